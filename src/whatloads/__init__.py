@@ -1,0 +1,43 @@
+"""See what an AI coding agent is given, what it costs, and why each file is in or out.
+
+The public API is `inspect`, `UsageError`, and the fields of the result that docs/python.md lists.
+"""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from whatloads.errors import UsageError
+
+if TYPE_CHECKING:
+    from whatloads.model import Context
+
+__all__ = ["UsageError", "__version__", "inspect"]
+__version__ = "0.1.0"
+
+
+def inspect(
+    folder: str | os.PathLike[str] = ".",
+    *,
+    agent: str | None = None,
+    attach: Iterable[str | os.PathLike[str]] = (),
+    use_skills: Iterable[str] = (),
+    message: str = "",
+    persona: str | None = None,
+    options: Mapping[str, str | bool] | None = None,
+    without: Iterable[str | os.PathLike[str]] = (),
+    home: bool = True,
+    env: Mapping[str, str] | None = None,
+) -> "Context":
+    """What `whatloads show` answers, for an agent that starts in `folder`.
+
+    Relative paths count from the current folder. `env` replaces the process's environment, and with it
+    the home folder. Raises `UsageError` where the command would exit with 2.
+    """
+    from whatloads.question import ask
+
+    settings = [
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in (options or {}).items()
+    ]
+    project, situation = ask(folder, agent, attach, use_skills, message, persona, settings, without, home, env)
+    return project.context(situation)

@@ -1,0 +1,5 @@
+import sys
+
+from whatloads.cli import main
+
+sys.exit(main())

@@ -1,0 +1,220 @@
+"""The workbench on which an agent builds its context: its inputs, and where its steps record what they find."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from whatloads import paths
+from whatloads.agents import places
+from whatloads.agents.places import Candidate
+from whatloads.agents.spec import Agent
+from whatloads.disk.disk import Disk
+from whatloads.disk.store import Content, Kind
+from whatloads.model import Attachment, Context, Evidence, Notice, Owner, Part, Persona, Rung, Skill, Status, Verdict
+from whatloads.situation import Machine, Situation
+from whatloads.wording import offer, series
+
+_RANK = {status: rank for rank, status in enumerate(Status)}
+_SHARED_BY_LINK = (Status.TRUNCATED, Status.LOADED, Status.WAITING, Status.LISTED)
+
+
+class Assembly:
+    """Takes absolute paths, and stores shown ones."""
+
+    def __init__(
+        self,
+        agent: Agent,
+        situation: Situation,
+        machine: Machine,
+        disk: Disk,
+        naming: paths.Naming,
+        notable_files: Callable[[], Sequence[str]],
+        *,
+        survey: bool,
+    ) -> None:
+        self.agent = agent
+        self.situation = situation
+        self.start = situation.start
+        self.options = situation.options
+        self.machine = machine
+        self.disk = disk
+        self.naming = naming
+        self.show = naming.show
+        self.survey = survey
+        """Whether files that the agent never reaches get verdicts too, which takes a scan of the repository."""
+        self.scope = ""
+        self.parts: list[Part] = []
+        self.skills: list[Skill] = []
+        self.personas: list[Persona] = []
+        self.choices: dict[str, tuple[str, ...]] = {}
+        self._notable_files = notable_files
+        self._verdicts: dict[str, Verdict] = {}
+        self._rungs: dict[tuple[str, str, str], Rung] = {}
+        self._notices: dict[Notice, None] = {}
+        self._guesses: dict[str, None] = {}
+        self._idle: dict[str, str] = {}
+
+    def look(self, step: str, path: str, names: str = "") -> bool:
+        """Record a rung; true if anything is there."""
+        present = self.disk.kind(path) is not None
+        if (step, path, names) not in self._rungs and not self.is_fenced_off(path):
+            self._rungs[step, path, names] = Rung(step, self.show(path), names, present)
+        return present
+
+    def read(self, path: str) -> Content | None:
+        """None for a file that is absent, or that cannot be read and gets its verdict here."""
+        try:
+            return self.disk.content(path)
+        except OSError as error:
+            kind = self.disk.kind(path)
+            if kind is Kind.LINK and self.is_fenced_off(self.disk.real(path)):
+                self.judge(path, Status.EXCLUDED, "it links out of the repository, and --no-home leaves that out.")
+            elif kind:
+                cause = error.strerror or str(error)
+                self.judge(path, Status.BROKEN, f"it cannot be read: {cause[:1].lower()}{cause[1:]}.")
+            return None
+
+    def is_fenced_off(self, path: str) -> bool:
+        return not self.situation.home and not paths.is_within(path, self.naming.root)
+
+    def find(self, wanted: Callable[[str], bool]) -> list[str]:
+        """The repository's notable files whose name is wanted."""
+        found = (path for path in self._notable_files() if wanted(paths.name(path)))
+        return [path for path in (paths.child(self.naming.root, path) for path in found) if self.disk.kind(path)]
+
+    def unjudged(self) -> Iterator[Candidate]:
+        """The repository's candidates that have no verdict yet."""
+        if not self.survey:
+            return
+        for path in self._notable_files():
+            candidate = places.classify(self.naming.root, path)
+            if candidate and candidate.path not in self._verdicts and candidate.path not in self.situation.without:
+                yield candidate
+
+    def judge(
+        self,
+        path: str,
+        status: Status,
+        reason: str,
+        *,
+        evidence: Evidence | None = None,
+        line: int | None = None,
+        cause: str | None = None,
+        text: str | None = None,
+    ) -> None:
+        """Of several verdicts on one file, the first with the first status that fits stands."""
+        known = self._verdicts.get(path)
+        if known is None or _RANK[status] < _RANK[known.status]:
+            evidence = evidence or self.agent.evidence
+            cause = cause and self.show(cause)
+            self._verdicts[path] = Verdict(self.show(path), status, reason, evidence, line, cause, text)
+
+    def notice(self, text: str, path: str | None = None, line: int | None = None, *, guess: bool = False) -> None:
+        self._notices[Notice(text, path and self.show(path), line, guess)] = None
+
+    def guess(self, text: str) -> None:
+        self._guesses[text] = None
+
+    def idle(self, attachment: str, why: str) -> None:
+        """Say why an attachment pulls in nothing, should that be the outcome. The first reason stands."""
+        self._idle.setdefault(attachment, why)
+
+    def unknown_skill(self, name: str, usable: Iterable[str]) -> None:
+        self.notice(f'No skill "{name}" can be used here, so nothing loads. {offer(name, usable)}')
+
+    def part(
+        self,
+        layer: str,
+        path: str | None,
+        text: str,
+        *,
+        label: str = "",
+        note: str = "",
+        depth: int = 0,
+        trigger: str | None = None,
+        cut: str = "",
+    ) -> Part:
+        """A piece of the user's own text."""
+        trigger = trigger and self.show(trigger)
+        return Part(text, Owner.YOURS, layer, path and self.show(path), label, note, depth, trigger, cut)
+
+    def entry(
+        self, layer: str, path: str, text: str, name: str = "", *, trigger: str | None = None, cut: str = ""
+    ) -> Part:
+        """A file's line in an index."""
+        trigger = trigger and self.show(trigger)
+        return Part(text, Owner.YOURS, layer, self.show(path), name, trigger=trigger, cut=cut, is_entry=True)
+
+    def chat(self, text: str, path: str | None = None, *, cut: str = "") -> Part:
+        """The message, or an attachment's own contents."""
+        return Part(text, Owner.CHAT, "", path and self.show(path), "" if path else "Your message", cut=cut)
+
+    def finish(self, chosen_because: str) -> Context:
+        for candidate in self.unjudged():
+            self.judge(candidate.path, Status.IGNORED, not_read_here(self.agent, candidate.place.readers))
+        attachments = tuple(map(self._outcome, self.situation.attachments))
+        return Context(
+            agent=self.agent.id,
+            chosen_because=chosen_because,
+            situation=self.situation,
+            naming=self.naming,
+            scope=self.scope,
+            parts=tuple(self.parts),
+            files=tuple(sorted(self._verdicts.values(), key=lambda verdict: verdict.path)),
+            rungs=tuple(self._rungs.values()),
+            skills=tuple(self.skills),
+            personas=tuple(self.personas),
+            attachments=attachments,
+            notices=tuple(self._notices),
+            guesses=tuple(self._guesses),
+            choices=self.choices,
+        )
+
+    def credit_link_targets(self) -> None:
+        """A file that the agent reaches through a link shares the link's fate. Call it before the survey."""
+        for path, verdict in list(self._verdicts.items()):
+            real = self.disk.real(path)
+            if real != path and verdict.status in _SHARED_BY_LINK and paths.is_within(real, self.naming.root):
+                known = self._verdicts.get(real)
+                if known is None or _RANK[verdict.status] < _RANK[known.status]:
+                    reason = f"it is reached through the link {verdict.path}: {verdict.reason}"
+                    self._verdicts[real] = replace(verdict, path=self.show(real), reason=reason, link=verdict.path)
+
+    def _outcome(self, path: str) -> Attachment:
+        shown = self.show(path)
+        exists = self.disk.kind(path) is not None
+        if not exists:
+            self.notice("This attachment does not exist yet; only its path counts.", path)
+        idle = ""
+        if not any(part.trigger == shown for part in self.parts):
+            idle = self._idle.get(path, "no scoped rule or nested file covers it")
+            self.notice(f"This attachment pulls in nothing: {idle}.", path)
+        return Attachment(shown, exists, idle)
+
+
+def placeholder(label: str, tokens: int = 0) -> Part:
+    """One line in place of the vendor's prose; 0 tokens where its size is not known."""
+    size = f"about {tokens:,} tokens" if tokens else "size not known"
+    return Part(f"[{label}: {size}]\n", Owner.VENDOR, "", label=label, stands_for=tokens)
+
+
+def tag(text: str) -> Part:
+    """A short frame of the vendor's that belongs to no one file."""
+    return Part(text, Owner.VENDOR, "")
+
+
+def who_reads(agent: Agent, readers: tuple[str, ...]) -> str:
+    """The end of an `ignored` verdict's sentence."""
+    return _who_reads(agent.id, readers)
+
+
+@cache
+def _who_reads(agent: str, readers: tuple[str, ...]) -> str:
+    others = [places.NAMES[reader] for reader in readers if reader != agent]
+    if not others:
+        return "." if readers else "; by default no other agent does."
+    return f"; {series(others)} {'reads' if len(others) == 1 else 'read'} such files."
+
+
+def not_read_here(agent: Agent, readers: tuple[str, ...]) -> str:
+    return f"{agent.name} does not read this place{who_reads(agent, readers)}"

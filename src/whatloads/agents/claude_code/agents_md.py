@@ -1,0 +1,102 @@
+"""AGENTS.md, which by default Claude Code reads only where no CLAUDE file loads.
+
+It is read in a pass of its own, and what the other files already brought is dropped afterwards.
+"""
+
+from collections.abc import Iterable
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code.exclusions import Exclusions
+from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.reader import Entry, Reader
+from whatloads.formats.text import trim
+from whatloads.model import Status
+from whatloads.wording import series
+
+_NAMES = ("AGENTS.md", ".claude/AGENTS.md")
+_MODE_KEYS = ("pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
+
+
+class AgentsMd:
+    def __init__(self, a: Assembly, launch: Launch, exclusions: Exclusions) -> None:
+        self._a = a
+        self._launch = launch
+        self._exclusions = exclusions
+        mode = None
+        for value, file in launch.settings.each(*_MODE_KEYS):
+            if file.source in ("project", "local"):
+                a.notice("It sets the AGENTS.md mode, which only user settings and the option settings can.", file.path)
+            else:
+                mode = value
+        self._mode = mode
+        self._reads_both = mode == "claude-md-and-agents-md"
+        self.managed_only = mode == "managed-only"
+        self.why_read = (
+            f"the mode {mode} reads AGENTS.md too."
+            if self._reads_both
+            else "AGENTS.md is read because no CLAUDE file loads at the start."
+        )
+        self.known: set[str] = set()
+        """What this pass will not send again. It does not learn of the rules that a read brings."""
+        self._displacers: list[str] = []
+        self._texts: dict[str, str] = {}
+
+    def at_start(self, folders: list[str], loaded: list[Entry], displacers: list[str]) -> dict[str, list[Entry]]:
+        """`loaded` is all else that loads at the start; `displacers`, the CLAUDE files among it."""
+        self._displacers = [] if self._reads_both else displacers
+        self.known |= {entry.name for entry in loaded}
+        self._texts = _by_text(entry for entry in loaded if entry.source not in ("managed", "user"))
+        found = self._read("Down to the start folder", dict.fromkeys(folders, self._displacers), self._texts)
+        for folder, entries in found.items():
+            found[folder] = [entry for entry in entries if entry.name not in self.known]
+            self.known |= {entry.name for entry in entries}
+            self._texts = _by_text(entries) | self._texts
+        return found
+
+    def nested(self, on_the_way: dict[str, list[Entry]]) -> dict[str, list[Entry]]:
+        """For the folders of a read, each with what its CLAUDE files and rules gave."""
+        displacers = {
+            folder: self._displacers or [entry.path for entry in entries if not entry.depth and not entry.is_rule]
+            for folder, entries in on_the_way.items()
+        }
+        claude_files = (entry for entries in on_the_way.values() for entry in entries if not entry.is_rule)
+        return self._read("On a read", displacers, _by_text(claude_files) | self._texts)
+
+    def _read(self, step: str, displacers: dict[str, list[str]], texts: dict[str, str]) -> dict[str, list[Entry]]:
+        reader = Reader(self._a, self._launch, self._exclusions, heeds_approval=True)
+        return {
+            folder: [
+                entry
+                for path in (paths.child(folder, name) for name in _NAMES)
+                if self._is_wanted(step, path, others)
+                for entry in reader.file(step, path, "project")
+                if self._has_new_text(entry, texts)
+            ]
+            for folder, others in displacers.items()
+        }
+
+    def _is_wanted(self, step: str, path: str, displacers: list[str]) -> bool:
+        a = self._a
+        if paths.parent(path) == self._launch.replaced_config or not a.look(step, path):
+            return False
+        if self._mode in ("claude-md", "managed-only"):
+            a.judge(path, Status.EXCLUDED, f"the mode {self._mode} never reads AGENTS.md.")
+            return False
+        if displacers and not self._reads_both:
+            names = series(map(a.show, displacers), most=2)
+            verb = "turns" if len(displacers) == 1 else "turn"
+            reason = f"{names} {verb} AGENTS.md off; an import in a CLAUDE file would bring it back."
+            a.judge(path, Status.SHADOWED, reason, cause=displacers[0])
+            return False
+        return True
+
+    def _has_new_text(self, entry: Entry, texts: dict[str, str]) -> bool:
+        twin = texts.get(trim(entry.document.text))
+        if twin and twin != entry.path:
+            self._a.judge(entry.path, Status.SHADOWED, f"{self._a.show(twin)} brings the same text.", cause=twin)
+        return twin is None
+
+
+def _by_text(entries: Iterable[Entry]) -> dict[str, str]:
+    return {trim(entry.document.text): entry.path for entry in entries}

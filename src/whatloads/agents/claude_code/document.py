@@ -1,0 +1,79 @@
+"""A Markdown file as Claude Code reads it."""
+
+import re
+from typing import NamedTuple
+
+from whatloads.formats import markdown
+from whatloads.formats.front_matter import NO_HEADER, Fault, Header, parse_yaml
+from whatloads.formats.globs import claude
+from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.markdown import Reference
+from whatloads.formats.text import BOM, as_utf8, trim
+
+_OPENING = re.compile(r"---\s*\n")
+_PAIR = re.compile(r"^([A-Za-z_-]+):[ \t]+(\S[^\r\n]*)", re.MULTILINE)
+_NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
+
+
+class Definition(NamedTuple):
+    """A skill, command, subagent or output style: its comments stay, and it has no imports."""
+
+    header: Header
+    body: str
+    scope: dict[str, str] | GlobError
+    """The lines that `paths` comes to, each with the pattern as written."""
+
+
+class Document(NamedTuple):
+    """An instruction file."""
+
+    header: Header
+    text: str
+    scope: dict[str, str] | GlobError
+    imports: tuple[Reference, ...]
+
+
+def definition(data: bytes) -> Definition:
+    return _split(as_utf8(data).removeprefix(BOM))
+
+
+def document(data: bytes) -> Document:
+    whole = as_utf8(data).removeprefix(BOM)
+    header, body, scope = _split(whole)
+    text, imports = markdown.claude_text(body, 1 + whole.count("\n", 0, len(whole) - len(body)))
+    return Document(header, text if trim(text) else "", scope, imports)
+
+
+def _split(text: str) -> Definition:
+    opening = _OPENING.match(text)
+    # The block ends at the next three dashes, even in the middle of a line.
+    if not opening or (end := text.find("---", opening.end())) < 0:
+        return Definition(NO_HEADER, text, {})
+    block, first_line = text[opening.end() : end], 1 + opening[0].count("\n")
+    header = parse_yaml(block, first_line, strict_indentation=True)
+    if header.fault:
+        repaired = parse_yaml(_repair(block), first_line, strict_indentation=True)
+        header = Header(fault=_plainer(header.fault, repaired.fault)) if repaired.fault else repaired
+    try:
+        scope: dict[str, str] | GlobError = claude.scope(header.values.get("paths"))
+    except GlobError as error:
+        scope = error
+    return Definition(header, text[end + 3 :].lstrip(), scope)
+
+
+def _plainer(first: Fault, after_repair: Fault) -> Fault:
+    return first if first.line == after_repair.line else after_repair
+
+
+def _repair(block: str) -> str:
+    return _PAIR.sub(_quoted, re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), block))
+
+
+def _quoted(pair: re.Match[str]) -> str:
+    key, value = pair.groups()
+    if (value[0] in "'\"" and value[-1] == value[0]) or not _NEEDS_QUOTES.search(value):
+        return pair[0]
+    if value.startswith("[") and value.endswith("]") and not parse_yaml(pair[0]).fault:
+        return pair[0]
+    escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+    return f'{key}: "{escaped}"'

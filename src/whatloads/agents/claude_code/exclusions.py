@@ -1,0 +1,61 @@
+"""The two settings that keep files out: `claudeMdExcludes`, and `Read(...)` in `permissions.deny`."""
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.settings import SettingsFile
+from whatloads.formats.globs import claude, gitignore
+from whatloads.formats.globs.engine import GlobError
+
+
+class Exclusions:
+    """Each answer is the cause, as the start of a sentence, and the settings file that holds it."""
+
+    def __init__(self, a: Assembly, launch: Launch) -> None:
+        self._a = a
+        self._excludes = [(glob, file) for globs, file in launch.settings.each("claudeMdExcludes") for glob in globs]
+        for glob, file in self._excludes:
+            if not glob.startswith(("**", "!", "{", "@(")) and not paths.is_absolute(glob):
+                a.notice(f'claudeMdExcludes "{glob}" excludes nothing: it must fit the whole absolute path.', file.path)
+        self._denied_by_base: dict[str, dict[str, tuple[str, SettingsFile]]] = {}
+        self._all_denied: SettingsFile | None = None
+        for pattern, file in launch.settings.denials("Read"):
+            if pattern is None:
+                self._all_denied = file
+            elif anchored := self._anchor(pattern, file):
+                base, line = anchored
+                self._denied_by_base.setdefault(base, {})[line.removesuffix("/**") or "**"] = (pattern, file)
+
+    def excluded(self, path: str) -> tuple[str, str | None] | None:
+        for glob, file in self._excludes:
+            try:
+                if claude.excludes(glob, path):
+                    return f'claudeMdExcludes "{glob}" in {file.name} matches it', file.path
+            except GlobError as error:
+                self._a.notice(f"whatloads gave up on a pattern of claudeMdExcludes, as {error}.", file.path)
+        return None
+
+    def denied(self, path: str) -> tuple[str, str | None] | None:
+        if file := self._all_denied:
+            return f"{file.name} denies every Read", file.path
+        for base, rules in self._denied_by_base.items():
+            for name in dict.fromkeys((path, self._a.disk.real(path))):
+                try:
+                    inside = paths.is_within(name, base) and name != base
+                    if inside and (line := gitignore.claude_match(tuple(rules), paths.relative(name, base))):
+                        pattern, file = rules[line]
+                        return f"{file.name} denies Read({pattern})", file.path
+                except GlobError as error:
+                    self._a.notice(f"whatloads gave up on a pattern of permissions.deny, as {error}.")
+        return None
+
+    def _anchor(self, pattern: str, file: SettingsFile) -> tuple[str, str] | None:
+        """The folder that a deny pattern counts from, and its gitignore line."""
+        a = self._a
+        if pattern.startswith("//"):
+            return paths.upward(a.start)[-1], pattern[1:]
+        if pattern.startswith("~/"):
+            return (a.machine.home, pattern[1:]) if a.machine.home else None
+        if pattern.startswith("/") and file.path and file.source not in ("project", "local"):
+            return paths.parent(file.path), pattern
+        return a.start, pattern.removeprefix("./")

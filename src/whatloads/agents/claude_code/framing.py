@@ -1,0 +1,110 @@
+"""How an instruction file stands in the prompt, and where it is cut."""
+
+from typing import NamedTuple
+
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.reader import Entry
+from whatloads.formats.text import js_head, js_length, line_count, trim, whole_lines
+from whatloads.model import Part, Status
+from whatloads.wording import plural
+
+ALWAYS = "Always loaded"
+_LABELS = {
+    "managed": "organization-managed policy instructions",
+    "user": "user's private global instructions for all projects",
+    "project": "project instructions, checked into the codebase",
+    "added": "project instructions, checked into the codebase",
+    "local": "user's private project instructions, not checked in",
+    "memory": "user's auto-memory, persists across conversations",
+}
+_LONGEST_HOOK_TEXT = 100_000
+_HOOK_PREVIEW = 2000
+
+
+class Visit(NamedTuple):
+    """A read or a mention of one file."""
+
+    path: str
+    layer: str
+    hook: str
+    succeeds: bool = True
+
+
+def as_start_file(name: str, source: str, text: str) -> str:
+    return f"Contents of {name} ({_LABELS[source]}):\n\n{trim(text)}\n\n"
+
+
+def as_brought(entry: Entry) -> str:
+    return f"{_opening(entry)}{entry.document.text}\n</system-reminder>\n"
+
+
+def why_unscoped(entry: Entry) -> str:
+    header = entry.document.header
+    if header.fault:
+        return f"its front matter is not YAML ({header.fault}), so nothing scopes it and it always loads."
+    if "paths" in header.values:
+        return f"paths (line {header.lines['paths']}) names no pattern but **, so it always loads."
+    if key := next((key for key in ("globs", "applyTo", "appliesTo") if header.values.get(key)), None):
+        return f"it always loads: only paths scopes a rule here, and {key} (line {header.lines[key]}) does nothing."
+    return "it is a rule without paths, so it always loads."
+
+
+def at_start(a: Assembly, entry: Entry, why: str) -> Part:
+    _judge_loaded(a, entry, why)
+    return _part(a, ALWAYS, entry, as_start_file(entry.name, entry.source, entry.document.text))
+
+
+def on_read(a: Assembly, launch: Launch, entry: Entry, why: str, visit: Visit) -> list[Part]:
+    _judge_loaded(a, entry, why, visit)
+    text, limit = entry.document.text, launch.model.longest_on_read
+    kept = whole_lines(text, limit)
+    if kept == text:
+        return [_part(a, visit.layer, entry, as_brought(entry), visit)]
+    cut = _judge_cut(a, entry, kept, f"a file that a read brings is cut at {limit:,} characters")
+    part = _part(a, visit.layer, entry, f"{_opening(entry)}{kept}\n\n", visit, cut)
+    return [part, placeholder("Notice of the cut", 35), tag("</system-reminder>\n")]
+
+
+def nested_agents_md(a: Assembly, entry: Entry, why: str, visit: Visit) -> list[Part]:
+    """It comes as a hook's output, of which only a preview is sent if it is too long."""
+    _judge_loaded(a, entry, why, visit)
+    hook, head = tag(f"{visit.hook} hook additional context:\n"), f"Contents of {entry.name}:\n\n"
+    text = head + trim(entry.document.text)
+    if js_length(text) <= _LONGEST_HOOK_TEXT:
+        return [hook, _part(a, visit.layer, entry, f"{text}\n\n", visit)]
+    kept = whole_lines(text, _HOOK_PREVIEW)
+    if js_length(kept) <= _HOOK_PREVIEW // 2:
+        kept = js_head(text, _HOOK_PREVIEW)
+    limit = f"a nested AGENTS.md over {_LONGEST_HOOK_TEXT:,} characters shrinks to its first {_HOOK_PREVIEW:,}"
+    part = _part(a, visit.layer, entry, f"{kept}\n", visit, _judge_cut(a, entry, kept[len(head) :], limit))
+    return [
+        hook,
+        tag("<persisted-output>\n"),
+        placeholder("Notice of the cut", 110),
+        part,
+        tag("</persisted-output>\n"),
+    ]
+
+
+def _opening(entry: Entry) -> str:
+    return f"<system-reminder>\nContents of {entry.name}:\n\n"
+
+
+def _judge_loaded(a: Assembly, entry: Entry, why: str, visit: Visit | None = None) -> None:
+    if entry.importer and not entry.scope:
+        why = f"{a.show(entry.importer)} imports it on line {entry.import_line}."
+    line = entry.document.header.lines.get("paths") if entry.is_rule else None
+    a.judge(entry.path, Status.LOADED, why, line=line, cause=entry.importer or (visit.path if visit else None))
+
+
+def _judge_cut(a: Assembly, entry: Entry, kept: str, limit: str) -> str:
+    lines = line_count(kept)
+    cut = f"{plural(max(line_count(entry.document.text) - lines, 1), 'line')} lost after line {lines:,} of its text"
+    a.judge(entry.path, Status.TRUNCATED, f"{limit}: {cut}.", line=lines)
+    return cut
+
+
+def _part(a: Assembly, layer: str, entry: Entry, text: str, visit: Visit | None = None, cut: str = "") -> Part:
+    note = f"imported, line {entry.import_line}" if entry.importer else ""
+    return a.part(layer, entry.path, text, note=note, depth=entry.depth, trigger=visit.path if visit else None, cut=cut)

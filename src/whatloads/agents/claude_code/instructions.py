@@ -1,0 +1,227 @@
+"""CLAUDE files, rules and AGENTS.md: those of the start, and those that a read brings."""
+
+from collections.abc import Iterable, Iterator
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code import framing
+from whatloads.agents.claude_code.agents_md import AgentsMd
+from whatloads.agents.claude_code.document import document
+from whatloads.agents.claude_code.exclusions import Exclusions
+from whatloads.agents.claude_code.framing import Visit
+from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.reader import Entry, Reader
+from whatloads.formats.globs import gitignore
+from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.settings import dig
+from whatloads.model import Part, Status
+
+_CLAUDE_FILES = (("CLAUDE.md", "project"), (".claude/CLAUDE.md", "project"), ("CLAUDE.local.md", "local"))
+_ADDED_VARIABLE = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"
+
+Placed = list[tuple[Entry, str]]
+"""Entries, each with the reason why the place that it came from counts."""
+
+
+class Instructions:
+    def __init__(self, a: Assembly, launch: Launch) -> None:
+        self._a = a
+        self._launch = launch
+        self.exclusions = Exclusions(a, launch)
+        self._start_reader = self._reader(at_start=True)
+        self._agents_md = AgentsMd(a, launch, self.exclusions)
+        self._known: set[str] = set()
+        """The files that the model has: sent, read or mentioned."""
+        self._personal_scoped: list[Entry] = []
+        self._project_scoped: list[tuple[Entry, str]] = []
+
+    def at_start(self) -> list[Part]:
+        a, launch = self._a, self._launch
+        parts = self._send(self._personal_files("Managed", f"{launch.managed}/CLAUDE.md"))
+        parts += self._managed_text()
+        parts += self._send(self._personal_rules("Managed", f"{launch.managed}/.claude/rules"))
+        placed: Placed = []
+        if launch.config:
+            placed += self._personal_files("User", f"{launch.config}/CLAUDE.md")
+            placed += self._personal_rules("User", f"{launch.config}/rules")
+
+        walk = {folder: self._folder_at_start(folder) for folder in reversed(paths.upward(a.start))}
+        added = [item for folder in launch.added for item in self._added_folder(folder)]
+        loaded = [entry for items in (placed, *walk.values(), added) for entry, _ in items]
+        folders = [folder for folder in walk if not launch.is_outer_checkout(folder)]
+        agents_md = self._agents_md.at_start(folders, loaded, self._displacers(folders=list(walk), loaded=loaded))
+        for folder, items in walk.items():
+            placed += items + added * (folder == a.start)
+            placed += [(entry, self._agents_md.why_read) for entry in agents_md.get(folder, ())]
+
+        if not self._agents_md.managed_only:
+            return parts + self._send(placed)
+        for entry, _ in placed:
+            a.judge(entry.path, Status.EXCLUDED, "the mode managed-only drops all start files but the managed ones.")
+        return parts
+
+    def has(self, path: str) -> bool:
+        return path in self._known
+
+    def take_as_known(self, path: str) -> None:
+        """A file that is read or mentioned is not brought again."""
+        self._known.add(path)
+        self._agents_md.known.add(path)
+
+    def brought_by(self, visit: Visit) -> tuple[list[Part], list[Part]]:
+        """The CLAUDE files and rules that reading a file brings, and apart from them the AGENTS.md files."""
+        a = self._a
+        reader = self._reader(at_start=False)
+        on_the_way = {folder: self._nested(reader, folder) for folder in paths.between(a.start, visit.path)}
+        placed = self._matching(((entry, a.start) for entry in self._personal_scoped), visit.path)
+        for folder, entries in on_the_way.items():
+            why = f"{a.show(visit.path)} lies under {a.show(folder)}/, whose files come with a read there."
+            placed += [(entry, why) for entry in entries if not entry.scope]
+            placed += self._matching(((entry, folder) for entry in entries if entry.scope), visit.path)
+        placed += self._matching((rule for rule in self._project_scoped if not reader.has_met(rule[0])), visit.path)
+        files = self._new(placed, visit, self._known)
+        parts = [part for entry, why in files for part in framing.on_read(a, self._launch, entry, why, visit)]
+
+        nested = [
+            (entry, f"{a.show(visit.path)} lies under {a.show(folder)}/, and {self._agents_md.why_read}")
+            for folder, entries in self._agents_md.nested(on_the_way).items()
+            for entry in entries
+        ]
+        if nested and not visit.succeeds:
+            a.idle(visit.path, f"the read fails, and only one that succeeds brings {a.show(nested[0][0].path)}")
+            nested = []
+        files = self._new(nested, visit, self._agents_md.known)
+        return parts, [part for entry, why in files for part in framing.nested_agents_md(a, entry, why, visit)]
+
+    def await_read(self, folder: str) -> None:
+        """Give verdicts to the files of a folder below the start folder, as far as no read has."""
+        a = self._a
+        entries = self._nested(self._reader(at_start=False), folder)
+        for entry in entries + self._agents_md.nested({folder: entries})[folder]:
+            if entry.scope:
+                self._await_match(entry, folder)
+            else:
+                route = f"{a.show(entry.importer)} imports it, and " if entry.importer else ""
+                reason = f"{route}it loads once a file under {a.show(folder)}/ is read or mentioned."
+                a.judge(entry.path, Status.WAITING, reason, text=framing.as_brought(entry))
+
+    def _reader(self, *, at_start: bool) -> Reader:
+        return Reader(self._a, self._launch, self.exclusions, heeds_approval=at_start)
+
+    def _personal_files(self, step: str, path: str) -> Placed:
+        why = f"it is the {step.lower()} file, which every session gets."
+        return [(entry, why) for entry in self._start_reader.file(step, path, step.lower())]
+
+    def _personal_rules(self, step: str, folder: str) -> Placed:
+        entries = self._start_reader.rules(step, folder, step.lower())
+        self._personal_scoped += [entry for entry in entries if entry.scope and self._await_match(entry, self._a.start)]
+        return [(entry, framing.why_unscoped(entry)) for entry in entries if not entry.scope]
+
+    def _managed_text(self) -> list[Part]:
+        file = self._launch.settings.files[-1] if self._launch.settings.files else None
+        text = dig(file.values, "claudeMd") if file and file.source == "managed" else None
+        if not (file and file.path and text) or self._launch.files_off:
+            return []
+        self._a.judge(file.path, Status.LOADED, "its claudeMd text goes to every session.")
+        return [self._a.part(framing.ALWAYS, file.path, framing.as_start_file("<managed-settings>", "managed", text))]
+
+    def _folder_at_start(self, folder: str) -> Placed:
+        a = self._a
+        where = "in the start folder" if folder == a.start else "in a folder above the start folder"
+        entries = self._four_kinds(self._start_reader, "Down to the start folder", folder)
+        self._project_scoped += [
+            (entry, folder) for entry in entries if entry.scope and self._await_match(entry, folder)
+        ]
+        return [
+            (entry, framing.why_unscoped(entry) if entry.is_rule else f"it lies {where}, and all such files add up.")
+            for entry in entries
+            if not entry.scope
+        ]
+
+    def _added_folder(self, folder: str) -> Placed:
+        a = self._a
+        is_on = self._launch.is_on(_ADDED_VARIABLE)
+        placed = []
+        reader = self._start_reader if is_on else self._reader(at_start=True)
+        for entry in self._four_kinds(reader, "Added folders", folder, "added"):
+            if not is_on:
+                a.judge(entry.path, Status.EXCLUDED, f"an added folder's files load only with {_ADDED_VARIABLE}=1.")
+            elif entry.scope:
+                a.judge(entry.path, Status.IGNORED, "an added folder's scoped rules never load.")
+            else:
+                placed.append((entry, f"it lies in an added folder, and {_ADDED_VARIABLE} is on."))
+        return placed
+
+    def _four_kinds(self, reader: Reader, step: str, folder: str, source: str = "project") -> list[Entry]:
+        a, launch = self._a, self._launch
+        main, dotted, local = (paths.child(folder, name) for name, _ in _CLAUDE_FILES)
+        entries: list[Entry] = []
+        if launch.is_outer_checkout(folder):
+            for path in filter(a.disk.is_file, (main, dotted)):
+                a.judge(path, Status.IGNORED, "from a worktree, the checkout around it gives only CLAUDE.local.md.")
+        else:
+            entries += reader.file(step, main, source)
+            if paths.parent(dotted) != launch.replaced_config:
+                entries += reader.file(step, dotted, source)
+                entries += reader.rules(step, paths.child(folder, ".claude/rules"), source)
+        return entries + reader.file(step, local, "local")
+
+    def _nested(self, reader: Reader, folder: str) -> list[Entry]:
+        if paths.parent(folder).endswith("/.claude/worktrees"):
+            return []
+        step = "On a read"
+        entries = [entry for name, source in _CLAUDE_FILES for entry in reader.file(step, f"{folder}/{name}", source)]
+        return entries + reader.rules(step, f"{folder}/.claude/rules", "project")
+
+    def _displacers(self, folders: list[str], loaded: list[Entry]) -> list[str]:
+        """The CLAUDE files at or above the start folder that turn AGENTS.md off. The user's own file is not one."""
+        names = {entry.path for entry in loaded if entry.depth or entry.source != "user"}
+        found = [
+            path for folder in folders for name, _ in _CLAUDE_FILES if (path := paths.child(folder, name)) in names
+        ]
+        if self._launch.why_dropped("local"):
+            for path in (paths.child(folder, "CLAUDE.local.md") for folder in folders):
+                if (content := self._a.read(path)) and content.parsed(document).text:
+                    found.append(path)
+        return found
+
+    def _await_match(self, entry: Entry, base: str) -> bool:
+        """Give a scoped rule its verdict for now; false if no read can bring it."""
+        a = self._a
+        if entry.external and entry.source != "user":
+            a.judge(entry.path, Status.EXCLUDED, "it leads outside the start folder, and a read never brings those.")
+            return False
+        line = entry.document.header.lines.get("paths")
+        under = "" if base == a.naming.root else f" under {a.show(base)}/"
+        reason = f"it loads once a file{under} that matches paths {steps.quoted(entry.scope.values())} (line {line}) is read."
+        a.judge(entry.path, Status.WAITING, reason, line=line, text=framing.as_brought(entry))
+        return True
+
+    def _matching(self, rules: Iterable[tuple[Entry, str]], path: str) -> Placed:
+        a = self._a
+        placed = []
+        for entry, base in rules:
+            line = entry.document.header.lines.get("paths")
+            try:
+                if pattern := gitignore.claude_match(tuple(entry.scope), paths.relative(path, base)):
+                    placed.append((entry, f'paths "{entry.scope[pattern]}" (line {line}) matches {a.show(path)}.'))
+            except GlobError as error:
+                steps.give_up(a, entry.path, line, error)
+        return placed
+
+    def _new(self, placed: Placed, visit: Visit, known: set[str]) -> Iterator[tuple[Entry, str]]:
+        a = self._a
+        for entry, why in placed:
+            if entry.name not in known:
+                known.add(entry.name)
+                self._start_reader.warn_of_dead_imports(entry)
+                yield entry, why
+            elif entry.path != visit.path:
+                a.idle(visit.path, f"it would bring {a.show(entry.path)}, which the model already has")
+
+    def _send(self, placed: Placed) -> list[Part]:
+        for entry, _ in placed:
+            self._known.add(entry.name)
+            self._start_reader.warn_of_dead_imports(entry)
+        return [framing.at_start(self._a, entry, why) for entry, why in placed]

@@ -1,0 +1,164 @@
+"""All that is fixed when Claude Code starts: its folders, settings, variables, switches and model."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code.settings import Layers
+from whatloads.formats.settings import dig, strict_json
+from whatloads.formats.text import decode
+from whatloads.model import Status
+
+SOURCES = ("user", "project", "local")
+_MANAGED_FOLDERS = {"darwin": "Library/Application Support/ClaudeCode", "win32": "Program Files/ClaudeCode"}
+
+
+class Model(NamedTuple):
+    window: int
+    listings_first: bool
+    base_tokens: int
+    tool_tokens: int
+
+    @property
+    def longest_on_read(self) -> int:
+        return 150_000 if self.window > 200_000 else 40_000
+
+
+class Shelf(NamedTuple):
+    """A folder of skills, commands, subagents or output styles."""
+
+    source: str
+    """managed, user, project, added or plugin."""
+    folder: str
+    owner: str = ""
+    """The added folder's name, or the plugin's."""
+
+
+class Launch:
+    def __init__(self, a: Assembly) -> None:
+        self._a = a
+        home, variables = a.machine.home, a.machine.variables
+        moved = variables.get("CLAUDE_CONFIG_DIR")
+        usual_config = home and paths.child(home, ".claude")
+        self.config = a.naming.locate(moved, a.start) if moved else usual_config
+        self.replaced_config = usual_config if usual_config != self.config else None
+        self.managed = paths.child(a.machine.system_root, _MANAGED_FOLDERS.get(a.machine.platform, "etc/claude-code"))
+        self.git_root = a.disk.git_root(a.start)
+        self.main_checkout = self._main_checkout()
+        self.project_key = self.main_checkout or self.git_root or a.start
+        self.sources = [word.strip() for word in a.options.get("setting-sources", ",".join(SOURCES)).split(",")]
+        self.added = self._folders("add-dir")
+        self.plugins = [(folder, self._plugin_name(folder)) for folder in self._folders("plugin-dir")]
+        self.settings = self._settings()
+        self._variables = dict(variables)
+        for table, _ in self.settings.each("env"):
+            self._variables |= {name: str(value) for name, value in table.items()}
+        self.bare = self._switch("bare", "CLAUDE_CODE_SIMPLE")
+        self.safe = self.bare or self._switch("safe-mode", "CLAUDE_CODE_SAFE_MODE")
+        """The name of the switch that turns all customisation off, if one does."""
+        self.files_off = self.safe or self._switch("", "CLAUDE_CODE_DISABLE_CLAUDE_MDS")
+        self.model = self._model()
+        state_folder = self.config if moved else home
+        self._state_file = state_folder and paths.child(state_folder, ".claude.json")
+
+    def variable(self, name: str) -> str:
+        return self._variables.get(name, "")
+
+    def is_on(self, name: str) -> bool | None:
+        value = self.variable(name).strip().lower()
+        return True if value in ("1", "true", "yes", "on") else False if value in ("0", "false", "no", "off") else None
+
+    def externals_approved(self) -> bool:
+        """Asked only when it matters: Claude Code rewrites this file all the time, and it would be watched."""
+        content = self._a.read(self._state_file) if self._state_file else None
+        state = content.parsed(strict_json) if content else None
+        return dig(state, "projects", self.project_key, "hasClaudeMdExternalIncludesApproved") is True
+
+    def why_dropped(self, source: str) -> str | None:
+        """Why `setting-sources` keeps a source out, if it does."""
+        return f"setting-sources leaves out {source}" if source in SOURCES and source not in self.sources else None
+
+    def is_outer_checkout(self, folder: str) -> bool:
+        """Whether a folder lies in the main checkout around the worktree that the agent starts in."""
+        main, top = self.main_checkout, self.git_root
+        return bool(main and top and paths.is_within(folder, main) and not paths.is_within(folder, top))
+
+    def shelves(self, kind: str) -> list[Shelf]:
+        """Managed, user, project from the start folder upward, added folders, plugins."""
+        return [
+            Shelf("managed", f"{self.managed}/.claude/{kind}"),
+            *([Shelf("user", paths.child(self.config, kind))] if self.config else ()),
+            *(Shelf("project", folder) for folder in self._project_shelves(kind)),
+            *(Shelf("added", paths.child(folder, f".claude/{kind}"), paths.name(folder)) for folder in self.added),
+            *(Shelf("plugin", paths.child(folder, kind), name) for folder, name in self.plugins),
+        ]
+
+    def _project_shelves(self, kind: str) -> Iterator[str]:
+        a = self._a
+        for folder in paths.upward(a.start, self.git_root):
+            if folder == a.machine.home:
+                return
+            yield (shelf := paths.child(folder, f".claude/{kind}"))
+            if folder == self.git_root and self.main_checkout and not a.disk.is_folder(shelf):
+                yield paths.child(self.main_checkout, f".claude/{kind}")
+
+    def _main_checkout(self) -> str | None:
+        disk = self._a.disk
+        if not self.git_root or not disk.is_file(marker := paths.child(self.git_root, ".git")):
+            return None
+        content = self._a.read(marker)
+        pointer = re.match(r"gitdir:\s*(.+)", content.parsed(decode) if content else "")
+        target = paths.join(self.git_root, pointer[1].strip().replace("\\", "/")) if pointer else ""
+        found = re.fullmatch(r"(.+)/\.git/worktrees/[^/]+", target)
+        return disk.real(found[1]) if found else None
+
+    def _folders(self, key: str) -> list[str]:
+        a = self._a
+        written = filter(None, map(str.strip, a.options.get(key, "").split(",")))
+        folders = list(dict.fromkeys(a.naming.locate(folder, a.start) for folder in written))
+        for folder in folders:
+            if not a.disk.is_folder(folder):
+                cause = "--no-home leaves it out" if a.is_fenced_off(folder) else "there is no such folder"
+                a.notice(f"The option {key} names it, but {cause}.", folder)
+        return folders
+
+    def _plugin_name(self, folder: str) -> str:
+        content = self._a.read(paths.child(folder, ".claude-plugin/plugin.json"))
+        name = dig(content.parsed(strict_json), "name") if content else None
+        return name if isinstance(name, str) else paths.name(folder)
+
+    def _settings(self) -> Layers:
+        a = self._a
+        layers = Layers(a)
+        places = [("user", paths.child(self.config, "settings.json"))] if self.config else []
+        places.append(("project", paths.child(a.start, ".claude/settings.json")))
+        for folder in dict.fromkeys((self.project_key, a.start)):
+            places.append(("local", paths.child(folder, ".claude/settings.local.json")))
+        for source, path in places:
+            if source in self.sources:
+                layers.add_file(source, path)
+        if value := a.options.get("settings"):
+            layers.add_option(value)
+        layers.add_file("managed", paths.child(self.managed, "managed-settings.json"))
+
+        at_root = paths.child(self.git_root or a.start, ".claude/settings.json")
+        if at_root not in (path for _, path in places) and a.disk.is_file(at_root):
+            a.judge(at_root, Status.IGNORED, "only the start folder's settings.json counts, not one above it.")
+        return layers
+
+    def _switch(self, option: str, variable: str) -> str | None:
+        return option if self._a.options.get(option) == "true" else variable if self.is_on(variable) else None
+
+    def _model(self) -> Model:
+        name = self._a.options.get("model") or self.variable("ANTHROPIC_MODEL") or self.settings.strongest("model")
+        name = (name or "opus").lower()
+        if name in ("opus", "default", "claude-opus-5-6"):
+            return Model(1_000_000, False, 1550, 7550)
+        if name.startswith("claude-sonnet-4-5"):
+            return Model(1_000_000 if name.endswith("[1m]") else 200_000, True, 5220, 11090)
+        older = re.search(r"claude-(?:3|\w+-4)", name) is not None
+        kin = "claude-sonnet-4-5" if older else "the default model"
+        self._a.guess(f"The model {name} was not measured: its budgets and order are taken to be those of {kin}.")
+        return Model(200_000 if older and not name.endswith("[1m]") else 1_000_000, older, 0, 0)

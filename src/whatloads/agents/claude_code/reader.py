@@ -1,0 +1,167 @@
+"""From one instruction file to the entries that it gives: itself, then its imports, depth first."""
+
+from dataclasses import dataclass, replace
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code.document import Document, document
+from whatloads.agents.claude_code.exclusions import Exclusions
+from whatloads.agents.claude_code.launch import Launch
+from whatloads.disk.store import Kind
+from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.markdown import Reference
+from whatloads.model import Status
+
+LARGEST_FILE = 4 * 1024 * 1024
+MOST_HOPS = 4
+_EXTENSIONS = """
+    md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv html htm css scss sass less js jsx ts tsx
+    mjs cjs mts cts py pyi pyw rb erb rake go rs java kt kts scala c h cpp cc cxx hpp hxx cs swift sh bash zsh fish
+    ps1 bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm
+    lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt lock
+    log diff patch
+"""
+_IMPORTABLE = frozenset(("", *_EXTENSIONS.split()))
+
+
+@dataclass(slots=True)
+class Entry:
+    path: str
+    name: str
+    """The path that the agent shows and remembers: a linked rule's target, else `path`."""
+    source: str
+    """managed, user, project, added or local."""
+    document: Document
+    is_rule: bool
+    depth: int = 0
+    importer: str | None = None
+    import_line: int | None = None
+    external: bool = False
+
+    @property
+    def scope(self) -> dict[str, str]:
+        """Outside a rules folder, `paths` does nothing."""
+        scope = self.document.scope
+        return scope if self.is_rule and not isinstance(scope, GlobError) else {}
+
+
+class Reader:
+    """One pass over the files, in which each real file is taken once."""
+
+    def __init__(self, a: Assembly, launch: Launch, exclusions: Exclusions, *, heeds_approval: bool) -> None:
+        self._a = a
+        self._launch = launch
+        self._exclusions = exclusions
+        self._heeds_approval = heeds_approval
+        self._seen: dict[str, str] = {}
+
+    def file(self, step: str, path: str, source: str) -> list[Entry]:
+        if not self._a.look(step, path):
+            return []
+        return self._expand(Entry(path, path, source, _UNREAD, is_rule=False))
+
+    def rules(self, step: str, folder: str, source: str) -> list[Entry]:
+        a = self._a
+        entries: list[Entry] = []
+        a.look(step, folder, "**/*.md")
+        for path in a.disk.walk(folder):
+            if path.endswith(".md"):
+                entries += self._expand(Entry(path, a.disk.real(path), source, _UNREAD, is_rule=True))
+        if sum(not entry.depth for entry in entries) > 1:
+            a.guess(steps.SORTED_ORDER)
+        return entries
+
+    def has_met(self, entry: Entry) -> bool:
+        return self._a.disk.real(entry.path) in self._seen
+
+    def _expand(self, entry: Entry) -> list[Entry]:
+        a = self._a
+        real = a.disk.real(entry.path)
+        if first := self._seen.get(real):
+            if first != entry.path:
+                a.judge(entry.path, Status.SHADOWED, f"it is the same file as {a.show(first)}.", cause=first)
+            return []
+        is_reference = entry.depth > 0 or entry.name != entry.path  # an import, or a linked rule
+        if is_reference and not paths.is_within(real, a.start):
+            entry.external = True
+        if self._is_kept_out(entry, real) or not (content := a.read(entry.path)):
+            return []
+        self._seen[real] = entry.path
+        entry.document = content.parsed(document)
+        steps.judge_if_garbled(a, entry.path, content.data)
+        if not entry.document.text:
+            a.judge(entry.path, Status.EXCLUDED, "it has no text besides front matter and comments.")
+            return []
+        if entry.is_rule and isinstance(error := entry.document.scope, GlobError):
+            steps.give_up(a, entry.path, entry.document.header.lines.get("paths"), error)
+            return []
+        entries = [entry]
+        for reference in entry.document.imports:
+            if a.disk.kind(target := self._target(real, reference)) not in (None, Kind.FOLDER):
+                hop = replace(entry, path=target, name=target, depth=entry.depth + 1, importer=entry.path)
+                hop.import_line = reference.line
+                entries += self._expand(hop)
+        return entries
+
+    def _is_kept_out(self, entry: Entry, real: str) -> bool:
+        a = self._a
+        status, cause, reason = Status.EXCLUDED, entry.importer, None
+        imported = f"{a.show(entry.importer)} imports it (line {entry.import_line}), but " if entry.importer else ""
+        if switch := self._launch.files_off:
+            reason = f"{switch} turns all instruction files off"
+        elif dropped := self._launch.why_dropped(entry.source):
+            reason = dropped
+        elif setting := self._setting_against(entry):
+            reason, cause = setting
+        elif not a.disk.is_file(real):
+            pass  # reading it gives the verdict
+        elif entry.depth > MOST_HOPS:
+            reason = f"it is hop {entry.depth}, and imports stop after {MOST_HOPS}"
+        elif (extension := paths.extension(entry.name)) not in _IMPORTABLE:
+            status, reason = Status.BROKEN, f"Claude Code takes in no .{extension} file this way"
+        elif (
+            entry.external
+            and entry.source != "user"
+            and not (self._heeds_approval and self._launch.externals_approved())
+        ):
+            unless = "this project has no approval for that" if self._heeds_approval else "a read never brings those"
+            reason = f"it {'lies' if entry.path == real else 'leads'} outside the start folder, and {unless}"
+        elif a.disk.size(real) > LARGEST_FILE:
+            reason = f"it has {a.disk.size(real):,} bytes, and a file over {LARGEST_FILE:,} is skipped without notice"
+        if reason:
+            a.judge(entry.path, status, f"{imported}{reason}.", cause=cause)
+        return reason is not None
+
+    def _setting_against(self, entry: Entry) -> tuple[str, str | None] | None:
+        if entry.source == "managed":
+            return None
+        exclusions = self._exclusions
+        found = exclusions.excluded(entry.path) or (
+            exclusions.excluded(entry.name) if entry.name != entry.path else None
+        )
+        return found or (None if entry.source == "user" else exclusions.denied(entry.path))
+
+    def _target(self, importer: str, reference: Reference) -> str:
+        return self._a.naming.locate(reference.path, paths.parent(importer))
+
+    def warn_of_dead_imports(self, entry: Entry) -> None:
+        """Most `@word` text is no import, so only what looks like a file's name is reported."""
+        a = self._a
+        for reference in entry.document.imports:
+            target = self._target(a.disk.real(entry.path), reference)
+            if a.disk.kind(target):
+                continue
+            bare = target.rstrip(".,;:!?)]}\"'")
+            if bare != target and a.disk.is_file(bare):
+                cause = "the punctuation after it counts as part of the name"
+            elif a.is_fenced_off(target) or (reference.path.startswith("~/") and not a.machine.home):
+                cause = "--no-home leaves it out"
+            elif paths.extension(target) in ("md", "mdc", "txt") or reference.path.startswith(("./", "../", "~/")):
+                cause = f"there is no {a.show(target)}"
+            else:
+                continue
+            a.notice(f"@{reference.path} imports nothing: {cause}.", entry.path, reference.line)
+
+
+_UNREAD = document(b"")

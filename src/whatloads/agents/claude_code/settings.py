@@ -1,0 +1,105 @@
+"""Claude Code's settings files: each is taken whole or not at all."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.formats.front_matter import Fault
+from whatloads.formats.settings import Settings, dig, line_of_key, strict_json
+from whatloads.model import Status
+
+_Shape = tuple[str, Callable[[Any], bool]]
+_OVERRIDES = ("on", "name-only", "user-invocable-only", "off")
+_MODES = ("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
+_TEXT: _Shape = ("a string", lambda v: isinstance(v, str))
+_SWITCH: _Shape = ("true or false", lambda v: isinstance(v, bool))
+_NUMBER: _Shape = ("a number", lambda v: type(v) in (int, float))
+_OBJECT: _Shape = ("an object", lambda v: isinstance(v, dict))
+_LIST: _Shape = ("a list", lambda v: isinstance(v, list))
+_TEXTS: _Shape = ("a list of strings", lambda v: isinstance(v, list) and all(isinstance(item, str) for item in v))
+_KNOWN_KEYS: dict[str, _Shape] = {
+    **dict.fromkeys(("agent", "apiKeyHelper", "autoMemoryDirectory", "claudeMd", "language", "model"), _TEXT),
+    **dict.fromkeys(("alwaysThinkingEnabled", "autoMemoryEnabled", "enableAllProjectMcpServers"), _SWITCH),
+    **dict.fromkeys(("disableAllHooks", "includeCoAuthoredBy", "respectGitignore"), _SWITCH),
+    **dict.fromkeys(("cleanupPeriodDays", "skillListingMaxDescChars"), _NUMBER),
+    **dict.fromkeys(("enabledPlugins", "env", "permissions", "pluginConfigs", "statusLine"), _OBJECT),
+    **dict.fromkeys(("permissions.allow", "permissions.ask", "permissions.deny"), _LIST),
+    "outputStyle": _TEXT,
+    "skillListingBudgetFraction": ("a number above 0 and up to 1", lambda v: type(v) in (int, float) and 0 < v <= 1),
+    "permissions.defaultMode": (f"one of {', '.join(_MODES)}", lambda v: v in _MODES),
+    "claudeMdExcludes": _TEXTS,
+    "permissions.additionalDirectories": _TEXTS,
+    "skillOverrides": (
+        f"an object of {', '.join(_OVERRIDES)}",
+        lambda v: isinstance(v, dict) and all(item in _OVERRIDES for item in v.values()),
+    ),
+}
+
+
+class SettingsFile(NamedTuple):
+    source: str
+    path: str | None
+    name: str
+    """What to call it in a sentence."""
+    values: Settings
+
+
+class Layers:
+    """The files in force, weakest first."""
+
+    def __init__(self, a: Assembly) -> None:
+        self._a = a
+        self.files: list[SettingsFile] = []
+
+    def add_file(self, source: str, path: str) -> None:
+        a = self._a
+        if not a.look("Settings", path) or not (content := a.read(path)):
+            return
+        found = content.parsed(_parse)
+        if isinstance(found, Fault):
+            a.judge(path, Status.BROKEN, f"{found}, so the whole file is ignored.", line=found.line)
+        else:
+            self.files.append(SettingsFile(source, path, a.show(path), found))
+
+    def add_option(self, value: str) -> None:
+        a = self._a
+        if value.lstrip().startswith("{"):
+            found = _parse(value.encode("utf-8", "replace"))
+            if isinstance(found, Fault):
+                a.notice(f"The option settings has no effect: {found.cause}.")
+            else:
+                self.files.append(SettingsFile("flag", None, "the option settings", found))
+        elif a.disk.kind(path := paths.join(a.start, value)):
+            self.add_file("flag", path)
+        else:
+            a.notice("Claude Code would refuse to start: the option settings names this file, which is missing.", path)
+
+    def each(self, *keys: str) -> Iterator[tuple[Any, SettingsFile]]:
+        return ((value, file) for file in self.files if (value := dig(file.values, *keys)) is not None)
+
+    def strongest(self, *keys: str) -> Any:
+        return next((value for value, _ in reversed(list(self.each(*keys)))), None)
+
+    def who_sets(self, *keys: str) -> str:
+        return list(self.each(*keys))[-1][1].name
+
+    def denials(self, *tools: str) -> Iterator[tuple[str | None, SettingsFile]]:
+        """What `permissions.deny` holds for these tools; None for the tool as a whole."""
+        for rules, file in self.each("permissions", "deny"):
+            for rule in rules:
+                tool, _, argument = str(rule).partition("(")
+                if tool in tools and (not argument or argument.endswith(")")):
+                    yield None if argument[:-1] in ("", "*") else argument[:-1], file
+
+
+def _parse(data: bytes) -> Settings | Fault:
+    found = strict_json(data)
+    if isinstance(found, Fault):
+        return found
+    for key, (wanted, fits) in _KNOWN_KEYS.items():
+        *outer, last = key.split(".")
+        table = dig(found, *outer)
+        if isinstance(table, dict) and last in table and not fits(table[last]):
+            return Fault(line_of_key(data, last), f"{key} must be {wanted}")
+    return found

@@ -1,0 +1,31 @@
+"""Reading the files on a shelf of skills, commands, subagents or output styles."""
+
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code.document import Definition, definition
+from whatloads.agents.claude_code.launch import Launch, Shelf
+from whatloads.model import Status
+
+LARGEST_FILE = 1_048_576
+
+
+def markdown_files(a: Assembly, step: str, shelf: Shelf) -> list[str]:
+    a.look(step, shelf.folder, "**/*.md")
+    return [path for path in a.disk.walk(shelf.folder) if path.endswith(".md")]
+
+
+def why_off(launch: Launch, shelf: Shelf, what: str) -> str | None:
+    source = "project" if shelf.source == "added" else shelf.source
+    return f"{launch.safe} turns {what} off" if launch.safe else launch.why_dropped(source)
+
+
+def read(a: Assembly, path: str, why_not: str | None, largest: int = LARGEST_FILE) -> Definition | None:
+    if not why_not and (size := a.disk.size(path)) > largest:
+        why_not = f"it has {size:,} bytes, and such a file is skipped over {largest:,}"
+    if why_not:
+        a.judge(path, Status.EXCLUDED, f"{why_not}.")
+        return None
+    if not (content := a.read(path)):
+        return None
+    steps.judge_if_garbled(a, path, content.data)
+    return content.parsed(definition)

@@ -1,0 +1,99 @@
+"""Finding skills and commands, and what each file says of itself."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code import shelves
+from whatloads.agents.claude_code.document import Definition
+from whatloads.agents.claude_code.launch import Launch, Shelf
+from whatloads.formats.text import dictionary_order, js_head, js_length, trim
+
+_LARGEST_SKILL = 1_000_000
+
+
+@dataclass(slots=True, eq=False)
+class SkillFile:
+    name: str
+    path: str
+    shelf: Shelf
+    definition: Definition
+    is_command: bool = False
+    second_name: str | None = None
+    remark: str = ""
+    """What the listing adds about the folder that it belongs to."""
+
+    @property
+    def has_folder(self) -> bool:
+        return not self.is_command or paths.name(self.path) == "SKILL.md"
+
+    @property
+    def description(self) -> str:
+        text = trim(self.definition.header.scalar("description") or "") or _first_line(self.definition.body)
+        text = text or ("Custom command" if self.is_command else "Skill")
+        if when := self.definition.header.scalar("when_to_use"):
+            text += f" - {when}"
+        return " ".join(text.split())
+
+    @property
+    def hides_from_model(self) -> bool:
+        return self._switch("disable-model-invocation") is True
+
+    @property
+    def hides_from_user(self) -> bool:
+        return self._switch("user-invocable") is False
+
+    def _switch(self, key: str) -> bool | None:
+        word = (self.definition.header.scalar(key) or "").lower()
+        return True if word in ("true", "yes", "on", "1") else False if word in ("false", "no", "off", "0") else None
+
+
+def at_start(a: Assembly, launch: Launch) -> list[SkillFile]:
+    """Strongest first: all skills, then all commands."""
+    found = [skill for shelf in launch.shelves("skills") for skill in skills_on(a, launch, shelf, "Skills")]
+    return found + [command for shelf in launch.shelves("commands") for command in _commands_on(a, launch, shelf)]
+
+
+def skills_on(a: Assembly, launch: Launch, shelf: Shelf, step: str) -> Iterator[SkillFile]:
+    files = steps.skill_files(a, shelf.folder, step)
+    why_off = _why_off(a, launch, shelf)
+    for path in sorted(files, key=lambda path: dictionary_order(steps.folder_name(path))):
+        if found := shelves.read(a, path, why_off, _LARGEST_SKILL):
+            second = found.header.scalar("name")
+            name = _qualified(shelf, steps.folder_name(path))
+            yield SkillFile(name, path, shelf, found, second_name=second and _qualified(shelf, second))
+
+
+def _commands_on(a: Assembly, launch: Launch, shelf: Shelf) -> Iterator[SkillFile]:
+    files = shelves.markdown_files(a, "Commands", shelf)
+    # A folder that holds a SKILL.md is one command, and its other files are none.
+    skill_folders = {paths.parent(path) for path in files if paths.name(path) == "SKILL.md"} - {shelf.folder}
+    for path in files:
+        stem = path.removesuffix(".md")
+        if paths.parent(path) in skill_folders:
+            if paths.name(path) != "SKILL.md":
+                continue
+            stem = paths.parent(path)
+        if found := shelves.read(a, path, _why_off(a, launch, shelf)):
+            name = paths.relative(stem, shelf.folder).replace("/", ":")
+            yield SkillFile(_qualified(shelf, name), path, shelf, found, is_command=True)
+
+
+def _why_off(a: Assembly, launch: Launch, shelf: Shelf) -> str | None:
+    if a.options.get("disable-slash-commands") == "true":
+        return "disable-slash-commands turns skills and commands off"
+    if launch.bare and shelf.source in ("added", "plugin"):
+        return None  # never listed, but the user can still type them
+    return shelves.why_off(launch, shelf, "skills and commands")
+
+
+def _qualified(shelf: Shelf, name: str) -> str:
+    return f"{shelf.owner}:{name}" if shelf.source == "plugin" else name
+
+
+def _first_line(body: str) -> str:
+    line = re.sub(r"^#+\s+", "", trim(trim(body[:4000]).partition("\n")[0]))
+    return f"{js_head(line, 97)}..." if js_length(line) > 100 else line

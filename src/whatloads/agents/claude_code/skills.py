@@ -1,0 +1,245 @@
+"""Which skills and commands the model and the user know at each turn, and under which names."""
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.claude_code import skill_body, skill_files, skill_listing
+from whatloads.agents.claude_code.framing import Visit
+from whatloads.agents.claude_code.launch import Launch, Shelf
+from whatloads.agents.claude_code.skill_files import SkillFile
+from whatloads.agents.claude_code.subagents import Team
+from whatloads.disk.ignore import is_ignored_folder
+from whatloads.formats.globs import gitignore
+from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.text import dictionary_order
+from whatloads.model import Part, Skill, Status
+
+_HEADING = "The following skills are available for use with the Skill tool:\n\n"
+
+
+class Skills:
+    def __init__(self, a: Assembly, launch: Launch, team: Team) -> None:
+        self._a = a
+        self._launch = launch
+        self._no_tool = team.no_skill_tool
+        self._all: dict[str, SkillFile] = {}
+        """Every file met, by its real path."""
+        self._for_model: dict[str, SkillFile] = {}
+        self._for_user: dict[str, SkillFile] = {}
+        self._second_names: dict[str, SkillFile] = {}
+        self._scoped: list[SkillFile] = []
+        self._nested: dict[str, list[SkillFile]] = {}
+        self._unlisted: list[SkillFile] = []
+        """Known to the model, and due in the next listing."""
+        self._entries: dict[SkillFile, str] = {}
+        self._winners: dict[SkillFile, SkillFile] = {}
+        self._unreached: list[SkillFile] = []
+        self.used: dict[SkillFile, str] = {}
+        """With the text that was sent."""
+
+        for skill in filter(self._is_new, skill_files.at_start(a, launch)):
+            if skill.is_command or not skill.definition.scope:
+                self._admit(skill)
+            else:
+                self._await_match(skill)
+        self._unlisted.sort(key=_listing_order)
+        self._settle_second_names(self._unlisted)
+
+    def listing(self) -> list[Part]:
+        if self._no_tool or self._a.options.get("disable-slash-commands") == "true":
+            return []
+        parts = self._list("Skill index", skill_listing.BUNDLED_CHARACTERS)
+        return [tag(_HEADING), *parts, placeholder("Bundled skills", 1526)]
+
+    def listing_of_new(self, visit: Visit) -> list[Part]:
+        parts = self._list(visit.layer, 0, visit.path)
+        return [tag(_HEADING), *parts] if parts else []
+
+    def discover(self, path: str, folders: list[str]) -> None:
+        """A read makes known the skills of the folders on its way, and those whose paths it matches."""
+        a = self._a
+        first_new = len(self._unlisted)
+        for skill in list(self._scoped):
+            scope = skill.definition.scope
+            try:
+                if isinstance(scope, dict) and gitignore.claude_match(tuple(scope), paths.relative(path, a.start)):
+                    self._scoped.remove(skill)
+                    self._admit(skill)
+            except GlobError as error:
+                steps.give_up(a, skill.path, skill.definition.header.lines.get("paths"), error)
+        for folder in reversed(folders):
+            for skill in filter(self._is_new, self._skills_below(folder)):
+                self._admit_nested(skill, paths.relative(folder, a.start))
+        self._settle_second_names(self._unlisted[first_new:])
+
+    def await_read(self, folder: str) -> None:
+        a = self._a
+        for skill in self._skills_below(folder):
+            if a.disk.real(skill.path) not in self._all:
+                self._unreached.append(skill)
+                reason = f"it is listed once a file under {a.show(folder)}/ is read or mentioned."
+                a.judge(skill.path, Status.WAITING, reason, text=skill.definition.body)
+
+    def typed(self, name: str) -> SkillFile | None:
+        skill = self._for_user.get(name) or self._second_names.get(name)
+        return self._usable(name, skill, skill and self._why_not_typed(skill), self._for_user)
+
+    def asked_for(self, name: str) -> SkillFile | None:
+        skill = self._for_model.get(name) or self._second_names.get(name) or self._for_user.get(name)
+        return self._usable(name, skill, skill and self._why_not_asked_for(skill), self._for_model)
+
+    def record(self) -> None:
+        a = self._a
+        for skill in self._scoped:
+            line = skill.definition.header.lines.get("paths")
+            patterns = steps.quoted(skill.definition.scope.values()) if isinstance(skill.definition.scope, dict) else ""
+            reason = f"it is listed once a file that matches paths {patterns} (line {line}) is read."
+            a.judge(skill.path, Status.WAITING, reason, line=line, text=skill.definition.body)
+        for skill in (*self._all.values(), *self._unreached):
+            winner = self._winners.get(skill)
+            a.skills.append(
+                Skill(
+                    skill.name,
+                    a.show(skill.path),
+                    a.show(skill.shelf.folder),
+                    skill.description,
+                    entry=self._entries.get(skill, ""),
+                    body=skill_body.render(skill, "", a.start),
+                    has_folder=skill.has_folder,
+                    by_model=self._for_model.get(skill.name) is skill and not self._why_not_asked_for(skill),
+                    by_typing=self._for_user.get(skill.name) is skill and not self._why_not_typed(skill),
+                    active=skill in self.used,
+                    shadowed_by=a.show(winner.path) if winner else None,
+                )
+            )
+
+    def _is_new(self, skill: SkillFile) -> bool:
+        a = self._a
+        first = self._all.setdefault(a.disk.real(skill.path), skill)
+        if first.path != skill.path:
+            a.judge(skill.path, Status.SHADOWED, f"it is the same file as {a.show(first.path)}.", cause=first.path)
+        return first is skill
+
+    def _await_match(self, skill: SkillFile) -> None:
+        if isinstance(error := skill.definition.scope, GlobError):
+            steps.give_up(self._a, skill.path, skill.definition.header.lines.get("paths"), error)
+        else:
+            self._scoped.append(skill)
+
+    def _skills_below(self, folder: str) -> list[SkillFile]:
+        a = self._a
+        shelf = Shelf("project", f"{folder}/.claude/skills")
+        found = list(skill_files.skills_on(a, self._launch, shelf, "On a read"))
+        if not found or not is_ignored_folder(a.disk, folder):
+            return found
+        for skill in found:
+            a.judge(skill.path, Status.EXCLUDED, f"git ignores {a.show(folder)}/, so a read finds no skills there.")
+        return []
+
+    def _admit(self, skill: SkillFile) -> None:
+        a = self._a
+        if skill.shelf.source == "added" and not skill.is_command and skill.name in self._for_user:
+            _set_apart(skill, skill.shelf.owner, "scoped to")
+        first = self._for_user.setdefault(skill.name, skill)
+        # A skill that hides from the model keeps its name only against a typed command.
+        winner = first if skill.hides_from_model else self._for_model.setdefault(skill.name, skill)
+        if winner is not skill:
+            why = (
+                "a skill beats a command" if skill.is_command and not winner.is_command else "lies in a stronger place"
+            )
+            steps.shadow(a, skill.path, winner.path, skill.name, why)
+            self._winners[skill] = winner
+        elif why_not := self._why_unlisted(skill):
+            typed = f"; typing /{skill.name} still sends it" * (not self._why_not_typed(skill))
+            a.judge(skill.path, Status.EXCLUDED, f"{why_not}, so it is not listed{typed}.", text=skill.definition.body)
+        else:
+            self._unlisted.append(skill)
+
+    def _admit_nested(self, skill: SkillFile, folder: str) -> None:
+        name = skill.name
+        namesakes = self._nested.setdefault(name, [])
+        if len(namesakes) == 1 and (earlier := namesakes[0]).name == name:
+            # Two nested skills of one name both lose it, and the first is listed again.
+            self._for_model.pop(name, None)
+            self._for_user.pop(name, None)
+            self._second_names.pop(earlier.second_name or "", None)
+            self._unlisted = [other for other in self._unlisted if other is not earlier]
+            _set_apart(
+                earlier, paths.relative(earlier.shelf.folder.removesuffix("/.claude/skills"), self._a.start), "from"
+            )
+            self._admit(earlier)
+        if namesakes or name in self._for_user:
+            _set_apart(skill, folder, "scoped to" if name in self._for_user else "from")
+        else:
+            skill.remark = f" (from {folder}/.claude/skills)"
+        namesakes.append(skill)
+        self._admit(skill)
+
+    def _settle_second_names(self, skills: list[SkillFile]) -> None:
+        for skill in (*skills, *self._for_user.values()):
+            name = skill.second_name
+            if name and (name in self._for_user or self._second_names.setdefault(name, skill) is not skill):
+                skill.second_name = None
+
+    def _list(self, layer: str, spent: int, trigger: str | None = None) -> list[Part]:
+        a = self._a
+        due, self._unlisted = self._unlisted, []
+        parts = []
+        for skill, text, loss in skill_listing.lines(self._launch, due, spent):
+            self._entries[skill] = text
+            if fault := skill.definition.header.fault:
+                warning = f"Its front matter is not YAML ({fault.cause}), so the body's first line describes it."
+                a.notice(warning, skill.path, fault.line)
+            if loss:
+                a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.definition.header.lines.get("description"))
+            reason = (
+                f"its name{' and description are' if ': ' in text else ' is'} in the listing; using it sends its body."
+            )
+            a.judge(skill.path, Status.LISTED, reason, cause=trigger, text=skill.definition.body)
+            parts.append(a.entry(layer, skill.path, text, skill.name, trigger=trigger, cut=loss))
+        return parts
+
+    def _why_unlisted(self, skill: SkillFile) -> str | None:
+        if skill.hides_from_model:
+            return f"disable-model-invocation is on (line {skill.definition.header.lines['disable-model-invocation']})"
+        return self._override(skill, "off", "user-invocable-only") or self._no_tool
+
+    def _why_not_asked_for(self, skill: SkillFile) -> str | None:
+        for argument, file in self._launch.settings.denials("Skill"):
+            rule = (argument or "").removeprefix("/")
+            if rule == skill.name or (rule.endswith((":*", " *")) and skill.name.startswith(rule[:-2])):
+                return f"{file.name} denies Skill({argument})"
+        return self._why_unlisted(skill)
+
+    def _why_not_typed(self, skill: SkillFile) -> str | None:
+        return "user-invocable is false" if skill.hides_from_user else self._override(skill, "off")
+
+    def _override(self, skill: SkillFile, *values: str) -> str | None:
+        settings, keys = self._launch.settings, ("skillOverrides", skill.name)
+        value = settings.strongest(*keys)
+        return f'skillOverrides in {settings.who_sets(*keys)} sets it to "{value}"' if value in values else None
+
+    def _usable(
+        self, name: str, skill: SkillFile | None, why_not: str | None, known: dict[str, SkillFile]
+    ) -> SkillFile | None:
+        if skill and not why_not:
+            return skill
+        if not skill and (skill := next((other for other in self._scoped if other.name == name), None)):
+            why_not = "it is unknown until a file that matches its paths is read"
+        if skill:
+            self._a.notice(f'The skill "{name}" cannot be used this way: {why_not}.', skill.path)
+        else:
+            self._a.unknown_skill(name, known)
+        return None
+
+
+def _set_apart(skill: SkillFile, folder: str, relation: str) -> None:
+    skill.name, skill.second_name = f"{folder}:{skill.name}", None
+    skill.remark = f" ({relation} {folder}/)"
+
+
+def _listing_order(skill: SkillFile) -> tuple[int, object]:
+    """Skills keep their order; then come the commands by name, renamed skills, and plugins."""
+    if skill.shelf.source == "plugin":
+        return 3, not skill.is_command
+    return (1, dictionary_order(skill.name)) if skill.is_command else (2 * bool(skill.remark), 0)

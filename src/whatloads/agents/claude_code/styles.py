@@ -1,0 +1,35 @@
+"""The output style that the settings pick."""
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code import shelves
+from whatloads.agents.claude_code.launch import Launch
+from whatloads.formats.text import trim
+from whatloads.model import Part, Status
+from whatloads.wording import offer
+
+_BUILT_IN = ("default", "Explanatory", "Learning")
+
+
+def chosen(a: Assembly, launch: Launch) -> list[Part]:
+    wanted = launch.settings.strongest("outputStyle")
+    found = launch.shelves("output-styles")
+    winners: dict[str, str] = {}
+    parts = []
+    for shelf in (shelf for source in ("project", "user") for shelf in found if shelf.source == source):
+        for path in shelves.markdown_files(a, "Output styles", shelf):
+            if not (style := shelves.read(a, path, shelves.why_off(launch, shelf, "output styles"))):
+                continue
+            name = style.header.scalar("name") or paths.name(path).removesuffix(".md")
+            text = f"# Output Style: {name}\n{trim(style.body)}\n\n"
+            if winners.setdefault(name, path) != path:
+                steps.shadow(a, path, winners[name], name, "lies nearer")
+            elif name != wanted:
+                a.judge(path, Status.WAITING, f'it is sent once the setting outputStyle is "{name}".', text=text)
+            else:
+                a.judge(path, Status.LOADED, f"outputStyle in {launch.settings.who_sets('outputStyle')} picks it.")
+                parts.append(a.part("Output style", path, text))
+    if wanted and not parts and wanted not in _BUILT_IN and not launch.safe:
+        a.notice(f'outputStyle is "{wanted}", and no style has that name. {offer(wanted, winners)}')
+    return parts

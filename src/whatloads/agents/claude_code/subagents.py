@@ -1,0 +1,186 @@
+"""Subagents: their listing, and the one that may run the main conversation."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.claude_code import shelves
+from whatloads.agents.claude_code.document import Definition
+from whatloads.agents.claude_code.launch import Launch, Shelf
+from whatloads.formats.front_matter import Fault, Header
+from whatloads.formats.text import dictionary_order, trim
+from whatloads.model import Part, Persona, Status
+from whatloads.wording import series
+
+_STRONGEST_FIRST = ("managed", "project", "added", "user", "plugin")
+_BUILT_IN = {
+    "claude": Header(),
+    "Explore": Header({"disallowedTools": "Agent"}),
+    "general-purpose": Header(),
+    "Plan": Header({"disallowedTools": "Agent"}),
+    "statusline-setup": Header({"tools": "Read, Edit"}),
+}
+_AGENT_TOOL = ("Agent", "Task")
+
+
+@dataclass(frozen=True, slots=True)
+class Subagent:
+    name: str
+    path: str
+    description: str
+    definition: Definition
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    system_prompt: Part | None = None
+    limits_tools: bool = False
+    no_skill_tool: str | None = None
+    """Why the model has no Skill tool, if it has none."""
+    listing: list[Part] = field(default_factory=list)
+
+
+def collect(a: Assembly, launch: Launch) -> Team:
+    winners: dict[str, Subagent] = {}
+    losers = []
+    for subagent in _discover(a, launch):
+        if (winner := winners.setdefault(subagent.name, subagent)) is not subagent:
+            steps.shadow(a, subagent.path, winner.path, subagent.name, "lies in a stronger place")
+            losers.append(subagent)
+    a.choices["agent"] = tuple(dict.fromkeys((*winners, *_BUILT_IN)))
+    name = _chosen(a, launch)
+    chosen = winners.get(name)
+    header = chosen.definition.header if chosen else _BUILT_IN.get(name, Header())
+
+    system_prompt = placeholder(f"The built-in agent {name}") if name else None
+    if chosen and a.options.get("system-prompt"):
+        a.notice("The option system-prompt takes the place of this subagent's body.", chosen.path)
+    elif chosen:
+        a.judge(chosen.path, Status.LOADED, "it is the chosen agent, so its body replaces the base prompt.")
+        system_prompt = a.part("Agent definition", chosen.path, f"{trim(chosen.definition.body)}\n\n")
+
+    _record(a, winners, losers, name)
+    limits_tools = _tool_names(header, "tools") not in (None, ("*",)) or bool(_tool_names(header, "disallowedTools"))
+    listing = _listing(a, launch, winners, header, name)
+    return Team(system_prompt, limits_tools, _why_no_tool(launch, header, name, "Skill"), listing)
+
+
+def _discover(a: Assembly, launch: Launch) -> Iterator[Subagent]:
+    seen = set()
+    for shelf in sorted(launch.shelves("agents"), key=lambda shelf: _STRONGEST_FIRST.index(shelf.source)):
+        for path in shelves.markdown_files(a, "Subagents", shelf):
+            found = shelves.read(a, path, shelves.why_off(launch, shelf, "subagents"))
+            if found and (subagent := _validated(a, shelf, path, found)) and path not in seen:
+                seen.add(path)
+                yield subagent
+
+
+def _validated(a: Assembly, shelf: Shelf, path: str, found: Definition) -> Subagent | None:
+    header = found.header
+    name, description = header.string("name"), header.string("description")
+    if shelf.source == "plugin":
+        *folders, file = paths.relative(path, shelf.folder).split("/")
+        name = ":".join((shelf.owner, *folders, name or file.removesuffix(".md")))
+        return Subagent(name, path, description or f"Agent from {shelf.owner} plugin", found)
+    if header.fault:
+        fault = Fault(header.fault.line, f"its front matter is not YAML ({header.fault.cause})")
+    elif not name or not description:
+        fault = Fault(1, f"its front matter has no {'description' if name else 'name'}")
+    elif ":" in name or name.startswith("-"):
+        fault = Fault(header.lines["name"], "its name holds a colon or begins with a dash")
+    else:
+        return Subagent(name, path, description.replace("\\n", "\n"), found)
+    a.judge(path, Status.BROKEN, f"{fault}, so the subagent is skipped.", line=fault.line)
+    return None
+
+
+def _chosen(a: Assembly, launch: Launch) -> str:
+    option = a.options.get("agent")
+    name: str = option or launch.settings.strongest("agent") or ""
+    if not name or name in a.choices["agent"]:
+        return name
+    if not option:
+        a.notice(f'{launch.settings.who_sets("agent")} names the agent "{name}", and there is none of that name.')
+    elif launch.safe:
+        a.notice(f'Claude Code would refuse to start: {launch.safe} turns subagents off, "{name}" among them.')
+    else:
+        raise steps.unknown_persona(a, name, a.choices["agent"])
+    return ""
+
+
+def _why_no_tool(launch: Launch, chosen: Header, name: str, *tool: str) -> str | None:
+    if launch.bare:
+        return f"{launch.bare} leaves out the {tool[0]} tool"
+    for argument, file in launch.settings.denials(*tool):
+        if argument is None:
+            return f"{file.name} denies the {tool[0]} tool"
+    tools = _tool_names(chosen, "tools")
+    granted = tools is None or any(word == "*" or word.partition("(")[0] in tool for word in tools)
+    if not granted or set(tool) & set(_tool_names(chosen, "disallowedTools") or ()):
+        return f"the chosen agent, {name}, has no {tool[0]} tool"
+    return None
+
+
+def _listing(a: Assembly, launch: Launch, winners: dict[str, Subagent], chosen: Header, name: str) -> list[Part]:
+    no_tool = _why_no_tool(launch, chosen, name, *_AGENT_TOOL)
+    denied = {argument: file for argument, file in launch.settings.denials(*_AGENT_TOOL)}
+    grants = [word.partition("(") for word in _tool_names(chosen, "tools") or ()]
+    only = [
+        item.strip() for tool, _, names in grants if tool in _AGENT_TOOL and names for item in names[:-1].split(",")
+    ]
+    parts = []
+    for subagent in sorted(winners.values(), key=lambda subagent: dictionary_order(subagent.name)):
+        why_not = no_tool
+        if file := denied.get(subagent.name):
+            why_not = f"{file.name} denies Agent({subagent.name})"
+        elif only and subagent.name not in only:
+            why_not = f"the chosen agent, {name}, may call only {series(only)}"
+        if why_not:
+            a.judge(subagent.path, Status.EXCLUDED, f"{why_not}, so it is not listed.")
+            continue
+        header = subagent.definition.header
+        a.judge(subagent.path, Status.LISTED, _hand_off(header), text=subagent.definition.body)
+        entry = f"- {subagent.name}: {subagent.description} (Tools: {_tools(header)})\n"
+        parts.append(a.entry("Subagent index", subagent.path, entry, subagent.name))
+    if no_tool:
+        return []
+    return [tag("Available agent types for the Agent tool:\n"), *parts, placeholder("Built-in subagents", 332)]
+
+
+def _tool_names(header: Header, key: str) -> tuple[str, ...] | None:
+    """Spaces part them as commas do."""
+    words = header.words(key)
+    return words and tuple(name for word in words for name in re.findall(r"(?:\([^()]*\)|\S)+", word))
+
+
+def _hand_off(header: Header) -> str:
+    files = "no instruction files" if header.values.get("omitClaudeMd") is True else "the start files"
+    skills = f" and the skills {series(names, most=3)}" if (names := header.words("skills")) else ""
+    return f"only its description is sent; once dispatched, it gets its body, {files}{skills}."
+
+
+def _tools(header: Header) -> str:
+    tools, barred = _tool_names(header, "tools"), _tool_names(header, "disallowedTools") or ()
+    if tools and tools != ("*",):
+        return ", ".join(tool for tool in tools if tool not in barred) or "None"
+    return f"All tools except {', '.join(barred)}" if barred else "All tools"
+
+
+def _record(a: Assembly, winners: dict[str, Subagent], losers: list[Subagent], chosen: str) -> None:
+    def persona(subagent: Subagent) -> Persona:
+        tools = _tool_names(subagent.definition.header, "tools")
+        return Persona(subagent.name, a.show(subagent.path), subagent.description, (), tools, subagent.definition.body)
+
+    for name, subagent in winners.items():
+        beaten = [a.show(loser.path) for loser in losers if loser.name == name]
+        beaten += [f"the built-in {name}"] * (name in _BUILT_IN)
+        a.personas.append(replace(persona(subagent), overrides=series(beaten) or None, selected=name == chosen))
+    a.personas += [replace(persona(loser), selectable=False) for loser in losers]
+    for name, header in _BUILT_IN.items():
+        if name not in winners:
+            a.personas.append(
+                Persona(name, None, "built in", tools=_tool_names(header, "tools"), selected=name == chosen)
+            )

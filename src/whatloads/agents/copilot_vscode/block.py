@@ -1,0 +1,76 @@
+"""The files inside `<instructions>`: each whole, each text once, with the files that they link to."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.copilot_vscode import document
+from whatloads.agents.copilot_vscode.workspace import Workspace
+from whatloads.model import Part, Status
+
+ALWAYS = "Always loaded"
+
+
+class Inclusion(NamedTuple):
+    path: str
+    why: str
+    layer: str = ALWAYS
+    line: int | None = None
+    trigger: str | None = None
+    linked_from: str | None = None
+    note: str = ""
+    depth: int = 0
+
+
+def framed(path: str, text: str) -> str:
+    return f'<attachment filePath="{path}">\n{text}\n</attachment>\n'
+
+
+class Block:
+    def __init__(self, a: Assembly, workspace: Workspace) -> None:
+        self._a = a
+        self._follows_links = workspace.is_on("chat.includeReferencedInstructions")
+        self._paths: set[str] = set()
+        self._texts: dict[str, str] = {}
+        self.parts: list[Part] = []
+
+    def add(self, inclusions: Iterable[Inclusion]) -> None:
+        a = self._a
+        for path, why, layer, line, trigger, linked_from, note, depth in inclusions:
+            if path in self._paths or not (found := document.read(a, path)):
+                continue
+            self._paths.add(path)
+            if not found.whole:
+                a.judge(path, Status.EXCLUDED, "it is empty.")
+            elif (twin := self._texts.setdefault(found.whole, path)) != path:
+                a.judge(path, Status.SHADOWED, f"{a.show(twin)} already brought the same text.", cause=twin)
+            else:
+                a.judge(path, Status.LOADED, why, line=line, cause=linked_from or trigger)
+                self.parts.append(
+                    a.part(layer, path, framed(path, found.whole), note=note, depth=depth, trigger=trigger)
+                )
+
+    def add_with_links(self, inclusions: list[Inclusion], also_from: Iterable[Inclusion] = ()) -> None:
+        self.add(inclusions)
+        if self._follows_links:
+            self.add(self._linked([*also_from, *inclusions]))
+
+    def _linked(self, stack: list[Inclusion]) -> Iterator[Inclusion]:
+        a = self._a
+        seen = {inclusion.path for inclusion in stack}
+        while stack:
+            source = stack.pop()
+            content = a.read(source.path)
+            for link in content.parsed(document.links) if content else ():
+                path = paths.join(paths.parent(source.path), link.path)
+                if re.match(r"[A-Za-z]+:/", link.path) or path in seen or not a.disk.is_file(path):
+                    continue
+                seen.add(path)
+                why = f"{a.show(source.path)} links to it on line {link.line}."
+                note = f"linked from {paths.name(source.path)}, line {link.line}"
+                linked = Inclusion(path, why, source.layer, None, source.trigger, source.path, note, source.depth + 1)
+                yield linked
+                if document.kind(path):
+                    stack.append(linked)

@@ -1,0 +1,115 @@
+"""Custom agents: their index, and what the selected one adds and takes away."""
+
+from typing import NamedTuple
+
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.copilot_vscode import document
+from whatloads.agents.copilot_vscode.document import Document
+from whatloads.agents.copilot_vscode.workspace import Workspace
+from whatloads.formats.text import trim
+from whatloads.model import Part, Persona, Status
+from whatloads.wording import series
+
+# Each tool by its set, its full and short names, its earlier names, and Claude's names in `.claude/agents`.
+_READING_TOOLS = frozenset(
+    ("*", "read", "read/readFile", "readFile", "search/readFile", "Read", "Bash")
+    + ("execute", "execute/runInTerminal", "runInTerminal", "runCommands", "runCommands/runInTerminal", "shell")
+)
+_SUBAGENT_TOOLS = frozenset(("*", "agent", "agent/runSubagent", "runSubagent", "custom-agent", "Task"))
+
+
+class Custom(NamedTuple):
+    name: str
+    path: str
+    document: Document
+
+
+class Team(NamedTuple):
+    index: list[Part]
+    mode_instructions: list[Part]
+    cannot_read: str | None
+    """Why rules and skills leave the index, if they do."""
+
+
+def collect(a: Assembly, workspace: Workspace) -> Team:
+    agents = [
+        Custom(found.header.string("name") or document.stem(path), path, found)
+        for path in workspace.files("agent")
+        if (found := document.read(a, path))
+    ]
+    by_name = {agent.name: agent for agent in reversed(agents)}
+    a.choices["agent"] = tuple(dict.fromkeys(agent.name for agent in agents))
+    wanted = a.options.get("agent")
+    if wanted and wanted not in by_name:
+        raise steps.unknown_persona(a, wanted, a.choices["agent"])
+    selected = by_name.get(wanted or "")
+
+    body, cannot_read = [], None
+    if selected:
+        a.judge(selected.path, Status.LOADED, "it is the selected agent, so its body follows all instructions.")
+        text = f"<modeInstructions>\n{trim(selected.document.body)}\n</modeInstructions>\n"
+        body.append(a.part("Agent definition", selected.path, text))
+        if not _has_tool(selected, _READING_TOOLS):
+            cannot_read = f"the selected agent, {selected.name}, has no tool that reads files"
+            a.notice(
+                "Its tools allow neither reading files nor the terminal, so no rule or skill is indexed.", selected.path
+            )
+
+    index = []
+    for agent in agents:
+        header = agent.document.header
+        a.personas.append(
+            Persona(
+                agent.name,
+                a.show(agent.path),
+                header.string("description") or "",
+                tools=_tools(agent),
+                body=agent.document.body,
+                selectable=by_name[agent.name] is agent,
+                selected=agent is selected,
+            )
+        )
+        if why := _why_unlisted(agent, selected):
+            a.judge(
+                agent.path,
+                Status.EXCLUDED,
+                f"{why}, so it is not listed; it can still be selected.",
+                text=agent.document.body,
+            )
+            continue
+        reason = "its name and description are in the index; selecting it sends its body."
+        a.judge(agent.path, Status.LISTED, reason, text=agent.document.body)
+        fields = {
+            "name": agent.name,
+            "description": header.string("description"),
+            "argumentHint": header.string("argument-hint"),
+        }
+        lines = "".join(f"<{tag}>{value}</{tag}>\n" for tag, value in fields.items() if value)
+        index.append(a.entry("Agent index", agent.path, f"<agent>\n{lines}</agent>\n", agent.name))
+    return Team(index, body, cannot_read)
+
+
+def _tools(agent: Custom) -> tuple[str, ...] | None:
+    words = agent.document.header.words("tools")
+    return words and tuple(word.strip("'\"") for word in words)
+
+
+def _has_tool(agent: Custom, names: frozenset[str]) -> bool:
+    tools = _tools(agent)
+    return tools is None or not names.isdisjoint(tools)
+
+
+def _why_unlisted(agent: Custom, selected: Custom | None) -> str | None:
+    if selected:
+        if not _has_tool(selected, _SUBAGENT_TOOLS):
+            return f"the selected agent, {selected.name}, has no subagent tool"
+        header = selected.document.header
+        allowed = header.strings("agents") if isinstance(header.values.get("agents"), list) else None
+        if allowed is not None and "*" not in allowed:
+            only = f"only {series(allowed, most=3)}" if allowed else "no other"
+            return None if agent.name in allowed else f"the selected agent, {selected.name}, may call {only}"
+    header = agent.document.header
+    if (infer := header.string("infer")) in ("true", "false"):
+        return "infer is false" if infer == "false" else None
+    return "disable-model-invocation is true" if header.string("disable-model-invocation") == "true" else None

@@ -1,0 +1,115 @@
+"""Rules: every one is indexed, and those whose pattern fits are sent."""
+
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.copilot_vscode import block, document
+from whatloads.agents.copilot_vscode.block import Inclusion
+from whatloads.agents.copilot_vscode.document import Document
+from whatloads.agents.copilot_vscode.workspace import Workspace
+from whatloads.formats.globs import vscode
+from whatloads.model import Part, Status
+
+_APPLYING = "chat.includeApplyingInstructions"
+
+
+class Rule(NamedTuple):
+    path: str
+    document: Document
+    key: str
+    value: str
+
+
+def discover(a: Assembly, workspace: Workspace) -> list[Rule]:
+    rules = []
+    for path in workspace.files("rule"):
+        if not (found := document.read(a, path)):
+            continue
+        if document.is_claude_rule(path):
+            patterns = found.header.strings("paths")
+            rules.append(Rule(path, found, "paths", "**" if patterns is None else ", ".join(patterns)))
+        else:
+            rules.append(Rule(path, found, "applyTo", found.header.string("applyTo") or ""))
+    if len(rules) > 1:
+        a.guess(steps.SORTED_ORDER)
+    return rules
+
+
+def index(a: Assembly, workspace: Workspace, rules: list[Rule], cannot_read: str | None) -> list[Part]:
+    if cannot_read:
+        return []
+    parts = [_entry(a, rule.path, rule.document.header.string("description"), rule.value) for rule in rules]
+    if workspace.is_on("chat.useNestedAgentsMdFiles") and workspace.is_on("chat.useAgentsMdFile"):
+        for path in a.find(lambda name: name.lower() == "agents.md"):
+            if paths.is_within(path, a.start):
+                folder = paths.relative(paths.parent(path), a.start)
+                parts.append(_entry(a, path, f"Instructions for {f'folder {folder!r}' if folder else 'the workspace'}"))
+                a.judge(path, Status.LISTED, "chat.useNestedAgentsMdFiles indexes its path; its text is never sent.")
+    return parts
+
+
+def applying(a: Assembly, workspace: Workspace, rules: list[Rule], cannot_read: str | None) -> list[Inclusion]:
+    if not workspace.is_on(_APPLYING):
+        for path in a.situation.attachments:
+            a.idle(path, f"{_APPLYING} is off")
+    decided = [_decide(a, workspace, rule, cannot_read) for rule in rules]
+    for path in a.situation.attachments:
+        a.idle(path, "no rule has a pattern that fits it")
+    return [inclusion for inclusion in decided if inclusion]
+
+
+def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | None) -> Inclusion | None:
+    path, found, key, value = rule
+    line = found.header.lines.get(key)
+    patterns = vscode.patterns(value)
+    text = block.framed(path, found.whole)
+    if not patterns or not workspace.is_on(_APPLYING):
+        why = f"{_APPLYING} is off" if patterns else _why_no_pattern(rule)
+        if cannot_read:
+            a.judge(path, Status.EXCLUDED, f"{why}, and it is not indexed: {cannot_read}.", line=line, text=text)
+        else:
+            a.judge(path, Status.LISTED, f"{why}, so it is only indexed, and never applied.", line=line, text=text)
+        return None
+    if everything := next((pattern for pattern in patterns if pattern in vscode.EVERYTHING), None):
+        if line and found.header.strings(key) is not None:
+            return Inclusion(path, f'{key} "{everything}" (line {line}) applies even with nothing attached.', line=line)
+        lost = f"{found.hidden_by} hides its front matter" if found.hidden_by else "it has no paths"
+        return Inclusion(path, f"{lost}, and under .claude/rules that means every request.")
+
+    def fitting(attachment: str) -> str | None:
+        return next((pattern for pattern in patterns if vscode.matches(pattern, attachment)), None)
+
+    if match := steps.first_match(a, path, line, fitting):
+        attachment, pattern = match
+        why = f'{key} "{pattern}" (line {line}) matches {a.show(attachment)}'
+        if paths.is_within(attachment, a.start) and not vscode.matches(
+            pattern, "/_/" + paths.relative(attachment, a.start)
+        ):
+            why += ", through a folder above the workspace"
+        return Inclusion(path, f"{why}.", "Loaded by attachments", line, attachment)
+    reason = f"it is indexed, and sent once the user attaches a file that matches {key} {steps.quoted(patterns)} (line {line})."
+    a.judge(path, Status.WAITING, reason.removeprefix("it is indexed, and " * bool(cannot_read)), line=line, text=text)
+    return None
+
+
+def _why_no_pattern(rule: Rule) -> str:
+    header, key = rule.document.header, rule.key
+    if rule.document.hidden_by:
+        return f"{rule.document.hidden_by} before the first --- hides its front matter"
+    if key in header.values:
+        value = header.values[key]
+        shape = "a list, where only a string counts" if value and isinstance(value, list) else "empty"
+        return f"{key} (line {header.lines[key]}) is {'a map, as it starts with { unquoted' if isinstance(value, dict) else shape}"
+    if header.fault:
+        return f"its front matter breaks off ({header.fault})"
+    other = next((name for name in header.values if name.lower() in ("applyto", "appliesto", "paths", "globs")), None)
+    return f"it has no {key}" + (f" ({other} means nothing here)" if other else "")
+
+
+def _entry(a: Assembly, path: str, description: str | None, value: str = "") -> Part:
+    text = f"<instruction>\n<file>{path}</file>\n"
+    text += f"<description>{description}</description>\n" if description else ""
+    text += f"<applyTo>{value}</applyTo>\n" if value else ""
+    return a.entry("Rule index", path, f"{text}</instruction>\n")

@@ -1,0 +1,164 @@
+"""Skills and prompt files: the index, a slash command, and a skill that the model reads."""
+
+import re
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.copilot_vscode import block, document
+from whatloads.agents.copilot_vscode.block import Inclusion
+from whatloads.agents.copilot_vscode.document import Document
+from whatloads.agents.copilot_vscode.workspace import Workspace
+from whatloads.formats.text import js_head, js_length, line_count, trim
+from whatloads.model import Part, Skill, Status
+from whatloads.wording import plural
+
+_LONGEST_DESCRIPTION = 1024
+_INDEX_BUDGET = 15_000
+_NAMES_BUDGET = 5000
+_LINES_PER_READ = 2000
+_LAYER = "Skills in use"
+
+
+class Found(NamedTuple):
+    name: str
+    path: str
+    document: Document
+    is_skill: bool = True
+
+    @property
+    def description(self) -> str:
+        return re.sub(r"<[^>]+>", "", self.document.header.string("description") or "")
+
+
+class Command(NamedTuple):
+    parts: list[Part]
+    files: list[Inclusion]
+
+
+class Skills:
+    def __init__(self, a: Assembly, workspace: Workspace, cannot_read: str | None) -> None:
+        self._a = a
+        self._workspace = workspace
+        self._cannot_read = cannot_read
+        self._skills = [
+            Found(steps.folder_name(path), path, found)
+            for path in workspace.skill_files()
+            if (found := document.read(a, path))
+        ]
+        self._prompts = [
+            Found(found.header.string("name") or document.stem(path), path, found, is_skill=False)
+            for path in workspace.files("prompt")
+            if (found := document.read(a, path))
+        ]
+        self._winners = {skill.name: skill for skill in reversed(self._skills)}
+        self._commands = self._winners | {prompt.name: prompt for prompt in reversed(self._prompts)}
+        self._entries: dict[str, str] = {}
+        self._used: set[str] = set()
+
+    def index(self) -> list[Part]:
+        a = self._a
+        room = _INDEX_BUDGET if self._workspace.is_on("github.copilot.chat.skillTool.enabled") else float("inf")
+        room_for_names = _NAMES_BUDGET
+        parts = []
+        for skill in self._skills:
+            if (winner := self._winners[skill.name]) is not skill:
+                steps.shadow(a, skill.path, winner.path, skill.name)
+                continue
+            if why := self._why_unlisted(skill):
+                reason = f"{why}, so it is not listed; typing /{skill.name} still sends it."
+                a.judge(skill.path, Status.EXCLUDED, reason, text=skill.document.whole)
+                continue
+            description = js_head(skill.description, _LONGEST_DESCRIPTION)
+            loss = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters" * (description != skill.description)
+            text = f"<skill>\n<name>{skill.name}</name>\n<description>{description}</description>\n<file>{skill.path}</file>\n</skill>\n"
+            if (room := room - js_length(text)) < 0:
+                loss = f"the index is over its budget of {_INDEX_BUDGET:,} characters"
+                if (room_for_names := room_for_names - len(skill.name) - 2) < -2:
+                    a.judge(skill.path, Status.EXCLUDED, f"{loss}, and the list of further names is full too.")
+                    continue
+                text, loss = f"{skill.name},\n", f"{loss}, so only its name is sent"
+            if loss:
+                a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.document.header.lines.get("description"))
+            reason = (
+                f"its name and description are in the index; the model reads the file, or the user types /{skill.name}."
+            )
+            a.judge(skill.path, Status.LISTED, reason, text=skill.document.whole)
+            self._entries[skill.path] = text
+            parts.append(a.entry("Skill index", skill.path, text, skill.name, cut=loss))
+        return parts
+
+    def slash_command(self) -> Command:
+        a = self._a
+        typed = re.match(r"\s*/([\w.:-]+)(?!\S)", a.situation.message)
+        if not typed:
+            return Command([], [])
+        if not (found := self._commands.get(typed[1])):
+            a.unknown_skill(typed[1], self._commands)
+            return Command([], [])
+        self._used.add(found.path)
+        why = f"the message begins with /{found.name}, so its body is attached."
+        a.judge(found.path, Status.LOADED, why)
+        part = a.part(_LAYER, found.path, block.framed(found.path, trim(found.document.body)), label=found.name)
+        return Command([part], [Inclusion(found.path, why, _LAYER)])
+
+    def read_by_model(self, name: str) -> list[Part]:
+        a = self._a
+        skill = self._winners.get(name)
+        if skill is None:
+            a.unknown_skill(name, (other.name for other in self._skills if other.path in self._entries))
+            return []
+        if skill.path not in self._entries:
+            why = self._why_unlisted(skill) or "the index is full"
+            a.notice(f'The model cannot find the skill "{name}": {why}. Typing /{name} sends it.', skill.path)
+            return []
+        self._used.add(skill.path)
+        whole = skill.document.whole
+        kept = "\n".join(whole.split("\n")[:_LINES_PER_READ])
+        a.judge(skill.path, Status.LOADED, "the model reads the file, front matter included.")
+        cut = ""
+        if kept != whole:
+            cut = f"{plural(line_count(whole) - _LINES_PER_READ, 'line')} lost after line {_LINES_PER_READ:,}"
+            a.judge(
+                skill.path, Status.TRUNCATED, f"one read gives {_LINES_PER_READ:,} lines: {cut}.", line=_LINES_PER_READ
+            )
+        return [a.part(_LAYER, skill.path, f"{kept}\n", label=name, cut=cut)]
+
+    def record(self) -> None:
+        a = self._a
+        for found in self._skills + self._prompts:
+            winner = (self._winners if found.is_skill else self._commands)[found.name]
+            if winner is not found:
+                steps.shadow(a, found.path, winner.path, found.name)
+            elif not found.is_skill:
+                reason = f"a prompt file is sent only when the message begins with /{found.name}."
+                a.judge(found.path, Status.WAITING, reason, text=found.document.body)
+            shelf = paths.parent(paths.parent(found.path) if found.is_skill else found.path)
+            a.skills.append(
+                Skill(
+                    found.name,
+                    a.show(found.path),
+                    a.show(shelf),
+                    found.description,
+                    entry=self._entries.get(found.path, ""),
+                    body=f"{found.document.whole}\n"
+                    if found.path in self._entries
+                    else block.framed(found.path, trim(found.document.body)),
+                    has_folder=found.is_skill,
+                    by_model=found.path in self._entries,
+                    by_typing=self._commands[found.name] is found,
+                    active=found.path in self._used,
+                    shadowed_by=None if winner is found else a.show(winner.path),
+                )
+            )
+
+    def _why_unlisted(self, skill: Found) -> str | None:
+        header = skill.document.header
+        if skill.document.hidden_by:
+            return f"{skill.document.hidden_by} before the first --- hides its description"
+        if not skill.description:
+            return "it has no description"
+        if header.string("disable-model-invocation") == "true":
+            return f"disable-model-invocation is true (line {header.lines['disable-model-invocation']})"
+        return self._cannot_read

@@ -1,0 +1,62 @@
+"""Intent Architect: one procedure, run on the layout of the modeling context or of the coding context."""
+
+from functools import partial
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.intent import instructions, layout, personas, roots, skills, survey
+from whatloads.agents.intent.layout import Layout
+from whatloads.agents.places import NAMES
+from whatloads.agents.spec import Agent, Option
+from whatloads.model import Evidence, Part
+
+
+def assemble(context: Layout, a: Assembly) -> None:
+    found = roots.find(a, context)
+    persona, message = personas.choose(a, context, found.solution_folder)
+    a.parts.append(persona)
+    a.parts += _block("instructions", instructions.collect(a, context, found.root))
+    manifest, bodies = skills.collect(a, context, found.root, message)
+    a.parts += _block("skills", manifest)
+    a.parts += bodies
+    a.parts.append(placeholder("Tool definitions"))
+    if message:
+        a.parts.append(a.chat(f"{message}\n"))
+    for path in a.situation.attachments:
+        if (text := steps.attached_text(a, path)) is not None:
+            name = paths.relative(path, found.root) if paths.is_within(path, found.root) else path
+            a.parts.append(a.chat(f'<attachment path="{name}">\n{text}\n</attachment>\n', path))
+    if context is layout.MODELING:
+        a.parts.append(placeholder("Designer snapshots"))
+
+    a.guess("The order of the layers, and of the files in them, is not documented.")
+    a.guess("A file is shown as its body under its path; the real frames are not published.")
+    a.guess("Agents' descriptions and Intent's built-in skills may be in the prompt too; they are not shown.")
+    a.credit_link_targets()
+    survey.explain(a, context, found)
+
+
+def _block(name: str, parts: list[Part]) -> list[Part]:
+    return [tag(f"<{name}>\n"), *parts, tag(f"</{name}>\n")] if parts else []
+
+
+def _agent(context: Layout) -> Agent:
+    return Agent(
+        id=f"intent-{context.name}",
+        name=NAMES[f"intent-{context.name}"],
+        version="5.2.4",
+        evidence=Evidence.DOCUMENTED,
+        options=(
+            Option("persona", f"the agent definition, by its id (default: {context.built_in[0]})"),
+            Option("application", "the application, by its name in the .isln"),
+        ),
+        persona_key="persona",
+        message_hint="/skill-name anywhere, /agent-id at the start",
+        first_file=next(name for name in context.single_files if name.endswith("AGENTS.md")),
+        assemble=partial(assemble, context),
+    )
+
+
+CODING = _agent(layout.CODING)
+MODELING = _agent(layout.MODELING)

@@ -1,0 +1,160 @@
+"""Instruction files, and the three rules that decide whether each applies."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.intent import document
+from whatloads.agents.intent.layout import Layout
+from whatloads.formats.front_matter import Header
+from whatloads.formats.globs import intent as dialect
+from whatloads.formats.globs.engine import GlobError
+from whatloads.model import Evidence, Part, Status
+from whatloads.wording import series
+
+PATTERN_KEYS = ("applyTo", "appliesTo", "globs", "paths")
+
+
+class Pattern(NamedTuple):
+    text: str
+    key: str
+    line: int
+
+
+class Decision(NamedTuple):
+    status: Status
+    reason: str
+    guessed: bool = False
+    line: int | None = None
+    trigger: str | None = None
+
+
+def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
+    parts = []
+    for path, is_single in _files(a, context, root):
+        if not (content := a.read(path)):
+            continue
+        header, body = content.parsed(document.parse)
+        if not body:
+            a.judge(path, Status.EXCLUDED, "it has no text.", evidence=Evidence.ASSUMED)
+            continue
+        text = f'<instruction path="{paths.relative(path, root)}">\n{body}\n</instruction>\n'
+        status, reason, guessed, line, trigger = _decide(a, root, path, header)
+        # The documents explain a single file's loading by its lack of front matter.
+        evidence = Evidence.ASSUMED if guessed or (is_single and header.present) else None
+        a.judge(path, status, reason, evidence=evidence, line=line, cause=trigger, text=text)
+        if status is Status.LOADED:
+            parts.append(a.part("Loaded by attachments" if trigger else "Always loaded", path, text, trigger=trigger))
+    for path in a.situation.attachments:
+        outside = f"it lies outside the {context.root_name}, and " * (not paths.is_within(path, root))
+        a.idle(path, f"{outside}no instruction file has a pattern that fits it")
+    return parts
+
+
+def _files(a: Assembly, context: Layout, root: str) -> Iterator[tuple[str, bool]]:
+    for name, endings in context.rule_folders:
+        folder = paths.child(root, name)
+        a.look("Instructions", folder, " or ".join(f"*{ending}" for ending in endings))
+        for path in a.disk.walk(folder):
+            if paths.parent(path) == folder and path.endswith(endings):
+                yield path, False
+            elif path.endswith(endings):
+                reason = f"it lies in a subfolder of {name}, and subfolders are taken not to be searched."
+                a.judge(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
+            elif paths.extension(path) in ("md", "mdc", "markdown", "txt"):
+                a.judge(path, Status.IGNORED, f"only names that end in {series(endings, 'or')} count in {name}.")
+    for name in context.single_files:
+        if a.look("Instructions", path := paths.child(root, name)):
+            yield path, True
+
+
+def _decide(a: Assembly, root: str, path: str, header: Header) -> Decision:
+    if fault := header.fault:
+        text = f"Its front matter is not YAML ({fault.cause}), so it has no patterns and loads on every turn."
+        a.notice(text, path, fault.line, guess=True)
+        return Decision(
+            Status.LOADED, f"its front matter is not YAML ({fault}), so nothing scopes it.", True, fault.line
+        )
+    always = (header.scalar("alwaysApply") or "").lower()
+    if always == "true":
+        line = header.lines["alwaysApply"]
+        quoted = header.values["alwaysApply"] is not True
+        return Decision(Status.LOADED, f"alwaysApply is true (line {line}), whatever is attached.", quoted, line)
+    patterns = _patterns(a, path, header)
+    if patterns:
+        return _decide_by_patterns(a, root, path, patterns)
+    if key := next((key for key in PATTERN_KEYS if key in header.values), None):
+        line = header.lines[key]
+        a.notice(f"{key} has no value, so the file is not scoped and loads on every turn.", path, line)
+        return Decision(Status.LOADED, f"{key} (line {line}) is empty, so it applies on every turn.", line=line)
+    despite = "; alwaysApply: false does not turn it off" if always else ""
+    return Decision(Status.LOADED, f"it has no patterns, so it applies on every turn{despite}.")
+
+
+def _patterns(a: Assembly, path: str, header: Header) -> list[Pattern]:
+    patterns = []
+    for key in PATTERN_KEYS:
+        items = header.strings(key) or []
+        if "," in (header.string(key) or ""):
+            items = items[0].split(",")
+            a.notice(
+                f"{key} is one string, which is split at its commas; a list is safer.",
+                path,
+                header.lines[key],
+                guess=True,
+            )
+        patterns += [Pattern(item.strip(), key, header.lines[key]) for item in items if item.strip()]
+    for pattern in patterns:
+        if syntax := dialect.foreign_syntax(pattern.text):
+            text = f'"{pattern.text}" holds {syntax}, which Intent takes as plain characters.'
+            a.notice(text, path, pattern.line, guess=True)
+            break
+    return patterns
+
+
+def _decide_by_patterns(a: Assembly, root: str, path: str, patterns: list[Pattern]) -> Decision:
+    def name(attachment: str) -> str:
+        return paths.relative(attachment, root) if paths.is_within(attachment, root) else attachment
+
+    def fitting(attachment: str) -> str | None:
+        return next((p.text for p in patterns if dialect.matches(p.text, name(attachment))), None)
+
+    first = patterns[0]
+    several_keys = any(pattern.key != first.key for pattern in patterns)
+    if match := steps.first_match(a, path, first.line, fitting):
+        attachment, text = match
+        pattern = next(pattern for pattern in patterns if pattern.text == text)
+        exact = paths.is_within(attachment, root) and dialect.matches(text, name(attachment), ignore_case=False)
+        reason = f'{pattern.key} "{text}" (line {pattern.line}) matches {a.show(attachment)}.'
+        return Decision(Status.LOADED, reason, several_keys or not exact, pattern.line, attachment)
+    doubted = False
+    for attachment in a.situation.attachments:
+        for pattern in patterns:
+            if doubt := _near_miss(pattern.text, name(attachment)):
+                doubted = True
+                a.notice(f'"{pattern.text}" misses {a.show(attachment)}: {doubt}.', path, pattern.line, guess=True)
+                a.idle(attachment, f'"{pattern.text}" in {a.show(path)} just misses it, as {doubt}')
+    reason = (
+        f"it loads once an attachment matches {first.key} {steps.quoted(p.text for p in patterns)} (line {first.line})."
+    )
+    return Decision(Status.WAITING, reason, doubted, first.line)
+
+
+def _near_miss(pattern: str, path: str) -> str | None:
+    """Where a likelier-looking reading of the pattern, which the documents do not rule out, would match."""
+    try:
+        if "**/" in pattern and any(dialect.matches(variant, path) for variant in _without_a_globstar(pattern)):
+            return "**/ needs a folder in its place"
+        if "/" not in pattern and dialect.matches(pattern, paths.name(path)):
+            return "a pattern is held against the whole path, not the file's name"
+    except GlobError:
+        pass
+    return None
+
+
+def _without_a_globstar(pattern: str) -> Iterator[str]:
+    yield pattern.replace("**/", "")
+    yield pattern.replace("**/", "", 1)
+    yield "".join(pattern.rsplit("**/", 1))

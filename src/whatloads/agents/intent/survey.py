@@ -1,0 +1,43 @@
+"""Why the repository's other files do not reach this context."""
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.intent import layout, personas
+from whatloads.agents.intent.layout import Layout
+from whatloads.agents.intent.roots import Roots
+from whatloads.agents.places import Candidate
+from whatloads.model import Evidence, Status
+
+
+def explain(a: Assembly, context: Layout, roots: Roots) -> None:
+    owners = {application.output: application.name for application in reversed(roots.applications)}
+    home = f"the {context.root_name}, {a.show(roots.root)}".removesuffix(", .")
+    for candidate in a.unjudged():
+        path, place, base = candidate
+        end = who_reads(a.agent, place.readers)
+        evidence = None
+        if place.kind == "persona" and path.endswith(personas.SUFFIX):
+            folder = a.show(paths.child(roots.solution_folder, ".agents/agents"))
+            reason = f"agent definitions are read only from {folder}{end}"
+        elif _is_too_deep(candidate, context, roots.root):
+            reason, evidence = "skills are taken to count only one folder below skills/.", Evidence.ASSUMED
+        elif base == roots.root and paths.name(path) in ("AGENTS.md", "INTENT.md"):
+            reason = f"AGENTS.md belongs inside .agents/ for modeling and outside it for coding, and INTENT.md inside it, for modeling only{end}"
+        elif base == roots.root:
+            continue
+        elif base == roots.solution_folder and "intent-modeling" in place.readers:
+            reason = f"it belongs to the modeling context, which coding never sees{end}"
+        elif base in owners and "intent-coding" in place.readers and context is layout.CODING:
+            reason = f"it belongs to another application, {owners[base]}; the option application picks that one."
+        elif base in owners and "intent-coding" in place.readers:
+            reason = f"it belongs to the coding context of {owners[base]}, which modeling never sees{end}"
+        elif a.agent.id in place.readers:
+            reason = f"such files are read only at the top of {home}{end}"
+        else:
+            continue
+        a.judge(path, Status.IGNORED, reason, evidence=evidence)
+
+
+def _is_too_deep(candidate: Candidate, context: Layout, root: str) -> bool:
+    within = any(paths.is_within(candidate.path, paths.child(root, name)) for name in context.skill_folders)
+    return within and paths.name(candidate.path) == "SKILL.md" and paths.relative(candidate.path, root).count("/") > 3

@@ -1,0 +1,145 @@
+"""The static table of names and folders that steer agents, and of who reads each."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.disk.tree import Interest
+
+NAMES = {
+    "intent-coding": "Intent Architect (coding)",
+    "intent-modeling": "Intent Architect (modeling)",
+    "claude-code": "Claude Code",
+    "codex": "Codex",
+    "gemini-cli": "Gemini CLI",
+    "opencode": "OpenCode",
+    "copilot-cli": "Copilot CLI",
+    "copilot-vscode": "Copilot in VS Code",
+    "cursor": "Cursor",
+    "praisonai": "PraisonAI",
+    "automaker": "Automaker",
+}
+SOLUTION_SUFFIX = ".isln"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    pattern: str
+    """The end of a path, as a regular expression."""
+    kind: str
+    readers: tuple[str, ...]
+    own: bool = False
+    """Whether such a file shows that the team uses the first of its readers."""
+
+
+class Candidate(NamedTuple):
+    path: str
+    place: Place
+    base: str
+    """The folder that the place hangs from."""
+
+
+def _place(pattern: str, kind: str, readers: str = "") -> Place:
+    """A `!` before the readers marks the place as the first one's own."""
+    return Place(pattern, kind, tuple(readers.lstrip("!").split()), readers.startswith("!"))
+
+
+_COPILOTS = "copilot-vscode copilot-cli"
+_INTENTS = "intent-coding intent-modeling"
+_SKILL = r"/skills/(?:.+/)?SKILL\.md"
+
+# Of the rows that fit a path, the one that begins furthest left wins, then the first.
+_PLACES = (
+    _place(r"\.claude/CLAUDE\.md", "instructions", f"!claude-code {_COPILOTS}"),
+    _place(r"\.claude/AGENTS\.md", "instructions", "!claude-code"),
+    _place(r"\.claude/rules/.+\.md", "rule", f"!claude-code {_COPILOTS} intent-coding praisonai"),
+    _place(r"\.claude" + _SKILL, "skill", f"!claude-code {_COPILOTS} intent-coding opencode cursor"),
+    _place(r"\.claude/commands/.+\.md", "command", "!claude-code copilot-cli"),
+    _place(r"\.claude/agents/.+\.md", "persona", f"!claude-code {_COPILOTS} cursor"),
+    _place(r"\.claude/output-styles/.+\.md", "style", "!claude-code"),
+    _place(r"\.github/(?i:copilot-instructions\.md)", "instructions", f"!{_COPILOTS} intent-coding"),
+    _place(r"\.github/instructions/.+\.instructions\.md", "rule", f"!{_COPILOTS} intent-coding"),
+    _place(r"\.github" + _SKILL, "skill", f"!{_COPILOTS} intent-coding"),
+    _place(r"\.github/agents/.+\.md", "persona", f"!{_COPILOTS}"),
+    _place(r"\.github/prompts/.+\.prompt\.md", "command", "!copilot-vscode"),
+    _place(r"\.agents/AGENTS\.md", "instructions", "intent-modeling praisonai"),
+    _place(r"\.agents/INTENT\.md", "instructions", "!intent-modeling"),
+    _place(r"\.agents/instructions/.+\.md", "rule", f"!{_INTENTS}"),
+    _place(r"\.agents/agents/[^/]+\.agent\.md", "persona", "!intent-modeling intent-coding"),
+    _place(r"\.agents" + _SKILL, "skill", f"{_INTENTS} codex gemini-cli opencode {_COPILOTS} cursor"),
+    _place(r"\.cursor/rules/.+\.mdc", "rule", "!cursor intent-coding praisonai"),
+    _place(r"\.cursor/rules/[^/]+\.md", "rule", "intent-coding praisonai"),
+    _place(r"\.cursor" + _SKILL, "skill", "!cursor"),
+    _place(r"\.(?:cursor|codex)/agents/[^/]+\.md", "persona", "!cursor"),
+    _place(r"\.codex" + _SKILL, "skill", "!codex cursor"),
+    _place(r"\.codex/agents/.+\.toml", "persona", "!codex"),
+    _place(r"\.gemini" + _SKILL, "skill", "!gemini-cli"),
+    _place(r"\.gemini/agents/[^/]+\.md", "persona", "!gemini-cli"),
+    _place(r"\.gemini/commands/.+\.toml", "command", "!gemini-cli"),
+    _place(r"\.gemini/system\.md", "instructions", "!gemini-cli"),
+    _place(r"\.opencode/skills?/(?:.+/)?SKILL\.md", "skill", "!opencode"),
+    _place(r"\.opencode/(?:agent|mode)s?/.+\.md", "persona", "!opencode"),
+    _place(r"\.opencode/commands?/.+\.md", "command", "!opencode"),
+    _place(r"\.praisonai/rules/[^/]+\.(?:md|mdc|txt)", "rule", "!praisonai"),
+    _place(r"\.(?:windsurf|claude|cursor)/rules/[^/]+\.(?:md|mdc|txt)", "rule", "praisonai"),
+    _place(r"\.automaker/context/[^/]+\.(?i:md|txt)", "instructions", "!automaker"),
+    _place(r"\.automaker/memory/[^/]+\.(?i:md)", "instructions", "!automaker"),
+    _place(r"AGENTS\.md", "instructions", f"claude-code codex opencode {_COPILOTS} cursor intent-coding praisonai"),
+    _place(r"AGENTS\.override\.md", "instructions", "!codex"),
+    _place(r"CLAUDE\.md", "instructions", f"!claude-code opencode {_COPILOTS} cursor intent-coding praisonai"),
+    _place(r"CLAUDE\.local\.md", "instructions", "!claude-code copilot-vscode praisonai"),
+    _place(r"GEMINI\.md", "instructions", "!gemini-cli copilot-cli praisonai"),
+    _place(r"CONTEXT\.md", "instructions", "opencode"),
+    _place(r"PRAISON(?:\.local)?\.md", "instructions", "!praisonai"),
+    _place(r"\.cursorrules", "instructions", "!cursor intent-coding praisonai"),
+    _place(r"\.windsurfrules", "instructions", "praisonai"),
+    _place(r"agents\.md", "instructions", f"{_COPILOTS} praisonai"),
+    _place(r"(?i:agents|claude)\.md", "instructions", _COPILOTS),
+    _place(r"(?i:claude\.local)\.md", "instructions", "copilot-vscode"),
+    _place(r"(?i:gemini)\.md", "instructions", "copilot-cli"),
+    # Near misses: they look as if they steer an agent, and none reads them there.
+    _place(r"\.(?:claude|cursor)/rules/.+\.(?i:md|mdc|markdown|txt)", "rule"),
+    _place(r"\.(?:github|agents)/instructions/.+\.(?i:md|mdc|markdown|txt)", "rule"),
+    _place(r"\.(?:claude|github|agents)/skills/[^/]+\.md", "skill"),
+    _place(r"\.agents/agents/.+\.md", "persona"),
+    _place(r"(?i:skill\.md)", "skill"),
+    _place(r"(?i:(?:agents|gemini)\.(?:local|override)\.md|copilot-instructions\.md)|INTENT\.md", "instructions"),
+    _place(r"[^/]+\.(?i:instructions\.md|mdc)", "rule"),
+    _place(r"[^/]+\.(?:agent|chatmode)\.md", "persona"),
+    _place(r"[^/]+\.prompt\.md", "command"),
+)
+
+_FOLDERS = frozenset(
+    f".{name}"
+    for name in ("agents", "automaker", "claude", "codex", "cursor", "gemini", "github", "opencode", "praisonai")
+)
+_SUFFIXES = (".md", ".MD", ".Md", ".mdc", ".txt", ".TXT", ".toml", ".markdown", "rules", SOLUTION_SUFFIX)
+
+
+@lru_cache(maxsize=1)
+def _table() -> re.Pattern[str]:
+    rows = "|".join(f"({place.pattern})" for place in _PLACES)
+    return re.compile(rf"(?:[^/]*+/)*?(?:{rows})", re.DOTALL)
+
+
+@lru_cache(maxsize=65536)
+def classify(root: str, path: str) -> Candidate | None:
+    """`path` counts from `root`."""
+    match = _table().fullmatch(path)
+    if not match or not match.lastindex:
+        return None
+    base = paths.join(root, path[: match.start(match.lastindex)])
+    return Candidate(paths.child(root, path), _PLACES[match.lastindex - 1], base)
+
+
+def _notable(folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(
+        name
+        for name in names
+        if name.endswith(_SUFFIXES) and (name.endswith(SOLUTION_SUFFIX) or _table().fullmatch(f"{folder}/{name}"))
+    )
+
+
+INTEREST = Interest(_notable, _FOLDERS)

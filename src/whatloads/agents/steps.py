@@ -1,0 +1,81 @@
+"""Steps that several agents take in the same way."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.disk.store import Kind
+from whatloads.errors import UsageError
+from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.text import decode, is_binary, is_utf16
+from whatloads.model import Status
+from whatloads.wording import offer, series
+
+LONGEST_ATTACHMENT = 1024 * 1024
+SORTED_ORDER = "Within one folder the agent takes files in the file system's order; here they are sorted by name."
+
+
+def skill_files(a: Assembly, folder: str, step: str = "Skills") -> Iterator[str]:
+    """`<folder>/*/SKILL.md`, by name."""
+    if a.look(step, folder, "*/SKILL.md"):
+        for path, kind in a.disk.children(folder):
+            if kind is Kind.FOLDER and a.disk.kind(file := paths.child(path, "SKILL.md")):
+                yield file
+
+
+def folder_name(skill_file: str) -> str:
+    return paths.name(paths.parent(skill_file))
+
+
+def shadow(a: Assembly, path: str, winner: str, name: str, why: str = "is found first") -> None:
+    a.judge(path, Status.SHADOWED, f'{a.show(winner)} has the same name, "{name}", and {why}.', cause=winner)
+
+
+def judge_if_garbled(a: Assembly, path: str, data: bytes) -> None:
+    """For agents that read every file as UTF-8."""
+    if is_utf16(data):
+        reason = "line 1: it is saved as UTF-16 and read as UTF-8, so the model gets noise; save it as UTF-8."
+        a.judge(path, Status.BROKEN, reason, line=1)
+
+
+def first_match(a: Assembly, rule: str, line: int | None, match: Callable[[str], str | None]) -> tuple[str, str] | None:
+    """The first attachment that a rule fits, and the pattern that `match` gave for it."""
+    found = None
+    try:
+        for attachment in a.situation.attachments:
+            if pattern := match(attachment):
+                if found:
+                    a.idle(attachment, f"it fits {a.show(rule)}, which {a.show(found[0])} already brought")
+                found = found or (attachment, pattern)
+    except GlobError as error:
+        give_up(a, rule, line, error)
+    return found
+
+
+def give_up(a: Assembly, path: str, line: int | None, error: GlobError) -> None:
+    a.judge(path, Status.BROKEN, f"line {line or 1}: whatloads gave up on a pattern, as {error}.", line=line)
+
+
+def quoted(patterns: Iterable[str]) -> str:
+    return series((f'"{pattern}"' for pattern in dict.fromkeys(patterns)), "or", most=4)
+
+
+def attached_text(a: Assembly, path: str) -> str | None:
+    """An attachment's own contents; None if it is no text file of a size that a chat would take."""
+    if not a.disk.is_file(path):
+        return None
+    try:
+        if a.disk.size(path) <= LONGEST_ATTACHMENT and not is_binary((content := a.disk.content(path)).data):
+            return content.parsed(decode)
+    except OSError:
+        pass
+    a.notice("Its own contents are not counted: it is unreadable, binary or over 1 MiB.", path)
+    return None
+
+
+def unknown_persona(a: Assembly, name: str, known: Iterable[str]) -> UsageError:
+    names = list(dict.fromkeys(known))
+    listing = f" It has {series(names, most=20)}." if names else ""
+    nearest = offer(name, names)
+    hint = f" {nearest}" if nearest.startswith("Did") else ""
+    return UsageError(f'{a.agent.name} has no agent definition "{name}" here.{hint}{listing}')

@@ -1,0 +1,55 @@
+"""What differs between two contexts of one agent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from whatloads.model import Context, Owner, Status
+
+PartKey = tuple[str, str]
+"""A layer's title, and a file's path or a part's label."""
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """Each number is a change in tokens. An edit that keeps the count is there with 0."""
+
+    total: int = 0
+    layers: Mapping[str, int] = field(default_factory=dict)
+    parts: Mapping[PartKey, int] = field(default_factory=dict)
+    files: Mapping[str, int] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.files or self.parts)
+
+
+def between(before: Context, after: Context) -> Changes:
+    old, new = _texts(before), _texts(after)
+    parts = {
+        key: new.get(key, _NOTHING)[1] - old.get(key, _NOTHING)[1]
+        for key in old.keys() | new.keys()
+        if old.get(key) != new.get(key)
+    }
+    layers: dict[str, int] = {}
+    files: dict[str, int] = {}
+    for (layer, path), change in parts.items():
+        layers[layer] = layers.get(layer, 0) + change
+        files[path] = files.get(path, 0) + change
+    for verdict in after.files:
+        known = before.verdicts.get(verdict.path)
+        if known is None and verdict.status is Status.IGNORED:
+            continue
+        if known is None or (known.status, known.text) != (verdict.status, verdict.text):
+            files.setdefault(verdict.path, 0)
+    return Changes(after.tokens - before.tokens, layers, parts, files)
+
+
+_NOTHING = ("", 0)
+
+
+def _texts(context: Context) -> dict[PartKey, tuple[str, int]]:
+    found: dict[PartKey, tuple[str, int]] = {}
+    for part in context.owned_by(Owner.YOURS):
+        key = (part.layer, part.path or part.label)
+        text, tokens = found.get(key, _NOTHING)
+        found[key] = (text + part.text, tokens + part.tokens)
+    return found

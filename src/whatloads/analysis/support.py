@@ -1,0 +1,51 @@
+"""A skill's third level: the other files in its folder, which cost tokens only if the model reads them."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.disk.disk import Disk
+from whatloads.formats.text import decode, is_binary
+from whatloads.formats.tokens import count_tokens
+from whatloads.model import Context, Skill
+
+MOST_FILES = 500
+_LARGEST_FILE = 1024 * 1024
+_TOOL_FOLDERS = frozenset((".git", ".venv", "__pycache__", "node_modules"))
+
+
+class SupportFile(NamedTuple):
+    path: str
+    name: str
+    """From the skill's folder."""
+    tokens: int | None
+    """None for a file that is binary, unreadable or over 1 MiB."""
+
+
+def support_files(disk: Disk, context: Context, skill: Skill) -> tuple[SupportFile, ...]:
+    if not skill.has_folder:
+        return ()
+    own = context.naming.locate(skill.path)
+    folder = paths.parent(own)
+    found = (path for path in disk.walk(folder, skip=_TOOL_FOLDERS) if path != own)
+    return tuple(
+        SupportFile(context.naming.show(path), paths.relative(path, folder), file_tokens(disk, path))
+        for path in islice(found, MOST_FILES)
+    )
+
+
+def total(files: tuple[SupportFile, ...]) -> int:
+    return sum(file.tokens or 0 for file in files)
+
+
+def file_text(disk: Disk, path: str) -> str | None:
+    try:
+        data = disk.content(path).data if disk.size(path) <= _LARGEST_FILE else None
+    except OSError:
+        return None
+    return None if data is None or is_binary(data) else decode(data)
+
+
+def file_tokens(disk: Disk, path: str) -> int | None:
+    text = file_text(disk, path)
+    return None if text is None else count_tokens(text)

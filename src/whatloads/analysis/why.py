@@ -1,0 +1,49 @@
+"""One file's story: its verdict, or what attaching it would load."""
+
+from dataclasses import dataclass, replace
+
+from whatloads import paths
+from whatloads.agents import places, registry
+from whatloads.agents.assembly import not_read_here
+from whatloads.model import Context, Part, Status, Verdict
+from whatloads.project import Project
+from whatloads.situation import Situation
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    path: str
+    context: Context
+    verdict: Verdict | None
+    """None for a file that steers no agent; `context` then has it attached."""
+    step: str | None = None
+    """The step in which the agent reads it, though it adds no text: its settings, say."""
+
+    @property
+    def brought(self) -> list[Part]:
+        return self.context.brought_by(self.path)
+
+    @property
+    def idle(self) -> str:
+        return next((attachment.idle for attachment in self.context.attachments if attachment.path == self.path), "")
+
+
+def explain(project: Project, situation: Situation, path: str) -> Story:
+    context = project.context(situation)
+    shown = context.naming.show(path)
+    if verdict := context.verdicts.get(shown) or _unsurveyed(project, context, path):
+        return Story(shown, context, verdict)
+    step = next((rung.step for rung in context.rungs if rung.present and rung.place == shown), None)
+    attachments = tuple(dict.fromkeys((*situation.attachments, path)))
+    return Story(shown, project.context(replace(situation, attachments=attachments)), None, step)
+
+
+def _unsurveyed(project: Project, context: Context, path: str) -> Verdict | None:
+    """A candidate outside the repository, where no survey reaches."""
+    top = paths.upward(path)[-1]
+    candidate = places.classify(top, paths.relative(path, top))
+    if not candidate or paths.is_within(path, project.root) or not project.disk(context.situation).is_file(path):
+        return None
+    agent = registry.AGENTS[context.agent]
+    reason = not_read_here(agent, candidate.place.readers)
+    return Verdict(context.naming.show(path), Status.IGNORED, reason, agent.evidence)

@@ -1,0 +1,31 @@
+"""The command line: parsing, dispatch and exit codes. Each command's module is imported only when it runs."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from whatloads.cli import arguments
+from whatloads.cli.output import warn
+from whatloads.errors import UsageError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    command, options = arguments.parse(sys.argv[1:] if argv is None else argv)
+    try:
+        importlib.import_module(f"whatloads.cli.{command}").run(options)
+        sys.stdout.flush()
+    except UsageError as error:
+        warn(f"whatloads: {error}")
+        return 2
+    except BrokenPipeError:
+        # Python flushes once more on its way out, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        if os.environ.get("WHATLOADS_DEBUG"):
+            raise
+        warn(f"whatloads: internal error: {error!r}. Set WHATLOADS_DEBUG=1 for a traceback to report.")
+        return 2
+    return 0

@@ -1,0 +1,38 @@
+"""`whatloads [DIR]`: the app, or what `show` prints where there is no terminal."""
+
+import argparse
+import os
+import sys
+
+from whatloads import config
+from whatloads.cli.arguments import COMMANDS, question
+from whatloads.cli.show import show
+from whatloads.errors import UsageError
+from whatloads.project import Project
+from whatloads.situation import Situation
+from whatloads.wording import offer
+
+
+def run(options: argparse.Namespace) -> None:
+    if not os.path.lexists(options.dir) and (nearest := offer(options.dir, COMMANDS)).startswith("Did"):
+        raise UsageError(f"{options.dir}: no such folder or command. {nearest}")
+    open_or_show(*question(options), options.format)
+
+
+def open_or_show(project: Project, situation: Situation, form: str | None) -> None:
+    if form or not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        show(project, situation, form)
+        return
+    # A mistake belongs on the shell's screen. Options are rare, so the usual start waits for no scan.
+    config.load(project.disk(), project.root)
+    if situation.settings or situation.persona is not None:
+        project.context(situation, survey=False)
+    elif situation.agent is not None:
+        project.choose(situation)
+
+    from whatloads.tui.app import Inspector
+
+    app = Inspector(project, situation)
+    app.run()
+    if app.return_code:
+        raise SystemExit(2)

@@ -1,0 +1,90 @@
+"""The commands and their flags."""
+
+import argparse
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NoReturn
+
+from whatloads import __version__
+from whatloads.cli.output import warn
+from whatloads.wording import offer
+
+if TYPE_CHECKING:
+    from whatloads.project import Project
+    from whatloads.situation import Situation
+
+COMMANDS = {
+    "demo": "the app on a sample project",
+    "show": "layers, tokens and a verdict for every file",
+    "why": "a file's verdict, or what attaching it would load",
+    "skills": "skills and agent definitions, with shadowing and costs",
+    "agents": "the agents, with version, evidence and --set options",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        _, unknown, words = message.partition("unrecognized arguments: ")
+        if unknown and words.startswith("--"):
+            flags = (flag for action in self._actions for flag in action.option_strings)
+            message += f". {offer(words.split()[0].partition('=')[0], flags)}"
+        warn(f"{self.prog}: {message}")
+        warn(f"See {self.prog} --help.")
+        raise SystemExit(2)
+
+
+def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
+    """The module that runs the command, and its options. A command's name beats a folder's."""
+    if argv and argv[0] in COMMANDS:
+        parser = _Parser(f"whatloads {argv[0]}", description=f"{COMMANDS[argv[0]].capitalize()}.", allow_abbrev=False)
+        _add_arguments(parser, argv[0])
+        return argv[0], parser.parse_intermixed_args(argv[1:])
+    parser = _Parser(
+        "whatloads",
+        usage="whatloads [COMMAND] [DIR] [options]",
+        description="See what an AI coding agent is given, what it costs, and why each file is in or out.\n"
+        "Without a command it opens the app, or prints what show prints if there is no terminal.",
+        epilog="commands:\n" + "\n".join(f"  {name:8}{text}" for name, text in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"whatloads {__version__}")
+    _add_arguments(parser, "app")
+    return "app", parser.parse_intermixed_args(argv)
+
+
+def question(options: argparse.Namespace, env: Mapping[str, str] | None = None) -> "tuple[Project, Situation]":
+    from whatloads.question import ask
+
+    return ask(
+        options.dir,
+        options.agent,
+        options.attach,
+        options.use_skill,
+        options.message,
+        options.persona,
+        options.set,
+        options.without,
+        options.home,
+        env,
+    )
+
+
+def _add_arguments(parser: argparse.ArgumentParser, command: str) -> None:
+    add = parser.add_argument
+    if command == "why":
+        add("path", metavar="PATH", help="an instruction file, or any file to attach")
+    if command not in ("agents", "demo"):
+        add("dir", metavar="DIR", nargs="?", default=".", help="where the agent starts (default: .)")
+    formats = ("text", "json") if command in ("why", "skills", "agents") else ("text", "json", "prompt")
+    add("--format", choices=formats, help="what to print (default: text)")
+    if command == "agents":
+        return
+    add = parser.add_argument_group("the situation").add_argument
+    add("--agent", metavar="ID", help="see whatloads agents (default: the one that the repository is set up for)")
+    add("--attach", metavar="PATH", action="append", default=[], help="a file in the chat; it need not exist")
+    add("--use-skill", metavar="NAME", action="append", default=[], help="a skill that the model asks for")
+    add("--without", metavar="PATH", action="append", default=[], help="as if this file were gone")
+    add("--message", metavar="TEXT", default="", help="what the user types")
+    add("--persona", metavar="ID", help="the chosen agent definition")
+    add("--set", metavar="[AGENT:]KEY=VALUE", action="append", default=[], help="one of the agent's own options")
+    add("--home", action=argparse.BooleanOptionalAction, default=True, help="with all that lies outside the repository")

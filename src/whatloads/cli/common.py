@@ -1,0 +1,74 @@
+"""The pieces that several commands print."""
+
+from typing import Any
+
+from whatloads.agents.registry import AGENTS
+from whatloads.cli.output import Span, line, warn
+from whatloads.model import Context, Notice, Part, Status, Verdict
+from whatloads.presentation import EVIDENCE, GLYPHS
+
+COLOURS = {
+    Status.BROKEN: "red",
+    Status.TRUNCATED: "yellow",
+    Status.LOADED: "green",
+    Status.SHADOWED: "magenta",
+    Status.EXCLUDED: "yellow",
+    Status.WAITING: "blue",
+    Status.LISTED: "cyan",
+    Status.IGNORED: "dim",
+}
+
+
+def glyph(status: Status) -> Span:
+    return f"{GLYPHS[status]} ", COLOURS[status]
+
+
+def heading(context: Context) -> None:
+    agent = AGENTS[context.agent]
+    start = context.naming.from_home(context.situation.start)
+    line((agent.name, "bold"), f" ({agent.id} {agent.version}, {EVIDENCE[agent.evidence]}) in {start}")
+    if context.chosen_because:
+        line((f"Chosen because {context.chosen_because}; --agent picks another.", "dim"))
+    if context.scope:
+        line((f"{context.scope[0].upper()}{context.scope[1:]}.", "dim"))
+
+
+def report_notices(context: Context, *, name_choice: bool = False) -> None:
+    if name_choice and context.chosen_because:
+        warn(f"notice: Showing {context.agent}, because {context.chosen_because}; --agent picks another.")
+    for notice in context.notices:
+        warn(f"notice: {notice.message}")
+
+
+def context_json(context: Context) -> dict[str, Any]:
+    return {
+        "agent": context.agent,
+        "chosen_because": context.chosen_because or None,
+        "notices": [_notice_json(notice) for notice in context.notices],
+    }
+
+
+def part_json(part: Part) -> dict[str, Any]:
+    return {
+        "path": part.path,
+        "tokens": part.tokens,
+        "text": part.text,
+        "trigger": part.trigger,
+        "cut": part.cut or None,
+    }
+
+
+def verdict_json(context: Context, verdict: Verdict) -> dict[str, Any]:
+    return {
+        "path": verdict.path,
+        "status": verdict.status,
+        "reason": verdict.reason,
+        "evidence": verdict.evidence,
+        "line": verdict.line,
+        "cause": verdict.cause,
+        "tokens": context.tokens_of(verdict.path),
+    }
+
+
+def _notice_json(notice: Notice) -> dict[str, Any]:
+    return {"message": notice.message, "path": notice.path, "line": notice.line}

@@ -1,0 +1,19 @@
+"""`whatloads demo`: the app on a sample project, with a home folder of its own."""
+
+import argparse
+import contextlib
+import os
+import tempfile
+
+from whatloads import demo
+from whatloads.cli.app import open_or_show
+from whatloads.cli.arguments import question
+
+
+def run(options: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory(prefix="whatloads-demo-") as home:
+        options.dir = demo.write(home)
+        # Paths among the flags count from the sample project: the user's shell is not in it.
+        with contextlib.chdir(options.dir):
+            project, situation = question(options, {"USERPROFILE" if os.name == "nt" else "HOME": home})
+        open_or_show(project, situation, options.format)

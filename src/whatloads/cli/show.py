@@ -1,0 +1,124 @@
+"""`whatloads show`: the layers and the verdicts, or the prompt itself."""
+
+import argparse
+from itertools import groupby
+
+from whatloads.agents.registry import AGENTS
+from whatloads.cli import common
+from whatloads.cli.arguments import question
+from whatloads.cli.output import as_json, as_prompt, line
+from whatloads.formats.tokens import TOKENIZER
+from whatloads.model import Context, Evidence, Status, Verdict
+from whatloads.presentation import Fold, about, bar, fold, glyph_status, not_loaded
+from whatloads.project import Project
+from whatloads.situation import Situation
+from whatloads.wording import plural, series
+
+_WIDEST_NAME = 64
+_BAR = 20
+
+
+def run(options: argparse.Namespace) -> None:
+    show(*question(options), options.format)
+
+
+def show(project: Project, situation: Situation, form: str | None) -> None:
+    context = project.context(situation, survey=form != "prompt")
+    if form == "prompt":
+        as_prompt(context.prompt)
+    elif form == "json":
+        _json(context)
+    else:
+        _text(context)
+    common.report_notices(context, name_choice=form == "prompt")
+
+
+def _json(context: Context) -> None:
+    as_json(
+        {
+            **common.context_json(context),
+            "tokenizer": TOKENIZER,
+            "tokens": context.tokens,
+            "vendor_tokens": context.vendor_tokens,
+            "chat_tokens": context.chat_tokens,
+            "layers": [
+                {
+                    "title": layer.title,
+                    "tokens": layer.tokens,
+                    "parts": [common.part_json(part) for part in layer.parts],
+                }
+                for layer in context.layers
+            ],
+            "files": [common.verdict_json(context, verdict) for verdict in context.files],
+            "guesses": context.guesses,
+        }
+    )
+
+
+def _text(context: Context) -> None:
+    common.heading(context)
+    chat = f"   message and attachments {about(context.chat_tokens)}" * bool(context.chat_tokens)
+    line((f"yours {about(context.tokens)} tokens", "bold"), f"   vendor {about(context.vendor_tokens)}{chat}")
+    if context.layers:
+        _layers(context)
+    else:
+        _nothing_loads(context)
+    if context.attachments:
+        _section("Attached")
+    for attachment in context.attachments:
+        parts = context.brought_by(attachment.path)
+        outcome = f"+{sum(part.tokens for part in parts):,} from {series(part.title for part in parts)}"
+        line(f"  {attachment.path}  ", (f"nothing: {attachment.idle}" if attachment.idle else outcome, "dim"))
+    considered, ignored = not_loaded(context)
+    if considered or ignored:
+        _section(f"Not loaded ({len(considered) + len(ignored):,})")
+    for item in (*considered, *fold(ignored)):
+        _absent(item)
+    if context.guesses:
+        _section("Guesses")
+    for guess in context.guesses:
+        line((f"  {guess}", "dim"))
+
+
+def _section(title: str) -> None:
+    line()
+    line((title, "bold"))
+
+
+def _layers(context: Context) -> None:
+    parts = [part for layer in context.layers for part in layer.parts]
+    width = min(max(24, *(len(part.title) + 2 * part.depth for part in parts)), _WIDEST_NAME)
+    most = max(layer.tokens for layer in context.layers)
+    for layer in context.layers:
+        line()
+        line((f"{layer.title:{width + 4}} {layer.tokens:>8,}", "bold"), "  ", (bar(layer.tokens, most, _BAR), "blue"))
+        for part in layer.parts:
+            verdict = context.verdicts.get(part.path or "")
+            guessed = verdict and verdict.evidence is Evidence.ASSUMED
+            remarks = (part.note, part.trigger and f"for {part.trigger}", part.cut, guessed and "a guess")
+            line(
+                "  " * (part.depth + 1),
+                common.glyph(glyph_status(context, part)),
+                f"{part.title:{max(width - 2 * part.depth, 1)}} {part.tokens:>8,}  ",
+                ("; ".join(remark for remark in remarks if remark), "dim"),
+            )
+
+
+def _nothing_loads(context: Context) -> None:
+    agent = AGENTS[context.agent]
+    _section(f"Nothing of yours loads. Create {agent.first_file} to start. {agent.name} looked in:")
+    for step, rungs in groupby(context.rungs, lambda rung: rung.step):
+        line(f"  {step}: ", (", ".join(rung.place for rung in rungs), "dim"))
+
+
+def _absent(item: Verdict | Fold) -> None:
+    if isinstance(item, Fold):
+        line(
+            "  ",
+            common.glyph(Status.IGNORED),
+            f"ignored   {item.folder}/  ",
+            (plural(len(item.verdicts), "file"), "dim"),
+        )
+        return
+    guess = " (a guess)" * (item.evidence is Evidence.ASSUMED)
+    line("  ", common.glyph(item.status), f"{item.status:10}{item.path}  ", (item.reason + guess, "dim"))

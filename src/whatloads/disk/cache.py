@@ -1,0 +1,69 @@
+"""A store that remembers each question, hit or miss, and so knows what to watch and what a change outdates."""
+
+from collections.abc import Iterable
+
+from whatloads import paths
+from whatloads.disk.store import Content, Kind, Listing, Node, Store
+
+
+class CachedStore:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._nodes: dict[str, Node | None] = {}
+        self._listings: dict[str, Listing] = {}
+        self._contents: dict[str, Content] = {}
+
+    def node(self, path: str) -> Node | None:
+        if path not in self._nodes:
+            self._nodes[path] = self._store.node(path)
+        return self._nodes[path]
+
+    def listing(self, folder: str) -> Listing:
+        if folder not in self._listings:
+            self._listings[folder] = self._store.listing(folder)
+        return self._listings[folder]
+
+    def content(self, path: str) -> Content:
+        if path not in self._contents:
+            self._contents[path] = self._store.content(path)
+        return self._contents[path]
+
+    def folders_asked(self) -> set[str]:
+        """Every answer given so far lies directly in one of these folders."""
+        return {paths.parent(path) for path in self._nodes} | self._listings.keys()
+
+    def forget(self, changed: Iterable[str]) -> bool:
+        """Drop the answers that these paths bear on; false if there were none."""
+        dropped = False
+        folders = []
+        for path in changed:
+            dropped |= self._listings.pop(paths.parent(path), None) is not None
+            if path in self._nodes:
+                dropped = True
+                node = self._nodes.pop(path)
+                self._contents.pop(path, None)
+                if node and node.kind is Kind.FOLDER:
+                    self._listings.pop(path, None)
+                    folders.append(paths.child(path, ""))
+        if below := tuple(folders):
+            for answers in (self._nodes, self._listings, self._contents):
+                for path in [path for path in answers if path.startswith(below)]:
+                    del answers[path]
+        return dropped
+
+    def outdated(self) -> set[str]:
+        """Ask every question again, for when changes may have gone unreported."""
+        changed = set()
+        for path, known in self._nodes.items():
+            now = self._store.node(path)
+            if not (now and known and now.kind is known.kind is Kind.FOLDER) and now != known:
+                changed.add(path)
+        for folder, listing in self._listings.items():
+            try:
+                listing_now = self._store.listing(folder)
+            except OSError:
+                changed.add(folder)
+                continue
+            for before, after in zip(listing, listing_now, strict=True):
+                changed.update(paths.child(folder, name) for name in set(before) ^ set(after))
+        return changed

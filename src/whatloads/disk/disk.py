@@ -1,0 +1,121 @@
+"""What agents ask. Links are resolved here, hop by hop, so the store sees, and the watcher covers, each hop."""
+
+import errno
+from collections.abc import Container, Iterator
+
+from whatloads import paths
+from whatloads.disk.store import Content, Kind, Node, Store
+
+_MOST_HOPS = 40
+_MOST_FOLDERS = 20_000
+
+
+class Disk:
+    """One consistent view of a store: make a new one when the store has changed."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._resolved: dict[str, tuple[str, Node | None]] = {}
+        self._children: dict[str, tuple[tuple[str, Kind | None], ...]] = {}
+
+    def real(self, path: str) -> str:
+        """The path with links resolved as far as they lead. It is also the file's identity."""
+        return self._resolve(path)[0]
+
+    def kind(self, path: str) -> Kind | None:
+        """What the path leads to; `LINK` only for a link that leads nowhere."""
+        if node := self._resolve(path)[1]:
+            return node.kind
+        return Kind.LINK if self.is_link(path) else None
+
+    def is_file(self, path: str) -> bool:
+        return self.kind(path) is Kind.FILE
+
+    def is_folder(self, path: str) -> bool:
+        return self.kind(path) is Kind.FOLDER
+
+    def is_link(self, path: str) -> bool:
+        node = self._own_node(path)[1]
+        return node is not None and node.kind is Kind.LINK
+
+    def own_path(self, path: str) -> str:
+        """The path with its folders resolved, but not its last name."""
+        return self._own_node(path)[0]
+
+    def size(self, path: str) -> int:
+        node = self._resolve(path)[1]
+        return node.size if node else 0
+
+    def content(self, path: str) -> Content:
+        """Raises `OSError`, whose `strerror` reads as a cause."""
+        kind = self.kind(path)
+        if kind is Kind.FILE:
+            return self._store.content(self.real(path))
+        if kind is Kind.LINK:
+            raise OSError(errno.ENOENT, f"it is a link to {self._link_target(path)}, which leads nowhere")
+        raise OSError(errno.EINVAL, f"it is a {kind.value}" if kind else "it does not exist")
+
+    def children(self, folder: str) -> tuple[tuple[str, Kind | None], ...]:
+        """Each entry's path and what it leads to, sorted; none for a folder that is absent or unreadable."""
+        if folder not in self._children:
+            found = (paths.child(folder, name) for name in self.names(folder))
+            self._children[folder] = tuple((path, self.kind(path)) for path in found)
+        return self._children[folder]
+
+    def names(self, folder: str) -> list[str]:
+        try:
+            listing = self._store.listing(self.real(folder)) if self.is_folder(folder) else ((), ())
+        except OSError:
+            return []
+        return sorted(listing[0] + listing[1])
+
+    def walk(self, folder: str, depth: int = 64, skip: Container[str] = ()) -> Iterator[str]:
+        """All but folders, depth first, up to `depth` subfolders down. Each real folder is entered once."""
+        entered: set[str] = set()
+
+        def enter(current: str, left: int) -> Iterator[str]:
+            real = self.real(current)
+            if real in entered or len(entered) >= _MOST_FOLDERS:
+                return
+            entered.add(real)
+            for path, kind in self.children(current):
+                if kind is not Kind.FOLDER:
+                    yield path
+                elif left and paths.name(path) not in skip:
+                    yield from enter(path, left - 1)
+
+        return enter(folder, depth)
+
+    def git_root(self, folder: str) -> str | None:
+        return next((up for up in paths.upward(folder) if self.kind(paths.child(up, ".git"))), None)
+
+    def _link_target(self, path: str) -> str:
+        node = self._own_node(path)[1]
+        return node.target if node else ""
+
+    def _own_node(self, path: str, hops: int = 0) -> tuple[str, Node | None]:
+        above = paths.parent(path)
+        if above == path:
+            return path, self._store.node(path)
+        real_above, folder = self._resolve(above, hops)
+        own = paths.child(real_above, paths.name(path))
+        return own, self._store.node(own) if folder and folder.kind is Kind.FOLDER else None
+
+    def _resolve(self, path: str, hops: int = 0) -> tuple[str, Node | None]:
+        if known := self._resolved.get(path):
+            return known
+        if hops > _MOST_HOPS or path.count("/") > 200:
+            return path, None
+        real, node = self._own_node(path, hops)
+        if node and node.kind is Kind.LINK:
+            real, node = self._follow(paths.parent(real), node.target, hops + 1)
+        self._resolved[path] = real, node
+        return real, node
+
+    def _follow(self, folder: str, target: str, hops: int) -> tuple[str, Node | None]:
+        # In a link's target, `..` leaves the real folder, so it cannot be folded away as text.
+        while "/../" in f"{target}/":
+            before, _, target = f"{target}/".partition("/../")
+            folder = paths.parent(self._resolve(paths.join(folder, before or "/"), hops)[0])
+            target = target.strip("/")
+        return self._resolve(paths.join(folder, target), hops)

@@ -1,0 +1,128 @@
+"""The repository's file list: what git does not ignore, and the files that steer agents even where it does."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.disk.ignore import Ignores, ignores, with_file
+from whatloads.disk.store import Listing, Store
+from whatloads.formats.globs.gitignore import IgnoreFile
+
+MOST_FILES = 500_000
+
+
+@dataclass(frozen=True)
+class Interest:
+    """What must be listed whatever git says."""
+
+    pick: Callable[[str, tuple[str, ...]], tuple[str, ...]]
+    """Given a folder and its files' names, the notable ones."""
+    folders: frozenset[str]
+    """Names of folders that are searched to the bottom even when ignored."""
+
+
+class Folder(NamedTuple):
+    folders: tuple[str, ...]
+    files: tuple[str, ...]
+    notable: tuple[str, ...]
+    ignore_files: Ignores
+    ignored: bool
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Folders by their path from the root, which is `""`."""
+
+    root: str
+    folders: Mapping[str, Folder]
+    complete: bool
+
+    @cached_property
+    def notable(self) -> list[str]:
+        return sorted(paths.child(path, name) for path, folder in self.folders.items() for name in folder.notable)
+
+    @cached_property
+    def files(self) -> list[str]:
+        return [paths.child(path, name) for path, folder in self.folders.items() for name in folder.files]
+
+
+class Scanner:
+    def __init__(self, store: Store, root: str, interest: Interest) -> None:
+        self._store = store
+        self._root = root
+        self._interest = interest
+
+    def scan(self) -> Tree:
+        folders: dict[str, Folder] = {}
+        return Tree(self._root, folders, self._descend("", folders))
+
+    def update(self, tree: Tree, changed: Iterable[str]) -> Tree:
+        """The tree after these absolute paths changed; the same object if it is no different."""
+        inside = {paths.relative(path, self._root) for path in changed if paths.is_within(path, self._root)}
+        # A folder that is itself reported may have been swapped for another, so all of it is read again.
+        whole = {path for path in inside if path in tree.folders}
+        whole |= {paths.parent(path) for path in inside if paths.name(path) == ".gitignore"}
+        folders = dict(tree.folders)
+        for path in sorted(whole | {paths.parent(path) for path in inside}):
+            if path not in folders:
+                continue
+            if path in whole:
+                _remove(path, folders)
+                self._descend(path, folders)
+                continue
+            before, folders[path] = folders[path], self._read(path, folders)
+            for name in set(before.folders) - set(folders[path].folders):
+                _remove(paths.child(path, name), folders)
+            for name in set(folders[path].folders) - set(before.folders):
+                self._descend(paths.child(path, name), folders)
+        return tree if folders == tree.folders else Tree(self._root, folders, tree.complete)
+
+    def _descend(self, top: str, folders: dict[str, Folder]) -> bool:
+        pending = [top]
+        files = 0
+        # Breadth first, so that a tree past the limit loses its depths, not its top.
+        for path in pending:
+            folder = folders[path] = self._read(path, folders)
+            pending += [paths.child(path, name) for name in folder.folders]
+            if (files := files + len(folder.files) + 1) > MOST_FILES:
+                return False
+        return True
+
+    def _read(self, path: str, folders: Mapping[str, Folder]) -> Folder:
+        absolute = paths.child(self._root, path)
+        try:
+            listing = self._store.listing(absolute)
+        except OSError:
+            listing = Listing()
+        if path:
+            above, _, name = path.rpartition("/")
+            outer = folders[above]
+            rules = outer.ignore_files
+            ignored = outer.ignored or ignores(rules, paths.child(above, ""), name, True)
+        else:
+            rules, ignored = self._with_file((), "", ".git/info/exclude"), False
+        notable = self._interest.pick(path, listing.files)
+        if ignored:
+            # One look into an ignored folder finds a private CLAUDE.md without walking a node_modules.
+            wanted = self._interest.folders
+            deep = not wanted.isdisjoint(path.split("/")) and paths.name(path) != "node_modules"
+            return Folder(tuple(name for name in listing.folders if deep or name in wanted), notable, notable, (), True)
+        if ".gitignore" in listing.files:
+            rules = self._with_file(rules, path, ".gitignore")
+        files, prefix = listing.files, paths.child(path, "")
+        if rules:
+            files = tuple(name for name in files if not ignores(rules, prefix, name, False) or name in notable)
+        return Folder(tuple(name for name in listing.folders if name != ".git"), files, notable, rules, False)
+
+    def _with_file(self, outer: Ignores, folder: str, name: str) -> Ignores:
+        path = paths.child(self._root, paths.child(folder, name))
+        return with_file(outer, folder, lambda: IgnoreFile(self._store.content(path).data))
+
+
+def _remove(top: str, folders: dict[str, Folder]) -> None:
+    pending = [top]
+    for path in pending:
+        if folder := folders.pop(path, None):
+            pending += [paths.child(path, name) for name in folder.folders]

@@ -1,0 +1,144 @@
+"""Front matter: where it lies in a file, and its keys as YAML 1.2 reads them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from yaml import Node
+
+Value: TypeAlias = "str | bool | float | list[Value] | dict[str, Value] | None"
+
+LARGEST_HEADER = 256 * 1024
+_DEEPEST = 4
+_MOST_NODES = 20_000
+_FENCED = re.compile(r"---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  # only PyYAML refuses them
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_WORDS: dict[str, Value] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    line: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.cause}" if self.line else self.cause
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """Lines count from the top of the file."""
+
+    values: Mapping[str, Value] = field(default_factory=dict)
+    lines: Mapping[str, int] = field(default_factory=dict)
+    fault: Fault | None = None
+    present: bool = True
+
+    def string(self, key: str) -> str | None:
+        value = self.values.get(key)
+        return value if isinstance(value, str) else None
+
+    def scalar(self, key: str) -> str | None:
+        return as_text(self.values.get(key))
+
+    def strings(self, key: str) -> list[str] | None:
+        """A list's plain items, or a lone value as a list of one."""
+        value = self.values.get(key)
+        if value is None or isinstance(value, dict):
+            return None
+        items = map(as_text, value if isinstance(value, list) else [value])
+        return [item for item in items if item is not None]
+
+    def words(self, key: str) -> tuple[str, ...] | None:
+        """A list, or a string of names parted by commas outside parentheses."""
+        items = self.strings(key)
+        if items is None:
+            return None
+        found = (word.strip() for item in items for word in re.findall(r"(?:\([^()]*\)|[^,])+", item))
+        return tuple(filter(None, found))
+
+
+NO_HEADER = Header(present=False)
+
+
+def as_text(value: Value) -> str | None:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return value if isinstance(value, str) else None
+
+
+def split(text: str) -> tuple[Header, str]:
+    """The usual form: a block between two `---` lines at the very top. Returns it and the body."""
+    match = _FENCED.match(text)
+    return (parse_yaml(match[1]), text[match.end() :]) if match else (NO_HEADER, text)
+
+
+def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = False) -> Header:
+    """Reads nodes rather than values: PyYAML builds YAML 1.1 values, and follows aliases without limit.
+
+    With `strict_indentation` a quoted or bracketed value may not go on at the margin, which PyYAML allows.
+    """
+    import yaml
+
+    if len(block) > LARGEST_HEADER:
+        return Header(fault=Fault(first_line, f"it is over {LARGEST_HEADER:,} characters long"))
+    try:
+        top = yaml.compose(_CONTROLS.sub("\ufffd", block), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except yaml.MarkedYAMLError as error:
+        line = min(error.problem_mark.line if error.problem_mark else 0, block.rstrip().count("\n"))
+        return Header(fault=Fault(first_line + line, _cause(block.split("\n")[line], error.problem)))
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        return Header(fault=Fault(first_line, str(error).partition("\n")[0]))
+    if top is None:
+        return Header()
+    if top.id != "mapping":
+        return Header(fault=Fault(first_line, "it holds no `key: value` lines"))
+    reader = _NodeReader()
+    pairs = [(key, value) for key, value in top.value if key.id == "scalar"]
+    if strict_indentation and not top.flow_style:
+        for _, value in pairs:
+            if getattr(value, "flow_style", False) or getattr(value, "style", "") in ("'", '"'):
+                rest = block.split("\n")[value.start_mark.line + 1 : value.end_mark.line + 1]
+                if any(re.match(r"[^\s\]}#]", line) for line in rest):
+                    return Header(
+                        fault=Fault(first_line + value.start_mark.line, "a value goes on without indentation")
+                    )
+    return Header(
+        {key.value: reader.value(value, _DEEPEST) for key, value in pairs},
+        {key.value: first_line + key.start_mark.line for key, _ in pairs},
+    )
+
+
+def _cause(line: str, problem: str | None) -> str:
+    if re.match(r"\s*(?:-|[\w-]+:)\s+\[?\*", line):
+        return "a value that starts with * needs quotes"
+    if re.match(r"[\w-]+:\s+[^'\"\s].*: ", line):
+        return 'a value that holds ": " needs quotes'
+    return problem or "not YAML"
+
+
+class _NodeReader:
+    def __init__(self) -> None:
+        self._left = _MOST_NODES
+
+    def value(self, node: "Node", depth: int) -> Value:
+        import yaml
+
+        self._left -= 1
+        if isinstance(node, yaml.ScalarNode):
+            text: str = node.value
+            return text if node.style else _WORDS.get(text, float(text) if _NUMBER.fullmatch(text) else text)
+        if depth == 0 or self._left < 0:
+            return None
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(item, depth - 1) for item in node.value]
+        return {key.value: self.value(item, depth - 1) for key, item in node.value if key.id == "scalar"}

@@ -1,0 +1,77 @@
+"""What the dialects share: compiling through wcmatch, and giving up on a pattern that would explode."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+MOST_EXPANSIONS = 1000
+LONGEST_PATTERN = 4096
+_SECONDS = 0.25
+
+Test = Callable[[str], bool]
+
+
+class GlobError(ValueError):
+    """The pattern cannot be evaluated in reasonable time; the message reads as a cause."""
+
+
+def too_many() -> GlobError:
+    return GlobError(f"its braces expand to more than {MOST_EXPANSIONS:,} patterns")
+
+
+def check_length(pattern: str) -> None:
+    if len(pattern) > LONGEST_PATTERN:
+        raise GlobError(f"it is over {LONGEST_PATTERN:,} characters long")
+
+
+def escape(text: str) -> str:
+    return re.sub(r"([*?\[\]\\])", r"\\\1", text)
+
+
+def translate(globs: tuple[str, ...], *, extended: bool = False) -> str:
+    """One regular expression for wcmatch globs. `extended` adds braces and extglobs."""
+    from wcmatch import glob
+
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX | (glob.BRACE | glob.EXTGLOB if extended else 0)
+    try:
+        return "|".join(glob.translate(globs, flags=flags, limit=MOST_EXPANSIONS if extended else 0)[0]) or "(?!)"
+    except RecursionError:
+        raise GlobError("it is nested too deeply") from None
+    except Exception as error:  # wcmatch keeps the class of its limit private
+        raise too_many() from error
+
+
+@lru_cache(maxsize=8192)
+def compile_globs(globs: tuple[str, ...], *, ignore_case: bool, extended: bool = False) -> Test:
+    # Only runs of `**` and repeating extglobs can explode; the rest takes the cheaper `re`.
+    risky = extended or any(glob.count("**") > 3 for glob in globs)
+    return compile_regex(translate(globs, extended=extended), ignore_case=ignore_case, risky=risky)
+
+
+def compile_regex(expression: str, *, ignore_case: bool, risky: bool) -> Test:
+    expression = f"(?i:{expression})" if ignore_case else expression
+    if not risky:
+        try:
+            fullmatch = re.compile(expression).fullmatch
+        except re.error:
+            return lambda path: False
+        return lambda path: fullmatch(path) is not None
+
+    import regex
+
+    try:
+        guarded = regex.compile(expression)
+    except regex.error:
+        return lambda path: False
+    exploded = False
+
+    def test(path: str) -> bool:
+        nonlocal exploded
+        try:
+            if not exploded:
+                return guarded.fullmatch(path, timeout=_SECONDS) is not None
+        except TimeoutError:
+            exploded = True
+        raise GlobError("matching it takes too long")
+
+    return test

@@ -1,0 +1,84 @@
+"""VS Code's `applyTo` dialect, rewritten into plain wcmatch globs. Paths are absolute."""
+
+import itertools
+import math
+import re
+from functools import lru_cache
+
+from whatloads.formats.globs.engine import MOST_EXPANSIONS, Test, check_length, compile_globs, escape, too_many
+
+EVERYTHING = ("**", "**/*", "*")
+
+_STAR = "\0"  # stands for `*` until braces are expanded, so that two which meet do not become `**`
+_PIECE = re.compile(r"\{(?P<choices>[^}]*)\}|\[(?P<members>\]?[^\]]*)\]|(?P<open>[{\[].*)|.", re.DOTALL)
+
+
+def patterns(value: str) -> list[str]:
+    """The patterns in one `applyTo` value."""
+    return [pattern for part in _split(value, ",") if (pattern := part.strip())]
+
+
+def matches(pattern: str, path: str) -> bool:
+    if pattern in EVERYTHING:
+        return True
+    return matches_from_top(pattern if pattern.startswith(("/", "**/")) else f"**/{pattern}", path)
+
+
+def matches_from_top(pattern: str, path: str) -> bool:
+    return _compiled(pattern)(path.lstrip("/"))
+
+
+@lru_cache(maxsize=8192)
+def _compiled(pattern: str) -> Test:
+    check_length(pattern)
+    globs = set()
+    for glob in _expand(pattern.replace(_STAR, "")):
+        glob = re.sub(r"\0*\*\*[\0*]*", "**", glob)
+        glob = re.sub(r"\0+", "*", glob)
+        # wcmatch would forgive an empty segment; in VS Code no path has one.
+        if "//" in glob or glob.endswith("/"):
+            continue
+        globs.add(glob := glob.lstrip("/"))
+        while glob.endswith("/**"):  # `x/**` also matches `x` itself
+            globs.add(glob := glob.removesuffix("/**"))
+    return compile_globs(tuple(sorted(globs)), ignore_case=True)
+
+
+def _expand(pattern: str) -> list[str]:
+    options: list[list[str]] = []
+    for index, segment in enumerate(_split(pattern, "/")):
+        options += [["/"]] * (index > 0)
+        options += [["**"]] if segment == "**" else map(_piece, _PIECE.finditer(segment))
+    if math.prod(map(len, options)) > MOST_EXPANSIONS:
+        raise too_many()
+    return ["".join(pieces) for pieces in itertools.product(*options)]
+
+
+def _piece(match: re.Match[str]) -> list[str]:
+    if (choices := match["choices"]) is not None:
+        return [glob for choice in _split(choices, ",") or [""] for glob in _expand(choice)]
+    if members := match["members"]:
+        negation = "!" * (members[0] in "!^")
+        listed = re.sub(r"([\[\]\\!^])", r"\\\1", members[len(negation) :].replace("/", ""))
+        return [f"[{negation}{listed}]"] if listed else ["?"] * len(negation)
+    if match["open"] or members == "" or match[0] == "}":
+        return [""]
+    if match[0] == "]":
+        return []
+    return [{"*": _STAR, "?": "?"}.get(match[0]) or escape(match[0])]
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Split outside braces and brackets, neither of which nests. An empty last part is lost."""
+    parts = [""]
+    opened: set[str] = set()
+    for char in text:
+        if char == separator and not opened:
+            parts.append("")
+            continue
+        if char in "{[":
+            opened.add(char)
+        elif char in "}]":
+            opened.discard("{" if char == "}" else "[")
+        parts[-1] += char
+    return parts if parts[-1] else parts[:-1]

@@ -1,0 +1,114 @@
+"""What agents take from Markdown: Claude Code's comments and `@` imports, and VS Code's links."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_AT_PATH = re.compile(r"(?:^|(?<=\s))@((?:[^\s\\]|\\ )+)")
+_MAY_IMPORT = re.compile(r"(?<![A-Za-z0-9])@[\w./~-]")
+_PATH_START = re.compile(r"[A-Za-z0-9._-]|~/|/.")
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
+_LINK = re.compile(
+    r"`[^`]+`|(?P<image>!?)\[[^\n]{0,1000}?\]\((?P<link>[^\n]{1,1000}?)\)|(?i:#file:)(?P<file>[^\s#]+)",
+)
+
+
+class Reference(NamedTuple):
+    path: str
+    line: int
+
+
+def claude_text(text: str, first_line: int) -> tuple[str, tuple[Reference, ...]]:
+    """The text without its top-level comments, and its imports in order."""
+    if "<!--" not in text and not _MAY_IMPORT.search(text):
+        return text, ()
+    unix = re.sub(r"\r\n?", "\n", text)
+    definitions: dict[str, Any] = {}
+    tokens = _parser().parse(unix, definitions)
+    imports: dict[str, Reference] = {}
+    for run, token in _runs_of_text(tokens, definitions):
+        for match in _AT_PATH.finditer(run):
+            if path := _import_path(match[1]):
+                offset = token.content.partition(match[0])[0].count("\n")
+                imports.setdefault(path, Reference(path, first_line + (token.map or [0])[0] + offset))
+    return _without_comments(unix, tokens) if "<!--" in text else text, tuple(imports.values())
+
+
+def vscode_links(body: str, first_line: int) -> Iterator[Reference]:
+    """`[text](path)` and `#file:path`, outside images, code spans and fences."""
+    fence = ""
+    for number, line in enumerate(body.split("\n"), first_line):
+        marks = _FENCE.match(line)
+        if fence:
+            if marks and marks[1].startswith(fence) and not marks[2].strip():
+                fence = ""
+        elif marks:
+            fence = marks[1]
+        elif "](" in line or "#" in line:
+            for match in _LINK.finditer(line):
+                if not match["image"] and (path := match["link"] or match["file"]):
+                    yield Reference(path, number)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Inline parsing is the slow half, so it runs only on blocks that hold an `@`. Entities stay as written.
+    return MarkdownIt("commonmark").disable(["inline", "text_join", "entity"])
+
+
+def _runs_of_text(tokens: "list[Token]", definitions: dict[str, Any]) -> "Iterator[tuple[str, Token]]":
+    enclosing: list[str] = []
+    for token in tokens:
+        if token.nesting > 0:
+            enclosing.append(token.tag)
+        elif token.nesting < 0:
+            enclosing.pop()
+        if "@" not in token.content:
+            continue
+        if _is_comment(token):
+            yield _COMMENT.sub("", token.content), token
+        elif token.type == "inline":
+            if enclosing[-2:] == ["li", "p"]:  # a list item's raw text is scanned too
+                yield token.content, token
+            children: list[Token] = []
+            _parser().inline.parse(token.content, _parser(), definitions, children)
+            for is_text, run in groupby(children, _is_plain_text):
+                if is_text:
+                    yield "".join(child.content for child in run), token
+
+
+def _is_plain_text(token: "Token") -> bool:
+    # A backslash that escapes nothing, as before a space, comes as a token of its own.
+    return token.type == "text" or (token.type == "text_special" and token.content == token.markup)
+
+
+def _import_path(word: str) -> str | None:
+    path = word.partition("#")[0].replace("\\ ", " ")
+    bare = path.rstrip(".,;:!?)]}")
+    path = bare if bare.lower().endswith(".md") else path
+    return path if _PATH_START.match(path) else None
+
+
+def _is_comment(token: "Token") -> bool:
+    return token.type == "html_block" and token.content.lstrip().startswith("<!--") and "-->" in token.content
+
+
+def _without_comments(text: str, tokens: "list[Token]") -> str:
+    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    for token in reversed(tokens):
+        if token.level == 0 and token.map and _is_comment(token):
+            first, last = token.map
+            while last < len(lines) and lines[last] == "\n":
+                last += 1
+            rest = _COMMENT.sub("", "".join(lines[first:last]))
+            lines[first:last] = [rest] if rest.strip() else []
+    return "".join(lines)

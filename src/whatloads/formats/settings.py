@@ -1,0 +1,55 @@
+"""Settings files in JSON, strict or with comments."""
+
+import json
+import re
+from typing import Any
+
+from whatloads.formats.front_matter import Fault
+from whatloads.formats.text import decode
+
+Settings = dict[str, Any]
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
+_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
+
+
+def strict_json(data: bytes) -> Settings | Fault:
+    text = decode(data)
+    found = _object(text)
+    if isinstance(found, Fault) and not isinstance(_object(_relaxed(text)), Fault):
+        return Fault(found.line, "a comment or a trailing comma is not JSON")
+    return found
+
+
+def json_with_comments(data: bytes) -> Settings | Fault:
+    return _object(_relaxed(decode(data)))
+
+
+def line_of_key(data: bytes, key: str) -> int | None:
+    before, found, _ = decode(data).partition(json.dumps(key, ensure_ascii=False))
+    return before.count("\n") + 1 if found else None
+
+
+def dig(value: object, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _relaxed(text: str) -> str:
+    """Comments go but their line breaks stay, so that faults keep their line."""
+    text = _COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
+    return _TRAILING_COMMA.sub(lambda match: match[1] or "", text)
+
+
+def _object(text: str) -> Settings | Fault:
+    if not text.strip():
+        return {}
+    try:
+        value = json.loads(text)
+    except json.JSONDecodeError as error:
+        return Fault(error.lineno, f"not JSON ({error.msg.lower()})")
+    except (RecursionError, ValueError):
+        return Fault(1, "nested too deeply, or a number is too long")
+    return value if isinstance(value, dict) else Fault(1, "not a JSON object")

@@ -1,0 +1,80 @@
+"""Bytes to text as agents do it, JavaScript's view of strings, and text made safe for a terminal."""
+
+import codecs
+import re
+import unicodedata
+
+BOM = "\ufeff"
+_BLANKS = " \t\n\r\v\f\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + BOM + "".join(map(chr, range(0x2000, 0x200B)))
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+
+
+def is_utf16(data: bytes) -> bool:
+    return data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def as_utf8(data: bytes) -> str:
+    """As Node reads a file: the BOM stays, and UTF-16 turns to noise."""
+    return data.decode("utf-8", "replace")
+
+
+def decode(data: bytes) -> str:
+    """As a person expects: the BOM names the encoding, and goes."""
+    return data.decode("utf-16" if is_utf16(data) else "utf-8-sig", "replace")
+
+
+def is_binary(data: bytes) -> bool:
+    return b"\0" in data[:8192] and not is_utf16(data)
+
+
+def trim(text: str) -> str:
+    """JavaScript's `trim`, to which a BOM is white space."""
+    return text.strip(_BLANKS)
+
+
+def js_length(text: str) -> int:
+    """Agents' limits count UTF-16 units, of which an emoji is two."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def js_head(text: str, length: int) -> str:
+    if text.isascii():
+        return text[:length]
+    return text.encode("utf-16-le", "surrogatepass")[: 2 * max(length, 0)].decode("utf-16-le", "ignore")
+
+
+def whole_lines(text: str, length: int) -> str:
+    """The lines that fit in `length`, or as much of the first as fits."""
+    if js_length(text) <= length:
+        return text
+    head = js_head(text, length + 1)
+    return head[: head.rindex("\n")] if "\n" in head[1:] else js_head(text, length)
+
+
+def line_count(text: str) -> int:
+    return text.count("\n") + (not text.endswith("\n"))
+
+
+def dictionary_order(text: str) -> tuple[tuple[int, ...], str]:
+    """A sort key like JavaScript's `localeCompare`: signs, then digits, then letters whatever their case."""
+    letters = (char for char in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(char))
+    weights = (_PUNCTUATION_ORDER.index(c) - 100 if c in _PUNCTUATION_ORDER else ord(c) for c in letters)
+    return tuple(weights), text.swapcase()
+
+
+def visible(text: str) -> str:
+    """Controls, bidi marks and stray surrogates as stand-ins, so that none takes effect. Lines and tabs stay."""
+    return _UNSAFE.sub(_stand_in, text.replace("\r\n", "\n"))
+
+
+def visible_line(text: str) -> str:
+    """The same for a name or a sentence, which must also stay on one line."""
+    return _UNSAFE.sub(_stand_in, text).replace("\n", "␊").replace("\t", "␉")
+
+
+def _stand_in(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    if code < 0x20:
+        return chr(0x2400 + code)
+    return "\ufffd" if 0xD800 <= code <= 0xDFFF else f"<U+{code:04X}>"

@@ -1,0 +1,72 @@
+"""o200k token counts, offline. tiktoken's own loaders download, so the encoding is built from the shipped file."""
+
+import threading
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tiktoken import Encoding
+
+TOKENIZER = "o200k_base"
+VOCABULARY = Path(__file__).parents[1] / "data" / "o200k_base.tiktoken.gz"
+
+_LEAD = r"[^\r\n\p{L}\p{N}]?"
+_UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
+_LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_ENDING = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+PATTERN = "|".join(
+    (
+        f"{_LEAD}{_UPPER}*{_LOWER}+{_ENDING}",
+        f"{_LEAD}{_UPPER}+{_LOWER}*{_ENDING}",
+        r"\p{N}{1,3}",
+        r" ?[^\s\p{L}\p{N}]+[\r\n/]*",
+        r"\s*[\r\n]+",
+        r"\s+(?!\S)",
+        r"\s+",
+    )
+)
+
+_SLICE = 100_000
+_MOST_REMEMBERED = 50_000
+_counts: dict[tuple[int, int], int] = {}
+_loading = threading.Lock()
+
+
+def count_tokens(text: str) -> int:
+    key = (len(text), hash(text))  # not the text itself, which would keep every old version of a file alive
+    count = _counts.get(key)
+    if count is None:
+        if len(_counts) > _MOST_REMEMBERED:
+            _counts.clear()
+        count = _counts[key] = _count(text)
+    return count
+
+
+def load_vocabulary() -> "Encoding":
+    with _loading:
+        return _encoding()
+
+
+def _count(text: str) -> int:
+    if not text:
+        return 0
+    encode = load_vocabulary().encode
+    try:
+        return len(encode(text))
+    except ValueError:  # a million blanks in a row overflow the splitter; slices are off by a token each at most
+        return sum(len(encode(text[at : at + _SLICE])) for at in range(0, len(text), _SLICE))
+
+
+@cache
+def _encoding() -> "Encoding":
+    import binascii
+    import gzip
+
+    from tiktoken import Encoding
+
+    words = gzip.decompress(VOCABULARY.read_bytes()).split()[::2]
+    ranks = {binascii.a2b_base64(word): rank for rank, word in enumerate(words)}
+    encoding = Encoding(TOKENIZER, pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={})
+    ranks.clear()  # the native side has its own copy; this one is 30 MB
+    return encoding

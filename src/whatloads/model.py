@@ -1,0 +1,237 @@
+"""The answer, as frozen values. Paths in it are shown paths (see `paths.Naming`)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from whatloads.formats.tokens import count_tokens
+from whatloads.paths import Naming
+from whatloads.situation import Situation
+
+
+class Status(StrEnum):
+    """A file's status is the first that fits."""
+
+    BROKEN = "broken"
+    TRUNCATED = "truncated"
+    LOADED = "loaded"
+    SHADOWED = "shadowed"
+    EXCLUDED = "excluded"
+    WAITING = "waiting"
+    LISTED = "listed"
+    IGNORED = "ignored"
+
+
+class Evidence(StrEnum):
+    RECORDED = "recorded"
+    SOURCE = "source"
+    DOCUMENTED = "documented"
+    ASSUMED = "assumed"
+
+
+class Owner(StrEnum):
+    """Whose text a part is. Each owner has a total of its own."""
+
+    YOURS = "yours"
+    VENDOR = "vendor"
+    CHAT = "chat"
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A stretch of the prompt, with the agent's frame around it and the separator after it."""
+
+    text: str
+    owner: Owner
+    layer: str
+    path: str | None = None
+    label: str = ""
+    """What to call a part that is no file's."""
+    note: str = ""
+    depth: int = 0
+    """How many imports or links lie between this part and the file that the agent looked for."""
+    trigger: str | None = None
+    """The attachment that brought it."""
+    cut: str = ""
+    """What is lost at its end."""
+    is_entry: bool = False
+    """A line of an index, rather than the file's own text."""
+    stands_for: int | None = None
+    """A placeholder's size in tokens; 0 where the vendor's text has not been measured."""
+
+    @property
+    def tokens(self) -> int:
+        return count_tokens(self.text) if self.stands_for is None else self.stands_for
+
+    @property
+    def title(self) -> str:
+        return self.label or self.path or ""
+
+
+@dataclass(frozen=True, slots=True)
+class Layer:
+    title: str
+    parts: tuple[Part, ...]
+
+    @property
+    def tokens(self) -> int:
+        return sum(part.tokens for part in self.parts)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    path: str
+    status: Status
+    reason: str
+    """One sentence that reads on from the status: "Loaded: <reason>"."""
+    evidence: Evidence
+    line: int | None = None
+    cause: str | None = None
+    """The other file in the story: the winner, the importer, the settings file or the attachment."""
+    text: str | None = None
+    """What the file would add if it loaded, where the agent has read it."""
+    link: str | None = None
+    """The link through which the agent reaches this file, and under whose name its parts stand."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rung:
+    """A place where the agent looks. `names` is what it looks for, if the place is a folder."""
+
+    step: str
+    path: str
+    names: str
+    present: bool
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}/{self.names}".removeprefix("./") if self.names else self.path
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    text: str
+    path: str | None = None
+    line: int | None = None
+    guess: bool = False
+
+    @property
+    def message(self) -> str:
+        place = f"{self.path}:{self.line}: " if self.line else f"{self.path}: " if self.path else ""
+        return place + self.text + " (a guess)" * self.guess
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    name: str
+    path: str
+    source: str
+    description: str
+    entry: str
+    """Its line in the index, as sent; empty if it is not listed."""
+    body: str
+    """What using it adds."""
+    has_folder: bool = True
+    """False for a command, which is a single file without support files."""
+    by_model: bool = False
+    by_typing: bool = False
+    active: bool = False
+    shadowed_by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Persona:
+    """An agent definition. A built-in one has no path."""
+
+    id: str
+    path: str | None
+    description: str = ""
+    contexts: tuple[str, ...] = ()
+    tools: tuple[str, ...] | None = None
+    """None where the definition does not limit them."""
+    body: str = ""
+    overrides: str | None = None
+    selectable: bool = True
+    selected: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    path: str
+    exists: bool
+    idle: str
+    """Why it pulls in nothing; empty if it pulls in something."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What one agent is given in one situation, and why."""
+
+    agent: str
+    chosen_because: str
+    situation: Situation
+    naming: Naming
+    scope: str
+    """Where the agent's own root lies, if it is not simply the start folder."""
+    parts: tuple[Part, ...]
+    files: tuple[Verdict, ...]
+    rungs: tuple[Rung, ...]
+    skills: tuple[Skill, ...]
+    personas: tuple[Persona, ...]
+    attachments: tuple[Attachment, ...]
+    notices: tuple[Notice, ...]
+    guesses: tuple[str, ...]
+    """Readings of the unknown that bear on the whole prompt rather than on one file."""
+    choices: Mapping[str, tuple[str, ...]]
+    """The values that an option can take in this project."""
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        """The user's own text, in the agent's order."""
+        grouped: dict[str, list[Part]] = {}
+        for part in self.owned_by(Owner.YOURS):
+            grouped.setdefault(part.layer, []).append(part)
+        return tuple(Layer(title, tuple(parts)) for title, parts in grouped.items())
+
+    @property
+    def prompt(self) -> str:
+        return "".join(part.text for part in self.parts)
+
+    @cached_property
+    def tokens(self) -> int:
+        return sum(layer.tokens for layer in self.layers)
+
+    @cached_property
+    def vendor_tokens(self) -> int | None:
+        parts = self.owned_by(Owner.VENDOR)
+        return None if any(part.stands_for == 0 for part in parts) else sum(part.tokens for part in parts)
+
+    @cached_property
+    def chat_tokens(self) -> int:
+        return sum(part.tokens for part in self.owned_by(Owner.CHAT))
+
+    @cached_property
+    def verdicts(self) -> Mapping[str, Verdict]:
+        return {verdict.path: verdict for verdict in self.files}
+
+    @cached_property
+    def _parts_by_path(self) -> Mapping[str | None, list[Part]]:
+        grouped: dict[str | None, list[Part]] = {}
+        for part in self.parts:
+            grouped.setdefault(part.path, []).append(part)
+        return grouped
+
+    def owned_by(self, owner: Owner) -> list[Part]:
+        return [part for part in self.parts if part.owner is owner]
+
+    def parts_of(self, path: str) -> list[Part]:
+        verdict = self.verdicts.get(path)
+        return self._parts_by_path.get(verdict.link if verdict and verdict.link else path, [])
+
+    def tokens_of(self, path: str) -> int:
+        """What a file adds to the user's own total."""
+        return sum(part.tokens for part in self.parts_of(path) if part.owner is Owner.YOURS)
+
+    def brought_by(self, attachment: str) -> list[Part]:
+        return [part for part in self.parts if part.trigger == attachment and part.owner is Owner.YOURS]

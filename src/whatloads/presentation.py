@@ -1,0 +1,114 @@
+"""The words and signs that the command line and the app share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.model import Context, Evidence, Part, Persona, Status, Verdict
+from whatloads.wording import series
+
+GLYPHS = {
+    Status.BROKEN: "!",
+    Status.TRUNCATED: "◐",
+    Status.LOADED: "●",
+    Status.SHADOWED: "✕",
+    Status.EXCLUDED: "⊘",
+    Status.WAITING: "○",
+    Status.LISTED: "≡",
+    Status.IGNORED: "·",
+}
+MEANINGS = {
+    Status.LOADED: "its text is in the prompt",
+    Status.TRUNCATED: "part of its text is lost",
+    Status.LISTED: "only its name or description is in the prompt",
+    Status.WAITING: "its trigger has not happened",
+    Status.SHADOWED: "another file won, or brought the same text",
+    Status.EXCLUDED: "a setting or a limit keeps it out, or it is empty",
+    Status.BROKEN: "the agent would read it and cannot",
+    Status.IGNORED: "this agent does not read this place",
+}
+EVIDENCE = {
+    Evidence.RECORDED: "recorded",
+    Evidence.SOURCE: "from source",
+    Evidence.DOCUMENTED: "documented",
+    Evidence.ASSUMED: "a guess",
+}
+_MOST_UNFOLDED = 12
+
+
+class Fold(NamedTuple):
+    folder: str
+    verdicts: list[Verdict]
+
+
+def sentence(verdict: Verdict) -> str:
+    return f"{verdict.status.capitalize()}: {verdict.reason}"
+
+
+def about(tokens: int | None) -> str:
+    """o200k stands in for the vendors' own tokenizers."""
+    return "unknown" if tokens is None else f"≈{tokens:,}"
+
+
+def signed(change: int) -> str:
+    return f"{change:+,}".replace("-", "−")
+
+
+def bar(tokens: int, most: int, width: int) -> str:
+    eighths = max(round(8 * width * tokens / most), 1) if tokens and most else 0
+    return "█" * (eighths // 8) + "▏▎▍▌▋▊▉"[eighths % 8 - 1] * (eighths % 8 > 0)
+
+
+def glyph_status(context: Context, part: Part) -> Status:
+    """A part's own state: an index entry is `listed` even when the file's body is in the prompt too."""
+    verdict = context.verdicts.get(part.path or "")
+    if part.cut:
+        return Status.TRUNCATED
+    if part.is_entry:
+        return Status.LISTED
+    return Status.BROKEN if verdict and verdict.status is Status.BROKEN else Status.LOADED
+
+
+def not_loaded(context: Context) -> tuple[list[Verdict], list[Verdict]]:
+    """The files whose text is not in the prompt, most urgent first; and apart from them, the ignored ones."""
+    order = (Status.BROKEN, Status.SHADOWED, Status.EXCLUDED, Status.WAITING)
+    considered = [verdict for status in order for verdict in context.files if verdict.status is status]
+    return considered, [verdict for verdict in context.files if verdict.status is Status.IGNORED]
+
+
+def fold(verdicts: Sequence[Verdict], below: str = "") -> list[Fold | Verdict]:
+    """Many files as the few folders, directly below their common one, that hold them."""
+    if len(verdicts) <= _MOST_UNFOLDED:
+        return list(verdicts)
+    groups: dict[str, list[Verdict]] = {}
+    for verdict in verdicts:
+        end = verdict.path.find("/", len(below) + 1)
+        groups.setdefault(verdict.path[:end] if end > 0 else verdict.path, []).append(verdict)
+    return [Fold(_common_folder(group), group) if len(group) > 1 else group[0] for group in groups.values()]
+
+
+def _common_folder(verdicts: list[Verdict]) -> str:
+    folder = paths.parent(verdicts[0].path)
+    while not paths.is_within(verdicts[-1].path, folder):
+        folder = paths.parent(folder)
+    return folder
+
+
+def persona_facts(persona: Persona) -> list[str]:
+    facts = [f"overrides {persona.overrides}"] if persona.overrides else []
+    facts += [f"context {series(persona.contexts)}"] if persona.contexts else []
+    if persona.tools is not None:
+        facts.append(f"tools {', '.join(persona.tools) or 'none'}")
+    return facts + ["all tools"] * (persona.tools is None and persona.path is not None)
+
+
+def skill_verdicts_left_out(context: Context) -> list[Verdict]:
+    """The SKILL.md files that the agent looks at, but that do not get as far as being a skill."""
+    skills = {skill.path for skill in context.skills}
+    return [
+        verdict
+        for verdict in context.files
+        if verdict.path.endswith("/SKILL.md")
+        and verdict.status in (Status.BROKEN, Status.EXCLUDED)
+        and verdict.path not in skills
+    ]

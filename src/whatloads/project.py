@@ -1,0 +1,105 @@
+"""A folder under inspection. It keeps what has been read, so the next question is cheap. Not thread-safe."""
+
+import os
+from collections.abc import Collection
+from dataclasses import replace
+
+from whatloads import config, paths
+from whatloads.agents import places, registry
+from whatloads.agents.assembly import Assembly
+from whatloads.disk import overlay
+from whatloads.disk.cache import CachedStore
+from whatloads.disk.disk import Disk
+from whatloads.disk.store import Kind, RealStore, Store
+from whatloads.disk.tree import MOST_FILES, Scanner, Tree
+from whatloads.errors import UsageError
+from whatloads.model import Context
+from whatloads.situation import Machine, Situation
+
+
+class Project:
+    def __init__(self, folder: str | os.PathLike[str], machine: Machine, source: Store | None = None) -> None:
+        self.machine = machine
+        self.source = source or RealStore()
+        self.store = CachedStore(self.source)
+        self._disks: dict[tuple[bool, tuple[str, ...]], Disk] = {}
+        self._tree: Tree | None = None
+        disk = self.disk()
+        try:
+            self.start = disk.real(paths.from_system(folder))
+        except OSError:
+            raise UsageError("The current folder no longer exists.") from None
+        if (kind := disk.kind(self.start)) is not Kind.FOLDER:
+            raise UsageError(f"{os.fspath(folder)}: {'this is not a folder' if kind else 'no such folder'}.")
+        try:
+            self.source.listing(self.start)
+        except OSError as error:
+            raise UsageError(f"{os.fspath(folder)}: this folder cannot be read ({error.strerror}).") from None
+        self.root = disk.git_root(self.start) or self.start
+        self.naming = paths.Naming(self.root, machine.home)
+        self._scanner = Scanner(self.source, self.root, places.INTEREST)
+
+    def locate(self, path: str | os.PathLike[str]) -> str:
+        """A path from the shell. If it reaches the repository through a link, it is spelt as the repository is."""
+        written = os.fspath(path)
+        absolute = paths.from_system(self.naming.locate(written) if written.startswith("~/") else written)
+        if not paths.is_within(absolute, self.root):
+            for folder in reversed(paths.upward(paths.parent(absolute))):
+                if paths.is_within(real := self.disk().real(folder), self.root):
+                    return paths.child(real, paths.relative(absolute, folder))
+        return absolute
+
+    def disk(self, situation: Situation | None = None) -> Disk:
+        key = (situation.home, situation.without) if situation else (True, ())
+        if key not in self._disks:
+            home, gone = key
+            store = overlay.without(self.store, frozenset(self.disk().own_path(path) for path in gone))
+            self._disks[key] = Disk(store if home else overlay.fenced(store, self.root))
+        return self._disks[key]
+
+    @property
+    def scanned(self) -> Tree | None:
+        return self._tree
+
+    def tree(self) -> Tree:
+        if self._tree is None:
+            self._tree = self._scanner.scan()
+        return self._tree
+
+    def choose(self, situation: Situation) -> tuple[Situation, str]:
+        """The situation with its agent fixed and its options checked, and why that agent, if none was named."""
+        team = [name for name in config.load(self.disk(), self.root).agents if name in registry.AGENTS]
+        if situation.agent is not None:
+            name, because = situation.agent, ""
+        elif team:
+            name, because = team[0], f"{config.FILE_NAME} names it"
+        else:
+            name, because = registry.likeliest(self.disk(situation), self.root, situation.start, self.tree().notable)
+        return registry.with_agent(situation, registry.agent_named(name)), because
+
+    def context(self, situation: Situation, *, survey: bool = True) -> Context:
+        """Without `survey` the prompt is the same, but files that the agent never reaches get no verdict."""
+        situation, because = self.choose(situation)
+        disk = self.disk(situation)
+        if not disk.is_folder(situation.start):
+            raise UsageError(f"The start folder {self.naming.show(situation.start)} is gone.")
+        agent = registry.AGENTS[situation.agent or ""]
+        machine = self.machine if situation.home else replace(self.machine, home=None, variables={})
+        assembly = Assembly(agent, situation, machine, disk, self.naming, lambda: self.tree().notable, survey=survey)
+        agent.assemble(assembly)
+        if survey and not self.tree().complete:
+            assembly.notice(f"The file list stops at {MOST_FILES:,} entries; what loads is still complete.")
+        for path in situation.without:
+            if self.disk().kind(path) is None:
+                assembly.notice("--without names it, but there is no such file.", path)
+        return assembly.finish(because)
+
+    def changed(self, changed: Collection[str]) -> bool:
+        """Take note of paths that changed on disk; false if no answer can differ."""
+        outdated = self.store.forget(changed)
+        if outdated:
+            self._disks.clear()
+        before = self._tree
+        if before is not None:
+            self._tree = self._scanner.update(before, changed)
+        return outdated or self._tree is not before

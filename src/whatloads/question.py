@@ -1,0 +1,53 @@
+"""From what a person or a program passes to a project and a situation."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from whatloads.errors import UsageError
+from whatloads.project import Project
+from whatloads.situation import Machine, Setting, Situation
+
+T = TypeVar("T")
+AnyPath = str | os.PathLike[str]
+
+
+def ask(
+    folder: AnyPath,
+    agent: str | None,
+    attach: Iterable[AnyPath],
+    use_skills: Iterable[str],
+    message: str,
+    persona: str | None,
+    settings: Iterable[str],
+    without: Iterable[AnyPath],
+    home: bool,
+    env: Mapping[str, str] | None = None,
+) -> tuple[Project, Situation]:
+    project = Project(folder, Machine.current(env))
+    situation = Situation(
+        start=project.start,
+        agent=agent,
+        attachments=tuple(dict.fromkeys(map(project.locate, _several(attach)))),
+        skills=tuple(_several(use_skills)),
+        message=message,
+        persona=persona,
+        settings=tuple(map(_setting, settings)),
+        without=tuple(map(project.locate, _several(without))),
+        home=home,
+    )
+    return project, situation
+
+
+def _several(values: Iterable[T]) -> Iterable[T]:
+    if isinstance(values, str | os.PathLike):
+        raise UsageError(f"Give a list, such as [{os.fspath(values)!r}], not a single value.")
+    return values
+
+
+def _setting(written: str) -> Setting:
+    name, equals, value = written.partition("=")
+    if not equals:
+        raise UsageError(f'--set takes [AGENT:]KEY=VALUE, and "{written}" has no "=".')
+    agent, _, key = name.rpartition(":")
+    return Setting(agent.strip() or None, key.strip(), value)

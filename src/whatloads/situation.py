@@ -1,0 +1,57 @@
+"""The question: which agent, started where, with what in the chat."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from whatloads import paths
+
+
+@dataclass(frozen=True, slots=True)
+class Machine:
+    """All that an agent knows of the world outside the repository."""
+
+    home: str | None = None
+    variables: Mapping[str, str] = field(default_factory=dict)
+    platform: str = "linux"
+    system_root: str = "/"
+    """Where system-wide folders such as `/etc` hang; tests point it elsewhere."""
+
+    @classmethod
+    def current(cls, variables: Mapping[str, str] | None = None) -> "Machine":
+        import sys
+
+        if variables is None:
+            variables, home = os.environ, os.path.expanduser("~")
+        else:
+            home = variables.get("USERPROFILE" if os.name == "nt" else "HOME", "")
+        real_home = paths.from_system(os.path.realpath(home)) if os.path.isabs(home) else None
+        return cls(real_home, dict(variables), sys.platform, paths.from_system(os.sep))
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """One `--set`. Without an agent it is meant for the chosen one."""
+
+    agent: str | None
+    key: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """Paths are absolute."""
+
+    start: str
+    agent: str | None = None
+    attachments: tuple[str, ...] = ()
+    skills: tuple[str, ...] = ()
+    message: str = ""
+    persona: str | None = None
+    settings: tuple[Setting, ...] = ()
+    without: tuple[str, ...] = ()
+    home: bool = True
+
+    @property
+    def options(self) -> dict[str, str]:
+        return {setting.key: setting.value for setting in self.settings if setting.agent in (None, self.agent)}
