@@ -153,6 +153,8 @@ class Persona:
     body: str = ""
     overrides: str | None = None
     selectable: bool = True
+    by_typing: bool = False
+    """Whether `/id` in the message switches to it."""
     selected: bool = False
 
 

@@ -1,13 +1,16 @@
 """A skill's third level: the other files in its folder, which cost tokens only if the model reads them."""
 
+from collections.abc import Callable
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.formats.text import decode, is_binary
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Skill
+
+T = TypeVar("T")
 
 MOST_FILES = 500
 _LARGEST_FILE = 1024 * 1024
@@ -39,13 +42,24 @@ def total(files: tuple[SupportFile, ...]) -> int:
 
 
 def file_text(disk: Disk, path: str) -> str | None:
-    try:
-        data = disk.content(path).data if disk.size(path) <= _LARGEST_FILE else None
-    except OSError:
-        return None
-    return None if data is None or is_binary(data) else decode(data)
+    return _parsed(disk, path, _text)
 
 
 def file_tokens(disk: Disk, path: str) -> int | None:
-    text = file_text(disk, path)
+    return _parsed(disk, path, _tokens)
+
+
+def _parsed(disk: Disk, path: str, parser: Callable[[bytes], T | None]) -> T | None:
+    try:
+        return disk.content(path).parsed(parser) if disk.size(path) <= _LARGEST_FILE else None
+    except OSError:
+        return None
+
+
+def _text(data: bytes) -> str | None:
+    return None if is_binary(data) else decode(data)
+
+
+def _tokens(data: bytes) -> int | None:
+    text = _text(data)
     return None if text is None else count_tokens(text)

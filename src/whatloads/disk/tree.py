@@ -44,6 +44,10 @@ class Tree:
         return sorted(paths.child(path, name) for path, folder in self.folders.items() for name in folder.notable)
 
     @cached_property
+    def file_count(self) -> int:
+        return sum(len(folder.files) for folder in self.folders.values())
+
+    @cached_property
     def files(self) -> list[str]:
         return [paths.child(path, name) for path, folder in self.folders.items() for name in folder.files]
 

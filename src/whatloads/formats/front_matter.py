@@ -100,7 +100,7 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
         return Header(fault=Fault(first_line, str(error).partition("\n")[0]))
     if top is None:
         return Header()
-    if top.id != "mapping":
+    if not isinstance(top, yaml.MappingNode):
         return Header(fault=Fault(first_line, "it holds no `key: value` lines"))
     reader = _NodeReader()
     pairs = [(key, value) for key, value in top.value if key.id == "scalar"]

@@ -14,6 +14,7 @@ _INDENT = re.compile(r"[ \t]*")
 _BLOCK_SIGN = re.compile(r"([|>])([1-9+-]*)[ \t]*(?:#[^\n]*)?\n")
 _LINE_END = re.compile(r"[ \t]*(?:#[^\n]*)?\n")
 _PLAIN = re.compile(r"(?:(?![ \t]#)[^\n])*")
+_CONTINUATION = re.compile(r"((?:[ \t]*+\n)++)([ \t]*+)(?![#\[{]|\Z)")
 _FLOW_TOKEN = re.compile(rf"\s+|#[^\n]*|{_QUOTED}|[\[\]{{}},]|(?:(?![ \t]#)[^\[\]{{}},\n])+", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|\n[ \t]*|(.))")
 _ESCAPED = dict(zip('ntr0abevf_ "/\\', '\n\t\r\0\a\b\x1b\v\f\xa0 "/\\', strict=True))
@@ -81,6 +82,8 @@ class _Reader:
             if self._peek(_KEY):
                 return self.mapping(inner, depth + 1)
             self._take(_INDENT)
+        if may_list and self._peek(_DASH):
+            return self._items(0, depth + 1)
         if self._text.startswith(("[", "{"), self._at):
             return self._flow()
         if self._text.startswith(("'", '"'), self._at):
@@ -92,11 +95,12 @@ class _Reader:
     def _plain(self, indent: int) -> str:
         """A plain value goes on in lines that are indented further and are no key."""
         value = self._rest_of_line()
-        while gap := re.compile(r"((?:[ \t]*\n)+)([ \t]*+)(?![#\[{\n]|\Z)").match(self._text, self._at):
+        while gap := _CONTINUATION.match(self._text, self._at):
             if len(gap[2]) <= indent or _KEY.match(self._text, gap.end()):
                 break
             self._at = gap.end()
-            value += ("\n" * (gap[1].count("\n") - 1) or " ") + self._rest_of_line()
+            line = _unquote(self._token()) if self._text[self._at] in "'\"" else self._rest_of_line()
+            value += ("\n" * (gap[1].count("\n") - 1) or " ") + line
         return value
 
     def _block(self, indent: int, *, folded: bool, stripped: bool) -> str:

@@ -10,7 +10,6 @@ from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
 from whatloads.model import Evidence, Part
 
-
 _TOKENS_ON_MEMORY = 460  # the part of the base prompt that explains auto memory
 
 

@@ -194,7 +194,8 @@ class Instructions:
             return False
         line = entry.document.header.lines.get("paths")
         under = "" if base == a.naming.root else f" under {a.show(base)}/"
-        reason = f"it loads once a file{under} that matches paths {steps.quoted(entry.scope.values())} (line {line}) is read."
+        patterns = steps.quoted(entry.scope.values())
+        reason = f"it loads once a file{under} that matches paths {patterns} (line {line}) is read."
         a.judge(entry.path, Status.WAITING, reason, line=line, text=framing.as_brought(entry))
         return True
 

@@ -82,11 +82,11 @@ class Skills:
 
     def typed(self, name: str) -> SkillFile | None:
         skill = self._for_user.get(name) or self._second_names.get(name)
-        return self._usable(name, skill, skill and self._why_not_typed(skill), self._for_user)
+        return self._usable(name, skill, self._why_not_typed(skill) if skill else None, self._for_user)
 
     def asked_for(self, name: str) -> SkillFile | None:
         skill = self._for_model.get(name) or self._second_names.get(name) or self._for_user.get(name)
-        return self._usable(name, skill, skill and self._why_not_asked_for(skill), self._for_model)
+        return self._usable(name, skill, self._why_not_asked_for(skill) if skill else None, self._for_model)
 
     def record(self) -> None:
         a = self._a

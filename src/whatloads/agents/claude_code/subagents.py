@@ -126,7 +126,7 @@ def _why_no_tool(launch: Launch, chosen: Header, name: str, *tool: str) -> str |
 
 def _listing(a: Assembly, launch: Launch, winners: dict[str, Subagent], chosen: Header, name: str) -> list[Part]:
     no_tool = _why_no_tool(launch, chosen, name, *_AGENT_TOOL)
-    denied = {argument: file for argument, file in launch.settings.denials(*_AGENT_TOOL)}
+    denied = dict(launch.settings.denials(*_AGENT_TOOL))
     grants = [word.partition("(") for word in _tool_names(chosen, "tools") or ()]
     only = [
         item.strip() for tool, _, names in grants if tool in _AGENT_TOOL and names for item in names[:-1].split(",")

@@ -21,7 +21,7 @@ def assemble(a: Assembly) -> None:
     index = [
         *_index("instructions", 157, rules.index(a, workspace, found_rules, team.cannot_read)),
         *_index("skills", 75, skills.index()),
-        *_index("agents", 69, team.index),
+        *_index("agents", 69, team.entries),
     ]
     block = Block(a, workspace)
     block.add_with_links(rules.applying(a, workspace, found_rules, team.cannot_read), also_from=command.files)

@@ -12,10 +12,9 @@ from whatloads.model import Part, Persona, Status
 from whatloads.wording import series
 
 # Each tool by its set, its full and short names, its earlier names, and Claude's names in `.claude/agents`.
-_READING_TOOLS = frozenset(
-    ("*", "read", "read/readFile", "readFile", "search/readFile", "Read", "Bash")
-    + ("execute", "execute/runInTerminal", "runInTerminal", "runCommands", "runCommands/runInTerminal", "shell")
-)
+_FILE_TOOLS = ("read", "read/readFile", "readFile", "search/readFile", "Read")
+_TERMINAL_TOOLS = ("execute", "execute/runInTerminal", "runInTerminal", "runCommands", "shell", "Bash")
+_READING_TOOLS = frozenset(("*", *_FILE_TOOLS, *_TERMINAL_TOOLS))
 _SUBAGENT_TOOLS = frozenset(("*", "agent", "agent/runSubagent", "runSubagent", "custom-agent", "Task"))
 
 
@@ -26,7 +25,7 @@ class Custom(NamedTuple):
 
 
 class Team(NamedTuple):
-    index: list[Part]
+    entries: list[Part]
     mode_instructions: list[Part]
     cannot_read: str | None
     """Why rules and skills leave the index, if they do."""

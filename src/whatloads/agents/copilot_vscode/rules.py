@@ -89,8 +89,9 @@ def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | No
         ):
             why += ", through a folder above the workspace"
         return Inclusion(path, f"{why}.", "Loaded by attachments", line, attachment)
-    reason = f"it is indexed, and sent once the user attaches a file that matches {key} {steps.quoted(patterns)} (line {line})."
-    a.judge(path, Status.WAITING, reason.removeprefix("it is indexed, and " * bool(cannot_read)), line=line, text=text)
+    trigger = f"the user attaches a file that matches {key} {steps.quoted(patterns)} (line {line})"
+    reason = f"it is {'' if cannot_read else 'indexed, and '}sent once {trigger}."
+    a.judge(path, Status.WAITING, reason, line=line, text=text)
     return None
 
 
@@ -101,7 +102,8 @@ def _why_no_pattern(rule: Rule) -> str:
     if key in header.values:
         value = header.values[key]
         shape = "a list, where only a string counts" if value and isinstance(value, list) else "empty"
-        return f"{key} (line {header.lines[key]}) is {'a map, as it starts with { unquoted' if isinstance(value, dict) else shape}"
+        shape = "a map, as it starts with { unquoted" if isinstance(value, dict) else shape
+        return f"{key} (line {header.lines[key]}) is {shape}"
     if header.fault:
         return f"its front matter breaks off ({header.fault})"
     other = next((name for name in header.values if name.lower() in ("applyto", "appliesto", "paths", "globs")), None)

@@ -72,7 +72,8 @@ class Skills:
                 continue
             description = js_head(skill.description, _LONGEST_DESCRIPTION)
             loss = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters" * (description != skill.description)
-            text = f"<skill>\n<name>{skill.name}</name>\n<description>{description}</description>\n<file>{skill.path}</file>\n</skill>\n"
+            text = f"<skill>\n<name>{skill.name}</name>\n<description>{description}</description>\n"
+            text += f"<file>{skill.path}</file>\n</skill>\n"
             if (room := room - js_length(text)) < 0:
                 loss = f"the index is over its budget of {_INDEX_BUDGET:,} characters"
                 if (room_for_names := room_for_names - len(skill.name) - 2) < -2:

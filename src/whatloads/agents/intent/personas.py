@@ -42,7 +42,9 @@ def choose(a: Assembly, context: Layout, solution_folder: str) -> tuple[Part, st
         message = message[command.end() :].lstrip()
 
     others = [persona for persona in defined.values() if not persona.selectable]
-    a.personas += [replace(persona, selected=persona.id == name) for persona in offered.values()] + others
+    a.personas += [
+        replace(persona, by_typing=True, selected=persona.id == name) for persona in offered.values()
+    ] + others
     a.choices["persona"] = tuple(offered)
     prompt = placeholder(f"The built-in agent {name}")
     for path, persona in defined.items():

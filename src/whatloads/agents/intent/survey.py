@@ -7,6 +7,7 @@ from whatloads.agents.intent.layout import Layout
 from whatloads.agents.intent.roots import Roots
 from whatloads.agents.places import Candidate
 from whatloads.model import Evidence, Status
+from whatloads.wording import series
 
 
 def explain(a: Assembly, context: Layout, roots: Roots) -> None:
@@ -22,7 +23,7 @@ def explain(a: Assembly, context: Layout, roots: Roots) -> None:
         elif _is_too_deep(candidate, context, roots.root):
             reason, evidence = "skills are taken to count only one folder below skills/.", Evidence.ASSUMED
         elif base == roots.root and paths.name(path) in ("AGENTS.md", "INTENT.md"):
-            reason = f"AGENTS.md belongs inside .agents/ for modeling and outside it for coding, and INTENT.md inside it, for modeling only{end}"
+            reason = f"{context.name} reads only {series(context.single_files)} at the top of {home}{end}"
         elif base == roots.root:
             continue
         elif base == roots.solution_folder and "intent-modeling" in place.readers:

@@ -35,6 +35,8 @@ def _compiled(pattern: str) -> Test:
     for glob in _expand(pattern.replace(_STAR, "")):
         glob = re.sub(r"\0*\*\*[\0*]*", "**", glob)
         glob = re.sub(r"\0+", "*", glob)
+        if glob == "**//**":  # an empty choice between the two takes no room
+            glob = "**"
         # wcmatch would forgive an empty segment; in VS Code no path has one.
         if "//" in glob or glob.endswith("/"):
             continue
@@ -46,7 +48,10 @@ def _compiled(pattern: str) -> Test:
 
 def _expand(pattern: str) -> list[str]:
     options: list[list[str]] = []
-    for index, segment in enumerate(_split(pattern, "/")):
+    segments = _split(pattern, "/")
+    if segments[-2:] == ["**", "**"] and set(segments) != {"**"}:
+        return []  # VS Code then wants the path to end in a slash
+    for index, segment in enumerate(segments):
         options += [["/"]] * (index > 0)
         options += [["**"]] if segment == "**" else map(_piece, _PIECE.finditer(segment))
     if math.prod(map(len, options)) > MOST_EXPANSIONS:
@@ -60,7 +65,8 @@ def _piece(match: re.Match[str]) -> list[str]:
     if members := match["members"]:
         negation = "!" * (members[0] in "!^")
         listed = re.sub(r"([\[\]\\!^])", r"\\\1", members[len(negation) :].replace("/", ""))
-        return [f"[{negation}{listed}]"] if listed else ["?"] * len(negation)
+        # A negated class matches a slash too.
+        return ([f"[{negation}{listed}]"] if listed else ["?"] * len(negation)) + ["/"] * len(negation)
     if match["open"] or members == "" or match[0] == "}":
         return [""]
     if match[0] == "]":

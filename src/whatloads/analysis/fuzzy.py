@@ -1,0 +1,33 @@
+"""Finding paths by a few typed letters, fast enough for each key on 100,000 of them."""
+
+import heapq
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Matches(NamedTuple):
+    best: list[str]
+    total: int
+
+
+def search(typed: str, paths: Sequence[str], most: int) -> Matches:
+    """Paths that hold every typed word; failing that, those that hold the letters in order."""
+    words = typed.lower().split()
+    if not words:
+        return Matches(list(paths[:most]), len(paths))
+    found = paths
+    for word in words:
+        found = [path for path in found if word in path.lower()]
+    if not found:
+        in_order = "".join(f"[^{re.escape(char)}]*+{re.escape(char)}" for char in "".join(words))
+        fits = re.compile(in_order).match
+        found = [path for path in paths if fits(path.lower())]
+    last = words[-1]
+
+    def rank(path: str) -> tuple[bool, bool, bool, int, str]:
+        lower = path.lower()
+        name = lower.rpartition("/")[2]
+        return lower != last and name != last, not name.startswith(last), last not in name, len(path), path
+
+    return Matches(heapq.nsmallest(most, found, key=rank), len(found))

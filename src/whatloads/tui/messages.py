@@ -1,0 +1,28 @@
+"""What panes ask of the screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from textual.message import Message
+
+from whatloads.situation import Situation
+from whatloads.tui.selection import Selection
+
+
+@dataclass
+class Select(Message):
+    selection: Selection
+
+
+@dataclass
+class Change(Message):
+    """An edit rather than a new situation, so that two quick keys cannot undo each other."""
+
+    edit: Callable[[Situation], Situation]
+
+
+@dataclass
+class Go(Message):
+    """Focus the pane of that id."""
+
+    pane: str

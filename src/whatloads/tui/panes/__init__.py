@@ -1,0 +1,1 @@
+"""The numbered panes, a module for each."""

@@ -1,0 +1,130 @@
+"""The rows of the Files pane: the repository's tree merged with the verdicts."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from whatloads import paths
+from whatloads.analysis.support import file_tokens
+from whatloads.disk.disk import Disk
+from whatloads.formats.tokens import count_tokens
+from whatloads.live import Snapshot
+from whatloads.model import Context, Status, Verdict
+from whatloads.presentation import GLYPHS
+from whatloads.tui.selection import Selection
+from whatloads.tui.widgets.outline import Row
+
+_MOST_IN_AN_OPEN_FOLDER = 8
+_WORTH_OPENING = frozenset(Status) - {Status.IGNORED, Status.LISTED}
+_OUTSIDE = "\0outside"
+
+
+class FileRows:
+    def __init__(
+        self, snapshot: Snapshot, context: Context, disk: Disk, is_open: Callable[[object, bool], bool]
+    ) -> None:
+        self._snapshot = snapshot
+        self._context = context
+        self._disk = disk
+        self._is_open = is_open
+        self._attached = {attachment.path for attachment in context.attachments}
+        self._start = context.naming.show(context.situation.start)
+        self._outside = [verdict.path for verdict in context.files if paths.is_outside(verdict.path)]
+        self._files: dict[str, list[str]] = {}
+        self._subfolders: dict[str, set[str]] = {}
+        self._worth_opening: Counter[str] = Counter()
+        self._pinned_open: set[str] = set()
+        self._tokens: Counter[str] = Counter()
+        self._index()
+
+    def tree(self, *, only_steering: bool) -> Iterator[Row]:
+        if self._outside:
+            is_open = self._is_open(_OUTSIDE, len(self._outside) <= _MOST_IN_AN_OPEN_FOLDER)
+            about = Selection("text", detail="Files outside the repository that this agent looks at.")
+            yield Row(_OUTSIDE, "Home and parent folders", about, is_open=is_open, tone="strong")
+            yield from (self.file(path, path, 1) for path in self._outside if is_open)
+        name = paths.name(self._context.naming.root) or self._context.naming.root
+        is_open = self._is_open("", True)
+        note = "start" * (self._start == ".")
+        yield Row("", f"{name}/", Selection("folder", "."), is_open=is_open, tone="strong", note=note)
+        if is_open:
+            yield from self._below("", 1, only_steering)
+
+    def file(self, path: str, title: str, depth: int = 0) -> Row:
+        row = Row(path, title, Selection("file", path), depth, glyph=" ")
+        if verdict := self._context.verdicts.get(path):
+            row.glyph, row.glyph_tone = GLYPHS[verdict.status], verdict.status
+            row.tone = "dim" * (verdict.status is Status.IGNORED)
+            row.figures = partial(self._figure, verdict)
+            row.figure_tone = "dim" * (verdict.status not in (Status.LOADED, Status.TRUNCATED))
+            row.change = self._snapshot.changes.files.get(path)
+        if path in self._attached:
+            row.tone = "strong"
+            row.glyph, row.glyph_tone = "+", "changed"
+        return row
+
+    def _index(self) -> None:
+        context = self._context
+        for path in (*context.verdicts, *(self._attached - context.verdicts.keys())):
+            if not paths.is_outside(path):
+                self._files.setdefault(path.rpartition("/")[0], []).append(path)
+        for folder, files in self._files.items():
+            verdicts = [verdict for path in files if (verdict := context.verdicts.get(path))]
+            considered = [verdict for verdict in verdicts if verdict.status is not Status.IGNORED]
+            worth = sum(verdict.status in _WORTH_OPENING for verdict in considered)
+            tokens = sum(context.tokens_of(verdict.path) for verdict in considered if not verdict.link)
+            pinned = not self._attached.isdisjoint(files)
+            while folder:
+                above = folder.rpartition("/")[0]
+                self._subfolders.setdefault(above, set()).add(folder)
+                if worth or tokens:
+                    self._worth_opening[folder] += worth
+                    self._tokens[folder] += tokens
+                if pinned:
+                    self._pinned_open.add(folder)
+                folder = above
+
+    def _children(self, folder: str, only_steering: bool) -> tuple[list[str], list[str], list[str]]:
+        """Files that steer agents, subfolders, and the other files."""
+        steering = [path for path in self._files.get(folder, ()) if path in self._context.verdicts]
+        subfolders = set(self._subfolders.get(folder, ()))
+        others = set(self._files.get(folder, ()))
+        tree = self._snapshot.tree
+        if tree and not only_steering and (listed := tree.folders.get(folder)):
+            inside = (paths.child(folder, name) for name in listed.folders)
+            subfolders.update(path for path in inside if path in tree.folders and not tree.folders[path].ignored)
+            others.update(paths.child(folder, name) for name in listed.files)
+        return steering, sorted(subfolders, key=str.lower), sorted(others - subfolders - set(steering), key=str.lower)
+
+    def _below(self, folder: str, depth: int, only_steering: bool) -> Iterator[Row]:
+        steering, subfolders, others = self._children(folder, only_steering)
+        yield from (self.file(path, paths.name(path), depth) for path in steering)
+        for path in subfolders:
+            while path != self._start and self._has_one_subfolder(path, only_steering):
+                path = self._children(path, only_steering)[1][0]
+            few = 0 < self._worth_opening[path] <= _MOST_IN_AN_OPEN_FOLDER
+            on_the_way = path in self._pinned_open or paths.is_within(self._start, path)
+            is_open = self._is_open(
+                path, few or on_the_way or (only_steering and depth == 1 and self._tokens[path] > 0)
+            )
+            figures = (f"{self._tokens[path]:,}",) if self._tokens[path] and not is_open else ()
+            title = f"{paths.relative(path, folder)}/"
+            note = "start" * (path == self._start)
+            yield Row(path, title, Selection("folder", path), depth, is_open, note=note, figures=figures)
+            if is_open:
+                yield from self._below(path, depth + 1, only_steering)
+        yield from (self.file(path, paths.name(path), depth) for path in others)
+
+    def _has_one_subfolder(self, folder: str, only_steering: bool) -> bool:
+        listed = self._snapshot.tree.folders.get(folder) if self._snapshot.tree and not only_steering else None
+        if folder in self._files or (listed and listed.files):
+            return False
+        return len(self._children(folder, only_steering)[1]) == 1
+
+    def _figure(self, verdict: Verdict) -> tuple[str, ...]:
+        """What it adds if it is loaded; else its size. An ignored file is read only now that it is seen."""
+        tokens: int | None = self._context.tokens_of(verdict.path)
+        if verdict.status not in (Status.LOADED, Status.TRUNCATED) or not tokens:
+            path = self._context.naming.locate(verdict.path)
+            tokens = count_tokens(verdict.text) if verdict.text else file_tokens(self._disk, path)
+        return () if tokens is None else (f"{tokens:,}",)

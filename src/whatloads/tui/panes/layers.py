@@ -1,0 +1,236 @@
+"""Pane 3 of the Prompt tab: the layers in the agent's order, and all that is not in them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from whatloads import paths
+from whatloads.live import Snapshot
+from whatloads.model import Context, Evidence, Layer, Owner, Part, Status, Verdict
+from whatloads.presentation import GLYPHS, Fold, about, fold, glyph_status, not_loaded
+from whatloads.tui.panes.pane import SearchablePane
+from whatloads.tui.selection import Selection
+from whatloads.tui.widgets.outline import Outline, Row
+from whatloads.wording import plural
+
+NOTICES = "Notices"
+_MOST_IN_AN_OPEN_INDEX = 4
+
+
+class Layers(SearchablePane):
+    TITLE = "3 Layers"
+    HELP = "The prompt in the agent's order, with tokens. What has just changed is marked with the change in tokens."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "toggle_fold", "fold", id="toggle-fold"),
+        Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the prompt's order"),
+        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing"),
+    ]
+
+    def __init__(self) -> None:
+        self.outline = Outline(self._rows)
+        super().__init__("layers", self.outline, "filter")
+        self._by_size = False
+
+    def compose(self) -> ComposeResult:
+        yield self.outline
+        yield self.entry
+
+    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
+        self.searched()
+        old, new = before.context, snapshot.context
+        if old and new and old.situation != new.situation and not self.outline.has_focus:
+            changed = [index for index, row in enumerate(self.outline.rows) if row.change]
+            if changed:
+                self.outline.bring_into_view(changed[0], changed[-1])
+
+    def searched(self) -> None:
+        self.outline.rebuild()
+        found = sum(row.is_open is None and row.selection is not None for row in self.outline.rows)
+        self.say(f"{found:,} found" if self.typed else "largest first" if self._by_size else "in the prompt's order")
+
+    def action_toggle_fold(self) -> None:
+        self.outline.toggle_fold()
+
+    def action_sort(self) -> None:
+        self._by_size = not self._by_size
+        self.searched()
+
+    def show_notices(self) -> None:
+        self.outline.set_open(NOTICES, True)
+        if (index := self.outline.index_of(NOTICES)) is None:
+            self.notify("There are no notices.")
+            return
+        self.outline.bring_into_view(index, len(self.outline.rows) - 1)
+        self.outline.move_to(index + 1)
+
+    def _rows(self) -> Iterator[Row]:
+        if not (context := self.snapshot.context):
+            return
+        whole = Row("prompt", "Your text", Selection(), tone="strong", note="the whole prompt", share=(0, 0))
+        whole.figures, whole.figure_tone, whole.change = (
+            (about(context.tokens),),
+            "strong",
+            self.snapshot.changes.total or None,
+        )
+        if not self.typed:
+            yield whole
+        layers = sorted(context.layers, key=lambda layer: -layer.tokens) if self._by_size else context.layers
+        most = max((layer.tokens for layer in layers), default=0)
+        for layer in layers:
+            yield from self._layer(context, layer, most)
+        yield from self._not_loaded(context)
+        yield from self._notices(context)
+        yield from self._apart(context, Owner.CHAT, "Message and attachments", context.chat_tokens)
+        yield from self._apart(context, Owner.VENDOR, "Vendor's own text", context.vendor_tokens)
+        places = (
+            Row(
+                (rung.step, rung.place),
+                rung.place,
+                Selection("rungs"),
+                1,
+                None,
+                "✓" if rung.present else " ",
+                "loaded",
+                "dim" * (not rung.present),
+                rung.step,
+            )
+            for rung in context.rungs
+        )
+        yield from self._group(Row("rungs", "Where the agent looked", Selection("rungs"), tone="dim"), places, False)
+
+    def _group(self, head: Row, rows: Iterable[Row], open_by_default: bool) -> Iterator[Row]:
+        """`rows` is consumed only if the group is open. A filter opens every group that has a match."""
+        if wanted := self.typed.lower():
+            rows = [row for row in rows if row.is_open is None and wanted in f"{row.title} {row.note}".lower()]
+            if not rows:
+                return
+        head.is_open = bool(wanted) or self.outline.is_open(head.key, open_by_default)
+        yield head
+        if head.is_open:
+            yield from rows
+
+    def _layer(self, context: Context, layer: Layer, most: int) -> Iterator[Row]:
+        is_index = all(part.is_entry for part in layer.parts)
+        cut = sum(bool(part.cut) for part in layer.parts)
+        head = Row(
+            layer.title,
+            f"{layer.title} ({len(layer.parts):,})" if is_index else layer.title,
+            Selection("layer", layer=layer.title),
+            tone="strong",
+            note=f"{cut:,} cut" * bool(cut),
+            figures=(f"{layer.tokens:,}",),
+            figure_tone="strong",
+            share=(layer.tokens, most),
+            change=self.snapshot.changes.layers.get(layer.title),
+        )
+        open_by_default = not is_index or len(layer.parts) <= _MOST_IN_AN_OPEN_INDEX
+        return self._group(head, self._parts(context, layer.parts, most), open_by_default)
+
+    def _parts(self, context: Context, parts: Sequence[Part], most: int) -> Iterator[Row]:
+        repeats: Counter[object] = Counter()
+        for part in sorted(parts, key=lambda part: -part.tokens) if self._by_size else parts:
+            key = (part.layer, part.path or part.label)
+            repeats[key] += 1
+            status = glyph_status(context, part)
+            verdict = context.verdicts.get(part.path or "")
+            guessed = verdict is not None and verdict.evidence is Evidence.ASSUMED
+            notes = (
+                part.note,
+                "cut" * bool(part.cut),
+                part.trigger and f"for {paths.name(part.trigger)}",
+                "a guess" * guessed,
+            )
+            yield Row(
+                (*key, repeats[key]),
+                part.title,
+                Selection("file" if part.path else "layer", part.path, part.layer, part.label * (not part.path)),
+                1 if self._by_size else 1 + part.depth,
+                glyph=GLYPHS[status],
+                glyph_tone=status,
+                note=", ".join(note for note in notes if note),
+                figures=(f"{part.tokens:,}",),
+                share=(part.tokens, most),
+                change=self.snapshot.changes.parts.get(key),
+            )
+
+    def _apart(self, context: Context, owner: Owner, title: str, tokens: int | None) -> Iterable[Row]:
+        parts = [part for part in context.owned_by(owner) if part.title]
+        rows = (
+            Row(
+                (owner, index),
+                part.title,
+                Selection("layer", part.path, "", part.label),
+                1,
+                glyph=" ",
+                tone="dim",
+                figures=(about(part.tokens or None),),
+                figure_tone="dim",
+            )
+            for index, part in enumerate(parts)
+        )
+        about_it = Selection("text", detail=f"{title}: counted apart from your own text.")
+        head = Row(owner, title, about_it, tone="dim", figures=(about(tokens),), figure_tone="dim")
+        return self._group(head, rows, False) if parts else ()
+
+    def _not_loaded(self, context: Context) -> Iterable[Row]:
+        considered, ignored = not_loaded(context)
+        counts = Counter(verdict.status for verdict in considered) + Counter({Status.IGNORED: len(ignored)})
+        summary = ", ".join(f"{count:,} {status}" for status, count in counts.items())
+
+        def rows() -> Iterator[Row]:
+            yield from (self._verdict(verdict, 1) for verdict in considered)
+            yield from self._folded(ignored if self.typed else fold(ignored), 1)
+
+        about_it = Selection("text", detail=f"Files whose text is not in the prompt: {summary}.")
+        head = Row("not loaded", f"Not loaded ({counts.total():,})", about_it, tone="strong", note=summary)
+        return self._group(head, rows(), not context.layers) if counts else ()
+
+    def _folded(self, items: Iterable[Fold | Verdict], depth: int) -> Iterator[Row]:
+        for item in items:
+            if isinstance(item, Verdict):
+                yield self._verdict(item, depth)
+                continue
+            key = ("ignored", item.folder)
+            is_open = self.outline.is_open(key, False)
+            note = plural(len(item.verdicts), "ignored file")
+            yield Row(key, f"{item.folder}/", Selection("folder", item.folder), depth, is_open, tone="dim", note=note)
+            if is_open:
+                yield from self._folded(fold(item.verdicts, item.folder), depth + 1)
+
+    def _verdict(self, verdict: Verdict, depth: int) -> Row:
+        return Row(
+            ("verdict", verdict.path),
+            verdict.path,
+            Selection("file", verdict.path),
+            depth,
+            glyph=GLYPHS[verdict.status],
+            glyph_tone=verdict.status,
+            tone="dim" * (verdict.status is Status.IGNORED),
+            note=f"{verdict.status}: {verdict.reason}",
+            change=self.snapshot.changes.files.get(verdict.path),
+        )
+
+    def _notices(self, context: Context) -> Iterable[Row]:
+        def rows() -> Iterator[Row]:
+            for notice in context.notices:
+                selection = Selection("text", notice.path, detail=notice.message, line=notice.line)
+                yield Row(notice, notice.text, selection, 1, glyph="⚠", glyph_tone="truncated", note=notice.path or "")
+            for guess in context.guesses:
+                yield Row(
+                    guess,
+                    guess,
+                    Selection("text", detail=f"A guess: {guess}"),
+                    1,
+                    glyph="?",
+                    glyph_tone="dim",
+                    tone="dim",
+                )
+
+        title = f"Notices ({len(context.notices)})" if context.notices else "Guesses"
+        note = "and guesses" * bool(context.notices and context.guesses)
+        about_it = Selection("text", detail="What no verdict says, and what whatloads had to guess.")
+        head = Row(NOTICES, title, about_it, tone="strong" if context.notices else "dim", note=note)
+        return self._group(head, rows(), False) if context.notices or context.guesses else ()

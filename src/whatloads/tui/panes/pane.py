@@ -1,0 +1,71 @@
+"""What every pane is: a titled frame that follows the snapshot, and may have a line to filter or search with."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.reactive import var
+from textual.widget import Widget
+from textual.widgets import Input
+
+from whatloads.formats.text import visible_line
+from whatloads.live import Snapshot
+from whatloads.tui.widgets.entry import Entry
+
+
+class Pane(Vertical):
+    TITLE: ClassVar[str]
+    HELP: ClassVar[str]
+
+    snapshot: var[Snapshot] = var(Snapshot())
+
+    def __init__(self, id: str, view: Widget) -> None:
+        super().__init__(id=id)
+        self.border_title = self.TITLE
+        self._view = view
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self._view)
+
+    def say(self, status: str) -> None:
+        """In the lower border."""
+        self.border_subtitle = Content(visible_line(status))
+
+
+class SearchablePane(Pane):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "end_search", "end the search", show=False)]
+
+    def __init__(self, id: str, view: Widget, placeholder: str) -> None:
+        super().__init__(id, view)
+        self.entry = Entry(placeholder)
+        self.entry.display = False
+
+    @property
+    def typed(self) -> str:
+        return self.entry.value
+
+    def searched(self) -> None:
+        """The typed text has changed."""
+        raise NotImplementedError
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.entry.display if action == "end_search" else True
+
+    def action_search(self) -> None:
+        self.entry.display = True
+        self.screen.set_focus(self.entry)
+
+    def action_end_search(self) -> None:
+        self.entry.value = ""
+        self.take_focus()
+        self.entry.display = False
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+        self.searched()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        self.take_focus()
+        self.entry.display = bool(self.typed)

@@ -1,0 +1,109 @@
+"""Pane 4: why the selection is in or out, and the assembled text."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.reactive import var
+from textual.widgets import Static
+
+from whatloads.disk.disk import Disk
+from whatloads.disk.store import Store
+from whatloads.formats.text import visible_line
+from whatloads.live import Snapshot
+from whatloads.presentation import EVIDENCE, GLYPHS
+from whatloads.tui.panes.pane import SearchablePane
+from whatloads.tui.panes.views import View, prompt_blocks, view_of
+from whatloads.tui.selection import Selection
+from whatloads.tui.theme import colour_of
+from whatloads.tui.widgets.document import Block, Document
+
+
+class Preview(SearchablePane):
+    TITLE = "4 Preview"
+    HELP = "The text as sent. The gutter marks where each part begins; [brackets] stand for the vendor's own text."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("slash", "search", "search", id="search", tooltip="search the text"),
+        Binding("n", "next_match(1)", "next", id="next-match", tooltip="next match"),
+        Binding("N", "next_match(-1)", "previous match", show=False, id="previous-match"),
+    ]
+
+    selection: var[Selection] = var(Selection())
+
+    def __init__(self, source: Store) -> None:
+        self.document = Document()
+        super().__init__("preview", self.document, "search")
+        self.reason = Static(Content("Reading…"), id="reason")
+        self.view = View("")
+        self._source = source
+        self._prompt: list[Block] = []
+        self._only_selection = False
+        self._target: object = None
+
+    @property
+    def selected_text(self) -> str:
+        """Of the selection; the whole prompt if it has none of its own."""
+        blocks = self.view.blocks or [self._prompt[index] for index in self.view.marked] or self._prompt
+        return "".join(block.text for block in blocks)
+
+    def compose(self) -> ComposeResult:
+        yield self.reason
+        yield self.document
+        yield self.entry
+
+    def watch_snapshot(self, snapshot: Snapshot) -> None:
+        if snapshot.context:
+            self._prompt = prompt_blocks(snapshot, snapshot.context)
+        self._show(jump=False)
+
+    def watch_selection(self) -> None:
+        self._show(jump=True)
+
+    def searched(self) -> None:
+        self.document.search(self.typed)
+        self._say_where()
+
+    def toggle_only_selection(self) -> None:
+        self._only_selection = not self._only_selection
+        self._show(jump=True)
+
+    def action_next_match(self, step: int) -> None:
+        if not self.typed:
+            self.notify("Press / to search first.")
+        self.document.next_match(step)
+        self._say_where()
+
+    def _show(self, *, jump: bool) -> None:
+        if not (context := self.snapshot.context):
+            return
+        view = self.view = view_of(self.selection, context, Disk(self._source))
+        self.reason.update(_explanation(view))
+        blocks, marked = view.blocks or self._prompt, view.marked
+        # The same selection can come to mean other text, as when a waiting rule loads.
+        target = (context.agent, view.blocks is None, self._prompt[marked[0]].key if marked else None)
+        jump, self._target = (jump or target != self._target) and not view.stays, target
+        if self._only_selection and marked:
+            blocks, marked = [self._prompt[index] for index in marked], range(len(marked))
+        self.document.show(blocks, marked, jump=jump)
+        self._say_where()
+
+    def _say_where(self) -> None:
+        document = self.document
+        if self.typed:
+            self.say(f"match {document.match + 1:,} of {len(document.matches):,}" if document.matches else "no match")
+        elif self.view.blocks is not None:
+            self.say("not the prompt")
+        else:
+            self.say("only the selection" if self._only_selection and self.view.marked else "the whole prompt")
+
+
+def _explanation(view: View) -> Content:
+    pieces: list[str | tuple[str, str]] = []
+    if view.status:
+        pieces.append((f"{GLYPHS[view.status]} {view.status.capitalize()}: ", f"bold {colour_of(view.status)}"))
+    pieces.append(visible_line(view.sentence))
+    if view.evidence:
+        pieces.append((f"  {EVIDENCE[view.evidence].replace(' ', chr(0xA0))}", "italic $text-muted"))
+    pieces += [(f"\n⚠ {visible_line(remark)}", "$text-warning") for remark in view.remarks[:2]]
+    return Content.assemble(*pieces)

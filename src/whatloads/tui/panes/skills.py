@@ -1,0 +1,199 @@
+"""Pane 3 of the Skills tab: skills with the cost of each level, and agent definitions."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from whatloads.agents.registry import AGENTS
+from whatloads.analysis import support
+from whatloads.formats.tokens import count_tokens
+from whatloads.model import Context, Persona, Skill, Status
+from whatloads.presentation import GLYPHS, persona_facts, sentence, skill_verdicts_left_out
+from whatloads.tui import edits
+from whatloads.tui.messages import Change
+from whatloads.tui.panes.pane import SearchablePane
+from whatloads.tui.selection import Selection
+from whatloads.tui.widgets.outline import Outline, Row
+
+
+class Skills(SearchablePane):
+    TITLE = "3 Skills and agent definitions"
+    HELP = "A skill costs its index entry always, its body once it is used, and a support file only if that is read."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "use", "use", id="use", tooltip="use the skill, or pick the agent definition; again to undo"),
+        Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the agent's order"),
+        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing"),
+    ]
+
+    def __init__(self) -> None:
+        self.outline = Outline(self._rows)
+        super().__init__("skills", self.outline, "filter")
+        self._by_size = False
+
+    def compose(self) -> ComposeResult:
+        yield self.outline
+        yield self.entry
+
+    def watch_snapshot(self) -> None:
+        if self.display:
+            self.searched()
+
+    def take_focus(self) -> None:
+        self.searched()
+        super().take_focus()
+
+    def searched(self) -> None:
+        self.outline.rebuild()
+        found = sum(row.selection is not None and not row.depth for row in self.outline.rows)
+        self.say(
+            f"{found:,} found" if self.typed else "largest body first" if self._by_size else "in the agent's order"
+        )
+
+    def action_sort(self) -> None:
+        self._by_size = not self._by_size
+        self.searched()
+
+    def action_use(self) -> None:
+        row, context = self.outline.current, self.snapshot.context
+        if not (row and row.selection and context):
+            return
+        path, detail = row.selection.path, row.selection.detail
+        if row.selection.kind == "persona":
+            self._pick(context, next(p for p in context.personas if (p.path, p.id) == (path, detail)))
+        elif skill := next((skill for skill in context.skills if skill.path == path), None):
+            self._use(context, skill)
+        elif path:
+            self._refuse(context, path)
+
+    def _use(self, context: Context, skill: Skill) -> None:
+        situation = context.situation
+        if skill.active and skill.name not in situation.skills:
+            self.post_message(Change(edits.say("")))
+        elif skill.by_model:
+            self.post_message(Change(edits.toggle_skill(skill.name)))
+        elif skill.by_typing:
+            self.post_message(Change(edits.say(f"/{skill.name}")))
+        else:
+            self._refuse(context, skill.path)
+
+    def _pick(self, context: Context, persona: Persona) -> None:
+        key = AGENTS[context.agent].persona_key
+        if persona.selectable:
+            is_set = context.situation.options.get(key) == persona.id
+            self.post_message(Change(edits.set_option(key, "" if is_set else persona.id)))
+        elif persona.path:
+            self._refuse(context, persona.path)
+
+    def _refuse(self, context: Context, path: str) -> None:
+        self.notify(sentence(context.verdicts[path]), title="It cannot be used", severity="warning")
+
+    def _rows(self) -> Iterator[Row]:
+        if not (context := self.snapshot.context):
+            return
+        wanted = self.typed.lower()
+        skills = [skill for skill in context.skills if wanted in f"{skill.name} {skill.source}".lower()]
+        if self._by_size:
+            skills.sort(key=lambda skill: -count_tokens(skill.body))
+        yield Row(
+            None, f"Skills ({len(skills):,})", tone="strong", figures=("index", "body", "support"), figure_tone="dim"
+        )
+        for skill in skills:
+            yield from self._skill(context, skill)
+        for verdict in skill_verdicts_left_out(context):
+            if wanted in verdict.path.lower():
+                glyph = GLYPHS[verdict.status]
+                yield Row(
+                    verdict.path,
+                    verdict.path,
+                    Selection("file", verdict.path),
+                    0,
+                    None,
+                    f"  {glyph}",
+                    verdict.status,
+                    note=verdict.reason,
+                )
+        if not context.skills:
+            places = (rung.place for rung in context.rungs if rung.step == "Skills")
+            yield Row(None, "None. The agent looked in:", depth=1, tone="dim")
+            yield from (Row(place, place, Selection("rungs"), 2, tone="dim") for place in places)
+        personas = [persona for persona in context.personas if wanted in persona.id.lower()]
+        if personas:
+            yield Row(None, "")
+            yield Row(
+                None,
+                f"Agent definitions ({len(personas):,})",
+                tone="strong",
+                figures=("index", "body", ""),
+                figure_tone="dim",
+            )
+            yield from (self._persona(context, persona) for persona in personas)
+
+    def _skill(self, context: Context, skill: Skill) -> Iterator[Row]:
+        status = context.verdicts[skill.path].status
+        is_open = self.outline.is_open(skill.path, False)
+        winner = (
+            next((other for other in context.skills if other.path == skill.shadowed_by), None)
+            if skill.shadowed_by
+            else None
+        )
+        yield Row(
+            skill.path,
+            skill.name,
+            Selection("skill", skill.path),
+            is_open=is_open,
+            glyph=GLYPHS[status],
+            glyph_tone=status,
+            tone="strong" if skill.active else "dim" * (status is Status.SHADOWED),
+            note=skill.source + (f", shadowed by {winner.source}" if winner else ", in use" * skill.active),
+            figures=partial(self._costs, skill),
+            change=self.snapshot.changes.files.get(skill.path),
+        )
+        if not is_open:
+            return
+        index, body, _ = self._costs(skill)
+        yield Row(
+            (skill.path, "entry"), "Index entry", Selection("skill", skill.path, "entry"), 3, figures=(index, "", "")
+        )
+        yield Row((skill.path, "body"), "Body", Selection("skill", skill.path, "body"), 3, figures=(body, ""))
+        for file in self.snapshot.support.get(skill.path, ()):
+            figure = "no text" if file.tokens is None else f"{file.tokens:,}"
+            yield Row(
+                (skill.path, file.path),
+                file.name,
+                Selection("skill", skill.path, "support", file.path),
+                3,
+                figures=(figure,),
+            )
+
+    def _costs(self, skill: Skill) -> tuple[str, ...]:
+        files = self.snapshot.support.get(skill.path)
+        others = "…" if files is None else _figure(support.total(files))
+        return _figure(count_tokens(skill.entry)), _figure(count_tokens(skill.body)), others
+
+    def _persona(self, context: Context, persona: Persona) -> Row:
+        path = persona.path
+        status = context.verdicts[path].status if path else Status.LOADED if persona.selected else Status.IGNORED
+
+        def costs() -> tuple[str, ...]:
+            entry = sum(part.tokens for part in context.parts_of(path) if part.is_entry) if path else 0
+            return _figure(entry), _figure(count_tokens(persona.body)), ""
+
+        facts = ["chosen"] * persona.selected + ["built in"] * (not path) + persona_facts(persona)
+        return Row(
+            ("persona", path, persona.id),
+            persona.id,
+            Selection("persona", path, detail=persona.id),
+            glyph=f"  {GLYPHS[status]}",
+            glyph_tone=status,
+            tone="strong" if persona.selected else "dim" * (not persona.selectable),
+            note="; ".join(facts),
+            figures=costs,
+            change=self.snapshot.changes.files.get(path or ""),
+        )
+
+
+def _figure(tokens: int) -> str:
+    return f"{tokens:,}" if tokens else "-"

@@ -1,0 +1,65 @@
+"""What the chat line offers for the text typed so far. The first offer is what Enter does."""
+
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.analysis import fuzzy
+from whatloads.disk.disk import Disk
+from whatloads.disk.store import Kind
+from whatloads.model import Context
+
+_MOST = 30
+
+
+class Suggestion(NamedTuple):
+    text: str
+    is_path: bool
+    note: str = ""
+
+
+def suggest(typed: str, context: Context, files: list[str], disk: Disk) -> list[Suggestion]:
+    text = typed.strip()
+    if not text:
+        return []
+    path = context.naming.locate(text)
+    kind = disk.kind(path)
+    as_path = Suggestion(context.naming.show(path), True, "" if kind else "new file")
+    as_message = Suggestion(text, False, "as the message")
+    first_word = text.split()[0]
+    if kind is Kind.FILE:
+        return _distinct([as_path, *_files(text, files), as_message])
+    if first_word.startswith("/") and first_word.count("/") == 1:
+        return _commands(text, context, as_message)
+    if text.startswith("@") or text != first_word:
+        return _distinct([*_mentions(typed, files), as_message, *_files(text, files)[:3], as_path])
+    found = _files(text, files)
+    # A whole name that no file has is a file that does not exist yet, not a misspelling of a longer one.
+    is_new = paths.extension(text) and not any(f"/{offer.text}".lower().endswith(f"/{text.lower()}") for offer in found)
+    as_typed = [] if kind else [as_path]
+    return _distinct([*as_typed, *found, as_message] if is_new else [*found, *as_typed, as_message])
+
+
+def _files(text: str, files: list[str]) -> list[Suggestion]:
+    return [Suggestion(path, True) for path in fuzzy.search(text.removeprefix("./"), files, _MOST).best]
+
+
+def _commands(text: str, context: Context, as_message: Suggestion) -> list[Suggestion]:
+    names = {persona.id: "agent" for persona in context.personas if persona.selectable and persona.by_typing}
+    names |= {skill.name: "skill" for skill in context.skills if skill.by_typing}
+    if " " in text:
+        return [as_message]
+    found = [Suggestion(f"/{name}", False, names[name]) for name in fuzzy.search(text[1:], list(names), _MOST).best]
+    return found if text[1:] in names else [*found, as_message]
+
+
+def _mentions(typed: str, files: list[str]) -> list[Suggestion]:
+    """Completes an `@path` at the end of a message."""
+    before, _, last = typed.rpartition(" ")
+    if not last.startswith("@") or len(last) < 2 or last[1:] in files:
+        return []
+    found = (offer.text for offer in _files(last[1:], files)[:5] if last[1:].lower() in offer.text.lower())
+    return [Suggestion(f"{before} @{path}".lstrip(), False) for path in found]
+
+
+def _distinct(offers: list[Suggestion]) -> list[Suggestion]:
+    return list(dict.fromkeys(offers))

@@ -1,0 +1,224 @@
+"""What the preview shows for a selection: a sentence, and a text."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from whatloads import paths
+from whatloads.agents.registry import AGENTS
+from whatloads.analysis.support import file_text
+from whatloads.disk.disk import Disk
+from whatloads.formats.tokens import count_tokens
+from whatloads.live import Snapshot
+from whatloads.model import Context, Evidence, Owner, Part, Status
+from whatloads.presentation import about, glyph_status, persona_facts, signed
+from whatloads.tui.selection import Selection
+from whatloads.tui.widgets.document import Block
+from whatloads.wording import plural, series
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    sentence: str
+    status: Status | None = None
+    evidence: Evidence | None = None
+    remarks: Sequence[str] = ()
+    marked: Sequence[int] = ()
+    """The selection's parts, by their place in the prompt."""
+    blocks: Sequence[Block] | None = None
+    """A text to show in place of the prompt."""
+    stays: bool = False
+    """Whether the text in view is left alone."""
+
+
+def prompt_blocks(snapshot: Snapshot, context: Context) -> list[Block]:
+    """One for each part."""
+    repeats: Counter[object] = Counter()
+    blocks = []
+    for part in context.parts:
+        key = (part.layer, part.path or part.label)
+        repeats[key] += 1
+        if part.owner is Owner.VENDOR:
+            blocks.append(Block((*key, repeats[key]), part.text, "dim", faint=True))
+            continue
+        tone = glyph_status(context, part) if part.owner is Owner.YOURS else "waiting"
+        heading = "" if part.is_entry else part.path or part.label
+        figure = f"{part.tokens:,}" if heading else ""
+        blocks.append(
+            Block(
+                (*key, repeats[key]),
+                part.text,
+                tone,
+                heading,
+                figure,
+                part.cut,
+                changed=key in snapshot.changes.parts,
+                path=part.path,
+            )
+        )
+    return blocks
+
+
+def view_of(selection: Selection, context: Context, disk: Disk) -> View:
+    match selection.kind:
+        case "prompt":
+            return _overview(context) if context.layers else _where_it_looked(context)
+        case "rungs":
+            return _where_it_looked(context)
+        case "layer":
+            return _layer(selection, context)
+        case "folder":
+            return _folder(selection.path or ".", context)
+        case "attachment":
+            return _attachment(selection.path, context) if selection.path else _message(context)
+        case "skill":
+            return _skill(selection, context, disk)
+        case "persona":
+            return _persona(selection, context, disk)
+        case "text" if selection.path in context.verdicts:
+            return replace(_file(selection, context, disk), sentence=selection.detail, status=None, remarks=())
+        case "text":
+            return View(selection.detail, stays=True)
+    return _file(selection, context, disk)
+
+
+def _indices(context: Context, is_wanted: Callable[[Part], bool]) -> list[int]:
+    return [index for index, part in enumerate(context.parts) if is_wanted(part)]
+
+
+def _overview(context: Context) -> View:
+    files = len({part.path for part in context.owned_by(Owner.YOURS) if part.path})
+    text = (
+        f"{AGENTS[context.agent].name} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
+    )
+    return View(f"{text} Select a file to see why it is in or out.")
+
+
+def _where_it_looked(context: Context) -> View:
+    agent = AGENTS[context.agent]
+    blocks = []
+    for index, (step, rungs) in enumerate(
+        groupby(sorted(context.rungs, key=_step_order(context)), lambda rung: rung.step)
+    ):
+        text = "".join(f"{'✓' if rung.present else ' '} {rung.place}\n" for rung in rungs)
+        blocks.append(Block(index, text, "dim", step))
+    if context.layers:
+        return View(f"{agent.name} looks in these places; ✓ marks those that exist.", blocks=blocks)
+    advice = f"Create {agent.first_file} to begin, or press a to try another agent."
+    return View(f"Nothing of yours loads. {advice} {agent.name} looked here:", blocks=blocks)
+
+
+def _step_order(context: Context) -> Callable[..., int]:
+    steps = list(dict.fromkeys(rung.step for rung in context.rungs))
+    return lambda rung: steps.index(rung.step)
+
+
+def _layer(selection: Selection, context: Context) -> View:
+    def is_wanted(part: Part) -> bool:
+        named = not (selection.path or selection.detail) or (part.path, part.label) == (
+            selection.path,
+            selection.detail,
+        )
+        return part.layer == selection.layer and named
+
+    marked = _indices(context, is_wanted)
+    parts = [context.parts[index] for index in marked]
+    tokens = about(sum(part.tokens for part in parts) or None)
+    if parts and parts[0].owner is Owner.VENDOR:
+        return View(
+            f"{selection.detail}: the vendor's own text, of which only the size is shown ({tokens}).", marked=marked
+        )
+    name = selection.path or selection.detail or selection.layer
+    return View(f"{name}: {tokens} tokens in {plural(len(parts), 'part')}.", marked=marked)
+
+
+def _folder(folder: str, context: Context) -> View:
+    inside = (
+        v for v in context.files if not paths.is_outside(v.path) and (folder == "." or paths.is_within(v.path, folder))
+    )
+    counts = Counter(verdict.status for verdict in inside)
+    summary = series(f"{counts[status]:,} {status}" for status in Status if counts[status]) or "none"
+    is_start = context.naming.locate(folder) == context.situation.start
+    hint = "The agent starts here." if is_start else "In Files, d makes it the start folder."
+    name = paths.name(context.naming.root) if folder == "." else folder
+    return View(f"Agents' files under {name}/: {summary}. {hint}", stays=True)
+
+
+def _attachment(path: str, context: Context) -> View:
+    attachment = next((attachment for attachment in context.attachments if attachment.path == path), None)
+    if attachment is None:
+        return View(f"{path} is not attached. In Files, Space attaches it and shows what it pulls in.", stays=True)
+    if attachment.idle:
+        marked = _indices(context, lambda part: part.path == path and part.owner is Owner.CHAT)
+        return View(f"Attaching {path} pulls in nothing: {attachment.idle}.", marked=marked, stays=not marked)
+    brought = context.brought_by(path)
+    tokens = signed(sum(part.tokens for part in brought))
+    marked = _indices(context, lambda part: part.trigger == path)
+    return View(
+        f"Attaching {path} pulls in {series((part.title for part in brought), most=3)}: {tokens} tokens.", marked=marked
+    )
+
+
+def _message(context: Context) -> View:
+    used = {skill.path for skill in context.skills if skill.active} | {p.path for p in context.personas if p.selected}
+    marked = _indices(context, lambda part: part.path is not None and part.path in used and not part.is_entry)
+    marked = marked or _indices(context, lambda part: part.owner is Owner.CHAT)
+    remarks = [notice.message for notice in context.notices if not notice.path]
+    return View(
+        f"The message. This agent understands {AGENTS[context.agent].message_hint}.", remarks=remarks, marked=marked
+    )
+
+
+def _file(selection: Selection, context: Context, disk: Disk) -> View:
+    path = selection.path or ""
+    verdict = context.verdicts.get(path)
+    if verdict is None:
+        return _attachment(path, context)
+    parts = context.parts_of(path)
+    meant = [part for part in parts if part.layer == selection.layer] or [part for part in parts if not part.is_entry]
+    if not meant and verdict.status in (Status.LISTED, Status.TRUNCATED):
+        meant = parts
+    remarks = [notice.text + " (a guess)" * notice.guess for notice in context.notices if notice.path == path]
+    view = View(verdict.reason, verdict.status, verdict.evidence, remarks)
+    if meant:
+        return replace(view, marked=_indices(context, lambda part: any(part is other for other in meant)))
+    return replace(view, blocks=[_on_disk(path, context, disk)])
+
+
+def _on_disk(path: str, context: Context, disk: Disk) -> Block:
+    text = file_text(disk, context.naming.locate(path))
+    return _outside_prompt(path, f"{path}, not in the prompt", "(no text to show)" if text is None else text)
+
+
+def _outside_prompt(key: str, heading: str, text: str, tone: str = "dim") -> Block:
+    return Block(key, text, tone, heading, f"{count_tokens(text):,}")
+
+
+def _skill(selection: Selection, context: Context, disk: Disk) -> View:
+    skill = next((skill for skill in context.skills if skill.path == selection.path), None)
+    view = _file(replace(selection, layer=None), context, disk)
+    if skill is None:
+        return view
+    if selection.layer == "support":
+        sentence = "A support file costs nothing until the model chooses to read it."
+        return View(sentence, blocks=[_on_disk(selection.detail, context, disk)])
+    if skill.active and selection.layer != "entry":
+        return view
+    levels = {
+        "entry": _outside_prompt("entry", "Index entry", skill.entry, "listed")
+        if skill.entry
+        else Block("entry", "(not listed)", "dim", "Index entry"),
+        "body": _outside_prompt("body", "Body, sent once the skill is used", skill.body),
+    }
+    return replace(view, marked=(), blocks=[levels[selection.layer]] if selection.layer else list(levels.values()))
+
+
+def _persona(selection: Selection, context: Context, disk: Disk) -> View:
+    persona = next((p for p in context.personas if (p.path, p.id) == (selection.path, selection.detail)), None)
+    if persona is None or persona.path is None:
+        return View(f"{selection.detail} is built in: its text is the vendor's, and is not shown.")
+    view = _file(selection, context, disk)
+    if facts := "; ".join(persona_facts(persona)):
+        view = replace(view, sentence=f"{view.sentence} {facts[0].upper()}{facts[1:]}.")
+    return view if persona.selected else replace(view, marked=(), blocks=[_on_disk(persona.path, context, disk)])

@@ -1,0 +1,102 @@
+"""A list to choose from, and a line to type on."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option
+
+from whatloads.formats.text import visible_line
+from whatloads.tui.widgets.entry import Entry
+
+T = TypeVar("T")
+
+
+class Choice(NamedTuple, Generic[T]):
+    title: str
+    note: str
+    value: T | None
+    """None for a heading."""
+    is_current: bool = False
+
+
+class Picker(ModalScreen[T | None]):
+    """With `filtered`, typing narrows the list."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,q", "dismiss"),
+        Binding("down,j", "move('cursor_down')"),
+        Binding("up,k", "move('cursor_up')"),
+        Binding("pagedown", "move('page_down')"),
+        Binding("pageup", "move('page_up')"),
+    ]
+
+    def __init__(self, title: str, choices: Sequence[Choice[T]], *, filtered: bool = False) -> None:
+        super().__init__()
+        self._title = title
+        self._all = self._shown = choices
+        self._filtered = filtered
+        self._list = OptionList(compact=True)
+        self._list.can_focus = not filtered
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title = Content(self._title)
+            dialog.border_subtitle = "enter chooses, esc closes"
+            if self._filtered:
+                yield Entry("type to narrow the list")
+            yield self._list
+
+    def on_mount(self) -> None:
+        self._fill()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._shown = [choice for choice in self._all if event.value.lower() in choice.title.lower()]
+        self._fill()
+
+    def on_input_submitted(self) -> None:
+        self._list.action_select()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(self._shown[event.option_index].value)
+
+    async def action_move(self, action: str) -> None:
+        await self._list.run_action(action)
+
+    def _fill(self) -> None:
+        width = max((len(choice.title) for choice in self._shown if choice.value is not None), default=0)
+        self._list.set_options([Option(_label(choice, width), disabled=choice.value is None) for choice in self._shown])
+        usable = [index for index, choice in enumerate(self._shown) if choice.value is not None]
+        self._list.highlighted = next(
+            (index for index in usable if self._shown[index].is_current), next(iter(usable), None)
+        )
+
+
+def _label(choice: Choice[T], width: int) -> Content:
+    if choice.value is None:
+        return Content.styled(choice.title, "bold $text-primary")
+    mark = "● " if choice.is_current else "  "
+    return Content.assemble(mark, visible_line(f"{choice.title:{width}}  "), (visible_line(choice.note), "dim"))
+
+
+class Question(ModalScreen[str | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+
+    def __init__(self, title: str, hint: str, value: str) -> None:
+        super().__init__()
+        self._title, self._hint, self._value = title, hint, value
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title = Content(visible_line(self._title))
+            dialog.border_subtitle = "enter confirms, esc cancels"
+            yield Static(Content(visible_line(self._hint)), classes="hint")
+            yield Entry("", self._value)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.dismiss(event.value.strip())

@@ -1,0 +1,17 @@
+"""What the cursor is on. It names things rather than holding them, so it outlives a refresh."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["prompt", "layer", "file", "folder", "attachment", "skill", "persona", "text", "rungs"]
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    kind: Kind = "prompt"
+    path: str | None = None
+    layer: str | None = None
+    """For a file, the layer whose part is meant."""
+    detail: str = ""
+    """A label, a skill's level, a built-in agent's id, or the sentence to show."""
+    line: int | None = None

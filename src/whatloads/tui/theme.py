@@ -1,0 +1,66 @@
+"""The two themes, and the colour of each status where a style sheet cannot reach."""
+
+from textual.theme import Theme
+
+from whatloads.model import Status
+
+DARK = Theme(
+    name="whatloads-dark",
+    primary="#6ea8fe",
+    secondary="#5cc8d6",
+    accent="#f0a35e",
+    success="#63c584",
+    warning="#e3c05c",
+    error="#f2707a",
+    foreground="#d7dce5",
+    background="#14171f",
+    surface="#1b1f2a",
+    panel="#242a38",
+    variables={
+        "text-primary": "#7fb2ff",
+        "text-secondary": "#5cc8d6",
+        "text-accent": "#f5ad6b",
+        "text-success": "#6fd190",
+        "text-warning": "#e3c05c",
+        "text-error": "#ff7d87",
+        "footer-key-foreground": "#7fb2ff",
+    },
+)
+LIGHT = Theme(
+    name="whatloads-light",
+    primary="#2563c9",
+    secondary="#0e7c8a",
+    accent="#b85200",
+    success="#1c7d3f",
+    warning="#8a6500",
+    error="#c4283a",
+    foreground="#1f2530",
+    background="#fbfbf9",
+    surface="#f1f2f4",
+    panel="#e4e7ec",
+    dark=False,
+    variables={
+        "text-primary": "#1f58b8",
+        "text-secondary": "#0b6f7c",
+        "text-accent": "#ad4b00",
+        "text-success": "#177238",
+        "text-warning": "#7d5b00",
+        "text-error": "#b92334",
+        "footer-key-foreground": "#1f58b8",
+    },
+)
+
+_COLOURS = {
+    Status.BROKEN: "$text-error",
+    Status.TRUNCATED: "$text-warning",
+    Status.LOADED: "$text-success",
+    Status.SHADOWED: "$text-error",
+    Status.EXCLUDED: "$text-warning",
+    Status.WAITING: "$text-primary",
+    Status.LISTED: "$text-secondary",
+    Status.IGNORED: "$text-muted",
+}
+
+
+def colour_of(status: Status) -> str:
+    return _COLOURS[status]

@@ -1,0 +1,53 @@
+"""What the line-drawing widgets share: styles from the sheet, the keys that scroll, and fitting text to cells."""
+
+from typing import ClassVar
+
+from rich.cells import cell_len, set_cell_size
+from rich.style import Style
+from textual.binding import Binding, BindingType
+from textual.scroll_view import ScrollView
+
+from whatloads.model import Status
+
+_TONES = (*Status, "bar", "changed", "code", "cursor", "dim", "frame", "heading", "match", "strong", "this-match")
+_WITH_BACKGROUND = ("cursor", "match", "this-match")
+
+
+class Lines(ScrollView, can_focus=True):
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"tone--{tone}" for tone in _TONES}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "step(1)", "down", show=False, id="down"),
+        Binding("up,k", "step(-1)", "up", show=False, id="up"),
+        Binding("pagedown,ctrl+d", "page(1)", "page down", show=False, id="page-down"),
+        Binding("pageup,ctrl+u", "page(-1)", "page up", show=False, id="page-up"),
+        Binding("g,home", "step(-1000000000)", "top", show=False, id="top"),
+        Binding("G,end", "step(1000000000)", "bottom", show=False, id="bottom"),
+    ]
+
+    def tone(self, name: str) -> Style:
+        if not name:
+            return Style()
+        style = self.get_component_rich_style(f"tone--{name}")
+        background = style.bgcolor if name in _WITH_BACKGROUND else None
+        return Style(color=style.color, bgcolor=background, bold=style.bold, italic=style.italic, dim=style.dim)
+
+    def action_step(self, lines: int) -> None:
+        self.scroll_to(y=min(max(self.scroll_y + lines, 0), self.max_scroll_y), animate=False, immediate=True)
+
+    def action_page(self, pages: int) -> None:
+        self.action_step(pages * max(self.size.height - 1, 1))
+
+
+def shorten(text: str, cells: int, *, in_middle: bool = False) -> str:
+    """A path loses its middle, as its end says the most; a sentence loses its end."""
+    if cell_len(text) <= cells:
+        return text
+    if cells < 2:
+        return "…" * (cells > 0)
+    if not in_middle:
+        return set_cell_size(text, cells - 1).rstrip() + "…"
+    name = text[text.rstrip("/").rfind("/") :] if "/" in text.rstrip("/") else ""
+    tail = cell_len(name) if 0 < cell_len(name) < cells - 3 else (cells - 1) * (2 if name else 1) // 3
+    tail = max(tail, (cells - 1) // 2) if name else tail
+    return set_cell_size(text, cells - 1 - tail) + "…" + set_cell_size(text[::-1], tail)[::-1]
