@@ -45,7 +45,7 @@ def extension(path: str) -> str:
 
 
 def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(child(folder, ""))
+    return path.startswith(folder) and (path[len(folder) : len(folder) + 1] in ("", "/") or folder[-1:] in ("", "/"))
 
 
 def relative(path: str, folder: str) -> str:

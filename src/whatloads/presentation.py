@@ -1,5 +1,6 @@
 """The words and signs that the command line and the app share."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -55,8 +56,8 @@ def signed(change: int) -> str:
 
 
 def bar(tokens: int, most: int, width: int) -> str:
-    eighths = max(round(8 * width * tokens / most), 1) if tokens and most else 0
-    return "█" * (eighths // 8) + "▏▎▍▌▋▊▉"[eighths % 8 - 1] * (eighths % 8 > 0)
+    halves = max(round(2 * width * tokens / most), 1) if tokens and most else 0
+    return "━" * (halves // 2) + "╸" * (halves % 2)
 
 
 def glyph_status(context: Context, part: Part) -> Status:
@@ -102,13 +103,13 @@ def persona_facts(persona: Persona) -> list[str]:
     return facts + ["all tools"] * (persona.tools is None and persona.path is not None)
 
 
-def skill_verdicts_left_out(context: Context) -> list[Verdict]:
-    """The SKILL.md files that the agent looks at, but that do not get as far as being a skill."""
-    skills = {skill.path for skill in context.skills}
+def unusable_definitions(context: Context) -> list[Verdict]:
+    """The files that the agent looks at, but that do not get as far as being a skill or an agent definition."""
+    usable = {skill.path for skill in context.skills} | {persona.path for persona in context.personas}
     return [
         verdict
         for verdict in context.files
-        if verdict.path.endswith("/SKILL.md")
-        and verdict.status in (Status.BROKEN, Status.EXCLUDED)
-        and verdict.path not in skills
+        if verdict.status in (Status.BROKEN, Status.EXCLUDED)
+        and verdict.path not in usable
+        and (verdict.path.endswith("/SKILL.md") or re.search(r"/(?:agents|commands|prompts)/.*\.md$", verdict.path))
     ]

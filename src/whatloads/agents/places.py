@@ -116,6 +116,9 @@ _FOLDERS = frozenset(
     for name in ("agents", "automaker", "claude", "codex", "cursor", "gemini", "github", "opencode", "praisonai")
 )
 _SUFFIXES = (".md", ".MD", ".Md", ".mdc", ".txt", ".TXT", ".toml", ".markdown", "rules", SOLUTION_SUFFIX)
+_TELLING_NAME = re.compile(
+    r"agent|claude|gemini|context|praison|intent|skill|instructions|chatmode|prompt|rules|mdc|isln"
+)
 
 
 @lru_cache(maxsize=1)
@@ -135,11 +138,10 @@ def classify(root: str, path: str) -> Candidate | None:
 
 
 def _notable(folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(
-        name
-        for name in names
-        if name.endswith(_SUFFIXES) and (name.endswith(SOLUTION_SUFFIX) or _table().fullmatch(f"{folder}/{name}"))
-    )
+    found = [name for name in names if name.endswith(_SUFFIXES)]
+    if found and "/." not in f"/{folder}":  # outside the agents' dot folders, only a name can make a candidate
+        found = [name for name in found if _TELLING_NAME.search(name.lower())]
+    return tuple(name for name in found if name.endswith(SOLUTION_SUFFIX) or _table().fullmatch(f"{folder}/{name}"))
 
 
 INTEREST = Interest(_notable, _FOLDERS)

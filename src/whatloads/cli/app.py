@@ -1,6 +1,7 @@
 """`whatloads [DIR]`: the app, or what `show` prints where there is no terminal."""
 
 import argparse
+import gc
 import os
 import sys
 
@@ -32,6 +33,7 @@ def open_or_show(project: Project, situation: Situation, form: str | None) -> No
 
     from whatloads.tui.app import Inspector
 
+    gc.set_threshold(20_000, 20, 100)  # a full collection over a big tree's objects drops several frames
     app = Inspector(project, situation)
     app.run()
     if app.return_code:

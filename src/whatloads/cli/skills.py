@@ -10,7 +10,7 @@ from whatloads.cli.arguments import question
 from whatloads.cli.output import as_json, line
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Persona, Skill, Status
-from whatloads.presentation import persona_facts, sentence, skill_verdicts_left_out
+from whatloads.presentation import persona_facts, sentence, unusable_definitions
 
 _Costed = list[tuple[Skill, tuple[SupportFile, ...]]]
 
@@ -26,7 +26,7 @@ def run(options: argparse.Namespace) -> None:
                 **common.context_json(context),
                 "skills": [_skill_json(context, skill, files) for skill, files in skills],
                 "personas": [_persona_json(context, persona) for persona in context.personas],
-                "unusable": [common.verdict_json(context, verdict) for verdict in skill_verdicts_left_out(context)],
+                "unusable": [common.verdict_json(context, verdict) for verdict in unusable_definitions(context)],
             }
         )
     else:
@@ -81,7 +81,7 @@ def _skills(context: Context, skills: _Costed) -> None:
         line("  ", common.glyph(verdict.status), f"{skill.name:{width}} {costs}  ", (skill.source, "dim"))
         if verdict.status is not Status.LISTED:
             line((f"      {sentence(verdict)}", "dim"))
-    if left_out := skill_verdicts_left_out(context):
+    if left_out := unusable_definitions(context):
         line()
         line((f"Not usable ({len(left_out)})", "bold"))
     for verdict in left_out:

@@ -1,6 +1,6 @@
 """What git ignores, read from its files: running git would run programs that the repository names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
@@ -17,12 +17,12 @@ def with_file(outer: Ignores, folder: str, read: Callable[[], IgnoreFile]) -> Ig
         return outer
 
 
-def ignores(files: Ignores, folder: str, name: str, is_folder: bool) -> bool:
-    """Whether an entry is ignored, given that its folder is not. `folder` ends in a slash, or is empty."""
-    for base, file in files:
-        if (decision := file.decide(folder[len(base) :], name, is_folder)) is not None:
-            return decision
-    return False
+def ignored(files: Ignores, folder: str, names: Sequence[str], *, are_folders: bool) -> set[str]:
+    """Which entries are ignored, given that their folder is not. `folder` ends in a slash, or is empty."""
+    decisions: dict[str, bool] = {}
+    for base, file in files if names else ():
+        decisions = file.decide(folder[len(base) :], names, are_folders=are_folders) | decisions
+    return {name for name, is_ignored in decisions.items() if is_ignored}
 
 
 def is_ignored_folder(disk: Disk, folder: str) -> bool:
@@ -37,6 +37,6 @@ def is_ignored_folder(disk: Disk, folder: str) -> bool:
     for step in [*paths.between(root, folder), folder]:
         above = paths.parent(step)
         files = with_file(files, above, reader(paths.child(above, ".gitignore")))
-        if ignores(files, paths.child(above, ""), paths.name(step), True):
+        if ignored(files, paths.child(above, ""), [paths.name(step)], are_folders=True):
             return True
     return False

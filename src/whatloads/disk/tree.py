@@ -1,14 +1,14 @@
 """The repository's file list: what git does not ignore, and the files that steer agents even where it does."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.disk.ignore import Ignores, ignores, with_file
+from whatloads.disk.ignore import Ignores, ignored, with_file
 from whatloads.disk.store import Listing, Store
-from whatloads.formats.globs.gitignore import IgnoreFile
+from whatloads.formats.globs.gitignore import ignore_file
 
 MOST_FILES = 500_000
 
@@ -29,6 +29,7 @@ class Folder(NamedTuple):
     notable: tuple[str, ...]
     ignore_files: Ignores
     ignored: bool
+    ignored_folders: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -103,12 +104,11 @@ class Scanner:
         if path:
             above, _, name = path.rpartition("/")
             outer = folders[above]
-            rules = outer.ignore_files
-            ignored = outer.ignored or ignores(rules, paths.child(above, ""), name, True)
+            rules, is_ignored = outer.ignore_files, outer.ignored or name in outer.ignored_folders
         else:
-            rules, ignored = self._with_file((), "", ".git/info/exclude"), False
+            rules, is_ignored = self._with_file((), "", ".git/info/exclude"), False
         notable = self._interest.pick(path, listing.files)
-        if ignored:
+        if is_ignored:
             # One look into an ignored folder finds a private CLAUDE.md without walking a node_modules.
             wanted = self._interest.folders
             deep = not wanted.isdisjoint(path.split("/")) and paths.name(path) != "node_modules"
@@ -116,13 +116,18 @@ class Scanner:
         if ".gitignore" in listing.files:
             rules = self._with_file(rules, path, ".gitignore")
         files, prefix = listing.files, paths.child(path, "")
-        if rules:
-            files = tuple(name for name in files if not ignores(rules, prefix, name, False) or name in notable)
-        return Folder(tuple(name for name in listing.folders if name != ".git"), files, notable, rules, False)
+        if hidden := ignored(rules, prefix, files, are_folders=False):
+            files = tuple(name for name in files if name not in hidden or name in notable)
+        subfolders = listing.folders
+        if ".git" in subfolders:
+            subfolders = tuple(name for name in subfolders if name != ".git")
+        return Folder(
+            subfolders, files, notable, rules, False, ignored(rules, prefix, subfolders, are_folders=True) or ()
+        )
 
     def _with_file(self, outer: Ignores, folder: str, name: str) -> Ignores:
         path = paths.child(self._root, paths.child(folder, name))
-        return with_file(outer, folder, lambda: IgnoreFile(self._store.content(path).data))
+        return with_file(outer, folder, lambda: ignore_file(self._store.content(path).data))
 
 
 def _remove(top: str, folders: dict[str, Folder]) -> None:

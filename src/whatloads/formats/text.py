@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from functools import lru_cache
 
 BOM = "\ufeff"
 _BLANKS = " \t\n\r\v\f\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + BOM + "".join(map(chr, range(0x2000, 0x200B)))
@@ -56,6 +57,7 @@ def line_count(text: str) -> int:
     return text.count("\n") + (not text.endswith("\n"))
 
 
+@lru_cache(maxsize=8192)
 def dictionary_order(text: str) -> tuple[tuple[int, ...], str]:
     """A sort key like JavaScript's `localeCompare`: signs, then digits, then letters whatever their case."""
     letters = (char for char in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(char))

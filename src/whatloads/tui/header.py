@@ -31,7 +31,7 @@ class Button(Label):
 
     def show(self, content: Content) -> None:
         if not (isinstance(self.content, Content) and content.is_same(self.content)):
-            self.update(content)
+            self.update(content, layout=bool(self.styles.width and self.styles.width.is_auto) or self.id == "error")
 
 
 class Header(Widget):

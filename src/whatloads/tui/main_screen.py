@@ -10,7 +10,7 @@ from textual.containers import Container, Vertical
 from textual.message import Message
 from textual.reactive import var
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from whatloads.analysis.changes import Changes
 from whatloads.analysis.support import file_text
@@ -21,6 +21,7 @@ from whatloads.situation import Situation
 from whatloads.tui import handoff
 from whatloads.tui.agent_menu import AgentMenu
 from whatloads.tui.edits import Edit
+from whatloads.tui.footer import Footer
 from whatloads.tui.header import Header
 from whatloads.tui.messages import Change, Go, Select
 from whatloads.tui.panes.attached import Attached
@@ -47,6 +48,8 @@ class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "pick_agent", "agent", id="agent", tooltip="switch the agent, or set its options"),
+        Binding("right_square_bracket", "switch_tab(1)", "next tab", id="next-tab"),
+        Binding("left_square_bracket", "switch_tab(-1)", "previous tab", show=False, id="previous-tab"),
         Binding("e", "edit", "edit", id="edit", tooltip="open the file in $VISUAL or $EDITOR, at the line"),
         Binding("y", "copy(False)", "copy", id="copy", tooltip="copy the selected part"),
         Binding("Y", "copy(True)", "copy the whole prompt", show=False, id="copy-all"),
@@ -55,14 +58,13 @@ class MainScreen(Screen[None]):
         Binding("W", "save(True)", "save the whole prompt to a file", show=False, id="save-all"),
         Binding("o", "only", "preview only the selection, or the whole prompt", show=False, id="only"),
         Binding("exclamation_mark", "notices", "go to the notices", show=False, id="notices"),
-        Binding("1", "go('files')", "Files", show=False, id="pane-1"),
-        Binding("2", "go('attached')", "Attached", show=False, id="pane-2"),
-        Binding("3", "go('tab')", "Layers or Skills", show=False, id="pane-3"),
-        Binding("4", "go('preview')", "Preview", show=False, id="pane-4"),
+        # With priority a pane has the focus before the next key, however fast that follows.
+        Binding("1", "go('files')", "Files", show=False, id="pane-1", priority=True),
+        Binding("2", "go('attached')", "Attached", show=False, id="pane-2", priority=True),
+        Binding("3", "go('tab')", "Layers or Skills", show=False, id="pane-3", priority=True),
+        Binding("4", "go('preview')", "Preview", show=False, id="pane-4", priority=True),
         Binding("tab", "cycle(1)", "next pane", show=False, id="next-pane"),
         Binding("shift+tab", "cycle(-1)", "previous pane", show=False, id="previous-pane"),
-        Binding("right_square_bracket", "switch_tab(1)", "tab", id="next-tab", tooltip="next tab"),
-        Binding("left_square_bracket", "switch_tab(-1)", "previous tab", show=False, id="previous-tab"),
         Binding("z", "zoom", "zoom the pane", show=False, id="zoom"),
         Binding("r", "reread", "read everything again", show=False, id="reread"),
         Binding("t", "app.toggle_dark", "dark or light", show=False, id="theme"),
@@ -105,7 +107,7 @@ class MainScreen(Screen[None]):
         yield Static(
             f"whatloads needs at least {_SMALLEST[0]}×{_SMALLEST[1]}. Enlarge the window, or press q.", id="tiny"
         )
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     def on_mount(self) -> None:
         self._fit(*self.app.size)

@@ -23,7 +23,6 @@ DARK = Theme(
         "text-success": "#6fd190",
         "text-warning": "#e3c05c",
         "text-error": "#ff7d87",
-        "footer-key-foreground": "#7fb2ff",
     },
 )
 LIGHT = Theme(
@@ -46,7 +45,6 @@ LIGHT = Theme(
         "text-success": "#177238",
         "text-warning": "#7d5b00",
         "text-error": "#b92334",
-        "footer-key-foreground": "#1f58b8",
     },
 )
 

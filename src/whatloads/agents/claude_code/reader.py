@@ -82,9 +82,9 @@ class Reader:
             if first != entry.path:
                 a.judge(entry.path, Status.SHADOWED, f"it is the same file as {a.show(first)}.", cause=first)
             return []
-        is_reference = entry.depth > 0 or entry.name != entry.path  # an import, or a linked rule
-        if is_reference and not paths.is_within(real, a.start):
-            entry.external = True
+        # An import must lie under the start folder, as written and in truth; of a linked rule only the target must.
+        must_be_inside = (entry.path, real) if entry.depth else (real,) if entry.name != entry.path else ()
+        entry.external |= not all(paths.is_within(path, a.start) for path in must_be_inside)
         if self._is_kept_out(entry, real) or not (content := a.read(entry.path)):
             return []
         self._seen[real] = entry.path

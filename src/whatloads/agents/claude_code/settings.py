@@ -79,7 +79,10 @@ class Layers:
         return ((value, file) for file in self.files if (value := dig(file.values, *keys)) is not None)
 
     def strongest(self, *keys: str) -> Any:
-        return next((value for value, _ in reversed(list(self.each(*keys)))), None)
+        for file in reversed(self.files):
+            if (value := dig(file.values, *keys)) is not None:
+                return value
+        return None
 
     def who_sets(self, *keys: str) -> str:
         return list(self.each(*keys))[-1][1].name

@@ -7,6 +7,13 @@ from whatloads.agents.claude_code.launch import Launch, Shelf
 from whatloads.model import Status
 
 LARGEST_FILE = 1_048_576
+_WHOSE = {
+    "managed": "the managed one",
+    "user": "the user's",
+    "project": "the project's",
+    "added": "an added folder's",
+    "plugin": "a plugin's",
+}
 
 
 def markdown_files(a: Assembly, step: str, shelf: Shelf) -> list[str]:
@@ -17,6 +24,12 @@ def markdown_files(a: Assembly, step: str, shelf: Shelf) -> list[str]:
 def why_off(launch: Launch, shelf: Shelf, what: str) -> str | None:
     source = "project" if shelf.source == "added" else shelf.source
     return f"{launch.safe} turns {what} off" if launch.safe else launch.why_dropped(source)
+
+
+def why_beaten(winner: Shelf, loser: Shelf) -> str:
+    if winner.source != loser.source:
+        return f"{_WHOSE[winner.source]} beats {_WHOSE[loser.source]}"
+    return "is found first" if winner.folder == loser.folder or winner.source != "project" else "lies nearer the start"
 
 
 def read(a: Assembly, path: str, why_not: str | None, largest: int = LARGEST_FILE) -> Definition | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from whatloads import paths
 from whatloads.agents import steps
@@ -15,7 +16,7 @@ from whatloads.formats.text import dictionary_order, js_head, js_length, trim
 _LARGEST_SKILL = 1_000_000
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class SkillFile:
     name: str
     path: str
@@ -30,7 +31,7 @@ class SkillFile:
     def has_folder(self) -> bool:
         return not self.is_command or paths.name(self.path) == "SKILL.md"
 
-    @property
+    @cached_property
     def description(self) -> str:
         text = trim(self.definition.header.scalar("description") or "") or _first_line(self.definition.body)
         text = text or ("Custom command" if self.is_command else "Skill")
@@ -47,6 +48,8 @@ class SkillFile:
         return self._switch("user-invocable") is False
 
     def _switch(self, key: str) -> bool | None:
+        if key not in self.definition.header.values:
+            return None
         word = (self.definition.header.scalar(key) or "").lower()
         return True if word in ("true", "yes", "on", "1") else False if word in ("false", "no", "off", "0") else None
 

@@ -3,7 +3,7 @@
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.claude_code import skill_body, skill_files, skill_listing
+from whatloads.agents.claude_code import shelves, skill_body, skill_files, skill_listing
 from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.launch import Launch, Shelf
 from whatloads.agents.claude_code.skill_files import SkillFile
@@ -64,7 +64,7 @@ class Skills:
             try:
                 if isinstance(scope, dict) and gitignore.claude_match(tuple(scope), paths.relative(path, a.start)):
                     self._scoped.remove(skill)
-                    self._admit(skill)
+                    self._admit(skill, is_late=True)
             except GlobError as error:
                 steps.give_up(a, skill.path, skill.definition.header.lines.get("paths"), error)
         for folder in reversed(folders):
@@ -136,17 +136,20 @@ class Skills:
             a.judge(skill.path, Status.EXCLUDED, f"git ignores {a.show(folder)}/, so a read finds no skills there.")
         return []
 
-    def _admit(self, skill: SkillFile) -> None:
+    def _admit(self, skill: SkillFile, *, is_late: bool = False) -> None:
         a = self._a
         if skill.shelf.source == "added" and not skill.is_command and skill.name in self._for_user:
             _set_apart(skill, skill.shelf.owner, "scoped to")
         first = self._for_user.setdefault(skill.name, skill)
         # A skill that hides from the model keeps its name only against a typed command.
-        winner = first if skill.hides_from_model else self._for_model.setdefault(skill.name, skill)
+        winner = (
+            first
+            if skill.hides_from_model or (is_late and first is not skill)
+            else self._for_model.setdefault(skill.name, skill)
+        )
         if winner is not skill:
-            why = (
-                "a skill beats a command" if skill.is_command and not winner.is_command else "lies in a stronger place"
-            )
+            why = "is known already" if is_late else shelves.why_beaten(winner.shelf, skill.shelf)
+            why = "a skill beats a command" if skill.is_command and not winner.is_command else why
             steps.shadow(a, skill.path, winner.path, skill.name, why)
             self._winners[skill] = winner
         elif why_not := self._why_unlisted(skill):

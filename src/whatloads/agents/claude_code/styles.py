@@ -24,7 +24,7 @@ def chosen(a: Assembly, launch: Launch) -> list[Part]:
             name = style.header.scalar("name") or paths.name(path).removesuffix(".md")
             text = f"# Output Style: {name}\n{trim(style.body)}\n\n"
             if winners.setdefault(name, path) != path:
-                steps.shadow(a, path, winners[name], name, "lies nearer")
+                steps.shadow(a, path, winners[name], name)
             elif name != wanted:
                 a.judge(path, Status.WAITING, f'it is sent once the setting outputStyle is "{name}".', text=text)
             else:

@@ -30,6 +30,7 @@ _AGENT_TOOL = ("Agent", "Task")
 class Subagent:
     name: str
     path: str
+    shelf: Shelf
     description: str
     definition: Definition
 
@@ -48,7 +49,7 @@ def collect(a: Assembly, launch: Launch) -> Team:
     losers = []
     for subagent in _discover(a, launch):
         if (winner := winners.setdefault(subagent.name, subagent)) is not subagent:
-            steps.shadow(a, subagent.path, winner.path, subagent.name, "lies in a stronger place")
+            steps.shadow(a, subagent.path, winner.path, subagent.name, shelves.why_beaten(winner.shelf, subagent.shelf))
             losers.append(subagent)
     a.choices["agent"] = tuple(dict.fromkeys((*winners, *_BUILT_IN)))
     name = _chosen(a, launch)
@@ -84,7 +85,7 @@ def _validated(a: Assembly, shelf: Shelf, path: str, found: Definition) -> Subag
     if shelf.source == "plugin":
         *folders, file = paths.relative(path, shelf.folder).split("/")
         name = ":".join((shelf.owner, *folders, name or file.removesuffix(".md")))
-        return Subagent(name, path, description or f"Agent from {shelf.owner} plugin", found)
+        return Subagent(name, path, shelf, description or f"Agent from {shelf.owner} plugin", found)
     if header.fault:
         fault = Fault(header.fault.line, f"its front matter is not YAML ({header.fault.cause})")
     elif not name or not description:
@@ -92,7 +93,7 @@ def _validated(a: Assembly, shelf: Shelf, path: str, found: Definition) -> Subag
     elif ":" in name or name.startswith("-"):
         fault = Fault(header.lines["name"], "its name holds a colon or begins with a dash")
     else:
-        return Subagent(name, path, description.replace("\\n", "\n"), found)
+        return Subagent(name, path, shelf, description.replace("\\n", "\n"), found)
     a.judge(path, Status.BROKEN, f"{fault}, so the subagent is skipped.", line=fault.line)
     return None
 

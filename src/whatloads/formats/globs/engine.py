@@ -1,7 +1,7 @@
 """What the dialects share: compiling through wcmatch, and giving up on a pattern that would explode."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 MOST_EXPANSIONS = 1000
@@ -9,6 +9,7 @@ LONGEST_PATTERN = 4096
 _SECONDS = 0.25
 
 Test = Callable[[str], bool]
+CLASS_OR_ESCAPE = re.compile(r"\\.|\[[!^]?\]?(?:\\.|[^\]\\])*+\]")
 
 
 class GlobError(ValueError):
@@ -26,6 +27,17 @@ def check_length(pattern: str) -> None:
 
 def escape(text: str) -> str:
     return re.sub(r"([*?\[\]\\])", r"\\\1", text)
+
+
+def clues(glob: str) -> tuple[str, ...]:
+    """Pieces of plain text that every match of a wcmatch glob holds."""
+    return tuple(filter(None, re.split(r"[*?/]+", CLASS_OR_ESCAPE.sub("?", glob))))
+
+
+def may_match(pieces: Iterable[str], path: str) -> bool:
+    """A quick, case-blind no. It spares compiling, which costs more than a thousand matches."""
+    lower = path.lower()
+    return not path.isascii() or all(piece.lower() in lower or not piece.isascii() for piece in pieces)
 
 
 def translate(globs: tuple[str, ...], *, extended: bool = False) -> str:

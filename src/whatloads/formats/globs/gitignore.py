@@ -5,11 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from whatloads.formats.globs.engine import GlobError, check_length, compile_globs
+from whatloads.formats.globs.engine import CLASS_OR_ESCAPE, GlobError, check_length, clues, compile_globs, may_match
 from whatloads.formats.text import decode
-
-_SPECIAL = re.compile(r"[*?\[\\]")
-_CLASS_OR_ESCAPE = re.compile(r"\\.|\[\]?[^\]]*\]")
 
 
 class Line(NamedTuple):
@@ -19,6 +16,7 @@ class Line(NamedTuple):
     folders_only: bool
     anchored: bool
     """Held against the whole path; else against the last name alone."""
+    clues: tuple[str, ...]
 
     def fits(self, folder: str, name: str, is_folder: bool, *, ignore_case: bool) -> bool:
         if self.folders_only and not is_folder:
@@ -36,19 +34,19 @@ def parse_line(written: str) -> Line | None:
     glob = glob.removesuffix("/")
     anchored = "/" in glob
     glob = glob.removeprefix("/")
-    if not glob or written.startswith("#") or re.search(r"[\[\\]|//", _CLASS_OR_ESCAPE.sub("x", glob)):
+    if not glob or written.startswith("#") or re.search(r"[\[\\]|//", CLASS_OR_ESCAPE.sub("x", glob)):
         return None
     if glob.startswith("**/") and "/" not in glob[3:]:
         glob, anchored = glob[3:], False
-    return Line(written, glob + "/*" * glob.endswith("/**"), negated, folders_only, anchored)
+    return Line(written, glob + "/*" * glob.endswith("/**"), negated, folders_only, anchored, clues(glob))
 
 
 def claude_match(patterns: tuple[str, ...], path: str) -> str | None:
     """The pattern that takes in a file. Nothing is taken back from under a folder that matched."""
-    lines = _claude_lines(patterns)
+    lines = [line for line in _claude_lines(patterns) if may_match(line.clues, path)]
     folder = ""
     names = path.split("/")
-    for index, name in enumerate(names, 1):
+    for index, name in enumerate(names if lines else (), 1):
         for line in lines:
             if line.fits(folder, name, index < len(names), ignore_case=True):
                 if not line.negated:
@@ -66,7 +64,7 @@ def _claude_lines(patterns: tuple[str, ...]) -> list[Line]:
         return "[\\" + match[0][1:] if match[0].startswith(("[!", "[^")) else match[0]
 
     lines = filter(None, map(parse_line, reversed(patterns)))
-    return [line._replace(glob=_CLASS_OR_ESCAPE.sub(plain_members, line.glob)) for line in lines]
+    return [line._replace(glob=CLASS_OR_ESCAPE.sub(plain_members, line.glob)) for line in lines]
 
 
 class IgnoreFile:
@@ -74,56 +72,72 @@ class IgnoreFile:
 
     def __init__(self, data: bytes) -> None:
         self._lines = list(_usable(reversed(decode(data).split("\n"))))
-        self._sieves = {
-            is_folder: _sieve([line for line in self._lines if is_folder or not line.folders_only])
-            for is_folder in (False, True)
-        }
+        self._for_folders = _Sieve(self._lines)
+        self._for_files = _Sieve([line for line in self._lines if not line.folders_only])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, IgnoreFile) and self._lines == other._lines
 
-    def decide(self, folder: str, name: str, is_folder: bool) -> bool | None:
-        """True for ignored, false for taken back, None if no line fits."""
-        sieve = self._sieves[is_folder]
-        suspects = sieve.rest
-        if name in sieve.names or name.endswith(sieve.endings) or name.startswith(sieve.beginnings):
-            suspects = sieve.all
-        for clue, line in suspects:
-            try:
-                if (clue in name or (line.anchored and clue in folder)) and line.fits(
-                    folder, name, is_folder, ignore_case=False
-                ):
-                    return not line.negated
-            except GlobError:
-                continue
-        return None
+    def decide(self, folder: str, names: Sequence[str], *, are_folders: bool) -> dict[str, bool]:
+        """For those of a folder's entries that a line fits: true for ignored, false for taken back."""
+        sieve = self._for_folders if are_folders else self._for_files
+        decisions = {}
+        for name in sieve.suspects(folder, names):
+            path = folder + name
+            for clue, line in sieve.lines:
+                if clue in (path if line.anchored else name) and _fits(line, folder, name, are_folders):
+                    decisions[name] = not line.negated
+                    break
+        return decisions
 
 
-class _Sieve(NamedTuple):
-    names: frozenset[str]
-    endings: tuple[str, ...]
-    beginnings: tuple[str, ...]
-    rest: Sequence[tuple[str, Line]]
-    """The lines that the three tests above do not cover, each with a text that any match must hold."""
-    all: Sequence[tuple[str, Line]]
+@lru_cache(maxsize=64)
+def ignore_file(data: bytes) -> IgnoreFile:
+    """A monorepo repeats one generated `.gitignore` hundreds of times."""
+    return IgnoreFile(data)
 
 
-def _sieve(lines: list[Line]) -> _Sieve:
-    names, endings, beginnings = set(), set(), set()
-    rest, every = [], []
-    for line in lines:
-        masked = _CLASS_OR_ESCAPE.sub("?", line.glob)
-        every.append((max(re.split(r"[*?/]", masked), key=len), line))
-        plain = _SPECIAL.split(masked.rpartition("/")[2])
-        if len(plain) == 1:
-            names.add(plain[0])
-        elif len(plain[-1]) > 1:
-            endings.add(plain[-1])
-        elif plain[0]:
-            beginnings.add(plain[0])
-        else:
-            rest.append(every[-1])
-    return _Sieve(frozenset(names), tuple(endings), tuple(beginnings), rest, every)
+class _Sieve:
+    def __init__(self, lines: list[Line]) -> None:
+        self.lines = [(max(line.clues, key=len, default=""), line) for line in lines]
+        self._names: set[str] = set()
+        endings, beginnings, in_name, in_path = (set[str]() for _ in range(4))
+        for clue, line in self.lines:
+            plain = re.split(r"[*?]", CLASS_OR_ESCAPE.sub("?", line.glob).rpartition("/")[2])
+            if len(plain) == 1:
+                self._names.add(plain[0])
+            elif plain[-1]:
+                endings.add(plain[-1])
+            elif plain[0]:
+                beginnings.add(plain[0])
+            else:
+                (in_path if line.anchored else in_name).add(re.escape(clue))
+        self._endings, self._beginnings = tuple(endings), tuple(beginnings)
+        self._in_name = re.compile("|".join(in_name | in_path) if in_name or in_path else "(?!)").search
+        self._in_folder = re.compile("|".join(in_path) if in_path else "(?!)").search
+        self._cleared: set[str] = set()
+
+    def suspects(self, folder: str, names: Sequence[str]) -> Iterable[str]:
+        if self._in_folder(folder):
+            return names
+        unknown = set(names) - self._cleared
+        found = {
+            name
+            for name in unknown
+            if name in self._names
+            or name.endswith(self._endings)
+            or name.startswith(self._beginnings)
+            or self._in_name(name)
+        }
+        self._cleared |= unknown - found
+        return found
+
+
+def _fits(line: Line, folder: str, name: str, is_folder: bool) -> bool:
+    try:
+        return line.fits(folder, name, is_folder, ignore_case=False)
+    except GlobError:
+        return False
 
 
 def _usable(texts: Iterable[str]) -> Iterable[Line]:

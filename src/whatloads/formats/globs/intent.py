@@ -3,13 +3,13 @@
 import re
 from functools import lru_cache
 
-from whatloads.formats.globs.engine import Test, check_length, compile_regex
+from whatloads.formats.globs.engine import Test, check_length, compile_regex, may_match
 
 _WILDCARDS = {"*": "[^/]*", "?": "[^/]"}
 
 
 def matches(pattern: str, path: str, *, ignore_case: bool = True) -> bool:
-    return _compiled(pattern, ignore_case)(path)
+    return may_match(re.split(r"[*?]+", pattern), path) and _compiled(pattern, ignore_case)(path)
 
 
 def foreign_syntax(pattern: str) -> str | None:

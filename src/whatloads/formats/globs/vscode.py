@@ -5,7 +5,15 @@ import math
 import re
 from functools import lru_cache
 
-from whatloads.formats.globs.engine import MOST_EXPANSIONS, Test, check_length, compile_globs, escape, too_many
+from whatloads.formats.globs.engine import (
+    MOST_EXPANSIONS,
+    check_length,
+    clues,
+    compile_globs,
+    escape,
+    may_match,
+    too_many,
+)
 
 EVERYTHING = ("**", "**/*", "*")
 
@@ -25,11 +33,13 @@ def matches(pattern: str, path: str) -> bool:
 
 
 def matches_from_top(pattern: str, path: str) -> bool:
-    return _compiled(pattern)(path.lstrip("/"))
+    globs, pieces = _rewritten(pattern)
+    return any(may_match(clue, path) for clue in pieces) and compile_globs(globs, ignore_case=True)(path.lstrip("/"))
 
 
 @lru_cache(maxsize=8192)
-def _compiled(pattern: str) -> Test:
+def _rewritten(pattern: str) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
+    """The wcmatch globs, and the clues of each."""
     check_length(pattern)
     globs = set()
     for glob in _expand(pattern.replace(_STAR, "")):
@@ -43,7 +53,7 @@ def _compiled(pattern: str) -> Test:
         globs.add(glob := glob.lstrip("/"))
         while glob.endswith("/**"):  # `x/**` also matches `x` itself
             globs.add(glob := glob.removesuffix("/**"))
-    return compile_globs(tuple(sorted(globs)), ignore_case=True)
+    return tuple(sorted(globs)), [clues(glob) for glob in globs]
 
 
 def _expand(pattern: str) -> list[str]:
@@ -76,6 +86,8 @@ def _piece(match: re.Match[str]) -> list[str]:
 
 def _split(text: str, separator: str) -> list[str]:
     """Split outside braces and brackets, neither of which nests. An empty last part is lost."""
+    if "{" not in text and "[" not in text:
+        return text.removesuffix(separator).split(separator) if text else []
     parts = [""]
     opened: set[str] = set()
     for char in text:

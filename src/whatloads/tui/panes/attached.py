@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
@@ -24,6 +25,19 @@ from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
 from whatloads.tui.widgets.outline import Outline, Row
 
+_WAYS_OUT = {"1": "go('files')", "2": "go('attached')", "3": "go('tab')", "4": "go('preview')", "question_mark": "help"}
+
+
+class ChatLine(Entry):
+    """While it is empty, the keys that lead elsewhere still do."""
+
+    async def on_key(self, event: events.Key) -> None:
+        # Not bindings: those are chosen before this line has taken in the keys typed just ahead.
+        if not self.value and (action := _WAYS_OUT.get(event.key)):
+            event.stop()
+            event.prevent_default()
+            await self.screen.run_action(action)
+
 
 class Attached(Pane):
     TITLE = "2 Attached"
@@ -34,23 +48,20 @@ class Attached(Pane):
         Binding("m", "edit_message", "edit message", id="message"),
         Binding("up", "offer(-1)", "list", key_display="↑", tooltip="choose an offer, or go up to the list"),
         Binding("down", "offer(1)", show=False, system=True),
-        Binding("tab", "complete", "complete", priority=True, tooltip="put the chosen offer on the line"),
+        Binding("tab", "complete", "complete", tooltip="put the chosen offer on the line"),
         Binding("escape", "leave", "leave the line", tooltip="empty the line, then leave it"),
     ]
 
     def __init__(self, source: Store) -> None:
-        self.entry = Entry("a path, or a message")
+        self.entry = ChatLine("a path, or a message")
         super().__init__("attached", self.entry)
         self.outline = Outline(self._rows)
-        self.offers = Outline(self._offer_rows, id="offers")
-        self.offers.can_focus = False
         self._source = source
         self._suggested: tuple[str, list[Suggestion]] = ("", [])
         self._removals: dict[object, Edit] = {}
 
     def compose(self) -> ComposeResult:
         yield self.outline
-        yield self.offers
         yield self.entry
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
@@ -62,6 +73,11 @@ class Attached(Pane):
         if new:
             added = sum(part.tokens for attachment in new.attachments for part in new.brought_by(attachment.path))
             self.say(f"{signed(added)} tokens" if new.attachments else "")
+
+    def on_input_blurred(self) -> None:
+        self.outline.looks_focused = False
+        self._suggested = ("", [])
+        self.outline.rebuild()
 
     def on_resize(self) -> None:
         self.outline.rebuild()
@@ -89,6 +105,7 @@ class Attached(Pane):
         if not (context and chosen):
             return
         self.entry.value = ""
+        self._offer("", [])
         if chosen.is_path:
             self.post_message(Change(edits.attach(context.naming.locate(chosen.text))))
             self.post_message(Select(Selection("attachment", chosen.text)))
@@ -98,7 +115,7 @@ class Attached(Pane):
 
     def action_offer(self, step: int) -> None:
         if self._suggested[1]:
-            self.offers.action_step(step)
+            self.outline.action_step(step)
         elif step < 0:
             self.screen.set_focus(self.outline)
 
@@ -138,15 +155,16 @@ class Attached(Pane):
         """Enter may come before the offers for the last key have."""
         typed, offers = self._suggested
         if typed == self.entry.value and offers:
-            return offers[self.offers.cursor]
+            return offers[self.outline.cursor]
         return next(iter(self._suggest(self.entry.value)), None)
 
     def _offer(self, typed: str, offers: list[Suggestion]) -> None:
-        if typed == self.entry.value:
+        if typed == self.entry.value and (typed, offers) != self._suggested:
             self._suggested = (typed, offers)
-            self.set_class(bool(offers), "-offering")
-            self.offers.rebuild()
-            self.offers.move_to(0)
+            self.outline.looks_focused = bool(offers)
+            self.outline.rebuild()
+            if offers:
+                self.outline.move_to(0)
             self.refresh_bindings()
 
     def _offer_rows(self) -> Iterator[Row]:
@@ -157,6 +175,9 @@ class Attached(Pane):
 
     def _rows(self) -> Iterator[Row]:
         self._removals = {}
+        if self._suggested[1]:
+            yield from self._offer_rows()
+            return
         if not (context := self.snapshot.context):
             return
         situation, agent = context.situation, AGENTS[context.agent]

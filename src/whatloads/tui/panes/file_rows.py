@@ -71,7 +71,7 @@ class FileRows:
         for folder, files in self._files.items():
             verdicts = [verdict for path in files if (verdict := context.verdicts.get(path))]
             considered = [verdict for verdict in verdicts if verdict.status is not Status.IGNORED]
-            worth = sum(verdict.status in _WORTH_OPENING for verdict in considered)
+            worth = sum(v.status in _WORTH_OPENING and not v.path.endswith("/SKILL.md") for v in considered)
             tokens = sum(context.tokens_of(verdict.path) for verdict in considered if not verdict.link)
             pinned = not self._attached.isdisjoint(files)
             while folder:

@@ -27,8 +27,8 @@ class Files(SearchablePane):
     HELP = "Each instruction file has a sign for its status, and its tokens: bright if it is loaded, dim if not."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "attach", "attach", id="attach", tooltip="attach the file, or take it off again"),
-        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing"),
-        Binding("f", "toggle_all", "all/agents'", id="all-files", tooltip="all files, or only those that steer agents"),
+        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing", priority=True),
+        Binding("f", "toggle_all", "fewer/all", id="all-files", tooltip="all files, or only those that steer agents"),
         Binding("d", "start_here", "start here", id="start-here", tooltip="make this folder the start folder"),
         Binding("down", "into_list", show=False, system=True),
     ]
@@ -51,6 +51,8 @@ class Files(SearchablePane):
         if self.typed and (snapshot.tree is not before.tree or self._only_steering):
             self.searched()
         self._redraw()
+        if snapshot.context and not before.context:
+            self.outline.cursor = self.outline.index_of("") or 0
 
     def searched(self) -> None:
         typed, snapshot, only_steering = self.typed, self.snapshot, self._only_steering

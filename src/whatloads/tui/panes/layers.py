@@ -17,7 +17,6 @@ from whatloads.tui.widgets.outline import Outline, Row
 from whatloads.wording import plural
 
 NOTICES = "Notices"
-_MOST_IN_AN_OPEN_INDEX = 4
 
 
 class Layers(SearchablePane):
@@ -26,7 +25,7 @@ class Layers(SearchablePane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "toggle_fold", "fold", id="toggle-fold"),
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the prompt's order"),
-        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing"),
+        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing", priority=True),
     ]
 
     def __init__(self) -> None:
@@ -42,7 +41,7 @@ class Layers(SearchablePane):
         self.searched()
         old, new = before.context, snapshot.context
         if old and new and old.situation != new.situation and not self.outline.has_focus:
-            changed = [index for index, row in enumerate(self.outline.rows) if row.change]
+            changed = [index for index, row in enumerate(self.outline.rows) if row.change and index]
             if changed:
                 self.outline.bring_into_view(changed[0], changed[-1])
 
@@ -126,8 +125,7 @@ class Layers(SearchablePane):
             share=(layer.tokens, most),
             change=self.snapshot.changes.layers.get(layer.title),
         )
-        open_by_default = not is_index or len(layer.parts) <= _MOST_IN_AN_OPEN_INDEX
-        return self._group(head, self._parts(context, layer.parts, most), open_by_default)
+        return self._group(head, self._parts(context, layer.parts, most), not is_index)
 
     def _parts(self, context: Context, parts: Sequence[Part], most: int) -> Iterator[Row]:
         repeats: Counter[object] = Counter()

@@ -24,7 +24,7 @@ class Preview(SearchablePane):
     TITLE = "4 Preview"
     HELP = "The text as sent. The gutter marks where each part begins; [brackets] stand for the vendor's own text."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "search", "search", id="search", tooltip="search the text"),
+        Binding("slash", "search", "search", id="search", tooltip="search the text", priority=True),
         Binding("n", "next_match(1)", "next", id="next-match", tooltip="next match"),
         Binding("N", "next_match(-1)", "previous match", show=False, id="previous-match"),
     ]
@@ -78,7 +78,7 @@ class Preview(SearchablePane):
         if not (context := self.snapshot.context):
             return
         view = self.view = view_of(self.selection, context, Disk(self._source))
-        self.reason.update(_explanation(view))
+        self._explain(_explanation(view))
         blocks, marked = view.blocks or self._prompt, view.marked
         # The same selection can come to mean other text, as when a waiting rule loads.
         target = (context.agent, view.blocks is None, self._prompt[marked[0]].key if marked else None)
@@ -87,6 +87,11 @@ class Preview(SearchablePane):
             blocks, marked = [self._prompt[index] for index in marked], range(len(marked))
         self.document.show(blocks, marked, jump=jump)
         self._say_where()
+
+    def _explain(self, content: Content) -> None:
+        # Two lines always have room, and a new layout would redraw every pane.
+        is_short = content.get_height({}, self.reason.content_size.width or 1) <= 2
+        self.reason.update(content, layout=not is_short or self.reason.content_size.height > 2)
 
     def _say_where(self) -> None:
         document = self.document

@@ -11,7 +11,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.analysis import support
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Persona, Skill, Status
-from whatloads.presentation import GLYPHS, persona_facts, sentence, skill_verdicts_left_out
+from whatloads.presentation import GLYPHS, persona_facts, sentence, unusable_definitions
 from whatloads.tui import edits
 from whatloads.tui.messages import Change
 from whatloads.tui.panes.pane import SearchablePane
@@ -25,7 +25,7 @@ class Skills(SearchablePane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "use", "use", id="use", tooltip="use the skill, or pick the agent definition; again to undo"),
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the agent's order"),
-        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing"),
+        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing", priority=True),
     ]
 
     def __init__(self) -> None:
@@ -102,19 +102,6 @@ class Skills(SearchablePane):
         )
         for skill in skills:
             yield from self._skill(context, skill)
-        for verdict in skill_verdicts_left_out(context):
-            if wanted in verdict.path.lower():
-                glyph = GLYPHS[verdict.status]
-                yield Row(
-                    verdict.path,
-                    verdict.path,
-                    Selection("file", verdict.path),
-                    0,
-                    None,
-                    f"  {glyph}",
-                    verdict.status,
-                    note=verdict.reason,
-                )
         if not context.skills:
             places = (rung.place for rung in context.rungs if rung.step == "Skills")
             yield Row(None, "None. The agent looked in:", depth=1, tone="dim")
@@ -130,6 +117,14 @@ class Skills(SearchablePane):
                 figure_tone="dim",
             )
             yield from (self._persona(context, persona) for persona in personas)
+        if unusable := [verdict for verdict in unusable_definitions(context) if wanted in verdict.path.lower()]:
+            yield Row(None, "")
+            yield Row(None, f"Not usable ({len(unusable):,})", tone="strong")
+            for verdict in unusable:
+                about, glyph = Selection("file", verdict.path), f"  {GLYPHS[verdict.status]}"
+                yield Row(
+                    verdict.path, verdict.path, about, glyph=glyph, glyph_tone=verdict.status, note=verdict.reason
+                )
 
     def _skill(self, context: Context, skill: Skill) -> Iterator[Row]:
         status = context.verdicts[skill.path].status

@@ -68,6 +68,8 @@ def view_of(selection: Selection, context: Context, disk: Disk) -> View:
             return _where_it_looked(context)
         case "layer":
             return _layer(selection, context)
+        case "folder" if selection.path == "." and not context.layers:
+            return _where_it_looked(context)
         case "folder":
             return _folder(selection.path or ".", context)
         case "attachment":
@@ -92,7 +94,7 @@ def _overview(context: Context) -> View:
     text = (
         f"{AGENTS[context.agent].name} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
     )
-    return View(f"{text} Select a file to see why it is in or out.")
+    return View(f"{text} Select a file to see why it is in or out, or attach one to see what it pulls in.")
 
 
 def _where_it_looked(context: Context) -> View:

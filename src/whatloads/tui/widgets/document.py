@@ -112,8 +112,8 @@ class Document(Lines):
 
     def _set_height(self) -> None:
         # Room below the last block lets any block be scrolled to the top.
-        last = self._tops[-2] if self.blocks else 0
-        self.virtual_size = Size(0, max(self._tops[-1], last + self.size.height * bool(last)))
+        total, height = self._tops[-1], self.size.height
+        self.virtual_size = Size(0, max(total, self._tops[-2] + height) if total > height else total)
 
     def _find(self) -> None:
         wanted = self._wanted
@@ -157,8 +157,9 @@ class Document(Lines):
             return Strip.blank(width, self.rich_style)
         index = bisect_right(self._tops, row) - 1
         pieces = self._pieces(index, row - self._tops[index])
-        segments = [Segment(text, self.rich_style + self.tone(tone)) for text, tone in pieces if text]
-        return Strip(segments).adjust_cell_length(width, self.rich_style)
+        base = self.rich_style
+        segments = [Segment(text, base + self.tone(tone)) for text, tone in pieces if text]
+        return Strip(segments).adjust_cell_length(width, base)
 
     def _pieces(self, index: int, row: int) -> list[tuple[str, str]]:
         block = self.blocks[index]

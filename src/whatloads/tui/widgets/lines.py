@@ -9,8 +9,8 @@ from textual.scroll_view import ScrollView
 
 from whatloads.model import Status
 
-_TONES = (*Status, "bar", "changed", "code", "cursor", "dim", "frame", "heading", "match", "strong", "this-match")
-_WITH_BACKGROUND = ("cursor", "match", "this-match")
+_WITH_BACKGROUND = ("cursor", "resting-cursor", "match", "this-match")
+_TONES = (*Status, *_WITH_BACKGROUND, "bar", "changed", "code", "dim", "frame", "heading", "strong")
 
 
 class Lines(ScrollView, can_focus=True):
@@ -25,12 +25,20 @@ class Lines(ScrollView, can_focus=True):
         Binding("G,end", "step(1000000000)", "bottom", show=False, id="bottom"),
     ]
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._tones: dict[str, Style] = {}
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._tones = {}
+
     def tone(self, name: str) -> Style:
-        if not name:
-            return Style()
-        style = self.get_component_rich_style(f"tone--{name}")
-        background = style.bgcolor if name in _WITH_BACKGROUND else None
-        return Style(color=style.color, bgcolor=background, bold=style.bold, italic=style.italic, dim=style.dim)
+        if name not in self._tones:
+            style = self.get_component_rich_style(f"tone--{name}") if name else Style()
+            background = style.bgcolor if name in _WITH_BACKGROUND else None
+            self._tones[name] = Style(color=style.color, bgcolor=background, bold=style.bold, dim=style.dim)
+        return self._tones[name]
 
     def action_step(self, lines: int) -> None:
         self.scroll_to(y=min(max(self.scroll_y + lines, 0), self.max_scroll_y), animate=False, immediate=True)

@@ -49,12 +49,14 @@ class Outline(Lines):
         Binding("enter", "enter", "fold, or read in the preview", show=False, id="enter"),
     ]
 
-    def __init__(self, make_rows: Callable[[], Iterable[Row]], *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, make_rows: Callable[[], Iterable[Row]]) -> None:
+        super().__init__()
         self._make_rows = make_rows
         self._folds: dict[Hashable, bool] = {}
         self.rows: list[Row] = []
         self.cursor = 0
+        self.looks_focused = False
+        """For a list whose cursor is moved from an input."""
 
     @property
     def current(self) -> Row | None:
@@ -77,7 +79,7 @@ class Outline(Lines):
             self._scroll(found - height_on_screen)
         if self.has_focus:
             self._reveal(self.cursor)
-            if found is None:
+            if before and found is None:
                 self.announce()
         self.refresh()
 
@@ -157,7 +159,10 @@ class Outline(Lines):
             return Strip.blank(width, base)
         row = self.rows[index]
         if index == self.cursor and row.selection:
-            base += Style(bgcolor=self.tone("cursor").bgcolor, reverse=self.app.current_theme.ansi and self.has_focus)
+            is_active = self.has_focus or self.looks_focused
+            background = self.tone("cursor" if is_active else "resting-cursor").bgcolor
+            # The terminal's own colours cannot be blended, so there the row is inverted.
+            base += Style(reverse=is_active) if self.app.current_theme.ansi else Style(bgcolor=background)
         segments = [Segment(text, base + self.tone(tone)) for text, tone in _cells(row, width) if text]
         return Strip(segments).adjust_cell_length(width, base)
 

@@ -1,0 +1,25 @@
+"""The keys that apply now. Where they do not all fit, those for help and quitting stay."""
+
+from textual.content import Content
+from textual.widget import Widget
+
+_ALWAYS_SHOWN = ("help", "app.quit")
+
+
+class Footer(Widget):
+    ALLOW_SELECT = False
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def render(self) -> Content:
+        hints: dict[str, Content] = {}
+        for active in self.screen.active_bindings.values():
+            binding = active.binding
+            if binding.show and active.enabled and binding.action not in hints:
+                key = (self.app.get_key_display(binding), "bold $text-primary")
+                hints[binding.action] = Content.assemble(" ", key, f" {binding.description} ")
+        droppable = [action for action in hints if action not in _ALWAYS_SHOWN]
+        while droppable and sum(hint.cell_length + 1 for hint in hints.values()) > self.size.width + 1:
+            del hints[droppable.pop()]
+        return Content(" ").join(hints.values())
