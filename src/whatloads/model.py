@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import groupby
 
 from whatloads.formats.tokens import count_tokens
 from whatloads.paths import Naming
@@ -174,8 +175,10 @@ class Context:
     chosen_because: str
     situation: Situation
     naming: Naming
+    base: str
+    """The folder that the agent's own paths count from."""
     scope: str
-    """Where the agent's own root lies, if it is not simply the start folder."""
+    """A few words on how `base` was found, if it is not simply the start folder."""
     parts: tuple[Part, ...]
     files: tuple[Verdict, ...]
     rungs: tuple[Rung, ...]
@@ -191,10 +194,8 @@ class Context:
     @cached_property
     def layers(self) -> tuple[Layer, ...]:
         """The user's own text, in the agent's order."""
-        grouped: dict[str, list[Part]] = {}
-        for part in self.owned_by(Owner.YOURS):
-            grouped.setdefault(part.layer, []).append(part)
-        return tuple(Layer(title, tuple(parts)) for title, parts in grouped.items())
+        runs = groupby(self.owned_by(Owner.YOURS), lambda part: part.layer)
+        return tuple(Layer(title, tuple(parts)) for title, parts in runs)
 
     @property
     def prompt(self) -> str:

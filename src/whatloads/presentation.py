@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents.registry import AGENTS
 from whatloads.model import Context, Evidence, Part, Persona, Status, Verdict
 from whatloads.wording import series
 
@@ -93,6 +94,11 @@ def _common_folder(verdicts: list[Verdict]) -> str:
     while not paths.is_within(verdicts[-1].path, folder):
         folder = paths.parent(folder)
     return folder
+
+
+def first_file(context: Context) -> str:
+    """What to create where nothing loads."""
+    return paths.child(context.base, AGENTS[context.agent].first_file).removeprefix("./")
 
 
 def persona_facts(persona: Persona) -> list[str]:

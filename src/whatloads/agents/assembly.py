@@ -42,6 +42,7 @@ class Assembly:
         self.show = naming.show
         self.survey = survey
         """Whether files that the agent never reaches get verdicts too, which takes a scan of the repository."""
+        self.base = situation.start
         self.scope = ""
         self.parts: list[Part] = []
         self.skills: list[Skill] = []
@@ -158,6 +159,7 @@ class Assembly:
             chosen_because=chosen_because,
             situation=self.situation,
             naming=self.naming,
+            base=self.show(self.base),
             scope=self.scope,
             parts=tuple(self.parts),
             files=tuple(sorted(self._verdicts.values(), key=lambda verdict: verdict.path)),
@@ -212,7 +214,7 @@ def who_reads(agent: Agent, readers: tuple[str, ...]) -> str:
 def _who_reads(agent: str, readers: tuple[str, ...]) -> str:
     others = [places.NAMES[reader] for reader in readers if reader != agent]
     if not others:
-        return "." if readers else "; by default no other agent does."
+        return "." if readers else "; by default no agent reads such a file."
     return f"; {series(others)} {'reads' if len(others) == 1 else 'read'} such files."
 
 

@@ -11,8 +11,8 @@ class Matches(NamedTuple):
     total: int
 
 
-def search(typed: str, paths: Sequence[str], most: int) -> Matches:
-    """Paths that hold every typed word; failing that, those that hold the letters in order."""
+def search(typed: str, paths: Sequence[str], most: int, near: str = "") -> Matches:
+    """Paths that hold every typed word; failing that, the letters in order. Those under `near` come sooner."""
     words = typed.lower().split()
     if not words:
         return Matches(list(paths[:most]), len(paths))
@@ -25,9 +25,11 @@ def search(typed: str, paths: Sequence[str], most: int) -> Matches:
         found = [path for path in paths if fits(path.lower())]
     last = words[-1]
 
-    def rank(path: str) -> tuple[bool, bool, bool, int, str]:
+    def rank(path: str) -> tuple[bool, bool, bool, bool, bool, int, str]:
         lower = path.lower()
         name = lower.rpartition("/")[2]
-        return lower != last and name != last, not name.startswith(last), last not in name, len(path), path
+        in_name = last.rpartition("/")[2] in name
+        is_far = not path.startswith(f"{near}/")
+        return lower != last, not in_name, is_far, name != last, not name.startswith(last), len(path), path
 
     return Matches(heapq.nsmallest(most, found, key=rank), len(found))

@@ -75,7 +75,7 @@ class Header(Widget):
     def _describe(self, snapshot: Snapshot, context: Context, *, roomy: bool) -> None:
         agent, situation = AGENTS[context.agent], context.situation
         place = visible_line(context.naming.from_home(situation.start))
-        self._place.show(Content(shorten(place, max(self.size.width - (100 if roomy else 66), 12), in_middle=True)))
+        self._place.show(Content(shorten(place, max(self.size.width - (96 if roomy else 62), 12), in_middle=True)))
         self._agent.show(Content.assemble((f"{agent.name} ▾", "bold")))
         change = f" {signed(snapshot.changes.total)}" * bool(snapshot.changes.total)
         self._totals.show(

@@ -71,7 +71,7 @@ class Chat:
         name, arguments = command[1], (command[2] or "").strip()
         tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>\n"
         tags += f"<command-args>{arguments}</command-args>\n" * bool(arguments)
-        body = self._body(skill, arguments, f"the message begins with /{name}")
+        body = self._body(skill, arguments, f"the message begins with /{name}", "Typed command")
         return self._mentions("".join(part.text for part in body), "Loaded by mentions"), [a.chat(tags), *body]
 
     def read(self, path: str) -> list[Part]:
@@ -92,11 +92,11 @@ class Chat:
         launching = tag(f"Launching skill: {name}\n")
         if skill_body.render(skill, "", self._a.start) == self._skills.used.get(skill):
             return [launching, placeholder("Note that the skill is already loaded", 12)]
-        body = self._body(skill, "", "the model asks for it with the Skill tool")
+        body = self._body(skill, "", "the model asks for it with the Skill tool", _SKILLS_IN_USE)
         mentioned = self._mentions("".join(part.text for part in body), _SKILLS_IN_USE)
         return [launching, *mentioned, *body, *self._skills.listing_of_new(Visit(skill.path, _SKILLS_IN_USE, ""))]
 
-    def _body(self, skill: SkillFile, arguments: str, why: str) -> list[Part]:
+    def _body(self, skill: SkillFile, arguments: str, why: str, layer: str) -> list[Part]:
         a = self._a
         if skill.definition.header.string("context") == "fork":
             line = skill.definition.header.lines["context"]
@@ -107,7 +107,7 @@ class Chat:
             names = series((f"`{command}`" for command in commands), most=3)
             a.notice(f"Claude Code would run {names} and send the output in its place.", skill.path)
         a.judge(skill.path, Status.LOADED, f"{why}, so its body is sent.")
-        return [a.part(_SKILLS_IN_USE, skill.path, text, label=skill.name)]
+        return [a.part(layer, skill.path, text, label=skill.name)]
 
     def _mentions(self, text: str, layer: str) -> list[Part]:
         a = self._a
@@ -119,7 +119,7 @@ class Chat:
             was_read = a.disk.is_file(mention.path) and any(part.path for part in parts)
             if was_read or not (a.disk.kind(mention.path) or self._why_refused(mention.path)):
                 visits.append(Visit(mention.path, layer, "prompt.mention"))
-            own += parts if mention in typed else map(_as_part_of_skill, parts)
+            own += parts if mention in typed else (_as_part_of_skill(part, layer) for part in parts)
         brought = [self._brought_by(visit) for visit in visits]
         if sum(any(found) for found in brought) > 1:
             a.notice("Several mentions bring files; in Claude Code their order is a race.")
@@ -195,9 +195,9 @@ class Chat:
         return self._instructions.brought_by(visit)
 
 
-def _as_part_of_skill(part: Part) -> Part:
+def _as_part_of_skill(part: Part, layer: str) -> Part:
     """What a skill's body mentions counts toward the user's own text."""
-    return replace(part, owner=Owner.YOURS, layer=_SKILLS_IN_USE, note="mentioned by a skill") if part.path else part
+    return replace(part, owner=Owner.YOURS, layer=layer, note="mentioned by a skill") if part.path else part
 
 
 def _numbered(lines: list[str], first: int) -> str:

@@ -24,10 +24,12 @@ def assemble(a: Assembly) -> None:
         *_index("agents", 69, team.entries),
     ]
     block = Block(a, workspace)
-    block.add_with_links(rules.applying(a, workspace, found_rules, team.cannot_read), also_from=command.files)
+    block.add_with_links(
+        "Applied rules", rules.applying(a, workspace, found_rules, team.cannot_read), also_from=command.files
+    )
     copilot_files, other_files = main_files.discover(a, workspace)
-    block.add_with_links(copilot_files)
-    block.add(other_files)
+    block.add_with_links("Main files", copilot_files)
+    block.add("Main files", other_files)
     instructions = index + block.parts + main_files.from_settings(a, workspace)
 
     a.parts += [placeholder("Base prompt"), placeholder("Tool definitions, not all of them on", 8800)]

@@ -10,13 +10,10 @@ from whatloads.agents.copilot_vscode import document
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.model import Part, Status
 
-ALWAYS = "Always loaded"
-
 
 class Inclusion(NamedTuple):
     path: str
     why: str
-    layer: str = ALWAYS
     line: int | None = None
     trigger: str | None = None
     linked_from: str | None = None
@@ -36,9 +33,9 @@ class Block:
         self._texts: dict[str, str] = {}
         self.parts: list[Part] = []
 
-    def add(self, inclusions: Iterable[Inclusion]) -> None:
+    def add(self, layer: str, inclusions: Iterable[Inclusion]) -> None:
         a = self._a
-        for path, why, layer, line, trigger, linked_from, note, depth in inclusions:
+        for path, why, line, trigger, linked_from, note, depth in inclusions:
             if path in self._paths or not (found := document.read(a, path)):
                 continue
             self._paths.add(path)
@@ -52,10 +49,10 @@ class Block:
                     a.part(layer, path, framed(path, found.whole), note=note, depth=depth, trigger=trigger)
                 )
 
-    def add_with_links(self, inclusions: list[Inclusion], also_from: Iterable[Inclusion] = ()) -> None:
-        self.add(inclusions)
+    def add_with_links(self, layer: str, inclusions: list[Inclusion], also_from: Iterable[Inclusion] = ()) -> None:
+        self.add(layer, inclusions)
         if self._follows_links:
-            self.add(self._linked([*also_from, *inclusions]))
+            self.add(layer, self._linked([*also_from, *inclusions]))
 
     def _linked(self, stack: list[Inclusion]) -> Iterator[Inclusion]:
         a = self._a
@@ -70,7 +67,7 @@ class Block:
                 seen.add(path)
                 why = f"{a.show(source.path)} links to it on line {link.line}."
                 note = f"linked from {paths.name(source.path)}, line {link.line}"
-                linked = Inclusion(path, why, source.layer, None, source.trigger, source.path, note, source.depth + 1)
+                linked = Inclusion(path, why, None, source.trigger, source.path, note, source.depth + 1)
                 yield linked
                 if document.kind(path):
                     stack.append(linked)

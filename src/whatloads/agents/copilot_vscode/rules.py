@@ -88,7 +88,7 @@ def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | No
             pattern, "/_/" + paths.relative(attachment, a.start)
         ):
             why += ", through a folder above the workspace"
-        return Inclusion(path, f"{why}.", "Loaded by attachments", line, attachment)
+        return Inclusion(path, f"{why}.", line, attachment)
     trigger = f"the user attaches a file that matches {key} {steps.quoted(patterns)} (line {line})"
     reason = f"it is {'' if cannot_read else 'indexed, and '}sent once {trigger}."
     a.judge(path, Status.WAITING, reason, line=line, text=text)

@@ -102,7 +102,7 @@ class Skills:
         why = f"the message begins with /{found.name}, so its body is attached."
         a.judge(found.path, Status.LOADED, why)
         part = a.part(_LAYER, found.path, block.framed(found.path, trim(found.document.body)), label=found.name)
-        return Command([part], [Inclusion(found.path, why, _LAYER)])
+        return Command([part], [Inclusion(found.path, why)])
 
     def read_by_model(self, name: str) -> list[Part]:
         a = self._a

@@ -14,6 +14,7 @@ from whatloads.model import Evidence, Part
 
 def assemble(context: Layout, a: Assembly) -> None:
     found = roots.find(a, context)
+    a.base = found.root
     persona, message = personas.choose(a, context, found.solution_folder)
     a.parts.append(persona)
     a.parts += _block("instructions", instructions.collect(a, context, found.root))

@@ -46,7 +46,7 @@ def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
         evidence = Evidence.ASSUMED if guessed or (is_single and header.present) else None
         a.judge(path, status, reason, evidence=evidence, line=line, cause=trigger, text=text)
         if status is Status.LOADED:
-            parts.append(a.part("Loaded by attachments" if trigger else "Always loaded", path, text, trigger=trigger))
+            parts.append(a.part("Instructions", path, text, trigger=trigger))
     for path in a.situation.attachments:
         outside = f"it lies outside the {context.root_name}, and " * (not paths.is_within(path, root))
         a.idle(path, f"{outside}no instruction file has a pattern that fits it")

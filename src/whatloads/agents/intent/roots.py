@@ -36,7 +36,7 @@ def find(a: Assembly, context: Layout) -> Roots:
     applications = _applications(a, found.files) if found else []
     named = _named(a, applications)
     if found is None:
-        a.scope = f"no solution found, so the start folder is the {context.root_name}"
+        a.scope = f"no .isln at or above the start folder, which stands in as the {context.root_name}"
         _point_to_solutions(a)
         return Roots(a.start, a.start, [])
     if context is layout.MODELING:
@@ -99,4 +99,4 @@ def _unnamed(a: Assembly, applications: list[Application]) -> Application:
 def _point_to_solutions(a: Assembly) -> None:
     if a.survey and (files := a.find(lambda name: name.endswith(SOLUTION_SUFFIX))):
         folders = series(dict.fromkeys(a.show(paths.parent(file)) for file in files))
-        a.notice(f"No solution lies at or above the start folder. To inspect one, start in its folder: {folders}.")
+        a.notice(f"The repository's solutions lie elsewhere. To inspect one, start in its folder: {folders}.")

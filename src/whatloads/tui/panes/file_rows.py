@@ -109,7 +109,7 @@ class FileRows:
             )
             figures = (f"{self._tokens[path]:,}",) if self._tokens[path] and not is_open else ()
             title = f"{paths.relative(path, folder)}/"
-            note = "start" * (path == self._start)
+            note = "start" if path == self._start else "agent's root" * (path == self._context.base)
             yield Row(path, title, Selection("folder", path), depth, is_open, note=note, figures=figures)
             if is_open:
                 yield from self._below(path, depth + 1, only_steering)

@@ -215,7 +215,8 @@ class Layers(SearchablePane):
         def rows() -> Iterator[Row]:
             for notice in context.notices:
                 selection = Selection("text", notice.path, detail=notice.message, line=notice.line)
-                yield Row(notice, notice.text, selection, 1, glyph="⚠", glyph_tone="truncated", note=notice.path or "")
+                about_file = f"{paths.name(notice.path)}: " if notice.path else ""
+                yield Row(notice, about_file + notice.text, selection, 1, glyph="⚠", glyph_tone="truncated")
             for guess in context.guesses:
                 yield Row(
                     guess,

@@ -27,20 +27,20 @@ def suggest(typed: str, context: Context, files: list[str], disk: Disk) -> list[
     as_message = Suggestion(text, False, "as the message")
     first_word = text.split()[0]
     if kind is Kind.FILE:
-        return _distinct([as_path, *_files(text, files), as_message])
+        return _distinct([as_path, *_files(text, files, context), as_message])
     if first_word.startswith("/") and first_word.count("/") == 1:
         return _commands(text, context, as_message)
     if text.startswith("@") or text != first_word:
-        return _distinct([*_mentions(typed, files), as_message, *_files(text, files)[:3], as_path])
-    found = _files(text, files)
+        return _distinct([*_mentions(typed, files, context), as_message, *_files(text, files, context)[:3], as_path])
+    found = _files(text, files, context)
     # A whole name that no file has is a file that does not exist yet, not a misspelling of a longer one.
     is_new = paths.extension(text) and not any(f"/{offer.text}".lower().endswith(f"/{text.lower()}") for offer in found)
     as_typed = [] if kind else [as_path]
     return _distinct([*as_typed, *found, as_message] if is_new else [*found, *as_typed, as_message])
 
 
-def _files(text: str, files: list[str]) -> list[Suggestion]:
-    return [Suggestion(path, True) for path in fuzzy.search(text.removeprefix("./"), files, _MOST).best]
+def _files(text: str, files: list[str], context: Context) -> list[Suggestion]:
+    return [Suggestion(path, True) for path in fuzzy.search(text.removeprefix("./"), files, _MOST, context.base).best]
 
 
 def _commands(text: str, context: Context, as_message: Suggestion) -> list[Suggestion]:
@@ -52,13 +52,15 @@ def _commands(text: str, context: Context, as_message: Suggestion) -> list[Sugge
     return found if text[1:] in names else [*found, as_message]
 
 
-def _mentions(typed: str, files: list[str]) -> list[Suggestion]:
-    """Completes an `@path` at the end of a message."""
+def _mentions(typed: str, files: list[str], context: Context) -> list[Suggestion]:
+    """Completes an `@path` at the end of a message. A mention counts from the agent's folder."""
     before, _, last = typed.rpartition(" ")
-    if not last.startswith("@") or len(last) < 2 or last[1:] in files:
+    if not last.startswith("@") or len(last) < 2:
         return []
-    found = (offer.text for offer in _files(last[1:], files)[:5] if last[1:].lower() in offer.text.lower())
-    return [Suggestion(f"{before} @{path}".lstrip(), False) for path in found]
+    below = "" if context.base == "." else f"{context.base}/"
+    reachable = [path.removeprefix(below) for path in files if path.startswith(below)]
+    found = [] if last[1:] in reachable else fuzzy.search(last[1:], reachable, 5).best
+    return [Suggestion(f"{before} @{path}".lstrip(), False) for path in found if last[1:].lower() in path.lower()]
 
 
 def _distinct(offers: list[Suggestion]) -> list[Suggestion]:

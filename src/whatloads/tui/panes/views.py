@@ -12,7 +12,7 @@ from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import count_tokens
 from whatloads.live import Snapshot
 from whatloads.model import Context, Evidence, Owner, Part, Status
-from whatloads.presentation import about, glyph_status, persona_facts, signed
+from whatloads.presentation import about, first_file, glyph_status, persona_facts, signed
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.document import Block
 from whatloads.wording import plural, series
@@ -94,7 +94,8 @@ def _overview(context: Context) -> View:
     text = (
         f"{AGENTS[context.agent].name} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
     )
-    return View(f"{text} Select a file to see why it is in or out, or attach one to see what it pulls in.")
+    general = [notice.message for notice in context.notices if not notice.path]
+    return View(f"{text} Select a file to see why it is in or out.", remarks=general)
 
 
 def _where_it_looked(context: Context) -> View:
@@ -107,7 +108,7 @@ def _where_it_looked(context: Context) -> View:
         blocks.append(Block(index, text, "dim", step))
     if context.layers:
         return View(f"{agent.name} looks in these places; ✓ marks those that exist.", blocks=blocks)
-    advice = f"Create {agent.first_file} to begin, or press a to try another agent."
+    advice = f"Create {first_file(context)} to begin, or press a to try another agent."
     return View(f"Nothing of yours loads. {advice} {agent.name} looked here:", blocks=blocks)
 
 

@@ -55,7 +55,7 @@ def shorten(text: str, cells: int, *, in_middle: bool = False) -> str:
         return "…" * (cells > 0)
     if not in_middle:
         return set_cell_size(text, cells - 1).rstrip() + "…"
-    name = text[text.rstrip("/").rfind("/") :] if "/" in text.rstrip("/") else ""
-    tail = cell_len(name) if 0 < cell_len(name) < cells - 3 else (cells - 1) * (2 if name else 1) // 3
-    tail = max(tail, (cells - 1) // 2) if name else tail
+    name = text[max(text.rstrip("/").rfind("/"), 0) :]
+    tail = cell_len(name) if cell_len(name) < cells else (cells - 1) * (2 if "/" in name[:1] else 1) // 3
+    tail = max(tail, (cells - 1) // 2) if name.startswith("/") else tail
     return set_cell_size(text, cells - 1 - tail) + "…" + set_cell_size(text[::-1], tail)[::-1]
