@@ -96,7 +96,7 @@ class Scanner:
         return True
 
     def _read(self, path: str, folders: Mapping[str, Folder]) -> Folder:
-        absolute = paths.child(self._root, path)
+        absolute = paths.child(self._root, path) if path else self._root
         try:
             listing = self._store.listing(absolute)
         except OSError:

@@ -21,6 +21,8 @@ class Pattern(NamedTuple):
     text: str
     key: str
     line: int
+    guessed: bool
+    """Whether its form is one that the documents do not cover."""
 
 
 class Decision(NamedTuple):
@@ -97,7 +99,7 @@ def _patterns(a: Assembly, path: str, header: Header) -> list[Pattern]:
     patterns = []
     for key in PATTERN_KEYS:
         items = header.strings(key) or []
-        if "," in (header.string(key) or ""):
+        if was_split := "," in (header.string(key) or ""):
             items = items[0].split(",")
             a.notice(
                 f"{key} is one string, which is split at its commas; a list is safer.",
@@ -105,7 +107,8 @@ def _patterns(a: Assembly, path: str, header: Header) -> list[Pattern]:
                 header.lines[key],
                 guess=True,
             )
-        patterns += [Pattern(item.strip(), key, header.lines[key]) for item in items if item.strip()]
+        for item in filter(None, map(str.strip, items)):
+            patterns.append(Pattern(item, key, header.lines[key], was_split or bool(dialect.foreign_syntax(item))))
     for pattern in patterns:
         if syntax := dialect.foreign_syntax(pattern.text):
             text = f'"{pattern.text}" holds {syntax}, which Intent takes as plain characters.'
@@ -128,8 +131,8 @@ def _decide_by_patterns(a: Assembly, root: str, path: str, patterns: list[Patter
         pattern = next(pattern for pattern in patterns if pattern.text == text)
         exact = paths.is_within(attachment, root) and dialect.matches(text, name(attachment), ignore_case=False)
         reason = f'{pattern.key} "{text}" (line {pattern.line}) matches {a.show(attachment)}.'
-        return Decision(Status.LOADED, reason, several_keys or not exact, pattern.line, attachment)
-    doubted = False
+        return Decision(Status.LOADED, reason, several_keys or pattern.guessed or not exact, pattern.line, attachment)
+    doubted = any(pattern.guessed for pattern in patterns)
     for attachment in a.situation.attachments:
         for pattern in patterns:
             if doubt := _near_miss(pattern.text, name(attachment)):

@@ -58,6 +58,8 @@ class Attached(Pane):
         self.outline = Outline(self._rows)
         self._source = source
         self._suggested: tuple[str, list[Suggestion]] = ("", [])
+        self._early: list[str] = []
+        """Lines entered before there was a file list to complete them from."""
         self._removals: dict[object, Edit] = {}
 
     def compose(self) -> ComposeResult:
@@ -66,6 +68,8 @@ class Attached(Pane):
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         self.outline.rebuild()
+        while self._early and snapshot.tree:
+            self._submit(next(iter(self._suggest(self._early.pop(0))), None))
         old, new = before.context, snapshot.context
         if old and new and len(new.attachments) > len(old.attachments):
             first = self.outline.index_of(new.attachments[-1].path) or 0
@@ -101,11 +105,17 @@ class Attached(Pane):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
-        context, chosen = self.snapshot.context, self._chosen()
-        if not (context and chosen):
-            return
+        typed, chosen = event.value, self._chosen()
         self.entry.value = ""
         self._offer("", [])
+        if self.snapshot.tree is None:
+            self._early.append(typed)
+        else:
+            self._submit(chosen)
+
+    def _submit(self, chosen: Suggestion | None) -> None:
+        if not (chosen and (context := self.snapshot.context)):
+            return
         if chosen.is_path:
             self.post_message(Change(edits.attach(context.naming.locate(chosen.text))))
             self.post_message(Select(Selection("attachment", chosen.text)))
@@ -214,7 +224,7 @@ class Attached(Pane):
 
     def _sentence(self, text: str, depth: int) -> Iterator[Row]:
         width = max((self.content_size.width or 34) - depth - 4, 10)
-        return (Row(None, line, depth=depth, tone="dim") for line in textwrap.wrap(text, width))
+        return (Row(None, line, depth=depth, tone="dim") for line in textwrap.wrap(text, width, break_on_hyphens=False))
 
 
 def _part_row(context: Context, attachment: Attachment, part: Part) -> Row:

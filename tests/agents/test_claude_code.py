@@ -1,0 +1,163 @@
+"""What the conformance cases cannot see: verdicts, frames, notices, and places that depend on the path."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from sandbox import notices, statuses, with_header
+
+from whatloads import UsageError
+
+
+def test_frames_and_totals(box):
+    box.write({"CLAUDE.md": "Top\n\n@docs/a.md\n", "docs/a.md": "Deep\n"})
+    context = box.context()
+    (layer,) = context.layers
+    label = "(project instructions, checked into the codebase)"
+    assert [(part.text, part.depth, part.note) for part in layer.parts] == [
+        (f"Contents of {box.path('CLAUDE.md')} {label}:\n\nTop\n\n@docs/a.md\n\n", 0, ""),
+        (f"Contents of {box.path('docs/a.md')} {label}:\n\nDeep\n\n", 1, "imported, line 3"),
+    ]
+    assert "[Base prompt: about 1,550 tokens]\n" in context.prompt
+    assert 11_400 < context.vendor_tokens < 11_700
+    assert box.context(options={"model": "claude-sonnet-4-5"}).vendor_tokens > 18_000
+    assert box.context(options={"model": "something-new"}).vendor_tokens is None
+
+
+def test_a_scoped_rule_waits_and_then_names_its_match(box):
+    box.write({".claude/rules/api.md": with_header(paths='"src/api/**"'), "src/api/a.ts": "", "src/api/b.ts": ""})
+    assert box.context().files[0].status == "waiting"
+    context = box.context(attach=["src/api/a.ts", "src/api/b.ts", "README.md", "../beside.ts"])
+    assert context.files[0].reason == 'paths "src/api/**" (line 2) matches src/api/a.ts.'
+    assert [attachment.idle for attachment in context.attachments] == [
+        "",
+        "it would bring .claude/rules/api.md, which the model already has",
+        "no scoped rule or nested file covers it",
+        "only a file under the start folder brings anything",
+    ]
+
+
+def test_a_displaced_agents_md_names_the_file_that_displaced_it(box):
+    context = box.write({"../CLAUDE.local.md": "mine", "AGENTS.md": "team", "src/AGENTS.md": "nested"}).context()
+    winner = (box.root / "CLAUDE.local.md").as_posix()
+    for path in ("AGENTS.md", "src/AGENTS.md"):
+        assert (context.verdicts[path].status, context.verdicts[path].cause) == ("shadowed", winner)
+
+
+def test_a_links_target_is_loaded_through_it(box):
+    context = box.write({"AGENTS.md": "team", "CLAUDE.md": Path("AGENTS.md")}).context()
+    assert statuses(context) == {"AGENTS.md": "loaded", "CLAUDE.md": "loaded"}
+    assert context.verdicts["AGENTS.md"].link == "CLAUDE.md"
+    assert context.tokens == context.tokens_of("AGENTS.md")
+
+
+def test_each_dead_import_says_why(box):
+    box.write({f"{n}.md": f"@{n + 1}.md" for n in range(1, 6)} | {"a.mdc": "x", "a.json": "x", "../out.md": "x"})
+    box.write({".claude/CLAUDE.md": "@AGENTS.md\n@../1.md @../a.mdc @../../out.md\n@../a.json, @scope/package me@x.md"})
+    context = box.context()
+    assert "hop 5" in context.verdicts["5.md"].reason
+    assert context.verdicts["a.mdc"].status == "broken"
+    assert "no approval" in context.verdicts[(box.root / "out.md").as_posix()].reason
+    assert notices(context).splitlines() == [
+        ".claude/CLAUDE.md:1: @AGENTS.md imports nothing: there is no .claude/AGENTS.md.",
+        ".claude/CLAUDE.md:3: @../a.json, imports nothing: the punctuation after it counts as part of the name.",
+    ]
+
+
+def test_a_faulty_settings_file_is_broken_with_its_line(box):
+    box.write({".claude/settings.json": '{\n"claudeMdExcludes": "x"}', "~/.claude/settings.json": "{\n\n// no\n}"})
+    context = box.context()
+    assert [(verdict.status, verdict.line) for verdict in context.files] == [("broken", 2), ("broken", 3)]
+    assert "only the start folder's" in box.context(start="sub").verdicts[".claude/settings.json"].reason
+
+
+def test_memory_lies_under_the_slug_of_the_git_root_and_is_cut(box):
+    memory = f"~/.claude/projects/{re.sub('[^A-Za-z0-9]', '-', box.repo.as_posix())}/memory/MEMORY.md"
+    box.write({memory: "".join(f"note {n}\n" for n in range(1, 211))})
+    context = box.context(start="sub")
+    assert context.verdicts[memory].status == "truncated"
+    assert context.parts_of(memory)[0].cut == "10 lines lost after line 200 of its text"
+    assert "> note 200\n" in context.prompt
+    assert "note 202" not in context.prompt
+    assert statuses(box.context(env={"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"})) == {memory: "excluded"}
+
+
+def test_why_nested_and_misplaced_files_are_out(box):
+    names = ["p/a/CLAUDE.md", "q/CLAUDE.md", "p/claude.md", "p/.claude/rules/r.mdc", "p/a/.claude/commands/c.md"]
+    box.write(dict.fromkeys([*names, "p/.claude/skills/g/s/SKILL.md", "p/a/.claude/skills/s/SKILL.md"], "text"))
+    reasons = {verdict.path: f"{verdict.status}: {verdict.reason}" for verdict in box.context(start="p").files}
+    assert reasons["p/a/CLAUDE.md"].startswith("waiting: it loads once a file under p/a/")
+    assert reasons["p/a/.claude/skills/s/SKILL.md"].startswith("waiting")
+    assert "beside the start folder" in reasons["q/CLAUDE.md"]
+    assert "letter case" in reasons["p/claude.md"]
+    assert "end in .md" in reasons["p/.claude/rules/r.mdc"]
+    assert "never load" in reasons["p/a/.claude/commands/c.md"]
+    assert "exactly one folder" in reasons["p/.claude/skills/g/s/SKILL.md"]
+
+
+def test_skills_that_cannot_be_used_are_notices(box):
+    box.write({".claude/skills/deploy/SKILL.md": with_header("run !`date`", description="d")})
+    box.write({".claude/skills/fork/SKILL.md": with_header("forked body", description="d", context="fork")})
+    box.write({".claude/skills/manual/SKILL.md": with_header(description="d", disable_model_invocation="true")})
+    box.write({".claude/skills/auto/SKILL.md": with_header(description="d", user_invocable="false")})
+    context = box.context(skills=["deplyo", "deploy", "fork", "manual"], message="/auto")
+    for expected in (
+        "Did you mean deploy?",
+        "would run `date`",
+        "goes to a subagent",
+        "disable-model",
+        "user-invocable",
+    ):
+        assert expected in notices(context)
+    assert [skill.name for skill in context.skills if skill.active] == ["deploy"]
+    assert "forked body" not in context.prompt
+
+
+def test_a_description_lost_to_the_budget_is_truncated(box):
+    box.write({".claude/skills/s/SKILL.md": with_header(description="d" * 200)})
+    context = box.context(env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": "6400"})
+    assert (context.files[0].status, context.skills[0].entry) == ("truncated", "- s\n")
+
+
+def test_subagents(box):
+    box.write({"~/.claude/agents/a.md": with_header(name="Plan", description="mine")})
+    box.write({".claude/agents/b.md": with_header(name="Plan", description="ours", omitClaudeMd="true")})
+    box.write({".claude/agents/c.md": "---\nname: c\ndescription: d\n  x: y\n---\n"})
+    context = box.context()
+    assert context.personas[0].overrides == "~/.claude/agents/a.md and the built-in Plan"
+    assert "no instruction files" in context.verdicts[".claude/agents/b.md"].reason
+    assert (context.verdicts[".claude/agents/c.md"].status, context.verdicts[".claude/agents/c.md"].line) == (
+        "broken",
+        4,
+    )
+    with pytest.raises(UsageError, match="Did you mean Plan"):
+        box.context(persona="plam")
+
+
+def test_what_would_stop_the_agent_is_a_notice(box):
+    assert "would refuse to start" in notices(box.context(options={"settings": "missing.json"}))
+
+
+def test_no_home_leaves_out_home_parents_system_and_variables(box):
+    outside = ["~/.claude/CLAUDE.md", "../CLAUDE.md", "../etc/claude-code/CLAUDE.md", "../secret.md"]
+    box.write({**dict.fromkeys(outside, "private"), "CLAUDE.md": "ours", "CLAUDE.local.md": Path("../secret.md")})
+    assert box.context().prompt.count("private\n") == 4
+    context = box.context(home=False, env={"CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1"})
+    assert statuses(context) == {"CLAUDE.md": "loaded", "CLAUDE.local.md": "excluded"}
+    assert not [rung for rung in context.rungs if rung.path.startswith(("~", "/"))]
+
+
+def test_without_a_file_another_takes_over(box):
+    box.write({"CLAUDE.md": "a", "AGENTS.md": "b"})
+    assert statuses(box.context(without=["CLAUDE.md"])) == {"AGENTS.md": "loaded"}
+
+
+def test_rungs_are_there_whether_or_not_a_file_is(box):
+    rungs = {rung.place: rung.present for rung in box.write({"CLAUDE.md": "a"}).context().rungs}
+    assert (rungs["CLAUDE.md"], rungs["~/.claude/CLAUDE.md"], rungs[".claude/rules/**/*.md"]) == (True, False, False)
+
+
+def test_a_relative_exclusion_is_pointed_out(box):
+    box.write({".claude/settings.json": json.dumps({"claudeMdExcludes": ["CLAUDE.md"]})})
+    assert "excludes nothing" in notices(box.context())

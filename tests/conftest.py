@@ -1,0 +1,26 @@
+import os
+
+# These change what Textual draws, and it reads them on import.
+for name in ("NO_COLOR", "TEXTUAL_THEME", "WHATLOADS_THEME", "WHATLOADS_KEYS", "VISUAL", "EDITOR"):
+    os.environ.pop(name, None)
+
+import pytest  # noqa: E402
+from sandbox import Sandbox  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def scratch_home(tmp_path, monkeypatch):
+    """No test sees the real home, or the variables that steer an agent."""
+    home = tmp_path.resolve() / "home"
+    home.mkdir()
+    for name in list(os.environ):
+        if name.startswith(("CLAUDE_", "ANTHROPIC_", "SLASH_COMMAND_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("USERPROFILE", str(home))
+    monkeypatch.setenv("WHATLOADS_DEBUG", "1")
+
+
+@pytest.fixture
+def box(tmp_path):
+    return Sandbox(tmp_path.resolve())

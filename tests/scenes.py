@@ -1,0 +1,83 @@
+"""The app on the demo project, for pilot tests, snapshots and the screenshots.
+
+The project lies in memory at a fixed path: frames hold absolute paths, so a temporary one would change the counts.
+"""
+
+import asyncio
+import time
+
+from whatloads import demo, paths
+from whatloads.disk.store import Content, Kind, Listing, Node
+from whatloads.project import Project
+from whatloads.situation import Machine, Situation
+from whatloads.tui.app import Inspector
+
+HOME = "/home/you"
+WIDE, NARROW = (120, 36), (80, 24)
+
+SCENES = {
+    "prompt": ("dark", WIDE, ["2", *"orders.ts", "enter", "3", *["down"] * 10]),
+    "prompt-light": ("light", WIDE, ["down"]),
+    "skills": ("dark", WIDE, ["]", "down", "down", "right", "space"]),
+    "picker": ("dark", WIDE, ["a"]),
+    "help": ("light", WIDE, ["question_mark"]),
+    "narrow": ("dark", NARROW, ["down", "down", "down", "down"]),
+    "narrow-light": ("light", NARROW, ["2", *"Basket", "enter"]),
+}
+
+
+class MemoryStore:
+    def __init__(self, files):
+        self._files = {f"{HOME}/{name}": text.encode() for name, text in files.items()}
+        self._folders = {folder for path in self._files for folder in paths.upward(paths.parent(path))}
+
+    def node(self, path):
+        if path in self._files:
+            return Node(Kind.FILE, len(self._files[path]))
+        return Node(Kind.FOLDER) if path in self._folders else None
+
+    def listing(self, folder):
+        def inside(found):
+            return tuple(sorted(paths.name(path) for path in found if path != folder == paths.parent(path)))
+
+        return Listing(inside(self._folders), inside(self._files))
+
+    def content(self, path):
+        if path not in self._files:
+            raise FileNotFoundError(path)
+        return Content(self._files[path])
+
+
+def demo_app(files=None):
+    project = Project(f"{HOME}/{demo.FOLDER}", Machine(HOME), MemoryStore(files or demo.files()))
+    return Inspector(project, Situation(project.start), watch=False)
+
+
+async def settle(pilot):
+    """Until the model has answered and the screen has drawn it."""
+    app, deadline = pilot.app, time.monotonic() + 20
+    quiet = 0
+    while quiet < 2:
+        assert time.monotonic() < deadline
+        await pilot.pause()
+        await app.workers.wait_for_complete()
+        quiet = quiet + 1 if app.main.live.is_idle else 0
+        await asyncio.sleep(0.005)
+
+
+async def press(pilot, *keys):
+    await settle(pilot)
+    for key in keys:
+        await pilot.press(key)
+        if len(key) > 1 or not key.isalpha() or key == keys[-1]:
+            await settle(pilot)
+
+
+async def play(pilot, name):
+    theme, _, keys = SCENES[name]
+    pilot.app.theme = f"whatloads-{theme}"
+    await press(pilot, *keys)
+
+
+def screen_text(app):
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
