@@ -79,6 +79,16 @@ def test_why(run):
     assert (answer["status"], [part["path"] for part in answer["loads"]]) == (None, [".claude/rules/api.md"])
 
 
+def test_why_offers_what_may_have_been_meant(run):
+    assert "AGENT.md does not exist. Did you mean AGENTS.md?" in run("why", "AGENT.md")[1]
+    assert "Did you mean .claude/skills/ship/SKILL.md?" in run("why", "ship")[1]
+
+
+def test_flags_may_come_before_the_command(run):
+    assert run("--agent", "copilot-vscode", "--no-home", "why", "AGENTS.md")[1].count("Loaded:") == 1
+    assert run("--message", "why")[0] == 0
+
+
 def test_why_knows_files_outside_the_repository(run, box):
     box.write({"~/.codex/AGENTS.md": "text"})
     assert "Ignored: Claude Code does not read this place" in run("why", "~/.codex/AGENTS.md")[1]

@@ -116,6 +116,8 @@ class Notice:
     path: str | None = None
     line: int | None = None
     guess: bool = False
+    is_routine: bool = False
+    """It only repeats what an `Attachment` says."""
 
     @property
     def message(self) -> str:
@@ -213,6 +215,10 @@ class Context:
     @cached_property
     def chat_tokens(self) -> int:
         return sum(part.tokens for part in self.owned_by(Owner.CHAT))
+
+    @cached_property
+    def warnings(self) -> list[Notice]:
+        return [notice for notice in self.notices if not notice.is_routine]
 
     @cached_property
     def verdicts(self) -> Mapping[str, Verdict]:

@@ -32,7 +32,7 @@ def test_a_scoped_rule_waits_and_then_names_its_match(box):
     assert context.files[0].reason == 'paths "src/api/**" (line 2) matches src/api/a.ts.'
     assert [attachment.idle for attachment in context.attachments] == [
         "",
-        "it would bring .claude/rules/api.md, which the model already has",
+        "the model already has all that it would bring, such as .claude/rules/api.md",
         "no scoped rule or nested file covers it",
         "only a file under the start folder brings anything",
     ]
@@ -63,6 +63,25 @@ def test_each_dead_import_says_why(box):
         ".claude/CLAUDE.md:1: @AGENTS.md imports nothing: there is no .claude/AGENTS.md.",
         ".claude/CLAUDE.md:3: @../a.json, imports nothing: the punctuation after it counts as part of the name.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "notice"),
+    [
+        ("---\npaths: src/**\ntext", "loaded", "r.md:1: Its front matter is lost (no second --- closes it)"),
+        ("<!-- a -->\n---\npaths: src/**\n---\ntext", "loaded", "something stands above its first ---"),
+        (
+            "---\npaths:\n  - **/*.ts\n---\ntext",
+            "loaded",
+            "r.md:3: Its front matter is lost (a value that starts with *",
+        ),
+        ("---\npaths: [**/*.ts]\n---\ntext", "waiting", "r.md:2: paths is not a valid list"),
+    ],
+)
+def test_a_rule_whose_front_matter_goes_wrong_says_so(box, text, status, notice):
+    context = box.write({".claude/rules/r.md": text}).context()
+    assert context.files[0].status == status
+    assert notice in notices(context)
 
 
 def test_a_faulty_settings_file_is_broken_with_its_line(box):

@@ -63,7 +63,7 @@ async def test_a_path_that_does_not_exist_and_one_that_pulls_in_nothing():
         assert app.main.attached.entry.value == "README.md"
         await press(pilot, "enter")
         assert [(a.path, a.exists) for a in context(app).attachments] == [("src/api/v2.ts", False), ("README.md", True)]
-        assert "Nothing: no scoped rule" in screen_text(app)
+        assert "Pulls in nothing: no scoped" in screen_text(app)
         await press(pilot, "escape", "c")
         assert context(app).attachments == ()
 
@@ -73,6 +73,7 @@ async def test_the_message_line_takes_a_command():
         await press(pilot, "2", *"/release 1.2", "enter")
         assert "ARGUMENTS: 1.2" in context(app).prompt
         assert top_of_preview(app) == ".claude/skills/release/SKILL.md"
+        assert re.search(rf"› /release 1.2 +\+{app.main.snapshot.changes.total} ", screen_text(app))
 
 
 @pytest.mark.parametrize(
@@ -119,6 +120,29 @@ async def test_a_key_makes_a_folder_the_start_folder():
         assert "~/shop/src/web" in screen_text(app)
         assert context(app).verdicts["src/web/CLAUDE.md"].status == "loaded"
         assert context(app).verdicts["docs/style.md"].status == "excluded"
+
+
+async def test_what_a_filter_found_stays_selected_when_it_ends():
+    async with running() as (app, pilot):
+        await press(pilot, "3", "slash", *"tests.md", "enter", "escape")
+        assert app.main.layers_pane.outline.current.title == ".claude/rules/tests.md"
+        assert reason(app).startswith("○ Waiting")
+        await find_file(pilot, "api/")
+        await press(pilot, "escape")
+        assert app.main.files.outline.current.key == "src/api"
+
+
+async def test_long_paths_of_one_name_can_be_told_apart_and_a_deleted_file_is_gone(box):
+    box.write({f"Tests/{name}/Application/Orders/CreateOrderHandler.cs": "" for name in ("Alpha", "Beta")})
+    box.write({"CLAUDE.md": "text"})
+    async with running(Inspector(*box.ask(), watch=False)) as (app, pilot):
+        await press(pilot, "2", *"Handler")
+        assert re.search(r"Tests/Beta/Application.*Tests/Alpha/Application", screen_text(app), re.DOTALL)
+        await press(pilot, "escape", "1", "down", "4")
+        Path(box.path("CLAUDE.md")).unlink()
+        app.main.live.changed({box.path("CLAUDE.md")})
+        await settle(pilot)
+        assert reason(app) == "CLAUDE.md is gone."
 
 
 async def test_layers_sort_and_the_preview_searches():

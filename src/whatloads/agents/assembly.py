@@ -179,18 +179,20 @@ class Assembly:
             if real != path and verdict.status in _SHARED_BY_LINK and paths.is_within(real, self.naming.root):
                 known = self._verdicts.get(real)
                 if known is None or _RANK[verdict.status] < _RANK[known.status]:
-                    reason = f"it is reached through the link {verdict.path}: {verdict.reason}"
+                    reason = f"the agent reaches it through the link {verdict.path}, whose status it shares."
                     self._verdicts[real] = replace(verdict, path=self.show(real), reason=reason, link=verdict.path)
 
     def _outcome(self, path: str) -> Attachment:
         shown = self.show(path)
         exists = self.disk.kind(path) is not None
         if not exists:
-            self.notice("This attachment does not exist yet; only its path counts.", path)
+            self._notices[
+                Notice("This attachment does not exist yet; only its path counts.", shown, is_routine=True)
+            ] = None
         idle = ""
         if not any(part.trigger == shown for part in self.parts):
             idle = self._idle.get(path, "no scoped rule or nested file covers it")
-            self.notice(f"This attachment pulls in nothing: {idle}.", path)
+            self._notices[Notice(f"This attachment pulls in nothing: {idle}.", shown, is_routine=True)] = None
         return Attachment(shown, exists, idle)
 
 

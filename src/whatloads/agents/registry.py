@@ -29,7 +29,7 @@ def likeliest(disk: Disk, root: str, start: str, notable_files: Sequence[str]) -
     found = solution.find(disk, start)
     if found or any(path.endswith(places.SOLUTION_SUFFIX) for path in notable_files):
         agent = intent.MODELING if found and found.folder == start else intent.CODING
-        return agent.id, "there is an Intent Architect solution"
+        return agent.id, "the repository has an .isln"
     candidates = filter(None, (places.classify(root, path) for path in notable_files))
     own = Counter(candidate.place.readers[0] for candidate in candidates if candidate.place.own)
     best = max((*_ORDER_OF_TIES, *AGENTS), key=own.__getitem__)

@@ -36,8 +36,8 @@ def between(before: Context, after: Context) -> Changes:
         files[path] = files.get(path, 0) + change
     for verdict in after.files:
         known = before.verdicts.get(verdict.path)
-        if known is None and verdict.status is Status.IGNORED:
-            continue
+        if known is None and verdict.status in (Status.IGNORED, Status.LOADED):
+            continue  # no concern of this agent's; or marked above, unless it is only mentioned in the chat
         if known is None or (known.status, known.text) != (verdict.status, verdict.text):
             files.setdefault(verdict.path, 0)
     return Changes(after.tokens - before.tokens, layers, parts, files)

@@ -27,8 +27,8 @@ def search(typed: str, paths: Sequence[str], most: int, near: str = "") -> Match
 
     def rank(path: str) -> tuple[bool, bool, bool, bool, bool, int, str]:
         lower = path.lower()
-        name = lower.rpartition("/")[2]
-        in_name = last.rpartition("/")[2] in name
+        name = lower[lower.rfind("/", 0, -1) + 1 :]
+        in_name = last[last.rfind("/", 0, -1) + 1 :] in name
         is_far = not path.startswith(f"{near}/")
         return lower != last, not in_name, is_far, name != last, not name.startswith(last), len(path), path
 

@@ -1,5 +1,6 @@
 """One file's story: its verdict, or what attaching it would load."""
 
+import difflib
 from dataclasses import dataclass, replace
 
 from whatloads import paths
@@ -18,6 +19,9 @@ class Story:
     """None for a file that steers no agent; `context` then has it attached."""
     step: str | None = None
     """The step in which the agent reads it, though it adds no text: its settings, say."""
+    exists: bool = True
+    lookalikes: tuple[str, ...] = ()
+    """For a file that does not exist, the judged files that may have been meant."""
 
     @property
     def brought(self) -> list[Part]:
@@ -35,7 +39,17 @@ def explain(project: Project, situation: Situation, path: str) -> Story:
         return Story(shown, context, verdict)
     step = next((rung.step for rung in context.rungs if rung.present and rung.place == shown), None)
     attachments = tuple(dict.fromkeys((*situation.attachments, path)))
-    return Story(shown, project.context(replace(situation, attachments=attachments)), None, step)
+    exists = project.disk(context.situation).kind(path) is not None
+    attached = project.context(replace(situation, attachments=attachments))
+    return Story(shown, attached, None, step, exists, () if exists else _lookalikes(context, paths.name(path)))
+
+
+def _lookalikes(context: Context, name: str) -> tuple[str, ...]:
+    named = [(paths.name(verdict.path), verdict.path) for verdict in context.files]
+    named += [(skill.name, skill.path) for skill in context.skills]
+    named += [(persona.id, persona.path) for persona in context.personas if persona.path]
+    near = difflib.get_close_matches(name.lower(), {other.lower() for other, _ in named}, n=1, cutoff=0.85)
+    return tuple(dict.fromkeys(path for other, path in named if other.lower() in near))
 
 
 def _unsurveyed(project: Project, context: Context, path: str) -> Verdict | None:

@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
 import argparse
+import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NoReturn
 
@@ -34,10 +35,13 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
     """The module that runs the command, and its options. A command's name beats a folder's."""
-    if argv and argv[0] in COMMANDS:
-        parser = _Parser(f"whatloads {argv[0]}", description=f"{COMMANDS[argv[0]].capitalize()}.", allow_abbrev=False)
-        _add_arguments(parser, argv[0])
-        return argv[0], parser.parse_intermixed_args(argv[1:])
+    at = _first_positional(argv)
+    if at is not None and (command := argv[at]) in COMMANDS:
+        parser = _Parser(f"whatloads {command}", description=f"{COMMANDS[command].capitalize()}.", allow_abbrev=False)
+        _add_arguments(parser, command)
+        return command, parser.parse_intermixed_args([*argv[:at], *argv[at + 1 :]])
+    if list(argv) == ["help"] and not os.path.isdir("help"):
+        argv = ["--help"]
     parser = _Parser(
         "whatloads",
         usage="whatloads [COMMAND] [DIR] [options]",
@@ -50,6 +54,13 @@ def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
     parser.add_argument("--version", action="version", version=f"whatloads {__version__}")
     _add_arguments(parser, "app")
     return "app", parser.parse_intermixed_args(argv)
+
+
+def _first_positional(argv: Sequence[str]) -> int | None:
+    at = 0
+    while at < len(argv) and argv[at].startswith("-") and argv[at] != "--":
+        at += 1 if "=" in argv[at] or argv[at] in ("--home", "--no-home", "--help", "-h", "--version") else 2
+    return at if at < len(argv) else None
 
 
 def question(options: argparse.Namespace, env: Mapping[str, str] | None = None) -> "tuple[Project, Situation]":

@@ -14,7 +14,6 @@ from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import plural, series
 
-_WIDEST_NAME = 64
 _BAR = 20
 
 
@@ -86,20 +85,18 @@ def _section(title: str) -> None:
 
 
 def _layers(context: Context) -> None:
-    parts = [part for layer in context.layers for part in layer.parts]
-    width = min(max(24, *(len(part.title) + 2 * part.depth for part in parts)), _WIDEST_NAME)
     most = max(layer.tokens for layer in context.layers)
     for layer in context.layers:
         line()
-        line((f"{layer.title:{width + 4}} {layer.tokens:>8,}", "bold"), "  ", (bar(layer.tokens, most, _BAR), "blue"))
+        line((f"{layer.tokens:>8,}  {layer.title:24}", "bold"), (bar(layer.tokens, most, _BAR), "blue"))
         for part in layer.parts:
             verdict = context.verdicts.get(part.path or "")
             guessed = verdict and verdict.evidence is Evidence.ASSUMED
             remarks = (part.note, part.trigger and f"for {part.trigger}", part.cut, guessed and "a guess")
             line(
-                "  " * (part.depth + 1),
+                f"{part.tokens:>8,}  " + "  " * part.depth,
                 common.glyph(glyph_status(context, part)),
-                f"{part.title:{max(width - 2 * part.depth, 1)}} {part.tokens:>8,}  ",
+                f"{part.title}  ",
                 ("; ".join(remark for remark in remarks if remark), "dim"),
             )
 

@@ -10,6 +10,7 @@ from whatloads.cli.output import as_json, line
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Verdict
 from whatloads.presentation import EVIDENCE, about, glyph_status, sentence
+from whatloads.wording import series
 
 
 def run(options: argparse.Namespace) -> None:
@@ -27,6 +28,7 @@ def run(options: argparse.Namespace) -> None:
             _verdict(story, story.verdict)
         else:
             _attachment(story)
+            context = replace(context, notices=tuple(context.warnings))  # the answer has just said the rest
     common.report_notices(context)
 
 
@@ -54,6 +56,9 @@ def _verdict(story: Story, verdict: Verdict) -> None:
 
 def _attachment(story: Story) -> None:
     context = story.context
+    if not story.exists:
+        meant = f" Did you mean {series(story.lookalikes, 'or', most=3)}?" * bool(story.lookalikes)
+        line((story.path, "bold"), f" does not exist.{meant}")
     if story.step:
         line((story.path, "bold"), f" is read in the step {story.step}, and adds no text itself.")
     if story.idle:

@@ -51,7 +51,10 @@ class AgentMenu:
         if option.switch:
             apply("" if value == "true" else "true")
         elif names := self._context.choices.get(option.key):
-            choices = [Choice("(the default)", "", "", not value), *(Choice(n, "", n, n == value) for n in names)]
+            choices = [
+                Choice("(the default)", "", "", not value),
+                *(Choice(n, "", n, n == value) for n in sorted(names, key=str.lower)),
+            ]
             self._app.push_screen(Picker(option.key, choices, filtered=len(names) > _MOST_WITHOUT_FILTER), apply)
         else:
             self._app.push_screen(

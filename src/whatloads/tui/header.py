@@ -17,6 +17,7 @@ from whatloads.presentation import EVIDENCE, about, signed
 from whatloads.tui.widgets.lines import shorten
 
 TABS = {"files": "Files", "layers": "Prompt", "skills": "Skills"}
+_ROOM_FOR_THE_PLACE = 18
 
 
 class Button(Label):
@@ -30,6 +31,7 @@ class Button(Label):
         await self.screen.run_action(self._action)
 
     def show(self, content: Content) -> None:
+        self.display = bool(content.plain)
         if not (isinstance(self.content, Content) and content.is_same(self.content)):
             self.update(content, layout=bool(self.styles.width and self.styles.width.is_auto) or self.id == "error")
 
@@ -68,34 +70,33 @@ class Header(Widget):
         self._error.display = failed
         if failed:
             self._error.show(Content(visible_line(snapshot.error) + " What you see may be out of date."))
-        self._liveness.show(self._how_live(snapshot))
         if context := snapshot.context:
-            self._describe(snapshot, context, roomy=self.size.width >= 110)
+            self._show_status(snapshot, context)
+            self._show_scope(context)
 
-    def _describe(self, snapshot: Snapshot, context: Context, *, roomy: bool) -> None:
+    def _show_status(self, snapshot: Snapshot, context: Context) -> None:
+        """What does not fit goes whole: the clock first, the total last."""
+        agent = Content.styled(f"{AGENTS[context.agent].name} ▾", "bold")
+        notices = Content(f"⚠ {len(context.warnings)}" * bool(context.warnings))
+        place = visible_line(context.naming.from_home(context.situation.start))
+        fixed = len(" whatloads ") * (not self.screen.has_class("-narrow")) + _cells(agent, notices)
+        for detail in range(4, -1, -1):
+            totals, liveness = _totals(snapshot, context, detail), self._how_live(snapshot, detail)
+            room = self.size.width - fixed - _cells(totals, liveness) - 2
+            if room >= min(len(place), _ROOM_FOR_THE_PLACE):
+                break
+        place = shorten(place, room, in_middle=True) if room >= min(len(place), 8) else ""
+        self._place.show(Content(place))
+        self._agent.show(agent)
+        self._totals.show(totals)
+        self._notices.show(notices)
+        self._liveness.show(liveness)
+
+    def _show_scope(self, context: Context) -> None:
         agent, situation = AGENTS[context.agent], context.situation
-        place = visible_line(context.naming.from_home(situation.start))
-        self._place.show(Content(shorten(place, max(self.size.width - (96 if roomy else 62), 12), in_middle=True)))
-        self._agent.show(Content.assemble((f"{agent.name} ▾", "bold")))
-        change = f" {signed(snapshot.changes.total)}" * bool(snapshot.changes.total)
-        self._totals.show(
-            Content.assemble(
-                ("yours ", "$text-muted"),
-                (about(context.tokens), "bold"),
-                (" tokens" * roomy, "$text-muted"),
-                (change, "bold $text-accent"),
-                (f"   vendor {about(context.vendor_tokens)}" * roomy, "$text-muted"),
-            )
-        )
-        self._notices.display = bool(context.notices)
-        self._notices.show(Content(f"⚠ {len(context.notices)}"))
         facts = [
             context.scope,
-            *(
-                f"{key}={value}"
-                for key, value in situation.options.items()
-                if value not in context.scope.split(", ")[0].split()
-            ),
+            *(f"{key}={value}" for key, value in situation.options.items() if f"{key} {value}," not in context.scope),
             "no home" * (not situation.home),
             *(f"without {context.naming.show(path)}" for path in situation.without),
             f"{EVIDENCE[agent.evidence]} {agent.version}",
@@ -103,14 +104,24 @@ class Header(Widget):
         ]
         self._scope.show(Content(visible_line(" · ".join(fact for fact in facts if fact))))
 
-    def _how_live(self, snapshot: Snapshot) -> Content:
+    def _how_live(self, snapshot: Snapshot, detail: int) -> Content:
         if not self._watching:
             return Content("")
         if snapshot.watch_fault:
             return Content.styled("◌ timer", "$text-warning")
-        when = (
-            snapshot.changed_at
-            and self.size.width >= 110
-            and time.strftime(" %H:%M:%S", time.localtime(snapshot.changed_at))
-        )
-        return Content.assemble(("● ", "$text-success"), (f"live{when or ''}", "$text-muted"))
+        when = time.strftime(" %H:%M:%S", time.localtime(snapshot.changed_at)) if snapshot.changed_at else ""
+        return Content.assemble(("●", "$text-success"), (" live" * (detail > 0) + when * (detail > 3), "$text-muted"))
+
+
+def _totals(snapshot: Snapshot, context: Context, detail: int) -> Content:
+    return Content.assemble(
+        ("yours " * (detail > 0), "$text-muted"),
+        (about(context.tokens), "bold"),
+        (" tokens" * (detail > 1), "$text-muted"),
+        (f" {signed(snapshot.changes.total)}" * bool(snapshot.changes.total), "bold $text-accent"),
+        (f"   vendor {about(context.vendor_tokens)}" * (detail > 2), "$text-muted"),
+    )
+
+
+def _cells(*labels: Content) -> int:
+    return sum(label.cell_length + 2 for label in labels if label.plain)

@@ -27,7 +27,7 @@ from whatloads.tui.messages import Change, Go, Select
 from whatloads.tui.panes.attached import Attached
 from whatloads.tui.panes.files import Files
 from whatloads.tui.panes.layers import Layers
-from whatloads.tui.panes.pane import Pane
+from whatloads.tui.panes.pane import ListPane, Pane
 from whatloads.tui.panes.preview import Preview
 from whatloads.tui.panes.skills import Skills
 from whatloads.tui.screens.help import Help
@@ -209,7 +209,7 @@ class MainScreen(Screen[None]):
         panes = dict.fromkeys((self._pane, self.files, self.attached, self.layers_pane, self.skills, self.preview))
         first, *others = ((pane.TITLE, pane.HELP, pane.BINDINGS) for pane in panes)
         everywhere = ("Everywhere", "Ctrl+P opens the command palette.", self.BINDINGS)
-        moving = ("Moving", "", [*Lines.BINDINGS, *Outline.BINDINGS])
+        moving = ("Lists", "", [*Lines.BINDINGS, *Outline.BINDINGS, *ListPane.BINDINGS])
         self.app.push_screen(Help([first, everywhere, moving, *others], self._remapped))
 
     def action_copy(self, whole: bool) -> None:

@@ -73,7 +73,7 @@ AGENT = Agent(
     evidence=Evidence.RECORDED,
     options=(
         Option("agent", "the subagent that runs the main conversation"),
-        Option("model", "the model, which decides budgets and the vendor's sizes"),
+        Option("model", "claude-opus-5-6 (default), claude-sonnet-4-5, or another"),
         Option("add-dir", "further folders, as a comma list", is_list=True),
         Option("plugin-dir", "plugin folders, as a comma list", is_list=True),
         Option("setting-sources", "which of user,project,local count (default: all)", is_list=True, members=SOURCES),

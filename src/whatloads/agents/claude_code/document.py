@@ -11,6 +11,7 @@ from whatloads.formats.markdown import Reference
 from whatloads.formats.text import BOM, as_utf8, trim
 
 _OPENING = re.compile(r"---\s*\n")
+_STRAY_HEADER = re.compile(r"^---\s*\n(?:[\w-]+:.*\n)*?paths:", re.MULTILINE)
 _PAIR = re.compile(r"^([A-Za-z_-]+):[ \t]+(\S[^\r\n]*)", re.MULTILINE)
 _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 
@@ -22,6 +23,7 @@ class Definition(NamedTuple):
     body: str
     scope: dict[str, str] | GlobError
     """The lines that `paths` comes to, each with the pattern as written."""
+    was_repaired: bool = False
 
 
 class Document(NamedTuple):
@@ -31,6 +33,9 @@ class Document(NamedTuple):
     text: str
     scope: dict[str, str] | GlobError
     imports: tuple[Reference, ...]
+    fault: Fault | None
+    """Why its front matter gives no keys, if it was meant to."""
+    was_repaired: bool
 
 
 def definition(data: bytes) -> Definition:
@@ -39,9 +44,17 @@ def definition(data: bytes) -> Definition:
 
 def document(data: bytes) -> Document:
     whole = as_utf8(data).removeprefix(BOM)
-    header, body, scope = _split(whole)
+    header, body, scope, was_repaired = _split(whole)
     text, imports = markdown.claude_text(body, 1 + whole.count("\n", 0, len(whole) - len(body)))
-    return Document(header, text if trim(text) else "", scope, imports)
+    return Document(
+        header, text if trim(text) else "", scope, imports, header.fault or _misplaced(whole, header), was_repaired
+    )
+
+
+def _misplaced(text: str, header: Header) -> Fault | None:
+    if header.present or not (found := _STRAY_HEADER.search(text[:2000])):
+        return None
+    return Fault(1, "something stands above its first ---" if found.start() else "no second --- closes it")
 
 
 def _split(text: str) -> Definition:
@@ -51,14 +64,14 @@ def _split(text: str) -> Definition:
         return Definition(NO_HEADER, text, {})
     block, first_line = text[opening.end() : end], 1 + opening[0].count("\n")
     header = parse_yaml(block, first_line, strict_indentation=True)
-    if header.fault:
+    if was_repaired := header.fault is not None:
         repaired = parse_yaml(_repair(block), first_line, strict_indentation=True)
         header = Header(fault=_plainer(header.fault, repaired.fault)) if repaired.fault else repaired
     try:
         scope: dict[str, str] | GlobError = claude.scope(header.values.get("paths"))
     except GlobError as error:
         scope = error
-    return Definition(header, text[end + 3 :].lstrip(), scope)
+    return Definition(header, text[end + 3 :].lstrip(), scope, was_repaired)
 
 
 def _plainer(first: Fault, after_repair: Fault) -> Fault:

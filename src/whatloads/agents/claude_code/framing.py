@@ -41,8 +41,8 @@ def as_brought(entry: Entry) -> str:
 
 def why_unscoped(entry: Entry) -> str:
     header = entry.document.header
-    if header.fault:
-        return f"its front matter is not YAML ({header.fault}), so nothing scopes it and it always loads."
+    if fault := entry.document.fault:
+        return f"its front matter is lost ({fault}), so nothing scopes it and it always loads."
     if "paths" in header.values:
         return f"paths (line {header.lines['paths']}) names no pattern but **, so it always loads."
     if key := next((key for key in ("globs", "applyTo", "appliesTo") if header.values.get(key)), None):

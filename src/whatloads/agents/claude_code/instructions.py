@@ -193,6 +193,8 @@ class Instructions:
             a.judge(entry.path, Status.EXCLUDED, "it leads outside the start folder, and a read never brings those.")
             return False
         line = entry.document.header.lines.get("paths")
+        if (entry.document.header.string("paths") or "").startswith("[") and entry.document.was_repaired:
+            a.notice("paths is not a valid list, so it is taken as one string, brackets included.", entry.path, line)
         under = "" if base == a.naming.root else f" under {a.show(base)}/"
         patterns = steps.quoted(entry.scope.values())
         reason = f"it loads once a file{under} that matches paths {patterns} (line {line}) is read."
@@ -216,13 +218,13 @@ class Instructions:
         for entry, why in placed:
             if entry.name not in known:
                 known.add(entry.name)
-                self._start_reader.warn_of_dead_imports(entry)
+                self._start_reader.warn_of_faults(entry)
                 yield entry, why
             elif entry.path != visit.path:
-                a.idle(visit.path, f"it would bring {a.show(entry.path)}, which the model already has")
+                a.idle(visit.path, f"the model already has all that it would bring, such as {a.show(entry.path)}")
 
     def _send(self, placed: Placed) -> list[Part]:
         for entry, _ in placed:
             self._known.add(entry.name)
-            self._start_reader.warn_of_dead_imports(entry)
+            self._start_reader.warn_of_faults(entry)
         return [framing.at_start(self._a, entry, why) for entry, why in placed]

@@ -160,5 +160,5 @@ class Launch:
             return Model(1_000_000 if name.endswith("[1m]") else 200_000, True, 5220, 11090)
         older = re.search(r"claude-(?:3|\w+-4)", name) is not None
         kin = "claude-sonnet-4-5" if older else "the default model"
-        self._a.guess(f"The model {name} was not measured: its budgets and order are taken to be those of {kin}.")
+        self._a.notice(f"The model {name} was not measured; it is given the budgets and order of {kin}.", guess=True)
         return Model(200_000 if older and not name.endswith("[1m]") else 1_000_000, older, 0, 0)

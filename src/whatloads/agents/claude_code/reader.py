@@ -145,9 +145,11 @@ class Reader:
     def _target(self, importer: str, reference: Reference) -> str:
         return self._a.naming.locate(reference.path, paths.parent(importer))
 
-    def warn_of_dead_imports(self, entry: Entry) -> None:
-        """Most `@word` text is no import, so only what looks like a file's name is reported."""
+    def warn_of_faults(self, entry: Entry) -> None:
+        """Of a file that is sent. Most `@word` text is no import, so only what looks like a file's name is reported."""
         a = self._a
+        if entry.is_rule and not entry.depth and (fault := entry.document.fault):
+            a.notice(f"Its front matter is lost ({fault.cause}), so the rule always loads.", entry.path, fault.line)
         for reference in entry.document.imports:
             target = self._target(a.disk.real(entry.path), reference)
             if a.disk.kind(target):

@@ -56,7 +56,7 @@ def collect(a: Assembly, launch: Launch) -> Team:
     chosen = winners.get(name)
     header = chosen.definition.header if chosen else _BUILT_IN.get(name, Header())
 
-    system_prompt = placeholder(f"The built-in agent {name}") if name else None
+    system_prompt = placeholder(f'Prompt of the built-in agent "{name}"') if name else None
     if chosen and a.options.get("system-prompt"):
         a.notice("The option system-prompt takes the place of this subagent's body.", chosen.path)
     elif chosen:

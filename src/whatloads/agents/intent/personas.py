@@ -46,7 +46,7 @@ def choose(a: Assembly, context: Layout, solution_folder: str) -> tuple[Part, st
         replace(persona, by_typing=True, selected=persona.id == name) for persona in offered.values()
     ] + others
     a.choices["persona"] = tuple(offered)
-    prompt = placeholder(f"The built-in agent {name}")
+    prompt = placeholder(f'Prompt of the built-in agent "{name}"')
     for path, persona in defined.items():
         if not persona.selectable:
             contexts = series(persona.contexts) or "none"

@@ -36,7 +36,7 @@ def find(a: Assembly, context: Layout) -> Roots:
     applications = _applications(a, found.files) if found else []
     named = _named(a, applications)
     if found is None:
-        a.scope = f"no .isln at or above the start folder, which stands in as the {context.root_name}"
+        a.scope = f"the start folder is in no solution, so it serves as the {context.root_name}"
         _point_to_solutions(a)
         return Roots(a.start, a.start, [])
     if context is layout.MODELING:

@@ -1,6 +1,5 @@
 """Pane 2: the simulated chat."""
 
-import textwrap
 from collections.abc import Iterator
 from typing import ClassVar
 
@@ -9,21 +8,19 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from whatloads import paths
 from whatloads.agents.registry import AGENTS
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
 from whatloads.live import Snapshot
-from whatloads.model import Attachment, Context, Part
-from whatloads.presentation import GLYPHS, glyph_status, signed
+from whatloads.presentation import signed
 from whatloads.tui import edits
-from whatloads.tui.edits import Edit
 from whatloads.tui.messages import Change, Select
+from whatloads.tui.panes import chat_rows
 from whatloads.tui.panes.pane import Pane
 from whatloads.tui.panes.suggestions import Suggestion, suggest
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
-from whatloads.tui.widgets.outline import Outline, Row
+from whatloads.tui.widgets.outline import Outline, Row, path_rows
 
 _WAYS_OUT = {"1": "go('files')", "2": "go('attached')", "3": "go('tab')", "4": "go('preview')", "question_mark": "help"}
 
@@ -33,10 +30,15 @@ class ChatLine(Entry):
 
     async def on_key(self, event: events.Key) -> None:
         # Not bindings: those are chosen before this line has taken in the keys typed just ahead.
-        if not self.value and (action := _WAYS_OUT.get(event.key)):
-            event.stop()
-            event.prevent_default()
+        if event.key == "enter":
+            self.post_message(self.Submitted(self, self.value))
+            self.value = ""
+        elif not self.value and (action := _WAYS_OUT.get(event.key)):
             await self.screen.run_action(action)
+        else:
+            return
+        event.stop()
+        event.prevent_default()
 
 
 class Attached(Pane):
@@ -60,23 +62,24 @@ class Attached(Pane):
         self._suggested: tuple[str, list[Suggestion]] = ("", [])
         self._early: list[str] = []
         """Lines entered before there was a file list to complete them from."""
-        self._removals: dict[object, Edit] = {}
+        self._items: list[chat_rows.Item] = []
 
     def compose(self) -> ComposeResult:
         yield self.outline
         yield self.entry
 
-    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
+    def watch_snapshot(self, snapshot: Snapshot) -> None:
+        known = {(item.key, item.title) for item in self._items}
+        self._items = list(chat_rows.items(snapshot.context)) if snapshot.context else []
         self.outline.rebuild()
+        for item in self._items:
+            if (item.key, item.title) not in known and (first := self.outline.index_of(item.key)) is not None:
+                self.outline.cursor = first
+                self.outline.bring_into_view(first, min(first + len(item.parts) + 3, len(self.outline.rows) - 1))
+        added = sum(part.tokens for item in self._items for part in item.parts)
+        self.say(f"{signed(added)} tokens" if self._items else "")
         while self._early and snapshot.tree:
-            self._submit(next(iter(self._suggest(self._early.pop(0))), None))
-        old, new = before.context, snapshot.context
-        if old and new and len(new.attachments) > len(old.attachments):
-            first = self.outline.index_of(new.attachments[-1].path) or 0
-            self.call_after_refresh(self.outline.bring_into_view, first, len(self.outline.rows) - 1)
-        if new:
-            added = sum(part.tokens for attachment in new.attachments for part in new.brought_by(attachment.path))
-            self.say(f"{signed(added)} tokens" if new.attachments else "")
+            self._submit(self._chosen(self._early.pop(0)))
 
     def on_input_blurred(self) -> None:
         self.outline.looks_focused = False
@@ -105,13 +108,10 @@ class Attached(Pane):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
-        typed, chosen = event.value, self._chosen()
-        self.entry.value = ""
-        self._offer("", [])
         if self.snapshot.tree is None:
-            self._early.append(typed)
+            self._early.append(event.value)
         else:
-            self._submit(chosen)
+            self._submit(self._chosen(event.value))
 
     def _submit(self, chosen: Suggestion | None) -> None:
         if not (chosen and (context := self.snapshot.context)):
@@ -130,7 +130,7 @@ class Attached(Pane):
             self.screen.set_focus(self.outline)
 
     def action_complete(self) -> None:
-        if chosen := self._chosen():
+        if chosen := self._chosen(self.entry.value):
             self._type(chosen.text)
 
     def action_leave(self) -> None:
@@ -141,8 +141,9 @@ class Attached(Pane):
 
     def action_remove(self) -> None:
         above = (row.key for row in self.outline.rows[self.outline.cursor :: -1] if not row.depth)
-        if edit := self._removals.get(next(above, None)):
-            self.post_message(Change(edit))
+        key = next(above, None)
+        if item := next((item for item in self._items if item.key == key), None):
+            self.post_message(Change(item.removal))
         else:
             self.notify("Nothing is in the chat. Press 2 and type a path.")
 
@@ -161,12 +162,12 @@ class Attached(Pane):
         context, tree = self.snapshot.context, self.snapshot.tree
         return suggest(typed, context, tree.files if tree else [], Disk(self._source)) if context else []
 
-    def _chosen(self) -> Suggestion | None:
+    def _chosen(self, typed: str) -> Suggestion | None:
         """Enter may come before the offers for the last key have."""
-        typed, offers = self._suggested
-        if typed == self.entry.value and offers:
-            return offers[self.outline.cursor]
-        return next(iter(self._suggest(self.entry.value)), None)
+        row = self.outline.current
+        if typed == self._suggested[0] and row and isinstance(row.key, Suggestion):
+            return row.key
+        return next(iter(self._suggest(typed)), None)
 
     def _offer(self, typed: str, offers: list[Suggestion]) -> None:
         if typed == self.entry.value and (typed, offers) != self._suggested:
@@ -177,70 +178,18 @@ class Attached(Pane):
                 self.outline.move_to(0)
             self.refresh_bindings()
 
-    def _offer_rows(self) -> Iterator[Row]:
-        for offer in self._suggested[1]:
-            verb = "attaches" if offer.is_path else "sends the message"
-            about = Selection("text", detail=f"Enter {verb} {offer.text}")
-            yield Row(offer, offer.text, about, glyph="+" if offer.is_path else "›", glyph_tone="dim", note=offer.note)
-
     def _rows(self) -> Iterator[Row]:
-        self._removals = {}
-        if self._suggested[1]:
-            yield from self._offer_rows()
+        context, width = self.snapshot.context, self.content_size.width or 34
+        for offer in self._suggested[1]:
+            about = Selection(
+                "text", detail=f"Enter {'attaches' if offer.is_path else 'sends the message'} {offer.text}"
+            )
+            row = Row(offer, offer.text, about, glyph="+" if offer.is_path else "›", glyph_tone="dim", note=offer.note)
+            yield from path_rows(row, width) if offer.is_path else [row]
+        if not context or self._suggested[1]:
             return
-        if not (context := self.snapshot.context):
-            return
-        situation, agent = context.situation, AGENTS[context.agent]
-        for attachment in context.attachments:
-            self._removals[attachment.path] = edits.toggle_attachment(context.naming.locate(attachment.path))
-            yield from self._attachment_rows(context, attachment)
-        if situation.message:
-            self._removals["\0message"] = edits.say("")
-            yield Row("\0message", situation.message, Selection("attachment"), glyph="›", glyph_tone="changed")
-        for name in situation.skills:
-            self._removals[name, "skill"] = edits.toggle_skill(name)
-            skill = next((skill for skill in context.skills if skill.name == name and skill.active), None)
-            about = Selection("file", skill.path) if skill else Selection("text", detail="This skill cannot be used.")
-            note = "skill" if skill else "no effect"
-            yield Row((name, "skill"), name, about, glyph="›", glyph_tone="changed", note=note)
-        if not self._removals:
-            yield from self._sentence(f"Press 2, then type a path to attach, or a message: {agent.message_hint}.", 0)
-
-    def _attachment_rows(self, context: Context, attachment: Attachment) -> Iterator[Row]:
-        parts = context.brought_by(attachment.path)
-        yield Row(
-            attachment.path,
-            attachment.path,
-            Selection("attachment", attachment.path),
-            glyph="+",
-            glyph_tone="changed",
-            tone="strong",
-            note="new" * (not attachment.exists),
-            figures=(signed(sum(part.tokens for part in parts)),),
-        )
-        yield from (_part_row(context, attachment, part) for part in parts)
-        if attachment.idle:
-            yield from self._sentence(f"Nothing: {attachment.idle}.", 2)
-
-    def _sentence(self, text: str, depth: int) -> Iterator[Row]:
-        width = max((self.content_size.width or 34) - depth - 4, 10)
-        return (Row(None, line, depth=depth, tone="dim") for line in textwrap.wrap(text, width, break_on_hyphens=False))
-
-
-def _part_row(context: Context, attachment: Attachment, part: Part) -> Row:
-    status = glyph_status(context, part)
-    name = paths.name(part.title)
-    title = part.title if name in ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md") else name
-    selection = Selection("file", part.path, part.layer)
-    figures = (f"{part.tokens:,}",)
-    return Row(
-        (attachment.path, part.path),
-        title,
-        selection,
-        2,
-        None,
-        GLYPHS[status],
-        status,
-        figures=figures,
-        figure_tone="dim",
-    )
+        for item in self._items:
+            yield from chat_rows.item_rows(context, item, width)
+        if not self._items:
+            hint = f"Press 2, then type a path to attach, or a message: {AGENTS[context.agent].message_hint}."
+            yield from chat_rows.sentence_rows(hint, 0, width)

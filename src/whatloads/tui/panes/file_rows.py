@@ -50,13 +50,20 @@ class FileRows:
         if is_open:
             yield from self._below("", 1, only_steering)
 
+    def found(self, path: str) -> Row:
+        """A match of the filter; a folder's path ends in a slash."""
+        if path.endswith("/"):
+            return Row(path[:-1], path, Selection("folder", path[:-1]), glyph=" ")
+        return self.file(path, path)
+
     def file(self, path: str, title: str, depth: int = 0) -> Row:
         row = Row(path, title, Selection("file", path), depth, glyph=" ")
         if verdict := self._context.verdicts.get(path):
             row.glyph, row.glyph_tone = GLYPHS[verdict.status], verdict.status
             row.tone = "dim" * (verdict.status is Status.IGNORED)
             row.figures = partial(self._figure, verdict)
-            row.figure_tone = "dim" * (verdict.status not in (Status.LOADED, Status.TRUNCATED))
+            row.figure_tone = "dim" * (not self._adds(verdict))
+            row.note = "by a link" * bool(verdict.link)
             row.change = self._snapshot.changes.files.get(path)
         if path in self._attached:
             row.tone = "strong"
@@ -121,10 +128,15 @@ class FileRows:
             return False
         return len(self._children(folder, only_steering)[1]) == 1
 
+    def _adds(self, verdict: Verdict) -> int:
+        """A link's target adds nothing of its own: its tokens stand on the link."""
+        is_sent = verdict.status in (Status.LOADED, Status.TRUNCATED) and not verdict.link
+        return self._context.tokens_of(verdict.path) if is_sent else 0
+
     def _figure(self, verdict: Verdict) -> tuple[str, ...]:
         """What it adds if it is loaded; else its size. An ignored file is read only now that it is seen."""
-        tokens: int | None = self._context.tokens_of(verdict.path)
-        if verdict.status not in (Status.LOADED, Status.TRUNCATED) or not tokens:
+        tokens: int | None = self._adds(verdict)
+        if not tokens:
             path = self._context.naming.locate(verdict.path)
             tokens = count_tokens(verdict.text) if verdict.text else file_tokens(self._disk, path)
         return () if tokens is None else (f"{tokens:,}",)

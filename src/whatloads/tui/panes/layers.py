@@ -4,58 +4,51 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from whatloads import paths
 from whatloads.live import Snapshot
 from whatloads.model import Context, Evidence, Layer, Owner, Part, Status, Verdict
 from whatloads.presentation import GLYPHS, Fold, about, fold, glyph_status, not_loaded
-from whatloads.tui.panes.pane import SearchablePane
+from whatloads.tui.panes.pane import ListPane
 from whatloads.tui.selection import Selection
-from whatloads.tui.widgets.outline import Outline, Row
+from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
 
 NOTICES = "Notices"
 
 
-class Layers(SearchablePane):
+class Layers(ListPane):
     TITLE = "3 Layers"
     HELP = "The prompt in the agent's order, with tokens. What has just changed is marked with the change in tokens."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "toggle_fold", "fold", id="toggle-fold"),
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the prompt's order"),
-        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing", priority=True),
     ]
 
     def __init__(self) -> None:
-        self.outline = Outline(self._rows)
-        super().__init__("layers", self.outline, "filter")
+        super().__init__("layers")
         self._by_size = False
 
-    def compose(self) -> ComposeResult:
-        yield self.outline
-        yield self.entry
-
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
-        self.searched()
+        self.redraw()
         old, new = before.context, snapshot.context
         if old and new and old.situation != new.situation and not self.outline.has_focus:
             changed = [index for index, row in enumerate(self.outline.rows) if row.change and index]
             if changed:
                 self.outline.bring_into_view(changed[0], changed[-1])
 
-    def searched(self) -> None:
-        self.outline.rebuild()
-        found = sum(row.is_open is None and row.selection is not None for row in self.outline.rows)
-        self.say(f"{found:,} found" if self.typed else "largest first" if self._by_size else "in the prompt's order")
+    def status(self) -> str:
+        if self.typed:
+            return f"{sum(row.is_open is None and row.selection is not None for row in self.outline.rows):,} found"
+        return "largest first" if self._by_size else "in the prompt's order"
 
     def action_toggle_fold(self) -> None:
         self.outline.toggle_fold()
 
     def action_sort(self) -> None:
         self._by_size = not self._by_size
-        self.searched()
+        self.redraw()
 
     def show_notices(self) -> None:
         self.outline.set_open(NOTICES, True)
@@ -65,7 +58,7 @@ class Layers(SearchablePane):
         self.outline.bring_into_view(index, len(self.outline.rows) - 1)
         self.outline.move_to(index + 1)
 
-    def _rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         if not (context := self.snapshot.context):
             return
         whole = Row("prompt", "Your text", Selection(), tone="strong", note="the whole prompt", share=(0, 0))
@@ -213,7 +206,7 @@ class Layers(SearchablePane):
 
     def _notices(self, context: Context) -> Iterable[Row]:
         def rows() -> Iterator[Row]:
-            for notice in context.notices:
+            for notice in context.warnings:
                 selection = Selection("text", notice.path, detail=notice.message, line=notice.line)
                 about_file = f"{paths.name(notice.path)}: " if notice.path else ""
                 yield Row(notice, about_file + notice.text, selection, 1, glyph="⚠", glyph_tone="truncated")
@@ -228,8 +221,8 @@ class Layers(SearchablePane):
                     tone="dim",
                 )
 
-        title = f"Notices ({len(context.notices)})" if context.notices else "Guesses"
-        note = "and guesses" * bool(context.notices and context.guesses)
+        title = f"Notices ({len(context.warnings)})" if context.warnings else "Guesses"
+        note = "and guesses" * bool(context.warnings and context.guesses)
         about_it = Selection("text", detail="What no verdict says, and what whatloads had to guess.")
-        head = Row(NOTICES, title, about_it, tone="strong" if context.notices else "dim", note=note)
-        return self._group(head, rows(), False) if context.notices or context.guesses else ()
+        head = Row(NOTICES, title, about_it, tone="strong" if context.warnings else "dim", note=note)
+        return self._group(head, rows(), False) if context.warnings or context.guesses else ()

@@ -1,7 +1,9 @@
 """What every pane is: a titled frame that follows the snapshot, and may have a line to filter or search with."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
@@ -12,6 +14,7 @@ from textual.widgets import Input
 from whatloads.formats.text import visible_line
 from whatloads.live import Snapshot
 from whatloads.tui.widgets.entry import Entry
+from whatloads.tui.widgets.outline import Outline, Row
 
 
 class Pane(Vertical):
@@ -34,7 +37,7 @@ class Pane(Vertical):
 
 
 class SearchablePane(Pane):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "end_search", "end the search", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "end_search", "clear", tooltip="end the search")]
 
     def __init__(self, id: str, view: Widget, placeholder: str) -> None:
         super().__init__(id, view)
@@ -69,3 +72,48 @@ class SearchablePane(Pane):
         event.stop()
         self.take_focus()
         self.entry.display = bool(self.typed)
+
+
+class ListPane(SearchablePane):
+    """A pane around an outline, which typing filters."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing", priority=True),
+        Binding("down", "step(1)", show=False, system=True),
+        Binding("up", "step(-1)", show=False, system=True),
+    ]
+
+    def __init__(self, id: str) -> None:
+        self.outline = Outline(self._rows_or_no_match)
+        super().__init__(id, self.outline, "filter; enter goes to the list")
+
+    def compose(self) -> ComposeResult:
+        yield self.outline
+        yield self.entry
+
+    def rows(self) -> Iterable[Row]:
+        raise NotImplementedError
+
+    def status(self) -> str:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        self.outline.rebuild()
+        self.say(self.status())
+
+    def searched(self) -> None:
+        self.redraw()
+        if self.typed:
+            self.outline.move_to_first_match()
+
+    def action_step(self, lines: int) -> None:
+        self.outline.action_step(lines)
+
+    def action_end_search(self) -> None:
+        self.outline.pin_open(self.outline.ancestors_of_cursor())  # what was found stays in sight
+        super().action_end_search()
+
+    def _rows_or_no_match(self) -> list[Row]:
+        rows = list(self.rows())
+        is_empty = self.typed and not any(row.selection for row in rows)
+        return [Row(None, "No match. Esc ends the filter.", tone="dim")] if is_empty else rows

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from whatloads.agents.registry import AGENTS
@@ -14,47 +13,39 @@ from whatloads.model import Context, Persona, Skill, Status
 from whatloads.presentation import GLYPHS, persona_facts, sentence, unusable_definitions
 from whatloads.tui import edits
 from whatloads.tui.messages import Change
-from whatloads.tui.panes.pane import SearchablePane
+from whatloads.tui.panes.pane import ListPane
 from whatloads.tui.selection import Selection
-from whatloads.tui.widgets.outline import Outline, Row
+from whatloads.tui.widgets.outline import Row
 
 
-class Skills(SearchablePane):
+class Skills(ListPane):
     TITLE = "3 Skills and agent definitions"
     HELP = "A skill costs its index entry always, its body once it is used, and a support file only if that is read."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "use", "use", id="use", tooltip="use the skill, or pick the agent definition; again to undo"),
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the agent's order"),
-        Binding("slash", "search", "filter", id="filter", tooltip="filter by typing", priority=True),
     ]
 
     def __init__(self) -> None:
-        self.outline = Outline(self._rows)
-        super().__init__("skills", self.outline, "filter")
+        super().__init__("skills")
         self._by_size = False
-
-    def compose(self) -> ComposeResult:
-        yield self.outline
-        yield self.entry
 
     def watch_snapshot(self) -> None:
         if self.display:
-            self.searched()
+            self.redraw()
 
     def take_focus(self) -> None:
-        self.searched()
+        self.redraw()
         super().take_focus()
 
-    def searched(self) -> None:
-        self.outline.rebuild()
-        found = sum(row.selection is not None and not row.depth for row in self.outline.rows)
-        self.say(
-            f"{found:,} found" if self.typed else "largest body first" if self._by_size else "in the agent's order"
-        )
+    def status(self) -> str:
+        if self.typed:
+            return f"{sum(row.selection is not None and not row.depth for row in self.outline.rows):,} found"
+        return "largest body first" if self._by_size else "in the agent's order"
 
     def action_sort(self) -> None:
         self._by_size = not self._by_size
-        self.searched()
+        self.redraw()
 
     def action_use(self) -> None:
         row, context = self.outline.current, self.snapshot.context
@@ -90,7 +81,7 @@ class Skills(SearchablePane):
     def _refuse(self, context: Context, path: str) -> None:
         self.notify(sentence(context.verdicts[path]), title="It cannot be used", severity="warning")
 
-    def _rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         if not (context := self.snapshot.context):
             return
         wanted = self.typed.lower()
@@ -107,6 +98,8 @@ class Skills(SearchablePane):
             yield Row(None, "None. The agent looked in:", depth=1, tone="dim")
             yield from (Row(place, place, Selection("rungs"), 2, tone="dim") for place in places)
         personas = [persona for persona in context.personas if wanted in persona.id.lower()]
+        if self._by_size:
+            personas.sort(key=lambda persona: -count_tokens(persona.body))
         if personas:
             yield Row(None, "")
             yield Row(
@@ -170,7 +163,7 @@ class Skills(SearchablePane):
 
     def _persona(self, context: Context, persona: Persona) -> Row:
         path = persona.path
-        status = context.verdicts[path].status if path else Status.LOADED if persona.selected else Status.IGNORED
+        status = context.verdicts[path].status if path else Status.LOADED
 
         def costs() -> tuple[str, ...]:
             entry = sum(part.tokens for part in context.parts_of(path) if part.is_entry) if path else 0
@@ -181,7 +174,7 @@ class Skills(SearchablePane):
             ("persona", path, persona.id),
             persona.id,
             Selection("persona", path, detail=persona.id),
-            glyph=f"  {GLYPHS[status]}",
+            glyph=f"  {GLYPHS[status] if path or persona.selected else ' '}",
             glyph_tone=status,
             tone="strong" if persona.selected else "dim" * (not persona.selectable),
             note="; ".join(facts),

@@ -13,6 +13,7 @@ from whatloads.formats.tokens import count_tokens
 from whatloads.live import Snapshot
 from whatloads.model import Context, Evidence, Owner, Part, Status
 from whatloads.presentation import about, first_file, glyph_status, persona_facts, signed
+from whatloads.tui.panes.chat_rows import by_message
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.document import Block
 from whatloads.wording import plural, series
@@ -94,7 +95,7 @@ def _overview(context: Context) -> View:
     text = (
         f"{AGENTS[context.agent].name} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
     )
-    general = [notice.message for notice in context.notices if not notice.path]
+    general = [notice.message for notice in context.warnings if not notice.path]
     return View(f"{text} Select a file to see why it is in or out.", remarks=general)
 
 
@@ -154,35 +155,40 @@ def _attachment(path: str, context: Context) -> View:
         return View(f"{path} is not attached. In Files, Space attaches it and shows what it pulls in.", stays=True)
     if attachment.idle:
         marked = _indices(context, lambda part: part.path == path and part.owner is Owner.CHAT)
-        return View(f"Attaching {path} pulls in nothing: {attachment.idle}.", marked=marked, stays=not marked)
-    brought = context.brought_by(path)
-    tokens = signed(sum(part.tokens for part in brought))
+        return View(
+            f"Attaching {paths.name(path)} pulls in nothing: {attachment.idle}.", marked=marked, stays=not marked
+        )
     marked = _indices(context, lambda part: part.trigger == path)
-    return View(
-        f"Attaching {path} pulls in {series((part.title for part in brought), most=3)}: {tokens} tokens.", marked=marked
-    )
+    return View(f"Attaching {paths.name(path)} pulls in {_summary(context.brought_by(path))}.", marked=marked)
 
 
 def _message(context: Context) -> View:
-    used = {skill.path for skill in context.skills if skill.active} | {p.path for p in context.personas if p.selected}
-    marked = _indices(context, lambda part: part.path is not None and part.path in used and not part.is_entry)
+    brought = by_message(context)
+    marked = _indices(context, lambda part: any(part is other for other in brought))
     marked = marked or _indices(context, lambda part: part.owner is Owner.CHAT)
-    remarks = [notice.message for notice in context.notices if not notice.path]
-    return View(
-        f"The message. This agent understands {AGENTS[context.agent].message_hint}.", remarks=remarks, marked=marked
-    )
+    remarks = [notice.message for notice in context.warnings if not notice.path]
+    if brought:
+        return View(f"The message pulls in {_summary(brought)}.", remarks=remarks, marked=marked)
+    hint = AGENTS[context.agent].message_hint
+    return View(f"The message pulls in nothing. This agent understands {hint}.", remarks=remarks, marked=marked)
+
+
+def _summary(parts: list[Part]) -> str:
+    names = series((paths.name(part.title) for part in parts), most=3)
+    return f"{names}: {signed(sum(part.tokens for part in parts))} tokens"
 
 
 def _file(selection: Selection, context: Context, disk: Disk) -> View:
     path = selection.path or ""
     verdict = context.verdicts.get(path)
     if verdict is None:
-        return _attachment(path, context)
+        is_known = disk.kind(context.naming.locate(path)) or any(other.path == path for other in context.attachments)
+        return _attachment(path, context) if is_known else View(f"{path} is gone.", stays=True)
     parts = context.parts_of(path)
     meant = [part for part in parts if part.layer == selection.layer] or [part for part in parts if not part.is_entry]
     if not meant and verdict.status in (Status.LISTED, Status.TRUNCATED):
         meant = parts
-    remarks = [notice.text + " (a guess)" * notice.guess for notice in context.notices if notice.path == path]
+    remarks = [notice.text + " (a guess)" * notice.guess for notice in context.warnings if notice.path == path]
     view = View(verdict.reason, verdict.status, verdict.evidence, remarks)
     if meant:
         return replace(view, marked=_indices(context, lambda part: any(part is other for other in meant)))

@@ -57,6 +57,7 @@ class Picker(ModalScreen[T | None]):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._shown = [choice for choice in self._all if event.value.lower() in choice.title.lower()]
+        self._shown = self._shown or [Choice("No match.", "", None)]
         self._fill()
 
     def on_input_submitted(self) -> None:

@@ -1,6 +1,6 @@
 """A foldable list with a cursor that keeps its place when the rows are made anew."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -77,11 +77,25 @@ class Outline(Lines):
         self.cursor = self._selectable_near(self.cursor if found is None else found, 1)
         if found is not None and 0 <= height_on_screen < self.size.height and self.scroll_y:
             self._scroll(found - height_on_screen)
-        if self.has_focus:
+        if self.has_focus or self.looks_focused:
             self._reveal(self.cursor)
             if before and found is None:
                 self.announce()
         self.refresh()
+
+    def pin_open(self, keys: Iterable[Hashable]) -> None:
+        self._folds.update(dict.fromkeys(keys, True))
+
+    def ancestors_of_cursor(self) -> Iterator[Hashable]:
+        depth = self.current.depth if self.current else 0
+        for row in reversed(self.rows[: self.cursor]):
+            if row.depth < depth:
+                depth = row.depth
+                yield row.key
+
+    def move_to_first_match(self) -> None:
+        """Past the headings of the groups that a filter has opened."""
+        self.move_to(next((index for index, row in enumerate(self.rows) if row.selection and not row.is_open), 0))
 
     def index_of(self, key: Hashable) -> int | None:
         return next((index for index, row in enumerate(self.rows) if row.key == key), None)
@@ -89,6 +103,7 @@ class Outline(Lines):
     def move_to(self, index: int, direction: int = 1) -> None:
         self.cursor = self._selectable_near(index, direction)
         self._reveal(0 if not any(row.selection for row in self.rows[: min(self.cursor, 3)]) else self.cursor)
+        self._reveal(min(self.cursor + 1, len(self.rows) - 1))
         self._reveal(self.cursor)
         self.refresh()
         self.announce()
@@ -165,6 +180,16 @@ class Outline(Lines):
             base += Style(reverse=is_active) if self.app.current_theme.ansi else Style(bgcolor=background)
         segments = [Segment(text, base + self.tone(tone)) for text, tone in _cells(row, width) if text]
         return Strip(segments).adjust_cell_length(width, base)
+
+
+def path_rows(row: Row, width: int) -> list[Row]:
+    """A row whose title is a path. One that does not fit takes two: its middle may be what tells it from others."""
+    folder, _, name = row.title.rstrip("/").rpartition("/")
+    room = width - 5 - 6 * bool(row.figures) - len(row.note)
+    if not folder or cell_len(row.title) <= room:
+        return [row]
+    row.title = name + "/" * row.title.endswith("/")
+    return [row, Row(None, shorten(visible_line(folder), width - 6), depth=row.depth + 3, tone="dim")]
 
 
 def _cells(row: Row, width: int) -> list[tuple[str, str]]:
