@@ -1,6 +1,8 @@
 """The question: which agent, started where, with what in the chat."""
 
 import os
+import sys
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -16,11 +18,10 @@ class Machine:
     platform: str = "linux"
     system_root: str = "/"
     """Where system-wide folders such as `/etc` hang; tests point it elsewhere."""
+    now: float = field(default_factory=time.time)
 
     @classmethod
     def current(cls, variables: Mapping[str, str] | None = None) -> "Machine":
-        import sys
-
         if variables is None:
             variables, home = os.environ, os.path.expanduser("~")
         else:

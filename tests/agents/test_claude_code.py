@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -137,6 +138,20 @@ def test_a_description_lost_to_the_budget_is_truncated(box):
     box.write({".claude/skills/s/SKILL.md": with_header(description="d" * 200)})
     context = box.context(env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": "6400"})
     assert (context.files[0].status, context.skills[0].entry) == ("truncated", "- s\n")
+
+
+@pytest.mark.parametrize(("uses", "keeps_its_description"), [(3, "today"), (5, "last-week")])
+def test_a_use_counts_half_after_a_week(box, uses, keeps_its_description):
+    now = time.time() * 1000
+    usage = {
+        "today": {"usageCount": 2, "lastUsedAt": now},
+        "last-week": {"usageCount": uses, "lastUsedAt": now - 6048e5},
+    }
+    box.write({f".claude/skills/{name}/SKILL.md": with_header(description="d" * 1400) for name in usage})
+    context = box.write({"~/.claude.json": json.dumps({"skillUsage": usage})}).context(
+        env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": "8000"}
+    )
+    assert [skill.name for skill in context.skills if ": " in skill.entry] == [keeps_its_description]
 
 
 def test_subagents(box):

@@ -44,9 +44,9 @@ def test_applicability(box, header, attached, status, evidence, notice):
     assert notice in about_rule if notice else about_rule == ""
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_saved_on_windows_reads_the_same(box, encoding):
-    box.write({RULE: with_header("body", applyTo="['src/**']").replace("\n", "\r\n").encode(encoding)})
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_a_file_reads_the_same_however_it_is_saved(box, encoding, line_end):
+    box.write({RULE: with_header("body", applyTo="['src/**']").replace("\n", line_end).encode(encoding)})
     assert statuses(box.context("intent-coding"))[RULE] == "waiting"
     assert ">\nbody\n<" in box.context("intent-coding", attach=["src/a.cs"]).prompt
 

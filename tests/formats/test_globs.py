@@ -66,6 +66,10 @@ def test_claude_names_the_pattern_that_matched():
     assert gitignore.claude_match(("src/*", "!src/a"), "src/a") is None
 
 
+def test_claude_takes_a_closing_escaped_star_as_a_wildcard():
+    assert gitignore.claude_match(("src\\*",), "src/a.ts")
+
+
 @pytest.mark.parametrize(
     "attempt",
     [

@@ -13,7 +13,7 @@ Value: TypeAlias = "str | bool | float | list[Value] | dict[str, Value] | None"
 LARGEST_HEADER = 256 * 1024
 _DEEPEST = 4
 _MOST_NODES = 20_000
-_FENCED = re.compile(r"---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
+_FENCED = re.compile(r"---[ \t]*+(?:\r\n?|\n)(.*?)(?<=[\r\n])---[ \t]*+(?:\r\n?|\n|\Z)", re.DOTALL)
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  # only PyYAML refuses them
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _WORDS: dict[str, Value] = {
@@ -91,6 +91,7 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
 
     if len(block) > LARGEST_HEADER:
         return Header(fault=Fault(first_line, f"it is over {LARGEST_HEADER:,} characters long"))
+    block = re.sub(r"\r\n?", "\n", block)
     try:
         top = yaml.compose(_CONTROLS.sub("\ufffd", block), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.MarkedYAMLError as error:

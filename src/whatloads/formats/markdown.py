@@ -6,17 +6,18 @@ from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from whatloads.formats.text import without_spans
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _AT_PATH = re.compile(r"(?:^|(?<=\s))@((?:[^\s\\]|\\ )+)")
 _MAY_IMPORT = re.compile(r"(?<![A-Za-z0-9])@[\w./~-]")
 _PATH_START = re.compile(r"[A-Za-z0-9._-]|~/|/.")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
 _LINK = re.compile(
-    r"`[^`]+`|(?P<image>!?)\[[^\n]{0,1000}?\]\((?P<link>[^\n]{1,1000}?)\)|(?i:#file:)(?P<file>[^\s#]+)",
+    r"`[^`]+`|(?P<image>!?)\[(?>.{0,500}?\]\()(?P<link>[^)]{1,500}+)\)|(?i:#file:)(?P<file>[^\s#]+)",
 )
 
 
@@ -75,7 +76,7 @@ def _runs_of_text(tokens: "list[Token]", definitions: dict[str, Any]) -> "Iterat
         if "@" not in token.content:
             continue
         if _is_comment(token):
-            yield _COMMENT.sub("", token.content), token
+            yield without_spans(token.content, "<!--", "-->"), token
         elif token.type == "inline":
             if enclosing[-2:] == ["li", "p"]:  # a list item's raw text is scanned too
                 yield token.content, token
@@ -109,6 +110,6 @@ def _without_comments(text: str, tokens: "list[Token]") -> str:
             first, last = token.map
             while last < len(lines) and lines[last] == "\n":
                 last += 1
-            rest = _COMMENT.sub("", "".join(lines[first:last]))
+            rest = without_spans("".join(lines[first:last]), "<!--", "-->")
             lines[first:last] = [rest] if rest.strip() else []
     return "".join(lines)

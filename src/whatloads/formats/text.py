@@ -53,6 +53,15 @@ def whole_lines(text: str, length: int) -> str:
     return head[: head.rindex("\n")] if "\n" in head[1:] else js_head(text, length)
 
 
+def without_spans(text: str, opening: str, closing: str) -> str:
+    """Less all that stands between the two marks, and the marks. A regular expression is quadratic on unclosed ones."""
+    kept, at = [], 0
+    while (start := text.find(opening, at)) >= 0 and (end := text.find(closing, start + len(opening))) >= 0:
+        kept.append(text[at:start])
+        at = end + len(closing)
+    return "".join(kept) + text[at:]
+
+
 def line_count(text: str) -> int:
     return text.count("\n") + (not text.endswith("\n"))
 

@@ -5,7 +5,8 @@ import textwrap
 
 from whatloads.formats.front_matter import LARGEST_HEADER, NO_HEADER, Fault, Header, Value
 
-_HEADER = re.compile(r"---[^\S\n]*(?:\n|\Z)(.*?)(?:^---[^\S\n]*(?:\n|\Z)|\Z)", re.DOTALL | re.MULTILINE)
+_FENCE = r"---[^\S\r\n]*+(?:\r\n?|\n|\Z)"
+_HEADER = re.compile(rf"{_FENCE}(.*?)(?:(?<=[\r\n]){_FENCE}|\Z)", re.DOTALL)
 _QUOTED = r"""\"(?:[^"\\]|\\.)*+"?|'(?:[^']|'')*+'?"""
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:#[^\n]*)?(?:\n|\Z))*+")
 _KEY = re.compile(rf"([ \t]*+)((?:{_QUOTED})|(?![\[{{\"']|-\s)(?:(?![ \t]#|:\s)[^\n])+?)[ \t]*:(?=\s)[ \t]*", re.DOTALL)

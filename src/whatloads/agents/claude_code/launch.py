@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from whatloads import paths
@@ -12,6 +13,7 @@ from whatloads.formats.text import decode
 from whatloads.model import Status
 
 SOURCES = ("user", "project", "local")
+_SECONDS_IN_A_WEEK = 7 * 24 * 3600
 _MANAGED_FOLDERS = {"darwin": "Library/Application Support/ClaudeCode", "win32": "Program Files/ClaudeCode"}
 
 
@@ -70,11 +72,22 @@ class Launch:
         value = self.variable(name).strip().lower()
         return True if value in ("1", "true", "yes", "on") else False if value in ("0", "false", "no", "off") else None
 
-    def externals_approved(self) -> bool:
-        """Asked only when it matters: Claude Code rewrites this file all the time, and it would be watched."""
+    @cached_property
+    def _state(self) -> object:
+        """Read only when it matters: Claude Code rewrites this file all the time, and it would be watched."""
         content = self._a.read(self._state_file) if self._state_file else None
-        state = content.parsed(strict_json) if content else None
-        return dig(state, "projects", self.project_key, "hasClaudeMdExternalIncludesApproved") is True
+        return content.parsed(strict_json) if content else None
+
+    def externals_approved(self) -> bool:
+        return dig(self._state, "projects", self.project_key, "hasClaudeMdExternalIncludesApproved") is True
+
+    def usage(self, skill: str) -> float:
+        """How often a skill was used. The count halves with each week since its last use, down to a tenth."""
+        count, last = (dig(self._state, "skillUsage", skill, key) for key in ("usageCount", "lastUsedAt"))
+        if not all(isinstance(value, int | float) and abs(value) < 1e18 for value in (count, last)):
+            return 0
+        weeks = max(self._a.machine.now - last / 1000, 0) / _SECONDS_IN_A_WEEK
+        return float(count * max(0.5**weeks, 0.1))
 
     def why_dropped(self, source: str) -> str | None:
         """Why `setting-sources` keeps a source out, if it does."""

@@ -1,6 +1,5 @@
 """The lines of a skill listing, within its budget."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads.agents.claude_code.launch import Launch
@@ -26,21 +25,21 @@ def budget(launch: Launch) -> int:
     return round(launch.model.window * per_token * (fraction or 0.01))
 
 
-def lines(launch: Launch, skills: list[SkillFile], spent: int) -> Iterator[Line]:
-    """Every entry starts as its name; then each description, in order, is kept if the whole still fits."""
+def lines(launch: Launch, skills: list[SkillFile], spent: int) -> list[Line]:
+    """Over budget, every entry starts as its name; then each description, most used first, is kept if it still fits."""
     whole = [_line(launch, skill) for skill in skills]
     limit = budget(launch)
-    bare = [f"- {skill.name}\n" for skill in skills]
-    room = limit - spent - sum(map(js_length, bare))
-    for line, name in zip(whole, bare, strict=True):
-        cost = js_length(line.text) - js_length(name)
+    if spent + sum(js_length(line.text) for line in whole) <= limit:
+        return whole
+    loss = f"the listing is over its budget of {limit:,} characters, so only its name is sent"
+    kept = [Line(skill, f"- {_names(skill)}\n", loss) for skill in skills]
+    room = limit - spent - sum(js_length(line.text) for line in kept)
+    for index in sorted(range(len(skills)), key=lambda index: -launch.usage(skills[index].name)):
+        cost = js_length(whole[index].text) - js_length(kept[index].text)
         if cost <= max(room, 0):
             room -= cost
-            yield line
-        else:
-            yield Line(
-                line.skill, name, f"the listing is over its budget of {limit:,} characters, so only its name is sent"
-            )
+            kept[index] = whole[index]
+    return kept
 
 
 def _line(launch: Launch, skill: SkillFile) -> Line:
@@ -51,5 +50,8 @@ def _line(launch: Launch, skill: SkillFile) -> Line:
     longest = int(chosen) if chosen and 1 <= chosen < 1e9 else _LONGEST_DESCRIPTION
     if (length := js_length(text)) > longest:
         text, loss = js_head(text, longest - 1) + "…", f"its description of {length:,} characters is cut to {longest:,}"
-    second = f" ({skill.second_name})" if skill.second_name else ""
-    return Line(skill, f"- {skill.name}{second}: {text}\n", loss)
+    return Line(skill, f"- {_names(skill)}: {text}\n", loss)
+
+
+def _names(skill: SkillFile) -> str:
+    return f"{skill.name} ({skill.second_name})" if skill.second_name else skill.name

@@ -63,5 +63,5 @@ def _parse(data: bytes) -> Document:
     text = as_utf8(data)
     header, body = vscode_front_matter.split(text)
     whole = trim(text)
-    hidden = not header.present and whole.startswith("---")
+    hidden = whole.startswith("---") and not text.startswith("---")
     return Document(header, body, whole, ("a BOM" if text.startswith(BOM) else "a blank line") * hidden)

@@ -10,7 +10,7 @@ from whatloads.agents.copilot_vscode import block, document
 from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.workspace import Workspace
-from whatloads.formats.text import js_head, js_length, line_count, trim
+from whatloads.formats.text import js_head, js_length, line_count, trim, without_spans
 from whatloads.model import Part, Skill, Status
 from whatloads.wording import plural
 
@@ -29,7 +29,7 @@ class Found(NamedTuple):
 
     @property
     def description(self) -> str:
-        return re.sub(r"<[^>]+>", "", self.document.header.string("description") or "")
+        return without_spans(self.document.header.string("description") or "", "<", ">")
 
 
 class Command(NamedTuple):

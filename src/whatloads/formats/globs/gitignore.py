@@ -58,12 +58,12 @@ def claude_match(patterns: tuple[str, ...], path: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _claude_lines(patterns: tuple[str, ...]) -> list[Line]:
-    """Last first. A `!` or `^` that opens a class is a plain member of it."""
+    """Last first. A `!` or `^` that opens a class is a plain member of it, and a closing `\\*` is a wildcard."""
 
     def plain_members(match: re.Match[str]) -> str:
         return "[\\" + match[0][1:] if match[0].startswith(("[!", "[^")) else match[0]
 
-    lines = filter(None, map(parse_line, reversed(patterns)))
+    lines = filter(None, (parse_line(re.sub(r"\\\*$", "*", pattern)) for pattern in reversed(patterns)))
     return [line._replace(glob=CLASS_OR_ESCAPE.sub(plain_members, line.glob)) for line in lines]
 
 

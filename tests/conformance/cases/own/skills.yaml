@@ -1022,3 +1022,291 @@
     instructions: []
     listed: [DESC_a, DESC_b, DESC_c, DESC_dbody, DESC_e, DESC_f, DESC_gbody]
     activated: []
+- id: claude-code-own-budget-usage
+  agent: claude-code
+  about: Over the budget, the most used skill keeps its description.
+  files:
+    repo/.claude/skills/a/SKILL.md:
+      parts:
+      - "---\ndescription: DESC_a "
+      - repeat: x
+        times: 1400
+      - |2
+
+        ---
+    repo/.claude/skills/b/SKILL.md:
+      parts:
+      - "---\ndescription: DESC_b "
+      - repeat: x
+        times: 1400
+      - |2
+
+        ---
+    repo/.claude/skills/c/SKILL.md:
+      parts:
+      - "---\ndescription: DESC_c "
+      - repeat: x
+        times: 1400
+      - |2
+
+        ---
+    home/.claude.json: '{"skillUsage": {"b": {"usageCount": 2, "lastUsedAt": 1}, "c": {"usageCount": 5, "lastUsedAt":
+      1}}}'
+  env:
+    SLASH_COMMAND_TOOL_CHAR_BUDGET: '8000'
+  evidence: recorded 2.1.358
+  expect:
+    instructions: []
+    listed: [DESC_c]
+    activated: []
+- id: claude-code-own-budget-default
+  agent: claude-code
+  about: The default budget of the listing.
+  files:
+    repo/.claude/skills/s00/SKILL.md:
+      parts:
+      - "---\nname: other0\ndescription: DESC_s0 "
+      - repeat: x
+        times: 1500
+      - |2
+
+        ---
+    repo/.claude/skills/s01/SKILL.md:
+      parts:
+      - "---\nname: other1\ndescription: DESC_s1 "
+      - repeat: x
+        times: 1453
+      - |2
+
+        ---
+    repo/.claude/skills/s02/SKILL.md:
+      parts:
+      - "---\nname: other2\ndescription: DESC_s2 "
+      - repeat: x
+        times: 1406
+      - |2
+
+        ---
+    repo/.claude/skills/s03/SKILL.md:
+      parts:
+      - "---\nname: other3\ndescription: DESC_s3 "
+      - repeat: x
+        times: 1359
+      - |2
+
+        ---
+    repo/.claude/skills/s04/SKILL.md:
+      parts:
+      - "---\nname: other4\ndescription: DESC_s4 "
+      - repeat: x
+        times: 1312
+      - |2
+
+        ---
+    repo/.claude/skills/s05/SKILL.md:
+      parts:
+      - "---\nname: other5\ndescription: DESC_s5 "
+      - repeat: x
+        times: 1265
+      - |2
+
+        ---
+    repo/.claude/skills/s06/SKILL.md:
+      parts:
+      - "---\nname: other6\ndescription: DESC_s6 "
+      - repeat: x
+        times: 1218
+      - |2
+
+        ---
+    repo/.claude/skills/s07/SKILL.md:
+      parts:
+      - "---\nname: other7\ndescription: DESC_s7 "
+      - repeat: x
+        times: 1171
+      - |2
+
+        ---
+    repo/.claude/skills/s08/SKILL.md:
+      parts:
+      - "---\nname: other8\ndescription: DESC_s8 "
+      - repeat: x
+        times: 1124
+      - |2
+
+        ---
+    repo/.claude/skills/s09/SKILL.md:
+      parts:
+      - "---\nname: other9\ndescription: DESC_s9 "
+      - repeat: x
+        times: 1077
+      - |2
+
+        ---
+    repo/.claude/skills/s10/SKILL.md:
+      parts:
+      - "---\nname: other10\ndescription: DESC_s10 "
+      - repeat: x
+        times: 1030
+      - |2
+
+        ---
+    repo/.claude/skills/s11/SKILL.md:
+      parts:
+      - "---\nname: other11\ndescription: DESC_s11 "
+      - repeat: x
+        times: 983
+      - |2
+
+        ---
+    repo/.claude/skills/s12/SKILL.md:
+      parts:
+      - "---\nname: other12\ndescription: DESC_s12 "
+      - repeat: x
+        times: 936
+      - |2
+
+        ---
+    repo/.claude/skills/s13/SKILL.md:
+      parts:
+      - "---\nname: other13\ndescription: DESC_s13 "
+      - repeat: x
+        times: 889
+      - |2
+
+        ---
+    repo/.claude/skills/s14/SKILL.md:
+      parts:
+      - "---\nname: other14\ndescription: DESC_s14 "
+      - repeat: x
+        times: 842
+      - |2
+
+        ---
+    repo/.claude/skills/s15/SKILL.md:
+      parts:
+      - "---\nname: other15\ndescription: DESC_s15 "
+      - repeat: x
+        times: 795
+      - |2
+
+        ---
+    repo/.claude/skills/s16/SKILL.md:
+      parts:
+      - "---\nname: other16\ndescription: DESC_s16 "
+      - repeat: x
+        times: 748
+      - |2
+
+        ---
+    repo/.claude/skills/s17/SKILL.md:
+      parts:
+      - "---\nname: other17\ndescription: DESC_s17 "
+      - repeat: x
+        times: 701
+      - |2
+
+        ---
+    repo/.claude/skills/s18/SKILL.md:
+      parts:
+      - "---\nname: other18\ndescription: DESC_s18 "
+      - repeat: x
+        times: 654
+      - |2
+
+        ---
+    repo/.claude/skills/s19/SKILL.md:
+      parts:
+      - "---\nname: other19\ndescription: DESC_s19 "
+      - repeat: x
+        times: 607
+      - |2
+
+        ---
+    repo/.claude/skills/s20/SKILL.md:
+      parts:
+      - "---\nname: other20\ndescription: DESC_s20 "
+      - repeat: x
+        times: 560
+      - |2
+
+        ---
+    repo/.claude/skills/s21/SKILL.md:
+      parts:
+      - "---\nname: other21\ndescription: DESC_s21 "
+      - repeat: x
+        times: 513
+      - |2
+
+        ---
+    repo/.claude/skills/s22/SKILL.md:
+      parts:
+      - "---\nname: other22\ndescription: DESC_s22 "
+      - repeat: x
+        times: 466
+      - |2
+
+        ---
+    repo/.claude/skills/s23/SKILL.md:
+      parts:
+      - "---\nname: other23\ndescription: DESC_s23 "
+      - repeat: x
+        times: 419
+      - |2
+
+        ---
+    repo/.claude/skills/s24/SKILL.md:
+      parts:
+      - "---\nname: other24\ndescription: DESC_s24 "
+      - repeat: x
+        times: 372
+      - |2
+
+        ---
+    repo/.claude/skills/s25/SKILL.md:
+      parts:
+      - "---\nname: other25\ndescription: DESC_s25 "
+      - repeat: x
+        times: 325
+      - |2
+
+        ---
+    repo/.claude/skills/s26/SKILL.md:
+      parts:
+      - "---\nname: other26\ndescription: DESC_s26 "
+      - repeat: x
+        times: 278
+      - |2
+
+        ---
+    repo/.claude/skills/s27/SKILL.md:
+      parts:
+      - "---\nname: other27\ndescription: DESC_s27 "
+      - repeat: x
+        times: 231
+      - |2
+
+        ---
+    repo/.claude/skills/s28/SKILL.md:
+      parts:
+      - "---\nname: other28\ndescription: DESC_s28 "
+      - repeat: x
+        times: 184
+      - |2
+
+        ---
+    repo/.claude/skills/s29/SKILL.md:
+      parts:
+      - "---\nname: other29\ndescription: DESC_s29 "
+      - repeat: x
+        times: 137
+      - |2
+
+        ---
+  evidence: recorded 2.1.358
+  expect:
+    instructions: []
+    listed: [DESC_s0, DESC_s1, DESC_s10, DESC_s11, DESC_s12, DESC_s13, DESC_s14, DESC_s15, DESC_s16, DESC_s17, DESC_s18,
+      DESC_s19, DESC_s2, DESC_s20, DESC_s21, DESC_s22, DESC_s25, DESC_s3, DESC_s4, DESC_s5, DESC_s6, DESC_s7, DESC_s8,
+      DESC_s9]
+    activated: []
