@@ -147,7 +147,8 @@ class Live:
                 self._update(context=_counted(project.context(situation, survey=False)))
             context = _counted(project.context(situation))
         except UsageError as error:
-            refused = situation if is_new and before.context else None
+            was_sound = before.context and (before.refused or not before.error)
+            refused = situation if is_new and was_sound else None
             self._situation = self._situation if refused else situation
             self._update(error=str(error), refused=refused, tree=project.tree())
             return

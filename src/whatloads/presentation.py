@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
-from whatloads.model import Context, Evidence, Part, Persona, Status, Verdict
+from whatloads.model import Context, Evidence, Part, Persona, Rung, Status, Verdict
 from whatloads.wording import series
 
 GLYPHS = {
@@ -94,6 +94,14 @@ def _common_folder(verdicts: list[Verdict]) -> str:
     while not paths.is_within(verdicts[-1].path, folder):
         folder = paths.parent(folder)
     return folder
+
+
+def rungs_by_step(context: Context) -> dict[str, list[Rung]]:
+    """Settings come last: whoever asks where the agent looked is after its instructions."""
+    steps: dict[str, list[Rung]] = {}
+    for rung in sorted(context.rungs, key=lambda rung: rung.step == "Settings"):
+        steps.setdefault(rung.step, []).append(rung)
+    return steps
 
 
 def first_file(context: Context) -> str:

@@ -54,6 +54,21 @@ def test_each_bad_file_is_one_verdict_and_the_rest_shows(box, agent):
     assert set(found.values()) <= {"broken", "excluded"}
 
 
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_folder_that_cannot_be_read_is_broken(box, agent):
+    project, situation = box.write({f"{RULES[agent]}/r.md": "text"}).ask(agent)
+    listing = project.source.listing
+
+    def refuse(folder):
+        if folder == box.path(RULES[agent]):
+            raise PermissionError(13, "Permission denied")
+        return listing(folder)
+
+    project.source.listing = refuse
+    (verdict,) = project.context(situation).files
+    assert (verdict.path, verdict.reason) == (RULES[agent], "this folder cannot be read: permission denied.")
+
+
 @pytest.mark.parametrize("agent", ["claude-code", "copilot-vscode"])
 def test_an_exploding_pattern_is_broken_with_its_line(box, agent):
     box.write({".claude/rules/r.md": with_header(description="d", paths=f'"{"{a,b}" * 20}"')})

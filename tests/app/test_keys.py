@@ -3,6 +3,7 @@
 import contextlib
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from scenes import NARROW, WIDE, demo_app, press, screen_text, settle
 from textual.binding import Binding
 
 from whatloads import UsageError
+from whatloads.situation import Setting
 from whatloads.tui import editor
 from whatloads.tui.app import Inspector
 from whatloads.tui.panes.suggestions import suggest
@@ -192,6 +194,26 @@ async def test_a_wrong_option_is_refused_and_taken_back():
         await press(pilot, "a", *["down"] * 6, "enter", *"usr", "enter")
         assert 'cannot hold "usr"' in screen_text(app)
         assert app.main.situation.settings == ()
+
+
+async def test_a_stale_option_does_not_bar_the_way_to_its_agent(box):
+    project, situation = box.ask()
+    situation = replace(situation, settings=(Setting("copilot-vscode", "agent", "deleted"),))
+    async with running(Inspector(project, situation, watch=False)) as (app, pilot):
+        await press(pilot, "a", "down", "enter")
+        assert (context(app).agent, context(app).situation.options) == ("copilot-vscode", {})
+
+
+async def test_the_mouse_selects_attaches_and_switches_tabs():
+    async with running() as (app, pilot):
+        await pilot.click(app.main.files.outline, offset=(8, 4))
+        await settle(pilot)
+        assert reason(app).startswith("✕ Shadowed")
+        await pilot.double_click(app.main.files.outline, offset=(8, 6))
+        await pilot.click("#tab-skills")
+        await settle(pilot)
+        assert [attachment.path for attachment in context(app).attachments] == ["GEMINI.md"]
+        assert "3 Skills" in screen_text(app)
 
 
 async def test_copy_and_save(tmp_path):

@@ -107,7 +107,7 @@ def test_javascripts_view_of_text():
     assert whole_lines("one\ntwo\nthree", 8) == "one\ntwo"
     assert whole_lines("a😀b", 2) == "a"
     names = ["10", "9", "a", "a_b", "a-b", "a.b", "aB", "Ab2"]
-    assert sorted(names[::-1], key=dictionary_order) == names
+    assert sorted(set(names), key=dictionary_order) == names
 
 
 def test_nothing_that_is_shown_takes_effect():

@@ -1,7 +1,6 @@
 """`whatloads show`: the layers and the verdicts, or the prompt itself."""
 
 import argparse
-from itertools import groupby
 
 from whatloads.agents.registry import AGENTS
 from whatloads.cli import common
@@ -9,7 +8,7 @@ from whatloads.cli.arguments import question
 from whatloads.cli.output import as_json, as_prompt, line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Context, Evidence, Status, Verdict
-from whatloads.presentation import Fold, about, bar, first_file, fold, glyph_status, not_loaded
+from whatloads.presentation import Fold, about, bar, first_file, fold, glyph_status, not_loaded, rungs_by_step
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import plural, series
@@ -104,7 +103,7 @@ def _layers(context: Context) -> None:
 def _nothing_loads(context: Context) -> None:
     agent = AGENTS[context.agent]
     _section(f"Nothing of yours loads. Create {first_file(context)} to start. {agent.name} looked in:")
-    for step, rungs in groupby(context.rungs, lambda rung: rung.step):
+    for step, rungs in rungs_by_step(context).items():
         line(f"  {step}: ", (", ".join(rung.place for rung in rungs), "dim"))
 
 

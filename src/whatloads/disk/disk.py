@@ -69,6 +69,14 @@ class Disk:
             return []
         return sorted(listing[0] + listing[1])
 
+    def why_unlistable(self, folder: str) -> str | None:
+        try:
+            if self.is_folder(folder):
+                self._store.listing(self.real(folder))
+        except OSError as error:
+            return error.strerror or str(error)
+        return None
+
     def walk(self, folder: str, depth: int = 64, skip: Container[str] = ()) -> Iterator[str]:
         """All but folders, depth first, up to `depth` subfolders down. Each real folder is entered once."""
         entered: set[str] = set()

@@ -50,5 +50,9 @@ def set_option(key: str, value: str) -> Edit:
     return edit
 
 
+def drop_options(old: Situation) -> Situation:
+    return replace(old, settings=tuple(setting for setting in old.settings if setting.agent != old.agent))
+
+
 def _toggled(items: tuple[str, ...], item: str) -> tuple[str, ...]:
     return tuple(other for other in items if other != item) if item in items else (*items, item)

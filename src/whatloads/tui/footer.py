@@ -14,7 +14,7 @@ class Footer(Widget):
 
     def render(self) -> Content:
         hints: dict[str, Content] = {}
-        for active in self.screen.active_bindings.values():
+        for active in sorted(self.screen.active_bindings.values(), key=lambda active: active.binding.key != "space"):
             binding = active.binding
             if binding.show and active.enabled and binding.action not in hints:
                 key = (self.app.get_key_display(binding), "bold $text-primary")

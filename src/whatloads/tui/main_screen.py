@@ -18,7 +18,7 @@ from whatloads.disk.disk import Disk
 from whatloads.live import TIMER_SECONDS, Live, Snapshot
 from whatloads.project import Project
 from whatloads.situation import Situation
-from whatloads.tui import handoff
+from whatloads.tui import edits, handoff
 from whatloads.tui.agent_menu import AgentMenu
 from whatloads.tui.edits import Edit
 from whatloads.tui.footer import Footer
@@ -155,7 +155,10 @@ class MainScreen(Screen[None]):
             self.set_reactive(MainScreen.situation, pinned)
         if context and snapshot.refused == self.situation:
             self.notify(snapshot.error, severity="error")
-            self.situation = context.situation
+            # An option that another agent kept may have gone stale since, and must not bar the way back to it.
+            retry = edits.drop_options(self.situation)
+            is_stale = retry.agent != context.agent and retry != self.situation
+            self.situation = retry if is_stale else context.situation
         if snapshot.watch_fault and not before.watch_fault:
             text = (
                 f"{snapshot.watch_fault}. Files are checked every {TIMER_SECONDS:g} seconds instead; r reads them now."
@@ -219,21 +222,14 @@ class MainScreen(Screen[None]):
         handoff.save(self.app, *self._text(whole))
 
     def action_copy_path(self) -> None:
-        if self.selection.path:
-            handoff.copy(self.app, self.selection.path, "the path")
+        if path := self.selection.file or self.selection.path:
+            handoff.copy(self.app, path, "the path")
         else:
             self.notify("Select a file first.", severity="warning")
 
     def action_edit(self) -> None:
         context, selection = self.snapshot.context, self.selection
-        path = (
-            selection.detail
-            if selection.layer == "support"
-            else selection.path * (selection.kind != "folder")
-            if selection.path
-            else None
-        )
-        text = ""
+        path, text = selection.file, ""
         if self._pane is self.preview and (in_view := self.preview.document.line_in_view()):
             path, text = in_view[0].path or path, in_view[1].strip()
         if not (context and path):

@@ -15,3 +15,10 @@ class Selection:
     detail: str = ""
     """A label, a skill's level, a built-in agent's id, or the sentence to show."""
     line: int | None = None
+
+    @property
+    def file(self) -> str | None:
+        """The file that the preview is about."""
+        if self.kind == "skill" and self.layer == "support":
+            return self.detail
+        return None if self.kind == "folder" else self.path

@@ -15,13 +15,12 @@ _TOKENS_ON_MEMORY = 460  # the part of the base prompt that explains auto memory
 
 def assemble(a: Assembly) -> None:
     launch = Launch(a)
-    team = subagents.collect(a, launch)
+    # What loads at the start is settled first, though the message's mentions stand ahead of it.
     instructions = Instructions(a, launch)
+    start_files = instructions.at_start()
+    team = subagents.collect(a, launch)
     skills = Skills(a, launch, team)
     chat = Chat(a, launch, instructions, skills)
-
-    # What loads at the start is settled first, though the message's mentions stand ahead of it.
-    start_files = instructions.at_start()
     mentions, message = chat.message()
     listings = [
         *_vendor(launch, "Environment, deferred tools and date", 322),

@@ -38,6 +38,7 @@ def assemble(a: Assembly) -> None:
     a.parts += team.mode_instructions
     a.parts.append(placeholder("Workspace context"))
     for path in a.situation.attachments:
+        a.idle(path, "no rule has a pattern that fits it")
         if (text := steps.attached_text(a, path)) is not None:
             a.parts.append(a.chat(f'<attachment filePath="{path}">\n{text}\n</attachment>\n', path))
     a.parts += command.parts

@@ -43,6 +43,8 @@ class Block:
                 a.judge(path, Status.EXCLUDED, "it is empty.")
             elif (twin := self._texts.setdefault(found.whole, path)) != path:
                 a.judge(path, Status.SHADOWED, f"{a.show(twin)} already brought the same text.", cause=twin)
+                if trigger:
+                    a.idle(trigger, f"it fits {a.show(path)}, whose text {a.show(twin)} already brought")
             else:
                 a.judge(path, Status.LOADED, why, line=line, cause=linked_from or trigger)
                 self.parts.append(

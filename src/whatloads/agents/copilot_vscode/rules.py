@@ -55,8 +55,6 @@ def applying(a: Assembly, workspace: Workspace, rules: list[Rule], cannot_read: 
         for path in a.situation.attachments:
             a.idle(path, f"{_APPLYING} is off")
     decided = [_decide(a, workspace, rule, cannot_read) for rule in rules]
-    for path in a.situation.attachments:
-        a.idle(path, "no rule has a pattern that fits it")
     return [inclusion for inclusion in decided if inclusion]
 
 

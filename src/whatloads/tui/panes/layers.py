@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from whatloads import paths
 from whatloads.live import Snapshot
 from whatloads.model import Context, Evidence, Layer, Owner, Part, Status, Verdict
-from whatloads.presentation import GLYPHS, Fold, about, fold, glyph_status, not_loaded
+from whatloads.presentation import GLYPHS, Fold, about, fold, glyph_status, not_loaded, rungs_by_step
 from whatloads.tui.panes.pane import ListPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
@@ -89,7 +89,8 @@ class Layers(ListPane):
                 "dim" * (not rung.present),
                 rung.step,
             )
-            for rung in context.rungs
+            for rungs in rungs_by_step(context).values()
+            for rung in rungs
         )
         yield from self._group(Row("rungs", "Where the agent looked", Selection("rungs"), tone="dim"), places, False)
 

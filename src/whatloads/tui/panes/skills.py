@@ -31,11 +31,12 @@ class Skills(ListPane):
         self._by_size = False
 
     def watch_snapshot(self) -> None:
-        if self.display:
+        if self.outline.rows:  # not before the tab is first opened
             self.redraw()
 
     def take_focus(self) -> None:
-        self.redraw()
+        if not self.outline.rows:
+            self.redraw()
         super().take_focus()
 
     def status(self) -> str:
@@ -83,6 +84,7 @@ class Skills(ListPane):
 
     def rows(self) -> Iterator[Row]:
         if not (context := self.snapshot.context):
+            yield Row(None, "Reading…", tone="dim")
             return
         wanted = self.typed.lower()
         skills = [skill for skill in context.skills if wanted in f"{skill.name} {skill.source}".lower()]

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
@@ -12,7 +11,7 @@ from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import count_tokens
 from whatloads.live import Snapshot
 from whatloads.model import Context, Evidence, Owner, Part, Status
-from whatloads.presentation import about, first_file, glyph_status, persona_facts, signed
+from whatloads.presentation import about, first_file, glyph_status, persona_facts, rungs_by_step, signed
 from whatloads.tui.panes.chat_rows import by_message
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.document import Block
@@ -102,20 +101,13 @@ def _overview(context: Context) -> View:
 def _where_it_looked(context: Context) -> View:
     agent = AGENTS[context.agent]
     blocks = []
-    for index, (step, rungs) in enumerate(
-        groupby(sorted(context.rungs, key=_step_order(context)), lambda rung: rung.step)
-    ):
+    for step, rungs in rungs_by_step(context).items():
         text = "".join(f"{'✓' if rung.present else ' '} {rung.place}\n" for rung in rungs)
-        blocks.append(Block(index, text, "dim", step))
+        blocks.append(Block(step, text, "dim", step))
     if context.layers:
         return View(f"{agent.name} looks in these places; ✓ marks those that exist.", blocks=blocks)
     advice = f"Create {first_file(context)} to begin, or press a to try another agent."
     return View(f"Nothing of yours loads. {advice} {agent.name} looked here:", blocks=blocks)
-
-
-def _step_order(context: Context) -> Callable[..., int]:
-    steps = list(dict.fromkeys(rung.step for rung in context.rungs))
-    return lambda rung: steps.index(rung.step)
 
 
 def _layer(selection: Selection, context: Context) -> View:

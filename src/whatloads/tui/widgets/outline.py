@@ -173,12 +173,14 @@ class Outline(Lines):
         if index >= len(self.rows):
             return Strip.blank(width, base)
         row = self.rows[index]
+        cells = _cells(row, width)
         if index == self.cursor and row.selection:
             is_active = self.has_focus or self.looks_focused
-            background = self.tone("cursor" if is_active else "resting-cursor").bgcolor
-            # The terminal's own colours cannot be blended, so there the row is inverted.
-            base += Style(reverse=is_active) if self.app.current_theme.ansi else Style(bgcolor=background)
-        segments = [Segment(text, base + self.tone(tone)) for text, tone in _cells(row, width) if text]
+            if not self.app.current_theme.ansi:
+                base += Style(bgcolor=self.tone("cursor" if is_active else "resting-cursor").bgcolor)
+            elif is_active:  # the terminal's own colours cannot be blended
+                base, cells = base + Style(reverse=True), [(text, "") for text, _ in cells]
+        segments = [Segment(text, base + self.tone(tone)) for text, tone in cells if text]
         return Strip(segments).adjust_cell_length(width, base)
 
 
