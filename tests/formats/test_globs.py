@@ -3,14 +3,16 @@ import random
 import shutil
 import subprocess
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
+import regex
 
 from whatloads.agents.places import INTEREST
 from whatloads.disk.store import RealStore
 from whatloads.disk.tree import Scanner
 from whatloads.formats.globs import claude, gitignore, intent, vscode
-from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.globs.engine import GlobError, compile_regex
 
 with (Path(__file__).parents[1] / "data" / "copilot-vscode.tsv").open(encoding="utf-8", newline="") as file:
     VSCODE_ANSWERS = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
@@ -83,6 +85,14 @@ def test_claude_takes_a_closing_escaped_star_as_a_wildcard():
 def test_a_pattern_that_would_explode_is_given_up(attempt):
     with pytest.raises(GlobError):
         attempt()
+
+
+def test_one_chance_timeout_does_not_condemn_a_pattern(monkeypatch):
+    fullmatch = Mock(side_effect=[TimeoutError, "a match", "a match"])
+    monkeypatch.setattr(regex, "compile", lambda _: Mock(fullmatch=fullmatch))
+    test = compile_regex("a", ignore_case=False, risky=True)
+    assert test("a")
+    assert test("a")
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git to compare with")

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 MOST_EXPANSIONS = 1000
 LONGEST_PATTERN = 4096
-_SECONDS = 0.25
+_SECONDS = 0.1
+_TRIES = 3
 
 Test = Callable[[str], bool]
 CLASS_OR_ESCAPE = re.compile(r"\\.|\[[!^]?\]?(?:\\.|[^\]\\])*+\]")
@@ -55,8 +57,8 @@ def translate(globs: tuple[str, ...], *, extended: bool = False) -> str:
 
 @lru_cache(maxsize=8192)
 def compile_globs(globs: tuple[str, ...], *, ignore_case: bool, extended: bool = False) -> Test:
-    # Only runs of `**` and repeating extglobs can explode; the rest takes the cheaper `re`.
-    risky = extended or any(glob.count("**") > 3 for glob in globs)
+    # Only runs of `**` and extglobs can explode; the rest takes the cheaper `re`.
+    risky = any(glob.count("**") > 3 or (extended and "(" in glob) for glob in globs)
     return compile_regex(translate(globs, extended=extended), ignore_case=ignore_case, risky=risky)
 
 
@@ -79,11 +81,11 @@ def compile_regex(expression: str, *, ignore_case: bool, risky: bool) -> Test:
 
     def test(path: str) -> bool:
         nonlocal exploded
-        try:
-            if not exploded:
-                return guarded.fullmatch(path, timeout=_SECONDS) is not None
-        except TimeoutError:
-            exploded = True
+        # The limit counts the whole process's time, so another thread's work can trip it once by chance.
+        for _ in range(0 if exploded else _TRIES):
+            with suppress(TimeoutError):
+                return guarded.fullmatch(path, timeout=_SECONDS, concurrent=False) is not None
+        exploded = True
         raise GlobError("matching it takes too long")
 
     return test
