@@ -168,7 +168,7 @@ def test_what_has_no_effect_is_a_notice_and_exits_with_0(run):
         ("# ours\nbudgte = 1", '.whatloads.toml:2: there is no key "budgte". Did you mean budget?'),
         ('agents = [\n"claud-code"]', '.whatloads.toml:2: there is no agent "claud-code"'),
         ("[[expect]]\nloads = 'a'", ".whatloads.toml:2: loads must be a list of strings."),
-        ("agents = [", ".whatloads.toml is not TOML"),
+        ("agents = [", ".whatloads.toml: not TOML"),
     ],
 )
 def test_an_unusable_configuration_exits_with_2(run, box, text, message):

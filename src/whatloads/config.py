@@ -9,6 +9,8 @@ from whatloads import paths
 from whatloads.agents.places import NAMES
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
+from whatloads.formats.front_matter import Fault
+from whatloads.formats.settings import toml
 from whatloads.formats.text import decode
 from whatloads.wording import offer
 
@@ -44,13 +46,9 @@ def load(disk: Disk, root: str) -> Config:
 
 
 def _parse(data: bytes) -> Config:
-    import tomllib
-
-    text = decode(data)
-    try:
-        top = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{FILE_NAME} is not TOML: {error}.") from None
+    text, top = decode(data), toml(data)
+    if isinstance(top, Fault):
+        raise UsageError(f"{FILE_NAME}{f':{top.line}' if top.line else ''}: {top.cause}.")
     _check(top, _TOP, text)
     for table in top.get("expect", ()):
         _check(table, _EXPECT, text)

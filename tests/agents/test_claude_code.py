@@ -97,7 +97,7 @@ def test_memory_lies_under_the_slug_of_the_git_root_and_is_cut(box):
     box.write({memory: "".join(f"note {n}\n" for n in range(1, 211))})
     context = box.context(start="sub")
     assert context.verdicts[memory].status == "truncated"
-    assert context.parts_of(memory)[0].cut == "10 lines lost after line 200 of its text"
+    assert context.parts_of(memory)[0].cut == "10 lines lost after line 200"
     assert "> note 200\n" in context.prompt
     assert "note 202" not in context.prompt
     assert statuses(box.context(env={"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"})) == {memory: "excluded"}

@@ -1,27 +1,59 @@
 """The agents that whatloads models, and how one is chosen and its options checked."""
 
+import importlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from whatloads.agents import claude_code, copilot_vscode, intent, places
+from whatloads.agents import intent, places
 from whatloads.agents.intent import solution
-from whatloads.agents.spec import Agent
+from whatloads.agents.spec import Agent, Option
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.situation import Setting, Situation
-from whatloads.wording import offer, plural, series
+from whatloads.wording import offer, plural
 
-AGENTS = {agent.id: agent for agent in (intent.CODING, intent.MODELING, claude_code.AGENT, copilot_vscode.AGENT)}
+_HOMES = {
+    "intent-coding": "intent:CODING",
+    "intent-modeling": "intent:MODELING",
+    "claude-code": "claude_code:AGENT",
+    "codex": "codex:AGENT",
+    "gemini-cli": "gemini_cli:AGENT",
+    "opencode": "opencode:AGENT",
+    "copilot-cli": "copilot_cli:AGENT",
+    "copilot-vscode": "copilot_vscode:AGENT",
+    "cursor": "cursor:AGENT",
+    "praisonai": "praisonai:AGENT",
+    "automaker": "automaker:AGENT",
+}
 _ORDER_OF_TIES = ("claude-code", "copilot-vscode")
 
 
+class _Registry(Mapping[str, Agent]):
+    """Imports an agent when it is first asked for: most runs need one."""
+
+    def __getitem__(self, name: str) -> Agent:
+        module, _, value = _HOMES[name].partition(":")
+        agent: Agent = getattr(importlib.import_module(f"whatloads.agents.{module}"), value)
+        return agent
+
+    def __contains__(self, name: object) -> bool:
+        return name in _HOMES
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_HOMES)
+
+    def __len__(self) -> int:
+        return len(_HOMES)
+
+
+AGENTS: Mapping[str, Agent] = _Registry()
+
+
 def agent_named(name: str) -> Agent:
-    if name in AGENTS:
-        return AGENTS[name]
-    if name in places.NAMES:
-        raise UsageError(f"whatloads does not model {places.NAMES[name]}. Choose from {series(AGENTS)}.")
-    raise UsageError(f'There is no agent "{name}". {offer(name, AGENTS)}')
+    if name not in AGENTS:
+        raise UsageError(f'There is no agent "{name}". {offer(name, AGENTS)}')
+    return AGENTS[name]
 
 
 def likeliest(disk: Disk, root: str, start: str, notable_files: Sequence[str]) -> tuple[str, str]:
@@ -42,6 +74,8 @@ def with_agent(situation: Situation, agent: Agent) -> Situation:
     """The situation with its agent fixed, and each setting checked and tied to its agent."""
     settings = list(situation.settings)
     if situation.persona is not None:
+        if agent.persona_key is None:
+            raise UsageError(f"{agent.name} has no way to choose an agent definition.")
         settings.append(Setting(agent.id, agent.persona_key, situation.persona))
     return replace(situation, agent=agent.id, persona=None, settings=tuple(_checked(settings, agent)))
 
@@ -54,12 +88,20 @@ def _checked(settings: list[Setting], chosen: Agent) -> Iterable[Setting]:
         option = options.get(setting.key)
         if option is None:
             raise UsageError(f'{agent.name} has no option "{setting.key}". {offer(setting.key, options)}')
-        value = setting.value
-        if option.switch and (value := value.strip().lower()) not in ("true", "false"):
-            raise UsageError(f'The option {option.key} is a switch: give true or false, not "{setting.value}".')
-        for member in filter(None, map(str.strip, value.split(","))) if option.members else ():
-            if member not in option.members:
-                raise UsageError(f'The option {option.key} cannot hold "{member}". {offer(member, option.members)}')
+        value = _checked_value(option, setting.value)
         key = (agent.id, option.key)
         values[key] = f"{values[key]},{value}" if option.is_list and key in values else value
     return (Setting(agent, key, value) for (agent, key), value in values.items())
+
+
+def _checked_value(option: Option, written: str) -> str:
+    value = written.strip().lower() if option.switch else written
+    if option.switch and value not in ("true", "false"):
+        raise UsageError(f'The option {option.key} is a switch: give true or false, not "{written}".')
+    if option.is_number and not (value.strip().isdecimal() and len(value) < 16):
+        raise UsageError(f'The option {option.key} takes a whole number, not "{written}".')
+    members = filter(None, map(str.strip, value.split(","))) if option.is_list else [value]
+    for member in members if option.members else ():
+        if member not in option.members:
+            raise UsageError(f'The option {option.key} cannot hold "{member}". {offer(member, option.members)}')
+    return value

@@ -18,7 +18,8 @@ class Option:
     is_list: bool = False
     """A comma list: setting it again adds to it."""
     members: tuple[str, ...] = ()
-    """All that the list may hold, where that is fixed."""
+    """All that the value, or the list, may hold, where that is fixed."""
+    is_number: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,8 @@ class Agent:
     evidence: Evidence
     """How its rules are known, unless a verdict says otherwise."""
     options: tuple[Option, ...]
-    persona_key: str
+    persona_key: str | None
+    """The option that chooses an agent definition, if one can be chosen."""
     message_hint: str
     """What it understands in a message."""
     first_file: str

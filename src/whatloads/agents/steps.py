@@ -6,10 +6,12 @@ from whatloads import paths
 from whatloads.agents.assembly import Assembly
 from whatloads.disk.store import Kind
 from whatloads.errors import UsageError
+from whatloads.formats.front_matter import Fault
 from whatloads.formats.globs.engine import GlobError
-from whatloads.formats.text import decode, is_binary, is_utf16
+from whatloads.formats.settings import Settings
+from whatloads.formats.text import as_utf8, decode, is_binary, is_utf16, line_count
 from whatloads.model import Status
-from whatloads.wording import offer, series
+from whatloads.wording import offer, plural, series
 
 LONGEST_ATTACHMENT = 1024 * 1024
 SORTED_ORDER = "Within one folder the agent takes files in the file system's order; here they are sorted by name."
@@ -36,6 +38,36 @@ def judge_if_garbled(a: Assembly, path: str, data: bytes) -> None:
     if is_utf16(data):
         reason = "line 1: it is saved as UTF-16 and read as UTF-8, so the model gets noise; save it as UTF-8."
         a.judge(path, Status.BROKEN, reason, line=1)
+
+
+def utf8_text(a: Assembly, path: str) -> str | None:
+    """A file as an agent reads it that takes all for UTF-8. A BOM stays."""
+    if not (content := a.read(path)):
+        return None
+    judge_if_garbled(a, path, content.data)
+    return content.parsed(as_utf8)
+
+
+def settings_file(
+    a: Assembly, path: str, parser: Callable[[bytes], Settings | Fault], consequence: str = "the whole file is ignored"
+) -> Settings | None:
+    """None if it is absent, or faulty and so `broken`."""
+    if not a.look("Settings", path) or not (content := a.read(path)):
+        return None
+    found = content.parsed(parser)
+    if isinstance(found, Fault):
+        a.judge(path, Status.BROKEN, f"{found}, so {consequence}.", line=found.line)
+        return None
+    return found
+
+
+def judge_cut(a: Assembly, path: str, whole: str, kept: str, limit: str) -> str:
+    """The verdict on a file of whose text only the start is sent. Returns what its part says of the cut."""
+    lines = line_count(kept)
+    lost = line_count(whole) - lines
+    cut = f"{plural(lost, 'line')} lost after line {lines:,}" if lost > 0 else f"the end of line {lines:,} is lost"
+    a.judge(path, Status.TRUNCATED, f"{limit}: {cut}.", line=lines)
+    return cut
 
 
 def first_match(a: Assembly, rule: str, line: int | None, match: Callable[[str], str | None]) -> tuple[str, str] | None:

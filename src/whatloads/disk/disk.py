@@ -1,7 +1,7 @@
 """What agents ask. Links are resolved here, hop by hop, so the store sees, and the watcher covers, each hop."""
 
 import errno
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 
 from whatloads import paths
 from whatloads.disk.store import Content, Kind, Node, Store
@@ -95,7 +95,11 @@ class Disk:
         return enter(folder, depth)
 
     def git_root(self, folder: str) -> str | None:
-        return next((up for up in paths.upward(folder) if self.kind(paths.child(up, ".git"))), None)
+        return self.nearest_with(folder, (".git",))
+
+    def nearest_with(self, folder: str, markers: Sequence[str]) -> str | None:
+        """The nearest folder, from this one up, that holds an entry of one of these names."""
+        return next((up for up in paths.upward(folder) if any(self.kind(paths.child(up, m)) for m in markers)), None)
 
     def _link_target(self, path: str) -> str:
         node = self._own_node(path)[1]

@@ -1,6 +1,7 @@
 """Front matter: where it lies in a file, and its keys as YAML 1.2 reads them."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
@@ -40,6 +41,8 @@ class Header:
     lines: Mapping[str, int] = field(default_factory=dict)
     fault: Fault | None = None
     present: bool = True
+    repeated: frozenset[str] = frozenset()
+    """Keys that are written twice; the last stands in `values`."""
 
     def string(self, key: str) -> str | None:
         value = self.values.get(key)
@@ -116,6 +119,7 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
     return Header(
         {key.value: reader.value(value, _DEEPEST) for key, value in pairs},
         {key.value: first_line + key.start_mark.line for key, _ in pairs},
+        repeated=frozenset(key for key, count in Counter(key.value for key, _ in pairs).items() if count > 1),
     )
 
 

@@ -1,4 +1,4 @@
-"""Settings files in JSON, strict or with comments."""
+"""Settings files in JSON, strict or with comments, and in TOML."""
 
 import json
 import re
@@ -24,6 +24,25 @@ def strict_json(data: bytes) -> Settings | Fault:
 
 def json_with_comments(data: bytes) -> Settings | Fault:
     return _object(_relaxed(decode(data)))
+
+
+def toml(data: bytes) -> Settings | Fault:
+    import tomllib
+
+    try:
+        return tomllib.loads(decode(data))
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"\(at line (\d+)", str(error))
+        return Fault(int(line[1]) if line else None, f"not TOML ({str(error).partition(' (at ')[0].lower()})")
+
+
+def merged(weaker: Settings, stronger: Settings) -> Settings:
+    """Tables merge key by key, and a key keeps its first place; any other value is replaced."""
+    result = dict(weaker)
+    for key, value in stronger.items():
+        known = result.get(key)
+        result[key] = merged(known, value) if isinstance(known, dict) and isinstance(value, dict) else value
+    return result
 
 
 def line_of_key(data: bytes, key: str) -> int | None:

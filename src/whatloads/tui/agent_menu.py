@@ -50,7 +50,7 @@ class AgentMenu:
 
         if option.switch:
             apply("" if value == "true" else "true")
-        elif names := self._context.choices.get(option.key):
+        elif names := self._context.choices.get(option.key, () if option.is_list else option.members):
             choices = [
                 Choice("(the default)", "", "", not value),
                 *(Choice(n, "", n, n == value) for n in sorted(names, key=str.lower)),

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import Entry
-from whatloads.formats.text import js_head, js_length, line_count, trim, whole_lines
+from whatloads.formats.text import js_head, js_length, trim, whole_lines
 from whatloads.model import Part, Status
-from whatloads.wording import plural
 
 ALWAYS = "Always loaded"
 _LABELS = {
@@ -61,7 +61,7 @@ def on_read(a: Assembly, launch: Launch, entry: Entry, why: str, visit: Visit) -
     kept = whole_lines(text, limit)
     if kept == text:
         return [_part(a, visit.layer, entry, as_brought(entry), visit)]
-    cut = _judge_cut(a, entry, kept, f"a file that a read brings is cut at {limit:,} characters")
+    cut = steps.judge_cut(a, entry.path, text, kept, f"a file that a read brings is cut at {limit:,} characters")
     part = _part(a, visit.layer, entry, f"{_opening(entry)}{kept}\n\n", visit, cut)
     return [part, placeholder("Notice of the cut", 35), tag("</system-reminder>\n")]
 
@@ -77,7 +77,14 @@ def nested_agents_md(a: Assembly, entry: Entry, why: str, visit: Visit) -> list[
     if js_length(kept) <= _HOOK_PREVIEW // 2:
         kept = js_head(text, _HOOK_PREVIEW)
     limit = f"a nested AGENTS.md over {_LONGEST_HOOK_TEXT:,} characters shrinks to its first {_HOOK_PREVIEW:,}"
-    part = _part(a, visit.layer, entry, f"{kept}\n", visit, _judge_cut(a, entry, kept[len(head) :], limit))
+    part = _part(
+        a,
+        visit.layer,
+        entry,
+        f"{kept}\n",
+        visit,
+        steps.judge_cut(a, entry.path, entry.document.text, kept[len(head) :], limit),
+    )
     return [
         hook,
         tag("<persisted-output>\n"),
@@ -96,13 +103,6 @@ def _judge_loaded(a: Assembly, entry: Entry, why: str, visit: Visit | None = Non
         why = f"{a.show(entry.importer)} imports it on line {entry.import_line}."
     line = entry.document.header.lines.get("paths") if entry.is_rule else None
     a.judge(entry.path, Status.LOADED, why, line=line, cause=entry.importer or (visit.path if visit else None))
-
-
-def _judge_cut(a: Assembly, entry: Entry, kept: str, limit: str) -> str:
-    lines = line_count(kept)
-    cut = f"{plural(max(line_count(entry.document.text) - lines, 1), 'line')} lost after line {lines:,} of its text"
-    a.judge(entry.path, Status.TRUNCATED, f"{limit}: {cut}.", line=lines)
-    return cut
 
 
 def _part(a: Assembly, layer: str, entry: Entry, text: str, visit: Visit | None = None, cut: str = "") -> Part:

@@ -8,9 +8,8 @@ from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.claude_code import framing
 from whatloads.agents.claude_code.document import document
 from whatloads.agents.claude_code.launch import Launch
-from whatloads.formats.text import js_head, js_length, line_count, trim, whole_lines
+from whatloads.formats.text import js_head, js_length, trim, whole_lines
 from whatloads.model import Part, Status
-from whatloads.wording import plural
 
 _MOST_LINES = 200
 _MOST_CHARACTERS = 25_000
@@ -45,10 +44,7 @@ def load(a: Assembly, launch: Launch) -> list[Part]:
     if kept == text:
         return [a.part("Memory", path, framed)]
 
-    lines = line_count(kept)
-    cut = f"{plural(max(line_count(text) - lines, 1), 'line')} lost after line {lines} of its text"
-    limit = f"memory keeps {_MOST_LINES} lines and {_MOST_CHARACTERS:,} characters"
-    a.judge(path, Status.TRUNCATED, f"{limit}: {cut}.", line=lines)
+    cut = steps.judge_cut(a, path, text, kept, f"memory keeps {_MOST_LINES} lines and {_MOST_CHARACTERS:,} characters")
     first_lost = text[len(kept) :].lstrip("\n").partition("\n")[0]
     if js_length(first_lost) > _LONGEST_QUOTE:
         head = js_head(first_lost, _LONGEST_QUOTE - 1)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from whatloads import paths
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import Settings, dig, line_of_key, strict_json
-from whatloads.model import Status
 
 _Shape = tuple[str, Callable[[Any], bool]]
 _OVERRIDES = ("on", "name-only", "user-invocable-only", "off")
@@ -53,14 +53,8 @@ class Layers:
         self.files: list[SettingsFile] = []
 
     def add_file(self, source: str, path: str) -> None:
-        a = self._a
-        if not a.look("Settings", path) or not (content := a.read(path)):
-            return
-        found = content.parsed(_parse)
-        if isinstance(found, Fault):
-            a.judge(path, Status.BROKEN, f"{found}, so the whole file is ignored.", line=found.line)
-        else:
-            self.files.append(SettingsFile(source, path, a.show(path), found))
+        if (found := steps.settings_file(self._a, path, _parse)) is not None:
+            self.files.append(SettingsFile(source, path, self._a.show(path), found))
 
     def add_option(self, value: str) -> None:
         a = self._a

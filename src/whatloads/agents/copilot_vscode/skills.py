@@ -10,9 +10,8 @@ from whatloads.agents.copilot_vscode import block, document
 from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.workspace import Workspace
-from whatloads.formats.text import js_head, js_length, line_count, trim, without_spans
+from whatloads.formats.text import js_head, js_length, trim, without_spans
 from whatloads.model import Part, Skill, Status
-from whatloads.wording import plural
 
 _LONGEST_DESCRIPTION = 1024
 _INDEX_BUDGET = 15_000
@@ -118,12 +117,8 @@ class Skills:
         whole = skill.document.whole
         kept = "\n".join(whole.split("\n")[:_LINES_PER_READ])
         a.judge(skill.path, Status.LOADED, "the model reads the file, front matter included.")
-        cut = ""
-        if kept != whole:
-            cut = f"{plural(line_count(whole) - _LINES_PER_READ, 'line')} lost after line {_LINES_PER_READ:,}"
-            a.judge(
-                skill.path, Status.TRUNCATED, f"one read gives {_LINES_PER_READ:,} lines: {cut}.", line=_LINES_PER_READ
-            )
+        limit = f"one read gives {_LINES_PER_READ:,} lines"
+        cut = steps.judge_cut(a, skill.path, whole, kept, limit) if kept != whole else ""
         return [a.part(_LAYER, skill.path, f"{kept}\n", label=name, cut=cut)]
 
     def record(self) -> None:

@@ -8,7 +8,6 @@ from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_vscode import document
-from whatloads.formats.front_matter import Fault
 from whatloads.formats.globs import vscode
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.settings import json_with_comments
@@ -89,13 +88,7 @@ class Workspace:
         return list(found)
 
     def _add_settings(self, path: str) -> None:
-        a = self._a
-        if not a.look("Settings", path) or not (content := a.read(path)):
-            return
-        found = content.parsed(json_with_comments)
-        if isinstance(found, Fault):
-            a.judge(path, Status.BROKEN, f"{found}, so none of its settings is applied here.", line=found.line)
-            return
+        found = steps.settings_file(self._a, path, json_with_comments, "none of its settings is applied here") or {}
         for key, value in found.items():
             known = self._settings.get(key)
             self._settings[key] = known | value if isinstance(known, dict) and isinstance(value, dict) else value

@@ -73,7 +73,9 @@ class Skills(ListPane):
 
     def _pick(self, context: Context, persona: Persona) -> None:
         key = AGENTS[context.agent].persona_key
-        if persona.selectable:
+        if key is None:
+            self.notify("This agent only hands work to its agent definitions; none can be chosen.", severity="warning")
+        elif persona.selectable:
             is_set = context.situation.options.get(key) == persona.id
             self.post_message(Change(edits.set_option(key, "" if is_set else persona.id)))
         elif persona.path:
