@@ -209,6 +209,11 @@ def tag(text: str) -> Part:
     return Part(text, Owner.VENDOR, "")
 
 
+def tagged(name: str, parts: list[Part]) -> list[Part]:
+    """The parts between an opening and a closing tag; nothing if there are none."""
+    return [tag(f"<{name}>\n"), *parts, tag(f"</{name}>\n")] if parts else []
+
+
 def who_reads(agent: Agent, readers: tuple[str, ...]) -> str:
     """The end of an `ignored` verdict's sentence."""
     return _who_reads(agent.id, readers)

@@ -10,7 +10,7 @@ from whatloads.formats.front_matter import Fault
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.settings import Settings
 from whatloads.formats.text import as_utf8, decode, is_binary, is_utf16, line_count
-from whatloads.model import Status
+from whatloads.model import Part, Status
 from whatloads.wording import offer, plural, series
 
 LONGEST_ATTACHMENT = 1024 * 1024
@@ -103,6 +103,14 @@ def attached_text(a: Assembly, path: str) -> str | None:
         pass
     a.notice("Its own contents are not counted: it is unreadable, binary or over 1 MiB.", path)
     return None
+
+
+def attachments_in_tags(a: Assembly, opening: str) -> list[Part]:
+    """The attachments' own contents, for an agent that sends them whole. `opening` has `{}` for the path."""
+    texts = ((path, attached_text(a, path)) for path in a.situation.attachments)
+    return [
+        a.chat(f"{opening.format(path)}\n{text}\n</attachment>\n", path) for path, text in texts if text is not None
+    ]
 
 
 def unknown_persona(a: Assembly, name: str, known: Iterable[str]) -> UsageError:

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
+from whatloads.formats.text import decode
+
 if TYPE_CHECKING:
     from yaml import Node
 
@@ -83,6 +85,12 @@ def split(text: str) -> tuple[Header, str]:
     """The usual form: a block between two `---` lines at the very top. Returns it and the body."""
     match = _FENCED.match(text)
     return (parse_yaml(match[1]), text[match.end() :]) if match else (NO_HEADER, text)
+
+
+def read(data: bytes) -> tuple[Header, str]:
+    """The usual form, however the file is saved, with its body trimmed."""
+    header, body = split(decode(data))
+    return header, body.strip()
 
 
 def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = False) -> Header:

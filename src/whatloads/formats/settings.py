@@ -1,11 +1,12 @@
 """Settings files in JSON, strict or with comments, and in TOML."""
 
+import codecs
 import json
 import re
 from typing import Any
 
 from whatloads.formats.front_matter import Fault
-from whatloads.formats.text import decode
+from whatloads.formats.text import decode, is_utf16
 
 Settings = dict[str, Any]
 
@@ -20,6 +21,13 @@ def strict_json(data: bytes) -> Settings | Fault:
     if isinstance(found, Fault) and not isinstance(_object(_relaxed(text)), Fault):
         return Fault(found.line, "a comment or a trailing comma is not JSON")
     return found
+
+
+def node_json(data: bytes) -> Settings | Fault:
+    """As `JSON.parse` takes a file read as UTF-8."""
+    if data.startswith(codecs.BOM_UTF8) or is_utf16(data):
+        return Fault(1, "a BOM or UTF-16 is not JSON")
+    return strict_json(data)
 
 
 def json_with_comments(data: bytes) -> Settings | Fault:

@@ -1,7 +1,7 @@
 """GitHub Copilot Chat in VS Code, in Agent mode. The start folder is the workspace."""
 
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
 from whatloads.agents.copilot_vscode import main_files, personas, rules, survey
 from whatloads.agents.copilot_vscode.block import Block
 from whatloads.agents.copilot_vscode.skills import Skills
@@ -33,14 +33,12 @@ def assemble(a: Assembly) -> None:
     instructions = index + block.parts + main_files.from_settings(a, workspace)
 
     a.parts += [placeholder("Base prompt"), placeholder("Tool definitions, not all of them on", 8800)]
-    if instructions:
-        a.parts += [tag("<instructions>\n"), *instructions, tag("</instructions>\n")]
+    a.parts += tagged("instructions", instructions)
     a.parts += team.mode_instructions
     a.parts.append(placeholder("Workspace context"))
     for path in a.situation.attachments:
         a.idle(path, "no rule has a pattern that fits it")
-        if (text := steps.attached_text(a, path)) is not None:
-            a.parts.append(a.chat(f'<attachment filePath="{path}">\n{text}\n</attachment>\n', path))
+    a.parts += steps.attachments_in_tags(a, '<attachment filePath="{}">')
     a.parts += command.parts
     if a.situation.message:
         a.parts.append(a.chat(f"<userRequest>\n{a.situation.message}\n</userRequest>\n"))

@@ -4,7 +4,7 @@ from functools import partial
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly, placeholder, tagged
 from whatloads.agents.intent import instructions, layout, personas, roots, skills, survey
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.places import NAMES
@@ -17,17 +17,14 @@ def assemble(context: Layout, a: Assembly) -> None:
     a.base = found.root
     persona, message = personas.choose(a, context, found.solution_folder)
     a.parts.append(persona)
-    a.parts += _block("instructions", instructions.collect(a, context, found.root))
+    a.parts += tagged("instructions", instructions.collect(a, context, found.root))
     manifest, bodies = skills.collect(a, context, found.root, message)
-    a.parts += _block("skills", manifest)
+    a.parts += tagged("skills", manifest)
     a.parts += bodies
     a.parts.append(placeholder("Tool definitions"))
     if message:
         a.parts.append(a.chat(f"{message}\n"))
-    for path in a.situation.attachments:
-        if (text := steps.attached_text(a, path)) is not None:
-            name = paths.relative(path, found.root) if paths.is_within(path, found.root) else path
-            a.parts.append(a.chat(f'<attachment path="{name}">\n{text}\n</attachment>\n', path))
+    a.parts += steps.attachments_in_tags(a, '<attachment path="{}">')
     if context is layout.MODELING:
         a.parts.append(placeholder("Designer snapshots"))
 
@@ -36,10 +33,6 @@ def assemble(context: Layout, a: Assembly) -> None:
     a.guess("Agents' descriptions and Intent's built-in skills may be in the prompt too; they are not shown.")
     a.credit_link_targets()
     survey.explain(a, context, found)
-
-
-def _block(name: str, parts: list[Part]) -> list[Part]:
-    return [tag(f"<{name}>\n"), *parts, tag(f"</{name}>\n")] if parts else []
 
 
 def _agent(context: Layout) -> Agent:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.intent import document
 from whatloads.agents.intent.layout import Layout
+from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import intent as dialect
 from whatloads.formats.globs.engine import GlobError
@@ -38,7 +38,7 @@ def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
     for path, is_single in _files(a, context, root):
         if not (content := a.read(path)):
             continue
-        header, body = content.parsed(document.parse)
+        header, body = content.parsed(front_matter.read)
         if not body:
             a.judge(path, Status.EXCLUDED, "it has no text.", evidence=Evidence.ASSUMED)
             continue

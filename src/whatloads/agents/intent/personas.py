@@ -6,8 +6,9 @@ from dataclasses import replace
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.intent import document, layout
+from whatloads.agents.intent import layout
 from whatloads.agents.intent.layout import Layout
+from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.model import Evidence, Part, Persona, Status
 from whatloads.wording import series
@@ -67,7 +68,7 @@ def _defined(a: Assembly, context: Layout, folder: str) -> dict[str, Persona]:
     a.look("Agent definitions", folder, f"*{SUFFIX}")
     for path, _ in a.disk.children(folder):
         if path.endswith(SUFFIX) and (content := a.read(path)):
-            header, body = content.parsed(document.parse)
+            header, body = content.parsed(front_matter.read)
             name = paths.name(path).removesuffix(SUFFIX)
             written = tuple(word.lower() for word in header.words("context") or ())
             contexts = written or ((_BUILT_IN[name],) if name in _BUILT_IN else ("modeling", "coding"))

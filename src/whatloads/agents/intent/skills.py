@@ -7,8 +7,8 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.intent import document
 from whatloads.agents.intent.layout import Layout
+from whatloads.formats import front_matter
 from whatloads.model import Evidence, Part, Skill, Status
 from whatloads.wording import series
 
@@ -67,7 +67,7 @@ def _discover(a: Assembly, context: Layout, root: str) -> Iterator[Found]:
 def _read(a: Assembly, path: str, folder: str, *, guessed: bool) -> Found | None:
     if not (content := a.read(path)):
         return None
-    header, body = content.parsed(document.parse)
+    header, body = content.parsed(front_matter.read)
     if not header.present:
         reason = "line 1: it has no front matter, so it is taken to be skipped."
         a.judge(path, Status.BROKEN, reason, evidence=Evidence.ASSUMED, line=1)

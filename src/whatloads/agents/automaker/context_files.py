@@ -1,0 +1,71 @@
+"""The files of `.automaker/context`, and their descriptions."""
+
+import json
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.disk.store import Kind
+from whatloads.formats.settings import dig
+from whatloads.formats.text import BOM, as_utf8
+from whatloads.model import Part, Status
+
+SEPARATOR = "\n\n---\n\n"
+_METADATA = "context-metadata.json"
+
+
+class ContextFile(NamedTuple):
+    path: str
+    text: str
+    description: object
+
+
+def load(a: Assembly) -> list[ContextFile]:
+    folder = paths.child(a.start, ".automaker/context")
+    a.look("Context", folder, "*.md or *.txt")
+    texts = {}
+    for path, kind in a.disk.children(folder):
+        if path.lower().endswith((".md", ".txt")):
+            texts[path] = steps.utf8_text(a, path)
+        elif kind is Kind.FOLDER:
+            for nested in a.disk.walk(path):
+                a.judge(nested, Status.IGNORED, "subfolders of .automaker/context are not searched.")
+        elif paths.name(path) != _METADATA:
+            a.judge(path, Status.IGNORED, "only names that end in .md or .txt count in .automaker/context.")
+    metadata = paths.child(folder, _METADATA)
+    described = _described(a, metadata) if texts else {}
+    if described is None:
+        a.judge(metadata, Status.BROKEN, 'line 1: it has no "files" key, which drops every context file.', line=1)
+        for path in texts:
+            a.judge(path, Status.EXCLUDED, f'{_METADATA} has no "files" key, which drops them all.', cause=metadata)
+        return []
+    found = ((path, text) for path, text in texts.items() if text is not None)
+    return [ContextFile(path, text, dig(described, paths.name(path), "description")) for path, text in found]
+
+
+def entries(a: Assembly, files: list[ContextFile], auto_load: str | None) -> list[Part]:
+    parts = []
+    for path, text, description in files:
+        name = paths.name(path)
+        if auto_load and name.lower() == "claude.md":
+            a.judge(path, Status.EXCLUDED, f"{auto_load} removes it, though Claude Code does not look here.", text=text)
+            continue
+        a.judge(path, Status.LOADED, "every .md and .txt file in .automaker/context is sent whole.")
+        purpose = f"\n**Purpose:** {description}" if description else ""
+        parts.append(a.part("Context files", path, f"## {name}\n**Path:** `{path}`{purpose}\n\n{text}{SEPARATOR}"))
+    return parts
+
+
+def _described(a: Assembly, path: str) -> object:
+    """The value of `files`; None where the file is JSON without one."""
+    if not a.look("Context", path) or not (content := a.read(path)):
+        return {}
+    text = content.parsed(as_utf8)
+    try:
+        return dig(json.loads(text), "files")
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
+        cause = "it starts with a BOM" if text.startswith(BOM) else "it is not JSON"
+        a.judge(path, Status.BROKEN, f"line {line}: {cause}, so the descriptions are lost.", line=line)
+        return {}

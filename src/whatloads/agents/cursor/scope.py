@@ -1,0 +1,23 @@
+"""Holding patterns against the files in context, for rules and skills alike."""
+
+from collections.abc import Sequence
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.formats.globs import cursor as dialect
+
+
+def first_match(a: Assembly, path: str, line: int | None, patterns: Sequence[str], base: str) -> tuple[str, str] | None:
+    """The first attachment that fits, and its pattern."""
+
+    def fitting(attachment: str) -> str | None:
+        if not paths.is_within(attachment, base):
+            return None
+        name = paths.relative(attachment, base)
+        found = next((pattern for pattern in patterns if dialect.matches(pattern, name)), None)
+        if not found and (bare := next((p for p in patterns if dialect.matches(p, paths.name(name))), None)):
+            a.idle(attachment, f'"{bare}" in {a.show(path)} fits only files at the top; "**/{bare}" would fit this one')
+        return found
+
+    return steps.first_match(a, path, line, fitting)

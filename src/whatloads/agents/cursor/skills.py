@@ -1,0 +1,124 @@
+"""Skills, from Cursor's own folders and those of other agents."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.cursor import scope
+from whatloads.formats import front_matter
+from whatloads.formats.front_matter import Header
+from whatloads.formats.globs import cursor as dialect
+from whatloads.model import Evidence, Part, Skill, Status
+
+_FOLDERS = (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills")
+NESTED_FOLDERS = _FOLDERS[:2]
+_COMMAND = re.compile(r"(?<!\S)/([\w-]+)")
+
+
+class Found(NamedTuple):
+    name: str
+    path: str
+    source: str
+    base: str
+    trigger: str | None
+    header: Header
+    body: str
+
+
+def collect(a: Assembly, folders: Mapping[str, str]) -> tuple[list[Part], list[Part]]:
+    """The entries of the index, and the bodies in use."""
+    found = list(_discover(a, folders))
+    winners = {skill.name: skill for skill in reversed(found)}
+    entries = {skill.name: entry for skill in found if winners[skill.name] is skill and (entry := _list(a, skill))}
+
+    used: dict[str, str] = {}
+    requests = [(name, True) for name in _COMMAND.findall(a.situation.message)]
+    for name, is_typed in requests + [(name, False) for name in a.situation.skills]:
+        if name in (winners if is_typed else entries):
+            used.setdefault(name, f"the message holds /{name}" if is_typed else "the model asks for it")
+        elif name in winners:
+            a.notice("It is not listed, so the model cannot ask for it.", winners[name].path, guess=True)
+        else:
+            a.unknown_skill(name, winners)
+
+    for skill in found:
+        winner = winners[skill.name]
+        wins = winner is skill
+        if not wins:
+            reason = f'{a.show(winner.path)} has the same name, "{skill.name}", and is taken to win.'
+            a.judge(skill.path, Status.SHADOWED, reason, evidence=Evidence.ASSUMED, cause=winner.path)
+            a.notice(f"Which of the skills named {skill.name} Cursor takes is not documented.", skill.path, guess=True)
+        elif skill.name in used:
+            a.judge(skill.path, Status.LOADED, f"{used[skill.name]}, so its body is sent.")
+        is_listed = wins and skill.name in entries
+        a.skills.append(
+            Skill(
+                skill.name,
+                a.show(skill.path),
+                a.show(skill.source),
+                skill.header.scalar("description") or "",
+                entry=entries[skill.name].text if is_listed else "",
+                body=f"{skill.body}\n",
+                by_model=is_listed,
+                by_typing=wins,
+                active=wins and skill.name in used,
+                shadowed_by=None if wins else a.show(winner.path),
+            )
+        )
+    bodies = [a.part("Skills in use", winners[name].path, f"{winners[name].body}\n", label=name) for name in used]
+    return list(entries.values()), bodies
+
+
+def _discover(a: Assembly, folders: Mapping[str, str]) -> Iterator[Found]:
+    places: list[tuple[str, str, str | None]] = [(f"{a.start}/{name}", a.start, None) for name in _FOLDERS]
+    places += [(f"{folder}/{name}", folder, trigger) for folder, trigger in folders.items() for name in NESTED_FOLDERS]
+    if a.machine.home and a.machine.home != a.start:
+        places += [(f"{a.machine.home}/{name}", a.start, None) for name in _FOLDERS]
+    for folder, base, trigger in places:
+        a.look("On an attachment" if trigger else "Skills", folder, "**/SKILL.md")
+        for path in a.disk.walk(folder):
+            if paths.name(path) == "SKILL.md" and (content := a.read(path)):
+                yield Found(steps.folder_name(path), path, folder, base, trigger, *content.parsed(front_matter.read))
+
+
+def _list(a: Assembly, skill: Found) -> Part | None:
+    name, path, _, base, trigger, header, body = skill
+    is_doubtful = _warn_of_gaps(a, skill)
+    if header.values.get("disable-model-invocation") is True:
+        line = header.lines["disable-model-invocation"]
+        reason = f"disable-model-invocation is true (line {line}), so it is not listed; typing /{name} still sends it."
+        a.judge(path, Status.EXCLUDED, reason, line=line, text=body)
+        return None
+    key = "paths" if "paths" in header.values else "globs"
+    written = header.string(key)
+    patterns = dialect.patterns(written) if written is not None else header.strings(key) or []
+    evidence = Evidence.ASSUMED if is_doubtful or (patterns and trigger) else None
+    if patterns:
+        line = header.lines[key]
+        if not (match := scope.first_match(a, path, line, patterns, base)):
+            reason = f"it is listed while a file in context matches {key} {steps.quoted(patterns)} (line {line})."
+            a.judge(path, Status.WAITING, reason, evidence=evidence, line=line, text=body)
+            return None
+        trigger = match[0]
+    reason = f"its description is in the index; the model asks for its body, or the user types /{name}."
+    a.judge(path, Status.LISTED, reason, evidence=evidence, cause=trigger, text=body)
+    description = (header.scalar("description") or "").strip()
+    return a.entry("Skill index", path, f"- {name} ({path}): {description}\n", name, trigger=trigger)
+
+
+def _warn_of_gaps(a: Assembly, skill: Found) -> bool:
+    header = skill.header
+    if header.fault:
+        gap = f"Its front matter is not YAML ({header.fault.cause})"
+    elif not header.scalar("description"):
+        gap = "It has no description"
+    elif header.scalar("name") != skill.name:
+        gap = f"Its name must be that of its folder, {skill.name}"
+    else:
+        return False
+    line = header.fault.line if header.fault else header.lines.get("name", 1)
+    a.notice(f"{gap}; it is taken to load all the same.", skill.path, line, guess=True)
+    return True

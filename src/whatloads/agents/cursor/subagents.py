@@ -1,0 +1,38 @@
+"""Subagents, of which only the descriptions reach the main chat."""
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.formats import front_matter
+from whatloads.model import Part, Persona, Status
+
+_FOLDERS = (".cursor/agents", ".claude/agents", ".codex/agents")
+
+
+def collect(a: Assembly) -> list[Part]:
+    winners: dict[str, str] = {}
+    parts = []
+    for base in dict.fromkeys(filter(None, (a.start, a.machine.home))):
+        for folder in (paths.child(base, name) for name in _FOLDERS):
+            a.look("Subagents", folder, "*.md")
+            for path in a.disk.walk(folder, 0):
+                if not path.endswith(".md") or not (content := a.read(path)):
+                    continue
+                header, body = content.parsed(front_matter.read)
+                name = header.scalar("name") or paths.name(path).removesuffix(".md")
+                description = (header.scalar("description") or "").strip()
+                a.personas.append(Persona(name, a.show(path), description, body=body, selectable=False))
+                if winners.setdefault(name, path) != path:
+                    steps.shadow(a, path, winners[name], name)
+                    continue
+                if fault := header.fault:
+                    text = f"Its front matter is not YAML ({fault.cause}), so it has no description."
+                    a.notice(text, path, fault.line, guess=True)
+                a.judge(
+                    path,
+                    Status.LISTED,
+                    "its description is a hint of the Task tool; its body is its own prompt.",
+                    text=body,
+                )
+                parts.append(a.entry("Subagent index", path, f"- {name}: {description}\n", name))
+    return parts
