@@ -7,14 +7,16 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from whatloads import paths
-from whatloads.analysis import changes, support
+from whatloads.agents.registry import AGENTS
+from whatloads.analysis import changes, compare, support
 from whatloads.analysis.changes import Changes
+from whatloads.analysis.compare import Comparison
 from whatloads.analysis.support import SupportFile
 from whatloads.disk.tree import Tree
 from whatloads.disk.watch import Listener, Watcher
 from whatloads.errors import UsageError
 from whatloads.formats.tokens import count_tokens, load_vocabulary
-from whatloads.model import Context
+from whatloads.model import Context, Part
 from whatloads.project import Project
 from whatloads.situation import Situation
 
@@ -31,6 +33,10 @@ class Snapshot:
     """The latest change. It stands until there is another."""
     support: Mapping[str, tuple[SupportFile, ...]] = field(default_factory=dict)
     """By the skill's path, once asked for."""
+    comparison: Comparison = field(default_factory=Comparison)
+    """Kept current only while it is asked for. It fills in agent by agent."""
+    by_message: tuple[Part, ...] = ()
+    """The user's own parts that would not be there without the message."""
     error: str = ""
     """Why `context` is not the answer to the question at hand, but an earlier one."""
     refused: Situation | None = None
@@ -47,7 +53,8 @@ class _Work:
     unseen: set[str] = field(default_factory=set)
     """Folders in which changes may have gone unreported."""
     watch_fault: str = ""
-    support: bool = False
+    extras: bool = False
+    """Whether the support files or the comparison may be wanted and out of date."""
 
 
 class Live:
@@ -63,6 +70,7 @@ class Live:
         self._situation: Situation | None = None
         self._snapshot = Snapshot()
         self._wants_support = False
+        self._compares_all: bool | None = None
         self._tree_folders: tuple[Tree | None, frozenset[str]] = (None, frozenset())
         self._read_since = time.time()
 
@@ -96,9 +104,26 @@ class Live:
 
     def want_support(self) -> None:
         """Skills' support files are read only from now on: they can outnumber all else."""
+        if not self._wants_support:
+            self._wants_support = True
+            self._queue_extras()
+
+    def want_comparison(self, all_agents: bool | None) -> None:
+        """Of all agents, or of those in use; None ends it."""
+        if all_agents != self._compares_all:
+            self._compares_all = all_agents
+            self._queue_extras()
+
+    def _queue_extras(self) -> None:
         with self._signal:
-            self._work.support = True
+            self._work.extras = True
             self._signal.notify()
+
+    def _gives_way(self) -> bool:
+        """A question goes before the extras, which then start again; what they had read is remembered."""
+        if is_waiting := bool(self._work.situation or self._work.changed or self._stopped):
+            self._queue_extras()
+        return is_waiting
 
     def _may_have_missed(self, folders: Collection[str]) -> None:
         with self._signal:
@@ -130,13 +155,15 @@ class Live:
     def _do(self, work: _Work) -> None:
         if work.watch_fault:
             self._update(watch_fault=work.watch_fault)
-        self._wants_support |= work.support
         changed = work.changed | self._find_unreported(work.unseen)
         outdated = self._project.changed(changed) if changed else False
         if situation := work.situation or (self._situation if outdated else None):
             self._answer(situation, is_new=work.situation is not None)
-        if self._wants_support and (situation or work.support):
-            self._count_support()
+        if (situation or work.extras) and (context := self._snapshot.context):
+            if self._compares_all is not None:
+                self._compare(context.situation)
+            if self._wants_support:
+                self._count_support(context)
         if self._watcher and not self._snapshot.watch_fault and not self._stopped:
             self._watcher.cover(self._project.store.folders_asked(), self._folders_of_tree())
 
@@ -159,17 +186,47 @@ class Live:
             if not is_new:
                 latest, changed_at = (latest, time.time()) if latest else (before.changes, changed_at)
         self._update(
-            context=context, tree=project.tree(), changes=latest, error="", refused=None, changed_at=changed_at
+            context=context,
+            tree=project.tree(),
+            changes=latest,
+            by_message=self._by_message(context),
+            error="",
+            refused=None,
+            changed_at=changed_at,
         )
 
-    def _count_support(self) -> None:
-        if not (context := self._snapshot.context):
-            return
+    def _by_message(self, context: Context) -> tuple[Part, ...]:
+        if not context.situation.message:
+            return ()
+        silent = self._project.context(replace(context.situation, message=""), survey=False)
+        return changes.added_parts(silent, context)
+
+    def _compare(self, situation: Situation) -> None:
+        in_use = AGENTS if self._compares_all else (*compare.agents_in_use(self._project), situation.agent)
+        agents = tuple(agent for agent in AGENTS if agent in in_use)
+        # Earlier columns stand in until their turn, so that the grid does not flicker.
+        columns = {agent: column for agent, column in self._snapshot.comparison.columns.items() if agent in agents}
+        faults = {}
+        for agent in agents:
+            if self._gives_way():
+                return
+            is_new = agent not in columns
+            try:
+                columns[agent] = compare.column(self._project, situation, agent)
+                _counted(columns[agent].context)
+            except UsageError as error:
+                faults[agent] = str(error)
+                columns.pop(agent, None)
+            if is_new or agent == agents[-1]:
+                comparison = Comparison(agents, dict(columns), dict(faults))
+                _ = comparison.unread
+                self._update(comparison=comparison)
+
+    def _count_support(self, context: Context) -> None:
         disk = self._project.disk(context.situation)
         found = {}
         for skill in context.skills:
-            if self._work.situation or self._work.changed:
-                self.want_support()  # a question goes first; what was counted so far is remembered
+            if self._gives_way():
                 return
             count_tokens(skill.body)
             found[skill.path] = support.support_files(disk, context, skill)

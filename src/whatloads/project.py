@@ -68,7 +68,7 @@ class Project:
 
     def choose(self, situation: Situation) -> tuple[Situation, str]:
         """The situation with its agent fixed and its options checked, and why that agent, if none was named."""
-        team = [name for name in config.load(self.disk(), self.root).agents if name in registry.AGENTS]
+        team = config.load(self.disk(), self.root).agents
         if situation.agent is not None:
             name, because = situation.agent, ""
         elif team:

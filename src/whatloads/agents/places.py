@@ -1,6 +1,7 @@
 """The static table of names and folders that steer agents, and of who reads each."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +22,20 @@ NAMES = {
     "praisonai": "PraisonAI",
     "automaker": "Automaker",
 }
+SHORT_NAMES = {
+    "intent-coding": ("Intent", "coding"),
+    "intent-modeling": ("Intent", "model"),
+    "claude-code": ("Claude", "Code"),
+    "codex": ("Codex", ""),
+    "gemini-cli": ("Gemini", "CLI"),
+    "opencode": ("Open", "Code"),
+    "copilot-cli": ("Copilot", "CLI"),
+    "copilot-vscode": ("Copilot", "VSCode"),
+    "cursor": ("Cursor", ""),
+    "praisonai": ("Prai-", "sonAI"),
+    "automaker": ("Auto-", "maker"),
+}
+"""For a column's heading, on two lines."""
 SOLUTION_SUFFIX = ".isln"
 
 
@@ -48,6 +63,8 @@ def _place(pattern: str, kind: str, readers: str = "") -> Place:
 
 _COPILOTS = "copilot-vscode copilot-cli"
 _INTENTS = "intent-coding intent-modeling"
+_SHARED_FILE = r"AGENTS\.md"
+_READ_THE_SHARED_FILE = f"claude-code codex opencode {_COPILOTS} cursor"
 _SKILL = r"/skills/(?:.+/)?SKILL\.md"
 
 # Of the rows that fit a path, the one that begins furthest left wins, then the first.
@@ -86,7 +103,7 @@ _PLACES = (
     _place(r"\.(?:windsurf|claude|cursor)/rules/[^/]+\.(?:md|mdc|txt)", "rule", "praisonai"),
     _place(r"\.automaker/context/[^/]+\.(?i:md|txt)", "instructions", "!automaker"),
     _place(r"\.automaker/memory/[^/]+\.(?i:md)", "instructions", "!automaker"),
-    _place(r"AGENTS\.md", "instructions", f"claude-code codex opencode {_COPILOTS} cursor intent-coding praisonai"),
+    _place(_SHARED_FILE, "instructions", f"{_READ_THE_SHARED_FILE} intent-coding praisonai"),
     _place(r"AGENTS\.override\.md", "instructions", "!codex"),
     _place(r"CLAUDE\.md", "instructions", f"!claude-code opencode {_COPILOTS} cursor intent-coding praisonai"),
     _place(r"CLAUDE\.local\.md", "instructions", "!claude-code copilot-vscode praisonai"),
@@ -135,6 +152,23 @@ def classify(root: str, path: str) -> Candidate | None:
         return None
     base = paths.join(root, path[: match.start(match.lastindex)])
     return Candidate(paths.child(root, path), _PLACES[match.lastindex - 1], base)
+
+
+def agents_with_files(root: str, notable_files: Sequence[str]) -> tuple[str, ...]:
+    """The agents that a repository has files for: files of their own, or an AGENTS.md, which is no one's."""
+    found = set()
+    for path in notable_files:
+        candidate = classify(root, path)
+        if path.endswith(SOLUTION_SUFFIX):
+            found.update(_INTENTS.split())
+        elif candidate and candidate.place.own:
+            owner = candidate.place.readers[0]
+            found.update(
+                reader for reader in candidate.place.readers if SHORT_NAMES[reader][0] == SHORT_NAMES[owner][0]
+            )
+        elif candidate and candidate.place.pattern == _SHARED_FILE:
+            found.update(_READ_THE_SHARED_FILE.split())
+    return tuple(agent for agent in NAMES if agent in found)
 
 
 def _notable(folder: str, names: tuple[str, ...]) -> tuple[str, ...]:

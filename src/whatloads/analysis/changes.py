@@ -1,9 +1,10 @@
 """What differs between two contexts of one agent."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from whatloads.model import Context, Owner, Status
+from whatloads.model import Context, Owner, Part, Status
 
 PartKey = tuple[str, str]
 """A layer's title, and a file's path or a part's label."""
@@ -41,6 +42,17 @@ def between(before: Context, after: Context) -> Changes:
         if known is None or (known.status, known.text) != (verdict.status, verdict.text):
             files.setdefault(verdict.path, 0)
     return Changes(after.tokens - before.tokens, layers, parts, files)
+
+
+def added_parts(before: Context, after: Context) -> tuple[Part, ...]:
+    """The user's own parts that are new in `after`, whatever their frame."""
+    known = Counter((part.path, part.is_entry) for part in before.owned_by(Owner.YOURS))
+    added = []
+    for part in after.owned_by(Owner.YOURS):
+        known[part.path, part.is_entry] -= 1
+        if known[part.path, part.is_entry] < 0:
+            added.append(part)
+    return tuple(added)
 
 
 _NOTHING = ("", 0)

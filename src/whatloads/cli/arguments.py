@@ -18,8 +18,12 @@ COMMANDS = {
     "show": "layers, tokens and a verdict for every file",
     "why": "a file's verdict, or what attaching it would load",
     "skills": "skills and agent definitions, with shadowing and costs",
+    "compare": "files against agents, side by side",
     "agents": "the agents, with version, evidence and --set options",
 }
+
+
+_WITHOUT_VALUE = ("--home", "--no-home", "--all", "--disagree", "--help", "-h", "--version")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -47,7 +51,7 @@ def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
         usage="whatloads [COMMAND] [DIR] [options]",
         description="See what an AI coding agent is given, what it costs, and why each file is in or out.\n"
         "Without a command it opens the app, or prints what show prints if there is no terminal.",
-        epilog="commands:\n" + "\n".join(f"  {name:8}{text}" for name, text in COMMANDS.items()),
+        epilog="commands:\n" + "\n".join(f"  {name:9}{text}" for name, text in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -59,7 +63,7 @@ def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
 def _first_positional(argv: Sequence[str]) -> int | None:
     at = 0
     while at < len(argv) and argv[at].startswith("-") and argv[at] != "--":
-        at += 1 if "=" in argv[at] or argv[at] in ("--home", "--no-home", "--help", "-h", "--version") else 2
+        at += 1 if "=" in argv[at] or argv[at] in _WITHOUT_VALUE else 2
     return at if at < len(argv) else None
 
 
@@ -86,12 +90,19 @@ def _add_arguments(parser: argparse.ArgumentParser, command: str) -> None:
         add("path", metavar="PATH", help="an instruction file, or any file to attach")
     if command not in ("agents", "demo"):
         add("dir", metavar="DIR", nargs="?", default=".", help="where the agent starts (default: .)")
-    formats = ("text", "json") if command in ("why", "skills", "agents") else ("text", "json", "prompt")
+    formats = ("text", "json") if command in ("why", "skills", "compare", "agents") else ("text", "json", "prompt")
     add("--format", choices=formats, help="what to print (default: text)")
     if command == "agents":
         return
+    if command == "compare":
+        add("--all", action="store_true", help="all agents (default: those that the repository has files for)")
+        add("--disagree", action="store_true", help="only the files on which the agents disagree")
     add = parser.add_argument_group("the situation").add_argument
-    add("--agent", metavar="ID", help="see whatloads agents (default: the one that the repository is set up for)")
+    if command == "compare":
+        add("--agent", metavar="ID", dest="agents", action="append", default=[], help="an agent to compare; repeats")
+        parser.set_defaults(agent=None)
+    else:
+        add("--agent", metavar="ID", help="see whatloads agents (default: the one that the repository is set up for)")
     add("--attach", metavar="PATH", action="append", default=[], help="a file in the chat; it need not exist")
     add("--use-skill", metavar="NAME", action="append", default=[], help="a skill that the model asks for")
     add("--without", metavar="PATH", action="append", default=[], help="as if this file were gone")

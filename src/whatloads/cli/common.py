@@ -44,7 +44,7 @@ def context_json(context: Context) -> dict[str, Any]:
     return {
         "agent": context.agent,
         "chosen_because": context.chosen_because or None,
-        "notices": [_notice_json(notice) for notice in context.notices],
+        "notices": [notice_json(notice) for notice in context.notices],
     }
 
 
@@ -70,5 +70,5 @@ def verdict_json(context: Context, verdict: Verdict) -> dict[str, Any]:
     }
 
 
-def _notice_json(notice: Notice) -> dict[str, Any]:
+def notice_json(notice: Notice) -> dict[str, Any]:
     return {"message": notice.message, "path": notice.path, "line": notice.line}

@@ -16,7 +16,7 @@ from whatloads.model import Context
 from whatloads.presentation import EVIDENCE, about, signed
 from whatloads.tui.widgets.lines import shorten
 
-TABS = {"files": "Files", "layers": "Prompt", "skills": "Skills"}
+TABS = {"files": "Files", "layers": "Prompt", "skills": "Skills", "compare": "Compare"}
 _ROOM_FOR_THE_PLACE = 18
 
 

@@ -25,6 +25,7 @@ from whatloads.tui.footer import Footer
 from whatloads.tui.header import Header
 from whatloads.tui.messages import Change, Go, Select
 from whatloads.tui.panes.attached import Attached
+from whatloads.tui.panes.compare import Compare
 from whatloads.tui.panes.files import Files
 from whatloads.tui.panes.layers import Layers
 from whatloads.tui.panes.pane import ListPane, Pane
@@ -61,7 +62,7 @@ class MainScreen(Screen[None]):
         # With priority a pane has the focus before the next key, however fast that follows.
         Binding("1", "go('files')", "Files", show=False, id="pane-1", priority=True),
         Binding("2", "go('attached')", "Attached", show=False, id="pane-2", priority=True),
-        Binding("3", "go('tab')", "Layers or Skills", show=False, id="pane-3", priority=True),
+        Binding("3", "go('tab')", "the tab's own pane", show=False, id="pane-3", priority=True),
         Binding("4", "go('preview')", "Preview", show=False, id="pane-4", priority=True),
         Binding("tab", "cycle(1)", "next pane", show=False, id="next-pane"),
         Binding("shift+tab", "cycle(-1)", "previous pane", show=False, id="previous-pane"),
@@ -88,6 +89,7 @@ class MainScreen(Screen[None]):
         self.attached = Attached(project.source)
         self.layers_pane = Layers()
         self.skills = Skills()
+        self.compare = Compare()
         self.preview = Preview(project.source)
         self._tab: Pane = self.layers_pane
         self._pane: Pane = self.files
@@ -103,6 +105,7 @@ class MainScreen(Screen[None]):
             with Vertical(id="main"):
                 yield self.layers_pane.data_bind(MainScreen.snapshot)
                 yield self.skills.data_bind(MainScreen.snapshot)
+                yield self.compare.data_bind(MainScreen.snapshot)
                 yield self.preview.data_bind(MainScreen.snapshot, MainScreen.selection)
         yield Static(
             f"whatloads needs at least {_SMALLEST[0]}×{_SMALLEST[1]}. Enlarge the window, or press q.", id="tiny"
@@ -139,7 +142,13 @@ class MainScreen(Screen[None]):
         self.selection = message.selection
 
     def on_go(self, message: Go) -> None:
+        if message.keep_selection and self.selection.path:
+            self.selection = Selection("file", self.selection.path)
+            self.layers_pane.outline.is_quiet_on_focus = True
         self.action_go(message.pane)
+
+    def on_compare_agents_chosen(self, message: Compare.AgentsChosen) -> None:
+        self.live.want_comparison(message.all_agents)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         pane = next((node for node in event.widget.ancestors if isinstance(node, Pane)), None)
@@ -177,7 +186,7 @@ class MainScreen(Screen[None]):
 
     def action_switch_tab(self, step: int) -> None:
         narrow = self.has_class("-narrow")
-        tabs = ["files"] * narrow + ["layers", "skills"]
+        tabs = ["files"] * narrow + ["layers", "skills", "compare"]
         current = "files" if narrow and self._above_preview in (self.files, self.attached) else self._tab.id
         self.action_go(tabs[(tabs.index(current or "") + step) % len(tabs)])
 
@@ -209,7 +218,9 @@ class MainScreen(Screen[None]):
         self.notify("Reading everything again.", timeout=1.5)
 
     def action_help(self) -> None:
-        panes = dict.fromkeys((self._pane, self.files, self.attached, self.layers_pane, self.skills, self.preview))
+        panes = dict.fromkeys(
+            (self._pane, self.files, self.attached, self.layers_pane, self.skills, self.compare, self.preview)
+        )
         first, *others = ((pane.TITLE, pane.HELP, pane.BINDINGS) for pane in panes)
         everywhere = ("Everywhere", "Ctrl+P opens the command palette.", self.BINDINGS)
         moving = ("Lists", "", [*Lines.BINDINGS, *Outline.BINDINGS, *ListPane.BINDINGS])
@@ -259,10 +270,11 @@ class MainScreen(Screen[None]):
         self._pane = pane
         if pane is not self.preview:
             self._above_preview = pane
-        if pane in (self.layers_pane, self.skills):
+        if pane in (self.layers_pane, self.skills, self.compare):
             self._tab = pane
         if pane is self.skills:
             self.live.want_support()
+        self.live.want_comparison(self.compare.all_agents if self._tab is self.compare else None)
         wanted = {f"-in-{pane.id}", f"-tab-{self._tab.id}"}
         wanted |= {"-side-on-top"} if self._above_preview in (self.files, self.attached) else set()
         classes = wanted | {name for name in self.classes if not name.startswith(("-in-", "-tab-", "-side-"))}

@@ -26,3 +26,5 @@ class Go(Message):
     """Focus the pane of that id."""
 
     pane: str
+    keep_selection: bool = False
+    """Go on showing the selected file, now under the chosen agent."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["prompt", "layer", "file", "folder", "attachment", "skill", "persona", "text", "rungs"]
+Kind = Literal["prompt", "layer", "file", "folder", "attachment", "skill", "persona", "text", "rungs", "cell"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +15,8 @@ class Selection:
     detail: str = ""
     """A label, a skill's level, a built-in agent's id, or the sentence to show."""
     line: int | None = None
+    agent: str | None = None
+    """For a cell of the comparison, its column."""
 
     @property
     def file(self) -> str | None:

@@ -124,7 +124,7 @@ def _mentioned(a: Assembly, rules: list[Rule], applied: set[str | None]) -> Iter
         for rule in rules:
             if rule.name == name and a.show(rule.path) not in applied:
                 a.judge(rule.path, Status.LOADED, f"the message holds @{name}.")
-                yield a.part("Named in the message", rule.path, _framed(rule.path, rule.file.body), trigger=rule.path)
+                yield a.part("Named in the message", rule.path, _framed(rule.path, rule.file.body))
 
 
 def _framed(path: str, text: str) -> str:

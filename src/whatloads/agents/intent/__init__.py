@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tagged
 from whatloads.agents.intent import instructions, layout, personas, roots, skills, survey
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
-from whatloads.model import Evidence, Part
+from whatloads.model import Evidence
 
 
 def assemble(context: Layout, a: Assembly) -> None:

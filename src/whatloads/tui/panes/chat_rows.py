@@ -1,7 +1,7 @@
 """The rows of the Attached pane: each thing in the chat, with what it pulled in."""
 
 import textwrap
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from whatloads import paths
@@ -21,35 +21,23 @@ class Item(NamedTuple):
     glyph: str
     selection: Selection
     removal: Edit
-    parts: list[Part]
+    parts: Sequence[Part]
     remark: str = ""
 
 
-def items(context: Context) -> Iterator[Item]:
+def items(context: Context, by_message: Sequence[Part]) -> Iterator[Item]:
     situation = context.situation
     for path, exists, idle in ((found.path, found.exists, found.idle) for found in context.attachments):
         remark = "A new file. " * (not exists) + f"Pulls in nothing: {idle}." * bool(idle)
         removal = edits.toggle_attachment(context.naming.locate(path))
         yield Item(path, path, "+", Selection("attachment", path), removal, context.brought_by(path), remark)
     if situation.message:
-        yield Item(("message",), situation.message, "›", Selection("attachment"), edits.say(""), by_message(context))
+        yield Item(("message",), situation.message, "›", Selection("attachment"), edits.say(""), by_message)
     for name in situation.skills:
         skill = next((skill for skill in context.skills if skill.name == name and skill.active), None)
         selection = Selection("file", skill.path) if skill else Selection("text", detail="This skill cannot be used.")
         parts, remark = (_body(context, skill.path), "") if skill else ([], "This skill cannot be used.")
         yield Item(("skill", name), f"skill {name}", "›", selection, edits.toggle_skill(name), parts, remark)
-
-
-def by_message(context: Context) -> list[Part]:
-    """What the message's commands and mentions brought."""
-    situation = context.situation
-    typed = {skill.path for skill in context.skills if skill.active and skill.name not in situation.skills}
-    for persona in context.personas:
-        if persona.selected and persona.path and situation.message.startswith(f"/{persona.id}"):
-            typed.add(persona.path)
-    attached = {None, *(attachment.path for attachment in context.attachments)}
-    own = context.owned_by(Owner.YOURS)
-    return [part for part in own if part.trigger not in attached or (part.path in typed and not part.is_entry)]
 
 
 def item_rows(context: Context, item: Item, width: int) -> Iterator[Row]:

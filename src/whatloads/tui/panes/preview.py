@@ -11,7 +11,6 @@ from textual.widgets import Static
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
 from whatloads.formats.text import visible_line
-from whatloads.live import Snapshot
 from whatloads.presentation import EVIDENCE, GLYPHS
 from whatloads.tui.panes.pane import SearchablePane
 from whatloads.tui.panes.views import View, prompt_blocks, view_of
@@ -38,6 +37,7 @@ class Preview(SearchablePane):
         self.view = View("")
         self._source = source
         self._prompt: list[Block] = []
+        self._prompt_of: tuple[object, object] = (None, None)
         self._only_selection = False
         self._target: object = None
 
@@ -52,9 +52,7 @@ class Preview(SearchablePane):
         yield self.document
         yield self.entry
 
-    def watch_snapshot(self, snapshot: Snapshot) -> None:
-        if snapshot.context:
-            self._prompt = prompt_blocks(snapshot, snapshot.context)
+    def watch_snapshot(self) -> None:
         self._show(jump=False)
 
     def watch_selection(self) -> None:
@@ -75,9 +73,13 @@ class Preview(SearchablePane):
         self._say_where()
 
     def _show(self, *, jump: bool) -> None:
-        if not (context := self.snapshot.context):
+        snapshot = self.snapshot
+        column = snapshot.comparison.columns.get(self.selection.agent or "")
+        if not (context := column.context if column else snapshot.context):
             return
-        view = self.view = view_of(self.selection, context, Disk(self._source))
+        if self._prompt_of[0] is not context or self._prompt_of[1] is not snapshot.changes:
+            self._prompt, self._prompt_of = prompt_blocks(snapshot, context), (context, snapshot.changes)
+        view = self.view = view_of(self.selection, snapshot, context, Disk(self._source))
         self._explain(_explanation(view))
         blocks, marked = view.blocks or self._prompt, view.marked
         # The same selection can come to mean other text, as when a waiting rule loads.
@@ -105,6 +107,8 @@ class Preview(SearchablePane):
 
 def _explanation(view: View) -> Content:
     pieces: list[str | tuple[str, str]] = []
+    if view.speaker:
+        pieces.append((f"{view.speaker}  ", "bold"))
     if view.status:
         pieces.append((f"{GLYPHS[view.status]} {view.status.capitalize()}: ", f"bold {colour_of(view.status)}"))
     pieces.append(visible_line(view.sentence))

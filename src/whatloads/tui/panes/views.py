@@ -12,7 +12,6 @@ from whatloads.formats.tokens import count_tokens
 from whatloads.live import Snapshot
 from whatloads.model import Context, Evidence, Owner, Part, Status
 from whatloads.presentation import about, first_file, glyph_status, persona_facts, rungs_by_step, signed
-from whatloads.tui.panes.chat_rows import by_message
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.document import Block
 from whatloads.wording import plural, series
@@ -30,6 +29,8 @@ class View:
     """A text to show in place of the prompt."""
     stays: bool = False
     """Whether the text in view is left alone."""
+    speaker: str = ""
+    """The agent, where it may not be the chosen one."""
 
 
 def prompt_blocks(snapshot: Snapshot, context: Context) -> list[Block]:
@@ -53,15 +54,23 @@ def prompt_blocks(snapshot: Snapshot, context: Context) -> list[Block]:
                 heading,
                 figure,
                 part.cut,
-                changed=key in snapshot.changes.parts,
+                changed=context is snapshot.context and key in snapshot.changes.parts,
                 path=part.path,
             )
         )
     return blocks
 
 
-def view_of(selection: Selection, context: Context, disk: Disk) -> View:
+def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Disk) -> View:
     match selection.kind:
+        case "cell" if context.agent in snapshot.comparison.columns and selection.path:
+            verdict = snapshot.comparison.verdict(context.agent, selection.path)
+            view = (
+                _file(selection, context, disk)
+                if selection.path in context.verdicts
+                else View(verdict.reason, verdict.status, blocks=[_on_disk(selection.path, context, disk)])
+            )
+            return replace(view, speaker=AGENTS[context.agent].name)
         case "prompt":
             return _overview(context) if context.layers else _where_it_looked(context)
         case "rungs":
@@ -73,7 +82,7 @@ def view_of(selection: Selection, context: Context, disk: Disk) -> View:
         case "folder":
             return _folder(selection.path or ".", context)
         case "attachment":
-            return _attachment(selection.path, context) if selection.path else _message(context)
+            return _attachment(selection.path, context) if selection.path else _message(context, snapshot.by_message)
         case "skill":
             return _skill(selection, context, disk)
         case "persona":
@@ -154,8 +163,7 @@ def _attachment(path: str, context: Context) -> View:
     return View(f"Attaching {paths.name(path)} pulls in {_summary(context.brought_by(path))}.", marked=marked)
 
 
-def _message(context: Context) -> View:
-    brought = by_message(context)
+def _message(context: Context, brought: Sequence[Part]) -> View:
     marked = _indices(context, lambda part: any(part is other for other in brought))
     marked = marked or _indices(context, lambda part: part.owner is Owner.CHAT)
     remarks = [notice.message for notice in context.warnings if not notice.path]
@@ -165,7 +173,7 @@ def _message(context: Context) -> View:
     return View(f"The message pulls in nothing. This agent understands {hint}.", remarks=remarks, marked=marked)
 
 
-def _summary(parts: list[Part]) -> str:
+def _summary(parts: Sequence[Part]) -> str:
     names = series((paths.name(part.title) for part in parts), most=3)
     return f"{names}: {signed(sum(part.tokens for part in parts))} tokens"
 

@@ -40,6 +40,8 @@ class Row:
     share: tuple[int, int] | None = None
     """A bar: this row's tokens, and those of a full bar."""
     change: int | None = None
+    cells: Callable[[], list[tuple[str, str]]] | None = None
+    """Further pieces at the right, each with its tone."""
 
 
 class Outline(Lines):
@@ -55,6 +57,7 @@ class Outline(Lines):
         self._folds: dict[Hashable, bool] = {}
         self.rows: list[Row] = []
         self.cursor = 0
+        self.is_quiet_on_focus = False
         self.looks_focused = False
         """For a list whose cursor is moved from an input."""
 
@@ -117,7 +120,9 @@ class Outline(Lines):
             self.post_message(Select(self.current.selection))
 
     def on_focus(self) -> None:
-        self.announce()
+        if not self.is_quiet_on_focus:
+            self.announce()
+        self.is_quiet_on_focus = False
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
@@ -204,6 +209,7 @@ def _cells(row: Row, width: int) -> list[tuple[str, str]]:
             row.figure_tone,
         )
     ]
+    right += row.cells() if row.cells else ()
     if row.share and not narrow:
         cells = width // 6
         right.insert(0, (f" {bar(*row.share, cells):{cells}}", "bar"))

@@ -1,0 +1,104 @@
+"""`whatloads compare`: files down, agents across."""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import replace
+
+from whatloads import grid
+from whatloads.agents.registry import AGENTS
+from whatloads.analysis import compare
+from whatloads.analysis.compare import Comparison, Row
+from whatloads.cli import common
+from whatloads.cli.arguments import question
+from whatloads.cli.output import as_json, line, warn
+from whatloads.formats.tokens import TOKENIZER
+from whatloads.model import Status
+from whatloads.presentation import GLYPHS, Fold, fold
+from whatloads.wording import plural
+
+_NARROWEST = 14
+_WIDTH = 120
+
+
+def run(options: argparse.Namespace) -> None:
+    project, situation = question(options)
+    agents = tuple(AGENTS) if options.all else tuple(dict.fromkeys(options.agents)) or compare.agents_in_use(project)
+    situation = compare.for_each(situation, agents)
+    comparison = Comparison(agents, {agent: compare.column(project, situation, agent) for agent in agents})
+    rows = [row for row in comparison.rows if row.disagrees or not options.disagree]
+    notices = [
+        replace(notice, text=f"{notice.text} [{agent}]")
+        for agent, column in comparison.columns.items()
+        for notice in column.context.warnings
+    ]
+    if options.format == "json":
+        as_json({**_json(comparison, rows), "notices": [common.notice_json(notice) for notice in notices]})
+    else:
+        _table(comparison, rows)
+        _remarks(comparison)
+    for notice in notices:
+        warn(f"notice: {notice.message}")
+
+
+def _json(comparison: Comparison, rows: list[Row]) -> dict[str, object]:
+    contexts = {agent: column.context for agent, column in comparison.columns.items()}
+    return {
+        "tokenizer": TOKENIZER,
+        "agents": [
+            {"agent": agent, "tokens": context.tokens, "vendor_tokens": context.vendor_tokens}
+            for agent, context in contexts.items()
+        ],
+        "files": [
+            {
+                "path": row.path,
+                "disagree": row.disagrees,
+                "verdicts": {
+                    agent: common.verdict_json(context, comparison.verdict(agent, row.path))
+                    for agent, context in contexts.items()
+                },
+            }
+            for row in rows
+        ],
+        "unread": comparison.unread,
+        "repeated": [repeat._asdict() for repeat in comparison.repeats],
+    }
+
+
+def _table(comparison: Comparison, rows: list[Row]) -> None:
+    agents = comparison.agents
+    # The many files that every agent ignores are named below, by folder.
+    rows = [row for row in rows if set(row.statuses.values()) != {Status.IGNORED}]
+    width = min(max([_NARROWEST, *(len(row.path) for row in rows)]), _WIDTH - 1 - grid.CELL * len(agents))
+    for heading in grid.headings(agents):
+        line(" " * (width + 1), (heading, "bold"))
+    for row in rows:
+        if len(row.path) > width:
+            line(row.path)
+        cells = ((GLYPHS[status].center(grid.CELL), common.COLOURS[status]) for status in row.statuses.values())
+        line(f"{row.path if len(row.path) <= width else '':{width}} ", *cells)
+    line((f"{'your tokens ≈':{width}} {grid.totals(comparison, agents)}", "bold"))
+    line()
+    line(*_legend({status for row in rows for status in row.statuses.values()}))
+    line(("whatloads why PATH --agent ID gives the reason for a cell.", "dim"))
+
+
+def _legend(statuses: set[Status]) -> Iterator[str | tuple[str, str]]:
+    for status in Status:
+        if status in statuses:
+            yield from (common.glyph(status), f"{status}   ")
+
+
+def _remarks(comparison: Comparison) -> None:
+    if comparison.unread:
+        line()
+        line((f"Read by none of these agents ({len(comparison.unread):,})", "bold"))
+    for item in fold([comparison.verdict(comparison.agents[0], path) for path in sorted(comparison.unread)]):
+        if isinstance(item, Fold):
+            line(f"  {item.folder}/  ", (plural(len(item.verdicts), "file"), "dim"))
+        else:
+            line(f"  {item.path}")
+    if comparison.repeats:
+        line()
+        line(("Sent more than once", "bold"))
+    for repeat in comparison.repeats:
+        line(f"  {grid.repeat_sentence(repeat)}")

@@ -1,0 +1,193 @@
+"""Pane 3 of the Compare tab: files down, agents across."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Static
+
+from whatloads import grid
+from whatloads.analysis import compare
+from whatloads.presentation import GLYPHS
+from whatloads.tui import edits
+from whatloads.tui.messages import Change, Go, Select
+from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.selection import Selection
+from whatloads.tui.widgets.outline import Row
+from whatloads.wording import plural
+
+_NARROWEST_PATHS = 28
+_WIDEST_PATHS = 64
+_MOST_IN_AN_OPEN_GROUP = 5
+
+
+class Compare(ListPane):
+    TITLE = "3 Compare"
+    HELP = "Each cell is a file's status under one agent, for the start folder and the chat as they are now."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "switch", "use agent", id="use-agent", tooltip="switch to this column's agent", priority=True),
+        Binding(
+            "f", "toggle_disagreeing", "disagreements", id="disagreements", tooltip="only rows on which agents disagree"
+        ),
+        Binding("A", "toggle_all", "all agents", id="all-agents", tooltip="all agents, or those that have files here"),
+        Binding("right,l", "column(1)", "next agent", show=False, id="next-agent", priority=True),
+        Binding("left,h", "column(-1)", "previous agent", show=False, id="previous-agent", priority=True),
+        Binding("space", "toggle_fold", "fold", show=False, id="toggle-fold"),
+    ]
+
+    @dataclass
+    class AgentsChosen(Message):
+        all_agents: bool
+
+    def __init__(self) -> None:
+        super().__init__("compare")
+        self.all_agents = False
+        self._only_disagreeing = False
+        self._agent: str | None = None
+        self._first_shown = 0
+        self._head = Static(classes="edge")
+        self._foot = Static(classes="edge")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._head, self.outline, self._foot, self.entry)
+
+    def watch_snapshot(self) -> None:
+        if self.snapshot.comparison.agents:
+            had_rows = bool(self.outline.rows)
+            self.redraw()
+            if not had_rows and self.outline.has_focus:
+                self.outline.announce()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_select(self, message: Select) -> None:
+        """The row says which file; the column adds which agent."""
+        if message.selection.kind == "cell" and message.selection.agent is None:
+            message.selection = Selection("cell", message.selection.path, agent=self._agent)
+
+    def on_click(self, event: events.Click) -> None:
+        shown = self._shown()
+        at = (event.screen_x - self.content_region.x - self._path_width(shown)) // grid.CELL
+        if 0 <= at < len(shown):
+            self._go_to(shown[at])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("switch", "column"):
+            return not self.entry.has_focus
+        return super().check_action(action, parameters)
+
+    def action_column(self, step: int) -> None:
+        if self._agent in (agents := self.snapshot.comparison.agents):
+            self._go_to(agents[min(max(agents.index(self._agent) + step, 0), len(agents) - 1)])
+
+    def action_switch(self) -> None:
+        row = self.outline.current
+        if not self.outline.toggle_fold() and (agent := (row and row.selection and row.selection.agent) or self._agent):
+            self.post_message(Change(edits.switch_agent(agent)))
+            self.post_message(Go("layers", keep_selection=True))
+
+    def action_toggle_fold(self) -> None:
+        self.outline.toggle_fold()
+
+    def action_toggle_disagreeing(self) -> None:
+        self._only_disagreeing = not self._only_disagreeing
+        self.redraw()
+
+    def action_toggle_all(self) -> None:
+        self.all_agents = not self.all_agents
+        self.post_message(self.AgentsChosen(self.all_agents))
+
+    def redraw(self) -> None:
+        comparison, context = self.snapshot.comparison, self.snapshot.context
+        if comparison.agents and self._agent not in comparison.agents:
+            self._agent = context.agent if context and context.agent in comparison.agents else comparison.agents[0]
+        super().redraw()
+        shown = self._shown()
+        width = self._path_width(shown)
+        hidden_left = self._first_shown
+        hidden_right = len(comparison.agents) - hidden_left - len(shown)
+        more = f"‹ {hidden_left} " * bool(hidden_left) + f"{hidden_right} › " * bool(hidden_right)
+        top, bottom = grid.headings(shown)
+        self._head.update(
+            Content(f"{'':{width}}{top}\n{more and f'more agents: {more}':>{width}}{bottom}"), layout=False
+        )
+        self._foot.update(Content(f"{' your tokens ≈':{width}}{grid.totals(comparison, shown)}"), layout=False)
+
+    def status(self) -> str:
+        comparison = self.snapshot.comparison
+        if not comparison.agents or not comparison.is_complete:
+            return "comparing…"
+        disagreeing = f"{sum(row.disagrees for row in comparison.rows):,} of {plural(len(comparison.rows), 'file')}"
+        return (
+            f"{'only the' if self._only_disagreeing else 'agents disagree on'} {disagreeing}"
+            + " on which they disagree" * self._only_disagreeing
+        )
+
+    def rows(self) -> Iterator[Row]:
+        comparison, wanted = self.snapshot.comparison, self.typed.lower()
+        shown, unread = self._shown(), set(comparison.unread)
+        for agent, fault in comparison.faults.items():
+            yield Row(agent, fault, Selection("text", detail=fault), glyph="!", glyph_tone="broken")
+        repeats = [
+            Row(repeat, grid.repeat_sentence(repeat), Selection("cell", repeat.paths[0], agent=repeat.agent), 2)
+            for repeat in comparison.repeats
+            if wanted in " ".join(repeat.paths).lower()
+        ]
+        yield from self._group("Sent more than once", repeats, "Text that one agent gets twice is paid for twice.")
+        rows = [
+            row
+            for row in comparison.rows
+            if wanted in row.path.lower() and (row.disagrees or not self._only_disagreeing)
+        ]
+        yield from self._group(
+            "Read by none of these agents",
+            [self._row(row, shown, 2) for row in rows if row.path in unread],
+            "None of these agents sends the text of these files, now or on any trigger.",
+        )
+        yield from (self._row(row, shown, 0) for row in rows if row.path not in unread)
+        if comparison.agents and comparison.is_complete and not rows:
+            yield Row(
+                None, "The agents agree on every file." if comparison.rows else "No agent has files here.", tone="dim"
+            )
+
+    def _group(self, title: str, rows: list[Row], about: str) -> Iterable[Row]:
+        is_open = bool(self.typed) or self.outline.is_open(title, len(rows) <= _MOST_IN_AN_OPEN_GROUP)
+        head = Row(title, f"{title} ({len(rows):,})", Selection("text", detail=about), is_open=is_open, tone="strong")
+        return [head, *(rows if is_open else ())] if rows else ()
+
+    def _row(self, row: compare.Row, shown: tuple[str, ...], depth: int) -> Row:
+        return Row(row.path, row.path, Selection("cell", row.path), depth, cells=partial(self._cells, row, shown))
+
+    def _cells(self, row: compare.Row, shown: tuple[str, ...]) -> list[tuple[str, str]]:
+        current = self.outline.current
+        cells = []
+        for agent in shown:
+            status = row.statuses.get(agent)
+            is_chosen = agent == self._agent and current is not None and current.key == row.path
+            left, right = ("  [", "]  ") if is_chosen else ("   ", "   ")
+            cells += [(left, "strong"), (GLYPHS[status] if status else " ", status or ""), (right, "strong")]
+        spare = self.content_size.width - 2 - self._path_width(shown) - grid.CELL * len(shown)
+        return [*cells, (" " * spare, "")]
+
+    def _go_to(self, agent: str) -> None:
+        self._agent = agent
+        self.redraw()
+        self.outline.announce()
+
+    def _shown(self) -> tuple[str, ...]:
+        """The agents that fit, scrolled to keep the chosen one in sight."""
+        agents = self.snapshot.comparison.agents
+        count = max((self.content_size.width - 2 - _NARROWEST_PATHS) // grid.CELL, 1)
+        at = agents.index(self._agent) if self._agent in agents else 0
+        self._first_shown = max(min(self._first_shown, at, len(agents) - count), at - count + 1, 0)
+        return agents[self._first_shown : self._first_shown + count]
+
+    def _path_width(self, shown: tuple[str, ...]) -> int:
+        return max(min(self.content_size.width - 2 - grid.CELL * len(shown), _WIDEST_PATHS), 0)
