@@ -1,0 +1,49 @@
+"""A Markdown file as the agent parses it, and the escaping of its frames."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from whatloads.formats import front_matter
+from whatloads.formats.front_matter import Fault, Header
+from whatloads.formats.text import BOM, as_utf8
+
+Types = Mapping[str, tuple[type, ...]]
+_KINDS = {str: "text", bool: "true or false", list: "a list", float: "a number", dict: "a map", type(None): "empty"}
+_ENTITIES = (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ('"', "&quot;"), ("'", "&apos;"))
+
+
+class Document(NamedTuple):
+    header: Header
+    body: str
+    whole: str
+
+    @property
+    def misplaced_header(self) -> str | None:
+        """Why what looks like front matter is none."""
+        if self.header.present or not self.body.lstrip().startswith("---"):
+            return None
+        return "its front matter " + ("is not closed" if self.body.startswith("---") else "does not open on line 1")
+
+
+def parse(data: bytes) -> Document:
+    whole = as_utf8(data)
+    header, body = front_matter.split(whole.removeprefix(BOM))
+    if header.repeated:
+        key = min(header.repeated)
+        header = replace(header, values={}, fault=Fault(header.lines[key], f"{key} is written twice"))
+    return Document(header, body, whole)
+
+
+def type_fault(header: Header, types: Types) -> Fault | None:
+    """The first key that holds a value of a kind that the agent refuses."""
+    for key, allowed in types.items():
+        if key in header.values and not isinstance(value := header.values[key], allowed):
+            return Fault(header.lines[key], f"{key} is {_KINDS[type(value)]} where it must be {_KINDS[allowed[0]]}")
+    return None
+
+
+def escaped(text: str) -> str:
+    for sign, entity in _ENTITIES:
+        text = text.replace(sign, entity)
+    return text

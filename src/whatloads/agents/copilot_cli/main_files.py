@@ -1,0 +1,102 @@
+"""`copilot-instructions.md`, `AGENTS.md`, `CLAUDE.md` and `GEMINI.md`."""
+
+import posixpath
+from collections.abc import Iterator
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.copilot_cli import imports
+from whatloads.agents.copilot_cli.imports import Piece
+from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS, SWITCHED_OFF, Layout
+from whatloads.model import Part, Status
+
+_COPILOT = ".github/copilot-instructions.md"
+FIVE_FILES = (_COPILOT, "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
+_STEP = "Main files"
+
+
+def at_start(a: Assembly, where: Layout) -> list[Part]:
+    parts: list[Part] = []
+    first_with: dict[str, str] = {}
+    senders: dict[str, str] = {}
+    for path, fence, why in _in_order(a, where):
+        if where.instructions_off:
+            a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
+            continue
+        if (pieces := read(a, path, paths.parent(path), fence)) is None:
+            continue
+        text = "".join(piece.text for piece in pieces)
+        if (winner := first_with.setdefault(text, path)) != path:
+            a.judge(path, Status.SHADOWED, f"{a.show(winner)} already brought the same text.", cause=winner, text=text)
+            continue
+        a.judge(path, Status.LOADED, f"{why}." if text.strip() else "it is empty, and still sent as an empty block.")
+        for file in dict.fromkeys(piece.path for piece in pieces):
+            if (earlier := senders.setdefault(file, path)) != path:
+                importer = earlier if file == path else path
+                a.notice(f"Its text is sent more than once, as {a.show(importer)} imports it.", file)
+        parts += as_parts(a, _STEP, imports.framed("<custom_instruction>\n", pieces, "\n</custom_instruction>\n\n"))
+    return parts
+
+
+def extra_table(a: Assembly, where: Layout) -> list[Part]:
+    rows = []
+    for folder in where.extra:
+        if not (path := find(a, "Extra folders", folder, "AGENTS.md")):
+            continue
+        if where.instructions_off:
+            a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
+            continue
+        a.judge(path, Status.LISTED, f"its folder is in {EXTRA_FOLDERS}, so a table names it; its text is not sent.")
+        place = posixpath.relpath(folder, where.root)
+        row = f"| {place}/ | '{place}/{paths.name(path)}' | Agent instructions for {place}/**/* |\n"
+        rows.append(a.entry("Extra folders", path, row))
+    heading = tag("| Directory | File Path | Description |\n| --------- | --------- | ----------- |\n")
+    return [placeholder("Preamble of the table of extra folders", 84), heading, *rows] if rows else []
+
+
+def find(a: Assembly, step: str, folder: str, name: str) -> str | None:
+    """The file of that name, else one of the same name in another letter case."""
+    path = paths.child(folder, name)
+    if a.look(step, path):
+        return path
+    folder, wanted = paths.parent(path), paths.name(path).lower()
+    found = [paths.child(folder, entry) for entry in a.disk.names(folder) if entry.lower() == wanted]
+    if len(found) > 1:
+        a.guess(steps.SORTED_ORDER)
+    return found[0] if found and a.look(step, found[0]) else None
+
+
+def read(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | None:
+    if paths.name(path).lower() != "gemini.md":
+        return imports.expand(a, path, folder, fence)
+    if (text := steps.utf8_text(a, path)) is None:
+        return None
+    imports.note_unexpanded(a, path, "GEMINI.md")
+    return [Piece(path, text)]
+
+
+def as_parts(a: Assembly, layer: str, pieces: list[Piece], trigger: str | None = None) -> list[Part]:
+    """Gives the imported files their verdicts too."""
+    parts, begun = [], set()
+    for path, text, depth, importer, line in pieces:
+        if importer:
+            a.judge(path, Status.LOADED, f"{a.show(importer)} imports it (line {line}).", cause=importer)
+        note = "continued" if path in begun else f"imported, line {line}" if importer else ""
+        parts.append(a.part(layer, path, text, note=note, depth=depth, trigger=trigger))
+        begun.add(path)
+    return parts
+
+
+def _in_order(a: Assembly, where: Layout) -> Iterator[tuple[str, str, str]]:
+    """Each file, the folder that its imports must stay in, and why it loads."""
+    if where.home and (path := find(a, _STEP, where.home, "copilot-instructions.md")):
+        yield path, where.home, "it is the user's own main file, which every session gets"
+    ends = {where.root: "the git root"} | {a.start: "the start folder"}
+    places = [(folder, _COPILOT) for folder in ends]
+    places += [(folder, name) for folder in ends for name in ("AGENTS.md", "CLAUDE.md", "GEMINI.md")]
+    places += [(folder, name) for folder in paths.upward(a.start, where.root)[1:-1] for name in FIVE_FILES]
+    for folder, name in places:
+        if path := find(a, _STEP, folder, name):
+            owner = ends.get(folder, "a folder between the start folder and the git root")
+            yield path, where.root, f"it is a main file of {owner}"

@@ -1,0 +1,141 @@
+"""What follows when the model views a file: matching rules, then the files of the folders above it."""
+
+import re
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.copilot_cli import imports, main_files, rules
+from whatloads.agents.copilot_cli.document import escaped
+from whatloads.agents.copilot_cli.imports import Piece
+from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
+from whatloads.agents.copilot_cli.rules import Rule
+from whatloads.formats.globs import copilot_cli as globs
+from whatloads.formats.globs.engine import GlobError
+from whatloads.model import Part, Status
+
+_LAYER = "Loaded by attachments"
+_STEP = "On reading a file"
+_LARGEST_VIEW = 20 * 1024
+_CLOSING = "\n</system_reminder>\n"
+
+
+class Reader:
+    def __init__(self, a: Assembly, where: Layout, known: list[Rule], cannot_view: str | None) -> None:
+        self._a = a
+        self._where = where
+        self._cannot_view = cannot_view
+        self._scoped = [rule for rule in known if not rule.scope.is_always_on]
+        self._in_table = {rule.path for rule in self._scoped}
+        self._visited = set(paths.upward(a.start))
+        self._sent: dict[str, tuple[str, str]] = {}
+        """For each real file: the path by which it came, and the attachment that brought it."""
+
+    def note_mentions(self) -> None:
+        a = self._a
+        for written in re.findall(r"(?<!\S)@(\S+)", a.situation.message):
+            if a.disk.kind(paths.join(a.start, written)):
+                a.notice(f"@{written} in a -p prompt is plain text: it reads no file and brings no rule.")
+
+    def view(self, path: str) -> list[Part]:
+        a = self._a
+        if why := self._cannot_view or (None if a.disk.kind(path) else "a file that does not exist cannot be viewed"):
+            a.idle(path, why)
+            return []
+        parts = self._contents(path)
+        if self._where.instructions_off:
+            a.idle(path, SWITCHED_OFF)
+        elif path == self._where.root or not paths.is_within(path, self._where.root):
+            a.idle(path, "only files below the git root, or without git the start folder, bring instructions")
+        else:
+            for rule in self._scoped:
+                parts += self._if_matching(rule, path)
+            for folder in paths.upward(paths.parent(path), self._where.root):
+                if folder not in self._visited:
+                    self._visited.add(folder)
+                    parts += self._nested_files(folder, path) + self._nested_rules(folder, path)
+        return parts
+
+    def judge_unsent(self) -> None:
+        for path, label, scope in self._scoped:
+            text = _opening(label) + escaped(scope.document.whole) + _CLOSING
+            if path in self._in_table:
+                reason = f"a table names it, and it is sent once the model views {rules.awaited(scope)}."
+            else:
+                reason = f"it is sent once the model views, counting from the git root, {rules.awaited(scope)}."
+            self._a.judge(path, Status.WAITING, reason, line=scope.line, text=text)
+
+    def _contents(self, path: str) -> list[Part]:
+        a = self._a
+        if a.disk.is_file(path) and a.disk.size(path) > _LARGEST_VIEW:
+            a.notice("Its own contents are not counted: the model must view a file of over 20 kB in ranges.", path)
+            return []
+        text = steps.attached_text(a, path)
+        return [] if text is None else [a.chat(f"{text}\n", path)]
+
+    def _nested_files(self, folder: str, trigger: str) -> list[Part]:
+        a = self._a
+        parts = []
+        for name in main_files.FIVE_FILES:
+            if not (path := main_files.find(a, _STEP, folder, name)) or self._was_sent(path, trigger):
+                continue
+            pieces = main_files.read(a, path, paths.parent(a.disk.real(path)), self._where.root)
+            if pieces is not None:
+                why = f"the model views {a.show(trigger)}, which lies below {a.show(folder)}"
+                parts += self._send(pieces, paths.relative(path, self._where.root), trigger, why)
+        return parts
+
+    def _nested_rules(self, folder: str, trigger: str) -> list[Part]:
+        a = self._a
+        parts = []
+        for path in rules.in_rule_folders(a, _STEP, folder):
+            if not (rule := rules.read(a, path, paths.relative(path, self._where.root))):
+                continue
+            if not rule.scope.is_always_on:
+                self._scoped.append(rule)
+                parts += self._if_matching(rule, trigger)
+            else:
+                why = f"the model views {a.show(trigger)} below {a.show(folder)}, and {rules.why_always_on(rule.scope)}"
+                parts += self._send_rule(rule, trigger, why)
+        return parts
+
+    def _if_matching(self, rule: Rule, trigger: str) -> list[Part]:
+        a, scope = self._a, rule.scope
+        subject = paths.relative(trigger, self._where.root)
+        try:
+            pattern = next((pattern for pattern in scope.patterns if globs.matches(pattern, subject)), None)
+        except GlobError as error:
+            steps.give_up(a, rule.path, scope.line, error)
+            return []
+        if pattern is None:
+            return []
+        return self._send_rule(rule, trigger, f'{scope.key} "{pattern}" (line {scope.line}) matches {a.show(trigger)}')
+
+    def _send_rule(self, rule: Rule, trigger: str, why: str) -> list[Part]:
+        if self._was_sent(rule.path, trigger):
+            return []
+        imports.note_unexpanded(self._a, rule.path, "a rule")
+        return self._send([Piece(rule.path, rule.scope.document.whole)], rule.label, trigger, why, rule.scope.line)
+
+    def _was_sent(self, path: str, trigger: str) -> bool:
+        a = self._a
+        if not (sent := self._sent.get(a.disk.real(path))):
+            return False
+        if sent[0] != path:
+            rules.same_file(a, path, sent[0])
+        a.idle(trigger, f"{a.show(sent[1])} already brought {a.show(sent[0])}")
+        return True
+
+    def _send(self, pieces: list[Piece], label: str, trigger: str, why: str, line: int | None = None) -> list[Part]:
+        a, path = self._a, pieces[0].path
+        if not pieces[0].text.strip():
+            a.judge(path, Status.EXCLUDED, "it is empty.")
+            return []
+        self._sent[a.disk.real(path)] = path, trigger
+        a.judge(path, Status.LOADED, f"{why}.", line=line, cause=trigger)
+        pieces = [piece._replace(text=escaped(piece.text)) for piece in pieces]
+        return main_files.as_parts(a, _LAYER, imports.framed(_opening(label), pieces, _CLOSING), trigger)
+
+
+def _opening(label: str) -> str:
+    return f"<system_reminder>\nCustom instructions from {label}. Apply these to any code you write here:\n\n"

@@ -1,0 +1,170 @@
+"""Rules: those without a narrow pattern are always sent, and the others are rows of a table until a read."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.copilot_cli import document, imports, layout
+from whatloads.agents.copilot_cli.document import Document
+from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
+from whatloads.formats.globs import copilot_cli as globs
+from whatloads.model import Part, Status
+
+SUFFIX = ".instructions.md"
+RULE_FOLDERS = {".github/instructions": SUFFIX, ".claude/rules": ".md"}
+_KEYS = ("applyTo", "paths")
+_EXCLUDING = ("coding-agent", "cloud-agent")
+
+
+class Scope(NamedTuple):
+    document: Document
+    key: str
+    line: int | None
+    patterns: tuple[str, ...]
+
+    @property
+    def is_always_on(self) -> bool:
+        return all(pattern in globs.EVERYTHING for pattern in self.patterns)
+
+
+class Rule(NamedTuple):
+    path: str
+    label: str
+    """The path that the model is told."""
+    scope: Scope
+
+
+def at_start(a: Assembly, where: Layout) -> list[Rule]:
+    rules = []
+    first_path: dict[str, str] = {}
+    labels: dict[str, str] = {}
+    for path, label in _sources(a, where):
+        labels.setdefault(path, label)
+    for path, label in labels.items():
+        if (winner := first_path.setdefault(a.disk.real(path), path)) != path:
+            same_file(a, path, winner)
+        elif where.instructions_off:
+            a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
+        elif rule := read(a, path, label):
+            rules.append(rule)
+    return rules
+
+
+def always_on(a: Assembly, rules: list[Rule]) -> list[Part]:
+    parts = []
+    for path, _, scope in rules:
+        if scope.is_always_on:
+            a.judge(path, Status.LOADED, f"{why_always_on(scope)}, so it is sent with every request.", line=scope.line)
+            imports.note_unexpanded(a, path, "a rule")
+            parts.append(a.part("Always-on rules", path, f"{scope.document.whole}\n\n"))
+    return parts
+
+
+def table(a: Assembly, rules: list[Rule]) -> list[Part]:
+    rows = []
+    for path, label, scope in rules:
+        if not scope.is_always_on:
+            description = scope.document.header.string("description") or ""
+            row = f"| {_cell(', '.join(scope.patterns))} | '{label}' | {_cell(description)} |\n"
+            rows.append(a.entry("Rule index", path, row))
+    heading = tag("| Pattern | File Path | Description |\n| ------- | --------- | ----------- |\n")
+    return [placeholder("Preamble of the table of rules", 83), heading, *rows] if rows else []
+
+
+def in_rule_folders(a: Assembly, step: str, folder: str) -> Iterator[str]:
+    for name, suffix in RULE_FOLDERS.items():
+        yield from _below(a, step, paths.child(folder, name), suffix)
+
+
+def read(a: Assembly, path: str, label: str) -> Rule | None:
+    """None for a rule that is unreadable or excluded, and so has its verdict."""
+    if not (content := a.read(path)):
+        return None
+    steps.judge_if_garbled(a, path, content.data)
+    scope = content.parsed(_scope)
+    header = scope.document.header
+    for name in header.strings("excludeAgent") or ():
+        if name in _EXCLUDING:
+            line = header.lines["excludeAgent"]
+            reason = f'excludeAgent "{name}" (line {line}) silences it in the CLI too.'
+            a.judge(path, Status.EXCLUDED, reason, line=line, text=scope.document.whole)
+            return None
+    for pattern in scope.patterns:
+        if pattern.startswith("!"):
+            a.notice(f'"{pattern}" subtracts nothing; it widens the rule to nearly every file.', path, scope.line)
+    return Rule(path, label, scope)
+
+
+def same_file(a: Assembly, path: str, winner: str) -> None:
+    a.judge(path, Status.SHADOWED, f"it is the same file as {a.show(winner)}, which is found first.", cause=winner)
+
+
+def why_always_on(scope: Scope) -> str:
+    header = scope.document.header
+    if scope.patterns:
+        return f"{scope.key} {steps.quoted(scope.patterns)} (line {scope.line}) covers every file"
+    if header.fault:
+        return f"invalid YAML ({header.fault}) leaves it without a pattern"
+    if scope.line:
+        hides = " and hides paths" if scope.key == "applyTo" and "paths" in header.values else ""
+        return f"{scope.key} (line {scope.line}) holds no pattern{hides}"
+    other = next((key for key in header.values if key.lower() in ("applyto", "appliesto", "paths", "globs")), None)
+    remark = f" ({other} means nothing here)" if other else ""
+    return scope.document.misplaced_header or f"it has no applyTo or paths{remark}"
+
+
+def awaited(scope: Scope) -> str:
+    fault = scope.document.header.fault
+    remark = f"; invalid YAML ({fault}) loses its other keys" if fault else ""
+    return f"a file that matches {scope.key} {steps.quoted(scope.patterns)} (line {scope.line}){remark}"
+
+
+def _sources(a: Assembly, where: Layout) -> Iterator[tuple[str, str]]:
+    """Each file and its label."""
+    if where.home:
+        yield from ((path, path) for path in _below(a, "Rules", paths.child(where.home, "instructions"), SUFFIX))
+    for folder in dict.fromkeys((where.root, a.start)):
+        yield from ((path, paths.relative(path, folder)) for path in in_rule_folders(a, "Rules", folder))
+    for folder in where.extra:
+        yield from ((path, path) for path in in_rule_folders(a, "Extra folders", folder))
+    for folder in where.extra:
+        yield from ((path, path) for path in _below(a, "Extra folders", folder, SUFFIX))
+
+
+def _below(a: Assembly, step: str, folder: str, suffix: str) -> Iterator[str]:
+    if a.look(step, folder, f"**/*{suffix}"):
+        yield from (path for path in layout.walk(a, folder) if path.lower().endswith(suffix))
+
+
+def _scope(data: bytes) -> Scope:
+    found = document.parse(data)
+    header = found.header
+    if header.fault:
+        return _salvaged(found)
+    key = next((key for key in _KEYS if key in header.values), _KEYS[0])
+    value = header.values.get(key)
+    if isinstance(value, list):
+        patterns = [item.strip() for item in value if isinstance(item, str) and item.strip()]
+    else:
+        patterns = globs.patterns(value) if isinstance(value, str) else []
+    return Scope(found, key, header.lines.get(key), tuple(patterns))
+
+
+def _salvaged(found: Document) -> Scope:
+    """Of invalid YAML, a one-line `applyTo:` or `paths:` is still read, as text."""
+    lines = found.whole[: len(found.whole) - len(found.body)].split("\n")
+    for key in _KEYS:
+        for number, line in enumerate(lines, 1):
+            if line.startswith(f"{key}:"):
+                value = re.split(r"\s#", line[len(key) + 1 :], maxsplit=1)[0].strip()
+                if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
+                    value = value[1:-1]
+                return Scope(found, key, number, tuple(globs.patterns(value)))
+    return Scope(found, _KEYS[0], None, ())
+
+
+def _cell(text: str) -> str:
+    return text.replace("|", "\\|").replace("\n", " ").strip()

@@ -1,0 +1,167 @@
+"""Where skills and commands lie, and which of them the agent accepts."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.copilot_cli import document, layout
+from whatloads.agents.copilot_cli.document import Document, Types
+from whatloads.agents.copilot_cli.layout import Layout
+from whatloads.disk.store import Kind
+from whatloads.formats.front_matter import Fault
+from whatloads.formats.text import js_head, js_length
+from whatloads.model import Status
+
+_LONGEST_NAME = 64
+_LONGEST_DESCRIPTION = 1024
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:-]*")
+_TYPES: Types = {
+    "name": (str,),
+    "description": (str,),
+    "argument-hint": (str, type(None)),
+    "allowed-tools": (str, list, type(None)),
+    "user-invocable": (bool, type(None)),
+    "disable-model-invocation": (bool, type(None)),
+}
+_MOST_RELATED = 100
+_LARGEST_LISTED_FOLDER = 50
+
+
+class Shelf(NamedTuple):
+    folder: str
+    location: str
+    """As the index says it."""
+    group: str
+    """Neighbouring shelves of one group are sorted together."""
+    holds_commands: bool = False
+
+
+class Fields(NamedTuple):
+    document: Document
+    description: str
+    escaped_description: str
+    fault: Fault | None
+
+
+class Found(NamedTuple):
+    name: str
+    path: str
+    shelf: Shelf
+    fields: Fields
+
+
+def skills(a: Assembly, where: Layout) -> Iterator[Found]:
+    """Strongest first."""
+    seen: set[str] = set()
+    for shelf in _shelves(a, where):
+        if shelf.folder not in seen and a.look("Skills", shelf.folder, "**/SKILL.md"):
+            seen.add(shelf.folder)
+            for path in _skill_files(a, shelf.folder, set()):
+                if found := _read(a, path, shelf, steps.folder_name(path)):
+                    yield found
+
+
+def commands(a: Assembly, where: Layout) -> Iterator[Found]:
+    for folder, is_start in layout.project_folders(a, where, ".claude/commands"):
+        shelf = Shelf(folder, "project", "start" if is_start else "above", holds_commands=True)
+        if a.look("Commands", folder, "*.md"):
+            for path, kind in a.disk.children(folder):
+                is_command = kind is not Kind.FOLDER and path.endswith(".md")
+                if is_command and (found := _read(a, path, shelf, paths.name(path).removesuffix(".md"))):
+                    yield found
+
+
+def related_files(a: Assembly, folder: str) -> str:
+    """The list of a skill's other files that comes before its body."""
+    files: list[str] = []
+    summaries: list[str] = []
+    entered: set[str] = set()
+
+    def enter(current: str) -> None:
+        entered.add(a.disk.real(current))
+        for path, kind in a.disk.children(current):
+            if len(files) > _MOST_RELATED:
+                return
+            if kind is not Kind.FOLDER:
+                files.extend([path] * (paths.name(path) != "SKILL.md"))
+            elif paths.name(path) in ("node_modules", ".git") or a.disk.real(path) in entered:
+                continue
+            elif (count := len(a.disk.names(path))) > _LARGEST_LISTED_FOLDER:
+                summaries.append(f"  - {paths.relative(path, folder)}/ ({count} items)\n")
+            else:
+                enter(path)
+
+    enter(folder)
+    text = "Summarized directories:\n" + "".join(summaries) if summaries else ""
+    if files:
+        text += "Related files (use view tool to read):\n" + "".join(f"  - {file}\n" for file in files[:_MOST_RELATED])
+        text += "  ...and more files (listing truncated)\n" * (len(files) > _MOST_RELATED)
+    return f"{text}\n" if text else ""
+
+
+def _shelves(a: Assembly, where: Layout) -> Iterator[Shelf]:
+    for name in (".github/skills", ".agents/skills", ".claude/skills"):
+        for folder, is_start in layout.project_folders(a, where, name):
+            yield Shelf(folder, "project", "start" if is_start else "above")
+    yield from (Shelf(paths.child(folder, ".github/skills"), "project", "start") for folder in where.added)
+    if where.home:
+        yield Shelf(paths.child(where.home, "skills"), "user", "user")
+    if where.shared_skills:
+        yield Shelf(where.shared_skills, "user", "shared")
+    yield from (Shelf(folder, "custom", "custom") for folder in where.custom_skills)
+
+
+def _skill_files(a: Assembly, folder: str, entered: set[str]) -> Iterator[str]:
+    if (real := a.disk.real(folder)) in entered:
+        return
+    entered.add(real)
+    if "SKILL.md" in a.disk.names(folder):
+        yield paths.child(folder, "SKILL.md")
+        return
+    for path, kind in a.disk.children(folder):
+        if kind is Kind.FOLDER and not paths.name(path).startswith("."):
+            yield from _skill_files(a, path, entered)
+
+
+def _read(a: Assembly, path: str, shelf: Shelf, default_name: str) -> Found | None:
+    if not (content := a.read(path)):
+        return None
+    steps.judge_if_garbled(a, path, content.data)
+    fields = content.parsed(_fields)
+    header = fields.document.header
+    written = header.string("name")
+    name = "-".join((default_name if written is None else written).split())
+    fault = fields.fault or _name_fault(name, header.lines.get("name"))
+    if not header.present and not shelf.holds_commands:
+        fault = Fault(1, fields.document.misplaced_header or "it has no front matter")
+    if fault:
+        kind = "command" if shelf.holds_commands else "skill"
+        a.judge(path, Status.BROKEN, f"{fault}, so the {kind} is dropped without a word.", line=fault.line)
+        return None
+    return Found(name, path, shelf, fields)
+
+
+def _name_fault(name: str, line: int | None) -> Fault | None:
+    if len(name) > _LONGEST_NAME:
+        return Fault(line, f"its name is over {_LONGEST_NAME} characters long")
+    if not _NAME.fullmatch(name):
+        return Fault(line, f'its name "{name}" must be ASCII letters and digits, with . _ : or - only after the first')
+    return None
+
+
+def _fields(data: bytes) -> Fields:
+    found = document.parse(data)
+    header = found.header
+    fault = header.fault or document.type_fault(header, _TYPES)
+    description = header.string("description")
+    if description is None:
+        lines = (line for line in map(str.strip, found.body.split("\n")) if line and not line.startswith("#"))
+        description = js_head(" ".join(islice(lines, 3)), _LONGEST_DESCRIPTION)
+    elif not fault and js_length(description) > _LONGEST_DESCRIPTION:
+        fault = Fault(header.lines["description"], f"its description is over {_LONGEST_DESCRIPTION:,} characters long")
+    description = description.strip()
+    return Fields(found, description, document.escaped(description), fault)

@@ -1,0 +1,69 @@
+"""The repository's other files: those that a read would bring, and why the rest never come."""
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.copilot_cli import rules
+from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
+from whatloads.agents.places import Candidate
+from whatloads.model import Status
+
+_PLURALS = {"skill": "skills", "command": "commands", "persona": "agents"}
+
+
+def explain(a: Assembly, where: Layout) -> None:
+    at_start = set(paths.upward(a.start))
+    for candidate in a.unjudged():
+        if reason := _why_never(a, where, candidate, at_start):
+            a.judge(candidate.path, Status.IGNORED, reason + who_reads(a.agent, candidate.place.readers))
+        elif a.agent.id in candidate.place.readers and candidate.place.kind in ("instructions", "rule"):
+            _judge_nested(a, where, candidate)
+
+
+def _judge_nested(a: Assembly, where: Layout, candidate: Candidate) -> None:
+    path, place, base = candidate
+    trigger = f"the model views a file below {a.show(base)}"
+    if where.instructions_off:
+        a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
+    elif place.kind == "instructions":
+        a.judge(path, Status.WAITING, f"it is sent once {trigger}.")
+    elif rule := rules.read(a, path, path):
+        scope = rule.scope
+        reason = f"it is sent once {trigger}, as {rules.why_always_on(scope)}."
+        if not scope.is_always_on:
+            reason = f"it is found once {trigger}, and sent for, counting from the git root, {rules.awaited(scope)}."
+        a.judge(path, Status.WAITING, reason, line=scope.line, text=scope.document.whole)
+
+
+def _why_never(a: Assembly, where: Layout, candidate: Candidate, at_start: set[str]) -> str | None:
+    path, place, base = candidate
+    inside = paths.relative(path, base)
+    if a.agent.id not in place.readers:
+        if inside.startswith(".github/instructions/"):
+            return f"a rule's name must end in {rules.SUFFIX}"
+        is_misspelt = paths.name(path).lower() == "skill.md" and paths.name(path) != "SKILL.md"
+        return "a skill's file must be named SKILL.md, in that letter case" if is_misspelt else None
+    if not paths.is_within(base, where.root):
+        return "it lies outside the git root of the start folder"
+    if "/." in inside:
+        return "names that start with a dot are skipped"
+    if place.kind == "instructions":
+        return _why_no_main_file(candidate, at_start)
+    if place.kind == "rule":
+        between = base in at_start and base not in (where.root, a.start)
+        return "the rules of a folder between the start folder and the git root never load" if between else None
+    if base not in at_start:
+        return f"{_PLURALS[place.kind]} come only from the start folder and its parents, even after a read here"
+    if place.kind == "skill":
+        return "a SKILL.md in a folder above it hides it"
+    return "commands in subfolders are not read" if place.kind == "command" else None
+
+
+def _why_no_main_file(candidate: Candidate, at_start: set[str]) -> str | None:
+    path, _, base = candidate
+    if base in at_start:
+        if paths.relative(path, base) == ".claude/CLAUDE.md":
+            return ".claude/CLAUDE.md loads from every folder but the git root and the start folder"
+        return "a file of the same name in another letter case is read instead"
+    if paths.name(base) in (".github", ".claude") and paths.parent(base) in at_start:
+        return f"{paths.name(path)} is not looked for in {paths.name(base)}, unless the model views a file there"
+    return None

@@ -1,0 +1,79 @@
+"""Copilot CLI's dialect, rewritten into plain wcmatch globs. Paths count from the git root."""
+
+import re
+from functools import lru_cache
+
+from whatloads.formats.globs.engine import (
+    CLASS_OR_ESCAPE,
+    MOST_EXPANSIONS,
+    GlobError,
+    check_length,
+    clues,
+    compile_globs,
+    may_match,
+    too_many,
+)
+
+EVERYTHING = ("**", "**/*", "*")
+
+_PIECE = re.compile(rf"{CLASS_OR_ESCAPE.pattern}|.", re.DOTALL)
+_DEEPEST_BRACES = 100
+
+
+def patterns(value: str) -> list[str]:
+    """A string's patterns: it is split at commas outside braces."""
+    parts, depth = [""], 0
+    for piece in re.findall(r"[{},]|[^{},]+", value):
+        if piece == "," and not depth:
+            parts.append("")
+        else:
+            depth = max(0, depth + (piece == "{") - (piece == "}"))
+            parts[-1] += piece
+    return [pattern for part in parts if (pattern := part.strip())]
+
+
+def matches(pattern: str, path: str) -> bool:
+    """Whether the whole path or the bare name fits; after a `!`, whether either fails."""
+    plain = pattern.lstrip("!")
+    negated = (len(pattern) - len(plain)) % 2 == 1
+    return any(_fits(plain, subject) != negated for subject in (path, path.rpartition("/")[2]))
+
+
+def _fits(pattern: str, subject: str) -> bool:
+    globs, pieces = _rewritten(pattern)
+    return any(may_match(clue, subject) for clue in pieces) and compile_globs(globs, ignore_case=False)(subject)
+
+
+@lru_cache(maxsize=8192)
+def _rewritten(pattern: str) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
+    """The wcmatch globs, and the clues of each."""
+    check_length(pattern)
+    # wcmatch would forgive an empty segment, which no path has.
+    globs = tuple(glob for glob in dict.fromkeys(_expand(pattern.removeprefix("./"))) if all(glob.split("/")))
+    return globs, [clues(glob) for glob in globs]
+
+
+def _expand(pattern: str) -> list[str]:
+    """Every choice of the braces; none if one is left open."""
+    if "{" not in pattern:
+        return [pattern]
+    current = [""]
+    opened: list[tuple[list[str], list[str]]] = []  # what stands before each open brace, and its choices so far
+    for piece in _PIECE.findall(pattern):
+        if piece == "{":
+            opened.append((current, []))
+            current = [""]
+            if len(opened) > _DEEPEST_BRACES:
+                raise GlobError("it is nested too deeply")
+        elif opened and piece in (",", "}"):
+            before, choices = opened[-1]
+            choices += current
+            if len(before) * len(choices) > MOST_EXPANSIONS:
+                raise too_many()
+            current = [""]
+            if piece == "}":
+                opened.pop()
+                current = [head + choice for head in before for choice in choices]
+        else:
+            current = [glob + piece for glob in current]
+    return [] if opened else current
