@@ -7,8 +7,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.cursor import scope
-from whatloads.formats import front_matter
+from whatloads.agents.cursor import header_file, scope
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import cursor as dialect
 from whatloads.model import Evidence, Part, Skill, Status
@@ -81,7 +80,7 @@ def _discover(a: Assembly, folders: Mapping[str, str]) -> Iterator[Found]:
         a.look("On an attachment" if trigger else "Skills", folder, "**/SKILL.md")
         for path in a.disk.walk(folder):
             if paths.name(path) == "SKILL.md" and (content := a.read(path)):
-                yield Found(steps.folder_name(path), path, folder, base, trigger, *content.parsed(front_matter.read))
+                yield Found(steps.folder_name(path), path, folder, base, trigger, *content.parsed(header_file.read))
 
 
 def _list(a: Assembly, skill: Found) -> Part | None:

@@ -3,7 +3,7 @@
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.formats import front_matter
+from whatloads.agents.cursor import header_file
 from whatloads.model import Part, Persona, Status
 
 _FOLDERS = (".cursor/agents", ".claude/agents", ".codex/agents")
@@ -18,7 +18,7 @@ def collect(a: Assembly) -> list[Part]:
             for path in a.disk.walk(folder, 0):
                 if not path.endswith(".md") or not (content := a.read(path)):
                     continue
-                header, body = content.parsed(front_matter.read)
+                header, body = content.parsed(header_file.read)
                 name = header.scalar("name") or paths.name(path).removesuffix(".md")
                 description = (header.scalar("description") or "").strip()
                 a.personas.append(Persona(name, a.show(path), description, body=body, selectable=False))
@@ -26,7 +26,7 @@ def collect(a: Assembly) -> list[Part]:
                     steps.shadow(a, path, winners[name], name)
                     continue
                 if fault := header.fault:
-                    text = f"Its front matter is not YAML ({fault.cause}), so it has no description."
+                    text = f"Its front matter is not YAML ({fault.cause}), so it is taken to be read key by key."
                     a.notice(text, path, fault.line, guess=True)
                 a.judge(
                     path,

@@ -1,0 +1,138 @@
+"""What the conformance cases leave open: verdicts, notices, and each reading of the unknown."""
+
+from pathlib import Path
+
+import pytest
+from sandbox import notices, statuses, with_header
+
+RULE = ".cursor/rules/r.mdc"
+
+
+def skill(name, **keys):
+    return with_header(f"body of {name}", **{"name": name, "description": "d", **keys})
+
+
+def sent(context):
+    return [part.path for part in context.parts if part.path and not part.is_entry and part.owner == "yours"]
+
+
+@pytest.mark.parametrize(
+    ("header", "attached", "status", "evidence", "warns"),
+    [
+        ("globs: src/*.ts", "src/a.ts", "loaded", "documented", False),
+        ("globs: *.ts", "src/a.ts", "waiting", "documented", False),
+        ('globs: "src/*.ts"', "src/a.ts", "loaded", "assumed", True),
+        ('globs: ["lib/**", "src/*.ts"]', "src/a.ts", "loaded", "assumed", True),
+        ("globs:\n  - lib/**\n  - src/*.ts", "src/a.ts", "loaded", "assumed", True),
+        ("globs: src/*.{js,ts}, lib/**", "src/a.ts", "loaded", "assumed", True),
+        ("globs: SRC/**", "src/a.ts", "waiting", "documented", False),
+        ("globs: src/*", "src/.env", "loaded", "documented", False),
+        ("globs: src/[ab].ts", "src/a.ts", "loaded", "documented", False),
+        ("globs: ./src/**", "src/a.ts", "waiting", "documented", None),
+        ("globs: !lib/**", "src/a.ts", "waiting", "documented", None),
+        ("globs: lib/**\ndescription: d", "src/a.ts", "waiting", "documented", False),
+        ('alwaysApply: "true"', "src/a.ts", "waiting", "assumed", True),
+        ("alwaysApply: True", "src/a.ts", "waiting", "assumed", True),
+    ],
+)
+def test_what_a_rules_front_matter_does(box, header, attached, status, evidence, warns):
+    context = box.write({RULE: f"---\n{header}\n---\ntext", attached: ""}).context("cursor", attach=[attached])
+    assert (context.verdicts[RULE].status, context.verdicts[RULE].evidence) == (status, evidence)
+    assert warns in (None, any(notice.path == RULE for notice in context.notices))
+    assert not any(part.is_entry for part in context.parts)
+
+
+def test_front_matter_that_is_never_closed_does_not_load(box):
+    verdict = box.write({RULE: "---\nalwaysApply: true\ntext"}).context("cursor").verdicts[RULE]
+    assert (verdict.status, verdict.evidence, verdict.line) == ("broken", "assumed", 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_rule_reads_the_same_however_it_is_saved(box, encoding):
+    box.write({RULE: with_header(alwaysApply="true").replace("\n", "\r\n").encode(encoding)})
+    assert statuses(box.context("cursor")) == {RULE: "loaded"}
+
+
+def test_the_order_of_files(box):
+    always = with_header(alwaysApply="true")
+    order = ["AGENTS.md", "CLAUDE.md", ".cursorrules", ".cursor/rules/a/z.mdc", ".cursor/rules/b.mdc"]
+    order += ["web/AGENTS.md", "web/CLAUDE.md", "web/ui/AGENTS.md", "~/.cursor/rules/mine.mdc"]
+    context = box.write(dict.fromkeys(order, always)).context("cursor", attach=["web/ui/a.ts"])
+    assert sent(context) == order
+    guessed = {path for path, verdict in context.verdicts.items() if verdict.evidence == "assumed"}
+    assert guessed == {".cursorrules", "web/CLAUDE.md", "~/.cursor/rules/mine.mdc"}
+
+
+def test_plain_files_are_sent_as_written(box):
+    text = with_header("see @docs/more.md", alwaysApply="false")
+    context = box.write({"AGENTS.md": text, "docs/more.md": "MORE"}).context("cursor")
+    assert text in context.prompt
+    assert "MORE" not in context.prompt
+
+
+def test_nested_globs_count_from_their_own_folder(box):
+    rule, scoped = f"web/{RULE}", "web/.cursor/skills/s/SKILL.md"
+    box.write({rule: with_header(globs="src/**"), scoped: skill("s", paths="src/**")})
+    assert statuses(box.context("cursor", attach=["web/src/a.ts"])) == {rule: "loaded", scoped: "listed"}
+    assert statuses(box.context("cursor", attach=["src/a.ts", "web/a.ts"])) == {rule: "waiting", scoped: "waiting"}
+
+
+@pytest.mark.parametrize(("message", "count"), [("(see @r, @r)", 2), ("me@r", 0), ("@r-2", 0), ("r", 0)])
+def test_a_mention_brings_each_rule_of_that_name_once(box, message, count):
+    box.write({RULE: "one", ".cursor/rules/sub/r.mdc": "two"})
+    assert len(sent(box.context("cursor", message=message))) == count
+
+
+def test_the_model_cannot_ask_for_a_skill_that_is_not_listed(box):
+    context = box.write({".cursor/skills/s/SKILL.md": skill("s", paths="src/**")}).context("cursor", skills=["s"])
+    assert "body of s" not in context.prompt
+    assert "It is not listed" in notices(context)
+
+
+def test_of_two_skills_the_first_folder_wins_as_a_guess(box):
+    files = [".agents/skills/s/SKILL.md", ".cursor/skills/s/SKILL.md", "~/.agents/skills/s/SKILL.md"]
+    context = box.write(dict.fromkeys(files, skill("s"))).context("cursor")
+    assert [context.verdicts[path].status for path in files] == ["listed", "shadowed", "shadowed"]
+    assert (context.verdicts[files[2]].cause, context.verdicts[files[2]].evidence) == (files[0], "assumed")
+
+
+def test_a_skill_without_front_matter_is_listed_with_a_notice(box):
+    context = box.write({".cursor/skills/s/SKILL.md": "body"}).context("cursor")
+    assert [(found.name, found.description) for found in context.skills] == [("s", "")]
+    assert "It has no description" in notices(context)
+
+
+def test_one_loose_key_does_not_cost_the_description(box):
+    header = with_header(description="Use when: asked", tools="*", paths="[src/**]")
+    box.write({".claude/agents/a.md": header, ".claude/skills/s/SKILL.md": header})
+    context = box.context("cursor", attach=["src/a.ts"])
+    assert context.prompt.count("Use when: asked") == 2
+    assert "a.md:2: Its front matter is not YAML" in notices(context)
+    assert box.context("cursor").verdicts[".claude/skills/s/SKILL.md"].status == "waiting"
+
+
+def test_a_root_only_glob_suggests_the_one_that_was_meant(box):
+    assert '"**/*.ts" would fit' in notices(
+        box.write({RULE: with_header(globs="*.ts")}).context("cursor", attach=["src/a.ts"])
+    )
+
+
+def test_undocumented_places_are_named_as_possibly_loaded(box):
+    files = ["AGENTS.md", "app/CLAUDE.local.md", "app/.claude/CLAUDE.md", "app/.claude/rules/r.md"]
+    context = box.write(dict.fromkeys(files, "text")).context("cursor", start="app")
+    assert statuses(context) == dict.fromkeys(files, "ignored")
+    assert all("may load" in verdict.reason for verdict in context.files)
+
+
+def test_ignore_files_and_links_change_nothing(box):
+    box.write({".gitignore": ".cursor\n", ".cursorignore": "*\n", "shared.txt": with_header(alwaysApply="true")})
+    assert box.write({RULE: Path("../../shared.txt")}).context("cursor").verdicts[RULE].status == "loaded"
+
+
+def test_the_silent_traps_are_explained(box):
+    void = ".cursor/rules/void.mdc"
+    box.write({".cursor/rules/r.md": "text", RULE: "text", void: with_header(alwaysApply="true", globs="a/**")})
+    verdicts = box.context("cursor").verdicts
+    assert "only .mdc files" in verdicts[".cursor/rules/r.md"].reason
+    assert "no front matter" in verdicts[RULE].reason
+    assert "globs void" in verdicts[void].reason
