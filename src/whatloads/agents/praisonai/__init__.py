@@ -1,0 +1,113 @@
+"""PraisonAI. Its commands use the rules engine; its session class and its library also have the context loader."""
+
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.places import NAMES
+from whatloads.agents.praisonai import context_files, instructions, prompt, settings, survey
+from whatloads.agents.praisonai.attacher import Attacher
+from whatloads.agents.praisonai.files import NotUtf8Error
+from whatloads.agents.praisonai.launch import SURFACES, Launch
+from whatloads.agents.praisonai.pieces import Piece, text_of
+from whatloads.agents.praisonai.prompt import Prompt, escaped
+from whatloads.agents.praisonai.rules_text import SYSTEM_BUDGET, Rules
+from whatloads.agents.spec import Agent, Option
+from whatloads.model import Evidence
+
+
+def assemble(a: Assembly) -> None:
+    launch = Launch(a)
+    launch.explain()
+    out = Prompt(a)
+    if launch.id == "library":
+        _library(a, launch, out)
+    else:
+        _conversation(a, launch, out)
+    for name in a.situation.skills:
+        a.unknown_skill(name, ())
+    out.finish()
+    a.credit_link_targets()
+    survey.explain(a, launch)
+
+
+def _conversation(a: Assembly, launch: Launch, out: Prompt) -> None:
+    named = instructions.load(a, launch)
+    context = context_files.load(a, launch) if launch.has_loader else []
+    budget = settings.extra_copy_budget(a) if launch.id in ("run", "chat") and not launch.no_rules else None
+    rules = Rules(a, launch)
+    ahead_of = "the message" if launch.id == "run" else "the base prompt"
+    extra = [] if budget is None else rules.within(budget, f"the rules ahead of {ahead_of}")
+    in_message = extra if launch.id == "run" else []
+    task = "\n\n# Task:\n"
+
+    if launch.id == "chat":
+        out.send(prompt.CHAT_RULES, extra, after="\n\n")
+    out.add(placeholder("Base prompt", launch.surface.base_tokens))
+    out.send(prompt.INSTRUCTIONS, named, before="# Project Instructions\n", after="\n\n")
+    out.send(prompt.CONTEXT, context, before="# Project Context\n", after="\n\n")
+    active = rules.within(SYSTEM_BUDGET, "the system message's rules")
+    out.send(prompt.SYSTEM_RULES, active, before="## Rules (Guidelines you must follow)\n", after="\n\n")
+    fired = rules.fired_by(text_of(in_message) + task + a.situation.message)
+    heading = "## Path-Scoped Rules (apply to the files being worked on)\n"
+    out.send(prompt.GLOB_RULES, fired, before=heading, after="\n")
+    out.add(placeholder("Tool definitions", launch.surface.tool_tokens))
+
+    for place in (prompt.USER_RULES, prompt.REPEATED_RULES)[: 1 + launch.repeats_message]:
+        out.send(place, in_message, after=task)
+        if a.situation.message:
+            out.add(a.chat(f"{a.situation.message}\n"))
+
+    attacher = Attacher(a, launch, named + context) if launch.has_attacher and not launch.opt_out else None
+    for path in a.situation.attachments:
+        rules.idle_for(path)
+        cause = f"{launch.opt_out} turns attaching off" if launch.opt_out else f"{launch.surface.name} attaches nothing"
+        _read(a, out, path, attacher.touch(path) if attacher else [])
+        a.idle(path, f"{cause} on a read")
+
+
+def _read(a: Assembly, out: Prompt, path: str, attached: list[Piece]) -> None:
+    """The tool's answer is one JSON string: the file's numbered lines, then what is attached."""
+    lines = (steps.attached_text(a, path) or "").splitlines()
+    numbered = "\n".join(f"{number:6}\t{line}" for number, line in enumerate(lines, 1))
+    if numbered:
+        out.add(a.chat(f'"{escaped(numbered)}' + '"\n' * (not text_of(attached)), path))
+    elif text_of(attached):
+        out.add(tag('"'))
+    out.send(prompt.ATTACHED, attached, before=escaped("\n\n"), after='"\n', trigger=path, as_json=True)
+
+
+def _library(a: Assembly, launch: Launch, out: Prompt) -> None:
+    """What `load_context_files` and one attacher return; the program that calls them frames it."""
+    try:
+        context = context_files.load(a, launch)
+    except NotUtf8Error as error:
+        a.notice("It is not UTF-8, so the loader raises an error and its caller would refuse to start.", error.path)
+        for path in a.situation.attachments:
+            a.idle(path, "the loader fails before any read")
+        return
+    out.send(prompt.CONTEXT, context)
+    attacher = Attacher(a, launch, context)
+    for path in a.situation.attachments:
+        out.send(prompt.ATTACHED, attacher.touch(path), before="\n", trigger=path)
+
+
+AGENT = Agent(
+    id="praisonai",
+    name=NAMES["praisonai"],
+    version="4.7.19",
+    evidence=Evidence.RECORDED,
+    options=(
+        Option("surface", "a command, or session or library for the documented loader", members=tuple(SURFACES)),
+        Option("model", "--model; one that is reached through LiteLLM gets the user message twice"),
+        Option("no_rules", "--no-rules of run, run-json and chat; the system message keeps its rules", switch=True),
+        Option("instructions", "--instructions of run-json: a file, a glob or a URL"),
+        Option("no_context", "session: no project context, and nothing attached on a read", switch=True),
+        Option("context_token_budget", "session: characters of context, and of what reads attach", is_number=True),
+        Option("walk_up", "library: false reads the start folder alone, without the global file", switch=True),
+        Option("context_paths", "library: the files to load in place of discovery", is_list=True),
+        Option("max_chars", "library: characters that reads attach in all; 0 is no limit", is_number=True),
+    ),
+    persona_key=None,
+    message_hint="file names, which fire glob rules when a model is set",
+    first_file="AGENTS.md",
+    assemble=assemble,
+)

@@ -1,0 +1,71 @@
+"""Paths and files as Python, and so PraisonAI, takes them."""
+
+import re
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.disk.store import Content
+from whatloads.formats.front_matter import Fault
+from whatloads.formats.text import is_utf16
+from whatloads.model import Status
+
+_UP = re.compile(r"(?<![^/])\.\.(?![^/])")
+
+
+class NotUtf8Error(Exception):
+    """The context loader does not catch this, so one such file costs all that is read with it."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+
+def as_text(data: bytes) -> str | Fault:
+    """Strict UTF-8, with every line ending turned into a line feed. A BOM stays."""
+    try:
+        return data.decode().replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        cause = "it is saved as UTF-16, not UTF-8" if is_utf16(data) else "it is not valid UTF-8"
+        return Fault(data.count(b"\n", 0, error.start) + 1, cause)
+
+
+def decoded(a: Assembly, path: str, content: Content, consequence: str) -> str | None:
+    text = content.parsed(as_text)
+    if isinstance(text, Fault):
+        a.judge(path, Status.BROKEN, f"{text}, so {consequence}.", line=text.line)
+        return None
+    return text
+
+
+def context_text(a: Assembly, path: str) -> str | None:
+    """None for a file that is absent or unreadable. Raises `NotUtf8Error`."""
+    if not (content := a.read(path)):
+        return None
+    if (text := decoded(a, path, content, "it fails and takes the files read with it along")) is None:
+        raise NotUtf8Error(path)
+    return text
+
+
+def locate(a: Assembly, folder: str, written: str) -> str:
+    """`..` leaves the real folder, as it does for the system."""
+    first, *rest = _UP.split(written)
+    path = paths.join(folder, first)
+    for below in rest:
+        path = paths.join(paths.parent(a.disk.real(path)), below.lstrip("/"))
+    return path
+
+
+def from_start(a: Assembly, written: str) -> str | None:
+    """With `~` expanded; None if that takes a home folder and there is none."""
+    if paths.is_within(written, "~"):
+        return a.machine.home and locate(a, a.machine.home, written[2:])
+    return locate(a, a.start, written)
+
+
+def identity(a: Assembly, path: str) -> str:
+    """The physical file. Where letter case does not count, AGENTS.md and agents.md are one."""
+    real = a.disk.real(path)
+    folder, name = paths.parent(real), paths.name(real)
+    names = a.disk.names(folder)
+    if name not in names:
+        name = next((other for other in names if other.lower() == name.lower()), name)
+    return paths.child(folder, name)

@@ -1,0 +1,125 @@
+"""The files that `instructions` names, which only the structured `run` loads."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.praisonai import context_files, settings
+from whatloads.agents.praisonai.files import NotUtf8Error, locate
+from whatloads.agents.praisonai.launch import Launch
+from whatloads.agents.praisonai.pieces import Piece, joined
+from whatloads.agents.praisonai.settings import Entry
+from whatloads.disk.store import Kind
+from whatloads.formats.globs.engine import GlobError, check_length
+from whatloads.model import Status
+
+_MOST_FOLDERS = 20_000
+_VARIABLE = re.compile(r"\$(\w+)|\$\{([^{}]*)\}", re.ASCII)
+_ENV_DIRECTIVE = re.compile(r"\{env:(\w+)\}")
+_WILDCARD = re.compile(r"[*?\[]")
+
+
+def load(a: Assembly, launch: Launch) -> list[Piece]:
+    entries = settings.instruction_entries(a)
+    if launch.id != "run-json":
+        for file, line in dict.fromkeys((entry.file, entry.line) for entry in entries):
+            named = steps.quoted(entry.written for entry in entries if entry.file == file)
+            a.notice(f"Nothing loads from its instructions ({named}): only the surface run-json uses them.", file, line)
+        return []
+    if flag := launch.options.get("instructions", "").strip():
+        entries.append(Entry(flag))
+    named_files = [(path, _why(a, entry)) for entry in entries for path in _files(a, entry, launch)]
+    if launch.opt_out:
+        for path, _ in named_files:
+            a.judge(path, Status.EXCLUDED, f"{launch.opt_out} turns off the instructions that name it.")
+        return []
+    try:
+        return joined(context_files.each_once(a, named_files))
+    except NotUtf8Error as error:
+        context_files.lose_all(a, (path for path, _ in named_files), error, "the project instructions")
+        return []
+
+
+def _why(a: Assembly, entry: Entry) -> str:
+    source = f"the instructions of {a.show(entry.file)}" if entry.file else "--instructions"
+    return f'"{entry.written}" in {source} names it'
+
+
+def _files(a: Assembly, entry: Entry, launch: Launch) -> list[str]:
+    def remark(text: str) -> list[str]:
+        a.notice(f'The instructions entry "{entry.written}" {text}.', entry.file, entry.line)
+        return []
+
+    written = _expanded(a, entry)
+    if written.startswith(("http://", "https://")):
+        if launch.opt_out:
+            return remark(f"is a URL, which {launch.opt_out} keeps PraisonAI from fetching")
+        return remark(
+            "is a URL: PraisonAI would fetch up to 256 KiB from a public address; "
+            "whatloads never fetches it, so its text is not counted"
+        )
+    if entry.file and "{file:" in written:
+        return remark("is filled in from another file, which is not modelled")
+    folder: str | None = a.start
+    if paths.is_within(written, "~"):
+        folder, written = a.machine.home, written[2:]
+    if not folder:
+        return []
+    wildcard = _WILDCARD.search(written)
+    split = written.rfind("/", 0, wildcard.start()) + 1 if wildcard else len(written)
+    top, pattern = locate(a, folder, written[:split]), written[split:]
+    a.look("Instructions", top, pattern)
+    try:
+        found = [path for path in _glob(a, top, pattern) if a.disk.kind(path) not in (None, Kind.FOLDER)]
+    except GlobError as error:
+        return remark(f"is left out: whatloads gave up on it, as {error}")
+    if found or a.is_fenced_off(top):
+        return found
+    return remark("names no file; " + ("braces do not expand" if "{" in written else "it counts from the start folder"))
+
+
+def _expanded(a: Assembly, entry: Entry) -> str:
+    variables = a.machine.variables
+    written = _ENV_DIRECTIVE.sub(lambda m: variables.get(m[1], ""), entry.written) if entry.file else entry.written
+    return _VARIABLE.sub(lambda match: variables.get(match[1] or match[2], match[0]), written)
+
+
+def _glob(a: Assembly, top: str, pattern: str) -> list[str]:
+    """Python's recursive `glob`: a wildcard passes over names that start with a dot."""
+    check_length(pattern)
+    found = {top}
+    segments = pattern.split("/") if pattern else []
+    for segment in [*segments, "*"] if segments[-1:] == ["**"] else segments:
+        if segment == "**":
+            found = set(_folders_below(a, found))
+        elif _WILDCARD.search(segment):
+            found = {
+                paths.child(folder, name)
+                for folder in found
+                for name in a.disk.names(folder)
+                if (segment[0] == "." or name[0] != ".") and fnmatchcase(name, segment)
+            }
+        else:
+            found = {locate(a, folder, segment) for folder in found if a.disk.is_folder(folder)}
+        if len(found) > _MOST_FOLDERS:
+            raise GlobError(f"it fits more than {_MOST_FOLDERS:,} paths")
+    return sorted(found)
+
+
+def _folders_below(a: Assembly, tops: set[str]) -> Iterator[str]:
+    """Each real folder once, so that a link loop ends."""
+    entered: set[str] = set()
+    waiting = sorted(tops, reverse=True)
+    while waiting:
+        folder = waiting.pop()
+        if (real := a.disk.real(folder)) in entered:
+            continue
+        entered.add(real)
+        if len(entered) > _MOST_FOLDERS:
+            raise GlobError(f"it searches more than {_MOST_FOLDERS:,} folders")
+        yield folder
+        children = reversed(a.disk.children(folder))
+        waiting += [path for path, kind in children if kind is Kind.FOLDER and paths.name(path)[0] != "."]

@@ -1,0 +1,141 @@
+"""The rules engine's discovery, in its six steps."""
+
+import posixpath
+from dataclasses import dataclass
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.praisonai import document
+from whatloads.agents.praisonai.document import Document
+from whatloads.agents.praisonai.files import decoded, from_start
+from whatloads.model import Status
+
+ROOT_NAMES = (
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "AGENTS.md",
+    "GEMINI.md",
+    ".cursorrules",
+    ".windsurfrules",
+    "PRAISON.md",
+    "PRAISON.local.md",
+)
+OWN_FOLDER = ".praisonai/rules"
+FOREIGN_FOLDERS = (".claude/rules", ".windsurf/rules", ".cursor/rules")
+ENDINGS = (".md", ".mdc", ".txt")
+_DESCRIPTIONS = {
+    "claude": "Claude Code memory instructions",
+    "claude_local": "Claude Code local overrides",
+    "agents": "OpenAI Codex CLI instructions",
+    "gemini": "Gemini CLI memory instructions",
+    "praison": "PraisonAI native instructions",
+    "praison_local": "PraisonAI local overrides",
+}
+
+
+@dataclass(slots=True)
+class Rule:
+    path: str
+    name: str
+    description: str
+    priority: int
+    document: Document
+    found_as: str
+    """A clause such as "it is a rule of the start folder"."""
+    is_root_file: bool = False
+
+    @property
+    def heading(self) -> str:
+        return f"## {self.name}: {self.description}\n" if self.description else f"## {self.name}\n"
+
+    @property
+    def is_active(self) -> bool:
+        return self.document.activation in ("always", "ai_decision")
+
+
+def discover(a: Assembly) -> list[Rule]:
+    """In the order of discovery, which settles ties."""
+    shelf = _Shelf(a)
+    git_root = a.disk.git_root(a.start)
+    above = git_root if git_root != a.start else None
+    if data_folder := _data_folder(a):
+        shelf.add_folder("Global rules", data_folder, "rules", -1000, "it is a global rule")
+    if above:
+        shelf.add_root_files("Root files of the git root", above, -100, "it is a root file of the git root")
+    shelf.add_root_files("Root files", a.start, 0, "it is a root file of the start folder")
+    shelf.add_folder("Rules", a.start, OWN_FOLDER, 0, "it is a rule of the start folder")
+    for name in FOREIGN_FOLDERS:
+        shelf.add_folder("Rules", a.start, name, 50, "it is a rule of the start folder")
+        if above:
+            shelf.add_folder("Rules of the git root", above, name, 0, "it is a rule of the git root")
+    for folder in paths.upward(a.start, above)[:-1] if above else ():
+        for name in (OWN_FOLDER, *FOREIGN_FOLDERS):
+            bonus = 100 if name == OWN_FOLDER else 150
+            shelf.add_folder("Rules below the git root", folder, name, bonus, "it is a rule on the way to the git root")
+    return list(shelf.rules.values())
+
+
+def _data_folder(a: Assembly) -> str | None:
+    if moved := a.machine.variables.get("PRAISONAI_HOME"):
+        return from_start(a, moved)
+    usual = from_start(a, "~/.praisonai")
+    for folder in (usual, from_start(a, "~/.praison")):
+        if folder and a.disk.kind(folder):
+            return folder
+    shared = a.machine.variables.get("XDG_DATA_HOME", "")
+    return paths.join(paths.join("/", shared), "praisonai") if paths.is_absolute(shared) else usual
+
+
+class _Shelf:
+    """Within one step and kind of folder, a later rule takes the place of an earlier one of its name."""
+
+    def __init__(self, a: Assembly) -> None:
+        self._a = a
+        self.rules: dict[tuple[str, str, str], Rule] = {}
+
+    def add_root_files(self, step: str, folder: str, bonus: int, found_as: str) -> None:
+        for file in ROOT_NAMES:
+            path = paths.child(folder, file)
+            if self._a.look(step, path) and (found := self._read(path)):
+                target = paths.name(self._a.disk.real(path))
+                name = posixpath.splitext(target)[0].lower().replace(".", "_")
+                usual = _DESCRIPTIONS.get(name, f"Instructions from {target}")
+                description = usual if found.description is None else found.description
+                priority = (600 if "_local" in name else 500) if found.priority is None else found.priority
+                self._put((step, "", name), Rule(path, name, description, priority + bonus, found, found_as, True))
+
+    def add_folder(self, step: str, base: str, kind: str, bonus: int, found_as: str) -> None:
+        a = self._a
+        folder = paths.child(base, kind)
+        if not a.look(step, folder, "*.{md,mdc,txt}"):
+            return
+        files = a.disk.names(folder)
+        for ending in ENDINGS:
+            priorities = set()
+            for file in files:
+                if file.endswith(ending) and (found := self._read(path := paths.child(folder, file))):
+                    name = file.removesuffix(ending) or file
+                    rule = Rule(path, name, found.description or "", (found.priority or 0) + bonus, found, found_as)
+                    self._put((step, kind, name), rule)
+                    if rule.priority in priorities:
+                        a.guess(steps.SORTED_ORDER)
+                    priorities.add(rule.priority)
+
+    def _read(self, path: str) -> Document | None:
+        content = self._a.read(path)
+        if not content or decoded(self._a, path, content, "the rules engine skips it") is None:
+            return None
+        return content.parsed(document.parse)
+
+    def _put(self, key: tuple[str, str, str], rule: Rule) -> None:
+        a = self._a
+        if earlier := self.rules.get(key):
+            if rule.is_root_file and a.disk.real(rule.path) == a.disk.real(earlier.path):
+                # Either gives the same text, so the one that is no link gets the credit.
+                rule, link = (earlier, rule) if a.disk.is_link(rule.path) else (rule, earlier)
+                reason = f"it links to the same file as {a.show(rule.path)}, and so has the same name and loads once."
+                a.judge(link.path, Status.SHADOWED, reason, cause=rule.path)
+            else:
+                steps.shadow(a, earlier.path, rule.path, rule.name, "replaces it, being found later")
+        self.rules[key] = rule

@@ -1,0 +1,138 @@
+"""Which rules are sent, and the two texts made of them: the active rules within a budget, and the glob rules."""
+
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.praisonai import imports, rules
+from whatloads.agents.praisonai.launch import Launch
+from whatloads.agents.praisonai.pieces import Origin, Piece, head, text_of
+from whatloads.agents.praisonai.rules import Rule
+from whatloads.formats.globs import praisonai as dialect
+from whatloads.formats.globs.engine import GlobError
+from whatloads.model import Evidence, Status
+from whatloads.wording import plural
+
+SYSTEM_BUDGET = 10_000
+_MARKER = "\n... (truncated)"
+
+
+class Rules:
+    def __init__(self, a: Assembly, launch: Launch) -> None:
+        self._a = a
+        self._launch = launch
+        found = rules.discover(a)
+        self._scoped = [rule for rule in found if rule.document.activation == "glob"]
+        active = sorted((rule for rule in found if rule.is_active), key=lambda rule: -rule.priority)
+        self._active_names = {rule.name: rule.path for rule in active}
+        self._sections = [section for rule in active if (section := self._section(rule, _why_active(rule)))]
+        for rule in found:
+            if not rule.is_active and rule.document.activation != "glob":
+                self._judge_manual(rule)
+
+    def within(self, budget: int, what: str) -> list[Piece]:
+        """The first rule that does not fit is cut, and all later ones are dropped."""
+        limit = f"{what} end at {budget:,} characters"
+        pieces: list[Piece] = []
+        left = budget
+        for at, section in enumerate(self._sections):
+            separator = [Piece("\n")] if at else []
+            left -= len(separator)
+            if (length := len(text_of(section)) + 1) <= left:
+                pieces += [*separator, *section, Piece("\n")]
+                left -= length
+                continue
+            room = left - len(_MARKER)
+            is_cut = room > len(section[0].text)
+            if is_cut:
+                pieces += [*separator, *head(section, room, limit), Piece(_MARKER)]
+            dropped = self._sections[at + is_cut :]
+            losses = ["one rule is cut"] * is_cut + [f"{plural(len(dropped), 'rule')} left out"] * bool(dropped)
+            self._a.notice(f"{limit[0].upper()}{limit[1:]}: {', and '.join(losses)}.")
+            return pieces + [Piece("", p.origin, p.offset, limit) for lost in dropped for p in lost if p.origin]
+        return pieces
+
+    def fired_by(self, user_message: str) -> list[Piece]:
+        """Glob rules meet the history, which on the first turn holds the message only where that is sent twice."""
+        words = dialect.file_words(user_message) if self._scoped else []
+        fired: dict[str, tuple[Rule, str]] = {}
+        for rule in self._scoped:
+            if why := self._why_fired(rule, words):
+                first = fired.setdefault(self._a.disk.real(rule.path), (rule, why))[0]
+                if first.path != rule.path:
+                    reason = f"it is the same file as {self._a.show(first.path)}, which is found first."
+                    self._a.judge(rule.path, Status.SHADOWED, reason, cause=first.path)
+        pieces: list[Piece] = []
+        for rule, why in sorted(fired.values(), key=lambda pair: -pair[0].priority):
+            if section := self._section(rule, why):
+                pieces += [Piece("\n\n"), *section]
+        return pieces[1:]
+
+    def idle_for(self, attachment: str) -> None:
+        """The usual expectation is that a read fires a glob rule."""
+        word = self._a.show(attachment)
+        for rule in self._scoped:
+            try:
+                if any(dialect.matches(pattern, word) for pattern in rule.document.globs):
+                    reason = (
+                        f"it fits {self._a.show(rule.path)}, but a read fires no rule; only a name in the chat does"
+                    )
+                    self._a.idle(attachment, reason)
+                    return
+            except GlobError as error:
+                steps.give_up(self._a, rule.path, rule.document.lines.get("globs"), error)
+
+    def _section(self, rule: Rule, why: str) -> list[Piece]:
+        line = rule.document.lines.get("globs") if not rule.is_active else None
+        origin = Origin(rule.path, rule.document.text, why, line=line)
+        pieces = imports.body(self._a, rule, origin)
+        return [Piece(rule.heading, origin), *pieces] if pieces else []
+
+    def _why_fired(self, rule: Rule, words: list[str]) -> str | None:
+        a, found = self._a, rule.document
+        line = found.lines.get("globs")
+        if winner := self._active_names.get(rule.name):
+            reason = f'{a.show(winner)} has the same name, "{rule.name}", and is always on, so this one never fires.'
+            a.judge(rule.path, Status.SHADOWED, reason, evidence=Evidence.SOURCE, cause=winner)
+            return None
+        if not found.globs:
+            reason = "its activation is glob and it has no globs, so it never fires."
+            a.judge(rule.path, Status.EXCLUDED, reason, evidence=Evidence.SOURCE, line=found.lines["activation"])
+            return None
+        try:
+            hit = next(((p, word) for p in found.globs for word in words if dialect.matches(p, word)), None)
+        except GlobError as error:
+            steps.give_up(a, rule.path, line, error)
+            return None
+        if hit and self._launch.repeats_message:
+            return f'globs "{hit[0]}" (line {line}) matches the word {hit[1]} in the user message'
+        if hit:
+            reason = f'globs "{hit[0]}" (line {line}) matches the word {hit[1]}, but on the first turn it fires only '
+            reason += "with a model that gets the user message twice (--set model=provider/name)."
+        else:
+            reason = f"it fires when the conversation names a file that fits {steps.quoted(found.globs)} (line {line})"
+            has_braces = any("{" in pattern for pattern in found.globs)
+            reason += ", in which braces do not expand." if has_braces else "; reading one is not enough."
+        a.judge(rule.path, Status.WAITING, reason, line=line, text=found.text[found.start : found.end])
+        return None
+
+    def _judge_manual(self, rule: Rule) -> None:
+        found = rule.document
+        if found.fault:
+            reason = f"{found.fault}, so the rule silently turns manual and never loads."
+            self._a.judge(rule.path, Status.BROKEN, reason, line=found.fault.line)
+            return
+        line = found.lines["activation"]
+        meaning = "" if found.activation == "manual" else " is not always, ai_decision or glob, and so"
+        reason = f'activation "{found.activation[:40]}" (line {line}){meaning} never loads by itself.'
+        self._a.judge(rule.path, Status.EXCLUDED, reason, line=line, text=found.text[found.start : found.end])
+
+
+def _why_active(rule: Rule) -> str:
+    found = rule.document
+    if found.has_hidden_header:
+        return f"{rule.found_as}, always on, as a BOM hides its front matter"
+    if found.activation == "ai_decision":
+        return f"{rule.found_as}, and ai_decision loads without any decision"
+    for key in ("globs", "paths", "applyTo", "alwaysApply"):
+        if key in found.lines:
+            return f'{rule.found_as}, and {key} (line {found.lines[key]}) scopes nothing: only "activation: glob" does'
+    return rule.found_as
