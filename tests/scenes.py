@@ -4,6 +4,7 @@ The project lies in memory at a fixed path: frames hold absolute paths, so a tem
 """
 
 import asyncio
+import contextlib
 import time
 
 from whatloads import demo, paths
@@ -19,9 +20,11 @@ SCENES = {
     "prompt": ("dark", WIDE, ["2", *"orders.ts", "enter", "3", *["down"] * 10]),
     "prompt-light": ("light", WIDE, ["down"]),
     "skills": ("dark", WIDE, ["]", "down", "down", "right", "space"]),
+    "compare": ("dark", WIDE, ["[", "A", "down", "right"]),
     "picker": ("dark", WIDE, ["a"]),
     "help": ("light", WIDE, ["question_mark"]),
     "narrow": ("dark", NARROW, ["down", "down", "down", "down"]),
+    "narrow-compare": ("light", NARROW, ["]", "]", "A", "down", *["right"] * 6]),
     "narrow-light": ("light", NARROW, ["2", *"Basket", "enter"]),
 }
 
@@ -51,6 +54,22 @@ class MemoryStore:
 def demo_app(files=None):
     project = Project(f"{HOME}/{demo.FOLDER}", Machine(HOME), MemoryStore(files or demo.files()))
     return Inspector(project, Situation(project.start), watch=False)
+
+
+@contextlib.asynccontextmanager
+async def running(app=None, size=WIDE):
+    app = app or demo_app()
+    async with app.run_test(size=size, notifications=True) as pilot:
+        await settle(pilot)
+        yield app, pilot
+
+
+def context(app):
+    return app.main.snapshot.context
+
+
+def reason(app):
+    return str(app.main.preview.reason.content)
 
 
 async def settle(pilot):

@@ -6,6 +6,7 @@ import pytest
 from sandbox import with_header
 
 import whatloads
+from whatloads.agents.places import NAMES
 from whatloads.cli import main
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Status
@@ -110,7 +111,7 @@ def test_skills(run, box):
 
 def test_agents_and_version(run):
     agents = json.loads(run("agents", "--format", "json")[1])["agents"]
-    assert [agent["id"] for agent in agents] == ["intent-coding", "intent-modeling", "claude-code", "copilot-vscode"]
+    assert [agent["id"] for agent in agents] == list(NAMES)
     assert "--set safe-mode=true" in run("agents")[1]
     assert run("--version")[:2] == (0, f"whatloads {whatloads.__version__}\n")
 
@@ -131,7 +132,9 @@ def test_an_empty_project_says_where_the_agent_looked(run, box):
     ("words", "message"),
     [
         (["show", "--agent", "claude"], "Did you mean claude-code"),
-        (["show", "--agent", "codex"], "does not model Codex"),
+        (["compare", "--agent", "codx"], "Did you mean codex"),
+        (["compare", "--set", "safemode=true"], "Did you mean safe-mode"),
+        (["show", "--agent", "cursor", "--persona", "a"], "no way to choose an agent definition"),
         (["show", "--set", "safemode=true"], "Did you mean safe-mode"),
         (["show", "--set", "bare=1"], "give true or false"),
         (["show", "--set", "bare"], 'has no "="'),

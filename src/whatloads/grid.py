@@ -12,8 +12,11 @@ CELL = 7
 
 def headings(agents: Sequence[str]) -> tuple[str, str]:
     """Two lines. Neighbours share a first word that they have in common."""
-    runs = groupby(SHORT_NAMES[agent][0] for agent in agents)
-    top = "".join(word.center(CELL * len(list(run))) for word, run in runs)
+    top, edge = "", 0
+    for word, run in groupby(SHORT_NAMES[agent][0] for agent in agents):
+        width = CELL * len(list(run))
+        top = f"{top and top + ' ':{edge + (width - len(word) + 1) // 2}}{word}"
+        edge += width
     return top, "".join(SHORT_NAMES[agent][1].center(CELL) for agent in agents)
 
 

@@ -4,13 +4,17 @@ from pathlib import Path
 import pytest
 from sandbox import statuses, with_header
 
+from whatloads.agents.places import classify
 from whatloads.agents.registry import AGENTS
 
-RULES = {
-    "claude-code": ".claude/rules",
-    "copilot-vscode": ".claude/rules",
-    "intent-coding": ".claude/rules",
-    "intent-modeling": ".agents/instructions",
+# A place from which each agent reads many files.
+FILES = {
+    **dict.fromkeys(("claude-code", "copilot-vscode", "copilot-cli", "intent-coding"), ".claude/rules/{}.md"),
+    **dict.fromkeys(("codex", "gemini-cli", "opencode"), ".agents/skills/{}/SKILL.md"),
+    "intent-modeling": ".agents/instructions/{}.md",
+    "cursor": ".cursor/rules/{}.mdc",
+    "praisonai": ".praisonai/rules/{}.md",
+    "automaker": ".automaker/context/{}.md",
 }
 OTHERS = {
     "AGENTS.override.md": "Codex",
@@ -26,47 +30,54 @@ OTHERS = {
 }
 
 
+def folder_of(agent):
+    return FILES[agent].partition("/{}")[0]
+
+
 @pytest.mark.parametrize("agent", AGENTS)
 def test_other_agents_files_are_ignored_unread_and_their_readers_named(box, agent):
-    project, situation = box.write(dict.fromkeys([*OTHERS, "README.md"], "text")).ask(agent)
+    others = {path: reader for path, reader in OTHERS.items() if agent not in classify("/", path).place.readers}
+    project, situation = box.write(dict.fromkeys([*others, "README.md"], "text")).ask(agent)
     read = []
     content = project.source.content
     project.source.content = lambda path: read.append(path) or content(path)
     context = project.context(situation)
-    assert statuses(context) == dict.fromkeys(OTHERS, "ignored")
-    assert all(reader in context.verdicts[path].reason for path, reader in OTHERS.items())
-    assert not set(read) & set(map(box.path, OTHERS))
+    assert statuses(context) == dict.fromkeys(others, "ignored")
+    assert all(reader in context.verdicts[path].reason for path, reader in others.items())
+    assert not set(read) & set(map(box.path, others))
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs pipes")
 @pytest.mark.parametrize("agent", AGENTS)
 def test_each_bad_file_is_one_verdict_and_the_rest_shows(box, agent):
-    folder = RULES[agent]
-    box.write({f"{folder}/good.md": "fine", f"{folder}/loop.md": Path("loop.md"), f"{folder}/huge.md": ""})
-    box.write({f"{folder}/device.md": Path("/dev/zero"), f"{folder}/around": Path(".")})
-    os.mkfifo(box.path(f"{folder}/pipe.md"))
-    os.truncate(box.path(f"{folder}/huge.md"), 4 << 30)
-    context = box.context(agent)
-    found = {Path(path).stem: status for path, status in statuses(context).items()}
-    assert found.pop("good") == "loaded"
-    assert found.pop("loop") == found.pop("pipe") == "broken"
-    assert set(found) == {"huge", "device"}
+    files = {name: FILES[agent].format(name) for name in ("good", "loop", "huge", "device", "pipe")}
+    box.write({files["good"]: with_header(name="good", description="d", alwaysApply="true"), files["huge"]: ""})
+    box.write({files["loop"]: Path(Path(files["loop"]).name), files["device"]: Path("/dev/zero"), files["pipe"]: ""})
+    box.write({f"{folder_of(agent)}/around": Path(".")})
+    os.remove(box.path(files["pipe"]))
+    os.mkfifo(box.path(files["pipe"]))
+    os.truncate(box.path(files["huge"]), 4 << 30)
+    verdicts = box.context(agent).verdicts
+    found = {name: verdicts[path].status for name, path in files.items()}
+    assert found.pop("good") in ("loaded", "listed")
+    assert found.pop("pipe") == "broken"
+    assert found.pop("loop") == ("excluded" if agent == "codex" else "broken")  # Codex skips every linked SKILL.md
     assert set(found.values()) <= {"broken", "excluded"}
 
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_a_folder_that_cannot_be_read_is_broken(box, agent):
-    project, situation = box.write({f"{RULES[agent]}/r.md": "text"}).ask(agent)
+    project, situation = box.write({FILES[agent].format("r"): "text"}).ask(agent)
     listing = project.source.listing
 
     def refuse(folder):
-        if folder == box.path(RULES[agent]):
+        if folder == box.path(folder_of(agent)):
             raise PermissionError(13, "Permission denied")
         return listing(folder)
 
     project.source.listing = refuse
     (verdict,) = project.context(situation).files
-    assert (verdict.path, verdict.reason) == (RULES[agent], "this folder cannot be read: permission denied.")
+    assert (verdict.path, verdict.reason) == (folder_of(agent), "this folder cannot be read: permission denied.")
 
 
 @pytest.mark.parametrize("agent", ["claude-code", "copilot-vscode"])
@@ -90,7 +101,8 @@ def test_utf16_is_named_as_the_cause(box, agent):
         ({"CLAUDE.md": "", ".github/copilot-instructions.md": ""}, "claude-code"),
         ({"CLAUDE.md": "", ".github/copilot-instructions.md": "", ".github/agents/a.md": ""}, "copilot-vscode"),
         ({"CLAUDE.md": "", "intent/A.isln": "<solution/>"}, "intent-coding"),
-        ({"intent/A.isln": "<solution/>", ".whatloads.toml": 'agents = ["codex", "copilot-vscode"]'}, "copilot-vscode"),
+        ({"intent/A.isln": "<solution/>", ".whatloads.toml": 'agents = ["codex", "copilot-vscode"]'}, "codex"),
+        ({"AGENTS.md": "", ".cursor/rules/a.mdc": ""}, "cursor"),
     ],
 )
 def test_the_choice_of_agent(box, files, agent):

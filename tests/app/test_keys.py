@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from sandbox import with_header
-from scenes import NARROW, WIDE, demo_app, press, screen_text, settle
+from scenes import NARROW, context, demo_app, press, reason, running, screen_text, settle
 from textual.binding import Binding
 
 from whatloads import UsageError
@@ -16,22 +16,6 @@ from whatloads.situation import Setting
 from whatloads.tui import editor
 from whatloads.tui.app import Inspector
 from whatloads.tui.panes.suggestions import suggest
-
-
-@contextlib.asynccontextmanager
-async def running(app=None, size=WIDE):
-    app = app or demo_app()
-    async with app.run_test(size=size, notifications=True) as pilot:
-        await settle(pilot)
-        yield app, pilot
-
-
-def context(app):
-    return app.main.snapshot.context
-
-
-def reason(app):
-    return str(app.main.preview.reason.content)
 
 
 def top_of_preview(app):
@@ -181,7 +165,7 @@ async def test_the_picker_switches_agent_and_options_and_each_agent_keeps_its_ow
         assert context(app).tokens == 0
         await press(pilot, "a", "up", "enter")
         assert context(app).agent == "intent-modeling"
-        await press(pilot, "a", "down", "down", "down", "enter", "end", "enter")
+        await press(pilot, "a", *["down"] * 10, "enter", "end", "enter")
         assert context(app).prompt.startswith("Before you propose")
         await press(pilot, "ctrl+p", *"agent claude")
         await pilot.pause(0.5)
@@ -191,7 +175,7 @@ async def test_the_picker_switches_agent_and_options_and_each_agent_keeps_its_ow
 
 async def test_a_wrong_option_is_refused_and_taken_back():
     async with running() as (app, pilot):
-        await press(pilot, "a", *["down"] * 6, "enter", *"usr", "enter")
+        await press(pilot, "a", *["down"] * 13, "enter", *"usr", "enter")
         assert 'cannot hold "usr"' in screen_text(app)
         assert app.main.situation.settings == ()
 
@@ -200,7 +184,7 @@ async def test_a_stale_option_does_not_bar_the_way_to_its_agent(box):
     project, situation = box.ask()
     situation = replace(situation, settings=(Setting("copilot-vscode", "agent", "deleted"),))
     async with running(Inspector(project, situation, watch=False)) as (app, pilot):
-        await press(pilot, "a", "down", "enter")
+        await press(pilot, "a", *["down"] * 5, "enter")
         assert (context(app).agent, context(app).situation.options) == ("copilot-vscode", {})
 
 

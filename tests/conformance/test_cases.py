@@ -13,7 +13,6 @@ CASES = [
     case
     for path in sorted((Path(__file__).parent / "cases").rglob("*.yaml"))
     for case in yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader)
-    if case["agent"] in AGENTS
 ]
 KINDS = {"instructions": "MARK", "listed": "DESC", "activated": "BODY"}
 

@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Iterator
-from dataclasses import replace
 
 from whatloads import grid
 from whatloads.agents.registry import AGENTS
@@ -12,12 +11,13 @@ from whatloads.cli import common
 from whatloads.cli.arguments import question
 from whatloads.cli.output import as_json, line, warn
 from whatloads.formats.tokens import TOKENIZER
-from whatloads.model import Status
+from whatloads.model import Notice, Status
 from whatloads.presentation import GLYPHS, Fold, fold
 from whatloads.wording import plural
 
 _NARROWEST = 14
 _WIDTH = 120
+_NOTICES_PER_AGENT = 3
 
 
 def run(options: argparse.Namespace) -> None:
@@ -26,18 +26,35 @@ def run(options: argparse.Namespace) -> None:
     situation = compare.for_each(situation, agents)
     comparison = Comparison(agents, {agent: compare.column(project, situation, agent) for agent in agents})
     rows = [row for row in comparison.rows if row.disagrees or not options.disagree]
-    notices = [
-        replace(notice, text=f"{notice.text} [{agent}]")
-        for agent, column in comparison.columns.items()
-        for notice in column.context.warnings
-    ]
+    notices = _notices(comparison)
     if options.format == "json":
-        as_json({**_json(comparison, rows), "notices": [common.notice_json(notice) for notice in notices]})
+        listed = [{**common.notice_json(notice), "agents": found} for notice, found in notices.items()]
+        as_json({**_json(comparison, rows), "notices": listed})
     else:
         _table(comparison, rows)
         _remarks(comparison)
-    for notice in notices:
-        warn(f"notice: {notice.message}")
+    for message in _in_brief(notices, agents):
+        warn(f"notice: {message}")
+
+
+def _notices(comparison: Comparison) -> dict[Notice, list[str]]:
+    """Each with the agents that give it. What is routine for one agent is worth a line only if it holds for all."""
+    found: dict[Notice, list[str]] = {}
+    for agent, column in comparison.columns.items():
+        for notice in column.context.notices:
+            found.setdefault(notice, []).append(agent)
+    everyone = list(comparison.agents)
+    return {notice: agents for notice, agents in found.items() if agents == everyone or not notice.is_routine}
+
+
+def _in_brief(notices: dict[Notice, list[str]], agents: tuple[str, ...]) -> Iterator[str]:
+    shared = [notice for notice, givers in notices.items() if len(givers) == len(agents)]
+    yield from (notice.message for notice in shared)
+    for agent in agents:
+        own = [notice for notice, givers in notices.items() if agent in givers and len(givers) < len(agents)]
+        yield from (f"{agent}: {notice.message}" for notice in own[:_NOTICES_PER_AGENT])
+        if more := len(own[_NOTICES_PER_AGENT:]):
+            yield f"{agent}: {more} more; whatloads show --agent {agent} lists them."
 
 
 def _json(comparison: Comparison, rows: list[Row]) -> dict[str, object]:

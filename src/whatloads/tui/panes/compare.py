@@ -59,9 +59,8 @@ class Compare(ListPane):
 
     def watch_snapshot(self) -> None:
         if self.snapshot.comparison.agents:
-            had_rows = bool(self.outline.rows)
             self.redraw()
-            if not had_rows and self.outline.has_focus:
+            if self.outline.has_focus:
                 self.outline.announce()
 
     def on_resize(self) -> None:
@@ -113,11 +112,9 @@ class Compare(ListPane):
         width = self._path_width(shown)
         hidden_left = self._first_shown
         hidden_right = len(comparison.agents) - hidden_left - len(shown)
-        more = f"‹ {hidden_left} " * bool(hidden_left) + f"{hidden_right} › " * bool(hidden_right)
+        more = f"‹ {hidden_left} more  " * bool(hidden_left) + f"{hidden_right} more ›  " * bool(hidden_right)
         top, bottom = grid.headings(shown)
-        self._head.update(
-            Content(f"{'':{width}}{top}\n{more and f'more agents: {more}':>{width}}{bottom}"), layout=False
-        )
+        self._head.update(Content(f"{'':{width}}{top}\n{more:>{width}}{bottom}"), layout=False)
         self._foot.update(Content(f"{' your tokens ≈':{width}}{grid.totals(comparison, shown)}"), layout=False)
 
     def status(self) -> str:

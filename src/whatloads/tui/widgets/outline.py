@@ -117,7 +117,8 @@ class Outline(Lines):
 
     def announce(self) -> None:
         if self.current and self.current.selection:
-            self.post_message(Select(self.current.selection))
+            # Textual stops a message once it has bubbled to its sender, which may be the pane that called this.
+            self.post_message(Select(self.current.selection).set_sender(self))
 
     def on_focus(self) -> None:
         if not self.is_quiet_on_focus:
