@@ -8,13 +8,16 @@ import pytest  # noqa: E402
 from sandbox import Sandbox  # noqa: E402
 
 
+STEERING = ("CLAUDE_", "ANTHROPIC_", "SLASH_COMMAND_", "CODEX_", "GEMINI_", "OPENCODE_", "COPILOT_", "PRAISON", "XDG_")
+
+
 @pytest.fixture(autouse=True)
 def scratch_home(tmp_path, monkeypatch):
     """No test sees the real home, or the variables that steer an agent."""
     home = tmp_path.resolve() / "home"
     home.mkdir()
     for name in list(os.environ):
-        if name.startswith(("CLAUDE_", "ANTHROPIC_", "SLASH_COMMAND_")):
+        if name.startswith(STEERING):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))

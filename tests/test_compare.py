@@ -12,6 +12,7 @@ from whatloads.cli import main
 @pytest.fixture
 def compare(box, capsys, monkeypatch):
     monkeypatch.chdir(box.repo)
+    monkeypatch.setenv("COLUMNS", "80")
 
     def compare(*words, agents=(), as_json=True):
         flags = [word for agent in agents for word in ("--agent", agent)] + ["--format", "json"] * as_json
@@ -59,6 +60,7 @@ def test_the_default_agents(box, compare, files, agents):
 
 def test_disagreements_and_files_that_no_agent_reads(box, compare):
     box.write({"CLAUDE.md": "Top\n@docs/a.md", "docs/a.md": "More", ".cursor/rules/r.md": "x", "web/CLAUDE.md": "Web"})
+    box.write({".claude/skills/s/SKILL.md": with_header(name="s", description="d", disable_model_invocation="true")})
     agents = ["claude-code", "cursor"]
     assert compare(agents=agents)["unread"] == [".cursor/rules/r.md"]
     assert cells(compare("--disagree", agents=agents)) == {"docs/a.md": ["loaded", "ignored"]}

@@ -17,7 +17,7 @@ from whatloads.project import Project
 from whatloads.situation import Setting, Situation
 from whatloads.wording import offer
 
-_REACHES_THE_MODEL = (Status.LOADED, Status.TRUNCATED, Status.LISTED, Status.WAITING)
+_REACHES_THE_MODEL = frozenset((Status.LOADED, Status.TRUNCATED, Status.LISTED, Status.WAITING))
 _SAMPLED_LINES = 3
 
 
@@ -69,8 +69,11 @@ class Comparison:
     @cached_property
     def unread(self) -> list[str]:
         """The files whose text none of these agents sends, now or on any trigger."""
-        rows = self.rows if self.is_complete else ()
-        return [row.path for row in rows if not any(status in _REACHES_THE_MODEL for status in row.statuses.values())]
+        if not self.is_complete:
+            return []
+        on_request = {path for column in self.columns.values() for path in _on_request(column.context)}
+        silent = (row.path for row in self.rows if _REACHES_THE_MODEL.isdisjoint(row.statuses.values()))
+        return [path for path in silent if path not in on_request]
 
     @property
     def repeats(self) -> list[Repeat]:
@@ -110,6 +113,12 @@ def column(project: Project, situation: Situation, agent: str) -> Column:
     persona = situation.persona if registry.agent_named(agent).persona_key else None
     context = project.context(replace(situation, agent=agent, persona=persona))
     return Column(context, tuple(_repeats(context, project.disk(context.situation))))
+
+
+def _on_request(context: Context) -> Iterable[str | None]:
+    """What the user can still call up, though it is hidden from the model."""
+    yield from (skill.path for skill in context.skills if skill.by_typing and not skill.shadowed_by)
+    yield from (persona.path for persona in context.personas if persona.selectable)
 
 
 def _shallow_first(path: str) -> tuple[bool, list[str]]:

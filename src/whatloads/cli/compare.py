@@ -1,6 +1,7 @@
 """`whatloads compare`: files down, agents across."""
 
 import argparse
+import shutil
 from collections.abc import Iterator
 
 from whatloads import grid
@@ -12,8 +13,7 @@ from whatloads.cli.arguments import question
 from whatloads.cli.output import as_json, line, warn
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice, Status
-from whatloads.presentation import GLYPHS, Fold, fold
-from whatloads.wording import plural
+from whatloads.presentation import GLYPHS
 
 _NARROWEST = 14
 _WIDTH = 120
@@ -83,9 +83,10 @@ def _json(comparison: Comparison, rows: list[Row]) -> dict[str, object]:
 
 def _table(comparison: Comparison, rows: list[Row]) -> None:
     agents = comparison.agents
-    # The many files that every agent ignores are named below, by folder.
+    # The many files that every agent ignores are named below.
     rows = [row for row in rows if set(row.statuses.values()) != {Status.IGNORED}]
-    width = min(max([_NARROWEST, *(len(row.path) for row in rows)]), _WIDTH - 1 - grid.CELL * len(agents))
+    room = max(_WIDTH, shutil.get_terminal_size().columns) - 1 - grid.CELL * len(agents)
+    width = min(max([_NARROWEST, *(len(row.path) for row in rows)]), room)
     for heading in grid.headings(agents):
         line(" " * (width + 1), (heading, "bold"))
     for row in rows:
@@ -109,11 +110,8 @@ def _remarks(comparison: Comparison) -> None:
     if comparison.unread:
         line()
         line((f"Read by none of these agents ({len(comparison.unread):,})", "bold"))
-    for item in fold([comparison.verdict(comparison.agents[0], path) for path in sorted(comparison.unread)]):
-        if isinstance(item, Fold):
-            line(f"  {item.folder}/  ", (plural(len(item.verdicts), "file"), "dim"))
-        else:
-            line(f"  {item.path}")
+    for path in comparison.unread:
+        line(f"  {path}")
     if comparison.repeats:
         line()
         line(("Sent more than once", "bold"))
