@@ -32,20 +32,18 @@ def assemble(a: Assembly) -> None:
 def _conversation(a: Assembly, launch: Launch, out: Prompt) -> None:
     named = instructions.load(a, launch)
     context = context_files.load(a, launch) if launch.has_loader else []
-    budget = settings.extra_copy_budget(a) if launch.id in ("run", "chat") and not launch.no_rules else None
     rules = Rules(a, launch)
-    ahead_of = "the message" if launch.id == "run" else "the base prompt"
-    extra = [] if budget is None else rules.within(budget, f"the rules ahead of {ahead_of}")
-    in_message = extra if launch.id == "run" else []
     task = "\n\n# Task:\n"
 
-    if launch.id == "chat":
-        out.send(prompt.CHAT_RULES, extra, after="\n\n")
+    if launch.id == "chat" and not launch.no_rules and (budget := settings.chat_budget(a)) is not None:
+        out.send(prompt.CHAT_RULES, rules.within(budget, "the rules ahead of the base prompt"), after="\n\n")
     out.add(placeholder("Base prompt", launch.surface.base_tokens))
     out.send(prompt.INSTRUCTIONS, named, before="# Project Instructions\n", after="\n\n")
     out.send(prompt.CONTEXT, context, before="# Project Context\n", after="\n\n")
     active = rules.within(SYSTEM_BUDGET, "the system message's rules")
     out.send(prompt.SYSTEM_RULES, active, before="## Rules (Guidelines you must follow)\n", after="\n\n")
+    has_second_copy = launch.id == "run" and not launch.no_rules
+    in_message = rules.within(settings.EXTRA_COPY_BUDGET, "the user message's rules") if has_second_copy else []
     fired = rules.fired_by(text_of(in_message) + task + a.situation.message)
     heading = "## Path-Scoped Rules (apply to the files being worked on)\n"
     out.send(prompt.GLOB_RULES, fired, before=heading, after="\n")
@@ -60,7 +58,8 @@ def _conversation(a: Assembly, launch: Launch, out: Prompt) -> None:
     for path in a.situation.attachments:
         rules.idle_for(path)
         cause = f"{launch.opt_out} turns attaching off" if launch.opt_out else f"{launch.surface.name} attaches nothing"
-        _read(a, out, path, attacher.touch(path) if attacher else [])
+        if (attached := attacher.touch(path) if attacher else []) is not None:
+            _read(a, out, path, attached)
         a.idle(path, f"{cause} on a read")
 
 
@@ -87,7 +86,7 @@ def _library(a: Assembly, launch: Launch, out: Prompt) -> None:
     out.send(prompt.CONTEXT, context)
     attacher = Attacher(a, launch, context)
     for path in a.situation.attachments:
-        out.send(prompt.ATTACHED, attacher.touch(path), before="\n", trigger=path)
+        out.send(prompt.ATTACHED, attacher.touch(path) or [], before="\n", trigger=path)
 
 
 AGENT = Agent(

@@ -27,7 +27,8 @@ class Attacher:
             self._texts = dict.fromkeys([whole, *filter(None, whole.split("\n\n"))])
         self._seeded = {piece.origin.path for piece in seed if piece.origin and piece.text}
 
-    def touch(self, attachment: str) -> list[Piece]:
+    def touch(self, attachment: str) -> list[Piece] | None:
+        """None where it raises an error."""
         a = self._a
         folder = a.disk.real(attachment if a.disk.is_folder(attachment) else paths.parent(attachment))
         if folder in self._answers:
@@ -42,7 +43,8 @@ class Attacher:
         except NotUtf8Error as error:
             context_files.lose_all(a, present, error, f"the answer to a read of {a.show(attachment)}")
             a.idle(attachment, f"{a.show(error.path)} is not UTF-8, which makes the attacher fail")
-            return []
+            a.notice("Reading it gives an error in place of its contents, as the attacher fails.", attachment)
+            return None
         answer = self._answers[folder] = self._within_budget(joined(new))
         if text_of(answer):
             self._files |= {identity(a, origin.path): origin.path for origin in new}

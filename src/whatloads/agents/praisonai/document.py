@@ -1,7 +1,7 @@
 """A rule's file: its front matter, as YAML 1.1 reads it, and where its body lies."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,21 +53,26 @@ def _keys(block: str) -> dict[str, Any] | Fault:
         return Fault(header.fault.line, f"its front matter is not usable YAML ({header.fault.cause})")
     values: dict[str, Any] = dict(header.values)
     # The shared reader bounds the work and finds the lines, but `yes`, `1.0` and `0x10` need YAML 1.1's types.
+    construct: Any = yaml.constructor.SafeConstructor().construct_object
     try:
         top = yaml.compose(block, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         for key, node in top.value if top else ():
-            if key.id != "scalar":
+            if key.id != "scalar" or key.value == "<<":
                 continue
-            if node.id == "scalar":
-                is_decimal = key.value == "priority" and _INTEGER.fullmatch(node.value)
-                construct: Any = yaml.constructor.SafeConstructor().construct_object
-                values[key.value] = int(node.value) if is_decimal else construct(node)
-            elif key.value == "globs" and node.id == "sequence":
+            if key.value == "globs" and node.id == "sequence":
                 values["globs"] = [item.value if item.id == "scalar" else None for item in node.value]
+            elif key.value == "priority" and node.id == "scalar" and _INTEGER.fullmatch(node.value):
+                values["priority"] = int(node.value)
+            elif node.id == "scalar":
+                values[key.value] = construct(node)
+            else:
+                for scalar in _scalars(node):
+                    construct(scalar)  # an unquoted `!tests/**` is an unknown tag
         description = str(values["description"] or "") if "description" in values else None
         activation = str(values.get("activation", "always"))
-    except (yaml.YAMLError, ValueError, LookupError, AttributeError):
-        return Fault(2, "its front matter holds a value that YAML cannot read")
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
+        mark = getattr(error, "problem_mark", None)
+        return Fault(2 + (mark.line if mark else 0), "a value in its front matter needs quotes")
 
     if "priority" in values and type(values["priority"]) is not int:
         return Fault(header.lines["priority"], "priority is not a whole number")
@@ -82,3 +87,15 @@ def _keys(block: str) -> dict[str, Any] | Fault:
         "description": description,
         "lines": header.lines,
     }
+
+
+def _scalars(top: Any) -> Iterator[Any]:
+    """Each node once, however many aliases name it. Keys are left out."""
+    waiting, seen = [top], set()
+    while waiting:
+        node = waiting.pop()
+        if node.id == "scalar":
+            yield node
+        elif node not in seen:
+            seen.add(node)
+            waiting += node.value if node.id == "sequence" else [value for _, value in node.value]

@@ -40,7 +40,7 @@ def context_text(a: Assembly, path: str) -> str | None:
     """None for a file that is absent or unreadable. Raises `NotUtf8Error`."""
     if not (content := a.read(path)):
         return None
-    if (text := decoded(a, path, content, "it fails and takes the files read with it along")) is None:
+    if (text := decoded(a, path, content, "the loader fails and sends none of the files read with it")) is None:
         raise NotUtf8Error(path)
     return text
 

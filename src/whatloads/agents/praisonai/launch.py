@@ -21,7 +21,7 @@ SURFACES = {
     "run-json": Surface("praisonai run --output json", ("model", "no_rules", "instructions"), 231, 184),
     "chat": Surface("praisonai chat", ("model", "no_rules"), 273, 571),
     "code": Surface("praisonai code", ("model",), 287, 1188),
-    "session": Surface("the session class", ("model", "no_context", "context_token_budget"), 265, 1188),
+    "session": Surface("the session class", ("model", "no_context", "context_token_budget"), 269, 1188),
     "library": Surface("the library's loader", ("walk_up", "context_paths", "max_chars")),
 }
 _DEFAULT_SWITCHES = (("no_rules", "false"), ("no_context", "false"), ("walk_up", "true"))

@@ -19,11 +19,11 @@ class Place(NamedTuple):
 
 CONTEXT = Place("Project context", "the project context")
 INSTRUCTIONS = Place("Project instructions", "the project instructions")
-CHAT_RULES = Place("Rules before the base prompt", "the start of the system message")
-SYSTEM_RULES = Place("Rules in the system message", "the system message's rules")
+CHAT_RULES = Place("Rules at the start", "the start of the system message")
+SYSTEM_RULES = Place("System message rules", "the system message's rules")
 GLOB_RULES = Place("Path-scoped rules", "the path-scoped rules")
-USER_RULES = Place("Rules in the user message", "the user message")
-REPEATED_RULES = Place("Rules in the repeated user message", "its repeat")
+USER_RULES = Place("User message rules", "the user message")
+REPEATED_RULES = Place("Repeated message rules", "its repeat")
 ATTACHED = Place("Attached on a read", "the answer to a read")
 
 

@@ -78,7 +78,7 @@ class Rules:
                     self._a.idle(attachment, reason)
                     return
             except GlobError as error:
-                steps.give_up(self._a, rule.path, rule.document.lines.get("globs"), error)
+                self._judge_pattern(rule, error)
 
     def _section(self, rule: Rule, why: str) -> list[Piece]:
         line = rule.document.lines.get("globs") if not rule.is_active else None
@@ -100,7 +100,9 @@ class Rules:
         try:
             hit = next(((p, word) for p in found.globs for word in words if dialect.matches(p, word)), None)
         except GlobError as error:
-            steps.give_up(a, rule.path, line, error)
+            self._judge_pattern(rule, error)
+            if isinstance(error, dialect.InvalidExpressionError) and self._launch.repeats_message:
+                a.notice("PraisonAI would refuse to start: this pattern raises an error.", rule.path, line)
             return None
         if hit and self._launch.repeats_message:
             return f'globs "{hit[0]}" (line {line}) matches the word {hit[1]} in the user message'
@@ -113,6 +115,13 @@ class Rules:
             reason += ", in which braces do not expand." if has_braces else "; reading one is not enough."
         a.judge(rule.path, Status.WAITING, reason, line=line, text=found.text[found.start : found.end])
         return None
+
+    def _judge_pattern(self, rule: Rule, error: GlobError) -> None:
+        line = rule.document.lines["globs"]
+        if isinstance(error, dialect.InvalidExpressionError):
+            self._a.judge(rule.path, Status.BROKEN, f"line {line}: {error}, which fails the request.", line=line)
+        else:
+            steps.give_up(self._a, rule.path, line, error)
 
     def _judge_manual(self, rule: Rule) -> None:
         found = rule.document

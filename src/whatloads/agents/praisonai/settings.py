@@ -27,8 +27,8 @@ class Entry(NamedTuple):
     line: int | None = None
 
 
-def extra_copy_budget(a: Assembly) -> int | None:
-    """The size of the copy of the rules that `run` and `chat` add; None if it is turned off."""
+def chat_budget(a: Assembly) -> int | None:
+    """The size of the copy of the rules that `chat` adds; None if it is turned off."""
     found: dict[str, tuple[object, str | None]] = {}
     for path in _toml_files(a):
         table = settings.dig(steps.settings_file(a, path, settings.toml), "rules")

@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -9,6 +10,10 @@ from whatloads.formats.globs.engine import MOST_EXPANSIONS, GlobError, Test, che
 
 _RUN = re.compile(r"[\w./\\-]+")
 _FILE_NAME = re.compile(r".+\.[A-Za-z0-9]{1,8}")
+
+
+class InvalidExpressionError(GlobError):
+    """The agent does not catch this, so its request fails."""
 
 
 def file_words(text: str) -> list[str]:
@@ -34,6 +39,12 @@ def _as_expression(pattern: str) -> Test:
         raise GlobError("it repeats too often")
     expression = pattern.replace("**", ".*").replace("*", "[^/]*")
     try:
+        with warnings.catch_warnings(action="ignore"):
+            re.compile(expression)
         return compile_regex(f"(?:{expression}).*", ignore_case=False, risky=True)
+    except (re.error, OverflowError):
+        raise InvalidExpressionError(
+            f'"{pattern}" is also tried as a regular expression, and is not a valid one'
+        ) from None
     except RecursionError:
         raise GlobError("it is nested too deeply") from None
