@@ -1,5 +1,6 @@
 """A Markdown file as the agent parses it, and the escaping of its frames."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from whatloads.formats.text import BOM, as_utf8
 
 Types = Mapping[str, tuple[type, ...]]
 _KINDS = {str: "text", bool: "true or false", list: "a list", float: "a number", dict: "a map", type(None): "empty"}
+_OPENING = re.compile(r"---[ \t]*\r?\n")
 _ENTITIES = (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ('"', "&quot;"), ("'", "&apos;"))
 
 
@@ -26,9 +28,24 @@ class Document(NamedTuple):
         return "its front matter " + ("is not closed" if self.body.startswith("---") else "does not open on line 1")
 
 
+def text_of(data: bytes) -> str:
+    return as_utf8(data).removeprefix(BOM)
+
+
 def parse(data: bytes) -> Document:
-    whole = as_utf8(data)
-    header, body = front_matter.split(whole.removeprefix(BOM))
+    whole = text_of(data)
+    return _document(*front_matter.split(whole), whole)
+
+
+def parse_rule(data: bytes) -> Document:
+    """In a rule, any line that starts with `---` closes the front matter."""
+    whole = text_of(data)
+    if (opening := _OPENING.match(whole)) and (end := whole.find("\n---", opening.end() - 1)) >= 0:
+        return _document(front_matter.parse_yaml(whole[opening.end() : end + 1]), whole[end + 4 :], whole)
+    return Document(front_matter.NO_HEADER, whole, whole)
+
+
+def _document(header: Header, body: str, whole: str) -> Document:
     if header.repeated:
         key = min(header.repeated)
         header = replace(header, values={}, fault=Fault(header.lines[key], f"{key} is written twice"))

@@ -6,12 +6,15 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.formats.text import as_utf8
+from whatloads.agents.copilot_cli.document import text_of
 from whatloads.model import Status
 
 DEEPEST = 8
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
-_SPAN_OR_MENTION = re.compile(r"(?<!`)(`++)(?!`).{0,1000}?(?<!`)\1(?!`)|(?<![^\s(\[])@(?P<path>\S+)")
+_TAG = "imported_custom_instruction"
+_FENCE = re.compile(r"\s*(```|~~~)")
+# A code span that is never closed runs to the end of its line. A path may hold the start of another mention.
+_SPAN_OR_MENTION = re.compile(r"(`++)(?:[^`]++|(?!\1(?!`))`++)*+`*+|(?<![A-Za-z0-9_.+-])@(?=(?P<path>[^\s`]{1,500}))")
+_CLOSING_SIGNS = ".,;:!?)]}>\"'"
 
 
 class Mention(NamedTuple):
@@ -33,15 +36,15 @@ def mentions(data: bytes) -> tuple[Mention, ...]:
     if b"@" not in data:
         return ()
     found, fence, offset = [], "", 0
-    for number, line in enumerate(as_utf8(data).split("\n"), 1):
+    for number, line in enumerate(text_of(data).split("\n"), 1):
         marks = _FENCE.match(line)
         if fence:
-            fence = "" if marks and marks[1].startswith(fence) else fence
+            fence = "" if marks and marks[1] == fence else fence
         elif marks:
             fence = marks[1]
         elif "@" in line:
             for match in _SPAN_OR_MENTION.finditer(line):
-                written = (match["path"] or "").rstrip(".,)]")
+                written = (match["path"] or "").rstrip(_CLOSING_SIGNS)
                 if "." in written or "/" in written:
                     found.append(Mention(written, number, offset + match.start("path") + len(written)))
         offset += len(line) + 1
@@ -57,11 +60,15 @@ def expand(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | Non
         if not (content := a.read(file.path)):
             return None
         steps.judge_if_garbled(a, file.path, content.data)
-        text = content.parsed(as_utf8)
-        pieces, done = [], 0
+        text = content.parsed(text_of)
+        pieces, pending, done = [], "", 0
         for mention in content.parsed(mentions):
             target = _target(a, file.path, mention, folder, fence)
-            if target is None or target in seen:
+            if target is None or mention.end <= done:
+                continue
+            if target in seen and file.depth < DEEPEST:
+                pending += text[done : mention.end] + f'\n\n<{_TAG} source="{target}" skipped="already-loaded" />'
+                done = mention.end
                 continue
             if file.depth == DEEPEST:
                 place = f"{a.show(file.path)} (line {mention.line})"
@@ -72,13 +79,12 @@ def expand(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | Non
             inner = pieces_of(Piece(target, "", file.depth + 1, file.path, mention.line), paths.parent(target))
             if inner is not None:
                 inner[-1] = inner[-1]._replace(text=inner[-1].text.rstrip())
-                opening = f'\n\n<imported_custom_instruction source="{target}">\n'
-                pieces.append(file._replace(text=text[done : mention.end]))
-                pieces += framed(opening, inner, "\n</imported_custom_instruction>")
-                done = mention.end
-        if pieces and not text[done:].strip():
-            return framed("", pieces, text[done:])
-        return [*pieces, file._replace(text=text[done:])]
+                opening = f'\n\n<{_TAG} source="{target}">\n'
+                pieces.append(file._replace(text=pending + text[done : mention.end]))
+                pieces += framed(opening, inner, f"\n</{_TAG}>")
+                pending, done = "", mention.end
+        rest = pending + text[done:]
+        return framed("", pieces, rest) if pieces and not rest.strip() else [*pieces, file._replace(text=rest)]
 
     return pieces_of(Piece(path, ""), folder)
 
@@ -102,7 +108,7 @@ def _target(a: Assembly, importer: str, mention: Mention, folder: str, fence: st
         why = "only relative paths expand"
     elif not a.disk.kind(target := paths.join(folder, written)):
         why = f"there is no {a.show(target)}"
-    elif a.disk.is_folder(target):
+    elif a.disk.is_folder(target) or written.endswith("/"):
         return None
     elif not paths.is_within(target := a.disk.real(target), fence):
         why = f"it leads out of {'the repository' if fence == a.disk.real(a.base) else a.show(fence)}"

@@ -8,6 +8,7 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.disk.store import Kind
 from whatloads.formats import settings
+from whatloads.formats.front_matter import Fault
 from whatloads.model import Status
 
 EXTRA_FOLDERS = "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"
@@ -44,9 +45,9 @@ def locate(a: Assembly) -> Layout:
             a.notice(f"{a.agent.name} would refuse to start: add-dir names {a.show(folder)}, which is no folder.")
 
     settings_file = home and paths.child(home, "settings.json")
-    values = (steps.settings_file(a, settings_file, settings.json_with_comments) if settings_file else None) or {}
+    values = (steps.settings_file(a, settings_file, _settings) if settings_file else None) or {}
     custom_skills = _folders(a, variables.get("COPILOT_SKILLS_DIRS", ""))
-    for written in _strings(values.get("skillDirectories")):
+    for written in filter(None, values.get("skillDirectories") or ()):
         custom_skills.append(paths.join(a.start, written))
         if written.startswith("~/"):
             a.notice(f'The ~ of "{written}" in skillDirectories is not expanded; write the whole path.', settings_file)
@@ -58,7 +59,7 @@ def locate(a: Assembly) -> Layout:
         extra=_folders(a, variables.get(EXTRA_FOLDERS, "")),
         added=added,
         custom_skills=custom_skills,
-        disabled_skills=frozenset(_strings(values.get("disabledSkills"))),
+        disabled_skills=frozenset(values.get("disabledSkills") or ()),
         settings_file=settings_file,
         instructions_off=a.options.get("no-custom-instructions") == "true",
     )
@@ -88,5 +89,10 @@ def _folders(a: Assembly, written: str) -> list[str]:
     return list(dict.fromkeys(paths.join(a.start, name) for part in written.split(",") if (name := part.strip())))
 
 
-def _strings(value: object) -> list[str]:
-    return [item for item in value if isinstance(item, str) and item] if isinstance(value, list) else []
+def _settings(data: bytes) -> settings.Settings | Fault:
+    found = settings.json_with_comments(data)
+    for key in ("skillDirectories", "disabledSkills"):
+        value = settings.dig(found, key)
+        if value is not None and not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
+            return Fault(settings.line_of_key(data, key), f"{key} is not a list of strings")
+    return found

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.copilot_cli import imports
+from whatloads.agents.copilot_cli import imports, rules
 from whatloads.agents.copilot_cli.imports import Piece
 from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS, SWITCHED_OFF, Layout
+from whatloads.formats.text import BOM
 from whatloads.model import Part, Status
 
 _COPILOT = ".github/copilot-instructions.md"
@@ -19,22 +20,28 @@ _STEP = "Main files"
 def at_start(a: Assembly, where: Layout) -> list[Part]:
     parts: list[Part] = []
     first_with: dict[str, str] = {}
+    first_path: dict[tuple[str, str], str] = {}
     senders: dict[str, str] = {}
     for path, fence, why in _in_order(a, where):
         if where.instructions_off:
             a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
             continue
+        identity = fence, a.disk.real(path)  # the user's file is told from the project's only by its text
+        if winner := first_path.get(identity):
+            rules.same_file(a, path, winner)
+            continue
+        first_path[identity] = path
         if (pieces := read(a, path, paths.parent(path), fence)) is None:
             continue
         text = "".join(piece.text for piece in pieces)
-        if (winner := first_with.setdefault(text, path)) != path:
+        if winner := first_with.get(text):
             a.judge(path, Status.SHADOWED, f"{a.show(winner)} already brought the same text.", cause=winner, text=text)
             continue
+        first_with[text] = path
         a.judge(path, Status.LOADED, f"{why}." if text.strip() else "it is empty, and still sent as an empty block.")
-        for file in dict.fromkeys(piece.path for piece in pieces):
+        for file in dict.fromkeys(a.disk.real(piece.path) for piece in pieces):
             if (earlier := senders.setdefault(file, path)) != path:
-                importer = earlier if file == path else path
-                a.notice(f"Its text is sent more than once, as {a.show(importer)} imports it.", file)
+                a.notice(f"Its text is sent more than once: through {a.show(earlier)} and {a.show(path)}.", file)
         parts += as_parts(a, _STEP, imports.framed("<custom_instruction>\n", pieces, "\n</custom_instruction>\n\n"))
     return parts
 
@@ -42,7 +49,7 @@ def at_start(a: Assembly, where: Layout) -> list[Part]:
 def extra_table(a: Assembly, where: Layout) -> list[Part]:
     rows = []
     for folder in where.extra:
-        if not (path := find(a, "Extra folders", folder, "AGENTS.md")):
+        if folder == where.root or not (path := find(a, "Extra folders", folder, "AGENTS.md")):
             continue
         if where.instructions_off:
             a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
@@ -73,7 +80,7 @@ def read(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | None:
     if (text := steps.utf8_text(a, path)) is None:
         return None
     imports.note_unexpanded(a, path, "GEMINI.md")
-    return [Piece(path, text)]
+    return [Piece(path, text.removeprefix(BOM))]
 
 
 def as_parts(a: Assembly, layer: str, pieces: list[Piece], trigger: str | None = None) -> list[Part]:

@@ -13,7 +13,12 @@ from whatloads.formats.front_matter import Fault
 from whatloads.model import Part, Persona, Status
 
 _STEP = "Agent definitions"
-_TYPES: Types = {"description": (str,), "tools": (list, str, type(None))}
+_TYPES: Types = {
+    "description": (str,),
+    "name": (str, type(None)),
+    "tools": (list, str, type(None)),
+    **dict.fromkeys(("infer", "user-invocable", "disable-model-invocation"), (bool, type(None))),
+}
 _VIEW_TOOL = frozenset(("*", "view", "read", "notebookread"))
 _TASK_TOOL = frozenset(("*", "task", "agent", "custom-agent"))
 
@@ -53,7 +58,7 @@ def collect(a: Assembly, where: Layout) -> Team:
     a.choices["agent"] = tuple(agent.id for agent in usable)
     selected = None
     if wanted := a.options.get("agent"):
-        selected = winners.get(wanted) or next((agent for agent in usable if agent.label == wanted), None)
+        selected = next((agent for agent in usable if wanted in (agent.id, agent.label)), None)
         if selected is None:
             raise steps.unknown_persona(a, wanted, a.choices["agent"])
 
@@ -105,9 +110,9 @@ def _index(a: Assembly, agents: list[Custom], selected: Custom | None) -> list[P
 
 def _why_unlisted(agent: Custom, selected: Custom | None) -> str | None:
     header = agent.document.header
-    for key, hiding in (("disable-model-invocation", True), ("infer", False)):
-        if header.values.get(key) is hiding:
-            return f"{key} is {str(hiding).lower()} (line {header.lines[key]})"
+    key = "infer" if header.values.get("disable-model-invocation") is None else "disable-model-invocation"
+    if header.values.get(key) is (key != "infer"):
+        return f"{key} is {header.scalar(key)} (line {header.lines[key]})"
     if selected and not selected.has_tool(_TASK_TOOL):
         return f"the selected agent, {selected.label}, has no task tool"
     return None
@@ -120,7 +125,7 @@ def _discover(a: Assembly, where: Layout) -> Iterator[Custom]:
     folders += [paths.child(folder, ".github/agents") for folder in where.added]
     for folder in dict.fromkeys(folders):
         if a.look(_STEP, folder, "**/*.md"):
-            for path in a.disk.walk(folder):
+            for path in sorted(a.disk.walk(folder)):
                 inside = paths.relative(path, folder)
                 if path.endswith(".md") and "/." not in f"/{inside}" and (found := _read(a, path)):
                     yield Custom(inside.removesuffix(".md").removesuffix(".agent").replace("/", "--"), path, found)

@@ -10,6 +10,7 @@ from whatloads.agents.copilot_cli.document import escaped
 from whatloads.agents.copilot_cli.imports import Piece
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
 from whatloads.agents.copilot_cli.rules import Rule
+from whatloads.disk.store import Kind
 from whatloads.formats.globs import copilot_cli as globs
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Part, Status
@@ -77,19 +78,20 @@ class Reader:
         a = self._a
         parts = []
         for name in main_files.FIVE_FILES:
-            if not (path := main_files.find(a, _STEP, folder, name)) or self._was_sent(path, trigger):
+            path = main_files.find(a, _STEP, folder, name)
+            if not path or leaves_root(a, self._where, path) or self._was_sent(path, trigger):
                 continue
             pieces = main_files.read(a, path, paths.parent(a.disk.real(path)), self._where.root)
             if pieces is not None:
                 why = f"the model views {a.show(trigger)}, which lies below {a.show(folder)}"
-                parts += self._send(pieces, paths.relative(path, self._where.root), trigger, why)
+                parts += self._send(pieces, self._label(path), trigger, why)
         return parts
 
     def _nested_rules(self, folder: str, trigger: str) -> list[Part]:
         a = self._a
         parts = []
         for path in rules.in_rule_folders(a, _STEP, folder):
-            if not (rule := rules.read(a, path, paths.relative(path, self._where.root))):
+            if leaves_root(a, self._where, path) or not (rule := rules.read(a, path, self._label(path))):
                 continue
             if not rule.scope.is_always_on:
                 self._scoped.append(rule)
@@ -98,6 +100,9 @@ class Reader:
                 why = f"the model views {a.show(trigger)} below {a.show(folder)}, and {rules.why_always_on(rule.scope)}"
                 parts += self._send_rule(rule, trigger, why)
         return parts
+
+    def _label(self, path: str) -> str:
+        return rules.path_from(self._a.disk.real(path), self._where.root)
 
     def _if_matching(self, rule: Rule, trigger: str) -> list[Part]:
         a, scope = self._a, rule.scope
@@ -121,8 +126,7 @@ class Reader:
         a = self._a
         if not (sent := self._sent.get(a.disk.real(path))):
             return False
-        if sent[0] != path:
-            rules.same_file(a, path, sent[0])
+        rules.same_file(a, path, sent[0])
         a.idle(trigger, f"{a.show(sent[1])} already brought {a.show(sent[0])}")
         return True
 
@@ -135,6 +139,14 @@ class Reader:
         a.judge(path, Status.LOADED, f"{why}.", line=line, cause=trigger)
         pieces = [piece._replace(text=escaped(piece.text)) for piece in pieces]
         return main_files.as_parts(a, _LAYER, imports.framed(_opening(label), pieces, _CLOSING), trigger)
+
+
+def leaves_root(a: Assembly, where: Layout, path: str) -> bool:
+    """Gives the verdict if it does."""
+    if a.disk.kind(path) is Kind.LINK or paths.is_within(a.disk.real(path), a.disk.real(where.root)):
+        return False
+    a.judge(path, Status.EXCLUDED, "it links out of the repository, which a nested file may not.")
+    return True
 
 
 def _opening(label: str) -> str:

@@ -1,5 +1,6 @@
 """Rules: those without a narrow pattern are always sent, and the others are rows of a table until a read."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -39,18 +40,23 @@ class Rule(NamedTuple):
 
 def at_start(a: Assembly, where: Layout) -> list[Rule]:
     rules = []
-    first_path: dict[str, str] = {}
-    labels: dict[str, str] = {}
-    for path, label in _sources(a, where):
-        labels.setdefault(path, label)
-    for path, label in labels.items():
-        if (winner := first_path.setdefault(a.disk.real(path), path)) != path:
-            same_file(a, path, winner)
-        elif where.instructions_off:
-            a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
-        elif rule := read(a, path, label):
-            rules.append(rule)
+    # The user's rules are compared only with each other, so a link from there to a project's rule doubles it.
+    for sources in (_users(a, where), _projects(a, where)):
+        first_path: dict[str, str] = {}
+        for path, base in sources:
+            real = a.disk.real(path)
+            if winner := first_path.get(real):
+                same_file(a, path, winner)
+            elif where.instructions_off:
+                a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
+            elif rule := read(a, path, path_from(real, base) if base else real):
+                rules.append(rule)
+            first_path.setdefault(real, path)
     return rules
+
+
+def path_from(real: str, base: str) -> str:
+    return paths.relative(real, base) if paths.is_within(real, base) else posixpath.relpath(real, base)
 
 
 def always_on(a: Assembly, rules: list[Rule]) -> list[Part]:
@@ -99,7 +105,8 @@ def read(a: Assembly, path: str, label: str) -> Rule | None:
 
 
 def same_file(a: Assembly, path: str, winner: str) -> None:
-    a.judge(path, Status.SHADOWED, f"it is the same file as {a.show(winner)}, which is found first.", cause=winner)
+    if winner != path:
+        a.judge(path, Status.SHADOWED, f"it is the same file as {a.show(winner)}, which is found first.", cause=winner)
 
 
 def why_always_on(scope: Scope) -> str:
@@ -122,16 +129,19 @@ def awaited(scope: Scope) -> str:
     return f"a file that matches {scope.key} {steps.quoted(scope.patterns)} (line {scope.line}){remark}"
 
 
-def _sources(a: Assembly, where: Layout) -> Iterator[tuple[str, str]]:
-    """Each file and its label."""
+def _users(a: Assembly, where: Layout) -> Iterator[tuple[str, str | None]]:
     if where.home:
-        yield from ((path, path) for path in _below(a, "Rules", paths.child(where.home, "instructions"), SUFFIX))
+        yield from ((path, None) for path in _below(a, "Rules", paths.child(where.home, "instructions"), SUFFIX))
+
+
+def _projects(a: Assembly, where: Layout) -> Iterator[tuple[str, str | None]]:
+    """Each file, and the folder from which the model is told its path."""
     for folder in dict.fromkeys((where.root, a.start)):
-        yield from ((path, paths.relative(path, folder)) for path in in_rule_folders(a, "Rules", folder))
+        yield from ((path, folder) for path in in_rule_folders(a, "Rules", folder))
     for folder in where.extra:
-        yield from ((path, path) for path in in_rule_folders(a, "Extra folders", folder))
+        yield from ((path, None) for path in in_rule_folders(a, "Extra folders", folder))
     for folder in where.extra:
-        yield from ((path, path) for path in _below(a, "Extra folders", folder, SUFFIX))
+        yield from ((path, None) for path in _below(a, "Extra folders", folder, SUFFIX))
 
 
 def _below(a: Assembly, step: str, folder: str, suffix: str) -> Iterator[str]:
@@ -140,14 +150,14 @@ def _below(a: Assembly, step: str, folder: str, suffix: str) -> Iterator[str]:
 
 
 def _scope(data: bytes) -> Scope:
-    found = document.parse(data)
+    found = document.parse_rule(data)
     header = found.header
     if header.fault:
         return _salvaged(found)
     key = next((key for key in _KEYS if key in header.values), _KEYS[0])
     value = header.values.get(key)
     if isinstance(value, list):
-        patterns = [item.strip() for item in value if isinstance(item, str) and item.strip()]
+        patterns = [item for item in value if isinstance(item, str)]
     else:
         patterns = globs.patterns(value) if isinstance(value, str) else []
     return Scope(found, key, header.lines.get(key), tuple(patterns))
@@ -158,13 +168,12 @@ def _salvaged(found: Document) -> Scope:
     lines = found.whole[: len(found.whole) - len(found.body)].split("\n")
     for key in _KEYS:
         for number, line in enumerate(lines, 1):
-            if line.startswith(f"{key}:"):
-                value = re.split(r"\s#", line[len(key) + 1 :], maxsplit=1)[0].strip()
-                if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
-                    value = value[1:-1]
+            if line.startswith((f"{key}: ", f"{key}:\t")) and (value := line[len(key) + 1 :].strip()):
+                is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
+                value = value[1:-1] if is_quoted else re.split(r"(?:^|\s)#", value, maxsplit=1)[0]
                 return Scope(found, key, number, tuple(globs.patterns(value)))
     return Scope(found, _KEYS[0], None, ())
 
 
 def _cell(text: str) -> str:
-    return text.replace("|", "\\|").replace("\n", " ").strip()
+    return text.replace("|", "\\|").strip("\n").replace("\n", " ")

@@ -70,8 +70,9 @@ def commands(a: Assembly, where: Layout) -> Iterator[Found]:
         shelf = Shelf(folder, "project", "start" if is_start else "above", holds_commands=True)
         if a.look("Commands", folder, "*.md"):
             for path, kind in a.disk.children(folder):
-                is_command = kind is not Kind.FOLDER and path.endswith(".md")
-                if is_command and (found := _read(a, path, shelf, paths.name(path).removesuffix(".md"))):
+                name = paths.name(path)
+                is_command = kind is not Kind.FOLDER and paths.extension(name) == "md" and not name.startswith(".")
+                if is_command and (found := _read(a, path, shelf, name[: -len(".md")])):
                     yield found
 
 

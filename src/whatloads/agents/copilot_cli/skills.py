@@ -12,6 +12,7 @@ from whatloads.agents.copilot_cli.layout import Layout
 from whatloads.agents.copilot_cli.skill_files import Found
 from whatloads.formats.text import js_length
 from whatloads.model import Part, Skill, Status
+from whatloads.wording import series
 
 _BUDGET = 15_000
 _BUILT_IN = {"customize-cloud-agent": (444, 95), "github-pr-media": (325, 85)}
@@ -55,15 +56,18 @@ class Skills:
         a = self._a
         if name in self._built_in and name not in self._where.disabled_skills:
             return [placeholder(f"Body of the built-in skill {name}")]
-        found = self._winners.get(name) or next(
-            (found for found in self._winners.values() if found.name.lower() == name.lower()), None
-        )
-        if found is None:
-            a.unknown_skill(name, (found.name for found in self._winners.values() if found.path in self._entries))
+        named = [found for found in self._winners.values() if found.name.lower() == name.lower()]
+        usable = [found for found in named if found.path in self._entries]
+        if len(usable) != 1:
+            if usable:
+                twins = series(sorted(found.name for found in usable))
+                a.notice(f'The model cannot load the skill "{name}": {twins} differ only in letter case.')
+            elif named:
+                a.notice(f'The model cannot load the skill "{name}": {self._why_unlisted(named[0])}.', named[0].path)
+            else:
+                a.unknown_skill(name, (found.name for found in self._winners.values() if found.path in self._entries))
             return []
-        if why := self._why_unlisted(found):
-            a.notice(f'The model cannot load the skill "{name}": {why}.', found.path)
-            return []
+        found = usable[0]
         self._used.add(found.path)
         a.judge(found.path, Status.LOADED, "the model loads the skill, which sends its body without front matter.")
         text = _body(found, skill_files.related_files(a, paths.parent(found.path)))

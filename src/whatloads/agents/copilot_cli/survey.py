@@ -4,6 +4,7 @@ from whatloads import paths
 from whatloads.agents.assembly import Assembly, who_reads
 from whatloads.agents.copilot_cli import rules
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
+from whatloads.agents.copilot_cli.reading import leaves_root
 from whatloads.agents.places import Candidate
 from whatloads.model import Status
 
@@ -22,6 +23,8 @@ def explain(a: Assembly, where: Layout) -> None:
 def _judge_nested(a: Assembly, where: Layout, candidate: Candidate) -> None:
     path, place, base = candidate
     trigger = f"the model views a file below {a.show(base)}"
+    if leaves_root(a, where, path):
+        return
     if where.instructions_off:
         a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
     elif place.kind == "instructions":

@@ -21,9 +21,9 @@ _DEEPEST_BRACES = 100
 
 
 def patterns(value: str) -> list[str]:
-    """A string's patterns: it is split at commas outside braces."""
+    """A string's patterns: it is split at commas outside braces and classes."""
     parts, depth = [""], 0
-    for piece in re.findall(r"[{},]|[^{},]+", value):
+    for piece in re.findall(r"\[[^\[\]]*+\]|[^{},\[]+|.", value, re.DOTALL):
         if piece == "," and not depth:
             parts.append("")
         else:
@@ -35,27 +35,30 @@ def patterns(value: str) -> list[str]:
 def matches(pattern: str, path: str) -> bool:
     """Whether the whole path or the bare name fits; after a `!`, whether either fails."""
     plain = pattern.lstrip("!")
+    if not (rewritten := _rewritten(plain)):
+        return False
     negated = (len(pattern) - len(plain)) % 2 == 1
-    return any(_fits(plain, subject) != negated for subject in (path, path.rpartition("/")[2]))
+    return any(_fits(*rewritten, subject) != negated for subject in (path, path.rpartition("/")[2]))
 
 
-def _fits(pattern: str, subject: str) -> bool:
-    globs, pieces = _rewritten(pattern)
+def _fits(globs: tuple[str, ...], pieces: list[tuple[str, ...]], subject: str) -> bool:
     return any(may_match(clue, subject) for clue in pieces) and compile_globs(globs, ignore_case=False)(subject)
 
 
 @lru_cache(maxsize=8192)
-def _rewritten(pattern: str) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
-    """The wcmatch globs, and the clues of each."""
+def _rewritten(pattern: str) -> tuple[tuple[str, ...], list[tuple[str, ...]]] | None:
+    """The wcmatch globs, and the clues of each. None if a brace is left open."""
     check_length(pattern)
+    if not (choices := _expand("**" if pattern == "**/" else pattern.removeprefix("./"))):
+        return None
     # wcmatch would forgive an empty segment, which no path has.
-    globs = tuple(glob for glob in dict.fromkeys(_expand(pattern.removeprefix("./"))) if all(glob.split("/")))
+    globs = tuple(glob for glob in dict.fromkeys(choices) if all(glob.split("/")))
     return globs, [clues(glob) for glob in globs]
 
 
 def _expand(pattern: str) -> list[str]:
     """Every choice of the braces; none if one is left open."""
-    if "{" not in pattern:
+    if "{" not in pattern and "[" not in pattern:
         return [pattern]
     current = [""]
     opened: list[tuple[list[str], list[str]]] = []  # what stands before each open brace, and its choices so far
@@ -75,5 +78,18 @@ def _expand(pattern: str) -> list[str]:
                 opened.pop()
                 current = [head + choice for head in before for choice in choices]
         else:
-            current = [glob + piece for glob in current]
+            current = [glob + choice for glob in current for choice in _choices(piece)]
+            if len(current) > MOST_EXPANSIONS:
+                raise too_many()
     return [] if opened else current
+
+
+def _choices(piece: str) -> list[str]:
+    """A class can match a slash here, which in wcmatch it cannot."""
+    if not piece.startswith("[") or piece == "[":
+        return [piece]
+    negation = "!" * (piece[1] in "!^")
+    members = piece[1 + len(negation) : -1]
+    others = members.replace("/", "")
+    within_a_name = [f"[{negation}{others}]"] if others else ["?"] * len(negation)
+    return within_a_name + ["/"] * (("/" in members) != bool(negation))

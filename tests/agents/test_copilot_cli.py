@@ -1,0 +1,302 @@
+"""What the conformance cases cannot see, and the rules that none of them covers."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from sandbox import notices, statuses, with_header
+
+from whatloads.errors import UsageError
+
+RULE = ".github/instructions/r.instructions.md"
+SKILL = ".github/skills/s/SKILL.md"
+AGENT = ".github/agents/a.agent.md"
+SETTINGS = "~/.copilot/settings.json"
+
+
+def context_of(box, files, **situation):
+    return box.write(files).context("copilot-cli", **situation)
+
+
+def texts(context, path):
+    return [part.text for part in context.parts_of(path)]
+
+
+def listed_skills(context):
+    return [part.label for part in context.parts if part.layer == "Skill index"]
+
+
+def test_the_layers_come_in_order(box):
+    files = {
+        "AGENTS.md": "main",
+        ".claude/rules/on.md": "on",
+        RULE: with_header(applyTo="a.ts"),
+        "~/team/AGENTS.md": "team",
+        SKILL: with_header(description="d"),
+        AGENT: with_header(description="d"),
+        "a.ts": "x",
+    }
+    env = {"COPILOT_CUSTOM_INSTRUCTIONS_DIRS": box.path("~/team")}
+    context = context_of(box, files, env=env, attach=["a.ts"], skills=["s"], persona="a")
+    assert [layer.title for layer in context.layers] == [
+        "Skill index",
+        "Main files",
+        "Always-on rules",
+        "Extra folders",
+        "Rule index",
+        "Agent definition",
+        "Agent index",
+        "Loaded by attachments",
+        "Skills in use",
+    ]
+    assert statuses(context)["~/team/AGENTS.md"] == "listed"
+    assert "| ../home/team/ | '../home/team/AGENTS.md' |" in context.prompt
+
+
+def test_model_and_trust_change_nothing(box):
+    plain = context_of(box, {"AGENTS.md": "main"})
+    assert context_of(box, {}, options={"model": "gpt-4.1", "trust-folder": "false"}).prompt == plain.prompt
+
+
+def test_an_import_is_framed_in_place_and_once(box):
+    context = context_of(box, {"AGENTS.md": "see @a.md, and @a.md\n", "a.md": "text\n\n"})
+    opening = f'<imported_custom_instruction source="{box.path("a.md")}"'
+    assert (
+        f"<custom_instruction>\nsee @a.md\n\n{opening}>\ntext\n</imported_custom_instruction>, and @a.md\n\n"
+        f'{opening} skipped="already-loaded" />\n\n</custom_instruction>\n'
+    ) in context.prompt
+    assert context.verdicts["a.md"].cause == "AGENTS.md"
+
+
+def test_importing_agents_md_doubles_it_and_a_link_or_copy_does_not(box):
+    files = {"AGENTS.md": "main", "CLAUDE.md": "@AGENTS.md", "GEMINI.md": Path("AGENTS.md"), "p/agents.md": "main"}
+    context = context_of(box, files, start="p")
+    assert "AGENTS.md: Its text is sent more than once: through AGENTS.md and CLAUDE.md." in notices(context)
+    assert len(context.parts_of("AGENTS.md")) == 2
+    for path in ("GEMINI.md", "p/agents.md"):
+        assert (context.verdicts[path].status, context.verdicts[path].cause) == ("shadowed", "AGENTS.md")
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "told"),
+    [
+        ("AGENTS.md", "@gone.md", "there is no gone.md"),
+        ("AGENTS.md", "@~/a.md", "only relative paths expand"),
+        ("AGENTS.md", "@../home/a.md", "it leads out of the repository"),
+        ("GEMINI.md", "@a.md", "never expand in GEMINI.md"),
+        (RULE, "@../../a.md", "never expand in a rule"),
+    ],
+)
+def test_an_import_that_fails_is_a_notice(box, path, text, told):
+    context = context_of(box, {path: text, "a.md": "inner", "~/a.md": "inner"})
+    assert told in notices(context)
+    assert "inner" not in context.prompt
+
+
+def test_the_ninth_level_of_imports_is_excluded(box):
+    context = context_of(box, {"AGENTS.md": "@1.md"} | {f"{n}.md": f"@{n + 1}.md" for n in range(1, 10)})
+    assert (statuses(context)["8.md"], statuses(context)["9.md"]) == ("loaded", "excluded")
+
+
+def test_empty_files(box):
+    context = context_of(box, {"AGENTS.md": "", "s/AGENTS.md": "\n", "s/a": "x"}, attach=["s/a"])
+    assert texts(context, "AGENTS.md") == ["<custom_instruction>\n\n</custom_instruction>\n\n"]
+    assert statuses(context)["s/AGENTS.md"] == "excluded"
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "cause"),
+    [
+        ("text", "loaded", "it has no applyTo or paths"),
+        (with_header(globs="'*.ts'"), "loaded", "globs means nothing here"),
+        (with_header(applyTo="\n  - **/*.ts"), "loaded", "line 3: a value that starts with * needs quotes"),
+        (with_header(applyTo="''", paths="a"), "loaded", "hides paths"),
+        ("\n" + with_header(applyTo="a"), "loaded", "does not open on line 1"),
+        (with_header(applyTo="*.ts"), "waiting", "loses its other keys"),
+        (with_header(excludeAgent="coding-agent"), "excluded", '"coding-agent" (line 2)'),
+    ],
+)
+def test_a_rule_says_why(box, text, status, cause):
+    verdict = context_of(box, {RULE: text}).verdicts[RULE]
+    assert verdict.status == status
+    assert cause in verdict.reason
+
+
+def test_a_scoped_rule_is_a_row_and_then_an_escaped_block(box):
+    text = with_header("<b>", applyTo='"src/**,a|b"', description="d")
+    context = context_of(box, {RULE: text, "src/a": "x", "src/b": "x"}, attach=["src/a", "src/b"])
+    row, block = texts(context, RULE)
+    assert row == f"| src/**, a\\|b | '{RULE}' | d |\n"
+    assert block.startswith(f"<system_reminder>\nCustom instructions from {RULE}.")
+    assert block.endswith("&quot;\ndescription: d\n---\n&lt;b&gt;\n\n</system_reminder>\n")
+    assert [attachment.idle for attachment in context.attachments] == ["", f"src/a already brought {RULE}"]
+
+
+def test_a_negation_is_a_notice(box):
+    assert "subtracts nothing" in notices(context_of(box, {RULE: with_header(applyTo="'src/**,!*.md'")}))
+
+
+def test_a_missing_file_brings_nothing(box):
+    context = context_of(box, {"s/AGENTS.md": "nested"}, attach=["s/new.ts"])
+    assert statuses(context)["s/AGENTS.md"] == "waiting"
+    assert "does not exist" in context.attachments[0].idle
+
+
+def test_a_nested_link_brings_a_file_of_the_start_again(box):
+    context = context_of(box, {"AGENTS.md": "main", "s/AGENTS.md": Path("../AGENTS.md"), "s/a": "x"}, attach=["s/a"])
+    assert [part.path for part in context.brought_by("s/a")] == ["s/AGENTS.md"]
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "cause"),
+    [
+        (".claude/CLAUDE.md", "ignored", "every folder but"),
+        (".github/AGENTS.md", "ignored", "not looked for in .github"),
+        (f"m/{RULE}", "ignored", "never load"),
+        (".github/instructions/plain.md", "ignored", "must end in .instructions.md"),
+        (".claude/rules/.hidden.md", "ignored", "start with a dot"),
+        (f"m/c/below/{SKILL}", "ignored", "only from the start folder and its parents"),
+        (".github/skills/s/skill.md", "ignored", "letter case"),
+        (".claude/commands/sub/c.md", "ignored", "subfolders"),
+        ("other/Gemini.md", "waiting", "a file below other"),
+        (f"other/{RULE}", "waiting", "a file below other"),
+    ],
+)
+def test_the_survey_explains(box, path, status, cause):
+    verdict = context_of(box, {path: "text"}, start="m/c").verdicts[path]
+    assert verdict.status == status
+    assert cause in verdict.reason
+
+
+def test_no_custom_instructions_excludes_all_of_them(box):
+    files = dict.fromkeys(("AGENTS.md", RULE, "s/AGENTS.md", f"s/{RULE}"), "text")
+    context = context_of(box, files, options={"no-custom-instructions": "true"})
+    assert statuses(context) == dict.fromkeys(files, "excluded")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("text", "it has no front matter"),
+        (with_header(description="when: x"), '": " needs quotes'),
+        (with_header(argument_hint="[file]"), "line 2: argument-hint is a list where it must be text"),
+        (with_header(name="n" * 65), "over 64"),
+        (with_header(name="a/b"), "must be ASCII letters"),
+        (with_header(description="😀" * 513), "over 1,024"),
+        (with_header(disable_model_invocation="yes"), "must be true or false"),
+        ("---\nname: a\nname: b\n---\n", "name is written twice"),
+    ],
+)
+def test_a_skill_that_is_dropped_says_why(box, text, cause):
+    context = context_of(box, {SKILL: text}, skills=["s"])
+    assert context.verdicts[SKILL].status == "broken"
+    assert cause in context.verdicts[SKILL].reason
+    assert 'No skill "s"' in notices(context)
+
+
+def test_a_skill_entry_and_its_use(box):
+    files = {SKILL: with_header("\nbody", name="no", description="a<b"), ".github/skills/s/notes.md": "x"}
+    entry, body = texts(context_of(box, files, skills=["no"]), SKILL)
+    assert len(entry) == 94 + len("no") + len("a&lt;b")
+    folder = box.path(".github/skills/s")
+    assert body == (
+        f'<skill-context name="no">\nBase directory for this skill: {folder}\n\n'
+        f"Related files (use view tool to read):\n  - {folder}/notes.md\n\nbody\n\n</skill-context>\n"
+    )
+
+
+def test_the_list_of_related_files_is_limited(box):
+    files = {f".github/skills/s/{name}": "x" for n in range(101) for name in (f"{n}.md", f"0/{n}.md")}
+    body = texts(context_of(box, files | {SKILL: with_header()}, skills=["s"]), SKILL)[1]
+    assert "  - 0/ (101 items)\n" in body
+    assert body.count(".md\n") == 100
+    assert "listing truncated" in body
+
+
+def test_the_order_of_the_skill_index(box):
+    shelves = {"z": "p/.github", "y": ".github", "x": "p/.claude", "w": "~/.copilot", "v": "~/.agents"}
+    files = {f"{folder}/skills/{name}/SKILL.md": with_header() for name, folder in shelves.items()}
+    context = context_of(box, files | {".claude/commands/a.md": "text"}, start="p")
+    assert listed_skills(context) == [*shelves, "a"]
+    files = {".agents/skills/b/SKILL.md": with_header()}
+    assert listed_skills(context_of(box, files))[:2] == ["b", "y"]
+
+
+def test_skills_past_the_budget_are_only_named(box):
+    files = {f".github/skills/s{n:02}/SKILL.md": with_header(description="x" * 1000) for n in range(15)}
+    context = context_of(box, files)
+    assert list(statuses(context).values()) == ["listed"] * 13 + ["truncated"] * 2
+    assert "(invoke by name): s13, s14, customize-cloud-agent, github-pr-media\n" in context.prompt
+    assert all(skill.by_model for skill in context.skills)
+
+
+def test_hidden_disabled_and_shadowed_skills(box):
+    files = {
+        SKILL: with_header(disable_model_invocation="true"),
+        "~/.copilot/skills/s/SKILL.md": with_header(),
+        ".claude/commands/off.md": "text",
+        SETTINGS: json.dumps({"disabledSkills": ["off"]}),
+    }
+    context = context_of(box, files, skills=["s", "off"], message="/s @.claude")
+    assert [statuses(context)[path] for path in list(files)[:3]] == ["excluded", "shadowed", "excluded"]
+    assert [skill.shadowed_by for skill in context.skills] == [None, SKILL, None]
+    for told in ("disable-model-invocation is true", "disabledSkills in", "/s in a -p", "@.claude in a -p"):
+        assert told in notices(context)
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"disabledSkills": "s"}', '{"skillDirectories": [1]}'])
+def test_faulty_settings_are_ignored(box, text):
+    context = context_of(box, {SETTINGS: text, SKILL: with_header()})
+    assert statuses(context) == {SETTINGS: "broken", SKILL: "listed"}
+
+
+def test_add_dir_gives_agents_and_must_exist(box):
+    files = {f"~/x/{AGENT}": with_header(description="d")}
+    context = context_of(box, files, options={"add-dir": f"{box.path('~/x')},gone"})
+    assert context.choices["agent"] == ("a",)
+    assert "would refuse to start: add-dir names gone" in notices(context)
+
+
+def test_agents_are_chosen_by_id_or_name(box):
+    files = {
+        AGENT: with_header(description="project"),
+        "~/.copilot/agents/a.md": with_header(description="user"),
+        ".github/agents/s/c.agent.md": with_header("chosen", name="Label", description="d", infer="false"),
+        ".claude/agents/bare.md": with_header(name="bare"),
+    }
+    for wanted in ("s--c", "Label"):
+        context = context_of(box, files, persona=wanted)
+        assert [statuses(context)[path] for path in files] == ["shadowed", "listed", "loaded", "broken"]
+        assert [(persona.id, persona.selected, persona.overrides) for persona in context.personas] == [
+            ("s--c", True, None),
+            ("a", False, AGENT),
+        ]
+    with pytest.raises(UsageError, match="s--c"):
+        context_of(box, {}, persona="bare")
+
+
+@pytest.mark.parametrize(("tools", "works"), [("[search]", False), ("Read, Task", True), ("[read/x, agent]", True)])
+def test_the_selected_agents_tools_decide_on_reads_and_the_agent_index(box, tools, works):
+    files = {AGENT: with_header(description="d", tools=tools), "s/AGENTS.md": "nested", "s/a": "x"}
+    context = context_of(box, files, persona="a", attach=["s/a"])
+    assert bool(context.brought_by("s/a")) is works
+    assert ("- **a**: d" in context.prompt) is works
+
+
+@pytest.mark.parametrize("path", ["AGENTS.md", "s/CLAUDE.md", RULE, SKILL, AGENT, ".claude/commands/c.md"])
+@pytest.mark.parametrize("kind", ["pipe", "loop", "utf-16"])
+def test_a_bad_file_is_broken(box, path, kind):
+    if kind == "pipe" and not hasattr(os, "mkfifo"):
+        pytest.skip("no pipes here")
+    box.write({path: Path(Path(path).name) if kind == "loop" else "@a.md".encode("utf-16"), "s/a": "x"})
+    if kind == "pipe":
+        os.remove(box.path(path))
+        os.mkfifo(box.path(path))
+    assert statuses(context_of(box, {}, attach=["s/a"]))[path] == "broken"
+
+
+@pytest.mark.parametrize("pattern", ["{a,b}" * 20, "{" * 200, "[!a]" * 20, "a" * 5000])
+def test_an_exploding_pattern_is_broken(box, pattern):
+    context = context_of(box, {RULE: with_header(applyTo=f"'{pattern}'"), "a": "x"}, attach=["a"])
+    assert statuses(context)[RULE] == "broken"
