@@ -55,6 +55,9 @@ class Project:
             home, gone = key
             store = overlay.without(self.store, frozenset(self.disk().own_path(path) for path in gone))
             self._disks[key] = Disk(store if home else overlay.fenced(store, self.root))
+        if situation and situation.drafts:
+            saved = self._disks[key]
+            return Disk(overlay.DraftStore(saved.store, {saved.real(path): data for path, data in situation.drafts}))
         return self._disks[key]
 
     @property

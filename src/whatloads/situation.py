@@ -52,6 +52,8 @@ class Situation:
     settings: tuple[Setting, ...] = ()
     without: tuple[str, ...] = ()
     home: bool = True
+    drafts: tuple[tuple[str, bytes], ...] = ()
+    """Files as if they were saved with these bytes."""
 
     @property
     def options(self) -> dict[str, str]:

@@ -8,6 +8,7 @@ from whatloads.model import Evidence
 
 if TYPE_CHECKING:
     from whatloads.agents.assembly import Assembly
+    from whatloads.agents.scoping import Scoping
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,3 +38,5 @@ class Agent:
     first_file: str
     """What to create in an empty project, from the agent's root."""
     assemble: "Callable[[Assembly], None]"
+    scoping: "Scoping | None" = None
+    """None for an agent without scoped rules."""

@@ -14,7 +14,7 @@ class Disk:
     """One consistent view of a store: make a new one when the store has changed."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self.store = store
         self._resolved: dict[str, tuple[str, Node | None]] = {}
         self._children: dict[str, tuple[tuple[str, Kind | None], ...]] = {}
 
@@ -50,7 +50,7 @@ class Disk:
         """Raises `OSError`, whose `strerror` reads as a cause."""
         kind = self.kind(path)
         if kind is Kind.FILE:
-            return self._store.content(self.real(path))
+            return self.store.content(self.real(path))
         if kind is Kind.LINK:
             raise OSError(errno.ENOENT, f"it is a link to {self._link_target(path)}, which leads nowhere")
         raise OSError(errno.EINVAL, f"it is a {kind.value}" if kind else "it does not exist")
@@ -64,7 +64,7 @@ class Disk:
 
     def names(self, folder: str) -> list[str]:
         try:
-            listing = self._store.listing(self.real(folder)) if self.is_folder(folder) else ((), ())
+            listing = self.store.listing(self.real(folder)) if self.is_folder(folder) else ((), ())
         except OSError:
             return []
         return sorted(listing[0] + listing[1])
@@ -72,7 +72,7 @@ class Disk:
     def why_unlistable(self, folder: str) -> str | None:
         try:
             if self.is_folder(folder):
-                self._store.listing(self.real(folder))
+                self.store.listing(self.real(folder))
         except OSError as error:
             return error.strerror or str(error)
         return None
@@ -108,10 +108,10 @@ class Disk:
     def _own_node(self, path: str, hops: int = 0) -> tuple[str, Node | None]:
         above = paths.parent(path)
         if above == path:
-            return path, self._store.node(path)
+            return path, self.store.node(path)
         real_above, folder = self._resolve(above, hops)
         own = paths.child(real_above, paths.name(path))
-        return own, self._store.node(own) if folder and folder.kind is Kind.FOLDER else None
+        return own, self.store.node(own) if folder and folder.kind is Kind.FOLDER else None
 
     def _resolve(self, path: str, hops: int = 0) -> tuple[str, Node | None]:
         if known := self._resolved.get(path):

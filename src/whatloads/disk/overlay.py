@@ -1,9 +1,9 @@
-"""A store with some of another store's files taken away."""
+"""A store with some of another store's files taken away, or changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 
 from whatloads import paths
-from whatloads.disk.store import Content, Listing, Node, Store
+from whatloads.disk.store import Content, Kind, Listing, Node, Store
 
 
 class MaskedStore:
@@ -22,6 +22,33 @@ class MaskedStore:
 
     def content(self, path: str) -> Content:
         return self._store.content(path)
+
+
+class DraftStore:
+    """With other contents for some files. They and their folders need not exist."""
+
+    def __init__(self, store: Store, drafts: Mapping[str, bytes]) -> None:
+        self._store = store
+        self._drafts = {path: Content(data) for path, data in drafts.items()}
+        self._folders = {folder for path in drafts for folder in paths.upward(paths.parent(path))}
+
+    def node(self, path: str) -> Node | None:
+        if path in self._drafts:
+            return Node(Kind.FILE, len(self._drafts[path].data))
+        return self._store.node(path) or (Node(Kind.FOLDER) if path in self._folders else None)
+
+    def listing(self, folder: str) -> Listing:
+        if folder not in self._folders:
+            return self._store.listing(folder)
+
+        def joined(names: tuple[str, ...], added: Iterable[str]) -> tuple[str, ...]:
+            return tuple(sorted({*names, *(paths.name(p) for p in added if p != folder == paths.parent(p))}))
+
+        folders, files = self._store.listing(folder) if self._store.node(folder) else Listing()
+        return Listing(joined(folders, self._folders), joined(files, self._drafts))
+
+    def content(self, path: str) -> Content:
+        return self._drafts.get(path) or self._store.content(path)
 
 
 def without(store: Store, gone: frozenset[str]) -> Store:

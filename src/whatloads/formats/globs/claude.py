@@ -11,7 +11,7 @@ _INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")
 def scope(value: Value) -> dict[str, str]:
     """The gitignore lines that a `paths` value comes to, each with the pattern as written. Empty: no scope."""
     lines: dict[str, str] = {}
-    for written in _parts(value):
+    for written in patterns(value):
         for pattern in _expand(written):
             if line := pattern.removesuffix("/**"):
                 lines.pop(line, None)  # the last place decides between a pattern and its negation
@@ -27,9 +27,9 @@ def excludes(pattern: str, path: str) -> bool:
     return bool(pattern) and compile_globs((pattern,), ignore_case=False, extended=True)(path)
 
 
-def _parts(value: Value) -> list[str]:
+def patterns(value: Value) -> list[str]:
     if isinstance(value, list):
-        return [part for item in value for part in _parts(item)]
+        return [part for item in value for part in patterns(item)]
     if not isinstance(value, str):
         return []
     parts = [""]

@@ -1,0 +1,1 @@
+"""The glob workbench: what patterns match, why they miss, and how one is saved."""
