@@ -1,9 +1,13 @@
 """Which of a repository's files fit some patterns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from whatloads import paths
 from whatloads.formats.globs.dialects import Dialect, Patterns
+
+
+class Interrupted(Exception):
+    """The caller no longer wants the answer."""
 
 
 class FileIndex:
@@ -16,9 +20,23 @@ class FileIndex:
         self.everything = (1 << len(self.files)) - 1
         self._numbers = {path: number for number, path in enumerate(self.files)}
 
-    def select(self, dialect: Dialect, patterns: Patterns, base: str) -> int:
-        """The files that `dialect.fits`. Raises `GlobError`."""
-        return self.of(path for path in self.files if dialect.fits(patterns, base, paths.child(self.root, path)))
+    def select(
+        self, dialect: Dialect, patterns: Patterns, base: str, *, gives_way: Callable[[], bool] | None = None
+    ) -> int:
+        """The files that `dialect.fits`. Raises `GlobError`, and `Interrupted` once `gives_way` turns true."""
+        found = []
+        for path in self.files:
+            if gives_way and gives_way():
+                raise Interrupted
+            if dialect.fits(patterns, base, paths.child(self.root, path)):
+                found.append(path)
+        return self.of(found)
+
+    def first(self, dialect: Dialect, patterns: Patterns, base: str, limit: int) -> list[str]:
+        """The first matches, or as many as are found at once. Raises `GlobError`."""
+        return [path for path in self.files[:1000] if dialect.fits(patterns, base, paths.child(self.root, path))][
+            :limit
+        ]
 
     def of(self, files: Iterable[str]) -> int:
         return sum(1 << self._numbers[path] for path in set(files) if path in self._numbers)
