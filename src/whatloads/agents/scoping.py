@@ -1,10 +1,11 @@
 """How an agent scopes a rule by patterns, declared so that the glob workbench can ask it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from whatloads import paths
 from whatloads.formats.globs.dialects import Dialect, Patterns
 from whatloads.model import Context
 
@@ -24,7 +25,28 @@ class Scope(NamedTuple):
     patterns: Patterns
     reach: Reach
     why: str = ""
-    """Why patterns do not decide, as a clause: "applyTo (line 2) is a list, where only a string counts"."""
+    """Why patterns do not decide, as a clause: "applyTo (line 2) is a list, where only a string counts".
+
+    With `MATCHING` it is empty, unless something other than an attachment is held against the patterns.
+    """
+
+
+class Role(StrEnum):
+    RULE = "rule"
+    SKILL = "skill"
+    """A match adds its line to the index of skills."""
+    MAIN_FILE = "main file"
+    """One such as AGENTS.md, which the agent would scope too if it had patterns."""
+
+
+class Standing(NamedTuple):
+    """What a file is to the agent by where it lies."""
+
+    role: Role
+    nested_in: str = ""
+    """The absolute folder below which a file must lie for the agent to find this one at all."""
+    matches_in: str = ""
+    """The absolute folder outside which the agent holds no file against patterns."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,3 +58,21 @@ class Scoping:
     """The absolute folder from which the patterns of the rule at an absolute path count."""
     new_rule: str
     """Where a new rule goes, from the agent's root, with `{}` for its name."""
+    standing: Callable[[Context, str], Standing | None]
+    """Of the file at an absolute path, given that the agent reads it. None if no pattern could scope it."""
+
+
+def agents_root(context: Context, _path: str = "") -> str:
+    return context.naming.locate(context.base)
+
+
+def looked_in(context: Context, path: str, *steps: str) -> bool:
+    """Whether an absolute path lies in a folder that the agent searches in one of these steps."""
+    folders = (context.naming.locate(rung.path) for rung in context.rungs if rung.names and rung.step in steps)
+    return any(paths.is_within(path, folder) for folder in folders)
+
+
+def holder(path: str, folders: Iterable[str]) -> str | None:
+    """The folder from which the innermost of these, such as `.claude/rules`, hangs on the way to an absolute path."""
+    found = [at for folder in folders if (at := path.rfind(f"/{folder}/")) >= 0]
+    return paths.parent(path[: max(found) + 2]) if found else None

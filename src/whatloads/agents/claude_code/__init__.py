@@ -5,6 +5,7 @@ from whatloads.agents.claude_code import memory, styles, subagents, survey
 from whatloads.agents.claude_code.chat import Chat
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import SOURCES, Launch
+from whatloads.agents.claude_code.scoping import SCOPING
 from whatloads.agents.claude_code.skills import Skills
 from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
@@ -87,4 +88,5 @@ AGENT = Agent(
     message_hint="/skill-name at the start, @path anywhere",
     first_file="CLAUDE.md",
     assemble=assemble,
+    scoping=SCOPING,
 )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.claude_code.document import Document
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import Entry
 from whatloads.formats.text import js_head, js_length, trim, whole_lines
@@ -39,9 +40,9 @@ def as_brought(entry: Entry) -> str:
     return f"{_opening(entry)}{entry.document.text}\n</system-reminder>\n"
 
 
-def why_unscoped(entry: Entry) -> str:
-    header = entry.document.header
-    if fault := entry.document.fault:
+def why_unscoped(document: Document) -> str:
+    header = document.header
+    if fault := document.fault:
         return f"its front matter is lost ({fault}), so nothing scopes it and it always loads."
     if "paths" in header.values:
         return f"paths (line {header.lines['paths']}) names no pattern but **, so it always loads."

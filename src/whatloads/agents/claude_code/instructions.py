@@ -116,7 +116,7 @@ class Instructions:
     def _personal_rules(self, step: str, folder: str) -> Placed:
         entries = self._start_reader.rules(step, folder, step.lower())
         self._personal_scoped += [entry for entry in entries if entry.scope and self._await_match(entry, self._a.start)]
-        return [(entry, framing.why_unscoped(entry)) for entry in entries if not entry.scope]
+        return [(entry, framing.why_unscoped(entry.document)) for entry in entries if not entry.scope]
 
     def _managed_text(self) -> list[Part]:
         file = self._launch.settings.files[-1] if self._launch.settings.files else None
@@ -129,12 +129,13 @@ class Instructions:
     def _folder_at_start(self, folder: str) -> Placed:
         a = self._a
         where = "in the start folder" if folder == a.start else "in a folder above the start folder"
+        why = f"it lies {where}, and all such files add up."
         entries = self._four_kinds(self._start_reader, "Down to the start folder", folder)
         self._project_scoped += [
             (entry, folder) for entry in entries if entry.scope and self._await_match(entry, folder)
         ]
         return [
-            (entry, framing.why_unscoped(entry) if entry.is_rule else f"it lies {where}, and all such files add up.")
+            (entry, framing.why_unscoped(entry.document) if entry.is_rule else why)
             for entry in entries
             if not entry.scope
         ]

@@ -41,17 +41,20 @@ class SkillFile:
 
     @property
     def hides_from_model(self) -> bool:
-        return self._switch("disable-model-invocation") is True
+        return hides_from_model(self.definition)
 
     @property
     def hides_from_user(self) -> bool:
-        return self._switch("user-invocable") is False
+        return _switch(self.definition, "user-invocable") is False
 
-    def _switch(self, key: str) -> bool | None:
-        if key not in self.definition.header.values:
-            return None
-        word = (self.definition.header.scalar(key) or "").lower()
-        return True if word in ("true", "yes", "on", "1") else False if word in ("false", "no", "off", "0") else None
+
+def hides_from_model(definition: Definition) -> bool:
+    return _switch(definition, "disable-model-invocation") is True
+
+
+def _switch(definition: Definition, key: str) -> bool | None:
+    word = (definition.header.scalar(key) or "").lower()
+    return True if word in ("true", "yes", "on", "1") else False if word in ("false", "no", "off", "0") else None
 
 
 def at_start(a: Assembly, launch: Launch) -> list[SkillFile]:

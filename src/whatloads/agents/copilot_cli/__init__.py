@@ -3,6 +3,7 @@
 from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.copilot_cli import layout, main_files, personas, rules, survey
 from whatloads.agents.copilot_cli.reading import Reader
+from whatloads.agents.copilot_cli.scoping import SCOPING
 from whatloads.agents.copilot_cli.skills import Skills
 from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
@@ -59,4 +60,5 @@ AGENT = Agent(
     message_hint="plain text: @path and /name load nothing in a -p prompt",
     first_file=".github/copilot-instructions.md",
     assemble=assemble,
+    scoping=SCOPING,
 )

@@ -90,7 +90,7 @@ def read(a: Assembly, path: str, label: str) -> Rule | None:
     if not (content := a.read(path)):
         return None
     steps.judge_if_garbled(a, path, content.data)
-    scope = content.parsed(_scope)
+    scope = content.parsed(scope_of)
     header = scope.document.header
     for name in header.strings("excludeAgent") or ():
         if name in _EXCLUDING:
@@ -149,7 +149,7 @@ def _below(a: Assembly, step: str, folder: str, suffix: str) -> Iterator[str]:
         yield from (path for path in layout.walk(a, folder) if path.lower().endswith(suffix))
 
 
-def _scope(data: bytes) -> Scope:
+def scope_of(data: bytes) -> Scope:
     found = document.parse_rule(data)
     header = found.header
     if header.fault:

@@ -4,6 +4,7 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
 from whatloads.agents.copilot_vscode import main_files, personas, rules, survey
 from whatloads.agents.copilot_vscode.block import Block
+from whatloads.agents.copilot_vscode.scoping import SCOPING
 from whatloads.agents.copilot_vscode.skills import Skills
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.agents.places import NAMES
@@ -65,4 +66,5 @@ AGENT = Agent(
     message_hint="/skill-name or /prompt-file at the start",
     first_file=".github/copilot-instructions.md",
     assemble=assemble,
+    scoping=SCOPING,
 )

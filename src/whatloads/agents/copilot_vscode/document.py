@@ -26,7 +26,7 @@ def read(a: Assembly, path: str) -> Document | None:
     if not (content := a.read(path)):
         return None
     steps.judge_if_garbled(a, path, content.data)
-    return content.parsed(_parse)
+    return content.parsed(parse)
 
 
 def links(data: bytes) -> tuple[Reference, ...]:
@@ -59,7 +59,7 @@ def stem(path: str) -> str:
     return name.rpartition(".")[0] if name.endswith((".agent", ".chatmode", ".prompt")) else name
 
 
-def _parse(data: bytes) -> Document:
+def parse(data: bytes) -> Document:
     text = as_utf8(data)
     header, body = vscode_front_matter.split(text)
     whole = trim(text)

@@ -22,16 +22,15 @@ class Rule(NamedTuple):
     value: str
 
 
+def as_rule(path: str, found: Document) -> Rule:
+    if document.is_claude_rule(path):
+        patterns = found.header.strings("paths")
+        return Rule(path, found, "paths", "**" if patterns is None else ", ".join(patterns))
+    return Rule(path, found, "applyTo", found.header.string("applyTo") or "")
+
+
 def discover(a: Assembly, workspace: Workspace) -> list[Rule]:
-    rules = []
-    for path in workspace.files("rule"):
-        if not (found := document.read(a, path)):
-            continue
-        if document.is_claude_rule(path):
-            patterns = found.header.strings("paths")
-            rules.append(Rule(path, found, "paths", "**" if patterns is None else ", ".join(patterns)))
-        else:
-            rules.append(Rule(path, found, "applyTo", found.header.string("applyTo") or ""))
+    rules = [as_rule(path, found) for path in workspace.files("rule") if (found := document.read(a, path))]
     if len(rules) > 1:
         a.guess(steps.SORTED_ORDER)
     return rules
@@ -64,7 +63,7 @@ def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | No
     patterns = vscode.patterns(value)
     text = block.framed(path, found.whole)
     if not patterns or not workspace.is_on(_APPLYING):
-        why = f"{_APPLYING} is off" if patterns else _why_no_pattern(rule)
+        why = f"{_APPLYING} is off" if patterns else why_no_pattern(rule)
         if cannot_read:
             a.judge(path, Status.EXCLUDED, f"{why}, and it is not indexed: {cannot_read}.", line=line, text=text)
         else:
@@ -73,8 +72,7 @@ def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | No
     if everything := next((pattern for pattern in patterns if pattern in vscode.EVERYTHING), None):
         if line and found.header.strings(key) is not None:
             return Inclusion(path, f'{key} "{everything}" (line {line}) applies even with nothing attached.', line=line)
-        lost = f"{found.hidden_by} hides its front matter" if found.hidden_by else "it has no paths"
-        return Inclusion(path, f"{lost}, and under .claude/rules that means every request.")
+        return Inclusion(path, f"{why_unscoped(found)}.")
 
     def fitting(attachment: str) -> str | None:
         return next((pattern for pattern in patterns if vscode.matches(pattern, attachment)), None)
@@ -93,7 +91,12 @@ def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | No
     return None
 
 
-def _why_no_pattern(rule: Rule) -> str:
+def why_unscoped(found: Document) -> str:
+    lost = f"{found.hidden_by} hides its front matter" if found.hidden_by else "it has no paths"
+    return f"{lost}, and under .claude/rules that means every request"
+
+
+def why_no_pattern(rule: Rule) -> str:
     header, key = rule.document.header, rule.key
     if rule.document.hidden_by:
         return f"{rule.document.hidden_by} before the first --- hides its front matter"

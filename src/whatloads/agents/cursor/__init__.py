@@ -4,6 +4,7 @@ from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tagged
 from whatloads.agents.cursor import rules, skills, subagents, survey
+from whatloads.agents.cursor.scoping import SCOPING
 from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent
 from whatloads.model import Evidence
@@ -52,4 +53,5 @@ AGENT = Agent(
     message_hint="@rule-name and /skill-name anywhere",
     first_file="AGENTS.md",
     assemble=assemble,
+    scoping=SCOPING,
 )

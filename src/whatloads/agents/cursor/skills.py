@@ -71,6 +71,17 @@ def collect(a: Assembly, folders: Mapping[str, str]) -> tuple[list[Part], list[P
     return list(entries.values()), bodies
 
 
+def patterns_of(header: Header) -> tuple[str, list[str]]:
+    """The key that scopes a skill, and its patterns."""
+    key = "globs" if "globs" in header.values and "paths" not in header.values else "paths"
+    written = header.string(key)
+    return key, dialect.patterns(written) if written is not None else header.strings(key) or []
+
+
+def hides_from_model(header: Header) -> bool:
+    return header.values.get("disable-model-invocation") is True
+
+
 def _discover(a: Assembly, folders: Mapping[str, str]) -> Iterator[Found]:
     places: list[tuple[str, str, str | None]] = [(f"{a.start}/{name}", a.start, None) for name in _FOLDERS]
     places += [(f"{folder}/{name}", folder, trigger) for folder, trigger in folders.items() for name in NESTED_FOLDERS]
@@ -86,14 +97,12 @@ def _discover(a: Assembly, folders: Mapping[str, str]) -> Iterator[Found]:
 def _list(a: Assembly, skill: Found) -> Part | None:
     name, path, _, base, trigger, header, body = skill
     is_doubtful = _warn_of_gaps(a, skill)
-    if header.values.get("disable-model-invocation") is True:
+    if hides_from_model(header):
         line = header.lines["disable-model-invocation"]
         reason = f"disable-model-invocation is true (line {line}), so it is not listed; typing /{name} still sends it."
         a.judge(path, Status.EXCLUDED, reason, line=line, text=body)
         return None
-    key = "paths" if "paths" in header.values else "globs"
-    written = header.string(key)
-    patterns = dialect.patterns(written) if written is not None else header.strings(key) or []
+    key, patterns = patterns_of(header)
     evidence = Evidence.ASSUMED if is_doubtful or (patterns and trigger) else None
     if patterns:
         line = header.lines[key]

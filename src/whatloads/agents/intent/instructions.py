@@ -79,42 +79,47 @@ def _decide(a: Assembly, root: str, path: str, header: Header) -> Decision:
         return Decision(
             Status.LOADED, f"its front matter is not YAML ({fault}), so nothing scopes it.", True, fault.line
         )
-    always = (header.scalar("alwaysApply") or "").lower()
-    if always == "true":
+    if always_applies(header):
         line = header.lines["alwaysApply"]
         quoted = header.values["alwaysApply"] is not True
         return Decision(Status.LOADED, f"alwaysApply is true (line {line}), whatever is attached.", quoted, line)
-    patterns = _patterns(a, path, header)
+    patterns = patterns_of(header)
+    _warn_of_guesses(a, path, header, patterns)
     if patterns:
         return _decide_by_patterns(a, root, path, patterns)
     if key := next((key for key in PATTERN_KEYS if key in header.values), None):
         line = header.lines[key]
         a.notice(f"{key} has no value, so the file is not scoped and loads on every turn.", path, line)
         return Decision(Status.LOADED, f"{key} (line {line}) is empty, so it applies on every turn.", line=line)
-    despite = "; alwaysApply: false does not turn it off" if always else ""
+    despite = "; alwaysApply: false does not turn it off" if header.scalar("alwaysApply") else ""
     return Decision(Status.LOADED, f"it has no patterns, so it applies on every turn{despite}.")
 
 
-def _patterns(a: Assembly, path: str, header: Header) -> list[Pattern]:
+def always_applies(header: Header) -> bool:
+    return (header.scalar("alwaysApply") or "").lower() == "true"
+
+
+def patterns_of(header: Header) -> list[Pattern]:
     patterns = []
     for key in PATTERN_KEYS:
         items = header.strings(key) or []
         if was_split := "," in (header.string(key) or ""):
             items = items[0].split(",")
-            a.notice(
-                f"{key} is one string, which is split at its commas; a list is safer.",
-                path,
-                header.lines[key],
-                guess=True,
-            )
         for item in filter(None, map(str.strip, items)):
             patterns.append(Pattern(item, key, header.lines[key], was_split or bool(dialect.foreign_syntax(item))))
+    return patterns
+
+
+def _warn_of_guesses(a: Assembly, path: str, header: Header, patterns: list[Pattern]) -> None:
+    for key in PATTERN_KEYS:
+        if "," in (header.string(key) or ""):
+            text = f"{key} is one string, which is split at its commas; a list is safer."
+            a.notice(text, path, header.lines[key], guess=True)
     for pattern in patterns:
         if syntax := dialect.foreign_syntax(pattern.text):
             text = f'"{pattern.text}" holds {syntax}, which Intent takes as plain characters.'
             a.notice(text, path, pattern.line, guess=True)
             break
-    return patterns
 
 
 def _decide_by_patterns(a: Assembly, root: str, path: str, patterns: list[Pattern]) -> Decision:

@@ -10,6 +10,7 @@ from whatloads.agents.praisonai.launch import SURFACES, Launch
 from whatloads.agents.praisonai.pieces import Piece, text_of
 from whatloads.agents.praisonai.prompt import Prompt, escaped
 from whatloads.agents.praisonai.rules_text import SYSTEM_BUDGET, Rules
+from whatloads.agents.praisonai.scoping import SCOPING
 from whatloads.agents.spec import Agent, Option
 from whatloads.model import Evidence
 
@@ -109,4 +110,5 @@ AGENT = Agent(
     message_hint="file names, which fire glob rules when a model is set",
     first_file="AGENTS.md",
     assemble=assemble,
+    scoping=SCOPING,
 )

@@ -26,6 +26,10 @@ class Document:
     """Why the rule silently turns manual."""
 
     @property
+    def is_active(self) -> bool:
+        return self.activation in ("always", "ai_decision")
+
+    @property
     def has_hidden_header(self) -> bool:
         return self.text.startswith(f"{BOM}---")
 

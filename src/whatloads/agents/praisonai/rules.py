@@ -51,7 +51,7 @@ class Rule:
 
     @property
     def is_active(self) -> bool:
-        return self.document.activation in ("always", "ai_decision")
+        return self.document.is_active
 
 
 def discover(a: Assembly) -> list[Rule]:

@@ -1,0 +1,30 @@
+"""How `applyTo`, or else `paths`, scopes a rule."""
+
+from whatloads import paths
+from whatloads.agents.copilot_cli import rules
+from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, agents_root, holder, looked_in
+from whatloads.formats.globs import dialects
+from whatloads.model import Context
+
+
+def _read(path: str, data: bytes) -> Scope:
+    found = rules.scope_of(data)
+    # Under .claude/rules, paths is the key that the folder's other readers know too.
+    key = "paths" if found.line is None and "/.claude/rules/" in path else found.key
+    if found.is_always_on:
+        return Scope(key, found.line, found.patterns, Reach.ALWAYS, rules.why_always_on(found))
+    return Scope(key, found.line, found.patterns, Reach.MATCHING)
+
+
+def _standing(context: Context, path: str) -> Standing | None:
+    folder = holder(path, (name for name, suffix in rules.RULE_FOLDERS.items() if path.lower().endswith(suffix)))
+    if folder is None and not path.lower().endswith(rules.SUFFIX):
+        return None
+    if looked_in(context, path, "Rules", "Extra folders"):
+        return Standing(Role.RULE)
+    if folder is None or paths.is_within(context.situation.start, folder):
+        return None
+    return Standing(Role.RULE, folder)
+
+
+SCOPING = Scoping(dialects.COPILOT_CLI, _read, agents_root, ".github/instructions/{}.instructions.md", _standing)

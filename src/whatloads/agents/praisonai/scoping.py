@@ -1,0 +1,41 @@
+"""How `globs` scopes a rule. They meet the words of the conversation, never an attachment."""
+
+from whatloads import paths
+from whatloads.agents.praisonai import document, rules
+from whatloads.agents.praisonai.files import as_text
+from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, agents_root
+from whatloads.formats.front_matter import Fault
+from whatloads.formats.globs import dialects
+from whatloads.model import Context
+
+_BY_NAME = "it fires when the conversation names a matching file; attaching or reading one is not enough"
+
+
+def _read(_path: str, data: bytes) -> Scope:
+    if isinstance(fault := as_text(data), Fault):
+        return Scope("globs", None, (), Reach.NEVER, fault.cause)
+    found = document.parse(data)
+    if found.fault:
+        reach, why = Reach.NEVER, f"{found.fault}, so the rule silently turns manual"
+    elif found.has_hidden_header:
+        reach, why = Reach.ALWAYS, "a BOM hides its front matter"
+    elif found.is_active:
+        reach, why = Reach.ALWAYS, 'only "activation: glob" scopes a rule'
+    elif found.activation != "glob":
+        reach, why = Reach.NEVER, f'activation "{found.activation[:40]}" never loads by itself'
+    elif not found.globs:
+        reach, why = Reach.NEVER, "its activation is glob and it has no globs"
+    else:
+        reach, why = Reach.MATCHING, _BY_NAME
+    return Scope("globs", found.lines.get("globs"), found.globs, reach, why)
+
+
+def _standing(context: Context, path: str) -> Standing | None:
+    shown, folder = context.naming.show(path), context.naming.show(paths.parent(path))
+    if path.endswith(rules.ENDINGS) and any(rung.names and rung.path == folder for rung in context.rungs):
+        return Standing(Role.RULE)
+    is_root_file = any(rung.path == shown and rung.step.startswith("Root files") for rung in context.rungs)
+    return Standing(Role.MAIN_FILE) if is_root_file else None
+
+
+SCOPING = Scoping(dialects.PRAISONAI, _read, agents_root, f"{rules.OWN_FOLDER}/{{}}.md", _standing)
