@@ -19,6 +19,7 @@ COMMANDS = {
     "why": "a file's verdict, or what attaching it would load",
     "skills": "skills and agent definitions, with shadowing and costs",
     "compare": "files against agents, side by side",
+    "globs": "what each scoped rule matches, or what given patterns would",
     "agents": "the agents, with version, evidence and --set options",
 }
 
@@ -90,13 +91,15 @@ def _add_arguments(parser: argparse.ArgumentParser, command: str) -> None:
         add("path", metavar="PATH", help="an instruction file, or any file to attach")
     if command not in ("agents", "demo"):
         add("dir", metavar="DIR", nargs="?", default=".", help="where the agent starts (default: .)")
-    formats = ("text", "json") if command in ("why", "skills", "compare", "agents") else ("text", "json", "prompt")
+    formats = ("text", "json", "prompt") if command in ("app", "demo", "show") else ("text", "json")
     add("--format", choices=formats, help="what to print (default: text)")
     if command == "agents":
         return
     if command == "compare":
         add("--all", action="store_true", help="all agents (default: those that the repository has files for)")
         add("--disagree", action="store_true", help="only the files on which the agents disagree")
+    if command == "globs":
+        add("--pattern", metavar="P", action="append", default=[], help="a value of the agent's pattern key; repeats")
     add = parser.add_argument_group("the situation").add_argument
     if command == "compare":
         add("--agent", metavar="ID", dest="agents", action="append", default=[], help="an agent to compare; repeats")

@@ -1,7 +1,7 @@
 """The files that an agent scopes, or could scope, by patterns."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -51,15 +51,15 @@ class Rule(NamedTuple):
     def loads_anyway(self) -> bool:
         return self.scope.reach is Reach.ALWAYS and not self.nested_in
 
-    def select(self, index: FileIndex) -> int:
-        """The files with which it applies. Raises `GlobError`."""
+    def select(self, index: FileIndex, gives_way: Callable[[], bool] | None = None) -> int:
+        """The files with which it applies. Raises what `FileIndex.select` does."""
         if self.scope.reach is Reach.MATCHING:
-            return self.matching(index, self.scope.patterns)
+            return self.matching(index, self.scope.patterns, gives_way)
         return _below(index, self.nested_in) if self.scope.reach is Reach.ALWAYS else 0
 
-    def matching(self, index: FileIndex, patterns: Patterns) -> int:
-        """The files that these patterns would match in its place. Raises `GlobError`."""
-        return index.select(self.dialect, patterns, self.base) & self.reachable(index)
+    def matching(self, index: FileIndex, patterns: Patterns, gives_way: Callable[[], bool] | None = None) -> int:
+        """The files that these patterns would match in its place. Raises what `FileIndex.select` does."""
+        return index.select(self.dialect, patterns, self.base, gives_way=gives_way) & self.reachable(index)
 
     def reachable(self, index: FileIndex) -> int:
         """The files that the agent holds against its patterns."""

@@ -1,0 +1,149 @@
+"""`whatloads globs`: what each scoped rule matches, or what some patterns would."""
+
+import argparse
+from dataclasses import replace
+from typing import Any
+
+from whatloads.agents.registry import AGENTS
+from whatloads.agents.scoping import Reach, Scope, agents_root
+from whatloads.cli import common
+from whatloads.cli.arguments import question
+from whatloads.cli.output import Span, as_json, line
+from whatloads.errors import UsageError
+from whatloads.globs.coverage import Coverage, Covered, Flag, measure
+from whatloads.globs.index import FileIndex
+from whatloads.globs.rules import Rule, index_of, rules_of
+from whatloads.model import Context, Notice
+from whatloads.wording import plural, series
+
+_COLOURS = {Flag.DEAD: "red", Flag.EVERYTHING: "yellow", Flag.REDUNDANT: "cyan", Flag.GIVEN_UP: "red"}
+_MOST_MATCHES = 20
+_MOST_ROWS = 5
+
+
+def run(options: argparse.Namespace) -> None:
+    project, situation = question(options)
+    context = project.context(situation)
+    is_trial = bool(options.pattern)
+    rules = [_trial(context, value) for value in options.pattern] or rules_of(project, context)
+    index = index_of(project.tree())
+    measured = [measure(index, rule) for rule in rules]
+    listed = [covered for covered in measured if is_trial or covered.rule.is_scoped]
+    coverage = None if is_trial or not AGENTS[context.agent].scoping else Coverage(index, measured)
+    context = replace(context, notices=(*context.notices, *_notices(context, listed)))
+    if options.format == "json":
+        entries = [_rule_json(index, covered) for covered in listed]
+        as_json({**common.context_json(context), "files": len(index.files), "rules": entries, **_sums_json(coverage)})
+    else:
+        common.heading(context)
+        for value, covered in zip(options.pattern, listed, strict=False):
+            _show_trial(index, value, covered)
+        if coverage:
+            _show_rules(index, listed)
+        if coverage and listed:
+            _show_sums(coverage)
+    common.report_notices(context)
+
+
+def _trial(context: Context, value: str) -> Rule:
+    """A rule without a file."""
+    agent = AGENTS[context.agent]
+    if not agent.scoping:
+        raise UsageError(f"{agent.name} has no scoped rules to try a pattern for. {_agents_with_scopes()}")
+    dialect = agent.scoping.dialect
+    scope = Scope("", None, tuple(dialect.split(value)), Reach.MATCHING)
+    return Rule("", agent.id, dialect, agents_root(context), scope, 0)
+
+
+def _agents_with_scopes() -> str:
+    return f"These have them: {series(agent.id for agent in AGENTS.values() if agent.scoping)}."
+
+
+def _notices(context: Context, listed: list[Covered]) -> list[Notice]:
+    agent = AGENTS[context.agent]
+    if not agent.scoping:
+        return [Notice(f"{agent.name} scopes no rule by patterns. {_agents_with_scopes()}")]
+    notices = [Notice(c.note, c.rule.path or None, c.rule.scope.line) for c in listed if c.flag is Flag.GIVEN_UP]
+    caveats = dict.fromkeys(c.rule.scope.why for c in listed if c.rule.scope.reach is Reach.MATCHING)
+    return notices + [Notice(f"Of each scoped rule: {why}.") for why in caveats if why]
+
+
+def _rule_json(index: FileIndex, covered: Covered) -> dict[str, Any]:
+    rule = covered.rule
+    return {
+        "path": rule.path or None,
+        "key": rule.scope.key or None,
+        "line": rule.scope.line,
+        "patterns": rule.scope.patterns,
+        "counts": covered.counts,
+        "count": covered.count,
+        "tokens": rule.tokens if rule.path else None,
+        "flag": covered.flag,
+        "note": covered.note or None,
+        "matches": index.paths(covered.selected),
+    }
+
+
+def _sums_json(coverage: Coverage | None) -> dict[str, Any]:
+    if coverage is None:
+        return {"unreached": None, "dearest": None}
+    return {
+        "unreached": {
+            "folders": [{"path": path, "count": count} for path, count in coverage.unreached_folders],
+            "types": [{"extension": name, "count": count} for name, count in coverage.unreached_types],
+        },
+        "dearest": [{"path": path, "tokens": tokens} for path, tokens in coverage.dearest],
+    }
+
+
+def _show_trial(index: FileIndex, value: str, covered: Covered) -> None:
+    line()
+    line((value or '""', "bold"), f"  {covered.count:,} of {plural(len(index.files), 'file')}", _flag(covered))
+    if len(covered.counts) > 1:
+        for pattern, count in zip(covered.rule.scope.patterns, covered.counts, strict=True):
+            line((f"  {count:>7,}  {pattern}", "dim"))
+    if covered.note:
+        line((f"  {covered.note}", "dim"))
+    for path in index.paths(covered.selected, _MOST_MATCHES):
+        line(f"  {path}")
+    if covered.count > _MOST_MATCHES:
+        line((f"  and {covered.count - _MOST_MATCHES:,} more; --format json lists all", "dim"))
+
+
+def _show_rules(index: FileIndex, listed: list[Covered]) -> None:
+    line()
+    if not listed:
+        line(("No rule has patterns.", "bold"), " --pattern tries one.")
+        return
+    tally = [f"{count} {flag}" for flag in Flag if (count := sum(covered.flag is flag for covered in listed))]
+    title = f"{plural(len(listed), 'scoped rule')} over {plural(len(index.files), 'file')}"
+    line((title, "bold"), f": {', '.join(tally)}" * bool(tally))
+    line((f"{'files':>8} {'tokens':>7}", "dim"))
+    for covered in listed:
+        rule = covered.rule
+        line(f"{covered.count:>8,} {rule.tokens:>7,}  ", (rule.path, "bold"), _flag(covered))
+        for pattern, count in zip(rule.scope.patterns, covered.counts, strict=True):
+            line(" " * 20, pattern, (f"  ({count:,})" * (len(covered.counts) > 1), "dim"))
+        # The flag, or the counts, say all that the other notes do.
+        if covered.note and (rule.scope.reach is not Reach.MATCHING or covered.flag is not Flag.DEAD):
+            line(" " * 20, (covered.note, "dim"))
+
+
+def _show_sums(coverage: Coverage) -> None:
+    left = len(coverage.index.files) - coverage.reached.bit_count()
+    line()
+    line((f"No scoped rule reaches {plural(left, 'file')}" if left else "A scoped rule reaches every file.", "bold"))
+    folders = [f"{path}/ ({count:,})" for path, count in coverage.unreached_folders]
+    types = [f"{f'.{name}' if name else 'no extension'} ({count:,})" for name, count in coverage.unreached_types]
+    for label, items in (("whole folders", folders), ("whole types", types)):
+        if items:
+            line((f"  {label:15}", "dim"), series(items, most=_MOST_ROWS))
+    if coverage.dearest:
+        line()
+        line(("Dearest to touch", "bold"), (", in tokens of the rules that each file pulls in", "dim"))
+    for path, tokens in coverage.dearest[:_MOST_ROWS]:
+        line(f"{tokens:>8,}  {path}")
+
+
+def _flag(covered: Covered) -> Span:
+    return (f"  [{covered.flag}]", _COLOURS[covered.flag]) if covered.flag else ""
