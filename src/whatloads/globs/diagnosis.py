@@ -12,7 +12,7 @@ from whatloads.globs import habits, syntax
 from whatloads.globs.index import FileIndex
 from whatloads.globs.mending import Mended, corrected, mend, sentence
 from whatloads.globs.offer import Offer, quote
-from whatloads.globs.repairs import SPELLING, Target
+from whatloads.globs.repairs import NOTATION, SPACE_IN_BRACES, SPELLING, Target
 from whatloads.globs.vocabulary import WELL_KNOWN_EXTENSIONS, Vocabulary, vocabulary_of
 
 _MOST_OFFERS = 5
@@ -49,8 +49,13 @@ def diagnose(index: FileIndex, dialect: Dialect, patterns: Patterns, base: str) 
 
 def _revive(index: FileIndex, dialect: Dialect, base: str, pieces: Patterns) -> Mended | None:
     pattern = ",".join(pieces)
-    if len(pattern) > syntax.LONGEST_REPAIRED or habits.select(index, dialect, pieces, base):
+    if len(pattern) > syntax.LONGEST_REPAIRED:
         return None
+    if selected := habits.select(index, dialect, pieces, base):
+        # The first choice of `{ts, tsx}` works, which hides that the second is dead.
+        trimmed = syntax.trim_braces(pattern)
+        gains = trimmed != pattern and (habits.select(index, dialect, (trimmed,), base) or 0) & ~selected
+        return Mended(NOTATION, (SPACE_IN_BRACES,), (trimmed,)) if gains else None
     meant = syntax.tidy(pattern.removeprefix(f"{base}/"))
     if not meant.strip("."):
         return None

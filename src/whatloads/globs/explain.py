@@ -27,7 +27,9 @@ def explain(index: FileIndex, dialect: Dialect, patterns: Patterns, base: str, p
     path = paths.join(index.root, path)
     if habits.fits(dialect, patterns, base, path):
         return []
-    if paths.is_within(base, path):
+    if paths.is_within(base, path) or (
+        paths.is_within(path, index.root) and index.under(paths.relative(path, index.root))
+    ):
         return [Offer("This is a folder, and patterns are held against files.", None, 0)]
     target = Target(dialect, index.root, base, habits.subject(dialect, index.root, base, path), vocabulary_of(index))
     question = _Question(index, target, patterns, path)

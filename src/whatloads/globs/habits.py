@@ -56,6 +56,10 @@ def globstar_needs_folder(dialect: Dialect) -> bool:
     return not takes(dialect, "a/**/b", "a/b")
 
 
+def star_crosses_folders(dialect: Dialect) -> bool:
+    return takes(dialect, "a/*.c", "a/b/x.c")
+
+
 def ignores_base(dialect: Dialect) -> bool:
     return fits(dialect, ("a/b",), _BASE, "/elsewhere/a/b")
 

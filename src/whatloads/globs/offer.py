@@ -8,7 +8,7 @@ class Offer(NamedTuple):
     """One sentence that fits a row of a list."""
     patterns: tuple[str, ...] | None
     """The rule's whole corrected list; None where there is only an explanation."""
-    count: int
+    count: int  # type: ignore[assignment]  # hides `tuple.count`, which nobody needs here
     """The files that `patterns` match; 0 without any."""
 
 

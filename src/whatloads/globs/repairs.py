@@ -12,6 +12,8 @@ from whatloads.globs.vocabulary import Vocabulary, is_extension_slip, is_slip
 # What a repair costs: the less it changes the author's meaning, the likelier it is the cause.
 NOTATION, DEPTH, ANCHOR, SPELLING, FILE_TYPE = 2, 3, 4, 5, 6
 
+SPACE_IN_BRACES = "a space in braces is part of the name"
+
 _WORD = re.compile(r"[^/*?{},\[\]\\]+")
 _WHOLE_NAME = re.compile(r"(?<![^/{,])[^/*?{},\[\]\\]+(?![^/},])")
 _CLASS = re.compile(r"\[([^\[\]/]+)\]")
@@ -59,14 +61,16 @@ def _backslashes(pattern: str, target: Target) -> Repairs:
         bare = re.sub(r"\\([\[\]])", r"\1", pattern)
         yield Repair("a backslash escapes nothing here", (_with_literal_names(bare, target),))
     else:
-        yield Repair('folders are separated by "/", not by a backslash', (re.sub(r"\\+", "/", pattern),))
+        yield Repair("a backslash does not separate folders", (re.sub(r"\\+", "/", pattern),))
 
 
 def _start(pattern: str, target: Target) -> Repairs:
     if pattern.startswith(f"{target.base}/"):
         yield Repair("an absolute path never matches here", (pattern[len(target.base) + 1 :],))
     elif lead := re.match(r"\.?/", pattern):
-        yield Repair(f"a leading {quote(lead[0])} never matches here", (re.sub(r"^(?:\.?/)+", "", pattern),))
+        is_top = lead[0] == "/" and habits.ignores_base(target.dialect)
+        effect = "means the top of the disk" if is_top else "never matches"
+        yield Repair(f"a leading {quote(lead[0])} {effect} here", (re.sub(r"^(?:\.?/)+", "", pattern),))
     if target.base.startswith(f"{target.root}/"):
         folder = target.base[len(target.root) + 1 :] + "/"
         yield Repair(f"this rule's patterns already count from {quote(folder)}", (pattern.removeprefix(folder),))
@@ -92,8 +96,7 @@ def _braces(pattern: str, target: Target) -> Repairs:
     if not habits.has_braces(target.dialect):
         yield Repair("braces are plain characters here", syntax.expand(pattern))
         return
-    trimmed = syntax.INNERMOST_BRACES.sub(lambda braces: re.sub(r"\s*([{,}])\s*", r"\1", braces[0]), pattern)
-    yield Repair("a space in braces is part of the name", (trimmed,))
+    yield Repair(SPACE_IN_BRACES, (syntax.trim_braces(pattern),))
     if re.search(r"\{[^}]*\{", pattern):
         yield Repair("braces do not nest here", syntax.expand(pattern))
     yield Repair("braces without a comma are plain characters here", (re.sub(r"\{([^{},]+)\}", r"\1", pattern),))
@@ -145,7 +148,8 @@ def _spelling(pattern: str, target: Target) -> Repairs:
         for real in target.names
         if is_slip(typed, real) and not (real == target.names[-1] and _differ_in_type(typed, real))
     }
-    for typed, real in list(slips.items())[:1]:
+    if slips:
+        typed, real = next(iter(slips.items()))
         written = {typed: habits.literal(target.dialect, real) for typed, real in slips.items()}
         fixed = _WHOLE_NAME.sub(lambda name: written.get(name[0], name[0]), pattern)
         yield Repair(f"{quote(typed)} may be a misspelling of {quote(real)}", (fixed,), SPELLING)
@@ -186,6 +190,8 @@ def _bare_folder(pattern: str, _: Target) -> Repairs:
 
 
 def _depth(pattern: str, target: Target) -> Repairs:
+    if habits.star_crosses_folders(target.dialect):
+        return
     parts = pattern.split("/")
     *folders, last = parts
     crossing = '"*" does not cross "/"'

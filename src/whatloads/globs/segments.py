@@ -1,6 +1,6 @@
 """Where a pattern and a path part ways, once letter case and notation are forgiven."""
 
-from os.path import commonprefix
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from whatloads.formats.globs.dialects import CLAUDE
@@ -9,7 +9,7 @@ from whatloads.globs.offer import quote
 
 
 class Miss(NamedTuple):
-    nearness: tuple[int, int, int]
+    nearness: tuple[int, int, float]
     cause: str
 
 
@@ -61,7 +61,7 @@ def _miss(pattern: str, names: list[str]) -> Miss | None:
                 cause = f"{quote(segment)} fits no folder of {quote(folders, 44)}"
             else:
                 cause = f"{quote(segment)} fails where the path has {quote(there)}"
-            return Miss((passed, anywhere, len(commonprefix([segment, there]))), cause)
+            return Miss((passed, anywhere, SequenceMatcher(None, segment, there).ratio()), cause)
         passed += segment in named
         places = [at for at in after if at < len(names)]
     return None

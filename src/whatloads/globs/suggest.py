@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from os.path import commonprefix
 
 from whatloads import paths
 from whatloads.formats.globs.dialects import Dialect, Patterns
@@ -106,8 +105,8 @@ def _shared_ending(dialect: Dialect, names: Sequence[str]) -> str | None:
         return habits.literal(dialect, names[0])
     name = names[0]
     stem = posixpath.splitext(name)[0]
-    shared = len(commonprefix([each[::-1] for each in names]))
-    starts = [word.start() for word in _WORD_START.finditer(stem, 1) if len(name) - word.start() <= shared]
+    starts = [word.start() for word in _WORD_START.finditer(stem, 1)]
+    starts = [at for at in starts if all(each.endswith(name[at:]) for each in names)]
     if len(names) == 1:
         # With nothing to compare, only a second extension or a test's mark is sure to be a convention.
         starts = [at for at in starts[-1:] if re.fullmatch(r"\.[A-Za-z]+|[_-]?(?i:tests?|spec)", stem[at:])]

@@ -41,6 +41,10 @@ def as_written(patterns: Patterns) -> list[tuple[slice, str]]:
             if depth <= 0:
                 stop = end
                 break
+        else:
+            # Never closed: the bare words that follow are its choices.
+            while stop < len(patterns) and patterns[stop].isalnum():
+                stop += 1
         found.append((slice(start, stop), ",".join(patterns[start:stop])))
         start = stop
     return found
@@ -56,6 +60,10 @@ def tidy(pattern: str) -> str:
     pattern = re.sub(r"\\([\[\]])", r"\1", pattern) if "\\]" in pattern else pattern
     pattern = re.sub(r"[\\/]+", "/", pattern.strip("\"'` "))
     return close_braces(re.sub(r"^(?:\.?/)+", "", pattern)).rstrip("/")
+
+
+def trim_braces(pattern: str) -> str:
+    return INNERMOST_BRACES.sub(lambda braces: "{" + ",".join(map(str.strip, braces[1].split(","))) + "}", pattern)
 
 
 def close_braces(pattern: str) -> str:
