@@ -60,6 +60,8 @@ class Scoping:
     """Where a new rule goes, from the agent's root, with `{}` for its name."""
     standing: Callable[[Context, str], Standing | None]
     """Of the file at an absolute path, given that the agent reads it. None if no pattern could scope it."""
+    caveat: str = ""
+    """A sentence for an agent that holds patterns against something other than attachments."""
 
 
 def agents_root(context: Context, _path: str = "") -> str:

@@ -64,8 +64,7 @@ def _notices(context: Context, listed: list[Covered]) -> list[Notice]:
     if not agent.scoping:
         return [Notice(f"{agent.name} scopes no rule by patterns. {_agents_with_scopes()}")]
     notices = [Notice(c.note, c.rule.path or None, c.rule.scope.line) for c in listed if c.flag is Flag.GIVEN_UP]
-    caveats = dict.fromkeys(c.rule.scope.why for c in listed if c.rule.scope.reach is Reach.MATCHING)
-    return notices + [Notice(f"Of each scoped rule: {why}.") for why in caveats if why]
+    return notices + [Notice(agent.scoping.caveat)] * bool(listed and agent.scoping.caveat)
 
 
 def _rule_json(index: FileIndex, covered: Covered) -> dict[str, Any]:
@@ -76,7 +75,7 @@ def _rule_json(index: FileIndex, covered: Covered) -> dict[str, Any]:
         "line": rule.scope.line,
         "patterns": rule.scope.patterns,
         "counts": covered.counts,
-        "count": covered.count,
+        "count": covered.selected.bit_count(),
         "tokens": rule.tokens if rule.path else None,
         "flag": covered.flag,
         "note": covered.note or None,
@@ -97,17 +96,17 @@ def _sums_json(coverage: Coverage | None) -> dict[str, Any]:
 
 
 def _show_trial(index: FileIndex, value: str, covered: Covered) -> None:
+    count = covered.selected.bit_count()
     line()
-    line((value or '""', "bold"), f"  {covered.count:,} of {plural(len(index.files), 'file')}", _flag(covered))
+    line((value or '""', "bold"), f"  {count:,} of {plural(len(index.files), 'file')}", _flag(covered))
     if len(covered.counts) > 1:
-        for pattern, count in zip(covered.rule.scope.patterns, covered.counts, strict=True):
-            line((f"  {count:>7,}  {pattern}", "dim"))
-    if covered.note:
+        _show_patterns(covered, indent=2)
+    if covered.flag is Flag.GIVEN_UP:
         line((f"  {covered.note}", "dim"))
     for path in index.paths(covered.selected, _MOST_MATCHES):
         line(f"  {path}")
-    if covered.count > _MOST_MATCHES:
-        line((f"  and {covered.count - _MOST_MATCHES:,} more; --format json lists all", "dim"))
+    if count > _MOST_MATCHES:
+        line((f"  and {count - _MOST_MATCHES:,} more; --format json lists all", "dim"))
 
 
 def _show_rules(index: FileIndex, listed: list[Covered]) -> None:
@@ -118,26 +117,37 @@ def _show_rules(index: FileIndex, listed: list[Covered]) -> None:
     tally = [f"{count} {flag}" for flag in Flag if (count := sum(covered.flag is flag for covered in listed))]
     title = f"{plural(len(listed), 'scoped rule')} over {plural(len(index.files), 'file')}"
     line((title, "bold"), f": {', '.join(tally)}" * bool(tally))
-    line((f"{'files':>8} {'tokens':>7}", "dim"))
+    line()
+    line((f"{'':10} {'tokens':>7} {'files':>7}  rule, and its patterns", "dim"))
     for covered in listed:
         rule = covered.rule
-        line(f"{covered.count:>8,} {rule.tokens:>7,}  ", (rule.path, "bold"), _flag(covered))
-        for pattern, count in zip(rule.scope.patterns, covered.counts, strict=True):
-            line(" " * 20, pattern, (f"  ({count:,})" * (len(covered.counts) > 1), "dim"))
-        # The flag, or the counts, say all that the other notes do.
-        if covered.note and (rule.scope.reach is not Reach.MATCHING or covered.flag is not Flag.DEAD):
-            line(" " * 20, (covered.note, "dim"))
+        flag = f"{covered.flag or '':10}", _COLOURS[covered.flag] if covered.flag else ""
+        line(flag, f" {rule.tokens:>7,} {covered.selected.bit_count():>7,}  ", (rule.path, "bold"))
+        _show_patterns(covered, indent=19)
+        # The flag and the marks on the patterns say all that the other notes do.
+        if rule.scope.reach is not Reach.MATCHING or covered.flag is Flag.GIVEN_UP:
+            line(" " * 30, (covered.note, "dim"))
+
+
+def _show_patterns(covered: Covered, *, indent: int) -> None:
+    for at, (pattern, count) in enumerate(zip(covered.rule.scope.patterns, covered.counts, strict=True)):
+        is_dead = not count and not pattern.startswith("!")
+        mark = "" if at not in covered.spare else "  (matches no file)" if is_dead else "  (adds nothing)"
+        shown = f"{count:,}" * (len(covered.counts) > 1)
+        line(" " * indent, (f"{shown:>7}", "dim"), f"    {pattern}", (mark, _COLOURS[Flag.REDUNDANT]))
 
 
 def _show_sums(coverage: Coverage) -> None:
     left = len(coverage.index.files) - coverage.reached.bit_count()
     line()
-    line((f"No scoped rule reaches {plural(left, 'file')}" if left else "A scoped rule reaches every file.", "bold"))
-    folders = [f"{path}/ ({count:,})" for path, count in coverage.unreached_folders]
-    types = [f"{f'.{name}' if name else 'no extension'} ({count:,})" for name, count in coverage.unreached_types]
-    for label, items in (("whole folders", folders), ("whole types", types)):
-        if items:
-            line((f"  {label:15}", "dim"), series(items, most=_MOST_ROWS))
+    line((f"No scoped rule reaches {plural(left, 'file')}" if left else "Scoped rules reach every file.", "bold"))
+    folders = [(f"{path}/", count) for path, count in coverage.unreached_folders]
+    types = [(f".{name}" if name else "no extension", count) for name, count in coverage.unreached_types]
+    for heading, rows in (("folder", folders), ("file type", types)):
+        if rows:
+            line((f"  {plural(len(rows), f'whole {heading}')}" + ", the biggest:" * (len(rows) > _MOST_ROWS), "dim"))
+        for name, count in rows[:_MOST_ROWS]:
+            line(f"{count:>8,}  {name}")
     if coverage.dearest:
         line()
         line(("Dearest to touch", "bold"), (", in tokens of the rules that each file pulls in", "dim"))

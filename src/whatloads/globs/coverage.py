@@ -35,10 +35,8 @@ class Covered(NamedTuple):
     flag: Flag | None
     note: str
     """A sentence, or nothing."""
-
-    @property
-    def count(self) -> int:
-        return self.selected.bit_count()
+    spare: tuple[int, ...] = ()
+    """The places of the patterns that could all go without changing what it matches."""
 
 
 class Coverage:
@@ -119,9 +117,9 @@ def measure(index: FileIndex, rule: Rule, gives_way: Callable[[], bool] | None =
 
 def _judged(
     index: FileIndex, rule: Rule, selected: int, alone: list[int], gives_way: Callable[[], bool] | None
-) -> tuple[Flag | None, str]:
+) -> tuple[Flag | None, str, tuple[int, ...]]:
     if not selected:
-        return Flag.DEAD, "It matches no file."
+        return Flag.DEAD, "It matches no file.", ()
     patterns = rule.scope.patterns
     if selected == reduce(or_, alone) and not any(pattern.startswith("!") for pattern in patterns):
         spare = _spare_in_a_union(alone)
@@ -135,7 +133,7 @@ def _judged(
         notes.append(f"{_quoted(dead)} {'matches' if len(set(dead)) == 1 else 'match'} no file.")
     if idle:
         notes.append(f"{_quoted(idle)} {'adds' if len(set(idle)) == 1 else 'add'} nothing to the other patterns.")
-    return Flag.EVERYTHING if is_everything else Flag.REDUNDANT if spare else None, " ".join(notes)
+    return Flag.EVERYTHING if is_everything else Flag.REDUNDANT if spare else None, " ".join(notes), tuple(spare)
 
 
 def _spare_in_a_union(alone: list[int]) -> list[int]:

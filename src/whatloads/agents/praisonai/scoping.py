@@ -9,6 +9,7 @@ from whatloads.formats.globs import dialects
 from whatloads.model import Context
 
 _BY_NAME = "it fires when the conversation names a matching file; attaching or reading one is not enough"
+_CAVEAT = "PraisonAI fires a rule when the conversation names a matching file, not when one is attached or read."
 
 
 def _read(_path: str, data: bytes) -> Scope:
@@ -38,4 +39,4 @@ def _standing(context: Context, path: str) -> Standing | None:
     return Standing(Role.MAIN_FILE) if is_root_file else None
 
 
-SCOPING = Scoping(dialects.PRAISONAI, _read, agents_root, f"{rules.OWN_FOLDER}/{{}}.md", _standing)
+SCOPING = Scoping(dialects.PRAISONAI, _read, agents_root, f"{rules.OWN_FOLDER}/{{}}.md", _standing, _CAVEAT)
