@@ -20,11 +20,17 @@ SCENES = {
     "prompt": ("dark", WIDE, ["2", *"orders.ts", "enter", "3", *["down"] * 10]),
     "prompt-light": ("light", WIDE, ["down"]),
     "skills": ("dark", WIDE, ["]", "down", "down", "right", "space"]),
+    "globs": ("light", WIDE, ["[", "[", "down", "down", "right"]),
+    "globs-edit": (
+        "dark",
+        WIDE,
+        ["2", *"Basket", "enter", "escape", "[", "[", "down", "down", "enter", *["backspace"] * 12, *"**/*.ts"],
+    ),
     "compare": ("dark", WIDE, ["[", "A", "down", "right"]),
     "picker": ("dark", WIDE, ["a"]),
     "help": ("light", WIDE, ["question_mark"]),
     "narrow": ("dark", NARROW, ["down", "down", "down", "down"]),
-    "narrow-compare": ("light", NARROW, ["]", "]", "A", "down", *["right"] * 6]),
+    "narrow-compare": ("light", NARROW, ["]", "]", "]", "A", "down", *["right"] * 6]),
     "narrow-light": ("light", NARROW, ["2", *"Basket", "enter"]),
 }
 

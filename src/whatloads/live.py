@@ -16,11 +16,14 @@ from whatloads.disk.tree import Tree
 from whatloads.disk.watch import Listener, Watcher
 from whatloads.errors import UsageError
 from whatloads.formats.tokens import count_tokens, load_vocabulary
+from whatloads.globs.trial import Draft
+from whatloads.globs.workbench import Bench, Workbench
 from whatloads.model import Context, Part
 from whatloads.project import Project
 from whatloads.situation import Situation
 
 TIMER_SECONDS = 2.0
+_PAUSE_IN_TYPING = 0.12
 _COARSEST_CLOCK = 2.0  # FAT keeps times to two seconds
 
 
@@ -54,11 +57,22 @@ class _Work:
     """Folders in which changes may have gone unreported."""
     watch_fault: str = ""
     extras: bool = False
-    """Whether the support files or the comparison may be wanted and out of date."""
+    """Whether the support files, the comparison or the coverage may be wanted and out of date."""
+    redrafted: bool = False
 
 
 class Live:
-    def __init__(self, project: Project, publish: Callable[[Snapshot], None], *, watch: bool = True) -> None:
+    def __init__(
+        self,
+        project: Project,
+        publish: Callable[[Snapshot], None],
+        publish_bench: Callable[[Bench], None] = lambda _: None,
+        *,
+        watch: bool = True,
+    ) -> None:
+        self._workbench = Workbench(project, publish_bench, self._gives_way)
+        self._wants_globs = False
+        self._draft: Draft | None = None
         self._project = project
         self._publish = publish
         self._watcher = Watcher(Listener(self.changed, self._may_have_missed, self._watch_failed)) if watch else None
@@ -114,6 +128,17 @@ class Live:
             self._compares_all = all_agents
             self._queue_extras()
 
+    def want_globs(self, is_wanted: bool) -> None:
+        if is_wanted != self._wants_globs:
+            self._wants_globs = is_wanted
+            self._queue_extras()
+
+    def try_draft(self, draft: Draft | None) -> None:
+        """Until it is None, every answer is as if the draft were saved."""
+        with self._signal:
+            self._draft, self._work.redrafted = draft, True
+            self._signal.notify()
+
     def _queue_extras(self) -> None:
         with self._signal:
             self._work.extras = True
@@ -121,7 +146,7 @@ class Live:
 
     def _gives_way(self) -> bool:
         """A question goes before the extras, which then start again; what they had read is remembered."""
-        if is_waiting := bool(self._work.situation or self._work.changed or self._stopped):
+        if is_waiting := bool(self._work.situation or self._work.changed or self._work.redrafted or self._stopped):
             self._queue_extras()
         return is_waiting
 
@@ -159,7 +184,10 @@ class Live:
         outdated = self._project.changed(changed) if changed else False
         if situation := work.situation or (self._situation if outdated else None):
             self._answer(situation, is_new=work.situation is not None)
-        if (situation or work.extras) and (context := self._snapshot.context):
+        is_due = situation or work.extras or work.redrafted
+        if is_due and (self._wants_globs or self._draft or self._workbench.drafts or work.redrafted):
+            self._tune()
+        if is_due and (context := self._snapshot.context):
             if self._compares_all is not None:
                 self._compare(context.situation)
             if self._wants_support:
@@ -172,7 +200,7 @@ class Live:
         try:
             if project.scanned is None:
                 self._update(context=_counted(project.context(situation, survey=False)))
-            context = _counted(project.context(situation))
+            context = _counted(project.context(replace(situation, drafts=self._workbench.drafts)))
         except UsageError as error:
             was_sound = before.context and (before.refused or not before.error)
             refused = situation if is_new and was_sound else None
@@ -200,6 +228,18 @@ class Live:
             return ()
         silent = self._project.context(replace(context.situation, message=""), survey=False)
         return changes.added_parts(silent, context)
+
+    def _tune(self) -> None:
+        if not (context := self._snapshot.context):
+            return
+        self._workbench.try_out(context, self._draft)
+        if self._workbench.drafts != context.situation.drafts:
+            with self._signal:  # a new prompt redraws every pane, which would hold up the next key
+                self._signal.wait_for(lambda: self._work.redrafted, _PAUSE_IN_TYPING * bool(self._draft))
+            if self._gives_way():
+                return
+            self._answer(context.situation, is_new=True)
+        self._workbench.finish(self._snapshot.context or context)
 
     def _compare(self, situation: Situation) -> None:
         in_use = AGENTS if self._compares_all else (*compare.agents_in_use(self._project), situation.agent)

@@ -55,10 +55,7 @@ class Project:
             home, gone = key
             store = overlay.without(self.store, frozenset(self.disk().own_path(path) for path in gone))
             self._disks[key] = Disk(store if home else overlay.fenced(store, self.root))
-        if situation and situation.drafts:
-            saved = self._disks[key]
-            return Disk(overlay.DraftStore(saved.store, {saved.real(path): data for path, data in situation.drafts}))
-        return self._disks[key]
+        return self._disks[key].with_drafts(situation.drafts if situation else ())
 
     @property
     def scanned(self) -> Tree | None:

@@ -4,6 +4,7 @@ import errno
 from collections.abc import Container, Iterator, Sequence
 
 from whatloads import paths
+from whatloads.disk.overlay import DraftStore
 from whatloads.disk.store import Content, Kind, Node, Store
 
 _MOST_HOPS = 40
@@ -14,9 +15,13 @@ class Disk:
     """One consistent view of a store: make a new one when the store has changed."""
 
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self._store = store
         self._resolved: dict[str, tuple[str, Node | None]] = {}
         self._children: dict[str, tuple[tuple[str, Kind | None], ...]] = {}
+
+    def with_drafts(self, drafts: Sequence[tuple[str, bytes]]) -> "Disk":
+        """As if these files were saved with these bytes."""
+        return Disk(DraftStore(self._store, {self.real(path): data for path, data in drafts})) if drafts else self
 
     def real(self, path: str) -> str:
         """The path with links resolved as far as they lead. It is also the file's identity."""
@@ -50,7 +55,7 @@ class Disk:
         """Raises `OSError`, whose `strerror` reads as a cause."""
         kind = self.kind(path)
         if kind is Kind.FILE:
-            return self.store.content(self.real(path))
+            return self._store.content(self.real(path))
         if kind is Kind.LINK:
             raise OSError(errno.ENOENT, f"it is a link to {self._link_target(path)}, which leads nowhere")
         raise OSError(errno.EINVAL, f"it is a {kind.value}" if kind else "it does not exist")
@@ -64,7 +69,7 @@ class Disk:
 
     def names(self, folder: str) -> list[str]:
         try:
-            listing = self.store.listing(self.real(folder)) if self.is_folder(folder) else ((), ())
+            listing = self._store.listing(self.real(folder)) if self.is_folder(folder) else ((), ())
         except OSError:
             return []
         return sorted(listing[0] + listing[1])
@@ -72,7 +77,7 @@ class Disk:
     def why_unlistable(self, folder: str) -> str | None:
         try:
             if self.is_folder(folder):
-                self.store.listing(self.real(folder))
+                self._store.listing(self.real(folder))
         except OSError as error:
             return error.strerror or str(error)
         return None
@@ -108,10 +113,10 @@ class Disk:
     def _own_node(self, path: str, hops: int = 0) -> tuple[str, Node | None]:
         above = paths.parent(path)
         if above == path:
-            return path, self.store.node(path)
+            return path, self._store.node(path)
         real_above, folder = self._resolve(above, hops)
         own = paths.child(real_above, paths.name(path))
-        return own, self.store.node(own) if folder and folder.kind is Kind.FOLDER else None
+        return own, self._store.node(own) if folder and folder.kind is Kind.FOLDER else None
 
     def _resolve(self, path: str, hops: int = 0) -> tuple[str, Node | None]:
         if known := self._resolved.get(path):

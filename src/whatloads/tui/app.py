@@ -32,6 +32,7 @@ _COMMANDS = {
     "Go: Attached": "go('attached')",
     "Go: Prompt": "go('layers')",
     "Go: Skills": "go('skills')",
+    "Go: Globs": "go('globs')",
     "Go: Compare": "go('compare')",
     "Go: notices": "notices",
     "App: read everything again": "reread",

@@ -9,6 +9,7 @@ from textual.reactive import var
 from textual.widget import Widget
 from textual.widgets import Label
 
+from whatloads import paths
 from whatloads.agents.registry import AGENTS
 from whatloads.formats.text import visible_line
 from whatloads.live import Snapshot
@@ -16,7 +17,7 @@ from whatloads.model import Context
 from whatloads.presentation import EVIDENCE, about, signed
 from whatloads.tui.widgets.lines import shorten
 
-TABS = {"files": "Files", "layers": "Prompt", "skills": "Skills", "compare": "Compare"}
+TABS = {"files": "Files", "layers": "Prompt", "skills": "Skills", "globs": "Globs", "compare": "Compare"}
 _ROOM_FOR_THE_PLACE = 18
 
 
@@ -95,6 +96,7 @@ class Header(Widget):
     def _show_scope(self, context: Context) -> None:
         agent, situation = AGENTS[context.agent], context.situation
         facts = [
+            *(f"as if {paths.name(path)} were saved" for path, _ in situation.drafts),
             context.scope,
             *(f"{key}={value}" for key, value in situation.options.items() if f"{key} {value}," not in context.scope),
             "no home" * (not situation.home),

@@ -15,6 +15,7 @@ from textual.widgets import Static
 from whatloads.analysis.changes import Changes
 from whatloads.analysis.support import file_text
 from whatloads.disk.disk import Disk
+from whatloads.globs.workbench import Bench
 from whatloads.live import TIMER_SECONDS, Live, Snapshot
 from whatloads.project import Project
 from whatloads.situation import Situation
@@ -23,10 +24,11 @@ from whatloads.tui.agent_menu import AgentMenu
 from whatloads.tui.edits import Edit
 from whatloads.tui.footer import Footer
 from whatloads.tui.header import Header
-from whatloads.tui.messages import Change, Go, Select
+from whatloads.tui.messages import Change, Go, Light, Select
 from whatloads.tui.panes.attached import Attached
 from whatloads.tui.panes.compare import Compare
 from whatloads.tui.panes.files import Files
+from whatloads.tui.panes.globs import Globs
 from whatloads.tui.panes.layers import Layers
 from whatloads.tui.panes.pane import ListPane, Pane
 from whatloads.tui.panes.preview import Preview
@@ -43,6 +45,11 @@ _SMALLEST = (50, 14)
 @dataclass
 class _Published(Message):
     snapshot: Snapshot
+
+
+@dataclass
+class _Benched(Message):
+    bench: Bench
 
 
 class MainScreen(Screen[None]):
@@ -77,11 +84,13 @@ class MainScreen(Screen[None]):
     situation: var[Situation] = var(Situation("/"), init=False)
     snapshot: var[Snapshot] = var(Snapshot(), init=False)
     selection: var[Selection] = var(Selection(), init=False)
+    bench: var[Bench | None] = var(None, init=False)
+    """Apart from the snapshot, so that a key in a pattern redraws only what it changes."""
 
     def __init__(self, project: Project, situation: Situation, *, watch: bool, keymap: dict[str, str]) -> None:
         super().__init__()
         self.set_reactive(MainScreen.situation, situation)
-        self.live = Live(project, self._receive, watch=watch)
+        self.live = Live(project, self._receive, self._receive_bench, watch=watch)
         self._source = project.source
         self._remapped = keymap
         self.header = Header(watching=watch)
@@ -89,6 +98,7 @@ class MainScreen(Screen[None]):
         self.attached = Attached(project.source)
         self.layers_pane = Layers()
         self.skills = Skills()
+        self.globs = Globs(project.source)
         self.compare = Compare()
         self.preview = Preview(project.source)
         self._tab: Pane = self.layers_pane
@@ -100,11 +110,12 @@ class MainScreen(Screen[None]):
         yield self.header.data_bind(MainScreen.snapshot)
         with Container(id="body"):
             with Container(id="side"):
-                yield self.files.data_bind(MainScreen.snapshot)
+                yield self.files.data_bind(MainScreen.snapshot, MainScreen.bench)
                 yield self.attached.data_bind(MainScreen.snapshot)
             with Vertical(id="main"):
                 yield self.layers_pane.data_bind(MainScreen.snapshot)
                 yield self.skills.data_bind(MainScreen.snapshot)
+                yield self.globs.data_bind(MainScreen.snapshot, MainScreen.bench)
                 yield self.compare.data_bind(MainScreen.snapshot)
                 yield self.preview.data_bind(MainScreen.snapshot, MainScreen.selection)
         yield Static(
@@ -150,6 +161,24 @@ class MainScreen(Screen[None]):
     def on_compare_agents_chosen(self, message: Compare.AgentsChosen) -> None:
         self.live.want_comparison(message.all_agents)
 
+    def on_light(self, message: Light) -> None:
+        self.files.light(message.rule)
+
+    def on_files_picked(self, message: Files.Picked) -> None:
+        self.globs.picked = message.path
+
+    def on_files_cost_toggled(self) -> None:
+        self._arrange_for(self._pane)
+
+    def on_globs_drafted(self, message: Globs.Drafted) -> None:
+        self.live.try_draft(message.draft)
+
+    def on_globs_written(self, message: Globs.Written) -> None:
+        self.live.changed({message.path, Disk(self._source).real(message.path)})
+
+    def on__benched(self, message: _Benched) -> None:
+        self.bench = message.bench
+
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         pane = next((node for node in event.widget.ancestors if isinstance(node, Pane)), None)
         if pane and event.widget.has_focus:
@@ -186,7 +215,7 @@ class MainScreen(Screen[None]):
 
     def action_switch_tab(self, step: int) -> None:
         narrow = self.has_class("-narrow")
-        tabs = ["files"] * narrow + ["layers", "skills", "compare"]
+        tabs = ["files"] * narrow + ["layers", "skills", "globs", "compare"]
         current = "files" if narrow and self._above_preview in (self.files, self.attached) else self._tab.id
         self.action_go(tabs[(tabs.index(current or "") + step) % len(tabs)])
 
@@ -219,7 +248,16 @@ class MainScreen(Screen[None]):
 
     def action_help(self) -> None:
         panes = dict.fromkeys(
-            (self._pane, self.files, self.attached, self.layers_pane, self.skills, self.compare, self.preview)
+            (
+                self._pane,
+                self.files,
+                self.attached,
+                self.layers_pane,
+                self.skills,
+                self.globs,
+                self.compare,
+                self.preview,
+            )
         )
         first, *others = ((pane.TITLE, pane.HELP, pane.BINDINGS) for pane in panes)
         everywhere = ("Everywhere", "Ctrl+P opens the command palette.", self.BINDINGS)
@@ -261,6 +299,9 @@ class MainScreen(Screen[None]):
         """On the model's thread."""
         self.post_message(_Published(snapshot))
 
+    def _receive_bench(self, bench: Bench) -> None:
+        self.post_message(_Benched(bench))
+
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width < _NARROWEST_WITH_ALL_PANES, "-narrow")
         self.set_class(width < _SMALLEST[0] or height < _SMALLEST[1], "-tiny")
@@ -270,10 +311,13 @@ class MainScreen(Screen[None]):
         self._pane = pane
         if pane is not self.preview:
             self._above_preview = pane
-        if pane in (self.layers_pane, self.skills, self.compare):
+        if pane in (self.layers_pane, self.skills, self.globs, self.compare):
             self._tab = pane
         if pane is self.skills:
             self.live.want_support()
+        if self._tab is not self.globs:
+            self.files.light(None)
+        self.live.want_globs(self._tab is self.globs or self.files.marks.shows_cost)
         self.live.want_comparison(self.compare.all_agents if self._tab is self.compare else None)
         wanted = {f"-in-{pane.id}", f"-tab-{self._tab.id}"}
         wanted |= {"-side-on-top"} if self._above_preview in (self.files, self.attached) else set()

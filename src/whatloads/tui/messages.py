@@ -22,6 +22,13 @@ class Change(Message):
 
 
 @dataclass
+class Light(Message):
+    """Mark this rule's files in the tree."""
+
+    rule: str | None
+
+
+@dataclass
 class Go(Message):
     """Focus the pane of that id."""
 

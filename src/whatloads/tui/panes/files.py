@@ -1,18 +1,24 @@
 """Pane 1: the repository's files, each with its status."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.reactive import var
 
 from whatloads import paths
 from whatloads.analysis import fuzzy
 from whatloads.disk.cache import CachedStore
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
+from whatloads.globs.workbench import Bench
 from whatloads.live import Snapshot
 from whatloads.tui import edits
-from whatloads.tui.messages import Change
+from whatloads.tui.messages import Change, Select
+from whatloads.tui.panes.file_marks import FileMarks
 from whatloads.tui.panes.file_rows import FileRows
 from whatloads.tui.panes.pane import ListPane
 from whatloads.tui.widgets.outline import Row, path_rows
@@ -28,7 +34,21 @@ class Files(ListPane):
         Binding("space", "attach", "attach", id="attach", tooltip="attach the file, or take it off again"),
         Binding("f", "toggle_all", "fewer/all", id="all-files", tooltip="all files, or only those that steer agents"),
         Binding("d", "start_here", "start here", id="start-here", tooltip="make this folder the start folder"),
+        Binding(
+            "c", "toggle_cost", "cost", id="cost", tooltip="beside each file, the tokens that touching it pulls in"
+        ),
     ]
+
+    bench: var[Bench | None] = var(None)
+
+    @dataclass
+    class Picked(Message):
+        """An ordinary file is under the cursor."""
+
+        path: str
+
+    class CostToggled(Message):
+        pass
 
     def __init__(self, source: Store) -> None:
         super().__init__("files")
@@ -36,6 +56,26 @@ class Files(ListPane):
         self._only_steering = False
         self._maker: FileRows | None = None
         self._matches: fuzzy.Matches | None = None
+        self.marks = FileMarks()
+
+    def watch_bench(self, bench: Bench | None) -> None:
+        self.marks.bench = bench
+        self.outline.refresh()
+
+    def light(self, rule: str | None) -> None:
+        if rule != self.marks.lit_rule:
+            self.marks.lit_rule = rule
+            self.outline.refresh()
+
+    def on_select(self, message: Select) -> None:
+        kind, path, context = message.selection.kind, message.selection.path, self.snapshot.context
+        if kind == "file" and path and context and path not in context.verdicts:
+            self.post_message(self.Picked(path))
+
+    def action_toggle_cost(self) -> None:
+        self.marks.shows_cost = not self.marks.shows_cost
+        self.post_message(self.CostToggled())
+        self.redraw()
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         if context := snapshot.context:
@@ -101,9 +141,17 @@ class Files(ListPane):
             return f"{self._matches.total:,} found"
         if not (tree and context):
             return "scanning…"
+        if self.marks.shows_cost:
+            return "+ is the cost of a touch"
         return f"only agents' files: {len(context.files):,}" if self._only_steering else plural(tree.file_count, "file")
 
     def rows(self) -> Iterable[Row]:
+        for row in self._plain_rows():
+            if row.selection:
+                row.cells = partial(self.marks.cells, row.selection)
+            yield row
+
+    def _plain_rows(self) -> Iterable[Row]:
         if self._maker is None:
             return ()
         if self._matches is None:

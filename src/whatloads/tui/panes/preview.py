@@ -79,7 +79,9 @@ class Preview(SearchablePane):
             return
         if self._prompt_of[0] is not context or self._prompt_of[1] is not snapshot.changes:
             self._prompt, self._prompt_of = prompt_blocks(snapshot, context), (context, snapshot.changes)
-        view = self.view = view_of(self.selection, snapshot, context, Disk(self._source))
+        view = self.view = view_of(
+            self.selection, snapshot, context, Disk(self._source).with_drafts(context.situation.drafts)
+        )
         self._explain(_explanation(view))
         blocks, marked = view.blocks or self._prompt, view.marked
         # The same selection can come to mean other text, as when a waiting rule loads.

@@ -42,6 +42,8 @@ class Row:
     change: int | None = None
     cells: Callable[[], list[tuple[str, str]]] | None = None
     """Further pieces at the right, each with its tone."""
+    badge: tuple[str, str] | None = None
+    """A word before the figures, with its tone."""
 
 
 class Outline(Lines):
@@ -214,6 +216,8 @@ def _cells(row: Row, width: int) -> list[tuple[str, str]]:
     if row.share and not narrow:
         cells = width // 6
         right.insert(0, (f" {bar(*row.share, cells):{cells}}", "bar"))
+    if row.badge:
+        right.insert(0, row.badge)
     if row.change is not None:
         right.insert(0, (f" {signed(row.change) if row.change else 'changed'}", "changed"))
     arrow = "" if row.is_open is None else "▾ " if row.is_open else "▸ "

@@ -1,0 +1,39 @@
+"""What the glob workbench adds to the rows of the tree: a pattern's matches, and the cost of touching a file."""
+
+from dataclasses import dataclass
+
+from whatloads.globs.workbench import Bench
+from whatloads.tui.selection import Selection
+
+
+@dataclass
+class FileMarks:
+    """Asked as a row is drawn, so that a key in the pattern does not make the rows anew."""
+
+    bench: Bench | None = None
+    lit_rule: str | None = None
+    shows_cost: bool = False
+
+    def cells(self, selection: Selection) -> list[tuple[str, str]]:
+        if not (self.bench and selection.path):
+            return []
+        index, coverage, path = self.bench.index, self.bench.coverage, selection.path
+        now, before = self._matches(self.bench)
+        if selection.kind == "folder":
+            count = (index.under("" if path == "." else path) & now).bit_count() if now else 0
+            return [(f"  ◆ {count:,}", "waiting")] if count else []
+        cost = coverage.cost(path) if coverage and self.shows_cost else 0
+        cells = [(f" +{cost:,}", "excluded")] if cost else []
+        if now or before:
+            signs = {(True, True): (" ◆", "waiting"), (True, False): (" +", "loaded"), (False, True): (" −", "broken")}
+            cells.append(signs.get((index.holds(now, path), index.holds(before, path)), ("  ", "")))
+        return cells
+
+    def _matches(self, bench: Bench) -> tuple[int, int]:
+        """Now, and as saved."""
+        if trial := bench.trial:
+            now = trial.selected or 0
+            return now, now if trial.draft.saved is None or trial.selected is None else trial.before
+        rules = bench.coverage.rules if bench.coverage and self.lit_rule else ()
+        selected = next((covered.selected for covered in rules if covered.rule.path == self.lit_rule), 0)
+        return selected, selected

@@ -1,0 +1,130 @@
+"""The rows of the Globs tab while no pattern is being edited."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+from whatloads import paths
+from whatloads.globs.coverage import Coverage, Covered
+from whatloads.globs.index import FileIndex
+from whatloads.tui.selection import Selection
+from whatloads.tui.widgets.outline import Row
+from whatloads.wording import plural
+
+T = TypeVar("T")
+
+MOST_LISTED = 500
+NEW = "new"
+IsOpen = Callable[[Hashable, bool], bool]
+
+
+class Key(NamedTuple):
+    """Of a row that belongs to a rule."""
+
+    rule: str
+    group: str = ""
+    item: str = ""
+
+
+def about(sentence: str) -> Selection:
+    return Selection("text", detail=sentence)
+
+
+def file_rows(index: FileIndex, selected: int, key: Key, depth: int, glyph: str = "", tone: str = "") -> Iterator[Row]:
+    for path in index.paths(selected, MOST_LISTED):
+        yield Row(key._replace(item=path), path, Selection("file", path), depth, glyph=glyph, glyph_tone=tone)
+    if (more := selected.bit_count() - MOST_LISTED) > 0:
+        yield Row(None, f"and {more:,} more; the tree marks them all", depth=depth, tone="dim")
+
+
+class CoverageRows:
+    def __init__(self, index: FileIndex, coverage: Coverage, is_open: IsOpen, wanted: str) -> None:
+        self._index = index
+        self._coverage = coverage
+        self._is_open = is_open
+        self._wanted = wanted.lower()
+
+    def all(self, picked: str | None) -> Iterator[Row]:
+        coverage = self._coverage
+        rules = [covered for covered in coverage.rules if self._is_wanted(covered)]
+        if not self._wanted:
+            sentence = "Enter starts from nothing: type a pattern and see what it matches. Nothing is saved unasked."
+            yield Row(NEW, "Try a new pattern", about(sentence), glyph="+", glyph_tone="changed")
+            yield from self._picked(picked) if picked else ()
+        scoped = [covered for covered in rules if covered.rule.is_scoped]
+        sentence = "Rules with patterns. Enter edits one, and Right unfolds its patterns and files."
+        yield from self._group("Scoped rules", scoped, sentence, self._rule, ("files", "tokens"))
+        others = [covered for covered in rules if not covered.rule.is_scoped]
+        sentence = "Rules without patterns. Enter gives one its first."
+        yield from self._group("Not scoped", others, sentence, self._rule, is_open=not scoped)
+        if self._wanted:
+            return
+        sentence = "The files that pull in the most tokens of scoped rules. In Files, c shows that cost for every file."
+        yield from self._group("Dearest to touch", coverage.dearest, sentence, self._dear, is_open=False)
+        sentence = "No scoped rule reaches a file in these."
+        yield from self._group("Folders not reached", coverage.unreached_folders, sentence, _folder, is_open=False)
+        yield from self._group("File types not reached", coverage.unreached_types, sentence, _type, is_open=False)
+
+    def _is_wanted(self, covered: Covered) -> bool:
+        texts = (covered.rule.path, *covered.rule.scope.patterns, covered.flag or "")
+        return any(self._wanted in text.lower() for text in texts)
+
+    def _picked(self, path: str) -> Iterator[Row]:
+        found = [c for c in self._coverage.rules_for(path) if not c.rule.loads_anyway]
+        title = f"{path} pulls in {plural(len(found), 'rule') if found else 'no scoped rule'}"
+        figures = ("", f"{self._coverage.cost(path):,}")
+        yield Row("picked", title, Selection("file", path), tone="strong", figures=figures)
+        for covered in found:
+            yield from self._rule(covered, "picked")
+
+    def _group(
+        self,
+        title: str,
+        items: list[T],
+        sentence: str,
+        rows: Callable[[T], Iterable[Row]],
+        headings: tuple[str, ...] = (),
+        *,
+        is_open: bool = True,
+    ) -> Iterator[Row]:
+        if items:
+            is_open = bool(self._wanted) or self._is_open(title, is_open)
+            head = f"{title} ({len(items):,})"
+            yield Row(title, head, about(sentence), 0, is_open, tone="strong", figures=headings, figure_tone="dim")
+            for item in items if is_open else ():
+                yield from rows(item)
+
+    def _rule(self, covered: Covered, group: str = "") -> Iterator[Row]:
+        rule, key = covered.rule, Key(covered.rule.path, group)
+        is_open = self._is_open(key, False)
+        name = "/".join(rule.path.split("/")[-2:]) if paths.name(rule.path) == "SKILL.md" else paths.name(rule.path)
+        selection = Selection("file", rule.path, line=rule.scope.line)
+        if covered.note:
+            selection = Selection("text", rule.path, detail=covered.note, line=rule.scope.line)
+        badge = (f" {covered.flag}", "excluded" if covered.selected else "broken") if covered.flag else None
+        figures = (f"{covered.selected.bit_count():,}", f"{rule.tokens:,}")
+        note = "" if is_open else ", ".join(rule.scope.patterns)
+        yield Row(key, name, selection, 1, is_open, note=note, figures=figures, badge=badge)
+        if is_open:
+            for pattern, count in zip(rule.scope.patterns, covered.counts, strict=False):
+                tone = "strong" if count else "broken"
+                own = Key(rule.path, f"{group} patterns", pattern)
+                yield Row(own, pattern, selection, 3, tone=tone, figures=(f"{count:,}", ""))
+            yield from file_rows(self._index, covered.selected, key, 3)
+
+    def _dear(self, item: tuple[str, int]) -> Iterator[Row]:
+        path, tokens = item
+        yield Row(("dear", path), path, Selection("file", path), 2, figures=("", f"{tokens:,}"))
+
+
+def _folder(item: tuple[str, int]) -> Iterator[Row]:
+    folder, count = item
+    yield Row(
+        ("folder", folder), f"{folder or '.'}/", Selection("folder", folder or "."), 2, figures=(f"{count:,}", "")
+    )
+
+
+def _type(item: tuple[str, int]) -> Iterator[Row]:
+    extension, count = item
+    title = f"*.{extension}" if extension else "no extension"
+    sentence = f"No scoped rule reaches any of these {plural(count, 'file')}."
+    yield Row(("type", extension), title, about(sentence), 2, figures=(f"{count:,}", ""))

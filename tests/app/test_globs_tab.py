@@ -1,0 +1,154 @@
+"""The Globs tab, driven by its keys."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from scenes import NARROW, context, press, running, screen_text
+
+from whatloads.tui.app import Inspector
+
+RULE = ".github/instructions/api.instructions.md"
+TEXT = b"---\r\n# ours\r\napplyTo: 'src/api/**'  # the API\r\n---\r\nValidate input.\r\n"
+CODE = ["src/api/a.ts", "src/api/b.ts", "src/web/c.ts", "src/web/d.css", "lib/src/api/e.ts", "docs/f.md"]
+EDIT = ["[", "[", "down", "down", "enter"]
+
+
+@pytest.fixture
+def app(box):
+    box.write({RULE: TEXT, **dict.fromkeys(CODE, "")})
+    return Inspector(*box.ask("copilot-vscode"), watch=False)
+
+
+def saved(box):
+    return Path(box.path(RULE)).read_bytes()
+
+
+async def retype(pilot, text):
+    await press(pilot, "ctrl+u", *text)
+
+
+def shows(app, pattern):
+    return re.search(pattern, screen_text(app))
+
+
+async def test_coverage_leads_from_a_rule_to_its_files_and_back(app):
+    async with running(app) as (_, pilot):
+        await press(pilot, "[", "[", "down", "down", "right")
+        assert shows(app, r"api\.instructions\.md +3 ")
+        assert shows(app, r"lib/src/api/e\.ts")
+        assert shows(app, r"▸ src/ +◆ 2")
+        await press(pilot, "1", "slash", *"a.ts", "enter", "c")
+        assert shows(app, r"src/api/a\.ts pulls in 1 rule")
+        assert shows(app, rf"src/api/a\.ts +\+{app.main.bench.coverage.rules[0].rule.tokens}")
+
+
+async def test_matches_and_the_prompt_follow_the_keys_and_escape_discards(app, box):
+    async with running(app) as (_, pilot):
+        await press(pilot, "2", *"c.ts", "enter", "escape", *EDIT)
+        assert "3 files, the same as saved" in screen_text(app)
+        await retype(pilot, "src/web/{")
+        assert not app.main.snapshot.error
+        await press(pilot, *"*.ts,*.css}")
+        assert "2 files: 2 gained and 3 lost" in screen_text(app)
+        assert context(app).verdicts[RULE].status == "loaded"
+        assert "as if api.instructions.md were saved" in screen_text(app)
+        await press(pilot, "escape")
+        assert context(app).verdicts[RULE].status == "waiting"
+        assert saved(box) == TEXT
+
+
+async def test_agents_stand_side_by_side_with_the_files_on_which_they_differ(app):
+    async with running(app) as (_, pilot):
+        await press(pilot, *EDIT)
+        assert shows(app, r"Copilot in VS Code +3 files")
+        assert shows(app, r"Copilot CLI +1 fewer +2 files")
+        await press(pilot, "down", "down", "enter")
+        assert shows(app, r"− lib/src/api/e\.ts")
+
+
+async def test_a_miss_is_explained_and_one_key_takes_the_correction(app):
+    async with running(app) as (_, pilot):
+        await press(pilot, *EDIT)
+        await retype(pilot, "./src/web/**")
+        assert shows(app, r"→ src/web/\*\* +2 files")
+        await press(pilot, "tab")
+        assert app.main.globs.line.value == "src/web/**"
+        await retype(pilot, "src/*.ts, docs/**")
+        await press(pilot, "ctrl+t", *"src/web/c.ts", "enter")
+        assert "Misses c.ts" in screen_text(app)
+        await press(pilot, "tab")
+        assert "Misses" not in screen_text(app)
+
+
+async def test_saving_shows_the_diff_writes_only_the_value_and_can_be_undone(app, box):
+    async with running(app, NARROW) as (_, pilot):
+        await press(pilot, "]", "]", "down", "down", "enter")
+        await retype(pilot, "docs/**")
+        await press(pilot, "enter")
+        assert "+applyTo: 'docs/**'  # the API" in screen_text(app)
+        assert saved(box) == TEXT
+        await press(pilot, "enter")
+        assert saved(box) == TEXT.replace(b"src/api", b"docs")
+        assert app.main.bench.coverage.rules[0].counts == (1,)
+        await press(pilot, "u")
+        assert saved(box) == TEXT
+        assert app.main.bench.coverage.rules[0].counts == (3,)
+
+
+async def test_a_refused_or_failed_save_loses_neither_the_file_nor_the_pattern(app, box, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    async with running(app) as (_, pilot):
+        await press(pilot, *EDIT)
+        await retype(pilot, "docs/**")
+        box.write({RULE: TEXT + b"More.\r\n"})
+        await press(pilot, "ctrl+s", "enter")
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", full)
+            await press(pilot, "ctrl+s", "enter")
+        assert screen_text(app).count("Not saved") == 2
+        assert (saved(box), app.main.globs.line.value) == (TEXT + b"More.\r\n", "docs/**")
+        await press(pilot, "ctrl+s", "enter")
+        assert saved(box) == TEXT.replace(b"src/api", b"docs") + b"More.\r\n"
+
+
+async def test_a_new_rule_from_a_suggestion(box):
+    box.write(dict.fromkeys(CODE, ""))
+    async with running(Inspector(*box.ask(attach=CODE[:2]), watch=False)) as (app, pilot):
+        await press(pilot, "[", "[", "n")
+        await press(pilot, "tab")
+        assert context(app).verdicts[".claude/rules/new-rule.md"].status == "loaded"
+        assert not (box.repo / ".claude").exists()
+        await press(pilot, "enter", "ctrl+u", *".claude/rules/api.md", "enter", "enter")
+        assert [verdict.status for verdict in box.context(attach=CODE[:1]).files] == ["loaded"]
+        assert [verdict.status for verdict in box.context(attach=CODE[2:3]).files] == ["waiting"]
+        assert list(context(app).verdicts) == [".claude/rules/api.md"]
+
+
+async def test_a_list_where_the_agent_wants_a_string_is_named_and_mended(app, box):
+    box.write({RULE: "---\napplyTo: [docs/**, lib/**]\n---\ntext"})
+    async with running(app) as (_, pilot):
+        await press(pilot, *EDIT)
+        assert "a list, where only a string counts" in " ".join(row.title for row in app.main.globs.outline.rows)
+        assert "2 gained" in screen_text(app)
+        await press(pilot, "enter", "enter")
+        assert box.context("copilot-vscode", attach=["docs/f.md"]).verdicts[RULE].status == "loaded"
+
+
+async def test_an_exploding_pattern_is_given_up(app):
+    async with running(app) as (_, pilot):
+        await press(pilot, *EDIT)
+        app.main.globs.line.value = "{a,b}" * 20
+        await press(pilot, "end")
+        assert "whatloads gave up" in screen_text(app)
+        await retype(pilot, "docs/**")
+        assert "1 file: " in screen_text(app)
+
+
+async def test_an_agent_without_scoped_rules_says_so(box):
+    async with running(Inspector(*box.ask("codex"), watch=False)) as (app, pilot):
+        await press(pilot, "[", "[", "n", "enter")
+        assert "Codex has no rules that patterns scope" in screen_text(app)
