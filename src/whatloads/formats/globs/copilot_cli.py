@@ -34,11 +34,16 @@ def patterns(value: str) -> list[str]:
 
 def matches(pattern: str, path: str) -> bool:
     """Whether the whole path or the bare name fits; after a `!`, whether either fails."""
-    plain = pattern.lstrip("!")
-    if not (rewritten := _rewritten(plain)):
+    plain, negated = negation(pattern)
+    if not (found := rewritten(plain)):
         return False
-    negated = (len(pattern) - len(plain)) % 2 == 1
-    return any(_fits(*rewritten, subject) != negated for subject in (path, path.rpartition("/")[2]))
+    return any(_fits(*found, subject) != negated for subject in (path, path.rpartition("/")[2]))
+
+
+def negation(pattern: str) -> tuple[str, bool]:
+    """The pattern less its leading `!`s, and whether they negate it."""
+    plain = pattern.lstrip("!")
+    return plain, (len(pattern) - len(plain)) % 2 == 1
 
 
 def _fits(globs: tuple[str, ...], pieces: list[tuple[str, ...]], subject: str) -> bool:
@@ -46,7 +51,7 @@ def _fits(globs: tuple[str, ...], pieces: list[tuple[str, ...]], subject: str) -
 
 
 @lru_cache(maxsize=8192)
-def _rewritten(pattern: str) -> tuple[tuple[str, ...], list[tuple[str, ...]]] | None:
+def rewritten(pattern: str) -> tuple[tuple[str, ...], list[tuple[str, ...]]] | None:
     """The wcmatch globs, and the clues of each. None if a brace is left open."""
     check_length(pattern)
     if not (choices := _expand("**" if pattern == "**/" else pattern.removeprefix("./"))):
@@ -88,8 +93,8 @@ def _choices(piece: str) -> list[str]:
     """A class can match a slash here, which in wcmatch it cannot."""
     if not piece.startswith("[") or piece == "[":
         return [piece]
-    negation = "!" * (piece[1] in "!^")
-    members = piece[1 + len(negation) : -1]
+    bang = "!" * (piece[1] in "!^")
+    members = piece[1 + len(bang) : -1]
     others = members.replace("/", "")
-    within_a_name = [f"[{negation}{others}]"] if others else ["?"] * len(negation)
-    return within_a_name + ["/"] * (("/" in members) != bool(negation))
+    within_a_name = [f"[{bang}{others}]"] if others else ["?"] * len(bang)
+    return within_a_name + ["/"] * (("/" in members) != bool(bang))

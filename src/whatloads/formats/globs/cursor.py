@@ -17,6 +17,9 @@ def matches(pattern: str, path: str) -> bool:
     has_braces = "{" in pattern
     if pattern.startswith(("/", "./")) or not (has_braces or may_match(clues(pattern.replace("\\", "?")), path)):
         return False
-    # Braces come only together with extglobs, whose parentheses are plain characters here.
-    glob = re.sub(r"([\\()])", r"\\\1", pattern)
-    return compile_globs((glob,), ignore_case=False, extended=has_braces)(path)
+    return compile_globs((as_glob(pattern),), ignore_case=False, extended=has_braces)(path)
+
+
+def as_glob(pattern: str) -> str:
+    """Braces come only together with extglobs, whose parentheses are plain characters here."""
+    return re.sub(r"([\\()])", r"\\\1", pattern)

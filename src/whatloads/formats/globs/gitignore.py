@@ -43,7 +43,7 @@ def parse_line(written: str) -> Line | None:
 
 def claude_match(patterns: tuple[str, ...], path: str) -> str | None:
     """The pattern that takes in a file. Nothing is taken back from under a folder that matched."""
-    lines = [line for line in _claude_lines(patterns) if may_match(line.clues, path)]
+    lines = [line for line in claude_lines(patterns) if may_match(line.clues, path)]
     folder = ""
     names = path.split("/")
     for index, name in enumerate(names if lines else (), 1):
@@ -57,7 +57,7 @@ def claude_match(patterns: tuple[str, ...], path: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _claude_lines(patterns: tuple[str, ...]) -> list[Line]:
+def claude_lines(patterns: tuple[str, ...]) -> list[Line]:
     """Last first. A `!` or `^` that opens a class is a plain member of it, and a closing `\\*` is a wildcard."""
 
     def plain_members(match: re.Match[str]) -> str:

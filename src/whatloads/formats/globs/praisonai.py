@@ -29,15 +29,19 @@ def matches(pattern: str, word: str) -> bool:
         return True
     if "**/" in pattern and fnmatchcase(word.rpartition("/")[2], pattern.partition("**/")[2]):
         return True
-    return "**" in pattern and _as_expression(pattern)(word)
+    return "**" in pattern and as_expression(pattern)(word)
+
+
+def expression_of(pattern: str) -> str:
+    return pattern.replace("**", ".*").replace("*", "[^/]*")
 
 
 @lru_cache(maxsize=8192)
-def _as_expression(pattern: str) -> Test:
+def as_expression(pattern: str) -> Test:
     """Nothing is escaped, and only the word's start has to fit."""
     if math.prod(int(count[:9]) or 1 for count in re.findall(r"\{(\d+)", pattern)) > MOST_EXPANSIONS:
         raise GlobError("it repeats too often")
-    expression = pattern.replace("**", ".*").replace("*", "[^/]*")
+    expression = expression_of(pattern)
     try:
         with warnings.catch_warnings(action="ignore"):
             re.compile(expression)

@@ -29,16 +29,20 @@ def patterns(value: str) -> list[str]:
 def matches(pattern: str, path: str) -> bool:
     if pattern in EVERYTHING:
         return True
-    return matches_from_top(pattern if pattern.startswith(("/", "**/")) else f"**/{pattern}", path)
+    return matches_from_top(from_top(pattern), path)
+
+
+def from_top(pattern: str) -> str:
+    return pattern if pattern.startswith(("/", "**/")) else f"**/{pattern}"
 
 
 def matches_from_top(pattern: str, path: str) -> bool:
-    globs, pieces = _rewritten(pattern)
+    globs, pieces = rewritten(pattern)
     return any(may_match(clue, path) for clue in pieces) and compile_globs(globs, ignore_case=True)(path.lstrip("/"))
 
 
 @lru_cache(maxsize=8192)
-def _rewritten(pattern: str) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
+def rewritten(pattern: str) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
     """The wcmatch globs, and the clues of each."""
     check_length(pattern)
     globs = set()
