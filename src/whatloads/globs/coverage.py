@@ -1,5 +1,6 @@
 """What a repository's rules cover: from a rule to its files, from a file to its rules, and what is left out."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
@@ -48,6 +49,8 @@ class Coverage:
         scoped = [covered for covered in rules if not covered.rule.loads_anyway]
         self.reached = reduce(or_, (covered.selected for covered in scoped), 0)
         self._digits = _summed((covered.selected, covered.rule.tokens) for covered in scoped)
+        # The tree asks for the cost of every visible file, and one bit of a long integer is slow to get at.
+        self._packed = [digit.to_bytes(len(index.files) // 8 + 1, "little") for digit in self._digits]
         self.dearest = list(islice(self._by_cost(self.reached, len(self._digits), 0), MOST_DEAREST))
         """Files with their costs."""
         self.unreached_folders = _biggest_first(_unreached_folders(index, self.reached))
@@ -63,8 +66,10 @@ class Coverage:
 
     def cost(self, path: str) -> int:
         """The tokens that touching this file pulls in."""
-        file = self.index.of([path])
-        return sum(1 << place for place, digit in enumerate(self._digits) if digit & file)
+        number = bisect_left(self.index.files, path)
+        if self.index.files[number : number + 1] != [path]:
+            return 0
+        return sum((digit[number >> 3] >> (number & 7) & 1) << place for place, digit in enumerate(self._packed))
 
     def _by_cost(self, files: int, places: int, cost: int) -> Iterator[tuple[str, int]]:
         """Dearest first, for files whose costs agree on all but the lowest `places` binary digits."""
