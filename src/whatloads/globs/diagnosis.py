@@ -72,7 +72,7 @@ def _by_example(
 ) -> Mended | None:
     vocabulary = vocabulary_of(index)
     folder = paths.relative(base, index.root) if paths.is_within(base, index.root) else ""
-    choices = syntax.expand(re.split(r"(?<=\w)[,; ]+(?=\S*\*)(?![^{]*\})", meant.removeprefix(f"{folder}/"))[0])
+    choices = syntax.expand(re.split(r"(?<=[\w*])[,; ]+(?=\S*\*)(?![^{]*\})", meant.removeprefix(f"{folder}/"))[0])
     loose = [each for choice in choices if (each := _loosen(choice, vocabulary, respell=respell))]
     if not loose or not (found := habits.select(index, CLAUDE, tuple(loose), base)):
         return None

@@ -93,7 +93,7 @@ class _Question:
         stem, _, extension = name.rpartition(".")
         narrow = [f"{folder}/*.{extension}"] * bool(folder and stem and extension.isalnum()) + [self._literal]
         offers = self.best(self._offer(cause, (*self._patterns, pattern)) for pattern in narrow)
-        offers[1:] = [offer._replace(why="Or add this file alone.") for offer in offers[1:]]
+        offers[1:] = [offer._replace(why="Or add only this file's path.") for offer in offers[1:]]
         return offers or [Offer(sentence((cause,)), None, 0)]
 
     @property

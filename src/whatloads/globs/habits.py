@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import product
 
 from whatloads import paths
 from whatloads.formats.globs.dialects import Dialect, Patterns
@@ -9,8 +10,8 @@ from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.index import FileIndex
 
 _BASE = "/base"
-# These split a value, negate it, make it a comment or are trimmed, and no escape for them works widely.
-_UNWRITABLE = re.compile(r"^[!#\s]|\s$|[,\x00-\x1f]")
+# These split a value, negate it, start a comment, escape or are trimmed; only `?` stands for them widely.
+_UNWRITABLE = re.compile(r"^[!#\s]|\s$|[,\\\x00-\x1f]")
 _ESCAPES = (
     (r"[*?]", r"[\g<0>]"),
     (r"[*?\[\]{}]", r"[\g<0>]"),
@@ -80,8 +81,8 @@ def literal(dialect: Dialect, path: str) -> str:
 def _literal_name(dialect: Dialect, name: str) -> str:
     if re.fullmatch(r"[\w.@-]*", name):
         return name
-    for special, escape in _ESCAPES:
-        written = _UNWRITABLE.sub("?", re.sub(special, escape, name))
+    for plain, (special, escape) in product((_UNWRITABLE.sub("\0", name), name), _ESCAPES):
+        written = re.sub(special, escape, plain).replace("\0", "?")
         if _means(dialect, f"{written}/**", name):
             return written
     return re.sub(r"[^\w.@-]", "?", name)
@@ -93,7 +94,7 @@ def _means(dialect: Dialect, pattern: str, folder: str) -> bool:
         return False
     try:
         # One dialect fails on a bad pattern only once a path misses it.
-        dialect.fits((pattern,), _BASE, f"{_BASE}/\0")
+        takes_others = dialect.fits((pattern,), _BASE, f"{_BASE}/other{'_' * len(folder)}/some.file")
     except GlobError:
         return False
-    return takes(dialect, pattern, f"{folder}/x")
+    return not takes_others and takes(dialect, pattern, f"{folder}/some.file")

@@ -183,10 +183,10 @@ def _bare_ending(pattern: str, target: Target) -> Repairs:
 
 
 def _bare_folder(pattern: str, _: Target) -> Repairs:
-    if not pattern.endswith(("/*", "**")) and pattern.strip("*/"):
+    if pattern.endswith("**/"):
+        yield Repair('no file ends in "/"', (pattern[:-1],))
+    elif not pattern.endswith(("/*", "**")) and pattern != "*":
         yield Repair('a folder needs "/**" after it to take in its files', (pattern.rstrip("/") + "/**",), DEPTH)
-    elif pattern.endswith("*/"):
-        yield Repair('no file ends in "/"', (pattern.rstrip("/"),))
 
 
 def _depth(pattern: str, target: Target) -> Repairs:
