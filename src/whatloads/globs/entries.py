@@ -114,7 +114,7 @@ def _extent(block: str, colon: int, indent: int) -> _Extent:
         if not is_map and _INNER_KEY.match(block, line):
             break  # another key, indented by mistake
         end = _line_end(block, line)
-    return _Extent(Shape.STRING, start, len(block[:end].rstrip("\r\n")))
+    return _Extent(Shape.STRING, start, start + len(block[start:end].rstrip("\r\n")))
 
 
 def _lines_below(block: str, at: int, indent: int) -> Iterator[tuple[int, int]]:

@@ -18,6 +18,7 @@ _NOT_PLAIN = re.compile(
     re.IGNORECASE,
 )
 _NOT_PLAIN_IN_FLOW = re.compile(r"[,\[\]{}?]|^:")
+_NOT_BARE = re.compile(r"""^[#'"]|\s#""")
 _QUOTED = re.compile(QUOTED)
 
 
@@ -48,12 +49,13 @@ def candidates(key: str, entry: Entry) -> Iterator[Form]:
 
 def is_proper(key: str, entry: Entry, form: Form, patterns: Patterns) -> bool:
     """Whether it is YAML that means what it says, or the key's documented form."""
-    if key == _BARE_KEY or not patterns:
+    if not patterns:
         return True
     if form.shape is Shape.STRING:
-        return bool(form.quote) or _is_plain(_separator(entry).join(patterns))
+        text = _separator(entry).join(patterns)
+        return bool(form.quote) or _is_plain(text) or (key == _BARE_KEY and not _NOT_BARE.search(text))
     kept = _kept(entry, form)
-    return all(_is_sound(kept[pattern], form.shape) for pattern in patterns if pattern in kept)
+    return key == _BARE_KEY or all(_is_sound(kept[pattern], form.shape) for pattern in patterns if pattern in kept)
 
 
 def write(entry: Entry, form: Form, patterns: Patterns) -> str:
