@@ -1,4 +1,4 @@
-"""Time the file index against the plain matcher, on a generated list. Compare ratios, as times depend on the machine."""
+"""Time the file index against the plain matcher, on a generated list. Trust the ratios more than the times."""
 
 import argparse
 import random
@@ -10,9 +10,10 @@ from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.index import FileIndex
 
 ROOT = "/home/me/shop"
-WORDS = (
-    "api auth cart core data event item mail order page price query report store task test user util view web".split()
-)
+WORDS = [
+    *["api", "auth", "cart", "core", "data", "event", "item", "mail", "order", "page"],
+    *["price", "query", "report", "store", "task", "test", "user", "util", "view", "web"],
+]
 ENDINGS = [".ts", ".ts", ".tsx", ".cs", ".cs", ".py", ".md", ".json", ".test.ts", "Controller.cs"]
 TYPED = ["src/**/*.{ts,tsx}", "**/*Controller.cs", "**/[A-Z]*e*.test.ts", "**/*test*/**/*.py", "packages/*/api*/**"]
 SAMPLE = 1000

@@ -9,7 +9,7 @@ from whatloads import paths
 from whatloads.formats.globs import dialects
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.index import FileIndex, Interrupted
-from whatloads.globs.search import limits
+from whatloads.globs.search import limits, praisonai
 
 every_dialect = pytest.mark.parametrize("dialect", dialects.ALL, ids=lambda dialect: dialect.id)
 
@@ -116,7 +116,8 @@ def compare(dialect, seed):
 
 
 @every_dialect
-def test_select_equals_the_plain_matcher(dialect):
+def test_select_equals_the_plain_matcher(dialect, monkeypatch):
+    monkeypatch.setattr(praisonai, "_FEW", 0)  # narrow these short lists as if they were long
     assert sum(compare(dialect, seed) for seed in range(16)) > 30
 
 
@@ -140,6 +141,12 @@ def test_every_prefix_of_a_typed_pattern(dialect, large):
             assert first == expected[: min(5, len(first))]
             assert large.paths(large.select(dialect, (typed[:length],), "/repo")) == expected
             assert large.first(dialect, (typed[:length],), "/repo", 5) == expected[:5]
+
+
+@every_dialect
+def test_so_many_wildcards_that_the_plain_matcher_decides(dialect, large):
+    for pattern in ["**/" * 7 + "src/*.ts", "**/" * 7 + "{a,b}", "**" + "?**" * 7 + "x"]:
+        assert large.paths(large.select(dialect, (pattern,), "/repo")) == plainly(large, dialect, (pattern,), "/repo")
 
 
 def test_sets_of_files(large):
@@ -171,7 +178,6 @@ def test_no_files(dialect):
         (dialects.VSCODE, "{a,b}" * 20),
         (dialects.COPILOT_CLI, "{a,b}" * 20),
         (dialects.CURSOR, "{1..99999999}"),
-        (dialects.INTENT, "**a" * 14 + "**b?"),
         (dialects.PRAISONAI, "**/(a|aa)+(a|aa)+[bc]x"),
     ],
 )

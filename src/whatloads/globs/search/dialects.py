@@ -27,7 +27,8 @@ def search(dialect: Dialect, patterns: Patterns, view: View) -> int | None:
 def candidates(dialect: Dialect, patterns: Patterns, view: View) -> int:
     """All files that fit, and maybe more."""
     whole = _from_the_top(view, view.tree.everything)
-    if dialect not in _SEARCHES or any(re.search(r"[^\w*/.-]", pattern) for pattern in patterns):
+    has_syntax = dialect is not dialects.INTENT and any(re.search(r"[^\w*/.-]", pattern) for pattern in patterns)
+    if has_syntax or dialect not in _SEARCHES:
         return whole.files
     words = [re.findall(r"\w+", pattern, re.ASCII) for pattern in patterns]
     return union(whole.holding(pieces, whole.files) for pieces in words)

@@ -1,7 +1,8 @@
 """One segment of a glob against many names."""
 
+import fnmatch
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import compress, count, repeat
 from operator import contains
@@ -10,6 +11,8 @@ from typing import NamedTuple
 from whatloads.formats.globs.engine import compile_globs
 from whatloads.globs.search.limits import Pace
 
+SIMPLE_CLASS = r"\[!?(?:[a-zA-Z0-9]-[a-zA-Z0-9]|[a-zA-Z0-9_.])+\]"
+"""One that wcmatch, `fnmatch` and `re` all take for a class, with the same end."""
 _RARE = 40
 """Text in fewer than one name of so many is found sooner in the joined names than name by name."""
 
@@ -21,7 +24,7 @@ class Segment(NamedTuple):
     ignore_case: bool
 
     def fits(self, name: str) -> bool:
-        return compile_globs((self.glob,), ignore_case=self.ignore_case)(name)
+        return bool(_test(self)(name))
 
 
 class _Outline(NamedTuple):
@@ -53,10 +56,8 @@ class Names:
             found = list(range(len(self._names)))
         if is_enough or not found:
             return found
-        names, test = self._names, compile_globs((segment.glob,), ignore_case=segment.ignore_case)
-        if (reach := _reach(segment.glob)) is not None:
-            test = lru_cache(maxsize=None)(test)
-        return [number for batch in pace.over(found) for number in batch if test(names[number][:reach])]
+        test, name = _test(segment), self._names.__getitem__
+        return [number for batch in pace.over(found) for number in compress(batch, map(test, map(name, batch)))]
 
     def _holding(self, needle: str, folded: bool, among: list[int] | None) -> list[int]:
         names = self._apart[folded]
@@ -103,9 +104,9 @@ def _outline(segment: Segment) -> _Outline:
     return _Outline(tuple(needles), is_enough and sum(bool(text.strip("/")) for text in texts) <= 1)
 
 
-def _reach(glob: str) -> int | None:
-    """How many of a name's first characters decide, if no more do. Few names differ there."""
-    if not re.fullmatch(r"(?:\[[!^]?[\w-]+\]|[^*\[\\])*\**", glob):
-        return None
-    # With three, no name is cut down to `.` or `..`, which wildcards refuse.
-    return max(3, len(re.sub(r"\[.*?\]", "?", glob).rstrip("*")) + 1)
+@lru_cache(maxsize=1024)
+def _test(segment: Segment) -> Callable[[str], object]:
+    if re.fullmatch(rf"(?:{SIMPLE_CLASS}|[^\[\\])*+", segment.glob):
+        # Here `fnmatch` means the same as wcmatch, and its expression is several times faster.
+        return re.compile(fnmatch.translate(segment.glob), re.IGNORECASE if segment.ignore_case else 0).match
+    return compile_globs((segment.glob,), ignore_case=segment.ignore_case)

@@ -18,9 +18,9 @@ class Tree:
         self.files = files
         self.everything = bits.span(0, len(files))
         self.memo = Memo()
-        self._names = Names([path[path.rfind("/") + 1 :] for path in files])
+        self._names = Names([path.rpartition("/")[2] for path in files])
         self._folders = _folders_of(files)
-        self._folder_names = Names([folder[folder.rfind("/") + 1 :] for folder in self._folders])
+        self._folder_names = Names([folder.rpartition("/")[2] for folder in self._folders])
 
         depths = "".join(map(chr, map(str.count, reversed(files), repeat("/"))))
         levels = range(ord(max(set(depths))) + 1 if files else 0)
