@@ -213,3 +213,14 @@ def test_a_full_memo_starts_afresh():
         memo.keep(number, 1 << 8_000_000)
     assert memo.get(0) is None
     assert memo.get(99) == (1 << 8_000_000,)
+
+
+@every_dialect
+def test_first_matches_come_though_the_count_is_slow(dialect, large, monkeypatch):
+    def too_slow(*_, **__):
+        raise Interrupted
+
+    monkeypatch.setattr(large, "select", too_slow)
+    monkeypatch.setattr("whatloads.globs.index._GLANCE_SECONDS", 60)
+    expected = plainly(large, dialect, ("**/*.ts",), "/repo")
+    assert large.first(dialect, ("**/*.ts",), "/repo", 3) == expected[:3] != []
