@@ -1,0 +1,79 @@
+"""The npm `glob` package's search: segment by segment, since each kind of segment treats links in its own way."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from whatloads import paths
+from whatloads.disk.disk import Disk
+from whatloads.disk.store import Kind
+from whatloads.formats.globs import engine
+
+_MOST_ENTRIES = 200_000
+_MAGIC = re.compile(r"[*?\[\\]|[+@!]\(")
+
+
+def search(disk: Disk, folder: str, pattern: str, *, dot: bool) -> Iterator[list[str]]:
+    """The files that each alternative of the braces finds, sorted. Raises `GlobError`."""
+    searcher = _Search(disk, dot)
+    for alternative in _alternatives(pattern):
+        if alternative and not alternative.endswith("/"):
+            top = "/" if alternative.startswith("/") else folder
+            yield sorted(searcher.run(top, tuple(filter(None, alternative.split("/")))))
+
+
+@lru_cache(maxsize=1024)
+def _alternatives(pattern: str) -> tuple[str, ...]:
+    engine.check_length(pattern)
+    if "{" not in pattern:
+        return (pattern,)
+    import bracex
+
+    try:
+        return tuple(bracex.iexpand(pattern, keep_escapes=True, limit=engine.MOST_EXPANSIONS))
+    except (bracex.ExpansionLimitException, RecursionError, ValueError):
+        raise engine.too_many() from None
+
+
+class _Search:
+    def __init__(self, disk: Disk, dot: bool) -> None:
+        self._disk = disk
+        self._dot = dot
+        self._left = _MOST_ENTRIES
+
+    def run(self, top: str, segments: tuple[str, ...]) -> set[str]:
+        reached = {top}
+        for index, segment in enumerate(segments):
+            is_last = index == len(segments) - 1
+            if segment == "**":
+                reached = self._below(reached, enters_link=index > 0, is_last=is_last)
+            elif _MAGIC.search(segment):
+                fits = engine.compile_globs((segment,), ignore_case=False, extended="(" in segment)
+                hidden = self._dot or segment.startswith(".")
+                entries = (path for folder in reached for path, _ in self._children(folder, hidden))
+                reached = {path for path in entries if fits(paths.name(path))}
+            else:
+                reached = {paths.join(folder, segment) for folder in reached}
+        return {path for path in reached if self._disk.kind(path) not in (None, Kind.FOLDER)}
+
+    def _below(self, folders: set[str], *, enters_link: bool, is_last: bool) -> set[str]:
+        """All that `**` stands for. Only at the end of a pattern does it go deeper within a link."""
+        found = set(filter(self._disk.is_folder, folders))
+        pending = [(folder, enters_link) for folder in found]
+        while pending:
+            folder, may_enter = pending.pop()
+            for path, kind in self._children(folder, self._dot):
+                if kind is not Kind.FOLDER:
+                    found.update([path] * is_last)
+                elif path not in found and (not (is_link := self._disk.is_link(path)) or may_enter):
+                    found.add(path)
+                    if is_last or not is_link:
+                        pending.append((path, may_enter and not is_link))
+        return found
+
+    def _children(self, folder: str, hidden: bool) -> list[tuple[str, Kind | None]]:
+        children = self._disk.children(folder)
+        self._left -= len(children) + 1
+        if self._left < 0:
+            raise engine.GlobError(f"it searches more than {_MOST_ENTRIES:,} files")
+        return [child for child in children if hidden or not paths.name(child[0]).startswith(".")]

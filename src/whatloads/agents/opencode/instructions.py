@@ -1,0 +1,183 @@
+"""The instruction files of the system prompt: the global one, the project's, and those that the settings name."""
+
+import re
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.opencode import globbing
+from whatloads.agents.opencode.layout import NAMES, Layout
+from whatloads.agents.opencode.settings import INLINE, Config, Entry
+from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.text import BOM, as_utf8
+from whatloads.model import Part, Status
+from whatloads.wording import series
+
+_IMPORT = re.compile(r"(?<!\S)@([\w~./-]{1,300}\w)")
+_SCOPE = re.compile(r"^(paths|globs|applyTo):", re.MULTILINE)
+_MOST_IMPORTS = 50
+
+
+class _File(NamedTuple):
+    text: str
+    imports: tuple[tuple[str, int], ...]
+    scope_key: str | None
+
+
+def framed(a: Assembly, layout: Layout, path: str, why: str, cause: str | None = None) -> str | None:
+    """An instruction file under its heading, with its verdict; None if it adds nothing."""
+    if not (content := a.read(path)):
+        return None
+    steps.judge_if_garbled(a, path, content.data)
+    file = content.parsed(_parse)
+    if not file.text:
+        a.judge(path, Status.EXCLUDED, "it is empty, yet it counts as found.")
+        return None
+    unscoped = f"; its {file.scope_key} key scopes nothing here" if file.scope_key else ""
+    a.judge(path, Status.LOADED, f"{why}{unscoped}.", cause=cause)
+    folder = paths.parent(path)
+    imports = [item for item in file.imports if a.disk.is_file(layout.locate(item[0], folder) or folder)]
+    if imports:
+        names = series((f"@{name}" for name, _ in imports), most=3)
+        a.notice(f"OpenCode has no imports: {names} stays plain text. Use instructions instead.", path, imports[0][1])
+    return f"Instructions from: {path}\n{file.text}"
+
+
+def lose(a: Assembly, layout: Layout, path: str, winner: str, why: str) -> None:
+    """The verdict on a file that another name beat."""
+    if layout.exists(path):
+        even = " even though it is empty" * (not a.disk.is_file(winner) or not a.disk.size(winner))
+        a.judge(path, Status.SHADOWED, f"{a.show(winner)} wins{even}: {why}.", cause=winner)
+
+
+def strike(a: Assembly, path: str, variable: str) -> None:
+    if a.disk.kind(path):
+        a.judge(path, Status.EXCLUDED, f"{variable} is set.")
+
+
+class StartUp:
+    def __init__(self, a: Assembly, layout: Layout, config: Config) -> None:
+        self._a = a
+        self._layout = layout
+        self.parts: list[Part] = []
+        self.paths: set[str] = set()
+        self._global()
+        self._project()
+        for entry in config.instructions.values():
+            if entry.text.startswith(("http://", "https://")):
+                text = f"{entry.text} is not fetched, so its text is missing here. "
+                text += "OpenCode fetches it for every request, adds it after the files, and keeps no cache of it."
+                a.notice(text, entry.source.path, entry.line)
+            else:
+                self._entry(entry)
+
+    def _add(self, layer: str, path: str, why: str, cause: str | None = None) -> None:
+        if path not in self.paths:
+            self.paths.add(path)
+            if text := framed(self._a, self._layout, path, why, cause):
+                self.parts.append(self._a.part(layer, path, f"{text}\n"))
+
+    def _is_there(self, step: str, path: str) -> bool:
+        if self._a.look(step, path) and not self._layout.exists(path):
+            self._a.read(path)  # for the verdict on a link that leads nowhere
+        return self._layout.exists(path)
+
+    def _global(self) -> None:
+        a, layout, layer = self._a, self._layout, "Global instructions"
+        own = layout.profile and paths.child(layout.profile, "AGENTS.md")
+        winner = own if own and self._is_there(layer, own) else None
+        if winner:
+            self._add(layer, winner, "it is the global instruction file")
+        if layout.global_folder and layout.global_folder != layout.profile:
+            strike(a, paths.child(layout.global_folder, "AGENTS.md"), "OPENCODE_CONFIG_DIR")
+        if not (borrowed := layout.at_home(".claude/CLAUDE.md")):
+            return
+        if layout.no_claude_md:
+            strike(a, borrowed, layout.no_claude_md)
+        elif self._is_there(layer, borrowed):
+            if winner:
+                lose(a, layout, borrowed, winner, "only one global file loads")
+            else:
+                self._add(layer, borrowed, "there is no global AGENTS.md, so it goes to whichever provider is in use")
+
+    def _project(self) -> None:
+        a, layout, layer = self._a, self._layout, "Project instructions"
+        top = "the git root" if layout.git_root else "the top of the file system"
+        winner = None
+        for name in NAMES:
+            candidates = [paths.child(folder, name) for folder in layout.walk]
+            if switch := layout.no_project or (name not in layout.names and layout.no_claude_md):
+                for path in candidates:
+                    strike(a, path, switch)
+                continue
+            found = [path for path in candidates if self._is_there(layer, path)]
+            earlier = series(layout.names[: layout.names.index(name)], "or")
+            for path in found:
+                if winner:
+                    lose(a, layout, path, winner, f"one {paths.name(winner)} up to {top} silences every {name}")
+                else:
+                    why = f"it lies on the walk from the start folder up to {top}"
+                    self._add(layer, path, why + f", which has no {earlier}" * bool(earlier))
+            winner = winner or next(iter(found), None)
+
+    def _entry(self, entry: Entry) -> None:
+        a, layout, text, declared = self._a, self._layout, entry.text, entry.source.path
+        is_relative = not (text.startswith("~/") or paths.is_absolute(text))
+        if is_relative:
+            folders = list(filter(None, [layout.profile])) if layout.no_project else layout.walk
+            pattern = text
+        else:
+            whole = layout.locate(text, a.start)
+            if whole is None or a.is_fenced_off(whole):
+                return
+            folders, pattern = [paths.parent(whole)], paths.name(whole)
+        why = f'the instructions entry "{text}" in {a.show(declared) if declared else f"${INLINE}"} matches it'
+        matched = False
+        try:
+            for folder in folders:
+                a.look("Instructions from settings", folder, pattern)
+                for found in globbing.search(a.disk, folder, pattern, dot=is_relative):
+                    matched = matched or bool(found)
+                    if len(found) > 1:
+                        a.guess(steps.SORTED_ORDER)
+                    for path in found:
+                        self._add("Instructions from settings", path, why, declared)
+            if not matched:
+                hint = self._hint(entry, folders, is_relative)
+                a.notice(f'The instructions entry "{text}" matches no file{hint}.', declared, entry.line)
+        except GlobError as error:
+            a.notice(f'whatloads gave up on the instructions entry "{text[:80]}", as {error}.', declared, entry.line)
+            if declared:
+                steps.give_up(a, declared, entry.line, error)
+
+    def _hint(self, entry: Entry, folders: list[str], is_relative: bool) -> str:
+        a, text = self._a, entry.text
+        if not is_relative and re.search(r"[*?\[{].*/", text):
+            return ": in an entry that starts with / or ~/, only the last segment is a glob"
+        if any(a.disk.is_folder(self._layout.locate(text, folder) or "/") for folder in folders) and text:
+            return ": it names a folder, so add /*.md"
+        if text.startswith("!"):
+            return ": a leading ! excludes nothing"
+        if text.startswith("$"):
+            return ": variables are written {env:NAME}"
+        beside = entry.source.path and paths.parent(entry.source.path)
+        if not is_relative or not beside or beside in folders:
+            return ""
+        where = "in the profile alone" if self._layout.no_project else "in the project"
+        why = f"a relative entry is looked for {where}, never beside the settings file"
+        missed = [path for found in globbing.search(a.disk, beside, text, dot=True) for path in found]
+        for path in missed:
+            a.judge(path, Status.IGNORED, f'"{text}" misses it: {why}.', cause=entry.source.path)
+        return f": {why}" if missed else ""
+
+
+def _parse(data: bytes) -> _File:
+    text = as_utf8(data).removeprefix(BOM)
+    imports: dict[str, int] = {}
+    for number, line in enumerate(text.split("\n"), 1) if "@" in text else ():
+        for name in _IMPORT.findall(line):
+            if len(imports) < _MOST_IMPORTS:
+                imports.setdefault(name, number)
+    scope = _SCOPE.search(text.partition("\n---")[0]) if text.startswith("---") else None
+    return _File(text, tuple(imports.items()), scope[1] if scope else None)

@@ -1,0 +1,70 @@
+"""The folders in which OpenCode looks, and the variables that strike some of them."""
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.disk.store import Kind
+
+NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+
+
+class Layout:
+    def __init__(self, a: Assembly) -> None:
+        self._a = a
+        self.git_root = a.disk.git_root(a.start)
+        self.walk = paths.upward(a.start, self.git_root)
+        self.root = self.walk[-1]
+
+        self.no_project = self._switch("PROJECT_CONFIG")
+        """Like the other switches: the variable that is on, if one is."""
+        self.no_claude_md = self._switch("CLAUDE_CODE", "CLAUDE_CODE_PROMPT")
+        self.no_skills_in = {
+            ".claude": self._switch("EXTERNAL_SKILLS", "CLAUDE_CODE", "CLAUDE_CODE_SKILLS"),
+            ".agents": self._switch("EXTERNAL_SKILLS"),
+        }
+        self.names = tuple(name for name in NAMES if not (name == "CLAUDE.md" and self.no_claude_md))
+
+        self.global_folder = self._base_folder("XDG_CONFIG_HOME", ".config")
+        self.cache = self._base_folder("XDG_CACHE_HOME", ".cache")
+        self.custom_folder = self.named_by("OPENCODE_CONFIG_DIR")
+        self.profile = self.custom_folder or self.global_folder
+        self.project_folders = [] if self.no_project else self.walk
+        own = (
+            self.global_folder,
+            *(paths.child(folder, ".opencode") for folder in self.project_folders),
+            self.at_home(".opencode"),
+            self.custom_folder,
+        )
+        self.own_folders = list(dict.fromkeys(filter(None, own)))
+
+    def at_home(self, path: str) -> str | None:
+        home = self._a.machine.home
+        return paths.join(home, path.lstrip("/")) if home else None
+
+    def locate(self, written: str, base: str) -> str | None:
+        """None for a path under `~/` where there is no home."""
+        return self.at_home(written[2:]) if written.startswith("~/") else paths.join(base, written)
+
+    def named_by(self, variable: str) -> str | None:
+        value = self._a.machine.variables.get(variable)
+        return paths.join(self._a.start, value) if value else None
+
+    def exists(self, path: str) -> bool:
+        """A folder or an empty file does; a link that leads nowhere does not."""
+        return self._a.disk.kind(path) not in (None, Kind.LINK)
+
+    def is_nested(self, folder: str) -> bool:
+        """Compared as plain text, so `api-docs` counts as below `api`."""
+        return folder.startswith(self._a.start) and folder != self._a.start
+
+    def from_root(self, path: str) -> str:
+        ups = paths.upward(self.root)
+        depth = next((depth for depth, up in enumerate(ups) if paths.is_within(path, up)), None)
+        return path if depth is None else "../" * depth + paths.relative(path, ups[depth])
+
+    def _switch(self, *endings: str) -> str | None:
+        names = (f"OPENCODE_DISABLE_{ending}" for ending in endings)
+        return next((name for name in names if self._a.machine.variables.get(name, "").lower() in ("1", "true")), None)
+
+    def _base_folder(self, variable: str, default: str) -> str | None:
+        base = self.named_by(variable) or self.at_home(default)
+        return base and paths.child(base, "opencode")

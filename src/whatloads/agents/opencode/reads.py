@@ -1,0 +1,164 @@
+"""The read tool: a file's own lines, and the nested instruction files that follow them."""
+
+import re
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly, tag
+from whatloads.agents.opencode import instructions
+from whatloads.agents.opencode.layout import NAMES, Layout
+from whatloads.agents.opencode.permissions import Rules
+from whatloads.disk.store import Kind
+from whatloads.formats.text import BOM, as_utf8, js_head, js_length
+from whatloads.model import Evidence, Part, Status
+from whatloads.wording import plural
+
+MOST_LINES = 2000
+MOST_BYTES = 51_200
+_LONGEST_LINE = 2000
+_SAMPLE = 4096
+_BINARY = re.compile("zip|tar|gz|7z|jar|war|exe|dll|so|o|a|obj|lib|class|py[co]|wasm|bin|dat|(?:doc|xls|ppt)x?|od[tsp]")
+_MEDIA = frozenset(("png", "jpg", "jpeg", "gif", "webp", "pdf"))
+_MEDIA_SIGNS = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff", b"GIF8", b"%PDF-")
+_CONTROLS = frozenset((*range(9), *range(14, 32)))
+
+
+class Lines(NamedTuple):
+    text: str
+    cut: str
+
+
+class Reader:
+    """The reads of the model, or with no rules those of the user's message. Neither knows what the other brought."""
+
+    def __init__(self, a: Assembly, layout: Layout, in_system_prompt: set[str], rules: Rules | None) -> None:
+        self._a = a
+        self._layout = layout
+        self._in_system_prompt = in_system_prompt
+        self._rules = rules
+        self._brought: dict[str, str] = {}
+
+    def attachments(self) -> list[Part]:
+        parts = []
+        for path in self._a.situation.attachments:
+            if lines := self.lines(path):
+                parts += [self._a.chat(lines.text, path, cut=lines.cut), *self.nested(path, "Nested files")]
+        return parts
+
+    def lines(self, path: str) -> Lines | None:
+        """None if the read gives no text, and so brings nothing."""
+        a = self._a
+        if why := self._why_unread(path):
+            a.idle(path, why)
+            return None
+        try:
+            content = a.disk.content(path)
+        except OSError as error:
+            a.idle(path, f"whatloads cannot read it ({error.strerror or error})")
+            return None
+        if paths.extension(path) in _MEDIA or content.data.startswith(_MEDIA_SIGNS):
+            a.idle(path, "an image or a PDF marks the nested files as delivered without sending them")
+            for file in self._unsent(path):
+                reason = f"reading {a.show(path)}, an image or a PDF, marks it as delivered without sending it."
+                a.judge(file, Status.EXCLUDED, reason, evidence=Evidence.SOURCE, cause=path)
+            return None
+        if _BINARY.fullmatch(paths.extension(path)) or _is_binary(content.data[:_SAMPLE]):
+            a.idle(path, "it counts as binary, so the read fails")
+            return None
+        text, cut = content.parsed(_numbered)
+        return Lines(f"<path>{path}</path>\n<type>file</type>\n<content>\n{text}\n</content>\n", cut)
+
+    def nested(self, path: str, layer: str) -> list[Part]:
+        a = self._a
+        parts: list[Part] = []
+        for file in self._unsent(path):
+            why = f"it is the instruction file of a folder above {a.show(path)}, which is read"
+            if text := instructions.framed(a, self._layout, file, why, path):
+                parts.append(a.part(layer, file, "\n" * bool(parts) + f"{text}\n", trigger=path))
+            else:
+                a.idle(path, f"{a.show(file)} adds nothing, and its folder's other names are not tried")
+        if self._layout.is_nested(paths.parent(path)):
+            a.idle(path, "no folder between it and the start folder has an instruction file")
+        else:
+            a.idle(path, "only a file in a folder below the start folder brings nested files")
+        return [tag("\n<system-reminder>\n"), *parts, tag("</system-reminder>\n")] if parts else []
+
+    def _why_unread(self, path: str) -> str | None:
+        a = self._a
+        if self._rules:
+            name = self._layout.from_root(path)
+            if refusal := self._rules.refusal("read", name):
+                return f"the model may not read it, as {refusal}"
+            if (rule := self._rules.deciding("read", name)).action == "ask":
+                a.notice(f"Shown as if you approve the read: {rule} asks first, and opencode run rejects it.", path)
+        if not self._layout.exists(path):
+            return "reading a file that does not exist brings no nested file"
+        return "reading a folder brings no nested file" if a.disk.kind(path) is Kind.FOLDER else None
+
+    def _unsent(self, path: str) -> list[str]:
+        a, found = self._a, []
+        for folder in paths.upward(paths.parent(path)):
+            if not self._layout.is_nested(folder):
+                break
+            for name in self._layout.names:
+                a.look("Nested files", paths.child(folder, name))
+            if not (file := first_in(a, self._layout, folder)):
+                continue
+            if file == path:
+                a.idle(path, "it is its folder's instruction file, and is not sent a second time")
+            elif file in self._in_system_prompt:
+                a.idle(path, f"{a.show(file)} is already in the system prompt")
+            elif file in self._brought:
+                a.idle(path, f"{a.show(file)} already came with {a.show(self._brought[file])}")
+                if not self._rules:
+                    a.guess("Which of a message's attachments carries a file that they share is a race.")
+            else:
+                self._brought[file] = path
+                found.append(file)
+        return found
+
+
+def first_in(a: Assembly, layout: Layout, folder: str) -> str | None:
+    """A nested folder's instruction file. The other names there get their verdicts."""
+    winner = None
+    for name in NAMES:
+        path = paths.child(folder, name)
+        if name == "CLAUDE.md" and layout.no_claude_md:
+            instructions.strike(a, path, layout.no_claude_md)
+        elif winner:
+            instructions.lose(a, layout, path, winner, "a folder gives only the first name that it has")
+        elif layout.exists(path):
+            winner = path
+        else:
+            a.read(path)  # for the verdict on a link that leads nowhere
+    return winner
+
+
+def fitting(lines: list[str], most_lines: int, most_bytes: int) -> list[str]:
+    size = -1
+    for count, line in enumerate(lines[:most_lines]):
+        if (size := size + len(line.encode(errors="replace")) + 1) > most_bytes:
+            return lines[:count]
+    return lines[:most_lines]
+
+
+def _is_binary(sample: bytes) -> bool:
+    return b"\0" in sample or sum(byte in _CONTROLS for byte in sample) > 0.3 * len(sample)
+
+
+def _numbered(data: bytes) -> Lines:
+    text = as_utf8(data).removeprefix(BOM).replace("\r\n", "\n")
+    lines = text.removesuffix("\n").split("\n") if text else []
+    kept = fitting([_shortened(line) for line in lines[:MOST_LINES]], MOST_LINES, MOST_BYTES)
+    numbered = "\n".join(f"{number}: {line}" for number, line in enumerate(kept, 1))
+    if lost := len(lines) - len(kept):
+        cut = f"{plural(lost, 'line')} lost after line {len(kept):,}"
+        return Lines(f"{numbered}\n\n(Showing lines 1-{len(kept)} of {len(lines)}.)", cut)
+    cut = f"lines are cut at {_LONGEST_LINE:,} characters" * (kept != lines)
+    return Lines(f"{numbered}\n\n(End of file - total {len(lines)} lines)", cut)
+
+
+def _shortened(line: str) -> str:
+    if js_length(line) <= _LONGEST_LINE:
+        return line
+    return f"{js_head(line, _LONGEST_LINE)}... (line truncated to {_LONGEST_LINE} chars)"

@@ -1,0 +1,84 @@
+"""The types that OpenCode insists on, for the keys that bear on the prompt and for every key of an agent."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from whatloads.formats.settings import Settings
+
+_ACTIONS = ("allow", "ask", "deny")
+_COLOR = re.compile("#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info")
+
+
+class Type(NamedTuple):
+    fits: Callable[[Any], bool]
+    wording: str
+
+
+class Misfit(NamedTuple):
+    key: str
+    cause: str
+
+
+def _map_of(value: object, fits: Callable[[Any], bool]) -> bool:
+    return isinstance(value, dict) and all(map(fits, value.values()))
+
+
+def _is_rule(value: object) -> bool:
+    return value in _ACTIONS or _map_of(value, _ACTIONS.__contains__)
+
+
+def is_permission(value: object) -> bool:
+    return value in _ACTIONS or _map_of(value, _is_rule)
+
+
+_TEXT = Type(lambda value: isinstance(value, str), "text")
+_TEXTS = Type(lambda value: isinstance(value, list) and all(map(_TEXT.fits, value)), "a list of texts")
+_SWITCH = Type(lambda value: isinstance(value, bool), "true or false")
+_NUMBER = Type(lambda value: type(value) in (int, float), "a number")
+_COUNT = Type(lambda value: _NUMBER.fits(value) and value > 0 and value % 1 == 0, "a whole number above 0")
+_MAP = Type(lambda value: isinstance(value, dict), "a map")
+_MAPS = Type(lambda value: _map_of(value, _MAP.fits), "a map of names to maps")
+_TOOLS = Type(lambda value: _map_of(value, _SWITCH.fits), "a map of tools to true or false")
+_PERMISSION = Type(is_permission, "allow, ask or deny, or a map of those")
+
+AGENT = {
+    **dict.fromkeys(("model", "variant", "prompt", "description"), _TEXT),
+    **dict.fromkeys(("temperature", "top_p"), _NUMBER),
+    **dict.fromkeys(("disable", "hidden"), _SWITCH),
+    **dict.fromkeys(("steps", "maxSteps"), _COUNT),
+    "mode": Type(lambda value: value in ("subagent", "primary", "all"), "primary, subagent or all"),
+    "color": Type(lambda value: bool(_TEXT.fits(value) and _COLOR.fullmatch(value)), '"#RRGGBB" or a theme\'s colour'),
+    "options": _MAP,
+    "tools": _TOOLS,
+    "permission": _PERMISSION,
+}
+COMMAND = {**dict.fromkeys(("template", "description", "agent", "model", "variant"), _TEXT), "subtask": _SWITCH}
+SETTINGS = {
+    **dict.fromkeys(("model", "default_agent"), _TEXT),
+    **dict.fromkeys(("skills", "tool_output"), _MAP),
+    **dict.fromkeys(("agent", "mode", "command"), _MAPS),
+    "instructions": _TEXTS,
+    "tools": _TOOLS,
+    "permission": _PERMISSION,
+}
+SECTIONS = {"skills": {"paths": _TEXTS, "urls": _TEXTS}, "tool_output": {"max_lines": _COUNT, "max_bytes": _COUNT}}
+
+
+def misfit(values: Mapping[str, Any], types: Mapping[str, Type], prefix: str = "") -> Misfit | None:
+    for key, value in values.items():
+        if key in types and not types[key].fits(value):
+            return Misfit(key, f"{prefix}{key} must be {types[key].wording}")
+    return None
+
+
+def settings_misfit(values: Settings) -> Misfit | None:
+    if found := misfit(values, SETTINGS):
+        return found
+    tables = [(values.get(key, {}), types, f"{key}.") for key, types in SECTIONS.items()]
+    for key, types in (("agent", AGENT), ("mode", AGENT), ("command", COMMAND)):
+        tables += [(table, types, f"{key}.{name}.") for name, table in values.get(key, {}).items()]
+    for name, command in values.get("command", {}).items():
+        if "template" not in command:
+            return Misfit(name, f"command.{name} needs a template")
+    return next(filter(None, (misfit(*table) for table in tables)), None)

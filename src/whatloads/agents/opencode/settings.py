@@ -1,0 +1,205 @@
+"""The settings, from the weakest source to the strongest, and the definitions that merge in between."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.opencode import definitions, permissions, schema
+from whatloads.agents.opencode.definitions import Definition
+from whatloads.agents.opencode.layout import Layout
+from whatloads.disk.store import LARGEST_FILE
+from whatloads.formats.front_matter import Fault
+from whatloads.formats.settings import Settings, dig, json_with_comments, line_of_key, merged, strict_json
+from whatloads.formats.text import as_utf8, trim
+
+FILE_NAMES = ("opencode.json", "opencode.jsonc")
+INLINE = "OPENCODE_CONFIG_CONTENT"
+_VARIABLE = re.compile(r"\{env:([^}]{1,1000}+)\}")
+_FILE = re.compile(r"\{file:([^}]{1,4096}+)\}")
+
+
+class Source(NamedTuple):
+    path: str | None
+    values: Settings
+    data: bytes
+
+
+class Entry(NamedTuple):
+    """An item of a list in the settings."""
+
+    text: str
+    source: Source
+
+    @property
+    def line(self) -> int | None:
+        return line_of_key(self.source.data, self.text) if self.source.path else None
+
+
+@dataclass
+class Config:
+    sources: list[Source] = field(default_factory=list)
+    values: Settings = field(default_factory=dict)
+    instructions: dict[str, Entry] = field(default_factory=dict)
+    agents: list[Definition] = field(default_factory=list)
+    commands: list[Definition] = field(default_factory=list)
+    included: dict[tuple[str | None, str], str] = field(default_factory=dict)
+    """The file behind each `{file:}`, by the settings file and the text that it gave."""
+
+    def skill_entries(self, key: str) -> list[Entry]:
+        """The last list stands."""
+        for source in reversed(self.sources):
+            if (items := dig(source.values, "skills", key)) is not None:
+                return [Entry(item, source) for item in dict.fromkeys(items)]
+        return []
+
+    def home_of(self, definition: Definition, key: str) -> str | None:
+        """The file in which a definition's value is written."""
+        return self.included.get((definition.path, definition.values.get(key, "")), definition.path)
+
+
+def load(a: Assembly, layout: Layout) -> Config:
+    loader = _Loader(a, layout)
+    config = loader.config
+    if layout.global_folder:
+        loader.global_files(layout.global_folder)
+    if custom := layout.named_by("OPENCODE_CONFIG"):
+        loader.add(loader.file(custom))
+    for folder in reversed(layout.project_folders):
+        loader.folder(folder)
+    for folder in layout.own_folders:
+        if folder != layout.global_folder or folder == layout.custom_folder:
+            loader.folder(folder)
+        config.agents += definitions.agent_files(a, folder)
+        config.commands += definitions.command_files(a, folder)
+    loader.inline()
+    loader.folder(paths.join(a.machine.system_root, "etc/opencode"))
+    for source in config.sources:
+        for name, values in source.values.get("mode", {}).items():
+            config.agents.append(definitions.agent(name, source.path, values | {"mode": "primary"}, in_settings=True))
+    loader.finish_permission()
+    return config
+
+
+class _Loader:
+    def __init__(self, a: Assembly, layout: Layout) -> None:
+        self._a = a
+        self._layout = layout
+        self.config = Config()
+
+    def global_files(self, folder: str) -> None:
+        a = self._a
+        found = {path: self._read(path) for path in (paths.child(folder, n) for n in ("config.json", *FILE_NAMES))}
+        for path, source in found.items():
+            if isinstance(source, Fault):
+                definitions.refuse(a, path, source)
+        sources = [source for source in found.values() if isinstance(source, Source)]
+        lists = [source for source in sources if "instructions" in source.values]
+        for source in sources:
+            replaced = source in lists[:-1]
+            self.add(source, with_instructions=not replaced)
+            if replaced:
+                winner = a.show(lists[-1].path or "")
+                a.notice(f"Its instructions are replaced by those of {winner}, not added to them.", source.path)
+
+    def folder(self, folder: str) -> None:
+        for name in FILE_NAMES:
+            self.add(self.file(paths.child(folder, name)))
+
+    def file(self, path: str) -> Source | None:
+        source = self._read(path)
+        if isinstance(source, Fault):
+            definitions.refuse(self._a, path, source)
+            return None
+        return source
+
+    def inline(self) -> None:
+        if text := self._a.machine.variables.get(INLINE):
+            source = self._source(None, text)
+            if isinstance(source, Fault):
+                self._a.notice(f"OpenCode would refuse to start: in ${INLINE}, {source.cause}.")
+            else:
+                self.add(source)
+
+    def add(self, source: Source | None, *, with_instructions: bool = True) -> None:
+        if source is None:
+            return
+        config, (path, values, _) = self.config, source
+        config.sources.append(source)
+        plain: Settings = {key: values[key] for key in ("model", "default_agent", "tools") if key in values}
+        plain["permission"] = permissions.as_table(values.get("permission", {}))
+        limits = values.get("tool_output", {})
+        plain["tool_output"] = {key: int(limits[key]) for key in schema.SECTIONS["tool_output"] if key in limits}
+        config.values = merged(config.values, plain)
+        for text in values.get("instructions", ()) if with_instructions else ():
+            config.instructions.setdefault(text, Entry(text, source))
+        for name, agent in values.get("agent", {}).items():
+            config.agents.append(definitions.agent(name, path, agent, in_settings=True))
+        for name, command in values.get("command", {}).items():
+            config.commands.append(definitions.command(name, path, command, in_settings=True))
+
+    def finish_permission(self) -> None:
+        a, values = self._a, self.config.values
+        permission = values.get("permission", {})
+        if text := a.machine.variables.get("OPENCODE_PERMISSION"):
+            extra = strict_json(text.encode(errors="replace"))
+            if isinstance(extra, Fault) or not schema.is_permission(extra):
+                a.notice("$OPENCODE_PERMISSION is no JSON map of permissions, so it is skipped.")
+            else:
+                permission = merged(permission, extra)
+        values["permission"] = merged(permissions.from_tools(values.get("tools", {})), permission)
+
+    def _read(self, path: str) -> Source | Fault | None:
+        a = self._a
+        if not a.look("Settings", path) or not (content := a.read(path)):
+            return None
+        return self._source(path, content.parsed(as_utf8))
+
+    def _source(self, path: str | None, written: str) -> Source | Fault:
+        variables = self._a.machine.variables
+        text = self._with_files(path, _VARIABLE.sub(lambda match: variables.get(match[1], ""), written))
+        return text if isinstance(text, Fault) else _parse(path, text)
+
+    def _with_files(self, path: str | None, text: str) -> str | Fault:
+        if "{file:" not in text:
+            return text
+        lines, room = [], LARGEST_FILE
+        for number, line in enumerate(text.split("\n"), 1):
+            pieces = [line] if line.lstrip().startswith("//") else _FILE.split(line)
+            for index in range(1, len(pieces), 2):
+                included = self._included(path, pieces[index])
+                if included is None:
+                    return Fault(number, f"{{file:{pieces[index]}}} names no file that can be read")
+                if (room := room - len(included)) < 0:
+                    return Fault(number, "the files that it takes in are too large")
+                pieces[index] = json.dumps(included, ensure_ascii=False)[1:-1]
+            lines.append("".join(pieces))
+        return "\n".join(lines)
+
+    def _included(self, path: str | None, written: str) -> str | None:
+        a = self._a
+        target = self._layout.locate(written, paths.parent(path) if path else a.start)
+        if target is None or a.is_fenced_off(a.disk.real(target)):
+            return ""
+        a.look("Settings", target)
+        if (text := steps.utf8_text(a, target)) is None:
+            return None
+        if text := trim(text):
+            self.config.included[path, text] = target
+        return text
+
+
+@lru_cache(maxsize=32)
+def _parse(path: str | None, text: str) -> Source | Fault:
+    """Cached by the text, since what is parsed depends on variables and on other files too."""
+    data = text.encode(errors="replace")
+    values = json_with_comments(data)
+    if isinstance(values, Fault):
+        return values
+    if misfit := schema.settings_misfit(values):
+        return Fault(line_of_key(data, misfit.key), misfit.cause)
+    return Source(path, values, data)

@@ -1,0 +1,104 @@
+"""Where skills lie, and which files make one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.opencode import document
+from whatloads.agents.opencode.document import Document
+from whatloads.agents.opencode.layout import Layout
+from whatloads.agents.opencode.settings import Config
+from whatloads.formats.front_matter import Fault
+from whatloads.model import Status
+from whatloads.wording import series
+
+
+class Found(NamedTuple):
+    name: str
+    path: str
+    shelf: str
+    description: str | None
+    body: str
+
+
+class _DotNames:
+    def __contains__(self, name: object) -> bool:
+        return str(name).startswith(".")
+
+
+def discover(a: Assembly, layout: Layout, config: Config) -> list[Found]:
+    files: dict[str, str] = {}
+    for shelf, with_dots in _shelves(a, layout, config):
+        for path in _scan(a, shelf, with_dots):
+            files.setdefault(path, shelf)
+    return [found for path, shelf in files.items() if (found := _read(a, path, shelf))]
+
+
+def cached(a: Assembly, layout: Layout, config: Config) -> list[Found]:
+    """What earlier runs fetched. Only an index says which of these count, and no index is cached."""
+    if not (urls := config.skill_entries("urls")):
+        return []
+    shelf = layout.cache and paths.child(layout.cache, "skills")
+    found = [skill for path in _scan(a, shelf, False) if (skill := _read(a, path, shelf))] if shelf else []
+    if found:
+        holds = f"OpenCode's cache, shared by all URLs, holds {series(skill.name for skill in found)}."
+    else:
+        holds = "OpenCode's cache holds no skill." if shelf else "OpenCode's cache lies outside the repository."
+    for entry in urls:
+        text = f"The skill index at {entry.text} is not fetched, so its skills are not counted. {holds}"
+        a.notice(text, entry.source.path, entry.line)
+    return found
+
+
+def _shelves(a: Assembly, layout: Layout, config: Config) -> Iterator[tuple[str, bool]]:
+    """Each folder to scan, and whether dot folders count in it."""
+    for base in filter(None, (a.machine.home, *layout.walk)):
+        for name, switch in layout.no_skills_in.items():
+            shelf = paths.child(base, f"{name}/skills")
+            if not switch:
+                yield shelf, True
+                continue
+            for path in _skill_files(a, shelf, True):
+                a.judge(path, Status.EXCLUDED, f"{switch} is set.")
+    for folder in layout.own_folders:
+        if a.disk.kind(singular := paths.child(folder, "skill")):
+            yield singular, False
+        yield paths.child(folder, "skills"), False
+    for entry in config.skill_entries("paths"):
+        if (named := layout.locate(entry.text, a.start)) and not a.is_fenced_off(named):
+            if not a.disk.is_folder(named):
+                text = f'The skills.paths entry "{entry.text}" names no folder; '
+                a.notice(f"{text}it counts from the start folder, and is no glob.", entry.source.path, entry.line)
+            yield named, False
+
+
+def _scan(a: Assembly, shelf: str, with_dots: bool) -> list[str]:
+    return _skill_files(a, shelf, with_dots) if a.look("Skills", shelf, "**/SKILL.md") else []
+
+
+def _skill_files(a: Assembly, shelf: str, with_dots: bool) -> list[str]:
+    return [path for path in a.disk.walk(shelf, skip=() if with_dots else _DotNames()) if path.endswith("/SKILL.md")]
+
+
+def _read(a: Assembly, path: str, shelf: str) -> Found | None:
+    if not (file := document.read(a, path)):
+        return None
+    if fault := _fault(file):
+        a.judge(path, Status.BROKEN, f"{fault}, so OpenCode drops the skill.", line=fault.line)
+        return None
+    return Found(file.header.string("name") or "", path, shelf, file.header.string("description"), file.body)
+
+
+def _fault(file: Document) -> Fault | None:
+    header = file.header
+    if header.fault:
+        return header.fault
+    if not header.present:
+        return Fault(1, "it does not begin with front matter that gives a name")
+    if "name" not in header.values:
+        return Fault(1, "it has no name key, and the folder's name is never used")
+    for key in ("name", "description"):
+        if key in header.values and header.string(key) is None:
+            return Fault(header.lines.get(key), f"its {key} is not text")
+    return None

@@ -1,0 +1,144 @@
+"""Skills: one for each name, their index, and the skill tool."""
+
+import sys
+from collections.abc import Container
+from html import escape
+from itertools import islice
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.opencode import reads, skill_files
+from whatloads.agents.opencode.layout import Layout
+from whatloads.agents.opencode.permissions import Rules
+from whatloads.agents.opencode.settings import Config
+from whatloads.agents.opencode.skill_files import Found
+from whatloads.formats.text import dictionary_order, trim
+from whatloads.model import Evidence, Part, Skill, Status
+
+BUILT_IN_SKILL = "customize-opencode"
+_PREAMBLE_TOKENS = 27
+_BUILT_IN_TOKENS = 120
+_MOST_FILES = 10
+
+
+class Skills:
+    def __init__(self, a: Assembly, layout: Layout, config: Config) -> None:
+        self._a = a
+        self._found = skill_files.discover(a, layout, config)
+        self._cached = skill_files.cached(a, layout, config)
+        limits = config.values.get("tool_output", {})
+        self._most_lines: int = min(limits.get("max_lines", reads.MOST_LINES), sys.maxsize)
+        self._most_bytes: int = limits.get("max_bytes", reads.MOST_BYTES)
+        self.by_name = {skill.name: skill for skill in self._found}
+        self.used: set[str] = set()
+        self._entries: dict[str, str] = {}
+        self._refused: set[str] = set()
+
+    def index(self, rules: Rules) -> list[Part]:
+        a = self._a
+        entries = []
+        for name in sorted({BUILT_IN_SKILL, *self.by_name}, key=dictionary_order):
+            refusal = rules.refusal("skill", name)
+            if not (skill := self.by_name.get(name)):
+                entries += [] if refusal else [placeholder("The built-in skill's entry", _BUILT_IN_TOKENS)]
+            elif refusal:
+                self._refused.add(name)
+                a.judge(skill.path, Status.EXCLUDED, f"{refusal}; typing /{name} still sends it.", text=skill.body)
+            elif skill.description is None:
+                reason = "it has no description, so it is not listed; it still loads by name."
+                a.judge(skill.path, Status.EXCLUDED, reason, text=skill.body)
+            else:
+                text = f"  <skill>\n    <name>{name}</name>\n    <description>{skill.description}</description>\n"
+                text += f"    <location>{escape(skill.path)}</location>\n  </skill>\n"
+                self._entries[skill.path] = text
+                entries.append(a.entry("Skill index", skill.path, text, name))
+                reason = f"its name and description are in the index; the skill tool or /{name} sends its body."
+                a.judge(skill.path, Status.LISTED, reason, text=skill.body)
+        if rules.removing("skill"):
+            return []
+        preamble = placeholder("Preamble of the skill index", _PREAMBLE_TOKENS)
+        return (
+            [preamble, tag("<available_skills>\n"), *entries, tag("</available_skills>\n")] if entries else [preamble]
+        )
+
+    def use(self, name: str, rules: Rules) -> list[Part]:
+        a = self._a
+        skill = self.by_name.get(name)
+        if skill is None and name != BUILT_IN_SKILL:
+            if any(other.name == name for other in self._cached):
+                a.notice(f'The skill "{name}" is only in the cache, and its index is not fetched, so nothing loads.')
+            else:
+                a.unknown_skill(name, (other for other in self.by_name if other not in self._refused))
+            return []
+        path = skill.path if skill else None
+        if refusal := rules.refusal("skill", name):
+            a.notice(f'The model cannot use the skill "{name}": {refusal}.', path)
+            return []
+        if (rule := rules.deciding("skill", name)).action == "ask":
+            a.notice(f"Shown as if you approve the skill: {rule} asks first, and opencode run rejects it.", path)
+        if skill is None:
+            return [placeholder("The built-in skill")]
+        self.used.add(skill.path)
+        a.judge(skill.path, Status.LOADED, "the model asks for it, and the skill tool returns its body.")
+        whole = self._result(skill)
+        kept, cut = self._kept(whole), ""
+        if kept != whole:
+            limit = f"a tool's result keeps {self._most_lines:,} lines or {self._most_bytes:,} bytes"
+            cut = steps.judge_cut(a, skill.path, whole, kept, limit)
+        part = a.part("Skills in use", skill.path, f"{kept}\n", label=name, cut=cut)
+        return [part, placeholder("Note on the cut", 85)] if cut else [part]
+
+    def record(self, commands: Container[str]) -> None:
+        a = self._a
+        for skill in self._found:
+            winner = self.by_name[skill.name]
+            if winner is not skill:
+                self._lose(skill, winner)
+            a.skills.append(
+                Skill(
+                    skill.name,
+                    a.show(skill.path),
+                    a.show(skill.shelf),
+                    skill.description or "",
+                    entry=self._entries.get(skill.path, ""),
+                    body=f"{self._kept(self._result(skill))}\n",
+                    by_model=winner is skill and skill.name not in self._refused,
+                    by_typing=winner is skill and skill.name not in commands,
+                    active=skill.path in self.used,
+                    shadowed_by=None if winner is skill else a.show(winner.path),
+                )
+            )
+        known = {skill.path for skill in self._found}
+        for skill in (skill for skill in self._cached if skill.path not in known):
+            reason = "it is a cached copy, used only while an index in skills.urls names it, and none is fetched here."
+            a.judge(skill.path, Status.WAITING, reason, text=skill.body)
+            body = f"{self._kept(self._result(skill))}\n"
+            a.skills.append(
+                Skill(skill.name, a.show(skill.path), a.show(skill.shelf), skill.description or "", "", body)
+            )
+
+    def _lose(self, skill: Found, winner: Found) -> None:
+        a = self._a
+        if (skill.description, skill.body) == (winner.description, winner.body):
+            steps.shadow(a, skill.path, winner.path, skill.name, "the same text")
+            return
+        reason = f'{a.show(winner.path)} has the same name, "{skill.name}", and is the likelier winner of a race.'
+        a.judge(skill.path, Status.SHADOWED, reason, evidence=Evidence.ASSUMED, cause=winner.path, text=skill.body)
+        text = f'It shares the name "{skill.name}" with {a.show(winner.path)}. Which one OpenCode keeps is a race.'
+        a.notice(text, skill.path)
+
+    def _result(self, skill: Found) -> str:
+        folder = paths.parent(skill.path)
+        others = (path for path in self._a.disk.walk(folder) if not path.endswith("/SKILL.md"))
+        files = "\n".join(f"<file>{path}</file>" for path in islice(others, _MOST_FILES))
+        return (
+            f'<skill_content name="{skill.name}">\n# Skill: {skill.name}\n\n{trim(skill.body)}\n\n'
+            f"Base directory for this skill: {folder}\n[A line on relative paths]\n[A line on the list of files]\n\n"
+            f"<skill_files>\n{files}\n</skill_files>\n</skill_content>"
+        )
+
+    def _kept(self, result: str) -> str:
+        if result.count("\n") < self._most_lines and len(result.encode(errors="replace")) <= self._most_bytes:
+            return result
+        return "\n".join(reads.fitting(result.split("\n", self._most_lines), self._most_lines, self._most_bytes))

@@ -1,0 +1,49 @@
+"""The sizes of OpenCode's own texts, in o200k tokens."""
+
+from whatloads.agents.assembly import placeholder
+from whatloads.agents.opencode.permissions import Rules
+from whatloads.model import Part
+
+ENVIRONMENT = placeholder("Model name and environment", 85)
+
+# The first mark that a model's id holds decides; 0 where that text has not been measured.
+_BASE_PROMPTS = {
+    **dict.fromkeys(("muse", "gpt-4", "o1", "o3", "gpt-6", "codex"), 0),
+    "gpt": 1849,
+    "gemini-": 3242,
+    "claude": 1629,
+    **dict.fromkeys(("trinity", "kimi"), 0),
+}
+_OTHER_BASE_PROMPT = 1766
+_ALL_TOOLS, _ALL_GPT_TOOLS = 4707, 4412
+_TOOLS = {
+    "bash": 1245,
+    "edit": 656,
+    "glob": 242,
+    "grep": 280,
+    "read": 415,
+    "skill": 144,
+    "task": 825,
+    "todowrite": 614,
+    "webfetch": 294,
+}
+
+
+def base_prompt(model: str) -> Part:
+    name = model.rpartition("/")[2].lower()
+    return placeholder(
+        "Base prompt", next((n for mark, n in _BASE_PROMPTS.items() if mark in name), _OTHER_BASE_PROMPT)
+    )
+
+
+def tools(model: str, rules: Rules) -> list[Part]:
+    """GPT models get one patch tool in place of the two that edit."""
+    patches = "gpt-" in model and "oss" not in model and "gpt-4" not in model
+    total = _ALL_GPT_TOOLS if patches else _ALL_TOOLS
+    sizes = _TOOLS | {"edit": _TOOLS["edit"] - (_ALL_TOOLS - total)}
+    left = total - sum(size for tool, size in sizes.items() if rules.removing(tool))
+    return [placeholder("Tool definitions", left)] if left > 0 else []
+
+
+def reminder(agent: str) -> list[Part]:
+    return [placeholder("Reminder of plan mode", 350)] if agent == "plan" else []
