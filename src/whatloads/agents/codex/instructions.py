@@ -1,0 +1,112 @@
+"""AGENTS.md: the global file, then one file for each folder from the root down, within one budget."""
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, tag
+from whatloads.agents.codex.config import UNTRUSTED, Config
+from whatloads.disk.store import Content, Kind
+from whatloads.formats.text import as_utf8
+from whatloads.model import Evidence, Part, Status
+from whatloads.wording import plural
+
+_OVERRIDE = "AGENTS.override.md"
+_NAMES = (_OVERRIDE, "AGENTS.md")
+_FALLBACKS = "project_doc_fallback_filenames"
+_BUDGET = "project_doc_max_bytes"
+
+
+def names(config: Config) -> list[str]:
+    """What a project folder's file may be called, strongest first."""
+    fallbacks = (name.strip() for name in config.get(_FALLBACKS, []))
+    return list(dict.fromkeys((*_NAMES, *(name for name in fallbacks if name.strip(".") and "/" not in name))))
+
+
+def block(a: Assembly, config: Config) -> list[Part]:
+    users = _global_file(a, config.home) if config.home else None
+    projects = _within_budget(a, config, _project_files(a, config))
+    parts = []
+    if users:
+        path, text = users
+        parts.append(a.part("Global instructions", path, text + ("\n\n--- project-doc ---\n\n" if projects else "\n")))
+    for number, (path, text, cut) in enumerate(projects, 1):
+        parts.append(a.part("Project instructions", path, text + ("\n\n" if number < len(projects) else "\n"), cut=cut))
+    heading = f"# AGENTS.md instructions for {a.start}" if projects else "# AGENTS.md instructions"
+    return [tag(f"{heading}\n\n<INSTRUCTIONS>\n"), *parts, tag("</INSTRUCTIONS>\n")] if parts else []
+
+
+def _global_file(a: Assembly, home: str) -> tuple[str, str] | None:
+    found: tuple[str, str] | None = None
+    for path in (paths.child(home, name) for name in _NAMES):
+        if not a.look("Global instructions", path) or (text := steps.utf8_text(a, path)) is None:
+            continue
+        if found:
+            a.judge(path, Status.SHADOWED, f"{a.show(found[0])} replaces it.", cause=found[0], text=text)
+        elif text.strip():
+            a.judge(path, Status.LOADED, "it is the global file, which always loads and is outside the byte budget.")
+            found = path, text.strip()
+        else:
+            a.judge(path, Status.EXCLUDED, "it is empty.")
+    return found
+
+
+def _project_files(a: Assembly, config: Config) -> list[tuple[str, Content]]:
+    wanted = names(config)
+    if (layer := config.source(_FALLBACKS)) and (nested := [name for name in layer.values[_FALLBACKS] if "/" in name]):
+        text = f"A fallback name cannot hold a slash, so Codex does not look for {steps.quoted(nested)}."
+        a.notice(text, layer.path, layer.line(_FALLBACKS))
+    winners = []
+    for folder in config.folders:
+        present = [path for name in wanted if a.look("Project instructions", path := paths.child(folder, name))]
+        files = [path for path in present if a.disk.kind(path) is Kind.FILE]
+        for path in present:
+            if path not in files:
+                a.read(path)
+        if files and (content := a.read(files[0])):
+            winners.append((files[0], content))
+            for path in files[1:]:
+                _judge_hidden(a, path, files[0], content)
+    return winners
+
+
+def _judge_hidden(a: Assembly, path: str, winner: str, winners_content: Content) -> None:
+    although = "" if winners_content.parsed(as_utf8).strip() else ", although it is empty"
+    reason = f"Codex takes one file from each folder, and {a.show(winner)} comes first{although}."
+    a.judge(path, Status.SHADOWED, reason, cause=winner)
+
+
+def _within_budget(a: Assembly, config: Config, files: list[tuple[str, Content]]) -> list[tuple[str, str, str]]:
+    """Each file that adds text: its path, that text, and what is cut from it."""
+    left = budget = config.get(_BUDGET, 32_768)
+    limit = f"the project's files share {plural(budget, 'byte')} ({_BUDGET})"
+    sent: list[tuple[str, str, str]] = []
+    for path, content in files:
+        whole = content.parsed(as_utf8)
+        kept = whole if len(content.data) <= left else as_utf8(content.data[:left])
+        if config.trust == UNTRUSTED:
+            a.judge(path, Status.EXCLUDED, "the user's settings mark the start folder as untrusted.", text=whole)
+        elif not whole.strip():
+            a.judge(path, Status.EXCLUDED, "it is empty.")
+        elif not budget:
+            a.judge(path, Status.EXCLUDED, f"{_BUDGET} is 0, which turns the project's files off.", text=whole)
+        elif not left:
+            spender = sent[-1][0]
+            reason = f"{limit}, and {a.show(spender)} took the last of them."
+            a.judge(path, Status.EXCLUDED, reason, cause=spender, text=whole)
+        elif not kept.strip():
+            reason = f"{limit}, and only white space of it fits."
+            a.judge(path, Status.EXCLUDED, reason, evidence=Evidence.SOURCE, text=whole)
+        else:
+            steps.judge_if_garbled(a, path, content.data)
+            room = f"{limit}, of which {left:,} are left for it" if sent else limit
+            sent.append((path, kept, steps.judge_cut(a, path, whole, kept, room) if kept != whole else ""))
+            a.judge(path, Status.LOADED, _why_loaded(config, path))
+            left = max(0, left - len(content.data))
+    return sent
+
+
+def _why_loaded(config: Config, path: str) -> str:
+    folder = paths.parent(path)
+    where = "between the project root and the start folder"
+    if folder in (config.root, config.folders[-1]):
+        where = "in the project root" if folder == config.root else "in the start folder"
+    return f"it lies {where}" + ("." if paths.name(path) in _NAMES else f", and {_FALLBACKS} names it.")

@@ -1,0 +1,32 @@
+"""What differs from model to model. Sizes are in tokens, and 0 where they have not been measured."""
+
+from typing import NamedTuple
+
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.codex.config import Config
+
+CONTEXT_WINDOW = 272_000
+
+
+class Model(NamedTuple):
+    tools: int = 0
+    base_prompt: int = 0
+    multi_agent: int = 0
+    skill_guide: int = 0
+    largest_window: int = CONTEXT_WINDOW
+    """The most that `model_context_window` can ask for."""
+
+
+_DEFAULT = "gpt-6.3-astra"
+_MODELS = {
+    _DEFAULT: Model(tools=4850, base_prompt=3471, multi_agent=522, largest_window=872_000),
+    "gpt-5.5": Model(tools=1056, base_prompt=4397, skill_guide=553),
+}
+
+
+def chosen(a: Assembly, config: Config) -> Model:
+    a.choices["model"] = tuple(_MODELS)
+    name = a.options.get("model") or config.get("model", _DEFAULT)
+    if name not in _MODELS:
+        a.guess(f"The model {name} has not been recorded; its context window is taken as {CONTEXT_WINDOW:,} tokens.")
+    return _MODELS.get(name, Model())

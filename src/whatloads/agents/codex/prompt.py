@@ -1,0 +1,110 @@
+"""The text that comes from settings, the vendor's own blocks, and what the model reads through the shell."""
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.codex import instructions
+from whatloads.agents.codex.config import REFUSAL, Config, Layer
+from whatloads.agents.codex.models import Model
+from whatloads.formats.text import line_count
+from whatloads.model import Part, Status
+
+_BASE_FILE = "model_instructions_file"
+_KEPT_AT_EACH_END = 20_000
+BYTES_PER_TOKEN = 4
+OUTPUT_LIMIT = f"a command's output keeps only {_KEPT_AT_EACH_END:,} bytes at each end"
+
+
+def base(a: Assembly, config: Config, model: Model) -> Part:
+    inline = config.source("instructions")
+    if (layer := config.source(_BASE_FILE)) and (part := _base_file(a, config, layer)):
+        if inline:
+            a.notice(f"instructions does nothing while {_BASE_FILE} is set.", inline.path, inline.line("instructions"))
+        return part
+    if inline:
+        return _setting(a, config, inline, "instructions", "Base prompt", "replaces the base prompt")
+    return placeholder("Base prompt", model.base_prompt)
+
+
+def developer_text(a: Assembly, config: Config) -> list[Part]:
+    key = "developer_instructions"
+    layer = config.source(key)
+    if not layer or not layer.values[key]:
+        return []
+    return [_setting(a, config, layer, key, "Developer instructions", "follows the base prompt")]
+
+
+def standing_rules(model: Model) -> list[Part]:
+    parts = [placeholder("Permissions", 799), placeholder("Deferred tools", 28)]
+    return [*parts, placeholder("Multi-agent role and mode", model.multi_agent)] if model.multi_agent else parts
+
+
+def environment(config: Config) -> Part:
+    return placeholder("Environment context", 217 if config.trust else 105)
+
+
+def attachments(a: Assembly, config: Config) -> list[Part]:
+    parts = []
+    for path in a.situation.attachments:
+        a.idle(path, _why_idle(a, config, path))
+        if (text := steps.attached_text(a, path)) is not None:
+            output, lost = shell_output(text)
+            parts.append(a.chat(f"{output}\n", path, cut=lost))
+    return parts
+
+
+def shell_output(text: str) -> tuple[str, str]:
+    """A file as the model gets it by printing it, and what is lost."""
+    data = text.encode()
+    excess = len(data) - 2 * _KEPT_AT_EACH_END
+    if excess <= 0:
+        return text, ""
+    head, tail = data[:_KEPT_AT_EACH_END].decode(errors="ignore"), data[-_KEPT_AT_EACH_END:].decode(errors="ignore")
+    first, last = head.count("\n") + 1, line_count(text) - line_count(tail) + 1
+    lost = f"the middle is lost, from line {first:,} to line {last:,}"
+    return f"{head}…{estimated_tokens(excess)} tokens truncated…{tail}", lost
+
+
+def estimated_tokens(size: int) -> int:
+    """How Codex prices so many bytes."""
+    return -(-size // BYTES_PER_TOKEN)
+
+
+def _base_file(a: Assembly, config: Config, layer: Layer) -> Part | None:
+    path = a.naming.locate(layer.values[_BASE_FILE], layer.folder)
+    a.look("Base prompt", path)
+    text = (steps.utf8_text(a, path) or "").strip()
+    if not text:
+        fault = "is empty" if a.disk.is_file(path) else "is not a file"
+        config.refuse(f"{_BASE_FILE} names {a.show(path)}, which {fault}", layer.path, layer.line(_BASE_FILE))
+        if a.disk.is_file(path):
+            a.judge(path, Status.BROKEN, f"it is empty, so {REFUSAL}.", cause=layer.path)
+        return None
+    reason = f"{_BASE_FILE} in {a.show(layer.path)} names it, so it replaces the base prompt."
+    a.judge(path, Status.LOADED, reason, cause=layer.path)
+    return a.part("Base prompt", path, f"{text}\n")
+
+
+def _setting(a: Assembly, config: Config, layer: Layer, key: str, title: str, effect: str) -> Part:
+    a.judge(layer.path, Status.LOADED, f"the text of its {key} {effect}.", line=layer.line(key))
+    for weaker in config.layers:
+        if weaker is not layer and key in weaker.values:
+            a.judge(
+                weaker.path,
+                Status.SHADOWED,
+                f"{a.show(layer.path)} replaces its {key}; its other settings still count.",
+                line=weaker.line(key),
+                cause=layer.path,
+                text=weaker.values[key],
+            )
+    return a.part(title, layer.path, f"{layer.values[key]}\n", note=key)
+
+
+def _why_idle(a: Assembly, config: Config, path: str) -> str:
+    names = instructions.names(config)
+    for folder in paths.upward(paths.parent(path)) if paths.is_within(path, config.root) else ():
+        if folder in config.folders:
+            break
+        if found := next((file for name in names if a.disk.is_file(file := paths.child(folder, name))), None):
+            return f"{a.show(found)} loads only when Codex starts in or below its folder"
+    return "Codex loads nothing when it reads a file"

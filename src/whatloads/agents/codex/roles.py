@@ -1,0 +1,130 @@
+"""Roles, Codex's agent definitions. Only their descriptions reach the main model, inside a tool."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.codex import schema
+from whatloads.agents.codex.config import Config, Layer
+from whatloads.formats.front_matter import Fault
+from whatloads.formats.settings import Settings, toml
+from whatloads.model import Part, Persona, Status
+
+_BUILT_IN = ("default", "explorer", "worker")
+
+
+class Role(NamedTuple):
+    name: str
+    path: str
+    description: str
+    body: str = ""
+    fixes_model: bool = False
+
+
+def index(a: Assembly, config: Config) -> list[Part]:
+    roles: dict[str, Role] = {}
+    replaced: dict[str, str] = {}
+    searched: set[str] = set()
+    for layer in config.layers:
+        found = list(_declared(a, layer))
+        if layer.folder not in searched:
+            searched.add(layer.folder)
+            declared_files = {role.path for role in found}
+            files = [path for path in _files(a, layer.folder) if path not in declared_files]
+            found += filter(None, (_from_file(a, path) for path in files))
+        for role in _first_of_each_name(a, found):
+            if weaker := roles.get(role.name):
+                role = role._replace(description=role.description or weaker.description)
+                _shadow(a, weaker, role, "lies in a stronger layer of settings")
+                replaced[role.name] = a.show(weaker.path)
+            if role.description:
+                roles[role.name] = role
+            else:
+                a.notice(f'The role "{role.name}" has no description, so Codex skips it.', role.path)
+    for folder in config.dot_folders:
+        if why := config.why_distrusted(folder):
+            for path in _files(a, folder):
+                a.judge(path, Status.EXCLUDED, f"{why}.")
+
+    parts = []
+    for name, role in sorted(roles.items()):
+        reason = f'the description of the role "{name}" is in the spawn_agent tool; only a subagent gets the rest.'
+        a.judge(role.path, Status.LISTED, reason, text=role.body or None)
+        overrides = replaced.get(name, f"the built-in {name}" if name in _BUILT_IN else None)
+        a.personas.append(
+            Persona(name, a.show(role.path), role.description, body=role.body, overrides=overrides, selectable=False)
+        )
+        parts.append(a.entry("Agent index", role.path, f"{name}: {{\n{role.description}\n}}\n", name))
+        if role.fixes_model:
+            parts.append(placeholder(f"Note on the model of {name}", 25))
+    return [tag("Available roles:\n"), *parts, placeholder("Built-in roles", 500)] if parts else []
+
+
+def _files(a: Assembly, folder: str) -> list[str]:
+    shelf = paths.child(folder, "agents")
+    if not a.look("Agent definitions", shelf, "**/*.toml"):
+        return []
+    return sorted(path for path in a.disk.walk(shelf) if path.endswith(".toml"))
+
+
+def _declared(a: Assembly, layer: Layer) -> Iterator[Role]:
+    """`[agents.NAME]` tables. One may name a file, whose own name and description then win."""
+    for name, table in sorted(layer.values.get("agents", {}).items()):
+        if not isinstance(table, dict):
+            continue
+        description = _text(table, "description")
+        if not (file := _text(table, "config_file")):
+            yield Role(name, layer.path, description)
+        elif not a.look("Agent definitions", path := a.naming.locate(file, layer.folder)):
+            a.notice(f'Codex skips the role "{name}": there is no {a.show(path)}.', layer.path, layer.line(name))
+        elif role := _from_file(a, path, needs=()):
+            yield role._replace(name=role.name or name, description=role.description or description)
+
+
+def _from_file(
+    a: Assembly, path: str, needs: tuple[str, ...] = ("name", "description", "developer_instructions")
+) -> Role | None:
+    if not (content := a.read(path)):
+        return None
+    values = content.parsed(_parse)
+    if not isinstance(values, Fault):
+        if not (missing := next((key for key in needs if not _text(values, key)), None)):
+            name, description, body = (_text(values, key) for key in ("name", "description", "developer_instructions"))
+            return Role(name, path, description, body, "model" in values or "model_reasoning_effort" in values)
+        values = Fault(None, f"it has no {missing}")
+    a.judge(path, Status.BROKEN, f"{values}, so Codex skips this role.", line=values.line)
+    return None
+
+
+def _parse(data: bytes) -> Settings | Fault:
+    values = toml(data)
+    if isinstance(values, Fault):
+        return values
+    for key in values:
+        if key not in schema.ROLE:
+            return Fault(schema.line_of(data, key), f"Codex knows no key {key}")
+    for key, shape in schema.misfits(values, schema.ROLE):
+        return Fault(schema.line_of(data, key), f"{key} must be {shape}")
+    return values
+
+
+def _first_of_each_name(a: Assembly, roles: list[Role]) -> list[Role]:
+    first: dict[str, Role] = {}
+    for role in roles:
+        if (winner := first.setdefault(role.name, role)) is not role:
+            _shadow(a, role, winner, "is found first")
+    return list(first.values())
+
+
+def _shadow(a: Assembly, loser: Role, winner: Role, why: str) -> None:
+    if paths.name(loser.path).endswith("config.toml"):  # the file's other roles and settings still count
+        a.notice(f'Its role "{loser.name}" gives way to {a.show(winner.path)}.', loser.path)
+    elif loser.path != winner.path:
+        steps.shadow(a, loser.path, winner.path, loser.name, why)
+
+
+def _text(values: Settings, key: str) -> str:
+    value = values.get(key)
+    return value.strip() if isinstance(value, str) else ""

@@ -1,0 +1,84 @@
+"""The keys of Codex's settings, which a role's file may hold too, and what each takes."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from whatloads.formats.settings import Settings, dig
+from whatloads.formats.text import decode
+from whatloads.wording import series
+
+
+class Shape(NamedTuple):
+    name: str
+    fits: Callable[[object], bool]
+
+
+def _one_of(*words: str) -> Shape:
+    return Shape(series((f'"{word}"' for word in words), "or"), lambda value: value in words)
+
+
+_TEXT = Shape("text", lambda value: isinstance(value, str))
+_SWITCH = Shape("true or false", lambda value: isinstance(value, bool))
+_TABLE = Shape("a table", lambda value: isinstance(value, dict))
+_NUMBER = Shape("a whole number", lambda value: type(value) is int)
+_COUNT = Shape("a whole number, 0 or more", lambda value: type(value) is int and value >= 0)
+_POSITIVE = Shape("a whole number above 0", lambda value: type(value) is int and value > 0)
+_TEXTS = Shape("a list of texts", lambda value: isinstance(value, list) and all(map(_TEXT.fits, value)))
+_TABLES = Shape("a list of tables", lambda value: isinstance(value, list) and all(map(_TABLE.fits, value)))
+_APPROVALS = _one_of("untrusted", "on-failure", "on-request", "never")
+
+_KEYS_BY_SHAPE = {
+    _TEXT: """instructions developer_instructions model_instructions_file model review_model model_provider
+        model_reasoning_effort plan_mode_reasoning_effort model_auto_compact_token_limit_scope model_catalog_json
+        approvals_reviewer default_permissions compact_prompt experimental_compact_prompt_file forced_login_method
+        cli_auth_credentials_store mcp_oauth_credentials_store mcp_oauth_callback_url profile sqlite_home log_dir
+        file_opener service_tier chatgpt_base_url openai_base_url oss_provider""",
+    _SWITCH: """allow_login_shell include_permissions_instructions include_apps_instructions
+        include_collaboration_mode_instructions include_environment_context hide_agent_reasoning
+        show_raw_agent_reasoning suppress_unstable_features_warning check_for_update_on_startup disable_paste_burst
+        features.omit_skill_descriptions skills.include_instructions skills.bundled.enabled""",
+    _TABLE: """features skills skills.bundled agents projects tools mcp_servers model_providers profiles permissions
+        auto_review shell_environment_policy sandbox_workspace_write history tui audio realtime tool_suggest memories
+        hooks plugins marketplaces ghost_snapshot analytics feedback apps desktop otel windows notice""",
+    _NUMBER: "model_context_window model_auto_compact_token_limit",
+    _COUNT: "project_doc_max_bytes tool_output_token_limit background_terminal_max_timeout mcp_oauth_callback_port",
+    _POSITIVE: "skills.max_context_tokens",
+    _TEXTS: "project_doc_fallback_filenames project_root_markers notify",
+    _TABLES: "skills.config",
+    Shape(_APPROVALS.name, lambda value: _APPROVALS.fits(value) or _TABLE.fits(value)): "approval_policy",
+    _one_of("read-only", "workspace-write", "danger-full-access"): "sandbox_mode",
+    _one_of("disabled", "cached", "indexed", "live"): "web_search",
+    _one_of("low", "medium", "high"): "model_verbosity",
+    _one_of("auto", "concise", "detailed", "none"): "model_reasoning_summary",
+    _one_of("none", "friendly", "pragmatic"): "personality",
+}
+SETTINGS = {key: shape for shape, keys in _KEYS_BY_SHAPE.items() for key in keys.split()}
+ROLE = SETTINGS | {"name": _TEXT, "description": _TEXT, "nickname_candidates": _TEXTS}
+
+
+def misfits(values: Settings, shapes: dict[str, Shape], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Each known key, dotted, whose value has the wrong type, and what it must be."""
+    for name, value in values.items():
+        if "." not in name and (shape := shapes.get(prefix + name)):
+            if not shape.fits(value):
+                yield prefix + name, shape.name
+            elif isinstance(value, dict):
+                yield from misfits(value, shapes, f"{prefix}{name}.")
+
+
+def without(values: Settings, key: str) -> Settings:
+    first, _, rest = key.partition(".")
+    if rest:
+        return values | {first: without(values[first], rest)}
+    return {name: value for name, value in values.items() if name != first}
+
+
+def value_of(values: Settings, key: str) -> object:
+    return dig(values, *key.split("."))
+
+
+def line_of(data: bytes, key: str) -> int | None:
+    """The first line that sets a dotted key's last name, or opens it as a table."""
+    pattern = re.compile(rf"[ \t\[]*+(?:[\w-]++\.)*\"?{re.escape(key.rpartition('.')[2])}\"?[ \t]*+[=\].]")
+    return next((number for number, line in enumerate(decode(data).split("\n"), 1) if pattern.match(line)), None)

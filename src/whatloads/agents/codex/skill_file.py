@@ -1,0 +1,111 @@
+"""SKILL.md, and the `agents/openai.yaml` beside it, as Codex parses them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whatloads.formats.front_matter import Fault, Header, parse_yaml
+from whatloads.formats.text import BOM, decode, is_utf16
+
+LONGEST_NAME = 64
+_COMMENT = re.compile(r"(?<!\S)#")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
+
+
+class SkillFile(NamedTuple):
+    name: str
+    """Empty where the folder's name stands in."""
+    description: str
+    description_line: int
+    whole: str
+
+
+def parse(data: bytes) -> SkillFile | Fault:
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        cause = "it is saved as UTF-16, not UTF-8" if is_utf16(data) else "it is not valid UTF-8"
+        return Fault(data.count(b"\n", 0, error.start) + 1, cause)
+    lines = _front_matter(text)
+    if isinstance(lines, Fault):
+        return lines
+    header = parse_yaml("\n".join(lines))
+    if fault := _fault_in(header):
+        header = parse_yaml("\n".join(_with_quotes(lines)))
+        if _fault_in(header):
+            return fault
+    name, description = (_one_line(header, key, lines) for key in ("name", "description"))
+    if len(name) > LONGEST_NAME:
+        return Fault(header.lines["name"], f"its name is over {LONGEST_NAME} characters long")
+    if not description:
+        return Fault(header.lines.get("description", 1), "it has no description")
+    return SkillFile(name, description, header.lines["description"], text)
+
+
+def forbids_implicit_use(data: bytes) -> bool | Fault:
+    header = parse_yaml(decode(data), 1)
+    policy = header.values.get("policy")
+    return header.fault or (isinstance(policy, dict) and policy.get("allow_implicit_invocation") is False)
+
+
+def _front_matter(text: str) -> list[str] | Fault:
+    lines = text.split("\n")
+    if lines[0].strip() != "---":
+        if text.removeprefix(BOM).lstrip().partition("\n")[0].strip() == "---":
+            return Fault(1, f"{'a BOM' if text.startswith(BOM) else 'a blank line'} stands before the first ---")
+        return Fault(1, "it has no front matter")
+    for number, line in enumerate(lines[1:], 1):
+        if line.strip() == "---":
+            return [line.removesuffix("\r") for line in lines[1:number]]
+        if _CONTROL.search(line):
+            return Fault(number + 1, "YAML allows no control character")
+    return Fault(1, "no --- closes its front matter")
+
+
+def _fault_in(header: Header) -> Fault | None:
+    if header.fault:
+        return header.fault
+    for key in ("name", "description", "metadata"):
+        if key in header.repeated:
+            return Fault(header.lines[key], f"{key} is written twice")
+        value = header.values.get(key)
+        if key != "metadata" and isinstance(value, list | dict):
+            return Fault(header.lines[key], f"{key} must be text, not a list or a map")
+    metadata = header.values.get("metadata")
+    if metadata is not None and not isinstance(metadata, dict):
+        return Fault(header.lines["metadata"], "metadata must be a map")
+    if metadata and isinstance(metadata.get("short-description"), list | dict):
+        return Fault(header.lines["metadata"], "metadata.short-description must be text")
+    return None
+
+
+def _with_quotes(lines: list[str]) -> Iterator[str]:
+    """Codex's second try: quotes around each one-line value that looks like prose which YAML would trip over."""
+    block_indent = None
+    for line in lines:
+        indent = len(line) - len(line.lstrip(" "))
+        if block_indent is not None and (indent > block_indent or not line.strip()):
+            yield line
+            continue
+        key, value = _key_and_value(line)
+        block_indent = indent if value.startswith(("|", ">")) else None
+        yield "{}: '{}'".format(key, value.replace("'", "''")) if _needs_quotes(value) else line
+
+
+def _key_and_value(line: str) -> tuple[str, str]:
+    key, _, rest = line.partition(":")
+    return key, _COMMENT.split(rest, maxsplit=1)[0].strip() if key.strip() and rest[:1].isspace() else ""
+
+
+def _needs_quotes(value: str) -> bool:
+    if not value or value[0] in "|>'\"":
+        return False
+    return bool(re.search(r":\s", value) or (value[0] in "[{@`" and parse_yaml(f"key: {value}").fault))
+
+
+def _one_line(header: Header, key: str, lines: list[str]) -> str:
+    text = header.scalar(key) or ""
+    if isinstance(header.values.get(key), float | bool):  # Codex keeps `007` and `1.10` as they are written
+        written = _key_and_value(lines[min(header.lines[key] - 2, len(lines) - 1)])[1]
+        text = written if re.fullmatch(r"[\w.+-]+", written) else text
+    return " ".join(text.split())

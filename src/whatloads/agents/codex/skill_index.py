@@ -1,0 +1,163 @@
+"""The list of skills that the model sees, and its budget."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.codex.config import Config
+from whatloads.agents.codex.models import CONTEXT_WINDOW, Model
+from whatloads.agents.codex.prompt import estimated_tokens
+from whatloads.agents.codex.skill_search import BUNDLED, Found, Scope
+from whatloads.model import Evidence, Part, Status
+from whatloads.wording import plural
+
+_LONGEST_DESCRIPTION = 1024
+_LARGEST_BUDGET = 10_000
+_PERCENT_OF_WINDOW = 2
+
+
+class Index(NamedTuple):
+    parts: list[Part]
+    lines: dict[str, str]
+    """By the skill's path."""
+    why_unlisted: dict[str, str]
+
+
+class _Line(NamedTuple):
+    skill: Found
+    description: str
+    location: str
+    bare_size: int
+
+    def text(self, length: int) -> str:
+        description = self.description[:length]
+        return f"- {self.skill.name}: {description}{' ' * bool(description)}(file: {self.location})\n"
+
+    def cost(self, length: int) -> int:
+        description = self.description[:length]
+        return estimated_tokens(self.bare_size + len(description.encode(errors="replace")) + bool(description))
+
+
+def build(a: Assembly, config: Config, model: Model, skills: list[Found]) -> Index:
+    index = Index([], {}, {})
+    is_on = config.get("skills.include_instructions", True)
+    shown = []
+    for skill in skills:
+        if not skill.is_enabled:
+            index.why_unlisted[skill.path] = "skills.config disables it"
+        elif not is_on:
+            _leave_out(a, index, skill, "skills.include_instructions is false")
+        elif not skill.is_implicit:
+            _leave_out(a, index, skill, "its agents/openai.yaml sets allow_implicit_invocation to false")
+        else:
+            shown.append(skill)
+    if not shown:
+        return index
+
+    aliases = {root: f"r{number}" for number, root in enumerate(sorted({skill.root for skill in shown}))}
+    describes = not config.get("features.omit_skill_descriptions", True)
+    lines = [_line(skill, aliases[skill.root], describes=describes) for skill in shown]
+    budget = _budget(config, model)
+    over_budget = f"the index is over its budget of {plural(budget, 'token')}"
+    entries, used_roots = [], set()
+    for line, length in zip(lines, _share_out(lines, budget), strict=True):
+        if length is None:
+            _leave_out(a, index, line.skill, over_budget)
+        else:
+            index.lines[line.skill.path] = line.text(length)
+            used_roots.add(line.skill.root)
+            entries.append(_entry(a, line, length, over_budget))
+
+    table = "".join(f"- `{alias}` = `{root.path}`\n" for root, alias in aliases.items() if root in used_roots)
+    index.parts.extend([tag("<skills_instructions>\n## Skills\n"), placeholder("Preamble of the skill index", 59)])
+    index.parts.extend([tag("### Skill roots\n" * bool(table) + f"{table}### Available skills\n"), *entries])
+    if model.skill_guide:
+        index.parts.append(placeholder("How to use skills", model.skill_guide))
+    index.parts.append(tag("</skills_instructions>\n"))
+    return index
+
+
+def _line(skill: Found, alias: str, *, describes: bool) -> _Line:
+    description = skill.file.description if describes else ""
+    if len(description) > _LONGEST_DESCRIPTION:
+        description = description[: _LONGEST_DESCRIPTION - 3] + "..."
+    location = f"{alias}/{paths.relative(skill.path, skill.root.path)}"
+    bare = _Line(skill, "", location, 0).text(0)
+    return _Line(skill, description, location, len(bare.encode(errors="replace")))
+
+
+def _budget(config: Config, model: Model) -> int:
+    if chosen := config.get("skills.max_context_tokens"):
+        return int(min(chosen, _LARGEST_BUDGET))
+    window: int = min(config.get("model_context_window", CONTEXT_WINDOW), model.largest_window)
+    return max(1, window * _PERCENT_OF_WINDOW // 100)
+
+
+def _share_out(lines: list[_Line], budget: int) -> list[int | None]:
+    """How many characters of each description are sent; None for a line that is dropped."""
+
+    def total(length: int) -> int:
+        return sum(line.cost(length) for line in lines)
+
+    if total(_LONGEST_DESCRIPTION) <= budget:
+        return [len(line.description) for line in lines]
+    if total(0) > budget:
+        return _bare_lines(lines, budget)
+    # Descriptions grow by one character each in turn. The rounds in which all can grow are skipped in one step.
+    level = bisect_right(range(_LONGEST_DESCRIPTION), budget, key=total) - 1
+    left = budget - total(level)
+    lengths = {number: min(level, len(line.description)) for number, line in enumerate(lines)}
+    growing = list(lengths)
+    while growing:
+        grown = []
+        for number in growing:
+            line, length = lines[number], lengths[number]
+            if length < len(line.description) and (price := line.cost(length + 1) - line.cost(length)) <= left:
+                left -= price
+                lengths[number] += 1
+                grown.append(number)
+        growing = grown
+    return list(lengths.values())
+
+
+def _bare_lines(lines: list[_Line], left: int) -> list[int | None]:
+    lengths: list[int | None] = []
+    for line in lines:
+        fits = line.cost(0) <= left
+        left -= line.cost(0) * fits
+        lengths.append(0 if fits else None)
+    return lengths
+
+
+def _entry(a: Assembly, line: _Line, length: int, over_budget: str) -> Part:
+    skill = line.skill
+    if skill.is_bundled:
+        sizes = BUNDLED[skill.name]
+        tokens = (
+            tag(line.text(0)).tokens + sizes.description_tokens * length // sizes.description_bytes if length else 0
+        )
+        return placeholder(f"Bundled skill {skill.name}", tokens) if length else tag(line.text(0))
+    loss = ""
+    if length < len(line.description):
+        kept = (
+            f"its description is cut after {plural(length, 'character')}" if length else "its description is left out"
+        )
+        loss = f"{over_budget}, so {kept}"
+    elif line.description and line.description != skill.file.description:
+        loss = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters"
+    if loss:
+        a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.file.description_line, text=skill.file.whole)
+    reason = f'its name, "{skill.name}", and its description are in the index.'
+    if not line.description:
+        reason = f'only its name, "{skill.name}", and path are in the index; features.omit_skill_descriptions is on.'
+    evidence = Evidence.SOURCE if skill.root.scope is Scope.SYSTEM else None
+    a.judge(skill.path, Status.LISTED, reason, evidence=evidence, text=skill.file.whole)
+    return a.entry("Skill index", skill.path, line.text(length), skill.name, cut=loss)
+
+
+def _leave_out(a: Assembly, index: Index, skill: Found, why: str) -> None:
+    index.why_unlisted[skill.path] = why
+    if not skill.is_bundled:
+        reason = f"{why}, so it is not listed; only a mention in the message sends it."
+        a.judge(skill.path, Status.EXCLUDED, reason, text=skill.file.whole)

@@ -1,0 +1,44 @@
+"""Why the repository's other files do not reach Codex."""
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.codex import instructions
+from whatloads.agents.codex.config import Config
+from whatloads.agents.codex.skill_search import DEPTH
+from whatloads.agents.places import Candidate
+from whatloads.model import Status
+
+
+def explain(a: Assembly, config: Config) -> None:
+    names = instructions.names(config)
+    for candidate in a.unjudged():
+        path, place, base = candidate
+        is_instructions = paths.name(path) in names and paths.parent(path) == base
+        if is_instructions or (a.agent.id in place.readers and base not in config.folders):
+            a.judge(path, Status.IGNORED, _why_out_of_reach(a, config, base))
+        elif reason := _why_never(a, config, candidate):
+            a.judge(path, Status.IGNORED, reason + who_reads(a.agent, place.readers))
+
+
+def _why_out_of_reach(a: Assembly, config: Config, folder: str) -> str:
+    if paths.is_within(config.root, folder):
+        return f"it lies above the project root, {a.show(config.root)}, where Codex stops looking."
+    return f"it counts only when Codex starts in or below {a.show(folder)}; reading a file there does not bring it."
+
+
+def _why_never(a: Assembly, config: Config, candidate: Candidate) -> str | None:
+    path, place, base = candidate
+    name = paths.name(path)
+    if base not in config.folders:
+        return None
+    if place.kind == "instructions" and paths.parent(path) == base:
+        if name.lower() == "agents.md":
+            return "the name must be AGENTS.md, in that letter case"
+        return f"Codex reads {name} only if project_doc_fallback_filenames names it"
+    if place.kind == "persona" and "/.codex/agents/" in path and not name.endswith(".toml"):
+        return "a role must be a .toml file"
+    if place.kind == "skill" and paths.relative(path, base).startswith((".agents/skills/", ".codex/skills/")):
+        if name != "SKILL.md":
+            return "a skill's file must be named SKILL.md"
+        return f"the search for skills skips folders that start with a dot, and goes only {DEPTH} folders deep"
+    return None
