@@ -1,0 +1,163 @@
+"""One context file with its imports expanded, in the tree format or the flat one."""
+
+import re
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.gemini_cli.import_syntax import Document, Import, document
+from whatloads.agents.gemini_cli.pieces import Piece
+from whatloads.formats.text import trim
+from whatloads.model import Status
+from whatloads.wording import series
+
+_DEEPEST = 5
+_MOST_IMPORTS = 5000
+_MOST_CHARACTERS = 32 * 1024 * 1024
+
+
+def block(a: Assembly, path: str, bound: str, why: str, *, flat: bool) -> list[Piece]:
+    """Nothing for a file that is blank or cannot be read. Imports may not leave `bound`."""
+    if (top := _read(a, path)) is None:
+        return []
+    expansion = _Expansion(a, path, bound)
+    first = Piece(path, "", top.text, why)
+    pieces = expansion.flat(first, top) if flat else expansion.tree(first, top, ())
+    expansion.report()
+    if not flat:
+        _trim(pieces)
+    if not any(piece.framed for piece in pieces):
+        a.judge(path, Status.EXCLUDED, "it is blank.")
+        return []
+    pieces[0].opening = f"--- Context from: {path} ---\n{pieces[0].opening}"
+    pieces[-1].closing += f"\n--- End of Context from: {path} ---"
+    if len(pieces) > 1 and not pieces[-1].text and not flat:
+        last = pieces.pop()  # a frame alone would show as one more part of the file
+        pieces[-1].closing += last.closing
+    return pieces
+
+
+def _read(a: Assembly, path: str) -> Document | None:
+    if not (content := a.read(path)):
+        return None
+    steps.judge_if_garbled(a, path, content.data)
+    return content.parsed(document)
+
+
+def _trim(pieces: list[Piece]) -> None:
+    """Both ends are the top file's own text."""
+    first, last = pieces[0], pieces[-1]
+    kept = trim(first.text + ".")[:-1]
+    first.line += first.text.count("\n") - kept.count("\n")
+    first.text = kept
+    last.text = trim("." + last.text)[1:]
+
+
+class _Expansion:
+    def __init__(self, a: Assembly, top: str, bound: str) -> None:
+        self._a = a
+        self._top = top
+        self._bound = a.disk.real(bound)
+        self._imports_left = _MOST_IMPORTS
+        self._characters_left = _MOST_CHARACTERS
+        self._failures: dict[tuple[str, str], dict[str, int]] = {}
+        self._is_flat = False
+
+    def tree(self, piece: Piece, found: Document, chain: tuple[str, ...]) -> list[Piece]:
+        """`piece` is the file's first, still without text. The top file is not on the chain."""
+        path, pieces, at = piece.path, [piece], 0
+        if len(chain) == _DEEPEST:
+            self._too_deep(path, found)
+        for word in found.imports if len(chain) < _DEEPEST else ():
+            if not self._can_afford(path, word):
+                break
+            piece.text += found.text[at : word.start]
+            at = word.end
+            target = paths.join(paths.parent(path), word.written)
+            if target in chain:
+                piece.text += f"<!-- File already processed: {word.written} -->"
+            elif isinstance(imported := self._open(path, word, target), str):
+                piece.text += f"<!-- Import failed: {word.written} - {imported} -->"
+            else:
+                inner = self.tree(self._imported(piece, word, target, imported), imported, (*chain, target))
+                inner[0].opening = f"<!-- Imported from: {word.written} -->\n"
+                inner[-1].closing += f"\n<!-- End of import from: {word.written} -->"
+                piece = Piece(path, "", found.text, piece.why, word.line, depth=piece.depth, cause=piece.cause)
+                piece.note, piece.continues = "continued", True
+                pieces += [*inner, piece]
+        piece.text += found.text[at:]
+        return pieces
+
+    def flat(self, first: Piece, top: Document) -> list[Piece]:
+        """The top file goes by its folder's name, so a cycle through it brings it once more."""
+        self._is_flat = True
+        pieces = {paths.parent(first.path): first}
+        pending = [(first, word) for word in top.imports]
+        while pending:
+            importer, word = pending.pop()
+            target = paths.join(paths.parent(importer.path), word.written)
+            if not self._can_afford(importer.path, word):
+                break
+            if target not in pieces and not isinstance(found := self._open(importer.path, word, target), str):
+                pieces[target] = self._imported(importer, word, target, found)
+                pending += [(pieces[target], inner) for inner in found.imports]
+        for number, (label, piece) in enumerate(pieces.items(), 1):
+            piece.opening, piece.text = f"--- File: {label} ---\n", trim(piece.source)
+            piece.closing = f"\n--- End of File: {label} ---" + "\n\n" * (number < len(pieces))
+        return list(pieces.values())
+
+    def report(self) -> None:
+        """One notice for a file's failures of one kind: prose may be full of handles and package scopes."""
+        for (path, cause), lines in self._failures.items():
+            words = series((f'"@{word}"' for word in lines), most=3)
+            outcome = "" if self._is_flat else ", and an error comment is sent instead; backticks keep a word as it is"
+            self._a.notice(f"{words} cannot be imported ({cause}){outcome}.", path, min(lines.values()))
+
+    def _imported(self, importer: Piece, word: Import, target: str, found: Document) -> Piece:
+        why = f"{self._a.show(importer.path)} imports it on line {word.line}."
+        note = f"imported, line {word.line}"
+        return Piece(target, "", found.text, why, depth=importer.depth + 1, note=note, cause=importer.path)
+
+    def _open(self, path: str, word: Import, target: str) -> Document | str:
+        """The imported file, or the error that the agent gives."""
+        a = self._a
+        if re.match("(?:file|https?)://", word.written):
+            cause, error = "a URL is not fetched", "Path traversal attempt"
+        elif not paths.is_within(a.disk.real(target), self._bound):
+            bound = "the repository" if self._bound == a.naming.root else a.show(self._bound)
+            cause, error = f"imports may not leave {bound}, even through a link", "Path traversal attempt"
+            if a.disk.is_file(target):
+                reason = f"{a.show(path)} imports it on line {word.line}, but {cause}."
+                a.judge(target, Status.EXCLUDED, reason, cause=path)
+        elif a.disk.is_folder(target):
+            cause, error = "it is a folder", "EISDIR: illegal operation on a directory, read"
+        elif found := _read(a, target):
+            self._characters_left -= len(found.text)
+            return found
+        else:
+            cause = "it cannot be read" if a.disk.kind(target) else "no such file"
+            error = f"ENOENT: no such file or directory, access '{target}'"
+            bare = word.written.partition("#")[0].rstrip(".,;:!?)]\"'*")
+            if bare != word.written and a.disk.is_file(meant := paths.join(paths.parent(path), bare)):
+                cause = f'"{word.written[len(bare) :]}" counts as part of the path'
+                reason = f"{a.show(path)} tries to import it on line {word.line}, but {cause}."
+                a.judge(meant, Status.EXCLUDED, reason, cause=path)
+        self._failures.setdefault((path, cause), {}).setdefault(word.written, word.line)
+        return error
+
+    def _too_deep(self, path: str, found: Document) -> None:
+        for word in found.imports:
+            if not self._can_afford(path, word):
+                break
+            if self._a.disk.is_file(target := paths.join(paths.parent(path), word.written)):
+                reason = f"{self._a.show(path)} imports it on line {word.line}, but imports nest only {_DEEPEST} deep."
+                self._a.judge(target, Status.EXCLUDED, reason, cause=path)
+
+    def _can_afford(self, path: str, word: Import) -> bool:
+        self._imports_left -= 1
+        if self._imports_left >= 0 and self._characters_left >= 0:
+            return True
+        limit = f"{_MOST_IMPORTS:,} imports or {_MOST_CHARACTERS >> 20} MiB"
+        reason = f"whatloads gave up expanding it after {limit}, at line {word.line} of {self._a.show(path)}."
+        self._a.judge(self._top, Status.BROKEN, reason, line=word.line if path == self._top else None)
+        return False

@@ -1,0 +1,92 @@
+"""Text on its way into the prompt. It gets its verdict only once it is known how much of it arrives."""
+
+from dataclasses import dataclass
+
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.formats.text import trim
+from whatloads.model import Part, Status
+
+_RESULT_BYTES = 65_536
+_NOTICE_BYTES = 196
+"""The closing notice names a scratch file, so its true length varies by a few bytes."""
+_LIMIT = f"a tool result is cut at {_RESULT_BYTES:,} bytes"
+
+
+@dataclass(slots=True)
+class Piece:
+    """A stretch of one file, between the frames that the agent adds."""
+
+    path: str
+    text: str
+    source: str
+    """The whole file, in which `text` starts on `line`."""
+    why: str
+    line: int = 1
+    opening: str = ""
+    closing: str = ""
+    depth: int = 0
+    note: str = ""
+    label: str = ""
+    cause: str | None = None
+    continues: bool = False
+    """An import stands between it and the file's piece before."""
+
+    @property
+    def framed(self) -> str:
+        return self.opening + self.text + self.closing
+
+
+def send(a: Assembly, layer: str, pieces: list[Piece], trigger: str | None = None) -> list[Part]:
+    return [_part(a, layer, piece, piece.framed, trigger) for piece in pieces if piece.framed]
+
+
+def send_as_result(
+    a: Assembly, layer: str, items: list[Part | Piece], trigger: str | None = None, afterwards: str = "", spent: int = 0
+) -> list[Part]:
+    """One tool result, of which `spent` bytes come before the items. Its last character is our own separator.
+
+    `afterwards` ends the reason of a file that is lost whole.
+    """
+    sizes = [_size(item) for item in items]
+    is_cut = spent + sum(sizes) - 1 > _RESULT_BYTES
+    room = _RESULT_BYTES - _NOTICE_BYTES - spent if is_cut else sum(sizes)
+    parts = []
+    for item, size in zip(items, sizes, strict=True):
+        if size <= room:
+            parts += send(a, layer, [item], trigger) if isinstance(item, Piece) else [item]
+        elif isinstance(item, Piece):
+            parts += _cut(a, layer, item, room, trigger, afterwards)
+        elif room and item.path:
+            parts.append(a.chat(_head(item.text, room), a.naming.locate(item.path), cut=_LIMIT))
+        room = max(room - size, 0)
+    return [*parts, tag("\n"), placeholder("Notice that the result is cut", 72)] if is_cut else parts
+
+
+def _cut(a: Assembly, layer: str, piece: Piece, room: int, trigger: str | None, afterwards: str) -> list[Part]:
+    framed = _head(piece.framed, room)
+    kept = framed[len(piece.opening) :]
+    if not trim(piece.text[len(kept) :]):
+        return [_part(a, layer, piece, framed, trigger)] if kept else []
+    if not kept and not piece.continues:
+        reason = f"{_LIMIT}, and its text lies past the cut{afterwards}."
+        a.judge(piece.path, Status.EXCLUDED, reason, cause=trigger, text=piece.source)
+        return []
+    lines = piece.source.split("\n")[: piece.line + kept.rstrip("\n").count("\n")]
+    cut = steps.judge_cut(a, piece.path, piece.source, "\n".join(lines), _LIMIT)
+    return [_part(a, layer, piece, framed, trigger, cut)] if framed else []
+
+
+def _part(a: Assembly, layer: str, piece: Piece, text: str, trigger: str | None, cut: str = "") -> Part:
+    a.judge(piece.path, Status.LOADED, piece.why, cause=piece.cause)
+    return a.part(
+        layer, piece.path, text, label=piece.label, note=piece.note, depth=piece.depth, trigger=trigger, cut=cut
+    )
+
+
+def _size(item: Part | Piece) -> int:
+    return len((item.framed if isinstance(item, Piece) else item.text).encode("utf-8", "replace"))
+
+
+def _head(text: str, size: int) -> str:
+    return text[:size].encode("utf-8", "replace")[:size].decode("utf-8", "ignore")

@@ -1,0 +1,77 @@
+"""Why the agent's file tools refuse a path."""
+
+import re
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.gemini_cli.session import Session
+from whatloads.formats.globs.engine import GlobError, may_match
+from whatloads.formats.globs.gitignore import Line, parse_line
+from whatloads.formats.text import decode
+
+_BLOCKED = re.compile(r"node_modules|\.git|\.env(?:\.(?!(?:example|sample|template|dist)$).*)?", re.IGNORECASE)
+
+
+class _Source(NamedTuple):
+    path: str
+    folder: str
+    """What its patterns count from."""
+
+
+def why_refused(a: Assembly, session: Session, path: str, *, is_folder: bool = False) -> str | None:
+    """A clause about the path. A link is refused if it or its target is."""
+    real = a.disk.real(path)
+    if session.root_of(real) is None:
+        return "it lies outside the start folder and the included folders"
+    for spelling in dict.fromkeys((path, real)):
+        names = paths.relative(spelling, session.root_of(spelling) or "").split("/")
+        if blocked := next(filter(_BLOCKED.fullmatch, names), None):
+            return f"no path with {blocked} in it may be read"
+        if paths.is_within(spelling, a.start) and (why := _why_ignored(a, session, spelling, is_folder)):
+            return why
+    return None
+
+
+def _why_ignored(a: Assembly, session: Session, path: str, is_folder: bool) -> str | None:
+    """The patterns of `.geminiignore` come last, so they can take back what git ignores."""
+    with_git = session.is_on("context.fileFiltering.respectGitIgnore") and a.disk.git_root(a.start) is not None
+    with_own = session.is_on("context.fileFiltering.respectGeminiIgnore")
+    own = [_Source(paths.child(a.start, ".geminiignore"), a.start)] * with_own
+    of_git = [_Source(paths.child(a.start, ".git/info/exclude"), a.start)] * with_git
+    for step in [*paths.between(a.start, path), path] if path != a.start else ():
+        above = paths.parent(step)
+        if with_git:
+            of_git.insert(0, _Source(paths.child(above, ".gitignore"), above))
+        for source in own + of_git:
+            if found := _deciding_line(a, source, step, is_folder or step != path):
+                number, line = found
+                if not line.negated:
+                    return f'"{line.written}" in {a.show(source.path)} (line {number}) ignores it'
+                break
+    return None
+
+
+def _deciding_line(a: Assembly, source: _Source, path: str, is_folder: bool) -> tuple[int, Line] | None:
+    if not a.disk.is_file(source.path) or not (content := a.read(source.path)):
+        return None
+    inside, name = paths.relative(path, source.folder), paths.name(path)
+    for number, line in content.parsed(_last_first):
+        try:
+            if may_match(line.clues, inside) and line.fits(inside[: -len(name)], name, is_folder, ignore_case=True):
+                return number, line
+        except GlobError as error:
+            steps.give_up(a, source.path, number, error)
+    return None
+
+
+def _last_first(data: bytes) -> list[tuple[int, Line]]:
+    lines = []
+    for number, text in enumerate(re.split(r"\r\n?|\n", decode(data)), 1):
+        try:
+            if line := parse_line(text.lstrip()):
+                lines.append((number, line))
+        except GlobError:
+            continue
+    return lines[::-1]

@@ -1,0 +1,144 @@
+"""What is fixed at launch: the home folder, settings, trust, variables and the workspace's folders."""
+
+import posixpath
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.gemini_cli import trust
+from whatloads.agents.gemini_cli.config_files import commented_json, env_file, plain_json, strings, with_variables
+from whatloads.formats.settings import Settings, dig, line_of_key, merged
+from whatloads.model import Status
+
+DEFAULT_NAME = "GEMINI.md"
+
+
+class Session:
+    def __init__(self, a: Assembly) -> None:
+        self._a = a
+        self.variables: Mapping[str, str] = a.machine.variables
+        moved = self.variables.get("GEMINI_CLI_HOME")
+        self.home = paths.join(a.start, moved) if moved else a.machine.home
+        self.user_folder = self.home and paths.child(self.home, ".gemini")
+        self.project_folder = paths.child(a.start, ".gemini")
+        self._layers: dict[str, Settings] = {}
+        self.untrusted = self._load_settings()
+        """Why the project's files stay out, if they do."""
+        self._settings: Settings = reduce(merged, self._layers.values(), {})
+        self.folder_trust = self.is_on("security.folderTrust.enabled")
+        if self.untrusted and self.folder_trust:
+            a.notice(f"Headless, Gemini CLI would refuse to start: {self.untrusted}. This is the interactive prompt.")
+        self.variables = {**self._from_env_file(), **self.variables}
+
+        listed = (posixpath.normpath(name.strip()) for name in self.texts("context.fileName") if name.strip())
+        self.names = list(dict.fromkeys([*(name.lstrip("/") for name in listed), DEFAULT_NAME]))
+        markers = self.get("context.memoryBoundaryMarkers")
+        written = strings(markers) if isinstance(markers, list) else [".git"]
+        self._markers = [marker for marker in written if ".." not in marker and not paths.is_absolute(marker)]
+        self.folders = list(dict.fromkeys([a.start, *self._included_folders()]))
+
+    def get(self, key: str) -> Any:
+        return dig(self._settings, *key.split("."))
+
+    def is_on(self, key: str) -> bool:
+        return self.get(key) not in (False, "false")
+
+    def texts(self, key: str) -> list[str]:
+        return [with_variables(text, self.variables) for text in strings(self.get(key))]
+
+    def added_up(self, key: str) -> dict[str, str]:
+        """The items of a list to which every settings file adds, each with its file."""
+        layers = self._layers.items()
+        return {item: path for path, layer in layers for item in strings(dig(layer, *key.split(".")))}
+
+    def source_of(self, key: str) -> str | None:
+        """The settings file that decides a key."""
+        layers = reversed(self._layers.items())
+        return next((path for path, layer in layers if dig(layer, *key.split(".")) is not None), None)
+
+    def switched_off(self, key: str) -> str | None:
+        source = self.source_of(key)
+        return f"{key} is false in {self._a.show(source)}" if source and not self.is_on(key) else None
+
+    def ceiling(self, folder: str) -> str:
+        """Where the search for context files ends, and what imports may not leave."""
+        return self._a.disk.nearest_with(folder, self._markers) or folder
+
+    def root_of(self, path: str) -> str | None:
+        """The innermost folder of the workspace that holds a path."""
+        return max((folder for folder in self.folders if paths.is_within(path, folder)), key=len, default=None)
+
+    def locate(self, written: str) -> str:
+        if self.home and paths.is_within(written, "~"):
+            return paths.join(self.home, written[2:])
+        return paths.join(self._a.start, written)
+
+    def stored(self, name: str) -> Settings:
+        """A JSON file that Gemini CLI keeps in the user's folder."""
+        path = self.user_folder and paths.child(self.user_folder, name)
+        return (steps.settings_file(self._a, path, plain_json) if path else None) or {}
+
+    def _load_settings(self) -> str | None:
+        a = self._a
+        usual = paths.join(a.machine.system_root, "etc/gemini-cli/settings.json")
+        system = paths.join(a.start, self.variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual)
+        usual = paths.child(paths.parent(system), "system-defaults.json")
+        defaults = paths.join(a.start, self.variables.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or usual)
+        user = self.user_folder and paths.child(self.user_folder, "settings.json")
+        project = paths.child(self.project_folder, "settings.json")
+        self._layers = {path: self._read_settings(path) for path in (defaults, user, project, system) if path}
+
+        # A project cannot vouch for itself.
+        others = {path: layer for path, layer in self._layers.items() if path != project or path == user}
+        outside: Settings = reduce(merged, others.values(), {})
+        folder_trust = dig(outside, "security", "folderTrust", "enabled") is not False
+        if not (why := trust.why_untrusted(a, self.user_folder, folder_trust=folder_trust)):
+            return None
+        untrusted = f"the folder is not trusted ({why})"
+        if project not in others and a.disk.kind(project):
+            a.judge(project, Status.EXCLUDED, f"{untrusted}.")
+        self._layers = others
+        return untrusted
+
+    def _read_settings(self, path: str) -> Settings:
+        a = self._a
+        settings = steps.settings_file(a, path, commented_json, "Gemini CLI does not start")
+        if settings is None:
+            if a.disk.is_file(path) or a.disk.is_folder(path):
+                a.notice("Gemini CLI would refuse to start: it cannot read these settings.", path)
+            return {}
+        section = settings.get("context")
+        keys = [*settings, *(key for key in section if key != "fileName")] if isinstance(section, dict) else settings
+        for key in keys:
+            if key.lower() in ("contextfilename", "context.filename", "filename", "filenames"):
+                line = line_of_key(a.disk.content(path).data, key)
+                a.notice(f'The key "{key}" does nothing; write "fileName" inside "context".', path, line)
+        return settings
+
+    def _from_env_file(self) -> Mapping[str, str]:
+        """The first env file found. In an untrusted folder it sets nothing that bears on the prompt."""
+        a = self._a
+        if self.untrusted:
+            return {}
+        for folder in (*paths.upward(a.start), *filter(None, [self.home])):
+            for name in (".gemini/.env", ".env"):
+                if a.look("Variables", path := paths.child(folder, name)):
+                    # A folder named .env is usually a Python environment; it ends the search, and is no fault.
+                    content = None if a.disk.is_folder(path) else a.read(path)
+                    return content.parsed(env_file) if content else {}
+        return {}
+
+    def _included_folders(self) -> list[str]:
+        a = self._a
+        written = [with_variables(text, self.variables) for text in self.added_up("context.includeDirectories")]
+        written += a.options.get("include_directories", "").split(",")
+        found = []
+        for folder in (self.locate(text.strip()) for text in written if text.strip()):
+            if a.disk.is_folder(folder):
+                found.append(a.disk.real(folder))
+            elif not a.is_fenced_off(folder):
+                a.notice("It is to be included in the workspace, but there is no such folder.", folder)
+        return found

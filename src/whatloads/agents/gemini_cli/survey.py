@@ -1,0 +1,66 @@
+"""Why the repository's other files do not reach Gemini CLI, or not yet."""
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.gemini_cli.import_syntax import document
+from whatloads.agents.gemini_cli.refusals import why_refused
+from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
+from whatloads.agents.places import Candidate
+from whatloads.formats.text import trim
+from whatloads.model import Status
+
+_START_ONLY = "only the start folder's own {} are read, not those of a folder above or below it"
+
+
+def explain(a: Assembly, session: Session) -> None:
+    above = (paths.child(up, ".gemini/settings.json") for up in paths.upward(a.start, a.naming.root)[1:])
+    unread_settings = [
+        path for path in above if paths.parent(path) != session.user_folder and a.survey and a.disk.kind(path)
+    ]
+    for path in unread_settings:
+        a.judge(path, Status.IGNORED, f"{_START_ONLY.format('settings')}.")
+    for candidate in a.unjudged():
+        path = candidate.path
+        if name := max((name for name in session.names if path.endswith(f"/{name}")), key=len, default=None):
+            _context_file(a, session, path, path[: -len(name) - 1] or "/")
+        elif reason := _why_never(a, candidate, unread_settings):
+            a.judge(path, Status.IGNORED, reason + who_reads(a.agent, candidate.place.readers))
+
+
+def _context_file(a: Assembly, session: Session, path: str, folder: str) -> None:
+    if session.root_of(folder) is None:
+        if paths.is_within(a.start, folder):
+            reason = f"it lies above {a.show(session.ceiling(a.start))}, where the search for context files ends."
+        else:
+            reason = "it lies beside the start folder, where no file can be read unless the folder is included."
+        a.judge(path, Status.IGNORED, reason)
+    elif session.untrusted:
+        a.judge(path, Status.EXCLUDED, f"{session.untrusted}.")
+    elif why := why_refused(a, session, folder, is_folder=True):
+        a.judge(path, Status.EXCLUDED, f"no read in {a.show(folder)}/ can bring it, as {why}.")
+    elif content := a.read(path):
+        if not trim(text := content.parsed(document).text):
+            a.judge(path, Status.EXCLUDED, "it is blank.")
+        reason = f"it arrives once a file in {a.show(folder)}/ is read, written, listed or mentioned with @."
+        if paths.name(folder) == ".gemini":
+            reason = f"a project's .gemini is not searched at the start; {reason}"
+        a.judge(path, Status.WAITING, reason, text=text)
+
+
+def _why_never(a: Assembly, candidate: Candidate, unread_settings: list[str]) -> str | None:
+    path, place, base = candidate
+    name = paths.name(path)
+    if "/.gemini/extensions/" in path:
+        return "extensions are read only from the home folder"
+    if a.agent.id in place.readers and place.kind != "instructions":
+        if base != a.start:
+            return _START_ONLY.format({"persona": "agents"}.get(place.kind, f"{place.kind}s"))
+        return "a skill must lie one folder below the skills folder, not in a group" if place.kind == "skill" else None
+    if path.endswith("/.gemini/system.md"):
+        return "GEMINI_SYSTEM_MD=1 takes only the start folder's system.md"
+    if name.lower() == DEFAULT_NAME.lower() or (name.lower() == "skill.md" and name != "SKILL.md"):
+        return "letter case counts in its name"
+    if place.kind == "instructions" and paths.parent(path) == base:
+        unread = f", and {a.show(unread_settings[0])} counts only for a start in its folder" if unread_settings else ""
+        return f"the setting context.fileName does not name {name}{unread}"
+    return None

@@ -1,0 +1,83 @@
+"""The system instruction: the base prompt or the user's own, then the global files and the private memory."""
+
+import re
+from dataclasses import replace
+
+from whatloads import paths
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.gemini_cli.memory import AtStart
+from whatloads.agents.gemini_cli.session import Session
+from whatloads.agents.gemini_cli.skills import Skills
+from whatloads.agents.gemini_cli.subagents import Agents
+from whatloads.formats.text import trim
+from whatloads.model import Part, Status
+
+_AGENTS = "${SubAgents}"
+_SKILLS = "${AgentSkills}"
+_OWN_LAYER = "System prompt"
+_MOST_INDEXES = 20
+
+
+def instruction(a: Assembly, session: Session, memory: AtStart, agents: Agents, skills: Skills) -> list[Part]:
+    own = _own_prompt_file(a, session)
+    text = own and steps.utf8_text(a, own)
+    parts = _own_prompt(a, own, text, agents, skills) if own and text is not None else _base_prompt(a, agents, skills)
+    parts += _user_memory(session, memory)
+    return [
+        replace(part, text=re.sub("\n{3,}", "\n\n", part.text)) if "\n\n\n" in part.text else part for part in parts
+    ]
+
+
+def element(name: str, parts: list[Part]) -> list[Part]:
+    return [tag(f"<{name}>\n"), *parts, tag(f"</{name}>\n")] if parts else []
+
+
+def _base_prompt(a: Assembly, agents: Agents, skills: Skills) -> list[Part]:
+    parts = [placeholder("Base prompt", 2400), *agents.index(a, "Agent index"), *skills.index("Skill index")]
+    parts.append(placeholder("Base prompt, continued", 2742))
+    return [*parts, placeholder("Base prompt on git", 379)] if a.disk.git_root(a.start) else parts
+
+
+def _own_prompt_file(a: Assembly, session: Session) -> str | None:
+    value = session.variables.get("GEMINI_SYSTEM_MD", "").strip()
+    usual = paths.child(session.project_folder, "system.md")
+    path = None
+    if value.lower() not in ("", "0", "false"):
+        path = usual if value.lower() in ("1", "true") else session.locate(value)
+        if not a.look("System prompt", path) or a.disk.is_folder(path):
+            a.notice("Gemini CLI would refuse to start: GEMINI_SYSTEM_MD names this file, which is missing.", path)
+    if path != usual and a.look("System prompt", usual):
+        state = "names another file" if path else "is off" if value else "is not set"
+        a.judge(usual, Status.EXCLUDED, f"it replaces the base prompt only with GEMINI_SYSTEM_MD=1, and that {state}.")
+    return path
+
+
+def _own_prompt(a: Assembly, path: str, text: str, agents: Agents, skills: Skills) -> list[Part]:
+    parts: list[Part] = []
+    stretches = re.split(f"({re.escape(_AGENTS)}|{re.escape(_SKILLS)})", f"{trim(text)}\n\n", maxsplit=_MOST_INDEXES)
+    for stretch in filter(None, stretches):
+        if stretch == _AGENTS:
+            parts += agents.index(a, _OWN_LAYER)
+        elif stretch == _SKILLS:
+            parts += skills.index(_OWN_LAYER)
+        else:
+            parts.append(a.part(_OWN_LAYER, path, stretch, note="continued" if parts else ""))
+    a.judge(path, Status.LOADED, "GEMINI_SYSTEM_MD puts it in place of the base prompt.")
+    if _AGENTS not in text:
+        agents.leave_unindexed(a, f"the system prompt {a.show(path)} holds no {_AGENTS}", path)
+    if _SKILLS not in text:
+        skills.leave_unindexed(f"the system prompt {a.show(path)} holds no {_SKILLS}", path)
+    return parts
+
+
+def _user_memory(session: Session, memory: AtStart) -> list[Part]:
+    if memory.private:
+        opening = tag("--- Private Project Memory Index (private, not committed to repo) ---\n")
+        private = [opening, *memory.private, tag("--- End Private Project Memory Index ---\n")]
+        both = element("global_context", memory.user) + element("user_project_memory", private)
+        return [tag("---\n\n"), *element("loaded_context", both)]
+    if not memory.user:
+        return []
+    heading = tag(f"# Contextual Instructions ({', '.join(session.names)})\n")
+    return [heading, placeholder("Text on precedence", 161), *element("loaded_context", memory.user)]
