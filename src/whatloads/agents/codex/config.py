@@ -7,7 +7,9 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import schema
 from whatloads.disk.store import Kind
-from whatloads.formats.settings import Settings, dig, toml
+from whatloads.formats import codex_toml
+from whatloads.formats.settings import Settings, dig
+from whatloads.formats.text import as_utf8
 from whatloads.model import Status
 
 REFUSAL = "Codex would refuse to start"
@@ -41,7 +43,7 @@ class Config:
         """From the root down to the start folder."""
         self.dot_folders = [dot for folder in self.folders if (dot := paths.child(folder, ".codex")) != self.home]
 
-        self._git_root = a.disk.git_root(a.start)
+        self._git_root = _git_root_for_trust(a)
         self._levels = self._trust_entries()
         if a.options.get("trust") == "true":
             self._grant_trust()
@@ -109,10 +111,10 @@ class Config:
         return levels
 
     def _grant_trust(self) -> None:
-        if self._level(self._a.start, self._git_root) == UNTRUSTED:
+        if self._level(self._a.start, self.root, self._git_root) == UNTRUSTED:
             self.refuse("--trust cannot be used where the user's settings mark the project as untrusted")
         else:
-            self._levels[self._git_root or self._a.start] = TRUSTED
+            self._levels[self._a.start] = self._levels[self.root] = TRUSTED
 
     def _level(self, *folders: str | None) -> str | None:
         return next((self._levels[folder] for folder in folders if folder and folder in self._levels), None)
@@ -133,7 +135,7 @@ class Config:
     def _read(self, path: str) -> Layer:
         """What is faulty is left out, so that the rest can still be shown."""
         a = self._a
-        values = steps.settings_file(a, path, toml, REFUSAL)
+        values = steps.settings_file(a, path, codex_toml.parse, REFUSAL)
         if values is None:
             if a.disk.kind(path) in (Kind.FILE, Kind.FOLDER):
                 self.refuse("this file cannot be read as TOML", path)
@@ -145,3 +147,15 @@ class Config:
             self.refuse(f"{key} must be {shape}", path, line)
             values = schema.without(values, key)
         return Layer(path, values, data)
+
+
+def _git_root_for_trust(a: Assembly) -> str | None:
+    """A worktree counts as its main repository, and a submodule as no repository at all."""
+    root = a.disk.git_root(a.start)
+    if not root or a.disk.is_folder(marker := paths.child(root, ".git")):
+        return root
+    pointer = content.parsed(as_utf8).strip() if (content := a.read(marker)) else ""
+    worktrees = paths.parent(paths.join(root, pointer.removeprefix("gitdir:").strip()))
+    if not worktrees.endswith("/.git/worktrees"):
+        return None
+    return paths.parent(paths.parent(worktrees))

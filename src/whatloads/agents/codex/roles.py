@@ -8,8 +8,9 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.codex import schema
 from whatloads.agents.codex.config import Config, Layer
+from whatloads.formats import codex_toml
 from whatloads.formats.front_matter import Fault
-from whatloads.formats.settings import Settings, toml
+from whatloads.formats.settings import Settings, dig
 from whatloads.model import Part, Persona, Status
 
 _BUILT_IN = ("default", "explorer", "worker")
@@ -99,7 +100,7 @@ def _from_file(
 
 
 def _parse(data: bytes) -> Settings | Fault:
-    values = toml(data)
+    values = codex_toml.parse(data)
     if isinstance(values, Fault):
         return values
     for key in values:
@@ -107,6 +108,12 @@ def _parse(data: bytes) -> Settings | Fault:
             return Fault(schema.line_of(data, key), f"Codex knows no key {key}")
     for key, shape in schema.misfits(values, schema.ROLE):
         return Fault(schema.line_of(data, key), f"{key} must be {shape}")
+    for name, server in values.get("mcp_servers", {}).items():
+        if not (dig(server, "command") or dig(server, "url")):
+            return Fault(schema.line_of(data, name), f"the MCP server {name} needs a command or a url")
+    for name, value in values.get("features", {}).items():
+        if not isinstance(value, bool | dict):
+            return Fault(schema.line_of(data, name), f"features.{name} must be true or false")
     return values
 
 

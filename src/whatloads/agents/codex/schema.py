@@ -18,6 +18,14 @@ def _one_of(*words: str) -> Shape:
     return Shape(series((f'"{word}"' for word in words), "or"), lambda value: value in words)
 
 
+def _are_nicknames(value: object) -> bool:
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        return False
+    names = {name.strip() for name in value}
+    return 0 < len(names) == len(value) and all(re.fullmatch(r"[A-Za-z0-9 _-]+", name) for name in names)
+
+
+_NICKNAMES = Shape("a list of different names made of letters, digits, spaces, - and _", _are_nicknames)
 _TEXT = Shape("text", lambda value: isinstance(value, str))
 _SWITCH = Shape("true or false", lambda value: isinstance(value, bool))
 _TABLE = Shape("a table", lambda value: isinstance(value, dict))
@@ -30,7 +38,7 @@ _APPROVALS = _one_of("untrusted", "on-failure", "on-request", "never")
 
 _KEYS_BY_SHAPE = {
     _TEXT: """instructions developer_instructions model_instructions_file model review_model model_provider
-        model_reasoning_effort plan_mode_reasoning_effort model_auto_compact_token_limit_scope model_catalog_json
+        model_auto_compact_token_limit_scope model_catalog_json
         approvals_reviewer default_permissions compact_prompt experimental_compact_prompt_file forced_login_method
         cli_auth_credentials_store mcp_oauth_credentials_store mcp_oauth_callback_url profile sqlite_home log_dir
         file_opener service_tier chatgpt_base_url openai_base_url oss_provider""",
@@ -41,6 +49,9 @@ _KEYS_BY_SHAPE = {
     _TABLE: """features skills skills.bundled agents projects tools mcp_servers model_providers profiles permissions
         auto_review shell_environment_policy sandbox_workspace_write history tui audio realtime tool_suggest memories
         hooks plugins marketplaces ghost_snapshot analytics feedback apps desktop otel windows notice""",
+    Shape(
+        "a word", lambda value: _TEXT.fits(value) and value != ""
+    ): "model_reasoning_effort plan_mode_reasoning_effort",
     _NUMBER: "model_context_window model_auto_compact_token_limit",
     _COUNT: "project_doc_max_bytes tool_output_token_limit background_terminal_max_timeout mcp_oauth_callback_port",
     _POSITIVE: "skills.max_context_tokens",
@@ -54,7 +65,7 @@ _KEYS_BY_SHAPE = {
     _one_of("none", "friendly", "pragmatic"): "personality",
 }
 SETTINGS = {key: shape for shape, keys in _KEYS_BY_SHAPE.items() for key in keys.split()}
-ROLE = SETTINGS | {"name": _TEXT, "description": _TEXT, "nickname_candidates": _TEXTS}
+ROLE = SETTINGS | {"name": _TEXT, "description": _TEXT, "nickname_candidates": _NICKNAMES}
 
 
 def misfits(values: Settings, shapes: dict[str, Shape], prefix: str = "") -> Iterator[tuple[str, str]]:

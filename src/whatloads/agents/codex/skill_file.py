@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads.formats.front_matter import Fault, Header, parse_yaml
+from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, decode, is_utf16
 
 LONGEST_NAME = 64
+_ANCHOR = re.compile(r"^([\w -]++: ++)&[\w-]++", re.MULTILINE)
 _COMMENT = re.compile(r"(?<!\S)#")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
 
@@ -20,6 +22,12 @@ class SkillFile(NamedTuple):
     whole: str
 
 
+class Policy(NamedTuple):
+    is_implicit: bool = True
+    """Whether the model may pick the skill from the index."""
+    is_for_codex: bool = True
+
+
 def parse(data: bytes) -> SkillFile | Fault:
     try:
         text = data.decode()
@@ -29,11 +37,12 @@ def parse(data: bytes) -> SkillFile | Fault:
     lines = _front_matter(text)
     if isinstance(lines, Fault):
         return lines
-    header = parse_yaml("\n".join(lines))
-    if fault := _fault_in(header):
-        header = parse_yaml("\n".join(_with_quotes(lines)))
-        if _fault_in(header):
-            return fault
+    header = _header(lines)
+    if header.fault:
+        second_try = _header(list(_with_quotes(lines)))
+        if second_try.fault:
+            return header.fault
+        header = second_try
     name, description = (_one_line(header, key, lines) for key in ("name", "description"))
     if len(name) > LONGEST_NAME:
         return Fault(header.lines["name"], f"its name is over {LONGEST_NAME} characters long")
@@ -42,10 +51,18 @@ def parse(data: bytes) -> SkillFile | Fault:
     return SkillFile(name, description, header.lines["description"], text)
 
 
-def forbids_implicit_use(data: bytes) -> bool | Fault:
+def policy(data: bytes) -> Policy | Fault:
     header = parse_yaml(decode(data), 1)
-    policy = header.values.get("policy")
-    return header.fault or (isinstance(policy, dict) and policy.get("allow_implicit_invocation") is False)
+    if header.fault:
+        return header.fault
+    for key in ("interface", "dependencies", "policy"):
+        if not isinstance(header.values.get(key), dict | None):
+            return Fault(header.lines[key], f"{key} must be a map")
+    products = dig(header.values, "policy", "products")
+    return Policy(
+        is_implicit=dig(header.values, "policy", "allow_implicit_invocation") is not False,
+        is_for_codex=not (products and isinstance(products, list)) or "codex" in products or "CODEX" in products,
+    )
 
 
 def _front_matter(text: str) -> list[str] | Fault:
@@ -62,9 +79,19 @@ def _front_matter(text: str) -> list[str] | Fault:
     return Fault(1, "no --- closes its front matter")
 
 
-def _fault_in(header: Header) -> Fault | None:
-    if header.fault:
-        return header.fault
+def _header(lines: list[str]) -> Header:
+    block = "\n".join(lines)
+    header = parse_yaml(block)
+    if header.fault and "*" not in block:  # only PyYAML refuses an anchor that is set twice
+        header = header if (plain := parse_yaml(_ANCHOR.sub(r"\1", block))).fault else plain
+    fault = header.fault or _misfit(header, lines)
+    return Header(fault=fault) if fault else header
+
+
+def _misfit(header: Header, lines: list[str]) -> Fault | None:
+    for number, line in enumerate(lines, 2):
+        if line.startswith(("? [", "? {")):
+            return Fault(number, "a key must be text")
     for key in ("name", "description", "metadata"):
         if key in header.repeated:
             return Fault(header.lines[key], f"{key} is written twice")
@@ -72,9 +99,9 @@ def _fault_in(header: Header) -> Fault | None:
         if key != "metadata" and isinstance(value, list | dict):
             return Fault(header.lines[key], f"{key} must be text, not a list or a map")
     metadata = header.values.get("metadata")
-    if metadata is not None and not isinstance(metadata, dict):
+    if not isinstance(metadata, dict) and (metadata is not None or _as_written(header, "metadata", lines)):
         return Fault(header.lines["metadata"], "metadata must be a map")
-    if metadata and isinstance(metadata.get("short-description"), list | dict):
+    if isinstance(metadata, dict) and isinstance(metadata.get("short-description"), list | dict):
         return Fault(header.lines["metadata"], "metadata.short-description must be text")
     return None
 
@@ -103,9 +130,13 @@ def _needs_quotes(value: str) -> bool:
     return bool(re.search(r":\s", value) or (value[0] in "[{@`" and parse_yaml(f"key: {value}").fault))
 
 
+def _as_written(header: Header, key: str, lines: list[str]) -> str:
+    return _key_and_value(lines[min(header.lines[key] - 2, len(lines) - 1)])[1] if key in header.lines else ""
+
+
 def _one_line(header: Header, key: str, lines: list[str]) -> str:
     text = header.scalar(key) or ""
     if isinstance(header.values.get(key), float | bool):  # Codex keeps `007` and `1.10` as they are written
-        written = _key_and_value(lines[min(header.lines[key] - 2, len(lines) - 1)])[1]
+        written = _as_written(header, key, lines)
         text = written if re.fullmatch(r"[\w.+-]+", written) else text
     return " ".join(text.split())

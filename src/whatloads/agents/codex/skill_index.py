@@ -60,16 +60,18 @@ def build(a: Assembly, config: Config, model: Model, skills: list[Found]) -> Ind
     lines = [_line(skill, aliases[skill.root], describes=describes) for skill in shown]
     budget = _budget(config, model)
     over_budget = f"the index is over its budget of {plural(budget, 'token')}"
-    entries, used_roots = [], set()
-    for line, length in zip(lines, _share_out(lines, budget), strict=True):
+    entries = []
+    lengths = _share_out(lines, budget)
+    if lengths != [len(line.description) for line in lines]:
+        a.guess("The skill index is over its budget, where long absolute paths can move the cut by a few tokens.")
+    for line, length in zip(lines, lengths, strict=True):
         if length is None:
             _leave_out(a, index, line.skill, over_budget)
         else:
             index.lines[line.skill.path] = line.text(length)
-            used_roots.add(line.skill.root)
             entries.append(_entry(a, line, length, over_budget))
 
-    table = "".join(f"- `{alias}` = `{root.path}`\n" for root, alias in aliases.items() if root in used_roots)
+    table = "".join(f"- `{alias}` = `{root.path}`\n" for root, alias in aliases.items()) if entries else ""
     index.parts.extend([tag("<skills_instructions>\n## Skills\n"), placeholder("Preamble of the skill index", 59)])
     index.parts.extend([tag("### Skill roots\n" * bool(table) + f"{table}### Available skills\n"), *entries])
     if model.skill_guide:
@@ -133,11 +135,7 @@ def _bare_lines(lines: list[_Line], left: int) -> list[int | None]:
 def _entry(a: Assembly, line: _Line, length: int, over_budget: str) -> Part:
     skill = line.skill
     if skill.is_bundled:
-        sizes = BUNDLED[skill.name]
-        tokens = (
-            tag(line.text(0)).tokens + sizes.description_tokens * length // sizes.description_bytes if length else 0
-        )
-        return placeholder(f"Bundled skill {skill.name}", tokens) if length else tag(line.text(0))
+        return _bundled_entry(line, length)
     loss = ""
     if length < len(line.description):
         kept = (
@@ -154,6 +152,14 @@ def _entry(a: Assembly, line: _Line, length: int, over_budget: str) -> Part:
     evidence = Evidence.SOURCE if skill.root.scope is Scope.SYSTEM else None
     a.judge(skill.path, Status.LISTED, reason, evidence=evidence, text=skill.file.whole)
     return a.entry("Skill index", skill.path, line.text(length), skill.name, cut=loss)
+
+
+def _bundled_entry(line: _Line, length: int) -> Part:
+    bare, sizes = tag(line.text(0)), BUNDLED[line.skill.name]
+    if not length:
+        return bare
+    tokens = bare.tokens + sizes.description_tokens * length // sizes.description_bytes
+    return placeholder(f"Bundled skill {line.skill.name}", tokens)
 
 
 def _leave_out(a: Assembly, index: Index, skill: Found, why: str) -> None:

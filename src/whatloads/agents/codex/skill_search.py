@@ -1,5 +1,6 @@
 """Which skills Codex finds, what it calls them, and which of them are switched off."""
 
+from collections import deque
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
@@ -9,12 +10,14 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import skill_file
 from whatloads.agents.codex.config import Config
-from whatloads.agents.codex.skill_file import SkillFile
+from whatloads.agents.codex.skill_file import Policy, SkillFile
+from whatloads.disk.store import Kind
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import dig, strict_json
 from whatloads.model import Status
 
 DEPTH = 6
+_MOST_FOLDERS = 20_000
 _MANIFESTS = (".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json")
 
 
@@ -42,10 +45,10 @@ class Bundled(NamedTuple):
 
 
 BUNDLED = {
-    "imagegen": Bundled(570, 110, 0),
-    "openai-docs": Bundled(624, 126, 0),
-    "skill-creator": Bundled(106, 17, 0),
-    "skill-installer": Bundled(225, 50, 0),
+    "imagegen": Bundled(570, 110, 4255),
+    "openai-docs": Bundled(624, 126, 695),
+    "skill-creator": Bundled(106, 17, 2898),
+    "skill-installer": Bundled(225, 50, 805),
 }
 
 
@@ -58,7 +61,6 @@ class Found(NamedTuple):
     """For a bundled skill, only a filler as long as its description."""
     is_enabled: bool = True
     is_implicit: bool = True
-    """Whether the model may pick it from the index."""
 
     @property
     def is_bundled(self) -> bool:
@@ -78,9 +80,13 @@ def discover(a: Assembly, config: Config) -> list[Found]:
             real = a.disk.real(path)
             if (first := first_paths.setdefault(real, path)) != path:
                 a.judge(path, Status.SHADOWED, f"it is the same file as {a.show(first)}, found first.", cause=first)
-            elif file := _read(a, path):
+            elif not (file := _read(a, path)):
+                continue
+            elif (policy := _policy(a, real)).is_for_codex:
                 name = plugins.prefix(paths.parent(real)) + (file.name or " ".join(steps.folder_name(real).split()))
-                skills.append(Found(name, path, real, root, file, is_implicit=_is_implicit(a, real)))
+                skills.append(Found(name, path, real, root, file, is_implicit=policy.is_implicit))
+            else:
+                a.judge(path, Status.EXCLUDED, "policy.products in its agents/openai.yaml leaves Codex out.")
     return sorted(_switched(a, config, skills), key=lambda skill: (skill.root.scope, skill.name, skill.real))
 
 
@@ -107,28 +113,34 @@ def _bundled(root: Root) -> Iterator[Found]:
         yield Found(name, path, path, root, SkillFile(name, "x" * sizes.description_bytes, 1, ""))
 
 
-class _DotNames:
-    def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and name.startswith(".")
-
-
 def _scan(a: Assembly, root: str) -> Iterator[str]:
+    """Level by level, so that of two ways to one folder the shorter gives the path."""
     if not a.look("Skills", root, "**/SKILL.md"):
         return
-    for path in a.disk.walk(root, DEPTH, _DotNames()):
-        if not path.endswith("/SKILL.md"):
-            continue
-        if a.disk.is_link(path):
-            a.judge(path, Status.EXCLUDED, "Codex skips a SKILL.md that is itself a link; link its folder instead.")
-        else:
-            yield path
+    entered = {a.disk.real(root): root}
+    queue = deque([(root, 0)])
+    while queue and len(entered) < _MOST_FOLDERS:
+        folder, depth = queue.popleft()
+        for path, kind in a.disk.children(folder):
+            if kind is Kind.FOLDER:
+                is_open = depth < DEPTH and not paths.name(path).startswith(".")
+                if is_open and entered.setdefault(a.disk.real(path), path) == path:
+                    queue.append((path, depth + 1))
+            elif path.endswith("/SKILL.md") and a.disk.is_link(path):
+                a.judge(path, Status.EXCLUDED, "Codex skips a SKILL.md that is itself a link; link its folder instead.")
+            elif path.endswith("/SKILL.md"):
+                yield path
 
 
 def _read(a: Assembly, path: str) -> SkillFile | None:
     if not (content := a.read(path)):
         return None
     file = content.parsed(skill_file.parse)
-    if isinstance(file, SkillFile) and not file.name and len(steps.folder_name(path)) > skill_file.LONGEST_NAME:
+    if (
+        isinstance(file, SkillFile)
+        and not file.name
+        and len(steps.folder_name(a.disk.real(path))) > skill_file.LONGEST_NAME
+    ):
         file = Fault(1, f"it has no name, and its folder's is over {skill_file.LONGEST_NAME} characters long")
     if isinstance(file, Fault):
         a.judge(path, Status.BROKEN, f"{file}, so Codex drops the skill.", line=file.line)
@@ -136,15 +148,16 @@ def _read(a: Assembly, path: str) -> SkillFile | None:
     return file
 
 
-def _is_implicit(a: Assembly, skill: str) -> bool:
+def _policy(a: Assembly, skill: str) -> Policy:
     folder = paths.child(paths.parent(skill), "agents")
     path = paths.child(folder, "openai.yaml")
     if not a.disk.is_folder(folder) or not (content := a.read(path)):
-        return True
-    forbidden = content.parsed(skill_file.forbids_implicit_use)
-    if isinstance(forbidden, Fault):
-        a.judge(path, Status.BROKEN, f"{forbidden}, so its policy does not count.", line=forbidden.line)
-    return forbidden is not True
+        return Policy()
+    policy = content.parsed(skill_file.policy)
+    if isinstance(policy, Fault):
+        a.judge(path, Status.BROKEN, f"{policy}, so the whole file is ignored.", line=policy.line)
+        return Policy()
+    return policy
 
 
 def _switched(a: Assembly, config: Config, skills: list[Found]) -> Iterator[Found]:

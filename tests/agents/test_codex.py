@@ -1,0 +1,229 @@
+"""What the conformance cases cannot see, and the rules that none of them covers."""
+
+import os
+from pathlib import Path
+
+import pytest
+from sandbox import notices, statuses, with_header
+
+from whatloads.formats import codex_toml
+
+USER = "~/.codex/config.toml"
+PROJECT = ".codex/config.toml"
+SKILL = ".agents/skills/s/SKILL.md"
+ROLE = ".codex/agents/r.toml"
+TRUST = {"trust": "true"}
+DESCRIBE = "[features]\nomit_skill_descriptions = false\n"
+
+
+def context_of(box, files, **situation):
+    return box.write(files).context("codex", **situation)
+
+
+def skill(description="d", **keys):
+    return with_header(description=description, **keys)
+
+
+def role(name="r", extra=""):
+    return f'name = "{name}"\ndescription = "about {name}"\ndeveloper_instructions = "body"\n{extra}\n'
+
+
+def trust(box, level):
+    return f'[projects."{box.repo.as_posix()}"]\ntrust_level = "{level}"\n'
+
+
+@pytest.mark.parametrize(
+    ("files", "heading", "body"),
+    [
+        ({"~/.codex/AGENTS.md": " g\n"}, "", "g"),
+        ({"AGENTS.md": "r\n", "a/AGENTS.md": "a"}, " for {start}", "r\n\n\na"),
+        ({"~/.codex/AGENTS.md": "g\n", "AGENTS.md": "r\n"}, " for {start}", "g\n\n--- project-doc ---\n\nr\n"),
+    ],
+)
+def test_the_instruction_files_form_one_text(box, files, heading, body):
+    expected = f"# AGENTS.md instructions{heading}\n\n<INSTRUCTIONS>\n{body}\n</INSTRUCTIONS>\n"
+    assert expected.format(start=box.path("a")) in context_of(box, files, start="a").prompt
+
+
+def test_fallback_names_do_not_apply_in_the_codex_home(box):
+    context = context_of(box, {USER: 'project_doc_fallback_filenames = ["T.md", "a/b.md"]', "~/.codex/T.md": "t"})
+    assert "<INSTRUCTIONS>" not in context.prompt
+    assert 'does not look for "a/b.md"' in notices(context)
+
+
+def test_an_empty_override_is_named_as_the_cause(box):
+    context = context_of(box, {"AGENTS.override.md": "", "AGENTS.md": "text"})
+    assert statuses(context) == {"AGENTS.override.md": "excluded", "AGENTS.md": "shadowed"}
+    assert "although it is empty" in context.verdicts["AGENTS.md"].reason
+
+
+def test_the_file_that_spends_the_budget_is_named(box):
+    context = context_of(
+        box, {USER: "project_doc_max_bytes = 4", "AGENTS.md": "a\nb\nc\n", "a/AGENTS.md": "x"}, start="a"
+    )
+    assert statuses(context) == {"AGENTS.md": "truncated", "a/AGENTS.md": "excluded"}
+    assert context.verdicts["AGENTS.md"].line == 2
+    assert context.verdicts["a/AGENTS.md"].cause == "AGENTS.md"
+
+
+def test_a_nested_file_needs_another_start_folder(box):
+    context = context_of(box, {"a/AGENTS.md": "text", "a/x.ts": "x", "CLAUDE.md": "c"}, attach=["a/x.ts"])
+    assert "starts in or below a;" in context.verdicts["a/AGENTS.md"].reason
+    assert context.attachments[0].idle.startswith("a/AGENTS.md loads only when")
+    assert "project_doc_fallback_filenames" in context.verdicts["CLAUDE.md"].reason
+
+
+def test_project_settings_wait_for_trust(box):
+    files = {USER: 'developer_instructions = "u"', PROJECT: 'developer_instructions = "p"', ROLE: role()}
+    assert statuses(context_of(box, files)) == {USER: "loaded", PROJECT: "excluded", ROLE: "excluded"}
+    assert statuses(context_of(box, {}, options=TRUST)) == {USER: "shadowed", PROJECT: "loaded", ROLE: "listed"}
+
+
+@pytest.mark.parametrize(
+    ("files", "situation"),
+    [
+        ({PROJECT: "= broken"}, {"options": TRUST}),
+        ({USER: 'project_doc_max_bytes = "big"'}, {}),
+        ({USER: "project_root_markers = 1\nprojects = []\nagents = 2\n[skills]\nconfig = [1]"}, {}),
+        ({USER: "[skills]\nmax_context_tokens = 0"}, {}),
+        ({USER: 'model_instructions_file = "gone.md"'}, {}),
+        ({USER: 'model_instructions_file = "b.md"', "~/.codex/b.md": "\n"}, {}),
+        ({USER: 'profile = "p"'}, {}),
+        ({USER: "[profiles.p]"}, {"options": {"profile": "p"}}),
+        ({}, {"env": {"CODEX_HOME": "gone"}}),
+    ],
+)
+def test_a_refusal_is_a_notice_and_the_rest_still_shows(box, files, situation):
+    context = context_of(box, files | {"AGENTS.md": "text"}, **situation)
+    assert "would refuse to start" in notices(context)
+    assert statuses(context)["AGENTS.md"] == "loaded"
+
+
+def test_broken_settings_are_harmless_without_trust(box):
+    assert notices(context_of(box, {PROJECT: "= broken"})) == ""
+
+
+def test_the_trust_flag_is_refused_in_an_untrusted_project(box):
+    context = context_of(box, {USER: trust(box, "untrusted"), "AGENTS.md": "text"}, options=TRUST)
+    assert "would refuse to start" in notices(context)
+    assert statuses(context)["AGENTS.md"] == "excluded"
+
+
+def test_settings_that_do_nothing_are_pointed_out(box):
+    files = {USER: trust(box, "trusted") + "project_doc_max_bytes = 0", PROJECT: "project_root_markers = []"}
+    said = notices(context_of(box, files, options={"profile": "gone"}))
+    assert f"{USER}:3: project_doc_max_bytes does nothing below a [projects] header" in said
+    assert f"{PROJECT}:1: project_root_markers does nothing here" in said
+    assert 'The profile "gone" changes nothing' in said
+
+
+def test_a_fault_after_a_long_inline_table_keeps_its_line():
+    assert codex_toml.parse(b"a = {\n b = '{', # c\n}\n") == {"a": {"b": "{"}}
+    assert codex_toml.parse(b"a = {\n b = 1,\n}\n= broken\n").line == 4
+
+
+def test_the_model_decides_the_vendors_text(box):
+    older = context_of(box, {USER: 'model = "gpt-5.5"'})
+    assert "[Base prompt: about 4,397 tokens]" in older.prompt
+    assert "How to use skills" in older.prompt
+    assert "Multi-agent" not in older.prompt
+    assert "Multi-agent" in context_of(box, {}, options={"model": "gpt-6.3-astra"}).prompt
+    assert context_of(box, {}, options={"model": "other"}).vendor_tokens is None
+
+
+def test_roots_are_numbered_in_their_order_and_lines_go_by_scope(box):
+    files = {SKILL: skill(), "~/.agents/skills/a/SKILL.md": skill(), "../etc/codex/skills/z/SKILL.md": skill()}
+    context = context_of(box, files)
+    assert f"- `r0` = `{box.path('~/.agents/skills')}`\n" in context.prompt
+    assert "- imagegen: (file: r1/imagegen/SKILL.md)\n" in context.prompt
+    assert [part.text for part in context.layers[0].parts] == [
+        "- z: (file: r2/z/SKILL.md)\n",
+        "- s: (file: r3/s/SKILL.md)\n",
+        "- a: (file: r0/a/SKILL.md)\n",
+    ]
+
+
+def test_without_home_the_bundled_skills_stay(box):
+    context = context_of(box, {SKILL: skill(), "~/.codex/AGENTS.md": "g"}, home=False)
+    assert statuses(context) == {SKILL: "listed"}
+    assert "- imagegen:" in context.prompt
+
+
+@pytest.mark.parametrize(
+    ("setting", "budget"),
+    [("", "5,440"), ("model_context_window = 100000", "2,000"), ("skills.max_context_tokens = 99999", "10,000")],
+)
+def test_the_index_has_a_budget(box, setting, budget):
+    files = {f".agents/skills/s{number}/SKILL.md": skill("w" * 1000) for number in range(50)}
+    verdict = context_of(box, files | {USER: f"{setting}\n{DESCRIBE}"}).verdicts[".agents/skills/s1/SKILL.md"]
+    assert verdict.status == "truncated"
+    assert f"budget of {budget} tokens" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("\ufeff" + skill(), "line 1: a BOM"),
+        ("\n" + skill(), "line 1: a blank line"),
+        (skill().encode("utf-16"), "UTF-16"),
+        (skill("é").encode("latin-1"), "line 2: it is not valid UTF-8"),
+        (skill(name="n" * 65), "line 3: its name is over 64"),
+        (with_header(name="n"), "no description"),
+    ],
+)
+def test_a_dropped_skill_says_why(box, content, cause):
+    verdict = context_of(box, {SKILL: content}).verdicts[SKILL]
+    assert verdict.status == "broken"
+    assert cause in verdict.reason
+
+
+def test_a_linked_skill_file_is_skipped_and_a_linked_root_is_followed(box):
+    files = {".claude/skills/a/SKILL.md": skill(), ".codex/skills": Path("../.claude/skills")}
+    context = context_of(box, files | {SKILL: Path("../../../.claude/skills/a/SKILL.md")})
+    assert "itself a link" in context.verdicts[SKILL].reason
+    assert statuses(context)[".claude/skills/a/SKILL.md"] == "listed"
+
+
+def test_mentions_by_path_come_first_then_the_order_of_the_index(box):
+    files = {f".agents/skills/{name}/SKILL.md": skill() for name in "abs"} | {"~/.agents/skills/s/SKILL.md": skill()}
+    context = context_of(box, files, message=f"$b $s $a [$s]({box.path(SKILL)}) $nothing")
+    bodies = context.layers[-1].parts
+    assert [part.label for part in bodies] == ["s", "a", "b"]
+    assert bodies[0].text == f"<skill>\n<name>s</name>\n<path>{box.path(SKILL)}</path>\n{skill()}\n</skill>\n"
+    assert 'share the name "s", so $s loads none of them' in notices(context)
+    assert 'No skill "nothing"' in notices(context)
+
+
+def test_a_bundled_skills_body_is_a_placeholder(box):
+    assert "[Body of the bundled skill imagegen: about 4,255 tokens]" in context_of(box, {}, message="$imagegen").prompt
+
+
+def test_the_model_cannot_read_a_hidden_skill(box):
+    files = {SKILL: skill(), ".agents/skills/s/agents/openai.yaml": "policy: {allow_implicit_invocation: false}"}
+    context = context_of(box, files, skills=["s"])
+    assert "allow_implicit_invocation" in notices(context)
+    assert (context.skills[0].by_model, context.skills[0].by_typing, context.layers) == (False, True, ())
+
+
+def test_a_long_skill_loses_its_middle_when_the_model_prints_it(box):
+    context = context_of(box, {SKILL: "---\ndescription: d\n---\n" + "xxxxxxxxx\n" * 5000}, skills=["s"])
+    assert "xxxxxxx…2506 tokens truncated…xxxxxxxxx\n" in context.prompt
+    assert statuses(context)[SKILL] == "truncated"
+
+
+def test_roles_are_listed_by_name_and_the_nearest_wins(box):
+    files = {ROLE: role("worker"), "~/.codex/agents/w.toml": role("worker"), "~/.codex/agents/z.toml": role("a")}
+    context = context_of(box, files | {".codex/agents/x.toml": role("x", 'color = "red"')}, options=TRUST)
+    assert "Available roles:\na: {\nabout a\n}\nworker: {\nabout worker\n}\n" in context.prompt
+    assert context.personas[1].overrides == "~/.codex/agents/w.toml"
+    assert context.verdicts["~/.codex/agents/w.toml"].cause == ROLE
+    assert context.verdicts[".codex/agents/x.toml"].reason.startswith("line 4: Codex knows no key color")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs named pipes")
+@pytest.mark.parametrize("name", ["AGENTS.md", SKILL, ROLE, PROJECT])
+def test_a_pipe_is_one_broken_verdict(box, name):
+    path = Path(box.path(name))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    os.mkfifo(path)
+    assert statuses(context_of(box, {}, options=TRUST)) == {name: "broken"}
