@@ -188,9 +188,7 @@ class Assembly:
         shown = self.show(path)
         exists = self.disk.kind(path) is not None
         if not exists:
-            self._notices[
-                Notice("This attachment does not exist yet; only its path counts.", shown, is_routine=True)
-            ] = None
+            self._notices[Notice("This attachment does not exist yet.", shown, is_routine=True)] = None
         idle = ""
         if not any(part.trigger == shown for part in self.parts):
             idle = self._idle.get(path, "no scoped rule or nested file covers it")

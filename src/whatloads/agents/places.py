@@ -116,6 +116,8 @@ _PLACES = (
     _place(r"(?i:agents|claude)\.md", "instructions", _COPILOTS),
     _place(r"(?i:claude\.local)\.md", "instructions", "copilot-vscode"),
     _place(r"(?i:gemini)\.md", "instructions", "copilot-cli"),
+    _place(r"\.github/instructions/.+(?i:\.instructions\.md)", "rule", "copilot-cli"),
+    _place(r"\.claude/(?i:claude\.md)", "instructions", "copilot-cli"),
     # Near misses: they look as if they steer an agent, and none reads them there.
     _place(r"\.(?:claude|cursor)/rules/.+\.(?i:md|mdc|markdown|txt)", "rule"),
     _place(r"\.(?:github|agents)/instructions/.+\.(?i:md|mdc|markdown|txt)", "rule"),
@@ -130,7 +132,18 @@ _PLACES = (
 
 _FOLDERS = frozenset(
     f".{name}"
-    for name in ("agents", "automaker", "claude", "codex", "cursor", "gemini", "github", "opencode", "praisonai")
+    for name in (
+        "agents",
+        "automaker",
+        "claude",
+        "codex",
+        "cursor",
+        "gemini",
+        "github",
+        "opencode",
+        "praisonai",
+        "windsurf",
+    )
 )
 _SUFFIXES = (".md", ".MD", ".Md", ".mdc", ".txt", ".TXT", ".toml", ".markdown", "rules", SOLUTION_SUFFIX)
 _TELLING_NAME = re.compile(

@@ -87,7 +87,7 @@ def _layers(context: Context) -> None:
     most = max(layer.tokens for layer in context.layers)
     for layer in context.layers:
         line()
-        line((f"{layer.tokens:>8,}  {layer.title:24}", "bold"), (bar(layer.tokens, most, _BAR), "blue"))
+        line((f"{layer.tokens:>8,}  {layer.title:23} ", "bold"), (bar(layer.tokens, most, _BAR), "blue"))
         for part in layer.parts:
             verdict = context.verdicts.get(part.path or "")
             guessed = verdict and verdict.evidence is Evidence.ASSUMED
