@@ -30,7 +30,7 @@ def assemble(a: Assembly) -> None:
     loaded += system.element("project_context", at_start.project)
     a.parts += [*system.element("loaded_context", loaded), tag("</session_context>\n")]
 
-    a.parts += commands.expand(skills.names) or chat.message()
+    a.parts += commands.expand(chat, skills.names) or chat.message()
     for path in a.situation.attachments:
         a.parts += chat.read(path)
     for name in a.situation.skills:

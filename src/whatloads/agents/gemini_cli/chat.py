@@ -7,7 +7,7 @@ from whatloads import paths
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.gemini_cli.memory import Memory
 from whatloads.agents.gemini_cli.pieces import Piece, send, send_as_result
-from whatloads.agents.gemini_cli.refusals import why_refused
+from whatloads.agents.gemini_cli.refusals import why_not_by_mention, why_refused
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.formats.text import decode, is_binary, js_head, js_length
 from whatloads.model import Part
@@ -45,9 +45,11 @@ class Chat:
             text, cut = self._excerpt(path)
             parts.append(a.chat(f"Content from @{files[path]}:\n{text}\n", path, cut=cut))
         found: list[Part] = []
-        for path in files:
+        for path in sorted(sorted(files, reverse=True), key=lambda path: path.count("/")):
             pieces = self._memory.on_read(path, f"the message mentions {a.show(path)}")
             found += send(a, "Loaded by mentions", pieces)
+        if found and len(files) > 1:
+            a.guess("Mentions bring context files in the order of a file search: shallow folders first, then Z to A.")
         if found:
             parts += [tag(_FOUND[1:]), *found, tag(_END_OF_FOUND)]
         return [*parts, tag("--- End of content ---\n")]
@@ -76,15 +78,24 @@ class Chat:
         notice = [placeholder("Notice that the file is not shown whole", 85)] if cut else []
         return notice + send_as_result(a, "Loaded by attachments", items, path, lost, _NOTICE_BYTES if cut else 0)
 
+    def injected(self, written: str) -> tuple[str, str] | None:
+        """The path and text of the file that a command's `@{...}` names. It brings no context file."""
+        path = self._find([written])
+        if path is None or self._why_unread(path):
+            return None
+        return path, self._excerpt(path).text
+
+    def _find(self, spellings: list[str]) -> str | None:
+        places = (paths.join(folder, spelling) for spelling in spellings for folder in self._session.folders)
+        return next(filter(self._a.disk.kind, places), None)
+
     def _mentioned(self, word: str) -> str | None:
         a = self._a
         written = word[1:-1] if re.fullmatch('".*"', word) else re.sub(r"\\(.)", r"\1", word)
-        spellings = (written, re.sub(r":\d+(?:[-:]\d+)?$", "", written))
-        places = (paths.join(folder, spelling) for spelling in spellings for folder in self._session.folders)
-        if (path := next(filter(a.disk.kind, places), None)) is None:
+        if (path := self._find([written, re.sub(r":\d+(?:[-:]\d+)?$", "", written)])) is None:
             if not any(persona.id == written for persona in a.personas):
                 a.notice(f"@{word} names no file; Gemini CLI would search for a similar name, which is not shown.")
-        elif why := self._why_unread(path):
+        elif why := self._why_unread(path) or why_not_by_mention(self._session, a.disk.real(path)):
             a.notice(f"@{word} brings nothing, as {why}.")
         else:
             return a.disk.real(path)

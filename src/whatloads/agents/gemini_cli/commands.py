@@ -1,12 +1,15 @@
 """Custom commands, whose prompt takes the place of a message that starts with `/name`."""
 
 import re
-from collections.abc import Container
+from collections import Counter
+from collections.abc import Container, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.formats.front_matter import Fault
@@ -14,12 +17,16 @@ from whatloads.formats.settings import toml
 from whatloads.model import Evidence, Part, Skill, Status
 
 _ARGUMENTS = "{{args}}"
+_INJECTION = re.compile(r"@\{([^{}]*)\}")
+_MOST_INJECTIONS = 100
+_LAYER = "Command"
 
 
 class _Command(NamedTuple):
     name: str
     path: str
     folder: str
+    prefix: str
     prompt: str
     description: str
 
@@ -29,12 +36,20 @@ class Commands:
         self._a = a
         self._all: list[_Command] = []
         self._used: _Command | None = None
-        owners = (session.project_folder, session.user_folder, *(extension.folder for extension in extensions))
-        for owner in dict.fromkeys(filter(None, owners)):
-            self._scan(paths.child(owner, "commands"), session.untrusted if session.folder_trust else None)
+        prefixes = {session.project_folder: "workspace.", session.user_folder: "user."}
+        prefixes |= {extension.folder: f"{extension.name}:" for extension in extensions}
+        for owner, prefix in prefixes.items():
+            if owner:
+                self._scan(paths.child(owner, "commands"), prefix, session.untrusted if session.folder_trust else None)
+        # No command wins a name that two claim: each gets a prefix.
+        claims = Counter(command.name for command in self._all)
+        self._all = [
+            command._replace(name=command.prefix + command.name) if claims[command.name] > 1 else command
+            for command in self._all
+        ]
         self._winners = {command.name: command for command in reversed(self._all)}
 
-    def expand(self, skills: Container[str]) -> list[Part]:
+    def expand(self, chat: Chat, skills: Container[str]) -> list[Part]:
         """Nothing if the message is sent as it is."""
         a = self._a
         message = a.situation.message.strip()
@@ -51,10 +66,27 @@ class Commands:
         a.judge(command.path, Status.LOADED, f"the message begins with /{name}, so its prompt is sent instead.")
         if "!{" in command.prompt:
             a.notice("Gemini CLI would run the shell command in !{...} and send its output instead.", command.path)
-        if "@{" in command.prompt:
-            a.notice("Gemini CLI would send the file named in @{...}, which is not counted here.", command.path)
-        part = a.part("Command", command.path, command.prompt.replace(_ARGUMENTS, arguments) + "\n", label=name)
-        return [part, a.chat(f"\n{message}\n")] if arguments and _ARGUMENTS not in command.prompt else [part]
+        parts = list(self._prompt(chat, command, arguments))
+        return [*parts, a.chat(f"\n{message}\n")] if arguments and _ARGUMENTS not in command.prompt else parts
+
+    def _prompt(self, chat: Chat, command: _Command, arguments: str) -> Iterator[Part]:
+        a = self._a
+        prompt, at = f"{command.prompt}\n", 0
+
+        def own(text: str) -> Part:
+            return a.part(_LAYER, command.path, text.replace(_ARGUMENTS, arguments), label=command.name)
+
+        for match in islice(_INJECTION.finditer(prompt), _MOST_INJECTIONS):
+            if not (found := chat.injected(match[1].strip())):
+                a.notice(f"{match[0]} names no single file that may be read, so nothing is counted.", command.path)
+                continue
+            path, text = found
+            a.judge(path, Status.LOADED, f"the command /{command.name} injects it.", cause=command.path)
+            if match.start() > at:
+                yield own(prompt[at : match.start()])
+            yield a.part(_LAYER, path, text, note="injected", depth=1)
+            at = match.end()
+        yield own(prompt[at:])
 
     def record(self) -> None:
         a = self._a
@@ -79,7 +111,7 @@ class Commands:
                 )
             )
 
-    def _scan(self, folder: str, why_not: str | None) -> None:
+    def _scan(self, folder: str, prefix: str, why_not: str | None) -> None:
         a = self._a
         for path in a.disk.walk(folder) if a.look("Commands", folder, "**/*.toml") else ():
             if not path.endswith(".toml"):
@@ -95,4 +127,4 @@ class Commands:
                 else:
                     name = re.sub(r"[^A-Za-z0-9_./-]", "_", paths.relative(path, folder).removesuffix(".toml"))
                     description = str(found.get("description", ""))
-                    self._all.append(_Command(name.replace("/", ":"), path, folder, prompt, description))
+                    self._all.append(_Command(name.replace("/", ":"), path, folder, prefix, prompt, description))

@@ -35,7 +35,8 @@ class Memory:
         private = self._private()
         listed = {path for extension in extensions for path in extension.context_files}
         from_extensions = [path for path in sorted(listed) if a.look("Extensions", path)]
-        project = [path for folder in session.folders for path in self._chain("Project", folder, folder)]
+        walks = (paths.upward(folder, session.ceiling(folder)) for folder in session.folders)
+        project = [path for walk in walks for path in self._chain("Project", walk)]
         if session.untrusted:
             for path in project:
                 a.judge(path, Status.EXCLUDED, f"{session.untrusted}.")
@@ -62,9 +63,8 @@ class Memory:
         root = self._session.root_of(file)
         if root is None or self._session.untrusted:
             return []
-        known = set(self._met.values())
-        chain = self._chain("On a read", root, paths.parent(file), below=root)
-        files = self._claim([path for path in chain if path not in known])
+        chain = self._chain("On a read", paths.upward(paths.parent(file), root)[:-1])
+        files = self._claim([path for path in chain if self._met.get(self._a.disk.real(path)) != path])
         pieces = self._blocks(((path, f"{how}, which lies below it{self._named(path)}.") for path in files), flat=False)
         for piece in pieces:
             piece.cause = piece.cause or file
@@ -83,11 +83,10 @@ class Memory:
         files = (paths.join(folder, name) for name in self._session.names)
         return [path for path in files if self._a.look(step, path)]
 
-    def _chain(self, step: str, root: str, folder: str, below: str | None = None) -> list[str]:
-        """Outer folders first. The walk up never enters the user's own folder."""
-        folders = paths.upward(folder, below or self._session.ceiling(root))[: -1 if below else None]
-        if self._session.user_folder in folders:
-            folders = folders[: folders.index(self._session.user_folder)]
+    def _chain(self, step: str, folders: list[str]) -> list[str]:
+        """The files along a walk up, outer ones first. The walk never enters the user's own folder."""
+        if (own := self._session.user_folder) and own in folders:
+            folders = folders[: folders.index(own)]
         return [path for up in reversed(folders) for path in self._named_in(step, up)]
 
     def _private(self) -> list[str]:

@@ -12,6 +12,11 @@ from whatloads.formats.globs.gitignore import Line, parse_line
 from whatloads.formats.text import decode
 
 _BLOCKED = re.compile(r"node_modules|\.git|\.env(?:\.(?!(?:example|sample|template|dist)$).*)?", re.IGNORECASE)
+_NOT_BY_MENTION = re.compile(
+    r"(?<=/)(?:bower_components|\.svn|\.hg|\.vscode|\.idea|dist|build|coverage|__pycache__)/"
+    r"|\.(?:bin|exe|dll|so|dylib|class|[jwtr]ar|zip|gz|bz2|7z|pak|rpa|(?:doc|xls|ppt)x?|od[tsp]|py[co]|DS_Store)$",
+    re.IGNORECASE,
+)
 
 
 class _Source(NamedTuple):
@@ -32,6 +37,15 @@ def why_refused(a: Assembly, session: Session, path: str, *, is_folder: bool = F
         if paths.is_within(spelling, a.start) and (why := _why_ignored(a, session, spelling, is_folder)):
             return why
     return None
+
+
+def why_not_by_mention(session: Session, real: str) -> str | None:
+    """Mentions go through the tool for many files, which leaves out more than a read does."""
+    inside = "/" + paths.relative(real, session.root_of(real) or "")
+    if match := _NOT_BY_MENTION.search(inside):
+        return f"mentions skip every path with {match[0]} in it"
+    name = session.names[0]
+    return f"mentions skip every {name}" if inside.lower().endswith(f"/{name.lower()}") else None
 
 
 def _why_ignored(a: Assembly, session: Session, path: str, is_folder: bool) -> str | None:

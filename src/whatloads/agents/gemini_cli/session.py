@@ -20,9 +20,6 @@ class Session:
     def __init__(self, a: Assembly) -> None:
         self._a = a
         self.variables: Mapping[str, str] = a.machine.variables
-        moved = self.variables.get("GEMINI_CLI_HOME")
-        self.home = paths.join(a.start, moved) if moved else a.machine.home
-        self.user_folder = self.home and paths.child(self.home, ".gemini")
         self.project_folder = paths.child(a.start, ".gemini")
         self._layers: dict[str, Settings] = {}
         self.untrusted = self._load_settings()
@@ -39,6 +36,16 @@ class Session:
         written = strings(markers) if isinstance(markers, list) else [".git"]
         self._markers = [marker for marker in written if ".." not in marker and not paths.is_absolute(marker)]
         self.folders = list(dict.fromkeys([a.start, *self._included_folders()]))
+
+    @property
+    def home(self) -> str | None:
+        """An env file can move it, but only after the settings and the trust file have been read."""
+        moved = self.variables.get("GEMINI_CLI_HOME")
+        return paths.join(self._a.start, moved) if moved else self._a.machine.home
+
+    @property
+    def user_folder(self) -> str | None:
+        return self.home and paths.child(self.home, ".gemini")
 
     def get(self, key: str) -> Any:
         return dig(self._settings, *key.split("."))
@@ -140,5 +147,5 @@ class Session:
             if a.disk.is_folder(folder):
                 found.append(a.disk.real(folder))
             elif not a.is_fenced_off(folder):
-                a.notice("It is to be included in the workspace, but there is no such folder.", folder)
+                a.notice("Gemini CLI would refuse to start: this included folder does not exist.", folder)
         return found
