@@ -5,7 +5,7 @@ from functools import reduce
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.opencode.definitions import Definition
+from whatloads.agents.opencode.definitions import SETTINGS_ONLY, Definition
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.personas import Member, Team
 from whatloads.agents.opencode.reads import Reader
@@ -101,7 +101,7 @@ class Commands:
                     continue
                 template, stands = definition.values["template"], definition is definitions[-1]
                 if definition.in_settings and path == definition.path:
-                    a.judge(path, Status.IGNORED, "it holds settings, whose own text is not sent.")
+                    a.judge(path, Status.IGNORED, SETTINGS_ONLY)
                 elif stands:
                     reason = f"a command is never listed; it is sent when the message begins with /{name}."
                     a.judge(path, Status.WAITING, reason, text=template)

@@ -12,6 +12,8 @@ from whatloads.formats.settings import Settings
 from whatloads.formats.text import trim
 from whatloads.model import Status
 
+SETTINGS_ONLY = "its settings apply, but no agent or command that it defines is in the prompt now."
+
 
 class Definition(NamedTuple):
     name: str

@@ -57,18 +57,20 @@ class _Search:
         return {path for path in reached if self._disk.kind(path) not in (None, Kind.FOLDER)}
 
     def _below(self, folders: set[str], *, enters_link: bool, is_last: bool) -> set[str]:
-        """All that `**` stands for. Only at the end of a pattern does it go deeper within a link."""
+        """All that `**` stands for. Only in mid-pattern does it enter a linked folder, and then no deeper."""
         found = set(filter(self._disk.is_folder, folders))
-        pending = [(folder, enters_link) for folder in found]
+        pending = list(found)
         while pending:
-            folder, may_enter = pending.pop()
-            for path, kind in self._children(folder, self._dot):
+            for path, kind in self._children(pending.pop(), self._dot):
                 if kind is not Kind.FOLDER:
-                    found.update([path] * is_last)
-                elif path not in found and (not (is_link := self._disk.is_link(path)) or may_enter):
+                    if is_last:
+                        found.add(path)
+                elif self._disk.is_link(path):
+                    if enters_link and not is_last:
+                        found.add(path)
+                elif path not in found:
                     found.add(path)
-                    if is_last or not is_link:
-                        pending.append((path, may_enter and not is_link))
+                    pending.append(path)
         return found
 
     def _children(self, folder: str, hidden: bool) -> list[tuple[str, Kind | None]]:

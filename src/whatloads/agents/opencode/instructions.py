@@ -115,7 +115,13 @@ class StartUp:
             earlier = series(layout.names[: layout.names.index(name)], "or")
             for path in found:
                 if winner:
-                    lose(a, layout, path, winner, f"one {paths.name(winner)} up to {top} silences every {name}")
+                    lose(
+                        a,
+                        layout,
+                        path,
+                        winner,
+                        f"any {paths.name(winner)} on the way up to {top} silences every {name}",
+                    )
                 else:
                     why = f"it lies on the walk from the start folder up to {top}"
                     self._add(layer, path, why + f", which has no {earlier}" * bool(earlier))

@@ -5,6 +5,9 @@ from whatloads.agents.assembly import Assembly
 from whatloads.disk.store import Kind
 
 NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+_NO_PROJECT = "OPENCODE_DISABLE_PROJECT_CONFIG"
+_ON = ("true", "yes", "on", "1", "y")
+_OFF = ("false", "no", "off", "0", "n")
 
 
 class Layout:
@@ -14,7 +17,8 @@ class Layout:
         self.walk = paths.upward(a.start, self.git_root)
         self.root = self.walk[-1]
 
-        self.no_project = self._switch("PROJECT_CONFIG")
+        is_off = a.machine.variables.get(_NO_PROJECT, "").lower() in ("1", "true")
+        self.no_project = _NO_PROJECT if is_off else None
         """Like the other switches: the variable that is on, if one is."""
         self.no_claude_md = self._switch("CLAUDE_CODE", "CLAUDE_CODE_PROMPT")
         self.no_skills_in = {
@@ -62,8 +66,14 @@ class Layout:
         return path if depth is None else "../" * depth + paths.relative(path, ups[depth])
 
     def _switch(self, *endings: str) -> str | None:
-        names = (f"OPENCODE_DISABLE_{ending}" for ending in endings)
-        return next((name for name in names if self._a.machine.variables.get(name, "").lower() in ("1", "true")), None)
+        found = None
+        for name in (f"OPENCODE_DISABLE_{ending}" for ending in endings):
+            value = self._a.machine.variables.get(name)
+            if value in _ON:
+                found = found or name
+            elif value and value not in _OFF:
+                self._a.notice(f"OpenCode would refuse to start: {name} must be true or false, in lower case.")
+        return found
 
     def _base_folder(self, variable: str, default: str) -> str | None:
         base = self.named_by(variable) or self.at_home(default)

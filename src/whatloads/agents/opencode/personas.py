@@ -5,7 +5,7 @@ from functools import cached_property
 
 from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.opencode import permissions
-from whatloads.agents.opencode.definitions import Definition, last_with
+from whatloads.agents.opencode.definitions import SETTINGS_ONLY, Definition, last_with
 from whatloads.agents.opencode.permissions import Rule, Rules
 from whatloads.agents.opencode.settings import Config
 from whatloads.formats.settings import Settings, merged
@@ -152,7 +152,7 @@ class Team:
             return
         prompt, winner = definition.values.get("prompt"), last_with(member.definitions, "prompt")
         if definition.in_settings and definition.path:
-            a.judge(definition.path, Status.IGNORED, "it holds settings, whose own text is not sent.")
+            a.judge(definition.path, Status.IGNORED, SETTINGS_ONLY)
         if path in self._in_prompt or (definition.in_settings and path == definition.path):
             return
         if member.key not in self.members:

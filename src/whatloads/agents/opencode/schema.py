@@ -59,10 +59,13 @@ SETTINGS = {
     **dict.fromkeys(("skills", "tool_output"), _MAP),
     **dict.fromkeys(("agent", "mode", "command"), _MAPS),
     "instructions": _TEXTS,
+    "permissions": Type(lambda value: False, "written permission, without the s"),
     "tools": _TOOLS,
     "permission": _PERMISSION,
 }
 SECTIONS = {"skills": {"paths": _TEXTS, "urls": _TEXTS}, "tool_output": {"max_lines": _COUNT, "max_bytes": _COUNT}}
+_AGENT_SPELLINGS = {key: key for key in ("description", "mode", "hidden")} | {"system": "prompt", "disabled": "disable"}
+_COMMAND_SPELLINGS = {key: key for key in ("template", "description", "agent", "subtask")}
 
 
 def misfit(values: Mapping[str, Any], types: Mapping[str, Type], prefix: str = "") -> Misfit | None:
@@ -82,3 +85,24 @@ def settings_misfit(values: Settings) -> Misfit | None:
         if "template" not in command:
             return Misfit(name, f"command.{name} needs a template")
     return next(filter(None, (misfit(*table) for table in tables)), None)
+
+
+def in_usual_spelling(values: Settings) -> Settings:
+    """OpenCode also takes the spellings of its second engine, where they are well formed. The usual ones win."""
+    result = dict(values)
+    if _TEXTS.fits(skills := values.get("skills")):
+        urls = [entry for entry in skills or () if entry.lower().startswith(("http://", "https://"))]
+        result["skills"] = {"paths": [entry for entry in skills or () if entry not in urls], "urls": urls}
+    if isinstance(model := values.get("model"), dict):
+        result["model"] = model.get("model")
+    for key, spellings, types in (("agent", _AGENT_SPELLINGS, AGENT), ("command", _COMMAND_SPELLINGS, COMMAND)):
+        tables, usual = values.get(f"{key}s"), values.get(key, {})
+        if not isinstance(tables, dict) or not isinstance(usual, dict):
+            continue
+        result[key] = dict(usual)
+        for name, table in tables.items():
+            if isinstance(table, dict) and (key == "agent" or "template" in table):
+                respelled = {spellings[field]: value for field, value in table.items() if field in spellings}
+                if not misfit(respelled, types):
+                    result[key].setdefault(name, respelled)
+    return result

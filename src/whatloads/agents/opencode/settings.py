@@ -93,11 +93,8 @@ class _Loader:
 
     def global_files(self, folder: str) -> None:
         a = self._a
-        found = {path: self._read(path) for path in (paths.child(folder, n) for n in ("config.json", *FILE_NAMES))}
-        for path, source in found.items():
-            if isinstance(source, Fault):
-                definitions.refuse(a, path, source)
-        sources = [source for source in found.values() if isinstance(source, Source)]
+        found = (self.file(paths.child(folder, name)) for name in ("config.json", *FILE_NAMES))
+        sources = list(filter(None, found))
         lists = [source for source in sources if "instructions" in source.values]
         for source in sources:
             replaced = source in lists[:-1]
@@ -200,6 +197,7 @@ def _parse(path: str | None, text: str) -> Source | Fault:
     values = json_with_comments(data)
     if isinstance(values, Fault):
         return values
+    values = schema.in_usual_spelling(values)
     if misfit := schema.settings_misfit(values):
         return Fault(line_of_key(data, misfit.key), misfit.cause)
     return Source(path, values, data)

@@ -20,6 +20,7 @@ class Found(NamedTuple):
     shelf: str
     description: str | None
     body: str
+    whole: str
 
 
 class _DotNames:
@@ -87,7 +88,8 @@ def _read(a: Assembly, path: str, shelf: str) -> Found | None:
     if fault := _fault(file):
         a.judge(path, Status.BROKEN, f"{fault}, so OpenCode drops the skill.", line=fault.line)
         return None
-    return Found(file.header.string("name") or "", path, shelf, file.header.string("description"), file.body)
+    name, description = file.header.string("name") or "", file.header.string("description")
+    return Found(name, path, shelf, description, file.body, file.whole)
 
 
 def _fault(file: Document) -> Fault | None:

@@ -20,6 +20,7 @@ BUILT_IN_SKILL = "customize-opencode"
 _PREAMBLE_TOKENS = 27
 _BUILT_IN_TOKENS = 120
 _MOST_FILES = 10
+_HEADING_LINES = 3
 
 
 class Skills:
@@ -84,8 +85,7 @@ class Skills:
         whole = self._result(skill)
         kept, cut = self._kept(whole), ""
         if kept != whole:
-            limit = f"a tool's result keeps {self._most_lines:,} lines or {self._most_bytes:,} bytes"
-            cut = steps.judge_cut(a, skill.path, whole, kept, limit)
+            cut = self._judge_cut(skill, kept)
         part = a.part("Skills in use", skill.path, f"{kept}\n", label=name, cut=cut)
         return [part, placeholder("Note on the cut", 85)] if cut else [part]
 
@@ -127,6 +127,15 @@ class Skills:
         a.judge(skill.path, Status.SHADOWED, reason, evidence=Evidence.ASSUMED, cause=winner.path, text=skill.body)
         text = f'It shares the name "{skill.name}" with {a.show(winner.path)}. Which one OpenCode keeps is a race.'
         a.notice(text, skill.path)
+
+    def _judge_cut(self, skill: Found, kept: str) -> str:
+        """Lines are counted in the file, not in the tool's result."""
+        body, sent = trim(skill.body), "".join(kept.split("\n", _HEADING_LINES)[_HEADING_LINES:])
+        if len(sent) >= len(body):
+            return "the lines after its body are lost"
+        before = skill.whole[: skill.whole.rindex(body)]
+        limit = f"a tool's result keeps {self._most_lines:,} lines or {self._most_bytes:,} bytes"
+        return steps.judge_cut(self._a, skill.path, before + body, before + sent, limit)
 
     def _result(self, skill: Found) -> str:
         folder = paths.parent(skill.path)
