@@ -169,6 +169,7 @@ def test_the_index_has_a_budget(box, setting, budget):
         (skill("é").encode("latin-1"), "line 2: it is not valid UTF-8"),
         (skill(name="n" * 65), "line 3: its name is over 64"),
         (with_header(name="n"), "no description"),
+        pytest.param("---\n" + "a: [x\n" * 100_000 + "---\n", "that whatloads reads", id="huge"),
     ],
 )
 def test_a_dropped_skill_says_why(box, content, cause):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whatloads.formats.front_matter import Fault, Header, parse_yaml
+from whatloads.formats.front_matter import LARGEST_HEADER, Fault, Header, parse_yaml
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, decode, is_utf16
 
@@ -66,7 +66,7 @@ def policy(data: bytes) -> Policy | Fault:
 
 
 def _front_matter(text: str) -> list[str] | Fault:
-    lines = text.split("\n")
+    lines = text[:LARGEST_HEADER].split("\n")
     if lines[0].strip() != "---":
         if text.removeprefix(BOM).lstrip().partition("\n")[0].strip() == "---":
             return Fault(1, f"{'a BOM' if text.startswith(BOM) else 'a blank line'} stands before the first ---")
@@ -76,7 +76,8 @@ def _front_matter(text: str) -> list[str] | Fault:
             return [line.removesuffix("\r") for line in lines[1:number]]
         if _CONTROL.search(line):
             return Fault(number + 1, "YAML allows no control character")
-    return Fault(1, "no --- closes its front matter")
+    within = f" within the {LARGEST_HEADER:,} characters that whatloads reads" * (len(text) > LARGEST_HEADER)
+    return Fault(1, f"no --- closes its front matter{within}")
 
 
 def _header(lines: list[str]) -> Header:
