@@ -41,7 +41,7 @@ def _context_file(a: Assembly, session: Session, path: str, folder: str) -> None
     elif content := a.read(path):
         if not trim(text := content.parsed(document).text):
             a.judge(path, Status.EXCLUDED, "it is blank.")
-        reason = f"it arrives once a file in {a.show(folder)}/ is read, written, listed or mentioned with @."
+        reason = f"it arrives once the model lists {a.show(folder)}/, or reads or writes a file there."
         if paths.name(folder) == ".gemini":
             reason = f"a project's .gemini is not searched at the start; {reason}"
         a.judge(path, Status.WAITING, reason, text=text)
