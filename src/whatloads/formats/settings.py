@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from whatloads.formats.front_matter import Fault
-from whatloads.formats.text import decode, is_utf16
+from whatloads.formats.text import as_utf8, decode, is_utf16
 
 Settings = dict[str, Any]
 
@@ -28,6 +28,21 @@ def node_json(data: bytes) -> Settings | Fault:
     if data.startswith(codecs.BOM_UTF8) or is_utf16(data):
         return Fault(1, "a BOM or UTF-16 is not JSON")
     return strict_json(data)
+
+
+def plain_json(data: bytes) -> Settings | Fault:
+    """As `node_json`, for an agent that does not pass over an empty file."""
+    return node_json(data) if data.strip() else Fault(1, "an empty file is not JSON")
+
+
+def commented_json(data: bytes) -> Settings | Fault:
+    """As `plain_json` once comments are gone: a trailing comma is still a fault."""
+    if is_utf16(data):
+        return plain_json(data)
+    found = plain_json(_uncommented(as_utf8(data)).encode())
+    if isinstance(found, Fault) and "trailing comma" in found.cause:
+        return Fault(found.line, "a trailing comma is not allowed")
+    return found
 
 
 def json_with_comments(data: bytes) -> Settings | Fault:
@@ -64,10 +79,13 @@ def dig(value: object, *keys: str) -> Any:
     return value
 
 
-def _relaxed(text: str) -> str:
+def _uncommented(text: str) -> str:
     """Comments go but their line breaks stay, so that faults keep their line."""
-    text = _COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
-    return _TRAILING_COMMA.sub(lambda match: match[1] or "", text)
+    return _COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
+
+
+def _relaxed(text: str) -> str:
+    return _TRAILING_COMMA.sub(lambda match: match[1] or "", _uncommented(text))
 
 
 def _object(text: str) -> Settings | Fault:

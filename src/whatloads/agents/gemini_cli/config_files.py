@@ -1,36 +1,15 @@
-"""The dialects of the settings and env files."""
+"""Env files, and the variables and lists in settings."""
 
 import re
 from collections.abc import Mapping
 
-from whatloads.formats.front_matter import Fault
-from whatloads.formats.settings import Settings, strict_json
-from whatloads.formats.text import BOM, as_utf8, is_utf16
+from whatloads.formats.text import as_utf8
 
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
 _ASSIGNMENT = re.compile(
     r"""^[ \t\ufeff]*+(?:export[ \t]++)?([\w.-]++)(?:[ \t]*+=|:[ \t])[ \t]*+(?:(["'`])(.*?)\2|([^#\r\n]*))""",
     re.MULTILINE,
 )
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::-([^}$]*))?\})")
-
-
-def plain_json(data: bytes) -> Settings | Fault:
-    """As `JSON.parse` reads it."""
-    if is_utf16(data) or data.startswith(BOM.encode()):
-        return Fault(1, "a BOM is not JSON")
-    return strict_json(data) if data.strip() else Fault(1, "an empty file is not JSON")
-
-
-def commented_json(data: bytes) -> Settings | Fault:
-    """Comments are allowed, but no trailing comma."""
-    if is_utf16(data):
-        return plain_json(data)
-    text = _STRING_OR_COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), as_utf8(data))
-    found = plain_json(text.encode())
-    if isinstance(found, Fault) and "trailing comma" in found.cause:
-        return Fault(found.line, "a trailing comma is not allowed")
-    return found
 
 
 def env_file(data: bytes) -> dict[str, str]:

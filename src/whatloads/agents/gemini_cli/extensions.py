@@ -6,9 +6,9 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.gemini_cli.config_files import plain_json, strings
+from whatloads.agents.gemini_cli.config_files import strings
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
-from whatloads.formats.settings import Settings, dig
+from whatloads.formats.settings import Settings, dig, plain_json
 from whatloads.model import Evidence, Status
 from whatloads.wording import offer
 

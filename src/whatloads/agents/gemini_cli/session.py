@@ -9,8 +9,8 @@ from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.gemini_cli import trust
-from whatloads.agents.gemini_cli.config_files import commented_json, env_file, plain_json, strings, with_variables
-from whatloads.formats.settings import Settings, dig, line_of_key, merged
+from whatloads.agents.gemini_cli.config_files import env_file, strings, with_variables
+from whatloads.formats.settings import Settings, commented_json, dig, line_of_key, merged, plain_json
 from whatloads.model import Status
 
 DEFAULT_NAME = "GEMINI.md"

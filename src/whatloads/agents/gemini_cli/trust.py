@@ -3,8 +3,8 @@
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.gemini_cli.config_files import commented_json
 from whatloads.errors import UsageError
+from whatloads.formats.settings import commented_json
 from whatloads.model import Status
 
 _CHOICES = ("true", "false", "stored")
