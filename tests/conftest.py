@@ -7,7 +7,6 @@ for name in ("NO_COLOR", "TEXTUAL_THEME", "WHATLOADS_THEME", "WHATLOADS_KEYS", "
 import pytest  # noqa: E402
 from sandbox import Sandbox  # noqa: E402
 
-
 STEERING = ("CLAUDE_", "ANTHROPIC_", "SLASH_COMMAND_", "CODEX_", "GEMINI_", "OPENCODE_", "COPILOT_", "PRAISON", "XDG_")
 
 
