@@ -109,3 +109,15 @@ def test_the_choice_of_agent(box, files, agent):
     context = box.write(files).context(None)
     assert context.agent == agent
     assert context.chosen_because
+
+
+@pytest.mark.parametrize(
+    ("agent", "first", "second", "options"),
+    [
+        ("gemini-cli", "~/.gemini/GEMINI.md", "GEMINI.md", {}),
+        ("praisonai", "AGENTS.md", "CLAUDE.md", {"surface": "library"}),
+    ],
+)
+def test_two_hard_links_are_one_file_to_the_agents_that_go_by_inode(box, agent, first, second, options):
+    os.link(box.write({first: "text"}).path(first), box.path(second))
+    assert statuses(box.context(agent, options=options)) == {first: "loaded", second: "shadowed"}

@@ -297,3 +297,13 @@ def test_broken_settings_give_way_to_the_next_file(box):
         "d/loop": Path("."),
     }
     assert statuses(context_of(box, files, "run-json")) == {"praisonai.yaml": "broken", "d/a.md": "loaded"}
+
+
+def test_configure_host_cuts_the_context_and_attaches_nothing(box):
+    files = {GLOBAL: "global", "notes.md": "n" * 20, "sub/AGENTS.md": "nested"}
+    assert "Context:\nglobal" in context_of(box, files, "host").prompt
+    options = {"context_paths": "notes.md", "context_token_budget": "5"}
+    context = context_of(box, files, "host", options, attach=["sub/a.py"])
+    assert "Context:\nnnnnn\n... [project context truncated]" in context.prompt
+    assert "nested" not in context.prompt
+    assert "Context:" not in context_of(box, files, "host", {"no_context": "true"}).prompt

@@ -1,7 +1,7 @@
 """What agents ask. Links are resolved here, hop by hop, so the store sees, and the watcher covers, each hop."""
 
 import errno
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 
 from whatloads import paths
 from whatloads.disk.store import Content, Kind, Node, Store
@@ -19,8 +19,13 @@ class Disk:
         self._children: dict[str, tuple[tuple[str, Kind | None], ...]] = {}
 
     def real(self, path: str) -> str:
-        """The path with links resolved as far as they lead. It is also the file's identity."""
+        """The path with links resolved as far as they lead."""
         return self._resolve(path)[0]
+
+    def identity(self, path: str) -> Hashable:
+        """The physical file: the same for hard links, and for two spellings where letter case does not count."""
+        real, node = self._resolve(path)
+        return node.inode if node and node.inode else real
 
     def kind(self, path: str) -> Kind | None:
         """What the path leads to; `LINK` only for a link that leads nowhere."""

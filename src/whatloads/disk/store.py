@@ -25,6 +25,8 @@ class Node(NamedTuple):
     target: str = ""
     stamp: Hashable = None
     """Differs once the content may differ."""
+    inode: tuple[int, int] | None = None
+    """With its device, where the file system has one."""
 
 
 class Listing(NamedTuple):
@@ -70,7 +72,8 @@ class RealStore:
         stamp = (found.st_ino, found.st_mtime_ns, found.st_ctime_ns)
         if stat.S_ISDIR(found.st_mode):
             return Node(Kind.FOLDER, stamp=stamp)
-        return Node(Kind.FILE if stat.S_ISREG(found.st_mode) else Kind.OTHER, found.st_size, stamp=stamp)
+        kind = Kind.FILE if stat.S_ISREG(found.st_mode) else Kind.OTHER
+        return Node(kind, found.st_size, stamp=stamp, inode=(found.st_dev, found.st_ino) if found.st_ino else None)
 
     def listing(self, folder: str) -> Listing:
         folders: list[str] = []

@@ -1,7 +1,7 @@
 """Context files: those that load at the start, and those that a read brings."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from itertools import count
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Memory:
     def __init__(self, a: Assembly, session: Session) -> None:
         self._a = a
         self._session = session
-        self._met: dict[str, str] = {}
+        self._met: dict[Hashable, str] = {}
         """Each real file, and the path under which it was met first."""
 
     def at_start(self, extensions: list[Extension]) -> AtStart:
@@ -64,7 +64,7 @@ class Memory:
         if root is None or self._session.untrusted:
             return []
         chain = self._chain("On a read", paths.upward(paths.parent(file), root)[:-1])
-        files = self._claim([path for path in chain if self._met.get(self._a.disk.real(path)) != path])
+        files = self._claim([path for path in chain if self._met.get(self._a.disk.identity(path)) != path])
         pieces = self._blocks(((path, f"{how}, which lies below it{self._named(path)}.") for path in files), flat=False)
         for piece in pieces:
             piece.cause = piece.cause or file
@@ -75,7 +75,7 @@ class Memory:
         root = self._session.root_of(file)
         for folder in reversed(paths.between(root, file) if root else []):
             for name in self._session.names:
-                if path := self._met.get(self._a.disk.real(paths.join(folder, name))):
+                if path := self._met.get(self._a.disk.identity(paths.join(folder, name))):
                     return path
         return None
 
@@ -112,7 +112,7 @@ class Memory:
         """One real file loads once."""
         kept = []
         for path in dict.fromkeys(files):
-            first = self._met.setdefault(self._a.disk.real(path), path)
+            first = self._met.setdefault(self._a.disk.identity(path), path)
             if first == path:
                 kept.append(path)
             else:

@@ -39,7 +39,9 @@ def _conversation(a: Assembly, launch: Launch, out: Prompt) -> None:
         out.send(prompt.CHAT_RULES, rules.within(budget, "the rules ahead of the base prompt"), after="\n\n")
     out.add(placeholder("Base prompt", launch.surface.base_tokens))
     out.send(prompt.INSTRUCTIONS, named, before="# Project Instructions\n", after="\n\n")
-    out.send(prompt.CONTEXT, context, before="# Project Context\n", after="\n\n")
+    out.send(
+        prompt.CONTEXT, context, before="Context:\n" if launch.id == "host" else "# Project Context\n", after="\n\n"
+    )
     active = rules.within(SYSTEM_BUDGET, "the system message's rules")
     out.send(prompt.SYSTEM_RULES, active, before="## Rules (Guidelines you must follow)\n", after="\n\n")
     has_second_copy = launch.id == "run" and not launch.no_rules
@@ -99,10 +101,12 @@ AGENT = Agent(
         Option("model", "--model; one that is reached through LiteLLM gets the user message twice"),
         Option("no_rules", "--no-rules of run, run-json and chat; the system message keeps its rules", switch=True),
         Option("instructions", "--instructions of run-json: a file, a glob or a URL"),
-        Option("no_context", "session: no project context, and nothing attached on a read", switch=True),
-        Option("context_token_budget", "session: characters of context, and of what reads attach", is_number=True),
+        Option("no_context", "session, host: no project context, and nothing attached on a read", switch=True),
+        Option(
+            "context_token_budget", "session, host: characters of context, and of what reads attach", is_number=True
+        ),
         Option("walk_up", "library: false reads the start folder alone, without the global file", switch=True),
-        Option("context_paths", "library: the files to load in place of discovery", is_list=True),
+        Option("context_paths", "library, host: the files to load in place of discovery", is_list=True),
         Option("max_chars", "library: characters that reads attach in all; 0 is no limit", is_number=True),
     ),
     persona_key=None,

@@ -1,9 +1,11 @@
 """What a read brings: the context files from the git root down to the folder of the file."""
 
+from collections.abc import Hashable
+
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.praisonai import context_files
-from whatloads.agents.praisonai.files import NotUtf8Error, context_text, identity
+from whatloads.agents.praisonai.files import NotUtf8Error, context_text
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Origin, Piece, head, joined, text_of
 from whatloads.model import Status
@@ -21,7 +23,7 @@ class Attacher:
         self._answers: dict[str, list[Piece]] = {}
         # Each file and each text that it knows, with the file that brought it. Of the start it knows no file, only
         # the whole text and its paragraphs, so most files loaded then come again.
-        self._files: dict[str, str] = {}
+        self._files: dict[Hashable, str] = {}
         self._texts: dict[str, str | None] = {}
         if whole := text_of(seed):
             self._texts = dict.fromkeys([whole, *filter(None, whole.split("\n\n"))])
@@ -47,7 +49,7 @@ class Attacher:
             return None
         answer = self._answers[folder] = self._within_budget(joined(new))
         if text_of(answer):
-            self._files |= {identity(a, origin.path): origin.path for origin in new}
+            self._files |= {a.disk.identity(origin.path): origin.path for origin in new}
             self._texts |= {origin.text: origin.path for origin in new}
         if any(piece.lost_to for piece in answer):
             a.idle(attachment, self._limit)
@@ -62,7 +64,7 @@ class Attacher:
         for path in present:
             if (text := context_text(a, path)) is None:
                 continue
-            known = self._files.get(identity(a, path))
+            known = self._files.get(a.disk.identity(path))
             if not text.strip():
                 a.judge(path, Status.EXCLUDED, "it is empty.")
             if known or text in self._texts or text in new:

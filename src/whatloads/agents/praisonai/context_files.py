@@ -1,10 +1,10 @@
 """The context loader, which the Context Files page describes: the global file, then the walk from the git root."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.praisonai.files import NotUtf8Error, context_text, identity, locate
+from whatloads.agents.praisonai.files import NotUtf8Error, context_text, locate
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Origin, Piece, head, joined, text_of
 from whatloads.model import Status
@@ -39,7 +39,7 @@ def load(a: Assembly, launch: Launch) -> list[Piece]:
         if launch.id == "library":
             raise
         return []
-    if launch.id == "session" and 0 < launch.budget < len(text_of(pieces)):
+    if launch.id != "library" and 0 < launch.budget < len(text_of(pieces)):
         limit = f"the project context ends at {launch.budget:,} characters (context_token_budget)"
         return [*head(pieces, launch.budget, limit), Piece(_MARKER)]
     return pieces
@@ -47,11 +47,11 @@ def load(a: Assembly, launch: Launch) -> list[Piece]:
 
 def each_once(a: Assembly, wanted: Iterable[tuple[str, str]]) -> list[Origin]:
     """Takes each path with why it is wanted. Raises `NotUtf8Error`."""
-    found: dict[str, Origin] = {}
+    found: dict[Hashable, Origin] = {}
     for path, why in wanted:
         if (text := context_text(a, path)) is None:
             continue
-        origin = found.setdefault(identity(a, path), Origin(path, text, why))
+        origin = found.setdefault(a.disk.identity(path), Origin(path, text, why))
         if origin.path != path:
             reason = f"it is the same physical file as {a.show(origin.path)}, which is read first."
             a.judge(path, Status.SHADOWED, reason, cause=origin.path)

@@ -59,13 +59,3 @@ def from_start(a: Assembly, written: str) -> str | None:
     if paths.is_within(written, "~"):
         return a.machine.home and locate(a, a.machine.home, written[2:])
     return locate(a, a.start, written)
-
-
-def identity(a: Assembly, path: str) -> str:
-    """The physical file. Where letter case does not count, AGENTS.md and agents.md are one."""
-    real = a.disk.real(path)
-    folder, name = paths.parent(real), paths.name(real)
-    names = a.disk.names(folder)
-    if name not in names:
-        name = next((other for other in names if other.lower() == name.lower()), name)
-    return paths.child(folder, name)

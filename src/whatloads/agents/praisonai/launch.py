@@ -22,6 +22,7 @@ SURFACES = {
     "chat": Surface("praisonai chat", ("model", "no_rules"), 273, 571),
     "code": Surface("praisonai code", ("model",), 287, 1188),
     "session": Surface("the session class", ("model", "no_context", "context_token_budget"), 269, 1188),
+    "host": Surface("configure_host", ("context_paths", "no_context", "context_token_budget")),
     "library": Surface("the library's loader", ("walk_up", "context_paths", "max_chars")),
 }
 _DEFAULT_SWITCHES = (("no_rules", "false"), ("no_context", "false"), ("walk_up", "true"))
@@ -38,8 +39,8 @@ class Launch:
         self.id = a.options.get("surface", "run")
         self.surface = SURFACES[self.id]
         self.options = {key: value for key, value in a.options.items() if key in self.surface.options}
-        self.has_loader = self.id in ("session", "library")
-        self.has_attacher = self.has_loader or self.id == "run-json"
+        self.has_loader = self.id in ("session", "host", "library")
+        self.has_attacher = self.id in ("session", "library", "run-json")
         self.no_rules = self.options.get("no_rules") == "true"
         self.opt_out = self._opt_out()
         """What turns the context, the instructions and the attacher off; empty if nothing does."""
@@ -56,6 +57,10 @@ class Launch:
                 "This is praisonai run, which uses the rules engine. The loader that its Context Files page describes "
                 "(~/.praisonai/AGENTS.md, the walk from the git root, nested files) is used at start by no command: "
                 "see it with --set surface=session or --set surface=library."
+            )
+        if self.id == "host":
+            a.notice(
+                "This is configure_host without agents=, known from source alone; with agents= it loads no context."
             )
         for key, value in a.options.items():
             if key == "surface" or key in self.options or (key, value) in _DEFAULT_SWITCHES:
