@@ -143,6 +143,12 @@ def test_roots_are_numbered_in_their_order_and_lines_go_by_scope(box):
     ]
 
 
+def test_an_index_in_which_nothing_fits_has_no_table_of_roots(box):
+    context = context_of(box, {SKILL: skill(), USER: "skills.max_context_tokens = 2"})
+    assert "### Available skills\n</skills_instructions>" in context.prompt
+    assert "Skill roots" not in context.prompt
+
+
 def test_without_home_the_bundled_skills_stay(box):
     context = context_of(box, {SKILL: skill(), "~/.codex/AGENTS.md": "g"}, home=False)
     assert statuses(context) == {SKILL: "listed"}

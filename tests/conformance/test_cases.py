@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from whatloads.agents.registry import AGENTS
+from whatloads.disk.store import RealStore
 from whatloads.model import Owner, Status
 from whatloads.project import Project
 from whatloads.situation import Machine, Setting, Situation
@@ -15,9 +16,29 @@ CASES = [
     for case in yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader)
 ]
 KINDS = {"instructions": "MARK", "listed": "DESC", "activated": "BODY"}
+RECORDED_ROOT = Path("/case").absolute()
 
 
-def lay_out(case, root):
+class MovedStore(RealStore):
+    """Shows the files under `folder` as if they lay under `root`."""
+
+    def __init__(self, folder, root):
+        self.folder, self.root = folder, root
+
+    def moved(self, path):
+        return str(self.folder / Path(path).relative_to(self.root)) if Path(path).is_relative_to(self.root) else path
+
+    def node(self, path):
+        return super().node(self.moved(path))
+
+    def listing(self, folder):
+        return super().listing(self.moved(folder))
+
+    def content(self, path):
+        return super().content(self.moved(path))
+
+
+def lay_out(case, root, seen_as):
     (root / case.get("cwd", "repo")).mkdir(parents=True, exist_ok=True)
     for folder in case.get("git", ["repo"]):
         (root / folder / ".git").mkdir(parents=True)
@@ -26,20 +47,20 @@ def lay_out(case, root):
         path.parent.mkdir(parents=True, exist_ok=True)
         spec = content if isinstance(content, dict) else {"parts": [content or ""]}
         if "symlink" in spec:
-            path.symlink_to(spec["symlink"].replace("{root}", str(root)))
+            path.symlink_to(spec["symlink"].replace("{root}", str(seen_as)))
         elif spec.get("folder"):
             path.mkdir(exist_ok=True)
         else:
             text = "".join(part if isinstance(part, str) else part["repeat"] * part["times"] for part in spec["parts"])
-            path.write_bytes(text.replace("{root}", root.as_posix()).encode(spec.get("encoding", "utf-8")))
+            path.write_bytes(text.replace("{root}", seen_as.as_posix()).encode(spec.get("encoding", "utf-8")))
 
 
-def question(case, root):
+def question(case, root, store):
     def filled(table):
         return {key: str(value).replace("{root}", root.as_posix()) for key, value in case.get(table, {}).items()}
 
     machine = Machine((root / "home").as_posix(), filled("env"), "linux", root.as_posix())
-    project = Project(root / case.get("cwd", "repo"), machine)
+    project = Project(root / case.get("cwd", "repo"), machine, store)
     return project, Situation(
         project.start,
         case["agent"],
@@ -52,8 +73,11 @@ def question(case, root):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_the_prompt_holds_the_expected_marks(case, tmp_path):
-    lay_out(case, tmp_path.resolve())
-    project, situation = question(case, tmp_path.resolve())
+    folder = tmp_path.resolve()
+    # Codex charges for the length of paths.
+    root = RECORDED_ROOT if case["agent"] == "codex" else folder
+    lay_out(case, folder, root)
+    project, situation = question(case, root, MovedStore(folder, root))
     context = project.context(situation)
 
     for key, expected in case["expect"].items():

@@ -13,6 +13,7 @@ class Model(NamedTuple):
     base_prompt: int = 0
     multi_agent: int = 0
     skill_guide: int = 0
+    skill_guide_without_aliases: int = 0
     largest_window: int = CONTEXT_WINDOW
     """The most that `model_context_window` can ask for."""
 
@@ -20,7 +21,7 @@ class Model(NamedTuple):
 _DEFAULT = "gpt-6.3-astra"
 _MODELS = {
     _DEFAULT: Model(tools=4850, base_prompt=3471, multi_agent=522, largest_window=872_000),
-    "gpt-5.5": Model(tools=1056, base_prompt=4397, skill_guide=553),
+    "gpt-5.5": Model(tools=1056, base_prompt=4397, skill_guide=553, skill_guide_without_aliases=645),
 }
 
 

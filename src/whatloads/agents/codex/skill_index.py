@@ -17,6 +17,20 @@ _LARGEST_BUDGET = 10_000
 _PERCENT_OF_WINDOW = 2
 
 
+class _Frame(NamedTuple):
+    """The vendor's text around the lines."""
+
+    size: int
+    """In bytes, with the headings, where descriptions are left out."""
+    preamble_tokens: int
+
+
+_ALIASED = _Frame(280, 59)
+_ABSOLUTE = _Frame(437, 86)
+_MENTION_OF_DESCRIPTIONS = 14
+"""The bytes by which either preamble grows when descriptions are sent."""
+
+
 class Index(NamedTuple):
     parts: list[Part]
     lines: dict[str, str]
@@ -39,6 +53,21 @@ class _Line(NamedTuple):
         return estimated_tokens(self.bare_size + len(description.encode(errors="replace")) + bool(description))
 
 
+class _Form(NamedTuple):
+    """One way to write the index, fitted to the budget."""
+
+    lines: list[_Line]
+    lengths: list[int | None]
+    table: str = ""
+    table_cost: int = 0
+
+    def merit(self) -> tuple[int, int, int]:
+        """More skills, then more of their descriptions, then the lower cost."""
+        kept = [(line, length) for line, length in zip(self.lines, self.lengths, strict=True) if length is not None]
+        cost = self.table_cost + sum(line.cost(length) for line, length in kept)
+        return len(kept), sum(length for _, length in kept), -cost
+
+
 def build(a: Assembly, config: Config, model: Model, skills: list[Found]) -> Index:
     index = Index([], {}, {})
     is_on = config.get("skills.include_instructions", True)
@@ -55,36 +84,54 @@ def build(a: Assembly, config: Config, model: Model, skills: list[Found]) -> Ind
     if not shown:
         return index
 
-    aliases = {root: f"r{number}" for number, root in enumerate(sorted({skill.root for skill in shown}))}
-    describes = not config.get("features.omit_skill_descriptions", True)
-    lines = [_line(skill, aliases[skill.root], describes=describes) for skill in shown]
     budget = _budget(config, model)
     over_budget = f"the index is over its budget of {plural(budget, 'token')}"
     entries = []
-    lengths = _share_out(lines, budget)
-    if lengths != [len(line.description) for line in lines]:
-        a.guess("The skill index is over its budget, where long absolute paths can move the cut by a few tokens.")
-    for line, length in zip(lines, lengths, strict=True):
+    form = _best_form(shown, budget, describes=not config.get("features.omit_skill_descriptions", True))
+    for line, length in zip(form.lines, form.lengths, strict=True):
         if length is None:
             _leave_out(a, index, line.skill, over_budget)
         else:
             index.lines[line.skill.path] = line.text(length)
             entries.append(_entry(a, line, length, over_budget))
 
-    table = "".join(f"- `{alias}` = `{root.path}`\n" for root, alias in aliases.items()) if entries else ""
-    index.parts.extend([tag("<skills_instructions>\n## Skills\n"), placeholder("Preamble of the skill index", 59)])
-    index.parts.extend([tag("### Skill roots\n" * bool(table) + f"{table}### Available skills\n"), *entries])
-    if model.skill_guide:
-        index.parts.append(placeholder("How to use skills", model.skill_guide))
+    preamble = placeholder("Preamble of the skill index", (_ALIASED if form.table else _ABSOLUTE).preamble_tokens)
+    index.parts.extend([tag("<skills_instructions>\n## Skills\n"), preamble])
+    index.parts.extend([tag(f"{form.table}### Available skills\n"), *entries])
+    if guide := model.skill_guide if form.table else model.skill_guide_without_aliases:
+        index.parts.append(placeholder("How to use skills", guide))
     index.parts.append(tag("</skills_instructions>\n"))
     return index
 
 
-def _line(skill: Found, alias: str, *, describes: bool) -> _Line:
+def _best_form(skills: list[Found], budget: int, *, describes: bool) -> _Form:
+    lines = [_line(skill, skill.path, describes=describes) for skill in skills]
+    absolute = _Form(lines, _share_out(lines, budget))
+
+    aliases = {root: f"r{number}" for number, root in enumerate(sorted({skill.root for skill in skills}))}
+    table = "### Skill roots\n" + "".join(f"- `{alias}` = `{root.path}`\n" for root, alias in aliases.items())
+    table_cost = _table_cost(table, describes=describes)
+    if table_cost >= budget:
+        return absolute
+    lines = [
+        _line(skill, f"{aliases[skill.root]}/{paths.relative(skill.path, skill.root.path)}", describes=describes)
+        for skill in skills
+    ]
+    aliased = _Form(lines, _share_out(lines, budget - table_cost), table, table_cost)
+    return aliased if aliased.merit() > absolute.merit() else absolute
+
+
+def _table_cost(table: str, *, describes: bool) -> int:
+    """Codex charges what the frame grows by. The preamble for aliases is the shorter, so a small table is free."""
+    extra = _MENTION_OF_DESCRIPTIONS * describes
+    aliased = estimated_tokens(_ALIASED.size + extra + len(table.encode(errors="replace")))
+    return max(0, aliased - estimated_tokens(_ABSOLUTE.size + extra))
+
+
+def _line(skill: Found, location: str, *, describes: bool) -> _Line:
     description = skill.file.description if describes else ""
     if len(description) > _LONGEST_DESCRIPTION:
         description = description[: _LONGEST_DESCRIPTION - 3] + "..."
-    location = f"{alias}/{paths.relative(skill.path, skill.root.path)}"
     bare = _Line(skill, "", location, 0).text(0)
     return _Line(skill, description, location, len(bare.encode(errors="replace")))
 

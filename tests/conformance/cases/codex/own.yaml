@@ -840,7 +840,7 @@
       DESC_abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefg,
       DESC_u]
     activated: []
-- id: codex-own-index-overflow
+- id: codex-own-index-overflow-aliases
   agent: codex
   about: A project shrinks the index and drops the bundled skills; a dropped skill can still be mentioned.
   files:
@@ -1160,4 +1160,209 @@
   expect:
     instructions: [MARK_b, MARK_doc]
     listed: []
+    activated: []
+- about: A project shrinks the index and drops the bundled skills; a dropped skill can still be mentioned.
+  agent: codex
+  evidence: recorded 0.177.3
+  expect:
+    activated: [BODY_w]
+    instructions: []
+    listed: [DESC_a, DESC_c]
+  files:
+    home/.codex/skills/u/SKILL.md: |
+      ---
+      name: DESC_u
+      description: d
+      ---
+      BODY_u
+    home/.codex/skills/v/SKILL.md: |
+      ---
+      name: DESC_v
+      description: d
+      ---
+      BODY_v
+    home/.codex/skills/w/SKILL.md: |
+      ---
+      name: w
+      description: d
+      ---
+      BODY_w
+    repo/.agents/skills/a/SKILL.md: |
+      ---
+      name: DESC_a
+      description: d
+      ---
+      BODY_a
+    repo/.agents/skills/b/SKILL.md: |
+      ---
+      name: DESC_bxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+      description: d
+      ---
+      BODY_bxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+    repo/.agents/skills/c/SKILL.md: |
+      ---
+      name: DESC_c
+      description: d
+      ---
+      BODY_c
+    repo/.codex/config.toml: |
+      [skills]
+      max_context_tokens = 32
+      [skills.bundled]
+      enabled = false
+  id: codex-own-index-overflow
+  message: $w
+  set:
+    trust: true
+- id: codex-own-index-long-roots
+  agent: codex
+  about: A long table of roots is charged, which moves the cut in each description.
+  files:
+    home/.codex/config.toml: |
+      [features]
+      omit_skill_descriptions = false
+      [skills]
+      max_context_tokens = 200
+      [skills.bundled]
+      enabled = false
+    repo/.agents/skills/a/SKILL.md: |
+      ---
+      name: a
+      description: DESC_abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyz
+      ---
+    repo/services-of-the-payments-platform/.agents/skills/b/SKILL.md: |
+      ---
+      name: b
+      description: DESC_abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyz
+      ---
+    repo/services-of-the-payments-platform/reconciliation-and-settlement/.agents/skills/c/SKILL.md: |
+      ---
+      name: c
+      description: DESC_abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyz
+      ---
+    home/.agents/skills/d/SKILL.md: |
+      ---
+      name: d
+      description: DESC_abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyz
+      ---
+  cwd: repo/services-of-the-payments-platform/reconciliation-and-settlement
+  evidence: recorded 0.177.3
+  expect:
+    instructions: []
+    listed: [DESC_abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghi,
+      DESC_abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghi,
+      DESC_abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklm,
+      DESC_abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyzabcdefghijklm]
+    activated: []
+- id: codex-own-index-long-roots-names
+  agent: codex
+  about: A long table of roots is charged, so fewer names fit.
+  files:
+    home/.codex/config.toml: |
+      [skills]
+      max_context_tokens = 100
+      [skills.bundled]
+      enabled = false
+    repo/.agents/skills/a0/SKILL.md: |
+      ---
+      name: DESC_a0
+      description: d
+      ---
+    repo/.agents/skills/a1/SKILL.md: |
+      ---
+      name: DESC_a1
+      description: d
+      ---
+    repo/.agents/skills/a2/SKILL.md: |
+      ---
+      name: DESC_a2
+      description: d
+      ---
+    repo/services-of-the-payments-platform/.agents/skills/b0/SKILL.md: |
+      ---
+      name: DESC_b0
+      description: d
+      ---
+    repo/services-of-the-payments-platform/.agents/skills/b1/SKILL.md: |
+      ---
+      name: DESC_b1
+      description: d
+      ---
+    repo/services-of-the-payments-platform/.agents/skills/b2/SKILL.md: |
+      ---
+      name: DESC_b2
+      description: d
+      ---
+    repo/services-of-the-payments-platform/reconciliation-and-settlement/.agents/skills/c0/SKILL.md: |
+      ---
+      name: DESC_c0
+      description: d
+      ---
+    repo/services-of-the-payments-platform/reconciliation-and-settlement/.agents/skills/c1/SKILL.md: |
+      ---
+      name: DESC_c1
+      description: d
+      ---
+    repo/services-of-the-payments-platform/reconciliation-and-settlement/.agents/skills/c2/SKILL.md: |
+      ---
+      name: DESC_c2
+      description: d
+      ---
+    home/.agents/skills/d0/SKILL.md: |
+      ---
+      name: DESC_d0
+      description: d
+      ---
+    home/.agents/skills/d1/SKILL.md: |
+      ---
+      name: DESC_d1
+      description: d
+      ---
+    home/.agents/skills/d2/SKILL.md: |
+      ---
+      name: DESC_d2
+      description: d
+      ---
+  cwd: repo/services-of-the-payments-platform/reconciliation-and-settlement
+  evidence: recorded 0.177.3
+  expect:
+    instructions: []
+    listed: [DESC_a0, DESC_a1, DESC_a2, DESC_b0, DESC_b1, DESC_b2, DESC_c0, DESC_c1]
+    activated: []
+- id: codex-own-index-table-over-budget
+  agent: codex
+  about: A table that costs the whole budget leaves only absolute paths.
+  files:
+    home/.codex/config.toml: |
+      [features]
+      omit_skill_descriptions = false
+      [skills]
+      max_context_tokens = 30
+      [skills.bundled]
+      enabled = false
+    repo/.agents/skills/a/SKILL.md: |
+      ---
+      name: DESC_a
+      description: d
+      ---
+    repo/services-of-the-payments-platform/.agents/skills/b/SKILL.md: |
+      ---
+      name: DESC_b
+      description: d
+      ---
+    repo/services-of-the-payments-platform/reconciliation-and-settlement/.agents/skills/c/SKILL.md: |
+      ---
+      name: DESC_c
+      description: d
+      ---
+    home/.agents/skills/d/SKILL.md: |
+      ---
+      name: DESC_d
+      description: d
+      ---
+  cwd: repo/services-of-the-payments-platform/reconciliation-and-settlement
+  evidence: recorded 0.177.3
+  expect:
+    instructions: []
+    listed: [DESC_a, DESC_d]
     activated: []
