@@ -19,6 +19,7 @@ from whatloads.globs.rewrite import rewrite
 from whatloads.globs.rules import Rule
 from whatloads.globs.save import SaveError
 from whatloads.globs.trial import Draft, Reading, Trial
+from whatloads.globs.vocabulary import vocabulary_of
 from whatloads.model import Context
 from whatloads.project import Project
 
@@ -77,6 +78,7 @@ class Workbench:
             self._covered = found
             self._bench = replace(self._bench, coverage=covered)
             self._publish(self._bench)
+            vocabulary_of(self._bench.index)  # now, so that the first key of an edit does not wait for it
 
     def _match(self, context: Context, draft: Draft) -> None:
         index, path = self._bench.index, context.naming.locate(draft.path)
