@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import warnings
 
 import pytest
 
@@ -224,3 +225,11 @@ def test_first_matches_come_though_the_count_is_slow(dialect, large, monkeypatch
     monkeypatch.setattr("whatloads.globs.index._GLANCE_SECONDS", 60)
     expected = plainly(large, dialect, ("**/*.ts",), "/repo")
     assert large.first(dialect, ("**/*.ts",), "/repo", 3) == expected[:3] != []
+
+
+@every_dialect
+@pytest.mark.parametrize("pattern", ["[!][!]]*", "**/a?[a[[:alpha:]]", "**/[[:alpha:]]", "a\\"])
+def test_classes_and_escapes_that_two_readers_end_in_different_places(dialect, pattern):
+    index = FileIndex("/repo", ["src/!a", "src/A", "é/b", "a", "é/a"])
+    with warnings.catch_warnings(action="ignore"):
+        assert index.paths(index.select(dialect, (pattern,), "/repo")) == plainly(index, dialect, (pattern,), "/repo")

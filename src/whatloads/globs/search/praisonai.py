@@ -60,7 +60,7 @@ def _by_expression(pattern: str, view: View, among: int) -> int:
     guarded = praisonai.as_expression(pattern)
     # Plain braces are set aside. From the first syntax that is not understood here, nothing is relied on.
     outline = re.sub(SIMPLE_CLASS, ".", re.sub(_PLAIN_BRACE, "\1", pattern))
-    understood = re.split(r".?[\[({\\]", outline, maxsplit=1, flags=re.DOTALL)[0]
+    understood = re.split(r".?\?*[\[({\\]", outline, maxsplit=1, flags=re.DOTALL)[0]
     if "|" not in pattern and "(?" not in pattern:
         texts = re.split(r"[^*]?[?]|[.*+^$]", understood.replace("\1", "{"))
         among = _holding(texts[1:], view, _starting_with(texts[0], view, among))

@@ -9,7 +9,7 @@ from operator import or_
 from whatloads import paths
 from whatloads.formats.globs.engine import escape
 from whatloads.globs.search.limits import Pace
-from whatloads.globs.search.names import Segment, fold
+from whatloads.globs.search.names import SIMPLE_CLASS, Segment, fold
 from whatloads.globs.search.tree import Tree
 
 Levels = dict[int, int]
@@ -95,7 +95,7 @@ class View:
         self, found: int, globs: Iterable[str], clues: Iterable[Sequence[str]], *, in_name: bool = False
     ) -> int:
         """What `may_match` lets through. It turns down a true match only where it misreads a class or an escape."""
-        if not found or not any("[:" in glob or glob.endswith("\\") or "[-]" in glob for glob in globs):
+        if not found or not any("[" in re.sub(SIMPLE_CLASS, "", glob) or glob.endswith("\\") for glob in globs):
             return found
         passed = union(self.holding(filter(str.isascii, pieces), found, in_name=in_name) for pieces in clues)
         foreign = Segment("*[!\x01-\x7f]*", ignore_case=False)
