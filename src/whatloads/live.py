@@ -23,7 +23,7 @@ from whatloads.project import Project
 from whatloads.situation import Situation
 
 TIMER_SECONDS = 2.0
-_PAUSE_IN_TYPING = 0.12
+_PAUSE_IN_TYPING = 0.25
 _COARSEST_CLOCK = 2.0  # FAT keeps times to two seconds
 
 
@@ -232,14 +232,17 @@ class Live:
     def _tune(self) -> None:
         if not (context := self._snapshot.context):
             return
-        self._workbench.try_out(context, self._draft)
+        draft = self._draft
+        self._workbench.try_out(context, draft)
         if self._workbench.drafts != context.situation.drafts:
-            with self._signal:  # a new prompt redraws every pane, which would hold up the next key
-                self._signal.wait_for(lambda: self._work.redrafted, _PAUSE_IN_TYPING * bool(self._draft))
+            if draft:
+                with self._signal:  # a new prompt redraws every pane, which would hold up the next key
+                    self._signal.wait_for(lambda: self._work.redrafted, _PAUSE_IN_TYPING)
             if self._gives_way():
                 return
             self._answer(context.situation, is_new=True)
-        self._workbench.finish(self._snapshot.context or context)
+        if not draft:
+            self._workbench.cover(self._snapshot.context or context)
 
     def _compare(self, situation: Situation) -> None:
         in_use = AGENTS if self._compares_all else (*compare.agents_in_use(self._project), situation.agent)

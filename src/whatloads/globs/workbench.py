@@ -49,7 +49,7 @@ class Workbench:
         """For the situation: the rule as if it were saved."""
 
     def try_out(self, context: Context, draft: Draft | None) -> None:
-        """What a key must show at once: the matches."""
+        """First the matches; then the other agents and the advice."""
         self._follow_tree()
         if draft is None:
             self.drafts = ()
@@ -57,28 +57,22 @@ class Workbench:
             return
         with suppress(Interrupted):
             self._match(context, draft)
+            self._advise(context)
 
-    def finish(self, context: Context) -> None:
-        """What can wait: the other agents and the advice, or else the coverage."""
+    def cover(self, context: Context) -> None:
+        found, index = rules.rules_of(self._project, context), self._bench.index
         with suppress(Interrupted):
-            if trial := self._bench.trial:
-                self._advise(context, trial)
-            else:
-                self._cover(context)
+            if found != self._covered and (covered := coverage.cover(index, found, self._gives_way)):
+                self._covered = found
+                self._bench = replace(self._bench, coverage=covered)
+                self._publish(self._bench)
+                vocabulary_of(index)  # now, so that the first key of an edit does not wait for it
 
     def _follow_tree(self) -> None:
         tree = self._project.tree()
         if self._tree is None or (tree is not self._tree and tree.files != self._tree.files):
             self._bench, self._covered = Bench(rules.index_of(tree)), None
         self._tree = tree
-
-    def _cover(self, context: Context) -> None:
-        found = rules.rules_of(self._project, context)
-        if found != self._covered and (covered := coverage.cover(self._bench.index, found, self._gives_way)):
-            self._covered = found
-            self._bench = replace(self._bench, coverage=covered)
-            self._publish(self._bench)
-            vocabulary_of(self._bench.index)  # now, so that the first key of an edit does not wait for it
 
     def _match(self, context: Context, draft: Draft) -> None:
         index, path = self._bench.index, context.naming.locate(draft.path)
@@ -122,10 +116,10 @@ class Workbench:
         else:
             self._show(replace(trial, selected=selected))
 
-    def _advise(self, context: Context, trial: Trial) -> None:
-        if trial.selected is None:
+    def _advise(self, context: Context) -> None:
+        if not (trial := self._bench.trial) or trial.selected is None:
             return
-        draft, index, readers = trial.draft, self._bench.index, self._readers[1]
+        draft, data, index, readers = trial.draft, trial.data, self._bench.index, self._readers[1]
         dialect, base, path = readers[0].dialect, readers[0].base, context.naming.locate(draft.path)
         attached = [self._from_root(path) for path in context.situation.attachments]
 
@@ -136,9 +130,7 @@ class Workbench:
             yield from explain.diagnose(index, dialect, draft.patterns, base)
 
         steps: dict[str, Callable[[], tuple[object, ...]]] = {
-            "readings": lambda: tuple(
-                self._reading(rule.reread(path, trial.data)) for rule in readers if not draft.is_blank
-            ),
+            "readings": lambda: tuple(self._reading(rule.reread(path, data)) for rule in readers if not draft.is_blank),
             "corrections": lambda: _distinct(corrections()) if draft.patterns else (),
             "suggestions": lambda: tuple(suggest.suggest(index, dialect, base, attached)) if attached else (),
         }

@@ -27,13 +27,15 @@ class Pane(Vertical):
         super().__init__(id=id)
         self.border_title = self.TITLE
         self._view = view
+        self._said = ""
 
     def take_focus(self) -> None:
         self.screen.set_focus(self._view)
 
     def say(self, status: str) -> None:
         """In the lower border."""
-        self.border_subtitle = Content(visible_line(status))
+        if status != self._said:
+            self._said, self.border_subtitle = status, Content(visible_line(status))
 
 
 class SearchablePane(Pane):
