@@ -24,7 +24,7 @@ SCENES = {
     "globs-edit": (
         "dark",
         WIDE,
-        ["2", *"Basket", "enter", "escape", "[", "[", "down", "down", "enter", *["backspace"] * 12, *"**/*.ts"],
+        ["2", *"Basket", "enter", "escape", "[", "[", "down", "down", "enter", *["backspace"] * 11, *"**/*.ts"],
     ),
     "compare": ("dark", WIDE, ["[", "A", "down", "right"]),
     "picker": ("dark", WIDE, ["a"]),

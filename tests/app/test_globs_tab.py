@@ -64,7 +64,8 @@ async def test_agents_stand_side_by_side_with_the_files_on_which_they_differ(app
         await press(pilot, *EDIT)
         assert shows(app, r"Copilot in VS Code +3 files")
         assert shows(app, r"Copilot CLI +1 fewer +2 files")
-        await press(pilot, "down", "down", "enter")
+        await press(pilot, "down", "down", "down", "enter")
+        assert "Copilot CLI misses lib/src/api/e.ts" in screen_text(app)
         assert shows(app, r"− lib/src/api/e\.ts")
 
 
@@ -74,10 +75,10 @@ async def test_a_miss_is_explained_and_one_key_takes_the_correction(app):
         await retype(pilot, "./src/web/**")
         assert shows(app, r"→ src/web/\*\* +2 files")
         await press(pilot, "tab")
-        assert app.main.globs.line.value == "src/web/**"
+        assert app.main.globs.editor.line.value == "src/web/**"
         await retype(pilot, "src/*.ts, docs/**")
-        await press(pilot, "ctrl+t", *"src/web/c.ts", "enter")
-        assert "Misses c.ts" in screen_text(app)
+        await press(pilot, "ctrl+t", *"c.ts", "enter")
+        assert "Misses src/web/c.ts" in screen_text(app)
         await press(pilot, "tab")
         assert "Misses" not in screen_text(app)
 
@@ -92,6 +93,7 @@ async def test_saving_shows_the_diff_writes_only_the_value_and_can_be_undone(app
         await press(pilot, "enter")
         assert saved(box) == TEXT.replace(b"src/api", b"docs")
         assert app.main.bench.coverage.rules[0].counts == (1,)
+        assert app.main.globs.outline.current.title == "api.instructions.md"
         await press(pilot, "u")
         assert saved(box) == TEXT
         assert app.main.bench.coverage.rules[0].counts == (3,)
@@ -105,12 +107,13 @@ async def test_a_refused_or_failed_save_loses_neither_the_file_nor_the_pattern(a
         await press(pilot, *EDIT)
         await retype(pilot, "docs/**")
         box.write({RULE: TEXT + b"More.\r\n"})
-        await press(pilot, "ctrl+s", "enter")
+        await press(pilot, "ctrl+s")
+        assert "Not saved" in screen_text(app)
         with monkeypatch.context() as patch:
             patch.setattr(os, "fsync", full)
             await press(pilot, "ctrl+s", "enter")
         assert screen_text(app).count("Not saved") == 2
-        assert (saved(box), app.main.globs.line.value) == (TEXT + b"More.\r\n", "docs/**")
+        assert (saved(box), app.main.globs.editor.line.value) == (TEXT + b"More.\r\n", "docs/**")
         await press(pilot, "ctrl+s", "enter")
         assert saved(box) == TEXT.replace(b"src/api", b"docs") + b"More.\r\n"
 
@@ -122,7 +125,7 @@ async def test_a_new_rule_from_a_suggestion(box):
         await press(pilot, "tab")
         assert context(app).verdicts[".claude/rules/new-rule.md"].status == "loaded"
         assert not (box.repo / ".claude").exists()
-        await press(pilot, "enter", "ctrl+u", *".claude/rules/api.md", "enter", "enter")
+        await press(pilot, "enter", *"api", "enter", "enter")
         assert [verdict.status for verdict in box.context(attach=CODE[:1]).files] == ["loaded"]
         assert [verdict.status for verdict in box.context(attach=CODE[2:3]).files] == ["waiting"]
         assert list(context(app).verdicts) == [".claude/rules/api.md"]
@@ -138,10 +141,26 @@ async def test_a_list_where_the_agent_wants_a_string_is_named_and_mended(app, bo
         assert box.context("copilot-vscode", attach=["docs/f.md"]).verdicts[RULE].status == "loaded"
 
 
+async def test_escape_ends_the_filter_and_tab_never_leaves_the_line(app):
+    async with running(app) as (_, pilot):
+        await press(pilot, "[", "[", "slash", *"zz", "escape")
+        assert "Try a new pattern" in screen_text(app)
+        await press(pilot, "n", "tab", *"qa")
+        assert app.main.globs.editor.line.value == "qa"
+
+
+async def test_a_rule_for_files_that_git_ignores_is_not_dead(app, box):
+    box.write({".gitignore": "notes/\n", RULE: "---\napplyTo: '**/notes/plans/**'\n---\ntext"})
+    async with running(app) as (_, pilot):
+        await press(pilot, "[", "[", "down", "down")
+        assert shows(app, r"git-ignored +0 ")
+        assert "git ignores notes/" in screen_text(app)
+
+
 async def test_an_exploding_pattern_is_given_up(app):
     async with running(app) as (_, pilot):
         await press(pilot, *EDIT)
-        app.main.globs.line.value = "{a,b}" * 20
+        app.main.globs.editor.line.value = "{a,b}" * 20
         await press(pilot, "end")
         assert "whatloads gave up" in screen_text(app)
         await retype(pilot, "docs/**")

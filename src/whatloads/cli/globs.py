@@ -10,13 +10,20 @@ from whatloads.cli import common
 from whatloads.cli.arguments import question
 from whatloads.cli.output import Span, as_json, line
 from whatloads.errors import UsageError
-from whatloads.globs.coverage import Coverage, Covered, Flag, measure
+from whatloads.globs.coverage import Coverage, Covered, Flag, measure, minding_ignored
+from whatloads.globs.explain import diagnose
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule, index_of, rules_of
 from whatloads.model import Context, Notice
 from whatloads.wording import plural, series
 
-_COLOURS = {Flag.DEAD: "red", Flag.EVERYTHING: "yellow", Flag.REDUNDANT: "cyan", Flag.GIVEN_UP: "red"}
+_COLOURS = {
+    Flag.DEAD: "red",
+    Flag.EVERYTHING: "yellow",
+    Flag.REDUNDANT: "cyan",
+    Flag.IGNORED: "dim",
+    Flag.GIVEN_UP: "red",
+}
 _MOST_MATCHES = 20
 _MOST_ROWS = 5
 
@@ -27,7 +34,7 @@ def run(options: argparse.Namespace) -> None:
     is_trial = bool(options.pattern)
     rules = [_trial(context, value) for value in options.pattern] or rules_of(project, context)
     index = index_of(project.tree())
-    measured = [measure(index, rule) for rule in rules]
+    measured = [minding_ignored(measure(index, rule), project.tree()) for rule in rules]
     listed = [covered for covered in measured if is_trial or covered.rule.is_scoped]
     coverage = None if is_trial or not AGENTS[context.agent].scoping else Coverage(index, measured)
     context = replace(context, notices=(*context.notices, *_notices(context, listed)))
@@ -101,8 +108,12 @@ def _show_trial(index: FileIndex, value: str, covered: Covered) -> None:
     line((value or '""', "bold"), f"  {count:,} of {plural(len(index.files), 'file')}", _flag(covered))
     if len(covered.counts) > 1:
         _show_patterns(covered, indent=2)
-    if covered.flag is Flag.GIVEN_UP:
+    rule = covered.rule
+    if covered.flag in (Flag.GIVEN_UP, Flag.IGNORED):
         line((f"  {covered.note}", "dim"))
+    else:
+        for why, patterns, matches in diagnose(index, rule.dialect, rule.scope.patterns, rule.base):
+            line((f"  {why}", "yellow"), f" Try {', '.join(patterns)} ({plural(matches, 'file')})." if patterns else "")
     for path in index.paths(covered.selected, _MOST_MATCHES):
         line(f"  {path}")
     if count > _MOST_MATCHES:
@@ -118,15 +129,15 @@ def _show_rules(index: FileIndex, listed: list[Covered]) -> None:
     title = f"{plural(len(listed), 'scoped rule')} over {plural(len(index.files), 'file')}"
     line((title, "bold"), f": {', '.join(tally)}" * bool(tally))
     line()
-    line((f"{'':10} {'tokens':>7} {'files':>7}  rule, and its patterns", "dim"))
+    line((f"{'':11} {'tokens':>7} {'files':>7}  rule, and its patterns", "dim"))
     for covered in listed:
         rule = covered.rule
-        flag = f"{covered.flag or '':10}", _COLOURS[covered.flag] if covered.flag else ""
+        flag = f"{covered.flag or '':11}", _COLOURS[covered.flag] if covered.flag else ""
         line(flag, f" {rule.tokens:>7,} {covered.selected.bit_count():>7,}  ", (rule.path, "bold"))
-        _show_patterns(covered, indent=19)
+        _show_patterns(covered, indent=20)
         # The flag and the marks on the patterns say all that the other notes do.
         if rule.scope.reach is not Reach.MATCHING or covered.flag is Flag.GIVEN_UP:
-            line(" " * 30, (covered.note, "dim"))
+            line(" " * 31, (covered.note, "dim"))
 
 
 def _show_patterns(covered: Covered, *, indent: int) -> None:

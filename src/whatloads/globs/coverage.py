@@ -10,9 +10,11 @@ from operator import or_
 from typing import NamedTuple
 
 from whatloads.agents.scoping import Reach
+from whatloads.disk.tree import Tree
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.index import FileIndex, Interrupted
 from whatloads.globs.rules import Rule
+from whatloads.globs.unseen import ignored_place
 from whatloads.wording import series
 
 MOST_DEAREST = 20
@@ -24,6 +26,7 @@ class Flag(StrEnum):
     DEAD = "dead"
     EVERYTHING = "everything"
     REDUNDANT = "redundant"
+    IGNORED = "git-ignored"
     GIVEN_UP = "given-up"
 
 
@@ -81,14 +84,16 @@ class Coverage:
             yield from ((path, cost) for path in self.index.paths(files, MOST_DEAREST))
 
 
-def cover(index: FileIndex, rules: Iterable[Rule], gives_way: Callable[[], bool] = lambda: False) -> Coverage | None:
+def cover(
+    index: FileIndex, rules: Iterable[Rule], gives_way: Callable[[], bool] = lambda: False, tree: Tree | None = None
+) -> Coverage | None:
     """None once `gives_way` turns true."""
     found = []
     try:
         for rule in rules:
             if gives_way():
                 return None
-            found.append(measure(index, rule, gives_way))
+            found.append(minding_ignored(measure(index, rule, gives_way), tree))
     except Interrupted:
         return None
     return None if gives_way() else Coverage(index, found)
@@ -118,6 +123,23 @@ def measure(index: FileIndex, rule: Rule, gives_way: Callable[[], bool] | None =
         return Covered(rule, selected, counts, *_judged(index, rule, selected, alone, gives_way))
     except GlobError as error:
         return Covered(rule, 0, counts, Flag.GIVEN_UP, f"whatloads gave up on its patterns, as {error}.")
+
+
+def minding_ignored(covered: Covered, tree: Tree | None) -> Covered:
+    """A pattern for files that git ignores is neither dead nor spare."""
+    rule, patterns = covered.rule, covered.rule.scope.patterns
+    if not tree or rule.scope.reach is not Reach.MATCHING or covered.flag not in (Flag.DEAD, Flag.REDUNDANT):
+        return covered
+    idle = (at for at, count in enumerate(covered.counts) if not count)
+    places = {at: place for at in idle if (place := ignored_place(tree, rule.base, patterns[at]))}
+    if not places:
+        return covered
+    spare = tuple(at for at in covered.spare if at not in places)
+    note = f"git ignores {series(dict.fromkeys(places.values()))}, so files there are not counted."
+    if spare:
+        note = f"{_quoted([patterns[at] for at in spare])} can go without losing a file. {note}"
+    flag = Flag.REDUNDANT if spare else None if covered.selected else Flag.IGNORED
+    return covered._replace(flag=flag, note=note, spare=spare)
 
 
 def _judged(

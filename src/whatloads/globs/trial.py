@@ -42,6 +42,8 @@ class Reading(NamedTuple):
     rule: Rule
     selected: int | None
     """None where its matcher gives up."""
+    why: str = ""
+    """A sentence on why it differs from the agent in use."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +54,10 @@ class Trial:
     fault: str = ""
     """Why the draft cannot be saved."""
     data: bytes = b""
-    key: str = ""
     warnings: tuple[str, ...] = ()
+    """On each agent that would misread the saved file."""
+    alerts: tuple[str, ...] = ()
+    """Those of them that concern the agent in use."""
     first: tuple[str, ...] = ()
     """Some matches, until all are known."""
     selected: int | None = None

@@ -62,7 +62,7 @@ class Workbench:
     def cover(self, context: Context) -> None:
         found, index = rules.rules_of(self._project, context), self._bench.index
         with suppress(Interrupted):
-            if found != self._covered and (covered := coverage.cover(index, found, self._gives_way)):
+            if found != self._covered and (covered := coverage.cover(index, found, self._gives_way, self._tree)):
                 self._covered = found
                 self._bench = replace(self._bench, coverage=covered)
                 self._publish(self._bench)
@@ -92,7 +92,11 @@ class Workbench:
         if draft.saved is not None and saved.scope.reach is Reach.NEVER:
             warnings = (f"As it is saved, it never applies: {saved.scope.why}.", *warnings)
         before = 0 if draft.saved is None else self._reading(saved).selected or 0
-        trial = replace(trial, data=data, key=saved.scope.key, warnings=warnings, before=before)
+        alerts = tuple(warning for warning in warnings if not warning.startswith(tuple(parsers)[1:]))
+        trial = replace(trial, data=data, warnings=warnings, alerts=alerts, before=before)
+        if (last := self._bench.trial) and last.draft.path == draft.path:
+            # The last key's rows stand in until their turn, so that the list does not jump.
+            trial = replace(trial, readings=last.readings, corrections=last.corrections, suggestions=last.suggestions)
 
         def is_worth_a_first_look() -> bool:
             """Asked only on the index's slow paths."""
@@ -112,7 +116,7 @@ class Workbench:
                 selected = rule.select(index)
         except GlobError as error:
             self.drafts = ()
-            self._show(replace(trial, fault=f"whatloads gave up on this pattern, as {error}."))
+            self._show(Trial(draft, fault=f"whatloads gave up on this pattern, as {error}."))
         else:
             self._show(replace(trial, selected=selected))
 
@@ -125,12 +129,12 @@ class Workbench:
 
         def corrections() -> Iterator[Offer]:
             for probe in list(dict.fromkeys(filter(None, (draft.probe, *attached))))[:_MOST_EXPLAINED]:
-                for offer in explain.explain(index, dialect, draft.patterns, base, probe):
-                    yield offer._replace(why=f"Misses {paths.name(probe)}: {offer.why}")
+                for number, offer in enumerate(explain.explain(index, dialect, draft.patterns, base, probe)):
+                    yield offer if number else offer._replace(why=f"Misses {probe}: {offer.why}")
             yield from explain.diagnose(index, dialect, draft.patterns, base)
 
         steps: dict[str, Callable[[], tuple[object, ...]]] = {
-            "readings": lambda: tuple(self._reading(rule.reread(path, data)) for rule in readers if not draft.is_blank),
+            "readings": lambda: self._readings([rule.reread(path, data) for rule in readers if not draft.is_blank]),
             "corrections": lambda: _distinct(corrections()) if draft.patterns else (),
             "suggestions": lambda: tuple(suggest.suggest(index, dialect, base, attached)) if attached else (),
         }
@@ -150,6 +154,18 @@ class Workbench:
                 found = []
             self._readers = (situation, sorted(found, key=lambda rule: rule.agent != context.agent))
         return self._readers[1]
+
+    def _readings(self, readers: list[Rule]) -> tuple[Reading, ...]:
+        """Each with why it differs from the first, going by one file that only one of the two matches."""
+        index, readings = self._bench.index, [self._reading(rule) for rule in readers]
+        for at, other in enumerate(readings):
+            own, theirs = readings[0].selected or 0, other.selected or 0
+            misser, missed = (other.rule, own & ~theirs) if own & ~theirs else (readings[0].rule, theirs & ~own)
+            if missed and other.selected is not None and other.rule.scope.reach is Reach.MATCHING:
+                (path,) = index.paths(missed, 1)
+                for offer in explain.explain(index, misser.dialect, misser.scope.patterns, misser.base, path)[:1]:
+                    readings[at] = other._replace(why=f"{AGENTS[misser.agent].name} misses {path}: {offer.why}")
+        return tuple(readings)
 
     def _reading(self, rule: Rule) -> Reading:
         try:

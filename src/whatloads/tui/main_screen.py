@@ -31,6 +31,7 @@ from whatloads.tui.panes.files import Files
 from whatloads.tui.panes.globs import Globs
 from whatloads.tui.panes.layers import Layers
 from whatloads.tui.panes.pane import ListPane, Pane
+from whatloads.tui.panes.pattern_editor import PatternEditor
 from whatloads.tui.panes.preview import Preview
 from whatloads.tui.panes.skills import Skills
 from whatloads.tui.screens.help import Help
@@ -170,11 +171,11 @@ class MainScreen(Screen[None]):
     def on_files_cost_toggled(self) -> None:
         self._arrange_for(self._pane)
 
-    def on_globs_drafted(self, message: Globs.Drafted) -> None:
+    def on_pattern_editor_drafted(self, message: PatternEditor.Drafted) -> None:
         self.live.try_draft(message.draft)
 
     def on_globs_written(self, message: Globs.Written) -> None:
-        self.live.changed({message.path, Disk(self._source).real(message.path)})
+        self.live.changed(message.changed)
 
     def on__benched(self, message: _Benched) -> None:
         self.bench = message.bench
@@ -262,7 +263,13 @@ class MainScreen(Screen[None]):
         first, *others = ((pane.TITLE, pane.HELP, pane.BINDINGS) for pane in panes)
         everywhere = ("Everywhere", "Ctrl+P opens the command palette.", self.BINDINGS)
         moving = ("Lists", "", [*Lines.BINDINGS, *Outline.BINDINGS, *ListPane.BINDINGS])
-        self.app.push_screen(Help([first, everywhere, moving, *others], self._remapped))
+        editing = (
+            "Editing a pattern",
+            "Enter saves, or acts on the row chosen with the arrows.",
+            PatternEditor.BINDINGS,
+        )
+        sections = [first, editing] if self._pane is self.globs else [first]
+        self.app.push_screen(Help([*sections, everywhere, moving, *others], self._remapped))
 
     def action_copy(self, whole: bool) -> None:
         handoff.copy(self.app, *self._text(whole))

@@ -1,65 +1,105 @@
 """Saving a pattern: the name of a new rule, the diff, the write, and taking it back."""
 
 from collections.abc import Callable
+from itertools import count
 
 from textual.widget import Widget
 
+from whatloads import paths
+from whatloads.agents.registry import AGENTS
+from whatloads.disk.disk import Disk
+from whatloads.disk.store import Store
 from whatloads.globs import save
 from whatloads.globs.rewrite import diff
 from whatloads.globs.save import Saved, SaveError
 from whatloads.globs.trial import Trial
-from whatloads.paths import Naming
+from whatloads.model import Context
 from whatloads.tui.screens.confirm import ConfirmDiff
 from whatloads.tui.screens.dialogs import Question
 
 
 class Saver:
-    def __init__(self, pane: Widget, written: Callable[[str], None], failed: Callable[[], None]) -> None:
+    """Takes paths as shown."""
+
+    def __init__(self, pane: Widget, source: Store, written: Callable[[set[str]], None]) -> None:
+        self.source = source
         self._pane = pane
         self._written = written
-        self._failed = failed
         self._history: list[tuple[Saved, str]] = []
 
     @property
     def can_undo(self) -> bool:
         return bool(self._history)
 
-    def offer(self, trial: Trial, naming: Naming) -> None:
+    def read(self, path: str, context: Context) -> bytes | None:
+        try:
+            return Disk(self.source).content(context.naming.locate(path)).data
+        except OSError as error:
+            self._pane.notify(f"{path} cannot be read: {error.strerror}.", severity="error")
+            return None
+
+    def free_place(self, context: Context) -> str:
+        places = (_place(context, f"new-rule-{number}" if number else "new-rule") for number in count())
+        return next(path for path in places if not Disk(self.source).kind(context.naming.locate(path)))
+
+    def offer(self, trial: Trial, context: Context, done: Callable[[], None], rebase: Callable[[bytes], None]) -> None:
+        draft, app = trial.draft, self._pane.app
+
+        def confirm(path: str) -> None:
+            dialog = ConfirmDiff(path, diff(draft.saved or b"", trial.data), trial.warnings)
+            app.push_screen(dialog, lambda is_confirmed: write(path) if is_confirmed else None)
+
+        def write(path: str) -> None:
+            try:
+                saved = save.save(context.naming.locate(path), draft.saved, trial.data)
+            except SaveError as error:
+                self._refuse(str(error))
+                if draft.saved is not None and (now := self.read(path, context)) is not None:
+                    rebase(now)
+            else:
+                self._history.append((saved, path))
+                self._report(saved, f"Saved {path}. u takes it back.")
+                done()
+
+        def named(name: str | None) -> None:
+            if name and (name.startswith(".") or any(sign in name for sign in "/\\:")):
+                self._refuse("Give a plain name, without a folder; the agent looks only in its own.")
+            elif name:
+                confirm(_place(context, name))
+
         if trial.fault:
-            self._pane.notify(trial.fault, title="It cannot be saved", severity="error")
-        elif trial.data == trial.draft.saved or trial.draft.is_blank:
+            self._refuse(trial.fault)
+        elif trial.data == draft.saved or draft.is_blank:
             self._pane.notify("Nothing has changed. Esc leaves.")
-        elif trial.draft.saved is None:
-            question = Question("Save the new rule as", "No file is overwritten.", trial.draft.path)
-            self._pane.app.push_screen(question, lambda path: self._confirm(trial, path, naming) if path else None)
-        else:
-            self._confirm(trial, trial.draft.path, naming)
+        elif draft.saved is None:
+            app.push_screen(Question("The new rule's name", f"It is saved as {_place(context, 'NAME')}.", ""), named)
+        elif (now := self.read(draft.path, context)) == draft.saved:
+            confirm(draft.path)
+        elif now is not None:
+            self._refuse(f"{draft.path} has changed since the edit began; saving again starts from its new text.")
+            rebase(now)
 
     def undo(self) -> None:
-        saved, shown = self._history[-1]
+        saved, path = self._history[-1]
         try:
             save.undo(saved)
         except SaveError as error:
             self._pane.notify(str(error), title="Not undone", severity="error")
         else:
             self._history.pop()
-            self._pane.notify(f"{shown} is {'gone again' if saved.before is None else 'as it was'}.")
-            self._written(saved.path)
+            self._report(saved, f"{path} is {'gone again' if saved.before is None else 'as it was'}.")
 
-    def _confirm(self, trial: Trial, shown: str, naming: Naming) -> None:
-        def write(is_confirmed: bool | None) -> None:
-            if not is_confirmed:
-                return
-            try:
-                saved = save.save(naming.locate(shown), trial.draft.saved, trial.data)
-            except SaveError as error:
-                self._pane.notify(f"{error} What you typed is still there.", title="Not saved", severity="error")
-                self._failed()
-            else:
-                self._history.append((saved, shown))
-                self._pane.notify(f"Saved {shown}. u takes it back.")
-                self._written(saved.path)
+    def _refuse(self, why: str) -> None:
+        self._pane.notify(f"{why} What you typed is still there.", title="Not saved", severity="error")
 
-        self._pane.app.push_screen(
-            ConfirmDiff(shown, diff(trial.draft.saved or b"", trial.data), trial.warnings), write
-        )
+    def _report(self, saved: Saved, message: str) -> None:
+        self._pane.notify(message)
+        self._written({paths.from_system(path) for path in (saved.path, saved.target, *saved.folders)})
+
+
+def _place(context: Context, name: str) -> str:
+    """Where the agent looks for a rule of this name, which may already have its ending."""
+    scoping = AGENTS[context.agent].scoping
+    template = scoping.new_rule if scoping else "{}"
+    stem = name.removesuffix(template.partition("{}")[2]).removesuffix(".md")
+    return context.naming.show(paths.child(context.naming.locate(context.base), template.format(stem)))

@@ -38,7 +38,7 @@ def assemble(a: Assembly) -> None:
     a.parts += team.mode_instructions
     a.parts.append(placeholder("Workspace context"))
     for path in a.situation.attachments:
-        a.idle(path, "no rule has a pattern that fits it")
+        a.idle(path, "no waiting rule has a pattern that fits it")
     a.parts += steps.attachments_in_tags(a, '<attachment filePath="{}">')
     a.parts += command.parts
     if a.situation.message:

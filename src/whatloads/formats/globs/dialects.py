@@ -15,7 +15,7 @@ class Dialect:
     split: Callable[[str], list[str]]
     """The patterns in one string value."""
     fits: Callable[[Patterns, str, str], bool]
-    """Whether a rule with these patterns, counted from an absolute folder, fits an absolute path. Raises `GlobError`."""
+    """Whether these patterns, counted from an absolute folder, fit an absolute path. Raises `GlobError`."""
 
 
 def _from_base(matches: Callable[[str, str], bool]) -> Callable[[Patterns, str, str], bool]:

@@ -63,6 +63,7 @@ class Names:
         names = self._apart[folded]
         if among is None and (few := self._few_holding(needle, folded)) is not None:
             return few
+        tests: dict[tuple[int, int], Callable[[str, str], bool]]
         tests = {(1, 1): str.__eq__, (1, 0): str.startswith, (0, 1): str.endswith, (0, 0): contains}
         test = tests[needle[0] == "/", needle[-1] == "/"]
         subjects = names if among is None else map(names.__getitem__, among)

@@ -20,8 +20,12 @@ class FileMarks:
         index, coverage, path = self.bench.index, self.bench.coverage, selection.path
         now, before = self._matches(self.bench)
         if selection.kind == "folder":
-            count = (index.under("" if path == "." else path) & now).bit_count() if now else 0
-            return [(f"  ◆ {count:,}", "waiting")] if count else []
+            inside = index.under("" if path == "." else path) if now or before else 0
+            counts = (
+                ((inside & now).bit_count(), "  ◆ ", "waiting"),
+                ((inside & before & ~now).bit_count(), " −", "broken"),
+            )
+            return [(f"{sign}{count:,}", tone) for count, sign, tone in counts if count]
         cost = coverage.cost(path) if coverage and self.shows_cost else 0
         cells = [(f" +{cost:,}", "excluded")] if cost else []
         if now or before:

@@ -1,10 +1,11 @@
 """The rows of the Globs tab while no pattern is being edited."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from whatloads import paths
-from whatloads.globs.coverage import Coverage, Covered
+from whatloads.globs.coverage import Coverage, Covered, Flag
 from whatloads.globs.index import FileIndex
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
@@ -13,7 +14,9 @@ from whatloads.wording import plural
 T = TypeVar("T")
 
 MOST_LISTED = 500
-NEW = "new"
+NEW, PICKED = "new", "picked"
+_MOST_BEFORE_THE_SUMS = 10
+_TONES = {Flag.EVERYTHING: "excluded", Flag.REDUNDANT: "excluded", Flag.IGNORED: "dim"}
 IsOpen = Callable[[Hashable, bool], bool]
 
 
@@ -37,27 +40,34 @@ def file_rows(index: FileIndex, selected: int, key: Key, depth: int, glyph: str 
 
 
 class CoverageRows:
-    def __init__(self, index: FileIndex, coverage: Coverage, is_open: IsOpen, wanted: str) -> None:
-        self._index = index
+    def __init__(self, coverage: Coverage, is_open: IsOpen, wanted: str) -> None:
+        self._index = coverage.index
         self._coverage = coverage
+        self._names = Counter(paths.name(covered.rule.path) for covered in coverage.rules)
         self._is_open = is_open
         self._wanted = wanted.lower()
 
-    def all(self, picked: str | None) -> Iterator[Row]:
-        coverage = self._coverage
-        rules = [covered for covered in coverage.rules if self._is_wanted(covered)]
+    def all(self, picked: str | None, *, by_size: bool) -> Iterator[Row]:
+        rules = [covered for covered in self._coverage.rules if self._is_wanted(covered)]
+        if by_size:
+            rules.sort(key=lambda covered: -covered.rule.tokens)
         if not self._wanted:
             sentence = "Enter starts from nothing: type a pattern and see what it matches. Nothing is saved unasked."
             yield Row(NEW, "Try a new pattern", about(sentence), glyph="+", glyph_tone="changed")
             yield from self._picked(picked) if picked else ()
         scoped = [covered for covered in rules if covered.rule.is_scoped]
+        sums = [] if self._wanted else list(self._sums())
+        is_long = len(scoped) > _MOST_BEFORE_THE_SUMS
+        yield from sums if is_long else ()
         sentence = "Rules with patterns. Enter edits one, and Right unfolds its patterns and files."
         yield from self._group("Scoped rules", scoped, sentence, self._rule, ("files", "tokens"))
         others = [covered for covered in rules if not covered.rule.is_scoped]
         sentence = "Rules without patterns. Enter gives one its first."
         yield from self._group("Not scoped", others, sentence, self._rule, is_open=not scoped)
-        if self._wanted:
-            return
+        yield from () if is_long else sums
+
+    def _sums(self) -> Iterator[Row]:
+        coverage = self._coverage
         sentence = "The files that pull in the most tokens of scoped rules. In Files, c shows that cost for every file."
         yield from self._group("Dearest to touch", coverage.dearest, sentence, self._dear, is_open=False)
         sentence = "No scoped rule reaches a file in these."
@@ -72,9 +82,9 @@ class CoverageRows:
         found = [c for c in self._coverage.rules_for(path) if not c.rule.loads_anyway]
         title = f"{path} pulls in {plural(len(found), 'rule') if found else 'no scoped rule'}"
         figures = ("", f"{self._coverage.cost(path):,}")
-        yield Row("picked", title, Selection("file", path), tone="strong", figures=figures)
+        yield Row(PICKED, title, Selection("file", path), tone="strong", figures=figures)
         for covered in found:
-            yield from self._rule(covered, "picked")
+            yield from self._rule(covered, PICKED)
 
     def _group(
         self,
@@ -96,11 +106,12 @@ class CoverageRows:
     def _rule(self, covered: Covered, group: str = "") -> Iterator[Row]:
         rule, key = covered.rule, Key(covered.rule.path, group)
         is_open = self._is_open(key, False)
-        name = "/".join(rule.path.split("/")[-2:]) if paths.name(rule.path) == "SKILL.md" else paths.name(rule.path)
+        is_ambiguous = self._names[paths.name(rule.path)] > 1 or paths.name(rule.path) == "SKILL.md"
+        name = "/".join(rule.path.split("/")[-2:]) if is_ambiguous else paths.name(rule.path)
         selection = Selection("file", rule.path, line=rule.scope.line)
         if covered.note:
             selection = Selection("text", rule.path, detail=covered.note, line=rule.scope.line)
-        badge = (f" {covered.flag}", "excluded" if covered.selected else "broken") if covered.flag else None
+        badge = (f" {covered.flag}", _TONES.get(covered.flag, "broken")) if covered.flag else None
         figures = (f"{covered.selected.bit_count():,}", f"{rule.tokens:,}")
         note = "" if is_open else ", ".join(rule.scope.patterns)
         yield Row(key, name, selection, 1, is_open, note=note, figures=figures, badge=badge)

@@ -27,7 +27,7 @@ class TrialRows:
     def all(self) -> Iterator[Row]:
         trial, path = self._trial, self._trial.draft.path
         yield Row(SUMMARY, self._summary(), Selection("file", path), tone="strong")
-        for sentence in filter(None, (trial.fault, *trial.warnings)):
+        for sentence in filter(None, (trial.fault, *trial.alerts)):
             for row in sentence_rows(f"⚠ {sentence}", 0, self._width):
                 row.tone = "excluded"
                 yield row
@@ -69,21 +69,20 @@ class TrialRows:
 
     def _reading(self, reading: Reading) -> Iterator[Row]:
         """An agent's count, and the files on which it differs from the agent in use."""
-        rule, selected = reading
+        rule, selected, why = reading
         own = self._trial.readings[0].selected or 0
         more, fewer = (selected & ~own, own & ~selected) if selected is not None else (0, 0)
         key, name = Key(rule.path, rule.agent), NAMES[rule.agent]
         differences = [f"{n.bit_count():,} {word}" for n, word in ((more, "more"), (fewer, "fewer")) if n]
         note = " and ".join(differences) if rule.scope.reach is Reach.MATCHING else f"{rule.scope.reach} applies"
         is_open = self._is_open(key, False) if more or fewer else None
-        sentence = f"{name} also reads this rule" + (
-            f": {rule.scope.why}." if rule.scope.why else ", by its own matcher."
-        )
+        sentence = why or (f"{name}: {rule.scope.why}." if rule.scope.why else f"The count by {name}'s own matcher.")
         figures = ("gives up" if selected is None else plural(selected.bit_count(), "file"),)
         tone = "excluded" if more or fewer else "dim"
         title = name if is_open is not None else f"  {name}"
         yield Row(key, title, about(sentence), 0, is_open, note=note, figures=figures, figure_tone=tone)
         if is_open:
+            yield from sentence_rows(sentence, 2, self._width)
             yield from file_rows(self._index, more, key, 2, "+", "loaded")
             yield from file_rows(self._index, fewer, key, 2, "−", "broken")
 

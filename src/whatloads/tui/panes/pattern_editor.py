@@ -1,0 +1,150 @@
+"""The line on which a rule's patterns are typed. It steers the list below it, which never takes the focus from it."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Input, Static
+
+from whatloads.disk.disk import Disk
+from whatloads.formats.text import visible_line
+from whatloads.globs.offer import Offer
+from whatloads.globs.trial import Draft, Trial, as_typed
+from whatloads.globs.workbench import Bench
+from whatloads.model import Context
+from whatloads.tui.panes.suggestions import suggest
+from whatloads.tui.saving import Saver
+from whatloads.tui.screens.dialogs import Question
+from whatloads.tui.widgets.entry import Entry
+from whatloads.tui.widgets.outline import Outline
+
+
+class PatternEditor(Vertical):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "save", "save", id="save-pattern", tooltip="show the diff, then save"),
+        Binding("tab", "take", "take offer", id="take-offer", tooltip="put the first or chosen offer on the line"),
+        Binding("tab", "stay", show=False, system=True),
+        Binding("ctrl+t", "probe", "why not…", id="explain-path", tooltip="explain why the pattern misses a path"),
+        Binding("escape", "end", "discard", tooltip="leave the pattern unsaved"),
+        Binding("shift+tab", "screen.cycle(-1)", "other panes", tooltip="go to another pane; the edit stays open"),
+        Binding("pagedown", "page(1)", show=False, system=True),
+        Binding("pageup", "page(-1)", show=False, system=True),
+    ]
+
+    @dataclass
+    class Drafted(Message):
+        draft: Draft | None
+
+    class RowChosen(Message):
+        pass
+
+    def __init__(self, outline: Outline, saver: Saver) -> None:
+        super().__init__()
+        self.display = False
+        self.line = Entry("a pattern, or several with commas between")
+        self.draft: Draft | None = None
+        self._heading = Static(classes="edge")
+        self._outline = outline
+        self._saver = saver
+        self._bench: Bench | None = None
+        self._answer: Context | None = None
+        self._save_is_due = self._has_offer = False
+
+    def compose(self) -> ComposeResult:
+        yield from (self._heading, self.line)
+
+    @property
+    def trial(self) -> Trial | None:
+        """Of this rule, though it may lag a key behind."""
+        trial = self._bench and self._bench.trial
+        return trial if trial and self.draft and trial.draft.path == self.draft.path else None
+
+    def begin(self, draft: Draft) -> None:
+        self._heading.update(Content(f" {'A new rule' if draft.saved is None else visible_line(draft.path)}"))
+        self._redraft(draft)
+        self._type(draft.typed)
+
+    def follow(self, bench: Bench | None, context: Context | None) -> None:
+        self._bench, self._answer = bench, context
+        trial = self.trial
+        offers = (*trial.corrections, *trial.suggestions) if trial else ()
+        if self._has_offer != (has_offer := any(offer.patterns is not None for offer in offers)):
+            self._has_offer = has_offer
+            self.refresh_bindings()
+        if self._save_is_due:
+            self.action_save()
+
+    def explain(self, path: str | None) -> None:
+        if self.draft:
+            self._redraft(replace(self.draft, probe=path))
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+        if self.draft and event.value != self.draft.typed:
+            self._save_is_due &= event.value == self.line.value
+            self._redraft(replace(self.draft, typed=event.value))
+            self._outline.move_to(0)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        row = self._outline.current
+        if not (row and self._outline.cursor):
+            self.action_save()
+        elif isinstance(row.key, Offer):
+            self.action_take()
+        else:
+            self.post_message(self.RowChosen())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self._has_offer if action == "take" else True
+
+    def action_stay(self) -> None:
+        """Without an offer, Tab must not hand the next letters to another pane as commands."""
+
+    def action_page(self, direction: int) -> None:
+        self._outline.action_step(direction * self._outline.size.height)
+
+    def action_take(self) -> None:
+        """The offer under the cursor, else the first; none that was made for other text."""
+        if self.trial and self.trial.is_complete and self.trial.draft.typed == self.line.value:
+            rows = filter(None, (self._outline.current, *self._outline.rows))
+            if offer := next((row.key for row in rows if isinstance(row.key, Offer)), None):
+                self._type(as_typed(offer.patterns or ()))
+
+    def action_probe(self) -> None:
+        def explain(typed: str | None) -> None:
+            if typed is not None and self._answer and self._bench:
+                found = suggest(typed, self._answer, self._bench.index.files, Disk(self._saver.source))
+                self.explain(next((offer.text for offer in found if offer.is_path), None))
+
+        hint = "A path from the repository's root, or part of one. It need not exist. Empty ends the explanation."
+        self.app.push_screen(Question("Why does the pattern miss…", hint, ""), explain)
+
+    def action_save(self) -> None:
+        draft, trial, context = self.draft, self.trial, self._answer
+        # The key may come before the trial of the last letter has.
+        is_current = draft and trial and (trial.draft.typed, trial.draft.saved) == (self.line.value, draft.saved)
+        self._save_is_due = bool(draft) and not is_current
+        if trial and context and is_current:
+            self._saver.offer(trial, context, self.action_end, self._rebase)
+
+    def action_end(self) -> None:
+        self._save_is_due = False
+        self._redraft(None)
+
+    def _rebase(self, saved: bytes) -> None:
+        """What was typed stays, and applies to the file as it is now."""
+        if self.draft:
+            self._redraft(replace(self.draft, saved=saved))
+
+    def _type(self, text: str) -> None:
+        self.line.value = text
+        self.line.cursor_position = len(text)
+
+    def _redraft(self, draft: Draft | None) -> None:
+        self.draft = draft
+        self.post_message(self.Drafted(draft).set_sender(self))
