@@ -53,6 +53,11 @@ def relative(path: str, folder: str) -> str:
     return path[len(child(folder, "")) :]
 
 
+def relative_if_within(path: str, folder: str) -> str:
+    """A path outside `folder` stays as it is."""
+    return relative(path, folder) if is_within(path, folder) else path
+
+
 def upward(folder: str, stop: str | None = None) -> list[str]:
     """`folder` and its parents, nearest first, up to and including `stop` or the top."""
     found = [folder]

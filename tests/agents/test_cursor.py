@@ -125,8 +125,8 @@ def test_undocumented_places_are_named_as_possibly_loaded(box):
 
 
 def test_ignore_files_and_links_change_nothing(box):
-    box.write({".gitignore": ".cursor\n", ".cursorignore": "*\n", "shared.txt": with_header(alwaysApply="true")})
-    assert box.write({RULE: Path("../../shared.txt")}).context("cursor").verdicts[RULE].status == "loaded"
+    box.write({".gitignore": ".cursor\n", ".cursorignore": "*\n", "target.txt": with_header(alwaysApply="true")})
+    assert box.write({RULE: Path("../../target.txt")}).context("cursor").verdicts[RULE].status == "loaded"
 
 
 def test_the_silent_traps_are_explained(box):

@@ -61,12 +61,11 @@ class Workbench:
 
     def cover(self, context: Context) -> None:
         found, index = rules.rules_of(self._project, context), self._bench.index
-        with suppress(Interrupted):
-            if found != self._covered and (covered := coverage.cover(index, found, self._gives_way, self._tree)):
-                self._covered = found
-                self._bench = replace(self._bench, coverage=covered)
-                self._publish(self._bench)
-                vocabulary_of(index)  # now, so that the first key of an edit does not wait for it
+        if found != self._covered and (covered := coverage.cover(index, found, self._gives_way, self._tree)):
+            self._covered = found
+            self._bench = replace(self._bench, coverage=covered)
+            self._publish(self._bench)
+            vocabulary_of(index)  # now, so that the first key of an edit does not wait for it
 
     def _follow_tree(self) -> None:
         tree = self._project.tree()
@@ -98,7 +97,7 @@ class Workbench:
             # The last key's rows stand in until their turn, so that the list does not jump.
             trial = replace(trial, readings=last.readings, corrections=last.corrections, suggestions=last.suggestions)
 
-        def is_worth_a_first_look() -> bool:
+        def show_first_and_give_way() -> bool:
             """Asked only on the index's slow paths."""
             nonlocal trial
             if not trial.first:
@@ -111,7 +110,7 @@ class Workbench:
         patterns = rule.scope.patterns if rule.scope.reach is Reach.MATCHING and not trial.fault else draft.patterns
         try:
             if patterns or draft.is_blank:
-                selected = saved.matching(index, patterns, is_worth_a_first_look)
+                selected = saved.matching(index, patterns, show_first_and_give_way)
             else:
                 selected = rule.select(index)
         except GlobError as error:
@@ -125,7 +124,7 @@ class Workbench:
             return
         draft, data, index, readers = trial.draft, trial.data, self._bench.index, self._readers[1]
         dialect, base, path = readers[0].dialect, readers[0].base, context.naming.locate(draft.path)
-        attached = [self._from_root(path) for path in context.situation.attachments]
+        attached = [paths.relative_if_within(path, index.root) for path in context.situation.attachments]
 
         def corrections() -> Iterator[Offer]:
             for probe in list(dict.fromkeys(filter(None, (draft.probe, *attached))))[:_MOST_EXPLAINED]:
@@ -133,16 +132,16 @@ class Workbench:
                     yield offer if number else offer._replace(why=f"Misses {probe}: {offer.why}")
             yield from explain.diagnose(index, dialect, draft.patterns, base)
 
-        steps: dict[str, Callable[[], tuple[object, ...]]] = {
-            "readings": lambda: self._readings([rule.reread(path, data) for rule in readers if not draft.is_blank]),
-            "corrections": lambda: _distinct(corrections()) if draft.patterns else (),
-            "suggestions": lambda: tuple(suggest.suggest(index, dialect, base, attached)) if attached else (),
-        }
-        for name, step in steps.items():
-            if self._gives_way():
-                return
-            trial = replace(trial, **{name: step()})  # type: ignore[arg-type]
-        self._show(replace(trial, is_complete=True))
+        if self._gives_way():
+            return
+        readings = self._readings([rule.reread(path, data) for rule in readers if not draft.is_blank])
+        if self._gives_way():
+            return
+        mended = _distinct(corrections()) if draft.patterns else ()
+        if self._gives_way():
+            return
+        suggested = tuple(suggest.suggest(index, dialect, base, attached)) if attached else ()
+        self._show(replace(trial, readings=readings, corrections=mended, suggestions=suggested, is_complete=True))
 
     def _readers_of(self, context: Context, draft: Draft) -> list[Rule]:
         """As the file is saved; the agent in use first. They outlast a key, as finding them asks every agent."""
@@ -172,10 +171,6 @@ class Workbench:
             return Reading(rule, rule.select(self._bench.index, self._gives_way))
         except GlobError:
             return Reading(rule, None)
-
-    def _from_root(self, path: str) -> str:
-        root = self._project.root
-        return paths.relative(path, root) if paths.is_within(path, root) else path
 
     def _show(self, trial: Trial | None) -> None:
         if trial is not self._bench.trial:

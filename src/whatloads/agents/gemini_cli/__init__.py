@@ -1,6 +1,6 @@
 """Gemini CLI, headless."""
 
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
 from whatloads.agents.gemini_cli import extensions, subagents, survey, system
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.commands import Commands
@@ -26,9 +26,9 @@ def assemble(a: Assembly) -> None:
     a.parts += [placeholder("Tool definitions", 1688), *skills.names_in_schema()]
 
     a.parts += [tag("<session_context>\n"), placeholder("Date, system and the start of the folder tree", 137)]
-    loaded = system.element("extension_context", at_start.extensions)
-    loaded += system.element("project_context", at_start.project)
-    a.parts += [*system.element("loaded_context", loaded), tag("</session_context>\n")]
+    loaded = tagged("extension_context", at_start.extensions)
+    loaded += tagged("project_context", at_start.project)
+    a.parts += [*tagged("loaded_context", loaded), tag("</session_context>\n")]
 
     a.parts += commands.expand(chat, skills.names) or chat.message()
     for path in a.situation.attachments:

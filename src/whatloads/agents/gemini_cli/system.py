@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
 from whatloads.agents.gemini_cli.memory import AtStart
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
@@ -27,10 +27,6 @@ def instruction(a: Assembly, session: Session, memory: AtStart, agents: Agents, 
     return [
         replace(part, text=re.sub("\n{3,}", "\n\n", part.text)) if "\n\n\n" in part.text else part for part in parts
     ]
-
-
-def element(name: str, parts: list[Part]) -> list[Part]:
-    return [tag(f"<{name}>\n"), *parts, tag(f"</{name}>\n")] if parts else []
 
 
 def _base_prompt(a: Assembly, agents: Agents, skills: Skills) -> list[Part]:
@@ -75,9 +71,9 @@ def _user_memory(session: Session, memory: AtStart) -> list[Part]:
     if memory.private:
         opening = tag("--- Private Project Memory Index (private, not committed to repo) ---\n")
         private = [opening, *memory.private, tag("--- End Private Project Memory Index ---\n")]
-        both = element("global_context", memory.user) + element("user_project_memory", private)
-        return [tag("---\n\n"), *element("loaded_context", both)]
+        both = tagged("global_context", memory.user) + tagged("user_project_memory", private)
+        return [tag("---\n\n"), *tagged("loaded_context", both)]
     if not memory.user:
         return []
     heading = tag(f"# Contextual Instructions ({', '.join(session.names)})\n")
-    return [heading, placeholder("Text on precedence", 161), *element("loaded_context", memory.user)]
+    return [heading, placeholder("Text on precedence", 161), *tagged("loaded_context", memory.user)]

@@ -124,7 +124,7 @@ def _warn_of_guesses(a: Assembly, path: str, header: Header, patterns: list[Patt
 
 def _decide_by_patterns(a: Assembly, root: str, path: str, patterns: list[Pattern]) -> Decision:
     def name(attachment: str) -> str:
-        return paths.relative(attachment, root) if paths.is_within(attachment, root) else attachment
+        return paths.relative_if_within(attachment, root)
 
     def fitting(attachment: str) -> str | None:
         return next((p.text for p in patterns if dialect.matches(p.text, name(attachment))), None)

@@ -37,7 +37,7 @@ def _vscode_fits(patterns: Patterns, _base: str, path: str) -> bool:
 
 
 def _intent_fits(patterns: Patterns, base: str, path: str) -> bool:
-    name = paths.relative(path, base) if paths.is_within(path, base) else path
+    name = paths.relative_if_within(path, base)
     return any(intent.matches(pattern, name) for pattern in patterns)
 
 

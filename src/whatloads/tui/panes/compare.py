@@ -92,9 +92,6 @@ class Compare(ListPane):
             self.post_message(Change(edits.switch_agent(agent)))
             self.post_message(Go("layers", keep_selection=True))
 
-    def action_toggle_fold(self) -> None:
-        self.outline.toggle_fold()
-
     def action_toggle_disagreeing(self) -> None:
         self._only_disagreeing = not self._only_disagreeing
         self.redraw()

@@ -51,7 +51,6 @@ class Globs(ListPane):
         super().__init__("globs")
         self._saver = Saver(self, source, self._written)
         self.editor = PatternEditor(self.outline, self._saver)
-        self._by_size = False
         self._edited = ""
 
     def compose(self) -> ComposeResult:
@@ -118,13 +117,6 @@ class Globs(ListPane):
 
     def action_undo(self) -> None:
         self._saver.undo()
-
-    def action_sort(self) -> None:
-        self._by_size = not self._by_size
-        self.redraw()
-
-    def action_toggle_fold(self) -> None:
-        self.outline.toggle_fold()
 
     def status(self) -> str:
         coverage = self.bench and self.bench.coverage

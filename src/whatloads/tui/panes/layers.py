@@ -28,7 +28,6 @@ class Layers(ListPane):
 
     def __init__(self) -> None:
         super().__init__("layers")
-        self._by_size = False
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         self.redraw()
@@ -42,13 +41,6 @@ class Layers(ListPane):
         if self.typed:
             return f"{sum(row.is_open is None and row.selection is not None for row in self.outline.rows):,} found"
         return "largest first" if self._by_size else "in the prompt's order"
-
-    def action_toggle_fold(self) -> None:
-        self.outline.toggle_fold()
-
-    def action_sort(self) -> None:
-        self._by_size = not self._by_size
-        self.redraw()
 
     def show_notices(self) -> None:
         self.outline.set_open(NOTICES, True)

@@ -88,6 +88,7 @@ class ListPane(SearchablePane):
     def __init__(self, id: str) -> None:
         self.outline = Outline(self._rows_or_no_match)
         super().__init__(id, self.outline, "filter; enter goes to the list")
+        self._by_size = False
 
     def compose(self) -> ComposeResult:
         yield self.outline
@@ -110,6 +111,13 @@ class ListPane(SearchablePane):
 
     def action_step(self, lines: int) -> None:
         self.outline.action_step(lines)
+
+    def action_toggle_fold(self) -> None:
+        self.outline.toggle_fold()
+
+    def action_sort(self) -> None:
+        self._by_size = not self._by_size
+        self.redraw()
 
     def action_end_search(self) -> None:
         self.outline.pin_open(self.outline.ancestors_of_cursor())  # what was found stays in sight

@@ -28,7 +28,6 @@ class Skills(ListPane):
 
     def __init__(self) -> None:
         super().__init__("skills")
-        self._by_size = False
 
     def watch_snapshot(self) -> None:
         if self.outline.rows:  # not before the tab is first opened
@@ -43,10 +42,6 @@ class Skills(ListPane):
         if self.typed:
             return f"{sum(row.selection is not None and not row.depth for row in self.outline.rows):,} found"
         return "largest body first" if self._by_size else "in the agent's order"
-
-    def action_sort(self) -> None:
-        self._by_size = not self._by_size
-        self.redraw()
 
     def action_use(self) -> None:
         row, context = self.outline.current, self.snapshot.context

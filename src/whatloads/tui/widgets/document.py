@@ -148,9 +148,6 @@ class Document(Lines):
                 return True
         return False
 
-    def _scroll(self, top: int) -> None:
-        self.scroll_to(y=max(top, 0), animate=False, immediate=True, force=True)
-
     def render_line(self, y: int) -> Strip:
         row, width = y + round(self.scroll_y), self.scrollable_content_region.width
         if row >= self._tops[-1]:

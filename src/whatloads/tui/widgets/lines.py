@@ -40,6 +40,9 @@ class Lines(ScrollView, can_focus=True):
             self._tones[name] = Style(color=style.color, bgcolor=background, bold=style.bold, dim=style.dim)
         return self._tones[name]
 
+    def _scroll(self, top: int) -> None:
+        self.scroll_to(y=max(top, 0), animate=False, immediate=True, force=True)
+
     def action_step(self, lines: int) -> None:
         self.scroll_to(y=min(max(self.scroll_y + lines, 0), self.max_scroll_y), animate=False, immediate=True)
 

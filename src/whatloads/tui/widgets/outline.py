@@ -182,9 +182,6 @@ class Outline(Lines):
         if self.size.height and not top <= index < top + self.size.height:
             self._scroll(index if index < top else index - self.size.height + 1)
 
-    def _scroll(self, top: int) -> None:
-        self.scroll_to(y=max(top, 0), animate=False, immediate=True, force=True)
-
     def render_line(self, y: int) -> Strip:
         index, width = y + round(self.scroll_y), self.scrollable_content_region.width
         base = self.rich_style
