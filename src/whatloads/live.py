@@ -80,6 +80,7 @@ class Live:
         self._work = _Work()
         self._busy = False
         self._stopped = False
+        self._yielded_to_a_change = False
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._situation: Situation | None = None
         self._snapshot = Snapshot()
@@ -146,7 +147,10 @@ class Live:
 
     def _gives_way(self) -> bool:
         """A question goes before the extras, which then start again; what they had read is remembered."""
-        if is_waiting := bool(self._work.situation or self._work.changed or self._work.redrafted or self._stopped):
+        work = self._work
+        # A change on disk goes first only once in a row, or a busy folder would hold the extras up for ever.
+        is_changed = work.changed and not self._yielded_to_a_change
+        if is_waiting := bool(work.situation or is_changed or work.redrafted or self._stopped):
             self._queue_extras()
         return is_waiting
 
@@ -178,6 +182,7 @@ class Live:
                 self._update(error=f"Internal error: {error!r}")
 
     def _do(self, work: _Work) -> None:
+        self._yielded_to_a_change = work.extras and bool(work.changed)
         if work.watch_fault:
             self._update(watch_fault=work.watch_fault)
         changed = work.changed | self._find_unreported(work.unseen)

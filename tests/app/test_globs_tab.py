@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from scenes import NARROW, context, press, running, screen_text
 
+from whatloads.globs.workbench import Workbench
 from whatloads.tui.app import Inspector
 
 RULE = ".github/instructions/api.instructions.md"
@@ -155,6 +156,21 @@ async def test_a_rule_for_files_that_git_ignores_is_not_dead(app, box):
         await press(pilot, "[", "[", "down", "down")
         assert shows(app, r"git-ignored +0 ")
         assert "git ignores notes/" in screen_text(app)
+
+
+async def test_the_prompt_follows_a_draft_while_other_files_keep_changing(app, box, monkeypatch):
+    try_out, noise = Workbench.try_out, list(range(20))
+
+    def disturbed(workbench, asked, draft):
+        try_out(workbench, asked, draft)
+        if draft and noise and not asked.situation.drafts:
+            app.main.live.changed({box.path(f"../{noise.pop()}.log")})
+
+    monkeypatch.setattr(Workbench, "try_out", disturbed)
+    async with running(app) as (_, pilot):
+        await press(pilot, *EDIT)
+        assert context(app).situation.drafts
+        assert noise, "the prompt waited until the disk was quiet"
 
 
 async def test_an_exploding_pattern_is_given_up(app):
