@@ -39,6 +39,29 @@ class Owner(StrEnum):
     CHAT = "chat"
 
 
+class Code(StrEnum):
+    """What kind of thing is wrong. Users ignore findings by these words, so they never change."""
+
+    NEVER_LOADS = "never-loads"
+    UNSCOPED_RULE = "unscoped-rule"
+    DEAD_GLOB = "dead-glob"
+    BROKEN_IMPORT = "broken-import"
+    SHADOWED = "shadowed"
+    TRUNCATED = "truncated"
+    DUPLICATE_TEXT = "duplicate-text"
+    SKILL_DROPPED = "skill-dropped"
+    SKILL_FORMAT = "skill-format"
+    HIDDEN_TEXT = "hidden-text"
+    OUTSIDE_IMPORT = "outside-import"
+    AGENT_REFUSES = "agent-refuses"
+    OVER_BUDGET = "over-budget"
+    EXPECTATION = "expectation"
+    WIDE_GLOB = "wide-glob"
+    GARBLED_TEXT = "garbled-text"
+    IGNORED_SETTING = "ignored-setting"
+    NO_INSTRUCTIONS = "no-instructions"
+
+
 @dataclass(frozen=True, slots=True)
 class Part:
     """A stretch of the prompt, with the agent's frame around it and the separator after it."""
@@ -126,6 +149,22 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
+class Flaw:
+    """Something that keeps one agent from giving the model what the author meant."""
+
+    code: Code
+    path: str
+    cause: str
+    """A few stable words. Flaws with the same code, path and cause are one finding, whichever agent has them."""
+    message: str
+    """One sentence on the consequence. It names no agent, since it may come to stand for several."""
+    fix: str
+    line: int | None = None
+    is_hint: bool = False
+    """It rests on a guess about the agent, or about what the author meant."""
+
+
+@dataclass(frozen=True, slots=True)
 class Skill:
     name: str
     path: str
@@ -192,6 +231,8 @@ class Context:
     """Readings of the unknown that bear on the whole prompt rather than on one file."""
     choices: Mapping[str, tuple[str, ...]]
     """The values that an option can take in this project."""
+    flaws: tuple[Flaw, ...] = ()
+    """Empty unless an audit was asked for."""
 
     @cached_property
     def layers(self) -> tuple[Layer, ...]:

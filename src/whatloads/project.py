@@ -19,6 +19,7 @@ from whatloads.situation import Machine, Situation
 
 class Project:
     def __init__(self, folder: str | os.PathLike[str], machine: Machine, source: Store | None = None) -> None:
+        """With a `source`, `folder` is a path of that store."""
         self.machine = machine
         self.source = source or RealStore()
         self.store = CachedStore(self.source)
@@ -26,7 +27,7 @@ class Project:
         self._tree: Tree | None = None
         disk = self.disk()
         try:
-            self.start = disk.real(paths.from_system(folder))
+            self.start = disk.real(os.fspath(folder) if source else paths.from_system(folder))
         except OSError:
             raise UsageError("The current folder no longer exists.") from None
         if (kind := disk.kind(self.start)) is not Kind.FOLDER:
@@ -77,7 +78,7 @@ class Project:
             name, because = registry.likeliest(self.disk(situation), self.root, situation.start, self.tree().notable)
         return registry.with_agent(situation, registry.agent_named(name)), because
 
-    def context(self, situation: Situation, *, survey: bool = True) -> Context:
+    def context(self, situation: Situation, *, survey: bool = True, audit: bool = False) -> Context:
         """Without `survey` the prompt is the same, but files that the agent never reaches get no verdict."""
         situation, because = self.choose(situation)
         disk = self.disk(situation)
@@ -85,7 +86,9 @@ class Project:
             raise UsageError(f"The start folder {self.naming.show(situation.start)} is gone.")
         agent = registry.AGENTS[situation.agent or ""]
         machine = self.machine if situation.home else replace(self.machine, home=None, variables={})
-        assembly = Assembly(agent, situation, machine, disk, self.naming, lambda: self.tree().notable, survey=survey)
+        assembly = Assembly(
+            agent, situation, machine, disk, self.naming, lambda: self.tree().notable, survey=survey, audit=audit
+        )
         agent.assemble(assembly)
         if survey and not self.tree().complete:
             assembly.notice(f"The file list stops at {MOST_FILES:,} entries; what loads is still complete.")

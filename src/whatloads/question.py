@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TypeVar
 
+from whatloads.disk.mount import MountedStore
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.situation import Machine, Setting, Situation
@@ -37,6 +39,20 @@ def ask(
         home=home,
     )
     return project, situation
+
+
+def portable(project: Project, situation: Situation) -> tuple[Project, Situation]:
+    """Without home, the same question as it would be put on any machine, with the repository at `/repo`."""
+    if situation.home:
+        return project, situation
+    store = MountedStore(project.source, project.root)
+    moved = replace(
+        situation,
+        start=store.mounted(situation.start),
+        attachments=tuple(map(store.mounted, situation.attachments)),
+        without=tuple(map(store.mounted, situation.without)),
+    )
+    return Project(moved.start, Machine(), store), moved
 
 
 def _several(values: Iterable[T]) -> Iterable[T]:

@@ -10,7 +10,21 @@ from whatloads.agents.places import Candidate
 from whatloads.agents.spec import Agent
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Content, Kind
-from whatloads.model import Attachment, Context, Evidence, Notice, Owner, Part, Persona, Rung, Skill, Status, Verdict
+from whatloads.model import (
+    Attachment,
+    Code,
+    Context,
+    Evidence,
+    Flaw,
+    Notice,
+    Owner,
+    Part,
+    Persona,
+    Rung,
+    Skill,
+    Status,
+    Verdict,
+)
 from whatloads.situation import Machine, Situation
 from whatloads.wording import offer, series
 
@@ -31,6 +45,7 @@ class Assembly:
         notable_files: Callable[[], Sequence[str]],
         *,
         survey: bool,
+        audit: bool,
     ) -> None:
         self.agent = agent
         self.situation = situation
@@ -42,6 +57,8 @@ class Assembly:
         self.show = naming.show
         self.survey = survey
         """Whether files that the agent never reaches get verdicts too, which takes a scan of the repository."""
+        self.audit = audit
+        """Whether flaws are wanted. Work that only finds flaws is done only then."""
         self.base = situation.start
         self.scope = ""
         self.parts: list[Part] = []
@@ -54,6 +71,7 @@ class Assembly:
         self._notices: dict[Notice, None] = {}
         self._guesses: dict[str, None] = {}
         self._idle: dict[str, str] = {}
+        self._flaws: dict[tuple[Code, str, str], Flaw] = {}
 
     def look(self, step: str, path: str, names: str = "") -> bool:
         """Record a rung; true if anything is there."""
@@ -115,6 +133,16 @@ class Assembly:
     def notice(self, text: str, path: str | None = None, line: int | None = None, *, guess: bool = False) -> None:
         self._notices[Notice(text, path and self.show(path), line, guess)] = None
 
+    def flag(
+        self, code: Code, path: str, cause: str, message: str, fix: str, *, line: int | None = None, hint: bool = False
+    ) -> None:
+        """Record a flaw. Of several with one code, path and cause, the first stands."""
+        if self.audit:
+            self._flaws.setdefault((code, path, cause), Flaw(code, self.show(path), cause, message, fix, line, hint))
+
+    def verdict(self, path: str) -> Verdict | None:
+        return self._verdicts.get(path)
+
     def guess(self, text: str) -> None:
         self._guesses[text] = None
 
@@ -172,6 +200,7 @@ class Assembly:
             notices=tuple(self._notices),
             guesses=tuple(self._guesses),
             choices=self.choices,
+            flaws=tuple(self._flaws.values()),
         )
 
     def credit_link_targets(self) -> None:

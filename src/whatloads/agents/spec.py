@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from whatloads.model import Evidence
@@ -23,6 +24,42 @@ class Option:
     is_number: bool = False
 
 
+class Combine(StrEnum):
+    """How the rungs of one step go together."""
+
+    ADD = "all add up"
+    FIRST = "the first wins"
+    LAST = "the last wins"
+    BUDGET = "a budget is spent"
+
+
+class Holds(StrEnum):
+    """What kind of file belongs on a step."""
+
+    INSTRUCTIONS = "instructions"
+    RULES = "rules"
+    SKILLS = "skills"
+    COMMANDS = "commands"
+    PERSONAS = "agent definitions"
+    SETTINGS = "settings"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A group of rungs on the ladder."""
+
+    title: str
+    """What `Assembly.look` is given."""
+    holds: Holds
+    combine: Combine
+    sentence: str
+    """How its rungs combine, in plain words that fit one line of 76 columns."""
+    purpose: str
+    """What to put here. It reads on from "For": "your own habits, in every project"."""
+    sample: str = ""
+    """A file that would load here, with `{name}` for its name; needed only where a line of prose would not do."""
+
+
 @dataclass(frozen=True, slots=True)
 class Agent:
     id: str
@@ -40,3 +77,5 @@ class Agent:
     assemble: "Callable[[Assembly], None]"
     scoping: "Scoping | None" = None
     """None for an agent without scoped rules."""
+    steps: tuple[Step, ...] = ()
+    """In the order in which the ladder shows them."""

@@ -96,6 +96,18 @@ def agents_in_use(project: Project) -> tuple[str, ...]:
     )
 
 
+def covered(project: Project, named: Sequence[str]) -> tuple[str, ...]:
+    """The agents of a command that covers several: those named, else those in use."""
+    return tuple(registry.agent_named(name).id for name in dict.fromkeys(named)) or agents_in_use(project)
+
+
+def put_to(situation: Situation, agent: str) -> Situation:
+    """The same question for one of several agents."""
+    return replace(
+        situation, agent=agent, persona=situation.persona if registry.agent_named(agent).persona_key else None
+    )
+
+
 def for_each(situation: Situation, agents: Sequence[str]) -> Situation:
     """An option that names no agent goes to each of these that has it."""
     settings: list[Setting] = []
@@ -110,8 +122,7 @@ def for_each(situation: Situation, agents: Sequence[str]) -> Situation:
 
 
 def column(project: Project, situation: Situation, agent: str) -> Column:
-    persona = situation.persona if registry.agent_named(agent).persona_key else None
-    context = project.context(replace(situation, agent=agent, persona=persona))
+    context = project.context(put_to(situation, agent))
     return Column(context, tuple(_repeats(context, project.disk(context.situation))))
 
 

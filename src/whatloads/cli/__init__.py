@@ -1,6 +1,5 @@
 """The command line: parsing, dispatch and exit codes. Each command's module is imported only when it runs."""
 
-import importlib
 import os
 import sys
 from collections.abc import Sequence
@@ -11,16 +10,18 @@ from whatloads.errors import UsageError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    command, options = arguments.parse(sys.argv[1:] if argv is None else argv)
     try:
-        importlib.import_module(f"whatloads.cli.{command}").run(options)
+        command, options = arguments.parse(sys.argv[1:] if argv is None else argv)
+        status: int | None = command.run(options)
         sys.stdout.flush()
+        return status or 0
     except UsageError as error:
         warn(f"whatloads: {error}")
         return 2
     except BrokenPipeError:
         # Python flushes once more on its way out, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except KeyboardInterrupt:
         return 130
     except Exception as error:
@@ -28,4 +29,3 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         warn(f"whatloads: internal error: {error!r}. Set WHATLOADS_DEBUG=1 for a traceback to report.")
         return 2
-    return 0

@@ -3,8 +3,13 @@
 import argparse
 
 from whatloads.agents.registry import AGENTS
+from whatloads.cli.arguments import Flags
 from whatloads.cli.output import as_json, line
 from whatloads.presentation import EVIDENCE
+
+
+def declare(flags: Flags) -> None:
+    flags.formats()
 
 
 def run(options: argparse.Namespace) -> None:

@@ -6,12 +6,18 @@ import os
 import sys
 
 from whatloads import config
-from whatloads.cli.arguments import COMMANDS, question
+from whatloads.cli.arguments import COMMANDS, Flags, question
 from whatloads.cli.show import show
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import offer
+
+
+def declare(flags: Flags) -> None:
+    flags.folder()
+    flags.formats("prompt")
+    flags.situation()
 
 
 def run(options: argparse.Namespace) -> None:

@@ -1,8 +1,10 @@
-"""The commands and their flags."""
+"""The commands, and the flags that they share. A command's module has `declare(flags)` and `run(options)`."""
 
 import argparse
+import importlib
 import os
 from collections.abc import Mapping, Sequence
+from types import ModuleType
 from typing import TYPE_CHECKING, NoReturn
 
 from whatloads import __version__
@@ -17,17 +19,47 @@ COMMANDS = {
     "demo": "the app on a sample project",
     "show": "layers, tokens and a verdict for every file",
     "why": "a file's verdict, or what attaching it would load",
+    "find": "whether a phrase reaches the model, line by line",
+    "ladder": "every place where the agent looks, in order",
     "skills": "skills and agent definitions, with shadowing and costs",
     "compare": "files against agents, side by side",
     "globs": "what each scoped rule matches, or what given patterns would",
+    "check": "what is wrong and how to mend it; a gate for CI",
+    "diff": "how the prompt changed between git revisions",
+    "report": "one HTML page to hand on",
+    "verify": "the prediction against what the installed agent sends",
+    "tour": "short lessons on what loads, and why",
     "agents": "the agents, with version, evidence and --set options",
 }
 
 
-_WITHOUT_VALUE = ("--home", "--no-home", "--all", "--disagree", "--help", "-h", "--version")
+_WITHOUT_VALUE = ("--home", "--no-home", "--all", "--disagree", "--list", "--help", "-h", "--version")
 
 
-class _Parser(argparse.ArgumentParser):
+class Flags(argparse.ArgumentParser):
+    def folder(self) -> None:
+        self.add_argument("dir", metavar="DIR", nargs="?", default=".", help="where the agent starts (default: .)")
+
+    def formats(self, *others: str) -> None:
+        self.add_argument("--format", choices=("text", "json", *others), help="what to print (default: text)")
+
+    def situation(self, *, several_agents: bool = False, home: bool = True) -> None:
+        """With `several_agents`, the names are in `agents`."""
+        add = self.add_argument_group("the situation").add_argument
+        if several_agents:
+            add("--agent", metavar="ID", dest="agents", action="append", default=[], help="an agent to cover; repeats")
+            self.set_defaults(agent=None)
+        else:
+            add("--agent", metavar="ID", help="see whatloads agents (default: the one the repository is set up for)")
+        add("--attach", metavar="PATH", action="append", default=[], help="a file in the chat; it need not exist")
+        add("--use-skill", metavar="NAME", action="append", default=[], help="a skill that the model asks for")
+        add("--without", metavar="PATH", action="append", default=[], help="as if this file were gone")
+        add("--message", metavar="TEXT", default="", help="what the user types")
+        add("--persona", metavar="ID", help="the chosen agent definition")
+        add("--set", metavar="[AGENT:]KEY=VALUE", action="append", default=[], help="one of the agent's own options")
+        outside = f"with all that lies outside the repository (default: {'with' if home else 'without'})"
+        add("--home", action=argparse.BooleanOptionalAction, default=home, help=outside)
+
     def error(self, message: str) -> NoReturn:
         _, unknown, words = message.partition("unrecognized arguments: ")
         if unknown and words.startswith("--"):
@@ -38,16 +70,16 @@ class _Parser(argparse.ArgumentParser):
         raise SystemExit(2)
 
 
-def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
+def parse(argv: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
     """The module that runs the command, and its options. A command's name beats a folder's."""
     at = _first_positional(argv)
     if at is not None and (command := argv[at]) in COMMANDS:
-        parser = _Parser(f"whatloads {command}", description=f"{COMMANDS[command].capitalize()}.", allow_abbrev=False)
-        _add_arguments(parser, command)
-        return command, parser.parse_intermixed_args([*argv[:at], *argv[at + 1 :]])
+        about = COMMANDS[command]
+        parser = Flags(f"whatloads {command}", description=f"{about[0].upper()}{about[1:]}.", allow_abbrev=False)
+        return _parsed(parser, command, [*argv[:at], *argv[at + 1 :]])
     if list(argv) == ["help"] and not os.path.isdir("help"):
         argv = ["--help"]
-    parser = _Parser(
+    parser = Flags(
         "whatloads",
         usage="whatloads [COMMAND] [DIR] [options]",
         description="See what an AI coding agent is given, what it costs, and why each file is in or out.\n"
@@ -57,8 +89,13 @@ def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"whatloads {__version__}")
-    _add_arguments(parser, "app")
-    return "app", parser.parse_intermixed_args(argv)
+    return _parsed(parser, "app", argv)
+
+
+def _parsed(parser: Flags, command: str, argv: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
+    module = importlib.import_module(f"whatloads.cli.{command}")
+    module.declare(parser)
+    return module, parser.parse_intermixed_args(argv)
 
 
 def _first_positional(argv: Sequence[str]) -> int | None:
@@ -83,33 +120,3 @@ def question(options: argparse.Namespace, env: Mapping[str, str] | None = None) 
         options.home,
         env,
     )
-
-
-def _add_arguments(parser: argparse.ArgumentParser, command: str) -> None:
-    add = parser.add_argument
-    if command == "why":
-        add("path", metavar="PATH", help="an instruction file, or any file to attach")
-    if command not in ("agents", "demo"):
-        add("dir", metavar="DIR", nargs="?", default=".", help="where the agent starts (default: .)")
-    formats = ("text", "json", "prompt") if command in ("app", "demo", "show") else ("text", "json")
-    add("--format", choices=formats, help="what to print (default: text)")
-    if command == "agents":
-        return
-    if command == "compare":
-        add("--all", action="store_true", help="all agents (default: those that the repository has files for)")
-        add("--disagree", action="store_true", help="only the files on which the agents disagree")
-    if command == "globs":
-        add("--pattern", metavar="P", action="append", default=[], help="a value of the agent's pattern key; repeats")
-    add = parser.add_argument_group("the situation").add_argument
-    if command == "compare":
-        add("--agent", metavar="ID", dest="agents", action="append", default=[], help="an agent to compare; repeats")
-        parser.set_defaults(agent=None)
-    else:
-        add("--agent", metavar="ID", help="see whatloads agents (default: the one that the repository is set up for)")
-    add("--attach", metavar="PATH", action="append", default=[], help="a file in the chat; it need not exist")
-    add("--use-skill", metavar="NAME", action="append", default=[], help="a skill that the model asks for")
-    add("--without", metavar="PATH", action="append", default=[], help="as if this file were gone")
-    add("--message", metavar="TEXT", default="", help="what the user types")
-    add("--persona", metavar="ID", help="the chosen agent definition")
-    add("--set", metavar="[AGENT:]KEY=VALUE", action="append", default=[], help="one of the agent's own options")
-    add("--home", action=argparse.BooleanOptionalAction, default=True, help="with all that lies outside the repository")

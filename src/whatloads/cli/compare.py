@@ -9,7 +9,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.analysis import compare
 from whatloads.analysis.compare import Comparison, Row
 from whatloads.cli import common
-from whatloads.cli.arguments import question
+from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line, warn
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice, Status
@@ -20,9 +20,19 @@ _WIDTH = 120
 _NOTICES_PER_AGENT = 3
 
 
+def declare(flags: Flags) -> None:
+    flags.folder()
+    flags.formats()
+    flags.add_argument(
+        "--all", action="store_true", help="all agents (default: those that the repository has files for)"
+    )
+    flags.add_argument("--disagree", action="store_true", help="only the files on which the agents disagree")
+    flags.situation(several_agents=True)
+
+
 def run(options: argparse.Namespace) -> None:
     project, situation = question(options)
-    agents = tuple(AGENTS) if options.all else tuple(dict.fromkeys(options.agents)) or compare.agents_in_use(project)
+    agents = tuple(AGENTS) if options.all else compare.covered(project, options.agents)
     situation = compare.for_each(situation, agents)
     comparison = Comparison(agents, {agent: compare.column(project, situation, agent) for agent in agents})
     rows = [row for row in comparison.rows if row.disagrees or not options.disagree]

@@ -7,7 +7,12 @@ import tempfile
 
 from whatloads import demo
 from whatloads.cli.app import open_or_show
-from whatloads.cli.arguments import question
+from whatloads.cli.arguments import Flags, question
+
+
+def declare(flags: Flags) -> None:
+    flags.formats("prompt")
+    flags.situation()
 
 
 def run(options: argparse.Namespace) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from whatloads.agents.registry import AGENTS
 from whatloads.agents.scoping import Reach, Scope, agents_root
 from whatloads.cli import common
-from whatloads.cli.arguments import question
+from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import Span, as_json, line
 from whatloads.errors import UsageError
 from whatloads.globs.coverage import Coverage, Covered, Flag, measure, minding_ignored
@@ -26,6 +26,15 @@ _COLOURS = {
 }
 _MOST_MATCHES = 20
 _MOST_ROWS = 5
+
+
+def declare(flags: Flags) -> None:
+    flags.folder()
+    flags.formats()
+    flags.add_argument(
+        "--pattern", metavar="P", action="append", default=[], help="a value of the agent's pattern key; repeats"
+    )
+    flags.situation()
 
 
 def run(options: argparse.Namespace) -> None:

@@ -4,7 +4,7 @@ import argparse
 
 from whatloads.agents.registry import AGENTS
 from whatloads.cli import common
-from whatloads.cli.arguments import question
+from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, as_prompt, line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Context, Evidence, Status, Verdict
@@ -14,6 +14,12 @@ from whatloads.situation import Situation
 from whatloads.wording import plural, series
 
 _BAR = 20
+
+
+def declare(flags: Flags) -> None:
+    flags.folder()
+    flags.formats("prompt")
+    flags.situation()
 
 
 def run(options: argparse.Namespace) -> None:

@@ -6,13 +6,19 @@ from typing import Any
 from whatloads.analysis import support
 from whatloads.analysis.support import SupportFile
 from whatloads.cli import common
-from whatloads.cli.arguments import question
+from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Persona, Skill, Status
 from whatloads.presentation import persona_facts, sentence, unusable_definitions
 
 _Costed = list[tuple[Skill, tuple[SupportFile, ...]]]
+
+
+def declare(flags: Flags) -> None:
+    flags.folder()
+    flags.formats()
+    flags.situation()
 
 
 def run(options: argparse.Namespace) -> None:

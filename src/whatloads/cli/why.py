@@ -5,12 +5,19 @@ from dataclasses import replace
 
 from whatloads.analysis.why import Story, explain
 from whatloads.cli import common
-from whatloads.cli.arguments import question
+from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Verdict
 from whatloads.presentation import EVIDENCE, about, glyph_status, sentence
 from whatloads.wording import series
+
+
+def declare(flags: Flags) -> None:
+    flags.add_argument("path", metavar="PATH", help="an instruction file, or any file to attach")
+    flags.folder()
+    flags.formats()
+    flags.situation()
 
 
 def run(options: argparse.Namespace) -> None:

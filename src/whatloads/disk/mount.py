@@ -1,0 +1,44 @@
+"""A repository alone, at a fixed place, so that no answer depends on where it was cloned."""
+
+import errno
+
+from whatloads import paths
+from whatloads.disk.store import Content, Kind, Listing, Node, Store
+
+ROOT = "/repo"
+_GIT = f"{ROOT}/.git"
+
+
+class MountedStore:
+    """`.git` is an empty folder: what it holds, and whether it is a file, differs between clones."""
+
+    def __init__(self, store: Store, root: str) -> None:
+        self._store = store
+        self._root = root
+
+    def mounted(self, path: str) -> str:
+        """Where a path of the real machine now is. One outside the repository stays, and leads nowhere."""
+        return paths.join(ROOT, paths.relative(path, self._root)) if paths.is_within(path, self._root) else path
+
+    def node(self, path: str) -> Node | None:
+        if path == "/":
+            return Node(Kind.FOLDER)
+        if not paths.is_within(path, ROOT) or path.startswith(f"{_GIT}/"):
+            return None
+        node = self._store.node(self._real(path))
+        if node and path == _GIT:
+            return Node(Kind.FOLDER)
+        return node._replace(target=self.mounted(node.target)) if node and node.kind is Kind.LINK else node
+
+    def listing(self, folder: str) -> Listing:
+        if folder in ("/", _GIT):
+            return Listing(folders=(paths.name(ROOT),) * (folder == "/"))
+        return self._store.listing(self._real(folder))
+
+    def content(self, path: str) -> Content:
+        return self._store.content(self._real(path))
+
+    def _real(self, path: str) -> str:
+        if not paths.is_within(path, ROOT) or path.startswith(f"{_GIT}/"):
+            raise FileNotFoundError(errno.ENOENT, "it does not exist")
+        return self._root if path == ROOT else paths.child(self._root, paths.relative(path, ROOT))

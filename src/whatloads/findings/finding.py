@@ -1,0 +1,52 @@
+"""A finding, and the result of an audit."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from whatloads.model import Code
+
+
+class Severity(StrEnum):
+    """The gravest first."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    HINT = "hint"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    code: Code
+    severity: Severity
+    path: str
+    line: int | None
+    agents: tuple[str, ...]
+    message: str
+    """One sentence on the consequence."""
+    fix: str
+    cause: str = ""
+    """With the code and the path, it tells one finding from another even after lines have moved."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    """The team's own tokens for one agent started in one folder."""
+
+    agent: str
+    start: str
+    at_start: int
+    worst: int
+    """With the dearest single attachment."""
+    attachment: str | None = None
+    is_bound: bool = False
+    """There were too many groups of files to try each, so `worst` is an upper bound."""
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    agents: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    """The gravest first, then by path and line."""
+    costs: tuple[Cost, ...] = ()
+    ignored: int = 0
+    """How many findings `.whatloads.toml` leaves out."""
