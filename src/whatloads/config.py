@@ -1,7 +1,7 @@
 """`.whatloads.toml`, the team's settings at the repository's root."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from whatloads.errors import UsageError
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import toml
 from whatloads.formats.text import decode
+from whatloads.model import Code, Notice
 from whatloads.wording import offer
 
 FILE_NAME = ".whatloads.toml"
@@ -28,11 +29,32 @@ _EXPECT: Mapping[str, _Shape] = {
     **dict.fromkeys(("agents", "attach", "loads", "skips"), _STRINGS),
     "start": ("a string", lambda v: isinstance(v, str)),
 }
+_TABLE = re.compile(r"""(?m)^[ \t]*\[\[[ \t]*["']?expect["']?[ \t]*\]\]""")
+_INLINE_TABLE = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(\{)""")
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    """One `[[expect]]` table. Its paths are as written, and count from the root."""
+
+    line: int | None
+    agents: tuple[str, ...] = ()
+    start: str = "."
+    attach: tuple[str, ...] = ()
+    loads: tuple[str, ...] = ()
+    skips: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Config:
     agents: tuple[str, ...] = ()
+    budget: int | None = None
+    budget_line: int | None = None
+    ignore: tuple[str, ...] = ()
+    """Each is `code` or `code:glob`."""
+    expect: tuple[Expectation, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    """What is valid in the file but has no effect."""
 
 
 def load(disk: Disk, root: str) -> Config:
@@ -52,7 +74,39 @@ def _parse(data: bytes) -> Config:
     _check(top, _TOP, text)
     for table in top.get("expect", ()):
         _check(table, _EXPECT, text)
-    return Config(tuple(top.get("agents", ())))
+    tables, ignore = top.get("expect", ()), tuple(top.get("ignore", ()))
+    expect = tuple(map(_expectation, tables, _table_lines(text, len(tables))))
+    return Config(
+        agents=tuple(top.get("agents", ())),
+        budget=top.get("budget"),
+        budget_line=_line(text, "budget", then=r"""["']?[ \t]*="""),
+        ignore=ignore,
+        expect=expect,
+        notices=tuple(_without_effect(ignore, expect, text)),
+    )
+
+
+def _expectation(table: Mapping[str, Any], line: int | None) -> Expectation:
+    agents, attach, loads, skips = (tuple(table.get(key, ())) for key in ("agents", "attach", "loads", "skips"))
+    return Expectation(line, agents, table.get("start", "."), attach, loads, skips)
+
+
+def _table_lines(text: str, count: int) -> Sequence[int | None]:
+    """The parser keeps no positions, so the tables are found again in the text."""
+    starts = [match.end() for match in _TABLE.finditer(text)]
+    starts = starts or [match.end() for match in _INLINE_TABLE.finditer(text) if match[1]]
+    return [text.count("\n", 0, at) + 1 for at in starts] if len(starts) == count else [None] * count
+
+
+def _without_effect(ignore: Sequence[str], expect: Sequence[Expectation], text: str) -> Iterator[Notice]:
+    codes = [code.value for code in Code]
+    for entry in ignore:
+        if (code := entry.partition(":")[0].strip()) not in codes:
+            cause = f'There is no code "{code}", so this entry ignores nothing. {offer(code, codes)}'
+            yield Notice(cause, FILE_NAME, _line(text, code))
+    for test in expect:
+        if not test.loads and not test.skips:
+            yield Notice("This [[expect]] has neither loads nor skips, so it tests nothing.", FILE_NAME, test.line)
 
 
 def _check(table: Mapping[str, Any], shapes: Mapping[str, _Shape], text: str) -> None:
@@ -68,6 +122,10 @@ def _check(table: Mapping[str, Any], shapes: Mapping[str, _Shape], text: str) ->
 
 
 def _fault(text: str, word: str, cause: str) -> UsageError:
-    found = re.search(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(word)}(?![\w-])", text)
-    line = f":{text.count(chr(10), 0, found.end()) + 1}" if found else ""
-    return UsageError(f"{FILE_NAME}{line}: {cause}")
+    line = _line(text, word)
+    return UsageError(f"{FILE_NAME}{f':{line}' if line else ''}: {cause}")
+
+
+def _line(text: str, word: str, then: str = "") -> int | None:
+    found = re.search(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(word)}(?![\w-]){then}", text)
+    return text.count("\n", 0, found.end()) + 1 if found else None

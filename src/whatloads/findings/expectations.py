@@ -1,0 +1,149 @@
+"""The `[[expect]]` tests of `.whatloads.toml`."""
+
+import difflib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from whatloads import config, paths
+from whatloads.analysis import compare
+from whatloads.config import Expectation
+from whatloads.disk.ignore import ignored
+from whatloads.findings.finding import Finding, Severity
+from whatloads.model import Code, Context, Notice, Status, Verdict
+from whatloads.project import Project
+from whatloads.situation import Situation
+from whatloads.wording import series
+
+_SENT = (Status.TRUNCATED, Status.LOADED)
+
+
+class _Failure(NamedTuple):
+    subject: str
+    """The key of the table and the path in it."""
+    message: str
+    fix: str
+
+
+def failures(
+    project: Project, situation: Situation, agents: Sequence[str], progress: Callable[[str], None] = lambda _: None
+) -> list[Finding]:
+    """A test brings its own start folder and chat; of `situation` it takes the options, `without` and `home`."""
+    found = []
+    for test in config.load(project.disk(), project.root).expect:
+        failed: dict[_Failure, list[str]] = {}
+        for agent in _agents_of(test, agents):
+            progress(f"{agent}: the test at line {test.line}")
+            for failure in _run(project, compare.put_to(situation, agent), test):
+                failed.setdefault(failure, []).append(agent)
+        for (subject, message, fix), hit in failed.items():
+            cause = f"{subject} from:{test.start} with:{','.join(test.attach)} for:{','.join(hit)}"
+            found.append(
+                Finding(Code.EXPECTATION, Severity.ERROR, config.FILE_NAME, test.line, tuple(hit), message, fix, cause)
+            )
+    return found
+
+
+def not_run(tests: Sequence[Expectation], agents: Sequence[str]) -> Iterator[Notice]:
+    for test in tests:
+        if left_out := [agent for agent in test.agents if agent not in agents]:
+            text = f"This [[expect]] was not run for {series(left_out)}, which this check does not cover."
+            yield Notice(text, config.FILE_NAME, test.line)
+
+
+def _agents_of(test: Expectation, covered: Sequence[str]) -> list[str]:
+    return [agent for agent in covered if not test.agents or agent in test.agents]
+
+
+def _run(project: Project, situation: Situation, test: Expectation) -> Iterator[_Failure]:
+    disk = project.disk(situation)
+    start = disk.real(_locate(project, test.start))
+    if not paths.is_within(start, project.root) or not disk.is_folder(start):
+        message = f'This test cannot run, because its start "{test.start}" is no folder of the repository.'
+        yield _Failure("start", message, "Give `start` a folder, counted from the repository's root.")
+        return
+    attachments = tuple(dict.fromkeys(_locate(project, written) for written in test.attach))
+    context = project.context(replace(situation, start=start, attachments=attachments, skills=(), message=""))
+    when = f" with {series(test.attach, most=3)} attached" if test.attach else ""
+    when += f" from {project.naming.show(start)}" if start != project.root else ""
+    for key, listed in (("loads", test.loads), ("skips", test.skips)):
+        for written in dict.fromkeys(listed):
+            for path in _files(project, context, _locate(project, written)):
+                if failure := _judged(project, context, key, path, when):
+                    yield failure
+
+
+def _locate(project: Project, written: str) -> str:
+    """As in a .gitignore, a leading slash stands for the root."""
+    return project.naming.locate(written.replace("\\", "/").lstrip("/"))
+
+
+def _files(project: Project, context: Context, path: str) -> list[str]:
+    """A folder stands for the agents' files in it."""
+    if not project.disk(context.situation).is_folder(path):
+        return [path]
+    judged = (context.naming.locate(verdict.path) for verdict in context.files)
+    return [file for file in judged if paths.is_within(file, path)] or [path]
+
+
+def _judged(project: Project, context: Context, key: str, path: str, when: str) -> _Failure | None:
+    shown = context.naming.show(path)
+    subject = f"{key}:{shown}"
+    verdict = _verdict(project, context, path)
+    if verdict is None and project.disk().kind(path) is None:
+        if key == "skips" and _may_be_absent(project, path):
+            return None
+        outcome = "so it cannot load" if key == "loads" else "so skipping it proves nothing"
+        return _Failure(subject, f"There is no file {shown}, {outcome}.", _mend_path(context, key, shown))
+    is_listed_skill = verdict is not None and _is_listed_skill(context, verdict)
+    if key == "skips" and verdict and (verdict.status in _SENT or is_listed_skill):
+        fix = "Narrow what brings it in, or take it out of `skips`."
+        return _Failure(subject, f"{shown} should stay out{when}, but {_fate(verdict, shown)}", fix)
+    if key == "loads" and not (is_listed_skill or (verdict and verdict.status is Status.LOADED)):
+        fate = _fate(verdict, shown) if verdict else "it is ignored: nothing leads the agent to it."
+        fix = "Mend what keeps it out, or narrow the test with `agents` or `start`."
+        return _Failure(subject, f"{shown} should load{when}, but {fate}", fix)
+    return None
+
+
+def _verdict(project: Project, context: Context, path: str) -> Verdict | None:
+    """A link and its target are one file, which is sent if either name is."""
+    own = context.verdicts.get(context.naming.show(path))
+    if own and own.status in _SENT:
+        return own
+    real = project.disk(context.situation).real
+    target = real(path)
+    sent = (verdict for verdict in context.files if verdict.status in _SENT or _is_listed_skill(context, verdict))
+    return next((verdict for verdict in sent if real(context.naming.locate(verdict.path)) == target), own)
+
+
+def _is_listed_skill(context: Context, verdict: Verdict) -> bool:
+    """Its line in the index is as far as a skill gets before the model asks for it."""
+    names = (verdict.path, verdict.link)
+    return verdict.status is Status.LISTED and any(skill.entry and skill.path in names for skill in context.skills)
+
+
+def _may_be_absent(project: Project, path: str) -> bool:
+    """A personal file is on some machines only, and the answer must be the same on all."""
+    return not paths.is_within(path, project.root) or _is_git_ignored(project, path)
+
+
+def _is_git_ignored(project: Project, path: str) -> bool:
+    folders, inside = project.tree().folders, paths.relative(path, project.root)
+    at = inside.rpartition("/")[0]
+    while at not in folders:
+        at = at.rpartition("/")[0]
+    name, below, _ = paths.relative(inside, at).partition("/")
+    folder = folders[at]
+    return folder.ignored or bool(ignored(folder.ignore_files, paths.child(at, ""), [name], are_folders=bool(below)))
+
+
+def _fate(verdict: Verdict, shown: str) -> str:
+    alias = f" as {verdict.path}" if verdict.path != shown else ""
+    return f"it is {verdict.status}{alias}: {verdict.reason}"
+
+
+def _mend_path(context: Context, key: str, shown: str) -> str:
+    if near := difflib.get_close_matches(shown, context.verdicts, n=1, cutoff=0.8):
+        return f"Write {near[0]} in `{key}`, if that is the file you mean."
+    return f"Correct the path in `{key}`; it counts from the repository's root."
