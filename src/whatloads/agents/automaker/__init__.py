@@ -3,7 +3,7 @@
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag, who_reads
-from whatloads.agents.automaker import context_files, memory
+from whatloads.agents.automaker import context_files, ladder, memory
 from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
 from whatloads.formats.settings import node_json
@@ -76,4 +76,5 @@ AGENT = Agent(
     message_hint="the task, whose words choose the memory",
     first_file=".automaker/context/rules.md",
     assemble=assemble,
+    steps=ladder.STEPS,
 )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.automaker import ladder
 from whatloads.disk.store import Kind
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, as_utf8
@@ -23,7 +24,7 @@ class ContextFile(NamedTuple):
 
 def load(a: Assembly) -> list[ContextFile]:
     folder = paths.child(a.start, ".automaker/context")
-    a.look("Context", folder, "*.md or *.txt")
+    a.look(ladder.PROJECT.title, folder, "*.{md,txt}")
     texts = {}
     for path, kind in a.disk.children(folder):
         if path.lower().endswith((".md", ".txt")):
@@ -34,7 +35,7 @@ def load(a: Assembly) -> list[ContextFile]:
         elif paths.name(path) != _METADATA:
             a.judge(path, Status.IGNORED, "only names that end in .md or .txt count in .automaker/context.")
     metadata = paths.child(folder, _METADATA)
-    described = _described(a, metadata) if texts else {}
+    described = _described(a, metadata) if a.look(ladder.SETTINGS.title, metadata) and texts else {}
     if described is None:
         a.judge(metadata, Status.BROKEN, 'line 1: it has no "files" key, which drops every context file.', line=1)
         for path in texts:
@@ -59,7 +60,7 @@ def entries(a: Assembly, files: list[ContextFile], auto_load: str | None) -> lis
 
 def _described(a: Assembly, path: str) -> object:
     """The value of `files`; None where the file is JSON without one."""
-    if not a.look("Context", path) or not (content := a.read(path)):
+    if not (content := a.read(path)):
         return {}
     text = content.parsed(as_utf8)
     try:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.automaker import memory_file
+from whatloads.agents.automaker import ladder, memory_file
 from whatloads.agents.automaker.context_files import SEPARATOR
 from whatloads.agents.automaker.memory_file import MemoryFile
 from whatloads.formats.text import js_head, trim
@@ -24,7 +24,7 @@ class Scored(NamedTuple):
 
 def entries(a: Assembly, *, is_chat: bool, dropped_by: str | None) -> list[Part]:
     folder = paths.child(a.start, ".automaker/memory")
-    if not a.look("Memory", folder, "*.md"):
+    if not a.look(ladder.MEMORY.title, folder, "*.md"):
         a.notice("Automaker would create this folder, with a stub gotchas.md that loads at once.", folder)
         return [] if dropped_by else [placeholder("The stub gotchas.md", 29)]
     message = a.situation.message

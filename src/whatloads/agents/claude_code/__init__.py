@@ -1,7 +1,7 @@
 """Claude Code: what it loads at the start, and what each turn of the chat adds."""
 
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.claude_code import memory, styles, subagents, survey
+from whatloads.agents.claude_code import ladder, memory, styles, subagents, survey
 from whatloads.agents.claude_code.chat import Chat
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import SOURCES, Launch
@@ -89,4 +89,5 @@ AGENT = Agent(
     first_file="CLAUDE.md",
     assemble=assemble,
     scoping=SCOPING,
+    steps=ladder.STEPS,
 )

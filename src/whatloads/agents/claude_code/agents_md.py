@@ -7,9 +7,11 @@ from collections.abc import Iterable
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code import ladder
 from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import Entry, Reader
+from whatloads.agents.spec import Step
 from whatloads.formats.text import trim
 from whatloads.model import Status
 from whatloads.wording import series
@@ -42,44 +44,48 @@ class AgentsMd:
         self._displacers: list[str] = []
         self._texts: dict[str, str] = {}
 
+    def places(self, folder: str) -> list[str]:
+        found = (paths.child(folder, name) for name in _NAMES)
+        return [path for path in found if paths.parent(path) != self._launch.replaced_config]
+
     def at_start(self, folders: list[str], loaded: list[Entry], displacers: list[str]) -> dict[str, list[Entry]]:
         """`loaded` is all else that loads at the start; `displacers`, the CLAUDE files among it."""
         self._displacers = [] if self._reads_both else displacers
         self.known |= {entry.name for entry in loaded}
         self._texts = _by_text(entry for entry in loaded if entry.source not in ("managed", "user"))
-        found = self._read("Down to the start folder", dict.fromkeys(folders, self._displacers), self._texts)
+        found = self._read(ladder.PROJECT, dict.fromkeys(folders, self._displacers), self._texts)
         for folder, entries in found.items():
             found[folder] = [entry for entry in entries if entry.name not in self.known]
             self.known |= {entry.name for entry in entries}
             self._texts = _by_text(entries) | self._texts
         return found
 
-    def nested(self, on_the_way: dict[str, list[Entry]]) -> dict[str, list[Entry]]:
+    def nested(self, on_the_way: dict[str, list[Entry]], *, is_survey: bool = False) -> dict[str, list[Entry]]:
         """For the folders of a read, each with what its CLAUDE files and rules gave."""
         displacers = {
             folder: self._displacers or [entry.path for entry in entries if not entry.depth and not entry.is_rule]
             for folder, entries in on_the_way.items()
         }
         claude_files = (entry for entries in on_the_way.values() for entry in entries if not entry.is_rule)
-        return self._read("On a read", displacers, _by_text(claude_files) | self._texts)
+        return self._read(ladder.ATTACHMENT, displacers, _by_text(claude_files) | self._texts, is_survey=is_survey)
 
-    def _read(self, step: str, displacers: dict[str, list[str]], texts: dict[str, str]) -> dict[str, list[Entry]]:
-        reader = Reader(self._a, self._launch, self._exclusions, heeds_approval=True)
+    def _read(
+        self, step: Step, displacers: dict[str, list[str]], texts: dict[str, str], *, is_survey: bool = False
+    ) -> dict[str, list[Entry]]:
+        reader = Reader(self._a, self._launch, self._exclusions, heeds_approval=True, is_survey=is_survey)
         return {
             folder: [
                 entry
-                for path in (paths.child(folder, name) for name in _NAMES)
-                if self._is_wanted(step, path, others)
+                for path in self.places(folder)
+                if reader.look(step, path) and self._is_wanted(path, others)
                 for entry in reader.file(step, path, "project")
                 if self._has_new_text(entry, texts)
             ]
             for folder, others in displacers.items()
         }
 
-    def _is_wanted(self, step: str, path: str, displacers: list[str]) -> bool:
+    def _is_wanted(self, path: str, displacers: list[str]) -> bool:
         a = self._a
-        if paths.parent(path) == self._launch.replaced_config or not a.look(step, path):
-            return False
         if self._mode in ("claude-md", "managed-only"):
             a.judge(path, Status.EXCLUDED, f"the mode {self._mode} never reads AGENTS.md.")
             return False

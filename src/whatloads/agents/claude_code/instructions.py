@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.claude_code import framing
+from whatloads.agents.claude_code import framing, ladder
 from whatloads.agents.claude_code.agents_md import AgentsMd
 from whatloads.agents.claude_code.document import document
 from whatloads.agents.claude_code.exclusions import Exclusions
@@ -38,13 +38,13 @@ class Instructions:
 
     def at_start(self) -> list[Part]:
         a, launch = self._a, self._launch
-        parts = self._send(self._personal_files("Managed", f"{launch.managed}/CLAUDE.md"))
+        parts = self._send(self._personal_files("managed", f"{launch.managed}/CLAUDE.md"))
         parts += self._managed_text()
-        parts += self._send(self._personal_rules("Managed", f"{launch.managed}/.claude/rules"))
+        parts += self._send(self._personal_rules("managed", f"{launch.managed}/.claude/rules"))
         placed: Placed = []
         if launch.config:
-            placed += self._personal_files("User", f"{launch.config}/CLAUDE.md")
-            placed += self._personal_rules("User", f"{launch.config}/rules")
+            placed += self._personal_files("user", f"{launch.config}/CLAUDE.md")
+            placed += self._personal_rules("user", f"{launch.config}/rules")
 
         walk = {folder: self._folder_at_start(folder) for folder in reversed(paths.upward(a.start))}
         added = [item for folder in launch.added for item in self._added_folder(folder)]
@@ -97,8 +97,8 @@ class Instructions:
     def await_read(self, folder: str) -> None:
         """Give verdicts to the files of a folder below the start folder, as far as no read has."""
         a = self._a
-        entries = self._nested(self._reader(at_start=False), folder)
-        for entry in entries + self._agents_md.nested({folder: entries})[folder]:
+        entries = self._nested(self._reader(at_start=False, is_survey=True), folder)
+        for entry in entries + self._agents_md.nested({folder: entries}, is_survey=True)[folder]:
             if entry.scope:
                 self._await_match(entry, folder)
             else:
@@ -106,15 +106,15 @@ class Instructions:
                 reason = f"{route}it loads once a file under {a.show(folder)}/ is read or mentioned."
                 a.judge(entry.path, Status.WAITING, reason, text=framing.as_brought(entry))
 
-    def _reader(self, *, at_start: bool) -> Reader:
-        return Reader(self._a, self._launch, self.exclusions, heeds_approval=at_start)
+    def _reader(self, *, at_start: bool, is_survey: bool = False) -> Reader:
+        return Reader(self._a, self._launch, self.exclusions, heeds_approval=at_start, is_survey=is_survey)
 
-    def _personal_files(self, step: str, path: str) -> Placed:
-        why = f"it is the {step.lower()} file, which every session gets."
-        return [(entry, why) for entry in self._start_reader.file(step, path, step.lower())]
+    def _personal_files(self, source: str, path: str) -> Placed:
+        why = f"it is the {source} file, which every session gets."
+        return [(entry, why) for entry in self._start_reader.file(ladder.GLOBAL, path, source)]
 
-    def _personal_rules(self, step: str, folder: str) -> Placed:
-        entries = self._start_reader.rules(step, folder, step.lower())
+    def _personal_rules(self, source: str, folder: str) -> Placed:
+        entries = self._start_reader.rules(ladder.GLOBAL, folder, source)
         self._personal_scoped += [entry for entry in entries if entry.scope and self._await_match(entry, self._a.start)]
         return [(entry, framing.why_unscoped(entry.document)) for entry in entries if not entry.scope]
 
@@ -130,7 +130,10 @@ class Instructions:
         a = self._a
         where = "in the start folder" if folder == a.start else "in a folder above the start folder"
         why = f"it lies {where}, and all such files add up."
-        entries = self._four_kinds(self._start_reader, "Down to the start folder", folder)
+        entries = self._four_kinds(self._start_reader, folder)
+        if folder != a.start and not self._launch.is_outer_checkout(folder):
+            for path in self._agents_md.places(folder):  # read later, but this is their place in the prompt
+                a.look(ladder.PROJECT.title, path)
         self._project_scoped += [
             (entry, folder) for entry in entries if entry.scope and self._await_match(entry, folder)
         ]
@@ -145,7 +148,7 @@ class Instructions:
         is_on = self._launch.is_on(_ADDED_VARIABLE)
         placed = []
         reader = self._start_reader if is_on else self._reader(at_start=True)
-        for entry in self._four_kinds(reader, "Added folders", folder, "added"):
+        for entry in self._four_kinds(reader, folder, "added"):
             if not is_on:
                 a.judge(entry.path, Status.EXCLUDED, f"an added folder's files load only with {_ADDED_VARIABLE}=1.")
             elif entry.scope:
@@ -154,8 +157,8 @@ class Instructions:
                 placed.append((entry, f"it lies in an added folder, and {_ADDED_VARIABLE} is on."))
         return placed
 
-    def _four_kinds(self, reader: Reader, step: str, folder: str, source: str = "project") -> list[Entry]:
-        a, launch = self._a, self._launch
+    def _four_kinds(self, reader: Reader, folder: str, source: str = "project") -> list[Entry]:
+        a, launch, step = self._a, self._launch, ladder.PROJECT
         main, dotted, local = (paths.child(folder, name) for name, _ in _CLAUDE_FILES)
         entries: list[Entry] = []
         if launch.is_outer_checkout(folder):
@@ -165,13 +168,13 @@ class Instructions:
             entries += reader.file(step, main, source)
             if paths.parent(dotted) != launch.replaced_config:
                 entries += reader.file(step, dotted, source)
-                entries += reader.rules(step, paths.child(folder, ".claude/rules"), source)
+                entries += reader.rules(ladder.RULES, paths.child(folder, ".claude/rules"), source)
         return entries + reader.file(step, local, "local")
 
     def _nested(self, reader: Reader, folder: str) -> list[Entry]:
         if paths.parent(folder).endswith("/.claude/worktrees"):
             return []
-        step = "On a read"
+        step = ladder.ATTACHMENT
         entries = [entry for name, source in _CLAUDE_FILES for entry in reader.file(step, f"{folder}/{name}", source)]
         return entries + reader.rules(step, f"{folder}/.claude/rules", "project")
 

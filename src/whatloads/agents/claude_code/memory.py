@@ -5,7 +5,7 @@ import re
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.claude_code import framing
+from whatloads.agents.claude_code import framing, ladder
 from whatloads.agents.claude_code.document import document
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.formats.text import js_head, js_length, trim, whole_lines
@@ -26,7 +26,7 @@ def why_off(launch: Launch) -> str | None:
 
 def load(a: Assembly, launch: Launch) -> list[Part]:
     folder = _folder(a, launch)
-    if not folder or not a.look("Memory", path := paths.child(folder, "MEMORY.md")):
+    if not folder or not a.look(ladder.MEMORY.title, path := paths.child(folder, "MEMORY.md")):
         return []
     if switch := launch.files_off or why_off(launch):
         a.judge(path, Status.EXCLUDED, f"{switch} turns auto memory off.")

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code import ladder
 from whatloads.agents.claude_code.document import Document, document
 from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.spec import Step
 from whatloads.disk.store import Kind
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.markdown import Reference
@@ -49,22 +51,34 @@ class Entry:
 class Reader:
     """One pass over the files, in which each real file is taken once."""
 
-    def __init__(self, a: Assembly, launch: Launch, exclusions: Exclusions, *, heeds_approval: bool) -> None:
+    def __init__(
+        self, a: Assembly, launch: Launch, exclusions: Exclusions, *, heeds_approval: bool, is_survey: bool = False
+    ) -> None:
+        """A survey goes where no read has, so there an empty place is no rung."""
+        self._is_survey = is_survey
         self._a = a
         self._launch = launch
         self._exclusions = exclusions
         self._heeds_approval = heeds_approval
         self._seen: dict[str, str] = {}
 
-    def file(self, step: str, path: str, source: str) -> list[Entry]:
-        if not self._a.look(step, path):
+    def look(self, step: Step, path: str, names: str = "") -> bool:
+        a = self._a
+        if self._is_survey and not a.disk.kind(path):
+            return False
+        # Where home is an ancestor, the walk comes by the user's own files again.
+        is_global = paths.parent(path) == self._launch.config and paths.name(path) != "AGENTS.md"
+        return a.look((ladder.GLOBAL if is_global else step).title, path, names)
+
+    def file(self, step: Step, path: str, source: str) -> list[Entry]:
+        if not self.look(step, path):
             return []
         return self._expand(Entry(path, path, source, _UNREAD, is_rule=False))
 
-    def rules(self, step: str, folder: str, source: str) -> list[Entry]:
+    def rules(self, step: Step, folder: str, source: str) -> list[Entry]:
         a = self._a
         entries: list[Entry] = []
-        a.look(step, folder, "**/*.md")
+        self.look(step, folder, "**/*.md")
         for path in a.disk.walk(folder):
             if path.endswith(".md"):
                 entries += self._expand(Entry(path, a.disk.real(path), source, _UNREAD, is_rule=True))

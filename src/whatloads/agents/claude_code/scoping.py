@@ -1,7 +1,7 @@
 """How `paths` scopes a rule or a skill."""
 
 from whatloads import paths
-from whatloads.agents.claude_code import framing, skill_files
+from whatloads.agents.claude_code import framing, ladder, skill_files
 from whatloads.agents.claude_code.document import definition, document
 from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, holder, looked_in
 from whatloads.formats.globs import claude, dialects
@@ -24,7 +24,7 @@ def _read(path: str, data: bytes) -> Scope:
 
 
 def _base(context: Context, path: str) -> str:
-    if _is_skill(path) or looked_in(context, path, "Managed", "User"):
+    if _is_skill(path) or looked_in(context, path, ladder.GLOBAL.title):
         return context.situation.start
     return holder(path, _RULES) or context.situation.start
 
@@ -33,10 +33,10 @@ def _standing(context: Context, path: str) -> Standing | None:
     start = context.situation.start
     if _is_skill(path):
         # A skill below the start folder is listed by any read there, whatever its paths say.
-        return Standing(Role.SKILL, matches_in=start) if looked_in(context, path, "Skills") else None
+        return Standing(Role.SKILL, matches_in=start) if looked_in(context, path, ladder.SKILLS.title) else None
     if not path.endswith(".md"):
         return None
-    if looked_in(context, path, "Managed", "User"):
+    if looked_in(context, path, ladder.GLOBAL.title):
         return Standing(Role.RULE, matches_in=start)
     if (folder := holder(path, _RULES)) is None:
         return None

@@ -8,7 +8,7 @@ from functools import cached_property
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.claude_code import shelves
+from whatloads.agents.claude_code import ladder, shelves
 from whatloads.agents.claude_code.document import Definition
 from whatloads.agents.claude_code.launch import Launch, Shelf
 from whatloads.formats.text import dictionary_order, js_head, js_length, trim
@@ -59,7 +59,7 @@ def _switch(definition: Definition, key: str) -> bool | None:
 
 def at_start(a: Assembly, launch: Launch) -> list[SkillFile]:
     """Strongest first: all skills, then all commands."""
-    found = [skill for shelf in launch.shelves("skills") for skill in skills_on(a, launch, shelf, "Skills")]
+    found = [skill for shelf in launch.shelves("skills") for skill in skills_on(a, launch, shelf, ladder.SKILLS.title)]
     return found + [command for shelf in launch.shelves("commands") for command in _commands_on(a, launch, shelf)]
 
 
@@ -74,7 +74,7 @@ def skills_on(a: Assembly, launch: Launch, shelf: Shelf, step: str) -> Iterator[
 
 
 def _commands_on(a: Assembly, launch: Launch, shelf: Shelf) -> Iterator[SkillFile]:
-    files = shelves.markdown_files(a, "Commands", shelf)
+    files = shelves.markdown_files(a, ladder.COMMANDS.title, shelf)
     # A folder that holds a SKILL.md is one command, and its other files are none.
     skill_folders = {paths.parent(path) for path in files if paths.name(path) == "SKILL.md"} - {shelf.folder}
     for path in files:

@@ -3,7 +3,7 @@
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.claude_code import shelves, skill_body, skill_files, skill_listing
+from whatloads.agents.claude_code import ladder, shelves, skill_body, skill_files, skill_listing
 from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.launch import Launch, Shelf
 from whatloads.agents.claude_code.skill_files import SkillFile
@@ -74,7 +74,7 @@ class Skills:
 
     def await_read(self, folder: str) -> None:
         a = self._a
-        for skill in self._skills_below(folder):
+        for skill in self._skills_below(folder) if a.disk.kind(f"{folder}/.claude/skills") else ():
             if a.disk.real(skill.path) not in self._all:
                 self._unreached.append(skill)
                 reason = f"it is listed once a file under {a.show(folder)}/ is read or mentioned."
@@ -129,7 +129,7 @@ class Skills:
     def _skills_below(self, folder: str) -> list[SkillFile]:
         a = self._a
         shelf = Shelf("project", f"{folder}/.claude/skills")
-        found = list(skill_files.skills_on(a, self._launch, shelf, "On a read"))
+        found = list(skill_files.skills_on(a, self._launch, shelf, ladder.ATTACHMENT.title))
         if not found or not is_ignored_folder(a.disk, folder):
             return found
         for skill in found:

@@ -3,7 +3,7 @@
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.claude_code import shelves
+from whatloads.agents.claude_code import ladder, shelves
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.formats.text import trim
 from whatloads.model import Part, Status
@@ -15,10 +15,12 @@ _BUILT_IN = ("default", "Explanatory", "Learning")
 def chosen(a: Assembly, launch: Launch) -> list[Part]:
     wanted = launch.settings.strongest("outputStyle")
     found = launch.shelves("output-styles")
+    weakest_first = [shelf for source in ("user", "project") for shelf in reversed(found) if shelf.source == source]
+    files = {shelf: shelves.markdown_files(a, ladder.SETTINGS.title, shelf) for shelf in weakest_first}
     winners: dict[str, str] = {}
     parts = []
-    for shelf in (shelf for source in ("project", "user") for shelf in found if shelf.source == source):
-        for path in shelves.markdown_files(a, "Output styles", shelf):
+    for shelf in reversed(weakest_first):
+        for path in files[shelf]:
             if not (style := shelves.read(a, path, shelves.why_off(launch, shelf, "output styles"))):
                 continue
             name = style.header.scalar("name") or paths.name(path).removesuffix(".md")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.claude_code import shelves
+from whatloads.agents.claude_code import ladder, shelves
 from whatloads.agents.claude_code.document import Definition
 from whatloads.agents.claude_code.launch import Launch, Shelf
 from whatloads.formats.front_matter import Fault, Header
@@ -72,7 +72,7 @@ def collect(a: Assembly, launch: Launch) -> Team:
 def _discover(a: Assembly, launch: Launch) -> Iterator[Subagent]:
     seen = set()
     for shelf in sorted(launch.shelves("agents"), key=lambda shelf: _STRONGEST_FIRST.index(shelf.source)):
-        for path in shelves.markdown_files(a, "Subagents", shelf):
+        for path in shelves.markdown_files(a, ladder.PERSONAS.title, shelf):
             found = shelves.read(a, path, shelves.why_off(launch, shelf, "subagents"))
             if found and (subagent := _validated(a, shelf, path, found)) and path not in seen:
                 seen.add(path)

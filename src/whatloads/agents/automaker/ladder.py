@@ -1,0 +1,28 @@
+"""The steps in which Automaker looks for files."""
+
+from whatloads.agents.spec import Combine, Holds, Step
+
+PROJECT = Step(
+    "Project",
+    Holds.INSTRUCTIONS,
+    Combine.ADD,
+    "All add up, whole and in the order of their names; subfolders do not count.",
+    "what every task in this project must know",
+)
+MEMORY = Step(
+    "Memory",
+    Holds.INSTRUCTIONS,
+    Combine.BUDGET,
+    "At most five: gotchas.md, important files, then those that fit the task.",
+    "lessons that only some tasks need",
+    "---\nimportance: 0.9\n---\nWhat we have learned about {name}.\n",
+)
+SETTINGS = Step(
+    "Settings",
+    Holds.SETTINGS,
+    Combine.ADD,
+    "Both count: one can turn memory off, the other describes the context files.",
+    "autoLoadClaudeMd, and each context file's purpose",
+)
+
+STEPS = (PROJECT, MEMORY, SETTINGS)
