@@ -1,7 +1,7 @@
 """GitHub Copilot CLI, given one `-p` prompt. An attachment is a file that the model views."""
 
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.copilot_cli import layout, main_files, personas, rules, survey
+from whatloads.agents.copilot_cli import ladder, layout, main_files, personas, rules, survey
 from whatloads.agents.copilot_cli.reading import Reader
 from whatloads.agents.copilot_cli.scoping import SCOPING
 from whatloads.agents.copilot_cli.skills import Skills
@@ -61,4 +61,5 @@ AGENT = Agent(
     first_file=".github/copilot-instructions.md",
     assemble=assemble,
     scoping=SCOPING,
+    steps=ladder.STEPS,
 )

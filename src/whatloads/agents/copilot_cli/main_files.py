@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.copilot_cli import imports, rules
+from whatloads.agents.copilot_cli import imports, ladder, rules
 from whatloads.agents.copilot_cli.imports import Piece
 from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS, SWITCHED_OFF, Layout
 from whatloads.formats.text import BOM
@@ -14,7 +14,7 @@ from whatloads.model import Part, Status
 
 _COPILOT = ".github/copilot-instructions.md"
 FIVE_FILES = (_COPILOT, "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
-_STEP = "Main files"
+_LAYER = "Main files"
 
 
 def at_start(a: Assembly, where: Layout) -> list[Part]:
@@ -42,14 +42,14 @@ def at_start(a: Assembly, where: Layout) -> list[Part]:
         for file in dict.fromkeys(a.disk.real(piece.path) for piece in pieces):
             if (earlier := senders.setdefault(file, path)) != path:
                 a.notice(f"Its text is sent more than once: through {a.show(earlier)} and {a.show(path)}.", file)
-        parts += as_parts(a, _STEP, imports.framed("<custom_instruction>\n", pieces, "\n</custom_instruction>\n\n"))
+        parts += as_parts(a, _LAYER, imports.framed("<custom_instruction>\n", pieces, "\n</custom_instruction>\n\n"))
     return parts
 
 
 def extra_table(a: Assembly, where: Layout) -> list[Part]:
     rows = []
     for folder in where.extra:
-        if folder == where.root or not (path := find(a, "Extra folders", folder, "AGENTS.md")):
+        if folder == where.root or not (path := find(a, ladder.PROJECT.title, folder, "AGENTS.md")):
             continue
         if where.instructions_off:
             a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
@@ -97,13 +97,13 @@ def as_parts(a: Assembly, layer: str, pieces: list[Piece], trigger: str | None =
 
 def _in_order(a: Assembly, where: Layout) -> Iterator[tuple[str, str, str]]:
     """Each file, the folder that its imports must stay in, and why it loads."""
-    if where.home and (path := find(a, _STEP, where.home, "copilot-instructions.md")):
+    if where.home and (path := find(a, ladder.GLOBAL.title, where.home, "copilot-instructions.md")):
         yield path, where.home, "it is the user's own main file, which every session gets"
     ends = {where.root: "the git root"} | {a.start: "the start folder"}
     places = [(folder, _COPILOT) for folder in ends]
     places += [(folder, name) for folder in ends for name in ("AGENTS.md", "CLAUDE.md", "GEMINI.md")]
     places += [(folder, name) for folder in paths.upward(a.start, where.root)[1:-1] for name in FIVE_FILES]
     for folder, name in places:
-        if path := find(a, _STEP, folder, name):
+        if path := find(a, ladder.PROJECT.title, folder, name):
             owner = ends.get(folder, "a folder between the start folder and the git root")
             yield path, where.root, f"it is a main file of {owner}"

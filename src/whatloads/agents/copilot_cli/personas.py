@@ -6,13 +6,12 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.copilot_cli import document, layout
+from whatloads.agents.copilot_cli import document, ladder, layout
 from whatloads.agents.copilot_cli.document import Document, Types
 from whatloads.agents.copilot_cli.layout import Layout
 from whatloads.formats.front_matter import Fault
 from whatloads.model import Part, Persona, Status
 
-_STEP = "Agent definitions"
 _TYPES: Types = {
     "description": (str,),
     "name": (str, type(None)),
@@ -124,7 +123,7 @@ def _discover(a: Assembly, where: Layout) -> Iterator[Custom]:
         folders += [folder for folder, _ in layout.project_folders(a, where, name)]
     folders += [paths.child(folder, ".github/agents") for folder in where.added]
     for folder in dict.fromkeys(folders):
-        if a.look(_STEP, folder, "**/*.md"):
+        if a.look(ladder.PERSONAS.title, folder, "**/*.md"):
             for path in sorted(a.disk.walk(folder)):
                 inside = paths.relative(path, folder)
                 if path.endswith(".md") and "/." not in f"/{inside}" and (found := _read(a, path)):

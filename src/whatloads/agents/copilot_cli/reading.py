@@ -5,7 +5,7 @@ import re
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.copilot_cli import imports, main_files, rules
+from whatloads.agents.copilot_cli import imports, ladder, main_files, rules
 from whatloads.agents.copilot_cli.document import escaped
 from whatloads.agents.copilot_cli.imports import Piece
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
@@ -16,7 +16,7 @@ from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Part, Status
 
 _LAYER = "Loaded by attachments"
-_STEP = "On reading a file"
+_STEP = ladder.ON_ATTACHMENT.title
 _LARGEST_VIEW = 20 * 1024
 _CLOSING = "\n</system_reminder>\n"
 

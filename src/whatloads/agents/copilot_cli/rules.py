@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.copilot_cli import document, imports, layout
+from whatloads.agents.copilot_cli import document, imports, ladder, layout
 from whatloads.agents.copilot_cli.document import Document
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
 from whatloads.formats.globs import copilot_cli as globs
@@ -16,6 +16,7 @@ from whatloads.model import Part, Status
 
 SUFFIX = ".instructions.md"
 RULE_FOLDERS = {".github/instructions": SUFFIX, ".claude/rules": ".md"}
+_STEP = ladder.RULES.title
 _KEYS = ("applyTo", "paths")
 _EXCLUDING = ("coding-agent", "cloud-agent")
 
@@ -131,17 +132,17 @@ def awaited(scope: Scope) -> str:
 
 def _users(a: Assembly, where: Layout) -> Iterator[tuple[str, str | None]]:
     if where.home:
-        yield from ((path, None) for path in _below(a, "Rules", paths.child(where.home, "instructions"), SUFFIX))
+        yield from ((path, None) for path in _below(a, _STEP, paths.child(where.home, "instructions"), SUFFIX))
 
 
 def _projects(a: Assembly, where: Layout) -> Iterator[tuple[str, str | None]]:
     """Each file, and the folder from which the model is told its path."""
     for folder in dict.fromkeys((where.root, a.start)):
-        yield from ((path, folder) for path in in_rule_folders(a, "Rules", folder))
+        yield from ((path, folder) for path in in_rule_folders(a, _STEP, folder))
     for folder in where.extra:
-        yield from ((path, None) for path in in_rule_folders(a, "Extra folders", folder))
+        yield from ((path, None) for path in in_rule_folders(a, _STEP, folder))
     for folder in where.extra:
-        yield from ((path, None) for path in _below(a, "Extra folders", folder, SUFFIX))
+        yield from ((path, None) for path in _below(a, _STEP, folder, SUFFIX))
 
 
 def _below(a: Assembly, step: str, folder: str, suffix: str) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """How `applyTo`, or else `paths`, scopes a rule."""
 
 from whatloads import paths
-from whatloads.agents.copilot_cli import rules
+from whatloads.agents.copilot_cli import ladder, rules
 from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, agents_root, holder, looked_in
 from whatloads.formats.globs import dialects
 from whatloads.model import Context
@@ -20,7 +20,7 @@ def _standing(context: Context, path: str) -> Standing | None:
     folder = holder(path, (name for name, suffix in rules.RULE_FOLDERS.items() if path.lower().endswith(suffix)))
     if folder is None and not path.lower().endswith(rules.SUFFIX):
         return None
-    if looked_in(context, path, "Rules", "Extra folders"):
+    if looked_in(context, path, ladder.RULES.title):
         return Standing(Role.RULE)
     if folder is None or paths.is_within(context.situation.start, folder):
         return None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.copilot_cli import document, layout
+from whatloads.agents.copilot_cli import document, ladder, layout
 from whatloads.agents.copilot_cli.document import Document, Types
 from whatloads.agents.copilot_cli.layout import Layout
 from whatloads.disk.store import Kind
@@ -58,7 +58,7 @@ def skills(a: Assembly, where: Layout) -> Iterator[Found]:
     """Strongest first."""
     seen: set[str] = set()
     for shelf in _shelves(a, where):
-        if shelf.folder not in seen and a.look("Skills", shelf.folder, "**/SKILL.md"):
+        if shelf.folder not in seen and a.look(ladder.SKILLS.title, shelf.folder, "**/SKILL.md"):
             seen.add(shelf.folder)
             for path in _skill_files(a, shelf.folder, set()):
                 if found := _read(a, path, shelf, steps.folder_name(path)):
@@ -68,7 +68,7 @@ def skills(a: Assembly, where: Layout) -> Iterator[Found]:
 def commands(a: Assembly, where: Layout) -> Iterator[Found]:
     for folder, is_start in layout.project_folders(a, where, ".claude/commands"):
         shelf = Shelf(folder, "project", "start" if is_start else "above", holds_commands=True)
-        if a.look("Commands", folder, "*.md"):
+        if a.look(ladder.COMMANDS.title, folder, "*.md"):
             for path, kind in a.disk.children(folder):
                 name = paths.name(path)
                 is_command = kind is not Kind.FOLDER and paths.extension(name) == "md" and not name.startswith(".")

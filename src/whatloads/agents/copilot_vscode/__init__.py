@@ -2,7 +2,7 @@
 
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
-from whatloads.agents.copilot_vscode import main_files, personas, rules, survey
+from whatloads.agents.copilot_vscode import ladder, main_files, personas, rules, survey
 from whatloads.agents.copilot_vscode.block import Block
 from whatloads.agents.copilot_vscode.scoping import SCOPING
 from whatloads.agents.copilot_vscode.skills import Skills
@@ -67,4 +67,5 @@ AGENT = Agent(
     first_file=".github/copilot-instructions.md",
     assemble=assemble,
     scoping=SCOPING,
+    steps=ladder.STEPS,
 )

@@ -2,7 +2,7 @@
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.copilot_vscode import document
+from whatloads.agents.copilot_vscode import document, ladder
 from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.formats.text import dictionary_order
@@ -26,13 +26,20 @@ def discover(a: Assembly, workspace: Workspace) -> tuple[list[Inclusion], list[I
     places = [(root, _IN_EACH_ROOT, "a root of the workspace") for root in workspace.roots]
     places += [(a.machine.home, _IN_HOME, "the user")] if a.machine.home else []
     found: dict[str, tuple[str, str]] = {}
+    rungs = []
     for base, names, whose in places:
+        step = ladder.GLOBAL if names is _IN_HOME else ladder.PROJECT
         for name, switch in names.items():
-            for path in _in_any_case(a, paths.child(base, name)):
+            present = _in_any_case(a, usual := paths.child(base, name))
+            rungs += [(switch != _COPILOT, path, step.title) for path in present or [usual]]
+            for path in present:
                 if workspace.is_on(switch):
                     found[path] = switch, whose
                 else:
                     workspace.exclude(path, switch)
+
+    for _, path, title in sorted(rungs, key=lambda rung: (rung[0], dictionary_order(rung[1]))):
+        a.look(title, path)
 
     firsts: dict[str, str] = {}
     for path in sorted(found, key=a.disk.is_link):
@@ -55,7 +62,7 @@ def from_settings(a: Assembly, workspace: Workspace) -> list[Part]:
     for entry in entries:
         if isinstance(name := entry.get("file"), str):
             path, settings_file = paths.join(a.start, name), workspace.set_by(_FROM_SETTINGS)
-            if not a.look("Settings", path):
+            if not a.look(ladder.PROJECT.title, path):
                 a.notice(f"{_FROM_SETTINGS} names {a.show(path)}, which does not exist.", settings_file)
             elif entry.get("language"):
                 a.judge(path, Status.EXCLUDED, f"its entry in {a.show(settings_file)} is for one language only.")
@@ -74,7 +81,4 @@ def from_settings(a: Assembly, workspace: Workspace) -> list[Part]:
 
 def _in_any_case(a: Assembly, path: str) -> list[str]:
     folder, wanted = paths.parent(path), paths.name(path).lower()
-    found = [paths.child(folder, name) for name in a.disk.names(folder) if name.lower() == wanted]
-    for place in found or [path]:
-        a.look("Main files", place)
-    return found
+    return [paths.child(folder, name) for name in a.disk.names(folder) if name.lower() == wanted]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.copilot_vscode import block, document
+from whatloads.agents.copilot_vscode import block, document, ladder
 from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.workspace import Workspace
@@ -43,6 +43,7 @@ def index(a: Assembly, workspace: Workspace, rules: list[Rule], cannot_read: str
     if workspace.is_on("chat.useNestedAgentsMdFiles") and workspace.is_on("chat.useAgentsMdFile"):
         for path in a.find(lambda name: name.lower() == "agents.md"):
             if paths.is_within(path, a.start):
+                a.look(ladder.PROJECT.title, path)
                 folder = paths.relative(paths.parent(path), a.start)
                 parts.append(_entry(a, path, f"Instructions for {f'folder {folder!r}' if folder else 'the workspace'}"))
                 a.judge(path, Status.LISTED, "chat.useNestedAgentsMdFiles indexes its path; its text is never sent.")

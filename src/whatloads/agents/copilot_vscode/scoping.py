@@ -1,7 +1,7 @@
 """How `applyTo`, or under `.claude/rules` `paths`, scopes a rule."""
 
 from whatloads import paths
-from whatloads.agents.copilot_vscode import document, rules
+from whatloads.agents.copilot_vscode import document, ladder, rules
 from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, agents_root, looked_in
 from whatloads.formats.globs import dialects, vscode
 from whatloads.model import Context
@@ -25,7 +25,7 @@ def _read(path: str, data: bytes) -> Scope:
 def _standing(context: Context, path: str) -> Standing | None:
     if document.kind(path) != "rule":
         return None
-    is_main_file = paths.name(path) == "copilot-instructions.md" and not looked_in(context, path, "Rules")
+    is_main_file = paths.name(path) == "copilot-instructions.md" and not looked_in(context, path, ladder.RULES.title)
     return None if is_main_file else Standing(Role.RULE)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.copilot_vscode import document
+from whatloads.agents.copilot_vscode import document, ladder
 from whatloads.formats.globs import vscode
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.settings import json_with_comments
@@ -32,8 +32,8 @@ _LOCATIONS = {
         ".agents/skills .github/skills .claude/skills ~/.agents/skills ~/.copilot/skills ~/.claude/skills",
     ),
 }
-_STEPS = {"rule": "Rules", "agent": "Agent definitions", "prompt": "Prompt files"}
-_NAMES = {"rule": "**/*.instructions.md", "agent": "*.agent.md", "prompt": "*.prompt.md"}
+_STEPS = {"rule": ladder.RULES.title, "agent": ladder.PERSONAS.title, "prompt": ladder.COMMANDS.title}
+_NAMES = {"rule": "*.instructions.md", "agent": "*.{agent,chatmode}.md", "prompt": "*.prompt.md"}
 RULE_DEPTH = 5
 
 
@@ -126,23 +126,25 @@ class Workspace:
     def _files_at(self, location: str, kind: str) -> Iterator[str]:
         a = self._a
         if kind != "agent" and "*" in location and not a.disk.kind(location):
-            found = self._files_by_glob(location)
+            found = self._files_by_glob(location, kind)
         elif a.disk.is_file(location):
+            a.look(_STEPS[kind], location)
             found = iter([location])
         else:
-            plain = document.kind(paths.child(location, "any.md")) == kind
-            a.look(_STEPS[kind], location, re.sub(r"\.\w+\.md", ".md", _NAMES[kind]) if plain else _NAMES[kind])
-            found = a.disk.walk(location, RULE_DEPTH if kind == "rule" and location != a.start else 0)
+            names = "*.md" if document.kind(paths.child(location, "any.md")) == kind else _NAMES[kind]
+            depth = RULE_DEPTH if kind == "rule" and location != a.start else 0
+            a.look(_STEPS[kind], location, f"**/{names}" if depth else names)
+            found = a.disk.walk(location, depth)
         return (path for path in found if document.kind(path) == kind)
 
-    def _files_by_glob(self, location: str) -> Iterator[str]:
+    def _files_by_glob(self, location: str, kind: str) -> Iterator[str]:
         a = self._a
         folder = paths.parent(location[: location.index("*") + 1])
         pattern = paths.relative(location, folder)
         if not pattern.endswith(("*", ".md")):
             pattern += "/*"
         a.guess("A glob among the location settings is taken to match from its first folder without a wildcard.")
-        a.look(_STEPS["rule"], folder, pattern)
+        a.look(_STEPS[kind], folder, pattern)
         # In the repository the file list answers, which spares a walk through node_modules.
         found = a.find(lambda name: True) if paths.is_within(folder, a.naming.root) else a.disk.walk(folder, 8)
         try:

@@ -3,7 +3,7 @@
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tagged
-from whatloads.agents.cursor import rules, skills, subagents, survey
+from whatloads.agents.cursor import ladder, rules, skills, subagents, survey
 from whatloads.agents.cursor.scoping import SCOPING
 from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent
@@ -54,4 +54,5 @@ AGENT = Agent(
     first_file="AGENTS.md",
     assemble=assemble,
     scoping=SCOPING,
+    steps=ladder.STEPS,
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.cursor import rule_file, scope
+from whatloads.agents.cursor import ladder, rule_file, scope
 from whatloads.agents.cursor.rule_file import RuleFile
 from whatloads.formats.text import decode
 from whatloads.model import Evidence, Part, Status
@@ -51,9 +51,10 @@ def collect(a: Assembly, folders: Mapping[str, str]) -> tuple[list[Part], list[P
 
 
 def _plain_files(a: Assembly, folder: str, trigger: str | None) -> Iterator[Part]:
+    step = ladder.ON_ATTACHMENT if trigger else ladder.PROJECT
     for name in ("AGENTS.md", "CLAUDE.md") if trigger else ("AGENTS.md", "CLAUDE.md", ".cursorrules"):
         path = paths.child(folder, name)
-        if not a.look("On an attachment" if trigger else "Plain files", path) or not (content := a.read(path)):
+        if not a.look(step.title, path) or not (content := a.read(path)):
             continue
         if not (text := content.parsed(decode).strip()):
             a.judge(path, Status.EXCLUDED, "it is empty.")
@@ -70,7 +71,7 @@ def _plain_files(a: Assembly, folder: str, trigger: str | None) -> Iterator[Part
 
 
 def _rules_in(a: Assembly, folder: str, base: str, trigger: str | None, *, guessed: bool = False) -> Iterator[Rule]:
-    a.look("On an attachment" if trigger else "Rules", folder, "**/*.mdc")
+    a.look(ladder.RULES.title, folder, "**/*.mdc")
     for path in a.disk.walk(folder):
         if not path.endswith(".mdc") or not (content := a.read(path)):
             continue

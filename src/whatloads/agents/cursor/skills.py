@@ -7,7 +7,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.cursor import header_file, scope
+from whatloads.agents.cursor import header_file, ladder, scope
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import cursor as dialect
 from whatloads.model import Evidence, Part, Skill, Status
@@ -88,7 +88,7 @@ def _discover(a: Assembly, folders: Mapping[str, str]) -> Iterator[Found]:
     if a.machine.home and a.machine.home != a.start:
         places += [(f"{a.machine.home}/{name}", a.start, None) for name in _FOLDERS]
     for folder, base, trigger in places:
-        a.look("On an attachment" if trigger else "Skills", folder, "**/SKILL.md")
+        a.look(ladder.SKILLS.title, folder, "**/SKILL.md")
         for path in a.disk.walk(folder):
             if paths.name(path) == "SKILL.md" and (content := a.read(path)):
                 yield Found(steps.folder_name(path), path, folder, base, trigger, *content.parsed(header_file.read))

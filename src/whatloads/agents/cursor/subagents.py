@@ -3,7 +3,7 @@
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.cursor import header_file
+from whatloads.agents.cursor import header_file, ladder
 from whatloads.model import Part, Persona, Status
 
 _FOLDERS = (".cursor/agents", ".claude/agents", ".codex/agents")
@@ -14,7 +14,7 @@ def collect(a: Assembly) -> list[Part]:
     parts = []
     for base in dict.fromkeys(filter(None, (a.start, a.machine.home))):
         for folder in (paths.child(base, name) for name in _FOLDERS):
-            a.look("Subagents", folder, "*.md")
+            a.look(ladder.PERSONAS.title, folder, "*.md")
             for path in a.disk.walk(folder, 0):
                 if not path.endswith(".md") or not (content := a.read(path)):
                     continue

@@ -4,7 +4,7 @@ from functools import partial
 
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tagged
-from whatloads.agents.intent import instructions, layout, personas, roots, scoping, skills, survey
+from whatloads.agents.intent import instructions, ladder, layout, personas, roots, scoping, skills, survey
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
@@ -49,6 +49,7 @@ def _agent(context: Layout) -> Agent:
         first_file=next(name for name in context.single_files if name.endswith("AGENTS.md")),
         assemble=partial(assemble, context),
         scoping=scoping.of(context),
+        steps=ladder.of(context),
     )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.intent import ladder
 from whatloads.agents.intent.layout import Layout
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
@@ -58,7 +59,8 @@ def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
 def _files(a: Assembly, context: Layout, root: str) -> Iterator[tuple[str, bool]]:
     for name, endings in context.rule_folders:
         folder = paths.child(root, name)
-        a.look("Instructions", folder, " or ".join(f"*{ending}" for ending in endings))
+        choices = ",".join(ending[1:] for ending in endings)
+        a.look(ladder.RULES, folder, f"*.{{{choices}}}" if endings[1:] else f"*.{choices}")
         for path in a.disk.walk(folder):
             if paths.parent(path) == folder and path.endswith(endings):
                 yield path, False
@@ -68,7 +70,7 @@ def _files(a: Assembly, context: Layout, root: str) -> Iterator[tuple[str, bool]
             elif paths.extension(path) in ("md", "mdc", "markdown", "txt"):
                 a.judge(path, Status.IGNORED, f"only names that end in {series(endings, 'or')} count in {name}.")
     for name in context.single_files:
-        if a.look("Instructions", path := paths.child(root, name)):
+        if a.look(ladder.PROJECT, path := paths.child(root, name)):
             yield path, True
 
 

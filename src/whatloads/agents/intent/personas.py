@@ -6,7 +6,7 @@ from dataclasses import replace
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.intent import layout
+from whatloads.agents.intent import ladder, layout
 from whatloads.agents.intent.layout import Layout
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
@@ -65,7 +65,7 @@ def choose(a: Assembly, context: Layout, solution_folder: str) -> tuple[Part, st
 
 def _defined(a: Assembly, context: Layout, folder: str) -> dict[str, Persona]:
     found = {}
-    a.look("Agent definitions", folder, f"*{SUFFIX}")
+    a.look(ladder.PERSONAS, folder, f"*{SUFFIX}")
     for path, _ in a.disk.children(folder):
         if path.endswith(SUFFIX) and (content := a.read(path)):
             header, body = content.parsed(front_matter.read)

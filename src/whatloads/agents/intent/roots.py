@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.intent import layout, solution
+from whatloads.agents.intent import ladder, layout, solution
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.places import SOLUTION_SUFFIX
 from whatloads.errors import UsageError
@@ -30,9 +30,7 @@ class Roots(NamedTuple):
 def find(a: Assembly, context: Layout) -> Roots:
     found = solution.find(a.disk, a.start)
     for folder in solution.search_order(a.disk, a.start):
-        a.look("Solution", folder, f"*{SOLUTION_SUFFIX}")
-        if found and folder == found.folder:
-            break
+        a.look(ladder.SOLUTION, folder, f"*{SOLUTION_SUFFIX}")
     applications = _applications(a, found.files) if found else []
     named = _named(a, applications)
     if found is None:

@@ -3,7 +3,7 @@
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.places import NAMES
-from whatloads.agents.praisonai import context_files, instructions, prompt, settings, survey
+from whatloads.agents.praisonai import context_files, instructions, ladder, prompt, settings, survey
 from whatloads.agents.praisonai.attacher import Attacher
 from whatloads.agents.praisonai.files import NotUtf8Error
 from whatloads.agents.praisonai.launch import SURFACES, Launch
@@ -115,4 +115,5 @@ AGENT = Agent(
     first_file="AGENTS.md",
     assemble=assemble,
     scoping=SCOPING,
+    steps=ladder.STEPS,
 )

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.praisonai import context_files
+from whatloads.agents.praisonai import context_files, ladder
 from whatloads.agents.praisonai.files import NotUtf8Error, context_text
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Origin, Piece, head, joined, text_of
@@ -39,7 +39,7 @@ class Attacher:
             a.idle(attachment, "its folder was touched before, and brought nothing then")
             return self._answers[folder]
         wanted = context_files.files_in(context_files.walk(a, folder))
-        present = [path for path in wanted if a.look("On a read", path)]
+        present = [path for path in wanted if a.look(ladder.ON_ATTACHMENT.title, path)]
         try:
             new = self._new_among(present, attachment)
         except NotUtf8Error as error:

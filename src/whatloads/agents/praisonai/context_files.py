@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.praisonai import ladder
 from whatloads.agents.praisonai.files import NotUtf8Error, context_text, locate
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Origin, Piece, head, joined, text_of
@@ -11,7 +12,6 @@ from whatloads.model import Status
 
 NAMES = ("AGENTS.md", "agents.md", ".agents/AGENTS.md", "CLAUDE.md")
 MOST_LEVELS_OUTSIDE_GIT = 10
-_STEP = "Context files"
 _MARKER = "\n... [project context truncated]"
 
 
@@ -31,7 +31,7 @@ def files_in(folders: Iterable[str]) -> list[str]:
 
 def load(a: Assembly, launch: Launch) -> list[Piece]:
     """Raises `NotUtf8Error` where nothing would catch it."""
-    wanted = [(path, why) for path, why in _choose(a, launch) if a.look(_STEP, path)]
+    wanted = [(path, why) for path, why in _choose(a, launch) if a.look(ladder.CONTEXT.title, path)]
     try:
         pieces = joined(each_once(a, wanted))
     except NotUtf8Error as error:

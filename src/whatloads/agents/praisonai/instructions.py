@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.praisonai import context_files, settings
+from whatloads.agents.praisonai import context_files, ladder, settings
 from whatloads.agents.praisonai.files import NotUtf8Error, locate
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Piece, joined
@@ -71,7 +71,7 @@ def _files(a: Assembly, entry: Entry, launch: Launch) -> list[str]:
     wildcard = _WILDCARD.search(written)
     split = written.rfind("/", 0, wildcard.start()) + 1 if wildcard else len(written)
     top, pattern = locate(a, folder, written[:split]), written[split:]
-    a.look("Instructions", top, pattern)
+    a.look(ladder.CONTEXT.title, top, pattern)
     try:
         found = [path for path in _glob(a, top, pattern) if a.disk.kind(path) not in (None, Kind.FOLDER)]
     except GlobError as error:

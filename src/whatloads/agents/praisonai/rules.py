@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.praisonai import document
+from whatloads.agents.praisonai import document, ladder
 from whatloads.agents.praisonai.document import Document
 from whatloads.agents.praisonai.files import decoded, from_start
+from whatloads.agents.spec import Step
 from whatloads.model import Status
 
 ROOT_NAMES = (
@@ -73,7 +74,13 @@ def discover(a: Assembly) -> list[Rule]:
         for name in (OWN_FOLDER, *FOREIGN_FOLDERS):
             bonus = 100 if name == OWN_FOLDER else 150
             shelf.add_folder("Rules below the git root", folder, name, bonus, "it is a rule on the way to the git root")
+    for _, step, path, names in sorted(shelf.rungs, key=lambda rung: -rung[0]):
+        a.look(step.title, path, names)
     return list(shelf.rules.values())
+
+
+def _root_priority(name: str) -> int:
+    return 600 if "_local" in name.replace(".", "_") else 500
 
 
 def _data_folder(a: Assembly) -> str | None:
@@ -88,27 +95,31 @@ def _data_folder(a: Assembly) -> str | None:
 
 
 class _Shelf:
-    """Within one step and kind of folder, a later rule takes the place of an earlier one of its name."""
+    """Within one stage and kind of folder, a later rule takes the place of an earlier one of its name."""
 
     def __init__(self, a: Assembly) -> None:
         self._a = a
         self.rules: dict[tuple[str, str, str], Rule] = {}
+        self.rungs: list[tuple[int, Step, str, str]] = []
+        """Each after the priority that a rule has there by default, which is the order of the ladder."""
 
-    def add_root_files(self, step: str, folder: str, bonus: int, found_as: str) -> None:
+    def add_root_files(self, stage: str, folder: str, bonus: int, found_as: str) -> None:
         for file in ROOT_NAMES:
             path = paths.child(folder, file)
-            if self._a.look(step, path) and (found := self._read(path)):
+            self.rungs.append((_root_priority(file) + bonus, ladder.PROJECT, path, ""))
+            if self._a.disk.kind(path) and (found := self._read(path)):
                 target = paths.name(self._a.disk.real(path))
                 name = posixpath.splitext(target)[0].lower().replace(".", "_")
                 usual = _DESCRIPTIONS.get(name, f"Instructions from {target}")
                 description = usual if found.description is None else found.description
-                priority = (600 if "_local" in name else 500) if found.priority is None else found.priority
-                self._put((step, "", name), Rule(path, name, description, priority + bonus, found, found_as, True))
+                priority = _root_priority(name) if found.priority is None else found.priority
+                self._put((stage, "", name), Rule(path, name, description, priority + bonus, found, found_as, True))
 
-    def add_folder(self, step: str, base: str, kind: str, bonus: int, found_as: str) -> None:
+    def add_folder(self, stage: str, base: str, kind: str, bonus: int, found_as: str) -> None:
         a = self._a
         folder = paths.child(base, kind)
-        if not a.look(step, folder, "*.{md,mdc,txt}"):
+        self.rungs.append((bonus, ladder.GLOBAL if bonus < 0 else ladder.RULES, folder, "*.{md,mdc,txt}"))
+        if not a.disk.kind(folder):
             return
         files = a.disk.names(folder)
         for ending in ENDINGS:
@@ -117,7 +128,7 @@ class _Shelf:
                 if file.endswith(ending) and (found := self._read(path := paths.child(folder, file))):
                     name = file.removesuffix(ending) or file
                     rule = Rule(path, name, found.description or "", (found.priority or 0) + bonus, found, found_as)
-                    self._put((step, kind, name), rule)
+                    self._put((stage, kind, name), rule)
                     if rule.priority in priorities:
                         a.guess(steps.SORTED_ORDER)
                     priorities.add(rule.priority)

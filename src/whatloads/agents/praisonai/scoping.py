@@ -1,7 +1,7 @@
 """How `globs` scopes a rule. They meet the words of the conversation, never an attachment."""
 
 from whatloads import paths
-from whatloads.agents.praisonai import document, rules
+from whatloads.agents.praisonai import document, ladder, rules
 from whatloads.agents.praisonai.files import as_text
 from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, agents_root
 from whatloads.formats.front_matter import Fault
@@ -35,7 +35,7 @@ def _standing(context: Context, path: str) -> Standing | None:
     shown, folder = context.naming.show(path), context.naming.show(paths.parent(path))
     if path.endswith(rules.ENDINGS) and any(rung.names and rung.path == folder for rung in context.rungs):
         return Standing(Role.RULE)
-    is_root_file = any(rung.path == shown and rung.step.startswith("Root files") for rung in context.rungs)
+    is_root_file = any(rung.path == shown and rung.step == ladder.PROJECT.title for rung in context.rungs)
     return Standing(Role.MAIN_FILE) if is_root_file else None
 
 

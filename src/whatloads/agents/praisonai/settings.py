@@ -1,11 +1,13 @@
 """Two unrelated kinds of settings: `[rules]` in TOML files, and `instructions` in YAML files."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.praisonai import ladder
 from whatloads.agents.praisonai.files import from_start
 from whatloads.formats import settings
 from whatloads.formats.front_matter import Header, parse_yaml
@@ -101,17 +103,15 @@ def _user_settings(a: Assembly) -> tuple[str, Header] | None:
 
 
 def _project_settings(a: Assembly) -> tuple[str, Header] | None:
-    for folder in paths.upward(a.start, a.disk.git_root(a.start)):
-        if folder in (a.machine.home, paths.parent(folder)):
-            break
-        if found := _first_with_keys(a, [paths.join(folder, name) for name in _PROJECT_FILES]):
-            return found
-    return None
+    upward = paths.upward(a.start, a.disk.git_root(a.start))
+    folders = takewhile(lambda folder: folder not in (a.machine.home, paths.parent(folder)), upward)
+    return _first_with_keys(a, [paths.join(folder, name) for folder in folders for name in _PROJECT_FILES])
 
 
 def _first_with_keys(a: Assembly, files: list[str]) -> tuple[str, Header] | None:
-    for path in files:
-        if a.look("Settings", path) and (content := a.read(path)):
+    present = [path for path in files if a.look(ladder.SETTINGS.title, path)]
+    for path in present:
+        if content := a.read(path):
             header = content.parsed(_yaml)
             if header.fault:
                 a.judge(path, Status.BROKEN, f"{header.fault}, so the whole file is ignored.", line=header.fault.line)
