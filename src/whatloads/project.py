@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 
 from whatloads import config, paths
 from whatloads.agents import places, registry
@@ -56,7 +57,7 @@ class Project:
             home, gone = key
             store = overlay.without(self.store, frozenset(self.disk().own_path(path) for path in gone))
             self._disks[key] = Disk(store if home else overlay.fenced(store, self.root))
-        return self._disks[key].with_drafts(situation.drafts if situation else ())
+        return self._disks[key].with_drafts(situation.unsaved if situation else ())
 
     @property
     def scanned(self) -> Tree | None:
@@ -87,7 +88,7 @@ class Project:
         agent = registry.AGENTS[situation.agent or ""]
         machine = self.machine if situation.home else replace(self.machine, home=None, variables={})
         assembly = Assembly(
-            agent, situation, machine, disk, self.naming, lambda: self.tree().notable, survey=survey, audit=audit
+            agent, situation, machine, disk, self.naming, partial(self._notable, situation), survey=survey, audit=audit
         )
         agent.assemble(assembly)
         if survey and not self.tree().complete:
@@ -96,6 +97,10 @@ class Project:
             if self.disk().kind(path) is None:
                 assembly.notice("--without names it, but there is no such file.", path)
         return assembly.finish(because)
+
+    def _notable(self, situation: Situation) -> list[str]:
+        inside = (paths.relative(path, self.root) for path, _ in situation.imagined if paths.is_within(path, self.root))
+        return sorted({*self.tree().notable, *inside}) if situation.imagined else self.tree().notable
 
     def changed(self, changed: Collection[str]) -> bool:
         """Take note of paths that changed on disk; false if no answer can differ."""

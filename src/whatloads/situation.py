@@ -54,6 +54,12 @@ class Situation:
     home: bool = True
     drafts: tuple[tuple[str, bytes], ...] = ()
     """Files as if they were saved with these bytes."""
+    imagined: tuple[tuple[str, bytes], ...] = ()
+    """Files that a what-if has placed."""
+
+    @property
+    def unsaved(self) -> tuple[tuple[str, bytes], ...]:
+        return self.imagined + self.drafts
 
     @property
     def options(self) -> dict[str, str]:

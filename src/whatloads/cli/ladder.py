@@ -1,0 +1,85 @@
+"""`whatloads ladder`: every place where the agent looks, in order."""
+
+import argparse
+import shutil
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from whatloads import ladder_text
+from whatloads.analysis.ladder import Ladder, State, Stop, ladder_of, runs
+from whatloads.cli import common
+from whatloads.cli.arguments import Flags, question
+from whatloads.cli.output import Span, as_json, line
+from whatloads.formats.text import visible_line
+from whatloads.model import Context
+from whatloads.presentation import about
+
+_WIDEST = 110
+_PLACE_COLUMN = 34
+
+
+def declare(flags: Flags) -> None:
+    flags.folder()
+    flags.formats("markdown")
+    flags.add_argument("--all", action="store_true", help="each empty place on a line of its own")
+    flags.situation()
+
+
+def run(options: argparse.Namespace) -> None:
+    project, situation = question(options)
+    context = project.context(situation)
+    ladder = ladder_of(context)
+    if options.format == "json":
+        as_json({**common.context_json(context), "tokens": context.tokens, "steps": list(_steps_json(context, ladder))})
+    elif options.format == "markdown":
+        for text in ladder_text.markdown(context, ladder, unfolded=options.all).splitlines():
+            line(text)
+    else:
+        _print(context, ladder, unfolded=options.all)
+    common.report_notices(context, name_choice=options.format == "markdown")
+
+
+def _print(context: Context, ladder: Ladder, *, unfolded: bool) -> None:
+    width = min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST)
+    common.heading(context)
+    for step, stops in ladder.steps.items():
+        line((step.title, "bold"), (f"  for {step.purpose}", "dim"))
+        line("  ", (step.sentence, "cyan"))
+        for run in ([stop] for stop in stops) if unfolded else runs(stops):
+            if len(run) > 1:
+                _print_empty(ladder_text.empty_places(context, ladder, run), width)
+            else:
+                line("  ", *_spans(context, run[0], width))
+    line((f"Your text: {about(context.tokens)} tokens.", "bold"), (f" {ladder_text.ABSENT} marks empty places.", "dim"))
+
+
+def _print_empty(places: str, width: int) -> None:
+    rows = textwrap.wrap(visible_line(places), width - 4, break_long_words=False, break_on_hyphens=False)
+    for number, row in enumerate(rows):
+        line((f"  {' ' if number else ladder_text.ABSENT} {row}", "dim"))
+
+
+def _spans(context: Context, stop: Stop, width: int) -> list[Span]:
+    place, outcome = stop.rung.place.ljust(min(_PLACE_COLUMN, width // 2 - 6)), ladder_text.outcome(context, stop)
+    if stop.state is State.ABSENT:
+        return [(f"{ladder_text.ABSENT} {place} {outcome}", "dim")]
+    sign = common.glyph(stop.status) if stop.status else f"{ladder_text.READ} "
+    tokens = f"{stop.tokens:>7,}" if stop.tokens else ""
+    return [sign, f"{place} ", f"{outcome:{max(width - len(place) - 12, 0)}}", tokens]
+
+
+def _steps_json(context: Context, ladder: Ladder) -> Iterator[dict[str, Any]]:
+    for step, stops in ladder.steps.items():
+        rungs = [
+            {
+                "place": stop.rung.place,
+                "state": stop.state,
+                "beaten_by": stop.winners,
+                "tokens": stop.tokens,
+                "files": [common.verdict_json(context, verdict) for verdict in stop.files],
+            }
+            for stop in stops
+        ]
+        about_it = {"title": step.title, "holds": step.holds, "combine": step.combine}
+        yield {**about_it, "sentence": step.sentence, "purpose": step.purpose, "rungs": rungs}
