@@ -1,7 +1,7 @@
 """OpenAI's Codex CLI. All is settled when it starts, except the bodies of skills."""
 
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.codex import instructions, models, prompt, roles, skill_index, skill_search, survey
+from whatloads.agents.codex import instructions, ladder, models, prompt, roles, skill_index, skill_search, survey
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_use import SkillUse
 from whatloads.agents.places import NAMES
@@ -51,4 +51,5 @@ AGENT = Agent(
     message_hint="$skill-name anywhere",
     first_file="AGENTS.md",
     assemble=assemble,
+    steps=ladder.STEPS,
 )

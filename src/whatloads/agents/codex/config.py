@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.codex import schema
+from whatloads.agents.codex import ladder, schema
 from whatloads.disk.store import Kind
 from whatloads.formats import codex_toml
 from whatloads.formats.settings import Settings, dig
@@ -123,7 +123,7 @@ class Config:
         a = self._a
         path = paths.child(folder, "config.toml")
         if why := self.why_distrusted(folder):
-            if a.look("Settings", path):
+            if a.look(ladder.SETTINGS.title, path):
                 a.judge(path, Status.EXCLUDED, f"{why}.")
             return
         layer = self._read(path)

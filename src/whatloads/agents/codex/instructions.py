@@ -3,6 +3,7 @@
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, tag
+from whatloads.agents.codex import ladder
 from whatloads.agents.codex.config import UNTRUSTED, Config
 from whatloads.disk.store import Content, Kind
 from whatloads.formats.text import as_utf8
@@ -37,7 +38,7 @@ def block(a: Assembly, config: Config) -> list[Part]:
 def _global_file(a: Assembly, home: str) -> tuple[str, str] | None:
     found: tuple[str, str] | None = None
     for path in (paths.child(home, name) for name in _NAMES):
-        if not a.look("Global instructions", path) or (text := steps.utf8_text(a, path)) is None:
+        if not a.look(ladder.GLOBAL.title, path) or (text := steps.utf8_text(a, path)) is None:
             continue
         if found:
             a.judge(path, Status.SHADOWED, f"{a.show(found[0])} replaces it.", cause=found[0], text=text)
@@ -56,7 +57,7 @@ def _project_files(a: Assembly, config: Config) -> list[tuple[str, Content]]:
         a.notice(text, layer.path, layer.line(_FALLBACKS))
     winners = []
     for folder in config.folders:
-        present = [path for name in wanted if a.look("Project instructions", path := paths.child(folder, name))]
+        present = [path for name in wanted if a.look(ladder.PROJECT.title, path := paths.child(folder, name))]
         files = [path for path in present if a.disk.kind(path) is Kind.FILE]
         for path in present:
             if path not in files:

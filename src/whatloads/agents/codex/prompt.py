@@ -3,7 +3,7 @@
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.codex import instructions
+from whatloads.agents.codex import instructions, ladder
 from whatloads.agents.codex.config import REFUSAL, Config, Layer
 from whatloads.agents.codex.models import Model
 from whatloads.formats.text import line_count
@@ -72,7 +72,7 @@ def estimated_tokens(size: int) -> int:
 
 def _base_file(a: Assembly, config: Config, layer: Layer) -> Part | None:
     path = a.naming.locate(layer.values[_BASE_FILE], layer.folder)
-    a.look("Base prompt", path)
+    a.look(ladder.SETTINGS.title, path)
     text = (steps.utf8_text(a, path) or "").strip()
     if not text:
         fault = "is empty" if a.disk.is_file(path) else "is not a file"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.codex import schema
+from whatloads.agents.codex import ladder, schema
 from whatloads.agents.codex.config import Config, Layer
 from whatloads.formats import codex_toml
 from whatloads.formats.front_matter import Fault
@@ -65,7 +65,7 @@ def index(a: Assembly, config: Config) -> list[Part]:
 
 def _files(a: Assembly, folder: str) -> list[str]:
     shelf = paths.child(folder, "agents")
-    if not a.look("Agent definitions", shelf, "**/*.toml"):
+    if not a.look(ladder.ROLES.title, shelf, "**/*.toml"):
         return []
     return sorted(path for path in a.disk.walk(shelf) if path.endswith(".toml"))
 
@@ -78,7 +78,7 @@ def _declared(a: Assembly, layer: Layer) -> Iterator[Role]:
         description = _text(table, "description")
         if not (file := _text(table, "config_file")):
             yield Role(name, layer.path, description)
-        elif not a.look("Agent definitions", path := a.naming.locate(file, layer.folder)):
+        elif not a.look(ladder.ROLES.title, path := a.naming.locate(file, layer.folder)):
             a.notice(f'Codex skips the role "{name}": there is no {a.show(path)}.', layer.path, layer.line(name))
         elif role := _from_file(a, path, needs=()):
             yield role._replace(name=role.name or name, description=role.description or description)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.codex import skill_file
+from whatloads.agents.codex import ladder, skill_file
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_file import Policy, SkillFile
 from whatloads.disk.store import Kind
@@ -115,7 +115,7 @@ def _bundled(root: Root) -> Iterator[Found]:
 
 def _scan(a: Assembly, root: str) -> Iterator[str]:
     """Level by level, so that of two ways to one folder the shorter gives the path."""
-    if not a.look("Skills", root, "**/SKILL.md"):
+    if not a.look(ladder.SKILLS.title, root, "**/SKILL.md"):
         return
     entered = {a.disk.real(root): root}
     queue = deque([(root, 0)])

@@ -1,7 +1,7 @@
 """Gemini CLI, headless."""
 
 from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
-from whatloads.agents.gemini_cli import extensions, subagents, survey, system
+from whatloads.agents.gemini_cli import extensions, ladder, subagents, survey, system
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.commands import Commands
 from whatloads.agents.gemini_cli.memory import Memory
@@ -57,4 +57,5 @@ AGENT = Agent(
     message_hint="@path, or /command at the start",
     first_file="GEMINI.md",
     assemble=assemble,
+    steps=ladder.STEPS,
 )

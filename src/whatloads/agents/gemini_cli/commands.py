@@ -9,6 +9,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
@@ -113,7 +114,7 @@ class Commands:
 
     def _scan(self, folder: str, prefix: str, why_not: str | None) -> None:
         a = self._a
-        for path in a.disk.walk(folder) if a.look("Commands", folder, "**/*.toml") else ():
+        for path in a.disk.walk(folder) if a.look(ladder.COMMANDS.title, folder, "**/*.toml") else ():
             if not path.endswith(".toml"):
                 continue
             if why_not:

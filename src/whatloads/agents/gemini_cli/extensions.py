@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.config_files import strings
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.formats.settings import Settings, dig, plain_json
@@ -25,7 +26,7 @@ class Extension(NamedTuple):
 def active(a: Assembly, session: Session) -> list[Extension]:
     shelf = session.user_folder and paths.child(session.user_folder, "extensions")
     installed = []
-    if shelf and a.look("Extensions", shelf, f"*/{_MANIFEST}"):
+    if shelf and a.look(ladder.SETTINGS.title, shelf, f"*/{_MANIFEST}"):
         installed = [found for folder, _ in a.disk.children(shelf) if (found := _read(a, folder))]
     only = [name.strip().lower() for name in a.options.get("extensions", "").split(",") if name.strip()]
     names = [extension.name for extension in installed]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.gemini_cli import imports
+from whatloads.agents.gemini_cli import imports, ladder
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.pieces import Piece, send
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
@@ -31,12 +31,12 @@ class Memory:
 
     def at_start(self, extensions: list[Extension]) -> AtStart:
         a, session = self._a, self._session
-        user = self._named_in("Global", session.user_folder) if session.user_folder else []
+        user = self._named_in(ladder.GLOBAL.title, session.user_folder) if session.user_folder else []
         private = self._private()
         listed = {path for extension in extensions for path in extension.context_files}
-        from_extensions = [path for path in sorted(listed) if a.look("Extensions", path)]
+        from_extensions = [path for path in sorted(listed) if a.look(ladder.GLOBAL.title, path)]
         walks = (paths.upward(folder, session.ceiling(folder)) for folder in session.folders)
-        project = [path for walk in walks for path in self._chain("Project", walk)]
+        project = [path for walk in walks for path in self._chain(ladder.PROJECT.title, walk)]
         if session.untrusted:
             for path in project:
                 a.judge(path, Status.EXCLUDED, f"{session.untrusted}.")
@@ -63,7 +63,7 @@ class Memory:
         root = self._session.root_of(file)
         if root is None or self._session.untrusted:
             return []
-        chain = self._chain("On a read", paths.upward(paths.parent(file), root)[:-1])
+        chain = self._chain(ladder.ON_ATTACHMENT.title, paths.upward(paths.parent(file), root)[:-1])
         files = self._claim([path for path in chain if self._met.get(self._a.disk.identity(path)) != path])
         pieces = self._blocks(((path, f"{how}, which lies below it{self._named(path)}.") for path in files), flat=False)
         for piece in pieces:
@@ -94,8 +94,8 @@ class Memory:
         if not self._session.user_folder:
             return []
         folder = paths.join(self._session.user_folder, f"tmp/{self._slug()}/memory")
-        has_index = a.look("Private memory", index := paths.child(folder, "MEMORY.md"))
-        others = self._named_in("Private memory", folder)
+        has_index = a.look(ladder.MEMORY.title, index := paths.child(folder, "MEMORY.md"))
+        others = self._named_in(ladder.MEMORY.title, folder)
         for path in others if has_index else ():
             a.judge(path, Status.SHADOWED, "MEMORY.md in the same folder is read instead.", cause=index)
         return [index] if has_index else others

@@ -8,7 +8,7 @@ from typing import Any
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.gemini_cli import trust
+from whatloads.agents.gemini_cli import ladder, trust
 from whatloads.agents.gemini_cli.config_files import env_file, strings, with_variables
 from whatloads.formats.settings import Settings, commented_json, dig, line_of_key, merged, plain_json
 from whatloads.model import Status
@@ -130,13 +130,12 @@ class Session:
         a = self._a
         if self.untrusted:
             return {}
-        for folder in (*paths.upward(a.start), *filter(None, [self.home])):
-            for name in (".gemini/.env", ".env"):
-                if a.look("Variables", path := paths.child(folder, name)):
-                    # A folder named .env is usually a Python environment; it ends the search, and is no fault.
-                    content = None if a.disk.is_folder(path) else a.read(path)
-                    return content.parsed(env_file) if content else {}
-        return {}
+        folders = (*paths.upward(a.start), *filter(None, [self.home]))
+        places = (paths.child(folder, name) for folder in folders for name in (".gemini/.env", ".env"))
+        present = [path for path in places if a.look(ladder.SETTINGS.title, path)]
+        # A folder named .env is usually a Python environment; it ends the search, and is no fault.
+        content = a.read(present[0]) if present and not a.disk.is_folder(present[0]) else None
+        return content.parsed(env_file) if content else {}
 
     def _included_folders(self) -> list[str]:
         a = self._a

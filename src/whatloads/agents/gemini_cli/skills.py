@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.pieces import Piece, send_as_result
 from whatloads.agents.gemini_cli.session import Session
@@ -145,8 +146,9 @@ class Skills:
     def _files(self, root: str) -> Iterator[str]:
         a = self._a
         if a.disk.is_file(at_top := paths.child(root, "SKILL.md")):
+            a.look(ladder.SKILLS.title, at_top)
             yield at_top
-        for path in steps.skill_files(a, root):
+        for path in steps.skill_files(a, root, ladder.SKILLS.title):
             if (folder := steps.folder_name(path)).startswith(".") or folder == "node_modules":
                 a.judge(path, Status.IGNORED, "the search for skills skips dot folders and node_modules.")
             else:

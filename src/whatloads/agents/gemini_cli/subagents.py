@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.agent_file import AgentFile, agent_file
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
@@ -70,7 +71,7 @@ def collect(a: Assembly, session: Session, extensions: list[Extension]) -> Agent
 
 
 def _definitions(a: Assembly, folder: str, why_not: str | None) -> Iterator[tuple[str, AgentFile]]:
-    for path, kind in a.disk.children(folder) if a.look("Agents", folder, "*.md") else ():
+    for path, kind in a.disk.children(folder) if a.look(ladder.AGENTS.title, folder, "*.md") else ():
         if kind is Kind.FOLDER or not path.endswith(".md"):
             continue
         if a.disk.is_link(path):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
+from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.memory import AtStart
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
@@ -41,9 +42,9 @@ def _own_prompt_file(a: Assembly, session: Session) -> str | None:
     path = None
     if value.lower() not in ("", "0", "false"):
         path = usual if value.lower() in ("1", "true") else session.locate(value)
-        if not a.look("System prompt", path) or a.disk.is_folder(path):
+        if not a.look(ladder.SETTINGS.title, path) or a.disk.is_folder(path):
             a.notice("Gemini CLI would refuse to start: GEMINI_SYSTEM_MD names this file, which is missing.", path)
-    if path != usual and a.look("System prompt", usual):
+    if path != usual and a.look(ladder.SETTINGS.title, usual):
         state = "names another file" if path else "is off" if value else "is not set"
         a.judge(usual, Status.EXCLUDED, f"it replaces the base prompt only with GEMINI_SYSTEM_MD=1, and that {state}.")
     return path

@@ -1,7 +1,7 @@
 """OpenCode, as `opencode run` starts it."""
 
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import instructions, references, settings, survey, vendor
+from whatloads.agents.opencode import instructions, ladder, references, settings, survey, vendor
 from whatloads.agents.opencode.commands import Commands
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.personas import Team
@@ -67,4 +67,5 @@ AGENT = Agent(
     message_hint="/skill-name or /command at the start, then its arguments",
     first_file="AGENTS.md",
     assemble=assemble,
+    steps=ladder.STEPS,
 )

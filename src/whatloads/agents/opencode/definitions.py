@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import document, permissions, schema
+from whatloads.agents.opencode import document, ladder, permissions, schema
 from whatloads.formats.front_matter import Fault, as_text
 from whatloads.formats.settings import Settings
 from whatloads.formats.text import trim
@@ -89,12 +89,12 @@ def _files(a: Assembly, folder: str, kind: str, body_key: str, types: Mapping[st
 
 
 def _markdown(a: Assembly, folder: str, kind: str) -> Iterator[tuple[str, str]]:
-    step = "Commands" if kind == "command" else "Agent definitions"
+    step = ladder.COMMANDS if kind == "command" else ladder.AGENTS
     pattern, depth = ("*.md", 0) if kind == "mode" else ("**/*.md", 64)
     for shelf in (paths.child(folder, kind), paths.child(folder, f"{kind}s")):
         # Of the two spellings the usual one is always a rung, and the other where it is used.
         is_usual = shelf.endswith("s") and kind != "mode"
-        if (is_usual or a.disk.kind(shelf)) and a.look(step, shelf, pattern):
+        if (is_usual or a.disk.kind(shelf)) and a.look(step.title, shelf, pattern):
             for path in a.disk.walk(shelf, depth):
                 if path.endswith(".md"):
                     yield path, paths.relative(path, shelf).removesuffix(".md")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
@@ -20,6 +21,13 @@ def search(disk: Disk, folder: str, pattern: str, *, dot: bool) -> Iterator[list
         if alternative and not alternative.endswith("/"):
             top = "/" if alternative.startswith("/") else folder
             yield sorted(searcher.run(top, tuple(filter(None, alternative.split("/")))))
+
+
+def anchored(folder: str, pattern: str) -> tuple[str, str]:
+    """The path that a pattern's plain start leads to, and the glob that is left, if any."""
+    segments = pattern.split("/")
+    plain = list(takewhile(lambda segment: not _MAGIC.search(segment) and "{" not in segment, segments))
+    return paths.join(folder, "/".join(plain)), "/".join(segments[len(plain) :])
 
 
 @lru_cache(maxsize=1024)

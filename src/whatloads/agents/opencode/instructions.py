@@ -6,7 +6,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import globbing
+from whatloads.agents.opencode import globbing, ladder
 from whatloads.agents.opencode.layout import NAMES, Layout
 from whatloads.agents.opencode.settings import INLINE, Config, Entry
 from whatloads.formats.globs.engine import GlobError
@@ -86,7 +86,7 @@ class StartUp:
     def _global(self) -> None:
         a, layout, layer = self._a, self._layout, "Global instructions"
         own = layout.profile and paths.child(layout.profile, "AGENTS.md")
-        winner = own if own and self._is_there(layer, own) else None
+        winner = own if own and self._is_there(ladder.GLOBAL.title, own) else None
         if winner:
             self._add(layer, winner, "it is the global instruction file")
         if layout.global_folder and layout.global_folder != layout.profile:
@@ -95,7 +95,7 @@ class StartUp:
             return
         if layout.no_claude_md:
             strike(a, borrowed, layout.no_claude_md)
-        elif self._is_there(layer, borrowed):
+        elif self._is_there(ladder.GLOBAL.title, borrowed):
             if winner:
                 lose(a, layout, borrowed, winner, "only one global file loads")
             else:
@@ -111,7 +111,7 @@ class StartUp:
                 for path in candidates:
                     strike(a, path, switch)
                 continue
-            found = [path for path in candidates if self._is_there(layer, path)]
+            found = [path for path in candidates if self._is_there(ladder.PROJECT.title, path)]
             earlier = series(layout.names[: layout.names.index(name)], "or")
             for path in found:
                 if winner:
@@ -142,7 +142,7 @@ class StartUp:
         matched = False
         try:
             for folder in folders:
-                a.look("Instructions from settings", folder, pattern)
+                a.look(ladder.RULES.title, *globbing.anchored(folder, pattern))
                 for found in globbing.search(a.disk, folder, pattern, dot=is_relative):
                     matched = matched or bool(found)
                     if len(found) > 1:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly, tag
-from whatloads.agents.opencode import instructions
+from whatloads.agents.opencode import instructions, ladder
 from whatloads.agents.opencode.layout import NAMES, Layout
 from whatloads.agents.opencode.permissions import Rules
 from whatloads.disk.store import Kind
@@ -100,8 +100,7 @@ class Reader:
         for folder in paths.upward(paths.parent(path)):
             if not self._layout.is_nested(folder):
                 break
-            for name in self._layout.names:
-                a.look("Nested files", paths.child(folder, name))
+            _look_in(a, self._layout, folder)
             if not (file := first_in(a, self._layout, folder)):
                 continue
             if file == path:
@@ -126,12 +125,19 @@ def first_in(a: Assembly, layout: Layout, folder: str) -> str | None:
         if name == "CLAUDE.md" and layout.no_claude_md:
             instructions.strike(a, path, layout.no_claude_md)
         elif winner:
+            if layout.exists(path):
+                _look_in(a, layout, folder)
             instructions.lose(a, layout, path, winner, "a folder gives only the first name that it has")
         elif layout.exists(path):
             winner = path
         else:
             a.read(path)  # for the verdict on a link that leads nowhere
     return winner
+
+
+def _look_in(a: Assembly, layout: Layout, folder: str) -> None:
+    for name in layout.names:
+        a.look(ladder.ON_ATTACHMENT.title, paths.child(folder, name))
 
 
 def fitting(lines: list[str], most_lines: int, most_bytes: int) -> list[str]:

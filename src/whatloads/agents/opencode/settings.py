@@ -9,7 +9,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import definitions, permissions, schema
+from whatloads.agents.opencode import definitions, ladder, permissions, schema
 from whatloads.agents.opencode.definitions import Definition
 from whatloads.agents.opencode.layout import Layout
 from whatloads.disk.store import LARGEST_FILE
@@ -152,7 +152,7 @@ class _Loader:
 
     def _read(self, path: str) -> Source | Fault | None:
         a = self._a
-        if not a.look("Settings", path) or not (content := a.read(path)):
+        if not a.look(ladder.SETTINGS.title, path) or not (content := a.read(path)):
             return None
         return self._source(path, content.parsed(as_utf8))
 
@@ -182,7 +182,7 @@ class _Loader:
         target = self._layout.locate(written, paths.parent(path) if path else a.start)
         if target is None or a.is_fenced_off(a.disk.real(target)):
             return ""
-        a.look("Settings", target)
+        a.look(ladder.SETTINGS.title, target)
         if (text := steps.utf8_text(a, target)) is None:
             return None
         if text := trim(text):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import document
+from whatloads.agents.opencode import document, ladder
 from whatloads.agents.opencode.document import Document
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import Config
@@ -75,7 +75,7 @@ def _shelves(a: Assembly, layout: Layout, config: Config) -> Iterator[tuple[str,
 
 
 def _scan(a: Assembly, shelf: str, with_dots: bool) -> list[str]:
-    return _skill_files(a, shelf, with_dots) if a.look("Skills", shelf, "**/SKILL.md") else []
+    return _skill_files(a, shelf, with_dots) if a.look(ladder.SKILLS.title, shelf, "**/SKILL.md") else []
 
 
 def _skill_files(a: Assembly, shelf: str, with_dots: bool) -> list[str]:

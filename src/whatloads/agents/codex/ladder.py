@@ -1,0 +1,41 @@
+"""The steps of Codex's ladder."""
+
+from whatloads.agents.spec import Combine, Holds, Step
+
+GLOBAL = Step(
+    "Global",
+    Holds.INSTRUCTIONS,
+    Combine.FIRST,
+    "The first that is not empty wins; it is never cut.",
+    "your own habits, in every project",
+)
+PROJECT = Step(
+    "Project",
+    Holds.INSTRUCTIONS,
+    Combine.BUDGET,
+    "Each folder gives its first file; root first, they spend one byte budget.",
+    "what the team wants in every session here",
+)
+SKILLS = Step(
+    "Skills",
+    Holds.SKILLS,
+    Combine.ADD,
+    "All are listed until the list is full, even two of one name.",
+    "know-how that is read only when it is needed",
+)
+ROLES = Step(
+    "Agent definitions",
+    Holds.PERSONAS,
+    Combine.LAST,
+    "The last of a name wins; a project's count only once it is trusted.",
+    "a helper that the model can hand work to",
+    'name = "{name}"\ndescription = "An example."\ndeveloper_instructions = "Do as the example says."\n',
+)
+SETTINGS = Step(
+    "Settings",
+    Holds.SETTINGS,
+    Combine.LAST,
+    "The last wins, key by key; a project's count only once it is trusted.",
+    "the budget, other file names and trust",
+)
+STEPS = (GLOBAL, PROJECT, SKILLS, ROLES, SETTINGS)

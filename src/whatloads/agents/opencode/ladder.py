@@ -1,0 +1,61 @@
+"""The steps of OpenCode's ladder."""
+
+from whatloads.agents.spec import Combine, Holds, Step
+
+GLOBAL = Step(
+    "Global",
+    Holds.INSTRUCTIONS,
+    Combine.FIRST,
+    "The first that exists wins, even if it is empty.",
+    "your own habits, in every project",
+)
+PROJECT = Step(
+    "Project",
+    Holds.INSTRUCTIONS,
+    Combine.FIRST,
+    "The first name found wins; all files of that name add up, nearest first.",
+    "what the team wants in every session here",
+)
+RULES = Step(
+    "Rules",
+    Holds.INSTRUCTIONS,
+    Combine.ADD,
+    'All files that "instructions" in opencode.json names add up, always.',
+    "more files that should load in every session",
+)
+ON_ATTACHMENT = Step(
+    "On an attachment",
+    Holds.INSTRUCTIONS,
+    Combine.FIRST,
+    "Each folder above an attached file adds its AGENTS.md, else its CLAUDE.md.",
+    "what matters in one folder only",
+)
+SKILLS = Step(
+    "Skills",
+    Holds.SKILLS,
+    Combine.LAST,
+    "All are listed; two of one name race, and the last usually wins.",
+    "know-how that is read only when it is needed",
+)
+COMMANDS = Step(
+    "Commands",
+    Holds.COMMANDS,
+    Combine.LAST,
+    "The last of a name wins, and takes /name from a skill.",
+    "a prompt that you send by typing /name",
+)
+AGENTS = Step(
+    "Agent definitions",
+    Holds.PERSONAS,
+    Combine.LAST,
+    "Those of one name merge, and the last wins, key by key.",
+    "another main agent, or a helper for the model",
+)
+SETTINGS = Step(
+    "Settings",
+    Holds.SETTINGS,
+    Combine.LAST,
+    'The last wins, key by key; only the "instructions" lists add up.',
+    "more instruction files, and permissions",
+)
+STEPS = (GLOBAL, PROJECT, RULES, ON_ATTACHMENT, SKILLS, COMMANDS, AGENTS, SETTINGS)
