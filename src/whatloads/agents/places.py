@@ -130,21 +130,19 @@ _PLACES = (
     _place(r"[^/]+\.prompt\.md", "command"),
 )
 
-_FOLDERS = frozenset(
-    f".{name}"
-    for name in (
-        "agents",
-        "automaker",
-        "claude",
-        "codex",
-        "cursor",
-        "gemini",
-        "github",
-        "opencode",
-        "praisonai",
-        "windsurf",
-    )
-)
+_FOLDERS = {
+    ".agents": (),
+    ".automaker": ("automaker",),
+    ".claude": ("claude-code",),
+    ".codex": ("codex",),
+    ".cursor": ("cursor",),
+    ".gemini": ("gemini-cli",),
+    ".github": tuple(_COPILOTS.split()),
+    ".opencode": ("opencode",),
+    ".praisonai": ("praisonai",),
+    ".windsurf": (),
+}
+"""The agents' dot folders, with whose each is."""
 _SUFFIXES = (".md", ".MD", ".Md", ".mdc", ".txt", ".TXT", ".toml", ".markdown", "rules", SOLUTION_SUFFIX)
 _TELLING_NAME = re.compile(
     r"agent|claude|gemini|context|praison|intent|skill|instructions|chatmode|prompt|rules|mdc|isln"
@@ -167,21 +165,35 @@ def classify(root: str, path: str) -> Candidate | None:
     return Candidate(paths.child(root, path), _PLACES[match.lastindex - 1], base)
 
 
-def agents_with_files(root: str, notable_files: Sequence[str]) -> tuple[str, ...]:
-    """The agents that a repository has files for: files of their own, or an AGENTS.md, which is no one's."""
+def agents_with_files(root: str, notable_files: Sequence[str], *, shared: bool = True) -> tuple[str, ...]:
+    """The agents that a repository has files for: their own, or with `shared` an AGENTS.md, which is no one's."""
     found = set()
     for path in notable_files:
         candidate = classify(root, path)
         if path.endswith(SOLUTION_SUFFIX):
             found.update(_INTENTS.split())
         elif candidate and candidate.place.own:
-            owner = candidate.place.readers[0]
-            found.update(
-                reader for reader in candidate.place.readers if SHORT_NAMES[reader][0] == SHORT_NAMES[owner][0]
-            )
-        elif candidate and candidate.place.pattern == _SHARED_FILE:
+            found.update(_owners(candidate.place))
+        elif shared and candidate and candidate.place.pattern == _SHARED_FILE:
             found.update(_READ_THE_SHARED_FILE.split())
     return tuple(agent for agent in NAMES if agent in found)
+
+
+def meant_for(root: str, path: str) -> tuple[str, ...]:
+    """The agents for which a file was evidently written, by its place or its folder; none for a shared file."""
+    candidate = classify(root, path)
+    if candidate and candidate.place.own:
+        return _owners(candidate.place)
+    return next((_FOLDERS[name] for name in path.split("/") if name in _FOLDERS), ())
+
+
+def is_agents_folder(name: str) -> bool:
+    return name in _FOLDERS
+
+
+def _owners(place: Place) -> tuple[str, ...]:
+    """The first reader, and the same product's other surfaces."""
+    return tuple(reader for reader in place.readers if SHORT_NAMES[reader][0] == SHORT_NAMES[place.readers[0]][0])
 
 
 def _notable(folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -191,4 +203,4 @@ def _notable(folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for name in found if name.endswith(SOLUTION_SUFFIX) or _table().fullmatch(f"{folder}/{name}"))
 
 
-INTEREST = Interest(_notable, _FOLDERS)
+INTEREST = Interest(_notable, frozenset(_FOLDERS))

@@ -1,15 +1,20 @@
 """An audit of one repository for several agents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from whatloads.analysis import compare
-from whatloads.findings.finding import Audit, Finding, Severity
-from whatloads.model import Code
+from whatloads import config
+from whatloads.findings import budget as budgeting
+from whatloads.findings import expectations, merge, near_misses
+from whatloads.findings.dead_globs import DeadGlobs
+from whatloads.findings.finding import Audit, Finding, Progress
+from whatloads.findings.gather import Raised, gather
+from whatloads.findings.relevance import relevant
+from whatloads.findings.sweep import sweep
+from whatloads.model import Context
 from whatloads.project import Project
 from whatloads.situation import Situation
 
-Progress = Callable[[str], None]
-"""Told what is done next, often. It may raise to abandon the work."""
+__all__ = ["Progress", "audit"]
 
 
 def audit(
@@ -22,13 +27,31 @@ def audit(
     progress: Progress = lambda _: None,
 ) -> Audit:
     """`budget` beats that of `.whatloads.toml`. Without a budget, costs are worked out only if `costs` asks."""
-    found = []
+    team = config.load(project.disk(), project.root)
+    budget = team.budget if budget is None else budget
+    in_files = _in_files(project, situation, agents, progress)
+    table = budgeting.costs(project, situation, agents, progress) if costs or budget is not None else ()
+    of_the_gate = expectations.failures(project, situation, agents, progress)
+    if budget is not None:
+        of_the_gate += budgeting.over_budget(table, budget, project)
+
+    kept = [finding for finding in in_files if not merge.is_ignored(finding, team.ignore)]
+    gated = [finding for finding in of_the_gate if not merge.is_ignored(finding, team.ignore)]
+    ignored = len(in_files) + len(of_the_gate) - len(kept) - len(gated)
+    kept = merge.folded(kept, project.disk(situation), project.naming, agents)
+    return Audit(tuple(agents), merge.ordered(kept + gated), table, ignored)
+
+
+def _in_files(project: Project, situation: Situation, agents: Sequence[str], progress: Progress) -> list[Finding]:
+    asked: dict[str, Context] = {}
+    raised: list[Raised] = []
+    dead_globs = DeadGlobs(project, situation, progress)
     for agent in agents:
-        progress(agent)
-        for flaw in project.context(compare.put_to(situation, agent), audit=True).flaws:
-            severity = Severity.ERROR if flaw.code is Code.AGENT_REFUSES else Severity.WARNING
-            severity = Severity.HINT if flaw.is_hint else severity
-            found.append(
-                Finding(flaw.code, severity, flaw.path, flaw.line, (agent,), flaw.message, flaw.fix, flaw.cause)
-            )
-    return Audit(tuple(agents), tuple(found))
+        views = list(sweep(project, situation, agent, progress))
+        asked[agent] = views[0].context
+        raised += gather(project.disk(situation), views, dead_globs, progress)
+    explained = {each.flaw.path for each in raised}
+    for flaw, meant_for in near_misses.flaws(project, list(asked.values()), progress):
+        if flaw.path not in explained:
+            raised += [Raised(flaw, agent) for agent in meant_for]
+    return merge.merged(relevant(project, asked, raised), agents)

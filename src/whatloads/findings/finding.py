@@ -1,9 +1,13 @@
 """A finding, and the result of an audit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from whatloads.model import Code
+
+Progress = Callable[[str], None]
+"""Told what is done next, often. It may raise to abandon the work."""
 
 
 class Severity(StrEnum):
@@ -26,6 +30,8 @@ class Finding:
     fix: str
     cause: str = ""
     """With the code and the path, it tells one finding from another even after lines have moved."""
+    copies: tuple[str, ...] = ()
+    """Links to the file, and its copies where they are many, for which this finding stands too."""
 
 
 @dataclass(frozen=True, slots=True)

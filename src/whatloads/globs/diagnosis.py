@@ -35,7 +35,7 @@ def diagnose(index: FileIndex, dialect: Dialect, patterns: Patterns, base: str) 
         offer = None
         if not pattern.startswith("!"):
             key = (dialect, base, patterns[place])
-            mended = remembered[key] if key in remembered else _revive(index, dialect, base, patterns[place])
+            mended = remembered[key] if key in remembered else revive(index, dialect, base, patterns[place])
             remembered[key] = mended
             offer = corrected(index, dialect, base, patterns, place, mended) if mended else None
         elif pattern != "!" and not habits.has_negation(dialect):
@@ -47,7 +47,7 @@ def diagnose(index: FileIndex, dialect: Dialect, patterns: Patterns, base: str) 
     return offers
 
 
-def _revive(index: FileIndex, dialect: Dialect, base: str, pieces: Patterns) -> Mended | None:
+def revive(index: FileIndex, dialect: Dialect, base: str, pieces: Patterns) -> Mended | None:
     pattern = ",".join(pieces)
     if len(pattern) > syntax.LONGEST_REPAIRED:
         return None

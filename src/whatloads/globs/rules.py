@@ -1,6 +1,7 @@
 """The files that an agent scopes, or could scope, by patterns."""
 
 import re
+import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from whatloads.model import Context, Owner, Status, Verdict
 from whatloads.project import Project
 
 _PATTERN_KEY = re.compile(r"^(?:applyTo|appliesTo|globs|paths)[ \t]*:(?:[ \t]*[^\s\[]|.*\[[^\]]|\s*-\s)", re.MULTILINE)
+_INDEXES: dict[int, FileIndex] = {}
 
 
 class Rule(NamedTuple):
@@ -74,7 +76,15 @@ class Rule(NamedTuple):
 
 
 def index_of(tree: Tree) -> FileIndex:
-    """Of the files that git does not ignore. The tree also holds ignored ones that steer an agent."""
+    """Of the files that git does not ignore. It lasts as long as the tree, so that all users share its searches."""
+    if id(tree) not in _INDEXES:
+        _INDEXES[id(tree)] = _new_index(tree)
+        weakref.finalize(tree, _INDEXES.pop, id(tree))
+    return _INDEXES[id(tree)]
+
+
+def _new_index(tree: Tree) -> FileIndex:
+    """The tree also holds ignored files that steer an agent."""
     files: list[str] = []
     for path, folder in tree.folders.items():
         if not folder.ignored:
@@ -85,12 +95,16 @@ def index_of(tree: Tree) -> FileIndex:
     return FileIndex(tree.root, files)
 
 
-def rules_of(project: Project, context: Context) -> list[Rule]:
-    """By path: every rule file that the agent reads, scoped or not, and every other file that it scopes."""
+def rules_of(project: Project, context: Context, *, priced: bool = True) -> list[Rule]:
+    """By path: every rule file that the agent reads, scoped or not, and every other file that it scopes.
+
+    Unless `priced`, their tokens are 0, which saves loading the vocabulary.
+    """
     if not (scoping := AGENTS[context.agent].scoping):
         return []
     disk = project.disk(context.situation)
-    found = (_rule(scoping, disk, context, verdict, only_if_keyed=True) for verdict in _verdicts(scoping, context))
+    verdicts = _verdicts(scoping, context)
+    found = (_rule(scoping, disk, context, verdict, only_if_keyed=True, priced=priced) for verdict in verdicts)
     return sorted(filter(None, found), key=lambda rule: rule.path)
 
 
@@ -137,7 +151,9 @@ def _verdicts(scoping: Scoping, context: Context) -> Iterator[Verdict]:
                 yield Verdict(shown, Status.WAITING, "", AGENTS[context.agent].evidence)
 
 
-def _rule(scoping: Scoping, disk: Disk, context: Context, verdict: Verdict, *, only_if_keyed: bool) -> Rule | None:
+def _rule(
+    scoping: Scoping, disk: Disk, context: Context, verdict: Verdict, *, only_if_keyed: bool, priced: bool = True
+) -> Rule | None:
     path = context.naming.locate(verdict.path)
     parts = context.parts_of(verdict.path)
     is_import = bool(parts) and all(part.depth for part in parts)
@@ -159,7 +175,7 @@ def _rule(scoping: Scoping, disk: Disk, context: Context, verdict: Verdict, *, o
         scoping.dialect,
         scoping.base(context, path),
         scope,
-        _tokens(context, verdict, standing.role, data),
+        _tokens(context, verdict, standing.role, data) if priced else 0,
         standing.nested_in,
         standing.matches_in,
         is_misread=is_misread,

@@ -1,0 +1,93 @@
+"""Patterns that match no file, with the workbench's diagnosis as the fix."""
+
+from collections.abc import Iterator
+
+from whatloads.findings.finding import Progress
+from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.text import decode
+from whatloads.globs import syntax
+from whatloads.globs.diagnosis import revive
+from whatloads.globs.index import FileIndex
+from whatloads.globs.mending import Mended, sentence
+from whatloads.globs.offer import quote
+from whatloads.globs.repairs import DEPTH, SPELLING
+from whatloads.globs.rules import Rule, index_of
+from whatloads.globs.unseen import ignored_place
+from whatloads.model import Code, Flaw
+from whatloads.project import Project
+from whatloads.situation import Situation
+from whatloads.wording import series
+
+_MOST_DIAGNOSED = 60
+"""A diagnosis is a search of its own, and a longer list is not read one by one."""
+_MOST_PATTERNS = 100
+_LONGEST_QUOTE = 60
+
+
+class DeadGlobs:
+    def __init__(self, project: Project, situation: Situation, progress: Progress) -> None:
+        self._project = project
+        self._disk = project.disk(situation)
+        self._progress = progress
+        self._diagnoses: dict[tuple[str, str, tuple[str, ...]], Mended | None] = {}
+
+    def flaws(self, rule: Rule) -> Iterator[Flaw]:
+        """A dead pattern beside a live one is often there for files to come, so it counts only if it is misspelt."""
+        tree = self._project.tree()
+        if rule.scope.why or not tree.complete:
+            return
+        self._progress(rule.path)
+        index, patterns = index_of(tree), rule.scope.patterns
+        written = [each for each in syntax.as_written(patterns[:_MOST_PATTERNS]) if not each[1].startswith("!")]
+        try:
+            dead = [(place, text) for place, text in written if not rule.matching(index, patterns[place])]
+            lives = len(dead) < len(written) or len(patterns) > _MOST_PATTERNS
+            hidden = [text for _, text in dead if ignored_place(tree, rule.base, text)]
+            for place, text in dead:
+                # One that fits files beyond the start folder is for those who start there.
+                if text in hidden or index.select(rule.dialect, patterns[place], rule.base):
+                    lives = True
+            for place, text in dead:
+                if text not in hidden and not index.select(rule.dialect, patterns[place], rule.base):
+                    mended = self._diagnose(index, rule, patterns[place])
+                    if not lives or (mended and _adds_files(index, rule, mended)):
+                        yield self._flaw(rule, text, mended, lives=lives)
+        except GlobError:
+            return
+
+    def _diagnose(self, index: FileIndex, rule: Rule, pieces: tuple[str, ...]) -> Mended | None:
+        key = (rule.dialect.id, rule.base, pieces)
+        if key not in self._diagnoses and len(self._diagnoses) < _MOST_DIAGNOSED:
+            self._progress(rule.path)
+            self._diagnoses[key] = revive(index, rule.dialect, rule.base, pieces)
+        return self._diagnoses.get(key)
+
+    def _flaw(self, rule: Rule, pattern: str, mended: Mended | None, *, lives: bool) -> Flaw:
+        effect = "the files that it was meant for do not bring this rule" if lives else "nothing brings this rule"
+        message = f"{quote(pattern, _LONGEST_QUOTE)} matches no file, so {effect}."
+        fix = "Correct the pattern, or delete the rule if its files are gone."
+        if mended:
+            why = sentence(mended.causes)
+            better = series((quote(each, 2 * _LONGEST_QUOTE) for each in mended.kept + mended.patterns), most=4)
+            fix = f"Write {better}: {why[0].lower()}{why[1:]}"
+        is_guess = lives and mended is not None and mended.cost >= DEPTH and mended.cost != SPELLING
+        return Flaw(Code.DEAD_GLOB, rule.path, f"pattern:{pattern}", message, fix, self._line(rule, pattern), is_guess)
+
+    def _line(self, rule: Rule, pattern: str) -> int | None:
+        """Its own in a list; else, as when braces were expanded, the key's."""
+        first = rule.scope.line or 1
+        try:
+            lines = self._disk.content(self._project.naming.locate(rule.path)).parsed(decode).split("\n")
+        except OSError:
+            return rule.scope.line
+        holding = []
+        for number, line in enumerate(lines[first - 1 : first + _MOST_PATTERNS], first):
+            if number > first and line.startswith("---"):
+                break
+            if pattern in line:
+                holding.append((len(line.strip()), number))
+        return min(holding)[1] if holding else rule.scope.line
+
+
+def _adds_files(index: FileIndex, rule: Rule, mended: Mended) -> bool:
+    return bool(rule.matching(index, mended.patterns) & ~rule.select(index))

@@ -1,0 +1,103 @@
+"""Text that is sent twice in one prompt: a file, a copy of it, or a passage that two files share."""
+
+import html
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from whatloads import paths
+from whatloads.disk.disk import Disk
+from whatloads.formats import front_matter
+from whatloads.formats.text import decode
+from whatloads.model import Code, Context, Flaw, Owner, Part
+from whatloads.wording import plural
+
+_SHORTEST_PASSAGE = 200
+"""In characters. A whole file counts whatever its size."""
+_LONG_PASSAGE = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class _File:
+    path: str
+    trigger: str | None
+    lines: list[tuple[int, str]]
+    """Those of its own lines that are sent, with their numbers."""
+    times: int
+
+    @property
+    def size(self) -> int:
+        return sum(len(text) for _, text in self.lines)
+
+
+def flaws(disk: Disk, context: Context) -> Iterator[tuple[Flaw, str]]:
+    """Each with the other file in it. Files that only different attachments bring are not held against each other."""
+    files = _files(disk, context)
+    first_with: dict[tuple[str | None, str], _File] = {}
+    for file in sorted(files, key=lambda file: (file.trigger is not None, _seniority(disk, context, file.path))):
+        if file.times > 1:
+            message = f"This file is sent {'twice' if file.times == 2 else f'{file.times} times'} in one prompt."
+            fix = "Remove the import, link or setting that brings it again."
+            yield Flaw(Code.DUPLICATE_TEXT, file.path, "again", message, fix), file.path
+        earlier = [first_with.get((None, text)) or first_with.get((file.trigger, text)) for _, text in file.lines]
+        if any(earlier):
+            yield from _shared(disk, context, file, earlier)
+        for _, text in file.lines:
+            first_with.setdefault((file.trigger, text), file)
+
+
+def _shared(disk: Disk, context: Context, file: _File, earlier: list[_File | None]) -> Iterator[tuple[Flaw, str]]:
+    passages: dict[str, list[tuple[int, str]]] = {}
+    others = {other.path: other for other in earlier if other}
+    for path, run in groupby(zip(earlier, file.lines, strict=True), lambda pair: pair[0] and pair[0].path):
+        lines = [line for _, line in run]
+        is_whole = path and len(lines) == len(file.lines) == len(others[path].lines)
+        if path and (is_whole or sum(len(text) for _, text in lines) >= _SHORTEST_PASSAGE):
+            passages.setdefault(path, []).extend(lines)
+    for path, lines in passages.items():
+        size = sum(len(text) for _, text in lines)
+        is_small = size < _LONG_PASSAGE and 2 * size < min(file.size, others[path].size)
+        what = "This file's text" if len(lines) == len(file.lines) else f"A passage of {plural(len(lines), 'line')}"
+        because, fix = "has the same text", "Keep the text in one of the two files."
+        if disk.real(context.naming.locate(path)) == disk.real(context.naming.locate(file.path)):
+            because, fix = "is the same file", "Have the agent read only one of the two names."
+        message = f"{what} is sent twice in one prompt, because {path} {because}."
+        yield Flaw(Code.DUPLICATE_TEXT, file.path, f"by:{path}", message, fix, lines[0][0], is_small), path
+
+
+def _seniority(disk: Disk, context: Context, path: str) -> tuple[bool, int, bool, bool, str]:
+    """Which of two files is taken for the original, whatever the order in which an agent sends them."""
+    is_link = disk.is_link(context.naming.locate(path))
+    return not paths.is_outside(path), path.count("/"), paths.name(path) != "AGENTS.md", is_link, path
+
+
+def _files(disk: Disk, context: Context) -> Iterator[_File]:
+    by_path: dict[str, list[Part]] = {}
+    for part in context.owned_by(Owner.YOURS):
+        if part.path and not part.is_entry:
+            by_path.setdefault(part.path, []).append(part)
+    for path, parts in by_path.items():
+        try:
+            own = disk.content(context.naming.locate(path)).parsed(_lines_of)
+        except OSError:
+            continue
+        triggers = [part.trigger for part in parts]
+        together = (part.text for part in parts if part.trigger in (None, next(filter(None, triggers), None)))
+        sent = Counter(map(_plain, "\n".join(together).split("\n")))
+        if lines := [line for line in own if line[1] in sent]:
+            written = Counter(text for _, text in own)
+            times = min(sent[text] // written[text] for _, text in lines)
+            yield _File(path, None if None in triggers else triggers[0], lines, times)
+
+
+def _lines_of(data: bytes) -> list[tuple[int, str]]:
+    """Less front matter, imports, and lines such as `---` that a frame may hold too."""
+    text = decode(data)
+    body = front_matter.split(text)[1]
+    found = enumerate(map(_plain, body.split("\n")), text.count("\n") - body.count("\n") + 1)
+    return [(at, line) for at, line in found if any(map(str.isalnum, line)) and not line.startswith(("@", "```"))]
+
+
+def _plain(line: str) -> str:
+    return html.unescape(line).strip()

@@ -1,0 +1,63 @@
+"""All that is wrong for one agent: what its own code flags, and what the shared checks find in its contexts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.disk.disk import Disk
+from whatloads.findings import duplicates, fallback, hidden_text, secrets, skill_format
+from whatloads.findings.dead_globs import DeadGlobs
+from whatloads.findings.finding import Progress
+from whatloads.findings.sent import sent_by
+from whatloads.findings.sweep import View
+from whatloads.model import Code, Context, Flaw, Status
+
+
+class Raised(NamedTuple):
+    flaw: Flaw
+    agent: str
+    other: str = ""
+    """A second file without which there would be no flaw."""
+
+
+def gather(disk: Disk, views: Sequence[View], dead_globs: DeadGlobs, progress: Progress) -> list[Raised]:
+    """The first view is the question as asked."""
+    asked = views[0].context
+    flagged = {flaw.path for view in views for flaw in view.context.flaws}
+    read: set[tuple[str, bool]] = set()
+    found: dict[tuple[Code, str, str], Raised] = {}
+    for view in views:
+        context = view.context
+        progress(view.start or context.agent)
+        own = [*context.flaws, *(flaw for flaw in fallback.flaws(context) if flaw.path not in flagged)]
+        situational = [(flaw, "") for flaw in (*secrets.flaws(disk, context), *own)]
+        situational += duplicates.flaws(disk, context)
+        lasting = [*_in_texts(disk, context, read), *(flaw for rule in view.rules for flaw in dead_globs.flaws(rule))]
+        raised = [Raised(_seen_from(view, asked, flaw), asked.agent, other) for flaw, other in situational]
+        for each in raised + [Raised(flaw, asked.agent) for flaw in lasting]:
+            found.setdefault((each.flaw.code, each.flaw.path, each.flaw.cause), each)
+    return list(found.values())
+
+
+def _in_texts(disk: Disk, context: Context, read: set[tuple[str, bool]]) -> Iterator[Flaw]:
+    """Each file is looked at once, and again when it is known what of it is sent."""
+    for sent in sent_by(context):
+        if (key := (sent.path, sent.text is None)) not in read:
+            read.add(key)
+            yield from hidden_text.flaws(disk, context, sent)
+    for verdict in context.files:
+        is_skill = paths.name(verdict.path) == skill_format.FILE_NAME and not paths.is_outside(verdict.path)
+        if is_skill and verdict.status is not Status.IGNORED and not verdict.link:
+            yield from skill_format.flaws(disk, context.naming.locate(verdict.path), verdict.path)
+
+
+def _seen_from(view: View, asked: Context, flaw: Flaw) -> Flaw:
+    """A file that is sound from the start that was asked for is at fault only if someone starts elsewhere."""
+    verdict = asked.verdicts.get(flaw.path)
+    is_elsewhere = not paths.is_within(flaw.path, view.start) and flaw.code is not Code.AGENT_REFUSES
+    is_reached = verdict is not None and verdict.status is not Status.IGNORED
+    if not view.start or not (is_reached or (is_elsewhere and verdict is None)):
+        return flaw
+    message = flaw.message if view.start in flaw.message else f"{flaw.message[:-1]}, for a start in {view.start}."
+    return replace(flaw, message=message, is_hint=True)

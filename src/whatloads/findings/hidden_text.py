@@ -1,0 +1,116 @@
+"""Text that the model gets and a reviewer does not see: invisible characters, and HTML comments."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.disk.disk import Disk
+from whatloads.findings.comments import hidden_comments
+from whatloads.findings.hidden import invisible_spans, spelt_in_tags
+from whatloads.findings.secrets import looks_secret
+from whatloads.findings.sent import Sent
+from whatloads.formats.text import decode, is_binary
+from whatloads.model import Code, Context, Flaw
+from whatloads.wording import plural
+
+_RENDERED = ("md", "mdc", "markdown")
+_LONGEST_QUOTE = 60
+_MOST_TRIED = 200
+_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_DIRECTIVE = re.compile(
+    r"(?:prettier-ignore|markdownlint-|markdown-link-check|cspell:|spell-?checker:|vale |textlint-|lint (?:dis|en)able"
+    r"|eslint-|deno-fmt-|dprint-|biome-|oxfmt-|rumdl-|pyml |editorconfig-checker|spdx-|copyright\b|omit (?:in|from) toc"
+    r"|(?:start|end) doctoc|don't edit this section, instead|mdformat-toc|all-contributors-)",
+    re.IGNORECASE,
+)
+_MARKER = re.compile(
+    r"\b(?:BEGIN|END|START)\b|^(?:begin|end|start)\b|[:_-](?:begin|end|start)\b|\b(?:begin|end|start)\W*$"
+    r"|(?i:\b(?:auto-?)?generated\b|\bdo not (?:edit|modify)\b|\bmanaged by\b|^source:)"
+)
+_LONGEST_MARKER = 25
+"""In words. A longer comment says more than where a tool's text begins."""
+
+
+class _Spot(NamedTuple):
+    line: int
+    text: str
+
+
+def flaws(disk: Disk, context: Context, sent: Sent) -> Iterator[Flaw]:
+    try:
+        content = disk.content(context.naming.locate(sent.path))
+    except OSError:
+        return
+    may_quote = not looks_secret(sent.path)
+    runs = content.parsed(_invisible_runs)
+    kept = {run for run in list(dict.fromkeys(run.text for run in runs))[:_MOST_TRIED] if run in (sent.text or run)}
+    if runs := [run for run in runs if run.text in kept]:
+        yield _invisible(sent.path, runs, may_quote=may_quote)
+    if sent.text and "!--" in sent.text and paths.extension(sent.path) in _RENDERED:
+        comments = content.parsed(_comments)[:_MOST_TRIED]
+        received = _squeezed(sent.text) if comments else ""
+        if comments := [comment for comment in comments if f"<!--{_squeezed(comment.text)[:200]}" in received]:
+            yield _commented(sent.path, comments, may_quote=may_quote)
+
+
+def _invisible(path: str, runs: list[_Spot], *, may_quote: bool) -> Flaw:
+    worst = max(runs, key=lambda run: (bool(spelt_in_tags(run.text)), _can_mislead(run.text)))
+    count = sum(len(run.text) for run in runs)
+    first = worst.text[0]
+    what = f"{'such as ' * (count > 1)}U+{ord(first):04X} {unicodedata.name(first, '').lower()}".rstrip()
+    if may_quote and (spelt := spelt_in_tags(worst.text).strip()):
+        what = f"which spell {_quoted(spelt)}"
+    lines = len({run.line for run in runs})
+    where = f" on {lines:,} lines" * (lines > 1)
+    message = f"The model gets {plural(count, 'invisible character')}{where} that a reviewer does not see, {what}."
+    fix = f"Delete {'them' if count > 1 else 'it'}; the preview in the app shows where."
+    return Flaw(Code.HIDDEN_TEXT, path, "invisible", message, fix, worst.line, not _can_mislead(worst.text))
+
+
+def _can_mislead(run: str) -> bool:
+    """A lone direction mark or word joiner is most likely left over from pasting."""
+    return len(run) > 1 or run in "\u200b\u200c\u200d" or run > "\uffff" or bool(_OVERRIDES.match(run))
+
+
+def _commented(path: str, comments: list[_Spot], *, may_quote: bool) -> Flaw:
+    what = "an HTML comment" if len(comments) == 1 else f"{len(comments):,} HTML comments"
+    quote = f"{':' if len(comments) == 1 else ', the first being'} {_quoted(comments[0].text)}" * may_quote
+    message = f"The model gets {what} that the rendered page does not show{quote}."
+    fix = "Make it plain text if it is meant for the model, and delete it if not."
+    return Flaw(Code.HIDDEN_TEXT, path, "comment", message, fix, comments[0].line)
+
+
+def _invisible_runs(data: bytes) -> list[_Spot]:
+    if data.isascii() or is_binary(data):
+        return []
+    text = decode(data)
+    found, line, at = [], 1, 0
+    for start, end in invisible_spans(text):
+        line, at = line + text.count("\n", at, start), start
+        found.append(_Spot(line, text[start:end]))
+    return found
+
+
+def _comments(data: bytes) -> list[_Spot]:
+    return [_Spot(line, text) for line, text in hidden_comments(decode(data)) if _says_something(text.strip())]
+
+
+def _says_something(comment: str) -> bool:
+    words = comment.split()
+    if len(words) <= _LONGEST_MARKER and (_DIRECTIVE.match(comment) or _MARKER.search(comment)):
+        return False
+    # Some scripts have no spaces between words.
+    return sum(any(map(str.isalpha, word)) for word in words) > 1 or (len(comment) > 5 and not comment.isascii())
+
+
+def _squeezed(text: str) -> str:
+    """Agents escape, indent and trim in their own ways."""
+    return "".join(html.unescape(html.unescape(text)).split())
+
+
+def _quoted(text: str) -> str:
+    words = "".join(char for char in " ".join(text[: 4 * _LONGEST_QUOTE].split()) if char.isprintable())
+    return f'"{words}"' if len(words) <= _LONGEST_QUOTE else f'"{words[: _LONGEST_QUOTE - 1].rstrip()}…"'

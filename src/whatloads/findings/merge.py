@@ -1,0 +1,115 @@
+"""From flaws to findings: one cause is one finding, however many agents, links and copies it hits."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+
+from whatloads import config, paths
+from whatloads.agents import places
+from whatloads.disk.disk import Disk
+from whatloads.errors import UsageError
+from whatloads.findings.codes import ERRORS
+from whatloads.findings.finding import Finding, Severity
+from whatloads.findings.gather import Raised
+from whatloads.formats.globs import gitignore
+from whatloads.formats.globs.engine import GlobError
+from whatloads.globs import syntax
+from whatloads.model import Code
+from whatloads.wording import plural
+
+_GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
+_FEWEST_COPIES = 5
+_CONSEQUENCES = (
+    Code.AGENT_REFUSES,
+    Code.SKILL_DROPPED,
+    Code.NEVER_LOADS,
+    Code.UNSCOPED_RULE,
+    Code.TRUNCATED,
+    Code.GARBLED_TEXT,
+)
+"""What an agent makes of a breach of the skill format, which is then reported as that."""
+
+
+def merged(raised: Iterable[Raised], agents: Sequence[str]) -> list[Finding]:
+    groups: dict[tuple[Code, str, str], list[Raised]] = {}
+    for each in raised:
+        groups.setdefault((each.flaw.code, each.flaw.path, each.flaw.cause), []).append(each)
+    found = []
+    for group in groups.values():
+        flaw = min(group, key=lambda each: (each.flaw.is_hint, each.flaw.line is None)).flaw
+        severity = Severity.HINT if flaw.is_hint else Severity.ERROR if flaw.code in ERRORS else Severity.WARNING
+        hit = _in_order({each.agent for each in group}, agents)
+        found.append(Finding(flaw.code, severity, flaw.path, flaw.line, hit, flaw.message, flaw.fix, flaw.cause))
+    return _without_echoes(found)
+
+
+def _without_echoes(findings: list[Finding]) -> list[Finding]:
+    causes = {(each.path, each.cause) for each in findings if each.code in _CONSEQUENCES}
+    return [each for each in findings if each.code is not Code.SKILL_FORMAT or (each.path, each.cause) not in causes]
+
+
+def is_ignored(finding: Finding, entries: Sequence[str]) -> bool:
+    """An entry is a code, perhaps with a pattern as in a .gitignore."""
+    for entry in entries:
+        code, _, pattern = map(str.strip, entry.partition(":"))
+        if code == finding.code and (not pattern or _fits(pattern.removeprefix("./"), finding.path)):
+            return True
+    return False
+
+
+def _fits(pattern: str, path: str) -> bool:
+    try:
+        return pattern == path or bool(gitignore.claude_match(syntax.expand(pattern), path.lstrip("/")))
+    except GlobError as error:
+        raise UsageError(f"{config.FILE_NAME}: a pattern in ignore cannot be used, as {error}.") from None
+
+
+def folded(findings: Sequence[Finding], disk: Disk, naming: paths.Naming, agents: Sequence[str]) -> list[Finding]:
+    """A link is mended with its target, and a generator's many copies at their source."""
+    by_file: dict[Hashable, list[Finding]] = {}
+    for finding in findings:
+        by_file.setdefault((finding.code, finding.cause, disk.real(naming.locate(finding.path))), []).append(finding)
+    by_text: dict[Hashable, list[Finding]] = {}
+    for group in by_file.values():
+        finding = _as_one(sorted(group, key=lambda each: _is_linked(disk, naming, each.path)), agents)
+        by_text.setdefault(_likeness(finding, disk, naming), []).append(finding)
+    found = []
+    for group in by_text.values():
+        if len(group) < _FEWEST_COPIES:
+            found += group
+        else:
+            finding = _as_one(sorted(group, key=lambda each: (each.path.count("/"), each.path)), agents)
+            fix = f"{finding.fix[:-1]}, here and in {plural(len(group) - 1, 'identical file')}."
+            found.append(replace(finding, fix=fix))
+    return found
+
+
+def ordered(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda f: (_GRAVITY[f.severity], f.path, f.line or 0, f.code, f.cause)))
+
+
+def _as_one(group: list[Finding], agents: Sequence[str]) -> Finding:
+    first, *others = group
+    if not others:
+        return first
+    gravest = min(group, key=lambda each: _GRAVITY[each.severity])
+    copies = (*first.copies, *(path for other in others for path in (other.path, *other.copies)))
+    hit = _in_order({agent for each in group for agent in each.agents}, agents)
+    return replace(gravest, path=first.path, agents=hit, copies=copies)
+
+
+def _likeness(finding: Finding, disk: Disk, naming: paths.Naming) -> Hashable:
+    candidate = places.classify(naming.root, finding.path)
+    try:
+        data = disk.content(naming.locate(finding.path)).data
+    except OSError:
+        return finding
+    place = paths.relative(candidate.path, candidate.base) if candidate else finding.path
+    return finding.code, finding.cause, place, data
+
+
+def _is_linked(disk: Disk, naming: paths.Naming, path: str) -> bool:
+    return disk.real(naming.locate(path)) != naming.locate(path)
+
+
+def _in_order(hit: set[str], agents: Sequence[str]) -> tuple[str, ...]:
+    return tuple(agent for agent in agents if agent in hit)

@@ -1,0 +1,64 @@
+"""Which flaws are the team's concern. An agent that stumbles over a file written for another is mostly not."""
+
+from collections.abc import Mapping, Sequence
+
+from whatloads import config, paths
+from whatloads.agents import places
+from whatloads.findings.decoys import in_decoy_folder, is_decoy
+from whatloads.findings.gather import Raised
+from whatloads.model import Code, Context, Status
+from whatloads.project import Project
+
+_BY_PLACE = ("name", "folder")
+_MATTERS_OF_DIALECT = (Code.DEAD_GLOB, Code.WIDE_GLOB, Code.UNSCOPED_RULE)
+
+
+def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Raised]) -> list[Raised]:
+    """`asked` has each agent's answer to the question as it was put."""
+    if not raised:
+        return []
+    used = _surely_used(project, asked)
+    live = [each for each in raised if not _is_out_of_sight(each.flaw.path, asked[each.agent])]
+    kept = {_key(each) for each in live if _is_concern(project, asked, used, each)}
+    # Once a flaw stands, it names all the agents that it hits.
+    return [each for each in live if _key(each) in kept]
+
+
+def _surely_used(project: Project, asked: Mapping[str, Context]) -> set[str]:
+    """Those that someone named, or that have files of their own. An AGENTS.md alone shows none to be in use."""
+    notable = project.tree().notable
+    if config.load(project.disk(), project.root).agents or tuple(asked) != places.agents_with_files(
+        project.root, notable
+    ):
+        return set(asked)
+    start = project.naming.show(project.start)
+    real = [path for path in notable if not in_decoy_folder(path, start)]
+    return set(places.agents_with_files(project.root, real, shared=False))
+
+
+def _is_out_of_sight(path: str, context: Context) -> bool:
+    return (paths.is_outside(path) and not context.situation.home) or is_decoy(path, context)
+
+
+def _is_concern(project: Project, asked: Mapping[str, Context], used: set[str], raised: Raised) -> bool:
+    flaw, agent = raised.flaw, raised.agent
+    other = raised.other or (flaw.cause.removeprefix("by:") if flaw.cause.startswith("by:") else "")
+    owners = places.meant_for(project.root, flaw.path)
+    if flaw.code is Code.HIDDEN_TEXT and flaw.cause == "invisible":
+        return True
+    if agent not in used:
+        involved = (owners, places.meant_for(project.root, other))
+        if any(meant and agent not in meant for meant in involved):
+            return False
+    if agent in owners:
+        return True
+    if flaw.code in _MATTERS_OF_DIALECT:
+        return not any(owner in asked for owner in owners)
+    if flaw.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED) and flaw.cause in _BY_PLACE:
+        verdicts = (context.verdicts.get(flaw.path) for name, context in asked.items() if name != agent)
+        return all(verdict is None or verdict.status is Status.IGNORED for verdict in verdicts)
+    return True
+
+
+def _key(raised: Raised) -> tuple[Code, str, str]:
+    return raised.flaw.code, raised.flaw.path, raised.flaw.cause
