@@ -14,8 +14,6 @@ from whatloads.model import Context
 from whatloads.project import Project
 from whatloads.situation import Situation
 
-__all__ = ["Progress", "audit"]
-
 
 def audit(
     project: Project,

@@ -40,18 +40,14 @@ class DeadGlobs:
         index, patterns = index_of(tree), rule.scope.patterns
         written = [each for each in syntax.as_written(patterns[:_MOST_PATTERNS]) if not each[1].startswith("!")]
         try:
-            dead = [(place, text) for place, text in written if not rule.matching(index, patterns[place])]
+            # Not `rule.matching`: a pattern that fits files beside the start folder serves those who start there.
+            dead = [each for each in written if not index.select(rule.dialect, patterns[each[0]], rule.base)]
+            dead = [(place, text) for place, text in dead if not ignored_place(tree, rule.base, text)]
             lives = len(dead) < len(written) or len(patterns) > _MOST_PATTERNS
-            hidden = [text for _, text in dead if ignored_place(tree, rule.base, text)]
             for place, text in dead:
-                # One that fits files beyond the start folder is for those who start there.
-                if text in hidden or index.select(rule.dialect, patterns[place], rule.base):
-                    lives = True
-            for place, text in dead:
-                if text not in hidden and not index.select(rule.dialect, patterns[place], rule.base):
-                    mended = self._diagnose(index, rule, patterns[place])
-                    if not lives or (mended and _adds_files(index, rule, mended)):
-                        yield self._flaw(rule, text, mended, lives=lives)
+                mended = self._diagnose(index, rule, patterns[place])
+                if not lives or (mended and _adds_files(index, rule, mended)):
+                    yield self._flaw(rule, text, mended, lives=lives)
         except GlobError:
             return
 

@@ -4,6 +4,7 @@ import re
 
 from whatloads import paths
 from whatloads.agents import places
+from whatloads.disk.tree import Tree
 from whatloads.model import Context, Status
 
 _DECOY = re.compile(
@@ -35,6 +36,15 @@ def is_decoy(path: str, context: Context) -> bool:
     searched = (rung.path for rung in context.rungs if rung.names or rung.path == path)
     is_searched = any(paths.is_within(path, place) and in_decoy_folder(f"{place}/", start) for place in searched)
     return in_decoy_folder(path, start) and not (is_searched and verdict.status is not Status.WAITING)
+
+
+def is_build_output(tree: Tree, path: str, context: Context) -> bool:
+    """Whether a file belongs to a folder below the start that git ignores, such as `dist` or a worktree."""
+    candidate = places.classify(tree.root, path)
+    if not candidate or paths.is_within(context.situation.start, candidate.base) or context.parts_of(path):
+        return False
+    folder = tree.folders.get(paths.relative(candidate.base, tree.root))
+    return folder is not None and folder.ignored
 
 
 def _folders_below(path: str, start: str) -> list[str]:

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
+from whatloads.findings.sent import importer_of
 from whatloads.formats import front_matter
 from whatloads.formats.text import decode
 from whatloads.model import Code, Context, Flaw, Owner, Part
@@ -37,14 +38,22 @@ def flaws(disk: Disk, context: Context) -> Iterator[tuple[Flaw, str]]:
     first_with: dict[tuple[str | None, str], _File] = {}
     for file in sorted(files, key=lambda file: (file.trigger is not None, _seniority(disk, context, file.path))):
         if file.times > 1:
-            message = f"This file is sent {'twice' if file.times == 2 else f'{file.times} times'} in one prompt."
-            fix = "Remove the import, link or setting that brings it again."
-            yield Flaw(Code.DUPLICATE_TEXT, file.path, "again", message, fix), file.path
+            yield _again(context, file)
         earlier = [first_with.get((None, text)) or first_with.get((file.trigger, text)) for _, text in file.lines]
         if any(earlier):
             yield from _shared(disk, context, file, earlier)
         for _, text in file.lines:
             first_with.setdefault((file.trigger, text), file)
+
+
+def _again(context: Context, file: _File) -> tuple[Flaw, str]:
+    message = f"This file is sent {'twice' if file.times == 2 else f'{file.times} times'} in one prompt"
+    importers = (importer_of(context, part) for part in reversed(context.parts_of(file.path)))
+    if importer := next(filter(None, importers), ""):
+        message, fix = f"{message}, since {importer} brings it again", f"Remove the import from {importer}."
+    else:
+        fix = "Remove the setting or the mention that brings it again."
+    return Flaw(Code.DUPLICATE_TEXT, file.path, "again", f"{message}.", fix), importer
 
 
 def _shared(disk: Disk, context: Context, file: _File, earlier: list[_File | None]) -> Iterator[tuple[Flaw, str]]:

@@ -26,6 +26,7 @@ def gather(disk: Disk, views: Sequence[View], dead_globs: DeadGlobs, progress: P
     asked = views[0].context
     flagged = {flaw.path for view in views for flaw in view.context.flaws}
     read: set[tuple[str, bool]] = set()
+    skills: set[str] = set()
     found: dict[tuple[Code, str, str], Raised] = {}
     for view in views:
         context = view.context
@@ -33,7 +34,8 @@ def gather(disk: Disk, views: Sequence[View], dead_globs: DeadGlobs, progress: P
         own = [*context.flaws, *(flaw for flaw in fallback.flaws(context) if flaw.path not in flagged)]
         situational = [(flaw, "") for flaw in (*secrets.flaws(disk, context), *own)]
         situational += duplicates.flaws(disk, context)
-        lasting = [*_in_texts(disk, context, read), *(flaw for rule in view.rules for flaw in dead_globs.flaws(rule))]
+        lasting = [*_in_texts(disk, context, read), *_in_skills(disk, context, skills)]
+        lasting += (flaw for rule in view.rules for flaw in dead_globs.flaws(rule))
         raised = [Raised(_seen_from(view, asked, flaw), asked.agent, other) for flaw, other in situational]
         for each in raised + [Raised(flaw, asked.agent) for flaw in lasting]:
             found.setdefault((each.flaw.code, each.flaw.path, each.flaw.cause), each)
@@ -46,9 +48,13 @@ def _in_texts(disk: Disk, context: Context, read: set[tuple[str, bool]]) -> Iter
         if (key := (sent.path, sent.text is None)) not in read:
             read.add(key)
             yield from hidden_text.flaws(disk, context, sent)
+
+
+def _in_skills(disk: Disk, context: Context, seen: set[str]) -> Iterator[Flaw]:
     for verdict in context.files:
         is_skill = paths.name(verdict.path) == skill_format.FILE_NAME and not paths.is_outside(verdict.path)
-        if is_skill and verdict.status is not Status.IGNORED and not verdict.link:
+        if is_skill and verdict.status is not Status.IGNORED and not verdict.link and verdict.path not in seen:
+            seen.add(verdict.path)
             yield from skill_format.flaws(disk, context.naming.locate(verdict.path), verdict.path)
 
 

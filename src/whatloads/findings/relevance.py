@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from whatloads import config, paths
 from whatloads.agents import places
-from whatloads.findings.decoys import in_decoy_folder, is_decoy
+from whatloads.findings.decoys import in_decoy_folder, is_build_output, is_decoy
 from whatloads.findings.gather import Raised
 from whatloads.model import Code, Context, Status
 from whatloads.project import Project
@@ -18,7 +18,7 @@ def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Ra
     if not raised:
         return []
     used = _surely_used(project, asked)
-    live = [each for each in raised if not _is_out_of_sight(each.flaw.path, asked[each.agent])]
+    live = [each for each in raised if not _is_out_of_sight(project, each.flaw.path, asked[each.agent])]
     kept = {_key(each) for each in live if _is_concern(project, asked, used, each)}
     # Once a flaw stands, it names all the agents that it hits.
     return [each for each in live if _key(each) in kept]
@@ -27,17 +27,18 @@ def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Ra
 def _surely_used(project: Project, asked: Mapping[str, Context]) -> set[str]:
     """Those that someone named, or that have files of their own. An AGENTS.md alone shows none to be in use."""
     notable = project.tree().notable
-    if config.load(project.disk(), project.root).agents or tuple(asked) != places.agents_with_files(
-        project.root, notable
-    ):
+    presumed = set(places.agents_with_files(project.root, notable))
+    if config.load(project.disk(), project.root).agents or not presumed <= set(asked):
         return set(asked)
     start = project.naming.show(project.start)
     real = [path for path in notable if not in_decoy_folder(path, start)]
-    return set(places.agents_with_files(project.root, real, shared=False))
+    return set(places.agents_with_files(project.root, real, shared=False)) | (set(asked) - presumed)
 
 
-def _is_out_of_sight(path: str, context: Context) -> bool:
-    return (paths.is_outside(path) and not context.situation.home) or is_decoy(path, context)
+def _is_out_of_sight(project: Project, path: str, context: Context) -> bool:
+    if paths.is_outside(path):
+        return not context.situation.home
+    return is_decoy(path, context) or is_build_output(project.tree(), path, context)
 
 
 def _is_concern(project: Project, asked: Mapping[str, Context], used: set[str], raised: Raised) -> bool:

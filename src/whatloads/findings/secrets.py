@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
+from whatloads.findings.sent import importer_of
 from whatloads.model import Code, Context, Flaw, Owner
 
 _SECRET_NAME = re.compile(
@@ -24,18 +25,21 @@ def looks_secret(path: str) -> bool:
 def flaws(disk: Disk, context: Context) -> Iterator[Flaw]:
     """Each stands on the importing line. The user's own files outside the repository may import their like."""
     for part in context.owned_by(Owner.YOURS):
-        if not part.depth or not part.path or not (verdict := context.verdicts.get(part.path)):
+        if not part.depth or not part.path:
             continue
         target = part.path
         real = context.naming.show(disk.real(context.naming.locate(target)))
-        importer = verdict.cause if verdict.cause and verdict.cause != part.trigger else target
+        is_secret = looks_secret(target) or looks_secret(real) or _PRIVATE_KEY.search(part.text)
+        if not is_secret and not paths.is_outside(real):
+            continue
+        importer = importer_of(context, part) or target
         line, written = _mention(disk, context.naming.locate(importer), target) if importer != target else (None, "")
         cause = f"import:{written or target}"
-        if looks_secret(target) or looks_secret(real) or _PRIVATE_KEY.search(part.text):
+        if is_secret:
             message = f"{target} looks like a secret, and is sent to the model."
             fix = "Remove the import, and replace the secret if it is real."
             yield Flaw(Code.OUTSIDE_IMPORT, importer, cause, message, fix, line)
-        elif paths.is_outside(real) and not paths.is_outside(importer) and not _is_personal(importer):
+        elif not paths.is_outside(importer) and not _is_personal(importer):
             message = f"{real} lies outside the repository, so the model gets text that differs by machine."
             fix = "Move that text into the repository, or import it from a personal file."
             yield Flaw(Code.OUTSIDE_IMPORT, importer, cause, message, fix, line)

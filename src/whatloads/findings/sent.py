@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whatloads.model import Context, Owner, Status
+from whatloads.model import Context, Owner, Part, Status
 
 _REACHES_THE_MODEL = frozenset((Status.LOADED, Status.TRUNCATED, Status.LISTED, Status.WAITING))
 
@@ -29,3 +29,19 @@ def sent_by(context: Context) -> Iterator[Sent]:
             texts.append(on_request.get(verdict.path) or verdict.text or "")
         if any(texts) or verdict.status is Status.WAITING:
             yield Sent(verdict.path, "\n".join(texts) or None)
+
+
+def importer_of(context: Context, part: Part) -> str | None:
+    """The file that brought a part. A verdict names it, unless the file also came by another way."""
+    if not part.depth or not part.path:
+        return None
+    verdict = context.verdicts.get(part.path)
+    if verdict and verdict.cause and any(each.depth == part.depth - 1 for each in context.parts_of(verdict.cause)):
+        return verdict.cause
+    importer = None
+    for earlier in context.parts:
+        if earlier is part:
+            break
+        if earlier.owner is Owner.YOURS and earlier.depth == part.depth - 1 and not earlier.is_entry:
+            importer = earlier.path or importer
+    return importer

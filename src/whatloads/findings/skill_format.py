@@ -5,6 +5,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
@@ -43,6 +44,7 @@ def flaws(disk: Disk, path: str, shown: str) -> Iterator[Flaw]:
         yield Flaw(Code.SKILL_FORMAT, shown, *breach)
 
 
+@lru_cache(maxsize=128)  # a generated repository holds hundreds of copies of one skill
 def _read(data: bytes) -> tuple[Header, list[_Breach]]:
     text = decode(data)
     header = front_matter.split(text)[0]

@@ -11,6 +11,7 @@ from whatloads.analysis import compare
 from whatloads.errors import UsageError
 from whatloads.findings.decoys import in_decoy_folder
 from whatloads.findings.finding import Progress
+from whatloads.findings.groups import steering_folders
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.rules import Rule, index_of, rules_of
 from whatloads.model import Context, Status
@@ -69,19 +70,25 @@ def _new_rules(project: Project, context: Context, seen: set[str]) -> list[Rule]
 
 def _holders(project: Project, asked: Context) -> dict[str, list[str]]:
     """The folders below the start that hold files for the agent, the shallowest first, each with those files."""
-    start = asked.situation.start
+    tree, start = project.tree(), asked.situation.start
     shown_start = project.naming.show(start)
     found: dict[str, list[str]] = {}
-    for path in project.tree().notable:
-        if not (candidate := places.classify(project.root, path)) or asked.agent not in candidate.place.readers:
-            continue
-        base = candidate.base
-        if base == start or not paths.is_within(base, start) or in_decoy_folder(path, shown_start):
+    for path in sorted(steering_folders(tree, project.disk(asked.situation), asked), key=_shallow_first):
+        folder = paths.join(project.root, path)
+        if folder == start or not paths.is_within(folder, start) or in_decoy_folder(f"{path}/", shown_start):
             continue
         # What lies in a skill's folder, say, is that skill's material.
-        if not any(map(places.is_agents_folder, paths.relative(base, start).split("/"))):
-            found.setdefault(base, []).append(path)
-    return dict(sorted(found.items(), key=lambda item: (item[0].count("/"), item[0])))
+        if not any(map(places.is_agents_folder, paths.relative(folder, start).split("/"))):
+            found[folder] = []
+    for path in tree.notable:
+        candidate = places.classify(project.root, path)
+        if candidate and candidate.base in found and asked.agent in candidate.place.readers:
+            found[candidate.base].append(path)
+    return found
+
+
+def _shallow_first(path: str) -> tuple[int, str]:
+    return path.count("/"), path
 
 
 def _for_folders(asked: Context, holders: dict[str, list[str]]) -> list[str]:
@@ -119,7 +126,7 @@ def _starts(asked: Context, holders: dict[str, list[str]]) -> list[str]:
     needed: list[str] = []
     others: dict[Hashable, str] = {}
     for folder, files in holders.items():
-        if any(_has(asked, path, Status.IGNORED) for path in files):
+        if not files or any(_has(asked, path, Status.IGNORED) for path in files):  # no files: it holds settings
             needed.append(folder)
         else:
             others.setdefault(tuple(map(paths.name, files)), folder)
