@@ -1,7 +1,7 @@
 """OpenAI's Codex CLI. All is settled when it starts, except the bodies of skills."""
 
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.codex import instructions, ladder, models, prompt, roles, skill_index, skill_search, survey
+from whatloads.agents.codex import audit, instructions, ladder, models, prompt, roles, skill_index, skill_search, survey
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_use import SkillUse
 from whatloads.agents.places import NAMES
@@ -11,6 +11,8 @@ from whatloads.model import Evidence
 
 def assemble(a: Assembly) -> None:
     config = Config(a)
+    if a.audit:
+        audit.as_if_trusted(a, config, assemble)
     model = models.chosen(a, config)
     instruction_files = instructions.block(a, config)
     skills = skill_search.discover(a, config)
@@ -34,6 +36,8 @@ def assemble(a: Assembly) -> None:
 
     use.record()
     a.credit_link_targets()
+    if a.audit:
+        audit.review(a, config, skills, index)
     survey.explain(a, config)
 
 

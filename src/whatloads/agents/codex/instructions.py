@@ -1,19 +1,20 @@
 """AGENTS.md: the global file, then one file for each folder from the root down, within one budget."""
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly, tag
 from whatloads.agents.codex import ladder
 from whatloads.agents.codex.config import UNTRUSTED, Config
 from whatloads.disk.store import Content, Kind
-from whatloads.formats.text import as_utf8
-from whatloads.model import Evidence, Part, Status
-from whatloads.wording import plural
+from whatloads.formats.text import as_utf8, line_count
+from whatloads.model import Code, Evidence, Part, Status
+from whatloads.wording import plural, series
 
 _OVERRIDE = "AGENTS.override.md"
 _NAMES = (_OVERRIDE, "AGENTS.md")
 _FALLBACKS = "project_doc_fallback_filenames"
 _BUDGET = "project_doc_max_bytes"
+PROJECT_LAYER = "Project instructions"
 
 
 def names(config: Config) -> list[str]:
@@ -30,7 +31,7 @@ def block(a: Assembly, config: Config) -> list[Part]:
         path, text = users
         parts.append(a.part("Global instructions", path, text + ("\n\n--- project-doc ---\n\n" if projects else "\n")))
     for number, (path, text, cut) in enumerate(projects, 1):
-        parts.append(a.part("Project instructions", path, text + ("\n\n" if number < len(projects) else "\n"), cut=cut))
+        parts.append(a.part(PROJECT_LAYER, path, text + ("\n\n" if number < len(projects) else "\n"), cut=cut))
     heading = f"# AGENTS.md instructions for {a.start}" if projects else "# AGENTS.md instructions"
     return [tag(f"{heading}\n\n<INSTRUCTIONS>\n"), *parts, tag("</INSTRUCTIONS>\n")] if parts else []
 
@@ -40,6 +41,7 @@ def _global_file(a: Assembly, home: str) -> tuple[str, str] | None:
     for path in (paths.child(home, name) for name in _NAMES):
         if not a.look(ladder.GLOBAL.title, path) or (text := steps.utf8_text(a, path)) is None:
             continue
+        defects.flag_if_garbled(a, path, a.disk.content(path).data)
         if found:
             a.judge(path, Status.SHADOWED, f"{a.show(found[0])} replaces it.", cause=found[0], text=text)
         elif text.strip():
@@ -55,11 +57,15 @@ def _project_files(a: Assembly, config: Config) -> list[tuple[str, Content]]:
     if (layer := config.source(_FALLBACKS)) and (nested := [name for name in layer.values[_FALLBACKS] if "/" in name]):
         text = f"A fallback name cannot hold a slash, so Codex does not look for {steps.quoted(nested)}."
         a.notice(text, layer.path, layer.line(_FALLBACKS))
+        message = f"{steps.quoted(nested)} is never looked for, because a fallback name cannot hold a slash."
+        fix = "Give a plain file name, and move or link the file into the project's folder."
+        a.flag(Code.IGNORED_SETTING, layer.path, f"type:{_FALLBACKS}", message, fix, line=layer.line(_FALLBACKS))
     winners = []
     for folder in config.folders:
         present = [path for name in wanted if a.look(ladder.PROJECT.title, path := paths.child(folder, name))]
         files = [path for path in present if a.disk.kind(path) is Kind.FILE]
         for path in present:
+            defects.flag_link(a, path)
             if path not in files:
                 a.read(path)
         if files and (content := a.read(files[0])):
@@ -73,6 +79,14 @@ def _judge_hidden(a: Assembly, path: str, winner: str, winners_content: Content)
     although = "" if winners_content.parsed(as_utf8).strip() else ", although it is empty"
     reason = f"Codex takes one file from each folder, and {a.show(winner)} comes first{although}."
     a.judge(path, Status.SHADOWED, reason, cause=winner)
+    if not a.audit or not defects.adds_to(a, path, winner):
+        return
+    if although:
+        defects.flag_empty_winner(a, path, winner)
+    elif paths.name(winner) == _OVERRIDE and paths.name(path) in _NAMES:
+        shown = a.show(winner)
+        message = f"This file does not reach the model, because {shown} replaces it instead of adding to it."
+        a.flag(Code.SHADOWED, path, f"by:{shown}", message, f"Copy what should still hold into {shown}.", hint=True)
 
 
 def _within_budget(a: Assembly, config: Config, files: list[tuple[str, Content]]) -> list[tuple[str, str, str]]:
@@ -93,16 +107,34 @@ def _within_budget(a: Assembly, config: Config, files: list[tuple[str, Content]]
             spender = sent[-1][0]
             reason = f"{limit}, and {a.show(spender)} took the last of them."
             a.judge(path, Status.EXCLUDED, reason, cause=spender, text=whole)
+            _flag_loss(a, config, path, f"All of this file is lost, because {reason}", sent)
         elif not kept.strip():
             reason = f"{limit}, and only white space of it fits."
             a.judge(path, Status.EXCLUDED, reason, evidence=Evidence.SOURCE, text=whole)
+            _flag_loss(a, config, path, f"All of this file is lost, because {reason}", sent)
         else:
             steps.judge_if_garbled(a, path, content.data)
+            defects.flag_if_garbled(a, path, content.data)
             room = f"{limit}, of which {left:,} are left for it" if sent else limit
-            sent.append((path, kept, steps.judge_cut(a, path, whole, kept, room) if kept != whole else ""))
+            if cut := steps.judge_cut(a, path, whole, kept, room) if kept != whole else "":
+                message = f"This file is cut without notice ({cut}), because {room}."
+                _flag_loss(a, config, path, message, sent, line_count(kept))
+            sent.append((path, kept, cut))
             a.judge(path, Status.LOADED, _why_loaded(config, path))
             left = max(0, left - len(content.data))
     return sent
+
+
+def _flag_loss(
+    a: Assembly, config: Config, path: str, message: str, sent: list[tuple[str, str, str]], line: int = 1
+) -> None:
+    """A loss that a trusting user has too is flagged before, so where trust is awaited this one ends with it."""
+    files = series([*(a.show(earlier) for earlier, _, _ in sent), "this file"], "or", most=3)
+    fix = f"Shorten {files}, or raise `{_BUDGET}` in .codex/config.toml."
+    if config.awaiting_trust:
+        message = f"Until a user trusts the project, {message[0].lower()}{message[1:]}"
+        fix = f"Shorten {files}, or have everyone trust the project."
+    a.flag(Code.TRUNCATED, path, "size", message, fix, line=line, hint=bool(config.awaiting_trust))
 
 
 def _why_loaded(config: Config, path: str) -> str:

@@ -1,11 +1,12 @@
 """The text that comes from settings, the vendor's own blocks, and what the model reads through the shell."""
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.codex import instructions, ladder
 from whatloads.agents.codex.config import REFUSAL, Config, Layer
 from whatloads.agents.codex.models import Model
+from whatloads.agents.defects import Defect
 from whatloads.formats.text import line_count
 from whatloads.model import Part, Status
 
@@ -20,6 +21,7 @@ def base(a: Assembly, config: Config, model: Model) -> Part:
     if (layer := config.source(_BASE_FILE)) and (part := _base_file(a, config, layer)):
         if inline:
             a.notice(f"instructions does nothing while {_BASE_FILE} is set.", inline.path, inline.line("instructions"))
+            inline.flag_idle(a, "instructions", f"`{_BASE_FILE}` is set", "Rename it to `developer_instructions`.")
         return part
     if inline:
         return _setting(a, config, inline, "instructions", "Base prompt", "replaces the base prompt")
@@ -60,9 +62,13 @@ def shell_output(text: str) -> tuple[str, str]:
     if excess <= 0:
         return text, ""
     head, tail = data[:_KEPT_AT_EACH_END].decode(errors="ignore"), data[-_KEPT_AT_EACH_END:].decode(errors="ignore")
-    first, last = head.count("\n") + 1, line_count(text) - line_count(tail) + 1
+    first, last = first_lost_line(text), line_count(text) - line_count(tail) + 1
     lost = f"the middle is lost, from line {first:,} to line {last:,}"
     return f"{head}…{estimated_tokens(excess)} tokens truncated…{tail}", lost
+
+
+def first_lost_line(text: str) -> int:
+    return text.encode().count(b"\n", 0, _KEPT_AT_EACH_END) + 1
 
 
 def estimated_tokens(size: int) -> int:
@@ -71,15 +77,26 @@ def estimated_tokens(size: int) -> int:
 
 
 def _base_file(a: Assembly, config: Config, layer: Layer) -> Part | None:
-    path = a.naming.locate(layer.values[_BASE_FILE], layer.folder)
+    written, line = layer.values[_BASE_FILE], layer.line(_BASE_FILE)
+    path = a.naming.locate(written, layer.folder)
     a.look(ladder.SETTINGS.title, path)
     text = (steps.utf8_text(a, path) or "").strip()
+    if defects.leads_out(a, written, layer.folder):
+        defects.flag_outside(a, layer.path, written, f"`{_BASE_FILE}`", line)
+        if not a.situation.home:
+            return None
     if not text:
         fault = "is empty" if a.disk.is_file(path) else "is not a file"
-        config.refuse(f"{_BASE_FILE} names {a.show(path)}, which {fault}", layer.path, layer.line(_BASE_FILE))
-        if a.disk.is_file(path):
+        why = f"{_BASE_FILE} names {a.show(path)}, which {fault}"
+        if not a.disk.is_file(path):
+            fix = "Name a file that exists, counted from the folder of this settings file."
+            config.refuse(Defect(line, why, f"import:{written}", fix), layer.path)
+        else:
+            a.notice(f"{REFUSAL}: {why}.", layer.path, line)
+            defects.flag_refusal(a, path, Defect(None, why, "empty", "Write the base prompt, or remove the setting."))
             a.judge(path, Status.BROKEN, f"it is empty, so {REFUSAL}.", cause=layer.path)
         return None
+    defects.flag_if_garbled(a, path, a.disk.content(path).data)
     reason = f"{_BASE_FILE} in {a.show(layer.path)} names it, so it replaces the base prompt."
     a.judge(path, Status.LOADED, reason, cause=layer.path)
     return a.part("Base prompt", path, f"{text}\n")

@@ -1,17 +1,19 @@
 """Roles, Codex's agent definitions. Only their descriptions reach the main model, inside a tool."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.codex import ladder, schema
 from whatloads.agents.codex.config import Config, Layer
+from whatloads.agents.defects import Defect
 from whatloads.formats import codex_toml
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import Settings, dig
-from whatloads.model import Part, Persona, Status
+from whatloads.model import Code, Part, Persona, Status
 
 _BUILT_IN = ("default", "explorer", "worker")
 
@@ -44,6 +46,9 @@ def index(a: Assembly, config: Config) -> list[Part]:
                 roles[role.name] = role
             else:
                 a.notice(f'The role "{role.name}" has no description, so Codex skips it.', role.path)
+                line = layer.line(role.name) if role.path == layer.path else None
+                defect = defects.missing(line, "it has no description", "description")
+                defects.flag(a, Code.NEVER_LOADS, role.path, defect, f'The role "{role.name}" is skipped')
     for folder in config.dot_folders:
         if why := config.why_distrusted(folder):
             for path in _files(a, folder):
@@ -76,10 +81,17 @@ def _declared(a: Assembly, layer: Layer) -> Iterator[Role]:
         if not isinstance(table, dict):
             continue
         description = _text(table, "description")
-        if not (file := _text(table, "config_file")):
+        file = _text(table, "config_file")
+        if is_outside := bool(file) and defects.leads_out(a, file, layer.folder):
+            defects.flag_outside(a, layer.path, file, f'The file of the role "{name}"', layer.line(name))
+        if not file:
             yield Role(name, layer.path, description)
         elif not a.look(ladder.ROLES.title, path := a.naming.locate(file, layer.folder)):
             a.notice(f'Codex skips the role "{name}": there is no {a.show(path)}.', layer.path, layer.line(name))
+            if a.situation.home or not is_outside:
+                fix = "Correct `config_file`, which counts from the folder of this settings file."
+                defect = Defect(layer.line(name), f"there is no {a.show(path)}", f"import:{file}", fix)
+                defects.flag(a, Code.BROKEN_IMPORT, layer.path, defect, f'The role "{name}" is skipped')
         elif role := _from_file(a, path, needs=()):
             yield role._replace(name=role.name or name, description=role.description or description)
 
@@ -94,8 +106,12 @@ def _from_file(
         if not (missing := next((key for key in needs if not _text(values, key)), None)):
             name, description, body = (_text(values, key) for key in ("name", "description", "developer_instructions"))
             return Role(name, path, description, body, "model" in values or "model_reasoning_effort" in values)
-        values = Fault(None, f"it has no {missing}")
+        values = defects.missing(None, f"it has no {missing}", missing)
     a.judge(path, Status.BROKEN, f"{values}, so Codex skips this role.", line=values.line)
+    defect = defects.bad_syntax(values)
+    if defect.word.startswith("key:"):  # a flaw names no agent
+        defect = replace(defect, cause=defect.cause.replace("Codex knows", "a role has"))
+    defects.flag(a, Code.NEVER_LOADS, path, defect, "This role is skipped")
     return None
 
 
@@ -105,15 +121,17 @@ def _parse(data: bytes) -> Settings | Fault:
         return values
     for key in values:
         if key not in schema.ROLE:
-            return Fault(schema.line_of(data, key), f"Codex knows no key {key}")
+            return defects.wrong_key(schema.line_of(data, key), f"Codex knows no key {key}", key)
     for key, shape in schema.misfits(values, schema.ROLE):
-        return Fault(schema.line_of(data, key), f"{key} must be {shape}")
+        return defects.wrong_type(schema.line_of(data, key), key, shape)
     for name, server in values.get("mcp_servers", {}).items():
         if not (dig(server, "command") or dig(server, "url")):
-            return Fault(schema.line_of(data, name), f"the MCP server {name} needs a command or a url")
+            return defects.missing(
+                schema.line_of(data, name), f"the MCP server {name} needs a command or a url", "command"
+            )
     for name, value in values.get("features", {}).items():
         if not isinstance(value, bool | dict):
-            return Fault(schema.line_of(data, name), f"features.{name} must be true or false")
+            return defects.wrong_type(schema.line_of(data, name), f"features.{name}", "true or false")
     return values
 
 
@@ -122,6 +140,7 @@ def _first_of_each_name(a: Assembly, roles: list[Role]) -> list[Role]:
     for role in roles:
         if (winner := first.setdefault(role.name, role)) is not role:
             _shadow(a, role, winner, "is found first")
+            defects.flag_namesake(a, role.path, winner.path, "role", role.name)
     return list(first.values())
 
 

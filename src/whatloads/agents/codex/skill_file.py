@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from whatloads.agents import defects
+from whatloads.agents.defects import Defect
 from whatloads.formats.front_matter import LARGEST_HEADER, Fault, Header, parse_yaml
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, decode, is_utf16
@@ -33,7 +35,9 @@ def parse(data: bytes) -> SkillFile | Fault:
         text = data.decode()
     except UnicodeDecodeError as error:
         cause = "it is saved as UTF-16, not UTF-8" if is_utf16(data) else "it is not valid UTF-8"
-        return Fault(data.count(b"\n", 0, error.start) + 1, cause)
+        return defects.bad_encoding(
+            data.count(b"\n", 0, error.start) + 1, cause, "utf-16" if is_utf16(data) else "encoding"
+        )
     lines = _front_matter(text)
     if isinstance(lines, Fault):
         return lines
@@ -45,9 +49,10 @@ def parse(data: bytes) -> SkillFile | Fault:
         header = second_try
     name, description = (_one_line(header, key, lines) for key in ("name", "description"))
     if len(name) > LONGEST_NAME:
-        return Fault(header.lines["name"], f"its name is over {LONGEST_NAME} characters long")
+        cause = f"its name is over {LONGEST_NAME} characters long"
+        return defects.wrong_type(header.lines["name"], "name", "shorter", cause)
     if not description:
-        return Fault(header.lines.get("description", 1), "it has no description")
+        return defects.missing(header.lines.get("description", 1), "it has no description", "description")
     return SkillFile(name, description, header.lines["description"], text)
 
 
@@ -57,7 +62,7 @@ def policy(data: bytes) -> Policy | Fault:
         return header.fault
     for key in ("interface", "dependencies", "policy"):
         if not isinstance(header.values.get(key), dict | None):
-            return Fault(header.lines[key], f"{key} must be a map")
+            return defects.wrong_type(header.lines[key], key, "a map")
     products = dig(header.values, "policy", "products")
     return Policy(
         is_implicit=dig(header.values, "policy", "allow_implicit_invocation") is not False,
@@ -68,16 +73,18 @@ def policy(data: bytes) -> Policy | Fault:
 def _front_matter(text: str) -> list[str] | Fault:
     lines = text[:LARGEST_HEADER].split("\n")
     if lines[0].strip() != "---":
-        if text.removeprefix(BOM).lstrip().partition("\n")[0].strip() == "---":
-            return Fault(1, f"{'a BOM' if text.startswith(BOM) else 'a blank line'} stands before the first ---")
-        return Fault(1, "it has no front matter")
+        if text.removeprefix(BOM).lstrip().partition("\n")[0].strip() != "---":
+            return defects.no_front_matter("it has no front matter", text)
+        if text.startswith(BOM):
+            return defects.bad_encoding(1, "a BOM stands before the first ---", "bom")
+        return defects.no_front_matter("a blank line stands before the first ---", text)
     for number, line in enumerate(lines[1:], 1):
         if line.strip() == "---":
             return [line.removesuffix("\r") for line in lines[1:number]]
         if _CONTROL.search(line):
-            return Fault(number + 1, "YAML allows no control character")
+            return Defect(number + 1, "YAML allows no control character", "yaml", "Remove the control character.")
     within = f" within the {LARGEST_HEADER:,} characters that whatloads reads" * (len(text) > LARGEST_HEADER)
-    return Fault(1, f"no --- closes its front matter{within}")
+    return defects.unclosed(f"no --- closes its front matter{within}")
 
 
 def _header(lines: list[str]) -> Header:
@@ -98,12 +105,12 @@ def _misfit(header: Header, lines: list[str]) -> Fault | None:
             return Fault(header.lines[key], f"{key} is written twice")
         value = header.values.get(key)
         if key != "metadata" and isinstance(value, list | dict):
-            return Fault(header.lines[key], f"{key} must be text, not a list or a map")
+            return defects.wrong_type(header.lines[key], key, "text, not a list or a map")
     metadata = header.values.get("metadata")
     if not isinstance(metadata, dict) and (metadata is not None or _as_written(header, "metadata", lines)):
-        return Fault(header.lines["metadata"], "metadata must be a map")
+        return defects.wrong_type(header.lines["metadata"], "metadata", "a map")
     if isinstance(metadata, dict) and isinstance(metadata.get("short-description"), list | dict):
-        return Fault(header.lines["metadata"], "metadata.short-description must be text")
+        return defects.wrong_type(header.lines["metadata"], "metadata.short-description", "text")
     return None
 
 

@@ -9,12 +9,13 @@ from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.models import CONTEXT_WINDOW, Model
 from whatloads.agents.codex.prompt import estimated_tokens
 from whatloads.agents.codex.skill_search import BUNDLED, Found, Scope
-from whatloads.model import Evidence, Part, Status
+from whatloads.model import Code, Evidence, Part, Status
 from whatloads.wording import plural
 
 _LONGEST_DESCRIPTION = 1024
 _LARGEST_BUDGET = 10_000
 _PERCENT_OF_WINDOW = 2
+_MAKE_ROOM = "Keep fewer skills or shorter descriptions, or raise `skills.max_context_tokens`."
 
 
 class _Frame(NamedTuple):
@@ -87,13 +88,18 @@ def build(a: Assembly, config: Config, model: Model, skills: list[Found]) -> Ind
     budget = _budget(config, model)
     over_budget = f"the index is over its budget of {plural(budget, 'token')}"
     entries = []
+    # What a trusting user loses too has been flagged before.
+    is_provisional = bool(config.awaiting_trust)
     form = _best_form(shown, budget, describes=not config.get("features.omit_skill_descriptions", True))
     for line, length in zip(form.lines, form.lengths, strict=True):
         if length is None:
             _leave_out(a, index, line.skill, over_budget)
+            if not line.skill.is_bundled:
+                message = f"The model is not told of this skill, because {over_budget}."
+                a.flag(Code.SKILL_DROPPED, line.skill.path, "budget", message, _MAKE_ROOM, hint=is_provisional)
         else:
             index.lines[line.skill.path] = line.text(length)
-            entries.append(_entry(a, line, length, over_budget))
+            entries.append(_entry(a, line, length, over_budget, is_provisional))
 
     preamble = placeholder("Preamble of the skill index", (_ALIASED if form.table else _ABSOLUTE).preamble_tokens)
     index.parts.extend([tag("<skills_instructions>\n## Skills\n"), preamble])
@@ -179,7 +185,7 @@ def _bare_lines(lines: list[_Line], left: int) -> list[int | None]:
     return lengths
 
 
-def _entry(a: Assembly, line: _Line, length: int, over_budget: str) -> Part:
+def _entry(a: Assembly, line: _Line, length: int, over_budget: str, is_provisional: bool) -> Part:
     skill = line.skill
     if skill.is_bundled:
         return _bundled_entry(line, length)
@@ -193,6 +199,11 @@ def _entry(a: Assembly, line: _Line, length: int, over_budget: str) -> Part:
         loss = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters"
     if loss:
         a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.file.description_line, text=skill.file.whole)
+        cause, fix = (
+            ("budget", _MAKE_ROOM) if length < len(line.description) else ("description", "Shorten the description.")
+        )
+        message = f"{loss[0].upper()}{loss[1:]}."
+        a.flag(Code.TRUNCATED, skill.path, cause, message, fix, line=skill.file.description_line, hint=is_provisional)
     reason = f'its name, "{skill.name}", and its description are in the index.'
     if not line.description:
         reason = f'only its name, "{skill.name}", and path are in the index; features.omit_skill_descriptions is on.'

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import ladder, skill_file
 from whatloads.agents.codex.config import Config
@@ -14,7 +14,7 @@ from whatloads.agents.codex.skill_file import Policy, SkillFile
 from whatloads.disk.store import Kind
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import dig, strict_json
-from whatloads.model import Status
+from whatloads.model import Code, Status
 
 DEPTH = 6
 _MOST_FOLDERS = 20_000
@@ -117,6 +117,7 @@ def _scan(a: Assembly, root: str) -> Iterator[str]:
     """Level by level, so that of two ways to one folder the shorter gives the path."""
     if not a.look(ladder.SKILLS.title, root, "**/SKILL.md"):
         return
+    defects.flag_skill_links(a, root)
     entered = {a.disk.real(root): root}
     queue = deque([(root, 0)])
     while queue and len(entered) < _MOST_FOLDERS:
@@ -128,8 +129,15 @@ def _scan(a: Assembly, root: str) -> Iterator[str]:
                     queue.append((path, depth + 1))
             elif path.endswith("/SKILL.md") and a.disk.is_link(path):
                 a.judge(path, Status.EXCLUDED, "Codex skips a SKILL.md that is itself a link; link its folder instead.")
+                message = "This skill is skipped, because its SKILL.md is itself a link."
+                if kind is Kind.FILE and not _is_found_anyway(a, path):
+                    a.flag(Code.SKILL_DROPPED, path, "linked-file", message, "Link the skill's folder instead.")
             elif path.endswith("/SKILL.md"):
                 yield path
+
+
+def _is_found_anyway(a: Assembly, link: str) -> bool:
+    return any(f"/{folder}/skills/" in a.disk.real(link) for folder in (".agents", ".codex"))
 
 
 def _read(a: Assembly, path: str) -> SkillFile | None:
@@ -141,9 +149,11 @@ def _read(a: Assembly, path: str) -> SkillFile | None:
         and not file.name
         and len(steps.folder_name(a.disk.real(path))) > skill_file.LONGEST_NAME
     ):
-        file = Fault(1, f"it has no name, and its folder's is over {skill_file.LONGEST_NAME} characters long")
+        cause = f"it has no name, and its folder's is over {skill_file.LONGEST_NAME} characters long"
+        file = defects.missing(1, cause, "name")
     if isinstance(file, Fault):
         a.judge(path, Status.BROKEN, f"{file}, so Codex drops the skill.", line=file.line)
+        defects.flag(a, Code.SKILL_DROPPED, path, defects.bad_yaml(file), "This skill is dropped")
         return None
     return file
 
@@ -156,6 +166,7 @@ def _policy(a: Assembly, skill: str) -> Policy:
     policy = content.parsed(skill_file.policy)
     if isinstance(policy, Fault):
         a.judge(path, Status.BROKEN, f"{policy}, so the whole file is ignored.", line=policy.line)
+        defects.flag(a, Code.IGNORED_SETTING, path, defects.bad_syntax(policy), "This whole file is ignored")
         return Policy()
     return policy
 
@@ -174,6 +185,7 @@ def _switched(a: Assembly, config: Config, skills: list[Found]) -> Iterator[Foun
             switches["path", real] = switch
             if a.disk.is_folder(real):
                 a.notice(f"skills.config needs the path of a SKILL.md, so the folder {path} does nothing.", layer.path)
+                layer.flag_idle(a, "skills.config", f"{path} is a folder", "Add /SKILL.md to the path.")
     for skill in skills:
         fitting = [switches[key] for key in (("name", skill.name), ("path", skill.real)) if key in switches]
         _, is_enabled, source = max(fitting, default=(0, True, ""))
@@ -204,6 +216,9 @@ class _Plugins:
             path = paths.child(folder, manifest)
             if a.disk.kind(paths.child(folder, manifest.partition("/")[0])) and a.disk.is_file(path):
                 found = steps.settings_file(a, path, strict_json, "it gives skills no prefix")
+                if found is None:
+                    outcome = "The plugin's skills get no prefix"
+                    defects.flag(a, Code.IGNORED_SETTING, path, defects.unparsed(a, path), outcome)
                 name = None if found is None else found.get("name", "")
                 return f"{name if name.strip() else paths.name(folder)}:" if isinstance(name, str) else None
         return None

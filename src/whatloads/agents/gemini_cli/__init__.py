@@ -1,7 +1,7 @@
 """Gemini CLI, headless."""
 
 from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
-from whatloads.agents.gemini_cli import extensions, ladder, subagents, survey, system
+from whatloads.agents.gemini_cli import audit, extensions, ladder, subagents, survey, system
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.commands import Commands
 from whatloads.agents.gemini_cli.memory import Memory
@@ -39,6 +39,8 @@ def assemble(a: Assembly) -> None:
     skills.record()
     commands.record()
     a.credit_link_targets()
+    if a.audit:
+        audit.review(a, session, has_context=bool(at_start.project))
     survey.explain(a, session)
 
 

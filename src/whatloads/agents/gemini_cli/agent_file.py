@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from whatloads.agents.gemini_cli.skill_file import fenced
+from whatloads.agents import defects
+from whatloads.agents.defects import Defect
+from whatloads.agents.gemini_cli.skill_file import fenced, lacking
 from whatloads.formats.front_matter import Fault, Header, Value
 from whatloads.formats.text import as_utf8, is_utf16
 
@@ -60,7 +62,7 @@ class AgentFile(NamedTuple):
 
 def agent_file(data: bytes) -> AgentFile | Fault:
     if is_utf16(data):
-        return Fault(1, "it is saved as UTF-16 and read as UTF-8")
+        return defects.bad_encoding(1, "it is saved as UTF-16 and read as UTF-8", "utf-16")
     text = as_utf8(data)
     if isinstance(found := fenced(text), Fault):
         return found
@@ -87,12 +89,13 @@ def _fault(header: Header) -> Fault | None:
         if key in header.repeated:
             return Fault(line, f"the key {key} is written twice")
         if key not in _KEYS:
-            return Fault(line, f"the key {key} is not allowed")
+            return defects.wrong_key(line, f"the key {key} is not allowed", key)
         fits, wanted = _KEYS[key]
         if not fits(value):
-            return Fault(line, f"{key} must be {wanted}")
+            return defects.wrong_type(line, key, wanted)
         for tool in value if key == "tools" and isinstance(value, list) else ():
             if not (isinstance(tool, str) and _TOOL.fullmatch(tool)):
-                return Fault(line, f'Gemini CLI has no tool "{tool}"')
+                fix = "Use the agent's own names of tools, such as `read_file` and `run_shell_command`."
+                return Defect(line, f'Gemini CLI has no tool "{tool}"', "type:tools", fix)
     missing = [key for key in ("name", "description") if key not in header.values]
-    return Fault(1, f"its front matter has no {' and no '.join(missing)}") if missing else None
+    return lacking(missing) if missing else None

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.chat import Chat
@@ -15,7 +15,7 @@ from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import toml
-from whatloads.model import Evidence, Part, Skill, Status
+from whatloads.model import Code, Evidence, Part, Skill, Status
 
 _ARGUMENTS = "{{args}}"
 _INJECTION = re.compile(r"@\{([^{}]*)\}")
@@ -95,6 +95,7 @@ class Commands:
             winner = self._winners[command.name]
             if winner is not command:
                 steps.shadow(a, command.path, winner.path, command.name)
+                defects.flag_namesake(a, command.path, winner.path, "command", command.name)
             reason = f"a command is sent only when the message begins with /{command.name}."
             a.judge(command.path, Status.WAITING, reason, text=command.prompt)
             a.skills.append(
@@ -123,8 +124,11 @@ class Commands:
                 found = content.parsed(toml)
                 if isinstance(found, Fault):
                     a.judge(path, Status.BROKEN, f"{found}, so the command is skipped.", line=found.line)
+                    defects.flag(a, Code.NEVER_LOADS, path, defects.bad_syntax(found), "This command is skipped")
                 elif not isinstance(prompt := found.get("prompt"), str):
                     a.judge(path, Status.BROKEN, "it has no text under the key prompt, so the command is skipped.")
+                    defect = defects.missing(None, "it has no text under `prompt`", "prompt")
+                    defects.flag(a, Code.NEVER_LOADS, path, defect, "This command is skipped")
                 else:
                     name = re.sub(r"[^A-Za-z0-9_./-]", "_", paths.relative(path, folder).removesuffix(".toml"))
                     description = str(found.get("description", ""))

@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.config_files import strings
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.formats.settings import Settings, dig, plain_json
-from whatloads.model import Evidence, Status
+from whatloads.model import Code, Evidence, Status
 from whatloads.wording import offer
 
 _MANIFEST = "gemini-extension.json"
@@ -55,18 +55,26 @@ def _read(a: Assembly, folder: str) -> Extension | None:
     if not a.disk.kind(path):
         return None
     if (manifest := steps.settings_file(a, path, plain_json, "the extension is skipped")) is None:
+        _flag(a, path, defects.unparsed(a, path))
         return None
     name = manifest.get("name")
     if not name or not manifest.get("version"):
-        a.judge(path, Status.BROKEN, f'it has no "{"version" if name else "name"}", so the extension is skipped.')
+        key = "version" if name else "name"
+        a.judge(path, Status.BROKEN, f'it has no "{key}", so the extension is skipped.')
+        _flag(a, path, defects.missing(None, f"it has no {key}", key))
         return None
     if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9-]+", name):
         reason = "its name may hold only letters, digits and dashes, so the extension is skipped."
         a.judge(path, Status.BROKEN, reason, evidence=Evidence.SOURCE)
+        _flag(a, path, defects.wrong_type(None, "name", "letters, digits and dashes"))
         return None
     files = (paths.join(folder, file) for file in strings(manifest.get("contextFileName") or DEFAULT_NAME))
     empty_list = manifest.get("contextFileName") == []
     return Extension(name, folder, [] if empty_list else [file for file in files if paths.is_within(file, folder)])
+
+
+def _flag(a: Assembly, path: str, defect: defects.Defect) -> None:
+    defects.flag(a, Code.NEVER_LOADS, path, defect, "This extension is skipped")
 
 
 def _why_disabled(a: Assembly, extension: Extension, enablement: Settings) -> str | None:

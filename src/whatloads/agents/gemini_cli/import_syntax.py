@@ -8,6 +8,7 @@ from typing import NamedTuple
 from whatloads.formats.text import as_utf8
 
 _IMPORT = re.compile(r"@(?<![^ \t\r\n]@)([A-Za-z./][^ \t\r\n]*)")
+_NEAR_MISS = re.compile(r"@(?<![^ \t\r\n]@)([^A-Za-z./ \t\r\n][^ \t\r\n]*)")
 
 
 class Import(NamedTuple):
@@ -24,13 +25,22 @@ class Document(NamedTuple):
 
 def document(data: bytes) -> Document:
     text = as_utf8(data)
+    return Document(text, _words(text, _IMPORT))
+
+
+def near_misses(text: str) -> tuple[Import, ...]:
+    """The `@words` that stay text because of their first character."""
+    return _words(text, _NEAR_MISS)
+
+
+def _words(text: str, pattern: re.Pattern[str]) -> tuple[Import, ...]:
     edges = _code_edges(text) if "@" in text else []
     imports, line, counted = [], 1, 0
-    for match in _IMPORT.finditer(text):
+    for match in pattern.finditer(text):
         if bisect_right(edges, match.start()) % 2 == 0:
             line, counted = line + text.count("\n", counted, match.start()), match.start()
             imports.append(Import(match[1], match.start(), match.end(), line))
-    return Document(text, tuple(imports))
+    return tuple(imports)
 
 
 def _code_edges(text: str) -> list[int]:

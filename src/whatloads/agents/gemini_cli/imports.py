@@ -3,8 +3,9 @@
 import re
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.gemini_cli import import_audit
 from whatloads.agents.gemini_cli.import_syntax import Document, Import, document
 from whatloads.agents.gemini_cli.pieces import Piece
 from whatloads.formats.text import trim
@@ -41,7 +42,11 @@ def _read(a: Assembly, path: str) -> Document | None:
     if not (content := a.read(path)):
         return None
     steps.judge_if_garbled(a, path, content.data)
-    return content.parsed(document)
+    found = content.parsed(document)
+    if a.audit:
+        defects.flag_if_garbled(a, path, content.data)
+        import_audit.not_taken(a, path, found.text)
+    return found
 
 
 def _trim(pieces: list[Piece]) -> None:
@@ -61,6 +66,7 @@ class _Expansion:
         self._imports_left = _MOST_IMPORTS
         self._characters_left = _MOST_CHARACTERS
         self._failures: dict[tuple[str, str], dict[str, int]] = {}
+        self._failed: dict[str, list[Import]] = {}
         self._is_flat = False
 
     def tree(self, piece: Piece, found: Document, chain: tuple[str, ...]) -> list[Piece]:
@@ -112,6 +118,8 @@ class _Expansion:
             words = series((f'"@{word}"' for word in lines), most=3)
             outcome = "" if self._is_flat else ", and an error comment is sent instead; backticks keep a word as it is"
             self._a.notice(f"{words} cannot be imported ({cause}){outcome}.", path, min(lines.values()))
+        for path, failed in self._failed.items() if self._a.audit else ():
+            import_audit.failed(self._a, path, failed, self._bound, flat=self._is_flat)
 
     def _imported(self, importer: Piece, word: Import, target: str, found: Document) -> Piece:
         why = f"{self._a.show(importer.path)} imports it on line {word.line}."
@@ -137,12 +145,13 @@ class _Expansion:
         else:
             cause = "it cannot be read" if a.disk.kind(target) else "no such file"
             error = f"ENOENT: no such file or directory, access '{target}'"
-            bare = word.written.partition("#")[0].rstrip(".,;:!?)]\"'*")
+            bare = import_audit.without_punctuation(word.written)
             if bare != word.written and a.disk.is_file(meant := paths.join(paths.parent(path), bare)):
                 cause = f'"{word.written[len(bare) :]}" counts as part of the path'
                 reason = f"{a.show(path)} tries to import it on line {word.line}, but {cause}."
                 a.judge(meant, Status.EXCLUDED, reason, cause=path)
         self._failures.setdefault((path, cause), {}).setdefault(word.written, word.line)
+        self._failed.setdefault(path, []).append(word)
         return error
 
     def _too_deep(self, path: str, found: Document) -> None:
@@ -152,6 +161,7 @@ class _Expansion:
             if self._a.disk.is_file(target := paths.join(paths.parent(path), word.written)):
                 reason = f"{self._a.show(path)} imports it on line {word.line}, but imports nest only {_DEEPEST} deep."
                 self._a.judge(target, Status.EXCLUDED, reason, cause=path)
+                import_audit.too_deep(self._a, path, word, _DEEPEST)
 
     def _can_afford(self, path: str, word: Import) -> bool:
         self._imports_left -= 1

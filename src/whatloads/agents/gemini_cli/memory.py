@@ -6,13 +6,14 @@ from itertools import count
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.gemini_cli import imports, ladder
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.pieces import Piece, send
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.formats.settings import dig
-from whatloads.model import Part, Status
+from whatloads.model import Code, Part, Status
 
 
 class AtStart(NamedTuple):
@@ -123,6 +124,7 @@ class Memory:
     def _blocks(self, files: Iterable[tuple[str, str]], *, flat: bool) -> list[Piece]:
         pieces: list[Piece] = []
         for path, why in files:
+            defects.flag_link(self._a, path)
             if block := imports.block(self._a, path, self._session.ceiling(paths.parent(path)), why, flat=flat):
                 if pieces:
                     pieces[-1].closing += "\n"
@@ -148,3 +150,6 @@ class Memory:
             if outer := next((path for path in project[index + 1 :] if paths.parent(path) in above), None):
                 shown = self._a.show(outer)
                 self._a.notice(f"Files are sorted by path, so it comes before the more general {shown}.", inner)
+                message = f"The more general {shown} has the last word, because files are sorted by path."
+                fix = "Say in this file that it overrides the general one, or begin the folder's name in lower case."
+                self._a.flag(Code.GARBLED_TEXT, inner, "order", message, fix, hint=True)

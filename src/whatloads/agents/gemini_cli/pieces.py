@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.formats.text import trim
-from whatloads.model import Part, Status
+from whatloads.model import Code, Part, Status
 
 _RESULT_BYTES = 65_536
 _NOTICE_BYTES = 196
@@ -63,6 +63,26 @@ def send_as_result(
     return [*parts, tag("\n"), placeholder("Notice that the result is cut", 72)] if is_cut else parts
 
 
+def flag_if_long(a: Assembly, skill: Piece) -> None:
+    kept = _head(skill.framed, _RESULT_BYTES - _NOTICE_BYTES)[len(skill.opening) :]
+    if _size(skill) > _RESULT_BYTES and trim(skill.text[len(kept) :]):
+        line = skill.line + kept.count("\n")
+        defects.flag_long_skill(a, skill.path, _LIMIT, f"all after line {line:,} is lost", line)
+
+
+def _flag_loss(a: Assembly, piece: Piece, trigger: str | None, lost: str, line: int) -> None:
+    """A file that would fit behind a shorter one is not itself at fault."""
+    if trigger is None:
+        return
+    if _size(piece) > _RESULT_BYTES - _NOTICE_BYTES:
+        message = f"This file never arrives whole ({lost}), because it comes with a read, and {_LIMIT}."
+        a.flag(Code.TRUNCATED, piece.path, "size", message, "Shorten the file.", line=line)
+    else:
+        message = f"If the first file read below it is {a.show(trigger)}, {_LIMIT}: {lost}, and never comes again."
+        fix = "Import what must not be lost from the root's GEMINI.md."
+        a.flag(Code.TRUNCATED, piece.path, "long-read", message, fix, line=line, hint=True)
+
+
 def _cut(a: Assembly, layer: str, piece: Piece, room: int, trigger: str | None, afterwards: str) -> list[Part]:
     framed = _head(piece.framed, room)
     kept = framed[len(piece.opening) :]
@@ -71,9 +91,11 @@ def _cut(a: Assembly, layer: str, piece: Piece, room: int, trigger: str | None, 
     if not kept and not piece.continues:
         reason = f"{_LIMIT}, and its text lies past the cut{afterwards}."
         a.judge(piece.path, Status.EXCLUDED, reason, cause=trigger, text=piece.source)
+        _flag_loss(a, piece, trigger, "all of it is lost", 1)
         return []
     lines = piece.source.split("\n")[: piece.line + kept.rstrip("\n").count("\n")]
     cut = steps.judge_cut(a, piece.path, piece.source, "\n".join(lines), _LIMIT)
+    _flag_loss(a, piece, trigger, cut, len(lines))
     return [_part(a, layer, piece, framed, trigger, cut)] if framed else []
 
 

@@ -6,12 +6,13 @@ from functools import reduce
 from typing import Any
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.defects import Defect
 from whatloads.agents.gemini_cli import ladder, trust
 from whatloads.agents.gemini_cli.config_files import env_file, strings, with_variables
 from whatloads.formats.settings import Settings, commented_json, dig, line_of_key, merged, plain_json
-from whatloads.model import Status
+from whatloads.model import Code, Status
 
 DEFAULT_NAME = "GEMINI.md"
 
@@ -22,12 +23,17 @@ class Session:
         self.variables: Mapping[str, str] = a.machine.variables
         self.project_folder = paths.child(a.start, ".gemini")
         self._layers: dict[str, Settings] = {}
+        self.has_faulty_settings = False
+        self.env_file: str | None = None
         self.untrusted = self._load_settings()
         """Why the project's files stay out, if they do."""
         self._settings: Settings = reduce(merged, self._layers.values(), {})
         self.folder_trust = self.is_on("security.folderTrust.enabled")
         if self.untrusted and self.folder_trust:
             a.notice(f"Headless, Gemini CLI would refuse to start: {self.untrusted}. This is the interactive prompt.")
+            if a.situation.home and a.options.get("trusted", "").strip().lower() != "false":
+                fix = "Trust the folder in the interactive app, or set GEMINI_CLI_TRUST_WORKSPACE=true."
+                defects.flag_refusal(a, None, Defect(None, f"it runs headless and {self.untrusted}", "trust", fix))
         self.variables = {**self._from_env_file(), **self.variables}
 
         listed = (posixpath.normpath(name.strip()) for name in self.texts("context.fileName") if name.strip())
@@ -86,7 +92,10 @@ class Session:
     def stored(self, name: str) -> Settings:
         """A JSON file that Gemini CLI keeps in the user's folder."""
         path = self.user_folder and paths.child(self.user_folder, name)
-        return (steps.settings_file(self._a, path, plain_json) if path else None) or {}
+        values = steps.settings_file(self._a, path, plain_json) if path else None
+        if path and values is None and self._a.disk.kind(path):
+            defects.flag(self._a, Code.IGNORED_SETTING, path, defects.unparsed(self._a, path), "Nothing here counts")
+        return values or {}
 
     def _load_settings(self) -> str | None:
         a = self._a
@@ -116,6 +125,8 @@ class Session:
         if settings is None:
             if a.disk.is_file(path) or a.disk.is_folder(path):
                 a.notice("Gemini CLI would refuse to start: it cannot read these settings.", path)
+                defects.flag_refusal(a, path, defects.unparsed(a, path))
+                self.has_faulty_settings = True
             return {}
         section = settings.get("context")
         keys = [*settings, *(key for key in section if key != "fileName")] if isinstance(section, dict) else settings
@@ -123,6 +134,11 @@ class Session:
             if key.lower() in ("contextfilename", "context.filename", "filename", "filenames"):
                 line = line_of_key(a.disk.content(path).data, key)
                 a.notice(f'The key "{key}" does nothing; write "fileName" inside "context".', path, line)
+                if dig(settings, "context", "fileName") is None:  # beside the right key, it serves older versions
+                    message = f"The files that `{key}` names do not load, because there is no such key."
+                    fix = 'Write `"context": {"fileName": ...}`.'
+                    a.flag(Code.IGNORED_SETTING, path, f"key:{key}", message, fix, line=line)
+                    self.has_faulty_settings = True
         return settings
 
     def _from_env_file(self) -> Mapping[str, str]:
@@ -135,16 +151,25 @@ class Session:
         present = [path for path in places if a.look(ladder.SETTINGS.title, path)]
         # A folder named .env is usually a Python environment; it ends the search, and is no fault.
         content = a.read(present[0]) if present and not a.disk.is_folder(present[0]) else None
+        self.env_file = present[0] if content else None
         return content.parsed(env_file) if content else {}
 
     def _included_folders(self) -> list[str]:
         a = self._a
-        written = [with_variables(text, self.variables) for text in self.added_up("context.includeDirectories")]
-        written += a.options.get("include_directories", "").split(",")
+        entries: list[tuple[str, str | None]] = [*self.added_up("context.includeDirectories").items()]
+        entries += [(text, None) for text in a.options.get("include_directories", "").split(",")]
         found = []
-        for folder in (self.locate(text.strip()) for text in written if text.strip()):
+        for written, source in entries:
+            if not (text := (with_variables(written, self.variables) if source else written).strip()):
+                continue
+            folder = self.locate(text)
+            line = line_of_key(a.disk.content(source).data, written) if source and a.audit else None
+            if is_outside := text.startswith("$") or defects.leads_out(a, text, a.start):
+                defects.flag_outside(a, source, written, "An entry of `context.includeDirectories`", line)
             if a.disk.is_folder(folder):
                 found.append(a.disk.real(folder))
-            elif not a.is_fenced_off(folder):
+            elif a.situation.home or not is_outside:
                 a.notice("Gemini CLI would refuse to start: this included folder does not exist.", folder)
+                why, fix = f"the included folder {a.show(folder)} does not exist", "Correct the path, or remove it."
+                defects.flag_refusal(a, source, Defect(line, why, f"import:{written}", fix))
         return found

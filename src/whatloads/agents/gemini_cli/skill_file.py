@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
+from whatloads.agents import defects
 from whatloads.formats.front_matter import Fault, Header, parse_yaml
 from whatloads.formats.text import decode, trim
 
@@ -33,11 +34,16 @@ def fenced(text: str) -> Fenced | Fault:
     """The front matter of skills and agents alike."""
     if not (match := _FENCED.match(text)):
         if not trim(text).startswith("---"):
-            return Fault(1, "it has no front matter")
-        is_late = not text.lstrip("\ufeff").startswith("---")
-        return Fault(1, "white space stands before the first ---" if is_late else "no --- line closes its front matter")
+            return defects.no_front_matter("it has no front matter", text)
+        if text.lstrip("\ufeff").startswith("---"):
+            return defects.unclosed("no --- line closes its front matter")
+        return defects.no_front_matter("white space stands before the first ---", text)
     body = trim(text[match.end() :])
     return Fenced(match[1], parse_yaml(f"{match[1]}\n"), body, text.count("\n", 0, text.find(body, match.end())) + 1)
+
+
+def lacking(keys: list[str]) -> Fault:
+    return defects.missing(1, f"its front matter has no {' and no '.join(keys)}", keys[0])
 
 
 def skill_file(data: bytes) -> SkillFile | Fault:
@@ -49,7 +55,7 @@ def skill_file(data: bytes) -> SkillFile | Fault:
     if name is None or description is None or header.repeated:
         values = _by_lines(lines)
         if missing := [key for key in ("name", "description") if key not in values]:
-            return Fault(1, f"its front matter has no {' and no '.join(missing)}")
+            return lacking(missing)
         name, description = values["name"], values["description"]
     elif (line := header.lines["description"]) - 2 < len(lines):
         comment_line = line if re.match(r"description:\s++[^\"'|>#].*?\s#", lines[line - 2]) else None

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.extensions import Extension
-from whatloads.agents.gemini_cli.pieces import Piece, send_as_result
+from whatloads.agents.gemini_cli.pieces import Piece, flag_if_long, send_as_result
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skill_file import SkillFile, skill_file
 from whatloads.formats.front_matter import Fault
-from whatloads.model import Part, Skill, Status
+from whatloads.model import Code, Part, Skill, Status
 
 _BUILT_IN = ("skill-creator", "antigravity-support")
 _ROOTS = (".gemini/skills", ".agents/skills")
@@ -72,6 +72,8 @@ class Skills:
             cut = f'an unquoted " #" on line {line} cuts its description' if line else ""
             if cut:
                 a.judge(skill.path, Status.TRUNCATED, f"{cut}.", line=line, text=skill.file.body)
+                message = 'The model gets only the start of the description, because an unquoted " #" begins a comment.'
+                a.flag(Code.TRUNCATED, skill.path, "comment", message, "Put the description in quotes.", line=line)
             reason = "its name and description are in the index; the model gets the body by activating it."
             a.judge(skill.path, Status.LISTED, reason, text=skill.file.body)
             entries.append(a.entry(layer, skill.path, skill.entry, name, cut=cut))
@@ -85,6 +87,8 @@ class Skills:
         for skill in self._usable.values():
             reason = f"{why}, so it is not listed; the model can still activate it by name."
             self._a.judge(skill.path, Status.EXCLUDED, reason, cause=cause, text=skill.file.body)
+            message, fix = f"The model gets no skill's description, because {why}.", "Add `${AgentSkills}` to it."
+            self._a.flag(Code.SKILL_DROPPED, cause, "missing:AgentSkills", message, fix)
 
     def names_in_schema(self) -> list[Part]:
         """The tool that activates skills names each in its description, and again among its values."""
@@ -114,6 +118,9 @@ class Skills:
             winner = self._winners[name]
             if winner is not skill:
                 steps.shadow(a, skill.path, winner.path, name, "is loaded later, which replaces it")
+                defects.flag_namesake(a, skill.path, winner.path, "skill", name)
+            elif a.audit and name in self._usable:
+                flag_if_long(a, skill.activated)
             a.skills.append(
                 Skill(
                     name,
@@ -131,12 +138,15 @@ class Skills:
     def _scan(self, root: str, why_not: str | None) -> None:
         a = self._a
         before = len(self._all)
+        if not why_not:
+            defects.flag_skill_links(a, root)
         for path in self._files(root):
             if why_not:
                 a.judge(path, Status.EXCLUDED, f"{why_not}.")
             elif content := a.read(path):
                 if isinstance(file := content.parsed(skill_file), Fault):
                     a.judge(path, Status.BROKEN, f"{file}, so the skill is skipped.", line=file.line)
+                    defects.flag(a, Code.SKILL_DROPPED, path, defects.bad_yaml(file), "This skill is dropped")
                 else:
                     self._all.append(found := _Found(path, root, file))
                     self._winners[file.name] = found

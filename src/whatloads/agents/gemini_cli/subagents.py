@@ -1,10 +1,10 @@
 """Agent definitions. Only their names and descriptions reach the main conversation."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.agent_file import AgentFile, agent_file
@@ -13,7 +13,7 @@ from whatloads.agents.gemini_cli.session import Session
 from whatloads.disk.store import Kind
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import dig
-from whatloads.model import Evidence, Part, Persona, Status
+from whatloads.model import Code, Evidence, Part, Persona, Status
 
 _BUILT_IN = ("codebase_investigator", "cli_help", "generalist")
 
@@ -39,6 +39,8 @@ class Agents:
     def leave_unindexed(self, a: Assembly, why: str, cause: str) -> None:
         for path, file in self.usable.items():
             a.judge(path, Status.EXCLUDED, f"{why}, so it is not listed.", cause=cause, text=file.body)
+            message, fix = f"The model is told of no agent definition, because {why}.", "Add `${SubAgents}` to it."
+            a.flag(Code.NEVER_LOADS, cause, "missing:SubAgents", message, fix)
 
 
 def collect(a: Assembly, session: Session, extensions: list[Extension]) -> Agents:
@@ -61,8 +63,11 @@ def collect(a: Assembly, session: Session, extensions: list[Extension]) -> Agent
                 a.judge(path, Status.EXCLUDED, f"{why}.", text=file.body)
             elif name in _BUILT_IN:
                 a.judge(path, Status.SHADOWED, f'a built-in agent has the same name, "{name}".', text=file.body)
+                message = f'This agent is never offered, because a built-in one has the name "{name}".'
+                a.flag(Code.SHADOWED, path, "by:built-in", message, "Give it another `name`.")
             elif winners.setdefault(name, path) != path:
                 steps.shadow(a, path, winners[name], name)
+                defects.flag_namesake(a, path, winners[name], "agent", name)
             else:
                 usable[path] = file
     if len(usable) > len(set(map(paths.parent, usable))):
@@ -76,6 +81,8 @@ def _definitions(a: Assembly, folder: str, why_not: str | None) -> Iterator[tupl
             continue
         if a.disk.is_link(path):
             a.judge(path, Status.IGNORED, "it is a link, and an agent definition must be a plain file.")
+            message = "This agent is skipped, because its definition is a link."
+            a.flag(Code.NEVER_LOADS, path, "linked-file", message, "Replace the link with a copy of the file.")
         elif paths.name(path).startswith("_"):
             a.judge(path, Status.IGNORED, "an agent definition whose file name starts with _ is skipped.")
         elif why_not:
@@ -83,6 +90,9 @@ def _definitions(a: Assembly, folder: str, why_not: str | None) -> Iterator[tupl
         elif content := a.read(path):
             if isinstance(file := content.parsed(agent_file), Fault):
                 a.judge(path, Status.BROKEN, f"{file}, so the agent is dropped.", line=file.line)
+                defect = defects.bad_yaml(file)
+                defect = replace(defect, cause=defect.cause.replace("Gemini CLI has", "there is"))  # names no agent
+                defects.flag(a, Code.NEVER_LOADS, path, defect, "This agent is dropped")
             elif file.is_remote:
                 reason = "it is a remote agent, whose card whatloads does not fetch."
                 a.judge(path, Status.EXCLUDED, reason, evidence=Evidence.ASSUMED)

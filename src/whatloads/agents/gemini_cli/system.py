@@ -4,25 +4,30 @@ import re
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
+from whatloads.agents.defects import Defect
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.memory import AtStart
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
 from whatloads.agents.gemini_cli.subagents import Agents
 from whatloads.formats.text import trim
-from whatloads.model import Part, Status
+from whatloads.model import Code, Part, Status
 
 _AGENTS = "${SubAgents}"
 _SKILLS = "${AgentSkills}"
 _OWN_LAYER = "System prompt"
 _MOST_INDEXES = 20
+_VARIABLE = "GEMINI_SYSTEM_MD"
+_SETS_VARIABLE = re.compile(rf"\s*+(?:export\s++)?{_VARIABLE}\b")
 
 
 def instruction(a: Assembly, session: Session, memory: AtStart, agents: Agents, skills: Skills) -> list[Part]:
     own = _own_prompt_file(a, session)
     text = own and steps.utf8_text(a, own)
+    if own and text:
+        defects.flag_if_garbled(a, own, a.disk.content(own).data)
     parts = _own_prompt(a, own, text, agents, skills) if own and text is not None else _base_prompt(a, agents, skills)
     parts += _user_memory(session, memory)
     return [
@@ -37,16 +42,28 @@ def _base_prompt(a: Assembly, agents: Agents, skills: Skills) -> list[Part]:
 
 
 def _own_prompt_file(a: Assembly, session: Session) -> str | None:
-    value = session.variables.get("GEMINI_SYSTEM_MD", "").strip()
+    value = session.variables.get(_VARIABLE, "").strip()
     usual = paths.child(session.project_folder, "system.md")
     path = None
     if value.lower() not in ("", "0", "false"):
         path = usual if value.lower() in ("1", "true") else session.locate(value)
-        if not a.look(ladder.SETTINGS.title, path) or a.disk.is_folder(path):
+        source = None if _VARIABLE in a.machine.variables else session.env_file
+        lines = defects.text_of(a, source).split("\n") if source and a.audit else []
+        line = next((number for number, text in enumerate(lines, 1) if _SETS_VARIABLE.match(text)), None)
+        if is_outside := path != usual and defects.leads_out(a, value, a.start):
+            defects.flag_outside(a, source, value, f"`{_VARIABLE}`", line)
+        is_missing = not a.look(ladder.SETTINGS.title, path) or a.disk.is_folder(path)
+        if is_missing and (a.situation.home or not is_outside):
             a.notice("Gemini CLI would refuse to start: GEMINI_SYSTEM_MD names this file, which is missing.", path)
+            why, fix = f"{_VARIABLE} names {a.show(path)}, which is missing", "Create the file, or unset the variable."
+            defects.flag_refusal(a, source, Defect(line, why, f"variable:{_VARIABLE}", fix))
     if path != usual and a.look(ladder.SETTINGS.title, usual):
         state = "names another file" if path else "is off" if value else "is not set"
         a.judge(usual, Status.EXCLUDED, f"it replaces the base prompt only with GEMINI_SYSTEM_MD=1, and that {state}.")
+        if not value and not session.untrusted:
+            message = f"This file replaces the base prompt only for those who set {_VARIABLE}=1."
+            fix = f"Write `{_VARIABLE}=1` in .gemini/.env, or move the text to GEMINI.md."
+            a.flag(Code.NEVER_LOADS, usual, f"missing:{_VARIABLE}", message, fix, hint=True)
     return path
 
 

@@ -1,11 +1,12 @@
 """Whether the start folder is trusted."""
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly
 from whatloads.errors import UsageError
 from whatloads.formats.settings import commented_json
 from whatloads.model import Status
+from whatloads.wording import series
 
 _CHOICES = ("true", "false", "stored")
 _LEVELS = ("TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST")
@@ -33,11 +34,13 @@ def _stored(a: Assembly, path: str) -> tuple[str, str]:
     entries = steps.settings_file(a, path, commented_json, "Gemini CLI does not start")
     if entries is None and a.disk.kind(path):
         a.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
+        defects.flag_refusal(a, path, defects.unparsed(a, path))
     covering = []
     for key, level in (entries or {}).items():
         if level not in _LEVELS:
             a.judge(path, Status.BROKEN, f"the entry for {key} holds no known level of trust.")
             a.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
+            defects.flag_refusal(a, path, defects.wrong_type(None, key, series(_LEVELS, "or")))
             continue
         folder = paths.join(a.start, key)
         if paths.is_within(a.start, a.disk.real(paths.parent(folder) if level == "TRUST_PARENT" else folder)):

@@ -1,7 +1,7 @@
 """OpenCode, as `opencode run` starts it."""
 
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import instructions, ladder, references, settings, survey, vendor
+from whatloads.agents.opencode import audit, instructions, ladder, references, settings, survey, vendor
 from whatloads.agents.opencode.commands import Commands
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.personas import Team
@@ -50,6 +50,8 @@ def assemble(a: Assembly) -> None:
     commands.record()
     team.record(chosen)
     a.credit_link_targets()
+    if a.audit:
+        audit.review(a, layout, config)
     survey.explain(a, layout)
 
 

@@ -4,6 +4,7 @@ import re
 from functools import reduce
 
 from whatloads import paths
+from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.opencode.definitions import SETTINGS_ONLY, Definition
 from whatloads.agents.opencode.layout import Layout
@@ -108,6 +109,7 @@ class Commands:
                 else:
                     reason = f"{a.show(winner) if winner else 'the environment'} defines /{name} later."
                     a.judge(path, Status.SHADOWED, reason, cause=winner, text=template)
+                    defects.flag_namesake(a, path, winner or path, "command", name)
                 a.skills.append(
                     Skill(
                         name,

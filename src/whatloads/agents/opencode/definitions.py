@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.opencode import document, ladder, permissions, schema
 from whatloads.formats.front_matter import Fault, as_text
 from whatloads.formats.settings import Settings
 from whatloads.formats.text import trim
-from whatloads.model import Status
+from whatloads.model import Code, Status
 
 SETTINGS_ONLY = "its settings apply, but no agent or command that it defines is in the prompt now."
 
@@ -53,7 +53,8 @@ def last_with(definitions: list[Definition], key: str) -> Definition | None:
     return next((definition for definition in reversed(definitions) if key in definition.values), None)
 
 
-def refuse(a: Assembly, path: str, fault: Fault) -> None:
+def refuse(a: Assembly, path: str, fault: Fault, *, is_sure: bool = True) -> None:
+    defects.flag_refusal(a, path, defects.bad_syntax(fault), hint=not is_sure)
     a.judge(path, Status.BROKEN, f"{fault}, so OpenCode does not start.", line=fault.line)
     a.notice(f"OpenCode would refuse to start: {fault.cause}. The rest is shown without this file.", path, fault.line)
 
@@ -65,27 +66,37 @@ def _files(a: Assembly, folder: str, kind: str, body_key: str, types: Mapping[st
         if not (file := document.read(a, path)):
             continue
         header, body = file.header, file.body
+        defects.flag_link(a, path)
+        defects.flag_if_garbled(a, path, a.disk.content(path).data)
         if fault := header.fault:
             if file.retried:
-                a.judge(path, Status.BROKEN, f"{fault}, so the file is dropped.", line=fault.line)
+                _drop(a, path, kind, fault)
                 continue
             reason = f"{fault}, so none of its keys count, and the whole text is its {body_key}."
             a.judge(path, Status.BROKEN, reason, line=fault.line)
+            outcome = f"No key of this {kind} counts, and its front matter is sent as part of its {body_key}"
+            defects.flag(a, Code.GARBLED_TEXT, path, defects.bad_yaml(fault), outcome)
             body = file.whole
         values: Settings = {**header.values, body_key: trim(body)}
         if misfit := schema.misfit(values, types):
-            fault = Fault(header.lines.get(misfit.key), misfit.cause)
+            fault = misfit.at(header.lines.get(misfit.key))
             if kind == "mode":
-                a.judge(path, Status.BROKEN, f"{fault}, so the file is dropped.", line=fault.line)
+                _drop(a, path, kind, fault)
             else:
                 refuse(a, path, fault)
             continue
         name = as_text(values.get("name")) or name
         if (rival := found.get(name)) and rival.path:
             steps.shadow(a, rival.path, path, name, "replaces it")
+            defects.flag_namesake(a, rival.path, path, kind, name)
             a.guess(steps.SORTED_ORDER)
         found[name] = Definition(name, path, values)
     return list(found.values())
+
+
+def _drop(a: Assembly, path: str, kind: str, fault: Fault) -> None:
+    a.judge(path, Status.BROKEN, f"{fault}, so the file is dropped.", line=fault.line)
+    defects.flag(a, Code.NEVER_LOADS, path, defects.bad_yaml(fault), f"This {kind} is dropped")
 
 
 def _markdown(a: Assembly, folder: str, kind: str) -> Iterator[tuple[str, str]]:

@@ -4,14 +4,14 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import globbing, ladder
+from whatloads.agents.opencode import entry_audit, globbing, ladder
 from whatloads.agents.opencode.layout import NAMES, Layout
 from whatloads.agents.opencode.settings import INLINE, Config, Entry
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import BOM, as_utf8
-from whatloads.model import Part, Status
+from whatloads.model import Code, Part, Status
 from whatloads.wording import series
 
 _IMPORT = re.compile(r"(?<!\S)@([\w~./-]{1,300}\w)")
@@ -27,9 +27,11 @@ class _File(NamedTuple):
 
 def framed(a: Assembly, layout: Layout, path: str, why: str, cause: str | None = None) -> str | None:
     """An instruction file under its heading, with its verdict; None if it adds nothing."""
+    defects.flag_link(a, path)
     if not (content := a.read(path)):
         return None
     steps.judge_if_garbled(a, path, content.data)
+    defects.flag_if_garbled(a, path, content.data)
     file = content.parsed(_parse)
     if not file.text:
         a.judge(path, Status.EXCLUDED, "it is empty, yet it counts as found.")
@@ -49,6 +51,20 @@ def lose(a: Assembly, layout: Layout, path: str, winner: str, why: str) -> None:
     if layout.exists(path):
         even = " even though it is empty" * (not a.disk.is_file(winner) or not a.disk.size(winner))
         a.judge(path, Status.SHADOWED, f"{a.show(winner)} wins{even}: {why}.", cause=winner)
+        if a.audit and defects.is_ours(a, path) and defects.adds_to(a, path, winner):
+            _flag_loser(a, layout, path, winner)
+
+
+def _flag_loser(a: Assembly, layout: Layout, path: str, winner: str) -> None:
+    """Side by side, each of the two is meant for an agent of its own."""
+    name = paths.name(winner)
+    beside = paths.child(paths.parent(path), name)
+    if not defects.text_of(a, winner) and (beside == winner or not layout.exists(beside)):
+        defects.flag_empty_winner(a, path, winner)
+    elif paths.name(path) == "CLAUDE.md" and not layout.exists(beside):
+        message = f"From some start folders this file does not load, because any {name} on the way up silences it."
+        fix = f"Add {a.show(beside)} as a link to this file."
+        a.flag(Code.SHADOWED, path, f"silenced-by:{name}", message, fix, hint=not layout.is_set_up)
 
 
 def strike(a: Assembly, path: str, variable: str) -> None:
@@ -69,6 +85,7 @@ class StartUp:
                 text = f"{entry.text} is not fetched, so its text is missing here. "
                 text += "OpenCode fetches it for every request, adds it after the files, and keeps no cache of it."
                 a.notice(text, entry.source.path, entry.line)
+                entry_audit.remote(a, entry)
             else:
                 self._entry(entry)
 
@@ -81,6 +98,7 @@ class StartUp:
     def _is_there(self, step: str, path: str) -> bool:
         if self._a.look(step, path) and not self._layout.exists(path):
             self._a.read(path)  # for the verdict on a link that leads nowhere
+            defects.flag_link(self._a, path)
         return self._layout.exists(path)
 
     def _global(self) -> None:
@@ -100,6 +118,10 @@ class StartUp:
                 lose(a, layout, borrowed, winner, "only one global file loads")
             else:
                 self._add(layer, borrowed, "there is no global AGENTS.md, so it goes to whichever provider is in use")
+                if defects.text_of(a, borrowed):
+                    message = "This personal file goes to any provider in use, because there is no global AGENTS.md."
+                    fix = f"Create {a.show(own or '')}, even an empty one, if that is not meant."
+                    a.flag(Code.OUTSIDE_IMPORT, borrowed, "provider", message, fix, hint=True)
 
     def _project(self) -> None:
         a, layout, layer = self._a, self._layout, "Project instructions"
@@ -130,6 +152,7 @@ class StartUp:
     def _entry(self, entry: Entry) -> None:
         a, layout, text, declared = self._a, self._layout, entry.text, entry.source.path
         is_relative = not (text.startswith("~/") or paths.is_absolute(text))
+        is_outside = a.audit and entry_audit.is_outside(a, entry, "instructions")
         if is_relative:
             folders = list(filter(None, [layout.profile])) if layout.no_project else layout.walk
             pattern = text
@@ -152,6 +175,8 @@ class StartUp:
             if not matched:
                 hint = self._hint(entry, folders, is_relative)
                 a.notice(f'The instructions entry "{text}" matches no file{hint}.', declared, entry.line)
+                if a.audit and (hint or not is_outside):
+                    entry_audit.unmatched(a, entry, hint)
         except GlobError as error:
             a.notice(f'whatloads gave up on the instructions entry "{text[:80]}", as {error}.', declared, entry.line)
             if declared:

@@ -1,6 +1,9 @@
 """The folders in which OpenCode looks, and the variables that strike some of them."""
 
+from functools import cached_property
+
 from whatloads import paths
+from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
 from whatloads.disk.store import Kind
 
@@ -40,6 +43,12 @@ class Layout:
         )
         self.own_folders = list(dict.fromkeys(filter(None, own)))
 
+    @cached_property
+    def is_set_up(self) -> bool:
+        """Whether the project has files of OpenCode's own, so that those which it borrows are meant for it too."""
+        names = (".opencode", "opencode.json", "opencode.jsonc")
+        return any(self._a.disk.kind(paths.child(folder, name)) for folder in self.walk for name in names)
+
     def at_home(self, path: str) -> str | None:
         home = self._a.machine.home
         return paths.join(home, path.lstrip("/")) if home else None
@@ -73,6 +82,7 @@ class Layout:
                 found = found or name
             elif value and value not in _OFF:
                 self._a.notice(f"OpenCode would refuse to start: {name} must be true or false, in lower case.")
+                defects.flag_refusal(self._a, None, defects.wrong_type(None, name, "true or false, in lower case"))
         return found
 
     def _base_folder(self, variable: str, default: str) -> str | None:

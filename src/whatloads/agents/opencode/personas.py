@@ -3,15 +3,17 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.defects import Defect
 from whatloads.agents.opencode import permissions
 from whatloads.agents.opencode.definitions import SETTINGS_ONLY, Definition, last_with
 from whatloads.agents.opencode.permissions import Rule, Rules
 from whatloads.agents.opencode.settings import Config
-from whatloads.formats.settings import Settings, merged
+from whatloads.formats.settings import Settings, line_of_key, merged
 from whatloads.formats.text import dictionary_order
 from whatloads.model import Part, Persona, Status
-from whatloads.wording import offer
+from whatloads.wording import offer, series
 
 _DEFAULTS: Settings = {"read": {"*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"}}
 _EXPLORING: Settings = {"*": "deny"} | dict.fromkeys(("grep", "glob", "bash", "webfetch", "read"), "allow")
@@ -141,9 +143,23 @@ class Team:
         if named:
             why = f'default_agent names "{named}", which is unknown, disabled, hidden or a subagent'
             self._a.notice(f"OpenCode would refuse to start: {why}.")
+            self._flag_default(named, why)
         elif not self._offered:
             self._a.notice("OpenCode would refuse to start: every primary agent is disabled or hidden.")
+            why, fix = "every primary agent is disabled or hidden", "Enable `build`, or define a primary agent."
+            last = self._all["build"].definitions[-1].path
+            defects.flag_refusal(self._a, last, Defect(None, why, "no-primary", fix), hint=self._has_plugins())
         return self._all[next(iter(self._offered), "build")]
+
+    def _flag_default(self, named: str, why: str) -> None:
+        source = next(source for source in reversed(self._config.sources) if "default_agent" in source.values)
+        fix = f"Set `default_agent` to {series(self._offered, 'or') or 'a primary agent'}."
+        defect = Defect(line_of_key(source.data, "default_agent"), why, "type:default_agent", fix)
+        defects.flag_refusal(self._a, source.path, defect, hint=named not in self._all and self._has_plugins())
+
+    def _has_plugins(self) -> bool:
+        """A plugin can define agents."""
+        return any(source.values.get("plugin") for source in self._config.sources)
 
     def _judge(self, member: Member, definition: Definition, chosen: Member) -> None:
         """The verdict on a definition, should none of it be in the prompt."""
@@ -162,6 +178,8 @@ class Team:
             verb = "replaces" if winner.values["prompt"] else "with its empty body clears"
             reason = f"{where} defines {member.name} later and {verb} this prompt; keys that it lacks still count."
             a.judge(path, Status.SHADOWED, reason, cause=winner.path, text=prompt)
+            if prompt and winner.path and not winner.in_settings:
+                defects.flag_namesake(a, path, winner.path, "agent", member.name)
         elif not prompt:
             a.judge(path, Status.EXCLUDED, f"its body is empty, so it only sets keys of the agent {member.name}.")
         elif member.mode != "primary" and (refusal := chosen.rules.refusal("task", member.name)):

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from whatloads.agents import defects
+from whatloads.agents.defects import Defect
 from whatloads.formats.settings import Settings
 
 _ACTIONS = ("allow", "ask", "deny")
@@ -17,7 +20,10 @@ class Type(NamedTuple):
 
 class Misfit(NamedTuple):
     key: str
-    cause: str
+    defect: Defect
+
+    def at(self, line: int | None) -> Defect:
+        return replace(self.defect, line=line)
 
 
 def _map_of(value: object, fits: Callable[[Any], bool]) -> bool:
@@ -71,7 +77,7 @@ _COMMAND_SPELLINGS = {key: key for key in ("template", "description", "agent", "
 def misfit(values: Mapping[str, Any], types: Mapping[str, Type], prefix: str = "") -> Misfit | None:
     for key, value in values.items():
         if key in types and not types[key].fits(value):
-            return Misfit(key, f"{prefix}{key} must be {types[key].wording}")
+            return Misfit(key, defects.wrong_type(None, prefix + key, types[key].wording))
     return None
 
 
@@ -83,7 +89,7 @@ def settings_misfit(values: Settings) -> Misfit | None:
         tables += [(table, types, f"{key}.{name}.") for name, table in values.get(key, {}).items()]
     for name, command in values.get("command", {}).items():
         if "template" not in command:
-            return Misfit(name, f"command.{name} needs a template")
+            return Misfit(name, defects.missing(None, f"command.{name} needs a template", "template"))
     return next(filter(None, (misfit(*table) for table in tables)), None)
 
 

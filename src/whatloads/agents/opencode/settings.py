@@ -7,8 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.defects import Defect
 from whatloads.agents.opencode import definitions, ladder, permissions, schema
 from whatloads.agents.opencode.definitions import Definition
 from whatloads.agents.opencode.layout import Layout
@@ -16,11 +17,13 @@ from whatloads.disk.store import LARGEST_FILE
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import Settings, dig, json_with_comments, line_of_key, merged, strict_json
 from whatloads.formats.text import as_utf8, trim
+from whatloads.model import Code
 
 FILE_NAMES = ("opencode.json", "opencode.jsonc")
 INLINE = "OPENCODE_CONFIG_CONTENT"
 _VARIABLE = re.compile(r"\{env:([^}]{1,1000}+)\}")
 _FILE = re.compile(r"\{file:([^}]{1,4096}+)\}")
+_PROSE_KEY = re.compile(r'"(?:prompt|system|template|description)"')
 
 
 class Source(NamedTuple):
@@ -38,6 +41,11 @@ class Entry(NamedTuple):
     @property
     def line(self) -> int | None:
         return line_of_key(self.source.data, self.text) if self.source.path else None
+
+    def is_filled_in(self, a: Assembly) -> bool:
+        """Whether a variable or a file gave its text, which may then differ elsewhere."""
+        written = defects.text_of(a, self.source.path or "")
+        return ("{env:" in written or "{file:" in written) and json.dumps(self.text, ensure_ascii=False) not in written
 
 
 @dataclass
@@ -102,6 +110,9 @@ class _Loader:
             if replaced:
                 winner = a.show(lists[-1].path or "")
                 a.notice(f"Its instructions are replaced by those of {winner}, not added to them.", source.path)
+                message = f"These instructions do not load, because the list in {winner} replaces them."
+                fix, line = f"Move the entries to {winner}.", line_of_key(source.data, "instructions")
+                a.flag(Code.IGNORED_SETTING, source.path or folder, f"by:{winner}", message, fix, line=line)
 
     def folder(self, folder: str) -> None:
         for name in FILE_NAMES:
@@ -110,15 +121,24 @@ class _Loader:
     def file(self, path: str) -> Source | None:
         source = self._read(path)
         if isinstance(source, Fault):
-            definitions.refuse(self._a, path, source)
+            definitions.refuse(self._a, path, source, is_sure=not self._is_personal(path, source.line))
             return None
         return source
+
+    def _is_personal(self, path: str, line: int | None) -> bool:
+        """Whether a line rests on what each user brings: a variable that is not seen here, or a file with a key."""
+        if not self._a.audit or not line:
+            return False
+        text = "".join(self._a.disk.content(path).parsed(as_utf8).split("\n")[line - 1 : line])
+        return ("{env:" in text and not self._a.situation.home) or ("{file:" in text and not _PROSE_KEY.search(text))
 
     def inline(self) -> None:
         if text := self._a.machine.variables.get(INLINE):
             source = self._source(None, text)
             if isinstance(source, Fault):
                 self._a.notice(f"OpenCode would refuse to start: in ${INLINE}, {source.cause}.")
+                defect = Defect(None, f"in ${INLINE}, {source.cause}", f"variable:{INLINE}", "Mend the variable.")
+                defects.flag_refusal(self._a, None, defect)
             else:
                 self.add(source)
 
@@ -146,6 +166,8 @@ class _Loader:
             extra = strict_json(text.encode(errors="replace"))
             if isinstance(extra, Fault) or not schema.is_permission(extra):
                 a.notice("$OPENCODE_PERMISSION is no JSON map of permissions, so it is skipped.")
+                defect = defects.wrong_type(None, "OPENCODE_PERMISSION", "a JSON map of permissions")
+                defects.flag(a, Code.IGNORED_SETTING, a.naming.root, defect, "The variable is skipped")
             else:
                 permission = merged(permission, extra)
         values["permission"] = merged(permissions.from_tools(values.get("tools", {})), permission)
@@ -168,11 +190,17 @@ class _Loader:
         for number, line in enumerate(text.split("\n"), 1):
             pieces = [line] if line.lstrip().startswith("//") else _FILE.split(line)
             for index in range(1, len(pieces), 2):
-                included = self._included(path, pieces[index])
+                written = pieces[index]
+                if path and _PROSE_KEY.search(line) and defects.leads_out(self._a, written, paths.parent(path)):
+                    defects.flag_outside(self._a, path, written, "The `{file:}` on this line", number)
+                included = self._included(path, written)
                 if included is None:
-                    return Fault(number, f"{{file:{pieces[index]}}} names no file that can be read")
+                    fix = "Correct the path, which counts from the folder of this settings file."
+                    return Defect(
+                        number, f"{{file:{written}}} names no file that can be read", f"import:{written}", fix
+                    )
                 if (room := room - len(included)) < 0:
-                    return Fault(number, "the files that it takes in are too large")
+                    return Defect(number, "the files that it takes in are too large", "size", "Take in smaller files.")
                 pieces[index] = json.dumps(included, ensure_ascii=False)[1:-1]
             lines.append("".join(pieces))
         return "\n".join(lines)
@@ -185,6 +213,7 @@ class _Loader:
         a.look(ladder.SETTINGS.title, target)
         if (text := steps.utf8_text(a, target)) is None:
             return None
+        defects.flag_if_garbled(a, target, a.disk.content(target).data)
         if text := trim(text):
             self.config.included[path, text] = target
         return text
@@ -199,5 +228,5 @@ def _parse(path: str | None, text: str) -> Source | Fault:
         return values
     values = schema.in_usual_spelling(values)
     if misfit := schema.settings_misfit(values):
-        return Fault(line_of_key(data, misfit.key), misfit.cause)
+        return misfit.at(line_of_key(data, misfit.key))
     return Source(path, values, data)

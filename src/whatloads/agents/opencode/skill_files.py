@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import document, ladder
+from whatloads.agents.opencode import document, entry_audit, ladder
 from whatloads.agents.opencode.document import Document
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import Config
 from whatloads.formats.front_matter import Fault
-from whatloads.model import Status
+from whatloads.formats.text import is_utf16
+from whatloads.model import Code, Status
 from whatloads.wording import series
 
 
@@ -33,7 +35,7 @@ def discover(a: Assembly, layout: Layout, config: Config) -> list[Found]:
     for shelf, with_dots in _shelves(a, layout, config):
         for path in _scan(a, shelf, with_dots):
             files.setdefault(path, shelf)
-    return [found for path, shelf in files.items() if (found := _read(a, path, shelf))]
+    return [found for path, shelf in files.items() if (found := _read(a, layout, path, shelf))]
 
 
 def cached(a: Assembly, layout: Layout, config: Config) -> list[Found]:
@@ -41,7 +43,7 @@ def cached(a: Assembly, layout: Layout, config: Config) -> list[Found]:
     if not (urls := config.skill_entries("urls")):
         return []
     shelf = layout.cache and paths.child(layout.cache, "skills")
-    found = [skill for path in _scan(a, shelf, False) if (skill := _read(a, path, shelf))] if shelf else []
+    found = [skill for path in _scan(a, shelf, False) if (skill := _read(a, layout, path, shelf))] if shelf else []
     if found:
         holds = f"OpenCode's cache, shared by all URLs, holds {series(skill.name for skill in found)}."
     else:
@@ -49,7 +51,13 @@ def cached(a: Assembly, layout: Layout, config: Config) -> list[Found]:
     for entry in urls:
         text = f"The skill index at {entry.text} is not fetched, so its skills are not counted. {holds}"
         a.notice(text, entry.source.path, entry.line)
+        entry_audit.remote(a, entry)
     return found
+
+
+def is_borrowed(layout: Layout, path: str) -> bool:
+    """A skill that is meant for Claude Code, in a project that shows no sign of OpenCode."""
+    return "/.claude/skills/" in path and not layout.is_set_up
 
 
 def _shelves(a: Assembly, layout: Layout, config: Config) -> Iterator[tuple[str, bool]]:
@@ -67,14 +75,19 @@ def _shelves(a: Assembly, layout: Layout, config: Config) -> Iterator[tuple[str,
             yield singular, False
         yield paths.child(folder, "skills"), False
     for entry in config.skill_entries("paths"):
+        if a.audit:
+            entry_audit.is_outside(a, entry, "skills.paths")
         if (named := layout.locate(entry.text, a.start)) and not a.is_fenced_off(named):
             if not a.disk.is_folder(named):
                 text = f'The skills.paths entry "{entry.text}" names no folder; '
                 a.notice(f"{text}it counts from the start folder, and is no glob.", entry.source.path, entry.line)
+                if a.audit:
+                    entry_audit.no_skill_folder(a, entry)
             yield named, False
 
 
 def _scan(a: Assembly, shelf: str, with_dots: bool) -> list[str]:
+    defects.flag_skill_links(a, shelf)
     return _skill_files(a, shelf, with_dots) if a.look(ladder.SKILLS.title, shelf, "**/SKILL.md") else []
 
 
@@ -82,11 +95,15 @@ def _skill_files(a: Assembly, shelf: str, with_dots: bool) -> list[str]:
     return [path for path in a.disk.walk(shelf, skip=() if with_dots else _DotNames()) if path.endswith("/SKILL.md")]
 
 
-def _read(a: Assembly, path: str, shelf: str) -> Found | None:
+def _read(a: Assembly, layout: Layout, path: str, shelf: str) -> Found | None:
     if not (file := document.read(a, path)):
         return None
     if fault := _fault(file):
         a.judge(path, Status.BROKEN, f"{fault}, so OpenCode drops the skill.", line=fault.line)
+        defect = defects.bad_yaml(fault)
+        if is_utf16(a.disk.content(path).data):
+            defect = defects.bad_encoding(1, "it is saved as UTF-16", "utf-16")
+        defects.flag(a, Code.SKILL_DROPPED, path, defect, "This skill is dropped", hint=is_borrowed(layout, path))
         return None
     name, description = file.header.string("name") or "", file.header.string("description")
     return Found(name, path, shelf, description, file.body, file.whole)
@@ -97,10 +114,10 @@ def _fault(file: Document) -> Fault | None:
     if header.fault:
         return header.fault
     if not header.present:
-        return Fault(1, "it does not begin with front matter that gives a name")
+        return defects.no_front_matter("it does not begin with front matter that gives a name", file.whole)
     if "name" not in header.values:
-        return Fault(1, "it has no name key, and the folder's name is never used")
+        return defects.missing(1, "it has no name key, and the folder's name is never used", "name")
     for key in ("name", "description"):
         if key in header.values and header.string(key) is None:
-            return Fault(header.lines.get(key), f"its {key} is not text")
+            return defects.wrong_type(header.lines.get(key), key, "text", f"its {key} is not text")
     return None

@@ -6,15 +6,15 @@ from html import escape
 from itertools import islice
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.opencode import reads, skill_files
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.permissions import Rules
 from whatloads.agents.opencode.settings import Config
 from whatloads.agents.opencode.skill_files import Found
-from whatloads.formats.text import dictionary_order, trim
-from whatloads.model import Evidence, Part, Skill, Status
+from whatloads.formats.text import dictionary_order, line_count, trim
+from whatloads.model import Code, Evidence, Part, Skill, Status
 
 BUILT_IN_SKILL = "customize-opencode"
 _PREAMBLE_TOKENS = 27
@@ -26,11 +26,13 @@ _HEADING_LINES = 3
 class Skills:
     def __init__(self, a: Assembly, layout: Layout, config: Config) -> None:
         self._a = a
+        self._layout = layout
         self._found = skill_files.discover(a, layout, config)
         self._cached = skill_files.cached(a, layout, config)
         limits = config.values.get("tool_output", {})
         self._most_lines: int = min(limits.get("max_lines", reads.MOST_LINES), sys.maxsize)
         self._most_bytes: int = limits.get("max_bytes", reads.MOST_BYTES)
+        self._limit = f"a tool's result keeps {self._most_lines:,} lines or {self._most_bytes:,} bytes"
         self.by_name = {skill.name: skill for skill in self._found}
         self.used: set[str] = set()
         self._entries: dict[str, str] = {}
@@ -49,6 +51,11 @@ class Skills:
             elif skill.description is None:
                 reason = "it has no description, so it is not listed; it still loads by name."
                 a.judge(skill.path, Status.EXCLUDED, reason, text=skill.body)
+                defect = defects.missing(1, "it has no description", "description")
+                hint = skill_files.is_borrowed(self._layout, skill.path)
+                defects.flag(
+                    a, Code.SKILL_DROPPED, skill.path, defect, "The model is not told of this skill", hint=hint
+                )
             else:
                 text = f"  <skill>\n    <name>{name}</name>\n    <description>{skill.description}</description>\n"
                 text += f"    <location>{escape(skill.path)}</location>\n  </skill>\n"
@@ -95,6 +102,8 @@ class Skills:
             winner = self.by_name[skill.name]
             if winner is not skill:
                 self._lose(skill, winner)
+            elif a.audit and skill.name not in self._refused:
+                self._flag_if_long(skill)
             a.skills.append(
                 Skill(
                     skill.name,
@@ -127,15 +136,20 @@ class Skills:
         a.judge(skill.path, Status.SHADOWED, reason, evidence=Evidence.ASSUMED, cause=winner.path, text=skill.body)
         text = f'It shares the name "{skill.name}" with {a.show(winner.path)}. Which one OpenCode keeps is a race.'
         a.notice(text, skill.path)
+        message = f"Chance decides whether the model gets this skill or its namesake, {a.show(winner.path)}."
+        hint = skill_files.is_borrowed(self._layout, skill.path) or skill_files.is_borrowed(self._layout, winner.path)
+        fix = "Rename one of the two, or make one a link to the other."
+        a.flag(Code.SHADOWED, skill.path, f"by:{a.show(winner.path)}", message, fix, hint=hint)
+
+    def _flag_if_long(self, skill: Found) -> None:
+        if texts := _whole_and_sent(skill, self._kept(self._result(skill))):
+            line = line_count(texts[1])
+            defects.flag_long_skill(self._a, skill.path, self._limit, f"all after line {line:,} is lost", line)
 
     def _judge_cut(self, skill: Found, kept: str) -> str:
-        """Lines are counted in the file, not in the tool's result."""
-        body, sent = trim(skill.body), "".join(kept.split("\n", _HEADING_LINES)[_HEADING_LINES:])
-        if len(sent) >= len(body):
-            return "the lines after its body are lost"
-        before = skill.whole[: skill.whole.rindex(body)]
-        limit = f"a tool's result keeps {self._most_lines:,} lines or {self._most_bytes:,} bytes"
-        return steps.judge_cut(self._a, skill.path, before + body, before + sent, limit)
+        if texts := _whole_and_sent(skill, kept):
+            return steps.judge_cut(self._a, skill.path, *texts, self._limit)
+        return "the lines after its body are lost"
 
     def _result(self, skill: Found) -> str:
         folder = paths.parent(skill.path)
@@ -151,3 +165,12 @@ class Skills:
         if result.count("\n") < self._most_lines and len(result.encode(errors="replace")) <= self._most_bytes:
             return result
         return "\n".join(reads.fitting(result.split("\n", self._most_lines), self._most_lines, self._most_bytes))
+
+
+def _whole_and_sent(skill: Found, kept: str) -> tuple[str, str] | None:
+    """Both from the top of the file, so that lines count there and not in the tool's result. None if all is sent."""
+    body, sent = trim(skill.body), "".join(kept.split("\n", _HEADING_LINES)[_HEADING_LINES:])
+    if len(sent) >= len(body):
+        return None
+    before = skill.whole[: skill.whole.rindex(body)]
+    return before + body, before + sent

@@ -1,0 +1,141 @@
+"""Flaws that take more work to find than the prompt does."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from whatloads import paths
+from whatloads.agents import defects
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.codex import instructions, prompt, schema
+from whatloads.agents.codex.config import Config, Layer
+from whatloads.agents.codex.skill_index import Index
+from whatloads.agents.codex.skill_search import DEPTH, Found
+from whatloads.formats.settings import Settings
+from whatloads.model import Code, Status
+from whatloads.situation import Setting
+
+_PROMPT_KEYS = (
+    "developer_instructions",
+    "model_instructions_file",
+    "project_doc_fallback_filenames",
+    "project_doc_max_bytes",
+    "project_root_markers",
+)
+_TOO_DEEP = re.compile(rf"\.(?:agents|codex)/skills/(?:[^./][^/]*+/){{{DEPTH + 1},}}SKILL\.md")
+_VAGUE_NAME = re.compile(r"(?:my-?)?(?:skill|helper|util|tool|misc|common|general|default|main|example)s?[-_]?\d*")
+
+
+def as_if_trusted(a: Assembly, config: Config, assemble: Callable[[Assembly], None]) -> None:
+    """Trust is given in the home folder, so the project's settings are judged as a trusting user has them."""
+    if not config.awaiting_trust or a.options.get("trust") == "true":
+        return
+    situation = replace(a.situation, settings=(*a.situation.settings, Setting(None, "trust", "true")))
+    trusting = Assembly(a.agent, situation, a.machine, a.disk, a.naming, tuple, survey=False, audit=True)
+    assemble(trusting)
+    for flaw in trusting.finish("").flaws:
+        if flaw.cause != "trust":
+            path = a.naming.locate(flaw.path)
+            a.flag(flaw.code, path, flaw.cause, flaw.message, flaw.fix, line=flaw.line, hint=flaw.is_hint)
+    for path in config.awaiting_trust if a.situation.home else ():
+        message = "The model gets nothing from this until you trust the project."
+        fix = "Trust the project when the agent asks, or start it once with `--trust`."
+        a.flag(Code.IGNORED_SETTING, path, "trust", message, fix, hint=True)
+
+
+def review(a: Assembly, config: Config, skills: list[Found], index: Index) -> None:
+    """Call it before the survey, while the files that Codex passes over have no verdict."""
+    for layer in config.layers:
+        _stray_keys(a, layer)
+    _skills(a, skills, index)
+    loaded = [a.naming.locate(part.path) for part in a.parts if part.path and part.layer == instructions.PROJECT_LAYER]
+    for path in loaded:
+        is_borrowed = paths.name(path) in ("CLAUDE.md", "GEMINI.md")
+        defects.flag_plain_imports(
+            a, path, "Copy the text in, or say in words when to read it.", is_borrowed=is_borrowed
+        )
+    _beyond_the_root(a, config)
+    _passed_over(a, config, has_instructions=bool(loaded))
+
+
+def _stray_keys(a: Assembly, layer: Layer) -> None:
+    import difflib
+
+    for key in layer.values:
+        if key not in schema.SETTINGS and (near := difflib.get_close_matches(key, _PROMPT_KEYS, 1, 0.85)):
+            defect = defects.Defect(layer.line(key), "there is no such key", f"key:{key}", f"Rename it to `{near[0]}`.")
+            defects.flag(a, Code.IGNORED_SETTING, layer.path, defect, f"`{key}` has no effect")
+    for table, values in layer.values.items():
+        for key in _keys_within(values) if table not in ("profiles", "agents") else ():
+            if key in _PROMPT_KEYS:
+                layer.flag_misplaced_key(a, key, table)
+
+
+def _keys_within(table: Settings | object, depth: int = 3) -> Iterator[str]:
+    if isinstance(table, dict) and depth:
+        for key, value in table.items():
+            yield key
+            yield from _keys_within(value, depth - 1)
+
+
+def _skills(a: Assembly, skills: list[Found], index: Index) -> None:
+    first: dict[str, Found] = {}
+    # The repository's own come last, so that the flaw stands on a file that its authors can change.
+    for skill in sorted(skills, key=lambda skill: (not skill.is_bundled, defects.is_ours(a, skill.path))):
+        if not skill.is_enabled:
+            continue
+        if (other := first.setdefault(skill.name, skill)) is not skill:
+            rival = "a bundled skill" if other.is_bundled else a.show(other.path)
+            message = f"Typing `${skill.name}` loads no skill, because {rival} has the same name."
+            fix = "Rename this skill." if other.is_bundled else "Rename one of the two, or delete one."
+            a.flag(Code.SHADOWED, skill.path, f"by:{rival}", message, fix)
+        if skill.is_bundled or skill.path not in index.lines:
+            continue
+        if lost := prompt.shell_output(skill.file.whole)[1]:
+            defects.flag_long_skill(a, skill.path, prompt.OUTPUT_LIMIT, lost, prompt.first_lost_line(skill.file.whole))
+        if _VAGUE_NAME.fullmatch(skill.name) and index.lines[skill.path].startswith(f"- {skill.name}: (file:"):
+            message = f'The model sees the name "{skill.name}" but no description, so it cannot tell when to use it.'
+            fix = "Give the skill a name that says what it is for."
+            a.flag(Code.TRUNCATED, skill.path, "name", message, fix, line=skill.file.description_line, hint=True)
+
+
+def _beyond_the_root(a: Assembly, config: Config) -> None:
+    if config.root == a.naming.root or not defects.is_ours(a, config.root):
+        return
+    inner = a.show(config.root)
+    for folder in paths.upward(paths.parent(config.root), a.naming.root):
+        if defects.text_of(a, path := paths.child(folder, "AGENTS.md")):
+            message = f"A session that starts in {inner} does not get this file, because that folder is a project root."
+            fix = f"Repeat in {inner}/AGENTS.md what holds there too."
+            a.flag(Code.NEVER_LOADS, path, f"root:{inner}", message, fix, hint=True)
+
+
+def _passed_over(a: Assembly, config: Config, *, has_instructions: bool) -> None:
+    has_none = not has_instructions and a.start == a.naming.root
+    for path, place, base in a.unjudged():
+        name = paths.name(path)
+        if name == "AGENTS.md" and base in config.dot_folders:
+            fix = f"Move it to {a.show(paths.child(paths.parent(base), name))}."
+            defects.flag_misplaced(a, path, "folder", "a project's .codex folder is not searched for it", fix)
+        elif place.kind == "instructions" and name.lower() == "agents.md" and paths.parent(path) == base:
+            if has_none and base == a.start:
+                defects.flag_misplaced(a, path, "name", "letter case counts in its name", "Rename it to AGENTS.md.")
+            elif has_none and name == "AGENTS.md" and not _is_excluded(a, paths.child(a.start, name)):
+                message = (
+                    "A session that starts at the root gets no instructions: this file loads only from its folder."
+                )
+                fix = "Add an AGENTS.md at the root that points to the nested ones."
+                a.flag(Code.NEVER_LOADS, path, "start-folder", message, fix, hint=True)
+                has_none = False
+        elif base not in config.folders:
+            continue
+        elif place.kind == "persona" and "/.codex/agents/" in path and not name.endswith(".toml"):
+            fix = "Write it as a .toml file with `name`, `description` and `developer_instructions`."
+            defects.flag_misplaced(a, path, "name", "a role in .codex/agents must be a .toml file", fix)
+        elif _TOO_DEEP.fullmatch(paths.relative(path, base)):
+            message = f"This skill is not found, because the search goes only {DEPTH} folders deep."
+            a.flag(Code.SKILL_DROPPED, path, "folder", message, "Move its folder directly into the skills folder.")
+
+
+def _is_excluded(a: Assembly, path: str) -> bool:
+    return bool((verdict := a.verdict(path)) and verdict.status is Status.EXCLUDED)

@@ -1,0 +1,86 @@
+"""Files that are meant for Gemini CLI, and lie where it does not look."""
+
+from whatloads import paths
+from whatloads.agents import defects
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.gemini_cli.config_files import strings
+from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
+from whatloads.formats.settings import commented_json, dig, line_of_key
+from whatloads.model import Code
+
+
+def review(a: Assembly, session: Session, *, has_context: bool) -> None:
+    """Call it before the survey, while the files that Gemini CLI passes over have no verdict."""
+    if session.untrusted:
+        return
+    if session.project_folder != session.user_folder:
+        _own_folder(a, session)
+    _settings_above(a, session)
+    for path, place, base in a.unjudged():
+        name = paths.name(path)
+        if base != a.start:
+            continue
+        if place.kind == "skill" and a.agent.id in place.readers:
+            _grouped_skill(a, path)
+        elif has_context or paths.parent(path) != a.naming.root:
+            continue
+        elif name.lower() == DEFAULT_NAME.lower():
+            defects.flag_misplaced(a, path, "name", "letter case counts in its name", f"Rename it to {DEFAULT_NAME}.")
+        elif name == "AGENTS.md" and not session.has_faulty_settings:
+            message = "A session gets no instructions at all, because `context.fileName` does not name this file."
+            fix = f"Add a {DEFAULT_NAME} that holds `@AGENTS.md`."
+            a.flag(Code.NEVER_LOADS, path, "missing:context.fileName", message, fix, hint=True)
+
+
+def _own_folder(a: Assembly, session: Session) -> None:
+    folder = session.project_folder
+    if a.disk.is_file(path := paths.child(folder, DEFAULT_NAME)) and not a.verdict(path):
+        fix = f"Move it to {a.show(paths.child(a.start, DEFAULT_NAME))}."
+        defects.flag_misplaced(a, path, "folder", "a project's .gemini folder is not searched for it", fix)
+    for extension, _ in a.disk.children(paths.child(folder, "extensions")):
+        if a.disk.is_file(path := paths.child(extension, "gemini-extension.json")):
+            fix = "Install it with `gemini extensions link`, or move its files into the project."
+            defects.flag_misplaced(a, path, "folder", "extensions come only from the home folder", fix)
+    agents = paths.child(folder, "agents")
+    for path in a.disk.walk(agents):
+        is_switched_off = "/_" in f"/{paths.relative(path, agents)}"
+        if (
+            path.endswith(".md")
+            and paths.parent(path) != agents
+            and not is_switched_off
+            and defects.has_front_matter(a, path)
+        ):
+            fix = f"Move it directly into {a.show(agents)}."
+            defects.flag_misplaced(a, path, "folder", "subfolders are not searched for agent definitions", fix)
+    for path in a.disk.walk(paths.child(folder, "commands")):
+        if (
+            path.endswith(".md")
+            and defects.has_front_matter(a, path)
+            and not a.disk.kind(path.removesuffix("md") + "toml")
+        ):
+            fix = "Write it as a .toml file, with its text under `prompt`."
+            defects.flag_misplaced(a, path, "name", "a command must be a .toml file", fix)
+
+
+def _settings_above(a: Assembly, session: Session) -> None:
+    """Names that the root's settings add, and whose files a start further down loses."""
+    walk = paths.upward(a.start, a.naming.root)
+    for folder in walk[1:]:
+        path = paths.child(folder, ".gemini/settings.json")
+        if paths.parent(path) == session.user_folder or not (data := defects.text_of(a, path).encode()):
+            continue
+        for name in strings(dig(commented_json(data), "context", "fileName")):
+            files = (paths.join(up, name) for up in walk)
+            if name not in session.names and any(a.disk.is_file(file) and not a.verdict(file) for file in files):
+                message = f"A session that starts in a subfolder does not read these settings, so gets no {name}."
+                fix = f"Put a {DEFAULT_NAME} that holds `@{name}` beside each {name}."
+                line = line_of_key(a.disk.content(path).data, "fileName")
+                a.flag(Code.IGNORED_SETTING, path, "start-folder", message, fix, line=line, hint=True)
+
+
+def _grouped_skill(a: Assembly, path: str) -> None:
+    """A skill inside another skill's folder is that skill's material, and a dot folder is hidden on purpose."""
+    groups = paths.between(a.start, path)[2:-1]
+    if not any(paths.name(up).startswith(".") or a.disk.kind(paths.child(up, "SKILL.md")) for up in groups):
+        message = "This skill is not found, because its folder does not lie directly in the skills folder."
+        a.flag(Code.SKILL_DROPPED, path, "folder", message, "Move its folder directly into the skills folder.")

@@ -1,0 +1,83 @@
+"""Flaws that take more work to find than the prompt does."""
+
+import re
+
+from whatloads import paths
+from whatloads.agents import defects
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.opencode import permissions
+from whatloads.agents.opencode.layout import Layout
+from whatloads.agents.opencode.settings import Config, Source
+from whatloads.formats.settings import Settings, line_of_key
+from whatloads.model import Code, Owner
+
+_INSTRUCTION_LAYERS = ("Global instructions", "Project instructions", "Instructions from settings", "Nested files")
+_MEANT_AS_INSTRUCTIONS = ("instruction", "rules", "contextpaths", "instructions")
+_SCOPE = re.compile(r"^(paths|globs|applyTo):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
+_EVERYTHING = re.compile(r"""[\s"'\[\]*/,-]*+(?:null)?\s*+""")
+_TOOLS_THAT_LOAD = ("skill", "task", "read")
+
+
+def review(a: Assembly, layout: Layout, config: Config) -> None:
+    """Call it before the survey, while the files that OpenCode passes over have no verdict."""
+    sent = (part.path for part in a.parts if part.owner is Owner.YOURS and part.layer in _INSTRUCTION_LAYERS)
+    for path in map(a.naming.locate, filter(None, sent)):
+        is_borrowed = paths.name(path) == "CLAUDE.md" and not layout.is_set_up
+        fix = "List that file under `instructions` in opencode.json."
+        defects.flag_plain_imports(a, path, fix, is_borrowed=is_borrowed)
+        _scope(a, path)
+    for source in config.sources:
+        _stray_keys(a, source)
+        _undone_allows(a, source.path, permissions.as_table(source.values.get("permission", {})))
+    for definition in config.agents:
+        _undone_allows(a, definition.path, definition.values["permission"])
+    for folder in layout.project_folders:
+        _own_folder(a, paths.child(folder, ".opencode"))
+
+
+def _scope(a: Assembly, path: str) -> None:
+    text = defects.text_of(a, path)
+    block = text.partition("\n---")[0] if text.startswith("---") else ""
+    scope = _SCOPE.search(block)
+    if scope and not _EVERYTHING.fullmatch(scope[2]) and not re.search(r"^alwaysApply:\s*true", block, re.MULTILINE):
+        message = f"This file is sent on every turn by an agent that has no scoped rules, whatever `{scope[1]}` says."
+        fix = "Put the text in an AGENTS.md in the folder that it is about."
+        line = block.count("\n", 0, scope.start()) + 1
+        a.flag(Code.UNSCOPED_RULE, path, f"key:{scope[1]}", message, fix, line=line)
+
+
+def _stray_keys(a: Assembly, source: Source) -> None:
+    for key in source.values:
+        if source.path and key != "instructions" and key.lower() in _MEANT_AS_INSTRUCTIONS:
+            message, line = f"`{key}` loads nothing, because there is no such key.", line_of_key(source.data, key)
+            a.flag(Code.IGNORED_SETTING, source.path, f"key:{key}", message, "Rename it to `instructions`.", line=line)
+
+
+def _undone_allows(a: Assembly, path: str | None, table: Settings) -> None:
+    """Within one table, where no later file can have meant to take the allow back."""
+    listed = permissions.listed(table, "")
+    rules = permissions.Rules(listed)
+    for tool in _TOOLS_THAT_LOAD:
+        allows = any(rule.tool == tool and rule.action != "deny" for rule in listed)
+        if path and allows and rules.removing(tool):
+            message = f'The model loses the {tool} tool, because `"*": "deny"` comes last and undoes each allow above.'
+            lines = enumerate(defects.text_of(a, path).split("\n"), 1)
+            denials = [number for number, line in lines if re.search(r"""\*["']?\s*:\s*["']?deny""", line)]
+            line = denials[0] if len(denials) == 1 else None
+            fix = 'Move `"*": "deny"` to the top of its table.'
+            a.flag(Code.IGNORED_SETTING, path, "permission-order", message, fix, line=line)
+
+
+def _own_folder(a: Assembly, folder: str) -> None:
+    if a.disk.is_file(path := paths.child(folder, "AGENTS.md")) and not a.verdict(path):
+        fix = f"Move it to {a.show(paths.child(paths.parent(folder), 'AGENTS.md'))}, or list it under `instructions`."
+        defects.flag_misplaced(a, path, "folder", ".opencode is not searched for it", fix)
+    rules = [path for path in a.disk.walk(paths.child(folder, "rules")) if path.endswith((".md", ".mdc"))]
+    if rules and not any(map(a.verdict, rules)):  # a plugin may read them
+        fix = 'Add ".opencode/rules/*.md" to `instructions` in opencode.json.'
+        defects.flag_misplaced(a, rules[0], "folder", "no rules folder is searched by itself", fix, hint=True)
+    for shelf in (paths.child(folder, name) for name in ("mode", "modes")):
+        for path in a.disk.walk(shelf):
+            if path.endswith(".md") and paths.parent(path) != shelf and defects.has_front_matter(a, path):
+                fix = f"Move it directly into {a.show(shelf)}."
+                defects.flag_misplaced(a, path, "folder", "subfolders are not searched for modes", fix)
