@@ -31,7 +31,7 @@ class Finding:
     cause: str = ""
     """With the code and the path, it tells one finding from another even after lines have moved."""
     copies: tuple[str, ...] = ()
-    """Links to the file, and its copies where they are many, for which this finding stands too."""
+    """Other files for which it stands too: links to this one, many copies, or the rest of a full index."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,12 @@ class Raised(NamedTuple):
     agent: str
     other: str = ""
     """A second file without which there would be no flaw."""
+    is_vague: bool = False
+    """It is worded from a verdict, and gives way to what another agent says of the file."""
+
+    @property
+    def key(self) -> tuple[Code, str, str]:
+        return self.flaw.code, self.flaw.path, self.flaw.cause
 
 
 def gather(disk: Disk, views: Sequence[View], dead_globs: DeadGlobs, progress: Progress) -> list[Raised]:
@@ -31,14 +37,14 @@ def gather(disk: Disk, views: Sequence[View], dead_globs: DeadGlobs, progress: P
     for view in views:
         context = view.context
         progress(view.start or context.agent)
-        own = [*context.flaws, *(flaw for flaw in fallback.flaws(context) if flaw.path not in flagged)]
-        situational = [(flaw, "") for flaw in (*secrets.flaws(disk, context), *own)]
-        situational += duplicates.flaws(disk, context)
-        lasting = [*_in_texts(disk, context, read), *_in_skills(disk, context, skills)]
-        lasting += (flaw for rule in view.rules for flaw in dead_globs.flaws(rule))
-        raised = [Raised(_seen_from(view, asked, flaw), asked.agent, other) for flaw, other in situational]
-        for each in raised + [Raised(flaw, asked.agent) for flaw in lasting]:
-            found.setdefault((each.flaw.code, each.flaw.path, each.flaw.cause), each)
+        raised = [Raised(flaw, asked.agent) for flaw in (*secrets.flaws(disk, context), *context.flaws)]
+        raised += (Raised(flaw, asked.agent, other) for flaw, other in duplicates.flaws(disk, context))
+        raised += (Raised(f, asked.agent, is_vague=True) for f in fallback.flaws(context) if f.path not in flagged)
+        raised = [each._replace(flaw=_seen_from(view, asked, each.flaw)) for each in raised]
+        from_anywhere = [*_in_texts(disk, context, read), *_in_skills(disk, context, skills)]
+        from_anywhere += (flaw for rule in view.rules for flaw in dead_globs.flaws(rule))
+        for each in raised + [Raised(flaw, asked.agent) for flaw in from_anywhere]:
+            found.setdefault(each.key, each)
     return list(found.values())
 
 

@@ -26,12 +26,14 @@ _DIRECTIVE = re.compile(
     r"|(?:start|end) doctoc|don't edit this section, instead|mdformat-toc|all-contributors-)",
     re.IGNORECASE,
 )
-_MARKER = re.compile(
-    r"\b(?:BEGIN|END|START)\b|^(?:begin|end|start)\b|[:_-](?:begin|end|start)\b|\b(?:begin|end|start)\W*$"
-    r"|(?i:\b(?:auto-?)?generated\b|\bdo not (?:edit|modify)\b|\bmanaged by\b|^source:)"
+_NOTICE = re.compile(
+    r"(?:this (?:file|section|block) (?:is|was) )?(?:auto(?:matically)?[- ]?)?(?:generated|managed by|do not edit|source:)",
+    re.IGNORECASE,
 )
-_LONGEST_MARKER = 25
-"""In words. A longer comment says more than where a tool's text begins."""
+_BOUNDARY = re.compile(r"(?i:^(?:begin|end|start)\b|(?:\b|_)(?:begin|end|start)\W*$|:(?:begin|end|start)\b)")
+# In words. A longer comment says more than a tool needs.
+_LONGEST_DIRECTIVE = 25
+_LONGEST_BOUNDARY = 6
 
 
 class _Spot(NamedTuple):
@@ -66,7 +68,7 @@ def _invisible(path: str, runs: list[_Spot], *, may_quote: bool) -> Flaw:
     lines = len({run.line for run in runs})
     where = f" on {lines:,} lines" * (lines > 1)
     message = f"The model gets {plural(count, 'invisible character')}{where} that a reviewer does not see, {what}."
-    fix = f"Delete {'them' if count > 1 else 'it'}; the preview in the app shows where."
+    fix = "Delete the invisible text, which the app's preview marks."
     return Flaw(Code.HIDDEN_TEXT, path, "invisible", message, fix, worst.line, not _can_mislead(worst.text))
 
 
@@ -100,7 +102,9 @@ def _comments(data: bytes) -> list[_Spot]:
 
 def _says_something(comment: str) -> bool:
     words = comment.split()
-    if len(words) <= _LONGEST_MARKER and (_DIRECTIVE.match(comment) or _MARKER.search(comment)):
+    if len(words) <= _LONGEST_DIRECTIVE and (_DIRECTIVE.match(comment) or _NOTICE.match(comment)):
+        return False
+    if len(words) <= _LONGEST_BOUNDARY and _BOUNDARY.search(comment):
         return False
     # Some scripts have no spaces between words.
     return sum(any(map(str.isalpha, word)) for word in words) > 1 or (len(comment) > 5 and not comment.isascii())

@@ -1,5 +1,6 @@
 """From flaws to findings: one cause is one finding, however many agents, links and copies it hits."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from whatloads.wording import plural
 
 _GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
 _FEWEST_COPIES = 5
+_CROWDED_OUT = "budget"
 _CONSEQUENCES = (
     Code.AGENT_REFUSES,
     Code.SKILL_DROPPED,
@@ -31,11 +33,13 @@ _CONSEQUENCES = (
 
 def merged(raised: Iterable[Raised], agents: Sequence[str]) -> list[Finding]:
     groups: dict[tuple[Code, str, str], list[Raised]] = {}
-    for each in raised:
-        groups.setdefault((each.flaw.code, each.flaw.path, each.flaw.cause), []).append(each)
+    precise: dict[tuple[Code, str], tuple[Code, str, str]] = {}
+    for each in sorted(raised, key=lambda each: each.is_vague):
+        known = precise.setdefault((each.flaw.code, each.flaw.path), each.key)
+        groups.setdefault(known if each.is_vague else each.key, []).append(each)
     found = []
     for group in groups.values():
-        flaw = min(group, key=lambda each: (each.flaw.is_hint, each.flaw.line is None)).flaw
+        flaw = min(group, key=lambda each: (each.is_vague, each.flaw.is_hint, each.flaw.line is None)).flaw
         severity = Severity.HINT if flaw.is_hint else Severity.ERROR if flaw.code in ERRORS else Severity.WARNING
         hit = _in_order({each.agent for each in group}, agents)
         found.append(Finding(flaw.code, severity, flaw.path, flaw.line, hit, flaw.message, flaw.fix, flaw.cause))
@@ -43,15 +47,20 @@ def merged(raised: Iterable[Raised], agents: Sequence[str]) -> list[Finding]:
 
 
 def _without_echoes(findings: list[Finding]) -> list[Finding]:
-    causes = {(each.path, each.cause) for each in findings if each.code in _CONSEQUENCES}
-    return [each for each in findings if each.code is not Code.SKILL_FORMAT or (each.path, each.cause) not in causes]
+    felt = [each for each in findings if each.code in _CONSEQUENCES]
+    told: set[Hashable] = {(each.path, each.cause) for each in felt} | {(each.path, each.line or 0) for each in felt}
+    return [
+        each
+        for each in findings
+        if each.code is not Code.SKILL_FORMAT or told.isdisjoint({(each.path, each.cause), (each.path, each.line)})
+    ]
 
 
 def is_ignored(finding: Finding, entries: Sequence[str]) -> bool:
     """An entry is a code, perhaps with a pattern as in a .gitignore."""
     for entry in entries:
         code, _, pattern = map(str.strip, entry.partition(":"))
-        if code == finding.code and (not pattern or _fits(pattern.removeprefix("./"), finding.path)):
+        if code == finding.code and (not pattern or _fits(re.sub(r"^\./", "/", pattern), finding.path)):
             return True
     return False
 
@@ -64,7 +73,7 @@ def _fits(pattern: str, path: str) -> bool:
 
 
 def folded(findings: Sequence[Finding], disk: Disk, naming: paths.Naming, agents: Sequence[str]) -> list[Finding]:
-    """A link is mended with its target, and a generator's many copies at their source."""
+    """A link is mended with its target, a generator's many copies at their source, and a full index as a whole."""
     by_file: dict[Hashable, list[Finding]] = {}
     for finding in findings:
         by_file.setdefault((finding.code, finding.cause, disk.real(naming.locate(finding.path))), []).append(finding)
@@ -78,8 +87,8 @@ def folded(findings: Sequence[Finding], disk: Disk, naming: paths.Naming, agents
             found += group
         else:
             finding = _as_one(sorted(group, key=lambda each: (each.path.count("/"), each.path)), agents)
-            fix = f"{finding.fix[:-1]}, here and in {plural(len(group) - 1, 'identical file')}."
-            found.append(replace(finding, fix=fix))
+            others = plural(len(group) - 1, "other file" if finding.cause == _CROWDED_OUT else "identical file")
+            found.append(replace(finding, message=f"{finding.message[:-1]} (likewise {others})."))
     return found
 
 
@@ -98,6 +107,8 @@ def _as_one(group: list[Finding], agents: Sequence[str]) -> Finding:
 
 
 def _likeness(finding: Finding, disk: Disk, naming: paths.Naming) -> Hashable:
+    if finding.cause == _CROWDED_OUT:
+        return finding.code, finding.severity, finding.agents
     candidate = places.classify(naming.root, finding.path)
     try:
         data = disk.content(naming.locate(finding.path)).data

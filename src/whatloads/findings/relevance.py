@@ -19,9 +19,9 @@ def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Ra
         return []
     used = _surely_used(project, asked)
     live = [each for each in raised if not _is_out_of_sight(project, each.flaw.path, asked[each.agent])]
-    kept = {_key(each) for each in live if _is_concern(project, asked, used, each)}
+    kept = {each.key for each in live if _is_concern(project, asked, used, each)}
     # Once a flaw stands, it names all the agents that it hits.
-    return [each for each in live if _key(each) in kept]
+    return [each for each in live if each.key in kept]
 
 
 def _surely_used(project: Project, asked: Mapping[str, Context]) -> set[str]:
@@ -59,7 +59,3 @@ def _is_concern(project: Project, asked: Mapping[str, Context], used: set[str], 
         verdicts = (context.verdicts.get(flaw.path) for name, context in asked.items() if name != agent)
         return all(verdict is None or verdict.status is Status.IGNORED for verdict in verdicts)
     return True
-
-
-def _key(raised: Raised) -> tuple[Code, str, str]:
-    return raised.flaw.code, raised.flaw.path, raised.flaw.cause

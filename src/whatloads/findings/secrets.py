@@ -14,7 +14,7 @@ _SECRET_NAME = re.compile(
     r"|(?:[^/]*[-_.])?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|ini|txt|cfg|conf|properties))?)$",
     re.IGNORECASE,
 )
-_HARMLESS = re.compile(r"[-_.](?:example|sample|template|dist|defaults?|schema|pub|md)\b[^/]*$", re.IGNORECASE)
+_HARMLESS = re.compile(r"(?:^|[-_./])(?:example|sample|template|dist|defaults?|schema|pub|md)\b[^/]*$", re.IGNORECASE)
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[A-Za-z0-9+/]{40}")
 
 

@@ -1,0 +1,21 @@
+from whatloads.analysis import compare
+from whatloads.findings.audit import audit
+
+
+def audit_of(box, files, *agents, home=False, progress=lambda _: None, **situation):
+    """Without agents, for those that `check` would choose."""
+    project, asked = box.write(files).ask(None, home=home, **situation)
+    return audit(project, asked, compare.covered(project, agents), progress=progress)
+
+
+def found(box, files, *agents, code=None, **situation):
+    return [each for each in audit_of(box, files, *agents, **situation).findings if code in (None, each.code)]
+
+
+def places(findings):
+    return [(each.code, each.path, each.line) for each in findings]
+
+
+def skill(name, body="Do it.", **keys):
+    lines = "".join(f"{key.replace('_', '-')}: {value}\n" for key, value in {"description": "Does it.", **keys}.items())
+    return f"---\nname: {name}\n{lines}---\n{body}\n"

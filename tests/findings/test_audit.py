@@ -1,0 +1,142 @@
+"""The sweep, and how flaws become findings."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from auditing import audit_of, found, places, skill
+from sandbox import with_header
+
+from whatloads.agents.assembly import Assembly
+from whatloads.errors import UsageError
+
+HIDDEN = "a\u202eb\n"
+LONG = "".join(f"Line {n} of a long file.\n" for n in range(1000))
+
+
+def test_files_that_count_only_from_their_own_folder_are_reached(box):
+    files = {"AGENTS.md": LONG, "web/AGENTS.md": LONG.upper(), "api/AGENTS.md": "Short.\n"}
+    [finding] = found(box, files, "codex")
+    assert (finding.code, finding.path, finding.severity) == ("truncated", "web/AGENTS.md", "warning")
+
+
+def test_a_folder_that_holds_only_settings_is_a_start(box):
+    findings = found(box, {"AGENTS.md": "Rules.", "web/opencode.json": "{"}, "opencode")
+    assert [(each.code, each.path, each.severity) for each in findings] == [
+        ("agent-refuses", "web/opencode.json", "error")
+    ]
+
+
+def test_the_imports_of_a_nested_file_are_reached(box):
+    files = {"web/CLAUDE.md": "@notes.md\n", "web/notes.md": HIDDEN}
+    assert places(found(box, files)) == [("hidden-text", "web/notes.md", 1)]
+
+
+def test_what_is_wrong_only_from_another_start_is_a_hint_that_names_it(box):
+    files = {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "Rules.\n", "web/CLAUDE.md": "Web.\n"}
+    [finding] = found(box, files, "claude-code")
+    assert (finding.path, finding.severity) == ("CLAUDE.md", "hint")
+    assert "web" in finding.message
+
+
+def test_a_start_in_a_subfolder_leaves_out_what_lies_beside_it(box):
+    files = {"AGENTS.md": HIDDEN, "web/AGENTS.md": "c\u202ed", "api/AGENTS.md": "e\u202ef"}
+    assert [each.path for each in found(box, files, "codex", start="web")] == ["AGENTS.md", "web/AGENTS.md"]
+
+
+@pytest.mark.parametrize("folder", ["tests/fixtures/a", "src/__fixtures__", "testdata", "templates/app", "examples/a"])
+def test_fixtures_and_templates_are_no_fault(box, folder):
+    files = {f"{folder}/CLAUDE.md": f"@gone.md {HIDDEN}", f"{folder}/.claude/skills/a.md": "Text."}
+    assert found(box, files, "claude-code", "codex") == []
+    assert found(box, {}, "claude-code", start=folder) != []
+
+
+def test_a_template_counts_once_it_really_loads(box):
+    files = {"CLAUDE.md": "@templates/a.md\n", "templates/a.md": HIDDEN, ".claude/skills/examples/SKILL.md": skill("b")}
+    assert [each.path for each in found(box, files)] == [".claude/skills/examples/SKILL.md", "templates/a.md"]
+
+
+def test_build_output_is_no_fault(box):
+    assert found(box, {".gitignore": "dist/\n", "dist/CLAUDE.md": HIDDEN}, "claude-code") == []
+
+
+def test_an_agent_that_is_only_presumed_does_not_complain_of_anothers_files(box):
+    files = {"AGENTS.md": "Rules.\n", "CLAUDE.md": "@AGENTS.md\n\n<!-- A note for people. -->\n"}
+    result = audit_of(box, files)
+    assert "copilot-cli" in result.agents
+    assert result.findings == ()
+    assert found(box, {}, "copilot-cli") != []
+
+
+def test_a_pattern_is_held_to_the_dialect_of_its_own_agent(box):
+    files = {".claude/rules/a.md": with_header(paths='["src/"]'), "src/a.ts": ""}
+    assert found(box, files, "claude-code", "copilot-cli", "copilot-vscode", code="dead-glob") == []
+
+
+def test_a_link_and_its_target_are_one_finding(box):
+    files = {".agents/skills/a/SKILL.md": skill("a", HIDDEN), ".claude/skills": Path("../.agents/skills")}
+    [finding] = found(box, files, "claude-code", "codex")
+    assert (finding.path, finding.agents) == (".agents/skills/a/SKILL.md", ("claude-code", "codex"))
+
+
+def test_many_copies_are_one_finding(box):
+    [finding] = found(box, {f"app{n}/AGENTS.md": HIDDEN for n in range(6)}, "codex", code="hidden-text")
+    assert (finding.path, len(finding.copies)) == ("app0/AGENTS.md", 5)
+
+
+def test_the_gravest_come_first(box):
+    files = {"AGENTS.md": "a\u200eb", "z/AGENTS.md": HIDDEN, ".whatloads.toml": "budget = 0\n"}
+    assert [each.severity for each in found(box, files, "codex")] == ["error", "warning", "hint"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "left"),
+    [
+        ("hidden-text", []),
+        ("hidden-text:docs/**", ["AGENTS.md", "web/docs/AGENTS.md"]),
+        ("hidden-text:**/docs/AGENTS.md", ["AGENTS.md"]),
+        ("hidden-text:{docs,web}/**", ["AGENTS.md"]),
+        ("hidden-text:./AGENTS.md", ["docs/AGENTS.md", "web/docs/AGENTS.md"]),
+        ("dead-glob", ["AGENTS.md", "docs/AGENTS.md", "web/docs/AGENTS.md"]),
+    ],
+)
+def test_ignore(box, entry, left):
+    files = {path: f"{path}{HIDDEN}" for path in ("AGENTS.md", "docs/AGENTS.md", "web/docs/AGENTS.md")}
+    result = audit_of(box, {**files, ".whatloads.toml": f'ignore = ["{entry}"]\n'}, "codex")
+    assert ([each.path for each in result.findings], result.ignored) == (left, 3 - len(left))
+
+
+def test_an_unusable_pattern_in_ignore_is_named(box):
+    with pytest.raises(UsageError, match=r"\.whatloads\.toml"):
+        found(box, {"AGENTS.md": HIDDEN, ".whatloads.toml": f'ignore = ["hidden-text:{"a" * 100_000}"]\n'}, "codex")
+
+
+def test_files_in_home_count_only_with_home(box):
+    assert found(box, {"~/.claude/CLAUDE.md": HIDDEN}, "claude-code") == []
+    assert [each.path for each in found(box, {}, "claude-code", home=True)] == ["~/.claude/CLAUDE.md"]
+
+
+def test_a_verdict_without_a_flaw_still_becomes_a_finding(box, monkeypatch):
+    monkeypatch.setattr(Assembly, "flag", lambda *_, **__: None)
+    files = {"AGENTS.md": LONG * 2, ".agents/skills/a/SKILL.md": "---\nname: [\n---\n"}
+    assert [each.code for each in found(box, files, "codex")] == ["skill-dropped", "truncated"]
+
+
+def test_progress_can_abandon_the_work(box):
+    def give_up(doing):
+        if "web" in doing:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        audit_of(box, {"web/AGENTS.md": "Rules."}, "codex", progress=give_up)
+
+
+def test_a_second_audit_sees_a_change(box):
+    from whatloads.findings.audit import audit
+
+    project, situation = box.write({".claude/rules/a.md": with_header(paths="src/**")}).ask()
+    situation = replace(situation, home=False)
+    assert [each.code for each in audit(project, situation, ["claude-code"]).findings] == ["dead-glob"]
+    box.write({"src/a.ts": ""})
+    project.changed([box.path("src")])
+    assert audit(project, situation, ["claude-code"]).findings == ()

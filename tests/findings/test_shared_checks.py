@@ -1,0 +1,175 @@
+"""The checks that are the same for every agent."""
+
+from pathlib import Path
+
+import pytest
+from auditing import found, places, skill
+from sandbox import with_header
+
+PASSAGE = "".join(f"- Rule number {n} says to keep every function short and every name plain.\n" for n in range(5))
+OTHER = "".join(f"- Another matter, number {n}, is the order of the imports in a module.\n" for n in range(9))
+
+
+def test_a_copy_is_duplicate_text(box):
+    [finding] = found(box, {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "Use tabs.\n"}, "copilot-vscode", "cursor")
+    assert (finding.code, finding.path, finding.severity) == ("duplicate-text", "CLAUDE.md", "warning")
+    assert "AGENTS.md" in finding.message
+
+
+def test_a_shared_passage_is_found_at_its_line(box):
+    files = {"CLAUDE.md": PASSAGE, ".claude/rules/a.md": f"# Style\n\n{PASSAGE}"}
+    assert places(found(box, files)) == [("duplicate-text", ".claude/rules/a.md", 3)]
+
+
+def test_a_passage_that_is_little_of_both_files_is_a_hint(box):
+    files = {"CLAUDE.md": PASSAGE + OTHER, "web/CLAUDE.md": PASSAGE + OTHER.upper()}
+    assert [(each.path, each.severity) for each in found(box, files)] == [("web/CLAUDE.md", "hint")]
+
+
+def test_a_file_that_an_import_brings_again(box):
+    [finding] = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n"}, "copilot-cli", "claude-code")
+    assert (finding.code, finding.path, finding.agents) == ("duplicate-text", "AGENTS.md", ("copilot-cli",))
+    assert "CLAUDE.md" in finding.fix
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": f"# Style\n{PASSAGE}", ".claude/rules/a.md": f"# Style\n{OTHER}"},
+        {"CLAUDE.md": PASSAGE * 2},
+        {"a/CLAUDE.md": PASSAGE, "b/CLAUDE.md": PASSAGE},
+        {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": PASSAGE},
+        {"CLAUDE.md": Path("AGENTS.md"), "AGENTS.md": PASSAGE},
+    ],
+)
+def test_no_duplicate_text(box, files):
+    assert found(box, files) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "severity"),
+    [
+        (skill("other"), "value:name", "warning"),
+        (skill("My_Skill"), "value:name", "warning"),
+        (skill("a" * 65), "size:name", "warning"),
+        ("---\ndescription: Does it.\n---\nDo it.\n", "missing:name", "warning"),
+        (skill("a", description="word " * 250), "size:description", "warning"),
+        (skill("a", description="Use when: it fails"), "yaml", "warning"),
+        (skill("a", compatibility="x" * 501), "size:compatibility", "warning"),
+        (skill("a", metadata="{version: 1.0}"), "type:metadata", "hint"),
+        (skill("a", allowed_tools="[Read, Grep]"), "type:allowed-tools", "hint"),
+        (skill("a", licence="MIT"), "key:licence", "hint"),
+        (skill("a", "line\n" * 500), "length", "hint"),
+    ],
+)
+def test_a_breach_of_the_skill_format(box, text, cause, severity):
+    findings = found(box, {".claude/skills/a/SKILL.md": text}, "claude-code")
+    assert [(each.code, each.cause, each.severity) for each in findings] == [("skill-format", cause, severity)]
+
+
+def test_a_sound_skill_may_have_keys_of_an_agents_own(box):
+    text = skill("pdf-2", license="MIT", metadata='{version: "1.0"}', allowed_tools="Read Grep", model="opus")
+    assert found(box, {".claude/skills/pdf-2/SKILL.md": text.replace("\n", "\r\n")}) == []
+
+
+def rule(*patterns):
+    return {".claude/rules/a.md": "---\npaths:\n" + "".join(f'  - "{p}"\n' for p in patterns) + "---\nText.\n"}
+
+
+SOURCES = {"src/api/orders.ts": "", "lib/b.ts": ""}
+
+
+def test_a_dead_glob_has_its_line_and_its_repair(box):
+    [finding] = found(box, {**SOURCES, **rule("lib/*.ts", "scr/api/*.ts")})
+    assert (finding.code, finding.line, finding.severity) == ("dead-glob", 4, "warning")
+    assert '"src/api/*.ts"' in finding.fix
+
+
+def test_a_rule_for_files_that_are_gone(box):
+    assert places(found(box, {**SOURCES, **rule("legacy/**/*.rb")})) == [("dead-glob", ".claude/rules/a.md", 3)]
+
+
+@pytest.mark.parametrize(
+    "patterns",
+    [
+        ["**/*.{ts,tsx}"],
+        ["**/*.ts", "**/*.tsx", "**/*.mts", "**/*.js"],
+        ["src/**/*.ts", "test/**/*.ts"],
+        ["**/*.ts", "!**/*.spec.ts"],
+        ["dist/**"],
+    ],
+)
+def test_a_harmless_pattern_is_not_dead(box, patterns):
+    assert found(box, {**SOURCES, ".gitignore": "dist/\n", **rule(*patterns)}, code="dead-glob") == []
+
+
+def test_a_rule_in_home_is_not_held_to_this_repository(box):
+    assert found(box, {"~/.claude/rules/go.md": with_header(paths='"**/*.go"')}, "claude-code", home=True) == []
+
+
+def test_an_imported_secret_is_named_and_never_quoted(box):
+    files = {"CLAUDE.md": "Rules.\nSee @.env\n", ".env": "KEY=hunter2\U000e0041\U000e0042\n"}
+    findings = found(box, files)
+    assert ("outside-import", "CLAUDE.md", 2) in places(findings)
+    assert "hunter2" not in repr(findings)
+    assert "AB" not in repr(findings)
+
+
+@pytest.mark.parametrize("name", ["docs/secrets.md", "example.env.txt", "sample.env", "keys.json"])
+def test_a_file_about_secrets_is_none(box, name):
+    assert found(box, {"CLAUDE.md": f"See @{name}\n", name: "Text.\n"}) == []
+
+
+def test_an_import_from_outside_is_one_finding_with_or_without_home(box):
+    files = {
+        "CLAUDE.md": "@~/notes.md\n",
+        "~/notes.md": "Private words.\n",
+        "~/.claude.json": f'{{"projects": {{"{box.repo.as_posix()}": {{"hasClaudeMdExternalIncludesApproved": true}}}}}}',
+    }
+    for home in (True, False):
+        findings = found(box, files if home else {}, home=home)
+        assert places(findings) == [("outside-import", "CLAUDE.md", 1)]
+        assert "Private" not in repr(findings)
+
+
+def test_the_users_own_file_may_import_from_home(box):
+    assert (
+        found(box, {"~/.claude/CLAUDE.md": "@more.md\n", "~/.claude/more.md": "More."}, "claude-code", home=True) == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "agent", "meant"),
+    [
+        ("copilot-instructions.md", "copilot-vscode", ".github/copilot-instructions.md"),
+        (".github/api.instructions.md", "copilot-vscode", ".github/instructions/api.instructions.md"),
+        (".cursor/api.mdc", "cursor", ".cursor/rules/api.mdc"),
+        (".claude/skill/pdf/SKILL.md", "claude-code", ".claude/skills/pdf/SKILL.md"),
+        (".agents/pdf/SKILL.md", "codex", ".agents/skills/pdf/SKILL.md"),
+        ("AGENTS.local.md", "codex", "AGENTS.md"),
+    ],
+)
+def test_a_near_miss_says_where_the_file_belongs(box, path, agent, meant):
+    [finding] = found(box, {path: skill("pdf")}, agent)
+    assert (finding.code, finding.path, finding.agents) == ("never-loads", path, (agent,))
+    assert meant in finding.fix
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "instructions/go.instructions.md",
+        "skills/pdf/SKILL.md",
+        "rules/go.mdc",
+        "agents/a.agent.md",
+        "docs/agents.md",
+        ".claude/skills/README.md",
+        ".github/instructions/README.md",
+    ],
+)
+def test_a_catalogue_or_a_readme_is_no_near_miss(box, path):
+    assert found(box, {path: "Text."}, "claude-code", "copilot-vscode", "cursor", "codex") == []
+
+
+def test_a_near_miss_for_an_agent_that_is_not_covered_is_no_fault(box):
+    assert found(box, {".cursor/api.mdc": "Text."}, "claude-code") == []
