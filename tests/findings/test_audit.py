@@ -140,3 +140,8 @@ def test_a_second_audit_sees_a_change(box):
     box.write({"src/a.ts": ""})
     project.changed([box.path("src")])
     assert audit(project, situation, ["claude-code"]).findings == ()
+
+
+def test_front_matter_that_agents_fail_on_in_different_ways_is_one_finding(box):
+    [finding] = found(box, {".agents/skills/a/SKILL.md": "---\nname: [\n---\n"}, "codex", "opencode")
+    assert (finding.code, finding.cause, finding.agents) == ("skill-dropped", "yaml", ("codex", "opencode"))

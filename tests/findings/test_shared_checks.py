@@ -1,11 +1,13 @@
 """The checks that are the same for every agent."""
 
+import json
 from pathlib import Path
 
 import pytest
 from auditing import found, places, skill
 from sandbox import with_header
 
+APPROVED = "hasClaudeMdExternalIncludesApproved"
 PASSAGE = "".join(f"- Rule number {n} says to keep every function short and every name plain.\n" for n in range(5))
 OTHER = "".join(f"- Another matter, number {n}, is the order of the imports in a module.\n" for n in range(9))
 
@@ -124,7 +126,7 @@ def test_an_import_from_outside_is_one_finding_with_or_without_home(box):
     files = {
         "CLAUDE.md": "@~/notes.md\n",
         "~/notes.md": "Private words.\n",
-        "~/.claude.json": f'{{"projects": {{"{box.repo.as_posix()}": {{"hasClaudeMdExternalIncludesApproved": true}}}}}}',
+        "~/.claude.json": json.dumps({"projects": {box.repo.as_posix(): {APPROVED: True}}}),
     }
     for home in (True, False):
         findings = found(box, files if home else {}, home=home)
@@ -133,9 +135,8 @@ def test_an_import_from_outside_is_one_finding_with_or_without_home(box):
 
 
 def test_the_users_own_file_may_import_from_home(box):
-    assert (
-        found(box, {"~/.claude/CLAUDE.md": "@more.md\n", "~/.claude/more.md": "More."}, "claude-code", home=True) == []
-    )
+    files = {"~/.claude/CLAUDE.md": "@more.md\n", "~/.claude/more.md": "More."}
+    assert found(box, files, "claude-code", home=True) == []
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,8 @@ _DIRECTIVE = re.compile(
     re.IGNORECASE,
 )
 _NOTICE = re.compile(
-    r"(?:this (?:file|section|block) (?:is|was) )?(?:auto(?:matically)?[- ]?)?(?:generated|managed by|do not edit|source:)",
+    r"(?:this (?:file|section|block) (?:is|was) )?(?:auto(?:matically)?[- ]?)?"
+    r"(?:generated|managed by|do not edit|source:)",
     re.IGNORECASE,
 )
 _BOUNDARY = re.compile(r"(?i:^(?:begin|end|start)\b|(?:\b|_)(?:begin|end|start)\W*$|:(?:begin|end|start)\b)")

@@ -1,13 +1,14 @@
 """From flaws to findings: one cause is one finding, however many agents, links and copies it hits."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from whatloads import config, paths
 from whatloads.agents import places
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
+from whatloads.findings import skill_format
 from whatloads.findings.codes import ERRORS
 from whatloads.findings.finding import Finding, Severity
 from whatloads.findings.gather import Raised
@@ -31,10 +32,10 @@ _CONSEQUENCES = (
 """What an agent makes of a breach of the skill format, which is then reported as that."""
 
 
-def merged(raised: Iterable[Raised], agents: Sequence[str]) -> list[Finding]:
+def merged(raised: Sequence[Raised], agents: Sequence[str]) -> list[Finding]:
     groups: dict[tuple[Code, str, str], list[Raised]] = {}
     precise: dict[tuple[Code, str], tuple[Code, str, str]] = {}
-    for each in sorted(raised, key=lambda each: each.is_vague):
+    for each in sorted(_traced_to_front_matter(raised), key=lambda each: each.is_vague):
         known = precise.setdefault((each.flaw.code, each.flaw.path), each.key)
         groups.setdefault(known if each.is_vague else each.key, []).append(each)
     found = []
@@ -44,6 +45,17 @@ def merged(raised: Iterable[Raised], agents: Sequence[str]) -> list[Finding]:
         hit = _in_order({each.agent for each in group}, agents)
         found.append(Finding(flaw.code, severity, flaw.path, flaw.line, hit, flaw.message, flaw.fix, flaw.cause))
     return _without_echoes(found)
+
+
+def _traced_to_front_matter(raised: Sequence[Raised]) -> Iterator[Raised]:
+    """Where a skill's front matter cannot be read, some agents say so, and others only miss its keys."""
+    breaches = (each.flaw for each in raised if each.flaw.code is Code.SKILL_FORMAT)
+    unreadable = {flaw.path: flaw for flaw in breaches if flaw.cause in skill_format.UNREADABLE}
+    for each in raised:
+        flaw, root = each.flaw, unreadable.get(each.flaw.path)
+        if root and flaw.code is Code.SKILL_DROPPED and (each.is_vague or flaw.cause.startswith("missing:")):
+            each = each._replace(flaw=replace(flaw, cause=root.cause, fix=root.fix, line=root.line), is_vague=True)
+        yield each
 
 
 def _without_echoes(findings: list[Finding]) -> list[Finding]:

@@ -16,6 +16,8 @@ from whatloads.formats.text import decode, is_utf16, line_count
 from whatloads.model import Code, Flaw
 
 FILE_NAME = "SKILL.md"
+UNREADABLE = ("utf-16", "bom", "yaml", "front-matter-position", "no-front-matter")
+"""The causes that keep a strict reader from all of the front matter."""
 _LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
 _MOST_LINES = 500
 _KEYS = (

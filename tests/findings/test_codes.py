@@ -1,0 +1,107 @@
+"""Each code that the agents raise: a repository that has it, and one that comes close."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from auditing import found, skill
+from sandbox import with_header
+
+from whatloads.findings.codes import ABOUT
+from whatloads.model import Code
+
+RULE = ".claude/rules/a.md"
+SKILL = ".agents/skills/a/SKILL.md"
+SUBAGENT = ".claude/agents/a.md"
+EVERYWHERE = {"src/a.ts": ""}
+
+# The code, an agent, the file that is at fault, the files that raise it, and the near miss.
+CASES = [
+    (
+        "never-loads",
+        "copilot-vscode",
+        ".github/instructions/a.md",
+        {".github/instructions/a.md": with_header(applyTo="src/**")},
+        {".github/instructions/a.instructions.md": with_header(applyTo="src/**")},
+    ),
+    (
+        "never-loads",
+        "cursor",
+        ".cursor/rules/a.md",
+        {".cursor/rules/a.md": with_header(alwaysApply="true")},
+        {".cursor/rules/a.mdc": with_header(alwaysApply="true"), ".cursor/rules/README.md": "Our rules."},
+    ),
+    ("unscoped-rule", "claude-code", RULE, {RULE: with_header(globs="src/**")}, {RULE: with_header(description="All")}),
+    (
+        "broken-import",
+        "claude-code",
+        ".claude/CLAUDE.md",
+        {".claude/CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "Rules.\n"},
+        {
+            ".claude/CLAUDE.md": "@../AGENTS.md\nAsk me@example.org or @sam about @acme/ui and `@gone.md`.\n",
+            "AGENTS.md": "Rules.\n",
+        },
+    ),
+    (
+        "shadowed",
+        "codex",
+        "AGENTS.md",
+        {"AGENTS.md": "Rules.\n", "AGENTS.override.md": ""},
+        {"AGENTS.md": "Rules.\n", "AGENTS.override.md": "Rules.\n"},
+    ),
+    ("truncated", "codex", "AGENTS.md", {"AGENTS.md": "Rule 1.\n" * 4097}, {"AGENTS.md": "Rule 1.\n" * 4096}),
+    ("skill-dropped", "codex", SKILL, {SKILL: "---\nname: a\n---\nDo it.\n"}, {SKILL: skill("a")}),
+    (
+        "outside-import",
+        "claude-code",
+        "CLAUDE.md",
+        {"CLAUDE.md": "@../shared/rules.md\n"},
+        {"CLAUDE.md": "@shared/rules.md\n", "shared/rules.md": "Rules.\n"},
+    ),
+    ("agent-refuses", "opencode", "opencode.json", {"opencode.json": "{"}, {"opencode.json": "{ // loose\n}"}),
+    (
+        "wide-glob",
+        "claude-code",
+        RULE,
+        {RULE: with_header(paths="src/**"), "web/src/b.ts": ""},
+        {RULE: with_header(paths="src/**"), "web/b.ts": ""},
+    ),
+    ("garbled-text", "codex", "AGENTS.md", {"AGENTS.md": "Rules.".encode("utf-16")}, {"AGENTS.md": "\ufeffRules."}),
+    (
+        "ignored-setting",
+        "claude-code",
+        ".claude/settings.json",
+        {".claude/settings.json": json.dumps({"claudeMdExcludes": ["src/CLAUDE.md"]}), "src/CLAUDE.md": "Old."},
+        {".claude/settings.json": json.dumps({"claudeMdExcludes": ["**/src/CLAUDE.md"]}), "src/CLAUDE.md": "Old."},
+    ),
+    (
+        "no-instructions",
+        "claude-code",
+        SUBAGENT,
+        {"CLAUDE.md": "Rules.", SUBAGENT: with_header(name="a", description="Helps.", omitClaudeMd="true")},
+        {"CLAUDE.md": "Rules.", SUBAGENT: with_header(name="a", description="Helps.")},
+    ),
+]
+each_case = pytest.mark.parametrize(
+    ("code", "agent", "path", "faulty", "sound"), CASES, ids=[f"{case[0]}, {case[1]}" for case in CASES]
+)
+
+
+@each_case
+def test_the_fault_is_one_finding(box, code, agent, path, faulty, sound):
+    findings = found(box, EVERYWHERE | faulty, agent)
+    assert [(each.code, each.path, each.agents) for each in findings] == [(code, path, (agent,))]
+
+
+@each_case
+def test_the_near_miss_is_none(box, code, agent, path, faulty, sound):
+    assert found(box, EVERYWHERE | sound, agent) == []
+
+
+def test_every_code_is_described_and_documented():
+    page = (Path(__file__).parents[2] / "docs/findings.md").read_text(encoding="utf-8")
+    entries = dict(re.findall(r"(?ms)^## ([a-z-]+)\n(.*?)(?=^## |\Z)", page))
+    assert list(entries) == list(ABOUT) == list(Code)
+    for code, entry in entries.items():
+        assert all(f"**{word}" in entry for word in ("Example", "Quiet", "Fix")), code
