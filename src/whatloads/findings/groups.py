@@ -1,0 +1,116 @@
+"""A repository's files in groups that an agent cannot tell apart. A set of files is an integer, as in the index."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import places
+from whatloads.disk.disk import Disk
+from whatloads.disk.tree import Tree
+from whatloads.formats.text import is_binary
+from whatloads.globs.coverage import _summed
+from whatloads.globs.index import FileIndex
+from whatloads.model import Context
+
+_SAMPLED = 24
+_TRIED = 3
+_SMALL_BYTES = 8 * 1024
+_PLAIN_BYTES = 64 * 1024
+_TAKEN_FOR_BINARY = ("bin", "dat", "gif", "jpg", "obj", "pdf", "png")
+
+
+class Weight(NamedTuple):
+    files: int
+    tokens: int
+    """The most that it adds for any one of them."""
+
+
+def steering_folders(tree: Tree, disk: Disk, context: Context) -> set[str]:
+    """The folders that hold a file of the agent's, counted from the root, which is `""` and always among them."""
+    found = {""}
+    for path in tree.notable:
+        candidate = places.classify(tree.root, path)
+        if candidate and context.agent in candidate.place.readers:
+            found.add(paths.relative(candidate.base, tree.root))
+    # Settings files, and names that the settings choose, are known only by the agent's looking for them.
+    sought: dict[str, set[str]] = {}
+    for rung in context.rungs:
+        if not paths.is_outside(rung.path) and rung.path != "." and (rung.path[0] == "." or "/" not in rung.path):
+            sought.setdefault(rung.path.partition("/")[0], set()).add(rung.path)
+    names = frozenset(sought)
+    for path, folder in tree.folders.items():
+        hits = names.intersection(folder.files) | names.intersection(n for n in folder.folders if n[0] == ".")
+        if any(disk.kind(paths.join(tree.root, paths.child(path, place))) for name in hits for place in sought[name]):
+            found.add(path)
+    solutions = [path for path in tree.notable if path.endswith(places.SOLUTION_SUFFIX)]
+    if context.agent in places.agents_with_files(tree.root, solutions):
+        found.update(path.rpartition("/")[0] for path in solutions)
+    return {path for path in found if path in tree.folders and not tree.folders[path].ignored}
+
+
+def by_nearest(index: FileIndex, folders: Iterable[str], among: int) -> dict[str, int]:
+    """Each folder with the files for which it is the nearest of these, outer folders first."""
+    regions = {}
+    for folder in sorted(folders, reverse=True):
+        regions[folder] = files = index.under(folder) & among
+        among ^= files
+    return {folder: files for folder, files in reversed(regions.items()) if files}
+
+
+def dearest_first(weights: Sequence[Weight], among: int) -> Iterator[Weight]:
+    """The groups of files that are in just the same sets, each with the sum of those sets' tokens."""
+    for files, tokens in _by_sum(_summed(weights), among):
+        while files:
+            first, group = files & -files, files
+            for weight in weights:
+                if shared := group & weight.files:
+                    group = shared if shared & first else group ^ shared
+            yield Weight(group, tokens)
+            files ^= group
+
+
+def _by_sum(digits: Sequence[int], files: int, tokens: int = 0) -> Iterator[Weight]:
+    if files and digits:
+        *lower, top = digits
+        yield from _by_sum(lower, files & top, tokens | 1 << len(lower))
+        yield from _by_sum(lower, files & ~top, tokens)
+    elif files:
+        yield Weight(files, tokens)
+
+
+def stand_ins(index: FileIndex, disk: Disk, group: int, judged: Container[str]) -> list[str]:
+    """A few absolute paths that can stand for a group, the likeliest first.
+
+    An agent brings less for a file that it cannot or may not read, that is large, or that is itself an instruction
+    file. So the first is a small, plain text file, the next differ from it in folder or type where they can, and
+    the last is the smallest.
+    """
+    members = index.paths(group)
+    if len(members) > _SAMPLED:
+        shallow = min(members, key=lambda path: path.count("/"))
+        members = [shallow, *members[:: len(members) // _SAMPLED], members[-1]]
+    oddness = {path: _oddness(disk, index.root, path, judged) for path in members}
+    ranked = sorted(oddness, key=oddness.__getitem__)
+    chosen = [next((path for path in ranked if not _is_binary(disk, paths.child(index.root, path))), ranked[0])]
+    while len(chosen) < min(_TRIED, len(ranked)):
+        folders, types = set(map(paths.parent, chosen)), set(map(paths.extension, chosen))
+        others = (path for path in ranked if path not in chosen)
+        chosen.append(min(others, key=lambda path: (paths.parent(path) in folders) + (paths.extension(path) in types)))
+    smallest = min(ranked, key=lambda path: (oddness[path][:3], disk.size(paths.child(index.root, path))))
+    return [paths.child(index.root, path) for path in dict.fromkeys((*chosen, smallest))]
+
+
+def _oddness(disk: Disk, root: str, path: str, judged: Container[str]) -> tuple[int, ...]:
+    absolute = paths.child(root, path)
+    is_plain = disk.is_file(absolute) and not disk.is_link(absolute)
+    size = disk.size(absolute) if is_plain else 0
+    is_odd = not is_plain or size > _PLAIN_BYTES or paths.extension(path) in _TAKEN_FOR_BINARY
+    return is_odd, path in judged, "/." in f"/{path}", size // _SMALL_BYTES, len(path)
+
+
+def _is_binary(disk: Disk, path: str) -> bool:
+    """Or too large to be worth a look."""
+    with suppress(OSError):
+        return disk.size(path) > _PLAIN_BYTES or is_binary(disk.content(path).data)
+    return True
