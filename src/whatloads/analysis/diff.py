@@ -1,0 +1,131 @@
+"""How one agent's context differs between two revisions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from whatloads.analysis.compare import put_to
+from whatloads.analysis.diff_rules import RuleChange, SourceFiles
+from whatloads.analysis.diff_text import TextChange, Texts, is_reordered, text_changes
+from whatloads.analysis.sides import Side
+from whatloads.disk.git import GitError
+from whatloads.errors import UsageError
+from whatloads.model import Context, Notice, Status
+from whatloads.situation import Setting
+
+_SENT = (Status.LOADED, Status.TRUNCATED)
+_UNREAD = (None, Status.IGNORED)
+
+
+class FileChange(NamedTuple):
+    path: str
+    before: Status | None
+    """None where the file is absent."""
+    after: Status | None
+    text_changed: bool
+    """Whether the text that it sends, now or on a trigger, differs."""
+    tokens_before: int
+    tokens_after: int
+    reason: str
+    """For its status afterwards."""
+
+    @property
+    def starts(self) -> bool:
+        return self.after in _SENT and self.before not in _SENT
+
+    @property
+    def stops(self) -> bool:
+        return self.before in _SENT and self.after not in _SENT
+
+    @property
+    def is_unread(self) -> bool:
+        """It came or went in a place that this agent does not read."""
+        return self.before in _UNREAD and self.after in _UNREAD
+
+
+@dataclass(frozen=True, slots=True)
+class AgentDiff:
+    agent: str
+    tokens_before: int
+    tokens_after: int
+    files: tuple[FileChange, ...]
+    rules: tuple[RuleChange, ...]
+    texts: tuple[TextChange, ...]
+    is_reordered: bool
+    notices: tuple[Notice, ...]
+    """Those that only the second side gives."""
+    caveats: tuple[str, ...]
+    """What could not be answered as it was asked."""
+
+    @property
+    def has_changed(self) -> bool:
+        return bool(
+            self.texts
+            or self.notices
+            or self.is_reordered
+            or self.tokens_before != self.tokens_after
+            or any(not file.is_unread for file in self.files)
+            or any(rule.gained or rule.lost for rule in self.rules)
+        )
+
+
+class Differ:
+    def __init__(self, before: Side, after: Side, settings: tuple[Setting, ...]) -> None:
+        self._sides = before, after
+        self._settings = settings
+        self._source_files = SourceFiles(before, after)
+
+    def of(self, agent: str) -> AgentDiff:
+        (before, after), caveats = self._contexts(agent)
+        old, new = Texts(before, self._sides[0].disk), Texts(after, self._sides[1].disk)
+        texts = tuple(text_changes(old, new))
+        known = {(notice.path, notice.text) for notice in before.notices}
+        return AgentDiff(
+            agent,
+            before.tokens,
+            after.tokens,
+            tuple(self._files(before, after, {text.path for text in texts})),
+            tuple(self._source_files.changes(before, after)),
+            texts,
+            is_reordered(old, new),
+            tuple(notice for notice in after.warnings if (notice.path, notice.text) not in known),
+            (*caveats, *_unusable_skills(before, after)),
+        )
+
+    def _contexts(self, agent: str) -> tuple[list[Context], list[str]]:
+        """A side that lacks the chosen agent definition or application is asked without it."""
+        contexts: list[Context] = []
+        caveats: list[str] = []
+        for side in self._sides:
+            situation = put_to(replace(side.situation, settings=self._settings), agent)
+            try:
+                contexts.append(side.project.context(situation))
+            except UsageError as fault:
+                if caveats or isinstance(fault, GitError):
+                    raise
+                contexts.append(side.project.context(replace(situation, persona=None, settings=())))
+                caveats.append(f"In {side.name}, --persona and --set are left out: {fault}")
+        return contexts, caveats
+
+    def _files(self, before: Context, after: Context, edited: set[str]) -> Iterator[FileChange]:
+        for path in sorted(before.verdicts.keys() | after.verdicts.keys() | edited):
+            old, new = _status(self._sides[0], before, path), _status(self._sides[1], after, path)
+            verdict = after.verdicts.get(path)
+            text_changed = path in edited or (verdict is not None and verdict.link in edited)
+            if old != new or (text_changed and verdict):
+                reason = verdict.reason if verdict else "nothing leads the agent to this file." if new else ""
+                yield FileChange(path, old, new, text_changed, before.tokens_of(path), after.tokens_of(path), reason)
+
+
+def _unusable_skills(before: Context, after: Context) -> Iterator[str]:
+    """A mistyped --use-skill would otherwise pass for no change."""
+    for notice in after.notices:
+        if any(f'"{name}"' in notice.text for name in after.situation.skills) and notice in before.notices:
+            yield notice.message
+
+
+def _status(side: Side, context: Context, path: str) -> Status | None:
+    """A file that nothing imports any longer has no verdict, but is still there."""
+    if verdict := context.verdicts.get(path):
+        return verdict.status
+    return Status.IGNORED if side.disk.kind(context.naming.locate(path)) else None

@@ -1,0 +1,108 @@
+"""The source files that gain or lose a rule between two sides."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.analysis.reach import nested_folder
+from whatloads.analysis.sides import Side
+from whatloads.formats.globs.engine import GlobError
+from whatloads.globs.index import FileIndex
+from whatloads.globs.rules import Rule, rules_of
+from whatloads.model import Context, Status
+
+Span = Rule | str | None
+"""Where a file applies: by a rule's patterns, below a nested file's folder (from the root), or nowhere."""
+
+
+class RuleChange(NamedTuple):
+    path: str
+    gained: tuple[str, ...]
+    """Files of both sides to which it now applies: it changed, or they moved."""
+    lost: tuple[str, ...]
+    new_files: tuple[str, ...]
+    """Files under it that are merely new."""
+
+
+class SourceFiles:
+    def __init__(self, before: Side, after: Side) -> None:
+        self._sides = before, after
+        self._root = after.project.root
+        old, new = before.store.files, after.store.files
+        self._added = new.keys() - old.keys()
+        removed = old.keys() - new.keys()
+        # A move is told by its blob, where no other file that came or went has the same.
+        times = Counter([*(old[path].id for path in removed), *(new[path].id for path in self._added)])
+        origins = {old[path].id: path for path in removed if times[old[path].id] == 2}
+        self._moves = {path: origins[new[path].id] for path in self._added if new[path].id in origins}
+
+    def changes(self, before: Context, after: Context) -> Iterator[RuleChange]:
+        old, new = dict(_spans(self._sides[0], before)), dict(_spans(self._sides[1], after))
+        for path in sorted(old.keys() | new.keys()):
+            was, now = old.get(path), new.get(path)
+            if _is_scoped(was) or _is_scoped(now):
+                change = self._change(path, was, now)
+                if change.gained or change.lost or change.new_files:
+                    yield change
+
+    def _change(self, path: str, was: Span, now: Span) -> RuleChange:
+        gained: list[str] = []
+        lost: list[str] = []
+        if _essence(was) != _essence(now):
+            old, new = _select(self._kept, was), _select(self._kept, now)
+            gained, lost = self._kept.paths(new & ~old), self._kept.paths(old & ~new)
+        arrived = set(self._arrivals.paths(_select(self._arrivals, now))) if self._added else set()
+        if self._moves:
+            left = set(self._origins.paths(_select(self._origins, was)))
+            gained += [file for file in arrived & self._moves.keys() if self._moves[file] not in left]
+            lost += [file for file, origin in self._moves.items() if origin in left and file not in arrived]
+        return RuleChange(
+            path, _ordered(gained, path), _ordered(lost, path), _ordered(arrived - self._moves.keys(), path)
+        )
+
+    @cached_property
+    def _kept(self) -> FileIndex:
+        before, after = (side.store.files for side in self._sides)
+        return FileIndex(self._root, [path for path in after if path in before])
+
+    @cached_property
+    def _arrivals(self) -> FileIndex:
+        return FileIndex(self._root, list(self._added))
+
+    @cached_property
+    def _origins(self) -> FileIndex:
+        return FileIndex(self._root, list(self._moves.values()))
+
+
+def _spans(side: Side, context: Context) -> Iterator[tuple[str, Span]]:
+    for verdict in context.files:
+        waits = verdict.status is Status.WAITING or any(part.trigger for part in context.parts_of(verdict.path))
+        folder = nested_folder(context, verdict.path) if waits and not verdict.link else None
+        if folder and not paths.is_within(context.situation.start, folder):
+            yield verdict.path, paths.relative(folder, context.naming.root)
+    yield from ((rule.path, rule) for rule in rules_of(side.project, context))
+
+
+def _is_scoped(span: Span) -> bool:
+    return not span.loads_anyway if isinstance(span, Rule) else span is not None
+
+
+def _essence(span: Span) -> object:
+    if isinstance(span, Rule):
+        return span.scope.patterns, span.scope.reach, span.base, span.nested_in, span.matches_in
+    return span
+
+
+def _select(index: FileIndex, span: Span) -> int:
+    if not isinstance(span, Rule):
+        return 0 if span is None else index.under(span)
+    try:
+        return span.select(index)
+    except GlobError:  # whatloads globs names the pattern that was given up
+        return 0
+
+
+def _ordered(files: Iterable[str], rule: str) -> tuple[str, ...]:
+    return tuple(sorted(file for file in files if file != rule))

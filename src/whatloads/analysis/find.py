@@ -1,0 +1,107 @@
+"""Whether a phrase reaches the model, line by line. The answer comes from the text as sent, whichever the agent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from whatloads import paths
+from whatloads.agents import places
+from whatloads.analysis import support
+from whatloads.analysis.find_fate import Fate, Fates, Hit
+from whatloads.analysis.phrase import Phrase, fold
+from whatloads.analysis.reach import as_text, real_path
+from whatloads.disk.disk import Disk
+from whatloads.errors import UsageError
+from whatloads.model import Context, Owner, Skill, Status
+from whatloads.project import Project
+from whatloads.situation import Situation
+
+_MOST_ORDINARY = 5000
+_LARGEST_ORDINARY = 1024 * 1024
+_TOOL_FOLDERS = (".git", ".venv", "__pycache__", "node_modules")
+_PROSE = (".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    context: Context
+    hits: list[Hit]
+    """The best fate first."""
+    elsewhere: list[tuple[str, int]]
+    """Paths and lines in ordinary files, which are searched only where there is no hit."""
+    searched: int
+
+    @property
+    def fate(self) -> Fate | None:
+        return self.hits[0].fate if self.hits else None
+
+
+def search(project: Project, situation: Situation, written: str) -> Answer:
+    phrase = Phrase(written)
+    if not phrase.pieces:
+        raise UsageError("There is no text to find. Give a few words, in quotes.")
+    context = project.context(situation)
+    disk = project.disk(context.situation)
+    supported = dict(_support_files(disk, context))
+    files = dict.fromkeys(
+        (*context.verdicts, *(part.path for part in context.parts if part.path), *supported, *_at_home(disk, context))
+    )
+    fates = Fates(project, context, phrase, supported)
+    names: dict[str, list[str]] = {}
+    for path in files:
+        names.setdefault(real_path(disk, context, path), []).append(path)
+    hits = [hit for real, found in names.items() for hit in _under_any_name(fates, real, found)]
+    if not any(hit.fate is Fate.NOW for hit in hits):
+        hits += _without_a_line(context, phrase)
+    hits = sorted(dict.fromkeys(hits), key=lambda hit: (_rank(hit), hit.path or "", hit.line or 0))
+    return Answer(context, hits, [] if hits else list(_in_ordinary_files(project, disk, phrase)), len(names))
+
+
+def _under_any_name(fates: Fates, real: str, names: list[str]) -> Iterator[Hit]:
+    """A line is not lost under one name if a link to its file brings it."""
+    links = tuple(name for name in names if name != real)
+    for same in zip(*(fates.of(name) for name in sorted(names, key=real.__eq__)), strict=True):
+        yield min(same, key=lambda hit: (_rank(hit), hit.cause == Status.IGNORED))._replace(path=real, links=links)
+
+
+def _rank(hit: Hit) -> int:
+    return list(Fate).index(hit.fate)
+
+
+def _support_files(disk: Disk, context: Context) -> Iterator[tuple[str, Skill]]:
+    """Of several skills that share a file, the last has the say, so those that can be used come last."""
+    for skill in sorted(context.skills, key=lambda skill: (not skill.shadowed_by, skill.by_model, len(skill.path))):
+        if skill.has_folder:
+            own = context.naming.locate(skill.path)
+            found = (path for path in disk.walk(paths.parent(own), skip=_TOOL_FOLDERS) if path != own)
+            yield from ((context.naming.show(path), skill) for path in islice(found, support.MOST_FILES))
+
+
+def _at_home(disk: Disk, context: Context) -> Iterator[str]:
+    """Other agents' personal instructions, such as `~/.claude/CLAUDE.md`, which no survey reaches."""
+    if home := context.naming.home:
+        for folder in sorted(places.INTEREST.folders):
+            for name in places.INTEREST.pick(folder, tuple(disk.names(paths.child(home, folder)))):
+                yield context.naming.show(paths.child(home, f"{folder}/{name}"))
+
+
+def _without_a_line(context: Context, phrase: Phrase) -> Iterator[Hit]:
+    """Text that comes from a setting, or that the agent puts together."""
+    for part in context.owned_by(Owner.YOURS):
+        if phrase.is_in(part.text):
+            reason = f"it is in the prompt, under {part.layer}, as the agent words it or takes it from a setting."
+            yield Hit(part.path, None, None, "", Fate.NOW, "sent", reason)
+
+
+def _in_ordinary_files(project: Project, disk: Disk, phrase: Phrase) -> Iterator[tuple[str, int]]:
+    """All of a small repository; of a big one, the prose nearest its root."""
+    files = project.tree().files
+    if len(files) > _MOST_ORDINARY:
+        files = [path for path in files if path.lower().endswith(_PROSE)][:_MOST_ORDINARY]
+    for path in sorted(files):
+        try:
+            if disk.size(absolute := paths.child(project.root, path)) <= _LARGEST_ORDINARY:
+                spots = phrase.spots(fold(as_text(disk.content(absolute).data)))
+                yield from ((path, line) for line in dict.fromkeys(spot.line for spot in spots))
+        except OSError:
+            continue

@@ -1,0 +1,168 @@
+"""What becomes of each line of a file that holds a phrase."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents.places import NAMES
+from whatloads.analysis.phrase import Phrase, Source, Spot, fold
+from whatloads.analysis.reach import held_back, nested_folder, own_text
+from whatloads.model import Context, Owner, Part, Skill, Status
+from whatloads.project import Project
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n.*?^---[ \t]*$", re.DOTALL | re.MULTILINE)
+_SETTINGS = ("json", "jsonc", "toml", "yaml", "yml")
+_LONGEST_COMMENT = 50_000
+_MOST_TRIALS = 40
+_ANY_FILE = "any-file.txt"
+
+
+class Fate(StrEnum):
+    NOW = "now"
+    LATER = "trigger"
+    LOST = "lost"
+
+
+class Hit(NamedTuple):
+    path: str | None
+    line: int | None
+    """None, as is the path at times, where the phrase is in the prompt but on no line of a file."""
+    last_line: int | None
+    text: str
+    fate: Fate
+    cause: str
+    """A stable word, for programs."""
+    reason: str
+    links: tuple[str, ...] = ()
+    """Other names of the file."""
+
+
+class Outcome(NamedTuple):
+    fate: Fate
+    cause: str
+    reason: str
+
+
+class Fates:
+    def __init__(self, project: Project, context: Context, phrase: Phrase, supported: Mapping[str, Skill]) -> None:
+        """`supported` has the skill in whose folder a file lies."""
+        self._project, self._context, self._phrase, self._supported = project, context, phrase, supported
+        self._disk = project.disk(context.situation)
+        self._held_back = held_back(context)
+        self._skills = {skill.path: skill for skill in context.skills}
+        self._trials: dict[str, Context] = {}
+
+    def of(self, path: str) -> Iterator[Hit]:
+        text = own_text(self._disk, self._context, path)
+        if not (spots := self._phrase.spots(folded := fold(text))):
+            return
+        lines = re.split(r"\r\n?|\n", text)
+        header = match[0].count("\n") + 1 if (match := _FRONT_MATTER.match(folded)) else 0
+        source = Source(self._phrase, folded, spots, len(lines) if paths.extension(path) in _SETTINGS else header)
+        outcomes: dict[Spot, Outcome] = {}
+        parts = self._context.parts_of(path)
+        later_parts = self._on_a_read(path)
+        keys = {spot for spot in spots if spot.line <= header}
+        prose = {spot for spot in spots if spot.line > header and not _is_in_comment(folded, spot)}
+        for sent, outcome in (*_sent_now(parts), *self._sent_later(path, text, later_parts)):
+            if len(outcomes) < len(spots):
+                likely = keys if outcome.cause == "index" else prose - outcomes.keys()
+                outcomes = dict.fromkeys(source.spots_in(sent, likely), outcome) | outcomes
+        for spot in spots:
+            outcome = outcomes.get(spot) or self._loss(path, [*parts, *(later_parts or ())], folded, spot, header)
+            shown = " ".join(line.strip() for line in lines[spot.line - 1 : spot.last_line])
+            yield Hit(path, spot.line, spot.last_line, shown, *outcome)
+
+    def _sent_later(self, path: str, own: str, on_a_read: Sequence[Part] | None) -> Iterator[tuple[str, Outcome]]:
+        verdict = self._context.verdicts.get(path)
+        if verdict and path in self._held_back:
+            held, skill = self._held_back[path], self._skills.get(verdict.link or path)
+            reason = self._context.verdicts.get(verdict.link or path, verdict).reason
+            if skill and verdict.status is not Status.WAITING:
+                yield skill.body, Outcome(Fate.LATER, "on-request", _skill_trigger(skill))
+            elif on_a_read is not None:
+                yield "".join(part.text for part in on_a_read), Outcome(Fate.LATER, "waiting", reason)
+            else:
+                outcome = Outcome(Fate.LATER, "waiting" if verdict.status is Status.WAITING else "on-request", reason)
+                yield own if held is None else held, outcome
+                if skill and skill.has_folder:
+                    yield f"{skill.name}\n{skill.description}", outcome
+        elif (skill := self._supported.get(path)) and _is_usable(skill) and path not in self._skills:
+            reason = f"it is sent only if the model reads this file, which lies in the skill {skill.name}."
+            yield own, Outcome(Fate.LATER, "support-file", reason)
+
+    def _on_a_read(self, path: str) -> list[Part] | None:
+        """What a nested file that the agent has not opened yet would send, found by reading a file beside it."""
+        if self._held_back.get(path, "") is not None or not (folder := nested_folder(self._context, path)):
+            return None
+        if folder not in self._trials and len(self._trials) < _MOST_TRIALS:
+            file, asked = paths.child(folder, _ANY_FILE), self._context.situation
+            asked = replace(asked, attachments=(file,), drafts=(*asked.drafts, (file, b"text\n")))
+            self._trials[folder] = self._project.context(asked, survey=False)
+        return (self._trials[folder].parts_of(path) or None) if folder in self._trials else None
+
+    def _loss(self, path: str, parts: Sequence[Part], folded: str, spot: Spot, header: int) -> Outcome:
+        verdict = self._context.verdicts.get(path)
+        is_sent = any(not part.is_entry for part in parts) or path in self._held_back
+        if not is_sent and (skill := self._supported.get(path)) and path not in self._skills:
+            return _lost("support-file", f"it lies in the skill {skill.name}, which cannot be used here.")
+        if verdict is None and not parts:
+            return _lost(Status.IGNORED, f"{NAMES[self._context.agent]} does not read this place.")
+        if verdict and (verdict.status is Status.BROKEN or not (is_sent or parts)):
+            return _lost(verdict.status, f"the file is {verdict.status}: {verdict.reason}")
+        index_cut = next((part.cut for part in parts if part.is_entry and part.cut), "")
+        if spot.line <= header:
+            if index_cut and _key_at(folded, spot) in ("description", "when_to_use"):
+                return _lost("cut", f"it lies past a cut in the index: {index_cut.rstrip('.')}.")
+            return _lost("front-matter", "it is in the front matter, and this line of it is not sent.")
+        if not is_sent:
+            return _lost(Status.LISTED, f"the file is only listed: {verdict.reason if verdict else 'it is not sent.'}")
+        cut = next((part.cut for part in parts if part.cut and not part.is_entry), "")
+        last_sent = (verdict.line or 0) if verdict and verdict.status is Status.TRUNCATED else 0
+        if _is_in_comment(folded, spot) and (not cut or spot.line < last_sent):
+            return _lost("comment", "it is inside an HTML comment, which the agent strips.")
+        if cut:
+            why = verdict.reason if verdict and verdict.status is Status.TRUNCATED else f"{cut}."
+            return _lost("cut", f"it lies past a cut: {why}")
+        return _lost("left-out", "the agent sends the file without these words: it cuts, fills in or drops them.")
+
+
+def _sent_now(parts: Sequence[Part]) -> Iterator[tuple[str, Outcome]]:
+    """An import splits a file into several parts, and a file may be sent more than once."""
+    texts: dict[Outcome, str] = {}
+    for part in sorted(parts, key=lambda part: (part.is_entry, part.owner is not Owner.YOURS)):
+        if part.owner is Owner.CHAT:
+            outcome = Outcome(Fate.NOW, "attached", "it is in the chat, as the file's own contents.")
+        else:
+            brought = f", brought by {part.trigger}" * bool(part.trigger)
+            cause = "index" if part.is_entry else "sent"
+            outcome = Outcome(Fate.NOW, cause, f"it is in the prompt, under {part.layer}{brought}.")
+        texts[outcome] = texts.get(outcome, "") + part.text
+    return ((text, outcome) for outcome, text in texts.items())
+
+
+def _skill_trigger(skill: Skill) -> str:
+    ways = ["the model asks for it"] * skill.by_model + ["you name it in a message"] * skill.by_typing
+    listed = "only its description is listed; " * bool(skill.entry)
+    return f"{listed}this line is sent once {skill.name} is used" + f", when {' or '.join(ways)}" * bool(ways) + "."
+
+
+def _is_usable(skill: Skill) -> bool:
+    return not skill.shadowed_by and (skill.by_model or skill.by_typing or skill.active)
+
+
+def _lost(cause: str, reason: str) -> Outcome:
+    return Outcome(Fate.LOST, str(cause), reason)
+
+
+def _is_in_comment(folded: str, spot: Spot) -> bool:
+    opening = folded.rfind("<!--", max(spot.offset - _LONGEST_COMMENT, 0), spot.offset + 4)
+    return opening >= 0 and folded.find("-->", opening, spot.offset) < 0
+
+
+def _key_at(folded: str, spot: Spot) -> str:
+    keys: list[str] = re.findall(r"(?m)^([\w-]+):", folded[: spot.offset])
+    return keys[-1] if keys else ""

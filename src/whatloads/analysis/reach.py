@@ -1,0 +1,49 @@
+"""Which files are not in the prompt but could come, as far as a context tells."""
+
+from whatloads import paths
+from whatloads.agents import places
+from whatloads.disk.disk import Disk
+from whatloads.formats.text import decode, is_binary
+from whatloads.model import Context, Status
+
+
+def held_back(context: Context) -> dict[str, str | None]:
+    """The files that a trigger would bring, each with its text; None where the agent has not read it yet."""
+    on_request = {
+        skill.path: skill.body
+        for skill in context.skills
+        if (skill.by_model or skill.by_typing) and not skill.shadowed_by
+    }
+    on_request |= {persona.path: persona.body for persona in context.personas if persona.path and persona.selectable}
+    found: dict[str, str | None] = {}
+    for verdict in context.files:
+        parts = context.parts_of(verdict.path)
+        if verdict.status is Status.SHADOWED or any(not part.is_entry for part in parts):
+            continue
+        if (name := verdict.link or verdict.path) in on_request:
+            found[verdict.path] = verdict.text or on_request[name]
+        elif verdict.status is Status.WAITING or (verdict.text and (parts or verdict.status is Status.LISTED)):
+            found[verdict.path] = verdict.text
+    return found
+
+
+def nested_folder(context: Context, path: str) -> str | None:
+    """For an instruction file, such as `web/AGENTS.md`, the absolute folder that it speaks for."""
+    candidate = None if paths.is_outside(path) else places.classify(context.naming.root, path)
+    return candidate.base if candidate and candidate.place.kind == "instructions" else None
+
+
+def own_text(disk: Disk, context: Context, path: str) -> str:
+    """A file as a person reads it; empty if it is absent, unreadable or binary."""
+    try:
+        return disk.content(context.naming.locate(path)).parsed(as_text)
+    except OSError:
+        return ""
+
+
+def real_path(disk: Disk, context: Context, path: str) -> str:
+    return context.naming.show(disk.real(context.naming.locate(path)))
+
+
+def as_text(data: bytes) -> str:
+    return "" if is_binary(data) else decode(data)

@@ -1,0 +1,113 @@
+"""The two sides of a diff: from what the user typed to a project for each."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from whatloads import config, paths
+from whatloads.agents import places, registry
+from whatloads.disk.disk import Disk
+from whatloads.disk.git import Git, GitError
+from whatloads.disk.overlay import MaskedStore, without
+from whatloads.disk.revision import Blobs, RevisionStore, WorkingStore, revision
+from whatloads.disk.store import Kind
+from whatloads.disk.tree import Scanner, Tree
+from whatloads.errors import UsageError
+from whatloads.project import Project
+from whatloads.question import portable
+from whatloads.situation import Situation
+
+_WORKING_TREE = "the working tree"
+
+
+class _Tracked(Project):
+    """Git has already left out what it ignores, so a file that is here counts even if an ignore line fits it."""
+
+    def tree(self) -> Tree:
+        return self._whole_tree
+
+    @cached_property
+    def _whole_tree(self) -> Tree:
+        store = MaskedStore(self.source, lambda path: path.endswith("/.gitignore"))
+        return Scanner(store, self.root, places.INTEREST).scan()
+
+
+@dataclass(frozen=True)
+class Side:
+    store: RevisionStore
+    commit: str | None
+    """None for the working tree."""
+    project: Project
+    situation: Situation
+    team: tuple[str, ...]
+    notices: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.store.name
+
+    @property
+    def disk(self) -> Disk:
+        return self.project.disk(self.situation)
+
+
+@contextmanager
+def opened(project: Project, situation: Situation, first: str, second: str | None) -> Iterator[tuple[Side, Side]]:
+    """`situation.start` need not exist in the working tree."""
+    if project.disk().git_root(project.start) is None:
+        raise UsageError(f"{project.start} is not in a git repository, so it has no revisions to compare.")
+    with closing(Git(project.root)) as git:
+        blobs = Blobs(git)
+        ends = _ends(git, first, second)
+        stores = [revision(blobs, name, commit) if commit else WorkingStore(blobs, name) for name, commit in ends]
+        if not any(Disk(store).is_folder(situation.start) for store in stores):
+            start = project.naming.show(situation.start)
+            raise UsageError(f"There is no folder {start} in {ends[0][0]} or in {ends[1][0]}.")
+        yield _side(project, situation, stores[0], ends[0][1]), _side(project, situation, stores[1], ends[1][1])
+
+
+def agents_of(sides: Sequence[Side], named: Sequence[str]) -> tuple[tuple[str, ...], str]:
+    """The agents to cover, and why these if none was named. A change cannot hide by taking its agent off the team."""
+    if named:
+        return tuple(registry.agent_named(name).id for name in dict.fromkeys(named)), ""
+    if team := tuple(dict.fromkeys(agent for side in reversed(sides) for agent in side.team)):
+        return team, f"{config.FILE_NAME} names them"
+    notable = sorted({path for side in sides for path in side.project.tree().notable})
+    if in_use := places.agents_with_files(sides[0].project.root, notable):
+        return in_use, "the repository has files for them"
+    return tuple(registry.AGENTS), "no agent has files of its own here"
+
+
+def _ends(git: Git, first: str, second: str | None) -> list[tuple[str, str | None]]:
+    """The name and the commit of each side."""
+    one, dots, other = first.partition("..." if "..." in first else "..")
+    if not dots:
+        return [(first, git.resolve(first)), (_WORKING_TREE, None) if second is None else (second, git.resolve(second))]
+    if second is not None:
+        raise UsageError(f'{first} names both sides already, so "{second}" is one too many. A folder goes after --dir.')
+    one, other = one or "HEAD", other or "HEAD"
+    start = (one, git.resolve(one)) if dots == ".." else (f"the merge base with {one}", git.merge_base(one, other))
+    return [start, (other, git.resolve(other))]
+
+
+def _side(real: Project, situation: Situation, store: RevisionStore, commit: str | None) -> Side:
+    notices = []
+    if (kind := Disk(store).kind(situation.start)) is not Kind.FOLDER:
+        store.add_folder(paths.relative(situation.start, real.root))
+        start = real.naming.show(situation.start)
+        notices.append(
+            f"{start} {'is no folder' if kind else 'does not exist'} in {store.name}, so it counts as empty."
+        )
+    try:
+        team = config.load(Disk(store), real.root).agents
+    except UsageError as fault:
+        if commit is None or isinstance(fault, GitError):
+            raise
+        team = ()
+        notices.append(f"The team's settings in {store.name} are left out: {fault}")
+    # With the team known, the file is hidden, so that a fault that is long mended cannot stop the answer.
+    source = without(store, frozenset((paths.child(real.root, config.FILE_NAME),)))
+    project, situation = portable(Project(situation.start, real.machine, source), situation)
+    project = _Tracked(project.start, project.machine, project.source)
+    return Side(store, commit, project, replace(situation, start=project.start), team, tuple(notices))

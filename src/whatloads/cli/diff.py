@@ -1,0 +1,177 @@
+"""`whatloads diff`: how the context changed between git revisions, or up to the working tree."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from whatloads import paths
+from whatloads.agents.places import NAMES
+from whatloads.analysis import compare, sides
+from whatloads.analysis.diff import AgentDiff, Differ
+from whatloads.analysis.sides import Side
+from whatloads.cli import common, diff_markdown
+from whatloads.cli.arguments import Flags, question
+from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, inert, summary
+from whatloads.cli.output import Span, as_json, line, warn
+from whatloads.cli.progress import progress_line
+from whatloads.errors import UsageError
+from whatloads.formats.tokens import TOKENIZER
+from whatloads.project import Project
+from whatloads.situation import Situation
+from whatloads.wording import plural
+
+_COLOURS = {"+": "green", "-": "red", "@": "dim", " ": ""}
+_MOST_FILES = 10
+_SAMPLE_FILES = 3
+_MOST_LINES = 200
+
+
+def declare(flags: Flags) -> None:
+    flags.add_argument("before", metavar="REV", help="the older revision; or A..B; or A...B, from their merge base")
+    flags.add_argument("after", metavar="REV", nargs="?", help="the newer revision (default: the working tree)")
+    flags.add_argument("--dir", metavar="DIR", default=".", help="where the agent starts (default: .)")
+    flags.formats("markdown")
+    flags.situation(several_agents=True, home=False)
+
+
+def run(options: argparse.Namespace) -> None:
+    try:
+        before, after, because, diffs = _compared(options)
+    except UsageError as error:  # it may quote the repository, and end in a workflow's log
+        raise UsageError(inert(str(error))) from None
+    start = after.project.naming.show(after.situation.start)
+    story = Story(_label(before), _label(after), start, because, diffs)
+    caveats = (f"{diff.agent}: {caveat}" for diff in diffs for caveat in diff.caveats)
+    notices = list(dict.fromkeys((*before.notices, *after.notices, *caveats)))
+    if options.format == "json":
+        as_json(_json(story, before, after, notices))
+    elif options.format == "markdown":
+        for text in diff_markdown.render(story, notices).split("\n"):
+            line(text)
+    else:
+        _show(story)
+    for notice in notices:
+        warn(f"notice: {inert(notice)}")
+
+
+def _compared(options: argparse.Namespace) -> tuple[Side, Side, str, list[AgentDiff]]:
+    project, situation = _question(options)
+    with progress_line() as tell, sides.opened(project, situation, options.before, options.after) as (before, after):
+        tell("Listing files")
+        agents, because = sides.agents_of((before, after), options.agents)
+        differ = Differ(before, after, compare.for_each(situation, agents).settings)
+        diffs = []
+        for agent in agents:
+            tell(f"Comparing for {NAMES[agent]}")
+            diffs.append(differ.of(agent))
+    return before, after, because, diffs
+
+
+def _question(options: argparse.Namespace) -> tuple[Project, Situation]:
+    """The start folder may exist only in a revision."""
+    try:
+        return question(options)
+    except UsageError:
+        if os.path.isdir(options.dir) or not (os.path.isabs(options.dir) or os.path.isdir(".")):
+            raise
+        wanted = paths.from_system(options.dir)
+        nearest = next(filter(os.path.isdir, paths.upward(wanted)), wanted)
+        project, situation = question(argparse.Namespace(**{**vars(options), "dir": nearest}))
+        if project.disk().git_root(project.start) is None:
+            raise
+    return project, replace(situation, start=paths.child(project.start, paths.relative(wanted, nearest)))
+
+
+def _label(side: Side) -> str:
+    if side.commit is None:
+        return side.name
+    return side.commit[:7] if side.commit.startswith(side.name) else f"{side.name} ({side.commit[:7]})"
+
+
+def _json(story: Story, before: Side, after: Side, notices: list[str]) -> dict[str, Any]:
+    return {
+        "before": {"name": before.name, "commit": before.commit},
+        "after": {"name": after.name, "commit": after.commit},
+        "start": story.start,
+        "tokenizer": TOKENIZER,
+        "chosen_because": story.because or None,
+        "changed": story.has_changed,
+        "agents": [
+            {
+                "agent": diff.agent,
+                "tokens_before": diff.tokens_before,
+                "tokens_after": diff.tokens_after,
+                "changes": [file._asdict() for file in diff.files],
+                "rules": [rule._asdict() for rule in diff.rules],
+                "texts": [{"path": text.path, "sent": text.sent, "diff": "\n".join(text.lines)} for text in diff.texts],
+                "reordered": diff.is_reordered,
+                "new_notices": [common.notice_json(notice) for notice in diff.notices],
+            }
+            for diff in story.diffs
+        ],
+        "notices": [{"message": notice} for notice in notices],
+    }
+
+
+def _show(story: Story) -> None:
+    sides = f"from {story.before} to {story.after}" + f", starting in {story.start}" * (story.start != ".")
+    if not story.has_changed:
+        _say(f"No change {sides} {story.nothing_changed}")
+        return
+    _say((f"Changes {sides}", "bold"))
+    if story.because:
+        line((f"These agents are covered because {story.because}; --agent picks others.", "dim"))
+    line()
+    width = max(len("your tokens ≈"), *(len(NAMES[diff.agent]) for diff in story.diffs))
+    line((f"{'your tokens ≈':{width}} {'before':>8} {'after':>8} {'change':>8}", "dim"))
+    for diff in story.diffs:
+        tokens = f"{NAMES[diff.agent]:{width}} {diff.tokens_before:>8,} {diff.tokens_after:>8,} "
+        line(tokens, (f"{change_in_tokens(diff):>8}", "bold"), (f"  {summary(diff)}", "dim" * (not diff.has_changed)))
+    for group in story.groups:
+        _show_group(group)
+    if story.unread:
+        line()
+        line(("New, and read by none of these agents", "bold"))
+        _show_files("·", story.unread, indent=2)
+    for passage in story.passages:
+        _show_passage(passage)
+
+
+def _show_group(group: Group) -> None:
+    line()
+    line((group.agents, "bold"))
+    for row in group.files:
+        _say("  ", common.glyph(row.status) if row.status else ("− ", "red"), row.path, (f"  {row.what}", "dim"))
+        if row.reason:
+            _say((f"      {row.reason}", "dim"))
+    if group.is_reordered:
+        line("  The files come in another order.")
+    for notice in group.notices:
+        _say(("  New notice: ", "yellow"), notice)
+    for rule in group.rules:
+        _say(f"  {rule.path}", (f" {rule.what}", "dim"))
+        _show_files(rule.sign, rule.files, indent=4)
+
+
+def _show_files(sign: str, files: Sequence[str], *, indent: int) -> None:
+    shown = files if len(files) <= _MOST_FILES else files[:_SAMPLE_FILES]
+    for path in shown:
+        _say((f"{'':{indent}}{sign} {path}", _COLOURS.get(sign, "")))
+    if more := len(files) - len(shown):
+        line((f"{'':{indent}}  and {more:,} more; --format json lists all", "dim"))
+
+
+def _show_passage(passage: Passage) -> None:
+    line()
+    _say((passage.path, "bold"), (f"  {passage.where}", "dim"))
+    for text in passage.lines[:_MOST_LINES]:
+        _say(("│ ", "dim"), (text, _COLOURS[text[0]]))
+    if (more := len(passage.lines) - _MOST_LINES) > 0:
+        line((f"│ and {plural(more, 'more line')}; --format json has all", "dim"))
+
+
+def _say(*spans: Span) -> None:
+    """A line with the repository's text in it."""
+    line(*(inert(span) if isinstance(span, str) else (inert(span[0]), span[1]) for span in spans))

@@ -1,0 +1,100 @@
+"""A diff as a comment for a pull request. The repository's text stands only in code, and never in a table or a tag."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from whatloads.agents.places import NAMES
+from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, inert, summary
+from whatloads.wording import plural
+
+_ROOM = 62_000
+"""In bytes, which are never fewer than the characters of which GitHub allows 65,536."""
+_FOR_LISTS = 30_000
+_MOST_FILES = 10
+_MOST_LINES = 200
+_LONGEST_PASSAGE = 12_000
+
+
+def render(story: Story, notices: Sequence[str]) -> str:
+    sides = f"from {_code(story.before)} to {_code(story.after)}"
+    sides += f", starting in {_code(story.start)}" * (story.start != ".")
+    if not story.has_changed:
+        return f"No change {sides} {story.nothing_changed}"
+    blocks = ["### What the agents are given", "\n".join(_table(story)), f"≈ Tokens of the team's own text, {sides}."]
+    blocks += _within([f"Note: {_code(notice)}" for notice in notices], 4000, "note")
+    lists = [(f"Files for {group.agents}", list(_items(group))) for group in story.groups]
+    if story.unread:
+        lists.append(("New, and read by none of these agents", [f"- {_code(path)}" for path in story.unread]))
+    for title, items in lists:
+        blocks.append(_folded(title, "\n".join(_within(items, _FOR_LISTS // len(lists), "change"))))
+    if story.passages:
+        passages = _within(list(map(_passage, story.passages)), _ROOM - sum(map(_size, blocks)), "passage")
+        title = f"Changed text in {plural(len({passage.path for passage in story.passages}), 'file')}"
+        blocks.append(_folded(title, "\n\n".join(passages)))
+    return "\n\n".join(blocks)
+
+
+def _table(story: Story) -> Iterator[str]:
+    yield "| Agent | Before | After | Change | What changed |"
+    yield "| --- | ---: | ---: | ---: | --- |"
+    for diff in story.diffs:
+        tokens = f"{diff.tokens_before:,} | {diff.tokens_after:,} | {change_in_tokens(diff)}"
+        yield f"| {NAMES[diff.agent]} | {tokens} | {summary(diff)} |"
+
+
+def _items(group: Group) -> Iterator[str]:
+    for row in group.files:
+        yield f"- {_code(row.path)}: {row.what}" + f". {_code(row.reason)}" * bool(row.reason)
+    if group.is_reordered:
+        yield "- The files come in another order."
+    for notice in group.notices:
+        yield f"- New notice: {_code(notice)}"
+    for path, what, _, files in group.rules:
+        more = f" and {len(files) - _MOST_FILES:,} more" * (len(files) > _MOST_FILES)
+        yield f"- {_code(path)} {what}: {', '.join(map(_code, files[:_MOST_FILES]))}{more}"
+
+
+def _passage(passage: Passage) -> str:
+    lines = _fitting([_inert(line) for line in passage.lines[:_MOST_LINES]], _LONGEST_PASSAGE)
+    if more := len(passage.lines) - len(lines):
+        lines.append(f"@@ and {plural(more, 'more line')}")
+    text = "\n".join(lines)
+    fence = "`" * max(3, _longest_ticks(text) + 1)
+    return f"Text of {_code(passage.path)}, {passage.where}:\n\n{fence}diff\n{text}\n{fence}"
+
+
+def _folded(title: str, body: str) -> str:
+    return f"<details>\n<summary>{title}</summary>\n\n{body}\n\n</details>"
+
+
+def _within(blocks: list[str], room: int, noun: str) -> list[str]:
+    kept = _fitting(blocks, room)
+    more = len(blocks) - len(kept)
+    return kept + [f"- … and {plural(more, f'more {noun}')}, which `--format json` lists."] * bool(more)
+
+
+def _fitting(blocks: list[str], room: int) -> list[str]:
+    for count, block in enumerate(blocks):
+        if (room := room - _size(block)) < 0:
+            return blocks[:count]
+    return blocks
+
+
+def _size(block: str) -> int:
+    return len(block.encode()) + 2
+
+
+def _code(text: str) -> str:
+    text = _inert(text)
+    ticks = "`" * (_longest_ticks(text) + 1)
+    pad = " " * (text != text.strip("` "))
+    return f"{ticks}{pad}{text}{pad}{ticks}"
+
+
+def _inert(text: str) -> str:
+    """GitHub's parser knows no code span of more than 80 backticks, so a long run must not call for one."""
+    return re.sub("`{20,}", lambda run: f"<{len(run[0]):,} backticks>", inert(text))
+
+
+def _longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -1,0 +1,190 @@
+"""A diff in the order and the words in which it is told, as text or as Markdown."""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from whatloads.agents.places import NAMES
+from whatloads.analysis.diff import AgentDiff, FileChange
+from whatloads.analysis.diff_rules import RuleChange
+from whatloads.analysis.diff_text import Sent, TextChange
+from whatloads.formats.reveal import revealed
+from whatloads.formats.text import visible_line
+from whatloads.model import Status
+from whatloads.presentation import signed
+from whatloads.wording import plural, series
+
+_WORTH_A_REASON = (Status.BROKEN, Status.TRUNCATED, Status.SHADOWED, Status.EXCLUDED)
+_WHEN = {Sent.PROMPT: "in the prompt", Sent.INDEX: "in an index", Sent.LATER: "sent on a trigger"}
+_LONGEST_LINE = 2000
+_OPENS_A_COMMAND = re.compile(r"^(\s*)(?=::)|(##(?:vso)?)(?=\[)", re.IGNORECASE)
+
+
+class FileRow(NamedTuple):
+    path: str
+    status: Status | None
+    what: str
+    reason: str
+    """It may quote the repository."""
+
+
+class RuleRow(NamedTuple):
+    path: str
+    what: str
+    sign: str
+    files: tuple[str, ...]
+
+
+class Group(NamedTuple):
+    """Agents with the same changes."""
+
+    agents: str
+    files: list[FileRow]
+    rules: list[RuleRow]
+    is_reordered: bool
+    notices: list[str]
+
+
+class Passage(NamedTuple):
+    path: str
+    where: str
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Story:
+    before: str
+    after: str
+    start: str
+    because: str
+    diffs: Sequence[AgentDiff]
+
+    @property
+    def has_changed(self) -> bool:
+        return any(diff.has_changed for diff in self.diffs)
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        alike: dict[Hashable, list[AgentDiff]] = {}
+        for diff in self.diffs:
+            files = tuple((*file[:4], file.after in _WORTH_A_REASON and file.reason) for file in _read(diff))
+            if diff.has_changed and (files or diff.rules or diff.is_reordered or diff.notices):
+                alike.setdefault((files, diff.rules, diff.is_reordered, diff.notices), []).append(diff)
+        return [_group(diffs) for diffs in alike.values()]
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        """Each edit once, however many agents send it; the prompt's own text first."""
+        alike: dict[Hashable, list[tuple[str, TextChange]]] = {}
+        for sent in Sent:
+            for diff in self.diffs:
+                for text in diff.texts:
+                    if text.sent is sent:
+                        alike.setdefault((text.file, text.edits), []).append((diff.agent, text))
+        return [_passage(found) for found in alike.values()]
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """New files that look as if they steer an agent, and that none of these reads."""
+        new = ({file.path for file in diff.files if file.is_unread and file.after} for diff in self.diffs)
+        return sorted(set.intersection(*new))
+
+    @property
+    def nothing_changed(self) -> str:
+        """The end of the one line that says so. It holds no text of the repository's."""
+        new_files = {file for diff in self.diffs for rule in diff.rules for file in rule.new_files}
+        remarks = [f"existing rules cover {plural(len(new_files), 'new file')}"] * bool(new_files)
+        remarks += [f"none of them reads {plural(len(self.unread), 'new agent file')}"] * bool(self.unread)
+        return "; ".join((f"for {names([diff.agent for diff in self.diffs])}", *remarks)) + "."
+
+
+def names(agents: Sequence[str]) -> str:
+    return series((NAMES[agent] for agent in agents), most=len(NAMES))
+
+
+def change_in_tokens(diff: AgentDiff) -> str:
+    return signed(change) if (change := diff.tokens_after - diff.tokens_before) else "0"
+
+
+def summary(diff: AgentDiff) -> str:
+    if not diff.has_changed:
+        return "no change"
+    files = _read(diff)
+    starts, stops = sum(file.starts for file in files), sum(file.stops for file in files)
+    edited = sum(file.before == file.after for file in files)
+    gain = len({file for rule in diff.rules for file in rule.gained})
+    lose = len({file for rule in diff.rules for file in rule.lost})
+    counts = (
+        (starts, f"{_files_that(starts, 'start')} loading"),
+        (stops, f"{_files_that(stops, 'stop')} loading"),
+        (edited, f"{edited:,} edited"),
+        (others := len(files) - starts - stops - edited, f"{others:,} with a new status"),
+        (gain, f"{_files_that(gain, 'gain')} a rule"),
+        (lose, f"{_files_that(lose, 'lose')} a rule"),
+        (len(diff.notices), plural(len(diff.notices), "new notice")),
+        (diff.is_reordered, "a new order"),
+    )
+    return ", ".join(words for count, words in counts if count) or "its text changed"
+
+
+def inert(text: str) -> str:
+    """One line that neither a terminal nor the log of a workflow takes for a command, with nothing hidden."""
+    text = text.removesuffix("\r").replace("\t", "    ")
+    if len(text) > _LONGEST_LINE:
+        text = f"{text[:_LONGEST_LINE]}… ({plural(len(text) - _LONGEST_LINE, 'more character')})"
+    return _OPENS_A_COMMAND.sub(r"\g<0>\\", visible_line(revealed(text)))
+
+
+def _files_that(count: int, verb: str) -> str:
+    return f"{plural(count, 'file')} {verb}" + "s" * (count == 1)
+
+
+def _read(diff: AgentDiff) -> list[FileChange]:
+    """What starts or stops loading comes first."""
+    found = (file for file in diff.files if not file.is_unread)
+    return sorted(found, key=lambda file: (not file.starts, not file.stops, file.before == file.after))
+
+
+def _group(diffs: list[AgentDiff]) -> Group:
+    first = diffs[0]
+    return Group(
+        names([diff.agent for diff in diffs]),
+        [_file_row(same) for same in zip(*map(_read, diffs), strict=True)],
+        [row for rule in first.rules for row in _rule_rows(rule)],
+        first.is_reordered,
+        [notice.message for notice in first.notices],
+    )
+
+
+def _file_row(same: Sequence[FileChange]) -> FileRow:
+    file = same[0]
+    move = f"{file.before or 'absent'} → {file.after or 'absent'}"
+    if file.starts or file.stops:
+        what = f"{'starts' if file.starts else 'stops'} loading ({move})"
+    else:
+        what = f"edited ({file.after})" if file.before == file.after else move
+    changes = sorted({each.tokens_after - each.tokens_before for each in same})
+    if any(changes):
+        what += f", {signed(changes[0])}" + f" to {signed(changes[-1])}" * (len(changes) > 1) + " tokens"
+    needs_reason = file.after in _WORTH_A_REASON or (file.before not in (None, file.after) and file.after is not None)
+    is_shared = all(each.reason == file.reason for each in same)
+    return FileRow(file.path, file.after, what, file.reason * (needs_reason and is_shared))
+
+
+def _rule_rows(rule: RuleChange) -> Iterator[RuleRow]:
+    if rule.gained:
+        yield RuleRow(rule.path, f"now applies to {plural(len(rule.gained), 'more file')}", "+", rule.gained)
+    if rule.lost:
+        yield RuleRow(rule.path, f"no longer applies to {plural(len(rule.lost), 'file')}", "-", rule.lost)
+    if rule.new_files:
+        yield RuleRow(rule.path, f"covers {plural(len(rule.new_files), 'new file')}", "·", rule.new_files)
+
+
+def _passage(found: list[tuple[str, TextChange]]) -> Passage:
+    agents = {sent: list(dict.fromkeys(agent for agent, text in found if text.sent is sent)) for sent in Sent}
+    where = "; ".join(f"{_WHEN[sent]} for {names(agents[sent])}" for sent in Sent if agents[sent])
+    # A file that one agent sends twice has the same edit twice.
+    shortest = min((text for _, text in found), key=lambda text: len(text.lines))
+    return Passage(shortest.file, where, shortest.lines)

@@ -1,0 +1,156 @@
+import json
+from pathlib import Path
+
+import pytest
+from sandbox import with_header
+
+from whatloads.agents.registry import AGENTS
+from whatloads.cli import main
+
+SKILL = ".claude/skills/ship/SKILL.md"
+MAIN_FILES = {
+    **dict.fromkeys(AGENTS, "AGENTS.md"),
+    "intent-modeling": ".agents/AGENTS.md",
+    "gemini-cli": "GEMINI.md",
+    "automaker": ".automaker/context/rules.md",
+}
+
+
+@pytest.fixture
+def run(box, capsys, monkeypatch):
+    monkeypatch.chdir(box.repo)
+
+    def run(text, *words, agent="claude-code"):
+        assert main(["find", text, "--agent", agent, *words]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def find(run):
+    def find(*words, **agent):
+        matches = json.loads(run(*words, "--format", "json", **agent))["matches"]
+        return [(match["path"], match["line"], match["fate"], match["cause"]) for match in matches]
+
+    return find
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_every_agent_sends_its_own_file_and_not_a_stray_one(box, find, agent):
+    text = 'Intro\n\nNever  use <b> & "é"\r\n  in a Name.\n'
+    box.write({MAIN_FILES[agent]: text, "docs/x.instructions.md": text})
+    assert find('never use <b> & "É" in a name', agent=agent) == [
+        (MAIN_FILES[agent], 3, "now", "sent"),
+        ("docs/x.instructions.md", 3, "lost", "ignored"),
+    ]
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_every_line_of_a_skill_has_the_fate_that_the_prompt_shows(box, find, agent):
+    path = SKILL if agent == "claude-code" else ".agents/skills/ship/SKILL.md"
+    box.write({path: with_header("Ship it & go", name="ship", description="'Ship it & go'")})
+    fates = {line: fate for _, line, fate, _ in find("ship it & go", agent=agent)}
+    if agent in ("praisonai", "automaker"):
+        assert fates == {3: "lost", 5: "lost"}
+    else:
+        assert fates == {3: "now", 5: "trigger"}
+        assert (path, 5, "now", "sent") in find("ship it & go", "--use-skill", "ship", agent=agent)
+
+
+def test_the_same_line_in_a_comment_and_outside_it(box, find):
+    box.write({"CLAUDE.md": "<!--\nUse tabs\n-->\n\nUse tabs\n\n<!-- Use tabs -->\n"})
+    assert [hit[1:] for hit in find("use tabs")] == [(5, "now", "sent"), (2, "lost", "comment"), (7, "lost", "comment")]
+    assert {hit[2] for hit in find("use tabs", agent="opencode")} == {"now"}
+
+
+def test_the_agents_frame_does_not_vouch_for_a_line(box, find):
+    box.write({"CLAUDE.md": "Top\n\n<!-- The contents of the box -->\n"})
+    assert ("CLAUDE.md", 3, "lost", "comment") in find("contents of")
+
+
+def test_identical_lines_on_both_sides_of_a_cut(box, find):
+    box.write({"AGENTS.md": "Keep it short, ok?!\n" * 2000})
+    hits = find("keep it short", agent="codex")
+    kept = box.context("codex").prompt.count("Keep it short")
+    assert 0 < kept < 2000
+    assert [hit[1:] for hit in hits] == [
+        (line, "now", "sent") if line <= kept else (line, "lost", "cut") for line in range(1, 2001)
+    ]
+
+
+def test_front_matter_index_body_and_support_files(box, find):
+    box.write({SKILL: with_header("# Sign it", name="ship", description="Sign it first", license="Sign it first")})
+    box.write({".claude/skills/ship/notes/more.txt": "Then sign it."})
+    assert find("sign it") == [
+        (SKILL, 3, "now", "index"),
+        (SKILL, 6, "trigger", "on-request"),
+        (".claude/skills/ship/notes/more.txt", 1, "trigger", "support-file"),
+        (SKILL, 4, "lost", "front-matter"),
+    ]
+
+
+def test_a_description_past_the_cut_of_the_index(box, find):
+    box.write({SKILL: with_header(name="ship", description="Opening words " + "and more " * 300 + "closing words")})
+    assert find("opening words") == [(SKILL, 3, "now", "index")]
+    assert find("closing words") == [(SKILL, 3, "lost", "cut")]
+
+
+def test_a_rule_names_its_trigger_and_comes_with_it(box, find, run):
+    rule = ".claude/rules/api.md"
+    box.write({rule: with_header("Check input\n\n<!-- check input -->", paths="src/**", description="Check input")})
+    lost = [(rule, 3, "lost", "front-matter"), (rule, 7, "lost", "comment")]
+    assert find("check input") == [(rule, 5, "trigger", "waiting"), *lost]
+    assert find("check input", "--attach", "src/a.ts") == [(rule, 5, "now", "sent"), *lost]
+    assert 'paths "src/**"' in run("check input")
+
+
+@pytest.mark.parametrize(
+    ("agent", "flags"),
+    [("copilot-cli", ()), ("opencode", ()), ("cursor", ()), ("praisonai", ("--set", "surface=session"))],
+)
+def test_a_nested_file_is_found_through_escapes(box, find, agent, flags):
+    box.write({"web/AGENTS.md": 'Say "ü" & <go>\nnow\n', "web/a.ts": "code"})
+    assert find('"ü" & <go> now', *flags, agent=agent) == [("web/AGENTS.md", 1, "trigger", "waiting")]
+    assert find('"ü" & <go> now', *flags, "--attach", "web/a.ts", agent=agent) == [("web/AGENTS.md", 1, "now", "sent")]
+
+
+@pytest.mark.parametrize(("agent", "name"), [("claude-code", "CLAUDE.md"), ("gemini-cli", "GEMINI.md")])
+def test_imports_are_spliced(box, find, agent, name):
+    box.write({name: "Be kind\n@docs/a.md\nBe kind", "docs/a.md": "> Be\n> kind"})
+    assert [hit[:3] for hit in find("be kind", agent=agent)] == [
+        (name, 1, "now"),
+        (name, 3, "now"),
+        ("docs/a.md", 1, "now"),
+    ]
+
+
+def test_shadowed_linked_and_home_files(box, find):
+    box.write({"AGENTS.md": "Be brief", "CLAUDE.md": "Other", "~/.claude/CLAUDE.md": "Be brief"})
+    assert find("be brief") == [("~/.claude/CLAUDE.md", 1, "now", "sent"), ("AGENTS.md", 1, "lost", "shadowed")]
+    assert find("be brief", agent="codex")[1] == ("~/.claude/CLAUDE.md", 1, "lost", "ignored")
+    Path("CLAUDE.md").unlink()
+    box.write({"CLAUDE.md": Path("AGENTS.md")})
+    assert find("be brief", "--no-home") == [("AGENTS.md", 1, "now", "sent")]
+
+
+def test_a_utf16_file_is_searched_and_is_noise_to_the_model(box, find):
+    box.write({"AGENTS.md": "Be brief".encode("utf-16")})
+    assert find("be brief", agent="codex") == [("AGENTS.md", 1, "lost", "broken")]
+
+
+def test_text_from_a_setting(box, find):
+    box.write({"~/.codex/config.toml": 'developer_instructions = "Be brief"\n'})
+    assert [hit[2] for hit in find("be brief", agent="codex")] == ["now"]
+
+
+def test_the_first_line_answers(box, run):
+    box.write({"CLAUDE.md": "Set up npm \x1b[31m\n\n<!-- gone -->", "README.md": "\nOnly here", "a/CLAUDE.md": "Later"})
+    answers = {text: run(text) for text in ("set up", "later", "gone", "only here", "pnpm")}
+    assert [out.split(":")[0] for out in answers.values()] == ["Yes", "No, not yet", "No", "No", "No"]
+    assert "CLAUDE.md:1" in answers["set up"]
+    assert "\x1b" not in answers["set up"]
+    assert "ordinary files" in answers["only here"]
+    assert "README.md:2" in answers["only here"]
+    assert "in no file" in answers["pnpm"]
+    assert main(["find", " "]) == 2
