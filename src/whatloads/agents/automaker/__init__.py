@@ -1,13 +1,13 @@
 """Automaker's own system text. It hands that to another agent, whose loading is not shown here."""
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly, placeholder, tag, who_reads
 from whatloads.agents.automaker import context_files, ladder, memory
 from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
 from whatloads.formats.settings import node_json
-from whatloads.model import Evidence, Part, Status
+from whatloads.model import Code, Evidence, Part, Status
 
 _AUTO_LOAD = "autoLoadClaudeMd"
 
@@ -48,13 +48,19 @@ def assemble(a: Assembly) -> None:
             a.judge(
                 path, Status.IGNORED, f"only the start folder's .automaker is read{who_reads(a.agent, place.readers)}"
             )
+    if a.audit:
+        from whatloads.agents.automaker import audit
+
+        audit.flag_all(a, files, auto_load=bool(auto_load), is_chat=is_chat)
 
 
 def _auto_load(a: Assembly) -> str | None:
     """What turns the setting on, if anything does. The project's file beats the option."""
     path = paths.child(a.start, ".automaker/settings.json")
-    settings = steps.settings_file(a, path, node_json) or {}
-    if _AUTO_LOAD in settings:
+    settings = steps.settings_file(a, path, node_json)
+    if settings is None and a.audit and a.disk.kind(path):
+        defects.flag(a, Code.IGNORED_SETTING, path, defects.unparsed(a, path), "None of these settings takes effect")
+    if settings and _AUTO_LOAD in settings:
         return f"{_AUTO_LOAD} in {a.show(path)}" if settings[_AUTO_LOAD] else None
     return f"the option {_AUTO_LOAD}" if a.options.get(_AUTO_LOAD) == "true" else None
 

@@ -4,13 +4,13 @@ import json
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.automaker import ladder
 from whatloads.disk.store import Kind
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, as_utf8
-from whatloads.model import Part, Status
+from whatloads.model import Code, Part, Status
 
 SEPARATOR = "\n\n---\n\n"
 _METADATA = "context-metadata.json"
@@ -38,6 +38,9 @@ def load(a: Assembly) -> list[ContextFile]:
     described = _described(a, metadata) if a.look(ladder.SETTINGS.title, metadata) and texts else {}
     if described is None:
         a.judge(metadata, Status.BROKEN, 'line 1: it has no "files" key, which drops every context file.', line=1)
+        message = "No context file reaches the model, because this file has no `files` key."
+        fix = 'Put its entries under `{"files": {...}}`, or delete it.'
+        a.flag(Code.NEVER_LOADS, metadata, "missing:files", message, fix, line=1)
         for path in texts:
             a.judge(path, Status.EXCLUDED, f'{_METADATA} has no "files" key, which drops them all.', cause=metadata)
         return []
@@ -51,6 +54,9 @@ def entries(a: Assembly, files: list[ContextFile], auto_load: str | None) -> lis
         name = paths.name(path)
         if auto_load and name.lower() == "claude.md":
             a.judge(path, Status.EXCLUDED, f"{auto_load} removes it, though Claude Code does not look here.", text=text)
+            if a.audit and text.strip() not in defects.text_of(a, paths.child(a.start, "CLAUDE.md")):
+                message = "This file never reaches the model, because `autoLoadClaudeMd` removes one of this name."
+                a.flag(Code.NEVER_LOADS, path, "name", message, "Rename it, or move its text to the root's CLAUDE.md.")
             continue
         a.judge(path, Status.LOADED, "every .md and .txt file in .automaker/context is sent whole.")
         purpose = f"\n**Purpose:** {description}" if description else ""
@@ -69,4 +75,7 @@ def _described(a: Assembly, path: str) -> object:
         line = getattr(error, "lineno", 1)
         cause = "it starts with a BOM" if text.startswith(BOM) else "it is not JSON"
         a.judge(path, Status.BROKEN, f"line {line}: {cause}, so the descriptions are lost.", line=line)
+        word, fix = ("bom", "Save it without a BOM.") if text.startswith(BOM) else ("syntax", "Make it plain JSON.")
+        message = f"The context files are sent without their descriptions, because {cause}."
+        a.flag(Code.IGNORED_SETTING, path, word, message, fix, line=line)
         return {}

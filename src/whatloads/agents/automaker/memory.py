@@ -9,11 +9,12 @@ from whatloads.agents.automaker import ladder, memory_file
 from whatloads.agents.automaker.context_files import SEPARATOR
 from whatloads.agents.automaker.memory_file import MemoryFile
 from whatloads.formats.text import js_head, trim
-from whatloads.model import Part, Status
+from whatloads.model import Code, Part, Status
 
 _MOST_FILES = 5
 _IMPORTANT = 0.9
 _TITLE_LENGTH = 200
+_STUB_LENGTH = 100
 
 
 class Scored(NamedTuple):
@@ -33,12 +34,21 @@ def entries(a: Assembly, *, is_chat: bool, dropped_by: str | None) -> list[Part]
     if dropped_by:
         for path, file, _ in ranked:
             a.judge(path, Status.EXCLUDED, f"{dropped_by} drops all memory once a context file loads.", text=file.body)
+        # A short gotchas.md may be the stub that Automaker writes itself.
+        if lost := sorted(p for p, file, _ in ranked if paths.name(p) != "gotchas.md" or len(file.body) > _STUB_LENGTH):
+            message = f"No memory reaches the model, because {dropped_by} drops it all once a context file loads."
+            fix = "Turn `autoLoadClaudeMd` off, or move what matters to .automaker/context."
+            a.flag(Code.NEVER_LOADS, lost[0], "key:autoLoadClaudeMd", message, fix)
         return []
 
     claims = {path: "gotchas.md is always chosen" for path, _, _ in ranked if paths.name(path) == "gotchas.md"}
     for path, file, _ in ranked:
         if file.importance >= _IMPORTANT:
             claims.setdefault(path, f"its importance is {file.importance:g}, and {_IMPORTANT} or more is always chosen")
+    always = len(claims)
+    for path in list(claims)[_MOST_FILES:]:
+        message = f"This memory can be left out though it is important: {always} files claim {_MOST_FILES} places."
+        a.flag(Code.NEVER_LOADS, path, "budget", message, f"Lower the `importance` of some to less than {_IMPORTANT}.")
     for path, _, score in ranked:
         if terms and score > 0:
             claims.setdefault(path, f"words of the message give it a score of {score:.3g}")

@@ -46,6 +46,10 @@ def assemble(a: Assembly) -> None:
 
     survey.explain(a, launch, instructions, skills)
     skills.record()
+    if a.audit:
+        from whatloads.agents.claude_code import audit
+
+        audit.flag_all(a, launch, instructions, skills)
 
 
 def _system(a: Assembly, launch: Launch, team: subagents.Team) -> list[Part]:

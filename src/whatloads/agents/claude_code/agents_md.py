@@ -11,22 +11,24 @@ from whatloads.agents.claude_code import ladder
 from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import Entry, Reader
+from whatloads.agents.claude_code.trail import Trail
 from whatloads.agents.spec import Step
 from whatloads.formats.text import trim
 from whatloads.model import Status
 from whatloads.wording import series
 
 _NAMES = ("AGENTS.md", ".claude/AGENTS.md")
-_MODE_KEYS = ("pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
+MODE_KEYS = ("pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
 
 
 class AgentsMd:
-    def __init__(self, a: Assembly, launch: Launch, exclusions: Exclusions) -> None:
+    def __init__(self, a: Assembly, launch: Launch, exclusions: Exclusions, trail: Trail) -> None:
         self._a = a
         self._launch = launch
         self._exclusions = exclusions
+        self._trail = trail
         mode = None
-        for value, file in launch.settings.each(*_MODE_KEYS):
+        for value, file in launch.settings.each(*MODE_KEYS):
             if file.source in ("project", "local"):
                 a.notice("It sets the AGENTS.md mode, which only user settings and the option settings can.", file.path)
             else:
@@ -72,7 +74,7 @@ class AgentsMd:
     def _read(
         self, step: Step, displacers: dict[str, list[str]], texts: dict[str, str], *, is_survey: bool = False
     ) -> dict[str, list[Entry]]:
-        reader = Reader(self._a, self._launch, self._exclusions, heeds_approval=True, is_survey=is_survey)
+        reader = Reader(self._a, self._launch, self._exclusions, self._trail, heeds_approval=True, is_survey=is_survey)
         return {
             folder: [
                 entry
@@ -94,6 +96,7 @@ class AgentsMd:
             verb = "turns" if len(displacers) == 1 else "turn"
             reason = f"{names} {verb} AGENTS.md off; an import in a CLAUDE file would bring it back."
             a.judge(path, Status.SHADOWED, reason, cause=displacers[0])
+            self._trail.displaced.setdefault(path, displacers)
             return False
         return True
 

@@ -16,11 +16,11 @@ from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skill_files import SkillFile
 from whatloads.agents.claude_code.skills import Skills
 from whatloads.formats.text import js_length, line_count, whole_lines
-from whatloads.model import Owner, Part, Status
+from whatloads.model import Code, Owner, Part, Status
 from whatloads.wording import plural, series
 
 _QUOTED_MENTION = re.compile(r'(?<!\S)@"([^"]+)"')
-_MENTION = re.compile(r'(?<!\S)@([^\s"]\S*)(?a:\b)')
+MENTION = re.compile(r'(?<!\S)@([^\s"]\S*)(?a:\b)')
 _LINES = re.compile(r"([^#]*)(?:#L(\d{1,9})(?:-(\d{1,9}))?)?")
 _LARGEST_READ = 256 * 1024
 _LONGEST_WHOLE = 100_000  # the agent's estimate of 25,000 tokens
@@ -126,7 +126,7 @@ class Chat:
         return own + [part for files, agents_md in brought for part in (*agents_md, *files)]
 
     def _parse_mentions(self, text: str) -> Iterator[Mention]:
-        for word in _QUOTED_MENTION.findall(text) + _MENTION.findall(text) if "@" in text else ():
+        for word in _QUOTED_MENTION.findall(text) + MENTION.findall(text) if "@" in text else ():
             if (found := _LINES.match(word)) and found[1]:
                 first = int(found[2]) if found[2] else None
                 yield Mention(
@@ -157,8 +157,13 @@ class Chat:
             )
             del lines[_LINES_OF_A_LONG_MENTION:]
             a.judge(path, Status.TRUNCATED, f"it is mentioned and over {_LONGEST_WHOLE:,} characters: {cut}.")
+            message = f"A mention of this file is cut, as it has over {_LONGEST_WHOLE:,} characters: {cut}."
+            a.flag(Code.TRUNCATED, path, "size", message, "Mention a range of lines, as in `#L1-500`.")
         if self._instructions.has(path):
             a.notice("It is mentioned though the model has it already, so it is sent twice.", path)
+            if is_typed:
+                message = "The model gets this file twice, because the message mentions it though it is loaded."
+                a.flag(Code.DUPLICATE_TEXT, path, "mention", message, "Name it without the `@`.")
         self._instructions.take_as_known(path)
         a.judge(path, Status.LOADED, f"{'the message' if is_typed else 'a skill in use'} mentions it with @.")
         return [a.chat(_as_tool_call("Read", {"file_path": path}, _numbered(lines, first)), path, cut=cut)]

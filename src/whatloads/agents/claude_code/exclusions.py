@@ -8,6 +8,10 @@ from whatloads.formats.globs import claude, gitignore
 from whatloads.formats.globs.engine import GlobError
 
 
+def can_fit_absolute_path(glob: str) -> bool:
+    return glob.startswith(("**", "!", "{", "@(")) or paths.is_absolute(glob)
+
+
 class Exclusions:
     """Each answer is the cause, as the start of a sentence, and the settings file that holds it."""
 
@@ -15,7 +19,7 @@ class Exclusions:
         self._a = a
         self._excludes = [(glob, file) for globs, file in launch.settings.each("claudeMdExcludes") for glob in globs]
         for glob, file in self._excludes:
-            if not glob.startswith(("**", "!", "{", "@(")) and not paths.is_absolute(glob):
+            if not can_fit_absolute_path(glob):
                 a.notice(f'claudeMdExcludes "{glob}" excludes nothing: it must fit the whole absolute path.', file.path)
         self._denied_by_base: dict[str, dict[str, tuple[str, SettingsFile]]] = {}
         self._all_denied: SettingsFile | None = None

@@ -7,8 +7,8 @@ from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.claude_code.document import Document
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import Entry
-from whatloads.formats.text import js_head, js_length, trim, whole_lines
-from whatloads.model import Part, Status
+from whatloads.formats.text import js_head, js_length, line_count, trim, whole_lines
+from whatloads.model import Code, Part, Status
 
 ALWAYS = "Always loaded"
 _LABELS = {
@@ -62,7 +62,7 @@ def on_read(a: Assembly, launch: Launch, entry: Entry, why: str, visit: Visit) -
     kept = whole_lines(text, limit)
     if kept == text:
         return [_part(a, visit.layer, entry, as_brought(entry), visit)]
-    cut = steps.judge_cut(a, entry.path, text, kept, f"a file that a read brings is cut at {limit:,} characters")
+    cut = judge_cut(a, entry.path, text, kept, f"a file that a read brings is cut at {limit:,} characters")
     part = _part(a, visit.layer, entry, f"{_opening(entry)}{kept}\n\n", visit, cut)
     return [part, placeholder("Notice of the cut", 35), tag("</system-reminder>\n")]
 
@@ -84,7 +84,7 @@ def nested_agents_md(a: Assembly, entry: Entry, why: str, visit: Visit) -> list[
         entry,
         f"{kept}\n",
         visit,
-        steps.judge_cut(a, entry.path, entry.document.text, kept[len(head) :], limit),
+        judge_cut(a, entry.path, entry.document.text, kept[len(head) :], limit),
     )
     return [
         hook,
@@ -93,6 +93,14 @@ def nested_agents_md(a: Assembly, entry: Entry, why: str, visit: Visit) -> list[
         part,
         tag("</persisted-output>\n"),
     ]
+
+
+def judge_cut(a: Assembly, path: str, whole: str, kept: str, limit: str) -> str:
+    cut = steps.judge_cut(a, path, whole, kept, limit)
+    message = f"The model misses the end of this file, because {limit}: {cut}."
+    fix = "Shorten it, or move the rest to a file that it names."
+    a.flag(Code.TRUNCATED, path, "size", message, fix, line=line_count(kept))
+    return cut
 
 
 def _opening(entry: Entry) -> str:

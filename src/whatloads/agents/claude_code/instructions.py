@@ -12,13 +12,14 @@ from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import Entry, Reader
+from whatloads.agents.claude_code.trail import Trail
 from whatloads.formats.globs import gitignore
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.settings import dig
 from whatloads.model import Part, Status
 
 _CLAUDE_FILES = (("CLAUDE.md", "project"), (".claude/CLAUDE.md", "project"), ("CLAUDE.local.md", "local"))
-_ADDED_VARIABLE = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"
+ADDED_VARIABLE = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"
 
 Placed = list[tuple[Entry, str]]
 """Entries, each with the reason why the place that it came from counts."""
@@ -29,10 +30,12 @@ class Instructions:
         self._a = a
         self._launch = launch
         self.exclusions = Exclusions(a, launch)
+        self.trail = Trail()
         self._start_reader = self._reader(at_start=True)
-        self._agents_md = AgentsMd(a, launch, self.exclusions)
+        self._agents_md = AgentsMd(a, launch, self.exclusions, self.trail)
         self._known: set[str] = set()
         """The files that the model has: sent, read or mentioned."""
+        self._at_start: set[str] = set()
         self._personal_scoped: list[Entry] = []
         self._project_scoped: list[tuple[Entry, str]] = []
 
@@ -63,6 +66,9 @@ class Instructions:
 
     def has(self, path: str) -> bool:
         return path in self._known
+
+    def sent_at_start(self, path: str) -> bool:
+        return self._a.disk.real(path) in self._at_start
 
     def take_as_known(self, path: str) -> None:
         """A file that is read or mentioned is not brought again."""
@@ -107,7 +113,7 @@ class Instructions:
                 a.judge(entry.path, Status.WAITING, reason, text=framing.as_brought(entry))
 
     def _reader(self, *, at_start: bool, is_survey: bool = False) -> Reader:
-        return Reader(self._a, self._launch, self.exclusions, heeds_approval=at_start, is_survey=is_survey)
+        return Reader(self._a, self._launch, self.exclusions, self.trail, heeds_approval=at_start, is_survey=is_survey)
 
     def _personal_files(self, source: str, path: str) -> Placed:
         why = f"it is the {source} file, which every session gets."
@@ -145,16 +151,16 @@ class Instructions:
 
     def _added_folder(self, folder: str) -> Placed:
         a = self._a
-        is_on = self._launch.is_on(_ADDED_VARIABLE)
+        is_on = self._launch.is_on(ADDED_VARIABLE)
         placed = []
         reader = self._start_reader if is_on else self._reader(at_start=True)
         for entry in self._four_kinds(reader, folder, "added"):
             if not is_on:
-                a.judge(entry.path, Status.EXCLUDED, f"an added folder's files load only with {_ADDED_VARIABLE}=1.")
+                a.judge(entry.path, Status.EXCLUDED, f"an added folder's files load only with {ADDED_VARIABLE}=1.")
             elif entry.scope:
                 a.judge(entry.path, Status.IGNORED, "an added folder's scoped rules never load.")
             else:
-                placed.append((entry, f"it lies in an added folder, and {_ADDED_VARIABLE} is on."))
+                placed.append((entry, f"it lies in an added folder, and {ADDED_VARIABLE} is on."))
         return placed
 
     def _four_kinds(self, reader: Reader, folder: str, source: str = "project") -> list[Entry]:
@@ -230,5 +236,6 @@ class Instructions:
     def _send(self, placed: Placed) -> list[Part]:
         for entry, _ in placed:
             self._known.add(entry.name)
+            self._at_start.add(self._a.disk.real(entry.path))
             self._start_reader.warn_of_faults(entry)
         return [framing.at_start(self._a, entry, why) for entry, why in placed]

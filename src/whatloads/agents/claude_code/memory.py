@@ -3,7 +3,7 @@
 import re
 
 from whatloads import paths
-from whatloads.agents import steps
+from whatloads.agents import defects, steps
 from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.claude_code import framing, ladder
 from whatloads.agents.claude_code.document import document
@@ -34,6 +34,7 @@ def load(a: Assembly, launch: Launch) -> list[Part]:
     if not (content := a.read(path)):
         return []
     steps.judge_if_garbled(a, path, content.data)
+    defects.flag_if_garbled(a, path, content.data)
     text = trim(content.parsed(document).text)
     if not text:
         a.judge(path, Status.EXCLUDED, "it has no text besides front matter and comments.")
@@ -44,7 +45,9 @@ def load(a: Assembly, launch: Launch) -> list[Part]:
     if kept == text:
         return [a.part("Memory", path, framed)]
 
-    cut = steps.judge_cut(a, path, text, kept, f"memory keeps {_MOST_LINES} lines and {_MOST_CHARACTERS:,} characters")
+    cut = framing.judge_cut(
+        a, path, text, kept, f"memory keeps {_MOST_LINES} lines and {_MOST_CHARACTERS:,} characters"
+    )
     first_lost = text[len(kept) :].lstrip("\n").partition("\n")[0]
     if js_length(first_lost) > _LONGEST_QUOTE:
         head = js_head(first_lost, _LONGEST_QUOTE - 1)

@@ -9,6 +9,7 @@ from whatloads.agents.claude_code import ladder
 from whatloads.agents.claude_code.document import Document, document
 from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.trail import Bar, Refusal, Trail
 from whatloads.agents.spec import Step
 from whatloads.disk.store import Kind
 from whatloads.formats.globs.engine import GlobError
@@ -24,7 +25,7 @@ _EXTENSIONS = """
     lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt lock
     log diff patch
 """
-_IMPORTABLE = frozenset(("", *_EXTENSIONS.split()))
+IMPORTABLE = frozenset(("", *_EXTENSIONS.split()))
 
 
 @dataclass(slots=True)
@@ -39,6 +40,8 @@ class Entry:
     depth: int = 0
     importer: str | None = None
     import_line: int | None = None
+    import_word: str = ""
+    """What follows the `@`."""
     external: bool = False
 
     @property
@@ -52,14 +55,22 @@ class Reader:
     """One pass over the files, in which each real file is taken once."""
 
     def __init__(
-        self, a: Assembly, launch: Launch, exclusions: Exclusions, *, heeds_approval: bool, is_survey: bool = False
+        self,
+        a: Assembly,
+        launch: Launch,
+        exclusions: Exclusions,
+        trail: Trail,
+        *,
+        heeds_approval: bool,
+        is_survey: bool = False,
     ) -> None:
         """A survey goes where no read has, so there an empty place is no rung."""
-        self._is_survey = is_survey
         self._a = a
         self._launch = launch
         self._exclusions = exclusions
         self._heeds_approval = heeds_approval
+        self._trail = trail
+        self._is_survey = is_survey
         self._seen: dict[str, str] = {}
 
     def look(self, step: Step, path: str, names: str = "") -> bool:
@@ -78,10 +89,13 @@ class Reader:
     def rules(self, step: Step, folder: str, source: str) -> list[Entry]:
         a = self._a
         entries: list[Entry] = []
-        self.look(step, folder, "**/*.md")
+        if self.look(step, folder, "**/*.md"):
+            self._trail.tried[folder] = None
         for path in a.disk.walk(folder):
             if path.endswith(".md"):
                 entries += self._expand(Entry(path, a.disk.real(path), source, _UNREAD, is_rule=True))
+            else:
+                self._trail.misnamed[path] = None
         if sum(not entry.depth for entry in entries) > 1:
             a.guess(steps.SORTED_ORDER)
         return entries
@@ -92,6 +106,7 @@ class Reader:
     def _expand(self, entry: Entry) -> list[Entry]:
         a = self._a
         real = a.disk.real(entry.path)
+        self._trail.tried[entry.path] = None
         if first := self._seen.get(real):
             if first != entry.path:
                 a.judge(entry.path, Status.SHADOWED, f"it is the same file as {a.show(first)}.", cause=first)
@@ -110,51 +125,60 @@ class Reader:
         if entry.is_rule and isinstance(error := entry.document.scope, GlobError):
             steps.give_up(a, entry.path, entry.document.header.lines.get("paths"), error)
             return []
+        self._trail.read.setdefault(real, entry)
         entries = [entry]
         for reference in entry.document.imports:
             if a.disk.kind(target := self._target(real, reference)) not in (None, Kind.FOLDER):
                 hop = replace(entry, path=target, name=target, depth=entry.depth + 1, importer=entry.path)
-                hop.import_line = reference.line
+                hop.import_line, hop.import_word = reference.line, reference.path
                 entries += self._expand(hop)
         return entries
 
     def _is_kept_out(self, entry: Entry, real: str) -> bool:
         a = self._a
-        status, cause, reason = Status.EXCLUDED, entry.importer, None
+        if not (refusal := self._refusal(entry, real)):
+            return False
+        self._trail.refused.setdefault((entry.path, entry.importer), refusal)
+        status = Status.BROKEN if refusal.bar is Bar.EXTENSION else Status.EXCLUDED
         imported = f"{a.show(entry.importer)} imports it (line {entry.import_line}), but " if entry.importer else ""
-        if switch := self._launch.files_off:
-            reason = f"{switch} turns all instruction files off"
-        elif dropped := self._launch.why_dropped(entry.source):
-            reason = dropped
-        elif setting := self._setting_against(entry):
-            reason, cause = setting
-        elif not a.disk.is_file(real):
-            pass  # reading it gives the verdict
-        elif entry.depth > MOST_HOPS:
-            reason = f"it is hop {entry.depth}, and imports stop after {MOST_HOPS}"
-        elif (extension := paths.extension(entry.name)) not in _IMPORTABLE:
-            status, reason = Status.BROKEN, f"Claude Code takes in no .{extension} file this way"
-        elif (
-            entry.external
-            and entry.source != "user"
-            and not (self._heeds_approval and self._launch.externals_approved())
-        ):
-            unless = "this project has no approval for that" if self._heeds_approval else "a read never brings those"
-            reason = f"it {'lies' if entry.path == real else 'leads'} outside the start folder, and {unless}"
-        elif a.disk.size(real) > LARGEST_FILE:
-            reason = f"it has {a.disk.size(real):,} bytes, and a file over {LARGEST_FILE:,} is skipped without notice"
-        if reason:
-            a.judge(entry.path, status, f"{imported}{reason}.", cause=cause)
-        return reason is not None
+        cause = refusal.settings_file if refusal.bar in (Bar.EXCLUDED, Bar.DENIED) else entry.importer
+        a.judge(entry.path, status, f"{imported}{refusal.reason}.", cause=cause)
+        return True
 
-    def _setting_against(self, entry: Entry) -> tuple[str, str | None] | None:
+    def _refusal(self, entry: Entry, real: str) -> Refusal | None:
+        disk, launch = self._a.disk, self._launch
+        if switch := launch.files_off:
+            return Refusal(entry, Bar.SWITCH, f"{switch} turns all instruction files off")
+        if dropped := launch.why_dropped(entry.source):
+            return Refusal(entry, Bar.SOURCE, dropped)
+        if setting := self._setting_against(entry):
+            return setting
+        if not disk.is_file(real):
+            return None  # reading it gives the verdict
+        if entry.depth > MOST_HOPS:
+            return Refusal(entry, Bar.DEPTH, f"it is hop {entry.depth}, and imports stop after {MOST_HOPS}")
+        if (extension := paths.extension(entry.name)) not in IMPORTABLE:
+            return Refusal(entry, Bar.EXTENSION, f"Claude Code takes in no .{extension} file this way")
+        if entry.external and entry.source != "user":
+            outside = f"it {'lies' if entry.path == real else 'leads'} outside the start folder"
+            if not self._heeds_approval:
+                return Refusal(entry, Bar.EXTERNAL, f"{outside}, and a read never brings those")
+            if not launch.externals_approved():
+                return Refusal(entry, Bar.UNAPPROVED, f"{outside}, and this project has no approval for that")
+        if (size := disk.size(real)) > LARGEST_FILE:
+            reason = f"it has {size:,} bytes, and a file over {LARGEST_FILE:,} is skipped without notice"
+            return Refusal(entry, Bar.SIZE, reason)
+        return None
+
+    def _setting_against(self, entry: Entry) -> Refusal | None:
         if entry.source == "managed":
             return None
-        exclusions = self._exclusions
-        found = exclusions.excluded(entry.path) or (
-            exclusions.excluded(entry.name) if entry.name != entry.path else None
-        )
-        return found or (None if entry.source == "user" else exclusions.denied(entry.path))
+        for name in dict.fromkeys((entry.path, entry.name)):
+            if found := self._exclusions.excluded(name):
+                return Refusal(entry, Bar.EXCLUDED, *found)
+        if entry.source != "user" and (found := self._exclusions.denied(entry.path)):
+            return Refusal(entry, Bar.DENIED, *found)
+        return None
 
     def _target(self, importer: str, reference: Reference) -> str:
         return self._a.naming.locate(reference.path, paths.parent(importer))

@@ -1,6 +1,6 @@
 """Claude Code's settings files: each is taken whole or not at all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from whatloads import paths
@@ -8,6 +8,7 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import Settings, dig, line_of_key, strict_json
+from whatloads.model import Code
 
 _Shape = tuple[str, Callable[[Any], bool]]
 _OVERRIDES = ("on", "name-only", "user-invocable-only", "off")
@@ -51,15 +52,19 @@ class Layers:
     def __init__(self, a: Assembly) -> None:
         self._a = a
         self.files: list[SettingsFile] = []
+        self.void: list[str] = []
+        """The files that are there and do not count."""
 
     def add_file(self, source: str, path: str) -> None:
-        if (found := steps.settings_file(self._a, path, _parse)) is not None:
+        if (found := steps.settings_file(self._a, path, parse)) is not None:
             self.files.append(SettingsFile(source, path, self._a.show(path), found))
+        elif self._a.disk.kind(path):
+            self.void.append(path)
 
     def add_option(self, value: str) -> None:
         a = self._a
         if value.lstrip().startswith("{"):
-            found = _parse(value.encode("utf-8", "replace"))
+            found = parse(value.encode("utf-8", "replace"))
             if isinstance(found, Fault):
                 a.notice(f"The option settings has no effect: {found.cause}.")
             else:
@@ -68,6 +73,9 @@ class Layers:
             self.add_file("flag", path)
         else:
             a.notice("Claude Code would refuse to start: the option settings names this file, which is missing.", path)
+            message = "No session starts, because the option settings names this file, which is missing."
+            if not a.is_fenced_off(path):
+                a.flag(Code.AGENT_REFUSES, path, "unreadable", message, "Create the file, or correct the option.")
 
     def each(self, *keys: str) -> Iterator[tuple[Any, SettingsFile]]:
         return ((value, file) for file in self.files if (value := dig(file.values, *keys)) is not None)
@@ -81,6 +89,17 @@ class Layers:
     def who_sets(self, *keys: str) -> str:
         return list(self.each(*keys))[-1][1].name
 
+    def flag_unknown_name(self, key: str, what: str, names: Iterable[str]) -> None:
+        """For a key that names something which is not there. A plugin, or a home that is left out, may hold it."""
+        a = self._a
+        name, file = list(self.each(key))[-1]
+        if a.audit and file.path and ":" not in name and (content := a.read(file.path)):
+            right = next((other for other in names if other.lower() == name.lower()), None)
+            message = f'`{key}` has no effect, because no {what} is named "{name}".'
+            fix = f'Write "{right}".' if right else f"Add that {what} to the project, or correct the name."
+            line = line_of_key(content.data, key)
+            a.flag(Code.IGNORED_SETTING, file.path, f"key:{key}", message, fix, line=line, hint=not right)
+
     def denials(self, *tools: str) -> Iterator[tuple[str | None, SettingsFile]]:
         """What `permissions.deny` holds for these tools; None for the tool as a whole."""
         for rules, file in self.each("permissions", "deny"):
@@ -90,7 +109,7 @@ class Layers:
                     yield None if argument[:-1] in ("", "*") else argument[:-1], file
 
 
-def _parse(data: bytes) -> Settings | Fault:
+def parse(data: bytes) -> Settings | Fault:
     found = strict_json(data)
     if isinstance(found, Fault):
         return found

@@ -1,10 +1,11 @@
 """Reading the files on a shelf of skills, commands, subagents or output styles."""
 
+from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.document import Definition, definition
 from whatloads.agents.claude_code.launch import Launch, Shelf
-from whatloads.model import Status
+from whatloads.model import Code, Status
 
 LARGEST_FILE = 1_048_576
 _WHOSE = {
@@ -35,6 +36,10 @@ def why_beaten(winner: Shelf, loser: Shelf) -> str:
 def read(a: Assembly, path: str, why_not: str | None, largest: int = LARGEST_FILE) -> Definition | None:
     if not why_not and (size := a.disk.size(path)) > largest:
         why_not = f"it has {size:,} bytes, and such a file is skipped over {largest:,}"
+        code = Code.SKILL_DROPPED if paths.name(path) == "SKILL.md" else Code.NEVER_LOADS
+        a.flag(
+            code, path, "size", f"The model never gets this file, because {why_not}.", "Move most of it to other files."
+        )
     if why_not:
         a.judge(path, Status.EXCLUDED, f"{why_not}.")
         return None

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skill_files import SkillFile
 from whatloads.formats.text import js_head, js_length
+from whatloads.model import Code
 
 BUNDLED_CHARACTERS = 6314
 _LONGEST_DESCRIPTION = 1536
@@ -15,6 +17,7 @@ class Line(NamedTuple):
     text: str
     loss: str = ""
     """Why its description is cut or gone."""
+    is_over_budget: bool = False
 
 
 def budget(launch: Launch) -> int:
@@ -32,7 +35,7 @@ def lines(launch: Launch, skills: list[SkillFile], spent: int) -> list[Line]:
     if spent + sum(js_length(line.text) for line in whole) <= limit:
         return whole
     loss = f"the listing is over its budget of {limit:,} characters, so only its name is sent"
-    kept = [Line(skill, f"- {_names(skill)}\n", loss) for skill in skills]
+    kept = [Line(skill, f"- {_names(skill)}\n", loss, is_over_budget=True) for skill in skills]
     room = limit - spent - sum(js_length(line.text) for line in kept)
     for index in sorted(range(len(skills)), key=lambda index: -launch.usage(skills[index].name)):
         cost = js_length(whole[index].text) - js_length(kept[index].text)
@@ -40,6 +43,17 @@ def lines(launch: Launch, skills: list[SkillFile], spent: int) -> list[Line]:
             room -= cost
             kept[index] = whole[index]
     return kept
+
+
+def flag_loss(a: Assembly, line: Line) -> None:
+    path, number = line.skill.path, line.skill.definition.header.lines.get("description")
+    if line.is_over_budget:
+        message = f"The model is not told when to use this, because {line.loss}."
+        fix = "Shorten descriptions, or set `disable-model-invocation: true` on skills that are only typed."
+        a.flag(Code.SKILL_DROPPED, path, "budget", message, fix, line=number)
+    else:
+        message = f"The model misses the end of what this is for, because {line.loss}."
+        a.flag(Code.TRUNCATED, path, "size", message, "Shorten the description.", line=number)
 
 
 def _line(launch: Launch, skill: SkillFile) -> Line:

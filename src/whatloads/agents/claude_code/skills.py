@@ -32,7 +32,7 @@ class Skills:
         self._unlisted: list[SkillFile] = []
         """Known to the model, and due in the next listing."""
         self._entries: dict[SkillFile, str] = {}
-        self._winners: dict[SkillFile, SkillFile] = {}
+        self.winners: dict[SkillFile, SkillFile] = {}
         self._unreached: list[SkillFile] = []
         self.used: dict[SkillFile, str] = {}
         """With the text that was sent."""
@@ -88,6 +88,9 @@ class Skills:
         skill = self._for_model.get(name) or self._second_names.get(name) or self._for_user.get(name)
         return self._usable(name, skill, self._why_not_asked_for(skill) if skill else None, self._for_model)
 
+    def met(self) -> list[SkillFile]:
+        return [*self._all.values(), *self._unreached]
+
     def record(self) -> None:
         a = self._a
         for skill in self._scoped:
@@ -95,8 +98,8 @@ class Skills:
             patterns = steps.quoted(skill.definition.scope.values()) if isinstance(skill.definition.scope, dict) else ""
             reason = f"it is listed once a file that matches paths {patterns} (line {line}) is read."
             a.judge(skill.path, Status.WAITING, reason, line=line, text=skill.definition.body)
-        for skill in (*self._all.values(), *self._unreached):
-            winner = self._winners.get(skill)
+        for skill in self.met():
+            winner = self.winners.get(skill)
             a.skills.append(
                 Skill(
                     skill.name,
@@ -151,7 +154,7 @@ class Skills:
             why = "is known already" if is_late else shelves.why_beaten(winner.shelf, skill.shelf)
             why = "a skill beats a command" if skill.is_command and not winner.is_command else why
             steps.shadow(a, skill.path, winner.path, skill.name, why)
-            self._winners[skill] = winner
+            self.winners[skill] = winner
         elif why_not := self._why_unlisted(skill):
             typed = f"; typing /{skill.name} still sends it" * (not self._why_not_typed(skill))
             a.judge(skill.path, Status.EXCLUDED, f"{why_not}, so it is not listed{typed}.", text=skill.definition.body)
@@ -188,13 +191,15 @@ class Skills:
         a = self._a
         due, self._unlisted = self._unlisted, []
         parts = []
-        for skill, text, loss in skill_listing.lines(self._launch, due, spent):
+        for line in skill_listing.lines(self._launch, due, spent):
+            skill, text, loss, _ = line
             self._entries[skill] = text
             if fault := skill.definition.header.fault:
                 warning = f"Its front matter is not YAML ({fault.cause}), so the body's first line describes it."
                 a.notice(warning, skill.path, fault.line)
             if loss:
                 a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.definition.header.lines.get("description"))
+                skill_listing.flag_loss(a, line)
             reason = (
                 f"its name{' and description are' if ': ' in text else ' is'} in the listing; using it sends its body."
             )

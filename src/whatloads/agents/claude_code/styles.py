@@ -34,4 +34,5 @@ def chosen(a: Assembly, launch: Launch) -> list[Part]:
                 parts.append(a.part("Output style", path, text))
     if wanted and not parts and wanted not in _BUILT_IN and not launch.safe:
         a.notice(f'outputStyle is "{wanted}", and no style has that name. {offer(wanted, winners)}')
+        launch.settings.flag_unknown_name("outputStyle", "output style", (*winners, *_BUILT_IN))
     return parts

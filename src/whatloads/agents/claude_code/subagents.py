@@ -11,8 +11,8 @@ from whatloads.agents.claude_code import ladder, shelves
 from whatloads.agents.claude_code.document import Definition
 from whatloads.agents.claude_code.launch import Launch, Shelf
 from whatloads.formats.front_matter import Fault, Header
-from whatloads.formats.text import dictionary_order, trim
-from whatloads.model import Part, Persona, Status
+from whatloads.formats.text import dictionary_order, is_utf16, trim
+from whatloads.model import Code, Part, Persona, Status
 from whatloads.wording import series
 
 _STRONGEST_FIRST = ("managed", "project", "added", "user", "plugin")
@@ -23,6 +23,7 @@ _BUILT_IN = {
     "Plan": Header({"disallowedTools": "Agent"}),
     "statusline-setup": Header({"tools": "Read, Edit"}),
 }
+_FRONT_MATTER_FIRST = "Begin the file with front matter that has a `name` and a `description`."
 _AGENT_TOOL = ("Agent", "Task")
 
 
@@ -51,6 +52,14 @@ def collect(a: Assembly, launch: Launch) -> Team:
         if (winner := winners.setdefault(subagent.name, subagent)) is not subagent:
             steps.shadow(a, subagent.path, winner.path, subagent.name, shelves.why_beaten(winner.shelf, subagent.shelf))
             losers.append(subagent)
+            if winner.shelf == subagent.shelf and winner.definition.body != subagent.definition.body:
+                shown, line = a.show(winner.path), subagent.definition.header.lines.get("name")
+                message = f'This subagent is never offered, because {shown} has the same name, "{winner.name}".'
+                a.flag(Code.SHADOWED, subagent.path, f"by:{shown}", message, "Give it a `name` of its own.", line=line)
+        elif subagent.definition.header.values.get("omitClaudeMd") is True:
+            message = "This subagent gets no instruction files and no memory, because `omitClaudeMd` is on."
+            fix, line = "Remove `omitClaudeMd`, unless that is meant.", subagent.definition.header.lines["omitClaudeMd"]
+            a.flag(Code.NO_INSTRUCTIONS, subagent.path, "key:omitClaudeMd", message, fix, line=line, hint=True)
     a.choices["agent"] = tuple(dict.fromkeys((*winners, *_BUILT_IN)))
     name = _chosen(a, launch)
     chosen = winners.get(name)
@@ -88,13 +97,25 @@ def _validated(a: Assembly, shelf: Shelf, path: str, found: Definition) -> Subag
         return Subagent(name, path, shelf, description or f"Agent from {shelf.owner} plugin", found)
     if header.fault:
         fault = Fault(header.fault.line, f"its front matter is not YAML ({header.fault.cause})")
+        cause, fix = "yaml", "Mend the YAML here; a description of several lines needs `|` and indentation."
     elif not name or not description:
-        fault = Fault(1, f"its front matter has no {'description' if name else 'name'}")
+        key = "description" if name else "name"
+        fault = Fault(1, f"its front matter has no {key}")
+        cause = f"type:{key}" if header.values.get(key) else f"missing:{key}" if header.present else "no-front-matter"
+        fix = f"Give it a `{key}` that is a string." if header.present else _FRONT_MATTER_FIRST
     elif ":" in name or name.startswith("-"):
         fault = Fault(header.lines["name"], "its name holds a colon or begins with a dash")
+        cause, fix = "name", "Give it a `name` of letters, digits and inner dashes."
     else:
         return Subagent(name, path, shelf, description.replace("\\n", "\n"), found)
     a.judge(path, Status.BROKEN, f"{fault}, so the subagent is skipped.", line=fault.line)
+    why = fault.cause if header.present else "it does not begin with front matter"
+    message = f"This file is never offered as a subagent, because {why}."
+    is_guess = not header.present  # it may be a note that lies among the subagents
+    if a.audit and is_utf16(a.disk.content(path).data):
+        cause, fix, is_guess = "utf-16", "Save the file as UTF-8.", False
+        message = "This file is never offered as a subagent, because it is saved as UTF-16."
+    a.flag(Code.NEVER_LOADS, path, cause, message, fix, line=fault.line, hint=is_guess)
     return None
 
 
@@ -105,8 +126,14 @@ def _chosen(a: Assembly, launch: Launch) -> str:
         return name
     if not option:
         a.notice(f'{launch.settings.who_sets("agent")} names the agent "{name}", and there is none of that name.')
+        if not launch.safe:
+            launch.settings.flag_unknown_name("agent", "subagent", a.choices["agent"])
     elif launch.safe:
         a.notice(f'Claude Code would refuse to start: {launch.safe} turns subagents off, "{name}" among them.')
+        message = (
+            f'No session starts, because {launch.safe} turns subagents off and the option agent asks for "{name}".'
+        )
+        a.flag(Code.AGENT_REFUSES, a.start, "key:agent", message, f"Drop the option agent, or turn {launch.safe} off.")
     else:
         raise steps.unknown_persona(a, name, a.choices["agent"])
     return ""

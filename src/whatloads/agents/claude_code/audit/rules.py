@@ -1,0 +1,165 @@
+"""Rules that load more often than their authors meant."""
+
+import re
+from collections import deque
+from functools import cache
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.claude_code.audit.text import in_repository, line_at, written
+from whatloads.agents.claude_code.reader import Entry
+from whatloads.agents.claude_code.trail import Trail
+from whatloads.agents.scoping import holder
+from whatloads.disk.ignore import is_ignored_folder
+from whatloads.disk.store import Kind
+from whatloads.formats.globs import claude, gitignore
+from whatloads.formats.globs.engine import GlobError
+from whatloads.model import Code
+
+_ALWAYS = "This rule is sent on every turn, because"
+_WRONG_KEY = re.compile(r"(?i)globs?|appl(?:y|ies)[-_]?to|paths?|files|(?:file[-_]?)?patterns?|include")
+_SCOPING_LINE = re.compile(r"^(?:paths|globs|applyTo):[ \t]*(?:\S|\r?\n\s*-\s)", re.MULTILINE)
+_BLOCK = re.compile(r"(.*?)^---\s*\n(.*?)(?:^---|\Z)", re.MULTILINE | re.DOTALL)
+_EVERYTHING = {"*", "**", "**/*", "**/*.*", "**/**"}
+_ONE_FOLDER = re.compile(r"([\w.@-]+)/\*\*")
+_MOST_FOLDERS = 500
+
+
+def flag_all(a: Assembly, trail: Trail) -> None:
+    folders_under = cache(lambda base: _deeper_folders(a, base))
+    wanted_always = {
+        a.disk.real(a.naming.locate(reference.path, paths.parent(real)))
+        for real, entry in trail.read.items()
+        if not entry.scope
+        for reference in entry.document.imports
+    }
+    for real, entry in trail.read.items():
+        if entry.importer:
+            if real not in wanted_always or not entry.is_rule:
+                _flag_import(a, entry, trail.read.get(a.disk.real(entry.importer)))
+        elif not entry.is_rule:
+            if entry.document.scope:
+                message = "This file loads whatever its `paths` say, because they scope only files in a rules folder."
+                line = entry.document.header.lines.get("paths")
+                a.flag(Code.UNSCOPED_RULE, entry.path, "folder", message, "Move it to .claude/rules/.", line=line)
+        elif not entry.scope:
+            _flag_unscoped(a, entry)
+        else:
+            _flag_idle_negations(a, entry)
+            base = holder(entry.path, (".claude/rules",))
+            if base and entry.source == "project" and in_repository(a, base) and paths.is_within(base, a.start):
+                for name in (found[1] for p in entry.scope.values() if (found := _ONE_FOLDER.fullmatch(p))):
+                    if a.disk.is_folder(paths.child(base, name)) and (other := folders_under(base).get(name.lower())):
+                        _flag_any_depth(a, entry, name, paths.relative(other, base))
+
+
+def _flag_unscoped(a: Assembly, entry: Entry) -> None:
+    header, text = entry.document.header, written(a, entry.path)[:8000]
+
+    def flag(cause: str, why: str, fix: str, line: int | None, *, hint: bool = False) -> None:
+        a.flag(Code.UNSCOPED_RULE, entry.path, cause, f"{_ALWAYS} {why}.", fix, line=line, hint=hint)
+
+    block = _BLOCK.match(text)
+    meant = _SCOPING_LINE.search(text, block.start(2), block.end(2)) if block and "```" not in block[1] else None
+    if block and meant and not header.present:
+        if not block[1]:
+            flag("yaml", "no second `---` closes its front matter", "Close the front matter with a `---` line.", 1)
+        elif entry.document.fault:
+            why = "its front matter does not begin on the first line"
+            flag("front-matter-position", why, "Remove all that stands above the first `---`.", 1)
+    elif meant and header.fault:
+        why = f"its front matter is not valid YAML ({header.fault.cause})"
+        fix = 'Quote each value, as in `- "**/*.ts"`.' if "quotes" in header.fault.cause else "Mend the YAML here."
+        flag("yaml", why, fix, header.fault.line)
+    elif meant and meant[0].startswith("paths") and "paths" not in header.values:
+        line = line_at(text, text.find("---", 3))
+        flag("yaml", "`---` ends its front matter, even inside a line", "Take the three dashes out of this line.", line)
+    elif header.values.get("paths") not in (None, "", []):
+        if not claude.patterns(header.values["paths"]):
+            why = "its `paths` is neither a string nor a list of strings"
+            flag("type:paths", why, "Write `paths` as a list of quoted patterns.", header.lines["paths"])
+    elif header.scalar("alwaysApply") != "true":
+        keys = [key for key in header.values if _WRONG_KEY.fullmatch(key) and claude.patterns(header.values[key])]
+        for key in keys[:1]:
+            if not _EVERYTHING & set(claude.patterns(header.values[key])):
+                why, is_guess = f"`{key}` is not a key that scopes it", key.lower() in ("files", "include")
+                flag(f"key:{key}", why, f"Rename `{key}` to `paths`.", header.lines[key], hint=is_guess)
+        if not keys and header.scalar("alwaysApply") == "false":
+            why, fix = "`alwaysApply: false` does not hold it back", "Give it `paths`, or make it a skill."
+            flag("key:alwaysApply", why, fix, header.lines["alwaysApply"], hint=True)
+
+
+def _flag_import(a: Assembly, entry: Entry, importer: Entry | None) -> None:
+    if not importer:
+        return
+    shown, cause, line = a.show(entry.path), f"import:{entry.import_word}", entry.import_line
+    if importer.scope and not entry.scope:
+        # A rule of the folder, or AGENTS.md, would load in any case.
+        if not (holder(entry.path, (".claude/rules",)) or paths.name(entry.path) in ("AGENTS.md", "CLAUDE.md")):
+            message = f"{shown} is sent whether or not this rule applies, because an import does not share its `paths`."
+            fix = f"Drop the `@`, so that the model reads {shown} only when it needs to, or copy the text in."
+            a.flag(Code.UNSCOPED_RULE, importer.path, cause, message, fix, line=line)
+    elif not entry.is_rule and entry.document.scope and holder(entry.path, (".claude/rules",)):
+        message = f"{shown} loads whatever its `paths` say, because this file imports it."
+        fix = "Drop the `@`; the rule loads by itself once a file matches."
+        a.flag(Code.UNSCOPED_RULE, importer.path, cause, message, fix, line=line, hint=True)
+
+
+def _flag_idle_negations(a: Assembly, entry: Entry) -> None:
+    lines = tuple(entry.scope)
+    for index, negation in enumerate(lines):
+        if not negation.startswith("!"):
+            continue
+        out = _example(negation[1:])
+        is_folder = entry.scope[negation].endswith(("/", "/**")) or "." not in paths.name(out)
+        for wanted in (_example(line) for line in lines[:index] if not line.startswith("!")):
+            own = f"{out}/{paths.name(wanted)}" if is_folder else out
+            examples = (own, f"{wanted}/{own}") if "." not in paths.name(wanted) else (own,)
+            if still := next(
+                (path for path in examples if _matches((negation[1:],), path) and _matches(lines, path)), 0
+            ):
+                message = (
+                    f"`{entry.scope[negation]}` does not take back {still}, so this rule loads for such files too."
+                )
+                fix = "Make every pattern end in a file's name, as in `src/**/*.ts` and `!src/old/**/*.ts`."
+                line = entry.document.header.lines.get("paths")
+                a.flag(Code.WIDE_GLOB, entry.path, f"pattern:{entry.scope[negation]}", message, fix, line=line)
+
+
+def _example(pattern: str) -> str:
+    return re.sub(r"\*+|\?", "x", pattern.replace("**/", "")).strip("/")
+
+
+def _matches(lines: tuple[str, ...], path: str) -> bool:
+    try:
+        return gitignore.claude_match(lines, path) is not None
+    except GlobError:
+        return False
+
+
+def _flag_any_depth(a: Assembly, entry: Entry, name: str, other: str) -> None:
+    rest = tuple(line for line in entry.scope if line != name)
+    if not _matches(rest, f"{other}/file"):
+        message = f"`{name}/**` matches a folder of that name at any depth, so this rule also loads for {other}/."
+        fix = f"Write `{name}/**/*` for the one folder, or `**/{name}/**` if all are meant."
+        line = entry.document.header.lines.get("paths")
+        a.flag(Code.WIDE_GLOB, entry.path, f"pattern:{name}/**", message, fix, line=line, hint=True)
+
+
+def _deeper_folders(a: Assembly, base: str) -> dict[str, str]:
+    """By name, the nearest folder that lies neither in `base` itself nor under one of its own name."""
+    found: dict[str, str] = {}
+    pending = deque([base])
+    for _ in range(_MOST_FOLDERS):
+        if not pending:
+            break
+        folder = pending.popleft()
+        for path, kind in a.disk.children(folder):
+            name = paths.name(path).lower()
+            if kind is not Kind.FOLDER or name.startswith(".") or name == "node_modules" or a.disk.is_link(path):
+                continue
+            if len(pending) < _MOST_FOLDERS and not is_ignored_folder(a.disk, path):
+                pending.append(path)
+                if paths.relative(path, base).lower().partition("/")[0] != name:
+                    found.setdefault(name, path)
+    return found
