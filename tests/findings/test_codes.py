@@ -72,8 +72,8 @@ CASES = [
         "ignored-setting",
         "claude-code",
         ".claude/settings.json",
-        {".claude/settings.json": json.dumps({"claudeMdExcludes": ["src/CLAUDE.md"]}), "src/CLAUDE.md": "Old."},
-        {".claude/settings.json": json.dumps({"claudeMdExcludes": ["**/src/CLAUDE.md"]}), "src/CLAUDE.md": "Old."},
+        {".claude/settings.json": json.dumps({"claudeMdExcludes": [RULE]}), RULE: "Old."},
+        {".claude/settings.json": json.dumps({"claudeMdExcludes": [f"**/{RULE}"]}), RULE: "Old."},
     ),
     (
         "no-instructions",

@@ -174,3 +174,21 @@ def test_a_catalogue_or_a_readme_is_no_near_miss(box, path):
 
 def test_a_near_miss_for_an_agent_that_is_not_covered_is_no_fault(box):
     assert found(box, {".cursor/api.mdc": "Text."}, "claude-code") == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".claude/skills/shared.md": "Notes for all skills."},
+        {".claude/skills/shared.md": skill("shared"), "CLAUDE.md": "First read .claude/skills/shared.md."},
+        {"AGENTS.local.md": "Mine."},
+    ],
+)
+def test_a_file_that_may_be_meant_for_reading_is_a_hint(box, files):
+    assert [(each.code, each.severity) for each in found(box, files, "claude-code")] == [("never-loads", "hint")]
+
+
+@pytest.mark.parametrize("agent", ["claude-code", "codex", "opencode", "copilot-cli", "cursor"])
+def test_a_nested_file_that_repeats_the_roots(box, agent):
+    [finding] = found(box, {"AGENTS.md": PASSAGE, "web/AGENTS.md": f"{PASSAGE}More.\n"}, agent)
+    assert (finding.code, finding.path, finding.severity) == ("duplicate-text", "web/AGENTS.md", "warning")

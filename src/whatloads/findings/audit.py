@@ -49,7 +49,7 @@ def _in_files(project: Project, situation: Situation, agents: Sequence[str], pro
         asked[agent] = views[0].context
         raised += gather(project.disk(situation), views, dead_globs, progress)
     explained = {each.flaw.path for each in raised}
-    for flaw, meant_for in near_misses.flaws(project, list(asked.values()), progress):
-        if flaw.path not in explained:
-            raised += [Raised(flaw, agent) for agent in meant_for]
+    progress("Misplaced files")
+    misplaced = near_misses.flaws(project, list(asked.values()))
+    raised += (Raised(flaw, agent) for flaw, agent in misplaced if flaw.path not in explained)
     return merge.merged(relevant(project, asked, raised), agents)

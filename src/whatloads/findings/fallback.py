@@ -1,26 +1,34 @@
 """A file that an agent cannot read, or cuts short, is a finding even where the agent's own code names no flaw."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
+from whatloads import paths
 from whatloads.agents import places
 from whatloads.findings.secrets import looks_secret
-from whatloads.model import Code, Context, Evidence, Flaw, Status
+from whatloads.model import Code, Context, Evidence, Flaw, Status, Verdict
+
+_SETTINGS = ("json", "jsonc", "toml", "yaml", "yml")
 
 
-def flaws(context: Context) -> Iterator[Flaw]:
+def flaws(context: Context, flagged: Container[str]) -> Iterator[Flaw]:
+    """`flagged` has the files on which the agent has named a flaw."""
     attached = {attachment.path for attachment in context.attachments}
     for verdict in context.files:
-        if verdict.status not in (Status.BROKEN, Status.TRUNCATED) or verdict.link:
+        if verdict.status not in (Status.BROKEN, Status.TRUNCATED) or verdict.link or verdict.path in flagged:
             continue
         candidate = places.classify(context.naming.root, verdict.path)
-        if verdict.path in attached and not candidate:
+        if not candidate and (verdict.path in attached or verdict.cause in flagged):
             continue
+        code, cause, effect, fix = _outcome(verdict, candidate.place.kind if candidate else None)
         reason = "its contents cannot be used" if looks_secret(verdict.path) else verdict.reason.rstrip(".")
-        reason = " ".join(reason.removeprefix(f"line {verdict.line}: ").split())
-        if verdict.status is Status.TRUNCATED:
-            code, cause, effect, fix = Code.TRUNCATED, "size", "Part of it is lost", "Shorten it, or split it."
-        else:
-            code = Code.SKILL_DROPPED if candidate and candidate.place.kind == "skill" else Code.NEVER_LOADS
-            cause, effect, fix = "unreadable", "It does not reach the model as written", "Mend the file, or delete it."
-        is_guess = verdict.evidence is Evidence.ASSUMED
-        yield Flaw(code, verdict.path, cause, f"{effect}: {reason}.", fix, verdict.line, is_guess)
+        message = f"{effect}, because {reason.removeprefix(f'line {verdict.line}: ')}."
+        yield Flaw(code, verdict.path, cause, message, fix, verdict.line, verdict.evidence is Evidence.ASSUMED)
+
+
+def _outcome(verdict: Verdict, kind: str | None) -> tuple[Code, str, str, str]:
+    if verdict.status is Status.TRUNCATED:
+        return Code.TRUNCATED, "size", "Part of this file is lost", "Shorten it, or split it."
+    if kind is None and not verdict.cause and paths.extension(verdict.path) in _SETTINGS:
+        return Code.IGNORED_SETTING, "syntax", "These settings have no effect", "Mend the file."
+    code = Code.SKILL_DROPPED if kind == "skill" else Code.NEVER_LOADS
+    return code, "unreadable", "This file does not reach the model as written", "Mend the file, or delete it."

@@ -1,5 +1,6 @@
 """All that is wrong for one agent: what its own code flags, and what the shared checks find in its contexts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -39,7 +40,7 @@ def gather(disk: Disk, views: Sequence[View], dead_globs: DeadGlobs, progress: P
         progress(view.start or context.agent)
         raised = [Raised(flaw, asked.agent) for flaw in (*secrets.flaws(disk, context), *context.flaws)]
         raised += (Raised(flaw, asked.agent, other) for flaw, other in duplicates.flaws(disk, context))
-        raised += (Raised(f, asked.agent, is_vague=True) for f in fallback.flaws(context) if f.path not in flagged)
+        raised += (Raised(flaw, asked.agent, is_vague=True) for flaw in fallback.flaws(context, flagged))
         raised = [each._replace(flaw=_seen_from(view, asked, each.flaw)) for each in raised]
         from_anywhere = [*_in_texts(disk, context, read), *_in_skills(disk, context, skills)]
         from_anywhere += (flaw for rule in view.rules for flaw in dead_globs.flaws(rule))
@@ -71,5 +72,7 @@ def _seen_from(view: View, asked: Context, flaw: Flaw) -> Flaw:
     is_reached = verdict is not None and verdict.status is not Status.IGNORED
     if not view.start or not (is_reached or (is_elsewhere and verdict is None)):
         return flaw
-    message = flaw.message if view.start in flaw.message else f"{flaw.message[:-1]}, for a start in {view.start}."
-    return replace(flaw, message=message, is_hint=True)
+    if f"{view.start}/" in flaw.message and "start" in flaw.message:  # the agent's own words say so already
+        return replace(flaw, is_hint=True)
+    sentence = re.sub(r"^(?:This|These|The|It|Its|An?|Part)\b", lambda word: word[0].lower(), flaw.message)
+    return replace(flaw, message=f"In a session started in {view.start}/, {sentence}", is_hint=True)

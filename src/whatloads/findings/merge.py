@@ -20,6 +20,7 @@ from whatloads.wording import plural
 
 _GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
 _FEWEST_COPIES = 5
+_MOST_COMPARED = 20
 _CROWDED_OUT = "budget"
 _CONSEQUENCES = (
     Code.AGENT_REFUSES,
@@ -29,22 +30,43 @@ _CONSEQUENCES = (
     Code.TRUNCATED,
     Code.GARBLED_TEXT,
 )
-"""What an agent makes of a breach of the skill format, which is then reported as that."""
+"""What becomes of a faulty file. A breach of the skill format that has such a consequence is reported as that."""
 
 
 def merged(raised: Sequence[Raised], agents: Sequence[str]) -> list[Finding]:
-    groups: dict[tuple[Code, str, str], list[Raised]] = {}
-    precise: dict[tuple[Code, str], tuple[Code, str, str]] = {}
-    for each in sorted(_traced_to_front_matter(raised), key=lambda each: each.is_vague):
-        known = precise.setdefault((each.flaw.code, each.flaw.path), each.key)
-        groups.setdefault(known if each.is_vague else each.key, []).append(each)
-    found = []
-    for group in groups.values():
-        flaw = min(group, key=lambda each: (each.is_vague, each.flaw.is_hint, each.flaw.line is None)).flaw
-        severity = Severity.HINT if flaw.is_hint else Severity.ERROR if flaw.code in ERRORS else Severity.WARNING
-        hit = _in_order({each.agent for each in group}, agents)
-        found.append(Finding(flaw.code, severity, flaw.path, flaw.line, hit, flaw.message, flaw.fix, flaw.cause))
-    return _without_echoes(found)
+    by_key: dict[Hashable, list[Raised]] = {}
+    for each in _traced_to_front_matter(raised):
+        by_key.setdefault(each.key, []).append(each)
+    by_path: dict[str, list[list[Raised]]] = {}
+    for group in sorted(by_key.values(), key=lambda group: _clearest(group).is_vague):
+        earlier = by_path.setdefault(group[0].flaw.path, [])
+        if same := next((other for other in earlier[:_MOST_COMPARED] if _is_same_fault(other, group)), None):
+            same += group
+        else:
+            earlier.append(group)
+    return _without_echoes([_finding(group, agents) for groups in by_path.values() for group in groups])
+
+
+def _finding(group: list[Raised], agents: Sequence[str]) -> Finding:
+    flaw = _clearest(group).flaw
+    severity = Severity.HINT if flaw.is_hint else Severity.ERROR if flaw.code in ERRORS else Severity.WARNING
+    hit = _in_order({each.agent for each in group}, agents)
+    message, fix = (re.sub(r"[\r\n]+", " ", text) for text in (flaw.message, flaw.fix))
+    return Finding(flaw.code, severity, flaw.path, flaw.line, hit, message, fix, flaw.cause)
+
+
+def _clearest(group: list[Raised]) -> Raised:
+    return min(group, key=lambda each: (each.is_vague, each.flaw.is_hint, each.flaw.line is None))
+
+
+def _is_same_fault(group: list[Raised], others: list[Raised]) -> bool:
+    """Agents that fail alike on one line may each have their own words for it."""
+    one, other = _clearest(group), _clearest(others)
+    if one.flaw.code not in _CONSEQUENCES or {each.agent for each in group} & {each.agent for each in others}:
+        return False
+    is_alike = one.flaw.code is other.flaw.code
+    is_there = one.flaw.line is not None and one.flaw.line == other.flaw.line
+    return (is_alike or is_there) and not one.flaw.is_hint if other.is_vague else is_alike and is_there
 
 
 def _traced_to_front_matter(raised: Sequence[Raised]) -> Iterator[Raised]:
@@ -61,6 +83,7 @@ def _traced_to_front_matter(raised: Sequence[Raised]) -> Iterator[Raised]:
 def _without_echoes(findings: list[Finding]) -> list[Finding]:
     felt = [each for each in findings if each.code in _CONSEQUENCES]
     told: set[Hashable] = {(each.path, each.cause) for each in felt} | {(each.path, each.line or 0) for each in felt}
+    told |= {(each.path, skill_format.LENGTH) for each in felt if each.code is Code.TRUNCATED}
     return [
         each
         for each in findings

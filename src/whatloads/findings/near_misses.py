@@ -5,48 +5,50 @@ from collections.abc import Iterator, Sequence
 
 from whatloads import paths
 from whatloads.agents import places
+from whatloads.agents.places import Candidate
 from whatloads.agents.slips import likely_place
-from whatloads.findings.finding import Progress
+from whatloads.disk.disk import Disk
+from whatloads.formats import front_matter
 from whatloads.model import Code, Context, Flaw, Status
 from whatloads.project import Project
 
-_NOTES = re.compile(r"(?i)(?:readme|index|changelog|license|contributing|_).*")
+_NOTES = re.compile(r"(?i)(?:readme|index|changelog|license|contributing)\.\w+|_.*")
 
 
-def flaws(project: Project, asked: Sequence[Context], progress: Progress) -> Iterator[tuple[Flaw, tuple[str, ...]]]:
-    """Each with the agents that it was meant for. What lies in an ordinary folder is a catalogue, and no fault."""
-    if not asked:
-        return
-    progress("Misplaced files")
-    start = asked[0].situation.start
-    disk = project.disk(asked[0].situation)
+def flaws(project: Project, asked: Sequence[Context]) -> Iterator[tuple[Flaw, str]]:
+    """Each with an agent that it was meant for. What lies in an ordinary folder is a catalogue, and no fault."""
     for path in project.tree().notable:
         candidate = places.classify(project.root, path)
         if not candidate or candidate.place.readers or _NOTES.fullmatch(paths.name(path)):
             continue
-        verdicts = (context.verdicts.get(path) for context in asked)
-        if any(verdict and verdict.status is not Status.IGNORED for verdict in verdicts) or not disk.kind(
-            candidate.path
-        ):
+        verdicts = filter(None, (context.verdicts.get(path) for context in asked))
+        if any(verdict.status is not Status.IGNORED for verdict in verdicts):  # a setting points at it
             continue
-        if (meant := likely_place(path)) and _concerns(project, start, meant):
-            readers = _readers(project, meant)
-            agents = tuple(context.agent for context in asked if context.agent in readers)
-            is_renamed = paths.parent(meant) == paths.parent(path)
-            message = (
-                f"No agent looks for a file {'of this name' if is_renamed else 'in this place'}, so it is never sent."
-            )
-            fix = f"Rename it to {paths.name(meant)}." if is_renamed else f"Move it to {meant}."
-            if disk.kind(paths.child(project.root, meant)):
-                fix = f"Move its text into {meant}."
-            yield Flaw(Code.NEVER_LOADS, path, "name" if is_renamed else "folder", message, fix), agents
+        if not (meant := likely_place(path)) or not (proper := places.classify(project.root, meant)):
+            continue
+        readers = places.meant_for(project.root, meant) or proper.place.readers
+        for context in asked:
+            disk, start = project.disk(context.situation), context.situation.start
+            is_in_view = paths.is_within(proper.base, start) or paths.is_within(start, proper.base)
+            if context.agent in readers and is_in_view and disk.is_file(candidate.path):
+                yield _flaw(disk, candidate, path, meant, is_taken=disk.is_file(proper.path)), context.agent
 
 
-def _concerns(project: Project, start: str, meant: str) -> bool:
-    proper = places.classify(project.root, meant)
-    return proper is not None and (paths.is_within(proper.base, start) or paths.is_within(start, proper.base))
+def _flaw(disk: Disk, candidate: Candidate, path: str, meant: str, *, is_taken: bool) -> Flaw:
+    if paths.parent(meant) == paths.parent(path):
+        cause, what, fix = "name", "of this name", f"Rename it to {paths.name(meant)}."
+    else:
+        cause, what, fix = "folder", "in this place", f"Move it to {meant}."
+    message = f"This file is never sent, because no agent looks for one {what}."
+    fix = f"Move its text into {meant}." if is_taken else fix
+    is_guess = ".local." in paths.name(path) or (
+        candidate.place.kind == "skill" and _may_be_notes(disk, candidate.path)
+    )
+    return Flaw(Code.NEVER_LOADS, path, cause, message, fix, is_hint=is_guess)
 
 
-def _readers(project: Project, meant: str) -> tuple[str, ...]:
-    proper = places.classify(project.root, meant)
-    return places.meant_for(project.root, meant) or (proper.place.readers if proper else ())
+def _may_be_notes(disk: Disk, path: str) -> bool:
+    try:
+        return paths.name(path).lower() != "skill.md" and not disk.content(path).parsed(front_matter.read)[0].present
+    except OSError:
+        return True

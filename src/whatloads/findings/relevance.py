@@ -1,15 +1,17 @@
 """Which flaws are the team's concern. An agent that stumbles over a file written for another is mostly not."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from whatloads import config, paths
 from whatloads.agents import places
 from whatloads.findings.decoys import in_decoy_folder, is_build_output, is_decoy
 from whatloads.findings.gather import Raised
-from whatloads.model import Code, Context, Status
+from whatloads.findings.sent import sent_by
+from whatloads.model import Code, Context, Flaw, Status
 from whatloads.project import Project
 
-_BY_PLACE = ("name", "folder")
+_MOST_SOUGHT = 100
 _MATTERS_OF_DIALECT = (Code.DEAD_GLOB, Code.WIDE_GLOB, Code.UNSCOPED_RULE)
 
 
@@ -21,7 +23,28 @@ def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Ra
     live = [each for each in raised if not _is_out_of_sight(project, each.flaw.path, asked[each.agent])]
     kept = {each.key for each in live if _is_concern(project, asked, used, each)}
     # Once a flaw stands, it names all the agents that it hits.
-    return [each for each in live if each.key in kept]
+    return _minding_mentions(asked, [each for each in live if each.key in kept])
+
+
+def _minding_mentions(asked: Mapping[str, Context], raised: list[Raised]) -> list[Raised]:
+    """A file that no agent loads may be one that another file tells the model to read."""
+    misplaced = {each.flaw.path for each in raised if _is_misplaced(each.flaw) and not each.flaw.is_hint}
+    texts = {sent for context in asked.values() for sent in sent_by(context)} if misplaced else set()
+    named = set()
+    for path in sorted(misplaced)[:_MOST_SOUGHT]:
+        ending = "/".join(path.split("/")[-2:])  # a bare name may be another file's
+        if any(ending in (sent.text or "") and not sent.path.endswith(ending) for sent in texts):
+            named.add(path)
+    return [
+        each._replace(flaw=replace(each.flaw, is_hint=True))
+        if each.flaw.path in named and _is_misplaced(each.flaw)
+        else each
+        for each in raised
+    ]
+
+
+def _is_misplaced(flaw: Flaw) -> bool:
+    return flaw.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED) and flaw.cause in ("name", "folder")
 
 
 def _surely_used(project: Project, asked: Mapping[str, Context]) -> set[str]:
@@ -55,7 +78,7 @@ def _is_concern(project: Project, asked: Mapping[str, Context], used: set[str], 
         return True
     if flaw.code in _MATTERS_OF_DIALECT:
         return not any(owner in asked for owner in owners)
-    if flaw.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED) and flaw.cause in _BY_PLACE:
+    if _is_misplaced(flaw):
         verdicts = (context.verdicts.get(flaw.path) for name, context in asked.items() if name != agent)
         return all(verdict is None or verdict.status is Status.IGNORED for verdict in verdicts)
     return True

@@ -36,12 +36,17 @@ def importer_of(context: Context, part: Part) -> str | None:
     if not part.depth or not part.path:
         return None
     verdict = context.verdicts.get(part.path)
-    if verdict and verdict.cause and any(each.depth == part.depth - 1 for each in context.parts_of(verdict.cause)):
-        return verdict.cause
+    named = context.parts_of(verdict.cause) if verdict and verdict.cause else []
+    if found := next((each for each in named if _may_have_brought(each, part)), None):
+        return found.path
     importer = None
     for earlier in context.parts:
         if earlier is part:
             break
-        if earlier.owner is Owner.YOURS and earlier.depth == part.depth - 1 and not earlier.is_entry:
+        if _may_have_brought(earlier, part):
             importer = earlier.path or importer
     return importer
+
+
+def _may_have_brought(importer: Part, part: Part) -> bool:
+    return importer.owner is Owner.YOURS and importer.depth == part.depth - 1 and not importer.is_entry

@@ -18,6 +18,7 @@ from whatloads.model import Code, Flaw
 FILE_NAME = "SKILL.md"
 UNREADABLE = ("utf-16", "bom", "yaml", "front-matter-position", "no-front-matter")
 """The causes that keep a strict reader from all of the front matter."""
+LENGTH = "length"
 _LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
 _MOST_LINES = 500
 _KEYS = (
@@ -55,7 +56,7 @@ def _read(data: bytes) -> tuple[Header, list[_Breach]]:
         found += [*_strings(header), *_optional(header)]
     if (lines := line_count(text)) > _MOST_LINES:
         message = f"All of its {lines:,} lines are sent on each use, where the format advises under {_MOST_LINES}."
-        found.append(_Breach("length", message, "Move details into files that the skill points to.", None, True))
+        found.append(_Breach(LENGTH, message, "Move details into files that the skill points to.", None, True))
     return header, found
 
 

@@ -23,8 +23,8 @@ _MOST_NESTED = 200
 _MOST_FOR_RULES = 16
 _MOST_NEEDED_STARTS = 300
 _MOST_OTHER_STARTS = 4
-_PROBE = "any-file"
-"""Attached for a folder's own files. It does not exist, so nothing is read for it."""
+_PROBE = "any-file.txt"
+"""An imaginary file, attached for what its folder brings."""
 
 
 class View(NamedTuple):
@@ -46,9 +46,12 @@ def sweep(project: Project, situation: Situation, agent: str, progress: Progress
 
     plain = replace(asked.situation, attachments=(), skills=(), message="")
     holders = _holders(project, asked)
-    if probes := (*_for_folders(asked, holders), *_for_rules(project, asked, rules, progress)):
+    probes = _for_folders(asked, holders)
+    if attachments := (*probes, *_for_rules(project, asked, rules, progress)):
         progress(f"{name}, with attachments")
-        yield View(project.context(replace(plain, attachments=probes), survey=False, audit=True), [])
+        drafts = (*plain.drafts, *((path, b"text") for path in probes))
+        crowded = replace(plain, attachments=attachments, drafts=drafts)
+        yield View(project.context(crowded, survey=False, audit=True), [])
 
     for folder in _starts(asked, holders):
         start = project.naming.show(folder)
