@@ -1,6 +1,7 @@
-"""Faults that know how they are mended, and the flaws that Codex, Gemini CLI and OpenCode have in common."""
+"""Faults that know how they are mended, and the flaws that several agents have in common."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from whatloads import paths
@@ -9,6 +10,7 @@ from whatloads.disk.store import Kind
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.text import BOM, as_utf8, is_utf16
 from whatloads.model import Code, Status
+from whatloads.situation import Situation
 
 PROSE_EXTENSIONS = ("md", "markdown", "mdx", "mdc", "txt", "rst")
 _ONLY_IMPORTS = re.compile(r"(?:\s*+@\S++)*+\s*+")
@@ -23,13 +25,15 @@ class Defect(Fault):
 
 
 def bad_yaml(fault: Fault) -> Defect:
-    fix = "Mend the front matter: write each key once, and put quotes around values that hold punctuation."
-    return fault if isinstance(fault, Defect) else Defect(fault.line, fault.cause, "yaml", fix)
+    fix = "Write the key once." if "twice" in fault.cause else "Mend the YAML here; quotes around the value often do."
+    cause = f"its front matter is faulty: {fault.cause}"
+    return fault if isinstance(fault, Defect) else Defect(fault.line, cause, "yaml", fix)
 
 
 def bad_syntax(fault: Fault) -> Defect:
     fix = f"Mend the syntax on line {fault.line}." if fault.line else "Mend the syntax of this file."
-    return fault if isinstance(fault, Defect) else Defect(fault.line, fault.cause, "syntax", fix)
+    cause = f"this file does not parse: {fault.cause}"
+    return fault if isinstance(fault, Defect) else Defect(fault.line, cause, "syntax", fix)
 
 
 def missing(line: int | None, cause: str, key: str) -> Defect:
@@ -78,7 +82,16 @@ def unparsed(a: Assembly, path: str) -> Defect:
     if not verdict or not a.disk.is_file(path) or verdict.reason.startswith("it cannot be read"):
         return Defect(None, "this file cannot be read", "unreadable", "Make it a plain file that can be read.")
     cause = re.sub(r"^line \d+: ", "", verdict.reason).rpartition(", so ")[0]
-    return bad_syntax(Fault(verdict.line, f"this file does not parse: {cause}"))
+    return bad_syntax(Fault(verdict.line, cause))
+
+
+def try_out(a: Assembly, work: Callable[[Assembly], object], situation: Situation | None = None) -> None:
+    """Keeps the flaws that some work finds, but none of its verdicts."""
+    trial = Assembly(a.agent, situation or a.situation, a.machine, a.disk, a.naming, tuple, survey=False, audit=True)
+    work(trial)
+    for flaw in trial.finish("").flaws:
+        path = a.naming.locate(flaw.path)
+        a.flag(flaw.code, path, flaw.cause, flaw.message, flaw.fix, line=flaw.line, hint=flaw.is_hint)
 
 
 def is_ours(a: Assembly, path: str | None) -> bool:
@@ -124,12 +137,20 @@ def flag_if_garbled(a: Assembly, path: str, data: bytes) -> None:
         a.flag(Code.GARBLED_TEXT, path, "utf-16", message, "Save the file as UTF-8.", line=1)
 
 
-def text_of(a: Assembly, path: str) -> str:
-    """Without its margins, and without a verdict if it cannot be read."""
+def whole_text(a: Assembly, path: str) -> str:
+    """Empty, and without a verdict, if it cannot be read."""
     try:
-        return a.disk.content(path).parsed(as_utf8).removeprefix(BOM).strip()
+        return a.disk.content(path).parsed(as_utf8).removeprefix(BOM)
     except OSError:
         return ""
+
+
+def text_of(a: Assembly, path: str) -> str:
+    return whole_text(a, path).strip()
+
+
+def lines_with(a: Assembly, path: str, pattern: re.Pattern[str]) -> list[int]:
+    return [number for number, line in enumerate(whole_text(a, path).split("\n"), 1) if pattern.search(line)]
 
 
 def has_front_matter(a: Assembly, path: str) -> bool:
@@ -161,19 +182,25 @@ def flag_long_skill(a: Assembly, path: str, limit: str, lost: str, line: int | N
 
 
 def flag_misplaced(a: Assembly, path: str, word: str, why: str, fix: str, *, hint: bool = False) -> None:
-    message = f"This file is not read where it lies, because {why}."
-    if word == "name":
-        message = f"This file is not read, because {why}."
+    message = f"This file does not load, because {why}."
     a.flag(Code.NEVER_LOADS, path, word, message, fix, hint=hint or paths.name(path).lower() == "readme.md")
 
 
-def flag_plain_imports(a: Assembly, path: str, fix: str, *, is_borrowed: bool = False) -> None:
+def flag_in_dot_folder(a: Assembly, path: str) -> None:
+    """Beside a proper file, it may be meant for work on the dot folder itself."""
+    folder = paths.parent(path)
+    if a.disk.is_file(path) and not a.verdict(path):
+        proper = paths.child(paths.parent(folder), paths.name(path))
+        why = f"a project's {paths.name(folder)} folder is not searched for it at the start"
+        flag_misplaced(a, path, "folder", why, f"Move its text to {a.show(proper)}.", hint=a.disk.is_file(proper))
+
+
+def flag_plain_imports(a: Assembly, path: str, fix: str) -> None:
     """For an agent without imports, once all verdicts are in: each `@path` whose file stays out."""
     from whatloads.formats.markdown import claude_text
 
-    if "@" not in text_of(a, path):
+    if "@" not in (text := whole_text(a, path)):
         return
-    text = a.disk.content(path).parsed(as_utf8)
     lines = text.split("\n")
     for written, line in claude_text(text, 1)[1][:_MOST_IMPORTS]:
         target = paths.join(paths.parent(path), written)
@@ -183,5 +210,4 @@ def flag_plain_imports(a: Assembly, path: str, fix: str, *, is_borrowed: bool = 
         is_alone = line <= len(lines) and lines[line - 1].strip() == f"@{written}"
         if is_alone or paths.extension(written) in PROSE_EXTENSIONS:
             message = f"`@{written}` is sent as plain text by an agent that has no imports, so that file stays out."
-            hint = is_borrowed or not is_alone
-            a.flag(Code.BROKEN_IMPORT, path, f"import:{written}", message, fix, line=line, hint=hint)
+            a.flag(Code.BROKEN_IMPORT, path, f"import:{written}", message, fix, line=line, hint=not is_alone)

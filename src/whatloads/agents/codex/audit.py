@@ -11,7 +11,6 @@ from whatloads.agents.codex import instructions, prompt, schema
 from whatloads.agents.codex.config import Config, Layer
 from whatloads.agents.codex.skill_index import Index
 from whatloads.agents.codex.skill_search import DEPTH, Found
-from whatloads.formats.settings import Settings
 from whatloads.model import Code, Status
 from whatloads.situation import Setting
 
@@ -28,15 +27,10 @@ _VAGUE_NAME = re.compile(r"(?:my-?)?(?:skill|helper|util|tool|misc|common|genera
 
 def as_if_trusted(a: Assembly, config: Config, assemble: Callable[[Assembly], None]) -> None:
     """Trust is given in the home folder, so the project's settings are judged as a trusting user has them."""
-    if not config.awaiting_trust or a.options.get("trust") == "true":
+    if not config.awaiting_trust or a.options.get("trust") == "true" or config.is_distrusted:
         return
     situation = replace(a.situation, settings=(*a.situation.settings, Setting(None, "trust", "true")))
-    trusting = Assembly(a.agent, situation, a.machine, a.disk, a.naming, tuple, survey=False, audit=True)
-    assemble(trusting)
-    for flaw in trusting.finish("").flaws:
-        if flaw.cause != "trust":
-            path = a.naming.locate(flaw.path)
-            a.flag(flaw.code, path, flaw.cause, flaw.message, flaw.fix, line=flaw.line, hint=flaw.is_hint)
+    defects.try_out(a, assemble, situation)
     for path in config.awaiting_trust if a.situation.home else ():
         message = "The model gets nothing from this until you trust the project."
         fix = "Trust the project when the agent asks, or start it once with `--trust`."
@@ -50,10 +44,7 @@ def review(a: Assembly, config: Config, skills: list[Found], index: Index) -> No
     _skills(a, skills, index)
     loaded = [a.naming.locate(part.path) for part in a.parts if part.path and part.layer == instructions.PROJECT_LAYER]
     for path in loaded:
-        is_borrowed = paths.name(path) in ("CLAUDE.md", "GEMINI.md")
-        defects.flag_plain_imports(
-            a, path, "Copy the text in, or say in words when to read it.", is_borrowed=is_borrowed
-        )
+        defects.flag_plain_imports(a, path, "Copy the text in, or say in words when to read it.")
     _beyond_the_root(a, config)
     _passed_over(a, config, has_instructions=bool(loaded))
 
@@ -71,7 +62,7 @@ def _stray_keys(a: Assembly, layer: Layer) -> None:
                 layer.flag_misplaced_key(a, key, table)
 
 
-def _keys_within(table: Settings | object, depth: int = 3) -> Iterator[str]:
+def _keys_within(table: object, depth: int = 3) -> Iterator[str]:
     if isinstance(table, dict) and depth:
         for key, value in table.items():
             yield key
@@ -88,7 +79,7 @@ def _skills(a: Assembly, skills: list[Found], index: Index) -> None:
             rival = "a bundled skill" if other.is_bundled else a.show(other.path)
             message = f"Typing `${skill.name}` loads no skill, because {rival} has the same name."
             fix = "Rename this skill." if other.is_bundled else "Rename one of the two, or delete one."
-            a.flag(Code.SHADOWED, skill.path, f"by:{rival}", message, fix)
+            a.flag(Code.SHADOWED, skill.path, f"by:{rival}", message, fix, hint=other.is_bundled)
         if skill.is_bundled or skill.path not in index.lines:
             continue
         if lost := prompt.shell_output(skill.file.whole)[1]:
@@ -115,8 +106,7 @@ def _passed_over(a: Assembly, config: Config, *, has_instructions: bool) -> None
     for path, place, base in a.unjudged():
         name = paths.name(path)
         if name == "AGENTS.md" and base in config.dot_folders:
-            fix = f"Move it to {a.show(paths.child(paths.parent(base), name))}."
-            defects.flag_misplaced(a, path, "folder", "a project's .codex folder is not searched for it", fix)
+            defects.flag_in_dot_folder(a, path)
         elif place.kind == "instructions" and name.lower() == "agents.md" and paths.parent(path) == base:
             if has_none and base == a.start:
                 defects.flag_misplaced(a, path, "name", "letter case counts in its name", "Rename it to AGENTS.md.")

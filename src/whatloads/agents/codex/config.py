@@ -54,6 +54,7 @@ class Config:
 
         self._git_root = _git_root_for_trust(a)
         self._levels = self._trust_entries()
+        self.is_distrusted = self._level(a.start, self.root, self._git_root) == UNTRUSTED
         if a.options.get("trust") == "true":
             self._grant_trust()
         self.trust = self._level(a.start, self._git_root)
@@ -127,7 +128,7 @@ class Config:
         return levels
 
     def _grant_trust(self) -> None:
-        if self._level(self._a.start, self.root, self._git_root) == UNTRUSTED:
+        if self.is_distrusted:
             why = "--trust cannot be used where the user's settings mark the project as untrusted"
             self.refuse(Defect(None, why, "trust", "Remove the project's entry from your own settings."))
         else:
@@ -155,6 +156,7 @@ class Config:
     def _read(self, path: str) -> Layer:
         """What is faulty is left out, so that the rest can still be shown."""
         a = self._a
+        defects.flag_link(a, path, Code.IGNORED_SETTING)
         values = steps.settings_file(a, path, codex_toml.parse, REFUSAL)
         if values is None:
             if a.disk.kind(path) in (Kind.FILE, Kind.FOLDER):

@@ -166,7 +166,7 @@ def _policy(a: Assembly, skill: str) -> Policy:
     policy = content.parsed(skill_file.policy)
     if isinstance(policy, Fault):
         a.judge(path, Status.BROKEN, f"{policy}, so the whole file is ignored.", line=policy.line)
-        defects.flag(a, Code.IGNORED_SETTING, path, defects.bad_syntax(policy), "This whole file is ignored")
+        defects.flag(a, Code.IGNORED_SETTING, path, defects.bad_syntax(policy), "Nothing here counts")
         return Policy()
     return policy
 

@@ -3,7 +3,9 @@
 from whatloads import paths
 from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.gemini_cli import imports
 from whatloads.agents.gemini_cli.config_files import strings
+from whatloads.agents.gemini_cli.pieces import send_as_result
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.formats.settings import commented_json, dig, line_of_key
 from whatloads.model import Code
@@ -32,11 +34,19 @@ def review(a: Assembly, session: Session, *, has_context: bool) -> None:
             a.flag(Code.NEVER_LOADS, path, "missing:context.fileName", message, fix, hint=True)
 
 
+def nested(a: Assembly, session: Session, path: str) -> None:
+    """A waiting file, as the read of an empty file would bring it."""
+
+    def bring(trial: Assembly) -> None:
+        pieces = imports.block(trial, path, session.ceiling(paths.parent(path)), "", flat=False)
+        send_as_result(trial, "", [*pieces], path)
+
+    defects.try_out(a, bring)
+
+
 def _own_folder(a: Assembly, session: Session) -> None:
     folder = session.project_folder
-    if a.disk.is_file(path := paths.child(folder, DEFAULT_NAME)) and not a.verdict(path):
-        fix = f"Move it to {a.show(paths.child(a.start, DEFAULT_NAME))}."
-        defects.flag_misplaced(a, path, "folder", "a project's .gemini folder is not searched for it", fix)
+    defects.flag_in_dot_folder(a, paths.child(folder, DEFAULT_NAME))
     for extension, _ in a.disk.children(paths.child(folder, "extensions")):
         if a.disk.is_file(path := paths.child(extension, "gemini-extension.json")):
             fix = "Install it with `gemini extensions link`, or move its files into the project."

@@ -31,6 +31,8 @@ class Piece:
     cause: str | None = None
     continues: bool = False
     """An import stands between it and the file's piece before."""
+    never_fits: bool = False
+    """Its context file is cut here even if nothing else is in the result."""
 
     @property
     def framed(self) -> str:
@@ -52,7 +54,11 @@ def send_as_result(
     is_cut = spent + sum(sizes) - 1 > _RESULT_BYTES
     room = _RESULT_BYTES - _NOTICE_BYTES - spent if is_cut else sum(sizes)
     parts = []
+    in_block = 0
     for item, size in zip(items, sizes, strict=True):
+        if isinstance(item, Piece):
+            in_block = size + in_block * bool(item.depth or item.continues)
+            item.never_fits = in_block > _RESULT_BYTES - _NOTICE_BYTES
         if size <= room:
             parts += send(a, layer, [item], trigger) if isinstance(item, Piece) else [item]
         elif isinstance(item, Piece):
@@ -74,9 +80,9 @@ def _flag_loss(a: Assembly, piece: Piece, trigger: str | None, lost: str, line: 
     """A file that would fit behind a shorter one is not itself at fault."""
     if trigger is None:
         return
-    if _size(piece) > _RESULT_BYTES - _NOTICE_BYTES:
+    if piece.never_fits:
         message = f"This file never arrives whole ({lost}), because it comes with a read, and {_LIMIT}."
-        a.flag(Code.TRUNCATED, piece.path, "size", message, "Shorten the file.", line=line)
+        a.flag(Code.TRUNCATED, piece.path, "size", message, "Shorten the file, or what it imports.", line=line)
     else:
         message = f"If the first file read below it is {a.show(trigger)}, {_LIMIT}: {lost}, and never comes again."
         fix = "Import what must not be lost from the root's GEMINI.md."

@@ -121,6 +121,7 @@ class Session:
 
     def _read_settings(self, path: str) -> Settings:
         a = self._a
+        defects.flag_link(a, path, Code.IGNORED_SETTING)
         settings = steps.settings_file(a, path, commented_json, "Gemini CLI does not start")
         if settings is None:
             if a.disk.is_file(path) or a.disk.is_folder(path):

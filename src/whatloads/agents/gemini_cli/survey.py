@@ -1,14 +1,21 @@
 """Why the repository's other files do not reach Gemini CLI, or not yet."""
 
+from collections import deque
+from collections.abc import Iterator
+
 from whatloads import paths
+from whatloads.agents import defects, places
 from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.gemini_cli import audit
 from whatloads.agents.gemini_cli.import_syntax import document
 from whatloads.agents.gemini_cli.refusals import why_refused
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.agents.places import Candidate
+from whatloads.disk.store import Content
 from whatloads.formats.text import trim
 from whatloads.model import Status
 
+_MOST_ENTRIES = 20_000
 _START_ONLY = "only the start folder's own {} are read, not those of a folder above or below it"
 
 
@@ -25,6 +32,29 @@ def explain(a: Assembly, session: Session) -> None:
             _context_file(a, session, path, path[: -len(name) - 1] or "/")
         elif reason := _why_never(a, candidate, unread_settings):
             a.judge(path, Status.IGNORED, reason + who_reads(a.agent, candidate.place.readers))
+    own_names = [name for name in session.names if not places.classify(a.naming.root, name)]
+    for folder in _readable_folders(a, session) if a.survey and own_names else ():
+        for path in (paths.join(folder, name) for name in own_names):
+            if a.disk.is_file(path) and not a.verdict(path):
+                _context_file(a, session, path, folder)
+
+
+def _readable_folders(a: Assembly, session: Session) -> Iterator[str]:
+    """Those below the start, the shallowest first. The scan of the repository notes only names that agents share."""
+    queue, left = deque([a.start]), _MOST_ENTRIES
+    while queue:
+        names = a.disk.names(folder := queue.popleft())
+        if (left := left - len(names)) < 0:
+            a.guess(f"The search for nested files of the project's own names stops after {_MOST_ENTRIES:,} entries.")
+            return
+        for path in (paths.child(folder, name) for name in names):
+            if (
+                a.disk.is_folder(path)
+                and not a.disk.is_link(path)
+                and not why_refused(a, session, path, is_folder=True)
+            ):
+                queue.append(path)
+                yield path
 
 
 def _context_file(a: Assembly, session: Session, path: str, folder: str) -> None:
@@ -38,13 +68,20 @@ def _context_file(a: Assembly, session: Session, path: str, folder: str) -> None
         a.judge(path, Status.EXCLUDED, f"{session.untrusted}.")
     elif why := why_refused(a, session, folder, is_folder=True):
         a.judge(path, Status.EXCLUDED, f"no read in {a.show(folder)}/ can bring it, as {why}.")
-    elif content := a.read(path):
+    elif content := _read(a, path):
         if not trim(text := content.parsed(document).text):
             a.judge(path, Status.EXCLUDED, "it is blank.")
         reason = f"it arrives once the model lists {a.show(folder)}/, or reads or writes a file there."
         if paths.name(folder) == ".gemini":
             reason = f"a project's .gemini is not searched at the start; {reason}"
+        elif a.audit:
+            audit.nested(a, session, path)
         a.judge(path, Status.WAITING, reason, text=text)
+
+
+def _read(a: Assembly, path: str) -> Content | None:
+    defects.flag_link(a, path)
+    return a.read(path)
 
 
 def _why_never(a: Assembly, candidate: Candidate, unread_settings: list[str]) -> str | None:

@@ -20,7 +20,7 @@ _SKILLS = "${AgentSkills}"
 _OWN_LAYER = "System prompt"
 _MOST_INDEXES = 20
 _VARIABLE = "GEMINI_SYSTEM_MD"
-_SETS_VARIABLE = re.compile(rf"\s*+(?:export\s++)?{_VARIABLE}\b")
+_SETS_VARIABLE = re.compile(rf"^\s*+(?:export\s++)?{_VARIABLE}\b")
 
 
 def instruction(a: Assembly, session: Session, memory: AtStart, agents: Agents, skills: Skills) -> list[Part]:
@@ -48,8 +48,7 @@ def _own_prompt_file(a: Assembly, session: Session) -> str | None:
     if value.lower() not in ("", "0", "false"):
         path = usual if value.lower() in ("1", "true") else session.locate(value)
         source = None if _VARIABLE in a.machine.variables else session.env_file
-        lines = defects.text_of(a, source).split("\n") if source and a.audit else []
-        line = next((number for number, text in enumerate(lines, 1) if _SETS_VARIABLE.match(text)), None)
+        line = max(defects.lines_with(a, source, _SETS_VARIABLE), default=None) if source and a.audit else None
         if is_outside := path != usual and defects.leads_out(a, value, a.start):
             defects.flag_outside(a, source, value, f"`{_VARIABLE}`", line)
         is_missing = not a.look(ladder.SETTINGS.title, path) or a.disk.is_folder(path)

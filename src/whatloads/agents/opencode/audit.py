@@ -1,11 +1,13 @@
 """Flaws that take more work to find than the prompt does."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
 
 from whatloads import paths
 from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import permissions
+from whatloads.agents.opencode import instructions, permissions, reads
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import Config, Source
 from whatloads.formats.settings import Settings, line_of_key
@@ -15,16 +17,15 @@ _INSTRUCTION_LAYERS = ("Global instructions", "Project instructions", "Instructi
 _MEANT_AS_INSTRUCTIONS = ("instruction", "rules", "contextpaths", "instructions")
 _SCOPE = re.compile(r"^(paths|globs|applyTo):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 _EVERYTHING = re.compile(r"""[\s"'\[\]*/,-]*+(?:null)?\s*+""")
+_DENY_ALL = re.compile(r"""\*["']?\s*+:\s*+["']?deny""")
 _TOOLS_THAT_LOAD = ("skill", "task", "read")
 
 
 def review(a: Assembly, layout: Layout, config: Config) -> None:
     """Call it before the survey, while the files that OpenCode passes over have no verdict."""
     sent = (part.path for part in a.parts if part.owner is Owner.YOURS and part.layer in _INSTRUCTION_LAYERS)
-    for path in map(a.naming.locate, filter(None, sent)):
-        is_borrowed = paths.name(path) == "CLAUDE.md" and not layout.is_set_up
-        fix = "List that file under `instructions` in opencode.json."
-        defects.flag_plain_imports(a, path, fix, is_borrowed=is_borrowed)
+    for path in (*map(a.naming.locate, filter(None, sent)), *_waiting(a, layout)):
+        defects.flag_plain_imports(a, path, "List that file under `instructions` in opencode.json.")
         _scope(a, path)
     for source in config.sources:
         _stray_keys(a, source)
@@ -35,8 +36,17 @@ def review(a: Assembly, layout: Layout, config: Config) -> None:
         _own_folder(a, paths.child(folder, ".opencode"))
 
 
+def _waiting(a: Assembly, layout: Layout) -> Iterator[str]:
+    """The nested files that a read would bring."""
+    for path, _, base in a.unjudged():
+        is_nested = base == paths.parent(path) and layout.is_nested(base) and paths.name(path) in layout.names
+        if is_nested and reads.first_in(a, layout, base) == path:
+            defects.try_out(a, partial(instructions.framed, layout=layout, path=path, why=""))
+            yield path
+
+
 def _scope(a: Assembly, path: str) -> None:
-    text = defects.text_of(a, path)
+    text = defects.whole_text(a, path)
     block = text.partition("\n---")[0] if text.startswith("---") else ""
     scope = _SCOPE.search(block)
     if scope and not _EVERYTHING.fullmatch(scope[2]) and not re.search(r"^alwaysApply:\s*true", block, re.MULTILINE):
@@ -61,17 +71,14 @@ def _undone_allows(a: Assembly, path: str | None, table: Settings) -> None:
         allows = any(rule.tool == tool and rule.action != "deny" for rule in listed)
         if path and allows and rules.removing(tool):
             message = f'The model loses the {tool} tool, because `"*": "deny"` comes last and undoes each allow above.'
-            lines = enumerate(defects.text_of(a, path).split("\n"), 1)
-            denials = [number for number, line in lines if re.search(r"""\*["']?\s*:\s*["']?deny""", line)]
+            denials = defects.lines_with(a, path, _DENY_ALL)
             line = denials[0] if len(denials) == 1 else None
             fix = 'Move `"*": "deny"` to the top of its table.'
             a.flag(Code.IGNORED_SETTING, path, "permission-order", message, fix, line=line)
 
 
 def _own_folder(a: Assembly, folder: str) -> None:
-    if a.disk.is_file(path := paths.child(folder, "AGENTS.md")) and not a.verdict(path):
-        fix = f"Move it to {a.show(paths.child(paths.parent(folder), 'AGENTS.md'))}, or list it under `instructions`."
-        defects.flag_misplaced(a, path, "folder", ".opencode is not searched for it", fix)
+    defects.flag_in_dot_folder(a, paths.child(folder, "AGENTS.md"))
     rules = [path for path in a.disk.walk(paths.child(folder, "rules")) if path.endswith((".md", ".mdc"))]
     if rules and not any(map(a.verdict, rules)):  # a plugin may read them
         fix = 'Add ".opencode/rules/*.md" to `instructions` in opencode.json.'

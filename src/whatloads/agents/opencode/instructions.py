@@ -62,9 +62,9 @@ def _flag_loser(a: Assembly, layout: Layout, path: str, winner: str) -> None:
     if not defects.text_of(a, winner) and (beside == winner or not layout.exists(beside)):
         defects.flag_empty_winner(a, path, winner)
     elif paths.name(path) == "CLAUDE.md" and not layout.exists(beside):
-        message = f"From some start folders this file does not load, because any {name} on the way up silences it."
+        message = f"This file does not load at the start, because any {name} on the way up silences it."
         fix = f"Add {a.show(beside)} as a link to this file."
-        a.flag(Code.SHADOWED, path, f"silenced-by:{name}", message, fix, hint=not layout.is_set_up)
+        a.flag(Code.SHADOWED, path, f"silenced-by:{name}", message, fix, hint=True)
 
 
 def strike(a: Assembly, path: str, variable: str) -> None:

@@ -1,7 +1,5 @@
 """The folders in which OpenCode looks, and the variables that strike some of them."""
 
-from functools import cached_property
-
 from whatloads import paths
 from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
@@ -42,12 +40,6 @@ class Layout:
             self.custom_folder,
         )
         self.own_folders = list(dict.fromkeys(filter(None, own)))
-
-    @cached_property
-    def is_set_up(self) -> bool:
-        """Whether the project has files of OpenCode's own, so that those which it borrows are meant for it too."""
-        names = (".opencode", "opencode.json", "opencode.jsonc")
-        return any(self._a.disk.kind(paths.child(folder, name)) for folder in self.walk for name in names)
 
     def at_home(self, path: str) -> str | None:
         home = self._a.machine.home

@@ -16,6 +16,7 @@ _COLOR = re.compile("#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|er
 class Type(NamedTuple):
     fits: Callable[[Any], bool]
     wording: str
+    fix: str = ""
 
 
 class Misfit(NamedTuple):
@@ -45,7 +46,11 @@ _NUMBER = Type(lambda value: type(value) in (int, float), "a number")
 _COUNT = Type(lambda value: _NUMBER.fits(value) and value > 0 and value % 1 == 0, "a whole number above 0")
 _MAP = Type(lambda value: isinstance(value, dict), "a map")
 _MAPS = Type(lambda value: _map_of(value, _MAP.fits), "a map of names to maps")
-_TOOLS = Type(lambda value: _map_of(value, _SWITCH.fits), "a map of tools to true or false")
+_TOOLS = Type(
+    lambda value: _map_of(value, _SWITCH.fits),
+    "a map of tools to true or false",
+    "Write `tools` as a map, with entries such as `read: true`.",
+)
 _PERMISSION = Type(is_permission, "allow, ask or deny, or a map of those")
 
 AGENT = {
@@ -65,7 +70,7 @@ SETTINGS = {
     **dict.fromkeys(("skills", "tool_output"), _MAP),
     **dict.fromkeys(("agent", "mode", "command"), _MAPS),
     "instructions": _TEXTS,
-    "permissions": Type(lambda value: False, "written permission, without the s"),
+    "permissions": Type(lambda value: False, "written permission, without the s", "Rename it to `permission`."),
     "tools": _TOOLS,
     "permission": _PERMISSION,
 }
@@ -77,7 +82,8 @@ _COMMAND_SPELLINGS = {key: key for key in ("template", "description", "agent", "
 def misfit(values: Mapping[str, Any], types: Mapping[str, Type], prefix: str = "") -> Misfit | None:
     for key, value in values.items():
         if key in types and not types[key].fits(value):
-            return Misfit(key, defects.wrong_type(None, prefix + key, types[key].wording))
+            defect = defects.wrong_type(None, prefix + key, types[key].wording)
+            return Misfit(key, replace(defect, fix=types[key].fix or defect.fix))
     return None
 
 

@@ -129,7 +129,7 @@ class _Loader:
         """Whether a line rests on what each user brings: a variable that is not seen here, or a file with a key."""
         if not self._a.audit or not line:
             return False
-        text = "".join(self._a.disk.content(path).parsed(as_utf8).split("\n")[line - 1 : line])
+        text = "".join(defects.whole_text(self._a, path).split("\n")[line - 1 : line])
         return ("{env:" in text and not self._a.situation.home) or ("{file:" in text and not _PROSE_KEY.search(text))
 
     def inline(self) -> None:
@@ -174,6 +174,7 @@ class _Loader:
 
     def _read(self, path: str) -> Source | Fault | None:
         a = self._a
+        defects.flag_link(a, path, Code.IGNORED_SETTING)
         if not a.look(ladder.SETTINGS.title, path) or not (content := a.read(path)):
             return None
         return self._source(path, content.parsed(as_utf8))

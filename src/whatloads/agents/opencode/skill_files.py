@@ -35,7 +35,7 @@ def discover(a: Assembly, layout: Layout, config: Config) -> list[Found]:
     for shelf, with_dots in _shelves(a, layout, config):
         for path in _scan(a, shelf, with_dots):
             files.setdefault(path, shelf)
-    return [found for path, shelf in files.items() if (found := _read(a, layout, path, shelf))]
+    return [found for path, shelf in files.items() if (found := _read(a, path, shelf))]
 
 
 def cached(a: Assembly, layout: Layout, config: Config) -> list[Found]:
@@ -43,7 +43,7 @@ def cached(a: Assembly, layout: Layout, config: Config) -> list[Found]:
     if not (urls := config.skill_entries("urls")):
         return []
     shelf = layout.cache and paths.child(layout.cache, "skills")
-    found = [skill for path in _scan(a, shelf, False) if (skill := _read(a, layout, path, shelf))] if shelf else []
+    found = [skill for path in _scan(a, shelf, False) if (skill := _read(a, path, shelf))] if shelf else []
     if found:
         holds = f"OpenCode's cache, shared by all URLs, holds {series(skill.name for skill in found)}."
     else:
@@ -53,11 +53,6 @@ def cached(a: Assembly, layout: Layout, config: Config) -> list[Found]:
         a.notice(text, entry.source.path, entry.line)
         entry_audit.remote(a, entry)
     return found
-
-
-def is_borrowed(layout: Layout, path: str) -> bool:
-    """A skill that is meant for Claude Code, in a project that shows no sign of OpenCode."""
-    return "/.claude/skills/" in path and not layout.is_set_up
 
 
 def _shelves(a: Assembly, layout: Layout, config: Config) -> Iterator[tuple[str, bool]]:
@@ -95,7 +90,7 @@ def _skill_files(a: Assembly, shelf: str, with_dots: bool) -> list[str]:
     return [path for path in a.disk.walk(shelf, skip=() if with_dots else _DotNames()) if path.endswith("/SKILL.md")]
 
 
-def _read(a: Assembly, layout: Layout, path: str, shelf: str) -> Found | None:
+def _read(a: Assembly, path: str, shelf: str) -> Found | None:
     if not (file := document.read(a, path)):
         return None
     if fault := _fault(file):
@@ -103,7 +98,7 @@ def _read(a: Assembly, layout: Layout, path: str, shelf: str) -> Found | None:
         defect = defects.bad_yaml(fault)
         if is_utf16(a.disk.content(path).data):
             defect = defects.bad_encoding(1, "it is saved as UTF-16", "utf-16")
-        defects.flag(a, Code.SKILL_DROPPED, path, defect, "This skill is dropped", hint=is_borrowed(layout, path))
+        defects.flag(a, Code.SKILL_DROPPED, path, defect, "This skill is dropped")
         return None
     name, description = file.header.string("name") or "", file.header.string("description")
     return Found(name, path, shelf, description, file.body, file.whole)

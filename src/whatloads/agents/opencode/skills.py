@@ -26,7 +26,6 @@ _HEADING_LINES = 3
 class Skills:
     def __init__(self, a: Assembly, layout: Layout, config: Config) -> None:
         self._a = a
-        self._layout = layout
         self._found = skill_files.discover(a, layout, config)
         self._cached = skill_files.cached(a, layout, config)
         limits = config.values.get("tool_output", {})
@@ -52,10 +51,7 @@ class Skills:
                 reason = "it has no description, so it is not listed; it still loads by name."
                 a.judge(skill.path, Status.EXCLUDED, reason, text=skill.body)
                 defect = defects.missing(1, "it has no description", "description")
-                hint = skill_files.is_borrowed(self._layout, skill.path)
-                defects.flag(
-                    a, Code.SKILL_DROPPED, skill.path, defect, "The model is not told of this skill", hint=hint
-                )
+                defects.flag(a, Code.SKILL_DROPPED, skill.path, defect, "The model is not told of this skill")
             else:
                 text = f"  <skill>\n    <name>{name}</name>\n    <description>{skill.description}</description>\n"
                 text += f"    <location>{escape(skill.path)}</location>\n  </skill>\n"
@@ -137,9 +133,8 @@ class Skills:
         text = f'It shares the name "{skill.name}" with {a.show(winner.path)}. Which one OpenCode keeps is a race.'
         a.notice(text, skill.path)
         message = f"Chance decides whether the model gets this skill or its namesake, {a.show(winner.path)}."
-        hint = skill_files.is_borrowed(self._layout, skill.path) or skill_files.is_borrowed(self._layout, winner.path)
         fix = "Rename one of the two, or make one a link to the other."
-        a.flag(Code.SHADOWED, skill.path, f"by:{a.show(winner.path)}", message, fix, hint=hint)
+        a.flag(Code.SHADOWED, skill.path, f"by:{a.show(winner.path)}", message, fix)
 
     def _flag_if_long(self, skill: Found) -> None:
         if texts := _whole_and_sent(skill, self._kept(self._result(skill))):
