@@ -1,7 +1,7 @@
 """GitHub Copilot CLI, given one `-p` prompt. An attachment is a file that the model views."""
 
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.copilot_cli import ladder, layout, main_files, personas, rules, survey
+from whatloads.agents.copilot_cli import audit, ladder, layout, main_files, personas, rules, survey
 from whatloads.agents.copilot_cli.reading import Reader
 from whatloads.agents.copilot_cli.scoping import SCOPING
 from whatloads.agents.copilot_cli.skills import Skills
@@ -42,6 +42,8 @@ def assemble(a: Assembly) -> None:
     skills.record()
     a.credit_link_targets()
     survey.explain(a, where)
+    if a.audit:
+        audit.unexpanded_imports(a)
 
 
 AGENT = Agent(

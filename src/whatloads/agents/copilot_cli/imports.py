@@ -6,7 +6,9 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.copilot_cli import audit
 from whatloads.agents.copilot_cli.document import text_of
+from whatloads.agents.traps import files
 from whatloads.model import Status
 
 DEEPEST = 8
@@ -59,6 +61,8 @@ def expand(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | Non
     def pieces_of(file: Piece, folder: str) -> list[Piece] | None:
         if not (content := a.read(file.path)):
             return None
+        if files.is_document(file.path):
+            files.encoding(a, file.path, content.data)
         steps.judge_if_garbled(a, file.path, content.data)
         text = content.parsed(text_of)
         pieces, pending, done = [], "", 0
@@ -74,6 +78,8 @@ def expand(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | Non
                 place = f"{a.show(file.path)} (line {mention.line})"
                 reason = f"{place} imports it, but imports stop after {DEEPEST} levels."
                 a.judge(target, Status.EXCLUDED, reason, cause=file.path)
+                if target not in seen:
+                    files.import_too_deep(a, file.path, mention.written, mention.line, DEEPEST)
                 continue
             seen.add(target)
             inner = pieces_of(Piece(target, "", file.depth + 1, file.path, mention.line), paths.parent(target))
@@ -114,6 +120,8 @@ def _target(a: Assembly, importer: str, mention: Mention, folder: str, fence: st
         why = f"it leads out of {'the repository' if fence == a.disk.real(a.base) else a.show(fence)}"
     else:
         return target
+    if a.audit:
+        audit.failed_import(a, importer, written, mention.line, folder)
     if written.endswith(".md"):  # anything else is more likely a package's or a person's name
         a.notice(f"@{written} imports nothing: {why}.", importer, mention.line)
     return None

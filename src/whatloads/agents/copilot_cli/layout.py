@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.copilot_cli import audit
+from whatloads.agents.traps import files
 from whatloads.disk.store import Kind
 from whatloads.formats import settings
 from whatloads.formats.front_matter import Fault
-from whatloads.model import Status
+from whatloads.model import Code, Status
 
 EXTRA_FOLDERS = "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"
 SWITCHED_OFF = "the option no-custom-instructions is on"
@@ -43,14 +45,20 @@ def locate(a: Assembly) -> Layout:
     for folder in added:
         if not a.disk.is_folder(folder) and not a.is_fenced_off(folder):
             a.notice(f"{a.agent.name} would refuse to start: add-dir names {a.show(folder)}, which is no folder.")
+            message = "The agent would refuse to start, because `--add-dir` names this path, which is no folder."
+            a.flag(Code.AGENT_REFUSES, folder, "key:add-dir", message, "Create the folder, or leave the option out.")
 
     settings_file = home and paths.child(home, "settings.json")
     values = (steps.settings_file(a, settings_file, _settings) if settings_file else None) or {}
+    if settings_file:
+        files.unparsed_settings(a, settings_file)
     custom_skills = _folders(a, variables.get("COPILOT_SKILLS_DIRS", ""))
     for written in filter(None, values.get("skillDirectories") or ()):
         custom_skills.append(paths.join(a.start, written))
         if written.startswith("~/"):
             a.notice(f'The ~ of "{written}" in skillDirectories is not expanded; write the whole path.', settings_file)
+            message = f"No skill loads from `{written}`, because `~` is not expanded in `skillDirectories`."
+            a.flag(Code.IGNORED_SETTING, settings_file or "", f"pattern:{written}", message, "Write the whole path.")
     return Layout(
         root,
         home,
@@ -81,6 +89,7 @@ def walk(a: Assembly, folder: str) -> Iterator[str]:
             yield path
         elif a.disk.is_link(path):
             a.judge(path, Status.IGNORED, "it is a link to a folder, and linked subfolders are not followed.")
+            audit.linked_folder(a, path)
         else:
             yield from walk(a, path)
 

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.copilot_cli import document, ladder, layout
+from whatloads.agents.copilot_cli import audit, document, ladder, layout
 from whatloads.agents.copilot_cli.document import Document, Types
 from whatloads.agents.copilot_cli.layout import Layout
+from whatloads.agents.traps import files
 from whatloads.formats.front_matter import Fault
+from whatloads.formats.text import is_utf16
 from whatloads.model import Part, Persona, Status
 
 _TYPES: Types = {
@@ -68,6 +70,8 @@ def collect(a: Assembly, where: Layout) -> Team:
             is_users = where.home is not None and paths.is_within(winner.path, where.home)
             why = "the user's agents come first" if is_users else "is found first"
             steps.shadow(a, agent.path, winner.path, agent.id, why)
+            if is_users or paths.parent(agent.path) == paths.parent(winner.path):
+                files.namesake(a, agent.path, winner.path, "agent definition")
     a.personas += [
         Persona(
             agent.id,
@@ -133,6 +137,7 @@ def _discover(a: Assembly, where: Layout) -> Iterator[Custom]:
 def _read(a: Assembly, path: str) -> Document | None:
     if not (content := a.read(path)):
         return None
+    files.encoding(a, path, content.data)
     steps.judge_if_garbled(a, path, content.data)
     found = content.parsed(document.parse)
     fault = found.header.fault or document.type_fault(found.header, _TYPES)
@@ -140,5 +145,7 @@ def _read(a: Assembly, path: str) -> Document | None:
         fault = Fault(1, found.misplaced_header or "it has no description")
     if fault:
         a.judge(path, Status.BROKEN, f"{fault}, so the agent is dropped.", line=fault.line)
+        if a.audit and not is_utf16(content.data):
+            audit.dropped(a, path, "agent definition", found.header, fault)
         return None
     return found

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.copilot_cli import document, imports, ladder, layout
+from whatloads.agents.copilot_cli import audit, document, imports, ladder, layout
 from whatloads.agents.copilot_cli.document import Document
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
+from whatloads.agents.traps import files
 from whatloads.formats.globs import copilot_cli as globs
 from whatloads.model import Part, Status
 
@@ -88,8 +89,10 @@ def in_rule_folders(a: Assembly, step: str, folder: str) -> Iterator[str]:
 
 def read(a: Assembly, path: str, label: str) -> Rule | None:
     """None for a rule that is unreadable or excluded, and so has its verdict."""
+    files.link(a, path)
     if not (content := a.read(path)):
         return None
+    files.encoding(a, path, content.data)
     steps.judge_if_garbled(a, path, content.data)
     scope = content.parsed(scope_of)
     header = scope.document.header
@@ -98,10 +101,15 @@ def read(a: Assembly, path: str, label: str) -> Rule | None:
             line = header.lines["excludeAgent"]
             reason = f'excludeAgent "{name}" (line {line}) silences it in the CLI too.'
             a.judge(path, Status.EXCLUDED, reason, line=line, text=scope.document.whole)
+            audit.silenced(a, path, name, line)
             return None
     for pattern in scope.patterns:
         if pattern.startswith("!"):
             a.notice(f'"{pattern}" subtracts nothing; it widens the rule to nearly every file.', path, scope.line)
+    if a.audit and scope.patterns:
+        audit.scoped(a, path, scope.patterns, scope.line)
+    elif a.audit:
+        audit.unscoped(a, path, scope.document, scope.key)
     return Rule(path, label, scope)
 
 

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.copilot_cli import document, ladder, layout
+from whatloads.agents.copilot_cli import audit, document, ladder, layout
 from whatloads.agents.copilot_cli.document import Document, Types
 from whatloads.agents.copilot_cli.layout import Layout
+from whatloads.agents.traps import files
 from whatloads.disk.store import Kind
 from whatloads.formats.front_matter import Fault
-from whatloads.formats.text import js_head, js_length
-from whatloads.model import Status
+from whatloads.formats.text import is_utf16, js_head, js_length
+from whatloads.model import Code, Status
 
 _LONGEST_NAME = 64
 _LONGEST_DESCRIPTION = 1024
@@ -78,17 +79,17 @@ def commands(a: Assembly, where: Layout) -> Iterator[Found]:
 
 def related_files(a: Assembly, folder: str) -> str:
     """The list of a skill's other files that comes before its body."""
-    files: list[str] = []
+    listed: list[str] = []
     summaries: list[str] = []
     entered: set[str] = set()
 
     def enter(current: str) -> None:
         entered.add(a.disk.real(current))
         for path, kind in a.disk.children(current):
-            if len(files) > _MOST_RELATED:
+            if len(listed) > _MOST_RELATED:
                 return
             if kind is not Kind.FOLDER:
-                files.extend([path] * (paths.name(path) != "SKILL.md"))
+                listed.extend([path] * (paths.name(path) != "SKILL.md"))
             elif paths.name(path) in ("node_modules", ".git") or a.disk.real(path) in entered:
                 continue
             elif (count := len(a.disk.names(path))) > _LARGEST_LISTED_FOLDER:
@@ -98,9 +99,9 @@ def related_files(a: Assembly, folder: str) -> str:
 
     enter(folder)
     text = "Summarized directories:\n" + "".join(summaries) if summaries else ""
-    if files:
-        text += "Related files (use view tool to read):\n" + "".join(f"  - {file}\n" for file in files[:_MOST_RELATED])
-        text += "  ...and more files (listing truncated)\n" * (len(files) > _MOST_RELATED)
+    if listed:
+        text += "Related files (use view tool to read):\n" + "".join(f"  - {file}\n" for file in listed[:_MOST_RELATED])
+        text += "  ...and more files (listing truncated)\n" * (len(listed) > _MOST_RELATED)
     return f"{text}\n" if text else ""
 
 
@@ -129,8 +130,10 @@ def _skill_files(a: Assembly, folder: str, entered: set[str]) -> Iterator[str]:
 
 
 def _read(a: Assembly, path: str, shelf: Shelf, default_name: str) -> Found | None:
+    files.link(a, path, Code.SKILL_DROPPED)
     if not (content := a.read(path)):
         return None
+    files.encoding(a, path, content.data)
     steps.judge_if_garbled(a, path, content.data)
     fields = content.parsed(_fields)
     header = fields.document.header
@@ -142,6 +145,8 @@ def _read(a: Assembly, path: str, shelf: Shelf, default_name: str) -> Found | No
     if fault:
         kind = "command" if shelf.holds_commands else "skill"
         a.judge(path, Status.BROKEN, f"{fault}, so the {kind} is dropped without a word.", line=fault.line)
+        if a.audit and not is_utf16(content.data):
+            audit.dropped(a, path, kind, header, fault)
         return None
     return Found(name, path, shelf, fields)
 

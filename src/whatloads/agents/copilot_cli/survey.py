@@ -2,7 +2,7 @@
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly, who_reads
-from whatloads.agents.copilot_cli import rules
+from whatloads.agents.copilot_cli import audit, rules
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
 from whatloads.agents.copilot_cli.reading import leaves_root
 from whatloads.agents.places import Candidate
@@ -14,6 +14,8 @@ _PLURALS = {"skill": "skills", "command": "commands", "persona": "agents"}
 def explain(a: Assembly, where: Layout) -> None:
     at_start = set(paths.upward(a.start))
     for candidate in a.unjudged():
+        if a.audit and candidate.base == where.root:
+            audit.skipped(a, candidate)
         if reason := _why_never(a, where, candidate, at_start):
             a.judge(candidate.path, Status.IGNORED, reason + who_reads(a.agent, candidate.place.readers))
         elif a.agent.id in candidate.place.readers and candidate.place.kind in ("instructions", "rule"):

@@ -9,7 +9,8 @@ from whatloads.agents.copilot_vscode.skills import Skills
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
-from whatloads.model import Evidence, Part
+from whatloads.agents.traps import files
+from whatloads.model import Evidence, Part, Status
 
 
 def assemble(a: Assembly) -> None:
@@ -48,6 +49,10 @@ def assemble(a: Assembly) -> None:
 
     skills.record()
     a.credit_link_targets()
+    if a.audit:
+        for inclusion in copilot_files + other_files:
+            if (verdict := a.verdict(inclusion.path)) and verdict.status is Status.LOADED:
+                files.unexpanded_imports(a, inclusion.path, "in the editor's chat")
     survey.explain(a, workspace)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.copilot_vscode import document
+from whatloads.agents.copilot_vscode import audit, document
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.model import Part, Status
 
@@ -64,6 +64,8 @@ class Block:
             content = a.read(source.path)
             for link in content.parsed(document.links) if content else ():
                 path = paths.join(paths.parent(source.path), link.path)
+                if a.audit:
+                    audit.link(a, source.path, link, path)
                 if re.match(r"[A-Za-z]+:/", link.path) or path in seen or not a.disk.is_file(path):
                     continue
                 seen.add(path)

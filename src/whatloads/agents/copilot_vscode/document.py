@@ -5,10 +5,12 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.traps import files
 from whatloads.formats import markdown, vscode_front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.markdown import Reference
 from whatloads.formats.text import BOM, as_utf8, trim
+from whatloads.model import Code
 
 _AGENT_FOLDERS = ("/.github/agents", "/.claude/agents", "/.copilot/agents")
 
@@ -23,8 +25,11 @@ class Document(NamedTuple):
 
 
 def read(a: Assembly, path: str) -> Document | None:
+    files.link(a, path, Code.SKILL_DROPPED if kind(path) == "skill" else Code.NEVER_LOADS)
     if not (content := a.read(path)):
         return None
+    if files.is_document(path):
+        files.encoding(a, path, content.data)
     steps.judge_if_garbled(a, path, content.data)
     return content.parsed(parse)
 

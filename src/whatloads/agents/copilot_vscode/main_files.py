@@ -2,7 +2,7 @@
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.copilot_vscode import document, ladder
+from whatloads.agents.copilot_vscode import audit_settings, document, ladder
 from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.formats.text import dictionary_order
@@ -62,6 +62,8 @@ def from_settings(a: Assembly, workspace: Workspace) -> list[Part]:
     for entry in entries:
         if isinstance(name := entry.get("file"), str):
             path, settings_file = paths.join(a.start, name), workspace.set_by(_FROM_SETTINGS)
+            if a.audit:
+                audit_settings.named_file(a, settings_file, name, path)
             if not a.look(ladder.PROJECT.title, path):
                 a.notice(f"{_FROM_SETTINGS} names {a.show(path)}, which does not exist.", settings_file)
             elif entry.get("language"):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.copilot_vscode import block, document, ladder
+from whatloads.agents.copilot_vscode import audit, block, document, ladder
 from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.workspace import Workspace
@@ -63,6 +63,8 @@ def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | No
     line = found.header.lines.get(key)
     patterns = vscode.patterns(value)
     text = block.framed(path, found.whole)
+    if a.audit and workspace.is_on(_APPLYING):
+        audit.rule(a, path, found, key, patterns)
     if not patterns or not workspace.is_on(_APPLYING):
         why = f"{_APPLYING} is off" if patterns else why_no_pattern(rule)
         if cannot_read:

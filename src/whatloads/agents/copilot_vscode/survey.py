@@ -2,6 +2,7 @@
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.copilot_vscode import audit
 from whatloads.agents.copilot_vscode.workspace import RULE_DEPTH, Workspace
 from whatloads.agents.places import Candidate
 from whatloads.model import Status
@@ -9,6 +10,8 @@ from whatloads.model import Status
 
 def explain(a: Assembly, workspace: Workspace) -> None:
     for candidate in a.unjudged():
+        if a.audit and candidate.base in workspace.roots:
+            audit.skipped(a, candidate)
         if reason := _why_never(a, workspace, candidate):
             a.judge(candidate.path, Status.IGNORED, reason + who_reads(a.agent, candidate.place.readers))
 

@@ -7,7 +7,8 @@ from typing import Any
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.copilot_vscode import document, ladder
+from whatloads.agents.copilot_vscode import audit_settings, document, ladder
+from whatloads.agents.traps import files
 from whatloads.formats.globs import vscode
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.settings import json_with_comments
@@ -89,6 +90,9 @@ class Workspace:
 
     def _add_settings(self, path: str) -> None:
         found = steps.settings_file(self._a, path, json_with_comments, "none of its settings is applied here") or {}
+        if self._a.audit:
+            # Without a setting for the chat, a broken file changes nothing for the model.
+            files.unparsed_settings(self._a, path, hint=b"chat." not in files.data_of(self._a, path))
         for key, value in found.items():
             known = self._settings.get(key)
             self._settings[key] = known | value if isinstance(known, dict) and isinstance(value, dict) else value
@@ -109,6 +113,8 @@ class Workspace:
         key, defaults = _LOCATIONS[kind]
         switches = dict.fromkeys(defaults.split(), True)
         chosen = self.value(key)
+        if a.audit and chosen and not isinstance(chosen, dict):
+            audit_settings.not_a_map(a, self._set_by[key], key)
         for written, value in chosen.items() if isinstance(chosen, dict) else ():
             word = str(value).strip().lower()
             if written.strip() and (word == "true" or (word == "false" and written.strip() in switches)):
@@ -117,7 +123,13 @@ class Workspace:
         for written, is_on in switches.items():
             if kind in ("skill", "agent") and (paths.is_absolute(written) or re.search(r"[*?\[\]{}\\]", written)):
                 a.notice(f'{key} takes no absolute path or glob, so "{written}" is skipped.', self._set_by[key])
-            elif not written.startswith("~/"):
+                if a.audit:
+                    audit_settings.refused_location(a, self._set_by[key], key, written)
+                continue
+            if a.audit and written not in defaults.split():
+                target = None if written.startswith("~/") else paths.join(a.start, written)
+                audit_settings.outside(a, self._set_by[key], written, target)
+            if not written.startswith("~/"):
                 of_workspace += [(paths.join(root, written), is_on) for root in self.roots]
             elif a.machine.home:
                 of_user.append((a.naming.locate(written), is_on))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.cursor import ladder, rule_file, scope
+from whatloads.agents.cursor import audit, ladder, rule_file, scope
 from whatloads.agents.cursor.rule_file import RuleFile
+from whatloads.agents.traps import files
 from whatloads.formats.text import decode
 from whatloads.model import Evidence, Part, Status
 from whatloads.wording import offer
@@ -54,6 +55,7 @@ def _plain_files(a: Assembly, folder: str, trigger: str | None) -> Iterator[Part
     step = ladder.ON_ATTACHMENT if trigger else ladder.PROJECT
     for name in ("AGENTS.md", "CLAUDE.md") if trigger else ("AGENTS.md", "CLAUDE.md", ".cursorrules"):
         path = paths.child(folder, name)
+        files.link(a, path)
         if not a.look(step.title, path) or not (content := a.read(path)):
             continue
         if not (text := content.parsed(decode).strip()):
@@ -72,18 +74,24 @@ def _plain_files(a: Assembly, folder: str, trigger: str | None) -> Iterator[Part
 
 def _rules_in(a: Assembly, folder: str, base: str, trigger: str | None, *, guessed: bool = False) -> Iterator[Rule]:
     a.look(ladder.RULES.title, folder, "**/*.mdc")
-    for path in a.disk.walk(folder):
-        if not path.endswith(".mdc") or not (content := a.read(path)):
+    if a.audit:
+        audit.rule_folder(a, folder)
+    for path in (path for path in a.disk.walk(folder) if path.endswith(".mdc")):
+        files.link(a, path)
+        if not (content := a.read(path)):
             continue
         file = content.parsed(rule_file.parse)
         if file.is_unclosed:
             reason = "line 1: no second --- closes its front matter, so it is taken not to load."
             a.judge(path, Status.BROKEN, reason, evidence=Evidence.ASSUMED, line=1)
+            audit.unclosed(a, path)
         elif not file.body:
             a.judge(path, Status.EXCLUDED, "it has no text.")
         else:
             for doubt in file.doubts:
                 a.notice(f"{doubt.cause}.", path, doubt.line, guess=True)
+            if a.audit:
+                audit.rule(a, path, file, base)
             yield Rule(path, file, base, trigger, guessed or bool(file.doubts))
 
 

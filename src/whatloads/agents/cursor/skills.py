@@ -8,6 +8,8 @@ from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.cursor import header_file, ladder, scope
+from whatloads.agents.traps import files
+from whatloads.agents.traps.patterns import top_only
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import cursor as dialect
 from whatloads.model import Evidence, Part, Skill, Status
@@ -50,6 +52,8 @@ def collect(a: Assembly, folders: Mapping[str, str]) -> tuple[list[Part], list[P
             reason = f'{a.show(winner.path)} has the same name, "{skill.name}", and is taken to win.'
             a.judge(skill.path, Status.SHADOWED, reason, evidence=Evidence.ASSUMED, cause=winner.path)
             a.notice(f"Which of the skills named {skill.name} Cursor takes is not documented.", skill.path, guess=True)
+            if skill.base == winner.base:  # each package may have its own version
+                files.namesake(a, skill.path, winner.path, "skill", hint=True)
         elif skill.name in used:
             a.judge(skill.path, Status.LOADED, f"{used[skill.name]}, so its body is sent.")
         is_listed = wins and skill.name in entries
@@ -106,6 +110,8 @@ def _list(a: Assembly, skill: Found) -> Part | None:
     evidence = Evidence.ASSUMED if is_doubtful or (patterns and trigger) else None
     if patterns:
         line = header.lines[key]
+        if a.audit and not files.is_for_others(a, path):
+            top_only(a, path, patterns, line, base, dialect.matches)
         if not (match := scope.first_match(a, path, line, patterns, base)):
             reason = f"it is listed while a file in context matches {key} {steps.quoted(patterns)} (line {line})."
             a.judge(path, Status.WAITING, reason, evidence=evidence, line=line, text=body)

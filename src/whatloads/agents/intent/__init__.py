@@ -6,6 +6,7 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tagged
 from whatloads.agents.intent import instructions, ladder, layout, personas, roots, scoping, skills, survey
 from whatloads.agents.intent.layout import Layout
+from whatloads.agents.intent.misplaced import Misplaced
 from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
 from whatloads.model import Evidence
@@ -31,6 +32,8 @@ def assemble(context: Layout, a: Assembly) -> None:
     a.guess("A file is shown as its body under its path; the real frames are not published.")
     a.guess("Agents' descriptions and Intent's built-in skills may be in the prompt too; they are not shown.")
     a.credit_link_targets()
+    if a.audit:
+        Misplaced(a, context, found).flag_all()
     survey.explain(a, context, found)
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.intent import ladder
+from whatloads.agents.intent import audit, ladder
 from whatloads.agents.intent.layout import Layout
+from whatloads.agents.traps import files
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import intent as dialect
@@ -37,6 +38,7 @@ class Decision(NamedTuple):
 def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
     parts = []
     for path, is_single in _files(a, context, root):
+        files.link(a, path)
         if not (content := a.read(path)):
             continue
         header, body = content.parsed(front_matter.read)
@@ -45,6 +47,8 @@ def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
             continue
         text = f'<instruction path="{paths.relative(path, root)}">\n{body}\n</instruction>\n'
         status, reason, guessed, line, trigger = _decide(a, root, path, header)
+        if a.audit:
+            _audit(a, path, header)
         # The documents explain a single file's loading by its lack of front matter.
         evidence = Evidence.ASSUMED if guessed or (is_single and header.present) else None
         a.judge(path, status, reason, evidence=evidence, line=line, cause=trigger, text=text)
@@ -61,6 +65,8 @@ def _files(a: Assembly, context: Layout, root: str) -> Iterator[tuple[str, bool]
         folder = paths.child(root, name)
         choices = ",".join(ending[1:] for ending in endings)
         a.look(ladder.RULES, folder, f"*.{{{choices}}}" if endings[1:] else f"*.{choices}")
+        if a.audit:
+            audit.rule_folder(a, folder, name, endings)
         for path in a.disk.walk(folder):
             if paths.parent(path) == folder and path.endswith(endings):
                 yield path, False
@@ -72,6 +78,13 @@ def _files(a: Assembly, context: Layout, root: str) -> Iterator[tuple[str, bool]
     for name in context.single_files:
         if a.look(ladder.PROJECT, path := paths.child(root, name)):
             yield path, True
+
+
+def _audit(a: Assembly, path: str, header: Header) -> None:
+    if found := patterns_of(header):
+        audit.scoped(a, path, header, found[0].key, [pattern.text for pattern in found], always=always_applies(header))
+    elif not always_applies(header):
+        audit.unscoped(a, path, header, PATTERN_KEYS)
 
 
 def _decide(a: Assembly, root: str, path: str, header: Header) -> Decision:
@@ -144,6 +157,7 @@ def _decide_by_patterns(a: Assembly, root: str, path: str, patterns: list[Patter
         for pattern in patterns:
             if doubt := _near_miss(pattern.text, name(attachment)):
                 doubted = True
+                audit.near_miss(a, path, pattern.text, pattern.line, attachment)
                 a.notice(f'"{pattern.text}" misses {a.show(attachment)}: {doubt}.', path, pattern.line, guess=True)
                 a.idle(attachment, f'"{pattern.text}" in {a.show(path)} just misses it, as {doubt}')
     reason = (

@@ -6,7 +6,7 @@ from dataclasses import replace
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.intent import ladder, layout
+from whatloads.agents.intent import audit, ladder, layout
 from whatloads.agents.intent.layout import Layout
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
@@ -73,6 +73,8 @@ def _defined(a: Assembly, context: Layout, folder: str) -> dict[str, Persona]:
             written = tuple(word.lower() for word in header.words("context") or ())
             contexts = written or ((_BUILT_IN[name],) if name in _BUILT_IN else ("modeling", "coding"))
             selectable = context.name in contexts
+            if a.audit:
+                audit.persona(a, path, header, contexts)
             if selectable:
                 _warn_of_gaps(a, path, header)
             elif name in context.built_in:

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.intent import ladder, layout, solution
+from whatloads.agents.intent import audit, ladder, layout, solution
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.places import SOLUTION_SUFFIX
 from whatloads.errors import UsageError
@@ -30,7 +30,11 @@ class Roots(NamedTuple):
 def find(a: Assembly, context: Layout) -> Roots:
     found = solution.find(a.disk, a.start)
     for folder in solution.search_order(a.disk, a.start):
-        a.look(ladder.SOLUTION, folder, f"*{SOLUTION_SUFFIX}")
+        if found and folder == found.folder:
+            for file in found.files:
+                a.look(ladder.SOLUTION, file)
+        else:
+            a.look(ladder.SOLUTION, folder, f"*{SOLUTION_SUFFIX}")
     applications = _applications(a, found.files) if found else []
     named = _named(a, applications)
     if found is None:
@@ -69,6 +73,7 @@ def _xml(a: Assembly, path: str, parser: Callable[[bytes], T | Fault], loser: st
         return found
     if content:
         a.judge(path, Status.BROKEN, f"{found}.", line=found.line)
+        audit.solution_file(a, path, found, loser)
     a.notice(f"{found.cause[0].upper()}{found.cause[1:]}, so {loser} skipped.", path, found.line)
     return None
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.intent import audit
 from whatloads.agents.intent.layout import Layout
+from whatloads.agents.traps import files
 from whatloads.formats import front_matter
-from whatloads.model import Evidence, Part, Skill, Status
+from whatloads.model import Code, Evidence, Part, Skill, Status
 from whatloads.wording import series
 
 _COMMAND = re.compile(r"(?<!\S)/([\w-]+)")
@@ -65,12 +67,15 @@ def _discover(a: Assembly, context: Layout, root: str) -> Iterator[Found]:
 
 
 def _read(a: Assembly, path: str, folder: str, *, guessed: bool) -> Found | None:
+    files.link(a, path, Code.SKILL_DROPPED)
     if not (content := a.read(path)):
         return None
     header, body = content.parsed(front_matter.read)
     if not header.present:
         reason = "line 1: it has no front matter, so it is taken to be skipped."
         a.judge(path, Status.BROKEN, reason, evidence=Evidence.ASSUMED, line=1)
+        if a.audit:
+            audit.headless_skill(a, path)
         return None
     fields = {key: (header.scalar(key) or "").strip() for key in ("name", "description")}
     missing = [key for key, value in fields.items() if not value]
@@ -96,6 +101,9 @@ def _record(a: Assembly, skill: Found, winner: Found, why_active: str | None) ->
     wins = skill is winner
     if not wins:
         steps.shadow(a, skill.path, winner.path, skill.name)
+        # An application's skill overrides the repository's on purpose.
+        if paths.is_within(skill.path, a.base) or skill.source == winner.source:
+            files.namesake(a, skill.path, winner.path, "skill")
     elif why_active:
         a.judge(skill.path, Status.LOADED, f"{why_active}, so its body is sent.", evidence=skill.evidence)
     else:

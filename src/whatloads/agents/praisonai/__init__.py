@@ -12,7 +12,7 @@ from whatloads.agents.praisonai.prompt import Prompt, escaped
 from whatloads.agents.praisonai.rules_text import SYSTEM_BUDGET, Rules
 from whatloads.agents.praisonai.scoping import SCOPING
 from whatloads.agents.spec import Agent, Option
-from whatloads.model import Evidence
+from whatloads.model import Code, Evidence
 
 
 def assemble(a: Assembly) -> None:
@@ -83,6 +83,8 @@ def _library(a: Assembly, launch: Launch, out: Prompt) -> None:
         context = context_files.load(a, launch)
     except NotUtf8Error as error:
         a.notice("It is not UTF-8, so the loader raises an error and its caller would refuse to start.", error.path)
+        message = "This file is not saved as UTF-8, so the loader raises an error in the program that calls it."
+        a.flag(Code.AGENT_REFUSES, error.path, "encoding", message, "Save the file as UTF-8.")
         for path in a.situation.attachments:
             a.idle(path, "the loader fails before any read")
         return

@@ -7,7 +7,7 @@ from whatloads.agents.assembly import Assembly
 from whatloads.disk.store import Content
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.text import is_utf16
-from whatloads.model import Status
+from whatloads.model import Code, Status
 
 _UP = re.compile(r"(?<![^/])\.\.(?![^/])")
 
@@ -32,6 +32,9 @@ def decoded(a: Assembly, path: str, content: Content, consequence: str) -> str |
     text = content.parsed(as_text)
     if isinstance(text, Fault):
         a.judge(path, Status.BROKEN, f"{text}, so {consequence}.", line=text.line)
+        cause = "utf-16" if is_utf16(content.data) else "encoding"
+        message = f"This file is not saved as UTF-8, so {consequence}."
+        a.flag(Code.NEVER_LOADS, path, cause, message, "Save the file as UTF-8.", line=text.line)
         return None
     return text
 

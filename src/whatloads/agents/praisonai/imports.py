@@ -5,9 +5,11 @@ import re
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.praisonai import audit
 from whatloads.agents.praisonai.files import decoded, locate
 from whatloads.agents.praisonai.pieces import Origin, Piece, head, stripped
 from whatloads.agents.praisonai.rules import ENDINGS, Rule
+from whatloads.agents.traps import files
 from whatloads.model import Status
 
 LARGEST_RULE = 12_000
@@ -74,7 +76,10 @@ class _Expansion:
 
     def _imported(self, importer: Origin, folder: str, written: str, line: int) -> Origin | None:
         a = self._a
-        if not (path := self._target(folder, written)):
+        path = self._target(folder, written)
+        if a.audit:
+            audit.mention(a, importer.path, written, line, path)
+        if not path:
             return None
         if not a.disk.is_file(path):
             if written.rstrip(".").endswith(ENDINGS) and not a.is_fenced_off(path):
@@ -86,6 +91,8 @@ class _Expansion:
         place = f"{a.show(importer.path)} imports it on line {line}"
         if importer.depth >= DEEPEST:
             a.judge(path, Status.EXCLUDED, f"{place}, past the {DEEPEST} levels that are inlined.", cause=importer.path)
+            if path not in self._seen:
+                files.import_too_deep(a, importer.path, written, line, DEEPEST)
             return None
         if path in self._seen and self.length > LARGEST_RULE:
             return None

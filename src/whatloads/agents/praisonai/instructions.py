@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.praisonai import context_files, ladder, settings
+from whatloads.agents.praisonai import audit, context_files, ladder, settings
 from whatloads.agents.praisonai.files import NotUtf8Error, locate
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Piece, joined
@@ -28,6 +28,7 @@ def load(a: Assembly, launch: Launch) -> list[Piece]:
         for file, line in dict.fromkeys((entry.file, entry.line) for entry in entries):
             named = steps.quoted(entry.written for entry in entries if entry.file == file)
             a.notice(f"Nothing loads from its instructions ({named}): only the surface run-json uses them.", file, line)
+            audit.unused_instructions(a, file or a.start, line)
         return []
     if flag := launch.options.get("instructions", "").strip():
         entries.append(Entry(flag))
@@ -53,8 +54,13 @@ def _files(a: Assembly, entry: Entry, launch: Launch) -> list[str]:
         a.notice(f'The instructions entry "{entry.written}" {text}.', entry.file, entry.line)
         return []
 
+    def check(top: str | None, *, is_found: bool = False) -> None:
+        if a.audit and entry.file:
+            audit.entry(a, entry.file, entry.line, entry.written, top, is_found=is_found)
+
     written = _expanded(a, entry)
     if written.startswith(("http://", "https://")):
+        check(None)
         if launch.opt_out:
             return remark(f"is a URL, which {launch.opt_out} keeps PraisonAI from fetching")
         return remark(
@@ -67,6 +73,7 @@ def _files(a: Assembly, entry: Entry, launch: Launch) -> list[str]:
     if paths.is_within(written, "~"):
         folder, written = a.machine.home, written[2:]
     if not folder:
+        check(None)
         return []
     wildcard = _WILDCARD.search(written)
     split = written.rfind("/", 0, wildcard.start()) + 1 if wildcard else len(written)
@@ -76,6 +83,8 @@ def _files(a: Assembly, entry: Entry, launch: Launch) -> list[str]:
         found = [path for path in _glob(a, top, pattern) if a.disk.kind(path) not in (None, Kind.FOLDER)]
     except GlobError as error:
         return remark(f"is left out: whatloads gave up on it, as {error}")
+    if "$" not in written:
+        check(top, is_found=bool(found))
     if found or a.is_fenced_off(top):
         return found
     return remark("names no file; " + ("braces do not expand" if "{" in written else "it counts from the start folder"))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from whatloads.agents.assembly import Assembly
+from whatloads.model import Code
 from whatloads.wording import series
 
 CONTEXT_BUDGET = 8000
@@ -68,6 +69,8 @@ class Launch:
             if self.id in _UNKNOWN_FLAGS.get(key, ()):
                 flag = "--" + key.replace("_", "-")
                 a.notice(f"{self.surface.name} has no {flag} and would refuse to start; this is the prompt without it.")
+                message = f"The command would refuse to start, because it has no option `{flag}`."
+                a.flag(Code.AGENT_REFUSES, a.start, f"key:{key}", message, f"Leave out `{flag}`.")
             else:
                 takers = series(name for name, surface in SURFACES.items() if key in surface.options)
                 a.notice(f"The option {key} has no effect on the surface {self.id}, only on {takers}.")

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, tag
+from whatloads.agents.praisonai import audit
 from whatloads.agents.praisonai.pieces import Origin, Piece
+from whatloads.formats.text import line_count
 from whatloads.model import Part, Status
 from whatloads.wording import series
 
@@ -113,12 +115,15 @@ class Prompt:
         if not sent:
             reason = f"{copies[-1].lost_to}, before its text begins."
             a.judge(path, Status.EXCLUDED, reason, text=copies[-1].origin.text)
+            audit.cut(a, path, copies[-1].lost_to, "all of it is lost", 1)
             return
         whole = next((copy for copy in sent if not copy.lost_to), None)
         # The first verdict stands, and the longest copy tells what the model never sees.
         for copy in sorted((copy for copy in sent if copy.lost_to), key=lambda copy: -copy.kept):
             limit = f"the copy in {whole.place.where} is whole, but {copy.lost_to}" if whole else copy.lost_to
             copy.cut = steps.judge_cut(a, path, copy.origin.text, copy.origin.text[: copy.kept], limit)
+            line = line_count(copy.origin.text[: copy.kept])
+            audit.cut(a, path, copy.lost_to, copy.cut, line, has_whole_copy=whole is not None)
         origin = sent[0].origin
         reason = origin.why
         if len(sent) > 1:

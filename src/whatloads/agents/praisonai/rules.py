@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.praisonai import document, ladder
+from whatloads.agents.praisonai import audit, document, ladder
 from whatloads.agents.praisonai.document import Document
 from whatloads.agents.praisonai.files import decoded, from_start
 from whatloads.agents.spec import Step
+from whatloads.agents.traps import files
 from whatloads.model import Status
 
 ROOT_NAMES = (
@@ -121,10 +122,12 @@ class _Shelf:
         self.rungs.append((bonus, ladder.GLOBAL if bonus < 0 else ladder.RULES, folder, "*.{md,mdc,txt}"))
         if not a.disk.kind(folder):
             return
-        files = a.disk.names(folder)
+        if a.audit and kind not in FOREIGN_FOLDERS:
+            audit.rule_folder(a, folder, ENDINGS)
+        names = a.disk.names(folder)
         for ending in ENDINGS:
             priorities = set()
-            for file in files:
+            for file in names:
                 if file.endswith(ending) and (found := self._read(path := paths.child(folder, file))):
                     name = file.removesuffix(ending) or file
                     rule = Rule(path, name, found.description or "", (found.priority or 0) + bonus, found, found_as)
@@ -134,6 +137,7 @@ class _Shelf:
                     priorities.add(rule.priority)
 
     def _read(self, path: str) -> Document | None:
+        files.link(self._a, path)
         content = self._a.read(path)
         if not content or decoded(self._a, path, content, "the rules engine skips it") is None:
             return None
@@ -149,4 +153,5 @@ class _Shelf:
                 a.judge(link.path, Status.SHADOWED, reason, cause=rule.path)
             else:
                 steps.shadow(a, earlier.path, rule.path, rule.name, "replaces it, being found later")
+                files.namesake(a, earlier.path, rule.path, "rule")
         self.rules[key] = rule

@@ -2,10 +2,11 @@
 
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.praisonai import imports, rules
+from whatloads.agents.praisonai import audit, imports, rules
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Origin, Piece, head, text_of
 from whatloads.agents.praisonai.rules import Rule
+from whatloads.agents.traps import files
 from whatloads.formats.globs import praisonai as dialect
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Evidence, Status
@@ -25,6 +26,8 @@ class Rules:
         self._active_names = {rule.name: rule.path for rule in active}
         self._sections = [section for rule in active if (section := self._section(rule, _why_active(rule)))]
         for rule in found:
+            if a.audit:
+                audit.rule(a, rule.path, rule.document, meets_words=launch.repeats_message)
             if not rule.is_active and rule.document.activation != "glob":
                 self._judge_manual(rule)
 
@@ -92,6 +95,7 @@ class Rules:
         if winner := self._active_names.get(rule.name):
             reason = f'{a.show(winner)} has the same name, "{rule.name}", and is always on, so this one never fires.'
             a.judge(rule.path, Status.SHADOWED, reason, evidence=Evidence.SOURCE, cause=winner)
+            files.namesake(a, rule.path, winner, "rule")
             return None
         if not found.globs:
             reason = "its activation is glob and it has no globs, so it never fires."

@@ -9,10 +9,11 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.praisonai import ladder
 from whatloads.agents.praisonai.files import from_start
+from whatloads.agents.traps import files
 from whatloads.formats import settings
 from whatloads.formats.front_matter import Header, parse_yaml
 from whatloads.formats.text import decode
-from whatloads.model import Status
+from whatloads.model import Code, Status
 
 EXTRA_COPY_BUDGET = 32_000
 _FOLDERS = (".praison", ".praisonai")
@@ -34,6 +35,7 @@ def chat_budget(a: Assembly) -> int | None:
     found: dict[str, tuple[object, str | None]] = {}
     for path in _toml_files(a):
         table = settings.dig(steps.settings_file(a, path, settings.toml), "rules")
+        files.unparsed_settings(a, path)
         if isinstance(table, dict):
             found |= {key: (value, path) for key, value in table.items()}
     for key in ("auto", "max_chars"):
@@ -50,6 +52,8 @@ def chat_budget(a: Assembly) -> int | None:
         return budget
     if file:
         a.judge(file, Status.BROKEN, "rules.max_chars is not a whole number, so the copy that it limits is dropped.")
+        message = "One copy of the rules is dropped, because `rules.max_chars` is not a whole number."
+        a.flag(Code.IGNORED_SETTING, file, "type:max_chars", message, "Write the number without quotes.")
     else:
         a.notice("PRAISONAI_RULES_MAX_CHARS is not a whole number, so the copy of the rules that it limits is dropped.")
     return None
@@ -108,13 +112,14 @@ def _project_settings(a: Assembly) -> tuple[str, Header] | None:
     return _first_with_keys(a, [paths.join(folder, name) for folder in folders for name in _PROJECT_FILES])
 
 
-def _first_with_keys(a: Assembly, files: list[str]) -> tuple[str, Header] | None:
-    present = [path for path in files if a.look(ladder.SETTINGS.title, path)]
+def _first_with_keys(a: Assembly, places: list[str]) -> tuple[str, Header] | None:
+    present = [path for path in places if a.look(ladder.SETTINGS.title, path)]
     for path in present:
         if content := a.read(path):
             header = content.parsed(_yaml)
             if header.fault:
                 a.judge(path, Status.BROKEN, f"{header.fault}, so the whole file is ignored.", line=header.fault.line)
+                files.unparsed_settings(a, path)
             elif header.values:
                 return path, header
     return None

@@ -3,7 +3,7 @@
 from whatloads import paths
 from whatloads.agents.assembly import Assembly, who_reads
 from whatloads.agents.places import Candidate
-from whatloads.agents.praisonai import context_files
+from whatloads.agents.praisonai import audit, context_files
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.rules import ENDINGS, FOREIGN_FOLDERS, OWN_FOLDER, ROOT_NAMES
 from whatloads.model import Status
@@ -14,11 +14,15 @@ _LOADER = "the context loader (--set surface=session or library)"
 def explain(a: Assembly, launch: Launch) -> None:
     if not launch.has_loader and (path := context_files.global_file(a)) and a.disk.is_file(path):
         a.judge(path, Status.IGNORED, f"no command reads it, only {_LOADER}; ~/.praisonai/rules/ reaches them all.")
+        if (verdict := a.verdict(path)) and verdict.status is Status.IGNORED:
+            audit.global_file(a, path)
     for candidate in a.unjudged():
         path = candidate.path
         if launch.has_attacher and paths.name(path) in context_files.NAMES:
             _judge_nested(a, launch, path)
         elif reason := _why_never(a, launch, candidate):
+            if a.audit and not launch.has_loader and paths.is_within(a.start, candidate.base):
+                audit.skipped(a, path, candidate.base, OWN_FOLDER)
             others = "." if a.agent.id in candidate.place.readers else who_reads(a.agent, candidate.place.readers)
             a.judge(path, Status.IGNORED, reason + others)
 

@@ -1,0 +1,85 @@
+"""Flaws in rules. What rests on users' reports, or on a reading that the documents leave open, is a hint."""
+
+from itertools import islice
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.cursor.rule_file import RuleFile, parse
+from whatloads.agents.traps import files, headers, patterns
+from whatloads.agents.traps.headers import Hidden
+from whatloads.formats.globs import cursor as dialect
+from whatloads.model import Code
+
+_KEYS = ("alwaysApply", "globs", "description")
+_MOST_NEIGHBOURS = 20
+_GIVE_A_TYPE = "`alwaysApply: true`, `globs` or a `description`"
+
+
+def rule(a: Assembly, path: str, file: RuleFile, base: str) -> None:
+    written = headers.of(a, path)
+    always, globs = written.key("alwaysApply"), written.key("globs")
+    if file.always:
+        if headers.is_narrow(file.patterns):
+            patterns.voided(a, path, "globs", file.lines["alwaysApply"])
+    elif file.lines and always and always.value.strip("'\"").lower() == "true":
+        message = f"This rule is taken not to apply always, because `alwaysApply` is {always.value} rather than true."
+        fix = "Write `alwaysApply: true`."
+        a.flag(Code.NEVER_LOADS, path, "type:alwaysApply", message, fix, line=always.line, hint=True)
+    elif file.patterns:
+        line = file.lines["globs"]
+        patterns.plain_negations(a, path, file.patterns, line, hint=True)
+        patterns.top_only(a, path, file.patterns, line, base, dialect.matches)
+        if globs and any(doubt.line == line for doubt in file.doubts):
+            message = "This rule may never load, because `globs` is documented without quotes, lists or braces."
+            fix = "Write the patterns as bare text on one line, with commas between them."
+            a.flag(Code.NEVER_LOADS, path, "type:globs", message, fix, line=line, hint=True)
+    elif file.lines and (wrong := written.pattern_key(but=("globs",))):
+        why = headers.wrong_key(path, wrong, "globs")
+        message = f"No file brings this rule, because {why.clause}."
+        a.flag(Code.NEVER_LOADS, path, why.cause, message, why.fix, line=wrong.line)
+    elif not file.description and file.body:
+        _manual(a, path, file)
+
+
+def _manual(a: Assembly, path: str, file: RuleFile) -> None:
+    """One that has the editor's own three keys, all empty, is manual on purpose."""
+    misplaced, hint = headers.of(a, path).misplaced, True
+    second = headers.written(file.body.encode(errors="replace"))
+    if not file.lines:
+        fix = f"Begin it with front matter that has {_GIVE_A_TYPE}."
+        why, hint = misplaced or Hidden("no-front-matter", "it has no front matter", fix), _is_among_manual(a, path)
+    elif any(key.name in _KEYS and key.value not in ("", "false") for key in second.keys):
+        fix = "Merge the two blocks of front matter into the first."
+        why = Hidden("front-matter-position", "its keys stand in a second block of front matter", fix)
+    elif not any(key in file.lines for key in _KEYS):
+        why = Hidden("missing:alwaysApply", "it has none of the keys that give it a type", f"Add {_GIVE_A_TYPE}.")
+    else:
+        return
+    message = f"This rule loads only when the message names it, because {why.clause}."
+    a.flag(Code.NEVER_LOADS, path, why.cause, message, why.fix, line=1, hint=hint)
+
+
+def _is_among_manual(a: Assembly, path: str) -> bool:
+    """In a folder of reference pages, one more without front matter was likely meant to be named too."""
+    beside = (other for other, _ in a.disk.children(paths.parent(path)) if other.endswith(".mdc"))
+    typed = [file for other in islice(beside, _MOST_NEIGHBOURS) if (file := parse(files.data_of(a, other))).lines]
+    return bool(typed) and not any(file.always or file.patterns or file.description for file in typed)
+
+
+def unclosed(a: Assembly, path: str) -> None:
+    message = "This rule is taken never to load, because its front matter is never closed."
+    a.flag(Code.NEVER_LOADS, path, "yaml", message, "Close the front matter with a line of `---`.", line=1, hint=True)
+
+
+def rule_folder(a: Assembly, folder: str) -> None:
+    found = list(a.disk.walk(folder))
+    read = [path for path in found if path.endswith(".mdc")]
+    for path in files.strays(a, (path for path in found if not path.endswith(".mdc")), read):
+        stem = path.rpartition(".")[0]
+        if paths.name(path) == "RULE.md":
+            stem = paths.parent(path)
+        elif a.disk.kind(paths.child(paths.parent(path), "RULE.md")):
+            continue
+        if not a.disk.kind(f"{stem}.mdc"):
+            message = "This file never loads as a rule, because its name does not end in `.mdc`."
+            a.flag(Code.NEVER_LOADS, path, "name", message, f"Rename it to {a.show(stem)}.mdc.")

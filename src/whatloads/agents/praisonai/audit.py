@@ -1,0 +1,164 @@
+"""Flaws in rules, imports and settings, and what the limits cut off."""
+
+import re
+
+from whatloads import paths
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.praisonai.document import Document
+from whatloads.agents.traps import files, headers
+from whatloads.agents.traps.headers import Hidden
+from whatloads.formats.front_matter import Fault
+from whatloads.formats.globs import praisonai as dialect
+from whatloads.formats.globs.engine import GlobError
+from whatloads.model import Code
+
+_SCOPE_IT = "`activation: glob`, with the patterns as a list under `globs`"
+_SHORTEN = "Shorten this file or those before it, or give the rules that matter most a higher `priority`."
+
+
+def rule(a: Assembly, path: str, found: Document, *, meets_words: bool) -> None:
+    """`meets_words`: whether this launch holds glob rules against the first message."""
+    if found.fault:
+        _turned_manual(a, path, found.fault)
+    elif found.is_active:
+        _always_on(a, path, found)
+    elif found.activation == "glob":
+        _scoped(a, path, found, meets_words)
+    elif found.activation != "manual":
+        message = "This rule never loads, because its `activation` is none of always, glob, ai_decision and manual."
+        fix = "Set `activation` to `always` or `glob`."
+        files.flag(a, Code.NEVER_LOADS, path, "type:activation", message, fix, found.lines["activation"])
+
+
+def _turned_manual(a: Assembly, path: str, fault: Fault) -> None:
+    if fault.cause.startswith("globs"):
+        cause, fix = "type:globs", "Make `globs` a list of quoted patterns, or delete the key."
+    elif fault.cause.startswith("priority"):
+        cause, fix = "type:priority", "Make `priority` a whole number."
+    else:
+        cause, fix = "yaml", "Make the front matter valid YAML, with each pattern in quotes."
+    files.flag(a, Code.NEVER_LOADS, path, cause, f"This rule never loads, because {fault.cause}.", fix, fault.line)
+
+
+def _always_on(a: Assembly, path: str, found: Document) -> None:
+    written = headers.of(a, path)
+    meant, activation, always = written.scope(), written.key("activation"), written.key("alwaysApply")
+    if hidden := headers.BOM if found.has_hidden_header else written.misplaced:
+        if meant or (activation and activation.value.strip("'\"") in ("glob", "manual")):
+            headers.unscoped(a, path, hidden, 1)
+    elif found.activation == "ai_decision":
+        why = Hidden("type:activation", "`ai_decision` loads it without any decision", f"Use {_SCOPE_IT}.")
+        headers.unscoped(a, path, why, found.lines["activation"], hint=True)
+    elif activation or (always and always.value == "true"):
+        return
+    elif meant:
+        cause = "missing:activation" if meant.name == "globs" else f"key:{meant.name}"
+        why = Hidden(cause, f"`{meant.name}` scopes nothing without `activation: glob`", f"Add {_SCOPE_IT}.")
+        headers.unscoped(a, path, why, meant.line)
+    elif always and always.value == "false":
+        why = Hidden("key:alwaysApply", "`alwaysApply: false` does not hold it back", "Add `activation: manual`.")
+        headers.unscoped(a, path, why, always.line)
+
+
+def _scoped(a: Assembly, path: str, found: Document, meets_words: bool) -> None:
+    line = found.lines.get("globs", found.lines["activation"])
+    if not found.globs:
+        message = "This rule never loads, because its `activation` is glob and it has no `globs`."
+        files.flag(a, Code.NEVER_LOADS, path, "missing:globs", message, "List its patterns under `globs`.", line)
+    for pattern in found.globs:
+        folder, globstar, name = pattern.partition("**/")
+        if _is_invalid(pattern):
+            message = (
+                f"`{pattern}` is taken for a regular expression and is none, so a request that names a file fails."
+            )
+            fix = "Take the brackets or other signs out of the pattern."
+            a.flag(Code.AGENT_REFUSES, path, f"pattern:{pattern}", message, fix, line=line, hint=not meets_words)
+        elif folder and globstar and not re.search(r"[/{]", name):
+            message = f"`{pattern}` fits files outside {folder} too, because `{name}` is also tried on the name alone."
+            fix = f"Write `{folder}{name if name.startswith('*') else f'*{name}'}`, in which `*` crosses folders."
+            files.flag(a, Code.WIDE_GLOB, path, f"pattern:{pattern}", message, fix, line)
+
+
+def _is_invalid(pattern: str) -> bool:
+    try:
+        dialect.matches(pattern, "")
+    except GlobError as error:
+        return isinstance(error, dialect.InvalidExpressionError)
+    return False
+
+
+def cut(a: Assembly, path: str, limit: str, loss: str, line: int | None, *, has_whole_copy: bool = False) -> None:
+    message = f"{limit[0].upper()}{limit[1:]}, so this file is cut: {loss}."
+    if has_whole_copy:
+        message = f"{message[:-1]}, though another copy is sent whole."
+    fix = _SHORTEN if "rules" in limit else "Shorten this file, or those that are sent with it."
+    a.flag(Code.TRUNCATED, path, "size", message, fix, line=line, hint=has_whole_copy)
+
+
+def mention(a: Assembly, importer: str, written: str, line: int, target: str | None) -> None:
+    """`target` is None for a path in a home folder that cannot be seen."""
+    bare, cause = written.rstrip("."), f"import:{written}"
+    exists = target is not None and a.disk.is_file(target)
+    if not (exists or files.is_document(bare) or written.startswith(("./", "../", "~/"))):
+        return
+    if target is None or files.leads_out(a, importer, target):
+        message = f"`@{written}` leads out of the repository, so what the model gets differs from machine to machine."
+        a.flag(Code.OUTSIDE_IMPORT, importer, cause, message, "Copy the file into the repository.", line=line)
+    elif not a.disk.kind(target):
+        fix = "Correct the path, which counts from the start folder unless it begins with `./`."
+        why = f"there is no {a.show(target)}"
+        if bare != written:
+            why, fix = "the full stop is taken as part of the path", "Put a space before the full stop."
+        elif a.disk.is_file(paths.join(paths.parent(importer), written)):
+            fix = f"Write `@./{written}`, which counts from the folder of this file."
+        message = f"`@{written}` imports nothing, because {why}."
+        files.flag(a, Code.BROKEN_IMPORT, importer, cause, message, fix, line, hint=".local." in written)
+
+
+def entry(a: Assembly, file: str, line: int | None, written: str, top: str | None, *, is_found: bool) -> None:
+    """An item of `instructions`. `top` is where its search begins, and None for a URL or an unseen home folder."""
+    cause = f"import:{written}"
+    if files.leads_out(a, file, top or "/"):
+        message = f"`{written}` lies outside the repository, so it can change what the model gets without a commit."
+        a.flag(Code.OUTSIDE_IMPORT, file, cause, message, "Copy the text into the repository.", line=line)
+    elif top and not is_found:
+        message = f"`{written}` in `instructions` brings nothing, because no such file is found at {a.show(top)}."
+        fix = "Correct the path, which counts from the start folder and takes no braces."
+        a.flag(Code.BROKEN_IMPORT, file, cause, message, fix, line=line)
+
+
+def unused_instructions(a: Assembly, file: str, line: int | None) -> None:
+    message = "The files in `instructions` are not sent, because only a run with structured output uses that key."
+    fix = "Import them from a rule with `@path`, or run with `--output json`."
+    a.flag(Code.IGNORED_SETTING, file, "key:instructions", message, fix, line=line, hint=True)
+
+
+def skipped(a: Assembly, path: str, base: str, own_folder: str) -> None:
+    """A file in the start folder or above it that the rules engine has not read."""
+    inside = paths.relative(path, base)
+    if paths.parent(inside) == own_folder and base != a.start:
+        message = "This rule is skipped when a run starts in a subfolder of the repository."
+        fix = "Import it from the git root's PRAISON.md, which is read from every folder."
+        a.flag(Code.NEVER_LOADS, path, "folder", message, fix, hint=True)
+    elif inside == "AGENTS.md" and base != a.start:
+        message = "This file is skipped when a run starts below its folder, as the folders on the way are not read."
+        fix = f"Link to it from {a.show(paths.child(base, own_folder))}, which is read on the way."
+        a.flag(Code.NEVER_LOADS, path, "folder", message, fix, hint=True)
+
+
+def rule_folder(a: Assembly, folder: str, endings: tuple[str, ...]) -> None:
+    """One of the agent's own."""
+    found = list(a.disk.walk(folder))
+    read = [path for path in found if paths.parent(path) == folder and path.endswith(endings)]
+    for path in files.strays(a, sorted(set(found) - set(read)), read):
+        if paths.parent(path) != folder:
+            message = "This rule never loads, because subfolders of a rule folder are not searched."
+            a.flag(Code.NEVER_LOADS, path, "folder", message, f"Move it up into {a.show(folder)}.")
+        else:
+            message = "This rule never loads, because its name does not end in `.md`, `.mdc` or `.txt`."
+            a.flag(Code.NEVER_LOADS, path, "name", message, f"Rename it to {paths.name(path).rpartition('.')[0]}.md.")
+
+
+def global_file(a: Assembly, path: str) -> None:
+    message = "This file never loads, because no command reads it; only the Python session and library do."
+    a.flag(Code.NEVER_LOADS, path, "folder", message, "Move it into the folder rules/ beside it.")

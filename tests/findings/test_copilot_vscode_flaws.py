@@ -1,0 +1,194 @@
+from pathlib import Path
+
+import pytest
+from flaw_cases import flaws_of, raised, raised_by_near_miss, rule, skill, summary, trap
+
+R = ".github/instructions/a.instructions.md"
+C = ".claude/rules/a.md"
+S = ".github/skills/a/SKILL.md"
+MAIN = ".github/copilot-instructions.md"
+SETTINGS = ".vscode/settings.json"
+SCOPED = rule("applyTo: 'lib/**'")
+LINKS_ON = {SETTINGS: '{"chat.includeReferencedInstructions": true}'}
+DEEP = ".github/skills/x/a/SKILL.md"
+NAMED = '{\n"github.copilot.chat.codeGeneration.instructions": [{"file": "%s"}]}'
+
+
+def of_rule(name, flaw, text, mended=SCOPED, **situation):
+    code, rest = flaw.split(" ", 1)
+    return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended}, **situation)
+
+
+TRAPS = [
+    of_rule("no applyTo", "never-loads 1 missing:applyTo", "Be brief."),
+    trap(
+        "description only",
+        f"never-loads {R}:1 missing:applyTo hint",
+        {R: rule("description: x")},
+        {".github/prompts/p.prompt.md": "#file:../instructions/a.instructions.md"},
+    ),
+    of_rule("list", "never-loads 2 type:applyTo", rule("applyTo: ['a/**', 'b/**']"), rule("applyTo: 'a/**, b/**'")),
+    of_rule("map", "never-loads 2 type:applyTo", rule("applyTo: {a,b}/**"), rule("applyTo: **/*.{a,b}")),
+    of_rule("empty", "never-loads 2 type:applyTo", rule("applyTo:")),
+    of_rule(
+        "wrong key", "never-loads 3 key:paths", rule("description: x", "paths: lib/**"), rule("paths: a", "applyTo: a")
+    ),
+    of_rule("bom", "never-loads 1 bom", "\ufeff" + SCOPED, SCOPED.replace("\n", "\r\n")),
+    of_rule("blank line", "never-loads 1 front-matter-position", "\n" + SCOPED),
+    of_rule(
+        "lost key",
+        "never-loads 2 yaml",
+        rule('description: "a" b', "applyTo: a"),
+        rule("description: a: b", "applyTo: a"),
+    ),
+    of_rule("two strings", "never-loads 2 yaml", rule('applyTo: "a", "b"'), rule('applyTo: "a, b"')),
+    of_rule("negation", "wide-glob 2 pattern:!b/**", rule("applyTo: 'a/**, !b/**'")),
+    of_rule("everything too", "unscoped-rule 2 pattern:** hint", rule("applyTo: '**, *.ts'"), rule("applyTo: '**'")),
+    trap(
+        "not anchored",
+        f"wide-glob {R}:2 pattern:lib/** hint",
+        {R: SCOPED, "lib/a.ts": ""},
+        {R: rule("applyTo: '**/lib/**'")},
+        attach=["web/lib/a.ts"],
+    ),
+    trap("claude's rule, wrong key", f"unscoped-rule {C}:2 key:applyTo hint", {C: SCOPED}, {C: "Always."}),
+    trap(
+        "claude's rule, bom",
+        f"unscoped-rule {C}:1 bom hint",
+        {C: "\ufeff" + rule("paths: a/**")},
+        {C: "\ufeff" + rule("description: x")},
+    ),
+    trap(
+        "suffix",
+        "never-loads .github/instructions/b.md name",
+        {".github/instructions/b.md": "x"},
+        {R: rule("applyTo: a", body="See b.md.")},
+    ),
+    trap(
+        "deep skill",
+        f"never-loads {DEEP} folder",
+        {DEEP: skill()},
+        {SETTINGS: '{"chat.agentSkillsLocations": {".github/skills/x": true}}'},
+    ),
+    trap(
+        "deep agent",
+        "never-loads .github/agents/x/a.agent.md folder",
+        {".github/agents/x/a.agent.md": "x"},
+        {".github/agents/x/a.agent.md": None, ".github/agents/x/notes.md": "x", ".claude/agents/x/a.md": "x"},
+    ),
+    trap("utf-16", f"garbled-text {MAIN}:1 utf-16", {MAIN: "é".encode("utf-16")}, {MAIN: "\ufeffé"}),
+    trap("latin-1", f"garbled-text {MAIN}:2 encoding", {MAIN: "a\né".encode("latin-1")}, {MAIN: "a\né"}),
+    trap(
+        "import",
+        "broken-import CLAUDE.md:1 import:docs/a.md hint",
+        {"CLAUDE.md": "@docs/a.md", "docs/a.md": "x"},
+        {"CLAUDE.md": "@AGENTS.md\n@acme/ui a@b.md", "AGENTS.md": "x"},
+    ),
+    trap("dead link", f"broken-import {MAIN}:1 import:a.md", LINKS_ON | {MAIN: "[a](a.md)"}, {SETTINGS: None}),
+    trap(
+        "anchor",
+        f"broken-import {MAIN}:1 import:a.md#top",
+        LINKS_ON | {MAIN: "[a](a.md#top)", ".github/a.md": "x"},
+        {MAIN: "[a](a.md) [b](#top) [c](https://x.example/c.md)"},
+    ),
+    trap(
+        "link out",
+        f"outside-import {MAIN}:1 import:../../a.md",
+        LINKS_ON | {MAIN: "[a](../../a.md)"},
+        {MAIN: "[a](../a.md)", "a.md": "x"},
+    ),
+    trap(
+        "no description",
+        f"skill-dropped {S}:1 missing:description",
+        {S: rule("name: a")},
+        {S: rule("disable-model-invocation: true")},
+    ),
+    trap("skill with a bom", f"skill-dropped {S}:1 bom", {S: "\ufeff" + skill()}, {S: skill()}),
+    trap(
+        "description as a list",
+        f"skill-dropped {S}:2 type:description",
+        {S: rule("description: [a]")},
+        {S: rule("description: '[a]'")},
+    ),
+    trap(
+        "long description",
+        f"truncated {S}:2 size",
+        {S: rule("description: " + "x" * 1025)},
+        {S: rule("description: " + "x" * 1024)},
+    ),
+    trap(
+        "tags",
+        f"garbled-text {S}:2 key:description hint",
+        {S: rule("description: For <Button>.")},
+        {S: rule("description: For a > b.")},
+    ),
+    trap(
+        "namesake",
+        f"shadowed {S} by:.agents/skills/a/SKILL.md",
+        {S: skill(), ".agents/skills/a/SKILL.md": skill(body="No.")},
+        {S: None, ".claude/skills/a/SKILL.md": skill()},
+    ),
+    trap(
+        "broken settings",
+        f"ignored-setting {SETTINGS}:1 syntax",
+        {SETTINGS: '{"chat.useAgentSkills" true}'},
+        {SETTINGS: '{"chat.useAgentSkills": true, /* on */}'},
+    ),
+    trap(
+        "locations as a list",
+        f"ignored-setting {SETTINGS}:1 type:chat.agentFilesLocations",
+        {SETTINGS: '{"chat.agentFilesLocations": ["a"]}'},
+        {SETTINGS: '{"chat.agentFilesLocations": {"a": true}}'},
+    ),
+    trap(
+        "glob as a location",
+        f"ignored-setting {SETTINGS}:1 pattern:a/*",
+        {SETTINGS: '{"chat.agentSkillsLocations": {"a/*": true}}'},
+        {SETTINGS: '{"chat.instructionsFilesLocations": {"a/*": true}}'},
+    ),
+    trap(
+        "location outside",
+        f"outside-import {SETTINGS}:1 import:~/a",
+        {SETTINGS: '{"chat.agentSkillsLocations": {"~/a": true}}'},
+        {SETTINGS: '{"chat.agentSkillsLocations": {"~/.claude/skills": false}}'},
+    ),
+    trap("named file", f"broken-import {SETTINGS}:2 import:a.md", {SETTINGS: NAMED % "a.md"}, {"a.md": "x"}),
+    trap(
+        "named file outside",
+        f"outside-import {SETTINGS}:2 import:../a.md",
+        {SETTINGS: NAMED % "../a.md"},
+        {SETTINGS: "{}"},
+    ),
+    trap(
+        "main file links out",
+        "outside-import AGENTS.md link",
+        {"AGENTS.md": Path("../a.md")},
+        {"AGENTS.md": Path("a.md"), "a.md": "x"},
+    ),
+]
+
+
+@pytest.mark.parametrize("case", TRAPS)
+def test_a_trap_is_flagged(box, case):
+    assert raised(box, "copilot-vscode", case) == [case.flaw]
+
+
+@pytest.mark.parametrize("case", TRAPS)
+def test_its_near_miss_is_not(box, case):
+    assert raised_by_near_miss(box, "copilot-vscode", case) == []
+
+
+def test_the_index_has_a_budget_only_with_the_skill_tool(box):
+    skills = {f".github/skills/s{n:02}/SKILL.md": rule("description: " + "x" * 1000) for n in range(16)}
+    assert flaws_of(box, "copilot-vscode", skills) == ()
+    found = flaws_of(box, "copilot-vscode", {SETTINGS: '{"github.copilot.chat.skillTool.enabled": true}'})
+    assert summary(found[-1]) == "skill-dropped .github/skills/s15/SKILL.md budget"
+
+
+def test_the_fix_for_a_list_is_the_string(box):
+    (flaw,) = flaws_of(box, "copilot-vscode", {R: rule("applyTo:", "  - a/**", "  - b/**")})
+    assert flaw.fix == "Write `applyTo: 'a/**, b/**'`."
+
+
+def test_the_project_may_override_a_personal_skill(box):
+    assert flaws_of(box, "copilot-vscode", {S: skill(), "~/.copilot/skills/a/SKILL.md": "Mine."}, home=True) == ()

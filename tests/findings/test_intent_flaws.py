@@ -1,0 +1,187 @@
+from pathlib import Path
+
+import pytest
+from flaw_cases import flaws_of, raised, raised_by_near_miss, rule, skill, summary, trap
+
+R = ".agents/instructions/a.md"
+S = ".agents/skills/a/SKILL.md"
+P = "intent/.agents/agents/a.agent.md"
+CURSORS = ".cursor/rules/a.mdc"
+SOLUTION = {
+    "intent/Shop.isln": '<solution><applications><application name="Shop" relativePath="shop.application.config" />'
+    "</applications></solution>",
+    "intent/shop.application.config": '<application location="../Shop" />',
+    "Shop/Program.cs": "",
+}
+SCOPED = rule("appliesTo: ['src/**']")
+
+
+def persona(context="context: coding"):
+    return rule("name: A", context, "tools: [glob]")
+
+
+def in_solution(name, flaw, path, text, proper):
+    return trap(name, flaw, SOLUTION | {path: text}, {path: None, proper: text})
+
+
+TRAPS = [
+    trap("empty key", f"unscoped-rule {R}:2 type:appliesTo", {R: rule("appliesTo:")}, {R: rule("description: x")}),
+    trap("misspelt key", f"unscoped-rule {R}:2 key:glob", {R: rule("glob: src/**")}, {R: rule("globs: src/**")}),
+    trap(
+        "false is not off",
+        f"unscoped-rule {R}:2 key:alwaysApply",
+        {R: rule("alwaysApply: false")},
+        {R: rule("alwaysApply: false", "paths: src/**")},
+    ),
+    trap(
+        "cursor's rule on request",
+        f"unscoped-rule {CURSORS}:2 key:alwaysApply hint",
+        {CURSORS: rule("description: x")},
+        {CURSORS: rule("alwaysApply: true")},
+    ),
+    trap(
+        "void patterns",
+        f"unscoped-rule {R}:3 key:alwaysApply",
+        {R: rule("paths: src/**", "alwaysApply: true")},
+        {R: rule("paths: '**'", "alwaysApply: true")},
+    ),
+    trap("broken yaml", f"unscoped-rule {R}:2 yaml hint", {R: rule("globs: *.ts")}, {R: rule("description: a: b")}),
+    trap(
+        "late header",
+        f"unscoped-rule {R}:1 front-matter-position hint",
+        {R: "\n" + SCOPED},
+        {R: "An example:\n\n" + SCOPED},
+    ),
+    trap(
+        "negation",
+        f"wide-glob {R}:2 pattern:!src/gen/** hint",
+        {R: rule("paths: ['src/**', '!src/gen/**']")},
+        {R: SCOPED},
+    ),
+    trap(
+        "top only",
+        f"dead-glob {R}:2 pattern:*.cs hint",
+        {R: rule("paths: ['*.cs']"), "Program.cs": ""},
+        {R: rule("paths: ['*.cs', '**/*.cs']")},
+    ),
+    trap(
+        "needs a folder",
+        f"dead-glob {R}:2 pattern:**/*.cs hint",
+        {R: rule("paths: ['**/*.cs']")},
+        {R: rule("paths: ['**.cs']")},
+        attach=["Program.cs"],
+    ),
+    trap(
+        "commas",
+        f"never-loads {R}:2 type:paths hint",
+        {R: rule("paths: a/**, b/**")},
+        {R: None, CURSORS: rule("globs: a/**, b/**")},
+    ),
+    trap("mdc", "never-loads .agents/instructions/a.mdc name", {f"{R}c": SCOPED}, {f"{R}c": None, CURSORS: SCOPED}),
+    trap(
+        "suffix",
+        "never-loads .github/instructions/a.md name",
+        {".github/instructions/a.md": "x"},
+        {".github/instructions/a.md": None, ".github/instructions/README.md": "x"},
+    ),
+    trap(
+        "subfolder",
+        "never-loads .agents/instructions/x/b.md folder hint",
+        {".agents/instructions/x/b.md": "x"},
+        {R: "See x/b.md.", ".claude/rules/x/c.md": "x"},
+    ),
+    trap("dangling link", f"never-loads {R} link", {R: Path("../../gone.md")}, {"gone.md": "x"}),
+    trap(
+        "link out",
+        f"outside-import {R} link",
+        {R: Path("../../../x.md"), "../x.md": "x"},
+        {R: Path("../../x.md"), "x.md": "x"},
+    ),
+    trap("headless skill", f"skill-dropped {S}:1 no-front-matter hint", {S: "Do it."}, {S: skill()}),
+    trap(
+        "deep skill",
+        "never-loads .agents/skills/a/b/SKILL.md folder hint",
+        {".agents/skills/a/b/SKILL.md": skill("b")},
+        {S: skill()},
+    ),
+    trap(
+        "namesake",
+        f"shadowed {S} by:.claude/skills/b/SKILL.md",
+        {S: skill(), ".claude/skills/b/SKILL.md": skill(body="No.")},
+        {".claude/skills/b/SKILL.md": skill()},
+    ),
+    trap(
+        "unknown context",
+        f"never-loads {P}:3 type:context",
+        SOLUTION | {P: persona("context: code")},
+        {P: persona("context: modeling")},
+    ),
+    trap("no context", f"never-loads {P}:1 missing:context hint", SOLUTION | {P: persona("icon: x")}, {P: persona()}),
+    trap("broken definition", f"never-loads {P}:3 yaml hint", SOLUTION | {P: persona("context: a: b")}, {P: persona()}),
+    trap("broken solution", "ignored-setting intent/Shop.isln:1 syntax", {"intent/Shop.isln": "<solution>"}, SOLUTION),
+    in_solution(
+        "definition's name", "never-loads intent/.agents/agents/a.md name", "intent/.agents/agents/a.md", persona(), P
+    ),
+    in_solution(
+        "definition in output",
+        "never-loads Shop/.agents/agents/a.agent.md folder",
+        "Shop/.agents/agents/a.agent.md",
+        persona(),
+        P,
+    ),
+    in_solution(
+        "inside .agents", "never-loads Shop/.agents/AGENTS.md folder", "Shop/.agents/AGENTS.md", "x", "Shop/AGENTS.md"
+    ),
+    in_solution(
+        "INTENT.md",
+        "never-loads Shop/.agents/INTENT.md folder",
+        "Shop/.agents/INTENT.md",
+        "x",
+        "intent/.agents/INTENT.md",
+    ),
+    trap("rule in the root", f"never-loads {R} folder", SOLUTION | {R: "x"}, {"intent/.agents": Path("../.agents")}),
+    trap(
+        "AGENTS.md in the root",
+        "never-loads AGENTS.md folder hint",
+        SOLUTION | {"AGENTS.md": "x"},
+        {"Shop/AGENTS.md": "y"},
+    ),
+]
+
+
+@pytest.mark.parametrize("case", TRAPS)
+def test_a_trap_is_flagged(box, case):
+    assert raised(box, "intent-coding", case) == [case.flaw]
+
+
+@pytest.mark.parametrize("case", TRAPS)
+def test_its_near_miss_is_not(box, case):
+    assert raised_by_near_miss(box, "intent-coding", case) == []
+
+
+def test_modeling_wants_its_main_file_inside_dot_agents(box):
+    found = flaws_of(box, "intent-modeling", SOLUTION | {"intent/AGENTS.md": "x"})
+    assert [(summary(flaw), flaw.fix) for flaw in found] == [
+        ("never-loads intent/AGENTS.md folder", "Move it to intent/.agents, or link to it from there.")
+    ]
+
+
+@pytest.mark.parametrize("agent", ["intent-coding", "intent-modeling"])
+def test_a_folder_that_is_both_roots_holds_the_files_of_both(box, agent):
+    shared = {"intent/shop.application.config": '<application location="." />'}
+    files = {"intent/AGENTS.md": "x", "intent/.agents/INTENT.md": "y", P: persona()}
+    assert flaws_of(box, agent, SOLUTION | shared | files) == ()
+
+
+def test_an_application_is_checked_without_a_survey(box):
+    project, asked = box.write(SOLUTION | {"Shop/.agents/AGENTS.md": "x"}).ask("intent-coding", start="Shop")
+    assert [flaw.path for flaw in project.context(asked, survey=False, audit=True).flaws] == ["Shop/.agents/AGENTS.md"]
+
+
+def test_an_application_may_override_the_repositorys_skill(box):
+    assert flaws_of(box, "intent-coding", SOLUTION | {S: skill(), f"Shop/{S}": skill(body="No.")}) == ()
+
+
+def test_a_root_that_serves_several_solutions_is_only_a_hint(box):
+    found = flaws_of(box, "intent-modeling", SOLUTION | {R: "x", "other/Other.isln": "<solution />"})
+    assert list(map(summary, found)) == [f"never-loads {R} folder hint"]

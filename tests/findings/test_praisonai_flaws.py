@@ -1,0 +1,188 @@
+from pathlib import Path
+
+import pytest
+from flaw_cases import flaws_of, raised, raised_by_near_miss, rule, summary, trap
+
+R = ".praisonai/rules/a.md"
+CONFIG = ".praisonai/config.yaml"
+SCOPED = rule("activation: glob", "globs: ['src/*.py']")
+CHAIN = {"AGENTS.md": "@1.md"} | {f"{n}.md": f"x @{n + 1}.md" for n in range(1, 7)} | {"7.md": "x"}
+JSON = {"surface": "run-json"}
+
+
+def lines(count):
+    return f"{'x' * 99}\n" * count
+
+
+def of_rule(name, flaw, text, mended=SCOPED, **situation):
+    code, rest = flaw.split(" ", 1)
+    return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended}, **situation)
+
+
+TRAPS = [
+    of_rule("string globs", "never-loads 3 type:globs", rule("activation: glob", "globs: src/*.py")),
+    trap(
+        "cursor's rule",
+        "never-loads .cursor/rules/a.mdc:2 type:globs hint",
+        {".cursor/rules/a.mdc": rule("globs: src/**")},
+        {".cursor/rules/a.mdc": rule("globs: [src/**]", "alwaysApply: true")},
+    ),
+    trap(
+        "claude's rule",
+        "unscoped-rule .claude/rules/a.md:2 key:paths hint",
+        {".claude/rules/a.md": rule("paths: src/**")},
+        {".claude/rules/a.md": "Always."},
+    ),
+    of_rule("yaml", "never-loads 2 yaml", rule("globs: *.py")),
+    of_rule("priority", "never-loads 2 type:priority", rule("priority: high"), rule("priority: '5'")),
+    of_rule(
+        "unknown activation", "never-loads 2 type:activation", rule("activation: globs"), rule("activation: manual")
+    ),
+    of_rule(
+        "no activation",
+        "unscoped-rule 2 missing:activation",
+        rule("globs: [src/*.py]"),
+        rule("globs: [src/*.py]", "activation: always"),
+    ),
+    of_rule("no globs", "never-loads 2 missing:globs", rule("activation: glob")),
+    of_rule("ai_decision", "unscoped-rule 2 type:activation hint", rule("activation: ai_decision")),
+    of_rule(
+        "false is not off", "unscoped-rule 2 key:alwaysApply", rule("alwaysApply: false"), rule("alwaysApply: true")
+    ),
+    of_rule("bom", "unscoped-rule 1 bom", "\ufeff" + SCOPED, "\ufeff" + rule("description: x")),
+    of_rule(
+        "folder is void",
+        "wide-glob 3 pattern:lib/**/*.py",
+        rule("activation: glob", "globs: ['lib/**/*.py']"),
+        rule("activation: glob", "globs: ['**/*.py', 'lib/**']"),
+    ),
+    of_rule(
+        "no expression",
+        "agent-refuses 3 pattern:a(/**",
+        rule("activation: glob", "globs: ['a(/**']"),
+        options={"model": "a/b"},
+    ),
+    of_rule("latin-1", "never-loads 2 encoding", "a\né".encode("latin-1"), "a\né"),
+    of_rule("rule's size", "truncated 120 size", lines(121), lines(90)),
+    of_rule("system copy", "truncated 100 size hint", lines(110), lines(90)),
+    trap(
+        "left out",
+        f"truncated {R}:1 size",
+        {"AGENTS.md": "x" * 9956, R: "Be brief."},
+        {"AGENTS.md": "x"},
+        options={"surface": "code"},
+    ),
+    trap(
+        "subfolder",
+        "never-loads .praisonai/rules/x/a.md folder",
+        {".praisonai/rules/x/a.md": "x"},
+        {".praisonai/rules/x/a.md": None, ".claude/rules/x/a.md": "x"},
+    ),
+    trap(
+        "ending",
+        "never-loads .praisonai/rules/a.markdown name",
+        {".praisonai/rules/a.markdown": "x"},
+        {".praisonai/rules/a.markdown": None, R: "x"},
+    ),
+    trap(
+        "namesake",
+        f"shadowed {R} by:.praisonai/rules/a.txt",
+        {R: "x", ".praisonai/rules/a.txt": "y"},
+        {".praisonai/rules/a.txt": "x"},
+    ),
+    trap(
+        "wrong base",
+        f"broken-import {R}:1 import:notes/b.txt",
+        {R: "@notes/b.txt", ".praisonai/rules/notes/b.txt": "x"},
+        {R: "@./notes/b.txt, a@b.org and @acme/ui"},
+    ),
+    trap(
+        "full stop",
+        "broken-import AGENTS.md:1 import:a.md.",
+        {"AGENTS.md": "See @a.md.", "a.md": "x"},
+        {"AGENTS.md": "See @a.md, then."},
+    ),
+    trap(
+        "import from home",
+        "outside-import AGENTS.md:1 import:~/a.md",
+        {"AGENTS.md": "@~/a.md"},
+        {"AGENTS.md": "`@~/a.md`"},
+    ),
+    trap("seventh level", "broken-import 6.md:1 import:7.md", CHAIN, {"AGENTS.md": "@2.md"}),
+    trap(
+        "link out",
+        "outside-import AGENTS.md link",
+        {"AGENTS.md": Path("../a.md")},
+        {"AGENTS.md": Path("a.md"), "a.md": "x"},
+    ),
+    trap(
+        "global file",
+        "never-loads ~/.praisonai/AGENTS.md folder",
+        {"~/.praisonai/AGENTS.md": "x"},
+        {"~/.praisonai/rules/a.md": "@~/.praisonai/AGENTS.md"},
+        home=True,
+    ),
+    trap(
+        "folder between",
+        "never-loads web/AGENTS.md folder hint",
+        {"web/AGENTS.md": "x"},
+        {"web/AGENTS.md": None, "api/AGENTS.md": "x"},
+        start="web/src",
+    ),
+    trap("the root's rules", f"never-loads {R} folder hint", {R: "x"}, {R: None, "PRAISON.md": "x"}, start="web"),
+    trap(
+        "unused instructions",
+        f"ignored-setting {CONFIG}:1 key:instructions hint",
+        {CONFIG: "instructions: a.md"},
+        {CONFIG: "model: a"},
+    ),
+    trap(
+        "missing instructions",
+        f"broken-import {CONFIG}:1 import:a.md",
+        {CONFIG: "instructions: a.md"},
+        {"a.md": "x"},
+        options=JSON,
+    ),
+    trap(
+        "url",
+        f"outside-import {CONFIG}:1 import:https://a.example/a",
+        {CONFIG: "instructions: https://a.example/a"},
+        {CONFIG: "instructions: []"},
+        options=JSON,
+    ),
+    trap("broken settings", f"ignored-setting {CONFIG}:1 syntax", {CONFIG: "a: b: c"}, {CONFIG: "a: b"}),
+    trap(
+        "max_chars",
+        "ignored-setting .praisonai/config.toml type:max_chars",
+        {".praisonai/config.toml": "[rules]\nmax_chars = '9'"},
+        {".praisonai/config.toml": "[rules]\nmax_chars = 9"},
+        options={"surface": "chat"},
+    ),
+]
+
+
+@pytest.mark.parametrize("case", TRAPS)
+def test_a_trap_is_flagged(box, case):
+    assert raised(box, "praisonai", case) == [case.flaw]
+
+
+@pytest.mark.parametrize("case", TRAPS)
+def test_its_near_miss_is_not(box, case):
+    assert raised_by_near_miss(box, "praisonai", case) == []
+
+
+@pytest.mark.parametrize(("surface", "expected"), [("code", ["agent-refuses . key:no_rules"]), ("run", [])])
+def test_a_flag_that_the_command_lacks_is_refused(box, surface, expected):
+    found = flaws_of(box, "praisonai", {}, options={"surface": surface, "no_rules": "true"})
+    assert list(map(summary, found)) == expected
+
+
+def test_the_library_fails_on_a_file_that_is_not_utf8(box):
+    found = flaws_of(box, "praisonai", {"AGENTS.md": "é".encode("utf-16")}, options={"surface": "library"})
+    assert list(map(summary, found)) == ["never-loads AGENTS.md:1 utf-16", "agent-refuses AGENTS.md encoding"]
+
+
+def test_a_cut_says_what_is_lost(box):
+    (flaw,) = flaws_of(box, "praisonai", {"AGENTS.md": lines(150)})
+    assert "12,000 characters" in flaw.message
+    assert "30 lines lost after line 120" in flaw.message
