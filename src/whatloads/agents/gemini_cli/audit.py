@@ -82,7 +82,7 @@ def _settings_above(a: Assembly, session: Session) -> None:
         for name in strings(dig(commented_json(data), "context", "fileName")):
             files = (paths.join(up, name) for up in walk)
             if name not in session.names and any(a.disk.is_file(file) and not a.verdict(file) for file in files):
-                message = f"A session that starts in a subfolder does not read these settings, so gets no {name}."
+                message = f"{name} does not load, because only the start folder's own settings are read."
                 fix = f"Put a {DEFAULT_NAME} that holds `@{name}` beside each {name}."
                 line = line_of_key(a.disk.content(path).data, "fileName")
                 a.flag(Code.IGNORED_SETTING, path, "start-folder", message, fix, line=line, hint=True)

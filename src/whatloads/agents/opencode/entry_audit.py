@@ -57,7 +57,7 @@ def no_skill_folder(a: Assembly, entry: Entry) -> None:
     if not path or not defects.is_ours(a, path) or entry.is_filled_in(a) or is_outside(a, entry, "skills.paths"):
         return
     if any(a.disk.is_folder(paths.join(up, entry.text)) for up in paths.upward(a.start, a.naming.root)):
-        message = f'A session that starts in a subfolder gets no skill from "{entry.text}", which counts from there.'
+        message = f'The entry "{entry.text}" brings no skill, because it counts from the start folder.'
         fix = "Move the skills to .agents/skills, or link that folder to them."
         a.flag(Code.IGNORED_SETTING, path, f"start-folder:{entry.text}", message, fix, line=entry.line, hint=True)
     else:
