@@ -108,3 +108,15 @@ def test_control_characters_in_a_name_take_no_effect(box, run):
     out = run("--pattern", "src/**")[1]
     assert "␛[31m.ts" in out
     assert "\x1b" not in out
+
+
+@pytest.mark.parametrize(("pattern", "cause"), [("[", "bracket is never closed"), ("x{", "brace is never closed")])
+def test_a_pattern_past_repair_still_gets_a_cause(run, pattern, cause):
+    assert cause in run("--pattern", pattern)[1]
+
+
+def test_a_long_list_leaves_out_the_patterns_of_rules_that_work(box, run):
+    box.write({f"{RULES}/{at}.instructions.md": with_header(applyTo='"src/*.tsx"') for at in range(50)})
+    brief = run()[1]
+    assert (brief.count("src/*.tsx"), run("--all")[1].count("src/*.tsx")) == (0, 50)
+    assert "49.instructions.md" in brief

@@ -1,6 +1,7 @@
 """`whatloads globs`: what each scoped rule matches, or what some patterns would."""
 
 import argparse
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -26,6 +27,7 @@ _COLOURS = {
 }
 _MOST_MATCHES = 20
 _MOST_ROWS = 5
+_MOST_LINES = 80
 
 
 def declare(flags: Flags) -> None:
@@ -34,6 +36,7 @@ def declare(flags: Flags) -> None:
     flags.add_argument(
         "--pattern", metavar="P", action="append", default=[], help="a value of the agent's pattern key; repeats"
     )
+    flags.add_argument("--all", action="store_true", help="every pattern of every rule, however many there are")
     flags.situation()
 
 
@@ -55,7 +58,7 @@ def run(options: argparse.Namespace) -> None:
         for value, covered in zip(options.pattern, listed, strict=False):
             _show_trial(index, value, covered)
         if coverage:
-            _show_rules(index, listed)
+            _show_rules(index, listed, in_full=options.all)
         if coverage and listed:
             _show_sums(coverage)
     common.report_notices(context)
@@ -121,15 +124,28 @@ def _show_trial(index: FileIndex, value: str, covered: Covered) -> None:
     if covered.flag in (Flag.GIVEN_UP, Flag.IGNORED):
         line((f"  {covered.note}", "dim"))
     else:
-        for why, patterns, matches in diagnose(index, rule.dialect, rule.scope.patterns, rule.base):
+        offers = diagnose(index, rule.dialect, rule.scope.patterns, rule.base)
+        for why, patterns, matches in offers:
             line((f"  {why}", "yellow"), f" Try {', '.join(patterns)} ({plural(matches, 'file')})." if patterns else "")
+        if not offers and not count:
+            line((f"  {_why_dead(value)}", "yellow"))
     for path in index.paths(covered.selected, _MOST_MATCHES):
         line(f"  {path}")
     if count > _MOST_MATCHES:
         line((f"  and {count - _MOST_MATCHES:,} more; --format json lists all", "dim"))
 
 
-def _show_rules(index: FileIndex, listed: list[Covered]) -> None:
+def _why_dead(value: str) -> str:
+    """The cause where no repair would match a file."""
+    plain = re.sub(r"\\.", "", value)
+    if re.search(r"\[[^\]]*$", plain):
+        return 'A bracket is never closed: "[" opens a set of characters, as in [abc].'
+    if plain.count("{") > plain.count("}"):
+        return 'A brace is never closed: "{" opens a choice, as in {ts,tsx}.'
+    return "No file here has such a path." if value.strip() else "The pattern is empty."
+
+
+def _show_rules(index: FileIndex, listed: list[Covered], *, in_full: bool) -> None:
     line()
     if not listed:
         line(("No rule has patterns.", "bold"), " --pattern tries one.")
@@ -138,15 +154,19 @@ def _show_rules(index: FileIndex, listed: list[Covered]) -> None:
     title = f"{plural(len(listed), 'scoped rule')} over {plural(len(index.files), 'file')}"
     line((title, "bold"), f": {', '.join(tally)}" * bool(tally))
     line()
-    line((f"{'':11} {'tokens':>7} {'files':>7}  rule, and its patterns", "dim"))
+    is_brief = not in_full and sum(1 + len(covered.counts) for covered in listed) > _MOST_LINES
+    line((f"{'':11} {'tokens':>7} {'files':>7}  rule" + ", and its patterns" * (not is_brief), "dim"))
     for covered in listed:
         rule = covered.rule
         flag = f"{covered.flag or '':11}", _COLOURS[covered.flag] if covered.flag else ""
         line(flag, f" {rule.tokens:>7,} {covered.selected.bit_count():>7,}  ", (rule.path, "bold"))
-        _show_patterns(covered, indent=20)
+        if not is_brief or covered.flag in (Flag.DEAD, Flag.GIVEN_UP):
+            _show_patterns(covered, indent=20)
         # The flag and the marks on the patterns say all that the other notes do.
         if rule.scope.reach is not Reach.MATCHING or covered.flag is Flag.GIVEN_UP:
             line(" " * 31, (covered.note, "dim"))
+    if is_brief:
+        line(("Patterns are shown only for dead rules; --all shows every one.", "dim"))
 
 
 def _show_patterns(covered: Covered, *, indent: int) -> None:
