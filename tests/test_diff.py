@@ -144,13 +144,30 @@ def test_source_files_gain_and_lose_rules(repo):
     repo.commit({**sources, RULE: with_header(paths="api/**"), steady: with_header("Web", paths="web/**")})
     repo.git("mv", "api/moved.ts", "web/moved.ts")
     repo.commit({RULE: with_header(paths="lib/**"), "web/new.ts": "", "api/CLAUDE.md": "Nested"})
-    assert {rule.pop("path"): rule for rule in repo.claude("HEAD~..HEAD")["rules"]} == {
+    rules = {rule.pop("path"): rule for rule in repo.claude("HEAD~..HEAD")["rules"]}
+    assert [rule.pop("scopes") for rule in rules.values()] == [[["api/**"], ["lib/**"]], None, None]
+    assert rules == {
         RULE: {"gained": ["lib/b.ts"], "lost": ["api/a.ts", "web/moved.ts"], "new_files": []},
         steady: {"gained": ["web/moved.ts"], "lost": [], "new_files": ["web/new.ts"]},
         "api/CLAUDE.md": {"gained": ["api/a.ts"], "lost": [], "new_files": []},
     }
     repo.write({"web/newer.ts": ""})
     assert repo.text("HEAD").endswith("for Claude Code; existing rules cover 1 new file.\n")
+
+
+def test_a_new_scope_is_a_change_though_no_file_fits_it_yet(repo):
+    repo.commit({RULE: with_header(paths="a/**")})
+    repo.write({RULE: with_header(paths="b/**")})
+    assert "has a new scope: a/** → b/**" in repo.text("HEAD")
+
+
+def test_an_always_on_rule_begins_to_wait(repo):
+    repo.commit({RULE: "Check input\n", "a/x.ts": "", "b/y.ts": ""})
+    repo.write({RULE: with_header("Check input", paths="a/**")})
+    found = repo.claude("HEAD")
+    assert (moves(found), edits(found)) == ({RULE: ("loaded", "waiting")}, {(RULE, "prompt"): ["-Check input"]})
+    assert found["rules"][0]["lost"] == ["b/y.ts"]
+    assert found["tokens_after"] == 0 < found["tokens_before"]
 
 
 def test_agents_with_the_same_changes_are_told_once(repo):

@@ -54,7 +54,8 @@ def test_every_line_of_a_skill_has_the_fate_that_the_prompt_shows(box, find, age
     if agent in ("praisonai", "automaker"):
         assert fates == {3: "lost", 5: "lost"}
     else:
-        assert fates == {3: "now", 5: "trigger"}
+        # Codex lists a skill without its description, and sends the whole file on use.
+        assert fates == {3: "trigger" if agent == "codex" else "now", 5: "trigger"}
         assert (path, 5, "now", "sent") in find("ship it & go", "--use-skill", "ship", agent=agent)
 
 

@@ -13,7 +13,6 @@ from whatloads.errors import UsageError
 from whatloads.model import Context, Notice, Status
 from whatloads.situation import Setting
 
-_SENT = (Status.LOADED, Status.TRUNCATED)
 _UNREAD = (None, Status.IGNORED)
 
 
@@ -22,20 +21,15 @@ class FileChange(NamedTuple):
     before: Status | None
     """None where the file is absent."""
     after: Status | None
+    starts: bool
+    """Whether its own text, and not just its line in an index, comes into the prompt."""
+    stops: bool
     text_changed: bool
     """Whether the text that it sends, now or on a trigger, differs."""
     tokens_before: int
     tokens_after: int
     reason: str
     """For its status afterwards."""
-
-    @property
-    def starts(self) -> bool:
-        return self.after in _SENT and self.before not in _SENT
-
-    @property
-    def stops(self) -> bool:
-        return self.before in _SENT and self.after not in _SENT
 
     @property
     def is_unread(self) -> bool:
@@ -65,7 +59,7 @@ class AgentDiff:
             or self.is_reordered
             or self.tokens_before != self.tokens_after
             or any(not file.is_unread for file in self.files)
-            or any(rule.gained or rule.lost for rule in self.rules)
+            or any(rule.gained or rule.lost or rule.scopes for rule in self.rules)
         )
 
 
@@ -114,7 +108,9 @@ class Differ:
             text_changed = path in edited or (verdict is not None and verdict.link in edited)
             if old != new or (text_changed and verdict):
                 reason = verdict.reason if verdict else "nothing leads the agent to this file." if new else ""
-                yield FileChange(path, old, new, text_changed, before.tokens_of(path), after.tokens_of(path), reason)
+                was, now = _loads(before, path, old), _loads(after, path, new)
+                tokens = before.tokens_of(path), after.tokens_of(path)
+                yield FileChange(path, old, new, now and not was, was and not now, text_changed, *tokens, reason)
 
 
 def _unusable_skills(before: Context, after: Context) -> Iterator[str]:
@@ -122,6 +118,13 @@ def _unusable_skills(before: Context, after: Context) -> Iterator[str]:
     for notice in after.notices:
         if any(f'"{name}"' in notice.text for name in after.situation.skills) and notice in before.notices:
             yield notice.message
+
+
+def _loads(context: Context, path: str, status: Status | None) -> bool:
+    """A skill is truncated too where only its description is cut."""
+    if status is Status.TRUNCATED:
+        return any(not part.is_entry for part in context.parts_of(path))
+    return status is Status.LOADED
 
 
 def _status(side: Side, context: Context, path: str) -> Status | None:

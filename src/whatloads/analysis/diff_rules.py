@@ -8,6 +8,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.analysis.reach import nested_folder
 from whatloads.analysis.sides import Side
+from whatloads.formats.globs.dialects import Patterns
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule, rules_of
@@ -24,6 +25,8 @@ class RuleChange(NamedTuple):
     lost: tuple[str, ...]
     new_files: tuple[str, ...]
     """Files under it that are merely new."""
+    scopes: tuple[Patterns, Patterns] | None
+    """Its patterns before and after, if they differ. That counts even where no file of today is touched."""
 
 
 class SourceFiles:
@@ -44,7 +47,7 @@ class SourceFiles:
             was, now = old.get(path), new.get(path)
             if _is_scoped(was) or _is_scoped(now):
                 change = self._change(path, was, now)
-                if change.gained or change.lost or change.new_files:
+                if change.gained or change.lost or change.new_files or change.scopes:
                     yield change
 
     def _change(self, path: str, was: Span, now: Span) -> RuleChange:
@@ -58,9 +61,8 @@ class SourceFiles:
             left = set(self._origins.paths(_select(self._origins, was)))
             gained += [file for file in arrived & self._moves.keys() if self._moves[file] not in left]
             lost += [file for file, origin in self._moves.items() if origin in left and file not in arrived]
-        return RuleChange(
-            path, _ordered(gained, path), _ordered(lost, path), _ordered(arrived - self._moves.keys(), path)
-        )
+        new_files = _ordered(arrived - self._moves.keys(), path)
+        return RuleChange(path, _ordered(gained, path), _ordered(lost, path), new_files, _scopes(was, now))
 
     @cached_property
     def _kept(self) -> FileIndex:
@@ -93,6 +95,12 @@ def _essence(span: Span) -> object:
     if isinstance(span, Rule):
         return span.scope.patterns, span.scope.reach, span.base, span.nested_in, span.matches_in
     return span
+
+
+def _scopes(was: Span, now: Span) -> tuple[Patterns, Patterns] | None:
+    if isinstance(was, Rule) and isinstance(now, Rule) and was.scope.patterns != now.scope.patterns:
+        return was.scope.patterns, now.scope.patterns
+    return None
 
 
 def _select(index: FileIndex, span: Span) -> int:

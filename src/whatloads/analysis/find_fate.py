@@ -146,8 +146,8 @@ def _sent_now(parts: Sequence[Part]) -> Iterator[tuple[str, Outcome]]:
 
 def _skill_trigger(skill: Skill) -> str:
     ways = ["the model asks for it"] * skill.by_model + ["you name it in a message"] * skill.by_typing
-    listed = "only its description is listed; " * bool(skill.entry)
-    return f"{listed}this line is sent once {skill.name} is used" + f", when {' or '.join(ways)}" * bool(ways) + "."
+    listed = "only the skill's line in the index is sent now; " * bool(skill.entry)
+    return f"{listed}this comes once {skill.name} is used" + f", when {' or '.join(ways)}" * bool(ways) + "."
 
 
 def _is_usable(skill: Skill) -> bool:

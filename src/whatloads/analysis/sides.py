@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from whatloads import config, paths
 from whatloads.agents import places, registry
 from whatloads.disk.disk import Disk
 from whatloads.disk.git import Git, GitError
-from whatloads.disk.overlay import MaskedStore, without
+from whatloads.disk.overlay import without
 from whatloads.disk.revision import Blobs, RevisionStore, WorkingStore, revision
 from whatloads.disk.store import Kind
-from whatloads.disk.tree import Scanner, Tree
+from whatloads.disk.tree import Folder, Tree
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.question import portable
@@ -24,13 +23,16 @@ _WORKING_TREE = "the working tree"
 class _Tracked(Project):
     """Git has already left out what it ignores, so a file that is here counts even if an ignore line fits it."""
 
+    def __init__(self, project: Project, store: RevisionStore) -> None:
+        super().__init__(project.start, project.machine, project.source)
+        folders = {
+            path: Folder(*listing, places.INTEREST.pick(path, listing.files), ignore_files=(), ignored=False)
+            for path, listing in store.listings()
+        }
+        self._whole_tree = Tree(self.root, folders, complete=True)
+
     def tree(self) -> Tree:
         return self._whole_tree
-
-    @cached_property
-    def _whole_tree(self) -> Tree:
-        store = MaskedStore(self.source, lambda path: path.endswith("/.gitignore"))
-        return Scanner(store, self.root, places.INTEREST).scan()
 
 
 @dataclass(frozen=True)
@@ -109,5 +111,5 @@ def _side(real: Project, situation: Situation, store: RevisionStore, commit: str
     # With the team known, the file is hidden, so that a fault that is long mended cannot stop the answer.
     source = without(store, frozenset((paths.child(real.root, config.FILE_NAME),)))
     project, situation = portable(Project(situation.start, real.machine, source), situation)
-    project = _Tracked(project.start, project.machine, project.source)
+    project = _Tracked(project, store)
     return Side(store, commit, project, replace(situation, start=project.start), team, tuple(notices))

@@ -13,9 +13,10 @@ from whatloads.analysis.diff import AgentDiff, Differ
 from whatloads.analysis.sides import Side
 from whatloads.cli import common, diff_markdown
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, inert, summary
-from whatloads.cli.output import Span, as_json, line, warn
+from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, summary
+from whatloads.cli.output import as_json, line, warn
 from whatloads.cli.progress import progress_line
+from whatloads.cli.quoting import inert, say
 from whatloads.errors import UsageError
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.project import Project
@@ -116,11 +117,11 @@ def _json(story: Story, before: Side, after: Side, notices: list[str]) -> dict[s
 
 
 def _show(story: Story) -> None:
-    sides = f"from {story.before} to {story.after}" + f", starting in {story.start}" * (story.start != ".")
+    sides = f"from {story.before} to {story.after}" + f" (starting in {story.start})" * (story.start != ".")
     if not story.has_changed:
-        _say(f"No change {sides} {story.nothing_changed}")
+        say(f"No change {sides} {story.nothing_changed}")
         return
-    _say((f"Changes {sides}", "bold"))
+    say((f"Changes {sides}", "bold"))
     if story.because:
         line((f"These agents are covered because {story.because}; --agent picks others.", "dim"))
     line()
@@ -143,35 +144,30 @@ def _show_group(group: Group) -> None:
     line()
     line((group.agents, "bold"))
     for row in group.files:
-        _say("  ", common.glyph(row.status) if row.status else ("− ", "red"), row.path, (f"  {row.what}", "dim"))
+        say("  ", common.glyph(row.status) if row.status else ("− ", "red"), row.path, (f"  {row.what}", "dim"))
         if row.reason:
-            _say((f"      {row.reason}", "dim"))
+            say((f"      {row.reason}", "dim"))
     if group.is_reordered:
         line("  The files come in another order.")
     for notice in group.notices:
-        _say(("  New notice: ", "yellow"), notice)
+        say(("  New notice: ", "yellow"), notice)
     for rule in group.rules:
-        _say(f"  {rule.path}", (f" {rule.what}", "dim"))
+        say(f"  {rule.path}", (f" {rule.what}", "dim"), f": {' → '.join(rule.scopes)}" if rule.scopes else "")
         _show_files(rule.sign, rule.files, indent=4)
 
 
 def _show_files(sign: str, files: Sequence[str], *, indent: int) -> None:
     shown = files if len(files) <= _MOST_FILES else files[:_SAMPLE_FILES]
     for path in shown:
-        _say((f"{'':{indent}}{sign} {path}", _COLOURS.get(sign, "")))
+        say((f"{'':{indent}}{sign} {path}", _COLOURS.get(sign, "")))
     if more := len(files) - len(shown):
         line((f"{'':{indent}}  and {more:,} more; --format json lists all", "dim"))
 
 
 def _show_passage(passage: Passage) -> None:
     line()
-    _say((passage.path, "bold"), (f"  {passage.where}", "dim"))
+    say((passage.path, "bold"), (f"  {passage.where}", "dim"))
     for text in passage.lines[:_MOST_LINES]:
-        _say(("│ ", "dim"), (text, _COLOURS[text[0]]))
+        say(("│ ", "dim"), (text, _COLOURS[text[0]]))
     if (more := len(passage.lines) - _MOST_LINES) > 0:
         line((f"│ and {plural(more, 'more line')}; --format json has all", "dim"))
-
-
-def _say(*spans: Span) -> None:
-    """A line with the repository's text in it."""
-    line(*(inert(span) if isinstance(span, str) else (inert(span[0]), span[1]) for span in spans))

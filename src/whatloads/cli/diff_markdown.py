@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from whatloads.agents.places import NAMES
-from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, inert, summary
+from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, summary
+from whatloads.cli.quoting import inert
 from whatloads.wording import plural
 
 _ROOM = 62_000
 """In bytes, which are never fewer than the characters of which GitHub allows 65,536."""
 _FOR_LISTS = 30_000
-_MOST_FILES = 10
+_MOST_FILES = 5
 _MOST_LINES = 200
 _LONGEST_PASSAGE = 12_000
 
 
 def render(story: Story, notices: Sequence[str]) -> str:
     sides = f"from {_code(story.before)} to {_code(story.after)}"
-    sides += f", starting in {_code(story.start)}" * (story.start != ".")
+    sides += f" (starting in {_code(story.start)})" * (story.start != ".")
     if not story.has_changed:
         return f"No change {sides} {story.nothing_changed}"
     blocks = ["### What the agents are given", "\n".join(_table(story)), f"≈ Tokens of the team's own text, {sides}."]
@@ -49,9 +50,10 @@ def _items(group: Group) -> Iterator[str]:
         yield "- The files come in another order."
     for notice in group.notices:
         yield f"- New notice: {_code(notice)}"
-    for path, what, _, files in group.rules:
+    for path, what, _, files, scopes in group.rules:
+        listed = " → ".join(map(_code, scopes)) if scopes else ", ".join(map(_code, files[:_MOST_FILES]))
         more = f" and {len(files) - _MOST_FILES:,} more" * (len(files) > _MOST_FILES)
-        yield f"- {_code(path)} {what}: {', '.join(map(_code, files[:_MOST_FILES]))}{more}"
+        yield f"- {_code(path)} {what}: {listed}{more}"
 
 
 def _passage(passage: Passage) -> str:

@@ -1,6 +1,5 @@
 """A diff in the order and the words in which it is told, as text or as Markdown."""
 
-import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,16 +9,12 @@ from whatloads.agents.places import NAMES
 from whatloads.analysis.diff import AgentDiff, FileChange
 from whatloads.analysis.diff_rules import RuleChange
 from whatloads.analysis.diff_text import Sent, TextChange
-from whatloads.formats.reveal import revealed
-from whatloads.formats.text import visible_line
 from whatloads.model import Status
 from whatloads.presentation import signed
 from whatloads.wording import plural, series
 
 _WORTH_A_REASON = (Status.BROKEN, Status.TRUNCATED, Status.SHADOWED, Status.EXCLUDED)
 _WHEN = {Sent.PROMPT: "in the prompt", Sent.INDEX: "in an index", Sent.LATER: "sent on a trigger"}
-_LONGEST_LINE = 2000
-_OPENS_A_COMMAND = re.compile(r"^(\s*)(?=::)|(##(?:vso)?)(?=\[)", re.IGNORECASE)
 
 
 class FileRow(NamedTuple):
@@ -33,8 +28,10 @@ class FileRow(NamedTuple):
 class RuleRow(NamedTuple):
     path: str
     what: str
-    sign: str
-    files: tuple[str, ...]
+    sign: str = ""
+    files: tuple[str, ...] = ()
+    scopes: tuple[str, str] | None = None
+    """Before and after; the repository's text."""
 
 
 class Group(NamedTuple):
@@ -69,7 +66,7 @@ class Story:
     def groups(self) -> list[Group]:
         alike: dict[Hashable, list[AgentDiff]] = {}
         for diff in self.diffs:
-            files = tuple((*file[:4], file.after in _WORTH_A_REASON and file.reason) for file in _read(diff))
+            files = tuple(map(_essence, _read(diff)))
             if diff.has_changed and (files or diff.rules or diff.is_reordered or diff.notices):
                 alike.setdefault((files, diff.rules, diff.is_reordered, diff.notices), []).append(diff)
         return [_group(diffs) for diffs in alike.values()]
@@ -113,7 +110,7 @@ def summary(diff: AgentDiff) -> str:
         return "no change"
     files = _read(diff)
     starts, stops = sum(file.starts for file in files), sum(file.stops for file in files)
-    edited = sum(file.before == file.after for file in files)
+    edited = sum(file.before == file.after and not (file.starts or file.stops) for file in files)
     gain = len({file for rule in diff.rules for file in rule.gained})
     lose = len({file for rule in diff.rules for file in rule.lost})
     counts = (
@@ -123,18 +120,11 @@ def summary(diff: AgentDiff) -> str:
         (others := len(files) - starts - stops - edited, f"{others:,} with a new status"),
         (gain, f"{_files_that(gain, 'gain')} a rule"),
         (lose, f"{_files_that(lose, 'lose')} a rule"),
+        (rescoped := sum(bool(rule.scopes) for rule in diff.rules), f"{plural(rescoped, 'rule')} rescoped"),
         (len(diff.notices), plural(len(diff.notices), "new notice")),
         (diff.is_reordered, "a new order"),
     )
     return ", ".join(words for count, words in counts if count) or "its text changed"
-
-
-def inert(text: str) -> str:
-    """One line that neither a terminal nor the log of a workflow takes for a command, with nothing hidden."""
-    text = text.removesuffix("\r").replace("\t", "    ")
-    if len(text) > _LONGEST_LINE:
-        text = f"{text[:_LONGEST_LINE]}… ({plural(len(text) - _LONGEST_LINE, 'more character')})"
-    return _OPENS_A_COMMAND.sub(r"\g<0>\\", visible_line(revealed(text)))
 
 
 def _files_that(count: int, verb: str) -> str:
@@ -145,6 +135,11 @@ def _read(diff: AgentDiff) -> list[FileChange]:
     """What starts or stops loading comes first."""
     found = (file for file in diff.files if not file.is_unread)
     return sorted(found, key=lambda file: (not file.starts, not file.stops, file.before == file.after))
+
+
+def _essence(file: FileChange) -> FileChange:
+    """Agents count their own frames, and word a routine reason in their own ways."""
+    return file._replace(tokens_before=0, tokens_after=0, reason=file.reason * (file.after in _WORTH_A_REASON))
 
 
 def _group(diffs: list[AgentDiff]) -> Group:
@@ -167,13 +162,21 @@ def _file_row(same: Sequence[FileChange]) -> FileRow:
         what = f"edited ({file.after})" if file.before == file.after else move
     changes = sorted({each.tokens_after - each.tokens_before for each in same})
     if any(changes):
-        what += f", {signed(changes[0])}" + f" to {signed(changes[-1])}" * (len(changes) > 1) + " tokens"
+        what += (
+            f", {signed(changes[0])}"
+            + f" to {signed(changes[-1])}" * (len(changes) > 1)
+            + " token"
+            + "s" * (changes not in ([1], [-1]))
+        )
     needs_reason = file.after in _WORTH_A_REASON or (file.before not in (None, file.after) and file.after is not None)
     is_shared = all(each.reason == file.reason for each in same)
     return FileRow(file.path, file.after, what, file.reason * (needs_reason and is_shared))
 
 
 def _rule_rows(rule: RuleChange) -> Iterator[RuleRow]:
+    if rule.scopes:
+        before, after = (", ".join(patterns) or "no pattern" for patterns in rule.scopes)
+        yield RuleRow(rule.path, "has a new scope", scopes=(before, after))
     if rule.gained:
         yield RuleRow(rule.path, f"now applies to {plural(len(rule.gained), 'more file')}", "+", rule.gained)
     if rule.lost:

@@ -10,6 +10,7 @@ from whatloads.analysis.find_fate import Fate, Hit
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
+from whatloads.cli.quoting import say
 from whatloads.model import Status
 from whatloads.wording import plural, series
 
@@ -34,6 +35,8 @@ def run(options: argparse.Namespace) -> None:
     # Notices about other files would bury the answer.
     concerned = {None, *(path for hit in answer.hits for path in (hit.path, *hit.links))}
     concerned |= {attachment.path for attachment in answer.context.attachments}
+    # A broken settings file may keep the agent from starting at all.
+    concerned |= {verdict.path for verdict in answer.context.files if verdict.status is Status.BROKEN}
     context = replace(answer.context, notices=tuple(n for n in answer.context.notices if n.path in concerned))
     if options.format == "json":
         as_json({**common.context_json(context), **_json(answer, options.text)})
@@ -80,14 +83,14 @@ def _show(hits: list[Hit], phrase: str) -> None:
         numbers = ", ".join(str(hit.line) for hit in (first, *others))
         place = (path or "The prompt") + f":{numbers}" * bool(first.line)
         line()
-        line(
+        say(
             common.glyph(status),
             (place, "bold"),
             (f"  also as {series(first.links, most=3)}" * bool(first.links), "dim"),
         )
-        line(f"  {words}: {reason}")
+        say(f"  {words}: {reason}")
         for hit in (first, *others) if first.line else ():
-            line((f"{hit.line:>7} │ ", "dim"), _excerpt(hit.text, phrase))
+            say((f"{hit.line:>7} │ ", "dim"), _excerpt(hit.text, phrase))
     if more := len(hits[_MOST_HITS:]):
         line()
         line((f"and {plural(more, 'more line')} with this fate; --format json lists all", "dim"))
@@ -97,7 +100,7 @@ def _show_elsewhere(places: list[tuple[str, int]]) -> None:
     if places:
         line()
     for path, number in places[:_MOST_HITS]:
-        line(common.glyph(Status.IGNORED), f"{path}:{number}")
+        say(common.glyph(Status.IGNORED), f"{path}:{number}")
     if more := len(places[_MOST_HITS:]):
         line((f"  and {more:,} more; --format json lists all", "dim"))
 

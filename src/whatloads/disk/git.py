@@ -18,6 +18,7 @@ _VARIABLES = {
     "LC_ALL": "C",
 }
 _OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+_MOST_SECONDS = 60
 _DEEPEN = "This clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0."
 _COMPLETE = (
     "whatloads fetches nothing. In a partial clone, run git fetch --refetch --no-filter, or clone without --filter."
@@ -123,7 +124,11 @@ class Git:
 
     def _run(self, *words: str) -> subprocess.CompletedProcess[bytes]:
         with self._start(*words, errors=subprocess.PIPE) as process:
-            output, errors = process.communicate()
+            try:
+                output, errors = process.communicate(timeout=_MOST_SECONDS)
+            except subprocess.TimeoutExpired:  # git waits for ever at a pipe that is named .gitignore
+                process.kill()
+                raise GitError(f"git {words[0]} gave no answer within {_MOST_SECONDS} seconds.") from None
         return subprocess.CompletedProcess(words, process.returncode, output, errors)
 
     def _start(self, *words: str, errors: int) -> subprocess.Popen[bytes]:

@@ -2,7 +2,7 @@
 
 import errno
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -66,6 +66,10 @@ class RevisionStore:
             below = [name]
         self._subfolders[folder] += below
 
+    def listings(self) -> Iterator[tuple[str, Listing]]:
+        """Every folder, from the root."""
+        return ((folder, self._listing(folder)) for folder in self._subfolders)
+
     def node(self, path: str) -> Node | None:
         if not paths.is_within(path, self._root):
             return self._real.node(path)
@@ -79,7 +83,7 @@ class RevisionStore:
             return self._real.listing(folder)
         if (inside := paths.relative(folder, self._root)) not in self._subfolders:
             raise FileNotFoundError(errno.ENOENT, "it does not exist")
-        return Listing(tuple(sorted(self._subfolders[inside])), tuple(sorted(self._names.get(inside, ()))))
+        return self._listing(inside)
 
     def content(self, path: str) -> Content:
         if not paths.is_within(path, self._root):
@@ -87,6 +91,9 @@ class RevisionStore:
         if (inside := paths.relative(path, self._root)) not in self.files:
             raise FileNotFoundError(errno.ENOENT, "it does not exist")
         return self._file_content(inside)
+
+    def _listing(self, folder: str) -> Listing:
+        return Listing(tuple(sorted(self._subfolders[folder])), tuple(sorted(self._names.get(folder, ()))))
 
     def _file_node(self, file: str) -> Node | None:
         mode, blob = self.files[file]
@@ -163,7 +170,7 @@ def revision(blobs: Blobs, name: str, object_id: str) -> RevisionStore:
 
 def _is_sound(path: str) -> bool:
     """A tree can be made with names that git would refuse to check out."""
-    return "." not in path or {".", "..", ".git"}.isdisjoint(path.split("/"))
+    return "/." not in f"/{path}" or {".", "..", ".git"}.isdisjoint(path.split("/"))
 
 
 def _link(content: Content) -> Node:
