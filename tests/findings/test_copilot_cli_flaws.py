@@ -179,5 +179,10 @@ def test_an_import_written_from_the_root_names_the_path_that_was_tried(box):
     assert flaw.fix == "Write `@../docs/a.md`."
 
 
+def test_a_pattern_with_a_line_break_is_quoted_on_one_line(box):
+    (flaw,) = flaws_of(box, "copilot-cli", {R: rule('applyTo: "!a\\nb"')})
+    assert flaw.message.startswith("`!a b`")
+
+
 def test_a_subfolder_may_override_a_skill(box):
     assert flaws_of(box, "copilot-cli", {S: skill(), f"web/{S}": skill(body="No.")}, start="web") == ()

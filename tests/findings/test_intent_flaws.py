@@ -182,6 +182,10 @@ def test_an_application_may_override_the_repositorys_skill(box):
     assert flaws_of(box, "intent-coding", SOLUTION | {S: skill(), f"Shop/{S}": skill(body="No.")}) == ()
 
 
+def test_a_link_that_git_ignores_is_taken_to_be_made_in_each_clone(box):
+    assert flaws_of(box, "intent-modeling", SOLUTION | {R: "x", ".gitignore": "bin/\n/intent/.agents/\n"}) == ()
+
+
 def test_a_root_that_serves_several_solutions_is_only_a_hint(box):
     found = flaws_of(box, "intent-modeling", SOLUTION | {R: "x", "other/Other.isln": "<solution />"})
     assert list(map(summary, found)) == [f"never-loads {R} folder hint"]

@@ -67,7 +67,7 @@ TRAPS = [
     of_rule("system copy", "truncated 100 size hint", lines(110), lines(90)),
     trap(
         "left out",
-        f"truncated {R}:1 size",
+        f"truncated {R}:1 budget",
         {"AGENTS.md": "x" * 9956, R: "Be brief."},
         {"AGENTS.md": "x"},
         options={"surface": "code"},
@@ -180,6 +180,11 @@ def test_a_flag_that_the_command_lacks_is_refused(box, surface, expected):
 def test_the_library_fails_on_a_file_that_is_not_utf8(box):
     found = flaws_of(box, "praisonai", {"AGENTS.md": "é".encode("utf-16")}, options={"surface": "library"})
     assert list(map(summary, found)) == ["never-loads AGENTS.md:1 utf-16", "agent-refuses AGENTS.md encoding"]
+
+
+def test_an_example_or_an_address_is_no_broken_import(box):
+    text = "```\n@docs/example.md\n```\nSee https://cdn.example/kit@1.0/README.md and @acme/ui.\n"
+    assert flaws_of(box, "praisonai", {"AGENTS.md": text}) == ()
 
 
 def test_a_cut_says_what_is_lost(box):

@@ -35,7 +35,7 @@ def unscoped(a: Assembly, path: str, found: Document, key: str) -> None:
         why = Hidden(f"type:{key}", f"`{key}` is neither text nor a list of texts", "Put its value in quotes.")
         headers.unscoped(a, path, why, meant.line)
     elif not is_claudes and not written.pattern_key() and found.body.strip():
-        fix = "Give `applyTo` the patterns of the files that it is for, or `'**'` for every request."
+        fix = "Give `applyTo` the patterns of its files (`'**'` for all), or make it a skill, which loads on request."
         why = Hidden("missing:applyTo", "it has no pattern in `applyTo`", fix)
         headers.unscoped(a, path, why, header.lines.get(key, 1), hint=True)
 

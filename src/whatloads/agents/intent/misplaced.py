@@ -68,6 +68,8 @@ class Misplaced:
 
     def _in_repository_root(self, path: str, inside: str, *, is_own: bool) -> None:
         why = "it lies in neither the solution folder nor an application's output folder"
+        if is_own and self._is_linked_by_a_script:
+            return
         if is_own and not files.is_about_its_folder(path) and not self._is_linked(inside, path):
             # With several solutions, the root is likely a store that a script links into each.
             self._flag(path, why, paths.parent(inside), self._roots.solution_folder, hint=self._has_other_solutions)
@@ -85,6 +87,12 @@ class Misplaced:
         disk, own = self._a.disk, paths.parent(path)
         twins = (paths.child(top, inside) for top in (self._roots.solution_folder, *self._outputs))
         return any(paths.parent(twin) != own and disk.real(twin) == disk.real(path) for twin in twins)
+
+    @cached_property
+    def _is_linked_by_a_script(self) -> bool:
+        """A subfolder's `.agents` that git ignores is a link that each clone makes for itself."""
+        ignored = files.data_of(self._a, paths.child(self._a.naming.root, ".gitignore"))
+        return any(line.strip(b"/ ").endswith(b"/.agents") for line in ignored.splitlines() if line[:1] not in b"#!")
 
     @cached_property
     def _has_a_main_file(self) -> bool:

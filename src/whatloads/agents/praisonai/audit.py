@@ -87,19 +87,27 @@ def _is_invalid(pattern: str) -> bool:
     return False
 
 
+def left_out(a: Assembly, path: str, limit: str) -> None:
+    message = f"{limit[0].upper()}{limit[1:]}, before this file begins, so all of it is lost."
+    a.flag(Code.TRUNCATED, path, "budget", message, _how_to_fit(limit), line=1)
+
+
 def cut(a: Assembly, path: str, limit: str, loss: str, line: int | None, *, has_whole_copy: bool = False) -> None:
     message = f"{limit[0].upper()}{limit[1:]}, so this file is cut: {loss}."
     if has_whole_copy:
         message = f"{message[:-1]}, though another copy is sent whole."
-    fix = _SHORTEN if "rules" in limit else "Shorten this file, or those that are sent with it."
-    a.flag(Code.TRUNCATED, path, "size", message, fix, line=line, hint=has_whole_copy)
+    a.flag(Code.TRUNCATED, path, "size", message, _how_to_fit(limit), line=line, hint=has_whole_copy)
+
+
+def _how_to_fit(limit: str) -> str:
+    return _SHORTEN if "rules" in limit else "Shorten this file, or those that are sent with it."
 
 
 def mention(a: Assembly, importer: str, written: str, line: int, target: str | None) -> None:
     """`target` is None for a path in a home folder that cannot be seen."""
     bare, cause = written.rstrip("."), f"import:{written}"
     exists = target is not None and a.disk.is_file(target)
-    if not (exists or files.is_document(bare) or written.startswith(("./", "../", "~/"))):
+    if not exists and not _was_meant(a, importer, bare):
         return
     if target is None or files.leads_out(a, importer, target):
         message = f"`@{written}` leads out of the repository, so what the model gets differs from machine to machine."
@@ -113,6 +121,13 @@ def mention(a: Assembly, importer: str, written: str, line: int, target: str | N
             fix = f"Write `@./{written}`, which counts from the folder of this file."
         message = f"`@{written}` imports nothing, because {why}."
         files.flag(a, Code.BROKEN_IMPORT, importer, cause, message, fix, line, hint=".local." in written)
+
+
+def _was_meant(a: Assembly, importer: str, bare: str) -> bool:
+    """The agent also tries what stands in an address or a code fence, where nobody expects an import."""
+    if not files.is_document(bare) and not bare.startswith(("./", "../", "~/")):
+        return False
+    return any(found.path.startswith(bare) for found in files.mentions(files.data_of(a, importer)))
 
 
 def entry(a: Assembly, file: str, line: int | None, written: str, top: str | None, *, is_found: bool) -> None:

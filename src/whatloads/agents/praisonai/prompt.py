@@ -115,7 +115,7 @@ class Prompt:
         if not sent:
             reason = f"{copies[-1].lost_to}, before its text begins."
             a.judge(path, Status.EXCLUDED, reason, text=copies[-1].origin.text)
-            audit.cut(a, path, copies[-1].lost_to, "all of it is lost", 1)
+            audit.left_out(a, path, copies[-1].lost_to)
             return
         whole = next((copy for copy in sent if not copy.lost_to), None)
         # The first verdict stands, and the longest copy tells what the model never sees.

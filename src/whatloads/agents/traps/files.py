@@ -33,6 +33,7 @@ def flag(
 ) -> None:
     """What befalls a file that was written for another agent is a hint at most."""
     if a.audit:
+        message, fix = " ".join(message.split()), " ".join(fix.split())  # a quoted pattern may hold line breaks
         a.flag(code, path, cause, message, fix, line=line, hint=hint or is_for_others(a, path))
 
 
@@ -148,7 +149,7 @@ def import_too_deep(a: Assembly, importer: str, written: str, line: int, deepest
 
 def unexpanded_imports(a: Assembly, path: str, where: str) -> None:
     """For a file whose `@path` stays text. Call it once the prompt is whole, since the target may load by itself."""
-    for written, line in _mentions(data_of(a, path)):
+    for written, line in mentions(data_of(a, path)):
         target = paths.join(paths.parent(path), written)
         if is_document(written) and not leads_out(a, path, target) and a.disk.is_file(target):
             real = a.disk.real(target)
@@ -159,5 +160,6 @@ def unexpanded_imports(a: Assembly, path: str, where: str) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _mentions(data: bytes) -> tuple[Reference, ...]:
+def mentions(data: bytes) -> tuple[Reference, ...]:
+    """Each `@path` that begins a word, outside code."""
     return markdown.claude_text(decode(data), 1)[1] if b"@" in data else ()
