@@ -44,7 +44,7 @@ def test_a_start_in_a_subfolder_leaves_out_what_lies_beside_it(box):
     assert [each.path for each in found(box, files, "codex", start="web")] == ["AGENTS.md", "web/AGENTS.md"]
 
 
-@pytest.mark.parametrize("folder", ["tests/fixtures/a", "src/__fixtures__", "testdata", "templates/app", "examples/a"])
+@pytest.mark.parametrize("folder", ["tests/fixtures/a", "src/__fixtures__", "test/data", "templates/app", "examples/a"])
 def test_fixtures_and_templates_are_no_fault(box, folder):
     files = {f"{folder}/CLAUDE.md": f"@gone.md {HIDDEN}", f"{folder}/.claude/skills/a.md": "Text."}
     assert found(box, files, "claude-code", "codex") == []
@@ -145,3 +145,10 @@ def test_a_second_audit_sees_a_change(box):
 def test_front_matter_that_agents_fail_on_in_different_ways_is_one_finding(box):
     [finding] = found(box, {".agents/skills/a/SKILL.md": "---\nname: [\n---\n"}, "codex", "opencode")
     assert (finding.code, finding.cause, finding.agents) == ("skill-dropped", "yaml", ("codex", "opencode"))
+
+
+def test_the_skills_that_a_full_index_pushes_out_are_one_finding(box):
+    files = {f".github/skills/s{n}/SKILL.md": skill(f"s{n}", description="word " * 190) for n in range(25)}
+    [finding] = found(box, files, "copilot-cli")
+    assert (finding.code, finding.cause) == ("skill-dropped", "budget")
+    assert f"{len(finding.copies)} other files" in finding.message

@@ -29,9 +29,20 @@ def test_a_passage_that_is_little_of_both_files_is_a_hint(box):
 
 
 def test_a_file_that_an_import_brings_again(box):
-    [finding] = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n"}, "copilot-cli", "claude-code")
-    assert (finding.code, finding.path, finding.agents) == ("duplicate-text", "AGENTS.md", ("copilot-cli",))
-    assert "CLAUDE.md" in finding.fix
+    [finding] = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n"}, "copilot-cli")
+    assert (finding.code, finding.path, finding.severity) == ("duplicate-text", "AGENTS.md", "warning")
+    assert "CLAUDE.md" in finding.message
+
+
+def test_an_agent_that_repeats_every_file_is_one_hint(box):
+    [finding] = found(box, {f".praisonai/rules/r{n}.md": f"Rule {n}.\n" for n in range(6)}, "praisonai")
+    assert (finding.code, finding.severity, len(finding.copies)) == ("duplicate-text", "hint", 5)
+
+
+@pytest.mark.parametrize(("bridge", "agent"), [("@AGENTS.md\n", "copilot-cli"), (Path("AGENTS.md"), "cursor")])
+def test_a_bridge_that_another_agent_needs_is_no_warning(box, bridge, agent):
+    findings = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": bridge}, "claude-code", agent)
+    assert [(each.code, each.severity, each.agents) for each in findings] == [("duplicate-text", "hint", (agent,))]
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ from whatloads.model import Context, Status
 
 _DECOY = re.compile(
     r"(?:.+[-_.])?(?:fixtures?|templates?|examples?|samples?|snapshots|test[-_]?(?:data|apps|applications|projects))"
-    r"|node_modules|vendor|third[-_]?party",
+    r"|boilerplates?|scaffolds?|.*\{\{.+\}\}.*|node_modules|vendor|third[-_]?party",
     re.IGNORECASE,
 )
+_DATA_OF_TESTS = re.compile(r"(?<![^/])(?:tests?|__tests__|spec)/(?:data|resources|cases)(?![^/])", re.IGNORECASE)
 
 
 def in_decoy_folder(path: str, start: str) -> bool:
@@ -53,7 +54,7 @@ def _folders_below(path: str, start: str) -> list[str]:
     names, shared = path.split("/")[:-1], start.split("/")
     while names and shared and names[0] == shared[0]:
         del names[0], shared[0]
-    return names
+    return _DATA_OF_TESTS.sub("testdata", "/".join(names)).split("/")
 
 
 def _is_decoy(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import html
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -14,6 +14,9 @@ from whatloads.formats.text import decode
 from whatloads.model import Code, Context, Flaw, Owner, Part
 from whatloads.wording import plural
 
+AGAIN = "again"
+BY_THE_AGENT = "repeated"
+"""The causes where one path is sent more than once: through an import, or without one."""
 _SHORTEST_PASSAGE = 200
 """In characters. A whole file counts whatever its size."""
 _LONG_PASSAGE = 1000
@@ -34,11 +37,13 @@ class _File:
 
 def flaws(disk: Disk, context: Context) -> Iterator[tuple[Flaw, str]]:
     """Each with the other file in it. Files that only different attachments bring are not held against each other."""
-    files = _files(disk, context)
+    files = list(_files(disk, context))
+    times = {file.path: file.times for file in files}
+    explained = {flaw.path for flaw in context.flaws if flaw.code is Code.DUPLICATE_TEXT}
     first_with: dict[tuple[str | None, str], _File] = {}
     for file in sorted(files, key=lambda file: (file.trigger is not None, _seniority(disk, context, file.path))):
-        if file.times > 1:
-            yield _again(context, file)
+        if file.times > 1 and file.path not in explained:
+            yield from _again(context, file, times)
         earlier = [first_with.get((None, text)) or first_with.get((file.trigger, text)) for _, text in file.lines]
         if any(earlier):
             yield from _shared(disk, context, file, earlier)
@@ -46,14 +51,19 @@ def flaws(disk: Disk, context: Context) -> Iterator[tuple[Flaw, str]]:
             first_with.setdefault((file.trigger, text), file)
 
 
-def _again(context: Context, file: _File) -> tuple[Flaw, str]:
+def _again(context: Context, file: _File, times: Mapping[str, int]) -> Iterator[tuple[Flaw, str]]:
     message = f"This file is sent {'twice' if file.times == 2 else f'{file.times} times'} in one prompt"
     importers = (importer_of(context, part) for part in reversed(context.parts_of(file.path)))
-    if importer := next(filter(None, importers), ""):
-        message, fix = f"{message}, since {importer} brings it again", f"Remove the import from {importer}."
-    else:
-        fix = "Remove the setting or the mention that brings it again."
-    return Flaw(Code.DUPLICATE_TEXT, file.path, "again", f"{message}.", fix), importer
+    importer = next(filter(None, importers), "")
+    if not importer:
+        fix = "Keep it short, or see in `whatloads show` whether a setting brings the second copy."
+        yield Flaw(Code.DUPLICATE_TEXT, file.path, BY_THE_AGENT, f"{message}.", fix, is_hint=True), ""
+    elif importer == file.path or times.get(importer, 1) < file.times:  # else it only shares its importer's fate
+        fix = "Remove that import, unless another agent needs it."
+        yield (
+            Flaw(Code.DUPLICATE_TEXT, file.path, AGAIN, f"{message}, since {importer} brings it again.", fix),
+            importer,
+        )
 
 
 def _shared(disk: Disk, context: Context, file: _File, earlier: list[_File | None]) -> Iterator[tuple[Flaw, str]]:

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from whatloads import paths
@@ -19,6 +20,7 @@ from whatloads.wording import plural
 _RENDERED = ("md", "mdc", "markdown")
 _LONGEST_QUOTE = 60
 _MOST_TRIED = 200
+_MOST_COUNTED = 10_000
 _OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _DIRECTIVE = re.compile(
     r"(?:prettier-ignore|markdownlint-|markdown-link-check|cspell:|spell-?checker:|vale |textlint-|lint (?:dis|en)able"
@@ -53,7 +55,7 @@ def flaws(disk: Disk, context: Context, sent: Sent) -> Iterator[Flaw]:
     if runs := [run for run in runs if run.text in kept]:
         yield _invisible(sent.path, runs, may_quote=may_quote)
     if sent.text and "!--" in sent.text and paths.extension(sent.path) in _RENDERED:
-        comments = content.parsed(_comments)[:_MOST_TRIED]
+        comments = content.parsed(_comments)
         received = _squeezed(sent.text) if comments else ""
         if comments := [comment for comment in comments if f"<!--{_squeezed(comment.text)[:200]}" in received]:
             yield _commented(sent.path, comments, may_quote=may_quote)
@@ -68,7 +70,8 @@ def _invisible(path: str, runs: list[_Spot], *, may_quote: bool) -> Flaw:
         what = f"which spell {_quoted(spelt)}"
     lines = len({run.line for run in runs})
     where = f" on {lines:,} lines" * (lines > 1)
-    message = f"The model gets {plural(count, 'invisible character')}{where} that a reviewer does not see, {what}."
+    amount = "at least " * (len(runs) == _MOST_COUNTED) + plural(count, "invisible character")
+    message = f"The model gets {amount}{where} that a reviewer does not see, {what}."
     fix = "Delete the invisible text, which the app's preview marks."
     return Flaw(Code.HIDDEN_TEXT, path, "invisible", message, fix, worst.line, not _can_mislead(worst.text))
 
@@ -80,6 +83,7 @@ def _can_mislead(run: str) -> bool:
 
 def _commented(path: str, comments: list[_Spot], *, may_quote: bool) -> Flaw:
     what = "an HTML comment" if len(comments) == 1 else f"{len(comments):,} HTML comments"
+    what = "at least " * (len(comments) == _MOST_TRIED) + what
     quote = f"{':' if len(comments) == 1 else ', the first being'} {_quoted(comments[0].text)}" * may_quote
     message = f"The model gets {what} that the rendered page does not show{quote}."
     fix = "Make it plain text if it is meant for the model, and delete it if not."
@@ -91,14 +95,15 @@ def _invisible_runs(data: bytes) -> list[_Spot]:
         return []
     text = decode(data)
     found, line, at = [], 1, 0
-    for start, end in invisible_spans(text):
+    for start, end in islice(invisible_spans(text), _MOST_COUNTED):
         line, at = line + text.count("\n", at, start), start
         found.append(_Spot(line, text[start:end]))
     return found
 
 
 def _comments(data: bytes) -> list[_Spot]:
-    return [_Spot(line, text) for line, text in hidden_comments(decode(data)) if _says_something(text.strip())]
+    found = (_Spot(line, text) for line, text in hidden_comments(decode(data)) if _says_something(text.strip()))
+    return list(islice(found, _MOST_TRIED))
 
 
 def _says_something(comment: str) -> bool:

@@ -8,7 +8,7 @@ from whatloads import config, paths
 from whatloads.agents import places
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
-from whatloads.findings import skill_format
+from whatloads.findings import duplicates, skill_format
 from whatloads.findings.codes import ERRORS
 from whatloads.findings.finding import Finding, Severity
 from whatloads.findings.gather import Raised
@@ -21,7 +21,8 @@ from whatloads.wording import plural
 _GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
 _FEWEST_COPIES = 5
 _MOST_COMPARED = 20
-_CROWDED_OUT = "budget"
+_OF_A_CROWD = ("budget", duplicates.BY_THE_AGENT)
+"""Causes that lie in no one of the files that they hit."""
 _CONSEQUENCES = (
     Code.AGENT_REFUSES,
     Code.SKILL_DROPPED,
@@ -122,7 +123,7 @@ def folded(findings: Sequence[Finding], disk: Disk, naming: paths.Naming, agents
             found += group
         else:
             finding = _as_one(sorted(group, key=lambda each: (each.path.count("/"), each.path)), agents)
-            others = plural(len(group) - 1, "other file" if finding.cause == _CROWDED_OUT else "identical file")
+            others = plural(len(group) - 1, "other file" if finding.cause in _OF_A_CROWD else "identical file")
             found.append(replace(finding, message=f"{finding.message[:-1]} (likewise {others})."))
     return found
 
@@ -142,7 +143,7 @@ def _as_one(group: list[Finding], agents: Sequence[str]) -> Finding:
 
 
 def _likeness(finding: Finding, disk: Disk, naming: paths.Naming) -> Hashable:
-    if finding.cause == _CROWDED_OUT:
+    if finding.cause in _OF_A_CROWD:
         return finding.code, finding.severity, finding.agents
     candidate = places.classify(naming.root, finding.path)
     try:

@@ -41,9 +41,8 @@ def _flaw(disk: Disk, candidate: Candidate, path: str, meant: str, *, is_taken: 
         cause, what, fix = "folder", "in this place", f"Move it to {meant}."
     message = f"This file is never sent, because no agent looks for one {what}."
     fix = f"Move its text into {meant}." if is_taken else fix
-    is_guess = ".local." in paths.name(path) or (
-        candidate.place.kind == "skill" and _may_be_notes(disk, candidate.path)
-    )
+    is_personal = ".local." in paths.name(path)
+    is_guess = is_personal or (candidate.place.kind == "skill" and _may_be_notes(disk, candidate.path))
     return Flaw(Code.NEVER_LOADS, path, cause, message, fix, is_hint=is_guess)
 
 

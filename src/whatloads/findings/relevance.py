@@ -6,6 +6,7 @@ from dataclasses import replace
 from whatloads import config, paths
 from whatloads.agents import places
 from whatloads.findings.decoys import in_decoy_folder, is_build_output, is_decoy
+from whatloads.findings.duplicates import AGAIN
 from whatloads.findings.gather import Raised
 from whatloads.findings.sent import sent_by
 from whatloads.model import Code, Context, Flaw, Status
@@ -23,24 +24,35 @@ def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Ra
     live = [each for each in raised if not _is_out_of_sight(project, each.flaw.path, asked[each.agent])]
     kept = {each.key for each in live if _is_concern(project, asked, used, each)}
     # Once a flaw stands, it names all the agents that it hits.
-    return _minding_mentions(asked, [each for each in live if each.key in kept])
+    live = [each for each in live if each.key in kept]
+    named = _named_in_texts(asked, {each.flaw.path for each in live if _is_misplaced(each.flaw)})
+    return [
+        each._replace(flaw=replace(each.flaw, is_hint=True))
+        if (_is_misplaced(each.flaw) and each.flaw.path in named) or _is_price_of_a_bridge(project, asked, each)
+        else each
+        for each in live
+    ]
 
 
-def _minding_mentions(asked: Mapping[str, Context], raised: list[Raised]) -> list[Raised]:
+def _named_in_texts(asked: Mapping[str, Context], files: set[str]) -> set[str]:
     """A file that no agent loads may be one that another file tells the model to read."""
-    misplaced = {each.flaw.path for each in raised if _is_misplaced(each.flaw) and not each.flaw.is_hint}
-    texts = {sent for context in asked.values() for sent in sent_by(context)} if misplaced else set()
+    texts = {sent for context in asked.values() for sent in sent_by(context)} if files else set()
     named = set()
-    for path in sorted(misplaced)[:_MOST_SOUGHT]:
+    for path in sorted(files)[:_MOST_SOUGHT]:
         ending = "/".join(path.split("/")[-2:])  # a bare name may be another file's
         if any(ending in (sent.text or "") and not sent.path.endswith(ending) for sent in texts):
             named.add(path)
-    return [
-        each._replace(flaw=replace(each.flaw, is_hint=True))
-        if each.flaw.path in named and _is_misplaced(each.flaw)
-        else each
-        for each in raised
-    ]
+    return named
+
+
+def _is_price_of_a_bridge(project: Project, asked: Mapping[str, Context], raised: Raised) -> bool:
+    """Whether a text comes twice only through an import or a link that another of the agents relies on."""
+    if raised.flaw.code is not Code.DUPLICATE_TEXT or not raised.other:
+        return False
+    disk, files = project.disk(asked[raised.agent].situation), (raised.flaw.path, raised.other)
+    is_copy = raised.flaw.cause != AGAIN and len({disk.real(project.naming.locate(path)) for path in files}) > 1
+    owners = {owner for path in files for owner in places.meant_for(project.root, path)}
+    return not is_copy and raised.agent not in owners and not owners.isdisjoint(asked)
 
 
 def _is_misplaced(flaw: Flaw) -> bool:
