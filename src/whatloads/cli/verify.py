@@ -1,0 +1,168 @@
+"""`whatloads verify`: the prediction against what the installed agent sends."""
+
+import argparse
+import math
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+from whatloads.agents.places import NAMES
+from whatloads.cli.arguments import Flags, question
+from whatloads.cli.output import as_json, line, warn
+from whatloads.cli.progress import progress_line
+from whatloads.errors import UsageError
+from whatloads.formats.tokens import TOKENIZER
+from whatloads.verify.outcome import ABSENT, Outcome, Row
+from whatloads.verify.run import verify
+from whatloads.verify.stage import DEFAULT_TIMEOUT, Stopped
+from whatloads.wording import plural
+
+_WIDEST_PATH = 64
+_MOST_ALIKE = 12
+_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+
+
+def declare(flags: Flags) -> None:
+    flags.folder()
+    flags.formats()
+    add = flags.add_argument
+    add("--all", action="store_true", help="a line for every file, those that are listed or absent as predicted too")
+    add("--save-prompt", metavar="FILE", type=Path, help="write the captured prompt there")
+    add("--save-case", metavar="FILE", type=Path, help="write a conformance case there, with marks for all prose")
+    waiting = f"how long to wait for each launch of the agent (default: {DEFAULT_TIMEOUT:g})"
+    add("--timeout", metavar="SECONDS", type=_seconds, default=DEFAULT_TIMEOUT, help=waiting)
+    flags.situation()
+
+
+def run(options: argparse.Namespace) -> int:
+    for file in filter(None, (options.save_prompt, options.save_case)):
+        if file.is_dir() or not file.parent.is_dir():
+            raise UsageError(f"{file}: {'this is a folder' if file.is_dir() else 'its folder does not exist'}.")
+    project, situation = question(options)
+    situation, because = project.choose(situation)
+    if because:
+        warn(f"notice: Verifying {situation.agent}, because {because}; --agent picks another.")
+    stop, with_case = threading.Event(), bool(options.save_case)
+    with _stopping_on_signals(stop) as received:
+        try:
+            with progress_line() as tell:
+                outcome = verify(
+                    project, situation, progress=tell, stop=stop, timeout=options.timeout, with_case=with_case
+                )
+        except Stopped:
+            return 128 + received[0]
+
+    if options.format == "json":
+        as_json(_json(outcome))
+    else:
+        _text(outcome, project.naming.from_home(situation.start), everything=options.all)
+    _save(options.save_prompt, outcome.prompt)
+    _save(options.save_case, outcome.case)
+    if with_case and not outcome.agrees and not outcome.case_differs:
+        warn(f"notice: The difference does not show in {options.save_case}: it depends on the text that marks replace.")
+    return int(not outcome.agrees)
+
+
+def _seconds(written: str) -> float:
+    try:
+        if 0 < (seconds := float(written)) < math.inf:
+            return seconds
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f'give a number of seconds above 0, not "{written}"')
+
+
+@contextmanager
+def _stopping_on_signals(stop: threading.Event) -> Iterator[list[int]]:
+    """A signal only sets `stop`, so that a second one cannot break off the cleaning up."""
+    received: list[int] = []
+
+    def handle(number: int, _frame: object) -> None:
+        received.append(number)
+        stop.set()
+
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in _SIGNALS if is_main and hasattr(signal, name)]
+    before = {number: signal.signal(number, handle) for number in numbers}
+    try:
+        yield received
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _save(file: Path | None, text: str) -> None:
+    try:
+        if file:
+            file.write_bytes(text.encode("utf-8", "replace"))
+    except OSError as error:
+        raise UsageError(f"{file}: it cannot be written ({(error.strerror or str(error)).lower()}).") from None
+
+
+def _json(outcome: Outcome) -> dict[str, object]:
+    return {
+        "agent": outcome.agent,
+        "agrees": outcome.agrees,
+        "installed_version": outcome.installed_version,
+        "recorded_version": outcome.recorded_version,
+        "tokenizer": TOKENIZER,
+        "vendor_tokens": outcome.vendor_tokens,
+        "predicted_vendor_tokens": outcome.predicted_vendor_tokens,
+        "isolated": outcome.isolated,
+        "files": [asdict(row) for row in outcome.rows],
+        "left_out": outcome.left_out,
+    }
+
+
+def _text(outcome: Outcome, start: str, *, everything: bool) -> None:
+    name, version = NAMES[outcome.agent], outcome.installed_version
+    line((name, "bold"), f" (installed {version}, recorded {outcome.recorded_version}) in a copy of {start}")
+    if outcome.isolated:
+        line(("It ran in a network namespace with nothing but loopback.", "dim"))
+    else:
+        line((f"It ran without a network namespace: {outcome.why_not_isolated}.", "yellow"))
+    line()
+    _table(outcome.rows, everything=everything)
+    if outcome.left_out:
+        line(("Not in the copy", "bold"))
+        for sentence in outcome.left_out:
+            line(f"  {sentence}")
+        line()
+    guess = outcome.predicted_vendor_tokens
+    line(
+        f"The vendor's own text: ≈{outcome.vendor_tokens:,} tokens measured",
+        f", ≈{guess:,} predicted" if guess else "",
+        ".",
+    )
+    if outcome.agrees:
+        line((f"Agrees: {name} {version} sent what was predicted.", "green"))
+    else:
+        line(
+            (f"Differs in {plural(len(outcome.differences), 'file')}.", "red"), " --save-case FILE writes a bug report."
+        )
+
+
+def _table(rows: tuple[Row, ...], *, everything: bool) -> None:
+    listed = [row for row in rows if row.agrees and row.observed == "listed"]
+    absent = [row for row in rows if row.agrees and row.observed == ABSENT]
+    folded = [] if everything else [alike for alike in (listed, absent) if len(alike) > _MOST_ALIKE]
+    hidden = {row for alike in folded for row in alike}
+    shown = [row for row in rows if row not in hidden]
+    width = min(max((len(row.path) for row in shown), default=0), _WIDEST_PATH)
+    states = max((len(row.predicted) for row in shown), default=0)
+    states, width = max(states, len("predicted")), max(width, len("file"))
+    line((f"  {'file':{width}}  {'predicted':{states}}  observed" if rows else "  No file here could load.", "bold"))
+    for row in shown:
+        sign = ("✓ ", "green") if row.agrees else ("✕ ", "red")
+        if len(row.path) > width:
+            line(sign, row.path)
+        start = f"  {'':{width}}" if len(row.path) > width else f"{row.path:{width}}"
+        line(sign if len(row.path) <= width else "", start, f"  {row.predicted:{states}}  {row.observed}")
+        if row.detail:
+            line((f"    {row.detail[0].upper()}{row.detail[1:]}.", "dim" if row.agrees else "red"))
+    for alike in folded:
+        line(("✓ ", "green"), f"{plural(len(alike), 'file')} {alike[0].observed}, as predicted", (" (--all)", "dim"))
+    line()

@@ -1,0 +1,17 @@
+"""A driver for each agent that can be launched. Only these modules know which agent they deal with."""
+
+import importlib
+
+from whatloads.agents.places import NAMES
+from whatloads.errors import UsageError
+from whatloads.verify.drivers.driver import Driver
+from whatloads.wording import series
+
+LAUNCHABLE = ("claude-code", "codex", "gemini-cli", "opencode", "copilot-cli")
+
+
+def driver_for(agent: str) -> Driver:
+    if agent not in LAUNCHABLE:
+        raise UsageError(f"{NAMES[agent]} cannot be launched against a recorder. Only {series(LAUNCHABLE)} can.")
+    driver: Driver = importlib.import_module(f"{__name__}.{agent.replace('-', '_')}").DRIVER
+    return driver

@@ -1,0 +1,122 @@
+"""Looks for each predicted part in the captured prompt."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+
+from whatloads.model import Part
+from whatloads.verify.sources import Source
+from whatloads.verify.transcript import Span, Transcript, normal
+
+_FRAME = 400
+_NEIGHBOUR = 24
+_TELLING = 25
+
+
+class Fit(Enum):
+    EXACT = "as predicted"
+    REFRAMED = "its own text is as predicted, and the frame around it is not"
+    PARTLY = "some of its own text is there"
+    MISSING = "none of it is there"
+
+
+@dataclass(eq=False)
+class Expected:
+    part: Part
+    source: Source | None
+    text: str
+    fit: Fit = Fit.MISSING
+    spans: list[Span] = field(default_factory=list)
+    found: list[str] = field(default_factory=list)
+    """Its own lines that are there."""
+    first_lost: str = ""
+
+    @property
+    def own_lines(self) -> list[str]:
+        """Those that the file wrote, and not the agent."""
+        lines, source = self.text.split("\n"), self.source
+        if source is None:
+            return lines
+        whole = set(source.lines)
+        own = [line for line in lines if line in whole]
+        if self.part.is_entry:
+            heads = (source.description[:_TELLING], source.body[:_TELLING].lstrip("# "))
+            return [line for line in lines if line in own or any(head and head in line for head in heads)]
+        return [line for line in lines if line in whole or (len(line) > 3 and line in source.text)]
+
+
+def locate(
+    parts: Sequence[Part], source_of: Callable[[Part], Source | None], everyone: Sequence[Source], prompt: Transcript
+) -> list[Expected]:
+    expected = [Expected(part, source_of(part), text) for part in parts if (text := normal(part.text))]
+    # The longest first: a short text can stand inside a long one, or by chance in the vendor's.
+    by_length = sorted(enumerate(expected), key=lambda item: -len(item[1].text))
+    for exact in (True, False):
+        for index, item in by_length:
+            if item.fit is Fit.MISSING:
+                after = next((before.spans[-1].end for before in reversed(expected[:index]) if before.spans), 0)
+                if exact:
+                    _as_predicted(item, prompt, after)
+                else:
+                    _line_by_line(item, prompt, after, everyone)
+    return expected
+
+
+def overrun(item: Expected, prompt: Transcript) -> str:
+    """Text of the file that was not predicted, and that the prompt holds right beside what was."""
+    if not item.source or not item.spans or not (own := item.own_lines):
+        return ""
+    whole, text = item.source.text, prompt.text
+    tail, head, end, start = own[-1], own[0], item.spans[-1].end, item.spans[0].start
+    if text.endswith(tail, 0, end) and (at := whole.rfind("\n".join(own[-3:]))) >= 0:
+        at += len("\n".join(own[-3:]))
+        more = whole[at : at + _NEIGHBOUR]
+        if more.strip() and text.startswith(more, end) and prompt.is_free(Span(end, end + len(more))):
+            return more.strip()
+    if text.startswith(head, start) and (at := whole.find("\n".join(own[:3]))) > 0:
+        more = whole[max(at - _NEIGHBOUR, 0) : at]
+        if text.endswith(more, 0, start) and prompt.is_free(Span(start - len(more), start)):
+            return more.strip()
+    return ""
+
+
+def _as_predicted(item: Expected, prompt: Transcript, after: int) -> None:
+    span = prompt.find(item.text, after, whole_lines=True)
+    # An entry that runs on, as `- name` does into `- name: description`, is another entry.
+    if not span and not (item.part.is_entry and "\n" not in item.text and len(item.text) < _FRAME // 4):
+        span = prompt.find(item.text, after)
+    if span:
+        item.fit, item.spans, item.found = Fit.EXACT, [prompt.claim(span)], item.own_lines
+
+
+def _line_by_line(item: Expected, prompt: Transcript, after: int, everyone: Sequence[Source]) -> None:
+    if not (own := item.own_lines):
+        return
+    if span := prompt.find("\n".join(own), after, whole_lines=len("".join(own)) < _TELLING):
+        if not _is_a_twins(item, prompt, span, everyone):
+            item.fit, item.spans, item.found = Fit.REFRAMED, [prompt.claim(span)], own
+        return
+    anchors = (prompt.find(line, after, whole_lines=True) for line in own if len(line) >= _TELLING)
+    if not (anchor := next(filter(None, anchors), None)):
+        item.first_lost = own[0]
+        return
+    cursor, reach = max(anchor.start - _FRAME, 0), 2 * len(item.text) + _FRAME
+    for line in own:
+        span = next((span for span in prompt.places(line, cursor) if prompt.is_whole_lines(span)), None)
+        if span and span.start - cursor < (reach if len(line) >= _TELLING else _FRAME):
+            item.spans.append(prompt.claim(span))
+            item.found.append(line)
+            cursor = span.end
+        else:
+            item.first_lost = item.first_lost or line
+    item.fit = Fit.PARTLY if item.spans else Fit.MISSING
+
+
+def _is_a_twins(item: Expected, prompt: Transcript, span: Span, everyone: Sequence[Source]) -> bool:
+    """Whether the frame there names another file, which holds the same text."""
+    frame = prompt.text[max(span.start - _FRAME, 0) : span.start] + prompt.text[span.end : span.end + _FRAME]
+    text = prompt.text[span.start : span.end] if not item.part.is_entry else ""
+    near = [source for source in everyone if source.is_named_in(frame) and text in source.text]
+    if item.source is None or item.source in near:
+        return False
+    return any(text or source.description == item.source.description for source in near)
