@@ -7,6 +7,7 @@ import pytest
 from auditing import found, places, skill
 from sandbox import with_header
 
+RULE_OF_COPILOT = ".github/instructions/a.instructions.md"
 APPROVED = "hasClaudeMdExternalIncludesApproved"
 PASSAGE = "".join(f"- Rule number {n} says to keep every function short and every name plain.\n" for n in range(5))
 OTHER = "".join(f"- Another matter, number {n}, is the order of the imports in a module.\n" for n in range(9))
@@ -92,9 +93,10 @@ def rule(*patterns):
 SOURCES = {"src/api/orders.ts": "", "lib/b.ts": ""}
 
 
-def test_a_dead_glob_has_its_line_and_its_repair(box):
-    [finding] = found(box, {**SOURCES, **rule("lib/*.ts", "scr/api/*.ts")})
-    assert (finding.code, finding.line, finding.severity) == ("dead-glob", 4, "warning")
+@pytest.mark.parametrize(("pattern", "severity"), [("./src/api/*.ts", "warning"), ("scr/api/*.ts", "hint")])
+def test_a_dead_glob_has_its_line_and_its_repair(box, pattern, severity):
+    [finding] = found(box, {**SOURCES, **rule("lib/*.ts", pattern)})
+    assert (finding.code, finding.line, finding.severity) == ("dead-glob", 4, severity)
     assert '"src/api/*.ts"' in finding.fix
 
 
@@ -203,3 +205,14 @@ def test_a_file_that_may_be_meant_for_reading_is_a_hint(box, files):
 def test_a_nested_file_that_repeats_the_roots(box, agent):
     [finding] = found(box, {"AGENTS.md": PASSAGE, "web/AGENTS.md": f"{PASSAGE}More.\n"}, agent)
     assert (finding.code, finding.path, finding.severity) == ("duplicate-text", "web/AGENTS.md", "warning")
+
+
+@pytest.mark.parametrize("agent", ["copilot-cli", "copilot-vscode"])
+def test_a_space_in_braces_kills_one_choice(box, agent):
+    files = {RULE_OF_COPILOT: with_header(applyTo='"**/*.{ts, tsx}"'), "src/a.ts": "", "src/b.tsx": ""}
+    [finding] = found(box, files, agent)
+    assert (finding.code, finding.line, finding.severity) == ("dead-glob", 2, "warning")
+
+
+def test_an_import_of_the_wrong_kind_is_one_finding_on_the_importer(box):
+    assert places(found(box, {"CLAUDE.md": "@a.mdc\n", "a.mdc": "Text."})) == [("broken-import", "CLAUDE.md", 1)]

@@ -10,7 +10,7 @@ from whatloads.globs.diagnosis import revive
 from whatloads.globs.index import FileIndex
 from whatloads.globs.mending import Mended, sentence
 from whatloads.globs.offer import quote
-from whatloads.globs.repairs import DEPTH, SPELLING
+from whatloads.globs.repairs import NOTATION
 from whatloads.globs.rules import Rule, index_of
 from whatloads.globs.unseen import ignored_place
 from whatloads.model import Code, Flaw
@@ -44,10 +44,11 @@ class DeadGlobs:
             dead = [each for each in written if not index.select(rule.dialect, patterns[each[0]], rule.base)]
             dead = [(place, text) for place, text in dead if not ignored_place(tree, rule.base, text)]
             lives = len(dead) < len(written) or len(patterns) > _MOST_PATTERNS
-            for place, text in dead:
+            half_dead = [each for each in written if each not in dead and syntax.trim_braces(each[1]) != each[1]]
+            for place, text in dead + half_dead:
                 mended = self._diagnose(index, rule, patterns[place])
                 if not lives or (mended and _adds_files(index, rule, mended)):
-                    yield self._flaw(rule, text, mended, lives=lives)
+                    yield self._flaw(rule, text, mended, lives=lives, in_part=(place, text) in half_dead)
         except GlobError:
             return
 
@@ -58,15 +59,15 @@ class DeadGlobs:
             self._diagnoses[key] = revive(index, rule.dialect, rule.base, pieces)
         return self._diagnoses.get(key)
 
-    def _flaw(self, rule: Rule, pattern: str, mended: Mended | None, *, lives: bool) -> Flaw:
+    def _flaw(self, rule: Rule, pattern: str, mended: Mended | None, *, lives: bool, in_part: bool) -> Flaw:
         effect = "the files that it was meant for do not bring this rule" if lives else "nothing brings this rule"
-        message = f"{quote(pattern, _LONGEST_QUOTE)} matches no file, so {effect}."
+        message = f"{'One choice in ' * in_part}{quote(pattern, _LONGEST_QUOTE)} matches no file, so {effect}."
         fix = "Correct the pattern, or delete the rule if its files are gone."
         if mended:
             why = sentence(mended.causes)
             better = series((quote(each, 2 * _LONGEST_QUOTE) for each in mended.kept + mended.patterns), most=4)
             fix = f"Write {better}: {why[0].lower()}{why[1:]}"
-        is_guess = lives and mended is not None and mended.cost >= DEPTH and mended.cost != SPELLING
+        is_guess = lives and mended is not None and mended.cost > NOTATION
         return Flaw(Code.DEAD_GLOB, rule.path, f"pattern:{pattern}", message, fix, self._line(rule, pattern), is_guess)
 
     def _line(self, rule: Rule, pattern: str) -> int | None:

@@ -59,11 +59,9 @@ def _again(context: Context, file: _File, times: Mapping[str, int]) -> Iterator[
         fix = "Keep it short, or see in `whatloads show` whether a setting brings the second copy."
         yield Flaw(Code.DUPLICATE_TEXT, file.path, BY_THE_AGENT, f"{message}.", fix, is_hint=True), ""
     elif importer == file.path or times.get(importer, 1) < file.times:  # else it only shares its importer's fate
+        message = f"{message}, since {importer} brings it again."
         fix = "Remove that import, unless another agent needs it."
-        yield (
-            Flaw(Code.DUPLICATE_TEXT, file.path, AGAIN, f"{message}, since {importer} brings it again.", fix),
-            importer,
-        )
+        yield Flaw(Code.DUPLICATE_TEXT, file.path, AGAIN, message, fix), importer
 
 
 def _shared(disk: Disk, context: Context, file: _File, earlier: list[_File | None]) -> Iterator[tuple[Flaw, str]]:

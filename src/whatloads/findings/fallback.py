@@ -1,6 +1,6 @@
 """A file that an agent cannot read, or cuts short, is a finding even where the agent's own code names no flaw."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from whatloads import paths
 from whatloads.agents import places
@@ -10,14 +10,27 @@ from whatloads.model import Code, Context, Evidence, Flaw, Status, Verdict
 _SETTINGS = ("json", "jsonc", "toml", "yaml", "yml")
 
 
-def flaws(context: Context, flagged: Container[str]) -> Iterator[Flaw]:
-    """`flagged` has the files on which the agent has named a flaw."""
+def explained_by(flagged: Iterable[Flaw]) -> set[str]:
+    """The files with a flaw, and the names of those whose import has one."""
+    found = set()
+    for flaw in flagged:
+        found.add(flaw.path)
+        if flaw.code is Code.BROKEN_IMPORT:
+            found.add(_imported(flaw.cause.removeprefix("import:")))
+    return found
+
+
+def _imported(path: str) -> str:
+    return f"@{paths.name(path)}"
+
+
+def flaws(context: Context, explained: Container[str]) -> Iterator[Flaw]:
     attached = {attachment.path for attachment in context.attachments}
     for verdict in context.files:
-        if verdict.status not in (Status.BROKEN, Status.TRUNCATED) or verdict.link or verdict.path in flagged:
+        if verdict.status not in (Status.BROKEN, Status.TRUNCATED) or verdict.link or verdict.path in explained:
             continue
         candidate = places.classify(context.naming.root, verdict.path)
-        if not candidate and (verdict.path in attached or verdict.cause in flagged):
+        if _imported(verdict.path) in explained or (verdict.path in attached and not candidate):
             continue
         code, cause, effect, fix = _outcome(verdict, candidate.place.kind if candidate else None)
         reason = "its contents cannot be used" if looks_secret(verdict.path) else verdict.reason.rstrip(".")

@@ -12,7 +12,7 @@ from whatloads.findings.dead_globs import DeadGlobs
 from whatloads.findings.finding import Progress
 from whatloads.findings.sent import sent_by
 from whatloads.findings.sweep import View
-from whatloads.model import Code, Context, Flaw, Status
+from whatloads.model import Code, Context, Evidence, Flaw, Status
 
 
 class Raised(NamedTuple):
@@ -31,7 +31,7 @@ class Raised(NamedTuple):
 def gather(disk: Disk, views: Sequence[View], dead_globs: DeadGlobs, progress: Progress) -> list[Raised]:
     """The first view is the question as asked."""
     asked = views[0].context
-    flagged = {flaw.path for view in views for flaw in view.context.flaws}
+    explained = fallback.explained_by(flaw for view in views for flaw in view.context.flaws)
     read: set[tuple[str, bool]] = set()
     skills: set[str] = set()
     found: dict[tuple[Code, str, str], Raised] = {}
@@ -40,10 +40,10 @@ def gather(disk: Disk, views: Sequence[View], dead_globs: DeadGlobs, progress: P
         progress(view.start or context.agent)
         raised = [Raised(flaw, asked.agent) for flaw in (*secrets.flaws(disk, context), *context.flaws)]
         raised += (Raised(flaw, asked.agent, other) for flaw, other in duplicates.flaws(disk, context))
-        raised += (Raised(flaw, asked.agent, is_vague=True) for flaw in fallback.flaws(context, flagged))
+        raised += (Raised(flaw, asked.agent, is_vague=True) for flaw in fallback.flaws(context, explained))
         raised = [each._replace(flaw=_seen_from(view, asked, each.flaw)) for each in raised]
         from_anywhere = [*_in_texts(disk, context, read), *_in_skills(disk, context, skills)]
-        from_anywhere += (flaw for rule in view.rules for flaw in dead_globs.flaws(rule))
+        from_anywhere += _in_patterns(view, dead_globs)
         for each in raised + [Raised(flaw, asked.agent) for flaw in from_anywhere]:
             found.setdefault(each.key, each)
     return list(found.values())
@@ -63,6 +63,15 @@ def _in_skills(disk: Disk, context: Context, seen: set[str]) -> Iterator[Flaw]:
         if is_skill and verdict.status is not Status.IGNORED and not verdict.link and verdict.path not in seen:
             seen.add(verdict.path)
             yield from skill_format.flaws(disk, context.naming.locate(verdict.path), verdict.path)
+
+
+def _in_patterns(view: View, dead_globs: DeadGlobs) -> Iterator[Flaw]:
+    """Where it is not known how the agent reads a rule, neither is it that a pattern is dead."""
+    doubted = {notice.path for notice in view.context.notices if notice.guess}
+    for rule in view.rules:
+        verdict = view.context.verdicts.get(rule.path)
+        is_guess = rule.path in doubted or (verdict is not None and verdict.evidence is Evidence.ASSUMED)
+        yield from (replace(flaw, is_hint=True) if is_guess else flaw for flaw in dead_globs.flaws(rule))
 
 
 def _seen_from(view: View, asked: Context, flaw: Flaw) -> Flaw:
