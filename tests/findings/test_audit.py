@@ -77,6 +77,8 @@ def test_a_link_and_its_target_are_one_finding(box):
     files = {".agents/skills/a/SKILL.md": skill("a", HIDDEN), ".claude/skills": Path("../.agents/skills")}
     [finding] = found(box, files, "claude-code", "codex")
     assert (finding.path, finding.agents) == (".agents/skills/a/SKILL.md", ("claude-code", "codex"))
+    result = audit_of(box, {".whatloads.toml": 'ignore = ["hidden-text:.agents/**"]'}, "claude-code", "codex")
+    assert (result.findings, result.ignored) == ((), 1)
 
 
 def test_many_copies_are_one_finding(box):

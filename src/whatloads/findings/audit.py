@@ -52,4 +52,5 @@ def _in_files(project: Project, situation: Situation, agents: Sequence[str], pro
     progress("Misplaced files")
     misplaced = near_misses.flaws(project, list(asked.values()))
     raised += (Raised(flaw, agent) for flaw, agent in misplaced if flaw.path not in explained)
-    return merge.merged(relevant(project, asked, raised), agents)
+    findings = merge.merged(relevant(project, asked, raised), agents)
+    return merge.without_links(findings, project.disk(situation), project.naming, agents)

@@ -67,7 +67,9 @@ def _is_same_fault(group: list[Raised], others: list[Raised]) -> bool:
         return False
     is_alike = one.flaw.code is other.flaw.code
     is_there = one.flaw.line is not None and one.flaw.line == other.flaw.line
-    return (is_alike or is_there) and not one.flaw.is_hint if other.is_vague else is_alike and is_there
+    if other.is_vague:
+        return (is_alike or is_there) and not one.flaw.is_hint
+    return is_alike and is_there
 
 
 def _traced_to_front_matter(raised: Sequence[Raised]) -> Iterator[Raised]:
@@ -96,26 +98,34 @@ def is_ignored(finding: Finding, entries: Sequence[str]) -> bool:
     """An entry is a code, perhaps with a pattern as in a .gitignore."""
     for entry in entries:
         code, _, pattern = map(str.strip, entry.partition(":"))
-        if code == finding.code and (not pattern or _fits(re.sub(r"^\./", "/", pattern), finding.path)):
+        if code == finding.code and (not pattern or any(_fits(pattern, at) for at in (finding.path, *finding.copies))):
             return True
     return False
 
 
 def _fits(pattern: str, path: str) -> bool:
+    lines = syntax.expand(re.sub(r"^\./", "/", pattern))
     try:
-        return pattern == path or bool(gitignore.claude_match(syntax.expand(pattern), path.lstrip("/")))
+        return pattern == path or bool(gitignore.claude_match(lines, path.lstrip("/")))
     except GlobError as error:
         raise UsageError(f"{config.FILE_NAME}: a pattern in ignore cannot be used, as {error}.") from None
 
 
-def folded(findings: Sequence[Finding], disk: Disk, naming: paths.Naming, agents: Sequence[str]) -> list[Finding]:
-    """A link is mended with its target, a generator's many copies at their source, and a full index as a whole."""
+def without_links(
+    findings: Iterable[Finding], disk: Disk, naming: paths.Naming, agents: Sequence[str]
+) -> list[Finding]:
+    """A link is mended with its target."""
     by_file: dict[Hashable, list[Finding]] = {}
     for finding in findings:
         by_file.setdefault((finding.code, finding.cause, disk.real(naming.locate(finding.path))), []).append(finding)
+    groups = (sorted(group, key=lambda each: _is_linked(disk, naming, each.path)) for group in by_file.values())
+    return [_as_one(group, agents) for group in groups]
+
+
+def folded(findings: Iterable[Finding], disk: Disk, naming: paths.Naming, agents: Sequence[str]) -> list[Finding]:
+    """A generator's many copies are mended at their source, and a full index as a whole."""
     by_text: dict[Hashable, list[Finding]] = {}
-    for group in by_file.values():
-        finding = _as_one(sorted(group, key=lambda each: _is_linked(disk, naming, each.path)), agents)
+    for finding in findings:
         by_text.setdefault(_likeness(finding, disk, naming), []).append(finding)
     found = []
     for group in by_text.values():
