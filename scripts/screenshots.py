@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -12,19 +13,31 @@ sys.path.insert(0, str(ROOT / "tests"))
 
 import scenes  # noqa: E402
 
+from whatloads.tour.lesson import shipped  # noqa: E402
+from whatloads.tui.tour.app import Tour  # noqa: E402
+
+
+def save(app, name, title):
+    picture = app.export_screenshot(title=title, simplify=True)
+    # The exporter names a web font, which a picture in a README cannot load.
+    picture = re.sub(r"@font-face \{.*?\}\s*", "", picture, flags=re.DOTALL)
+    picture = picture.replace("Fira Code, monospace", "Fira Code, DejaVu Sans Mono, Menlo, Consolas, monospace")
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
+    (ROOT / "screenshots" / f"{name}.svg").write_text(picture, encoding="utf-8")
+    print(f"screenshots/{name}.svg")
+
 
 async def main():
     for name, (_, size, _) in scenes.SCENES.items():
         app = scenes.demo_app()
         async with app.run_test(size=size) as pilot:
             await scenes.play(pilot, name)
-            picture = app.export_screenshot(title="whatloads demo", simplify=True)
-        # The exporter names a web font, which a picture in a README cannot load.
-        picture = re.sub(r"@font-face \{.*?\}\s*", "", picture, flags=re.DOTALL)
-        picture = picture.replace("Fira Code, monospace", "Fira Code, DejaVu Sans Mono, Menlo, Consolas, monospace")
-        picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
-        (ROOT / "screenshots" / f"{name}.svg").write_text(picture, encoding="utf-8")
-        print(f"screenshots/{name}.svg")
+            save(app, name, "whatloads demo")
+    with tempfile.TemporaryDirectory() as folder:
+        app = Tour(shipped(), 8, folder)
+        async with app.run_test(size=scenes.NARROW) as pilot:
+            await scenes.press(pilot, "c", "a", "up", "enter")
+            save(app, "tour", "whatloads tour 8")
 
 
 if __name__ == "__main__":

@@ -20,13 +20,16 @@ SCENES = {
     "prompt": ("dark", WIDE, ["2", *"orders.ts", "enter", "3", *["down"] * 10]),
     "prompt-light": ("light", WIDE, ["down"]),
     "skills": ("dark", WIDE, ["]", "down", "down", "right", "space"]),
-    "globs": ("light", WIDE, ["[", "[", "down", "down", "right"]),
+    "globs": ("light", WIDE, ["]", "]", "down", "down", "right"]),
     "globs-edit": (
         "dark",
         WIDE,
-        ["2", *"Basket", "enter", "escape", "[", "[", "down", "down", "enter", *["backspace"] * 11, *"**/*.ts"],
+        ["2", *"Basket", "enter", "escape", "]", "]", "down", "down", "enter", *["backspace"] * 11, *"**/*.ts"],
     ),
-    "compare": ("dark", WIDE, ["[", "A", "down", "right"]),
+    "compare": ("dark", WIDE, ["]", "]", "]", "A", "down", "right"]),
+    "findings": ("dark", WIDE, ["F", "down"]),
+    "ladder": ("dark", WIDE, ["L", *["down"] * 5]),
+    "what-if": ("light", WIDE, ["L", *["down"] * 5, "x"]),
     "picker": ("dark", WIDE, ["a"]),
     "help": ("light", WIDE, ["question_mark"]),
     "narrow": ("dark", NARROW, ["down", "down", "down", "down"]),
@@ -57,9 +60,17 @@ class MemoryStore:
         return Content(self._files[path])
 
 
-def demo_app(files=None):
+def demo_question(files=None, **situation):
     project = Project(f"{HOME}/{demo.FOLDER}", Machine(HOME), MemoryStore(files or demo.files()))
-    return Inspector(project, Situation(project.start), watch=False)
+    return project, Situation(project.start, **situation)
+
+
+def demo_app(files=None):
+    return Inspector(*demo_question(files), watch=False)
+
+
+def on(box, files, **situation):
+    return Inspector(*box.write(files).ask(**situation), watch=False)
 
 
 @contextlib.asynccontextmanager
@@ -75,7 +86,7 @@ def context(app):
 
 
 def reason(app):
-    return str(app.main.preview.reason.content)
+    return str(app.main.panes.preview.reason.content)
 
 
 async def settle(pilot):

@@ -3,20 +3,17 @@
 import re
 from pathlib import Path
 
-FOLDER = "shop"
+from whatloads import scratch
+from whatloads.scratch import FOLDER as FOLDER
+
 _ARCHIVE = Path(__file__).parent / "data" / "demo.txt"
 
 
 def files() -> dict[str, str]:
     """By path from the home folder. In the archive, each follows a line `==> path <==`."""
     _, *pieces = re.split(r"(?m)^==> (.+) <==\n", _ARCHIVE.read_text(encoding="utf-8"))
-    return {f"{FOLDER}/.git/HEAD": "ref: refs/heads/main\n", **dict(zip(pieces[::2], pieces[1::2], strict=True))}
+    return {**scratch.GIT, **dict(zip(pieces[::2], pieces[1::2], strict=True))}
 
 
 def write(home: str) -> str:
-    """Lay it out, and return the project's folder."""
-    for name, text in files().items():
-        path = Path(home, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode())
-    return str(Path(home, FOLDER))
+    return scratch.write(home, files())

@@ -1,25 +1,35 @@
 """The words of the ladder, which the command line and the app share."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from whatloads.agents.registry import AGENTS
 from whatloads.analysis.ladder import Ladder, State, Stop, above, runs
-from whatloads.formats.text import visible_line
-from whatloads.model import Context, Status
+from whatloads.formats.inert import code_span
+from whatloads.model import Context, Status, Verdict
 from whatloads.presentation import GLYPHS, about
 from whatloads.wording import plural, series
 
 ABSENT = "·"
-READ = "✓"
+_READ = "✓"
 """For a file that the agent reads and does not send, such as its settings."""
+_MARKDOWN_SIGNS, _ESCAPED = re.compile(r"[*_<|]"), r"\\\g<0>"
 
 
-def outcome(context: Context, stop: Stop) -> str:
+def sign(stop: Stop) -> str:
+    return ABSENT if stop.state is State.ABSENT else GLYPHS[stop.status] if stop.status else _READ
+
+
+def fate(verdict: Verdict) -> str:
+    return f"beaten by {verdict.cause}" if verdict.status is Status.SHADOWED and verdict.cause else verdict.status
+
+
+def outcome(context: Context, stop: Stop, quote: Callable[[str], str] = str) -> str:
     """Found, absent or beaten by which file."""
     if stop.state is State.ABSENT:
         return "hidden" if stop.hidden else "absent"
-    by = f" by {series(stop.winners, most=1)}" if stop.winners else ""
+    by = f" by {series(map(quote, stop.winners), most=1)}" if stop.winners else ""
     if stop.state is State.BEATEN:
         said = f"beaten{by}"
     elif stop.rung.names:
@@ -49,7 +59,7 @@ def markdown(context: Context, ladder: Ladder, *, unfolded: bool = False) -> str
     agent = AGENTS[context.agent]
     lines = [f"# Where {agent.name} looks", "", "| Place | What is there | Tokens |", "| --- | --- | ---: |"]
     for step, stops in ladder.steps.items():
-        lines.append(f"| **{step.title}**, for {step.purpose} | *{_plain(step.sentence)}* | |")
+        lines.append(f"| **{step.title}**, for {step.purpose} | {_MARKDOWN_SIGNS.sub(_ESCAPED, step.sentence)} | |")
         lines += _rows(context, ladder, ([stop] for stop in stops) if unfolded else runs(stops))
     return "\n".join([*lines, f"| **Your text** | | **{about(context.tokens)}** |", ""])
 
@@ -58,16 +68,11 @@ def _rows(context: Context, ladder: Ladder, found: Iterator[Sequence[Stop]]) -> 
     for run in found:
         stop = run[0]
         if len(run) > 1:
-            yield f"| {empty_places(context, ladder, run, _code)} | absent | |"
+            yield f"| {empty_places(context, ladder, run, _cell)} | absent | |"
         else:
-            sign = f"{GLYPHS[stop.status]} " if stop.status else ""
             tokens = f"{stop.tokens:,}" if stop.tokens else ""
-            yield f"| {_code(stop.rung.place)} | {sign}{_plain(outcome(context, stop))} | {tokens} |"
+            yield f"| {_cell(stop.rung.place)} | {sign(stop)} {outcome(context, stop, _cell)} | {tokens} |"
 
 
-def _code(text: str) -> str:
-    return "`" + visible_line(text) + "`"
-
-
-def _plain(text: str) -> str:
-    return text
+def _cell(path: str) -> str:
+    return code_span(path).replace("|", r"\|")

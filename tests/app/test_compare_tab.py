@@ -4,11 +4,13 @@ import re
 import threading
 from dataclasses import replace
 
-from scenes import NARROW, context, press, reason, running, screen_text, settle
+from scenes import NARROW, context, on, press, reason, running, screen_text, settle
 
 from whatloads.analysis import compare
 from whatloads.situation import Setting
 from whatloads.tui.app import Inspector
+
+TO_COMPARE = ["]"] * 3
 
 
 def agents(app):
@@ -19,13 +21,9 @@ def cells(app, path):
     return "".join(re.search(rf"│ +{re.escape(path)} (.*)│", screen_text(app))[1].split()).strip("▁▂▃▄▅▆▇")
 
 
-def on(box, files, **situation):
-    return Inspector(*box.write(files).ask(**situation), watch=False)
-
-
 async def test_a_cell_gives_its_reason_and_enter_switches_to_its_agent(box):
     async with running(on(box, {"AGENTS.md": "Team", "CLAUDE.md": "Top"})) as (app, pilot):
-        await press(pilot, "[")
+        await press(pilot, *TO_COMPARE)
         assert agents(app) == ("claude-code", "codex", "opencode", "copilot-cli", "copilot-vscode", "cursor")
         assert cells(app, "AGENTS.md") == "[✕]●●●●●"
         assert "Shadowed: CLAUDE.md turns AGENTS.md off" in reason(app)
@@ -39,7 +37,7 @@ async def test_a_cell_gives_its_reason_and_enter_switches_to_its_agent(box):
 
 async def test_a_click_picks_the_cell(box):
     async with running(on(box, {"AGENTS.md": "Team", "CLAUDE.md": "Top"})) as (app, pilot):
-        await press(pilot, "[")
+        await press(pilot, *TO_COMPARE)
         lines = screen_text(app).split("\n")
         row = next(number for number, line in enumerate(lines) if line.startswith("│ CLAUDE.md"))
         await pilot.click(offset=(lines[row].index("·"), row))
@@ -50,7 +48,7 @@ async def test_a_click_picks_the_cell(box):
 async def test_the_grid_follows_attachments_and_edits_and_filters_to_disagreements(box):
     files = {"CLAUDE.md": "Top", "web/CLAUDE.md": "Web", ".whatloads.toml": 'agents = ["claude-code", "cursor"]'}
     async with running(on(box, {**files, "web/a.ts": ""})) as (app, pilot):
-        await press(pilot, "[")
+        await press(pilot, *TO_COMPARE)
         assert cells(app, "web/CLAUDE.md") == "○○"
         await press(pilot, "2", *"a.ts", "enter", "escape", "3")
         assert cells(app, "web/CLAUDE.md") == "●●"
@@ -59,12 +57,12 @@ async def test_the_grid_follows_attachments_and_edits_and_filters_to_disagreemen
         box.write({"AGENTS.md": "Team"})
         app.main.live.changed({box.path("AGENTS.md")})
         await settle(pilot)
-        assert [row.key for row in app.main.compare.outline.rows] == ["AGENTS.md"]
+        assert [row.key for row in app.main.panes.compare.outline.rows] == ["AGENTS.md"]
 
 
 async def test_all_eleven_fit_120_columns_and_scroll_at_80():
     async with running() as (app, pilot):
-        await press(pilot, "[", "A")
+        await press(pilot, *TO_COMPARE, "A")
         assert len(agents(app)) == 11
         assert re.search(r"Intent .* Auto-", screen_text(app))
         await pilot.resize_terminal(*NARROW)
@@ -86,7 +84,7 @@ async def test_the_app_answers_keys_while_a_column_is_worked_out(box, monkeypatc
 
     monkeypatch.setattr(compare, "column", held)
     async with running(on(box, {"AGENTS.md": "Team"})) as (app, pilot):
-        await pilot.press("[")
+        await pilot.press(*TO_COMPARE)
         assert reached.wait(20)
         await pilot.pause()
         await pilot.press("right")
@@ -101,6 +99,6 @@ async def test_an_agent_that_cannot_answer_says_why_and_the_rest_show(box):
     project, situation = box.write({"AGENTS.md": "Team"}).ask()
     situation = replace(situation, settings=(Setting("copilot-vscode", "agent", "deleted"),))
     async with running(Inspector(project, situation, watch=False)) as (app, pilot):
-        await press(pilot, "[")
+        await press(pilot, *TO_COMPARE)
         assert "deleted" in screen_text(app)
         assert cells(app, "AGENTS.md").count("●") == 5

@@ -13,7 +13,7 @@ from whatloads.tui.app import Inspector
 RULE = ".github/instructions/api.instructions.md"
 TEXT = b"---\r\n# ours\r\napplyTo: 'src/api/**'  # the API\r\n---\r\nValidate input.\r\n"
 CODE = ["src/api/a.ts", "src/api/b.ts", "src/web/c.ts", "src/web/d.css", "lib/src/api/e.ts", "docs/f.md"]
-EDIT = ["[", "[", "down", "down", "enter"]
+EDIT = ["]", "]", "down", "down", "enter"]
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def shows(app, pattern):
 
 async def test_coverage_leads_from_a_rule_to_its_files_and_back(app):
     async with running(app) as (_, pilot):
-        await press(pilot, "[", "[", "down", "down", "right")
+        await press(pilot, "]", "]", "down", "down", "right")
         assert shows(app, r"api\.instructions\.md +3 ")
         assert shows(app, r"lib/src/api/e\.ts")
         assert shows(app, r"▸ src/ +◆ 2")
@@ -76,7 +76,7 @@ async def test_a_miss_is_explained_and_one_key_takes_the_correction(app):
         await retype(pilot, "./src/web/**")
         assert shows(app, r"→ src/web/\*\* +2 files")
         await press(pilot, "tab")
-        assert app.main.globs.editor.line.value == "src/web/**"
+        assert app.main.panes.globs.editor.line.value == "src/web/**"
         await retype(pilot, "src/*.ts, docs/**")
         await press(pilot, "ctrl+t", *"c.ts", "enter")
         assert "Misses src/web/c.ts" in screen_text(app)
@@ -94,7 +94,7 @@ async def test_saving_shows_the_diff_writes_only_the_value_and_can_be_undone(app
         await press(pilot, "enter")
         assert saved(box) == TEXT.replace(b"src/api", b"docs")
         assert app.main.bench.coverage.rules[0].counts == (1,)
-        assert app.main.globs.outline.current.title == "api.instructions.md"
+        assert app.main.panes.globs.outline.current.title == "api.instructions.md"
         await press(pilot, "u")
         assert saved(box) == TEXT
         assert app.main.bench.coverage.rules[0].counts == (3,)
@@ -114,7 +114,7 @@ async def test_a_refused_or_failed_save_loses_neither_the_file_nor_the_pattern(a
             patch.setattr(os, "fsync", full)
             await press(pilot, "ctrl+s", "enter")
         assert screen_text(app).count("Not saved") == 2
-        assert (saved(box), app.main.globs.editor.line.value) == (TEXT + b"More.\r\n", "docs/**")
+        assert (saved(box), app.main.panes.globs.editor.line.value) == (TEXT + b"More.\r\n", "docs/**")
         await press(pilot, "ctrl+s", "enter")
         assert saved(box) == TEXT.replace(b"src/api", b"docs") + b"More.\r\n"
 
@@ -122,7 +122,7 @@ async def test_a_refused_or_failed_save_loses_neither_the_file_nor_the_pattern(a
 async def test_a_new_rule_from_a_suggestion(box):
     box.write(dict.fromkeys(CODE, ""))
     async with running(Inspector(*box.ask(attach=CODE[:2]), watch=False)) as (app, pilot):
-        await press(pilot, "[", "[", "n")
+        await press(pilot, "]", "]", "n")
         await press(pilot, "tab")
         assert context(app).verdicts[".claude/rules/new-rule.md"].status == "loaded"
         assert not (box.repo / ".claude").exists()
@@ -136,7 +136,7 @@ async def test_a_list_where_the_agent_wants_a_string_is_named_and_mended(app, bo
     box.write({RULE: "---\napplyTo: [docs/**, lib/**]\n---\ntext"})
     async with running(app) as (_, pilot):
         await press(pilot, *EDIT)
-        assert "a list, where only a string counts" in " ".join(row.title for row in app.main.globs.outline.rows)
+        assert "a list, where only a string counts" in " ".join(row.title for row in app.main.panes.globs.outline.rows)
         assert "2 gained" in screen_text(app)
         await press(pilot, "enter", "enter")
         assert box.context("copilot-vscode", attach=["docs/f.md"]).verdicts[RULE].status == "loaded"
@@ -144,16 +144,16 @@ async def test_a_list_where_the_agent_wants_a_string_is_named_and_mended(app, bo
 
 async def test_escape_ends_the_filter_and_tab_never_leaves_the_line(app):
     async with running(app) as (_, pilot):
-        await press(pilot, "[", "[", "slash", *"zz", "escape")
+        await press(pilot, "]", "]", "slash", *"zz", "escape")
         assert "Try a new pattern" in screen_text(app)
         await press(pilot, "n", "tab", *"qa")
-        assert app.main.globs.editor.line.value == "qa"
+        assert app.main.panes.globs.editor.line.value == "qa"
 
 
 async def test_a_rule_for_files_that_git_ignores_is_not_dead(app, box):
     box.write({".gitignore": "notes/\n", RULE: "---\napplyTo: '**/notes/plans/**'\n---\ntext"})
     async with running(app) as (_, pilot):
-        await press(pilot, "[", "[", "down", "down")
+        await press(pilot, "]", "]", "down", "down")
         assert shows(app, r"git-ignored +0 ")
         assert "git ignores notes/" in screen_text(app)
 
@@ -176,7 +176,7 @@ async def test_the_prompt_follows_a_draft_while_other_files_keep_changing(app, b
 async def test_an_exploding_pattern_is_given_up(app):
     async with running(app) as (_, pilot):
         await press(pilot, *EDIT)
-        app.main.globs.editor.line.value = "{a,b}" * 20
+        app.main.panes.globs.editor.line.value = "{a,b}" * 20
         await press(pilot, "end")
         assert "whatloads gave up" in screen_text(app)
         await retype(pilot, "docs/**")
@@ -185,5 +185,5 @@ async def test_an_exploding_pattern_is_given_up(app):
 
 async def test_an_agent_without_scoped_rules_says_so(box):
     async with running(Inspector(*box.ask("codex"), watch=False)) as (app, pilot):
-        await press(pilot, "[", "[", "n", "enter")
+        await press(pilot, "]", "]", "n", "enter")
         assert "Codex has no rules that patterns scope" in screen_text(app)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from sandbox import with_header
-from scenes import NARROW, context, demo_app, press, reason, running, screen_text, settle
+from scenes import NARROW, context, demo_question, press, reason, running, screen_text, settle
 from textual.binding import Binding
 
 from whatloads import UsageError
@@ -19,7 +19,7 @@ from whatloads.tui.panes.suggestions import suggest
 
 
 def top_of_preview(app):
-    return app.main.preview.document.line_in_view()[0].heading
+    return app.main.panes.preview.document.line_in_view()[0].heading
 
 
 async def find_file(pilot, typed):
@@ -46,7 +46,7 @@ async def test_attaching_by_a_few_letters_pulls_in_a_rule_and_marks_the_change()
 async def test_a_path_that_does_not_exist_and_one_that_pulls_in_nothing():
     async with running() as (app, pilot):
         await press(pilot, "2", *"src/api/v2.ts", "enter", *"READ", "tab")
-        assert app.main.attached.entry.value == "README.md"
+        assert app.main.panes.attached.entry.value == "README.md"
         await press(pilot, "enter")
         assert [(a.path, a.exists) for a in context(app).attachments] == [("src/api/v2.ts", False), ("README.md", True)]
         assert "Pulls in nothing: no scoped" in screen_text(app)
@@ -75,8 +75,8 @@ async def test_the_message_line_takes_a_command():
     ],
 )
 def test_what_enter_does(typed, first, is_path):
-    project = demo_app().main.live._project
-    found = project.context(demo_app().main.situation)
+    project, situation = demo_question()
+    found = project.context(situation)
     assert suggest(typed, found, project.tree().files, project.disk())[0][:2] == (first, is_path)
 
 
@@ -94,7 +94,7 @@ async def test_the_tree_filters_attaches_and_explains():
         assert context(app).verdicts["src/web/CLAUDE.md"].status == "loaded"
 
         await press(pilot, "escape", "f")
-        titles = [row.title for row in app.main.files.outline.rows]
+        titles = [row.title for row in app.main.panes.files.outline.rows]
         assert "AGENTS.md" in titles
         assert "package.json" not in titles
 
@@ -111,11 +111,11 @@ async def test_a_key_makes_a_folder_the_start_folder():
 async def test_what_a_filter_found_stays_selected_when_it_ends():
     async with running() as (app, pilot):
         await press(pilot, "3", "slash", *"tests.md", "enter", "escape")
-        assert app.main.layers_pane.outline.current.title == ".claude/rules/tests.md"
+        assert app.main.panes.layers.outline.current.title == ".claude/rules/tests.md"
         assert reason(app).startswith("○ Waiting")
         await find_file(pilot, "api/")
         await press(pilot, "escape")
-        assert app.main.files.outline.current.key == "src/api"
+        assert app.main.panes.files.outline.current.key == "src/api"
 
 
 async def test_long_paths_of_one_name_can_be_told_apart_and_a_deleted_file_is_gone(box):
@@ -134,7 +134,7 @@ async def test_long_paths_of_one_name_can_be_told_apart_and_a_deleted_file_is_go
 async def test_layers_sort_and_the_preview_searches():
     async with running() as (app, pilot):
         await press(pilot, "3", "s")
-        sizes = [row.share[0] for row in app.main.layers_pane.outline.rows if row.depth == 1]
+        sizes = [row.share[0] for row in app.main.panes.layers.outline.rows if row.depth == 1]
         assert len(sizes) == 5
         assert sizes == sorted(sizes, reverse=True)
         await press(pilot, "4", "slash", *"never", "enter")
@@ -190,10 +190,10 @@ async def test_a_stale_option_does_not_bar_the_way_to_its_agent(box):
 
 async def test_the_mouse_selects_attaches_and_switches_tabs():
     async with running() as (app, pilot):
-        await pilot.click(app.main.files.outline, offset=(8, 4))
+        await pilot.click(app.main.panes.files.outline, offset=(8, 4))
         await settle(pilot)
         assert reason(app).startswith("✕ Shadowed")
-        await pilot.double_click(app.main.files.outline, offset=(8, 6))
+        await pilot.double_click(app.main.panes.files.outline, offset=(8, 6))
         await pilot.click("#tab-skills")
         await settle(pilot)
         assert [attachment.path for attachment in context(app).attachments] == ["GEMINI.md"]
@@ -241,14 +241,14 @@ async def test_cursor_scroll_and_attachments_survive_a_refresh(box):
     box.write({"CLAUDE.md": "top", "CLAUDE.local.md": "".join(f"line {n}\n" for n in range(200))})
     async with running(Inspector(*box.ask(attach=["a.ts"]), watch=False)) as (app, pilot):
         await press(pilot, "down", "4", "pagedown", "pagedown")
-        in_view = app.main.preview.document.line_in_view()[1]
+        in_view = app.main.panes.preview.document.line_in_view()[1]
         assert in_view.startswith("line ")
         box.write({"CLAUDE.md": "longer\n" * 30, "AGENTS.md": "new"})
         app.main.live.changed({box.path("CLAUDE.md"), box.path("AGENTS.md")})
         await settle(pilot)
         assert "AGENTS.md" in screen_text(app)
-        assert app.main.files.outline.current.title == "CLAUDE.local.md"
-        assert app.main.preview.document.line_in_view()[1] == in_view
+        assert app.main.panes.files.outline.current.title == "CLAUDE.local.md"
+        assert app.main.panes.preview.document.line_in_view()[1] == in_view
         assert [attachment.path for attachment in context(app).attachments] == ["a.ts"]
 
 

@@ -8,14 +8,15 @@ from pathlib import Path
 import pytest
 from sandbox import statuses
 
-from whatloads import live
 from whatloads.disk import watch
-from whatloads.live import Live
+from whatloads.live import lookout
+from whatloads.live.answers import Live
+from whatloads.live.snapshot import Snapshot
 
 
 class Follower:
     def __init__(self, box):
-        self.snapshot = live.Snapshot()
+        self.snapshot = Snapshot()
         project, self.situation = box.ask()
         self.live = Live(project, lambda snapshot: setattr(self, "snapshot", snapshot))
         self.live.ask(self.situation)
@@ -104,7 +105,7 @@ def test_a_failed_watch_falls_back_to_a_timer(box, monkeypatch):
         raise OSError("watch limit reached")
 
     monkeypatch.setattr(watch, "_batches", refuse)
-    monkeypatch.setattr(live, "TIMER_SECONDS", 0.05)
+    monkeypatch.setattr(lookout, "TIMER_SECONDS", 0.05)
     box.write({"CLAUDE.md": "before", "src/a.ts": ""})
     follower = Follower(box)
     assert follower.until(lambda snapshot: snapshot.watch_fault).watch_fault == "watch limit reached"

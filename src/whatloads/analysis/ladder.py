@@ -70,6 +70,9 @@ class Ladder:
     def stops(self) -> list[Stop]:
         return [stop for stops in self.steps.values() for stop in stops]
 
+    def stop_at(self, step: str | None, place: str) -> Stop | None:
+        return next((stop for stop in self.stops if (stop.rung.step, stop.rung.place) == (step, place)), None)
+
 
 def ladder_of(context: Context) -> Ladder:
     steps = {step.title: step for step in AGENTS[context.agent].steps}
@@ -92,11 +95,11 @@ def ladder_of(context: Context) -> Ladder:
     return Ladder({step: tuple(found) for step, found in stops.items()}, given)
 
 
-def runs(stops: Sequence[Stop], shortest: int = 2) -> Iterator[Sequence[Stop]]:
+def runs(stops: Sequence[Stop]) -> Iterator[Sequence[Stop]]:
     """Each stop alone, but a run of empty ones together, so that a ladder fits on a page."""
     for is_empty, group in groupby(stops, lambda stop: stop.is_empty):
         run = list(group)
-        yield from [run] if is_empty and len(run) >= shortest else ([stop] for stop in run)
+        yield from [run] if is_empty else ([stop] for stop in run)
 
 
 def above(context: Context, stops: Sequence[Stop]) -> set[Rung]:

@@ -3,10 +3,10 @@
 import argparse
 import gc
 import os
-import sys
 
 from whatloads import config
 from whatloads.cli.arguments import COMMANDS, Flags, question
+from whatloads.cli.output import has_terminal
 from whatloads.cli.show import show
 from whatloads.errors import UsageError
 from whatloads.project import Project
@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def open_or_show(project: Project, situation: Situation, form: str | None) -> None:
-    if form or not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if form or not has_terminal():
         show(project, situation, form)
         return
     # A mistake belongs on the shell's screen. Options are rare, so the usual start waits for no scan.

@@ -5,9 +5,11 @@ import contextlib
 import os
 import tempfile
 
-from whatloads import demo
+from whatloads import demo, scratch
 from whatloads.cli.app import open_or_show
 from whatloads.cli.arguments import Flags, question
+
+_HOME = "USERPROFILE" if os.name == "nt" else "HOME"
 
 
 def declare(flags: Flags) -> None:
@@ -16,9 +18,9 @@ def declare(flags: Flags) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    with tempfile.TemporaryDirectory(prefix="whatloads-demo-") as home:
-        options.dir = demo.write(home)
+    with tempfile.TemporaryDirectory(prefix="whatloads-demo-", ignore_cleanup_errors=True) as home:
         # Paths among the flags count from the sample project: the user's shell is not in it.
-        with contextlib.chdir(options.dir):
-            project, situation = question(options, {"USERPROFILE" if os.name == "nt" else "HOME": home})
+        with contextlib.chdir(demo.write(home)):
+            project = scratch.project_in(home)
+            _, situation = question(argparse.Namespace(**vars(options), dir="."), {_HOME: home})
         open_or_show(project, situation, options.format)

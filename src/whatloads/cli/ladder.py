@@ -64,7 +64,7 @@ def _spans(context: Context, stop: Stop, width: int) -> list[Span]:
     place, outcome = stop.rung.place.ljust(min(_PLACE_COLUMN, width // 2 - 6)), ladder_text.outcome(context, stop)
     if stop.state is State.ABSENT:
         return [(f"{ladder_text.ABSENT} {place} {outcome}", "dim")]
-    sign = common.glyph(stop.status) if stop.status else f"{ladder_text.READ} "
+    sign = common.glyph(stop.status) if stop.status else f"{ladder_text.sign(stop)} "
     tokens = f"{stop.tokens:>7,}" if stop.tokens else ""
     return [sign, f"{place} ", f"{outcome:{max(width - len(place) - 12, 0)}}", tokens]
 

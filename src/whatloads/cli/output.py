@@ -31,6 +31,10 @@ def line(*spans: Span) -> None:
     _write(sys.stdout, "".join(pieces).rstrip() + "\n")
 
 
+def has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
 def warn(text: str) -> None:
     _write(sys.stderr, visible_line(text) + "\n")
 

@@ -28,12 +28,17 @@ _COMMANDS = {
     "Prompt: save the selected part": "save(False)",
     "File: open in the editor": "edit",
     "File: copy its path": "copy_path",
+    "What if: hide the selected file, or bring it back": "hide",
+    "What if: reset": "reset",
+    "Verify: check the prediction against the installed agent": "verify",
     "Go: Files": "go('files')",
     "Go: Attached": "go('attached')",
     "Go: Prompt": "go('layers')",
     "Go: Skills": "go('skills')",
     "Go: Globs": "go('globs')",
     "Go: Compare": "go('compare')",
+    "Go: Findings": "go('findings')",
+    "Go: Ladder": "go('ladder')",
     "Go: notices": "notices",
     "App: read everything again": "reread",
     "App: help": "help",
@@ -42,28 +47,24 @@ _COMMANDS = {
 }
 
 
-class Inspector(App[None]):
+class Shell(App[None]):
+    """What the inspector and the tour share."""
+
     TITLE = "whatloads"
-    CSS_PATH: ClassVar = [_SHEETS / name for name in ("main.tcss", "tones.tcss", "dialogs.tcss")]
+    CSS_PATH: ClassVar = [_SHEETS / f"{name}.tcss" for name in ("main", "tones", "dialogs", "tour")]
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
-    def __init__(self, project: Project, situation: Situation, *, watch: bool = True) -> None:
+    main: MainScreen
+
+    def __init__(self) -> None:
         super().__init__()
-        pairs = (word.partition("=") for word in os.environ.get("WHATLOADS_KEYS", "").split())
-        self._remapped = {name: keys for name, _, keys in pairs if keys}
-        self.main = MainScreen(project, situation, watch=watch, keymap=self._remapped)
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         wanted = os.environ.get("WHATLOADS_THEME") or os.environ.get("TEXTUAL_THEME") or "dark"
         self._wanted_theme = f"whatloads-{wanted}" if wanted in ("dark", "light") else wanted
         self.theme = self._wanted_theme if self._wanted_theme in self.available_themes else DARK.name
 
-    def get_default_screen(self) -> Screen[None]:
-        return self.main
-
     def on_mount(self) -> None:
-        if self._remapped:
-            self.set_keymap(self._remapped)
         if self.theme != self._wanted_theme:
             nearest = offer(self._wanted_theme, ("dark", "light", *self.available_themes))
             self.notify(f'There is no theme "{self._wanted_theme}". {nearest}', severity="warning")
@@ -86,3 +87,18 @@ class Inspector(App[None]):
                 )
         for title, action in _COMMANDS.items():
             yield SystemCommand(title, "", partial(self.main.run_action, action))
+
+
+class Inspector(Shell):
+    def __init__(self, project: Project, situation: Situation, *, watch: bool = True) -> None:
+        super().__init__()
+        pairs = (word.partition("=") for word in os.environ.get("WHATLOADS_KEYS", "").split())
+        self._remapped = {name: keys for name, _, keys in pairs if keys}
+        self.main = MainScreen(project, situation, watch=watch, keymap=self._remapped)
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.main
+
+    def on_mount(self) -> None:
+        if self._remapped:
+            self.set_keymap(self._remapped)

@@ -12,12 +12,21 @@ from textual.widgets import Label
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
 from whatloads.formats.text import visible_line
-from whatloads.live import Snapshot
+from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
 from whatloads.presentation import EVIDENCE, about, signed
 from whatloads.tui.widgets.lines import shorten
+from whatloads.wording import series
 
-TABS = {"files": "Files", "layers": "Prompt", "skills": "Skills", "globs": "Globs", "compare": "Compare"}
+TABS = {
+    "files": "Files",
+    "layers": "Prompt",
+    "skills": "Skills",
+    "globs": "Globs",
+    "compare": "Compare",
+    "findings": "Findings",
+    "ladder": "Ladder",
+}
 _ROOM_FOR_THE_PLACE = 18
 
 
@@ -27,14 +36,16 @@ class Button(Label):
     def __init__(self, text: str, action: str, id: str) -> None:
         super().__init__(Content(text), id=id)
         self._action = action
+        self.shown = Content(text)
 
     async def on_click(self) -> None:
         await self.screen.run_action(self._action)
 
     def show(self, content: Content) -> None:
         self.display = bool(content.plain)
-        if not (isinstance(self.content, Content) and content.is_same(self.content)):
-            self.update(content, layout=bool(self.styles.width and self.styles.width.is_auto) or self.id == "error")
+        if not content.is_same(self.shown):
+            self.shown = content
+            self.update(content, layout=any(size and size.is_auto for size in (self.styles.width, self.styles.height)))
 
 
 class Header(Widget):
@@ -50,18 +61,28 @@ class Header(Widget):
         self._liveness = Button("", "reread", "liveness")
         self._scope = Button("", "pick_agent", "scope")
         self._error = Button("", "reread", "error")
-        self._error.display = False
+        self._what_if = Button("", "reset", "what-if")
+        self._verified = Button("", "verify", "verified")
+        self._tabs = {pane: Button(title, f"go('{pane}')", f"tab-{pane}") for pane, title in TABS.items()}
+        for button in (self._error, self._what_if, self._verified):
+            button.display = False
         self.chosen_because = ""
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="status"):
             yield Label("whatloads", id="name")
-            yield from (self._place, self._agent, self._totals, self._notices, self._liveness)
+            yield from (self._place, self._agent, self._totals, self._notices, self._verified, self._liveness)
         with Horizontal(id="tabs"):
-            for pane, title in TABS.items():
-                yield Button(title, f"go('{pane}')", f"tab-{pane}")
-            yield self._scope
-        yield self._error
+            yield from (*self._tabs.values(), self._scope)
+        yield from (self._what_if, self._error)
+
+    def choose(self, tab: str | None) -> None:
+        for pane, button in self._tabs.items():
+            button.set_class(pane == tab, "-chosen")
+
+    def show_verification(self, content: Content) -> None:
+        self._verified.show(content)
+        self.watch_snapshot(self.snapshot)
 
     def on_resize(self) -> None:
         self.watch_snapshot(self.snapshot)
@@ -74,13 +95,16 @@ class Header(Widget):
         if context := snapshot.context:
             self._show_status(snapshot, context)
             self._show_scope(context)
+            self._what_if.show(_what_if(context))
 
     def _show_status(self, snapshot: Snapshot, context: Context) -> None:
         """What does not fit goes whole: the clock first, the total last."""
         agent = Content.styled(f"{AGENTS[context.agent].name} ▾", "bold")
         notices = Content(f"⚠ {len(context.warnings)}" * bool(context.warnings))
         place = visible_line(context.naming.from_home(context.situation.start))
-        fixed = len(" whatloads ") * (not self.screen.has_class("-narrow")) + _cells(agent, notices)
+        fixed = len(" whatloads ") * (not self.screen.has_class("-narrow")) + _cells(
+            agent, notices, self._verified.shown
+        )
         for detail in range(4, -1, -1):
             totals, liveness = _totals(snapshot, context, detail), self._how_live(snapshot, detail)
             room = self.size.width - fixed - _cells(totals, liveness) - 2
@@ -100,7 +124,6 @@ class Header(Widget):
             context.scope,
             *(f"{key}={value}" for key, value in situation.options.items() if f"{key} {value}," not in context.scope),
             "no home" * (not situation.home),
-            *(f"without {context.naming.show(path)}" for path in situation.without),
             f"{EVIDENCE[agent.evidence]} {agent.version}",
             self.chosen_because and f"chosen because {self.chosen_because}",
         ]
@@ -113,6 +136,15 @@ class Header(Widget):
             return Content.styled("◌ timer", "$text-warning")
         when = time.strftime(" %H:%M:%S", time.localtime(snapshot.changed_at)) if snapshot.changed_at else ""
         return Content.assemble(("●", "$text-success"), (" live" * (detail > 0) + when * (detail > 3), "$text-muted"))
+
+
+def _what_if(context: Context) -> Content:
+    show, situation = context.naming.show, context.situation
+    gone = [f"without {series(map(show, situation.without), most=2)}"] * bool(situation.without)
+    added = [f"with {series((show(path) for path, _ in situation.imagined), most=2)}"] * bool(situation.imagined)
+    if not (gone or added):
+        return Content("")
+    return Content.assemble(("What if ", "bold"), "(not on disk; X resets): ", visible_line(", ".join(gone + added)))
 
 
 def _totals(snapshot: Snapshot, context: Context, detail: int) -> Content:

@@ -29,6 +29,17 @@ class Light(Message):
 
 
 @dataclass
+class Reveal(Message):
+    """Show this file in the tree, and read the selection in the preview."""
+
+    path: str
+
+
+class WantsChanged(Message):
+    """A pane needs more, or less, from the model."""
+
+
+@dataclass
 class Go(Message):
     """Focus the pane of that id."""
 

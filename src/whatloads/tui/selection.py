@@ -3,7 +3,23 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["prompt", "layer", "file", "folder", "attachment", "skill", "persona", "text", "rungs", "cell"]
+from whatloads.findings.finding import Finding
+
+Kind = Literal[
+    "prompt",
+    "layer",
+    "file",
+    "folder",
+    "attachment",
+    "skill",
+    "persona",
+    "text",
+    "rungs",
+    "rung",
+    "run",
+    "cell",
+    "finding",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,12 +27,13 @@ class Selection:
     kind: Kind = "prompt"
     path: str | None = None
     layer: str | None = None
-    """For a file, the layer whose part is meant."""
+    """For a file, the layer whose part is meant; for a rung, its step."""
     detail: str = ""
-    """A label, a skill's level, a built-in agent's id, or the sentence to show."""
+    """A label, a skill's level, a built-in agent's id, a rung's place, or the sentence to show."""
     line: int | None = None
     agent: str | None = None
     """For a cell of the comparison, its column."""
+    finding: Finding | None = None
 
     @property
     def file(self) -> str | None:

@@ -2,6 +2,7 @@
 
 from textual.theme import Theme
 
+from whatloads.findings.finding import Severity
 from whatloads.model import Status
 
 DARK = Theme(
@@ -17,6 +18,7 @@ DARK = Theme(
     surface="#1b1f2a",
     panel="#242a38",
     variables={
+        "text-muted": "#939aa7",
         "text-primary": "#7fb2ff",
         "text-secondary": "#5cc8d6",
         "text-accent": "#f5ad6b",
@@ -39,6 +41,7 @@ LIGHT = Theme(
     panel="#e4e7ec",
     dark=False,
     variables={
+        "text-muted": "#5d6470",
         "text-primary": "#1f58b8",
         "text-secondary": "#0b6f7c",
         "text-accent": "#ad4b00",
@@ -58,6 +61,7 @@ _COLOURS = {
     Status.LISTED: "$text-secondary",
     Status.IGNORED: "$text-muted",
 }
+SEVERITY_TONES = {Severity.ERROR: Status.BROKEN, Severity.WARNING: Status.TRUNCATED, Severity.HINT: Status.LISTED}
 
 
 def colour_of(status: Status) -> str:

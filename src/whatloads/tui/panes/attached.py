@@ -11,7 +11,7 @@ from textual.widgets import Input
 from whatloads.agents.registry import AGENTS
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
-from whatloads.live import Snapshot
+from whatloads.live.snapshot import Snapshot
 from whatloads.presentation import signed
 from whatloads.tui import edits
 from whatloads.tui.messages import Change, Select

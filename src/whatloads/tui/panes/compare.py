@@ -1,7 +1,6 @@
 """Pane 3 of the Compare tab: files down, agents across."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
@@ -9,14 +8,14 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.message import Message
 from textual.widgets import Static
 
 from whatloads import grid
 from whatloads.analysis import compare
+from whatloads.live.snapshot import Snapshot
 from whatloads.presentation import GLYPHS
 from whatloads.tui import edits
-from whatloads.tui.messages import Change, Go, Select
+from whatloads.tui.messages import Change, Go, Select, WantsChanged
 from whatloads.tui.panes.pane import ListPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
@@ -41,10 +40,6 @@ class Compare(ListPane):
         Binding("space", "toggle_fold", "fold", show=False, id="toggle-fold"),
     ]
 
-    @dataclass
-    class AgentsChosen(Message):
-        all_agents: bool
-
     def __init__(self) -> None:
         super().__init__("compare")
         self.all_agents = False
@@ -57,7 +52,7 @@ class Compare(ListPane):
     def compose(self) -> ComposeResult:
         yield from (self._head, self.outline, self._foot, self.entry)
 
-    def watch_snapshot(self) -> None:
+    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         if self.snapshot.comparison.agents:
             self.redraw()
             if self.outline.has_focus:
@@ -98,7 +93,7 @@ class Compare(ListPane):
 
     def action_toggle_all(self) -> None:
         self.all_agents = not self.all_agents
-        self.post_message(self.AgentsChosen(self.all_agents))
+        self.post_message(WantsChanged())
 
     def redraw(self) -> None:
         comparison, context = self.snapshot.comparison, self.snapshot.context

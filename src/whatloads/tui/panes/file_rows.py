@@ -8,7 +8,7 @@ from whatloads import paths
 from whatloads.analysis.support import file_tokens
 from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import count_tokens
-from whatloads.live import Snapshot
+from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Status, Verdict
 from whatloads.presentation import GLYPHS
 from whatloads.tui.selection import Selection
@@ -29,7 +29,10 @@ class FileRows:
         self._is_open = is_open
         self._attached = {attachment.path for attachment in context.attachments}
         self._start = context.naming.show(context.situation.start)
-        self._outside = [verdict.path for verdict in context.files if paths.is_outside(verdict.path)]
+        self._hidden = {context.naming.show(path) for path in context.situation.without}
+        self._imagined = {context.naming.show(path) for path, _ in context.situation.imagined}
+        self._steering = context.verdicts.keys() | self._hidden
+        self._outside = sorted(filter(paths.is_outside, self._steering))
         self._files: dict[str, list[str]] = {}
         self._subfolders: dict[str, set[str]] = {}
         self._worth_opening: Counter[str] = Counter()
@@ -63,8 +66,10 @@ class FileRows:
             row.tone = "dim" * (verdict.status is Status.IGNORED)
             row.figures = partial(self._figure, verdict)
             row.figure_tone = "dim" * (not self._adds(verdict))
-            row.note = "by a link" * bool(verdict.link)
+            row.note = "imaginary" if path in self._imagined else "by a link" * bool(verdict.link)
             row.change = self._snapshot.changes.files.get(path)
+        if path in self._hidden:
+            row.tone, row.note = "dim", "hidden"
         if path in self._attached:
             row.tone = "strong"
             row.glyph, row.glyph_tone = "+", "changed"
@@ -72,7 +77,7 @@ class FileRows:
 
     def _index(self) -> None:
         context = self._context
-        for path in (*context.verdicts, *(self._attached - context.verdicts.keys())):
+        for path in sorted(self._steering | self._attached):
             if not paths.is_outside(path):
                 self._files.setdefault(path.rpartition("/")[0], []).append(path)
         for folder, files in self._files.items():
@@ -80,7 +85,7 @@ class FileRows:
             considered = [verdict for verdict in verdicts if verdict.status is not Status.IGNORED]
             worth = sum(v.status in _WORTH_OPENING and not v.path.endswith("/SKILL.md") for v in considered)
             tokens = sum(context.tokens_of(verdict.path) for verdict in considered if not verdict.link)
-            pinned = not self._attached.isdisjoint(files)
+            pinned = not (self._attached | self._hidden | self._imagined).isdisjoint(files)
             while folder:
                 above = folder.rpartition("/")[0]
                 self._subfolders.setdefault(above, set()).add(folder)
@@ -93,7 +98,7 @@ class FileRows:
 
     def _children(self, folder: str, only_steering: bool) -> tuple[list[str], list[str], list[str]]:
         """Files that steer agents, subfolders, and the other files."""
-        steering = [path for path in self._files.get(folder, ()) if path in self._context.verdicts]
+        steering = [path for path in self._files.get(folder, ()) if path in self._steering]
         subfolders = set(self._subfolders.get(folder, ()))
         others = set(self._files.get(folder, ()))
         tree = self._snapshot.tree

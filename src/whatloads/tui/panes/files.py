@@ -15,12 +15,13 @@ from whatloads.disk.cache import CachedStore
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
 from whatloads.globs.workbench import Bench
-from whatloads.live import Snapshot
+from whatloads.live.snapshot import Snapshot
 from whatloads.tui import edits
-from whatloads.tui.messages import Change, Select
+from whatloads.tui.messages import Change, Select, WantsChanged
 from whatloads.tui.panes.file_marks import FileMarks
 from whatloads.tui.panes.file_rows import FileRows
 from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row, path_rows
 from whatloads.wording import plural
 
@@ -47,9 +48,6 @@ class Files(ListPane):
 
         path: str
 
-    class CostToggled(Message):
-        pass
-
     def __init__(self, source: Store) -> None:
         super().__init__("files")
         self._source = source
@@ -74,12 +72,17 @@ class Files(ListPane):
 
     def action_toggle_cost(self) -> None:
         self.marks.shows_cost = not self.marks.shows_cost
-        self.post_message(self.CostToggled())
+        self.post_message(WantsChanged())
         self.redraw()
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         if context := snapshot.context:
-            self._maker = FileRows(snapshot, context, Disk(CachedStore(self._source)), self.outline.is_open)
+            self._maker = FileRows(
+                snapshot,
+                context,
+                Disk(CachedStore(self._source)).with_drafts(context.situation.unsaved),
+                self.outline.is_open,
+            )
         if self.typed and (snapshot.tree is not before.tree or self._only_steering):
             self.searched()
         self.redraw()
@@ -123,9 +126,17 @@ class Files(ListPane):
 
     def action_end_search(self) -> None:
         if (row := self.outline.current) and isinstance(row.key, str):
-            names = row.key.split("/")
-            self.outline.pin_open("/".join(names[:count]) for count in range(len(names)))
+            self._open_the_way_to(row.key)
         super().action_end_search()
+
+    def reveal(self, path: str) -> Selection | None:
+        self._open_the_way_to(path)
+        self.redraw()
+        return super().reveal(path)
+
+    def _open_the_way_to(self, path: str) -> None:
+        names = path.split("/")
+        self.outline.pin_open("/".join(names[:count]) for count in range(len(names)))
 
     def _found(self, typed: str, matches: fuzzy.Matches | None) -> None:
         if typed != self.typed:

@@ -14,6 +14,7 @@ from whatloads.disk.store import Store
 from whatloads.globs.rules import Rule
 from whatloads.globs.trial import Draft, as_typed, written_patterns
 from whatloads.globs.workbench import Bench
+from whatloads.live.snapshot import Snapshot
 from whatloads.tui import edits
 from whatloads.tui.messages import Change, Light, Select
 from whatloads.tui.panes.chat_rows import sentence_rows
@@ -65,7 +66,7 @@ class Globs(ListPane):
         if self.outline.has_focus or self.editor.line.has_focus:
             self.outline.announce()
 
-    def watch_snapshot(self) -> None:
+    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         context = self.snapshot.context
         self.editor.follow(self.bench, context)
         if not self.outline.rows or (context and not AGENTS[context.agent].scoping):

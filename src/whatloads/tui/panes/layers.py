@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from whatloads import paths
-from whatloads.live import Snapshot
+from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Evidence, Layer, Owner, Part, Status, Verdict
 from whatloads.presentation import GLYPHS, Fold, about, fold, glyph_status, not_loaded, rungs_by_step
 from whatloads.tui.panes.pane import ListPane

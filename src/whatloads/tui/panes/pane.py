@@ -12,7 +12,8 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from whatloads.formats.text import visible_line
-from whatloads.live import Snapshot
+from whatloads.live.snapshot import Snapshot
+from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
 from whatloads.tui.widgets.outline import Outline, Row
 
@@ -31,6 +32,10 @@ class Pane(Vertical):
 
     def take_focus(self) -> None:
         self.screen.set_focus(self._view)
+
+    def reveal(self, path: str) -> Selection | None:
+        """Put the cursor on a file without selecting it; the row's selection, if the pane has such a row."""
+        return None
 
     def say(self, status: str) -> None:
         """In the lower border."""
@@ -89,6 +94,8 @@ class ListPane(SearchablePane):
         self.outline = Outline(self._rows_or_no_match)
         super().__init__(id, self.outline, "filter; enter goes to the list")
         self._by_size = False
+        self._is_on_show = True
+        self._is_stale = False
 
     def compose(self) -> ComposeResult:
         yield self.outline
@@ -100,9 +107,28 @@ class ListPane(SearchablePane):
     def status(self) -> str:
         raise NotImplementedError
 
+    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
+        self.redraw()
+
+    def choose(self, is_chosen: bool) -> None:
+        """Of the tabs, only the chosen one keeps its rows current."""
+        self.set_class(is_chosen, "-chosen")
+        self._is_on_show = is_chosen
+        if is_chosen and self._is_stale:
+            self.redraw()
+
     def redraw(self) -> None:
-        self.outline.rebuild()
-        self.say(self.status())
+        self._is_stale = not self._is_on_show
+        if self._is_on_show:
+            self.outline.rebuild()
+            self.say(self.status())
+
+    def reveal(self, path: str) -> Selection | None:
+        for at, row in enumerate(self.outline.rows):
+            if row.selection and row.selection.kind != "run" and path in (row.selection.path, row.selection.detail):
+                self.outline.place_cursor(at)
+                return row.selection
+        return None
 
     def searched(self) -> None:
         self.redraw()

@@ -13,10 +13,13 @@ from whatloads.disk.store import Store
 from whatloads.formats.text import visible_line
 from whatloads.presentation import EVIDENCE, GLYPHS
 from whatloads.tui.panes.pane import SearchablePane
-from whatloads.tui.panes.views import View, prompt_blocks, view_of
 from whatloads.tui.selection import Selection
 from whatloads.tui.theme import colour_of
+from whatloads.tui.views.selection import view_of
+from whatloads.tui.views.view import View, prompt_blocks
 from whatloads.tui.widgets.document import Block, Document
+
+_LINES_ABOVE_THE_MARK = 2
 
 
 class Preview(SearchablePane):
@@ -80,16 +83,16 @@ class Preview(SearchablePane):
         if self._prompt_of[0] is not context or self._prompt_of[1] is not snapshot.changes:
             self._prompt, self._prompt_of = prompt_blocks(snapshot, context), (context, snapshot.changes)
         view = self.view = view_of(
-            self.selection, snapshot, context, Disk(self._source).with_drafts(context.situation.drafts)
+            self.selection, snapshot, context, Disk(self._source).with_drafts(context.situation.unsaved)
         )
         self._explain(_explanation(view))
         blocks, marked = view.blocks or self._prompt, view.marked
         # The same selection can come to mean other text, as when a waiting rule loads.
-        target = (context.agent, view.blocks is None, self._prompt[marked[0]].key if marked else None)
+        target = (context.agent, view.blocks is None, blocks[marked[0]].key if marked else None)
         jump, self._target = (jump or target != self._target) and not view.stays, target
         if self._only_selection and marked:
-            blocks, marked = [self._prompt[index] for index in marked], range(len(marked))
-        self.document.show(blocks, marked, jump=jump)
+            blocks, marked = [blocks[index] for index in marked], range(len(marked))
+        self.document.show(blocks, marked, jump=jump, lead=0 if view.blocks is None else _LINES_ABOVE_THE_MARK)
         self._say_where()
 
     def _explain(self, content: Content) -> None:
@@ -102,7 +105,7 @@ class Preview(SearchablePane):
         if self.typed:
             self.say(f"match {document.match + 1:,} of {len(document.matches):,}" if document.matches else "no match")
         elif self.view.blocks is not None:
-            self.say("not the prompt")
+            self.say(self.view.caption)
         else:
             self.say("only the selection" if self._only_selection and self.view.marked else "the whole prompt")
 
@@ -116,5 +119,7 @@ def _explanation(view: View) -> Content:
     pieces.append(visible_line(view.sentence))
     if view.evidence:
         pieces.append((f"  {EVIDENCE[view.evidence].replace(' ', chr(0xA0))}", "italic $text-muted"))
+    if view.fix:
+        pieces += [("\nFix: ", "bold $text-success"), visible_line(view.fix)]
     pieces += [(f"\n⚠ {visible_line(remark)}", "$text-warning") for remark in view.remarks[:2]]
     return Content.assemble(*pieces)

@@ -29,15 +29,6 @@ class Skills(ListPane):
     def __init__(self) -> None:
         super().__init__("skills")
 
-    def watch_snapshot(self) -> None:
-        if self.outline.rows:  # not before the tab is first opened
-            self.redraw()
-
-    def take_focus(self) -> None:
-        if not self.outline.rows:
-            self.redraw()
-        super().take_focus()
-
     def status(self) -> str:
         if self.typed:
             return f"{sum(row.selection is not None and not row.depth for row in self.outline.rows):,} found"

@@ -2,22 +2,30 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
-from textual.widgets import Static
 
-from whatloads.presentation import GLYPHS, MEANINGS
-from whatloads.tui.theme import colour_of
+from whatloads.findings.finding import Severity
+from whatloads.presentation import GLYPHS, MEANINGS, SEVERITY_GLYPHS
+from whatloads.tui.arrangement import Arrangement
+from whatloads.tui.keys import EVERYWHERE
+from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.panes.pattern_editor import PatternEditor
+from whatloads.tui.screens.dialogs import Page
+from whatloads.tui.theme import SEVERITY_TONES, colour_of
+from whatloads.tui.widgets.lines import Lines
+from whatloads.tui.widgets.outline import Outline
 
 Section = tuple[str, str, Sequence[BindingType]]
 """A title, a sentence, and bindings."""
 
 _KEY_COLUMN = 16
+_SEVERITIES = {
+    Severity.ERROR: "a finding that fails whatloads check",
+    Severity.WARNING: "the model does not get what the author meant",
+    Severity.HINT: "a finding that rests on a guess",
+}
 _WORDS = {
     "≈ tokens": "o200k tokens, which stand in for each vendor's own count",
     "yours": "your files, with the frames that the agent puts around them",
@@ -28,35 +36,20 @@ _WORDS = {
 }
 
 
-class Help(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,q,question_mark,f1", "dismiss"),
-        Binding("j", "scroll(1)"),
-        Binding("k", "scroll(-1)"),
-    ]
-
-    def __init__(self, sections: Sequence[Section], keymap: dict[str, str]) -> None:
-        super().__init__()
-        self._sections = sections
+class Help(Page):
+    def __init__(self, panes: Arrangement, keymap: dict[str, str]) -> None:
+        super().__init__("Help")
+        self._sections = _sections(panes)
         self._remapped = keymap
 
     @property
     def _width(self) -> int:
         return min(self.app.size.width - 9, 82)
 
-    def compose(self) -> ComposeResult:
-        with VerticalScroll(classes="dialog") as dialog:
-            dialog.border_title = "Help"
-            dialog.border_subtitle = "↓ for more, esc closes"
-            first, *others = self._sections
-            yield Static(
-                Content("\n").join(
-                    [*self._keys(first), *_signs(self._width), *(line for s in others for line in self._keys(s))]
-                )
-            )
-
-    def action_scroll(self, lines: int) -> None:
-        self.query_one(VerticalScroll).scroll_relative(y=lines, animate=False)
+    def lines(self) -> Iterator[Content]:
+        first, *others = self._sections
+        yield from (*self._keys(first), *_signs(self._width))
+        yield from (line for section in others for line in self._keys(section))
 
     def _keys(self, section: Section) -> Iterator[Content]:
         title, sentence, bindings = section
@@ -71,11 +64,22 @@ class Help(ModalScreen[None]):
         yield Content()
 
 
+def _sections(panes: Arrangement) -> list[Section]:
+    """Those of the pane in use come first."""
+    first, *others = ((pane.TITLE, pane.HELP, pane.BINDINGS) for pane in dict.fromkeys((panes.active, *panes.all)))
+    editing = ("Editing a pattern", "Enter saves, or acts on the row chosen with the arrows.", PatternEditor.BINDINGS)
+    everywhere = ("Everywhere", "Ctrl+P opens the command palette.", EVERYWHERE)
+    moving = ("Lists", "", [*Lines.BINDINGS, *Outline.BINDINGS, *ListPane.BINDINGS])
+    return [first, *[editing] * (panes.active is panes.globs), everywhere, moving, *others]
+
+
 def _signs(width: int) -> Iterator[Content]:
     yield Content.styled("Signs and words", "bold")
     for status, meaning in MEANINGS.items():
         yield _line(f"{GLYPHS[status]} {status}", colour_of(status), meaning, width)
     yield _line("+ attached", "$text-accent", "the file is in the simulated chat", width)
+    for severity, meaning in _SEVERITIES.items():
+        yield _line(f"{SEVERITY_GLYPHS[severity]} {severity}", colour_of(SEVERITY_TONES[severity]), meaning, width)
     yield from (_line(word, "italic", meaning, width) for word, meaning in _WORDS.items())
     yield Content()
 

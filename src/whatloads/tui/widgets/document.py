@@ -12,7 +12,8 @@ from rich.segment import Segment
 from textual.geometry import Size
 from textual.strip import Strip
 
-from whatloads.formats.text import visible, visible_line
+from whatloads.formats.reveal import STAND_IN, revealed
+from whatloads.formats.text import visible_line
 from whatloads.tui.widgets.lines import Lines, shorten
 
 _GUTTER = 2
@@ -56,15 +57,15 @@ class Document(Lines):
         """Each as a block's index and an offset in its text."""
         self.match = 0
 
-    def show(self, blocks: Sequence[Block], marked: Sequence[int] = (), *, jump: bool) -> None:
-        """With `jump` it goes to the first marked block, or to the top; else it stays with the text in view."""
+    def show(self, blocks: Sequence[Block], marked: Sequence[int] = (), *, jump: bool, lead: int = 0) -> None:
+        """With `jump` it goes to `lead` lines above the first marked block, or to the top; else it stays put."""
         anchor = self._anchor()
         if blocks is not self.blocks:
             self.blocks = blocks
             self._lay_out()
         self._marked = frozenset(marked)
         if jump or not self._return_to(anchor):
-            self._scroll(self._tops[marked[0]] if marked else 0)
+            self._scroll(self._tops[marked[0]] - lead if marked else 0)
         self.refresh()
 
     def search(self, text: str) -> None:
@@ -189,6 +190,8 @@ class Document(Lines):
         if tones and not tones[0]:
             for match in _WITHIN_LINE.finditer(text, line_start, line_end):
                 paint(match, match.lastgroup or "")
+        for match in STAND_IN.finditer(text, line_start, line_end):
+            paint(match, "hidden")
         for match in self._wanted.finditer(text, line_start, line_end) if self._wanted and self.matches else ():
             paint(match, "this-match" if self.matches[self.match] == (index, match.start()) else "match")
         pieces: list[tuple[str, str]] = []
@@ -201,7 +204,7 @@ class Document(Lines):
 
 
 def _wrap(source: str, width: int) -> _Wrapped:
-    text = visible(source).expandtabs(4)
+    text = revealed(source).expandtabs(4)
     starts = []
     for row in re.finditer(rf".{{0,{width}}}\n|.{{1,{width}}}\Z|.{{1,{width}}} |.{{{width}}}", text):
         if row[0].isascii() or cell_len(row[0].rstrip()) <= width:

@@ -9,7 +9,7 @@ from textual.scroll_view import ScrollView
 
 from whatloads.model import Status
 
-_WITH_BACKGROUND = ("cursor", "resting-cursor", "match", "this-match")
+_WITH_BACKGROUND = ("cursor", "resting-cursor", "match", "this-match", "hidden")
 _TONES = (*Status, *_WITH_BACKGROUND, "bar", "changed", "code", "dim", "frame", "heading", "strong")
 
 

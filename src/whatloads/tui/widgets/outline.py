@@ -113,6 +113,12 @@ class Outline(Lines):
         self.refresh()
         self.announce()
 
+    def place_cursor(self, index: int) -> None:
+        """Quietly, with a little of what is around it in view."""
+        self.cursor = self._selectable_near(index, 1)
+        self.bring_into_view(max(self.cursor - 2, 0), min(self.cursor + 2, len(self.rows) - 1))
+        self.refresh()
+
     def bring_into_view(self, first: int, last: int) -> None:
         self._reveal(last)
         self._reveal(first)

@@ -1,64 +1,21 @@
-"""What the preview shows for a selection: a sentence, and a text."""
+"""The view for each kind of selection."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
-from whatloads.analysis.support import file_text
 from whatloads.disk.disk import Disk
-from whatloads.formats.tokens import count_tokens
-from whatloads.live import Snapshot
-from whatloads.model import Context, Evidence, Owner, Part, Status
-from whatloads.presentation import about, first_file, glyph_status, persona_facts, rungs_by_step, signed
+from whatloads.live.snapshot import Snapshot
+from whatloads.model import Context, Owner, Part, Status
+from whatloads.presentation import about, first_file, persona_facts, rungs_by_step, signed
 from whatloads.tui.selection import Selection
+from whatloads.tui.views.finding import finding_view
+from whatloads.tui.views.rung import rung_view
+from whatloads.tui.views.view import View, hidden_sentence, on_disk, outside_prompt
 from whatloads.tui.widgets.document import Block
 from whatloads.wording import plural, series
-
-
-@dataclass(frozen=True, slots=True)
-class View:
-    sentence: str
-    status: Status | None = None
-    evidence: Evidence | None = None
-    remarks: Sequence[str] = ()
-    marked: Sequence[int] = ()
-    """The selection's parts, by their place in the prompt."""
-    blocks: Sequence[Block] | None = None
-    """A text to show in place of the prompt."""
-    stays: bool = False
-    """Whether the text in view is left alone."""
-    speaker: str = ""
-    """The agent, where it may not be the chosen one."""
-
-
-def prompt_blocks(snapshot: Snapshot, context: Context) -> list[Block]:
-    """One for each part."""
-    repeats: Counter[object] = Counter()
-    blocks = []
-    for part in context.parts:
-        key = (part.layer, part.path or part.label)
-        repeats[key] += 1
-        if part.owner is Owner.VENDOR:
-            blocks.append(Block((*key, repeats[key]), part.text, "dim", faint=True))
-            continue
-        tone = glyph_status(context, part) if part.owner is Owner.YOURS else "waiting"
-        heading = "" if part.is_entry else part.path or part.label
-        figure = f"{part.tokens:,}" if heading else ""
-        blocks.append(
-            Block(
-                (*key, repeats[key]),
-                part.text,
-                tone,
-                heading,
-                figure,
-                part.cut,
-                changed=context is snapshot.context and key in snapshot.changes.parts,
-                path=part.path,
-            )
-        )
-    return blocks
 
 
 def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Disk) -> View:
@@ -68,9 +25,15 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
             view = (
                 _file(selection, context, disk)
                 if selection.path in context.verdicts
-                else View(verdict.reason, verdict.status, blocks=[_on_disk(selection.path, context, disk)])
+                else View(verdict.reason, verdict.status, blocks=[on_disk(selection.path, context, disk)])
             )
             return replace(view, speaker=AGENTS[context.agent].name)
+        case "finding" if selection.finding:
+            return finding_view(selection.finding, context, disk)
+        case "rung" | "run":
+            return rung_view(selection, snapshot, context)
+        case "file" if selection.path and context.naming.locate(selection.path) in context.situation.without:
+            return View(hidden_sentence(selection.path, snapshot), blocks=[on_disk(selection.path, context, disk)])
         case "prompt":
             return _overview(context) if context.layers else _where_it_looked(context)
         case "rungs":
@@ -192,16 +155,7 @@ def _file(selection: Selection, context: Context, disk: Disk) -> View:
     view = View(verdict.reason, verdict.status, verdict.evidence, remarks)
     if meant:
         return replace(view, marked=_indices(context, lambda part: any(part is other for other in meant)))
-    return replace(view, blocks=[_on_disk(path, context, disk)])
-
-
-def _on_disk(path: str, context: Context, disk: Disk) -> Block:
-    text = file_text(disk, context.naming.locate(path))
-    return _outside_prompt(path, f"{path}, not in the prompt", "(no text to show)" if text is None else text)
-
-
-def _outside_prompt(key: str, heading: str, text: str, tone: str = "dim") -> Block:
-    return Block(key, text, tone, heading, f"{count_tokens(text):,}")
+    return replace(view, blocks=[on_disk(path, context, disk)])
 
 
 def _skill(selection: Selection, context: Context, disk: Disk) -> View:
@@ -211,14 +165,14 @@ def _skill(selection: Selection, context: Context, disk: Disk) -> View:
         return view
     if selection.layer == "support":
         sentence = "A support file costs nothing until the model chooses to read it."
-        return View(sentence, blocks=[_on_disk(selection.detail, context, disk)])
+        return View(sentence, blocks=[on_disk(selection.detail, context, disk)])
     if skill.active and selection.layer != "entry":
         return view
     levels = {
-        "entry": _outside_prompt("entry", "Index entry", skill.entry, "listed")
+        "entry": outside_prompt("entry", "Index entry", skill.entry, "listed")
         if skill.entry
         else Block("entry", "(not listed)", "dim", "Index entry"),
-        "body": _outside_prompt("body", "Body, sent once the skill is used", skill.body),
+        "body": outside_prompt("body", "Body, sent once the skill is used", skill.body),
     }
     return replace(view, marked=(), blocks=[levels[selection.layer]] if selection.layer else list(levels.values()))
 
@@ -230,4 +184,4 @@ def _persona(selection: Selection, context: Context, disk: Disk) -> View:
     view = _file(selection, context, disk)
     if facts := "; ".join(persona_facts(persona)):
         view = replace(view, sentence=f"{view.sentence} {facts[0].upper()}{facts[1:]}.")
-    return view if persona.selected else replace(view, marked=(), blocks=[_on_disk(persona.path, context, disk)])
+    return view if persona.selected else replace(view, marked=(), blocks=[on_disk(persona.path, context, disk)])

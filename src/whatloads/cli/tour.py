@@ -1,0 +1,36 @@
+"""`whatloads tour [N]`: the lessons."""
+
+import argparse
+import tempfile
+
+from whatloads.cli.arguments import Flags
+from whatloads.cli.output import as_json, has_terminal, line
+from whatloads.errors import UsageError
+from whatloads.tour.lesson import shipped
+
+
+def declare(flags: Flags) -> None:
+    flags.add_argument("number", metavar="N", nargs="?", type=int, default=1, help="the lesson to begin with")
+    flags.add_argument("--list", action="store_true", help="only list the lessons")
+    flags.formats()
+
+
+def run(options: argparse.Namespace) -> int:
+    lessons = shipped()
+    if not 1 <= options.number <= len(lessons):
+        raise UsageError(f"There is no lesson {options.number}. Choose from 1 to {len(lessons)}; --list names them.")
+    if options.format == "json":
+        as_json({"lessons": [{"number": one.number, "title": one.title, "agent": one.agent} for one in lessons]})
+        return 0
+    if options.list or options.format or not has_terminal():
+        for lesson in lessons:
+            line((f"Lesson {lesson.number:<2}  ", "dim"), lesson.title)
+        line(("In a terminal, whatloads tour N begins with lesson N.", "dim"))
+        return 0
+
+    from whatloads.tui.tour.app import Tour
+
+    with tempfile.TemporaryDirectory(prefix="whatloads-tour-", ignore_cleanup_errors=True) as folder:
+        app = Tour(lessons, options.number, folder)
+        app.run()
+    return 2 if app.return_code else 0

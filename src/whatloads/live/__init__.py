@@ -1,0 +1,1 @@
+"""Keeps the answer current on a thread of its own."""

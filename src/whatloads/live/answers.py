@@ -1,0 +1,178 @@
+"""One thread owns the project and answers questions in turn, so whoever listens never waits for a scan."""
+
+import threading
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from whatloads import paths
+from whatloads.analysis import changes
+from whatloads.analysis.changes import Changes
+from whatloads.errors import UsageError
+from whatloads.globs.trial import Draft
+from whatloads.globs.workbench import Bench, Workbench
+from whatloads.live import extras
+from whatloads.live.extras import counted
+from whatloads.live.inbox import Inbox, Work
+from whatloads.live.lookout import Lookout
+from whatloads.live.snapshot import Snapshot, Wanted
+from whatloads.model import Context, Part
+from whatloads.project import Project
+from whatloads.situation import Situation
+
+_PAUSE_IN_TYPING = 0.25
+
+
+class _GaveWay(Exception):
+    pass
+
+
+class Live:
+    def __init__(
+        self,
+        project: Project,
+        publish: Callable[[Snapshot], None],
+        publish_bench: Callable[[Bench], None] = lambda _: None,
+        *,
+        watch: bool = True,
+    ) -> None:
+        self._project = project
+        self._publish = publish
+        self._inbox = Inbox()
+        self._lookout = Lookout(project, self._inbox, watch=watch)
+        self._workbench = Workbench(project, publish_bench, self._inbox.gives_way)
+        self._wanted = Wanted()
+        self._draft: Draft | None = None
+        self._situation: Situation | None = None
+        self._snapshot = Snapshot()
+
+    @property
+    def is_idle(self) -> bool:
+        return self._inbox.is_idle
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def stop(self) -> None:
+        self._inbox.close()
+        self._lookout.stop()
+
+    def ask(self, situation: Situation) -> None:
+        with self._inbox.posting() as work:
+            work.situation = situation
+
+    def changed(self, changed: Collection[str]) -> None:
+        self._lookout.report(changed)
+
+    def reread(self) -> None:
+        self.changed({paths.upward(self._project.root)[-1], self._project.root})
+
+    def want(self, wanted: Wanted) -> None:
+        if wanted != self._wanted:
+            with self._inbox.posting() as work:
+                self._wanted, work.extras = wanted, True
+
+    def try_draft(self, draft: Draft | None) -> None:
+        """Until it is None, every answer is as if the draft were saved."""
+        with self._inbox.posting() as work:
+            self._draft, work.redrafted = draft, True
+
+    def _run(self) -> None:
+        while (work := self._inbox.take(self._lookout.timer)) and not self._inbox.is_closed:
+            try:
+                self._do(work)
+            except Exception as error:
+                # The thread must outlive a fault of ours, or the screen would freeze unexplained.
+                self._update(error=f"Internal error: {error!r}")
+
+    def _do(self, work: Work) -> None:
+        if work.watch_fault:
+            self._update(watch_fault=work.watch_fault)
+        changed = self._lookout.changes_in(work)
+        outdated = self._project.changed(changed) if changed else False
+        if situation := work.situation or (self._situation if outdated else None):
+            self._answer(situation, is_new=work.situation is not None)
+        if situation or work.extras or work.redrafted:
+            if self._wanted.coverage or self._draft or self._workbench.drafts or work.redrafted:
+                self._tune()
+            with suppress(_GaveWay):
+                self._add_extras()
+        self._lookout.cover()
+
+    def _answer(self, situation: Situation, *, is_new: bool) -> None:
+        project, before = self._project, self._snapshot
+        try:
+            if project.scanned is None:
+                self._update(context=counted(project.context(situation, survey=False)))
+            context = counted(project.context(replace(situation, drafts=self._workbench.drafts)))
+        except UsageError as error:
+            was_sound = before.context and (before.refused or not before.error)
+            refused = situation if is_new and was_sound else None
+            self._situation = self._situation if refused else situation
+            self._update(error=str(error), refused=refused, tree=project.tree())
+            return
+        self._situation = context.situation
+        latest, changed_at = Changes(), before.changed_at
+        if before.context and before.tree and before.context.agent == context.agent:
+            latest = changes.between(before.context, context)
+            if not is_new:
+                latest, changed_at = (latest, time.time()) if latest else (before.changes, changed_at)
+        self._update(
+            context=context,
+            tree=project.tree(),
+            changes=latest,
+            by_message=self._by_message(context),
+            error="",
+            refused=None,
+            changed_at=changed_at,
+        )
+
+    def _by_message(self, context: Context) -> tuple[Part, ...]:
+        if not context.situation.message:
+            return ()
+        silent = self._project.context(replace(context.situation, message=""), survey=False)
+        return changes.added_parts(silent, context)
+
+    def _tune(self) -> None:
+        if not (context := self._snapshot.context):
+            return
+        draft = self._draft
+        self._workbench.try_out(context, draft)
+        if self._workbench.drafts != context.situation.drafts:
+            if draft:  # a new prompt redraws every pane, which would hold up the next key
+                self._inbox.wait_for_a_key(_PAUSE_IN_TYPING)
+            if self._inbox.gives_way():
+                return
+            self._answer(context.situation, is_new=True)
+        if not draft:
+            self._workbench.cover(self._snapshot.context or context)
+
+    def _add_extras(self) -> None:
+        project, wanted, before = self._project, self._wanted, self._snapshot
+        if not (context := before.context):
+            return
+        situation = context.situation
+        if wanted.comparison:
+            stages = extras.comparisons(
+                project, situation, before.comparison, self._pause, all_agents=wanted.all_agents
+            )
+            for comparison in stages:
+                self._update(comparison=comparison)
+        if wanted.support and (support := extras.support_files(project, context, self._pause)) != before.support:
+            self._update(support=support)
+        if wanted.audit and before.audited is not context:
+            try:
+                self._update(audit=extras.findings(project, situation, self._pause), audited=context, audit_fault="")
+            except UsageError as error:
+                self._update(audit=None, audited=context, audit_fault=str(error))
+
+    def _pause(self) -> None:
+        if self._inbox.gives_way():
+            raise _GaveWay
+
+    def _update(self, **fields: Any) -> None:
+        self._snapshot = replace(self._snapshot, **fields)
+        if not self._inbox.is_closed:
+            self._publish(self._snapshot)

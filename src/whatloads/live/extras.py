@@ -1,0 +1,66 @@
+"""The work beyond the answer itself. Each piece calls `pause` often, which raises when a question is waiting."""
+
+from collections.abc import Callable, Iterator
+
+from whatloads.agents.registry import AGENTS
+from whatloads.analysis import compare, support
+from whatloads.analysis.compare import Comparison
+from whatloads.analysis.support import SupportFile
+from whatloads.errors import UsageError
+from whatloads.findings.finding import Audit
+from whatloads.formats.tokens import count_tokens, load_vocabulary
+from whatloads.model import Context
+from whatloads.project import Project
+from whatloads.situation import Situation
+
+Pause = Callable[[], None]
+
+
+def counted(context: Context) -> Context:
+    """Count here what the screen will ask for, so that drawing never waits."""
+    load_vocabulary()
+    _ = context.tokens, context.vendor_tokens, context.chat_tokens, context.verdicts
+    return context
+
+
+def comparisons(
+    project: Project, situation: Situation, before: Comparison, pause: Pause, *, all_agents: bool
+) -> Iterator[Comparison]:
+    agents = tuple(AGENTS) if all_agents else _in_use(project, situation)
+    # Earlier columns stand in until their turn, so that the grid does not flicker.
+    columns = {agent: column for agent, column in before.columns.items() if agent in agents}
+    faults = {}
+    for agent in agents:
+        pause()
+        is_new = agent not in columns
+        try:
+            columns[agent] = compare.column(project, situation, agent)
+            counted(columns[agent].context)
+        except UsageError as error:
+            faults[agent] = str(error)
+            columns.pop(agent, None)
+        if is_new or agent == agents[-1]:
+            comparison = Comparison(agents, dict(columns), dict(faults))
+            _ = comparison.unread
+            yield comparison
+
+
+def support_files(project: Project, context: Context, pause: Pause) -> dict[str, tuple[SupportFile, ...]]:
+    disk = project.disk(context.situation)
+    found = {}
+    for skill in context.skills:
+        pause()
+        count_tokens(skill.body)
+        found[skill.path] = support.support_files(disk, context, skill)
+    return found
+
+
+def findings(project: Project, situation: Situation, pause: Pause) -> Audit:
+    from whatloads.findings.audit import audit
+
+    return audit(project, situation, _in_use(project, situation), costs=True, progress=lambda _: pause())
+
+
+def _in_use(project: Project, situation: Situation) -> tuple[str, ...]:
+    in_use = (*compare.agents_in_use(project), situation.agent)
+    return tuple(agent for agent in AGENTS if agent in in_use)

@@ -1,0 +1,35 @@
+"""The keys that work in every pane."""
+
+from textual.binding import Binding, BindingType
+
+EVERYWHERE: list[BindingType] = [
+    Binding("a", "pick_agent", "agent", id="agent", tooltip="switch the agent, or set its options"),
+    Binding("right_square_bracket", "switch_tab(1)", "next tab", id="next-tab"),
+    Binding("left_square_bracket", "switch_tab(-1)", "previous tab", show=False, id="previous-tab"),
+    Binding("F", "go('findings')", "the Findings tab", show=False, id="findings"),
+    Binding("L", "go('ladder')", "the Ladder tab", show=False, id="ladder"),
+    Binding("x", "hide", "hide", id="hide", tooltip="what if this file were gone? Again brings it back"),
+    Binding("X", "reset", "end every what-if", show=False, id="reset"),
+    Binding("v", "verify", "check the prediction against the installed agent", show=False, id="verify"),
+    Binding("e", "edit", "edit", id="edit", tooltip="open the file in $VISUAL or $EDITOR, at the line"),
+    Binding("y", "copy(False)", "copy", id="copy", tooltip="copy the selected part"),
+    Binding("Y", "copy(True)", "copy the whole prompt", show=False, id="copy-all"),
+    Binding("p", "copy_path", "copy the selected file's path", show=False, id="copy-path"),
+    Binding("w", "save(False)", "save the selected part to a file", show=False, id="save"),
+    Binding("W", "save(True)", "save the whole prompt to a file", show=False, id="save-all"),
+    Binding("o", "only", "preview only the selection, or the whole prompt", show=False, id="only"),
+    Binding("exclamation_mark", "notices", "go to the notices", show=False, id="notices"),
+    # With priority a pane has the focus before the next key, however fast that follows.
+    Binding("1", "go('files')", "Files", show=False, id="pane-1", priority=True),
+    Binding("2", "go('attached')", "Attached", show=False, id="pane-2", priority=True),
+    Binding("3", "go('tab')", "the tab's own pane", show=False, id="pane-3", priority=True),
+    Binding("4", "go('preview')", "Preview", show=False, id="pane-4", priority=True),
+    Binding("tab", "cycle(1)", "next pane", show=False, id="next-pane"),
+    Binding("shift+tab", "cycle(-1)", "previous pane", show=False, id="previous-pane"),
+    Binding("z", "zoom", "zoom the pane", show=False, id="zoom"),
+    Binding("r", "reread", "read everything again", show=False, id="reread"),
+    Binding("t", "app.toggle_dark", "dark or light", show=False, id="theme"),
+    Binding("escape", "back", "back out one step, or clear the marks of a change", show=False),
+    Binding("question_mark,f1", "help", "help", id="help", tooltip="this page"),
+    Binding("q", "app.quit", "quit", id="quit"),
+]

@@ -1,0 +1,113 @@
+"""Pane 3 of the Findings tab: what is wrong, by kind, and what each start folder costs."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from whatloads.agents.places import NAMES
+from whatloads.findings.codes import ABOUT
+from whatloads.findings.finding import Audit, Cost, Finding, Severity
+from whatloads.presentation import SEVERITY_GLYPHS, about
+from whatloads.tui.messages import Reveal
+from whatloads.tui.panes.chat_rows import sentence_rows
+from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.selection import Selection
+from whatloads.tui.theme import SEVERITY_TONES
+from whatloads.tui.widgets.outline import Row
+from whatloads.wording import plural, series
+
+_MOST_IN_AN_OPEN_GROUP = 8
+_COSTS = "Cost from each folder"
+
+
+class Findings(ListPane):
+    TITLE = "3 Findings"
+    HELP = "What keeps the model from getting what the authors meant, for all the agents that are in use here."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "jump", "go there", id="go-there", tooltip="show the file, at the line", priority=True),
+        Binding("space", "toggle_fold", "fold", id="toggle-fold"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("findings")
+
+    def redraw(self) -> None:
+        super().redraw()
+        if self.outline.has_focus:
+            self.outline.announce()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return not self.entry.has_focus if action == "jump" else super().check_action(action, parameters)
+
+    def action_jump(self) -> None:
+        row = self.outline.current
+        if not self.outline.toggle_fold() and row and row.selection and row.selection.path:
+            self.post_message(Reveal(row.selection.path))
+
+    def status(self) -> str:
+        audit = self.snapshot.audit
+        if self.snapshot.audited is not self.snapshot.context:
+            return "checking…"
+        if audit is None:
+            return ""
+        counts = Counter(finding.severity for finding in audit.findings)
+        said = [plural(counts[severity], severity) for severity in Severity if counts[severity]] or ["no findings"]
+        return ", ".join(said + [f"{audit.ignored:,} ignored"] * bool(audit.ignored)) + f" for {_agents(audit)}"
+
+    def rows(self) -> Iterator[Row]:
+        audit, width = self.snapshot.audit, self.content_size.width or 60
+        if audit is None:
+            yield from sentence_rows(self.snapshot.audit_fault, 0, width)
+            return
+        wanted = self.typed.lower()
+        found = [f for f in audit.findings if wanted in f"{f.severity} {f.code} {f.path} {f.message}".lower()]
+        has_graver = any(finding.severity is not Severity.HINT for finding in found)
+        found.sort(key=lambda finding: (list(Severity).index(finding.severity), finding.code))
+        for _, group in groupby(found, lambda finding: (finding.severity, finding.code)):
+            yield from self._kind(list(group), has_graver)
+        if not audit.findings:
+            sentence = f"Nothing is wrong for {series(NAMES[agent] for agent in audit.agents)}."
+            yield Row("sound", sentence, Selection("text", detail=sentence), glyph="✓", glyph_tone="loaded")
+        if not wanted:
+            yield from self._costs(audit.costs)
+
+    def _kind(self, group: list[Finding], has_graver: bool) -> Iterator[Row]:
+        code, severity = group[0].code, group[0].severity
+        is_minor = severity is Severity.HINT and has_graver
+        is_open = self.outline.is_open((severity, code), len(group) <= _MOST_IN_AN_OPEN_GROUP and not is_minor)
+        yield Row(
+            (severity, code),
+            f"{code} ({len(group):,})",
+            Selection("text", detail=f"{plural(len(group), severity)} of one kind. {ABOUT[code]}"),
+            is_open=is_open or bool(self.typed),
+            glyph=SEVERITY_GLYPHS[severity],
+            glyph_tone=SEVERITY_TONES[severity],
+            tone="strong",
+            badge=(f" {severity}", SEVERITY_TONES[severity]),
+        )
+        for finding in group if is_open or self.typed else ():
+            place = f"{finding.path}:{finding.line}" if finding.line else finding.path
+            selection = Selection("finding", finding.path, line=finding.line, finding=finding)
+            yield Row((code, finding.path, finding.cause, finding.agents), place, selection, 2, note=finding.message)
+
+    def _costs(self, costs: tuple[Cost, ...]) -> Iterable[Row]:
+        if not costs:
+            return
+        is_open = self.outline.is_open(_COSTS, False)
+        about_it = Selection("text", detail="Your tokens at the start, and with the dearest single attachment.")
+        figures = ("start", "worst") if is_open else (about(max(cost.worst for cost in costs)),)
+        yield Row(_COSTS, _COSTS, about_it, is_open=is_open, tone="strong", figures=figures, figure_tone="dim")
+        for cost in sorted(costs, key=lambda cost: -cost.worst) if is_open else ():
+            worst = "≤" * cost.is_bound + f"{cost.worst:,}"
+            sentence = f"Started in {cost.start}, {NAMES[cost.agent]} is given {about(cost.at_start)} tokens of yours"
+            sentence += f", and {worst} with {cost.attachment} attached." if cost.attachment else "."
+            selection = Selection("text", detail=sentence)
+            figures = (f"{cost.at_start:,}", worst)
+            yield Row((cost.agent, cost.start), cost.start, selection, 2, note=NAMES[cost.agent], figures=figures)
+
+
+def _agents(audit: Audit) -> str:
+    return NAMES[audit.agents[0]] if len(audit.agents) == 1 else plural(len(audit.agents), "agent")

@@ -1,0 +1,163 @@
+"""Pane 3 of the Ladder tab: every place where the agent looks, in its order."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from whatloads import ladder_text, paths
+from whatloads.agents.spec import Holds, Step
+from whatloads.analysis import what_if
+from whatloads.analysis.ladder import Ladder, State, Stop, ladder_of, runs
+from whatloads.model import Context
+from whatloads.presentation import GLYPHS
+from whatloads.tui import handoff
+from whatloads.tui.messages import Change
+from whatloads.tui.panes.chat_rows import sentence_rows
+from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.selection import Selection
+from whatloads.tui.widgets.outline import Row
+from whatloads.wording import plural
+
+_MOST_UNFOLDED = 2
+_NARROWEST_WITH_ONE_LINE_STEPS = 100
+
+
+class LadderPane(ListPane):
+    TITLE = "3 Ladder"
+    HELP = "Every place where the agent looks, in its order. Move down, and the preview builds the prompt rung by rung."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("i", "imagine", "imagine a file", id="imagine", tooltip="what if a file lay on this empty rung?"),
+        Binding("m", "export", "Markdown", id="export", tooltip="save the ladder as Markdown"),
+        Binding("space", "toggle_fold", "fold", show=False, id="toggle-fold"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("ladder")
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def status(self) -> str:
+        context = self.snapshot.context
+        return f"{plural(len(context.rungs), 'place')}, in the agent's order" if context else ""
+
+    def reveal(self, path: str) -> Selection | None:
+        """An empty place is revealed too."""
+        steps = ladder_of(self.snapshot.context).steps if self.snapshot.context else {}
+        for step, stops in steps.items():
+            for run in runs(stops):
+                if any(stop.rung.place == path for stop in run):
+                    self.outline.pin_open([step, _run_key(run)])
+        self.redraw()
+        return super().reveal(path)
+
+    def action_imagine(self) -> None:
+        row, context = self.outline.current, self.snapshot.context
+        if not (row and row.selection and context):
+            return
+        ladder = ladder_of(context)
+        stop = ladder.stop_at(row.selection.layer, row.selection.detail)
+        if row.is_open is False and (stop is None or row.selection.kind == "run"):
+            self.outline.toggle_fold()
+            self.outline.action_step(1)
+            self.notify("Choose one of these places, and press i again.")
+        elif stop is None or row.selection.kind == "run" or not (stop.is_empty or stop.rung.names):
+            self.notify("Move to an empty place first.", severity="warning")
+        elif imagined := what_if.file_for(context, ladder, stop):
+            self.outline.pin_open(self.outline.ancestors_of_cursor())
+            self.post_message(Change(partial(what_if.imagine, path=imagined[0], data=imagined[1])))
+        else:
+            self.notify("An empty settings file would change nothing. Press a to set an option.", severity="warning")
+
+    def action_export(self) -> None:
+        if context := self.snapshot.context:
+            text = ladder_text.markdown(context, ladder_of(context))
+            handoff.save(self.app, text, "the ladder", "~/whatloads-ladder.md")
+
+    def rows(self) -> Iterator[Row]:
+        if not (context := self.snapshot.context):
+            return
+        ladder = ladder_of(context)
+        for step, stops in ladder.steps.items():
+            if wanted := self.typed.lower():
+                yield from (self._stop(context, stop, 0) for stop in stops if wanted in stop.rung.place.lower())
+            else:
+                yield from self._step(context, ladder, step)
+
+    def _step(self, context: Context, ladder: Ladder, step: Step) -> Iterator[Row]:
+        stops, width = ladder.steps[step], self.content_size.width or 80
+        is_bare = step.holds is Holds.SETTINGS or all(stop.is_empty for stop in stops)
+        # With nothing loaded at all, the question is where to put the first file.
+        is_open = self.outline.is_open(step, not is_bare or not (context.layers or step.holds is Holds.SETTINGS))
+        is_wide = width >= _NARROWEST_WITH_ONE_LINE_STEPS
+        note = step.sentence if is_wide else f"for {step.purpose}"
+        title = step.title.ljust(max(len(other.title) for other in ladder.steps) * is_wide)
+        badge = None if is_open or is_wide else (f" {step.combine}", "listed")
+        yield Row(step, title, Selection("rung", layer=step.title), 0, is_open, tone="strong", note=note, badge=badge)
+        if not is_open:
+            return
+        for row in () if is_wide else sentence_rows(step.sentence, 1, width + 4):
+            row.tone = "listed"
+            yield row
+        for run in runs(stops):
+            if len(run) > _MOST_UNFOLDED or (len(run) > 1 and all(paths.is_outside(stop.rung.path) for stop in run)):
+                yield from self._run(context, ladder, run)
+            else:
+                yield from (row for stop in run for row in self._with_files(context, stop))
+
+    def _run(self, context: Context, ladder: Ladder, run: Sequence[Stop]) -> Iterator[Row]:
+        key, first = _run_key(run), run[0]
+        # A run stays open while the cursor is in it, though a what-if has just changed where it begins.
+        current = self.outline.current
+        is_open = self.outline.is_open(key, any(current and current.key == _key(stop) for stop in run))
+        title = plural(len(run), "empty place") if is_open else ladder_text.empty_places(context, ladder, run)
+        selection = Selection("run", layer=first.rung.step, detail=first.rung.place)
+        yield Row(key, title, selection, 1, is_open, tone="dim")
+        yield from (self._stop(context, stop, 2) for stop in run if is_open)
+
+    def _with_files(self, context: Context, stop: Stop) -> Iterator[Row]:
+        row = self._stop(context, stop, 1)
+        yield row
+        if not (stop.rung.names and (stop.files or stop.hidden)):
+            return
+        row.is_open = self.outline.is_open(row.key, bool(stop.hidden))
+        for path in sorted([*(verdict.path for verdict in stop.files), *stop.hidden]) if row.is_open else ():
+            verdict, tokens = context.verdicts.get(path), context.tokens_of(path)
+            yield Row(
+                (row.key, path),
+                paths.relative_if_within(path, stop.rung.path),
+                Selection("rung", path, stop.rung.step, stop.rung.place),
+                3,
+                glyph=GLYPHS[verdict.status] if verdict else ladder_text.ABSENT,
+                glyph_tone=verdict.status if verdict else "dim",
+                note=ladder_text.fate(verdict) if verdict else "hidden",
+                figures=(f"{tokens:,}",) * bool(tokens),
+                change=self.snapshot.changes.files.get(path),
+            )
+
+    def _stop(self, context: Context, stop: Stop, depth: int) -> Row:
+        files = [*(verdict.path for verdict in stop.files), *stop.hidden]
+        changes = [self.snapshot.changes.files[path] for path in files if path in self.snapshot.changes.files]
+        is_absent = stop.state is State.ABSENT
+        return Row(
+            _key(stop),
+            stop.rung.place,
+            Selection("rung", files[0] if len(files) == 1 else None, stop.rung.step, stop.rung.place),
+            depth,
+            glyph=ladder_text.sign(stop),
+            glyph_tone=stop.status or "dim",
+            tone="dim" * is_absent,
+            note=ladder_text.outcome(context, stop),
+            figures=(f"{stop.tokens:,}",) * bool(stop.tokens),
+            change=sum(changes) if changes else None,
+        )
+
+
+def _run_key(run: Sequence[Stop]) -> tuple[str, str, str]:
+    return "run", *_key(run[0])
+
+
+def _key(stop: Stop) -> tuple[str, str]:
+    return stop.rung.step, stop.rung.place

@@ -1,0 +1,35 @@
+"""The outcome of verifying: each file, as predicted and as observed."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from whatloads.agents.places import NAMES
+from whatloads.formats.text import visible_line
+from whatloads.presentation import about
+from whatloads.tui.screens.dialogs import Page
+
+if TYPE_CHECKING:
+    from whatloads.verify.outcome import Outcome
+
+
+class Verification(Page):
+    def __init__(self, outcome: "Outcome") -> None:
+        super().__init__("The agent agrees" if outcome.agrees else "The agent differs")
+        self._outcome = outcome
+
+    def lines(self) -> Iterator[Content]:
+        outcome = self._outcome
+        versions = f"{outcome.installed_version} is installed; the rules were recorded from {outcome.recorded_version}"
+        yield Content(visible_line(f"{NAMES[outcome.agent]} {versions}."))
+        network = "It had only loopback" if outcome.isolated else "No network namespace was available"
+        yield Content.styled(f"{network}. The vendor's own text: {about(outcome.vendor_tokens)} tokens.", "$text-muted")
+        yield Content()
+        for row in sorted(outcome.rows, key=lambda row: row.agrees):
+            sign = ("✓ ", "$text-success") if row.agrees else ("✕ ", "$text-error")
+            said = row.observed if row.agrees else f"predicted {row.predicted}, observed {row.observed}. {row.detail}"
+            yield Content.assemble(sign, visible_line(row.path), (f"  {visible_line(said)}", "$text-muted"))
+        if outcome.left_out:
+            yield Content.styled("\nLeft out of the copy, so that nothing runs", "bold")
+            yield from (Content.styled(visible_line(item), "$text-muted") for item in outcome.left_out)

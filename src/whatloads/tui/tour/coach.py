@@ -1,0 +1,104 @@
+"""The box above the panes that asks, says what to press, and explains."""
+
+import re
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.style import Style
+from textual.widgets import Static
+
+from whatloads.formats.text import visible_line
+from whatloads.model import Context
+from whatloads.presentation import GLYPHS
+from whatloads.tour.lesson import LETTERS, Turn
+from whatloads.tui.theme import colour_of
+
+_MARKS = re.compile(r"`([^`]+)`|\[\[(.+?)\]\]")
+
+
+class Coach(Static, can_focus=True):
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(letter, f"choose({index})", show=False) for index, letter in enumerate(LETTERS)),
+        Binding("down,j", "move(1)", show=False),
+        Binding("up,k", "move(-1)", show=False),
+        Binding("enter,space", "go_on", show=False),
+    ]
+
+    @dataclass
+    class Chose(Message):
+        choice: int
+
+    class WentOn(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._asked: Turn | None = None
+        self._cursor = 0
+
+    def ask(self, turn: Turn) -> None:
+        self._asked, self._cursor = turn, 0
+        self._draw_question(turn)
+
+    def instruct(self, turn: Turn, chosen: int) -> None:
+        self._asked = None
+        said = Content.assemble(("You say: ", "$text-muted"), styled(turn.choices[chosen].text))
+        self._say(said, Content(), Content.assemble(("Now try it. ", "bold"), styled(turn.act)))
+
+    def explain(self, turn: Turn, chosen: int, context: Context) -> bool:
+        """True if the prediction was right."""
+        right = [choice for choice in turn.choices if choice.holds(context)]
+        is_right = turn.choices[chosen] in right
+        head = ("✓ Right. ", "bold $text-success") if is_right else ("✕ Not so. The answer: ", "bold $text-warning")
+        lines = [Content.assemble(head, styled(right[0].text if right else "none of these.")), styled(turn.reason)]
+        if verdict := context.verdicts.get(turn.shows):
+            status = (f"{GLYPHS[verdict.status]} {verdict.path} is {verdict.status}: ", colour_of(verdict.status))
+            lines.append(Content.assemble(status, (visible_line(verdict.reason), "$text-muted")))
+        self._say(*lines)
+        return is_right
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action not in ("choose", "move") or self._asked is not None
+
+    def action_choose(self, choice: int) -> None:
+        if self._asked and choice < len(self._asked.choices):
+            self.post_message(self.Chose(choice))
+
+    def action_move(self, step: int) -> None:
+        if turn := self._asked:
+            self._cursor = (self._cursor + step) % len(turn.choices)
+            self._draw_question(turn)
+
+    def action_go_on(self) -> None:
+        self.post_message(self.Chose(self._cursor) if self._asked else self.WentOn())
+
+    def on_click(self, event: events.Click) -> None:
+        if (choice := event.style.meta.get("choice")) is not None:
+            self.action_choose(choice)
+
+    def _draw_question(self, turn: Turn) -> None:
+        choices = (
+            Content.assemble(
+                (f"{'›' if index == self._cursor else ' '} {LETTERS[index]}  ", "bold $text-accent"),
+                styled(choice.text),
+            ).stylize(Style.from_meta({"choice": index}))
+            for index, choice in enumerate(turn.choices)
+        )
+        self._say(styled(turn.scene), styled(turn.question).stylize("bold"), *choices)
+
+    def _say(self, *lines: Content) -> None:
+        self.update(Content("\n").join(lines))
+
+
+def styled(text: str) -> Content:
+    """A lesson writes `code` and [[keys]]."""
+    pieces: list[str | tuple[str, str]] = []
+    for at, piece in enumerate(_MARKS.split(text)):
+        if piece:
+            pieces.append((piece, (piece, "$text-secondary"), (piece, "bold $text-accent"))[at % 3])
+    return Content.assemble(*pieces)

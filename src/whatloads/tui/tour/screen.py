@@ -1,0 +1,172 @@
+"""One lesson. In each turn the learner predicts, acts with the real keys, and sees the answer."""
+
+import asyncio
+from dataclasses import dataclass
+from enum import Enum
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+
+from whatloads.live.snapshot import Snapshot
+from whatloads.project import Project
+from whatloads.situation import Situation
+from whatloads.tour.lesson import LETTERS, Lesson, Turn
+from whatloads.tui.main_screen import MainScreen
+from whatloads.tui.selection import Selection
+from whatloads.tui.tour.coach import Coach, styled
+from whatloads.tui.tour.exhibit import Exhibit
+
+_SECONDS_BETWEEN_KEYS = 0.35
+_WHILE_PREDICTING = ("skip", "help")
+
+
+class Phase(Enum):
+    PREDICT = "predict"
+    ACT = "act"
+    SEE = "see"
+
+
+class LessonScreen(MainScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+n", "skip", priority=True, show=False),
+        Binding("ctrl+t", "demonstrate", priority=True, show=False),
+    ]
+
+    @dataclass
+    class Answered(Message):
+        turn: int
+        is_right: bool
+
+    class Finished(Message):
+        pass
+
+    def __init__(self, project: Project, lesson: Lesson, lesson_count: int) -> None:
+        self._settled = Situation(project.start, lesson.agent)
+        """As the turns so far have left it."""
+        super().__init__(project, self._settled, watch=True, keymap={})
+        self.lesson = lesson
+        self.phase = Phase.PREDICT
+        self.coach = Coach()
+        self._exhibit = Exhibit()
+        self._lesson_count = lesson_count
+        self._naming = project.naming
+        self._at = 0
+        self._chosen = 0
+        self._reached: Situation | None = None
+
+    @property
+    def turn(self) -> Turn:
+        return self.lesson.turns[self._at]
+
+    def compose(self) -> ComposeResult:
+        header, *others = super().compose()
+        yield from (header, self.coach, self._exhibit, *others)
+
+    def on_mount(self) -> None:
+        self.call_later(self._ask)  # after the main screen has placed the focus
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.height < 32, "-low")
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if self.phase is Phase.PREDICT and event.widget.has_focus:
+            self.set_focus(self.coach)
+        self._frame()
+
+    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
+        if self.phase is Phase.PREDICT and snapshot.context is not before.context:
+            self.call_later(self._set_the_scene)
+        self._check_the_goal()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "demonstrate":
+            return self.phase is Phase.ACT
+        return self.phase is not Phase.PREDICT or action in _WHILE_PREDICTING
+
+    def on_coach_chose(self, message: Coach.Chose) -> None:
+        if self.phase is Phase.PREDICT:
+            self._chosen, self.phase = message.choice, Phase.ACT
+            self.coach.instruct(self.turn, message.choice)
+            self.coach.can_focus = False
+            self.remove_class("-veiled")
+            self.action_go(self.turn.pane)
+            self.call_after_refresh(self._set_the_scene)
+
+    def on_coach_went_on(self) -> None:
+        self.action_skip()
+
+    def action_skip(self) -> None:
+        """A turn builds on the one before, so only an answered one leads to the next."""
+        self.workers.cancel_group(self, "demonstration")
+        if self.phase is Phase.SEE and self._at + 1 < len(self.lesson.turns):
+            self._at += 1
+            self._ask()
+        else:
+            self.post_message(self.Finished())
+
+    def action_demonstrate(self) -> None:
+        async def play(keys: list[str]) -> None:
+            for key in keys:
+                await asyncio.sleep(_SECONDS_BETWEEN_KEYS / (8 if self.panes.attached.entry.has_focus else 1))
+                self.app.post_message(events.Key(key, " " if key == "space" else key if len(key) == 1 else None))
+
+        self.situation, self.panes.attached.entry.value = self._settled, ""
+        self._set_the_scene()
+        self.action_go(self.turn.pane)
+        self.run_worker(play(single_keys(self.turn)), group="demonstration", exclusive=True)
+
+    def _ask(self) -> None:
+        self.phase, self._reached, self.situation = Phase.PREDICT, None, self._settled
+        self.remove_class("-zoomed")
+        self.set_class(bool(self.turn.exhibit), "-veiled")
+        self._exhibit.show({path: self.lesson.files[path] for path in self.turn.exhibit})
+        self.coach.ask(self.turn)
+        self._set_the_scene()
+        self._focus_the_coach()
+
+    def _set_the_scene(self) -> None:
+        self._show(self.turn.look)
+
+    def _show(self, path: str) -> None:
+        pane = self.panes.named(self.turn.pane)
+        self.arrange_for(pane)
+        self.selection = pane.reveal(path) or Selection("file" if path else "prompt", path or None)
+
+    def _check_the_goal(self) -> None:
+        context = self.snapshot.context
+        if self.phase is not Phase.ACT or context is None:
+            return
+        self._reached = self._reached or self.turn.goal.reached(self._settled, context.situation, self._naming)
+        if self._reached and context.situation != self._reached:
+            self.situation = self._reached
+        elif self._reached:
+            self.phase, self._settled = Phase.SEE, self._reached
+            self.post_message(self.Answered(self._at, self.coach.explain(self.turn, self._chosen, context)))
+            self.call_later(self._show, self.turn.shows)
+            self._focus_the_coach()
+
+    def _focus_the_coach(self) -> None:
+        self.coach.can_focus = True
+        self.set_focus(self.coach)
+        self._frame()
+
+    def _frame(self) -> None:
+        lesson, turns = self.lesson, len(self.lesson.turns)
+        part = f"  ({self._at + 1} of {turns})" * (turns > 1)
+        self.coach.border_title = Content(f"Lesson {lesson.number} of {self._lesson_count}: {lesson.title}{part}")
+        letters = " ".join(f"[[{letter}]]" for letter in LETTERS[: len(self.turn.choices)])
+        hints = {
+            Phase.PREDICT: f"{letters} your guess   [[ctrl+n]] skip",
+            Phase.ACT: "[[ctrl+t]] show me   [[ctrl+n]] skip",
+            Phase.SEE: f"[[{'enter' if self.coach.has_focus else 'ctrl+n'}]] go on",
+        }
+        self.coach.border_subtitle = styled(f"{hints[self.phase]}   [[ctrl+l]] lessons   [[ctrl+c]] leave")
+
+
+def single_keys(turn: Turn) -> list[str]:
+    """In a lesson's `keys`, text to type follows `type `."""
+    return [one for key in turn.keys for one in (key.removeprefix("type ") if key.startswith("type ") else [key])]

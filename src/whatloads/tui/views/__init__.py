@@ -1,0 +1,1 @@
+"""What the preview shows for a selection: a sentence, and a text."""

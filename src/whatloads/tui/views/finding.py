@@ -1,0 +1,28 @@
+"""A finding: its consequence, its fix, and the file with the line marked."""
+
+from whatloads.agents.places import NAMES
+from whatloads.analysis.support import file_text
+from whatloads.disk.disk import Disk
+from whatloads.findings.finding import Finding
+from whatloads.model import Context
+from whatloads.tui.theme import SEVERITY_TONES
+from whatloads.tui.views.view import View
+from whatloads.tui.widgets.document import Block
+from whatloads.wording import series
+
+
+def finding_view(finding: Finding, context: Context, disk: Disk) -> View:
+    path, line = finding.path, finding.line
+    sentence = f"{finding.message} It affects {series((NAMES[agent] for agent in finding.agents), most=3)}."
+    text = file_text(disk, context.naming.locate(path)) or "(no text to show)"
+    lines = [f"{one}\n" for one in text.removesuffix("\n").split("\n")]
+    blocks, marked = [Block(path, text, "dim", path, path=path)], []
+    if line and line <= len(lines):
+        before, after = "".join(lines[: line - 1]), "".join(lines[line:])
+        blocks = [
+            *[Block((path, "before"), before, "dim", path, path=path)] * bool(before),
+            Block((path, line), lines[line - 1], SEVERITY_TONES[finding.severity], f"{path}:{line}", path=path),
+            *[Block((path, "after"), after, "dim", path=path)] * bool(after),
+        ]
+        marked = [int(bool(before))]
+    return View(sentence, marked=marked, blocks=blocks, fix=finding.fix, caption="the file as it is saved")

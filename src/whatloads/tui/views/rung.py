@@ -1,0 +1,52 @@
+"""A step or a rung of the ladder: what is there, and the prompt as it stands by then."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from whatloads import ladder_text
+from whatloads.agents.spec import Holds
+from whatloads.analysis.ladder import Stop, ladder_of
+from whatloads.live.snapshot import Snapshot
+from whatloads.model import Context
+from whatloads.presentation import about
+from whatloads.tui.selection import Selection
+from whatloads.tui.views.view import View, hidden_sentence, prompt_blocks
+from whatloads.tui.widgets.document import Block
+
+
+def rung_view(selection: Selection, snapshot: Snapshot, context: Context) -> View:
+    ladder = ladder_of(context)
+    step = next((step for step in ladder.steps if step.title == selection.layer), None)
+    if step is None:
+        return View("This agent has no such step.", stays=True)
+    earlier = [stop for other in takewhile(lambda other: other != step, ladder.steps) for stop in ladder.steps[other]]
+    if stop := ladder.stop_at(step.title, selection.detail):
+        earlier += ladder.steps[step][: ladder.steps[step].index(stop) + 1]
+        view = _about(stop, selection.path, snapshot, context)
+        if selection.kind == "run":
+            view = View(f"Nothing is in these places. They are for {step.purpose}. → lists them.")
+    else:
+        view = View(f"For {step.purpose}. {step.sentence}", speaker=step.title)
+    built = sorted([*ladder.given, *(index for other in earlier for index in other.parts)])
+    own = [index for index in (stop.parts if stop else ()) if context.parts[index].path == selection.path]
+    added = set(own if own and stop and len(stop.files) > 1 else stop.parts if stop else ())
+    prompt = prompt_blocks(snapshot, context)
+    so_far = sum(context.parts[index].tokens for index in built)
+    return replace(
+        view,
+        blocks=[prompt[index] for index in built] or [Block("nothing", "(nothing of yours yet)", "dim", faint=True)],
+        marked=[at for at, index in enumerate(built) if index in added],
+        stays=bool(built) and not added,
+        caption=f"so far {about(so_far)} of {about(context.tokens)}",
+    )
+
+
+def _about(stop: Stop, path: str | None, snapshot: Snapshot, context: Context) -> View:
+    if path and path in stop.hidden:
+        return View(hidden_sentence(path, snapshot))
+    if verdict := context.verdicts.get(path or ""):
+        return View(verdict.reason, verdict.status, verdict.evidence)
+    if not stop.is_empty:
+        return View(f"{stop.rung.place}: {ladder_text.outcome(context, stop)}. {stop.step.sentence}")
+    offer = " i shows what a file here would do." * (stop.step.holds is not Holds.SETTINGS)
+    return View(f"Nothing is at {stop.rung.place}. It is a place for {stop.step.purpose}.{offer}")

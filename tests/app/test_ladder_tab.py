@@ -1,0 +1,67 @@
+"""The Ladder tab and what-if, driven by their keys."""
+
+from pathlib import Path
+
+from sandbox import statuses
+from scenes import NARROW, context, on, press, reason, running, screen_text
+
+FILES = {"AGENTS.md": "For the team", "CLAUDE.md": "For Claude", "~/.claude/CLAUDE.md": "My habits"}
+
+
+def built(app):
+    return "".join(block.text for block in app.main.panes.preview.document.blocks)
+
+
+async def go_to(pilot, place):
+    pilot.app.main.panes.ladder.reveal(place)
+    await press(pilot, "down", "up")
+
+
+async def test_stepping_builds_the_prompt_rung_by_rung(box):
+    async with running(on(box, FILES)) as (app, pilot):
+        await press(pilot, "L")
+        assert "nothing of yours yet" in built(app)
+        await go_to(pilot, "~/.claude/CLAUDE.md")
+        assert "My habits" in built(app)
+        assert "For Claude" not in built(app)
+        await go_to(pilot, "AGENTS.md")
+        assert "For Claude" in built(app)
+        assert "AGENTS.md  beaten by CLAUDE.md" in screen_text(app)
+        assert f"so far ≈{context(app).tokens} of ≈{context(app).tokens}" in screen_text(app)
+
+
+async def test_hiding_shows_who_takes_over_and_one_key_resets(box):
+    async with running(on(box, FILES)) as (app, pilot):
+        await press(pilot, "L")
+        await go_to(pilot, "CLAUDE.md")
+        await press(pilot, "x")
+        assert statuses(context(app))["AGENTS.md"] == "loaded"
+        assert reason(app) == "CLAUDE.md is hidden, as if it were gone. Now AGENTS.md loads. x brings it back."
+        assert "What if (not on disk; X resets): without CLAUDE.md" in screen_text(app)
+        await press(pilot, "1")
+        assert "CLAUDE.md  hidden" in screen_text(app)
+        await press(pilot, "X")
+        assert statuses(context(app))["AGENTS.md"] == "shadowed"
+        assert "What if" not in screen_text(app)
+    assert Path(box.path("CLAUDE.md")).read_text() == "For Claude"
+
+
+async def test_an_imaginary_file_takes_over_in_every_pane_and_is_never_written(box, monkeypatch):
+    monkeypatch.setenv("EDITOR", "touch")
+    async with running(on(box, {"AGENTS.md": "For the team"}, agent="codex"), NARROW) as (app, pilot):
+        await press(pilot, "L")
+        await go_to(pilot, "AGENTS.override.md")
+        await press(pilot, "i", "e")
+        assert statuses(context(app)) == {"AGENTS.override.md": "loaded", "AGENTS.md": "shadowed"}
+        assert "loaded (imaginary)" in screen_text(app)
+        await press(pilot, "[", "[")
+        assert app.main.snapshot.comparison.verdict("codex", "AGENTS.md").status == "shadowed"
+        await press(pilot, "L", "x")
+        assert statuses(context(app)) == {"AGENTS.md": "loaded"}
+    assert not Path(box.path("AGENTS.override.md")).exists()
+
+
+async def test_the_ladder_is_saved_as_markdown(box):
+    async with running(on(box, FILES)) as (_, pilot):
+        await press(pilot, "L", "m", "ctrl+u", *str(box.root / "ladder.md"), "enter")
+    assert "| `AGENTS.md` | ✕ beaten by `CLAUDE.md` |" in (box.root / "ladder.md").read_text(encoding="utf-8")

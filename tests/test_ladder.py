@@ -1,0 +1,92 @@
+import json
+
+import pytest
+from conformance.test_cases import CASES, RECORDED_ROOT, MovedStore, lay_out, question
+from markdown_it import MarkdownIt
+from scenes import demo_question
+
+from whatloads import demo
+from whatloads.agents.registry import AGENTS
+from whatloads.agents.spec import Holds
+from whatloads.analysis import what_if
+from whatloads.analysis.ladder import State, ladder_of
+from whatloads.cli import main
+from whatloads.model import Status
+
+
+def ladder(box, capsys, *flags):
+    assert main(["ladder", str(box.repo), *flags]) == 0
+    return capsys.readouterr().out
+
+
+def test_each_rung_is_found_absent_or_beaten(box, capsys):
+    box.write({"AGENTS.md": "Team", "AGENTS.override.md": "Mine"})
+    steps = json.loads(ladder(box, capsys, "--agent", "codex", "--format", "json"))["steps"]
+    rungs = {rung["place"]: (rung["state"], rung["beaten_by"]) for step in steps for rung in step["rungs"]}
+    assert rungs["AGENTS.override.md"] == ("found", [])
+    assert rungs["AGENTS.md"] == ("beaten", ["AGENTS.override.md"])
+    assert rungs[".agents/skills/**/SKILL.md"] == ("absent", [])
+    assert "beaten by AGENTS.override.md" in ladder(box, capsys, "--agent", "codex")
+
+
+def test_without_shows_who_takes_over(box, capsys):
+    box.write({"AGENTS.md": "Team", "AGENTS.override.md": "Mine"})
+    text = ladder(box, capsys, "--agent", "codex", "--without", box.path("AGENTS.override.md"))
+    lines = [" ".join(line.split()[:3]) for line in text.splitlines()]
+    assert lines[lines.index("· AGENTS.override.md hidden") + 1] == "● AGENTS.md loaded"
+
+
+def test_markdown_is_one_table_in_which_a_name_is_only_text(box, capsys):
+    odd = "a|`<img src=x>"
+    box.write({f"{odd}/CLAUDE.md": "Nested"})
+    text = ladder(box, capsys, "--agent", "claude-code", "--format", "markdown", "--attach", box.path(f"{odd}/x.ts"))
+    html = MarkdownIt("commonmark").enable("table").render(text)
+    assert html.count("<table>") == 1
+    assert "<td><code>a|`&lt;img src=x&gt;/CLAUDE.md</code></td>\n<td>● loaded</td>" in html
+
+
+def test_an_import_counts_on_the_rung_of_its_importer(box):
+    context = box.write({"CLAUDE.md": "@docs/a.md", "docs/a.md": "Imported", "CLAUDE.local.md": "Mine"}).context()
+    stops = {stop.rung.place: stop for stop in ladder_of(context).stops}
+    assert [context.parts[index].path for index in stops["CLAUDE.md"].parts] == ["CLAUDE.md", "docs/a.md"]
+    assert stops["CLAUDE.md"].total < stops["CLAUDE.local.md"].total == context.tokens
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_the_ladder_of_the_demo_fits_a_slide(agent, capsys, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert main(["ladder", demo.write(str(tmp_path)), "--agent", agent]) == 0
+    assert len(capsys.readouterr().out.splitlines()) <= 45
+    assert all(len(step.sentence) <= 76 and len(step.purpose) <= 50 for step in AGENTS[agent].steps)
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_an_imaginary_file_lands_on_its_rung_and_is_sound(agent):
+    project, situation = demo_question(agent=agent, attachments=("/home/you/shop/src/api/orders.ts",))
+    context = project.context(situation)
+    steps = ladder_of(context)
+    for stop in (stop for stop in steps.stops if stop.is_empty and stop.step.holds is not Holds.SETTINGS):
+        path, data = what_if.file_for(context, steps, stop)
+        imagined = project.context(what_if.imagine(situation, path, data))
+        now = ladder_of(imagined).stop_at(stop.rung.step, stop.rung.place)
+        assert now.state is not State.ABSENT, path
+        assert now.status not in (Status.BROKEN, Status.IGNORED), now.files
+    assert project.context(situation) == context
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_whatever_is_sent_at_the_start_stands_on_a_rung(agent, tmp_path):
+    titles = {step.title for step in AGENTS[agent].steps}
+    plain = (
+        case
+        for case in CASES
+        if case["agent"] == agent and not {"set", "message", "attach", "use_skills"} & case.keys()
+    )
+    for case in plain:
+        lay_out(case, tmp_path / case["id"], RECORDED_ROOT)
+        project, situation = question(case, RECORDED_ROOT, MovedStore(tmp_path / case["id"], RECORDED_ROOT))
+        context = project.context(situation)
+        assert {rung.step for rung in context.rungs} <= titles, case["id"]
+        assert [context.parts[index].path for index in ladder_of(context).given if context.parts[index].path] == [], (
+            case["id"]
+        )
