@@ -1,36 +1,79 @@
 """`whatloads check`: what is wrong and how to mend it, and an exit code for CI."""
 
 import argparse
+import os
+import sys
 
-from whatloads.analysis import compare
+from whatloads.cli import check_data, check_text, workflow_log
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import as_json, line
+from whatloads.cli.output import warn
 from whatloads.cli.progress import progress_line
-from whatloads.findings.audit import audit
+from whatloads.errors import UsageError
 from whatloads.findings.finding import Severity
+from whatloads.findings.outcome import Outcome, outcome
+from whatloads.formats.inert import inert
+from whatloads.project import Project
 from whatloads.question import portable
 
 
 def declare(flags: Flags) -> None:
     flags.folder()
-    flags.formats()
-    flags.add_argument("--budget", metavar="N", type=int, help="most tokens of the team's own text")
-    flags.add_argument("--fail-on", choices=[severity.value for severity in Severity], default="error")
+    flags.formats("sarif", "github")
+    declare_budget(flags)
+    levels = [severity.value for severity in Severity]
+    flags.add_argument("--fail-on", choices=levels, default="error", help="the least that fails (default: error)")
+    flags.add_argument("--all", action="store_true", help="fold nothing, and give the costs however long they take")
     flags.situation(several_agents=True, home=False)
 
 
+def declare_budget(flags: Flags) -> None:
+    about = "most tokens of the team's own text, in the worst case (default: that of .whatloads.toml)"
+    flags.add_argument("--budget", metavar="N", type=_tokens, help=about)
+
+
+def _tokens(written: str) -> int:
+    if not (written.isdecimal() and len(written) < 16):
+        raise argparse.ArgumentTypeError(f'give a whole number of tokens, such as 8000, not "{written}"')
+    return int(written)
+
+
 def run(options: argparse.Namespace) -> int:
-    project, situation = portable(*question(options))
-    agents = compare.covered(project, options.agents)
-    with progress_line() as tell:
-        found = audit(project, compare.for_each(situation, agents), agents, budget=options.budget, progress=tell)
+    project, found = audited(options, costs=options.all)
+    try:
+        _write(project, found, options)
+        sys.stdout.flush()
+        report_notices(found)
+    except BrokenPipeError:
+        # A reader that leaves early does not turn a failure into a pass.
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    return int(found.fails(Severity(options.fail_on)))
+
+
+def audited(options: argparse.Namespace, *, costs: bool) -> tuple[Project, Outcome]:
+    try:
+        project, situation = portable(*question(options))
+        with progress_line() as tell:
+            return project, outcome(project, situation, options.agents, options.budget, costs, tell)
+    except UsageError as error:
+        raise UsageError(inert(str(error))) from None
+
+
+def report_notices(found: Outcome) -> None:
+    for notice in found.notices:
+        warn(inert(f"notice: {notice.message}"))
+
+
+def _write(project: Project, found: Outcome, options: argparse.Namespace) -> None:
+    fail_on = Severity(options.fail_on)
     if options.format == "json":
-        keys = ("code", "severity", "path", "line", "agents", "message", "fix")
-        as_json({"findings": [{key: getattr(finding, key) for key in keys} for finding in found.findings]})
+        workflow_log.as_json({**check_data.plain(found), "fail_on": fail_on, "passed": not found.fails(fail_on)})
+    elif options.format == "sarif":
+        workflow_log.as_json(check_data.sarif(found, project.naming))
+    elif options.format == "github":
+        check_text.heading(found)
+        for finding in found.audit.findings:
+            check_data.annotate(finding)
+        check_text.verdict(found, fail_on)
     else:
-        for f in found.findings:
-            line(f"{f.path}{f':{f.line}' if f.line else ''}  {f.severity} {f.code}  {', '.join(f.agents)}")
-            line(f"    {f.message}")
-            line(f"    Fix: {f.fix}")
-    failing = list(Severity)[: list(Severity).index(Severity(options.fail_on)) + 1]
-    return int(any(finding.severity in failing for finding in found.findings))
+        check_text.write(found, fail_on, in_full=options.all)

@@ -58,7 +58,9 @@ def _costs(
     surveyed = project.context(replace(situation, attachments=()))
     folders = groups.steering_folders(project.tree(), project.disk(situation), surveyed) | {own_start}
     exempt = _exempt(project, index, folders, own_start)
-    starts = {"", own_start} | {at for at in folders if not (files := index.under(at)) or files & ~exempt}
+    # No one starts an agent in `.claude`, or in a skill's folder.
+    workplaces = (at for at in folders if not any(map(places.is_agents_folder, at.split("/"))))
+    starts = {"", own_start} | {at for at in workplaces if not (files := index.under(at)) or files & ~exempt}
     doing = ""
     search = Search(project, surveyed, index, folders, index.everything & ~exempt, lambda: progress(doing))
     pending = sorted(starts, key=lambda folder: folder.split("/"), reverse=True)
@@ -125,12 +127,21 @@ def worst_of_each(costs: Sequence[Cost]) -> list[Cost]:
     return [max(own, key=lambda cost: cost.worst) for own in by_agent.values()]
 
 
+def by_folder(costs: Sequence[Cost], most: int | None = None) -> dict[str, dict[str, Cost]]:
+    """By start folder and agent. Of more than `most` folders, the root and the dearest stay."""
+    rows: dict[str, dict[str, Cost]] = {}
+    for cost in costs:
+        rows.setdefault(cost.start, {})[cost.agent] = cost
+    ranked = sorted(rows, key=lambda start: (start != ".", -max(cost.worst for cost in rows[start].values())))
+    return {start: rows[start] for start in sorted(ranked[:most], key=lambda start: (start != ".", start.split("/")))}
+
+
 def over_budget(costs: Sequence[Cost], budget: int, project: Project) -> list[Finding]:
     """Agents that the same dearest file takes over the budget share a finding."""
     by_cause: dict[str, list[Cost]] = {}
     for cost in worst_of_each(costs):
         if cost.worst > budget:
-            by_cause.setdefault(next((path for path, _ in _files(cost)), ""), []).append(cost)
+            by_cause.setdefault(next((path for path, _ in dearest_files(cost)), ""), []).append(cost)
     team = config.load(project.disk(), project.root)
     found = []
     for dearest, over in by_cause.items():
@@ -143,7 +154,7 @@ def over_budget(costs: Sequence[Cost], budget: int, project: Project) -> list[Fi
     return found
 
 
-def _files(cost: Cost) -> tuple[tuple[str, int], ...]:
+def dearest_files(cost: Cost) -> tuple[tuple[str, int], ...]:
     return cost.dearest if isinstance(cost, ItemisedCost) else ()
 
 
@@ -165,5 +176,5 @@ def _message(cost: Cost, others: Sequence[Cost], budget: int) -> str:
 
 
 def _fix(cost: Cost) -> str:
-    files = series(f"{path} ({tokens:,})" for path, tokens in _files(cost))
+    files = series(f"{path} ({tokens:,})" for path, tokens in dearest_files(cost))
     return f"Shorten or scope {files}, or raise the budget." if files else "Raise the budget."

@@ -32,7 +32,7 @@ def failures(
     found = []
     for test in config.load(project.disk(), project.root).expect:
         failed: dict[_Failure, list[str]] = {}
-        for agent in _agents_of(test, agents):
+        for agent in agents_of(test, agents):
             progress(f"{agent}: the test at line {test.line}")
             for failure in _run(project, compare.put_to(situation, agent), test):
                 failed.setdefault(failure, []).append(agent)
@@ -51,7 +51,7 @@ def not_run(tests: Sequence[Expectation], agents: Sequence[str]) -> Iterator[Not
             yield Notice(text, config.FILE_NAME, test.line)
 
 
-def _agents_of(test: Expectation, covered: Sequence[str]) -> list[str]:
+def agents_of(test: Expectation, covered: Sequence[str]) -> list[str]:
     return [agent for agent in covered if not test.agents or agent in test.agents]
 
 

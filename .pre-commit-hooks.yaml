@@ -1,0 +1,10 @@
+- id: whatloads
+  name: whatloads check
+  description: Check what AI coding agents are given, the token budget and the tests in .whatloads.toml.
+  entry: whatloads check
+  language: python
+  # Any commit can change the answer: renaming a source file can leave a pattern with nothing to match.
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -1,0 +1,152 @@
+"""The outcome of `check` for people: findings by kind, what the text costs, and a last line with the counts."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Sequence
+
+from whatloads import config
+from whatloads.agents.places import SHORT_NAMES
+from whatloads.cli.output import Span
+from whatloads.cli.workflow_log import line
+from whatloads.findings.budget import by_folder, worst_of_each
+from whatloads.findings.finding import Cost, Finding, Severity
+from whatloads.findings.outcome import Outcome, alike, by_kind, is_at_least, place
+from whatloads.wording import plural, series
+
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.HINT: "blue"}
+_MOST_TOLD = 6
+_MOST_PLACES = 12
+_MOST_ROWS = 12
+_CELL = 8
+_WIDEST_FOLDER = 44
+_WIDEST_PROSE = 110
+
+
+def write(outcome: Outcome, fail_on: Severity, *, in_full: bool) -> None:
+    heading(outcome)
+    for (severity, code), findings in by_kind(outcome.audit.findings).items():
+        line()
+        count = f"  {len(findings):,}" * (len(findings) > 1)
+        line((severity, _COLOURS[severity]), " ", (code, "bold"), (count, "dim"))
+        # What fails the run is never folded away.
+        _kind(findings, in_full=in_full or is_at_least(findings[0], fail_on))
+    line()
+    _costs(outcome, in_full=in_full)
+    line()
+    verdict(outcome, fail_on)
+
+
+def heading(outcome: Outcome) -> None:
+    agents = series(outcome.audit.agents, most=len(outcome.audit.agents))
+    _prose("", f"Checked for {agents}, because {outcome.chosen_because}.")
+
+
+def verdict(outcome: Outcome, fail_on: Severity) -> None:
+    word: Span = ("Failed", "red") if outcome.fails(fail_on) else ("Passed", "green")
+    tests = f"; {plural(outcome.tests, 'test')} of {config.FILE_NAME} run" * bool(outcome.tests)
+    line(word, f": {outcome.tally}{tests}.")
+
+
+def _kind(findings: Sequence[Finding], *, in_full: bool) -> None:
+    groups = alike(findings)
+    told = groups if in_full or len(groups) <= _MOST_TOLD + 1 else groups[:_MOST_TOLD]
+    for number, group in enumerate(told):
+        if number:
+            line()
+        _places(group, in_full=in_full)
+        _prose("    ", group[0].message)
+        _prose("    ", f"Fix: {group[0].fix}")
+        _prose("    ", f"Agents: {', '.join(group[0].agents)}", "dim")
+    if rest := [finding for group in groups[len(told) :] for finding in group]:
+        line()
+        line((f"  {len(rest):,} more of this kind; --all gives each in full:", "dim"))
+        _places(rest, in_full=False)
+
+
+def _places(findings: Sequence[Finding], *, in_full: bool) -> None:
+    shown = findings if in_full or len(findings) <= _MOST_PLACES + 1 else findings[:_MOST_PLACES]
+    for finding in shown:
+        also = f"  and {plural(len(finding.copies), 'other')} like it" * bool(finding.copies)
+        line("  ", (place(finding), "cyan"), (also, "dim"))
+        for path in finding.copies if in_full else ():
+            line("  ", (path, "dim"))
+    if more := len(findings) - len(shown):
+        line((f"  and {more:,} more; --all lists them", "dim"))
+
+
+def _prose(indent: str, text: str, style: str = "") -> None:
+    """A log or a pipe gets whole lines, which can be searched and are the same on every machine."""
+    pieces = [text]
+    if sys.stdout.isatty():
+        width = max(min(shutil.get_terminal_size().columns - 1, _WIDEST_PROSE) - len(indent), 20)
+        pieces = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+    for piece in pieces:
+        line(indent, (piece, style))
+
+
+def _costs(outcome: Outcome, *, in_full: bool) -> None:
+    costs, budget = outcome.audit.costs, outcome.budget
+    if not costs:
+        _prose("", "So many folders hold agent files that their costs take a while; --all works them out.", "dim")
+        return
+    line(("Tokens of the team's own text", "bold"), f", against a budget of {budget:,}" if budget is not None else "")
+    if len(costs) <= _MOST_ROWS or (in_full and len(outcome.audit.agents) == 1):
+        _rows(costs, budget)
+    elif len(outcome.audit.agents) == 1:
+        kept = by_folder(costs, _MOST_ROWS)
+        _rows([cost for cost in costs if cost.start in kept], budget)
+        _left_out(len(costs) - len(kept))
+    else:
+        _rows(worst_of_each(costs), budget)
+        line()
+        _grid(costs, outcome.audit.agents, budget, None if in_full else _MOST_ROWS)
+    if budget is not None and any(cost.worst > budget for cost in costs):
+        line(("  ! marks a cost over the budget.", "dim"))
+    if any(cost.is_bound for cost in costs):
+        line(("  ≤ marks an upper bound: there were too many groups of files to try each.", "dim"))
+
+
+def _rows(costs: Sequence[Cost], budget: int | None) -> None:
+    agent_width = max(len(cost.agent) for cost in costs)
+    width = min(max(len("started in"), *(len(cost.start) for cost in costs)), _WIDEST_FOLDER)
+    line((f"  {'agent':{agent_width}}  {'started in':{width}}  at start    worst   with this file attached", "dim"))
+    for before, cost in zip((None, *costs), costs, strict=False):
+        agent = "" if before and before.agent == cost.agent else cost.agent
+        start = _shortened(cost.start, width)
+        figures = f"  {agent:{agent_width}}  {start:{width}}  {cost.at_start:8,} "
+        line(figures, _worst(cost, budget), " ", (cost.attachment or "", "dim"))
+
+
+def _grid(costs: Sequence[Cost], agents: Sequence[str], budget: int | None, most: int | None) -> None:
+    rows = by_folder(costs, most)
+    width = min(max(len("worst from"), *map(len, rows)), _WIDEST_FOLDER)
+    for row, label in enumerate(("", "worst from")):
+        words = "".join(f"{_heading(agent)[row]:>{_CELL}}  " for agent in agents)
+        line((f"  {label:{width}}{words}", "dim"))
+    for start, cells in rows.items():
+        if len(start) > width:
+            line("  ", start)
+        blank: Span = (f"{'·':>{_CELL}}  ", "dim")
+        figures = (_worst(cells[agent], budget) if agent in cells else blank for agent in agents)
+        line(f"  {start if len(start) <= width else '':{width}}", *figures)
+    _left_out(len({cost.start for cost in costs}) - len(rows))
+
+
+def _left_out(count: int) -> None:
+    if count:
+        line((f"  and {plural(count, 'folder')} no dearer than these; --all lists them", "dim"))
+
+
+def _heading(agent: str) -> tuple[str, str]:
+    top, bottom = SHORT_NAMES[agent]
+    return (top, bottom) if bottom else ("", top)
+
+
+def _worst(cost: Cost, budget: int | None) -> Span:
+    is_over = budget is not None and cost.worst > budget
+    return f"{'≤' * cost.is_bound}{cost.worst:,}".rjust(_CELL) + (" !" if is_over else "  "), "red" * is_over
+
+
+def _shortened(path: str, width: int) -> str:
+    return path if len(path) <= width else f"{path[: width // 3]}…{path[width // 3 + 1 - width :]}"

@@ -1,0 +1,32 @@
+"""Output that may land in a CI log, whose runner obeys lines that look like commands."""
+
+import json
+import re
+from typing import Any
+
+from whatloads.cli import output
+from whatloads.cli.output import Span
+from whatloads.formats.inert import inert
+
+# GitHub's runner takes `##[name]` anywhere in a line, and Azure's `##vso[name]`.
+_ANYWHERE = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
+
+
+def line(*spans: Span) -> None:
+    output.line(*(inert(span) if isinstance(span, str) else (inert(span[0]), span[1]) for span in spans))
+
+
+def as_json(value: dict[str, Any]) -> None:
+    """An escape keeps the text as it is for a parser. No line of indented JSON begins with a colon."""
+    print(_ANYWHERE.sub(r"#\\u0023", json.dumps(value, indent=2)))
+
+
+def command(name: str, properties: dict[str, str], data: str) -> None:
+    listed = ",".join(
+        f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
+    )
+    output.line(_ANYWHERE.sub(r"##\\", f"::{name} {listed}::{_escaped(data)}"))
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

@@ -1,0 +1,1 @@
+"""One HTML page about a repository, for readers who have never run whatloads."""

@@ -1,0 +1,146 @@
+"""The headline figures, the chart of all agents, and the cost from each folder."""
+
+from collections.abc import Mapping
+
+from whatloads.agents.places import NAMES, SHORT_NAMES
+from whatloads.findings.budget import by_folder, worst_of_each
+from whatloads.findings.finding import Cost, Severity
+from whatloads.findings.outcome import Outcome
+from whatloads.model import Context, Owner
+from whatloads.report import chart
+from whatloads.report.chart import Share
+from whatloads.report.markup import Child, Html, fold, joined, path, table, tag
+from whatloads.wording import plural
+
+_MOST_FOLDERS = 15
+
+
+def headline(outcome: Outcome, contexts: Mapping[str, Context]) -> Html:
+    dearest = max(contexts.values(), key=lambda context: context.tokens)
+    least = min(context.tokens for context in contexts.values())
+    spread = f"; the least is {least:,}" * (least != dearest.tokens)
+    tiles = [_tile("size", "Sent in a new chat", f"{dearest.tokens:,}", "tokens", f"to {NAMES[dearest.agent]}{spread}")]
+    if outcome.audit.costs:
+        worst, budget = max(outcome.audit.costs, key=lambda cost: cost.worst), outcome.budget
+        is_over = budget is not None and worst.worst > budget
+        against = f"; {'over' if is_over else 'within'} the budget of {budget:,}" if budget is not None else ""
+        about = f"to {NAMES[worst.agent]}{against}"
+        tiles.append(_tile("costs", "In the worst case", _figure(worst), "tokens", about, "error" * is_over))
+    sent = {part.path for context in contexts.values() for part in context.owned_by(Owner.YOURS)} - {None}
+    judged = sent.union(*(context.verdicts for context in contexts.values()))
+    about = f"of {len(judged):,} found; some only by name and description" if sent else f"of {len(judged):,} found"
+    tiles.append(_tile("files", "Reach a model", f"{len(sent):,}", "file" + "s" * (len(sent) != 1), about))
+    count = len(outcome.audit.findings)
+    gravest = next((severity.value for severity, found in outcome.counts.items() if found), "sound")
+    about = outcome.tally if count or outcome.audit.ignored else "nothing to mend"
+    tiles.append(_tile("findings", "To look at", f"{count:,}", "finding" + "s" * (count != 1), about, gravest))
+    return tag("div.tiles", tiles)
+
+
+def _tile(section: str, label: str, figure: str, unit: str, about: str, tone: str = "") -> Html:
+    number = tag("span.figure", tag(f"b.{tone}" if tone else "b", figure), " ", unit)
+    return tag("a.tile", tag("span.label", label), number, tag("span.about", about), href=f"#{section}")
+
+
+def size(outcome: Outcome, contexts: Mapping[str, Context]) -> Child:
+    worst = {cost.agent: cost for cost in worst_of_each(outcome.audit.costs)}
+    bars = {agent: chart.shares(context.owned_by(Owner.YOURS)) for agent, context in contexts.items()}
+    for agent, cost in worst.items():
+        if (more := cost.worst - contexts[agent].tokens) > 0:
+            bars[agent][Share.WORST] = more
+    most = max(sum(tokens.values()) for tokens in bars.values())
+    # A budget far beyond every bar would squeeze them all.
+    limit = outcome.budget if outcome.budget is not None and outcome.budget <= 3 * most else None
+    heads = tag(
+        "div.row.heads", tag("span"), tag("span"), tag("span.n", "new chat"), tag("span.n", "worst" * bool(worst))
+    )
+    rows = (
+        tag(
+            "div.row",
+            tag("a", NAMES[agent], href=f"#{agent}"),
+            chart.bar(bars[agent], max(most, limit or 0), limit),
+            tag("b.n", f"{context.tokens:,}"),
+            tag("span.n", _judged(worst[agent], outcome.budget) if agent in worst else None),
+        )
+        for agent, context in contexts.items()
+    )
+    about = (
+        "The team's own text, in tokens. A token is about three quarters of a word. All of it is sent again with each "
+        "turn of a chat, and takes room from the work itself."
+    )
+    legend = chart.legend({share for tokens in bars.values() for share in tokens}, limit)
+    return tag("p.intro", about), tag("div.chart.totals", heads, rows), legend
+
+
+def costs(outcome: Outcome) -> Child:
+    found, budget = outcome.audit.costs, outcome.budget
+    if not found:
+        left_out = "So many folders hold agent files that their costs were left out. To have them, make this page with "
+        return tag("p.intro", left_out, tag("code", "--all"), ".")
+    about = (
+        "What an agent sends depends on the folder in which it is started, and on the files that it reads or is "
+        "given. The worst case is the dearest start folder with the dearest single file."
+    )
+    heads = (tag("th", "Agent"), tag("th", "Started in, and with"), tag("th.n", "At the start"), tag("th.n", "Worst"))
+    rows = (
+        tag(
+            "tr",
+            tag("th", NAMES[cost.agent], scope="row"),
+            tag("td", _folder(cost.start), cost.attachment and tag("div.muted", "with ", path(cost.attachment))),
+            tag("td.n", f"{cost.at_start:,}"),
+            tag("td.n", tag("b", _judged(cost, budget))),
+        )
+        for cost in worst_of_each(found)
+    )
+    notes = ["▲ is over the budget."] * any(budget is not None and cost.worst > budget for cost in found)
+    notes += ["≤ is an upper bound: there were too many groups of files to try each."] * any(c.is_bound for c in found)
+    return tag("p.intro", about), table("plain", heads, rows), _by_folder(outcome), tag("p.note", " ".join(notes))
+
+
+def _by_folder(outcome: Outcome) -> Child:
+    agents, everything = outcome.audit.agents, by_folder(outcome.audit.costs)
+    if len(everything) < 2:
+        return None
+
+    def cell(cost: Cost | None) -> Html:
+        if cost is None:
+            return tag("td.muted", "·")
+        at_start = tag("small", f"{cost.at_start:,}") if cost.at_start != cost.worst else None
+        return tag("td", _judged(cost, outcome.budget), at_start, title=cost.attachment and f"with {cost.attachment}")
+
+    def grid(starts: list[str]) -> Html:
+        rows = (
+            tag("tr", tag("th", _folder(start), scope="row"), (cell(everything[start].get(a)) for a in agents))
+            for start in starts
+        )
+        return table("matrix.figures", (tag("th", "Started in"), map(agent_heading, agents)), rows)
+
+    dearest = by_folder(outcome.audit.costs, _MOST_FOLDERS)
+    rest = [start for start in everything if start not in dearest]
+    about = (
+        "The worst case from each folder that holds agent files; the small figure is the cost with no file attached. "
+        "A dot means that the folder holds nothing for that agent."
+    )
+    more = fold(f"{plural(len(rest), 'more folder')}, no dearer than these", grid(rest)) if rest else None
+    return tag("h3", "By start folder"), tag("p.note", about), grid(list(dearest)), more
+
+
+def agent_heading(agent: str) -> Html:
+    """On up to two lines, which are broken only between words."""
+    top, bottom = SHORT_NAMES[agent]
+    name = NAMES[agent]
+    return tag("th", name if " " not in name else (tag("span", top), " ", tag("span", bottom)), scope="col", title=name)
+
+
+def _folder(start: str) -> Child:
+    return "the root" if start == "." else path(f"{start}/")
+
+
+def _figure(cost: Cost) -> str:
+    return f"{'≤ ' * cost.is_bound}{cost.worst:,}"
+
+
+def _judged(cost: Cost, budget: int | None) -> Html:
+    if budget is not None and cost.worst > budget:
+        return tag(f"span.{Severity.ERROR}", f"▲ {_figure(cost)}", title="over the budget")
+    return joined(_figure(cost))
