@@ -1,0 +1,159 @@
+"""The app, from a key or a saved file to the screen."""
+
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.results import latency, medians, ratio, row
+from benchmarks.setting import WHATLOADS, Setting
+from benchmarks.terminal import Terminal, terminal
+
+_EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Label
+class Empty(App):
+    def compose(self):
+        yield Label("first frame")
+Empty().run()
+"""
+_BUILD = """
+import itertools, pathlib, sys, time
+folders = [pathlib.Path(sys.argv[1], name) for name in ("dist", "generated")]
+for number in itertools.count():
+    folder = folders[number % 2]
+    folder.mkdir(exist_ok=True)
+    (folder / f"chunk-{number % 1000}.js").write_text(str(number))
+    time.sleep(0.002)
+"""
+_COUNTS = r"yours ≈[\d,]+"
+_GROWN = r"tokens \+\d"
+_TYPED = "packages/*/**/*Order*.ts"
+_SAMPLES = 12
+_REFRESHES = 1000
+_MOST_MEGABYTES = 250
+_FLAT = 1.05
+_IDLE_SECONDS = 10
+
+
+def launches(setting: Setting) -> None:
+    def timed(pattern: str, *command: str | Path) -> Callable[[], float]:
+        def run() -> float:
+            with terminal(command, setting.env) as screen:
+                return screen.until(pattern)
+
+        return run
+
+    jobs = {"empty": timed("first frame", sys.executable, "-c", _EMPTY_APP)}
+    jobs |= {name: timed(_COUNTS, *WHATLOADS, getattr(setting, name)) for name in ("demo", "big")}
+    seconds = medians(jobs, setting.rounds)
+    ratio("launch to the counts on the demo, against an empty app", seconds["demo"], seconds["empty"], 2.5)
+    ratio("launch to the counts, against an empty app", seconds["big"], seconds["empty"], 5)
+
+
+def keys(setting: Setting) -> None:
+    with terminal([*WHATLOADS, setting.big], setting.env) as screen:
+        screen.until(r"\d files")
+        screen.rest(2)
+        latency("attach a file", _attachments(screen, setting), 50)
+        latency("switch the agent", _switches(screen), 150)
+        latency("a key in a glob, to its count", _typing(screen), 50)
+
+
+def saves(setting: Setting) -> None:
+    with terminal([*WHATLOADS, setting.big], setting.env) as screen:
+        screen.until(r"\d files")
+        screen.rest(3)
+        latency("save to screen", _saves(screen, setting, _SAMPLES), 150)
+        with subprocess.Popen([sys.executable, "-c", _BUILD, setting.big]) as build:
+            try:
+                latency("save to screen, during a build", _saves(screen, setting, _SAMPLES), 350)
+            finally:
+                build.kill()
+        screen.rest(3)
+        before = _processor_seconds(screen)
+        time.sleep(_IDLE_SECONDS)
+        share = (_processor_seconds(screen) - before) / _IDLE_SECONDS
+        row("idle processor", f"{share:.1%}", "under 1%", is_met=share < 0.01)
+
+
+def memory(setting: Setting) -> None:
+    with terminal([*WHATLOADS, setting.big], setting.env) as screen:
+        screen.until(r"\d files")
+        for _ in range(6):  # each tab has been in use
+            screen.press("]")
+            screen.rest(4)
+        _saves(screen, setting, _REFRESHES // 10, pause=0)
+        first = _megabytes(screen)
+        _saves(screen, setting, _REFRESHES, pause=0)
+        last = _megabytes(screen)
+    row("memory, after using each tab", f"{last:.0f} MB", f"under {_MOST_MEGABYTES} MB", is_met=last < _MOST_MEGABYTES)
+    row(
+        f"memory over {_REFRESHES:,} refreshes", f"{first:.0f} MB, then {last:.0f}", "flat", is_met=last < first * _FLAT
+    )
+
+
+def _attachments(screen: Terminal, setting: Setting) -> list[float]:
+    samples = []
+    for path in random.Random(0).sample(setting.sources, _SAMPLES):
+        screen.press(f"2{path}")
+        screen.rest()
+        screen.press("\r")
+        samples.append(screen.until(r"[+]\d[\d,]* tokens"))
+        screen.rest()
+        screen.press("\x1b[Ac")  # up into the list, and clear the chat
+        screen.rest()
+    return samples
+
+
+def _switches(screen: Terminal) -> list[float]:
+    """Once round all agents, so that each but the last is used for the first time."""
+    samples = []
+    for _ in range(11):
+        screen.press("1aj")
+        screen.rest()
+        screen.press("\r")
+        samples.append(screen.until(r"(?s)▾ +yours ≈.*▾ +yours ≈|in the prompt's order.*Your text.*Your text"))
+        screen.rest()
+    return samples
+
+
+def _typing(screen: Terminal) -> list[float]:
+    screen.press("]]")
+    screen.until("Scoped rules")
+    screen.rest(1)
+    screen.press("n" + _TYPED[:9])
+    screen.rest(1)
+    samples = []
+    for key in _TYPED[9:]:
+        screen.press(key)
+        samples.append(screen.until(r"\d files?\b"))
+        screen.rest(0.6)
+    return samples
+
+
+def _saves(screen: Terminal, setting: Setting, count: int, pause: float = 0.5) -> list[float]:
+    """As editors do it: by renaming a new file over the old. The file grows and shrinks in turn."""
+    path, new = setting.big / "CLAUDE.md", setting.big / "CLAUDE.md.new"
+    text, samples = path.read_text(encoding="utf-8"), []
+    for number in range(count):
+        new.write_text(text if number % 2 else f"{text}- A new line, number {number}.\n", encoding="utf-8")
+        time.sleep(pause)
+        screen.rest(0)
+        screen.mark()
+        os.replace(new, path)
+        samples.append(screen.until(r"tokens −\d" if number % 2 else _GROWN))
+    return samples
+
+
+def _megabytes(screen: Terminal) -> float:
+    pages = sum(int((process / "statm").read_text().split()[1]) for process in screen.processes())
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def _processor_seconds(screen: Terminal) -> float:
+    fields = ((process / "stat").read_text().rpartition(")")[2].split() for process in screen.processes())
+    return sum(int(one[11]) + int(one[12]) for one in fields) / os.sysconf("SC_CLK_TCK")
