@@ -14,7 +14,7 @@ from whatloads.wording import plural, series
 def declare(flags: Flags) -> None:
     flags.folder()
     flags.add_argument("--output", "-o", metavar="FILE.html", required=True, help="where to write the page")
-    flags.add_argument("--title", metavar="TEXT", help="the project's name (default: the heading of README.md)")
+    flags.add_argument("--title", metavar="TEXT", help="the project's name (default: from README.md or a manifest)")
     flags.formats()
     check.declare_budget(flags)
     flags.add_argument("--all", action="store_true", help="give the costs however long they take")
@@ -26,7 +26,8 @@ def run(options: argparse.Namespace) -> None:
         raise UsageError(f"{options.output} cannot be written: there is no folder {folder}.")
     project, found = check.audited(options, costs=options.all)
     contexts = {agent: project.context(compare.put_to(found.situation, agent)) for agent in found.audit.agents}
-    data = page(title_of(project) if options.title is None else options.title, found, contexts).encode()
+    title = title_of(project, found.situation) if options.title is None else options.title
+    data = page(title, found, contexts).encode()
     try:
         with open(options.output, "wb") as file:
             file.write(data)

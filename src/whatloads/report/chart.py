@@ -58,5 +58,5 @@ def legend(shown: Collection[Share], limit: int | None) -> Html:
     ]
     if limit is not None:
         mark = tag("line.limit", x1="50%", x2="50%", y1="0", y2="100%")
-        keys.append(tag("li", swatch(mark), f"the budget, {limit:,}"))
+        keys.append(tag("li", swatch(mark), f"the budget, {limit:,}; ▲ is over it"))
     return tag("ul.legend", keys)

@@ -94,19 +94,22 @@ def _remarks(context: Context) -> Child:
 
 def _prompt(context: Context) -> Iterator[Html]:
     """The vendor's pieces run together, as do the lines of an index."""
+    explanation = "Grey text is added by the agent. In square brackets, it stands for its vendor's own prose."
+    yield tag("p.note", explanation)
     for _, run in groupby(context.parts, _block_of):
         parts = list(run)
         first, text = parts[0], "".join(part.text for part in parts)
         heading: Child
         if first.owner is Owner.VENDOR:
-            heading = "Added by the agent; brackets stand for its vendor's text"
-        elif first.owner is Owner.CHAT:
+            yield tag("pre.part.vendor", text.strip("\n"))
+            continue
+        if first.owner is Owner.CHAT:
             heading = ("Attached: ", path(first.path)) if first.path else "The message"
         elif first.is_entry:
-            heading = (sign(glyph_status(context, first)), f"{first.layer}, of {len(parts):,}")
+            heading = (sign(glyph_status(context, first)), f"{first.layer} ({len(parts):,})")
         else:
             heading = _label(context, first)
-        tokens = None if first.owner is Owner.VENDOR else tag("span.n", plural(sum(p.tokens for p in parts), "token"))
+        tokens = tag("span.n", plural(sum(part.tokens for part in parts), "token"))
         left_out = f"This page leaves out the last {len(text) - _LONGEST_TEXT:,} characters, which the model does get."
         yield tag(
             f"div.part.{first.owner}",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from whatloads.agents.places import NAMES, SHORT_NAMES
+from whatloads.agents.places import NAMES
 from whatloads.findings.budget import by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Severity
 from whatloads.findings.outcome import Outcome
@@ -19,7 +19,7 @@ def headline(outcome: Outcome, contexts: Mapping[str, Context]) -> Html:
     dearest = max(contexts.values(), key=lambda context: context.tokens)
     least = min(context.tokens for context in contexts.values())
     spread = f"; the least is {least:,}" * (least != dearest.tokens)
-    tiles = [_tile("size", "Sent in a new chat", f"{dearest.tokens:,}", "tokens", f"to {NAMES[dearest.agent]}{spread}")]
+    tiles = [_tile("size", "In a new chat", f"{dearest.tokens:,}", "tokens", f"to {NAMES[dearest.agent]}{spread}")]
     if outcome.audit.costs:
         worst, budget = max(outcome.audit.costs, key=lambda cost: cost.worst), outcome.budget
         is_over = budget is not None and worst.worst > budget
@@ -29,7 +29,7 @@ def headline(outcome: Outcome, contexts: Mapping[str, Context]) -> Html:
     sent = {part.path for context in contexts.values() for part in context.owned_by(Owner.YOURS)} - {None}
     judged = sent.union(*(context.verdicts for context in contexts.values()))
     about = f"of {len(judged):,} found; some only by name and description" if sent else f"of {len(judged):,} found"
-    tiles.append(_tile("files", "Reach a model", f"{len(sent):,}", "file" + "s" * (len(sent) != 1), about))
+    tiles.append(_tile("files", "Files sent", f"{len(sent):,}", "file" + "s" * (len(sent) != 1), about))
     count = len(outcome.audit.findings)
     gravest = next((severity.value for severity, found in outcome.counts.items() if found), "sound")
     about = outcome.tally if count or outcome.audit.ignored else "nothing to mend"
@@ -79,16 +79,16 @@ def costs(outcome: Outcome) -> Child:
         return tag("p.intro", left_out, tag("code", "--all"), ".")
     about = (
         "What an agent sends depends on the folder in which it is started, and on the files that it reads or is "
-        "given. The worst case is the dearest start folder with the dearest single file."
+        "given. The worst case is the costliest start folder with the costliest single file."
     )
-    heads = (tag("th", "Agent"), tag("th", "Started in, and with"), tag("th.n", "At the start"), tag("th.n", "Worst"))
+    heads = (tag("th", "Agent"), tag("th.n", "At the start"), tag("th.n", "Worst"), tag("th.where", "When started in"))
     rows = (
         tag(
             "tr",
             tag("th", NAMES[cost.agent], scope="row"),
-            tag("td", _folder(cost.start), cost.attachment and tag("div.muted", "with ", path(cost.attachment))),
             tag("td.n", f"{cost.at_start:,}"),
             tag("td.n", tag("b", _judged(cost, budget))),
+            tag("td.where", _folder(cost.start), cost.attachment and tag("div.muted", "with ", path(cost.attachment))),
         )
         for cost in worst_of_each(found)
     )
@@ -121,15 +121,12 @@ def _by_folder(outcome: Outcome) -> Child:
         "The worst case from each folder that holds agent files; the small figure is the cost with no file attached. "
         "A dot means that the folder holds nothing for that agent."
     )
-    more = fold(f"{plural(len(rest), 'more folder')}, no dearer than these", grid(rest)) if rest else None
+    more = fold(f"{plural(len(rest), 'more folder')}, none costlier than these", grid(rest)) if rest else None
     return tag("h3", "By start folder"), tag("p.note", about), grid(list(dearest)), more
 
 
 def agent_heading(agent: str) -> Html:
-    """On up to two lines, which are broken only between words."""
-    top, bottom = SHORT_NAMES[agent]
-    name = NAMES[agent]
-    return tag("th", name if " " not in name else (tag("span", top), " ", tag("span", bottom)), scope="col", title=name)
+    return tag("th", NAMES[agent], scope="col")
 
 
 def _folder(start: str) -> Child:

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from whatloads import __version__, paths
@@ -14,24 +15,31 @@ from whatloads.model import Context
 from whatloads.project import Project
 from whatloads.report import faults, one_agent, overview, side_by_side
 from whatloads.report.markup import Child, Html, path, style_sheet, tag
+from whatloads.situation import Situation
 from whatloads.wording import series
 
 _STYLE = Path(__file__).parent / "page.css"
-_HEADING = re.compile(r"(?m)^# +([^\W_][^\n<\[`]{0,58}?)[ \t\r]*$")
+_NAMES = {
+    "README.md": r"\A(?:(?!```)[\s\S])*?^# +([^\W_][^\n<\[`]{0,58}?)[ \t\r]*$",
+    "package.json": r'^[ \t]{1,4}"name": *"([^"\n]{1,60})"',
+    "pyproject.toml": r'^name *= *"([^"\n]{1,60})"',
+    "Cargo.toml": r'^name *= *"([^"\n]{1,60})"',
+    "go.mod": r"^module +(\S{1,60})\s",
+}
 
 
-def title_of(project: Project) -> str:
-    """The README's, since the folder's name differs between clones."""
-    try:
-        text = decode(project.disk().content(paths.child(project.root, "README.md")).data[:4096])
-    except OSError:
-        return ""
-    found = _HEADING.search(text.partition("```")[0])
-    return found[1] if found else ""
+def title_of(project: Project, situation: Situation) -> str:
+    """From the repository's files, since its folder's name differs between clones."""
+    for file, pattern in _NAMES.items():
+        with suppress(OSError):
+            head = decode(project.disk(situation).content(paths.child(project.root, file)).data[:4096])
+            if found := re.search(pattern, head, re.MULTILINE):
+                return found[1]
+    return ""
 
 
 def page(title: str, outcome: Outcome, contexts: Mapping[str, Context]) -> str:
-    about_each = "Each prompt is built in layers. Open a folded line to see what stays out, or to read the very text."
+    about_each = "The layers of each agent's prompt in a new chat, what stays out of it, and the text itself."
     sections: dict[str, tuple[str, str, Child]] = {
         "size": ("Size", "How much each agent sends", overview.size(outcome, contexts)),
         "findings": ("Findings", "Findings", faults.findings(outcome)),

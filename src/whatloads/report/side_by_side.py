@@ -10,6 +10,7 @@ from whatloads.report.markup import Child, Html, fold, path, table, tag
 from whatloads.report.overview import agent_heading
 from whatloads.wording import plural
 
+_MEANINGS = {**MEANINGS, Status.WAITING: "sent later, if a matching file or a request calls for it"}
 _MOST_ROWS = 40
 _FEWEST_FOLDED = 3
 _MOST_NAMED = 300
@@ -31,10 +32,10 @@ def files(contexts: Mapping[str, Context]) -> Child:
     rows = [row for row in comparison.rows if set(row.statuses.values()) != {Status.IGNORED}]
     unread = [row.path for row in comparison.rows if set(row.statuses.values()) == {Status.IGNORED}]
     shown = {status for row in rows for status in row.statuses.values()}
-    keys = (tag("li", sign(status), tag("b", status), MEANINGS[status]) for status in MEANINGS if status in shown)
+    keys = (tag("li", sign(status), tag("b", status), _MEANINGS[status]) for status in _MEANINGS if status in shown)
     heads = (tag("th", "File"), map(agent_heading, contexts))
     totals = tag("tr", tag("th", "Tokens", scope="row"), (tag("td", f"{each.tokens:,}") for each in contexts.values()))
-    about = "Each agent has its own rules for which files it reads, so the same file can fare differently with each."
+    about = "Each agent has its own rules, so one file can fare differently with each. This is a new chat."
     return (
         tag("p.intro", about),
         tag("ul.legend.signs", keys),

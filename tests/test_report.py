@@ -1,0 +1,111 @@
+"""`whatloads report`."""
+
+import base64
+import hashlib
+import json
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from sandbox import with_header
+
+from whatloads.cli import main
+
+MARKUP = "</pre></style><script>alert(1)</script><img src=x onerror=alert(1)> &amp;"
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.source, self.elements, self.text, self._open = source, [], "", []
+        self.feed(source)
+        assert not self._open
+
+    def handle_starttag(self, name, attributes):
+        self.elements.append((name, dict(attributes)))
+        self._open += [name] * (name not in ("meta", "wbr"))
+
+    def handle_endtag(self, name):
+        assert self._open.pop() == name
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture
+def report(box, tmp_path):
+    def run(*words):
+        assert main(["report", str(box.repo), "--output", str(tmp_path / "page.html"), *words]) == 0
+        return Page((tmp_path / "page.html").read_text(encoding="utf-8"))
+
+    return run
+
+
+def test_it_holds_the_totals_the_layers_the_text_the_agents_and_the_findings(box, report, capsys):
+    box.write({"README.md": "# Shop\n", "CLAUDE.md": "Be brief.", "AGENTS.md": "Test first.", "src/a.ts": ""})
+    box.write({".claude/rules/api.md": with_header("Validate.", paths="src/**")})
+    page = report("--agent=claude-code", "--agent=codex", "--budget=1", "--format=json")
+    answer = json.loads(capsys.readouterr().out)
+    for words in ("Shop: What AI", "Always loaded", "Be brief.", "Test first.", "over-budget", "with src/a.ts"):
+        assert words in page.text
+    assert f"Claude Code{answer['tokens']['claude-code']} tokens" in page.text
+    assert all(finding["fix"].replace("`", "") in page.text for finding in answer["findings"])
+    assert any(name == "rect" for name, _ in page.elements)
+    assert any(found.get("title", "").startswith("Shadowed: CLAUDE.md") for _, found in page.elements)
+    assert "Validate." not in page.text
+    assert "Validate." in report("--attach", box.path("src/a.ts")).text
+
+
+def test_it_needs_nothing_from_outside_and_its_policy_admits_only_its_own_style(box, report):
+    box.write({"CLAUDE.md": "Top"})
+    page = report()
+    css = page.source.partition("<style>")[2].partition("</style>")[0]
+    (policy,) = (found["content"] for _, found in page.elements if "http-equiv" in found)
+    digest = base64.b64encode(hashlib.sha256(css.encode()).digest()).decode()
+    assert policy.startswith(f"default-src 'none'; style-src 'sha256-{digest}';")
+    assert "url(" not in css
+    assert "@import" not in css
+    targets = {f"#{found['id']}" for _, found in page.elements if "id" in found}
+    assert {found["href"] for _, found in page.elements if "href" in found} <= targets
+    assert not any({"src", "style"} & found.keys() for _, found in page.elements)
+
+
+def test_the_repositorys_text_stays_text_and_hides_nothing(box, report):
+    box.write({"CLAUDE.md": f"{MARKUP}\nA\u200b\u2060B \u202eC \x1b[2J \U000e0068\U000e0069"})
+    box.write({".claude/rules/a&lt;'.md": with_header("Rule", paths=f"'\" onmouseover=\"x {MARKUP}'")})
+    page = report("--title", MARKUP, "--message", MARKUP)
+    assert not {"script", "img"} & {name for name, _ in page.elements}
+    assert not any(key.startswith("on") for _, found in page.elements for key in found)
+    assert f"{MARKUP}\nA<U+200B><U+2060>B <U+202E>C ␛[2J <hidden: hi :hidden>" in page.text
+    assert ".claude/rules/a&lt;'.md" in page.text
+    assert not set("\u200b\u2060\u202e\x1b\U000e0068") & set(page.source)
+
+
+def test_nothing_from_outside_the_repository_without_home(box, report):
+    box.write({"CLAUDE.md": "@../private.md", "~/.claude/CLAUDE.md": "Home secret", "../private.md": "# Parent secret"})
+    box.write({"AGENTS.md": Path("../private.md"), "README.md": Path(box.path("../private.md"))})
+    source = report("--attach", box.path("../private.md")).source
+    assert "Home secret" not in source
+    assert "Parent secret" not in source
+    assert box.root.name not in report().source
+    with_home = report("--home").text
+    assert "Home secret" in with_home
+    assert "It includes personal files" in with_home
+
+
+def test_many_files_fold(box, report):
+    box.write({f".claude/skills/s{n}/SKILL.md": with_header(f"Do {n}", description=f"Skill {n}") for n in range(60)})
+    page = report()
+    assert "60 files in .claude/skills/" in page.text
+    assert "55 smaller ones" in page.text
+    assert sum(name == "tr" for name, _ in page.elements) < 10
+
+
+def test_an_empty_repository(report):
+    assert "holds no file that steers an agent" in report().text
+
+
+@pytest.mark.parametrize("output", ["gone/page.html", "repo"])
+def test_a_page_that_cannot_be_written(box, capsys, output):
+    assert main(["report", str(box.repo), "--output", str(box.root / output)]) == 2
+    assert "cannot be written: " in capsys.readouterr().err
