@@ -33,14 +33,7 @@ def anchored(folder: str, pattern: str) -> tuple[str, str]:
 @lru_cache(maxsize=1024)
 def _alternatives(pattern: str) -> tuple[str, ...]:
     engine.check_length(pattern)
-    if "{" not in pattern:
-        return (pattern,)
-    import bracex
-
-    try:
-        return tuple(bracex.iexpand(pattern, keep_escapes=True, limit=engine.MOST_EXPANSIONS))
-    except (bracex.ExpansionLimitException, RecursionError, ValueError):
-        raise engine.too_many() from None
+    return engine.expand_braces(pattern) if "{" in pattern else (pattern,)
 
 
 class _Search:

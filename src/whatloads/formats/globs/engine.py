@@ -22,6 +22,18 @@ def too_many() -> GlobError:
     return GlobError(f"its braces expand to more than {MOST_EXPANSIONS:,} patterns")
 
 
+def expand_braces(glob: str) -> tuple[str, ...]:
+    """As a shell does, and as wcmatch does. Raises `GlobError`."""
+    import bracex
+
+    try:
+        return tuple(bracex.iexpand(glob, keep_escapes=True, limit=MOST_EXPANSIONS))
+    except (bracex.ExpansionLimitException, ValueError):  # the second, for a range of endless numbers
+        raise too_many() from None
+    except RecursionError:
+        raise GlobError("it is nested too deeply") from None
+
+
 def check_length(pattern: str) -> None:
     if len(pattern) > LONGEST_PATTERN:
         raise GlobError(f"it is over {LONGEST_PATTERN:,} characters long")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from whatloads import paths
 from whatloads.formats.globs import claude, copilot_cli, cursor, dialects, gitignore, vscode
 from whatloads.formats.globs.dialects import Dialect, Patterns
-from whatloads.formats.globs.engine import MOST_EXPANSIONS, GlobError, check_length, clues, too_many
+from whatloads.formats.globs.engine import check_length, clues, expand_braces
 from whatloads.globs.search import praisonai
 from whatloads.globs.search.view import View, segments, union
 
@@ -91,19 +91,8 @@ def _cursor(pattern: str, view: View) -> int:
         return 0
     glob = cursor.as_glob(pattern)
     if "{" in pattern:
-        return view.matching(_expand(glob), ignore_case=False)
+        return view.matching(set(expand_braces(glob)), ignore_case=False)
     return view.screened(view.matching([glob], ignore_case=False), [glob], [clues(pattern.replace("\\", "?"))])
-
-
-def _expand(glob: str) -> set[str]:
-    import bracex  # wcmatch's own way to expand braces
-
-    try:
-        return set(bracex.iexpand(glob, keep_escapes=True, limit=MOST_EXPANSIONS))
-    except bracex.ExpansionLimitException:
-        raise too_many() from None
-    except RecursionError:
-        raise GlobError("it is nested too deeply") from None
 
 
 def _intent(pattern: str, view: View) -> int:
