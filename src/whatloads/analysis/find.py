@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from whatloads import paths
 from whatloads.agents import places
@@ -18,7 +17,7 @@ from whatloads.situation import Situation
 
 _MOST_ORDINARY = 5000
 _LARGEST_ORDINARY = 1024 * 1024
-_TOOL_FOLDERS = (".git", ".venv", "__pycache__", "node_modules")
+_RANKS = {fate: rank for rank, fate in enumerate(Fate)}
 _PROSE = (".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc")
 
 
@@ -59,22 +58,21 @@ def search(project: Project, situation: Situation, written: str) -> Answer:
 
 def _under_any_name(fates: Fates, real: str, names: list[str]) -> Iterator[Hit]:
     """A line is not lost under one name if a link to its file brings it."""
-    links = tuple(name for name in names if name != real)
+    if not (links := tuple(name for name in names if name != real)):
+        yield from fates.of(real)
+        return
     for same in zip(*(fates.of(name) for name in sorted(names, key=real.__eq__)), strict=True):
         yield min(same, key=lambda hit: (_rank(hit), hit.cause == Status.IGNORED))._replace(path=real, links=links)
 
 
 def _rank(hit: Hit) -> int:
-    return list(Fate).index(hit.fate)
+    return _RANKS[hit.fate]
 
 
 def _support_files(disk: Disk, context: Context) -> Iterator[tuple[str, Skill]]:
     """Of several skills that share a file, the last has the say, so those that can be used come last."""
     for skill in sorted(context.skills, key=lambda skill: (not skill.shadowed_by, skill.by_model, len(skill.path))):
-        if skill.has_folder:
-            own = context.naming.locate(skill.path)
-            found = (path for path in disk.walk(paths.parent(own), skip=_TOOL_FOLDERS) if path != own)
-            yield from ((context.naming.show(path), skill) for path in islice(found, support.MOST_FILES))
+        yield from ((context.naming.show(path), skill) for path in support.beside(disk, context, skill))
 
 
 def _at_home(disk: Disk, context: Context) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from functools import cache, partial
 from typing import NamedTuple
 
 from whatloads import paths
@@ -71,10 +72,10 @@ class Fates:
             if len(outcomes) < len(spots):
                 likely = keys if outcome.cause == "index" else prose - outcomes.keys()
                 outcomes = dict.fromkeys(source.spots_in(sent, likely), outcome) | outcomes
+        all_parts, shown = [*parts, *(later_parts or ())], cache(partial(_joined, lines))
         for spot in spots:
-            outcome = outcomes.get(spot) or self._loss(path, [*parts, *(later_parts or ())], folded, spot, header)
-            shown = " ".join(line.strip() for line in lines[spot.line - 1 : spot.last_line])
-            yield Hit(path, spot.line, spot.last_line, shown, *outcome)
+            outcome = outcomes.get(spot) or self._loss(path, all_parts, folded, spot, header)
+            yield Hit(path, spot.line, spot.last_line, shown(spot.line, spot.last_line), *outcome)
 
     def _sent_later(self, path: str, own: str, on_a_read: Sequence[Part] | None) -> Iterator[tuple[str, Outcome]]:
         verdict = self._context.verdicts.get(path)
@@ -128,6 +129,10 @@ class Fates:
             why = verdict.reason if verdict and verdict.status is Status.TRUNCATED else f"{cut}."
             return _lost("cut", f"it lies past a cut: {why}")
         return _lost("left-out", "the agent sends the file without these words: it cuts, fills in or drops them.")
+
+
+def _joined(lines: Sequence[str], first: int, last: int) -> str:
+    return " ".join(line.strip() for line in lines[first - 1 : last])
 
 
 def _sent_now(parts: Sequence[Part]) -> Iterator[tuple[str, Outcome]]:

@@ -37,8 +37,12 @@ def fold(text: str) -> str:
 
 def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
     """How many letters, or lines, the two begin with alike."""
-    differing = (at for at, (ours, theirs) in enumerate(zip(one, other, strict=False)) if ours != theirs)
-    return next(differing, min(len(one), len(other)))
+    count = 0
+    for ours, theirs in zip(one, other, strict=False):
+        if ours != theirs:
+            break
+        count += 1
+    return count
 
 
 class Phrase:
@@ -94,11 +98,11 @@ class Source:
                 unmatched.append(around)
         # The rest lie near an edge of what was sent, or in the agent's own frame.
         left = sorted((spot, around) for around, spots in alike.items() for spot in spots)
+        unmatched = unmatched[: _MOST_PAIRS // (len(left) + 1) + 2]
         pairs = [
             (-score * (score >= _ENOUGH), spot not in likely, -score, spot, number)
-            for number, theirs in enumerate(unmatched[: _MOST_PAIRS // (len(left) + 1) + 2])
-            for spot, ours in left
-            if (score := self._likeness(spot, ours, theirs)) is not None
+            for spot, ours in (left if unmatched else ())
+            for number, score in self._likenesses(spot, ours, unmatched)
         ]
         taken = set()
         for *_, spot, number in sorted(pairs):
@@ -112,17 +116,23 @@ class Source:
         end = at + len(self._needle)
         return squeezed[max(at - _AROUND, 0) : at][::-1], squeezed[end : end + _AROUND]
 
-    def _likeness(self, spot: Spot, ours: tuple[str, str], theirs: tuple[str, str]) -> int | None:
-        """How many characters around the two agree; None unless the rest of the line does, or a good stretch."""
-        before, after = map(shared_start, ours, theirs)
-        if before + after >= 2 * _ENOUGH:
-            return before + after
+    def _likenesses(
+        self, spot: Spot, ours: tuple[str, str], others: list[tuple[str, str]]
+    ) -> Iterator[tuple[int, int]]:
+        """Those of the others where the rest of the line agrees, or a good stretch, with how many characters do."""
+        least_before, least_after = self._rest_of_line(spot)
+        for number, theirs in enumerate(others):
+            before, after = shared_start(ours[0], theirs[0]), shared_start(ours[1], theirs[1])
+            if before + after >= 2 * _ENOUGH or (before >= least_before and after >= least_after):
+                yield number, before + after
+
+    def _rest_of_line(self, spot: Spot) -> tuple[int, int]:
         head = _squeezed(self._folded[max(spot.offset - 200, 0) : spot.offset].rpartition("\n")[2]).lstrip(">")
         rest = self._folded[spot.offset : spot.offset + 4 * len(self._needle) + 200].split("\n")
         tail = _squeezed("\n".join(rest[: spot.last_line - spot.line + 1]))[len(self._needle) :]
         if spot.line <= self._keyed_lines:
             head, tail = _VALUE_START.split(head)[-1], re.split(r"""["'\\]""", tail)[0]
-        return before + after if before >= min(len(head), _ENOUGH) and after >= min(len(tail), _ENOUGH) else None
+        return min(len(head), _ENOUGH), min(len(tail), _ENOUGH)
 
 
 def _squeezed(text: str) -> str:

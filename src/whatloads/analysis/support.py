@@ -1,6 +1,6 @@
 """A skill's third level: the other files in its folder, which cost tokens only if the model reads them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -13,7 +13,7 @@ from whatloads.model import Context, Skill
 T = TypeVar("T")
 
 MOST_FILES = 500
-_LARGEST_FILE = 1024 * 1024
+LARGEST_FILE = 1024 * 1024
 _TOOL_FOLDERS = frozenset((".git", ".venv", "__pycache__", "node_modules"))
 
 
@@ -26,15 +26,18 @@ class SupportFile(NamedTuple):
 
 
 def support_files(disk: Disk, context: Context, skill: Skill) -> tuple[SupportFile, ...]:
-    if not skill.has_folder:
-        return ()
-    own = context.naming.locate(skill.path)
-    folder = paths.parent(own)
-    found = (path for path in disk.walk(folder, skip=_TOOL_FOLDERS) if path != own)
+    folder = paths.parent(context.naming.locate(skill.path))
     return tuple(
         SupportFile(context.naming.show(path), paths.relative(path, folder), file_tokens(disk, path))
-        for path in islice(found, MOST_FILES)
+        for path in beside(disk, context, skill)
     )
+
+
+def beside(disk: Disk, context: Context, skill: Skill) -> Iterator[str]:
+    """The absolute paths of the first other files in the skill's folder."""
+    own = context.naming.locate(skill.path)
+    found = disk.walk(paths.parent(own), skip=_TOOL_FOLDERS) if skill.has_folder else ()
+    return islice((path for path in found if path != own), MOST_FILES)
 
 
 def total(files: tuple[SupportFile, ...]) -> int:
@@ -51,7 +54,7 @@ def file_tokens(disk: Disk, path: str) -> int | None:
 
 def _parsed(disk: Disk, path: str, parser: Callable[[bytes], T | None]) -> T | None:
     try:
-        return disk.content(path).parsed(parser) if disk.size(path) <= _LARGEST_FILE else None
+        return disk.content(path).parsed(parser) if disk.size(path) <= LARGEST_FILE else None
     except OSError:
         return None
 
