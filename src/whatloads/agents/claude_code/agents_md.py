@@ -43,6 +43,8 @@ class AgentsMd:
         )
         self.known: set[str] = set()
         """What this pass will not send again. It does not learn of the rules that a read brings."""
+        self.awaited: set[str] = set()
+        """The real files that a nested CLAUDE file or rule would bring, whatever becomes of them here."""
         self._displacers: list[str] = []
         self._texts: dict[str, str] = {}
 
@@ -88,6 +90,8 @@ class AgentsMd:
 
     def _is_wanted(self, path: str, displacers: list[str]) -> bool:
         a = self._a
+        if a.disk.real(path) in self.awaited:
+            return False
         if self._mode in ("claude-md", "managed-only"):
             a.judge(path, Status.EXCLUDED, f"the mode {self._mode} never reads AGENTS.md.")
             return False

@@ -100,17 +100,19 @@ class Instructions:
         files = self._new(nested, visit, self._agents_md.known)
         return parts, [part for entry, why in files for part in framing.nested_agents_md(a, entry, why, visit)]
 
-    def await_read(self, folder: str) -> None:
-        """Give verdicts to the files of a folder below the start folder, as far as no read has."""
+    def await_reads(self, folders: list[str]) -> None:
+        """Give verdicts to the files of folders below the start folder, as far as no read has."""
         a = self._a
-        entries = self._nested(self._reader(at_start=False, is_survey=True), folder)
-        for entry in entries + self._agents_md.nested({folder: entries}, is_survey=True)[folder]:
-            if entry.scope:
-                self._await_match(entry, folder)
-            else:
-                route = f"{a.show(entry.importer)} imports it, and " if entry.importer else ""
-                reason = f"{route}it loads once a file under {a.show(folder)}/ is read or mentioned."
-                a.judge(entry.path, Status.WAITING, reason, text=framing.as_brought(entry))
+        found = {folder: self._nested(self._reader(at_start=False, is_survey=True), folder) for folder in folders}
+        self._agents_md.awaited = {a.disk.real(entry.path) for entries in found.values() for entry in entries}
+        for folder, entries in found.items():
+            for entry in entries + self._agents_md.nested({folder: entries}, is_survey=True)[folder]:
+                if entry.scope:
+                    self._await_match(entry, folder)
+                else:
+                    route = f"{a.show(entry.importer)} imports it, and " if entry.importer else ""
+                    reason = f"{route}it loads once a file under {a.show(folder)}/ is read or mentioned."
+                    a.judge(entry.path, Status.WAITING, reason, text=framing.as_brought(entry))
 
     def _reader(self, *, at_start: bool, is_survey: bool = False) -> Reader:
         return Reader(self._a, self._launch, self.exclusions, self.trail, heeds_approval=at_start, is_survey=is_survey)

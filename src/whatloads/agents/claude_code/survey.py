@@ -15,10 +15,10 @@ def explain(a: Assembly, launch: Launch, instructions: Instructions, skills: Ski
     if launch.replaced_config and a.disk.is_file(path := f"{launch.replaced_config}/CLAUDE.md"):
         a.judge(path, Status.IGNORED, "CLAUDE_CONFIG_DIR replaces ~/.claude wholly.")
     bases = {candidate.base for candidate in a.unjudged() if a.agent.id in candidate.place.readers}
-    for folder in sorted(bases - {a.start}):
-        if paths.is_within(folder, a.start):
-            instructions.await_read(folder)
-            skills.await_read(folder)
+    below = [folder for folder in sorted(bases - {a.start}) if paths.is_within(folder, a.start)]
+    instructions.await_reads(below)
+    for folder in below:
+        skills.await_read(folder)
     a.credit_link_targets()
     for candidate in a.unjudged():
         if reason := _why_never(a, candidate):
