@@ -7,8 +7,11 @@ from whatloads import paths
 from whatloads.disk.overlay import DraftStore
 from whatloads.disk.store import Content, Kind, Node, Store
 
-_MOST_HOPS = 40
-_MOST_FOLDERS = 20_000
+MOST_HOPS = 40
+MOST_FOLDERS = 20_000
+DEEPEST_SEARCH = 64
+_MOST_NAMES_IN_A_PATH = 200
+_NEVER_OF_AGENTS = (".git", "node_modules")
 
 
 class Disk:
@@ -18,6 +21,8 @@ class Disk:
         self._store = store
         self._resolved: dict[str, tuple[str, Node | None]] = {}
         self._children: dict[str, tuple[tuple[str, Kind | None], ...]] = {}
+        self._names_on_disk: dict[str, str] = {}
+        self._gaps: dict[tuple[str, int], tuple[tuple[str, str], ...]] = {}
 
     def with_drafts(self, drafts: Sequence[tuple[str, bytes]]) -> "Disk":
         """As if these files were saved with these bytes."""
@@ -26,6 +31,20 @@ class Disk:
     def real(self, path: str) -> str:
         """The path with links resolved as far as they lead."""
         return self._resolve(path)[0]
+
+    def spelt(self, path: str) -> str:
+        """The path with each name as it is on disk, which differs only where letter case does not count. Links stay."""
+        self._own_node(path)
+        return self.spelt_as_seen(path)
+
+    def spelt_as_seen(self, path: str) -> str:
+        """The same from the answers so far, which costs nothing on a disk where letter case counts."""
+        if not self._names_on_disk:
+            return path
+        spelt, *below = reversed(paths.upward(path))
+        for step in below:
+            spelt = paths.child(spelt, self._names_on_disk.get(step) or paths.name(step))
+        return spelt
 
     def identity(self, path: str) -> Hashable:
         """The physical file: the same for hard links, and for two spellings where letter case does not count."""
@@ -87,13 +106,39 @@ class Disk:
             return error.strerror or str(error)
         return None
 
-    def walk(self, folder: str, depth: int = 64, skip: Container[str] = ()) -> Iterator[str]:
+    def gaps(self, folder: str, names: str) -> tuple[tuple[str, str], ...]:
+        """The folders in which a search for `names`, a glob, would miss files, each with the cause."""
+        key = folder, DEEPEST_SEARCH if "**" in names else names.count("/")
+        if key not in self._gaps:
+            self._gaps[key] = tuple(self._find_gaps(*key))
+        return self._gaps[key]
+
+    def _find_gaps(self, top: str, depth: int) -> Iterator[tuple[str, str]]:
+        pending, entered = [(top, 0)], {self.real(top)}
+        for folder, level in pending:
+            if cause := self.why_unlistable(folder):
+                yield folder, cause.lower()
+            elif level < depth or depth == DEEPEST_SEARCH:
+                for path, kind in self.children(folder):
+                    if kind is Kind.FOLDER and paths.name(path) not in _NEVER_OF_AGENTS:
+                        if self.real(path) in entered:
+                            continue
+                        entered.add(self.real(path))
+                        if level < depth:
+                            pending.append((path, level + 1))
+                        else:
+                            yield path, f"whatloads searches only {DEEPEST_SEARCH} levels deep"
+            if len(entered) > MOST_FOLDERS:
+                yield top, f"whatloads searches only {MOST_FOLDERS:,} of its folders"
+                return
+
+    def walk(self, folder: str, depth: int = DEEPEST_SEARCH, skip: Container[str] = ()) -> Iterator[str]:
         """All but folders, depth first, up to `depth` subfolders down. Each real folder is entered once."""
         entered: set[str] = set()
 
         def enter(current: str, left: int) -> Iterator[str]:
             real = self.real(current)
-            if real in entered or len(entered) >= _MOST_FOLDERS:
+            if real in entered or len(entered) >= MOST_FOLDERS:
                 return
             entered.add(real)
             for path, kind in self.children(current):
@@ -119,14 +164,22 @@ class Disk:
         above = paths.parent(path)
         if above == path:
             return path, self._store.node(path)
+        if above not in self._resolved and paths.parent(above) not in self._resolved:
+            # From the top down: by recursion alone, a chain of long links would overflow the stack.
+            for outer in paths.upward(above)[:0:-1][:_MOST_NAMES_IN_A_PATH]:
+                self._resolve(outer, hops)
         real_above, folder = self._resolve(above, hops)
         own = paths.child(real_above, paths.name(path))
-        return own, self._store.node(own) if folder and folder.kind is Kind.FOLDER else None
+        node = self._store.node(own) if folder and folder.kind is Kind.FOLDER else None
+        if node and node.name:
+            self._names_on_disk[path] = node.name
+            node = self._store.node(own := paths.child(real_above, node.name))
+        return own, node
 
     def _resolve(self, path: str, hops: int = 0) -> tuple[str, Node | None]:
         if known := self._resolved.get(path):
             return known
-        if hops > _MOST_HOPS or path.count("/") > 200:
+        if hops > MOST_HOPS or path.count("/") > _MOST_NAMES_IN_A_PATH:
             return path, None
         real, node = self._own_node(path, hops)
         if node and node.kind is Kind.LINK:

@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.disk.store import LARGEST_FILE
+from whatloads.disk.store import LARGEST_FILE, Kind, RealStore
+from whatloads.disk.tree import Interest, Scanner
 from whatloads.errors import UsageError
 
 # The empty value matters: git up to 2.35.1 takes `false` for the name of a program.
@@ -18,7 +19,8 @@ _VARIABLES = {
     "LC_ALL": "C",
 }
 _OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
-_MOST_SECONDS = 60
+MOST_SECONDS = 60
+_SECONDS_TO_SUSPICION = 2
 _DEEPEN = "This clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0."
 _COMPLETE = (
     "whatloads fetches nothing. In a partial clone, run git fetch --refetch --no-filter, or clone without --filter."
@@ -120,16 +122,35 @@ class Git:
             raise GitError(f"git refuses this repository, which belongs to another user. If you trust it, run {trust}")
         if "not a git repository" in said:
             raise GitError(f"{self.root} is no git repository, though it has a .git.")
+        self._check_ignore_files()
         raise GitError(f"git {words[0]} failed: {said.splitlines()[-1] if said else f'exit code {done.returncode}'}")
 
     def _run(self, *words: str) -> subprocess.CompletedProcess[bytes]:
         with self._start(*words, errors=subprocess.PIPE) as process:
             try:
-                output, errors = process.communicate(timeout=_MOST_SECONDS)
-            except subprocess.TimeoutExpired:  # git waits for ever at a pipe that is named .gitignore
+                try:
+                    output, errors = process.communicate(timeout=_SECONDS_TO_SUSPICION)
+                except subprocess.TimeoutExpired:
+                    if words[0] == "ls-files":
+                        self._check_ignore_files()
+                    output, errors = process.communicate(timeout=MOST_SECONDS - _SECONDS_TO_SUSPICION)
+            except subprocess.TimeoutExpired:
+                raise GitError(f"git {words[0]} gave no answer within {MOST_SECONDS} seconds.") from None
+            finally:
                 process.kill()
-                raise GitError(f"git {words[0]} gave no answer within {_MOST_SECONDS} seconds.") from None
         return subprocess.CompletedProcess(words, process.returncode, output, errors)
+
+    def _check_ignore_files(self) -> None:
+        """git waits for ever at a pipe that is named .gitignore, and reads a huge one whole."""
+        store = RealStore()
+        interest = Interest(lambda _, names: (".gitignore",) * (".gitignore" in names), frozenset())
+        folders = Scanner(store, self.root, interest).scan().folders
+        found = (paths.child(path, ".gitignore") for path, folder in folders.items() if not folder.ignored)
+        for path in (".git/info/exclude", *found):
+            node = store.node(paths.child(self.root, path))
+            if node and (node.kind is Kind.OTHER or node.size > LARGEST_FILE):
+                cause = f"a {node.kind.value}" if node.kind is Kind.OTHER else f"larger than {LARGEST_FILE >> 20} MiB"
+                raise GitError(f"git cannot list the working tree, because {path} is {cause}.")
 
     def _start(self, *words: str, errors: int) -> subprocess.Popen[bytes]:
         command, pipe = (self._program, *_GUARDS, *words), subprocess.PIPE

@@ -11,6 +11,7 @@ from whatloads.disk.store import Listing, Store
 from whatloads.formats.globs.gitignore import ignore_file
 
 MOST_FILES = 500_000
+DEEPEST_FOLDER = 100
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Folder(NamedTuple):
     ignore_files: Ignores
     ignored: bool
     ignored_folders: Collection[str] = ()
+    gap: str = ""
+    """Why what it holds is not listed."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,11 @@ class Tree:
     @cached_property
     def notable(self) -> list[str]:
         return sorted(paths.child(path, name) for path, folder in self.folders.items() for name in folder.notable)
+
+    @cached_property
+    def gaps(self) -> list[tuple[str, str]]:
+        """The absolute paths of the folders whose files are not listed, each with the cause."""
+        return sorted((paths.join(self.root, path), folder.gap) for path, folder in self.folders.items() if folder.gap)
 
     @cached_property
     def file_count(self) -> int:
@@ -97,10 +105,7 @@ class Scanner:
 
     def _read(self, path: str, folders: Mapping[str, Folder]) -> Folder:
         absolute = paths.child(self._root, path) if path else self._root
-        try:
-            listing = self._store.listing(absolute)
-        except OSError:
-            listing = Listing()
+        listing, gap = self._listing(absolute, path.count("/"))
         if path:
             above, _, name = path.rpartition("/")
             outer = folders[above]
@@ -112,7 +117,8 @@ class Scanner:
             # One look into an ignored folder finds a private CLAUDE.md without walking a node_modules.
             wanted = self._interest.folders
             deep = not wanted.isdisjoint(path.split("/")) and paths.name(path) != "node_modules"
-            return Folder(tuple(name for name in listing.folders if deep or name in wanted), notable, notable, (), True)
+            entered = tuple(name for name in listing.folders if deep or name in wanted)
+            return Folder(entered, notable, notable, (), True, gap=gap * deep)
         if ".gitignore" in listing.files:
             rules = self._with_file(rules, path, ".gitignore")
         files, prefix = listing.files, paths.child(path, "")
@@ -121,9 +127,18 @@ class Scanner:
         subfolders = listing.folders
         if ".git" in subfolders:
             subfolders = tuple(name for name in subfolders if name != ".git")
-        return Folder(
-            subfolders, files, notable, rules, False, ignored(rules, prefix, subfolders, are_folders=True) or ()
-        )
+        ignored_folders = ignored(rules, prefix, subfolders, are_folders=True) or ()
+        return Folder(subfolders, files, notable, rules, False, ignored_folders, gap)
+
+    def _listing(self, folder: str, levels_above: int) -> tuple[Listing, str]:
+        if levels_above >= DEEPEST_FOLDER:
+            return Listing(), f"it lies over {DEEPEST_FOLDER} folders deep"
+        try:
+            return self._store.listing(folder), ""
+        except (FileNotFoundError, NotADirectoryError):  # it went during the scan
+            return Listing(), ""
+        except OSError as error:
+            return Listing(), (error.strerror or str(error)).lower()
 
     def _with_file(self, outer: Ignores, folder: str, name: str) -> Ignores:
         path = paths.child(self._root, paths.child(folder, name))
