@@ -5,24 +5,69 @@ import posixpath
 import re
 from dataclasses import dataclass
 
-_TOP = re.compile(r"[A-Za-z]:/|//[^/]+/[^/]+/?|/" if os.name == "nt" else "/")
+WINDOWS_TOP = re.compile(r"[A-Za-z]:[/\\]|[/\\]{2}[^/\\]+[/\\][^/\\]+[/\\]?|/")
+_TOP = WINDOWS_TOP if os.name == "nt" else re.compile("/")
+_LONG_FORM = re.compile(r"^//[?.]/(?:(?=[A-Za-z]:/)|(UNC)/)")
+
+_named_shares: dict[str, str] = {}
+"""The network shares that the user or the system has named, by their name in lower case."""
 
 
 def from_system(path: str | os.PathLike[str]) -> str:
     """A path as the user or the system gave it, counted from the shell's folder."""
-    return join("/", os.path.abspath(path).replace(os.sep, "/"))
+    whole = os.path.abspath(path)
+    if _drive(whole):
+        allow_share(whole := with_slashes(whole))
+    return join(_drive(whole) or "/", whole)
+
+
+def allow_share(path: str) -> None:
+    """From now on the network share of this path, if it is on one, is not strange."""
+    if (top := _drive(with_slashes(path))).startswith("//"):
+        _named_shares.setdefault(top.lower(), top)
+
+
+def with_slashes(windows_path: str) -> str:
+    r"""Also without the prefix `\\?\`, which only lifts the limit on length."""
+    return _LONG_FORM.sub(lambda prefix: "//" if prefix[1] else "", windows_path.replace("\\", "/"))
+
+
+def native(path: str) -> str:
+    """As the programs of its system write it."""
+    return path.replace("/", "\\") if _drive(path) else path
 
 
 def is_absolute(path: str) -> bool:
     return _TOP.match(path) is not None
 
 
+def is_on_strange_share(path: str) -> bool:
+    """To look at such a path, Windows would connect to its server and sign in, on nothing but a file's word."""
+    return path.startswith("//") and (top := _drive(path)) != "" and top.lower() not in _named_shares
+
+
 def join(folder: str, path: str) -> str:
-    """`path` counted from `folder`, with `.` and `..` folded away as text."""
-    whole = path if is_absolute(path) else child(folder, path)
-    top = _TOP.match(whole)
-    assert top, whole
-    return top[0] + posixpath.normpath("/" + whole[top.end() :].lstrip("/"))[1:]
+    """`path` counted from `folder`, with `.` and `..` folded away as text.
+
+    It is read by Windows' rules only from a folder on a drive or share, so `/repo` means the same on every system.
+    """
+    if drive := _drive(folder):
+        path = with_slashes(path)
+        whole = path if _drive(path) else drive + path if path.startswith("/") else child(folder, path)
+        top = _drive(whole)
+    else:
+        whole, top = path if path.startswith("/") else child(folder, path), "/"
+        assert whole.startswith(top), whole
+    return top + posixpath.normpath("/" + whole[len(top) :].lstrip("/"))[1:]
+
+
+def _drive(path: str) -> str:
+    """`C:/` or `//server/share/`, always spelt the same way; empty for any other path."""
+    found = _TOP.match(path)
+    if not found or found[0] == "/":
+        return ""
+    top = child(found[0].replace("\\", "/"), "")
+    return top.upper() if top[1] == ":" else _named_shares.get(top.lower(), top)
 
 
 def child(folder: str, name: str) -> str:
@@ -91,7 +136,7 @@ class Naming:
 
     def locate(self, shown: str, base: str | None = None) -> str:
         """The reverse of `show`; with `base`, a path that someone wrote from that folder."""
-        if self.home and is_within(shown, "~"):
+        if self.home and (is_within(shown, "~") or (shown.startswith("~\\") and _drive(self.home))):
             return join(self.home, shown[2:])
         return join(base or self.root, shown)
 

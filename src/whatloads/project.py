@@ -44,7 +44,10 @@ class Project:
     def locate(self, path: str | os.PathLike[str]) -> str:
         """A path from the shell. If it reaches the repository through a link, it is spelt as the repository is."""
         written = os.fspath(path)
+        if "\\" in written and not os.path.lexists(written):  # a script from Windows means the same everywhere
+            written = written.replace("\\", "/")
         absolute = paths.from_system(self.naming.locate(written) if written.startswith("~/") else written)
+        absolute = self.disk().spelt(absolute)
         if not paths.is_within(absolute, self.root):
             for folder in reversed(paths.upward(paths.parent(absolute))):
                 if paths.is_within(real := self.disk().real(folder), self.root):

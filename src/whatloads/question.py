@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
+from whatloads import paths
 from whatloads.disk.mount import MountedStore
 from whatloads.errors import UsageError
 from whatloads.project import Project
@@ -26,6 +28,9 @@ def ask(
     home: bool,
     env: Mapping[str, str] | None = None,
 ) -> tuple[Project, Situation]:
+    if os.name == "nt":
+        with suppress(OSError, ValueError):
+            paths.allow_share(os.path.realpath(folder))  # the folder may be a link to one
     project = Project(folder, Machine.current(env))
     situation = Situation(
         start=project.start,

@@ -27,7 +27,17 @@ class Machine:
         else:
             home = variables.get("USERPROFILE" if os.name == "nt" else "HOME", "")
         real_home = paths.from_system(os.path.realpath(home)) if os.path.isabs(home) else None
-        return cls(real_home, dict(variables), sys.platform, paths.from_system(os.sep))
+        if os.name != "nt":
+            return cls(real_home, dict(variables), sys.platform)
+        variables = {name.upper(): value for name, value in variables.items()}
+        for value in variables.values():
+            paths.allow_share(value)  # a roaming APPDATA, say
+        # Not the current drive: the repository is often on another.
+        return cls(real_home, variables, sys.platform, paths.from_system(variables.get("SYSTEMDRIVE", "C:") + "/"))
+
+    def system_folder(self, linux: str, *, darwin: str = "", win32: str = "") -> str:
+        """A folder for all users, by its path from the top on each system. Where none is given, it is as on Linux."""
+        return paths.child(self.system_root, {"darwin": darwin, "win32": win32}.get(self.platform) or linux)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from whatloads import paths
-from whatloads.agents import places
+from whatloads.agents import checkout, places
 from whatloads.agents.places import Candidate
 from whatloads.agents.spec import Agent
 from whatloads.disk.disk import Disk
@@ -30,6 +30,7 @@ from whatloads.wording import offer, series
 
 _RANK = {status: rank for rank, status in enumerate(Status)}
 _SHARED_BY_LINK = (Status.TRUNCATED, Status.LOADED, Status.WAITING, Status.LISTED)
+_READ = (Status.BROKEN, *_SHARED_BY_LINK)
 
 
 class Assembly:
@@ -54,7 +55,6 @@ class Assembly:
         self.machine = machine
         self.disk = disk
         self.naming = naming
-        self.show = naming.show
         self.survey = survey
         """Whether files that the agent never reaches get verdicts too, which takes a scan of the repository."""
         self.audit = audit
@@ -72,6 +72,9 @@ class Assembly:
         self._guesses: dict[str, None] = {}
         self._idle: dict[str, str] = {}
         self._flaws: dict[tuple[Code, str, str], Flaw] = {}
+
+    def show(self, path: str) -> str:
+        return self.naming.show(self.disk.spelt_as_seen(path))
 
     def look(self, step: str, path: str, names: str = "") -> bool:
         """Record a rung; true if anything is there."""
@@ -124,8 +127,12 @@ class Assembly:
         text: str | None = None,
     ) -> None:
         """Of several verdicts on one file, the first with the first status that fits stands."""
+        asked, path = path, self.disk.spelt_as_seen(path)
         known = self._verdicts.get(path)
         if known is None or _RANK[status] < _RANK[known.status]:
+            if asked != path and status in _SHARED_BY_LINK:
+                only = "which works only on a disk that ignores letter case"
+                self.notice(f"The agent asks for it as {self.naming.show(asked)}, {only}.", path)
             evidence = evidence or self.agent.evidence
             cause = cause and self.show(cause)
             self._verdicts[path] = Verdict(self.show(path), status, reason, evidence, line, cause, text)
@@ -141,7 +148,7 @@ class Assembly:
             self._flaws.setdefault((code, path, cause), Flaw(code, self.show(path), cause, message, fix, line, hint))
 
     def verdict(self, path: str) -> Verdict | None:
-        return self._verdicts.get(path)
+        return self._verdicts.get(self.disk.spelt_as_seen(path))
 
     def guess(self, text: str) -> None:
         self._guesses[text] = None
@@ -181,6 +188,7 @@ class Assembly:
         return Part(text, Owner.CHAT, "", path and self.show(path), "" if path else "Your message", cut=cut)
 
     def finish(self, chosen_because: str) -> Context:
+        self._point_out_text_links()
         for candidate in self.unjudged():
             self.judge(candidate.path, Status.IGNORED, not_read_here(self.agent, candidate.place.readers))
         attachments = tuple(map(self._outcome, self.situation.attachments))
@@ -212,6 +220,14 @@ class Assembly:
                 if known is None or _RANK[verdict.status] < _RANK[known.status]:
                     reason = f"the agent reaches it through the link {verdict.path}, whose status it shares."
                     self._verdicts[real] = replace(verdict, path=self.show(real), reason=reason, link=verdict.path)
+
+    def _point_out_text_links(self) -> None:
+        read = [path for path, verdict in self._verdicts.items() if verdict.status in _READ]
+        looked_at = checkout.in_places(self.disk, ((path, bool(names)) for _, path, names in self._rungs))
+        for link in checkout.text_links(self.disk, self.naming.root, (*read, *looked_at)):
+            fix = link.fix(self.show(link.path))
+            self.notice(f"{link.cause} {fix}", link.path)
+            self.flag(Code.NEVER_LOADS, link.path, "text-link", link.cause, fix)
 
     def _outcome(self, path: str) -> Attachment:
         shown = self.show(path)

@@ -14,7 +14,7 @@ from whatloads.analysis.sides import Side
 from whatloads.cli import common, diff_markdown
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, summary
-from whatloads.cli.output import as_json, line, warn
+from whatloads.cli.output import as_json, as_markdown, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.cli.quoting import inert, say
 from whatloads.errors import UsageError
@@ -49,8 +49,7 @@ def run(options: argparse.Namespace) -> None:
     if options.format == "json":
         as_json(_json(story, before, after, notices))
     elif options.format == "markdown":
-        for text in diff_markdown.render(story, notices).split("\n"):
-            line(text)
+        as_markdown(diff_markdown.render(story, notices))
     else:
         _show(story)
     for notice in notices:

@@ -1,9 +1,14 @@
 """Writing to a terminal or a pipe. Everything but a piped prompt is made inert on the way."""
 
+import errno
 import os
+import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TextIO
 
+from whatloads.cli import console
 from whatloads.formats.text import visible, visible_line
 
 _CODES = {
@@ -16,13 +21,15 @@ _CODES = {
     "magenta": "35",
     "cyan": "36",
 }
+# GitHub's runner obeys `##[name]` anywhere in a line, and Azure's `##vso[name]`.
+_WORKFLOW_COMMAND = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
 
 Span = str | tuple[str, str]
 """Text, with or without the name of a style."""
 
 
 def line(*spans: Span) -> None:
-    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    coloured = console.takes_colour(sys.stdout)
     pieces = []
     for span in spans:
         text, style = (span, "") if isinstance(span, str) else span
@@ -32,7 +39,7 @@ def line(*spans: Span) -> None:
 
 
 def has_terminal() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+    return bool(sys.stdin and console.is_terminal(sys.stdin) and console.is_terminal(sys.stdout))
 
 
 def warn(text: str) -> None:
@@ -40,19 +47,43 @@ def warn(text: str) -> None:
 
 
 def as_json(value: dict[str, Any]) -> None:
+    as_bare_json({"schema": 1, **value})
+
+
+def as_bare_json(value: dict[str, Any]) -> None:
+    """An escape keeps the text as it is for a parser. No line of indented JSON begins with a colon."""
     import json
 
-    _write(sys.stdout, json.dumps({"schema": 1, **value}, indent=2) + "\n")
+    _write(sys.stdout, _WORKFLOW_COMMAND.sub(r"#\\u0023", json.dumps(value, indent=2)) + "\n")
+
+
+def as_markdown(text: str) -> None:
+    """In a pipe or a file it is UTF-8 whatever the system's code page, as those who render it expect."""
+    as_prompt("".join(visible_line(each).rstrip() + "\n" for each in text.split("\n")))
 
 
 def as_prompt(text: str) -> None:
     if sys.stdout.isatty():
         _write(sys.stdout, visible(text))
     else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+        with _closed_pipe_named(sys.stdout):
+            sys.stdout.flush()
+            sys.stdout.buffer.write(text.encode("utf-8", "replace"))
 
 
 def _write(stream: TextIO, text: str) -> None:
-    encoding = stream.encoding or "utf-8"
-    stream.write(text.encode(encoding, "replace").decode(encoding))
+    with _closed_pipe_named(stream):
+        stream.write(console.legible(text, stream.encoding or "utf-8"))
+
+
+@contextmanager
+def _closed_pipe_named(stream: TextIO) -> Iterator[None]:
+    """Windows calls a closed pipe an invalid argument, which can be told from other faults only here."""
+    try:
+        yield
+        if os.name == "nt":
+            stream.flush()
+    except OSError as error:
+        if os.name == "nt" and error.errno == errno.EINVAL:
+            raise BrokenPipeError from None
+        raise

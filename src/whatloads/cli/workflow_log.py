@@ -1,6 +1,5 @@
 """Output that may land in a CI log, whose runner obeys lines that look like commands."""
 
-import json
 import re
 from typing import Any
 
@@ -17,8 +16,7 @@ def line(*spans: Span) -> None:
 
 
 def as_json(value: dict[str, Any]) -> None:
-    """An escape keeps the text as it is for a parser. No line of indented JSON begins with a colon."""
-    print(_ANYWHERE.sub(r"#\\u0023", json.dumps(value, indent=2)))
+    output.as_bare_json(value)
 
 
 def command(name: str, properties: dict[str, str], data: str) -> None:

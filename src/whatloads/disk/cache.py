@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from whatloads import paths
+from whatloads.disk.spelling import folded
 from whatloads.disk.store import Content, Kind, Listing, Node, Store
 
 
@@ -36,7 +37,7 @@ class CachedStore:
         """Drop the answers that these paths bear on; false if there were none."""
         dropped = False
         folders = []
-        for path in changed:
+        for path in self._with_other_spellings(changed):
             dropped |= self._listings.pop(paths.parent(path), None) is not None
             if path in self._nodes:
                 dropped = True
@@ -50,6 +51,12 @@ class CachedStore:
                 for path in [path for path in answers if path.startswith(below)]:
                     del answers[path]
         return dropped
+
+    def _with_other_spellings(self, changed: Iterable[str]) -> set[str]:
+        """Where letter case does not count, a new claude.md changes the answer for CLAUDE.md too."""
+        found = set(changed)
+        alike = set(map(folded, found))
+        return found | {path for path in self._nodes if folded(path) in alike} if found else found
 
     def outdated(self) -> set[str]:
         """Ask every question again, for when changes may have gone unreported."""

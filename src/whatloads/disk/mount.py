@@ -10,7 +10,10 @@ _GIT = f"{ROOT}/.git"
 
 
 class MountedStore:
-    """`.git` is an empty folder: what it holds, and whether it is a file, differs between clones."""
+    """`.git` is an empty folder: what it holds, and whether it is a file, differs between clones.
+
+    Letter case counts on every disk, as it does in git: what loads only where it does not is lost to part of a team.
+    """
 
     def __init__(self, store: Store, root: str) -> None:
         self._store = store
@@ -18,7 +21,9 @@ class MountedStore:
 
     def mounted(self, path: str) -> str:
         """Where a path of the real machine now is. One outside the repository stays, and leads nowhere."""
-        return paths.join(ROOT, paths.relative(path, self._root)) if paths.is_within(path, self._root) else path
+        if paths.is_within(path, self._root):
+            return paths.join(ROOT, paths.relative(path, self._root))
+        return "/" + path.lstrip("/") if paths.is_absolute(path) else path
 
     def node(self, path: str) -> Node | None:
         if path == "/":
@@ -26,9 +31,11 @@ class MountedStore:
         if not paths.is_within(path, ROOT) or path.startswith(f"{_GIT}/"):
             return None
         node = self._store.node(self._real(path))
-        if node and path == _GIT:
+        if not node or node.name:
+            return None
+        if path == _GIT:
             return Node(Kind.FOLDER)
-        return node._replace(target=self.mounted(node.target)) if node and node.kind is Kind.LINK else node
+        return node._replace(target=self._target(node.target)) if node.kind is Kind.LINK else node
 
     def listing(self, folder: str) -> Listing:
         if folder in ("/", _GIT):
@@ -37,6 +44,11 @@ class MountedStore:
 
     def content(self, path: str) -> Content:
         return self._store.content(self._real(path))
+
+    def _target(self, written: str) -> str:
+        """A junction's is always absolute, and may spell the drive in either letter case."""
+        is_windows = paths.is_absolute(written) and paths.native(self._root) != self._root
+        return self.mounted(paths.join(self._root, written) if is_windows else written)
 
     def _real(self, path: str) -> str:
         if not paths.is_within(path, ROOT) or path.startswith(f"{_GIT}/"):

@@ -7,9 +7,15 @@ from collections.abc import Callable, Hashable
 from enum import Enum
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from whatloads import paths
+from whatloads.disk.spelling import other_spelling
+
 T = TypeVar("T")
 
 LARGEST_FILE = 16 * 1024 * 1024
+
+_WINDOWS = os.name == "nt"
+_JUNCTION = 0xA0000003
 
 
 class Kind(Enum):
@@ -27,6 +33,8 @@ class Node(NamedTuple):
     """Differs once the content may differ."""
     inode: tuple[int, int] | None = None
     """With its device, where the file system has one."""
+    name: str = ""
+    """Its name on disk, if it was asked for in another spelling and the disk let that pass."""
 
 
 class Listing(NamedTuple):
@@ -63,24 +71,33 @@ class Store(Protocol):
 
 class RealStore:
     def node(self, path: str) -> Node | None:
+        # No name on Windows holds these signs. They would lead to another folder, or to a file's hidden stream.
+        if _WINDOWS and (paths.is_on_strange_share(path) or "\\" in path or ":" in paths.name(path)):
+            return None
         try:
             found = os.lstat(path)
-            if stat.S_ISLNK(found.st_mode):
-                return Node(Kind.LINK, target=os.readlink(path).removeprefix("\\\\?\\").replace(os.sep, "/"))
+            name = other_spelling(path)
+            if stat.S_ISLNK(found.st_mode) or (_WINDOWS and _is_junction(path, found)):
+                target = os.readlink(path)
+                return Node(Kind.LINK, target=paths.with_slashes(target) if _WINDOWS else target, name=name)
         except (OSError, ValueError):
             return None
         stamp = (found.st_ino, found.st_mtime_ns, found.st_ctime_ns)
         if stat.S_ISDIR(found.st_mode):
-            return Node(Kind.FOLDER, stamp=stamp)
+            return Node(Kind.FOLDER, stamp=stamp, name=name)
         kind = Kind.FILE if stat.S_ISREG(found.st_mode) else Kind.OTHER
-        return Node(kind, found.st_size, stamp=stamp, inode=(found.st_dev, found.st_ino) if found.st_ino else None)
+        inode = (found.st_dev, found.st_ino) if found.st_ino else None
+        return Node(kind, found.st_size, stamp=stamp, inode=inode, name=name)
 
     def listing(self, folder: str) -> Listing:
         folders: list[str] = []
         files: list[str] = []
         with os.scandir(folder) as entries:
             for entry in entries:
-                (folders if entry.is_dir(follow_symlinks=False) else files).append(entry.name)
+                is_folder = entry.is_dir(follow_symlinks=False)
+                if _WINDOWS and is_folder:
+                    is_folder = not _is_junction(entry.path, entry.stat(follow_symlinks=False))
+                (folders if is_folder else files).append(entry.name)
         return Listing(tuple(sorted(folders)), tuple(sorted(files)))
 
     def content(self, path: str) -> Content:
@@ -92,3 +109,11 @@ class RealStore:
             if found.st_size > LARGEST_FILE:
                 raise OSError(errno.EFBIG, f"it is larger than the {LARGEST_FILE >> 20} MiB that whatloads reads")
             return Content(file.read(found.st_size))
+
+
+def _is_junction(path: str, found: os.stat_result) -> bool:
+    """A link to a folder, which Python takes for a folder. A mounted volume has the same tag, and is one."""
+    try:
+        return getattr(found, "st_reparse_tag", 0) == _JUNCTION and "\\Volume{" not in os.readlink(path)
+    except (OSError, ValueError):
+        return False

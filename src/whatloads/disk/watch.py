@@ -1,6 +1,7 @@
-"""Watching folders, none recursively: a recursive watch cannot be pruned, and follows links out of the repository.
+"""Watching folders. On Linux one by one: a recursive watch cannot be pruned, and follows links out of the repository.
 
 Starting a watch holds the interpreter's lock, so a big tree is watched by a child process that runs this module.
+macOS and Windows watch a whole tree at no cost, and Windows cannot rename a folder while one inside it is watched.
 """
 
 import json
@@ -14,6 +15,7 @@ from typing import NamedTuple
 from whatloads import paths
 
 MOST_IN_PROCESS = 1500
+WATCHES_WHOLE_TREES = sys.platform in ("darwin", "win32")
 _MOST_FAILED_STARTS = 3
 
 Batch = list[tuple[str, bool]]
@@ -32,9 +34,13 @@ class Watcher:
         self._listener = listener
         self._near: _Watch | None = None
         self._far: _Watch | None = None
+        self._in_tree: set[str] = set()
 
     def cover(self, asked: set[str], tree: frozenset[str]) -> None:
         """Watch the folders that answers depend on, and those of the file list."""
+        if WATCHES_WHOLE_TREES and tree:
+            self._cover_from(min(tree, key=len), asked | tree)
+            return
         rest = tree - self._far.alive if self._far else tree
         if len(rest) > MOST_IN_PROCESS:
             self._far, rest = self._replace(self._far, set(tree), _from_child), frozenset()
@@ -45,6 +51,25 @@ class Watcher:
         for watch in filter(None, (self._near, self._far)):
             watch.stop.set()
             watch.thread.join(2)
+
+    def _cover_from(self, root: str, folders: set[str]) -> None:
+        inside = {folder for folder in folders if paths.is_within(folder, root)}
+        added, self._in_tree = inside - self._in_tree, inside
+        if not (self._far and self._far.alive):
+            self._far = self._replace(self._far, {root}, self._from_tree)
+        elif added:
+            self._listener.started(added)
+        outside = folders - inside
+        if not (self._near and outside <= self._near.alive and root not in self._near.alive):
+            self._near = self._replace(self._near, outside, _batches)
+
+    def _from_tree(self, roots: list[str], stop: threading.Event) -> Iterator[Batch]:
+        for batch in _batches(roots, stop, recursive=True):
+            folders = self._in_tree
+            if not batch:
+                self._listener.started(folders)
+            elif wanted := [change for change in batch if paths.parent(change[0]) in folders or change[0] in roots]:
+                yield wanted
 
     def _replace(self, old: "_Watch | None", folders: set[str], source: "_Source") -> "_Watch":
         if old:
@@ -86,10 +111,12 @@ class _Watch:
 
 def _is_watchable(folder: str) -> bool:
     """One folder that is missing, unreadable or not named in UTF-8 would fail the whole watch."""
+    if paths.is_on_strange_share(folder):
+        return False
     return folder.encode(errors="replace").decode() == folder and os.path.isdir(folder) and os.access(folder, os.R_OK)
 
 
-def _batches(folders: list[str], stop: threading.Event) -> Iterator[Batch]:
+def _batches(folders: list[str], stop: threading.Event, *, recursive: bool = False) -> Iterator[Batch]:
     import watchfiles
 
     events = watchfiles.watch(
@@ -100,15 +127,18 @@ def _batches(folders: list[str], stop: threading.Event) -> Iterator[Batch]:
         rust_timeout=100,
         yield_on_timeout=True,
         stop_event=stop,
-        recursive=False,
+        recursive=recursive,
         force_polling=False,
         raise_interrupt=False,
     )
     for count, changes in enumerate(events):
         if count == 0:
             yield []
-        if changes:
-            yield [(path.replace(os.sep, "/"), change != watchfiles.Change.modified) for change, path in changes]
+        batch = [(path.replace(os.sep, "/"), change != watchfiles.Change.modified) for change, path in changes]
+        if os.name == "nt":  # it calls a folder modified when an entry is, and all of the folder would be read again
+            batch = [(path, moved) for path, moved in batch if moved or not os.path.isdir(path)]
+        if batch:
+            yield batch
 
 
 def _from_child(folders: list[str], stop: threading.Event) -> Iterator[Batch]:

@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, NamedTuple
@@ -11,6 +12,8 @@ from typing import BinaryIO, NamedTuple
 from whatloads.globs.save_error import SaveError
 
 __all__ = ["SaveError", "Saved", "save", "undo"]
+
+_PAUSES = (0.02, 0.05, 0.1, 0.3) if os.name == "nt" else ()
 
 
 class Saved(NamedTuple):
@@ -92,9 +95,21 @@ def _change(target: str, old: bytes, new: bytes) -> None:
         return
     with _temporary(target, new, 0o600) as temporary:
         _copy_attributes(target, status, temporary)
-        _check(target, old)  # again, as syncing can take long
-        os.replace(temporary, target)
+        _replace(target, old, temporary)
     _sync_folder(target)
+
+
+def _replace(target: str, old: bytes, temporary: str) -> None:
+    """Windows refuses while any program has either file open, as a virus scanner does for a moment."""
+    for pause in (*_PAUSES, None):
+        _check(target, old)  # again, as syncing can take long
+        try:
+            os.replace(temporary, target)
+            return
+        except PermissionError:
+            if pause is None:
+                raise
+            time.sleep(pause)
 
 
 def _change_in_place(target: str, old: bytes, new: bytes) -> None:

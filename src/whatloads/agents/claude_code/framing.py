@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.claude_code.document import Document
@@ -33,7 +34,7 @@ class Visit(NamedTuple):
 
 
 def as_start_file(name: str, source: str, text: str) -> str:
-    return f"Contents of {name} ({_LABELS[source]}):\n\n{trim(text)}\n\n"
+    return f"Contents of {paths.native(name)} ({_LABELS[source]}):\n\n{trim(text)}\n\n"
 
 
 def as_brought(entry: Entry) -> str:
@@ -70,7 +71,7 @@ def on_read(a: Assembly, launch: Launch, entry: Entry, why: str, visit: Visit) -
 def nested_agents_md(a: Assembly, entry: Entry, why: str, visit: Visit) -> list[Part]:
     """It comes as a hook's output, of which only a preview is sent if it is too long."""
     _judge_loaded(a, entry, why, visit)
-    hook, head = tag(f"{visit.hook} hook additional context:\n"), f"Contents of {entry.name}:\n\n"
+    hook, head = tag(f"{visit.hook} hook additional context:\n"), f"Contents of {paths.native(entry.name)}:\n\n"
     text = head + trim(entry.document.text)
     if js_length(text) <= _LONGEST_HOOK_TEXT:
         return [hook, _part(a, visit.layer, entry, f"{text}\n\n", visit)]
@@ -104,7 +105,7 @@ def judge_cut(a: Assembly, path: str, whole: str, kept: str, limit: str) -> str:
 
 
 def _opening(entry: Entry) -> str:
-    return f"<system-reminder>\nContents of {entry.name}:\n\n"
+    return f"<system-reminder>\nContents of {paths.native(entry.name)}:\n\n"
 
 
 def _judge_loaded(a: Assembly, entry: Entry, why: str, visit: Visit | None = None) -> None:

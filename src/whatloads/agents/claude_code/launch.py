@@ -14,7 +14,6 @@ from whatloads.model import Status
 
 SOURCES = ("user", "project", "local")
 _SECONDS_IN_A_WEEK = 7 * 24 * 3600
-_MANAGED_FOLDERS = {"darwin": "Library/Application Support/ClaudeCode", "win32": "Program Files/ClaudeCode"}
 
 
 class Model(NamedTuple):
@@ -46,7 +45,9 @@ class Launch:
         usual_config = home and paths.child(home, ".claude")
         self.config = a.naming.locate(moved, a.start) if moved else usual_config
         self.replaced_config = usual_config if usual_config != self.config else None
-        self.managed = paths.child(a.machine.system_root, _MANAGED_FOLDERS.get(a.machine.platform, "etc/claude-code"))
+        self.managed = a.machine.system_folder(
+            "etc/claude-code", darwin="Library/Application Support/ClaudeCode", win32="Program Files/ClaudeCode"
+        )
         self.git_root = a.disk.git_root(a.start)
         self.main_checkout = self._main_checkout()
         self.project_key = self.main_checkout or self.git_root or a.start

@@ -18,7 +18,7 @@ def render(skill: SkillFile, arguments: str, start: str) -> str:
         body = body.replace("${CLAUDE_PLUGIN_ROOT}", paths.parent(skill.shelf.folder))
     if not skill.has_folder:
         return f"{body}\n"
-    return f"Base directory for this skill: {folder}\n\n{body.replace('${CLAUDE_SKILL_DIR}', folder)}\n"
+    return f"Base directory for this skill: {paths.native(folder)}\n\n{body.replace('${CLAUDE_SKILL_DIR}', folder)}\n"
 
 
 def inline_commands(body: str) -> list[str]:

@@ -32,7 +32,7 @@ def block(a: Assembly, config: Config) -> list[Part]:
         parts.append(a.part("Global instructions", path, text + ("\n\n--- project-doc ---\n\n" if projects else "\n")))
     for number, (path, text, cut) in enumerate(projects, 1):
         parts.append(a.part(PROJECT_LAYER, path, text + ("\n\n" if number < len(projects) else "\n"), cut=cut))
-    heading = f"# AGENTS.md instructions for {a.start}" if projects else "# AGENTS.md instructions"
+    heading = f"# AGENTS.md instructions for {paths.native(a.start)}" if projects else "# AGENTS.md instructions"
     return [tag(f"{heading}\n\n<INSTRUCTIONS>\n"), *parts, tag("</INSTRUCTIONS>\n")] if parts else []
 
 

@@ -98,7 +98,7 @@ def _roots(a: Assembly, config: Config) -> list[Root]:
         places.append((paths.child(a.machine.home, ".agents/skills"), Scope.USER))
     if config.get("skills.bundled.enabled", True):
         places.append((paths.child(config.home or "~/.codex", "skills/.system"), Scope.BUNDLED))
-    places.append((paths.child(a.machine.system_root, "etc/codex/skills"), Scope.SYSTEM))
+    places.append((a.machine.system_folder("etc/codex/skills", win32="ProgramData/OpenAI/Codex/skills"), Scope.SYSTEM))
     places += [(paths.child(folder, ".agents/skills"), Scope.PROJECT) for folder in config.folders]
     roots: dict[str, Root] = {}
     for rank, (path, scope) in enumerate(places):

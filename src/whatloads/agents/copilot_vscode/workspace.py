@@ -43,6 +43,8 @@ class Workspace:
         self._a = a
         home = a.machine.home
         self._profile = home and paths.child(home, _PROFILES.get(a.machine.platform, ".config/Code/User"))
+        if a.machine.platform == "win32" and (roaming := a.machine.variables.get("APPDATA")):
+            self._profile = paths.child(paths.join(a.start, roaming), "Code/User")
         self._settings: dict[str, Any] = {}
         self._set_by: dict[str, str] = {}
         if self._profile:

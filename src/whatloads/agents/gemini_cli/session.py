@@ -99,7 +99,10 @@ class Session:
 
     def _load_settings(self) -> str | None:
         a = self._a
-        usual = paths.join(a.machine.system_root, "etc/gemini-cli/settings.json")
+        folder = a.machine.system_folder(
+            "etc/gemini-cli", darwin="Library/Application Support/GeminiCli", win32="ProgramData/gemini-cli"
+        )
+        usual = paths.child(folder, "settings.json")
         system = paths.join(a.start, self.variables.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual)
         usual = paths.child(paths.parent(system), "system-defaults.json")
         defaults = paths.join(a.start, self.variables.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or usual)

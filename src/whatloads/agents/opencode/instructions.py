@@ -43,7 +43,7 @@ def framed(a: Assembly, layout: Layout, path: str, why: str, cause: str | None =
     if imports:
         names = series((f"@{name}" for name, _ in imports), most=3)
         a.notice(f"OpenCode has no imports: {names} stays plain text. Use instructions instead.", path, imports[0][1])
-    return f"Instructions from: {path}\n{file.text}"
+    return f"Instructions from: {paths.native(path)}\n{file.text}"
 
 
 def lose(a: Assembly, layout: Layout, path: str, winner: str, why: str) -> None:

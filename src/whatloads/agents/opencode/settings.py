@@ -85,7 +85,11 @@ def load(a: Assembly, layout: Layout) -> Config:
         config.agents += definitions.agent_files(a, folder)
         config.commands += definitions.command_files(a, folder)
     loader.inline()
-    loader.folder(paths.join(a.machine.system_root, "etc/opencode"))
+    loader.folder(
+        a.machine.system_folder(
+            "etc/opencode", darwin="Library/Application Support/opencode", win32="ProgramData/opencode"
+        )
+    )
     for source in config.sources:
         for name, values in source.values.get("mode", {}).items():
             config.agents.append(definitions.agent(name, source.path, values | {"mode": "primary"}, in_settings=True))

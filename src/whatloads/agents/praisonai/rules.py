@@ -92,7 +92,7 @@ def _data_folder(a: Assembly) -> str | None:
         if folder and a.disk.kind(folder):
             return folder
     shared = a.machine.variables.get("XDG_DATA_HOME", "")
-    return paths.join(paths.join("/", shared), "praisonai") if paths.is_absolute(shared) else usual
+    return paths.child(paths.join(a.start, shared), "praisonai") if paths.is_absolute(shared) else usual
 
 
 class _Shelf:

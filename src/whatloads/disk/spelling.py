@@ -1,0 +1,43 @@
+"""The name that a file has on a disk that also answers to others, as on macOS and Windows."""
+
+import os
+import string
+import unicodedata
+from functools import lru_cache
+
+from whatloads import paths
+
+_OTHER_CASE = str.maketrans(string.ascii_letters, string.ascii_letters.swapcase())
+
+
+def folded(text: str) -> str:
+    """The same for spellings that such a disk takes for one: in another letter case, or with accents written apart."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFD", text).casefold()
+
+
+def other_spelling(path: str) -> str:
+    """For a path that exists: its last name as the folder lists it, if that differs."""
+    folder, name = paths.parent(path), paths.name(path)
+    # The disk is asked, not the system: Linux mounts Windows' drives, and macOS has disks of both kinds.
+    if not name or not os.path.lexists(paths.child(folder, name.translate(_OTHER_CASE))):
+        return ""
+    try:
+        status = os.stat(folder)
+        if name in _names(folder, status.st_ino, status.st_mtime_ns):
+            return ""
+        names = os.listdir(folder)  # afresh, as a folder's time can lag
+    except OSError:
+        return ""
+    if name in names:
+        return ""
+    wanted = folded(name)
+    if found := next((other for other in names if folded(other) == wanted), None):
+        return found
+    # Windows also takes a short name, such as PROGRA~1, and drops dots at the end.
+    long = os.path.basename(os.path.realpath(path)) if os.name == "nt" else ""
+    return long if long in names else ""
+
+
+@lru_cache(maxsize=256)
+def _names(folder: str, *_version: int) -> frozenset[str]:
+    return frozenset(os.listdir(folder))
