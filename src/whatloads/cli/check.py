@@ -4,9 +4,9 @@ import argparse
 import os
 import sys
 
-from whatloads.cli import check_data, check_text, workflow_log
+from whatloads.cli import check_data, check_text
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import warn
+from whatloads.cli.output import as_bare_json, warn
 from whatloads.cli.progress import progress_line
 from whatloads.errors import UsageError
 from whatloads.findings.finding import Severity
@@ -67,9 +67,9 @@ def report_notices(found: Outcome) -> None:
 def _write(project: Project, found: Outcome, options: argparse.Namespace) -> None:
     fail_on = Severity(options.fail_on)
     if options.format == "json":
-        workflow_log.as_json({**check_data.plain(found), "fail_on": fail_on, "passed": not found.fails(fail_on)})
+        as_bare_json({**check_data.plain(found), "fail_on": fail_on, "passed": not found.fails(fail_on)})
     elif options.format == "sarif":
-        workflow_log.as_json(check_data.sarif(found, project.naming))
+        as_bare_json(check_data.sarif(found, project.naming))
     elif options.format == "github":
         check_text.heading(found)
         for finding in found.audit.findings:

@@ -6,6 +6,7 @@ import os
 from whatloads.analysis import compare
 from whatloads.cli import check, check_data, workflow_log
 from whatloads.cli.arguments import Flags
+from whatloads.cli.output import as_bare_json
 from whatloads.errors import UsageError
 from whatloads.report.page import page, title_of
 from whatloads.wording import plural, series
@@ -35,7 +36,7 @@ def run(options: argparse.Namespace) -> None:
         raise UsageError(f"{options.output} cannot be written: {(error.strerror or str(error)).lower()}.") from None
     if options.format == "json":
         tokens = {agent: context.tokens for agent, context in contexts.items()}
-        workflow_log.as_json({**check_data.plain(found), "tokens": tokens, "output": options.output})
+        as_bare_json({**check_data.plain(found), "tokens": tokens, "output": options.output})
     else:
         agents = series(contexts) if len(contexts) < 4 else plural(len(contexts), "agent")
         workflow_log.line(f"Wrote {options.output} ({-(-len(data) // 1000):,} kB) for {agents}: {found.tally}.")

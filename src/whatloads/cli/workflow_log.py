@@ -1,7 +1,6 @@
 """Output that may land in a CI log, whose runner obeys lines that look like commands."""
 
 import re
-from typing import Any
 
 from whatloads.cli import output
 from whatloads.cli.output import Span
@@ -13,10 +12,6 @@ _ANYWHERE = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
 
 def line(*spans: Span) -> None:
     output.line(*(inert(span) if isinstance(span, str) else (inert(span[0]), span[1]) for span in spans))
-
-
-def as_json(value: dict[str, Any]) -> None:
-    output.as_bare_json(value)
 
 
 def command(name: str, properties: dict[str, str], data: str) -> None:
