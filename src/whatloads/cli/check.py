@@ -3,7 +3,9 @@
 import argparse
 import os
 import sys
+from dataclasses import replace
 
+from whatloads.analysis.line_ends import crlf_notices
 from whatloads.cli import check_data, check_text
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_bare_json, warn
@@ -54,9 +56,12 @@ def audited(options: argparse.Namespace, *, costs: bool) -> tuple[Project, Outco
     try:
         project, situation = portable(*question(options))
         with progress_line() as tell:
-            return project, outcome(project, situation, options.agents, options.budget, costs, tell)
+            found = outcome(project, situation, options.agents, options.budget, costs, tell)
     except UsageError as error:
         raise UsageError(inert(str(error))) from None
+    can_fail = found.budget is not None or found.tests or found.audit.findings
+    about_the_clone = crlf_notices(project, found.audit.agents) if can_fail else ()
+    return project, replace(found, notices=(*found.notices, *about_the_clone))
 
 
 def report_notices(found: Outcome) -> None:
