@@ -41,9 +41,11 @@ class Files(NamedTuple):
 
 def compare(context: Context, prompt: str, files: Files, driver: Driver, bare_prompt: Callable[[], str]) -> Comparison:
     """`bare_prompt` is what the agent sends in an empty project. It is asked for only if there is a doubt."""
-    transcript = Transcript(prompt)
+    transcript = Transcript(driver.as_written(prompt))
     parts = [part for part in context.parts if part.owner is not Owner.VENDOR]
-    items = expected.locate(parts, lambda part: files.source_at(part.path or ""), files.sources, transcript)
+    items = expected.locate(
+        parts, lambda part: files.source_at(part.path or ""), files.sources, transcript, driver.cut_slack
+    )
     overruns = {item: more for item in items if (more := expected.overrun(item, transcript))}
     predicted = {item.source for item in items if item.source}
     extras = unexpected.sightings(files.sources, transcript, driver.entries, predicted)
@@ -56,7 +58,8 @@ def compare(context: Context, prompt: str, files: Files, driver: Driver, bare_pr
 
     groups: dict[Source | str, tuple[list[Expected], list[Sighting]]] = {}
     for item in items:
-        groups.setdefault(item.source or title(item), ([], []))[0].append(item)
+        if item.source or item.part.label in context.situation.options:
+            groups.setdefault(item.source or title(item), ([], []))[0].append(item)
     for sighting in extras:
         groups.setdefault(sighting.source, ([], []))[1].append(sighting)
     rows = []
@@ -68,15 +71,15 @@ def compare(context: Context, prompt: str, files: Files, driver: Driver, bare_pr
         before, after = _predicted(own, source), _observed(own, sightings, source, any(map(overruns.get, own)))
         if problems or moves:
             after += ", out of order" if moves else ", other text" * (after == before)
-        remark = Fit.REFRAMED.value * any(item.fit is Fit.REFRAMED for item in own)
         name = title(own[0]) if own else files.title(sightings[0].source.path)
-        row = Row(name, before, after, not problems and not moves, "; ".join([*problems, *moves][:3]) or remark)
-        if not row.agrees or not own or own[0].part.path or own[0].part.owner is Owner.YOURS:
-            rows.append(row)
+        rows.append(Row(name, before, after, not problems and not moves, "; ".join([*problems, *moves][:3])))
     absent = (source for source in files.sources if source not in groups and files.is_candidate(source))
     rows += sorted((Row(files.title(s.path), ABSENT, ABSENT, True) for s in absent), key=lambda row: row.path)
 
-    ours = [item.part.tokens if item.fit is Fit.EXACT else count_tokens("\n".join(item.found)) for item in items]
+    ours = [
+        item.part.tokens if item.fit in (Fit.EXACT, Fit.REFRAMED) else count_tokens("\n".join(item.found))
+        for item in items
+    ]
     vendor_tokens = count_tokens(prompt) - sum(ours) - sum(count_tokens(sighting.text) for sighting in extras)
     sent = {item.source.path for item in items if item.source and item.spans} | {s.source.path for s in extras}
     return Comparison(tuple(sorted(rows, key=lambda row: row.agrees)), max(vendor_tokens, 0), frozenset(sent))

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.formats.text import decode
 from whatloads.model import Status
 from whatloads.project import Project
 from whatloads.situation import Machine, Situation
@@ -137,20 +136,18 @@ class _Copier:
         return IMPORT.sub(pointed, text)
 
     def _git(self, path: str) -> None:
-        """A worktree or a submodule has a file that names its folder; a worktree's lies in the main checkout's."""
+        """A bare skeleton stands in for it. A worktree's lies in that of the main checkout."""
         place = self._mirror.place
         if self._disk.is_folder(path):
             self._files |= git_folder(place(self._disk.real(path)))
             if self._disk.kind(f"{path}/config") or self._disk.names(f"{path}/hooks"):
                 self._left_out[self._naming.show(path)] = "left out git's settings, hooks and history"
             return
-        written = self._files.get(place(path))
-        pointer = re.match(r"gitdir:\s*(.+)", decode(written)) if isinstance(written, bytes) else None
-        if not pointer:
+        if not (named := self._found.git_folder_of(path)):
             return
-        own = place(paths.join(paths.parent(path), pointer[1].strip().replace("\\", "/")))
+        own = place(named)
         self._texts.pop(place(path), None)
-        self._files |= {place(path): f"gitdir: {own}\n".encode(), **git_folder(own)}
+        self._files |= {place(self._disk.real(path)): f"gitdir: {own}\n".encode(), **git_folder(own)}
         if paths.name(paths.parent(own)) == "worktrees":
             self._files |= {f"{own}/commondir": b"../..\n", f"{own}/gitdir": f"{place(path)}\n".encode()}
             self._files |= git_folder(paths.parent(paths.parent(own)))

@@ -77,6 +77,8 @@ class Gathering:
         go_on()
         self._candidates(project, situation, own_places)
         self._support_files()
+        for path in [path for path in self.files if paths.name(path) == ".git"]:
+            self.add(self.git_folder_of(path) or path)
         self._named_in(situation.message, self._start)
         self._imports(go_on)
         self.names_only -= self.files
@@ -94,6 +96,14 @@ class Gathering:
             (self.files if content else self.names_only).add(real)
         if kind in (Kind.FILE, Kind.FOLDER):
             self.folders.update(paths.upward(real if kind is Kind.FOLDER else paths.parent(real)))
+
+    def git_folder_of(self, marker: str) -> str | None:
+        """In a worktree or a submodule, `.git` is a file that names the folder."""
+        try:
+            pointer = re.match(r"gitdir:\s*(.+)", decode(self.disk.content(marker).data))
+        except OSError:
+            return None
+        return paths.join(paths.parent(marker), pointer[1].strip().replace("\\", "/")) if pointer else None
 
     def _candidates(self, project: Project, situation: Situation, own_places: Iterable[str]) -> None:
         for path in project.tree().notable:

@@ -53,7 +53,7 @@ def verify(
 
         progress(f"Waiting for {agent.name} {version} to send its prompt")
         prompt = stage.play(copy.scene).prompt
-        if losers := tuple(driver.lost_races(context, prompt)):
+        if losers := tuple(driver.lost_races(context, copied.disk(), prompt)):
             context = copied.context(replace(question, without=losers), survey=False)
 
         def bare_prompt() -> str:
@@ -89,7 +89,7 @@ def verify(
 def _files(copy: Copy, copied: Project, context: Context, real: Project) -> Files:
     disk = copied.disk()
     sources = {path: Source(path, data, path in copy.settings) for path, data in sorted(copy.texts.items())}
-    spelled = [context.naming.locate(verdict.path) for verdict in context.files] + list(copy.scene.files)
+    spelled = [*(context.naming.locate(known.path) for known in context.files), *copy.scene.files]
     for path in spelled:
         if (source := sources.get(disk.real(path))) and source.path != path:
             source.spellings.add(path)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _ENTITIES = {"&quot;": '"', "&apos;": "'", "&#39;": "'", "&lt;": "<", "&gt;": ">"}
 _ENTITY = re.compile(r"&(?:amp;)*+(?:quot;|apos;|#39;|lt;|gt;)?")
-_SPACE = re.compile(r"[^\S\n]+")
+_SPACE = re.compile(r"(?:[^\S\n]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd])+")
 _MARGIN = re.compile(r"(?:\d+(?:[.:→]| |$) ?|> ?)*+")
 
 
@@ -19,7 +19,9 @@ def normal(text: str) -> str:
     """Without what agents do to any text: escapes, line numbers, quotation marks at the margin, and blank space."""
     text = _ENTITY.sub(lambda match: _ENTITIES.get(match[0].replace("amp;", ""), "&"), text.replace("\ufeff", ""))
     lines = (line.strip() for line in _SPACE.sub(" ", text).split("\n"))
-    return "\n".join(filter(None, (line[_margin(line) :] for line in lines)))
+    return "\n".join(filter(None, (line[_margin(line) :] for line in lines))).replace(
+        "\n</description>", "</description>"
+    )
 
 
 def _margin(line: str) -> int:
@@ -39,14 +41,16 @@ class Transcript:
         self._claimed[span.start : span.end] = b"\1" * (span.end - span.start)
         return span
 
-    def release(self, span: Span) -> None:
-        self._claimed[span.start : span.end] = bytes(span.end - span.start)
+    def claim_free(self, span: Span) -> None:
+        """As much of it, from its start, as is free."""
+        end = min(span.end, len(self.text))
+        self.claim(Span(span.start, taken if (taken := self._claimed.find(1, span.start, end)) >= 0 else end))
 
-    def find(self, needle: str, after: int = 0, *, whole_lines: bool = False) -> Span | None:
+    def find(self, needle: str, after: int = 0, *, whole_lines: bool = False, ends_line: bool = False) -> Span | None:
         """The first free place from `after` on, else the first at all."""
         for start in dict.fromkeys((after, 0)):
             for span in self.places(needle, start):
-                if not whole_lines or self.is_whole_lines(span):
+                if self.is_whole_lines(span) or not (whole_lines or (ends_line and not self._is_break(span.end))):
                     return span
         return None
 
@@ -59,7 +63,7 @@ class Transcript:
             start += 1
 
     def is_whole_lines(self, span: Span) -> bool:
-        return self.text[span.start - 1 : span.start] in ("", "\n") and self.text[span.end : span.end + 1] in ("", "\n")
+        return self._is_break(span.start - 1) and self._is_break(span.end)
 
     def free_lines(self) -> list[tuple[Span, str]]:
         """Each line, or the stretches of it, that no one has claimed."""
@@ -68,6 +72,9 @@ class Transcript:
             for line in re.compile(r"\S(?:[^\n]*\S)?").finditer(self.text, *stretch.span()):
                 found.append((Span(*line.span()), line[0]))
         return found
+
+    def _is_break(self, at: int) -> bool:
+        return at < 0 or self.text[at : at + 1] in ("", "\n")
 
     def _splits_word(self, at: int) -> bool:
         pair = self.text[at - 1 : at + 1] if at else ""

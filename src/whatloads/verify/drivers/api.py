@@ -149,6 +149,8 @@ def _stream(*events: Json, last: str = "") -> Reply:
 def _texts(content: str | Json | Iterable[Any] | None) -> Iterator[str]:
     if isinstance(content, str):
         yield content
+    elif isinstance(content, dict) and content.get("type") == "tool_use":
+        yield f"{content['name']}({json.dumps(content['input'], ensure_ascii=False)})"
     elif isinstance(content, dict):
         yield from _texts(content.get("text") or content.get("content"))
     else:

@@ -27,6 +27,7 @@ from whatloads.verify.reduction import (
 from whatloads.verify.scene import Scene
 
 _MANAGED = {"darwin": "Library/Application Support/ClaudeCode", "win32": "Program Files/ClaudeCode"}
+_SESSION = "5e551011-0000-4000-8000-000000000000"
 _QUIET = (
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
     "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL",
@@ -87,6 +88,7 @@ class ClaudeCode(Driver):
 
     def launch(self, scene: Scene, disk: Disk, url: str) -> Launch:
         arguments = ["--print", "--allowedTools=Read,Skill", "--strict-mcp-config", "--no-session-persistence"]
+        arguments.append(f"--session-id={_SESSION}")
         arguments += flags(scene.options, ("safe-mode", "bare", "disable-slash-commands"), ("add-dir", "plugin-dir"))
         variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": DUMMY_KEY, **dict.fromkeys(_QUIET, "1")}
         return Launch([*arguments, "--", scene.message], {**variables, "CLAUDE_CODE_TMPDIR": f"{scene.root}/.tmp"})
@@ -104,6 +106,9 @@ class ClaudeCode(Driver):
             yield located(machine, start, folder), ".claude"
         if not (file := options.get("settings", "")).lstrip().startswith("{"):
             yield located(machine, start, file), ".claude/settings.json"
+
+    def as_written(self, prompt: str) -> str:
+        return prompt.replace(_SESSION, "${CLAUDE_SESSION_ID}")
 
     def shuffle(self, context: Context, part: Part) -> str | None:
         path = part.path or ""

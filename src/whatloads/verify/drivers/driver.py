@@ -46,6 +46,8 @@ class Driver(ABC):
     """Those that it reads whatever its environment says, from the top of the file system."""
     found_above: Sequence[str] = ()
     """Names that can run something, and that it finds in any folder above the copy."""
+    cut_slack = 0
+    """By how many characters the place of a cut can differ between runs."""
     entries: Sequence[str]
     """Regular expressions for a line of its indexes. The group is the name or the path in it."""
 
@@ -62,11 +64,15 @@ class Driver(ABC):
     def steps(self, scene: Scene) -> list[Step]:
         return [*(Step(False, path) for path in scene.attachments), *(Step(True, name) for name in scene.skills)]
 
+    def as_written(self, prompt: str) -> str:
+        """With placeholders back where the agent filled in what no one can predict."""
+        return prompt
+
     def shuffle(self, context: Context, part: Part) -> str | None:
         """Parts of one name may come in any order, as the file system's listing decides."""
         return None
 
-    def lost_races(self, context: Context, prompt: str) -> Iterable[str]:
+    def lost_races(self, context: Context, disk: Disk, prompt: str) -> Iterable[str]:
         """Files that were predicted to win where chance decides, and did not."""
         return ()
 

@@ -98,6 +98,7 @@ class GeminiCli(Driver):
     }
     options = {"include_directories": PATHS}
     system_folders = _SYSTEM_FOLDERS
+    cut_slack = 100  # the notice of a cut counts toward the limit, and holds a path
     entries = (r"<name>(.+)</name>",)
 
     def launch(self, scene: Scene, disk: Disk, url: str) -> Launch:

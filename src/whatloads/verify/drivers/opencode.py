@@ -127,12 +127,11 @@ class OpenCode(Driver):
         verdict = context.verdicts.get(part.path or "")
         return verdict.reason if verdict and verdict.cause and not part.is_entry else None
 
-    def lost_races(self, context: Context, prompt: str) -> Iterator[str]:
+    def lost_races(self, context: Context, disk: Disk, prompt: str) -> Iterator[str]:
         """Of several skills of one name, the last to be read wins."""
-        for skill in context.skills:
-            if skill.shadowed_by and f"<location>{context.naming.locate(skill.path)}</location>" in prompt:
-                rivals = (other for other in context.skills if other.name == skill.name and other is not skill)
-                yield from (context.naming.locate(rival.path) for rival in rivals)
+        places = [(skill.name, context.naming.locate(skill.path)) for skill in context.skills]
+        winners = {name: disk.real(path) for name, path in places if f"<location>{path}</location>" in prompt}
+        yield from (path for name, path in places if name in winners and disk.real(path) != winners[name])
 
 
 def _user_attaches(scene: Scene) -> bool:
