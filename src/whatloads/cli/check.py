@@ -40,7 +40,8 @@ def _tokens(written: str) -> int:
 
 
 def run(options: argparse.Namespace) -> int:
-    project, found = audited(options, costs=options.all)
+    shows_costs = options.format not in ("sarif", "github")
+    project, found = audited(options, costs=shows_costs and (options.all or None))
     try:
         _write(project, found, options)
         sys.stdout.flush()
@@ -52,7 +53,7 @@ def run(options: argparse.Namespace) -> int:
     return int(found.fails(Severity(options.fail_on)))
 
 
-def audited(options: argparse.Namespace, *, costs: bool) -> tuple[Project, Outcome]:
+def audited(options: argparse.Namespace, *, costs: bool | None) -> tuple[Project, Outcome]:
     try:
         project, situation = portable(*question(options))
         with progress_line() as tell:

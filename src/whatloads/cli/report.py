@@ -25,7 +25,7 @@ def declare(flags: Flags) -> None:
 def run(options: argparse.Namespace) -> None:
     if not os.path.isdir(folder := os.path.dirname(options.output) or "."):
         raise UsageError(f"{options.output} cannot be written: there is no folder {folder}.")
-    project, found = check.audited(options, costs=options.all)
+    project, found = check.audited(options, costs=options.all or None)
     contexts = {agent: project.context(compare.put_to(found.situation, agent)) for agent in found.audit.agents}
     title = title_of(project, found.situation) if options.title is None else options.title
     data = page(title, found, contexts).encode()

@@ -67,13 +67,18 @@ def alike(findings: Sequence[Finding]) -> list[list[Finding]]:
 
 
 def outcome(
-    project: Project, situation: Situation, named: Sequence[str], budget: int | None, costs: bool, progress: Progress
+    project: Project,
+    situation: Situation,
+    named: Sequence[str],
+    budget: int | None,
+    costs: bool | None,
+    progress: Progress,
 ) -> Outcome:
-    """Without a budget or `costs`, the costs are worked out only where that is quick."""
+    """A budget always needs the costs. Otherwise `costs` decides, and None leaves them out where they are slow."""
     team = config.load(project.disk(), project.root)
     agents, because = _covered(project, team, named)
     situation = compare.for_each(situation, agents)
-    costs = costs or budgeting.are_cheap(project, agents)
+    costs = budgeting.are_cheap(project, agents) if costs is None else costs
     found = audit(project, situation, agents, budget=budget, costs=costs, progress=progress)
     tests = sum(bool(test.loads or test.skips) for test in team.expect if expectations.agents_of(test, agents))
     notices = (*team.notices, *expectations.not_run(team.expect, agents), *_about_flags(project, situation, agents))

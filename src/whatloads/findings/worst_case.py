@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -69,7 +69,7 @@ class Search:
         scoping = AGENTS[self._situation.agent or ""].scoping
         has_rules = scoping is not None and not scoping.caveat
         self._tick()
-        base = self._project.context(self._situation, survey=has_rules)
+        base = self._project.context(self._situation, survey=has_rules and self._may_have_nested_rules)
         self._built = {(): base}
         rules = dict(self._matching(base)) if has_rules else {}
         names = frozenset(rule.path for rule in rules)
@@ -86,6 +86,13 @@ class Search:
                 if best.tokens >= bound:
                     break
         return WorstCase(base, best, None)
+
+    @cached_property
+    def _may_have_nested_rules(self) -> bool:
+        """Only a survey meets those, and it goes through all the repository's candidates for each start."""
+        at_root = replace(self._situation, start=self._project.root)
+        met, surveyed = (self._project.context(at_root, survey=survey) for survey in (False, True))
+        return any(each.status is not Status.IGNORED and each.path not in met.verdicts for each in surveyed.files)
 
     def _with(self, attachments: Iterable[str]) -> Context:
         key = tuple(dict.fromkeys(attachments))
