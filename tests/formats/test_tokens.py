@@ -1,4 +1,4 @@
-import gzip
+import base64
 import hashlib
 
 from tiktoken_ext import openai_public
@@ -7,7 +7,8 @@ from whatloads.formats import tokens
 
 
 def test_the_vocabulary_is_the_published_one():
-    digest = hashlib.sha256(gzip.decompress(tokens.VOCABULARY.read_bytes())).hexdigest()
+    lines = (b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(tokens.ranked_tokens()))
+    digest = hashlib.sha256(b"".join(lines)).hexdigest()
     assert digest == "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
     assert tokens.load_vocabulary().encode("hello world") == [24912, 2375]
 

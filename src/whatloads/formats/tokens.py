@@ -1,5 +1,6 @@
 """o200k token counts, offline. tiktoken's own loaders download, so the encoding is built from the shipped file."""
 
+import itertools
 import threading
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,8 @@ if TYPE_CHECKING:
     from tiktoken import Encoding
 
 TOKENIZER = "o200k_base"
-VOCABULARY = Path(__file__).parents[1] / "data" / "o200k_base.tiktoken.gz"
+_VOCABULARY = Path(__file__).parents[1] / "data" / "o200k_base.gz"
+_SEPARATOR = b"\xff\xfe"
 
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
@@ -48,6 +50,13 @@ def load_vocabulary() -> "Encoding":
         return _encoding()
 
 
+def ranked_tokens() -> list[bytes]:
+    """The file holds them in this order between separators, which is read in half the time of tiktoken's base64."""
+    import gzip
+
+    return gzip.decompress(_VOCABULARY.read_bytes()).split(_SEPARATOR)
+
+
 def _count(text: str) -> int:
     if not text:
         return 0
@@ -60,13 +69,10 @@ def _count(text: str) -> int:
 
 @cache
 def _encoding() -> "Encoding":
-    import binascii
-    import gzip
-
     from tiktoken import Encoding
 
-    words = gzip.decompress(VOCABULARY.read_bytes()).split()[::2]
-    ranks = {binascii.a2b_base64(word): rank for rank, word in enumerate(words)}
+    ranks = dict(zip(ranked_tokens(), itertools.count()))
     encoding = Encoding(TOKENIZER, pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={})
     ranks.clear()  # the native side has its own copy; this one is 30 MB
+    vars(encoding)["itself"] = encoding  # in a cycle it is not freed at exit, which takes half as long as building it
     return encoding
