@@ -1,5 +1,7 @@
 """The command line: parsing, dispatch and exit codes. Each command's module is imported only when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +12,9 @@ from whatloads.errors import UsageError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Without `argv` it takes the process for its own."""
+    if argv is None:
+        _spare_the_collector()
     try:
         command, options = arguments.parse(sys.argv[1:] if argv is None else argv)
         status: int | None = command.run(options)
@@ -29,3 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         warn(f"whatloads: internal error: {error!r}. Set WHATLOADS_DEBUG=1 for a traceback to report.")
         return 2
+
+
+def _spare_the_collector() -> None:
+    """A command builds many objects that last and few cycles, and what is left at its end is the system's to free."""
+    gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
