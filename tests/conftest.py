@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 
 # These change what Textual draws, and it reads them on import.
 for name in ("NO_COLOR", "TEXTUAL_THEME", "WHATLOADS_THEME", "WHATLOADS_KEYS", "VISUAL", "EDITOR"):
@@ -26,3 +27,18 @@ def scratch_home(tmp_path, monkeypatch):
 @pytest.fixture
 def box(tmp_path):
     return Sandbox(tmp_path.resolve())
+
+
+@pytest.fixture(autouse=True)
+def skip_without_links(monkeypatch):
+    """Windows makes links only in Developer Mode."""
+    if os.name == "nt":
+        symlink = os.symlink
+
+        def symlink_or_skip(target, link, *more):
+            with suppress(OSError):
+                symlink(target, link, *more)
+            if not os.path.islink(link):
+                pytest.skip("links cannot be made here")
+
+        monkeypatch.setattr(os, "symlink", symlink_or_skip)

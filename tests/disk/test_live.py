@@ -35,8 +35,9 @@ class Follower:
         return self.until(lambda snapshot: text in snapshot.context.prompt)
 
 
-@pytest.fixture(params=["in this process", "in a child"])
+@pytest.fixture(params=["in this process", "in a child", "as a whole tree"])
 def follow(request, box, monkeypatch):
+    monkeypatch.setattr(watch, "WATCHES_WHOLE_TREES", request.param == "as a whole tree")
     if request.param == "in a child":
         monkeypatch.setattr(watch, "MOST_IN_PROCESS", 0)
     followers = []
