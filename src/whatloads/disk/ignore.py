@@ -21,8 +21,9 @@ def ignored(files: Ignores, folder: str, names: Sequence[str], *, are_folders: b
     """Which entries are ignored, given that their folder is not. `folder` ends in a slash, or is empty."""
     decisions: dict[str, bool] = {}
     for base, file in files if names else ():
-        decisions = file.decide(folder[len(base) :], names, are_folders=are_folders) | decisions
-    return {name for name, is_ignored in decisions.items() if is_ignored}
+        if weaker := file.decide(folder[len(base) :], names, are_folders=are_folders):
+            decisions = weaker | decisions
+    return {name for name, is_ignored in decisions.items() if is_ignored} if decisions else set()
 
 
 def is_ignored_folder(disk: Disk, folder: str) -> bool:

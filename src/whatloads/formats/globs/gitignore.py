@@ -1,7 +1,7 @@
 """gitignore lines: as git reads them, and as Claude Code does, blind to case and to negated classes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -111,26 +111,30 @@ class _Sieve:
             elif plain[0]:
                 beginnings.add(plain[0])
             else:
-                (in_path if line.anchored else in_name).add(re.escape(clue))
-        self._endings, self._beginnings = tuple(endings), tuple(beginnings)
-        self._in_name = re.compile("|".join(in_name | in_path) if in_name or in_path else "(?!)").search
-        self._in_folder = re.compile("|".join(in_path) if in_path else "(?!)").search
-        self._cleared: set[str] = set()
+                (in_path if line.anchored else in_name).add(clue)
+        self._begins = _search_for(beginnings, after="/")
+        self._ends = _search_for({ending[::-1] for ending in endings}, after="/")
+        self._in_name = _search_for(in_name | in_path)
+        self._in_folder = _search_for(in_path)
 
     def suspects(self, folder: str, names: Sequence[str]) -> Iterable[str]:
-        if self._in_folder(folder):
+        if self._in_folder and self._in_folder(folder):
             return names
-        unknown = set(names) - self._cleared
-        found = {
-            name
-            for name in unknown
-            if name in self._names
-            or name.endswith(self._endings)
-            or name.startswith(self._beginnings)
-            or self._in_name(name)
-        }
-        self._cleared |= unknown - found
-        return found
+        if self._may_fit("/".join(names)):
+            return [name for name in names if name in self._names or self._may_fit(name)]
+        return self._names.intersection(names)
+
+    def _may_fit(self, names: str) -> object:
+        """Whether a wildcard line may fit any of these, which slashes part: one search serves a whole folder."""
+        return (
+            (self._ends and self._ends(f"{names}/"[::-1]))
+            or (self._begins and self._begins(f"/{names}"))
+            or (self._in_name and self._in_name(names))
+        )
+
+
+def _search_for(texts: set[str], after: str = "") -> Callable[[str], object] | None:
+    return re.compile(f"{after}(?:{'|'.join(map(re.escape, texts))})").search if texts else None
 
 
 def _fits(line: Line, folder: str, name: str, is_folder: bool) -> bool:
