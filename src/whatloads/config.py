@@ -29,6 +29,7 @@ _EXPECT: Mapping[str, _Shape] = {
     **dict.fromkeys(("agents", "attach", "loads", "skips"), _STRINGS),
     "start": ("a string", lambda v: isinstance(v, str)),
 }
+_ESCAPES = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 _TABLE = re.compile(r"""(?m)^[ \t]*\[\[[ \t]*["']?expect["']?[ \t]*\]\]""")
 _INLINE_TABLE = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(\{)""")
 
@@ -70,11 +71,12 @@ def load(disk: Disk, root: str) -> Config:
 def _parse(data: bytes) -> Config:
     text, top = decode(data), toml(data)
     if isinstance(top, Fault):
-        raise UsageError(f"{FILE_NAME}{f':{top.line}' if top.line else ''}: {top.cause}.")
+        hint = " Write paths with /, or in single quotes." * ("\\" in "".join(text.split("\n")[: top.line][-1:]))
+        raise UsageError(f"{FILE_NAME}{f':{top.line}' if top.line else ''}: {top.cause}.{hint}")
     _check(top, _TOP, text)
     for table in top.get("expect", ()):
         _check(table, _EXPECT, text)
-    tables, ignore = top.get("expect", ()), tuple(top.get("ignore", ()))
+    tables, ignore = top.get("expect", ()), tuple(map(_with_slashes, top.get("ignore", ())))
     expect = tuple(map(_expectation, tables, _table_lines(text, len(tables))))
     return Config(
         agents=tuple(top.get("agents", ())),
@@ -87,8 +89,18 @@ def _parse(data: bytes) -> Config:
 
 
 def _expectation(table: Mapping[str, Any], line: int | None) -> Expectation:
-    agents, attach, loads, skips = (tuple(table.get(key, ())) for key in ("agents", "attach", "loads", "skips"))
-    return Expectation(line, agents, table.get("start", "."), attach, loads, skips)
+    attach, loads, skips = (tuple(map(_unescaped, table.get(key, ()))) for key in ("attach", "loads", "skips"))
+    return Expectation(line, tuple(table.get("agents", ())), _unescaped(table.get("start", ".")), attach, loads, skips)
+
+
+def _unescaped(path: str) -> str:
+    r"""To TOML, "src\test.ts" holds a tab, and no one who wrote it meant that."""
+    return path.translate(_ESCAPES)
+
+
+def _with_slashes(pattern: str) -> str:
+    """A backslash parts folders, unless it keeps a bracket or the like from being a glob's."""
+    return re.sub(r"\\(?![][{}()!?# \\])", "/", _unescaped(pattern))
 
 
 def _table_lines(text: str, count: int) -> Sequence[int | None]:

@@ -106,3 +106,18 @@ def test_backslashes_in_flags_and_in_the_configuration(box, capsys, monkeypatch)
         assert json.loads(capsys.readouterr().out)["status"] == status
     main(["show", "--without", r".claude\rules\api.md", "--format", "json"])
     assert json.loads(capsys.readouterr().out)["files"] == []
+
+
+@pytest.mark.parametrize("pattern", [r"'dead-glob:.claude\rules\**'", r'"dead-glob:.claude\rules"'])
+def test_backslashes_in_a_pattern_to_ignore(box, capsys, pattern):
+    box.write({".claude/rules/api.md": with_header(paths="gone/**"), "a.ts": ""})
+    assert [finding["code"] for finding in check(box.repo, capsys)[1]["findings"]] == ["dead-glob"]
+    assert check(box.write({".whatloads.toml": f"ignore = [{pattern}]"}).repo, capsys)[1]["findings"] == []
+
+
+def test_backslashes_between_double_quotes(box, capsys):
+    box.write({".claude/rules/test.md": with_header(paths="src/*.ts"), "src/b.ts": ""})
+    box.write({".whatloads.toml": '[[expect]]\nattach = ["src\\b.ts"]\nloads = [".claude\\rules\\test.md"]\n'})
+    assert check(box.repo, capsys)[0] == 0
+    assert main(["check", str(box.write({".whatloads.toml": '[[expect]]\nattach = ["src\\a.ts"]\n'}).repo)]) == 2
+    assert "Write paths with /, or in single quotes." in capsys.readouterr().err
