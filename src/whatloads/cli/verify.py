@@ -18,7 +18,7 @@ from whatloads.formats.tokens import TOKENIZER
 from whatloads.verify.outcome import ABSENT, Outcome, Row
 from whatloads.verify.run import verify
 from whatloads.verify.stage import DEFAULT_TIMEOUT, Stopped
-from whatloads.wording import plural
+from whatloads.wording import plural, series
 
 _WIDEST_PATH = 64
 _MOST_ALIKE = 12
@@ -29,7 +29,7 @@ def declare(flags: Flags) -> None:
     flags.folder()
     flags.formats()
     add = flags.add_argument
-    add("--all", action="store_true", help="a line for every file, those that are listed or absent as predicted too")
+    add("--all", action="store_true", help="a line for every file, where many alike would be folded")
     add("--save-prompt", metavar="FILE", type=Path, help="write the captured prompt there")
     add("--save-case", metavar="FILE", type=Path, help="write a conformance case there, with marks for all prose")
     waiting = f"how long to wait for each launch of the agent (default: {DEFAULT_TIMEOUT:g})"
@@ -127,8 +127,8 @@ def _text(outcome: Outcome, start: str, *, everything: bool) -> None:
     line()
     _table(outcome.rows, everything=everything)
     if outcome.left_out:
-        line(("Not in the copy", "bold"))
-        for sentence in outcome.left_out:
+        line(("Changed for the copy", "bold"))
+        for sentence in outcome.left_out if everything else _in_brief(outcome.left_out):
             line(f"  {sentence}")
         line()
     guess = outcome.predicted_vendor_tokens
@@ -143,6 +143,14 @@ def _text(outcome: Outcome, start: str, *, everything: bool) -> None:
         line(
             (f"Differs in {plural(len(outcome.differences), 'file')}.", "red"), " --save-case FILE writes a bug report."
         )
+
+
+def _in_brief(left_out: tuple[str, ...]) -> Iterator[str]:
+    alike: dict[str, list[str]] = {}
+    for sentence in left_out:
+        name, _, what = sentence.rpartition(": ")
+        alike.setdefault(what, []).append(name)
+    return (f"{series(names, most=2)}: {what}" for what, names in alike.items())
 
 
 def _table(rows: tuple[Row, ...], *, everything: bool) -> None:

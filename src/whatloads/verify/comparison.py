@@ -15,7 +15,7 @@ from whatloads.verify import expected, unexpected
 from whatloads.verify.drivers.driver import Driver
 from whatloads.verify.expected import Expected, Fit
 from whatloads.verify.outcome import ABSENT, Row
-from whatloads.verify.sources import Source
+from whatloads.verify.sources import Files, Source
 from whatloads.verify.transcript import Transcript, normal
 from whatloads.verify.unexpected import Sighting
 from whatloads.wording import series
@@ -30,22 +30,11 @@ class Comparison(NamedTuple):
     """The real paths of the files that were seen."""
 
 
-class Files(NamedTuple):
-    sources: Sequence[Source]
-    source_at: Callable[[str], Source | None]
-    """By a path of the prediction."""
-    title: Callable[[str], str]
-    """What the user calls a path of the copy."""
-    is_candidate: Callable[[Source], bool]
-
-
 def compare(context: Context, prompt: str, files: Files, driver: Driver, bare_prompt: Callable[[], str]) -> Comparison:
     """`bare_prompt` is what the agent sends in an empty project. It is asked for only if there is a doubt."""
     transcript = Transcript(driver.as_written(prompt))
     parts = [part for part in context.parts if part.owner is not Owner.VENDOR]
-    items = expected.locate(
-        parts, lambda part: files.source_at(part.path or ""), files.sources, transcript, driver.cut_slack
-    )
+    items = expected.locate(parts, files.source_of, files.sources, transcript, driver.cut_slack)
     overruns = {item: more for item in items if (more := expected.overrun(item, transcript))}
     predicted = {item.source for item in items if item.source}
     extras = unexpected.sightings(files.sources, transcript, driver.entries, predicted)

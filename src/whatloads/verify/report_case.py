@@ -28,7 +28,7 @@ def record(stage: Stage, copy: Copy, sent: Collection[str], outcome: Outcome) ->
     case = _Scrubber(copy, sent).case()
     scene = cases.scene_of(case, stage.root)
     stage.set(scene)
-    project, situation = scene.question(stage.enclosure.folder)
+    project, situation = scene.question(stage.store)
     context = project.context(situation, survey=False)
     prompt = stage.play(scene).prompt
 

@@ -6,18 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.agents.registry import AGENTS
 from whatloads.errors import UsageError
-from whatloads.model import Context
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.verify import copying
-from whatloads.verify.comparison import Files, compare
-from whatloads.verify.copying import Copy
+from whatloads.verify.comparison import compare
 from whatloads.verify.drivers import driver_for
 from whatloads.verify.outcome import Outcome
-from whatloads.verify.sources import Source
+from whatloads.verify.sources import Files
 from whatloads.verify.stage import DEFAULT_TIMEOUT, Stage, staged
 
 
@@ -47,9 +44,13 @@ def verify(
         copy = copying.make(project, situation, driver, stage.root, stage.go_on)
         stage.set(copy.scene)
         # Before the launch, since an agent writes to the folders that it reads.
-        copied, question = copy.scene.question(stage.enclosure.folder, project.machine.platform)
+        copied, question = copy.scene.question(stage.store, project.machine.platform)
         context = copied.context(question, survey=False)
-        files = _files(copy, copied, context, project)
+        files = Files(copy, copied.disk(), context, project.naming)
+        in_copy = {files.title(context.naming.locate(part.path)) for part in context.parts if part.path}
+        untested = [
+            f"{path}: not tested, as it does not load in the copy." for path in sorted(copy.predicted - in_copy)
+        ]
 
         progress(f"Waiting for {agent.name} {version} to send its prompt")
         prompt = stage.play(copy.scene).prompt
@@ -70,7 +71,7 @@ def verify(
             recorded_version=agent.version,
             rows=found.rows,
             vendor_tokens=found.vendor_tokens,
-            left_out=copy.left_out,
+            left_out=(*copy.left_out, *untested),
             isolated=not stage.enclosure.why_not_isolated,
             prompt=prompt,
             predicted_vendor_tokens=context.vendor_tokens,
@@ -84,27 +85,6 @@ def verify(
             outcome = replace(outcome, case=case, case_differs=differs)
         stage.go_on()
         return outcome
-
-
-def _files(copy: Copy, copied: Project, context: Context, real: Project) -> Files:
-    disk = copied.disk()
-    sources = {path: Source(path, data, path in copy.settings) for path, data in sorted(copy.texts.items())}
-    spelled = [*(context.naming.locate(known.path) for known in context.files), *copy.scene.files]
-    for path in spelled:
-        if (source := sources.get(disk.real(path))) and source.path != path:
-            source.spellings.add(path)
-    judged = {disk.real(context.naming.locate(verdict.path)) for verdict in context.files}
-
-    def is_candidate(source: Source) -> bool:
-        inside = paths.relative(source.path, copy.scene.root)
-        return source.path in judged or places.classify(copy.scene.root, inside) is not None
-
-    return Files(
-        list(sources.values()),
-        lambda shown: sources.get(disk.real(context.naming.locate(shown))) if shown else None,
-        lambda path: real.naming.show(copy.mirror.original(path)),
-        is_candidate,
-    )
 
 
 def _refuse_if_exposed(stage: Stage, project: Project) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from whatloads import paths
-from whatloads.disk.store import Content, Kind, Listing, Node, RealStore
+from whatloads.disk.store import Content, Kind, Listing, Node, RealStore, Store
 from whatloads.project import Project
 from whatloads.situation import Machine, Setting, Situation
 
@@ -51,10 +51,10 @@ class Scene:
             else:
                 place.write_bytes(entry)
 
-    def question(self, folder: Path, platform: str = "linux") -> tuple[Project, Situation]:
-        """The question that the scene puts, once it is laid out in `folder`."""
+    def question(self, store: Store, platform: str = "linux") -> tuple[Project, Situation]:
+        """The question that the scene puts, to a store that shows it laid out."""
         machine = Machine(self.home, {"HOME": self.home, **self.variables}, platform, self.root)
-        project = Project(self.start, machine, MovedStore(paths.from_system(folder), self.root))
+        project = Project(self.start, machine, store)
         settings = tuple(Setting(None, key, value) for key, value in self.options.items())
         attachments = tuple(map(project.locate, self.attachments))
         return project, Situation(project.start, self.agent, attachments, self.skills, self.message, None, settings)
@@ -68,8 +68,8 @@ def git_folder(path: str) -> dict[str, Entry]:
 class MovedStore(RealStore):
     """Shows the files under `folder` as if they lay under `root`. If that is a move, nothing lies beside them."""
 
-    def __init__(self, folder: str, root: str) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, root: str) -> None:
+        self._folder = paths.from_system(folder.resolve())
         self._root = root
 
     def node(self, path: str) -> Node | None:

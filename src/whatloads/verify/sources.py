@@ -5,9 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from whatloads import paths
+from whatloads.agents import places
+from whatloads.disk.disk import Disk
 from whatloads.formats import front_matter
 from whatloads.formats.settings import Settings, json_with_comments, toml
 from whatloads.formats.text import as_utf8, decode
+from whatloads.model import Context, Part
+from whatloads.verify.copying import Copy
 from whatloads.verify.transcript import normal
 
 PROSE_KEYS = ("claudeMd", "description", "developer_instructions", "instructions", "prompt", "system", "template")
@@ -72,6 +76,32 @@ class Source:
         # Agents repair broken YAML, or read it by lines.
         loose = re.search(rf"(?m)^{key}:(.*)", written)
         return header.scalar(key) or (loose[1].strip().strip("\"'") if loose else "")
+
+
+class Files:
+    """Every file of the copy that has text, and how it is found and shown."""
+
+    def __init__(self, copy: Copy, disk: Disk, context: Context, naming: paths.Naming) -> None:
+        """`disk` and `context` are the copy's, and `naming` is the real project's."""
+        self._copy, self._disk, self._locate, self._naming = copy, disk, context.naming.locate, naming
+        self._by_path = {path: Source(path, data, path in copy.settings) for path, data in sorted(copy.texts.items())}
+        self.sources = list(self._by_path.values())
+        judged = [self._locate(verdict.path) for verdict in context.files]
+        self._judged = set(map(disk.real, judged))
+        for path in (*judged, *copy.scene.files):
+            if (source := self._by_path.get(disk.real(path))) and source.path != path:
+                source.spellings.add(path)
+
+    def source_of(self, part: Part) -> Source | None:
+        return self._by_path.get(self._disk.real(self._locate(part.path))) if part.path else None
+
+    def title(self, path: str) -> str:
+        """What the user calls a path of the copy."""
+        return self._naming.show(self._copy.mirror.original(path))
+
+    def is_candidate(self, source: Source) -> bool:
+        root = self._copy.scene.root
+        return source.path in self._judged or places.classify(root, paths.relative(source.path, root)) is not None
 
 
 def _prose(values: Settings) -> list[str]:

@@ -44,6 +44,8 @@ class Stage:
         self.driver = driver
         self.enclosure = enclosure
         self.root = enclosure.root
+        self.store = MovedStore(enclosure.folder, self.root)
+        """The scene that is set, as the agent sees it."""
         self._name = NAMES[driver.agent]
         self._program = program
         self._path = path
@@ -97,7 +99,7 @@ class Stage:
     def _command(self, scene: Scene, url: str, arguments: Sequence[str] = ()) -> Command:
         """Also writes the files that the launch needs."""
         folder = self.enclosure.folder
-        disk = Disk(MovedStore(paths.from_system(folder), self.root))
+        disk = Disk(self.store)
         launch = self.driver.launch(scene, disk, url)
         for path, data in launch.files.items():
             if not paths.is_within(real := disk.real(path), self.root):
