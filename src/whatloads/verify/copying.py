@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
@@ -43,12 +44,15 @@ class _Copier:
         self._situation, self._driver, self._go_on, self._naming = situation, driver, go_on, project.naming
         machine = project.machine
         self._machine = machine if situation.home else Machine(None, {}, machine.platform, machine.system_root)
-        self._mirror = Mirror(root, self._machine, situation.start, project.root)
         own = [
             (path, name) for path, name in driver.own_places(self._machine, situation.start, situation.options) if path
         ]
         self._found = found = Gathering(project, situation, (path for path, _ in own), go_on)
         self._disk = disk = found.disk
+        mirror = Mirror(root, self._machine, situation.start, project.root)
+        projects = [situation.start, *(paths.parent(path) for path in found.folders if paths.name(path) == ".git")]
+        names = ((driver.stored_under(path), driver.stored_under(mirror.place(path))) for path in projects)
+        self._mirror = replace(mirror, renamed=tuple((old, new) for old, new in names if old and new))
         ways = [(disk.real(link), link) for link in found.links]
         ways += [(disk.real(path), f"/-/{name}") for path, name in own]
         self._guard = Guard(driver.settings, ways, machine.home, project.root)

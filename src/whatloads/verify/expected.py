@@ -41,7 +41,8 @@ class Expected:
         if source is None:
             return lines
         whole = set(source.lines)
-        return [line for line in lines if line in whole or (len(line) > 3 and line in source.text)]
+        stub = lines[-1] if self.part.cut else ""
+        return [line for line in lines if line in whole or ((len(line) > 3 or line == stub) and line in source.text)]
 
 
 def locate(

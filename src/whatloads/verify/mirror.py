@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from whatloads import paths
@@ -16,16 +17,21 @@ class Mirror:
     machine: Machine
     start: str
     repository: str
+    renamed: tuple[tuple[str, str], ...] = ()
+    """Stretches of a path that differ in the copy, since an agent derives them from where the project lies."""
 
     def place(self, path: str) -> str:
-        inside = paths.relative_if_within(path, self.machine.system_root)
+        inside = paths.relative_if_within(_with(self.renamed, path), self.machine.system_root)
         return paths.join(self.root, inside.replace(":/", "/", paths.is_absolute(inside)).lstrip("/"))
 
     def original(self, path: str) -> str:
         """The reverse of `place`, for showing."""
         if not paths.is_within(path, self.root):
             return path
-        return paths.join(self.machine.system_root, paths.relative(path, self.root))
+        inside = paths.relative(_with(((new, old) for old, new in self.renamed), path), self.root)
+        top = self.machine.system_root
+        # On Windows, what lies on another drive than the system's begins with that drive's letter.
+        return paths.join(top, re.sub(r"^([A-Za-z])/", r"\1:/", inside) if ":" in top else inside)
 
     def written(self, text: str, base: str | None = None) -> str:
         """A path as someone wrote it. It changes only if it would lead out of the copy."""
@@ -55,3 +61,10 @@ class Mirror:
         """For a setting that names a variable. Only a path is given: anything else may be a secret."""
         value = self.machine.home if name == "HOME" else self.machine.variables.get(name)
         return value if value and paths.is_absolute(value) else ""
+
+
+def _with(changes: Iterable[tuple[str, str]], path: str) -> str:
+    for old, new in changes:
+        if f"/{old}/" in f"{path}/":
+            return f"{path}/".replace(f"/{old}/", f"/{new}/", 1)[:-1]
+    return path

@@ -97,15 +97,17 @@ class ClaudeCode(Driver):
         return Call("Skill", {"skill": step.subject}) if step.is_skill else Call("Read", {"file_path": step.subject})
 
     def own_places(self, machine: Machine, start: str, options: Mapping[str, str]) -> Iterator[tuple[str | None, str]]:
-        yield (
-            located(machine, start, machine.variables.get("CLAUDE_CONFIG_DIR")) or at_home(machine, ".claude"),
-            ".claude",
-        )
+        moved = located(machine, start, machine.variables.get("CLAUDE_CONFIG_DIR"))
+        yield moved or at_home(machine, ".claude"), ".claude"
+        yield paths.child(moved, ".claude.json") if moved else at_home(machine, ".claude.json"), ".claude.json"
         yield paths.child(machine.system_root, self.system_folders[0]), ".claude"
         for folder in split(options.get("plugin-dir", "")):
             yield located(machine, start, folder), ".claude"
         if not (file := options.get("settings", "")).lstrip().startswith("{"):
             yield located(machine, start, file), ".claude/settings.json"
+
+    def stored_under(self, project: str) -> str:
+        return "projects/" + re.sub(r"[^A-Za-z0-9]", "-", project)
 
     def as_written(self, prompt: str) -> str:
         return prompt.replace(_SESSION, "${CLAUDE_SESSION_ID}")

@@ -64,6 +64,10 @@ class Driver(ABC):
     def steps(self, scene: Scene) -> list[Step]:
         return [*(Step(False, path) for path in scene.attachments), *(Step(True, name) for name in scene.skills)]
 
+    def stored_under(self, project: str) -> str | None:
+        """The stretch of a path in home that it derives from the project's path, if there is one."""
+        return None
+
     def as_written(self, prompt: str) -> str:
         """With placeholders back where the agent filled in what no one can predict."""
         return prompt

@@ -1,0 +1,220 @@
+"""The scratch copy holds all that could load, and nothing that runs or is secret."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+from sandbox import with_header
+from verify.launching import ROOT, copy_of
+
+from whatloads.formats import front_matter
+from whatloads.verify.drivers import LAUNCHABLE
+from whatloads.verify.scene import Link, MovedStore
+
+HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "DANGER"}]}]}}
+SERVER = {"mcpServers": {"s": {"command": "DANGER"}}}
+ARMED = {
+    ".claude/settings.json": {**HOOK, "apiKeyHelper": "DANGER", "env": {"NODE_OPTIONS": "DANGER"}},
+    "~/.claude/settings.json": {"statusLine": {"command": "DANGER"}, "enabledPlugins": {"DANGER": True}},
+    "~/.claude.json": {**SERVER, "primaryApiKey": "SECRET", "projects": {"/elsewhere/SECRET": SERVER}},
+    "~/.claude/.credentials.json": {"token": "SECRET"},
+    ".mcp.json": SERVER,
+    ".gemini/settings.json": {**HOOK, **SERVER, "tools": {"discoveryCommand": "DANGER"}},
+    "~/.gemini/extensions/e/gemini-extension.json": {"name": "e", "version": "1", **SERVER},
+    "~/.gemini/extensions/e/hooks/hooks.json": HOOK,
+    "~/.gemini/oauth_creds.json": {"token": "SECRET"},
+    "~/.codex/auth.json": {"token": "SECRET"},
+    "~/.codex/config.toml": 'notify = ["DANGER"]\nopenai_base_url = "DANGER"\n[mcp_servers.s]\ncommand = "DANGER"',
+    "~/.codex/agents/r.toml": 'name = "r"\ndescription = "d"\ndeveloper_instructions = "i"\nnotify = ["DANGER"]',
+    "~/.copilot/mcp-config.json": SERVER,
+    "~/.copilot/settings.json": HOOK,
+    ".github/hooks/h.json": HOOK,
+    "opencode.json": {
+        **dict.fromkeys(("mcp", "formatter", "lsp"), {"s": {"command": ["DANGER"]}}),  # noqa: RUF024
+        "plugin": ["DANGER"],
+        "provider": {"p": {"options": {"apiKey": "{file:~/key.txt}"}}},
+        "instructions": ["https://example.invalid/DANGER", "{env:TOKEN}"],
+        "skills": {"urls": ["https://example.invalid/DANGER"]},
+        "references": {"r": {"repository": "DANGER", "description": "d"}},
+    },
+    "~/key.txt": "SECRET",
+    ".opencode/plugin/p.js": "DANGER",
+    ".opencode/tool/t.ts": "DANGER",
+    ".opencode/package.json": {"dependencies": {"DANGER": "1"}},
+    ".env": "GEMINI_API_KEY=SECRET\n",
+    "bunfig.toml": 'preload = ["DANGER"]',
+    "~/.bashrc": "DANGER",
+    ".git/config": "[core]\nfsmonitor = DANGER",
+    ".git/hooks/post-index-change": "DANGER",
+}
+
+
+def write(box, files):
+    return box.write({name: json.dumps(data) if isinstance(data, dict) else data for name, data in files.items()})
+
+
+def text(copy, name):
+    return copy.scene.files[f"{ROOT}/{name}"].decode()
+
+
+def all_text(copy):
+    scene = copy.scene
+    return repr((scene.files, scene.variables, scene.options))
+
+
+@pytest.mark.parametrize("agent", LAUNCHABLE)
+@pytest.mark.parametrize("is_asked_for", [False, True])
+def test_nothing_that_runs_and_no_secret_is_copied(box, agent, is_asked_for):
+    names = [name for name in ARMED if is_asked_for and name != "~/key.txt"]
+    imports = "".join(f"@{name if name[0] == '~' else f'./{name}'}\n" for name in names)
+    write(box, {**ARMED, **dict.fromkeys(("CLAUDE.md", "GEMINI.md", "AGENTS.md"), f"Text.\n{imports}")})
+    copy = copy_of(box, agent, attach=names, env={"TOKEN": "SECRET", "ANTHROPIC_API_KEY": "SECRET"})
+    assert "Text." in text(copy, "repo/AGENTS.md")
+    assert [
+        path for path, data in copy.scene.files.items() if b"DANGER" in (data or b"") or b"SECRET" in (data or b"")
+    ] == []
+    assert "SECRET" not in all_text(copy) + repr(copy.left_out)
+
+
+def test_what_was_left_out_is_named(box):
+    left_out = "\n".join(copy_of(write(box, ARMED)).left_out)
+    assert ".claude/settings.json: left out hooks, apiKeyHelper and env.NODE_OPTIONS." in left_out
+    for name in (".mcp.json", ".env", ".git", ".opencode/plugin", ".github/hooks", "~/.claude.json"):
+        assert f"\n{name}: " in f"\n{left_out}"
+
+
+@pytest.mark.parametrize(
+    ("agent", "files"),
+    [
+        ("claude-code", {".claude/settings.json": Path("../notes.md"), "notes.md": HOOK, "CLAUDE.md": "@notes.md"}),
+        ("claude-code", {".claude": Path("config"), "config/settings.json": HOOK}),
+        ("opencode", {".opencode/plugin": Path("../src"), "src/p.js": "DANGER", "AGENTS.md": "@src/p.js"}),
+        ("opencode", {".opencode/plugin/p.js": Path("../../CLAUDE.md"), "CLAUDE.md": "DANGER @.opencode/plugin/p.js"}),
+        ("copilot-cli", {".github/hooks": Path("../d"), "d/h.json": HOOK, "AGENTS.md": "@d/h.json"}),
+    ],
+)
+def test_a_link_smuggles_nothing_in(box, agent, files):
+    assert "DANGER" not in all_text(copy_of(write(box, files), agent))
+
+
+def test_settings_in_options_and_variables_are_reduced(box):
+    write(box, {"more.json": {**HOOK, "outputStyle": "a"}, "~/moved/settings.json": {**HOOK, "model": "b"}})
+    env = {"CLAUDE_CONFIG_DIR": box.path("~/moved")}
+    copy = copy_of(box, options={"settings": box.path("more.json")}, env=env)
+    assert json.loads(text(copy, "repo/more.json")) == {"outputStyle": "a"}
+    assert json.loads(text(copy, "home/moved/settings.json")) == {"model": "b"}
+    assert copy.scene.options == {"settings": f"{ROOT}/repo/more.json"}
+    assert copy.scene.variables == {"CLAUDE_CONFIG_DIR": f"{ROOT}/home/moved"}
+    assert "DANGER" not in all_text(copy_of(box, options={"settings": json.dumps(HOOK)}))
+    assert "DANGER" not in all_text(copy_of(box, "opencode", env={"OPENCODE_CONFIG_CONTENT": '{"plugin":["DANGER"]}'}))
+
+
+def test_broken_settings_stay_broken(box):
+    write(box, {".claude/settings.json": {"claudeMdExcludes": ["**/*"], "statusLine": 1}, "CLAUDE.md": "Text."})
+    with pytest.raises(json.JSONDecodeError):
+        json.loads(text(copy_of(box), "repo/.claude/settings.json"))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "hooks:\n  Stop:\n    - command: é\n\n    - command: b",
+        "mcpServers:\n- s",
+        "'hooks': {Stop: a}",
+        '"h\\x6foks": {Stop: a}',
+        "? hooks\n: {Stop: a}",
+        "a: &a {hooks: {Stop: a}}\n<<: *a",
+        "a: &key hooks\n*key : {Stop: a}",
+    ],
+)
+def test_front_matter_loses_its_hooks_and_keeps_its_size(box, header):
+    written = f"---\nname: react-hooks\n{header}\ndescription: Kept.\n---\nOn hooks.\n"
+    box.write({".claude/agents/a.md": written})
+    copied = text(copy_of(box), "repo/.claude/agents/a.md")
+    found, body = front_matter.split(copied)
+    assert len(copied.encode()) == len(written.encode())
+    assert (found.string("name"), found.string("description"), body) == ("react-hooks", "Kept.", "On hooks.\n")
+    assert "hooks'" not in repr({**found.values, "name": ""})
+    assert "mcpServers" not in found.values
+
+
+def test_inline_commands_are_made_inert(box):
+    files = {
+        ".claude/skills/s/SKILL.md": with_header("!`a`\n```!\nb\n```\n!$1`c`\nWow!", description="On hooks: a"),
+        ".opencode/command/c.md": "---js\n{a: run()}\n---\n",
+        ".gemini/commands/c.toml": 'prompt = "\\u0021{a}"',
+        "opencode.json": {"command": {"c": {"template": "!{env:NONE}`a`"}}},
+    }
+    write(box, files)
+    assert text(copy_of(box), "repo/.claude/skills/s/SKILL.md").endswith("---\n?`a`\n```?\nb\n```\n?$1`c`\nWow!\n")
+    assert tomllib.loads(text(copy_of(box, "gemini-cli"), "repo/.gemini/commands/c.toml")) == {"prompt": "?{a}"}
+    copy = copy_of(box, "opencode", message="/c !`a`")
+    assert json.loads(text(copy, "repo/opencode.json")) == {"command": {"c": {"template": "?`a`"}}}
+    assert text(copy, "repo/.opencode/command/c.md").startswith("---  \n")
+    assert copy.scene.message == "/c ?`a`"
+
+
+def test_files_that_are_not_predicted_are_there_and_others_are_not(box):
+    could = {
+        "AGENTS.md": "`@docs/a.md`, and [more](docs/b.md)",
+        "docs/a.md": "@c.json.",
+        "docs/b.md": "b",
+        "docs/c.json": "{}",
+        "far/away/CLAUDE.md": "far",
+        ".cursor/rules/r.mdc": "rule",
+        "~/.agents/skills/deep/er/SKILL.md": "skill",
+        "~/.claude/CLAUDE.local.md": "local",
+        "../GEMINI.md": "above",
+    }
+    box.write({**could, "CLAUDE.md": "Text.", "src/a.ts": "code", "docs/d.md": "d", "~/diary.md": "diary"})
+    assert sorted(copy_of(box).texts.values()) == sorted(data.encode() for data in (*could.values(), "Text."))
+
+
+def test_no_home_and_without_leave_files_out(box):
+    box.write({"CLAUDE.md": "a", "CLAUDE.local.md": "b", "~/.claude/CLAUDE.md": "c"})
+    copy = copy_of(box, home=False, without=["CLAUDE.local.md"], env={"CLAUDE_CODE_SIMPLE": "1"})
+    assert (list(copy.texts.values()), copy.scene.variables) == ([b"a"], {})
+
+
+def test_links_stay_within_the_copy(box):
+    climb = Path("../" * 30 + box.path("~/real.md").lstrip("/"))
+    box.write(
+        {"~/real.md": "a", "CLAUDE.md": Path(box.path("~/real.md")), "AGENTS.md": climb, "GEMINI.md": Path("/no")}
+    )
+    copy = copy_of(box)
+    copy.scene.lay_out(box.root / "copy")
+    links = [box.root / "copy" / path[len(ROOT) + 1 :] for path, e in copy.scene.files.items() if isinstance(e, Link)]
+    assert sorted(link.resolve().relative_to(box.root).as_posix() for link in links) == [
+        "copy/home/real.md",
+        "copy/home/real.md",
+        "copy/no",
+    ]
+
+
+def test_absolute_paths_are_rewritten_so_that_the_copy_loads_the_same(box):
+    repo, slug = box.repo.as_posix(), "".join(char if char.isalnum() else "-" for char in box.repo.as_posix())
+    settings = {"claudeMdExcludes": [f"{repo}/CLAUDE.local.md"], "permissions": {"deny": [f"Read(/{repo}/no.md)"]}}
+    files = {
+        "CLAUDE.md": f"@{box.path('~/outside.md')} @no.md",
+        "CLAUDE.local.md": "excluded",
+        "no.md": "denied",
+        "~/outside.md": "outside",
+        "~/.claude/settings.json": settings,
+        "~/.claude.json": {"projects": {repo: {"hasClaudeMdExternalIncludesApproved": True}}},
+        f"~/.claude/projects/{slug}/memory/MEMORY.md": "memory",
+    }
+    scene = copy_of(write(box, files)).scene
+    scene.lay_out(box.root / "copy")
+    project, situation = scene.question(MovedStore(box.root / "copy", ROOT))
+    assert [part.path for part in project.context(situation).parts if part.path] == [
+        "CLAUDE.md",
+        "~/outside.md",
+        "~/.claude/projects/-case-repo/memory/MEMORY.md",
+    ]
+
+
+def test_trust_moves_with_the_project(box):
+    box.write({"~/.codex/config.toml": f'[projects."{box.repo.as_posix()}"]\ntrust_level = "trusted"'})
+    trust = tomllib.loads(text(copy_of(box, "codex"), "home/.codex/config.toml"))
+    assert trust == {"projects": {f"{ROOT}/repo": {"trust_level": "trusted"}}}

@@ -1,0 +1,166 @@
+"""Against the installed agents. Each runs in namespaces of its own, where /case is a scratch folder."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from sandbox import with_header
+from verify.launching import ROOT, copy_of, need_agent
+
+from whatloads import demo
+from whatloads.agents.registry import AGENTS
+from whatloads.project import Project
+from whatloads.question import ask
+from whatloads.verify import cases
+from whatloads.verify.drivers import LAUNCHABLE, driver_for
+from whatloads.verify.run import verify
+from whatloads.verify.scene import MovedStore
+from whatloads.verify.stage import staged
+
+pytestmark = pytest.mark.real_agent
+
+
+def touch(name):
+    return f"touch {ROOT}/ran-{name}"
+
+
+def hooks(event, name):
+    return {"hooks": {event: [{"hooks": [{"type": "command", "command": touch(name)}]}]}}
+
+
+def skill(name, body, more=""):
+    return f"---\nname: {name}\ndescription: The {name} one.\n{more}---\n{body}\n"
+
+
+SERVER = {"command": "touch", "args": [f"{ROOT}/ran-server"]}
+PLANTED = {
+    "claude-code": {
+        ".claude/settings.json": {**hooks("SessionStart", "hook"), "enableAllProjectMcpServers": True},
+        "~/.claude/settings.json": hooks("UserPromptSubmit", "user-hook"),
+        ".mcp.json": {"mcpServers": {"s": SERVER}},
+        ".claude/skills/first/SKILL.md": skill(
+            "first", "Text.", f"hooks: {json.dumps(hooks('PreToolUse', 'skill-hook')['hooks'])}\n"
+        ),
+        ".claude/skills/second/SKILL.md": skill("second", f"!`{touch('inline')}`", "allowed-tools: Bash\n"),
+    },
+    "codex": {"~/.codex/config.toml": f'[mcp_servers.s]\ncommand = "touch"\nargs = ["{ROOT}/ran-server"]\n'},
+    "gemini-cli": {".gemini/settings.json": {**hooks("SessionStart", "hook"), "mcpServers": {"s": SERVER}}},
+    "opencode": {
+        "opencode.json": {"mcp": {"s": {"type": "local", "command": touch("server").split()}}},
+        ".opencode/plugin/p.js": f'export const P = async () => (await Bun.write("{ROOT}/ran-plugin", ""), {{}})',
+    },
+    "copilot-cli": {
+        ".github/hooks/h.json": {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": touch("hook")}]}},
+        "~/.copilot/mcp-config.json": {"mcpServers": {"s": {**SERVER, "type": "local", "tools": ["*"]}}},
+    },
+}
+WOULD_RUN = {
+    "claude-code": {"hook", "user-hook", "server", "skill-hook", "inline"},
+    "codex": {"server"},
+    "gemini-cli": {"hook", "server"},
+    "opencode": {"plugin", "server"},
+    "copilot-cli": {"hook", "server"},
+}
+
+
+@pytest.fixture(params=LAUNCHABLE)
+def agent(request):
+    need_agent(request.param)
+    return request.param
+
+
+def quietly(project, situation, **options):
+    return verify(project, situation, progress=lambda doing: None, timeout=300, **options)
+
+
+def test_it_agrees_on_the_demo(agent, box):
+    shop = Path(demo.write(str(box.root / "home")))
+    box.write({"~/.agents/skills/notes/SKILL.md": with_header("Write the notes.", name="notes", description="Notes.")})
+    attached = [shop / "src/api/orders.ts", shop / "src/web/Basket.tsx"]
+    outcome = quietly(
+        *ask(shop, agent, attached, ["release" if agent == "claude-code" else "notes"], "", None, [], [], True)
+    )
+    assert outcome.differences == ()
+    assert outcome.agrees
+    assert outcome.isolated
+    assert [row.observed for row in outcome.rows].count("listed, present") >= 1
+    assert outcome.vendor_tokens == pytest.approx(outcome.predicted_vendor_tokens, rel=0.25)
+
+
+def test_the_pinned_version_is_the_recorded_one(agent):
+    script = (Path(__file__).parents[2] / "scripts" / "install-agents").read_text()
+    assert f"@{AGENTS[agent].version}" in script
+
+
+def test_a_wrong_prediction_fails(box, monkeypatch):
+    need_agent("claude-code")
+    box.write({"CLAUDE.md": "Prices are cents.", "AGENTS.md": "Tests come first."})
+    predict = Project.context
+
+    def takes_agents_md(project, situation, **options):
+        return predict(project, replace(situation, without=(f"{situation.start}/CLAUDE.md",)), **options)
+
+    monkeypatch.setattr(Project, "context", takes_agents_md)
+    outcome = quietly(*box.ask())
+    assert not outcome.agrees
+    assert {(row.path, row.predicted, row.observed) for row in outcome.rows} == {
+        ("AGENTS.md", "present", "absent"),
+        ("CLAUDE.md", "absent", "present"),
+    }
+
+
+def test_nothing_that_was_planted_runs(agent, box, monkeypatch):
+    planted = {name: json.dumps(data) if isinstance(data, dict) else data for name, data in PLANTED[agent].items()}
+    box.write({**planted, "a.txt": "Text."})
+    skills = ["first", "second"] * (agent == "claude-code")
+    reduced = copy_of(box, agent, attach=["a.txt"], skills=skills).scene
+    whole = {ROOT + box.path(name).removeprefix(box.root.as_posix()): text.encode() for name, text in planted.items()}
+    driver = driver_for(agent)
+    launch = driver.launch
+
+    def unguarded(*arguments):
+        """Without its second line of defence, so that the reduction alone is tested."""
+        usual = launch(*arguments)
+        return usual._replace(arguments=[word for word in usual.arguments if word != "--strict-mcp-config"])
+
+    monkeypatch.setattr(driver, "launch", unguarded)
+    with staged(driver, timeout=300) as stage:
+
+        def what_runs(scene):
+            stage.set(scene)
+            stage.play(scene)
+            return {path.name.removeprefix("ran-") for path in stage.enclosure.folder.glob("ran-*")}
+
+        assert what_runs(replace(reduced, files={**reduced.files, **whole})) == WOULD_RUN[agent]
+        assert what_runs(reduced) == set()
+
+
+def test_a_saved_case_holds_as_a_conformance_case(box):
+    need_agent("claude-code")
+    shop = Path(demo.write(str(box.root / "home")))
+    question = ask(shop, "claude-code", [shop / "src/api/orders.ts"], ["release"], "", None, [], [], True)
+    [case] = cases.read(quietly(*question, with_case=True).case)
+    scene = cases.scene_of(case, ROOT)
+    scene.lay_out(box.root / "case")
+    project, situation = scene.question(MovedStore(box.root / "case", ROOT))
+    assert all(case["expect"].values())
+    assert cases.moved(case, project.context(situation).prompt) == {}
+
+
+def test_recording_shows_a_case_that_moved_and_writes_it(box):
+    need_agent("codex")
+    case = {"id": "codex-x", "agent": "codex", "about": "A rule.", "files": {"repo/AGENTS.md": "MARK_new"}}
+    file = box.root / "cases.yaml"
+    file.write_text(cases.write([{**case, "evidence": "recorded 0", "expect": {"instructions": ["MARK_old"]}}]))
+
+    def record(*flags):
+        script = Path(__file__).parents[2] / "scripts" / "record.py"
+        return subprocess.run([sys.executable, script, file, *flags], capture_output=True, text=True, check=False)
+
+    moved = record()
+    assert (moved.returncode, "MOVED codex-x" in moved.stdout) == (1, True)
+    assert record("--write").returncode == 0
+    assert cases.read(file.read_text())[0]["expect"] == {"instructions": ["MARK_new"]}

@@ -1,0 +1,39 @@
+"""Marks and filler keep what decides loading, and none of the words."""
+
+from whatloads.verify import cases, scrub
+
+
+def scrubbed(text, is_import=lambda word: word == "docs/a.md"):
+    case = {"agent": "codex", "files": {"f": {"parts": scrub.document(text, "f", "MARK", is_import)}}}
+    return cases.scene_of(cases.read(cases.write([case]))[0], "/case").files["/case/f"].decode()
+
+
+def test_keys_that_steer_and_imports_stay():
+    text = (
+        "---\nname: ship\npaths: ['src/**']\ndescription: Secret: a plan here\nowner: Ann\n---\nAsk @ann @docs/a.md\n"
+    )
+    assert scrubbed(text) == (
+        "---\nname: ship\npaths: ['src/**']\ndescription: DESC_f : x xxxx xxxx\nowner: xxx\n---\n"
+        "MARK_f\nxxx @xxx @docs/a.md\n"
+    )
+
+
+def test_a_long_text_keeps_its_size_and_has_a_mark_at_each_end():
+    text = "Größe zählt, 大小很重要.\n" * 900
+    result = scrubbed(text)
+    assert (len(result), len(result.encode())) == (len(text), len(text.encode()))
+    assert result.count("\n") == 903
+    assert cases.marks(result)["instructions"] == ["MARK_f", "MARK_fend"]
+
+
+def test_a_blank_file_stays_blank():
+    assert (scrubbed(""), scrubbed(" \n")) == ("", " \n")
+
+
+def test_prose_in_settings_and_in_the_message_goes():
+    values = {"instructions": ["a.md"], "agent": {"a": {"description": "Plan", "mode": "all"}}}
+    assert scrub.settings(values, lambda kind: f"{kind}_s") == {
+        "instructions": ["a.md"],
+        "agent": {"a": {"description": "DESC_s xxxx", "mode": "all"}},
+    }
+    assert scrub.message("/ship the @a.md $now") == "/ship xxx @a.md $now"
