@@ -164,9 +164,11 @@ class Disk:
         above = paths.parent(path)
         if above == path:
             return path, self._store.node(path)
+        if path.count("/") > _MOST_NAMES_IN_A_PATH:
+            return path, None
         if above not in self._resolved and paths.parent(above) not in self._resolved:
             # From the top down: by recursion alone, a chain of long links would overflow the stack.
-            for outer in paths.upward(above)[:0:-1][:_MOST_NAMES_IN_A_PATH]:
+            for outer in paths.upward(above)[:0:-1]:
                 self._resolve(outer, hops)
         real_above, folder = self._resolve(above, hops)
         own = paths.child(real_above, paths.name(path))
@@ -179,7 +181,7 @@ class Disk:
     def _resolve(self, path: str, hops: int = 0) -> tuple[str, Node | None]:
         if known := self._resolved.get(path):
             return known
-        if hops > MOST_HOPS or path.count("/") > _MOST_NAMES_IN_A_PATH:
+        if hops > MOST_HOPS:
             return path, None
         real, node = self._own_node(path, hops)
         if node and node.kind is Kind.LINK:

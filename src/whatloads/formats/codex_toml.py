@@ -3,7 +3,7 @@
 import re
 
 from whatloads.formats.front_matter import Fault
-from whatloads.formats.settings import Settings, toml
+from whatloads.formats.settings import LARGEST_TOML, Settings, toml
 from whatloads.formats.text import decode
 
 _STRING = r'''"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|'{3}(?:[^']|'(?!''))*+'{0,5}|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?'''
@@ -12,7 +12,7 @@ _TOKEN = re.compile(rf"{_STRING}|#[^\n]*+|\s++|[^\s\"'#,{{}}\[\]]++|.", re.DOTAL
 
 def parse(data: bytes) -> Settings | Fault:
     found = toml(data)
-    if isinstance(found, Fault) and b"{" in data:
+    if isinstance(found, Fault) and b"{" in data and len(data) <= LARGEST_TOML:
         return toml(_with_flat_tables(decode(data)).encode())
     return found
 

@@ -14,11 +14,16 @@ if TYPE_CHECKING:
 Value: TypeAlias = "str | bool | float | list[Value] | dict[str, Value] | None"
 
 LARGEST_HEADER = 256 * 1024
-_DEEPEST = 4
+DEEPEST_NESTING = 100
+MOST_ALIASED = 4 * LARGEST_HEADER
+TOO_DEEP = f"it is nested deeper than the {DEEPEST_NESTING} levels that whatloads reads"
+TOO_LONG = f"it is longer than the {LARGEST_HEADER:,} characters that whatloads reads"
+_TOO_MANY_ALIASES = f"its aliases expand past the {MOST_ALIASED:,} characters that whatloads reads"
+_LEVELS_READ = 4
 _MOST_NODES = 20_000
 _FENCED = re.compile(r"---[ \t]*+(?:\r\n?|\n)(.*?)(?<=[\r\n])---[ \t]*+(?:\r\n?|\n|\Z)", re.DOTALL)
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  # only PyYAML refuses them
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?")
 _WORDS: dict[str, Value] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -101,10 +106,10 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
     import yaml
 
     if len(block) > LARGEST_HEADER:
-        return Header(fault=Fault(first_line, f"it is over {LARGEST_HEADER:,} characters long"))
+        return Header(fault=Fault(first_line, TOO_LONG))
     block = re.sub(r"\r\n?", "\n", block)
     try:
-        top = yaml.compose(_CONTROLS.sub("\ufffd", block), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        top = compose(_CONTROLS.sub("\ufffd", block))
     except yaml.MarkedYAMLError as error:
         line = min(error.problem_mark.line if error.problem_mark else 0, block.rstrip().count("\n"))
         return Header(fault=Fault(first_line + line, _cause(block.split("\n")[line], error.problem)))
@@ -117,18 +122,37 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
     reader = _NodeReader()
     pairs = [(key, value) for key, value in top.value if key.id == "scalar"]
     if strict_indentation and not top.flow_style:
+        lines = block.split("\n")
         for _, value in pairs:
             if getattr(value, "flow_style", False) or getattr(value, "style", "") in ("'", '"'):
-                rest = block.split("\n")[value.start_mark.line + 1 : value.end_mark.line + 1]
+                rest = lines[value.start_mark.line + 1 : value.end_mark.line + 1]
                 if any(re.match(r"[^\s\]}#]", line) for line in rest):
                     return Header(
                         fault=Fault(first_line + value.start_mark.line, "a value goes on without indentation")
                     )
+    values = {key.value: reader.value(value, _LEVELS_READ) for key, value in pairs}
+    if reader.characters > MOST_ALIASED:
+        return Header(fault=Fault(first_line, _TOO_MANY_ALIASES))
     return Header(
-        {key.value: reader.value(value, _DEEPEST) for key, value in pairs},
+        values,
         {key.value: first_line + key.start_mark.line for key, _ in pairs},
         repeated=frozenset(key for key, count in Counter(key.value for key, _ in pairs).items() if count > 1),
     )
+
+
+def compose(block: str) -> "Node | None":
+    """Raises `yaml.YAMLError`. The depth is measured first: libyaml's composer overflows the stack of the process."""
+    import yaml
+
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    if sum(map(block.count, "[{-?:")) > DEEPEST_NESTING:  # each level takes one of these signs
+        depth = 0
+        for event in yaml.parse(block, loader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > DEEPEST_NESTING:
+                raise yaml.YAMLError(TOO_DEEP)
+    top: Node | None = yaml.compose(block, loader)
+    return top
 
 
 def _cause(line: str, problem: str | None) -> str:
@@ -142,6 +166,7 @@ def _cause(line: str, problem: str | None) -> str:
 class _NodeReader:
     def __init__(self) -> None:
         self._left = _MOST_NODES
+        self.characters = 0
 
     def value(self, node: "Node", depth: int) -> Value:
         import yaml
@@ -149,6 +174,9 @@ class _NodeReader:
         self._left -= 1
         if isinstance(node, yaml.ScalarNode):
             text: str = node.value
+            self.characters += len(text)
+            if self.characters > MOST_ALIASED:
+                return None
             return text if node.style else _WORDS.get(text, float(text) if _NUMBER.fullmatch(text) else text)
         if depth == 0 or self._left < 0:
             return None

@@ -5,13 +5,19 @@ import json
 import re
 from typing import Any
 
-from whatloads.formats.front_matter import Fault
+from whatloads.formats.front_matter import DEEPEST_NESTING, TOO_DEEP, Fault
 from whatloads.formats.text import as_utf8, decode, is_utf16
 
 Settings = dict[str, Any]
 
+LARGEST_TOML = 1024 * 1024
+
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
+_TOML_NAME = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DOTTED_KEY = re.compile(
+    rf"(?:^|[{{,])[ \t]*+\[{{0,2}}(?:[ \t]*+{_TOML_NAME}[ \t]*+\.){{{DEEPEST_NESTING}}}", re.MULTILINE
+)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
 
 
@@ -52,9 +58,16 @@ def json_with_comments(data: bytes) -> Settings | Fault:
 def toml(data: bytes) -> Settings | Fault:
     import tomllib
 
+    if len(data) > LARGEST_TOML:
+        return Fault(None, f"it is larger than the {LARGEST_TOML >> 20} MiB of TOML that whatloads reads")
+    text = decode(data)
+    if key := _DOTTED_KEY.search(text):  # tomllib's time and memory grow with the square of a key's length
+        return Fault(text.count("\n", 0, key.start()) + 1, TOO_DEEP)
     try:
-        return tomllib.loads(decode(data))
-    except (ValueError, RecursionError) as error:
+        return _shallow(tomllib.loads(text))
+    except RecursionError:
+        return Fault(None, TOO_DEEP)
+    except ValueError as error:
         line = re.search(r"\(at line (\d+)", str(error))
         return Fault(int(line[1]) if line else None, f"not TOML ({str(error).partition(' (at ')[0].lower()})")
 
@@ -95,6 +108,18 @@ def _object(text: str) -> Settings | Fault:
         value = json.loads(text)
     except json.JSONDecodeError as error:
         return Fault(error.lineno, f"not JSON ({error.msg.lower()})")
-    except (RecursionError, ValueError):
-        return Fault(1, "nested too deeply, or a number is too long")
-    return value if isinstance(value, dict) else Fault(1, "not a JSON object")
+    except RecursionError:
+        return Fault(None, TOO_DEEP)
+    except ValueError:
+        return Fault(None, "a number in it is too long")
+    return _shallow(value) if isinstance(value, dict) else Fault(1, "not a JSON object")
+
+
+def _shallow(top: Settings) -> Settings | Fault:
+    """Whatever merges or prints the values may then recurse."""
+    level: list[Any] = [top]
+    for _ in range(DEEPEST_NESTING):
+        inner = (value for outer in level for value in (outer.values() if isinstance(outer, dict) else outer))
+        if not (level := [value for value in inner if isinstance(value, dict | list)]):
+            return top
+    return Fault(None, TOO_DEEP)

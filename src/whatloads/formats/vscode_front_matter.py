@@ -3,13 +3,14 @@
 import re
 import textwrap
 
-from whatloads.formats.front_matter import LARGEST_HEADER, NO_HEADER, Fault, Header, Value
+from whatloads.formats.front_matter import LARGEST_HEADER, NO_HEADER, TOO_LONG, Fault, Header, Value
 
 _FENCE = r"---[^\S\r\n]*+(?:\r\n?|\n|\Z)"
 _HEADER = re.compile(rf"{_FENCE}(.*?)(?:(?<=[\r\n]){_FENCE}|\Z)", re.DOTALL)
 _QUOTED = r"""\"(?:[^"\\]|\\.)*+"?|'(?:[^']|'')*+'?"""
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:#[^\n]*)?(?:\n|\Z))*+")
-_KEY = re.compile(rf"([ \t]*+)((?:{_QUOTED})|(?![\[{{\"']|-\s)(?:(?![ \t]#|:\s)[^\n])+?)[ \t]*:(?=\s)[ \t]*", re.DOTALL)
+_BARE_KEY = r"(?:(?!:\s)[^ \t\n]|[ \t]++(?!#|:\s))++"
+_KEY = re.compile(rf"([ \t]*+)((?:{_QUOTED})|(?![\[{{\"']|-\s){_BARE_KEY})[ \t]*+:(?=\s)[ \t]*", re.DOTALL)
 _DASH = re.compile(r"([ \t]*+)-(?=\s)[ \t]*")
 _INDENT = re.compile(r"[ \t]*")
 _BLOCK_SIGN = re.compile(r"([|>])([1-9+-]*)[ \t]*(?:#[^\n]*)?\n")
@@ -31,6 +32,8 @@ def split(text: str) -> tuple[Header, str]:
     lines: dict[str, int] = {}
     values = reader.mapping(reader.next_indent(), 0, lines)
     lost = None if reader.next_indent() < 0 else Fault(reader.line, "leftover text, so every later key is lost")
+    if len(match[1]) > LARGEST_HEADER:
+        lost = Fault(2, TOO_LONG)
     return Header(values, lines, lost), text[match.end() :]
 
 
@@ -40,10 +43,13 @@ class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
         self._at = 0
+        self._counted, self._line = 0, 2
 
     @property
     def line(self) -> int:
-        return self._text.count("\n", 0, self._at) + 2
+        self._line += self._text.count("\n", self._counted, self._at)
+        self._counted = self._at
+        return self._line
 
     def next_indent(self) -> int:
         """Skips blank lines and comments. -1 at the end; 0 in the middle of a line."""

@@ -13,7 +13,7 @@ from whatloads.agents.copilot_cli.rules import Rule
 from whatloads.agents.traps import files
 from whatloads.disk.store import Kind
 from whatloads.formats.globs import copilot_cli as globs
-from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.model import Part, Status
 
 _LAYER = "Loaded by attachments"
@@ -109,6 +109,7 @@ class Reader:
         a, scope = self._a, rule.scope
         subject = paths.relative(trigger, self._where.root)
         try:
+            check_count(scope.patterns)
             pattern = next((pattern for pattern in scope.patterns if globs.matches(pattern, subject)), None)
         except GlobError as error:
             steps.give_up(a, rule.path, scope.line, error)

@@ -10,6 +10,7 @@ from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.formats.globs import vscode
+from whatloads.formats.globs.engine import check_count
 from whatloads.model import Part, Status
 
 _APPLYING = "chat.includeApplyingInstructions"
@@ -78,6 +79,7 @@ def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | No
         return Inclusion(path, f"{why_unscoped(found)}.")
 
     def fitting(attachment: str) -> str | None:
+        check_count(patterns)
         return next((pattern for pattern in patterns if vscode.matches(pattern, attachment)), None)
 
     if match := steps.first_match(a, path, line, fitting):

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header, Value
 from whatloads.formats.text import decode
 
+_MOST_KEYS = 200
 _ENTRY = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 
 
@@ -17,7 +19,7 @@ def read(data: bytes) -> tuple[Header, str]:
     block = "\n".join(decode(data)[: front_matter.LARGEST_HEADER].splitlines()).partition("\n---")[0]
     values: dict[str, Value] = {}
     lines = {}
-    for entry in _ENTRY.finditer(block):
+    for entry in islice(_ENTRY.finditer(block), _MOST_KEYS):
         values[entry[1]] = front_matter.parse_yaml(entry[0]).values.get(entry[1], entry[2].strip())
         lines[entry[1]] = block.count("\n", 0, entry.start()) + 1
     return replace(header, values=values, lines=lines), body

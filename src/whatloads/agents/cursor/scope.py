@@ -6,6 +6,7 @@ from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.formats.globs import cursor as dialect
+from whatloads.formats.globs.engine import check_count
 
 
 def first_match(a: Assembly, path: str, line: int | None, patterns: Sequence[str], base: str) -> tuple[str, str] | None:
@@ -14,6 +15,7 @@ def first_match(a: Assembly, path: str, line: int | None, patterns: Sequence[str
     def fitting(attachment: str) -> str | None:
         if not paths.is_within(attachment, base):
             return None
+        check_count(patterns)
         name = paths.relative(attachment, base)
         found = next((pattern for pattern in patterns if dialect.matches(pattern, name)), None)
         if not found and (bare := next((p for p in patterns if dialect.matches(p, paths.name(name))), None)):

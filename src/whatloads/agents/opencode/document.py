@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.formats.front_matter import NO_HEADER, Fault, Header, parse_yaml
+from whatloads.formats.front_matter import NO_HEADER, Fault, Header, compose, parse_yaml
 from whatloads.formats.text import BOM, as_utf8
 
 _ENTRY = re.compile(r"^([A-Za-z_]\w*+)[ \t]*+:(.*)", re.MULTILINE | re.ASCII)
@@ -83,7 +83,7 @@ def _repeat_within(block: str) -> Fault | None:
     import yaml
 
     try:
-        pending = [yaml.compose(block, getattr(yaml, "CSafeLoader", yaml.SafeLoader))]
+        pending = [compose(block)]
     except yaml.YAMLError:
         return None
     visited: set[int] = set()

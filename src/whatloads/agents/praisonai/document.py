@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from whatloads.agents.praisonai.files import as_text
-from whatloads.formats.front_matter import Fault, parse_yaml
+from whatloads.formats.front_matter import Fault, compose, parse_yaml
 from whatloads.formats.text import BOM
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,4000}")
@@ -59,7 +59,7 @@ def _keys(block: str) -> dict[str, Any] | Fault:
     # The shared reader bounds the work and finds the lines, but `yes`, `1.0` and `0x10` need YAML 1.1's types.
     construct: Any = yaml.constructor.SafeConstructor().construct_object
     try:
-        top = yaml.compose(block, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        top = compose(block)
         for key, node in top.value if top else ():
             if key.id != "scalar" or key.value == "<<":
                 continue

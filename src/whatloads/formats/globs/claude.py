@@ -3,7 +3,7 @@
 import re
 
 from whatloads.formats.front_matter import Value
-from whatloads.formats.globs.engine import MOST_EXPANSIONS, check_length, compile_globs, too_many
+from whatloads.formats.globs.engine import MOST_EXPANSIONS, check_count, check_length, compile_globs, too_many
 
 _INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")
 
@@ -11,7 +11,8 @@ _INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")
 def scope(value: Value) -> dict[str, str]:
     """The gitignore lines that a `paths` value comes to, each with the pattern as written. Empty: no scope."""
     lines: dict[str, str] = {}
-    for written in patterns(value):
+    check_count(found := patterns(value))
+    for written in found:
         for pattern in _expand(written):
             if line := pattern.removesuffix("/**"):
                 lines.pop(line, None)  # the last place decides between a pattern and its negation
@@ -32,15 +33,13 @@ def patterns(value: Value) -> list[str]:
         return [part for item in value for part in patterns(item)]
     if not isinstance(value, str):
         return []
-    parts = [""]
-    depth = 0
-    for char in value:
-        depth += (char == "{") - (char == "}")
-        if char == "," and depth == 0:
-            parts.append("")
-        else:
-            parts[-1] += char
-    return [part.strip() for part in parts if part.strip()]
+    parts, depth, start = [], 0, 0
+    for sign in re.finditer("[{},]", value):
+        depth += (sign[0] == "{") - (sign[0] == "}")
+        if sign[0] == "," and depth == 0:
+            parts.append(value[start : sign.start()])
+            start = sign.end()
+    return [pattern for part in (*parts, value[start:]) if (pattern := part.strip())]
 
 
 def _expand(pattern: str) -> list[str]:

@@ -1,14 +1,16 @@
 """What the dialects share: compiling through wcmatch, and giving up on a pattern that would explode."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 
 MOST_EXPANSIONS = 1000
+MOST_IN_A_RULE = 2000
 LONGEST_PATTERN = 4096
-_SECONDS = 0.1
-_TRIES = 3
+SECONDS = 0.1
+TRIES = 3
 
 Test = Callable[[str], bool]
 CLASS_OR_ESCAPE = re.compile(r"\\.|\[[!^]?\]?(?:\\.|[^\]\\])*+\]")
@@ -39,10 +41,20 @@ def check_length(pattern: str) -> None:
         raise GlobError(f"it is over {LONGEST_PATTERN:,} characters long")
 
 
+def check_count(patterns: Iterable[str]) -> None:
+    """For all of one rule's patterns, before any is expanded."""
+    total = 0
+    for pattern in patterns:
+        choices = (braces.count(",") + 1 for braces in pattern[:LONGEST_PATTERN].split("}")[:-1])
+        if (total := total + min(math.prod(choices), MOST_EXPANSIONS)) > MOST_IN_A_RULE:
+            raise GlobError(f"the rule comes to more than {MOST_IN_A_RULE:,} patterns")
+
+
 def escape(text: str) -> str:
     return re.sub(r"([*?\[\]\\])", r"\\\1", text)
 
 
+@lru_cache(maxsize=8192)
 def clues(glob: str) -> tuple[str, ...]:
     """Pieces of plain text that every match of a wcmatch glob holds."""
     return tuple(filter(None, re.split(r"[*?/]+", CLASS_OR_ESCAPE.sub("?", glob))))
@@ -94,9 +106,9 @@ def compile_regex(expression: str, *, ignore_case: bool, risky: bool) -> Test:
     def test(path: str) -> bool:
         nonlocal exploded
         # The limit counts the whole process's time, so another thread's work can trip it once by chance.
-        for _ in range(0 if exploded else _TRIES):
+        for _ in range(0 if exploded else TRIES):
             with suppress(TimeoutError):
-                return guarded.fullmatch(path, timeout=_SECONDS, concurrent=False) is not None
+                return guarded.fullmatch(path, timeout=SECONDS, concurrent=False) is not None
         exploded = True
         raise GlobError("matching it takes too long")
 
