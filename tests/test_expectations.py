@@ -48,6 +48,12 @@ def test_start_and_agents_narrow_a_test(failed):
     assert [finding.agents for finding in failed(both, start="gone", loads=[API])] == [both]
 
 
+def test_agents_with_the_same_status_share_a_finding(failed):
+    waiting, ignored = failed(("claude-code", "codex", "copilot-cli"), loads=[WEB])
+    assert (waiting.agents, ignored.agents) == (("claude-code", "copilot-cli"), ("codex",))
+    assert waiting.message.endswith("(the reason is that of Claude Code).")
+
+
 def test_a_mistyped_path_fails_even_in_skips(failed):
     (finding,) = failed(skips=[".claude/rules/wbe.md"])
     assert "skipping it proves nothing" in finding.message

@@ -84,7 +84,7 @@ def _parse(data: bytes) -> Config:
         budget_line=_line(text, "budget", then=r"""["']?[ \t]*="""),
         ignore=ignore,
         expect=expect,
-        notices=tuple(_without_effect(ignore, expect, text)),
+        notices=tuple(dict.fromkeys(_without_effect(ignore, expect, text))),
     )
 
 

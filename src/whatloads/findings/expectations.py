@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import config, paths
+from whatloads.agents.places import NAMES
 from whatloads.analysis import compare
 from whatloads.config import Expectation
 from whatloads.disk.ignore import ignored
@@ -20,7 +21,7 @@ _SENT = (Status.TRUNCATED, Status.LOADED)
 
 class _Failure(NamedTuple):
     subject: str
-    """The key of the table and the path in it."""
+    """The table's key, the path and its status. Agents that agree on these share a finding."""
     message: str
     fix: str
 
@@ -31,13 +32,16 @@ def failures(
     """A test brings its own start folder and chat; of `situation` it takes the options, `without` and `home`."""
     found = []
     for test in config.load(project.disk(), project.root).expect:
-        failed: dict[_Failure, list[str]] = {}
+        failed: dict[str, dict[str, _Failure]] = {}
         for agent in agents_of(test, agents):
             progress(f"{agent}: the test at line {test.line}")
             for failure in _run(project, compare.put_to(situation, agent), test):
-                failed.setdefault(failure, []).append(agent)
-        for (subject, message, fix), hit in failed.items():
-            cause = f"{subject} from:{test.start} with:{','.join(test.attach)} for:{','.join(hit)}"
+                failed.setdefault(failure.subject, {})[agent] = failure
+        for subject, hit in failed.items():
+            first, (_, message, fix) = next(iter(hit.items()))
+            if any(failure.message != message for failure in hit.values()):
+                message = f"{message.removesuffix('.')} (the reason is that of {NAMES[first]})."
+            cause = f"{subject} from:{test.start} with:{','.join(test.attach)}"
             found.append(
                 Finding(Code.EXPECTATION, Severity.ERROR, config.FILE_NAME, test.line, tuple(hit), message, fix, cause)
             )
@@ -88,8 +92,8 @@ def _files(project: Project, context: Context, path: str) -> list[str]:
 
 def _judged(project: Project, context: Context, key: str, path: str, when: str) -> _Failure | None:
     shown = context.naming.show(path)
-    subject = f"{key}:{shown}"
     verdict = _verdict(project, context, path)
+    subject = f"{key}:{shown}:{verdict.status if verdict else Status.IGNORED}"
     if verdict is None and project.disk().kind(path) is None:
         if key == "skips" and _may_be_absent(project, path):
             return None

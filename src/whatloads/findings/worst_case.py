@@ -53,6 +53,7 @@ class Search:
     ) -> None:
         """`folders` steer the agent and count from the root; `among` are the files that may be attached."""
         self._project = project
+        self._surveyed = surveyed
         self._situation = surveyed.situation
         self._index = index
         self._among = among
@@ -69,7 +70,9 @@ class Search:
         scoping = AGENTS[self._situation.agent or ""].scoping
         has_rules = scoping is not None and not scoping.caveat
         self._tick()
-        base = self._project.context(self._situation, survey=has_rules and self._may_have_nested_rules)
+        base = self._surveyed
+        if base.situation != self._situation:
+            base = self._project.context(self._situation, survey=has_rules and self._may_have_nested_rules)
         self._built = {(): base}
         rules = dict(self._matching(base)) if has_rules else {}
         names = frozenset(rule.path for rule in rules)
@@ -115,7 +118,7 @@ class Search:
             if rule.scope.reach is Reach.MATCHING:
                 # The agent's model gives up on such a pattern too, and sends nothing.
                 with suppress(GlobError):
-                    if files := rule.select(self._index) & self._among:
+                    if files := _matched(rule, self._index) & self._among:
                         yield rule, files
 
     def _imported(self, base: Context, rules: list[Rule]) -> Iterator[Rule]:
@@ -200,6 +203,14 @@ class Search:
                     if found[at] and not any(part.cut for part in self._with([path]).parts):
                         break
         return found
+
+
+def _matched(rule: Rule, index: FileIndex) -> int:
+    """Pattern by pattern where that is the same, since the search for dead ones has left those answers in the index."""
+    patterns = rule.scope.patterns
+    if any("!" in pattern or not pattern.strip("*/") for pattern in patterns):
+        return rule.select(index)
+    return union(rule.matching(index, (pattern,)) for pattern in patterns)
 
 
 def _named_by(context: Context, rules: Collection[str]) -> Iterator[Part]:

@@ -28,7 +28,8 @@ def section(context: Context) -> Html:
     facts = f"Version {agent.version}. {_EVIDENCE[agent.evidence]}. "
     facts += f"The vendor's own text adds about {vendor:,} tokens." if vendor else "The vendor's own text comes on top."
     if context.scope:
-        facts += f" {context.scope[0].upper()}{context.scope[1:]}."
+        scope = f"{context.scope[:-1]}at the root" if context.scope.endswith(" .") else context.scope
+        facts += f" {scope[0].upper()}{scope[1:]}."
     most = max((layer.tokens for layer in context.layers), default=0)
     layers = tag("div.chart.layers", (_layer(context, layer, most) for layer in context.layers))
     return tag(
