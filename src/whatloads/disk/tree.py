@@ -53,6 +53,12 @@ class Tree:
         return sorted((paths.join(self.root, path), folder.gap) for path, folder in self.folders.items() if folder.gap)
 
     @cached_property
+    def ignore_files(self) -> dict[str, Ignores]:
+        """Those in force in each folder that has one of its own."""
+        found = ((path, folder.ignore_files) for path, folder in self.folders.items())
+        return {path: files for path, files in found if files and files[0][0] == paths.child(path, "")}
+
+    @cached_property
     def file_count(self) -> int:
         return sum(len(folder.files) for folder in self.folders.values())
 
@@ -98,7 +104,8 @@ class Scanner:
         # Breadth first, so that a tree past the limit loses its depths, not its top.
         for path in pending:
             folder = folders[path] = self._read(path, folders)
-            pending += [paths.child(path, name) for name in folder.folders]
+            if folder.folders:
+                pending += map(paths.child(path, "").__add__, folder.folders)
             if (files := files + len(folder.files) + 1) > MOST_FILES:
                 return False
         return True

@@ -69,7 +69,7 @@ class Workbench:
 
     def _follow_tree(self) -> None:
         tree = self._project.tree()
-        if self._tree is None or (tree is not self._tree and tree.files != self._tree.files):
+        if self._tree is None or (tree is not self._tree and _indexed(tree) != _indexed(self._tree)):
             self._bench, self._covered = Bench(rules.index_of(tree)), None
         self._tree = tree
 
@@ -146,12 +146,14 @@ class Workbench:
     def _readers_of(self, context: Context, draft: Draft) -> list[Rule]:
         """As the file is saved; the agent in use first. They outlast a key, as finding them asks every agent."""
         situation = replace(context.situation, drafts=((context.naming.locate(draft.path), draft.original),))
-        if self._readers[0] != situation:
+        # The project makes a new disk once anything that was read has changed.
+        grounds = (situation, self._project.disk(), self._project.tree().notable)
+        if self._readers[0] != grounds:
             try:
                 found = rules.readers(self._project, self._project.context(situation), draft.path)
             except UsageError:
                 found = []
-            self._readers = (situation, sorted(found, key=lambda rule: rule.agent != context.agent))
+            self._readers = (grounds, sorted(found, key=lambda rule: rule.agent != context.agent))
         return self._readers[1]
 
     def _readings(self, readers: list[Rule]) -> tuple[Reading, ...]:
@@ -176,6 +178,11 @@ class Workbench:
         if trial is not self._bench.trial:
             self._bench = replace(self._bench, trial=trial)
             self._publish(self._bench)
+
+
+def _indexed(tree: Tree) -> object:
+    """All that the index and the coverage take from a tree."""
+    return tree.files, tree.ignore_files
 
 
 def _scope(rule: Rule, path: str, data: bytes) -> Scope:
