@@ -9,7 +9,7 @@ from whatloads.agents.assembly import Assembly
 from whatloads.agents.automaker import ladder
 from whatloads.disk.store import Kind
 from whatloads.formats.settings import dig
-from whatloads.formats.text import BOM, as_utf8
+from whatloads.formats.text import BOM, as_utf8, is_utf16
 from whatloads.model import Code, Part, Status
 
 SEPARATOR = "\n\n---\n\n"
@@ -73,9 +73,12 @@ def _described(a: Assembly, path: str) -> object:
         return dig(json.loads(text), "files")
     except (ValueError, RecursionError) as error:
         line = getattr(error, "lineno", 1)
-        cause = "it starts with a BOM" if text.startswith(BOM) else "it is not JSON"
+        cause, word, fix = "it is not JSON", "syntax", "Make it plain JSON."
+        if text.startswith(BOM):
+            cause, word, fix = "it starts with a BOM", "bom", "Save it without a BOM."
+        elif is_utf16(content.data):
+            cause, word, fix = "it is saved as UTF-16", "utf-16", "Save it as UTF-8 without a BOM."
         a.judge(path, Status.BROKEN, f"line {line}: {cause}, so the descriptions are lost.", line=line)
-        word, fix = ("bom", "Save it without a BOM.") if text.startswith(BOM) else ("syntax", "Make it plain JSON.")
         message = f"The context files are sent without their descriptions, because {cause}."
         a.flag(Code.IGNORED_SETTING, path, word, message, fix, line=line)
         return {}

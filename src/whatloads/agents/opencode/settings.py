@@ -16,7 +16,7 @@ from whatloads.agents.opencode.layout import Layout
 from whatloads.disk.store import LARGEST_FILE
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import Settings, dig, json_with_comments, line_of_key, merged, strict_json
-from whatloads.formats.text import as_utf8, trim
+from whatloads.formats.text import as_utf8, is_utf16, trim
 from whatloads.model import Code
 
 FILE_NAMES = ("opencode.json", "opencode.jsonc")
@@ -181,6 +181,8 @@ class _Loader:
         defects.flag_link(a, path, Code.IGNORED_SETTING)
         if not a.look(ladder.SETTINGS.title, path) or not (content := a.read(path)):
             return None
+        if is_utf16(content.data):
+            return defects.bad_encoding(1, "it is saved as UTF-16, not UTF-8", "utf-16")
         return self._source(path, content.parsed(as_utf8))
 
     def _source(self, path: str | None, written: str) -> Source | Fault:
