@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from whatloads.formats.tokens import count_tokens
-from whatloads.paths import Naming
+from whatloads.paths import Naming, child
 from whatloads.situation import Situation
 
 
@@ -264,6 +264,15 @@ class Context:
     @cached_property
     def verdicts(self) -> Mapping[str, Verdict]:
         return {verdict.path: verdict for verdict in self.files}
+
+    @cached_property
+    def searched(self) -> Mapping[str, tuple[str, ...]]:
+        """For each step, the absolute folders that the agent searches, each with a closing slash."""
+        found: dict[str, list[str]] = {}
+        for rung in self.rungs:
+            if rung.names:
+                found.setdefault(rung.step, []).append(child(self.naming.locate(rung.path), ""))
+        return {step: tuple(folders) for step, folders in found.items()}
 
     @cached_property
     def _parts_by_path(self) -> Mapping[str | None, list[Part]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 WINDOWS_TOP = re.compile(r"[A-Za-z]:[/\\]|[/\\]{2}[^/\\]+[/\\][^/\\]+[/\\]?|/")
 _TOP = WINDOWS_TOP if os.name == "nt" else re.compile("/")
+_TO_FOLD = re.compile(r"/(?:\.{0,2}/|\\)")
 _LONG_FORM = re.compile(r"^//[?.]/(?:(?=[A-Za-z]:/)|(UNC)/)")
 
 _named_shares: dict[str, str] = {}
@@ -51,6 +52,8 @@ def join(folder: str, path: str) -> str:
 
     It is read by Windows' rules only from a folder on a drive or share, so `/repo` means the same on every system.
     """
+    if folder.startswith("/") and not _TO_FOLD.search(f"{folder}/{path}/"):
+        return f"{folder}/{path}"
     if drive := _drive(folder):
         path = with_slashes(path)
         whole = path if _drive(path) else drive + path if path.startswith("/") else child(folder, path)
@@ -86,7 +89,8 @@ def name(path: str) -> str:
 
 def extension(path: str) -> str:
     """In lower case and without the dot; a dot file such as `.env` has none."""
-    return posixpath.splitext(path)[1][1:].lower()
+    stem, _, ending = path.rpartition("/")[2].lstrip(".").rpartition(".")
+    return ending.lower() if stem else ""
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -82,7 +82,9 @@ class Project:
             name, because = registry.likeliest(self.disk(situation), self.root, situation.start, self.tree().notable)
         return registry.with_agent(situation, registry.agent_named(name)), because
 
-    def context(self, situation: Situation, *, survey: bool = True, audit: bool = False) -> Context:
+    def context(
+        self, situation: Situation, *, survey: bool = True, audit: bool = False, only_counted: bool = False
+    ) -> Context:
         """Without `survey` the prompt is the same, but files that the agent never reaches get no verdict."""
         situation, because = self.choose(situation)
         disk = self.disk(situation)
@@ -90,8 +92,9 @@ class Project:
             raise UsageError(f"The start folder {self.naming.show(situation.start)} is gone.")
         agent = registry.AGENTS[situation.agent or ""]
         machine = self.machine if situation.home else replace(self.machine, home=None, variables={})
+        notable = partial(self._notable, situation)
         assembly = Assembly(
-            agent, situation, machine, disk, self.naming, partial(self._notable, situation), survey=survey, audit=audit
+            agent, situation, machine, disk, self.naming, notable, survey=survey, audit=audit, only_counted=only_counted
         )
         agent.assemble(assembly)
         if survey and not self.tree().complete:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from whatloads import paths
 from whatloads.agents import checkout, places
@@ -47,6 +47,7 @@ class Assembly:
         *,
         survey: bool,
         audit: bool,
+        only_counted: bool = False,
     ) -> None:
         self.agent = agent
         self.situation = situation
@@ -55,10 +56,13 @@ class Assembly:
         self.machine = machine
         self.disk = disk
         self.naming = naming
+        self._show = _remembering(naming)
         self.survey = survey
         """Whether files that the agent never reaches get verdicts too, which takes a scan of the repository."""
         self.audit = audit
         """Whether flaws are wanted. Work that only finds flaws is done only then."""
+        self.only_counted = only_counted
+        """Whether only the parts are wanted, and the verdicts of files that patterns scope. The rest may be short."""
         self.base = situation.start
         self.scope = ""
         self.parts: list[Part] = []
@@ -74,7 +78,7 @@ class Assembly:
         self._flaws: dict[tuple[Code, str, str], Flaw] = {}
 
     def show(self, path: str) -> str:
-        return self.naming.show(self.disk.spelt_as_seen(path))
+        return self._show(self.disk.spelt_as_seen(path))
 
     def look(self, step: str, path: str, names: str = "") -> bool:
         """Record a rung; true if anything is there."""
@@ -188,10 +192,12 @@ class Assembly:
         return Part(text, Owner.CHAT, "", path and self.show(path), "" if path else "Your message", cut=cut)
 
     def finish(self, chosen_because: str) -> Context:
-        self._point_out_text_links()
+        if not self.only_counted:
+            self._point_out_text_links()
         for candidate in self.unjudged():
             self.judge(candidate.path, Status.IGNORED, not_read_here(self.agent, candidate.place.readers))
-        attachments = tuple(map(self._outcome, self.situation.attachments))
+        triggers = {part.trigger for part in self.parts}
+        attachments = tuple(self._outcome(path, triggers) for path in self.situation.attachments)
         return Context(
             agent=self.agent.id,
             chosen_because=chosen_because,
@@ -229,16 +235,22 @@ class Assembly:
             self.notice(f"{link.cause} {fix}", link.path)
             self.flag(Code.NEVER_LOADS, link.path, "text-link", link.cause, fix)
 
-    def _outcome(self, path: str) -> Attachment:
+    def _outcome(self, path: str, triggers: set[str | None]) -> Attachment:
         shown = self.show(path)
         exists = self.disk.kind(path) is not None
         if not exists:
             self._notices[Notice("This attachment does not exist yet.", shown, is_routine=True)] = None
         idle = ""
-        if not any(part.trigger == shown for part in self.parts):
+        if shown not in triggers:
             idle = self._idle.get(path, "no scoped rule or nested file covers it")
             self._notices[Notice(f"This attachment pulls in nothing: {idle}.", shown, is_routine=True)] = None
         return Attachment(shown, exists, idle)
+
+
+@lru_cache(maxsize=2)
+def _remembering(naming: paths.Naming) -> Callable[[str], str]:
+    """`naming.show`, which every context asks about the same few thousand paths."""
+    return lru_cache(maxsize=16384)(naming.show)
 
 
 def placeholder(label: str, tokens: int = 0) -> Part:

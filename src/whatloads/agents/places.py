@@ -200,7 +200,9 @@ def _notable(folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
     found = [name for name in names if name.endswith(_SUFFIXES)]
     if found and "/." not in f"/{folder}":  # outside the agents' dot folders, only a name can make a candidate
         found = [name for name in found if _TELLING_NAME.search(name.lower())]
-    return tuple(name for name in found if name.endswith(SOLUTION_SUFFIX) or _table().fullmatch(f"{folder}/{name}"))
+    if found:
+        found = [name for name in found if name.endswith(SOLUTION_SUFFIX) or _table().fullmatch(f"{folder}/{name}")]
+    return tuple(found)
 
 
 INTEREST = Interest(_notable, frozenset(_FOLDERS))

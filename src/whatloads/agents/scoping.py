@@ -70,8 +70,7 @@ def agents_root(context: Context, _path: str = "") -> str:
 
 def looked_in(context: Context, path: str, *steps: str) -> bool:
     """Whether an absolute path lies in a folder that the agent searches in one of these steps."""
-    folders = (context.naming.locate(rung.path) for rung in context.rungs if rung.names and rung.step in steps)
-    return any(paths.is_within(path, folder) for folder in folders)
+    return any(f"{path}/".startswith(context.searched.get(step, ())) for step in steps)
 
 
 def holder(path: str, folders: Iterable[str]) -> str | None:

@@ -1,6 +1,7 @@
 """Steps that several agents take in the same way."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
@@ -89,6 +90,11 @@ def give_up(a: Assembly, path: str, line: int | None, error: GlobError) -> None:
 
 
 def quoted(patterns: Iterable[str]) -> str:
+    return _quoted(tuple(patterns))
+
+
+@lru_cache(maxsize=4096)
+def _quoted(patterns: tuple[str, ...]) -> str:
     return series((f'"{pattern}"' for pattern in dict.fromkeys(patterns)), "or", most=4)
 
 

@@ -38,5 +38,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _spare_the_collector() -> None:
     """A command builds many objects that last and few cycles, and what is left at its end is the system's to free."""
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(500_000, 20, 100)
     atexit.register(gc.freeze)

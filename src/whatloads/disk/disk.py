@@ -20,6 +20,8 @@ class Disk:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._resolved: dict[str, tuple[str, Node | None]] = {}
+        self._kinds: dict[str, Kind | None] = {}
+        self._contents: dict[str, Content] = {}
         self._children: dict[str, tuple[tuple[str, Kind | None], ...]] = {}
         self._names_on_disk: dict[str, str] = {}
         self._gaps: dict[tuple[str, int], tuple[tuple[str, str], ...]] = {}
@@ -30,7 +32,7 @@ class Disk:
 
     def real(self, path: str) -> str:
         """The path with links resolved as far as they lead."""
-        return self._resolve(path)[0]
+        return (self._resolved.get(path) or self._resolve(path))[0]
 
     def spelt(self, path: str) -> str:
         """The path with each name as it is on disk, which differs only where letter case does not count. Links stay."""
@@ -53,9 +55,10 @@ class Disk:
 
     def kind(self, path: str) -> Kind | None:
         """What the path leads to; `LINK` only for a link that leads nowhere."""
-        if node := self._resolve(path)[1]:
-            return node.kind
-        return Kind.LINK if self.is_link(path) else None
+        if path not in self._kinds:
+            node = self._resolve(path)[1]
+            self._kinds[path] = node.kind if node else Kind.LINK if self.is_link(path) else None
+        return self._kinds[path]
 
     def is_file(self, path: str) -> bool:
         return self.kind(path) is Kind.FILE
@@ -77,9 +80,11 @@ class Disk:
 
     def content(self, path: str) -> Content:
         """Raises `OSError`, whose `strerror` reads as a cause."""
+        if known := self._contents.get(path):
+            return known
         kind = self.kind(path)
         if kind is Kind.FILE:
-            return self._store.content(self.real(path))
+            return self._contents.setdefault(path, self._store.content(self.real(path)))
         if kind is Kind.LINK:
             raise OSError(errno.ENOENT, f"it is a link to {self._link_target(path)}, which leads nowhere")
         raise OSError(errno.EINVAL, f"it is a {kind.value}" if kind else "it does not exist")

@@ -71,6 +71,7 @@ class Scanner:
     def __init__(self, store: Store, root: str, interest: Interest) -> None:
         self._store = store
         self._root = root
+        self._prefix = paths.child(root, "")
         self._interest = interest
 
     def scan(self) -> Tree:
@@ -111,7 +112,7 @@ class Scanner:
         return True
 
     def _read(self, path: str, folders: Mapping[str, Folder]) -> Folder:
-        absolute = paths.child(self._root, path) if path else self._root
+        absolute = self._prefix + path if path else self._root
         listing, gap = self._listing(absolute, path.count("/"))
         if path:
             above, _, name = path.rpartition("/")
@@ -128,13 +129,13 @@ class Scanner:
             return Folder(entered, notable, notable, (), True, gap=gap * deep)
         if ".gitignore" in listing.files:
             rules = self._with_file(rules, path, ".gitignore")
-        files, prefix = listing.files, paths.child(path, "")
+        files, prefix = listing.files, path and f"{path}/"
         if hidden := ignored(rules, prefix, files, are_folders=False):
             files = tuple(name for name in files if name not in hidden or name in notable)
         subfolders = listing.folders
         if ".git" in subfolders:
             subfolders = tuple(name for name in subfolders if name != ".git")
-        ignored_folders = ignored(rules, prefix, subfolders, are_folders=True) or ()
+        ignored_folders = (subfolders and ignored(rules, prefix, subfolders, are_folders=True)) or ()
         return Folder(subfolders, files, notable, rules, False, ignored_folders, gap)
 
     def _listing(self, folder: str, levels_above: int) -> tuple[Listing, str]:

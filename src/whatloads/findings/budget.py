@@ -1,7 +1,7 @@
 """What the team's own text costs in the worst case, and whether that is within the budget."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -61,6 +61,7 @@ def _costs(
     # No one starts an agent in `.claude`, or in a skill's folder.
     workplaces = (at for at in folders if not any(map(places.is_agents_folder, at.split("/"))))
     starts = {"", own_start} | {at for at in workplaces if not (files := index.under(at)) or files & ~exempt}
+    alike_below: set[Hashable] = set()
     doing = ""
     search = Search(project, surveyed, index, folders, index.everything & ~exempt, lambda: progress(doing))
     pending = sorted(starts, key=lambda folder: folder.split("/"), reverse=True)
@@ -70,7 +71,7 @@ def _costs(
         try:
             case = search.worst_from(start)
             if start in starts:
-                pending += _dearer_below(project, case.at_start, folders)
+                pending += _dearer_below(project, case.at_start, folders, alike_below)
         except UsageError:
             # An agent definition or an application that the situation names need not exist from every folder.
             if start == own_start:
@@ -82,13 +83,21 @@ def _costs(
         yield _cost(agent, start or ".", case)
 
 
-def _dearer_below(project: Project, context: Context, steering: Collection[str]) -> list[str]:
-    """One plain subfolder, if the agent sends more from there: it may take a parent's file twice, and its own once."""
+def _dearer_below(project: Project, context: Context, steering: Collection[str], alike: set[Hashable]) -> list[str]:
+    """One plain subfolder, if the agent sends more from there: it may take a parent's file twice, and its own once.
+
+    `alike` gathers the layouts whose subfolder has got the very same text, and which are not tried again.
+    """
+    if (layout := groups.layout(context)) in alike:
+        return []
     folders, start = project.tree().folders, paths.relative(context.situation.start, project.root)
     below = (paths.child(start, name) for name in folders[start].folders if name[0] != ".") if start in folders else ()
     for path in below:
         if path not in steering and path in folders and not folders[path].ignored:
-            there = project.context(replace(context.situation, start=paths.join(project.root, path)), survey=False)
+            situation = replace(context.situation, start=paths.join(project.root, path))
+            there = project.context(situation, survey=False, only_counted=True)
+            if there.layers == context.layers:
+                alike.add(layout)
             return [path] * (there.tokens > context.tokens)
     return []
 

@@ -1,7 +1,8 @@
 """A repository's files in groups that an agent cannot tell apart. A set of files is an integer, as in the index."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from operator import methodcaller
 from typing import NamedTuple
 
 from whatloads import paths
@@ -39,14 +40,29 @@ def steering_folders(tree: Tree, disk: Disk, context: Context) -> set[str]:
         if not paths.is_outside(rung.path) and rung.path != "." and (rung.path[0] == "." or "/" not in rung.path):
             sought.setdefault(rung.path.partition("/")[0], set()).add(rung.path)
     names = frozenset(sought)
+    dotted = frozenset(name for name in names if name[0] == ".")
     for path, folder in tree.folders.items():
-        hits = names.intersection(folder.files) | names.intersection(n for n in folder.folders if n[0] == ".")
+        if names.isdisjoint(folder.files) and dotted.isdisjoint(folder.folders):
+            continue
+        hits = names.intersection(folder.files) | dotted.intersection(folder.folders)
         if any(disk.kind(paths.join(tree.root, paths.child(path, place))) for name in hits for place in sought[name]):
             found.add(path)
     solutions = [path for path in tree.notable if path.endswith(places.SOLUTION_SUFFIX)]
     if context.agent in places.agents_with_files(tree.root, solutions):
         found.update(path.rpartition("/")[0] for path in solutions)
     return {path for path in found if path in tree.folders and not tree.folders[path].ignored}
+
+
+def layout(context: Context) -> Hashable:
+    """The same for start folders with like instruction files and nothing else, as a monorepo's packages often are."""
+    start = f"{context.naming.show(context.situation.start)}/"
+    there = [rung.path for rung in context.rungs if rung.present]
+    own = (places.classify(context.naming.root, path) for path in there if path.startswith(start))
+    if not all(each and each.place.kind == "instructions" for each in own):
+        return start
+    sent = [(part.path or "", bool(part.cut)) for part in context.parts]
+    marked = (*sent, *((path, None) for path in there))
+    return tuple((path.startswith(start), path.removeprefix(start), is_cut) for path, is_cut in marked)
 
 
 def by_nearest(index: FileIndex, folders: Iterable[str], among: int) -> dict[str, int]:
@@ -88,7 +104,7 @@ def stand_ins(index: FileIndex, disk: Disk, group: int, judged: Container[str]) 
     """
     members = index.paths(group)
     if len(members) > _SAMPLED:
-        shallow = min(members, key=lambda path: path.count("/"))
+        shallow = min(members, key=methodcaller("count", "/"))
         members = [shallow, *members[:: len(members) // _SAMPLED], members[-1]]
     oddness = {path: _oddness(disk, index.root, path, judged) for path in members}
     ranked = sorted(oddness, key=oddness.__getitem__)

@@ -6,7 +6,7 @@ until no group is left that could beat the best.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from whatloads import paths
+from whatloads.agents import places
 from whatloads.agents.registry import AGENTS
 from whatloads.agents.scoping import Reach
 from whatloads.disk.store import Content
@@ -63,6 +64,8 @@ class Search:
         self._stand_ins = cache(lambda group: groups.stand_ins(index, self._disk, group, surveyed.verdicts))
         self._built: dict[tuple[str, ...], Context] = {}
         self._from_root: Mapping[str, int] | None = None
+        self._idle_layouts: set[Hashable] = set()
+        """Those from which a file of the start folder's own brings nothing but rules."""
 
     def worst_from(self, start: str) -> WorstCase:
         """`start` counts from the root. Ask for the root first: its figures save work from the other folders."""
@@ -72,7 +75,8 @@ class Search:
         self._tick()
         base = self._surveyed
         if base.situation != self._situation:
-            base = self._project.context(self._situation, survey=has_rules and self._may_have_nested_rules)
+            survey = has_rules and self._may_have_nested_rules
+            base = self._project.context(self._situation, survey=survey, only_counted=True)
         self._built = {(): base}
         rules = dict(self._matching(base)) if has_rules else {}
         names = frozenset(rule.path for rule in rules)
@@ -94,14 +98,18 @@ class Search:
     def _may_have_nested_rules(self) -> bool:
         """Only a survey meets those, and it goes through all the repository's candidates for each start."""
         at_root = replace(self._situation, start=self._project.root)
-        met, surveyed = (self._project.context(at_root, survey=survey) for survey in (False, True))
-        return any(each.status is not Status.IGNORED and each.path not in met.verdicts for each in surveyed.files)
+        met, surveyed = (self._project.context(at_root, survey=survey, only_counted=True) for survey in (False, True))
+        found = (places.classify(self._project.root, path) for path in self._project.tree().notable)
+        own = (each.path for each in found if each and each.place.kind == "rule" and met.agent in each.place.readers)
+        scoped = (rule.path for rule in rules_of(self._project, surveyed, priced=False))
+        return not met.verdicts.keys() >= {*map(met.naming.show, own), *scoped}
 
     def _with(self, attachments: Iterable[str]) -> Context:
         key = tuple(dict.fromkeys(attachments))
         if key not in self._built:
             self._tick()
-            self._built[key] = self._project.context(replace(self._situation, attachments=key), survey=False)
+            situation = replace(self._situation, attachments=key)
+            self._built[key] = self._project.context(situation, survey=False, only_counted=True)
         return self._built[key]
 
     def _besides(self, rules: Collection[str], attachments: Iterable[str]) -> int:
@@ -135,7 +143,7 @@ class Search:
     def _rule_weights(self, rules: Mapping[Rule, int]) -> Iterator[Weight]:
         """Most rules' sizes are known. The others are tried, as are skills' lines and what a rule brings along."""
         base = self._with(())
-        framed = {verdict.path for verdict in base.files if verdict.text} - {skill.path for skill in base.skills}
+        framed = {verdict.path for verdict in base.files if verdict.text and not verdict.path.endswith("/SKILL.md")}
         files_of = {rule.path: files for rule, files in rules.items()}
         linking = {path: files for path, files in files_of.items() if self._content(path).parsed(_names_a_file)}
         probe = self._reaching(files for path, files in files_of.items() if path not in framed or path in linking)
@@ -175,7 +183,10 @@ class Search:
         homes = self._homes(start)
         # By the text of the path, as an agent may take `web-old` to lie within `web`.
         inside = [at for at in self._regions if at.startswith(tuple(homes))]
-        found = self._measured(inside, rules)
+        layout = groups.layout(self._with(())) if inside == [start] else None
+        found = {start: 0} if layout in self._idle_layouts else self._measured(inside, rules)
+        if layout and not found[start]:
+            self._idle_layouts.add(layout)
         if not any(from_root.values()):
             return found
         # To try every other folder from every start would take the square of the time. A few show whether the agent

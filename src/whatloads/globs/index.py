@@ -80,7 +80,10 @@ class FileIndex:
 
     def under(self, folder: str) -> int:
         """The files below a folder, which counts from the root; `""` is the root."""
-        return self._tree.starting_with(f"{folder}/") if folder else self.everything
+        if not folder:
+            return self.everything
+        key = ("under", folder)
+        return (self._tree.memo.get(key) or self._tree.memo.keep(key, self._tree.starting_with(f"{folder}/")))[0]
 
     def by_extension(self) -> dict[str, int]:
         """By the extension less its dot; `""` for none."""
@@ -93,9 +96,7 @@ class FileIndex:
     def _extensions(self) -> dict[str, int]:
         groups = defaultdict(list)
         for number, path in enumerate(self.files):
-            # As `paths.extension`, at a third of the cost.
-            stem, _, extension = path[path.rfind("/") + 1 :].lstrip(".").rpartition(".")
-            groups[extension.lower() if stem else ""].append(number)
+            groups[paths.extension(path)].append(number)
         return {extension: bits.of(numbers, numbers[-1]) for extension, numbers in groups.items()}
 
     def _number(self, path: str) -> int | None:

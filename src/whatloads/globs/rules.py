@@ -12,6 +12,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.agents.scoping import Reach, Role, Scope, Scoping
 from whatloads.disk.disk import Disk
 from whatloads.disk.ignore import ignored
+from whatloads.disk.store import Content
 from whatloads.disk.tree import Tree
 from whatloads.errors import UsageError
 from whatloads.formats import front_matter
@@ -73,6 +74,16 @@ class Rule(NamedTuple):
         assert scoping, self.agent
         scope = scoping.read(self.link or path, data)
         return self._replace(scope=scope, is_misread=_is_misread(scope, data))
+
+
+class _Reading(NamedTuple):
+    """A parser that equals the last one made for this file, so that `Content` keeps its result."""
+
+    read: Callable[[str, bytes], Scope]
+    path: str
+
+    def __call__(self, data: bytes) -> tuple[Scope, bool]:
+        return (scope := self.read(self.path, data)), _is_misread(scope, data)
 
 
 def index_of(tree: Tree) -> FileIndex:
@@ -160,13 +171,12 @@ def _rule(
     if is_import or not (standing := scoping.standing(context, path)):
         return None
     try:
-        data = disk.content(path).data
+        content = disk.content(path)
     except OSError:
         return None
-    scope = scoping.read(path, data)
+    scope, is_misread = content.parsed(_Reading(scoping.read, path))
     if _is_switched_off(verdict, scope, standing.role):
         return None
-    is_misread = _is_misread(scope, data)
     if only_if_keyed and standing.role is not Role.RULE and scope.line is None and not is_misread:
         return None
     return Rule(
@@ -175,7 +185,7 @@ def _rule(
         scoping.dialect,
         scoping.base(context, path),
         scope,
-        _tokens(context, verdict, standing.role, data) if priced else 0,
+        _tokens(context, verdict, standing.role, content) if priced else 0,
         standing.nested_in,
         standing.matches_in,
         is_misread=is_misread,
@@ -197,7 +207,7 @@ def _is_misread(scope: Scope, data: bytes) -> bool:
     return text.startswith("---") and bool(_PATTERN_KEY.search(text.partition("\n---")[0]))
 
 
-def _tokens(context: Context, verdict: Verdict, role: Role, data: bytes) -> int:
+def _tokens(context: Context, verdict: Verdict, role: Role, content: Content) -> int:
     is_skill = role is Role.SKILL
     sent = [part for part in context.parts_of(verdict.path) if part.owner is Owner.YOURS and part.is_entry == is_skill]
     if sent:
@@ -205,7 +215,7 @@ def _tokens(context: Context, verdict: Verdict, role: Role, data: bytes) -> int:
     if verdict.text is not None and not is_skill:
         return count_tokens(verdict.text)
     # The agent has not framed it yet, so this is short by a few tokens.
-    header, body = front_matter.read(data)
+    header, body = content.parsed(front_matter.read)
     name = paths.name(paths.parent(verdict.path))
     return count_tokens(f"- {name}: {header.scalar('description') or ''}\n" if is_skill else body)
 

@@ -25,15 +25,16 @@ class Vocabulary:
     def __init__(self, files: Sequence[str]) -> None:
         self.folders = Counter[str]()
         self.spelling: dict[str, str] = {}
-        for folder, count in Counter(path[: path.rfind("/") + 1] for path in files).items():
-            for name in folder.split("/")[:-1]:
-                self.folders[name.lower()] += count
-                self.spelling.setdefault(name.lower(), name)
-        self.names = Counter(path[path.rfind("/") + 1 :].lower() for path in files)
-        self.extensions = Counter[str]()
-        for name, count in self.names.items():
-            if "." in name:
-                self.extensions[name.rpartition(".")[2]] += count
+        written = Counter[str]()
+        for folder, count in Counter([path.rpartition("/")[0] for path in files]).items():
+            for name in folder.split("/") if folder else ():
+                written[name] += count
+        for name, count in written.items():
+            self.folders[name.lower()] += count
+            self.spelling.setdefault(name.lower(), name)
+        names = [path.rpartition("/")[2].lower() for path in files]
+        self.names = Counter(names)
+        self.extensions = Counter([name.rpartition(".")[2] for name in names if "." in name])
 
     def has(self, name: str) -> bool:
         return name.lower() in self.folders or name.lower() in self.names

@@ -1,6 +1,7 @@
 """CLAUDE files, rules and AGENTS.md: those of the start, and those that a read brings."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 from whatloads import paths
 from whatloads.agents import steps
@@ -204,8 +205,8 @@ class Instructions:
         if entry.external and entry.source != "user":
             a.judge(entry.path, Status.EXCLUDED, "it leads outside the start folder, and a read never brings those.")
             return False
-        line = entry.document.header.lines.get("paths")
-        if (entry.document.header.string("paths") or "").startswith("[") and entry.document.was_repaired:
+        line = entry.scope_line
+        if entry.document.was_repaired and (entry.document.header.string("paths") or "").startswith("["):
             a.notice("paths is not a valid list, so it is taken as one string, brackets included.", entry.path, line)
         under = "" if base == a.naming.root else f" under {a.show(base)}/"
         patterns = steps.quoted(entry.scope.values())
@@ -216,13 +217,14 @@ class Instructions:
     def _matching(self, rules: Iterable[tuple[Entry, str]], path: str) -> Placed:
         a = self._a
         placed = []
+        from_base = cache(partial(paths.relative, path))
         for entry, base in rules:
-            line = entry.document.header.lines.get("paths")
             try:
-                if pattern := gitignore.claude_match(tuple(entry.scope), paths.relative(path, base)):
-                    placed.append((entry, f'paths "{entry.scope[pattern]}" (line {line}) matches {a.show(path)}.'))
+                if pattern := gitignore.claude_match(tuple(entry.scope), from_base(base)):
+                    why = f'paths "{entry.scope[pattern]}" (line {entry.scope_line}) matches {a.show(path)}.'
+                    placed.append((entry, why))
             except GlobError as error:
-                steps.give_up(a, entry.path, line, error)
+                steps.give_up(a, entry.path, entry.scope_line, error)
         return placed
 
     def _new(self, placed: Placed, visit: Visit, known: set[str]) -> Iterator[tuple[Entry, str]]:

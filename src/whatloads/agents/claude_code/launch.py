@@ -84,7 +84,9 @@ class Launch:
 
     def usage(self, skill: str) -> float:
         """How often a skill was used. The count halves with each week since its last use, down to a tenth."""
-        count, last = (dig(self._state, "skillUsage", skill, key) for key in ("usageCount", "lastUsedAt"))
+        if not (use := dig(self._state, "skillUsage", skill)):
+            return 0
+        count, last = dig(use, "usageCount"), dig(use, "lastUsedAt")
         if not all(isinstance(value, int | float) and abs(value) < 1e18 for value in (count, last)):
             return 0
         weeks = max(self._a.machine.now - last / 1000, 0) / _SECONDS_IN_A_WEEK

@@ -50,6 +50,10 @@ class Entry:
         scope = self.document.scope
         return scope if self.is_rule and not isinstance(scope, GlobError) else {}
 
+    @property
+    def scope_line(self) -> int | None:
+        return self.document.header.lines.get("paths")
+
 
 class Reader:
     """One pass over the files, in which each real file is taken once."""
@@ -113,7 +117,8 @@ class Reader:
             return []
         # An import must lie under the start folder, as written and in truth; of a linked rule only the target must.
         must_be_inside = (entry.path, real) if entry.depth else (real,) if entry.name != entry.path else ()
-        entry.external |= not all(paths.is_within(path, a.start) for path in must_be_inside)
+        for path in must_be_inside:
+            entry.external |= not paths.is_within(path, a.start)
         if self._is_kept_out(entry, real) or not (content := a.read(entry.path)):
             return []
         self._seen[real] = entry.path
@@ -123,7 +128,7 @@ class Reader:
             a.judge(entry.path, Status.EXCLUDED, "it has no text besides front matter and comments.")
             return []
         if entry.is_rule and isinstance(error := entry.document.scope, GlobError):
-            steps.give_up(a, entry.path, entry.document.header.lines.get("paths"), error)
+            steps.give_up(a, entry.path, entry.scope_line, error)
             return []
         self._trail.read.setdefault(real, entry)
         entries = [entry]

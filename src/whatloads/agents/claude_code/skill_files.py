@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 from whatloads import paths
 from whatloads.agents import steps
@@ -31,13 +31,11 @@ class SkillFile:
     def has_folder(self) -> bool:
         return not self.is_command or paths.name(self.path) == "SKILL.md"
 
-    @cached_property
+    @property
     def description(self) -> str:
-        text = trim(self.definition.header.scalar("description") or "") or _first_line(self.definition.body)
-        text = text or ("Custom command" if self.is_command else "Skill")
-        if when := self.definition.header.scalar("when_to_use"):
-            text += f" - {when}"
-        return " ".join(text.split())
+        header = self.definition.header
+        text = trim(header.scalar("description") or "") or _first_line(self.definition.body)
+        return _on_one_line(text or ("Custom command" if self.is_command else "Skill"), header.scalar("when_to_use"))
 
     @property
     def hides_from_model(self) -> bool:
@@ -48,11 +46,18 @@ class SkillFile:
         return _switch(self.definition, "user-invocable") is False
 
 
+@lru_cache(maxsize=4096)
+def _on_one_line(description: str, when_to_use: str | None) -> str:
+    return " ".join((f"{description} - {when_to_use}" if when_to_use else description).split())
+
+
 def hides_from_model(definition: Definition) -> bool:
     return _switch(definition, "disable-model-invocation") is True
 
 
 def _switch(definition: Definition, key: str) -> bool | None:
+    if key not in definition.header.values:
+        return None
     word = (definition.header.scalar(key) or "").lower()
     return True if word in ("true", "yes", "on", "1") else False if word in ("false", "no", "off", "0") else None
 
@@ -66,11 +71,17 @@ def at_start(a: Assembly, launch: Launch) -> list[SkillFile]:
 def skills_on(a: Assembly, launch: Launch, shelf: Shelf, step: str) -> Iterator[SkillFile]:
     files = steps.skill_files(a, shelf.folder, step)
     why_off = _why_off(a, launch, shelf)
-    for path in sorted(files, key=lambda path: dictionary_order(steps.folder_name(path))):
+    for folder_name, path in _in_order(tuple(files)):
         if found := shelves.read(a, path, why_off, _LARGEST_SKILL):
             second = found.header.scalar("name")
-            name = _qualified(shelf, steps.folder_name(path))
+            name = _qualified(shelf, folder_name)
             yield SkillFile(name, path, shelf, found, second_name=second and _qualified(shelf, second))
+
+
+@lru_cache(maxsize=64)
+def _in_order(files: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Each after its folder's name."""
+    return sorted(((steps.folder_name(path), path) for path in files), key=lambda pair: dictionary_order(pair[0]))
 
 
 def _commands_on(a: Assembly, launch: Launch, shelf: Shelf) -> Iterator[SkillFile]:

@@ -30,7 +30,9 @@ def budget(launch: Launch) -> int:
 
 def lines(launch: Launch, skills: list[SkillFile], spent: int) -> list[Line]:
     """Over budget, every entry starts as its name; then each description, most used first, is kept if it still fits."""
-    whole = [_line(launch, skill) for skill in skills]
+    chosen = launch.settings.strongest("skillListingMaxDescChars")
+    longest = int(chosen) if chosen and 1 <= chosen < 1e9 else _LONGEST_DESCRIPTION
+    whole = [_line(launch, skill, longest) for skill in skills]
     limit = budget(launch)
     if spent + sum(js_length(line.text) for line in whole) <= limit:
         return whole
@@ -56,12 +58,10 @@ def flag_loss(a: Assembly, line: Line) -> None:
         a.flag(Code.TRUNCATED, path, "size", message, "Shorten the description.", line=number)
 
 
-def _line(launch: Launch, skill: SkillFile) -> Line:
+def _line(launch: Launch, skill: SkillFile, longest: int) -> Line:
     if launch.settings.strongest("skillOverrides", skill.name) == "name-only":
         return Line(skill, f"- {skill.name}\n")
     text, loss = skill.description + skill.remark, ""
-    chosen = launch.settings.strongest("skillListingMaxDescChars")
-    longest = int(chosen) if chosen and 1 <= chosen < 1e9 else _LONGEST_DESCRIPTION
     if (length := js_length(text)) > longest:
         text, loss = js_head(text, longest - 1) + "…", f"its description of {length:,} characters is cut to {longest:,}"
     return Line(skill, f"- {_names(skill)}: {text}\n", loss)

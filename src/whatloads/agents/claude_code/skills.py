@@ -98,7 +98,7 @@ class Skills:
             patterns = steps.quoted(skill.definition.scope.values()) if isinstance(skill.definition.scope, dict) else ""
             reason = f"it is listed once a file that matches paths {patterns} (line {line}) is read."
             a.judge(skill.path, Status.WAITING, reason, line=line, text=skill.definition.body)
-        for skill in self.met():
+        for skill in () if a.only_counted else self.met():
             winner = self.winners.get(skill)
             a.skills.append(
                 Skill(
@@ -193,18 +193,21 @@ class Skills:
         parts = []
         for line in skill_listing.lines(self._launch, due, spent):
             skill, text, loss, _ = line
+            parts.append(a.entry(layer, skill.path, text, skill.name, trigger=trigger, cut=loss))
+            if a.only_counted and not skill.definition.scope:
+                continue
             self._entries[skill] = text
             if fault := skill.definition.header.fault:
                 warning = f"Its front matter is not YAML ({fault.cause}), so the body's first line describes it."
                 a.notice(warning, skill.path, fault.line)
             if loss:
                 a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.definition.header.lines.get("description"))
+            if loss and a.audit:
                 skill_listing.flag_loss(a, line)
             reason = (
                 f"its name{' and description are' if ': ' in text else ' is'} in the listing; using it sends its body."
             )
             a.judge(skill.path, Status.LISTED, reason, cause=trigger, text=skill.definition.body)
-            parts.append(a.entry(layer, skill.path, text, skill.name, trigger=trigger, cut=loss))
         return parts
 
     def _why_unlisted(self, skill: SkillFile) -> str | None:

@@ -43,10 +43,11 @@ def parse_line(written: str) -> Line | None:
 
 def claude_match(patterns: tuple[str, ...], path: str) -> str | None:
     """The pattern that takes in a file. Nothing is taken back from under a folder that matched."""
-    lines = [line for line in claude_lines(patterns) if may_match(line.clues, path)]
+    if not (lines := [line for line in claude_lines(patterns) if may_match(line.clues, path)]):
+        return None
     folder = ""
     names = path.split("/")
-    for index, name in enumerate(names if lines else (), 1):
+    for index, name in enumerate(names, 1):
         for line in lines:
             if line.fits(folder, name, index < len(names), ignore_case=True):
                 if not line.negated:

@@ -4,6 +4,7 @@ import itertools
 import math
 import re
 from functools import lru_cache
+from itertools import repeat
 
 from whatloads.formats.globs.engine import (
     MOST_EXPANSIONS,
@@ -38,7 +39,7 @@ def from_top(pattern: str) -> str:
 
 def matches_from_top(pattern: str, path: str) -> bool:
     globs, pieces = rewritten(pattern)
-    return any(may_match(clue, path) for clue in pieces) and compile_globs(globs, ignore_case=True)(path.lstrip("/"))
+    return any(map(may_match, pieces, repeat(path))) and compile_globs(globs, ignore_case=True)(path.lstrip("/"))
 
 
 @lru_cache(maxsize=8192)

@@ -8,10 +8,10 @@ _AS_TRUTH = bytes.maketrans(b"01", b"\0\1")
 
 def of(numbers: Iterable[int], size: int) -> int:
     """No number is above `size`."""
-    digits = bytearray(b"0" * (size + 1))
+    packed = bytearray(size // 8 + 1)
     for number in numbers:
-        digits[number] = 49  # "1"
-    return int(digits[::-1], 2)
+        packed[number >> 3] |= 1 << (number & 7)
+    return int.from_bytes(packed, "little")
 
 
 def span(start: int, stop: int) -> int:
@@ -28,13 +28,14 @@ def spans(ranges: list[tuple[int, int]]) -> int:
 
 def numbers(members: int) -> Iterator[int]:
     """In rising order."""
-    digits = f"{members:b}"[::-1]
+    lowest = max((members & -members).bit_length() - 1, 0)  # a folder's files are one short run, far from 0
+    digits = f"{members >> lowest:b}"[::-1]
     if members.bit_count() * 10 > len(digits):
-        return compress(count(), digits.encode().translate(_AS_TRUTH))
-    return _ones(digits)
+        return compress(count(lowest), digits.encode().translate(_AS_TRUTH))
+    return _ones(digits, lowest)
 
 
-def _ones(digits: str) -> Iterator[int]:
+def _ones(digits: str, first: int) -> Iterator[int]:
     number = -1
     while (number := digits.find("1", number + 1)) >= 0:
-        yield number
+        yield first + number

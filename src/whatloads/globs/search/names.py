@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import compress, count, repeat
@@ -44,6 +45,8 @@ class Names:
         joined = "/" + "/".join(names) + "/"
         self._joined = {False: joined, True: fold(joined)}
         self._apart = {False: names, True: self._joined[True].split("/")[1 : len(names) + 1]}
+        self._initials: dict[bool, str] = {}
+        self._by_initial: dict[tuple[str, bool], list[int]] = {}
 
     def matching(self, segment: Segment, pace: Pace, among: Iterable[int] | None = None) -> list[int]:
         """The numbers of the names that fit."""
@@ -61,6 +64,8 @@ class Names:
 
     def _holding(self, needle: str, folded: bool, among: list[int] | None) -> list[int]:
         names = self._apart[folded]
+        if among is None and needle[0] == "/":
+            among = self._starting_with(needle.strip("/"), folded)
         if among is None and (few := self._few_holding(needle, folded)) is not None:
             return few
         tests: dict[tuple[int, int], Callable[[str, str], bool]]
@@ -68,6 +73,18 @@ class Names:
         test = tests[needle[0] == "/", needle[-1] == "/"]
         subjects = names if among is None else map(names.__getitem__, among)
         return list(compress(count() if among is None else among, map(test, subjects, repeat(needle.strip("/")))))
+
+    def _starting_with(self, text: str, folded: bool) -> list[int]:
+        """Only the names with the same initial are sorted: all at once would hold up a typed pattern."""
+        names, key = self._apart[folded], (text[0], folded)
+        if key not in self._by_initial:
+            if folded not in self._initials:
+                self._initials[folded] = "".join([name[:1] or "/" for name in names])
+            numbers = (found.start() for found in re.finditer(re.escape(text[0]), self._initials[folded]))
+            self._by_initial[key] = sorted(numbers, key=names.__getitem__)
+        ordered = self._by_initial[key]
+        start = bisect_left(ordered, text, key=names.__getitem__)
+        return sorted(ordered[start : bisect_right(ordered, text, start, key=lambda n: names[n][: len(text)])])
 
     def _few_holding(self, needle: str, folded: bool) -> list[int] | None:
         joined, places, place = self._joined[folded], [], 0
