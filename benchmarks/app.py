@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ from pathlib import Path
 from benchmarks.results import latency, medians, ratio, row
 from benchmarks.setting import WHATLOADS, Setting
 from benchmarks.terminal import Terminal, terminal
+from whatloads.agents.places import NAMES
 
 _EMPTY_APP = """
 from textual.app import App
@@ -31,6 +33,7 @@ for number in itertools.count():
 """
 _COUNTS = r"yours ≈[\d,]+"
 _GROWN = r"tokens \+\d"
+_UP, _HOME = "\x1b[A", "\x1b[H"
 _TYPED = "packages/*/**/*Order*.ts"
 _SAMPLES = 12
 _REFRESHES = 1000
@@ -104,19 +107,22 @@ def _attachments(screen: Terminal, setting: Setting) -> list[float]:
         screen.press("\r")
         samples.append(screen.until(r"[+]\d[\d,]* tokens"))
         screen.rest()
-        screen.press("\x1b[Ac")  # up into the list, and clear the chat
-        screen.rest()
+        for key in (_UP, "c"):  # into the list, and clear the chat
+            screen.press(key)
+            screen.rest()
     return samples
 
 
 def _switches(screen: Terminal) -> list[float]:
     """Once round all agents, so that each but the last is used for the first time."""
     samples = []
-    for _ in range(11):
-        screen.press("1aj")
+    names = list(NAMES.values())
+    first = names.index("Claude Code") + 1
+    for name in names[first:] + names[:first]:
+        screen.press("1a" + (_HOME if name == names[0] else "j"))
         screen.rest()
         screen.press("\r")
-        samples.append(screen.until(r"(?s)▾ +yours ≈.*▾ +yours ≈|in the prompt's order.*Your text.*Your text"))
+        samples.append(screen.until(rf"(?s){re.escape(name)} ▾.*Your text"))
         screen.rest()
     return samples
 

@@ -4,7 +4,6 @@ import asyncio
 import os
 import re
 import sys
-import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -33,11 +32,10 @@ async def main():
         async with app.run_test(size=size) as pilot:
             await scenes.play(pilot, name)
             save(app, name, "whatloads demo")
-    with tempfile.TemporaryDirectory() as folder:
-        app = Tour(shipped(), 8, folder)
-        async with app.run_test(size=scenes.NARROW) as pilot:
-            await scenes.press(pilot, "c", "a", "up", "enter")
-            save(app, "tour", "whatloads tour 8")
+    app = Tour(shipped(), 3)
+    async with app.run_test(size=scenes.NARROW) as pilot:
+        await scenes.press(pilot, "c", "a", "up", "enter")
+        save(app, "tour", "whatloads tour 3")
 
 
 if __name__ == "__main__":

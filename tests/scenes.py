@@ -1,19 +1,13 @@
-"""The app on the demo project, for pilot tests, snapshots and the screenshots.
-
-The project lies in memory at a fixed path: frames hold absolute paths, so a temporary one would change the counts.
-"""
+"""The app on the demo project, for pilot tests, snapshots and the screenshots."""
 
 import asyncio
 import contextlib
 import time
 
-from whatloads import demo, paths
-from whatloads.disk.store import Content, Kind, Listing, Node
-from whatloads.project import Project
-from whatloads.situation import Machine, Situation
+from whatloads import demo
+from whatloads.situation import Situation
 from whatloads.tui.app import Inspector
 
-HOME = "/home/you"
 WIDE, NARROW = (120, 36), (80, 24)
 
 SCENES = {
@@ -28,8 +22,8 @@ SCENES = {
     ),
     "compare": ("dark", WIDE, ["]", "]", "]", "A", "down", "right"]),
     "findings": ("dark", WIDE, ["F", "down"]),
-    "ladder": ("dark", WIDE, ["L", *["down"] * 5]),
-    "what-if": ("light", WIDE, ["L", *["down"] * 5, "x"]),
+    "ladder": ("dark", WIDE, ["L", *["down"] * 6]),
+    "what-if": ("light", WIDE, ["L", *["down"] * 6, "x"]),
     "picker": ("dark", WIDE, ["a"]),
     "help": ("light", WIDE, ["question_mark"]),
     "narrow": ("dark", NARROW, ["down", "down", "down", "down"]),
@@ -38,30 +32,8 @@ SCENES = {
 }
 
 
-class MemoryStore:
-    def __init__(self, files):
-        self._files = {f"{HOME}/{name}": text.encode() for name, text in files.items()}
-        self._folders = {folder for path in self._files for folder in paths.upward(paths.parent(path))}
-
-    def node(self, path):
-        if path in self._files:
-            return Node(Kind.FILE, len(self._files[path]))
-        return Node(Kind.FOLDER) if path in self._folders else None
-
-    def listing(self, folder):
-        def inside(found):
-            return tuple(sorted(paths.name(path) for path in found if path != folder == paths.parent(path)))
-
-        return Listing(inside(self._folders), inside(self._files))
-
-    def content(self, path):
-        if path not in self._files:
-            raise FileNotFoundError(path)
-        return Content(self._files[path])
-
-
 def demo_question(files=None, **situation):
-    project = Project(f"{HOME}/{demo.FOLDER}", Machine(HOME), MemoryStore(files or demo.files()))
+    project = demo.in_memory(files or demo.files())
     return project, Situation(project.start, **situation)
 
 

@@ -33,7 +33,7 @@ def test_without_shows_who_takes_over(box, capsys):
     box.write({"AGENTS.md": "Team", "AGENTS.override.md": "Mine"})
     text = ladder(box, capsys, "--agent", "codex", "--without", box.path("AGENTS.override.md"))
     lines = [" ".join(line.split()[:3]) for line in text.splitlines()]
-    assert lines[lines.index("· AGENTS.override.md hidden") + 1] == "● AGENTS.md loaded"
+    assert lines[lines.index("□ AGENTS.override.md hidden") + 1] == "● AGENTS.md loaded"
 
 
 def test_markdown_is_one_table_in_which_a_name_is_only_text(box, capsys):
@@ -42,7 +42,7 @@ def test_markdown_is_one_table_in_which_a_name_is_only_text(box, capsys):
     text = ladder(box, capsys, "--agent", "claude-code", "--format", "markdown", "--attach", box.path(f"{odd}/x.ts"))
     html = MarkdownIt("commonmark").enable("table").render(text)
     assert html.count("<table>") == 1
-    assert "<td><code>a|`&lt;img src=x&gt;/CLAUDE.md</code></td>\n<td>● loaded</td>" in html
+    assert "<strong><code>a|`&lt;img src=x&gt;/CLAUDE.md</code></strong> (loaded)" in html
 
 
 def test_an_import_counts_on_the_rung_of_its_importer(box):
@@ -50,6 +50,12 @@ def test_an_import_counts_on_the_rung_of_its_importer(box):
     stops = {stop.rung.place: stop for stop in ladder_of(context).stops}
     assert [context.parts[index].path for index in stops["CLAUDE.md"].parts] == ["CLAUDE.md", "docs/a.md"]
     assert stops["CLAUDE.md"].total < stops["CLAUDE.local.md"].total == context.tokens
+
+
+def test_both_rungs_of_an_import_say_so(box, capsys):
+    text = ladder(box.write({"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Team"}), capsys)
+    assert "loaded, with 1 import" in text
+    assert "loaded, as an import of CLAUDE.md" in text
 
 
 @pytest.mark.parametrize("agent", AGENTS)

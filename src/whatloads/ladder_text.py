@@ -2,19 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
+from whatloads import paths
 from whatloads.agents.registry import AGENTS
+from whatloads.agents.spec import Step
 from whatloads.analysis.ladder import Ladder, State, Stop, above, runs
 from whatloads.formats.inert import code_span
 from whatloads.model import Context, Status, Verdict
 from whatloads.presentation import GLYPHS, about
-from whatloads.wording import plural, series
+from whatloads.wording import plural
 
-ABSENT = "·"
+ABSENT = "□"
+NO_PLACES = "no place counts at present"
 _READ = "✓"
 """For a file that the agent reads and does not send, such as its settings."""
-_MARKDOWN_SIGNS, _ESCAPED = re.compile(r"[*_<|]"), r"\\\g<0>"
+
+Quote = Callable[[str], str]
 
 
 def sign(stop: Stop) -> str:
@@ -25,53 +29,69 @@ def fate(verdict: Verdict) -> str:
     return f"beaten by {verdict.cause}" if verdict.status is Status.SHADOWED and verdict.cause else verdict.status
 
 
-def outcome(context: Context, stop: Stop, quote: Callable[[str], str] = str) -> str:
+def outcome(context: Context, stop: Stop, quote: Quote = str) -> str:
     """Found, absent or beaten by which file."""
     if stop.state is State.ABSENT:
         return "hidden" if stop.hidden else "absent"
-    by = f" by {series(map(quote, stop.winners), most=1)}" if stop.winners else ""
-    if stop.state is State.BEATEN:
-        said = f"beaten{by}"
-    elif stop.rung.names:
-        counts = Counter(verdict.status for verdict in stop.files)
-        words = {status: "beaten" if status is Status.SHADOWED else status for status in Status if counts[status]}
-        said = (
-            ", ".join(
-                f"{counts[status]:,} {word}"
-                for status, word in sorted(words.items(), key=lambda item: item[0] is Status.SHADOWED)
-            )
-            + by
-        )
-    else:
-        said = stop.status or "found"
+    counts = Counter(verdict.status for verdict in stop.files)
+    said = [(counts[status], str(status)) for status in Status if counts[status] and status is not Status.SHADOWED]
+    said += [(len(stop.beaten), f"beaten{_by(stop.winners, quote)}")] * bool(stop.beaten)
+    words = [f"{count:,} {word}" if stop.rung.names else word for count, word in said] or ["found"]
     imagined = dict(context.situation.imagined)
-    return said + " (imaginary)" * any(context.naming.locate(verdict.path) in imagined for verdict in stop.files)
+    is_imaginary = any(context.naming.locate(verdict.path) in imagined for verdict in stop.files)
+    return ", ".join(words + _imports(context, stop, quote)) + " (imaginary)" * is_imaginary
 
 
-def empty_places(context: Context, ladder: Ladder, run: Sequence[Stop], quote: Callable[[str], str] = str) -> str:
+def empty_places(context: Context, ladder: Ladder, run: Sequence[Stop], quote: Quote = str) -> str:
     repeats = above(context, ladder.steps[run[0].step])
     named = [quote(stop.rung.place) for stop in run if stop.rung not in repeats]
     counted = [f"{plural(len(run) - len(named), 'place')} above the repository"] * (len(named) < len(run))
     return ", ".join(counted + named if run[0].rung in repeats else named + counted)
 
 
-def markdown(context: Context, ladder: Ladder, *, unfolded: bool = False) -> str:
-    agent = AGENTS[context.agent]
-    lines = [f"# Where {agent.name} looks", "", "| Place | What is there | Tokens |", "| --- | --- | ---: |"]
-    for step, stops in ladder.steps.items():
-        lines.append(f"| **{step.title}**, for {step.purpose} | {_MARKDOWN_SIGNS.sub(_ESCAPED, step.sentence)} | |")
-        lines += _rows(context, ladder, ([stop] for stop in stops) if unfolded else runs(stops))
-    return "\n".join([*lines, f"| **Your text** | | **{about(context.tokens)}** |", ""])
+def markdown(context: Context, ladder: Ladder) -> str:
+    """A row for each step, so that it fits a slide."""
+    return "\n".join(
+        [
+            f"# Where {AGENTS[context.agent].name} looks",
+            "",
+            "| Step | How its files combine | Places, in order (bold: found) | Tokens |",
+            "| --- | --- | --- | ---: |",
+            *(_row(context, ladder, step) for step in ladder.steps),
+            f"| **Your text** | | | **{about(context.tokens)}** |",
+            "",
+        ]
+    )
 
 
-def _rows(context: Context, ladder: Ladder, found: Iterator[Sequence[Stop]]) -> Iterator[str]:
-    for run in found:
-        stop = run[0]
-        if len(run) > 1:
-            yield f"| {empty_places(context, ladder, run, _cell)} | absent | |"
-        else:
-            tokens = f"{stop.tokens:,}" if stop.tokens else ""
-            yield f"| {_cell(stop.rung.place)} | {sign(stop)} {outcome(context, stop, _cell)} | {tokens} |"
+def _by(winners: Sequence[str], quote: Quote) -> str:
+    if len(winners) < 2:
+        return "".join(f" by {quote(winner)}" for winner in winners)
+    folders = (folder for folder in paths.upward(winners[0]) if all(paths.is_within(one, folder) for one in winners))
+    common = next(folders, "")
+    return f" by files in {quote(common + '/')}" if common else f" by {plural(len(winners), 'other file')}"
+
+
+def _imports(context: Context, stop: Stop, quote: Quote) -> list[str]:
+    """An import's tokens stand on the rung of its importer, and both rungs say so."""
+    if imported := len({context.parts[index].path for index in stop.parts if context.parts[index].depth}):
+        return [f"with {plural(imported, 'import')}"]
+    verdict = stop.files[0] if len(stop.files) == 1 and not stop.parts else None
+    if verdict and verdict.cause and any(part.depth for part in context.parts_of(verdict.path)):
+        return [f"as an import of {quote(verdict.cause)}"]
+    return [f"through the link {quote(verdict.link)}"] if verdict and verdict.link else []
+
+
+def _row(context: Context, ladder: Ladder, step: Step) -> str:
+    places = [
+        empty_places(context, ladder, run, _cell)
+        if run[0].is_empty
+        else f"**{_cell(run[0].rung.place)}** ({outcome(context, run[0], _cell)})"
+        for run in runs(ladder.steps[step])
+    ]
+    sentence = re.sub(r"[*_<|]", r"\\\g<0>", step.sentence)
+    tokens = sum(stop.tokens for stop in ladder.steps[step])
+    return f"| **{step.title}**, for {step.purpose} | {sentence} | {', '.join(places) or NO_PLACES} | {tokens:,} |"
 
 
 def _cell(path: str) -> str:

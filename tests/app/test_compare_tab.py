@@ -57,7 +57,7 @@ async def test_the_grid_follows_attachments_and_edits_and_filters_to_disagreemen
         box.write({"AGENTS.md": "Team"})
         app.main.live.changed({box.path("AGENTS.md")})
         await settle(pilot)
-        assert [row.key for row in app.main.panes.compare.outline.rows] == ["AGENTS.md"]
+        assert [row.key for row in app.main.panes.tabs["compare"].outline.rows] == ["AGENTS.md"]
 
 
 async def test_all_eleven_fit_120_columns_and_scroll_at_80():

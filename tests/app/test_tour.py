@@ -14,8 +14,8 @@ from whatloads.tui.tour.screen import Phase, single_keys
 
 
 @contextlib.asynccontextmanager
-async def touring(folder, number=1, size=NARROW):
-    app = Tour(shipped(), number, str(folder))
+async def touring(number=1, size=NARROW):
+    app = Tour(shipped(), number)
     async with app.run_test(size=size) as pilot:
         await settle(pilot)
         yield app, pilot
@@ -27,8 +27,8 @@ def coach_fits(app):
 
 
 @pytest.mark.parametrize("lesson", shipped(), ids=lambda lesson: lesson.title)
-async def test_each_stated_answer_is_the_engines(lesson, tmp_path):
-    async with touring(tmp_path, lesson.number) as (app, pilot):
+async def test_each_stated_answer_is_the_engines(lesson):
+    async with touring(lesson.number) as (app, pilot):
         for turn in lesson.turns:
             assert (app.main.lesson, app.main.turn, app.main.phase) == (lesson, turn, Phase.PREDICT)
             assert f"Lesson {lesson.number} of" in screen_text(app)
@@ -56,19 +56,20 @@ def test_a_claim_names_only_what_its_lesson_holds(lesson):
         assert all(phrase in "".join(lesson.files.values()) for phrase in (*choice.sends, *choice.omits))
 
 
-async def test_a_wrong_guess_and_a_stray_attachment_still_get_the_right_answer(tmp_path):
-    async with touring(tmp_path, size=WIDE) as (app, pilot):
+async def test_a_wrong_guess_and_a_stray_attachment_still_get_the_right_answer():
+    async with touring(size=WIDE) as (app, pilot):
         await press(pilot, "2", "down", "down", "enter")
         assert "You say: CLAUDE.md and both rules." in screen_text(app)
         await press(pilot, "2", *"basket", "enter")
         assert app.main.phase is Phase.ACT
+        assert "That was something else." in screen_text(app)
         await press(pilot, *"orders", "enter")
         assert "✕ Not so. The answer: CLAUDE.md and the rule api.md." in screen_text(app)
 
 
-async def test_lessons_are_shown_skipped_listed_and_left(tmp_path, monkeypatch):
+async def test_lessons_are_shown_skipped_listed_and_left(monkeypatch):
     monkeypatch.setattr(screen, "_SECONDS_BETWEEN_KEYS", 0.05)
-    async with touring(tmp_path) as (app, pilot):
+    async with touring() as (app, pilot):
         await press(pilot, "a", "2", *"half", "ctrl+t")
         assert app.main.phase is Phase.SEE
         await press(pilot, "ctrl+n", "ctrl+n", "ctrl+n")
@@ -81,19 +82,21 @@ async def test_lessons_are_shown_skipped_listed_and_left(tmp_path, monkeypatch):
     assert app.return_code == 0
 
 
-async def test_the_learners_home_is_not_read_even_if_the_lessons_lie_in_it(tmp_path, monkeypatch):
+async def test_the_learners_home_is_neither_read_nor_written(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / ".claude").mkdir()
     for name in ("CLAUDE.md", ".claude/CLAUDE.md"):
         (tmp_path / name).write_text("a private note")
-    async with touring(tmp_path) as (app, _):
+    async with touring() as (app, pilot):
+        await press(pilot, "a", "w", "enter", "L", "m", "enter")
         assert "Run the tests" in context(app).prompt
         assert "a private note" not in context(app).prompt
+    assert not list(tmp_path.glob("whatloads-*"))
 
 
 def test_the_list_and_a_wrong_number(capsys):
     assert main(["tour", "--list"]) == 0
-    assert "Lesson 3   One star, or two" in capsys.readouterr().out
+    assert "Lesson 2   One star, or two" in capsys.readouterr().out
     assert main(["tour", "--format", "json"]) == 0
     assert len(json.loads(capsys.readouterr().out)["lessons"]) == len(shipped())
     assert main(["tour", "99"]) == 2

@@ -5,7 +5,7 @@ import contextlib
 import os
 import tempfile
 
-from whatloads import demo, scratch
+from whatloads import demo
 from whatloads.cli.app import open_or_show
 from whatloads.cli.arguments import Flags, question
 
@@ -21,6 +21,6 @@ def run(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory(prefix="whatloads-demo-", ignore_cleanup_errors=True) as home:
         # Paths among the flags count from the sample project: the user's shell is not in it.
         with contextlib.chdir(demo.write(home)):
-            project = scratch.project_in(home)
+            project = demo.written_in(home)
             _, situation = question(argparse.Namespace(**vars(options), dir="."), {_HOME: home})
         open_or_show(project, situation, options.format)

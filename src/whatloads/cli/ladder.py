@@ -4,17 +4,20 @@ import argparse
 import shutil
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from whatloads import ladder_text
 from whatloads.analysis.ladder import Ladder, State, Stop, ladder_of, runs
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import Span, as_json, line
+from whatloads.cli.output import Span, as_json, line, warn
 from whatloads.formats.text import visible_line
 from whatloads.model import Context
 from whatloads.presentation import about
+from whatloads.wording import plural
 
+_MOST_NOTICES = 3
 _WIDEST = 110
 _PLACE_COLUMN = 34
 
@@ -33,11 +36,19 @@ def run(options: argparse.Namespace) -> None:
     if options.format == "json":
         as_json({**common.context_json(context), "tokens": context.tokens, "steps": list(_steps_json(context, ladder))})
     elif options.format == "markdown":
-        for text in ladder_text.markdown(context, ladder, unfolded=options.all).splitlines():
+        for text in ladder_text.markdown(context, ladder).splitlines():
             line(text)
     else:
         _print(context, ladder, unfolded=options.all)
-    common.report_notices(context, name_choice=options.format == "markdown")
+    _report_notices(context, name_choice=options.format == "markdown")
+
+
+def _report_notices(context: Context, *, name_choice: bool) -> None:
+    """The ladder is meant for a slide, and a notice for each skill would push it off the screen."""
+    shown = tuple(notice for notice in context.notices if not notice.guess)[:_MOST_NOTICES]
+    common.report_notices(replace(context, notices=shown), name_choice=name_choice)
+    if more := len(context.notices) - len(shown):
+        warn(f"notice: whatloads show --agent {context.agent} has {plural(more, 'more notice')}.")
 
 
 def _print(context: Context, ladder: Ladder, *, unfolded: bool) -> None:
@@ -46,6 +57,8 @@ def _print(context: Context, ladder: Ladder, *, unfolded: bool) -> None:
     for step, stops in ladder.steps.items():
         line((step.title, "bold"), (f"  for {step.purpose}", "dim"))
         line("  ", (step.sentence, "cyan"))
+        if not stops:
+            line((f"  ({ladder_text.NO_PLACES})", "dim"))
         for run in ([stop] for stop in stops) if unfolded else runs(stops):
             if len(run) > 1:
                 _print_empty(ladder_text.empty_places(context, ladder, run), width)

@@ -1,7 +1,6 @@
 """`whatloads tour [N]`: the lessons."""
 
 import argparse
-import tempfile
 
 from whatloads.cli.arguments import Flags
 from whatloads.cli.output import as_json, has_terminal, line
@@ -10,14 +9,14 @@ from whatloads.tour.lesson import shipped
 
 
 def declare(flags: Flags) -> None:
-    flags.add_argument("number", metavar="N", nargs="?", type=int, default=1, help="the lesson to begin with")
+    flags.add_argument("number", metavar="N", nargs="?", default="1", help="the lesson to begin with")
     flags.add_argument("--list", action="store_true", help="only list the lessons")
     flags.formats()
 
 
 def run(options: argparse.Namespace) -> int:
     lessons = shipped()
-    if not 1 <= options.number <= len(lessons):
+    if not (options.number.isdecimal() and len(options.number) < 9 and 1 <= int(options.number) <= len(lessons)):
         raise UsageError(f"There is no lesson {options.number}. Choose from 1 to {len(lessons)}; --list names them.")
     if options.format == "json":
         as_json({"lessons": [{"number": one.number, "title": one.title, "agent": one.agent} for one in lessons]})
@@ -30,7 +29,8 @@ def run(options: argparse.Namespace) -> int:
 
     from whatloads.tui.tour.app import Tour
 
-    with tempfile.TemporaryDirectory(prefix="whatloads-tour-", ignore_cleanup_errors=True) as folder:
-        app = Tour(lessons, options.number, folder)
-        app.run()
+    app = Tour(lessons, int(options.number))
+    app.run()
+    if not app.is_finished:
+        line(f"whatloads tour {app.number} goes on from here.")
     return 2 if app.return_code else 0

@@ -5,14 +5,13 @@ import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from whatloads import paths
 from whatloads.analysis import changes
 from whatloads.analysis.changes import Changes
 from whatloads.errors import UsageError
-from whatloads.globs.trial import Draft
-from whatloads.globs.workbench import Bench, Workbench
 from whatloads.live import extras
 from whatloads.live.extras import counted
 from whatloads.live.inbox import Inbox, Work
@@ -21,6 +20,10 @@ from whatloads.live.snapshot import Snapshot, Wanted
 from whatloads.model import Context, Part
 from whatloads.project import Project
 from whatloads.situation import Situation
+
+if TYPE_CHECKING:
+    from whatloads.globs.trial import Draft
+    from whatloads.globs.workbench import Bench, Workbench
 
 _PAUSE_IN_TYPING = 0.25
 
@@ -34,7 +37,7 @@ class Live:
         self,
         project: Project,
         publish: Callable[[Snapshot], None],
-        publish_bench: Callable[[Bench], None] = lambda _: None,
+        publish_bench: "Callable[[Bench], None]" = lambda _: None,
         *,
         watch: bool = True,
     ) -> None:
@@ -42,7 +45,8 @@ class Live:
         self._publish = publish
         self._inbox = Inbox()
         self._lookout = Lookout(project, self._inbox, watch=watch)
-        self._workbench = Workbench(project, publish_bench, self._inbox.gives_way)
+        self._publish_bench = publish_bench
+        self._drafts: tuple[tuple[str, bytes], ...] = ()
         self._wanted = Wanted()
         self._draft: Draft | None = None
         self._situation: Situation | None = None
@@ -51,6 +55,12 @@ class Live:
     @property
     def is_idle(self) -> bool:
         return self._inbox.is_idle
+
+    @cached_property
+    def _workbench(self) -> "Workbench":
+        from whatloads.globs.workbench import Workbench
+
+        return Workbench(self._project, self._publish_bench, self._inbox.gives_way)
 
     def start(self) -> None:
         threading.Thread(target=self._run, daemon=True).start()
@@ -74,7 +84,7 @@ class Live:
             with self._inbox.posting() as work:
                 self._wanted, work.extras = wanted, True
 
-    def try_draft(self, draft: Draft | None) -> None:
+    def try_draft(self, draft: "Draft | None") -> None:
         """Until it is None, every answer is as if the draft were saved."""
         with self._inbox.posting() as work:
             self._draft, work.redrafted = draft, True
@@ -95,7 +105,7 @@ class Live:
         if situation := work.situation or (self._situation if outdated else None):
             self._answer(situation, is_new=work.situation is not None)
         if situation or work.extras or work.redrafted:
-            if self._wanted.coverage or self._draft or self._workbench.drafts or work.redrafted:
+            if self._wanted.coverage or self._draft or self._drafts or work.redrafted:
                 self._tune()
             with suppress(_GaveWay):
                 self._add_extras()
@@ -106,7 +116,7 @@ class Live:
         try:
             if project.scanned is None:
                 self._update(context=counted(project.context(situation, survey=False)))
-            context = counted(project.context(replace(situation, drafts=self._workbench.drafts)))
+            context = counted(project.context(replace(situation, drafts=self._drafts)))
         except UsageError as error:
             was_sound = before.context and (before.refused or not before.error)
             refused = situation if is_new and was_sound else None
@@ -140,7 +150,8 @@ class Live:
             return
         draft = self._draft
         self._workbench.try_out(context, draft)
-        if self._workbench.drafts != context.situation.drafts:
+        self._drafts = self._workbench.drafts
+        if self._drafts != context.situation.drafts:
             if draft:  # a new prompt redraws every pane, which would hold up the next key
                 self._inbox.wait_for_a_key(_PAUSE_IN_TYPING)
             if self._inbox.gives_way():

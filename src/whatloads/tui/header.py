@@ -18,7 +18,7 @@ from whatloads.presentation import EVIDENCE, about, signed
 from whatloads.tui.widgets.lines import shorten
 from whatloads.wording import series
 
-TABS = {
+_TITLES = {
     "files": "Files",
     "layers": "Prompt",
     "skills": "Skills",
@@ -63,7 +63,7 @@ class Header(Widget):
         self._error = Button("", "reread", "error")
         self._what_if = Button("", "reset", "what-if")
         self._verified = Button("", "verify", "verified")
-        self._tabs = {pane: Button(title, f"go('{pane}')", f"tab-{pane}") for pane, title in TABS.items()}
+        self._tabs = {pane: Button(title, f"go('{pane}')", f"tab-{pane}") for pane, title in _TITLES.items()}
         for button in (self._error, self._what_if, self._verified):
             button.display = False
         self.chosen_because = ""
@@ -76,7 +76,7 @@ class Header(Widget):
             yield from (*self._tabs.values(), self._scope)
         yield from (self._what_if, self._error)
 
-    def choose(self, tab: str | None) -> None:
+    def choose(self, tab: str) -> None:
         for pane, button in self._tabs.items():
             button.set_class(pane == tab, "-chosen")
 

@@ -4,11 +4,11 @@ from textual.binding import Binding, BindingType
 
 EVERYWHERE: list[BindingType] = [
     Binding("a", "pick_agent", "agent", id="agent", tooltip="switch the agent, or set its options"),
+    Binding("x", "hide", "hide", id="hide", tooltip="what if this file were gone? Again brings it back"),
     Binding("right_square_bracket", "switch_tab(1)", "next tab", id="next-tab"),
     Binding("left_square_bracket", "switch_tab(-1)", "previous tab", show=False, id="previous-tab"),
     Binding("F", "go('findings')", "the Findings tab", show=False, id="findings"),
     Binding("L", "go('ladder')", "the Ladder tab", show=False, id="ladder"),
-    Binding("x", "hide", "hide", id="hide", tooltip="what if this file were gone? Again brings it back"),
     Binding("X", "reset", "end every what-if", show=False, id="reset"),
     Binding("v", "verify", "check the prediction against the installed agent", show=False, id="verify"),
     Binding("e", "edit", "edit", id="edit", tooltip="open the file in $VISUAL or $EDITOR, at the line"),

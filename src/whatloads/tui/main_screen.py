@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -15,7 +15,6 @@ from textual.widgets import Static
 
 from whatloads.analysis import what_if
 from whatloads.analysis.changes import Changes
-from whatloads.globs.workbench import Bench
 from whatloads.live.answers import Live
 from whatloads.live.lookout import TIMER_SECONDS
 from whatloads.live.snapshot import Snapshot
@@ -31,12 +30,15 @@ from whatloads.tui.header import Header
 from whatloads.tui.keys import EVERYWHERE
 from whatloads.tui.messages import Change, Go, Light, Reveal, Select
 from whatloads.tui.panes.files import Files
-from whatloads.tui.panes.globs import Globs
 from whatloads.tui.panes.pane import Pane
-from whatloads.tui.panes.pattern_editor import PatternEditor
-from whatloads.tui.screens.help import Help
 from whatloads.tui.selection import Selection
 from whatloads.tui.verifier import Verifier
+from whatloads.tui.widgets.tones import Tones
+
+if TYPE_CHECKING:
+    from whatloads.globs.workbench import Bench
+    from whatloads.tui.panes.globs import Globs
+    from whatloads.tui.panes.pattern_editor import PatternEditor
 
 _NARROWEST_WITH_ALL_PANES = 100
 _SMALLEST = (50, 14)
@@ -49,7 +51,7 @@ class _Published(Message):
 
 @dataclass
 class _Benched(Message):
-    bench: Bench
+    bench: "Bench"
 
 
 class MainScreen(Screen[None]):
@@ -59,8 +61,10 @@ class MainScreen(Screen[None]):
     situation: var[Situation] = var(Situation("/"), init=False)
     snapshot: var[Snapshot] = var(Snapshot(), init=False)
     selection: var[Selection] = var(Selection(), init=False)
-    bench: var[Bench | None] = var(None, init=False)
+    bench: "var[Bench | None]" = var(None, init=False)
     """Apart from the snapshot, so that a key in a pattern redraws only what it changes."""
+    picked: var[str | None] = var(None, init=False)
+    """The ordinary file last chosen in the tree."""
 
     def __init__(self, project: Project, situation: Situation, *, watch: bool, keymap: dict[str, str]) -> None:
         super().__init__()
@@ -71,25 +75,24 @@ class MainScreen(Screen[None]):
         self._verifier = Verifier(self, project, self.header.show_verification)
         self._handoff = Handoff(self.panes.preview, project.source)
         self._remapped = keymap
+        self._selection_due: Selection | None = None
         self._dismissed: Changes | None = None
 
     def compose(self) -> ComposeResult:
         panes = self.panes
-        for follower in (self.header, *panes.all):
-            follower.data_bind(MainScreen.snapshot)
-        panes.files.data_bind(MainScreen.bench)
-        panes.globs.data_bind(MainScreen.bench)
-        panes.preview.data_bind(MainScreen.selection)
-        yield self.header
-        yield Container(Container(*panes.side, id="side"), Container(*panes.tabs, panes.preview, id="main"), id="body")
+        # Now, while there is nothing to restyle.
+        self._fit(*self.app.size)
+        self.arrange_for(panes.layers if self.has_class("-narrow") else panes.files)
+        yield self.header.data_bind(MainScreen.snapshot)
+        main = Container(*panes.tabs.values(), panes.preview, id="main")
+        yield Container(Container(*panes.side, id="side"), main, id="body")
         yield Static(
             f"whatloads needs at least {_SMALLEST[0]}×{_SMALLEST[1]}. Enlarge the window, or press q.", id="tiny"
         )
-        yield Footer()
+        yield from (Footer(), Tones())
 
     def on_mount(self) -> None:
-        self._fit(*self.app.size)
-        self.action_go("layers" if self.has_class("-narrow") else "files")
+        self.panes.active.take_focus()
         self.live.ask(self.situation)
         self.call_after_refresh(self.live.start)  # after the first frame: loading the vocabulary would hold it up
 
@@ -113,20 +116,25 @@ class MainScreen(Screen[None]):
         return AgentMenu(self.app, self.snapshot.context, self.change) if self.snapshot.context else None
 
     def on_change(self, message: Change) -> None:
+        before = self.situation
         self.change(message.edit)
+        if self.situation != before:
+            self._selection_due = message.then_select
+        elif message.then_select:
+            self.selection = message.then_select
 
     def on_select(self, message: Select) -> None:
-        self.selection = message.selection
+        self.selection, self._selection_due = message.selection, None
 
-    def on_go(self, message: Go) -> None:
+    async def on_go(self, message: Go) -> None:
         if message.keep_selection and self.selection.path:
             self.selection = Selection("file", self.selection.path)
             self.panes.layers.outline.is_quiet_on_focus = True
-        self.action_go(message.pane)
+        await self.action_go(message.pane)
 
-    def on_reveal(self, message: Reveal) -> None:
+    async def on_reveal(self, message: Reveal) -> None:
         self.panes.files.reveal(message.path)
-        self.action_go("preview")
+        await self.action_go("preview")
 
     def on_wants_changed(self) -> None:
         self.live.want(self.panes.wanted)
@@ -135,12 +143,14 @@ class MainScreen(Screen[None]):
         self.panes.files.light(message.rule)
 
     def on_files_picked(self, message: Files.Picked) -> None:
-        self.panes.globs.picked = message.path
+        self.picked = message.path
 
-    def on_pattern_editor_drafted(self, message: PatternEditor.Drafted) -> None:
+    def on_pattern_editor_drafted(self, message: "PatternEditor.Drafted") -> None:
         self.live.try_draft(message.draft)
+        if message.draft is None:
+            self.picked = None  # it would explain itself in the next, unrelated edit
 
-    def on_globs_written(self, message: Globs.Written) -> None:
+    def on_globs_written(self, message: "Globs.Written") -> None:
         self.live.changed(message.changed)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -169,26 +179,30 @@ class MainScreen(Screen[None]):
             self.notify(f"{snapshot.watch_fault}. {instead}", title="Watching failed", severity="warning", timeout=15)
         self._verifier.follow(context)
         self.snapshot = replace(snapshot, changes=Changes()) if snapshot.changes is self._dismissed else snapshot
+        if self._selection_due and context is not before.context:
+            self.selection, self._selection_due = self._selection_due, None
 
-    def action_go(self, name: str) -> None:
+    async def action_go(self, name: str) -> None:
         pane = self.panes.named(name)
+        if pane.parent is None:
+            await self.query_one("#main").mount(pane, before=self.panes.preview)
         self.arrange_for(pane)
         pane.take_focus()
 
-    def action_cycle(self, step: int) -> None:
-        self.action_go(self.panes.next_pane(step).id or "")
+    async def action_cycle(self, step: int) -> None:
+        await self.action_go(self.panes.next_pane(step))
 
-    def action_switch_tab(self, step: int) -> None:
-        self.action_go(self.panes.next_tab(step, narrow=self.has_class("-narrow")).id or "")
+    async def action_switch_tab(self, step: int) -> None:
+        await self.action_go(self.panes.next_tab(step, narrow=self.has_class("-narrow")))
 
     def action_zoom(self) -> None:
         self.toggle_class("-zoomed")
 
-    def action_back(self) -> None:
+    async def action_back(self) -> None:
         if self.has_class("-zoomed"):
             self.action_zoom()
         elif self.panes.active is self.panes.preview:
-            self.action_go(self.panes.above_preview.id or "")
+            await self.action_go(self.panes.above_preview.id or "")
         elif self.snapshot.changes:
             self._dismissed = self.snapshot.changes
             self.snapshot = replace(self.snapshot, changes=Changes())
@@ -210,8 +224,8 @@ class MainScreen(Screen[None]):
         if context := self.snapshot.context:
             self._verifier.press(context)
 
-    def action_notices(self) -> None:
-        self.action_go("layers")
+    async def action_notices(self) -> None:
+        await self.action_go("layers")
         self.panes.layers.show_notices()
 
     def action_only(self) -> None:
@@ -222,6 +236,8 @@ class MainScreen(Screen[None]):
         self.notify("Reading everything again.", timeout=1.5)
 
     def action_help(self) -> None:
+        from whatloads.tui.screens.help import Help
+
         self.app.push_screen(Help(self.panes, self._remapped))
 
     def action_copy(self, whole: bool) -> None:
@@ -241,7 +257,7 @@ class MainScreen(Screen[None]):
         """On the model's thread."""
         self.post_message(_Published(snapshot))
 
-    def _receive_bench(self, bench: Bench) -> None:
+    def _receive_bench(self, bench: "Bench") -> None:
         self.post_message(_Benched(bench))
 
     def _fit(self, width: int, height: int) -> None:
@@ -251,7 +267,7 @@ class MainScreen(Screen[None]):
     def arrange_for(self, pane: Pane) -> None:
         narrow = self.has_class("-narrow")
         self.panes.activate(pane)
-        self.header.choose(self.panes.current_tab(narrow=narrow).id)
+        self.header.choose(self.panes.current_tab(narrow=narrow))
         self.live.want(self.panes.wanted)
         classes = {name for name in self.classes if not name.startswith(CLASS_PREFIXES)}
         classes |= self.panes.screen_classes(narrow=narrow)

@@ -19,6 +19,8 @@ class Change(Message):
     """An edit rather than a new situation, so that two quick keys cannot undo each other."""
 
     edit: Callable[[Situation], Situation]
+    then_select: Selection | None = None
+    """Selected together with the answer, as it means nothing before."""
 
 
 @dataclass

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from itertools import count
 
-from textual.widget import Widget
-
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
 from whatloads.disk.disk import Disk
@@ -14,6 +12,7 @@ from whatloads.globs.rewrite import diff
 from whatloads.globs.save import Saved, SaveError
 from whatloads.globs.trial import Trial
 from whatloads.model import Context
+from whatloads.tui.panes.pane import Pane
 from whatloads.tui.screens.confirm import ConfirmDiff
 from whatloads.tui.screens.dialogs import Question
 
@@ -21,7 +20,7 @@ from whatloads.tui.screens.dialogs import Question
 class Saver:
     """Takes paths as shown."""
 
-    def __init__(self, pane: Widget, source: Store, written: Callable[[set[str]], None]) -> None:
+    def __init__(self, pane: Pane, source: Store, written: Callable[[set[str]], None]) -> None:
         self.source = source
         self._pane = pane
         self._written = written
@@ -67,7 +66,9 @@ class Saver:
             elif name:
                 confirm(_place(context, name))
 
-        if trial.fault:
+        if self._pane.is_made_up:
+            self._refuse("This project is made up.")
+        elif trial.fault:
             self._refuse(trial.fault)
         elif trial.data == draft.saved or draft.is_blank:
             self._pane.notify("Nothing has changed. Esc leaves.")

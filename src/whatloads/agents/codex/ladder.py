@@ -13,7 +13,7 @@ PROJECT = Step(
     "Project",
     Holds.INSTRUCTIONS,
     Combine.BUDGET,
-    "Each folder gives its first file; root first, they spend one byte budget.",
+    "Each folder gives its first file. They share a size limit, the root first.",
     "what the team wants in every session here",
 )
 SKILLS = Step(
@@ -27,7 +27,7 @@ ROLES = Step(
     "Agent definitions",
     Holds.PERSONAS,
     Combine.LAST,
-    "The last of a name wins; a project's count only once it is trusted.",
+    "The last of a name wins; a project's files need your trust.",
     "a helper that the model can hand work to",
     'name = "{name}"\ndescription = "An example."\ndeveloper_instructions = "Do as the example says."\n',
 )
@@ -35,7 +35,7 @@ SETTINGS = Step(
     "Settings",
     Holds.SETTINGS,
     Combine.LAST,
-    "The last wins, key by key; a project's count only once it is trusted.",
+    "The last wins, key by key; a project's files need your trust.",
     "the budget, other file names and trust",
 )
 STEPS = (GLOBAL, PROJECT, SKILLS, ROLES, SETTINGS)

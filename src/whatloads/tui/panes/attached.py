@@ -1,6 +1,7 @@
 """Pane 2: the simulated chat."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import ClassVar
 
 from textual import events
@@ -14,7 +15,8 @@ from whatloads.disk.store import Store
 from whatloads.live.snapshot import Snapshot
 from whatloads.presentation import signed
 from whatloads.tui import edits
-from whatloads.tui.messages import Change, Select
+from whatloads.tui.latest import Latest
+from whatloads.tui.messages import Change
 from whatloads.tui.panes import chat_rows
 from whatloads.tui.panes.pane import Pane
 from whatloads.tui.panes.suggestions import Suggestion, suggest
@@ -56,10 +58,10 @@ class Attached(Pane):
 
     def __init__(self, source: Store) -> None:
         self.entry = ChatLine("a path, or a message")
-        super().__init__("attached", self.entry)
+        super().__init__(source, self.entry)
         self.outline = Outline(self._rows)
-        self._source = source
         self._suggested: tuple[str, list[Suggestion]] = ("", [])
+        self._latest = Latest(self)
         self._early: list[str] = []
         """Lines entered before there was a file list to complete them from."""
         self._items: list[chat_rows.Item] = []
@@ -97,13 +99,10 @@ class Attached(Pane):
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
         typed = event.value
-
-        def work() -> None:
-            self.app.call_from_thread(self._offer, typed, self._suggest(typed))
-
         if typed.strip():
-            self.run_worker(work, thread=True, exit_on_error=False)
+            self._latest.run(partial(self._suggest, typed), partial(self._offer, typed))
         else:
+            self._latest.drop()
             self._offer(typed, [])
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -117,11 +116,11 @@ class Attached(Pane):
         if not (chosen and (context := self.snapshot.context)):
             return
         if chosen.is_path:
-            self.post_message(Change(edits.attach(context.naming.locate(chosen.text))))
-            self.post_message(Select(Selection("attachment", chosen.text)))
+            self.post_message(
+                Change(edits.attach(context.naming.locate(chosen.text)), Selection("attachment", chosen.text))
+            )
         else:
-            self.post_message(Change(edits.say(chosen.text)))
-            self.post_message(Select(Selection("attachment")))
+            self.post_message(Change(edits.say(chosen.text), Selection("attachment")))
 
     def action_offer(self, step: int) -> None:
         if self._suggested[1]:
@@ -158,16 +157,20 @@ class Attached(Pane):
         self.entry.value = text
         self.entry.cursor_position = len(text)
 
-    def _suggest(self, typed: str) -> list[Suggestion]:
+    def _suggest(self, typed: str, *, first_only: bool = False) -> list[Suggestion]:
         context, tree = self.snapshot.context, self.snapshot.tree
-        return suggest(typed, context, tree.files if tree else [], Disk(self._source)) if context else []
+        if context is None:
+            return []
+        disk = Disk(self._source)
+        is_settled = first_only and disk.is_file(context.naming.locate(typed.strip()))
+        return suggest(typed, context, tree.files if tree and not is_settled else [], disk)
 
     def _chosen(self, typed: str) -> Suggestion | None:
         """Enter may come before the offers for the last key have."""
         row = self.outline.current
         if typed == self._suggested[0] and row and isinstance(row.key, Suggestion):
             return row.key
-        return next(iter(self._suggest(typed)), None)
+        return next(iter(self._suggest(typed, first_only=True)), None)
 
     def _offer(self, typed: str, offers: list[Suggestion]) -> None:
         if typed == self.entry.value and (typed, offers) != self._suggested:

@@ -12,7 +12,8 @@ from textual.widgets import Static
 
 from whatloads import grid
 from whatloads.analysis import compare
-from whatloads.live.snapshot import Snapshot
+from whatloads.disk.store import Store
+from whatloads.live.snapshot import Snapshot, Wanted
 from whatloads.presentation import GLYPHS
 from whatloads.tui import edits
 from whatloads.tui.messages import Change, Go, Select, WantsChanged
@@ -40,9 +41,9 @@ class Compare(ListPane):
         Binding("space", "toggle_fold", "fold", show=False, id="toggle-fold"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__("compare")
-        self.all_agents = False
+    def __init__(self, source: Store) -> None:
+        super().__init__(source)
+        self._all_agents = False
         self._only_disagreeing = False
         self._agent: str | None = None
         self._first_shown = 0
@@ -51,6 +52,9 @@ class Compare(ListPane):
 
     def compose(self) -> ComposeResult:
         yield from (self._head, self.outline, self._foot, self.entry)
+
+    def wants(self, wanted: Wanted) -> Wanted:
+        return wanted._replace(comparison=True, all_agents=self._all_agents)
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         if self.snapshot.comparison.agents:
@@ -92,7 +96,7 @@ class Compare(ListPane):
         self.redraw()
 
     def action_toggle_all(self) -> None:
-        self.all_agents = not self.all_agents
+        self._all_agents = not self._all_agents
         self.post_message(WantsChanged())
 
     def redraw(self) -> None:

@@ -1,16 +1,19 @@
 """What the glob workbench adds to the rows of the tree: a pattern's matches, and the cost of touching a file."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from whatloads.globs.workbench import Bench
 from whatloads.tui.selection import Selection
+
+if TYPE_CHECKING:
+    from whatloads.globs.workbench import Bench
 
 
 @dataclass
 class FileMarks:
     """Asked as a row is drawn, so that a key in the pattern does not make the rows anew."""
 
-    bench: Bench | None = None
+    bench: "Bench | None" = None
     lit_rule: str | None = None
     shows_cost: bool = False
 
@@ -33,7 +36,7 @@ class FileMarks:
             cells.append(signs.get((index.holds(now, path), index.holds(before, path)), ("  ", "")))
         return cells
 
-    def _matches(self, bench: Bench) -> tuple[int, int]:
+    def _matches(self, bench: "Bench") -> tuple[int, int]:
         """Now, and as saved."""
         if trial := bench.trial:
             now = trial.selected or 0

@@ -1,7 +1,8 @@
 """The rows of the Files pane: the repository's tree merged with the verdicts."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
 from whatloads import paths
@@ -17,6 +18,20 @@ from whatloads.tui.widgets.outline import Row
 _MOST_IN_AN_OPEN_FOLDER = 8
 _WORTH_OPENING = frozenset(Status) - {Status.IGNORED, Status.LISTED}
 _OUTSIDE = "\0outside"
+
+
+@dataclass(slots=True)
+class _Totals:
+    """Of a folder and all below it."""
+
+    worth_opening: int = 0
+    tokens: int = 0
+    is_pinned: bool = False
+
+    def add(self, other: "_Totals") -> None:
+        self.worth_opening += other.worth_opening
+        self.tokens += other.tokens
+        self.is_pinned |= other.is_pinned
 
 
 class FileRows:
@@ -35,9 +50,7 @@ class FileRows:
         self._outside = sorted(filter(paths.is_outside, self._steering))
         self._files: dict[str, list[str]] = {}
         self._subfolders: dict[str, set[str]] = {}
-        self._worth_opening: Counter[str] = Counter()
-        self._pinned_open: set[str] = set()
-        self._tokens: Counter[str] = Counter()
+        self._totals: defaultdict[str, _Totals] = defaultdict(_Totals)
         self._index()
 
     def tree(self, *, only_steering: bool) -> Iterator[Row]:
@@ -77,24 +90,24 @@ class FileRows:
 
     def _index(self) -> None:
         context = self._context
-        for path in sorted(self._steering | self._attached):
-            if not paths.is_outside(path):
-                self._files.setdefault(path.rpartition("/")[0], []).append(path)
-        for folder, files in self._files.items():
-            verdicts = [verdict for path in files if (verdict := context.verdicts.get(path))]
-            considered = [verdict for verdict in verdicts if verdict.status is not Status.IGNORED]
-            worth = sum(v.status in _WORTH_OPENING and not v.path.endswith("/SKILL.md") for v in considered)
-            tokens = sum(context.tokens_of(verdict.path) for verdict in considered if not verdict.link)
-            pinned = not (self._attached | self._hidden | self._imagined).isdisjoint(files)
-            while folder:
-                above = folder.rpartition("/")[0]
-                self._subfolders.setdefault(above, set()).add(folder)
-                if worth or tokens:
-                    self._worth_opening[folder] += worth
-                    self._tokens[folder] += tokens
-                if pinned:
-                    self._pinned_open.add(folder)
-                folder = above
+        pinned = self._attached | self._hidden | self._imagined
+        for path in sorted((self._steering | self._attached).difference(self._outside)):
+            if path in self._attached and paths.is_outside(path):
+                continue
+            folder = path.rpartition("/")[0]
+            self._files.setdefault(folder, []).append(path)
+            totals = self._totals[folder]
+            totals.is_pinned |= path in pinned
+            if (verdict := context.verdicts.get(path)) and verdict.status is not Status.IGNORED:
+                totals.worth_opening += verdict.status in _WORTH_OPENING and not path.endswith("/SKILL.md")
+                totals.tokens += 0 if verdict.link else context.tokens_of(path)
+        for folder in self._files:
+            while folder and folder not in (siblings := self._subfolders.setdefault(folder.rpartition("/")[0], set())):
+                siblings.add(folder)
+                folder = folder.rpartition("/")[0]
+        for folder in sorted(self._subfolders, key=len, reverse=True):
+            for subfolder in self._subfolders[folder]:
+                self._totals[folder].add(self._totals[subfolder])
 
     def _children(self, folder: str, only_steering: bool) -> tuple[list[str], list[str], list[str]]:
         """Files that steer agents, subfolders, and the other files."""
@@ -114,12 +127,11 @@ class FileRows:
         for path in subfolders:
             while path != self._start and self._has_one_subfolder(path, only_steering):
                 path = self._children(path, only_steering)[1][0]
-            few = 0 < self._worth_opening[path] <= _MOST_IN_AN_OPEN_FOLDER
-            on_the_way = path in self._pinned_open or paths.is_within(self._start, path)
-            is_open = self._is_open(
-                path, few or on_the_way or (only_steering and depth == 1 and self._tokens[path] > 0)
-            )
-            figures = (f"{self._tokens[path]:,}",) if self._tokens[path] and not is_open else ()
+            totals = self._totals[path]
+            few = 0 < totals.worth_opening <= _MOST_IN_AN_OPEN_FOLDER
+            on_the_way = totals.is_pinned or paths.is_within(self._start, path)
+            is_open = self._is_open(path, few or on_the_way or (only_steering and depth == 1 and totals.tokens > 0))
+            figures = (f"{totals.tokens:,}",) if totals.tokens and not is_open else ()
             title = f"{paths.relative(path, folder)}/"
             note = "start" if path == self._start else "agent's root" * (path == self._context.base)
             yield Row(path, title, Selection("folder", path), depth, is_open, note=note, figures=figures)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.message import Message
@@ -14,9 +14,9 @@ from whatloads.analysis import fuzzy
 from whatloads.disk.cache import CachedStore
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
-from whatloads.globs.workbench import Bench
-from whatloads.live.snapshot import Snapshot
+from whatloads.live.snapshot import Snapshot, Wanted
 from whatloads.tui import edits
+from whatloads.tui.latest import Latest
 from whatloads.tui.messages import Change, Select, WantsChanged
 from whatloads.tui.panes.file_marks import FileMarks
 from whatloads.tui.panes.file_rows import FileRows
@@ -24,6 +24,9 @@ from whatloads.tui.panes.pane import ListPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row, path_rows
 from whatloads.wording import plural
+
+if TYPE_CHECKING:
+    from whatloads.globs.workbench import Bench
 
 _MOST_MATCHES = 2000
 
@@ -40,7 +43,9 @@ class Files(ListPane):
         ),
     ]
 
-    bench: var[Bench | None] = var(None)
+    FOLLOWS = ("snapshot", "bench")
+
+    bench: "var[Bench | None]" = var(None)
 
     @dataclass
     class Picked(Message):
@@ -49,14 +54,17 @@ class Files(ListPane):
         path: str
 
     def __init__(self, source: Store) -> None:
-        super().__init__("files")
-        self._source = source
+        super().__init__(source)
         self._only_steering = False
         self._maker: FileRows | None = None
         self._matches: fuzzy.Matches | None = None
+        self._latest = Latest(self)
         self.marks = FileMarks()
 
-    def watch_bench(self, bench: Bench | None) -> None:
+    def wants(self, wanted: Wanted) -> Wanted:
+        return wanted._replace(coverage=True) if self.marks.shows_cost else wanted
+
+    def watch_bench(self, bench: "Bench | None") -> None:
         self.marks.bench = bench
         self.outline.refresh()
 
@@ -95,12 +103,11 @@ class Files(ListPane):
     def searched(self) -> None:
         typed, snapshot, only_steering = self.typed, self.snapshot, self._only_steering
 
-        def search() -> None:
-            matches = fuzzy.search(typed, _searchable(snapshot, only_steering), _MOST_MATCHES)
-            self.app.call_from_thread(self._found, typed, matches)
+        def search() -> fuzzy.Matches:
+            return fuzzy.search(typed, _searchable(snapshot, only_steering), _MOST_MATCHES)
 
         if typed:
-            self.run_worker(search, thread=True, exit_on_error=False)
+            self._latest.run(search, partial(self._found, typed))
         else:
             self._found("", None)
 

@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from whatloads.agents.places import NAMES
 from whatloads.findings.codes import ABOUT
 from whatloads.findings.finding import Audit, Cost, Finding, Severity
+from whatloads.live.snapshot import Wanted
 from whatloads.presentation import SEVERITY_GLYPHS, about
 from whatloads.tui.messages import Reveal
 from whatloads.tui.panes.chat_rows import sentence_rows
@@ -31,8 +32,8 @@ class Findings(ListPane):
         Binding("space", "toggle_fold", "fold", id="toggle-fold"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__("findings")
+    def wants(self, wanted: Wanted) -> Wanted:
+        return wanted._replace(audit=True)
 
     def redraw(self) -> None:
         super().redraw()

@@ -14,7 +14,7 @@ from whatloads.disk.store import Store
 from whatloads.globs.rules import Rule
 from whatloads.globs.trial import Draft, as_typed, written_patterns
 from whatloads.globs.workbench import Bench
-from whatloads.live.snapshot import Snapshot
+from whatloads.live.snapshot import Snapshot, Wanted
 from whatloads.tui import edits
 from whatloads.tui.messages import Change, Light, Select
 from whatloads.tui.panes.chat_rows import sentence_rows
@@ -40,6 +40,8 @@ class Globs(ListPane):
         Binding("space", "toggle_fold", "fold", show=False, id="toggle-fold"),
     ]
 
+    FOLLOWS = ("snapshot", "bench", "picked")
+
     bench: var[Bench | None] = var(None)
     picked: var[str | None] = var(None)
     """The file last chosen in the tree."""
@@ -49,13 +51,16 @@ class Globs(ListPane):
         changed: set[str]
 
     def __init__(self, source: Store) -> None:
-        super().__init__("globs")
+        super().__init__(source)
         self._saver = Saver(self, source, self._written)
         self.editor = PatternEditor(self.outline, self._saver)
         self._edited = ""
 
     def compose(self) -> ComposeResult:
         yield from (self.editor, self.outline, self.entry)
+
+    def wants(self, wanted: Wanted) -> Wanted:
+        return wanted._replace(coverage=True)
 
     def take_focus(self) -> None:
         self.screen.set_focus(self.editor.line if self.editor.draft else self.outline)
@@ -88,7 +93,6 @@ class Globs(ListPane):
 
     def on_pattern_editor_drafted(self, message: PatternEditor.Drafted) -> None:
         if message.draft is None and self.editor.draft is None:
-            self.picked = None  # it would explain itself in the next, unrelated edit
             self._arrange()
             self.outline.move_to(self.outline.index_of(Key(self._edited)) or 0)
 

@@ -8,8 +8,9 @@ from textual.binding import Binding, BindingType
 
 from whatloads import ladder_text, paths
 from whatloads.agents.spec import Holds, Step
+from whatloads.analysis import ladder as model
 from whatloads.analysis import what_if
-from whatloads.analysis.ladder import Ladder, State, Stop, ladder_of, runs
+from whatloads.analysis.ladder import State, Stop, ladder_of, runs
 from whatloads.model import Context
 from whatloads.presentation import GLYPHS
 from whatloads.tui import handoff
@@ -24,24 +25,21 @@ _MOST_UNFOLDED = 2
 _NARROWEST_WITH_ONE_LINE_STEPS = 100
 
 
-class LadderPane(ListPane):
+class Ladder(ListPane):
     TITLE = "3 Ladder"
     HELP = "Every place where the agent looks, in its order. Move down, and the preview builds the prompt rung by rung."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("i", "imagine", "imagine a file", id="imagine", tooltip="what if a file lay on this empty rung?"),
-        Binding("m", "export", "Markdown", id="export", tooltip="save the ladder as Markdown"),
+        Binding("i", "imagine", "imagine", id="imagine", tooltip="what if a file lay on this empty rung?"),
+        Binding("m", "export", "Markdown", show=False, id="export", tooltip="save the ladder as Markdown"),
         Binding("space", "toggle_fold", "fold", show=False, id="toggle-fold"),
     ]
-
-    def __init__(self) -> None:
-        super().__init__("ladder")
 
     def on_resize(self) -> None:
         self.redraw()
 
     def status(self) -> str:
         context = self.snapshot.context
-        return f"{plural(len(context.rungs), 'place')}, in the agent's order" if context else ""
+        return f"{plural(len(context.rungs), 'place')}, in the agent's order; m exports" if context else ""
 
     def reveal(self, path: str) -> Selection | None:
         """An empty place is revealed too."""
@@ -72,7 +70,9 @@ class LadderPane(ListPane):
             self.notify("An empty settings file would change nothing. Press a to set an option.", severity="warning")
 
     def action_export(self) -> None:
-        if context := self.snapshot.context:
+        if self.is_made_up:
+            self.notify("Try this on a project of your own.")
+        elif context := self.snapshot.context:
             text = ladder_text.markdown(context, ladder_of(context))
             handoff.save(self.app, text, "the ladder", "~/whatloads-ladder.md")
 
@@ -86,7 +86,7 @@ class LadderPane(ListPane):
             else:
                 yield from self._step(context, ladder, step)
 
-    def _step(self, context: Context, ladder: Ladder, step: Step) -> Iterator[Row]:
+    def _step(self, context: Context, ladder: model.Ladder, step: Step) -> Iterator[Row]:
         stops, width = ladder.steps[step], self.content_size.width or 80
         is_bare = step.holds is Holds.SETTINGS or all(stop.is_empty for stop in stops)
         # With nothing loaded at all, the question is where to put the first file.
@@ -101,13 +101,16 @@ class LadderPane(ListPane):
         for row in () if is_wide else sentence_rows(step.sentence, 1, width + 4):
             row.tone = "listed"
             yield row
+        if not stops:
+            yield Row(None, f"({ladder_text.NO_PLACES})", depth=1, tone="dim")
         for run in runs(stops):
-            if len(run) > _MOST_UNFOLDED or (len(run) > 1 and all(paths.is_outside(stop.rung.path) for stop in run)):
+            is_far = len(stops) > len(run) > 1 and all(paths.is_outside(stop.rung.path) for stop in run)
+            if is_far or len(run) > _MOST_UNFOLDED * (2 if is_bare else 1):
                 yield from self._run(context, ladder, run)
             else:
                 yield from (row for stop in run for row in self._with_files(context, stop))
 
-    def _run(self, context: Context, ladder: Ladder, run: Sequence[Stop]) -> Iterator[Row]:
+    def _run(self, context: Context, ladder: model.Ladder, run: Sequence[Stop]) -> Iterator[Row]:
         key, first = _run_key(run), run[0]
         # A run stays open while the cursor is in it, though a what-if has just changed where it begins.
         current = self.outline.current

@@ -26,9 +26,6 @@ class Layers(ListPane):
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the prompt's order"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__("layers")
-
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         self.redraw()
         old, new = before.context, snapshot.context

@@ -1,6 +1,6 @@
 """What every pane is: a titled frame that follows the snapshot, and may have a line to filter or search with."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,8 +11,10 @@ from textual.reactive import var
 from textual.widget import Widget
 from textual.widgets import Input
 
+from whatloads.disk.memory import MemoryStore
+from whatloads.disk.store import Store
 from whatloads.formats.text import visible_line
-from whatloads.live.snapshot import Snapshot
+from whatloads.live.snapshot import Snapshot, Wanted
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
 from whatloads.tui.widgets.outline import Outline, Row
@@ -21,14 +23,33 @@ from whatloads.tui.widgets.outline import Outline, Row
 class Pane(Vertical):
     TITLE: ClassVar[str]
     HELP: ClassVar[str]
+    FOLLOWS: ClassVar[tuple[str, ...]] = ("snapshot",)
+    """The screen's reactive values that are bound to the pane's own of the same name."""
 
     snapshot: var[Snapshot] = var(Snapshot())
 
-    def __init__(self, id: str, view: Widget) -> None:
-        super().__init__(id=id)
+    def __init__(self, source: Store, view: Widget) -> None:
+        super().__init__(id=type(self).__name__.lower())
         self.border_title = self.TITLE
+        self._source = source
         self._view = view
         self._said = ""
+
+    def on_mount(self) -> None:
+        for name in self.FOLLOWS:
+            self.watch(self.screen, name, self._setter(name))
+
+    def _setter(self, name: str) -> Callable[[object], None]:
+        return lambda value: setattr(self, name, value)
+
+    @property
+    def is_made_up(self) -> bool:
+        """Then nothing is written: its paths are not those of real files."""
+        return isinstance(self._source, MemoryStore)
+
+    def wants(self, wanted: Wanted) -> Wanted:
+        """With the extras that this pane shows."""
+        return wanted
 
     def take_focus(self) -> None:
         self.screen.set_focus(self._view)
@@ -46,8 +67,8 @@ class Pane(Vertical):
 class SearchablePane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "end_search", "clear", tooltip="end the search")]
 
-    def __init__(self, id: str, view: Widget, placeholder: str) -> None:
-        super().__init__(id, view)
+    def __init__(self, source: Store, view: Widget, placeholder: str) -> None:
+        super().__init__(source, view)
         self.entry = Entry(placeholder)
         self.entry.display = False
 
@@ -90,9 +111,9 @@ class ListPane(SearchablePane):
         Binding("up", "step(-1)", show=False, system=True),
     ]
 
-    def __init__(self, id: str) -> None:
+    def __init__(self, source: Store) -> None:
         self.outline = Outline(self._rows_or_no_match)
-        super().__init__(id, self.outline, "filter; enter goes to the list")
+        super().__init__(source, self.outline, "filter; enter goes to the list")
         self._by_size = False
         self._is_on_show = True
         self._is_stale = False

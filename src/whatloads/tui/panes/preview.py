@@ -31,16 +31,18 @@ class Preview(SearchablePane):
         Binding("N", "next_match(-1)", "previous match", show=False, id="previous-match"),
     ]
 
+    FOLLOWS = ("snapshot", "selection")
+
     selection: var[Selection] = var(Selection())
 
     def __init__(self, source: Store) -> None:
         self.document = Document()
-        super().__init__("preview", self.document, "search")
+        super().__init__(source, self.document, "search")
         self.reason = Static(Content("Reading…"), id="reason")
         self.view = View("")
-        self._source = source
         self._prompt: list[Block] = []
         self._prompt_of: tuple[object, object] = (None, None)
+        self._explained = Content()
         self._only_selection = False
         self._target: object = None
 
@@ -96,9 +98,12 @@ class Preview(SearchablePane):
         self._say_where()
 
     def _explain(self, content: Content) -> None:
-        # Two lines always have room, and a new layout would redraw every pane.
-        is_short = content.get_height({}, self.reason.content_size.width or 1) <= 2
-        self.reason.update(content, layout=not is_short or self.reason.content_size.height > 2)
+        """A new layout redraws every pane, so there is one only if the sentence needs another height."""
+        if not content.is_same(self._explained):
+            self._explained, size, styles = content, self.reason.content_size, self.reason.styles
+            least, most = (int(limit.value) - 1 if limit else 0 for limit in (styles.min_height, styles.max_height))
+            needed = min(max(content.get_height({}, size.width or 1), least), most)
+            self.reason.update(content, layout=needed != size.height)
 
     def _say_where(self) -> None:
         document = self.document

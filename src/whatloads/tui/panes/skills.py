@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from whatloads.agents.registry import AGENTS
 from whatloads.analysis import support
 from whatloads.formats.tokens import count_tokens
+from whatloads.live.snapshot import Wanted
 from whatloads.model import Context, Persona, Skill, Status
 from whatloads.presentation import GLYPHS, persona_facts, sentence, unusable_definitions
 from whatloads.tui import edits
@@ -26,8 +27,8 @@ class Skills(ListPane):
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the agent's order"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__("skills")
+    def wants(self, wanted: Wanted) -> Wanted:
+        return wanted._replace(support=True)
 
     def status(self) -> str:
         if self.typed:

@@ -21,7 +21,7 @@ def suggest(typed: str, context: Context, files: list[str], disk: Disk) -> list[
     text = typed.strip()
     if not text:
         return []
-    path = context.naming.locate(text)
+    path = disk.spelt(context.naming.locate(text.replace("\\", "/")))
     kind = disk.kind(path)
     as_path = Suggestion(context.naming.show(path), True, "" if kind else "new file")
     as_message = Suggestion(text, False, "as the message")
@@ -40,7 +40,8 @@ def suggest(typed: str, context: Context, files: list[str], disk: Disk) -> list[
 
 
 def _files(text: str, files: list[str], context: Context) -> list[Suggestion]:
-    return [Suggestion(path, True) for path in fuzzy.search(text.removeprefix("./"), files, _MOST, context.base).best]
+    wanted = text.replace("\\", "/").removeprefix("./")
+    return [Suggestion(path, True) for path in fuzzy.search(wanted, files, _MOST, context.base).best]
 
 
 def _commands(text: str, context: Context, as_message: Suggestion) -> list[Suggestion]:

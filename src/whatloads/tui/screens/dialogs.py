@@ -97,7 +97,9 @@ class Question(ModalScreen[str | None]):
             dialog.border_title = Content(visible_line(self._title))
             dialog.border_subtitle = "enter confirms, esc cancels"
             yield Static(Content(visible_line(self._hint)), classes="hint")
-            yield Entry("", self._value)
+            entry = Entry("", self._value)
+            entry.select_on_focus = True  # so that typing replaces the suggestion
+            yield entry
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.dismiss(event.value.strip())

@@ -8,10 +8,13 @@ from textual.content import Content
 
 from whatloads.findings.finding import Severity
 from whatloads.presentation import GLYPHS, MEANINGS, SEVERITY_GLYPHS
-from whatloads.tui.arrangement import Arrangement
+from whatloads.tui.arrangement import TABS, Arrangement, tab_class
 from whatloads.tui.keys import EVERYWHERE
-from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.panes.attached import Attached
+from whatloads.tui.panes.files import Files
+from whatloads.tui.panes.pane import ListPane, Pane
 from whatloads.tui.panes.pattern_editor import PatternEditor
+from whatloads.tui.panes.preview import Preview
 from whatloads.tui.screens.dialogs import Page
 from whatloads.tui.theme import SEVERITY_TONES, colour_of
 from whatloads.tui.widgets.lines import Lines
@@ -66,11 +69,12 @@ class Help(Page):
 
 def _sections(panes: Arrangement) -> list[Section]:
     """Those of the pane in use come first."""
-    first, *others = ((pane.TITLE, pane.HELP, pane.BINDINGS) for pane in dict.fromkeys((panes.active, *panes.all)))
+    kinds: list[type[Pane]] = [type(panes.active), Files, Attached, *map(tab_class, TABS), Preview]
+    first, *others = ((pane.TITLE, pane.HELP, pane.BINDINGS) for pane in dict.fromkeys(kinds))
     editing = ("Editing a pattern", "Enter saves, or acts on the row chosen with the arrows.", PatternEditor.BINDINGS)
     everywhere = ("Everywhere", "Ctrl+P opens the command palette.", EVERYWHERE)
     moving = ("Lists", "", [*Lines.BINDINGS, *Outline.BINDINGS, *ListPane.BINDINGS])
-    return [first, *[editing] * (panes.active is panes.globs), everywhere, moving, *others]
+    return [first, *[editing] * (panes.active.id == "globs"), everywhere, moving, *others]
 
 
 def _signs(width: int) -> Iterator[Content]:

@@ -1,13 +1,12 @@
 """The order of the lessons, and the learner's score."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from whatloads import scratch
+from whatloads import demo
 from whatloads.tour.lesson import Lesson
 from whatloads.tui.app import Shell
 from whatloads.tui.screens.dialogs import Choice, Page, Picker
@@ -24,46 +23,44 @@ _NEXT_STEPS = (
 class Tour(Shell):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+l", "list", "lessons", priority=True, show=False)]
 
-    def __init__(self, lessons: Sequence[Lesson], first: int, folder: str) -> None:
+    def __init__(self, lessons: Sequence[Lesson], first: int) -> None:
         super().__init__()
         self._lessons = lessons
-        self._folder = folder
-        self._number = first
+        self.is_finished = False
+        self.number = first
         self._score: dict[tuple[int, int], bool] = {}
 
     def on_mount(self) -> None:
         self.push_screen(self._new_screen())
 
     def on_lesson_screen_answered(self, message: LessonScreen.Answered) -> None:
-        self._score[self._number, message.turn] = message.is_right
+        self._score[self.number, message.turn] = message.is_right
 
     def on_lesson_screen_finished(self) -> None:
-        if self._number < len(self._lessons):
-            self._begin(self._number + 1)
+        if self.number < len(self._lessons):
+            self._begin(self.number + 1)
         else:
+            self.is_finished = True
             self.push_screen(_End(list(self._score.values())), lambda _: self.exit())
 
     def action_list(self) -> None:
+        done = {number for number, _ in self._score}
         choices = [
-            Choice(f"{one.number:>2}  {one.title}", "", one.number, one.number == self._number) for one in self._lessons
+            Choice(f"{one.number:>2}  {one.title}", "✓" * (one.number in done), one.number, one.number == self.number)
+            for one in self._lessons
         ]
         if self.screen is self.main:
             self.push_screen(Picker("Lessons", choices), self._begin)
 
     def _begin(self, number: int | None) -> None:
         if number:
-            self._number = number
+            self.number = number
             self.switch_screen(self._new_screen())
 
     def _new_screen(self) -> LessonScreen:
-        """In a new folder each time, as the learner may have saved something in the last."""
-        lesson, home = self._lessons[self._number - 1], tempfile.mkdtemp(dir=self._folder)
-        files = {
-            name[2:] if name.startswith("~/") else f"{scratch.FOLDER}/{name}": text
-            for name, text in lesson.files.items()
-        }
-        scratch.write(home, files)
-        self.main = screen = LessonScreen(scratch.project_in(home), lesson, len(self._lessons))
+        lesson = self._lessons[self.number - 1]
+        files = {name[2:] if name[0] == "~" else f"{demo.FOLDER}/{name}": text for name, text in lesson.files.items()}
+        self.main = screen = LessonScreen(demo.in_memory(files), lesson, len(self._lessons))
         return screen
 
 

@@ -45,10 +45,14 @@ class Coach(Static, can_focus=True):
         self._asked, self._cursor = turn, 0
         self._draw_question(turn)
 
-    def instruct(self, turn: Turn, chosen: int) -> None:
+    def instruct(self, turn: Turn, chosen: int, *, has_strayed: bool = False) -> None:
         self._asked = None
         said = Content.assemble(("You say: ", "$text-muted"), styled(turn.choices[chosen].text))
-        self._say(said, Content(), Content.assemble(("Now try it. ", "bold"), styled(turn.act)))
+        act = Content.assemble(("Now try it. ", "bold"), styled(turn.act))
+        strayed = Content.assemble(
+            ("That was something else. ", "$text-warning"), styled("Try again, or press [[ctrl+t]].")
+        )
+        self._say(said, Content(), act, *[Content(), strayed] * has_strayed)
 
     def explain(self, turn: Turn, chosen: int, context: Context) -> bool:
         """True if the prediction was right."""

@@ -21,6 +21,7 @@ from whatloads.tui.tour.coach import Coach, styled
 from whatloads.tui.tour.exhibit import Exhibit
 
 _SECONDS_BETWEEN_KEYS = 0.35
+_NEED_REAL_FILES = ("edit", "save", "verify")
 _WHILE_PREDICTING = ("skip", "help")
 
 
@@ -47,7 +48,7 @@ class LessonScreen(MainScreen):
     def __init__(self, project: Project, lesson: Lesson, lesson_count: int) -> None:
         self._settled = Situation(project.start, lesson.agent)
         """As the turns so far have left it."""
-        super().__init__(project, self._settled, watch=True, keymap={})
+        super().__init__(project, self._settled, watch=False, keymap={})
         self.lesson = lesson
         self.phase = Phase.PREDICT
         self.coach = Coach()
@@ -63,6 +64,8 @@ class LessonScreen(MainScreen):
         return self.lesson.turns[self._at]
 
     def compose(self) -> ComposeResult:
+        for turn in self.lesson.turns:
+            self.panes.named(turn.pane)
         header, *others = super().compose()
         yield from (header, self.coach, self._exhibit, *others)
 
@@ -85,15 +88,17 @@ class LessonScreen(MainScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "demonstrate":
             return self.phase is Phase.ACT
+        if action in _NEED_REAL_FILES:
+            return False
         return self.phase is not Phase.PREDICT or action in _WHILE_PREDICTING
 
-    def on_coach_chose(self, message: Coach.Chose) -> None:
+    async def on_coach_chose(self, message: Coach.Chose) -> None:
         if self.phase is Phase.PREDICT:
             self._chosen, self.phase = message.choice, Phase.ACT
             self.coach.instruct(self.turn, message.choice)
             self.coach.can_focus = False
-            self.remove_class("-veiled")
-            self.action_go(self.turn.pane)
+            self.remove_class("-veiled", "-predicting")
+            await self.action_go(self.turn.pane)
             self.call_after_refresh(self._set_the_scene)
 
     def on_coach_went_on(self) -> None:
@@ -108,7 +113,7 @@ class LessonScreen(MainScreen):
         else:
             self.post_message(self.Finished())
 
-    def action_demonstrate(self) -> None:
+    async def action_demonstrate(self) -> None:
         async def play(keys: list[str]) -> None:
             for key in keys:
                 await asyncio.sleep(_SECONDS_BETWEEN_KEYS / (8 if self.panes.attached.entry.has_focus else 1))
@@ -116,7 +121,7 @@ class LessonScreen(MainScreen):
 
         self.situation, self.panes.attached.entry.value = self._settled, ""
         self._set_the_scene()
-        self.action_go(self.turn.pane)
+        await self.action_go(self.turn.pane)
         self.run_worker(play(single_keys(self.turn)), group="demonstration", exclusive=True)
 
     def _ask(self) -> None:
@@ -124,7 +129,9 @@ class LessonScreen(MainScreen):
         self.remove_class("-zoomed")
         self.set_class(bool(self.turn.exhibit), "-veiled")
         self._exhibit.show({path: self.lesson.files[path] for path in self.turn.exhibit})
+        self.add_class("-predicting")
         self.coach.ask(self.turn)
+        self.refresh_bindings()
         self._set_the_scene()
         self._focus_the_coach()
 
@@ -148,6 +155,8 @@ class LessonScreen(MainScreen):
             self.post_message(self.Answered(self._at, self.coach.explain(self.turn, self._chosen, context)))
             self.call_later(self._show, self.turn.shows)
             self._focus_the_coach()
+        else:
+            self.coach.instruct(self.turn, self._chosen, has_strayed=context.situation != self._settled)
 
     def _focus_the_coach(self) -> None:
         self.coach.can_focus = True

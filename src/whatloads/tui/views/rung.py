@@ -24,7 +24,7 @@ def rung_view(selection: Selection, snapshot: Snapshot, context: Context) -> Vie
         earlier += ladder.steps[step][: ladder.steps[step].index(stop) + 1]
         view = _about(stop, selection.path, snapshot, context)
         if selection.kind == "run":
-            view = View(f"Nothing is in these places. They are for {step.purpose}. → lists them.")
+            view = View(f"Nothing is in these places. Their step is for {step.purpose}. → lists them.")
     else:
         view = View(f"For {step.purpose}. {step.sentence}", speaker=step.title)
     built = sorted([*ladder.given, *(index for other in earlier for index in other.parts)])
@@ -49,4 +49,4 @@ def _about(stop: Stop, path: str | None, snapshot: Snapshot, context: Context) -
     if not stop.is_empty:
         return View(f"{stop.rung.place}: {ladder_text.outcome(context, stop)}. {stop.step.sentence}")
     offer = " i shows what a file here would do." * (stop.step.holds is not Holds.SETTINGS)
-    return View(f"Nothing is at {stop.rung.place}. It is a place for {stop.step.purpose}.{offer}")
+    return View(f"Nothing is at {stop.rung.place}. Its step is for {stop.step.purpose}.{offer}")

@@ -12,7 +12,6 @@ from whatloads.model import Context, Owner, Part, Status
 from whatloads.presentation import about, first_file, persona_facts, rungs_by_step, signed
 from whatloads.tui.selection import Selection
 from whatloads.tui.views.finding import finding_view
-from whatloads.tui.views.rung import rung_view
 from whatloads.tui.views.view import View, hidden_sentence, on_disk, outside_prompt
 from whatloads.tui.widgets.document import Block
 from whatloads.wording import plural, series
@@ -31,6 +30,8 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
         case "finding" if selection.finding:
             return finding_view(selection.finding, context, disk)
         case "rung" | "run":
+            from whatloads.tui.views.rung import rung_view
+
             return rung_view(selection, snapshot, context)
         case "file" if selection.path and context.naming.locate(selection.path) in context.situation.without:
             return View(hidden_sentence(selection.path, snapshot), blocks=[on_disk(selection.path, context, disk)])

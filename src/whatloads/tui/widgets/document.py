@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
-from textual.geometry import Size
 from textual.strip import Strip
 
 from whatloads.formats.reveal import STAND_IN, revealed
@@ -97,7 +96,7 @@ class Document(Lines):
             anchor = self._anchor()
             self._lay_out()
             self._return_to(anchor)
-        self._set_height()
+        self._fit_height()
 
     def _text_width(self) -> int:
         return max((self.scrollable_content_region.width or 80) - _GUTTER - 1, 8)
@@ -108,13 +107,13 @@ class Document(Lines):
         self._wrapped = {block.text: known.get(block.text) or _wrap(block.text, self._width) for block in self.blocks}
         heights = (len(self._wrapped[b.text].starts) + bool(b.heading) + bool(b.cut) for b in self.blocks)
         self._tops = list(accumulate(heights, initial=0))
-        self._set_height()
+        self._fit_height()
         self._find()
 
-    def _set_height(self) -> None:
+    def _fit_height(self) -> None:
         # Room below the last block lets any block be scrolled to the top.
         total, height = self._tops[-1], self.size.height
-        self.virtual_size = Size(0, max(total, self._tops[-2] + height) if total > height else total)
+        self.set_height(max(total, self._tops[-2] + height) if total > height else total)
 
     def _find(self) -> None:
         wanted = self._wanted
@@ -152,10 +151,10 @@ class Document(Lines):
     def render_line(self, y: int) -> Strip:
         row, width = y + round(self.scroll_y), self.scrollable_content_region.width
         if row >= self._tops[-1]:
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, self.base_style)
         index = bisect_right(self._tops, row) - 1
         pieces = self._pieces(index, row - self._tops[index])
-        base = self.rich_style
+        base = self.base_style
         segments = [Segment(text, base + self.tone(tone)) for text, tone in pieces if text]
         return Strip(segments).adjust_cell_length(width, base)
 

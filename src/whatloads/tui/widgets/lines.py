@@ -1,21 +1,20 @@
 """What the line-drawing widgets share: styles from the sheet, the keys that scroll, and fitting text to cells."""
 
+from functools import cached_property
 from typing import ClassVar
 
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 from textual.scroll_view import ScrollView
+from textual.scrollbar import ScrollBar
 
-from whatloads.model import Status
-
-_WITH_BACKGROUND = ("cursor", "resting-cursor", "match", "this-match", "hidden")
-_TONES = (*Status, *_WITH_BACKGROUND, "bar", "changed", "code", "dim", "frame", "heading", "strong")
+from whatloads.tui.widgets.tones import Tones
 
 
 class Lines(ScrollView, can_focus=True):
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"tone--{tone}" for tone in _TONES}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "step(1)", "down", show=False, id="down"),
         Binding("up,k", "step(-1)", "up", show=False, id="up"),
@@ -25,20 +24,29 @@ class Lines(ScrollView, can_focus=True):
         Binding("G,end", "step(1000000000)", "bottom", show=False, id="bottom"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._tones: dict[str, Style] = {}
+    @cached_property
+    def _tones(self) -> Tones:
+        return self.screen.query_one(Tones)
+
+    def tone(self, name: str) -> Style:
+        return self._tones.named(name)
+
+    @cached_property
+    def base_style(self) -> Style:
+        """Textual blends it anew from all the ancestors, each time that it is asked."""
+        return self.rich_style
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._tones = {}
+        vars(self).pop("base_style", None)
 
-    def tone(self, name: str) -> Style:
-        if name not in self._tones:
-            style = self.get_component_rich_style(f"tone--{name}") if name else Style()
-            background = style.bgcolor if name in _WITH_BACKGROUND else None
-            self._tones[name] = Style(color=style.color, bgcolor=background, bold=style.bold, dim=style.dim)
-        return self._tones[name]
+    def set_height(self, height: int) -> None:
+        """Without a new layout, which would redraw every pane. The scroll bar is always there, so none is needed."""
+        if height != self.virtual_size.height:
+            self.set_reactive(Lines.virtual_size, Size(0, height))
+            self.vertical_scrollbar.set_reactive(ScrollBar.window_virtual_size, height)
+            self.vertical_scrollbar.refresh()
+            self.scroll_y = min(self.scroll_y, self.max_scroll_y)
 
     def _scroll(self, top: int) -> None:
         self.scroll_to(y=max(top, 0), animate=False, immediate=True, force=True)

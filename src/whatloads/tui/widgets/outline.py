@@ -9,7 +9,6 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
 from textual.strip import Strip
 
 from whatloads.formats.text import visible_line
@@ -77,7 +76,7 @@ class Outline(Lines):
     def rebuild(self) -> None:
         before, height_on_screen = self.current, self.cursor - round(self.scroll_y)
         self.rows = list(self._make_rows())
-        self._set_height(len(self.rows))
+        self.set_height(len(self.rows))
         found = self.index_of(before.key) if before else None
         self.cursor = self._selectable_near(self.cursor if found is None else found, 1)
         if found is not None and 0 <= height_on_screen < self.size.height and self.scroll_y:
@@ -167,16 +166,6 @@ class Outline(Lines):
             return True
         return False
 
-    def _set_height(self, height: int) -> None:
-        """A new layout redraws every pane, and is needed only when the scroll bar comes or goes."""
-        visible = self.size.height
-        if not visible or (height > visible) != self.show_vertical_scrollbar:
-            self.virtual_size = Size(0, height)
-        elif height != self.virtual_size.height:
-            self.set_reactive(Outline.virtual_size, Size(0, height))
-            self.vertical_scrollbar.window_virtual_size = height
-            self.scroll_y = min(self.scroll_y, self.max_scroll_y)
-
     def _selectable_near(self, index: int, direction: int) -> int:
         index = min(max(index, 0), max(len(self.rows) - 1, 0))
         ahead = range(index, len(self.rows) if direction > 0 else -1, direction)
@@ -190,7 +179,7 @@ class Outline(Lines):
 
     def render_line(self, y: int) -> Strip:
         index, width = y + round(self.scroll_y), self.scrollable_content_region.width
-        base = self.rich_style
+        base = self.base_style
         if index >= len(self.rows):
             return Strip.blank(width, base)
         row = self.rows[index]
