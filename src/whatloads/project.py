@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from whatloads import config, paths
-from whatloads.agents import places, registry
+from whatloads.agents import misreadings, places, registry
 from whatloads.agents.assembly import Assembly
 from whatloads.disk import overlay
 from whatloads.disk.cache import CachedStore
@@ -86,6 +86,11 @@ class Project:
         self, situation: Situation, *, survey: bool = True, audit: bool = False, only_counted: bool = False
     ) -> Context:
         """Without `survey` the prompt is the same, but files that the agent never reaches get no verdict."""
+        ask = partial(self._assembled, survey=survey, audit=audit)
+        found = ask(situation)
+        return misreadings.explained(found, self.disk(found.situation), ask, audit=audit) if survey or audit else found
+
+    def _assembled(self, situation: Situation, *, survey: bool, audit: bool) -> Context:
         situation, because = self.choose(situation)
         disk = self.disk(situation)
         if not disk.is_folder(situation.start):
@@ -99,6 +104,9 @@ class Project:
         agent.assemble(assembly)
         if survey and not self.tree().complete:
             assembly.notice(f"The file list stops at {MOST_FILES:,} entries; what loads is still complete.")
+        for folder, cause in self.tree().gaps if survey else ():
+            if not assembly.verdict(folder):
+                assembly.notice(f"The files in this folder are not listed: {cause}.", folder)
         for path in situation.without:
             if self.disk().kind(path) is None:
                 assembly.notice("--without names it, but there is no such file.", path)

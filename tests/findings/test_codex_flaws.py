@@ -145,7 +145,7 @@ def test_traps_and_near_misses(box, case):
 
 def test_a_cut_says_what_is_lost(box):
     (flaw,) = flaws_of(box, "codex", {"AGENTS.md": lines(400)})
-    assert flaw.cause == "size" and "72 lines lost after line 328" in flaw.message
+    assert flaw.cause == "size" and "line 328 and 72 more lines" in flaw.message
 
 
 def test_an_untrusted_project_is_not_judged_as_trusted_and_refuses_the_flag(box):

@@ -190,4 +190,4 @@ def test_an_example_or_an_address_is_no_broken_import(box):
 def test_a_cut_says_what_is_lost(box):
     (flaw,) = flaws_of(box, "praisonai", {"AGENTS.md": lines(150)})
     assert "12,000 characters" in flaw.message
-    assert "30 lines lost after line 120" in flaw.message
+    assert "line 120 and 30 more lines" in flaw.message

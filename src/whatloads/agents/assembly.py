@@ -85,8 +85,8 @@ class Assembly:
         present = self.disk.kind(path) is not None
         if (step, path, names) not in self._rungs and not self.is_fenced_off(path):
             self._rungs[step, path, names] = Rung(step, self.show(path), names, present)
-        if names and (cause := self.disk.why_unlistable(path)):
-            self.judge(path, Status.BROKEN, f"this folder cannot be read: {cause.lower()}.")
+        for folder, cause in self.disk.gaps(path, names) if names and present else ():
+            self.judge(folder, Status.BROKEN, f"this folder cannot be read: {cause}.")
         return present
 
     def read(self, path: str) -> Content | None:

@@ -67,8 +67,15 @@ def judge_cut(a: Assembly, path: str, whole: str, kept: str, limit: str) -> str:
     lines = line_count(kept)
     lost = line_count(whole) - lines
     cut = f"{plural(lost, 'line')} lost after line {lines:,}" if lost > 0 else f"the end of line {lines:,} is lost"
+    if lost > 0 and _ends_in_mid_line(whole, kept):
+        cut = f"the end of line {lines:,} and {plural(lost, 'more line')} are lost"
     a.judge(path, Status.TRUNCATED, f"{limit}: {cut}.", line=lines)
     return cut
+
+
+def _ends_in_mid_line(whole: str, kept: str) -> bool:
+    kept = kept.rstrip("\ufffd")  # what is left of a character that the cut splits
+    return not kept.endswith("\n") and whole.startswith(kept) and bool(whole[len(kept) :].partition("\n")[0].strip())
 
 
 def first_match(a: Assembly, rule: str, line: int | None, match: Callable[[str], str | None]) -> tuple[str, str] | None:

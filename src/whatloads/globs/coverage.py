@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from whatloads.agents.scoping import Reach
 from whatloads.disk.tree import Tree
-from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.globs.index import FileIndex, Interrupted
 from whatloads.globs.rules import Rule
 from whatloads.globs.unseen import ignored_place
@@ -102,6 +102,10 @@ def cover(
 def measure(index: FileIndex, rule: Rule, gives_way: Callable[[], bool] | None = None) -> Covered:
     """Raises `Interrupted` once `gives_way` turns true."""
     patterns = rule.scope.patterns
+    try:
+        check_count(patterns)
+    except GlobError as error:
+        return Covered(rule, 0, (0,) * len(patterns), Flag.GIVEN_UP, f"whatloads gave up on its patterns, as {error}.")
     alone, failure = [], ""
     for pattern in patterns:
         try:
