@@ -86,11 +86,13 @@ class Project:
         self, situation: Situation, *, survey: bool = True, audit: bool = False, only_counted: bool = False
     ) -> Context:
         """Without `survey` the prompt is the same, but files that the agent never reaches get no verdict."""
-        ask = partial(self._assembled, survey=survey, audit=audit)
+        ask = partial(self._assembled, survey=survey, audit=audit, only_counted=only_counted)
         found = ask(situation)
-        return misreadings.explained(found, self.disk(found.situation), ask, audit=audit) if survey or audit else found
+        if only_counted or not (survey or audit):
+            return found
+        return misreadings.explained(found, self.disk(found.situation), ask, audit=audit)
 
-    def _assembled(self, situation: Situation, *, survey: bool, audit: bool) -> Context:
+    def _assembled(self, situation: Situation, *, survey: bool, audit: bool, only_counted: bool) -> Context:
         situation, because = self.choose(situation)
         disk = self.disk(situation)
         if not disk.is_folder(situation.start):
