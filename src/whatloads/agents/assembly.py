@@ -132,6 +132,8 @@ class Assembly:
     ) -> None:
         """Of several verdicts on one file, the first with the first status that fits stands."""
         asked, path = path, self.disk.spelt_as_seen(path)
+        if status is Status.SHADOWED and cause and cause != asked and self.disk.spelt_as_seen(cause) == path:
+            return  # two spellings of one file
         known = self._verdicts.get(path)
         if known is None or _RANK[status] < _RANK[known.status]:
             if asked != path and status in _SHARED_BY_LINK:

@@ -11,7 +11,7 @@ from whatloads import ladder_text
 from whatloads.analysis.ladder import Ladder, State, Stop, ladder_of, runs
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import Span, as_json, line, warn
+from whatloads.cli.output import Span, as_json, as_markdown, line, warn
 from whatloads.formats.text import visible_line
 from whatloads.model import Context
 from whatloads.presentation import about
@@ -36,8 +36,7 @@ def run(options: argparse.Namespace) -> None:
     if options.format == "json":
         as_json({**common.context_json(context), "tokens": context.tokens, "steps": list(_steps_json(context, ladder))})
     elif options.format == "markdown":
-        for text in ladder_text.markdown(context, ladder).splitlines():
-            line(text)
+        as_markdown(ladder_text.markdown(context, ladder).removesuffix("\n"))
     else:
         _print(context, ladder, unfolded=options.all)
     _report_notices(context, name_choice=options.format == "markdown")

@@ -33,7 +33,7 @@ def other_spelling(path: str) -> str:
     wanted = folded(name)
     if found := next((other for other in names if folded(other) == wanted), None):
         return found
-    # Windows also takes a short name, such as PROGRA~1, and drops dots at the end.
+    # Windows also takes a short name, such as PROGRA~1.
     long = os.path.basename(os.path.realpath(path)) if os.name == "nt" else ""
     return long if long in names else ""
 

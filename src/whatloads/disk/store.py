@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import stat
 from collections.abc import Callable, Hashable
 from enum import Enum
@@ -16,6 +17,8 @@ LARGEST_FILE = 16 * 1024 * 1024
 
 _WINDOWS = os.name == "nt"
 _JUNCTION = 0xA0000003
+# Windows would take these for the way to another folder, for a file's hidden stream, or for the name without its end.
+_NO_NAME_ON_WINDOWS = re.compile(r"[\\:]|[. ]$")
 
 
 class Kind(Enum):
@@ -71,8 +74,7 @@ class Store(Protocol):
 
 class RealStore:
     def node(self, path: str) -> Node | None:
-        # No name on Windows holds these signs. They would lead to another folder, or to a file's hidden stream.
-        if _WINDOWS and (paths.is_on_strange_share(path) or "\\" in path or ":" in paths.name(path)):
+        if _WINDOWS and (paths.is_on_strange_share(path) or _NO_NAME_ON_WINDOWS.search(paths.name(path))):
             return None
         try:
             found = os.lstat(path)

@@ -107,6 +107,11 @@ def _object(text: str) -> Settings | Fault:
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
+        # Python points at a trailing comma from 3.13 on, and before that at the bracket after it.
+        if (rest := text[error.pos :].removeprefix(",").lstrip()).startswith(("}", "]")):
+            before = text[: len(text) - len(rest)]
+            if before.rstrip().endswith(","):
+                return Fault(before.count("\n") + 1, f"not JSON (a comma stands before {rest[0]})")
         return Fault(error.lineno, f"not JSON ({error.msg.lower()})")
     except RecursionError:
         return Fault(None, TOO_DEEP)
