@@ -30,6 +30,8 @@ class FileChange(NamedTuple):
     tokens_after: int
     reason: str
     """For its status afterwards."""
+    link: str | None
+    """The link through which the agent reaches it, or did."""
 
     @property
     def is_unread(self) -> bool:
@@ -110,7 +112,8 @@ class Differ:
                 reason = verdict.reason if verdict else "nothing leads the agent to this file." if new else ""
                 was, now = _loads(before, path, old), _loads(after, path, new)
                 tokens = before.tokens_of(path), after.tokens_of(path)
-                yield FileChange(path, old, new, now and not was, was and not now, text_changed, *tokens, reason)
+                link = known.link if (known := verdict or before.verdicts.get(path)) else None
+                yield FileChange(path, old, new, now and not was, was and not now, text_changed, *tokens, reason, link)
 
 
 def _unusable_skills(before: Context, after: Context) -> Iterator[str]:

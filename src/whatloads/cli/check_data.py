@@ -8,7 +8,6 @@ from urllib.parse import quote
 from whatloads import __version__, paths
 from whatloads.cli import workflow_log
 from whatloads.cli.common import notice_json
-from whatloads.findings.budget import dearest_files
 from whatloads.findings.codes import ABOUT, ERRORS
 from whatloads.findings.finding import Cost, Finding, Severity
 from whatloads.findings.outcome import Outcome, place
@@ -46,7 +45,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
 def _cost(cost: Cost) -> dict[str, Any]:
     return {
         **{key: getattr(cost, key) for key in ("agent", "start", "at_start", "worst", "attachment", "is_bound")},
-        "dearest": [{"path": path, "tokens": tokens} for path, tokens in dearest_files(cost)],
+        "dearest": [{"path": path, "tokens": tokens} for path, tokens in cost.dearest],
     }
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from whatloads import config
 from whatloads.agents.places import SHORT_NAMES
 from whatloads.cli.output import Span
-from whatloads.cli.workflow_log import line
+from whatloads.cli.workflow_log import say
 from whatloads.findings.budget import by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Finding, Severity
 from whatloads.findings.outcome import Outcome, alike, by_kind, is_at_least, place
@@ -26,14 +26,14 @@ _WIDEST_PROSE = 110
 def write(outcome: Outcome, fail_on: Severity, *, in_full: bool) -> None:
     heading(outcome)
     for (severity, code), findings in by_kind(outcome.audit.findings).items():
-        line()
+        say()
         count = f"  {len(findings):,}" * (len(findings) > 1)
-        line((severity, _COLOURS[severity]), " ", (code, "bold"), (count, "dim"))
+        say((severity, _COLOURS[severity]), " ", (code, "bold"), (count, "dim"))
         # What fails the run is never folded away.
         _kind(findings, in_full=in_full or is_at_least(findings[0], fail_on))
-    line()
+    say()
     _costs(outcome, in_full=in_full)
-    line()
+    say()
     verdict(outcome, fail_on)
 
 
@@ -45,7 +45,7 @@ def heading(outcome: Outcome) -> None:
 def verdict(outcome: Outcome, fail_on: Severity) -> None:
     word: Span = ("Failed", "red") if outcome.fails(fail_on) else ("Passed", "green")
     tests = f"; {plural(outcome.tests, 'test')} of {config.FILE_NAME} run" * bool(outcome.tests)
-    line(word, f": {outcome.tally}{tests}.")
+    say(word, f": {outcome.tally}{tests}.")
 
 
 def _kind(findings: Sequence[Finding], *, in_full: bool) -> None:
@@ -53,14 +53,14 @@ def _kind(findings: Sequence[Finding], *, in_full: bool) -> None:
     told = groups if in_full or len(groups) <= _MOST_TOLD + 1 else groups[:_MOST_TOLD]
     for number, group in enumerate(told):
         if number:
-            line()
+            say()
         _places(group, in_full=in_full)
         _prose("    ", group[0].message)
         _prose("    ", f"Fix: {group[0].fix}")
         _prose("    ", f"Agents: {', '.join(group[0].agents)}", "dim")
     if rest := [finding for group in groups[len(told) :] for finding in group]:
-        line()
-        line((f"  {len(rest):,} more of this kind; --all gives each in full:", "dim"))
+        say()
+        say((f"  {len(rest):,} more of this kind; --all gives each in full:", "dim"))
         _places(rest, in_full=False)
 
 
@@ -68,11 +68,11 @@ def _places(findings: Sequence[Finding], *, in_full: bool) -> None:
     shown = findings if in_full or len(findings) <= _MOST_PLACES + 1 else findings[:_MOST_PLACES]
     for finding in shown:
         also = f"  and {plural(len(finding.copies), 'other')} like it" * bool(finding.copies)
-        line("  ", (place(finding), "cyan"), (also, "dim"))
+        say("  ", (place(finding), "cyan"), (also, "dim"))
         for path in finding.copies if in_full else ():
-            line("  ", (path, "dim"))
+            say("  ", (path, "dim"))
     if more := len(findings) - len(shown):
-        line((f"  and {more:,} more; --all lists them", "dim"))
+        say((f"  and {more:,} more; --all lists them", "dim"))
 
 
 def _prose(indent: str, text: str, style: str = "") -> None:
@@ -82,7 +82,7 @@ def _prose(indent: str, text: str, style: str = "") -> None:
         width = max(min(shutil.get_terminal_size().columns - 1, _WIDEST_PROSE) - len(indent), 20)
         pieces = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
     for piece in pieces:
-        line(indent, (piece, style))
+        say(indent, (piece, style))
 
 
 def _costs(outcome: Outcome, *, in_full: bool) -> None:
@@ -90,7 +90,7 @@ def _costs(outcome: Outcome, *, in_full: bool) -> None:
     if not costs:
         _prose("", "So many folders hold agent files that their costs take a while; --all works them out.", "dim")
         return
-    line(("Tokens of the team's own text", "bold"), f", against a budget of {budget:,}" if budget is not None else "")
+    say(("Tokens of the team's own text", "bold"), f", against a budget of {budget:,}" if budget is not None else "")
     if len(costs) <= _MOST_ROWS or (in_full and len(outcome.audit.agents) == 1):
         _rows(costs, budget)
     elif len(outcome.audit.agents) == 1:
@@ -99,23 +99,23 @@ def _costs(outcome: Outcome, *, in_full: bool) -> None:
         _left_out(len(costs) - len(kept))
     else:
         _rows(worst_of_each(costs), budget)
-        line()
+        say()
         _grid(costs, outcome.audit.agents, budget, None if in_full else _MOST_ROWS)
     if budget is not None and any(cost.worst > budget for cost in costs):
-        line(("  ! marks a cost over the budget.", "dim"))
+        say(("  ! marks a cost over the budget.", "dim"))
     if any(cost.is_bound for cost in costs):
-        line(("  ≤ marks an upper bound: there were too many groups of files to try each.", "dim"))
+        say(("  ≤ marks an upper bound: there were too many groups of files to try each.", "dim"))
 
 
 def _rows(costs: Sequence[Cost], budget: int | None) -> None:
     agent_width = max(len(cost.agent) for cost in costs)
     width = min(max(len("started in"), *(len(cost.start) for cost in costs)), _WIDEST_FOLDER)
-    line((f"  {'agent':{agent_width}}  {'started in':{width}}  at start    worst   with this file attached", "dim"))
+    say((f"  {'agent':{agent_width}}  {'started in':{width}}  at start    worst   with this file attached", "dim"))
     for before, cost in zip((None, *costs), costs, strict=False):
         agent = "" if before and before.agent == cost.agent else cost.agent
         start = _shortened(cost.start, width)
         figures = f"  {agent:{agent_width}}  {start:{width}}  {cost.at_start:8,} "
-        line(figures, _worst(cost, budget), " ", (cost.attachment or "", "dim"))
+        say(figures, _worst(cost, budget), " ", (cost.attachment or "", "dim"))
 
 
 def _grid(costs: Sequence[Cost], agents: Sequence[str], budget: int | None, most: int | None) -> None:
@@ -123,19 +123,19 @@ def _grid(costs: Sequence[Cost], agents: Sequence[str], budget: int | None, most
     width = min(max(len("worst from"), *map(len, rows)), _WIDEST_FOLDER)
     for row, label in enumerate(("", "worst from")):
         words = "".join(f"{_heading(agent)[row]:>{_CELL}}  " for agent in agents)
-        line((f"  {label:{width}}{words}", "dim"))
+        say((f"  {label:{width}}{words}", "dim"))
     for start, cells in rows.items():
         if len(start) > width:
-            line("  ", start)
+            say("  ", start)
         blank: Span = (f"{'·':>{_CELL}}  ", "dim")
         figures = (_worst(cells[agent], budget) if agent in cells else blank for agent in agents)
-        line(f"  {start if len(start) <= width else '':{width}}", *figures)
+        say(f"  {start if len(start) <= width else '':{width}}", *figures)
     _left_out(len({cost.start for cost in costs}) - len(rows))
 
 
 def _left_out(count: int) -> None:
     if count:
-        line((f"  and {plural(count, 'folder')} no dearer than these; --all lists them", "dim"))
+        say((f"  and {plural(count, 'folder')} no dearer than these; --all lists them", "dim"))
 
 
 def _heading(agent: str) -> tuple[str, str]:

@@ -16,8 +16,9 @@ from whatloads.cli.arguments import Flags, question
 from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, summary
 from whatloads.cli.output import as_json, as_markdown, line, warn
 from whatloads.cli.progress import progress_line
-from whatloads.cli.quoting import inert, say
+from whatloads.cli.workflow_log import say
 from whatloads.errors import UsageError
+from whatloads.formats.inert import inert
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.project import Project
 from whatloads.situation import Situation

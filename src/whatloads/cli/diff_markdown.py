@@ -1,11 +1,10 @@
 """A diff as a comment for a pull request. The repository's text stands only in code, and never in a table or a tag."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from whatloads.agents.places import NAMES
 from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, summary
-from whatloads.cli.quoting import inert
+from whatloads.formats.inert import code_span, for_markdown_code, longest_ticks
 from whatloads.wording import plural
 
 _ROOM = 62_000
@@ -17,15 +16,15 @@ _LONGEST_PASSAGE = 12_000
 
 
 def render(story: Story, notices: Sequence[str]) -> str:
-    sides = f"from {_code(story.before)} to {_code(story.after)}"
-    sides += f" (starting in {_code(story.start)})" * (story.start != ".")
+    sides = f"from {code_span(story.before)} to {code_span(story.after)}"
+    sides += f" (starting in {code_span(story.start)})" * (story.start != ".")
     if not story.has_changed:
         return f"No change {sides} {story.nothing_changed}"
     blocks = ["### What the agents are given", "\n".join(_table(story)), f"≈ Tokens of the team's own text, {sides}."]
-    blocks += _within([f"Note: {_code(notice)}" for notice in notices], 4000, "note")
+    blocks += _within([f"Note: {code_span(notice)}" for notice in notices], 4000, "note")
     lists = [(f"Files for {group.agents}", list(_items(group))) for group in story.groups]
     if story.unread:
-        lists.append(("New, and read by none of these agents", [f"- {_code(path)}" for path in story.unread]))
+        lists.append(("New, and read by none of these agents", [f"- {code_span(path)}" for path in story.unread]))
     for title, items in lists:
         blocks.append(_folded(title, "\n".join(_within(items, _FOR_LISTS // len(lists), "change"))))
     if story.passages:
@@ -45,24 +44,24 @@ def _table(story: Story) -> Iterator[str]:
 
 def _items(group: Group) -> Iterator[str]:
     for row in group.files:
-        yield f"- {_code(row.path)}: {row.what}" + f". {_code(row.reason)}" * bool(row.reason)
+        yield f"- {code_span(row.path)}: {row.what}" + f". {code_span(row.reason)}" * bool(row.reason)
     if group.is_reordered:
         yield "- The files come in another order."
     for notice in group.notices:
-        yield f"- New notice: {_code(notice)}"
+        yield f"- New notice: {code_span(notice)}"
     for path, what, _, files, scopes in group.rules:
-        listed = " → ".join(map(_code, scopes)) if scopes else ", ".join(map(_code, files[:_MOST_FILES]))
+        listed = " → ".join(map(code_span, scopes)) if scopes else ", ".join(map(code_span, files[:_MOST_FILES]))
         more = f" and {len(files) - _MOST_FILES:,} more" * (len(files) > _MOST_FILES)
-        yield f"- {_code(path)} {what}: {listed}{more}"
+        yield f"- {code_span(path)} {what}: {listed}{more}"
 
 
 def _passage(passage: Passage) -> str:
-    lines = _fitting([_inert(line) for line in passage.lines[:_MOST_LINES]], _LONGEST_PASSAGE)
+    lines = _fitting([for_markdown_code(line) for line in passage.lines[:_MOST_LINES]], _LONGEST_PASSAGE)
     if more := len(passage.lines) - len(lines):
         lines.append(f"@@ and {plural(more, 'more line')}")
     text = "\n".join(lines)
-    fence = "`" * max(3, _longest_ticks(text) + 1)
-    return f"Text of {_code(passage.path)}, {passage.where}:\n\n{fence}diff\n{text}\n{fence}"
+    fence = "`" * max(3, longest_ticks(text) + 1)
+    return f"Text of {code_span(passage.path)}, {passage.where}:\n\n{fence}diff\n{text}\n{fence}"
 
 
 def _folded(title: str, body: str) -> str:
@@ -84,19 +83,3 @@ def _fitting(blocks: list[str], room: int) -> list[str]:
 
 def _size(block: str) -> int:
     return len(block.encode()) + 2
-
-
-def _code(text: str) -> str:
-    text = _inert(text)
-    ticks = "`" * (_longest_ticks(text) + 1)
-    pad = " " * (text != text.strip("` "))
-    return f"{ticks}{pad}{text}{pad}{ticks}"
-
-
-def _inert(text: str) -> str:
-    """GitHub's parser knows no code span of more than 80 backticks, so a long run must not call for one."""
-    return re.sub("`{20,}", lambda run: f"<{len(run[0]):,} backticks>", inert(text))
-
-
-def _longest_ticks(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)

@@ -132,8 +132,9 @@ def _files_that(count: int, verb: str) -> str:
 
 
 def _read(diff: AgentDiff) -> list[FileChange]:
-    """What starts or stops loading comes first."""
-    found = (file for file in diff.files if not file.is_unread)
+    """What starts or stops loading comes first. A link stands for its target."""
+    changed = {file.path for file in diff.files}
+    found = (file for file in diff.files if not file.is_unread and file.link not in changed)
     return sorted(found, key=lambda file: (not file.starts, not file.stops, file.before == file.after))
 
 

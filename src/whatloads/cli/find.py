@@ -10,7 +10,7 @@ from whatloads.analysis.find_fate import Fate, Hit
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
-from whatloads.cli.quoting import say
+from whatloads.cli.workflow_log import say
 from whatloads.model import Status
 from whatloads.wording import plural, series
 

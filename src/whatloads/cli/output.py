@@ -22,7 +22,7 @@ _CODES = {
     "cyan": "36",
 }
 # GitHub's runner obeys `##[name]` anywhere in a line, and Azure's `##vso[name]`.
-_WORKFLOW_COMMAND = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
+WORKFLOW_COMMAND = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
 
 Span = str | tuple[str, str]
 """Text, with or without the name of a style."""
@@ -54,7 +54,7 @@ def as_bare_json(value: dict[str, Any]) -> None:
     """An escape keeps the text as it is for a parser. No line of indented JSON begins with a colon."""
     import json
 
-    _write(sys.stdout, _WORKFLOW_COMMAND.sub(r"#\\u0023", json.dumps(value, indent=2)) + "\n")
+    _write(sys.stdout, WORKFLOW_COMMAND.sub(r"#\\u0023", json.dumps(value, indent=2)) + "\n")
 
 
 def as_markdown(text: str) -> None:

@@ -39,5 +39,5 @@ def run(options: argparse.Namespace) -> None:
         as_bare_json({**check_data.plain(found), "tokens": tokens, "output": options.output})
     else:
         agents = series(contexts) if len(contexts) < 4 else plural(len(contexts), "agent")
-        workflow_log.line(f"Wrote {options.output} ({-(-len(data) // 1000):,} kB) for {agents}: {found.tally}.")
+        workflow_log.say(f"Wrote {options.output} ({-(-len(data) // 1000):,} kB) for {agents}: {found.tally}.")
     check.report_notices(found)

@@ -1,16 +1,11 @@
 """Output that may land in a CI log, whose runner obeys lines that look like commands."""
 
-import re
-
 from whatloads.cli import output
 from whatloads.cli.output import Span
 from whatloads.formats.inert import inert
 
-# GitHub's runner takes `##[name]` anywhere in a line, and Azure's `##vso[name]`.
-_ANYWHERE = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
 
-
-def line(*spans: Span) -> None:
+def say(*spans: Span) -> None:
     output.line(*(inert(span) if isinstance(span, str) else (inert(span[0]), span[1]) for span in spans))
 
 
@@ -18,7 +13,7 @@ def command(name: str, properties: dict[str, str], data: str) -> None:
     listed = ",".join(
         f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
     )
-    output.line(_ANYWHERE.sub(r"##\\", f"::{name} {listed}::{_escaped(data)}"))
+    output.line(output.WORKFLOW_COMMAND.sub(r"##\\", f"::{name} {listed}::{_escaped(data)}"))
 
 
 def _escaped(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from whatloads import config, paths
 from whatloads.agents import places
@@ -27,12 +27,6 @@ from whatloads.wording import series
 MOST_UNASKED_STARTS = 100
 """Counted for each agent apart."""
 _MOST_NAMED = 3
-
-
-@dataclass(frozen=True, slots=True)
-class ItemisedCost(Cost):
-    dearest: tuple[tuple[str, int], ...] = ()
-    """The files that add most to the worst case, with their tokens."""
 
 
 def costs(
@@ -117,7 +111,7 @@ def _cost(agent: str, start: str, case: WorstCase) -> Cost:
     attachment = series(attached.path for attached in case.worst.attachments) or None
     worst = max(case.worst.tokens, case.bound or 0)
     is_bound = worst > case.worst.tokens
-    return ItemisedCost(agent, start, case.at_start.tokens, worst, attachment, is_bound, _dearest(case.worst))
+    return Cost(agent, start, case.at_start.tokens, worst, attachment, is_bound, _dearest(case.worst))
 
 
 def _dearest(context: Context) -> tuple[tuple[str, int], ...]:
@@ -150,7 +144,7 @@ def over_budget(costs: Sequence[Cost], budget: int, project: Project) -> list[Fi
     by_cause: dict[str, list[Cost]] = {}
     for cost in worst_of_each(costs):
         if cost.worst > budget:
-            by_cause.setdefault(next((path for path, _ in dearest_files(cost)), ""), []).append(cost)
+            by_cause.setdefault(next((path for path, _ in cost.dearest), ""), []).append(cost)
     team = config.load(project.disk(), project.root)
     found = []
     for dearest, over in by_cause.items():
@@ -161,10 +155,6 @@ def over_budget(costs: Sequence[Cost], budget: int, project: Project) -> list[Fi
         message, fix = _message(worst, others, budget), _fix(worst)
         found.append(Finding(Code.OVER_BUDGET, Severity.ERROR, path, line, agents, message, fix, f"by:{dearest}"))
     return found
-
-
-def dearest_files(cost: Cost) -> tuple[tuple[str, int], ...]:
-    return cost.dearest if isinstance(cost, ItemisedCost) else ()
 
 
 def _message(cost: Cost, others: Sequence[Cost], budget: int) -> str:
@@ -185,5 +175,5 @@ def _message(cost: Cost, others: Sequence[Cost], budget: int) -> str:
 
 
 def _fix(cost: Cost) -> str:
-    files = series(f"{path} ({tokens:,})" for path, tokens in dearest_files(cost))
+    files = series(f"{path} ({tokens:,})" for path, tokens in cost.dearest)
     return f"Shorten or scope {files}, or raise the budget." if files else "Raise the budget."

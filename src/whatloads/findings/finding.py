@@ -46,6 +46,8 @@ class Cost:
     attachment: str | None = None
     is_bound: bool = False
     """There were too many groups of files to try each, so `worst` is an upper bound."""
+    dearest: tuple[tuple[str, int], ...] = ()
+    """The files that add most to the worst case, with their tokens."""
 
 
 @dataclass(frozen=True, slots=True)

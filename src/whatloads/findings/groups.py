@@ -10,7 +10,7 @@ from whatloads.agents import places
 from whatloads.disk.disk import Disk
 from whatloads.disk.tree import Tree
 from whatloads.formats.text import is_binary
-from whatloads.globs.coverage import _summed
+from whatloads.globs.coverage import summed
 from whatloads.globs.index import FileIndex
 from whatloads.model import Context
 
@@ -76,7 +76,7 @@ def by_nearest(index: FileIndex, folders: Iterable[str], among: int) -> dict[str
 
 def dearest_first(weights: Sequence[Weight], among: int) -> Iterator[Weight]:
     """The groups of files that are in just the same sets, each with the sum of those sets' tokens."""
-    for files, tokens in _by_sum(_summed(weights), among):
+    for files, tokens in _by_sum(summed(weights), among):
         while files:
             first, group = files & -files, files
             for weight in weights:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.findings.comments import hidden_comments
-from whatloads.findings.hidden import invisible_spans, spelt_in_tags
 from whatloads.findings.secrets import looks_secret
 from whatloads.findings.sent import Sent
+from whatloads.formats.invisible import invisible_spans, spelt_in_tags
 from whatloads.formats.text import decode, is_binary
 from whatloads.model import Code, Context, Flaw
 from whatloads.wording import plural

@@ -2,7 +2,7 @@
 
 import re
 
-from whatloads.findings.hidden import invisible_spans, spelt_in_tags
+from whatloads.formats.invisible import invisible_spans, spelt_in_tags
 from whatloads.formats.text import visible
 
 STAND_IN = re.compile(r"<U\+[0-9A-F]{4,5}(?: ×[\d,]+)?>|<hidden: [^\n]*?:hidden>")

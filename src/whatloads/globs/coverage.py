@@ -51,7 +51,7 @@ class Coverage:
         self.rules = rules
         scoped = [covered for covered in rules if not covered.rule.loads_anyway]
         self.reached = reduce(or_, (covered.selected for covered in scoped), 0)
-        self._digits = _summed((covered.selected, covered.rule.tokens) for covered in scoped)
+        self._digits = summed((covered.selected, covered.rule.tokens) for covered in scoped)
         # The tree asks for the cost of every visible file, and one bit of a long integer is slow to get at.
         self._packed = [digit.to_bytes(len(index.files) // 8 + 1, "little") for digit in self._digits]
         self.dearest = list(islice(self._by_cost(self.reached, len(self._digits), 0), MOST_DEAREST))
@@ -196,7 +196,7 @@ def _quoted(patterns: Sequence[str]) -> str:
     return series((f'"{pattern}"' for pattern in short), most=4)
 
 
-def _summed(weighted: Iterable[tuple[int, int]]) -> list[int]:
+def summed(weighted: Iterable[tuple[int, int]]) -> list[int]:
     """Adds a weight to each file of a set, for all files at once: set `n` holds those whose sum has bit `n`."""
     digits: list[int] = []
     for files, weight in weighted:
