@@ -1,10 +1,11 @@
 import os
-from contextlib import suppress
+import sys
 
 # These change what Textual draws, and it reads them on import.
 for name in ("NO_COLOR", "TEXTUAL_THEME", "WHATLOADS_THEME", "WHATLOADS_KEYS", "VISUAL", "EDITOR"):
     os.environ.pop(name, None)
 
+import other_systems  # noqa: E402
 import pytest  # noqa: E402
 from sandbox import Sandbox  # noqa: E402
 
@@ -30,15 +31,8 @@ def box(tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def skip_without_links(monkeypatch):
-    """Windows makes links only in Developer Mode."""
-    if os.name == "nt":
-        symlink = os.symlink
-
-        def symlink_or_skip(target, link, *more):
-            with suppress(OSError):
-                symlink(target, link, *more)
-            if not os.path.islink(link):
-                pytest.skip("links cannot be made here")
-
-        monkeypatch.setattr(os, "symlink", symlink_or_skip)
+def off_linux(request, monkeypatch):
+    if sys.platform != "linux":
+        other_systems.skip_what_cannot_be_made(monkeypatch)
+        if request.path.parent.name != "systems":
+            other_systems.take_linux_rules(monkeypatch)

@@ -37,6 +37,8 @@ class Follower:
 
 @pytest.fixture(params=["in this process", "in a child", "as a whole tree"])
 def follow(request, box, monkeypatch):
+    if watch.WATCHES_WHOLE_TREES and request.param != "as a whole tree":
+        pytest.skip("only Linux watches folder by folder")
     monkeypatch.setattr(watch, "WATCHES_WHOLE_TREES", request.param == "as a whole tree")
     if request.param == "in a child":
         monkeypatch.setattr(watch, "MOST_IN_PROCESS", 0)
@@ -95,7 +97,7 @@ def test_a_name_that_is_not_utf8_does_not_end_the_watch(box, follow):
     follower = follow()
     try:
         Path(os.fsdecode(os.fsencode(box.repo) + b"/bad\xff")).write_text("")
-    except OSError:
+    except (OSError, UnicodeError):
         pytest.skip("this file system takes only UTF-8 names")
     box.write({"CLAUDE.md": "after"})
     assert follower.sees("after").watch_fault == ""

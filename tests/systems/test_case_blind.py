@@ -107,3 +107,14 @@ def test_a_change_is_noticed_under_the_name_on_disk(box):
         box.write({"claude.md": text}) if text else os.unlink(path)
         assert project.changed({path})
         assert text in project.context(situation).prompt if text else not project.context(situation).files
+
+
+def test_a_file_that_is_asked_for_in_two_spellings_does_not_shadow_itself(box):
+    box.write({"a/AGENTS.md": "x" * 200, "b/AGENTS.md": "Late."})
+    context = box.context("praisonai", attach=["a/1.py", "b/1.py"], options={"surface": "library", "max_chars": "100"})
+    assert statuses(context) == {"a/AGENTS.md": "truncated", "b/AGENTS.md": "excluded"}
+
+
+def test_an_agent_that_takes_any_letter_case_needs_no_notice(box):
+    context = box.write({"Gemini.md": "Be brief."}).context("copilot-cli")
+    assert (statuses(context), notices(context)) == ({"Gemini.md": "loaded"}, "")

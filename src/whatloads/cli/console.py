@@ -7,7 +7,7 @@ from functools import cache
 from typing import TextIO
 
 _PLAIN_SIGNS = str.maketrans(
-    dict(zip("●◐○✕⊘≡·✖▲◇✓≈−×│━╸", "*%ox-=.X!?+~-x|=-", strict=True)) | {"…": "...", "→": "->", "≤": "<="}
+    dict(zip("●◐○✕⊘≡·□✖▲◇✓≈−×│━╸", "*%ox-=._X!?+~-x|=-", strict=True)) | {"…": "...", "→": "->", "≤": "<="}
 )
 _OBEYS_ESCAPES = 4
 

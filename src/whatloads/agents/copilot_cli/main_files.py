@@ -67,7 +67,7 @@ def find(a: Assembly, step: str, folder: str, name: str) -> str | None:
     """The file of that name, else one of the same name in another letter case."""
     path = paths.child(folder, name)
     if a.look(step, path):
-        return path
+        return paths.child(paths.parent(path), paths.name(a.disk.own_path(path)))
     folder, wanted = paths.parent(path), paths.name(path).lower()
     found = [paths.child(folder, entry) for entry in a.disk.names(folder) if entry.lower() == wanted]
     if len(found) > 1:
