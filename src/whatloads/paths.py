@@ -79,8 +79,10 @@ def child(folder: str, name: str) -> str:
 
 def parent(path: str) -> str:
     """The folder that holds `path`. The top of the file system is its own parent."""
+    if (last := path.rfind("/")) > 2 and path[1] not in "/\\":  # past any top but a share
+        return path[:last]
     top = _TOP.match(path)
-    return path[: max(path.rfind("/"), top.end() if top else 0)]
+    return path[: max(last, top.end() if top else 0)]
 
 
 def name(path: str) -> str:

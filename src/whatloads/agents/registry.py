@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from whatloads.agents import intent, places
-from whatloads.agents.intent import solution
+from whatloads.agents import places, solution
 from whatloads.agents.spec import Agent, Option
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
@@ -60,8 +59,7 @@ def likeliest(disk: Disk, root: str, start: str, notable_files: Sequence[str]) -
     """The agent that a repository seems to be set up for, and why."""
     found = solution.find(disk, start)
     if found or any(path.endswith(places.SOLUTION_SUFFIX) for path in notable_files):
-        agent = intent.MODELING if found and found.folder == start else intent.CODING
-        return agent.id, "the repository has an .isln"
+        return "intent-modeling" if found and found.folder == start else "intent-coding", "the repository has an .isln"
     candidates = filter(None, (places.classify(root, path) for path in notable_files))
     own = Counter(candidate.place.readers[0] for candidate in candidates if candidate.place.own)
     best = max((*_ORDER_OF_TIES, *AGENTS), key=own.__getitem__)

@@ -11,6 +11,7 @@ from whatloads.analysis.compare import Comparison, Row
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line, warn
+from whatloads.cli.progress import counted, progress_line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice, Status
 from whatloads.presentation import GLYPHS
@@ -32,9 +33,11 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     project, situation = question(options)
-    agents = tuple(AGENTS) if options.all else compare.covered(project, options.agents)
-    situation = compare.for_each(situation, agents)
-    comparison = Comparison(agents, {agent: compare.column(project, situation, agent) for agent in agents})
+    with progress_line() as tell:
+        agents = tuple(AGENTS) if options.all else compare.covered(project, options.agents)
+        situation = compare.for_each(situation, agents)
+        columns = {agent: compare.column(project, situation, agent) for agent in counted(tell, "Agent", agents)}
+    comparison = Comparison(agents, columns)
     rows = [row for row in comparison.rows if row.disagrees or not options.disagree]
     notices = _notices(comparison)
     if options.format == "json":

@@ -10,6 +10,7 @@ from whatloads.analysis.find_fate import Fate, Hit
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
+from whatloads.cli.progress import progress_line
 from whatloads.cli.workflow_log import say
 from whatloads.model import Status
 from whatloads.wording import plural, series
@@ -31,7 +32,8 @@ def declare(flags: Flags) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    answer = search(*question(options), options.text)
+    with progress_line():
+        answer = search(*question(options), options.text)
     # Notices about other files would bury the answer.
     concerned = {None, *(path for hit in answer.hits for path in (hit.path, *hit.links))}
     concerned |= {attachment.path for attachment in answer.context.attachments}

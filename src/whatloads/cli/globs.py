@@ -10,6 +10,7 @@ from whatloads.agents.scoping import Reach, Scope, agents_root
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import Span, as_json, line
+from whatloads.cli.progress import counted, progress_line
 from whatloads.errors import UsageError
 from whatloads.globs.coverage import Coverage, Covered, Flag, measure, minding_ignored
 from whatloads.globs.explain import diagnose
@@ -42,13 +43,14 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     project, situation = question(options)
-    context = project.context(situation)
-    is_trial = bool(options.pattern)
-    rules = [_trial(context, value) for value in options.pattern] or rules_of(project, context)
-    index = index_of(project.tree())
-    measured = [minding_ignored(measure(index, rule), project.tree()) for rule in rules]
-    listed = [covered for covered in measured if is_trial or covered.rule.is_scoped]
-    coverage = None if is_trial or not AGENTS[context.agent].scoping else Coverage(index, measured)
+    with progress_line() as tell:
+        context = project.context(situation)
+        is_trial = bool(options.pattern)
+        rules = [_trial(context, value) for value in options.pattern] or rules_of(project, context)
+        index = index_of(project.tree())
+        measured = [minding_ignored(measure(index, rule), project.tree()) for rule in counted(tell, "Rule", rules)]
+        listed = [covered for covered in measured if is_trial or covered.rule.is_scoped]
+        coverage = None if is_trial or not AGENTS[context.agent].scoping else Coverage(index, measured)
     context = replace(context, notices=(*context.notices, *_notices(context, listed)))
     if options.format == "json":
         entries = [_rule_json(index, covered) for covered in listed]

@@ -12,6 +12,7 @@ from whatloads.analysis.ladder import Ladder, State, Stop, ladder_of, runs
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import Span, as_json, as_markdown, line, warn
+from whatloads.cli.progress import progress_line
 from whatloads.formats.text import visible_line
 from whatloads.model import Context
 from whatloads.presentation import about
@@ -31,8 +32,9 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     project, situation = question(options)
-    context = project.context(situation)
-    ladder = ladder_of(context)
+    with progress_line():
+        context = project.context(situation)
+        ladder = ladder_of(context)
     if options.format == "json":
         as_json({**common.context_json(context), "tokens": context.tokens, "steps": list(_steps_json(context, ladder))})
     elif options.format == "markdown":

@@ -6,6 +6,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, as_prompt, line
+from whatloads.cli.progress import progress_line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Context, Evidence, Status, Verdict
 from whatloads.presentation import Fold, about, bar, first_file, fold, glyph_status, not_loaded, rungs_by_step
@@ -27,7 +28,8 @@ def run(options: argparse.Namespace) -> None:
 
 
 def show(project: Project, situation: Situation, form: str | None) -> None:
-    context = project.context(situation, survey=form != "prompt")
+    with progress_line():
+        context = project.context(situation, survey=form != "prompt")
     if form == "prompt":
         as_prompt(context.prompt)
     elif form == "json":

@@ -8,6 +8,7 @@ from whatloads.analysis.support import SupportFile
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
+from whatloads.cli.progress import counted, progress_line
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Persona, Skill, Status
 from whatloads.presentation import persona_facts, sentence, unusable_definitions
@@ -23,9 +24,11 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     project, situation = question(options)
-    context = project.context(situation)
-    disk = project.disk(context.situation)
-    skills = [(skill, support.support_files(disk, context, skill)) for skill in context.skills]
+    with progress_line() as tell:
+        context = project.context(situation)
+        disk = project.disk(context.situation)
+        each = counted(tell, "Skill", context.skills)
+        skills = [(skill, support.support_files(disk, context, skill)) for skill in each]
     if options.format == "json":
         as_json(
             {

@@ -7,6 +7,7 @@ from whatloads.analysis.why import Story, explain
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
+from whatloads.cli.progress import progress_line
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Verdict
 from whatloads.presentation import EVIDENCE, about, glyph_status, sentence
@@ -22,7 +23,8 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     project, situation = question(options)
-    story = explain(project, situation, project.locate(options.path))
+    with progress_line():
+        story = explain(project, situation, project.locate(options.path))
     # Notices about other files would bury the answer.
     concerned = (None, story.path, *(part.path for part in story.brought))
     context = replace(story.context, notices=tuple(n for n in story.context.notices if n.path in concerned))

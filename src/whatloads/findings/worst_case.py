@@ -64,8 +64,7 @@ class Search:
         self._stand_ins = cache(lambda group: groups.stand_ins(index, self._disk, group, surveyed.verdicts))
         self._built: dict[tuple[str, ...], Context] = {}
         self._from_root: Mapping[str, int] | None = None
-        self._idle_layouts: set[Hashable] = set()
-        """Those from which a file of the start folder's own brings nothing but rules."""
+        self._idle: set[Hashable] = set()
 
     def worst_from(self, start: str) -> WorstCase:
         """`start` counts from the root. Ask for the root first: its figures save work from the other folders."""
@@ -183,16 +182,13 @@ class Search:
         homes = self._homes(start)
         # By the text of the path, as an agent may take `web-old` to lie within `web`.
         inside = [at for at in self._regions if at.startswith(tuple(homes))]
-        layout = groups.layout(self._with(())) if inside == [start] else None
-        found = {start: 0} if layout in self._idle_layouts else self._measured(inside, rules)
-        if layout and not found[start]:
-            self._idle_layouts.add(layout)
+        found = self._unless_idle("inside", inside, rules) if inside == [start] else self._measured(inside, rules)
         if not any(from_root.values()):
             return found
         # To try every other folder from every start would take the square of the time. A few show whether the agent
         # reaches beyond its start at all, and by how much it then sends more than it does from the root.
         outside = sorted((at for at in self._regions if at not in found), key=lambda at: (at != "", -from_root[at]))
-        sample = self._measured(outside[: 1 + _SAMPLED_FOLDERS], rules)
+        sample = self._unless_idle("outside", outside[: 1 + _SAMPLED_FOLDERS], rules)
         if any(sample.values()):
             more = max(0, *(tokens - from_root[at] for at, tokens in sample.items()))
             found |= {at: sample.get(at, from_root[at] + more) for at in outside}
@@ -202,6 +198,14 @@ class Search:
         """The start folder, and those beside it that the settings add to the workspace."""
         looked = {paths.parent(rung.path) for rung in self._with(()).rungs if not rung.names}
         return {start} | {at for at in looked if at in self._regions and not paths.is_within(start, at)}
+
+    def _unless_idle(self, side: str, folders: list[str], rules: Collection[str]) -> dict[str, int]:
+        """What has brought nothing from one start is not tried again from those with the same layout."""
+        trial = side, len(folders), groups.layout(self._with(()))
+        found = dict.fromkeys(folders, 0) if trial in self._idle else self._measured(folders, rules)
+        if not any(found.values()):
+            self._idle.add(trial)
+        return found
 
     def _measured(self, folders: list[str], rules: Collection[str]) -> dict[str, int]:
         stand_ins = {at: self._stand_ins(self._regions[at]) for at in folders}

@@ -28,7 +28,7 @@ class Reference(NamedTuple):
 
 def claude_text(text: str, first_line: int) -> tuple[str, tuple[Reference, ...]]:
     """The text without its top-level comments, and its imports in order."""
-    if "<!--" not in text and not _MAY_IMPORT.search(text):
+    if "<!--" not in text and not ("@" in text and _MAY_IMPORT.search(text)):
         return text, ()
     unix = re.sub(r"\r\n?", "\n", text)
     definitions: dict[str, Any] = {}

@@ -1,11 +1,13 @@
 """The solution folder, the application, and so the root of a context."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from whatloads import paths
+from whatloads.agents import solution
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.intent import audit, ladder, layout, solution
+from whatloads.agents.intent import audit, ladder, layout
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.places import SOLUTION_SUFFIX
 from whatloads.errors import UsageError
@@ -60,10 +62,16 @@ def _applications(a: Assembly, solution_files: list[str]) -> list[Application]:
     for file in solution_files:
         for entry in _xml(a, file, solution.applications, "its applications are") or ():
             name = entry.get("name", "")
-            config = paths.join(paths.parent(file), entry.get("relativePath", "").replace("\\", "/"))
+            config = _beside(file, entry.get("relativePath", ""))
             if config not in found and (location := _xml(a, config, solution.location, f"the application {name} is")):
-                found[config] = Application(name, a.disk.real(paths.join(paths.parent(config), location)))
+                found[config] = Application(name, a.disk.real(_beside(config, location)))
     return list(found.values())
+
+
+@lru_cache(maxsize=8192)
+def _beside(file: str, written: str) -> str:
+    """Each start folder asks again for every application of its solution."""
+    return paths.join(paths.parent(file), written.replace("\\", "/"))
 
 
 def _xml(a: Assembly, path: str, parser: Callable[[bytes], T | Fault], loser: str) -> T | None:

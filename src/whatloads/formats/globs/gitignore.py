@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from whatloads.formats.globs.engine import CLASS_OR_ESCAPE, GlobError, check_length, clues, compile_globs, may_match
@@ -104,13 +105,14 @@ class _Sieve:
         self._names: set[str] = set()
         endings, beginnings, in_name, in_path = (set[str]() for _ in range(4))
         for clue, line in self.lines:
-            plain = re.split(r"[*?]", CLASS_OR_ESCAPE.sub("?", line.glob).rpartition("/")[2])
-            if len(plain) == 1:
-                self._names.add(plain[0])
-            elif plain[-1]:
-                endings.add(plain[-1])
-            elif plain[0]:
-                beginnings.add(plain[0])
+            name = CLASS_OR_ESCAPE.sub("?", line.glob).rpartition("/")[2]
+            beginning, ending = name.partition("*")[0], name.rpartition("*")[2]
+            if "*" not in name and "?" not in name:
+                self._names.add(name)
+            elif ending.strip("?"):
+                endings.add(ending)
+            elif beginning.strip("?"):
+                beginnings.add(beginning)
             else:
                 (in_path if line.anchored else in_name).add(clue)
         self._begins = _search_for(beginnings, after="/")
@@ -135,7 +137,16 @@ class _Sieve:
 
 
 def _search_for(texts: set[str], after: str = "") -> Callable[[str], object] | None:
-    return re.compile(f"{after}(?:{'|'.join(map(re.escape, texts))})").search if texts else None
+    """`?` is any character. The texts are grouped by their first, as `re` tries one choice after another."""
+
+    def expression(text: str) -> str:
+        return "".join("." if char == "?" else re.escape(char) for char in text)
+
+    choices = (
+        f"{expression(first)}(?:{'|'.join(expression(text[1:]) for text in alike)})"
+        for first, alike in groupby(sorted(texts), key=lambda text: text[:1])
+    )
+    return re.compile(f"{after}(?:{'|'.join(choices)})", re.DOTALL).search if texts else None
 
 
 def _fits(line: Line, folder: str, name: str, is_folder: bool) -> bool:

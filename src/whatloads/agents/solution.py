@@ -1,4 +1,7 @@
-"""Finding an Intent Architect solution, and reading its two kinds of XML file."""
+"""Finding an Intent Architect solution, and reading its two kinds of XML file.
+
+It lies outside `intent/` because choosing an agent needs it, and should not import that one.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
