@@ -31,7 +31,8 @@ def box(tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def off_linux(request, monkeypatch):
+def off_linux(request, monkeypatch, scratch_home):
+    """After `scratch_home`, since pytest makes a link beside each temporary folder."""
     if sys.platform != "linux":
         other_systems.skip_what_cannot_be_made(monkeypatch)
         if request.path.parent.name != "systems":
