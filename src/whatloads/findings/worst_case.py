@@ -225,7 +225,7 @@ def _matched(rule: Rule, index: FileIndex) -> int:
     patterns = rule.scope.patterns
     if any("!" in pattern or not pattern.strip("*/") for pattern in patterns):
         return rule.select(index)
-    return union(rule.matching(index, (pattern,)) for pattern in patterns)
+    return rule.reachable(index) & union(index.select(rule.dialect, (pattern,), rule.base) for pattern in patterns)
 
 
 def _named_by(context: Context, rules: Collection[str]) -> Iterator[Part]:

@@ -66,7 +66,8 @@ class Rule(NamedTuple):
 
     def reachable(self, index: FileIndex) -> int:
         """The files that the agent holds against its patterns."""
-        return _below(index, self.nested_in) & _below(index, self.matches_in)
+        files = _below(index, self.matches_in)
+        return files & _below(index, self.nested_in) if self.nested_in else files
 
     def reread(self, path: str, data: bytes) -> "Rule":
         """The same rule, had the file at this absolute path these bytes. Its tokens stay."""

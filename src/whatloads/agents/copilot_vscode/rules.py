@@ -1,5 +1,6 @@
 """Rules: every one is indexed, and those whose pattern fits are sent."""
 
+from functools import partial
 from typing import NamedTuple
 
 from whatloads import paths
@@ -10,7 +11,6 @@ from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.formats.globs import vscode
-from whatloads.formats.globs.engine import check_count
 from whatloads.model import Part, Status
 
 _APPLYING = "chat.includeApplyingInstructions"
@@ -78,11 +78,7 @@ def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | No
             return Inclusion(path, f'{key} "{everything}" (line {line}) applies even with nothing attached.', line=line)
         return Inclusion(path, f"{why_unscoped(found)}.")
 
-    def fitting(attachment: str) -> str | None:
-        check_count(patterns)
-        return next((pattern for pattern in patterns if vscode.matches(pattern, attachment)), None)
-
-    if match := steps.first_match(a, path, line, fitting):
+    if match := steps.first_match(a, path, line, partial(vscode.first_fitting, value)):
         attachment, pattern = match
         why = f'{key} "{pattern}" (line {line}) matches {a.show(attachment)}'
         if paths.is_within(attachment, a.start) and not vscode.matches(

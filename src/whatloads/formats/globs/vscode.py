@@ -8,6 +8,7 @@ from itertools import repeat
 
 from whatloads.formats.globs.engine import (
     MOST_EXPANSIONS,
+    check_count,
     check_length,
     clues,
     compile_globs,
@@ -25,6 +26,20 @@ _PIECE = re.compile(r"\{(?P<choices>[^}]*)\}|\[(?P<members>\]?[^\]]*)\]|(?P<open
 def patterns(value: str) -> list[str]:
     """The patterns in one `applyTo` value."""
     return [pattern for part in _split(value, ",") if (pattern := part.strip())]
+
+
+def first_fitting(value: str, path: str) -> str | None:
+    """Of the patterns in one `applyTo` value. Raises `GlobError`."""
+    for pattern in _counted(value):
+        if matches(pattern, path):
+            return pattern
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _counted(value: str) -> list[str]:
+    check_count(found := patterns(value))
+    return found
 
 
 def matches(pattern: str, path: str) -> bool:

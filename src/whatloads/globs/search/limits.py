@@ -7,7 +7,8 @@ from itertools import islice
 
 from whatloads.formats.globs.engine import GlobError
 
-_MOST_BYTES = 16_000_000
+_MOST_BYTES = 32_000_000
+"""Enough for 500 rules in two dialects over 100,000 files."""
 _KEY_BYTES = 500
 _BATCH = 1000
 
