@@ -121,3 +121,9 @@ def test_backslashes_between_double_quotes(box, capsys):
     assert check(box.repo, capsys)[0] == 0
     assert main(["check", str(box.write({".whatloads.toml": '[[expect]]\nattach = ["src\\a.ts"]\n'}).repo)]) == 2
     assert "Write paths with /, or in single quotes." in capsys.readouterr().err
+
+
+def test_no_finding_advises_editing_a_link(box, capsys):
+    found = check(box.write({"AGENTS.md": "Be brief.", "CLAUDE.md": "AGENTS.md"}).repo, capsys)[1]["findings"]
+    assert {finding["code"] for finding in found} == {"never-loads", "shadowed"}
+    assert all("do not edit it" in finding["fix"] for finding in found)

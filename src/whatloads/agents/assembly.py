@@ -233,9 +233,14 @@ class Assembly:
         read = [path for path, verdict in self._verdicts.items() if verdict.status in _READ]
         looked_at = checkout.in_places(self.disk, ((path, bool(names)) for _, path, names in self._rungs))
         for link in checkout.text_links(self.disk, self.naming.root, (*read, *looked_at)):
-            fix = link.fix(self.show(link.path))
+            fix = link.fix(shown := self.show(link.path))
             self.notice(f"{link.cause} {fix}", link.path)
             self.flag(Code.NEVER_LOADS, link.path, "text-link", link.cause, fix)
+            # Other flaws advise an edit of this file, which git would commit as the link's new target.
+            for key, flaw in self._flaws.items() if link.is_by_git else ():
+                verdict = self._verdicts.get(key[1])
+                if key[1] == link.path or (flaw.code is Code.SHADOWED and verdict and verdict.cause == shown):
+                    self._flaws[key] = replace(flaw, fix=fix)
 
     def _outcome(self, path: str, triggers: set[str | None]) -> Attachment:
         shown = self.show(path)

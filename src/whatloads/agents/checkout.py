@@ -29,8 +29,8 @@ class TextLink(NamedTuple):
         if not self.is_by_git:
             return f"Replace it with a link to {self.target}, or with a copy."
         return (
-            f"Run `git config core.symlinks true`, then `git checkout -- {shown}` at the root (Windows needs "
-            "Developer Mode for that); or replace it with a copy."
+            f"If git has it as a link, do not edit it: run `git config core.symlinks true`, then "
+            f"`git checkout -- {shown}` at the root. Windows needs Developer Mode for links."
         )
 
 
