@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from whatloads.findings.finding import Progress
-from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.formats.text import decode
 from whatloads.globs import syntax
 from whatloads.globs.diagnosis import revive
@@ -40,6 +40,7 @@ class DeadGlobs:
         index, patterns = index_of(tree), rule.scope.patterns
         written = [each for each in syntax.as_written(patterns[:_MOST_PATTERNS]) if not each[1].startswith("!")]
         try:
+            check_count(patterns)
             # Not `rule.matching`: a pattern that fits files beside the start folder serves those who start there.
             dead = [each for each in written if not index.select(rule.dialect, patterns[each[0]], rule.base)]
             dead = [(place, text) for place, text in dead if not ignored_place(tree, rule.base, text)]

@@ -73,7 +73,7 @@ def _frame(data: bytes, text: str, header: Header) -> Iterator[_Breach]:
         return
     elif text.startswith("---"):
         yield _Breach("yaml", f"The front matter is never closed, {_STRICT}.", "End it with a line of `---`.")
-    elif re.search(r"(?m)^---\s*\n(?:name|description):", text[:2000]):
+    elif re.search(r"(?m)^[ \t]*---\s*\n(?:name|description):", text[:2000]):
         message = f"The front matter does not open the file, {_STRICT}."
         yield _Breach("front-matter-position", message, "Delete what stands above the first `---`.")
     else:

@@ -17,6 +17,7 @@ from whatloads.disk.tree import Tree
 from whatloads.errors import UsageError
 from whatloads.formats import front_matter
 from whatloads.formats.globs.dialects import Dialect, Patterns
+from whatloads.formats.globs.engine import check_count
 from whatloads.formats.text import decode
 from whatloads.formats.tokens import count_tokens
 from whatloads.globs.index import FileIndex
@@ -62,6 +63,8 @@ class Rule(NamedTuple):
 
     def matching(self, index: FileIndex, patterns: Patterns, gives_way: Callable[[], bool] | None = None) -> int:
         """The files that these patterns would match in its place. Raises what `FileIndex.select` does."""
+        if patterns and patterns[0] in self.scope.patterns:  # callers take its patterns one by one
+            check_count(self.scope.patterns)
         return index.select(self.dialect, patterns, self.base, gives_way=gives_way) & self.reachable(index)
 
     def reachable(self, index: FileIndex) -> int:
