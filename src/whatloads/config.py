@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from whatloads import paths
 from whatloads.agents.places import NAMES
@@ -34,8 +33,7 @@ _TABLE = re.compile(r"""(?m)^[ \t]*\[\[[ \t]*["']?expect["']?[ \t]*\]\]""")
 _INLINE_TABLE = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(\{)""")
 
 
-@dataclass(frozen=True, slots=True)
-class Expectation:
+class Expectation(NamedTuple):
     """One `[[expect]]` table. Its paths are as written, and count from the root."""
 
     line: int | None
@@ -46,8 +44,7 @@ class Expectation:
     skips: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Config:
+class Config(NamedTuple):
     agents: tuple[str, ...] = ()
     budget: int | None = None
     budget_line: int | None = None

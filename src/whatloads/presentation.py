@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
-from whatloads.findings.finding import Severity
 from whatloads.model import Context, Evidence, Part, Persona, Rung, Status, Verdict
 from whatloads.wording import series
 
@@ -30,7 +29,7 @@ MEANINGS = {
     Status.BROKEN: "the agent would read it and cannot",
     Status.IGNORED: "this agent does not read this place",
 }
-SEVERITY_GLYPHS = {Severity.ERROR: "✖", Severity.WARNING: "▲", Severity.HINT: "◇"}
+SEVERITY_GLYPHS = {"error": "✖", "warning": "▲", "hint": "◇"}
 EVIDENCE = {
     Evidence.RECORDED: "recorded",
     Evidence.SOURCE: "from source",

@@ -62,7 +62,7 @@ class Assembly:
         self.audit = audit
         """Whether flaws are wanted. Work that only finds flaws is done only then."""
         self.only_counted = only_counted
-        """Whether only the parts are wanted, and the verdicts of files that patterns scope. The rest may be short."""
+        """Whether only the parts are wanted and, with nothing attached, the verdicts of files that patterns scope."""
         self.base = situation.start
         self.scope = ""
         self.parts: list[Part] = []

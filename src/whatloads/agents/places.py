@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,8 +38,7 @@ SHORT_NAMES = {
 SOLUTION_SUFFIX = ".isln"
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     pattern: str
     """The end of a path, as a regular expression."""
     kind: str

@@ -1,7 +1,6 @@
 """How an agent scopes a rule by patterns, declared so that the glob workbench can ask it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -49,8 +48,7 @@ class Standing(NamedTuple):
     """The absolute folder outside which the agent holds no file against patterns."""
 
 
-@dataclass(frozen=True, slots=True)
-class Scoping:
+class Scoping(NamedTuple):
     dialect: Dialect
     read: Callable[[str, bytes], Scope]
     """From a rule's absolute path and its bytes, by the agent's own parser. It never raises."""

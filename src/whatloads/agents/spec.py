@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from whatloads.model import Evidence
 
@@ -12,8 +12,7 @@ if TYPE_CHECKING:
     from whatloads.agents.scoping import Scoping
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(NamedTuple):
     key: str
     help: str
     switch: bool = False
@@ -44,8 +43,7 @@ class Holds(StrEnum):
     SETTINGS = "settings"
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     """A group of rungs on the ladder."""
 
     title: str

@@ -14,8 +14,7 @@ MOST_FILES = 500_000
 DEEPEST_FOLDER = 100
 
 
-@dataclass(frozen=True)
-class Interest:
+class Interest(NamedTuple):
     """What must be listed whatever git says."""
 
     pick: Callable[[str, tuple[str, ...]], tuple[str, ...]]

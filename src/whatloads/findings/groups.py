@@ -119,7 +119,7 @@ def stand_ins(index: FileIndex, disk: Disk, group: int, judged: Container[str]) 
 
 def _oddness(disk: Disk, root: str, path: str, judged: Container[str]) -> tuple[int, ...]:
     absolute = paths.child(root, path)
-    is_plain = disk.is_file(absolute) and not disk.is_link(absolute)
+    is_plain = disk.is_file(absolute) and (disk.real(absolute) == absolute or not disk.is_link(absolute))
     size = disk.size(absolute) if is_plain else 0
     is_odd = not is_plain or size > _PLAIN_BYTES or paths.extension(path) in _TAKEN_FOR_BINARY
     return is_odd, path in judged, "/." in f"/{path}", size // _SMALL_BYTES, len(path)

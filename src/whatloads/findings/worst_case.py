@@ -97,7 +97,8 @@ class Search:
     def _may_have_nested_rules(self) -> bool:
         """Only a survey meets those, and it goes through all the repository's candidates for each start."""
         at_root = replace(self._situation, start=self._project.root)
-        met, surveyed = (self._project.context(at_root, survey=survey, only_counted=True) for survey in (False, True))
+        met = self._project.context(at_root, survey=False, only_counted=True)
+        surveyed = self._surveyed if self._surveyed.situation == at_root else self._project.context(at_root)
         found = (places.classify(self._project.root, path) for path in self._project.tree().notable)
         own = (each.path for each in found if each and each.place.kind == "rule" and met.agent in each.place.readers)
         scoped = (rule.path for rule in rules_of(self._project, surveyed, priced=False))

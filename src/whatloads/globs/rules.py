@@ -3,7 +3,7 @@
 import re
 import weakref
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from whatloads import paths
@@ -80,7 +80,8 @@ class Rule(NamedTuple):
         return self._replace(scope=scope, is_misread=_is_misread(scope, data))
 
 
-class _Reading(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Reading:
     """A parser that equals the last one made for this file, so that `Content` keeps its result."""
 
     read: Callable[[str, bytes], Scope]

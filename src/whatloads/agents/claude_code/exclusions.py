@@ -29,6 +29,7 @@ class Exclusions:
             elif anchored := self._anchor(pattern, file):
                 base, line = anchored
                 self._denied_by_base.setdefault(base, {})[line.removesuffix("/**") or "**"] = (pattern, file)
+        self.are_none = not (self._excludes or self._denied_by_base or self._all_denied)
 
     def excluded(self, path: str) -> tuple[str, str | None] | None:
         for glob, file in self._excludes:

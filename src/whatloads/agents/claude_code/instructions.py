@@ -205,6 +205,8 @@ class Instructions:
         if entry.external and entry.source != "user":
             a.judge(entry.path, Status.EXCLUDED, "it leads outside the start folder, and a read never brings those.")
             return False
+        if a.only_counted and a.situation.attachments:
+            return True
         line = entry.scope_line
         if entry.document.was_repaired and (entry.document.header.string("paths") or "").startswith("["):
             a.notice("paths is not a valid list, so it is taken as one string, brackets included.", entry.path, line)

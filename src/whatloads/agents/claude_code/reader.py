@@ -105,7 +105,7 @@ class Reader:
         return entries
 
     def has_met(self, entry: Entry) -> bool:
-        return self._a.disk.real(entry.path) in self._seen
+        return bool(self._seen) and self._a.disk.real(entry.path) in self._seen
 
     def _expand(self, entry: Entry) -> list[Entry]:
         a = self._a
@@ -176,7 +176,7 @@ class Reader:
         return None
 
     def _setting_against(self, entry: Entry) -> Refusal | None:
-        if entry.source == "managed":
+        if entry.source == "managed" or self._exclusions.are_none:
             return None
         for name in dict.fromkeys((entry.path, entry.name)):
             if found := self._exclusions.excluded(name):
