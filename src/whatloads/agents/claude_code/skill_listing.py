@@ -1,12 +1,15 @@
 """The lines of a skill listing, within its budget."""
 
+from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
-from whatloads.agents.assembly import Assembly
+from whatloads import paths
+from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skill_files import SkillFile
-from whatloads.formats.text import js_head, js_length
-from whatloads.model import Code
+from whatloads.formats.text import dictionary_order, js_head, js_length
+from whatloads.model import Code, Part
 
 BUNDLED_CHARACTERS = 6314
 _LONGEST_DESCRIPTION = 1536
@@ -45,6 +48,21 @@ def lines(launch: Launch, skills: list[SkillFile], spent: int) -> list[Line]:
             room -= cost
             kept[index] = whole[index]
     return kept
+
+
+def late_order(skill: SkillFile) -> tuple[object, str]:
+    """Skills that a read makes known are listed by their folder's name, and namesakes by where they lie."""
+    return dictionary_order(paths.name(paths.parent(skill.path))), skill.name.rpartition(":")[0]
+
+
+def announcement(a: Assembly, nested: list[SkillFile], layer: str, trigger: str | None) -> list[Part]:
+    """Ahead of the listing, each newly found folder names its skills."""
+    parts = []
+    for folder, skills in groupby(nested, lambda skill: skill.shelf.folder):
+        parts.append(placeholder(f"Note of new skills in {paths.relative(folder, a.start)}", 20))
+        names = (a.entry(layer, skill.path, f"- {skill.name}\n", skill.name, trigger=trigger) for skill in skills)
+        parts += (replace(entry, note="named as new") for entry in names)
+    return parts
 
 
 def flag_loss(a: Assembly, line: Line) -> None:

@@ -31,6 +31,7 @@ class Skills:
         self._nested: dict[str, list[SkillFile]] = {}
         self._unlisted: list[SkillFile] = []
         """Known to the model, and due in the next listing."""
+        self._unannounced: list[SkillFile] = []
         self._entries: dict[SkillFile, str] = {}
         self.winners: dict[SkillFile, SkillFile] = {}
         self._unreached: list[SkillFile] = []
@@ -49,11 +50,11 @@ class Skills:
         if self._no_tool or self._a.options.get("disable-slash-commands") == "true":
             return []
         parts = self._list("Skill index", skill_listing.BUNDLED_CHARACTERS)
-        return [tag(_HEADING), *parts, placeholder("Bundled skills", 1526)]
+        return [*self._announce("Skill index"), tag(_HEADING), *parts, placeholder("Bundled skills", 1526)]
 
     def listing_of_new(self, visit: Visit) -> list[Part]:
         parts = self._list(visit.layer, 0, visit.path)
-        return [tag(_HEADING), *parts] if parts else []
+        return [*self._announce(visit.layer, visit.path), tag(_HEADING), *parts] if parts else []
 
     def discover(self, path: str, folders: list[str]) -> None:
         """A read makes known the skills of the folders on its way, and those whose paths it matches."""
@@ -67,10 +68,14 @@ class Skills:
                     self._admit(skill, is_late=True)
             except GlobError as error:
                 steps.give_up(a, skill.path, skill.definition.header.lines.get("paths"), error)
+        nested = []
         for folder in reversed(folders):
             for skill in filter(self._is_new, self._skills_below(folder)):
                 self._admit_nested(skill, paths.relative(folder, a.start))
+                nested.append(skill)
         self._settle_second_names(self._unlisted[first_new:])
+        self._unlisted[first_new:] = sorted(self._unlisted[first_new:], key=skill_listing.late_order)
+        self._unannounced += [skill for skill in nested if skill in self._unlisted]
 
     def await_read(self, folder: str) -> None:
         a = self._a
@@ -186,6 +191,10 @@ class Skills:
             name = skill.second_name
             if name and (name in self._for_user or self._second_names.setdefault(name, skill) is not skill):
                 skill.second_name = None
+
+    def _announce(self, layer: str, trigger: str | None = None) -> list[Part]:
+        due, self._unannounced = self._unannounced, []
+        return skill_listing.announcement(self._a, due, layer, trigger)
 
     def _list(self, layer: str, spent: int, trigger: str | None = None) -> list[Part]:
         a = self._a

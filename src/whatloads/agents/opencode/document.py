@@ -61,7 +61,7 @@ def _mended(block: str) -> tuple[str, dict[int, int]]:
 
 
 def _header(block: str) -> Header:
-    header = parse_yaml(block)
+    header = parse_yaml(block := f"{block}\n")  # js-yaml adds it, so a block scalar at the end keeps its line break
     if header.fault and "\n\t" in block:  # js-yaml skips tabs at the margin, so such a key is a top-level one
         header = parse_yaml(block := re.sub(r"\n\t+", "\n", block))
     if tagged := _UNKNOWN_TAG.search(block):
