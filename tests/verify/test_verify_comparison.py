@@ -120,6 +120,11 @@ def test_front_matter_that_stays_in_is_a_difference(differences):
     assert list(differences(files, swap(ONE, files["CLAUDE.md"]))) == ["CLAUDE.md"]
 
 
+def test_a_long_first_word_is_no_coincidence(differences):
+    files = {**RULES, "AGENTS.md": f"- {'x' * 200}"}
+    assert differences(files, lambda prompt: f"{prompt}a - b\n") == {}
+
+
 def test_a_tiny_file_is_seen(differences):
     found = differences({**RULES, "AGENTS.md": "Be brief."}, lambda prompt: f"{prompt}\nBe brief.\n")
     assert found == {"AGENTS.md": ("absent", "present")}
@@ -129,6 +134,15 @@ def test_an_entry_of_a_name_alone_is_seen(differences):
     files = {"AGENTS.md": ONE, ".claude/skills/release/SKILL.md": SKILL}
     found = differences(files, lambda prompt: f"{prompt}- release: (file: r1/release/SKILL.md)\n", "codex")
     assert found == {".claude/skills/release/SKILL.md": ("absent", "listed")}
+
+
+def test_names_in_an_error_are_no_index(differences):
+    assert differences(RULES, lambda prompt: f"{prompt}Available skills: other, release\n", "copilot-cli") == {}
+
+
+def test_names_after_a_full_index_are_entries(differences):
+    found = differences(RULES, lambda prompt: f"{prompt}More (invoke by name): other, release\n", "copilot-cli")
+    assert found == {".claude/skills/release/SKILL.md": ("listed", "listed ×2")}
 
 
 def test_text_that_the_vendor_sends_too_is_excused_once(differences):

@@ -136,7 +136,7 @@ def test_a_hang_ends_with_nothing_left(box, run, monkeypatch, either_way):
     scratch = pose_as_claude(box, monkeypatch, hanging(marker := uuid.uuid4().hex))
     code, out, err = run("--timeout", "1")
     assert (code, out, list(scratch.iterdir())) == (2, "", [])
-    assert "within 1 seconds; --timeout allows more." in err
+    assert "within 1 s; --timeout allows more." in err
     until(lambda: not is_running(marker))
 
 

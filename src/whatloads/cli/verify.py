@@ -11,6 +11,7 @@ from pathlib import Path
 
 from whatloads.agents.places import NAMES
 from whatloads.cli.arguments import Flags, question
+from whatloads.cli.common import notice_json
 from whatloads.cli.output import as_json, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.errors import UsageError
@@ -59,6 +60,8 @@ def run(options: argparse.Namespace) -> int:
         as_json(_json(outcome))
     else:
         _text(outcome, project.naming.from_home(situation.start), everything=options.all)
+    for notice in outcome.notices:
+        warn(f"notice: {notice.message}")
     _save(options.save_prompt, outcome.prompt)
     _save(options.save_case, outcome.case)
     if with_case and not outcome.agrees and not outcome.case_differs:
@@ -114,6 +117,7 @@ def _json(outcome: Outcome) -> dict[str, object]:
         "isolated": outcome.isolated,
         "files": [asdict(row) for row in outcome.rows],
         "left_out": outcome.left_out,
+        "notices": [notice_json(notice) for notice in outcome.notices],
     }
 
 

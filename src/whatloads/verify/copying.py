@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.model import Owner, Status
+from whatloads.model import Context, Status
 from whatloads.project import Project
 from whatloads.situation import Machine, Situation
 from whatloads.verify import disarm
@@ -29,8 +29,8 @@ class Copy(NamedTuple):
     settings: frozenset[str]
     decisive: frozenset[str]
     """What the prediction for the real project rests on."""
-    predicted: frozenset[str]
-    """The files that it holds, as they are shown."""
+    context: Context
+    """That prediction."""
 
 
 def make(project: Project, situation: Situation, driver: Driver, root: str, go_on: Callable[[], None]) -> Copy:
@@ -102,8 +102,7 @@ class _Copier:
         )
         left_out = tuple(f"{name}: {what}." for name, what in sorted(self._left_out.items()))
         decisive = frozenset(map(place, found.decisive))
-        predicted = frozenset(part.path for part in found.context.owned_by(Owner.YOURS) if part.path)
-        return Copy(scene, self._mirror, left_out, self._texts, frozenset(self._settings), decisive, predicted)
+        return Copy(scene, self._mirror, left_out, self._texts, frozenset(self._settings), decisive, found.context)
 
     def _file(self, path: str) -> None:
         placed, shown = self._mirror.place(path), self._naming.show(path)

@@ -9,7 +9,7 @@ from whatloads.wording import series
 
 _KEYS = "hooks|mcpServers|mcp_servers|mcp-servers|lspServers|lsp-servers|agent_card_url|agent_card_json"
 # Agents differ on where front matter ends; this is the furthest that any takes it.
-_HEADER = re.compile(r"\A\ufeff?\s*+---.*?(?:[\r\n]---[ \t]*(?=[\r\n]|\Z)|\Z)", re.DOTALL)
+_HEADER = re.compile(r"\A\ufeff?\s*+---[^\r\n]*+\s?.*?(?:[\r\n]---[ \t]*(?=[\r\n]|\Z)|\Z)", re.DOTALL)
 _ENTRY = re.compile(rf"""^["']?({_KEYS})["']?[ \t]*:.*(?:\n(?:[ \t].*|-[ \t].*|\r?$))*""", re.MULTILINE)
 _WORD = re.compile(rf"(?<![\w-])(?:{_KEYS})(?![\w-])")
 _ESCAPE = re.compile(r"\\(?=[xuU\r\n])")

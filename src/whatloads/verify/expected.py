@@ -69,9 +69,21 @@ def locate(
                     _entry(item, prompt, after, everyone)
                 else:
                     _line_by_line(item, prompt, after, everyone)
+    _share_out(expected)
     for span in (item.spans[-1] for item in roughly_cut if item.spans):
         prompt.claim_free(Span(span.end, span.end + 3 * slack))
     return expected
+
+
+def _share_out(expected: Sequence[Expected]) -> None:
+    """Parts with one text cannot be told apart, so they take their places in turn."""
+    alike: dict[str, list[Expected]] = {}
+    for item in expected:
+        if item.fit is Fit.EXACT:
+            alike.setdefault(item.text, []).append(item)
+    for items in alike.values():
+        for item, spans in zip(items, sorted(item.spans for item in items), strict=True):
+            item.spans = spans
 
 
 def overrun(item: Expected, prompt: Transcript) -> str:

@@ -30,8 +30,9 @@ def main() -> None:
         if first_process := os.fork():
             line.close()
             os._exit(_exit_code(os.waitpid(first_process, 0)[1]))
-        _change_root(order)
+        # In this order, since Python itself may lie in a folder that the new root hides.
         with _listen(order["port"]) as listener:
+            _change_root(order)
             socket.send_fds(line, [b"ready"], [listener.fileno()])
     except OSError as error:
         line.sendall(str(error.strerror or error).encode())

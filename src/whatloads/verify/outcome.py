@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from whatloads.model import Notice
+
 ABSENT = "absent"
 
 
@@ -34,6 +36,8 @@ class Outcome:
     """As captured, with the paths of the copy."""
     predicted_vendor_tokens: int | None = None
     why_not_isolated: str = ""
+    notices: tuple[Notice, ...] = ()
+    """Those of the prediction for the real project."""
     case: str = ""
     """The conformance case in YAML, where one was asked for."""
     case_differs: bool = False

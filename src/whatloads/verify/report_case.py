@@ -68,7 +68,9 @@ class _Scrubber:
         scene = self._scene
         repositories = [path.removesuffix("/.git/HEAD") for path in self._files if path.endswith("/.git/HEAD")]
         files = {path: entry for path, entry in self._files.items() if not path.endswith("/.git/HEAD")}
-        holders = {folder for path in (*self._files, scene.start, scene.home) for folder in paths.upward(path)}
+        holders = {f"{scene.root}/etc"} | {
+            folder for path in (*self._files, scene.start, scene.home) for folder in paths.upward(path)
+        }
         empty = [path for path in self._copy.decisive if path not in holders and scene.files.get(path, b"") is None]
         home = {} if scene.home == f"{scene.root}/home" else {"HOME": scene.home}
         rest = {

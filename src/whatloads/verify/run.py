@@ -8,10 +8,12 @@ from dataclasses import replace
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
 from whatloads.errors import UsageError
+from whatloads.model import Context, Owner
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.verify import copying
 from whatloads.verify.comparison import compare
+from whatloads.verify.copying import Copy
 from whatloads.verify.drivers import driver_for
 from whatloads.verify.outcome import Outcome
 from whatloads.verify.sources import Files
@@ -47,10 +49,7 @@ def verify(
         copied, question = copy.scene.question(stage.store, project.machine.platform)
         context = copied.context(question, survey=False)
         files = Files(copy, copied.disk(), context, project.naming)
-        in_copy = {files.title(context.naming.locate(part.path)) for part in context.parts if part.path}
-        untested = [
-            f"{path}: not tested, as it does not load in the copy." for path in sorted(copy.predicted - in_copy)
-        ]
+        untested = _untested(copy, context, files)
 
         progress(f"Waiting for {agent.name} {version} to send its prompt")
         prompt = stage.play(copy.scene).prompt
@@ -75,6 +74,7 @@ def verify(
             isolated=not stage.enclosure.why_not_isolated,
             prompt=prompt,
             predicted_vendor_tokens=context.vendor_tokens,
+            notices=tuple(copy.context.warnings),
             why_not_isolated=stage.enclosure.why_not_isolated,
         )
         if with_case:
@@ -85,6 +85,13 @@ def verify(
             outcome = replace(outcome, case=case, case_differs=differs)
         stage.go_on()
         return outcome
+
+
+def _untested(copy: Copy, context: Context, files: Files) -> list[str]:
+    """An agreement says nothing of a file that loads only in the real project."""
+    in_copy = {files.title(context.naming.locate(part.path)) for part in context.parts if part.path}
+    real = {part.path for part in copy.context.owned_by(Owner.YOURS) if part.path}
+    return [f"{path}: not tested, as it does not load in the copy." for path in sorted(real - in_copy)]
 
 
 def _refuse_if_exposed(stage: Stage, project: Project) -> None:

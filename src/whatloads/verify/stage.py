@@ -7,7 +7,8 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from glob import glob
 from typing import NamedTuple
 
 from whatloads import paths
@@ -82,6 +83,9 @@ class Stage:
 
     def play(self, scene: Scene) -> Recording:
         """What the agent sends in the scene that is set."""
+        for helper in self.driver.helpers(scene):
+            if not shutil.which(helper, path=self._path):
+                raise UsageError(f'{self._name} needs the program "{helper}" for this, and it is not on PATH.')
         recorder = Recorder(self.driver, scene)
 
         def is_over() -> bool:
@@ -126,7 +130,7 @@ class Stage:
             if time.monotonic() > deadline:
                 if recorder:
                     self._refuse_unknown_api(recorder)
-                late = f"{self._name} did not {goal} within {self._timeout:g} seconds; --timeout allows more."
+                late = f"{self._name} did not {goal} within {self._timeout:g} s; --timeout allows more."
                 raise UsageError(late + self._last_words())
 
     def _refuse_unknown_api(self, recorder: Recorder) -> None:
@@ -173,8 +177,19 @@ def staged(
         enclosure = Enclosure(needed, driver.system_folders, private)
     except OSError as error:
         raise UsageError(f"No scratch folder can be made: {error}.") from None
-    with enclosure:
+    with _tidying(driver.litter), enclosure:
         yield Stage(driver, program, os.pathsep.join(folders), enclosure, stop or threading.Event(), timeout)
+
+
+@contextmanager
+def _tidying(patterns: Sequence[str]) -> Iterator[None]:
+    before = {path for pattern in patterns for path in glob(pattern)}
+    try:
+        yield
+    finally:
+        for path in {path for pattern in patterns for path in glob(pattern)} - before:
+            with suppress(OSError):
+                os.rmdir(path)
 
 
 def _endings() -> tuple[str, ...]:

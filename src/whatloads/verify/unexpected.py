@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+import regex
+
 from whatloads.verify.sources import Source
 from whatloads.verify.transcript import Span, Transcript
 
@@ -71,7 +73,7 @@ def _described(sources: Sequence[Source], prompt: Transcript) -> Iterator[Sighti
         first_line = source.body.partition("\n")[0].lstrip("# ")
         for text, is_entry in ((source.description.partition("\n")[0], True), (first_line, bool(source.names))):
             if len(text) >= _TELLING // 2 and (text is not first_line or not (source.description and is_entry)):
-                head = text if len(text) <= _HEAD else text[:_HEAD].rpartition(" ")[0] or text
+                head = text[:_HEAD] + text[_HEAD:].partition(" ")[0]
                 by_head.setdefault((head, is_entry), []).append(source)
     left = "\n".join(line for _, line in prompt.free_lines())
     for (head, is_entry), holders in by_head.items():
@@ -84,7 +86,7 @@ def _named(
 ) -> Iterator[Sighting]:
     """An index can give a name or a path alone."""
     for pattern in entries:
-        for match in re.finditer(pattern, prompt.text, re.MULTILINE):
+        for match in regex.finditer(pattern, prompt.text, regex.MULTILINE):
             if not prompt.is_free(span := Span(*match.span(1))):
                 continue
             key = match[1]

@@ -114,6 +114,8 @@ class ClaudeCode(Driver):
 
     def shuffle(self, context: Context, part: Part) -> str | None:
         path = part.path or ""
+        if part.is_entry:  # the names of newly found skills, ahead of their listing
+            return paths.parent(paths.parent(path)) if part.note else None
         for _ in range(part.depth):  # an import moves with the rule that brought it
             path = (path in context.verdicts and context.verdicts[path].cause) or path
         folder, is_rule, _name = f"/{path}".partition("/rules/")

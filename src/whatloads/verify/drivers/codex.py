@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import sys
 from collections.abc import Iterator, Mapping
 
 from whatloads import paths
@@ -61,6 +62,7 @@ class Codex(Driver):
     }
     variables = {"CODEX_HOME": PATH}
     system_folders = ("etc/codex",)
+    litter = ("/tmp/codex-daemon-*",)
     entries = (r"^- (\S+): .*\(file: .+\)$", r"^(\S+): \{$")
 
     def launch(self, scene: Scene, disk: Disk, url: str) -> Launch:
@@ -71,7 +73,7 @@ class Codex(Driver):
 
     def call(self, step: Step, prompt: str) -> Call:
         path = _skill_file(prompt, step.subject) if step.is_skill else step.subject
-        command = {"cmd": f"cat {shlex.quote(path)}" if path else "echo", "login": False}
+        command = {"cmd": f"cat {_quoted(path)}" if path else "echo", "login": False}
         if '"name":"exec_command"' in prompt:  # older models have it as a tool of its own
             return Call("exec_command", command)
         return Call("exec", f"text((await tools.exec_command({json.dumps(command)})).output)")
@@ -79,6 +81,13 @@ class Codex(Driver):
     def own_places(self, machine: Machine, start: str, options: Mapping[str, str]) -> Iterator[tuple[str | None, str]]:
         yield located(machine, start, machine.variables.get("CODEX_HOME")) or at_home(machine, ".codex"), ".codex"
         yield paths.child(machine.system_root, self.system_folders[0]), ".codex"
+
+
+def _quoted(path: str) -> str:
+    """On Windows the shell is PowerShell, which takes typographic quotes for quotes too."""
+    if sys.platform == "win32":
+        return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", path) + "'"
+    return shlex.quote(path)
 
 
 def _skill_file(prompt: str, name: str) -> str | None:

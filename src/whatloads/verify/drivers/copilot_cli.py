@@ -20,7 +20,7 @@ class CopilotCli(Driver):
     settings = {r"\.copilot/settings\.json": settings(json_with_comments, _KEYS)}
     variables = {"COPILOT_HOME": PATH, "COPILOT_CUSTOM_INSTRUCTIONS_DIRS": PATHS, "COPILOT_SKILLS_DIRS": PATHS}
     options = {"add-dir": PATHS}
-    entries = (r"<name>(.+)</name>", r"^- \*\*(.+?)\*\*: ", r"^\|.*\| '(.+?)' \|", r"(?:by name\):|,) (\S+?)(?=,|$)")
+    entries = (r"<name>(.+)</name>", r"^- \*\*(.+?)\*\*: ", r"^\|.*\| '(.+?)' \|", r"(?:by name\):|\G,) (\S+?)(?=,|$)")
 
     def launch(self, scene: Scene, disk: Disk, url: str) -> Launch:
         arguments = [f"--prompt={scene.message}", "--silent", "--allow-all-tools", "--allow-all-paths"]

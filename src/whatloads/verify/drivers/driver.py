@@ -46,6 +46,8 @@ class Driver(ABC):
     """Those that it reads whatever its environment says, from the top of the file system."""
     found_above: Sequence[str] = ()
     """Names that can run something, and that it finds in any folder above the copy."""
+    litter: Sequence[str] = ()
+    """Patterns for the empty folders that it makes outside the copy, whatever its environment says."""
     cut_slack = 0
     """By how many characters the place of a cut can differ between runs."""
     entries: Sequence[str]
@@ -60,6 +62,10 @@ class Driver(ABC):
     @abstractmethod
     def own_places(self, machine: Machine, start: str, options: Mapping[str, str]) -> Iterable[tuple[str | None, str]]:
         """The folders and files of settings that can lie anywhere, each with the name that such a one usually has."""
+
+    def helpers(self, scene: Scene) -> Iterable[str]:
+        """Programs that it needs for a scene, and would download if it could."""
+        return ()
 
     def steps(self, scene: Scene) -> list[Step]:
         return [*(Step(False, path) for path in scene.attachments), *(Step(True, name) for name in scene.skills)]

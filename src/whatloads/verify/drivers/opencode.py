@@ -109,6 +109,9 @@ class OpenCode(Driver):
             arguments.append(f"--command={words.pop(0)[1:]}")
         return Launch([*arguments, "--", *words], variables)
 
+    def helpers(self, scene: Scene) -> list[str]:
+        return ["rg"] * bool(scene.skills)
+
     def steps(self, scene: Scene) -> list[Step]:
         return [step for step in super().steps(scene) if step.is_skill or not _user_attaches(scene)]
 
