@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -209,3 +210,14 @@ def test_a_closed_pipe_is_no_error(run, box):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
         child.stdout.close()
         assert (child.stderr.read(), child.wait()) == (b"", 0)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="it needs a shell and /dev/full")
+@pytest.mark.parametrize(
+    ("redirection", "status", "said"),
+    [(">/dev/full", 2, "whatloads: the disk is full.\n"), (">&-", 0, ""), ("2>&- >/dev/null", 0, "")],
+)
+def test_output_that_goes_nowhere(redirection, status, said):
+    script = f'"$0" -m whatloads agents {redirection}'
+    done = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (status, said)

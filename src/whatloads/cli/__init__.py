@@ -1,6 +1,7 @@
 """The command line: parsing, dispatch and exit codes. Each command's module is imported only when it runs."""
 
 import atexit
+import errno
 import gc
 import os
 import sys
@@ -15,6 +16,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Without `argv` it takes the process for its own."""
     if argv is None:
         _spare_the_collector()
+        _stand_in_for_closed_streams()
     try:
         command, options = arguments.parse(sys.argv[1:] if argv is None else argv)
         status: int | None = command.run(options)
@@ -24,16 +26,30 @@ def main(argv: Sequence[str] | None = None) -> int:
         warn(f"whatloads: {error}")
         return 2
     except BrokenPipeError:
-        # Python flushes once more on its way out, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_the_output()
         return 0
     except KeyboardInterrupt:
         return 130
     except Exception as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            warn("whatloads: the disk is full.")
+            _drop_the_output()
+            return 2
         if os.environ.get("WHATLOADS_DEBUG"):
             raise
         warn(f"whatloads: internal error: {error!r}. Set WHATLOADS_DEBUG=1 for a traceback to report.")
         return 2
+
+
+def _stand_in_for_closed_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+
+
+def _drop_the_output() -> None:
+    """Python flushes once more on its way out, and would complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _spare_the_collector() -> None:
