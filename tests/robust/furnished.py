@@ -46,7 +46,7 @@ SETTINGS = {
     ".automaker/settings.json": '{\n  "autoLoadClaudeMd": true\n}\n',
     ".automaker/context/context-metadata.json": '{\n  "files": {"notes.md": {"description": "Notes"}}\n}\n',
     "~/.copilot/settings.json": '{\n  "disabledSkills": ["one"]\n}\n',
-    "~/.codex/config.toml": "project_doc_max_bytes = 20\n",
+    "~/.codex/config.toml": 'developer_instructions = "Be brief."\n',
     ".codex/config.toml": 'project_doc_fallback_filenames = ["TEAM.md"]\n',
     ".codex/agents/ten.toml": 'name = "ten"\ndescription = "About ten"\ndeveloper_instructions = "Be ten."\n',
     ".gemini/commands/eleven.toml": 'description = "About eleven"\nprompt = "Be eleven."\n',

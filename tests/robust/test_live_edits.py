@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,14 +29,14 @@ IGNORED = ["", "src/", "lib/", ".claude/", "*.md", "*\n!*.ts\n!*/", "docs"]
 
 
 class Follower:
-    def __init__(self, box, agent):
+    def __init__(self, box, agent, watch=False):
         self.project, situation = box.ask(agent, attach=[furnished.ATTACHED], skills=["two"])
         self.snapshot, self.bench = Snapshot(), None
         self.live = Live(
             self.project,
             lambda new: setattr(self, "snapshot", new),
             lambda new: setattr(self, "bench", new),
-            watch=False,
+            watch=watch,
         )
         self.live.want(Wanted(support=True, coverage=True, audit=True))
         self.live.ask(situation)
@@ -146,3 +147,39 @@ def test_an_open_edit_learns_of_new_settings(box):
         box.write({settings: '{"chat.instructionsFilesLocations": {".claude/rules": false}}'})
         follower.live.changed({box.path(settings)})
         assert "copilot-vscode" not in readers()
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_a_branch_switch_and_a_deleted_start_under_the_real_watcher(box):
+    def git(words):
+        command = ["git", "-c", "user.name=a", "-c", "user.email=a@example.org", *words.split()]
+        subprocess.run(command, cwd=box.repo, check=True, capture_output=True)
+
+    def becomes(is_right):
+        deadline = time.monotonic() + 60
+        while not is_right(follower.snapshot):
+            assert time.monotonic() < deadline, follower.snapshot.error
+            time.sleep(0.01)
+
+    def becomes_a_fresh_scan():
+        project, situation = box.ask(attach=[furnished.ATTACHED], skills=["two"])
+        fresh = "", project.context(situation), sorted(project.tree().files)
+        becomes(lambda now: now.tree and (now.error, now.context, sorted(now.tree.files)) == fresh)
+
+    box.write(SOUND)
+    for words in ("init", "checkout -b one", "add -A", "commit -m one", "checkout -b two", "rm -r .claude docs src"):
+        git(words)
+    box.write({"docs": "a file now", ".claude/rules/new/r.md": "new", "src/deep/CLAUDE.md": "nested"})
+    git("add -A")
+    git("commit -m two")
+    follower = Follower(box, "claude-code", watch=True)
+    try:
+        for branch in ("one", "two", "one"):
+            becomes_a_fresh_scan()
+            git(f"checkout {branch}")
+        becomes_a_fresh_scan()
+        if os.name != "nt":  # Windows does not let go of a watched folder
+            shutil.rmtree(box.repo)
+            becomes(lambda now: "is gone" in now.error)
+    finally:
+        follower.live.stop()

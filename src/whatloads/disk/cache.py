@@ -1,10 +1,14 @@
 """A store that remembers each question, hit or miss, and so knows what to watch and what a change outdates."""
 
+import errno
 from collections.abc import Iterable
 
 from whatloads import paths
 from whatloads.disk.spelling import folded
-from whatloads.disk.store import Content, Kind, Listing, Node, Store
+from whatloads.disk.store import LARGEST_FILE, Content, Kind, Listing, Node, Store
+
+LARGE_FILE = 1024 * 1024
+MOST_IN_LARGE_FILES = 64 * 1024 * 1024
 
 
 class CachedStore:
@@ -26,8 +30,16 @@ class CachedStore:
 
     def content(self, path: str) -> Content:
         if path not in self._contents:
+            if (node := self._nodes.get(path)) and node.size > LARGE_FILE:
+                self._check_room(node.size)
             self._contents[path] = self._store.content(path)
         return self._contents[path]
+
+    def _check_room(self, size: int) -> None:
+        held = (len(content.data) for content in self._contents.values())
+        if size <= LARGEST_FILE and size + sum(each for each in held if each > LARGE_FILE) > MOST_IN_LARGE_FILES:
+            cause = f"other large files have taken the {MOST_IN_LARGE_FILES >> 20} MiB that whatloads reads of such"
+            raise OSError(errno.EFBIG, cause)
 
     def folders_asked(self) -> set[str]:
         """Every answer given so far lies directly in one of these folders."""

@@ -156,6 +156,8 @@ def compose(block: str) -> "Node | None":
 
 
 def _cause(line: str, problem: str | None) -> str:
+    if problem and "nesting depth" in problem:  # a newer libyaml has a limit too, and may look far ahead
+        return TOO_DEEP
     if re.match(r"\s*(?:-|[\w-]+:)\s+\[?\*", line):
         return "a value that starts with * needs quotes"
     if re.match(r"[\w-]+:\s+[^'\"\s].*: ", line):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from whatloads.formats.text import without_spans
@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+MOST_PARSED_LINES = 20_000
+MOST_PARSED_INLINE = 50_000
+"""Past these, in lines and in characters of blocks that hold an `@`, a plain scan stands in for the slow parser."""
+
+_CODE_SPAN = re.compile(r"`[^`]*+`")
 _AT_PATH = re.compile(r"(?:^|(?<=\s))@((?:[^\s\\]|\\ )+)")
 _MAY_IMPORT = re.compile(r"(?<![A-Za-z0-9])@[\w./~-]")
 _PATH_START = re.compile(r"[A-Za-z0-9._-]|~/|/.")
@@ -31,31 +36,37 @@ def claude_text(text: str, first_line: int) -> tuple[str, tuple[Reference, ...]]
     if "<!--" not in text and not ("@" in text and _MAY_IMPORT.search(text)):
         return text, ()
     unix = re.sub(r"\r\n?", "\n", text)
+    rest = "".join(unix.split("\n", MOST_PARSED_LINES)[MOST_PARSED_LINES:])
+    parsed = unix[: len(unix) - len(rest)]
     definitions: dict[str, Any] = {}
-    tokens = _parser().parse(unix, definitions)
+    tokens = _parser().parse(parsed, definitions)
     imports: dict[str, Reference] = {}
-    for run, token in _runs_of_text(tokens, definitions):
-        for match in _AT_PATH.finditer(run):
-            if path := _import_path(match[1]):
-                offset = token.content.partition(match[0])[0].count("\n")
-                imports.setdefault(path, Reference(path, first_line + (token.map or [0])[0] + offset))
-    return _without_comments(unix, tokens) if "<!--" in text else text, tuple(imports.values())
+    for word, offset in chain(_parsed_words(tokens, definitions), _plain_words(rest, MOST_PARSED_LINES)):
+        if path := _import_path(word):
+            imports.setdefault(path, Reference(path, first_line + offset))
+    return _without_comments(parsed, tokens) + rest if "<!--" in text else text, tuple(imports.values())
 
 
 def vscode_links(body: str, first_line: int) -> Iterator[Reference]:
     """`[text](path)` and `#file:path`, outside images, code spans and fences."""
+    for number, line in _outside_fences(body, first_line):
+        if "](" in line or "#file:" in line.lower():
+            for match in _LINK.finditer(line):
+                if not match["image"] and (path := match["link"] or match["file"]):
+                    yield Reference(path, number)
+
+
+def _outside_fences(text: str, first_line: int) -> Iterator[tuple[int, str]]:
     fence = ""
-    for number, line in enumerate(body.split("\n"), first_line):
+    for number, line in enumerate(text.split("\n"), first_line):
         marks = _FENCE.match(line)
         if fence:
             if marks and marks[1].startswith(fence) and not marks[2].strip():
                 fence = ""
         elif marks:
             fence = marks[1]
-        elif "](" in line or "#" in line:
-            for match in _LINK.finditer(line):
-                if not match["image"] and (path := match["link"] or match["file"]):
-                    yield Reference(path, number)
+        else:
+            yield number, line
 
 
 @cache
@@ -66,25 +77,44 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("commonmark").disable(["inline", "text_join", "entity"])
 
 
-def _runs_of_text(tokens: "list[Token]", definitions: dict[str, Any]) -> "Iterator[tuple[str, Token]]":
+def _parsed_words(tokens: "list[Token]", definitions: dict[str, Any]) -> Iterator[tuple[str, int]]:
+    """What follows each `@` in running text, and how many lines stand above it."""
     enclosing: list[str] = []
+    room = MOST_PARSED_INLINE
     for token in tokens:
         if token.nesting > 0:
             enclosing.append(token.tag)
         elif token.nesting < 0:
             enclosing.pop()
-        if "@" not in token.content:
+        if "@" not in token.content or not (_is_comment(token) or token.type == "inline"):
             continue
-        if _is_comment(token):
-            yield without_spans(token.content, "<!--", "-->"), token
-        elif token.type == "inline":
-            if enclosing[-2:] == ["li", "p"]:  # a list item's raw text is scanned too
-                yield token.content, token
-            children: list[Token] = []
-            _parser().inline.parse(token.content, _parser(), definitions, children)
-            for is_text, run in groupby(children, _is_plain_text):
-                if is_text:
-                    yield "".join(child.content for child in run), token
+        above = (token.map or [0])[0]
+        if len(token.content) > room:
+            yield from _plain_words(without_spans(token.content, "<!--", "-->"), above)
+            continue
+        room -= len(token.content)
+        for run in _runs_of_text(token, definitions, is_item=enclosing[-2:] == ["li", "p"]):
+            for match in _AT_PATH.finditer(run):
+                yield match[1], above + token.content.partition(match[0])[0].count("\n")
+
+
+def _plain_words(text: str, above: int) -> Iterator[tuple[str, int]]:
+    for number, line in _outside_fences(text, above):
+        for word in _AT_PATH.findall(_CODE_SPAN.sub(" ", line)) if "@" in line else ():
+            yield word, number
+
+
+def _runs_of_text(token: "Token", definitions: dict[str, Any], *, is_item: bool) -> Iterator[str]:
+    if _is_comment(token):
+        yield without_spans(token.content, "<!--", "-->")
+        return
+    if is_item:  # a list item's raw text is scanned too
+        yield token.content
+    children: list[Token] = []
+    _parser().inline.parse(token.content, _parser(), definitions, children)
+    for is_text, run in groupby(children, _is_plain_text):
+        if is_text:
+            yield "".join(child.content for child in run)
 
 
 def _is_plain_text(token: "Token") -> bool:

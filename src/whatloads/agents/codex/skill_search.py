@@ -11,13 +11,13 @@ from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import ladder, skill_file
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_file import Policy, SkillFile
+from whatloads.disk.disk import MOST_FOLDERS
 from whatloads.disk.store import Kind
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import dig, strict_json
 from whatloads.model import Code, Status
 
 DEPTH = 6
-_MOST_FOLDERS = 20_000
 _MANIFESTS = (".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json")
 
 
@@ -120,7 +120,7 @@ def _scan(a: Assembly, root: str) -> Iterator[str]:
     defects.flag_skill_links(a, root)
     entered = {a.disk.real(root): root}
     queue = deque([(root, 0)])
-    while queue and len(entered) < _MOST_FOLDERS:
+    while queue and len(entered) < MOST_FOLDERS:
         folder, depth = queue.popleft()
         for path, kind in a.disk.children(folder):
             if kind is Kind.FOLDER:

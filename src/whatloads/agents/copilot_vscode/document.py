@@ -7,7 +7,7 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.traps import files
 from whatloads.formats import markdown, vscode_front_matter
-from whatloads.formats.front_matter import Header
+from whatloads.formats.front_matter import TOO_LONG, Header
 from whatloads.formats.markdown import Reference
 from whatloads.formats.text import BOM, as_utf8, trim
 from whatloads.model import Code
@@ -31,7 +31,10 @@ def read(a: Assembly, path: str) -> Document | None:
     if files.is_document(path):
         files.encoding(a, path, content.data)
     steps.judge_if_garbled(a, path, content.data)
-    return content.parsed(parse)
+    found = content.parsed(parse)
+    if (fault := found.header.fault) and fault.cause == TOO_LONG:
+        a.notice(f"The end of its front matter is left out: {TOO_LONG}.", path, fault.line)
+    return found
 
 
 def links(data: bytes) -> tuple[Reference, ...]:
@@ -69,4 +72,5 @@ def parse(data: bytes) -> Document:
     header, body = vscode_front_matter.split(text)
     whole = trim(text)
     hidden = whole.startswith("---") and not text.startswith("---")
-    return Document(header, body, whole, ("a BOM" if text.startswith(BOM) else "a blank line") * hidden)
+    above = "a BOM" if text.startswith(BOM) else "a blank line" if "\n" in text.partition("---")[0] else "a space"
+    return Document(header, body, whole, above * hidden)

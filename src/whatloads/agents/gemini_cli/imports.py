@@ -13,8 +13,8 @@ from whatloads.model import Status
 from whatloads.wording import series
 
 _DEEPEST = 5
-_MOST_IMPORTS = 5000
-_MOST_CHARACTERS = 32 * 1024 * 1024
+MOST_IMPORTS = 5000
+MOST_CHARACTERS = 32 * 1024 * 1024
 
 
 def block(a: Assembly, path: str, bound: str, why: str, *, flat: bool) -> list[Piece]:
@@ -63,8 +63,8 @@ class _Expansion:
         self._a = a
         self._top = top
         self._bound = a.disk.real(bound)
-        self._imports_left = _MOST_IMPORTS
-        self._characters_left = _MOST_CHARACTERS
+        self._imports_left = MOST_IMPORTS
+        self._characters_left = MOST_CHARACTERS
         self._failures: dict[tuple[str, str], dict[str, int]] = {}
         self._failed: dict[str, list[Import]] = {}
         self._is_flat = False
@@ -167,7 +167,7 @@ class _Expansion:
         self._imports_left -= 1
         if self._imports_left >= 0 and self._characters_left >= 0:
             return True
-        limit = f"{_MOST_IMPORTS:,} imports or {_MOST_CHARACTERS >> 20} MiB"
+        limit = f"{MOST_IMPORTS:,} imports or {MOST_CHARACTERS >> 20} MiB"
         reason = f"whatloads gave up expanding it after {limit}, at line {word.line} of {self._a.show(path)}."
         self._a.judge(self._top, Status.BROKEN, reason, line=word.line if path == self._top else None)
         return False

@@ -10,7 +10,7 @@ from whatloads.disk.disk import Disk
 from whatloads.disk.store import Kind
 from whatloads.formats.globs import engine
 
-_MOST_ENTRIES = 200_000
+MOST_ENTRIES = 200_000
 _MAGIC = re.compile(r"[*?\[\\]|[+@!]\(")
 
 
@@ -40,7 +40,7 @@ class _Search:
     def __init__(self, disk: Disk, dot: bool) -> None:
         self._disk = disk
         self._dot = dot
-        self._left = _MOST_ENTRIES
+        self._left = MOST_ENTRIES
 
     def run(self, top: str, segments: tuple[str, ...]) -> set[str]:
         reached = {top}
@@ -78,5 +78,5 @@ class _Search:
         children = self._disk.children(folder)
         self._left -= len(children) + 1
         if self._left < 0:
-            raise engine.GlobError(f"it searches more than {_MOST_ENTRIES:,} files")
+            raise engine.GlobError(f"it searches more than {MOST_ENTRIES:,} files")
         return [child for child in children if hidden or not paths.name(child[0]).startswith(".")]

@@ -16,7 +16,7 @@ LARGEST_RULE = 12_000
 DEEPEST = 6
 _KEPT_OF_A_LARGE_RULE = 11_950
 _MARKER = f"\n\n... (truncated, exceeded {LARGEST_RULE} char limit)"
-_MOST_IMPORTS = 20_000
+MOST_IMPORTS = 20_000
 _IMPORT = re.compile(r"(?<!`)@((?:~/)?[\w./-]+)(?!`)")
 
 
@@ -65,9 +65,9 @@ class _Expansion:
 
     def _gives_up(self) -> bool:
         self._imports += 1
-        if self._imports > _MOST_IMPORTS and self.length <= LARGEST_RULE:
-            self._a.judge(self._rule, Status.BROKEN, f"whatloads gave up on it after {_MOST_IMPORTS:,} imports.")
-        return self._imports > _MOST_IMPORTS
+        if self._imports > MOST_IMPORTS and self.length <= LARGEST_RULE:
+            self._a.judge(self._rule, Status.BROKEN, f"whatloads gave up on it after {MOST_IMPORTS:,} imports.")
+        return self._imports > MOST_IMPORTS
 
     def _keep(self, origin: Origin, start: int, end: int) -> None:
         if end > start:

@@ -12,11 +12,11 @@ from whatloads.agents.praisonai.files import NotUtf8Error, locate
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Piece, joined
 from whatloads.agents.praisonai.settings import Entry
+from whatloads.disk.disk import MOST_FOLDERS
 from whatloads.disk.store import Kind
 from whatloads.formats.globs.engine import GlobError, check_length
 from whatloads.model import Status
 
-_MOST_FOLDERS = 20_000
 _VARIABLE = re.compile(r"\$(\w+)|\$\{([^{}]*)\}", re.ASCII)
 _ENV_DIRECTIVE = re.compile(r"\{env:(\w+)\}")
 _WILDCARD = re.compile(r"[*?\[]")
@@ -113,8 +113,8 @@ def _glob(a: Assembly, top: str, pattern: str) -> list[str]:
             }
         else:
             found = {locate(a, folder, segment) for folder in found if a.disk.is_folder(folder)}
-        if len(found) > _MOST_FOLDERS:
-            raise GlobError(f"it fits more than {_MOST_FOLDERS:,} paths")
+        if len(found) > MOST_FOLDERS:
+            raise GlobError(f"it fits more than {MOST_FOLDERS:,} paths")
     return sorted(found)
 
 
@@ -127,8 +127,8 @@ def _folders_below(a: Assembly, tops: set[str]) -> Iterator[str]:
         if (real := a.disk.real(folder)) in entered:
             continue
         entered.add(real)
-        if len(entered) > _MOST_FOLDERS:
-            raise GlobError(f"it searches more than {_MOST_FOLDERS:,} folders")
+        if len(entered) > MOST_FOLDERS:
+            raise GlobError(f"it searches more than {MOST_FOLDERS:,} folders")
         yield folder
         children = reversed(a.disk.children(folder))
         waiting += [path for path, kind in children if kind is Kind.FOLDER and paths.name(path)[0] != "."]

@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
@@ -9,6 +10,7 @@ from functools import lru_cache
 MOST_EXPANSIONS = 1000
 MOST_IN_A_RULE = 2000
 LONGEST_PATTERN = 4096
+MOST_BRACKETS = 200
 SECONDS = 0.1
 TRIES = 3
 
@@ -39,6 +41,8 @@ def expand_braces(glob: str) -> tuple[str, ...]:
 def check_length(pattern: str) -> None:
     if len(pattern) > LONGEST_PATTERN:
         raise GlobError(f"it is over {LONGEST_PATTERN:,} characters long")
+    if pattern.count("[") > MOST_BRACKETS:  # each that is left open is searched to the end
+        raise GlobError(f"it opens over {MOST_BRACKETS} brackets")
 
 
 def check_count(patterns: Iterable[str]) -> None:
@@ -81,16 +85,21 @@ def translate(globs: tuple[str, ...], *, extended: bool = False) -> str:
 
 @lru_cache(maxsize=8192)
 def compile_globs(globs: tuple[str, ...], *, ignore_case: bool, extended: bool = False) -> Test:
-    # Only runs of `**` and extglobs can explode; the rest takes the cheaper `re`.
-    risky = any(glob.count("**") > 3 or (extended and "(" in glob) for glob in globs)
+    # Only many stars and extglobs can explode; the rest takes the cheaper `re`.
+    risky = any(_has_many_stars(glob) or (extended and "(" in glob) for glob in globs)
     return compile_regex(translate(globs, extended=extended), ignore_case=ignore_case, risky=risky)
+
+
+def _has_many_stars(glob: str) -> bool:
+    return glob.count("**") > 3 or glob.replace("**", "").count("*") > 4
 
 
 def compile_regex(expression: str, *, ignore_case: bool, risky: bool) -> Test:
     expression = f"(?i:{expression})" if ignore_case else expression
     if not risky:
         try:
-            fullmatch = re.compile(expression).fullmatch
+            with warnings.catch_warnings(action="ignore"):  # of a `[` or `--` within a class
+                fullmatch = re.compile(expression).fullmatch
         except re.error:
             return lambda path: False
         return lambda path: fullmatch(path) is not None

@@ -1,0 +1,87 @@
+"""Files as people save and type them: the result is the clean file's, or a verdict and a finding name the cause."""
+
+import codecs
+import re
+
+import furnished
+import pytest
+
+from whatloads import config
+from whatloads.agents.registry import AGENTS
+from whatloads.errors import UsageError
+from whatloads.findings.audit import audit
+
+
+def capitalised(text):
+    return re.sub(r'(?m)^(\s*"?)([a-z])(?=[\w.]*"?(?::| =))', lambda key: key[1] + key[2].upper(), text)
+
+
+# How a file is saved, and the words that name it as a cause. Without words, no agent may differ.
+FORMS = {
+    "BOM": (lambda text: codecs.BOM_UTF8 + text.encode(), "BOM"),
+    "CRLF": (lambda text: text.replace("\n", "\r\n"), None),
+    "UTF-16": (lambda text: text.replace("\n", "\r\n").encode("utf-16"), "UTF-16|not (saved as |valid )?UTF-8"),
+    "trailing spaces": (lambda text: text.replace("\n", "  \n"), "space"),
+    "no last line end": (lambda text: text.rstrip("\n"), None),
+    "blank first line": (lambda text: "\n" + text, "blank line|stands? (above|before)|line 1|first line"),
+    "leading space": (lambda text: " " + text, "space|stands? (above|before)|line 1|first line"),
+    "space before colon": (lambda text: re.sub(r"(?m)^(\w+):", r"\1 :", text), "space"),
+    "capital keys": (capitalised, "letter case|[Dd]id you mean|`[A-Z]"),
+}
+SOUND = furnished.files()
+
+
+def question(box, agent):
+    return box.ask(agent, attach=[furnished.ATTACHED], options={"trust": "true"} if agent == "codex" else {})
+
+
+def result(context):
+    """Less the form itself, which shows wherever a text is sent as it is."""
+    sent = "".join(context.prompt.replace("\ufeff", "").lower().split())
+    return sent, {verdict.path: verdict.status for verdict in context.files}
+
+
+def files_read(box, agent):
+    project, situation = question(box, agent)
+    read, content = set(), project.source.content
+    project.source.content = lambda path: read.add(path) or content(path)
+    clean = result(project.context(situation))
+    return clean, [path for path in SOUND if box.path(path) in read and path != furnished.ATTACHED]
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_each_form_of_each_file_is_read_as_the_clean_one_or_the_cause_is_named(box, agent):
+    clean, files = files_read(box.write(SOUND), agent)
+    assert len(files) > 3
+    untold = []
+    for path in files:
+        for form, (save, words) in FORMS.items():
+            project, situation = question(box.write({path: save(SOUND[path])}), agent)
+            if result(context := project.context(situation)) == clean:
+                continue
+            told = [notice.text for notice in context.notices if notice.path == path]
+            told += [verdict.reason for verdict in context.files if verdict.path == path]
+            found = [f"{f.message} {f.fix}" for f in audit(project, situation, [agent]).findings if f.path == path]
+            if not (words and re.search(words, " ".join(told)) and re.search(words, " ".join(found))):
+                untold.append((path, form, told, found))
+        box.write({path: SOUND[path]})
+    assert not untold, "\n".join(map(str, untold))
+
+
+def test_a_slip_that_an_agent_forgives_is_not_told(box):
+    path = ".agents/skills/s/SKILL.md"
+    box.write({path: "---\nname: s\nDescription: Ships\n---\nbody"})
+    assert "letter case" not in box.context("gemini-cli").verdicts[path].reason
+    assert "the key Description is in the wrong letter case (line 3)" in box.context("codex").verdicts[path].reason
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_teams_settings(box, form):
+    text = 'agents = ["codex"]\nbudget = 900\n'
+    project, _ = box.write({config.FILE_NAME: FORMS[form][0](text)}).ask()
+    if form == "capital keys":
+        with pytest.raises(UsageError, match=r':1: there is no key "Agents". Did you mean .?agents'):
+            config.load(project.disk(), project.root)
+    else:
+        team = config.load(project.disk(), project.root)
+        assert (team.agents, team.budget) == (("codex",), 900)
