@@ -9,15 +9,17 @@ import pytest
 
 from whatloads import paths
 from whatloads.disk.store import RealStore
+from whatloads.tui import editor
 
 _NO_NAME_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]')
 
 
 def take_linux_rules(monkeypatch):
-    """Letter case counts, and frames have `/`."""
+    """Letter case counts, frames have `/`, and an editor is found as there."""
     node = RealStore.node
     monkeypatch.setattr(RealStore, "node", lambda *asked: None if (found := node(*asked)) and found.name else found)
     monkeypatch.setattr(paths, "native", lambda path: path)
+    monkeypatch.setattr(editor, "_WINDOWS", False)
 
 
 def skip_what_cannot_be_made(monkeypatch):

@@ -19,7 +19,7 @@ def from_system(path: str | os.PathLike[str]) -> str:
     whole = os.path.abspath(path)
     if _drive(whole):
         allow_share(whole := with_slashes(whole))
-    return join(_drive(whole) or "/", whole)
+    return join("/", whole)
 
 
 def allow_share(path: str) -> None:
@@ -50,11 +50,11 @@ def is_on_strange_share(path: str) -> bool:
 def join(folder: str, path: str) -> str:
     """`path` counted from `folder`, with `.` and `..` folded away as text.
 
-    It is read by Windows' rules only from a folder on a drive or share, so `/repo` means the same on every system.
+    It is read by Windows' rules only from the top or on a drive or share, so `/repo` is the same on every system.
     """
     if folder.startswith("/") and not _TO_FOLD.search(f"{folder}/{path}/"):
         return f"{folder}/{path}"
-    if drive := _drive(folder):
+    if drive := _drive(path if folder == "/" else folder):
         path = with_slashes(path)
         whole = path if _drive(path) else drive + path if path.startswith("/") else child(folder, path)
         top = _drive(whole)

@@ -80,6 +80,7 @@ def context(*arguments, **named):
         ("//host/share/a", "/b", "//host/share/b"),
         ("C:/a", "b:c.md", "C:/a/b:c.md"),
         ("/repo", r"b\c.md", r"/repo/b\c.md"),
+        ("/", r"c:\b", "C:/b"),
         ("/repo", "C:/b", "/repo/C:/b"),
         ("/repo", "//host/share/b", "/host/share/b"),
     ],
