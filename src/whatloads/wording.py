@@ -7,6 +7,16 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + "s" * (count != 1)
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
+def clipped(text: str, most: int) -> str:
+    """At most `most` characters, of which the last is an ellipsis if any are left out."""
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
 def series(items: Iterable[str], last: str = "and", most: int = 8) -> str:
     words = list(items)
     if len(words) > most + 1:

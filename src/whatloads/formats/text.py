@@ -62,6 +62,10 @@ def without_spans(text: str, opening: str, closing: str) -> str:
     return "".join(kept) + text[at:]
 
 
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
 def line_count(text: str) -> int:
     return text.count("\n") + (not text.endswith("\n"))
 
