@@ -22,6 +22,7 @@ class Disk:
         self._resolved: dict[str, tuple[str, Node | None]] = {}
         self._kinds: dict[str, Kind | None] = {}
         self._contents: dict[str, Content] = {}
+        self._names: dict[str, list[str]] = {}
         self._children: dict[str, tuple[tuple[str, Kind | None], ...]] = {}
         self._names_on_disk: dict[str, str] = {}
         self._gaps: dict[tuple[str, int], tuple[tuple[str, str], ...]] = {}
@@ -97,11 +98,13 @@ class Disk:
         return self._children[folder]
 
     def names(self, folder: str) -> list[str]:
-        try:
-            listing = self._store.listing(self.real(folder)) if self.is_folder(folder) else ((), ())
-        except OSError:
-            return []
-        return sorted(listing[0] + listing[1])
+        if folder not in self._names:
+            try:
+                listing = self._store.listing(self.real(folder)) if self.is_folder(folder) else ((), ())
+            except OSError:
+                return []
+            self._names[folder] = sorted(listing[0] + listing[1])
+        return list(self._names[folder])
 
     def why_unlistable(self, folder: str) -> str | None:
         try:

@@ -64,7 +64,7 @@ class Search:
         self._stand_ins = cache(lambda group: groups.stand_ins(index, self._disk, group, surveyed.verdicts))
         self._built: dict[tuple[str, ...], Context] = {}
         self._from_root: Mapping[str, int] | None = None
-        self._idle: set[Hashable] = set()
+        self._settled: dict[Hashable, Mapping[str, int]] = {}
 
     def worst_from(self, start: str) -> WorstCase:
         """`start` counts from the root. Ask for the root first: its figures save work from the other folders."""
@@ -183,13 +183,13 @@ class Search:
         homes = self._homes(start)
         # By the text of the path, as an agent may take `web-old` to lie within `web`.
         inside = [at for at in self._regions if at.startswith(tuple(homes))]
-        found = self._unless_idle("inside", inside, rules) if inside == [start] else self._measured(inside, rules)
+        found = self._as_before(inside, rules) if inside == [start] else self._measured(inside, rules)
         if not any(from_root.values()):
             return found
         # To try every other folder from every start would take the square of the time. A few show whether the agent
         # reaches beyond its start at all, and by how much it then sends more than it does from the root.
         outside = sorted((at for at in self._regions if at not in found), key=lambda at: (at != "", -from_root[at]))
-        sample = self._unless_idle("outside", outside[: 1 + _SAMPLED_FOLDERS], rules)
+        sample = self._as_before(outside[: 1 + _SAMPLED_FOLDERS], rules, from_root)
         if any(sample.values()):
             more = max(0, *(tokens - from_root[at] for at, tokens in sample.items()))
             found |= {at: sample.get(at, from_root[at] + more) for at in outside}
@@ -200,12 +200,15 @@ class Search:
         looked = {paths.parent(rung.path) for rung in self._with(()).rungs if not rung.names}
         return {start} | {at for at in looked if at in self._regions and not paths.is_within(start, at)}
 
-    def _unless_idle(self, side: str, folders: list[str], rules: Collection[str]) -> dict[str, int]:
-        """What has brought nothing from one start is not tried again from those with the same layout."""
-        trial = side, len(folders), groups.layout(self._with(()))
-        found = dict.fromkeys(folders, 0) if trial in self._idle else self._measured(folders, rules)
-        if not any(found.values()):
-            self._idle.add(trial)
+    def _as_before(self, folders: list[str], rules: Collection[str], *usual: Mapping[str, int]) -> dict[str, int]:
+        """If folders brought nothing from one start, or the `usual`, so they do from all with the same layout."""
+        trial = len(usual), len(folders), groups.layout(self._with(()))
+        if (known := self._settled.get(trial)) is not None:
+            return {at: known.get(at, 0) for at in folders}
+        found = self._measured(folders, rules)
+        for figures in ({}, *usual):
+            if all(tokens == figures.get(at, 0) for at, tokens in found.items()):
+                self._settled.setdefault(trial, figures)
         return found
 
     def _measured(self, folders: list[str], rules: Collection[str]) -> dict[str, int]:
@@ -216,7 +219,7 @@ class Search:
                 for path in few:
                     found[at] = max(found[at], self._besides(rules, [path]))
                     # Where the file and what it brings share a limit, a shorter file leaves more room.
-                    if found[at] and not any(part.cut for part in self._with([path]).parts):
+                    if found[at] and not any(part.cut and not part.is_entry for part in self._with([path]).parts):
                         break
         return found
 

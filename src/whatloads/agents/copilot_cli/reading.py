@@ -59,6 +59,8 @@ class Reader:
         return parts
 
     def judge_unsent(self) -> None:
+        if self._a.only_counted and self._a.situation.attachments:
+            return
         for path, label, scope in self._scoped:
             text = _opening(label) + escaped(scope.document.whole) + _CLOSING
             if path in self._in_table:

@@ -79,7 +79,7 @@ class Skills:
         typed = re.match(r"\s*/(\S+)", a.situation.message)
         if typed and typed[1] in self._winners:
             a.notice(f"/{typed[1]} in a -p prompt is plain text: only the model can load the skill.")
-        for found in self._skills + self._commands:
+        for found in () if a.only_counted else self._skills + self._commands:
             winner = self._winners.get(found.name)
             a.skills.append(
                 Skill(

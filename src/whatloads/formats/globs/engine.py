@@ -67,7 +67,10 @@ def clues(glob: str) -> tuple[str, ...]:
 def may_match(pieces: Iterable[str], path: str) -> bool:
     """A quick, case-blind no. It spares compiling, which costs more than a thousand matches."""
     lower = path.lower()
-    return not path.isascii() or all(piece.lower() in lower or not piece.isascii() for piece in pieces)
+    for piece in pieces:
+        if piece.lower() not in lower and piece.isascii():
+            return not path.isascii()
+    return True
 
 
 def translate(globs: tuple[str, ...], *, extended: bool = False) -> str:
