@@ -202,3 +202,10 @@ def test_a_junction_leads_to_the_same_place_in_the_repo_view():
     found = project.context(situation)
     assert "MARK" in found.prompt
     assert statuses(found)["CLAUDE.md"] == "excluded"
+
+
+@pytest.mark.parametrize(("pattern", "status"), [("//d/shop/a.md", "excluded"), ("//c/shop/a.md", "loaded")])
+def test_a_deny_rule_names_the_drive_as_a_folder(pattern, status):
+    settings = f'{{"permissions": {{"deny": ["Read({pattern})"]}}}}'
+    files = {"D:/shop/.claude/settings.json": settings, "D:/shop/CLAUDE.md": "@a.md", "D:/shop/a.md": "MARK"}
+    assert statuses(context(files))["a.md"] == status

@@ -58,6 +58,8 @@ class Exclusions:
         """The folder that a deny pattern counts from, and its gitignore line."""
         a = self._a
         if pattern.startswith("//"):
+            if a.machine.platform == "win32" and pattern[2:3].isalpha() and pattern[3:4] == "/":  # //c/ is C:\
+                return f"{pattern[2].upper()}:/", pattern[3:]
             return paths.upward(a.start)[-1], pattern[1:]
         if pattern.startswith("~/"):
             return (a.machine.home, pattern[1:]) if a.machine.home else None
