@@ -20,6 +20,7 @@ def capitalised(text):
 FORMS = {
     "BOM": (lambda text: codecs.BOM_UTF8 + text.encode(), "BOM"),
     "CRLF": (lambda text: text.replace("\n", "\r\n"), None),
+    "CR": (lambda text: text.replace("\n", "\r") if text.startswith("---") else text, "lone CR"),
     "UTF-16": (lambda text: text.replace("\n", "\r\n").encode("utf-16"), "UTF-16|not (saved as |valid )?UTF-8"),
     "trailing spaces": (lambda text: text.replace("\n", "  \n"), "space"),
     "no last line end": (lambda text: text.rstrip("\n"), None),
@@ -73,6 +74,14 @@ def test_a_slip_that_an_agent_forgives_is_not_told(box):
     box.write({path: "---\nname: s\nDescription: Ships\n---\nbody"})
     assert "letter case" not in box.context("gemini-cli").verdicts[path].reason
     assert "the key Description is in the wrong letter case (line 3)" in box.context("codex").verdicts[path].reason
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("budget = 1\rignore = []\r", ":1: .*lone CR"), ("\nbudget =\xa01", ":2: .*no-break space")]
+)
+def test_what_an_editor_does_not_show_in_toml_is_named(box, text, cause):
+    with pytest.raises(UsageError, match=cause):
+        box.write({config.FILE_NAME: text}).context()
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -23,6 +23,7 @@ _SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 _WORDS_OF = {
     "front-matter-position": re.compile(r"blank line|space stands|stands? (?:above|before)|open on line 1"),
     "key-case": re.compile("letter case"),
+    "line-ends": re.compile("lone CR"),
     "key-space": re.compile("its colon"),
 }
 """How an agent's own verdict or flaw shows that it names the slip already."""

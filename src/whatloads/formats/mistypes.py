@@ -35,6 +35,9 @@ class Mistype(NamedTuple):
 
 
 def in_header(data: bytes) -> Mistype | None:
+    if data.startswith(b"---\r") and not data.startswith(b"---\r\n"):
+        mended = re.sub(rb"\r\n?", b"\n", data)
+        return Mistype(1, "its lines end in a lone CR", "Save it with LF line ends.", "line-ends", mended)
     if not (header := _HEADER.match(data, 0, LARGEST_HEADER)):
         return None
     if header[1]:

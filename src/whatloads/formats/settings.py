@@ -69,7 +69,16 @@ def toml(data: bytes) -> Settings | Fault:
         return Fault(None, TOO_DEEP)
     except ValueError as error:
         line = re.search(r"\(at line (\d+)", str(error))
-        return Fault(int(line[1]) if line else None, f"not TOML ({str(error).partition(' (at ')[0].lower()})")
+        cause = _unseen_slip(text, int(line[1])) if line else None
+        return Fault(int(line[1]) if line else None, f"not TOML ({cause or str(error).partition(' (at ')[0].lower()})")
+
+
+def _unseen_slip(text: str, number: int) -> str | None:
+    """What a faulty line holds that an editor does not show."""
+    line = "".join(text.split("\n")[number - 1 : number])
+    if "\r" in line.removesuffix("\r"):
+        return "its lines end in a lone CR"
+    return "this line holds a no-break space" if "\xa0" in line else None
 
 
 def merged(weaker: Settings, stronger: Settings) -> Settings:
