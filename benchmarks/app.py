@@ -107,7 +107,7 @@ def _attachments(screen: Terminal, setting: Setting) -> list[float]:
         screen.press("\r")
         samples.append(screen.until(r"[+]\d[\d,]* tokens"))
         screen.rest()
-        for key in (_UP, "c"):  # into the list, and clear the chat
+        for key in (_UP, "C"):  # into the list, and clear the chat
             screen.press(key)
             screen.rest()
     return samples

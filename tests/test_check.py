@@ -82,7 +82,14 @@ def test_the_worst_start_folder_is_named_and_agents_with_one_cause_share_a_findi
 
 
 @pytest.mark.parametrize(
-    ("folder", "ignore", "expected"), [("old", "", 1), ("old", '"over-budget:old/**"', 0), ("tests/fixtures", "", 0)]
+    ("folder", "ignore", "expected"),
+    [
+        ("old", "", 1),
+        ("old", '"over-budget:old/**"', 0),
+        ("old", '"over-budget:./old"', 0),
+        ("pkg/old", '"over-budget:./old"', 1),
+        ("tests/fixtures", "", 0),
+    ],
 )
 def test_fixtures_and_ignored_folders_do_not_count(box, check, folder, ignore, expected):
     box.write({f"{folder}/CLAUDE.md": "Many words. " * 500, f"{folder}/a.ts": ""})

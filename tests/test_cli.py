@@ -221,3 +221,15 @@ def test_output_that_goes_nowhere(redirection, status, said):
     script = f'"$0" -m whatloads agents {redirection}'
     done = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (status, said)
+
+
+def test_skills_names_every_broken_definition_and_an_agent_without_skills(run, box):
+    box.write({".gemini/commands/x.toml": "prompt = ", ".opencode/agent/a.md": with_header(temperature="hot")})
+    assert ".gemini/commands/x.toml" in run("skills", "--agent", "gemini-cli")[1]
+    assert ".opencode/agent/a.md" in run("skills", "--agent", "opencode")[1]
+    assert "No skills. This agent does not read any." in run("skills", "--agent", "automaker")[1]
+
+
+def test_no_command_prints_what_a_workflow_log_obeys(run, box):
+    box.write({".claude/rules/odd.md": with_header(paths='"##[error]boom"')})
+    assert "##\\[error]boom" in run("globs")[1]

@@ -55,7 +55,7 @@ def test_every_line_of_a_skill_has_the_fate_that_the_prompt_shows(box, find, age
         assert fates == {3: "lost", 5: "lost"}
     else:
         # Codex lists a skill without its description, and sends the whole file on use.
-        assert fates == {3: "trigger" if agent == "codex" else "now", 5: "trigger"}
+        assert fates == {3: "later" if agent == "codex" else "now", 5: "later"}
         assert (path, 5, "now", "sent") in find("ship it & go", "--use-skill", "ship", agent=agent)
 
 
@@ -85,8 +85,8 @@ def test_front_matter_index_body_and_support_files(box, find):
     box.write({".claude/skills/ship/notes/more.txt": "Then sign it."})
     assert find("sign it") == [
         (SKILL, 3, "now", "index"),
-        (SKILL, 6, "trigger", "on-request"),
-        (".claude/skills/ship/notes/more.txt", 1, "trigger", "support-file"),
+        (SKILL, 6, "later", "on-request"),
+        (".claude/skills/ship/notes/more.txt", 1, "later", "support-file"),
         (SKILL, 4, "lost", "front-matter"),
     ]
 
@@ -101,7 +101,7 @@ def test_a_rule_names_its_trigger_and_comes_with_it(box, find, run):
     rule = ".claude/rules/api.md"
     box.write({rule: with_header("Check input\n\n<!-- check input -->", paths="src/**", description="Check input")})
     lost = [(rule, 3, "lost", "front-matter"), (rule, 7, "lost", "comment")]
-    assert find("check input") == [(rule, 5, "trigger", "waiting"), *lost]
+    assert find("check input") == [(rule, 5, "later", "waiting"), *lost]
     assert find("check input", "--attach", "src/a.ts") == [(rule, 5, "now", "sent"), *lost]
     assert 'paths "src/**"' in run("check input")
 
@@ -112,7 +112,7 @@ def test_a_rule_names_its_trigger_and_comes_with_it(box, find, run):
 )
 def test_a_nested_file_is_found_through_escapes(box, find, agent, flags):
     box.write({"web/AGENTS.md": 'Say "ü" & <go>\nnow\n', "web/a.ts": "code"})
-    assert find('"ü" & <go> now', *flags, agent=agent) == [("web/AGENTS.md", 1, "trigger", "waiting")]
+    assert find('"ü" & <go> now', *flags, agent=agent) == [("web/AGENTS.md", 1, "later", "waiting")]
     assert find('"ü" & <go> now', *flags, "--attach", "web/a.ts", agent=agent) == [("web/AGENTS.md", 1, "now", "sent")]
 
 

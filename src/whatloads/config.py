@@ -44,12 +44,17 @@ class Expectation(NamedTuple):
     skips: tuple[str, ...] = ()
 
 
+class Ignore(NamedTuple):
+    code: str
+    pattern: str
+    """Empty for every file."""
+
+
 class Config(NamedTuple):
     agents: tuple[str, ...] = ()
     budget: int | None = None
     budget_line: int | None = None
-    ignore: tuple[str, ...] = ()
-    """Each is `code` or `code:glob`."""
+    ignore: tuple[Ignore, ...] = ()
     expect: tuple[Expectation, ...] = ()
     notices: tuple[Notice, ...] = ()
     """What is valid in the file but has no effect."""
@@ -73,7 +78,7 @@ def _parse(data: bytes) -> Config:
     _check(top, _TOP, text)
     for table in top.get("expect", ()):
         _check(table, _EXPECT, text)
-    tables, ignore = top.get("expect", ()), tuple(map(_with_slashes, top.get("ignore", ())))
+    tables, ignore = top.get("expect", ()), tuple(map(_ignore, top.get("ignore", ())))
     expect = tuple(map(_expectation, tables, _table_lines(text, len(tables))))
     return Config(
         agents=tuple(top.get("agents", ())),
@@ -95,9 +100,10 @@ def _unescaped(path: str) -> str:
     return path.translate(_ESCAPES)
 
 
-def _with_slashes(pattern: str) -> str:
+def _ignore(entry: str) -> Ignore:
     """A backslash parts folders, unless it keeps a bracket or the like from being a glob's."""
-    return re.sub(r"\\(?![][{}()!?# \\])", "/", _unescaped(pattern))
+    code, _, pattern = re.sub(r"\\(?![][{}()!?# \\])", "/", _unescaped(entry)).partition(":")
+    return Ignore(code.strip(), pattern.strip())
 
 
 def _table_lines(text: str, count: int) -> Sequence[int | None]:
@@ -107,10 +113,10 @@ def _table_lines(text: str, count: int) -> Sequence[int | None]:
     return [text.count("\n", 0, at) + 1 for at in starts] if len(starts) == count else [None] * count
 
 
-def _without_effect(ignore: Sequence[str], expect: Sequence[Expectation], text: str) -> Iterator[Notice]:
+def _without_effect(ignore: Sequence[Ignore], expect: Sequence[Expectation], text: str) -> Iterator[Notice]:
     codes = [code.value for code in Code]
-    for entry in ignore:
-        if (code := entry.partition(":")[0].strip()) not in codes:
+    for code, _ in ignore:
+        if code not in codes:
             cause = f'There is no code "{code}", so this entry ignores nothing. {offer(code, codes)}'
             yield Notice(cause, FILE_NAME, _line(text, code))
     for test in expect:

@@ -24,6 +24,10 @@ class Status(StrEnum):
     IGNORED = "ignored"
 
 
+REACHES_THE_MODEL = frozenset((Status.LOADED, Status.TRUNCATED, Status.LISTED, Status.WAITING))
+"""Now, in part, or on a trigger."""
+
+
 class Evidence(StrEnum):
     RECORDED = "recorded"
     SOURCE = "source"
@@ -180,6 +184,10 @@ class Skill:
     by_typing: bool = False
     active: bool = False
     shadowed_by: str | None = None
+
+    @property
+    def is_usable(self) -> bool:
+        return not self.shadowed_by and (self.by_model or self.by_typing or self.active)
 
 
 @dataclass(frozen=True, slots=True)

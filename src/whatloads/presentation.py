@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
+from whatloads.agents.spec import Holds
 from whatloads.model import Context, Evidence, Part, Persona, Rung, Status, Verdict
 from whatloads.wording import series
 
@@ -37,6 +38,7 @@ EVIDENCE = {
     Evidence.ASSUMED: "a guess",
 }
 _MOST_UNFOLDED = 12
+_DEFINITION = re.compile(r"/SKILL\.md$|/(?:agent|command|mode|prompt)s?/.*\.(?:md|toml)$")
 
 
 class Fold(NamedTuple):
@@ -98,9 +100,10 @@ def _common_folder(verdicts: list[Verdict]) -> str:
 
 
 def rungs_by_step(context: Context) -> dict[str, list[Rung]]:
-    """Settings come last: whoever asks where the agent looked is after its instructions."""
+    """In the ladder's order."""
+    order = [step.title for step in AGENTS[context.agent].steps]
     steps: dict[str, list[Rung]] = {}
-    for rung in sorted(context.rungs, key=lambda rung: rung.step == "Settings"):
+    for rung in sorted(context.rungs, key=lambda rung: order.index(rung.step)):
         steps.setdefault(rung.step, []).append(rung)
     return steps
 
@@ -118,13 +121,13 @@ def persona_facts(persona: Persona) -> list[str]:
     return facts + ["all tools"] * (persona.tools is None and persona.path is not None)
 
 
+def places_for(context: Context, holds: Holds) -> list[str]:
+    titles = {step.title for step in AGENTS[context.agent].steps if step.holds is holds}
+    return [rung.place for rung in context.rungs if rung.step in titles]
+
+
 def unusable_definitions(context: Context) -> list[Verdict]:
     """The files that the agent looks at, but that do not get as far as being a skill or an agent definition."""
     usable = {skill.path for skill in context.skills} | {persona.path for persona in context.personas}
-    return [
-        verdict
-        for verdict in context.files
-        if verdict.status in (Status.BROKEN, Status.EXCLUDED)
-        and verdict.path not in usable
-        and (verdict.path.endswith("/SKILL.md") or re.search(r"/(?:agents|commands|prompts)/.*\.md$", verdict.path))
-    ]
+    failed = (verdict for verdict in context.files if verdict.status in (Status.BROKEN, Status.EXCLUDED))
+    return [verdict for verdict in failed if verdict.path not in usable and _DEFINITION.search(verdict.path)]

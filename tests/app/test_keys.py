@@ -36,7 +36,7 @@ async def test_attaching_by_a_few_letters_pulls_in_a_rule_and_marks_the_change()
         assert re.search(rf"Loaded by attachments +\+{added} ", screen_text(app))
         assert top_of_preview(app) == ".claude/rules/api.md"
 
-        await press(pilot, "up", "x")
+        await press(pilot, "up", "space")
         assert context(app).tokens == before
         assert f"−{added}" in screen_text(app)
         await press(pilot, "escape")
@@ -50,7 +50,7 @@ async def test_a_path_that_does_not_exist_and_one_that_pulls_in_nothing():
         await press(pilot, "enter")
         assert [(a.path, a.exists) for a in context(app).attachments] == [("src/api/v2.ts", False), ("README.md", True)]
         assert "Pulls in nothing: no scoped" in screen_text(app)
-        await press(pilot, "escape", "c")
+        await press(pilot, "escape", "C")
         assert context(app).attachments == ()
 
 

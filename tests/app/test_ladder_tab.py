@@ -63,5 +63,5 @@ async def test_an_imaginary_file_takes_over_in_every_pane_and_is_never_written(b
 
 async def test_the_ladder_is_saved_as_markdown(box):
     async with running(on(box, FILES)) as (_, pilot):
-        await press(pilot, "L", "m", *str(box.root / "ladder.md"), "enter")
+        await press(pilot, "L", "M", *str(box.root / "ladder.md"), "enter")
     assert "**`AGENTS.md`** (beaten by `CLAUDE.md`)" in (box.root / "ladder.md").read_text(encoding="utf-8")

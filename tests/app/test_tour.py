@@ -88,7 +88,7 @@ async def test_the_learners_home_is_neither_read_nor_written(tmp_path, monkeypat
     for name in ("CLAUDE.md", ".claude/CLAUDE.md"):
         (tmp_path / name).write_text("a private note")
     async with touring() as (app, pilot):
-        await press(pilot, "a", "w", "enter", "L", "m", "enter")
+        await press(pilot, "a", "w", "enter", "L", "M", "enter")
         assert "Run the tests" in context(app).prompt
         assert "a private note" not in context(app).prompt
     assert not list(tmp_path.glob("whatloads-*"))

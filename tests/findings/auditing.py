@@ -1,11 +1,11 @@
-from whatloads.analysis import compare
+from whatloads.analysis import several
 from whatloads.findings.audit import audit
 
 
 def audit_of(box, files, *agents, home=False, progress=lambda _: None, **situation):
     """Without agents, for those that `check` would choose."""
     project, asked = box.write(files).ask(None, home=home, **situation)
-    return audit(project, asked, compare.covered(project, agents), progress=progress)
+    return audit(project, asked, several.covered(project, agents).agents, progress=progress)
 
 
 def found(box, files, *agents, code=None, **situation):

@@ -1,23 +1,19 @@
 """Files against agents, for one start folder and one chat."""
 
-import html
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from whatloads import config
-from whatloads.agents import places, registry
+from whatloads.agents import registry
+from whatloads.analysis.reach import on_request, own_lines, plain
+from whatloads.analysis.several import put_to
 from whatloads.disk.disk import Disk
-from whatloads.errors import UsageError
-from whatloads.formats import front_matter
-from whatloads.model import Context, Owner, Status, Verdict
+from whatloads.model import REACHES_THE_MODEL, Context, Owner, Status, Verdict
 from whatloads.project import Project
-from whatloads.situation import Setting, Situation
-from whatloads.wording import offer
+from whatloads.situation import Situation
 
-_REACHES_THE_MODEL = frozenset((Status.LOADED, Status.TRUNCATED, Status.LISTED, Status.WAITING))
 _SAMPLED_LINES = 3
 
 
@@ -71,9 +67,9 @@ class Comparison:
         """The files whose text none of these agents sends, now or on any trigger."""
         if not self.is_complete:
             return []
-        on_request = {path for column in self.columns.values() for path in _on_request(column.context)}
-        silent = (row.path for row in self.rows if _REACHES_THE_MODEL.isdisjoint(row.statuses.values()))
-        return [path for path in silent if path not in on_request]
+        callable_up = {path for column in self.columns.values() for path in on_request(column.context)}
+        silent = (row.path for row in self.rows if REACHES_THE_MODEL.isdisjoint(row.statuses.values()))
+        return [path for path in silent if path not in callable_up]
 
     @property
     def repeats(self) -> list[Repeat]:
@@ -86,50 +82,9 @@ class Comparison:
         return self.columns[agent].context.verdicts.get(path, unreached)
 
 
-def agents_in_use(project: Project) -> tuple[str, ...]:
-    """The team's agents, else those that the repository has files for, else all."""
-    team = config.load(project.disk(), project.root).agents
-    return (
-        tuple(dict.fromkeys(team))
-        or places.agents_with_files(project.root, project.tree().notable)
-        or tuple(registry.AGENTS)
-    )
-
-
-def covered(project: Project, named: Sequence[str]) -> tuple[str, ...]:
-    """The agents of a command that covers several: those named, else those in use."""
-    return tuple(registry.agent_named(name).id for name in dict.fromkeys(named)) or agents_in_use(project)
-
-
-def put_to(situation: Situation, agent: str) -> Situation:
-    """The same question for one of several agents."""
-    return replace(
-        situation, agent=agent, persona=situation.persona if registry.agent_named(agent).persona_key else None
-    )
-
-
-def for_each(situation: Situation, agents: Sequence[str]) -> Situation:
-    """An option that names no agent goes to each of these that has it."""
-    settings: list[Setting] = []
-    keys = {name: [option.key for option in registry.agent_named(name).options] for name in agents}
-    for setting in situation.settings:
-        takers = [setting.agent] if setting.agent else [name for name in agents if setting.key in keys[name]]
-        if not takers:
-            known = dict.fromkeys(key for found in keys.values() for key in found)
-            raise UsageError(f'None of these agents has an option "{setting.key}". {offer(setting.key, known)}')
-        settings += [replace(setting, agent=name) for name in takers]
-    return replace(situation, settings=tuple(settings))
-
-
 def column(project: Project, situation: Situation, agent: str) -> Column:
     context = project.context(put_to(situation, agent))
     return Column(context, tuple(_repeats(context, project.disk(context.situation))))
-
-
-def _on_request(context: Context) -> Iterable[str | None]:
-    """What the user can still call up, though it is hidden from the model."""
-    yield from (skill.path for skill in context.skills if skill.by_typing and not skill.shadowed_by)
-    yield from (persona.path for persona in context.personas if persona.selectable)
 
 
 def _shallow_first(path: str) -> tuple[bool, list[str]]:
@@ -139,20 +94,14 @@ def _shallow_first(path: str) -> tuple[bool, list[str]]:
 def _repeats(context: Context, disk: Disk) -> Iterable[Repeat]:
     """Agents frame, escape and splice a file in their own ways, so its longest lines stand for it."""
     sent = [part for part in context.owned_by(Owner.YOURS) if not part.is_entry]
-    lines = Counter(html.unescape(line).strip() for part in sent for line in part.text.split("\n"))
+    lines = Counter(plain(line) for part in sent for line in part.text.split("\n"))
     by_text: dict[tuple[tuple[str, ...], int], list[str]] = {}
     for path in dict.fromkeys(part.path for part in sent if part.path):
         try:
-            own = disk.content(context.naming.locate(path)).parsed(_lines_of)
+            own = Counter(text for _, text in disk.content(context.naming.locate(path)).parsed(own_lines))
         except OSError:
             continue
         samples = sorted((line for line in own if line in lines), key=len, reverse=True)[:_SAMPLED_LINES]
         if samples and (times := min(lines[line] // own[line] for line in samples)) > 1:
             by_text.setdefault((tuple(samples), times), []).append(path)
     return (Repeat(context.agent, tuple(paths), times) for (_, times), paths in by_text.items())
-
-
-def _lines_of(data: bytes) -> Counter[str]:
-    """Less imports, and lines such as `---` that a frame may hold too."""
-    found = (html.unescape(line).strip() for line in front_matter.read(data)[1].split("\n"))
-    return Counter(line for line in found if any(map(str.isalnum, line)) and not line.startswith(("@", "```")))

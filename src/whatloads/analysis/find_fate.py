@@ -10,7 +10,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.places import NAMES
 from whatloads.analysis.phrase import Phrase, Source, Spot, fold
-from whatloads.analysis.reach import held_back, nested_folder, own_text
+from whatloads.analysis.reach import ANY_FILE, held_back, nested_folder, own_text
 from whatloads.model import Context, Owner, Part, Skill, Status
 from whatloads.project import Project
 
@@ -18,12 +18,11 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n.*?^---[ \t]*$", re.DOTALL | re.MULTI
 _SETTINGS = ("json", "jsonc", "toml", "yaml", "yml")
 _LONGEST_COMMENT = 50_000
 _MOST_TRIALS = 40
-_ANY_FILE = "any-file.txt"
 
 
 class Fate(StrEnum):
     NOW = "now"
-    LATER = "trigger"
+    LATER = "later"
     LOST = "lost"
 
 
@@ -91,7 +90,7 @@ class Fates:
                 yield own if held is None else held, outcome
                 if skill and skill.has_folder:
                     yield f"{skill.name}\n{skill.description}", outcome
-        elif (skill := self._supported.get(path)) and _is_usable(skill) and path not in self._skills:
+        elif (skill := self._supported.get(path)) and skill.is_usable and path not in self._skills:
             reason = f"it is sent only if the model reads this file, which lies in the skill {skill.name}."
             yield own, Outcome(Fate.LATER, "support-file", reason)
 
@@ -100,7 +99,7 @@ class Fates:
         if self._held_back.get(path, "") is not None or not (folder := nested_folder(self._context, path)):
             return None
         if folder not in self._trials and len(self._trials) < _MOST_TRIALS:
-            file, asked = paths.child(folder, _ANY_FILE), self._context.situation
+            file, asked = paths.child(folder, ANY_FILE), self._context.situation
             asked = replace(asked, attachments=(file,), drafts=(*asked.drafts, (file, b"text\n")))
             self._trials[folder] = self._project.context(asked, survey=False)
         return (self._trials[folder].parts_of(path) or None) if folder in self._trials else None
@@ -153,10 +152,6 @@ def _skill_trigger(skill: Skill) -> str:
     ways = ["the model asks for it"] * skill.by_model + ["you name it in a message"] * skill.by_typing
     listed = "only the skill's line in the index is sent now; " * bool(skill.entry)
     return f"{listed}this comes once {skill.name} is used" + f", when {' or '.join(ways)}" * bool(ways) + "."
-
-
-def _is_usable(skill: Skill) -> bool:
-    return not skill.shadowed_by and (skill.by_model or skill.by_typing or skill.active)
 
 
 def _lost(cause: str, reason: str) -> Outcome:

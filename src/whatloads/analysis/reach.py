@@ -1,27 +1,34 @@
-"""Which files are not in the prompt but could come, as far as a context tells."""
+"""Which files are not in the prompt but could come, and a file's own text, to look for in the prompt."""
+
+import html
 
 from whatloads import paths
 from whatloads.agents import places
 from whatloads.disk.disk import Disk
+from whatloads.formats import front_matter
 from whatloads.formats.text import decode, is_binary
 from whatloads.model import Context, Status
+
+ANY_FILE = "any-file.txt"
+"""An imaginary file, attached for what its folder brings."""
+
+
+def on_request(context: Context) -> dict[str, str]:
+    """The skills and agent definitions that can be called up, each with its text."""
+    found = {skill.path: skill.body for skill in context.skills if skill.is_usable}
+    return found | {persona.path: persona.body for persona in context.personas if persona.path and persona.selectable}
 
 
 def held_back(context: Context) -> dict[str, str | None]:
     """The files that a trigger would bring, each with its text; None where the agent has not read it yet."""
-    on_request = {
-        skill.path: skill.body
-        for skill in context.skills
-        if (skill.by_model or skill.by_typing) and not skill.shadowed_by
-    }
-    on_request |= {persona.path: persona.body for persona in context.personas if persona.path and persona.selectable}
+    bodies = on_request(context)
     found: dict[str, str | None] = {}
     for verdict in context.files:
         parts = context.parts_of(verdict.path)
         if verdict.status is Status.SHADOWED or any(not part.is_entry for part in parts):
             continue
-        if (name := verdict.link or verdict.path) in on_request:
-            found[verdict.path] = verdict.text or on_request[name]
+        if (name := verdict.link or verdict.path) in bodies:
+            found[verdict.path] = verdict.text or bodies[name]
         elif verdict.status is Status.WAITING or (verdict.text and (parts or verdict.status is Status.LISTED)):
             found[verdict.path] = verdict.text
     return found
@@ -47,3 +54,15 @@ def real_path(disk: Disk, context: Context, path: str) -> str:
 
 def as_text(data: bytes) -> str:
     return "" if is_binary(data) else decode(data)
+
+
+def own_lines(data: bytes) -> list[tuple[int, str]]:
+    """With their numbers. Less front matter, imports, and lines such as `---` that a frame may hold too."""
+    text = decode(data)
+    body = front_matter.split(text)[1]
+    found = enumerate(map(plain, body.split("\n")), text.count("\n") - body.count("\n") + 1)
+    return [(at, line) for at, line in found if any(map(str.isalnum, line)) and not line.startswith(("@", "```"))]
+
+
+def plain(line: str) -> str:
+    return html.unescape(line).strip()

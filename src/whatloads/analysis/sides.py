@@ -5,7 +5,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
 from whatloads import config, paths
-from whatloads.agents import places, registry
+from whatloads.agents import places
+from whatloads.analysis.several import Covered, chosen
 from whatloads.disk.disk import Disk
 from whatloads.disk.git import Git, GitError
 from whatloads.disk.overlay import without
@@ -69,16 +70,11 @@ def opened(project: Project, situation: Situation, first: str, second: str | Non
         yield _side(project, situation, stores[0], ends[0][1]), _side(project, situation, stores[1], ends[1][1])
 
 
-def agents_of(sides: Sequence[Side], named: Sequence[str]) -> tuple[tuple[str, ...], str]:
-    """The agents to cover, and why these if none was named. A change cannot hide by taking its agent off the team."""
-    if named:
-        return tuple(registry.agent_named(name).id for name in dict.fromkeys(named)), ""
-    if team := tuple(dict.fromkeys(agent for side in reversed(sides) for agent in side.team)):
-        return team, f"{config.FILE_NAME} names them"
-    notable = sorted({path for side in sides for path in side.project.tree().notable})
-    if in_use := places.agents_with_files(sides[0].project.root, notable):
-        return in_use, "the repository has files for them"
-    return tuple(registry.AGENTS), "no agent has files of its own here"
+def agents_of(sides: Sequence[Side], named: Sequence[str]) -> Covered:
+    """Both sides count, so that a change cannot hide by taking its agent off the team."""
+    team = [agent for side in reversed(sides) for agent in side.team]
+    notable = (path for side in sides for path in side.project.tree().notable)
+    return chosen(named, team, sides[0].project.root, lambda: sorted(set(notable)))
 
 
 def _ends(git: Git, first: str, second: str | None) -> list[tuple[str, str | None]]:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from whatloads.cli import arguments
-from whatloads.cli.output import warn
+from whatloads.cli.output import drop_the_rest, warn
 from whatloads.errors import UsageError
 
 
@@ -26,14 +26,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         warn(f"whatloads: {error}")
         return 2
     except BrokenPipeError:
-        _drop_the_output()
+        drop_the_rest()
         return 0
     except KeyboardInterrupt:
         return 130
     except Exception as error:
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             warn("whatloads: the disk is full.")
-            _drop_the_output()
+            drop_the_rest()
             return 2
         if os.environ.get("WHATLOADS_DEBUG"):
             raise
@@ -45,11 +45,6 @@ def _stand_in_for_closed_streams() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
-
-
-def _drop_the_output() -> None:
-    """Python flushes once more on its way out, and would complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _spare_the_collector() -> None:

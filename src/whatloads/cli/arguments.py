@@ -47,16 +47,29 @@ class Flags(argparse.ArgumentParser):
         """With `several_agents`, the names are in `agents`."""
         add = self.add_argument_group("the situation").add_argument
         if several_agents:
-            add("--agent", metavar="ID", dest="agents", action="append", default=[], help="an agent to cover; repeats")
+            add(
+                "--agent",
+                metavar="ID",
+                dest="agents",
+                action="append",
+                default=[],
+                help="repeats (default: the agents in use)",
+            )
             self.set_defaults(agent=None)
         else:
             add("--agent", metavar="ID", help="see whatloads agents (default: the one the repository is set up for)")
-        add("--attach", metavar="PATH", action="append", default=[], help="a file in the chat; it need not exist")
-        add("--use-skill", metavar="NAME", action="append", default=[], help="a skill that the model asks for")
-        add("--without", metavar="PATH", action="append", default=[], help="as if this file were gone")
+        add(
+            "--attach",
+            metavar="PATH",
+            action="append",
+            default=[],
+            help="a file in the chat; it need not exist; repeats",
+        )
+        add("--use-skill", metavar="NAME", action="append", default=[], help="a skill that the model asks for; repeats")
+        add("--without", metavar="PATH", action="append", default=[], help="as if this file were gone; repeats")
         add("--message", metavar="TEXT", default="", help="what the user types")
         add("--persona", metavar="ID", help="the chosen agent definition")
-        add("--set", metavar="[AGENT:]KEY=VALUE", action="append", default=[], help="one of the agent's own options")
+        add("--set", metavar="[AGENT:]KEY=VALUE", action="append", default=[], help="an agent's own option; repeats")
         outside = f"with all that lies outside the repository (default: {'with' if home else 'without'})"
         add("--home", action=argparse.BooleanOptionalAction, default=home, help=outside)
 

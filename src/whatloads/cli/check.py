@@ -1,14 +1,13 @@
 """`whatloads check`: what is wrong and how to mend it, and an exit code for CI."""
 
 import argparse
-import os
 import sys
 from dataclasses import replace
 
 from whatloads.analysis.line_ends import crlf_notices
 from whatloads.cli import check_data, check_text
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import as_bare_json, warn
+from whatloads.cli.output import as_bare_json, drop_the_rest, warn
 from whatloads.cli.progress import progress_line
 from whatloads.errors import UsageError
 from whatloads.findings.finding import Severity
@@ -48,9 +47,8 @@ def run(options: argparse.Namespace) -> int:
         report_notices(found)
     except BrokenPipeError:
         # A reader that leaves early does not turn a failure into a pass.
-        for stream in (sys.stdout, sys.stderr):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    return int(found.fails(Severity(options.fail_on)))
+        drop_the_rest()
+    return int(found.audit.fails(Severity(options.fail_on)))
 
 
 def audited(options: argparse.Namespace, *, costs: bool | None) -> tuple[Project, Outcome]:
@@ -73,7 +71,7 @@ def report_notices(found: Outcome) -> None:
 def _write(project: Project, found: Outcome, options: argparse.Namespace) -> None:
     fail_on = Severity(options.fail_on)
     if options.format == "json":
-        as_bare_json({**check_data.plain(found), "fail_on": fail_on, "passed": not found.fails(fail_on)})
+        as_bare_json({**check_data.plain(found), "fail_on": fail_on, "passed": not found.audit.fails(fail_on)})
     elif options.format == "sarif":
         as_bare_json(check_data.sarif(found, project.naming))
     elif options.format == "github":

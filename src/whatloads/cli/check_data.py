@@ -10,7 +10,7 @@ from whatloads.cli import workflow_log
 from whatloads.cli.common import notice_json
 from whatloads.findings.codes import ABOUT, ERRORS
 from whatloads.findings.finding import Cost, Finding, Severity
-from whatloads.findings.outcome import Outcome, place
+from whatloads.findings.outcome import Outcome
 from whatloads.formats.text import visible_line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Code
@@ -24,9 +24,9 @@ def plain(outcome: Outcome) -> dict[str, Any]:
     return {
         "schema": 1,
         "agents": outcome.audit.agents,
-        "chosen_because": outcome.chosen_because,
+        "chosen_because": outcome.chosen_because or None,
         "findings": list(map(_finding, outcome.audit.findings)),
-        "counts": outcome.counts,
+        "counts": outcome.audit.counts,
         "ignored": outcome.audit.ignored,
         "tests": outcome.tests,
         "budget": outcome.budget,
@@ -113,7 +113,7 @@ def annotate(finding: Finding) -> None:
     properties["title"] = f"whatloads {finding.code}"
     message, *rest = _sentences(finding)
     # The log shows only the text, so that names the place too.
-    text = "\n".join(map(visible_line, (f"{place(finding)}: {message}", *rest)))
+    text = "\n".join(map(visible_line, (f"{finding.place}: {message}", *rest)))
     workflow_log.command(_GITHUB_LEVELS[finding.severity], properties, text)
 
 

@@ -11,7 +11,8 @@ from whatloads.cli.output import Span
 from whatloads.cli.workflow_log import say
 from whatloads.findings.budget import by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Finding, Severity
-from whatloads.findings.outcome import Outcome, alike, by_kind, is_at_least, place
+from whatloads.findings.grouping import alike, by_kind
+from whatloads.findings.outcome import Outcome
 from whatloads.wording import plural, series
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.HINT: "blue"}
@@ -30,7 +31,7 @@ def write(outcome: Outcome, fail_on: Severity, *, in_full: bool) -> None:
         count = f"  {len(findings):,}" * (len(findings) > 1)
         say((severity, _COLOURS[severity]), " ", (code, "bold"), (count, "dim"))
         # What fails the run is never folded away.
-        _kind(findings, in_full=in_full or is_at_least(findings[0], fail_on))
+        _kind(findings, in_full=in_full or findings[0].is_at_least(fail_on))
     say()
     _costs(outcome, in_full=in_full)
     say()
@@ -39,13 +40,13 @@ def write(outcome: Outcome, fail_on: Severity, *, in_full: bool) -> None:
 
 def heading(outcome: Outcome) -> None:
     agents = series(outcome.audit.agents, most=len(outcome.audit.agents))
-    _prose("", f"Checked for {agents}, because {outcome.chosen_because}.")
+    _prose("", f"Checked for {agents}{outcome.why_these}.")
 
 
 def verdict(outcome: Outcome, fail_on: Severity) -> None:
-    word: Span = ("Failed", "red") if outcome.fails(fail_on) else ("Passed", "green")
+    word: Span = ("Failed", "red") if outcome.audit.fails(fail_on) else ("Passed", "green")
     tests = f"; {plural(outcome.tests, 'test')} of {config.FILE_NAME} run" * bool(outcome.tests)
-    say(word, f": {outcome.tally}{tests}.")
+    say(word, f": {outcome.audit.tally}{tests}.")
 
 
 def _kind(findings: Sequence[Finding], *, in_full: bool) -> None:
@@ -68,7 +69,7 @@ def _places(findings: Sequence[Finding], *, in_full: bool) -> None:
     shown = findings if in_full or len(findings) <= _MOST_PLACES + 1 else findings[:_MOST_PLACES]
     for finding in shown:
         also = f"  and {plural(len(finding.copies), 'other')} like it" * bool(finding.copies)
-        say("  ", (place(finding), "cyan"), (also, "dim"))
+        say("  ", (finding.place, "cyan"), (also, "dim"))
         for path in finding.copies if in_full else ():
             say("  ", (path, "dim"))
     if more := len(findings) - len(shown):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from whatloads import grid
 from whatloads.agents.registry import AGENTS
-from whatloads.analysis import compare
+from whatloads.analysis import compare, several
 from whatloads.analysis.compare import Comparison, Row
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
@@ -34,8 +34,8 @@ def declare(flags: Flags) -> None:
 def run(options: argparse.Namespace) -> None:
     project, situation = question(options)
     with progress_line() as tell:
-        agents = tuple(AGENTS) if options.all else compare.covered(project, options.agents)
-        situation = compare.for_each(situation, agents)
+        agents = tuple(AGENTS) if options.all else several.covered(project, options.agents).agents
+        situation = several.for_each(situation, agents)
         columns = {agent: compare.column(project, situation, agent) for agent in counted(tell, "Agent", agents)}
     comparison = Comparison(agents, columns)
     rows = [row for row in comparison.rows if row.disagrees or not options.disagree]

@@ -8,7 +8,7 @@ from typing import Any
 
 from whatloads import paths
 from whatloads.agents.places import NAMES
-from whatloads.analysis import compare, sides
+from whatloads.analysis import several, sides
 from whatloads.analysis.diff import AgentDiff, Differ
 from whatloads.analysis.sides import Side
 from whatloads.cli import common, diff_markdown
@@ -20,6 +20,7 @@ from whatloads.cli.workflow_log import say
 from whatloads.errors import UsageError
 from whatloads.formats.inert import inert
 from whatloads.formats.tokens import TOKENIZER
+from whatloads.model import Notice
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import plural
@@ -62,7 +63,7 @@ def _compared(options: argparse.Namespace) -> tuple[Side, Side, str, list[AgentD
     with progress_line() as tell, sides.opened(project, situation, options.before, options.after) as (before, after):
         tell("Listing files")
         agents, because = sides.agents_of((before, after), options.agents)
-        differ = Differ(before, after, compare.for_each(situation, agents).settings)
+        differ = Differ(before, after, several.for_each(situation, agents).settings)
         diffs = []
         for agent in agents:
             tell(f"Comparing for {NAMES[agent]}")
@@ -112,7 +113,7 @@ def _json(story: Story, before: Side, after: Side, notices: list[str]) -> dict[s
             }
             for diff in story.diffs
         ],
-        "notices": [{"message": notice} for notice in notices],
+        "notices": [common.notice_json(Notice(notice)) for notice in notices],
     }
 
 

@@ -22,7 +22,7 @@ _CODES = {
     "cyan": "36",
 }
 # GitHub's runner obeys `##[name]` anywhere in a line, and Azure's `##vso[name]`.
-WORKFLOW_COMMAND = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
+_WORKFLOW_COMMAND = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
 
 Span = str | tuple[str, str]
 """Text, with or without the name of a style."""
@@ -35,7 +35,7 @@ def line(*spans: Span) -> None:
         text, style = (span, "") if isinstance(span, str) else span
         text = visible_line(text)
         pieces.append(f"\x1b[{_CODES[style]}m{text}\x1b[0m" if coloured and style and text else text)
-    _write(sys.stdout, "".join(pieces).rstrip() + "\n")
+    _write(sys.stdout, _WORKFLOW_COMMAND.sub(r"##\\", "".join(pieces)).rstrip() + "\n")
 
 
 def has_terminal() -> bool:
@@ -43,7 +43,7 @@ def has_terminal() -> bool:
 
 
 def warn(text: str) -> None:
-    _write(sys.stderr, visible_line(text) + "\n")
+    _write(sys.stderr, _WORKFLOW_COMMAND.sub(r"##\\", visible_line(text)) + "\n")
 
 
 def as_json(value: dict[str, Any]) -> None:
@@ -54,7 +54,7 @@ def as_bare_json(value: dict[str, Any]) -> None:
     """An escape keeps the text as it is for a parser. No line of indented JSON begins with a colon."""
     import json
 
-    _write(sys.stdout, WORKFLOW_COMMAND.sub(r"#\\u0023", json.dumps(value, indent=2)) + "\n")
+    _write(sys.stdout, _WORKFLOW_COMMAND.sub(r"#\\u0023", json.dumps(value, indent=2)) + "\n")
 
 
 def as_markdown(text: str) -> None:
@@ -69,6 +69,12 @@ def as_prompt(text: str) -> None:
         with _closed_pipe_named(sys.stdout):
             sys.stdout.flush()
             sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+
+
+def drop_the_rest() -> None:
+    """Once writing has failed. Python flushes again on its way out, and would complain."""
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _write(stream: TextIO, text: str) -> None:

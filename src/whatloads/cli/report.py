@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from whatloads.analysis import compare
+from whatloads.analysis import several
 from whatloads.cli import check, check_data, workflow_log
 from whatloads.cli.arguments import Flags
 from whatloads.cli.output import as_bare_json
@@ -26,7 +26,7 @@ def run(options: argparse.Namespace) -> None:
     if not os.path.isdir(folder := os.path.dirname(options.output) or "."):
         raise UsageError(f"{options.output} cannot be written: there is no folder {folder}.")
     project, found = check.audited(options, costs=options.all or None)
-    contexts = {agent: project.context(compare.put_to(found.situation, agent)) for agent in found.audit.agents}
+    contexts = {agent: project.context(several.put_to(found.situation, agent)) for agent in found.audit.agents}
     title = title_of(project, found.situation) if options.title is None else options.title
     data = page(title, found, contexts).encode()
     try:
@@ -39,5 +39,5 @@ def run(options: argparse.Namespace) -> None:
         as_bare_json({**check_data.plain(found), "tokens": tokens, "output": options.output})
     else:
         agents = series(contexts) if len(contexts) < 4 else plural(len(contexts), "agent")
-        workflow_log.say(f"Wrote {options.output} ({-(-len(data) // 1000):,} kB) for {agents}: {found.tally}.")
+        workflow_log.say(f"Wrote {options.output} ({-(-len(data) // 1000):,} kB) for {agents}: {found.audit.tally}.")
     check.report_notices(found)

@@ -3,6 +3,7 @@
 import argparse
 from typing import Any
 
+from whatloads.agents.spec import Holds
 from whatloads.analysis import support
 from whatloads.analysis.support import SupportFile
 from whatloads.cli import common
@@ -11,7 +12,7 @@ from whatloads.cli.output import as_json, line
 from whatloads.cli.progress import counted, progress_line
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Persona, Skill, Status
-from whatloads.presentation import persona_facts, sentence, unusable_definitions
+from whatloads.presentation import persona_facts, places_for, sentence, unusable_definitions
 
 _Costed = list[tuple[Skill, tuple[SupportFile, ...]]]
 
@@ -82,8 +83,8 @@ def _skills(context: Context, skills: _Costed) -> None:
     if skills:
         line((f"{f'Skills ({len(skills)})':{width + 4}} {'index':>7} {'body':>7} {'support':>8}  source", "bold"))
     else:
-        places = ", ".join(rung.place for rung in context.rungs if rung.step == "Skills")
-        line(("No skills.", "bold"), f" Looked in: {places}")
+        places = ", ".join(places_for(context, Holds.SKILLS))
+        line(("No skills.", "bold"), f" Looked in: {places}" if places else " This agent does not read any.")
     for skill, files in skills:
         verdict = context.verdicts[skill.path]
         costs = f"{count_tokens(skill.entry):>7,} {count_tokens(skill.body):>7,} {support.total(files):>8,}"

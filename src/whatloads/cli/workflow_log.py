@@ -13,7 +13,7 @@ def command(name: str, properties: dict[str, str], data: str) -> None:
     listed = ",".join(
         f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
     )
-    output.line(output.WORKFLOW_COMMAND.sub(r"##\\", f"::{name} {listed}::{_escaped(data)}"))
+    output.line(f"::{name} {listed}::{_escaped(data)}")
 
 
 def _escaped(text: str) -> str:

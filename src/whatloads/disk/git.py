@@ -61,7 +61,7 @@ class Git:
         if self._is_shallow:
             raise GitError(f"{unknown} {_DEEPEN}")
         if revision and os.path.isdir(revision):
-            raise GitError(f"{unknown} To start in that folder, write --dir {revision}.")
+            raise GitError(f"{unknown} Write --dir {revision} to start in that folder.")
         raise GitError(f"{unknown} Give a branch, a tag or a commit; one that is only on a remote must be fetched.")
 
     def merge_base(self, one: str, other: str) -> str:

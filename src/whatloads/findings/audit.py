@@ -8,6 +8,7 @@ from whatloads.findings import expectations, merge, near_misses
 from whatloads.findings.dead_globs import DeadGlobs
 from whatloads.findings.finding import Audit, Finding, Progress
 from whatloads.findings.gather import Raised, gather
+from whatloads.findings.ignoring import is_ignored
 from whatloads.findings.relevance import relevant
 from whatloads.findings.sweep import sweep
 from whatloads.model import Context
@@ -33,8 +34,8 @@ def audit(
     if budget is not None:
         of_the_gate += budgeting.over_budget(table, budget, project)
 
-    kept = [finding for finding in in_files if not merge.is_ignored(finding, team.ignore)]
-    gated = [finding for finding in of_the_gate if not merge.is_ignored(finding, team.ignore)]
+    kept = [finding for finding in in_files if not is_ignored(finding, team.ignore)]
+    gated = [finding for finding in of_the_gate if not is_ignored(finding, team.ignore)]
     ignored = len(in_files) + len(of_the_gate) - len(kept) - len(gated)
     kept = merge.folded(kept, project.disk(situation), project.naming, agents)
     return Audit(tuple(agents), merge.ordered(kept + gated), table, ignored)

@@ -8,11 +8,12 @@ from dataclasses import replace
 from whatloads import config, paths
 from whatloads.agents import places
 from whatloads.agents.places import NAMES
-from whatloads.analysis import compare
+from whatloads.analysis import several
 from whatloads.errors import UsageError
 from whatloads.findings import groups
 from whatloads.findings.decoys import in_decoy_folder
 from whatloads.findings.finding import Cost, Finding, Severity
+from whatloads.findings.ignoring import gitignore_lines
 from whatloads.findings.worst_case import MOST_GROUPS, Search, WorstCase
 from whatloads.formats.globs.dialects import CLAUDE
 from whatloads.formats.globs.engine import GlobError
@@ -47,7 +48,7 @@ def are_cheap(project: Project, agents: Sequence[str]) -> bool:
 def _costs(
     project: Project, situation: Situation, agent: str, index: FileIndex, progress: Callable[[str], None]
 ) -> Iterator[Cost]:
-    situation = compare.put_to(situation, agent)
+    situation = several.put_to(situation, agent)
     own_start = paths.relative(situation.start, project.root)
     surveyed = project.context(replace(situation, attachments=()))
     folders = groups.steering_folders(project.tree(), project.disk(situation), surveyed) | {own_start}
@@ -99,11 +100,10 @@ def _dearer_below(project: Project, context: Context, steering: Collection[str],
 def _exempt(project: Project, index: FileIndex, folders: Iterable[str], start: str) -> int:
     """The files beside a fixture's or a template's instructions, and those that `ignore` names for this code."""
     files = union(index.under(at) for at in folders if in_decoy_folder(f"{at}/", start or "."))
-    for entry in config.load(project.disk(), project.root).ignore:
-        code, _, pattern = map(str.strip, entry.partition(":"))
+    for code, pattern in config.load(project.disk(), project.root).ignore:
         if code == Code.OVER_BUDGET and pattern:
             with suppress(GlobError):
-                files |= index.select(CLAUDE, tuple(CLAUDE.split(pattern.removeprefix("./"))), project.root)
+                files |= index.select(CLAUDE, gitignore_lines(pattern), project.root)
     return files
 
 

@@ -1,16 +1,14 @@
 """Text that is sent twice in one prompt: a file, a copy of it, or a passage that two files share."""
 
-import html
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
 from whatloads import paths
+from whatloads.analysis.reach import own_lines, plain
 from whatloads.disk.disk import Disk
 from whatloads.findings.sent import importer_of
-from whatloads.formats import front_matter
-from whatloads.formats.text import decode
 from whatloads.model import Code, Context, Flaw, Owner, Part
 from whatloads.wording import plural
 
@@ -96,25 +94,13 @@ def _files(disk: Disk, context: Context) -> Iterator[_File]:
             by_path.setdefault(part.path, []).append(part)
     for path, parts in by_path.items():
         try:
-            own = disk.content(context.naming.locate(path)).parsed(_lines_of)
+            own = disk.content(context.naming.locate(path)).parsed(own_lines)
         except OSError:
             continue
         triggers = [part.trigger for part in parts]
         together = (part.text for part in parts if part.trigger in (None, next(filter(None, triggers), None)))
-        sent = Counter(map(_plain, "\n".join(together).split("\n")))
+        sent = Counter(map(plain, "\n".join(together).split("\n")))
         if lines := [line for line in own if line[1] in sent]:
             written = Counter(text for _, text in own)
             times = min(sent[text] // written[text] for _, text in lines)
             yield _File(path, None if None in triggers else triggers[0], lines, times)
-
-
-def _lines_of(data: bytes) -> list[tuple[int, str]]:
-    """Less front matter, imports, and lines such as `---` that a frame may hold too."""
-    text = decode(data)
-    body = front_matter.split(text)[1]
-    found = enumerate(map(_plain, body.split("\n")), text.count("\n") - body.count("\n") + 1)
-    return [(at, line) for at, line in found if any(map(str.isalnum, line)) and not line.startswith(("@", "```"))]
-
-
-def _plain(line: str) -> str:
-    return html.unescape(line).strip()

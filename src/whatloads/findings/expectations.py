@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from whatloads import config, paths
 from whatloads.agents.places import NAMES
-from whatloads.analysis import compare
+from whatloads.analysis import several
 from whatloads.config import Expectation
 from whatloads.disk.ignore import ignored
 from whatloads.findings.finding import Finding, Severity
@@ -35,7 +35,7 @@ def failures(
         failed: dict[str, dict[str, _Failure]] = {}
         for agent in agents_of(test, agents):
             progress(f"{agent}: the test at line {test.line}")
-            for failure in _run(project, compare.put_to(situation, agent), test):
+            for failure in _run(project, several.put_to(situation, agent), test):
                 failed.setdefault(failure.subject, {})[agent] = failure
         for subject, hit in failed.items():
             first, (_, message, fix) = next(iter(hit.items()))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from whatloads.model import Code
+from whatloads.wording import plural
 
 Progress = Callable[[str], None]
 """Told what is done next, often. It may raise to abandon the work."""
@@ -33,6 +34,13 @@ class Finding:
     copies: tuple[str, ...] = ()
     """Other files for which it stands too: links to this one, many copies, or the rest of a full index."""
 
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+    def is_at_least(self, level: Severity) -> bool:
+        return list(Severity).index(self.severity) <= list(Severity).index(level)
+
 
 @dataclass(frozen=True, slots=True)
 class Cost:
@@ -58,3 +66,15 @@ class Audit:
     costs: tuple[Cost, ...] = ()
     ignored: int = 0
     """How many findings `.whatloads.toml` leaves out."""
+
+    @property
+    def counts(self) -> dict[Severity, int]:
+        return {severity: sum(finding.severity is severity for finding in self.findings) for severity in Severity}
+
+    @property
+    def tally(self) -> str:
+        counted = ", ".join(plural(count, severity) for severity, count in self.counts.items() if count)
+        return (counted or "no findings") + f" ({self.ignored:,} ignored by .whatloads.toml)" * bool(self.ignored)
+
+    def fails(self, level: Severity) -> bool:
+        return any(finding.is_at_least(level) for finding in self.findings)

@@ -4,17 +4,13 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from whatloads import config, paths
+from whatloads import paths
 from whatloads.agents import places
 from whatloads.disk.disk import Disk
-from whatloads.errors import UsageError
 from whatloads.findings import duplicates, skill_format
 from whatloads.findings.codes import ERRORS
 from whatloads.findings.finding import Finding, Severity
 from whatloads.findings.gather import Raised
-from whatloads.formats.globs import gitignore
-from whatloads.formats.globs.engine import GlobError
-from whatloads.globs import syntax
 from whatloads.model import Code
 from whatloads.wording import plural
 
@@ -92,23 +88,6 @@ def _without_echoes(findings: list[Finding]) -> list[Finding]:
         for each in findings
         if each.code is not Code.SKILL_FORMAT or told.isdisjoint({(each.path, each.cause), (each.path, each.line)})
     ]
-
-
-def is_ignored(finding: Finding, entries: Sequence[str]) -> bool:
-    """An entry is a code, perhaps with a pattern as in a .gitignore."""
-    for entry in entries:
-        code, _, pattern = map(str.strip, entry.partition(":"))
-        if code == finding.code and (not pattern or any(_fits(pattern, at) for at in (finding.path, *finding.copies))):
-            return True
-    return False
-
-
-def _fits(pattern: str, path: str) -> bool:
-    lines = syntax.expand(re.sub(r"^\./", "/", pattern))
-    try:
-        return pattern == path or bool(gitignore.claude_match(lines, path.lstrip("/")))
-    except GlobError as error:
-        raise UsageError(f"{config.FILE_NAME}: a pattern in ignore cannot be used, as {error}.") from None
 
 
 def without_links(

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whatloads.model import Context, Owner, Part, Status
-
-_REACHES_THE_MODEL = frozenset((Status.LOADED, Status.TRUNCATED, Status.LISTED, Status.WAITING))
+from whatloads.analysis.reach import on_request
+from whatloads.model import REACHES_THE_MODEL, Context, Owner, Part, Status
 
 
 class Sent(NamedTuple):
@@ -15,10 +14,9 @@ class Sent(NamedTuple):
 
 
 def sent_by(context: Context) -> Iterator[Sent]:
-    on_request = {skill.path: skill.body for skill in context.skills if skill.by_typing and not skill.shadowed_by}
-    on_request |= {persona.path: persona.body for persona in context.personas if persona.path and persona.selectable}
+    bodies = on_request(context)
     for verdict in context.files:
-        if verdict.link or (verdict.status not in _REACHES_THE_MODEL and verdict.path not in on_request):
+        if verdict.link or (verdict.status not in REACHES_THE_MODEL and verdict.path not in bodies):
             continue
         parts = context.parts_of(verdict.path)
         own = [part for part in parts if part.owner is Owner.YOURS]
@@ -26,7 +24,7 @@ def sent_by(context: Context) -> Iterator[Sent]:
             continue
         texts = [part.text for part in own]
         if all(part.is_entry for part in own):
-            texts.append(on_request.get(verdict.path) or verdict.text or "")
+            texts.append(bodies.get(verdict.path) or verdict.text or "")
         if any(texts) or verdict.status is Status.WAITING:
             yield Sent(verdict.path, "\n".join(texts) or None)
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import places
 from whatloads.agents.scoping import Reach
-from whatloads.analysis import compare
+from whatloads.analysis import several
+from whatloads.analysis.reach import ANY_FILE
 from whatloads.errors import UsageError
 from whatloads.findings.decoys import in_decoy_folder
 from whatloads.findings.finding import Progress
@@ -23,8 +24,6 @@ _MOST_NESTED = 200
 _MOST_FOR_RULES = 16
 _MOST_NEEDED_STARTS = 300
 _MOST_OTHER_STARTS = 4
-_PROBE = "any-file.txt"
-"""An imaginary file, attached for what its folder brings."""
 
 
 class View(NamedTuple):
@@ -39,7 +38,7 @@ def sweep(project: Project, situation: Situation, agent: str, progress: Progress
     """The question as asked; then with many attachments; then from other start folders."""
     name = places.NAMES[agent]
     progress(name)
-    asked = project.context(compare.put_to(situation, agent), audit=True)
+    asked = project.context(several.put_to(situation, agent), audit=True)
     seen: set[str] = set()
     rules = _new_rules(project, asked, seen)
     yield View(asked, rules)
@@ -97,7 +96,7 @@ def _shallow_first(path: str) -> tuple[int, str]:
 def _for_folders(asked: Context, holders: dict[str, list[str]]) -> list[str]:
     """The deepest first, so that one attachment is credited with all that lies on its way."""
     waiting = [folder for folder, files in holders.items() if any(_has(asked, path, Status.WAITING) for path in files)]
-    return [paths.child(folder, _PROBE) for folder in reversed(waiting[:_MOST_NESTED])]
+    return [paths.child(folder, ANY_FILE) for folder in reversed(waiting[:_MOST_NESTED])]
 
 
 def _for_rules(project: Project, asked: Context, rules: list[Rule], progress: Progress) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from whatloads.agents.registry import AGENTS
-from whatloads.analysis import compare, support
+from whatloads.analysis import compare, several, support
 from whatloads.analysis.compare import Comparison
 from whatloads.analysis.support import SupportFile
 from whatloads.errors import UsageError
@@ -62,5 +62,5 @@ def findings(project: Project, situation: Situation, pause: Pause) -> Audit:
 
 
 def _in_use(project: Project, situation: Situation) -> tuple[str, ...]:
-    in_use = (*compare.agents_in_use(project), situation.agent)
+    in_use = (*several.covered(project).agents, situation.agent)
     return tuple(agent for agent in AGENTS if agent in in_use)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from whatloads.agents.places import NAMES
 from whatloads.findings.codes import ABOUT
 from whatloads.findings.finding import Finding, Severity
-from whatloads.findings.outcome import Outcome, alike, by_kind, place
+from whatloads.findings.grouping import alike, by_kind
+from whatloads.findings.outcome import Outcome
 from whatloads.model import Code
 from whatloads.report.markup import Child, Html, fold, path, prose, tag
 from whatloads.wording import plural, series
@@ -24,7 +25,9 @@ def findings(outcome: Outcome) -> Child:
     ignored = f" The team has chosen to leave out {plural(found.ignored, 'finding')}." * bool(found.ignored)
     if not found.findings:
         return tag("p.intro", f"Nothing was found that keeps a model from getting the text as it was meant.{ignored}")
-    keys = (tag("li", _badge(severity), _MEANINGS[severity]) for severity, count in outcome.counts.items() if count)
+    keys = (
+        tag("li", _badge(severity), _MEANINGS[severity]) for severity, count in outcome.audit.counts.items() if count
+    )
     return (
         tag("p.intro", f"Faults that change what a model receives. The wording of the files is not judged.{ignored}"),
         tag("ul.legend", keys),
@@ -47,7 +50,7 @@ def _kind(severity: Severity, code: Code, findings: Sequence[Finding]) -> Html:
 
 def _group(group: Sequence[Finding]) -> Html:
     first = group[0]
-    places = [tag("li", path(shown)) for finding in group for shown in (place(finding), *finding.copies)]
+    places = [tag("li", path(shown)) for finding in group for shown in (finding.place, *finding.copies)]
     shown = len(places) if len(places) <= _MOST_PLACES + 1 else _MOST_PLACES
     rest = places[shown:]
     return tag(

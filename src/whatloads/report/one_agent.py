@@ -90,7 +90,7 @@ def _remarks(context: Context) -> Child:
         return None
     more = tag("li.muted", f"and {len(remarks) - _MOST_ABSENT:,} more") if remarks[_MOST_ABSENT:] else None
     listed = tag("ul.remarks", (tag("li", prose(remark)) for remark in remarks[:_MOST_ABSENT]), more)
-    return fold(f"{plural(len(remarks), 'remark')} on this prediction", listed)
+    return fold(f"{plural(len(remarks), 'notice')} on this prediction", listed)
 
 
 def _prompt(context: Context) -> Iterator[Html]:

@@ -31,8 +31,8 @@ def headline(outcome: Outcome, contexts: Mapping[str, Context]) -> Html:
     about = f"of {len(judged):,} found; some only by name and description" if sent else f"of {len(judged):,} found"
     tiles.append(_tile("files", "Files sent", f"{len(sent):,}", "file" + "s" * (len(sent) != 1), about))
     count = len(outcome.audit.findings)
-    gravest = next((severity.value for severity, found in outcome.counts.items() if found), "sound")
-    about = outcome.tally if count or outcome.audit.ignored else "nothing to mend"
+    gravest = next((severity.value for severity, found in outcome.audit.counts.items() if found), "sound")
+    about = outcome.audit.tally if count or outcome.audit.ignored else "nothing to mend"
     tiles.append(_tile("findings", "To look at", f"{count:,}", "finding" + "s" * (count != 1), about, gravest))
     return tag("div.tiles", tiles)
 
@@ -79,7 +79,7 @@ def costs(outcome: Outcome) -> Child:
         return tag("p.intro", left_out, tag("code", "--all"), ".")
     about = (
         "What an agent sends depends on the folder in which it is started, and on the files that it reads or is "
-        "given. The worst case is the costliest start folder with the costliest single file."
+        "given. The worst case is the dearest start folder with the dearest single file."
     )
     heads = (tag("th", "Agent"), tag("th.n", "At the start"), tag("th.n", "Worst"), tag("th.where", "When started in"))
     rows = (

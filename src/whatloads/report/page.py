@@ -81,7 +81,7 @@ def _opening(title: str, outcome: Outcome, contexts: Mapping[str, Context]) -> C
         "which of them each agent sends, how large that is, and what goes wrong on the way."
     )
     agents = series((NAMES[agent] for agent in contexts), most=len(NAMES))
-    covered = f"It covers {agents}, because {outcome.chosen_because}. "
+    covered = f"It covers {agents}{outcome.why_these}. "
     return (
         tag("p.eyebrow", title or "A whatloads report"),
         tag("h1", "What AI coding agents are told"),

@@ -40,7 +40,7 @@ def files(contexts: Mapping[str, Context]) -> Child:
         tag("p.intro", about),
         tag("ul.legend.signs", keys),
         table("matrix", heads, (_row(comparison, group) for group in _folded(rows)), totals) if rows else None,
-        fold(f"{plural(len(unread), 'file')} that none of these agents reads", names(unread)) if unread else None,
+        fold(f"{plural(len(unread), 'file')} that all of these agents ignore", names(unread)) if unread else None,
     )
 
 

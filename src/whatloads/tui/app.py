@@ -64,6 +64,10 @@ class Shell(App[None]):
         self._wanted_theme = f"whatloads-{wanted}" if wanted in ("dark", "light") else wanted
         self.theme = self._wanted_theme if self._wanted_theme in self.available_themes else DARK.name
 
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        """For Textual's own themes."""
+        return {"text-shadowed": "ansi_magenta" if self.current_theme.ansi else "#b76fd4"}
+
     def on_mount(self) -> None:
         if self.theme != self._wanted_theme:
             nearest = offer(self._wanted_theme, ("dark", "light", *self.available_themes))

@@ -19,6 +19,7 @@ DARK = Theme(
     panel="#242a38",
     variables={
         "text-muted": "#939aa7",
+        "text-shadowed": "#d79bf0",
         "text-primary": "#7fb2ff",
         "text-secondary": "#5cc8d6",
         "text-accent": "#f5ad6b",
@@ -42,6 +43,7 @@ LIGHT = Theme(
     dark=False,
     variables={
         "text-muted": "#5d6470",
+        "text-shadowed": "#8a34ab",
         "text-primary": "#1f58b8",
         "text-secondary": "#0b6f7c",
         "text-accent": "#ad4b00",
@@ -55,7 +57,7 @@ _COLOURS = {
     Status.BROKEN: "$text-error",
     Status.TRUNCATED: "$text-warning",
     Status.LOADED: "$text-success",
-    Status.SHADOWED: "$text-error",
+    Status.SHADOWED: "$text-shadowed",
     Status.EXCLUDED: "$text-warning",
     Status.WAITING: "$text-primary",
     Status.LISTED: "$text-secondary",

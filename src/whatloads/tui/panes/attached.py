@@ -24,7 +24,7 @@ from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
 from whatloads.tui.widgets.outline import Outline, Row, path_rows
 
-_WAYS_OUT = {"1": "go('files')", "2": "go('attached')", "3": "go('tab')", "4": "go('preview')", "question_mark": "help"}
+_WAYS_OUT = ("pane-1", "pane-2", "pane-3", "pane-4", "help")
 
 
 class ChatLine(Entry):
@@ -35,20 +35,25 @@ class ChatLine(Entry):
         if event.key == "enter":
             self.post_message(self.Submitted(self, self.value))
             self.value = ""
-        elif not self.value and (action := _WAYS_OUT.get(event.key)):
+        elif not self.value and (action := self._way_out(event.key)):
             await self.screen.run_action(action)
         else:
             return
         event.stop()
         event.prevent_default()
 
+    def _way_out(self, key: str) -> str | None:
+        """By the bindings' ids, as the user may have given them other keys."""
+        bindings = self.screen._bindings.key_to_bindings.get(key, ())
+        return next((binding.action for binding in bindings if binding.id in _WAYS_OUT), None)
+
 
 class Attached(Pane):
     TITLE = "2 Attached"
     HELP = "Type a path, or part of one, and Enter attaches it. Text that starts with / or has spaces is the message."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("x,space,delete,backspace", "remove", "remove", id="remove", tooltip="take this off the chat"),
-        Binding("c", "clear", "clear", id="clear", tooltip="clear the chat"),
+        Binding("space,delete,backspace", "remove", "remove", id="remove", tooltip="take this off the chat"),
+        Binding("C", "clear", "clear", id="clear", tooltip="clear the chat"),
         Binding("m", "edit_message", "edit message", id="message"),
         Binding("up", "offer(-1)", "list", key_display="↑", tooltip="choose an offer, or go up to the list"),
         Binding("down", "offer(1)", show=False, system=True),

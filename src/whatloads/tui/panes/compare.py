@@ -17,7 +17,7 @@ from whatloads.live.snapshot import Snapshot, Wanted
 from whatloads.presentation import GLYPHS
 from whatloads.tui import edits
 from whatloads.tui.messages import Change, Go, Select, WantsChanged
-from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.panes.pane import FOLD, ListPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
@@ -38,7 +38,7 @@ class Compare(ListPane):
         Binding("A", "toggle_all", "all agents", id="all-agents", tooltip="all agents, or those that have files here"),
         Binding("right,l", "column(1)", "next agent", show=False, id="next-agent", priority=True),
         Binding("left,h", "column(-1)", "previous agent", show=False, id="previous-agent", priority=True),
-        Binding("space", "toggle_fold", "fold", show=False, id="toggle-fold"),
+        FOLD,
     ]
 
     def __init__(self, source: Store) -> None:

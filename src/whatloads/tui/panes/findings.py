@@ -1,8 +1,6 @@
 """Pane 3 of the Findings tab: what is wrong, by kind, and what each start folder costs."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -10,11 +8,12 @@ from textual.binding import Binding, BindingType
 from whatloads.agents.places import NAMES
 from whatloads.findings.codes import ABOUT
 from whatloads.findings.finding import Audit, Cost, Finding, Severity
+from whatloads.findings.grouping import by_kind
 from whatloads.live.snapshot import Wanted
 from whatloads.presentation import SEVERITY_GLYPHS, about
 from whatloads.tui.messages import Reveal
 from whatloads.tui.panes.chat_rows import sentence_rows
-from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.panes.pane import FOLD, ListPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.theme import SEVERITY_TONES
 from whatloads.tui.widgets.outline import Row
@@ -29,7 +28,7 @@ class Findings(ListPane):
     HELP = "What keeps the model from getting what the authors meant, for all the agents that are in use here."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "jump", "go there", id="go-there", tooltip="show the file, at the line", priority=True),
-        Binding("space", "toggle_fold", "fold", id="toggle-fold"),
+        FOLD,
     ]
 
     def wants(self, wanted: Wanted) -> Wanted:
@@ -54,9 +53,7 @@ class Findings(ListPane):
             return "checking…"
         if audit is None:
             return ""
-        counts = Counter(finding.severity for finding in audit.findings)
-        said = [plural(counts[severity], severity) for severity in Severity if counts[severity]] or ["no findings"]
-        return ", ".join(said + [f"{audit.ignored:,} ignored"] * bool(audit.ignored)) + f" for {_agents(audit)}"
+        return f"{audit.tally} for {_agents(audit)}"
 
     def rows(self) -> Iterator[Row]:
         audit, width = self.snapshot.audit, self.content_size.width or 60
@@ -66,9 +63,8 @@ class Findings(ListPane):
         wanted = self.typed.lower()
         found = [f for f in audit.findings if wanted in f"{f.severity} {f.code} {f.path} {f.message}".lower()]
         has_graver = any(finding.severity is not Severity.HINT for finding in found)
-        found.sort(key=lambda finding: (list(Severity).index(finding.severity), finding.code))
-        for _, group in groupby(found, lambda finding: (finding.severity, finding.code)):
-            yield from self._kind(list(group), has_graver)
+        for group in by_kind(found).values():
+            yield from self._kind(group, has_graver)
         if not audit.findings:
             sentence = f"Nothing is wrong for {series(NAMES[agent] for agent in audit.agents)}."
             yield Row("sound", sentence, Selection("text", detail=sentence), glyph="✓", glyph_tone="loaded")
@@ -90,9 +86,10 @@ class Findings(ListPane):
             badge=(f" {severity}", SEVERITY_TONES[severity]),
         )
         for finding in group if is_open or self.typed else ():
-            place = f"{finding.path}:{finding.line}" if finding.line else finding.path
             selection = Selection("finding", finding.path, line=finding.line, finding=finding)
-            yield Row((code, finding.path, finding.cause, finding.agents), place, selection, 2, note=finding.message)
+            yield Row(
+                (code, finding.path, finding.cause, finding.agents), finding.place, selection, 2, note=finding.message
+            )
 
     def _costs(self, costs: tuple[Cost, ...]) -> Iterable[Row]:
         if not costs:

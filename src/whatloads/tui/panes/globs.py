@@ -19,7 +19,7 @@ from whatloads.tui import edits
 from whatloads.tui.messages import Change, Light, Select
 from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.glob_rows import NEW, PICKED, CoverageRows, Key
-from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.panes.pane import FOLD, ListPane
 from whatloads.tui.panes.pattern_editor import PatternEditor
 from whatloads.tui.panes.trial_rows import TrialRows
 from whatloads.tui.saving import Saver
@@ -37,7 +37,7 @@ class Globs(ListPane):
         Binding("n", "new", "new pattern", id="new-pattern", tooltip="start from nothing", priority=True),
         Binding("u", "undo", "undo save", id="undo-save", tooltip="take back the last save"),
         Binding("s", "sort", "sort by size", id="sort", tooltip="the dearest rules first, or by path"),
-        Binding("space", "toggle_fold", "fold", show=False, id="toggle-fold"),
+        FOLD,
     ]
 
     FOLLOWS = ("snapshot", "bench", "picked")

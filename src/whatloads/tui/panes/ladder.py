@@ -16,7 +16,7 @@ from whatloads.presentation import GLYPHS
 from whatloads.tui import handoff
 from whatloads.tui.messages import Change
 from whatloads.tui.panes.chat_rows import sentence_rows
-from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.panes.pane import FOLD, ListPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
@@ -30,8 +30,8 @@ class Ladder(ListPane):
     HELP = "Every place where the agent looks, in its order. Move down, and the preview builds the prompt rung by rung."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("i", "imagine", "imagine", id="imagine", tooltip="what if a file lay on this empty rung?"),
-        Binding("m", "export", "Markdown", show=False, id="export", tooltip="save the ladder as Markdown"),
-        Binding("space", "toggle_fold", "fold", show=False, id="toggle-fold"),
+        Binding("M", "export", "Markdown", show=False, id="export", tooltip="save the ladder as Markdown"),
+        FOLD,
     ]
 
     def on_resize(self) -> None:
@@ -39,7 +39,7 @@ class Ladder(ListPane):
 
     def status(self) -> str:
         context = self.snapshot.context
-        return f"{plural(len(context.rungs), 'place')}, in the agent's order; m exports" if context else ""
+        return f"{plural(len(context.rungs), 'place')}, in the agent's order; M exports" if context else ""
 
     def reveal(self, path: str) -> Selection | None:
         """An empty place is revealed too."""

@@ -10,7 +10,7 @@ from whatloads import paths
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Evidence, Layer, Owner, Part, Status, Verdict
 from whatloads.presentation import GLYPHS, Fold, about, fold, glyph_status, not_loaded, rungs_by_step
-from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.panes.pane import FOLD, ListPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
@@ -22,7 +22,7 @@ class Layers(ListPane):
     TITLE = "3 Layers"
     HELP = "The prompt in the agent's order, with tokens. What has just changed is marked with the change in tokens."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "toggle_fold", "fold", id="toggle-fold"),
+        FOLD,
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the prompt's order"),
     ]
 

@@ -19,6 +19,8 @@ from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
 from whatloads.tui.widgets.outline import Outline, Row
 
+FOLD = Binding("space", "toggle_fold", "fold", id="toggle-fold")
+
 
 class Pane(Vertical):
     TITLE: ClassVar[str]

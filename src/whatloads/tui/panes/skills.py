@@ -7,11 +7,12 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from whatloads.agents.registry import AGENTS
+from whatloads.agents.spec import Holds
 from whatloads.analysis import support
 from whatloads.formats.tokens import count_tokens
 from whatloads.live.snapshot import Wanted
 from whatloads.model import Context, Persona, Skill, Status
-from whatloads.presentation import GLYPHS, persona_facts, sentence, unusable_definitions
+from whatloads.presentation import GLYPHS, persona_facts, places_for, sentence, unusable_definitions
 from whatloads.tui import edits
 from whatloads.tui.messages import Change
 from whatloads.tui.panes.pane import ListPane
@@ -85,8 +86,10 @@ class Skills(ListPane):
         for skill in skills:
             yield from self._skill(context, skill)
         if not context.skills:
-            places = (rung.place for rung in context.rungs if rung.step == "Skills")
-            yield Row(None, "None. The agent looked in:", depth=1, tone="dim")
+            places = places_for(context, Holds.SKILLS)
+            yield Row(
+                None, "None. The agent looked in:" if places else "This agent does not read any.", depth=1, tone="dim"
+            )
             yield from (Row(place, place, Selection("rungs"), 2, tone="dim") for place in places)
         personas = [persona for persona in context.personas if wanted in persona.id.lower()]
         if self._by_size:

@@ -13,7 +13,7 @@ from whatloads.presentation import glyph_status
 from whatloads.tui.widgets.document import Block
 from whatloads.wording import series
 
-_SENT = (Status.LOADED, Status.TRUNCATED, Status.LISTED)
+_IN_THE_PROMPT = (Status.LOADED, Status.TRUNCATED, Status.LISTED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +74,8 @@ def outside_prompt(key: str, heading: str, text: str, tone: str = "dim") -> Bloc
 
 def hidden_sentence(path: str, snapshot: Snapshot) -> str:
     verdicts = snapshot.context.verdicts if snapshot.context else {}
-    heirs = [other for other in snapshot.changes.files if other in verdicts and verdicts[other].status in _SENT]
+    heirs = [
+        other for other in snapshot.changes.files if other in verdicts and verdicts[other].status in _IN_THE_PROMPT
+    ]
     takes_over = f" Now {series(heirs, most=2)} {'loads' if len(heirs) == 1 else 'load'}." if heirs else ""
     return f"{path} is hidden, as if it were gone.{takes_over} x brings it back."

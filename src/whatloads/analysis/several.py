@@ -1,0 +1,54 @@
+"""One question for several agents."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from whatloads import config
+from whatloads.agents import places, registry
+from whatloads.errors import UsageError
+from whatloads.project import Project
+from whatloads.situation import Setting, Situation
+from whatloads.wording import offer
+
+
+class Covered(NamedTuple):
+    agents: tuple[str, ...]
+    because: str = ""
+    """Empty if they were named."""
+
+
+def covered(project: Project, named: Sequence[str] = ()) -> Covered:
+    team = config.load(project.disk(), project.root).agents
+    return chosen(named, team, project.root, lambda: project.tree().notable)
+
+
+def chosen(named: Sequence[str], team: Sequence[str], root: str, notable: Callable[[], Sequence[str]]) -> Covered:
+    """Those named, else the team's, else those that the repository has files for, else all."""
+    if named:
+        return Covered(tuple(registry.agent_named(name).id for name in dict.fromkeys(named)))
+    agents = tuple(dict.fromkeys(team)) or places.agents_with_files(root, notable())
+    if not agents:
+        return Covered(tuple(registry.AGENTS), "no agent has files of its own here")
+    them = "it" if len(agents) == 1 else "them"
+    return Covered(agents, f"{config.FILE_NAME} names {them}" if team else f"the repository has files for {them}")
+
+
+def put_to(situation: Situation, agent: str) -> Situation:
+    """The same question for one of several agents."""
+    return replace(
+        situation, agent=agent, persona=situation.persona if registry.agent_named(agent).persona_key else None
+    )
+
+
+def for_each(situation: Situation, agents: Sequence[str]) -> Situation:
+    """An option that names no agent goes to each of these that has it."""
+    settings: list[Setting] = []
+    keys = {name: [option.key for option in registry.agent_named(name).options] for name in agents}
+    for setting in situation.settings:
+        takers = [setting.agent] if setting.agent else [name for name in agents if setting.key in keys[name]]
+        if not takers:
+            known = dict.fromkeys(key for found in keys.values() for key in found)
+            raise UsageError(f'None of these agents has an option "{setting.key}". {offer(setting.key, known)}')
+        settings += [replace(setting, agent=name) for name in takers]
+    return replace(situation, settings=tuple(settings))

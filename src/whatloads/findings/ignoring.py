@@ -1,0 +1,29 @@
+"""The `ignore` list of `.whatloads.toml`. An entry is a code, perhaps with a pattern as in a .gitignore."""
+
+import re
+from collections.abc import Sequence
+
+from whatloads import config
+from whatloads.config import Ignore
+from whatloads.errors import UsageError
+from whatloads.findings.finding import Finding
+from whatloads.formats.globs import gitignore
+from whatloads.formats.globs.engine import GlobError
+from whatloads.globs import syntax
+
+
+def is_ignored(finding: Finding, entries: Sequence[Ignore]) -> bool:
+    files = (finding.path, *finding.copies)
+    patterns = (entry.pattern for entry in entries if entry.code == finding.code)
+    return any(not pattern or any(_fits(pattern, file) for file in files) for pattern in patterns)
+
+
+def gitignore_lines(pattern: str) -> tuple[str, ...]:
+    return syntax.expand(re.sub(r"^\./", "/", pattern))
+
+
+def _fits(pattern: str, path: str) -> bool:
+    try:
+        return pattern == path or bool(gitignore.claude_match(gitignore_lines(pattern), path.lstrip("/")))
+    except GlobError as error:
+        raise UsageError(f"{config.FILE_NAME}: a pattern in ignore cannot be used, as {error}.") from None
