@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from sandbox import with_header
 
-from whatloads import grid
 from whatloads.agents.registry import AGENTS
 from whatloads.cli import main
+from whatloads.presentation import grid
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 WINDOWS_TOP = re.compile(r"[A-Za-z]:[/\\]|[/\\]{2}[^/\\]+[/\\][^/\\]+[/\\]?|/")
@@ -115,6 +116,12 @@ def upward(folder: str, stop: str | None = None) -> list[str]:
     while folder != stop and (folder := parent(folder)) != found[-1]:
         found.append(folder)
     return found
+
+
+def common_folder(files: Sequence[str]) -> str:
+    """The deepest that holds them all; empty if there is none."""
+    folders = (folder for folder in upward(parent(files[0])) if all(is_within(file, folder) for file in files))
+    return next(folders, "")
 
 
 def between(top: str, path: str) -> list[str]:

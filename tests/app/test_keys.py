@@ -274,6 +274,7 @@ async def test_every_pane_is_reachable_at_80_by_24_and_a_tiny_window_says_so():
         await press(pilot, "z")
         assert "4 Preview" not in screen_text(app)
         await pilot.resize_terminal(40, 10)
+        await settle(pilot)
         assert "needs at least" in screen_text(app)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from whatloads.cli import console, main, output
 from whatloads.errors import UsageError
-from whatloads.presentation import GLYPHS, SEVERITY_GLYPHS
+from whatloads.presentation.signs import GLYPHS, SEVERITY_GLYPHS
 from whatloads.tui import editor
 
 

@@ -5,7 +5,7 @@ import argparse
 from whatloads.agents.registry import AGENTS
 from whatloads.cli.arguments import Flags
 from whatloads.cli.output import as_json, line
-from whatloads.presentation import EVIDENCE
+from whatloads.presentation.signs import EVIDENCE
 
 
 def declare(flags: Flags) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from whatloads.agents.registry import AGENTS
 from whatloads.cli.output import Span, line, warn
 from whatloads.model import Context, Notice, Part, Status, Verdict
-from whatloads.presentation import EVIDENCE, GLYPHS
+from whatloads.presentation.signs import EVIDENCE, GLYPHS
 
 COLOURS = {
     Status.BROKEN: "red",

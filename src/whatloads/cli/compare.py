@@ -4,7 +4,6 @@ import argparse
 import shutil
 from collections.abc import Iterator
 
-from whatloads import grid
 from whatloads.agents.registry import AGENTS
 from whatloads.analysis import compare, several
 from whatloads.analysis.compare import Comparison, Row
@@ -14,7 +13,8 @@ from whatloads.cli.output import as_json, line, warn
 from whatloads.cli.progress import counted, progress_line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice, Status
-from whatloads.presentation import GLYPHS
+from whatloads.presentation import grid
+from whatloads.presentation.signs import GLYPHS
 
 _NARROWEST = 14
 _WIDTH = 120

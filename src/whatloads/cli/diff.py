@@ -8,9 +8,10 @@ from typing import Any
 
 from whatloads import paths
 from whatloads.agents.places import NAMES
-from whatloads.analysis import several, sides
-from whatloads.analysis.diff import AgentDiff, Differ
-from whatloads.analysis.sides import Side
+from whatloads.analysis import several
+from whatloads.analysis.diff import sides
+from whatloads.analysis.diff.differ import AgentDiff, Differ
+from whatloads.analysis.diff.sides import Side
 from whatloads.cli import common, diff_markdown
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, summary

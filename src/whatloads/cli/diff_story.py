@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from whatloads.agents.places import NAMES
-from whatloads.analysis.diff import AgentDiff, FileChange
-from whatloads.analysis.diff_rules import RuleChange
-from whatloads.analysis.diff_text import Sent, TextChange
+from whatloads.analysis.diff.differ import AgentDiff, FileChange
+from whatloads.analysis.diff.rules import RuleChange
+from whatloads.analysis.diff.text import Sent, TextChange
 from whatloads.model import Status
-from whatloads.presentation import signed
+from whatloads.presentation.signs import signed
 from whatloads.wording import plural, series
 
 _WORTH_A_REASON = (Status.BROKEN, Status.TRUNCATED, Status.SHADOWED, Status.EXCLUDED)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from whatloads.agents.places import NAMES
-from whatloads.analysis.find import Answer, search
-from whatloads.analysis.find_fate import Fate, Hit
+from whatloads.analysis.find.fate import Fate, Hit
+from whatloads.analysis.find.search import Answer, search
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line

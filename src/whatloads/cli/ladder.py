@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from whatloads import ladder_text
 from whatloads.analysis.ladder import Ladder, State, Stop, ladder_of, runs
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
@@ -15,7 +14,8 @@ from whatloads.cli.output import Span, as_json, as_markdown, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.formats.text import visible_line
 from whatloads.model import Context
-from whatloads.presentation import about
+from whatloads.presentation import ladder_text
+from whatloads.presentation.signs import about
 from whatloads.wording import plural
 
 _MOST_NOTICES = 3

@@ -9,7 +9,7 @@ from whatloads.cli.output import as_json, as_prompt, line
 from whatloads.cli.progress import progress_line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Context, Evidence, Status, Verdict
-from whatloads.presentation import Fold, about, bar, first_file, fold, glyph_status, not_loaded, rungs_by_step
+from whatloads.presentation.signs import Fold, about, bar, first_file, fold, glyph_status, not_loaded, rungs_by_step
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import plural, series

@@ -12,7 +12,7 @@ from whatloads.cli.output import as_json, line
 from whatloads.cli.progress import counted, progress_line
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Persona, Skill, Status
-from whatloads.presentation import persona_facts, places_for, sentence, unusable_definitions
+from whatloads.presentation.signs import persona_facts, places_for, sentence, unusable_definitions
 
 _Costed = list[tuple[Skill, tuple[SupportFile, ...]]]
 

@@ -10,7 +10,7 @@ from whatloads.cli.output import as_json, line
 from whatloads.cli.progress import progress_line
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Verdict
-from whatloads.presentation import EVIDENCE, about, glyph_status, sentence
+from whatloads.presentation.signs import EVIDENCE, about, glyph_status, sentence
 from whatloads.wording import series
 
 

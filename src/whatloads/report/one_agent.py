@@ -5,7 +5,7 @@ from itertools import groupby
 
 from whatloads.agents.registry import AGENTS
 from whatloads.model import Context, Evidence, Layer, Owner, Part, Verdict
-from whatloads.presentation import glyph_status, not_loaded
+from whatloads.presentation.signs import glyph_status, not_loaded
 from whatloads.report import chart
 from whatloads.report.markup import Child, Html, fold, path, prose, tag
 from whatloads.report.side_by_side import sign

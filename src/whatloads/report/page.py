@@ -13,7 +13,7 @@ from whatloads.findings.outcome import Outcome
 from whatloads.formats.text import decode, visible_line
 from whatloads.model import Context
 from whatloads.project import Project
-from whatloads.report import faults, one_agent, overview, side_by_side
+from whatloads.report import findings, one_agent, overview, side_by_side
 from whatloads.report.markup import Child, Html, path, style_sheet, tag
 from whatloads.situation import Situation
 from whatloads.wording import series
@@ -42,7 +42,7 @@ def page(title: str, outcome: Outcome, contexts: Mapping[str, Context]) -> str:
     about_each = "The layers of each agent's prompt in a new chat, what stays out of it, and the text itself."
     sections: dict[str, tuple[str, str, Child]] = {
         "size": ("Size", "How much each agent sends", overview.size(outcome, contexts)),
-        "findings": ("Findings", "Findings", faults.findings(outcome)),
+        "findings": ("Findings", "Findings", findings.findings(outcome)),
         "files": ("Side by side", "Which agent reads which file", side_by_side.files(contexts)),
         "costs": ("Worst case", "The worst case", overview.costs(outcome)),
         "agents": (

@@ -1,11 +1,11 @@
 """Files down, agents across."""
 
-import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 
+from whatloads import paths
 from whatloads.analysis.compare import Column, Comparison, Row
 from whatloads.model import Context, Status
-from whatloads.presentation import GLYPHS, MEANINGS, sentence
+from whatloads.presentation.signs import GLYPHS, MEANINGS, sentence
 from whatloads.report.markup import Child, Html, fold, path, table, tag
 from whatloads.report.overview import agent_heading
 from whatloads.wording import plural
@@ -66,7 +66,7 @@ def _row(comparison: Comparison, group: list[Row]) -> Html:
     label: Child = path(first.path)
     if len(group) > 1:
         members = [row.path for row in group]
-        folder = posixpath.dirname(posixpath.commonprefix(members))
+        folder = paths.common_folder(members)
         where = (" in ", path(f"{folder}/")) if folder else (", such as ", path(first.path))
         label = fold((plural(len(group), "file"), where), names(members))
     cells = (

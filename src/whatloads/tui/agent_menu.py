@@ -8,7 +8,7 @@ from textual.app import App
 from whatloads.agents.registry import AGENTS
 from whatloads.agents.spec import Option
 from whatloads.model import Context
-from whatloads.presentation import EVIDENCE
+from whatloads.presentation.signs import EVIDENCE
 from whatloads.tui import edits
 from whatloads.tui.edits import Edit
 from whatloads.tui.screens.dialogs import Choice, Picker, Question

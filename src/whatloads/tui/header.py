@@ -14,7 +14,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.formats.text import visible_line
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
-from whatloads.presentation import EVIDENCE, about, signed
+from whatloads.presentation.signs import EVIDENCE, about, signed
 from whatloads.tui.widgets.lines import shorten
 from whatloads.wording import series
 

@@ -13,7 +13,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
 from whatloads.live.snapshot import Snapshot
-from whatloads.presentation import signed
+from whatloads.presentation.signs import signed
 from whatloads.tui import edits
 from whatloads.tui.latest import Latest
 from whatloads.tui.messages import Change

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.model import Context, Owner, Part
-from whatloads.presentation import GLYPHS, glyph_status, signed
+from whatloads.presentation.signs import GLYPHS, glyph_status, signed
 from whatloads.tui import edits
 from whatloads.tui.edits import Edit
 from whatloads.tui.selection import Selection

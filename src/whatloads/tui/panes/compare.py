@@ -10,11 +10,11 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static
 
-from whatloads import grid
 from whatloads.analysis import compare
 from whatloads.disk.store import Store
 from whatloads.live.snapshot import Snapshot, Wanted
-from whatloads.presentation import GLYPHS
+from whatloads.presentation import grid
+from whatloads.presentation.signs import GLYPHS
 from whatloads.tui import edits
 from whatloads.tui.messages import Change, Go, Select, WantsChanged
 from whatloads.tui.panes.pane import FOLD, ListPane

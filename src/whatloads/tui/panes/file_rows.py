@@ -11,7 +11,7 @@ from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import count_tokens
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Status, Verdict
-from whatloads.presentation import GLYPHS
+from whatloads.presentation.signs import GLYPHS
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
 

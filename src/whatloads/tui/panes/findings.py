@@ -10,7 +10,7 @@ from whatloads.findings.codes import ABOUT
 from whatloads.findings.finding import Audit, Cost, Finding, Severity
 from whatloads.findings.grouping import by_kind
 from whatloads.live.snapshot import Wanted
-from whatloads.presentation import SEVERITY_GLYPHS, about
+from whatloads.presentation.signs import SEVERITY_GLYPHS, about
 from whatloads.tui.messages import Reveal
 from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.pane import FOLD, ListPane

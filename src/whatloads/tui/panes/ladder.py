@@ -6,13 +6,14 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from whatloads import ladder_text, paths
+from whatloads import paths
 from whatloads.agents.spec import Holds, Step
 from whatloads.analysis import ladder as model
 from whatloads.analysis import what_if
 from whatloads.analysis.ladder import State, Stop, ladder_of, runs
 from whatloads.model import Context
-from whatloads.presentation import GLYPHS
+from whatloads.presentation import ladder_text
+from whatloads.presentation.signs import GLYPHS
 from whatloads.tui import handoff
 from whatloads.tui.messages import Change
 from whatloads.tui.panes.chat_rows import sentence_rows

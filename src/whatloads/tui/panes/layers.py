@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from whatloads import paths
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Evidence, Layer, Owner, Part, Status, Verdict
-from whatloads.presentation import GLYPHS, Fold, about, fold, glyph_status, not_loaded, rungs_by_step
+from whatloads.presentation.signs import GLYPHS, Fold, about, fold, glyph_status, not_loaded, rungs_by_step
 from whatloads.tui.panes.pane import FOLD, ListPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row

@@ -11,7 +11,7 @@ from textual.widgets import Static
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
 from whatloads.formats.text import visible_line
-from whatloads.presentation import EVIDENCE, GLYPHS
+from whatloads.presentation.signs import EVIDENCE, GLYPHS
 from whatloads.tui.panes.pane import SearchablePane
 from whatloads.tui.selection import Selection
 from whatloads.tui.theme import colour_of

@@ -12,7 +12,7 @@ from whatloads.analysis import support
 from whatloads.formats.tokens import count_tokens
 from whatloads.live.snapshot import Wanted
 from whatloads.model import Context, Persona, Skill, Status
-from whatloads.presentation import GLYPHS, persona_facts, places_for, sentence, unusable_definitions
+from whatloads.presentation.signs import GLYPHS, persona_facts, places_for, sentence, unusable_definitions
 from whatloads.tui import edits
 from whatloads.tui.messages import Change
 from whatloads.tui.panes.pane import ListPane

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from whatloads.findings.finding import Severity
-from whatloads.presentation import GLYPHS, MEANINGS, SEVERITY_GLYPHS
+from whatloads.presentation.signs import GLYPHS, MEANINGS, SEVERITY_GLYPHS
 from whatloads.tui.arrangement import TABS, Arrangement, tab_class
 from whatloads.tui.keys import EVERYWHERE
 from whatloads.tui.panes.attached import Attached

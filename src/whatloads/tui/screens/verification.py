@@ -7,7 +7,7 @@ from textual.content import Content
 
 from whatloads.agents.places import NAMES
 from whatloads.formats.text import visible_line
-from whatloads.presentation import about
+from whatloads.presentation.signs import about
 from whatloads.tui.screens.dialogs import Page
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from textual.widgets import Static
 
 from whatloads.formats.text import visible_line
 from whatloads.model import Context
-from whatloads.presentation import GLYPHS
+from whatloads.presentation.signs import GLYPHS
 from whatloads.tour.lesson import LETTERS, Turn
 from whatloads.tui.theme import colour_of
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from whatloads import ladder_text
 from whatloads.agents.spec import Holds
 from whatloads.analysis.ladder import Stop, ladder_of
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
-from whatloads.presentation import about
+from whatloads.presentation import ladder_text
+from whatloads.presentation.signs import about
 from whatloads.tui.selection import Selection
 from whatloads.tui.views.view import View, hidden_sentence, prompt_blocks
 from whatloads.tui.widgets.document import Block

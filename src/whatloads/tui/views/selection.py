@@ -9,7 +9,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.disk.disk import Disk
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Owner, Part, Status
-from whatloads.presentation import about, first_file, persona_facts, rungs_by_step, signed
+from whatloads.presentation.signs import about, first_file, persona_facts, rungs_by_step, signed
 from whatloads.tui.selection import Selection
 from whatloads.tui.views.finding import finding_view
 from whatloads.tui.views.view import View, hidden_sentence, on_disk, outside_prompt

@@ -9,7 +9,7 @@ from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import count_tokens
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Evidence, Owner, Status
-from whatloads.presentation import glyph_status
+from whatloads.presentation.signs import glyph_status
 from whatloads.tui.widgets.document import Block
 from whatloads.wording import series
 

@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
 from whatloads.formats.text import visible_line
-from whatloads.presentation import bar, signed
+from whatloads.presentation.signs import bar, signed
 from whatloads.tui.messages import Go, Select
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.lines import Lines, shorten

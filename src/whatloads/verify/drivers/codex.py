@@ -61,7 +61,7 @@ class Codex(Driver):
         r"agents/openai\.yaml": settings(_yaml, table({"policy": table(plain("allow_implicit_invocation products"))})),
     }
     variables = {"CODEX_HOME": PATH}
-    system_folders = ("etc/codex",)
+    system_folders = ("etc/codex", "ProgramData/OpenAI/Codex")
     litter = ("/tmp/codex-daemon-*",)
     entries = (r"^- (\S+): .*\(file: .+\)$", r"^(\S+): \{$")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.places import NAMES
-from whatloads.analysis.phrase import Phrase, Source, Spot, fold
+from whatloads.analysis.find.phrase import Phrase, Source, Spot, fold
 from whatloads.analysis.reach import ANY_FILE, held_back, nested_folder, own_text
 from whatloads.model import Context, Owner, Part, Skill, Status
 from whatloads.project import Project

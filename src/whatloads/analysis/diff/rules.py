@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.analysis.diff.sides import Side
 from whatloads.analysis.reach import nested_folder
-from whatloads.analysis.sides import Side
 from whatloads.formats.globs.dialects import Patterns
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.index import FileIndex

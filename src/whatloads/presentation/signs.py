@@ -1,4 +1,4 @@
-"""The words and signs that the command line and the app share."""
+"""Statuses, figures and lists of files, as they are shown."""
 
 import re
 from collections.abc import Sequence
@@ -89,14 +89,10 @@ def fold(verdicts: Sequence[Verdict], below: str = "") -> list[Fold | Verdict]:
     for verdict in verdicts:
         end = verdict.path.find("/", len(below) + 1)
         groups.setdefault(verdict.path[:end] if end > 0 else verdict.path, []).append(verdict)
-    return [Fold(_common_folder(group), group) if len(group) > 1 else group[0] for group in groups.values()]
-
-
-def _common_folder(verdicts: list[Verdict]) -> str:
-    folder = paths.parent(verdicts[0].path)
-    while not paths.is_within(verdicts[-1].path, folder):
-        folder = paths.parent(folder)
-    return folder
+    return [
+        Fold(paths.common_folder([verdict.path for verdict in group]), group) if len(group) > 1 else group[0]
+        for group in groups.values()
+    ]
 
 
 def rungs_by_step(context: Context) -> dict[str, list[Rung]]:

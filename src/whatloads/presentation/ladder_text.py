@@ -10,7 +10,7 @@ from whatloads.agents.spec import Step
 from whatloads.analysis.ladder import Ladder, State, Stop, above, runs
 from whatloads.formats.inert import code_span
 from whatloads.model import Context, Status, Verdict
-from whatloads.presentation import GLYPHS, about
+from whatloads.presentation.signs import GLYPHS, about
 from whatloads.wording import plural
 
 ABSENT = "□"
@@ -67,8 +67,7 @@ def markdown(context: Context, ladder: Ladder) -> str:
 def _by(winners: Sequence[str], quote: Quote) -> str:
     if len(winners) < 2:
         return "".join(f" by {quote(winner)}" for winner in winners)
-    folders = (folder for folder in paths.upward(winners[0]) if all(paths.is_within(one, folder) for one in winners))
-    common = next(folders, "")
+    common = paths.common_folder(winners)
     return f" by files in {quote(common + '/')}" if common else f" by {plural(len(winners), 'other file')}"
 
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from whatloads.analysis.phrase import shared_start
+from whatloads.analysis.find.phrase import shared_start
 from whatloads.analysis.reach import held_back, own_text, real_path
 from whatloads.disk.disk import Disk
 from whatloads.formats import front_matter

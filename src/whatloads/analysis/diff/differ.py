@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from whatloads.analysis.diff_rules import RuleChange, SourceFiles
-from whatloads.analysis.diff_text import TextChange, Texts, is_reordered, text_changes
+from whatloads.analysis.diff.rules import RuleChange, SourceFiles
+from whatloads.analysis.diff.sides import Side
+from whatloads.analysis.diff.text import TextChange, Texts, is_reordered, text_changes
 from whatloads.analysis.several import put_to
-from whatloads.analysis.sides import Side
 from whatloads.disk.git import GitError
 from whatloads.errors import UsageError
 from whatloads.model import Context, Notice, Status

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from whatloads import paths
 from whatloads.agents import places
 from whatloads.analysis import support
-from whatloads.analysis.find_fate import Fate, Fates, Hit
-from whatloads.analysis.phrase import Phrase, fold
+from whatloads.analysis.find.fate import Fate, Fates, Hit
+from whatloads.analysis.find.phrase import Phrase, fold
 from whatloads.analysis.reach import as_text, real_path
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError

@@ -1,0 +1,1 @@
+"""How the prompts differ between two git revisions."""

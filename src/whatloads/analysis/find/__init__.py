@@ -1,0 +1,1 @@
+"""Whether a phrase reaches the model."""

@@ -1,0 +1,1 @@
+"""The signs and words that the command line, the report and the app share."""
