@@ -57,7 +57,7 @@ def _prompt(text: str, reduction: Reduction) -> str:
 
 def _env_file(data: bytes, reduction: Reduction) -> bytes:
     """The first such file ends the search, so one with nothing to keep stays as an empty file."""
-    kept: dict[str, Any] = table({"GEMINI_SYSTEM_MD": PATH})(env_file(data), reduction)
+    kept: dict[str, Any] = table({"GEMINI_CLI_HOME": PATH, "GEMINI_SYSTEM_MD": PATH})(env_file(data), reduction)
     return "".join(f"{name}={value}\n" for name, value in kept.items()).encode()
 
 

@@ -100,6 +100,7 @@ class OpenCode(Driver):
         config = merged(theirs if isinstance(theirs, dict) else {}, {**ours, "share": "disabled", "snapshot": False})
         variables = {f"OPENCODE_DISABLE_{name}": "true" for name in _OFF}
         variables |= {_INLINE: json.dumps(config), "npm_config_offline": "true", "npm_config_registry": url}
+        variables["STAND_IN_URL"] = url  # for a conformance case that needs an address where nothing is found
 
         arguments = ["run", f"--model=rig/{model}", "--title=verify"]
         arguments += [f"--agent={scene.options['agent']}"] if "agent" in scene.options else []
