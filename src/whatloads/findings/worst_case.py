@@ -20,7 +20,7 @@ from whatloads.agents.scoping import Reach
 from whatloads.disk.store import Content
 from whatloads.findings import groups
 from whatloads.findings.groups import Weight
-from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.formats.tokens import count_tokens
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule, rules_of
@@ -226,7 +226,7 @@ class Search:
 
 def _matched(rule: Rule, index: FileIndex) -> int:
     """Pattern by pattern where that is the same, since the search for dead ones has left those answers in the index."""
-    patterns = rule.scope.patterns
+    check_count(patterns := rule.scope.patterns)
     if any("!" in pattern or not pattern.strip("*/") for pattern in patterns):
         return rule.select(index)
     return rule.reachable(index) & union(index.select(rule.dialect, (pattern,), rule.base) for pattern in patterns)
