@@ -12,7 +12,7 @@ from sandbox import Sandbox, with_header
 
 from whatloads import demo
 from whatloads.cli import main
-from whatloads.findings import budget, worst_case
+from whatloads.findings.cost import budget, worst_case
 
 UNSCOPED = with_header("Use parameters.", globs='"**/*.ts"')
 SOUND = {

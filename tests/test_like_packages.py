@@ -7,7 +7,7 @@ from sandbox import with_header
 from test_worst_case import WORDS, brute_force
 
 from whatloads.agents.registry import AGENTS
-from whatloads.findings import budget
+from whatloads.findings.cost import budget
 from whatloads.project import Project
 
 NAMES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"]

@@ -8,7 +8,7 @@ import pytest
 from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS
-from whatloads.findings import budget, worst_case
+from whatloads.findings.cost import budget, worst_case
 
 FOLDERS = ["", "api/", "api/v1/", "api/v1/deep/", "web/", "web/ui/", "web-old/", "docs/"]
 SOURCES = ["a.ts", "b.py", "c.test.ts", "notes.md", "README.md", "package.json", ".env"]

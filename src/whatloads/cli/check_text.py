@@ -9,7 +9,7 @@ from whatloads import config
 from whatloads.agents.places import SHORT_NAMES
 from whatloads.cli.output import Span
 from whatloads.cli.workflow_log import say
-from whatloads.findings.budget import by_folder, worst_of_each
+from whatloads.findings.cost.budget import by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Finding, Severity
 from whatloads.findings.grouping import alike, by_kind
 from whatloads.findings.outcome import Outcome

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from whatloads import config
-from whatloads.findings import budget as budgeting
 from whatloads.findings import expectations, merge, near_misses
+from whatloads.findings.cost import budget as budgeting
 from whatloads.findings.dead_globs import DeadGlobs
 from whatloads.findings.finding import Audit, Finding, Progress
 from whatloads.findings.gather import Raised, gather

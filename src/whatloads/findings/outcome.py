@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from whatloads import config
 from whatloads.analysis import several
-from whatloads.findings import budget as budgeting
 from whatloads.findings import expectations
 from whatloads.findings.audit import audit
+from whatloads.findings.cost import budget as budgeting
 from whatloads.findings.finding import Audit, Progress
 from whatloads.model import Notice
 from whatloads.project import Project

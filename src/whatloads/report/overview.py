@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from whatloads.agents.places import NAMES
-from whatloads.findings.budget import by_folder, worst_of_each
+from whatloads.findings.cost.budget import by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Severity
 from whatloads.findings.outcome import Outcome
 from whatloads.model import Context, Owner

@@ -10,11 +10,11 @@ from whatloads.agents import places
 from whatloads.agents.places import NAMES
 from whatloads.analysis import several
 from whatloads.errors import UsageError
-from whatloads.findings import groups
+from whatloads.findings.cost import groups
+from whatloads.findings.cost.worst_case import MOST_GROUPS, Search, WorstCase
 from whatloads.findings.decoys import in_decoy_folder
 from whatloads.findings.finding import Cost, Finding, Severity
 from whatloads.findings.ignoring import gitignore_lines
-from whatloads.findings.worst_case import MOST_GROUPS, Search, WorstCase
 from whatloads.formats.globs.dialects import CLAUDE
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.index import FileIndex

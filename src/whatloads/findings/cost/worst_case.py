@@ -18,8 +18,8 @@ from whatloads.agents import places
 from whatloads.agents.registry import AGENTS
 from whatloads.agents.scoping import Reach
 from whatloads.disk.store import Content
-from whatloads.findings import groups
-from whatloads.findings.groups import Weight
+from whatloads.findings.cost import groups
+from whatloads.findings.cost.groups import Weight
 from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.formats.tokens import count_tokens
 from whatloads.globs.index import FileIndex
