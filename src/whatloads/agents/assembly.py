@@ -1,8 +1,8 @@
-"""The workbench on which an agent builds its context: its inputs, and where its steps record what they find."""
+"""What an agent builds its context with: its inputs, and where its steps record what they find."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from whatloads import paths
 from whatloads.agents import checkout, places
@@ -26,7 +26,7 @@ from whatloads.model import (
     Verdict,
 )
 from whatloads.situation import Machine, Situation
-from whatloads.wording import offer, series
+from whatloads.wording import offer
 
 _RANK = {status: rank for rank, status in enumerate(Status)}
 _SHARED_BY_LINK = (Status.TRUNCATED, Status.LOADED, Status.WAITING, Status.LISTED)
@@ -102,8 +102,19 @@ class Assembly:
                 self.judge(path, Status.BROKEN, f"it cannot be read: {cause[:1].lower()}{cause[1:]}.")
             return None
 
+    def peek(self, path: str) -> bytes:
+        """Unlike `read`, it gives no verdict. Empty for a file that cannot be read."""
+        try:
+            return self.disk.content(path).data
+        except OSError:
+            return b""
+
+    def is_ours(self, path: str | None) -> bool:
+        """Whether it lies in the repository."""
+        return path is not None and paths.is_within(path, self.naming.root)
+
     def is_fenced_off(self, path: str) -> bool:
-        return not self.situation.home and not paths.is_within(path, self.naming.root)
+        return not self.situation.home and not self.is_ours(path)
 
     def find(self, wanted: Callable[[str], bool]) -> list[str]:
         """The repository's notable files whose name is wanted."""
@@ -197,7 +208,7 @@ class Assembly:
         if not self.only_counted:
             self._point_out_text_links()
         for candidate in self.unjudged():
-            self.judge(candidate.path, Status.IGNORED, not_read_here(self.agent, candidate.place.readers))
+            self.judge(candidate.path, Status.IGNORED, places.not_read_here(self.agent.id, candidate.place.readers))
         triggers = {part.trigger for part in self.parts}
         attachments = tuple(self._outcome(path, triggers) for path in self.situation.attachments)
         return Context(
@@ -223,7 +234,7 @@ class Assembly:
         """A file that the agent reaches through a link shares the link's fate. Call it before the survey."""
         for path, verdict in list(self._verdicts.items()):
             real = self.disk.real(path)
-            if real != path and verdict.status in _SHARED_BY_LINK and paths.is_within(real, self.naming.root):
+            if real != path and verdict.status in _SHARED_BY_LINK and self.is_ours(real):
                 known = self._verdicts.get(real)
                 if known is None or _RANK[verdict.status] < _RANK[known.status]:
                     reason = f"the agent reaches it through the link {verdict.path}, whose status it shares."
@@ -274,20 +285,3 @@ def tag(text: str) -> Part:
 def tagged(name: str, parts: list[Part]) -> list[Part]:
     """The parts between an opening and a closing tag; nothing if there are none."""
     return [tag(f"<{name}>\n"), *parts, tag(f"</{name}>\n")] if parts else []
-
-
-def who_reads(agent: Agent, readers: tuple[str, ...]) -> str:
-    """The end of an `ignored` verdict's sentence."""
-    return _who_reads(agent.id, readers)
-
-
-@cache
-def _who_reads(agent: str, readers: tuple[str, ...]) -> str:
-    others = [places.NAMES[reader] for reader in readers if reader != agent]
-    if not others:
-        return "." if readers else "; by default no agent reads such a file."
-    return f"; {series(others)} {'reads' if len(others) == 1 else 'read'} such files."
-
-
-def not_read_here(agent: Agent, readers: tuple[str, ...]) -> str:
-    return f"{agent.name} does not read this place{who_reads(agent, readers)}"

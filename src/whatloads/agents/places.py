@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.tree import Interest
+from whatloads.wording import series
 
 NAMES = {
     "intent-coding": "Intent Architect (coding)",
@@ -61,6 +62,8 @@ def _place(pattern: str, kind: str, readers: str = "") -> Place:
 
 _COPILOTS = "copilot-vscode copilot-cli"
 _INTENTS = "intent-coding intent-modeling"
+_PRODUCTS = (_COPILOTS.split(), _INTENTS.split())
+"""The agents that are surfaces of one product, and so own a place together."""
 _SHARED_FILE = r"AGENTS\.md"
 _READ_THE_SHARED_FILE = f"claude-code codex opencode {_COPILOTS} cursor"
 _SKILL = r"/skills/(?:.+/)?SKILL\.md"
@@ -189,9 +192,24 @@ def is_agents_folder(name: str) -> bool:
     return name in _FOLDERS
 
 
+@cache
+def who_reads(agent: str, readers: tuple[str, ...]) -> str:
+    """The end of an `ignored` verdict's sentence."""
+    others = [NAMES[reader] for reader in readers if reader != agent]
+    if not others:
+        return "." if readers else "; by default no agent reads such a file."
+    return f"; {series(others)} {'reads' if len(others) == 1 else 'read'} such files."
+
+
+def not_read_here(agent: str, readers: tuple[str, ...]) -> str:
+    return f"{NAMES[agent]} does not read this place{who_reads(agent, readers)}"
+
+
 def _owners(place: Place) -> tuple[str, ...]:
     """The first reader, and the same product's other surfaces."""
-    return tuple(reader for reader in place.readers if SHORT_NAMES[reader][0] == SHORT_NAMES[place.readers[0]][0])
+    first = place.readers[0]
+    surfaces = next((product for product in _PRODUCTS if first in product), [first])
+    return tuple(reader for reader in place.readers if reader in surfaces)
 
 
 def _notable(folder: str, names: tuple[str, ...]) -> tuple[str, ...]:

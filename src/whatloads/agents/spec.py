@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
+from whatloads.agents.places import NAMES
 from whatloads.model import Evidence
 
 if TYPE_CHECKING:
@@ -61,7 +62,6 @@ class Step(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Agent:
     id: str
-    name: str
     version: str
     evidence: Evidence
     """How its rules are known, unless a verdict says otherwise."""
@@ -73,7 +73,11 @@ class Agent:
     first_file: str
     """What to create in an empty project, from the agent's root."""
     assemble: "Callable[[Assembly], None]"
+    steps: tuple[Step, ...]
+    """In the order in which the ladder shows them. It shows no rung whose step is not among them."""
     scoping: "Scoping | None" = None
     """None for an agent without scoped rules."""
-    steps: tuple[Step, ...] = ()
-    """In the order in which the ladder shows them."""
+
+    @property
+    def name(self) -> str:
+        return NAMES[self.id]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from whatloads import paths
 from whatloads.agents import places, registry
-from whatloads.agents.assembly import not_read_here
 from whatloads.model import Context, Part, Status, Verdict
 from whatloads.project import Project
 from whatloads.situation import Situation
@@ -59,5 +58,5 @@ def _unsurveyed(project: Project, context: Context, path: str) -> Verdict | None
     if not candidate or paths.is_within(path, project.root) or not project.disk(context.situation).is_file(path):
         return None
     agent = registry.AGENTS[context.agent]
-    reason = not_read_here(agent, candidate.place.readers)
+    reason = places.not_read_here(agent.id, candidate.place.readers)
     return Verdict(context.naming.show(path), Status.IGNORED, reason, agent.evidence)

@@ -1,25 +1,23 @@
 """Files that look as if they steer an agent, under a name or in a folder where none looks."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from whatloads import paths
 from whatloads.agents import places
+from whatloads.agents.flaws.authors import is_about_its_folder
 from whatloads.agents.places import Candidate
-from whatloads.agents.slips import likely_place
 from whatloads.disk.disk import Disk
+from whatloads.findings.likely_place import likely_place
 from whatloads.formats import front_matter
 from whatloads.model import Code, Context, Flaw, Status
 from whatloads.project import Project
-
-_NOTES = re.compile(r"(?i)(?:readme|index|changelog|license|contributing)\.\w+|_.*")
 
 
 def flaws(project: Project, asked: Sequence[Context]) -> Iterator[tuple[Flaw, str]]:
     """Each with an agent that it was meant for. What lies in an ordinary folder is a catalogue, and no fault."""
     for path in project.tree().notable:
         candidate = places.classify(project.root, path)
-        if not candidate or candidate.place.readers or _NOTES.fullmatch(paths.name(path)):
+        if not candidate or candidate.place.readers or is_about_its_folder(path):
             continue
         verdicts = filter(None, (context.verdicts.get(path) for context in asked))
         if any(verdict.status is not Status.IGNORED for verdict in verdicts):  # a setting points at it

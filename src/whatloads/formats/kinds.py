@@ -1,4 +1,5 @@
 """Kinds of file, by their ending as `paths.extension` gives it."""
 
-PROSE = ("md", "mdc", "mdx", "markdown", "txt", "rst", "adoc")
+MARKDOWN = ("md", "mdc", "mdx", "markdown")
+PROSE = (*MARKDOWN, "txt", "rst", "adoc")
 SETTINGS = ("json", "jsonc", "toml", "yaml", "yml")

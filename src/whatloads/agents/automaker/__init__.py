@@ -1,13 +1,14 @@
 """Automaker's own system text. It hands that to another agent, whose loading is not shown here."""
 
 from whatloads import paths
-from whatloads.agents import defects, steps
-from whatloads.agents.assembly import Assembly, placeholder, tag, who_reads
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.automaker import context_files, ladder, memory
-from whatloads.agents.places import NAMES
+from whatloads.agents.flaws import defects
+from whatloads.agents.places import who_reads
 from whatloads.agents.spec import Agent, Option
 from whatloads.formats.settings import node_json
-from whatloads.model import Code, Evidence, Part, Status
+from whatloads.model import Evidence, Part, Status
 
 _AUTO_LOAD = "autoLoadClaudeMd"
 
@@ -46,7 +47,9 @@ def assemble(a: Assembly) -> None:
     for path, place, base in a.unjudged():
         if a.agent.id in place.readers and base != a.start:
             a.judge(
-                path, Status.IGNORED, f"only the start folder's .automaker is read{who_reads(a.agent, place.readers)}"
+                path,
+                Status.IGNORED,
+                f"only the start folder's .automaker is read{who_reads(a.agent.id, place.readers)}",
             )
     if a.audit:
         from whatloads.agents.automaker import audit
@@ -59,7 +62,7 @@ def _auto_load(a: Assembly) -> str | None:
     path = paths.child(a.start, ".automaker/settings.json")
     settings = steps.settings_file(a, path, node_json)
     if settings is None and a.audit and a.disk.kind(path):
-        defects.flag(a, Code.IGNORED_SETTING, path, defects.unparsed(a, path), "None of these settings takes effect")
+        defects.flag_void_settings(a, path, defects.unparsed(a, path))
     if settings and _AUTO_LOAD in settings:
         return f"{_AUTO_LOAD} in {a.show(path)}" if settings[_AUTO_LOAD] else None
     return f"the option {_AUTO_LOAD}" if a.options.get(_AUTO_LOAD) == "true" else None
@@ -71,7 +74,6 @@ def _section(title: str, preamble_tokens: int, entries: list[Part]) -> list[Part
 
 AGENT = Agent(
     id="automaker",
-    name=NAMES["automaker"],
     version="0.9.0",
     evidence=Evidence.SOURCE,
     options=(

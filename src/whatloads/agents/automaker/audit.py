@@ -3,17 +3,19 @@
 import re
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.automaker import memory_file
 from whatloads.agents.automaker.context_files import ContextFile
+from whatloads.agents.flaws import defects, headers
+from whatloads.agents.flaws.authors import is_about_its_folder, is_document
+from whatloads.agents.flaws.files import flag_encoding, flag_link
+from whatloads.agents.flaws.imports import flag_plain_imports
+from whatloads.agents.flaws.misplaced import flag_in_subfolder, flag_wrong_ending
+from whatloads.agents.flaws.text import text_of
 from whatloads.formats import front_matter
 from whatloads.formats.settings import line_of_key
 from whatloads.formats.text import BOM, as_utf8
 from whatloads.model import Code, Status
-
-_SCOPING_KEYS = ("paths", "globs", "applyTo", "appliesTo")
-_EVERYTHING = ("*", "**", "**/*")
 
 
 def flag_all(a: Assembly, files: list[ContextFile], *, auto_load: bool, is_chat: bool) -> None:
@@ -21,8 +23,9 @@ def flag_all(a: Assembly, files: list[ContextFile], *, auto_load: bool, is_chat:
     if not a.disk.is_folder(top):
         return
     for path in _usable(a, f"{top}/context", (".md", ".txt")):
-        _flag_front_matter(a, path)
-        defects.flag_plain_imports(a, path, "Copy that file into .automaker/context, or link it there.")
+        if not a.disk.is_link(path):  # a link shares a rule that is scoped for another agent
+            headers.flag_any_scope(a, path, "Say in its text which files it is for, or move it to .automaker/memory.")
+        flag_plain_imports(a, path, "Copy that file into .automaker/context, or link it there.")
     for path in _usable(a, f"{top}/memory", (".md",)):
         if paths.name(path).lower() != "_index.md":
             _flag_memory(a, path)
@@ -33,23 +36,21 @@ def flag_all(a: Assembly, files: list[ContextFile], *, auto_load: bool, is_chat:
 
 def _usable(a: Assembly, folder: str, endings: tuple[str, ...]) -> list[str]:
     """The files that count in a folder. Those that look as if they should are flagged."""
-    defects.flag_link(a, folder)
+    flag_link(a, folder)
     found = []
     for path in a.disk.walk(folder, 4):
         name, is_direct = paths.name(path), paths.parent(path) == folder
         if is_direct and name.lower().endswith(endings):
-            defects.flag_link(a, path)
-            if a.disk.is_file(path) and (content := a.read(path)):
-                defects.flag_if_garbled(a, path, content.data)
+            flag_link(a, path)
+            if a.disk.is_file(path) and a.read(path):
+                flag_encoding(a, path)
                 found.append(path)
-        elif paths.extension(path) not in defects.PROSE_EXTENSIONS or _is_sent(a, path):
+        elif not is_document(path) or is_about_its_folder(path) or _is_sent(a, path):
             continue
         elif is_direct:
-            why = f"only {' and '.join(endings)} files count in this folder"
-            defects.flag_misplaced(a, path, "name", why, f"Rename it to `{name.rpartition('.')[0]}.md`.")
+            flag_wrong_ending(a, path, endings)
         elif not re.search(r"(?i)/(?:[._]|(?:archived?|old|drafts?)/)", f"/{paths.relative(path, folder)}"):
-            fix = f"Move it to {a.show(folder)}/."
-            defects.flag_misplaced(a, path, "folder", "subfolders are not searched", fix)
+            flag_in_subfolder(a, path, folder)
     return found
 
 
@@ -59,24 +60,11 @@ def _is_sent(a: Assembly, path: str) -> bool:
     return verdict is not None and verdict.status in (Status.LOADED, Status.WAITING)
 
 
-def _flag_front_matter(a: Assembly, path: str) -> None:
-    text = defects.text_of(a, path)
-    block = text[: text.find("\n---")] if text.startswith("---") and "\n---" in text else ""
-    if a.disk.is_link(path) or re.search(r"(?m)^alwaysApply:\s*true", block):
-        return  # a link shares a rule that is scoped for another agent
-    found = re.search(rf"(?m)^({'|'.join(_SCOPING_KEYS)}):[ \t]*(\S.*|\r?\n\s*- .*)", block)
-    if found and found[2].strip(" \r\n-[]\"'") not in ("", *_EVERYTHING):
-        message = f"This rule is sent on every turn, because `{found[1]}` is not a key that scopes it."
-        fix = "Say in its text which files it is for, or move it to .automaker/memory."
-        line = block.count("\n", 0, found.start()) + 1
-        a.flag(Code.UNSCOPED_RULE, path, f"key:{found[1]}", message, fix, line=line)
-
-
 def _flag_memory(a: Assembly, path: str) -> None:
     content = a.disk.content(path)
     if content.parsed(as_utf8).startswith(f"{BOM}---"):
-        message = "Its front matter is sent as text and helps no task to find it, because a BOM stands before it."
-        a.flag(Code.GARBLED_TEXT, path, "bom", message, "Save the file as UTF-8 without a BOM.", line=1)
+        outcome = "Its front matter is sent as text and helps no task to find it"
+        defects.flag(a, Code.GARBLED_TEXT, path, defects.BEHIND_BOM, outcome)
         return
     header, file = content.parsed(front_matter.read)[0], content.parsed(memory_file.parse)
     if paths.name(path) == "gotchas.md":
@@ -97,7 +85,7 @@ def _flag_memory(a: Assembly, path: str) -> None:
 
 
 def _flag_descriptions(a: Assembly, metadata: str, files: list[ContextFile]) -> None:
-    text = defects.text_of(a, metadata)
+    text = text_of(a, metadata)
     for path, _, description in files:
         name = paths.name(path)
         found = None if description else re.search(rf'"({re.escape(name)})"\s*:', text, re.IGNORECASE)
@@ -108,7 +96,7 @@ def _flag_descriptions(a: Assembly, metadata: str, files: list[ContextFile]) -> 
 
 
 def _flag_root_files(a: Assembly, files: list[ContextFile]) -> None:
-    texts = {name: defects.text_of(a, paths.child(a.start, name)) for name in ("AGENTS.md", "CLAUDE.md")}
+    texts = {name: text_of(a, paths.child(a.start, name)) for name in ("AGENTS.md", "CLAUDE.md")}
     present = [name for name, text in texts.items() if text]
     if present and not any(texts[name] in file.text for name in present for file in files):
         message = "A feature run starts without this file, unless `autoLoadClaudeMd` is on in the global settings."

@@ -4,9 +4,10 @@ import json
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.automaker import ladder
+from whatloads.agents.flaws.text import text_of
 from whatloads.disk.store import Kind
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, as_utf8, is_utf16
@@ -54,7 +55,7 @@ def entries(a: Assembly, files: list[ContextFile], auto_load: str | None) -> lis
         name = paths.name(path)
         if auto_load and name.lower() == "claude.md":
             a.judge(path, Status.EXCLUDED, f"{auto_load} removes it, though Claude Code does not look here.", text=text)
-            if a.audit and text.strip() not in defects.text_of(a, paths.child(a.start, "CLAUDE.md")):
+            if a.audit and text.strip() not in text_of(a, paths.child(a.start, "CLAUDE.md")):
                 message = "This file never reaches the model, because `autoLoadClaudeMd` removes one of this name."
                 a.flag(Code.NEVER_LOADS, path, "name", message, "Rename it, or move its text to the root's CLAUDE.md.")
             continue

@@ -7,7 +7,6 @@ from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import SOURCES, Launch
 from whatloads.agents.claude_code.scoping import SCOPING
 from whatloads.agents.claude_code.skills import Skills
-from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
 from whatloads.model import Evidence, Part
 
@@ -72,7 +71,6 @@ def _vendor(launch: Launch, label: str, tokens: int) -> list[Part]:
 
 AGENT = Agent(
     id="claude-code",
-    name=NAMES["claude-code"],
     version="2.1.358",
     evidence=Evidence.RECORDED,
     options=(

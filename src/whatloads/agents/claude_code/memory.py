@@ -3,11 +3,12 @@
 import re
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.claude_code import framing, ladder
 from whatloads.agents.claude_code.document import document
 from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.flaws.files import flag_encoding
 from whatloads.formats.text import js_head, js_length, trim, whole_lines
 from whatloads.model import Part, Status
 
@@ -34,7 +35,7 @@ def load(a: Assembly, launch: Launch) -> list[Part]:
     if not (content := a.read(path)):
         return []
     steps.judge_if_garbled(a, path, content.data)
-    defects.flag_if_garbled(a, path, content.data)
+    flag_encoding(a, path)
     text = trim(content.parsed(document).text)
     if not text:
         a.judge(path, Status.EXCLUDED, "it has no text besides front matter and comments.")

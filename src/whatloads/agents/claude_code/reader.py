@@ -210,3 +210,11 @@ class Reader:
 
 
 _UNREAD = document(b"")
+
+
+def as_read(a: Assembly, path: str) -> Document:
+    """What the agent would make of a file. One that it would not read is empty, and gets no verdict."""
+    try:
+        return a.disk.content(path).parsed(document) if a.disk.size(path) <= LARGEST_FILE else document(b"")
+    except OSError:
+        return document(b"")

@@ -1,11 +1,11 @@
 """Verdicts for the files that Claude Code has not reached: those that wait for a read, and those that never load."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skills import Skills
-from whatloads.agents.places import Candidate
+from whatloads.agents.places import Candidate, who_reads
 from whatloads.model import Status
 
 _NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
@@ -22,7 +22,7 @@ def explain(a: Assembly, launch: Launch, instructions: Instructions, skills: Ski
     a.credit_link_targets()
     for candidate in a.unjudged():
         if reason := _why_never(a, candidate):
-            a.judge(candidate.path, Status.IGNORED, reason + who_reads(a.agent, candidate.place.readers))
+            a.judge(candidate.path, Status.IGNORED, reason + who_reads(a.agent.id, candidate.place.readers))
 
 
 def _why_never(a: Assembly, candidate: Candidate) -> str | None:

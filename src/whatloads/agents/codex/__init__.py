@@ -4,7 +4,6 @@ from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.codex import audit, instructions, ladder, models, prompt, roles, skill_index, skill_search, survey
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_use import SkillUse
-from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
 from whatloads.model import Evidence
 
@@ -37,13 +36,12 @@ def assemble(a: Assembly) -> None:
     use.record()
     a.credit_link_targets()
     if a.audit:
-        audit.review(a, config, skills, index)
+        audit.flag_all(a, config, skills, index)
     survey.explain(a, config)
 
 
 AGENT = Agent(
     id="codex",
-    name=NAMES["codex"],
     version="0.177.3",
     evidence=Evidence.RECORDED,
     options=(

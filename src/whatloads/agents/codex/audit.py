@@ -5,12 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import instructions, prompt, schema
 from whatloads.agents.codex.config import Config, Layer
 from whatloads.agents.codex.skill_index import Index
 from whatloads.agents.codex.skill_search import DEPTH, Found
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.files import flag_long_skill
+from whatloads.agents.flaws.imports import flag_plain_imports
+from whatloads.agents.flaws.misplaced import flag_in_dot_folder, flag_misplaced
+from whatloads.agents.flaws.text import text_of
+from whatloads.agents.flaws.trials import try_out
 from whatloads.model import Code, Status
 from whatloads.situation import Setting
 
@@ -30,21 +36,21 @@ def as_if_trusted(a: Assembly, config: Config, assemble: Callable[[Assembly], No
     if not config.awaiting_trust or a.options.get("trust") == "true" or config.is_distrusted:
         return
     situation = replace(a.situation, settings=(*a.situation.settings, Setting(None, "trust", "true")))
-    defects.try_out(a, assemble, situation)
+    try_out(a, assemble, situation)
     for path in config.awaiting_trust if a.situation.home else ():
         message = "The model gets nothing from this until you trust the project."
         fix = "Trust the project when the agent asks, or start it once with `--trust`."
         a.flag(Code.IGNORED_SETTING, path, "trust", message, fix, hint=True)
 
 
-def review(a: Assembly, config: Config, skills: list[Found], index: Index) -> None:
+def flag_all(a: Assembly, config: Config, skills: list[Found], index: Index) -> None:
     """Call it before the survey, while the files that Codex passes over have no verdict."""
     for layer in config.layers:
         _stray_keys(a, layer)
     _skills(a, skills, index)
     loaded = [a.naming.locate(part.path) for part in a.parts if part.path and part.layer == instructions.PROJECT_LAYER]
     for path in loaded:
-        defects.flag_plain_imports(a, path, "Copy the text in, or say in words when to read it.")
+        flag_plain_imports(a, path, "Copy the text in, or say in words when to read it.")
     _beyond_the_root(a, config)
     _passed_over(a, config, has_instructions=bool(loaded))
 
@@ -54,7 +60,7 @@ def _stray_keys(a: Assembly, layer: Layer) -> None:
 
     for key in layer.values:
         if key not in schema.SETTINGS and (near := difflib.get_close_matches(key, _PROMPT_KEYS, 1, 0.85)):
-            defect = defects.Defect(layer.line(key), "there is no such key", f"key:{key}", f"Rename it to `{near[0]}`.")
+            defect = Defect(layer.line(key), "there is no such key", f"key:{key}", f"Rename it to `{near[0]}`.")
             defects.flag(a, Code.IGNORED_SETTING, layer.path, defect, f"`{key}` has no effect")
     for table, values in layer.values.items():
         for key in _keys_within(values) if table not in ("profiles", "agents") else ():
@@ -72,7 +78,7 @@ def _keys_within(table: object, depth: int = 3) -> Iterator[str]:
 def _skills(a: Assembly, skills: list[Found], index: Index) -> None:
     first: dict[str, Found] = {}
     # The repository's own come last, so that the flaw stands on a file that its authors can change.
-    for skill in sorted(skills, key=lambda skill: (not skill.is_bundled, defects.is_ours(a, skill.path))):
+    for skill in sorted(skills, key=lambda skill: (not skill.is_bundled, a.is_ours(skill.path))):
         if not skill.is_enabled:
             continue
         if (other := first.setdefault(skill.name, skill)) is not skill:
@@ -83,7 +89,7 @@ def _skills(a: Assembly, skills: list[Found], index: Index) -> None:
         if skill.is_bundled or skill.path not in index.lines:
             continue
         if lost := prompt.shell_output(skill.file.whole)[1]:
-            defects.flag_long_skill(a, skill.path, prompt.OUTPUT_LIMIT, lost, prompt.first_lost_line(skill.file.whole))
+            flag_long_skill(a, skill.path, prompt.OUTPUT_LIMIT, lost, prompt.first_lost_line(skill.file.whole))
         if _VAGUE_NAME.fullmatch(skill.name) and index.lines[skill.path].startswith(f"- {skill.name}: (file:"):
             message = f'The model sees the name "{skill.name}" but no description, so it cannot tell when to use it.'
             fix = "Give the skill a name that says what it is for."
@@ -91,11 +97,11 @@ def _skills(a: Assembly, skills: list[Found], index: Index) -> None:
 
 
 def _beyond_the_root(a: Assembly, config: Config) -> None:
-    if config.root == a.naming.root or not defects.is_ours(a, config.root):
+    if config.root == a.naming.root or not a.is_ours(config.root):
         return
     inner = a.show(config.root)
     for folder in paths.upward(paths.parent(config.root), a.naming.root):
-        if defects.text_of(a, path := paths.child(folder, "AGENTS.md")):
+        if text_of(a, path := paths.child(folder, "AGENTS.md")):
             message = f"A session that starts in {inner} does not get this file, because that folder is a project root."
             fix = f"Repeat in {inner}/AGENTS.md what holds there too."
             a.flag(Code.NEVER_LOADS, path, f"root:{inner}", message, fix, hint=True)
@@ -106,10 +112,10 @@ def _passed_over(a: Assembly, config: Config, *, has_instructions: bool) -> None
     for path, place, base in a.unjudged():
         name = paths.name(path)
         if name == "AGENTS.md" and base in config.dot_folders:
-            defects.flag_in_dot_folder(a, path)
+            flag_in_dot_folder(a, path)
         elif place.kind == "instructions" and name.lower() == "agents.md" and paths.parent(path) == base:
             if has_none and base == a.start:
-                defects.flag_misplaced(a, path, "name", "letter case counts in its name", "Rename it to AGENTS.md.")
+                flag_misplaced(a, path, "name", "letter case counts in its name", "Rename it to AGENTS.md.")
             elif has_none and name == "AGENTS.md" and not _is_excluded(a, paths.child(a.start, name)):
                 message = (
                     "A session that starts at the root gets no instructions: this file loads only from its folder."
@@ -121,7 +127,7 @@ def _passed_over(a: Assembly, config: Config, *, has_instructions: bool) -> None
             continue
         elif place.kind == "persona" and "/.codex/agents/" in path and not name.endswith(".toml"):
             fix = "Write it as a .toml file with `name`, `description` and `developer_instructions`."
-            defects.flag_misplaced(a, path, "name", "a role in .codex/agents must be a .toml file", fix)
+            flag_misplaced(a, path, "name", "a role in .codex/agents must be a .toml file", fix)
         elif _TOO_DEEP.fullmatch(paths.relative(path, base)):
             message = f"This skill is not found, because the search goes only {DEPTH} folders deep."
             a.flag(Code.SKILL_DROPPED, path, "folder", message, "Move its folder directly into the skills folder.")

@@ -3,10 +3,12 @@
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import ladder, schema
-from whatloads.agents.defects import Defect
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.files import flag_link
 from whatloads.disk.store import Kind
 from whatloads.formats import codex_toml
 from whatloads.formats.settings import Settings, dig
@@ -156,7 +158,7 @@ class Config:
     def _read(self, path: str) -> Layer:
         """What is faulty is left out, so that the rest can still be shown."""
         a = self._a
-        defects.flag_link(a, path, Code.IGNORED_SETTING)
+        flag_link(a, path, Code.IGNORED_SETTING)
         values = steps.settings_file(a, path, codex_toml.parse, REFUSAL)
         if values is None:
             if a.disk.kind(path) in (Kind.FILE, Kind.FOLDER):

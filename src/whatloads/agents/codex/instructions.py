@@ -1,10 +1,12 @@
 """AGENTS.md: the global file, then one file for each folder from the root down, within one budget."""
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, tag
 from whatloads.agents.codex import ladder
 from whatloads.agents.codex.config import UNTRUSTED, Config
+from whatloads.agents.flaws.files import flag_encoding, flag_link
+from whatloads.agents.flaws.rivals import adds_to, flag_empty_winner
 from whatloads.disk.store import Content, Kind
 from whatloads.formats.text import as_utf8, line_count
 from whatloads.model import Code, Evidence, Part, Status
@@ -41,7 +43,7 @@ def _global_file(a: Assembly, home: str) -> tuple[str, str] | None:
     for path in (paths.child(home, name) for name in _NAMES):
         if not a.look(ladder.GLOBAL.title, path) or (text := steps.utf8_text(a, path)) is None:
             continue
-        defects.flag_if_garbled(a, path, a.disk.content(path).data)
+        flag_encoding(a, path)
         if found:
             a.judge(path, Status.SHADOWED, f"{a.show(found[0])} replaces it.", cause=found[0], text=text)
         elif text.strip():
@@ -65,7 +67,7 @@ def _project_files(a: Assembly, config: Config) -> list[tuple[str, Content]]:
         present = [path for name in wanted if a.look(ladder.PROJECT.title, path := paths.child(folder, name))]
         files = [path for path in present if a.disk.kind(path) is Kind.FILE]
         for path in present:
-            defects.flag_link(a, path)
+            flag_link(a, path)
             if path not in files:
                 a.read(path)
         if files and (content := a.read(files[0])):
@@ -79,10 +81,10 @@ def _judge_hidden(a: Assembly, path: str, winner: str, winners_content: Content)
     although = "" if winners_content.parsed(as_utf8).strip() else ", although it is empty"
     reason = f"Codex takes one file from each folder, and {a.show(winner)} comes first{although}."
     a.judge(path, Status.SHADOWED, reason, cause=winner)
-    if not a.audit or not defects.adds_to(a, path, winner):
+    if not a.audit or not adds_to(a, path, winner):
         return
     if although:
-        defects.flag_empty_winner(a, path, winner)
+        flag_empty_winner(a, path, winner)
     elif paths.name(winner) == _OVERRIDE and paths.name(path) in _NAMES:
         shown = a.show(winner)
         message = f"This file does not reach the model, because {shown} replaces it instead of adding to it."
@@ -114,7 +116,7 @@ def _within_budget(a: Assembly, config: Config, files: list[tuple[str, Content]]
             _flag_loss(a, config, path, f"All of this file is lost, because {reason}", sent)
         else:
             steps.judge_if_garbled(a, path, content.data)
-            defects.flag_if_garbled(a, path, content.data)
+            flag_encoding(a, path)
             room = f"{limit}, of which {left:,} are left for it" if sent else limit
             if cut := steps.judge_cut(a, path, whole, kept, room) if kept != whole else "":
                 message = f"This file is cut without notice ({cut}), because {room}."

@@ -1,12 +1,15 @@
 """The text that comes from settings, the vendor's own blocks, and what the model reads through the shell."""
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.codex import instructions, ladder
 from whatloads.agents.codex.config import REFUSAL, Config, Layer
 from whatloads.agents.codex.models import Model
-from whatloads.agents.defects import Defect
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.files import flag_encoding
+from whatloads.agents.flaws.imports import flag_outside, leads_out
 from whatloads.formats.text import line_count
 from whatloads.model import Part, Status
 
@@ -81,8 +84,8 @@ def _base_file(a: Assembly, config: Config, layer: Layer) -> Part | None:
     path = a.naming.locate(written, layer.folder)
     a.look(ladder.SETTINGS.title, path)
     text = (steps.utf8_text(a, path) or "").strip()
-    if defects.leads_out(a, written, layer.folder):
-        defects.flag_outside(a, layer.path, written, f"`{_BASE_FILE}`", line)
+    if leads_out(a, written, layer.folder):
+        flag_outside(a, layer.path, written, f"`{_BASE_FILE}`", line)
         if not a.situation.home:
             return None
     if not text:
@@ -96,7 +99,7 @@ def _base_file(a: Assembly, config: Config, layer: Layer) -> Part | None:
             defects.flag_refusal(a, path, Defect(None, why, "empty", "Write the base prompt, or remove the setting."))
             a.judge(path, Status.BROKEN, f"it is empty, so {REFUSAL}.", cause=layer.path)
         return None
-    defects.flag_if_garbled(a, path, a.disk.content(path).data)
+    flag_encoding(a, path)
     reason = f"{_BASE_FILE} in {a.show(layer.path)} names it, so it replaces the base prompt."
     a.judge(path, Status.LOADED, reason, cause=layer.path)
     return a.part("Base prompt", path, f"{text}\n")

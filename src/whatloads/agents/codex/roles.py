@@ -5,11 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.codex import ladder, schema
 from whatloads.agents.codex.config import Config, Layer
-from whatloads.agents.defects import Defect
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.imports import flag_outside, leads_out
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.formats import codex_toml
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import Settings, dig
@@ -82,8 +85,8 @@ def _declared(a: Assembly, layer: Layer) -> Iterator[Role]:
             continue
         description = _text(table, "description")
         file = _text(table, "config_file")
-        if is_outside := bool(file) and defects.leads_out(a, file, layer.folder):
-            defects.flag_outside(a, layer.path, file, f'The file of the role "{name}"', layer.line(name))
+        if is_outside := bool(file) and leads_out(a, file, layer.folder):
+            flag_outside(a, layer.path, file, f'The file of the role "{name}"', layer.line(name))
         if not file:
             yield Role(name, layer.path, description)
         elif not a.look(ladder.ROLES.title, path := a.naming.locate(file, layer.folder)):
@@ -140,7 +143,7 @@ def _first_of_each_name(a: Assembly, roles: list[Role]) -> list[Role]:
     for role in roles:
         if (winner := first.setdefault(role.name, role)) is not role:
             _shadow(a, role, winner, "is found first")
-            defects.flag_namesake(a, role.path, winner.path, "role", role.name)
+            flag_namesake(a, role.path, winner.path, "role")
     return list(first.values())
 
 

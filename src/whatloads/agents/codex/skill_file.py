@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whatloads.agents import defects
-from whatloads.agents.defects import Defect
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
 from whatloads.formats.front_matter import LARGEST_HEADER, Fault, Header, parse_yaml
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, decode, is_utf16
@@ -84,7 +84,7 @@ def _front_matter(text: str) -> list[str] | Fault:
         if _CONTROL.search(line):
             return Defect(number + 1, "YAML allows no control character", "yaml", "Remove the control character.")
     within = f" within the {LARGEST_HEADER:,} characters that whatloads reads" * (len(text) > LARGEST_HEADER)
-    return defects.unclosed(f"no --- closes its front matter{within}")
+    return defects.UNCLOSED.worded(f"no --- closes its front matter{within}")
 
 
 def _header(lines: list[str]) -> Header:

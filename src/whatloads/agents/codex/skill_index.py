@@ -10,7 +10,7 @@ from whatloads.agents.codex.models import CONTEXT_WINDOW, Model
 from whatloads.agents.codex.prompt import estimated_tokens
 from whatloads.agents.codex.skill_search import BUNDLED, Found, Scope
 from whatloads.model import Code, Evidence, Part, Status
-from whatloads.wording import plural
+from whatloads.wording import capitalised, plural
 
 _LONGEST_DESCRIPTION = 1024
 _LARGEST_BUDGET = 10_000
@@ -202,7 +202,7 @@ def _entry(a: Assembly, line: _Line, length: int, over_budget: str, is_provision
         cause, fix = (
             ("budget", _MAKE_ROOM) if length < len(line.description) else ("description", "Shorten the description.")
         )
-        message = f"{loss[0].upper()}{loss[1:]}."
+        message = f"{capitalised(loss)}."
         a.flag(Code.TRUNCATED, skill.path, cause, message, fix, line=skill.file.description_line, hint=is_provisional)
     reason = f'its name, "{skill.name}", and its description are in the index.'
     if not line.description:

@@ -6,11 +6,13 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import ladder, skill_file
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_file import Policy, SkillFile
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.files import flag_skill_links
 from whatloads.disk.disk import MOST_FOLDERS
 from whatloads.disk.store import Kind
 from whatloads.formats.front_matter import Fault
@@ -117,7 +119,7 @@ def _scan(a: Assembly, root: str) -> Iterator[str]:
     """Level by level, so that of two ways to one folder the shorter gives the path."""
     if not a.look(ladder.SKILLS.title, root, "**/SKILL.md"):
         return
-    defects.flag_skill_links(a, root)
+    flag_skill_links(a, root)
     entered = {a.disk.real(root): root}
     queue = deque([(root, 0)])
     while queue and len(entered) < MOST_FOLDERS:
@@ -166,7 +168,7 @@ def _policy(a: Assembly, skill: str) -> Policy:
     policy = content.parsed(skill_file.policy)
     if isinstance(policy, Fault):
         a.judge(path, Status.BROKEN, f"{policy}, so the whole file is ignored.", line=policy.line)
-        defects.flag(a, Code.IGNORED_SETTING, path, defects.bad_syntax(policy), "Nothing here counts")
+        defects.flag_void_settings(a, path, defects.bad_syntax(policy))
         return Policy()
     return policy
 

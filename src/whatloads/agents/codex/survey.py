@@ -1,11 +1,11 @@
 """Why the repository's other files do not reach Codex."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import instructions
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_search import DEPTH
-from whatloads.agents.places import Candidate
+from whatloads.agents.places import Candidate, who_reads
 from whatloads.model import Status
 
 
@@ -17,7 +17,7 @@ def explain(a: Assembly, config: Config) -> None:
         if is_instructions or (a.agent.id in place.readers and base not in config.folders):
             a.judge(path, Status.IGNORED, _why_out_of_reach(a, config, base))
         elif reason := _why_never(a, config, candidate):
-            a.judge(path, Status.IGNORED, reason + who_reads(a.agent, place.readers))
+            a.judge(path, Status.IGNORED, reason + who_reads(a.agent.id, place.readers))
 
 
 def _why_out_of_reach(a: Assembly, config: Config, folder: str) -> str:

@@ -5,7 +5,6 @@ from whatloads.agents.copilot_cli import audit, ladder, layout, main_files, pers
 from whatloads.agents.copilot_cli.reading import Reader
 from whatloads.agents.copilot_cli.scoping import SCOPING
 from whatloads.agents.copilot_cli.skills import Skills
-from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
 from whatloads.model import Evidence
 
@@ -48,7 +47,6 @@ def assemble(a: Assembly) -> None:
 
 AGENT = Agent(
     id="copilot-cli",
-    name=NAMES["copilot-cli"],
     version="1.0.102",
     evidence=Evidence.RECORDED,
     options=(

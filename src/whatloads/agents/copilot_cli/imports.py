@@ -8,7 +8,9 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit
 from whatloads.agents.copilot_cli.document import text_of
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.authors import is_document
+from whatloads.agents.flaws.files import flag_encoding
+from whatloads.agents.flaws.imports import flag_too_deep
 from whatloads.model import Status
 
 DEEPEST = 8
@@ -61,8 +63,8 @@ def expand(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | Non
     def pieces_of(file: Piece, folder: str) -> list[Piece] | None:
         if not (content := a.read(file.path)):
             return None
-        if files.is_document(file.path):
-            files.encoding(a, file.path, content.data)
+        if is_document(file.path):
+            flag_encoding(a, file.path)
         steps.judge_if_garbled(a, file.path, content.data)
         text = content.parsed(text_of)
         pieces, pending, done = [], "", 0
@@ -79,7 +81,7 @@ def expand(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | Non
                 reason = f"{place} imports it, but imports stop after {DEEPEST} levels."
                 a.judge(target, Status.EXCLUDED, reason, cause=file.path)
                 if target not in seen:
-                    files.import_too_deep(a, file.path, mention.written, mention.line, DEEPEST)
+                    flag_too_deep(a, file.path, mention.written, mention.line, DEEPEST)
                 continue
             seen.add(target)
             inner = pieces_of(Piece(target, "", file.depth + 1, file.path, mention.line), paths.parent(target))

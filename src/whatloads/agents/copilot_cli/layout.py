@@ -7,7 +7,7 @@ from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit
-from whatloads.agents.traps import files
+from whatloads.agents.flaws import defects
 from whatloads.disk.store import Kind
 from whatloads.formats import settings
 from whatloads.formats.front_matter import Fault
@@ -51,7 +51,7 @@ def locate(a: Assembly) -> Layout:
     settings_file = home and paths.child(home, "settings.json")
     values = (steps.settings_file(a, settings_file, _settings) if settings_file else None) or {}
     if settings_file:
-        files.unparsed_settings(a, settings_file)
+        defects.flag_if_unparsed(a, settings_file)
     custom_skills = _folders(a, variables.get("COPILOT_SKILLS_DIRS", ""))
     for written in filter(None, values.get("skillDirectories") or ()):
         custom_skills.append(paths.join(a.start, written))

@@ -9,7 +9,7 @@ from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.copilot_cli import imports, ladder, rules
 from whatloads.agents.copilot_cli.imports import Piece
 from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS, SWITCHED_OFF, Layout
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.formats.text import BOM
 from whatloads.model import Part, Status
 
@@ -76,12 +76,12 @@ def find(a: Assembly, step: str, folder: str, name: str) -> str | None:
 
 
 def read(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | None:
-    files.link(a, path)
+    flag_link(a, path)
     if paths.name(path).lower() != "gemini.md":
         return imports.expand(a, path, folder, fence)
     if (text := steps.utf8_text(a, path)) is None:
         return None
-    files.encoding(a, path, files.data_of(a, path))
+    flag_encoding(a, path)
     imports.note_unexpanded(a, path, "GEMINI.md")
     return [Piece(path, text.removeprefix(BOM))]
 

@@ -9,7 +9,8 @@ from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.copilot_cli import audit, document, ladder, layout
 from whatloads.agents.copilot_cli.document import Document, Types
 from whatloads.agents.copilot_cli.layout import Layout
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.files import flag_encoding
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.text import is_utf16
 from whatloads.model import Part, Persona, Status
@@ -71,7 +72,7 @@ def collect(a: Assembly, where: Layout) -> Team:
             why = "the user's agents come first" if is_users else "is found first"
             steps.shadow(a, agent.path, winner.path, agent.id, why)
             if is_users or paths.parent(agent.path) == paths.parent(winner.path):
-                files.namesake(a, agent.path, winner.path, "agent definition")
+                flag_namesake(a, agent.path, winner.path, "agent definition")
     a.personas += [
         Persona(
             agent.id,
@@ -137,7 +138,7 @@ def _discover(a: Assembly, where: Layout) -> Iterator[Custom]:
 def _read(a: Assembly, path: str) -> Document | None:
     if not (content := a.read(path)):
         return None
-    files.encoding(a, path, content.data)
+    flag_encoding(a, path)
     steps.judge_if_garbled(a, path, content.data)
     found = content.parsed(document.parse)
     fault = found.header.fault or document.type_fault(found.header, _TYPES)

@@ -10,7 +10,7 @@ from whatloads.agents.copilot_cli.document import escaped
 from whatloads.agents.copilot_cli.imports import Piece
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
 from whatloads.agents.copilot_cli.rules import Rule
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.files import flag_link
 from whatloads.disk.store import Kind
 from whatloads.formats.globs import copilot_cli as globs
 from whatloads.formats.globs.engine import GlobError, check_count
@@ -147,7 +147,7 @@ class Reader:
 
 def leaves_root(a: Assembly, where: Layout, path: str) -> bool:
     """Gives the verdict if it does."""
-    files.link(a, path)
+    flag_link(a, path)
     if a.disk.kind(path) is Kind.LINK or paths.is_within(a.disk.real(path), a.disk.real(where.root)):
         return False
     a.judge(path, Status.EXCLUDED, "it links out of the repository, which a nested file may not.")

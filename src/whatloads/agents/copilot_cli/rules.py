@@ -11,7 +11,7 @@ from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.copilot_cli import audit, document, imports, ladder, layout
 from whatloads.agents.copilot_cli.document import Document
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.formats.globs import copilot_cli as globs
 from whatloads.model import Part, Status
 
@@ -89,10 +89,10 @@ def in_rule_folders(a: Assembly, step: str, folder: str) -> Iterator[str]:
 
 def read(a: Assembly, path: str, label: str) -> Rule | None:
     """None for a rule that is unreadable or excluded, and so has its verdict."""
-    files.link(a, path)
+    flag_link(a, path)
     if not (content := a.read(path)):
         return None
-    files.encoding(a, path, content.data)
+    flag_encoding(a, path)
     steps.judge_if_garbled(a, path, content.data)
     scope = content.parsed(scope_of)
     header = scope.document.header

@@ -11,7 +11,7 @@ from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit, document, ladder, layout
 from whatloads.agents.copilot_cli.document import Document, Types
 from whatloads.agents.copilot_cli.layout import Layout
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.disk.store import Kind
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.text import is_utf16, js_head, js_length
@@ -130,10 +130,10 @@ def _skill_files(a: Assembly, folder: str, entered: set[str]) -> Iterator[str]:
 
 
 def _read(a: Assembly, path: str, shelf: Shelf, default_name: str) -> Found | None:
-    files.link(a, path, Code.SKILL_DROPPED)
+    flag_link(a, path, Code.SKILL_DROPPED)
     if not (content := a.read(path)):
         return None
-    files.encoding(a, path, content.data)
+    flag_encoding(a, path)
     steps.judge_if_garbled(a, path, content.data)
     fields = content.parsed(_fields)
     header = fields.document.header

@@ -10,7 +10,8 @@ from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.copilot_cli import skill_files
 from whatloads.agents.copilot_cli.layout import Layout
 from whatloads.agents.copilot_cli.skill_files import Found
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.files import flag_crowded_out
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.formats.text import js_length
 from whatloads.model import Part, Skill, Status
 from whatloads.wording import series
@@ -108,7 +109,7 @@ class Skills:
                 steps.shadow(a, found.path, winner.path, found.name)
                 # A subfolder's skill overrides the one above it on purpose.
                 if found.shelf.group == winner.shelf.group or winner.shelf.group != "start":
-                    files.namesake(a, found.path, winner.path, "skill")
+                    flag_namesake(a, found.path, winner.path, "skill")
             elif why := self._why_unlisted(found):
                 is_disabled = found.name in self._where.disabled_skills
                 a.judge(
@@ -133,7 +134,7 @@ class Skills:
             a.judge(found.path, Status.LISTED, reason, text=body)
         else:
             a.judge(found.path, Status.TRUNCATED, f"{cut}; the model can still load it.", text=body)
-            files.crowded_out(a, found.path, _BUDGET)
+            flag_crowded_out(a, found.path, _BUDGET)
         return a.entry(_INDEX, found.path, text, found.name, cut=cut)
 
     def _why_unlisted(self, found: Found) -> str | None:

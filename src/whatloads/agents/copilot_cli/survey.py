@@ -1,11 +1,11 @@
 """The repository's other files: those that a read would bring, and why the rest never come."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit, rules
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
 from whatloads.agents.copilot_cli.reading import leaves_root
-from whatloads.agents.places import Candidate
+from whatloads.agents.places import Candidate, who_reads
 from whatloads.model import Status
 
 _PLURALS = {"skill": "skills", "command": "commands", "persona": "agents"}
@@ -17,7 +17,7 @@ def explain(a: Assembly, where: Layout) -> None:
         if a.audit and candidate.base == where.root:
             audit.skipped(a, candidate)
         if reason := _why_never(a, where, candidate, at_start):
-            a.judge(candidate.path, Status.IGNORED, reason + who_reads(a.agent, candidate.place.readers))
+            a.judge(candidate.path, Status.IGNORED, reason + who_reads(a.agent.id, candidate.place.readers))
         elif a.agent.id in candidate.place.readers and candidate.place.kind in ("instructions", "rule"):
             _judge_nested(a, where, candidate)
 

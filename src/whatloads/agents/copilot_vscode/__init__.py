@@ -7,9 +7,8 @@ from whatloads.agents.copilot_vscode.block import Block
 from whatloads.agents.copilot_vscode.scoping import SCOPING
 from whatloads.agents.copilot_vscode.skills import Skills
 from whatloads.agents.copilot_vscode.workspace import Workspace
-from whatloads.agents.places import NAMES
+from whatloads.agents.flaws.imports import flag_plain_imports
 from whatloads.agents.spec import Agent, Option
-from whatloads.agents.traps import files
 from whatloads.model import Evidence, Part, Status
 
 
@@ -52,7 +51,7 @@ def assemble(a: Assembly) -> None:
     if a.audit:
         for inclusion in copilot_files + other_files:
             if (verdict := a.verdict(inclusion.path)) and verdict.status is Status.LOADED:
-                files.unexpanded_imports(a, inclusion.path, "in the editor's chat")
+                flag_plain_imports(a, inclusion.path, is_guess=True)
     survey.explain(a, workspace)
 
 
@@ -63,7 +62,6 @@ def _index(name: str, preamble_tokens: int, entries: list[Part]) -> list[Part]:
 
 AGENT = Agent(
     id="copilot-vscode",
-    name=NAMES["copilot-vscode"],
     version="1.128.1",
     evidence=Evidence.SOURCE,
     options=(Option("agent", "the custom agent that is selected, by its name"),),

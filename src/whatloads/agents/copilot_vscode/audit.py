@@ -7,13 +7,17 @@ from contextlib import suppress
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_vscode.document import Document
+from whatloads.agents.flaws import authors, defects, headers, patterns
+from whatloads.agents.flaws.authors import is_about_its_folder, is_document, is_inside_a_skill
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.imports import leads_out
+from whatloads.agents.flaws.misplaced import flag_misnamed_instructions
 from whatloads.agents.places import Candidate
-from whatloads.agents.traps import files, headers, patterns
-from whatloads.agents.traps.headers import Hidden
 from whatloads.formats.globs import vscode
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.markdown import Reference
 from whatloads.model import Code
+from whatloads.wording import clipped
 
 _MAY_REFER = (".github/copilot-instructions.md", "AGENTS.md", ".vscode/settings.json")
 _LOCATION_KEYS = {
@@ -32,16 +36,16 @@ def rule(a: Assembly, path: str, found: Document, key: str, listed: Sequence[str
     elif header.strings(key) is None:
         written = headers.of(a, path)
         if (hidden := _hidden(a, path, found)) and written.scope():
-            headers.unscoped(a, path, hidden, 1)
+            headers.flag_unscoped(a, path, hidden)
         elif wrong := written.scope(but=(key,)):
-            headers.unscoped(a, path, headers.wrong_key(path, wrong, key), wrong.line)
+            headers.flag_unscoped(a, path, headers.wrong_key(path, wrong, key))
     else:
         patterns.plain_negations(a, path, listed, line)
         _too_wide(a, path, listed, line)
         if header.fault and header.fault.line == line:
             message = f"This rule misses the files of all its patterns but the first, because `{key}` ends at a quote."
             fix = "Put all the patterns in one pair of quotes, with commas between them."
-            files.flag(a, Code.NEVER_LOADS, path, "yaml", message, fix, line)
+            authors.flag(a, Code.NEVER_LOADS, path, "yaml", message, fix, line)
 
 
 def _never_applied(a: Assembly, path: str, found: Document, key: str) -> None:
@@ -53,16 +57,14 @@ def _never_applied(a: Assembly, path: str, found: Document, key: str) -> None:
     elif isinstance(value, list) and value:
         example = ", ".join(header.strings(key) or ())
         fix = f"Write `{key}: '{example}'`." if len(example) < 80 else "Join the patterns with commas in one string."
-        why = Hidden(f"type:{key}", f"`{key}` is a list where only a string counts", fix)
+        why = Defect(line, f"`{key}` is a list where only a string counts", f"type:{key}", fix)
     elif isinstance(value, dict):
-        why = Hidden(f"type:{key}", f"`{key}` is read as a map", "Put its value in quotes.")
+        why = Defect(line, f"`{key}` is read as a map", f"type:{key}", "Put its value in quotes.")
     elif header.fault and key not in header.values and written.key(key):
-        line = header.fault.line or 1
-        why = Hidden(
-            "yaml", f"its front matter breaks off before `{key}`", "Put the whole value in one pair of quotes."
-        )
+        fix = "Put the whole value in one pair of quotes."
+        why = Defect(header.fault.line or 1, f"its front matter breaks off before `{key}`", "yaml", fix)
     elif wrong := written.pattern_key(but=(key,)):
-        why, line = headers.wrong_key(path, wrong, key), wrong.line
+        why = headers.wrong_key(path, wrong, key)
     elif _is_referred_to(a, path):
         return
     else:
@@ -70,9 +72,9 @@ def _never_applied(a: Assembly, path: str, found: Document, key: str) -> None:
         hint = bool(header.string("description")) or not found.body.strip()
         is_empty = key in header.values
         cause, clause = (f"type:{key}", f"`{key}` is empty") if is_empty else (f"missing:{key}", f"it has no `{key}`")
-        why = Hidden(cause, clause, everywhere)
-    message = f"This rule is never applied, and only its index entry is sent, because {why.clause}."
-    files.flag(a, Code.NEVER_LOADS, path, why.cause, message, why.fix, line, hint)
+        why = Defect(line, clause, cause, everywhere)
+    outcome = "This rule is never applied, and only its index entry is sent"
+    defects.flag_borrowed(a, Code.NEVER_LOADS, path, why, outcome, hint=hint)
 
 
 def _is_referred_to(a: Assembly, path: str) -> bool:
@@ -80,20 +82,21 @@ def _is_referred_to(a: Assembly, path: str) -> bool:
     name = paths.name(path).encode(errors="replace")
     others = [paths.child(a.start, each) for each in _MAY_REFER]
     others += (each for folder in ("prompts", "agents") for each in a.disk.walk(f"{a.start}/.github/{folder}"))
-    return any(name in files.data_of(a, other) for other in others)
+    return any(name in a.peek(other) for other in others)
 
 
-def _hidden(a: Assembly, path: str, found: Document) -> Hidden | None:
+def _hidden(a: Assembly, path: str, found: Document) -> Defect | None:
     if found.header.present:
         return None
-    return headers.BOM if found.hidden_by == "a BOM" else headers.of(a, path).misplaced
+    return defects.BEHIND_BOM if found.hidden_by == "a BOM" else headers.of(a, path).misplaced
 
 
 def _too_wide(a: Assembly, path: str, listed: Sequence[str], line: int | None) -> None:
     if everything := next((pattern for pattern in listed if pattern in vscode.EVERYTHING), None):
         if any(headers.is_narrow([pattern]) and not pattern.startswith("!") for pattern in listed):
-            why = Hidden(f"pattern:{everything}", f"`{everything}` makes its other patterns void", "")
-            headers.unscoped(a, path, why._replace(fix=f"Delete `{everything}`, or the others."), line, hint=True)
+            fix = f"Delete `{everything}`, or the others."
+            why = Defect(line, f"`{everything}` makes its other patterns void", f"pattern:{everything}", fix)
+            headers.flag_unscoped(a, path, why, hint=True)
         return
     for pattern in listed:
         top, slash, _ = pattern.partition("/")
@@ -110,7 +113,7 @@ def _unanchored(a: Assembly, path: str, pattern: str, listed: Sequence[str], lin
             if not any(vscode.matches_from_top(other, inside) for other in listed):
                 message = f"`{pattern}` also fits {a.show(attachment)}, because it may begin anywhere in a file's path."
                 fix = "Add a folder or an ending to the pattern that only the intended files have."
-                files.flag(a, Code.WIDE_GLOB, path, f"pattern:{pattern}", message, fix, line, hint=True)
+                authors.flag(a, Code.WIDE_GLOB, path, f"pattern:{pattern}", message, fix, line, hint=True)
                 return
 
 
@@ -121,34 +124,30 @@ def link(a: Assembly, source: str, reference: Reference, target: str) -> None:
         return
     cause, bare = f"import:{written}", written.partition("#")[0]
     from_top = paths.join(a.start, bare.lstrip("/"))
-    if files.leads_out(a, source, target) and not (written.startswith("/") and a.disk.is_file(from_top)):
-        if not written.startswith("/") or files.is_document(bare):
+    if a.is_ours(source) and leads_out(a, target) and not (written.startswith("/") and a.disk.is_file(from_top)):
+        if not written.startswith("/") or is_document(bare):
             message = f"The link to `{written}` leads out of the repository, and whatever lies there is sent."
-            files.flag(a, Code.OUTSIDE_IMPORT, source, cause, message, "Copy the file into the repository.", line)
-    elif files.is_document(bare) and not a.disk.kind(target):
+            authors.flag(a, Code.OUTSIDE_IMPORT, source, cause, message, "Copy the file into the repository.", line)
+    elif is_document(bare) and not a.disk.kind(target):
         tried = written if written.startswith("/") else a.show(target)
         fix = "Correct the path, which counts from the folder of this file."
         if bare != written and a.disk.is_file(paths.join(paths.parent(source), bare)):
             fix = f"Link to `{bare}`, without the anchor."
         message = f"The link to `{written}` brings nothing, because there is no {tried}."
-        files.flag(a, Code.BROKEN_IMPORT, source, cause, message, fix, line)
+        authors.flag(a, Code.BROKEN_IMPORT, source, cause, message, fix, line)
 
 
 def unlisted_skill(a: Assembly, path: str, found: Document, description: str) -> None:
     header, written = found.header, headers.of(a, path)
     if description or ((off := written.key("disable-model-invocation")) and off.value == "true"):
         return
-    why, line = _hidden(a, path, found), 1
+    why = _hidden(a, path, found)
     if not why and (key := written.key("description")) and key.value:
-        cause, line = "yaml" if header.fault else "type:description", key.line
-        why = Hidden(cause, "its description cannot be read as text", "Put each value in one pair of quotes.")
-    elif not why and header.present:
-        why = Hidden("missing:description", "it has no description", "Add a `description` that says when to use it.")
+        cause, fix = "yaml" if header.fault else "type:description", "Put each value in one pair of quotes."
+        why = Defect(key.line, "its description cannot be read as text", cause, fix)
     elif not why:
-        fix = "Begin the file with front matter that holds `name` and `description`."
-        why = Hidden("no-front-matter", "it has no front matter", fix)
-    message = f"The model is never told of this skill, because {why.clause}."
-    files.flag(a, Code.SKILL_DROPPED, path, why.cause, message, why.fix, line)
+        why = defects.missing(1, "it has no description", "description") if header.present else defects.HEADLESS
+    defects.flag_borrowed(a, Code.SKILL_DROPPED, path, why, "The model is never told of this skill")
 
 
 def listed_skill(a: Assembly, path: str, found: Document, description: str, longest: int, lost: str) -> None:
@@ -157,17 +156,16 @@ def listed_skill(a: Assembly, path: str, found: Document, description: str, long
     if lost:
         message = f'Its description is cut at {longest:,} characters, which loses all from "{_begin(lost)}".'
         fix = f"Shorten the description to {longest:,} characters."
-        files.flag(a, Code.TRUNCATED, path, "size", message, fix, line)
+        authors.flag(a, Code.TRUNCATED, path, "size", message, fix, line)
     written = found.header.string("description") or ""
     if written != description and (span := re.search(r"<[^>]*>", written)):
         message = f"The model gets this description without `{_begin(span[0])}`, because all in angle brackets is cut."
         fix = "Write the description without `<` and `>`."
-        files.flag(a, Code.GARBLED_TEXT, path, "key:description", message, fix, line, hint=True)
+        authors.flag(a, Code.GARBLED_TEXT, path, "key:description", message, fix, line, hint=True)
 
 
 def _begin(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= 40 else f"{line[:39]}…"
+    return clipped(" ".join(text.split()), 40)
 
 
 def skipped(a: Assembly, candidate: Candidate) -> None:
@@ -176,10 +174,10 @@ def skipped(a: Assembly, candidate: Candidate) -> None:
     inside = paths.relative(path, base)
     if not inside.startswith((".github/", ".agents/skills/")) or place.kind not in _LOCATION_KEYS:
         return
-    if files.is_about_its_folder(path):
+    if is_about_its_folder(path):
         return
     if inside.startswith(".github/instructions/") and not path.endswith(".instructions.md"):
-        files.misnamed_copilot_rule(a, path, paths.child(base, ".github/instructions"))
+        flag_misnamed_instructions(a, path, paths.child(base, ".github/instructions"))
     elif a.agent.id in place.readers and _was_meant_to_load(a, candidate):
         top = "/".join(inside.split("/")[:2])
         folder = paths.parent(paths.parent(inside) if place.kind == "skill" else inside)
@@ -191,5 +189,5 @@ def skipped(a: Assembly, candidate: Candidate) -> None:
 def _was_meant_to_load(a: Assembly, candidate: Candidate) -> bool:
     path, place, base = candidate
     if place.kind == "skill":
-        return not files.is_inside_a_skill(a, path, base)
+        return not is_inside_a_skill(a, path, base)
     return place.kind != "persona" or path.endswith(".agent.md")

@@ -1,7 +1,7 @@
 """Flaws in the settings that say where to look."""
 
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.imports import leads_out
 from whatloads.formats.settings import line_of_key
 from whatloads.model import Code
 
@@ -20,7 +20,7 @@ def refused_location(a: Assembly, file: str, key: str, written: str) -> None:
 
 def outside(a: Assembly, file: str, written: str, target: str | None) -> bool:
     """Flags a path that leads out of the repository. `target` is None for one in the home folder."""
-    if not files.leads_out(a, file, target or "/"):
+    if not (a.is_ours(file) and leads_out(a, target or "~")):
         return False
     message = f"`{written}` lies outside the repository, so what the model gets differs from machine to machine."
     fix = "Move those files into the repository, or this entry into your user settings."
@@ -36,4 +36,4 @@ def named_file(a: Assembly, file: str, written: str, target: str) -> None:
 
 
 def _line(a: Assembly, file: str, text: str) -> int | None:
-    return line_of_key(files.data_of(a, file), text)
+    return line_of_key(a.peek(file), text)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.authors import is_document
+from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.formats import markdown, vscode_front_matter
 from whatloads.formats.front_matter import TOO_LONG, Header
 from whatloads.formats.markdown import Reference
@@ -25,11 +26,11 @@ class Document(NamedTuple):
 
 
 def read(a: Assembly, path: str) -> Document | None:
-    files.link(a, path, Code.SKILL_DROPPED if kind(path) == "skill" else Code.NEVER_LOADS)
+    flag_link(a, path, Code.SKILL_DROPPED if kind(path) == "skill" else Code.NEVER_LOADS)
     if not (content := a.read(path)):
         return None
-    if files.is_document(path):
-        files.encoding(a, path, content.data)
+    if is_document(path):
+        flag_encoding(a, path)
     steps.judge_if_garbled(a, path, content.data)
     found = content.parsed(parse)
     if (fault := found.header.fault) and fault.cause == TOO_LONG:

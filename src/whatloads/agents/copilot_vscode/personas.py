@@ -7,7 +7,7 @@ from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_vscode import document
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.workspace import Workspace
-from whatloads.agents.traps import files
+from whatloads.agents.flaws import defects
 from whatloads.formats.text import trim
 from whatloads.model import Code, Part, Persona, Status
 from whatloads.wording import series
@@ -81,8 +81,8 @@ def collect(a: Assembly, workspace: Workspace) -> Team:
         reason = "its name and description are in the index; selecting it sends its body."
         if agent.document.hidden_by == "a BOM":
             reason = "a BOM hides its front matter, so only its file's name is in the index; selecting it sends all."
-            message = "Its name, description and tools have no effect, because a BOM hides its front matter."
-            files.flag(a, Code.IGNORED_SETTING, agent.path, "bom", message, "Save it as UTF-8 without a BOM.", 1)
+            outcome = "Its name, description and tools have no effect"
+            defects.flag_borrowed(a, Code.IGNORED_SETTING, agent.path, defects.BEHIND_BOM, outcome)
         a.judge(agent.path, Status.LISTED, reason, text=agent.document.body)
         fields = {
             "name": agent.name,

@@ -10,7 +10,8 @@ from whatloads.agents.copilot_vscode import audit, block, document
 from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.workspace import Workspace
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.files import flag_crowded_out
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.formats.text import js_head, js_length, trim, without_spans
 from whatloads.model import Part, Skill, Status
 
@@ -65,7 +66,7 @@ class Skills:
         for skill in self._skills:
             if (winner := self._winners[skill.name]) is not skill:
                 steps.shadow(a, skill.path, winner.path, skill.name)
-                files.namesake(a, skill.path, winner.path, "skill")
+                flag_namesake(a, skill.path, winner.path, "skill")
                 continue
             if why := self._why_unlisted(skill):
                 reason = f"{why}, so it is not listed; typing /{skill.name} still sends it."
@@ -82,7 +83,7 @@ class Skills:
                 audit.listed_skill(a, skill.path, skill.document, skill.description, _LONGEST_DESCRIPTION, lost)
             if (room := room - js_length(text)) < 0:
                 loss = f"the index is over its budget of {_INDEX_BUDGET:,} characters"
-                files.crowded_out(a, skill.path, _INDEX_BUDGET)
+                flag_crowded_out(a, skill.path, _INDEX_BUDGET)
                 if (room_for_names := room_for_names - len(skill.name) - 2) < -2:
                     a.judge(skill.path, Status.EXCLUDED, f"{loss}, and the list of further names is full too.")
                     continue
@@ -135,7 +136,7 @@ class Skills:
             winner = (self._winners if found.is_skill else self._commands)[found.name]
             if winner is not found:
                 steps.shadow(a, found.path, winner.path, found.name)
-                files.namesake(a, found.path, winner.path, "skill" if found.is_skill else "prompt file")
+                flag_namesake(a, found.path, winner.path, "skill" if found.is_skill else "prompt file")
             elif not found.is_skill:
                 reason = f"a prompt file is sent only when the message begins with /{found.name}."
                 a.judge(found.path, Status.WAITING, reason, text=found.document.body)

@@ -1,10 +1,10 @@
 """Why the repository's other files do not reach VS Code."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_vscode import audit
 from whatloads.agents.copilot_vscode.workspace import RULE_DEPTH, Workspace
-from whatloads.agents.places import Candidate
+from whatloads.agents.places import Candidate, who_reads
 from whatloads.model import Status
 
 
@@ -13,7 +13,7 @@ def explain(a: Assembly, workspace: Workspace) -> None:
         if a.audit and candidate.base in workspace.roots:
             audit.skipped(a, candidate)
         if reason := _why_never(a, workspace, candidate):
-            a.judge(candidate.path, Status.IGNORED, reason + who_reads(a.agent, candidate.place.readers))
+            a.judge(candidate.path, Status.IGNORED, reason + who_reads(a.agent.id, candidate.place.readers))
 
 
 def _why_never(a: Assembly, workspace: Workspace, candidate: Candidate) -> str | None:

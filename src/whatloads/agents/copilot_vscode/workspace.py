@@ -8,7 +8,7 @@ from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_vscode import audit_settings, document, ladder
-from whatloads.agents.traps import files
+from whatloads.agents.flaws import defects
 from whatloads.formats.globs import vscode
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.settings import json_with_comments
@@ -94,7 +94,7 @@ class Workspace:
         found = steps.settings_file(self._a, path, json_with_comments, "none of its settings is applied here") or {}
         if self._a.audit:
             # Without a setting for the chat, a broken file changes nothing for the model.
-            files.unparsed_settings(self._a, path, hint=b"chat." not in files.data_of(self._a, path))
+            defects.flag_if_unparsed(self._a, path, hint=b"chat." not in self._a.peek(path))
         for key, value in found.items():
             known = self._settings.get(key)
             self._settings[key] = known | value if isinstance(known, dict) and isinstance(value, dict) else value

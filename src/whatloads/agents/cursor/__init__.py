@@ -5,7 +5,6 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tagged
 from whatloads.agents.cursor import ladder, rules, skills, subagents, survey
 from whatloads.agents.cursor.scoping import SCOPING
-from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent
 from whatloads.model import Evidence
 
@@ -45,7 +44,6 @@ def _folders_in_context(a: Assembly) -> dict[str, str]:
 
 AGENT = Agent(
     id="cursor",
-    name=NAMES["cursor"],
     version="3.x",
     evidence=Evidence.DOCUMENTED,
     options=(),

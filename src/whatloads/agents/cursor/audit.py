@@ -1,12 +1,14 @@
 """Flaws in rules. What rests on users' reports, or on a reading that the documents leave open, is a hint."""
 
+from dataclasses import replace
 from itertools import islice
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.cursor.rule_file import RuleFile, parse
-from whatloads.agents.traps import files, headers, patterns
-from whatloads.agents.traps.headers import Hidden
+from whatloads.agents.flaws import defects, headers, patterns
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.misplaced import flag_wrong_ending, strays
 from whatloads.formats.globs import cursor as dialect
 from whatloads.model import Code
 
@@ -35,8 +37,7 @@ def rule(a: Assembly, path: str, file: RuleFile, base: str) -> None:
             a.flag(Code.NEVER_LOADS, path, "type:globs", message, fix, line=line, hint=True)
     elif file.lines and (wrong := written.pattern_key(but=("globs",))):
         why = headers.wrong_key(path, wrong, "globs")
-        message = f"No file brings this rule, because {why.clause}."
-        a.flag(Code.NEVER_LOADS, path, why.cause, message, why.fix, line=wrong.line)
+        defects.flag(a, Code.NEVER_LOADS, path, why, "No file brings this rule")
     elif not file.description and file.body:
         _manual(a, path, file)
 
@@ -47,39 +48,36 @@ def _manual(a: Assembly, path: str, file: RuleFile) -> None:
     second = headers.written(file.body.encode(errors="replace"))
     if not file.lines:
         fix = f"Begin it with front matter that has {_GIVE_A_TYPE}."
-        why, hint = misplaced or Hidden("no-front-matter", "it has no front matter", fix), _is_among_manual(a, path)
+        why, hint = misplaced or replace(defects.HEADLESS, fix=fix), _is_among_manual(a, path)
     elif any(key.name in _KEYS and key.value not in ("", "false") for key in second.keys):
         fix = "Merge the two blocks of front matter into the first."
-        why = Hidden("front-matter-position", "its keys stand in a second block of front matter", fix)
+        why = Defect(1, "its keys stand in a second block of front matter", "front-matter-position", fix)
     elif not any(key in file.lines for key in _KEYS):
-        why = Hidden("missing:alwaysApply", "it has none of the keys that give it a type", f"Add {_GIVE_A_TYPE}.")
+        why = Defect(1, "it has none of the keys that give it a type", "missing:alwaysApply", f"Add {_GIVE_A_TYPE}.")
     else:
         return
-    message = f"This rule loads only when the message names it, because {why.clause}."
-    a.flag(Code.NEVER_LOADS, path, why.cause, message, why.fix, line=1, hint=hint)
+    defects.flag(a, Code.NEVER_LOADS, path, why, "This rule loads only when the message names it", hint=hint)
 
 
 def _is_among_manual(a: Assembly, path: str) -> bool:
     """In a folder of reference pages, one more without front matter was likely meant to be named too."""
     beside = (other for other, _ in a.disk.children(paths.parent(path)) if other.endswith(".mdc"))
-    typed = [file for other in islice(beside, _MOST_NEIGHBOURS) if (file := parse(files.data_of(a, other))).lines]
+    typed = [file for other in islice(beside, _MOST_NEIGHBOURS) if (file := parse(a.peek(other))).lines]
     return bool(typed) and not any(file.always or file.patterns or file.description for file in typed)
 
 
 def unclosed(a: Assembly, path: str) -> None:
-    message = "This rule is taken never to load, because its front matter is never closed."
-    a.flag(Code.NEVER_LOADS, path, "yaml", message, "Close the front matter with a line of `---`.", line=1, hint=True)
+    defects.flag(a, Code.NEVER_LOADS, path, defects.UNCLOSED, "This rule is taken never to load", hint=True)
 
 
 def rule_folder(a: Assembly, folder: str) -> None:
     found = list(a.disk.walk(folder))
     read = [path for path in found if path.endswith(".mdc")]
-    for path in files.strays(a, (path for path in found if not path.endswith(".mdc")), read):
+    for path in strays(a, (path for path in found if not path.endswith(".mdc")), read):
         stem = path.rpartition(".")[0]
         if paths.name(path) == "RULE.md":
             stem = paths.parent(path)
         elif a.disk.kind(paths.child(paths.parent(path), "RULE.md")):
             continue
         if not a.disk.kind(f"{stem}.mdc"):
-            message = "This file never loads as a rule, because its name does not end in `.mdc`."
-            a.flag(Code.NEVER_LOADS, path, "name", message, f"Rename it to {a.show(stem)}.mdc.")
+            flag_wrong_ending(a, path, [".mdc"], f"Rename it to {a.show(stem)}.mdc.")

@@ -6,7 +6,7 @@ from itertools import islice
 
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header, Value
-from whatloads.formats.text import decode
+from whatloads.formats.text import decode, line_at
 
 _MOST_KEYS = 200
 _ENTRY = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
@@ -21,5 +21,5 @@ def read(data: bytes) -> tuple[Header, str]:
     lines = {}
     for entry in islice(_ENTRY.finditer(block), _MOST_KEYS):
         values[entry[1]] = front_matter.parse_yaml(entry[0]).values.get(entry[1], entry[2].strip())
-        lines[entry[1]] = block.count("\n", 0, entry.start()) + 1
+        lines[entry[1]] = line_at(block, entry.start())
     return replace(header, values=values, lines=lines), body

@@ -9,7 +9,7 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.cursor import audit, ladder, rule_file, scope
 from whatloads.agents.cursor.rule_file import RuleFile
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.formats.text import decode
 from whatloads.model import Evidence, Part, Status
 from whatloads.wording import offer
@@ -55,9 +55,10 @@ def _plain_files(a: Assembly, folder: str, trigger: str | None) -> Iterator[Part
     step = ladder.ON_ATTACHMENT if trigger else ladder.PROJECT
     for name in ("AGENTS.md", "CLAUDE.md") if trigger else ("AGENTS.md", "CLAUDE.md", ".cursorrules"):
         path = paths.child(folder, name)
-        files.link(a, path)
+        flag_link(a, path)
         if not a.look(step.title, path) or not (content := a.read(path)):
             continue
+        flag_encoding(a, path, is_assumed=True)
         if not (text := content.parsed(decode).strip()):
             a.judge(path, Status.EXCLUDED, "it is empty.")
             continue
@@ -77,9 +78,10 @@ def _rules_in(a: Assembly, folder: str, base: str, trigger: str | None, *, guess
     if a.audit:
         audit.rule_folder(a, folder)
     for path in (path for path in a.disk.walk(folder) if path.endswith(".mdc")):
-        files.link(a, path)
+        flag_link(a, path)
         if not (content := a.read(path)):
             continue
+        flag_encoding(a, path, is_assumed=True)
         file = content.parsed(rule_file.parse)
         if file.is_unclosed:
             reason = "line 1: no second --- closes its front matter, so it is taken not to load."

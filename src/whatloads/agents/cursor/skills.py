@@ -8,11 +8,13 @@ from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.cursor import header_file, ladder, scope
-from whatloads.agents.traps import files
-from whatloads.agents.traps.patterns import top_only
+from whatloads.agents.flaws.authors import is_for_others
+from whatloads.agents.flaws.files import flag_link
+from whatloads.agents.flaws.patterns import top_only
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import cursor as dialect
-from whatloads.model import Evidence, Part, Skill, Status
+from whatloads.model import Code, Evidence, Part, Skill, Status
 
 _FOLDERS = (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills")
 NESTED_FOLDERS = _FOLDERS[:2]
@@ -53,7 +55,7 @@ def collect(a: Assembly, folders: Mapping[str, str]) -> tuple[list[Part], list[P
             a.judge(skill.path, Status.SHADOWED, reason, evidence=Evidence.ASSUMED, cause=winner.path)
             a.notice(f"Which of the skills named {skill.name} Cursor takes is not documented.", skill.path, guess=True)
             if skill.base == winner.base:  # each package may have its own version
-                files.namesake(a, skill.path, winner.path, "skill", hint=True)
+                flag_namesake(a, skill.path, winner.path, "skill", hint=True)
         elif skill.name in used:
             a.judge(skill.path, Status.LOADED, f"{used[skill.name]}, so its body is sent.")
         is_listed = wins and skill.name in entries
@@ -95,6 +97,7 @@ def _discover(a: Assembly, folders: Mapping[str, str]) -> Iterator[Found]:
         a.look(ladder.SKILLS.title, folder, "**/SKILL.md")
         for path in a.disk.walk(folder):
             if paths.name(path) == "SKILL.md" and (content := a.read(path)):
+                flag_link(a, path, Code.SKILL_DROPPED)
                 yield Found(steps.folder_name(path), path, folder, base, trigger, *content.parsed(header_file.read))
 
 
@@ -110,7 +113,7 @@ def _list(a: Assembly, skill: Found) -> Part | None:
     evidence = Evidence.ASSUMED if is_doubtful or (patterns and trigger) else None
     if patterns:
         line = header.lines[key]
-        if a.audit and not files.is_for_others(a, path):
+        if a.audit and not is_for_others(a, path):
             top_only(a, path, patterns, line, base, dialect.matches)
         if not (match := scope.first_match(a, path, line, patterns, base)):
             reason = f"it is listed while a file in context matches {key} {steps.quoted(patterns)} (line {line})."

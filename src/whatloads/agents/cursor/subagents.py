@@ -4,7 +4,7 @@ from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.cursor import header_file, ladder
-from whatloads.agents.traps import files
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.model import Part, Persona, Status
 
 _FOLDERS = (".cursor/agents", ".claude/agents", ".codex/agents")
@@ -25,7 +25,7 @@ def collect(a: Assembly) -> list[Part]:
                 a.personas.append(Persona(name, a.show(path), description, body=body, selectable=False))
                 if winners.setdefault(name, path) != path:
                     steps.shadow(a, path, winners[name], name)
-                    files.namesake(a, path, winners[name], "subagent")
+                    flag_namesake(a, path, winners[name], "subagent")
                     continue
                 if fault := header.fault:
                     text = f"Its front matter is not YAML ({fault.cause}), so it is taken to be read key by key."

@@ -1,8 +1,9 @@
 """Verdicts for the files that no attachment has reached, and for those that Cursor does not read."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.cursor.skills import NESTED_FOLDERS
+from whatloads.agents.places import who_reads
 from whatloads.model import Evidence, Status
 
 _NESTED = ("AGENTS.md", "CLAUDE.md", ".cursor/rules/", *NESTED_FOLDERS)
@@ -24,4 +25,4 @@ def explain(a: Assembly) -> None:
             reason = "Cursor's documents do not name this place, so it is left out, though it may load."
             a.judge(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
         elif name.startswith(".cursor/rules/") and not is_read:
-            a.judge(path, Status.IGNORED, f"only .mdc files are rules{who_reads(a.agent, place.readers)}")
+            a.judge(path, Status.IGNORED, f"only .mdc files are rules{who_reads(a.agent.id, place.readers)}")

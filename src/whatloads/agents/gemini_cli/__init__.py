@@ -7,7 +7,6 @@ from whatloads.agents.gemini_cli.commands import Commands
 from whatloads.agents.gemini_cli.memory import Memory
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
-from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
 from whatloads.model import Evidence
 
@@ -40,13 +39,12 @@ def assemble(a: Assembly) -> None:
     commands.record()
     a.credit_link_targets()
     if a.audit:
-        audit.review(a, session, has_context=bool(at_start.project))
+        audit.flag_all(a, session, has_context=bool(at_start.project))
     survey.explain(a, session)
 
 
 AGENT = Agent(
     id="gemini-cli",
-    name=NAMES["gemini-cli"],
     version="0.72.0",
     evidence=Evidence.RECORDED,
     options=(

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from whatloads.agents import defects
-from whatloads.agents.defects import Defect
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
 from whatloads.agents.gemini_cli.skill_file import fenced, lacking
 from whatloads.formats.front_matter import Fault, Header, Value
 from whatloads.formats.text import as_utf8, is_utf16

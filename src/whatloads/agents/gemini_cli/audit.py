@@ -1,8 +1,10 @@
 """Files that are meant for Gemini CLI, and lie where it does not look."""
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.misplaced import flag_in_dot_folder, flag_in_subfolder, flag_misplaced
+from whatloads.agents.flaws.text import has_front_matter, text_of
+from whatloads.agents.flaws.trials import try_out
 from whatloads.agents.gemini_cli import imports
 from whatloads.agents.gemini_cli.config_files import strings
 from whatloads.agents.gemini_cli.pieces import send_as_result
@@ -11,7 +13,7 @@ from whatloads.formats.settings import commented_json, dig, line_of_key
 from whatloads.model import Code
 
 
-def review(a: Assembly, session: Session, *, has_context: bool) -> None:
+def flag_all(a: Assembly, session: Session, *, has_context: bool) -> None:
     """Call it before the survey, while the files that Gemini CLI passes over have no verdict."""
     if session.untrusted:
         return
@@ -27,7 +29,7 @@ def review(a: Assembly, session: Session, *, has_context: bool) -> None:
         elif has_context or paths.parent(path) != a.naming.root:
             continue
         elif name.lower() == DEFAULT_NAME.lower():
-            defects.flag_misplaced(a, path, "name", "letter case counts in its name", f"Rename it to {DEFAULT_NAME}.")
+            flag_misplaced(a, path, "name", "letter case counts in its name", f"Rename it to {DEFAULT_NAME}.")
         elif name == "AGENTS.md" and not session.has_faulty_settings:
             message = "A session gets no instructions at all, because `context.fileName` does not name this file."
             fix = f"Add a {DEFAULT_NAME} that holds `@AGENTS.md`."
@@ -41,35 +43,25 @@ def nested(a: Assembly, session: Session, path: str) -> None:
         pieces = imports.block(trial, path, session.ceiling(paths.parent(path)), "", flat=False)
         send_as_result(trial, "", [*pieces], path)
 
-    defects.try_out(a, bring)
+    try_out(a, bring)
 
 
 def _own_folder(a: Assembly, session: Session) -> None:
     folder = session.project_folder
-    defects.flag_in_dot_folder(a, paths.child(folder, DEFAULT_NAME))
+    flag_in_dot_folder(a, paths.child(folder, DEFAULT_NAME))
     for extension, _ in a.disk.children(paths.child(folder, "extensions")):
         if a.disk.is_file(path := paths.child(extension, "gemini-extension.json")):
             fix = "Install it with `gemini extensions link`, or move its files into the project."
-            defects.flag_misplaced(a, path, "folder", "extensions come only from the home folder", fix)
+            flag_misplaced(a, path, "folder", "extensions come only from the home folder", fix)
     agents = paths.child(folder, "agents")
     for path in a.disk.walk(agents):
         is_switched_off = "/_" in f"/{paths.relative(path, agents)}"
-        if (
-            path.endswith(".md")
-            and paths.parent(path) != agents
-            and not is_switched_off
-            and defects.has_front_matter(a, path)
-        ):
-            fix = f"Move it directly into {a.show(agents)}."
-            defects.flag_misplaced(a, path, "folder", "subfolders are not searched for agent definitions", fix)
+        if path.endswith(".md") and paths.parent(path) != agents and not is_switched_off and has_front_matter(a, path):
+            flag_in_subfolder(a, path, agents)
     for path in a.disk.walk(paths.child(folder, "commands")):
-        if (
-            path.endswith(".md")
-            and defects.has_front_matter(a, path)
-            and not a.disk.kind(path.removesuffix("md") + "toml")
-        ):
+        if path.endswith(".md") and has_front_matter(a, path) and not a.disk.kind(path.removesuffix("md") + "toml"):
             fix = "Write it as a .toml file, with its text under `prompt`."
-            defects.flag_misplaced(a, path, "name", "a command must be a .toml file", fix)
+            flag_misplaced(a, path, "name", "a command must be a .toml file", fix)
 
 
 def _settings_above(a: Assembly, session: Session) -> None:
@@ -77,7 +69,7 @@ def _settings_above(a: Assembly, session: Session) -> None:
     walk = paths.upward(a.start, a.naming.root)
     for folder in walk[1:]:
         path = paths.child(folder, ".gemini/settings.json")
-        if paths.parent(path) == session.user_folder or not (data := defects.text_of(a, path).encode()):
+        if paths.parent(path) == session.user_folder or not (data := text_of(a, path).encode()):
             continue
         for name in strings(dig(commented_json(data), "context", "fileName")):
             files = (paths.join(up, name) for up in walk)

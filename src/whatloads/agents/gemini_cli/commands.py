@@ -7,8 +7,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.extensions import Extension
@@ -95,7 +97,7 @@ class Commands:
             winner = self._winners[command.name]
             if winner is not command:
                 steps.shadow(a, command.path, winner.path, command.name)
-                defects.flag_namesake(a, command.path, winner.path, "command", command.name)
+                flag_namesake(a, command.path, winner.path, "command")
             reason = f"a command is sent only when the message begins with /{command.name}."
             a.judge(command.path, Status.WAITING, reason, text=command.prompt)
             a.skills.append(

@@ -4,8 +4,10 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.config_files import strings
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
@@ -73,7 +75,7 @@ def _read(a: Assembly, folder: str) -> Extension | None:
     return Extension(name, folder, [] if empty_list else [file for file in files if paths.is_within(file, folder)])
 
 
-def _flag(a: Assembly, path: str, defect: defects.Defect) -> None:
+def _flag(a: Assembly, path: str, defect: Defect) -> None:
     defects.flag(a, Code.NEVER_LOADS, path, defect, "This extension is skipped")
 
 

@@ -3,9 +3,11 @@
 import re
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.gemini_cli import import_audit
+from whatloads.agents.flaws.files import flag_encoding
+from whatloads.agents.flaws.imports import flag_too_deep
+from whatloads.agents.gemini_cli import audit_imports
 from whatloads.agents.gemini_cli.import_syntax import Document, Import, document
 from whatloads.agents.gemini_cli.pieces import Piece
 from whatloads.formats.text import trim
@@ -44,8 +46,8 @@ def _read(a: Assembly, path: str) -> Document | None:
     steps.judge_if_garbled(a, path, content.data)
     found = content.parsed(document)
     if a.audit:
-        defects.flag_if_garbled(a, path, content.data)
-        import_audit.not_taken(a, path, found.text)
+        flag_encoding(a, path)
+        audit_imports.not_taken(a, path, found.text)
     return found
 
 
@@ -119,7 +121,7 @@ class _Expansion:
             outcome = "" if self._is_flat else ", and an error comment is sent instead; backticks keep a word as it is"
             self._a.notice(f"{words} cannot be imported ({cause}){outcome}.", path, min(lines.values()))
         for path, failed in self._failed.items() if self._a.audit else ():
-            import_audit.failed(self._a, path, failed, self._bound, flat=self._is_flat)
+            audit_imports.failed(self._a, path, failed, self._bound, flat=self._is_flat)
 
     def _imported(self, importer: Piece, word: Import, target: str, found: Document) -> Piece:
         why = f"{self._a.show(importer.path)} imports it on line {word.line}."
@@ -145,7 +147,7 @@ class _Expansion:
         else:
             cause = "it cannot be read" if a.disk.kind(target) else "no such file"
             error = f"ENOENT: no such file or directory, access '{target}'"
-            bare = import_audit.without_punctuation(word.written)
+            bare = audit_imports.without_punctuation(word.written)
             if bare != word.written and a.disk.is_file(meant := paths.join(paths.parent(path), bare)):
                 cause = f'"{word.written[len(bare) :]}" counts as part of the path'
                 reason = f"{a.show(path)} tries to import it on line {word.line}, but {cause}."
@@ -161,7 +163,7 @@ class _Expansion:
             if self._a.disk.is_file(target := paths.join(paths.parent(path), word.written)):
                 reason = f"{self._a.show(path)} imports it on line {word.line}, but imports nest only {_DEEPEST} deep."
                 self._a.judge(target, Status.EXCLUDED, reason, cause=path)
-                import_audit.too_deep(self._a, path, word, _DEEPEST)
+                flag_too_deep(self._a, path, word.written, word.line, _DEEPEST)
 
     def _can_afford(self, path: str, word: Import) -> bool:
         self._imports_left -= 1

@@ -6,8 +6,8 @@ from itertools import count
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.files import flag_link
 from whatloads.agents.gemini_cli import imports, ladder
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.pieces import Piece, send
@@ -124,7 +124,7 @@ class Memory:
     def _blocks(self, files: Iterable[tuple[str, str]], *, flat: bool) -> list[Piece]:
         pieces: list[Piece] = []
         for path, why in files:
-            defects.flag_link(self._a, path)
+            flag_link(self._a, path)
             if block := imports.block(self._a, path, self._session.ceiling(paths.parent(path)), why, flat=flat):
                 if pieces:
                     pieces[-1].closing += "\n"

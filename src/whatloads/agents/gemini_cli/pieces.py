@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.flaws.files import flag_long_skill
 from whatloads.formats.text import trim
 from whatloads.model import Code, Part, Status
 
@@ -73,7 +74,7 @@ def flag_if_long(a: Assembly, skill: Piece) -> None:
     kept = _head(skill.framed, _RESULT_BYTES - _NOTICE_BYTES)[len(skill.opening) :]
     if _size(skill) > _RESULT_BYTES and trim(skill.text[len(kept) :]):
         line = skill.line + kept.count("\n")
-        defects.flag_long_skill(a, skill.path, _LIMIT, f"all after line {line:,} is lost", line)
+        flag_long_skill(a, skill.path, _LIMIT, f"all after line {line:,} is lost", line)
 
 
 def _flag_loss(a: Assembly, piece: Piece, trigger: str | None, lost: str, line: int) -> None:

@@ -6,9 +6,12 @@ from functools import reduce
 from typing import Any
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.defects import Defect
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.files import flag_link
+from whatloads.agents.flaws.imports import flag_outside, leads_out
 from whatloads.agents.gemini_cli import ladder, trust
 from whatloads.agents.gemini_cli.config_files import env_file, strings, with_variables
 from whatloads.formats.settings import Settings, commented_json, dig, line_of_key, merged, plain_json
@@ -94,7 +97,7 @@ class Session:
         path = self.user_folder and paths.child(self.user_folder, name)
         values = steps.settings_file(self._a, path, plain_json) if path else None
         if path and values is None and self._a.disk.kind(path):
-            defects.flag(self._a, Code.IGNORED_SETTING, path, defects.unparsed(self._a, path), "Nothing here counts")
+            defects.flag_void_settings(self._a, path, defects.unparsed(self._a, path))
         return values or {}
 
     def _load_settings(self) -> str | None:
@@ -124,7 +127,7 @@ class Session:
 
     def _read_settings(self, path: str) -> Settings:
         a = self._a
-        defects.flag_link(a, path, Code.IGNORED_SETTING)
+        flag_link(a, path, Code.IGNORED_SETTING)
         settings = steps.settings_file(a, path, commented_json, "Gemini CLI does not start")
         if settings is None:
             if a.disk.is_file(path) or a.disk.is_folder(path):
@@ -168,8 +171,8 @@ class Session:
                 continue
             folder = self.locate(text)
             line = line_of_key(a.disk.content(source).data, written) if source and a.audit else None
-            if is_outside := text.startswith("$") or defects.leads_out(a, text, a.start):
-                defects.flag_outside(a, source, written, "An entry of `context.includeDirectories`", line)
+            if is_outside := text.startswith("$") or leads_out(a, text, a.start):
+                flag_outside(a, source, written, "An entry of `context.includeDirectories`", line)
             if a.disk.is_folder(folder):
                 found.append(a.disk.real(folder))
             elif a.situation.home or not is_outside:

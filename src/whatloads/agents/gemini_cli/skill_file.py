@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from whatloads.agents import defects
+from whatloads.agents.flaws import defects
 from whatloads.formats.front_matter import Fault, Header, parse_yaml
 from whatloads.formats.text import decode, trim
 
@@ -36,7 +36,7 @@ def fenced(text: str) -> Fenced | Fault:
         if not trim(text).startswith("---"):
             return defects.no_front_matter("it has no front matter", text)
         if text.lstrip("\ufeff").startswith("---"):
-            return defects.unclosed("no --- line closes its front matter")
+            return defects.UNCLOSED.worded("no --- line closes its front matter")
         return defects.no_front_matter("white space stands before the first ---", text)
     body = trim(text[match.end() :])
     return Fenced(match[1], parse_yaml(f"{match[1]}\n"), body, text.count("\n", 0, text.find(body, match.end())) + 1)

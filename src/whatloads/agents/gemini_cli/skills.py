@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.files import flag_encoding, flag_skill_links
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.pieces import Piece, flag_if_long, send_as_result
@@ -118,7 +121,7 @@ class Skills:
             winner = self._winners[name]
             if winner is not skill:
                 steps.shadow(a, skill.path, winner.path, name, "is loaded later, which replaces it")
-                defects.flag_namesake(a, skill.path, winner.path, "skill", name)
+                flag_namesake(a, skill.path, winner.path, "skill")
             elif a.audit and name in self._usable:
                 flag_if_long(a, skill.activated)
             a.skills.append(
@@ -139,7 +142,7 @@ class Skills:
         a = self._a
         before = len(self._all)
         if not why_not:
-            defects.flag_skill_links(a, root)
+            flag_skill_links(a, root)
         for path in self._files(root):
             if why_not:
                 a.judge(path, Status.EXCLUDED, f"{why_not}.")
@@ -148,6 +151,7 @@ class Skills:
                     a.judge(path, Status.BROKEN, f"{file}, so the skill is skipped.", line=file.line)
                     defects.flag(a, Code.SKILL_DROPPED, path, defects.bad_yaml(file), "This skill is dropped")
                 else:
+                    flag_encoding(a, path)
                     self._all.append(found := _Found(path, root, file))
                     self._winners[file.name] = found
         if len(self._all) - before > 1:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.agent_file import AgentFile, agent_file
 from whatloads.agents.gemini_cli.extensions import Extension
@@ -67,7 +69,7 @@ def collect(a: Assembly, session: Session, extensions: list[Extension]) -> Agent
                 a.flag(Code.SHADOWED, path, "by:built-in", message, "Give it another `name`.")
             elif winners.setdefault(name, path) != path:
                 steps.shadow(a, path, winners[name], name)
-                defects.flag_namesake(a, path, winners[name], "agent", name)
+                flag_namesake(a, path, winners[name], "agent")
             else:
                 usable[path] = file
     if len(usable) > len(set(map(paths.parent, usable))):

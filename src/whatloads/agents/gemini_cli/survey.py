@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Iterator
 
 from whatloads import paths
-from whatloads.agents import defects, places
-from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents import places
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.files import flag_link
 from whatloads.agents.gemini_cli import audit
 from whatloads.agents.gemini_cli.import_syntax import document
 from whatloads.agents.gemini_cli.refusals import why_refused
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
-from whatloads.agents.places import Candidate
+from whatloads.agents.places import Candidate, who_reads
 from whatloads.disk.store import Content
 from whatloads.formats.text import trim
 from whatloads.model import Status
@@ -31,7 +32,7 @@ def explain(a: Assembly, session: Session) -> None:
         if name := max((name for name in session.names if path.endswith(f"/{name}")), key=len, default=None):
             _context_file(a, session, path, path[: -len(name) - 1] or "/")
         elif reason := _why_never(a, candidate, unread_settings):
-            a.judge(path, Status.IGNORED, reason + who_reads(a.agent, candidate.place.readers))
+            a.judge(path, Status.IGNORED, reason + who_reads(a.agent.id, candidate.place.readers))
     own_names = [name for name in session.names if not places.classify(a.naming.root, name)]
     for folder in _readable_folders(a, session) if a.survey and own_names else ():
         for path in (paths.join(folder, name) for name in own_names):
@@ -80,7 +81,7 @@ def _context_file(a: Assembly, session: Session, path: str, folder: str) -> None
 
 
 def _read(a: Assembly, path: str) -> Content | None:
-    defects.flag_link(a, path)
+    flag_link(a, path)
     return a.read(path)
 
 

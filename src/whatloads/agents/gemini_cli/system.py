@@ -4,9 +4,13 @@ import re
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
-from whatloads.agents.defects import Defect
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.files import flag_encoding
+from whatloads.agents.flaws.imports import flag_outside, leads_out
+from whatloads.agents.flaws.text import lines_matching
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.memory import AtStart
 from whatloads.agents.gemini_cli.session import Session
@@ -27,7 +31,7 @@ def instruction(a: Assembly, session: Session, memory: AtStart, agents: Agents, 
     own = _own_prompt_file(a, session)
     text = own and steps.utf8_text(a, own)
     if own and text:
-        defects.flag_if_garbled(a, own, a.disk.content(own).data)
+        flag_encoding(a, own)
     parts = _own_prompt(a, own, text, agents, skills) if own and text is not None else _base_prompt(a, agents, skills)
     parts += _user_memory(session, memory)
     return [
@@ -48,9 +52,9 @@ def _own_prompt_file(a: Assembly, session: Session) -> str | None:
     if value.lower() not in ("", "0", "false"):
         path = usual if value.lower() in ("1", "true") else session.locate(value)
         source = None if _VARIABLE in a.machine.variables else session.env_file
-        line = max(defects.lines_with(a, source, _SETS_VARIABLE), default=None) if source and a.audit else None
-        if is_outside := path != usual and defects.leads_out(a, value, a.start):
-            defects.flag_outside(a, source, value, f"`{_VARIABLE}`", line)
+        line = max(lines_matching(a, source, _SETS_VARIABLE), default=None) if source and a.audit else None
+        if is_outside := path != usual and leads_out(a, value, a.start):
+            flag_outside(a, source, value, f"`{_VARIABLE}`", line)
         is_missing = not a.look(ladder.SETTINGS.title, path) or a.disk.is_folder(path)
         if is_missing and (a.situation.home or not is_outside):
             a.notice("Gemini CLI would refuse to start: GEMINI_SYSTEM_MD names this file, which is missing.", path)

@@ -1,8 +1,9 @@
 """Whether the start folder is trusted."""
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws import defects
 from whatloads.errors import UsageError
 from whatloads.formats.settings import commented_json
 from whatloads.model import Status

@@ -5,9 +5,8 @@ from functools import partial
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tagged
 from whatloads.agents.intent import instructions, ladder, layout, personas, roots, scoping, skills, survey
+from whatloads.agents.intent.audit_misplaced import Misplaced
 from whatloads.agents.intent.layout import Layout
-from whatloads.agents.intent.misplaced import Misplaced
-from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
 from whatloads.model import Evidence
 
@@ -40,7 +39,6 @@ def assemble(context: Layout, a: Assembly) -> None:
 def _agent(context: Layout) -> Agent:
     return Agent(
         id=f"intent-{context.name}",
-        name=NAMES[f"intent-{context.name}"],
         version="5.2.4",
         evidence=Evidence.DOCUMENTED,
         options=(

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.agents.intent import audit, ladder
 from whatloads.agents.intent.layout import Layout
-from whatloads.agents.traps import files
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import intent as dialect
@@ -38,9 +38,10 @@ class Decision(NamedTuple):
 def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
     parts = []
     for path, is_single in _files(a, context, root):
-        files.link(a, path)
+        flag_link(a, path)
         if not (content := a.read(path)):
             continue
+        flag_encoding(a, path, is_assumed=True)
         header, body = content.parsed(front_matter.read)
         if not body:
             a.judge(path, Status.EXCLUDED, "it has no text.", evidence=Evidence.ASSUMED)

@@ -13,7 +13,7 @@ from whatloads.agents.places import SOLUTION_SUFFIX
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import Fault
 from whatloads.model import Status
-from whatloads.wording import offer, series
+from whatloads.wording import capitalised, offer, series
 
 T = TypeVar("T")
 
@@ -82,7 +82,7 @@ def _xml(a: Assembly, path: str, parser: Callable[[bytes], T | Fault], loser: st
     if content:
         a.judge(path, Status.BROKEN, f"{found}.", line=found.line)
         audit.solution_file(a, path, found, loser)
-    a.notice(f"{found.cause[0].upper()}{found.cause[1:]}, so {loser} skipped.", path, found.line)
+    a.notice(f"{capitalised(found.cause)}, so {loser} skipped.", path, found.line)
     return None
 
 

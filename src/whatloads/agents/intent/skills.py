@@ -7,9 +7,10 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.files import flag_link
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.intent import audit
 from whatloads.agents.intent.layout import Layout
-from whatloads.agents.traps import files
 from whatloads.formats import front_matter
 from whatloads.model import Code, Evidence, Part, Skill, Status
 from whatloads.wording import series
@@ -67,7 +68,7 @@ def _discover(a: Assembly, context: Layout, root: str) -> Iterator[Found]:
 
 
 def _read(a: Assembly, path: str, folder: str, *, guessed: bool) -> Found | None:
-    files.link(a, path, Code.SKILL_DROPPED)
+    flag_link(a, path, Code.SKILL_DROPPED)
     if not (content := a.read(path)):
         return None
     header, body = content.parsed(front_matter.read)
@@ -103,7 +104,7 @@ def _record(a: Assembly, skill: Found, winner: Found, why_active: str | None) ->
         steps.shadow(a, skill.path, winner.path, skill.name)
         # An application's skill overrides the repository's on purpose.
         if paths.is_within(skill.path, a.base) or skill.source == winner.source:
-            files.namesake(a, skill.path, winner.path, "skill")
+            flag_namesake(a, skill.path, winner.path, "skill")
     elif why_active:
         a.judge(skill.path, Status.LOADED, f"{why_active}, so its body is sent.", evidence=skill.evidence)
     else:

@@ -1,11 +1,11 @@
 """Why the repository's other files do not reach this context."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.intent import layout, personas
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.intent.roots import Roots
-from whatloads.agents.places import Candidate
+from whatloads.agents.places import Candidate, who_reads
 from whatloads.model import Evidence, Status
 from whatloads.wording import series
 
@@ -15,7 +15,7 @@ def explain(a: Assembly, context: Layout, roots: Roots) -> None:
     home = f"the {context.root_name}, {a.show(roots.root)}".removesuffix(", .")
     for candidate in a.unjudged():
         path, place, base = candidate
-        end = who_reads(a.agent, place.readers)
+        end = who_reads(a.agent.id, place.readers)
         evidence = None
         if place.kind == "persona" and path.endswith(personas.SUFFIX):
             folder = a.show(paths.child(roots.solution_folder, ".agents/agents"))

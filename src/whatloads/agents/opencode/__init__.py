@@ -7,7 +7,6 @@ from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.personas import Team
 from whatloads.agents.opencode.reads import Reader
 from whatloads.agents.opencode.skills import Skills
-from whatloads.agents.places import NAMES
 from whatloads.agents.spec import Agent, Option
 from whatloads.model import Evidence
 
@@ -51,13 +50,12 @@ def assemble(a: Assembly) -> None:
     team.record(chosen)
     a.credit_link_targets()
     if a.audit:
-        audit.review(a, layout, config)
+        audit.flag_all(a, layout, config)
     survey.explain(a, layout)
 
 
 AGENT = Agent(
     id="opencode",
-    name=NAMES["opencode"],
     version="1.19.5",
     evidence=Evidence.RECORDED,
     options=(

@@ -5,8 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws import headers
+from whatloads.agents.flaws.imports import flag_plain_imports
+from whatloads.agents.flaws.misplaced import flag_in_dot_folder, flag_in_subfolder, flag_misplaced
+from whatloads.agents.flaws.text import has_front_matter, lines_matching
+from whatloads.agents.flaws.trials import try_out
 from whatloads.agents.opencode import instructions, permissions, reads
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import Config, Source
@@ -15,18 +19,16 @@ from whatloads.model import Code, Owner
 
 _INSTRUCTION_LAYERS = ("Global instructions", "Project instructions", "Instructions from settings", "Nested files")
 _MEANT_AS_INSTRUCTIONS = ("instruction", "rules", "contextpaths", "instructions")
-_SCOPE = re.compile(r"^(paths|globs|applyTo):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
-_EVERYTHING = re.compile(r"""[\s"'\[\]*/,-]*+(?:null)?\s*+""")
 _DENY_ALL = re.compile(r"""\*["']?\s*+:\s*+["']?deny""")
 _TOOLS_THAT_LOAD = ("skill", "task", "read")
 
 
-def review(a: Assembly, layout: Layout, config: Config) -> None:
+def flag_all(a: Assembly, layout: Layout, config: Config) -> None:
     """Call it before the survey, while the files that OpenCode passes over have no verdict."""
     sent = (part.path for part in a.parts if part.owner is Owner.YOURS and part.layer in _INSTRUCTION_LAYERS)
     for path in (*map(a.naming.locate, filter(None, sent)), *_waiting(a, layout)):
-        defects.flag_plain_imports(a, path, "List that file under `instructions` in opencode.json.")
-        _scope(a, path)
+        flag_plain_imports(a, path, "List that file under `instructions` in opencode.json.")
+        headers.flag_any_scope(a, path, "Put the text in an AGENTS.md in the folder that it is about.")
     for source in config.sources:
         _stray_keys(a, source)
         _undone_allows(a, source.path, permissions.as_table(source.values.get("permission", {})))
@@ -41,19 +43,8 @@ def _waiting(a: Assembly, layout: Layout) -> Iterator[str]:
     for path, _, base in a.unjudged():
         is_nested = base == paths.parent(path) and layout.is_nested(base) and paths.name(path) in layout.names
         if is_nested and reads.first_in(a, layout, base) == path:
-            defects.try_out(a, partial(instructions.framed, layout=layout, path=path, why=""))
+            try_out(a, partial(instructions.framed, layout=layout, path=path, why=""))
             yield path
-
-
-def _scope(a: Assembly, path: str) -> None:
-    text = defects.whole_text(a, path)
-    block = text.partition("\n---")[0] if text.startswith("---") else ""
-    scope = _SCOPE.search(block)
-    if scope and not _EVERYTHING.fullmatch(scope[2]) and not re.search(r"^alwaysApply:\s*true", block, re.MULTILINE):
-        message = f"This file is sent on every turn by an agent that has no scoped rules, whatever `{scope[1]}` says."
-        fix = "Put the text in an AGENTS.md in the folder that it is about."
-        line = block.count("\n", 0, scope.start()) + 1
-        a.flag(Code.UNSCOPED_RULE, path, f"key:{scope[1]}", message, fix, line=line)
 
 
 def _stray_keys(a: Assembly, source: Source) -> None:
@@ -71,20 +62,19 @@ def _undone_allows(a: Assembly, path: str | None, table: Settings) -> None:
         allows = any(rule.tool == tool and rule.action != "deny" for rule in listed)
         if path and allows and rules.removing(tool):
             message = f'The model loses the {tool} tool, because `"*": "deny"` comes last and undoes each allow above.'
-            denials = defects.lines_with(a, path, _DENY_ALL)
+            denials = lines_matching(a, path, _DENY_ALL)
             line = denials[0] if len(denials) == 1 else None
             fix = 'Move `"*": "deny"` to the top of its table.'
             a.flag(Code.IGNORED_SETTING, path, "permission-order", message, fix, line=line)
 
 
 def _own_folder(a: Assembly, folder: str) -> None:
-    defects.flag_in_dot_folder(a, paths.child(folder, "AGENTS.md"))
+    flag_in_dot_folder(a, paths.child(folder, "AGENTS.md"))
     rules = [path for path in a.disk.walk(paths.child(folder, "rules")) if path.endswith((".md", ".mdc"))]
     if rules and not any(map(a.verdict, rules)):  # a plugin may read them
         fix = 'Add ".opencode/rules/*.md" to `instructions` in opencode.json.'
-        defects.flag_misplaced(a, rules[0], "folder", "no rules folder is searched by itself", fix, hint=True)
+        flag_misplaced(a, rules[0], "folder", "no rules folder is searched by itself", fix, hint=True)
     for shelf in (paths.child(folder, name) for name in ("mode", "modes")):
         for path in a.disk.walk(shelf):
-            if path.endswith(".md") and paths.parent(path) != shelf and defects.has_front_matter(a, path):
-                fix = f"Move it directly into {a.show(shelf)}."
-                defects.flag_misplaced(a, path, "folder", "subfolders are not searched for modes", fix)
+            if path.endswith(".md") and paths.parent(path) != shelf and has_front_matter(a, path):
+                flag_in_subfolder(a, path, shelf)

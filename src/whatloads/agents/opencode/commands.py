@@ -4,8 +4,8 @@ import re
 from functools import reduce
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.opencode.definitions import SETTINGS_ONLY, Definition
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.personas import Member, Team
@@ -109,7 +109,7 @@ class Commands:
                 else:
                     reason = f"{a.show(winner) if winner else 'the environment'} defines /{name} later."
                     a.judge(path, Status.SHADOWED, reason, cause=winner, text=template)
-                    defects.flag_namesake(a, path, winner or path, "command", name)
+                    flag_namesake(a, path, winner or path, "command")
                 a.skills.append(
                     Skill(
                         name,

@@ -4,8 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.files import flag_encoding, flag_link
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.opencode import document, ladder, permissions, schema
 from whatloads.formats.front_matter import Fault, as_text
 from whatloads.formats.settings import Settings
@@ -66,8 +69,8 @@ def _files(a: Assembly, folder: str, kind: str, body_key: str, types: Mapping[st
         if not (file := document.read(a, path)):
             continue
         header, body = file.header, file.body
-        defects.flag_link(a, path)
-        defects.flag_if_garbled(a, path, a.disk.content(path).data)
+        flag_link(a, path)
+        flag_encoding(a, path)
         if fault := header.fault:
             if file.retried:
                 _drop(a, path, kind, fault)
@@ -88,7 +91,7 @@ def _files(a: Assembly, folder: str, kind: str, body_key: str, types: Mapping[st
         name = as_text(values.get("name")) or name
         if (rival := found.get(name)) and rival.path:
             steps.shadow(a, rival.path, path, name, "replaces it")
-            defects.flag_namesake(a, rival.path, path, kind, name)
+            flag_namesake(a, rival.path, path, kind)
             a.guess(steps.SORTED_ORDER)
         found[name] = Definition(name, path, values)
     return list(found.values())

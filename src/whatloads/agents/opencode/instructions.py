@@ -4,9 +4,12 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import entry_audit, globbing, ladder
+from whatloads.agents.flaws.files import flag_encoding, flag_link
+from whatloads.agents.flaws.rivals import adds_to, flag_empty_winner
+from whatloads.agents.flaws.text import text_of
+from whatloads.agents.opencode import audit_entries, globbing, ladder
 from whatloads.agents.opencode.layout import NAMES, Layout
 from whatloads.agents.opencode.settings import INLINE, Config, Entry
 from whatloads.formats.globs.engine import GlobError
@@ -27,11 +30,11 @@ class _File(NamedTuple):
 
 def framed(a: Assembly, layout: Layout, path: str, why: str, cause: str | None = None) -> str | None:
     """An instruction file under its heading, with its verdict; None if it adds nothing."""
-    defects.flag_link(a, path)
+    flag_link(a, path)
     if not (content := a.read(path)):
         return None
     steps.judge_if_garbled(a, path, content.data)
-    defects.flag_if_garbled(a, path, content.data)
+    flag_encoding(a, path)
     file = content.parsed(_parse)
     if not file.text:
         a.judge(path, Status.EXCLUDED, "it is empty, yet it counts as found.")
@@ -51,7 +54,7 @@ def lose(a: Assembly, layout: Layout, path: str, winner: str, why: str) -> None:
     if layout.exists(path):
         even = " even though it is empty" * (not a.disk.is_file(winner) or not a.disk.size(winner))
         a.judge(path, Status.SHADOWED, f"{a.show(winner)} wins{even}: {why}.", cause=winner)
-        if a.audit and defects.is_ours(a, path) and defects.adds_to(a, path, winner):
+        if a.audit and a.is_ours(path) and adds_to(a, path, winner):
             _flag_loser(a, layout, path, winner)
 
 
@@ -59,8 +62,8 @@ def _flag_loser(a: Assembly, layout: Layout, path: str, winner: str) -> None:
     """Side by side, each of the two is meant for an agent of its own."""
     name = paths.name(winner)
     beside = paths.child(paths.parent(path), name)
-    if not defects.text_of(a, winner) and (beside == winner or not layout.exists(beside)):
-        defects.flag_empty_winner(a, path, winner)
+    if not text_of(a, winner) and (beside == winner or not layout.exists(beside)):
+        flag_empty_winner(a, path, winner)
     elif paths.name(path) == "CLAUDE.md" and not layout.exists(beside):
         message = f"This file does not load at the start, because any {name} on the way up silences it."
         fix = f"Add {a.show(beside)} as a link to this file."
@@ -85,7 +88,7 @@ class StartUp:
                 text = f"{entry.text} is not fetched, so its text is missing here. "
                 text += "OpenCode fetches it for every request, adds it after the files, and keeps no cache of it."
                 a.notice(text, entry.source.path, entry.line)
-                entry_audit.remote(a, entry)
+                audit_entries.remote(a, entry)
             else:
                 self._entry(entry)
 
@@ -98,7 +101,7 @@ class StartUp:
     def _is_there(self, step: str, path: str) -> bool:
         if self._a.look(step, path) and not self._layout.exists(path):
             self._a.read(path)  # for the verdict on a link that leads nowhere
-            defects.flag_link(self._a, path)
+            flag_link(self._a, path)
         return self._layout.exists(path)
 
     def _global(self) -> None:
@@ -118,7 +121,7 @@ class StartUp:
                 lose(a, layout, borrowed, winner, "only one global file loads")
             else:
                 self._add(layer, borrowed, "there is no global AGENTS.md, so it goes to whichever provider is in use")
-                if defects.text_of(a, borrowed):
+                if text_of(a, borrowed):
                     message = "This personal file goes to any provider in use, because there is no global AGENTS.md."
                     fix = f"Create {a.show(own or '')}, even an empty one, if that is not meant."
                     a.flag(Code.OUTSIDE_IMPORT, borrowed, "provider", message, fix, hint=True)
@@ -152,7 +155,7 @@ class StartUp:
     def _entry(self, entry: Entry) -> None:
         a, layout, text, declared = self._a, self._layout, entry.text, entry.source.path
         is_relative = not (text.startswith("~/") or paths.is_absolute(text))
-        is_outside = a.audit and entry_audit.is_outside(a, entry, "instructions")
+        is_outside = a.audit and audit_entries.is_outside(a, entry, "instructions")
         if is_relative:
             folders = list(filter(None, [layout.profile])) if layout.no_project else layout.walk
             pattern = text
@@ -176,7 +179,7 @@ class StartUp:
                 hint = self._hint(entry, folders, is_relative)
                 a.notice(f'The instructions entry "{text}" matches no file{hint}.', declared, entry.line)
                 if a.audit and (hint or not is_outside):
-                    entry_audit.unmatched(a, entry, hint)
+                    audit_entries.unmatched(a, entry, hint)
         except GlobError as error:
             a.notice(f'whatloads gave up on the instructions entry "{text[:80]}", as {error}.', declared, entry.line)
             if declared:

@@ -1,8 +1,8 @@
 """The folders in which OpenCode looks, and the variables that strike some of them."""
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws import defects
 from whatloads.disk.store import Kind
 
 NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")

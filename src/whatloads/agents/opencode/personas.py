@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly, placeholder
-from whatloads.agents.defects import Defect
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.opencode import permissions
 from whatloads.agents.opencode.definitions import SETTINGS_ONLY, Definition, last_with
 from whatloads.agents.opencode.permissions import Rule, Rules
@@ -179,7 +180,7 @@ class Team:
             reason = f"{where} defines {member.name} later and {verb} this prompt; keys that it lacks still count."
             a.judge(path, Status.SHADOWED, reason, cause=winner.path, text=prompt)
             if prompt and winner.path and not winner.in_settings:
-                defects.flag_namesake(a, path, winner.path, "agent", member.name)
+                flag_namesake(a, path, winner.path, "agent")
         elif not prompt:
             a.judge(path, Status.EXCLUDED, f"its body is empty, so it only sets keys of the agent {member.name}.")
         elif member.mode != "primary" and (refusal := chosen.rules.refusal("task", member.name)):

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly, tag
+from whatloads.agents.flaws.files import flag_link
 from whatloads.agents.opencode import instructions, ladder
 from whatloads.agents.opencode.layout import NAMES, Layout
 from whatloads.agents.opencode.permissions import Rules
@@ -133,7 +133,7 @@ def first_in(a: Assembly, layout: Layout, folder: str) -> str | None:
             winner = path
         else:
             a.read(path)  # for the verdict on a link that leads nowhere
-            defects.flag_link(a, path)
+            flag_link(a, path)
     return winner
 
 

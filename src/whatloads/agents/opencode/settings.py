@@ -7,9 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.defects import Defect
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.files import flag_encoding, flag_link
+from whatloads.agents.flaws.imports import flag_outside, leads_out
+from whatloads.agents.flaws.text import text_of, whole_text
 from whatloads.agents.opencode import definitions, ladder, permissions, schema
 from whatloads.agents.opencode.definitions import Definition
 from whatloads.agents.opencode.layout import Layout
@@ -44,7 +48,7 @@ class Entry(NamedTuple):
 
     def is_filled_in(self, a: Assembly) -> bool:
         """Whether a variable or a file gave its text, which may then differ elsewhere."""
-        written = defects.text_of(a, self.source.path or "")
+        written = text_of(a, self.source.path or "")
         return ("{env:" in written or "{file:" in written) and json.dumps(self.text, ensure_ascii=False) not in written
 
 
@@ -133,7 +137,7 @@ class _Loader:
         """Whether a line rests on what each user brings: a variable that is not seen here, or a file with a key."""
         if not self._a.audit or not line:
             return False
-        text = "".join(defects.whole_text(self._a, path).split("\n")[line - 1 : line])
+        text = "".join(whole_text(self._a, path).split("\n")[line - 1 : line])
         return ("{env:" in text and not self._a.situation.home) or ("{file:" in text and not _PROSE_KEY.search(text))
 
     def inline(self) -> None:
@@ -178,7 +182,7 @@ class _Loader:
 
     def _read(self, path: str) -> Source | Fault | None:
         a = self._a
-        defects.flag_link(a, path, Code.IGNORED_SETTING)
+        flag_link(a, path, Code.IGNORED_SETTING)
         if not a.look(ladder.SETTINGS.title, path) or not (content := a.read(path)):
             return None
         if is_utf16(content.data):
@@ -198,8 +202,8 @@ class _Loader:
             pieces = [line] if line.lstrip().startswith("//") else _FILE.split(line)
             for index in range(1, len(pieces), 2):
                 written = pieces[index]
-                if path and _PROSE_KEY.search(line) and defects.leads_out(self._a, written, paths.parent(path)):
-                    defects.flag_outside(self._a, path, written, "The `{file:}` on this line", number)
+                if path and _PROSE_KEY.search(line) and leads_out(self._a, written, paths.parent(path)):
+                    flag_outside(self._a, path, written, "The `{file:}` on this line", number)
                 included = self._included(path, written)
                 if included is None:
                     fix = "Correct the path, which counts from the folder of this settings file."
@@ -220,7 +224,7 @@ class _Loader:
         a.look(ladder.SETTINGS.title, target)
         if (text := steps.utf8_text(a, target)) is None:
             return None
-        defects.flag_if_garbled(a, target, a.disk.content(target).data)
+        flag_encoding(a, target)
         if text := trim(text):
             self.config.included[path, text] = target
         return text

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.opencode import document, entry_audit, ladder
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.files import flag_encoding, flag_skill_links
+from whatloads.agents.opencode import audit_entries, document, ladder
 from whatloads.agents.opencode.document import Document
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import Config
@@ -51,7 +52,7 @@ def cached(a: Assembly, layout: Layout, config: Config) -> list[Found]:
     for entry in urls:
         text = f"The skill index at {entry.text} is not fetched, so its skills are not counted. {holds}"
         a.notice(text, entry.source.path, entry.line)
-        entry_audit.remote(a, entry)
+        audit_entries.remote(a, entry)
     return found
 
 
@@ -71,18 +72,18 @@ def _shelves(a: Assembly, layout: Layout, config: Config) -> Iterator[tuple[str,
         yield paths.child(folder, "skills"), False
     for entry in config.skill_entries("paths"):
         if a.audit:
-            entry_audit.is_outside(a, entry, "skills.paths")
+            audit_entries.is_outside(a, entry, "skills.paths")
         if (named := layout.locate(entry.text, a.start)) and not a.is_fenced_off(named):
             if not a.disk.is_folder(named):
                 text = f'The skills.paths entry "{entry.text}" names no folder; '
                 a.notice(f"{text}it counts from the start folder, and is no glob.", entry.source.path, entry.line)
                 if a.audit:
-                    entry_audit.no_skill_folder(a, entry)
+                    audit_entries.no_skill_folder(a, entry)
             yield named, False
 
 
 def _scan(a: Assembly, shelf: str, with_dots: bool) -> list[str]:
-    defects.flag_skill_links(a, shelf)
+    flag_skill_links(a, shelf)
     return _skill_files(a, shelf, with_dots) if a.look(ladder.SKILLS.title, shelf, "**/SKILL.md") else []
 
 
@@ -100,6 +101,7 @@ def _read(a: Assembly, path: str, shelf: str) -> Found | None:
             defect = defects.bad_encoding(1, "it is saved as UTF-16", "utf-16")
         defects.flag(a, Code.SKILL_DROPPED, path, defect, "This skill is dropped")
         return None
+    flag_encoding(a, path)
     name, description = file.header.string("name") or "", file.header.string("description")
     return Found(name, path, shelf, description, file.body, file.whole)
 

@@ -6,8 +6,10 @@ from html import escape
 from itertools import islice
 
 from whatloads import paths
-from whatloads.agents import defects, steps
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.files import flag_long_skill
 from whatloads.agents.opencode import reads, skill_files
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.permissions import Rules
@@ -139,7 +141,7 @@ class Skills:
     def _flag_if_long(self, skill: Found) -> None:
         if texts := _whole_and_sent(skill, self._kept(self._result(skill))):
             line = line_count(texts[1])
-            defects.flag_long_skill(self._a, skill.path, self._limit, f"all after line {line:,} is lost", line)
+            flag_long_skill(self._a, skill.path, self._limit, f"all after line {line:,} is lost", line)
 
     def _judge_cut(self, skill: Found, kept: str) -> str:
         if texts := _whole_and_sent(skill, kept):

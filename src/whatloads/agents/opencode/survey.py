@@ -1,11 +1,11 @@
 """Why the repository's other files do not reach OpenCode, or not yet."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, who_reads
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.opencode import reads
 from whatloads.agents.opencode.layout import NAMES, Layout
 from whatloads.agents.opencode.settings import FILE_NAMES
-from whatloads.agents.places import Candidate
+from whatloads.agents.places import Candidate, who_reads
 from whatloads.model import Status
 
 
@@ -22,7 +22,7 @@ def explain(a: Assembly, layout: Layout) -> None:
         elif layout.no_project and base in layout.walk and place.own and place.readers[0] == a.agent.id:
             a.judge(path, Status.EXCLUDED, f"{layout.no_project} is set.")
         elif reason := _why_never(a, layout, candidate):
-            a.judge(path, Status.IGNORED, reason + who_reads(a.agent, place.readers))
+            a.judge(path, Status.IGNORED, reason + who_reads(a.agent.id, place.readers))
 
 
 def _nested(a: Assembly, layout: Layout, path: str) -> None:

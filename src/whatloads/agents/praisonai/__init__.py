@@ -2,7 +2,6 @@
 
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly, placeholder, tag
-from whatloads.agents.places import NAMES
 from whatloads.agents.praisonai import context_files, instructions, ladder, prompt, settings, survey
 from whatloads.agents.praisonai.attacher import Attacher
 from whatloads.agents.praisonai.files import NotUtf8Error
@@ -96,7 +95,6 @@ def _library(a: Assembly, launch: Launch, out: Prompt) -> None:
 
 AGENT = Agent(
     id="praisonai",
-    name=NAMES["praisonai"],
     version="4.7.19",
     evidence=Evidence.RECORDED,
     options=(

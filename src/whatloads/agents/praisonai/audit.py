@@ -4,13 +4,17 @@ import re
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws import authors, defects, headers
+from whatloads.agents.flaws.authors import is_document
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.imports import leads_out, mentions
+from whatloads.agents.flaws.misplaced import flag_in_subfolder, flag_wrong_ending, strays_in
 from whatloads.agents.praisonai.document import Document
-from whatloads.agents.traps import files, headers
-from whatloads.agents.traps.headers import Hidden
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.globs import praisonai as dialect
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Code
+from whatloads.wording import capitalised
 
 _SCOPE_IT = "`activation: glob`, with the patterns as a list under `globs`"
 _SHORTEN = "Shorten this file or those before it, or give the rules that matter most a higher `priority`."
@@ -27,7 +31,7 @@ def rule(a: Assembly, path: str, found: Document, *, meets_words: bool) -> None:
     elif found.activation != "manual":
         message = "This rule never loads, because its `activation` is none of always, glob, ai_decision and manual."
         fix = "Set `activation` to `always` or `glob`."
-        files.flag(a, Code.NEVER_LOADS, path, "type:activation", message, fix, found.lines["activation"])
+        authors.flag(a, Code.NEVER_LOADS, path, "type:activation", message, fix, found.lines["activation"])
 
 
 def _turned_manual(a: Assembly, path: str, fault: Fault) -> None:
@@ -37,34 +41,35 @@ def _turned_manual(a: Assembly, path: str, fault: Fault) -> None:
         cause, fix = "type:priority", "Make `priority` a whole number."
     else:
         cause, fix = "yaml", "Make the front matter valid YAML, with each pattern in quotes."
-    files.flag(a, Code.NEVER_LOADS, path, cause, f"This rule never loads, because {fault.cause}.", fix, fault.line)
+    authors.flag(a, Code.NEVER_LOADS, path, cause, f"This rule never loads, because {fault.cause}.", fix, fault.line)
 
 
 def _always_on(a: Assembly, path: str, found: Document) -> None:
     written = headers.of(a, path)
     meant, activation, always = written.scope(), written.key("activation"), written.key("alwaysApply")
-    if hidden := headers.BOM if found.has_hidden_header else written.misplaced:
+    if hidden := defects.BEHIND_BOM if found.has_hidden_header else written.misplaced:
         if meant or (activation and activation.value.strip("'\"") in ("glob", "manual")):
-            headers.unscoped(a, path, hidden, 1)
+            headers.flag_unscoped(a, path, hidden)
     elif found.activation == "ai_decision":
-        why = Hidden("type:activation", "`ai_decision` loads it without any decision", f"Use {_SCOPE_IT}.")
-        headers.unscoped(a, path, why, found.lines["activation"], hint=True)
-    elif activation or (always and always.value == "true"):
+        why = "`ai_decision` loads it without any decision"
+        defect = Defect(found.lines["activation"], why, "type:activation", f"Use {_SCOPE_IT}.")
+        headers.flag_unscoped(a, path, defect, hint=True)
+    elif activation or written.always_applies:
         return
     elif meant:
         cause = "missing:activation" if meant.name == "globs" else f"key:{meant.name}"
-        why = Hidden(cause, f"`{meant.name}` scopes nothing without `activation: glob`", f"Add {_SCOPE_IT}.")
-        headers.unscoped(a, path, why, meant.line)
+        why = f"`{meant.name}` scopes nothing without `activation: glob`"
+        headers.flag_unscoped(a, path, Defect(meant.line, why, cause, f"Add {_SCOPE_IT}."))
     elif always and always.value == "false":
-        why = Hidden("key:alwaysApply", "`alwaysApply: false` does not hold it back", "Add `activation: manual`.")
-        headers.unscoped(a, path, why, always.line)
+        why = "`alwaysApply: false` does not hold it back"
+        headers.flag_unscoped(a, path, Defect(always.line, why, "key:alwaysApply", "Add `activation: manual`."))
 
 
 def _scoped(a: Assembly, path: str, found: Document, meets_words: bool) -> None:
     line = found.lines.get("globs", found.lines["activation"])
     if not found.globs:
         message = "This rule never loads, because its `activation` is glob and it has no `globs`."
-        files.flag(a, Code.NEVER_LOADS, path, "missing:globs", message, "List its patterns under `globs`.", line)
+        authors.flag(a, Code.NEVER_LOADS, path, "missing:globs", message, "List its patterns under `globs`.", line)
     for pattern in found.globs:
         folder, globstar, name = pattern.partition("**/")
         if _is_invalid(pattern):
@@ -76,7 +81,7 @@ def _scoped(a: Assembly, path: str, found: Document, meets_words: bool) -> None:
         elif folder and globstar and not re.search(r"[/{]", name):
             message = f"`{pattern}` fits files outside {folder} too, because `{name}` is also tried on the name alone."
             fix = f"Write `{folder}{name if name.startswith('*') else f'*{name}'}`, in which `*` crosses folders."
-            files.flag(a, Code.WIDE_GLOB, path, f"pattern:{pattern}", message, fix, line)
+            authors.flag(a, Code.WIDE_GLOB, path, f"pattern:{pattern}", message, fix, line)
 
 
 def _is_invalid(pattern: str) -> bool:
@@ -88,12 +93,12 @@ def _is_invalid(pattern: str) -> bool:
 
 
 def left_out(a: Assembly, path: str, limit: str) -> None:
-    message = f"{limit[0].upper()}{limit[1:]}, before this file begins, so all of it is lost."
+    message = f"{capitalised(limit)}, before this file begins, so all of it is lost."
     a.flag(Code.TRUNCATED, path, "budget", message, _how_to_fit(limit), line=1)
 
 
 def cut(a: Assembly, path: str, limit: str, loss: str, line: int | None, *, has_whole_copy: bool = False) -> None:
-    message = f"{limit[0].upper()}{limit[1:]}, so this file is cut: {loss}."
+    message = f"{capitalised(limit)}, so this file is cut: {loss}."
     if has_whole_copy:
         message = f"{message[:-1]}, though another copy is sent whole."
     a.flag(Code.TRUNCATED, path, "size", message, _how_to_fit(limit), line=line, hint=has_whole_copy)
@@ -109,7 +114,7 @@ def mention(a: Assembly, importer: str, written: str, line: int, target: str | N
     exists = target is not None and a.disk.is_file(target)
     if not exists and not _was_meant(a, importer, bare):
         return
-    if target is None or files.leads_out(a, importer, target):
+    if target is None or (a.is_ours(importer) and leads_out(a, target)):
         message = f"`@{written}` leads out of the repository, so what the model gets differs from machine to machine."
         a.flag(Code.OUTSIDE_IMPORT, importer, cause, message, "Copy the file into the repository.", line=line)
     elif not a.disk.kind(target):
@@ -120,20 +125,20 @@ def mention(a: Assembly, importer: str, written: str, line: int, target: str | N
         elif a.disk.is_file(paths.join(paths.parent(importer), written)):
             fix = f"Write `@./{written}`, which counts from the folder of this file."
         message = f"`@{written}` imports nothing, because {why}."
-        files.flag(a, Code.BROKEN_IMPORT, importer, cause, message, fix, line, hint=".local." in written)
+        authors.flag(a, Code.BROKEN_IMPORT, importer, cause, message, fix, line, hint=".local." in written)
 
 
 def _was_meant(a: Assembly, importer: str, bare: str) -> bool:
     """The agent also tries what stands in an address or a code fence, where nobody expects an import."""
-    if not files.is_document(bare) and not bare.startswith(("./", "../", "~/")):
+    if not is_document(bare) and not bare.startswith(("./", "../", "~/")):
         return False
-    return any(found.path.startswith(bare) for found in files.mentions(files.data_of(a, importer)))
+    return any(found.path.startswith(bare) for found in mentions(a.peek(importer)))
 
 
 def entry(a: Assembly, file: str, line: int | None, written: str, top: str | None, *, is_found: bool) -> None:
     """An item of `instructions`. `top` is where its search begins, and None for a URL or an unseen home folder."""
     cause = f"import:{written}"
-    if files.leads_out(a, file, top or "/"):
+    if a.is_ours(file) and leads_out(a, top or "~"):
         message = f"`{written}` lies outside the repository, so it can change what the model gets without a commit."
         a.flag(Code.OUTSIDE_IMPORT, file, cause, message, "Copy the text into the repository.", line=line)
     elif top and not is_found:
@@ -163,15 +168,11 @@ def skipped(a: Assembly, path: str, base: str, own_folder: str) -> None:
 
 def rule_folder(a: Assembly, folder: str, endings: tuple[str, ...]) -> None:
     """One of the agent's own."""
-    found = list(a.disk.walk(folder))
-    read = [path for path in found if paths.parent(path) == folder and path.endswith(endings)]
-    for path in files.strays(a, sorted(set(found) - set(read)), read):
-        if paths.parent(path) != folder:
-            message = "This rule never loads, because subfolders of a rule folder are not searched."
-            a.flag(Code.NEVER_LOADS, path, "folder", message, f"Move it up into {a.show(folder)}.")
+    for path in strays_in(a, folder, endings):
+        if paths.parent(path) == folder:
+            flag_wrong_ending(a, path, sorted(endings))
         else:
-            message = "This rule never loads, because its name does not end in `.md`, `.mdc` or `.txt`."
-            a.flag(Code.NEVER_LOADS, path, "name", message, f"Rename it to {paths.name(path).rpartition('.')[0]}.md.")
+            flag_in_subfolder(a, path, folder)
 
 
 def global_file(a: Assembly, path: str) -> None:

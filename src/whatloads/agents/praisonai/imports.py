@@ -5,11 +5,11 @@ import re
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.imports import flag_too_deep
 from whatloads.agents.praisonai import audit
 from whatloads.agents.praisonai.files import decoded, locate
 from whatloads.agents.praisonai.pieces import Origin, Piece, head, stripped
 from whatloads.agents.praisonai.rules import ENDINGS, Rule
-from whatloads.agents.traps import files
 from whatloads.model import Status
 
 LARGEST_RULE = 12_000
@@ -92,7 +92,7 @@ class _Expansion:
         if importer.depth >= DEEPEST:
             a.judge(path, Status.EXCLUDED, f"{place}, past the {DEEPEST} levels that are inlined.", cause=importer.path)
             if path not in self._seen:
-                files.import_too_deep(a, importer.path, written, line, DEEPEST)
+                flag_too_deep(a, importer.path, written, line, DEEPEST)
             return None
         if path in self._seen and self.length > LARGEST_RULE:
             return None

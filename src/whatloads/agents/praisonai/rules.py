@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.files import flag_link
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.praisonai import audit, document, ladder
 from whatloads.agents.praisonai.document import Document
 from whatloads.agents.praisonai.files import decoded, from_start
 from whatloads.agents.spec import Step
-from whatloads.agents.traps import files
 from whatloads.model import Status
 
 ROOT_NAMES = (
@@ -137,7 +138,7 @@ class _Shelf:
                     priorities.add(rule.priority)
 
     def _read(self, path: str) -> Document | None:
-        files.link(self._a, path)
+        flag_link(self._a, path)
         content = self._a.read(path)
         if not content or decoded(self._a, path, content, "the rules engine skips it") is None:
             return None
@@ -153,5 +154,5 @@ class _Shelf:
                 a.judge(link.path, Status.SHADOWED, reason, cause=rule.path)
             else:
                 steps.shadow(a, earlier.path, rule.path, rule.name, "replaces it, being found later")
-                files.namesake(a, earlier.path, rule.path, "rule")
+                flag_namesake(a, earlier.path, rule.path, "rule")
         self.rules[key] = rule

@@ -2,15 +2,15 @@
 
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.praisonai import audit, imports, rules
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Origin, Piece, head, text_of
 from whatloads.agents.praisonai.rules import Rule
-from whatloads.agents.traps import files
 from whatloads.formats.globs import praisonai as dialect
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Evidence, Status
-from whatloads.wording import plural
+from whatloads.wording import capitalised, plural
 
 SYSTEM_BUDGET = 10_000
 _MARKER = "\n... (truncated)"
@@ -49,7 +49,7 @@ class Rules:
                 pieces += [*separator, *head(section, room, limit), Piece(_MARKER)]
             dropped = self._sections[at + is_cut :]
             losses = ["one rule is cut"] * is_cut + [f"{plural(len(dropped), 'rule')} left out"] * bool(dropped)
-            self._a.notice(f"{limit[0].upper()}{limit[1:]}: {', and '.join(losses)}.")
+            self._a.notice(f"{capitalised(limit)}: {', and '.join(losses)}.")
             return pieces + [Piece("", p.origin, p.offset, limit) for lost in dropped for p in lost if p.origin]
         return pieces
 
@@ -95,7 +95,7 @@ class Rules:
         if winner := self._active_names.get(rule.name):
             reason = f'{a.show(winner)} has the same name, "{rule.name}", and is always on, so this one never fires.'
             a.judge(rule.path, Status.SHADOWED, reason, evidence=Evidence.SOURCE, cause=winner)
-            files.namesake(a, rule.path, winner, "rule")
+            flag_namesake(a, rule.path, winner, "rule")
             return None
         if not found.globs:
             reason = "its activation is glob and it has no globs, so it never fires."

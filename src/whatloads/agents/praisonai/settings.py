@@ -7,9 +7,9 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws import defects
 from whatloads.agents.praisonai import ladder
 from whatloads.agents.praisonai.files import from_start
-from whatloads.agents.traps import files
 from whatloads.formats import settings
 from whatloads.formats.front_matter import Header, parse_yaml
 from whatloads.formats.text import decode
@@ -35,7 +35,7 @@ def chat_budget(a: Assembly) -> int | None:
     found: dict[str, tuple[object, str | None]] = {}
     for path in _toml_files(a):
         table = settings.dig(steps.settings_file(a, path, settings.toml), "rules")
-        files.unparsed_settings(a, path)
+        defects.flag_if_unparsed(a, path)
         if isinstance(table, dict):
             found |= {key: (value, path) for key, value in table.items()}
     for key in ("auto", "max_chars"):
@@ -119,7 +119,7 @@ def _first_with_keys(a: Assembly, places: list[str]) -> tuple[str, Header] | Non
             header = content.parsed(_yaml)
             if header.fault:
                 a.judge(path, Status.BROKEN, f"{header.fault}, so the whole file is ignored.", line=header.fault.line)
-                files.unparsed_settings(a, path)
+                defects.flag_if_unparsed(a, path)
             elif header.values:
                 return path, header
     return None

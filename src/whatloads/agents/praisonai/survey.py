@@ -1,8 +1,8 @@
 """Why the other files do not reach PraisonAI on this surface."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, who_reads
-from whatloads.agents.places import Candidate
+from whatloads.agents.assembly import Assembly
+from whatloads.agents.places import Candidate, who_reads
 from whatloads.agents.praisonai import audit, context_files
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.rules import ENDINGS, FOREIGN_FOLDERS, OWN_FOLDER, ROOT_NAMES
@@ -23,7 +23,7 @@ def explain(a: Assembly, launch: Launch) -> None:
         elif reason := _why_never(a, launch, candidate):
             if a.audit and not launch.has_loader and paths.is_within(a.start, candidate.base):
                 audit.skipped(a, path, candidate.base, OWN_FOLDER)
-            others = "." if a.agent.id in candidate.place.readers else who_reads(a.agent, candidate.place.readers)
+            others = "." if a.agent.id in candidate.place.readers else who_reads(a.agent.id, candidate.place.readers)
             a.judge(path, Status.IGNORED, reason + others)
 
 

@@ -6,12 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.traps import files
-from whatloads.formats.front_matter import LARGEST_HEADER, Fault
-from whatloads.formats.text import decode
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
+from whatloads.formats.front_matter import LARGEST_HEADER
+from whatloads.formats.text import decode, line_at
 from whatloads.model import Code
 
 _PATTERN_KEY = re.compile(r"(?i)appl(?:y|ies)[-_]?to|paths?|globs?")
+_ON_EVERY_TURN = "This rule is sent on every turn"
 _EVERYTHING = ("**", "**/*", "*", "**/**", "**/*.*", "*.*")
 # Above it may stand blank lines, a comment or a title; after any prose, `---` is a ruler.
 _BLOCK = re.compile(r"(?P<above>(?:\s|<!--(?s:.*?)-->|# [^\n]*+\n){0,200}+)---[ \t]*+\n(?=\s*+(?:#|[\w-]++:))")
@@ -24,20 +26,16 @@ class Key(NamedTuple):
     line: int
 
 
-class Hidden(NamedTuple):
-    """Why an agent does not see front matter."""
-
-    cause: str
-    clause: str
-    fix: str
-
-
 class Written(NamedTuple):
     keys: tuple[Key, ...] = ()
-    misplaced: Hidden | None = None
+    misplaced: Defect | None = None
 
     def key(self, name: str) -> Key | None:
         return next((key for key in self.keys if key.name == name), None)
+
+    @property
+    def always_applies(self) -> bool:
+        return any(key.name == "alwaysApply" and key.value == "true" for key in self.keys)
 
     def scope(self, but: Container[str] = ()) -> Key | None:
         """A key, in any agent's spelling, with which the author narrowed the file to some paths."""
@@ -50,13 +48,8 @@ class Written(NamedTuple):
         return next((key for key in found if key.value.strip("'\"[] ")), None)
 
 
-BOM = Hidden("bom", "a byte order mark hides its front matter", "Save the file as UTF-8 without a BOM.")
-_LATE = Hidden("front-matter-position", "its front matter does not open on line 1", "Delete all above the first `---`.")
-_OPEN = Hidden("yaml", "its front matter is never closed", "Close the front matter with a line of `---`.")
-
-
 def of(a: Assembly, path: str) -> Written:
-    return written(files.data_of(a, path))
+    return written(a.peek(path))
 
 
 @lru_cache(maxsize=4096)
@@ -65,13 +58,13 @@ def written(data: bytes) -> Written:
     if not (opening := _BLOCK.match(text)):
         return Written()
     block, closing, _ = text[opening.end() - 1 :].partition("\n---")
-    keys, line, counted = [], text.count("\n", 0, opening.end()), 0
+    keys, line, counted = [], line_at(text, opening.end() - 1), 0
     for key in _KEY.finditer(block if closing else block.partition("\n\n")[0]):
         line, counted = line + block.count("\n", counted, key.start()), key.start()
         keys.append(Key(key[1], re.sub(r"\n[ \t]*+-\s|\s#.*|\n", " ", key[2]).strip(), line))
     if not keys:
         return Written()
-    return Written(tuple(keys), _LATE if opening["above"] else None if closing else _OPEN)
+    return Written(tuple(keys), defects.LATE if opening["above"] else None if closing else defects.UNCLOSED)
 
 
 def is_narrow(patterns: Iterable[str]) -> bool:
@@ -79,22 +72,22 @@ def is_narrow(patterns: Iterable[str]) -> bool:
     return bool(listed) and not any(pattern in _EVERYTHING for pattern in listed)
 
 
-def invalid(fault: Fault) -> Hidden:
-    needs_quotes = fault.cause.endswith("needs quotes")
-    fix = "Put the value in quotes." if needs_quotes else "Make the front matter valid YAML."
-    return Hidden("yaml", f"its front matter is not valid YAML ({fault.cause})", fix)
+def flag_unscoped(a: Assembly, path: str, why: Defect, *, hint: bool = False) -> None:
+    defects.flag_borrowed(a, Code.UNSCOPED_RULE, path, why, _ON_EVERY_TURN, hint=hint)
 
 
-def unscoped(a: Assembly, path: str, why: Hidden, line: int | None, *, hint: bool = False) -> None:
-    message = f"This rule is sent on every turn, because {why.clause}."
-    files.flag(a, Code.UNSCOPED_RULE, path, why.cause, message, why.fix, line, hint)
+def flag_any_scope(a: Assembly, path: str, fix: str) -> None:
+    """For an agent without scoped rules. It was told to read the file, so it matters not for whom that was written."""
+    found = of(a, path)
+    if (key := found.scope()) and not found.always_applies:
+        defects.flag(a, Code.UNSCOPED_RULE, path, defects.not_scoping(key.line, key.name, fix), _ON_EVERY_TURN)
 
 
-def wrong_key(path: str, key: Key, right: str) -> Hidden:
+def wrong_key(path: str, key: Key, right: str) -> Defect:
     fix = f"Rename `{key.name}` to `{right}`."
     if key.name == _folders_key(path):
         fix = f"Give the same patterns under `{right}` too."
-    return Hidden(f"key:{key.name}", f"`{key.name}` is not a key that scopes it", fix)
+    return defects.not_scoping(key.line, key.name, fix)
 
 
 def _folders_key(path: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.traps import files
+from whatloads.agents.flaws import authors
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Code
 
@@ -17,7 +17,7 @@ def plain_negations(a: Assembly, path: str, patterns: Sequence[str], line: int |
         if pattern.startswith("!"):
             message = f"`{pattern}` takes no file out, so the rule is sent for the files that it was to leave out."
             fix = f"Delete `{pattern}`, and narrow the other patterns instead."
-            files.flag(a, Code.WIDE_GLOB, path, f"pattern:{pattern}", message, fix, line, hint)
+            authors.flag(a, Code.WIDE_GLOB, path, f"pattern:{pattern}", message, fix, line, hint)
 
 
 def top_only(
@@ -33,10 +33,10 @@ def top_only(
             continue
         if lives:
             message = f"`{pattern}` fits only files in the top folder, so those in subfolders do not bring this text."
-            files.flag(a, Code.DEAD_GLOB, path, f"pattern:{pattern}", message, f"Write `**/{pattern}`.", line, True)
+            authors.flag(a, Code.DEAD_GLOB, path, f"pattern:{pattern}", message, f"Write `**/{pattern}`.", line, True)
 
 
 def voided(a: Assembly, path: str, key: str, line: int | None, *, hint: bool = False) -> None:
     message = f"This rule is sent on every turn, because `alwaysApply: true` makes its `{key}` void."
     fix = f"Set `alwaysApply` to false, or delete `{key}` if the rule is meant for every turn."
-    files.flag(a, Code.UNSCOPED_RULE, path, "key:alwaysApply", message, fix, line, hint)
+    authors.flag(a, Code.UNSCOPED_RULE, path, "key:alwaysApply", message, fix, line, hint)

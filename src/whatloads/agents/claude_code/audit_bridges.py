@@ -4,9 +4,12 @@ import re
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.claude_code.audit.text import as_read, import_of, in_repository, line_at, written
+from whatloads.agents.claude_code.audit_imports import import_of
 from whatloads.agents.claude_code.exclusions import Exclusions
+from whatloads.agents.claude_code.reader import as_read
 from whatloads.agents.claude_code.trail import Trail
+from whatloads.agents.flaws.text import whole_text
+from whatloads.formats.text import line_at
 from whatloads.model import Code
 from whatloads.wording import plural
 
@@ -25,7 +28,7 @@ def flag_all(a: Assembly, trail: Trail, exclusions: Exclusions, missed: set[str]
     lost = [
         path
         for path in sorted(trail.displaced, key=lambda path: _folder(path).count("/"))
-        if in_repository(a, path) and a.disk.real(path) not in trail.read and a.disk.real(path) not in reported
+        if a.is_ours(path) and a.disk.real(path) not in trail.read and a.disk.real(path) not in reported
         if not exclusions.excluded(path) and not exclusions.denied(path) and _is_meant(a, path, sent)
     ]
     for path in lost:
@@ -47,12 +50,12 @@ def _flag(a: Assembly, path: str, winner: str, below: int, *, is_bridged: bool) 
     never = f"{what} never {'reach' if below else 'reaches'} the model"
     new_bridge = f"Add {a.show(paths.child(folder, 'CLAUDE.md'))} with the line `{import_of(path, folder)}`"
     if _is_personal(a, winner):
-        kind = "the personal" if in_repository(a, winner) else "a file above the repository,"
-        comma = "," * (not in_repository(a, winner))
+        kind = "the personal" if a.is_ours(winner) else "a file above the repository,"
+        comma = "," * (not a.is_ours(winner))
         message, fix = f"{never}, because {kind} {shown}{comma} turns AGENTS.md off.", f"{new_bridge}, or {_BOTH}."
     elif _is_beside(winner, path):
         line = import_of(path, paths.parent(a.disk.real(winner)))
-        text = written(a, winner)
+        text = whole_text(a, winner)
         message, fix = f"{never}, because {shown} turns it off.", f"Add the line `{line}` to {shown}."
         named = sorted(_NAMED.finditer(text), key=lambda found: not found[1])
         if named and named[0][1]:
@@ -89,7 +92,7 @@ def _is_beside(claude_file: str, agents_md: str) -> bool:
 
 
 def _is_personal(a: Assembly, path: str) -> bool:
-    return paths.name(path) == "CLAUDE.local.md" or not in_repository(a, path)
+    return paths.name(path) == "CLAUDE.local.md" or not a.is_ours(path)
 
 
 def _is_bridged(a: Assembly, displacers: list[str], wanted: set[str]) -> bool:

@@ -3,24 +3,19 @@
 import re
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.claude_code.audit.text import (
-    flag_encoding,
-    import_of,
-    in_repository,
-    leads_out,
-    line_at,
-    line_with,
-    written,
-)
+from whatloads.agents.claude_code.audit_imports import import_of, is_meant_outside
 from whatloads.agents.claude_code.chat import MENTION
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skill_files import SkillFile
 from whatloads.agents.claude_code.skills import Skills
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.files import flag_encoding, flag_link, flag_skill_links
+from whatloads.agents.flaws.rivals import flag_namesake
+from whatloads.agents.flaws.text import line_with, whole_text
 from whatloads.disk.store import Kind
-from whatloads.formats.text import trim
+from whatloads.formats.text import line_at, trim
 from whatloads.model import Code
 
 # A field of awk, or a price: neither is meant for the command's arguments.
@@ -32,9 +27,9 @@ def flag_all(a: Assembly, launch: Launch, skills: Skills, instructions: Instruct
     known = {a.disk.real(skill.path) for skill in met}
     for kind in ("commands", "agents"):
         for shelf in launch.shelves(kind):
-            defects.flag_link(a, shelf.folder)
+            flag_link(a, shelf.folder)
     for shelf in launch.shelves("skills"):
-        defects.flag_skill_links(a, shelf.folder)
+        flag_skill_links(a, shelf.folder)
         for path, found in a.disk.children(shelf.folder):
             if found is Kind.FOLDER:
                 _flag_grouped(a, path, known)
@@ -65,22 +60,15 @@ def _flag_shadowed(a: Assembly, skill: SkillFile, winner: SkillFile) -> None:
     is_personal = winner.shelf.source == "user" and skill.shelf.source == "project"
     beats_command = skill.is_command and not winner.is_command and skill.shelf.source == winner.shelf.source
     if is_personal or beats_command:
-        shown, whose = a.show(winner.path), "your personal " * is_personal
-        message = f'The model never gets this file, because {whose}{shown} has the same name, "{skill.name}", and wins.'
-        a.flag(Code.SHADOWED, skill.path, f"by:{shown}", message, "Rename one of the two.", hint=not is_personal)
+        flag_namesake(a, skill.path, winner.path, "command" if skill.is_command else "skill", hint=not is_personal)
 
 
 def _flag_front_matter(a: Assembly, skill: SkillFile) -> None:
     header = skill.definition.header
     if fault := header.fault:
         code = Code.NEVER_LOADS if skill.is_command else Code.SKILL_FORMAT
-        message = (
-            f"Its front matter is not valid YAML ({fault.cause}), "
-            "so no key counts and the body's first line stands in for the description."
-        )
-        a.flag(
-            code, skill.path, "yaml", message, "Mend the YAML here; quotes around the value often do.", line=fault.line
-        )
+        outcome = "No key counts, and the body's first line stands in for the description"
+        defects.flag(a, code, skill.path, defects.bad_yaml(fault), outcome)
     elif skill.hides_from_model and skill.hides_from_user:
         message = "Nobody can use this skill, because it is hidden from both the model and the user."
         fix, line = "Remove `disable-model-invocation` or `user-invocable`.", header.lines["user-invocable"]
@@ -105,7 +93,7 @@ def _flag_body(a: Assembly, skill: SkillFile, instructions: Instructions) -> Non
 
 def _flag_mention(a: Assembly, skill: SkillFile, word: str, instructions: Instructions) -> None:
     def flag(code: Code, message: str, fix: str, *, hint: bool = False) -> None:
-        found = re.search(rf"(?<!\S)@{re.escape(word)}", text := written(a, skill.path))
+        found = re.search(rf"(?<!\S)@{re.escape(word)}", text := whole_text(a, skill.path))
         line = line_at(text, found.start()) if found else None
         a.flag(code, skill.path, f"import:{word}", message, fix, line=line, hint=hint)
 
@@ -117,7 +105,7 @@ def _flag_mention(a: Assembly, skill: SkillFile, word: str, instructions: Instru
         message = f"`@{word}` brings nothing, because it counts from the start folder, not from this file's."
         right = f"@${{CLAUDE_SKILL_DIR}}/{word.removeprefix('./')}" if skill.has_folder else import_of(beside, a.start)
         flag(Code.BROKEN_IMPORT, message, f"Write `{right}`.")
-    elif skill.shelf.source == "project" and in_repository(a, skill.path) and leads_out(a, word, target):
+    elif skill.shelf.source == "project" and a.is_ours(skill.path) and is_meant_outside(a, word, target):
         message = f"`@{word}` leads out of the repository, so using this sends whatever lies there on each machine."
         flag(Code.OUTSIDE_IMPORT, message, "Copy the file into the repository, or drop the `@`.")
     elif instructions.sent_at_start(target):

@@ -5,11 +5,11 @@ from functools import cached_property
 from whatloads import paths
 from whatloads.agents import places
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.authors import is_about_its_folder, is_inside_a_skill
 from whatloads.agents.intent import layout, personas
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.intent.roots import Roots
 from whatloads.agents.places import SOLUTION_SUFFIX, Candidate
-from whatloads.agents.traps import files
 from whatloads.model import Code
 
 
@@ -39,10 +39,10 @@ class Misplaced:
         path, place, base = candidate
         inside = paths.relative(path, base)
         if base == roots.root and inside.startswith(".agents/skills/") and paths.name(path) == "SKILL.md":
-            if inside.count("/") > 3 and not files.is_inside_a_skill(a, path, base):
+            if inside.count("/") > 3 and not is_inside_a_skill(a, path, base):
                 self._flag(path, "skills count only one folder below skills/", ".agents/skills", hint=True)
         elif base == roots.solution_folder and inside.startswith(".agents/agents/"):
-            if not path.endswith(personas.SUFFIX) and files.data_of(a, path).count(b"\ncontext:"):
+            if not path.endswith(personas.SUFFIX) and a.peek(path).count(b"\ncontext:"):
                 message = f"This agent definition is not offered, because its name does not end in `{personas.SUFFIX}`."
                 fix = f"Rename it to {paths.name(path).removesuffix('.md')}{personas.SUFFIX}."
                 a.flag(Code.NEVER_LOADS, path, "name", message, fix)
@@ -70,7 +70,7 @@ class Misplaced:
         why = "it lies in neither the solution folder nor an application's output folder"
         if is_own and self._is_linked_by_a_script:
             return
-        if is_own and not files.is_about_its_folder(path) and not self._is_linked(inside, path):
+        if is_own and not is_about_its_folder(path) and not self._is_linked(inside, path):
             # With several solutions, the root is likely a store that a script links into each.
             self._flag(path, why, paths.parent(inside), self._roots.solution_folder, hint=self._has_other_solutions)
         elif inside == "AGENTS.md" and self._context is layout.CODING and not self._has_a_main_file:
@@ -91,7 +91,7 @@ class Misplaced:
     @cached_property
     def _is_linked_by_a_script(self) -> bool:
         """A subfolder's `.agents` that git ignores is a link that each clone makes for itself."""
-        ignored = files.data_of(self._a, paths.child(self._a.naming.root, ".gitignore"))
+        ignored = self._a.peek(paths.child(self._a.naming.root, ".gitignore"))
         return any(line.strip(b"/ ").endswith(b"/.agents") for line in ignored.splitlines() if line[:1] not in b"#!")
 
     @cached_property

@@ -1,25 +1,27 @@
 """Instruction files that never arrive, or arrive as noise."""
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.claude_code.audit.text import as_read, flag_encoding, in_repository, line_with, written
 from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.instructions import ADDED_VARIABLE
 from whatloads.agents.claude_code.launch import Launch
-from whatloads.agents.claude_code.reader import LARGEST_FILE
+from whatloads.agents.claude_code.reader import LARGEST_FILE, as_read
 from whatloads.agents.claude_code.trail import Bar, Refusal, Trail
+from whatloads.agents.flaws.authors import is_about_its_folder, is_document
+from whatloads.agents.flaws.files import flag_encoding, flag_link
+from whatloads.agents.flaws.misplaced import flag_wrong_ending
+from whatloads.agents.flaws.text import line_with, whole_text
 from whatloads.agents.scoping import holder
+from whatloads.formats import kinds
 from whatloads.model import Code
 
-_RULE_LIKE = ("md", "mdc", "mdx", "markdown", "txt")
 _NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 
 
 def flag_all(a: Assembly, launch: Launch, trail: Trail, exclusions: Exclusions) -> None:
     for path in trail.tried:
         if paths.name(path) != "CLAUDE.local.md":  # a personal file may well be kept elsewhere
-            defects.flag_link(a, path)
+            flag_link(a, path)
     for entry in trail.read.values():
         flag_encoding(a, entry.path)
     refusals = [refusal for refusal in trail.refused.values() if not refusal.entry.importer]
@@ -58,7 +60,7 @@ def _flag_refusal(a: Assembly, launch: Launch, exclusions: Exclusions, refusal: 
         line = line_with(a, settings_file, f'"{rule}"') if settings_file else None
         fix = f"Narrow the rule so that it spares {shown}."
         a.flag(Code.NEVER_LOADS, settings_file or path, f"pattern:{rule}", message, fix, line=line)
-    elif bar is Bar.UNAPPROVED and is_first and entry.source != "added" and in_repository(a, entry.name):
+    elif bar is Bar.UNAPPROVED and is_first and entry.source != "added" and a.is_ours(entry.name):
         linked = next((place for place in paths.upward(path) if a.disk.is_link(place)), path)
         message = (
             f"In a session started in a subfolder such as {a.show(a.start)}/, "
@@ -78,10 +80,11 @@ def _whole_folder_is_denied(a: Assembly, exclusions: Exclusions, path: str) -> b
 def _flag_misnamed_rule(a: Assembly, trail: Trail, path: str) -> None:
     extension = paths.extension(path)
     right = f"{path[: -len(extension)]}md"
-    if extension in _RULE_LIKE and a.disk.real(path) not in trail.read and not a.disk.kind(right):
-        message = "This rule never loads, because only names that end in `.md` count in this folder."
-        fix = f"Rename it to `{paths.name(right)}`" + ", and its `globs` to `paths`" * ("\nglobs:" in written(a, path))
-        a.flag(Code.NEVER_LOADS, path, "name", message, f"{fix}.", hint=extension == "txt")
+    if not is_document(path) or is_about_its_folder(path):
+        return
+    if a.disk.real(path) not in trail.read and not a.disk.kind(right):
+        fix = f"Rename it to `{paths.name(right)}`" + ", and its `globs` to `paths`" * (b"\nglobs:" in a.peek(path))
+        flag_wrong_ending(a, path, [".md"], f"{fix}.", hint=extension not in kinds.MARKDOWN)
 
 
 def _flag_wrong_names(a: Assembly, trail: Trail) -> None:
@@ -113,7 +116,7 @@ def _flag_global_file(a: Assembly, launch: Launch) -> None:
     if old and a.disk.is_file(old) and not a.disk.kind(path):
         message = "Your global file never loads, because CLAUDE_CONFIG_DIR replaces its folder."
         a.flag(Code.NEVER_LOADS, old, "folder", message, f"Copy or link it to {a.show(path)}.", hint=True)
-    if a.disk.size(path) <= LARGEST_FILE and written(a, path).strip() and not as_read(a, path).text:
+    if a.disk.size(path) <= LARGEST_FILE and whole_text(a, path).strip() and not as_read(a, path).text:
         message = "Your global file gives the model nothing, because all of it is front matter or comments."
         a.flag(Code.NEVER_LOADS, path, "blank", message, "Move the text out of the comments.", line=1, hint=True)
 

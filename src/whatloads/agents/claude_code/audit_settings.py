@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.agents_md import MODE_KEYS
-from whatloads.agents.claude_code.audit.text import in_repository, line_with, written
 from whatloads.agents.claude_code.exclusions import can_fit_absolute_path
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.settings import SettingsFile, parse
 from whatloads.agents.claude_code.trail import Trail
+from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.text import line_with, whole_text
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.globs.gitignore import IgnoreFile
 from whatloads.formats.settings import dig
@@ -36,8 +38,7 @@ def _flag_void(a: Assembly, path: str) -> None:
         key, must, shape = fault.cause.partition(" must be ")
         cause = f"type:{key}" if must else "syntax"
         fix = f"Make `{key}` {shape}." if must else "Make it plain JSON, without comments or trailing commas."
-        message = f"None of these settings takes effect, because the whole file is ignored: {fault.cause}."
-        a.flag(Code.IGNORED_SETTING, path, cause, message, fix, line=fault.line)
+        defects.flag_void_settings(a, path, Defect(fault.line, f"the whole file is ignored: {fault.cause}", cause, fix))
 
 
 def _flag_excludes(a: Assembly, path: str, globs: Iterable[str]) -> None:
@@ -72,7 +73,7 @@ def _flag_keys(a: Assembly, launch: Launch, file: SettingsFile, path: str) -> No
         if not (paths.is_absolute(memory) or memory.startswith("~/")):
             message = "This folder's MEMORY.md is not sent, because a relative `autoMemoryDirectory` has no effect."
             flag("autoMemoryDirectory", message, "Give an absolute path, or one that begins with `~/`.")
-        elif file.source == "project" and (memory.startswith("~/") or not in_repository(a, memory)):
+        elif file.source == "project" and (memory.startswith("~/") or not a.is_ours(memory)):
             message = "This sends the model a MEMORY.md from beyond the repository, which differs on each machine."
             flag("autoMemoryDirectory", message, "Move it to .claude/settings.local.json.", Code.OUTSIDE_IMPORT)
     for written_folder in dig(file.values, "permissions", "additionalDirectories") or ():
@@ -88,7 +89,7 @@ def _flag_root_settings(a: Assembly, launch: Launch) -> None:
     path = paths.child(launch.git_root or a.start, ".claude/settings.json")
     if launch.git_root in (None, a.start) or launch.why_dropped("project") or not a.disk.is_file(path):
         return
-    values = parse(written(a, path).encode("utf-8", "replace"))
+    values = parse(whole_text(a, path).encode("utf-8", "replace"))
     for key in _BEAR_ON_LOADING:
         if dig(values, key) and launch.settings.strongest(key) is None:
             message = f"In a session started in a subfolder such as {a.show(a.start)}/, this `{key}` has no effect."
@@ -99,7 +100,7 @@ def _flag_root_settings(a: Assembly, launch: Launch) -> None:
 
 def _flag_claudeignore(a: Assembly, trail: Trail) -> None:
     path = paths.child(a.start, ".claudeignore")
-    if not (text := written(a, path)):
+    if not (text := whole_text(a, path)):
         return
     ignores = IgnoreFile(text.encode("utf-8", "replace"))
     for entry in trail.read.values():

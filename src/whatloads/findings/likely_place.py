@@ -1,4 +1,4 @@
-"""Usual slips in a file's name or folder, each with the place that was probably meant."""
+"""Usual mistakes in a file's name or folder, each with the place that was probably meant."""
 
 import re
 from functools import cache
@@ -10,7 +10,7 @@ _SKILLS = r"(?P<own>\.(?:claude|github|agents|cursor|codex|gemini|opencode))"
 _BESIDE = r"(?:\.github/(?:(?:rules|instruction|copilot|agent|prompt|chatmodes)/)?|\.vscode/|\.copilot/)?"
 
 # The first that fits wins. Paths count from the repository's root.
-_SLIPS = (
+_MISTAKES = (
     (rf"{_ANY}{_SKILLS}/skills/{_STEM}/(?i:skill\.md)", r"\g<at>\g<own>/skills/\g<stem>/SKILL.md"),
     (rf"{_ANY}{_SKILLS}/(?:skills?/)?(?i:skill\.md)", r"\g<at>\g<own>/skills/<name>/SKILL.md"),
     (rf"{_ANY}{_SKILLS}/skills/{_STEM}\.md", r"\g<at>\g<own>/skills/\g<stem>/SKILL.md"),
@@ -44,4 +44,4 @@ def likely_place(path: str) -> str | None:
 
 @cache
 def _compiled() -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(pattern), meant) for pattern, meant in _SLIPS]
+    return [(re.compile(pattern), meant) for pattern, meant in _MISTAKES]

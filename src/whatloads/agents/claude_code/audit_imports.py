@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.claude_code.audit.text import import_of, in_repository, leads_out, written
 from whatloads.agents.claude_code.reader import IMPORTABLE, MOST_HOPS, Entry
 from whatloads.agents.claude_code.trail import Bar, Refusal, Trail
+from whatloads.agents.flaws.imports import path_from
+from whatloads.agents.flaws.text import whole_text
 from whatloads.disk.ignore import is_ignored_folder
+from whatloads.formats.kinds import PROSE
 from whatloads.formats.markdown import Reference
 from whatloads.model import Code
 
-_PROSE = ("md", "mdc", "mdx", "markdown", "txt", "rst", "adoc")
+# `@/components/Button` is a bundler's alias far more often than a path from the top of the disk.
+_SYSTEM_FOLDER = re.compile(r"/(?:Users|Volumes|etc|home|mnt|opt|private|proc|root|srv|tmp|usr|var)/")
 _PUNCTUATION = ".,;:!?)]}\"'\u2019\u201d"
 _PLACEHOLDER = re.compile(r"path/to/|[<>{}$`]|\.\.\.|^\.+/?$")
 _USUAL_FOLDER = re.compile(r"(?i)(?:doc|guide|guideline|instruction|note|rule|spec|standard)s?|documentation|src")
@@ -30,7 +33,7 @@ def flag_all(a: Assembly, trail: Trail) -> set[str]:
     """Returns the real paths of the files that a flagged import was meant to bring."""
     missed = set()
     for real, entry in trail.read.items():
-        lines = written(a, real).split("\n") if entry.document.imports else []
+        lines = whole_text(a, real).split("\n") if entry.document.imports else []
         for reference in entry.document.imports:
             line = lines[reference.line - 1] if reference.line <= len(lines) else ""
             if meant := _flag_reference(a, entry, reference, line):
@@ -42,14 +45,26 @@ def flag_all(a: Assembly, trail: Trail) -> set[str]:
     return missed
 
 
+def import_of(target: str, folder: str) -> str:
+    """The line that imports a file from a folder."""
+    return "@" + path_from(folder, target).replace(" ", "\\ ")
+
+
+def is_meant_outside(a: Assembly, word: str, target: str) -> bool:
+    """Whether `@word` is meant as a file beyond the repository, which may be hidden from view."""
+    if word.startswith("/") and not a.is_ours(target):
+        return a.disk.is_file(target) or _SYSTEM_FOLDER.match(word) is not None
+    return (word.startswith("~/") and not a.machine.home) or ("/" in word and not a.is_ours(target))
+
+
 def _flag_reference(a: Assembly, entry: Entry, reference: Reference, line: str) -> str | None:
     word, real = reference.path, a.disk.real(entry.path)
     target = a.naming.locate(word, paths.parent(real))
     in_code_span = line.partition(f"@{word}")[0].count("`") % 2
     if not a.disk.is_file(target) and (in_code_span or _PLACEHOLDER.search(word)):
         return None
-    miss = None if a.disk.is_file(target) else _slip(a, entry, word, target)
-    if not miss and in_repository(a, real) and entry.source != "user" and leads_out(a, word, target):
+    miss = None if a.disk.is_file(target) else _near_miss(a, entry, word, target)
+    if not miss and a.is_ours(real) and entry.source != "user" and is_meant_outside(a, word, target):
         if entry.source != "local":  # a personal file may well import another
             message = f"`@{word}` leads out of the repository, so what the model gets differs from machine to machine."
             fix = "Copy the file into the repository, or move the import to CLAUDE.local.md."
@@ -68,10 +83,10 @@ def _flag_reference(a: Assembly, entry: Entry, reference: Reference, line: str) 
 def _home_of(a: Assembly, path: str) -> str:
     """Where a linked file's lines are edited."""
     real = a.disk.real(path)
-    return real if in_repository(a, real) else path
+    return real if a.is_ours(real) else path
 
 
-def _slip(a: Assembly, entry: Entry, word: str, target: str) -> Miss | None:
+def _near_miss(a: Assembly, entry: Entry, word: str, target: str) -> Miss | None:
     """For a word that comes close to a file that does exist."""
     folder = paths.parent(a.disk.real(entry.path))
     absent = f"there is no {a.show(target)}" if not a.is_fenced_off(target) else "that leads out of the repository"
@@ -102,10 +117,10 @@ def _slip(a: Assembly, entry: Entry, word: str, target: str) -> Miss | None:
         if a.disk.is_file(meant) and meant != a.disk.real(entry.path):
             why = f"an import counts from its own file's folder, and {absent}"
             why = "a path that begins with / counts from the top of the disk" if word.startswith("/") else why
-            if word.startswith("/") and extension not in _PROSE:
+            if word.startswith("/") and extension not in PROSE:
                 return None
-            return Miss(why, f"Write `{import_of(meant, folder)}`.", extension not in _PROSE, meant)
-    for name in a.disk.names(paths.parent(target)) if extension in _PROSE else ():
+            return Miss(why, f"Write `{import_of(meant, folder)}`.", extension not in PROSE, meant)
+    for name in a.disk.names(paths.parent(target)) if extension in PROSE else ():
         if name != paths.name(target) and name.lower() == paths.name(target).lower():
             meant = paths.child(paths.parent(target), name)
             return Miss(f"letter case counts, and {absent}", f"Write `{import_of(meant, folder)}`.", meant=meant)
@@ -113,7 +128,7 @@ def _slip(a: Assembly, entry: Entry, word: str, target: str) -> Miss | None:
 
 
 def _likely_bases(a: Assembly, entry: Entry, folder: str) -> list[str]:
-    above = paths.upward(folder, a.naming.root) if in_repository(a, folder) else []
+    above = paths.upward(folder, a.naming.root) if a.is_ours(folder) else []
     return [paths.parent(entry.path), *above]
 
 
@@ -122,15 +137,15 @@ def _missing(a: Assembly, word: str, target: str, folder: str, *, is_alone: bool
     is_explicit = word.startswith(("./", "../", "~/"))
     if a.is_fenced_off(target) or (word.startswith("~/") and not a.machine.home):
         return None
-    if word.startswith("/") and not (is_alone and extension in _PROSE):
+    if word.startswith("/") and not (is_alone and extension in PROSE):
         return None
     if ".local." in paths.name(target) or is_ignored_folder(a.disk, target):
         return None  # each member of the team may have one, or not
     first, slash, _ = word.partition("/")
     starts_well = bool(slash) and a.disk.is_folder(paths.join(folder, first))
-    if is_explicit or (is_alone and extension in _PROSE):
+    if is_explicit or (is_alone and extension in PROSE):
         is_hint = False
-    elif extension in _PROSE:
+    elif extension in PROSE:
         is_hint = bool(slash) and not starts_well and not first.startswith(".")
         if is_hint and word.count("/") == 1 and not _USUAL_FOLDER.fullmatch(first):
             return None  # there are packages such as `@scope/name.md`
@@ -151,7 +166,7 @@ def _flag_refusal(a: Assembly, refusal: Refusal, importer: str) -> None:
         extension = paths.extension(entry.name)
         why = f"{shown} has the extension .{extension}, which cannot be imported"
         fix = "Copy its text into a .md file and import that, or drop the `@`."
-        is_hint = extension not in _PROSE
+        is_hint = extension not in PROSE
     elif bar is Bar.DEPTH:
         why = f"{shown} is hop {entry.depth}, and imports stop after {MOST_HOPS}"
         fix = "Import it from a file nearer the start of the chain."
@@ -178,11 +193,11 @@ def _flag_external(a: Assembly, refusal: Refusal, importer: str) -> None:
         state = "this project has none" if a.situation.home else "a fresh clone has none"
         why = f"an import from outside the start folder needs approval, and {state}"
         approve = "approve external imports when a session asks"
-    if in_repository(a, a.disk.real(entry.path)) and entry.source != "added" and a.start != a.naming.root:
+    if a.is_ours(a.disk.real(entry.path)) and entry.source != "added" and a.start != a.naming.root:
         # True of every bridged monorepo, so it is said once for a file, whatever its imports and the subfolder.
         message = f"In a session started in a subfolder such as {a.show(a.start)}/, `@{word}` imports nothing: {why}."
         fix = "Start sessions at the repository's root" + f", or {approve}" * bool(approve) + "."
         a.flag(Code.BROKEN_IMPORT, place, "subfolder", message, fix, line=line)
-    elif entry.source in ("added", "local") or not in_repository(a, importer):
+    elif entry.source in ("added", "local") or not a.is_ours(importer):
         fix = f"{approve.capitalize()}." if approve else "Copy the text into this file."
         a.flag(Code.BROKEN_IMPORT, place, f"import:{word}", f"`@{word}` imports nothing: {why}.", fix, line=line)

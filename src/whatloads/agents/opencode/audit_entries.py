@@ -3,8 +3,8 @@
 import re
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.imports import flag_outside, leads_out
 from whatloads.agents.opencode.settings import Entry
 from whatloads.model import Code
 
@@ -21,7 +21,7 @@ _PERSONAL = re.compile(r"\blocal\b", re.IGNORECASE)
 def unmatched(a: Assembly, entry: Entry, diagnosis: str) -> None:
     """The user's own entries are meant for many projects, and a personal file need not exist."""
     path = entry.source.path
-    is_optional = not defects.is_ours(a, path) or _PERSONAL.search(entry.text)
+    is_optional = not a.is_ours(path) or _PERSONAL.search(entry.text)
     if not path or entry.is_filled_in(a) or (is_optional and not diagnosis):
         return
     fix = next((fix for sign, fix in _FIXES.items() if sign in diagnosis), "Correct the entry, or remove it.")
@@ -34,7 +34,7 @@ def unmatched(a: Assembly, entry: Entry, diagnosis: str) -> None:
 
 
 def remote(a: Assembly, entry: Entry) -> None:
-    if (path := entry.source.path) and defects.is_ours(a, path):
+    if (path := entry.source.path) and a.is_ours(path):
         message = "The model gets text from a URL, which can change without any change to the repository."
         fix = "Keep a copy of the text in the repository."
         a.flag(Code.OUTSIDE_IMPORT, path, f"import:{entry.text}", message, fix, line=entry.line, hint=True)
@@ -43,18 +43,18 @@ def remote(a: Assembly, entry: Entry) -> None:
 def is_outside(a: Assembly, entry: Entry, key: str) -> bool:
     """An entry of the repository's own that leads out of it, which is flagged here."""
     path = entry.source.path
-    if not path or not defects.is_ours(a, path) or entry.is_filled_in(a):
+    if not path or not a.is_ours(path) or entry.is_filled_in(a):
         return False
     folder = paths.parent(path)
     base = paths.parent(folder) if paths.name(folder) == ".opencode" else folder
-    if leads_out := defects.leads_out(a, entry.text, base):
-        defects.flag_outside(a, path, entry.text, f"An entry of `{key}`", entry.line)
-    return leads_out
+    if is_out := leads_out(a, entry.text, base):
+        flag_outside(a, path, entry.text, f"An entry of `{key}`", entry.line)
+    return is_out
 
 
 def no_skill_folder(a: Assembly, entry: Entry) -> None:
     path = entry.source.path
-    if not path or not defects.is_ours(a, path) or entry.is_filled_in(a) or is_outside(a, entry, "skills.paths"):
+    if not path or not a.is_ours(path) or entry.is_filled_in(a) or is_outside(a, entry, "skills.paths"):
         return
     if any(a.disk.is_folder(paths.join(up, entry.text)) for up in paths.upward(a.start, a.naming.root)):
         message = f'The entry "{entry.text}" brings no skill, because it counts from the start folder.'

@@ -3,8 +3,9 @@
 import re
 
 from whatloads import paths
-from whatloads.agents import defects
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws.authors import is_document
+from whatloads.agents.flaws.imports import leads_out, path_from
 from whatloads.agents.gemini_cli.import_syntax import Import, near_misses
 from whatloads.model import Code
 from whatloads.wording import series
@@ -26,14 +27,10 @@ def failed(a: Assembly, path: str, words: list[Import], bound: str, *, flat: boo
         a.flag(Code.GARBLED_TEXT, path, "at-word", message, "Put the word in backticks.", line=prose[0].line, hint=True)
 
 
-def too_deep(a: Assembly, path: str, word: Import, deepest: int) -> None:
-    _flag(a, path, word, f"imports nest only {deepest} deep", "Import that file from one nearer the top.")
-
-
 def not_taken(a: Assembly, path: str, text: str) -> None:
     for word in near_misses(text):
         bare = without_punctuation(word.written)
-        if bare.startswith("~/") and paths.extension(bare) in defects.PROSE_EXTENSIONS:
+        if bare.startswith("~/") and is_document(bare):
             _flag(a, path, word, "a path cannot begin with ~", "Copy the file beside this one, and import the copy.")
         elif a.disk.is_file(paths.join(paths.parent(path), bare)):
             _flag(a, path, word, "a path must begin with a letter, a dot or a slash", f"Write `@./{bare}`.")
@@ -51,7 +48,7 @@ def _flag_path(a: Assembly, path: str, word: Import, bound: str) -> bool:
         return False
     if bare.startswith("/") and a.disk.is_file(from_root):
         _flag(a, path, word, "a leading / is the top of the file system", _write(from_root, folder))
-    elif defects.is_ours(a, path) and defects.leads_out(a, bare, folder):
+    elif a.is_ours(path) and leads_out(a, bare, folder):
         message = f"`@{word.written}` leads out of the repository, so the import is refused and the model gets nothing."
         fix = "Copy the text into the repository, and import the copy."
         a.flag(Code.OUTSIDE_IMPORT, path, f"import:{word.written}", message, fix, line=word.line)
@@ -76,12 +73,12 @@ def _is_path(a: Assembly, bare: str, folder: str) -> bool:
         return True
     first, slash, _ = bare.partition("/")
     in_a_folder = bool(first and slash and paths.extension(bare)) and a.disk.is_folder(paths.join(folder, first))
-    return in_a_folder or paths.extension(bare) in defects.PROSE_EXTENSIONS
+    return in_a_folder or is_document(bare)
 
 
 def _write(target: str, folder: str) -> str:
-    ups = next(number for number, up in enumerate(paths.upward(folder)) if paths.is_within(target, up))
-    written = ("../" * ups or "./") + paths.relative(target, paths.upward(folder)[ups])
+    written = path_from(folder, target)
+    written = written if written.startswith("../") else f"./{written}"
     return f"Write `@{written}`, as a path counts from this file's folder."
 
 

@@ -2,25 +2,26 @@
 
 import re
 from collections import deque
-from functools import cache
+from functools import cache, partial
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.claude_code.audit.text import in_repository, line_at, written
 from whatloads.agents.claude_code.reader import Entry
 from whatloads.agents.claude_code.trail import Trail
+from whatloads.agents.flaws import defects, headers
+from whatloads.agents.flaws.defects import Defect
+from whatloads.agents.flaws.text import whole_text
 from whatloads.agents.scoping import holder
 from whatloads.disk.ignore import is_ignored_folder
 from whatloads.disk.store import Kind
 from whatloads.formats.globs import claude, gitignore
 from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.text import line_at
 from whatloads.model import Code
 
-_ALWAYS = "This rule is sent on every turn, because"
 _WRONG_KEY = re.compile(r"(?i)globs?|appl(?:y|ies)[-_]?to|paths?|files|(?:file[-_]?)?patterns?|include")
 _SCOPING_LINE = re.compile(r"^(?:paths|globs|applyTo):[ \t]*(?:\S|\r?\n\s*-\s)", re.MULTILINE)
 _BLOCK = re.compile(r"(.*?)^---\s*\n(.*?)(?:^---|\Z)", re.MULTILINE | re.DOTALL)
-_EVERYTHING = {"*", "**", "**/*", "**/*.*", "**/**"}
 _ONE_FOLDER = re.compile(r"([\w.@-]+)/\*\*")
 _MOST_FOLDERS = 500
 
@@ -47,46 +48,41 @@ def flag_all(a: Assembly, trail: Trail) -> None:
         else:
             _flag_idle_negations(a, entry)
             base = holder(entry.path, (".claude/rules",))
-            if base and entry.source == "project" and in_repository(a, base) and paths.is_within(base, a.start):
+            if base and entry.source == "project" and a.is_ours(base) and paths.is_within(base, a.start):
                 for name in (found[1] for p in entry.scope.values() if (found := _ONE_FOLDER.fullmatch(p))):
                     if a.disk.is_folder(paths.child(base, name)) and (other := folders_under(base).get(name.lower())):
                         _flag_any_depth(a, entry, name, paths.relative(other, base))
 
 
 def _flag_unscoped(a: Assembly, entry: Entry) -> None:
-    header, text = entry.document.header, written(a, entry.path)[:8000]
-
-    def flag(cause: str, why: str, fix: str, line: int | None, *, hint: bool = False) -> None:
-        a.flag(Code.UNSCOPED_RULE, entry.path, cause, f"{_ALWAYS} {why}.", fix, line=line, hint=hint)
+    header, text = entry.document.header, whole_text(a, entry.path)[:8000]
+    flag = partial(headers.flag_unscoped, a, entry.path)
 
     block = _BLOCK.match(text)
     meant = _SCOPING_LINE.search(text, block.start(2), block.end(2)) if block and "```" not in block[1] else None
     if block and meant and not header.present:
         if not block[1]:
-            flag("yaml", "no second `---` closes its front matter", "Close the front matter with a `---` line.", 1)
+            flag(defects.UNCLOSED)
         elif entry.document.fault:
-            why = "its front matter does not begin on the first line"
-            flag("front-matter-position", why, "Remove all that stands above the first `---`.", 1)
+            flag(defects.LATE)
     elif meant and header.fault:
-        why = f"its front matter is not valid YAML ({header.fault.cause})"
-        fix = 'Quote each value, as in `- "**/*.ts"`.' if "quotes" in header.fault.cause else "Mend the YAML here."
-        flag("yaml", why, fix, header.fault.line)
+        flag(defects.bad_yaml(header.fault))
     elif meant and meant[0].startswith("paths") and "paths" not in header.values:
-        line = line_at(text, text.find("---", 3))
-        flag("yaml", "`---` ends its front matter, even inside a line", "Take the three dashes out of this line.", line)
+        why, fix = "`---` ends its front matter, even inside a line", "Take the three dashes out of this line."
+        flag(Defect(line_at(text, text.find("---", 3)), why, "yaml", fix))
     elif header.values.get("paths") not in (None, "", []):
         if not claude.patterns(header.values["paths"]):
             why = "its `paths` is neither a string nor a list of strings"
-            flag("type:paths", why, "Write `paths` as a list of quoted patterns.", header.lines["paths"])
+            flag(defects.wrong_type(header.lines["paths"], "paths", "a list of quoted patterns", why))
     elif header.scalar("alwaysApply") != "true":
         keys = [key for key in header.values if _WRONG_KEY.fullmatch(key) and claude.patterns(header.values[key])]
         for key in keys[:1]:
-            if not _EVERYTHING & set(claude.patterns(header.values[key])):
-                why, is_guess = f"`{key}` is not a key that scopes it", key.lower() in ("files", "include")
-                flag(f"key:{key}", why, f"Rename `{key}` to `paths`.", header.lines[key], hint=is_guess)
+            if headers.is_narrow(claude.patterns(header.values[key])):
+                defect = defects.not_scoping(header.lines[key], key, f"Rename `{key}` to `paths`.")
+                flag(defect, hint=key.lower() in ("files", "include"))
         if not keys and header.scalar("alwaysApply") == "false":
             why, fix = "`alwaysApply: false` does not hold it back", "Give it `paths`, or make it a skill."
-            flag("key:alwaysApply", why, fix, header.lines["alwaysApply"], hint=True)
+            flag(Defect(header.lines["alwaysApply"], why, "key:alwaysApply", fix), hint=True)
 
 
 def _flag_import(a: Assembly, entry: Entry, importer: Entry | None) -> None:

@@ -1,0 +1,46 @@
+"""What a file's author meant it to be, and for which agent."""
+
+import re
+
+from whatloads import paths
+from whatloads.agents import places
+from whatloads.agents.assembly import Assembly
+from whatloads.formats import kinds
+from whatloads.model import Code
+
+_ABOUT_THE_FOLDER = re.compile(r"(?i)(?:readme\b|[_.]).*|(?:index|changelog|contributing|license)\.\w+")
+
+
+def is_document(written: str) -> bool:
+    """Whether a path names a text to be read, rather than a package, a person or a source file."""
+    return paths.extension(written) in kinds.PROSE
+
+
+def is_about_its_folder(path: str) -> bool:
+    """A README, a template or the like, which nobody expects to load."""
+    return is_document(path) and _ABOUT_THE_FOLDER.fullmatch(paths.name(path)) is not None
+
+
+def is_inside_a_skill(a: Assembly, path: str, top: str) -> bool:
+    """Such a SKILL.md is the other skill's material."""
+    above = paths.upward(paths.parent(paths.parent(path)), top)
+    return any(a.disk.kind(paths.child(folder, "SKILL.md")) for folder in above)
+
+
+def is_for_others(a: Assembly, path: str) -> bool:
+    """Whether the file lies in a place of another agent's, and so was written by that agent's rules."""
+    top = next((top for top in (a.naming.root, a.machine.home) if top and paths.is_within(path, top)), None)
+    if top is None:
+        return False
+    inside = paths.relative(path, top)
+    owners = places.meant_for(top, inside)
+    return a.agent.id not in owners if owners else "/.windsurf" in f"/{inside}"
+
+
+def flag(
+    a: Assembly, code: Code, path: str, cause: str, message: str, fix: str, line: int | None = None, hint: bool = False
+) -> None:
+    """As `Assembly.flag`, but what befalls a file that was written for another agent is a hint at most."""
+    if a.audit:
+        message, fix = " ".join(message.split()), " ".join(fix.split())  # a quoted pattern may hold line breaks
+        a.flag(code, path, cause, message, fix, line=line, hint=hint or is_for_others(a, path))

@@ -1,0 +1,77 @@
+"""One fault is one finding, in the same words, whichever agent meets it."""
+
+from pathlib import Path
+
+import pytest
+from flaw_cases import flaws_of, rule, skill, summary
+
+from whatloads.agents.registry import AGENTS
+
+SOLUTION = {"Shop.isln": "<solution><applications /></solution>"}
+MAIN_FILES = dict.fromkeys(AGENTS, "AGENTS.md") | {
+    "claude-code": "CLAUDE.md",
+    "gemini-cli": "GEMINI.md",
+    "intent-modeling": ".agents/AGENTS.md",
+    "automaker": ".automaker/context/a.md",
+}
+SHELVES = {agent: ".agents/skills" for agent in AGENTS if agent not in ("praisonai", "automaker")} | {
+    "claude-code": ".claude/skills"
+}
+RULE_FOLDERS = {
+    "claude-code": (".claude/rules", "mdc"),
+    "cursor": (".cursor/rules", "md"),
+    "copilot-cli": (".github/instructions", "md"),
+    "copilot-vscode": (".github/instructions", "md"),
+    "intent-coding": (".agents/instructions", "mdc"),
+    "intent-modeling": (".agents/instructions", "mdc"),
+    "praisonai": (".praisonai/rules", "markdown"),
+    "automaker": (".automaker/context", "mdc"),
+}
+UNSCOPED_BY_GLOBS = {
+    "claude-code": ".claude/rules/a.md",
+    "copilot-cli": ".github/instructions/a.instructions.md",
+    "copilot-vscode": ".claude/rules/a.md",
+    "opencode": "AGENTS.md",
+    "praisonai": ".praisonai/rules/a.md",
+    "automaker": ".automaker/context/a.md",
+}
+
+
+def raised(box, agent, files, **situation):
+    return flaws_of(box, agent, files | (SOLUTION if agent == "intent-modeling" else {}), **situation)
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_latin_1_text_is_a_flaw_on_its_line(box, agent):
+    path = MAIN_FILES[agent]
+    assert not raised(box, agent, {path: "Rules\ncafé\n"})
+    code = "never-loads" if agent == "praisonai" else "garbled-text"
+    is_assumed = agent == "cursor" or agent.startswith("intent")
+    found = raised(box, agent, {path: "Rules\ncafé\n".encode("latin-1")})
+    assert list(map(summary, found)) == [f"{code} {path}:2 encoding" + " hint" * is_assumed]
+
+
+@pytest.mark.parametrize("agent", SHELVES)
+def test_a_skill_folder_that_links_out_is_one_flaw_at_the_link(box, agent):
+    link = f"{SHELVES[agent]}/a"
+    files = {"~/elsewhere/a/SKILL.md": skill(), link: Path(box.path("~/elsewhere/a"))}
+    found = [(summary(flaw), flaw.fix) for flaw in raised(box, agent, files, home=True)]
+    assert found == [(f"outside-import {link} link", "Replace the link with what it leads to.")]
+
+
+@pytest.mark.parametrize("agent", RULE_FOLDERS)
+def test_notes_in_a_rule_folder_are_not_advised_into_the_prompt(box, agent):
+    folder, ending = RULE_FOLDERS[agent]
+    names = (f"CHANGELOG.{ending}", f"_template.{ending}", f"README.{ending}", "README.rst", f"style.{ending}")
+    found = raised(box, agent, {f"{folder}/{name}": "Some words." for name in names})
+    assert list(map(summary, found)) == [f"never-loads {folder}/style.{ending} name"]
+    assert found[0].message.startswith("This file does not load, because only names that end in `.")
+
+
+@pytest.mark.parametrize("agent", UNSCOPED_BY_GLOBS)
+def test_a_pattern_for_every_file_scopes_nothing_and_so_loses_nothing(box, agent):
+    path = UNSCOPED_BY_GLOBS[agent]
+    for everything in ("**/*.*", "*.*", "**/**", "**/*", "**", "*"):
+        assert not raised(box, agent, {path: rule(f'globs: ["{everything}"]')}), everything
+    [flaw] = raised(box, agent, {path: rule('globs: ["src/**/*.ts"]')})
+    assert (flaw.code, flaw.line) == ("unscoped-rule", 2)
