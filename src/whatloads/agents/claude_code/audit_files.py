@@ -9,7 +9,7 @@ from whatloads.agents.claude_code.reader import LARGEST_FILE, as_read
 from whatloads.agents.claude_code.trail import Bar, Refusal, Trail
 from whatloads.agents.flaws.authors import is_about_its_folder, is_document
 from whatloads.agents.flaws.files import flag_encoding, flag_link
-from whatloads.agents.flaws.misplaced import flag_wrong_ending
+from whatloads.agents.flaws.misplaced import flag_wrong_case, flag_wrong_ending
 from whatloads.agents.flaws.text import line_with, whole_text
 from whatloads.agents.scoping import holder
 from whatloads.formats import kinds
@@ -101,8 +101,7 @@ def _flag_wrong_names(a: Assembly, trail: Trail) -> None:
                 message = "This file does not load at the start, because it is not looked for inside .claude."
                 a.flag(Code.NEVER_LOADS, path, "folder", message, "Move it one folder up.")
             elif right not in names and not known:
-                message = f"This file never loads where letter case counts, because its name is not `{right}`."
-                a.flag(Code.NEVER_LOADS, path, "name", message, f"Rename it to `{right}`.", hint=right == "AGENTS.md")
+                flag_wrong_case(a, path, right, hint=right == "AGENTS.md")
 
 
 def _flag_global_file(a: Assembly, launch: Launch) -> None:

@@ -14,7 +14,7 @@ from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.defects import Defect
 from whatloads.agents.flaws.files import flag_long_skill
 from whatloads.agents.flaws.imports import flag_plain_imports
-from whatloads.agents.flaws.misplaced import flag_in_dot_folder, flag_misplaced
+from whatloads.agents.flaws.misplaced import flag_in_dot_folder, flag_misplaced, flag_wrong_case
 from whatloads.agents.flaws.text import text_of
 from whatloads.agents.flaws.trials import try_out
 from whatloads.model import Code, Status
@@ -115,7 +115,7 @@ def _passed_over(a: Assembly, config: Config, *, has_instructions: bool) -> None
             flag_in_dot_folder(a, path)
         elif place.kind == "instructions" and name.lower() == "agents.md" and paths.parent(path) == base:
             if has_none and base == a.start:
-                flag_misplaced(a, path, "name", "letter case counts in its name", "Rename it to AGENTS.md.")
+                flag_wrong_case(a, path, "AGENTS.md")
             elif has_none and name == "AGENTS.md" and not _is_excluded(a, paths.child(a.start, name)):
                 message = (
                     "A session that starts at the root gets no instructions: this file loads only from its folder."

@@ -1,7 +1,7 @@
 """Flaws in the settings that say where to look."""
 
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws.imports import leads_out
+from whatloads.agents.flaws.imports import flag_outside, leads_out
 from whatloads.formats.settings import line_of_key
 from whatloads.model import Code
 
@@ -22,9 +22,7 @@ def outside(a: Assembly, file: str, written: str, target: str | None) -> bool:
     """Flags a path that leads out of the repository. `target` is None for one in the home folder."""
     if not (a.is_ours(file) and leads_out(a, target or "~")):
         return False
-    message = f"`{written}` lies outside the repository, so what the model gets differs from machine to machine."
-    fix = "Move those files into the repository, or this entry into your user settings."
-    a.flag(Code.OUTSIDE_IMPORT, file, f"import:{written}", message, fix, line=_line(a, file, written))
+    flag_outside(a, file, written, f"`{written}`", _line(a, file, written))
     return True
 
 

@@ -160,7 +160,7 @@ class Workspace:
         a.guess("A glob among the location settings is taken to match from its first folder without a wildcard.")
         a.look(_STEPS[kind], folder, pattern)
         # In the repository the file list answers, which spares a walk through node_modules.
-        found = a.find(lambda name: True) if paths.is_within(folder, a.naming.root) else a.disk.walk(folder, 8)
+        found = a.find(lambda name: True) if a.is_ours(folder) else a.disk.walk(folder, 8)
         try:
             for path in found:
                 if paths.is_within(path, folder) and vscode.matches_from_top(pattern, paths.relative(path, folder)):

@@ -1,6 +1,6 @@
 """Files that an agent passes over for their name or their folder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
@@ -32,12 +32,16 @@ def flag_misplaced(a: Assembly, path: str, word: str, why: str, fix: str, *, hin
     defects.flag(a, Code.NEVER_LOADS, path, Defect(None, why, word, fix), "This file does not load", hint=hint)
 
 
-def flag_wrong_ending(a: Assembly, path: str, endings: Iterable[str], fix: str = "", *, hint: bool = False) -> None:
-    """Without a `fix`, it advises the first of the endings."""
-    right = list(endings)
-    why = f"only names that end in {series((f'`{ending}`' for ending in right), 'or')} count in this folder"
-    stem = paths.name(path).partition(".")[0] if right[0].count(".") > 1 else paths.name(path).rpartition(".")[0]
-    flag_misplaced(a, path, "name", why, fix or f"Rename it to {stem}{right[0]}.", hint=hint)
+def flag_wrong_ending(a: Assembly, path: str, endings: Sequence[str], fix: str = "", *, hint: bool = False) -> None:
+    """Without a `fix`, it advises the first of the endings, in place of as many parts of the name as that has."""
+    why = f"only names that end in {series((f'`{ending}`' for ending in endings), 'or')} count in this folder"
+    stem = paths.name(path).rsplit(".", endings[0].count("."))[0]
+    flag_misplaced(a, path, "name", why, fix or f"Rename it to {stem}{endings[0]}.", hint=hint)
+
+
+def flag_wrong_case(a: Assembly, path: str, right: str, *, hint: bool = False) -> None:
+    message = f"This file does not load where letter case counts, because its name is not `{right}`."
+    a.flag(Code.NEVER_LOADS, path, "name", message, f"Rename it to `{right}`.", hint=hint)
 
 
 def flag_in_subfolder(a: Assembly, path: str, folder: str, *, hint: bool = False) -> None:

@@ -2,7 +2,7 @@
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws.misplaced import flag_in_dot_folder, flag_in_subfolder, flag_misplaced
+from whatloads.agents.flaws.misplaced import flag_in_dot_folder, flag_in_subfolder, flag_misplaced, flag_wrong_case
 from whatloads.agents.flaws.text import has_front_matter, text_of
 from whatloads.agents.flaws.trials import try_out
 from whatloads.agents.gemini_cli import imports
@@ -29,7 +29,7 @@ def flag_all(a: Assembly, session: Session, *, has_context: bool) -> None:
         elif has_context or paths.parent(path) != a.naming.root:
             continue
         elif name.lower() == DEFAULT_NAME.lower():
-            flag_misplaced(a, path, "name", "letter case counts in its name", f"Rename it to {DEFAULT_NAME}.")
+            flag_wrong_case(a, path, DEFAULT_NAME)
         elif name == "AGENTS.md" and not session.has_faulty_settings:
             message = "A session gets no instructions at all, because `context.fileName` does not name this file."
             fix = f"Add a {DEFAULT_NAME} that holds `@AGENTS.md`."
