@@ -8,6 +8,7 @@ from functools import partial
 from whatloads import config, paths
 from whatloads.agents import misreadings, places, registry
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.memo import Memo
 from whatloads.disk import overlay
 from whatloads.disk.cache import CachedStore
 from whatloads.disk.disk import Disk
@@ -25,6 +26,7 @@ class Project:
         self.source = source or RealStore()
         self.store = CachedStore(self.source)
         self._disks: dict[tuple[bool, tuple[str, ...]], Disk] = {}
+        self._memo = Memo()
         self._tree: Tree | None = None
         disk = self.disk()
         try:
@@ -101,7 +103,16 @@ class Project:
         machine = self.machine if situation.home else replace(self.machine, home=None, variables={})
         notable = partial(self._notable, situation)
         assembly = Assembly(
-            agent, situation, machine, disk, self.naming, notable, survey=survey, audit=audit, only_counted=only_counted
+            agent,
+            situation,
+            machine,
+            disk,
+            self.naming,
+            notable,
+            survey=survey,
+            audit=audit,
+            only_counted=only_counted,
+            memo=None if situation.unsaved else self._memo,  # each draft has a disk of its own
         )
         agent.assemble(assembly)
         if survey and not self.tree().complete:
@@ -123,6 +134,7 @@ class Project:
         outdated = self.store.forget(changed)
         if outdated:
             self._disks.clear()
+            self._memo.clear()
         before = self._tree
         if before is not None:
             self._tree = self._scanner.update(before, changed)

@@ -1,11 +1,13 @@
 """What an agent builds its context with: its inputs, and where its steps record what they find."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from functools import lru_cache
+from typing import TypeVar, TypeVarTuple
 
 from whatloads import paths
 from whatloads.agents import checkout, places
+from whatloads.agents.memo import Memo
 from whatloads.agents.places import Candidate
 from whatloads.agents.spec import Agent
 from whatloads.disk.disk import Disk
@@ -28,6 +30,9 @@ from whatloads.model import (
 from whatloads.situation import Machine, Situation
 from whatloads.wording import offer
 
+T = TypeVar("T")
+Inputs = TypeVarTuple("Inputs")
+
 _RANK = {status: rank for rank, status in enumerate(Status)}
 _SHARED_BY_LINK = (Status.TRUNCATED, Status.LOADED, Status.WAITING, Status.LISTED)
 _READ = (Status.BROKEN, *_SHARED_BY_LINK)
@@ -48,6 +53,7 @@ class Assembly:
         survey: bool,
         audit: bool,
         only_counted: bool = False,
+        memo: Memo | None = None,
     ) -> None:
         self.agent = agent
         self.situation = situation
@@ -70,12 +76,49 @@ class Assembly:
         self.personas: list[Persona] = []
         self.choices: dict[str, tuple[str, ...]] = {}
         self._notable_files = notable_files
+        self._memo = memo
         self._verdicts: dict[str, Verdict] = {}
         self._rungs: dict[tuple[str, str, str], Rung] = {}
         self._notices: dict[Notice, None] = {}
         self._guesses: dict[str, None] = {}
         self._idle: dict[str, str] = {}
         self._flaws: dict[tuple[Code, str, str], Flaw] = {}
+
+    def once(self, step: Callable[["Assembly", *Inputs], T], *inputs: *Inputs) -> T:
+        """`step(self, *inputs)`, which is taken only once while the disk stays as it is. For steps over many files.
+
+        Its result and its records serve other questions too. So it must learn of the situation only through `inputs`,
+        must not rely on earlier verdicts, and returns its parts; and no one may change what it returns.
+        """
+        if self._memo is None or self.audit:
+            return step(self, *inputs)
+        key = (self.disk, self.agent.id, self.only_counted, step, inputs)
+        if not (known := self._memo.get(key)):
+            bench = self._blank()
+            found = step(bench, *inputs)
+            known = bench, found
+            sizes = (len(each) for each in (found, bench._verdicts, bench.skills, *inputs) if isinstance(each, Sized))
+            self._memo.keep(key, known, max(sizes))
+        self._take_over(known[0])
+        result: T = known[1]
+        return result
+
+    def _blank(self) -> "Assembly":
+        nowhere = Situation(self.naming.root, self.agent.id, home=self.situation.home)
+        blank = Assembly(self.agent, nowhere, self.machine, self.disk, self.naming, tuple, survey=False, audit=False)
+        blank.only_counted = self.only_counted
+        return blank
+
+    def _take_over(self, other: "Assembly") -> None:
+        mine, theirs = self._verdicts, other._verdicts
+        both = mine.keys() & theirs.keys()
+        standing = {path: mine[path] for path in both if _RANK[mine[path].status] <= _RANK[theirs[path].status]}
+        mine |= theirs
+        mine |= standing
+        self._rungs |= other._rungs
+        self._notices |= other._notices
+        self._guesses |= other._guesses
+        self.skills += other.skills
 
     def show(self, path: str) -> str:
         return self._show(self.disk.spelt_as_seen(path))
@@ -207,8 +250,8 @@ class Assembly:
     def finish(self, chosen_because: str) -> Context:
         if not self.only_counted:
             self._point_out_text_links()
-        for candidate in self.unjudged():
-            self.judge(candidate.path, Status.IGNORED, places.not_read_here(self.agent.id, candidate.place.readers))
+        if left := tuple(self.unjudged()):
+            self.once(_judge_unread, left)
         triggers = {part.trigger for part in self.parts}
         attachments = tuple(self._outcome(path, triggers) for path in self.situation.attachments)
         return Context(
@@ -263,6 +306,11 @@ class Assembly:
             idle = self._idle.get(path, "no scoped rule or nested file covers it")
             self._notices[Notice(f"This attachment pulls in nothing: {idle}.", shown, is_routine=True)] = None
         return Attachment(shown, exists, idle)
+
+
+def _judge_unread(a: Assembly, candidates: Iterable[Candidate]) -> None:
+    for candidate in candidates:
+        a.judge(candidate.path, Status.IGNORED, places.not_read_here(a.agent.id, candidate.place.readers))
 
 
 @lru_cache(maxsize=2)

@@ -76,7 +76,7 @@ class Disk:
         return self._own_node(path)[0]
 
     def size(self, path: str) -> int:
-        node = self._resolve(path)[1]
+        node = (self._resolved.get(path) or self._resolve(path))[1]
         return node.size if node else 0
 
     def content(self, path: str) -> Content:

@@ -53,12 +53,19 @@ class Content:
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self._parsed: dict[Callable[[bytes], Any], Any] = {}
+        self._parsed: dict[Callable[[Any], Any], Any] = {}
 
     def parsed(self, parser: Callable[[bytes], T]) -> T:
         if parser not in self._parsed:
             self._parsed[parser] = parser(self.data)
         result: T = self._parsed[parser]
+        return result
+
+    def derived(self, derive: Callable[["Content"], T]) -> T:
+        """The same for what builds on a parser's result."""
+        if derive not in self._parsed:
+            self._parsed[derive] = derive(self)
+        result: T = self._parsed[derive]
         return result
 
 

@@ -1,7 +1,7 @@
 """A Markdown file as Claude Code reads it."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from whatloads.formats import markdown
 from whatloads.formats.front_matter import NO_HEADER, Fault, Header, parse_yaml
@@ -16,7 +16,8 @@ _PAIR = re.compile(r"^([A-Za-z_-]+):[ \t]+(\S[^\r\n]*)", re.MULTILINE)
 _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 
 
-class Definition(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Definition:
     """A skill, command, subagent or output style: its comments stay, and it has no imports."""
 
     header: Header
@@ -26,7 +27,8 @@ class Definition(NamedTuple):
     was_repaired: bool = False
 
 
-class Document(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Document:
     """An instruction file."""
 
     header: Header
@@ -44,11 +46,11 @@ def definition(data: bytes) -> Definition:
 
 def document(data: bytes) -> Document:
     whole = as_utf8(data).removeprefix(BOM)
-    header, body, scope, was_repaired = _split(whole)
+    found = _split(whole)
+    header, body = found.header, found.body
     text, imports = markdown.claude_text(body, 1 + whole.count("\n", 0, len(whole) - len(body)))
-    return Document(
-        header, text if trim(text) else "", scope, imports, header.fault or _misplaced(whole, header), was_repaired
-    )
+    fault = header.fault or _misplaced(whole, header)
+    return Document(header, text if trim(text) else "", found.scope, imports, fault, found.was_repaired)
 
 
 def _misplaced(text: str, header: Header) -> Fault | None:

@@ -37,8 +37,8 @@ def as_start_file(name: str, source: str, text: str) -> str:
     return f"Contents of {paths.native(name)} ({_LABELS[source]}):\n\n{trim(text)}\n\n"
 
 
-def as_brought(entry: Entry) -> str:
-    return f"{_opening(entry)}{entry.document.text}\n</system-reminder>\n"
+def as_brought(name: str, document: Document) -> str:
+    return f"{_opening(name)}{document.text}\n</system-reminder>\n"
 
 
 def why_unscoped(document: Document) -> str:
@@ -62,9 +62,9 @@ def on_read(a: Assembly, launch: Launch, entry: Entry, why: str, visit: Visit) -
     text, limit = entry.document.text, launch.model.longest_on_read
     kept = whole_lines(text, limit)
     if kept == text:
-        return [_part(a, visit.layer, entry, as_brought(entry), visit)]
+        return [_part(a, visit.layer, entry, as_brought(entry.name, entry.document), visit)]
     cut = judge_cut(a, entry.path, text, kept, f"a file that a read brings is cut at {limit:,} characters")
-    part = _part(a, visit.layer, entry, f"{_opening(entry)}{kept}\n\n", visit, cut)
+    part = _part(a, visit.layer, entry, f"{_opening(entry.name)}{kept}\n\n", visit, cut)
     return [part, placeholder("Notice of the cut", 35), tag("</system-reminder>\n")]
 
 
@@ -104,8 +104,8 @@ def judge_cut(a: Assembly, path: str, whole: str, kept: str, limit: str) -> str:
     return cut
 
 
-def _opening(entry: Entry) -> str:
-    return f"<system-reminder>\nContents of {paths.native(entry.name)}:\n\n"
+def _opening(name: str) -> str:
+    return f"<system-reminder>\nContents of {paths.native(name)}:\n\n"
 
 
 def _judge_loaded(a: Assembly, entry: Entry, why: str, visit: Visit | None = None) -> None:

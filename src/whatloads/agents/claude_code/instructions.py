@@ -8,7 +8,7 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import framing, ladder
 from whatloads.agents.claude_code.agents_md import AgentsMd
-from whatloads.agents.claude_code.document import document
+from whatloads.agents.claude_code.document import Document, document
 from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.launch import Launch
@@ -109,11 +109,11 @@ class Instructions:
         for folder, entries in found.items():
             for entry in entries + self._agents_md.nested({folder: entries}, is_survey=True)[folder]:
                 if entry.scope:
-                    self._await_match(entry, folder)
+                    self._await_match([entry], folder)
                 else:
                     route = f"{a.show(entry.importer)} imports it, and " if entry.importer else ""
                     reason = f"{route}it loads once a file under {a.show(folder)}/ is read or mentioned."
-                    a.judge(entry.path, Status.WAITING, reason, text=framing.as_brought(entry))
+                    a.judge(entry.path, Status.WAITING, reason, text=framing.as_brought(entry.name, entry.document))
 
     def _reader(self, *, at_start: bool, is_survey: bool = False) -> Reader:
         return Reader(self._a, self._launch, self.exclusions, self.trail, heeds_approval=at_start, is_survey=is_survey)
@@ -124,7 +124,7 @@ class Instructions:
 
     def _personal_rules(self, source: str, folder: str) -> Placed:
         entries = self._start_reader.rules(ladder.GLOBAL, folder, source)
-        self._personal_scoped += [entry for entry in entries if entry.scope and self._await_match(entry, self._a.start)]
+        self._personal_scoped += self._await_match(entries, self._a.start)
         return [(entry, framing.why_unscoped(entry.document)) for entry in entries if not entry.scope]
 
     def _managed_text(self) -> list[Part]:
@@ -143,9 +143,7 @@ class Instructions:
         if folder != a.start and not self._launch.is_outer_checkout(folder):
             for path in self._agents_md.places(folder):  # read later, but this is their place in the prompt
                 a.look(ladder.PROJECT.title, path)
-        self._project_scoped += [
-            (entry, folder) for entry in entries if entry.scope and self._await_match(entry, folder)
-        ]
+        self._project_scoped += [(entry, folder) for entry in self._await_match(entries, folder)]
         return [
             (entry, framing.why_unscoped(entry.document) if entry.is_rule else why)
             for entry in entries
@@ -199,22 +197,20 @@ class Instructions:
                     found.append(path)
         return found
 
-    def _await_match(self, entry: Entry, base: str) -> bool:
-        """Give a scoped rule its verdict for now; false if no read can bring it."""
+    def _await_match(self, entries: list[Entry], base: str) -> list[Entry]:
+        """Give the scoped rules among them their verdicts for now. Returns those that a read can bring."""
         a = self._a
-        if entry.external and entry.source != "user":
-            a.judge(entry.path, Status.EXCLUDED, "it leads outside the start folder, and a read never brings those.")
-            return False
-        if a.only_counted and a.situation.attachments:
-            return True
-        line = entry.scope_line
-        if entry.document.was_repaired and (entry.document.header.string("paths") or "").startswith("["):
-            a.notice("paths is not a valid list, so it is taken as one string, brackets included.", entry.path, line)
-        under = "" if base == a.naming.root else f" under {a.show(base)}/"
-        patterns = steps.quoted(entry.scope.values())
-        reason = f"it loads once a file{under} that matches paths {patterns} (line {line}) is read."
-        a.judge(entry.path, Status.WAITING, reason, line=line, text=framing.as_brought(entry))
-        return True
+        waiting = []
+        for entry in entries:
+            if entry.scope and entry.external and entry.source != "user":
+                a.judge(
+                    entry.path, Status.EXCLUDED, "it leads outside the start folder, and a read never brings those."
+                )
+            elif entry.scope:
+                waiting.append(entry)
+        if waiting and not (a.only_counted and a.situation.attachments):
+            a.once(_judge_waiting, tuple((entry.path, entry.name, entry.document) for entry in waiting), base)
+        return waiting
 
     def _matching(self, rules: Iterable[tuple[Entry, str]], path: str) -> Placed:
         a = self._a
@@ -245,3 +241,14 @@ class Instructions:
             self._at_start.add(self._a.disk.real(entry.path))
             self._start_reader.warn_of_faults(entry)
         return [framing.at_start(self._a, entry, why) for entry, why in placed]
+
+
+def _judge_waiting(a: Assembly, rules: Iterable[tuple[str, str, Document]], base: str) -> None:
+    under = "" if base == a.naming.root else f" under {a.show(base)}/"
+    for path, name, found in rules:
+        line = found.header.lines.get("paths")
+        if found.was_repaired and (found.header.string("paths") or "").startswith("["):
+            a.notice("paths is not a valid list, so it is taken as one string, brackets included.", path, line)
+        patterns = steps.quoted(found.scope.values()) if isinstance(found.scope, dict) else ""
+        reason = f"it loads once a file{under} that matches paths {patterns} (line {line}) is read."
+        a.judge(path, Status.WAITING, reason, line=line, text=framing.as_brought(name, found))

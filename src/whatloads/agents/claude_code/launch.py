@@ -82,9 +82,17 @@ class Launch:
     def externals_approved(self) -> bool:
         return dig(self._state, "projects", self.project_key, "hasClaudeMdExternalIncludesApproved") is True
 
+    @cached_property
+    def skill_overrides(self) -> dict[str, str]:
+        return {name: value for table, _ in self.settings.each("skillOverrides") for name, value in table.items()}
+
+    @cached_property
+    def _skill_usage(self) -> dict[str, object]:
+        return uses if isinstance(uses := dig(self._state, "skillUsage"), dict) else {}
+
     def usage(self, skill: str) -> float:
         """How often a skill was used. The count halves with each week since its last use, down to a tenth."""
-        if not (use := dig(self._state, "skillUsage", skill)):
+        if not (use := self._skill_usage.get(skill)):
             return 0
         count, last = dig(use, "usageCount"), dig(use, "lastUsedAt")
         if not all(isinstance(value, int | float) and abs(value) < 1e18 for value in (count, last)):

@@ -1,9 +1,12 @@
 """Finding skills and commands, and what each file says of itself."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
 from functools import lru_cache
+from itertools import starmap
+from operator import attrgetter
+from typing import Any
 
 from whatloads import paths
 from whatloads.agents import steps
@@ -35,7 +38,8 @@ class SkillFile:
     def description(self) -> str:
         header = self.definition.header
         text = trim(header.scalar("description") or "") or _first_line(self.definition.body)
-        return _on_one_line(text or ("Custom command" if self.is_command else "Skill"), header.scalar("when_to_use"))
+        text = text or ("Custom command" if self.is_command else "Skill")
+        return " ".join((f"{text} - {when}" if (when := header.scalar("when_to_use")) else text).split())
 
     @property
     def hides_from_model(self) -> bool:
@@ -46,9 +50,17 @@ class SkillFile:
         return _switch(self.definition, "user-invocable") is False
 
 
-@lru_cache(maxsize=4096)
-def _on_one_line(description: str, when_to_use: str | None) -> str:
-    return " ".join((f"{description} - {when_to_use}" if when_to_use else description).split())
+Frozen = tuple[tuple[Any, ...], ...]
+"""Skills as they are called at one moment, for `Assembly.once`: a chat renames its own."""
+_FIELDS = attrgetter(*(field.name for field in fields(SkillFile)))
+
+
+def freeze(skills: Iterable[SkillFile]) -> Frozen:
+    return tuple(map(_FIELDS, skills))
+
+
+def thaw(skills: Frozen) -> list[SkillFile]:
+    return list(starmap(SkillFile, skills))
 
 
 def hides_from_model(definition: Definition) -> bool:
@@ -68,20 +80,24 @@ def at_start(a: Assembly, launch: Launch) -> list[SkillFile]:
     return found + [command for shelf in launch.shelves("commands") for command in _commands_on(a, launch, shelf)]
 
 
-def skills_on(a: Assembly, launch: Launch, shelf: Shelf, step: str) -> Iterator[SkillFile]:
-    files = steps.skill_files(a, shelf.folder, step)
-    why_off = _why_off(a, launch, shelf)
-    for folder_name, path in _in_order(tuple(files)):
+def skills_on(a: Assembly, launch: Launch, shelf: Shelf, step: str) -> list[SkillFile]:
+    if not a.look(step, shelf.folder, "*/SKILL.md"):
+        return []
+    return thaw(a.once(_read_skills, shelf, step, _why_off(a, launch, shelf)))
+
+
+def _read_skills(a: Assembly, shelf: Shelf, step: str, why_off: str | None) -> Frozen:
+    skills = []
+    for path in _in_order(tuple(steps.skill_files(a, shelf.folder, step))):
         if found := shelves.read(a, path, why_off, _LARGEST_SKILL):
-            second = found.header.scalar("name")
-            name = _qualified(shelf, folder_name)
-            yield SkillFile(name, path, shelf, found, second_name=second and _qualified(shelf, second))
+            name, second = _qualified(shelf, steps.folder_name(path)), found.header.scalar("name")
+            skills.append(SkillFile(name, path, shelf, found, second_name=second and _qualified(shelf, second)))
+    return freeze(skills)
 
 
 @lru_cache(maxsize=64)
-def _in_order(files: tuple[str, ...]) -> list[tuple[str, str]]:
-    """Each after its folder's name."""
-    return sorted(((steps.folder_name(path), path) for path in files), key=lambda pair: dictionary_order(pair[0]))
+def _in_order(files: tuple[str, ...]) -> list[str]:
+    return sorted(files, key=lambda path: dictionary_order(steps.folder_name(path)))
 
 
 def _commands_on(a: Assembly, launch: Launch, shelf: Shelf) -> Iterator[SkillFile]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.assembly import Assembly, placeholder
 from whatloads.agents.claude_code.launch import Launch
-from whatloads.agents.claude_code.skill_files import SkillFile
+from whatloads.agents.claude_code.skill_files import Frozen, SkillFile, freeze, thaw
 from whatloads.formats.text import dictionary_order, js_head, js_length
-from whatloads.model import Code, Part
+from whatloads.model import Code, Part, Status
 
 BUNDLED_CHARACTERS = 6314
 _LONGEST_DESCRIPTION = 1536
@@ -23,6 +23,16 @@ class Line(NamedTuple):
     is_over_budget: bool = False
 
 
+class _Terms(NamedTuple):
+    """What the launch decides of a listing."""
+
+    budget: int
+    longest: int
+    name_only: frozenset[str]
+    usage: tuple[float, ...] = ()
+    """For each skill, if they are over the budget."""
+
+
 def budget(launch: Launch) -> int:
     if (chosen := launch.variable("SLASH_COMMAND_TOOL_CHAR_BUDGET")).isdecimal() and int(chosen[:12]):
         return int(chosen[:12])
@@ -31,18 +41,54 @@ def budget(launch: Launch) -> int:
     return round(launch.model.window * per_token * (fraction or 0.01))
 
 
-def lines(launch: Launch, skills: list[SkillFile], spent: int) -> list[Line]:
-    """Over budget, every entry starts as its name; then each description, most used first, is kept if it still fits."""
+def entries(
+    a: Assembly, launch: Launch, skills: list[SkillFile], layer: str, spent: int, trigger: str | None
+) -> list[Part]:
+    """One for each skill, which gets its verdict."""
+    if not skills:
+        return []
     chosen = launch.settings.strongest("skillListingMaxDescChars")
     longest = int(chosen) if chosen and 1 <= chosen < 1e9 else _LONGEST_DESCRIPTION
-    whole = [_line(launch, skill, longest) for skill in skills]
-    limit = budget(launch)
-    if spent + sum(js_length(line.text) for line in whole) <= limit:
+    name_only = frozenset(name for name, value in launch.skill_overrides.items() if value == "name-only")
+    frozen, terms = freeze(skills), _Terms(budget(launch), longest, name_only)
+    if spent + a.once(_length, frozen, terms) > terms.budget:
+        terms = terms._replace(usage=tuple(launch.usage(skill.name) for skill in skills))
+    return list(a.once(_entries, frozen, terms, layer, spent, trigger))
+
+
+def _length(_: Assembly, skills: Frozen, terms: _Terms) -> int:
+    return sum(js_length(_line(skill, terms).text) for skill in thaw(skills))
+
+
+def _entries(a: Assembly, skills: Frozen, terms: _Terms, layer: str, spent: int, trigger: str | None) -> list[Part]:
+    parts = []
+    for line in _lines(thaw(skills), terms, spent):
+        skill, text, loss, _ = line
+        parts.append(a.entry(layer, skill.path, text, skill.name, trigger=trigger, cut=loss))
+        if a.only_counted and not skill.definition.scope:
+            continue
+        if fault := skill.definition.header.fault:
+            warning = f"Its front matter is not YAML ({fault.cause}), so the body's first line describes it."
+            a.notice(warning, skill.path, fault.line)
+        if loss:
+            a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.definition.header.lines.get("description"))
+        if loss and a.audit:
+            _flag_loss(a, line)
+        reason = f"its name{' and description are' if ': ' in text else ' is'} in the listing; using it sends its body."
+        a.judge(skill.path, Status.LISTED, reason, cause=trigger, text=skill.definition.body)
+    return parts
+
+
+def _lines(skills: list[SkillFile], terms: _Terms, spent: int) -> list[Line]:
+    """Over budget, every entry starts as its name; then each description, most used first, is kept if it still fits."""
+    whole = [_line(skill, terms) for skill in skills]
+    if not terms.usage:
         return whole
+    limit = terms.budget
     loss = f"the listing is over its budget of {limit:,} characters, so only its name is sent"
     kept = [Line(skill, f"- {_names(skill)}\n", loss, is_over_budget=True) for skill in skills]
     room = limit - spent - sum(js_length(line.text) for line in kept)
-    for index in sorted(range(len(skills)), key=lambda index: -launch.usage(skills[index].name)):
+    for index in sorted(range(len(skills)), key=lambda index: -terms.usage[index]):
         cost = js_length(whole[index].text) - js_length(kept[index].text)
         if cost <= max(room, 0):
             room -= cost
@@ -65,7 +111,7 @@ def announcement(a: Assembly, nested: list[SkillFile], layer: str, trigger: str 
     return parts
 
 
-def flag_loss(a: Assembly, line: Line) -> None:
+def _flag_loss(a: Assembly, line: Line) -> None:
     path, number = line.skill.path, line.skill.definition.header.lines.get("description")
     if line.is_over_budget:
         message = f"The model is not told when to use this, because {line.loss}."
@@ -76,11 +122,11 @@ def flag_loss(a: Assembly, line: Line) -> None:
         a.flag(Code.TRUNCATED, path, "size", message, "Shorten the description.", line=number)
 
 
-def _line(launch: Launch, skill: SkillFile, longest: int) -> Line:
-    if launch.settings.strongest("skillOverrides", skill.name) == "name-only":
+def _line(skill: SkillFile, terms: _Terms) -> Line:
+    if skill.name in terms.name_only:
         return Line(skill, f"- {skill.name}\n")
     text, loss = skill.description + skill.remark, ""
-    if (length := js_length(text)) > longest:
+    if (length := js_length(text)) > (longest := terms.longest):
         text, loss = js_head(text, longest - 1) + "…", f"its description of {length:,} characters is cut to {longest:,}"
     return Line(skill, f"- {_names(skill)}: {text}\n", loss)
 

@@ -6,7 +6,7 @@ from whatloads.agents.assembly import Assembly, placeholder, tag
 from whatloads.agents.claude_code import ladder, shelves, skill_body, skill_files, skill_listing
 from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.launch import Launch, Shelf
-from whatloads.agents.claude_code.skill_files import SkillFile
+from whatloads.agents.claude_code.skill_files import Frozen, SkillFile
 from whatloads.agents.claude_code.subagents import Team
 from whatloads.disk.ignore import is_ignored_folder
 from whatloads.formats.globs import gitignore
@@ -16,12 +16,15 @@ from whatloads.model import Part, Skill, Status
 
 _HEADING = "The following skills are available for use with the Skill tool:\n\n"
 
+_Fate = tuple[str, bool, bool, bool, str | None]
+
 
 class Skills:
     def __init__(self, a: Assembly, launch: Launch, team: Team) -> None:
         self._a = a
         self._launch = launch
         self._no_tool = team.no_skill_tool
+        self._denials = list(launch.settings.denials("Skill"))
         self._all: dict[str, SkillFile] = {}
         """Every file met, by its real path."""
         self._for_model: dict[str, SkillFile] = {}
@@ -103,23 +106,14 @@ class Skills:
             patterns = steps.quoted(skill.definition.scope.values()) if isinstance(skill.definition.scope, dict) else ""
             reason = f"it is listed once a file that matches paths {patterns} (line {line}) is read."
             a.judge(skill.path, Status.WAITING, reason, line=line, text=skill.definition.body)
-        for skill in () if a.only_counted else self.met():
-            winner = self.winners.get(skill)
-            a.skills.append(
-                Skill(
-                    skill.name,
-                    a.show(skill.path),
-                    a.show(skill.shelf.folder),
-                    skill.description,
-                    entry=self._entries.get(skill, ""),
-                    body=skill_body.render(skill, "", a.start),
-                    has_folder=skill.has_folder,
-                    by_model=self._for_model.get(skill.name) is skill and not self._why_not_asked_for(skill),
-                    by_typing=self._for_user.get(skill.name) is skill and not self._why_not_typed(skill),
-                    active=skill in self.used,
-                    shadowed_by=a.show(winner.path) if winner else None,
-                )
-            )
+        if not a.only_counted:
+            a.once(_record, skill_files.freeze(met := self.met()), tuple(map(self._fate, met)), a.start)
+
+    def _fate(self, skill: SkillFile) -> _Fate:
+        by_model = self._for_model.get(skill.name) is skill and not self._why_not_asked_for(skill)
+        by_typing = self._for_user.get(skill.name) is skill and not self._why_not_typed(skill)
+        winner = self.winners.get(skill)
+        return self._entries.get(skill, ""), by_model, by_typing, skill in self.used, winner.path if winner else None
 
     def _is_new(self, skill: SkillFile) -> bool:
         a = self._a
@@ -137,7 +131,7 @@ class Skills:
     def _skills_below(self, folder: str) -> list[SkillFile]:
         a = self._a
         shelf = Shelf("project", f"{folder}/.claude/skills")
-        found = list(skill_files.skills_on(a, self._launch, shelf, ladder.ATTACHMENT.title))
+        found = skill_files.skills_on(a, self._launch, shelf, ladder.ATTACHMENT.title)
         if not found or not is_ignored_folder(a.disk, folder):
             return found
         for skill in found:
@@ -197,26 +191,9 @@ class Skills:
         return skill_listing.announcement(self._a, due, layer, trigger)
 
     def _list(self, layer: str, spent: int, trigger: str | None = None) -> list[Part]:
-        a = self._a
         due, self._unlisted = self._unlisted, []
-        parts = []
-        for line in skill_listing.lines(self._launch, due, spent):
-            skill, text, loss, _ = line
-            parts.append(a.entry(layer, skill.path, text, skill.name, trigger=trigger, cut=loss))
-            if a.only_counted and not skill.definition.scope:
-                continue
-            self._entries[skill] = text
-            if fault := skill.definition.header.fault:
-                warning = f"Its front matter is not YAML ({fault.cause}), so the body's first line describes it."
-                a.notice(warning, skill.path, fault.line)
-            if loss:
-                a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.definition.header.lines.get("description"))
-            if loss and a.audit:
-                skill_listing.flag_loss(a, line)
-            reason = (
-                f"its name{' and description are' if ': ' in text else ' is'} in the listing; using it sends its body."
-            )
-            a.judge(skill.path, Status.LISTED, reason, cause=trigger, text=skill.definition.body)
+        parts = skill_listing.entries(self._a, self._launch, due, layer, spent, trigger)
+        self._entries.update(zip(due, (part.text for part in parts), strict=True))
         return parts
 
     def _why_unlisted(self, skill: SkillFile) -> str | None:
@@ -225,7 +202,7 @@ class Skills:
         return self._override(skill, "off", "user-invocable-only") or self._no_tool
 
     def _why_not_asked_for(self, skill: SkillFile) -> str | None:
-        for argument, file in self._launch.settings.denials("Skill"):
+        for argument, file in self._denials:
             rule = (argument or "").removeprefix("/")
             if rule == skill.name or (rule.endswith((":*", " *")) and skill.name.startswith(rule[:-2])):
                 return f"{file.name} denies Skill({argument})"
@@ -235,9 +212,9 @@ class Skills:
         return "user-invocable is false" if skill.hides_from_user else self._override(skill, "off")
 
     def _override(self, skill: SkillFile, *values: str) -> str | None:
-        settings, keys = self._launch.settings, ("skillOverrides", skill.name)
-        value = settings.strongest(*keys)
-        return f'skillOverrides in {settings.who_sets(*keys)} sets it to "{value}"' if value in values else None
+        if (value := self._launch.skill_overrides.get(skill.name)) not in values:
+            return None
+        return f'skillOverrides in {self._launch.settings.who_sets("skillOverrides", skill.name)} sets it to "{value}"'
 
     def _usable(
         self, name: str, skill: SkillFile | None, why_not: str | None, known: dict[str, SkillFile]
@@ -251,6 +228,25 @@ class Skills:
         else:
             self._a.unknown_skill(name, known)
         return None
+
+
+def _record(a: Assembly, skills: Frozen, fates: tuple[_Fate, ...], start: str) -> None:
+    for skill, (entry, by_model, by_typing, active, winner) in zip(skill_files.thaw(skills), fates, strict=True):
+        a.skills.append(
+            Skill(
+                skill.name,
+                a.show(skill.path),
+                a.show(skill.shelf.folder),
+                skill.description,
+                entry=entry,
+                body=skill_body.render(skill, "", start),
+                has_folder=skill.has_folder,
+                by_model=by_model,
+                by_typing=by_typing,
+                active=active,
+                shadowed_by=winner and a.show(winner),
+            )
+        )
 
 
 def _set_apart(skill: SkillFile, folder: str, relation: str) -> None:

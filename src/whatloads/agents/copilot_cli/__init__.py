@@ -20,9 +20,9 @@ def assemble(a: Assembly) -> None:
     a.parts.append(placeholder("Base prompt", 4050))
     a.parts += skills.index()
     a.parts += main
-    a.parts += rules.always_on(a, known_rules)
+    a.parts += a.once(rules.always_on, tuple(known_rules))
     a.parts += extra_table
-    a.parts += rules.table(a, known_rules)
+    a.parts += a.once(rules.table, tuple(known_rules))
     a.parts.append(placeholder("Base prompt, continued", 540))
     a.parts += team.instructions
     a.parts.append(placeholder("Tool definitions", 5760))

@@ -1,6 +1,7 @@
 """What follows when the model views a file: matching rules, then the files of the folders above it."""
 
 import re
+from collections.abc import Iterable
 
 from whatloads import paths
 from whatloads.agents import steps
@@ -13,7 +14,7 @@ from whatloads.agents.copilot_cli.rules import Rule
 from whatloads.agents.flaws.files import flag_link
 from whatloads.disk.store import Kind
 from whatloads.formats.globs import copilot_cli as globs
-from whatloads.formats.globs.engine import GlobError, check_count
+from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Part, Status
 
 _LAYER = "Loaded by attachments"
@@ -28,7 +29,7 @@ class Reader:
         self._where = where
         self._cannot_view = cannot_view
         self._scoped = [rule for rule in known if not rule.scope.is_always_on]
-        self._in_table = {rule.path for rule in self._scoped}
+        self._in_table = tuple(self._scoped)
         self._visited = set(paths.upward(a.start))
         self._sent: dict[str, tuple[str, str]] = {}
         """For each real file: the path by which it came, and the attachment that brought it."""
@@ -50,8 +51,7 @@ class Reader:
         elif path == self._where.root or not paths.is_within(path, self._where.root):
             a.idle(path, "only files below the git root, or without git the start folder, bring instructions")
         else:
-            for rule in self._scoped:
-                parts += self._if_matching(rule, path)
+            parts += self._matching(self._scoped, path)
             for folder in paths.upward(paths.parent(path), self._where.root):
                 if folder not in self._visited:
                     self._visited.add(folder)
@@ -61,13 +61,9 @@ class Reader:
     def judge_unsent(self) -> None:
         if self._a.only_counted and self._a.situation.attachments:
             return
-        for path, label, scope in self._scoped:
-            text = _opening(label) + escaped(scope.document.whole) + _CLOSING
-            if path in self._in_table:
-                reason = f"a table names it, and it is sent once the model views {rules.awaited(scope)}."
-            else:
-                reason = f"it is sent once the model views, counting from the git root, {rules.awaited(scope)}."
-            self._a.judge(path, Status.WAITING, reason, line=scope.line, text=text)
+        self._a.once(_judge_waiting, self._in_table, "a table names it, and it is sent once the model views")
+        nested = self._scoped[len(self._in_table) :]
+        _judge_waiting(self._a, nested, "it is sent once the model views, counting from the git root,")
 
     def _contents(self, path: str) -> list[Part]:
         a = self._a
@@ -98,7 +94,7 @@ class Reader:
                 continue
             if not rule.scope.is_always_on:
                 self._scoped.append(rule)
-                parts += self._if_matching(rule, trigger)
+                parts += self._matching([rule], trigger)
             else:
                 why = f"the model views {a.show(trigger)} below {a.show(folder)}, and {rules.why_always_on(rule.scope)}"
                 parts += self._send_rule(rule, trigger, why)
@@ -107,18 +103,18 @@ class Reader:
     def _label(self, path: str) -> str:
         return rules.path_from(self._a.disk.real(path), self._where.root)
 
-    def _if_matching(self, rule: Rule, trigger: str) -> list[Part]:
-        a, scope = self._a, rule.scope
+    def _matching(self, scoped: Iterable[Rule], trigger: str) -> list[Part]:
+        a = self._a
         subject = paths.relative(trigger, self._where.root)
-        try:
-            check_count(scope.patterns)
-            pattern = next((pattern for pattern in scope.patterns if globs.matches(pattern, subject)), None)
-        except GlobError as error:
-            steps.give_up(a, rule.path, scope.line, error)
-            return []
-        if pattern is None:
-            return []
-        return self._send_rule(rule, trigger, f'{scope.key} "{pattern}" (line {scope.line}) matches {a.show(trigger)}')
+        parts = []
+        for rule in scoped:
+            try:
+                if (pattern := globs.first_fitting(rule.scope.patterns, subject)) is not None:
+                    why = f'{rule.scope.key} "{pattern}" (line {rule.scope.line}) matches {a.show(trigger)}'
+                    parts += self._send_rule(rule, trigger, why)
+            except GlobError as error:
+                steps.give_up(a, rule.path, rule.scope.line, error)
+        return parts
 
     def _send_rule(self, rule: Rule, trigger: str, why: str) -> list[Part]:
         if self._was_sent(rule.path, trigger):
@@ -143,6 +139,12 @@ class Reader:
         a.judge(path, Status.LOADED, f"{why}.", line=line, cause=trigger)
         pieces = [piece._replace(text=escaped(piece.text)) for piece in pieces]
         return main_files.as_parts(a, _LAYER, imports.framed(_opening(label), pieces, _CLOSING), trigger)
+
+
+def _judge_waiting(a: Assembly, scoped: Iterable[Rule], until: str) -> None:
+    for rule in scoped:
+        text = _opening(rule.label) + escaped(rule.scope.document.whole) + _CLOSING
+        a.judge(rule.path, Status.WAITING, f"{until} {rules.awaited(rule.scope)}.", line=rule.scope.line, text=text)
 
 
 def leaves_root(a: Assembly, where: Layout, path: str) -> bool:

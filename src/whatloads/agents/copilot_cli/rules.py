@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from whatloads import paths
@@ -19,6 +20,7 @@ SUFFIX = ".instructions.md"
 RULE_FOLDERS = {".github/instructions": SUFFIX, ".claude/rules": ".md"}
 _STEP = ladder.RULES.title
 _KEYS = ("applyTo", "paths")
+_EVERYTHING = frozenset(globs.EVERYTHING)
 _EXCLUDING = ("coding-agent", "cloud-agent")
 
 
@@ -30,10 +32,11 @@ class Scope(NamedTuple):
 
     @property
     def is_always_on(self) -> bool:
-        return all(pattern in globs.EVERYTHING for pattern in self.patterns)
+        return _EVERYTHING.issuperset(self.patterns)
 
 
-class Rule(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Rule:
     path: str
     label: str
     """The path that the model is told."""
@@ -41,19 +44,23 @@ class Rule(NamedTuple):
 
 
 def at_start(a: Assembly, where: Layout) -> list[Rule]:
-    rules = []
     # The user's rules are compared only with each other, so a link from there to a project's rule doubles it.
-    for sources in (_users(a, where), _projects(a, where)):
-        first_path: dict[str, str] = {}
-        for path, base in sources:
-            real = a.disk.real(path)
-            if winner := first_path.get(real):
-                same_file(a, path, winner)
-            elif where.instructions_off:
-                a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
-            elif rule := read(a, path, path_from(real, base) if base else real):
-                rules.append(rule)
-            first_path.setdefault(real, path)
+    groups = (tuple(sources) for sources in (_users(a, where), _projects(a, where)))
+    return [rule for sources in groups for rule in a.once(_read_all, sources, where.instructions_off)]
+
+
+def _read_all(a: Assembly, sources: Iterable[tuple[str, str | None]], are_off: bool) -> list[Rule]:
+    rules = []
+    first_path: dict[str, str] = {}
+    for path, base in sources:
+        real = a.disk.real(path)
+        if winner := first_path.get(real):
+            same_file(a, path, winner)
+        elif are_off:
+            a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
+        elif rule := read(a, path, path_from(real, base) if base else real):
+            rules.append(rule)
+        first_path.setdefault(real, path)
     return rules
 
 
@@ -61,9 +68,10 @@ def path_from(real: str, base: str) -> str:
     return paths.relative(real, base) if paths.is_within(real, base) else posixpath.relpath(real, base)
 
 
-def always_on(a: Assembly, rules: list[Rule]) -> list[Part]:
+def always_on(a: Assembly, rules: Iterable[Rule]) -> list[Part]:
     parts = []
-    for path, _, scope in rules:
+    for rule in rules:
+        path, scope = rule.path, rule.scope
         if scope.is_always_on:
             a.judge(path, Status.LOADED, f"{why_always_on(scope)}, so it is sent with every request.", line=scope.line)
             imports.note_unexpanded(a, path, "a rule")
@@ -71,13 +79,13 @@ def always_on(a: Assembly, rules: list[Rule]) -> list[Part]:
     return parts
 
 
-def table(a: Assembly, rules: list[Rule]) -> list[Part]:
+def table(a: Assembly, rules: Iterable[Rule]) -> list[Part]:
     rows = []
-    for path, label, scope in rules:
-        if not scope.is_always_on:
+    for rule in rules:
+        if not (scope := rule.scope).is_always_on:
             description = scope.document.header.string("description") or ""
-            row = f"| {_cell(', '.join(scope.patterns))} | '{label}' | {_cell(description)} |\n"
-            rows.append(a.entry("Rule index", path, row))
+            row = f"| {_cell(', '.join(scope.patterns))} | '{rule.label}' | {_cell(description)} |\n"
+            rows.append(a.entry("Rule index", rule.path, row))
     heading = tag("| Pattern | File Path | Description |\n| ------- | --------- | ----------- |\n")
     return [placeholder("Preamble of the table of rules", 83), heading, *rows] if rows else []
 
@@ -155,7 +163,11 @@ def _projects(a: Assembly, where: Layout) -> Iterator[tuple[str, str | None]]:
 
 def _below(a: Assembly, step: str, folder: str, suffix: str) -> Iterator[str]:
     if a.look(step, folder, f"**/*{suffix}"):
-        yield from (path for path in layout.walk(a, folder) if path.lower().endswith(suffix))
+        yield from a.once(_named, folder, suffix)
+
+
+def _named(a: Assembly, folder: str, suffix: str) -> list[str]:
+    return [path for path in layout.walk(a, folder) if path.lower().endswith(suffix)]
 
 
 def scope_of(data: bytes) -> Scope:

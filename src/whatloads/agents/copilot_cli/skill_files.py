@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -48,7 +49,8 @@ class Fields(NamedTuple):
     fault: Fault | None
 
 
-class Found(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Found:
     name: str
     path: str
     shelf: Shelf
@@ -61,9 +63,12 @@ def skills(a: Assembly, where: Layout) -> Iterator[Found]:
     for shelf in _shelves(a, where):
         if shelf.folder not in seen and a.look(ladder.SKILLS.title, shelf.folder, "**/SKILL.md"):
             seen.add(shelf.folder)
-            for path in _skill_files(a, shelf.folder, set()):
-                if found := _read(a, path, shelf, steps.folder_name(path)):
-                    yield found
+            yield from a.once(_skills_on, shelf)
+
+
+def _skills_on(a: Assembly, shelf: Shelf) -> list[Found]:
+    files = _skill_files(a, shelf.folder, set())
+    return [found for path in files if (found := _read(a, path, shelf, steps.folder_name(path)))]
 
 
 def commands(a: Assembly, where: Layout) -> Iterator[Found]:

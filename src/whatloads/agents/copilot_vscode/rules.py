@@ -1,7 +1,8 @@
 """Rules: every one is indexed, and those whose pattern fits are sent."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
@@ -16,7 +17,8 @@ from whatloads.model import Part, Status
 _APPLYING = "chat.includeApplyingInstructions"
 
 
-class Rule(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Rule:
     path: str
     document: Document
     key: str
@@ -30,17 +32,21 @@ def as_rule(path: str, found: Document) -> Rule:
     return Rule(path, found, "applyTo", found.header.string("applyTo") or "")
 
 
-def discover(a: Assembly, workspace: Workspace) -> list[Rule]:
-    rules = [as_rule(path, found) for path in workspace.files("rule") if (found := document.read(a, path))]
+def discover(a: Assembly, workspace: Workspace) -> tuple[Rule, ...]:
+    rules = a.once(_read_all, tuple(workspace.files("rule")))
     if len(rules) > 1:
         a.guess(steps.SORTED_ORDER)
     return rules
 
 
-def index(a: Assembly, workspace: Workspace, rules: list[Rule], cannot_read: str | None) -> list[Part]:
+def _read_all(a: Assembly, files: Iterable[str]) -> tuple[Rule, ...]:
+    return tuple(as_rule(path, found) for path in files if (found := document.read(a, path)))
+
+
+def index(a: Assembly, workspace: Workspace, rules: tuple[Rule, ...], cannot_read: str | None) -> list[Part]:
     if cannot_read:
         return []
-    parts = [_entry(a, rule.path, rule.document.header.string("description"), rule.value) for rule in rules]
+    parts = list(a.once(_entries, rules))
     if workspace.is_on("chat.useNestedAgentsMdFiles") and workspace.is_on("chat.useAgentsMdFile"):
         for path in a.find(lambda name: name.lower() == "agents.md"):
             if paths.is_within(path, a.start):
@@ -51,22 +57,27 @@ def index(a: Assembly, workspace: Workspace, rules: list[Rule], cannot_read: str
     return parts
 
 
-def applying(a: Assembly, workspace: Workspace, rules: list[Rule], cannot_read: str | None) -> list[Inclusion]:
+def applying(a: Assembly, workspace: Workspace, rules: tuple[Rule, ...], cannot_read: str | None) -> list[Inclusion]:
     if not workspace.is_on(_APPLYING):
         for path in a.situation.attachments:
             a.idle(path, f"{_APPLYING} is off")
-    decided = [_decide(a, workspace, rule, cannot_read) for rule in rules]
-    return [inclusion for inclusion in decided if inclusion]
+    decided = a.once(_decide_all, rules, workspace.is_on(_APPLYING), cannot_read)
+    return [found for each in decided if (found := _if_matching(a, each) if isinstance(each, Rule) else each)]
 
 
-def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | None) -> Inclusion | None:
-    path, found, key, value = rule
+def _decide_all(a: Assembly, rules: Iterable[Rule], is_on: bool, cannot_read: str | None) -> list[Inclusion | Rule]:
+    return [found for rule in rules if (found := _decide(a, rule, is_on, cannot_read))]
+
+
+def _decide(a: Assembly, rule: Rule, is_on: bool, cannot_read: str | None) -> Inclusion | Rule | None:
+    """Whatever is attached. A rule that waits for a match is returned as it is."""
+    path, found, key, value = rule.path, rule.document, rule.key, rule.value
     line = found.header.lines.get(key)
     patterns = vscode.patterns(value)
     text = block.framed(path, found.whole)
-    if a.audit and workspace.is_on(_APPLYING):
+    if a.audit and is_on:
         audit.rule(a, path, found, key, patterns)
-    if not patterns or not workspace.is_on(_APPLYING):
+    if not patterns or not is_on:
         why = f"{_APPLYING} is off" if patterns else why_no_pattern(rule)
         if cannot_read:
             a.judge(path, Status.EXCLUDED, f"{why}, and it is not indexed: {cannot_read}.", line=line, text=text)
@@ -77,8 +88,15 @@ def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | No
         if line and found.header.strings(key) is not None:
             return Inclusion(path, f'{key} "{everything}" (line {line}) applies even with nothing attached.', line=line)
         return Inclusion(path, f"{why_unscoped(found)}.")
+    trigger = f"the user attaches a file that matches {key} {steps.quoted(patterns)} (line {line})"
+    reason = f"it is {'' if cannot_read else 'indexed, and '}sent once {trigger}."
+    a.judge(path, Status.WAITING, reason, line=line, text=text)
+    return rule
 
-    if match := steps.first_match(a, path, line, partial(vscode.first_fitting, value)):
+
+def _if_matching(a: Assembly, rule: Rule) -> Inclusion | None:
+    path, key, line = rule.path, rule.key, rule.document.header.lines.get(rule.key)
+    if match := steps.first_match(a, path, line, partial(vscode.first_fitting, rule.value)):
         attachment, pattern = match
         why = f'{key} "{pattern}" (line {line}) matches {a.show(attachment)}'
         if paths.is_within(attachment, a.start) and not vscode.matches(
@@ -86,9 +104,6 @@ def _decide(a: Assembly, workspace: Workspace, rule: Rule, cannot_read: str | No
         ):
             why += ", through a folder above the workspace"
         return Inclusion(path, f"{why}.", line, attachment)
-    trigger = f"the user attaches a file that matches {key} {steps.quoted(patterns)} (line {line})"
-    reason = f"it is {'' if cannot_read else 'indexed, and '}sent once {trigger}."
-    a.judge(path, Status.WAITING, reason, line=line, text=text)
     return None
 
 
@@ -110,6 +125,10 @@ def why_no_pattern(rule: Rule) -> str:
         return f"its front matter breaks off ({header.fault})"
     other = next((name for name in header.values if name.lower() in ("applyto", "appliesto", "paths", "globs")), None)
     return f"it has no {key}" + (f" ({other} means nothing here)" if other else "")
+
+
+def _entries(a: Assembly, rules: Iterable[Rule]) -> list[Part]:
+    return [_entry(a, rule.path, rule.document.header.string("description"), rule.value) for rule in rules]
 
 
 def _entry(a: Assembly, path: str, description: str | None, value: str = "") -> Part:

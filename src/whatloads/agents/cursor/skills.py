@@ -1,8 +1,9 @@
 """Skills, from Cursor's own folders and those of other agents."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
 
 from whatloads import paths
 from whatloads.agents import steps
@@ -19,9 +20,11 @@ from whatloads.model import Code, Evidence, Part, Skill, Status
 _FOLDERS = (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills")
 NESTED_FOLDERS = _FOLDERS[:2]
 _COMMAND = re.compile(r"(?<!\S)/([\w-]+)")
+_ByName = tuple[tuple[str, str], ...]
 
 
-class Found(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Found:
     name: str
     path: str
     source: str
@@ -29,13 +32,17 @@ class Found(NamedTuple):
     trigger: str | None
     header: Header
     body: str
+    is_scoped: bool
 
 
 def collect(a: Assembly, folders: Mapping[str, str]) -> tuple[list[Part], list[Part]]:
     """The entries of the index, and the bodies in use."""
-    found = list(_discover(a, folders))
+    found = tuple(_discover(a, folders))
     winners = {skill.name: skill for skill in reversed(found)}
-    entries = {skill.name: entry for skill in found if winners[skill.name] is skill and (entry := _list(a, skill))}
+    entries: dict[str, Part] = {}
+    for are_scoped, run in groupby((each for each in found if winners[each.name] is each), lambda each: each.is_scoped):
+        skills = tuple(run)
+        entries |= _entries(a, skills) if are_scoped else a.once(_entries, skills)
 
     used: dict[str, str] = {}
     requests = [(name, True) for name in _COMMAND.findall(a.situation.message)]
@@ -47,6 +54,14 @@ def collect(a: Assembly, folders: Mapping[str, str]) -> tuple[list[Part], list[P
         else:
             a.unknown_skill(name, winners)
 
+    listed = tuple((name, entry.text) for name, entry in entries.items())
+    a.once(_record, found, listed, tuple(used.items()))
+    bodies = [a.part("Skills in use", winners[name].path, f"{winners[name].body}\n", label=name) for name in used]
+    return list(entries.values()), bodies
+
+
+def _record(a: Assembly, found: tuple[Found, ...], listed: _ByName, in_use: _ByName) -> None:
+    winners, entries, used = {skill.name: skill for skill in reversed(found)}, dict(listed), dict(in_use)
     for skill in found:
         winner = winners[skill.name]
         wins = winner is skill
@@ -65,7 +80,7 @@ def collect(a: Assembly, folders: Mapping[str, str]) -> tuple[list[Part], list[P
                 a.show(skill.path),
                 a.show(skill.source),
                 skill.header.scalar("description") or "",
-                entry=entries[skill.name].text if is_listed else "",
+                entry=entries[skill.name] if is_listed else "",
                 body=f"{skill.body}\n",
                 by_model=is_listed,
                 by_typing=wins,
@@ -73,8 +88,6 @@ def collect(a: Assembly, folders: Mapping[str, str]) -> tuple[list[Part], list[P
                 shadowed_by=None if wins else a.show(winner.path),
             )
         )
-    bodies = [a.part("Skills in use", winners[name].path, f"{winners[name].body}\n", label=name) for name in used]
-    return list(entries.values()), bodies
 
 
 def patterns_of(header: Header) -> tuple[str, list[str]]:
@@ -94,15 +107,27 @@ def _discover(a: Assembly, folders: Mapping[str, str]) -> Iterator[Found]:
     if a.machine.home and a.machine.home != a.start:
         places += [(f"{a.machine.home}/{name}", a.start, None) for name in _FOLDERS]
     for folder, base, trigger in places:
-        a.look(ladder.SKILLS.title, folder, "**/SKILL.md")
-        for path in a.disk.walk(folder):
-            if paths.name(path) == "SKILL.md" and (content := a.read(path)):
-                flag_link(a, path, Code.SKILL_DROPPED)
-                yield Found(steps.folder_name(path), path, folder, base, trigger, *content.parsed(header_file.read))
+        if a.look(ladder.SKILLS.title, folder, "**/SKILL.md"):
+            yield from a.once(_skills_in, folder, base, trigger)
+
+
+def _skills_in(a: Assembly, folder: str, base: str, trigger: str | None) -> list[Found]:
+    found = []
+    for path in a.disk.walk(folder):
+        if paths.name(path) == "SKILL.md" and (content := a.read(path)):
+            flag_link(a, path, Code.SKILL_DROPPED)
+            header, body = content.parsed(header_file.read)
+            is_scoped = bool(patterns_of(header)[1])
+            found.append(Found(steps.folder_name(path), path, folder, base, trigger, header, body, is_scoped))
+    return found
+
+
+def _entries(a: Assembly, skills: Iterable[Found]) -> dict[str, Part]:
+    return {skill.name: entry for skill in skills if (entry := _list(a, skill))}
 
 
 def _list(a: Assembly, skill: Found) -> Part | None:
-    name, path, _, base, trigger, header, body = skill
+    name, path, trigger, header, body = skill.name, skill.path, skill.trigger, skill.header, skill.body
     is_doubtful = _warn_of_gaps(a, skill)
     if hides_from_model(header):
         line = header.lines["disable-model-invocation"]
@@ -114,8 +139,8 @@ def _list(a: Assembly, skill: Found) -> Part | None:
     if patterns:
         line = header.lines[key]
         if a.audit and not is_for_others(a, path):
-            top_only(a, path, patterns, line, base, dialect.matches)
-        if not (match := scope.first_match(a, path, line, patterns, base)):
+            top_only(a, path, patterns, line, skill.base, dialect.matches)
+        if not (match := scope.first_match(a, path, line, patterns, skill.base)):
             reason = f"it is listed while a file in context matches {key} {steps.quoted(patterns)} (line {line})."
             a.judge(path, Status.WAITING, reason, evidence=evidence, line=line, text=body)
             return None

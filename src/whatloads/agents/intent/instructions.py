@@ -1,6 +1,7 @@
 """Instruction files, and the three rules that decide whether each applies."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
@@ -9,6 +10,7 @@ from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.agents.intent import audit, ladder
 from whatloads.agents.intent.layout import Layout
+from whatloads.disk.store import Content
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import intent as dialect
@@ -36,6 +38,15 @@ class Decision(NamedTuple):
 
 
 def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
+    # With nothing attached, the question makes no difference to them.
+    parts = _applying(a, context, root) if a.situation.attachments else list(a.once(_applying, context, root))
+    for path in a.situation.attachments:
+        outside = f"it lies outside the {context.root_name}, and " * (not paths.is_within(path, root))
+        a.idle(path, f"{outside}no instruction file has a pattern that fits it")
+    return parts
+
+
+def _applying(a: Assembly, context: Layout, root: str) -> list[Part]:
     parts = []
     for path, is_single in _files(a, context, root):
         flag_link(a, path)
@@ -47,7 +58,7 @@ def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
             a.judge(path, Status.EXCLUDED, "it has no text.", evidence=Evidence.ASSUMED)
             continue
         text = f'<instruction path="{paths.relative(path, root)}">\n{body}\n</instruction>\n'
-        status, reason, guessed, line, trigger = _decide(a, root, path, header)
+        status, reason, guessed, line, trigger = _decide(a, root, path, header, content.derived(_patterns))
         if a.audit:
             _audit(a, path, header)
         # The documents explain a single file's loading by its lack of front matter.
@@ -55,9 +66,6 @@ def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
         a.judge(path, status, reason, evidence=evidence, line=line, cause=trigger, text=text)
         if status is Status.LOADED:
             parts.append(a.part("Instructions", path, text, trigger=trigger))
-    for path in a.situation.attachments:
-        outside = f"it lies outside the {context.root_name}, and " * (not paths.is_within(path, root))
-        a.idle(path, f"{outside}no instruction file has a pattern that fits it")
     return parts
 
 
@@ -88,7 +96,7 @@ def _audit(a: Assembly, path: str, header: Header) -> None:
         audit.unscoped(a, path, header, PATTERN_KEYS)
 
 
-def _decide(a: Assembly, root: str, path: str, header: Header) -> Decision:
+def _decide(a: Assembly, root: str, path: str, header: Header, patterns: list[Pattern]) -> Decision:
     if fault := header.fault:
         text = f"Its front matter is not YAML ({fault.cause}), so it has no patterns and loads on every turn."
         a.notice(text, path, fault.line, guess=True)
@@ -99,7 +107,6 @@ def _decide(a: Assembly, root: str, path: str, header: Header) -> Decision:
         line = header.lines["alwaysApply"]
         quoted = header.values["alwaysApply"] is not True
         return Decision(Status.LOADED, f"alwaysApply is true (line {line}), whatever is attached.", quoted, line)
-    patterns = patterns_of(header)
     _warn_of_guesses(a, path, header, patterns)
     if patterns:
         return _decide_by_patterns(a, root, path, patterns)
@@ -126,13 +133,17 @@ def patterns_of(header: Header) -> list[Pattern]:
     return patterns
 
 
+def _patterns(content: Content) -> list[Pattern]:
+    return patterns_of(content.parsed(front_matter.read)[0])
+
+
 def _warn_of_guesses(a: Assembly, path: str, header: Header, patterns: list[Pattern]) -> None:
     for key in PATTERN_KEYS:
-        if "," in (header.string(key) or ""):
+        if key in header.values and "," in (header.string(key) or ""):
             text = f"{key} is one string, which is split at its commas; a list is safer."
             a.notice(text, path, header.lines[key], guess=True)
     for pattern in patterns:
-        if syntax := dialect.foreign_syntax(pattern.text):
+        if pattern.guessed and (syntax := dialect.foreign_syntax(pattern.text)):
             text = f'"{pattern.text}" holds {syntax}, which Intent takes as plain characters.'
             a.notice(text, path, pattern.line, guess=True)
             break
@@ -179,7 +190,7 @@ def _near_miss(pattern: str, path: str) -> str | None:
     return None
 
 
-def _without_a_globstar(pattern: str) -> Iterator[str]:
-    yield pattern.replace("**/", "")
-    yield pattern.replace("**/", "", 1)
-    yield "".join(pattern.rsplit("**/", 1))
+@lru_cache(maxsize=4096)
+def _without_a_globstar(pattern: str) -> tuple[str, ...]:
+    variants = pattern.replace("**/", ""), pattern.replace("**/", "", 1), "".join(pattern.rsplit("**/", 1))
+    return tuple(dict.fromkeys(variants))

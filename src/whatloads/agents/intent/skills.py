@@ -1,8 +1,8 @@
 """Skills: every one is listed, and a body comes by `use_skill` or by `/name`."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from whatloads import paths
 from whatloads.agents import steps
@@ -18,7 +18,8 @@ from whatloads.wording import series
 _COMMAND = re.compile(r"(?<!\S)/([\w-]+)")
 
 
-class Found(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Found:
     name: str
     path: str
     source: str
@@ -30,10 +31,8 @@ class Found(NamedTuple):
 
 def collect(a: Assembly, context: Layout, root: str, message: str) -> tuple[list[Part], list[Part]]:
     """The manifest's entries, and the bodies of the active skills."""
-    found = list(_discover(a, context, root))
-    winners: dict[str, Found] = {}
-    for skill in found:
-        winners.setdefault(skill.name.lower(), skill)
+    found = tuple(_discover(a, context, root))
+    winners = _winners(found)
 
     active: dict[str, str] = {}
     requests = [(name, f"the message holds /{name}") for name in _COMMAND.findall(message)]
@@ -45,26 +44,33 @@ def collect(a: Assembly, context: Layout, root: str, message: str) -> tuple[list
         else:
             a.unknown_skill(name, (skill.name for skill in winners.values()))
 
-    for skill in found:
-        _record(a, skill, winners[skill.name.lower()], active.get(skill.name.lower()))
-    manifest = [a.entry("Skill index", skill.path, skill.entry, skill.name) for skill in winners.values()]
+    manifest = list(a.once(_manifest, found, tuple(active.items())))
     used = [winners[name] for name in active]
     return manifest, [a.part("Skills in use", skill.path, skill.body, label=skill.name) for skill in used]
 
 
 def _discover(a: Assembly, context: Layout, root: str) -> Iterator[Found]:
     git_root = a.disk.git_root(root)
-    seen = set()
+    seen: set[str] = set()
     # Only the release notes say that the repository's root is searched too.
     for base in dict.fromkeys((root, git_root or root)):
         for name in context.skill_folders:
-            folder = paths.child(base, name)
-            for path in steps.skill_files(a, folder):
-                if (real := a.disk.real(path)) in seen and base != root:
-                    continue
-                seen.add(real)
-                if skill := _read(a, path, folder, guessed=base != root):
-                    yield skill
+            if a.look("Skills", folder := paths.child(base, name), "*/SKILL.md"):
+                found, met = a.once(_skills_in, folder, base != root, frozenset(seen))
+                seen |= met
+                yield from found
+
+
+def _skills_in(a: Assembly, folder: str, guessed: bool, seen: frozenset[str]) -> tuple[list[Found], set[str]]:
+    """With the real files that have been met so far."""
+    found, met = [], set(seen)
+    for path in steps.skill_files(a, folder):
+        if (real := a.disk.real(path)) in met and guessed:
+            continue
+        met.add(real)
+        if skill := _read(a, path, folder, guessed=guessed):
+            found.append(skill)
+    return found, met
 
 
 def _read(a: Assembly, path: str, folder: str, *, guessed: bool) -> Found | None:
@@ -96,6 +102,20 @@ def _read(a: Assembly, path: str, folder: str, *, guessed: bool) -> Found | None
         body=f'<skill name="{name}" folder="{home}">\n{body.replace("${CLAUDE_SKILL_DIR}", home)}\n</skill>\n',
         evidence=Evidence.ASSUMED if guessed or missing else None,
     )
+
+
+def _winners(found: Iterable[Found]) -> dict[str, Found]:
+    winners: dict[str, Found] = {}
+    for skill in found:
+        winners.setdefault(skill.name.lower(), skill)
+    return winners
+
+
+def _manifest(a: Assembly, found: tuple[Found, ...], active: Iterable[tuple[str, str]]) -> list[Part]:
+    winners, why_active = _winners(found), dict(active)
+    for skill in found:
+        _record(a, skill, winners[skill.name.lower()], why_active.get(skill.name.lower()))
+    return [a.entry("Skill index", skill.path, skill.entry, skill.name) for skill in winners.values()]
 
 
 def _record(a: Assembly, skill: Found, winner: Found, why_active: str | None) -> None:

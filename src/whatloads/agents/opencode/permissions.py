@@ -22,7 +22,8 @@ _ALLOW_ALL = Rule("*", "*", "allow", "built in")
 
 class Rules:
     def __init__(self, rules: Iterable[Rule]) -> None:
-        self._rules = [_ALLOW_ALL, *rules][::-1]
+        self.written = tuple(rules)
+        self._rules = [_ALLOW_ALL, *self.written][::-1]
         self._by_tool: dict[str, list[Rule]] = {}
 
     def deciding(self, tool: str, name: str) -> Rule:

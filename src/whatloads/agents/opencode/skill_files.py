@@ -1,7 +1,7 @@
 """Where skills lie, and which files make one."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
@@ -17,7 +17,8 @@ from whatloads.model import Code, Status
 from whatloads.wording import series
 
 
-class Found(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Found:
     name: str
     path: str
     shelf: str
@@ -36,7 +37,11 @@ def discover(a: Assembly, layout: Layout, config: Config) -> list[Found]:
     for shelf, with_dots in _shelves(a, layout, config):
         for path in _scan(a, shelf, with_dots):
             files.setdefault(path, shelf)
-    return [found for path, shelf in files.items() if (found := _read(a, path, shelf))]
+    return list(a.once(_read_all, tuple(files.items())))
+
+
+def _read_all(a: Assembly, files: Iterable[tuple[str, str]]) -> list[Found]:
+    return [found for path, shelf in files if (found := _read(a, path, shelf))]
 
 
 def cached(a: Assembly, layout: Layout, config: Config) -> list[Found]:
@@ -84,7 +89,7 @@ def _shelves(a: Assembly, layout: Layout, config: Config) -> Iterator[tuple[str,
 
 def _scan(a: Assembly, shelf: str, with_dots: bool) -> list[str]:
     flag_skill_links(a, shelf)
-    return _skill_files(a, shelf, with_dots) if a.look(ladder.SKILLS.title, shelf, "**/SKILL.md") else []
+    return a.once(_skill_files, shelf, with_dots) if a.look(ladder.SKILLS.title, shelf, "**/SKILL.md") else []
 
 
 def _skill_files(a: Assembly, shelf: str, with_dots: bool) -> list[str]:

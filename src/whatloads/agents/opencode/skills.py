@@ -1,9 +1,10 @@
 """Skills: one for each name, their index, and the skill tool."""
 
 import sys
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from html import escape
 from itertools import islice
+from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
@@ -12,7 +13,7 @@ from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.files import flag_long_skill
 from whatloads.agents.opencode import reads, skill_files
 from whatloads.agents.opencode.layout import Layout
-from whatloads.agents.opencode.permissions import Rules
+from whatloads.agents.opencode.permissions import Rule, Rules
 from whatloads.agents.opencode.settings import Config
 from whatloads.agents.opencode.skill_files import Found
 from whatloads.formats.text import dictionary_order, line_count, trim
@@ -25,42 +26,33 @@ _MOST_FILES = 10
 _HEADING_LINES = 3
 
 
+class _Limits(NamedTuple):
+    most_lines: int
+    most_bytes: int
+
+    def kept(self, result: str) -> str:
+        if result.count("\n") < self.most_lines and len(result.encode(errors="replace")) <= self.most_bytes:
+            return result
+        return "\n".join(reads.fitting(result.split("\n", self.most_lines), self.most_lines, self.most_bytes))
+
+
 class Skills:
     def __init__(self, a: Assembly, layout: Layout, config: Config) -> None:
         self._a = a
         self._found = skill_files.discover(a, layout, config)
         self._cached = skill_files.cached(a, layout, config)
         limits = config.values.get("tool_output", {})
-        self._most_lines: int = min(limits.get("max_lines", reads.MOST_LINES), sys.maxsize)
-        self._most_bytes: int = limits.get("max_bytes", reads.MOST_BYTES)
-        self._limit = f"a tool's result keeps {self._most_lines:,} lines or {self._most_bytes:,} bytes"
+        most_lines = min(limits.get("max_lines", reads.MOST_LINES), sys.maxsize)
+        self._limits = _Limits(most_lines, limits.get("max_bytes", reads.MOST_BYTES))
+        self._limit = f"a tool's result keeps {most_lines:,} lines or {self._limits.most_bytes:,} bytes"
         self.by_name = {skill.name: skill for skill in self._found}
         self.used: set[str] = set()
         self._entries: dict[str, str] = {}
         self._refused: set[str] = set()
 
     def index(self, rules: Rules) -> list[Part]:
-        a = self._a
-        entries = []
-        for name in sorted({BUILT_IN_SKILL, *self.by_name}, key=dictionary_order):
-            refusal = rules.refusal("skill", name)
-            if not (skill := self.by_name.get(name)):
-                entries += [] if refusal else [placeholder("The built-in skill's entry", _BUILT_IN_TOKENS)]
-            elif refusal:
-                self._refused.add(name)
-                a.judge(skill.path, Status.EXCLUDED, f"{refusal}; typing /{name} still sends it.", text=skill.body)
-            elif skill.description is None:
-                reason = "it has no description, so it is not listed; it still loads by name."
-                a.judge(skill.path, Status.EXCLUDED, reason, text=skill.body)
-                defect = defects.missing(1, "it has no description", "description")
-                defects.flag(a, Code.SKILL_DROPPED, skill.path, defect, "The model is not told of this skill")
-            else:
-                text = f"  <skill>\n    <name>{name}</name>\n    <description>{skill.description}</description>\n"
-                text += f"    <location>{escape(skill.path)}</location>\n  </skill>\n"
-                self._entries[skill.path] = text
-                entries.append(a.entry("Skill index", skill.path, text, name))
-                reason = f"its name and description are in the index; the skill tool or /{name} sends its body."
-                a.judge(skill.path, Status.LISTED, reason, text=skill.body)
+        entries, self._refused = self._a.once(_entries, tuple(self.by_name.values()), rules.written)
+        self._entries = {entry.label: entry.text for entry in entries if entry.is_entry}
         if rules.removing("skill"):
             return []
         preamble = placeholder("Preamble of the skill index", _PREAMBLE_TOKENS)
@@ -87,8 +79,8 @@ class Skills:
             return [placeholder("The built-in skill")]
         self.used.add(skill.path)
         a.judge(skill.path, Status.LOADED, "the model asks for it, and the skill tool returns its body.")
-        whole = self._result(skill)
-        kept, cut = self._kept(whole), ""
+        whole = _result(self._a, skill)
+        kept, cut = self._limits.kept(whole), ""
         if kept != whole:
             cut = self._judge_cut(skill, kept)
         part = a.part("Skills in use", skill.path, f"{kept}\n", label=name, cut=cut)
@@ -102,14 +94,17 @@ class Skills:
                 self._lose(skill, winner)
             elif a.audit and skill.name not in self._refused:
                 self._flag_if_long(skill)
+        bodies = () if a.only_counted else a.once(_bodies, tuple(self._found), self._limits)
+        for skill, body in zip(self._found, bodies, strict=False):
+            winner = self.by_name[skill.name]
             a.skills.append(
                 Skill(
                     skill.name,
                     a.show(skill.path),
                     a.show(skill.shelf),
                     skill.description or "",
-                    entry=self._entries.get(skill.path, ""),
-                    body=f"{self._kept(self._result(skill))}\n",
+                    entry=self._entries.get(skill.name, "") if winner is skill else "",
+                    body=body,
                     by_model=winner is skill and skill.name not in self._refused,
                     by_typing=winner is skill and skill.name not in commands,
                     active=skill.path in self.used,
@@ -120,7 +115,7 @@ class Skills:
         for skill in (skill for skill in self._cached if skill.path not in known):
             reason = "it is a cached copy, used only while an index in skills.urls names it, and none is fetched here."
             a.judge(skill.path, Status.WAITING, reason, text=skill.body)
-            body = f"{self._kept(self._result(skill))}\n"
+            body = f"{self._limits.kept(_result(self._a, skill))}\n"
             a.skills.append(
                 Skill(skill.name, a.show(skill.path), a.show(skill.shelf), skill.description or "", "", body)
             )
@@ -139,7 +134,7 @@ class Skills:
         a.flag(Code.SHADOWED, skill.path, f"by:{a.show(winner.path)}", message, fix)
 
     def _flag_if_long(self, skill: Found) -> None:
-        if texts := _whole_and_sent(skill, self._kept(self._result(skill))):
+        if texts := _whole_and_sent(skill, self._limits.kept(_result(self._a, skill))):
             line = line_count(texts[1])
             flag_long_skill(self._a, skill.path, self._limit, f"all after line {line:,} is lost", line)
 
@@ -148,20 +143,45 @@ class Skills:
             return steps.judge_cut(self._a, skill.path, *texts, self._limit)
         return "the lines after its body are lost"
 
-    def _result(self, skill: Found) -> str:
-        folder = paths.parent(skill.path)
-        others = (path for path in self._a.disk.walk(folder) if not path.endswith("/SKILL.md"))
-        files = "\n".join(f"<file>{path}</file>" for path in islice(others, _MOST_FILES))
-        return (
-            f'<skill_content name="{skill.name}">\n# Skill: {skill.name}\n\n{trim(skill.body)}\n\n'
-            f"Base directory for this skill: {folder}\n[A line on relative paths]\n[A line on the list of files]\n\n"
-            f"<skill_files>\n{files}\n</skill_files>\n</skill_content>"
-        )
 
-    def _kept(self, result: str) -> str:
-        if result.count("\n") < self._most_lines and len(result.encode(errors="replace")) <= self._most_bytes:
-            return result
-        return "\n".join(reads.fitting(result.split("\n", self._most_lines), self._most_lines, self._most_bytes))
+def _entries(a: Assembly, skills: Iterable[Found], permissions: Iterable[Rule]) -> tuple[list[Part], set[str]]:
+    """The index, and the names that a permission refuses."""
+    by_name, rules = {skill.name: skill for skill in skills}, Rules(permissions)
+    entries, refused = [], set()
+    for name in sorted({BUILT_IN_SKILL, *by_name}, key=dictionary_order):
+        refusal = rules.refusal("skill", name)
+        if not (skill := by_name.get(name)):
+            entries += [] if refusal else [placeholder("The built-in skill's entry", _BUILT_IN_TOKENS)]
+        elif refusal:
+            refused.add(name)
+            a.judge(skill.path, Status.EXCLUDED, f"{refusal}; typing /{name} still sends it.", text=skill.body)
+        elif skill.description is None:
+            reason = "it has no description, so it is not listed; it still loads by name."
+            a.judge(skill.path, Status.EXCLUDED, reason, text=skill.body)
+            defect = defects.missing(1, "it has no description", "description")
+            defects.flag(a, Code.SKILL_DROPPED, skill.path, defect, "The model is not told of this skill")
+        else:
+            text = f"  <skill>\n    <name>{name}</name>\n    <description>{skill.description}</description>\n"
+            text += f"    <location>{escape(skill.path)}</location>\n  </skill>\n"
+            entries.append(a.entry("Skill index", skill.path, text, name))
+            reason = f"its name and description are in the index; the skill tool or /{name} sends its body."
+            a.judge(skill.path, Status.LISTED, reason, text=skill.body)
+    return entries, refused
+
+
+def _bodies(a: Assembly, skills: Iterable[Found], limits: _Limits) -> list[str]:
+    return [f"{limits.kept(_result(a, skill))}\n" for skill in skills]
+
+
+def _result(a: Assembly, skill: Found) -> str:
+    folder = paths.parent(skill.path)
+    others = (path for path in a.disk.walk(folder) if not path.endswith("/SKILL.md"))
+    files = "\n".join(f"<file>{path}</file>" for path in islice(others, _MOST_FILES))
+    return (
+        f'<skill_content name="{skill.name}">\n# Skill: {skill.name}\n\n{trim(skill.body)}\n\n'
+        f"Base directory for this skill: {folder}\n[A line on relative paths]\n[A line on the list of files]\n\n"
+        f"<skill_files>\n{files}\n</skill_files>\n</skill_content>"
+    )
 
 
 def _whole_and_sent(skill: Found, kept: str) -> tuple[str, str] | None:

@@ -17,7 +17,7 @@ DEEPEST = 6
 _KEPT_OF_A_LARGE_RULE = 11_950
 _MARKER = f"\n\n... (truncated, exceeded {LARGEST_RULE} char limit)"
 MOST_IMPORTS = 20_000
-_IMPORT = re.compile(r"(?<!`)@((?:~/)?[\w./-]+)(?!`)")
+_IMPORT = re.compile(r"@(?<!`@)((?:~/)?[\w./-]+)(?!`)")  # with a plain first character, the search is quick
 
 
 def body(a: Assembly, rule: Rule, origin: Origin) -> list[Piece]:

@@ -2,11 +2,13 @@
 
 import re
 from functools import lru_cache
+from itertools import repeat
 
 from whatloads.formats.globs.engine import (
     CLASS_OR_ESCAPE,
     MOST_EXPANSIONS,
     GlobError,
+    check_count,
     check_length,
     clues,
     compile_globs,
@@ -32,11 +34,22 @@ def patterns(value: str) -> list[str]:
     return [pattern for part in parts if (pattern := part.strip())]
 
 
+def first_fitting(patterns: tuple[str, ...], path: str) -> str | None:
+    """Of one rule's patterns. Raises `GlobError`."""
+    check_count(patterns)
+    for pattern in patterns:
+        if matches(pattern, path):
+            return pattern
+    return None
+
+
 def matches(pattern: str, path: str) -> bool:
     """Whether the whole path or the bare name fits; after a `!`, whether either fails."""
     plain, negated = negation(pattern)
     if not (found := rewritten(plain)):
         return False
+    if not any(map(may_match, found[1], repeat(path))):  # then the bare name does not fit either
+        return negated
     return any(_fits(*found, subject) != negated for subject in (path, path.rpartition("/")[2]))
 
 

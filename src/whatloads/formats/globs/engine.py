@@ -47,6 +47,11 @@ def check_length(pattern: str) -> None:
 
 def check_count(patterns: Iterable[str]) -> None:
     """For all of one rule's patterns, before any is expanded."""
+    _check_count(tuple(patterns))
+
+
+@lru_cache(maxsize=4096)
+def _check_count(patterns: tuple[str, ...]) -> None:
     total = 0
     for pattern in patterns:
         choices = (braces.count(",") + 1 for braces in pattern[:LONGEST_PATTERN].split("}")[:-1])

@@ -9,7 +9,12 @@ _WILDCARDS = {"*": "[^/]*", "?": "[^/]"}
 
 
 def matches(pattern: str, path: str, *, ignore_case: bool = True) -> bool:
-    return may_match(re.split(r"[*?]+", pattern), path) and _compiled(pattern, ignore_case)(path)
+    return may_match(_clues(pattern), path) and _compiled(pattern, ignore_case)(path)
+
+
+@lru_cache(maxsize=8192)
+def _clues(pattern: str) -> tuple[str, ...]:
+    return tuple(filter(None, re.split(r"[*?]+", pattern)))
 
 
 def foreign_syntax(pattern: str) -> str | None:

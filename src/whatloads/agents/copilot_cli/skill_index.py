@@ -1,0 +1,113 @@
+"""The index of skills, within its budget."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from whatloads.agents import steps
+from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.copilot_cli.skill_files import Found
+from whatloads.agents.flaws.files import flag_crowded_out
+from whatloads.agents.flaws.rivals import flag_namesake
+from whatloads.formats.text import js_length
+from whatloads.model import Part, Status
+
+_BUDGET = 15_000
+_BUILT_IN = {"customize-cloud-agent": (444, 95), "github-pr-media": (325, 85)}
+"""The characters and the tokens of each one's entry."""
+_INDEX = "Skill index"
+_HIDING = "disable-model-invocation"
+
+
+class Index:
+    """It does not change once it is made."""
+
+    def __init__(
+        self,
+        a: Assembly,
+        skills: tuple[Found, ...],
+        commands: tuple[Found, ...],
+        disabled: frozenset[str],
+        settings_file: str | None,
+    ) -> None:
+        self._a = a
+        self._disabled = disabled
+        self._settings_file = settings_file
+        self.found = skills + commands
+        self.winners = {found.name: found for found in reversed(skills)}
+        unbeaten = [name for name in _BUILT_IN if name not in self.winners]
+        for found in commands:
+            if found.name not in unbeaten:
+                self.winners.setdefault(found.name, found)
+        self.built_in = [name for name in unbeaten if name not in disabled]
+        self.entries: dict[str, str] = {}
+        self.parts = self._within_budget([*self._listed(skills), *self.built_in, *self._listed(commands)])
+
+    def _within_budget(self, items: list[Found | str]) -> list[Part]:
+        parts = [tag("<available_skills>\n")]
+        room = _BUDGET
+        separator = "Additional skills available (invoke by name): "
+        for item in items:
+            entry = "" if isinstance(item, str) else _entry(item)
+            room -= _BUILT_IN[item][0] if isinstance(item, str) else js_length(entry)
+            if isinstance(item, str):
+                label = f"Built-in skill {item}"
+                parts.append(placeholder(label, _BUILT_IN[item][1]) if room >= 0 else tag(separator + item))
+            else:
+                parts.append(self._list(item, entry if room >= 0 else separator + item.name, is_whole=room >= 0))
+            separator = separator if room >= 0 else ", "
+        return [*parts, tag("\n" * (room < 0) + "</available_skills>\n")]
+
+    def _listed(self, candidates: Iterable[Found]) -> list[Found]:
+        """Those that the index holds, in its order. The others get their verdicts."""
+        a = self._a
+        kept = []
+        for found in candidates:
+            winner = self.winners.get(found.name)
+            if winner is None:
+                a.judge(found.path, Status.SHADOWED, f'a built-in skill has the same name, "{found.name}".')
+            elif winner is not found:
+                steps.shadow(a, found.path, winner.path, found.name)
+                # A subfolder's skill overrides the one above it on purpose.
+                if found.shelf.group == winner.shelf.group or winner.shelf.group != "start":
+                    flag_namesake(a, found.path, winner.path, "skill")
+            elif why := self.why_unlisted(found):
+                is_disabled = found.name in self._disabled
+                a.judge(
+                    found.path,
+                    Status.EXCLUDED,
+                    f"{why}, so it is not listed and the model cannot load it.",
+                    line=None if is_disabled else found.fields.document.header.lines[_HIDING],
+                    cause=self._settings_file if is_disabled else None,
+                    text=found.fields.document.body,
+                )
+            else:
+                kept.append(found)
+        runs = groupby(kept, lambda found: found.shelf.group)
+        return [found for _, run in runs for found in sorted(run, key=lambda found: found.name)]
+
+    def _list(self, found: Found, text: str, *, is_whole: bool) -> Part:
+        a, body = self._a, found.fields.document.body
+        self.entries[found.path] = text
+        cut = "" if is_whole else f"the index is over its budget of {_BUDGET:,} characters, so only its name is sent"
+        if is_whole:
+            reason = "its name and description are in the index; its body is sent when the model loads it."
+            a.judge(found.path, Status.LISTED, reason, text=body)
+        else:
+            a.judge(found.path, Status.TRUNCATED, f"{cut}; the model can still load it.", text=body)
+            flag_crowded_out(a, found.path, _BUDGET)
+        return a.entry(_INDEX, found.path, text, found.name, cut=cut)
+
+    def why_unlisted(self, found: Found) -> str | None:
+        header = found.fields.document.header
+        if self._settings_file and found.name in self._disabled:
+            return f"disabledSkills in {self._a.show(self._settings_file)} names it"
+        if header.values.get(_HIDING) is True:
+            return f"{_HIDING} is true (line {header.lines[_HIDING]})"
+        return None
+
+
+def _entry(found: Found) -> str:
+    return (
+        f"<skill>\n  <name>{found.name}</name>\n  <description>{found.fields.escaped_description}</description>\n"
+        f"  <location>{found.shelf.location}</location>\n</skill>\n"
+    )
