@@ -289,6 +289,11 @@ class Context:
             grouped.setdefault(part.path, []).append(part)
         return grouped
 
+    def counted(self) -> "Context":
+        """Count now all that a screen will ask for, so that drawing never waits."""
+        _ = self.tokens, self.vendor_tokens, self.chat_tokens, self.verdicts
+        return self
+
     def owned_by(self, owner: Owner) -> list[Part]:
         return [part for part in self.parts if part.owner is owner]
 

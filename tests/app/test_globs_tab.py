@@ -45,6 +45,14 @@ async def test_coverage_leads_from_a_rule_to_its_files_and_back(app):
         assert shows(app, rf"src/api/a\.ts +\+{app.main.bench.coverage.rules[0].rule.tokens}")
 
 
+async def test_the_change_shown_is_that_of_the_whole_edit(app):
+    async with running(app) as (_, pilot):
+        before = context(app).tokens
+        await press(pilot, *EDIT, *",docs/**")
+        await press(pilot, *",lib/**/*.{ts,tsx}")
+        assert app.main.snapshot.changes.total == context(app).tokens - before > 0
+
+
 async def test_matches_and_the_prompt_follow_the_keys_and_escape_discards(app, box):
     async with running(app) as (_, pilot):
         await press(pilot, "2", *"c.ts", "enter", "escape", *EDIT)

@@ -56,7 +56,9 @@ async def test_an_imaginary_file_takes_over_in_every_pane_and_is_never_written(b
         assert "loaded (imaginary)" in screen_text(app)
         await press(pilot, "[", "[")
         assert app.main.snapshot.comparison.verdict("codex", "AGENTS.md").status == "shadowed"
-        await press(pilot, "L", "x")
+        await press(pilot, "L")
+        await go_to(pilot, "AGENTS.override.md")
+        await press(pilot, "x")
         assert statuses(context(app)) == {"AGENTS.md": "loaded"}
     assert not Path(box.path("AGENTS.override.md")).exists()
 
@@ -65,3 +67,9 @@ async def test_the_ladder_is_saved_as_markdown(box):
     async with running(on(box, FILES)) as (_, pilot):
         await press(pilot, "L", "M", *str(box.root / "ladder.md"), "enter")
     assert "**`AGENTS.md`** (beaten by `CLAUDE.md`)" in (box.root / "ladder.md").read_text(encoding="utf-8")
+
+
+async def test_the_ladder_opens_on_the_selected_file_and_an_export_names_the_what_if(box):
+    async with running(on(box, FILES)) as (_, pilot):
+        await press(pilot, "down", "down", "L", "x", "M", *str(box.root / "ladder.md"), "enter")
+    assert "What if: without `CLAUDE.md`." in (box.root / "ladder.md").read_text(encoding="utf-8")

@@ -113,3 +113,7 @@ def test_javascripts_view_of_text():
 def test_nothing_that_is_shown_takes_effect():
     assert visible("a\x1b[2J\r\nb\u202e\x9b\udcff") == "a␛[2J\nb<U+202E><U+009B>\ufffd"
     assert visible_line("a\nb") == "a␊b"
+
+
+def test_a_line_shows_a_space_of_no_width_and_leaves_an_emoji_whole():
+    assert visible_line("src/\u200b** 👩\u200d💻") == "src/<U+200B>** 👩\u200d💻"

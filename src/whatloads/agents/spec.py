@@ -30,7 +30,7 @@ class Combine(StrEnum):
     ADD = "all add up"
     FIRST = "the first wins"
     LAST = "the last wins"
-    BUDGET = "a budget is spent"
+    BUDGET = "all share a budget"
 
 
 class Holds(StrEnum):

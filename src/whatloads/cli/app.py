@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import sys
 
 from whatloads import config
 from whatloads.cli.arguments import COMMANDS, Flags, question
@@ -37,10 +38,16 @@ def open_or_show(project: Project, situation: Situation, form: str | None) -> No
     elif situation.agent is not None:
         project.choose(situation)
 
+    from whatloads.live import head_start
+
+    first_answer = head_start.begin(project, situation)
+
     from whatloads.tui.app import Inspector
 
+    gc.freeze()  # the modules' objects never go
     gc.set_threshold(20_000, 20, 100)  # a full collection over a big tree's objects drops several frames
-    app = Inspector(project, situation)
+    sys.setswitchinterval(0.001)  # each write to the terminal waits this long for a busy model thread
+    app = Inspector(project, situation, first_answer=first_answer)
     app.run()
     if app.return_code:
         raise SystemExit(2)

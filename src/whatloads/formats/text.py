@@ -8,6 +8,7 @@ from functools import lru_cache
 BOM = "\ufeff"
 _BLANKS = " \t\n\r\v\f\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + BOM + "".join(map(chr, range(0x2000, 0x200B)))
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE_IN_A_LINE = re.compile(f"{_UNSAFE.pattern[:-1]}\u200b\u2060-\u2064{BOM}]")
 _PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
@@ -84,8 +85,8 @@ def visible(text: str) -> str:
 
 
 def visible_line(text: str) -> str:
-    """The same for a name or a sentence, which must also stay on one line."""
-    return _UNSAFE.sub(_stand_in, text).replace("\n", "␊").replace("\t", "␉")
+    """The same for a name or a sentence, which must also stay on one line, and hide no space of no width."""
+    return _UNSAFE_IN_A_LINE.sub(_stand_in, text).replace("\n", "␊").replace("\t", "␉")
 
 
 def _stand_in(match: re.Match[str]) -> str:

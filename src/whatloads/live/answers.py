@@ -12,8 +12,9 @@ from whatloads import paths
 from whatloads.analysis import changes
 from whatloads.analysis.changes import Changes
 from whatloads.errors import UsageError
+from whatloads.formats.tokens import load_vocabulary
 from whatloads.live import extras
-from whatloads.live.extras import counted
+from whatloads.live.head_start import FirstAnswer
 from whatloads.live.inbox import Inbox, Work
 from whatloads.live.lookout import Lookout
 from whatloads.live.snapshot import Snapshot, Wanted
@@ -40,7 +41,9 @@ class Live:
         publish_bench: "Callable[[Bench], None]" = lambda _: None,
         *,
         watch: bool = True,
+        until_drawn: Callable[[], object] = lambda: None,
     ) -> None:
+        self._until_drawn = until_drawn
         self._project = project
         self._publish = publish
         self._inbox = Inbox()
@@ -49,6 +52,7 @@ class Live:
         self._drafts: tuple[tuple[str, bytes], ...] = ()
         self._wanted = Wanted()
         self._draft: Draft | None = None
+        self._before_the_edit: Context | None = None
         self._situation: Situation | None = None
         self._snapshot = Snapshot()
 
@@ -62,8 +66,8 @@ class Live:
 
         return Workbench(self._project, self._publish_bench, self._inbox.gives_way)
 
-    def start(self) -> None:
-        threading.Thread(target=self._run, daemon=True).start()
+    def start(self, first_answer: FirstAnswer | None = None) -> None:
+        threading.Thread(target=self._run, args=(first_answer,), daemon=True).start()
 
     def stop(self) -> None:
         self._inbox.close()
@@ -89,7 +93,9 @@ class Live:
         with self._inbox.posting() as work:
             self._draft, work.redrafted = draft, True
 
-    def _run(self) -> None:
+    def _run(self, first_answer: FirstAnswer | None) -> None:
+        if first_answer and (context := first_answer()):
+            self._show(context=context)
         while (work := self._inbox.take(self._lookout.timer)) and not self._inbox.is_closed:
             try:
                 self._do(work)
@@ -114,9 +120,10 @@ class Live:
     def _answer(self, situation: Situation, *, is_new: bool) -> None:
         project, before = self._project, self._snapshot
         try:
-            if project.scanned is None:
-                self._update(context=counted(project.context(situation, survey=False)))
-            context = counted(project.context(replace(situation, drafts=self._drafts)))
+            if project.scanned is None and before.context is None:
+                self._show(context=project.context(situation, survey=False).counted())
+            load_vocabulary()
+            context = project.context(replace(situation, drafts=self._drafts)).counted()
         except UsageError as error:
             was_sound = before.context and (before.refused or not before.error)
             refused = situation if is_new and was_sound else None
@@ -125,11 +132,16 @@ class Live:
             return
         self._situation = context.situation
         latest, changed_at = Changes(), before.changed_at
-        if before.context and before.tree and before.context.agent == context.agent:
-            latest = changes.between(before.context, context)
+        if not (before.context and before.tree and before.context.agent == context.agent):
+            self._before_the_edit = None
+        else:
+            # While a pattern is edited, the change is that of the whole edit, not of its last key.
+            earlier = self._before_the_edit or before.context
+            latest = changes.between(earlier, context)
+            self._before_the_edit = earlier if self._draft else None
             if not is_new:
                 latest, changed_at = (latest, time.time()) if latest else (before.changes, changed_at)
-        self._update(
+        self._show(
             context=context,
             tree=project.tree(),
             changes=latest,
@@ -158,6 +170,7 @@ class Live:
                 return
             self._answer(context.situation, is_new=True)
         if not draft:
+            self._before_the_edit = None
             self._workbench.cover(self._snapshot.context or context)
 
     def _add_extras(self) -> None:
@@ -182,6 +195,11 @@ class Live:
     def _pause(self) -> None:
         if self._inbox.gives_way():
             raise _GaveWay
+
+    def _show(self, **fields: Any) -> None:
+        """Python runs one thread at a time, so whatever came next would slow the drawing."""
+        self._update(**fields)
+        self._until_drawn()
 
     def _update(self, **fields: Any) -> None:
         self._snapshot = replace(self._snapshot, **fields)

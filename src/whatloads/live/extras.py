@@ -8,19 +8,12 @@ from whatloads.analysis.compare import Comparison
 from whatloads.analysis.support import SupportFile
 from whatloads.errors import UsageError
 from whatloads.findings.finding import Audit
-from whatloads.formats.tokens import count_tokens, load_vocabulary
+from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context
 from whatloads.project import Project
 from whatloads.situation import Situation
 
 Pause = Callable[[], None]
-
-
-def counted(context: Context) -> Context:
-    """Count here what the screen will ask for, so that drawing never waits."""
-    load_vocabulary()
-    _ = context.tokens, context.vendor_tokens, context.chat_tokens, context.verdicts
-    return context
 
 
 def comparisons(
@@ -35,7 +28,7 @@ def comparisons(
         is_new = agent not in columns
         try:
             columns[agent] = compare.column(project, situation, agent)
-            counted(columns[agent].context)
+            columns[agent].context.counted()
         except UsageError as error:
             faults[agent] = str(error)
             columns.pop(agent, None)

@@ -10,7 +10,7 @@ from whatloads.agents.spec import Step
 from whatloads.analysis.ladder import Ladder, State, Stop, above, runs
 from whatloads.formats.inert import code_span
 from whatloads.model import Context, Status, Verdict
-from whatloads.presentation.signs import GLYPHS, about
+from whatloads.presentation.signs import GLYPHS, about, supposition
 from whatloads.wording import plural
 
 ABSENT = "□"
@@ -55,6 +55,7 @@ def markdown(context: Context, ladder: Ladder) -> str:
         [
             f"# Where {AGENTS[context.agent].name} looks",
             "",
+            *([f"What if: {supposed}.", ""] if (supposed := supposition(context, _cell)) else ()),
             "| Step | How its files combine | Places, in order (bold: found) | Tokens |",
             "| --- | --- | --- | ---: |",
             *(_row(context, ladder, step) for step in ladder.steps),

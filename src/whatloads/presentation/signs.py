@@ -1,7 +1,7 @@
 """Statuses, figures and lists of files, as they are shown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from whatloads import paths
@@ -102,6 +102,14 @@ def rungs_by_step(context: Context) -> dict[str, list[Rung]]:
     for rung in sorted(context.rungs, key=lambda rung: order.index(rung.step)):
         steps.setdefault(rung.step, []).append(rung)
     return steps
+
+
+def supposition(context: Context, quote: Callable[[str], str] = str) -> str:
+    """What a what-if supposes; empty without one."""
+    situation = context.situation
+    groups = {"without": situation.without, "with": [path for path, _ in situation.imagined]}
+    named = {word: [quote(context.naming.show(path)) for path in files] for word, files in groups.items() if files}
+    return ", ".join(f"{word} {series(files, most=2)}" for word, files in named.items())
 
 
 def first_file(context: Context) -> str:

@@ -1,6 +1,7 @@
 """The app: themes, style sheets, remapped keys and the command palette."""
 
 import os
+import re
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from whatloads.formats.text import visible_line
+from whatloads.live.head_start import FirstAnswer
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.tui.main_screen import MainScreen
@@ -73,6 +75,9 @@ class Shell(App[None]):
             nearest = offer(self._wanted_theme, ("dark", "light", *self.available_themes))
             self.notify(f'There is no theme "{self._wanted_theme}". {nearest}', severity="warning")
 
+    def get_key_display(self, binding: Binding) -> str:
+        return re.sub(r"^\^(?=.)", "ctrl+", super().get_key_display(binding))
+
     def notify(self, message: str, **options: Any) -> None:
         """Messages quote the repository, so none is markup."""
         options["markup"] = False
@@ -94,11 +99,13 @@ class Shell(App[None]):
 
 
 class Inspector(Shell):
-    def __init__(self, project: Project, situation: Situation, *, watch: bool = True) -> None:
+    def __init__(
+        self, project: Project, situation: Situation, *, watch: bool = True, first_answer: FirstAnswer | None = None
+    ) -> None:
         super().__init__()
         pairs = (word.partition("=") for word in os.environ.get("WHATLOADS_KEYS", "").split())
         self._remapped = {name: keys for name, _, keys in pairs if keys}
-        self.main = MainScreen(project, situation, watch=watch, keymap=self._remapped)
+        self.main = MainScreen(project, situation, watch=watch, keymap=self._remapped, first_answer=first_answer)
 
     def get_default_screen(self) -> Screen[None]:
         return self.main

@@ -14,9 +14,9 @@ from whatloads.agents.registry import AGENTS
 from whatloads.formats.text import visible_line
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
-from whatloads.presentation.signs import EVIDENCE, about, signed
+from whatloads.presentation.signs import EVIDENCE, about, signed, supposition
 from whatloads.tui.widgets.lines import shorten
-from whatloads.wording import series
+from whatloads.wording import plural
 
 _TITLES = {
     "files": "Files",
@@ -100,11 +100,10 @@ class Header(Widget):
     def _show_status(self, snapshot: Snapshot, context: Context) -> None:
         """What does not fit goes whole: the clock first, the total last."""
         agent = Content.styled(f"{AGENTS[context.agent].name} ▾", "bold")
-        notices = Content(f"⚠ {len(context.warnings)}" * bool(context.warnings))
+        count, is_narrow = len(context.warnings), self.screen.has_class("-narrow")
+        notices = Content(f"⚠ {count if is_narrow else plural(count, 'notice')}" * bool(count))
         place = visible_line(context.naming.from_home(context.situation.start))
-        fixed = len(" whatloads ") * (not self.screen.has_class("-narrow")) + _cells(
-            agent, notices, self._verified.shown
-        )
+        fixed = len(" whatloads ") * (not is_narrow) + _cells(agent, notices, self._verified.shown)
         for detail in range(4, -1, -1):
             totals, liveness = _totals(snapshot, context, detail), self._how_live(snapshot, detail)
             room = self.size.width - fixed - _cells(totals, liveness) - 2
@@ -127,7 +126,11 @@ class Header(Widget):
             f"{EVIDENCE[agent.evidence]} {agent.version}",
             self.chosen_because and f"chosen because {self.chosen_because}",
         ]
-        self._scope.show(Content(visible_line(" · ".join(fact for fact in facts if fact))))
+        first, *others = (visible_line(fact) for fact in facts if fact)
+        room = self.size.width - _cells(*(tab.shown for tab in self._tabs.values() if tab.display)) - 4
+        for fact in others:  # a later fact that does not fit goes whole
+            first += f" · {fact}" * (len(first) + len(fact) + 3 <= room)
+        self._scope.show(Content(first))
 
     def _how_live(self, snapshot: Snapshot, detail: int) -> Content:
         if not self._watching:
@@ -139,12 +142,9 @@ class Header(Widget):
 
 
 def _what_if(context: Context) -> Content:
-    show, situation = context.naming.show, context.situation
-    gone = [f"without {series(map(show, situation.without), most=2)}"] * bool(situation.without)
-    added = [f"with {series((show(path) for path, _ in situation.imagined), most=2)}"] * bool(situation.imagined)
-    if not (gone or added):
+    if not (supposed := supposition(context)):
         return Content("")
-    return Content.assemble(("What if ", "bold"), "(not on disk; X resets): ", visible_line(", ".join(gone + added)))
+    return Content.assemble(("What if ", "bold"), "(not on disk; X resets): ", visible_line(supposed))
 
 
 def _totals(snapshot: Snapshot, context: Context, detail: int) -> Content:

@@ -1,5 +1,6 @@
 """The main screen: it binds the snapshot down to the panes, and acts on what they send up."""
 
+import threading
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
@@ -16,6 +17,7 @@ from textual.widgets import Static
 from whatloads.analysis import what_if
 from whatloads.analysis.changes import Changes
 from whatloads.live.answers import Live
+from whatloads.live.head_start import FirstAnswer
 from whatloads.live.lookout import TIMER_SECONDS
 from whatloads.live.snapshot import Snapshot
 from whatloads.project import Project
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
     from whatloads.tui.panes.pattern_editor import PatternEditor
 
 _NARROWEST_WITH_ALL_PANES = 100
+_LONGEST_FRAME = 0.15
 _SMALLEST = (50, 14)
 
 
@@ -66,10 +69,21 @@ class MainScreen(Screen[None]):
     picked: var[str | None] = var(None, init=False)
     """The ordinary file last chosen in the tree."""
 
-    def __init__(self, project: Project, situation: Situation, *, watch: bool, keymap: dict[str, str]) -> None:
+    def __init__(
+        self,
+        project: Project,
+        situation: Situation,
+        *,
+        watch: bool,
+        keymap: dict[str, str],
+        first_answer: FirstAnswer | None = None,
+    ) -> None:
         super().__init__()
         self.set_reactive(MainScreen.situation, situation)
-        self.live = Live(project, self._receive, self._receive_bench, watch=watch)
+        self._drawn = threading.Event()
+        until_drawn = partial(self._drawn.wait, _LONGEST_FRAME)
+        self.live = Live(project, self._receive, self._receive_bench, watch=watch, until_drawn=until_drawn)
+        self._first_answer = first_answer
         self.header = Header(watching=watch)
         self.panes = Arrangement(project.source)
         self._verifier = Verifier(self, project, self.header.show_verification)
@@ -80,6 +94,8 @@ class MainScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         panes = self.panes
+        if self._first_answer:  # it may be ready in time for the first frame
+            self.live.start(self._first_answer)
         # Now, while there is nothing to restyle.
         self._fit(*self.app.size)
         self.arrange_for(panes.layers if self.has_class("-narrow") else panes.files)
@@ -94,7 +110,8 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self.panes.active.take_focus()
         self.live.ask(self.situation)
-        self.call_after_refresh(self.live.start)  # after the first frame: loading the vocabulary would hold it up
+        if not self._first_answer:
+            self.call_after_refresh(self.live.start)  # after the first frame: loading the vocabulary would hold it up
 
     def on_unmount(self) -> None:
         self.live.stop()
@@ -181,12 +198,16 @@ class MainScreen(Screen[None]):
         self.snapshot = replace(snapshot, changes=Changes()) if snapshot.changes is self._dismissed else snapshot
         if self._selection_due and context is not before.context:
             self.selection, self._selection_due = self._selection_due, None
+        self.call_after_refresh(self._drawn.set)
 
     async def action_go(self, name: str) -> None:
         pane = self.panes.named(name)
         if pane.parent is None:
             await self.query_one("#main").mount(pane, before=self.panes.preview)
+        is_new_tab = pane is not self.panes.tab
         self.arrange_for(pane)
+        if is_new_tab and name == "ladder" and self.selection.file:
+            pane.reveal(self.selection.file)
         pane.take_focus()
 
     async def action_cycle(self, step: int) -> None:
@@ -255,6 +276,7 @@ class MainScreen(Screen[None]):
 
     def _receive(self, snapshot: Snapshot) -> None:
         """On the model's thread."""
+        self._drawn.clear()
         self.post_message(_Published(snapshot))
 
     def _receive_bench(self, bench: "Bench") -> None:

@@ -57,7 +57,7 @@ class Saver:
                     rebase(now)
             else:
                 self._history.append((saved, path))
-                self._report(saved, f"Saved {path}. u takes it back.")
+                self._report(saved, f"Saved {paths.name(path)}. u takes it back.")
                 done()
 
         def named(name: str | None) -> None:
@@ -88,12 +88,13 @@ class Saver:
             self._pane.notify(str(error), title="Not undone", severity="error")
         else:
             self._history.pop()
-            self._report(saved, f"{path} is {'gone again' if saved.before is None else 'as it was'}.")
+            self._report(saved, f"{paths.name(path)} is {'gone again' if saved.before is None else 'as it was'}.")
 
     def _refuse(self, why: str) -> None:
         self._pane.notify(f"{why} What you typed is still there.", title="Not saved", severity="error")
 
     def _report(self, saved: Saved, message: str) -> None:
+        self._pane.app.clear_notifications()
         self._pane.notify(message)
         self._written({paths.from_system(path) for path in (saved.path, saved.target, *saved.folders)})
 

@@ -24,7 +24,7 @@ from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
 from whatloads.tui.widgets.outline import Outline, Row, path_rows
 
-_WAYS_OUT = ("pane-1", "pane-2", "pane-3", "pane-4", "help")
+_WAYS_OUT = ("pane-1", "pane-2", "pane-3", "pane-4", "next-tab", "help")
 
 
 class ChatLine(Entry):

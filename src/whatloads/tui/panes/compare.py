@@ -144,6 +144,8 @@ class Compare(ListPane):
             [self._row(row, shown, 2) for row in rows if row.path in unread],
             "None of these agents sends the text of these files, now or on any trigger.",
         )
+        if (repeats or unread) and (read := sum(row.path not in unread for row in rows)):
+            yield Row(None, f"Read by some ({read:,})", tone="strong")
         yield from (self._row(row, shown, 0) for row in rows if row.path not in unread)
         if comparison.agents and comparison.is_complete and not rows:
             yield Row(

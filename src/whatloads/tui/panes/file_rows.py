@@ -153,6 +153,8 @@ class FileRows:
     def _figure(self, verdict: Verdict) -> tuple[str, ...]:
         """What it adds if it is loaded; else its size. An ignored file is read only now that it is seen."""
         tokens: int | None = self._adds(verdict)
+        if not tokens and self._snapshot.tree is None:  # the vocabulary may not have been loaded yet
+            return ()
         if not tokens:
             path = self._context.naming.locate(verdict.path)
             tokens = count_tokens(verdict.text) if verdict.text else file_tokens(self._disk, path)

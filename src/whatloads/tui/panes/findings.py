@@ -53,7 +53,8 @@ class Findings(ListPane):
             return "checking…"
         if audit is None:
             return ""
-        return f"{audit.tally} for {_agents(audit)}"
+        with_home = self.snapshot.context and self.snapshot.context.situation.home
+        return f"{audit.tally} for {_agents(audit)}" + ", home included" * bool(with_home)
 
     def rows(self) -> Iterator[Row]:
         audit, width = self.snapshot.audit, self.content_size.width or 60
@@ -88,7 +89,7 @@ class Findings(ListPane):
         for finding in group if is_open or self.typed else ():
             selection = Selection("finding", finding.path, line=finding.line, finding=finding)
             yield Row(
-                (code, finding.path, finding.cause, finding.agents), finding.place, selection, 2, note=finding.message
+                (code, finding.path, finding.cause, finding.agents), finding.place, selection, 2, note=_gist(finding)
             )
 
     def _costs(self, costs: tuple[Cost, ...]) -> Iterable[Row]:
@@ -105,6 +106,11 @@ class Findings(ListPane):
             selection = Selection("text", detail=sentence)
             figures = (f"{cost.at_start:,}", worst)
             yield Row((cost.agent, cost.start), cost.start, selection, 2, note=NAMES[cost.agent], figures=figures)
+
+
+def _gist(finding: Finding) -> str:
+    """The heading has the consequence, so a row that will be cut leads with the cause."""
+    return finding.message.partition(", because ")[2] or finding.message
 
 
 def _agents(audit: Audit) -> str:

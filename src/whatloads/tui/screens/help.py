@@ -27,7 +27,7 @@ _KEY_COLUMN = 16
 _SEVERITIES = {
     Severity.ERROR: "a finding that fails whatloads check",
     Severity.WARNING: "the model does not get what the author meant",
-    Severity.HINT: "a finding that rests on a guess",
+    Severity.HINT: "a finding that is minor, or rests on a guess",
 }
 _WORDS = {
     "≈ tokens": "o200k tokens, which stand in for each vendor's own count",

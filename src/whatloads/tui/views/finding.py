@@ -13,7 +13,7 @@ from whatloads.wording import series
 
 def finding_view(finding: Finding, context: Context, disk: Disk) -> View:
     path, line = finding.path, finding.line
-    sentence = f"{finding.message} It affects {series((NAMES[agent] for agent in finding.agents), most=3)}."
+    affected = f"It affects {series((NAMES[agent] for agent in finding.agents), most=3)}."
     text = file_text(disk, context.naming.locate(path)) or "(no text to show)"
     lines = [f"{one}\n" for one in text.removesuffix("\n").split("\n")]
     blocks, marked = [Block(path, text, "dim", path, path=path)], []
@@ -25,4 +25,10 @@ def finding_view(finding: Finding, context: Context, disk: Disk) -> View:
             *[Block((path, "after"), after, "dim", path=path)] * bool(after),
         ]
         marked = [int(bool(before))]
-    return View(sentence, marked=marked, blocks=blocks, fix=finding.fix, caption="the file as it is saved")
+    return View(
+        finding.message,
+        marked=marked,
+        blocks=blocks,
+        fix=f"{finding.fix} {affected}",
+        caption="the file as it is saved",
+    )

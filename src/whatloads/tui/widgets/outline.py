@@ -221,7 +221,7 @@ def _cells(row: Row, width: int) -> list[tuple[str, str]]:
     if row.badge:
         right.insert(0, row.badge)
     if row.change is not None:
-        right.insert(0, (f" {signed(row.change) if row.change else 'changed'}", "changed"))
+        right.insert(0, (f" {signed(row.change) if row.change else 'changed'}" + " " * narrow, "changed"))
     arrow = "" if row.is_open is None else "▾ " if row.is_open else "▸ "
     indent = " " * min((1 if narrow else 2) * row.depth + 1, width // 3)
     left = [(indent + arrow, "dim"), (f"{row.glyph} " * bool(row.glyph), row.glyph_tone)]
