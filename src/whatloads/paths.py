@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 WINDOWS_TOP = re.compile(r"[A-Za-z]:[/\\]|[/\\]{2}[^/\\]+[/\\][^/\\]+[/\\]?|/")
 _TOP = WINDOWS_TOP if os.name == "nt" else re.compile("/")
@@ -149,9 +150,14 @@ class Naming:
 
     def locate(self, shown: str, base: str | None = None) -> str:
         """The reverse of `show`; with `base`, a path that someone wrote from that folder."""
-        if self.home and (is_within(shown, "~") or (shown.startswith("~\\") and _drive(self.home))):
-            return join(self.home, shown[2:])
-        return join(base or self.root, shown)
+        return _located(shown, base or self.root, self.home)
+
+
+@lru_cache(maxsize=8192)
+def _located(shown: str, base: str, home: str | None) -> str:
+    if home and (is_within(shown, "~") or (shown.startswith("~\\") and _drive(home))):
+        return join(home, shown[2:])
+    return join(base, shown)
 
 
 def is_outside(shown: str) -> bool:

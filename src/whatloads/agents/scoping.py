@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
@@ -73,5 +74,10 @@ def looked_in(context: Context, path: str, *steps: str) -> bool:
 
 def holder(path: str, folders: Iterable[str]) -> str | None:
     """The folder from which the innermost of these, such as `.claude/rules`, hangs on the way to an absolute path."""
+    return _holder(path, tuple(folders))
+
+
+@lru_cache(maxsize=4096)
+def _holder(path: str, folders: tuple[str, ...]) -> str | None:
     found = [at for folder in folders if (at := path.rfind(f"/{folder}/")) >= 0]
     return paths.parent(path[: max(found) + 2]) if found else None

@@ -21,9 +21,12 @@ SORTED_ORDER = "Within one folder the agent takes files in the file system's ord
 def skill_files(a: Assembly, folder: str, step: str = "Skills") -> Iterator[str]:
     """`<folder>/*/SKILL.md`, by name."""
     if a.look(step, folder, "*/SKILL.md"):
-        for path, kind in a.disk.children(folder):
-            if kind is Kind.FOLDER and a.disk.kind(file := paths.child(path, "SKILL.md")):
-                yield file
+        yield from a.once(_skill_files_in, folder)
+
+
+def _skill_files_in(a: Assembly, folder: str) -> list[str]:
+    files = (paths.child(path, "SKILL.md") for path, kind in a.disk.children(folder) if kind is Kind.FOLDER)
+    return [file for file in files if a.disk.kind(file)]
 
 
 def folder_name(skill_file: str) -> str:

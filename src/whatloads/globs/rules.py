@@ -4,6 +4,7 @@ import re
 import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
@@ -21,7 +22,7 @@ from whatloads.formats.globs.engine import check_count
 from whatloads.formats.text import decode
 from whatloads.formats.tokens import count_tokens
 from whatloads.globs.index import FileIndex
-from whatloads.model import Context, Owner, Status, Verdict
+from whatloads.model import Context, Owner, Part, Status, Verdict
 from whatloads.project import Project
 
 _PATTERN_KEY = re.compile(r"^(?:applyTo|appliesTo|globs|paths)[ \t]*:(?:[ \t]*[^\s\[]|.*\[[^\]]|\s*-\s)", re.MULTILINE)
@@ -89,6 +90,9 @@ class _Reading:
 
     def __call__(self, data: bytes) -> tuple[Scope, bool]:
         return (scope := self.read(self.path, data)), _is_misread(scope, data)
+
+
+_reading = lru_cache(maxsize=4096)(_Reading)
 
 
 def index_of(tree: Tree) -> FileIndex:
@@ -171,15 +175,16 @@ def _rule(
     scoping: Scoping, disk: Disk, context: Context, verdict: Verdict, *, only_if_keyed: bool, priced: bool = True
 ) -> Rule | None:
     path = context.naming.locate(verdict.path)
+    if not (standing := scoping.standing(context, path)):
+        return None
     parts = context.parts_of(verdict.path)
-    is_import = bool(parts) and all(part.depth for part in parts)
-    if is_import or not (standing := scoping.standing(context, path)):
+    if parts and all(part.depth for part in parts):  # only imported
         return None
     try:
         content = disk.content(path)
     except OSError:
         return None
-    scope, is_misread = content.parsed(_Reading(scoping.read, path))
+    scope, is_misread = content.parsed(_reading(scoping.read, path))
     if _is_switched_off(verdict, scope, standing.role):
         return None
     if only_if_keyed and standing.role is not Role.RULE and scope.line is None and not is_misread:
@@ -190,7 +195,7 @@ def _rule(
         scoping.dialect,
         scoping.base(context, path),
         scope,
-        _tokens(context, verdict, standing.role, content) if priced else 0,
+        _tokens(parts, verdict, standing.role, content) if priced else 0,
         standing.nested_in,
         standing.matches_in,
         is_misread=is_misread,
@@ -212,9 +217,9 @@ def _is_misread(scope: Scope, data: bytes) -> bool:
     return text.startswith("---") and bool(_PATTERN_KEY.search(text.partition("\n---")[0]))
 
 
-def _tokens(context: Context, verdict: Verdict, role: Role, content: Content) -> int:
+def _tokens(parts: list[Part], verdict: Verdict, role: Role, content: Content) -> int:
     is_skill = role is Role.SKILL
-    sent = [part for part in context.parts_of(verdict.path) if part.owner is Owner.YOURS and part.is_entry == is_skill]
+    sent = [part for part in parts if part.owner is Owner.YOURS and part.is_entry == is_skill]
     if sent:
         return sum(part.tokens for part in sent)
     if verdict.text is not None and not is_skill:

@@ -1,5 +1,7 @@
 """How `applyTo`, or else `paths`, scopes a rule."""
 
+from functools import lru_cache
+
 from whatloads import paths
 from whatloads.agents.copilot_cli import ladder, rules
 from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, agents_root, holder, looked_in
@@ -17,7 +19,7 @@ def _read(path: str, data: bytes) -> Scope:
 
 
 def _standing(context: Context, path: str) -> Standing | None:
-    folder = holder(path, (name for name, suffix in rules.RULE_FOLDERS.items() if path.lower().endswith(suffix)))
+    folder = _holder(path)
     if folder is None and not path.lower().endswith(rules.SUFFIX):
         return None
     if looked_in(context, path, ladder.RULES.title):
@@ -25,6 +27,11 @@ def _standing(context: Context, path: str) -> Standing | None:
     if folder is None or paths.is_within(context.situation.start, folder):
         return None
     return Standing(Role.RULE, folder)
+
+
+@lru_cache(maxsize=4096)
+def _holder(path: str) -> str | None:
+    return holder(path, (name for name, suffix in rules.RULE_FOLDERS.items() if path.lower().endswith(suffix)))
 
 
 SCOPING = Scoping(dialects.COPILOT_CLI, _read, agents_root, ".github/instructions/{}.instructions.md", _standing)

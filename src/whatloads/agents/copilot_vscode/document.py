@@ -1,5 +1,6 @@
 """A prompt file as VS Code reads it, and what kind of file its name makes it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
@@ -44,6 +45,7 @@ def links(data: bytes) -> tuple[Reference, ...]:
     return tuple(markdown.vscode_links(body, 1 + text.count("\n", 0, len(text) - len(body))))
 
 
+@lru_cache(maxsize=4096)
 def kind(path: str) -> str | None:
     name = paths.name(path)
     if name.endswith(".prompt.md"):

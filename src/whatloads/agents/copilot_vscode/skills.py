@@ -1,6 +1,8 @@
 """Skills and prompt files: the index, a slash command, and a skill that the model reads."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from whatloads import paths
@@ -22,7 +24,8 @@ _LINES_PER_READ = 2000
 _LAYER = "Skills in use"
 
 
-class Found(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Found:
     name: str
     path: str
     document: Document
@@ -43,59 +46,16 @@ class Skills:
         self._a = a
         self._workspace = workspace
         self._cannot_read = cannot_read
-        self._skills = [
-            Found(steps.folder_name(path), path, found)
-            for path in workspace.skill_files()
-            if (found := document.read(a, path))
-        ]
-        self._prompts = [
-            Found(found.header.string("name") or document.stem(path), path, found, is_skill=False)
-            for path in workspace.files("prompt")
-            if (found := document.read(a, path))
-        ]
-        self._winners = {skill.name: skill for skill in reversed(self._skills)}
-        self._commands = self._winners | {prompt.name: prompt for prompt in reversed(self._prompts)}
+        self._skills = a.once(_read_skills, tuple(workspace.skill_files()))
+        self._prompts = a.once(_read_prompts, tuple(workspace.files("prompt")))
+        self._winners, self._commands = _by_name(self._skills), _by_name(self._skills) | _by_name(self._prompts)
         self._entries: dict[str, str] = {}
         self._used: set[str] = set()
 
     def index(self) -> list[Part]:
-        a = self._a
-        room = _INDEX_BUDGET if self._workspace.is_on("github.copilot.chat.skillTool.enabled") else float("inf")
-        room_for_names = _NAMES_BUDGET
-        parts = []
-        for skill in self._skills:
-            if (winner := self._winners[skill.name]) is not skill:
-                steps.shadow(a, skill.path, winner.path, skill.name)
-                flag_namesake(a, skill.path, winner.path, "skill")
-                continue
-            if why := self._why_unlisted(skill):
-                reason = f"{why}, so it is not listed; typing /{skill.name} still sends it."
-                a.judge(skill.path, Status.EXCLUDED, reason, text=skill.document.whole)
-                if a.audit:
-                    audit.unlisted_skill(a, skill.path, skill.document, skill.description)
-                continue
-            description = js_head(skill.description, _LONGEST_DESCRIPTION)
-            loss = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters" * (description != skill.description)
-            text = f"<skill>\n<name>{skill.name}</name>\n<description>{description}</description>\n"
-            text += f"<file>{skill.path}</file>\n</skill>\n"
-            if a.audit:
-                lost = skill.description[len(description) :]
-                audit.listed_skill(a, skill.path, skill.document, skill.description, _LONGEST_DESCRIPTION, lost)
-            if (room := room - js_length(text)) < 0:
-                loss = f"the index is over its budget of {_INDEX_BUDGET:,} characters"
-                flag_crowded_out(a, skill.path, _INDEX_BUDGET)
-                if (room_for_names := room_for_names - len(skill.name) - 2) < -2:
-                    a.judge(skill.path, Status.EXCLUDED, f"{loss}, and the list of further names is full too.")
-                    continue
-                text, loss = f"{skill.name},\n", f"{loss}, so only its name is sent"
-            if loss:
-                a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.document.header.lines.get("description"))
-            reason = (
-                f"its name and description are in the index; the model reads the file, or the user types /{skill.name}."
-            )
-            a.judge(skill.path, Status.LISTED, reason, text=skill.document.whole)
-            self._entries[skill.path] = text
-            parts.append(a.entry("Skill index", skill.path, text, skill.name, cut=loss))
+        has_budget = self._workspace.is_on("github.copilot.chat.skillTool.enabled")
+        parts = list(self._a.once(_index, self._skills, has_budget, self._cannot_read))
+        self._entries = {self._winners[part.label].path: part.text for part in parts}
         return parts
 
     def slash_command(self) -> Command:
@@ -119,7 +79,7 @@ class Skills:
             a.unknown_skill(name, (other.name for other in self._skills if other.path in self._entries))
             return []
         if skill.path not in self._entries:
-            why = self._why_unlisted(skill) or "the index is full"
+            why = _why_unlisted(skill) or self._cannot_read or "the index is full"
             a.notice(f'The model cannot find the skill "{name}": {why}. Typing /{name} sends it.', skill.path)
             return []
         self._used.add(skill.path)
@@ -131,40 +91,107 @@ class Skills:
         return [a.part(_LAYER, skill.path, f"{kept}\n", label=name, cut=cut)]
 
     def record(self) -> None:
-        a = self._a
-        for found in self._skills + self._prompts:
-            winner = (self._winners if found.is_skill else self._commands)[found.name]
-            if winner is not found:
-                steps.shadow(a, found.path, winner.path, found.name)
-                flag_namesake(a, found.path, winner.path, "skill" if found.is_skill else "prompt file")
-            elif not found.is_skill:
-                reason = f"a prompt file is sent only when the message begins with /{found.name}."
-                a.judge(found.path, Status.WAITING, reason, text=found.document.body)
-            shelf = paths.parent(paths.parent(found.path) if found.is_skill else found.path)
-            a.skills.append(
-                Skill(
-                    found.name,
-                    a.show(found.path),
-                    a.show(shelf),
-                    found.description,
-                    entry=self._entries.get(found.path, ""),
-                    body=f"{found.document.whole}\n"
-                    if found.path in self._entries
-                    else block.framed(found.path, trim(found.document.body)),
-                    has_folder=found.is_skill,
-                    by_model=found.path in self._entries,
-                    by_typing=self._commands[found.name] is found,
-                    active=found.path in self._used,
-                    shadowed_by=None if winner is found else a.show(winner.path),
-                )
-            )
+        self._a.once(_record, self._skills, self._prompts, tuple(self._entries.items()), frozenset(self._used))
 
-    def _why_unlisted(self, skill: Found) -> str | None:
-        header = skill.document.header
-        if skill.document.hidden_by:
-            return f"{skill.document.hidden_by} before the first --- hides its description"
-        if not skill.description:
-            return "it has no description"
-        if header.string("disable-model-invocation") == "true":
-            return f"disable-model-invocation is true (line {header.lines['disable-model-invocation']})"
-        return self._cannot_read
+
+def _read_skills(a: Assembly, files: Iterable[str]) -> tuple[Found, ...]:
+    return tuple(Found(steps.folder_name(path), path, found) for path in files if (found := document.read(a, path)))
+
+
+def _read_prompts(a: Assembly, files: Iterable[str]) -> tuple[Found, ...]:
+    return tuple(
+        Found(found.header.string("name") or document.stem(path), path, found, is_skill=False)
+        for path in files
+        if (found := document.read(a, path))
+    )
+
+
+def _by_name(found: tuple[Found, ...]) -> dict[str, Found]:
+    """The first of each name wins."""
+    return {each.name: each for each in reversed(found)}
+
+
+def _index(a: Assembly, skills: tuple[Found, ...], has_budget: bool, cannot_read: str | None) -> list[Part]:
+    room = _INDEX_BUDGET if has_budget else float("inf")
+    room_for_names = _NAMES_BUDGET
+    parts, winners = [], _by_name(skills)
+    for skill in skills:
+        if (winner := winners[skill.name]) is not skill:
+            steps.shadow(a, skill.path, winner.path, skill.name)
+            flag_namesake(a, skill.path, winner.path, "skill")
+            continue
+        if why := _why_unlisted(skill) or cannot_read:
+            reason = f"{why}, so it is not listed; typing /{skill.name} still sends it."
+            a.judge(skill.path, Status.EXCLUDED, reason, text=skill.document.whole)
+            if a.audit:
+                audit.unlisted_skill(a, skill.path, skill.document, skill.description)
+            continue
+        description = js_head(skill.description, _LONGEST_DESCRIPTION)
+        loss = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters" * (description != skill.description)
+        text = f"<skill>\n<name>{skill.name}</name>\n<description>{description}</description>\n"
+        text += f"<file>{skill.path}</file>\n</skill>\n"
+        if a.audit:
+            lost = skill.description[len(description) :]
+            audit.listed_skill(a, skill.path, skill.document, skill.description, _LONGEST_DESCRIPTION, lost)
+        if (room := room - js_length(text)) < 0:
+            loss = f"the index is over its budget of {_INDEX_BUDGET:,} characters"
+            flag_crowded_out(a, skill.path, _INDEX_BUDGET)
+            if (room_for_names := room_for_names - len(skill.name) - 2) < -2:
+                a.judge(skill.path, Status.EXCLUDED, f"{loss}, and the list of further names is full too.")
+                continue
+            text, loss = f"{skill.name},\n", f"{loss}, so only its name is sent"
+        if loss:
+            a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.document.header.lines.get("description"))
+        reason = (
+            f"its name and description are in the index; the model reads the file, or the user types /{skill.name}."
+        )
+        a.judge(skill.path, Status.LISTED, reason, text=skill.document.whole)
+        parts.append(a.entry("Skill index", skill.path, text, skill.name, cut=loss))
+    return parts
+
+
+def _record(
+    a: Assembly,
+    skills: tuple[Found, ...],
+    prompts: tuple[Found, ...],
+    listed: Iterable[tuple[str, str]],
+    used: frozenset[str],
+) -> None:
+    winners, commands, entries = _by_name(skills), _by_name(skills) | _by_name(prompts), dict(listed)
+    for found in skills + prompts:
+        winner = (winners if found.is_skill else commands)[found.name]
+        if winner is not found:
+            steps.shadow(a, found.path, winner.path, found.name)
+            flag_namesake(a, found.path, winner.path, "skill" if found.is_skill else "prompt file")
+        elif not found.is_skill:
+            reason = f"a prompt file is sent only when the message begins with /{found.name}."
+            a.judge(found.path, Status.WAITING, reason, text=found.document.body)
+        shelf = paths.parent(paths.parent(found.path) if found.is_skill else found.path)
+        a.skills.append(
+            Skill(
+                found.name,
+                a.show(found.path),
+                a.show(shelf),
+                found.description,
+                entry=entries.get(found.path, ""),
+                body=f"{found.document.whole}\n"
+                if found.path in entries
+                else block.framed(found.path, trim(found.document.body)),
+                has_folder=found.is_skill,
+                by_model=found.path in entries,
+                by_typing=commands[found.name] is found,
+                active=found.path in used,
+                shadowed_by=None if winner is found else a.show(winner.path),
+            )
+        )
+
+
+def _why_unlisted(skill: Found) -> str | None:
+    header = skill.document.header
+    if skill.document.hidden_by:
+        return f"{skill.document.hidden_by} before the first --- hides its description"
+    if not skill.description:
+        return "it has no description"
+    if header.string("disable-model-invocation") == "true":
+        return f"disable-model-invocation is true (line {header.lines['disable-model-invocation']})"
+    return None

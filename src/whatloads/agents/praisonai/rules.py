@@ -37,7 +37,7 @@ _DESCRIPTIONS = {
 }
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Rule:
     path: str
     name: str
@@ -109,7 +109,7 @@ class _Shelf:
         for file in ROOT_NAMES:
             path = paths.child(folder, file)
             self.rungs.append((_root_priority(file) + bonus, ladder.PROJECT, path, ""))
-            if self._a.disk.kind(path) and (found := self._read(path)):
+            if self._a.disk.kind(path) and (found := _read(self._a, path)):
                 target = paths.name(self._a.disk.real(path))
                 name = posixpath.splitext(target)[0].lower().replace(".", "_")
                 usual = _DESCRIPTIONS.get(name, f"Instructions from {target}")
@@ -125,24 +125,8 @@ class _Shelf:
             return
         if a.audit and kind not in FOREIGN_FOLDERS:
             audit.rule_folder(a, folder, ENDINGS)
-        names = a.disk.names(folder)
-        for ending in ENDINGS:
-            priorities = set()
-            for file in names:
-                if file.endswith(ending) and (found := self._read(path := paths.child(folder, file))):
-                    name = file.removesuffix(ending) or file
-                    rule = Rule(path, name, found.description or "", (found.priority or 0) + bonus, found, found_as)
-                    self._put((stage, kind, name), rule)
-                    if rule.priority in priorities:
-                        a.guess(steps.SORTED_ORDER)
-                    priorities.add(rule.priority)
-
-    def _read(self, path: str) -> Document | None:
-        flag_link(self._a, path)
-        content = self._a.read(path)
-        if not content or decoded(self._a, path, content, "the rules engine skips it") is None:
-            return None
-        return content.parsed(document.parse)
+        for rule in a.once(_rules_in, folder, bonus, found_as):
+            self._put((stage, kind, rule.name), rule)
 
     def _put(self, key: tuple[str, str, str], rule: Rule) -> None:
         a = self._a
@@ -156,3 +140,26 @@ class _Shelf:
                 steps.shadow(a, earlier.path, rule.path, rule.name, "replaces it, being found later")
                 flag_namesake(a, earlier.path, rule.path, "rule")
         self.rules[key] = rule
+
+
+def _rules_in(a: Assembly, folder: str, bonus: int, found_as: str) -> list[Rule]:
+    rules = []
+    names = a.disk.names(folder)
+    for ending in ENDINGS:
+        priorities = set()
+        for file in names:
+            if file.endswith(ending) and (found := _read(a, path := paths.child(folder, file))):
+                name, priority = file.removesuffix(ending) or file, (found.priority or 0) + bonus
+                rules.append(Rule(path, name, found.description or "", priority, found, found_as))
+                if priority in priorities:
+                    a.guess(steps.SORTED_ORDER)
+                priorities.add(priority)
+    return rules
+
+
+def _read(a: Assembly, path: str) -> Document | None:
+    flag_link(a, path)
+    content = a.read(path)
+    if not content or decoded(a, path, content, "the rules engine skips it") is None:
+        return None
+    return content.parsed(document.parse)

@@ -1,5 +1,8 @@
 """Which rules are sent, and the two texts made of them: the active rules within a budget, and the glob rules."""
 
+from collections.abc import Iterable
+from itertools import groupby
+
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws.rivals import flag_namesake
@@ -24,7 +27,11 @@ class Rules:
         self._scoped = [rule for rule in found if rule.document.activation == "glob"]
         active = sorted((rule for rule in found if rule.is_active), key=lambda rule: -rule.priority)
         self._active_names = {rule.name: rule.path for rule in active}
-        self._sections = [section for rule in active if (section := self._section(rule, _why_active(rule)))]
+        self._sections: list[list[Piece]] = []
+        # Root files differ from start to start, and an import counts from the start folder.
+        for may_differ, run in groupby(active, lambda rule: rule.is_root_file or "@" in rule.document.text):
+            alike = tuple(run)
+            self._sections += _sections(a, alike) if may_differ else a.once(_sections, alike)
         for rule in found:
             if a.audit:
                 audit.rule(a, rule.path, rule.document, meets_words=launch.repeats_message)
@@ -65,7 +72,7 @@ class Rules:
                     self._a.judge(rule.path, Status.SHADOWED, reason, cause=first.path)
         pieces: list[Piece] = []
         for rule, why in sorted(fired.values(), key=lambda pair: -pair[0].priority):
-            if section := self._section(rule, why):
+            if section := _section(self._a, rule, why):
                 pieces += [Piece("\n\n"), *section]
         return pieces[1:]
 
@@ -82,12 +89,6 @@ class Rules:
                     return
             except GlobError as error:
                 self._judge_pattern(rule, error)
-
-    def _section(self, rule: Rule, why: str) -> list[Piece]:
-        line = rule.document.lines.get("globs") if not rule.is_active else None
-        origin = Origin(rule.path, rule.document.text, why, line=line)
-        pieces = imports.body(self._a, rule, origin)
-        return [Piece(rule.heading, origin), *pieces] if pieces else []
 
     def _why_fired(self, rule: Rule, words: list[str]) -> str | None:
         a, found = self._a, rule.document
@@ -137,6 +138,17 @@ class Rules:
         meaning = "" if found.activation == "manual" else " is not always, ai_decision or glob, and so"
         reason = f'activation "{found.activation[:40]}" (line {line}){meaning} never loads by itself.'
         self._a.judge(rule.path, Status.EXCLUDED, reason, line=line, text=found.text[found.start : found.end])
+
+
+def _sections(a: Assembly, active: Iterable[Rule]) -> list[list[Piece]]:
+    return [section for rule in active if (section := _section(a, rule, _why_active(rule)))]
+
+
+def _section(a: Assembly, rule: Rule, why: str) -> list[Piece]:
+    line = rule.document.lines.get("globs") if not rule.is_active else None
+    origin = Origin(rule.path, rule.document.text, why, line=line)
+    pieces = imports.body(a, rule, origin)
+    return [Piece(rule.heading, origin), *pieces] if pieces else []
 
 
 def _why_active(rule: Rule) -> str:

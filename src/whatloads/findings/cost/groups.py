@@ -12,6 +12,7 @@ from whatloads.disk.tree import Tree
 from whatloads.formats.text import is_binary
 from whatloads.globs.coverage import summed
 from whatloads.globs.index import FileIndex
+from whatloads.globs.search.view import union
 from whatloads.model import Context
 
 _SAMPLED = 24
@@ -74,9 +75,25 @@ def by_nearest(index: FileIndex, folders: Iterable[str], among: int) -> dict[str
     return {folder: files for folder, files in reversed(regions.items()) if files}
 
 
-def dearest_first(weights: Sequence[Weight], among: int) -> Iterator[Weight]:
+class Sums:
+    """Adds up weights for each file. From most start folders the rules weigh the same, so their last sum is kept."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Sequence[Weight], list[int]] = (), []
+
+    def of(self, rules: Sequence[Weight], others: Sequence[Weight]) -> list[int]:
+        """As `summed` gives them."""
+        if rules != self._last[0]:
+            # A set's integer is as long as its last file is far down the list, however few it holds.
+            reached = union(weight.files for weight in rules)
+            first = max((reached & -reached).bit_length() - 1, 0)
+            self._last = rules, [digit << first for digit in summed((files >> first, n) for files, n in rules)]
+        return summed((*((digit, 1 << place) for place, digit in enumerate(self._last[1])), *others))
+
+
+def dearest_first(weights: Sequence[Weight], among: int, sums: Sequence[int]) -> Iterator[Weight]:
     """The groups of files that are in just the same sets, each with the sum of those sets' tokens."""
-    for files, tokens in _by_sum(summed(weights), among):
+    for files, tokens in _by_sum(sums, among):
         while files:
             first, group = files & -files, files
             for weight in weights:

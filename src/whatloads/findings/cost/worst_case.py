@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -20,6 +20,7 @@ from whatloads.agents.scoping import Reach
 from whatloads.disk.store import Content
 from whatloads.findings.cost import groups
 from whatloads.findings.cost.groups import Weight
+from whatloads.formats.globs.dialects import Dialect, Patterns
 from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.formats.tokens import count_tokens
 from whatloads.globs.index import FileIndex
@@ -62,6 +63,8 @@ class Search:
         self._regions = groups.by_nearest(index, folders, among)
         self._disk = project.disk(self._situation)
         self._stand_ins = cache(lambda group: groups.stand_ins(index, self._disk, group, surveyed.verdicts))
+        self._fitting = lru_cache(maxsize=2048)(partial(_fitting, index))
+        self._sums = groups.Sums()
         self._built: dict[tuple[str, ...], Context] = {}
         self._from_root: Mapping[str, int] | None = None
         self._settled: dict[Hashable, Mapping[str, int]] = {}
@@ -80,9 +83,11 @@ class Search:
         rules = dict(self._matching(base)) if has_rules else {}
         names = frozenset(rule.path for rule in rules)
         brought = self._folder_tokens(start, names)
-        weights = [*self._rule_weights(rules), *(Weight(self._regions[at], n) for at, n in brought.items())]
+        of_rules = list(self._rule_weights(rules))
+        of_folders = [Weight(self._regions[at], n) for at, n in brought.items()]
+        dearest = groups.dearest_first(of_rules + of_folders, self._among, self._sums.of(of_rules, of_folders))
         best = max(self._built.values(), key=lambda context: context.tokens * (len(context.attachments) < 2))
-        for count, (group, extra) in enumerate(groups.dearest_first(weights, self._among)):
+        for count, (group, extra) in enumerate(dearest):
             if (bound := base.tokens + extra) <= best.tokens:
                 break
             if count == MOST_GROUPS:
@@ -126,7 +131,8 @@ class Search:
             if rule.scope.reach is Reach.MATCHING:
                 # The agent's model gives up on such a pattern too, and sends nothing.
                 with suppress(GlobError):
-                    if files := _matched(rule, self._index) & self._among:
+                    fitting = self._fitting(rule.dialect, rule.scope.patterns, rule.base)
+                    if files := fitting & rule.reachable(self._index) & self._among:
                         yield rule, files
 
     def _imported(self, base: Context, rules: list[Rule]) -> Iterator[Rule]:
@@ -224,12 +230,12 @@ class Search:
         return found
 
 
-def _matched(rule: Rule, index: FileIndex) -> int:
+def _fitting(index: FileIndex, dialect: Dialect, patterns: Patterns, base: str) -> int:
     """Pattern by pattern where that is the same, since the search for dead ones has left those answers in the index."""
-    check_count(patterns := rule.scope.patterns)
+    check_count(patterns)
     if any("!" in pattern or not pattern.strip("*/") for pattern in patterns):
-        return rule.select(index)
-    return rule.reachable(index) & union(index.select(rule.dialect, (pattern,), rule.base) for pattern in patterns)
+        return index.select(dialect, patterns, base)
+    return union(index.select(dialect, (pattern,), base) for pattern in patterns)
 
 
 def _named_by(context: Context, rules: Collection[str]) -> Iterator[Part]:

@@ -1,0 +1,50 @@
+"""What one question leaves in a project's memo never shows in the answer to another."""
+
+import random
+
+import pytest
+
+from whatloads import demo
+from whatloads.agents import memo
+from whatloads.agents.registry import AGENTS
+from whatloads.situation import Situation
+
+ROOT = f"{demo.HOME}/{demo.FOLDER}"
+FILES = demo.files()
+
+
+def questions(agent):
+    chance = random.Random(agent)
+    inside = [f"{demo.HOME}/{name}" for name in FILES if name.startswith(f"{demo.FOLDER}/")]
+    sources = [path for path in inside if "/." not in path]
+    starts = [ROOT, *sorted({path.rpartition("/")[0] for path in sources})[:3]]
+    skills = [path.split("/")[-2] for path in inside if path.endswith("/SKILL.md")]
+    for _ in range(12):
+        yield Situation(
+            chance.choice(starts),
+            agent,
+            attachments=tuple(chance.sample(sources, chance.randrange(3))),
+            skills=tuple(chance.sample(skills, chance.randrange(2))),
+            message=chance.choice(["", f"/{chance.choice(skills)} now"]),
+            without=tuple(chance.sample(inside, chance.randrange(3) // 2)),
+            home=chance.random() < 0.8,
+        )
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_after_other_questions_the_answer_is_that_of_steps_taken_afresh(agent):
+    used = demo.in_memory(FILES)
+    for situation in questions(agent):
+        # An audit takes every step itself.
+        found, afresh = used.context(situation), demo.in_memory(FILES).context(situation, audit=True)
+        assert (found.parts, found.files, found.skills) == (afresh.parts, afresh.files, afresh.skills)
+        assert (found.rungs, found.attachments, found.guesses) == (afresh.rungs, afresh.attachments, afresh.guesses)
+
+
+def test_a_full_memo_drops_what_has_been_out_of_use_longest():
+    kept = memo.Memo()
+    for key in "ab":
+        kept.keep(key, key, memo.MOST_RECORDS // 2)
+    kept.get("a")
+    kept.keep("c", "c", 1)
+    assert [kept.get(key) for key in "abc"] == ["a", None, "c"]
