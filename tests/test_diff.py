@@ -373,3 +373,48 @@ def test_markdown_fits_a_comment(repo):
     assert 40_000 < len(out.encode()) < 65_536
     assert "more passages" in out
     assert MarkdownIt().parse(out)[-1].content == "</details>\n"
+
+
+def test_a_file_that_waits_is_priced_on_its_trigger(repo):
+    repo.commit({"CLAUDE.md": "Top\n", "web/CLAUDE.md": "Use tabs\n"})
+    repo.write({"web/CLAUDE.md": "Use tabs\n" + "word\n" * 100})
+    [change] = repo.claude("HEAD")["changes"]
+    assert change["trigger_tokens_after"] - change["trigger_tokens_before"] == 200
+    told = repo.text("HEAD", *CLAUDE)
+    assert "1 edited, +200 tokens on a trigger" in told
+    assert "edited (waiting), +200 tokens on a trigger" in told
+
+
+def test_a_change_that_counts_only_from_another_folder_is_told(repo):
+    codex = ("--agent", "codex")
+    repo.commit({"AGENTS.md": "Top\n", "web/AGENTS.md": "Use tabs\n", "api/AGENTS.md": "Stays\n"})
+    repo.write({"web/CLAUDE.md": "Not for it\n", "tests/fixtures/a/AGENTS.md": "Test data\n"})
+    assert not repo.json("HEAD", *codex)["changed"]
+    repo.write({"web/AGENTS.md": "Use tabs\n" + "word\n" * 8000, "new/AGENTS.md": "Fresh\n"})
+    found = repo.json("HEAD", *codex)
+    assert found["changed"]
+    assert {other["start"]: moves(other) for other in found["agents"][0]["other_starts"]} == {
+        "new": {"new/AGENTS.md": (None, "loaded")},
+        "web": {"web/AGENTS.md": ("loaded", "truncated")},
+    }
+    told = repo.text("HEAD", *codex)
+    assert "2 files change from another start folder" in told
+    assert "web/AGENTS.md  when started in web: loaded → truncated, +" in told
+    assert "`web/AGENTS.md`, when started in `web`" in repo.text("HEAD", *codex, "--format", "markdown")
+
+
+def test_other_start_folders_are_bounded(repo):
+    repo.commit({"AGENTS.md": "Top\n"})
+    repo.write({f"p{number}/AGENTS.md": "New\n" for number in range(23)})
+    found = repo.json("HEAD", "--agent", "codex")
+    assert len(found["agents"][0]["other_starts"]) == 20
+    assert "3 more start folders" in json.dumps(found["notices"])
+
+
+def test_a_file_whose_own_text_is_the_same_is_not_edited(repo):
+    copilot = ("--agent", "copilot-cli")
+    repo.commit({"AGENTS.md": "Shared\n", "CLAUDE.md": "@AGENTS.md\n"})
+    repo.write({"CLAUDE.md": "@AGENTS.md\n\nMore\n"})
+    assert list(moves(repo.json("HEAD", *copilot)["agents"][0])) == ["CLAUDE.md"]
+    repo.write({"CLAUDE.md": "More\n"})
+    assert "AGENTS.md  not edited, but sent differently (loaded)" in repo.text("HEAD", *copilot)

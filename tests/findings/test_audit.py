@@ -60,12 +60,14 @@ def test_build_output_is_no_fault(box):
     assert found(box, {".gitignore": "dist/\n", "dist/CLAUDE.md": HIDDEN}, "claude-code") == []
 
 
-def test_an_agent_that_is_only_presumed_does_not_complain_of_anothers_files(box):
+def test_an_agent_that_is_only_presumed_gives_hints_about_anothers_files(box):
     files = {"AGENTS.md": "Rules.\n", "CLAUDE.md": "@AGENTS.md\n\n<!-- A note for people. -->\n"}
     result = audit_of(box, files)
     assert "copilot-cli" in result.agents
-    assert result.findings == ()
-    assert found(box, {}, "copilot-cli") != []
+    assert {each.severity for each in result.findings} == {"hint"}
+    named = found(box, {}, "copilot-cli")
+    assert {each.severity for each in named} == {"warning"}
+    assert {each.code for each in named} == {each.code for each in result.findings}
 
 
 def test_a_pattern_is_held_to_the_dialect_of_its_own_agent(box):

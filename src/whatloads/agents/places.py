@@ -66,6 +66,19 @@ _PRODUCTS = (_COPILOTS.split(), _INTENTS.split())
 """The agents that are surfaces of one product, and so own a place together."""
 _SHARED_FILE = r"AGENTS\.md"
 _READ_THE_SHARED_FILE = f"claude-code codex opencode {_COPILOTS} cursor"
+_TAIL = r"(?i:\.md\.md|\.md\.txt|\.markdown)"
+_MISSPELT = (
+    (rf"AGENTS(?:{_TAIL}|\.MD|\.Md)", "AGENTS.md"),
+    (rf"CLAUDE(?:{_TAIL}|\.MD|\.Md|S\.md)", "CLAUDE.md"),
+    (rf"GEMINI(?:{_TAIL}|\.MD|\.Md)", "GEMINI.md"),
+    (rf"CLAUDE(?:-local\.md|_local\.md|\.local{_TAIL})", "CLAUDE.local.md"),
+    (rf"AGENTS(?:-override\.md|_override\.md|\.override{_TAIL})", "AGENTS.override.md"),
+    (rf"(?i:copilot(?:-|_| )?instructions?(?:{_TAIL}|\.md))", "copilot-instructions.md"),
+    (r"\.cursor(?:-rules|_rules|rules\.md|rules\.txt)", ".cursorrules"),
+)
+"""Names that can hardly be anything but a slip, each with the name that was meant."""
+OTHER_TOOLS_FILE = "AGENT.md"
+"""A slip too, unless it is there for a tool that whatloads does not know."""
 _SKILL = r"/skills/(?:.+/)?SKILL\.md"
 
 # Of the rows that fit a path, the one that begins furthest left wins, then the first.
@@ -114,9 +127,9 @@ _PLACES = (
     _place(r"\.cursorrules", "instructions", "!cursor intent-coding praisonai"),
     _place(r"\.windsurfrules", "instructions", "praisonai"),
     _place(r"agents\.md", "instructions", f"{_COPILOTS} praisonai"),
-    _place(r"(?i:agents|claude)\.md", "instructions", _COPILOTS),
+    _place(r"(?i:(?:agents|claude)\.md)", "instructions", _COPILOTS),
     _place(r"(?i:claude\.local)\.md", "instructions", "copilot-vscode"),
-    _place(r"(?i:gemini)\.md", "instructions", "copilot-cli"),
+    _place(r"(?i:gemini\.md)", "instructions", "copilot-cli"),
     _place(r"\.github/instructions/.+(?i:\.instructions\.md)", "rule", "copilot-cli"),
     _place(r"\.claude/(?i:claude\.md)", "instructions", "copilot-cli"),
     # Near misses: they look as if they steer an agent, and none reads them there.
@@ -126,6 +139,8 @@ _PLACES = (
     _place(r"\.agents/agents/.+\.md", "persona"),
     _place(r"(?i:skill\.md)", "skill"),
     _place(r"(?i:(?:agents|gemini)\.(?:local|override)\.md|copilot-instructions\.md)|INTENT\.md", "instructions"),
+    *(_place(name, "instructions") for name, _ in _MISSPELT),
+    _place(re.escape(OTHER_TOOLS_FILE), "instructions"),
     _place(r"[^/]+\.(?i:instructions\.md|mdc)", "rule"),
     _place(r"[^/]+\.(?:agent|chatmode)\.md", "persona"),
     _place(r"[^/]+\.prompt\.md", "command"),
@@ -146,7 +161,7 @@ _FOLDERS = {
 """The agents' dot folders, with whose each is."""
 _SUFFIXES = (".md", ".MD", ".Md", ".mdc", ".txt", ".TXT", ".toml", ".markdown", "rules", SOLUTION_SUFFIX)
 _TELLING_NAME = re.compile(
-    r"agent|claude|gemini|context|praison|intent|skill|instructions|chatmode|prompt|rules|mdc|isln"
+    r"agent|claude|gemini|context|praison|intent|skill|instruction|chatmode|prompt|rules|mdc|isln"
 )
 
 
@@ -166,11 +181,24 @@ def classify(root: str, path: str) -> Candidate | None:
     return Candidate(paths.child(root, path), _PLACES[match.lastindex - 1], base)
 
 
+@lru_cache(maxsize=65536)
+def respelt(path: str) -> str | None:
+    """For a main file whose name is misspelt, its path with the right name."""
+    folder, slash, name = path.rpartition("/")
+    right = _right_name(name)
+    return right and folder + slash + right
+
+
+@lru_cache(maxsize=4096)
+def _right_name(name: str) -> str | None:
+    return next((right for wrong, right in _MISSPELT if re.fullmatch(wrong, name) and name.lower() != right), None)
+
+
 def agents_with_files(root: str, notable_files: Sequence[str], *, shared: bool = True) -> tuple[str, ...]:
     """The agents that a repository has files for: their own, or with `shared` an AGENTS.md, which is no one's."""
     found = set()
     for path in notable_files:
-        candidate = classify(root, path)
+        candidate = classify(root, respelt(path) or path)
         if path.endswith(SOLUTION_SUFFIX):
             found.update(_INTENTS.split())
         elif candidate and candidate.place.own:

@@ -12,6 +12,7 @@ from whatloads.analysis import several
 from whatloads.analysis.diff import sides
 from whatloads.analysis.diff.differ import AgentDiff, Differ
 from whatloads.analysis.diff.sides import Side
+from whatloads.analysis.diff.text import TextChange
 from whatloads.cli import common, diff_markdown
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, summary
@@ -108,14 +109,28 @@ def _json(story: Story, before: Side, after: Side, notices: list[str]) -> dict[s
                 "tokens_after": diff.tokens_after,
                 "changes": [file._asdict() for file in diff.files],
                 "rules": [rule._asdict() for rule in diff.rules],
-                "texts": [{"path": text.path, "sent": text.sent, "diff": "\n".join(text.lines)} for text in diff.texts],
+                "texts": _texts_json(diff.texts),
                 "reordered": diff.is_reordered,
                 "new_notices": [common.notice_json(notice) for notice in diff.notices],
+                "other_starts": [
+                    {
+                        "start": other.start,
+                        "tokens_before": other.tokens_before,
+                        "tokens_after": other.tokens_after,
+                        "changes": [file._asdict() for file in other.files],
+                        "texts": _texts_json(other.texts),
+                    }
+                    for other in diff.elsewhere
+                ],
             }
             for diff in story.diffs
         ],
         "notices": [common.notice_json(Notice(notice)) for notice in notices],
     }
+
+
+def _texts_json(texts: Sequence[TextChange]) -> list[dict[str, str]]:
+    return [{"path": text.path, "sent": text.sent, "diff": "\n".join(text.lines)} for text in texts]
 
 
 def _show(story: Story) -> None:
@@ -146,7 +161,8 @@ def _show_group(group: Group) -> None:
     line()
     line((group.agents, "bold"))
     for row in group.files:
-        say("  ", common.glyph(row.status) if row.status else ("− ", "red"), row.path, (f"  {row.what}", "dim"))
+        what = f"when started in {row.start}: " * bool(row.start) + row.what
+        say("  ", common.glyph(row.status) if row.status else ("− ", "red"), row.path, (f"  {what}", "dim"))
         if row.reason:
             say((f"      {row.reason}", "dim"))
     if group.is_reordered:

@@ -44,7 +44,8 @@ def _table(story: Story) -> Iterator[str]:
 
 def _items(group: Group) -> Iterator[str]:
     for row in group.files:
-        yield f"- {code_span(row.path)}: {row.what}" + f". {code_span(row.reason)}" * bool(row.reason)
+        start = f", when started in {code_span(row.start)}" * bool(row.start)
+        yield f"- {code_span(row.path)}{start}: {row.what}" + f". {code_span(row.reason)}" * bool(row.reason)
     if group.is_reordered:
         yield "- The files come in another order."
     for notice in group.notices:

@@ -1,11 +1,11 @@
-"""Which flaws are the team's concern. An agent that stumbles over a file written for another is mostly not."""
+"""Which flaws are the team's concern. An agent that stumbles over a file written for another is mostly a hint."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from whatloads import config, paths
 from whatloads.agents import places
-from whatloads.findings.decoys import in_decoy_folder, is_build_output, is_decoy
+from whatloads.analysis.decoys import in_decoy_folder, is_build_output, is_decoy
 from whatloads.findings.duplicates import AGAIN
 from whatloads.findings.gather import Raised
 from whatloads.findings.sent import sent_by
@@ -22,13 +22,15 @@ def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Ra
         return []
     used = _surely_used(project, asked)
     live = [each for each in raised if not _is_out_of_sight(project, each.flaw.path, asked[each.agent])]
-    kept = {each.key for each in live if _is_concern(project, asked, used, each)}
+    kept = {each.key for each in live if _is_concern(project, asked, each)}
     # Once a flaw stands, it names all the agents that it hits.
     live = [each for each in live if each.key in kept]
     named = _named_in_texts(asked, {each.flaw.path for each in live if _is_misplaced(each.flaw)})
     return [
         each._replace(flaw=replace(each.flaw, is_hint=True))
-        if (_is_misplaced(each.flaw) and each.flaw.path in named) or _is_price_of_a_bridge(project, asked, each)
+        if (_is_misplaced(each.flaw) and each.flaw.path in named)
+        or _is_price_of_a_bridge(project, asked, each)
+        or (each.agent not in used and _involves_anothers_file(project, each))
         else each
         for each in live
     ]
@@ -76,17 +78,19 @@ def _is_out_of_sight(project: Project, path: str, context: Context) -> bool:
     return is_decoy(path, context) or is_build_output(project.tree(), path, context)
 
 
-def _is_concern(project: Project, asked: Mapping[str, Context], used: set[str], raised: Raised) -> bool:
-    flaw, agent = raised.flaw, raised.agent
+def _involves_anothers_file(project: Project, raised: Raised) -> bool:
+    flaw = raised.flaw
+    if flaw.code is Code.HIDDEN_TEXT and flaw.cause == "invisible":  # a danger, whoever reads it
+        return False
     other = raised.other or (flaw.cause.removeprefix("by:") if flaw.cause.startswith("by:") else "")
+    involved = (places.meant_for(project.root, path) for path in (flaw.path, other))
+    return any(meant and raised.agent not in meant for meant in involved)
+
+
+def _is_concern(project: Project, asked: Mapping[str, Context], raised: Raised) -> bool:
+    flaw, agent = raised.flaw, raised.agent
     owners = places.meant_for(project.root, flaw.path)
-    if flaw.code is Code.HIDDEN_TEXT and flaw.cause == "invisible":
-        return True
-    if agent not in used:
-        involved = (owners, places.meant_for(project.root, other))
-        if any(meant and agent not in meant for meant in involved):
-            return False
-    if agent in owners:
+    if agent in owners or places.respelt(flaw.path):
         return True
     if flaw.code in _MATTERS_OF_DIALECT:
         return not any(owner in asked for owner in owners)

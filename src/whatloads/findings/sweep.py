@@ -8,10 +8,10 @@ from whatloads import paths
 from whatloads.agents import places
 from whatloads.agents.scoping import Reach
 from whatloads.analysis import several
+from whatloads.analysis.decoys import in_decoy_folder
 from whatloads.analysis.reach import ANY_FILE
 from whatloads.errors import UsageError
 from whatloads.findings.cost.groups import steering_folders
-from whatloads.findings.decoys import in_decoy_folder
 from whatloads.findings.finding import Progress
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.rules import Rule, index_of, rules_of

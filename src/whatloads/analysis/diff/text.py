@@ -2,6 +2,7 @@
 
 import difflib
 import html
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
@@ -11,9 +12,11 @@ from whatloads.analysis.find.phrase import shared_start
 from whatloads.analysis.reach import held_back, own_text, real_path
 from whatloads.disk.disk import Disk
 from whatloads.formats import front_matter
+from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Owner
 
 GAP = "@@"
+_FRAME = re.compile(r"\s*+(?:</?[\w-]++[^<>]*+>\s*+)*+")
 _AROUND = 2
 _MOST_PAIRS = 4_000_000
 """Matching lines is quadratic at worst; past this, a changed stretch counts as replaced whole."""
@@ -43,7 +46,7 @@ class Texts:
     """One side's text, by file and by how it is sent."""
 
     def __init__(self, context: Context, disk: Disk) -> None:
-        self._context, self._disk = context, disk
+        self.context, self._disk = context, disk
         self.now: dict[tuple[str, Sent], str] = {}
         for part in context.owned_by(Owner.YOURS):
             key = (part.path or part.label or part.layer, Sent.INDEX if part.is_entry else Sent.PROMPT)
@@ -54,9 +57,17 @@ class Texts:
             if not context.verdicts[path].link
         }
 
+    def own(self, path: str) -> str:
+        return own_text(self._disk, self.context, path)
+
+    def tokens_later(self, path: str) -> int:
+        """What a trigger would add."""
+        verdict = self.context.verdicts.get(path)
+        return count_tokens(self.later.get(verdict.link if verdict and verdict.link else path, ""))
+
     def unframed(self, path: str, text: str) -> str:
         """Less the agent's lines before and after the file's own, so that all agents tell a new file alike."""
-        own = own_text(self._disk, self._context, path)
+        own = self.own(path)
         body = front_matter.split(own)[1].strip()
         firsts = {start.partition("\n")[0].strip() for start in (own.strip(), body)} - {""}
         last = body.rpartition("\n")[2].strip()
@@ -68,7 +79,7 @@ class Texts:
         return "\n".join(lines[starts[0] : ends[-1] + 1]) if body and starts and ends else text
 
     def file(self, path: str) -> str:
-        return real_path(self._disk, self._context, path) if path in self._context.verdicts else path
+        return real_path(self._disk, self.context, path) if path in self.context.verdicts else path
 
 
 def text_changes(before: Texts, after: Texts) -> Iterator[TextChange]:
@@ -86,7 +97,19 @@ def text_changes(before: Texts, after: Texts) -> Iterator[TextChange]:
         if sent is not Sent.INDEX and not (old and new):
             old, new = old and before.unframed(path, old), new and after.unframed(path, new)
         if lines := _difference(old, new):
-            yield TextChange(path, (after if new else before).file(path), sent, lines)
+            change = TextChange(path, (after if new else before).file(path), sent, lines)
+            if not (sent is Sent.PROMPT and old and new and _is_only_the_frame(change, before, after)):
+                yield change
+
+
+def _is_only_the_frame(change: TextChange, before: Texts, after: Texts) -> bool:
+    """An agent's closing tag, say, goes with whichever file comes last."""
+    own = before.own(change.path)
+    if not own or own != after.own(change.path):
+        return False
+    old, new = (side.unframed(change.path, side.now[change.path, change.sent]) for side in (before, after))
+    edits = {line[1:].strip() for line in change.edits} - {""}
+    return old == new or all(_FRAME.fullmatch(line) and line not in own for line in edits)
 
 
 def is_reordered(before: Texts, after: Texts) -> bool:

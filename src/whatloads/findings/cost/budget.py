@@ -9,10 +9,10 @@ from whatloads import config, paths
 from whatloads.agents import places
 from whatloads.agents.places import NAMES
 from whatloads.analysis import several
+from whatloads.analysis.decoys import in_decoy_folder
 from whatloads.errors import UsageError
 from whatloads.findings.cost import groups
 from whatloads.findings.cost.worst_case import MOST_GROUPS, Search, WorstCase
-from whatloads.findings.decoys import in_decoy_folder
 from whatloads.findings.finding import Cost, Finding, Severity
 from whatloads.findings.ignoring import gitignore_lines
 from whatloads.formats.globs.dialects import CLAUDE
@@ -90,7 +90,10 @@ def _dearer_below(project: Project, context: Context, steering: Collection[str],
     for path in below:
         if path not in steering and path in folders and not folders[path].ignored:
             situation = replace(context.situation, start=paths.join(project.root, path))
-            there = project.context(situation, survey=False, only_counted=True)
+            try:
+                there = project.context(situation, survey=False, only_counted=True)
+            except UsageError:  # the folder has gone since the scan
+                continue
             if there.layers == context.layers:
                 alike.add(layout)
             return [path] * (there.tokens > context.tokens)
