@@ -51,7 +51,24 @@ def test_start_and_agents_narrow_a_test(failed):
 def test_agents_with_the_same_status_share_a_finding(failed):
     waiting, ignored = failed(("claude-code", "codex", "copilot-cli"), loads=[WEB])
     assert (waiting.agents, ignored.agents) == (("claude-code", "copilot-cli"), ("codex",))
-    assert waiting.message.endswith("(the reason is that of Claude Code).")
+    assert "but for Claude Code and Copilot CLI it is waiting. For Claude Code, it loads once" in waiting.message
+    assert "agents =" not in waiting.fix
+
+
+def test_a_test_that_holds_for_too_many_agents_is_given_its_line(failed):
+    everyone, table = ("claude-code", "codex", "gemini-cli"), {"attach": ["src/api/a.ts"], "loads": [API]}
+    [finding] = failed(everyone, **table)
+    assert finding.message.endswith("attached, but Codex and Gemini CLI do not read it.")
+    assert finding.fix.startswith('Add `agents = ["claude-code"]` to this test')
+    assert "agents =" not in failed(everyone[1:], **table)[0].fix
+
+
+def test_the_help_of_check_shows_settings_that_are_valid(box, capsys):
+    with pytest.raises(SystemExit):
+        main(["check", "--help"])
+    project, _ = box.write({config.FILE_NAME: capsys.readouterr().out.partition("is optional:")[2]}).ask()
+    team = config.load(project.disk(), project.root)
+    assert (team.budget, len(team.expect), tuple(team.notices)) == (8000, 1, ())
 
 
 def test_a_mistyped_path_fails_even_in_skips(failed):

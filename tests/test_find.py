@@ -155,3 +155,12 @@ def test_the_first_line_answers(box, run):
     assert "README.md:2" in answers["only here"]
     assert "in no file" in answers["pnpm"]
     assert main(["find", " "]) == 2
+
+
+def test_only_a_line_of_a_file_that_is_sent_is_lost(box, run):
+    box.write({"AGENTS.md": "Top", "web/AGENTS.md": "Use tabs\n" + "filler\n" * 5000 + "Far down\n"})
+    told = run("use tabs", agent="codex")
+    assert "Not sent: " in told
+    assert "Starting in web/ would bring it." in told
+    assert "would bring it" not in run("far down", agent="codex")
+    assert "Lost: it lies past a cut" in run("far down", "web", agent="codex")

@@ -165,7 +165,7 @@ class Flaw:
     fix: str
     line: int | None = None
     is_hint: bool = False
-    """It rests on a guess about the agent, or about what the author meant."""
+    """It is minor, or rests on a guess about the agent or about what the author meant."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,12 +52,32 @@ def test_a_bridge_that_another_agent_needs_is_no_warning(box, bridge, agent):
         {"CLAUDE.md": f"# Style\n{PASSAGE}", ".claude/rules/a.md": f"# Style\n{OTHER}"},
         {"CLAUDE.md": PASSAGE * 2},
         {"a/CLAUDE.md": PASSAGE, "b/CLAUDE.md": PASSAGE},
-        {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": PASSAGE},
-        {"CLAUDE.md": Path("AGENTS.md"), "AGENTS.md": PASSAGE},
     ],
 )
 def test_no_duplicate_text(box, files):
     assert found(box, files) == []
+
+
+@pytest.mark.parametrize("others", [{}, {".github/copilot-instructions.md": "Be brief.\n"}])
+def test_an_import_that_doubles_a_file_is_told_whatever_else_is_there(box, others):
+    [finding] = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n", **others})
+    assert (finding.severity, finding.agents) == ("hint", ("copilot-cli",))
+    assert finding.fix.startswith("Replace CLAUDE.md with a symbolic link to AGENTS.md")
+
+
+def test_many_links_that_one_agent_sends_twice_are_one_hint(box):
+    for number in range(5):
+        box.write({f"p{number}/AGENTS.md": f"Package {number}.\n", f"p{number}/CLAUDE.md": Path("AGENTS.md")})
+    [finding] = found(box, {}, "claude-code", "cursor")
+    assert (finding.severity, finding.agents, len(finding.copies)) == ("hint", ("cursor",), 4)
+
+
+def test_the_link_that_replaces_an_import_mends_it_and_loses_no_text(box):
+    [finding] = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n\nMore.\n"}, "copilot-cli")
+    assert finding.fix.startswith("Move the rest of CLAUDE.md into AGENTS.md")
+    (box.repo / "CLAUDE.md").unlink()
+    assert found(box, {"CLAUDE.md": Path("AGENTS.md")}, "claude-code", "copilot-cli") == []
+    assert PASSAGE.strip() in box.context("claude-code").prompt
 
 
 @pytest.mark.parametrize(

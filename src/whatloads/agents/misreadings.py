@@ -10,12 +10,13 @@ from itertools import islice
 
 from whatloads import paths
 from whatloads.agents import places
+from whatloads.agents.registry import AGENTS
+from whatloads.agents.scoping import Reach, Role
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.formats import mistypes
 from whatloads.formats.mistypes import Mistype
-from whatloads.formats.text import BOM
-from whatloads.model import Code, Context, Flaw, Notice, Status
+from whatloads.model import Code, Context, Evidence, Flaw, Notice, Status
 from whatloads.situation import Situation
 
 _MOST_FILES = 50
@@ -25,8 +26,11 @@ _WORDS_OF = {
     "key-case": re.compile("letter case"),
     "line-ends": re.compile("lone CR"),
     "key-space": re.compile("its colon"),
+    "key-colon": re.compile("no colon follows|no space follows"),
+    "odd-character": re.compile(r"\(U\+[0-9A-F]{4}\)"),
 }
 """How an agent's own verdict or flaw shows that it names the slip already."""
+_A_GUESS = " (a guess, since the agent has not been recorded and its documents do not say)"
 
 
 def explained(context: Context, disk: Disk, ask: Callable[[Situation], Context], *, audit: bool) -> Context:
@@ -43,9 +47,10 @@ def explained(context: Context, disk: Disk, ask: Callable[[Situation], Context],
         except UsageError:
             continue
         for path in files:
-            if _effect(context, path) != _effect(mended, path):
+            is_unscoped = _loses_its_scope(context, disk, path, slips[path])
+            if is_unscoped or _effect(context, path) != _effect(mended, path):
                 told = _in_the_verdict(told, path, slips[path])
-                told = _in_a_flaw(told, mended, path, slips[path]) if audit else told
+                told = _in_a_flaw(told, mended, path, slips[path], is_unscoped=is_unscoped) if audit else told
     return told
 
 
@@ -67,7 +72,16 @@ def _effect(context: Context, path: str) -> object:
         return context.prompt.lower(), [verdict.status for verdict in context.files]
     verdict = context.verdicts.get(path)
     texts = [part.text for part in context.parts_of(path)] or [(verdict and verdict.text) or ""]
-    return verdict and verdict.status, "".join("".join(texts).replace(BOM, "").lower().split())
+    return verdict and verdict.status, re.sub(r"[\s:=]+", "", mistypes.without_odd_characters("".join(texts)).lower())
+
+
+def _loses_its_scope(context: Context, disk: Disk, path: str, slip: Mistype) -> bool:
+    scoping, absolute = AGENTS[context.agent].scoping, context.naming.locate(path)
+    standing = scoping.standing(context, absolute) if scoping and path in context.verdicts else None
+    if not scoping or not standing or standing.role is not Role.RULE:
+        return False
+    as_written, mended = (scoping.read(absolute, data) for data in (disk.content(absolute).data, slip.mended))
+    return as_written.reach is Reach.ALWAYS and mended.reach is Reach.MATCHING
 
 
 def _in_the_verdict(context: Context, path: str, slip: Mistype) -> Context:
@@ -81,19 +95,25 @@ def _in_the_verdict(context: Context, path: str, slip: Mistype) -> Context:
     return replace(context, files=tuple(told if each is verdict else each for each in context.files))
 
 
-def _in_a_flaw(context: Context, mended: Context, path: str, slip: Mistype) -> Context:
-    """A flaw that the slip causes gets the true fix; without one, the slip is a flaw of its own."""
+def _in_a_flaw(context: Context, mended: Context, path: str, slip: Mistype, *, is_unscoped: bool) -> Context:
+    """A flaw that the slip causes gets the true cause and fix; without one, the slip is a flaw of its own."""
     staying = {(flaw.code, flaw.cause) for flaw in mended.flaws if flaw.path == path}
     caused = [flaw for flaw in context.flaws if flaw.path == path and (flaw.code, flaw.cause) not in staying]
     if any(_WORDS_OF[slip.kind].search(flaw.message + flaw.fix) for flaw in caused):
         return context
-    if caused:
-        fix = f"{slip.cause[0].upper()}{slip.cause[1:]}. {slip.fix}"
-        flaws = (replace(flaw, fix=fix, line=slip.line) if flaw in caused else flaw for flaw in context.flaws)
-        return replace(context, flaws=tuple(flaws))
     owners = () if paths.is_outside(path) else places.meant_for(context.naming.root, path)
+    is_borrowed = bool(owners) and context.agent not in owners
     lost = "A setting" if path.endswith(_SETTINGS) else "Its front matter, or a part of it,"
-    message = f"{lost} has no effect, because {slip.cause}."
-    is_hint = bool(owners) and context.agent not in owners
-    flaw = Flaw(Code.IGNORED_SETTING, path, slip.kind, message, slip.fix, slip.line, is_hint)
-    return replace(context, flaws=(*context.flaws, flaw))
+    own = Flaw(Code.IGNORED_SETTING, path, slip.kind, f"{lost} has no effect.", "", is_hint=is_borrowed)
+    found = caused or [own]
+    if is_unscoped:
+        found = [replace(own, code=Code.UNSCOPED_RULE, message="This rule is sent on every turn.")]
+    is_guess = AGENTS[context.agent].evidence in (Evidence.DOCUMENTED, Evidence.ASSUMED)
+    others = (flaw for flaw in context.flaws if flaw not in caused)
+    return replace(context, flaws=(*others, *(_traced_to(slip, flaw, is_guess=is_guess) for flaw in found)))
+
+
+def _traced_to(slip: Mistype, flaw: Flaw, *, is_guess: bool) -> Flaw:
+    outcome = flaw.message.removesuffix(".").partition(", because ")[0]
+    message = f"{outcome}, because {slip.cause}{_A_GUESS * is_guess}."
+    return replace(flaw, message=message, fix=slip.fix, line=slip.line, is_hint=flaw.is_hint or is_guess)

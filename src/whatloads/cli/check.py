@@ -16,8 +16,21 @@ from whatloads.formats.inert import inert
 from whatloads.project import Project
 from whatloads.question import portable
 
+_EXAMPLE = """\
+.whatloads.toml, at the repository's root, is optional:
+  agents = ["claude-code", "codex"]      # the agents to check
+  budget = 8000                          # most tokens, in the worst case
+  ignore = ["dead-glob:docs/**"]         # a code, perhaps with a pattern
+
+  [[expect]]                             # a test; repeats
+  agents = ["claude-code"]               # default: all that are checked
+  attach = ["src/api/orders.ts"]
+  loads = [".claude/rules/api.md"]
+  skips = [".claude/rules/frontend.md"]"""
+
 
 def declare(flags: Flags) -> None:
+    flags.epilog, flags.formatter_class = _EXAMPLE, argparse.RawDescriptionHelpFormatter
     flags.folder()
     flags.formats("sarif", "github")
     declare_budget(flags)

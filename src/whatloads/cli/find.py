@@ -18,8 +18,10 @@ from whatloads.wording import plural, series
 _MARKS = {
     Fate.NOW: (Status.LOADED, "Reaches the model"),
     Fate.LATER: (Status.WAITING, "On a trigger"),
-    Fate.LOST: (Status.SHADOWED, "Lost"),
+    Fate.LOST: (Status.SHADOWED, "Not sent"),
 }
+_LOSSES = ("cut", "comment", "front-matter", "left-out")
+"""The causes by which a line drops out of a file that is sent."""
 _MOST_HITS = 20
 _LONGEST_LINE = 160
 
@@ -90,7 +92,7 @@ def _show(hits: list[Hit], phrase: str) -> None:
             (place, "bold"),
             (f"  also as {series(first.links, most=3)}" * bool(first.links), "dim"),
         )
-        say(f"  {words}: {reason}")
+        say(f"  {'Lost' if first.cause in _LOSSES else words}: {reason}")
         for hit in (first, *others) if first.line else ():
             say((f"{hit.line:>7} │ ", "dim"), _excerpt(hit.text, phrase))
     if more := len(hits[_MOST_HITS:]):

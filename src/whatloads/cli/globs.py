@@ -60,9 +60,13 @@ def run(options: argparse.Namespace) -> None:
         for value, covered in zip(options.pattern, listed, strict=False):
             _show_trial(index, value, covered)
         if coverage:
-            _show_rules(index, listed, in_full=options.all)
-        if coverage and listed:
-            _show_sums(coverage)
+            scoped = [covered for covered in listed if not covered.rule.loads_anyway]
+            always = [covered for covered in listed if covered.rule.loads_anyway]
+            if scoped or not always:
+                _show_rules(index, scoped, in_full=options.all)
+            _show_always_on(always, is_all=not scoped)
+            if scoped:
+                _show_sums(coverage)
     common.report_notices(context)
 
 
@@ -171,6 +175,19 @@ def _show_rules(index: FileIndex, listed: list[Covered], *, in_full: bool) -> No
         line(("Patterns are shown only for dead rules; --all shows every one.", "dim"))
 
 
+def _show_always_on(listed: list[Covered], *, is_all: bool) -> None:
+    """They have patterns, or were meant to, and yet no file brings them."""
+    if not listed:
+        return
+    line()
+    title = f"{plural(len(listed), 'rule')} with patterns {'is' if len(listed) == 1 else 'are'} sent on every turn"
+    line((title, "bold"), ", and no rule is scoped" if is_all else ", and so not counted as scoped")
+    for covered in listed:
+        line(f"{'':11} {covered.rule.tokens:>7,} {'':7}  ", (covered.rule.path, "bold"))
+        if covered.note:
+            line(" " * 31, (covered.note, "dim"))
+
+
 def _show_patterns(covered: Covered, *, indent: int) -> None:
     for at, (pattern, count) in enumerate(zip(covered.rule.scope.patterns, covered.counts, strict=True)):
         is_dead = not count and not pattern.startswith("!")
@@ -192,7 +209,7 @@ def _show_sums(coverage: Coverage) -> None:
             line(f"{count:>8,}  {name}")
     if coverage.dearest:
         line()
-        line(("Dearest to touch", "bold"), (", in tokens of the rules that each file pulls in", "dim"))
+        line(("Files that pull in the most", "bold"), (", in tokens of scoped rules", "dim"))
     for path, tokens in coverage.dearest[:_MOST_ROWS]:
         line(f"{tokens:>8,}  {path}")
 

@@ -26,4 +26,4 @@ ABOUT: Mapping[Code, str] = {
 }
 
 ERRORS = frozenset((Code.AGENT_REFUSES, Code.OVER_BUDGET, Code.EXPECTATION))
-"""The others are warnings, or hints where they rest on a guess."""
+"""The others are warnings, or hints where they are minor or rest on a guess."""

@@ -1,12 +1,14 @@
 """Text that is sent twice in one prompt: a file, a copy of it, or a passage that two files share."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
 from whatloads import paths
-from whatloads.analysis.reach import own_lines, plain
+from whatloads.agents import places
+from whatloads.analysis.reach import own_lines, own_text, plain
 from whatloads.disk.disk import Disk
 from whatloads.findings.sent import importer_of
 from whatloads.model import Code, Context, Flaw, Owner, Part
@@ -41,7 +43,7 @@ def flaws(disk: Disk, context: Context) -> Iterator[tuple[Flaw, str]]:
     first_with: dict[tuple[str | None, str], _File] = {}
     for file in sorted(files, key=lambda file: (file.trigger is not None, _seniority(disk, context, file.path))):
         if file.times > 1 and file.path not in explained:
-            yield from _again(context, file, times)
+            yield from _again(disk, context, file, times)
         earlier = [first_with.get((None, text)) or first_with.get((file.trigger, text)) for _, text in file.lines]
         if any(earlier):
             yield from _shared(disk, context, file, earlier)
@@ -49,7 +51,7 @@ def flaws(disk: Disk, context: Context) -> Iterator[tuple[Flaw, str]]:
             first_with.setdefault((file.trigger, text), file)
 
 
-def _again(context: Context, file: _File, times: Mapping[str, int]) -> Iterator[tuple[Flaw, str]]:
+def _again(disk: Disk, context: Context, file: _File, times: Mapping[str, int]) -> Iterator[tuple[Flaw, str]]:
     message = f"This file is sent {'twice' if file.times == 2 else f'{file.times} times'} in one prompt"
     importers = (importer_of(context, part) for part in reversed(context.parts_of(file.path)))
     importer = next(filter(None, importers), "")
@@ -58,8 +60,21 @@ def _again(context: Context, file: _File, times: Mapping[str, int]) -> Iterator[
         yield Flaw(Code.DUPLICATE_TEXT, file.path, BY_THE_AGENT, f"{message}.", fix, is_hint=True), ""
     elif importer == file.path or times.get(importer, 1) < file.times:  # else it only shares its importer's fate
         message = f"{message}, since {importer} brings it again."
-        fix = "Remove that import, unless another agent needs it."
-        yield Flaw(Code.DUPLICATE_TEXT, file.path, AGAIN, message, fix), importer
+        yield Flaw(Code.DUPLICATE_TEXT, file.path, AGAIN, message, _once(disk, context, file.path, importer)), importer
+
+
+def _once(disk: Disk, context: Context, path: str, importer: str) -> str:
+    """The import may be the only way by which another agent gets the file."""
+    is_inside = not (paths.is_outside(path) or paths.is_outside(importer))
+    owners = places.meant_for(context.naming.root, importer) if is_inside else ()
+    if path == importer or not owners or context.agent in owners:
+        return "Remove that import, unless another agent needs it."
+    target = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(importer)}")
+    if own_text(disk, context, importer).strip() in (f"@{target}", f"@./{target}"):
+        return f"Replace {importer} with a symbolic link to {target}, which brings the same text without an import."
+    if paths.name(path) == "AGENTS.md":
+        return f"Move the rest of {importer} into {path}, and replace {importer} with a symbolic link to {target}."
+    return f"Import it from one file only, but keep a way to it for the agent that reads {importer}."
 
 
 def _shared(disk: Disk, context: Context, file: _File, earlier: list[_File | None]) -> Iterator[tuple[Flaw, str]]:

@@ -1,7 +1,8 @@
 """The `[[expect]]` tests of `.whatloads.toml`."""
 
 import difflib
-from collections.abc import Callable, Iterator, Sequence
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,6 +25,9 @@ class _Failure(NamedTuple):
     """The table's key, the path and its status. Agents that agree on these share a finding."""
     message: str
     fix: str
+    wanted: str = ""
+    """The start of the message, where the rest is one agent's verdict."""
+    status: Status | None = None
 
 
 def failures(
@@ -37,15 +41,35 @@ def failures(
             progress(f"{agent}: the test at line {test.line}")
             for failure in _run(project, several.put_to(situation, agent), test):
                 failed.setdefault(failure.subject, {})[agent] = failure
+        blind = {agent for hit in failed.values() for agent, each in hit.items() if each.status is Status.IGNORED}
+        readers = [agent for agent in agents_of(test, agents) if agent not in blind]
         for subject, hit in failed.items():
-            first, (_, message, fix) = next(iter(hit.items()))
-            if any(failure.message != message for failure in hit.values()):
-                message = f"{message.removesuffix('.')} (the reason is that of {NAMES[first]})."
+            message, fix = _message(hit), _fix(test, hit, readers)
             cause = f"{subject} from:{test.start} with:{','.join(test.attach)}"
             found.append(
                 Finding(Code.EXPECTATION, Severity.ERROR, config.FILE_NAME, test.line, tuple(hit), message, fix, cause)
             )
     return found
+
+
+def _message(hit: Mapping[str, _Failure]) -> str:
+    first, failure = next(iter(hit.items()))
+    if not failure.wanted or all(each.message == failure.message for each in hit.values()):
+        return failure.message
+    names = series((NAMES[agent] for agent in hit), most=len(NAMES))
+    if failure.status is Status.IGNORED:
+        return f"{failure.wanted}, but {names} do not read it."
+    reason = failure.message.removeprefix(failure.wanted).partition(": ")[2]
+    return f"{failure.wanted}, but for {names} it is {failure.status}. For {NAMES[first]}, {reason}"
+
+
+def _fix(test: Expectation, hit: Mapping[str, _Failure], readers: Sequence[str]) -> str:
+    """`readers` are the agents that read all the files which the test wants loaded."""
+    failure = next(iter(hit.values()))
+    if failure.status is not Status.IGNORED or not readers:
+        return failure.fix
+    line = f"`agents = {json.dumps(readers)}`"
+    return f"Write {line} in this test." if test.agents else f"Add {line} to this test; without it, it holds for all."
 
 
 def not_run(tests: Sequence[Expectation], agents: Sequence[str]) -> Iterator[Notice]:
@@ -102,11 +126,13 @@ def _judged(project: Project, context: Context, key: str, path: str, when: str) 
     is_listed_skill = verdict is not None and _is_listed_skill(context, verdict)
     if key == "skips" and verdict and (verdict.status in _SENT or is_listed_skill):
         fix = "Narrow what brings it in, or take it out of `skips`."
-        return _Failure(subject, f"{shown} should stay out{when}, but {_fate(verdict, shown)}", fix)
+        wanted = f"{shown} should stay out{when}"
+        return _Failure(subject, f"{wanted}, but {_fate(verdict, shown)}", fix, wanted, verdict.status)
     if key == "loads" and not (is_listed_skill or (verdict and verdict.status is Status.LOADED)):
         fate = _fate(verdict, shown) if verdict else "it is ignored: nothing leads the agent to it."
         fix = "Mend what keeps it out, or narrow the test with `agents` or `start`."
-        return _Failure(subject, f"{shown} should load{when}, but {fate}", fix)
+        wanted = f"{shown} should load{when}"
+        return _Failure(subject, f"{wanted}, but {fate}", fix, wanted, verdict.status if verdict else Status.IGNORED)
     return None
 
 

@@ -112,7 +112,7 @@ def folded(findings: Iterable[Finding], disk: Disk, naming: paths.Naming, agents
             found += group
         else:
             finding = _as_one(sorted(group, key=lambda each: (each.path.count("/"), each.path)), agents)
-            others = plural(len(group) - 1, "other file" if finding.cause in _OF_A_CROWD else "identical file")
+            others = plural(len(group) - 1, "other file" if _is_of_a_crowd(finding, disk, naming) else "identical file")
             found.append(replace(finding, message=f"{finding.message[:-1]} (likewise {others})."))
     return found
 
@@ -132,8 +132,8 @@ def _as_one(group: list[Finding], agents: Sequence[str]) -> Finding:
 
 
 def _likeness(finding: Finding, disk: Disk, naming: paths.Naming) -> Hashable:
-    if finding.cause in _OF_A_CROWD:
-        return finding.code, finding.severity, finding.agents
+    if _is_of_a_crowd(finding, disk, naming):
+        return finding.code, finding.severity, finding.agents, finding.cause in _OF_A_CROWD
     candidate = places.classify(naming.root, finding.path)
     try:
         data = disk.content(naming.locate(finding.path)).data
@@ -141,6 +141,14 @@ def _likeness(finding: Finding, disk: Disk, naming: paths.Naming) -> Hashable:
         return finding
     place = paths.relative(candidate.path, candidate.base) if candidate else finding.path
     return finding.code, finding.cause, place, data
+
+
+def _is_of_a_crowd(finding: Finding, disk: Disk, naming: paths.Naming) -> bool:
+    """An agent that sends both a link and its target does so in every folder."""
+    if finding.code is Code.DUPLICATE_TEXT and finding.cause.startswith("by:"):
+        one, other = (disk.real(naming.locate(path)) for path in (finding.path, finding.cause.removeprefix("by:")))
+        return one == other
+    return finding.cause in _OF_A_CROWD
 
 
 def _is_linked(disk: Disk, naming: paths.Naming, path: str) -> bool:

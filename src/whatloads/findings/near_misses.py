@@ -1,6 +1,7 @@
 """Files that look as if they steer an agent, under a name or in a folder where none looks."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from whatloads import paths
 from whatloads.agents import places
@@ -17,19 +18,45 @@ def flaws(project: Project, asked: Sequence[Context]) -> Iterator[tuple[Flaw, st
     """Each with an agent that it was meant for. What lies in an ordinary folder is a catalogue, and no fault."""
     for path in project.tree().notable:
         candidate = places.classify(project.root, path)
-        if not candidate or candidate.place.readers or is_about_its_folder(path):
+        is_misspelt = places.respelt(path) is not None
+        if not candidate or ((candidate.place.readers or is_about_its_folder(path)) and not is_misspelt):
             continue
-        verdicts = filter(None, (context.verdicts.get(path) for context in asked))
-        if any(verdict.status is not Status.IGNORED for verdict in verdicts):  # a setting points at it
+        blind = [context for context in asked if not _is_read(context, path)]
+        if len(blind) < len(asked) and not candidate.place.readers:  # a setting points at it
             continue
         if not (meant := likely_place(path)) or not (proper := places.classify(project.root, meant)):
             continue
         readers = places.meant_for(project.root, meant) or proper.place.readers
-        for context in asked:
+        is_main_file = is_misspelt or paths.name(path) == places.OTHER_TOOLS_FILE
+        for context in blind:
             disk, start = project.disk(context.situation), context.situation.start
             is_in_view = paths.is_within(proper.base, start) or paths.is_within(start, proper.base)
+            if is_main_file and (context.agent in candidate.place.readers or _is_no_loss(disk, candidate, proper)):
+                continue
             if context.agent in readers and is_in_view and disk.is_file(candidate.path):
                 yield _flaw(disk, candidate, path, meant, is_taken=disk.is_file(proper.path)), context.agent
+
+
+def _is_read(context: Context, path: str) -> bool:
+    verdict = context.verdicts.get(path)
+    return verdict is not None and verdict.status is not Status.IGNORED
+
+
+def _is_no_loss(disk: Disk, misnamed: Candidate, proper: Candidate) -> bool:
+    """A skill's material, an agent's definition, or a file that the proper one links, repeats or names."""
+    folders = paths.parent(misnamed.path).split("/")
+    if any(places.is_agents_folder(name) and below == "skills" for name, below in pairwise(folders)):
+        return True
+    try:
+        content = disk.content(misnamed.path)
+        if "name" in content.parsed(front_matter.read)[0].values:
+            return True
+        text, other = content.data.strip(), disk.content(proper.path).data
+    except OSError:
+        return False
+    return (
+        text in other or paths.name(misnamed.path).encode() in other or text == b"@" + paths.name(proper.path).encode()
+    )
 
 
 def _flaw(disk: Disk, candidate: Candidate, path: str, meant: str, *, is_taken: bool) -> Flaw:
@@ -38,9 +65,15 @@ def _flaw(disk: Disk, candidate: Candidate, path: str, meant: str, *, is_taken: 
     else:
         cause, what, fix = "folder", "in this place", f"Move it to {meant}."
     message = f"This file is never sent, because no agent looks for one {what}."
+    if candidate.place.readers:
+        message = f"This file does not load where letter case counts, because its name is not `{paths.name(meant)}`."
+    if is_for_other_tools := paths.name(path) == places.OTHER_TOOLS_FILE:
+        message = f"None of these agents reads a file named {places.OTHER_TOOLS_FILE}, though some other tools do."
     fix = f"Move its text into {meant}." if is_taken else fix
     is_personal = ".local." in paths.name(path)
-    is_guess = is_personal or (candidate.place.kind == "skill" and _may_be_notes(disk, candidate.path))
+    may_be_a_spare = is_taken and places.respelt(path) is not None
+    may_be_notes = candidate.place.kind == "skill" and _may_be_notes(disk, candidate.path)
+    is_guess = is_personal or is_for_other_tools or may_be_a_spare or may_be_notes
     return Flaw(Code.NEVER_LOADS, path, cause, message, fix, is_hint=is_guess)
 
 

@@ -16,7 +16,7 @@ from whatloads.disk.ignore import ignored
 from whatloads.disk.store import Content
 from whatloads.disk.tree import Tree
 from whatloads.errors import UsageError
-from whatloads.formats import front_matter
+from whatloads.formats import front_matter, mistypes
 from whatloads.formats.globs.dialects import Dialect, Patterns
 from whatloads.formats.globs.engine import check_count
 from whatloads.formats.text import decode
@@ -25,7 +25,9 @@ from whatloads.globs.index import FileIndex
 from whatloads.model import Context, Owner, Part, Status, Verdict
 from whatloads.project import Project
 
-_PATTERN_KEY = re.compile(r"^(?:applyTo|appliesTo|globs|paths)[ \t]*:(?:[ \t]*[^\s\[]|.*\[[^\]]|\s*-\s)", re.MULTILINE)
+_PATTERN_KEY = re.compile(
+    r"(?im)^(?:appl(?:y|ies)[-_]?to|globs?|paths?|patterns?)[ \t]*:(?:[ \t]*[^\s\[]|.*\[[^\]]|\s*-\s)"
+)
 _INDEXES: dict[int, FileIndex] = {}
 
 
@@ -210,9 +212,11 @@ def _is_switched_off(verdict: Verdict, scope: Scope, role: Role) -> bool:
 
 
 def _is_misread(scope: Scope, data: bytes) -> bool:
-    """Looks as a person would, past a BOM, blank lines and faults in the YAML."""
+    """Looks as a person would, past a BOM, blank lines, slips and faults in the YAML."""
     if scope.patterns:
         return False
+    if slip := mistypes.in_header(data):
+        data = slip.mended
     text = decode(data[: front_matter.LARGEST_HEADER]).lstrip()
     return text.startswith("---") and bool(_PATTERN_KEY.search(text.partition("\n---")[0]))
 

@@ -14,7 +14,7 @@ from whatloads.wording import plural, series
 _MEANINGS = {
     Severity.ERROR: "breaks a limit or a test that the team set, or stops an agent",
     Severity.WARNING: "the model does not get what the author meant",
-    Severity.HINT: "rests on a guess",
+    Severity.HINT: "is minor, or rests on a guess",
 }
 _MOST_OPEN = 4
 _MOST_PLACES = 5

@@ -67,7 +67,7 @@ def _flag_reference(a: Assembly, entry: Entry, reference: Reference, line: str) 
     if not miss and a.is_ours(real) and entry.source != "user" and is_meant_outside(a, word, target):
         if entry.source != "local":  # a personal file may well import another
             message = f"`@{word}` leads out of the repository, so what the model gets differs from machine to machine."
-            fix = "Copy the file into the repository, or move the import to CLAUDE.local.md."
+            fix = "Copy the file into the repository, or move the import to CLAUDE.local.md and approve it when asked."
             a.flag(Code.OUTSIDE_IMPORT, _home_of(a, entry.path), f"import:{word}", message, fix, line=reference.line)
         return None
     if not miss and not a.disk.kind(target):

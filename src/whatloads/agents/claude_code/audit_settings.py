@@ -110,7 +110,7 @@ def _flag_claudeignore(a: Assembly, trail: Trail) -> None:
         for index, name in enumerate(names, 1):
             if ignores.decide(folder, [name], are_folders=index < len(names)).get(name):
                 message = f"{a.show(entry.path)} still loads, because .claudeignore hides no instruction file."
-                fix = "List the file in `claudeMdExcludes` in .claude/settings.json."
+                fix = f'Add "**/{"/".join(names)}" to `claudeMdExcludes` in .claude/settings.json.'
                 a.flag(Code.IGNORED_SETTING, path, "name", message, fix, hint=True)
                 return
             folder += f"{name}/"

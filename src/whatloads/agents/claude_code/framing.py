@@ -41,13 +41,16 @@ def as_brought(name: str, document: Document) -> str:
     return f"{_opening(name)}{document.text}\n</system-reminder>\n"
 
 
+_NOT_PATHS = ("globs", "applyTo", "appliesTo", "path", "glob", "pattern", "patterns")
+
+
 def why_unscoped(document: Document) -> str:
     header = document.header
     if fault := document.fault:
         return f"its front matter is lost ({fault}), so nothing scopes it and it always loads."
     if "paths" in header.values:
         return f"paths (line {header.lines['paths']}) names no pattern but **, so it always loads."
-    if key := next((key for key in ("globs", "applyTo", "appliesTo") if header.values.get(key)), None):
+    if key := next((key for key, value in header.values.items() if value and key in _NOT_PATHS), None):
         return f"it always loads: only paths scopes a rule here, and {key} (line {header.lines[key]}) does nothing."
     return "it is a rule without paths, so it always loads."
 

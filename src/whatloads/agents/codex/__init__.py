@@ -45,7 +45,7 @@ AGENT = Agent(
     version="0.177.3",
     evidence=Evidence.RECORDED,
     options=(
-        Option("trust", "count the project as trusted, as --trust does", switch=True),
+        Option("trust", "count the project as trusted, as codex exec --trust does", switch=True),
         Option("profile", "add the settings in <name>.config.toml of the Codex home, as --profile does"),
         Option("model", "the model, which decides the size of the vendor's text"),
     ),

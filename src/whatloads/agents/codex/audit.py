@@ -17,7 +17,7 @@ from whatloads.agents.flaws.imports import flag_plain_imports
 from whatloads.agents.flaws.misplaced import flag_in_dot_folder, flag_misplaced, flag_wrong_case
 from whatloads.agents.flaws.text import text_of
 from whatloads.agents.flaws.trials import try_out
-from whatloads.model import Code, Status
+from whatloads.model import Code
 from whatloads.situation import Setting
 
 _PROMPT_KEYS = (
@@ -39,7 +39,10 @@ def as_if_trusted(a: Assembly, config: Config, assemble: Callable[[Assembly], No
     try_out(a, assemble, situation)
     for path in config.awaiting_trust if a.situation.home else ():
         message = "The model gets nothing from this until you trust the project."
-        fix = "Trust the project when the agent asks, or start it once with `--trust`."
+        fix = (
+            'Trust the project when the agent asks, or give it `trust_level = "trusted"` '
+            'under `[projects."<its absolute path>"]` in ~/.codex/config.toml.'
+        )
         a.flag(Code.IGNORED_SETTING, path, "trust", message, fix, hint=True)
 
 
@@ -116,7 +119,7 @@ def _passed_over(a: Assembly, config: Config, *, has_instructions: bool) -> None
         elif place.kind == "instructions" and name.lower() == "agents.md" and paths.parent(path) == base:
             if has_none and base == a.start:
                 flag_wrong_case(a, path, "AGENTS.md")
-            elif has_none and name == "AGENTS.md" and not _is_excluded(a, paths.child(a.start, name)):
+            elif has_none and name == "AGENTS.md" and not _has_own_file(a, config):
                 message = (
                     "A session that starts at the root gets no instructions: this file loads only from its folder."
                 )
@@ -133,5 +136,6 @@ def _passed_over(a: Assembly, config: Config, *, has_instructions: bool) -> None
             a.flag(Code.SKILL_DROPPED, path, "folder", message, "Move its folder directly into the skills folder.")
 
 
-def _is_excluded(a: Assembly, path: str) -> bool:
-    return bool((verdict := a.verdict(path)) and verdict.status is Status.EXCLUDED)
+def _has_own_file(a: Assembly, config: Config) -> bool:
+    """One that gives no text, as it is empty or hidden, is not mended by adding another."""
+    return any(a.verdict(paths.child(a.start, name)) for name in instructions.names(config))

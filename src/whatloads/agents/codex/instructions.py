@@ -132,7 +132,7 @@ def _flag_loss(
 ) -> None:
     """A loss that a trusting user has too is flagged before, so where trust is awaited this one ends with it."""
     files = series([*(a.show(earlier) for earlier, _, _ in sent), "this file"], "or", most=3)
-    fix = f"Shorten {files}, or raise `{_BUDGET}` in .codex/config.toml."
+    fix = f"Shorten {files}, or raise `{_BUDGET}` in .codex/config.toml, which counts once a user trusts the project."
     if config.awaiting_trust:
         message = f"Until a user trusts the project, {message[0].lower()}{message[1:]}"
         fix = f"Shorten {files}, or have everyone trust the project."

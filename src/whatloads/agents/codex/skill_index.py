@@ -15,7 +15,7 @@ from whatloads.wording import capitalised, plural
 _LONGEST_DESCRIPTION = 1024
 _LARGEST_BUDGET = 10_000
 _PERCENT_OF_WINDOW = 2
-_MAKE_ROOM = "Keep fewer skills or shorter descriptions, or raise `skills.max_context_tokens`."
+_MAKE_ROOM = "Keep fewer skills or shorter descriptions, or raise `skills.max_context_tokens`, to 10,000 at most."
 
 
 class _Frame(NamedTuple):

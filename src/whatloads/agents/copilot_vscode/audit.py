@@ -182,7 +182,7 @@ def skipped(a: Assembly, candidate: Candidate) -> None:
         top = "/".join(inside.split("/")[:2])
         folder = paths.parent(paths.parent(inside) if place.kind == "skill" else inside)
         message = f"This file never loads, because it lies too deep in {top}."
-        fix = f"Move it up, or add {folder} to `{_LOCATION_KEYS[place.kind]}` in .vscode/settings.json."
+        fix = f'Move it up, or add `"{folder}": true` to `{_LOCATION_KEYS[place.kind]}` in .vscode/settings.json.'
         a.flag(Code.NEVER_LOADS, path, "folder", message, fix, hint=not inside.startswith(".github/"))
 
 

@@ -149,7 +149,7 @@ def entry(a: Assembly, file: str, line: int | None, written: str, top: str | Non
 
 def unused_instructions(a: Assembly, file: str, line: int | None) -> None:
     message = "The files in `instructions` are not sent, because only a run with structured output uses that key."
-    fix = "Import them from a rule with `@path`, or run with `--output json`."
+    fix = "Import them from a rule with `@path`, or use `praisonai run --output json`."
     a.flag(Code.IGNORED_SETTING, file, "key:instructions", message, fix, line=line, hint=True)
 
 
@@ -158,7 +158,7 @@ def skipped(a: Assembly, path: str, base: str, own_folder: str) -> None:
     inside = paths.relative(path, base)
     if paths.parent(inside) == own_folder and base != a.start:
         message = "This rule is skipped when a run starts in a subfolder of the repository."
-        fix = "Import it from the git root's PRAISON.md, which is read from every folder."
+        fix = f"Write `@./{a.show(path)}` in the git root's PRAISON.md, which is read from every folder."
         a.flag(Code.NEVER_LOADS, path, "folder", message, fix, hint=True)
     elif inside == "AGENTS.md" and base != a.start:
         message = "This file is skipped when a run starts below its folder, as the folders on the way are not read."

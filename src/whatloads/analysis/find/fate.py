@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
 from functools import cache, partial
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents import places
 from whatloads.agents.places import NAMES
 from whatloads.analysis.find.phrase import Phrase, Source, Spot, fold
 from whatloads.analysis.reach import ANY_FILE, held_back, nested_folder, own_text
+from whatloads.errors import UsageError
 from whatloads.model import Context, Owner, Part, Skill, Status
 from whatloads.project import Project
 
@@ -54,6 +57,7 @@ class Fates:
         self._held_back = held_back(context)
         self._skills = {skill.path: skill for skill in context.skills}
         self._trials: dict[str, Context] = {}
+        self._starts: dict[str, Context] = {}
 
     def of(self, path: str) -> Iterator[Hit]:
         text = own_text(self._disk, self._context, path)
@@ -104,6 +108,21 @@ class Fates:
             self._trials[folder] = self._project.context(asked, survey=False)
         return (self._trials[folder].parts_of(path) or None) if folder in self._trials else None
 
+    def _from_its_folder(self, path: str) -> str:
+        """A further sentence, if the agent sends the phrase when it starts in the folder that holds the file."""
+        context = self._context
+        candidate = None if paths.is_outside(path) else places.classify(context.naming.root, path)
+        if not candidate or context.agent not in candidate.place.readers or candidate.base == context.situation.start:
+            return ""
+        if (folder := candidate.base) not in self._starts and len(self._starts) < _MOST_TRIALS:
+            with suppress(UsageError):
+                self._starts[folder] = self._project.context(replace(context.situation, start=folder), survey=False)
+        parts = self._starts[folder].parts_of(path) if folder in self._starts else []
+        if not self._phrase.is_in("".join(part.text for part in parts)):
+            return ""
+        where = "the root" if folder == context.naming.root else f"{context.naming.show(folder)}/"
+        return f" Starting in {where} would bring it."
+
     def _loss(self, path: str, parts: Sequence[Part], folded: str, spot: Spot, header: int) -> Outcome:
         verdict = self._context.verdicts.get(path)
         is_sent = any(not part.is_entry for part in parts) or path in self._held_back
@@ -112,7 +131,8 @@ class Fates:
         if verdict is None and not parts:
             return _lost(Status.IGNORED, f"{NAMES[self._context.agent]} does not read this place.")
         if verdict and (verdict.status is Status.BROKEN or not (is_sent or parts)):
-            return _lost(verdict.status, f"the file is {verdict.status}: {verdict.reason}")
+            elsewhere = self._from_its_folder(path) if verdict.status is Status.IGNORED else ""
+            return _lost(verdict.status, f"the file is {verdict.status}: {verdict.reason}{elsewhere}")
         index_cut = next((part.cut for part in parts if part.is_entry and part.cut), "")
         if spot.line <= header:
             if index_cut and _key_at(folded, spot) in ("description", "when_to_use"):

@@ -1,0 +1,140 @@
+"""Lines and names that look right, and are not."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from auditing import found
+
+from whatloads.cli import main
+from whatloads.findings.audit import audit
+
+RULE = ".claude/rules/x.md"
+SLIPS = [
+    ('{}:\xa0"src/**"', "no-break space (U+00A0)"),
+    ('\u200b{}: "src/**"', "zero width space (U+200B)"),
+    ('{}\uff1a"src/**"', "fullwidth colon (U+FF1A)"),
+    ("{} src/**", "no colon follows"),
+    ('{} = "src/**"', "no colon follows"),
+    ('{}:"src/**"', "no space follows"),
+]
+
+
+def rule(header):
+    return f"---\n{header}\n---\nUse tabs.\n"
+
+
+@pytest.mark.parametrize(("line", "words"), SLIPS)
+@pytest.mark.parametrize(
+    ("agent", "path", "key", "severity"),
+    [
+        ("claude-code", RULE, "paths", "warning"),
+        ("copilot-cli", ".github/instructions/x.instructions.md", "applyTo", "warning"),
+        ("intent-coding", ".agents/instructions/x.md", "appliesTo", "hint"),
+    ],
+)
+def test_a_slip_that_unscopes_a_rule_is_named(box, agent, path, key, severity, line, words):
+    [finding] = found(box, {path: rule(line.format(key)), "src/a.ts": ""}, agent, code="unscoped-rule")
+    assert (finding.severity, finding.line) == (severity, 2)
+    assert words in finding.message
+    assert words in box.context(agent).verdicts[path].reason
+
+
+def test_a_slip_in_a_list_is_named(box):
+    [finding] = found(box, {RULE: rule('paths:\n\xa0\xa0- "src/**"'), "src/a.ts": ""}, "claude-code")
+    assert (finding.code, finding.line, "U+00A0" in finding.message) == ("unscoped-rule", 3, True)
+
+
+@pytest.mark.parametrize(
+    "header", ['description: Attention\xa0: oui\npaths: "src/**"', "paths are relative to the root", "description: A"]
+)
+def test_prose_is_no_slip(box, header):
+    assert found(box, {RULE: rule(header), "src/a.ts": ""}, "claude-code") == []
+
+
+def test_a_slip_is_nothing_to_an_agent_that_reads_no_front_matter(box):
+    assert found(box, {"AGENTS.md": rule("paths src/**")}, "codex") == []
+
+
+def test_a_hint_for_an_agent_that_is_not_recorded_says_that_it_is_a_guess(box):
+    files = {
+        ".cursor/rules/a.mdc": rule("alwaysapply: true"),
+        ".github/instructions/a.instructions.md": rule("applyto: src/**"),
+    }
+    [guess], [known] = (found(box, {**files, "src/a.ts": ""}, agent) for agent in ("cursor", "copilot-cli"))
+    assert (guess.severity, "wrong letter case (a guess" in guess.message) == ("hint", True)
+    assert (known.severity, "guess" in known.message) == ("warning", False)
+
+
+@pytest.mark.parametrize(
+    ("path", "right", "severity"),
+    [
+        (".github/copilot_instructions.md", "copilot-instructions.md", "warning"),
+        (".github/copilot-instruction.md", "copilot-instructions.md", "warning"),
+        ("copilot_instructions.md", ".github/copilot-instructions.md", "warning"),
+        ("CLAUDE.md.md", "CLAUDE.md", "warning"),
+        ("apps/CLAUDE.MD", "CLAUDE.md", "warning"),
+        ("apps/AGENTS.MD", "AGENTS.md", "warning"),
+        ("apps/AGENTS.md.txt", "AGENTS.md", "warning"),
+        ("apps/GEMINI.markdown", "GEMINI.md", "warning"),
+        (".cursor_rules", ".cursorrules", "warning"),
+        ("apps/AGENT.md", "AGENTS.md", "hint"),
+    ],
+)
+def test_a_misspelt_main_file(box, path, right, severity):
+    [finding] = (each for each in found(box, {"AGENTS.md": "Top\n", path: "Use tabs.\n"}) if each.path == path)
+    assert (finding.code, finding.severity) == ("never-loads", severity)
+    assert finding.fix.endswith(f" {right}.")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"docs/agent.md": "A page.", "docs/copilot_instructions.md": "A page.", "public/agents.txt": "Hello."},
+        {"AGENT.md": Path("AGENTS.md")},
+        {"AGENT.md": "@AGENTS.md\n"},
+        {"agents/review/AGENT.md": rule("name: review")},
+        {"templates/CLAUDE.md.txt": "For new projects."},
+    ],
+)
+def test_a_like_name_that_is_no_slip(box, files):
+    assert found(box, {"AGENTS.md": "Top\n", **files}, code="never-loads") == []
+
+
+def test_an_empty_override_is_one_finding(box):
+    files = {"AGENTS.md": "Top\n", "AGENTS.override.md": "", "web/AGENTS.md": "Web\n"}
+    assert [each.code for each in found(box, files, "codex")] == ["shadowed"]
+
+
+def test_trust_is_given_in_the_settings(box):
+    [finding] = found(box, {".codex/config.toml": 'developer_instructions = "Hi"\n'}, "codex", home=True)
+    assert 'trust_level = "trusted"' in finding.fix
+    assert "--trust" not in finding.fix
+
+
+def test_the_exclusion_that_a_fix_offers_works(box):
+    [finding] = found(box, {".claudeignore": "old/\n", "CLAUDE.md": "Top", "old/CLAUDE.md": "Old"}, "claude-code")
+    box.write({".claude/settings.json": f'{{"claudeMdExcludes": [{finding.fix.split()[1]}]}}', "old/a.ts": "a"})
+    assert box.context(attach=["old/a.ts"]).verdicts["old/CLAUDE.md"].status == "excluded"
+
+
+@pytest.mark.parametrize("gone", ["plain", "web"])
+def test_a_folder_that_goes_in_mid_run_is_left_out(box, gone):
+    files = {"AGENTS.md": "Top\n", "web/AGENTS.md": "Web\n", "web/a.ts": "", "plain/a.ts": ""}
+    project, situation = box.write(files).ask(None, home=False)
+    project.tree()
+    shutil.rmtree(box.repo / gone)
+    project.store.forget([box.path(gone)])
+    costs = audit(project, situation, ("claude-code", "codex", "copilot-cli"), costs=True).costs
+    assert {cost.start for cost in costs} == {".", "web"} - {gone}
+
+
+def test_globs_keeps_rules_that_are_always_on_apart(box, capsys):
+    box.write({RULE: rule("globs: src/**"), ".claude/rules/y.md": rule("path: src/**"), "src/a.ts": ""})
+    box.write({".claude/rules/z.md": rule("paths: src/**"), ".claude/rules/plain.md": "No scope."})
+    main(["globs", str(box.repo), "--agent", "claude-code"])
+    scoped, _, always = capsys.readouterr().out.partition("2 rules with patterns are sent on every turn")
+    assert "1 scoped rule over" in scoped
+    assert "everything" not in scoped + always
+    assert "path (line 2) does nothing" in always
+    assert "plain.md" not in scoped + always
