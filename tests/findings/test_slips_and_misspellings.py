@@ -40,6 +40,11 @@ def test_a_slip_that_unscopes_a_rule_is_named(box, agent, path, key, severity, l
     assert words in box.context(agent).verdicts[path].reason
 
 
+def test_a_slip_is_named_where_the_rule_waits_either_way(box):
+    [finding] = found(box, {".cursor/rules/a.mdc": rule("\u200bglobs: src/**"), "src/a.ts": ""}, "cursor")
+    assert (finding.code, finding.severity, "U+200B" in finding.message) == ("never-loads", "hint", True)
+
+
 def test_a_slip_in_a_list_is_named(box):
     [finding] = found(box, {RULE: rule('paths:\n\xa0\xa0- "src/**"'), "src/a.ts": ""}, "claude-code")
     assert (finding.code, finding.line, "U+00A0" in finding.message) == ("unscoped-rule", 3, True)

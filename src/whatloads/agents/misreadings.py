@@ -47,8 +47,9 @@ def explained(context: Context, disk: Disk, ask: Callable[[Situation], Context],
         except UsageError:
             continue
         for path in files:
-            is_unscoped = _loses_its_scope(context, disk, path, slips[path])
-            if is_unscoped or _effect(context, path) != _effect(mended, path):
+            read, meant = _scopes(context, disk, path, slips[path])
+            is_unscoped = read[0] is Reach.ALWAYS and meant[0] is Reach.MATCHING
+            if read != meant or _effect(context, path) != _effect(mended, path):
                 told = _in_the_verdict(told, path, slips[path])
                 told = _in_a_flaw(told, mended, path, slips[path], is_unscoped=is_unscoped) if audit else told
     return told
@@ -75,13 +76,14 @@ def _effect(context: Context, path: str) -> object:
     return verdict and verdict.status, re.sub(r"[\s:=]+", "", mistypes.without_odd_characters("".join(texts)).lower())
 
 
-def _loses_its_scope(context: Context, disk: Disk, path: str, slip: Mistype) -> bool:
+def _scopes(context: Context, disk: Disk, path: str, slip: Mistype) -> list[tuple[Reach | None, tuple[str, ...]]]:
+    """A rule's reach and patterns, as it is written and as it was meant."""
     scoping, absolute = AGENTS[context.agent].scoping, context.naming.locate(path)
     standing = scoping.standing(context, absolute) if scoping and path in context.verdicts else None
     if not scoping or not standing or standing.role is not Role.RULE:
-        return False
-    as_written, mended = (scoping.read(absolute, data) for data in (disk.content(absolute).data, slip.mended))
-    return as_written.reach is Reach.ALWAYS and mended.reach is Reach.MATCHING
+        return [(None, ())] * 2
+    scopes = (scoping.read(absolute, data) for data in (disk.content(absolute).data, slip.mended))
+    return [(scope.reach, scope.patterns) for scope in scopes]
 
 
 def _in_the_verdict(context: Context, path: str, slip: Mistype) -> Context:

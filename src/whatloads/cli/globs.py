@@ -64,7 +64,7 @@ def run(options: argparse.Namespace) -> None:
             always = [covered for covered in listed if covered.rule.loads_anyway]
             if scoped or not always:
                 _show_rules(index, scoped, in_full=options.all)
-            _show_always_on(always, is_all=not scoped)
+            _show_always_on(context, always, is_all=not scoped)
             if scoped:
                 _show_sums(coverage)
     common.report_notices(context)
@@ -175,7 +175,7 @@ def _show_rules(index: FileIndex, listed: list[Covered], *, in_full: bool) -> No
         line(("Patterns are shown only for dead rules; --all shows every one.", "dim"))
 
 
-def _show_always_on(listed: list[Covered], *, is_all: bool) -> None:
+def _show_always_on(context: Context, listed: list[Covered], *, is_all: bool) -> None:
     """They have patterns, or were meant to, and yet no file brings them."""
     if not listed:
         return
@@ -184,8 +184,8 @@ def _show_always_on(listed: list[Covered], *, is_all: bool) -> None:
     line((title, "bold"), ", and no rule is scoped" if is_all else ", and so not counted as scoped")
     for covered in listed:
         line(f"{'':11} {covered.rule.tokens:>7,} {'':7}  ", (covered.rule.path, "bold"))
-        if covered.note:
-            line(" " * 31, (covered.note, "dim"))
+        if verdict := context.verdicts.get(covered.rule.path):
+            line(" " * 31, (f"{verdict.status.capitalize()}: {verdict.reason}", "dim"))
 
 
 def _show_patterns(covered: Covered, *, indent: int) -> None:
