@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Hashable
 from typing import Any
 
-MOST_RECORDS = 20_000
+MOST_RECORDS = 30_000
 """Verdicts, parts and the like. Each may hold a file's text in a frame."""
 _LEAST_WEIGHT = 20
 
