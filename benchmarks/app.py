@@ -84,19 +84,37 @@ def saves(setting: Setting) -> None:
 
 
 def memory(setting: Setting) -> None:
+    def report(what: str) -> float:
+        used = _megabytes(screen)
+        row(f"memory {what}", f"{used:.0f} MB", f"under {_MOST_MEGABYTES} MB", is_met=used < _MOST_MEGABYTES)
+        return used
+
     with terminal([*WHATLOADS, setting.big], setting.env) as screen:
         screen.until(r"\d files")
-        for _ in range(6):  # each tab has been in use
-            screen.press("]")
-            screen.rest(4)
+        _attachments(screen, setting)
         _saves(screen, setting, _REFRESHES // 10, pause=0)
-        first = _megabytes(screen)
+        first = report("after attachments and saves")
         _saves(screen, setting, _REFRESHES, pause=0)
         last = _megabytes(screen)
-    row("memory, after using each tab", f"{last:.0f} MB", f"under {_MOST_MEGABYTES} MB", is_met=last < _MOST_MEGABYTES)
-    row(
-        f"memory over {_REFRESHES:,} refreshes", f"{first:.0f} MB, then {last:.0f}", "flat", is_met=last < first * _FLAT
-    )
+        row(
+            f"memory over {_REFRESHES:,} refreshes",
+            f"{first:.0f} MB, then {last:.0f}",
+            "flat",
+            is_met=last < first * _FLAT,
+        )
+        for tabs, what in ((2, "after the Skills and Globs tabs too"), (3, "after every tab")):
+            for _ in range(tabs):
+                screen.press("]")
+                _until_idle(screen)
+            report(what)
+
+
+def _until_idle(screen: Terminal) -> None:
+    before = -1.0
+    while (now := _processor_seconds(screen)) - before > 0.05:
+        before = now
+        time.sleep(1)
+        screen.rest(0)
 
 
 def _attachments(screen: Terminal, setting: Setting) -> list[float]:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from whatloads import config, paths
-from whatloads.agents import misreadings, places, registry
+from whatloads.agents import places, registry
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.flaws import mistype_trials
 from whatloads.agents.memo import Memo
 from whatloads.disk import overlay
 from whatloads.disk.cache import CachedStore
@@ -92,7 +93,7 @@ class Project:
         found = ask(situation)
         if only_counted or not (survey or audit):
             return found
-        return misreadings.explained(found, self.disk(found.situation), ask, audit=audit)
+        return mistype_trials.explained(found, self.disk(found.situation), ask, audit=audit)
 
     def _assembled(self, situation: Situation, *, survey: bool, audit: bool, only_counted: bool) -> Context:
         situation, because = self.choose(situation)

@@ -1,12 +1,13 @@
 """What an agent builds its context with: its inputs, and where its steps record what they find."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar, TypeVarTuple
+from typing import NoReturn, TypeVar, TypeVarTuple
 
 from whatloads import paths
-from whatloads.agents import checkout, places
+from whatloads.agents import places, text_links
 from whatloads.agents.memo import Memo
 from whatloads.agents.places import Candidate
 from whatloads.agents.spec import Agent
@@ -77,6 +78,7 @@ class Assembly:
         self.choices: dict[str, tuple[str, ...]] = {}
         self._notable_files = notable_files
         self._memo = memo
+        self._sees_home = situation.home
         self._verdicts: dict[str, Verdict] = {}
         self._rungs: dict[tuple[str, str, str], Rung] = {}
         self._notices: dict[Notice, None] = {}
@@ -87,27 +89,25 @@ class Assembly:
     def once(self, step: Callable[["Assembly", *Inputs], T], *inputs: *Inputs) -> T:
         """`step(self, *inputs)`, which is taken only once while the disk stays as it is. For steps over many files.
 
-        Its result and its records serve other questions too. So it must learn of the situation only through `inputs`,
-        must not rely on earlier verdicts, and returns its parts; and no one may change what it returns.
+        Its result and its records serve other questions too. So it finds nothing attached, asked for or typed unless
+        `inputs` tell it, and returns its parts; and no one may change what it returns. If it turns out to need the
+        start folder, the options or what other steps have found, it is taken afresh each time.
         """
-        if self._memo is None or self.audit:
+        if self._memo is None:
             return step(self, *inputs)
-        key = (self.disk, self.agent.id, self.only_counted, step, inputs)
+        key = (self.disk, self.agent.id, self.audit, self.only_counted, step, inputs)
         if not (known := self._memo.get(key)):
-            bench = self._blank()
-            found = step(bench, *inputs)
-            known = bench, found
+            bench, found = _Bench(self), None
+            with suppress(_NotToShareError):
+                found = step(bench, *inputs)
+                bench.is_complete = True
             sizes = (len(each) for each in (found, bench._verdicts, bench.skills, *inputs) if isinstance(each, Sized))
-            self._memo.keep(key, known, max(sizes))
+            self._memo.keep(key, known := (bench, found), max(sizes))
+        if not known[0].is_complete:
+            return step(self, *inputs)
         self._take_over(known[0])
         result: T = known[1]
         return result
-
-    def _blank(self) -> "Assembly":
-        nowhere = Situation(self.naming.root, self.agent.id, home=self.situation.home)
-        blank = Assembly(self.agent, nowhere, self.machine, self.disk, self.naming, tuple, survey=False, audit=False)
-        blank.only_counted = self.only_counted
-        return blank
 
     def _take_over(self, other: "Assembly") -> None:
         mine, theirs = self._verdicts, other._verdicts
@@ -119,6 +119,8 @@ class Assembly:
         self._notices |= other._notices
         self._guesses |= other._guesses
         self.skills += other.skills
+        for key, flaw in other._flaws.items():
+            self._flaws.setdefault(key, flaw)
 
     def show(self, path: str) -> str:
         return self._show(self.disk.spelt_as_seen(path))
@@ -157,7 +159,7 @@ class Assembly:
         return path is not None and paths.is_within(path, self.naming.root)
 
     def is_fenced_off(self, path: str) -> bool:
-        return not self.situation.home and not self.is_ours(path)
+        return not self._sees_home and not self.is_ours(path)
 
     def find(self, wanted: Callable[[str], bool]) -> list[str]:
         """The repository's notable files whose name is wanted."""
@@ -207,6 +209,9 @@ class Assembly:
         if self.audit:
             self._flaws.setdefault((code, path, cause), Flaw(code, self.show(path), cause, message, fix, line, hint))
 
+    def overrule_fixes(self, wanted: Callable[[Flaw], bool], fix: str) -> None:
+        self._flaws = {key: replace(flaw, fix=fix) if wanted(flaw) else flaw for key, flaw in self._flaws.items()}
+
     def verdict(self, path: str) -> Verdict | None:
         return self._verdicts.get(self.disk.spelt_as_seen(path))
 
@@ -249,7 +254,8 @@ class Assembly:
 
     def finish(self, chosen_because: str) -> Context:
         if not self.only_counted:
-            self._point_out_text_links()
+            read = (path for path, verdict in self._verdicts.items() if verdict.status in _READ)
+            text_links.point_out(self, read, ((path, bool(names)) for _, path, names in self._rungs))
         if left := tuple(self.unjudged()):
             self.once(_judge_unread, left)
         triggers = {part.trigger for part in self.parts}
@@ -283,19 +289,6 @@ class Assembly:
                     reason = f"the agent reaches it through the link {verdict.path}, whose status it shares."
                     self._verdicts[real] = replace(verdict, path=self.show(real), reason=reason, link=verdict.path)
 
-    def _point_out_text_links(self) -> None:
-        read = [path for path, verdict in self._verdicts.items() if verdict.status in _READ]
-        looked_at = checkout.in_places(self.disk, ((path, bool(names)) for _, path, names in self._rungs))
-        for link in checkout.text_links(self.disk, self.naming.root, (*read, *looked_at)):
-            fix = link.fix(shown := self.show(link.path))
-            self.notice(f"{link.cause} {fix}", link.path)
-            self.flag(Code.NEVER_LOADS, link.path, "text-link", link.cause, fix)
-            # Other flaws advise an edit of this file, which git would commit as the link's new target.
-            for key, flaw in self._flaws.items() if link.is_by_git else ():
-                verdict = self._verdicts.get(key[1])
-                if key[1] == link.path or (flaw.code is Code.SHADOWED and verdict and verdict.cause == shown):
-                    self._flaws[key] = replace(flaw, fix=fix)
-
     def _outcome(self, path: str, triggers: set[str | None]) -> Attachment:
         shown = self.show(path)
         exists = self.disk.kind(path) is not None
@@ -306,6 +299,30 @@ class Assembly:
             idle = self._idle.get(path, "no scoped rule or nested file covers it")
             self._notices[Notice(f"This attachment pulls in nothing: {idle}.", shown, is_routine=True)] = None
         return Attachment(shown, exists, idle)
+
+
+class _NotToShareError(Exception):
+    pass
+
+
+class _Bench(Assembly):
+    """Where a step is taken for all questions. It lacks what differs between them."""
+
+    def __init__(self, a: Assembly) -> None:
+        nowhere = Situation(a.naming.root, a.agent.id, home=a.situation.home)
+        super().__init__(a.agent, nowhere, a.machine, a.disk, a.naming, tuple, survey=False, audit=a.audit)
+        self.only_counted = a.only_counted
+        self.is_complete = False
+        del self.start, self.base, self.options, self.survey, self.parts, self.personas, self.choices
+        del self._notable_files, self._idle
+        if a.audit:  # a search for flaws may look at the attachments of its own accord
+            del self.situation
+
+    def verdict(self, path: str) -> Verdict | None:
+        raise _NotToShareError
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _NotToShareError
 
 
 def _judge_unread(a: Assembly, candidates: Iterable[Candidate]) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import places
+from whatloads.agents.flaws import mistypes
 from whatloads.agents.registry import AGENTS
 from whatloads.agents.scoping import Reach, Role, Scope, Scoping
 from whatloads.disk.disk import Disk
@@ -16,7 +17,7 @@ from whatloads.disk.ignore import ignored
 from whatloads.disk.store import Content
 from whatloads.disk.tree import Tree
 from whatloads.errors import UsageError
-from whatloads.formats import front_matter, mistypes
+from whatloads.formats import front_matter
 from whatloads.formats.globs.dialects import Dialect, Patterns
 from whatloads.formats.globs.engine import check_count
 from whatloads.formats.text import decode

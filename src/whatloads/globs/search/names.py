@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -46,7 +47,7 @@ class Names:
         self._joined = {False: joined, True: fold(joined)}
         self._apart = {False: names, True: self._joined[True].split("/")[1 : len(names) + 1]}
         self._initials: dict[bool, str] = {}
-        self._by_initial: dict[tuple[str, bool], list[int]] = {}
+        self._by_initial: dict[tuple[str, bool], Sequence[int]] = {}
 
     def matching(self, segment: Segment, pace: Pace, among: Iterable[int] | None = None) -> list[int]:
         """The numbers of the names that fit."""
@@ -81,7 +82,7 @@ class Names:
             if folded not in self._initials:
                 self._initials[folded] = "".join([name[:1] or "/" for name in names])
             numbers = (found.start() for found in re.finditer(re.escape(text[0]), self._initials[folded]))
-            self._by_initial[key] = sorted(numbers, key=names.__getitem__)
+            self._by_initial[key] = array("I", sorted(numbers, key=names.__getitem__))
         ordered = self._by_initial[key]
         start = bisect_left(ordered, text, key=names.__getitem__)
         return sorted(ordered[start : bisect_right(ordered, text, start, key=lambda n: names[n][: len(text)])])

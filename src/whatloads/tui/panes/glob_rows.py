@@ -69,7 +69,7 @@ class CoverageRows:
     def _sums(self) -> Iterator[Row]:
         coverage = self._coverage
         sentence = "The files that pull in the most tokens of scoped rules. In Files, c shows that cost for every file."
-        yield from self._group("Dearest to touch", coverage.dearest, sentence, self._dear, is_open=False)
+        yield from self._group("Files that pull in the most", coverage.dearest, sentence, self._dear, is_open=False)
         sentence = "No scoped rule reaches a file in these."
         yield from self._group("Folders not reached", coverage.unreached_folders, sentence, _folder, is_open=False)
         yield from self._group("File types not reached", coverage.unreached_types, sentence, _type, is_open=False)
