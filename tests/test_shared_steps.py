@@ -6,6 +6,7 @@ import pytest
 
 from whatloads import demo
 from whatloads.agents import memo
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.registry import AGENTS
 from whatloads.situation import Situation
 
@@ -31,14 +32,13 @@ def questions(agent):
         )
 
 
+@pytest.mark.parametrize("audit", [False, True])
 @pytest.mark.parametrize("agent", AGENTS)
-def test_after_other_questions_the_answer_is_that_of_steps_taken_afresh(agent):
-    used = demo.in_memory(FILES)
-    for situation in questions(agent):
-        # An audit takes every step itself.
-        found, afresh = used.context(situation), demo.in_memory(FILES).context(situation, audit=True)
-        assert (found.parts, found.files, found.skills) == (afresh.parts, afresh.files, afresh.skills)
-        assert (found.rungs, found.attachments, found.guesses) == (afresh.rungs, afresh.attachments, afresh.guesses)
+def test_after_other_questions_the_answer_is_that_of_steps_taken_afresh(agent, audit, monkeypatch):
+    project = demo.in_memory(FILES)
+    shared = [project.context(situation, audit=audit) for situation in questions(agent)]
+    monkeypatch.setattr(Assembly, "once", lambda a, step, *inputs: step(a, *inputs))
+    assert shared == [project.context(situation, audit=audit) for situation in questions(agent)]
 
 
 def test_a_full_memo_drops_what_has_been_out_of_use_longest():
