@@ -304,3 +304,13 @@ async def test_the_manual_names_every_key_that_can_be_changed():
     names = {binding.id for binding in bindings if isinstance(binding, Binding) and binding.id}
     assert len(names) > 30
     assert [name for name in names - {"pane-2", "pane-3"} if f"`{name}`" not in manual] == []
+
+
+async def test_an_answer_prepared_while_typing_does_not_outlive_a_change(box):
+    files = {"src/a.ts": "", ".claude/rules/a.md": "---\npaths: src/**\n---\nOld words"}
+    async with running(Inspector(*box.write(files).ask(), watch=False)) as (app, pilot):
+        await press(pilot, "2", *"a.ts")
+        box.write({".claude/rules/a.md": "---\npaths: src/**\n---\nNew words"})
+        app.main.live.changed({box.path(".claude/rules/a.md")})
+        await press(pilot, "enter")
+        assert "New words" in context(app).prompt

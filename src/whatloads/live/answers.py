@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from whatloads.globs.workbench import Bench, Workbench
 
 _PAUSE_IN_TYPING = 0.25
+_SECONDS_TO_SETTLE = 0.05
 
 
 class _GaveWay(Exception):
@@ -52,6 +53,7 @@ class Live:
         self._drafts: tuple[tuple[str, bytes], ...] = ()
         self._wanted = Wanted()
         self._draft: Draft | None = None
+        self._prepared: Context | None = None
         self._before_the_edit: Context | None = None
         self._situation: Situation | None = None
         self._snapshot = Snapshot()
@@ -76,6 +78,11 @@ class Live:
     def ask(self, situation: Situation) -> None:
         with self._inbox.posting() as work:
             work.situation = situation
+
+    def expect(self, situation: Situation) -> None:
+        """Have the answer ready, should this be asked next."""
+        with self._inbox.posting() as work:
+            work.expected = situation
 
     def changed(self, changed: Collection[str]) -> None:
         self._lookout.report(changed)
@@ -108,6 +115,8 @@ class Live:
             self._update(watch_fault=work.watch_fault)
         changed = self._lookout.changes_in(work)
         outdated = self._project.changed(changed) if changed else False
+        if outdated:
+            self._prepared = None
         if situation := work.situation or (self._situation if outdated else None):
             self._answer(situation, is_new=work.situation is not None)
         if situation or work.extras or work.redrafted:
@@ -115,7 +124,16 @@ class Live:
                 self._tune()
             with suppress(_GaveWay):
                 self._add_extras()
+        elif work.expected and self._snapshot.tree:
+            with suppress(UsageError):
+                self._prepared = self._context(work.expected)
         self._lookout.cover()
+
+    def _context(self, situation: Situation) -> Context:
+        situation = replace(situation, drafts=self._drafts)
+        if self._prepared and self._prepared.situation == situation:
+            return self._prepared
+        return self._project.context(situation).counted()
 
     def _answer(self, situation: Situation, *, is_new: bool) -> None:
         project, before = self._project, self._snapshot
@@ -123,7 +141,7 @@ class Live:
             if project.scanned is None and before.context is None:
                 self._show(context=project.context(situation, survey=False).counted())
             load_vocabulary()
-            context = project.context(replace(situation, drafts=self._drafts)).counted()
+            context = self._context(situation)
         except UsageError as error:
             was_sound = before.context and (before.refused or not before.error)
             refused = situation if is_new and was_sound else None
@@ -200,6 +218,7 @@ class Live:
         """Python runs one thread at a time, so whatever came next would slow the drawing."""
         self._update(**fields)
         self._until_drawn()
+        self._inbox.wait_for_more(_SECONDS_TO_SETTLE)
 
     def _update(self, **fields: Any) -> None:
         self._snapshot = replace(self._snapshot, **fields)

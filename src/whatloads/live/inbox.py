@@ -18,6 +18,8 @@ class Work:
     extras: bool = False
     """Whether an extra may be wanted and out of date."""
     redrafted: bool = False
+    expected: Situation | None = None
+    """The question that is likely to come next."""
 
 
 class Inbox:
@@ -51,6 +53,10 @@ class Inbox:
             work, self._work, self._is_busy = self._work, Work(), True
         self._yielded_to_a_change = work.extras and bool(work.changed)
         return work
+
+    def wait_for_more(self, timeout: float) -> None:
+        with self._signal:
+            self._signal.wait_for(lambda: self.is_closed or self._work != Work(), timeout)
 
     def wait_for_a_key(self, timeout: float) -> None:
         with self._signal:

@@ -24,6 +24,13 @@ class Change(Message):
 
 
 @dataclass
+class Expect(Message):
+    """The next key will likely make this change."""
+
+    edit: Callable[[Situation], Situation]
+
+
+@dataclass
 class Light(Message):
     """Mark this rule's files in the tree."""
 

@@ -98,12 +98,12 @@ class Preview(SearchablePane):
         self._say_where()
 
     def _explain(self, content: Content) -> None:
-        """A new layout redraws every pane, so there is one only if the sentence needs another height."""
+        """A new layout redraws every pane, so there is one only if the sentence needs more room, or much less."""
         if not content.is_same(self._explained):
             self._explained, size, styles = content, self.reason.content_size, self.reason.styles
             least, most = (int(limit.value) - 1 if limit else 0 for limit in (styles.min_height, styles.max_height))
             needed = min(max(content.get_height({}, size.width or 1), least), most)
-            self.reason.update(content, layout=needed != size.height)
+            self.reason.update(content, layout=not needed <= size.height <= needed + 1)
 
     def _say_where(self) -> None:
         document = self.document
