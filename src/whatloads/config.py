@@ -10,7 +10,7 @@ from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import toml
-from whatloads.formats.text import decode
+from whatloads.formats.text import decode, line_at
 from whatloads.model import Code, Notice
 from whatloads.wording import offer
 
@@ -110,7 +110,7 @@ def _table_lines(text: str, count: int) -> Sequence[int | None]:
     """The parser keeps no positions, so the tables are found again in the text."""
     starts = [match.end() for match in _TABLE.finditer(text)]
     starts = starts or [match.end() for match in _INLINE_TABLE.finditer(text) if match[1]]
-    return [text.count("\n", 0, at) + 1 for at in starts] if len(starts) == count else [None] * count
+    return [line_at(text, at) for at in starts] if len(starts) == count else [None] * count
 
 
 def _without_effect(ignore: Sequence[Ignore], expect: Sequence[Expectation], text: str) -> Iterator[Notice]:
@@ -143,4 +143,4 @@ def _fault(text: str, word: str, cause: str) -> UsageError:
 
 def _line(text: str, word: str, then: str = "") -> int | None:
     found = re.search(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(word)}(?![\w-]){then}", text)
-    return text.count("\n", 0, found.end()) + 1 if found else None
+    return line_at(text, found.end()) if found else None

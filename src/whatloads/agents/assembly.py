@@ -334,19 +334,3 @@ def _judge_unread(a: Assembly, candidates: Iterable[Candidate]) -> None:
 def _remembering(naming: paths.Naming) -> Callable[[str], str]:
     """`naming.show`, which every context asks about the same few thousand paths."""
     return lru_cache(maxsize=16384)(naming.show)
-
-
-def placeholder(label: str, tokens: int = 0) -> Part:
-    """One line in place of the vendor's prose; 0 tokens where its size is not known."""
-    size = f"about {tokens:,} tokens" if tokens else "size not known"
-    return Part(f"[{label}: {size}]\n", Owner.VENDOR, "", label=label, stands_for=tokens)
-
-
-def tag(text: str) -> Part:
-    """A short frame of the vendor's that belongs to no one file."""
-    return Part(text, Owner.VENDOR, "")
-
-
-def tagged(name: str, parts: list[Part]) -> list[Part]:
-    """The parts between an opening and a closing tag; nothing if there are none."""
-    return [tag(f"<{name}>\n"), *parts, tag(f"</{name}>\n")] if parts else []

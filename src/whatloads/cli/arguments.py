@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from whatloads import __version__
 from whatloads.cli.output import warn
-from whatloads.wording import offer
+from whatloads.wording import capitalised, offer
 
 if TYPE_CHECKING:
     from whatloads.project import Project
@@ -88,7 +88,7 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
     at = _first_positional(argv)
     if at is not None and (command := argv[at]) in COMMANDS:
         about = COMMANDS[command]
-        parser = Flags(f"whatloads {command}", description=f"{about[0].upper()}{about[1:]}.", allow_abbrev=False)
+        parser = Flags(f"whatloads {command}", description=f"{capitalised(about)}.", allow_abbrev=False)
         return _parsed(parser, command, [*argv[:at], *argv[at + 1 :]])
     if list(argv) == ["help"] and not os.path.isdir("help"):
         argv = ["--help"]

@@ -6,6 +6,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.cli.output import Span, line, warn
 from whatloads.model import Context, Notice, Part, Status, Verdict
 from whatloads.presentation.signs import EVIDENCE, GLYPHS
+from whatloads.wording import capitalised
 
 COLOURS = {
     Status.BROKEN: "red",
@@ -30,7 +31,7 @@ def heading(context: Context) -> None:
     if context.chosen_because:
         line((f"Chosen because {context.chosen_because}; --agent picks another.", "dim"))
     if context.scope:
-        line((f"{context.scope[0].upper()}{context.scope[1:]}.", "dim"))
+        line((f"{capitalised(context.scope)}.", "dim"))
 
 
 def report_notices(context: Context, *, name_choice: bool = False) -> None:

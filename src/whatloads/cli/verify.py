@@ -19,7 +19,7 @@ from whatloads.formats.tokens import TOKENIZER
 from whatloads.verify.outcome import ABSENT, Outcome, Row
 from whatloads.verify.run import verify
 from whatloads.verify.stage import DEFAULT_TIMEOUT, Stopped
-from whatloads.wording import plural, series
+from whatloads.wording import capitalised, plural, series
 
 _WIDEST_PATH = 64
 _MOST_ALIKE = 12
@@ -174,7 +174,7 @@ def _table(rows: tuple[Row, ...], *, everything: bool) -> None:
         start = f"  {'':{width}}" if len(row.path) > width else f"{row.path:{width}}"
         line(sign if len(row.path) <= width else "", start, f"  {row.predicted:{states}}  {row.observed}")
         if row.detail:
-            line((f"    {row.detail[0].upper()}{row.detail[1:]}.", "dim" if row.agrees else "red"))
+            line((f"    {capitalised(row.detail)}.", "dim" if row.agrees else "red"))
     for alike in folded:
         line(("✓ ", "green"), f"{plural(len(alike), 'file')} {alike[0].observed}, as predicted", (" (--all)", "dim"))
     line()

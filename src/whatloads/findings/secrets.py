@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.findings.sent import importer_of
+from whatloads.formats.text import line_at
 from whatloads.model import Code, Context, Flaw, Owner
 
 _SECRET_NAME = re.compile(
@@ -57,4 +58,4 @@ def _mention(disk: Disk, importer: str, target: str) -> tuple[int | None, str]:
         return None, ""
     pattern = rf"(?:@|\]\(|#file:)((?:[^\s@()]{{0,400}}/)?{re.escape(paths.name(target))})(?![\w/-]|\.\w)"
     found = re.search(pattern, text)
-    return (text.count("\n", 0, found.start()) + 1, found[1]) if found else (None, "")
+    return (line_at(text, found.start()), found[1]) if found else (None, "")

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from whatloads.formats.front_matter import DEEPEST_NESTING, TOO_DEEP, Fault
-from whatloads.formats.text import as_utf8, decode, is_utf16
+from whatloads.formats.text import as_utf8, decode, is_utf16, line_at
 
 Settings = dict[str, Any]
 
@@ -62,7 +62,7 @@ def toml(data: bytes) -> Settings | Fault:
         return Fault(None, f"it is larger than the {LARGEST_TOML >> 20} MiB of TOML that whatloads reads")
     text = decode(data)
     if key := _DOTTED_KEY.search(text):  # tomllib's time and memory grow with the square of a key's length
-        return Fault(text.count("\n", 0, key.start()) + 1, TOO_DEEP)
+        return Fault(line_at(text, key.start()), TOO_DEEP)
     try:
         return _shallow(tomllib.loads(text))
     except RecursionError:

@@ -7,6 +7,7 @@ from whatloads.globs import habits, syntax
 from whatloads.globs.index import FileIndex
 from whatloads.globs.offer import Offer
 from whatloads.globs.repairs import FILE_TYPE, STEPS, Step, Target
+from whatloads.wording import capitalised
 
 _MOST_TRIED = 96
 _DEAREST = 14
@@ -72,4 +73,4 @@ def sentence(causes: tuple[str, ...]) -> str:
         text = "; ".join(causes[:shown]) + (f"; and {len(causes) - shown} more" if shown < len(causes) else "")
         if len(text) < _ROW:
             break
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{capitalised(text)}."

@@ -9,7 +9,7 @@ from whatloads.presentation.signs import glyph_status, not_loaded
 from whatloads.report import chart
 from whatloads.report.markup import Child, Html, fold, path, prose, tag
 from whatloads.report.side_by_side import sign
-from whatloads.wording import plural
+from whatloads.wording import capitalised, plural
 
 _EVIDENCE = {
     Evidence.RECORDED: "Its rules were recorded from the real agent",
@@ -29,7 +29,7 @@ def section(context: Context) -> Html:
     facts += f"The vendor's own text adds about {vendor:,} tokens." if vendor else "The vendor's own text comes on top."
     if context.scope:
         scope = f"{context.scope[:-1]}at the root" if context.scope.endswith(" .") else context.scope
-        facts += f" {scope[0].upper()}{scope[1:]}."
+        facts += f" {capitalised(scope)}."
     most = max((layer.tokens for layer in context.layers), default=0)
     layers = tag("div.chart.layers", (_layer(context, layer, most) for layer in context.layers))
     return tag(

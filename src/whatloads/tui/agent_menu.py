@@ -12,6 +12,7 @@ from whatloads.presentation.signs import EVIDENCE
 from whatloads.tui import edits
 from whatloads.tui.edits import Edit
 from whatloads.tui.screens.dialogs import Choice, Picker, Question
+from whatloads.wording import capitalised
 
 Action = Callable[[], None]
 _MOST_WITHOUT_FILTER = 10
@@ -57,6 +58,4 @@ class AgentMenu:
             ]
             self._app.push_screen(Picker(option.key, choices, filtered=len(names) > _MOST_WITHOUT_FILTER), apply)
         else:
-            self._app.push_screen(
-                Question(option.key, f"{option.help[0].upper()}{option.help[1:]}. Empty unsets it.", value), apply
-            )
+            self._app.push_screen(Question(option.key, f"{capitalised(option.help)}. Empty unsets it.", value), apply)

@@ -2,11 +2,12 @@
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.automaker import context_files, ladder, memory
 from whatloads.agents.flaws import defects
 from whatloads.agents.places import who_reads
 from whatloads.agents.spec import Agent, Option
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.settings import node_json
 from whatloads.model import Evidence, Part, Status
 

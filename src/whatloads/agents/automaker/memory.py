@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.automaker import ladder, memory_file
 from whatloads.agents.automaker.context_files import SEPARATOR
 from whatloads.agents.automaker.memory_file import MemoryFile
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.formats.text import js_head, trim
 from whatloads.model import Code, Part, Status
 

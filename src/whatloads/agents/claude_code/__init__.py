@@ -1,6 +1,6 @@
 """Claude Code: what it loads at the start, and what each turn of the chat adds."""
 
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import ladder, memory, styles, subagents, survey
 from whatloads.agents.claude_code.chat import Chat
 from whatloads.agents.claude_code.instructions import Instructions
@@ -8,6 +8,7 @@ from whatloads.agents.claude_code.launch import SOURCES, Launch
 from whatloads.agents.claude_code.scoping import SCOPING
 from whatloads.agents.claude_code.skills import Skills
 from whatloads.agents.spec import Agent, Option
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.model import Evidence, Part
 
 _TOKENS_ON_MEMORY = 460  # the part of the base prompt that explains auto memory

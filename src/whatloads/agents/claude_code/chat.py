@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import skill_body
 from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skill_files import SkillFile
 from whatloads.agents.claude_code.skills import Skills
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.text import js_length, line_count, whole_lines
 from whatloads.model import Code, Owner, Part, Status
 from whatloads.wording import plural, series

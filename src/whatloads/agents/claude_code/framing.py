@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.document import Document
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import Entry
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.text import js_head, js_length, line_count, trim, whole_lines
 from whatloads.model import Code, Part, Status
 

@@ -4,11 +4,12 @@ import re
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import framing, ladder
 from whatloads.agents.claude_code.document import document
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.flaws.files import flag_encoding
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.formats.text import js_head, js_length, trim, whole_lines
 from whatloads.model import Part, Status
 

@@ -5,9 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skill_files import Frozen, SkillFile, freeze, thaw
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.formats.text import dictionary_order, js_head, js_length
 from whatloads.model import Code, Part, Status
 

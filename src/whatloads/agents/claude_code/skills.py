@@ -2,12 +2,13 @@
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import ladder, shelves, skill_body, skill_files, skill_listing
 from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.launch import Launch, Shelf
 from whatloads.agents.claude_code.skill_files import Frozen, SkillFile
 from whatloads.agents.claude_code.subagents import Team
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.disk.ignore import is_ignored_folder
 from whatloads.formats.globs import gitignore
 from whatloads.formats.globs.engine import GlobError

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import ladder, shelves
 from whatloads.agents.claude_code.document import Definition
 from whatloads.agents.claude_code.launch import Launch, Shelf
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.front_matter import Fault, Header
 from whatloads.formats.text import dictionary_order, is_utf16, trim
 from whatloads.model import Code, Part, Persona, Status

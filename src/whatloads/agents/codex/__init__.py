@@ -1,10 +1,11 @@
 """OpenAI's Codex CLI. All is settled when it starts, except the bodies of skills."""
 
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import audit, instructions, ladder, models, prompt, roles, skill_index, skill_search, survey
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_use import SkillUse
 from whatloads.agents.spec import Agent, Option
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.model import Evidence
 
 

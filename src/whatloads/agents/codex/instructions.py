@@ -2,11 +2,12 @@
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import ladder
 from whatloads.agents.codex.config import UNTRUSTED, Config
 from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.agents.flaws.rivals import adds_to, flag_empty_winner
+from whatloads.agents.vendor_parts import tag
 from whatloads.disk.store import Content, Kind
 from whatloads.formats.text import as_utf8, line_count
 from whatloads.model import Code, Evidence, Part, Status

@@ -2,7 +2,7 @@
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import instructions, ladder
 from whatloads.agents.codex.config import REFUSAL, Config, Layer
 from whatloads.agents.codex.models import Model
@@ -10,6 +10,7 @@ from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.defects import Defect
 from whatloads.agents.flaws.files import flag_encoding
 from whatloads.agents.flaws.imports import flag_outside, leads_out
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.formats.text import line_count
 from whatloads.model import Part, Status
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import ladder, schema
 from whatloads.agents.codex.config import Config, Layer
 from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.defects import Defect
 from whatloads.agents.flaws.imports import flag_outside, leads_out
 from whatloads.agents.flaws.rivals import flag_namesake
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats import codex_toml
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import Settings, dig

@@ -4,11 +4,12 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.models import CONTEXT_WINDOW, Model
 from whatloads.agents.codex.prompt import estimated_tokens
 from whatloads.agents.codex.skill_search import BUNDLED, Found, Scope
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.model import Code, Evidence, Part, Status
 from whatloads.wording import capitalised, plural
 

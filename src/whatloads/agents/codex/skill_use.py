@@ -2,10 +2,11 @@
 
 import re
 
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import prompt
 from whatloads.agents.codex.skill_index import Index
 from whatloads.agents.codex.skill_search import BUNDLED, Found
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.model import Part, Skill, Status
 from whatloads.wording import series
 

@@ -1,11 +1,12 @@
 """GitHub Copilot CLI, given one `-p` prompt. An attachment is a file that the model views."""
 
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit, ladder, layout, main_files, personas, rules, survey
 from whatloads.agents.copilot_cli.reading import Reader
 from whatloads.agents.copilot_cli.scoping import SCOPING
 from whatloads.agents.copilot_cli.skills import Skills
 from whatloads.agents.spec import Agent, Option
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.model import Evidence
 
 

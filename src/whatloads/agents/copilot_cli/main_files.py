@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import imports, ladder, rules
 from whatloads.agents.copilot_cli.imports import Piece
 from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS, SWITCHED_OFF, Layout
 from whatloads.agents.flaws.files import flag_encoding, flag_link
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.text import BOM
 from whatloads.model import Part, Status
 

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit, document, ladder, layout
 from whatloads.agents.copilot_cli.document import Document, Types
 from whatloads.agents.copilot_cli.layout import Layout
 from whatloads.agents.flaws.files import flag_encoding
 from whatloads.agents.flaws.rivals import flag_namesake
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.text import is_utf16
 from whatloads.model import Part, Persona, Status

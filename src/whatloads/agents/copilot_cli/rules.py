@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit, document, imports, ladder, layout
 from whatloads.agents.copilot_cli.document import Document
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
 from whatloads.agents.flaws.files import flag_encoding, flag_link
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.globs import copilot_cli as globs
 from whatloads.model import Part, Status
 

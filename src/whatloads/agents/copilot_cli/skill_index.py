@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli.skill_files import Found
 from whatloads.agents.flaws.files import flag_crowded_out
 from whatloads.agents.flaws.rivals import flag_namesake
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.text import js_length
 from whatloads.model import Part, Status
 

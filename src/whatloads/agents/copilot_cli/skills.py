@@ -3,11 +3,12 @@
 import re
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import skill_files
 from whatloads.agents.copilot_cli.layout import Layout
 from whatloads.agents.copilot_cli.skill_files import Found
 from whatloads.agents.copilot_cli.skill_index import Index
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.model import Part, Skill, Status
 from whatloads.wording import series
 

@@ -1,7 +1,7 @@
 """GitHub Copilot Chat in VS Code, in Agent mode. The start folder is the workspace."""
 
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_vscode import ladder, main_files, personas, rules, survey
 from whatloads.agents.copilot_vscode.block import Block
 from whatloads.agents.copilot_vscode.scoping import SCOPING
@@ -9,6 +9,7 @@ from whatloads.agents.copilot_vscode.skills import Skills
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.agents.flaws.imports import flag_plain_imports
 from whatloads.agents.spec import Agent, Option
+from whatloads.agents.vendor_parts import placeholder, tag, tagged
 from whatloads.model import Evidence, Part, Status
 
 

@@ -2,10 +2,11 @@
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tagged
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.cursor import ladder, rules, skills, subagents, survey
 from whatloads.agents.cursor.scoping import SCOPING
 from whatloads.agents.spec import Agent
+from whatloads.agents.vendor_parts import placeholder, tagged
 from whatloads.model import Evidence
 
 

@@ -6,6 +6,7 @@ from codecs import BOM_UTF8
 from typing import NamedTuple
 
 from whatloads.formats.front_matter import LARGEST_HEADER
+from whatloads.formats.text import line_at
 
 _HEADER_KEYS = """
     name description paths applyTo appliesTo globs alwaysApply activation priority tools mode when_to_use
@@ -97,7 +98,7 @@ def _odd_character(data: bytes, end: int) -> Mistype | None:
             fix = {"": f"Delete the {name}.", " ": f"Replace the {name} with a plain space."}.get(_plain(odd[0]))
             block = _SHAPE.sub(lambda each: without_odd_characters(each[0].replace("\uff1a", ": ")), text)
             mended = data[:start] + block.encode(errors="surrogateescape") + data[end:]
-            line = text.count("\n", 0, shape.start()) + 1
+            line = line_at(text, shape.start())
             return Mistype(line, cause, fix or f"Write `{key}: `, with a plain colon.", "odd-character", mended)
     return None
 

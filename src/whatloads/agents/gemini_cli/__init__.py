@@ -1,6 +1,6 @@
 """Gemini CLI, headless."""
 
-from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.gemini_cli import audit, extensions, ladder, subagents, survey, system
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.commands import Commands
@@ -8,6 +8,7 @@ from whatloads.agents.gemini_cli.memory import Memory
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
 from whatloads.agents.spec import Agent, Option
+from whatloads.agents.vendor_parts import placeholder, tag, tagged
 from whatloads.model import Evidence
 
 

@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.gemini_cli.memory import Memory
 from whatloads.agents.gemini_cli.pieces import Piece, send, send_as_result
 from whatloads.agents.gemini_cli.refusals import why_not_by_mention, why_refused
 from whatloads.agents.gemini_cli.session import Session
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.text import decode, is_binary, js_head, js_length
 from whatloads.model import Part
 

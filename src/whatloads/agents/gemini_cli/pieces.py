@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws.files import flag_long_skill
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.text import trim
 from whatloads.model import Code, Part, Status
 

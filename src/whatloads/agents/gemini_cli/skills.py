@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.files import flag_encoding, flag_skill_links
 from whatloads.agents.flaws.rivals import flag_namesake
@@ -14,6 +14,7 @@ from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.pieces import Piece, flag_if_long, send_as_result
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skill_file import SkillFile, skill_file
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.front_matter import Fault
 from whatloads.model import Code, Part, Skill, Status
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.agent_file import AgentFile, agent_file
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.disk.store import Kind
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import dig

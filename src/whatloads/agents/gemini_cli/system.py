@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag, tagged
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.defects import Defect
 from whatloads.agents.flaws.files import flag_encoding
@@ -16,6 +16,7 @@ from whatloads.agents.gemini_cli.memory import AtStart
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
 from whatloads.agents.gemini_cli.subagents import Agents
+from whatloads.agents.vendor_parts import placeholder, tag, tagged
 from whatloads.formats.text import trim
 from whatloads.model import Code, Part, Status
 

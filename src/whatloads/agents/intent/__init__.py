@@ -3,11 +3,12 @@
 from functools import partial
 
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tagged
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.intent import instructions, ladder, layout, personas, roots, scoping, skills, survey
 from whatloads.agents.intent.audit_misplaced import Misplaced
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.spec import Agent, Option
+from whatloads.agents.vendor_parts import placeholder, tagged
 from whatloads.model import Evidence
 
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.intent import audit, ladder, layout
 from whatloads.agents.intent.layout import Layout
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.model import Evidence, Part, Persona, Status

@@ -4,7 +4,7 @@ import re
 from functools import reduce
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.opencode.definitions import SETTINGS_ONLY, Definition
 from whatloads.agents.opencode.layout import Layout
@@ -12,6 +12,7 @@ from whatloads.agents.opencode.personas import Member, Team
 from whatloads.agents.opencode.reads import Reader
 from whatloads.agents.opencode.settings import Config
 from whatloads.agents.opencode.skills import BUILT_IN_SKILL, Skills
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.formats.settings import Settings, merged
 from whatloads.formats.text import trim
 from whatloads.model import Evidence, Part, Skill, Status

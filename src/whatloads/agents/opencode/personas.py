@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from whatloads.agents.assembly import Assembly, placeholder
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.defects import Defect
 from whatloads.agents.flaws.rivals import flag_namesake
@@ -11,6 +11,7 @@ from whatloads.agents.opencode import permissions
 from whatloads.agents.opencode.definitions import SETTINGS_ONLY, Definition, last_with
 from whatloads.agents.opencode.permissions import Rule, Rules
 from whatloads.agents.opencode.settings import Config
+from whatloads.agents.vendor_parts import placeholder
 from whatloads.formats.settings import Settings, line_of_key, merged
 from whatloads.formats.text import dictionary_order
 from whatloads.model import Part, Persona, Status

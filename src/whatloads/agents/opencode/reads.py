@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws.files import flag_link
 from whatloads.agents.opencode import instructions, ladder
 from whatloads.agents.opencode.layout import NAMES, Layout
 from whatloads.agents.opencode.permissions import Rules
+from whatloads.agents.vendor_parts import tag
 from whatloads.disk.store import Kind
 from whatloads.formats.text import BOM, as_utf8, js_head, js_length
 from whatloads.model import Evidence, Part, Status

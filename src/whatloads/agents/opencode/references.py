@@ -1,9 +1,10 @@
 """What else the settings put in the system prompt: described references, and what MCP servers say."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import Config
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.settings import dig
 from whatloads.formats.text import dictionary_order
 from whatloads.model import Evidence, Part, Status

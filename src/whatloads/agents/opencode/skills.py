@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.files import flag_long_skill
 from whatloads.agents.opencode import reads, skill_files
@@ -16,6 +16,7 @@ from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.permissions import Rule, Rules
 from whatloads.agents.opencode.settings import Config
 from whatloads.agents.opencode.skill_files import Found
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.formats.text import dictionary_order, line_count, trim
 from whatloads.model import Code, Evidence, Part, Skill, Status
 

@@ -1,7 +1,7 @@
 """PraisonAI. Its commands use the rules engine; its session class and its library also have the context loader."""
 
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, placeholder, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.praisonai import context_files, instructions, ladder, prompt, settings, survey
 from whatloads.agents.praisonai.attacher import Attacher
 from whatloads.agents.praisonai.files import NotUtf8Error
@@ -11,6 +11,7 @@ from whatloads.agents.praisonai.prompt import Prompt, escaped
 from whatloads.agents.praisonai.rules_text import SYSTEM_BUDGET, Rules
 from whatloads.agents.praisonai.scoping import SCOPING
 from whatloads.agents.spec import Agent, Option
+from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.model import Code, Evidence
 
 

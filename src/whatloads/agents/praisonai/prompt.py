@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly, tag
+from whatloads.agents.assembly import Assembly
 from whatloads.agents.praisonai import audit
 from whatloads.agents.praisonai.pieces import Origin, Piece
+from whatloads.agents.vendor_parts import tag
 from whatloads.formats.text import line_count
 from whatloads.model import Part, Status
 from whatloads.wording import series

@@ -14,7 +14,7 @@ from whatloads.tui.selection import Selection
 from whatloads.tui.views.finding import finding_view
 from whatloads.tui.views.view import View, hidden_sentence, on_disk, outside_prompt
 from whatloads.tui.widgets.document import Block
-from whatloads.wording import plural, series
+from whatloads.wording import capitalised, plural, series
 
 
 def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Disk) -> View:
@@ -184,5 +184,5 @@ def _persona(selection: Selection, context: Context, disk: Disk) -> View:
         return View(f"{selection.detail} is built in: its text is the vendor's, and is not shown.")
     view = _file(selection, context, disk)
     if facts := "; ".join(persona_facts(persona)):
-        view = replace(view, sentence=f"{view.sentence} {facts[0].upper()}{facts[1:]}.")
+        view = replace(view, sentence=f"{view.sentence} {capitalised(facts)}.")
     return view if persona.selected else replace(view, marked=(), blocks=[on_disk(persona.path, context, disk)])
