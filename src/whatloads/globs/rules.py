@@ -107,15 +107,18 @@ def index_of(tree: Tree) -> FileIndex:
 
 
 def _new_index(tree: Tree) -> FileIndex:
-    """The tree also holds ignored files that steer an agent."""
-    files: list[str] = []
+    """The tree also holds ignored files that steer an agent. The paths are the tree's own strings, to save memory."""
+    left_out: set[str] = set()
     for path, folder in tree.folders.items():
-        if not folder.ignored:
+        if folder.notable or ".git" in folder.files:  # in a worktree or a submodule, .git is a file
             prefix = paths.child(path, "")
-            hidden = ignored(folder.ignore_files, prefix, folder.notable, are_folders=False)
-            # In a worktree or a submodule, .git is a file.
-            files += [prefix + name for name in folder.files if name not in hidden and name != ".git"]
-    return FileIndex(tree.root, files)
+            hidden = (
+                folder.files
+                if folder.ignored
+                else ignored(folder.ignore_files, prefix, folder.notable, are_folders=False)
+            )
+            left_out.update(prefix + name for name in (*hidden, ".git"))
+    return FileIndex(tree.root, [path for path in tree.files if path not in left_out])
 
 
 def rules_of(project: Project, context: Context, *, priced: bool = True) -> list[Rule]:
