@@ -109,3 +109,11 @@ def test_an_empty_repository(report):
 def test_a_page_that_cannot_be_written(box, capsys, output):
     assert main(["report", str(box.repo), "--output", str(box.root / output)]) == 2
     assert "cannot be written: " in capsys.readouterr().err
+
+
+def test_an_imported_secret_is_named_and_not_handed_on(box, report):
+    box.write({"CLAUDE.md": "@.env @notes.md", ".env": "TOKEN=hunter2", "notes.md": "Plain notes"})
+    page = report("--agent", "claude-code")
+    assert "hunter2" not in page.source
+    assert ".env looks like a secret" in page.text
+    assert "Plain notes" in page.text

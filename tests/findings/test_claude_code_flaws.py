@@ -189,7 +189,7 @@ TRAPS = {
         "@mine.md", BROKEN, "@me.local.md @notes/me.md", files={".gitignore": "notes/\n"}
     ),
     "missing, or a package's": importing("See @acme/ui/README.md", f"{BROKEN} hint", "See @acme/ui and @acme/next.js"),
-    "missing with its folder": importing("See @guides/a.md", f"{BROKEN} hint", "Install @acme/design.md first."),
+    "missing with its folder": importing("See @guides/a.md", BROKEN, "Install @acme/design.md first."),
     "missing source file": importing("As in @docs/x/y.ts", f"{BROKEN} hint", "As in @/components/Button.tsx"),
     "glued punctuation": importing(
         "See @package.json, too.", BROKEN, "See @package.json too.", "`@package.json`", {"package.json": "{}"}

@@ -45,7 +45,7 @@ def open_or_show(project: Project, situation: Situation, form: str | None) -> No
     from whatloads.tui.app import Inspector
 
     gc.freeze()  # the modules' objects never go
-    gc.set_threshold(100_000, 20, 100)  # a full collection over a big tree's objects drops several frames
+    gc.set_threshold(50_000, 3, 50)  # a full collection over a big tree's objects drops several frames
     sys.setswitchinterval(0.001)  # each write to the terminal waits this long for a busy model thread
     app = Inspector(project, situation, first_answer=first_answer)
     app.run()

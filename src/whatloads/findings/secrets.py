@@ -7,7 +7,7 @@ from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.findings.sent import importer_of
 from whatloads.formats.text import line_at
-from whatloads.model import Code, Context, Flaw, Owner
+from whatloads.model import Code, Context, Flaw, Owner, Part
 
 _SECRET_NAME = re.compile(
     r"(?:^|/)(?:\.env(?:\.[^/]+)?|[^/]+\.(?:env|pem|key|p12|pfx|tfvars)|id_(?:rsa|dsa|ecdsa|ed25519)"
@@ -23,6 +23,10 @@ def looks_secret(path: str) -> bool:
     return bool(_SECRET_NAME.search(path)) and not _HARMLESS.search(path)
 
 
+def holds_secret(part: Part) -> bool:
+    return bool((part.path and looks_secret(part.path)) or _PRIVATE_KEY.search(part.text))
+
+
 def flaws(disk: Disk, context: Context) -> Iterator[Flaw]:
     """Each stands on the importing line. The user's own files outside the repository may import their like."""
     for part in context.owned_by(Owner.YOURS):
@@ -30,7 +34,7 @@ def flaws(disk: Disk, context: Context) -> Iterator[Flaw]:
             continue
         target = part.path
         real = context.naming.show(disk.real(context.naming.locate(target)))
-        is_secret = looks_secret(target) or looks_secret(real) or _PRIVATE_KEY.search(part.text)
+        is_secret = holds_secret(part) or looks_secret(real)
         if not is_secret and not paths.is_outside(real):
             continue
         importer = importer_of(context, part) or target

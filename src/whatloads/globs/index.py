@@ -35,6 +35,8 @@ class FileIndex:
         self.files = sorted(files)
         self._tree = Tree(self.files)
         self.everything = self._tree.everything
+        self.folded_names = self._tree.names.folded
+        """Each file's own name, in lower case."""
         self._unpacked: dict[int, tuple[int, bytes]] = {}
 
     def select(

@@ -2,7 +2,6 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Sequence
 from string import ascii_lowercase
 from weakref import WeakKeyDictionary
 
@@ -22,7 +21,8 @@ _LETTERS = ascii_lowercase + "-_."
 class Vocabulary:
     """Names are in lower case, each with the number of files that have it."""
 
-    def __init__(self, files: Sequence[str]) -> None:
+    def __init__(self, index: FileIndex) -> None:
+        files, names = index.files, index.folded_names
         self.folders = Counter[str]()
         self.spelling: dict[str, str] = {}
         written = Counter[str]()
@@ -32,7 +32,6 @@ class Vocabulary:
         for name, count in written.items():
             self.folders[name.lower()] += count
             self.spelling.setdefault(name.lower(), name)
-        names = [path.rpartition("/")[2].lower() for path in files]
         self.names = Counter(names)
         self.extensions = Counter([name.rpartition(".")[2] for name in names if "." in name])
 
@@ -55,7 +54,7 @@ _KNOWN: WeakKeyDictionary[FileIndex, Vocabulary] = WeakKeyDictionary()
 
 def vocabulary_of(index: FileIndex) -> Vocabulary:
     if index not in _KNOWN:
-        _KNOWN[index] = Vocabulary(index.files)
+        _KNOWN[index] = Vocabulary(index)
     return _KNOWN[index]
 
 

@@ -146,8 +146,8 @@ def _missing(a: Assembly, word: str, target: str, folder: str, *, is_alone: bool
     if is_explicit or (is_alone and extension in PROSE):
         is_hint = False
     elif extension in PROSE:
-        is_hint = bool(slash) and not starts_well and not first.startswith(".")
-        if is_hint and word.count("/") == 1 and not _USUAL_FOLDER.fullmatch(first):
+        is_hint = bool(slash) and not starts_well and not first.startswith(".") and not _USUAL_FOLDER.fullmatch(first)
+        if is_hint and word.count("/") == 1:
             return None  # there are packages such as `@scope/name.md`
     elif extension and extension in IMPORTABLE and (is_alone or (starts_well and word.count("/") > 1)):
         is_hint = not (is_alone and starts_well)

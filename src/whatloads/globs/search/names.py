@@ -45,7 +45,8 @@ class Names:
         self._names = names
         joined = "/" + "/".join(names) + "/"
         self._joined = {False: joined, True: fold(joined)}
-        self._apart = {False: names, True: self._joined[True].split("/")[1 : len(names) + 1]}
+        self.folded = self._joined[True].split("/")[1 : len(names) + 1]
+        self._apart = {False: names, True: self.folded}
         self._initials: dict[bool, str] = {}
         self._by_initial: dict[tuple[str, bool], Sequence[int]] = {}
 

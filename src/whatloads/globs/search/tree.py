@@ -18,7 +18,7 @@ class Tree:
         self.files = files
         self.everything = bits.span(0, len(files))
         self.memo = Memo()
-        self._names = Names([path.rpartition("/")[2] for path in files])
+        self.names = Names([path.rpartition("/")[2] for path in files])
         self._folders = _folders_of(files)
         self._folder_names = Names([folder.rpartition("/")[2] for folder in self._folders])
 
@@ -52,8 +52,8 @@ class Tree:
             return among
         if not (known := self.memo.get(("name", segment))):
             if among.bit_count() * 20 < min(len(self.files), _FEW * 20):
-                return bits.of(self._names.matching(segment, pace, bits.numbers(among)), among.bit_length())
-            known = self.memo.keep(("name", segment), bits.of(self._names.matching(segment, pace), len(self.files)))
+                return bits.of(self.names.matching(segment, pace, bits.numbers(among)), among.bit_length())
+            known = self.memo.keep(("name", segment), bits.of(self.names.matching(segment, pace), len(self.files)))
         return known[0] & among
 
     def below(self, segment: Segment, pace: Pace) -> tuple[int, ...]:
