@@ -99,7 +99,7 @@ class Ladder(ListPane):
         yield Row(step, title, Selection("rung", layer=step.title), 0, is_open, tone="strong", note=note, badge=badge)
         if not is_open:
             return
-        for row in () if is_wide else sentence_rows(step.sentence, 1, width + 4):
+        for row in () if is_wide else sentence_rows(step.sentence, 1, width):
             row.tone = "listed"
             yield row
         if not stops:
