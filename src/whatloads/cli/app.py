@@ -6,19 +6,14 @@ import os
 import sys
 
 from whatloads import config
-from whatloads.cli.arguments import COMMANDS, Flags, question
+from whatloads.cli.arguments import COMMANDS, question
 from whatloads.cli.output import has_terminal
+from whatloads.cli.show import declare as declare
 from whatloads.cli.show import show
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import offer
-
-
-def declare(flags: Flags) -> None:
-    flags.folder()
-    flags.formats("prompt")
-    flags.situation()
 
 
 def run(options: argparse.Namespace) -> None:

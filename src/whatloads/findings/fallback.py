@@ -5,9 +5,8 @@ from collections.abc import Container, Iterable, Iterator
 from whatloads import paths
 from whatloads.agents import places
 from whatloads.findings.secrets import looks_secret
+from whatloads.formats import kinds
 from whatloads.model import Code, Context, Evidence, Flaw, Status, Verdict
-
-_SETTINGS = ("json", "jsonc", "toml", "yaml", "yml")
 
 
 def explained_by(flagged: Iterable[Flaw]) -> set[str]:
@@ -41,7 +40,7 @@ def flaws(context: Context, explained: Container[str]) -> Iterator[Flaw]:
 def _outcome(verdict: Verdict, kind: str | None) -> tuple[Code, str, str, str]:
     if verdict.status is Status.TRUNCATED:
         return Code.TRUNCATED, "size", "Part of this file is lost", "Shorten it, or split it."
-    if kind is None and not verdict.cause and paths.extension(verdict.path) in _SETTINGS:
+    if kind is None and not verdict.cause and paths.extension(verdict.path) in kinds.SETTINGS:
         return Code.IGNORED_SETTING, "syntax", "These settings have no effect", "Mend the file."
     code = Code.SKILL_DROPPED if kind == "skill" else Code.NEVER_LOADS
     return code, "unreadable", "This file does not reach the model as written", "Mend the file, or delete it."

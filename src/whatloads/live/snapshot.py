@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from whatloads.analysis.changes import Changes
 from whatloads.analysis.compare import Comparison
+from whatloads.analysis.ladder import Ladder, ladder_of
 from whatloads.analysis.support import SupportFile
 from whatloads.disk.tree import Tree
 from whatloads.findings.finding import Audit
@@ -48,3 +50,8 @@ class Snapshot:
     watch_fault: str = ""
     changed_at: float | None = None
     """When a change on disk last altered the answer."""
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        """Each move of the cursor on it needs it again."""
+        return ladder_of(self.context) if self.context else Ladder({}, ())

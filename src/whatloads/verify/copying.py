@@ -11,7 +11,7 @@ from whatloads.project import Project
 from whatloads.situation import Machine, Situation
 from whatloads.verify import disarm
 from whatloads.verify.drivers.driver import Driver
-from whatloads.verify.gather import IMPORT, PROSE, Gathering
+from whatloads.verify.gather import IMPORT, PROSE, Gathering, imported_path
 from whatloads.verify.guard import Guard
 from whatloads.verify.mirror import Mirror
 from whatloads.verify.reduction import DROP, Reduction, Rule
@@ -136,7 +136,7 @@ class _Copier:
             word, folder = match[1], paths.parent(path)
             if (moved := self._mirror.written(word, folder)) == word:
                 return match[0]
-            target = self._naming.locate(word.replace("\\ ", " ").partition("#")[0].rstrip(".,;:!?)]}"), folder)
+            target = self._naming.locate(imported_path(word), folder)
             return f"@{moved}" if self._disk.is_file(target) else match[0]
 
         return IMPORT.sub(pointed, text)

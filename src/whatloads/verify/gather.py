@@ -24,6 +24,11 @@ _NEVER_ENTERED = ("node_modules", ".git", ".system")  # Codex writes its bundled
 _MOST_SUPPORT_FILES = 300
 
 
+def imported_path(word: str) -> str:
+    """What `IMPORT` found, less an anchor and the sentence's punctuation."""
+    return word.replace("\\ ", " ").partition("#")[0].rstrip(".,;:!?)]}")
+
+
 class _Notes:
     """A store that notes what it is asked."""
 
@@ -176,8 +181,7 @@ class Gathering:
 
     def _named_in(self, text: str, folder: str) -> None:
         for word in set(IMPORT.findall(text)):
-            written = word.replace("\\ ", " ")
-            for spelling in {written, written.partition("#")[0].rstrip(".,;:!?)]}")}:
+            for spelling in {word.replace("\\ ", " "), imported_path(word)}:
                 for base in {folder, self._start, self._naming.root}:
                     self._add_if_file(spelling, base)
 

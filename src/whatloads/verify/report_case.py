@@ -14,6 +14,7 @@ from whatloads.model import Owner
 from whatloads.verify import cases, scrub
 from whatloads.verify.cases import ROOT, Case
 from whatloads.verify.copying import Copy
+from whatloads.verify.gather import imported_path
 from whatloads.verify.outcome import Outcome
 from whatloads.verify.reduction import as_json, as_toml
 from whatloads.verify.scene import DEFAULT_MESSAGE, Entry, Link
@@ -119,7 +120,7 @@ class _Scrubber:
             return self._portable(re.sub(r"(?m)^#.*", "#", decode(entry)))
 
         def is_import(word: str) -> bool:
-            written = word.replace("\\ ", " ").partition("#")[0].rstrip(".,;:!?)]}")
+            written = imported_path(word)
             return any(known.endswith("/" + paths.name(written)) for known in self._files)
 
         # Equal files stay equal, since some agents drop the second.

@@ -14,11 +14,11 @@ from whatloads.agents.places import NAMES
 from whatloads.analysis.find.phrase import Phrase, Source, Spot, fold
 from whatloads.analysis.reach import ANY_FILE, held_back, nested_folder, own_text
 from whatloads.errors import UsageError
+from whatloads.formats import kinds
 from whatloads.model import Context, Owner, Part, Skill, Status
 from whatloads.project import Project
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n.*?^---[ \t]*$", re.DOTALL | re.MULTILINE)
-_SETTINGS = ("json", "jsonc", "toml", "yaml", "yml")
 _LONGEST_COMMENT = 50_000
 _MOST_TRIALS = 40
 
@@ -65,7 +65,7 @@ class Fates:
             return
         lines = re.split(r"\r\n?|\n", text)
         header = match[0].count("\n") + 1 if (match := _FRONT_MATTER.match(folded)) else 0
-        source = Source(self._phrase, folded, spots, len(lines) if paths.extension(path) in _SETTINGS else header)
+        source = Source(self._phrase, folded, spots, len(lines) if paths.extension(path) in kinds.SETTINGS else header)
         outcomes: dict[Spot, Outcome] = {}
         parts = self._context.parts_of(path)
         later_parts = self._on_a_read(path)

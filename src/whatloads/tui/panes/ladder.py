@@ -10,7 +10,7 @@ from whatloads import paths
 from whatloads.agents.spec import Holds, Step
 from whatloads.analysis import ladder as model
 from whatloads.analysis import what_if
-from whatloads.analysis.ladder import State, Stop, ladder_of, runs
+from whatloads.analysis.ladder import State, Stop, runs
 from whatloads.model import Context
 from whatloads.presentation import ladder_text
 from whatloads.presentation.signs import GLYPHS
@@ -44,8 +44,7 @@ class Ladder(ListPane):
 
     def reveal(self, path: str) -> Selection | None:
         """An empty place is revealed too."""
-        steps = ladder_of(self.snapshot.context).steps if self.snapshot.context else {}
-        for step, stops in steps.items():
+        for step, stops in self.snapshot.ladder.steps.items():
             for run in runs(stops):
                 if any(stop.rung.place == path for stop in run):
                     self.outline.pin_open([step, _run_key(run)])
@@ -56,7 +55,7 @@ class Ladder(ListPane):
         row, context = self.outline.current, self.snapshot.context
         if not (row and row.selection and context):
             return
-        ladder = ladder_of(context)
+        ladder = self.snapshot.ladder
         stop = ladder.stop_at(row.selection.layer, row.selection.detail)
         if row.is_open is False and (stop is None or row.selection.kind == "run"):
             self.outline.toggle_fold()
@@ -74,13 +73,13 @@ class Ladder(ListPane):
         if self.is_made_up:
             self.notify("Try this on a project of your own.")
         elif context := self.snapshot.context:
-            text = ladder_text.markdown(context, ladder_of(context))
+            text = ladder_text.markdown(context, self.snapshot.ladder)
             handoff.save(self.app, text, "the ladder", "~/whatloads-ladder.md")
 
     def rows(self) -> Iterator[Row]:
         if not (context := self.snapshot.context):
             return
-        ladder = ladder_of(context)
+        ladder = self.snapshot.ladder
         for step, stops in ladder.steps.items():
             if wanted := self.typed.lower():
                 yield from (self._stop(context, stop, 0) for stop in stops if wanted in stop.rung.place.lower())

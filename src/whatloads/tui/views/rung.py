@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from whatloads.agents.spec import Holds
-from whatloads.analysis.ladder import Stop, ladder_of
+from whatloads.analysis.ladder import Stop
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
 from whatloads.presentation import ladder_text
@@ -15,7 +15,7 @@ from whatloads.tui.widgets.document import Block
 
 
 def rung_view(selection: Selection, snapshot: Snapshot, context: Context) -> View:
-    ladder = ladder_of(context)
+    ladder = snapshot.ladder
     step = next((step for step in ladder.steps if step.title == selection.layer), None)
     if step is None:
         return View("This agent has no such step.", stays=True)
