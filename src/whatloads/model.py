@@ -153,6 +153,15 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
+class LimitHit:
+    """A place where whatloads, rather than the agent, gave up. The real prompt may differ from the one shown."""
+
+    path: str
+    limit: str
+    """A clause that names the limit and reads on from "because"."""
+
+
+@dataclass(frozen=True, slots=True)
 class Flaw:
     """Something that keeps one agent from giving the model what the author meant."""
 
@@ -241,6 +250,8 @@ class Context:
     """The values that an option can take in this project."""
     flaws: tuple[Flaw, ...] = ()
     """Empty unless an audit was asked for."""
+    limits_hit: tuple[LimitHit, ...] = ()
+    """Where whatloads gave up. Unless this is empty, the prompt and its token count may be wrong."""
 
     @cached_property
     def layers(self) -> tuple[Layer, ...]:

@@ -1,5 +1,6 @@
 """What an agent builds its context with: its inputs, and where its steps record what they find."""
 
+import errno
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +20,7 @@ from whatloads.model import (
     Context,
     Evidence,
     Flaw,
+    LimitHit,
     Notice,
     Owner,
     Part,
@@ -85,6 +87,7 @@ class Assembly:
         self._guesses: dict[str, None] = {}
         self._idle: dict[str, str] = {}
         self._flaws: dict[tuple[Code, str, str], Flaw] = {}
+        self._limits_hit: dict[LimitHit, None] = {}
 
     def once(self, step: Callable[["Assembly", *Inputs], T], *inputs: *Inputs) -> T:
         """`step(self, *inputs)`, which is taken only once while the disk stays as it is. For steps over many files.
@@ -118,6 +121,7 @@ class Assembly:
         self._rungs |= other._rungs
         self._notices |= other._notices
         self._guesses |= other._guesses
+        self._limits_hit |= other._limits_hit
         self.skills += other.skills
         for key, flaw in other._flaws.items():
             self._flaws.setdefault(key, flaw)
@@ -144,6 +148,8 @@ class Assembly:
                 self.judge(path, Status.EXCLUDED, "it links out of the repository, and --no-home leaves that out.")
             elif kind:
                 cause = error.strerror or str(error)
+                if error.errno == errno.EFBIG:
+                    self.hit_limit(path, cause)
                 self.judge(path, Status.BROKEN, f"it cannot be read: {cause[:1].lower()}{cause[1:]}.")
             return None
 
@@ -201,6 +207,10 @@ class Assembly:
 
     def notice(self, text: str, path: str | None = None, line: int | None = None, *, guess: bool = False) -> None:
         self._notices[Notice(text, path and self.show(path), line, guess)] = None
+
+    def hit_limit(self, path: str, limit: str) -> None:
+        """Record that whatloads gave up on a file or folder. `limit` is a clause that reads on from "because"."""
+        self._limits_hit[LimitHit(self.show(path), limit)] = None
 
     def flag(
         self, code: Code, path: str, cause: str, message: str, fix: str, *, line: int | None = None, hint: bool = False
@@ -277,6 +287,7 @@ class Assembly:
             guesses=tuple(self._guesses),
             choices=self.choices,
             flaws=tuple(self._flaws.values()),
+            limits_hit=tuple(self._limits_hit),
         )
 
     def credit_link_targets(self) -> None:

@@ -96,6 +96,7 @@ def first_match(a: Assembly, rule: str, line: int | None, match: Callable[[str],
 
 
 def give_up(a: Assembly, path: str, line: int | None, error: GlobError) -> None:
+    a.hit_limit(path, str(error))
     a.judge(path, Status.BROKEN, f"line {line or 1}: whatloads gave up on a pattern, as {error}.", line=line)
 
 
