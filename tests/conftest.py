@@ -7,6 +7,7 @@ for name in ("NO_COLOR", "TEXTUAL_THEME", "WHATLOADS_THEME", "WHATLOADS_KEYS", "
 
 import other_systems  # noqa: E402
 import pytest  # noqa: E402
+from real_git import Clone  # noqa: E402
 from sandbox import Sandbox  # noqa: E402
 
 STEERING = ("CLAUDE_", "ANTHROPIC_", "SLASH_COMMAND_", "CODEX_", "GEMINI_", "OPENCODE_", "COPILOT_", "PRAISON", "XDG_")
@@ -14,20 +15,28 @@ STEERING = ("CLAUDE_", "ANTHROPIC_", "SLASH_COMMAND_", "CODEX_", "GEMINI_", "OPE
 
 @pytest.fixture(autouse=True)
 def scratch_home(tmp_path, monkeypatch):
-    """No test sees the real home, or the variables that steer an agent."""
+    """No test sees the real home, or the variables that configure an agent or git."""
     home = tmp_path.resolve() / "home"
     home.mkdir()
     for name in list(os.environ):
-        if name.startswith(STEERING):
+        if name.startswith((*STEERING, "GIT_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("WHATLOADS_DEBUG", "1")
 
 
 @pytest.fixture
 def box(tmp_path):
     return Sandbox(tmp_path.resolve())
+
+
+@pytest.fixture
+def clone(box, capsys, monkeypatch):
+    box.write({"~/.gitconfig": "[user]\nname = Test\nemail = test@example.org\n"})
+    monkeypatch.chdir(box.repo)
+    return Clone(box, capsys)
 
 
 @pytest.fixture(autouse=True)

@@ -12,17 +12,26 @@ from whatloads.agents.flaws import mistype_trials
 from whatloads.agents.memo import Memo
 from whatloads.disk import overlay
 from whatloads.disk.cache import CachedStore
+from whatloads.disk.checkout import Checkout
 from whatloads.disk.disk import Disk
+from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.store import Kind, RealStore, Store
 from whatloads.disk.tree import MOST_FILES, Scanner, Tree
 from whatloads.errors import UsageError
-from whatloads.model import Context
+from whatloads.model import Context, Notice
 from whatloads.situation import Machine, Situation
+from whatloads.wording import series
 
 
 class Project:
-    def __init__(self, folder: str | os.PathLike[str], machine: Machine, source: Store | None = None) -> None:
-        """With a `source`, `folder` is a path of that store."""
+    def __init__(
+        self,
+        folder: str | os.PathLike[str],
+        machine: Machine,
+        source: Store | None = None,
+        checkout: Checkout | None = None,
+    ) -> None:
+        """With a `source`, `folder` is a path of that store, and `checkout` is the real folder that the store shows."""
         self.machine = machine
         self.source = source or RealStore()
         self.store = CachedStore(self.source)
@@ -42,7 +51,11 @@ class Project:
             raise UsageError(f"{os.fspath(folder)}: this folder cannot be read ({error.strerror}).") from None
         self.root = disk.git_root(self.start) or self.start
         self.naming = paths.Naming(self.root, machine.home)
-        self._scanner = Scanner(self.source, self.root, places.INTEREST)
+        if checkout is None and isinstance(self.source, RealStore):
+            checkout = Checkout(self.root, _git_variables(machine))
+        self.checkout = checkout
+        membership = checkout or IgnoreFiles(self.source, self.root)
+        self._scanner = Scanner(self.source, self.root, places.INTEREST, membership)
 
     def locate(self, path: str | os.PathLike[str]) -> str:
         """A path from the shell. If it reaches the repository through a link, it is spelt as the repository is."""
@@ -73,6 +86,16 @@ class Project:
         if self._tree is None:
             self._tree = self._scanner.scan()
         return self._tree
+
+    def file_list_notices(self) -> list[Notice]:
+        """Say where the file list is not what git would give for a full checkout."""
+        notices = []
+        if absent := self.tree().not_checked_out:
+            text = f"This checkout is sparse and lacks {series(absent, most=3)}, so no answer takes that into account."
+            notices.append(Notice(text))
+        if self.checkout and self.checkout.problem:
+            notices.append(Notice(f"The file list follows only the .gitignore files: {self.checkout.problem}"))
+        return notices
 
     def choose(self, situation: Situation) -> tuple[Situation, str]:
         """The situation with its agent fixed and its options checked, and why that agent, if none was named."""
@@ -121,6 +144,8 @@ class Project:
         for folder, cause in self.tree().gaps if survey else ():
             if not assembly.verdict(folder):
                 assembly.notice(f"The files in this folder are not listed: {cause}.", folder)
+        for notice in self.file_list_notices() if survey else ():
+            assembly.notice(notice.text)
         for path in situation.without:
             if self.disk().kind(path) is None:
                 assembly.notice("--without names it, but there is no such file.", path)
@@ -140,3 +165,13 @@ class Project:
         if before is not None:
             self._tree = self._scanner.update(before, changed)
         return outdated or self._tree is not before
+
+
+def _git_variables(machine: Machine) -> dict[str, str]:
+    """Return this process's environment, with git's configuration in the machine's home folder."""
+    variables = {name: value for name, value in os.environ.items() if name not in ("HOME", "XDG_CONFIG_HOME")}
+    if machine.home:
+        variables["HOME"] = paths.native(machine.home)
+    if config_home := machine.variables.get("XDG_CONFIG_HOME"):
+        variables["XDG_CONFIG_HOME"] = config_home
+    return variables

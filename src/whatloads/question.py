@@ -57,7 +57,7 @@ def portable(project: Project, situation: Situation) -> tuple[Project, Situation
         attachments=tuple(map(store.mounted, situation.attachments)),
         without=tuple(map(store.mounted, situation.without)),
     )
-    return Project(moved.start, Machine(), store), moved
+    return Project(moved.start, Machine(), store, project.checkout), moved
 
 
 def _several(values: Iterable[T]) -> Iterable[T]:

@@ -9,6 +9,7 @@ import pytest
 import regex
 
 from whatloads.agents.places import INTEREST
+from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.store import RealStore
 from whatloads.disk.tree import Scanner
 from whatloads.formats.globs import claude, gitignore, intent, vscode
@@ -97,7 +98,7 @@ def test_one_chance_timeout_does_not_condemn_a_pattern(monkeypatch):
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git to compare with")
 @pytest.mark.parametrize("seed", range(12))
-def test_the_file_list_is_gits(seed, box):
+def test_the_file_list_without_git_follows_the_ignore_files_as_git_does(seed, box):
     chance = random.Random(seed)
     names = ["a", "b", "Obj", "x.log", "y.c", "keep.log"]
     lines = "a b/ /a a/b **/b *.log !keep.log [Oo]bj/ a/** a/**/y.c !a *.? x* */b !*.c b/* [!a] [z-a] ! #a".split()  # noqa: SIM905
@@ -110,4 +111,5 @@ def test_the_file_list_is_gits(seed, box):
     subprocess.run([*git, "init", "-q", "--template="], check=True)
     listed = subprocess.run([*git, "ls-files", "-co", "--exclude-standard"], check=True, capture_output=True, text=True)
 
-    assert sorted(Scanner(RealStore(), box.repo.as_posix(), INTEREST).scan().files) == sorted(listed.stdout.split())
+    scanner = Scanner(RealStore(), box.repo.as_posix(), INTEREST, IgnoreFiles(RealStore(), box.repo.as_posix()))
+    assert sorted(scanner.scan().files) == sorted(listed.stdout.split())

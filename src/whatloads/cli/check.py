@@ -73,7 +73,7 @@ def audited(options: argparse.Namespace, *, costs: bool | None) -> tuple[Project
         raise UsageError(inert(str(error))) from None
     can_fail = found.budget is not None or found.tests or found.audit.findings
     about_the_clone = crlf_notices(project, found.audit.agents) if can_fail else ()
-    return project, replace(found, notices=(*found.notices, *about_the_clone))
+    return project, replace(found, notices=(*found.notices, *project.file_list_notices(), *about_the_clone))
 
 
 def report_notices(found: Outcome) -> None:

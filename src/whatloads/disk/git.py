@@ -1,24 +1,38 @@
 """Asking git for objects and file lists, in ways that run no program the repository names and open no connection."""
 
 import os
+import shlex
 import subprocess
+import tempfile
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from whatloads import paths
+from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.store import LARGEST_FILE, Kind, RealStore
 from whatloads.disk.tree import Interest, Scanner
 from whatloads.errors import UsageError
 
 # The empty value matters: git up to 2.35.1 takes `false` for the name of a program.
-_GUARDS = ("--no-pager", "--no-optional-locks", "--work-tree=.", "-c", "core.fsmonitor=")
+_GUARDS = (
+    *("--no-pager", "--no-optional-locks", "--work-tree=."),
+    *("-c", "core.fsmonitor="),
+    *("-c", "safe.bareRepository=explicit"),
+)
 _VARIABLES = {
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",  # stops the lazy fetch of a git that does not know the variable above
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
-_OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+_UNSET_VARIABLES = (
+    # A hook that runs whatloads has these set, perhaps for another repository.
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"),
+    # check-ignore refuses to run with any of these.
+    *("GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"),
+)
+_READ_BY_GIT = (".gitignore", ".gitattributes")
 MOST_SECONDS = 60
 _SECONDS_TO_SUSPICION = 2
 _DEEPEN = "This clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0."
@@ -31,6 +45,10 @@ class GitError(UsageError):
     """No `OSError`, which would pass for one unreadable file and so for a change."""
 
 
+class NoRepositoryError(GitError):
+    """git is not installed, or the folder's `.git` is not a repository."""
+
+
 class Object(NamedTuple):
     id: str
     size: int
@@ -39,13 +57,13 @@ class Object(NamedTuple):
 
 
 class Git:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, variables: Mapping[str, str] = os.environ) -> None:
         self.root = root
         self._program = _program()
-        self._variables = {name: value for name, value in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
+        self._variables = {name: value for name, value in variables.items() if name not in _UNSET_VARIABLES}
         self._variables |= {**_VARIABLES, "GIT_CEILING_DIRECTORIES": paths.parent(root)}
         self._batch: subprocess.Popen[bytes] | None = None
-        self._is_shallow = self._output("rev-parse", "--is-shallow-repository").strip() == b"true"
+        self._is_shallow = self.output("rev-parse", "--is-shallow-repository").strip() == b"true"
 
     def resolve(self, revision: str) -> str:
         """The id of a commit, or else of a tree. The name goes to git's input, where it cannot be an option."""
@@ -53,7 +71,7 @@ class Git:
             if peeled := self.read(f"{found.id}^{{commit}}") or self.read(f"{found.id}^{{tree}}"):
                 return peeled.id
             raise GitError(f'"{revision}" is a file, not a revision.')
-        if not self.read("HEAD") and not self._output("for-each-ref", "--count=1"):
+        if not self.read("HEAD") and not self.output("for-each-ref", "--count=1"):
             raise GitError("This repository has no commits yet, so there is nothing to compare with.")
         unknown = f'There is no revision "{revision}" here.'
         if revision.isprintable() and revision.strip() and self.read(f"origin/{revision}"):
@@ -82,12 +100,33 @@ class Git:
 
         No file's contents are compared with the index, so no filter runs.
         """
-        return _records(self._output("ls-files", "-z", "-t", "--stage", "--deleted", "--others", "--exclude-standard"))
+        return self.records("ls-files", "-z", "-t", "--stage", "--deleted", "--others", "--exclude-standard")
+
+    def ignored(self, relative_paths: Iterable[str]) -> set[str]:
+        """Return the paths that an ignore pattern covers, tracked or not. No path may lead through a link."""
+        # The leading "./" keeps a name such as ":memo" from being read as pathspec magic.
+        asked = _joined(f"./{path}" for path in relative_paths)
+        if not asked:
+            return set()
+        done = self._run("check-ignore", "--no-index", "-z", "--stdin", stdin=asked)
+        if done.returncode not in (0, 1):  # 1 means that none is ignored
+            raise self._failure(done)
+        return {path.removeprefix("./") for path in _records(done.stdout)}
+
+    def attributes(self, relative_paths: Iterable[str], *names: str) -> dict[str, dict[str, str]]:
+        """Return, for each path that has any, the named attributes that are specified. No filter runs."""
+        asked = _joined(relative_paths)
+        fields = self.records("check-attr", "-z", "--stdin", *names, stdin=asked) if asked else []
+        attributes: dict[str, dict[str, str]] = {}
+        for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
+            if value != "unspecified":
+                attributes.setdefault(path, {})[name] = value
+        return attributes
 
     def read(self, name: str) -> Object | None:
         """None if git has no such object."""
         if self._batch is None:
-            self._batch = self._start("cat-file", "--batch", errors=subprocess.DEVNULL)
+            self._batch = self._start("cat-file", "--batch", stdin=subprocess.PIPE, errors=subprocess.DEVNULL)
         assert self._batch.stdin and self._batch.stdout
         with suppress(OSError):
             self._batch.stdin.write(os.fsencode(name) + b"\n")
@@ -112,26 +151,40 @@ class Git:
             with suppress(OSError), batch:
                 batch.kill()
 
-    def _output(self, *words: str) -> bytes:
-        done = self._run(*words)
-        if not done.returncode:
-            return done.stdout
-        said = done.stderr.decode(errors="replace").strip()
-        if "safe.directory" in said:
-            trust = f"git config --global --add safe.directory {self.root}"
-            raise GitError(f"git refuses this repository, which belongs to another user. If you trust it, run {trust}")
-        if "not a git repository" in said:
-            raise GitError(f"{self.root} is no git repository, though it has a .git.")
-        self._check_ignore_files()
-        raise GitError(f"git {words[0]} failed: {said.splitlines()[-1] if said else f'exit code {done.returncode}'}")
+    def output(self, *words: str, stdin: bytes = b"") -> bytes:
+        """Run a git command that cannot start a filter, hook or diff driver, and return what it prints."""
+        done = self._run(*words, stdin=stdin)
+        if done.returncode:
+            raise self._failure(done)
+        return done.stdout
 
-    def _run(self, *words: str) -> subprocess.CompletedProcess[bytes]:
-        with self._start(*words, errors=subprocess.PIPE) as process:
+    def records(self, *words: str, stdin: bytes = b"") -> list[str]:
+        """Like `output`, for a command with `-z`. File names are decoded as the file system's are."""
+        return _records(self.output(*words, stdin=stdin))
+
+    def _failure(self, done: subprocess.CompletedProcess[bytes]) -> GitError:
+        message = done.stderr.decode(errors="replace").strip()
+        if "safe.directory" in message:
+            trust = f"git config --global --add safe.directory {_quoted(self.root)}"
+            return GitError(f"git refuses this repository, which belongs to another user. If you trust it, run {trust}")
+        if "not a git repository" in message or "invalid gitfile" in message:
+            return NoRepositoryError(f"{self.root} is no git repository, though it has a .git.")
+        self._check_ignore_files()
+        cause = message.splitlines()[-1] if message else f"exit code {done.returncode}"
+        return GitError(f"git {done.args[0]} failed: {cause}")
+
+    def _run(self, *words: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        # A file, because a pipe's input cannot be sent on once `communicate` has timed out.
+        with tempfile.TemporaryFile() as input_file:
+            input_file.write(stdin)
+            input_file.seek(0)
+            process = self._start(*words, stdin=input_file, errors=subprocess.PIPE)
+        with process:
             try:
                 try:
                     output, errors = process.communicate(timeout=_SECONDS_TO_SUSPICION)
                 except subprocess.TimeoutExpired:
-                    if words[0] == "ls-files":
+                    if words[0] in ("ls-files", "check-ignore", "check-attr"):
                         self._check_ignore_files()
                     output, errors = process.communicate(timeout=MOST_SECONDS - _SECONDS_TO_SUSPICION)
             except subprocess.TimeoutExpired:
@@ -141,21 +194,26 @@ class Git:
         return subprocess.CompletedProcess(words, process.returncode, output, errors)
 
     def _check_ignore_files(self) -> None:
-        """git waits for ever at a pipe that is named .gitignore, and reads a huge one whole."""
+        """Raise if git is stuck on one of its own files: it waits for ever at a pipe, and reads a huge file whole."""
         store = RealStore()
-        interest = Interest(lambda _, names: (".gitignore",) * (".gitignore" in names), frozenset())
-        folders = Scanner(store, self.root, interest).scan().folders
-        found = (paths.child(path, ".gitignore") for path, folder in folders.items() if not folder.ignored)
-        for path in (".git/info/exclude", *found):
+        interest = Interest(lambda _, names: tuple(name for name in names if name in _READ_BY_GIT), frozenset())
+        folders = Scanner(store, self.root, interest, IgnoreFiles(store, self.root)).scan().folders
+        suspects = [".git/info/exclude"]
+        for path, folder in folders.items():
+            if not folder.ignored:
+                suspects += [paths.child(path, name) for name in folder.notable]
+        for path in suspects:
             node = store.node(paths.child(self.root, path))
             if node and (node.kind is Kind.OTHER or node.size > LARGEST_FILE):
                 cause = f"a {node.kind.value}" if node.kind is Kind.OTHER else f"larger than {LARGEST_FILE >> 20} MiB"
                 raise GitError(f"git cannot list the working tree, because {path} is {cause}.")
 
-    def _start(self, *words: str, errors: int) -> subprocess.Popen[bytes]:
-        command, pipe = (self._program, *_GUARDS, *words), subprocess.PIPE
+    def _start(self, *words: str, stdin: int | IO[bytes], errors: int) -> subprocess.Popen[bytes]:
+        command = (self._program, *_GUARDS, *words)
         try:
-            return subprocess.Popen(command, cwd=self.root, env=self._variables, stdin=pipe, stdout=pipe, stderr=errors)
+            return subprocess.Popen(
+                command, cwd=self.root, env=self._variables, stdin=stdin, stdout=subprocess.PIPE, stderr=errors
+            )
         except OSError as error:
             raise GitError(f"{self._program} cannot be started: {error.strerror}.") from None
 
@@ -166,8 +224,17 @@ def _program() -> str:
         program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
         if os.path.isfile(program) and os.access(program, os.X_OK):
             return program
-    raise GitError("Comparing revisions needs git, and there is none on the PATH. Install it, and try again.")
+    raise NoRepositoryError("Comparing revisions needs git, and there is none on the PATH. Install it, and try again.")
 
 
 def _records(output: bytes) -> list[str]:
-    return output.decode("utf-8", "surrogateescape").split("\0")[:-1]
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def _joined(records: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{record}\0" for record in records))
+
+
+def _quoted(path: str) -> str:
+    """Quote a path for the user's shell. Windows' cmd knows no single quotes, and its paths hold no double ones."""
+    return f'"{path}"' if os.name == "nt" else shlex.quote(path)

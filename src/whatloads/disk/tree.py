@@ -1,24 +1,49 @@
-"""The repository's file list: what git does not ignore, and the files that steer agents even where it does."""
+"""The project's file list: the files that belong to it, and the instruction files even where git ignores them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.disk.ignore import Ignores, ignored, with_file
 from whatloads.disk.store import Listing, Store
-from whatloads.formats.globs.gitignore import ignore_file
 
 MOST_FILES = 500_000
 DEEPEST_FOLDER = 100
+
+
+class Membership(ABC):
+    """Decides which files belong to the project. Its paths count from the root, which is `""`."""
+
+    @abstractmethod
+    def ignored(self, listings: Mapping[str, Listing]) -> dict[str, Collection[str]]:
+        """Return, for each folder, the names in its listing that do not belong. They need not exist."""
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Forget what was read, because an ignore file or one of `git_files` has changed."""
+
+    def is_other_worktree(self, folder: str) -> bool:
+        """Return whether an ignored folder is another checkout, whose instruction files are only copies."""
+        return False
+
+    def not_checked_out(self, folder: str) -> Listing:
+        """Return the entries of a folder that belong to the project though a sparse checkout may lack them."""
+        return Listing()
+
+    @property
+    def git_files(self) -> frozenset[str]:
+        """The absolute paths of git's own files that decide the answers, such as the index."""
+        return frozenset()
 
 
 class Interest(NamedTuple):
     """What must be listed whatever git says."""
 
     pick: Callable[[str, tuple[str, ...]], tuple[str, ...]]
-    """Given a folder and its files' names, the notable ones."""
+    """Given a folder and its files' names, it returns those that an agent may read."""
     folders: frozenset[str]
     """Names of folders that are searched to the bottom even when ignored."""
 
@@ -27,11 +52,14 @@ class Folder(NamedTuple):
     folders: tuple[str, ...]
     files: tuple[str, ...]
     notable: tuple[str, ...]
-    ignore_files: Ignores
-    ignored: bool
-    ignored_folders: Collection[str] = ()
+    """The files that an agent may read."""
+    ignored: bool = False
+    ignored_names: Collection[str] = ()
+    """The subfolders and files that are listed although they are ignored."""
     gap: str = ""
     """Why what it holds is not listed."""
+    not_checked_out: tuple[str, ...] = ()
+    """The files that an agent would read, and that a sparse checkout lacks."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +69,10 @@ class Tree:
     root: str
     folders: Mapping[str, Folder]
     complete: bool
+    membership: Membership | None = field(default=None, compare=False)
+    """None for a git revision, in which nothing is ignored."""
+    ignore_edits: int = 0
+    """How often an ignore file has changed, which can alter `ignored_part` while the list stays the same."""
 
     @cached_property
     def notable(self) -> list[str]:
@@ -52,10 +84,20 @@ class Tree:
         return sorted((paths.join(self.root, path), folder.gap) for path, folder in self.folders.items() if folder.gap)
 
     @cached_property
-    def ignore_files(self) -> dict[str, Ignores]:
-        """Those in force in each folder that has one of its own."""
-        found = ((path, folder.ignore_files) for path, folder in self.folders.items())
-        return {path: files for path, files in found if files and files[0][0] == paths.child(path, "")}
+    def not_checked_out(self) -> list[str]:
+        """The files that an agent would read, and that a sparse checkout lacks."""
+        folders = self.folders.items()
+        return sorted(paths.child(path, name) for path, folder in folders for name in folder.not_checked_out)
+
+    @cached_property
+    def ignored_files(self) -> frozenset[str]:
+        """The files that are listed only because an agent may read them."""
+        ignored = set()
+        for path, folder in self.folders.items():
+            for name in folder.notable:
+                if folder.ignored or name in folder.ignored_names:
+                    ignored.add(paths.child(path, name))
+        return frozenset(ignored)
 
     @cached_property
     def file_count(self) -> int:
@@ -65,95 +107,180 @@ class Tree:
     def files(self) -> list[str]:
         return [paths.child(path, name) for path, folder in self.folders.items() for name in folder.files]
 
+    @cached_property
+    def git_files(self) -> frozenset[str]:
+        """The absolute paths of git's own files whose change can alter the list."""
+        return self.membership.git_files if self.membership else frozenset()
+
+    def ignored_part(self, path: str, *, is_folder: bool = False) -> str | None:
+        """Return the outermost part of a path that is ignored, with a closing slash if it is a folder.
+
+        The path counts from the root and need not exist.
+        """
+        names = path.split("/")
+        if self.membership is None or "\0" in path or not {"", ".", ".."}.isdisjoint(names):
+            return None
+        parent = ""
+        for depth, name in enumerate(names, 1):
+            step = paths.child(parent, name)
+            step_is_folder = is_folder or depth < len(names)
+            folder = self.folders.get(parent)
+            is_listed = folder is not None and (name in folder.folders or name in folder.files)
+            if folder and is_listed:
+                is_ignored = name in folder.ignored_names
+            else:
+                listing = Listing(folders=(name,)) if step_is_folder else Listing(files=(name,))
+                is_ignored = name in self.membership.ignored({parent: listing})[parent]
+            if is_ignored:
+                return f"{step}/" if step_is_folder else step
+            if folder and name in folder.files:  # what lies behind a link is not git's concern
+                return None
+            parent = step
+        return None
+
 
 class Scanner:
-    def __init__(self, store: Store, root: str, interest: Interest) -> None:
+    def __init__(self, store: Store, root: str, interest: Interest, membership: Membership) -> None:
         self._store = store
         self._root = root
-        self._prefix = paths.child(root, "")
         self._interest = interest
+        self._membership = membership
 
     def scan(self) -> Tree:
         folders: dict[str, Folder] = {}
-        return Tree(self._root, folders, self._descend("", folders))
+        is_complete = self._descend([""], folders)
+        return Tree(self._root, folders, is_complete, self._membership)
 
-    def update(self, tree: Tree, changed: Iterable[str]) -> Tree:
-        """The tree after these absolute paths changed; the same object if it is no different."""
+    def update(self, tree: Tree, changed: Collection[str]) -> Tree:
+        """Return the tree after these absolute paths changed; the same object if it is no different."""
         inside = {paths.relative(path, self._root) for path in changed if paths.is_within(path, self._root)}
+        ignore_files = {path for path in inside if paths.name(path) == ".gitignore"}
         # A folder that is itself reported may have been swapped for another, so all of it is read again.
-        whole = {path for path in inside if path in tree.folders}
-        whole |= {paths.parent(path) for path in inside if paths.name(path) == ".gitignore"}
-        folders = dict(tree.folders)
-        for path in sorted(whole | {paths.parent(path) for path in inside}):
-            if path not in folders:
-                continue
-            if path in whole:
-                _remove(path, folders)
-                self._descend(path, folders)
-                continue
-            before, folders[path] = folders[path], self._read(path, folders)
-            for name in set(before.folders) - set(folders[path].folders):
-                _remove(paths.child(path, name), folders)
-            for name in set(folders[path].folders) - set(before.folders):
-                self._descend(paths.child(path, name), folders)
-        return tree if folders == tree.folders else Tree(self._root, folders, tree.complete)
+        rescanned = {path for path in inside if path in tree.folders} | set(map(paths.parent, ignore_files))
+        # A new or removed `.git` changes whether the folder around it belongs to the project.
+        if not tree.git_files.isdisjoint(changed) or any(paths.name(path) == ".git" for path in inside):
+            rescanned.add("")
+        if rescanned:
+            self._membership.refresh()
 
-    def _descend(self, top: str, folders: dict[str, Folder]) -> bool:
-        pending = [top]
-        files = 0
-        # Breadth first, so that a tree past the limit loses its depths, not its top.
-        for path in pending:
-            folder = folders[path] = self._read(path, folders)
-            if folder.folders:
-                pending += map(paths.child(path, "").__add__, folder.folders)
-            if (files := files + len(folder.files) + 1) > MOST_FILES:
-                return False
+        folders = dict(tree.folders)
+        is_complete = tree.complete
+        if "" in rescanned:
+            folders.clear()
+            is_complete = self._descend([""], folders)
+        else:
+            is_complete &= self._reread(rescanned, set(map(paths.parent, inside)), folders)
+        if folders == tree.folders and not ignore_files:
+            return tree
+        return Tree(self._root, folders, is_complete, self._membership, tree.ignore_edits + len(ignore_files))
+
+    def _reread(self, subtrees: set[str], parents: set[str], folders: dict[str, Folder]) -> bool:
+        """Read `subtrees` to the bottom and `parents` by themselves; return false if the list hit its limit."""
+        is_complete = True
+        for _, group in groupby(sorted(subtrees | parents, key=_depth), _depth):
+            level = [path for path in group if path in folders]
+            before = {path: folders[path] for path in level}
+            folders.update(self._read(level, folders))
+            unread = []
+            for path in level:
+                kept = set() if path in subtrees else _unchanged_subfolders(before[path], folders[path])
+                _remove((paths.child(path, name) for name in before[path].folders if name not in kept), folders)
+                unread += [paths.child(path, name) for name in folders[path].folders if name not in kept]
+            is_complete &= self._descend(unread, folders)
+        return is_complete
+
+    def _descend(self, level: list[str], folders: dict[str, Folder]) -> bool:
+        """Read these folders and all below them; return false if the list hit its limit.
+
+        It goes level by level, so that git is asked once for each, and a tree past the limit loses only its depths.
+        """
+        entries = 0
+        while level:
+            below: list[str] = []
+            for path, folder in self._read(level, folders).items():
+                folders[path] = folder
+                below += [paths.child(path, name) for name in folder.folders]
+                entries += len(folder.files) + 1
+                if entries > MOST_FILES:
+                    return False
+            level = below
         return True
 
-    def _read(self, path: str, folders: Mapping[str, Folder]) -> Folder:
-        absolute = self._prefix + path if path else self._root
-        listing, gap = self._listing(absolute, path.count("/"))
-        if path:
-            above, _, name = path.rpartition("/")
-            outer = folders[above]
-            rules, is_ignored = outer.ignore_files, outer.ignored or name in outer.ignored_folders
-        else:
-            rules, is_ignored = self._with_file((), "", ".git/info/exclude"), False
-        notable = self._interest.pick(path, listing.files)
-        if is_ignored:
-            # One look into an ignored folder finds a private CLAUDE.md without walking a node_modules.
-            wanted = self._interest.folders
-            deep = not wanted.isdisjoint(path.split("/")) and paths.name(path) != "node_modules"
-            entered = tuple(name for name in listing.folders if deep or name in wanted)
-            return Folder(entered, notable, notable, (), True, gap=gap * deep)
-        if ".gitignore" in listing.files:
-            rules = self._with_file(rules, path, ".gitignore")
-        files, prefix = listing.files, path and f"{path}/"
-        if hidden := ignored(rules, prefix, files, are_folders=False):
-            files = tuple(name for name in files if name not in hidden or name in notable)
-        subfolders = listing.folders
-        if ".git" in subfolders:
-            subfolders = tuple(name for name in subfolders if name != ".git")
-        ignored_folders = (subfolders and ignored(rules, prefix, subfolders, are_folders=True)) or ()
-        return Folder(subfolders, files, notable, rules, False, ignored_folders, gap)
+    def _read(self, level: list[str], known: Mapping[str, Folder]) -> dict[str, Folder]:
+        """Read these folders, whose parents are `known`."""
+        listings: dict[str, Listing] = {}
+        gaps: dict[str, str] = {}
+        for path in level:
+            listings[path], gaps[path] = self._listing(path)
+        ignored = self._membership.ignored({path: listings[path] for path in level if not _is_ignored(path, known)})
+        folders = {}
+        for path, listing in listings.items():
+            if path in ignored:
+                folders[path] = self._project_folder(path, listing, ignored[path], gaps[path])
+            else:
+                folders[path] = self._ignored_folder(path, listing, gaps[path])
+        return folders
 
-    def _listing(self, folder: str, levels_above: int) -> tuple[Listing, str]:
-        if levels_above >= DEEPEST_FOLDER:
+    def _project_folder(self, path: str, listing: Listing, ignored: Collection[str], gap: str) -> Folder:
+        subfolders, files = listing
+        notable = self._interest.pick(path, files)
+        if ignored:
+            files = tuple(name for name in files if name not in ignored or name in notable)
+            worktrees = {name for name in ignored if self._membership.is_other_worktree(paths.child(path, name))}
+            subfolders = tuple(name for name in subfolders if name not in worktrees)
+            ignored = {name for name in (*subfolders, *notable) if name in ignored}
+        sparse = self._membership.not_checked_out(path)
+        absent = tuple(name for name in sparse.files if name not in listing.files)
+        if absent or sparse.folders:
+            files = tuple(sorted({*files, *absent}))
+            subfolders = tuple(sorted({*subfolders, *sparse.folders} - {*listing.files}))
+        return Folder(subfolders, files, notable, False, ignored or (), gap, self._interest.pick(path, absent))
+
+    def _ignored_folder(self, path: str, listing: Listing, gap: str) -> Folder:
+        """Look once into an ignored folder, which finds a private CLAUDE.md without walking a node_modules."""
+        wanted = self._interest.folders
+        is_agents_folder = not wanted.isdisjoint(path.split("/")) and paths.name(path) != "node_modules"
+        entered = tuple(
+            name
+            for name in listing.folders
+            if (is_agents_folder or name in wanted) and not self._membership.is_other_worktree(paths.child(path, name))
+        )
+        notable = self._interest.pick(path, listing.files)
+        return Folder(entered, notable, notable, ignored=True, gap=gap if is_agents_folder else "")
+
+    def _listing(self, folder: str) -> tuple[Listing, str]:
+        """Return a folder's entries without `.git`, or the reason why they cannot be listed."""
+        if _depth(folder) > DEEPEST_FOLDER:
             return Listing(), f"it lies over {DEEPEST_FOLDER} folders deep"
         try:
-            return self._store.listing(folder), ""
-        except (FileNotFoundError, NotADirectoryError):  # it went during the scan
+            listing = self._store.listing(paths.child(self._root, folder) if folder else self._root)
+        except (FileNotFoundError, NotADirectoryError):  # it went during the scan, or a sparse checkout lacks it
             return Listing(), ""
         except OSError as error:
             return Listing(), (error.strerror or str(error)).lower()
+        if ".git" in listing.folders or ".git" in listing.files:
+            listing = Listing(*(tuple(name for name in names if name != ".git") for names in listing))
+        return listing, ""
 
-    def _with_file(self, outer: Ignores, folder: str, name: str) -> Ignores:
-        path = paths.child(self._root, paths.child(folder, name))
-        return with_file(outer, folder, lambda: ignore_file(self._store.content(path).data))
+
+def _depth(folder: str) -> int:
+    return folder.count("/") + 1 if folder else 0
 
 
-def _remove(top: str, folders: dict[str, Folder]) -> None:
-    pending = [top]
+def _is_ignored(folder: str, known: Mapping[str, Folder]) -> bool:
+    if not folder:
+        return False
+    parent, _, name = folder.rpartition("/")
+    return known[parent].ignored or name in known[parent].ignored_names
+
+
+def _unchanged_subfolders(before: Folder, after: Folder) -> set[str]:
+    in_both = set(before.folders) & set(after.folders)
+    return {name for name in in_both if (name in before.ignored_names) == (name in after.ignored_names)}
+
+
+def _remove(tops: Iterable[str], folders: dict[str, Folder]) -> None:
+    pending = list(tops)
     for path in pending:
         if folder := folders.pop(path, None):
             pending += [paths.child(path, name) for name in folder.folders]

@@ -10,7 +10,6 @@ from whatloads import config, paths
 from whatloads.agents.places import NAMES
 from whatloads.analysis import several
 from whatloads.config import Expectation
-from whatloads.disk.ignore import ignored
 from whatloads.findings.finding import Finding, Severity
 from whatloads.model import Code, Context, Notice, Status, Verdict
 from whatloads.project import Project
@@ -159,13 +158,7 @@ def _may_be_absent(project: Project, path: str) -> bool:
 
 
 def _is_git_ignored(project: Project, path: str) -> bool:
-    folders, inside = project.tree().folders, paths.relative(path, project.root)
-    at = inside.rpartition("/")[0]
-    while at not in folders:
-        at = at.rpartition("/")[0]
-    name, below, _ = paths.relative(inside, at).partition("/")
-    folder = folders[at]
-    return folder.ignored or bool(ignored(folder.ignore_files, paths.child(at, ""), [name], are_folders=bool(below)))
+    return project.tree().ignored_part(paths.relative(path, project.root)) is not None
 
 
 def _fate(verdict: Verdict, shown: str) -> str:

@@ -13,7 +13,6 @@ from whatloads.agents.flaws import mistypes
 from whatloads.agents.registry import AGENTS
 from whatloads.agents.scoping import Reach, Role, Scope, Scoping
 from whatloads.disk.disk import Disk
-from whatloads.disk.ignore import ignored
 from whatloads.disk.store import Content
 from whatloads.disk.tree import Tree
 from whatloads.errors import UsageError
@@ -108,17 +107,7 @@ def index_of(tree: Tree) -> FileIndex:
 
 def _new_index(tree: Tree) -> FileIndex:
     """The tree also holds ignored files that steer an agent. The paths are the tree's own strings, to save memory."""
-    left_out: set[str] = set()
-    for path, folder in tree.folders.items():
-        if folder.notable or ".git" in folder.files:  # in a worktree or a submodule, .git is a file
-            prefix = paths.child(path, "")
-            hidden = (
-                folder.files
-                if folder.ignored
-                else ignored(folder.ignore_files, prefix, folder.notable, are_folders=False)
-            )
-            left_out.update(prefix + name for name in (*hidden, ".git"))
-    return FileIndex(tree.root, [path for path in tree.files if path not in left_out])
+    return FileIndex(tree.root, [path for path in tree.files if path not in tree.ignored_files])
 
 
 def rules_of(project: Project, context: Context, *, priced: bool = True) -> list[Rule]:

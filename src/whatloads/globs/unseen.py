@@ -4,7 +4,6 @@ import re
 from itertools import takewhile
 
 from whatloads import paths
-from whatloads.disk.ignore import ignored
 from whatloads.disk.tree import Tree
 
 _LEAD = re.compile(r"(?:\*\*/|\./|/)*")
@@ -18,11 +17,4 @@ def ignored_place(tree: Tree, base: str, pattern: str) -> str | None:
     names = _LEAD.sub("", pattern, count=1).split("/")
     plain = list(takewhile(lambda name: name and not _WILDCARD.search(name), names))
     above = [] if base == tree.root else paths.relative(base, tree.root).split("/")
-    folder, ignore_files = "", tree.folders[""].ignore_files
-    for number, name in enumerate(above + plain, 1):
-        is_folder = number < len(above + names)
-        if name in ignored(ignore_files, paths.child(folder, ""), [name], are_folders=is_folder):
-            return paths.child(folder, name) + "/" * is_folder
-        folder = paths.child(folder, name)
-        ignore_files = tree.folders[folder].ignore_files if folder in tree.folders else ignore_files
-    return None
+    return tree.ignored_part("/".join(above + plain), is_folder=len(plain) < len(names))

@@ -182,7 +182,7 @@ class Workbench:
 
 def _indexed(tree: Tree) -> object:
     """All that the index and the coverage take from a tree."""
-    return tree.files, tree.ignore_files
+    return tree.files, tree.ignored_files, tree.ignore_edits
 
 
 def _scope(rule: Rule, path: str, data: bytes) -> Scope:

@@ -27,8 +27,7 @@ class _Tracked(Project):
     def __init__(self, project: Project, store: RevisionStore) -> None:
         super().__init__(project.start, project.machine, project.source)
         folders = {
-            path: Folder(*listing, places.INTEREST.pick(path, listing.files), ignore_files=(), ignored=False)
-            for path, listing in store.listings()
+            path: Folder(*listing, places.INTEREST.pick(path, listing.files)) for path, listing in store.listings()
         }
         self._whole_tree = Tree(self.root, folders, complete=True)
 
