@@ -8,6 +8,7 @@ from functools import partial
 from whatloads import config, paths
 from whatloads.agents import places, registry
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.cost_probe import CostProbe
 from whatloads.agents.flaws import mistype_trials
 from whatloads.agents.memo import Memo
 from whatloads.disk import overlay
@@ -109,16 +110,24 @@ class Project:
         return registry.with_agent(situation, registry.agent_named(name)), because
 
     def context(
-        self, situation: Situation, *, survey: bool = True, audit: bool = False, only_counted: bool = False
+        self,
+        situation: Situation,
+        *,
+        survey: bool = True,
+        audit: bool = False,
+        only_counted: bool = False,
+        probe: CostProbe | None = None,
     ) -> Context:
         """Without `survey` the prompt is the same, but files that the agent never reaches get no verdict."""
-        ask = partial(self._assembled, survey=survey, audit=audit, only_counted=only_counted)
+        ask = partial(self._assembled, survey=survey, audit=audit, only_counted=only_counted, probe=probe)
         found = ask(situation)
         if only_counted or not (survey or audit):
             return found
         return mistype_trials.explained(found, self.disk(found.situation), ask, audit=audit)
 
-    def _assembled(self, situation: Situation, *, survey: bool, audit: bool, only_counted: bool) -> Context:
+    def _assembled(
+        self, situation: Situation, *, survey: bool, audit: bool, only_counted: bool, probe: CostProbe | None
+    ) -> Context:
         situation, because = self.choose(situation)
         disk = self.disk(situation)
         if not disk.is_folder(situation.start):
@@ -136,6 +145,7 @@ class Project:
             survey=survey,
             audit=audit,
             only_counted=only_counted,
+            probe=probe,
             memo=None if situation.unsaved else self._memo,  # each draft has a disk of its own
         )
         agent.assemble(assembly)

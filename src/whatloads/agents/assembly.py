@@ -9,6 +9,7 @@ from typing import NoReturn, TypeVar, TypeVarTuple
 
 from whatloads import paths
 from whatloads.agents import places, text_links
+from whatloads.agents.cost_probe import CostProbe
 from whatloads.agents.memo import Memo
 from whatloads.agents.places import Candidate
 from whatloads.agents.spec import Agent
@@ -57,6 +58,7 @@ class Assembly:
         audit: bool,
         only_counted: bool = False,
         memo: Memo | None = None,
+        probe: CostProbe | None = None,
     ) -> None:
         self.agent = agent
         self.situation = situation
@@ -72,6 +74,8 @@ class Assembly:
         """Whether flaws are wanted. Work that only finds flaws is done only then."""
         self.only_counted = only_counted
         """Whether only the parts are wanted and, with nothing attached, the verdicts of files that patterns scope."""
+        self.probe = probe
+        """Where to record what the prompt's size depends on, if the budget asks. A step run by `once` has none."""
         self.base = situation.start
         self.scope = ""
         self.parts: list[Part] = []

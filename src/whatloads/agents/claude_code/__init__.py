@@ -1,5 +1,6 @@
 """Claude Code: what it loads at the start, and what each turn of the chat adds."""
 
+from whatloads import paths
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import ladder, memory, styles, subagents, survey
 from whatloads.agents.claude_code.chat import Chat
@@ -22,6 +23,10 @@ def assemble(a: Assembly) -> None:
     team = subagents.collect(a, launch)
     skills = Skills(a, launch, team)
     chat = Chat(a, launch, instructions, skills)
+    if a.probe:
+        a.probe.reach = (paths.child(a.start, ""),)
+        a.probe.nested_names = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude")
+        a.probe.refuses = chat.loads_nothing_for
     mentions, message = chat.message()
     listings = [
         *_vendor(launch, "Environment, deferred tools and date", 322),

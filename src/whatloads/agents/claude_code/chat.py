@@ -86,6 +86,11 @@ class Chat:
         files, agents_md = self._brought_by(visit)
         return [*own, *files, *agents_md, *self._skills.listing_of_new(visit)]
 
+    def loads_nothing_for(self, path: str) -> bool:
+        """Whether a read of this file is denied, or leads out of the working directory."""
+        is_inside = paths.is_within(self._a.disk.real(path), self._a.start)
+        return not is_inside or self._instructions.exclusions.denied(path) is not None
+
     def use_skill(self, name: str) -> list[Part]:
         skill = self._skills.asked_for(name.removeprefix("/"))
         if skill is None:

@@ -14,7 +14,8 @@ from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import Entry, Reader
 from whatloads.agents.claude_code.trail import Trail
-from whatloads.formats.globs import gitignore
+from whatloads.agents.cost_probe import ScopedFile
+from whatloads.formats.globs import claude, dialects, gitignore
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.settings import dig
 from whatloads.model import Part, Status
@@ -85,6 +86,7 @@ class Instructions:
         for folder, entries in on_the_way.items():
             why = f"{a.show(visit.path)} lies under {a.show(folder)}/, whose files come with a read there."
             placed += [(entry, why) for entry in entries if not entry.scope]
+            self._record_scoped(entries, folder)
             placed += self._matching(((entry, folder) for entry in entries if entry.scope), visit.path)
         placed += self._matching((rule for rule in self._project_scoped if not reader.has_met(rule[0])), visit.path)
         files = self._new(placed, visit, self._known)
@@ -98,6 +100,8 @@ class Instructions:
         if nested and not visit.succeeds:
             a.idle(visit.path, f"the read fails, and only one that succeeds brings {a.show(nested[0][0].path)}")
             nested = []
+            if a.probe:
+                a.probe.is_partial = True
         files = self._new(nested, visit, self._agents_md.known)
         return parts, [part for entry, why in files for part in framing.nested_agents_md(a, entry, why, visit)]
 
@@ -209,11 +213,23 @@ class Instructions:
             elif entry.scope:
                 waiting.append(entry)
         if waiting and not (a.only_counted and a.situation.attachments):
+            self._record_scoped(waiting, base)
             a.once(_judge_waiting, tuple((entry.path, entry.name, entry.document) for entry in waiting), base)
         return waiting
 
+    def _record_scoped(self, entries: list[Entry], base: str) -> None:
+        if not self._a.probe:
+            return
+        for entry in entries:
+            if entry.scope:
+                patterns = tuple(claude.patterns(entry.document.header.values.get("paths")))
+                text = framing.as_brought(entry.name, entry.document)
+                self._a.probe.scoped_files.append(ScopedFile(entry.path, dialects.CLAUDE, patterns, base, text))
+
     def _matching(self, rules: Iterable[tuple[Entry, str]], path: str) -> Placed:
         a = self._a
+        if a.probe and a.probe.skips_scoped_files:
+            return []
         placed = []
         from_base = cache(partial(paths.relative, path))
         for entry, base in rules:
@@ -228,6 +244,8 @@ class Instructions:
     def _new(self, placed: Placed, visit: Visit, known: set[str]) -> Iterator[tuple[Entry, str]]:
         a = self._a
         for entry, why in placed:
+            if a.probe and entry.name == visit.path:
+                a.probe.is_partial = True
             if entry.name not in known:
                 known.add(entry.name)
                 self._start_reader.warn_of_faults(entry)

@@ -65,5 +65,7 @@ def _folder(a: Assembly, launch: Launch) -> str | None:
     chosen = launch.settings.strongest("autoMemoryDirectory") or ""
     if paths.is_absolute(chosen) or chosen.startswith("~/"):
         return a.naming.locate(chosen)
+    if a.probe and launch.config and not launch.git_root:
+        a.probe.varies_by_folder = True  # Outside git, each working directory has a memory of its own.
     slug = re.sub(r"[^A-Za-z0-9]", "-", launch.project_key)
     return launch.config and f"{launch.config}/projects/{slug}/memory"

@@ -111,6 +111,8 @@ class Reader:
         a = self._a
         real = a.disk.real(entry.path)
         self._trail.tried[entry.path] = None
+        if a.probe:
+            a.probe.landmarks.update((entry.path, real))
         if first := self._seen.get(real):
             if first != entry.path:
                 a.judge(entry.path, Status.SHADOWED, f"it is the same file as {a.show(first)}.", cause=first)

@@ -8,9 +8,10 @@ from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.launch import Launch, Shelf
 from whatloads.agents.claude_code.skill_files import Frozen, SkillFile
 from whatloads.agents.claude_code.subagents import Team
+from whatloads.agents.cost_probe import ScopedFile
 from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.disk.ignore import is_ignored_folder
-from whatloads.formats.globs import gitignore
+from whatloads.formats.globs import claude, dialects, gitignore
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import dictionary_order
 from whatloads.model import Part, Skill, Status
@@ -64,7 +65,7 @@ class Skills:
         """A read makes known the skills of the folders on its way, and those whose paths it matches."""
         a = self._a
         first_new = len(self._unlisted)
-        for skill in list(self._scoped):
+        for skill in [] if a.probe and a.probe.skips_scoped_files else list(self._scoped):
             scope = skill.definition.scope
             try:
                 if isinstance(scope, dict) and gitignore.claude_match(tuple(scope), paths.relative(path, a.start)):
@@ -128,6 +129,11 @@ class Skills:
             steps.give_up(self._a, skill.path, skill.definition.header.lines.get("paths"), error)
         else:
             self._scoped.append(skill)
+            if self._a.probe:
+                patterns = tuple(claude.patterns(skill.definition.header.values.get("paths")))
+                self._a.probe.scoped_files.append(
+                    ScopedFile(skill.path, dialects.CLAUDE, patterns, self._a.start, None)
+                )
 
     def _skills_below(self, folder: str) -> list[SkillFile]:
         a = self._a

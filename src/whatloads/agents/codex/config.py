@@ -56,6 +56,9 @@ class Config:
 
         self._git_root = _git_root_for_trust(a)
         self._levels = self._trust_entries()
+        if a.probe:
+            a.probe.landmarks.update(self._levels)
+            a.probe.varies_by_folder = markers != [".git"]
         self.is_distrusted = self._level(a.start, self.root, self._git_root) == UNTRUSTED
         if a.options.get("trust") == "true":
             self._grant_trust()

@@ -55,6 +55,8 @@ def locate(a: Assembly) -> Layout:
     custom_skills = _folders(a, variables.get("COPILOT_SKILLS_DIRS", ""))
     for written in filter(None, values.get("skillDirectories") or ()):
         custom_skills.append(paths.join(a.start, written))
+        if a.probe and not paths.is_absolute(written):
+            a.probe.varies_by_folder = True
         if written.startswith("~/"):
             a.notice(f'The ~ of "{written}" in skillDirectories is not expanded; write the whole path.', settings_file)
             message = f"No skill loads from `{written}`, because `~` is not expanded in `skillDirectories`."

@@ -11,9 +11,11 @@ from whatloads.agents.copilot_cli.document import escaped
 from whatloads.agents.copilot_cli.imports import Piece
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
 from whatloads.agents.copilot_cli.rules import Rule
+from whatloads.agents.cost_probe import ScopedFile
 from whatloads.agents.flaws.files import flag_link
 from whatloads.disk.store import Kind
 from whatloads.formats.globs import copilot_cli as globs
+from whatloads.formats.globs import dialects
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Part, Status
 
@@ -33,6 +35,13 @@ class Reader:
         self._visited = set(paths.upward(a.start))
         self._sent: dict[str, tuple[str, str]] = {}
         """For each real file: the path by which it came, and the attachment that brought it."""
+        if a.probe:
+            a.probe.reach = () if cannot_view or where.instructions_off else (paths.child(where.root, ""),)
+            a.probe.nested_names = (*main_files.FIVE_FILES, *rules.RULE_FOLDERS)
+            a.probe.nested_cost_key = where.root
+            a.probe.refuses = lambda path: a.disk.kind(path) is None
+        if not a.situation.attachments:
+            self._record_scoped(self._scoped)
 
     def note_mentions(self) -> None:
         a = self._a
@@ -94,6 +103,7 @@ class Reader:
                 continue
             if not rule.scope.is_always_on:
                 self._scoped.append(rule)
+                self._record_scoped([rule])
                 parts += self._matching([rule], trigger)
             else:
                 why = f"the model views {a.show(trigger)} below {a.show(folder)}, and {rules.why_always_on(rule.scope)}"
@@ -103,8 +113,16 @@ class Reader:
     def _label(self, path: str) -> str:
         return rules.path_from(self._a.disk.real(path), self._where.root)
 
+    def _record_scoped(self, scoped: Iterable[Rule]) -> None:
+        if probe := self._a.probe:
+            for rule in scoped:
+                patterns, root = rule.scope.patterns, self._where.root
+                probe.scoped_files.append(ScopedFile(rule.path, dialects.COPILOT_CLI, patterns, root, _as_sent(rule)))
+
     def _matching(self, scoped: Iterable[Rule], trigger: str) -> list[Part]:
         a = self._a
+        if a.probe and a.probe.skips_scoped_files:
+            return []
         subject = paths.relative(trigger, self._where.root)
         parts = []
         for rule in scoped:
@@ -143,8 +161,12 @@ class Reader:
 
 def _judge_waiting(a: Assembly, scoped: Iterable[Rule], until: str) -> None:
     for rule in scoped:
-        text = _opening(rule.label) + escaped(rule.scope.document.whole) + _CLOSING
+        text = _as_sent(rule)
         a.judge(rule.path, Status.WAITING, f"{until} {rules.awaited(rule.scope)}.", line=rule.scope.line, text=text)
+
+
+def _as_sent(rule: Rule) -> str:
+    return _opening(rule.label) + escaped(rule.scope.document.whole) + _CLOSING
 
 
 def leaves_root(a: Assembly, where: Layout, path: str) -> bool:

@@ -11,7 +11,8 @@ from whatloads.agents.copilot_vscode import audit, block, document, ladder
 from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.workspace import Workspace
-from whatloads.formats.globs import vscode
+from whatloads.agents.cost_probe import ScopedFile
+from whatloads.formats.globs import dialects, vscode
 from whatloads.model import Part, Status
 
 _APPLYING = "chat.includeApplyingInstructions"
@@ -62,7 +63,16 @@ def applying(a: Assembly, workspace: Workspace, rules: tuple[Rule, ...], cannot_
         for path in a.situation.attachments:
             a.idle(path, f"{_APPLYING} is off")
     decided = a.once(_decide_all, rules, workspace.is_on(_APPLYING), cannot_read)
+    if a.probe and not a.situation.attachments:
+        follows_links = workspace.is_on("chat.includeReferencedInstructions")
+        a.probe.scoped_files += (_as_scoped_file(a, each, follows_links) for each in decided if isinstance(each, Rule))
     return [found for each in decided if (found := _if_matching(a, each) if isinstance(each, Rule) else each)]
+
+
+def _as_scoped_file(a: Assembly, rule: Rule, follows_links: bool) -> ScopedFile:
+    may_load_others = follows_links and a.disk.content(rule.path).parsed(document.links)
+    text = None if may_load_others else block.framed(rule.path, rule.document.whole)
+    return ScopedFile(rule.path, dialects.VSCODE, tuple(vscode.patterns(rule.value)), a.base, text)
 
 
 def _decide_all(a: Assembly, rules: Iterable[Rule], is_on: bool, cannot_read: str | None) -> list[Inclusion | Rule]:

@@ -35,6 +35,12 @@ _LOCATIONS = {
 }
 _STEPS = {"rule": ladder.RULES.title, "agent": ladder.PERSONAS.title, "prompt": ladder.COMMANDS.title}
 _NAMES = {"rule": "*.instructions.md", "agent": "*.{agent,chatmode}.md", "prompt": "*.prompt.md"}
+_RELATIVE_TO_WORKSPACE = (
+    *(key for key, _ in _LOCATIONS.values()),
+    "chat.useNestedAgentsMdFiles",
+    "github.copilot.chat.codeGeneration.instructions",
+)
+"""The user's settings that name different files in each working directory."""
 RULE_DEPTH = 5
 
 
@@ -49,6 +55,8 @@ class Workspace:
         self._set_by: dict[str, str] = {}
         if self._profile:
             self._add_settings(paths.child(self._profile, "settings.json"))
+        if a.probe and any(key in self._settings for key in _RELATIVE_TO_WORKSPACE):
+            a.probe.varies_by_folder = True
         self._add_settings(paths.child(a.start, ".vscode/settings.json"))
         self.roots = self._roots()
 

@@ -11,6 +11,9 @@ from whatloads.model import Evidence
 
 
 def assemble(a: Assembly) -> None:
+    if a.probe:
+        a.probe.reach = (paths.child(a.start, ""),)
+        a.probe.nested_names = ("AGENTS.md", "CLAUDE.md", ".cursor/rules", *skills.NESTED_FOLDERS)
     folders = _folders_in_context(a)
     applied, requestable, mentioned = rules.collect(a, folders)
     listed, used = skills.collect(a, folders)

@@ -107,7 +107,7 @@ def _apply(a: Assembly, rule: Rule) -> Part | None:
         reason += f", and {a.show(trigger)} lies under {a.show(base)}/" if trigger else ""
     elif file.patterns:
         guessed |= base != a.start
-        if match := scope.first_match(a, path, line, file.patterns, base):
+        if match := scope.first_match(a, path, line, file.patterns, base, text):
             trigger = match[0]
             status, reason = Status.LOADED, f'globs "{match[1]}" (line {line}) matches {a.show(trigger)}'
         else:

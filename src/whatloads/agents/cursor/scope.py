@@ -5,12 +5,20 @@ from collections.abc import Sequence
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.cost_probe import ScopedFile
 from whatloads.formats.globs import cursor as dialect
+from whatloads.formats.globs import dialects
 from whatloads.formats.globs.engine import check_count
 
 
-def first_match(a: Assembly, path: str, line: int | None, patterns: Sequence[str], base: str) -> tuple[str, str] | None:
-    """The first attachment that fits, and its pattern."""
+def first_match(
+    a: Assembly, path: str, line: int | None, patterns: Sequence[str], base: str, text: str | None = None
+) -> tuple[str, str] | None:
+    """The first attachment that fits, and its pattern. `text` is what a match adds to the prompt, if that is known."""
+    if a.probe:
+        a.probe.scoped_files.append(ScopedFile(path, dialects.CURSOR, tuple(patterns), base, text))
+        if a.probe.skips_scoped_files:
+            return None
 
     def fitting(attachment: str) -> str | None:
         if not paths.is_within(attachment, base):

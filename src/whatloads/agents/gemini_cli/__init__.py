@@ -1,5 +1,6 @@
 """Gemini CLI, headless."""
 
+from whatloads import paths
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.gemini_cli import audit, extensions, ladder, subagents, survey, system
 from whatloads.agents.gemini_cli.chat import Chat
@@ -21,6 +22,13 @@ def assemble(a: Assembly) -> None:
     agents = subagents.collect(a, session, active)
     commands = Commands(a, session, active)
     chat = Chat(a, session, memory)
+    if a.probe:
+        a.probe.reach = tuple(paths.child(folder, "") for folder in session.folders)
+        a.probe.nested_names = tuple(session.names)
+        a.probe.rereads_parent_folders = len(session.folders) > 1
+        a.probe.follows_links = True
+        a.probe.refuses = chat.cannot_read
+        a.probe.varies_by_folder = session.may_differ_by_folder
 
     a.parts += system.instruction(a, session, at_start, agents, skills)
     a.parts += [placeholder("Tool definitions", 1688), *skills.names_in_schema()]

@@ -79,6 +79,9 @@ class Chat:
         notice = [placeholder("Notice that the file is not shown whole", 85)] if cut else []
         return notice + send_as_result(a, "Loaded by attachments", items, path, lost, _NOTICE_BYTES if cut else 0)
 
+    def cannot_read(self, path: str) -> bool:
+        return self._why_unread(path) is not None
+
     def injected(self, written: str) -> tuple[str, str] | None:
         """The path and text of the file that a command's `@{...}` names. It brings no context file."""
         path = self._find([written])

@@ -54,6 +54,8 @@ def send_as_result(
     """
     sizes = [_size(item) for item in items]
     is_cut = spent + sum(sizes) - 1 > _RESULT_BYTES
+    if a.probe and is_cut and trigger and any(isinstance(item, Piece) for item in items):
+        a.probe.is_partial = True
     room = _RESULT_BYTES - _NOTICE_BYTES - spent if is_cut else sum(sizes)
     parts = []
     in_block = 0

@@ -56,6 +56,14 @@ class Session:
     def user_folder(self) -> str | None:
         return self.home and paths.child(self.home, ".gemini")
 
+    @property
+    def may_differ_by_folder(self) -> bool:
+        """Trust, private memory and relative paths from the user's files or an env file depend on the folder."""
+        if self.user_folder and self._a.disk.kind(self.user_folder):
+            return True
+        has_settings = any(self._layers.values())
+        return has_settings or any(name.startswith(("GEMINI_CLI_", "GEMINI_SYSTEM_")) for name in self.variables)
+
     def get(self, key: str) -> Any:
         return dig(self._settings, *key.split("."))
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
+from whatloads.agents.cost_probe import ScopedFile
 from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.agents.intent import audit, ladder
 from whatloads.agents.intent.layout import Layout
 from whatloads.disk.store import Content
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
+from whatloads.formats.globs import dialects
 from whatloads.formats.globs import intent as dialect
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Evidence, Part, Status
@@ -39,7 +41,8 @@ class Decision(NamedTuple):
 
 def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
     # With nothing attached, the question makes no difference to them.
-    parts = _applying(a, context, root) if a.situation.attachments else list(a.once(_applying, context, root))
+    is_shared = not (a.situation.attachments or a.probe)
+    parts = list(a.once(_applying, context, root)) if is_shared else _applying(a, context, root)
     for path in a.situation.attachments:
         outside = f"it lies outside the {context.root_name}, and " * (not paths.is_within(path, root))
         a.idle(path, f"{outside}no instruction file has a pattern that fits it")
@@ -66,6 +69,9 @@ def _applying(a: Assembly, context: Layout, root: str) -> list[Part]:
         a.judge(path, status, reason, evidence=evidence, line=line, cause=trigger, text=text)
         if status is Status.LOADED:
             parts.append(a.part("Instructions", path, text, trigger=trigger))
+        elif a.probe:
+            patterns = tuple(pattern.text for pattern in content.derived(_patterns))
+            a.probe.scoped_files.append(ScopedFile(path, dialects.INTENT, patterns, root, text))
     return parts
 
 

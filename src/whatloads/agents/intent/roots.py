@@ -97,6 +97,8 @@ def _named(a: Assembly, applications: list[Application]) -> Application | None:
 
 
 def _unnamed(a: Assembly, applications: list[Application]) -> Application:
+    if a.probe:
+        a.probe.landmarks.update(application.output for application in applications)
     around = [application for application in applications if paths.is_within(a.start, application.output)]
     if around:
         return max(around, key=lambda application: len(application.output))

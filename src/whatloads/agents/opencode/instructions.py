@@ -155,6 +155,8 @@ class StartUp:
     def _entry(self, entry: Entry) -> None:
         a, layout, text, declared = self._a, self._layout, entry.text, entry.source.path
         is_relative = not (text.startswith("~/") or paths.is_absolute(text))
+        if a.probe and is_relative:
+            a.probe.varies_by_folder = True
         is_outside = a.audit and audit_entries.is_outside(a, entry, "instructions")
         if is_relative:
             folders = list(filter(None, [layout.profile])) if layout.no_project else layout.walk

@@ -28,6 +28,8 @@ class Layout:
         }
         self.names = tuple(name for name in NAMES if not (name == "CLAUDE.md" and self.no_claude_md))
 
+        if a.probe and a.machine.variables.get("OPENCODE_CONFIG_CONTENT"):
+            a.probe.varies_by_folder = True  # The paths in these settings count from the working directory.
         self.global_folder = self._base_folder("XDG_CONFIG_HOME", ".config")
         self.cache = self._base_folder("XDG_CACHE_HOME", ".cache")
         self.custom_folder = self.named_by("OPENCODE_CONFIG_DIR")

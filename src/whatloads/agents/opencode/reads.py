@@ -41,6 +41,10 @@ class Reader:
         self._brought: dict[str, str] = {}
 
     def attachments(self) -> list[Part]:
+        if probe := self._a.probe:
+            probe.reach = (self._a.start,)  # without a closing slash, as in `Layout.is_nested`
+            probe.nested_names = NAMES
+            probe.refuses = lambda path: self.lines(path) is None
         parts = []
         for path in self._a.situation.attachments:
             if lines := self.lines(path):
@@ -107,6 +111,8 @@ class Reader:
                 continue
             if file == path:
                 a.idle(path, "it is its folder's instruction file, and is not sent a second time")
+                if a.probe:
+                    a.probe.is_partial = True
             elif file in self._in_system_prompt:
                 a.idle(path, f"{a.show(file)} is already in the system prompt")
             elif file in self._brought:

@@ -76,6 +76,8 @@ def _shelves(a: Assembly, layout: Layout, config: Config) -> Iterator[tuple[str,
             yield singular, False
         yield paths.child(folder, "skills"), False
     for entry in config.skill_entries("paths"):
+        if a.probe:
+            a.probe.varies_by_folder = True
         if a.audit:
             audit_entries.is_outside(a, entry, "skills.paths")
         if (named := layout.locate(entry.text, a.start)) and not a.is_fenced_off(named):

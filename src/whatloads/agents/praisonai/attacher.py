@@ -28,6 +28,12 @@ class Attacher:
         if whole := text_of(seed):
             self._texts = dict.fromkeys([whole, *filter(None, whole.split("\n\n"))])
         self._seeded = {piece.origin.path for piece in seed if piece.origin and piece.text}
+        if a.probe:
+            a.probe.nested_names = (*context_files.NAMES, ".git")
+            a.probe.rereads_parent_folders = True
+            a.probe.follows_links = True
+            if not a.disk.git_root(a.start):
+                a.probe.nested_names += (".",)  # The walk up has a fixed length, so each folder may differ.
 
     def touch(self, attachment: str) -> list[Piece] | None:
         """None where it raises an error."""

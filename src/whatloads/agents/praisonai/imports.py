@@ -110,6 +110,8 @@ class _Expansion:
         if written.startswith("~/"):
             path = a.machine.home and locate(a, a.machine.home, written[2:])
         else:
+            if a.probe and not written.startswith("./"):
+                a.probe.varies_by_folder = True
             path = locate(a, folder if written.startswith("./") else a.start, written)
         if path and not a.disk.kind(path) and not posixpath.splitext(path)[1]:
             return f"{path}.md"
