@@ -12,7 +12,7 @@ from sandbox import Sandbox, with_header
 
 from whatloads import demo
 from whatloads.cli import main
-from whatloads.findings.cost import budget, worst_case
+from whatloads.findings.cost import budget
 
 UNSCOPED = with_header("Use parameters.", globs='"**/*.ts"')
 SOUND = {
@@ -105,15 +105,6 @@ def test_an_attachment_that_does_not_exist_yet_is_held_to_the_budget(box, check)
     assert "new.go: This attachment does not exist yet." in err
 
 
-def test_a_bound_is_labelled(box, check, monkeypatch):
-    monkeypatch.setattr(worst_case, "MOST_GROUPS", 0)
-    box.write({".claude/rules/go.md": with_header("Many words. " * 500, paths='"**/*.go"'), "src/api/long.go": ""})
-    code, out, _ = check("--budget", "900")
-    assert code == 1
-    assert "an upper bound;" in out
-    assert "≤ marks an upper bound" in out
-
-
 @pytest.mark.parametrize("written", ["-1", "8k", "1.5"])
 def test_a_budget_is_a_whole_number(check, written):
     code, _, err = check(f"--budget={written}")
@@ -138,7 +129,8 @@ def test_many_findings_and_folders_fold_unless_asked_for(box, check, monkeypatch
     assert "and 10 folders no dearer" in folded
     assert check("--fail-on", "warning")[1].count("Fix:") == 30
     monkeypatch.setattr(budget, "MOST_UNASKED_STARTS", 5)
-    assert "--all works them out" in check()[1]
+    assert budget.COSTS_LEFT_OUT in check()[1]
+    assert [check("--format", "json", *flag)[1]["costs_left_out"] for flag in ((), ("--all",))] == [True, False]
     whole = check("--all")[1]
     assert (whole.count("Fix:"), whole.count("pk/p")) == (30, 20)
 

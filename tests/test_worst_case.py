@@ -1,6 +1,8 @@
-"""The search for the worst case, held to brute force over every start folder and every file."""
+"""The budget's worst case, held to brute force over every working directory and every attachment."""
 
+import os
 import random
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,108 +10,232 @@ import pytest
 from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS
-from whatloads.findings.cost import budget, worst_case
+from whatloads.findings.cost import budget
 
-FOLDERS = ["", "api/", "api/v1/", "api/v1/deep/", "web/", "web/ui/", "web-old/", "docs/"]
-SOURCES = ["a.ts", "b.py", "c.test.ts", "notes.md", "README.md", "package.json", ".env"]
-PATTERNS = ["**/*.ts", "**/*.py", "api/**", "web/**/*.ts", "**/*.test.ts", "*.md", "v1/**", "**/ui/*", "**/*.json"]
+SEEDS = range(int(os.environ.get("WORST_CASE_SEEDS", "2")))
+FOLDERS = ["api/", "api/v1/", "api/v1/deep/", "web/", "web/ui/", "web/lib/", "web-old/", "docs/", "app/templates/"]
+SOURCES = ["a.ts", "b.py", "c.test.ts", "notes.md", "README.md", "package.json", ".env", "long/path/to/d.ts"]
+ODD_SOURCES = {"0.png": b"\x89PNG\r\n\x1a\n\0", "0.ts": b"\0\1\2", "1.ts": b"", "2.ts": b"x = 1\n" * 45_000}
+PATTERNS = ["**/*.ts", "**/*.py", "api/**", "web/**/*.ts", "**/*.test.ts", "*.md", "v1/**", "**/ui/*", "to/*", "/b.py"]
 WORDS = ["always", "validate", "every", "request", "body", "before", "saving", "it", "and", "log", "errors"]
+SETTINGS = [
+    (".vscode/settings.json", '{"chat.includeReferencedInstructions": true}'),
+    (".claude/settings.json", '{"permissions": {"deny": ["Read(**/*.py)", "Read(./api/**)"]}}'),
+    (".claude/settings.json", '{"claudeMdExcludes": ["**/web/CLAUDE.md"], "skillListingBudgetFraction": 0.0001}'),
+    (".claude/settings.local.json", '{"permissions": {"deny": ["Read(./a.ts)", "Read(./rules/**)"]}}'),
+    (".gemini/settings.json", '{"context": {"fileName": ["notes.md", "GEMINI.md"]}}'),
+    (".gemini/settings.json", '{"context": {"includeDirectories": ["../web", ".."]}}'),
+    (".gemini/.env", "GEMINI_SYSTEM_MD=../notes.md"),
+    (".geminiignore", "*.ts\n"),
+    (".codex/config.toml", 'project_doc_fallback_filenames = ["notes.md"]'),
+    ("opencode.json", '{"instructions": ["*.md", "../notes.md"]}'),
+    ("opencode.json", '{"permission": {"read": {"*.ts": "deny"}}}'),
+    ("opencode.json", '{"skills": {"paths": ["../../shared"]}}'),
+]
+USER_SETTINGS = [
+    ("~/.claude/rules/mine.md", with_header("my own rule", paths='"v1/*.ts"')),
+    ("~/.cursor/rules/mine.mdc", with_header("my own rule", globs="ui/*")),
+    ("~/.codex/config.toml", 'project_doc_fallback_filenames = ["README.md"]'),
+    ("~/.codex/config.toml", 'project_root_markers = ["package.json"]'),
+    ("~/.gemini/settings.json", '{"security": {"folderTrust": {"enabled": false}}}'),
+    ("~/.gemini/tmp/lib/memory/MEMORY.md", "Remember this. " * 300),
+    ("~/.config/Code/User/settings.json", '{"chat.useNestedAgentsMdFiles": true}'),
+    ("~/.config/opencode/opencode.json", '{"instructions": ["README.md"]}'),
+]
+OPTIONS = {
+    "praisonai": [{"surface": "session"}, {"surface": "run-json"}, {"surface": "library"}],
+    "opencode": [{"attach": "file"}],
+    "claude-code": [{"add-dir": "../web"}],
+}
 
 
-def made_up(seed):
-    rng = random.Random(seed)
+def prose(rng):
+    return "\n\n".join(" ".join(rng.choices(WORDS, k=rng.randint(3, 60))) for _ in range(rng.randint(1, 3)))
 
-    def prose():
-        return "\n\n".join(" ".join(rng.choices(WORDS, k=rng.randint(3, 60))) for _ in range(rng.randint(1, 3)))
 
-    files = {"shared/guide.md": prose(), "shared/scoped.md": with_header(prose(), paths='"**/*.py"')}
-    rules = []
-    for folder in FOLDERS:
-        up = "../" * folder.count("/")
-        files |= {folder + name: prose() for name in rng.sample(SOURCES, rng.randint(1, 3))}
-        if rng.random() < 0.3:
-            files[f"{folder}0.png"] = b"\x89PNG\r\n\x1a\n\0"
-        for name in ("AGENTS.md", "CLAUDE.md", "GEMINI.md"):
-            if rng.random() < 0.35:
-                imported = rng.choice(["", "", "@README.md", "@package.json", f"@{up}shared/guide.md", "@AGENTS.md"])
-                files[folder + name] = f"{prose()}\n\n{imported}\n"
-        if f"{folder}AGENTS.md" in files and rng.random() < 0.3:
-            files[f"{folder}CLAUDE.md"] = Path("AGENTS.md")
-        for number in range(rng.choice([0, 0, 1]) if folder else 4):
-            pattern, name = f'"{rng.choice(PATTERNS)}"', f"r{len(rules)}"
-            link = rng.choice(["", f"[guide](../../{up}shared/guide.md)", f"[rule]({rng.choice([*rules, 'x'])}.md)"])
-            rules.append(name)
-            imported = rng.choice(["", "", f"@../../{up}shared/guide.md", f"@../../{up}shared/scoped.md"])
-            body = f"{prose()}\n\n{link} {imported}"
-            files[f"{folder}.claude/rules/{name}.md"] = with_header(body, paths=f"[{pattern}]")
-            files[f"{folder}.cursor/rules/{name}.mdc"] = with_header(prose(), globs=pattern[1:-1])
-            files[f"{folder}.github/instructions/{name}.instructions.md"] = with_header(prose(), applyTo=pattern)
-            files[f"{folder}.agents/instructions/{name}.md"] = with_header(prose(), appliesTo=pattern)
-            if number == 0:
-                scope = {"paths": f'"{rng.choice(PATTERNS)}"'} if rng.random() < 0.6 else {}
-                skill = with_header(prose(), name=name, description=prose().replace("\n", " "), **scope)
-                files[f"{folder}{rng.choice(['.claude', '.agents', '.cursor'])}/skills/{name}/SKILL.md"] = skill
-    if rng.random() < 0.5:
-        files[".vscode/settings.json"] = '{"chat.includeReferencedInstructions": true}'
+def add_instructions(rng, files, folder):
+    up = "../" * folder.count("/")
+    for name in ("AGENTS.md", "CLAUDE.md", "GEMINI.md"):
+        if rng.random() < 0.5:
+            targets = ["README.md", "a.ts", f"{up}shared/guide.md", "AGENTS.md", "../notes.md", f"{up}docs/notes.md"]
+            text = rng.choices([prose(rng), "", "The same text.", "Many words.\n" * 5400], [20, 1, 2, 1])[0]
+            files[folder + name] = text + rng.choice(["", f"\n\n@{rng.choice(targets)}\n"])
+    if f"{folder}AGENTS.md" in files and rng.random() < 0.3:
+        files[f"{folder}CLAUDE.md"] = Path("AGENTS.md")
+    if rng.random() < 0.2:
+        files[f"{folder}.automaker/context/notes.md"] = prose(rng)
+
+
+def add_rule(rng, files, folder, name):
+    up = "../../" + "../" * folder.count("/")
+    pattern = f'"{rng.choice(PATTERNS)}"'
+    link = rng.choice(["", "", f"[guide]({up}shared/guide.md)", "[rule](r0.md)"])
+    imported = rng.choice(["", "", f"@{up}shared/guide.md", f"@{up}shared/scoped.md"])
+    body = rng.choice([f"{prose(rng)}\n\n{link} {imported}"] * 4 + ["The same text."])
+    rules = {
+        f".claude/rules/{name}.md": with_header(body, paths=f"[{pattern}]"),
+        f".cursor/rules/{name}.mdc": with_header(prose(rng), globs=pattern[1:-1]),
+        f".github/instructions/{name}.instructions.md": with_header(body, applyTo=pattern),
+        f".agents/instructions/{name}.md": with_header(prose(rng), appliesTo=pattern),
+    }
+    files |= {folder + path: text for path, text in rules.items() if rng.random() < 0.6}
+    if rng.random() < 0.4:
+        scope = {"paths": f'"{rng.choice(PATTERNS)}"'} if rng.random() < 0.6 else {}
+        skill_name, description = rng.choice(["deploy", name]), prose(rng).replace("\n", " ")
+        skill = with_header(prose(rng), name=skill_name, description=description, **scope)
+        owner = rng.choice([".claude", ".claude", ".agents", ".cursor"])
+        files[f"{folder}{owner}/skills/{skill_name}/SKILL.md"] = skill
+
+
+def add_intent_solution(files, outputs):
+    listed = "".join(f'<application name="A{n}" relativePath="a{n}.config"/>' for n in range(len(outputs)))
+    files["intent/s.isln"] = f"<solution><applications>{listed}</applications></solution>"
+    for number, output in enumerate(outputs):
+        files[f"intent/a{number}.config"] = f'<application location="../{output}"/>'
+
+
+def random_repository(rng):
+    files = {
+        "shared/guide.md": prose(rng),
+        "shared/scoped.md": with_header(prose(rng), paths='"**/*.py"'),
+        "shared/SKILL.md": with_header(name="shared", description="Found only through the settings"),
+    }
+    folders = ["", *rng.sample(FOLDERS, 5)]
+    for folder in folders:
+        files |= {folder + name: prose(rng) for name in rng.sample(SOURCES, rng.randint(0, 2))}
+        files |= {folder + name: data for name, data in ODD_SOURCES.items() if rng.random() < 0.12}
+        if rng.random() < (0.45 if folder else 0.9):
+            add_instructions(rng, files, folder)
+        for number in range(rng.choice([0, 0, 0, 1]) if folder else rng.randint(0, 4)):
+            add_rule(rng, files, folder, f"r{number}")
+    for path, text in SETTINGS:
+        if rng.random() < 0.25:
+            files[rng.choice(["", *folders]) + path] = text
     if rng.random() < 0.3:
-        files[".claude/settings.json"] = '{"permissions": {"deny": ["Read(**/*.py)"]}}'
-    if rng.random() < 0.3:
-        files[".gemini/settings.json"] = '{"context": {"fileName": ["notes.md", "GEMINI.md"]}}'
-    files[f"{rng.choice(FOLDERS)}.automaker/context/notes.md"] = prose()
+        folder = rng.choice(folders)
+        files[f"{folder}link.ts"] = Path("../" * folder.count("/") + rng.choice([*files, "nowhere", "web"]))
+    if rng.random() < 0.4:
+        add_intent_solution(files, rng.sample(folders, 2))
+    if rng.random() < 0.15:
+        files[f"{rng.choice(folders[1:])}.git/HEAD"] = ""
     return files
 
 
-def brute_force(project, situation, start):
-    situation = replace(situation, start=project.naming.locate(start))
-    chats = [(), *((project.naming.locate(path),) for path in project.tree().files)]
-    return [project.context(replace(situation, attachments=chat), survey=False).tokens for chat in chats]
+def brute_force(box, project, situation):
+    """Return the tokens of every chat by working directory. The folders and files come straight from the disk."""
+    folders, attachments = [], []
+    for folder, subfolders, names in os.walk(box.repo):
+        subfolders[:] = [name for name in subfolders if name != ".git"]
+        links = [name for name in subfolders if Path(folder, name).is_symlink()]
+        folders.append(Path(folder).as_posix())
+        attachments += (Path(folder, name).as_posix() for name in names + links)
+    chats = [(), *((path,) for path in attachments)]
+    return {
+        project.naming.show(folder): [
+            project.context(replace(situation, start=folder, attachments=chat), survey=False).tokens for chat in chats
+        ]
+        for folder in folders
+    }
 
 
-def compare_with_brute_force(box, seed, agent):
-    project, situation = box.write(made_up(seed)).ask(agent, home=False)
-    costs = {cost.start: cost for cost in budget.costs(project, situation, [agent])}
-    for start in (folder.rstrip("/") or "." for folder in FOLDERS):
-        at_start, *attached = brute_force(project, situation, start)
-        if cost := costs.get(start):
-            assert (cost.at_start, cost.worst, cost.is_bound) == (at_start, max(at_start, *attached), False), start
-            chat = (project.naming.locate(cost.attachment),) if cost.attachment else ()
-            named = replace(situation, start=project.naming.locate(start), attachments=chat)
-            assert project.context(named).tokens == cost.worst
-        else:
-            assert max(at_start, *attached) <= max(cost.worst for cost in costs.values()), start
+def assert_equals_brute_force(box, agent, **scenario):
+    project, situation = box.ask(agent, **{"home": False, **scenario})
+    table = budget.cost_table(project, situation, [agent])
+    assert not table.limits_hit
+    truth = brute_force(box, *box.ask(agent, **{"home": False, **scenario}))
+    assert max(cost.worst for cost in table.costs) == max(map(max, truth.values()))
+    for cost in table.costs:
+        assert (cost.at_start, cost.worst) == (truth[cost.start][0], max(truth[cost.start])), cost.start
+        chat = (project.naming.locate(cost.attachment),) if cost.attachment else ()
+        named = replace(situation, start=project.naming.locate(cost.start), attachments=chat)
+        assert project.context(named).tokens == cost.worst
+    # A folder without a row costs no more than the nearest row above it, or than the row that this one has gained.
+    rows = {Path(cost.start): cost for cost in table.costs}
+    for folder, tokens in truth.items():
+        if Path(folder) not in rows:
+            assert max(tokens) <= max(rows_that_cover(Path(folder), rows)), folder
+    return table.costs
+
+
+def rows_that_cover(folder, rows):
+    nearest = next(parent for parent in folder.parents if parent in rows)
+    yield rows[nearest].worst
+    for path, cost in rows.items():
+        above = next((parent for parent in path.parents if parent in rows), None)
+        if above is not None and above in folder.parents and cost.worst > rows[above].worst:
+            yield cost.worst
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_the_worst_case_is_that_of_brute_force(box, agent):
-    compare_with_brute_force(box, list(AGENTS).index(agent), agent)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_worst_case_is_that_of_brute_force(box, agent, seed):
+    rng = random.Random(f"{agent} {seed}")
+    box.write(random_repository(rng))
+    if rng.random() < 0.1:
+        shutil.rmtree(box.repo / ".git")
+    home = rng.random() < 0.25
+    if home:
+        box.write(dict(rng.sample(USER_SETTINGS, 4)))
+    options = rng.choice(OPTIONS[agent]) if agent in OPTIONS and rng.random() < 0.3 else {}
+    assert_equals_brute_force(box, agent, home=home, options=options)
 
 
-@pytest.mark.parametrize("agent", ["claude-code", "copilot-cli", "copilot-vscode", "cursor", "gemini-cli"])
-def test_past_the_limit_on_groups_the_figure_is_a_true_bound(box, monkeypatch, agent):
-    monkeypatch.setattr(worst_case, "MOST_GROUPS", 0)
-    project, situation = box.write(made_up(20)).ask(agent, home=False)
-    for cost in budget.costs(project, situation, [agent])[:2]:
-        truth = max(brute_force(project, situation, cost.start))
-        assert cost.worst >= truth if cost.is_bound else cost.worst == truth
+LONG = "word " * 200
+DENY = '{"permissions": {"deny": ["Read(./api/**)"]}}'
+CASES = {
+    "a short file leaves more room in a result that is cut": (
+        "gemini-cli",
+        {"big/GEMINI.md": "Some words on a line.\n" * 4000, "big/a.ts": "x = 1\n" * 1000, "big/longer-name.ts": "y"},
+    ),
+    "a file that a rule imports waits for its own patterns": (
+        "claude-code",
+        {".claude/rules/a.md": "@../../docs/sql.md", "docs/sql.md": with_header(LONG, paths='"*.sql"'), "x/y.sql": ""},
+    ),
+    "the attached file is itself an import": (
+        "claude-code",
+        {"web/CLAUDE.md": "@a.md", "web/a.md": LONG, "web/longer.ts": "", "CLAUDE.md": "top", ".claude/x": ""},
+    ),
+    "a binary file loads no AGENTS.md": ("claude-code", {"a/AGENTS.md": LONG, "a/a": b"\0", "a/b/longer.ts": "x"}),
+    "the root's deny rules do not hold in a subfolder": (
+        "claude-code",
+        {
+            ".claude/settings.json": DENY,
+            ".claude/rules/a.md": with_header(LONG, paths='"*.ts"'),
+            "a/b": "",
+            "api/a.ts": "",
+        },
+    ),
+    "a skill's paths count from the working directory": (
+        "claude-code",
+        {".claude/skills/s/SKILL.md": with_header(description=LONG, paths='"c/*.ts"'), "a/a": "", "z/b/c/d.ts": ""},
+    ),
+    "an import loads only from the folders that hold it": (
+        "claude-code",
+        {
+            "CLAUDE.md": "@z/b/c.md",
+            "z/b/c.md": LONG,
+            "a/a": "",
+            ".claude/settings.json": '{"claudeMdExcludes": ["**/c.md"]}',
+        },
+    ),
+    "a relative entry matches only from one folder": (
+        "opencode",
+        {"opencode.json": '{"instructions": ["rules.md"]}', "a/a": "", "z/b/rules.md": LONG},
+    ),
+    "an import counts from the working directory": (
+        "praisonai",
+        {"AGENTS.md": "@../x.md", "a/a": "", "z/x.md": LONG, "z/b/c": ""},
+    ),
+    "a link loads what belongs to its target": (
+        "gemini-cli",
+        {"a/GEMINI.md": LONG, "a/x.ts": "", "b.ts": Path("a/x.ts"), "c/d.ts": Path("../b.ts")},
+    ),
+    "a skill's folder is a working directory too": ("codex", {".agents/skills/s/AGENTS.md": LONG}),
+}
 
 
-def test_many_groups_take_few_contexts(box):
-    files = {f"src/m{n}/a.ts": "" for n in range(40)}
-    rules = {f".claude/rules/r{n}.md": with_header("word " * (n + 1), paths=f'"src/m{n}/**"') for n in range(40)}
-    project, situation = box.write(files | rules).ask(home=False)
-    built = []
-    (cost,) = budget.costs(project, situation, ["claude-code"], built.append)
-    assert cost.attachment == "src/m39/a.ts"
-    assert len(built) <= 4
-
-
-def test_a_short_file_leaves_more_room_in_a_result_that_is_cut(box):
-    files = {"big/GEMINI.md": "Some words on a line.\n" * 4000, "big/a.ts": "x = 1\n" * 1000, "big/longer-name.ts": "y"}
-    project, situation = box.write(files).ask("gemini-cli", home=False)
-    assert budget.costs(project, situation, ["gemini-cli"])[0].worst == max(brute_force(project, situation, "."))
-
-
-def test_a_file_that_a_rule_imports_waits_for_its_own_patterns(box):
-    files = {".claude/rules/a.md": "See @../../docs/sql.md", "docs/sql.md": with_header("word " * 50, paths='"*.sql"')}
-    project, situation = box.write(files | {"a.ts": "", "b.py": "", "c.js": "", "schema/long-name.sql": ""}).ask()
-    assert budget.costs(project, situation, ["claude-code"])[0].attachment == "schema/long-name.sql"
+@pytest.mark.parametrize("case", CASES)
+def test_a_case_that_depends_on_one_file_or_folder(box, case):
+    agent, files = CASES[case]
+    costs = assert_equals_brute_force(box.write(files), agent)
+    assert max(cost.worst for cost in costs) > 200

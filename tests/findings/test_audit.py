@@ -44,8 +44,8 @@ def test_a_start_in_a_subfolder_leaves_out_what_lies_beside_it(box):
     assert [each.path for each in found(box, files, "codex", start="web")] == ["AGENTS.md", "web/AGENTS.md"]
 
 
-@pytest.mark.parametrize("folder", ["tests/fixtures/a", "src/__fixtures__", "test/data", "templates/app", "examples/a"])
-def test_fixtures_and_templates_are_no_fault(box, folder):
+@pytest.mark.parametrize("folder", ["tests/fixtures/a", "src/__fixtures__", "test/data", "vendor/lib", "t/{{name}}"])
+def test_fixtures_and_vendored_code_are_no_fault(box, folder):
     files = {f"{folder}/CLAUDE.md": f"@gone.md {HIDDEN}", f"{folder}/.claude/skills/a.md": "Text."}
     assert found(box, files, "claude-code", "codex") == []
     assert found(box, {}, "claude-code", start=folder) != []

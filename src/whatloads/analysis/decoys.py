@@ -1,42 +1,88 @@
-"""Files that look as if they steer an agent, and are only test data or a pattern for other projects."""
+"""Files that look like instruction files, but belong to a test's fixtures or to vendored code."""
 
 import re
+from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import places
 from whatloads.disk.tree import Tree
 from whatloads.model import Context, Status
 
-_DECOY = re.compile(
+_TESTS = r"(?:tests?|__tests__|specs?|e2e|[^/]+[-_.]tests?)"
+_UNMISTAKABLE = {
+    "test fixtures": (
+        r"(?:[^/]+/)*?(?:"
+        r"__(?:test)?(?:fixtures?|snapshots)__|[_.]?test[-_]?(?:data|fixtures?)"
+        rf"|{_TESTS}/(?:[^/]+/)*?(?:(?:[^/]+[-_.])?fixtures?|snapshots)"
+        r"|(?:tests?|__tests__)/(?:data|resources))"
+    ),
+    # A file that lies directly in `vendor` is the team's own note about the packages there.
+    "vendored code": (
+        r"(?:[^/]+/)*?node_modules|(?:vendor|third[-_]?party)/[^/.][^/]*"
+        r"|(?:[^/]+/)*?vendor/[^/.]+\.(?:com|org|io|net|dev|in)"
+    ),
+    "a project template": r"(?:[^/]+/)*?[^/]*\{\{[^/]+\}\}[^/]*",
+}
+"""For each reason to skip a folder, the paths from the root that cannot be ordinary source."""
+_SKIPPED = {reason: re.compile(f"(?:{pattern})(?=/)", re.IGNORECASE) for reason, pattern in _UNMISTAKABLE.items()}
+_MAY_HOLD_SAMPLES = re.compile(
     r"(?:.+[-_.])?(?:fixtures?|templates?|examples?|samples?|snapshots|test[-_]?(?:data|apps|applications|projects))"
-    r"|boilerplates?|scaffolds?|.*\{\{.+\}\}.*|node_modules|vendor|third[-_]?party",
+    r"|boilerplates?|scaffolds?|vendor|third[-_]?party",
     re.IGNORECASE,
 )
-_DATA_OF_TESTS = re.compile(r"(?<![^/])(?:tests?|__tests__|spec)/(?:data|resources|cases)(?![^/])", re.IGNORECASE)
+
+
+class SkippedFolder(NamedTuple):
+    path: str
+    reason: str
+
+
+def decoy_folder(path: str, start: str) -> SkippedFolder | None:
+    """Return the outermost folder of fixtures or vendored code that holds a path. Both paths are shown paths.
+
+    A folder that holds the working directory is never skipped. Nor is one inside an agent's own folder, where a
+    skill or a group of rules may have any name.
+    """
+    if paths.is_outside(path):
+        return None
+    matches = [SkippedFolder(match[0], why) for why, pattern in _SKIPPED.items() if (match := pattern.match(path))]
+    if not matches:
+        return None
+    folder = min(matches)
+    if paths.is_within(start, folder.path) or any(map(places.is_agents_folder, folder.path.split("/"))):
+        return None
+    return folder
 
 
 def in_decoy_folder(path: str, start: str) -> bool:
-    """Shown paths. Only folders below the start count, and none within an agent's own, where any name may stand."""
-    for name in _folders_below(path, start):
-        if places.is_agents_folder(name):
-            return False
-        if _is_decoy(name):
-            return True
-    return False
+    return decoy_folder(path, start) is not None
 
 
 def is_decoy(path: str, context: Context) -> bool:
     """Whether a file is of no account to an agent that was started as in this context."""
     start = context.naming.show(context.situation.start)
-    if not any(map(_is_decoy, _folders_below(path, start))) or context.parts_of(path):
+    if not in_decoy_folder(path, start) or context.parts_of(path):
         return False
     verdict = context.verdicts.get(path)
-    if verdict is None or verdict.status is Status.IGNORED:
+    if verdict is None or verdict.status in (Status.IGNORED, Status.WAITING):
         return True
     # A setting may point the agent at such a folder.
     searched = (rung.path for rung in context.rungs if rung.names or rung.path == path)
-    is_searched = any(paths.is_within(path, place) and in_decoy_folder(f"{place}/", start) for place in searched)
-    return in_decoy_folder(path, start) and not (is_searched and verdict.status is not Status.WAITING)
+    return not any(paths.is_within(path, place) and in_decoy_folder(f"{place}/", start) for place in searched)
+
+
+def may_be_a_sample(path: str, context: Context) -> bool:
+    """Whether a file that the agent does not load lies in a folder such as `examples`, where that is to be expected."""
+    verdict = context.verdicts.get(path)
+    if paths.is_outside(path) or (verdict and verdict.status is not Status.IGNORED):
+        return False
+    start = context.naming.show(context.situation.start)
+    for folder in paths.upward(paths.parent(f"/{path}"))[:-1]:
+        if places.is_agents_folder(paths.name(folder)) or paths.is_within(start, folder[1:]):
+            return False
+        if _MAY_HOLD_SAMPLES.fullmatch(paths.name(folder).strip("_.")):
+            return True
+    return False
 
 
 def is_build_output(tree: Tree, path: str, context: Context) -> bool:
@@ -46,16 +92,3 @@ def is_build_output(tree: Tree, path: str, context: Context) -> bool:
         return False
     folder = tree.folders.get(paths.relative(candidate.base, tree.root))
     return folder is not None and folder.ignored
-
-
-def _folders_below(path: str, start: str) -> list[str]:
-    if paths.is_outside(path):
-        return []
-    names, shared = path.split("/")[:-1], start.split("/")
-    while names and shared and names[0] == shared[0]:
-        del names[0], shared[0]
-    return _DATA_OF_TESTS.sub("testdata", "/".join(names)).split("/")
-
-
-def _is_decoy(name: str) -> bool:
-    return _DECOY.fullmatch(name.strip("_.")) is not None

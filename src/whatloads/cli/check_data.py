@@ -32,6 +32,8 @@ def plain(outcome: Outcome) -> dict[str, Any]:
         "budget": outcome.budget,
         "tokenizer": TOKENIZER,
         "costs": list(map(_cost, outcome.audit.costs)),
+        "costs_left_out": not outcome.audit.costs,
+        "skipped": [{"path": folder.path, "reason": folder.reason} for folder in outcome.audit.skipped],
         "notices": list(map(notice_json, outcome.notices)),
     }
 
@@ -44,7 +46,8 @@ def _finding(finding: Finding) -> dict[str, Any]:
 
 def _cost(cost: Cost) -> dict[str, Any]:
     return {
-        **{key: getattr(cost, key) for key in ("agent", "start", "at_start", "worst", "attachment", "is_bound")},
+        **{key: getattr(cost, key) for key in ("agent", "start", "at_start", "worst", "attachment")},
+        "is_bound": False,
         "dearest": [{"path": path, "tokens": tokens} for path, tokens in cost.dearest],
     }
 

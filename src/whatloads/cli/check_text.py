@@ -9,7 +9,7 @@ from whatloads import config
 from whatloads.agents.places import SHORT_NAMES
 from whatloads.cli.output import Span
 from whatloads.cli.workflow_log import say
-from whatloads.findings.cost.budget import by_folder, worst_of_each
+from whatloads.findings.cost.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Finding, Severity
 from whatloads.findings.grouping import alike, by_kind
 from whatloads.findings.outcome import Outcome
@@ -32,6 +32,7 @@ def write(outcome: Outcome, fail_on: Severity, *, in_full: bool) -> None:
         say((severity, _COLOURS[severity]), " ", (code, "bold"), (count, "dim"))
         # What fails the run is never folded away.
         _kind(findings, in_full=in_full or findings[0].is_at_least(fail_on))
+    _skipped(outcome, in_full=in_full)
     say()
     _costs(outcome, in_full=in_full)
     say()
@@ -76,6 +77,19 @@ def _places(findings: Sequence[Finding], *, in_full: bool) -> None:
         say((f"  and {more:,} more; --all lists them", "dim"))
 
 
+def _skipped(outcome: Outcome, *, in_full: bool) -> None:
+    folders = outcome.audit.skipped
+    if not folders:
+        return
+    say()
+    say(("Skipped folders", "bold"), (" (to check one, name it as DIR)", "dim"))
+    shown = folders if in_full or len(folders) <= _MOST_PLACES + 1 else folders[:_MOST_PLACES]
+    for folder in shown:
+        say("  ", (f"{folder.path}/", "cyan"), (f"  {folder.reason}", "dim"))
+    if more := len(folders) - len(shown):
+        say((f"  and {more:,} more; --all lists them", "dim"))
+
+
 def _prose(indent: str, text: str, style: str = "") -> None:
     """A log or a pipe gets whole lines, which can be searched and are the same on every machine."""
     pieces = [text]
@@ -89,7 +103,7 @@ def _prose(indent: str, text: str, style: str = "") -> None:
 def _costs(outcome: Outcome, *, in_full: bool) -> None:
     costs, budget = outcome.audit.costs, outcome.budget
     if not costs:
-        _prose("", "So many folders hold agent files that their costs take a while; --all works them out.", "dim")
+        _prose("", f"{COSTS_LEFT_OUT} Run with --all or --budget to get it.", "dim")
         return
     say(("Tokens of the team's own text", "bold"), f", against a budget of {budget:,}" if budget is not None else "")
     if len(costs) <= _MOST_ROWS or (in_full and len(outcome.audit.agents) == 1):
@@ -104,8 +118,6 @@ def _costs(outcome: Outcome, *, in_full: bool) -> None:
         _grid(costs, outcome.audit.agents, budget, None if in_full else _MOST_ROWS)
     if budget is not None and any(cost.worst > budget for cost in costs):
         say(("  ! marks a cost over the budget.", "dim"))
-    if any(cost.is_bound for cost in costs):
-        say(("  ≤ marks an upper bound: there were too many groups of files to try each.", "dim"))
 
 
 def _rows(costs: Sequence[Cost], budget: int | None) -> None:
@@ -146,7 +158,7 @@ def _heading(agent: str) -> tuple[str, str]:
 
 def _worst(cost: Cost, budget: int | None) -> Span:
     is_over = budget is not None and cost.worst > budget
-    return f"{'≤' * cost.is_bound}{cost.worst:,}".rjust(_CELL) + (" !" if is_over else "  "), "red" * is_over
+    return f"{cost.worst:,}".rjust(_CELL) + (" !" if is_over else "  "), "red" * is_over
 
 
 def _shortened(path: str, width: int) -> str:

@@ -18,9 +18,6 @@ from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import series
 
-_MOST_DIAGNOSED = 60
-"""A diagnosis is a search of its own, and a longer list is not read one by one."""
-_MOST_PATTERNS = 100
 _LONGEST_QUOTE = 60
 
 
@@ -38,13 +35,13 @@ class DeadGlobs:
             return
         self._progress(rule.path)
         index, patterns = index_of(tree), rule.scope.patterns
-        written = [each for each in syntax.as_written(patterns[:_MOST_PATTERNS]) if not each[1].startswith("!")]
+        written = [each for each in syntax.as_written(patterns) if not each[1].startswith("!")]
         try:
             check_count(patterns)
             # Not `rule.matching`: a pattern that fits files beside the start folder serves those who start there.
             dead = [each for each in written if not index.select(rule.dialect, patterns[each[0]], rule.base)]
             dead = [(place, text) for place, text in dead if not ignored_place(tree, rule.base, text)]
-            lives = len(dead) < len(written) or len(patterns) > _MOST_PATTERNS
+            lives = len(dead) < len(written)
             half_dead = [each for each in written if each not in dead and syntax.trim_braces(each[1]) != each[1]]
             for place, text in dead + half_dead:
                 mended = self._diagnose(index, rule, patterns[place])
@@ -55,10 +52,10 @@ class DeadGlobs:
 
     def _diagnose(self, index: FileIndex, rule: Rule, pieces: tuple[str, ...]) -> Mended | None:
         key = (rule.dialect.id, rule.base, pieces)
-        if key not in self._diagnoses and len(self._diagnoses) < _MOST_DIAGNOSED:
+        if key not in self._diagnoses:
             self._progress(rule.path)
             self._diagnoses[key] = revive(index, rule.dialect, rule.base, pieces)
-        return self._diagnoses.get(key)
+        return self._diagnoses[key]
 
     def _flaw(self, rule: Rule, pattern: str, mended: Mended | None, *, lives: bool, in_part: bool) -> Flaw:
         effect = "the files that it was meant for do not bring this rule" if lives else "nothing brings this rule"
@@ -79,7 +76,7 @@ class DeadGlobs:
         except OSError:
             return rule.scope.line
         holding = []
-        for number, line in enumerate(lines[first - 1 : first + _MOST_PATTERNS], first):
+        for number, line in enumerate(lines[first - 1 :], first):
             if number > first and line.startswith("---"):
                 break
             if pattern in line:

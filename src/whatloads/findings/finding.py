@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from whatloads.analysis.decoys import SkippedFolder
 from whatloads.model import Code
 from whatloads.wording import plural
 
@@ -52,8 +53,6 @@ class Cost:
     worst: int
     """With the dearest single attachment."""
     attachment: str | None = None
-    is_bound: bool = False
-    """There were too many groups of files to try each, so `worst` is an upper bound."""
     dearest: tuple[tuple[str, int], ...] = ()
     """The files that add most to the worst case, with their tokens."""
 
@@ -66,6 +65,8 @@ class Audit:
     costs: tuple[Cost, ...] = ()
     ignored: int = 0
     """How many findings `.whatloads.toml` leaves out."""
+    skipped: tuple[SkippedFolder, ...] = ()
+    """The folders whose instruction files neither the checks nor the budget count."""
 
     @property
     def counts(self) -> dict[Severity, int]:

@@ -1,7 +1,7 @@
 """All that is wrong for one agent: what its own code flags, and what the shared checks find in its contexts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -28,25 +28,36 @@ class Raised(NamedTuple):
         return self.flaw.code, self.flaw.path, self.flaw.cause
 
 
-def gather(disk: Disk, views: Sequence[View], dead_globs: DeadGlobs, progress: Progress) -> list[Raised]:
-    """The first view is the question as asked."""
-    asked = views[0].context
-    explained = fallback.explained_by(flaw for view in views for flaw in view.context.flaws)
+def gather(
+    disk: Disk, asked: Context, views: Iterable[View], dead_globs: DeadGlobs, progress: Progress
+) -> list[Raised]:
+    """The views are taken one at a time, so that their prompts need not all be in memory."""
+    explained: set[str] = set()
+    with_losses: list[View] = []
     read: set[tuple[str, bool]] = set()
     skills: set[str] = set()
-    found: dict[tuple[Code, str, str], Raised] = {}
+    by_key: dict[tuple[Code, str, str], Raised] = {}
     for view in views:
         context = view.context
         progress(view.start or context.agent)
         raised = [Raised(flaw, asked.agent) for flaw in (*secrets.flaws(disk, context), *context.flaws)]
         raised += (Raised(flaw, asked.agent, other) for flaw, other in duplicates.flaws(disk, context))
-        raised += (Raised(flaw, asked.agent, is_vague=True) for flaw in fallback.flaws(context, explained))
         raised = [each._replace(flaw=_seen_from(view, asked, each.flaw)) for each in raised]
         from_anywhere = [*_in_texts(disk, context, read), *_in_skills(disk, context, skills)]
         from_anywhere += _in_patterns(view, dead_globs)
         for each in raised + [Raised(flaw, asked.agent) for flaw in from_anywhere]:
-            found.setdefault(each.key, each)
-    return list(found.values())
+            by_key.setdefault(each.key, each)
+        explained |= fallback.explained_by(context.flaws)
+        lost = tuple(verdict for verdict in context.files if verdict.status in (Status.BROKEN, Status.TRUNCATED))
+        if lost or context.limits_hit:
+            slim = replace(context, files=lost, parts=(), rungs=(), skills=(), personas=(), notices=(), flaws=())
+            with_losses.append(View(slim, [], view.start))
+    # Only now is it known which of the lost files no view has explained.
+    for view in with_losses:
+        for flaw in fallback.flaws(view.context, explained):
+            vague = Raised(_seen_from(view, asked, flaw), asked.agent, is_vague=True)
+            by_key.setdefault(vague.key, vague)
+    return list(by_key.values())
 
 
 def _in_texts(disk: Disk, context: Context, read: set[tuple[str, bool]]) -> Iterator[Flaw]:

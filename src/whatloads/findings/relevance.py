@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from whatloads import config, paths
 from whatloads.agents import places
-from whatloads.analysis.decoys import in_decoy_folder, is_build_output, is_decoy
+from whatloads.analysis.decoys import in_decoy_folder, is_build_output, is_decoy, may_be_a_sample
 from whatloads.findings.duplicates import AGAIN
 from whatloads.findings.gather import Raised
 from whatloads.findings.sent import sent_by
 from whatloads.model import Code, Context, Flaw, Status
 from whatloads.project import Project
 
-_MOST_SOUGHT = 100
 _MATTERS_OF_DIALECT = (Code.DEAD_GLOB, Code.WIDE_GLOB, Code.UNSCOPED_RULE)
 
 
@@ -21,7 +20,7 @@ def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Ra
     if not raised:
         return []
     used = _surely_used(project, asked)
-    live = [each for each in raised if not _is_out_of_sight(project, each.flaw.path, asked[each.agent])]
+    live = [each for each in raised if not _is_out_of_sight(project, each.flaw, asked[each.agent])]
     kept = {each.key for each in live if _is_concern(project, asked, each)}
     # Once a flaw stands, it names all the agents that it hits.
     live = [each for each in live if each.key in kept]
@@ -40,7 +39,7 @@ def _named_in_texts(asked: Mapping[str, Context], files: set[str]) -> set[str]:
     """A file that no agent loads may be one that another file tells the model to read."""
     texts = {sent for context in asked.values() for sent in sent_by(context)} if files else set()
     named = set()
-    for path in sorted(files)[:_MOST_SOUGHT]:
+    for path in files:
         ending = "/".join(path.split("/")[-2:])  # a bare name may be another file's
         if any(ending in (sent.text or "") and not sent.path.endswith(ending) for sent in texts):
             named.add(path)
@@ -72,9 +71,12 @@ def _surely_used(project: Project, asked: Mapping[str, Context]) -> set[str]:
     return set(places.agents_with_files(project.root, real, shared=False)) | (set(asked) - presumed)
 
 
-def _is_out_of_sight(project: Project, path: str, context: Context) -> bool:
+def _is_out_of_sight(project: Project, flaw: Flaw, context: Context) -> bool:
+    path = flaw.path
     if paths.is_outside(path):
         return not context.situation.home
+    if _is_misplaced(flaw) and may_be_a_sample(path, context):
+        return True
     return is_decoy(path, context) or is_build_output(project.tree(), path, context)
 
 

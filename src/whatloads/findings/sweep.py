@@ -1,29 +1,29 @@
-"""A few questions that together reach all of one agent's files."""
+"""The scenarios that together load every one of an agent's instruction files, rules and imports."""
 
-from collections.abc import Hashable, Iterator
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import places
+from whatloads.agents.cost_probe import CostProbe
 from whatloads.agents.scoping import Reach
-from whatloads.analysis import several
 from whatloads.analysis.decoys import in_decoy_folder
 from whatloads.analysis.reach import ANY_FILE
 from whatloads.errors import UsageError
-from whatloads.findings.cost.groups import steering_folders
+from whatloads.findings.cost.agent_folders import folders_with_agent_files
 from whatloads.findings.finding import Progress
 from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.text import is_binary
 from whatloads.globs.rules import Rule, index_of, rules_of
 from whatloads.model import Context, Status
 from whatloads.project import Project
-from whatloads.situation import Situation
 
-# A file that no question brings is still judged by its verdict and its text, so these limits cost little.
-_MOST_NESTED = 200
-_MOST_FOR_RULES = 16
-_MOST_NEEDED_STARTS = 300
-_MOST_OTHER_STARTS = 4
+_MAY_NAME_A_FILE = re.compile(rb"@|\]\(|\]:|#file:")
+_SMALL_FILE_BYTES = 8 * 1024
+_SENT = (Status.LOADED, Status.TRUNCATED, Status.LISTED)
 
 
 class View(NamedTuple):
@@ -34,37 +34,119 @@ class View(NamedTuple):
     """The start folder, as shown, unless it is the one that was asked for."""
 
 
-def sweep(project: Project, situation: Situation, agent: str, progress: Progress) -> Iterator[View]:
-    """The question as asked; then with many attachments; then from other start folders."""
-    name = places.NAMES[agent]
-    progress(name)
-    asked = project.context(several.put_to(situation, agent), audit=True)
+class _Trigger(NamedTuple):
+    """An attachment, and the files that it was chosen to load."""
+
+    attachment: str
+    loads: Sequence[str]
+    is_imaginary: bool = False
+    shares_a_parent: bool = False
+    """Whether a folder above these files has nested files too, which another attachment may load first."""
+
+
+def sweep(project: Project, asked: Context, progress: Progress) -> Iterator[View]:
+    """Yield the scenario as it was asked, then with attachments, then from each folder that holds agent files."""
     seen: set[str] = set()
     rules = _new_rules(project, asked, seen)
     yield View(asked, rules)
-
-    plain = replace(asked.situation, attachments=(), skills=(), message="")
     holders = _holders(project, asked)
-    probes = _for_folders(asked, holders)
-    if attachments := (*probes, *_for_rules(project, asked, rules, progress)):
-        progress(f"{name}, with attachments")
-        drafts = (*plain.drafts, *((path, b"text") for path in probes))
-        crowded = replace(plain, attachments=attachments, drafts=drafts)
-        yield View(project.context(crowded, survey=False, audit=True), [])
+    yield from _with_attachments(project, asked, holders, rules, progress)
+    yield from _from_other_folders(project, asked, holders, seen, progress)
 
-    for folder in _starts(asked, holders):
+
+def _from_other_folders(
+    project: Project, asked: Context, holders: dict[str, list[str]], seen: set[str], progress: Progress
+) -> Iterator[View]:
+    plain = replace(asked.situation, attachments=(), skills=(), message="")
+    harmless_layouts: set[Hashable] = set()
+    for folder in holders:
+        layout = _package_layout(project, asked, holders, folder)
+        # What lies in a skill's folder, say, is that skill's material. It is checked if an attachment loads it.
+        is_material = any(map(places.is_agents_folder, paths.relative(folder, plain.start).split("/")))
+        if is_material or layout in harmless_layouts:
+            continue
         start = project.naming.show(folder)
-        progress(f"{name}, from {start}")
+        progress(f"{places.NAMES[asked.agent]}, from {start}")
         try:
             context = project.context(replace(plain, start=folder), survey=False, audit=True)
-        except UsageError:  # an option names something that is not to be found from there
+        except UsageError:  # An option names something that is not found from there.
             continue
-        yield View(context, _new_rules(project, context, seen), start)
+        if layout and not any(paths.is_within(flaw.path, start) for flaw in context.flaws):
+            harmless_layouts.add(layout)
+        new_rules = _new_rules(project, context, seen)
+        yield View(context, new_rules, start)
+        for view in _with_attachments(project, context, {}, new_rules, progress):
+            yield view._replace(start=start)
+
+
+def _package_layout(project: Project, asked: Context, holders: dict[str, list[str]], folder: str) -> Hashable:
+    """Return a value that sibling packages share if starting in one of them shows as much as starting in the others.
+
+    Their only agent files are instruction files that import nothing, whose text attachments have already loaded.
+    Any other folder gets None.
+    """
+    files, parent = holders[folder], paths.parent(folder)
+    if not files or parent == asked.situation.start or any(above in holders for above in paths.upward(parent)):
+        return None
+    disk = project.disk(asked.situation)
+    names = {paths.name(path) for path in files}
+    sought = {rung.path.partition("/")[0] for rung in asked.rungs}
+    if any(name in sought or places.is_agents_folder(name) for name in disk.names(folder) if name not in names):
+        return None
+    if not all(_is_waiting(asked, path) and not _may_name_a_file(project, asked, path) for path in files):
+        return None
+    return parent, frozenset(names)
+
+
+def _with_attachments(
+    project: Project, base: Context, holders: dict[str, list[str]], rules: list[Rule], progress: Progress
+) -> Iterator[View]:
+    """Attach a file for every waiting file at once. Then attach alone each one that the others may have affected."""
+    if not holders and not rules:
+        return
+    plain = replace(base.situation, attachments=(), skills=(), message="")
+    probe = CostProbe()
+    project.context(plain, survey=False, only_counted=True, probe=probe)
+    triggers = [*_for_folders(project, base, holders, probe), *_for_rules(project, base, rules, probe, progress)]
+
+    def attach(chosen: Sequence[_Trigger]) -> Context:
+        progress(f"{places.NAMES[base.agent]}, with attachments")
+        drafts = (*plain.drafts, *((each.attachment, b"text") for each in chosen if each.is_imaginary))
+        attachments = tuple(dict.fromkeys(each.attachment for each in chosen))
+        return project.context(replace(plain, attachments=attachments, drafts=drafts), survey=False, audit=True)
+
+    if not triggers:
+        return
+    together = attach(triggers)
+    yield View(together, [])
+    for trigger in triggers if len(triggers) > 1 else ():
+        if _may_be_affected(project, together, trigger):
+            yield View(attach([trigger]), [])
+
+
+def _may_be_affected(project: Project, together: Context, trigger: _Trigger) -> bool:
+    """An agent sends a file, a text or an import only once, and may run out of room, so attachments hide each other."""
+    if trigger.shares_a_parent:
+        return True
+    for path in trigger.loads:
+        verdict = together.verdicts.get(path)
+        if verdict is None or verdict.status not in _SENT or _may_name_a_file(project, together, path):
+            return True
+    return False
+
+
+def _may_name_a_file(project: Project, context: Context, path: str) -> bool:
+    """Whether a file has anything that an agent could take for an import or a link."""
+    try:
+        data = project.disk(context.situation).content(project.naming.locate(path)).data
+    except OSError:
+        return False
+    return _MAY_NAME_A_FILE.search(data) is not None
 
 
 def _new_rules(project: Project, context: Context, seen: set[str]) -> list[Rule]:
     """Rules from outside the repository serve other projects too, and are not held to this one's files."""
-    unseen = tuple(found for found in context.files if found.path not in seen and not paths.is_outside(found.path))
+    unseen = tuple(file for file in context.files if file.path not in seen and not paths.is_outside(file.path))
     rules = rules_of(project, replace(context, files=unseen), priced=False)
     seen.update(rule.path for rule in rules)
     return [rule for rule in rules if rule.scope.reach is Reach.MATCHING and rule.scope.patterns]
@@ -74,67 +156,86 @@ def _holders(project: Project, asked: Context) -> dict[str, list[str]]:
     """The folders below the start that hold files for the agent, the shallowest first, each with those files."""
     tree, start = project.tree(), asked.situation.start
     shown_start = project.naming.show(start)
-    found: dict[str, list[str]] = {}
-    for path in sorted(steering_folders(tree, project.disk(asked.situation), asked), key=_shallow_first):
+    holders: dict[str, list[str]] = {}
+    for path in sorted(folders_with_agent_files(tree, project.disk(asked.situation), asked), key=_shallow_first):
         folder = paths.join(project.root, path)
         if folder == start or not paths.is_within(folder, start) or in_decoy_folder(f"{path}/", shown_start):
             continue
-        # What lies in a skill's folder, say, is that skill's material.
-        if not any(map(places.is_agents_folder, paths.relative(folder, start).split("/"))):
-            found[folder] = []
+        holders[folder] = []
     for path in tree.notable:
         candidate = places.classify(project.root, path)
-        if candidate and candidate.base in found and asked.agent in candidate.place.readers:
-            found[candidate.base].append(path)
-    return found
+        if candidate and candidate.base in holders and asked.agent in candidate.place.readers:
+            holders[candidate.base].append(path)
+    return holders
 
 
 def _shallow_first(path: str) -> tuple[int, str]:
     return path.count("/"), path
 
 
-def _for_folders(asked: Context, holders: dict[str, list[str]]) -> list[str]:
-    """The deepest first, so that one attachment is credited with all that lies on its way."""
-    waiting = [folder for folder, files in holders.items() if any(_has(asked, path, Status.WAITING) for path in files)]
-    return [paths.child(folder, ANY_FILE) for folder in reversed(waiting[:_MOST_NESTED])]
+def _for_folders(project: Project, base: Context, holders: dict[str, list[str]], probe: CostProbe) -> list[_Trigger]:
+    """Choose a file in each folder with waiting files. The deepest come first, and load all that is on their way."""
+    index = index_of(project.tree())
+    triggers = []
+    for folder, files in reversed(holders.items()):
+        waiting = [path for path in files if _is_waiting(base, path)]
+        if not waiting:
+            continue
+        shares_a_parent = any(above in holders for above in paths.upward(folder)[1:])
+        readable = _readable(project, base, index.under(paths.relative(folder, project.root)), probe)
+        attachment = _first_ordinary(project, base, readable)
+        is_imaginary = attachment is None
+        triggers.append(_Trigger(attachment or paths.child(folder, ANY_FILE), waiting, is_imaginary, shares_a_parent))
+    return triggers
 
 
-def _for_rules(project: Project, asked: Context, rules: list[Rule], progress: Progress) -> list[str]:
-    """A file for each rule that no earlier file brings. The longest rules have most to lose, and come first."""
-    disk = project.disk(asked.situation)
-    waiting = [rule for rule in rules if _has(asked, rule.path, Status.WAITING)]
-    found: list[str] = []
+def _for_rules(
+    project: Project, base: Context, rules: list[Rule], probe: CostProbe, progress: Progress
+) -> list[_Trigger]:
+    """Choose a file for each waiting rule that no earlier file loads."""
+    index = index_of(project.tree())
+    loaded_by: dict[str, list[str]] = {}
     chosen = 0
-    for rule in sorted(waiting, key=lambda rule: -disk.size(project.naming.locate(rule.path))):
-        if len(found) == _MOST_FOR_RULES:
-            break
+    for rule in rules:
+        if rule.scope.why or not _is_waiting(base, rule.path):  # With a `why`, attachments do not decide.
+            continue
         progress(rule.path)
-        index = index_of(project.tree())
         try:
-            selected = rule.select(index)
+            matching = rule.select(index)
         except GlobError:
             continue
-        if not selected & chosen:
-            start = project.naming.show(asked.situation.start)
-            files = (path for path in index.paths(selected, 50) if not places.classify(project.root, path))
-            if file := next((path for path in files if not in_decoy_folder(path, start)), None):
-                found.append(paths.child(project.root, file))
-                chosen |= index.of([file])
-    return found
+        candidates = matching & chosen or matching
+        ordinary = _first_ordinary(project, base, _readable(project, base, candidates, probe))
+        if attachment := ordinary or next(_readable(project, base, candidates, probe), None):
+            loaded_by.setdefault(attachment, []).append(rule.path)
+            chosen |= index.of([paths.relative(attachment, project.root)])
+    return [_Trigger(attachment, loads) for attachment, loads in loaded_by.items()]
 
 
-def _starts(asked: Context, holders: dict[str, list[str]]) -> list[str]:
-    """Each folder with files that count only from there, and a few of the others."""
-    needed: list[str] = []
-    others: dict[Hashable, str] = {}
-    for folder, files in holders.items():
-        if not files or any(_has(asked, path, Status.IGNORED) for path in files):  # no files: it holds settings
-            needed.append(folder)
-        else:
-            others.setdefault(tuple(map(paths.name, files)), folder)
-    return [*needed[:_MOST_NEEDED_STARTS], *list(others.values())[:_MOST_OTHER_STARTS]]
+def _readable(project: Project, base: Context, files: int, probe: CostProbe) -> Iterator[str]:
+    """Yield the absolute paths of the files that the agent may read, outside fixtures and vendored code."""
+    start = project.naming.show(base.situation.start)
+    for path in index_of(project.tree()).paths(files):
+        absolute = paths.child(project.root, path)
+        is_in_reach = absolute.startswith(probe.reach) and not in_decoy_folder(path, start)
+        if is_in_reach and not (probe.refuses and probe.refuses(absolute)):
+            yield absolute
 
 
-def _has(context: Context, path: str, status: Status) -> bool:
+def _first_ordinary(project: Project, base: Context, files: Iterable[str]) -> str | None:
+    """An agent may load less for a file that is large, binary, a link, or itself an instruction file or import."""
+    disk = project.disk(base.situation)
+    for path in files:
+        shown = project.naming.show(path)
+        if shown in base.verdicts or places.classify(project.root, shown):
+            continue
+        if not disk.is_link(path) and disk.size(path) <= _SMALL_FILE_BYTES:
+            with suppress(OSError):
+                if not is_binary(disk.content(path).data):
+                    return path
+    return None
+
+
+def _is_waiting(context: Context, path: str) -> bool:
     verdict = context.verdicts.get(path)
-    return verdict is not None and verdict.status is status
+    return verdict is not None and verdict.status is Status.WAITING

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from whatloads.agents.places import NAMES
-from whatloads.findings.cost.budget import by_folder, worst_of_each
+from whatloads.findings.cost.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Severity
 from whatloads.findings.outcome import Outcome
-from whatloads.model import Context, Owner
+from whatloads.model import Code, Context, Owner
 from whatloads.report import chart
 from whatloads.report.chart import Share
 from whatloads.report.markup import Child, Html, fold, joined, path, table, tag
@@ -23,9 +23,14 @@ def headline(outcome: Outcome, contexts: Mapping[str, Context]) -> Html:
     if outcome.audit.costs:
         worst, budget = max(outcome.audit.costs, key=lambda cost: cost.worst), outcome.budget
         is_over = budget is not None and worst.worst > budget
-        against = f"; {'over' if is_over else 'within'} the budget of {budget:,}" if budget is not None else ""
-        about = f"to {NAMES[worst.agent]}{against}"
-        tiles.append(_tile("costs", "In the worst case", _figure(worst), "tokens", about, "error" * is_over))
+        about = f"to {NAMES[worst.agent]}"
+        if is_over:
+            about += f"; over the budget of {budget:,}"
+        elif any(finding.code is Code.OVER_BUDGET for finding in outcome.audit.findings):
+            about += f"; the budget of {budget:,} could not be checked in full"
+        elif budget is not None:
+            about += f"; within the budget of {budget:,}"
+        tiles.append(_tile("costs", "In the worst case", f"{worst.worst:,}", "tokens", about, "error" * is_over))
     sent = {part.path for context in contexts.values() for part in context.owned_by(Owner.YOURS)} - {None}
     judged = sent.union(*(context.verdicts for context in contexts.values()))
     about = f"of {len(judged):,} found; some only by name and description" if sent else f"of {len(judged):,} found"
@@ -75,8 +80,7 @@ def size(outcome: Outcome, contexts: Mapping[str, Context]) -> Child:
 def costs(outcome: Outcome) -> Child:
     found, budget = outcome.audit.costs, outcome.budget
     if not found:
-        left_out = "So many folders hold agent files that their costs were left out. To have them, make this page with "
-        return tag("p.intro", left_out, tag("code", "--all"), ".")
+        return tag("p.intro", f"{COSTS_LEFT_OUT} To get it, make this page with ", tag("code", "--all"), ".")
     about = (
         "What an agent sends depends on the folder in which it is started, and on the files that it reads or is "
         "given. The worst case is the dearest start folder with the dearest single file."
@@ -92,9 +96,17 @@ def costs(outcome: Outcome) -> Child:
         )
         for cost in worst_of_each(found)
     )
-    notes = ["▲ is over the budget."] * any(budget is not None and cost.worst > budget for cost in found)
-    notes += ["≤ is an upper bound: there were too many groups of files to try each."] * any(c.is_bound for c in found)
-    return tag("p.intro", about), table("plain", heads, rows), _by_folder(outcome), tag("p.note", " ".join(notes))
+    is_over = budget is not None and any(cost.worst > budget for cost in found)
+    note = "▲ is over the budget." if is_over else ""
+    return tag("p.intro", about), table("plain", heads, rows), _by_folder(outcome), tag("p.note", note)
+
+
+def skipped_folders(outcome: Outcome) -> Child:
+    if not outcome.audit.skipped:
+        return None
+    about = "The instruction files in these folders were not checked, and do not count toward the costs."
+    items = (tag("li", path(f"{folder.path}/"), f" ({folder.reason})") for folder in outcome.audit.skipped)
+    return tag("h3", "Skipped folders"), tag("p.note", about), tag("ul.places", items)
 
 
 def _by_folder(outcome: Outcome) -> Child:
@@ -133,11 +145,7 @@ def _folder(start: str) -> Child:
     return "the root" if start == "." else path(f"{start}/")
 
 
-def _figure(cost: Cost) -> str:
-    return f"{'≤ ' * cost.is_bound}{cost.worst:,}"
-
-
 def _judged(cost: Cost, budget: int | None) -> Html:
     if budget is not None and cost.worst > budget:
-        return tag(f"span.{Severity.ERROR}", f"▲ {_figure(cost)}", title="over the budget")
-    return joined(_figure(cost))
+        return tag(f"span.{Severity.ERROR}", f"▲ {cost.worst:,}", title="over the budget")
+    return joined(f"{cost.worst:,}")

@@ -42,7 +42,7 @@ def page(title: str, outcome: Outcome, contexts: Mapping[str, Context]) -> str:
     about_each = "The layers of each agent's prompt in a new chat, what stays out of it, and the text itself."
     sections: dict[str, tuple[str, str, Child]] = {
         "size": ("Size", "How much each agent sends", overview.size(outcome, contexts)),
-        "findings": ("Findings", "Findings", findings.findings(outcome)),
+        "findings": ("Findings", "Findings", (findings.findings(outcome), overview.skipped_folders(outcome))),
         "files": ("Side by side", "Which agent reads which file", side_by_side.files(contexts)),
         "costs": ("Worst case", "The worst case", overview.costs(outcome)),
         "agents": (

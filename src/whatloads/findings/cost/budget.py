@@ -1,9 +1,9 @@
 """What the team's own text costs in the worst case, and whether that is within the budget."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from whatloads import config, paths
 from whatloads.agents import places
@@ -11,31 +11,52 @@ from whatloads.agents.places import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.decoys import in_decoy_folder
 from whatloads.errors import UsageError
-from whatloads.findings.cost import groups
-from whatloads.findings.cost.worst_case import MOST_GROUPS, Search, WorstCase
-from whatloads.findings.finding import Cost, Finding, Severity
+from whatloads.findings.cost.agent_folders import folders_with_agent_files
+from whatloads.findings.cost.layout import Layout
+from whatloads.findings.cost.plain_folders import PlainFolder, may_share
+from whatloads.findings.cost.worst_case import Search, cost_of
+from whatloads.findings.finding import Cost, Finding, Progress, Severity
 from whatloads.findings.ignoring import gitignore_lines
 from whatloads.formats.globs.dialects import CLAUDE
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import index_of
 from whatloads.globs.search.view import union
-from whatloads.model import Code, Context, Owner
+from whatloads.model import Code, LimitHit
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import series
 
 MOST_UNASKED_STARTS = 100
-"""Counted for each agent apart."""
-_MOST_NAMED = 3
+"""Without a budget, costs are left out if more folders than this hold agent files, counted for each agent apart."""
+COSTS_LEFT_OUT = (
+    f"The table of costs was left out, because more than {MOST_UNASKED_STARTS} folders hold agent files "
+    "(counted for each agent apart)."
+)
 
 
-def costs(
-    project: Project, situation: Situation, agents: Sequence[str], progress: Callable[[str], None] = lambda _: None
-) -> tuple[Cost, ...]:
-    """For each agent: from the root, from the situation's start, and from each folder that holds a file of its own."""
-    index = index_of(project.tree())
-    return tuple(cost for agent in agents for cost in _costs(project, situation, agent, index, progress))
+class CostTable(NamedTuple):
+    costs: tuple[Cost, ...]
+    limits_hit: dict[LimitHit, list[str]]
+    """The limits of whatloads that kept it from counting everything, each with the agents that it affects."""
+
+
+def cost_table(
+    project: Project, situation: Situation, agents: Sequence[str], progress: Progress = lambda _: None
+) -> CostTable:
+    """Try each agent in every working directory with every attachment.
+
+    The table has a row for the root, for the scenario's working directory, and for each folder that holds a file of
+    the agent's. If other folders below one of those cost more than it does, the most expensive of them has a row too.
+    """
+    costs: list[Cost] = []
+    limits_hit: dict[LimitHit, list[str]] = {}
+    for agent in agents:
+        walk = _Walk(project, several.put_to(situation, agent), progress)
+        costs += walk.costs()
+        for limit in walk.limits_hit():
+            limits_hit.setdefault(limit, []).append(agent)
+    return CostTable(tuple(costs), limits_hit)
 
 
 def are_cheap(project: Project, agents: Sequence[str]) -> bool:
@@ -45,84 +66,103 @@ def are_cheap(project: Project, agents: Sequence[str]) -> bool:
     return len(starts) <= MOST_UNASKED_STARTS
 
 
-def _costs(
-    project: Project, situation: Situation, agent: str, index: FileIndex, progress: Callable[[str], None]
-) -> Iterator[Cost]:
-    situation = several.put_to(situation, agent)
-    own_start = paths.relative(situation.start, project.root)
-    surveyed = project.context(replace(situation, attachments=()))
-    folders = groups.steering_folders(project.tree(), project.disk(situation), surveyed) | {own_start}
-    exempt = _exempt(project, index, folders, own_start)
-    # No one starts an agent in `.claude`, or in a skill's folder.
-    workplaces = (at for at in folders if not any(map(places.is_agents_folder, at.split("/"))))
-    starts = {"", own_start} | {at for at in workplaces if not (files := index.under(at)) or files & ~exempt}
-    alike_below: set[Hashable] = set()
-    doing = ""
-    search = Search(project, surveyed, index, folders, index.everything & ~exempt, lambda: progress(doing))
-    pending = sorted(starts, key=lambda folder: folder.split("/"), reverse=True)
-    while pending:
-        start = pending.pop()
-        doing = f"{NAMES[agent]}, the cost from {start or 'the root'}"
-        try:
-            case = search.worst_from(start)
-            if start in starts:
-                pending += _dearer_below(project, case.at_start, folders, alike_below)
-        except UsageError:
-            # An agent definition or an application that the situation names need not exist from every folder.
-            if start == own_start:
-                raise
-            continue
-        if start == own_start and situation.attachments:
-            asked = project.context(situation, survey=False)
-            case = case._replace(worst=max(case.worst, asked, key=lambda context: context.tokens))
-        yield _cost(agent, start or ".", case)
+class _Walk:
+    """Goes through every working directory for one agent, from the root down. Folders count from the root."""
 
+    def __init__(self, project: Project, situation: Situation, progress: Progress) -> None:
+        self._project = project
+        self._situation = situation
+        self._disk = project.disk(situation)
+        self._own_folder = paths.relative(situation.start, project.root)
+        self._surveyed = project.context(replace(situation, attachments=()))
+        self._index = index = index_of(project.tree())
+        self._listed = folders_with_agent_files(project.tree(), self._disk, self._surveyed) | {self._own_folder}
+        self._exempt = _exempt_files(project, index, self._listed, self._own_folder)
+        self._activity = ""
+        layout = Layout(project.tree(), index, self._disk, index.everything & ~self._exempt)
+        self._search = Search(project, situation, layout, lambda: progress(self._activity))
+        self._may_share = may_share(project, situation)
+        self._plain_below: dict[str, PlainFolder] = {}
+        """For a folder, what stands for its plain subfolders."""
 
-def _dearer_below(project: Project, context: Context, steering: Collection[str], alike: set[Hashable]) -> list[str]:
-    """One plain subfolder, if the agent sends more from there: it may take a parent's file twice, and its own once.
-
-    `alike` gathers the layouts whose subfolder has got the very same text, and which are not tried again.
-    """
-    if (layout := groups.layout(context)) in alike:
-        return []
-    folders, start = project.tree().folders, paths.relative(context.situation.start, project.root)
-    below = (paths.child(start, name) for name in folders[start].folders if name[0] != ".") if start in folders else ()
-    for path in below:
-        if path not in steering and path in folders and not folders[path].ignored:
-            situation = replace(context.situation, start=paths.join(project.root, path))
+    def costs(self) -> list[Cost]:
+        rows: dict[str, Cost] = {}
+        costliest_below: dict[str, Cost] = {}
+        nearest_row: dict[str, str] = {}
+        for folder in self._working_dirs():
+            self._activity = f"{NAMES[self._surveyed.agent]}, the cost from {folder or 'the root'}"
+            above = nearest_row[folder] = nearest_row.get(folder.rpartition("/")[0], "")
+            rival = costliest_below.get(above) or rows.get(above)
             try:
-                there = project.context(situation, survey=False, only_counted=True)
-            except UsageError:  # the folder has gone since the scan
-                continue
-            if there.layers == context.layers:
-                alike.add(layout)
-            return [path] * (there.tokens > context.tokens)
-    return []
+                if rival is None or self._has_row(folder):
+                    rows[folder] = self._cost(folder)
+                    nearest_row[folder] = folder
+                elif cost := self._cost_above(folder, rival.worst):
+                    costliest_below[above] = cost
+            except UsageError:
+                # An agent definition or an application that the scenario names need not exist in every folder.
+                if folder == self._own_folder:
+                    raise
+        every_row = (*rows.values(), *costliest_below.values())
+        return sorted(every_row, key=lambda cost: (cost.start != ".", cost.start.split("/")))
+
+    def limits_hit(self) -> list[LimitHit]:
+        limits = {**dict.fromkeys(self._surveyed.limits_hit), **self._search.limits_hit}
+        # A file that the search met is loaded from some folder that counts, even if the file itself is exempt.
+        return [
+            limit
+            for limit in limits
+            if limit in self._search.limits_hit or not self._index.holds(self._exempt, limit.path)
+        ]
+
+    def _working_dirs(self) -> list[str]:
+        folders = {"", self._own_folder}
+        for path, folder in self._project.tree().folders.items():
+            files = self._index.under(path)
+            is_exempt = bool(files) and not files & ~self._exempt
+            if (files or not folder.ignored) and not is_exempt:
+                folders.add(path)
+        return sorted(folders, key=lambda folder: folder.split("/"))
+
+    def _has_row(self, folder: str) -> bool:
+        is_in_agents_folder = any(map(places.is_agents_folder, folder.split("/")))
+        return folder == self._own_folder or (folder in self._listed and not is_in_agents_folder)
+
+    def _cost(self, folder: str) -> Cost:
+        chat = self._search.new_chat(paths.join(self._project.root, folder))
+        costliest = self._search.costliest(chat)
+        if folder == self._own_folder and self._situation.attachments:
+            asked = self._project.context(self._situation, survey=False)
+            self._search.limits_hit.update(dict.fromkeys(asked.limits_hit))
+            costliest = max(costliest, asked, key=lambda context: context.tokens)
+        return cost_of(chat, costliest)
+
+    def _cost_above(self, folder: str, tokens: int) -> Cost | None:
+        """Return the cost from a folder if it is more than `tokens`."""
+        working_dir, parent = paths.join(self._project.root, folder), folder.rpartition("/")[0]
+        plain = self._plain_below.get(parent)
+        if plain and plain.stands_for(working_dir):
+            self._plain_below[folder] = plain
+            probe = plain.probe_in(working_dir)
+            if probe is None or not self._search.may_add_more_than(tokens - plain.tokens, probe, working_dir):
+                return None
+        chat = self._search.new_chat(working_dir)
+        costliest = self._search.costliest(chat, above=tokens)
+        if self._may_share and not plain:
+            plain = PlainFolder(chat, self._disk)
+            if plain.stands_for(working_dir):
+                self._plain_below[parent] = self._plain_below[folder] = plain
+        return cost_of(chat, costliest) if costliest.tokens > tokens else None
 
 
-def _exempt(project: Project, index: FileIndex, folders: Iterable[str], start: str) -> int:
-    """The files beside a fixture's or a template's instructions, and those that `ignore` names for this code."""
+def _exempt_files(project: Project, index: FileIndex, folders: Iterable[str], start: str) -> int:
+    """Return the files beside a fixture's instruction files, and those that `ignore` names for this code."""
     files = union(index.under(at) for at in folders if in_decoy_folder(f"{at}/", start or "."))
     for code, pattern in config.load(project.disk(), project.root).ignore:
         if code == Code.OVER_BUDGET and pattern:
-            with suppress(GlobError):
+            with suppress(GlobError):  # A pattern that cannot be used exempts nothing.
                 files |= index.select(CLAUDE, gitignore_lines(pattern), project.root)
     return files
-
-
-def _cost(agent: str, start: str, case: WorstCase) -> Cost:
-    attachment = series(attached.path for attached in case.worst.attachments) or None
-    worst = max(case.worst.tokens, case.bound or 0)
-    is_bound = worst > case.worst.tokens
-    return Cost(agent, start, case.at_start.tokens, worst, attachment, is_bound, _dearest(case.worst))
-
-
-def _dearest(context: Context) -> tuple[tuple[str, int], ...]:
-    by_file: Counter[str] = Counter()
-    for part in context.owned_by(Owner.YOURS):
-        if part.path:
-            by_file[part.path] += part.tokens
-    return tuple(by_file.most_common(_MOST_NAMED))
 
 
 def worst_of_each(costs: Sequence[Cost]) -> list[Cost]:
@@ -149,30 +189,34 @@ def over_budget(costs: Sequence[Cost], budget: int, project: Project) -> list[Fi
         if cost.worst > budget:
             by_cause.setdefault(next((path for path, _ in cost.dearest), ""), []).append(cost)
     team = config.load(project.disk(), project.root)
-    found = []
+    findings = []
     for dearest, over in by_cause.items():
         is_teams = team.budget == budget or not dearest
         path, line = (config.FILE_NAME, team.budget_line) if is_teams else (dearest, None)
         agents = tuple(cost.agent for cost in over)
         worst, *others = sorted(over, key=lambda cost: -cost.worst)
         message, fix = _message(worst, others, budget), _fix(worst)
-        found.append(Finding(Code.OVER_BUDGET, Severity.ERROR, path, line, agents, message, fix, f"by:{dearest}"))
-    return found
+        findings.append(Finding(Code.OVER_BUDGET, Severity.ERROR, path, line, agents, message, fix, f"by:{dearest}"))
+    return findings
+
+
+def not_checked_in_full(table: CostTable, budget: int) -> list[Finding]:
+    """A budget fails wherever whatloads gave up, because the text that it did not count may exceed it."""
+    findings = []
+    for hit, agents in table.limits_hit.items():
+        message = f"The budget of {budget:,} could not be checked in full for {hit.path}, because {hit.limit}."
+        fix = "Bring it within that limit, so that its tokens can be counted."
+        cause = f"limit:{hit.limit}"
+        findings.append(Finding(Code.OVER_BUDGET, Severity.ERROR, hit.path, None, tuple(agents), message, fix, cause))
+    return findings
 
 
 def _message(cost: Cost, others: Sequence[Cost], budget: int) -> str:
     where = "the root" if cost.start == "." else cost.start
-    chat = f"{cost.attachment or 'nothing'} attached"
-    if cost.is_bound:
-        story = (
-            f"Started in {where}, {NAMES[cost.agent]} may get up to {cost.worst:,} tokens of the team's text, against "
-            f"a budget of {budget:,} (an upper bound; the dearest of {MOST_GROUPS} cases tried has {chat})"
-        )
-    else:
-        story = (
-            f"Started in {where} with {chat}, {NAMES[cost.agent]} gets {cost.worst:,} tokens of the team's text, "
-            f"{cost.worst - budget:,} over the budget of {budget:,}"
-        )
+    story = (
+        f"Started in {where} with {cost.attachment or 'nothing'} attached, {NAMES[cost.agent]} gets {cost.worst:,} "
+        f"tokens of the team's text, {cost.worst - budget:,} over the budget of {budget:,}"
+    )
     rest = series((f"{NAMES[other.agent]} gets up to {other.worst:,}" for other in others), most=len(NAMES))
     return f"{story}; {rest}." if rest else f"{story}."
 

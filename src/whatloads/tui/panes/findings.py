@@ -100,7 +100,7 @@ class Findings(ListPane):
         figures = ("start", "worst") if is_open else (about(max(cost.worst for cost in costs)),)
         yield Row(_COSTS, _COSTS, about_it, is_open=is_open, tone="strong", figures=figures, figure_tone="dim")
         for cost in sorted(costs, key=lambda cost: -cost.worst) if is_open else ():
-            worst = "≤" * cost.is_bound + f"{cost.worst:,}"
+            worst = f"{cost.worst:,}"
             sentence = f"Started in {cost.start}, {NAMES[cost.agent]} is given {about(cost.at_start)} tokens of yours"
             sentence += f", and {worst} with {cost.attachment} attached." if cost.attachment else "."
             selection = Selection("text", detail=sentence)

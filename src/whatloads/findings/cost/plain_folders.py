@@ -1,0 +1,85 @@
+"""Tells which working directories give the same new chat, so that it is built only once for them.
+
+A folder is plain if it holds nothing that the agent looks for. Plain folders below the same folder with agent files
+start with the same prompt. They differ only in which files lie within the agent's reach.
+"""
+
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from whatloads import paths
+from whatloads.agents import places
+from whatloads.agents.cost_probe import CostProbe
+from whatloads.disk.disk import Disk
+from whatloads.findings.cost.worst_case import NewChat
+from whatloads.project import Project
+from whatloads.situation import Situation
+
+
+def may_share(project: Project, situation: Situation) -> bool:
+    """Options, a message, a skill or a variable can hold a path that counts from the working directory."""
+    if situation.options or situation.persona or situation.message or situation.skills:
+        return False
+    if not situation.home:
+        return True
+    machine = project.machine
+    is_home_inside = machine.home is not None and paths.is_within(machine.home, project.root)
+    return not is_home_inside and not any(".." in value for value in machine.variables.values())
+
+
+class PlainFolder:
+    """What the new chat of one working directory says about the plain folders beside and below it."""
+
+    def __init__(self, chat: NewChat, disk: Disk) -> None:
+        self.tokens = chat.context.tokens
+        self._disk = disk
+        self._folder = chat.context.situation.start
+        self._probe = replace(chat.probe, refuses=None)  # That function would keep the whole prompt alive.
+        self._special_folders = _with_parents(frozenset(chat.probe.landmarks))
+        self._sought_names = {name.partition("/")[0].lower() for name in chat.probe.nested_names}
+        self._sought_globs: set[str] = set()
+        own_path = chat.context.naming.show(self._folder)
+        for rung in chat.context.rungs:
+            if rung.path == own_path and rung.names:
+                self._sought_globs.add(rung.names.partition("/")[0])
+            elif paths.is_within(rung.path, own_path):
+                self._sought_names.add(paths.relative(rung.path, own_path).partition("/")[0].lower())
+
+    def stands_for(self, folder: str) -> bool:
+        """Whether a folder is plain. Only a plain folder's new chat can stand for others."""
+        if self._probe.varies_by_folder or folder in self._special_folders:
+            return False
+        return not any(map(self._may_be_read, self._disk.names(folder)))
+
+    def probe_in(self, folder: str) -> CostProbe | None:
+        """Return what the agent would record in another plain folder, or None if its attachments cost the same."""
+        reach = tuple(self._moved(prefix, folder) for prefix in self._probe.reach)
+        scoped_files = [
+            scoped._replace(base=folder) if scoped.base == self._folder else scoped
+            for scoped in self._probe.scoped_files
+        ]
+        if reach == self._probe.reach and scoped_files == self._probe.scoped_files:
+            return None
+        return replace(self._probe, reach=reach, scoped_files=scoped_files)
+
+    def _moved(self, prefix: str, folder: str) -> str:
+        return folder + prefix.removeprefix(self._folder) if paths.is_within(prefix, self._folder) else prefix
+
+    def _may_be_read(self, name: str) -> bool:
+        if name.startswith(".") or name.lower() in self._sought_names or _is_instruction_file(name):
+            return True
+        return any(fnmatchcase(name, glob) for glob in self._sought_globs)
+
+
+def _is_instruction_file(name: str) -> bool:
+    candidate = places.classify("/", name) if places.INTEREST.pick("", (name,)) else None
+    return name.endswith(places.SOLUTION_SUFFIX) or (candidate is not None and candidate.place.kind == "instructions")
+
+
+@lru_cache(maxsize=8)
+def _with_parents(landmarks: frozenset[str]) -> frozenset[str]:
+    folders = set(landmarks)
+    for parent in {paths.parent(path) for path in landmarks}:
+        folders.update(paths.upward(parent))
+    return frozenset(folders)
