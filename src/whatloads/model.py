@@ -64,6 +64,7 @@ class Code(StrEnum):
     GARBLED_TEXT = "garbled-text"
     IGNORED_SETTING = "ignored-setting"
     NO_INSTRUCTIONS = "no-instructions"
+    LIMIT_REACHED = "limit-reached"
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +160,15 @@ class LimitHit:
     path: str
     limit: str
     """A clause that names the limit and reads on from "because"."""
+
+    @property
+    def explanation(self) -> str:
+        """A sentence about the path, for its status, its notice and its finding."""
+        return f"whatloads gave up on it because {self.limit}, so the result is unknown."
+
+    def as_flaw(self, line: int | None = None) -> "Flaw":
+        fix = "Make it smaller or simpler, so that whatloads can check it."
+        return Flaw(Code.LIMIT_REACHED, self.path, "limit", self.explanation, fix, line)
 
 
 @dataclass(frozen=True, slots=True)

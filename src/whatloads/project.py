@@ -17,7 +17,7 @@ from whatloads.disk.checkout import Checkout
 from whatloads.disk.disk import Disk
 from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.store import Kind, RealStore, Store
-from whatloads.disk.tree import MOST_FILES, Scanner, Tree
+from whatloads.disk.tree import DEEPEST_FOLDER, MOST_FILES, Scanner, Tree
 from whatloads.errors import UsageError
 from whatloads.model import Context, Notice
 from whatloads.situation import Machine, Situation
@@ -149,8 +149,8 @@ class Project:
             memo=None if situation.unsaved else self._memo,  # each draft has a disk of its own
         )
         agent.assemble(assembly)
-        if survey and not self.tree().complete:
-            assembly.notice(f"The file list stops at {MOST_FILES:,} entries; what loads is still complete.")
+        if survey or audit or only_counted:
+            self._record_limits_of_the_file_list(assembly)
         for folder, cause in self.tree().gaps if survey else ():
             if not assembly.verdict(folder):
                 assembly.notice(f"The files in this folder are not listed: {cause}.", folder)
@@ -160,6 +160,14 @@ class Project:
             if self.disk().kind(path) is None:
                 assembly.notice("--without names it, but there is no such file.", path)
         return assembly.finish(because)
+
+    def _record_limits_of_the_file_list(self, assembly: Assembly) -> None:
+        """Record where the list ends early, because a nested file or an attachment may lie beyond."""
+        if not self.tree().complete:
+            assembly.hit_limit(self.root, f"it holds more than the {MOST_FILES:,} entries that whatloads lists")
+        for folder, _ in self.tree().gaps:
+            if paths.relative(folder, self.root).count("/") >= DEEPEST_FOLDER:
+                assembly.give_up(folder, f"it lies below the {DEEPEST_FOLDER} levels of folders that whatloads lists")
 
     def _notable(self, situation: Situation) -> list[str]:
         inside = (paths.relative(path, self.root) for path, _ in situation.imagined if paths.is_within(path, self.root))

@@ -40,7 +40,7 @@ def test_a_tree_past_the_limit_is_cut_short_with_a_notice(box, monkeypatch):
     monkeypatch.setattr(tree, "MOST_FILES", 3)
     context = box.write({"CLAUDE.md": "text", **{f"a/b/{n}/f": "" for n in range(9)}}).context()
     assert statuses(context) == {"CLAUDE.md": "loaded"}
-    assert "The file list stops" in context.notices[0].message
+    assert [hit.path for hit in context.limits_hit] == [notice.path for notice in context.notices] == ["."]
 
 
 @pytest.mark.parametrize("agent", ["claude-code", "copilot-vscode", "intent-coding"])

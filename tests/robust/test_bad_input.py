@@ -123,7 +123,7 @@ def test_links_that_loop_or_go_on_and_on(repo):
     assert all(map(shows_the_rest, answers.values()))
     assert "leads nowhere" in having(answers["claude-code"], "broken")[".claude/rules/chain.md"]
     assert "searches only 64 levels deep" in str(having(answers["codex"], "broken"))
-    assert "over 100 folders deep" in str(answers["automaker"]["notices"])
+    assert "100 levels of folders" in str(answers["automaker"]["notices"])
 
 
 def nested(path, depth):

@@ -6,19 +6,20 @@ from sandbox import notices, statuses, with_header
 
 from whatloads.agents import steps
 from whatloads.agents.gemini_cli import imports as gemini
+from whatloads.agents.gemini_cli import system
 from whatloads.agents.opencode import globbing
 from whatloads.agents.praisonai import imports as praisonai
-from whatloads.analysis import support
+from whatloads.analysis.find import phrase
 from whatloads.disk import cache, disk, git, store, tree
 from whatloads.formats import front_matter, markdown, settings
 from whatloads.formats.globs import engine, gitignore
+from whatloads.globs import coverage
 
 MIB = 1024 * 1024
 STATED = {
     "one file": [store.LARGEST_FILE / MIB],
     f"all files over {cache.LARGE_FILE // MIB} MiB": [cache.MOST_IN_LARGE_FILES / MIB],
-    "an attachment": list({steps.LONGEST_ATTACHMENT / MIB, support.LARGEST_FILE / MIB}),
-    "a skill's support files": [support.MOST_FILES],
+    "an attachment": [steps.LONGEST_ATTACHMENT / MIB],
     "the file list": [tree.MOST_FILES, tree.DEEPEST_FOLDER],
     "the search of a rules": [disk.MOST_FOLDERS, disk.DEEPEST_SEARCH],
     "a chain of links": [disk.MOST_HOPS],
@@ -31,9 +32,12 @@ STATED = {
     "all of a rule's patterns": [engine.MOST_IN_A_RULE],
     "one match": [engine.TRIES, engine.SECONDS],
     "the search for a pattern": [globbing.MOST_ENTRIES],
+    "the search for redundant": [coverage.MOST_TRIED_APART],
     "the imports of one Gemini": [gemini.MOST_IMPORTS, gemini.MOST_CHARACTERS / MIB],
+    "the indexes": [system.MOST_INDEXES],
     "the imports of one PraisonAI": [praisonai.MOST_IMPORTS],
-    "the Markdown": [markdown.MOST_PARSED_LINES, markdown.MOST_PARSED_INLINE],
+    "the Markdown": [markdown.MOST_PARSED_LINES, markdown.MOST_PARSED_INLINE, markdown.DEEPEST_BLOCK],
+    "the places in one file": [phrase.MOST_PAIRS],
 }
 
 
@@ -64,12 +68,6 @@ def test_large_files_are_read_until_their_room_is_taken(box, monkeypatch):
 def test_imports_that_fan_out_end_in_a_verdict(box, agent, top):
     box.write({f"{n}.md": f"@./{n + 1}.md " * 60 for n in range(9)} | {top: "@./0.md"})
     assert {"broken", "truncated"} & set(statuses(box.context(agent)).values())
-
-
-def test_imports_past_what_is_parsed_are_found_on_their_lines():
-    long = "word " * markdown.MOST_PARSED_INLINE + "\n`@no.md` @a.md\n"
-    text = long + "\n" * markdown.MOST_PARSED_LINES + "```\n@no.md\n```\n@b.md\n"
-    assert markdown.claude_text(text, 1) == (text, (("a.md", 2), ("b.md", markdown.MOST_PARSED_LINES + 6)))
 
 
 def test_many_stars_in_one_name_end_in_an_answer_or_a_cause():

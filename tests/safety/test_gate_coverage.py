@@ -78,7 +78,8 @@ def test_a_search_of_the_file_list_that_gives_up_fails_the_budget(check, monkeyp
 
     monkeypatch.setattr(FileIndex, "select", give_up)
     exit_code, answer = check({".claude/rules/r.md": with_header(paths='"*.ts"'), "a.ts": ""}, "--budget", "99999")
-    (finding,) = answer["findings"]
+    finding, warning = answer["findings"]
+    assert warning["code"] == "limit-reached"
     assert (exit_code, finding["code"], finding["path"]) == (1, "over-budget", ".claude/rules/r.md")
     assert "matching it takes too long" in finding["message"]
 

@@ -1,7 +1,7 @@
 """What an agent builds its context with: its inputs, and where its steps record what they find."""
 
 import errno
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Sized
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -13,8 +13,9 @@ from whatloads.agents.cost_probe import CostProbe
 from whatloads.agents.memo import Memo
 from whatloads.agents.places import Candidate
 from whatloads.agents.spec import Agent
-from whatloads.disk.disk import Disk
+from whatloads.disk.disk import DEEPEST_SEARCH, Disk
 from whatloads.disk.store import Content, Kind
+from whatloads.formats import front_matter, kinds
 from whatloads.model import (
     Attachment,
     Code,
@@ -91,7 +92,8 @@ class Assembly:
         self._guesses: dict[str, None] = {}
         self._idle: dict[str, str] = {}
         self._flaws: dict[tuple[Code, str, str], Flaw] = {}
-        self._limits_hit: dict[LimitHit, None] = {}
+        self._limits_hit: dict[LimitHit, int | None] = {}  # each with its line
+        self._unparsed: set[str] = set()  # shown paths of the files that a limit kept whatloads from parsing
 
     def once(self, step: Callable[["Assembly", *Inputs], T], *inputs: *Inputs) -> T:
         """`step(self, *inputs)`, which is taken only once while the disk stays as it is. For steps over many files.
@@ -126,6 +128,7 @@ class Assembly:
         self._notices |= other._notices
         self._guesses |= other._guesses
         self._limits_hit |= other._limits_hit
+        self._unparsed |= other._unparsed
         self.skills += other.skills
         for key, flaw in other._flaws.items():
             self._flaws.setdefault(key, flaw)
@@ -138,24 +141,40 @@ class Assembly:
         present = self.disk.kind(path) is not None
         if (step, path, names) not in self._rungs and not self.is_fenced_off(path):
             self._rungs[step, path, names] = Rung(step, self.show(path), names, present)
-        for folder, cause in self.disk.gaps(path, names) if names and present else ():
-            self.judge(folder, Status.BROKEN, f"this folder cannot be read: {cause}.")
+        for gap in self.disk.gaps(path, names) if names and present else ():
+            if gap.is_our_limit:
+                self.give_up(gap.folder, gap.cause)
+            else:
+                self.judge(gap.folder, Status.BROKEN, f"this folder cannot be read: {gap.cause}.")
         return present
+
+    def walk(self, folder: str, depth: int = DEEPEST_SEARCH, skip: Container[str] = ()) -> Iterator[str]:
+        """Search as `Disk.walk` does, and record any limit of whatloads that ends the search."""
+        return self.disk.walk(folder, depth, skip, on_limit=self.give_up)
 
     def read(self, path: str) -> Content | None:
         """None for a file that is absent, or that cannot be read and gets its verdict here."""
         try:
-            return self.disk.content(path)
+            content = self.disk.content(path)
         except OSError as error:
             kind = self.disk.kind(path)
             if kind is Kind.LINK and self.is_fenced_off(self.disk.real(path)):
                 self.judge(path, Status.EXCLUDED, "it links out of the repository, and --no-home leaves that out.")
+            elif error.errno == errno.EFBIG:
+                self.give_up_if_over_limit(path, front_matter.OverLimit(None, str(error.strerror)))
             elif kind:
                 cause = error.strerror or str(error)
-                if error.errno == errno.EFBIG:
-                    self.hit_limit(path, cause)
                 self.judge(path, Status.BROKEN, f"it cannot be read: {cause[:1].lower()}{cause[1:]}.")
             return None
+        if paths.extension(path) not in kinds.SETTINGS and (fault := content.parsed(front_matter.over_limit)):
+            self.give_up_if_over_limit(path, replace(fault, cause=f"its front matter is too complex ({fault.cause})"))
+        return content
+
+    def parse(self, path: str, content: Content, parser: Callable[[bytes], T]) -> T:
+        """Parse a file, and give up on it if the parser stops at a limit of whatloads."""
+        result = content.parsed(parser)
+        self.give_up_if_over_limit(path, result)
+        return result
 
     def peek(self, path: str) -> bytes:
         """Unlike `read`, it gives no verdict. Empty for a file that cannot be read."""
@@ -212,9 +231,28 @@ class Assembly:
     def notice(self, text: str, path: str | None = None, line: int | None = None, *, guess: bool = False) -> None:
         self._notices[Notice(text, path and self.show(path), line, guess)] = None
 
-    def hit_limit(self, path: str, limit: str) -> None:
-        """Record that whatloads gave up on a file or folder. `limit` is a clause that reads on from "because"."""
-        self._limits_hit[LimitHit(self.show(path), limit)] = None
+    def hit_limit(self, path: str, limit: str, line: int | None = None) -> LimitHit:
+        """Record that whatloads gave up on a part of a file or folder. It becomes a notice and a finding too.
+
+        `limit` is a clause that reads on from "because".
+        """
+        hit = LimitHit(self.show(path), limit)
+        self._limits_hit.setdefault(hit, line)
+        return hit
+
+    def give_up(self, path: str, limit: str, line: int | None = None) -> None:
+        """Record a limit that leaves the status of the whole file or folder unknown."""
+        hit = self.hit_limit(path, limit, line)
+        self.judge(path, Status.BROKEN, f"line {line}: {hit.explanation}" if line else hit.explanation, line=line)
+
+    def give_up_if_over_limit(self, path: str, parsed: object) -> None:
+        """Give up on a file if `parsed`, a parser's result, is a limit of whatloads.
+
+        The agent's code goes on as if the file did not parse. What it then reports about the file is dropped.
+        """
+        if isinstance(parsed, front_matter.OverLimit) and self.show(path) not in self._unparsed:
+            self._unparsed.add(self.show(path))
+            self.give_up(path, parsed.cause, parsed.line)
 
     def flag(
         self, code: Code, path: str, cause: str, message: str, fix: str, *, line: int | None = None, hint: bool = False
@@ -274,6 +312,12 @@ class Assembly:
             self.once(_judge_unread, left)
         triggers = {part.trigger for part in self.parts}
         attachments = tuple(self._outcome(path, triggers) for path in self.situation.attachments)
+        notices = [notice for notice in self._notices if notice.path not in self._unparsed]
+        flaws = [flaw for flaw in self._flaws.values() if flaw.path not in self._unparsed]
+        for hit, line in self._limits_hit.items():
+            notices.append(Notice(hit.explanation, hit.path, line))
+            if self.audit:
+                flaws.append(hit.as_flaw(line))
         return Context(
             agent=self.agent.id,
             chosen_because=chosen_because,
@@ -287,10 +331,10 @@ class Assembly:
             skills=tuple(self.skills),
             personas=tuple(self.personas),
             attachments=attachments,
-            notices=tuple(self._notices),
+            notices=tuple(notices),
             guesses=tuple(self._guesses),
             choices=self.choices,
-            flaws=tuple(self._flaws.values()),
+            flaws=tuple(flaws),
             limits_hit=tuple(self._limits_hit),
         )
 

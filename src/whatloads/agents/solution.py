@@ -9,7 +9,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.places import SOLUTION_SUFFIX
 from whatloads.disk.disk import Disk
-from whatloads.formats.front_matter import Fault
+from whatloads.formats.front_matter import Fault, OverLimit
 
 Attributes = Mapping[str, str]
 
@@ -42,6 +42,10 @@ def location(data: bytes) -> str | Fault:
     return found if isinstance(found, Fault) else found[0].get("location", "").replace("\\", "/") or "."
 
 
+class _EntityError(Exception):
+    """The file declares an entity, which could expand without bound."""
+
+
 def _elements(data: bytes, wanted: list[str]) -> list[Attributes] | Fault:
     from xml.parsers import expat
 
@@ -57,7 +61,7 @@ def _elements(data: bytes, wanted: list[str]) -> list[Attributes] | Fault:
             found.append(attributes)
 
     def refuse_entity(*_: object) -> None:
-        raise ValueError("it declares XML entities")
+        raise _EntityError
 
     parser.StartElementHandler = enter
     parser.EndElementHandler = lambda _: open_tags.pop()
@@ -66,6 +70,8 @@ def _elements(data: bytes, wanted: list[str]) -> list[Attributes] | Fault:
         parser.Parse(data, True)
     except expat.ExpatError as error:
         return Fault(error.lineno, f"not XML ({expat.ErrorString(error.code)})")
+    except _EntityError:
+        return OverLimit(parser.CurrentLineNumber, "it declares XML entities, which whatloads does not expand")
     except (ValueError, LookupError) as error:
         return Fault(parser.CurrentLineNumber, str(error))
     return found

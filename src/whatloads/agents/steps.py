@@ -58,7 +58,7 @@ def settings_file(
     """None if it is absent, or faulty and so `broken`."""
     if not a.look("Settings", path) or not (content := a.read(path)):
         return None
-    found = content.parsed(parser)
+    found = a.parse(path, content, parser)
     if isinstance(found, Fault):
         a.judge(path, Status.BROKEN, f"{found}, so {consequence}.", line=found.line)
         return None
@@ -96,8 +96,13 @@ def first_match(a: Assembly, rule: str, line: int | None, match: Callable[[str],
 
 
 def give_up(a: Assembly, path: str, line: int | None, error: GlobError) -> None:
-    a.hit_limit(path, str(error))
-    a.judge(path, Status.BROKEN, f"line {line or 1}: whatloads gave up on a pattern, as {error}.", line=line)
+    """Give up on a rule or a skill, because its patterns pass a limit of whatloads."""
+    a.give_up(path, error.limit, line)
+
+
+def skip_pattern(a: Assembly, settings: str | None, line: int | None, error: GlobError) -> None:
+    """Give up on one pattern of a settings file. One that an option or a variable gave is reported at the root."""
+    a.hit_limit(settings or a.naming.root, error.limit, line)
 
 
 def quoted(patterns: Iterable[str]) -> str:

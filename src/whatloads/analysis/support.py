@@ -1,18 +1,18 @@
 """A skill's third level: the other files in its folder, which cost tokens only if the model reads them."""
 
+import errno
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
+from whatloads.formats import kinds
 from whatloads.formats.text import decode, is_binary
 from whatloads.formats.tokens import count_tokens
-from whatloads.model import Context, Skill
+from whatloads.model import Context, LimitHit, Skill
 
 T = TypeVar("T")
 
-MOST_FILES = 500
 LARGEST_FILE = 1024 * 1024
 _TOOL_FOLDERS = frozenset((".git", ".venv", "__pycache__", "node_modules"))
 
@@ -22,7 +22,7 @@ class SupportFile(NamedTuple):
     name: str
     """From the skill's folder."""
     tokens: int | None
-    """None for a file that is binary, unreadable or over 1 MiB."""
+    """None for a file that is binary or unreadable."""
 
 
 def support_files(disk: Disk, context: Context, skill: Skill) -> tuple[SupportFile, ...]:
@@ -34,10 +34,28 @@ def support_files(disk: Disk, context: Context, skill: Skill) -> tuple[SupportFi
 
 
 def beside(disk: Disk, context: Context, skill: Skill) -> Iterator[str]:
-    """The absolute paths of the first other files in the skill's folder."""
+    """Yield the absolute paths of the other files in the skill's folder, at any depth."""
     own = context.naming.locate(skill.path)
-    found = disk.walk(paths.parent(own), skip=_TOOL_FOLDERS) if skill.has_folder else ()
-    return islice((path for path in found if path != own), MOST_FILES)
+    files = disk.walk(paths.parent(own), skip=_TOOL_FOLDERS) if skill.has_folder else ()
+    return (path for path in files if path != own)
+
+
+def limits_hit(disk: Disk, context: Context, skill: Skill) -> list[LimitHit]:
+    """Return where a limit of whatloads keeps it from listing or reading the skill's support files."""
+    hits: dict[LimitHit, None] = {}
+
+    def record(path: str, limit: str) -> None:
+        hits[LimitHit(context.naming.show(path), limit)] = None
+
+    folder = paths.parent(context.naming.locate(skill.path))
+    for path in disk.walk(folder, skip=_TOOL_FOLDERS, on_limit=record) if skill.has_folder else ():
+        try:
+            if not _is_large_media(disk, path):
+                disk.content(path)
+        except OSError as error:
+            if error.errno == errno.EFBIG:
+                record(path, str(error.strerror))
+    return list(hits)
 
 
 def total(files: tuple[SupportFile, ...]) -> int:
@@ -45,18 +63,25 @@ def total(files: tuple[SupportFile, ...]) -> int:
 
 
 def file_text(disk: Disk, path: str) -> str | None:
-    return _parsed(disk, path, _text)
+    """Return a file's text for a preview; None if it is binary, unreadable or over 1 MiB."""
+    return parsed(disk, path, _text) if disk.size(path) <= LARGEST_FILE else None
 
 
 def file_tokens(disk: Disk, path: str) -> int | None:
-    return _parsed(disk, path, _tokens)
+    return parsed(disk, path, _tokens)
 
 
-def _parsed(disk: Disk, path: str, parser: Callable[[bytes], T | None]) -> T | None:
+def parsed(disk: Disk, path: str, parser: Callable[[bytes], T | None]) -> T | None:
+    """Return what `parser` makes of a support file; None if the file is unreadable, or large and no text."""
     try:
-        return disk.content(path).parsed(parser) if disk.size(path) <= LARGEST_FILE else None
+        return None if _is_large_media(disk, path) else disk.content(path).parsed(parser)
     except OSError:
         return None
+
+
+def _is_large_media(disk: Disk, path: str) -> bool:
+    """A video or an archive is known by its name, so that it takes none of the room for large files."""
+    return disk.size(path) > LARGEST_FILE and paths.extension(path) in kinds.MEDIA
 
 
 def _text(data: bytes) -> str | None:

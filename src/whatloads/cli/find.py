@@ -12,12 +12,13 @@ from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
 from whatloads.cli.progress import progress_line
 from whatloads.cli.workflow_log import say
-from whatloads.model import Status
+from whatloads.model import Notice, Status
 from whatloads.wording import plural, series
 
 _MARKS = {
     Fate.NOW: (Status.LOADED, "Reaches the model"),
     Fate.LATER: (Status.WAITING, "On a trigger"),
+    Fate.UNKNOWN: (Status.BROKEN, "Unknown"),
     Fate.LOST: (Status.SHADOWED, "Not sent"),
 }
 _LOSSES = ("cut", "comment", "front-matter", "left-out")
@@ -41,7 +42,12 @@ def run(options: argparse.Namespace) -> None:
     concerned |= {attachment.path for attachment in answer.context.attachments}
     # A broken settings file may keep the agent from starting at all.
     concerned |= {verdict.path for verdict in answer.context.files if verdict.status is Status.BROKEN}
-    context = replace(answer.context, notices=tuple(n for n in answer.context.notices if n.path in concerned))
+    notices = [notice for notice in answer.context.notices if notice.path in concerned]
+    told = {(notice.path, notice.text) for notice in notices}
+    notices += [
+        Notice(hit.explanation, hit.path) for hit in answer.limits_hit if (hit.path, hit.explanation) not in told
+    ]
+    context = replace(answer.context, notices=tuple(notices))
     if options.format == "json":
         as_json({**common.context_json(context), **_json(answer, options.text)})
     else:
@@ -72,6 +78,11 @@ def _headline(answer: Answer) -> None:
         line(("Yes", "green"), f": {agent} sends it to the model.")
     elif answer.fate is Fate.LATER:
         line(("No, not yet", "blue"), f": {agent} sends it only on a trigger.")
+    elif answer.fate is Fate.UNKNOWN or answer.limits_hit:
+        line(
+            ("Unknown", "yellow"),
+            f": whatloads reached a limit of its own, so it cannot tell whether {agent} sends it.",
+        )
     elif answer.fate is Fate.LOST:
         line(("No", "red"), f": it is written down, but {agent} does not send it.")
     elif answer.elsewhere:

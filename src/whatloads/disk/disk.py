@@ -1,7 +1,8 @@
 """What agents ask. Links are resolved here, hop by hop, so the store sees, and the watcher covers, each hop."""
 
 import errno
-from collections.abc import Container, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.overlay import DraftStore
@@ -12,6 +13,16 @@ MOST_FOLDERS = 20_000
 DEEPEST_SEARCH = 64
 _MOST_NAMES_IN_A_PATH = 200
 _NEVER_OF_AGENTS = (".git", "node_modules")
+_TOO_DEEP = f"whatloads searches only {DEEPEST_SEARCH} levels deep"
+_TOO_MANY_FOLDERS = f"whatloads searches only {MOST_FOLDERS:,} of its folders"
+
+
+class Gap(NamedTuple):
+    """A folder in which a search would miss files."""
+
+    folder: str
+    cause: str
+    is_our_limit: bool
 
 
 class Disk:
@@ -25,7 +36,7 @@ class Disk:
         self._names: dict[str, list[str]] = {}
         self._children: dict[str, tuple[tuple[str, Kind | None], ...]] = {}
         self._names_on_disk: dict[str, str] = {}
-        self._gaps: dict[tuple[str, int], tuple[tuple[str, str], ...]] = {}
+        self._gaps: dict[tuple[str, int], tuple[Gap, ...]] = {}
 
     def with_drafts(self, drafts: Sequence[tuple[str, bytes]]) -> "Disk":
         """As if these files were saved with these bytes."""
@@ -106,6 +117,14 @@ class Disk:
             self._names[folder] = sorted(listing[0] + listing[1])
         return list(self._names[folder])
 
+    def subfolders(self, folder: str) -> list[str]:
+        """Return the paths of the folders in a folder, sorted and without links. No file in it is looked at."""
+        try:
+            names = self._store.listing(self.real(folder)).folders if self.is_folder(folder) else ()
+        except OSError:
+            return []
+        return [paths.child(folder, name) for name in names]
+
     def why_unlistable(self, folder: str) -> str | None:
         try:
             if self.is_folder(folder):
@@ -114,18 +133,18 @@ class Disk:
             return error.strerror or str(error)
         return None
 
-    def gaps(self, folder: str, names: str) -> tuple[tuple[str, str], ...]:
+    def gaps(self, folder: str, names: str) -> tuple[Gap, ...]:
         """The folders in which a search for `names`, a glob, would miss files, each with the cause."""
         key = folder, DEEPEST_SEARCH if "**" in names else names.count("/")
         if key not in self._gaps:
             self._gaps[key] = tuple(self._find_gaps(*key))
         return self._gaps[key]
 
-    def _find_gaps(self, top: str, depth: int) -> Iterator[tuple[str, str]]:
+    def _find_gaps(self, top: str, depth: int) -> Iterator[Gap]:
         pending, entered = [(top, 0)], {self.real(top)}
         for folder, level in pending:
             if cause := self.why_unlistable(folder):
-                yield folder, cause.lower()
+                yield Gap(folder, cause.lower(), is_our_limit=False)
             elif level < depth or depth == DEEPEST_SEARCH:
                 for path, kind in self.children(folder):
                     if kind is Kind.FOLDER and paths.name(path) not in _NEVER_OF_AGENTS:
@@ -135,25 +154,41 @@ class Disk:
                         if level < depth:
                             pending.append((path, level + 1))
                         else:
-                            yield path, f"whatloads searches only {DEEPEST_SEARCH} levels deep"
+                            yield Gap(path, _TOO_DEEP, is_our_limit=True)
             if len(entered) > MOST_FOLDERS:
-                yield top, f"whatloads searches only {MOST_FOLDERS:,} of its folders"
+                yield Gap(top, _TOO_MANY_FOLDERS, is_our_limit=True)
                 return
 
-    def walk(self, folder: str, depth: int = DEEPEST_SEARCH, skip: Container[str] = ()) -> Iterator[str]:
-        """All but folders, depth first, up to `depth` subfolders down. Each real folder is entered once."""
+    def walk(
+        self,
+        folder: str,
+        depth: int = DEEPEST_SEARCH,
+        skip: Container[str] = (),
+        on_limit: Callable[[str, str], None] = lambda folder, limit: None,
+    ) -> Iterator[str]:
+        """All but folders, depth first, up to `depth` subfolders down. Each real folder is entered once.
+
+        Where a limit of whatloads ends the search, `on_limit` gets the folder and a clause that names the limit.
+        """
         entered: set[str] = set()
 
         def enter(current: str, left: int) -> Iterator[str]:
             real = self.real(current)
-            if real in entered or len(entered) >= MOST_FOLDERS:
+            if real in entered:
+                return
+            if len(entered) >= MOST_FOLDERS:
+                on_limit(folder, _TOO_MANY_FOLDERS)
                 return
             entered.add(real)
             for path, kind in self.children(current):
                 if kind is not Kind.FOLDER:
                     yield path
-                elif left and paths.name(path) not in skip:
+                elif paths.name(path) in skip:
+                    continue
+                elif left:
                     yield from enter(path, left - 1)
+                elif depth == DEEPEST_SEARCH and self.real(path) not in entered:
+                    on_limit(path, _TOO_DEEP)
 
         return enter(folder, depth)
 

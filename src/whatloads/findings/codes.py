@@ -23,6 +23,7 @@ ABOUT: Mapping[Code, str] = {
     Code.GARBLED_TEXT: "A file is sent, but not as it was written.",
     Code.IGNORED_SETTING: "A setting that bears on what loads has no effect.",
     Code.NO_INSTRUCTIONS: "A subagent or mode gets none of the instruction files.",
+    Code.LIMIT_REACHED: "whatloads reached a limit of its own, so the result for a file or folder is unknown.",
 }
 
 ERRORS = frozenset((Code.AGENT_REFUSES, Code.OVER_BUDGET, Code.EXPECTATION))

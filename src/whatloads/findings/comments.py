@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
+from whatloads.formats import markdown
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n.*?\n---[ \t]*(?=\n|\Z)", re.DOTALL)
 
@@ -18,7 +15,12 @@ def hidden_comments(text: str) -> Iterator[tuple[int, str]]:
     text = re.sub(r"\r\n?", "\n", text)
     if header := _FRONT_MATTER.match(text):
         text = "\n" * header[0].count("\n") + text[header.end() :]
-    for token in _parser().parse(text):
+    is_too_long = text.count("\n") > markdown.MOST_PARSED_LINES
+    tokens = [] if is_too_long else markdown.block_parser().parse(text)
+    if is_too_long or markdown.is_too_deep(tokens):  # so that none is missed, even a comment in code counts
+        yield from _comments_in(text, 1)
+        return
+    for token in tokens:
         if not token.map or "<!--" not in token.content:
             continue
         first = token.map[0] + 1
@@ -26,7 +28,7 @@ def hidden_comments(text: str) -> Iterator[tuple[int, str]]:
             yield from _comments_in(token.content, first)
         elif token.type == "inline":
             at = 0
-            for child in _parser().inline.parse(token.content, _parser(), {}, []):
+            for child in markdown.inline_tokens(token, {}):
                 if child.type == "html_inline" and child.content.startswith("<!--"):
                     at = max(token.content.find(child.content, at), at)
                     yield from _comments_in(child.content, first + token.content.count("\n", 0, at))
@@ -39,11 +41,3 @@ def _comments_in(markup: str, line: int) -> Iterator[tuple[int, str]]:
         line, counted = line + markup.count("\n", counted, start), start
         at = end if (end := markup.find("-->", start + 4)) >= 0 else len(markup)
         yield line, markup[start + 4 : at]
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # Inline parsing is the slow half, so it runs only on blocks that hold a comment.
-    return MarkdownIt("commonmark").disable(["inline", "text_join"])

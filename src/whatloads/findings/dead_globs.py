@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from whatloads.findings.finding import Progress
 from whatloads.formats.globs.engine import GlobError, check_count
+from whatloads.formats.globs.praisonai import InvalidExpressionError
 from whatloads.formats.text import decode
 from whatloads.globs import syntax
 from whatloads.globs.diagnosis import revive
@@ -13,7 +14,7 @@ from whatloads.globs.offer import quote
 from whatloads.globs.repairs import NOTATION
 from whatloads.globs.rules import Rule, index_of
 from whatloads.globs.unseen import ignored_place
-from whatloads.model import Code, Flaw
+from whatloads.model import Code, Flaw, LimitHit
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import series
@@ -47,8 +48,10 @@ class DeadGlobs:
                 mended = self._diagnose(index, rule, patterns[place])
                 if not lives or (mended and _adds_files(index, rule, mended)):
                     yield self._flaw(rule, text, mended, lives=lives, in_part=(place, text) in half_dead)
-        except GlobError:
+        except InvalidExpressionError:  # the agent fails on it too, and has a finding of its own
             return
+        except GlobError as error:
+            yield LimitHit(rule.path, error.limit).as_flaw(rule.scope.line)
 
     def _diagnose(self, index: FileIndex, rule: Rule, pieces: tuple[str, ...]) -> Mended | None:
         key = (rule.dialect.id, rule.base, pieces)

@@ -11,7 +11,7 @@ from whatloads.agents.places import NAMES
 from whatloads.analysis import several
 from whatloads.config import Expectation
 from whatloads.findings.finding import Finding, Severity
-from whatloads.model import Code, Context, Notice, Status, Verdict
+from whatloads.model import Code, Context, LimitHit, Notice, Status, Verdict
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import series
@@ -91,6 +91,9 @@ def _run(project: Project, situation: Situation, test: Expectation) -> Iterator[
         return
     attachments = tuple(dict.fromkeys(_locate(project, written) for written in test.attach))
     context = project.context(replace(situation, start=start, attachments=attachments, skills=(), message=""))
+    if context.limits_hit:
+        yield from map(_unchecked, context.limits_hit)
+        return
     when = f" with {series(test.attach, most=3)} attached" if test.attach else ""
     when += f" from {project.naming.show(start)}" if start != project.root else ""
     for key, listed in (("loads", test.loads), ("skips", test.skips)):
@@ -98,6 +101,13 @@ def _run(project: Project, situation: Situation, test: Expectation) -> Iterator[
             for path in _files(project, context, _locate(project, written)):
                 if failure := _judged(project, context, key, path, when):
                     yield failure
+
+
+def _unchecked(hit: LimitHit) -> _Failure:
+    message = f"This test cannot be checked: whatloads gave up on {hit.path} because {hit.limit}."
+    return _Failure(
+        f"limit:{hit.path}", message, f"Make {hit.path} smaller or simpler, so that whatloads can check it."
+    )
 
 
 def _locate(project: Project, written: str) -> str:

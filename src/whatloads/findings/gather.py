@@ -36,6 +36,7 @@ def gather(
     with_losses: list[View] = []
     read: set[tuple[str, bool]] = set()
     skills: set[str] = set()
+    skills_with_files: set[str] = set()
     by_key: dict[tuple[Code, str, str], Raised] = {}
     for view in views:
         context = view.context
@@ -45,6 +46,7 @@ def gather(
         raised = [each._replace(flaw=_seen_from(view, asked, each.flaw)) for each in raised]
         from_anywhere = [*_in_texts(disk, context, read), *_in_skills(disk, context, skills)]
         from_anywhere += _in_patterns(view, dead_globs)
+        from_anywhere += _in_support_files(disk, context, skills_with_files)
         for each in raised + [Raised(flaw, asked.agent) for flaw in from_anywhere]:
             by_key.setdefault(each.key, each)
         explained |= fallback.explained_by(context.flaws)
@@ -74,6 +76,15 @@ def _in_skills(disk: Disk, context: Context, seen: set[str]) -> Iterator[Flaw]:
         if is_skill and verdict.status is not Status.IGNORED and not verdict.link and verdict.path not in seen:
             seen.add(verdict.path)
             yield from skill_format.flaws(disk, context.naming.locate(verdict.path), verdict.path)
+
+
+def _in_support_files(disk: Disk, context: Context, seen: set[str]) -> Iterator[Flaw]:
+    for skill in context.skills:
+        verdict = context.verdicts.get(skill.path)
+        may_be_used = skill.is_usable or (verdict is not None and verdict.status is Status.WAITING)
+        if may_be_used and skill.path not in seen:
+            seen.add(skill.path)
+            yield from hidden_text.in_support_files(disk, context, skill)
 
 
 def _in_patterns(view: View, dead_globs: DeadGlobs) -> Iterator[Flaw]:

@@ -3,24 +3,26 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
-from itertools import islice
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.analysis import support
 from whatloads.disk.disk import Disk
 from whatloads.findings.comments import hidden_comments
 from whatloads.findings.secrets import looks_secret
 from whatloads.findings.sent import Sent
-from whatloads.formats.invisible import invisible_spans, spelt_in_tags
-from whatloads.formats.text import decode, is_binary
-from whatloads.model import Code, Context, Flaw
+from whatloads.formats.invisible import all_runs, invisible_spans, spelt_in_tags
+from whatloads.formats.text import BOM, decode, is_binary
+from whatloads.model import Code, Context, Flaw, Skill
 from whatloads.wording import plural
 
 _RENDERED = ("md", "mdc", "markdown")
 _LONGEST_QUOTE = 60
-_MOST_TRIED = 200
-_MOST_COUNTED = 10_000
+_COMPARED_OF_A_RUN = 8
+_COMPARED_OF_A_COMMENT = 200
+_SENT_COMMENT = re.compile(rf"<!--(?=(.{{0,{_COMPARED_OF_A_COMMENT}}}))")
 _OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _DIRECTIVE = re.compile(
     r"(?:prettier-ignore|markdownlint-|markdown-link-check|cspell:|spell-?checker:|vale |textlint-|lint (?:dis|en)able"
@@ -51,14 +53,46 @@ def flaws(disk: Disk, context: Context, sent: Sent) -> Iterator[Flaw]:
         return
     may_quote = not looks_secret(sent.path)
     runs = content.parsed(_invisible_runs)
-    kept = {run for run in list(dict.fromkeys(run.text for run in runs))[:_MOST_TRIED] if run in (sent.text or run)}
-    if runs := [run for run in runs if run.text in kept]:
+    if runs and sent.text:
+        sent_runs = sorted(run.lstrip(BOM) or BOM for run in all_runs(sent.text))
+        runs = [run for run in runs if _begins_one_of(sent_runs, (run.text.lstrip(BOM) or BOM)[:_COMPARED_OF_A_RUN])]
+    if runs:
         yield _invisible(sent.path, runs, may_quote=may_quote)
     if sent.text and "!--" in sent.text and paths.extension(sent.path) in _RENDERED:
         comments = content.parsed(_comments)
-        received = _squeezed(sent.text) if comments else ""
-        if comments := [comment for comment in comments if f"<!--{_squeezed(comment.text)[:200]}" in received]:
+        sent_comments = sorted(_SENT_COMMENT.findall(_squeezed(sent.text))) if comments else []
+        comments = [
+            comment
+            for comment in comments
+            if _begins_one_of(sent_comments, _squeezed(comment.text)[:_COMPARED_OF_A_COMMENT])
+        ]
+        if comments:
             yield _commented(sent.path, comments, may_quote=may_quote)
+
+
+def in_support_files(disk: Disk, context: Context, skill: Skill) -> Iterator[Flaw]:
+    """Check the other files of a skill, which the model reads as they are written."""
+    for path in support.beside(disk, context, skill):
+        if text := support.parsed(disk, path, _as_text):
+            yield from flaws(disk, context, Sent(context.naming.show(path), text))
+    for hit in support.limits_hit(disk, context, skill):
+        yield hit.as_flaw()
+
+
+def _begins_one_of(ordered: Sequence[str], beginning: str) -> bool:
+    """Only a beginning is compared, since an agent may cut the rest. `ordered` must be sorted."""
+    index = bisect_left(ordered, beginning)
+    return index < len(ordered) and ordered[index].startswith(beginning)
+
+
+def _as_text(data: bytes) -> str | None:
+    """Return None for a binary file. A NUL in valid UTF-8 does not make one, or it could hide what follows."""
+    if not is_binary(data):
+        return decode(data)
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return None
 
 
 def _invisible(path: str, runs: list[_Spot], *, may_quote: bool) -> Flaw:
@@ -70,7 +104,7 @@ def _invisible(path: str, runs: list[_Spot], *, may_quote: bool) -> Flaw:
         what = f"which spell {_quoted(spelt)}"
     lines = len({run.line for run in runs})
     where = f" on {lines:,} lines" * (lines > 1)
-    amount = "at least " * (len(runs) == _MOST_COUNTED) + plural(count, "invisible character")
+    amount = plural(count, "invisible character")
     message = f"The model gets {amount}{where} that a reviewer does not see, {what}."
     fix = "Delete the invisible text, which the app's preview marks."
     return Flaw(Code.HIDDEN_TEXT, path, "invisible", message, fix, worst.line, not _can_mislead(worst.text))
@@ -83,7 +117,6 @@ def _can_mislead(run: str) -> bool:
 
 def _commented(path: str, comments: list[_Spot], *, may_quote: bool) -> Flaw:
     what = "an HTML comment" if len(comments) == 1 else f"{len(comments):,} HTML comments"
-    what = "at least " * (len(comments) == _MOST_TRIED) + what
     quote = f"{':' if len(comments) == 1 else ', the first being'} {_quoted(comments[0].text)}" * may_quote
     message = f"The model gets {what} that the rendered page does not show{quote}."
     fix = "Make it plain text if it is meant for the model, and delete it if not."
@@ -91,19 +124,18 @@ def _commented(path: str, comments: list[_Spot], *, may_quote: bool) -> Flaw:
 
 
 def _invisible_runs(data: bytes) -> list[_Spot]:
-    if data.isascii() or is_binary(data):
+    text = None if data.isascii() else _as_text(data)
+    if not text:
         return []
-    text = decode(data)
     found, line, at = [], 1, 0
-    for start, end in islice(invisible_spans(text), _MOST_COUNTED):
+    for start, end in invisible_spans(text):
         line, at = line + text.count("\n", at, start), start
         found.append(_Spot(line, text[start:end]))
     return found
 
 
 def _comments(data: bytes) -> list[_Spot]:
-    found = (_Spot(line, text) for line, text in hidden_comments(decode(data)) if _says_something(text.strip()))
-    return list(islice(found, _MOST_TRIED))
+    return [_Spot(line, text) for line, text in hidden_comments(decode(data)) if _says_something(text.strip())]
 
 
 def _says_something(comment: str) -> bool:

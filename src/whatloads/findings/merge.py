@@ -80,7 +80,7 @@ def _traced_to_front_matter(raised: Sequence[Raised]) -> Iterator[Raised]:
 
 
 def _without_echoes(findings: list[Finding]) -> list[Finding]:
-    felt = [each for each in findings if each.code in _CONSEQUENCES]
+    felt = [each for each in findings if each.code in (*_CONSEQUENCES, Code.IGNORED_SETTING)]
     told: set[Hashable] = {(each.path, each.cause) for each in felt} | {(each.path, each.line or 0) for each in felt}
     told |= {(each.path, skill_format.LENGTH) for each in felt if each.code is Code.TRUNCATED}
     return [

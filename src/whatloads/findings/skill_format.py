@@ -65,6 +65,8 @@ def _frame(data: bytes, text: str, header: Header) -> Iterator[_Breach]:
         yield _Breach("utf-16", f"The file is saved as UTF-16, {_STRICT}.", "Save it as UTF-8 without a BOM.")
     elif data.startswith(codecs.BOM_UTF8):
         yield _Breach("bom", f"A BOM stands before the front matter, {_STRICT}.", "Save it as UTF-8 without a BOM.")
+    if isinstance(header.fault, front_matter.OverLimit):  # it has a finding of its own
+        return
     if fault := header.fault:
         message = f"The front matter is not valid YAML ({fault.cause}), {_STRICT}."
         fix = "Put the value in quotes." if "quotes" in fault.cause else "Correct the YAML on this line."

@@ -19,8 +19,8 @@ MOST_ALIASED = 4 * LARGEST_HEADER
 TOO_DEEP = f"it is nested deeper than the {DEEPEST_NESTING} levels that whatloads reads"
 TOO_LONG = f"it is longer than the {LARGEST_HEADER:,} characters that whatloads reads"
 _TOO_MANY_ALIASES = f"its aliases expand past the {MOST_ALIASED:,} characters that whatloads reads"
-_LEVELS_READ = 4
-_MOST_NODES = 20_000
+# Agents disagree on what may stand above the front matter and on what closes it, so this takes the widest reading.
+_ANY_FENCED = re.compile(r"\s*+---[^\r\n]*+[\r\n](.*?)[\r\n]---", re.DOTALL)
 _FENCED = re.compile(r"---[ \t]*+(?:\r\n?|\n)(.*?)(?<=[\r\n])---[ \t]*+(?:\r\n?|\n|\Z)", re.DOTALL)
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  # only PyYAML refuses them
 _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?")
@@ -38,6 +38,15 @@ class Fault:
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.cause}" if self.line else self.cause
+
+
+@dataclass(frozen=True, slots=True)
+class OverLimit(Fault):
+    """The text may be valid, but parsing it would pass a limit of whatloads."""
+
+
+class _OverLimitError(Exception):
+    """Its message names the limit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +107,18 @@ def read(data: bytes) -> tuple[Header, str]:
     return header, body.strip()
 
 
+def over_limit(data: bytes) -> OverLimit | None:
+    """Return the limit of whatloads that a file's front matter passes, if it passes one."""
+    match = _ANY_FENCED.match(decode(data))
+    if not match:
+        return None
+    block = match[1]
+    if len(block) <= LARGEST_HEADER and not _may_be_too_deep(block) and "&" not in block:
+        return None
+    fault = parse_yaml(block).fault
+    return fault if isinstance(fault, OverLimit) else None
+
+
 def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = False) -> Header:
     """Reads nodes rather than values: PyYAML builds YAML 1.1 values, and follows aliases without limit.
 
@@ -106,11 +127,13 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
     import yaml
 
     if len(block) > LARGEST_HEADER:
-        return Header(fault=Fault(first_line, TOO_LONG))
+        return Header(fault=OverLimit(first_line, TOO_LONG))
     block = re.sub(r"\r\n?", "\n", block)
     try:
         top = compose(_CONTROLS.sub("\ufffd", block))
     except yaml.MarkedYAMLError as error:
+        if error.problem == TOO_DEEP or "nesting depth" in (error.problem or ""):  # a newer libyaml has a limit too
+            return Header(fault=OverLimit(first_line, TOO_DEEP))
         line = min(error.problem_mark.line if error.problem_mark else 0, block.rstrip().count("\n"))
         return Header(fault=Fault(first_line + line, _cause(block.split("\n")[line], error.problem)))
     except (yaml.YAMLError, RecursionError, ValueError) as error:
@@ -130,9 +153,10 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
                     return Header(
                         fault=Fault(first_line + value.start_mark.line, "a value goes on without indentation")
                     )
-    values = {key.value: reader.value(value, _LEVELS_READ) for key, value in pairs}
-    if reader.characters > MOST_ALIASED:
-        return Header(fault=Fault(first_line, _TOO_MANY_ALIASES))
+    try:
+        values = {key.value: reader.value(value, depth=1) for key, value in pairs}
+    except _OverLimitError as error:
+        return Header(fault=OverLimit(first_line, str(error)))
     return Header(
         values,
         {key.value: first_line + key.start_mark.line for key, _ in pairs},
@@ -145,19 +169,22 @@ def compose(block: str) -> "Node | None":
     import yaml
 
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    if sum(map(block.count, "[{-?:")) > DEEPEST_NESTING:  # each level takes one of these signs
+    if _may_be_too_deep(block):
         depth = 0
         for event in yaml.parse(block, loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > DEEPEST_NESTING:
-                raise yaml.YAMLError(TOO_DEEP)
+                raise yaml.MarkedYAMLError(problem=TOO_DEEP)
     top: Node | None = yaml.compose(block, loader)
     return top
 
 
+def _may_be_too_deep(block: str) -> bool:
+    """Each level of nesting takes one of these signs."""
+    return sum(map(block.count, "[{-?:")) > DEEPEST_NESTING
+
+
 def _cause(line: str, problem: str | None) -> str:
-    if problem and "nesting depth" in problem:  # a newer libyaml has a limit too, and may look far ahead
-        return TOO_DEEP
     if re.match(r"\s*(?:-|[\w-]+:)\s+\[?\*", line):
         return "a value that starts with * needs quotes"
     if re.match(r"[\w-]+:\s+[^'\"\s].*: ", line):
@@ -166,22 +193,35 @@ def _cause(line: str, problem: str | None) -> str:
 
 
 class _NodeReader:
+    """Builds values, and raises `_OverLimitError` if aliases make them too large or too deep."""
+
     def __init__(self) -> None:
-        self._left = _MOST_NODES
-        self.characters = 0
+        self._size = 0
+        self._built: dict[tuple[Node, int], tuple[Value, int]] = {}
 
     def value(self, node: "Node", depth: int) -> Value:
+        """A node is built once for each depth, and each alias of it adds its size again."""
+        if (node, depth) in self._built:
+            value, size = self._built[node, depth]
+            self._size += size
+        else:
+            size_before = self._size
+            value = self._build(node, depth)
+            self._built[node, depth] = value, self._size - size_before
+        if self._size > MOST_ALIASED:
+            raise _OverLimitError(_TOO_MANY_ALIASES)
+        return value
+
+    def _build(self, node: "Node", depth: int) -> Value:
         import yaml
 
-        self._left -= 1
         if isinstance(node, yaml.ScalarNode):
             text: str = node.value
-            self.characters += len(text)
-            if self.characters > MOST_ALIASED:
-                return None
+            self._size += len(text) or 1
             return text if node.style else _WORDS.get(text, float(text) if _NUMBER.fullmatch(text) else text)
-        if depth == 0 or self._left < 0:
-            return None
+        if depth >= DEEPEST_NESTING:
+            raise _OverLimitError(TOO_DEEP)
+        self._size += 1
         if isinstance(node, yaml.SequenceNode):
-            return [self.value(item, depth - 1) for item in node.value]
-        return {key.value: self.value(item, depth - 1) for key, item in node.value if key.id == "scalar"}
+            return [self.value(item, depth + 1) for item in node.value]
+        return {key.value: self.value(item, depth + 1) for key, item in node.value if key.id == "scalar"}

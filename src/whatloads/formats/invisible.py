@@ -35,6 +35,11 @@ def invisible_spans(text: str) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
+def all_runs(text: str) -> set[str]:
+    """Return the distinct runs of invisible characters, the ordinary ones too."""
+    return set(_RUN.findall(text))
+
+
 def spelt_in_tags(run: str) -> str:
     """Tag characters mirror ASCII, and models read them as such."""
     return "".join(chr(ord(char) - 0xE0000) for char in run if 0xE0020 <= ord(char) <= 0xE007E)

@@ -1,9 +1,10 @@
 """What agents take from Markdown: Claude Code's comments and `@` imports, and VS Code's links."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, groupby
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from whatloads.formats.text import without_spans
@@ -12,18 +13,23 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-MOST_PARSED_LINES = 20_000
-MOST_PARSED_INLINE = 50_000
-"""Past these, in lines and in characters of blocks that hold an `@`, a plain scan stands in for the slow parser."""
+MOST_PARSED_LINES = 100_000
+MOST_PARSED_INLINE = 500_000
+"""In characters of the blocks that may hold an import."""
+DEEPEST_BLOCK = 40
+"""A quote adds one level, and a list adds two."""
+_TOO_LONG = f"it has more than the {MOST_PARSED_LINES:,} lines of Markdown that whatloads parses"
+_TOO_MANY_MENTIONS = (
+    f"its paragraphs with an @ have more than the {MOST_PARSED_INLINE:,} characters that whatloads parses"
+)
+_TOO_DEEP = f"its lists and quotes are nested deeper than the {DEEPEST_BLOCK} levels that whatloads parses"
 
-_CODE_SPAN = re.compile(r"`[^`]*+`")
+_CONTAINERS = ("blockquote_open", "list_item_open")
 _AT_PATH = re.compile(r"(?:^|(?<=\s))@((?:[^\s\\]|\\ )+)")
 _MAY_IMPORT = re.compile(r"(?<![A-Za-z0-9])@[\w./~-]")
 _PATH_START = re.compile(r"[A-Za-z0-9._-]|~/|/.")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
-_LINK = re.compile(
-    r"`[^`]+`|(?P<image>!?)\[(?>.{0,500}?\]\()(?P<link>[^)]{1,500}+)\)|(?i:#file:)(?P<file>[^\s#]+)",
-)
+_LINK_START = re.compile(r"`[^`]+`|(?P<bracket>!?\[)|(?i:#file:)(?P<file>[^\s#]+)")
 
 
 class Reference(NamedTuple):
@@ -31,29 +37,68 @@ class Reference(NamedTuple):
     line: int
 
 
-def claude_text(text: str, first_line: int) -> tuple[str, tuple[Reference, ...]]:
-    """The text without its top-level comments, and its imports in order."""
+class ClaudeText(NamedTuple):
+    text: str
+    """Without its top-level comments."""
+    imports: tuple[Reference, ...]
+    limit: str | None = None
+    """The limit of whatloads that kept a part of the text from being parsed."""
+
+
+def claude_text(text: str, first_line: int) -> ClaudeText:
+    """Strip the comments that Claude Code strips, and find its imports in order."""
     if "<!--" not in text and not ("@" in text and _MAY_IMPORT.search(text)):
-        return text, ()
+        return ClaudeText(text, ())
     unix = re.sub(r"\r\n?", "\n", text)
     rest = "".join(unix.split("\n", MOST_PARSED_LINES)[MOST_PARSED_LINES:])
     parsed = unix[: len(unix) - len(rest)]
     definitions: dict[str, Any] = {}
-    tokens = _parser().parse(parsed, definitions)
+    tokens = block_parser().parse(parsed, definitions)
+    limit = _TOO_LONG if rest else _TOO_DEEP if is_too_deep(tokens) else None
     imports: dict[str, Reference] = {}
-    for word, offset in chain(_parsed_words(tokens, definitions), _plain_words(rest, MOST_PARSED_LINES)):
-        if path := _import_path(word):
-            imports.setdefault(path, Reference(path, first_line + offset))
-    return _without_comments(parsed, tokens) + rest if "<!--" in text else text, tuple(imports.values())
+    room = MOST_PARSED_INLINE
+    for block, is_item in _blocks_with_mentions(tokens):
+        room -= len(block.content)
+        if room < 0:
+            limit = limit or _TOO_MANY_MENTIONS
+            break
+        for word, offset in _mentions(block, definitions, is_item=is_item):
+            if path := _import_path(word):
+                imports.setdefault(path, Reference(path, first_line + offset))
+    if "<!--" in text:
+        text = _without_comments(parsed, tokens) + rest
+    return ClaudeText(text, tuple(imports.values()), limit)
 
 
 def vscode_links(body: str, first_line: int) -> Iterator[Reference]:
     """`[text](path)` and `#file:path`, outside images, code spans and fences."""
     for number, line in _outside_fences(body, first_line):
         if "](" in line or "#file:" in line.lower():
-            for match in _LINK.finditer(line):
-                if not match["image"] and (path := match["link"] or match["file"]):
-                    yield Reference(path, number)
+            yield from (Reference(path, number) for path in _links_in(line))
+
+
+def _links_in(line: str) -> Iterator[str]:
+    """Find the links in one pass. A regular expression would search on from each `[` that opens none."""
+    position = 0
+    target_start = target_end = -1
+    while match := _LINK_START.search(line, position):
+        position = match.end()
+        if match["file"]:
+            yield match["file"]
+        elif match["bracket"]:
+            if target_start < position + len("]("):
+                target_start = _index(line, "](", position) + len("](")
+                target_end = _index(line, ")", target_start)
+            if target_start < target_end < len(line):
+                position = target_end + 1
+                if match["bracket"] == "[":
+                    yield line[target_start:target_end]
+
+
+def _index(line: str, wanted: str, start: int) -> int:
+    """Return the length of the line if it does not hold `wanted`."""
+    index = line.find(wanted, start)
+    return index if index >= 0 else len(line)
 
 
 def _outside_fences(text: str, first_line: int) -> Iterator[tuple[int, str]]:
@@ -70,38 +115,53 @@ def _outside_fences(text: str, first_line: int) -> Iterator[tuple[int, str]]:
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def block_parser() -> "MarkdownIt":
+    """Return a parser of blocks alone. Inline parsing is the slow half, so callers run it only where they need it."""
     from markdown_it import MarkdownIt
 
-    # Inline parsing is the slow half, so it runs only on blocks that hold an `@`. Entities stay as written.
-    return MarkdownIt("commonmark").disable(["inline", "text_join", "entity"])
+    return MarkdownIt("commonmark", {"maxNesting": DEEPEST_BLOCK}).disable(["inline", "text_join"])
 
 
-def _parsed_words(tokens: "list[Token]", definitions: dict[str, Any]) -> Iterator[tuple[str, int]]:
-    """What follows each `@` in running text, and how many lines stand above it."""
+def is_too_deep(tokens: "list[Token]") -> bool:
+    """Whether the block parser has skipped text, which it does without a word below its deepest level."""
+    return any(token.level + 1 >= DEEPEST_BLOCK and token.type in _CONTAINERS for token in tokens)
+
+
+def inline_tokens(block: "Token", definitions: dict[str, Any]) -> "list[Token]":
+    """Parse the text of one block. Entities stay as they are written."""
+    children: list[Token] = []
+    _inline_parser().inline.parse(block.content, _inline_parser(), definitions, children)
+    return children
+
+
+@cache
+def _inline_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").disable("entity")
+
+
+def _blocks_with_mentions(tokens: "list[Token]") -> "Iterator[tuple[Token, bool]]":
+    """Yield the blocks in which an `@` may be an import, each with whether it is the text of a list item."""
     enclosing: list[str] = []
-    room = MOST_PARSED_INLINE
     for token in tokens:
         if token.nesting > 0:
             enclosing.append(token.tag)
         elif token.nesting < 0:
             enclosing.pop()
-        if "@" not in token.content or not (_is_comment(token) or token.type == "inline"):
-            continue
-        above = (token.map or [0])[0]
-        if len(token.content) > room:
-            yield from _plain_words(without_spans(token.content, "<!--", "-->"), above)
-            continue
-        room -= len(token.content)
-        for run in _runs_of_text(token, definitions, is_item=enclosing[-2:] == ["li", "p"]):
-            for match in _AT_PATH.finditer(run):
-                yield match[1], above + token.content.partition(match[0])[0].count("\n")
+        if "@" in token.content and (_is_comment(token) or token.type == "inline"):
+            yield token, enclosing[-2:] == ["li", "p"]
 
 
-def _plain_words(text: str, above: int) -> Iterator[tuple[str, int]]:
-    for number, line in _outside_fences(text, above):
-        for word in _AT_PATH.findall(_CODE_SPAN.sub(" ", line)) if "@" in line else ():
-            yield word, number
+def _mentions(block: "Token", definitions: dict[str, Any], *, is_item: bool) -> Iterator[tuple[str, int]]:
+    """Yield what follows each `@` in running text, and how many lines stand above it."""
+    above = (block.map or [0])[0]
+    line_ends = [match.start() for match in re.finditer("\n", block.content)]
+    position = 0
+    for run in _runs_of_text(block, definitions, is_item=is_item):
+        for match in _AT_PATH.finditer(run):
+            position = max(block.content.find(match[0], position), position)
+            yield match[1], above + bisect_left(line_ends, position)
 
 
 def _runs_of_text(token: "Token", definitions: dict[str, Any], *, is_item: bool) -> Iterator[str]:
@@ -110,9 +170,7 @@ def _runs_of_text(token: "Token", definitions: dict[str, Any], *, is_item: bool)
         return
     if is_item:  # a list item's raw text is scanned too
         yield token.content
-    children: list[Token] = []
-    _parser().inline.parse(token.content, _parser(), definitions, children)
-    for is_text, run in groupby(children, _is_plain_text):
+    for is_text, run in groupby(inline_tokens(token, definitions), _is_plain_text):
         if is_text:
             yield "".join(child.content for child in run)
 

@@ -5,7 +5,7 @@ import json
 import re
 from typing import Any
 
-from whatloads.formats.front_matter import DEEPEST_NESTING, TOO_DEEP, Fault
+from whatloads.formats.front_matter import DEEPEST_NESTING, TOO_DEEP, Fault, OverLimit
 from whatloads.formats.text import as_utf8, decode, is_utf16, line_at
 
 Settings = dict[str, Any]
@@ -59,14 +59,14 @@ def toml(data: bytes) -> Settings | Fault:
     import tomllib
 
     if len(data) > LARGEST_TOML:
-        return Fault(None, f"it is larger than the {LARGEST_TOML >> 20} MiB of TOML that whatloads reads")
+        return OverLimit(None, f"it is larger than the {LARGEST_TOML >> 20} MiB of TOML that whatloads reads")
     text = decode(data)
     if key := _DOTTED_KEY.search(text):  # tomllib's time and memory grow with the square of a key's length
-        return Fault(line_at(text, key.start()), TOO_DEEP)
+        return OverLimit(line_at(text, key.start()), TOO_DEEP)
     try:
         return _shallow(tomllib.loads(text))
     except RecursionError:
-        return Fault(None, TOO_DEEP)
+        return OverLimit(None, TOO_DEEP)
     except ValueError as error:
         line = re.search(r"\(at line (\d+)", str(error))
         cause = _unseen_slip(text, int(line[1])) if line else None
@@ -123,9 +123,9 @@ def _object(text: str) -> Settings | Fault:
                 return Fault(before.count("\n") + 1, f"not JSON (a comma stands before {rest[0]})")
         return Fault(error.lineno, f"not JSON ({error.msg.lower()})")
     except RecursionError:
-        return Fault(None, TOO_DEEP)
+        return OverLimit(None, TOO_DEEP)
     except ValueError:
-        return Fault(None, "a number in it is too long")
+        return OverLimit(None, "a number in it is longer than whatloads reads")
     return _shallow(value) if isinstance(value, dict) else Fault(1, "not a JSON object")
 
 
@@ -136,4 +136,4 @@ def _shallow(top: Settings) -> Settings | Fault:
         inner = (value for outer in level for value in (outer.values() if isinstance(outer, dict) else outer))
         if not (level := [value for value in inner if isinstance(value, dict | list)]):
             return top
-    return Fault(None, TOO_DEEP)
+    return OverLimit(None, TOO_DEEP)

@@ -3,7 +3,17 @@
 import re
 import textwrap
 
-from whatloads.formats.front_matter import LARGEST_HEADER, NO_HEADER, TOO_LONG, Fault, Header, Value
+from whatloads.formats.front_matter import (
+    DEEPEST_NESTING,
+    LARGEST_HEADER,
+    NO_HEADER,
+    TOO_DEEP,
+    TOO_LONG,
+    Fault,
+    Header,
+    OverLimit,
+    Value,
+)
 
 _FENCE = r"---[^\S\r\n]*+(?:\r\n?|\n|\Z)"
 _HEADER = re.compile(rf"{_FENCE}(.*?)(?:(?<=[\r\n]){_FENCE}|\Z)", re.DOTALL)
@@ -20,7 +30,6 @@ _CONTINUATION = re.compile(r"((?:[ \t]*+\n)++)([ \t]*+)(?![#\[{]|\Z)")
 _FLOW_TOKEN = re.compile(rf"\s+|#[^\n]*|{_QUOTED}|[\[\]{{}},]|(?:(?![ \t]#)[^\[\]{{}},\n])+", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|\n[ \t]*|(.))")
 _ESCAPED = dict(zip('ntr0abevf_ "/\\', '\n\t\r\0\a\b\x1b\v\f\xa0 "/\\', strict=True))
-_DEEPEST = 20
 
 
 def split(text: str) -> tuple[Header, str]:
@@ -33,7 +42,9 @@ def split(text: str) -> tuple[Header, str]:
     values = reader.mapping(reader.next_indent(), 0, lines)
     lost = None if reader.next_indent() < 0 else Fault(reader.line, "leftover text, so every later key is lost")
     if len(match[1]) > LARGEST_HEADER:
-        lost = Fault(2, TOO_LONG)
+        lost = OverLimit(2, TOO_LONG)
+    elif reader.is_too_deep:
+        lost = OverLimit(2, TOO_DEEP)
     return Header(values, lines, lost), text[match.end() :]
 
 
@@ -43,6 +54,7 @@ class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
         self._at = 0
+        self.is_too_deep = False
         self._counted, self._line = 0, 2
 
     @property
@@ -78,7 +90,8 @@ class _Reader:
         return items
 
     def _value(self, indent: int, depth: int, *, may_list: bool = False) -> Value:
-        if depth > _DEEPEST:
+        if depth >= DEEPEST_NESTING:
+            self.is_too_deep = True
             return ""
         if self._take(_LINE_END):
             inner = self.next_indent()

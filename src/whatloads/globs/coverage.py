@@ -18,7 +18,7 @@ from whatloads.globs.unseen import ignored_place
 from whatloads.wording import series
 
 MOST_DEAREST = 20
-_MOST_NEGATED = 50
+MOST_TRIED_APART = 200
 """With a negation each pattern is judged by matching all the others, which is quadratic."""
 
 
@@ -152,14 +152,20 @@ def _judged(
     if not selected:
         return Flag.DEAD, "It matches no file.", ()
     patterns = rule.scope.patterns
-    if selected == reduce(or_, alone) and not any(pattern.startswith("!") for pattern in patterns):
+    is_union = selected == reduce(or_, alone) and not any(pattern.startswith("!") for pattern in patterns)
+    is_too_long = not is_union and len(patterns) > MOST_TRIED_APART
+    if is_union:
         spare = _spare_in_a_union(alone)
+    elif is_too_long:
+        spare = []
     else:
         spare = _spare_by_trial(index, rule, selected, gives_way)
     dead = [patterns[at] for at in spare if not alone[at] and not patterns[at].startswith("!")]
     idle = [patterns[at] for at in spare if patterns[at] not in dead]
     is_everything = selected == index.everything
     notes = ["It matches every file."] * is_everything
+    if is_too_long:
+        notes.append(f"whatloads looks for redundant patterns only in a rule that has up to {MOST_TRIED_APART}.")
     if dead:
         notes.append(f"{_quoted(dead)} {'matches' if len(set(dead)) == 1 else 'match'} no file.")
     if idle:
@@ -184,7 +190,7 @@ def _spare_in_a_union(alone: list[int]) -> list[int]:
 def _spare_by_trial(index: FileIndex, rule: Rule, selected: int, gives_way: Callable[[], bool] | None) -> list[int]:
     patterns = rule.scope.patterns
     spare: list[int] = []
-    for at in reversed(range(len(patterns) if len(patterns) <= _MOST_NEGATED else 0)):
+    for at in reversed(range(len(patterns))):
         others = tuple(pattern for place, pattern in enumerate(patterns) if place != at and place not in spare)
         if others and rule.matching(index, others, gives_way) == selected:
             spare.append(at)

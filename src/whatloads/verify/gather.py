@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import islice
 from urllib.parse import unquote
 
 from whatloads import config, paths
 from whatloads.agents import places
+from whatloads.disk.disk import DEEPEST_SEARCH
 from whatloads.disk.store import Content, Kind, Listing, Node, Store
 from whatloads.formats.text import decode
 from whatloads.project import Project
@@ -21,7 +21,6 @@ _SETTINGS = re.compile(r"\.?(?:settings|config|opencode|mcp|lsp|hooks|env|plugin
 _ON_A_SHELF = re.compile(r"(?i:\.(?:md|mdc|markdown|txt|toml))\Z")
 _BESIDE = (".git", ".gitignore", ".geminiignore", ".env", ".mcp.json", "opencode.json", "opencode.jsonc")
 _NEVER_ENTERED = ("node_modules", ".git", ".system")  # Codex writes its bundled skills to .system at each start
-_MOST_SUPPORT_FILES = 300
 
 
 def imported_path(word: str) -> str:
@@ -147,7 +146,7 @@ class Gathering:
         for path, kind in self.disk.children(folder):
             name = paths.name(path)
             if kind is Kind.FOLDER:
-                if name not in _NEVER_ENTERED and len(above) < 12:
+                if name not in _NEVER_ENTERED and len(above) <= DEEPEST_SEARCH:
                     self._shelf(path, above | {real})
             elif name.upper() == "SKILL.MD" or (not in_a_skill and _ON_A_SHELF.search(name)):
                 self.add(path)
@@ -157,7 +156,7 @@ class Gathering:
         for skill in self.context.skills:
             if skill.has_folder and skill.active:
                 folder = paths.parent(self._naming.locate(skill.path))
-                for path in islice(self.disk.walk(folder, skip=_NEVER_ENTERED), _MOST_SUPPORT_FILES):
+                for path in self.disk.walk(folder, skip=_NEVER_ENTERED):
                     self.add(path, content=False)
 
     def _imports(self, go_on: Callable[[], None]) -> None:

@@ -9,7 +9,7 @@ from whatloads.agents.assembly import Assembly
 from whatloads.agents.automaker import ladder
 from whatloads.agents.flaws.text import text_of
 from whatloads.disk.store import Kind
-from whatloads.formats.settings import dig
+from whatloads.formats.settings import dig, node_json
 from whatloads.formats.text import BOM, as_utf8, is_utf16
 from whatloads.model import Code, Part, Status
 
@@ -31,7 +31,7 @@ def load(a: Assembly) -> list[ContextFile]:
         if path.lower().endswith((".md", ".txt")):
             texts[path] = steps.utf8_text(a, path)
         elif kind is Kind.FOLDER:
-            for nested in a.disk.walk(path):
+            for nested in a.walk(path):
                 a.judge(nested, Status.IGNORED, "subfolders of .automaker/context are not searched.")
         elif paths.name(path) != _METADATA:
             a.judge(path, Status.IGNORED, "only names that end in .md or .txt count in .automaker/context.")
@@ -73,6 +73,7 @@ def _described(a: Assembly, path: str) -> object:
     try:
         return dig(json.loads(text), "files")
     except (ValueError, RecursionError) as error:
+        a.parse(path, content, node_json)  # which tells a limit of whatloads from a mistake
         line = getattr(error, "lineno", 1)
         cause, word, fix = "it is not JSON", "syntax", "Make it plain JSON."
         if text.startswith(BOM):

@@ -71,7 +71,7 @@ def entries(a: Assembly, *, is_chat: bool, dropped_by: str | None) -> list[Part]
 
 def _candidates(a: Assembly, folder: str, terms: set[str]) -> list[Scored]:
     found = []
-    for path in a.disk.walk(folder, 0):
+    for path in a.walk(folder, 0):
         name = paths.name(path)
         if name.lower() == "_index.md":
             a.judge(path, Status.IGNORED, "_index.md is never sent.")

@@ -46,7 +46,7 @@ def _flag_grouped(a: Assembly, folder: str, known: set[str]) -> None:
     # A skill may hold others as examples; `_old` and `.off` are put aside on purpose; a plugin has a layout of its own.
     if paths.name(folder).startswith(("_", ".")) or {"SKILL.md", ".claude-plugin"} & set(a.disk.names(folder)):
         return
-    for path in a.disk.walk(folder, 2, ("node_modules", ".git")):
+    for path in a.walk(folder, 2, ("node_modules", ".git")):
         if paths.name(path) == "SKILL.md" and a.disk.real(path) not in known:
             message = "This skill is never listed, because a skill must lie exactly one folder below `skills/`."
             name = paths.name(paths.parent(path))

@@ -13,7 +13,6 @@ from whatloads.agents.flaws.defects import Defect
 from whatloads.agents.flaws.text import whole_text
 from whatloads.agents.scoping import holder
 from whatloads.disk.ignore import is_ignored_folder
-from whatloads.disk.store import Kind
 from whatloads.formats.globs import claude, gitignore
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import line_at
@@ -23,11 +22,10 @@ _WRONG_KEY = re.compile(r"(?i)globs?|appl(?:y|ies)[-_]?to|paths?|files|(?:file[-
 _SCOPING_LINE = re.compile(r"^(?:paths|globs|applyTo):[ \t]*(?:\S|\r?\n\s*-\s)", re.MULTILINE)
 _BLOCK = re.compile(r"(.*?)^---\s*\n(.*?)(?:^---|\Z)", re.MULTILINE | re.DOTALL)
 _ONE_FOLDER = re.compile(r"([\w.@-]+)/\*\*")
-_MOST_FOLDERS = 500
 
 
 def flag_all(a: Assembly, trail: Trail) -> None:
-    folders_under = cache(lambda base: _deeper_folders(a, base))
+    folders_under = cache(lambda base: a.once(_deeper_folders, base))
     wanted_always = {
         a.disk.real(a.naming.locate(reference.path, paths.parent(real)))
         for real, entry in trail.read.items()
@@ -55,7 +53,7 @@ def flag_all(a: Assembly, trail: Trail) -> None:
 
 
 def _flag_unscoped(a: Assembly, entry: Entry) -> None:
-    header, text = entry.document.header, whole_text(a, entry.path)[:8000]
+    header, text = entry.document.header, whole_text(a, entry.path)
     flag = partial(headers.flag_unscoped, a, entry.path)
 
     block = _BLOCK.match(text)
@@ -146,15 +144,10 @@ def _deeper_folders(a: Assembly, base: str) -> dict[str, str]:
     """By name, the nearest folder that lies neither in `base` itself nor under one of its own name."""
     found: dict[str, str] = {}
     pending = deque([base])
-    for _ in range(_MOST_FOLDERS):
-        if not pending:
-            break
-        folder = pending.popleft()
-        for path, kind in a.disk.children(folder):
+    while pending:
+        for path in a.disk.subfolders(pending.popleft()):
             name = paths.name(path).lower()
-            if kind is not Kind.FOLDER or name.startswith(".") or name == "node_modules" or a.disk.is_link(path):
-                continue
-            if len(pending) < _MOST_FOLDERS and not is_ignored_folder(a.disk, path):
+            if not name.startswith(".") and name != "node_modules" and not is_ignored_folder(a.disk, path):
                 pending.append(path)
                 if paths.relative(path, base).lower().partition("/")[0] != name:
                     found.setdefault(name, path)

@@ -26,6 +26,7 @@ _LINES = re.compile(r"([^#]*)(?:#L(\d{1,9})(?:-(\d{1,9}))?)?")
 _LARGEST_READ = 256 * 1024
 _LONGEST_WHOLE = 100_000  # the agent's estimate of 25,000 tokens
 _LINES_OF_A_LONG_MENTION = 2000
+_ENTRIES_OF_A_MENTIONED_FOLDER = 1000
 _FIRST_PAGE_OF_A_READ = 85_000
 _PICTURES = ("gif", "jpeg", "jpg", "pdf", "png", "webp")
 _NOT_TEXT = (
@@ -146,9 +147,8 @@ class Chat:
                 a.notice(f"The message mentions it, but its text is not sent: {why}.", path)
             return []
         if a.disk.is_folder(path):
-            return [
-                a.chat(_as_tool_call("Bash", {"command": f"ls {path}"}, "\n".join(a.disk.names(path)[:1000])), path)
-            ]
+            listing = "\n".join(a.disk.names(path)[:_ENTRIES_OF_A_MENTIONED_FOLDER])
+            return [a.chat(_as_tool_call("Bash", {"command": f"ls {path}"}, listing), path)]
         if mention.first is None and a.disk.size(path) > _LARGEST_READ:
             a.notice("It is mentioned, but over 256 KiB, so the model gets only a note.", path)
             return [placeholder("Note that a mentioned file is too large", 110)]

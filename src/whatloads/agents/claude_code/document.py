@@ -12,6 +12,8 @@ from whatloads.formats.text import BOM, as_utf8, trim
 
 _OPENING = re.compile(r"---\s*\n")
 _STRAY_HEADER = re.compile(r"^---\s*\n(?:[\w-]+:.*\n)*?paths:", re.MULTILINE)
+_NEAR_THE_TOP = 2000
+"""In characters. Front matter that begins further down is taken for an example."""
 _PAIR = re.compile(r"^([A-Za-z_-]+):[ \t]+(\S[^\r\n]*)", re.MULTILINE)
 _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 
@@ -38,6 +40,8 @@ class Document:
     fault: Fault | None
     """Why its front matter gives no keys, if it was meant to."""
     was_repaired: bool
+    limit: str | None
+    """The limit of whatloads that kept a part of its Markdown from being parsed."""
 
 
 def definition(data: bytes) -> Definition:
@@ -48,15 +52,16 @@ def document(data: bytes) -> Document:
     whole = as_utf8(data).removeprefix(BOM)
     found = _split(whole)
     header, body = found.header, found.body
-    text, imports = markdown.claude_text(body, 1 + whole.count("\n", 0, len(whole) - len(body)))
+    text, imports, limit = markdown.claude_text(body, 1 + whole.count("\n", 0, len(whole) - len(body)))
     fault = header.fault or _misplaced(whole, header)
-    return Document(header, text if trim(text) else "", found.scope, imports, fault, found.was_repaired)
+    return Document(header, text if trim(text) else "", found.scope, imports, fault, found.was_repaired, limit)
 
 
 def _misplaced(text: str, header: Header) -> Fault | None:
-    if header.present or not (found := _STRAY_HEADER.search(text[:2000])):
+    stray = None if header.present else _STRAY_HEADER.search(text)
+    if not stray or stray.start() > _NEAR_THE_TOP:
         return None
-    return Fault(1, "something stands above its first ---" if found.start() else "no second --- closes it")
+    return Fault(1, "something stands above its first ---" if stray.start() else "no second --- closes it")
 
 
 def _split(text: str) -> Definition:

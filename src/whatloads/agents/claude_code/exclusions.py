@@ -1,6 +1,7 @@
 """The two settings that keep files out: `claudeMdExcludes`, and `Read(...)` in `permissions.deny`."""
 
 from whatloads import paths
+from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.settings import SettingsFile
@@ -37,7 +38,7 @@ class Exclusions:
                 if claude.excludes(glob, path):
                     return f'claudeMdExcludes "{glob}" in {file.name} matches it', file.path
             except GlobError as error:
-                self._a.notice(f"whatloads gave up on a pattern of claudeMdExcludes, as {error}.", file.path)
+                steps.skip_pattern(self._a, file.path, None, error)
         return None
 
     def denied(self, path: str) -> tuple[str, str | None] | None:
@@ -51,7 +52,8 @@ class Exclusions:
                         pattern, file = rules[line]
                         return f"{file.name} denies Read({pattern})", file.path
                 except GlobError as error:
-                    self._a.notice(f"whatloads gave up on a pattern of permissions.deny, as {error}.")
+                    for settings in dict.fromkeys(file.path for _, file in rules.values()):
+                        steps.skip_pattern(self._a, settings, None, error)
         return None
 
     def _anchor(self, pattern: str, file: SettingsFile) -> tuple[str, str] | None:

@@ -76,8 +76,11 @@ class Launch:
     @cached_property
     def _state(self) -> object:
         """Read only when it matters: Claude Code rewrites this file all the time, and it would be watched."""
-        content = self._a.read(self._state_file) if self._state_file else None
-        return content.parsed(strict_json) if content else None
+        return self._json(self._state_file) if self._state_file else None
+
+    def _json(self, path: str) -> object:
+        content = self._a.read(path)
+        return self._a.parse(path, content, strict_json) if content else None
 
     def externals_approved(self) -> bool:
         return dig(self._state, "projects", self.project_key, "hasClaudeMdExternalIncludesApproved") is True
@@ -149,8 +152,7 @@ class Launch:
         return folders
 
     def _plugin_name(self, folder: str) -> str:
-        content = self._a.read(paths.child(folder, ".claude-plugin/plugin.json"))
-        name = dig(content.parsed(strict_json), "name") if content else None
+        name = dig(self._json(paths.child(folder, ".claude-plugin/plugin.json")), "name")
         return name if isinstance(name, str) else paths.name(folder)
 
     def _settings(self) -> Layers:

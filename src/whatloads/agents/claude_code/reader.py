@@ -95,7 +95,7 @@ class Reader:
         entries: list[Entry] = []
         if self.look(step, folder, "**/*.md"):
             self._trail.tried[folder] = None
-        for path in a.disk.walk(folder):
+        for path in a.walk(folder):
             if path.endswith(".md"):
                 entries += self._expand(Entry(path, a.disk.real(path), source, _UNREAD, is_rule=True))
             else:
@@ -126,6 +126,9 @@ class Reader:
         self._seen[real] = entry.path
         entry.document = content.parsed(document)
         steps.judge_if_garbled(a, entry.path, content.data)
+        a.give_up_if_over_limit(entry.path, entry.document.header.fault)
+        if entry.document.limit:
+            a.give_up(entry.path, entry.document.limit)
         if not entry.document.text:
             a.judge(entry.path, Status.EXCLUDED, "it has no text besides front matter and comments.")
             return []

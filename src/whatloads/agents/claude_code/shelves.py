@@ -19,7 +19,7 @@ _WHOSE = {
 
 def markdown_files(a: Assembly, step: str, shelf: Shelf) -> list[str]:
     a.look(step, shelf.folder, "**/*.md")
-    return [path for path in a.disk.walk(shelf.folder) if path.endswith(".md")]
+    return [path for path in a.walk(shelf.folder) if path.endswith(".md")]
 
 
 def why_off(launch: Launch, shelf: Shelf, what: str) -> str | None:
@@ -46,4 +46,6 @@ def read(a: Assembly, path: str, why_not: str | None, largest: int = LARGEST_FIL
     if not (content := a.read(path)):
         return None
     steps.judge_if_garbled(a, path, content.data)
-    return content.parsed(definition)
+    parsed = content.parsed(definition)
+    a.give_up_if_over_limit(path, parsed.header.fault)
+    return parsed

@@ -128,5 +128,5 @@ def _qualified(shelf: Shelf, name: str) -> str:
 
 
 def _first_line(body: str) -> str:
-    line = re.sub(r"^#+\s+", "", trim(trim(body[:4000]).partition("\n")[0]))
+    line = re.sub(r"^#+\s+", "", trim(trim(body).partition("\n")[0]))
     return f"{js_head(line, 97)}..." if js_length(line) > 100 else line

@@ -76,7 +76,7 @@ def _files(a: Assembly, folder: str) -> list[str]:
     shelf = paths.child(folder, "agents")
     if not a.look(ladder.ROLES.title, shelf, "**/*.toml"):
         return []
-    return sorted(path for path in a.disk.walk(shelf) if path.endswith(".toml"))
+    return sorted(path for path in a.walk(shelf) if path.endswith(".toml"))
 
 
 def _declared(a: Assembly, layer: Layer) -> Iterator[Role]:
@@ -105,7 +105,7 @@ def _from_file(
 ) -> Role | None:
     if not (content := a.read(path)):
         return None
-    values = content.parsed(_parse)
+    values = a.parse(path, content, _parse)
     if not isinstance(values, Fault):
         if not (missing := next((key for key in needs if not _text(values, key)), None)):
             name, description, body = (_text(values, key) for key in ("name", "description", "developer_instructions"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.defects import Defect
-from whatloads.formats.front_matter import LARGEST_HEADER, Fault, Header, parse_yaml
+from whatloads.formats.front_matter import Fault, Header, parse_yaml
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, decode, is_utf16
 
@@ -71,7 +71,7 @@ def policy(data: bytes) -> Policy | Fault:
 
 
 def _front_matter(text: str) -> list[str] | Fault:
-    lines = text[:LARGEST_HEADER].split("\n")
+    lines = text.split("\n")
     if lines[0].strip() != "---":
         if text.removeprefix(BOM).lstrip().partition("\n")[0].strip() != "---":
             return defects.no_front_matter("it has no front matter", text)
@@ -83,8 +83,7 @@ def _front_matter(text: str) -> list[str] | Fault:
             return [line.removesuffix("\r") for line in lines[1:number]]
         if _CONTROL.search(line):
             return Defect(number + 1, "YAML allows no control character", "yaml", "Remove the control character.")
-    within = f" within the {LARGEST_HEADER:,} characters that whatloads reads" * (len(text) > LARGEST_HEADER)
-    return defects.UNCLOSED.worded(f"no --- closes its front matter{within}")
+    return defects.UNCLOSED.worded("no --- closes its front matter")
 
 
 def _header(lines: list[str]) -> Header:

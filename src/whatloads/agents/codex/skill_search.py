@@ -145,7 +145,7 @@ def _is_found_anyway(a: Assembly, link: str) -> bool:
 def _read(a: Assembly, path: str) -> SkillFile | None:
     if not (content := a.read(path)):
         return None
-    file = content.parsed(skill_file.parse)
+    file = a.parse(path, content, skill_file.parse)
     if (
         isinstance(file, SkillFile)
         and not file.name
@@ -165,7 +165,7 @@ def _policy(a: Assembly, skill: str) -> Policy:
     path = paths.child(folder, "openai.yaml")
     if not a.disk.is_folder(folder) or not (content := a.read(path)):
         return Policy()
-    policy = content.parsed(skill_file.policy)
+    policy = a.parse(path, content, skill_file.policy)
     if isinstance(policy, Fault):
         a.judge(path, Status.BROKEN, f"{policy}, so the whole file is ignored.", line=policy.line)
         defects.flag_void_settings(a, path, defects.bad_syntax(policy))

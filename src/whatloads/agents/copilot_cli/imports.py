@@ -17,7 +17,7 @@ DEEPEST = 8
 _TAG = "imported_custom_instruction"
 _FENCE = re.compile(r"\s*(```|~~~)")
 # A code span that is never closed runs to the end of its line. A path may hold the start of another mention.
-_SPAN_OR_MENTION = re.compile(r"(`++)(?:[^`]++|(?!\1(?!`))`++)*+`*+|(?<![A-Za-z0-9_.+-])@(?=(?P<path>[^\s`]{1,500}))")
+_SPAN_OR_MENTION = re.compile(r"(`++)(?:[^`]++|(?!\1(?!`))`++)*+`*+|(?<![A-Za-z0-9_.+-])@(?=(?P<path>[^\s`]{1,4096}))")
 _CLOSING_SIGNS = ".,;:!?)]}>\"'"
 
 

@@ -130,7 +130,7 @@ def _discover(a: Assembly, where: Layout) -> Iterator[Custom]:
     folders += [paths.child(folder, ".github/agents") for folder in where.added]
     for folder in dict.fromkeys(folders):
         if a.look(ladder.PERSONAS.title, folder, "**/*.md"):
-            for path in sorted(a.disk.walk(folder)):
+            for path in sorted(a.walk(folder)):
                 inside = paths.relative(path, folder)
                 if path.endswith(".md") and "/." not in f"/{inside}" and (found := _read(a, path)):
                     yield Custom(inside.removesuffix(".md").removesuffix(".agent").replace("/", "--"), path, found)

@@ -81,7 +81,7 @@ def _is_referred_to(a: Assembly, path: str) -> bool:
     """A rule that a prompt file, an agent or a main file names is delivered by that file."""
     name = paths.name(path).encode(errors="replace")
     others = [paths.child(a.start, each) for each in _MAY_REFER]
-    others += (each for folder in ("prompts", "agents") for each in a.disk.walk(f"{a.start}/.github/{folder}"))
+    others += (each for folder in ("prompts", "agents") for each in a.walk(f"{a.start}/.github/{folder}"))
     return any(name in a.peek(other) for other in others)
 
 

@@ -9,7 +9,7 @@ from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws.authors import is_document
 from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.formats import markdown, vscode_front_matter
-from whatloads.formats.front_matter import TOO_LONG, Header
+from whatloads.formats.front_matter import Header
 from whatloads.formats.markdown import Reference
 from whatloads.formats.text import BOM, as_utf8, trim
 from whatloads.model import Code
@@ -34,8 +34,7 @@ def read(a: Assembly, path: str) -> Document | None:
         flag_encoding(a, path)
     steps.judge_if_garbled(a, path, content.data)
     found = content.parsed(parse)
-    if (fault := found.header.fault) and fault.cause == TOO_LONG:
-        a.notice(f"The end of its front matter is left out: {TOO_LONG}.", path, fault.line)
+    a.give_up_if_over_limit(path, found.header.fault)
     return found
 
 

@@ -156,7 +156,7 @@ class Workspace:
             names = "*.md" if document.kind(paths.child(location, "any.md")) == kind else _NAMES[kind]
             depth = RULE_DEPTH if kind == "rule" and location != a.start else 0
             a.look(_STEPS[kind], location, f"**/{names}" if depth else names)
-            found = a.disk.walk(location, depth)
+            found = a.walk(location, depth)
         return (path for path in found if document.kind(path) == kind)
 
     def _files_by_glob(self, location: str, kind: str) -> Iterator[str]:
@@ -168,10 +168,10 @@ class Workspace:
         a.guess("A glob among the location settings is taken to match from its first folder without a wildcard.")
         a.look(_STEPS[kind], folder, pattern)
         # In the repository the file list answers, which spares a walk through node_modules.
-        found = a.find(lambda name: True) if a.is_ours(folder) else a.disk.walk(folder, 8)
+        found = a.find(lambda name: True) if a.is_ours(folder) else a.walk(folder)
         try:
             for path in found:
                 if paths.is_within(path, folder) and vscode.matches_from_top(pattern, paths.relative(path, folder)):
                     yield path
         except GlobError as error:
-            a.notice(f'whatloads gave up on the location "{pattern}", as {error}.')
+            steps.skip_pattern(a, folder, None, error)

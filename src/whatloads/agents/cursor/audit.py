@@ -1,7 +1,6 @@
 """Flaws in rules. What rests on users' reports, or on a reading that the documents leave open, is a hint."""
 
 from dataclasses import replace
-from itertools import islice
 
 from whatloads import paths
 from whatloads.agents.assembly import Assembly
@@ -13,7 +12,6 @@ from whatloads.formats.globs import cursor as dialect
 from whatloads.model import Code
 
 _KEYS = ("alwaysApply", "globs", "description")
-_MOST_NEIGHBOURS = 20
 _GIVE_A_TYPE = "`alwaysApply: true`, `globs` or a `description`"
 
 
@@ -48,7 +46,7 @@ def _manual(a: Assembly, path: str, file: RuleFile) -> None:
     second = headers.written(file.body.encode(errors="replace"))
     if not file.lines:
         fix = f"Begin it with front matter that has {_GIVE_A_TYPE}."
-        why, hint = misplaced or replace(defects.HEADLESS, fix=fix), _is_among_manual(a, path)
+        why, hint = misplaced or replace(defects.HEADLESS, fix=fix), a.once(_has_only_manual_rules, paths.parent(path))
     elif any(key.name in _KEYS and key.value not in ("", "false") for key in second.keys):
         fix = "Merge the two blocks of front matter into the first."
         why = Defect(1, "its keys stand in a second block of front matter", "front-matter-position", fix)
@@ -59,10 +57,10 @@ def _manual(a: Assembly, path: str, file: RuleFile) -> None:
     defects.flag(a, Code.NEVER_LOADS, path, why, "This rule loads only when the message names it", hint=hint)
 
 
-def _is_among_manual(a: Assembly, path: str) -> bool:
+def _has_only_manual_rules(a: Assembly, folder: str) -> bool:
     """In a folder of reference pages, one more without front matter was likely meant to be named too."""
-    beside = (other for other, _ in a.disk.children(paths.parent(path)) if other.endswith(".mdc"))
-    typed = [file for other in islice(beside, _MOST_NEIGHBOURS) if (file := parse(a.peek(other))).lines]
+    beside = (other for other, _ in a.disk.children(folder) if other.endswith(".mdc"))
+    typed = [file for other in beside if (file := parse(a.peek(other))).lines]
     return bool(typed) and not any(file.always or file.patterns or file.description for file in typed)
 
 
@@ -71,7 +69,7 @@ def unclosed(a: Assembly, path: str) -> None:
 
 
 def rule_folder(a: Assembly, folder: str) -> None:
-    found = list(a.disk.walk(folder))
+    found = list(a.walk(folder))
     read = [path for path in found if path.endswith(".mdc")]
     for path in strays(a, (path for path in found if not path.endswith(".mdc")), read):
         stem = path.rpartition(".")[0]

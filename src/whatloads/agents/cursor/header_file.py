@@ -2,13 +2,11 @@
 
 import re
 from dataclasses import replace
-from itertools import islice
 
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header, Value
-from whatloads.formats.text import decode, line_at
+from whatloads.formats.text import decode
 
-_MOST_KEYS = 200
 _ENTRY = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 
 
@@ -19,7 +17,9 @@ def read(data: bytes) -> tuple[Header, str]:
     block = "\n".join(decode(data)[: front_matter.LARGEST_HEADER].splitlines()).partition("\n---")[0]
     values: dict[str, Value] = {}
     lines = {}
-    for entry in islice(_ENTRY.finditer(block), _MOST_KEYS):
+    line, counted = 1, 0
+    for entry in _ENTRY.finditer(block):
+        line, counted = line + block.count("\n", counted, entry.start()), entry.start()
         values[entry[1]] = front_matter.parse_yaml(entry[0]).values.get(entry[1], entry[2].strip())
-        lines[entry[1]] = line_at(block, entry.start())
+        lines[entry[1]] = line
     return replace(header, values=values, lines=lines), body

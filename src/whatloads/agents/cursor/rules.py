@@ -77,7 +77,7 @@ def _rules_in(a: Assembly, folder: str, base: str, trigger: str | None, *, guess
     a.look(ladder.RULES.title, folder, "**/*.mdc")
     if a.audit:
         audit.rule_folder(a, folder)
-    for path in (path for path in a.disk.walk(folder) if path.endswith(".mdc")):
+    for path in (path for path in a.walk(folder) if path.endswith(".mdc")):
         flag_link(a, path)
         if not (content := a.read(path)):
             continue

@@ -113,7 +113,7 @@ def _discover(a: Assembly, folders: Mapping[str, str]) -> Iterator[Found]:
 
 def _skills_in(a: Assembly, folder: str, base: str, trigger: str | None) -> list[Found]:
     found = []
-    for path in a.disk.walk(folder):
+    for path in a.walk(folder):
         if paths.name(path) == "SKILL.md" and (content := a.read(path)):
             flag_link(a, path, Code.SKILL_DROPPED)
             header, body = content.parsed(header_file.read)

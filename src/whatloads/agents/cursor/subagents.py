@@ -16,7 +16,7 @@ def collect(a: Assembly) -> list[Part]:
     for base in dict.fromkeys(filter(None, (a.start, a.machine.home))):
         for folder in (paths.child(base, name) for name in _FOLDERS):
             a.look(ladder.PERSONAS.title, folder, "*.md")
-            for path in a.disk.walk(folder, 0):
+            for path in a.walk(folder, 0):
                 if not path.endswith(".md") or not (content := a.read(path)):
                     continue
                 header, body = content.parsed(header_file.read)

@@ -16,7 +16,7 @@ _PATTERN_KEY = re.compile(r"(?i)appl(?:y|ies)[-_]?to|paths?|globs?")
 _ON_EVERY_TURN = "This rule is sent on every turn"
 _EVERYTHING = ("**", "**/*", "*", "**/**", "**/*.*", "*.*")
 # Above it may stand blank lines, a comment or a title; after any prose, `---` is a ruler.
-_BLOCK = re.compile(r"(?P<above>(?:\s|<!--(?s:.*?)-->|# [^\n]*+\n){0,200}+)---[ \t]*+\n(?=\s*+(?:#|[\w-]++:))")
+_BLOCK = re.compile(r"(?P<above>(?:\s|<!--(?s:.*?)-->|# [^\n]*+\n)*+)---[ \t]*+\n(?=\s*+(?:#|[\w-]++:))")
 _KEY = re.compile(r"^([\w-]++):(.*+(?:\n[ \t-].*+)*+)", re.MULTILINE)
 
 

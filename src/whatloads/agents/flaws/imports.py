@@ -14,7 +14,6 @@ from whatloads.model import Code, Status
 if TYPE_CHECKING:
     from whatloads.formats.markdown import Reference
 
-_MOST_IMPORTS = 50
 _SENT = (Status.LOADED, Status.TRUNCATED)
 _WITHIN_REACH = (*_SENT, Status.SHADOWED, Status.WAITING, Status.LISTED)
 
@@ -36,7 +35,7 @@ def mentions(data: bytes) -> "tuple[Reference, ...]":
         return ()
     from whatloads.formats.markdown import claude_text
 
-    return claude_text(decode(data), 1)[1]
+    return claude_text(decode(data), 1).imports
 
 
 def flag_outside(a: Assembly, path: str | None, written: str, what: str, line: int | None) -> None:
@@ -58,7 +57,7 @@ def flag_plain_imports(a: Assembly, path: str, fix: str = "", *, is_guess: bool 
 
     Where it `is_guess` that an import was meant, a target that may load later is no loss.
     """
-    found = mentions(a.peek(path))[:_MOST_IMPORTS]
+    found = mentions(a.peek(path))
     lines = whole_text(a, path).split("\n") if found else []
     reached = _WITHIN_REACH if is_guess else _SENT
     for written, line in found:

@@ -23,7 +23,7 @@ def strays(a: Assembly, skipped: Iterable[str], read: Iterable[str]) -> list[str
 
 def strays_in(a: Assembly, folder: str, endings: tuple[str, ...]) -> list[str]:
     """For a rule folder whose subfolders are not searched."""
-    found = set(a.disk.walk(folder))
+    found = set(a.walk(folder))
     read = {path for path in found if paths.parent(path) == folder and path.endswith(endings)}
     return strays(a, sorted(found - read), read)
 
@@ -62,5 +62,5 @@ def flag_in_dot_folder(a: Assembly, path: str) -> None:
 def flag_misnamed_instructions(a: Assembly, path: str, folder: str) -> None:
     """For a skipped file in .github/instructions."""
     ending = ".instructions.md"
-    if strays(a, [path], (other for other in a.disk.walk(folder) if other.endswith(ending))):
+    if strays(a, [path], (other for other in a.walk(folder) if other.endswith(ending))):
         flag_wrong_ending(a, path, [ending])

@@ -6,7 +6,6 @@ Agents forgive different mistypes, so the agent is asked again with the file men
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import islice
 
 from whatloads import paths
 from whatloads.agents import places
@@ -20,7 +19,6 @@ from whatloads.formats import kinds
 from whatloads.model import Code, Context, Evidence, Flaw, Notice, Status
 from whatloads.situation import Situation
 
-_MOST_FILES = 50
 _SETTINGS = tuple(f".{ending}" for ending in kinds.SETTINGS)
 _WORDS_OF = {
     "front-matter-position": re.compile(r"blank line|space stands|stands? (?:above|before)|open on line 1"),
@@ -36,7 +34,7 @@ _A_GUESS = " (a guess, since the agent has not been recorded and its documents d
 
 def explained(context: Context, disk: Disk, ask: Callable[[Situation], Context], *, audit: bool) -> Context:
     """`ask` gives a context as `context` was made."""
-    found = dict(islice(_mistypes(context, disk), _MOST_FILES))
+    found = dict(_mistypes(context, disk))
     # A settings file bears on all others, so each is tried alone.
     trials = [[path for path in found if not path.endswith(_SETTINGS)]]
     trials += ([path] for path in found if path.endswith(_SETTINGS))
@@ -59,7 +57,8 @@ def explained(context: Context, disk: Disk, ask: Callable[[Situation], Context],
 def _mistypes(context: Context, disk: Disk) -> Iterator[tuple[str, Mistype]]:
     judged = (verdict.path for verdict in context.files if verdict.status is not Status.IGNORED and not verdict.link)
     settings = (rung.path for rung in context.rungs if rung.present and rung.path.endswith(_SETTINGS))
-    for path in dict.fromkeys((*settings, *judged)):
+    given_up = {hit.path for hit in context.limits_hit}
+    for path in dict.fromkeys(path for path in (*settings, *judged) if path not in given_up):
         parser = mistypes.in_settings if path.endswith(_SETTINGS) else mistypes.in_header
         try:
             if mistype := disk.content(context.naming.locate(path)).parsed(parser):

@@ -54,11 +54,11 @@ def _own_folder(a: Assembly, session: Session) -> None:
             fix = "Install it with `gemini extensions link`, or move its files into the project."
             flag_misplaced(a, path, "folder", "extensions come only from the home folder", fix)
     agents = paths.child(folder, "agents")
-    for path in a.disk.walk(agents):
+    for path in a.walk(agents):
         is_switched_off = "/_" in f"/{paths.relative(path, agents)}"
         if path.endswith(".md") and paths.parent(path) != agents and not is_switched_off and has_front_matter(a, path):
             flag_in_subfolder(a, path, agents)
-    for path in a.disk.walk(paths.child(folder, "commands")):
+    for path in a.walk(paths.child(folder, "commands")):
         if path.endswith(".md") and has_front_matter(a, path) and not a.disk.kind(path.removesuffix("md") + "toml"):
             fix = "Write it as a .toml file, with its text under `prompt`."
             flag_misplaced(a, path, "name", "a command must be a .toml file", fix)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from whatloads import paths
@@ -11,7 +10,7 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.rivals import flag_namesake
-from whatloads.agents.gemini_cli import ladder
+from whatloads.agents.gemini_cli import imports, ladder
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
@@ -21,7 +20,6 @@ from whatloads.model import Code, Evidence, Part, Skill, Status
 
 _ARGUMENTS = "{{args}}"
 _INJECTION = re.compile(r"@\{([^{}]*)\}")
-_MOST_INJECTIONS = 100
 _LAYER = "Command"
 
 
@@ -79,11 +77,16 @@ class Commands:
         def own(text: str) -> Part:
             return a.part(_LAYER, command.path, text.replace(_ARGUMENTS, arguments), label=command.name)
 
-        for match in islice(_INJECTION.finditer(prompt), _MOST_INJECTIONS):
+        characters = 0
+        for count, match in enumerate(_INJECTION.finditer(prompt)):
+            if count >= imports.MOST_IMPORTS or characters > imports.MOST_CHARACTERS:
+                a.give_up(command.path, imports.LIMIT)
+                break
             if not (found := chat.injected(match[1].strip())):
                 a.notice(f"{match[0]} names no single file that may be read, so nothing is counted.", command.path)
                 continue
             path, text = found
+            characters += len(text)
             a.judge(path, Status.LOADED, f"the command /{command.name} injects it.", cause=command.path)
             if match.start() > at:
                 yield own(prompt[at : match.start()])
@@ -117,13 +120,13 @@ class Commands:
 
     def _scan(self, folder: str, prefix: str, why_not: str | None) -> None:
         a = self._a
-        for path in a.disk.walk(folder) if a.look(ladder.COMMANDS.title, folder, "**/*.toml") else ():
+        for path in a.walk(folder) if a.look(ladder.COMMANDS.title, folder, "**/*.toml") else ():
             if not path.endswith(".toml"):
                 continue
             if why_not:
                 a.judge(path, Status.EXCLUDED, f"{why_not}.", evidence=Evidence.SOURCE)
             elif content := a.read(path):
-                found = content.parsed(toml)
+                found = a.parse(path, content, toml)
                 if isinstance(found, Fault):
                     a.judge(path, Status.BROKEN, f"{found}, so the command is skipped.", line=found.line)
                     defects.flag(a, Code.NEVER_LOADS, path, defects.bad_syntax(found), "This command is skipped")

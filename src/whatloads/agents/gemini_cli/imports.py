@@ -17,6 +17,7 @@ from whatloads.wording import series
 _DEEPEST = 5
 MOST_IMPORTS = 5000
 MOST_CHARACTERS = 32 * 1024 * 1024
+LIMIT = f"it brings in more than the {MOST_IMPORTS:,} files or {MOST_CHARACTERS >> 20} MiB that whatloads expands"
 
 
 def block(a: Assembly, path: str, bound: str, why: str, *, flat: bool) -> list[Piece]:
@@ -169,7 +170,5 @@ class _Expansion:
         self._imports_left -= 1
         if self._imports_left >= 0 and self._characters_left >= 0:
             return True
-        limit = f"{MOST_IMPORTS:,} imports or {MOST_CHARACTERS >> 20} MiB"
-        reason = f"whatloads gave up expanding it after {limit}, at line {word.line} of {self._a.show(path)}."
-        self._a.judge(self._top, Status.BROKEN, reason, line=word.line if path == self._top else None)
+        self._a.give_up(self._top, LIMIT, word.line if path == self._top else None)
         return False

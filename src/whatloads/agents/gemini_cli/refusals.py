@@ -72,20 +72,23 @@ def _deciding_line(a: Assembly, source: _Source, path: str, is_folder: bool) -> 
         return None
     inside, name = paths.relative(path, source.folder), paths.name(path)
     for number, line in content.parsed(_last_first):
+        if isinstance(line, GlobError):
+            steps.skip_pattern(a, source.path, number, line)
+            continue
         try:
             if may_match(line.clues, inside) and line.fits(inside[: -len(name)], name, is_folder, ignore_case=True):
                 return number, line
         except GlobError as error:
-            steps.give_up(a, source.path, number, error)
+            steps.skip_pattern(a, source.path, number, error)
     return None
 
 
-def _last_first(data: bytes) -> list[tuple[int, Line]]:
-    lines = []
+def _last_first(data: bytes) -> list[tuple[int, Line | GlobError]]:
+    lines: list[tuple[int, Line | GlobError]] = []
     for number, text in enumerate(re.split(r"\r\n?|\n", decode(data)), 1):
         try:
             if line := parse_line(text.lstrip()):
                 lines.append((number, line))
-        except GlobError:
-            continue
+        except GlobError as error:
+            lines.append((number, error))
     return lines[::-1]

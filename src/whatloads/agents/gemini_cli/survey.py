@@ -16,7 +16,6 @@ from whatloads.disk.store import Content
 from whatloads.formats.text import trim
 from whatloads.model import Status
 
-_MOST_ENTRIES = 20_000
 _START_ONLY = "only the start folder's own {} are read, not those of a folder above or below it"
 
 
@@ -42,18 +41,10 @@ def explain(a: Assembly, session: Session) -> None:
 
 def _readable_folders(a: Assembly, session: Session) -> Iterator[str]:
     """Those below the start, the shallowest first. The scan of the repository notes only names that agents share."""
-    queue, left = deque([a.start]), _MOST_ENTRIES
+    queue = deque([a.start])
     while queue:
-        names = a.disk.names(folder := queue.popleft())
-        if (left := left - len(names)) < 0:
-            a.guess(f"The search for nested files of the project's own names stops after {_MOST_ENTRIES:,} entries.")
-            return
-        for path in (paths.child(folder, name) for name in names):
-            if (
-                a.disk.is_folder(path)
-                and not a.disk.is_link(path)
-                and not why_refused(a, session, path, is_folder=True)
-            ):
+        for path in a.disk.subfolders(queue.popleft()):
+            if not why_refused(a, session, path, is_folder=True):
                 queue.append(path)
                 yield path
 

@@ -23,7 +23,7 @@ from whatloads.model import Code, Part, Status
 _AGENTS = "${SubAgents}"
 _SKILLS = "${AgentSkills}"
 _OWN_LAYER = "System prompt"
-_MOST_INDEXES = 20
+MOST_INDEXES = 100
 _VARIABLE = "GEMINI_SYSTEM_MD"
 _SETS_VARIABLE = re.compile(rf"^\s*+(?:export\s++)?{_VARIABLE}\b")
 
@@ -73,7 +73,9 @@ def _own_prompt_file(a: Assembly, session: Session) -> str | None:
 
 def _own_prompt(a: Assembly, path: str, text: str, agents: Agents, skills: Skills) -> list[Part]:
     parts: list[Part] = []
-    stretches = re.split(f"({re.escape(_AGENTS)}|{re.escape(_SKILLS)})", f"{trim(text)}\n\n", maxsplit=_MOST_INDEXES)
+    stretches = re.split(f"({re.escape(_AGENTS)}|{re.escape(_SKILLS)})", f"{trim(text)}\n\n", maxsplit=MOST_INDEXES)
+    if _AGENTS in stretches[-1] or _SKILLS in stretches[-1]:
+        a.give_up(path, f"it holds more than the {MOST_INDEXES} indexes that whatloads fills in")
     for stretch in filter(None, stretches):
         if stretch == _AGENTS:
             parts += agents.index(a, _OWN_LAYER)

@@ -26,9 +26,9 @@ class Misplaced:
         for top in dict.fromkeys(filter(None, (roots.root, roots.solution_folder, a.disk.git_root(roots.root)))):
             found = [paths.child(top, name) for name in ("AGENTS.md", ".agents/AGENTS.md", ".agents/INTENT.md")]
             for name in ("instructions", "agents"):
-                found += a.disk.walk(paths.child(top, f".agents/{name}"), 0)
+                found += a.walk(paths.child(top, f".agents/{name}"), 0)
             if top == roots.root:
-                found += (path for path in a.disk.walk(f"{top}/.agents/skills", 3) if path.endswith("/SKILL.md"))
+                found += (path for path in a.walk(f"{top}/.agents/skills", 3) if path.endswith("/SKILL.md"))
             for path in found:
                 candidate = places.classify(top, paths.relative(path, top))
                 if candidate and not a.verdict(path) and a.disk.is_file(path):

@@ -82,7 +82,7 @@ def _files(a: Assembly, context: Layout, root: str) -> Iterator[tuple[str, bool]
         a.look(ladder.RULES, folder, f"*.{{{choices}}}" if endings[1:] else f"*.{choices}")
         if a.audit:
             audit.rule_folder(a, folder, name, endings)
-        for path in a.disk.walk(folder):
+        for path in a.walk(folder):
             if paths.parent(path) == folder and path.endswith(endings):
                 yield path, False
             elif path.endswith(endings):

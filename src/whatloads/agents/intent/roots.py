@@ -76,7 +76,7 @@ def _beside(file: str, written: str) -> str:
 
 def _xml(a: Assembly, path: str, parser: Callable[[bytes], T | Fault], loser: str) -> T | None:
     content = a.read(path)
-    found = content.parsed(parser) if content else Fault(None, "it is missing or unreadable")
+    found = a.parse(path, content, parser) if content else Fault(None, "it is missing or unreadable")
     if not isinstance(found, Fault):
         return found
     if content:

@@ -70,11 +70,11 @@ def _undone_allows(a: Assembly, path: str | None, table: Settings) -> None:
 
 def _own_folder(a: Assembly, folder: str) -> None:
     flag_in_dot_folder(a, paths.child(folder, "AGENTS.md"))
-    rules = [path for path in a.disk.walk(paths.child(folder, "rules")) if path.endswith((".md", ".mdc"))]
+    rules = [path for path in a.walk(paths.child(folder, "rules")) if path.endswith((".md", ".mdc"))]
     if rules and not any(map(a.verdict, rules)):  # a plugin may read them
         fix = 'Add ".opencode/rules/*.md" to `instructions` in opencode.json.'
         flag_misplaced(a, rules[0], "folder", "no rules folder is searched by itself", fix, hint=True)
     for shelf in (paths.child(folder, name) for name in ("mode", "modes")):
-        for path in a.disk.walk(shelf):
+        for path in a.walk(shelf):
             if path.endswith(".md") and paths.parent(path) != shelf and has_front_matter(a, path):
                 flag_in_subfolder(a, path, shelf)

@@ -10,6 +10,7 @@ from whatloads.agents.flaws import defects
 from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.opencode import document, ladder, permissions, schema
+from whatloads.disk.disk import DEEPEST_SEARCH
 from whatloads.formats.front_matter import Fault, as_text
 from whatloads.formats.settings import Settings
 from whatloads.formats.text import trim
@@ -104,11 +105,11 @@ def _drop(a: Assembly, path: str, kind: str, fault: Fault) -> None:
 
 def _markdown(a: Assembly, folder: str, kind: str) -> Iterator[tuple[str, str]]:
     step = ladder.COMMANDS if kind == "command" else ladder.AGENTS
-    pattern, depth = ("*.md", 0) if kind == "mode" else ("**/*.md", 64)
+    pattern, depth = ("*.md", 0) if kind == "mode" else ("**/*.md", DEEPEST_SEARCH)
     for shelf in (paths.child(folder, kind), paths.child(folder, f"{kind}s")):
         # Of the two spellings the usual one is always a rung, and the other where it is used.
         is_usual = shelf.endswith("s") and kind != "mode"
         if (is_usual or a.disk.kind(shelf)) and a.look(step.title, shelf, pattern):
-            for path in a.disk.walk(shelf, depth):
+            for path in a.walk(shelf, depth):
                 if path.endswith(".md"):
                     yield path, paths.relative(path, shelf).removesuffix(".md")

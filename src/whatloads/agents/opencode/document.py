@@ -27,7 +27,9 @@ def read(a: Assembly, path: str) -> Document | None:
     if not (content := a.read(path)):
         return None
     steps.judge_if_garbled(a, path, content.data)
-    return content.parsed(_parse)
+    document = content.parsed(_parse)
+    a.give_up_if_over_limit(path, document.header.fault)
+    return document
 
 
 def _parse(data: bytes) -> Document:
@@ -43,7 +45,7 @@ def _parse(data: bytes) -> Document:
         return Document(header, body, whole)
     mended, origins = _mended(block)
     header = _header(mended)
-    fault = header.fault and Fault(origins.get(header.fault.line or 0), header.fault.cause)
+    fault = header.fault and replace(header.fault, line=origins.get(header.fault.line or 0))
     lines = {key: origins.get(line, line) for key, line in header.lines.items()}
     return Document(replace(header, lines=lines, fault=fault), body, whole, retried=mended != block)
 

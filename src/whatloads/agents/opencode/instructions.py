@@ -17,9 +17,8 @@ from whatloads.formats.text import BOM, as_utf8
 from whatloads.model import Code, Part, Status
 from whatloads.wording import series
 
-_IMPORT = re.compile(r"(?<!\S)@([\w~./-]{1,300}\w)")
+_IMPORT = re.compile(r"(?<!\S)@([\w~./-]+\w)")
 _SCOPE = re.compile(r"^(paths|globs|applyTo):", re.MULTILINE)
-_MOST_IMPORTS = 50
 
 
 class _File(NamedTuple):
@@ -183,9 +182,7 @@ class StartUp:
                 if a.audit and (hint or not is_outside):
                     audit_entries.unmatched(a, entry, hint)
         except GlobError as error:
-            a.notice(f'whatloads gave up on the instructions entry "{text[:80]}", as {error}.', declared, entry.line)
-            if declared:
-                steps.give_up(a, declared, entry.line, error)
+            steps.skip_pattern(a, declared, entry.line, error)
 
     def _hint(self, entry: Entry, folders: list[str], is_relative: bool) -> str:
         a, text = self._a, entry.text
@@ -213,7 +210,6 @@ def _parse(data: bytes) -> _File:
     imports: dict[str, int] = {}
     for number, line in enumerate(text.split("\n"), 1) if "@" in text else ():
         for name in _IMPORT.findall(line):
-            if len(imports) < _MOST_IMPORTS:
-                imports.setdefault(name, number)
+            imports.setdefault(name, number)
     scope = _SCOPE.search(text.partition("\n---")[0]) if text.startswith("---") else None
     return _File(text, tuple(imports.items()), scope[1] if scope else None)

@@ -1,5 +1,6 @@
 """The read tool: a file's own lines, and the nested instruction files that follow them."""
 
+import errno
 import re
 from typing import NamedTuple
 
@@ -60,6 +61,8 @@ class Reader:
         try:
             content = a.disk.content(path)
         except OSError as error:
+            if error.errno == errno.EFBIG:  # the nested files that the read would bring are left out
+                a.hit_limit(path, str(error.strerror))
             a.idle(path, f"whatloads cannot read it ({error.strerror or error})")
             return None
         if paths.extension(path) in _MEDIA or content.data.startswith(_MEDIA_SIGNS):

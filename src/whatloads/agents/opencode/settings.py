@@ -18,7 +18,7 @@ from whatloads.agents.opencode import definitions, ladder, permissions, schema
 from whatloads.agents.opencode.definitions import Definition
 from whatloads.agents.opencode.layout import Layout
 from whatloads.disk.store import LARGEST_FILE
-from whatloads.formats.front_matter import Fault
+from whatloads.formats.front_matter import Fault, OverLimit
 from whatloads.formats.settings import Settings, dig, json_with_comments, line_of_key, merged, strict_json
 from whatloads.formats.text import as_utf8, is_utf16, trim
 from whatloads.model import Code
@@ -143,7 +143,9 @@ class _Loader:
     def inline(self) -> None:
         if text := self._a.machine.variables.get(INLINE):
             source = self._source(None, text)
-            if isinstance(source, Fault):
+            if isinstance(source, OverLimit):
+                self._a.hit_limit(self._a.naming.root, f"${INLINE} is too complex ({source.cause})")
+            elif isinstance(source, Fault):
                 self._a.notice(f"OpenCode would refuse to start: in ${INLINE}, {source.cause}.")
                 defect = Defect(None, f"in ${INLINE}, {source.cause}", f"variable:{INLINE}", "Mend the variable.")
                 defects.flag_refusal(self._a, None, defect)
@@ -187,7 +189,9 @@ class _Loader:
             return None
         if is_utf16(content.data):
             return defects.bad_encoding(1, "it is saved as UTF-16, not UTF-8", "utf-16")
-        return self._source(path, content.parsed(as_utf8))
+        source = self._source(path, content.parsed(as_utf8))
+        a.give_up_if_over_limit(path, source)
+        return source
 
     def _source(self, path: str | None, written: str) -> Source | Fault:
         variables = self._a.machine.variables
@@ -211,7 +215,7 @@ class _Loader:
                         number, f"{{file:{written}}} names no file that can be read", f"import:{written}", fix
                     )
                 if (room := room - len(included)) < 0:
-                    return Defect(number, "the files that it takes in are too large", "size", "Take in smaller files.")
+                    return OverLimit(number, f"it takes in more than the {LARGEST_FILE >> 20} MiB that whatloads reads")
                 pieces[index] = json.dumps(included, ensure_ascii=False)[1:-1]
             lines.append("".join(pieces))
         return "\n".join(lines)

@@ -95,7 +95,7 @@ def _scan(a: Assembly, shelf: str, with_dots: bool) -> list[str]:
 
 
 def _skill_files(a: Assembly, shelf: str, with_dots: bool) -> list[str]:
-    return [path for path in a.disk.walk(shelf, skip=() if with_dots else _DotNames()) if path.endswith("/SKILL.md")]
+    return [path for path in a.walk(shelf, skip=() if with_dots else _DotNames()) if path.endswith("/SKILL.md")]
 
 
 def _read(a: Assembly, path: str, shelf: str) -> Found | None:

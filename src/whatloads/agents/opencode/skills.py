@@ -176,7 +176,7 @@ def _bodies(a: Assembly, skills: Iterable[Found], limits: _Limits) -> list[str]:
 
 def _result(a: Assembly, skill: Found) -> str:
     folder = paths.parent(skill.path)
-    others = (path for path in a.disk.walk(folder) if not path.endswith("/SKILL.md"))
+    others = (path for path in a.walk(folder) if not path.endswith("/SKILL.md"))
     files = "\n".join(f"<file>{path}</file>" for path in islice(others, _MOST_FILES))
     return (
         f'<skill_content name="{skill.name}">\n# Skill: {skill.name}\n\n{trim(skill.body)}\n\n'

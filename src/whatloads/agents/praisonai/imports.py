@@ -66,7 +66,7 @@ class _Expansion:
     def _gives_up(self) -> bool:
         self._imports += 1
         if self._imports > MOST_IMPORTS and self.length <= LARGEST_RULE:
-            self._a.judge(self._rule, Status.BROKEN, f"whatloads gave up on it after {MOST_IMPORTS:,} imports.")
+            self._a.give_up(self._rule, f"it has more than the {MOST_IMPORTS:,} imports that whatloads expands")
         return self._imports > MOST_IMPORTS
 
     def _keep(self, origin: Origin, start: int, end: int) -> None:

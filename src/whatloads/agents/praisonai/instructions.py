@@ -82,7 +82,8 @@ def _files(a: Assembly, entry: Entry, launch: Launch) -> list[str]:
     try:
         found = [path for path in _glob(a, top, pattern) if a.disk.kind(path) not in (None, Kind.FOLDER)]
     except GlobError as error:
-        return remark(f"is left out: whatloads gave up on it, as {error}")
+        steps.skip_pattern(a, entry.file, None, error)
+        return []
     if "$" not in written:
         check(top, is_found=bool(found))
     if found or a.is_fenced_off(top):

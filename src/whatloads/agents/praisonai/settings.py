@@ -117,6 +117,7 @@ def _first_with_keys(a: Assembly, places: list[str]) -> tuple[str, Header] | Non
     for path in present:
         if content := a.read(path):
             header = content.parsed(_yaml)
+            a.give_up_if_over_limit(path, header.fault)
             if header.fault:
                 a.judge(path, Status.BROKEN, f"{header.fault}, so the whole file is ignored.", line=header.fault.line)
                 defects.flag_if_unparsed(a, path)

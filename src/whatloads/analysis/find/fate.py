@@ -1,6 +1,7 @@
 """What becomes of each line of a file that holds a phrase."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,21 +12,22 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents import places
 from whatloads.agents.places import NAMES
-from whatloads.analysis.find.phrase import Phrase, Source, Spot, fold
+from whatloads.analysis.find.phrase import MOST_PAIRS, Phrase, Source, Spot, fold
 from whatloads.analysis.reach import ANY_FILE, held_back, nested_folder, own_text
 from whatloads.errors import UsageError
 from whatloads.formats import kinds
-from whatloads.model import Context, Owner, Part, Skill, Status
+from whatloads.model import Context, LimitHit, Owner, Part, Skill, Status
 from whatloads.project import Project
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n.*?^---[ \t]*$", re.DOTALL | re.MULTILINE)
-_LONGEST_COMMENT = 50_000
-_MOST_TRIALS = 40
+_COMMENT = re.compile(r"<!(?=--).*?(?:-->|\Z)", re.DOTALL)
+_TOO_MANY_PLACES = f"the phrase stands in so many places that they make more than {MOST_PAIRS:,} pairs to compare"
 
 
 class Fate(StrEnum):
     NOW = "now"
     LATER = "later"
+    UNKNOWN = "unknown"
     LOST = "lost"
 
 
@@ -56,6 +58,7 @@ class Fates:
         self._disk = project.disk(context.situation)
         self._held_back = held_back(context)
         self._skills = {skill.path: skill for skill in context.skills}
+        self._limits_hit = {hit.path: hit for hit in context.limits_hit}
         self._trials: dict[str, Context] = {}
         self._starts: dict[str, Context] = {}
 
@@ -70,14 +73,21 @@ class Fates:
         parts = self._context.parts_of(path)
         later_parts = self._on_a_read(path)
         keys = {spot for spot in spots if spot.line <= header}
-        prose = {spot for spot in spots if spot.line > header and not _is_in_comment(folded, spot)}
+        commented = _in_comments(folded, spots)
+        prose = {spot for spot in spots if spot.line > header and spot not in commented}
         for sent, outcome in (*_sent_now(parts), *self._sent_later(path, text, later_parts)):
             if len(outcomes) < len(spots):
                 likely = keys if outcome.cause == "index" else prose - outcomes.keys()
                 outcomes = dict.fromkeys(source.spots_in(sent, likely), outcome) | outcomes
         all_parts, shown = [*parts, *(later_parts or ())], cache(partial(_joined, lines))
+        limit = LimitHit(path, _TOO_MANY_PLACES) if source.has_untried_places else self._limits_hit.get(path)
         for spot in spots:
-            outcome = outcomes.get(spot) or self._loss(path, all_parts, folded, spot, header)
+            if spot in outcomes:
+                outcome = outcomes[spot]
+            elif limit:
+                outcome = Outcome(Fate.UNKNOWN, "limit", limit.explanation)
+            else:
+                outcome = self._loss(path, all_parts, folded, spot, header, is_in_comment=spot in commented)
             yield Hit(path, spot.line, spot.last_line, shown(spot.line, spot.last_line), *outcome)
 
     def _sent_later(self, path: str, own: str, on_a_read: Sequence[Part] | None) -> Iterator[tuple[str, Outcome]]:
@@ -102,11 +112,11 @@ class Fates:
         """What a nested file that the agent has not opened yet would send, found by reading a file beside it."""
         if self._held_back.get(path, "") is not None or not (folder := nested_folder(self._context, path)):
             return None
-        if folder not in self._trials and len(self._trials) < _MOST_TRIALS:
+        if folder not in self._trials:
             file, asked = paths.child(folder, ANY_FILE), self._context.situation
             asked = replace(asked, attachments=(file,), drafts=(*asked.drafts, (file, b"text\n")))
             self._trials[folder] = self._project.context(asked, survey=False)
-        return (self._trials[folder].parts_of(path) or None) if folder in self._trials else None
+        return self._trials[folder].parts_of(path) or None
 
     def _from_its_folder(self, path: str) -> str:
         """A further sentence, if the agent sends the phrase when it starts in the folder that holds the file."""
@@ -114,7 +124,7 @@ class Fates:
         candidate = None if paths.is_outside(path) else places.classify(context.naming.root, path)
         if not candidate or context.agent not in candidate.place.readers or candidate.base == context.situation.start:
             return ""
-        if (folder := candidate.base) not in self._starts and len(self._starts) < _MOST_TRIALS:
+        if (folder := candidate.base) not in self._starts:
             with suppress(UsageError):
                 self._starts[folder] = self._project.context(replace(context.situation, start=folder), survey=False)
         parts = self._starts[folder].parts_of(path) if folder in self._starts else []
@@ -123,7 +133,9 @@ class Fates:
         where = "the root" if folder == context.naming.root else f"{context.naming.show(folder)}/"
         return f" Starting in {where} would bring it."
 
-    def _loss(self, path: str, parts: Sequence[Part], folded: str, spot: Spot, header: int) -> Outcome:
+    def _loss(
+        self, path: str, parts: Sequence[Part], folded: str, spot: Spot, header: int, *, is_in_comment: bool
+    ) -> Outcome:
         verdict = self._context.verdicts.get(path)
         is_sent = any(not part.is_entry for part in parts) or path in self._held_back
         if not is_sent and (skill := self._supported.get(path)) and path not in self._skills:
@@ -142,7 +154,7 @@ class Fates:
             return _lost(Status.LISTED, f"the file is only listed: {verdict.reason if verdict else 'it is not sent.'}")
         cut = next((part.cut for part in parts if part.cut and not part.is_entry), "")
         last_sent = (verdict.line or 0) if verdict and verdict.status is Status.TRUNCATED else 0
-        if _is_in_comment(folded, spot) and (not cut or spot.line < last_sent):
+        if is_in_comment and (not cut or spot.line < last_sent):
             return _lost("comment", "it is inside an HTML comment, which the agent strips.")
         if cut:
             why = verdict.reason if verdict and verdict.status is Status.TRUNCATED else f"{cut}."
@@ -178,9 +190,10 @@ def _lost(cause: str, reason: str) -> Outcome:
     return Outcome(Fate.LOST, str(cause), reason)
 
 
-def _is_in_comment(folded: str, spot: Spot) -> bool:
-    opening = folded.rfind("<!--", max(spot.offset - _LONGEST_COMMENT, 0), spot.offset + 4)
-    return opening >= 0 and folded.find("-->", opening, spot.offset) < 0
+def _in_comments(folded: str, spots: Sequence[Spot]) -> set[Spot]:
+    """Return the places that begin inside an HTML comment."""
+    edges = [edge for comment in _COMMENT.finditer(folded) for edge in comment.span()]
+    return {spot for spot in spots if bisect_right(edges, spot.offset) % 2 == 1}
 
 
 def _key_at(folded: str, spot: Spot) -> str:

@@ -18,7 +18,7 @@ _LINE_NUMBER = re.compile(r"(?m)^ *\d+ ?[\t→:|]")
 _VALUE_START = re.compile(r"""[:=]["'\[]*""")
 _AROUND = 40
 _ENOUGH = 8
-_MOST_PAIRS = 200_000
+MOST_PAIRS = 200_000
 
 
 class Spot(NamedTuple):
@@ -76,17 +76,24 @@ class Source:
         self._folded, self._squeezed = folded, _squeezed(folded)
         self._spots = spots
         self._keyed_lines = keyed_lines
+        self.has_untried_places = False
+        """Whether `spots_in` has left out places because there were too many pairs to compare."""
 
     def spots_in(self, sent: str, likely: Container[Spot]) -> Collection[Spot]:
         """`likely` settles only what the surroundings leave open."""
         best: Collection[Spot] = ()
+        is_best_complete = True
         for reading in _readings(sent):
-            best = max(best, self._aligned(_squeezed(fold(reading)), likely), key=len)
+            spots, is_complete = self._aligned(_squeezed(fold(reading)), likely)
+            if len(spots) > len(best) or not best:
+                best, is_best_complete = spots, is_complete
             if len(best) == len(self._spots):
                 break
+        self.has_untried_places |= not is_best_complete
         return best
 
-    def _aligned(self, sent: str, likely: Container[Spot]) -> set[Spot]:
+    def _aligned(self, sent: str, likely: Container[Spot]) -> tuple[set[Spot], bool]:
+        """Return the places that are in `sent`, and whether every pair of places was compared."""
         alike: dict[tuple[str, str], deque[Spot]] = defaultdict(deque)
         for spot in sorted(self._spots, key=lambda spot: spot not in likely):
             alike[self._surroundings(self._squeezed, spot.at)].append(spot)
@@ -98,7 +105,9 @@ class Source:
                 unmatched.append(around)
         # The rest lie near an edge of what was sent, or in the agent's own frame.
         left = sorted((spot, around) for around, spots in alike.items() for spot in spots)
-        unmatched = unmatched[: _MOST_PAIRS // (len(left) + 1) + 2]
+        room = MOST_PAIRS // (len(left) + 1) + 2
+        is_complete = not left or len(unmatched) <= room
+        unmatched = unmatched[:room]
         pairs = [
             (-score * (score >= _ENOUGH), spot not in likely, -score, spot, number)
             for spot, ours in (left if unmatched else ())
@@ -109,7 +118,7 @@ class Source:
             if spot not in found and number not in taken:
                 found.add(spot)
                 taken.add(number)
-        return found
+        return found, is_complete
 
     def _surroundings(self, squeezed: str, at: int) -> tuple[str, str]:
         """Both read away from the phrase."""

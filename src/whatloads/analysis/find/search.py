@@ -11,14 +11,11 @@ from whatloads.analysis.find.phrase import Phrase, fold
 from whatloads.analysis.reach import as_text, real_path
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
-from whatloads.model import Context, Owner, Skill, Status
+from whatloads.model import Context, LimitHit, Owner, Skill, Status
 from whatloads.project import Project
 from whatloads.situation import Situation
 
-_MOST_ORDINARY = 5000
-_LARGEST_ORDINARY = 1024 * 1024
 _RANKS = {fate: rank for rank, fate in enumerate(Fate)}
-_PROSE = (".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +26,8 @@ class Answer:
     elsewhere: list[tuple[str, int]]
     """Paths and lines in ordinary files, which are searched only where there is no hit."""
     searched: int
+    limits_hit: list[LimitHit]
+    """Where whatloads gave up, so that the phrase may reach the model in a way that is not among the hits."""
 
     @property
     def fate(self) -> Fate | None:
@@ -53,7 +52,11 @@ def search(project: Project, situation: Situation, written: str) -> Answer:
     if not any(hit.fate is Fate.NOW for hit in hits):
         hits += _without_a_line(context, phrase)
     hits = sorted(dict.fromkeys(hits), key=lambda hit: (_rank(hit), hit.path or "", hit.line or 0))
-    return Answer(context, hits, [] if hits else list(_in_ordinary_files(project, disk, phrase)), len(names))
+    elsewhere = [] if hits else list(_in_ordinary_files(project, disk, phrase))
+    limits_hit = dict.fromkeys(context.limits_hit)
+    for skill in context.skills:
+        limits_hit |= dict.fromkeys(support.limits_hit(disk, context, skill))
+    return Answer(context, hits, elsewhere, len(names), list(limits_hit))
 
 
 def _under_any_name(fates: Fates, real: str, names: list[str]) -> Iterator[Hit]:
@@ -92,14 +95,13 @@ def _without_a_line(context: Context, phrase: Phrase) -> Iterator[Hit]:
 
 
 def _in_ordinary_files(project: Project, disk: Disk, phrase: Phrase) -> Iterator[tuple[str, int]]:
-    """All of a small repository; of a big one, the prose nearest its root."""
-    files = project.tree().files
-    if len(files) > _MOST_ORDINARY:
-        files = [path for path in files if path.lower().endswith(_PROSE)][:_MOST_ORDINARY]
-    for path in sorted(files):
+    for path in sorted(project.tree().files):
+        absolute = paths.child(project.root, path)
+        if not disk.is_file(absolute):
+            continue
         try:
-            if disk.size(absolute := paths.child(project.root, path)) <= _LARGEST_ORDINARY:
-                spots = phrase.spots(fold(as_text(disk.content(absolute).data)))
-                yield from ((path, line) for line in dict.fromkeys(spot.line for spot in spots))
+            data = project.source.content(disk.real(absolute)).data  # past the cache, which would keep every file
         except OSError:
             continue
+        spots = phrase.spots(fold(as_text(data)))
+        yield from ((path, line) for line in dict.fromkeys(spot.line for spot in spots))

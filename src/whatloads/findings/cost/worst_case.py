@@ -178,7 +178,7 @@ class Search:
             try:
                 weights.append(self._layout.weight(scoped))
             except GlobError as error:
-                self.limits_hit[LimitHit(self._project.naming.show(scoped.path), str(error))] = None
+                self.limits_hit[LimitHit(self._project.naming.show(scoped.path), error.limit)] = None
         return Weights(weights, onto)
 
     def _build(self, working_dir: str, attachments: Sequence[str], probe: CostProbe | None) -> Context:

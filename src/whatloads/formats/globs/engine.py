@@ -21,6 +21,11 @@ CLASS_OR_ESCAPE = re.compile(r"\\.|\[[!^]?\]?(?:\\.|[^\]\\])*+\]")
 class GlobError(ValueError):
     """The pattern cannot be evaluated in reasonable time; the message reads as a cause."""
 
+    @property
+    def limit(self) -> str:
+        """The clause for a `LimitHit`."""
+        return f"a pattern is too complex ({self})"
+
 
 def too_many() -> GlobError:
     return GlobError(f"its braces expand to more than {MOST_EXPANSIONS:,} patterns")
