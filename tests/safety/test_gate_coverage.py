@@ -84,6 +84,13 @@ def test_a_search_of_the_file_list_that_gives_up_fails_the_budget(check, monkeyp
     assert "matching it takes too long" in finding["message"]
 
 
+@pytest.mark.parametrize(("settings", "flags"), [("", ["--budget", "1000"]), ("budget = 1000", [])])
+def test_exempting_some_files_does_not_silence_the_budget(check, settings, flags):
+    ignore = 'ignore = ["over-budget:docs/**", "over-budget:*.toml"]'
+    files = {"CLAUDE.md": "@docs/style.md", "docs/style.md": LONG, ".whatloads.toml": f"{settings}\n{ignore}"}
+    assert check(files, *flags)[0] == 1
+
+
 def test_the_last_of_many_packages_is_checked(check):
     files = {f"p/{number:03}/CLAUDE.md": f"Package {number}." for number in range(210)}
     files |= {"p/209/.env": "K=1", "p/209/CLAUDE.md": "@.env"}

@@ -15,7 +15,7 @@ from whatloads.findings.gather import Raised, gather
 from whatloads.findings.ignoring import is_ignored
 from whatloads.findings.relevance import relevant
 from whatloads.findings.sweep import sweep
-from whatloads.model import Context
+from whatloads.model import Code, Context
 from whatloads.project import Project
 from whatloads.situation import Situation
 
@@ -43,7 +43,9 @@ def audit(
         of_the_gate += budgeting.not_checked_in_full(table, budget)
 
     kept = [finding for finding in in_files if not is_ignored(finding, team.ignore)]
-    gated = [finding for finding in of_the_gate if not is_ignored(finding, team.ignore)]
+    # A pattern after `over-budget` has already exempted its files. It must not also silence the budget as a whole.
+    silencing = [entry for entry in team.ignore if not (entry.code == Code.OVER_BUDGET and entry.pattern)]
+    gated = [finding for finding in of_the_gate if not is_ignored(finding, silencing)]
     ignored = len(in_files) + len(of_the_gate) - len(kept) - len(gated)
     kept = merge.folded(kept, project.disk(situation), project.naming, agents)
     return Audit(tuple(agents), merge.ordered(kept + gated), table.costs, ignored, skipped)
