@@ -2,43 +2,21 @@
 
 import os
 import shutil
-import time
 from pathlib import Path
 
 import pytest
+from following import Follower
 from sandbox import statuses
 
 from whatloads.disk import watch
 from whatloads.live import lookout
-from whatloads.live.answers import Live
-from whatloads.live.snapshot import Snapshot
-
-
-class Follower:
-    def __init__(self, box):
-        self.snapshot = Snapshot()
-        project, self.situation = box.ask()
-        self.live = Live(project, lambda snapshot: setattr(self, "snapshot", snapshot))
-        self.live.ask(self.situation)
-        self.live.start()
-        self.until(lambda snapshot: snapshot.tree)
-        time.sleep(0.3)  # so that what follows is seen by the watch, not by the check after its start
-
-    def until(self, is_right):
-        deadline = time.monotonic() + 20
-        while not is_right(self.snapshot):
-            assert time.monotonic() < deadline, self.snapshot
-            time.sleep(0.01)
-        return self.snapshot
-
-    def sees(self, text):
-        return self.until(lambda snapshot: text in snapshot.context.prompt)
 
 
 @pytest.fixture(params=["in this process", "in a child", "as a whole tree"])
 def follow(request, box, monkeypatch):
     if watch.WATCHES_WHOLE_TREES and request.param != "as a whole tree":
         pytest.skip("only Linux watches folder by folder")
+    monkeypatch.setattr(lookout, "TIMER_SECONDS", 1000)  # the periodic check would hide a fault of the watch
     monkeypatch.setattr(watch, "WATCHES_WHOLE_TREES", request.param == "as a whole tree")
     if request.param == "in a child":
         monkeypatch.setattr(watch, "MOST_IN_PROCESS", 0)
@@ -103,10 +81,13 @@ def test_a_name_that_is_not_utf8_does_not_end_the_watch(box, follow):
     assert follower.sees("after").watch_fault == ""
 
 
-def test_a_failed_watch_falls_back_to_a_timer(box, monkeypatch):
+def test_a_failed_watch_falls_back_to_a_timer_and_comes_back(box, monkeypatch):
     def refuse(*_):
-        raise OSError("watch limit reached")
+        if limit_is_reached:
+            raise OSError("watch limit reached")
+        return batches(*_)
 
+    limit_is_reached, batches = True, watch._batches
     monkeypatch.setattr(watch, "_batches", refuse)
     monkeypatch.setattr(lookout, "TIMER_SECONDS", 0.05)
     box.write({"CLAUDE.md": "before", "src/a.ts": ""})
@@ -115,6 +96,11 @@ def test_a_failed_watch_falls_back_to_a_timer(box, monkeypatch):
     box.write({"CLAUDE.md": "after", "src/b.ts": ""})
     follower.sees("after")
     follower.until(lambda snapshot: "src/b.ts" in snapshot.tree.files)
+    limit_is_reached = False
+    follower.until(lambda snapshot: not snapshot.watch_fault)
+    monkeypatch.setattr(lookout, "TIMER_SECONDS", 1000)
+    box.write({"CLAUDE.md": "watched again"})
+    follower.sees("watched again")
     follower.live.stop()
 
 

@@ -9,7 +9,9 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator
+from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 from whatloads import paths
@@ -17,6 +19,11 @@ from whatloads import paths
 MOST_IN_PROCESS = 1500
 WATCHES_WHOLE_TREES = sys.platform in ("darwin", "win32")
 _MOST_FAILED_STARTS = 3
+_SECONDS_BEFORE_RESTART = 0.2
+_MOST_SECONDS_BETWEEN_TRIES = 60
+_SHORTEST_POLL_MS = 300
+_LARGEST_TRUSTED_BATCH = 2000
+"""After more changes at once the system may have dropped some, so the watch starts again."""
 
 Batch = list[tuple[str, bool]]
 """Changed paths, each with whether it came or went. An empty batch says that the watch has started."""
@@ -26,7 +33,8 @@ class Listener(NamedTuple):
     changed: Callable[[set[str]], None]
     started: Callable[[Collection[str]], None]
     """Changes in these folders before now may have gone unseen."""
-    failed: Callable[[str], None]
+    fault_changed: Callable[[str], None]
+    """It is given the reason when watching keeps failing, and an empty string when it works again."""
 
 
 class Watcher:
@@ -35,6 +43,8 @@ class Watcher:
         self._near: _Watch | None = None
         self._far: _Watch | None = None
         self._in_tree: set[str] = set()
+        self._faults: dict[_Source, str] = {}
+        self._faults_lock = threading.Lock()
 
     def cover(self, asked: set[str], tree: frozenset[str]) -> None:
         """Watch the folders that answers depend on, and those of the file list."""
@@ -63,7 +73,7 @@ class Watcher:
         if not (self._near and outside <= self._near.alive and root not in self._near.alive):
             self._near = self._replace(self._near, outside, _batches)
 
-    def _from_tree(self, roots: list[str], stop: threading.Event) -> Iterator[Batch]:
+    def _from_tree(self, roots: list[str], stop: threading.Event) -> Generator[Batch, None, None]:
         for batch in _batches(roots, stop, recursive=True):
             folders = self._in_tree
             if not batch:
@@ -74,39 +84,76 @@ class Watcher:
     def _replace(self, old: "_Watch | None", folders: set[str], source: "_Source") -> "_Watch":
         if old:
             old.stop.set()
-        return _Watch(folders, source, self._listener)
+        return _Watch(folders, source, self._listener._replace(fault_changed=partial(self._note_fault, source)))
+
+    def _note_fault(self, source: "_Source", fault: str) -> None:
+        """Watching works only while the watches of all sources do."""
+        with self._faults_lock:
+            if fault != self._faults.get(source, ""):
+                self._faults[source] = fault
+                self._listener.fault_changed(next(filter(None, self._faults.values()), ""))
 
 
-_Source = Callable[[list[str], threading.Event], Iterator[Batch]]
+_Source = Callable[[list[str], threading.Event], Generator[Batch, None, None]]
 
 
 class _Watch:
+    """A thread that watches a set of folders, and starts again after any failure."""
+
     def __init__(self, folders: set[str], source: _Source, listener: Listener) -> None:
         self.alive = frozenset(folders)
         """A watch dies with its folder, and does not come back with a new one of that name."""
         self.stop = threading.Event()
-        self.thread = threading.Thread(target=self._run, args=(source, listener), daemon=True)
+        self._source = source
+        self._listener = listener
+        self._failures = 0
+        self.thread = threading.Thread(target=self._run, daemon=True)
         self.thread.start()
 
-    def _run(self, source: _Source, listener: Listener) -> None:
-        failed_starts = 0
+    def _run(self) -> None:
         while not self.stop.is_set():
+            # Parents come first, so that a folder that is replaced during the start is reported by its parent.
+            folders = sorted(filter(_is_watchable, self.alive))
             try:
-                for batch in source([folder for folder in self.alive if _is_watchable(folder)], self.stop):
-                    failed_starts = 0
-                    self._report(batch, listener)
+                self._follow(folders)
             except Exception as error:  # a folder vanished, a name is not UTF-8, or the system's limit is reached
-                if (failed_starts := failed_starts + 1) >= _MOST_FAILED_STARTS:
-                    listener.failed(str(error).partition("\n")[0] or type(error).__name__)
+                if isinstance(error, FileNotFoundError) or not all(map(os.path.isdir, folders)):
+                    self.stop.wait(_SECONDS_BEFORE_RESTART)  # a branch switch is under way, and will pass
+                else:
+                    self._wait_after_failure(error)
+
+    def _follow(self, folders: list[str]) -> None:
+        with closing(self._source(folders, self.stop)) as batches:
+            for batch in batches:
+                if not batch:
+                    self._note_start(folders)
+                    continue
+                self._report(batch)
+                if len(batch) > _LARGEST_TRUSTED_BATCH:
                     return
 
-    def _report(self, batch: Batch, listener: Listener) -> None:
-        if not batch:
-            listener.started(self.alive)
-            return
+    def _note_start(self, folders: list[str]) -> None:
+        self._failures = 0
+        # A folder that appeared during the start has no watch yet. The next `cover` gives it one.
+        asked = self.alive
+        self.alive = asked - {folder for folder in asked.difference(folders) if _is_watchable(folder)}
+        if not self.stop.is_set():
+            self._listener.fault_changed("")
+        self._listener.started(asked)
+
+    def _wait_after_failure(self, error: Exception) -> None:
+        self._failures += 1
+        if self._failures < _MOST_FAILED_STARTS:
+            self.stop.wait(_SECONDS_BEFORE_RESTART)
+        elif not self.stop.is_set():
+            self._listener.fault_changed(str(error).partition("\n")[0] or type(error).__name__)
+            # Each try at the system's limit briefly takes every free watch from other programs, so tries get rarer.
+            self.stop.wait(min(2 ** (self._failures - _MOST_FAILED_STARTS), _MOST_SECONDS_BETWEEN_TRIES))
+
+    def _report(self, batch: Batch) -> None:
         if gone := tuple(paths.child(path, "") for path, moved in batch if moved and path in self.alive):
             self.alive = frozenset(folder for folder in self.alive if not paths.child(folder, "").startswith(gone))
-        listener.changed({path for path, _ in batch})
+        self._listener.changed({path for path, _ in batch})
 
 
 def _is_watchable(folder: str) -> bool:
@@ -116,7 +163,7 @@ def _is_watchable(folder: str) -> bool:
     return folder.encode(errors="replace").decode() == folder and os.path.isdir(folder) and os.access(folder, os.R_OK)
 
 
-def _batches(folders: list[str], stop: threading.Event, *, recursive: bool = False) -> Iterator[Batch]:
+def _batches(folders: list[str], stop: threading.Event, *, recursive: bool = False) -> Generator[Batch, None, None]:
     import watchfiles
 
     events = watchfiles.watch(
@@ -128,20 +175,20 @@ def _batches(folders: list[str], stop: threading.Event, *, recursive: bool = Fal
         yield_on_timeout=True,
         stop_event=stop,
         recursive=recursive,
-        force_polling=False,
+        poll_delay_ms=max(_SHORTEST_POLL_MS, len(folders) // 2),  # where watchfiles chooses to poll, as under WSL
         raise_interrupt=False,
     )
     for count, changes in enumerate(events):
         if count == 0:
             yield []
         batch = [(path.replace(os.sep, "/"), change != watchfiles.Change.modified) for change, path in changes]
-        if os.name == "nt":  # it calls a folder modified when an entry is, and all of the folder would be read again
-            batch = [(path, moved) for path, moved in batch if moved or not os.path.isdir(path)]
+        # Windows and polling call a folder modified when an entry is, and all of the folder would be read again.
+        batch = [(path, moved) for path, moved in batch if moved or not os.path.isdir(path)]
         if batch:
             yield batch
 
 
-def _from_child(folders: list[str], stop: threading.Event) -> Iterator[Batch]:
+def _from_child(folders: list[str], stop: threading.Event) -> Generator[Batch, None, None]:
     # -P keeps the inspected repository, which may be the current folder, out of the child's import path.
     command = [sys.executable, "-P", "-m", __name__]
     pipe = subprocess.PIPE
@@ -149,16 +196,23 @@ def _from_child(folders: list[str], stop: threading.Event) -> Iterator[Batch]:
         assert child.stdin and child.stdout
 
         def end_on_stop() -> None:
-            stop.wait()
+            while not stop.wait(_SECONDS_BEFORE_RESTART):
+                if child.returncode is not None:
+                    return
             child.kill()
 
         threading.Thread(target=end_on_stop, daemon=True).start()
-        child.stdin.write(json.dumps(folders).encode() + b"\n")
-        child.stdin.flush()
-        for line in child.stdout:
-            if isinstance(message := json.loads(line), str):
-                raise OSError(message)
-            yield [(path, moved) for path, moved in message]
+        try:
+            child.stdin.write(json.dumps(folders).encode() + b"\n")
+            child.stdin.flush()
+            for line in child.stdout:
+                message = json.loads(line)
+                if isinstance(message, dict):
+                    error_class = FileNotFoundError if message["is_missing"] else OSError
+                    raise error_class(message["error"])
+                yield [(path, moved) for path, moved in message]
+        finally:
+            child.kill()
     if not stop.is_set():
         raise OSError("the watching process ended")
 
@@ -176,7 +230,7 @@ def _serve() -> None:
         for batch in _batches(folders, stop):
             print(json.dumps(batch), flush=True)
     except Exception as error:
-        print(json.dumps(str(error)), flush=True)
+        print(json.dumps({"error": str(error), "is_missing": isinstance(error, FileNotFoundError)}), flush=True)
         os._exit(1)  # an orderly exit would wait for the thread that holds standard input
 
 

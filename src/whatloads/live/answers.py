@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -56,6 +56,7 @@ class Live:
         self._prepared: Context | None = None
         self._before_the_edit: Context | None = None
         self._situation: Situation | None = None
+        self._has_no_answer = False
         self._snapshot = Snapshot()
 
     @property
@@ -103,15 +104,24 @@ class Live:
     def _run(self, first_answer: FirstAnswer | None) -> None:
         if first_answer and (context := first_answer()):
             self._show(context=context)
-        while (work := self._inbox.take(self._lookout.timer)) and not self._inbox.is_closed:
-            try:
+        while (work := self._inbox.take(self._lookout.seconds_until_check)) and not self._inbox.is_closed:
+            with self._showing_errors():
                 self._do(work)
-            except Exception as error:
-                # The thread must outlive a fault of ours, or the screen would freeze unexplained.
-                self._update(error=f"Internal error: {error!r}")
+            with self._showing_errors():
+                self._lookout.cover()
+
+    @contextmanager
+    def _showing_errors(self) -> Iterator[None]:
+        """The thread must outlive any error, or the screen would freeze unexplained."""
+        try:
+            yield
+        except UsageError as error:
+            self._update(error=str(error), refused=None)
+        except Exception as error:
+            self._update(error=f"Internal error: {error!r}", refused=None)
 
     def _do(self, work: Work) -> None:
-        if work.watch_fault:
+        if work.watch_fault is not None and work.watch_fault != self._snapshot.watch_fault:
             self._update(watch_fault=work.watch_fault)
         changed = self._lookout.changes_in(work)
         outdated = self._project.changed(changed) if changed else False
@@ -119,6 +129,8 @@ class Live:
             self._prepared = None
         if situation := work.situation or (self._situation if outdated else None):
             self._answer(situation, is_new=work.situation is not None)
+        if self._has_no_answer:
+            return  # the extras would meet the same error, and are worked out with the next answer
         if situation or work.extras or work.redrafted:
             if self._wanted.coverage or self._draft or self._drafts or work.redrafted:
                 self._tune()
@@ -127,7 +139,6 @@ class Live:
         elif work.expected and self._snapshot.tree:
             with suppress(UsageError):
                 self._prepared = self._context(work.expected)
-        self._lookout.cover()
 
     def _context(self, situation: Situation) -> Context:
         situation = replace(situation, drafts=self._drafts)
@@ -143,12 +154,12 @@ class Live:
             load_vocabulary()
             context = self._context(situation)
         except UsageError as error:
-            was_sound = before.context and (before.refused or not before.error)
-            refused = situation if is_new and was_sound else None
+            refused = situation if is_new and self._can_go_back() else None
             self._situation = self._situation if refused else situation
+            self._has_no_answer = refused is None
             self._update(error=str(error), refused=refused, tree=project.tree())
             return
-        self._situation = context.situation
+        self._situation, self._has_no_answer = context.situation, False
         latest, changed_at = Changes(), before.changed_at
         if not (before.context and before.tree and before.context.agent == context.agent):
             self._before_the_edit = None
@@ -168,6 +179,16 @@ class Live:
             refused=None,
             changed_at=changed_at,
         )
+
+    def _can_go_back(self) -> bool:
+        """Whether the question on show still has an answer, so that an error lies in the new question alone."""
+        if self._snapshot.context is None:
+            return False
+        try:
+            self._project.context(self._snapshot.context.situation, survey=False)
+        except UsageError:
+            return False
+        return True
 
     def _by_message(self, context: Context) -> tuple[Part, ...]:
         if not context.situation.message:

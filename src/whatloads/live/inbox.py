@@ -14,7 +14,8 @@ class Work:
     changed: set[str] = field(default_factory=set)
     unseen: set[str] = field(default_factory=set)
     """Folders in which changes may have gone unreported."""
-    watch_fault: str = ""
+    watch_fault: str | None = None
+    """Why watching has failed. It is empty if watching works again, and None if there is no news."""
     extras: bool = False
     """Whether an extra may be wanted and out of date."""
     redrafted: bool = False

@@ -51,6 +51,11 @@ class Snapshot:
     changed_at: float | None = None
     """When a change on disk last altered the answer."""
 
+    @property
+    def standing_error(self) -> str:
+        """The error that keeps every answer out of date until it is fixed, such as a broken configuration file."""
+        return self.error if self.refused is None else ""
+
     @cached_property
     def ladder(self) -> Ladder:
         """Each move of the cursor on it needs it again."""

@@ -88,9 +88,8 @@ class Header(Widget):
         self.watch_snapshot(self.snapshot)
 
     def watch_snapshot(self, snapshot: Snapshot) -> None:
-        failed = bool(snapshot.error) and snapshot.refused is None
-        self._error.display = failed
-        if failed:
+        self._error.display = bool(snapshot.standing_error)
+        if snapshot.standing_error:
             self._error.show(Content(visible_line(snapshot.error) + " What you see may be out of date."))
         if context := snapshot.context:
             self._show_status(snapshot, context)

@@ -57,7 +57,7 @@ class Compare(ListPane):
         return wanted._replace(comparison=True, all_agents=self._all_agents)
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
-        if self.snapshot.comparison.agents:
+        if snapshot.comparison.agents or snapshot.error != before.error:
             self.redraw()
             if self.outline.has_focus:
                 self.outline.announce()
