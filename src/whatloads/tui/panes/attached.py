@@ -75,7 +75,7 @@ class Attached(Pane):
         yield self.outline
         yield self.entry
 
-    def watch_snapshot(self, snapshot: Snapshot) -> None:
+    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         known = {(item.key, item.title) for item in self._items}
         self._items = list(chat_rows.items(snapshot.context, snapshot.by_message)) if snapshot.context else []
         self.outline.rebuild()
@@ -85,8 +85,15 @@ class Attached(Pane):
                 self.outline.bring_into_view(first, min(first + len(item.parts) + 3, len(self.outline.rows) - 1))
         added = sum(part.tokens for item in self._items for part in item.parts)
         self.say(f"{signed(added)} tokens" if self._items else "")
-        while self._early and snapshot.tree:
+        while self._early and self._can_suggest:
             self._submit(self._chosen(self._early.pop(0)))
+        if self.entry.has_focus and snapshot.context is not before.context:
+            self._refresh_offers(self.entry.value)
+
+    @property
+    def _can_suggest(self) -> bool:
+        """Without the file list, part of a real file's name would be taken for a new file."""
+        return self.snapshot.context is not None and self.snapshot.tree is not None
 
     def on_input_blurred(self) -> None:
         self.outline.looks_focused = False
@@ -103,8 +110,10 @@ class Attached(Pane):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        typed = event.value
-        if typed.strip():
+        self._refresh_offers(event.value)
+
+    def _refresh_offers(self, typed: str) -> None:
+        if typed.strip() and self._can_suggest:
             self._latest.run(partial(self._suggest, typed), partial(self._offer, typed))
         else:
             self._latest.drop()
@@ -112,10 +121,10 @@ class Attached(Pane):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
-        if self.snapshot.tree is None:
-            self._early.append(event.value)
-        else:
+        if self._can_suggest:
             self._submit(self._chosen(event.value))
+        else:
+            self._early.append(event.value)
 
     def _submit(self, chosen: Suggestion | None) -> None:
         if not (chosen and (context := self.snapshot.context)):
@@ -164,11 +173,11 @@ class Attached(Pane):
 
     def _suggest(self, typed: str, *, first_only: bool = False) -> list[Suggestion]:
         context, tree = self.snapshot.context, self.snapshot.tree
-        if context is None:
+        if context is None or tree is None:
             return []
         disk = Disk(self._source)
         is_settled = first_only and disk.is_file(context.naming.locate(typed.strip()))
-        return suggest(typed, context, tree.files if tree and not is_settled else [], disk)
+        return suggest(typed, context, [] if is_settled else tree.files, disk)
 
     def _chosen(self, typed: str) -> Suggestion | None:
         """Enter may come before the offers for the last key have."""
@@ -179,10 +188,11 @@ class Attached(Pane):
 
     def _offer(self, typed: str, offers: list[Suggestion]) -> None:
         if typed == self.entry.value and (typed, offers) != self._suggested:
+            has_picked_one = typed == self._suggested[0] and bool(self._suggested[1]) and self.outline.cursor > 0
             self._suggested = (typed, offers)
             self.outline.looks_focused = bool(offers)
             self.outline.rebuild()
-            if offers:
+            if offers and not has_picked_one:
                 self.outline.move_to(0)
             if offers and offers[0].is_path and (context := self.snapshot.context):
                 self.post_message(Expect(edits.attach(context.naming.locate(offers[0].text))))
@@ -196,6 +206,9 @@ class Attached(Pane):
             )
             row = Row(offer, offer.text, about, glyph="+" if offer.is_path else "›", glyph_tone="dim", note=offer.note)
             yield from path_rows(row, width) if offer.is_path else [row]
+        if not self._can_suggest and (self._early or self.entry.value.strip()):
+            yield Row(None, "Reading the file list…", tone="dim")
+            return
         if not context or self._suggested[1]:
             return
         for item in self._items:
