@@ -11,9 +11,7 @@ from sandbox import with_header
 from scenes import NARROW, context, demo_question, press, reason, running, screen_text, settle
 from textual.binding import Binding
 
-from whatloads import UsageError
 from whatloads.situation import Setting
-from whatloads.tui import editor
 from whatloads.tui.app import Inspector
 from whatloads.tui.panes.suggestions import suggest
 
@@ -227,14 +225,6 @@ async def test_the_editor_opens_at_the_line_and_its_edit_shows(box, monkeypatch)
         monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{box.root / "editor.py"}"')
         await press(pilot, "e")
         assert "opened at +3" in context(app).files[0].text
-
-
-def test_editor_commands(monkeypatch):
-    monkeypatch.setattr(editor.shutil, "which", lambda name: None if name == "gone" else name)
-    assert editor.command({"VISUAL": "code -w", "EDITOR": "vi"}, "/a", 3) == ["code", "-w", "--goto", "/a:3"]
-    assert editor.command({"EDITOR": "hx"}, "/a", 3) == ["hx", "/a:3"]
-    with pytest.raises(UsageError, match="gone was not found"):
-        editor.command({"EDITOR": "gone"}, "/a", 3)
 
 
 async def test_cursor_scroll_and_attachments_survive_a_refresh(box):

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from whatloads.cli import arguments
+from whatloads.cli import arguments, signals
 from whatloads.cli.output import drop_the_rest, warn
 from whatloads.errors import UsageError
 
@@ -18,10 +18,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         _spare_the_collector()
         _stand_in_for_closed_streams()
     try:
-        command, options = arguments.parse(sys.argv[1:] if argv is None else argv)
-        status: int | None = command.run(options)
-        sys.stdout.flush()
+        with signals.handled():
+            command, options = arguments.parse(sys.argv[1:] if argv is None else argv)
+            status: int | None = command.run(options)
+            sys.stdout.flush()
         return status or 0
+    except signals.Terminated as termination:
+        if argv is None:
+            drop_the_rest()  # the terminal may be gone, or the pipe full
+        return termination.exit_code
     except UsageError as error:
         warn(f"whatloads: {error}")
         return 2

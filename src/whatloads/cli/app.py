@@ -4,16 +4,21 @@ import argparse
 import gc
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from whatloads import config
+from whatloads.cli import signals
 from whatloads.cli.arguments import COMMANDS, question
-from whatloads.cli.output import has_terminal
+from whatloads.cli.output import has_terminal, warn
 from whatloads.cli.show import declare as declare
 from whatloads.cli.show import show
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.wording import offer
+
+if TYPE_CHECKING:
+    from whatloads.tui.app import Shell
 
 
 def run(options: argparse.Namespace) -> None:
@@ -36,13 +41,23 @@ def open_or_show(project: Project, situation: Situation, form: str | None) -> No
     from whatloads.live import head_start
 
     first_answer = head_start.begin(project, situation)
+    try:
+        from whatloads.tui.app import Inspector
 
-    from whatloads.tui.app import Inspector
-
-    gc.freeze()  # the modules' objects never go
-    gc.set_threshold(50_000, 3, 50)  # a full collection over a big tree's objects drops several frames
-    sys.setswitchinterval(0.001)  # each write to the terminal waits this long for a busy model thread
-    app = Inspector(project, situation, first_answer=first_answer)
-    app.run()
+        gc.freeze()  # the modules' objects never go
+        gc.set_threshold(50_000, 3, 50)  # a full collection over a big tree's objects drops several frames
+        sys.setswitchinterval(0.001)  # each write to the terminal waits this long for a busy model thread
+        app = Inspector(project, situation, first_answer=first_answer)
+        run_app(app)
+    finally:
+        if first_answer:
+            first_answer.cancel()
     if app.return_code:
         raise SystemExit(2)
+
+
+def run_app(app: "Shell") -> None:
+    """Run the app or the tour. A signal ends it as quitting does, which restores the terminal."""
+    with signals.deferred(app.stop_requested.set):
+        if unsaved := app.run_in_terminal():
+            warn(f"whatloads: {unsaved}")

@@ -6,6 +6,7 @@ import os
 import tempfile
 
 from whatloads import demo
+from whatloads.cli import signals
 from whatloads.cli.app import open_or_show
 from whatloads.cli.arguments import Flags, question
 
@@ -18,7 +19,11 @@ def declare(flags: Flags) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    with tempfile.TemporaryDirectory(prefix="whatloads-demo-", ignore_cleanup_errors=True) as home:
+    with (
+        signals.deferred(),  # a signal must not interrupt making the folder or removing it
+        tempfile.TemporaryDirectory(prefix="whatloads-demo-", ignore_cleanup_errors=True) as home,
+        signals.allowed(),
+    ):
         # Paths among the flags count from the sample project: the user's shell is not in it.
         with contextlib.chdir(demo.write(home)):
             project = demo.written_in(home)

@@ -27,10 +27,11 @@ def run(options: argparse.Namespace) -> int:
         line(("In a terminal, whatloads tour N begins with lesson N.", "dim"))
         return 0
 
+    from whatloads.cli.app import run_app
     from whatloads.tui.tour.app import Tour
 
     app = Tour(lessons, int(options.number))
-    app.run()
+    run_app(app)
     if not app.is_finished:
         line(f"whatloads tour {app.number} goes on from here.")
     return 2 if app.return_code else 0

@@ -2,14 +2,13 @@
 
 import argparse
 import math
-import signal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
 from whatloads.agents.places import NAMES
+from whatloads.cli import signals
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.common import notice_json
 from whatloads.cli.output import as_json, line, warn
@@ -18,12 +17,11 @@ from whatloads.errors import UsageError
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.verify.outcome import ABSENT, Outcome, Row
 from whatloads.verify.run import verify
-from whatloads.verify.stage import DEFAULT_TIMEOUT, Stopped
+from whatloads.verify.stage import DEFAULT_TIMEOUT
 from whatloads.wording import capitalised, plural, series
 
 _WIDEST_PATH = 64
 _MOST_ALIKE = 12
-_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 def declare(flags: Flags) -> None:
@@ -47,14 +45,8 @@ def run(options: argparse.Namespace) -> int:
     if because:
         warn(f"notice: Verifying {situation.agent}, because {because}; --agent picks another.")
     stop, with_case = threading.Event(), bool(options.save_case)
-    with _stopping_on_signals(stop) as received:
-        try:
-            with progress_line() as tell:
-                outcome = verify(
-                    project, situation, progress=tell, stop=stop, timeout=options.timeout, with_case=with_case
-                )
-        except Stopped:
-            return 128 + received[0]
+    with signals.deferred(stop.set), progress_line() as tell:
+        outcome = verify(project, situation, progress=tell, stop=stop, timeout=options.timeout, with_case=with_case)
 
     if options.format == "json":
         as_json(_json(outcome))
@@ -76,25 +68,6 @@ def _seconds(written: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f'give a number of seconds above 0, not "{written}"')
-
-
-@contextmanager
-def _stopping_on_signals(stop: threading.Event) -> Iterator[list[int]]:
-    """A signal only sets `stop`, so that a second one cannot break off the cleaning up."""
-    received: list[int] = []
-
-    def handle(number: int, _frame: object) -> None:
-        received.append(number)
-        stop.set()
-
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = [getattr(signal, name) for name in _SIGNALS if is_main and hasattr(signal, name)]
-    before = {number: signal.signal(number, handle) for number in numbers}
-    try:
-        yield received
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def _save(file: Path | None, text: str) -> None:

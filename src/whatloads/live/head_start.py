@@ -2,8 +2,9 @@
 
 import os
 import pickle
+import signal
 import sys
-from collections.abc import Callable
+import threading
 from contextlib import suppress
 
 from whatloads.formats import tokens
@@ -11,8 +12,35 @@ from whatloads.model import Context
 from whatloads.project import Project
 from whatloads.situation import Situation
 
-FirstAnswer = Callable[[], Context | None]
-"""It waits for the child. None if that had no answer: whoever asks again will meet the same fault, and tell of it."""
+
+class FirstAnswer:
+    """The child process, and the pipe on which its answer arrives."""
+
+    def __init__(self, child: int, pipe: int) -> None:
+        self._child = child
+        self._pipe = pipe
+        self._reaping = threading.Lock()
+        self._is_reaped = False
+
+    def __call__(self) -> Context | None:
+        """Wait for the answer. If the child had none, whoever asks again will meet the same error and report it."""
+        with open(self._pipe, "rb") as pipe:
+            data = pipe.read()
+        self.cancel()
+        with suppress(EOFError, pickle.UnpicklingError):
+            answer: tuple[Context, dict[tuple[int, int], int]] = pickle.loads(data)
+            context, counts = answer
+            tokens.known_counts.update(counts)
+            return context
+        return None
+
+    def cancel(self) -> None:
+        """End the child, if it is still there."""
+        with self._reaping, suppress(OSError):
+            if not self._is_reaped:
+                self._is_reaped = True
+                os.kill(self._child, signal.SIGKILL)
+                os.waitpid(self._child, 0)
 
 
 def begin(project: Project, situation: Situation) -> FirstAnswer | None:
@@ -23,7 +51,9 @@ def begin(project: Project, situation: Situation) -> FirstAnswer | None:
     try:
         child = os.fork()
     except OSError:
-        child = None
+        os.close(reading)
+        os.close(writing)
+        return None
     if child == 0:
         try:
             os.close(reading)
@@ -32,18 +62,4 @@ def begin(project: Project, situation: Situation) -> FirstAnswer | None:
         finally:
             os._exit(0)
     os.close(writing)
-
-    def result() -> Context | None:
-        with open(reading, "rb") as pipe:
-            data = pipe.read()
-        with suppress(OSError):
-            if child:
-                os.waitpid(child, 0)
-        with suppress(EOFError, pickle.UnpicklingError):
-            answer: tuple[Context, dict[tuple[int, int], int]] = pickle.loads(data)
-            context, counts = answer
-            tokens.known_counts.update(counts)
-            return context
-        return None
-
-    return result
+    return FirstAnswer(child, reading)

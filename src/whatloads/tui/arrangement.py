@@ -1,6 +1,7 @@
 """The panes, and which of them are in use. The style sheet shows and hides them by the classes given here."""
 
 import importlib
+from typing import TYPE_CHECKING
 
 from whatloads.disk.store import Store
 from whatloads.live.snapshot import Wanted
@@ -9,6 +10,9 @@ from whatloads.tui.panes.files import Files
 from whatloads.tui.panes.layers import Layers
 from whatloads.tui.panes.pane import ListPane, Pane
 from whatloads.tui.panes.preview import Preview
+
+if TYPE_CHECKING:
+    from whatloads.globs.trial import Draft
 
 CLASS_PREFIXES = ("-tab-", "-side-", "-ladder-")
 TABS = ("layers", "skills", "globs", "compare", "findings", "ladder")
@@ -40,6 +44,10 @@ class Arrangement:
     @property
     def wanted(self) -> Wanted:
         return self.files.wants(self.tab.wants(Wanted()))
+
+    @property
+    def unsaved_draft(self) -> "Draft | None":
+        return next((pane.unsaved_draft for pane in self.all if pane.unsaved_draft), None)
 
     def named(self, name: str) -> Pane:
         if name in TABS and name not in self.tabs:

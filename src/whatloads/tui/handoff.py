@@ -1,15 +1,13 @@
 """Taking something out of the app: to the editor, the clipboard or a file."""
 
-import os
-import subprocess
+import threading
 from pathlib import Path
 
-from textual.app import App, SuspendNotSupported
+from textual.app import App
 
 from whatloads.analysis.support import file_text
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
-from whatloads.errors import UsageError
 from whatloads.tui import editor
 from whatloads.tui.panes.preview import Preview
 from whatloads.tui.screens.dialogs import Question
@@ -37,7 +35,7 @@ class Handoff:
         else:
             self._preview.notify("Select a file first.", severity="warning")
 
-    def edit(self) -> str | None:
+    def edit(self, stop: threading.Event) -> str | None:
         """The file that the editor was given."""
         preview = self._preview
         context, path, text = preview.snapshot.context, preview.selection.file, ""
@@ -52,7 +50,7 @@ class Handoff:
             return None
         before, found, _ = (file_text(Disk(self._source), absolute) or "").partition(text) if text else ("", "", "")
         line = before.count("\n") + 1 if found else preview.selection.line or (verdict and verdict.line) or 1
-        _edit(preview.app, absolute, line)
+        editor.open_file(preview.app, absolute, line, stop)
         return absolute
 
     def _text(self, whole: bool) -> tuple[str, str]:
@@ -60,21 +58,6 @@ class Handoff:
         prompt = context.prompt if context else ""
         text = prompt if whole else self._preview.selected_text
         return text, "the whole prompt" if text == prompt else "the selected part"
-
-
-def _edit(app: App[None], path: str, line: int) -> None:
-    try:
-        command = editor.command(os.environ, path, line)
-        failure = None
-        with app.suspend():
-            try:  # an exception that left this block would leave the terminal suspended
-                subprocess.run(command, check=True)
-            except (OSError, subprocess.CalledProcessError, KeyboardInterrupt) as error:
-                failure = error
-        if failure:
-            app.notify(f"The editor failed: {failure}", severity="error")
-    except (UsageError, SuspendNotSupported) as error:
-        app.notify(str(error), severity="error")
 
 
 def _copy(app: App[None], text: str, what: str) -> None:

@@ -77,6 +77,7 @@ class MainScreen(Screen[None]):
         watch: bool,
         keymap: dict[str, str],
         first_answer: FirstAnswer | None = None,
+        stop_requested: threading.Event | None = None,
     ) -> None:
         super().__init__()
         self.set_reactive(MainScreen.situation, situation)
@@ -84,6 +85,7 @@ class MainScreen(Screen[None]):
         until_drawn = partial(self._drawn.wait, _LONGEST_FRAME)
         self.live = Live(project, self._receive, self._receive_bench, watch=watch, until_drawn=until_drawn)
         self._first_answer = first_answer
+        self._stop_requested = stop_requested or threading.Event()
         self.header = Header(watching=watch)
         self.panes = Arrangement(project.source)
         self._verifier = Verifier(self, project, self.header.show_verification)
@@ -274,7 +276,7 @@ class MainScreen(Screen[None]):
         self._handoff.copy_path()
 
     def action_edit(self) -> None:
-        if edited := self._handoff.edit():
+        if edited := self._handoff.edit(self._stop_requested):
             self.live.changed({edited})
 
     def _receive(self, snapshot: Snapshot) -> None:

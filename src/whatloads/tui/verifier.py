@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from whatloads.verify.outcome import Outcome
 
 _WIDEST_PROGRESS = 28
-_SECONDS_TO_CLEAN_UP = 10
 
 
 class Verifier:
@@ -51,7 +50,7 @@ class Verifier:
     def close(self) -> None:
         self._stop.set()
         if self._thread:
-            self._thread.join(_SECONDS_TO_CLEAN_UP)
+            self._thread.join()
 
     def _give_up(self, why: str, *, is_fault: bool = False) -> None:
         self._stop.set()

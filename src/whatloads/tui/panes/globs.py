@@ -62,6 +62,10 @@ class Globs(ListPane):
     def wants(self, wanted: Wanted) -> Wanted:
         return wanted._replace(coverage=True)
 
+    @property
+    def unsaved_draft(self) -> Draft | None:
+        return self.editor.unsaved_draft
+
     def take_focus(self) -> None:
         self.screen.set_focus(self.editor.line if self.editor.draft else self.outline)
 
@@ -74,7 +78,8 @@ class Globs(ListPane):
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         context = self.snapshot.context
         self.editor.follow(self.bench, context)
-        if not self.outline.rows or (context and not AGENTS[context.agent].scoping):
+        has_no_rules = context and not AGENTS[context.agent].scoping
+        if not self.outline.rows or has_no_rules or snapshot.error != before.error:
             self.redraw()
 
     def watch_picked(self, path: str | None) -> None:

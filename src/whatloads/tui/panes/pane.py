@@ -1,7 +1,7 @@
 """What every pane is: a titled frame that follows the snapshot, and may have a line to filter or search with."""
 
 from collections.abc import Callable, Iterable
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -15,9 +15,13 @@ from whatloads.disk.memory import MemoryStore
 from whatloads.disk.store import Store
 from whatloads.formats.text import visible_line
 from whatloads.live.snapshot import Snapshot, Wanted
+from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
 from whatloads.tui.widgets.outline import Outline, Row
+
+if TYPE_CHECKING:
+    from whatloads.globs.trial import Draft
 
 FOLD = Binding("space", "toggle_fold", "fold", id="toggle-fold")
 
@@ -52,6 +56,11 @@ class Pane(Vertical):
     def wants(self, wanted: Wanted) -> Wanted:
         """With the extras that this pane shows."""
         return wanted
+
+    @property
+    def unsaved_draft(self) -> "Draft | None":
+        """The pattern that the user has changed in this pane and not saved."""
+        return None
 
     def take_focus(self) -> None:
         self.screen.set_focus(self._view)
@@ -144,7 +153,7 @@ class ListPane(SearchablePane):
         self._is_stale = not self._is_on_show
         if self._is_on_show:
             self.outline.rebuild()
-            self.say(self.status())
+            self.say("out of date" if self.snapshot.standing_error else self.status())
 
     def reveal(self, path: str) -> Selection | None:
         for at, row in enumerate(self.outline.rows):
@@ -174,5 +183,7 @@ class ListPane(SearchablePane):
 
     def _rows_or_no_match(self) -> list[Row]:
         rows = list(self.rows())
+        if not rows and self.snapshot.standing_error:
+            return list(sentence_rows(self.snapshot.standing_error, 0, self.content_size.width or 60))
         is_empty = self.typed and not any(row.selection for row in rows)
         return [Row(None, "No match. Esc ends the filter.", tone="dim")] if is_empty else rows

@@ -47,6 +47,7 @@ class PatternEditor(Vertical):
         self.display = False
         self.line = Entry("a pattern, or several with commas between")
         self.draft: Draft | None = None
+        self._typed_at_first = ""
         self._heading = Static(classes="edge")
         self._outline = outline
         self._saver = saver
@@ -63,7 +64,15 @@ class PatternEditor(Vertical):
         trial = self._bench and self._bench.trial
         return trial if trial and self.draft and trial.draft.path == self.draft.path else None
 
+    @property
+    def unsaved_draft(self) -> Draft | None:
+        """The draft as it stands on the line, unless the user has not changed it."""
+        if self.draft is None or self.line.value.strip() == self._typed_at_first.strip():
+            return None
+        return replace(self.draft, typed=self.line.value)
+
     def begin(self, draft: Draft) -> None:
+        self._typed_at_first = draft.typed
         self._heading.update(Content(f" {'A new rule' if draft.saved is None else visible_line(draft.path)}"))
         self._redraft(draft)
         self._type(draft.typed)

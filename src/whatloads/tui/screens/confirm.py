@@ -7,15 +7,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from whatloads.formats.text import visible_line
+from whatloads.tui.screens.modal import Dialog
 
 _COLOURS = {"+": "$text-success", "-": "$text-error", "@": "$text-muted"}
 
 
-class ConfirmDiff(ModalScreen[bool]):
+class ConfirmDiff(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,ctrl+s", "dismiss(True)"),
         Binding("escape,q", "dismiss(False)"),

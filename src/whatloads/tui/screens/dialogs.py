@@ -7,11 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from whatloads.formats.text import visible_line
+from whatloads.tui.screens.modal import Dialog, can_move
 from whatloads.tui.widgets.entry import Entry
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ class Choice(NamedTuple, Generic[T]):
     is_current: bool = False
 
 
-class Picker(ModalScreen[T | None]):
+class Picker(Dialog[T | None]):
     """With `filtered`, typing narrows the list."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -61,13 +61,20 @@ class Picker(ModalScreen[T | None]):
         self._fill()
 
     def on_input_submitted(self) -> None:
-        self._list.action_select()
+        if self._list.highlighted is not None:
+            self._choose(self._list.highlighted)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(self._shown[event.option_index].value)
+        if event.option in self._list.options:  # typing may have replaced the options since the click
+            self._choose(event.option_index)
 
     async def action_move(self, action: str) -> None:
-        await self._list.run_action(action)
+        if can_move(self._list, action):
+            await self._list.run_action(action)
+
+    def _choose(self, index: int) -> None:
+        if (value := self._shown[index].value) is not None:
+            self.dismiss(value)
 
     def _fill(self) -> None:
         width = max((len(choice.title) for choice in self._shown if choice.value is not None), default=0)
@@ -85,7 +92,7 @@ def _label(choice: Choice[T], width: int) -> Content:
     return Content.assemble(mark, visible_line(f"{choice.title:{width}}  "), (visible_line(choice.note), "dim"))
 
 
-class Question(ModalScreen[str | None]):
+class Question(Dialog[str | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
     def __init__(self, title: str, hint: str, value: str) -> None:
@@ -105,7 +112,7 @@ class Question(ModalScreen[str | None]):
         self.dismiss(event.value.strip())
 
 
-class Page(ModalScreen[None]):
+class Page(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q,question_mark,f1", "dismiss"),
         Binding("j", "scroll(1)"),

@@ -1,6 +1,7 @@
 """The order of the lessons, and the learner's score."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -29,19 +30,25 @@ class Tour(Shell):
         self.is_finished = False
         self.number = first
         self._score: dict[tuple[int, int], bool] = {}
+        self._new_screen()
 
     def on_mount(self) -> None:
-        self.push_screen(self._new_screen())
+        self.push_screen(self.main)
 
     def on_lesson_screen_answered(self, message: LessonScreen.Answered) -> None:
         self._score[self.number, message.turn] = message.is_right
 
-    def on_lesson_screen_finished(self) -> None:
+    def on_lesson_screen_finished(self, message: LessonScreen.Finished) -> None:
+        if message.screen is not self.screen:
+            return
         if self.number < len(self._lessons):
             self._begin(self.number + 1)
         else:
-            self.is_finished = True
-            self.push_screen(_End(list(self._score.values())), lambda _: self.exit())
+            self.confirm_discard("Leave the lesson", self._finish)
+
+    def _finish(self) -> None:
+        self.is_finished = True
+        self.push_screen(_End(list(self._score.values())), lambda _: self.discard_and_exit())
 
     def action_list(self) -> None:
         done = {number for number, _ in self._score}
@@ -54,6 +61,10 @@ class Tour(Shell):
 
     def _begin(self, number: int | None) -> None:
         if number:
+            self.confirm_discard("Leave the lesson", partial(self._switch_to, number))
+
+    def _switch_to(self, number: int) -> None:
+        if self.screen is self.main:
             self.number = number
             self.switch_screen(self._new_screen())
 

@@ -42,8 +42,9 @@ class LessonScreen(MainScreen):
         turn: int
         is_right: bool
 
+    @dataclass
     class Finished(Message):
-        pass
+        screen: "LessonScreen"
 
     def __init__(self, project: Project, lesson: Lesson, lesson_count: int) -> None:
         self._settled = Situation(project.start, lesson.agent)
@@ -102,7 +103,8 @@ class LessonScreen(MainScreen):
             self.call_after_refresh(self._set_the_scene)
 
     def on_coach_went_on(self) -> None:
-        self.action_skip()
+        if self.phase is Phase.SEE:  # the second of two Enters must not skip the turn that the first began
+            self.action_skip()
 
     def action_skip(self) -> None:
         """A turn builds on the one before, so only an answered one leads to the next."""
@@ -111,18 +113,18 @@ class LessonScreen(MainScreen):
             self._at += 1
             self._ask()
         else:
-            self.post_message(self.Finished())
+            self.post_message(self.Finished(self))
 
     async def action_demonstrate(self) -> None:
-        async def play(keys: list[str]) -> None:
-            for key in keys:
+        async def play() -> None:
+            for key in single_keys(self.turn):
                 await asyncio.sleep(_SECONDS_BETWEEN_KEYS / (8 if self.panes.attached.entry.has_focus else 1))
                 self.app.post_message(events.Key(key, " " if key == "space" else key if len(key) == 1 else None))
 
         self.situation, self.panes.attached.entry.value = self._settled, ""
         self._set_the_scene()
         await self.action_go(self.turn.pane)
-        self.run_worker(play(single_keys(self.turn)), group="demonstration", exclusive=True)
+        self.run_worker(play(), group="demonstration", exclusive=True)
 
     def _ask(self) -> None:
         self.phase, self._reached, self.situation = Phase.PREDICT, None, self._settled
