@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from whatloads import paths
@@ -30,6 +31,10 @@ _EXPECT: Mapping[str, _Shape] = {
 }
 _ESCAPES = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 _TABLE = re.compile(r"""(?m)^[ \t]*\[\[[ \t]*["']?expect["']?[ \t]*\]\]""")
+_AFTER_A_KEY = r"""["']?[ \t]*="""
+# After a blank line and as the file's last key, it was most likely appended for the whole file.
+_AGENTS_AT_THE_END = re.compile(r"\n[ \t\r]*+\n(?:#.*+\n)*+(agents)[ \t]*+=[^=]*+\Z")
+_MOVE_IT_UP = "If it is meant for the whole file, move it to the top, above the first [[expect]]."
 _INLINE_TABLE = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(\{)""")
 
 
@@ -37,6 +42,7 @@ class Expectation(NamedTuple):
     """One `[[expect]]` table. Its paths are as written, and count from the root."""
 
     line: int | None
+    key_lines: Mapping[str, int | None]
     agents: tuple[str, ...] = ()
     start: str = "."
     attach: tuple[str, ...] = ()
@@ -75,24 +81,31 @@ def _parse(data: bytes) -> Config:
     if isinstance(top, Fault):
         hint = " Write paths with /, or in single quotes." * ("\\" in "".join(text.split("\n")[: top.line][-1:]))
         raise UsageError(f"{FILE_NAME}{f':{top.line}' if top.line else ''}: {top.cause}.{hint}")
-    _check(top, _TOP, text)
-    for table in top.get("expect", ()):
-        _check(table, _EXPECT, text)
+    _check(top, _TOP, text, first_line=1)
     tables, ignore = top.get("expect", ()), tuple(map(_ignore, top.get("ignore", ())))
-    expect = tuple(map(_expectation, tables, _table_lines(text, len(tables))))
+    table_lines = _table_lines(text, len(tables))
+    for table, line in zip(tables, table_lines, strict=True):
+        _check(table, _EXPECT, text, first_line=line or 1)
+    expect = tuple(_expectation(table, line, text) for table, line in zip(tables, table_lines, strict=True))
+    notices = list(dict.fromkeys(_without_effect(ignore, expect, text)))
+    if "agents" not in top and expect and (appended := _AGENTS_AT_THE_END.search(text)):
+        cause = "This agents key stands below [[expect]], so it holds for that test alone."
+        notices.append(Notice(f"{cause} {_MOVE_IT_UP}", FILE_NAME, line_at(text, appended.start(1))))
     return Config(
         agents=tuple(top.get("agents", ())),
         budget=top.get("budget"),
-        budget_line=_line(text, "budget", then=r"""["']?[ \t]*="""),
+        budget_line=_line(text, "budget", then=_AFTER_A_KEY),
         ignore=ignore,
         expect=expect,
-        notices=tuple(dict.fromkeys(_without_effect(ignore, expect, text))),
+        notices=tuple(notices),
     )
 
 
-def _expectation(table: Mapping[str, Any], line: int | None) -> Expectation:
+def _expectation(table: Mapping[str, Any], line: int | None, text: str) -> Expectation:
     attach, loads, skips = (tuple(map(_unescaped, table.get(key, ()))) for key in ("attach", "loads", "skips"))
-    return Expectation(line, tuple(table.get("agents", ())), _unescaped(table.get("start", ".")), attach, loads, skips)
+    key_lines = {key: _line(text, key, then=_AFTER_A_KEY, first_line=line) for key in table} if line else {}
+    start = _unescaped(table.get("start", "."))
+    return Expectation(line, key_lines, tuple(table.get("agents", ())), start, attach, loads, skips)
 
 
 def _unescaped(path: str) -> str:
@@ -124,23 +137,42 @@ def _without_effect(ignore: Sequence[Ignore], expect: Sequence[Expectation], tex
             yield Notice("This [[expect]] has neither loads nor skips, so it tests nothing.", FILE_NAME, test.line)
 
 
-def _check(table: Mapping[str, Any], shapes: Mapping[str, _Shape], text: str) -> None:
+def _check(table: Mapping[str, Any], shapes: Mapping[str, _Shape], text: str, first_line: int) -> None:
+    """Raise `UsageError` for the first mistake in a table that begins on `first_line`."""
+
+    def error(word: str, cause: str) -> UsageError:
+        line = _line(text, word, then=_AFTER_A_KEY, first_line=first_line) or _line(text, word, first_line=first_line)
+        return UsageError(Notice(cause, FILE_NAME, line).message)
+
     for key, value in table.items():
         if key not in shapes:
-            raise _fault(text, key, f'there is no key "{key}". {offer(key, shapes)}')
+            raise error(key, _why_unknown(key, shapes))
         wanted, fits = shapes[key]
         if not fits(value):
-            raise _fault(text, key, f"{key} must be {wanted}.")
+            raise error(key, f"{key} must be {wanted}.")
     for name in table.get("agents", ()):
         if name not in NAMES:
-            raise _fault(text, name, f'there is no agent "{name}". {offer(name, NAMES)}')
+            raise error(name, f'there is no agent "{name}". {offer(name, NAMES)}')
 
 
-def _fault(text: str, word: str, cause: str) -> UsageError:
-    line = _line(text, word)
-    return UsageError(f"{FILE_NAME}{f':{line}' if line else ''}: {cause}")
+def _why_unknown(key: str, shapes: Mapping[str, _Shape]) -> str:
+    if key in _TOP:
+        return f"{key} stands below [[expect]], so TOML makes it a key of that test. {_MOVE_IT_UP}"
+    if key in _EXPECT:
+        return f"{key} is a key of a test. Write [[expect]] on a line above it."
+    if key in ("tool", "whatloads"):
+        return "the keys stand at the top of this file, under no header. Remove this line."
+    return f'there is no key "{key}". {offer(key, shapes)}'
 
 
-def _line(text: str, word: str, then: str = "") -> int | None:
-    found = re.search(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(word)}(?![\w-]){then}", text)
-    return line_at(text, found.end()) if found else None
+def _line(text: str, word: str, then: str = "", first_line: int = 1) -> int | None:
+    """Return the first line, from `first_line` on, that holds the word outside a comment."""
+    pattern = re.compile(rf"[^#]*?(?<![\w-]){re.escape(word)}(?![\w-]){then}")
+    lines = _lines(text)
+    return next((index + 1 for index in range(first_line - 1, len(lines)) if pattern.match(lines[index])), None)
+
+
+@lru_cache(maxsize=1)
+def _lines(text: str) -> list[str]:
+    """The text is split only once, although a line is looked up for every key of every test."""
+    return text.split("\n")

@@ -1,6 +1,7 @@
 """An audit of one repository for several agents."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 from whatloads import config
 from whatloads.agents.places import NAMES
@@ -27,13 +28,24 @@ def audit(
     *,
     budget: int | None = None,
     costs: bool = False,
+    are_named: bool = False,
     progress: Progress = lambda _: None,
 ) -> Audit:
-    """`budget` beats that of `.whatloads.toml`. Without a budget, costs are worked out only if `costs` asks."""
+    """`budget` beats that of `.whatloads.toml`. Without a budget, costs are worked out only if `costs` asks.
+
+    If the agents `are_named` by the user or by `.whatloads.toml`, each gets the findings that it would get alone.
+    """
     team = config.load(project.disk(), project.root)
     budget = team.budget if budget is None else budget
     asked = {agent: _as_asked(project, situation, agent, progress) for agent in agents}
-    in_files = _in_files(project, situation, asked, progress)
+    disk = project.disk(situation)
+    at_tracked_files = partial(merge.at_tracked_files, disk=disk, naming=project.naming)
+
+    def is_silenced(finding: Finding) -> bool:
+        return any(is_ignored(each, team.ignore) for each in (finding, at_tracked_files(finding)))
+
+    raised = _flaws(project, situation, asked, progress, each_alone=are_named or bool(team.agents))
+    in_files = merge.without_links(merge.merged(raised, agents, is_silenced), disk, project.naming, agents)
     skipped = _skipped(project, situation, asked.values())
     wants_costs = costs or budget is not None
     table = budgeting.cost_table(project, situation, agents if wants_costs else (), progress)
@@ -42,13 +54,13 @@ def audit(
         of_the_gate += budgeting.over_budget(table.costs, budget, project)
         of_the_gate += budgeting.not_checked_in_full(table, budget)
 
-    kept = [finding for finding in in_files if not is_ignored(finding, team.ignore)]
+    kept = [finding for finding in in_files if not is_silenced(finding)]
     # A pattern after `over-budget` has already exempted its files. It must not also silence the budget as a whole.
     silencing = [entry for entry in team.ignore if not (entry.code == Code.OVER_BUDGET and entry.pattern)]
     gated = [finding for finding in of_the_gate if not is_ignored(finding, silencing)]
     ignored = len(in_files) + len(of_the_gate) - len(kept) - len(gated)
-    kept = merge.folded(kept, project.disk(situation), project.naming, agents)
-    return Audit(tuple(agents), merge.ordered(kept + gated), table.costs, ignored, skipped)
+    kept = merge.folded(kept, disk, project.naming, agents)
+    return Audit(tuple(agents), merge.ordered(map(at_tracked_files, kept + gated)), table.costs, ignored, skipped)
 
 
 def _as_asked(project: Project, situation: Situation, agent: str, progress: Progress) -> Context:
@@ -66,17 +78,25 @@ def _skipped(project: Project, situation: Situation, contexts: Iterable[Context]
     return tuple(sorted(skipped))
 
 
-def _in_files(
-    project: Project, situation: Situation, asked: Mapping[str, Context], progress: Progress
-) -> list[Finding]:
-    agents = list(asked)
+def _flaws(
+    project: Project, situation: Situation, asked: Mapping[str, Context], progress: Progress, *, each_alone: bool
+) -> list[Raised]:
     raised: list[Raised] = []
     dead_globs = DeadGlobs(project, situation, progress)
     for context in asked.values():
         raised += gather(project.disk(situation), context, sweep(project, context, progress), dead_globs, progress)
-    explained = {each.flaw.path for each in raised}
     progress("Misplaced files")
+    if not each_alone:
+        return _of_concern(project, asked, raised)
+    flaws: list[Raised] = []
+    for agent, context in asked.items():
+        flaws += _of_concern(project, {agent: context}, [each for each in raised if each.agent == agent])
+    return flaws
+
+
+def _of_concern(project: Project, asked: Mapping[str, Context], raised: list[Raised]) -> list[Raised]:
+    """Add the files that these agents miss, and drop or soften what is no concern of a team that uses them."""
+    explained = {each.flaw.path for each in raised}
     misplaced = near_misses.flaws(project, list(asked.values()))
     raised += (Raised(flaw, agent) for flaw, agent in misplaced if flaw.path not in explained)
-    findings = merge.merged(relevant(project, asked, raised), agents)
-    return merge.without_links(findings, project.disk(situation), project.naming, agents)
+    return relevant(project, asked, raised)

@@ -89,10 +89,11 @@ def _shared(disk: Disk, context: Context, file: _File, earlier: list[_File | Non
         size = sum(len(text) for _, text in lines)
         is_small = size < _LONG_PASSAGE and 2 * size < min(file.size, others[path].size)
         what = "This file's text" if len(lines) == len(file.lines) else f"A passage of {plural(len(lines), 'line')}"
-        because, fix = "has the same text", "Keep the text in one of the two files."
+        because, fix = f"{path} has the same text", "Keep the text in one of the two files."
         if disk.real(context.naming.locate(path)) == disk.real(context.naming.locate(file.path)):
-            because, fix = "is the same file", "Have the agent read only one of the two names."
-        message = f"{what} is sent twice in one prompt, because {path} {because}."
+            because = f"the agent reads it both as {path} and as {file.path}"
+            fix = "Have the agent read only one of the two names."
+        message = f"{what} is sent twice in one prompt, because {because}."
         yield Flaw(Code.DUPLICATE_TEXT, file.path, f"by:{path}", message, fix, lines[0][0], is_small), path
 
 

@@ -11,6 +11,7 @@ from whatloads.agents.places import NAMES
 from whatloads.analysis import several
 from whatloads.config import Expectation
 from whatloads.findings.finding import Finding, Severity
+from whatloads.findings.written_paths import locate, mistake_in_attachment, mistake_in_path
 from whatloads.model import Code, Context, LimitHit, Notice, Status, Verdict
 from whatloads.project import Project
 from whatloads.situation import Situation
@@ -27,6 +28,8 @@ class _Failure(NamedTuple):
     wanted: str = ""
     """The start of the message, where the rest is one agent's verdict."""
     status: Status | None = None
+    line: int | None = None
+    """That of the key at fault, where the test itself is wrong."""
 
 
 def failures(
@@ -45,8 +48,9 @@ def failures(
         for subject, hit in failed.items():
             message, fix = _message(hit), _fix(test, hit, readers)
             cause = f"{subject} from:{test.start} with:{','.join(test.attach)}"
+            line = next(iter(hit.values())).line or test.line
             found.append(
-                Finding(Code.EXPECTATION, Severity.ERROR, config.FILE_NAME, test.line, tuple(hit), message, fix, cause)
+                Finding(Code.EXPECTATION, Severity.ERROR, config.FILE_NAME, line, tuple(hit), message, fix, cause)
             )
     return found
 
@@ -84,35 +88,56 @@ def agents_of(test: Expectation, covered: Sequence[str]) -> list[str]:
 
 def _run(project: Project, situation: Situation, test: Expectation) -> Iterator[_Failure]:
     disk = project.disk(situation)
-    start = disk.real(_locate(project, test.start))
+    start = disk.real(locate(project, test.start))
     if not paths.is_within(start, project.root) or not disk.is_folder(start):
         message = f'This test cannot run, because its start "{test.start}" is no folder of the repository.'
-        yield _Failure("start", message, "Give `start` a folder, counted from the repository's root.")
+        fix = "Give `start` a folder, counted from the repository's root."
+        yield _Failure("start", message, fix, line=test.key_lines.get("start"))
         return
-    attachments = tuple(dict.fromkeys(_locate(project, written) for written in test.attach))
-    context = project.context(replace(situation, start=start, attachments=attachments, skills=(), message=""))
+    if mistakes := list(_mistakes(project, test, start, home=situation.home)):
+        yield from mistakes
+        return
+    attachments = tuple(dict.fromkeys(locate(project, written) for written in test.attach))
+    situation = replace(situation, start=start, attachments=attachments, skills=(), message="")
+    when = f" with {series(test.attach, most=3)} attached" if test.attach else ""
+    when += f" from {project.naming.show(start)}" if start != project.root else ""
+    yield from _failures_in(project, project.context(situation), {"loads": test.loads, "skips": test.skips}, when)
+    # For some agents a missing file loads nothing, so `skips` would pass whatever the patterns say.
+    missing = tuple((path, b"text\n") for path in attachments if disk.kind(path) is None)
+    if missing and test.skips:
+        once_created = project.context(replace(situation, drafts=(*situation.drafts, *missing)))
+        yield from _failures_in(project, once_created, {"skips": test.skips}, when)
+
+
+def _mistakes(project: Project, test: Expectation, start: str, *, home: bool) -> Iterator[_Failure]:
+    for key, listed in (("attach", test.attach), ("loads", test.loads), ("skips", test.skips)):
+        for written in listed:
+            if key == "attach":
+                mistake = mistake_in_attachment(project, written, start, home=home)
+            else:
+                mistake = mistake_in_path(project, written)
+            if mistake:
+                message = f'This test cannot run, because "{written}" in `{key}` {mistake.cause}.'
+                yield _Failure(f"{key}:{written}", message, mistake.fix, line=test.key_lines.get(key))
+
+
+def _failures_in(
+    project: Project, context: Context, lists: Mapping[str, Sequence[str]], when: str
+) -> Iterator[_Failure]:
     if context.limits_hit:
         yield from map(_unchecked, context.limits_hit)
         return
-    when = f" with {series(test.attach, most=3)} attached" if test.attach else ""
-    when += f" from {project.naming.show(start)}" if start != project.root else ""
-    for key, listed in (("loads", test.loads), ("skips", test.skips)):
+    for key, listed in lists.items():
         for written in dict.fromkeys(listed):
-            for path in _files(project, context, _locate(project, written)):
+            for path in _files(project, context, locate(project, written)):
                 if failure := _judged(project, context, key, path, when):
                     yield failure
 
 
 def _unchecked(hit: LimitHit) -> _Failure:
     message = f"This test cannot be checked: whatloads gave up on {hit.path} because {hit.limit}."
-    return _Failure(
-        f"limit:{hit.path}", message, f"Make {hit.path} smaller or simpler, so that whatloads can check it."
-    )
-
-
-def _locate(project: Project, written: str) -> str:
-    """As in a .gitignore, a leading slash stands for the root."""
-    return project.naming.locate(written.replace("\\", "/").lstrip("/"))
+    fix = f"Make {hit.path} smaller or simpler, so that whatloads can check it."
+    return _Failure(f"limit:{hit.path}", message, fix)
 
 
 def _files(project: Project, context: Context, path: str) -> list[str]:

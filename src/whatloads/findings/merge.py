@@ -1,7 +1,7 @@
 """From flaws to findings: one cause is one finding, however many agents, links and copies it hits."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from whatloads import paths
@@ -16,7 +16,6 @@ from whatloads.wording import plural
 
 _GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
 _FEWEST_COPIES = 5
-_MOST_COMPARED = 20
 _OF_A_CROWD = ("budget", duplicates.BY_THE_AGENT)
 """Causes that lie in no one of the files that they hit."""
 _CONSEQUENCES = (
@@ -30,18 +29,27 @@ _CONSEQUENCES = (
 """What becomes of a faulty file. A breach of the skill format that has such a consequence is reported as that."""
 
 
-def merged(raised: Sequence[Raised], agents: Sequence[str]) -> list[Finding]:
+def merged(raised: Sequence[Raised], agents: Sequence[str], is_ignored: Callable[[Finding], bool]) -> list[Finding]:
+    """Return one finding for each cause. It is as grave as it would be for any one of its agents alone."""
     by_key: dict[Hashable, list[Raised]] = {}
     for each in _traced_to_front_matter(raised):
         by_key.setdefault(each.key, []).append(each)
+    groups: list[list[Raised]] = []
     by_path: dict[str, list[list[Raised]]] = {}
+    by_line: dict[tuple[str, int | None], list[list[Raised]]] = {}
     for group in sorted(by_key.values(), key=lambda group: _clearest(group).is_vague):
-        earlier = by_path.setdefault(group[0].flaw.path, [])
-        if same := next((other for other in earlier[:_MOST_COMPARED] if _is_same_fault(other, group)), None):
+        clearest = _clearest(group)
+        in_the_file = by_path.setdefault(clearest.flaw.path, [])
+        on_the_line = by_line.setdefault((clearest.flaw.path, clearest.flaw.line), [])
+        earlier = in_the_file if clearest.is_vague else on_the_line
+        if same := next((other for other in earlier if _is_same_fault(other, group)), None):
             same += group
-        else:
-            earlier.append(group)
-    return _without_echoes([_finding(group, agents) for groups in by_path.values() for group in groups])
+            continue
+        groups.append(group)
+        if clearest.flaw.code in _CONSEQUENCES:
+            in_the_file.append(group)
+            on_the_line.append(group)
+    return _without_echoes([_finding(group, agents) for group in groups], is_ignored)
 
 
 def _finding(group: list[Raised], agents: Sequence[str]) -> Finding:
@@ -53,7 +61,8 @@ def _finding(group: list[Raised], agents: Sequence[str]) -> Finding:
 
 
 def _clearest(group: list[Raised]) -> Raised:
-    return min(group, key=lambda each: (each.is_vague, each.flaw.is_hint, each.flaw.line is None))
+    """Return the flaw that words the finding and sets its severity, so a hint never speaks for a warning."""
+    return min(group, key=lambda each: (each.flaw.is_hint, each.is_vague, each.flaw.line is None))
 
 
 def _is_same_fault(group: list[Raised], others: list[Raised]) -> bool:
@@ -79,15 +88,30 @@ def _traced_to_front_matter(raised: Sequence[Raised]) -> Iterator[Raised]:
         yield each
 
 
-def _without_echoes(findings: list[Finding]) -> list[Finding]:
-    felt = [each for each in findings if each.code in (*_CONSEQUENCES, Code.IGNORED_SETTING)]
-    told: set[Hashable] = {(each.path, each.cause) for each in felt} | {(each.path, each.line or 0) for each in felt}
-    told |= {(each.path, skill_format.LENGTH) for each in felt if each.code is Code.TRUNCATED}
-    return [
-        each
-        for each in findings
-        if each.code is not Code.SKILL_FORMAT or told.isdisjoint({(each.path, each.cause), (each.path, each.line)})
-    ]
+def _without_echoes(findings: list[Finding], is_ignored: Callable[[Finding], bool]) -> list[Finding]:
+    """Drop a breach of the skill format that another finding reports with its consequence.
+
+    If that finding is milder or is ignored, the breach stays for the agents that it does not name.
+    """
+    consequences: dict[Hashable, list[Finding]] = {}
+    for finding in findings:
+        if finding.code in (*_CONSEQUENCES, Code.IGNORED_SETTING):
+            consequences.setdefault((finding.path, finding.cause), []).append(finding)
+            consequences.setdefault((finding.path, finding.line or 0), []).append(finding)
+        if finding.code is Code.TRUNCATED:
+            consequences.setdefault((finding.path, skill_format.LENGTH), []).append(finding)
+    kept = []
+    for finding in findings:
+        if finding.code is not Code.SKILL_FORMAT:
+            kept.append(finding)
+            continue
+        others = [other for key in (finding.cause, finding.line) for other in consequences.get((finding.path, key), ())]
+        if any(other.is_at_least(finding.severity) and not is_ignored(other) for other in others):
+            continue
+        told = {agent for other in others for agent in other.agents}
+        if untold := tuple(agent for agent in finding.agents if agent not in told):
+            kept.append(replace(finding, agents=untold))
+    return kept
 
 
 def without_links(
@@ -99,6 +123,22 @@ def without_links(
         by_file.setdefault((finding.code, finding.cause, disk.real(naming.locate(finding.path))), []).append(finding)
     groups = (sorted(group, key=lambda each: _is_linked(disk, naming, each.path)) for group in by_file.values())
     return [_as_one(group, agents) for group in groups]
+
+
+def at_tracked_files(finding: Finding, disk: Disk, naming: paths.Naming) -> Finding:
+    """Name the files that git tracks, in place of paths through a linked folder, which a code review cannot show."""
+    path, *copies = dict.fromkeys(_tracked_path(disk, naming, path) for path in (finding.path, *finding.copies))
+    message = finding.message
+    if path != finding.path and finding.cause in ("name", "folder"):  # its message is about the agent's path
+        message = f"{message.removesuffix('.')} (the agent finds it as {finding.path})."
+    return replace(finding, path=path, copies=tuple(copies), message=message)
+
+
+def _tracked_path(disk: Disk, naming: paths.Naming, shown: str) -> str:
+    if paths.is_outside(shown):
+        return shown
+    own_path = disk.own_path(naming.locate(shown))
+    return naming.show(own_path) if paths.is_within(own_path, naming.root) else shown
 
 
 def folded(findings: Iterable[Finding], disk: Disk, naming: paths.Naming, agents: Sequence[str]) -> list[Finding]:

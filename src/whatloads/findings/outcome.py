@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from whatloads import config
+from whatloads import config, paths
 from whatloads.analysis import several
-from whatloads.findings import expectations
+from whatloads.errors import UsageError
+from whatloads.findings import expectations, stray_config
 from whatloads.findings.audit import audit
 from whatloads.findings.cost import budget as budgeting
 from whatloads.findings.finding import Audit, Progress
+from whatloads.findings.written_paths import mistake_in_attachment
 from whatloads.model import Notice
 from whatloads.project import Project
 from whatloads.situation import Situation
@@ -41,12 +43,19 @@ def outcome(
 ) -> Outcome:
     """A budget always needs the costs. Otherwise `costs` decides, and None leaves them out where they are slow."""
     team = config.load(project.disk(), project.root)
+    about_the_gate = stray_config.check(project)
+    about_the_gate += _about_attachments(project, situation, has_budget=budget is not None or team.budget is not None)
     agents, because = _covered(project, team, named)
     situation = several.for_each(situation, agents)
     costs = budgeting.are_cheap(project, agents) if costs is None else costs
-    found = audit(project, situation, agents, budget=budget, costs=costs, progress=progress)
+    found = audit(project, situation, agents, budget=budget, costs=costs, are_named=bool(named), progress=progress)
     tests = sum(bool(test.loads or test.skips) for test in team.expect if expectations.agents_of(test, agents))
-    notices = (*team.notices, *expectations.not_run(team.expect, agents), *_about_flags(project, situation, agents))
+    notices = (
+        *team.notices,
+        *about_the_gate,
+        *expectations.not_run(team.expect, agents),
+        *_about_flags(project, situation, agents),
+    )
     return Outcome(found, situation, because, team.budget if budget is None else budget, tests, notices)
 
 
@@ -57,6 +66,19 @@ def _covered(project: Project, team: config.Config, named: Sequence[str]) -> tup
     if tested and not (named or team.agents):
         return (*agents, *tested), "the repository has files or tests for them"
     return agents, because
+
+
+def _about_attachments(project: Project, situation: Situation, *, has_budget: bool) -> list[Notice]:
+    """Return notices for attachments that are no file. With a budget, which would pass without them, raise instead."""
+    notices = []
+    for shown in map(project.naming.show, situation.attachments):
+        if paths.is_outside(shown):
+            continue
+        if mistake := mistake_in_attachment(project, shown, situation.start, home=situation.home):
+            notices.append(Notice(f'--attach "{shown}" {mistake.cause}. {mistake.fix}'))
+    if notices and has_budget:
+        raise UsageError(notices[0].message)
+    return notices
 
 
 def _about_flags(project: Project, situation: Situation, agents: Sequence[str]) -> Iterator[Notice]:

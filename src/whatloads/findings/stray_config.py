@@ -1,0 +1,101 @@
+"""Settings that were meant for whatloads, but lie under a name or in a place where it does not read them."""
+
+import difflib
+import re
+from collections.abc import Iterator
+
+from whatloads import config, paths
+from whatloads.analysis.decoys import in_decoy_folder
+from whatloads.disk.disk import Disk
+from whatloads.errors import UsageError
+from whatloads.formats.text import decode, line_at
+from whatloads.model import Notice
+from whatloads.project import Project
+
+_NAME = r"what[-_ ]?loads?"
+_IN_TOML = re.compile(rf"[._ ]*{_NAME}[^/]*\.to?ml\b[^/]*|\.{_NAME}/[^/]*\.toml", re.IGNORECASE)
+_IN_ANOTHER_FORMAT = re.compile(
+    rf"\.{_NAME}(?:rc)?|\.?{_NAME}(?:rc|[-_./](?:config|settings))?\.(?:ya?ml|json[c5]?|ini|cfg|conf|config|txt)",
+    re.IGNORECASE,
+)
+_CONFIG_KEY = re.compile(r"""^[ \t{"'\[]*(?:agents|budget|ignore|expect)["']?[ \t]*[:=\]]""", re.MULTILINE)
+_SECTION = re.compile(r"""^[ \t]*\[+[ \t]*(?:tool[.:])?["']?whatloads["']?[ \t]*[.\]]""", re.MULTILINE)
+_SECTIONS_BY_FILE = {
+    **dict.fromkeys(("pyproject.toml", "setup.cfg", "tox.ini"), _SECTION),
+    "package.json": re.compile(r'"whatloads"\s*:\s*\{\s*"(?:agents|budget|ignore|expect)"'),
+}
+_SPARE_COPY = re.compile(r"[-_.](?:bak|orig|old|swp|example|sample|template|dist|disabled)\b|~$", re.IGNORECASE)
+_FOLDER_OF_SAMPLES = re.compile(r"docs?|demos?|tests?|(?:.*[-_])?(?:examples?|samples?|templates?|fixtures?)")
+
+
+def check(project: Project) -> list[Notice]:
+    """Raise `UsageError` for settings that a gate would pass without; return notices for copies and samples."""
+    notices = []
+    for notice in _strays(project):
+        if not _may_be_unused_on_purpose(project, notice.path or ""):
+            raise UsageError(notice.message)
+        notices.append(notice)
+    return notices
+
+
+def _strays(project: Project) -> Iterator[Notice]:
+    disk = project.disk()
+    in_use = disk.real(paths.child(project.root, config.FILE_NAME))
+    start = project.naming.show(project.start)
+    for path in dict.fromkeys((*disk.names(project.root), *project.tree().files)):
+        section = _SECTIONS_BY_FILE.get(paths.name(path))
+        if not section and not _is_named_for_us(path):
+            continue
+        absolute = paths.child(project.root, path)
+        is_anothers = disk.git_root(paths.parent(absolute)) not in (None, project.root) or in_decoy_folder(path, start)
+        if is_anothers or disk.real(absolute) == in_use or not disk.is_file(absolute):
+            continue
+        text = _text(disk, absolute)
+        if section:
+            if match := section.search(text):
+                yield _notice(path, "in this file", "Move them there.", line_at(text, match.start()))
+        elif paths.name(path) == config.FILE_NAME:
+            yield _notice(path, "in a subfolder", "Move them there.")
+        elif not _has_name(path, _IN_ANOTHER_FORMAT) or _holds_settings(path, text):
+            yield _notice(path, "under this name", "Rename the file, and write it in TOML if it is not.")
+
+
+def _notice(path: str, where: str, fix: str, line: int | None = None) -> Notice:
+    cause = f"Settings {where} are not read, because whatloads reads only {config.FILE_NAME} at the repository's root."
+    return Notice(f"{cause} {fix}", path, line)
+
+
+def _is_named_for_us(path: str) -> bool:
+    name = paths.name(path).lower()
+    if name.endswith(".toml") and difflib.get_close_matches(f".{name.lstrip('.')}", [config.FILE_NAME], cutoff=0.9):
+        return True
+    return "what" in path.lower() and (_has_name(path, _IN_TOML) or _has_name(path, _IN_ANOTHER_FORMAT))
+
+
+def _has_name(path: str, pattern: re.Pattern[str]) -> bool:
+    """The pattern may take in the file's folder too, as for `.whatloads/config.toml`."""
+    return bool(pattern.fullmatch(paths.name(path)) or pattern.fullmatch("/".join(path.split("/")[-2:])))
+
+
+def _holds_settings(path: str, text: str) -> bool:
+    """A workflow that runs whatloads, or its saved JSON output, may have such a name too."""
+    is_output = text.lstrip("{ \r\n").startswith('"schema"')
+    return not is_output and "/workflows/" not in path and _CONFIG_KEY.search(text) is not None
+
+
+def _may_be_unused_on_purpose(project: Project, path: str) -> bool:
+    """Whether the file is a spare copy, or lies among samples in which `check` was not started."""
+    if _SPARE_COPY.search(paths.name(path)):
+        return True
+    folders = paths.between(project.root, paths.child(project.root, path))
+    return any(
+        _FOLDER_OF_SAMPLES.fullmatch(paths.name(folder).lower()) and not paths.is_within(project.start, folder)
+        for folder in folders
+    )
+
+
+def _text(disk: Disk, path: str) -> str:
+    try:
+        return decode(disk.content(path).data)
+    except OSError:
+        return ""
