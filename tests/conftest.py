@@ -7,6 +7,7 @@ for name in ("NO_COLOR", "TEXTUAL_THEME", "WHATLOADS_THEME", "WHATLOADS_KEYS", "
 
 import other_systems  # noqa: E402
 import pytest  # noqa: E402
+from diff_repository import Repository  # noqa: E402
 from real_git import Clone  # noqa: E402
 from sandbox import Sandbox  # noqa: E402
 
@@ -37,6 +38,14 @@ def clone(box, capsys, monkeypatch):
     box.write({"~/.gitconfig": "[user]\nname = Test\nemail = test@example.org\n"})
     monkeypatch.chdir(box.repo)
     return Clone(box, capsys)
+
+
+@pytest.fixture
+def repo(clone, capsys, monkeypatch):
+    """A `clone` in which `run` and its shorthands run `whatloads diff`."""
+    for name in [name for name in os.environ if name.startswith("GIT_") and name != "GIT_CONFIG_NOSYSTEM"]:
+        monkeypatch.delenv(name)
+    return Repository(clone.box, capsys)
 
 
 @pytest.fixture(autouse=True)

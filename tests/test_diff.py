@@ -1,10 +1,10 @@
 import json
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
+from diff_repository import CLAUDE, edits, moves
 from markdown_it import MarkdownIt
 from sandbox import with_header
 
@@ -14,61 +14,6 @@ from whatloads.cli import main
 from whatloads.disk.store import LARGEST_FILE
 
 RULE = ".claude/rules/api.md"
-CLAUDE = ("--agent", "claude-code")
-
-
-class Repository:
-    def __init__(self, box, capsys):
-        self.box, self.write, self._capsys = box, box.write, capsys
-        self.git("init", "-b", "main")
-
-    def git(self, *words):
-        return subprocess.run(["git", *map(str, words)], check=True, capture_output=True, text=True).stdout.strip()
-
-    def commit(self, files):
-        self.write(files)
-        self.git("add", "-A")
-        self.git("commit", "--allow-empty", "-m", "change")
-
-    def run(self, *words):
-        return main(["diff", *words]), *self._capsys.readouterr()
-
-    def text(self, *words):
-        code, out, err = self.run(*words)
-        assert code == 0, err
-        return out
-
-    def json(self, *words):
-        return json.loads(self.text(*words, "--format", "json"))
-
-    def claude(self, *words):
-        return self.json(*words, *CLAUDE)["agents"][0]
-
-    def error(self, *words):
-        code, out, err = self.run(*words)
-        assert (code, out) == (2, "")
-        return err
-
-
-@pytest.fixture
-def repo(box, capsys, monkeypatch):
-    for name in [name for name in os.environ if name.startswith("GIT_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    box.write({"~/.gitconfig": "[user]\nname = Test\nemail = test@example.org\n"})
-    monkeypatch.chdir(box.repo)
-    return Repository(box, capsys)
-
-
-def moves(agent):
-    return {change["path"]: (change["before"], change["after"]) for change in agent["changes"]}
-
-
-def edits(agent):
-    return {
-        (text["path"], text["sent"]): [line for line in text["diff"].split("\n") if line[0] in "+-"]
-        for text in agent["texts"]
-    }
 
 
 def test_files_start_and_stop_loading(repo):
@@ -165,7 +110,7 @@ def test_an_always_on_rule_begins_to_wait(repo):
     repo.commit({RULE: "Check input\n", "a/x.ts": "", "b/y.ts": ""})
     repo.write({RULE: with_header("Check input", paths="a/**")})
     found = repo.claude("HEAD")
-    assert (moves(found), edits(found)) == ({RULE: ("loaded", "waiting")}, {(RULE, "prompt"): ["-Check input"]})
+    assert (moves(found), edits(found)) == ({RULE: ("loaded", "waiting")}, {})
     assert found["rules"][0]["lost"] == ["b/y.ts"]
     assert found["tokens_after"] == 0 < found["tokens_before"]
 
@@ -238,15 +183,6 @@ def test_a_link_takes_a_folders_place_and_a_folder_a_files(repo):
     assert repo.claude("HEAD~", "HEAD") == uncommitted
 
 
-def test_a_submodule_is_an_empty_folder(repo):
-    repo.commit({"CLAUDE.md": "@vendor/CLAUDE.md"})
-    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor")
-    repo.git("commit", "-m", "submodule")
-    repo.write({"vendor/CLAUDE.md": "Theirs", "nested/CLAUDE.md": "Theirs"})
-    repo.git("init", "nested")
-    assert not repo.json("HEAD")["changed"]
-
-
 def test_odd_names_and_big_blobs(repo):
     names = [f".claude/rules/{name}.md" for name in ("a b", 'q"\t\n', "ü", os.fsdecode(b"\xff"))]
     repo.commit({})
@@ -278,8 +214,7 @@ def test_no_program_that_the_repository_names_is_run(repo, box):
     for key in ("core.fsmonitor", "core.pager", "filter.spy.clean", "filter.spy.smudge", "diff.spy.textconv"):
         repo.git("config", key, box.root / "spy")
     index = Path(".git/index").read_bytes()
-    assert "+Six" in repo.text("HEAD~")
-    assert "+Two" in repo.text("HEAD~...HEAD")
+    assert moves(repo.claude("HEAD~")) == moves(repo.claude("HEAD~...HEAD")) == {"CLAUDE.md": ("loaded", "loaded")}
     assert not (box.root / "ran").exists()
     assert Path(".git/index").read_bytes() == index
 
@@ -351,7 +286,8 @@ def test_no_text_of_the_repository_takes_effect_in_markdown(hostile):
     tokens = [token for block in blocks for token in block.children or [block]]
     assert {token.type for token in tokens if "PWN" in token.content} == {"code_inline", "fence"}
     assert not {"link_open", "image", "html_inline"} & {token.type for token in tokens}
-    tags = [token.content for token in tokens if token.type == "html_block"]
+    marker, *tags = [token.content for token in tokens if token.type == "html_block"]
+    assert marker == "<!-- whatloads diff -->\n"
     assert [tag.split()[0] for tag in tags] == ["<details>", "</details>"] * (len(tags) // 2)
     assert out.index("| Agent |") < out.index("<details>")
     assert "`" * 30 not in out
@@ -401,14 +337,6 @@ def test_a_change_that_counts_only_from_another_folder_is_told(repo):
     assert "2 files change from another start folder" in told
     assert "web/AGENTS.md  when started in web: loaded → truncated, +" in told
     assert "`web/AGENTS.md`, when started in `web`" in repo.text("HEAD", *codex, "--format", "markdown")
-
-
-def test_other_start_folders_are_bounded(repo):
-    repo.commit({"AGENTS.md": "Top\n"})
-    repo.write({f"p{number}/AGENTS.md": "New\n" for number in range(23)})
-    found = repo.json("HEAD", "--agent", "codex")
-    assert len(found["agents"][0]["other_starts"]) == 20
-    assert "3 more start folders" in json.dumps(found["notices"])
 
 
 def test_a_file_whose_own_text_is_the_same_is_not_edited(repo):

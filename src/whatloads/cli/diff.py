@@ -9,13 +9,12 @@ from typing import Any
 from whatloads import paths
 from whatloads.agents.places import NAMES
 from whatloads.analysis import several
-from whatloads.analysis.diff import sides
-from whatloads.analysis.diff.differ import AgentDiff, Differ
+from whatloads.analysis.diff import omissions, sides
+from whatloads.analysis.diff.differ import Comparison, Differ
 from whatloads.analysis.diff.sides import Side
-from whatloads.analysis.diff.text import TextChange
 from whatloads.cli import common, diff_markdown
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens, summary
+from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens
 from whatloads.cli.output import as_json, as_markdown, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.cli.workflow_log import say
@@ -43,13 +42,11 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     try:
-        before, after, because, diffs = _compared(options)
+        before, after, story = _compared(options)
     except UsageError as error:  # it may quote the repository, and end in a workflow's log
         raise UsageError(inert(str(error))) from None
-    start = after.project.naming.show(after.situation.start)
-    story = Story(_label(before), _label(after), start, because, diffs)
-    caveats = (f"{diff.agent}: {caveat}" for diff in diffs for caveat in diff.caveats)
-    notices = list(dict.fromkeys((*before.notices, *after.notices, *caveats)))
+    caveats = (f"{diff.agent}: {caveat}" for diff in story.diffs for caveat in diff.caveats)
+    notices = list(dict.fromkeys((*before.notices, *after.notices, *omissions.notices(before, after), *caveats)))
     if options.format == "json":
         as_json(_json(story, before, after, notices))
     elif options.format == "markdown":
@@ -60,7 +57,7 @@ def run(options: argparse.Namespace) -> None:
         warn(f"notice: {inert(notice)}")
 
 
-def _compared(options: argparse.Namespace) -> tuple[Side, Side, str, list[AgentDiff]]:
+def _compared(options: argparse.Namespace) -> tuple[Side, Side, Story]:
     project, situation = _question(options)
     with progress_line() as tell, sides.opened(project, situation, options.before, options.after) as (before, after):
         tell("Listing files")
@@ -70,7 +67,8 @@ def _compared(options: argparse.Namespace) -> tuple[Side, Side, str, list[AgentD
         for agent in agents:
             tell(f"Comparing for {NAMES[agent]}")
             diffs.append(differ.of(agent))
-    return before, after, because, diffs
+        start = after.project.naming.show(after.situation.start)
+        return before, after, Story(_label(before), _label(after), start, because, diffs, differ.not_compared())
 
 
 def _question(options: argparse.Namespace) -> tuple[Project, Situation]:
@@ -105,63 +103,82 @@ def _json(story: Story, before: Side, after: Side, notices: list[str]) -> dict[s
         "agents": [
             {
                 "agent": diff.agent,
-                "tokens_before": diff.tokens_before,
-                "tokens_after": diff.tokens_after,
-                "changes": [file._asdict() for file in diff.files],
-                "rules": [rule._asdict() for rule in diff.rules],
-                "texts": _texts_json(diff.texts),
+                **_comparison_json(diff.here),
                 "reordered": diff.is_reordered,
                 "new_notices": [common.notice_json(notice) for notice in diff.notices],
-                "other_starts": [
-                    {
-                        "start": other.start,
-                        "tokens_before": other.tokens_before,
-                        "tokens_after": other.tokens_after,
-                        "changes": [file._asdict() for file in other.files],
-                        "texts": _texts_json(other.texts),
-                    }
-                    for other in diff.elsewhere
-                ],
+                "other_starts": [{"start": other.start, **_comparison_json(other)} for other in diff.elsewhere],
             }
             for diff in story.diffs
         ],
+        "not_compared": [item._asdict() for item in story.not_compared],
+        "skipped": [item._asdict() for item in story.skipped],
         "notices": [common.notice_json(Notice(notice)) for notice in notices],
     }
 
 
-def _texts_json(texts: Sequence[TextChange]) -> list[dict[str, str]]:
-    return [{"path": text.path, "sent": text.sent, "diff": "\n".join(text.lines)} for text in texts]
+def _comparison_json(comparison: Comparison) -> dict[str, Any]:
+    return {
+        "tokens_before": comparison.tokens_before,
+        "tokens_after": comparison.tokens_after,
+        "changes": [file._asdict() for file in comparison.files],
+        "rules": [rule._asdict() for rule in comparison.rules],
+        "support_files": [file._asdict() for file in comparison.support_files],
+        "texts": [{"path": text.path, "sent": text.sent, "diff": "\n".join(text.lines)} for text in comparison.texts],
+    }
 
 
 def _show(story: Story) -> None:
-    sides = f"from {story.before} to {story.after}" + f" (starting in {story.start})" * (story.start != ".")
-    if not story.has_changed:
+    sides = f"from {story.before} to {story.after}"
+    if story.start != ".":
+        sides += f" (starting in {story.start})"
+    if story.is_no_change:
         say(f"No change {sides} {story.nothing_changed}")
+        _show_skipped(story)
         return
-    say((f"Changes {sides}", "bold"))
+    say((f"{'Changes' if story.has_changed else 'Possible changes'} {sides}", "bold"))
     if story.because:
         line((f"These agents are covered because {story.because}; --agent picks others.", "dim"))
-    line()
-    width = max(len("your tokens ≈"), *(len(NAMES[diff.agent]) for diff in story.diffs))
-    line((f"{'your tokens ≈':{width}} {'before':>8} {'after':>8} {'change':>8}", "dim"))
-    for diff in story.diffs:
-        tokens = f"{NAMES[diff.agent]:{width}} {diff.tokens_before:>8,} {diff.tokens_after:>8,} "
-        line(tokens, (f"{change_in_tokens(diff):>8}", "bold"), (f"  {summary(diff)}", "dim" * (not diff.has_changed)))
+    _show_totals(story)
+    if story.not_compared:
+        line()
+        line(("Not compared", "bold"))
+        for item in story.not_compared:
+            say(("  ! ", "yellow"), item.path, (f"  {item.reason}", "dim"))
     for group in story.groups:
         _show_group(group)
     if story.unread:
         line()
         line(("New, and read by none of these agents", "bold"))
         _show_files("·", story.unread, indent=2)
+    _show_skipped(story)
     for passage in story.passages:
         _show_passage(passage)
+
+
+def _show_totals(story: Story) -> None:
+    line()
+    width = max(len("your tokens ≈"), *(len(NAMES[diff.agent]) for diff in story.diffs))
+    line((f"{'your tokens ≈':{width}} {'before':>8} {'after':>8} {'change':>8}", "dim"))
+    for diff in story.diffs:
+        tokens = f"{NAMES[diff.agent]:{width}} {diff.here.tokens_before:>8,} {diff.here.tokens_after:>8,} "
+        summary = (f"  {story.summary(diff)}", "" if diff.has_changed else "dim")
+        line(tokens, (f"{change_in_tokens(diff):>8}", "bold"), summary)
+
+
+def _show_skipped(story: Story) -> None:
+    for reason in dict.fromkeys(item.reason for item in story.skipped):
+        line()
+        line(("Changed, but skipped", "bold"), (f"  {reason}", "dim"))
+        _show_files("·", [item.path for item in story.skipped if item.reason == reason], indent=2)
 
 
 def _show_group(group: Group) -> None:
     line()
     line((group.agents, "bold"))
     for row in group.files:
-        what = f"when started in {row.start}: " * bool(row.start) + row.what
+        what = f"when started in {row.start}: {row.what}" if row.start else row.what
+        if row.moved_from:
+            what += f", moved from {row.moved_from}"
         say("  ", common.glyph(row.status) if row.status else ("− ", "red"), row.path, (f"  {what}", "dim"))
         if row.reason:
             say((f"      {row.reason}", "dim"))
@@ -170,7 +187,8 @@ def _show_group(group: Group) -> None:
     for notice in group.notices:
         say(("  New notice: ", "yellow"), notice)
     for rule in group.rules:
-        say(f"  {rule.path}", (f" {rule.what}", "dim"), f": {' → '.join(rule.scopes)}" if rule.scopes else "")
+        what = f", when started in {rule.start}, {rule.what}" if rule.start else f" {rule.what}"
+        say(f"  {rule.path}", (what, "dim"), f": {' → '.join(rule.scopes)}" if rule.scopes else "")
         _show_files(rule.sign, rule.files, indent=4)
 
 

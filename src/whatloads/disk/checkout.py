@@ -65,7 +65,7 @@ class Checkout(Membership):
         return ignored
 
     def is_other_worktree(self, folder: str) -> bool:
-        return self.is_known_to_git and _is_linked_worktree(paths.child(self._root, folder))
+        return self.is_known_to_git and is_linked_worktree(paths.child(self._root, folder))
 
     def not_checked_out(self, folder: str) -> Listing:
         repository = self._repository_of(folder)
@@ -201,7 +201,7 @@ def _is_repository(folder: str) -> bool:
     return os.path.lexists(paths.child(_git_folder(folder), "HEAD"))
 
 
-def _is_linked_worktree(folder: str) -> bool:
+def is_linked_worktree(folder: str) -> bool:
     return os.path.lexists(paths.child(_git_folder(folder), "commondir"))
 
 

@@ -57,11 +57,14 @@ class Object(NamedTuple):
 
 
 class Git:
-    def __init__(self, root: str, variables: Mapping[str, str] = os.environ) -> None:
+    def __init__(self, root: str, variables: Mapping[str, str] = os.environ, *, is_git_folder: bool = False) -> None:
+        """With `is_git_folder`, `root` holds git's own data, as `.git/modules/NAME` does for a submodule."""
         self.root = root
         self._program = _program()
         self._variables = {name: value for name, value in variables.items() if name not in _UNSET_VARIABLES}
         self._variables |= {**_VARIABLES, "GIT_CEILING_DIRECTORIES": paths.parent(root)}
+        if is_git_folder:
+            self._variables["GIT_DIR"] = root
         self._batch: subprocess.Popen[bytes] | None = None
         self._is_shallow = self.output("rev-parse", "--is-shallow-repository").strip() == b"true"
 
@@ -94,13 +97,6 @@ class Git:
         if done.returncode:
             raise self.missing(f"the file list of {object_id[:7]}")
         return _records(done.stdout)
-
-    def working_tree(self) -> list[str]:
-        """Records `tag mode id stage<tab>path`, and `? path` for what is neither tracked nor ignored.
-
-        No file's contents are compared with the index, so no filter runs.
-        """
-        return self.records("ls-files", "-z", "-t", "--stage", "--deleted", "--others", "--exclude-standard")
 
     def ignored(self, relative_paths: Iterable[str]) -> set[str]:
         """Return the paths that an ignore pattern covers, tracked or not. No path may lead through a link."""

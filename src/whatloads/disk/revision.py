@@ -1,64 +1,160 @@
-"""A git revision as a store, with no checkout; and the working tree as git would commit it."""
+"""A git revision as a store, with no checkout."""
 
 import errno
+import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
 
 from whatloads import paths
 from whatloads.disk.git import Git
 from whatloads.disk.store import LARGEST_FILE, Content, Kind, Listing, Node, RealStore
-from whatloads.formats.text import is_binary, is_utf16
+from whatloads.disk.stored_form import filter_of
+from whatloads.formats.globs.gitignore import IgnoreFile
+from whatloads.formats.text import decode
 
-_LINK, _SUBMODULE = "120000", "160000"
+LINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
+_ATTRIBUTES_FILE = ".gitattributes"
 
 
-class Entry(NamedTuple):
-    mode: str = ""
-    id: str = ""
-    """Empty for a file that git does not track."""
+class MissingBlobError(Exception):
+    """A partial clone lacks a file's contents."""
+
+
+class Blob(NamedTuple):
+    size: int
+    content: Content | None
+    """None if it is too large to read."""
 
 
 class Blobs:
-    """Shared by the two sides of a comparison, so that a file which did not change is read and parsed once."""
+    """One repository's blobs. Both sides of a comparison share them, so an unchanged file is read and parsed once."""
 
     def __init__(self, git: Git) -> None:
         self.git = git
-        self._by_id: dict[str, tuple[int, Content | None] | None] = {}
+        self._by_id: dict[str, Blob | None] = {}
         self._by_data: dict[bytes, Content] = {}
 
-    def get(self, blob: str) -> tuple[int, Content | None] | None:
-        """Its size, and its content unless it is too large. None if the clone lacks it."""
-        if blob not in self._by_id:
-            found = self.git.read(blob)
-            self._by_id[blob] = found and (found.size, None if found.data is None else self.shared(found.data))
-        return self._by_id[blob]
+    def get(self, blob_id: str) -> Blob | None:
+        """Return None if the clone lacks the blob."""
+        if blob_id not in self._by_id:
+            blob = None
+            if git_object := self.git.read(blob_id):
+                blob = Blob(git_object.size, None if git_object.data is None else self.shared(git_object.data))
+            self._by_id[blob_id] = blob
+        return self._by_id[blob_id]
 
     def shared(self, data: bytes) -> Content:
         return self._by_data.setdefault(data, Content(data))
 
 
-class RevisionStore:
-    """It lies at the repository's root, in the real file system. `.git` and submodules are empty folders."""
+class Doubt(Enum):
+    """Why a file of the working tree is represented by its last staged version."""
 
-    def __init__(self, blobs: Blobs, name: str, entries: dict[str, Entry]) -> None:
-        """`entries` are by their path from the root."""
+    EDITED_BEHIND_FILTER = auto()
+    TOUCHED_BEHIND_FILTER = auto()
+    UNKNOWN_ENCODING = auto()
+
+
+class StoredFile(Protocol):
+    """A file in the form in which git stores it."""
+
+    @property
+    def id(self) -> str:
+        """The id of its blob. It is empty if the file cannot be read."""
+
+    @property
+    def doubt(self) -> Doubt | None: ...
+
+    def node(self) -> Node | None: ...
+
+    def content(self) -> Content:
+        """Raises `OSError` or `MissingBlobError`."""
+
+
+class CommittedFile(NamedTuple):
+    blobs: Blobs
+    mode: str
+    id: str
+    doubt: Doubt | None = None
+
+    def node(self) -> Node:
+        if self.mode == LINK_MODE:
+            with suppress(OSError):
+                return link_node(self.content().data)
+        # A file that a partial clone lacks is no obstacle until it is read. Until then it counts as not empty.
+        blob = self.blobs.get(self.id)
+        return Node(Kind.FILE, blob.size if blob else 1)
+
+    def content(self) -> Content:
+        blob = self.blobs.get(self.id)
+        if blob is None:
+            raise MissingBlobError
+        if blob.content is None:
+            raise too_large()
+        return blob.content
+
+
+@dataclass
+class Snapshot:
+    """The files of a commit or a working tree, by their path from its root.
+
+    Names are decoded as UTF-8 under every locale, so that they equal the names in imports and patterns.
+    """
+
+    files: dict[str, StoredFile] = field(default_factory=dict)
+    submodules: dict[str, str] = field(default_factory=dict)
+    """The commit of each submodule whose files are not in `files`."""
+    checked_out: set[str] = field(default_factory=set)
+    """The submodules that have a working tree which belongs to this snapshot."""
+    included_submodules: set[str] = field(default_factory=set)
+    """The submodules whose files are in `files`."""
+    filtered: set[str] = field(default_factory=set)
+    """The files that have a git filter."""
+    new_filtered: set[str] = field(default_factory=set)
+    """Untracked files that have a git filter. Their stored form is unknown, so they are not in `files`."""
+    untracked_repositories: set[str] = field(default_factory=set)
+
+    def include(self, folder: str, submodule: "Snapshot") -> None:
+        """Add the files of the submodule at `folder`."""
+        prefix = f"{folder}/"
+        del self.submodules[folder]
+        self.included_submodules.add(folder)
+        self.files |= {prefix + path: file for path, file in submodule.files.items()}
+        self.submodules |= {prefix + path: commit for path, commit in submodule.submodules.items()}
+        self.included_submodules |= {prefix + path for path in submodule.included_submodules}
+        self.filtered |= {prefix + path for path in submodule.filtered}
+        self.new_filtered |= {prefix + path for path in submodule.new_filtered}
+        self.untracked_repositories |= {prefix + path for path in submodule.untracked_repositories}
+
+
+class RevisionStore:
+    """A snapshot that lies at the repository's root, in the real file system. Each `.git` is an empty folder."""
+
+    def __init__(self, git: Git, name: str, snapshot: Snapshot) -> None:
         self.name = name
-        self.files = {path: entry for path, entry in entries.items() if entry.mode != _SUBMODULE}
-        self._blobs = blobs
-        self._root = blobs.git.root
+        self.snapshot = snapshot
+        self.files = snapshot.files
+        self.consulted: set[str] = set()
+        """The files that were read or looked for in vain, and the folders that were looked into, from the root."""
+        self._git = git
+        self._root = git.root
         self._real = RealStore()
         self._subfolders: dict[str, list[str]] = {"": []}
         self._names: dict[str, list[str]] = defaultdict(list)
         for path in self.files:
             folder, _, file = path.rpartition("/")
             self._names[folder].append(file)
-        for folder in (".git", *self._names, *(entries.keys() - self.files.keys())):
+        git_folders = [paths.child(folder, ".git") for folder in ("", *snapshot.included_submodules)]
+        for folder in (*git_folders, *self._names, *snapshot.submodules):
             self.add_folder(folder)
 
     def add_folder(self, folder: str) -> None:
-        """From the root."""
+        """Add an empty folder by its path from the root."""
         below: list[str] = []
         while folder not in self._subfolders:
             self._subfolders[folder] = below
@@ -67,7 +163,7 @@ class RevisionStore:
         self._subfolders[folder] += below
 
     def listings(self) -> Iterator[tuple[str, Listing]]:
-        """Every folder, from the root."""
+        """Yield every folder by its path from the root."""
         return ((folder, self._listing(folder)) for folder in self._subfolders)
 
     def node(self, path: str) -> Node | None:
@@ -76,114 +172,109 @@ class RevisionStore:
         inside = paths.relative(path, self._root)
         if inside in self._subfolders:
             return Node(Kind.FOLDER)
-        return self._file_node(inside) if inside in self.files else None
+        if inside not in self.files:
+            self.consulted.update((inside, paths.parent(inside)))
+            return None
+        try:
+            return self.files[inside].node()
+        except MissingBlobError:
+            raise self._git.missing(f"{inside} as it is in {self.name}") from None
 
     def listing(self, folder: str) -> Listing:
         if not paths.is_within(folder, self._root):
             return self._real.listing(folder)
-        if (inside := paths.relative(folder, self._root)) not in self._subfolders:
+        inside = paths.relative(folder, self._root)
+        if inside not in self._subfolders:
             raise FileNotFoundError(errno.ENOENT, "it does not exist")
+        self.consulted.add(inside)
         return self._listing(inside)
 
     def content(self, path: str) -> Content:
         if not paths.is_within(path, self._root):
             return self._real.content(path)
-        if (inside := paths.relative(path, self._root)) not in self.files:
+        inside = paths.relative(path, self._root)
+        if inside not in self.files:
             raise FileNotFoundError(errno.ENOENT, "it does not exist")
-        return self._file_content(inside)
+        self.consulted.add(inside)
+        try:
+            return self.files[inside].content()
+        except MissingBlobError:
+            raise self._git.missing(f"{inside} as it is in {self.name}") from None
 
     def _listing(self, folder: str) -> Listing:
         return Listing(tuple(sorted(self._subfolders[folder])), tuple(sorted(self._names.get(folder, ()))))
 
-    def _file_node(self, file: str) -> Node | None:
-        mode, blob = self.files[file]
-        if mode == _LINK:
-            with suppress(OSError):
-                return _link(self._file_content(file))
-        # A file that a partial clone lacks is no obstacle until it is read; until then it counts as not empty.
-        size, _ = self._blobs.get(blob) or (1, None)
-        return Node(Kind.FILE, size)
 
-    def _file_content(self, file: str) -> Content:
-        if not (found := self._blobs.get(self.files[file].id)):
-            raise self._blobs.git.missing(f"{file} as it is in {self.name}")
-        if found[1] is None:
-            raise OSError(errno.EFBIG, f"it is larger than the {LARGEST_FILE >> 20} MiB that whatloads reads")
-        return found[1]
-
-
-class WorkingStore(RevisionStore):
-    """Less ignored files, and less what only the checkout did: CRLF, links as text files, a sparse checkout's gaps."""
-
-    def __init__(self, blobs: Blobs, name: str) -> None:
-        entries: dict[str, Entry] = {}
-        self._sparse: set[str] = set()
-        deleted = []
-        for record in blobs.git.working_tree():
-            if record[0] == "?":  # a nested repository is listed as its folder
-                entries[record[2:].rstrip("/")] = Entry(_SUBMODULE if record.endswith("/") else "")
-                continue
-            facts, _, path = record.partition("\t")
-            tag, mode, blob, _ = facts.split()
-            entries[path] = Entry(mode, blob)
-            if tag == "R":
-                deleted.append(path)
-            elif tag == "S":
-                self._sparse.add(path)
-        for path in (*deleted, *_replaced(blobs.git.root, entries)):
-            entries.pop(path, None)
-        super().__init__(blobs, name, entries)
-
-    def _file_node(self, file: str) -> Node | None:
-        node = self._real.node(paths.child(self._root, file))
-        if node is None:
-            return super()._file_node(file) if file in self._sparse else None
-        if node.kind is Kind.FILE:
-            with suppress(OSError):
-                content = self._file_content(file)
-                # Without symlinks, git writes the target alone. A line end shows that a real file took its place.
-                if self.files[file].mode == _LINK and content.data and b"\n" not in content.data:
-                    return _link(content)
-                return Node(Kind.FILE, len(content.data))
-        return node._replace(inode=None)
-
-    def _file_content(self, file: str) -> Content:
-        path = paths.child(self._root, file)
-        if file in self._sparse and self._real.node(path) is None:
-            return super()._file_content(file)
-        data = self._real.content(path).data
-        if b"\r\n" in data and not is_binary(data) and not is_utf16(data) and self._is_stored_with_lf(file):
-            data = data.replace(b"\r\n", b"\n")
-        return self._blobs.shared(data)
-
-    def _is_stored_with_lf(self, file: str) -> bool:
-        blob = self.files[file].id
-        found = self._blobs.get(blob) if blob else None
-        return bool(found and found[1] and b"\r\n" not in found[1].data)
+def commit_snapshot(blobs: Blobs, object_id: str) -> Snapshot:
+    snapshot = Snapshot()
+    for record in blobs.git.tree(object_id):
+        facts, _, name = record.partition("\t")
+        mode, _, entry_id = facts.split()
+        if not _can_be_checked_out(name):
+            continue
+        if mode == SUBMODULE_MODE:
+            snapshot.submodules[utf8_name(name)] = entry_id
+        else:
+            snapshot.files[utf8_name(name)] = CommittedFile(blobs, mode, entry_id)
+    # git answers by today's attributes. A file also counts as filtered if it was so in the commit.
+    attributes = blobs.git.attributes(map(system_name, snapshot.files), "filter")
+    snapshot.filtered = {utf8_name(name) for name, values in attributes.items() if filter_of(values)}
+    snapshot.filtered.update(_filtered_in_commit(snapshot.files))
+    return snapshot
 
 
-def revision(blobs: Blobs, name: str, object_id: str) -> RevisionStore:
-    records = (record.partition("\t") for record in blobs.git.tree(object_id))
-    entries = {path: Entry(facts[:6], facts.rpartition(" ")[2]) for facts, _, path in records if _is_sound(path)}
-    return RevisionStore(blobs, name, entries)
+def utf8_name(name: str) -> str:
+    """Convert a file name from the locale's encoding to the form that a `Snapshot` uses."""
+    return name if name.isascii() else os.fsencode(name).decode("utf-8", "surrogateescape")
 
 
-def _is_sound(path: str) -> bool:
+def system_name(name: str) -> str:
+    """Reverse `utf8_name`."""
+    return name if name.isascii() else os.fsdecode(name.encode("utf-8", "surrogateescape"))
+
+
+def link_node(target: bytes) -> Node:
+    return Node(Kind.LINK, target=target.decode("utf-8", "surrogateescape"))
+
+
+def too_large() -> OSError:
+    return OSError(errno.EFBIG, f"it is larger than the {LARGEST_FILE >> 20} MiB that whatloads reads")
+
+
+def _can_be_checked_out(path: str) -> bool:
     """A tree can be made with names that git would refuse to check out."""
     return "/." not in f"/{path}" or {".", "..", ".git"}.isdisjoint(path.split("/"))
 
 
-def _link(content: Content) -> Node:
-    return Node(Kind.LINK, target=content.data.decode("utf-8", "surrogateescape"))
+def _filtered_in_commit(files: dict[str, StoredFile]) -> Iterator[str]:
+    """Yield the files to which the commit's own attribute files give a filter. git 2.40 is the first to tell."""
+    patterns: dict[str, IgnoreFile] = {}
+    for path, file in files.items():
+        if paths.name(path) == _ATTRIBUTES_FILE:
+            with suppress(OSError, MissingBlobError):
+                if lines := _filter_patterns(file.content().data):
+                    patterns[path.removesuffix(_ATTRIBUTES_FILE)] = IgnoreFile("\n".join(lines).encode())
+    if not patterns:
+        return
+    outermost_first = sorted(patterns, key=len)
+    for path in files:
+        name = paths.name(path)
+        decisions: dict[str, bool] = {}
+        for base in outermost_first:
+            if path.startswith(base):
+                decisions |= patterns[base].decide(path[len(base) : -len(name)], [name], are_folders=False)
+        if decisions.get(name):
+            yield path
 
 
-def _replaced(root: str, entries: dict[str, Entry]) -> Iterable[str]:
-    """What the index still holds where a folder has taken a file's place, or a link a folder's."""
-    folders = {path.rpartition("/")[0] for path in entries}
-    folders |= {above for folder in folders for above in paths.upward(folder)}
-    for clash in folders & entries.keys():
-        node = RealStore().node(paths.child(root, clash))
-        if node and node.kind is Kind.FOLDER:
-            yield clash
-        else:
-            yield from (path for path in entries if path.startswith(f"{clash}/"))
+def _filter_patterns(attributes_file: bytes) -> list[str]:
+    """Rewrite the lines that set or unset a filter as the lines of a `.gitignore`."""
+    lines = []
+    for line in decode(attributes_file).splitlines():
+        pattern, *attributes = line.split() or [""]
+        for attribute in attributes:
+            if attribute.startswith("filter="):
+                lines.append(pattern)
+            elif attribute in ("-filter", "!filter"):
+                lines.append(f"!{pattern}")
+    return lines

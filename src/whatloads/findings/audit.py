@@ -6,10 +6,10 @@ from functools import partial
 from whatloads import config
 from whatloads.agents.places import NAMES
 from whatloads.analysis import several
+from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import SkippedFolder, decoy_folder
 from whatloads.findings import expectations, merge, near_misses
 from whatloads.findings.cost import budget as budgeting
-from whatloads.findings.cost.agent_folders import folders_with_agent_files
 from whatloads.findings.dead_globs import DeadGlobs
 from whatloads.findings.finding import Audit, Finding, Progress
 from whatloads.findings.gather import Raised, gather

@@ -10,10 +10,10 @@ from whatloads import paths
 from whatloads.agents import places
 from whatloads.agents.cost_probe import CostProbe
 from whatloads.agents.scoping import Reach
+from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import in_decoy_folder
 from whatloads.analysis.reach import ANY_FILE
 from whatloads.errors import UsageError
-from whatloads.findings.cost.agent_folders import folders_with_agent_files
 from whatloads.findings.finding import Progress
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import is_binary

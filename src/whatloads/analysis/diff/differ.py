@@ -1,23 +1,24 @@
 """How one agent's context differs between two revisions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.analysis.diff.other_starts import other_starts
+from whatloads.analysis import support
+from whatloads.analysis.diff.omissions import Cause, NotCompared, not_compared
+from whatloads.analysis.diff.other_starts import OtherStarts, Skipped
 from whatloads.analysis.diff.rules import RuleChange, SourceFiles
-from whatloads.analysis.diff.sides import Side
-from whatloads.analysis.diff.text import TextChange, Texts, is_reordered, text_changes
+from whatloads.analysis.diff.sides import Side, changed_files, differs
+from whatloads.analysis.diff.support_files import SupportChange, skills_of, support_changes
+from whatloads.analysis.diff.text import Sent, TextChange, Texts, is_reordered, renames, text_changes, text_pairs
 from whatloads.analysis.several import put_to
 from whatloads.disk.git import GitError
 from whatloads.errors import UsageError
-from whatloads.model import Context, Notice, Status
+from whatloads.model import Context, Notice, Skill, Status
 from whatloads.situation import Setting
-from whatloads.wording import plural
 
 _UNREAD = (None, Status.IGNORED)
-_MOST_OTHER_STARTS = 20
 
 
 class FileChange(NamedTuple):
@@ -41,6 +42,8 @@ class FileChange(NamedTuple):
     trigger_tokens_before: int
     """What it holds back until a trigger."""
     trigger_tokens_after: int
+    moved_from: str | None
+    """The deleted file that had this new file's text."""
 
     @property
     def is_unread(self) -> bool:
@@ -48,41 +51,70 @@ class FileChange(NamedTuple):
         return self.before in _UNREAD and self.after in _UNREAD
 
 
-class FromElsewhere(NamedTuple):
-    """The changes that the agent meets only when it starts in another folder."""
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """What differs for an agent that starts in one folder."""
 
     start: str
     tokens_before: int
     tokens_after: int
     files: tuple[FileChange, ...]
+    rules: tuple[RuleChange, ...]
+    support_files: tuple[SupportChange, ...]
     texts: tuple[TextChange, ...]
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(
+            self.texts
+            or self.support_files
+            or any(not file.is_unread for file in self.files)
+            or any(rule.gained or rule.lost or rule.scopes for rule in self.rules)
+        )
+
+    @property
+    def paths(self) -> set[str]:
+        """The files whose change is told here."""
+        read = [file for file in self.files if not file.is_unread]
+        return {
+            *(file.path for file in read),
+            *(rule.path for rule in self.rules),
+            *(file.path for file in self.support_files),
+            *(text.path for text in self.texts),
+        }
+
+    def only(self, wanted: Collection[str]) -> "Comparison":
+        return replace(
+            self,
+            files=tuple(file for file in self.files if file.path in wanted and not file.is_unread),
+            rules=tuple(rule for rule in self.rules if rule.path in wanted),
+            support_files=tuple(file for file in self.support_files if file.path in wanted),
+            texts=tuple(text for text in self.texts if text.path in wanted),
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class AgentDiff:
     agent: str
-    tokens_before: int
-    tokens_after: int
-    files: tuple[FileChange, ...]
-    rules: tuple[RuleChange, ...]
-    texts: tuple[TextChange, ...]
+    here: Comparison
+    """From the working directory that was asked for."""
+    elsewhere: tuple[Comparison, ...]
+    """The further changes that the agent meets when it starts in another folder."""
     is_reordered: bool
     notices: tuple[Notice, ...]
     """Those that only the second side gives."""
     caveats: tuple[str, ...]
     """What could not be answered as it was asked."""
-    elsewhere: tuple[FromElsewhere, ...]
+    skipped: tuple[Skipped, ...]
 
     @property
     def has_changed(self) -> bool:
         return bool(
-            self.texts
+            self.here.has_changes
+            or self.here.tokens_before != self.here.tokens_after
             or self.elsewhere
             or self.notices
             or self.is_reordered
-            or self.tokens_before != self.tokens_after
-            or any(not file.is_unread for file in self.files)
-            or any(rule.gained or rule.lost or rule.scopes for rule in self.rules)
         )
 
 
@@ -91,48 +123,106 @@ class Differ:
         self._sides = before, after
         self._settings = settings
         self._source_files = SourceFiles(before, after)
+        self._changed_files = changed_files(before, after)
+        self._not_compared: dict[str, NotCompared] = {}
 
     def of(self, agent: str) -> AgentDiff:
-        (before, after), caveats = self._contexts(agent)
-        old, new = Texts(before, self._sides[0].disk), Texts(after, self._sides[1].disk)
-        texts = tuple(text_changes(old, new))
-        known = {(notice.path, notice.text) for notice in before.notices}
-        folders = other_starts(self._sides, (before, after))
-        if untried := len(folders[_MOST_OTHER_STARTS:]):
-            caveats.append(f"Agent files changed in {plural(untried, 'more start folder')}; --dir compares from one.")
-        elsewhere = (self._from(folder, (before, after)) for folder in folders[:_MOST_OTHER_STARTS])
+        contexts, caveats = self._contexts(agent)
+        before, after = contexts
+        old, new = Texts(self._sides[0], before), Texts(self._sides[1], after)
+        here = self._compare(old, new, known_skills=())
+        other_starts = OtherStarts(self._sides, contexts)
+        known_skills = skills_of(before, after)
+        elsewhere = []
+        for folder in other_starts.to_compare() if self._changed_files else ():
+            comparison = self._compare_from(folder, contexts, here, known_skills)
+            if comparison and comparison.has_changes:
+                elsewhere.append(comparison)
+        told = here.paths.union(*(comparison.paths for comparison in elsewhere))
+        unread = [path for path in self._changed_files if path not in told and _is_out_of_reach(path, contexts)]
+        known_notices = {(notice.path, notice.text) for notice in before.notices}
         return AgentDiff(
-            agent,
-            before.tokens,
-            after.tokens,
-            tuple(self._files(old, new, texts)),
-            tuple(self._source_files.changes(before, after)),
-            texts,
-            is_reordered(old, new),
-            tuple(notice for notice in after.warnings if (notice.path, notice.text) not in known),
-            (*caveats, *_unusable_skills(before, after)),
-            tuple(filter(None, elsewhere)),
+            agent=agent,
+            here=here,
+            elsewhere=tuple(elsewhere),
+            is_reordered=is_reordered(old, new),
+            notices=tuple(notice for notice in after.warnings if (notice.path, notice.text) not in known_notices),
+            caveats=(*caveats, *_unusable_skills(before, after)),
+            skipped=tuple(other_starts.skipped(unread)),
         )
 
-    def _from(self, folder: str, asked: Sequence[Context]) -> FromElsewhere | None:
-        """A side that lacks the folder starts in the nearest above it."""
-        sides = []
+    def not_compared(self) -> list[NotCompared]:
+        """Return what could not be compared for the agents that were asked so far."""
+        by_path = self._source_files.given_up | self._not_compared
+        by_path |= {omission.path: omission for omission in not_compared(*self._sides)}
+        return sorted(by_path.values())
+
+    def _compare(self, old: Texts, new: Texts, known_skills: Collection[str]) -> Comparison:
+        before, after = old.context, new.context
+        rules = tuple(self._source_files.changes(before, after))
+        rescoped = {rule.path: (*rule.scopes[0], *rule.scopes[1]) for rule in rules if rule.scopes}
+        pairs = list(text_pairs(old, new, rescoped))
+        resent = {pair.path for pair in pairs}
+        skills = [skill for path, skill in skills_of(before, after).items() if path not in known_skills]
+        self._record_limits(old, skills)
+        self._record_limits(new, skills)
+        support_files = []
+        for support_file, pair in support_changes(old, new, skills):
+            support_files.append(support_file)
+            pairs.append(pair)
+
+        origins = renames(old, new, pairs)
+        renamed = {*origins, *origins.values()}
+        pairs = [pair for pair in pairs if pair.path not in renamed or pair.sent is Sent.INDEX]
+        return Comparison(
+            start=after.naming.show(after.situation.start),
+            tokens_before=before.tokens,
+            tokens_after=after.tokens,
+            files=tuple(_file_changes(old, new, resent, origins)),
+            rules=rules,
+            support_files=tuple(support_files),
+            texts=tuple(text_changes(old, new, pairs)),
+        )
+
+    def _record_limits(self, side: Texts, skills: Sequence[Skill]) -> None:
+        """Name each file or folder that has changed, and that a limit of whatloads kept out of the comparison."""
+        hits = list(side.context.limits_hit)
+        for skill in skills:
+            if self._has_changes_in(side.file(paths.parent(skill.path))):
+                hits += support.limits_hit(side.disk, side.context, skill)
+        for hit in hits:
+            if self._has_changes_in(side.file(hit.path)):
+                reason = f"It changed, but whatloads gave up on it because {hit.limit}."
+                self._not_compared[hit.path] = NotCompared(hit.path, Cause.LIMIT, True, reason)
+
+    def _has_changes_in(self, file_or_folder: str) -> bool:
+        place = "" if file_or_folder == "." else file_or_folder
+        return any(paths.is_within(path, place) for path in self._changed_files)
+
+    def _compare_from(
+        self, folder: str, asked: Sequence[Context], here: Comparison, known_skills: Collection[str]
+    ) -> Comparison | None:
+        """Return the changes that `here` does not tell. A side that lacks the folder starts in the nearest above."""
+        shown = asked[1].naming.show(folder)
+        texts = []
         for side, context in zip(self._sides, asked, strict=True):
             start = next(filter(side.disk.is_folder, paths.upward(folder)))
             try:
-                sides.append(
-                    Texts(side.project.context(replace(context.situation, start=start), survey=False), side.disk)
-                )
+                texts.append(Texts(side, side.project.context(replace(context.situation, start=start), survey=False)))
             except GitError:
                 raise
-            except UsageError:  # an option names something that is not to be found from there
+            except UsageError as error:
+                if self._has_changes_in(shown):
+                    reason = f"Files changed here, but the options do not apply in this folder: {error}"
+                    self._not_compared[shown] = NotCompared(shown, Cause.OPTION, None, reason)
                 return None
-        old, new = sides
-        texts = [text for text in text_changes(old, new) if _is_out_of_reach(text.path, asked)]
-        changes = self._files(old, new, texts)
-        if not (files := tuple(file for file in changes if not file.is_unread and _is_out_of_reach(file.path, asked))):
-            return None
-        return FromElsewhere(asked[1].naming.show(folder), old.context.tokens, new.context.tokens, files, tuple(texts))
+        old, new = texts
+        comparison = self._compare(old, new, known_skills)
+        untold = comparison.paths - here.paths
+        if old.context.situation.start != new.context.situation.start:
+            # The files that are read from both folders differ only because the two sides start in different ones.
+            untold = {path for path in untold if _is_out_of_reach(path, asked)}
+        return replace(comparison.only(untold), start=shown)
 
     def _contexts(self, agent: str) -> tuple[list[Context], list[str]]:
         """A side that lacks the chosen agent definition or application is asked without it."""
@@ -149,20 +239,39 @@ class Differ:
                 caveats.append(f"In {side.name}, --persona and --set are left out: {fault}")
         return contexts, caveats
 
-    def _files(self, first: Texts, second: Texts, texts: Iterable[TextChange]) -> Iterator[FileChange]:
-        before, after, edited = first.context, second.context, {text.path for text in texts}
-        for path in sorted(before.verdicts.keys() | after.verdicts.keys() | edited):
-            old, new = _status(self._sides[0], before, path), _status(self._sides[1], after, path)
-            verdict = after.verdicts.get(path)
-            text_changed = path in edited or (verdict is not None and verdict.link in edited)
-            if old != new or (text_changed and verdict):
-                reason = verdict.reason if verdict else "nothing leads the agent to this file." if new else ""
-                was, now = _loads(before, path, old), _loads(after, path, new)
-                tokens = before.tokens_of(path), after.tokens_of(path)
-                link = known.link if (known := verdict or before.verdicts.get(path)) else None
-                moves, later = (now and not was, was and not now), (first.tokens_later(path), second.tokens_later(path))
-                is_edited = first.own(path) != second.own(path)
-                yield FileChange(path, old, new, *moves, text_changed, *tokens, reason, link, is_edited, *later)
+
+def _file_changes(old: Texts, new: Texts, resent: set[str], origins: dict[str, str]) -> Iterator[FileChange]:
+    """`resent` are the files whose sent text differs, and `origins` maps a renamed file to its old path."""
+    before, after = old.context, new.context
+    for path in sorted(before.verdicts.keys() | after.verdicts.keys() | resent):
+        old_status, new_status = _status(old, path), _status(new, path)
+        verdict = after.verdicts.get(path)
+        is_edited_behind_filter = (
+            new_status not in (*_UNREAD, Status.SHADOWED, Status.EXCLUDED)
+            and new.has_filter(path)
+            and bool(differs(old.side, old.file(path), new.side, new.file(path)))
+        )
+        text_changed = is_edited_behind_filter or path in resent or (verdict is not None and verdict.link in resent)
+        if old_status == new_status and not (text_changed and verdict):
+            continue
+        did_load, does_load = _loads(before, path, old_status), _loads(after, path, new_status)
+        latest_verdict = verdict or before.verdicts.get(path)
+        yield FileChange(
+            path=path,
+            before=old_status,
+            after=new_status,
+            starts=does_load and not did_load,
+            stops=did_load and not does_load,
+            text_changed=text_changed,
+            tokens_before=before.tokens_of(path),
+            tokens_after=after.tokens_of(path),
+            reason=verdict.reason if verdict else "nothing leads the agent to this file." if new_status else "",
+            link=latest_verdict.link if latest_verdict else None,
+            edited=is_edited_behind_filter or old.own(path) != new.own(path),
+            trigger_tokens_before=old.tokens_later(path),
+            trigger_tokens_after=new.tokens_later(path),
+            moved_from=origins.get(path),
+        )
 
 
 def _is_out_of_reach(path: str, asked: Sequence[Context]) -> bool:
@@ -184,8 +293,8 @@ def _loads(context: Context, path: str, status: Status | None) -> bool:
     return status is Status.LOADED
 
 
-def _status(side: Side, context: Context, path: str) -> Status | None:
+def _status(side: Texts, path: str) -> Status | None:
     """A file that nothing imports any longer has no verdict, but is still there."""
-    if verdict := context.verdicts.get(path):
+    if verdict := side.context.verdicts.get(path):
         return verdict.status
-    return Status.IGNORED if side.disk.kind(context.naming.locate(path)) else None
+    return Status.IGNORED if side.exists(path) else None

@@ -1,35 +1,59 @@
-"""The folders from which an agent would meet a changed file that it does not read from the start folder."""
+"""The other folders in which an agent may be started, where it reads files that it does not read from the first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents import places
-from whatloads.analysis.decoys import in_decoy_folder
+from whatloads.analysis.agent_folders import folders_with_agent_files
+from whatloads.analysis.decoys import decoy_folder
 from whatloads.analysis.diff.sides import Side
-from whatloads.model import Context, Status
+from whatloads.model import Context
 
 
-def other_starts(sides: Sequence[Side], contexts: Sequence[Context]) -> list[str]:
-    """Absolute, and the shallowest first. No one starts in a fixture, or within an agent's own folder."""
-    asked = contexts[-1]
-    root, start = asked.naming.root, asked.situation.start
-    verdicts = [verdict for context in contexts for verdict in context.files if not paths.is_outside(verdict.path)]
-    read = {verdict.path for verdict in verdicts if verdict.status is not Status.IGNORED}
-    found: set[str] = set()
-    for path in {verdict.path for verdict in verdicts} - read:
-        candidate = places.classify(root, path)
-        if not candidate or asked.agent not in candidate.place.readers or candidate.base in (start, *found):
-            continue
-        is_inside = any(map(places.is_agents_folder, paths.relative(candidate.base, root).split("/")))
-        if not is_inside and not in_decoy_folder(path, asked.naming.show(start)):
-            before, after = (_data(side, candidate.path) for side in sides)
-            if before != after:
-                found.add(candidate.base)
-    return sorted(found, key=lambda folder: (folder.count("/"), folder))
+class Skipped(NamedTuple):
+    """A changed file that would count only if an agent were started where nobody starts one."""
+
+    path: str
+    reason: str
 
 
-def _data(side: Side, path: str) -> bytes | None:
-    try:
-        return side.disk.content(path).data
-    except OSError:
-        return None
+class OtherStarts:
+    def __init__(self, sides: Sequence[Side], contexts: Sequence[Context]) -> None:
+        self._context = contexts[-1]
+        self._start = paths.relative(self._context.situation.start, self._context.naming.root)
+        folders: set[str] = set()
+        for side, context in zip(sides, contexts, strict=True):
+            folders |= folders_with_agent_files(side.project.tree(), side.disk, context)
+        self._folders = folders - {self._start}
+
+    def to_compare(self) -> list[str]:
+        """Return absolute paths, the shallowest first."""
+        folders = [paths.join(self._context.naming.root, name) for name in self._folders if not self._why_not(name)]
+        return sorted(folders, key=lambda folder: (folder.count("/"), folder))
+
+    def skipped(self, changed_files: Sequence[str]) -> Iterator[Skipped]:
+        """Yield those of the changed files that belong to the agent in a folder that is not compared."""
+        reasons = {folder: reason for folder in self._folders if (reason := self._why_not(folder))}
+        for path in changed_files if reasons else ():
+            folder = self._folder_served_by(path)
+            if folder in reasons:
+                yield Skipped(path, reasons[folder])
+
+    def _why_not(self, folder: str) -> str:
+        if any(map(places.is_agents_folder, folder.split("/"))):
+            return "It lies inside an agent's own folder, where no agent is started."
+        if decoy := decoy_folder(f"{folder}/", self._start or "."):
+            return f"It lies in {decoy.reason}. Give its folder to --dir to compare it."
+        return ""
+
+    def _folder_served_by(self, path: str) -> str | None:
+        """Return the folder in which the agent would have to start in order to read the file."""
+        root, agent = self._context.naming.root, self._context.agent
+        if candidate := places.classify(root, path):
+            return paths.relative(candidate.base, root) if agent in candidate.place.readers else None
+        for ancestor in paths.upward(paths.parent(path)):
+            if places.is_agents_folder(paths.name(ancestor)):
+                return paths.parent(ancestor)
+        is_setting = any(rung.path == paths.name(path) for rung in self._context.rungs)
+        return paths.parent(path) if is_setting else None

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.analysis.diff.omissions import Cause, NotCompared
 from whatloads.analysis.diff.sides import Side
 from whatloads.analysis.reach import nested_folder
 from whatloads.formats.globs.dialects import Patterns
@@ -40,6 +41,8 @@ class SourceFiles:
         times = Counter([*(old[path].id for path in removed), *(new[path].id for path in self._added)])
         origins = {old[path].id: path for path in removed if times[old[path].id] == 2}
         self._moves = {path: origins[new[path].id] for path in self._added if new[path].id in origins}
+        self.given_up: dict[str, NotCompared] = {}
+        """The rules whose patterns could not be matched, by path."""
 
     def changes(self, before: Context, after: Context) -> Iterator[RuleChange]:
         old, new = dict(_spans(self._sides[0], before)), dict(_spans(self._sides[1], after))
@@ -54,15 +57,25 @@ class SourceFiles:
         gained: list[str] = []
         lost: list[str] = []
         if _essence(was) != _essence(now):
-            old, new = _select(self._kept, was), _select(self._kept, now)
+            old, new = self._select(self._kept, was), self._select(self._kept, now)
             gained, lost = self._kept.paths(new & ~old), self._kept.paths(old & ~new)
-        arrived = set(self._arrivals.paths(_select(self._arrivals, now))) if self._added else set()
+        arrived = set(self._arrivals.paths(self._select(self._arrivals, now))) if self._added else set()
         if self._moves:
-            left = set(self._origins.paths(_select(self._origins, was)))
+            left = set(self._origins.paths(self._select(self._origins, was)))
             gained += [file for file in arrived & self._moves.keys() if self._moves[file] not in left]
             lost += [file for file, origin in self._moves.items() if origin in left and file not in arrived]
         new_files = _ordered(arrived - self._moves.keys(), path)
         return RuleChange(path, _ordered(gained, path), _ordered(lost, path), new_files, _scopes(was, now))
+
+    def _select(self, index: FileIndex, span: Span) -> int:
+        if not isinstance(span, Rule):
+            return 0 if span is None else index.under(span)
+        try:
+            return span.select(index)
+        except GlobError as error:
+            reason = f"The files that gain or lose this rule are unknown, because {error}."
+            self.given_up[span.path] = NotCompared(span.path, Cause.LIMIT, None, reason)
+            return 0
 
     @cached_property
     def _kept(self) -> FileIndex:
@@ -84,7 +97,7 @@ def _spans(side: Side, context: Context) -> Iterator[tuple[str, Span]]:
         folder = nested_folder(context, verdict.path) if waits and not verdict.link else None
         if folder and not paths.is_within(context.situation.start, folder):
             yield verdict.path, paths.relative(folder, context.naming.root)
-    yield from ((rule.path, rule) for rule in rules_of(side.project, context))
+    yield from ((rule.path, rule) for rule in rules_of(side.project, context, priced=False))
 
 
 def _is_scoped(span: Span) -> bool:
@@ -101,15 +114,6 @@ def _scopes(was: Span, now: Span) -> tuple[Patterns, Patterns] | None:
     if isinstance(was, Rule) and isinstance(now, Rule) and was.scope.patterns != now.scope.patterns:
         return was.scope.patterns, now.scope.patterns
     return None
-
-
-def _select(index: FileIndex, span: Span) -> int:
-    if not isinstance(span, Rule):
-        return 0 if span is None else index.under(span)
-    try:
-        return span.select(index)
-    except GlobError:  # whatloads globs names the pattern that was given up
-        return 0
 
 
 def _ordered(files: Iterable[str], rule: str) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """The two sides of a diff: from what the user typed to a project for each."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 
 from whatloads import config, paths
@@ -10,8 +10,9 @@ from whatloads.analysis.several import Covered, chosen
 from whatloads.disk.disk import Disk
 from whatloads.disk.git import Git, GitError
 from whatloads.disk.overlay import without
-from whatloads.disk.revision import Blobs, RevisionStore, WorkingStore, revision
+from whatloads.disk.revision import Blobs, Doubt, RevisionStore, utf8_name
 from whatloads.disk.store import Kind
+from whatloads.disk.submodules import Repositories, Version
 from whatloads.disk.tree import Folder, Tree
 from whatloads.errors import UsageError
 from whatloads.project import Project
@@ -59,14 +60,32 @@ def opened(project: Project, situation: Situation, first: str, second: str | Non
     """`situation.start` need not exist in the working tree."""
     if project.disk().git_root(project.start) is None:
         raise UsageError(f"{project.start} is not in a git repository, so it has no revisions to compare.")
-    with closing(Git(project.root)) as git:
+    situation = _with_utf8_names(situation, project.root)
+    with closing(Git(project.root)) as git, ExitStack() as stack:
         blobs = Blobs(git)
         ends = _ends(git, first, second)
-        stores = [revision(blobs, name, commit) if commit else WorkingStore(blobs, name) for name, commit in ends]
+        snapshots = Repositories(stack).snapshots([Version(blobs, commit) for _, commit in ends], project.root)
+        stores = [RevisionStore(git, name, snapshot) for (name, _), snapshot in zip(ends, snapshots, strict=True)]
         if not any(Disk(store).is_folder(situation.start) for store in stores):
             start = project.naming.show(situation.start)
             raise UsageError(f"There is no folder {start} in {ends[0][0]} or in {ends[1][0]}.")
         yield _side(project, situation, stores[0], ends[0][1]), _side(project, situation, stores[1], ends[1][1])
+
+
+def differs(before: Side, old_path: str, after: Side, new_path: str) -> bool | None:
+    """Whether git would store the two files differently. None means that only a filter or git's iconv could tell."""
+    old, new = before.store.files.get(old_path), after.store.files.get(new_path)
+    if old is None or new is None:
+        return old is not new
+    if old.id != new.id or new.doubt is Doubt.EDITED_BEHIND_FILTER:
+        return True
+    return None if new.doubt else False
+
+
+def changed_files(before: Side, after: Side) -> list[str]:
+    """Return every file that differs or may differ, by its path from the root."""
+    files = before.store.files.keys() | after.store.files.keys()
+    return sorted(path for path in files if differs(before, path, after, path) is not False)
 
 
 def agents_of(sides: Sequence[Side], named: Sequence[str]) -> Covered:
@@ -74,6 +93,20 @@ def agents_of(sides: Sequence[Side], named: Sequence[str]) -> Covered:
     team = [agent for side in reversed(sides) for agent in side.team]
     notable = (path for side in sides for path in side.project.tree().notable)
     return chosen(named, team, sides[0].project.root, lambda: sorted(set(notable)))
+
+
+def _with_utf8_names(situation: Situation, root: str) -> Situation:
+    """Spell the paths from the command line as the stores do, which matters only if the locale is not UTF-8."""
+
+    def converted(path: str) -> str:
+        return root + utf8_name(path[len(root) :]) if paths.is_within(path, root) else path
+
+    return replace(
+        situation,
+        start=converted(situation.start),
+        attachments=tuple(map(converted, situation.attachments)),
+        without=tuple(map(converted, situation.without)),
+    )
 
 
 def _ends(git: Git, first: str, second: str | None) -> list[tuple[str, str | None]]:

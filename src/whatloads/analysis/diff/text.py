@@ -1,25 +1,24 @@
 """How the text that an agent sends, now or on a trigger, differs between two contexts."""
 
-import difflib
 import html
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
-from whatloads.analysis.find.phrase import shared_start
+from whatloads.analysis.diff.lines import line_diff
+from whatloads.analysis.diff.sides import Side
 from whatloads.analysis.reach import held_back, own_text, real_path
-from whatloads.disk.disk import Disk
 from whatloads.formats import front_matter
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Owner
 
-GAP = "@@"
 _FRAME = re.compile(r"\s*+(?:</?[\w-]++[^<>]*+>\s*+)*+")
-_AROUND = 2
-_MOST_PAIRS = 4_000_000
-"""Matching lines is quadratic at worst; past this, a changed stretch counts as replaced whole."""
+_ONLY_SCOPING = re.compile(r"""(?:[\w-]++:)?(?:true|false|[\s\[\]"',-])*+""")
+"""What is left of a line of front matter that only scopes a rule, once its patterns are taken out."""
+_DESCRIPTIVE_KEYS = ("name", "description", "when_to_use")
+"""The keys of front matter whose values an index quotes, other than patterns."""
 
 
 class Sent(StrEnum):
@@ -28,14 +27,23 @@ class Sent(StrEnum):
     LATER = "later"
 
 
+class TextPair(NamedTuple):
+    """The two texts to compare for a file whose part in the prompt differs. They are equal if it only moved."""
+
+    path: str
+    sent: Sent
+    old: str
+    new: str
+
+
 class TextChange(NamedTuple):
     path: str
-    """Or the label of a part that is no file's."""
+    """The file, or the label of a part that belongs to no file."""
     file: str
     """The same, with links resolved."""
     sent: Sent
     lines: tuple[str, ...]
-    """Each starts with `+`, `-` or a space, or is the `GAP` between two stretches."""
+    """See `line_diff`."""
 
     @property
     def edits(self) -> frozenset[str]:
@@ -45,89 +53,159 @@ class TextChange(NamedTuple):
 class Texts:
     """One side's text, by file and by how it is sent."""
 
-    def __init__(self, context: Context, disk: Disk) -> None:
-        self.context, self._disk = context, disk
+    def __init__(self, side: Side, context: Context) -> None:
+        self.side, self.context, self.disk = side, context, side.disk
         self.now: dict[tuple[str, Sent], str] = {}
         for part in context.owned_by(Owner.YOURS):
             key = (part.path or part.label or part.layer, Sent.INDEX if part.is_entry else Sent.PROMPT)
             self.now[key] = self.now.get(key, "") + part.text
         self.later = {
-            path: own_text(disk, context, path) if text is None else text
+            path: self.own(path) if text is None else text
             for path, text in held_back(context).items()
             if not context.verdicts[path].link
         }
 
+    def sent(self, path: str, sent: Sent) -> str:
+        return self.later.get(path, "") if sent is Sent.LATER else self.now.get((path, sent), "")
+
+    def delivery(self, path: str) -> Sent | None:
+        """Return how the file's own text reaches the model, if it does."""
+        if (path, Sent.PROMPT) in self.now:
+            return Sent.PROMPT
+        return Sent.LATER if path in self.later else None
+
     def own(self, path: str) -> str:
-        return own_text(self._disk, self.context, path)
+        return own_text(self.disk, self.context, path)
+
+    def body(self, path: str) -> str:
+        """Return the file's own text without its front matter."""
+        return front_matter.split(self.own(path))[1].strip()
+
+    def description(self, path: str) -> list[str | None]:
+        header = front_matter.split(self.own(path))[0]
+        return [header.scalar(key) for key in _DESCRIPTIVE_KEYS]
+
+    def exists(self, path: str) -> bool:
+        return self.disk.kind(self.context.naming.locate(path)) is not None
+
+    def has_filter(self, path: str) -> bool:
+        filtered = self.side.store.snapshot.filtered
+        return bool(filtered) and self.file(path) in filtered
 
     def tokens_later(self, path: str) -> int:
-        """What a trigger would add."""
+        """Count what a trigger would add."""
         verdict = self.context.verdicts.get(path)
         return count_tokens(self.later.get(verdict.link if verdict and verdict.link else path, ""))
 
     def unframed(self, path: str, text: str) -> str:
-        """Less the agent's lines before and after the file's own, so that all agents tell a new file alike."""
-        own = self.own(path)
-        body = front_matter.split(own)[1].strip()
-        firsts = {start.partition("\n")[0].strip() for start in (own.strip(), body)} - {""}
+        """Remove the agent's lines before and after the file's own, so that all agents show a new file alike."""
+        body = self.body(path)
+        firsts = {start.partition("\n")[0].strip() for start in (self.own(path).strip(), body)} - {""}
         last = body.rpartition("\n")[2].strip()
         lines = text.split("\n")
         readings = [{line, html.unescape(line)} for line in map(str.strip, lines)]
-        starts = [at for at, line in enumerate(readings) if line & firsts]
-        ends = [at for at, line in enumerate(readings) if last in line]
-        # Where the file's first or last line is cut or rewritten, there is no telling what is frame.
+        starts = [index for index, reading in enumerate(readings) if reading & firsts]
+        ends = [index for index, reading in enumerate(readings) if last in reading]
+        # If the file's first or last line is cut or rewritten, the frame cannot be told from the text.
         return "\n".join(lines[starts[0] : ends[-1] + 1]) if body and starts and ends else text
 
     def file(self, path: str) -> str:
-        return real_path(self._disk, self.context, path) if path in self.context.verdicts else path
+        """Resolve the links in a path. A label stays as it is."""
+        return real_path(self.disk, self.context, path) if self.exists(path) else path
 
 
-def text_changes(before: Texts, after: Texts) -> Iterator[TextChange]:
-    pairs = {key: (before.now.get(key, ""), after.now.get(key, "")) for key in (*after.now, *before.now)}
-    for path in sorted(before.later.keys() | after.later.keys()):
-        if (path, Sent.PROMPT) in after.now:
+def text_changes(before: Texts, after: Texts, pairs: Iterable[TextPair]) -> Iterator[TextChange]:
+    """Turn pairs into the lines that are printed. Every text that `diff` shows passes through here."""
+    for path, sent, old, new in pairs:
+        if before.has_filter(path) or after.has_filter(path):
             continue
-        old, new = before.later.get(path, ""), after.later.get(path, "")
-        if was_sent := before.now.get((path, Sent.PROMPT)):  # it has begun to wait, which alone changes no text
-            old, new = before.unframed(path, was_sent), after.unframed(path, new)
-        pairs[path, Sent.LATER] = old, new
-    for (path, sent), (old, new) in pairs.items():
+        if lines := line_diff(old, new):
+            yield TextChange(path, (after if new else before).file(path), sent, lines)
+
+
+def text_pairs(before: Texts, after: Texts, rescoped: Mapping[str, Sequence[str]]) -> Iterator[TextPair]:
+    """Yield a pair for each text that differs or is sent in another way.
+
+    `rescoped` holds the old and new patterns of each rule whose patterns differ.
+    """
+    later = ((path, Sent.LATER) for path in sorted(before.later.keys() | after.later.keys()))
+    for path, sent in dict.fromkeys((*after.now, *before.now, *later)):
+        old, new = before.sent(path, sent), after.sent(path, sent)
         if old.strip() == new.strip():
             continue
-        if sent is not Sent.INDEX and not (old and new):
-            old, new = old and before.unframed(path, old), new and after.unframed(path, new)
-        if lines := _difference(old, new):
-            change = TextChange(path, (after if new else before).file(path), sent, lines)
-            if not (sent is Sent.PROMPT and old and new and _is_only_the_frame(change, before, after)):
-                yield change
+        if not _has_moved(path, before, after, is_rescoped=path in rescoped):
+            if pair := _edited_pair(TextPair(path, sent, old, new), before, after):
+                yield pair
+        elif sent is Sent.INDEX and before.description(path) != after.description(path):
+            yield TextPair(path, sent, old, new)
+        elif sent is after.delivery(path):
+            patterns = rescoped.get(path, ())
+            old, new = _moved_text(path, before, after, patterns), _moved_text(path, after, before, patterns)
+            yield TextPair(path, sent, old, new)
+        else:
+            yield TextPair(path, sent, "", "")
 
 
-def _is_only_the_frame(change: TextChange, before: Texts, after: Texts) -> bool:
-    """An agent's closing tag, say, goes with whichever file comes last."""
-    own = before.own(change.path)
-    if not own or own != after.own(change.path):
-        return False
-    old, new = (side.unframed(change.path, side.now[change.path, change.sent]) for side in (before, after))
-    edits = {line[1:].strip() for line in change.edits} - {""}
-    return old == new or all(_FRAME.fullmatch(line) and line not in own for line in edits)
+def renames(before: Texts, after: Texts, pairs: Sequence[TextPair]) -> dict[str, str]:
+    """Map each new file to the deleted file that had the same text, apart from front matter."""
+    whole_files = [pair for pair in pairs if pair.sent is not Sent.INDEX]
+    deleted: dict[str, list[str]] = defaultdict(list)
+    for pair in whole_files:
+        if not pair.new and not after.exists(pair.path) and before.body(pair.path):
+            deleted[before.body(pair.path)].append(pair.path)
+    origins = {}
+    for pair in whole_files:
+        if not pair.old and not before.exists(pair.path) and deleted[after.body(pair.path)]:
+            origins[pair.path] = deleted[after.body(pair.path)].pop(0)
+    return origins
 
 
 def is_reordered(before: Texts, after: Texts) -> bool:
     return [key for key in before.now if key in after.now] != [key for key in after.now if key in before.now]
 
 
-@lru_cache(maxsize=1024)
-def _difference(old_text: str, new_text: str) -> tuple[str, ...]:
-    old, new = _lines(old_text), _lines(new_text)
-    head = max(shared_start(old, new) - _AROUND, 0)
-    old, new = old[head:], new[head:]
-    tail = max(shared_start(old[::-1], new[::-1]) - _AROUND, 0)
-    old, new = old[: len(old) - tail], new[: len(new) - tail]
-    if len(old) * len(new) > _MOST_PAIRS:
-        return (*(f"-{line}" for line in old), *(f"+{line}" for line in new))
-    lines = list(difflib.unified_diff(old, new, n=_AROUND))[3:]
-    return tuple(GAP if line.startswith(GAP) else line for line in lines)
+def _has_moved(path: str, before: Texts, after: Texts, *, is_rescoped: bool) -> bool:
+    """Whether a file reaches the model on both sides, but in another way or for other files."""
+    old, new = before.delivery(path), after.delivery(path)
+    if old is None or new is None:
+        return False
+    was_listed, is_listed = ((path, Sent.INDEX) in side.now for side in (before, after))
+    return old is not new or was_listed != is_listed or is_rescoped
 
 
-def _lines(text: str) -> list[str]:
-    return text.strip("\n").split("\n") if text.strip() else []
+def _moved_text(path: str, side: Texts, other: Texts, patterns: Sequence[str]) -> str:
+    """Return one side's text of a moved file. It comes from the file, since each way of sending has its own frame.
+
+    Some agents send the front matter too. Of that, only the edited lines which do more than scope the file count.
+    """
+    own = side.own(path)
+    header = own.removesuffix(front_matter.split(own)[1])
+    other_lines = set(other.own(path).splitlines())
+    sent = html.unescape(side.sent(path, side.delivery(path) or Sent.LATER))
+    lines = []
+    for line in header.splitlines():
+        rest = line
+        for pattern in sorted(patterns, key=len, reverse=True):
+            rest = rest.replace(pattern, "")
+        if line not in other_lines and line in sent and not _ONLY_SCOPING.fullmatch(rest):
+            lines.append(line)
+    return "\n".join([*lines, side.body(path)])
+
+
+def _edited_pair(pair: TextPair, before: Texts, after: Texts) -> TextPair | None:
+    if pair.sent is not Sent.INDEX and not (pair.old and pair.new):
+        return pair._replace(old=before.unframed(pair.path, pair.old), new=after.unframed(pair.path, pair.new))
+    if pair.sent is Sent.PROMPT and _is_only_the_frame(pair, before, after):
+        return None
+    return pair
+
+
+def _is_only_the_frame(pair: TextPair, before: Texts, after: Texts) -> bool:
+    """An agent's closing tag, for example, goes with whichever file comes last."""
+    own = before.own(pair.path)
+    if not own or own != after.own(pair.path):
+        return False
+    if before.unframed(pair.path, pair.old).split() == after.unframed(pair.path, pair.new).split():
+        return True
+    edits = {line[1:].strip() for line in line_diff(pair.old, pair.new) if line[0] in "+-"} - {""}
+    return all(_FRAME.fullmatch(line) and line not in own for line in edits)

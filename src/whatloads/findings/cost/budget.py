@@ -9,9 +9,9 @@ from whatloads import config, paths
 from whatloads.agents import places
 from whatloads.agents.places import NAMES
 from whatloads.analysis import several
+from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import in_decoy_folder
 from whatloads.errors import UsageError
-from whatloads.findings.cost.agent_folders import folders_with_agent_files
 from whatloads.findings.cost.layout import Layout
 from whatloads.findings.cost.plain_folders import PlainFolder, may_share
 from whatloads.findings.cost.worst_case import Search, cost_of
