@@ -65,6 +65,7 @@ class Code(StrEnum):
     IGNORED_SETTING = "ignored-setting"
     NO_INSTRUCTIONS = "no-instructions"
     LIMIT_REACHED = "limit-reached"
+    CREDENTIAL = "credential"
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,6 +58,10 @@ class Project:
         membership = checkout or IgnoreFiles(self.source, self.root)
         self._scanner = Scanner(self.source, self.root, places.INTEREST, membership)
 
+    def reopened(self) -> "Project":
+        """Return the same folder with nothing read yet, for use on another thread."""
+        return Project(self.start, self.machine, self.source)
+
     def locate(self, path: str | os.PathLike[str]) -> str:
         """A path from the shell. If it reaches the repository through a link, it is spelt as the repository is."""
         written = os.fspath(path)

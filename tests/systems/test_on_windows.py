@@ -9,7 +9,8 @@ from sandbox import statuses
 
 from whatloads import paths
 from whatloads.disk.store import RealStore
-from whatloads.globs.save import SaveError, save
+from whatloads.edits.safe_write import save
+from whatloads.errors import SaveError
 from whatloads.question import portable
 from whatloads.situation import Machine
 

@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 
 from whatloads.analysis.line_ends import crlf_notices
+from whatloads.analysis.sharing import Sharing
 from whatloads.cli import check_data, check_text
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_bare_json, drop_the_rest, warn
@@ -12,9 +13,12 @@ from whatloads.cli.progress import progress_line
 from whatloads.errors import UsageError
 from whatloads.findings.finding import Severity
 from whatloads.findings.outcome import Outcome, outcome
+from whatloads.findings.shareable import shareable
+from whatloads.formats.credentials import masked
 from whatloads.formats.inert import inert
 from whatloads.project import Project
 from whatloads.question import portable
+from whatloads.situation import Situation
 
 _EXAMPLE = """\
 .whatloads.toml, at the repository's root, is optional:
@@ -53,7 +57,8 @@ def _tokens(written: str) -> int:
 
 def run(options: argparse.Namespace) -> int:
     shows_costs = options.format not in ("sarif", "github")
-    project, found = audited(options, costs=shows_costs and (options.all or None))
+    project, found = audited(*question(options), options, costs=shows_costs and (options.all or None))
+    found = shareable(found, Sharing(project, with_home=options.home))
     try:
         _write(project, found, options)
         sys.stdout.flush()
@@ -64,13 +69,16 @@ def run(options: argparse.Namespace) -> int:
     return int(found.audit.fails(Severity(options.fail_on)))
 
 
-def audited(options: argparse.Namespace, *, costs: bool | None) -> tuple[Project, Outcome]:
+def audited(
+    project: Project, situation: Situation, options: argparse.Namespace, *, costs: bool | None
+) -> tuple[Project, Outcome]:
+    """Return the project as it was audited, and an outcome that may still hold private text."""
     try:
-        project, situation = portable(*question(options))
+        project, situation = portable(project, situation)
         with progress_line() as tell:
             found = outcome(project, situation, options.agents, options.budget, costs, tell)
     except UsageError as error:
-        raise UsageError(inert(str(error))) from None
+        raise UsageError(inert(masked(str(error)))) from None
     can_fail = found.budget is not None or found.tests or found.audit.findings
     about_the_clone = crlf_notices(project, found.audit.agents) if can_fail else ()
     return project, replace(found, notices=(*found.notices, *project.file_list_notices(), *about_the_clone))

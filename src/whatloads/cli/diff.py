@@ -11,6 +11,7 @@ from whatloads.agents.places import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.diff import omissions, sides
 from whatloads.analysis.diff.differ import Comparison, Differ
+from whatloads.analysis.diff.shareable import SharedDiffs
 from whatloads.analysis.diff.sides import Side
 from whatloads.cli import common, diff_markdown
 from whatloads.cli.arguments import Flags, question
@@ -19,6 +20,7 @@ from whatloads.cli.output import as_json, as_markdown, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.cli.workflow_log import say
 from whatloads.errors import UsageError
+from whatloads.formats.credentials import masked
 from whatloads.formats.inert import inert
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice
@@ -44,7 +46,7 @@ def run(options: argparse.Namespace) -> None:
     try:
         before, after, story = _compared(options)
     except UsageError as error:  # it may quote the repository, and end in a workflow's log
-        raise UsageError(inert(str(error))) from None
+        raise UsageError(inert(masked(str(error)))) from None
     caveats = (f"{diff.agent}: {caveat}" for diff in story.diffs for caveat in diff.caveats)
     notices = list(dict.fromkeys((*before.notices, *after.notices, *omissions.notices(before, after), *caveats)))
     if options.format == "json":
@@ -68,7 +70,11 @@ def _compared(options: argparse.Namespace) -> tuple[Side, Side, Story]:
             tell(f"Comparing for {NAMES[agent]}")
             diffs.append(differ.of(agent))
         start = after.project.naming.show(after.situation.start)
-        return before, after, Story(_label(before), _label(after), start, because, diffs, differ.not_compared())
+        not_compared = differ.not_compared()
+        shared = SharedDiffs(before, after, project.checkout)
+        not_compared = [item._replace(reason=shared.message(item.reason)) for item in not_compared]
+        diffs = [shared.agent(diff) for diff in diffs]
+        return before, after, Story(_label(before), _label(after), start, because, diffs, not_compared)
 
 
 def _question(options: argparse.Namespace) -> tuple[Project, Situation]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from whatloads.analysis.ladder import Ladder, State, Stop, ladder_of, runs
+from whatloads.analysis.sharing import Sharing
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import Span, as_json, as_markdown, line, warn
@@ -38,7 +39,8 @@ def run(options: argparse.Namespace) -> None:
     if options.format == "json":
         as_json({**common.context_json(context), "tokens": context.tokens, "steps": list(_steps_json(context, ladder))})
     elif options.format == "markdown":
-        as_markdown(ladder_text.markdown(context, ladder).removesuffix("\n"))
+        context = Sharing(project, with_home=False).context(context)
+        as_markdown(ladder_text.markdown(context, ladder_of(context)).removesuffix("\n"))
     else:
         _print(context, ladder, unfolded=options.all)
     _report_notices(context, name_choice=options.format == "markdown")

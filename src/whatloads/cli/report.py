@@ -1,13 +1,14 @@
 """`whatloads report`: one HTML page to hand on."""
 
 import argparse
-import os
 
 from whatloads.analysis import several
+from whatloads.analysis.sharing import Sharing
 from whatloads.cli import check, check_data, workflow_log
-from whatloads.cli.arguments import Flags
+from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_bare_json
-from whatloads.errors import UsageError
+from whatloads.edits.export import Export
+from whatloads.findings.shareable import shareable
 from whatloads.report.page import page, title_of
 from whatloads.wording import plural, series
 
@@ -23,21 +24,20 @@ def declare(flags: Flags) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if not os.path.isdir(folder := os.path.dirname(options.output) or "."):
-        raise UsageError(f"{options.output} cannot be written: there is no folder {folder}.")
-    project, found = check.audited(options, costs=options.all or None)
-    contexts = {agent: project.context(several.put_to(found.situation, agent)) for agent in found.audit.agents}
-    title = title_of(project, found.situation) if options.title is None else options.title
-    data = page(title, found, contexts).encode()
-    try:
-        with open(options.output, "wb") as file:
-            file.write(data)
-    except OSError as error:
-        raise UsageError(f"{options.output} cannot be written: {(error.strerror or str(error)).lower()}.") from None
+    project, situation = question(options)
+    export = Export(project, options.output, replace_ending=".html")
+    project, outcome = check.audited(project, situation, options, costs=options.all or None)
+    contexts = {agent: project.context(several.put_to(outcome.situation, agent)) for agent in outcome.audit.agents}
+    title, title_file = title_of(project, outcome.situation) if options.title is None else (options.title, None)
+    sharing = Sharing(project, with_home=situation.home)
+    outcome = shareable(outcome, sharing)
+    contexts = {agent: sharing.context(context) for agent, context in contexts.items()}
+    title = "" if title_file and sharing.privacy_of(title_file) else sharing.share(title)
+    size = export.write(page(title, outcome, contexts))
     if options.format == "json":
         tokens = {agent: context.tokens for agent, context in contexts.items()}
-        as_bare_json({**check_data.plain(found), "tokens": tokens, "output": options.output})
+        as_bare_json({**check_data.plain(outcome), "tokens": tokens, "output": options.output})
     else:
         agents = series(contexts) if len(contexts) < 4 else plural(len(contexts), "agent")
-        workflow_log.say(f"Wrote {options.output} ({-(-len(data) // 1000):,} kB) for {agents}: {found.audit.tally}.")
-    check.report_notices(found)
+        workflow_log.say(f"Wrote {options.output} ({-(-size // 1000):,} kB) for {agents}: {outcome.audit.tally}.")
+    check.report_notices(outcome)

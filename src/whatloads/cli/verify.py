@@ -13,7 +13,7 @@ from whatloads.cli.arguments import Flags, question
 from whatloads.cli.common import notice_json
 from whatloads.cli.output import as_json, line, warn
 from whatloads.cli.progress import progress_line
-from whatloads.errors import UsageError
+from whatloads.edits.export import Export
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.verify.outcome import ABSENT, Outcome, Row
 from whatloads.verify.run import verify
@@ -37,10 +37,9 @@ def declare(flags: Flags) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    for file in filter(None, (options.save_prompt, options.save_case)):
-        if file.is_dir() or not file.parent.is_dir():
-            raise UsageError(f"{file}: {'this is a folder' if file.is_dir() else 'its folder does not exist'}.")
     project, situation = question(options)
+    prompt_export = Export(project, options.save_prompt, replace_ending="") if options.save_prompt else None
+    case_export = Export(project, options.save_case, replace_ending="") if options.save_case else None
     situation, because = project.choose(situation)
     if because:
         warn(f"notice: Verifying {situation.agent}, because {because}; --agent picks another.")
@@ -54,8 +53,10 @@ def run(options: argparse.Namespace) -> int:
         _text(outcome, project.naming.from_home(situation.start), everything=options.all)
     for notice in outcome.notices:
         warn(f"notice: {notice.message}")
-    _save(options.save_prompt, outcome.prompt)
-    _save(options.save_case, outcome.case)
+    if prompt_export:
+        prompt_export.write(outcome.prompt)
+    if case_export:
+        case_export.write(outcome.case)
     if with_case and not outcome.agrees and not outcome.case_differs:
         warn(f"notice: The difference does not show in {options.save_case}: it depends on the text that marks replace.")
     return int(not outcome.agrees)
@@ -68,14 +69,6 @@ def _seconds(written: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f'give a number of seconds above 0, not "{written}"')
-
-
-def _save(file: Path | None, text: str) -> None:
-    try:
-        if file:
-            file.write_bytes(text.encode("utf-8", "replace"))
-    except OSError as error:
-        raise UsageError(f"{file}: it cannot be written ({(error.strerror or str(error)).lower()}).") from None
 
 
 def _json(outcome: Outcome) -> dict[str, object]:

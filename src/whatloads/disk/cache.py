@@ -1,7 +1,7 @@
 """A store that remembers each question, hit or miss, and so knows what to watch and what a change outdates."""
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from whatloads import paths
 from whatloads.disk.spelling import folded
@@ -40,6 +40,16 @@ class CachedStore:
         if size <= LARGEST_FILE and size + sum(each for each in held if each > LARGE_FILE) > MOST_IN_LARGE_FILES:
             cause = f"other large files have taken the {MOST_IN_LARGE_FILES >> 20} MiB that whatloads reads of such"
             raise OSError(errno.EFBIG, cause)
+
+    @property
+    def contents(self) -> Mapping[str, Content]:
+        """The files that have been read, by their real paths."""
+        return self._contents
+
+    @property
+    def links(self) -> list[str]:
+        """The links that have been looked at."""
+        return [path for path, node in self._nodes.items() if node and node.kind is Kind.LINK]
 
     def folders_asked(self) -> set[str]:
         """Every answer given so far lies directly in one of these folders."""

@@ -76,10 +76,10 @@ class Checkout(Membership):
         repository = self._repository_of(paths.parent(path))
         return repository is not None and path in repository.tracked_files
 
-    def has_private_edit(self, path: str) -> bool:
-        """Return whether a file has an edit that `--skip-worktree` or `--assume-unchanged` keeps out of commits."""
+    def is_private_edit(self, path: str, data: bytes) -> bool:
+        """Return whether `data` is an edit that `--skip-worktree` or `--assume-unchanged` hides from git."""
         repository = self._repository_of(paths.parent(path))
-        return repository is not None and repository.has_private_edit(path)
+        return repository is not None and repository.is_private_edit(path, data)
 
     def with_filter(self, files: Iterable[str]) -> set[str]:
         """Return the files that git stores in another form, as git-crypt and Git LFS make it do."""
@@ -159,16 +159,17 @@ class _Repository:
             ignored[folder].add(name)
         return dict(ignored)
 
-    def has_private_edit(self, path: str) -> bool:
+    def is_private_edit(self, path: str, data: bytes) -> bool:
         if path not in self._unwatched_blobs:
+            return False
+        try:
+            if data != RealStore().content(paths.child(self._git.root, self._own(path))).data:
+                return False  # it comes from a revision
+        except OSError:
             return False
         with closing(self._git):
             blob = self._git.read(self._unwatched_blobs[path])
-        try:
-            on_disk = RealStore().content(paths.child(self._git.root, self._own(path))).data
-        except OSError:
-            return False
-        return not (blob and blob.data is not None and blob.data.splitlines() == on_disk.splitlines())
+        return blob is None or blob.data is None or blob.data.splitlines() != data.splitlines()
 
     def with_filter(self, files: Iterable[str]) -> set[str]:
         attributes = self._git.attributes(map(self._own, files), "filter")

@@ -84,7 +84,7 @@ def _flaws(
     raised: list[Raised] = []
     dead_globs = DeadGlobs(project, situation, progress)
     for context in asked.values():
-        raised += gather(project.disk(situation), context, sweep(project, context, progress), dead_globs, progress)
+        raised += gather(project, context, sweep(project, context, progress), dead_globs, progress)
     progress("Misplaced files")
     if not each_alone:
         return _of_concern(project, asked, raised)

@@ -24,6 +24,7 @@ ABOUT: Mapping[Code, str] = {
     Code.IGNORED_SETTING: "A setting that bears on what loads has no effect.",
     Code.NO_INSTRUCTIONS: "A subagent or mode gets none of the instruction files.",
     Code.LIMIT_REACHED: "whatloads reached a limit of its own, so the result for a file or folder is unknown.",
+    Code.CREDENTIAL: "A file that is sent to the model holds a credential.",
 }
 
 ERRORS = frozenset((Code.AGENT_REFUSES, Code.OVER_BUDGET, Code.EXPECTATION))

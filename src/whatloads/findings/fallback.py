@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable, Iterator
 
 from whatloads import paths
 from whatloads.agents import places
-from whatloads.findings.secrets import looks_secret
 from whatloads.formats import kinds
+from whatloads.formats.credentials import looks_secret
 from whatloads.model import Code, Context, Evidence, Flaw, Status, Verdict
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
-from whatloads.findings import duplicates, fallback, hidden_text, secrets, skill_format
+from whatloads.findings import duplicates, fallback, hidden_text, secrets, skill_format, untracked
 from whatloads.findings.dead_globs import DeadGlobs
 from whatloads.findings.finding import Progress
 from whatloads.findings.sent import sent_by
 from whatloads.findings.sweep import View
 from whatloads.model import Code, Context, Evidence, Flaw, Status
+from whatloads.project import Project
 
 
 class Raised(NamedTuple):
@@ -29,9 +30,10 @@ class Raised(NamedTuple):
 
 
 def gather(
-    disk: Disk, asked: Context, views: Iterable[View], dead_globs: DeadGlobs, progress: Progress
+    project: Project, asked: Context, views: Iterable[View], dead_globs: DeadGlobs, progress: Progress
 ) -> list[Raised]:
     """The views are taken one at a time, so that their prompts need not all be in memory."""
+    disk = project.disk(asked.situation)
     explained: set[str] = set()
     with_losses: list[View] = []
     read: set[tuple[str, bool]] = set()
@@ -47,6 +49,7 @@ def gather(
         from_anywhere = [*_in_texts(disk, context, read), *_in_skills(disk, context, skills)]
         from_anywhere += _in_patterns(view, dead_globs)
         from_anywhere += _in_support_files(disk, context, skills_with_files)
+        from_anywhere += untracked.flaws(project, context)
         for each in raised + [Raised(flaw, asked.agent) for flaw in from_anywhere]:
             by_key.setdefault(each.key, each)
         explained |= fallback.explained_by(context.flaws)
@@ -68,6 +71,7 @@ def _in_texts(disk: Disk, context: Context, read: set[tuple[str, bool]]) -> Iter
         if (key := (sent.path, sent.text is None)) not in read:
             read.add(key)
             yield from hidden_text.flaws(disk, context, sent)
+            yield from secrets.credential_flaws(disk, context, sent)
 
 
 def _in_skills(disk: Disk, context: Context, seen: set[str]) -> Iterator[Flaw]:

@@ -11,8 +11,8 @@ from whatloads import paths
 from whatloads.analysis import support
 from whatloads.disk.disk import Disk
 from whatloads.findings.comments import hidden_comments
-from whatloads.findings.secrets import looks_secret
 from whatloads.findings.sent import Sent
+from whatloads.formats.credentials import looks_secret
 from whatloads.formats.invisible import all_runs, invisible_spans, spelt_in_tags
 from whatloads.formats.text import BOM, decode, is_binary
 from whatloads.model import Code, Context, Flaw, Skill

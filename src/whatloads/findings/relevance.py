@@ -82,7 +82,8 @@ def _is_out_of_sight(project: Project, flaw: Flaw, context: Context) -> bool:
 
 def _involves_anothers_file(project: Project, raised: Raised) -> bool:
     flaw = raised.flaw
-    if flaw.code is Code.HIDDEN_TEXT and flaw.cause == "invisible":  # a danger, whoever reads it
+    is_invisible_text = flaw.code is Code.HIDDEN_TEXT and flaw.cause == "invisible"
+    if is_invisible_text or flaw.code is Code.CREDENTIAL:  # a danger, whoever reads it
         return False
     other = raised.other or (flaw.cause.removeprefix("by:") if flaw.cause.startswith("by:") else "")
     involved = (places.meant_for(project.root, path) for path in (flaw.path, other))

@@ -1,30 +1,14 @@
-"""Imports that hand the model a secret, or text that the repository does not hold."""
+"""Secrets that are sent to the model, and imports of text that the repository does not hold."""
 
-import re
 from collections.abc import Iterator
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
-from whatloads.findings.sent import importer_of
-from whatloads.formats.text import line_at
-from whatloads.model import Code, Context, Flaw, Owner, Part
-
-_SECRET_NAME = re.compile(
-    r"(?:^|/)(?:\.env(?:\.[^/]+)?|[^/]+\.(?:env|pem|key|p12|pfx|tfvars)|id_(?:rsa|dsa|ecdsa|ed25519)"
-    r"|\.(?:netrc|npmrc|pypirc|pgpass|htpasswd|envrc|git-credentials)|\.(?:ssh|gnupg|aws|kube)/[^/]+"
-    r"|(?:[^/]*[-_.])?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|ini|txt|cfg|conf|properties))?)$",
-    re.IGNORECASE,
-)
-_HARMLESS = re.compile(r"(?:^|[-_./])(?:example|sample|template|dist|defaults?|schema|pub|md)\b[^/]*$", re.IGNORECASE)
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[A-Za-z0-9+/]{40}")
-
-
-def looks_secret(path: str) -> bool:
-    return bool(_SECRET_NAME.search(path)) and not _HARMLESS.search(path)
-
-
-def holds_secret(part: Part) -> bool:
-    return bool((part.path and looks_secret(part.path)) or _PRIVATE_KEY.search(part.text))
+from whatloads.findings.sent import Sent, importer_of, mention_of
+from whatloads.formats.credentials import credentials_in, looks_secret
+from whatloads.formats.text import decode, line_at
+from whatloads.model import Code, Context, Flaw, Owner
+from whatloads.wording import plural
 
 
 def flaws(disk: Disk, context: Context) -> Iterator[Flaw]:
@@ -34,11 +18,11 @@ def flaws(disk: Disk, context: Context) -> Iterator[Flaw]:
             continue
         target = part.path
         real = context.naming.show(disk.real(context.naming.locate(target)))
-        is_secret = holds_secret(part) or looks_secret(real)
+        is_secret = looks_secret(target) or looks_secret(real)
         if not is_secret and not paths.is_outside(real):
             continue
         importer = importer_of(context, part) or target
-        line, written = _mention(disk, context.naming.locate(importer), target) if importer != target else (None, "")
+        line, written = mention_of(disk, context.naming.locate(importer), target) if importer != target else (None, "")
         cause = f"import:{written or target}"
         if is_secret:
             message = f"{target} looks like a secret, and is sent to the model."
@@ -50,16 +34,27 @@ def flaws(disk: Disk, context: Context) -> Iterator[Flaw]:
             yield Flaw(Code.OUTSIDE_IMPORT, importer, cause, message, fix, line)
 
 
+def credential_flaws(disk: Disk, context: Context, sent: Sent) -> Iterator[Flaw]:
+    """Warn once for each file that gives the model a credential, in its own text or in text that it inlines."""
+    if not sent.text or looks_secret(sent.path):  # A secret file gets its finding where it is imported.
+        return
+    try:
+        content = disk.content(context.naming.locate(sent.path))
+    except OSError:
+        return
+    own_text = decode(content.data)
+    text = sent.text
+    credentials = [credential for credential in credentials_in(text) if not credential.is_made_up]
+    if not credentials:
+        return
+    first = credentials[0]
+    place = own_text.find(text[first.start : first.end].split()[0])
+    others = f" and {plural(len(credentials) - 1, 'other credential')}" if len(credentials) > 1 else ""
+    message = f"This file sends {first.kind}{others} to the model."
+    fix = "Revoke it, and name an environment variable here instead."
+    line = line_at(own_text, place) if place >= 0 else None
+    yield Flaw(Code.CREDENTIAL, sent.path, "credential", message, fix, line)
+
+
 def _is_personal(path: str) -> bool:
     return ".local." in paths.name(path)
-
-
-def _mention(disk: Disk, importer: str, target: str) -> tuple[int | None, str]:
-    """The line on which a file names another, and how it spells the path."""
-    try:
-        text = disk.content(importer).data.decode("utf-8", "replace")
-    except OSError:
-        return None, ""
-    pattern = rf"(?:@|\]\(|#file:)((?:[^\s@()]{{0,400}}/)?{re.escape(paths.name(target))})(?![\w/-]|\.\w)"
-    found = re.search(pattern, text)
-    return (line_at(text, found.start()), found[1]) if found else (None, "")

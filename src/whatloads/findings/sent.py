@@ -1,9 +1,13 @@
 """The text that each file gives the model, now or once it is called for."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from whatloads import paths
 from whatloads.analysis.reach import on_request
+from whatloads.disk.disk import Disk
+from whatloads.formats.text import line_at
 from whatloads.model import REACHES_THE_MODEL, Context, Owner, Part, Status
 
 
@@ -44,6 +48,17 @@ def importer_of(context: Context, part: Part) -> str | None:
         if _may_have_brought(earlier, part):
             importer = earlier.path or importer
     return importer
+
+
+def mention_of(disk: Disk, importer: str, target: str) -> tuple[int | None, str]:
+    """Return the line on which a file names another, and how it spells the path."""
+    try:
+        text = disk.content(importer).data.decode("utf-8", "replace")
+    except OSError:
+        return None, ""
+    pattern = rf"(?:@|\]\(|#file:)((?:[^\s@()]{{0,400}}/)?{re.escape(paths.name(target))})(?![\w/-]|\.\w)"
+    match = re.search(pattern, text)
+    return (line_at(text, match.start()), match[1]) if match else (None, "")
 
 
 def _may_have_brought(importer: Part, part: Part) -> bool:

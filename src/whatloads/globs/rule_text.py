@@ -4,8 +4,8 @@ import codecs
 import re
 from typing import NamedTuple
 
+from whatloads.errors import SaveError
 from whatloads.formats.front_matter import LARGEST_HEADER
-from whatloads.globs.save_error import SaveError
 
 LINE_END = re.compile(r"\r\n?|\n")
 _ENCODINGS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))

@@ -9,7 +9,7 @@ from whatloads import paths
 from whatloads.agents.registry import AGENTS
 from whatloads.agents.scoping import Reach, Scope
 from whatloads.disk.tree import Tree
-from whatloads.errors import UsageError
+from whatloads.errors import SaveError, UsageError
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs import coverage, explain, rules, suggest
 from whatloads.globs.coverage import Coverage
@@ -17,7 +17,6 @@ from whatloads.globs.index import FileIndex, Interrupted
 from whatloads.globs.offer import Offer
 from whatloads.globs.rewrite import rewrite
 from whatloads.globs.rules import Rule
-from whatloads.globs.save import SaveError
 from whatloads.globs.trial import Draft, Reading, Trial
 from whatloads.globs.vocabulary import vocabulary_of
 from whatloads.model import Context

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from whatloads.agents.registry import AGENTS
-from whatloads.findings.secrets import holds_secret
 from whatloads.model import Context, Evidence, Layer, Owner, Part, Verdict
 from whatloads.presentation.signs import glyph_status, not_loaded
 from whatloads.report import chart
@@ -21,7 +20,6 @@ _EVIDENCE = {
 _MOST_BARS = 8
 _MOST_ABSENT = 100
 _LONGEST_TEXT = 200_000
-_WITHHELD = "[This page leaves out text that looks like a secret. The model does get it.]\n"
 
 
 def section(context: Context) -> Html:
@@ -101,7 +99,7 @@ def _prompt(context: Context) -> Iterator[Html]:
     yield tag("p.note", explanation)
     for _, run in groupby(context.parts, _block_of):
         parts = list(run)
-        first, text = parts[0], "".join(_WITHHELD if holds_secret(part) else part.text for part in parts)
+        first, text = parts[0], "".join(part.text for part in parts)
         heading: Child
         if first.owner is Owner.VENDOR:
             yield tag("pre.part.vendor", text.strip("\n"))

@@ -28,14 +28,14 @@ _NAMES = {
 }
 
 
-def title_of(project: Project, situation: Situation) -> str:
-    """From the repository's files, since its folder's name differs between clones."""
+def title_of(project: Project, situation: Situation) -> tuple[str, str | None]:
+    """Return the project's name and the file that gives it. The folder's name would differ between clones."""
     for file, pattern in _NAMES.items():
         with suppress(OSError):
             head = decode(project.disk(situation).content(paths.child(project.root, file)).data[:4096])
-            if found := re.search(pattern, head, re.MULTILINE):
-                return found[1]
-    return ""
+            if match := re.search(pattern, head, re.MULTILINE):
+                return match[1], file
+    return "", None
 
 
 def page(title: str, outcome: Outcome, contexts: Mapping[str, Context]) -> str:
@@ -108,7 +108,10 @@ def _situation(outcome: Outcome, naming: paths.Naming) -> Child:
 
 
 def _method(outcome: Outcome) -> Child:
-    scope = " Personal and machine-wide files are left out, and the repository is shown as /repo."
+    scope = (
+        " Files outside the repository are left out, the text of personal and git-ignored files is withheld,"
+        " and the repository is shown as /repo."
+    )
     return (
         tag(
             "p",

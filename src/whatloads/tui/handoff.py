@@ -1,13 +1,17 @@
 """Taking something out of the app: to the editor, the clipboard or a file."""
 
+import os
 import threading
-from pathlib import Path
 
 from textual.app import App
 
+from whatloads.analysis.ladder import ladder_of
 from whatloads.analysis.support import file_text
 from whatloads.disk.disk import Disk
-from whatloads.disk.store import Store
+from whatloads.edits.export import Export
+from whatloads.errors import UsageError
+from whatloads.presentation import ladder_text
+from whatloads.project import Project
 from whatloads.tui import editor
 from whatloads.tui.panes.preview import Preview
 from whatloads.tui.screens.dialogs import Question
@@ -18,15 +22,29 @@ _CUSTOMARY_CLIPBOARD_CAP = 75_000
 class Handoff:
     """Of what the preview shows."""
 
-    def __init__(self, preview: Preview, source: Store) -> None:
+    def __init__(self, preview: Preview, project: Project) -> None:
         self._preview = preview
-        self._source = source
+        self._project = project
 
     def copy(self, *, whole: bool) -> None:
         _copy(self._preview.app, *self._text(whole))
 
     def save(self, *, whole: bool) -> None:
-        save(self._preview.app, *self._text(whole))
+        self._save(*self._text(whole), "~/whatloads-prompt.md")
+
+    def save_handout(self) -> None:
+        from whatloads.analysis.sharing import Sharing
+
+        if not (shown := self._preview.snapshot.context):
+            return
+        project = self._project.reopened()
+        try:
+            context = project.context(shown.situation)
+            context = Sharing(project, with_home=False).context(context)
+        except UsageError as error:
+            self._preview.notify(str(error), severity="error")
+        else:
+            self._save(ladder_text.markdown(context, ladder_of(context)), "the ladder", "~/whatloads-ladder.md")
 
     def copy_path(self) -> None:
         selection = self._preview.selection
@@ -48,10 +66,30 @@ class Handoff:
         if absolute in dict(context.situation.imagined):
             preview.notify("This file is imaginary. To keep it, create it yourself.", severity="warning")
             return None
-        before, found, _ = (file_text(Disk(self._source), absolute) or "").partition(text) if text else ("", "", "")
+        before, found, _ = (
+            (file_text(Disk(self._project.source), absolute) or "").partition(text) if text else ("", "", "")
+        )
         line = before.count("\n") + 1 if found else preview.selection.line or (verdict and verdict.line) or 1
         editor.open_file(preview.app, absolute, line, stop)
         return absolute
+
+    def _save(self, text: str, what: str, name: str, error_message: str = "") -> None:
+        """Ask for a file's name and write to it. After a failure, ask again with what was typed."""
+        app = self._preview.app
+
+        def write(typed: str | None) -> None:
+            if not typed:
+                return
+            try:
+                Export(self._project, os.path.expanduser(typed)).write(text)
+            except UsageError as error:
+                self._save(text, what, typed, f"{error}\nTry another name.")
+            else:
+                app.notify(f"Saved {what} as {typed}.")
+
+        app.push_screen(
+            Question(f"Save {what} as", error_message or "A new file; no file is overwritten.", name), write
+        )
 
     def _text(self, whole: bool) -> tuple[str, str]:
         context = self._preview.snapshot.context
@@ -70,20 +108,3 @@ def _copy(app: App[None], text: str, what: str) -> None:
         )
     else:
         app.notify(f"Sent {what} to the clipboard.")
-
-
-def save(app: App[None], text: str, what: str, name: str = "~/whatloads-prompt.md", trouble: str = "") -> None:
-    """Never over an existing file. After a failure it asks again, with what was typed."""
-
-    def write(typed: str | None) -> None:
-        if not typed:
-            return
-        try:
-            with Path(typed).expanduser().open("xb") as file:
-                file.write(text.encode("utf-8", "replace"))
-        except (OSError, ValueError, RuntimeError) as error:
-            save(app, text, what, typed, f"{getattr(error, 'strerror', None) or error}. Try another name.")
-        else:
-            app.notify(f"Saved {what} as {typed}.")
-
-    app.push_screen(Question(f"Save {what} as", trouble or "A new file; no file is overwritten.", name), write)

@@ -89,7 +89,7 @@ class MainScreen(Screen[None]):
         self.header = Header(watching=watch)
         self.panes = Arrangement(project.source)
         self._verifier = Verifier(self, project, self.header.show_verification)
-        self._handoff = Handoff(self.panes.preview, project.source)
+        self._handoff = Handoff(self.panes.preview, project)
         self._remapped = keymap
         self._selection_due: Selection | None = None
         self._dismissed: Changes | None = None
@@ -160,6 +160,9 @@ class MainScreen(Screen[None]):
 
     def on_wants_changed(self) -> None:
         self.live.want(self.panes.wanted)
+
+    def on_save_handout(self) -> None:
+        self._handoff.save_handout()
 
     def on_light(self, message: Light) -> None:
         self.panes.files.light(message.rule)

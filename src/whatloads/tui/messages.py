@@ -44,6 +44,10 @@ class Reveal(Message):
     path: str
 
 
+class SaveHandout(Message):
+    """The user asks to save the precedence view as Markdown."""
+
+
 class WantsChanged(Message):
     """A pane needs more, or less, from the model."""
 

@@ -7,9 +7,10 @@ from whatloads import paths
 from whatloads.agents.registry import AGENTS
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
-from whatloads.globs import save
+from whatloads.edits import safe_write
+from whatloads.edits.safe_write import Saved
+from whatloads.errors import SaveError
 from whatloads.globs.rewrite import diff
-from whatloads.globs.save import Saved, SaveError
 from whatloads.globs.trial import Trial
 from whatloads.model import Context
 from whatloads.tui.panes.pane import Pane
@@ -50,7 +51,9 @@ class Saver:
 
         def write(path: str) -> None:
             try:
-                saved = save.save(context.naming.locate(path), draft.saved, trial.data)
+                saved = safe_write.save_within(
+                    context.naming.root, context.naming.locate(path), draft.saved, trial.data
+                )
             except SaveError as error:
                 self._refuse(str(error))
                 if draft.saved is not None and (now := self.read(path, context)) is not None:
@@ -83,7 +86,7 @@ class Saver:
     def undo(self) -> None:
         saved, path = self._history[-1]
         try:
-            save.undo(saved)
+            safe_write.undo(saved)
         except SaveError as error:
             self._pane.notify(str(error), title="Not undone", severity="error")
         else:

@@ -79,7 +79,7 @@ class Verifier:
 
         try:
             # The other project belongs to the model's thread.
-            project = Project(self._project.start, self._project.machine, self._project.source)
+            project = self._project.reopened()
             outcome = verify(
                 project,
                 context.situation,

@@ -14,8 +14,7 @@ from whatloads.analysis.ladder import State, Stop, runs
 from whatloads.model import Context
 from whatloads.presentation import ladder_text
 from whatloads.presentation.signs import GLYPHS
-from whatloads.tui import handoff
-from whatloads.tui.messages import Change
+from whatloads.tui.messages import Change, SaveHandout
 from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.pane import FOLD, ListPane
 from whatloads.tui.selection import Selection
@@ -72,9 +71,8 @@ class Ladder(ListPane):
     def action_export(self) -> None:
         if self.is_made_up:
             self.notify("Try this on a project of your own.")
-        elif context := self.snapshot.context:
-            text = ladder_text.markdown(context, self.snapshot.ladder)
-            handoff.save(self.app, text, "the ladder", "~/whatloads-ladder.md")
+        else:
+            self.post_message(SaveHandout())
 
     def rows(self) -> Iterator[Row]:
         if not (context := self.snapshot.context):

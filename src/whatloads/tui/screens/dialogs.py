@@ -103,7 +103,7 @@ class Question(Dialog[str | None]):
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = Content(visible_line(self._title))
             dialog.border_subtitle = "enter confirms, esc cancels"
-            yield Static(Content(visible_line(self._hint)), classes="hint")
+            yield Static(Content("\n".join(map(visible_line, self._hint.split("\n")))), classes="hint")
             entry = Entry("", self._value)
             entry.select_on_focus = True  # so that typing replaces the suggestion
             yield entry

@@ -1,4 +1,4 @@
-"""Writing a rule's file so that a failure loses nothing, and taking that back."""
+"""Writing a file so that a failure loses nothing, and undoing that. Every edit and export goes through here."""
 
 import errno
 import os
@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, NamedTuple
 
-from whatloads.globs.save_error import SaveError
-
-__all__ = ["SaveError", "Saved", "save", "undo"]
+from whatloads import paths
+from whatloads.errors import SaveError
 
 _PAUSES = (0.02, 0.05, 0.1, 0.3) if os.name == "nt" else ()
 
@@ -28,8 +27,19 @@ class Saved(NamedTuple):
     """Those made for a new file, innermost first."""
 
 
-class _RefusedError(OSError):
-    pass
+class RefusedError(OSError):
+    """The write would be unsafe. The message is the cause, as a clause."""
+
+
+def save_within(root: str, path: str, before: bytes | None, after: bytes) -> Saved:
+    """Like `save`, for an edit, which must stay among the repository's own files wherever a link may lead."""
+    with reported(f"{os.path.basename(path)} was not saved"):
+        target = paths.from_system(os.path.realpath(path))
+        if not paths.is_within(target, root):
+            raise RefusedError(f"{paths.native(target)} lies outside the repository")
+        if ".git" in paths.relative(target, root).lower().split("/"):
+            raise RefusedError("it lies among git's own files")
+    return save(path, before, after)
 
 
 def save(path: str, before: bytes | None, after: bytes) -> Saved:
@@ -38,7 +48,7 @@ def save(path: str, before: bytes | None, after: bytes) -> Saved:
     A whole new file takes the old one's place in one step, with its mode, owner and extended attributes. That would
     part a file from its hard links, so such a file is written in place, with a backup that is restored on failure.
     """
-    with _reported(f"{os.path.basename(path)} was not saved"):
+    with reported(f"{os.path.basename(path)} was not saved"):
         target = os.path.realpath(path)
         if before is None:
             return Saved(path, None, after, target, _create(target, after))
@@ -48,7 +58,7 @@ def save(path: str, before: bytes | None, after: bytes) -> Saved:
 
 def undo(saved: Saved) -> None:
     """Brings back what was there, if the file still holds what was saved. Raises `SaveError`."""
-    with _reported(f"The change to {os.path.basename(saved.path)} was not undone"):
+    with reported(f"The change to {os.path.basename(saved.path)} was not undone"):
         if saved.before is None:
             _check(saved.target, saved.after)
             os.unlink(saved.target)
@@ -58,7 +68,8 @@ def undo(saved: Saved) -> None:
 
 
 @contextmanager
-def _reported(outcome: str) -> Iterator[None]:
+def reported(outcome: str) -> Iterator[None]:
+    """Turn a failure into a `SaveError` whose message is `outcome` and the cause."""
     try:
         yield
     except (OSError, ValueError) as error:  # ValueError: a name that the system cannot take
@@ -74,15 +85,15 @@ def _check(target: str, expected: bytes) -> os.stat_result:
     try:
         status = os.stat(target)
     except FileNotFoundError:
-        raise _RefusedError("it was moved or deleted meanwhile") from None
+        raise RefusedError("it was moved or deleted meanwhile") from None
     if not stat.S_ISREG(status.st_mode):
-        raise _RefusedError("it is not an ordinary file")
+        raise RefusedError("it is not an ordinary file")
     with open(target, "rb") as file:
         if file.read(len(expected) + 1) != expected:
-            raise _RefusedError("it was changed on disk meanwhile")
+            raise RefusedError("it was changed on disk meanwhile")
     # A rename needs no right to the file, and root has them all.
     if not status.st_mode & 0o222 or not os.access(target, os.W_OK):
-        raise _RefusedError("it is read-only")
+        raise RefusedError("it is read-only")
     return status
 
 
@@ -123,7 +134,7 @@ def _change_in_place(target: str, old: bytes, new: bytes) -> None:
                     _fill(file, old)
                 except OSError as error:
                     os.replace(backup, kept := backup.removesuffix(".tmp") + ".backup")
-                    raise _RefusedError(f"{_cause(error)}, and it may be damaged; its old text is in {kept}") from error
+                    raise RefusedError(f"{_cause(error)}, and it may be damaged; its old text is in {kept}") from error
                 raise
 
 
@@ -149,7 +160,7 @@ def _create(target: str, data: bytes) -> tuple[str, ...]:
 
 def _check_absent(target: str) -> None:
     if os.path.lexists(target):
-        raise _RefusedError("a file of that name now exists")
+        raise RefusedError("a file of that name now exists")
 
 
 def _missing_folders(target: str) -> list[str]:
@@ -173,7 +184,7 @@ def _temporary(target: str, data: bytes, mode: int) -> Iterator[str]:
     try:
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), mode)
     except PermissionError:
-        raise _RefusedError("its folder cannot be written to") from None
+        raise RefusedError("its folder cannot be written to") from None
     try:
         with open(descriptor, "wb", buffering=0) as file:
             _fill(file, data)

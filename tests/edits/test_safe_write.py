@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from whatloads.globs.save import SaveError, save, undo
+from whatloads.edits.safe_write import save, undo
+from whatloads.errors import SaveError
 
 OLD, NEW = b"old text\r\n", b"new and longer text\xff"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs modes, owners and links")

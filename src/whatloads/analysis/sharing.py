@@ -1,0 +1,250 @@
+"""Deciding what may stand in output that is made for sharing: `check`, `diff`, `report` and the handout."""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from enum import StrEnum
+from functools import cached_property
+from itertools import takewhile
+from typing import Protocol
+
+from whatloads import paths
+from whatloads.disk.disk import Disk
+from whatloads.formats import credentials
+from whatloads.formats.text import as_utf8, decode
+from whatloads.model import Context, Notice, Part, Rung, Verdict
+from whatloads.project import Project
+from whatloads.situation import Situation
+
+_PERSONAL_NAME = re.compile(r"\.local\.|^AGENTS\.override\.md$", re.IGNORECASE)
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"(\s*[:=])?')
+"""A string in a settings file. The second group shows that it is a key."""
+_PLAIN_WORDS = re.compile(r"[A-Za-z ,.'-]*")
+_SHORTEST_FRAGMENT = 4
+_HEAD = 12
+"""This many characters identify a line of a private file, even where an agent has cut off the rest."""
+
+
+class Privacy(StrEnum):
+    """Why a file's text is withheld. Each value reads on from "because"."""
+
+    SECRET = "the file looks like a secret"
+    OUTSIDE = "the file lies outside the repository"
+    IGNORED = "git ignores the file"
+    PERSONAL = "the file is personal"
+    PRIVATE_EDIT = "the file has edits that git keeps out of commits"
+    FILTERED = "git stores the file through a filter"
+
+    @property
+    def is_lifted_by_home(self) -> bool:
+        return self in (Privacy.OUTSIDE, Privacy.IGNORED, Privacy.PERSONAL)
+
+
+class GitFacts(Protocol):
+    """What git knows about files, by their path from the root. `Checkout` describes the methods."""
+
+    def is_tracked(self, path: str) -> bool: ...
+
+    def is_private_edit(self, path: str, data: bytes) -> bool: ...
+
+    def with_filter(self, files: Iterable[str]) -> set[str]: ...
+
+
+class Sharing:
+    """Make it after the answers have been worked out, since it judges the files that the project has read by then.
+
+    An agent can copy one file's text into another's in many ways. So rather than trust each agent to report them,
+    this class searches every text for the lines of the private files.
+    """
+
+    def __init__(self, project: Project, *, with_home: bool, git: GitFacts | None = None) -> None:
+        self._git = git or project.checkout
+        self._project = project
+        self._disk = Disk(project.source)
+        self._with_home = with_home
+        self._contents = dict(project.store.contents)
+        self._links = project.store.links
+        self._privacy: dict[str, Privacy | None] = {}
+        self._judge(self._contents)
+
+    def share(self, text: str, path: str | None = None, *, is_message: bool = False) -> str:
+        """Return what may be shared of a text that comes from, or is a message about, the file at the shown `path`."""
+        if text and path and (privacy := self.privacy_of(path)):
+            if is_message:
+                return f"the details are withheld, because {privacy}."
+            return f"[This text is withheld, because {privacy}. The model does get it.]\n"
+        return credentials.masked(self._without_private_fragments(text, is_message=is_message))
+
+    def privacy_of(self, path: str) -> Privacy | None:
+        """Return why the text of the file at a shown path is withheld, or None if it may be shared."""
+        absolute = self._project.naming.locate(path)
+        real = self._disk.real(absolute)
+        if self._disk.is_folder(real):
+            return None
+        if credentials.looks_secret(path):
+            return Privacy.SECRET
+        self._judge([real])
+        return self._privacy[real]
+
+    def context(self, context: Context) -> Context:
+        """Return a context whose texts may be shared, and whose token counts are still the real ones."""
+        message = self._message
+        return replace(
+            context,
+            situation=self.situation(context.situation),
+            scope=message(context.scope),
+            parts=tuple(map(self._part, context.parts)),
+            files=tuple(map(self._verdict, context.files)),
+            rungs=tuple(map(self._rung, context.rungs)),
+            notices=tuple(dict.fromkeys(map(self.notice, context.notices))),
+            guesses=tuple(map(message, context.guesses)),
+            # No shared output shows these.
+            skills=(),
+            personas=(),
+            attachments=(),
+            flaws=(),
+        )
+
+    def situation(self, situation: Situation) -> Situation:
+        settings = tuple(replace(setting, value=credentials.masked(setting.value)) for setting in situation.settings)
+        return replace(situation, message=credentials.masked(situation.message), settings=settings)
+
+    def notice(self, notice: Notice) -> Notice:
+        return replace(notice, text=self._message(notice.text, notice.path))
+
+    def _part(self, part: Part) -> Part:
+        text = self.share(part.text, part.path)
+        is_private = part.path is not None and self.privacy_of(part.path) is not None
+        return replace(
+            part,
+            text=text,
+            stands_for=part.stands_for if text == part.text else part.tokens,
+            label="" if is_private else self._message(part.label),
+            note="" if is_private else self._message(part.note),
+            cut=self._message(part.cut),
+        )
+
+    def _rung(self, rung: Rung) -> Rung:
+        """A private settings file may have named the place."""
+        place = self._message(rung.place)
+        return rung if place == rung.place else replace(rung, path=place, names="")
+
+    def _verdict(self, verdict: Verdict) -> Verdict:
+        return replace(verdict, reason=self._message(verdict.reason, verdict.path), text=None)
+
+    def _message(self, text: str, path: str | None = None) -> str:
+        return self.share(text, path, is_message=True)
+
+    def _judge(self, real_paths: Iterable[str]) -> None:
+        """Decide the privacy of these files. git is asked once for all of them."""
+        root = self._project.root
+        unjudged = [path for path in real_paths if path not in self._privacy]
+        inside = [paths.relative(path, root) for path in unjudged if paths.is_within(path, root)]
+        filtered = self._git.with_filter(inside) if self._git else set()
+        for path in unjudged:
+            reasons = self._reasons(path, is_filtered=paths.relative_if_within(path, root) in filtered)
+            in_force = (reason for reason in reasons if not (self._with_home and reason.is_lifted_by_home))
+            self._privacy[path] = next(in_force, None)
+
+    def _reasons(self, real: str, *, is_filtered: bool) -> Iterator[Privacy]:
+        """Yield the reasons that `--home` cannot lift first."""
+        project, git = self._project, self._git
+        if credentials.looks_secret(project.naming.show(real)) or self._disk.identity(real) in self._secret_files:
+            yield Privacy.SECRET
+        if not paths.is_within(real, project.root):
+            if self._disk.kind(real):
+                yield Privacy.OUTSIDE
+            return
+        inside = paths.relative(real, project.root)
+        if is_filtered:
+            yield Privacy.FILTERED
+        if git and real in self._contents and git.is_private_edit(inside, self._contents[real].data):
+            yield Privacy.PRIVATE_EDIT
+        if project.tree().ignored_part(inside):
+            yield Privacy.IGNORED
+        if _PERSONAL_NAME.search(paths.name(real)) and not (git and git.is_tracked(inside)):
+            yield Privacy.PERSONAL
+
+    @cached_property
+    def _secret_files(self) -> set[object]:
+        """The identities of the files that have a secret's name, so that they are known under any other name too."""
+        disk, root = self._disk, self._project.root
+        folders = {root, *map(paths.parent, self._contents)}
+        names = [*self._links, *(paths.child(folder, name) for folder in folders for name in disk.names(folder))]
+        return {disk.identity(path) for path in names if credentials.looks_secret(self._project.naming.show(path))}
+
+    def _without_private_fragments(self, text: str, *, is_message: bool) -> str:
+        fragments = self._private_fragments
+        pieces, copied_to, position = [], 0, 0
+        while fragments and position < len(text):
+            match = fragments.match_at(text, position)
+            # A message is our own prose, which may share plain words with a private file unless it quotes them.
+            is_our_wording = is_message and _PLAIN_WORDS.fullmatch(match) and text[position - 1 : position] not in '"`'
+            if match and not is_our_wording and not self._is_public(match):
+                pieces += [text[copied_to:position], credentials.WITHHELD]
+                copied_to = position = position + len(match)
+            else:
+                position += 1
+        return "".join(pieces) + text[copied_to:]
+
+    @cached_property
+    def _private_fragments(self) -> "_Fragments":
+        texts: list[str] = []
+        for path, content in self._contents.items():
+            if self._privacy[path]:
+                texts += {decode(content.data), as_utf8(content.data)}
+            else:
+                # Known in advance, a credential is still recognised where a quotation or a limit cuts it short.
+                text = decode(content.data)
+                texts += [text[each.start : each.end] for each in content.parsed(credentials.credentials_in_file)]
+        return _Fragments(texts)
+
+    def _is_public(self, fragment: str) -> bool:
+        return fragment in self._public_text
+
+    @cached_property
+    def _public_text(self) -> str:
+        """The text of the files that may be shared, and the names of all files that were read."""
+        public = (content for path, content in self._contents.items() if not self._privacy[path])
+        texts = [credentials.masked(decode(content.data)) for content in public]
+        return "\n".join([*texts, *self._contents])
+
+
+class _Fragments:
+    """The lines and quoted values of some files, in each form that an agent can give them."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._by_head: dict[str, set[str]] = {}
+        for text in texts:
+            for line in set(text.splitlines()):
+                for fragment in _forms(line):
+                    self._by_head.setdefault(fragment[:_HEAD], set()).add(fragment)
+        self._beginnings = {head[:_SHORTEST_FRAGMENT] for head in self._by_head}
+
+    def __bool__(self) -> bool:
+        return bool(self._by_head)
+
+    def match_at(self, text: str, position: int) -> str:
+        """Return the longest fragment, or beginning of a long one, that stands at this position; else nothing."""
+        if text[position : position + _SHORTEST_FRAGMENT] in self._beginnings:
+            for length in range(_HEAD, _SHORTEST_FRAGMENT - 1, -1):
+                if fragments := self._by_head.get(text[position : position + length]):
+                    return max((_shared_beginning(fragment, text, position) for fragment in fragments), key=len)
+        return ""
+
+
+def _shared_beginning(fragment: str, text: str, position: int) -> str:
+    pairs = zip(fragment, text[position : position + len(fragment)], strict=False)
+    return "".join(character for character, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+def _forms(line: str) -> set[str]:
+    written = [line.strip(), *(string for string, sign_of_key in _QUOTED.findall(line) if not sign_of_key)]
+    forms: set[str] = set()
+    for text in written:
+        if len(text) >= _SHORTEST_FRAGMENT and any(map(str.isalnum, text)):
+            in_json = (json.dumps(text, ensure_ascii=is_ascii)[1:-1] for is_ascii in (True, False))
+            forms.update((text, *in_json, html.escape(text, quote=False), html.escape(text)))
+    return forms

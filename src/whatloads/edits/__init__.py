@@ -1,0 +1,1 @@
+"""Everything that changes a file outside a scratch folder."""

@@ -1,0 +1,30 @@
+"""The outcome of an audit, without the text that may not be shared."""
+
+from dataclasses import replace
+
+from whatloads.analysis.sharing import Sharing
+from whatloads.findings.codes import ABOUT
+from whatloads.findings.finding import Finding
+from whatloads.findings.outcome import Outcome
+from whatloads.model import Code
+
+
+def shareable(outcome: Outcome, sharing: Sharing) -> Outcome:
+    findings = tuple(_finding(finding, sharing) for finding in outcome.audit.findings)
+    return replace(
+        outcome,
+        audit=replace(outcome.audit, findings=findings),
+        situation=sharing.situation(outcome.situation),
+        notices=tuple(map(sharing.notice, outcome.notices)),
+    )
+
+
+def _finding(finding: Finding, sharing: Sharing) -> Finding:
+    """A message may quote anything in its file, so a finding in a private file keeps only its code and place."""
+    privacy = sharing.privacy_of(finding.path)
+    if privacy and finding.code not in (Code.OVER_BUDGET, Code.CREDENTIAL):  # these two quote nothing
+        message = f"{ABOUT[finding.code]} The details are withheld, because {privacy}."
+        where = "Run again with --home" if privacy.is_lifted_by_home else "Open the Findings tab of the app"
+        return replace(finding, message=message, fix=f"{where} to see the cause and its fix.")
+    message, fix = (sharing.share(text, is_message=True) for text in (finding.message, finding.fix))
+    return replace(finding, message=message, fix=fix)

@@ -1,0 +1,158 @@
+"""Recognising secrets: files by their names, and credentials by their well-known forms."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from whatloads.formats.text import decode
+
+_KEY_FILE = re.compile(
+    r"(?:[^/]\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)|(?:^|/)id_(?:rsa|dsa|ecdsa|ed25519))$", re.I
+)
+_SECRET_FILE = re.compile(
+    r"""(?:^|/)(?:
+        \.env(?:[-_.][^/]+)? | [^/]+\.(?:env|tfvars|tfstate|secrets?) | \.dev\.vars | kubeconfig | _netrc
+      | \.(?:netrc|npmrc|pypirc|pgpass|htpasswd|envrc|git-credentials|dockercfg|s3cfg|my\.cnf|vault-token)
+      | \.(?:ssh|gnupg|aws|kube|secrets)/.+ | \.docker/config\.json | \.git/config | secrets/[^/]+
+      | (?:[^/]*[-_.])?(?:secrets?|credentials?|passwords?|service[-_]?account(?:[-_]?key)?)
+        (?:(?:[-_.][^/]+)?\.(?:json|ya?ml|toml|ini|txt|cfg|conf|properties|xml|csv))?
+    )$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_HARMLESS_FILE = re.compile(
+    r"(?:(?:^|[-_./])(?:example|sample|template|dist|defaults?|schema)\b[^/]*|\.(?:pub|md|mdc|[jt]sx?|py|go|rs|cs|java))$",
+    re.IGNORECASE,
+)
+
+WITHHELD = "[withheld]"
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
+"""A credential begins a word, also after a line break that an agent has escaped."""
+_BREAK = r"(?:[\s\"',>#]|\\[nr]){1,80}"
+"""What parts the lines of a key that is quoted, indented, commented out or escaped."""
+_BASE64 = "[A-Za-z0-9+/=]"
+
+
+class _Form(NamedTuple):
+    kind: str
+    clues: tuple[str, ...]
+    """Every match holds one of these, in lower case. Looking for them first is many times quicker."""
+    pattern: str
+    """Where it has a group `secret`, only that is the credential."""
+
+
+def _token(kind: str, prefixes: str, rest: str) -> _Form:
+    """Describe a token that is one of some space-separated prefixes, followed by the pattern `rest`."""
+    choices = prefixes.split()
+    return _Form(kind, tuple(prefix.lower() for prefix in choices), f"(?:{'|'.join(map(re.escape, choices))}){rest}")
+
+
+_QUOTES = r"""["'\\]*"""
+_FORMS = (
+    _token("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"\w{30,}"),
+    _token("a GitLab token", "glpat- gldt- glrt- glptt-", r"[\w-]{20,}"),
+    _token("an AWS access key", "AKIA ASIA", r"[A-Z0-9]{16}\b"),
+    _token("an API key", "sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1-", r"[\w-]{20,}"),
+    _token("an API key", "sk-", r"[A-Za-z0-9]{20,}"),
+    _token("an API key", "gsk_ xai- pplx- hf_", r"[A-Za-z0-9]{30,}"),
+    _token("a Google credential", "AIza GOCSPX- ya29.", r"[\w-]{28,}"),
+    _token("a Slack token", "xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-", r"[A-Za-z0-9-]{15,}"),
+    _token("a Stripe key", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", r"[A-Za-z0-9]{20,}"),
+    _token("a package registry's token", "npm_ rubygems_", r"[A-Za-z0-9]{36,}"),
+    _token("a package registry's token", "pypi-AgE dckr_pat_", r"[\w-]{27,}"),
+    _token("a SendGrid key", "SG.", r"[\w-]{20,30}\.[\w-]{40,}"),
+    _token("an API token", "dop_v1_ shpat_ shpss_ lin_api_ ntn_ sbp_ sntrys_ sntryu_ hvs. ATATT3", r"[\w=-]{30,}"),
+    _token("a JSON Web Token", "eyJ", r"[\w-]{10,4096}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
+    _token("an Azure key", "AccountKey= SharedAccessKey=", r"(?P<secret>[A-Za-z0-9+/]{40,}={0,2})"),
+    _token("a webhook's secret", "hooks.slack.com/services/ discord.com/api/webhooks/", r"(?P<secret>[\w/-]{30,})"),
+    _Form(
+        "an AWS secret key",
+        ("secret_access_key", "secretaccesskey"),
+        rf"(?i:secret_?access_?key){_QUOTES}\s*[:=]\s*{_QUOTES}(?P<secret>[A-Za-z0-9/+]{{40}})",
+    ),
+    _Form(
+        "an authorization header",
+        ("authorization",),
+        rf"(?i:authorization{_QUOTES}:\s*{_QUOTES}(?:bearer|basic|token)) (?P<secret>[\w.~+/=-]{{20,}})",
+    ),
+    _Form(
+        "a password in a URL",
+        ("://",),
+        r"[a-z][a-z0-9+]{1,20}://[^\s:/@]{0,200}+:(?P<secret>[^\s/@]{3,200}+)@(?P<host>[\w.-]*)",
+    ),
+    _Form(
+        "a private key",
+        ("private key",),
+        r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+        rf"(?:{_BREAK}[A-Za-z-]+: [^\r\n\\]+)*+(?:{_BREAK})?"  # header lines, such as Proc-Type
+        rf"(?P<secret>{_BASE64}{{16,}}+(?:{_BREAK}{_BASE64}{{16,}}+)*+"
+        rf"(?:{_BREAK}{_BASE64}+(?={_BREAK}(?:-----END|=)))*+)",  # a short last line
+    ),
+)
+_VARIABLE = re.compile(r"^[$%<{\[*]|\$\{")
+_MADE_UP = re.compile(r"(?i)example|placeholder|your[-_]|changeme|redacted|dummy|([x0*.])\1{5}")
+_MADE_UP_HOST = re.compile(
+    r"[^.]*|127\.0\.0\.1|0\.0\.0\.0|(?:.*\.)?example\.\w+|.*\.(?:example|test|invalid|localhost)"
+)
+
+
+class Credential(NamedTuple):
+    kind: str
+    """What it is, with its article: "a GitHub token"."""
+    start: int
+    end: int
+    is_made_up: bool
+    """Whether it is evidently an example, such as `ghp_xxxx…`."""
+
+
+def looks_secret(path: str) -> bool:
+    """Return whether a file's name says that it holds secrets."""
+    if _KEY_FILE.search(path):
+        return True
+    return bool(_SECRET_FILE.search(path)) and not _HARMLESS_FILE.search(path)
+
+
+def credentials_in(text: str) -> list[Credential]:
+    """Return the credentials in the order of the text. None overlaps another."""
+    credentials: list[Credential] = []
+    for credential in sorted(_matches(text), key=lambda each: (each.start, -each.end)):
+        if credentials and credential.start < credentials[-1].end:
+            credentials[-1] = credentials[-1]._replace(end=max(credential.end, credentials[-1].end))
+        else:
+            credentials.append(credential)
+    return credentials
+
+
+def credentials_in_file(data: bytes) -> list[Credential]:
+    """Return the credentials of a file that are not made up, with their places in its decoded text."""
+    return [credential for credential in credentials_in(decode(data)) if not credential.is_made_up]
+
+
+def masked(text: str) -> str:
+    """Return the text with `WITHHELD` in place of each credential."""
+    pieces, position = [], 0
+    for credential in credentials_in(text):
+        pieces += [text[position : credential.start], WITHHELD]
+        position = credential.end
+    return "".join(pieces) + text[position:]
+
+
+def _matches(text: str) -> Iterator[Credential]:
+    if "\0" in text:  # an agent that reads UTF-16 as UTF-8 puts a NUL after each character
+        places = [place for place, character in enumerate(text) if character != "\0"]
+        for each in _matches(text.replace("\0", "")):
+            yield each._replace(start=places[each.start], end=places[each.end - 1] + 1)
+        return
+    lower_case = text.lower()
+    for kind, clues, pattern in _FORMS:
+        if not any(clue in lower_case for clue in clues):
+            continue
+        for match in re.finditer(_START + pattern, text, re.ASCII):
+            groups = match.groupdict()
+            start, end = match.span("secret" if "secret" in groups else 0)
+            secret = text[start:end]
+            if _VARIABLE.search(secret):
+                continue
+            # A plain word, such as "password" or YOUR_TOKEN, only shows where the secret goes.
+            is_word = re.fullmatch(r"[a-z_-]+|[A-Z_-]+", secret) is not None and "secret" in groups
+            is_local = "host" in groups and _MADE_UP_HOST.fullmatch(groups["host"]) is not None
+            yield Credential(kind, start, end, is_word or is_local or _MADE_UP.search(secret) is not None)
