@@ -295,3 +295,19 @@ def test_find_names_its_limit_on_places_to_compare(monkeypatch):
     assert not source.has_untried_places
     source.spots_in(text.replace("\n", " and so on\n"), ())
     assert source.has_untried_places
+
+
+def test_a_grouped_skill_is_reported_at_any_depth(box):
+    path = ".claude/skills/a/b/c/d/s/SKILL.md"
+    material = ".claude/skills/a/b/c/d/s/more/t/SKILL.md"
+    assert paths_with("never-loads", findings_of(box, {path: skill(), material: skill("t")})) == {path}
+
+
+def test_a_pattern_in_ignore_may_have_many_choices(box):
+    choices = ",".join(f"p{number}" for number in range(40))
+    files = {
+        "p39/CLAUDE.md": TAGS,
+        "q/CLAUDE.md": f"{TAGS}.",
+        ".whatloads.toml": f'ignore = ["hidden-text:{{{choices}}}/**"]',
+    }
+    assert paths_with("hidden-text", findings_of(box, files)) == {"q/CLAUDE.md"}

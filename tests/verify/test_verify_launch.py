@@ -103,7 +103,7 @@ def test_a_difference_is_shown_and_saved_as_a_case_without_prose(box, run, monke
     assert "Differs in 1 file." in out
 
     written = (box.root / "case.yaml").read_text()
-    assert not any(word in written for word in ("confidential", "cents"))
+    assert not any(word in written for word in ("confidential", "cents", f"{box.root.name}/home"))
     [case] = cases.read(written)
     scene = cases.scene_of(case, "/case")
     scene.lay_out(box.root / "case")

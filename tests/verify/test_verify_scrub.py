@@ -37,3 +37,14 @@ def test_prose_in_settings_and_in_the_message_goes():
         "agent": {"a": {"description": "DESC_s xxxx", "mode": "all"}},
     }
     assert scrub.message("/ship the @a.md $now") == "/ship xxx @a.md $now"
+
+
+def test_the_name_of_the_home_folder_becomes_filler():
+    case = {
+        "cwd": "home/a.lee/shop",
+        "files": {"home/a.lee/.claude/projects/-case-home-a-lee-shop/a.md": {"parts": ["@/home/a.leeway/b.md"]}},
+    }
+    assert scrub.without_user_name(case, "home/a.lee") == {
+        "cwd": "home/x.xxx/shop",
+        "files": {"home/x.xxx/.claude/projects/-case-home-x-xxx-shop/a.md": {"parts": ["@/home/a.leeway/b.md"]}},
+    }

@@ -8,7 +8,7 @@ from whatloads.config import Ignore
 from whatloads.errors import UsageError
 from whatloads.findings.finding import Finding
 from whatloads.formats.globs import gitignore
-from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.globs.engine import MOST_EXPANSIONS, GlobError, too_many
 from whatloads.globs import syntax
 
 
@@ -19,7 +19,11 @@ def is_ignored(finding: Finding, entries: Sequence[Ignore]) -> bool:
 
 
 def gitignore_lines(pattern: str) -> tuple[str, ...]:
-    return syntax.expand(re.sub(r"^\./", "/", pattern))
+    """Raises `GlobError` if its braces have too many choices."""
+    lines = syntax.expand(re.sub(r"^\./", "/", pattern), most=MOST_EXPANSIONS)
+    if any("," in braces for braces in syntax.INNERMOST_BRACES.findall(lines[0])):
+        raise too_many()
+    return lines
 
 
 def _fits(pattern: str, path: str) -> bool:

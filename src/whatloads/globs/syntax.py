@@ -14,12 +14,12 @@ def is_plain(text: str) -> bool:
     return not re.search(r"[*?\[\]{}\\]", text)
 
 
-def expand(pattern: str) -> Patterns:
+def expand(pattern: str, most: int = MOST_CHOICES) -> Patterns:
     """A pattern for each choice of the braces; the pattern itself if they are too many."""
     done = [pattern]
     while any(map(INNERMOST_BRACES.search, done)):
         done = [choice for each in done for choice in _expand_once(each)]
-        if len(done) > MOST_CHOICES:
+        if len(done) > most:
             return (pattern,)
     return tuple(dict.fromkeys(filter(None, done))) or (pattern,)
 

@@ -26,7 +26,8 @@ _NO_PROSE = re.compile(r"/\.(?:git|gitignore|geminiignore|env)\Z|/\.git/")
 
 def record(stage: Stage, copy: Copy, sent: Collection[str], outcome: Outcome) -> tuple[str, bool]:
     """The case in YAML, and whether the prediction fails on it."""
-    case = _Scrubber(copy, sent).case()
+    home = paths.relative(copy.scene.home, copy.scene.root)
+    case: Case = scrub.without_user_name(_Scrubber(copy, sent).case(), home)
     scene = cases.scene_of(case, stage.root)
     stage.set(scene)
     project, situation = scene.question(stage.store)

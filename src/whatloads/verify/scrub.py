@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any, TypeAlias
 
+from whatloads import paths
 from whatloads.verify.gather import IMPORT
 from whatloads.verify.sources import PROSE_KEYS
 
@@ -54,6 +55,30 @@ def settings(values: Any, mark: Callable[[str], str]) -> Any:
         else settings(value, mark)
         for key, value in values.items()
     }
+
+
+def without_user_name(values: Any, home: str) -> Any:
+    """Replace the name of the home folder, which is the user's, with filler of its length in every path.
+
+    Claude Code writes a path with hyphens in the name of a folder, so any separator counts.
+    """
+    parent, user = paths.name(home.rpartition("/")[0]), paths.name(home)
+    if not parent:
+        return values
+    separator = "[^A-Za-z0-9]"
+    spelt = separator.join(re.split(separator, user))
+    pattern = re.compile(rf"(?<![A-Za-z0-9])({re.escape(parent)}{separator})({spelt})(?![A-Za-z0-9])")
+
+    def masked(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {masked(key): masked(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [masked(item) for item in value]
+        if isinstance(value, str):
+            return pattern.sub(lambda match: match[1] + re.sub(r"[A-Za-z0-9]", "x", match[2]), value)
+        return value
+
+    return masked(values)
 
 
 def message(text: str) -> str:

@@ -38,7 +38,7 @@ def _usable(a: Assembly, folder: str, endings: tuple[str, ...]) -> list[str]:
     """The files that count in a folder. Those that look as if they should are flagged."""
     flag_link(a, folder)
     found = []
-    for path in a.walk(folder, 4):
+    for path in a.walk(folder):
         name, is_direct = paths.name(path), paths.parent(path) == folder
         if is_direct and name.lower().endswith(endings):
             flag_link(a, path)

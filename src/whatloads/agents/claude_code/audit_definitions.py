@@ -11,6 +11,7 @@ from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skill_files import SkillFile
 from whatloads.agents.claude_code.skills import Skills
 from whatloads.agents.flaws import defects
+from whatloads.agents.flaws.authors import is_inside_a_skill
 from whatloads.agents.flaws.files import flag_encoding, flag_link, flag_skill_links
 from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.flaws.text import line_with, whole_text
@@ -46,8 +47,8 @@ def _flag_grouped(a: Assembly, folder: str, known: set[str]) -> None:
     # A skill may hold others as examples; `_old` and `.off` are put aside on purpose; a plugin has a layout of its own.
     if paths.name(folder).startswith(("_", ".")) or {"SKILL.md", ".claude-plugin"} & set(a.disk.names(folder)):
         return
-    for path in a.walk(folder, 2, ("node_modules", ".git")):
-        if paths.name(path) == "SKILL.md" and a.disk.real(path) not in known:
+    for path in a.walk(folder, skip=("node_modules", ".git")):
+        if paths.name(path) == "SKILL.md" and a.disk.real(path) not in known and not is_inside_a_skill(a, path, folder):
             message = "This skill is never listed, because a skill must lie exactly one folder below `skills/`."
             name = paths.name(paths.parent(path))
             fix = f"Move or link its folder to {a.show(paths.child(paths.parent(folder), name))}."

@@ -73,7 +73,7 @@ def in_header(data: bytes) -> Mistype | None:
 
 
 def in_settings(data: bytes) -> Mistype | None:
-    return _in_another_case(data, list(_SETTINGS_KEY.finditer(data, 0, LARGEST_HEADER)), _IN_SETTINGS)
+    return _in_another_case(data, list(_SETTINGS_KEY.finditer(data)), _IN_SETTINGS)
 
 
 def without_odd_characters(text: str) -> str:

@@ -28,7 +28,7 @@ class Misplaced:
             for name in ("instructions", "agents"):
                 found += a.walk(paths.child(top, f".agents/{name}"), 0)
             if top == roots.root:
-                found += (path for path in a.walk(f"{top}/.agents/skills", 3) if path.endswith("/SKILL.md"))
+                found += (path for path in a.walk(f"{top}/.agents/skills") if path.endswith("/SKILL.md"))
             for path in found:
                 candidate = places.classify(top, paths.relative(path, top))
                 if candidate and not a.verdict(path) and a.disk.is_file(path):
