@@ -41,16 +41,18 @@ class Decision(NamedTuple):
 
 def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
     # With nothing attached, the question makes no difference to them.
-    is_shared = not (a.situation.attachments or a.probe)
-    parts = list(a.once(_applying, context, root)) if is_shared else _applying(a, context, root)
+    parts, waiting = _applying(a, context, root) if a.situation.attachments else a.once(_applying, context, root)
+    if a.probe:
+        a.probe.scoped_files += waiting
     for path in a.situation.attachments:
         outside = f"it lies outside the {context.root_name}, and " * (not paths.is_within(path, root))
         a.idle(path, f"{outside}no instruction file has a pattern that fits it")
-    return parts
+    return list(parts)
 
 
-def _applying(a: Assembly, context: Layout, root: str) -> list[Part]:
-    parts = []
+def _applying(a: Assembly, context: Layout, root: str) -> tuple[list[Part], list[ScopedFile]]:
+    """Return the parts of the files that load, and the files that wait for a match."""
+    parts, waiting = [], []
     for path, is_single in _files(a, context, root):
         flag_link(a, path)
         if not (content := a.read(path)):
@@ -69,10 +71,10 @@ def _applying(a: Assembly, context: Layout, root: str) -> list[Part]:
         a.judge(path, status, reason, evidence=evidence, line=line, cause=trigger, text=text)
         if status is Status.LOADED:
             parts.append(a.part("Instructions", path, text, trigger=trigger))
-        elif a.probe:
+        else:
             patterns = tuple(pattern.text for pattern in content.derived(_patterns))
-            a.probe.scoped_files.append(ScopedFile(path, dialects.INTENT, patterns, root, text))
-    return parts
+            waiting.append(ScopedFile(path, dialects.INTENT, patterns, root, text))
+    return parts, waiting
 
 
 def _files(a: Assembly, context: Layout, root: str) -> Iterator[tuple[str, bool]]:
