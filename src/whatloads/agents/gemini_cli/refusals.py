@@ -56,7 +56,7 @@ def _why_ignored(a: Assembly, session: Session, path: str, is_folder: bool) -> s
     of_git = [_Source(paths.child(a.start, ".git/info/exclude"), a.start)] * with_git
     for step in [*paths.between(a.start, path), path] if path != a.start else ():
         above = paths.parent(step)
-        if with_git:
+        if with_git and a.disk.is_file(paths.child(above, ".gitignore")):
             of_git.insert(0, _Source(paths.child(above, ".gitignore"), above))
         for source in own + of_git:
             if found := _deciding_line(a, source, step, is_folder or step != path):
