@@ -181,3 +181,14 @@ def test_fixtures_and_vendored_code_are_skipped_and_listed(check, capsys, folder
 def test_a_sample_that_no_agent_loads_is_no_finding(check):
     files = {"examples/SKILL.md": with_header(name="a", description="A."), "templates/CLAUDE.md.txt": "Text."}
     assert check(files | {"CLAUDE.md": "Top."})[1]["findings"] == []
+
+
+def test_a_comment_in_a_skills_template_is_only_a_hint(check):
+    files = {
+        ".github/skills/s/SKILL.md": with_header(name="s", description="Writes a plan."),
+        ".github/skills/s/templates/plan.md": "<!-- Replace this marker with the complete plan. -->\n# Plan\n",
+        ".github/skills/s/templates/odd.md": "a\u202eb",
+    }
+    answer = check(files, agent="copilot-cli")[1]
+    assert paths_with(answer, "hidden-text", "hint") == [".github/skills/s/templates/plan.md"]
+    assert paths_with(answer, "hidden-text", "warning") == [".github/skills/s/templates/odd.md"]

@@ -29,6 +29,7 @@ def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Ra
         each._replace(flaw=replace(each.flaw, is_hint=True))
         if (_is_misplaced(each.flaw) and each.flaw.path in named)
         or _is_price_of_a_bridge(project, asked, each)
+        or _is_comment_in_a_skills_template(each.flaw, asked[each.agent])
         or (each.agent not in used and _involves_anothers_file(project, each))
         else each
         for each in live
@@ -54,6 +55,13 @@ def _is_price_of_a_bridge(project: Project, asked: Mapping[str, Context], raised
     is_copy = raised.flaw.cause != AGAIN and len({disk.real(project.naming.locate(path)) for path in files}) > 1
     owners = {owner for path in files for owner in places.meant_for(project.root, path)}
     return not is_copy and raised.agent not in owners and not owners.isdisjoint(asked)
+
+
+def _is_comment_in_a_skills_template(flaw: Flaw, context: Context) -> bool:
+    """A template uses comments to tell the model what to fill in, and they are meant not to show on the page."""
+    if flaw.code is not Code.HIDDEN_TEXT or flaw.cause == "invisible":
+        return False
+    return any(map(places.is_agents_folder, flaw.path.split("/"))) and may_be_a_sample(flaw.path, context)
 
 
 def _is_misplaced(flaw: Flaw) -> bool:
