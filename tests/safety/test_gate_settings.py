@@ -238,3 +238,8 @@ def test_a_breach_of_the_skill_format_outlives_another_agents_hint(check):
     assert (
         check(files, "--fail-on", "warning")[0] == check({}, "--fail-on", "warning", "--agent", "copilot-cli")[0] == 1
     )
+
+
+def test_settings_above_a_folder_outside_git_are_not_passed_over(clone):
+    clone.write({"../loose/.whatloads.toml": "budget = 1", "../loose/web/CLAUDE.md": "Many more words than one."})
+    assert [clone.run("check", folder).code for folder in ("../loose", "../loose/web")] == [1, 2]

@@ -11,6 +11,7 @@ from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_bare_json, drop_the_rest, warn
 from whatloads.cli.progress import progress_line
 from whatloads.errors import UsageError
+from whatloads.findings import stray_config
 from whatloads.findings.finding import Severity
 from whatloads.findings.outcome import Outcome, outcome
 from whatloads.findings.shareable import shareable
@@ -74,6 +75,7 @@ def audited(
 ) -> tuple[Project, Outcome]:
     """Return the project as it was audited, and an outcome that may still hold private text."""
     try:
+        stray_config.check_parent_folders(project)
         project, situation = portable(project, situation)
         with progress_line() as tell:
             found = outcome(project, situation, options.agents, options.budget, costs, tell)

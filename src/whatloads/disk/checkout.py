@@ -92,10 +92,16 @@ class Checkout(Membership):
         return filtered
 
     def _repository_of(self, folder: str) -> "_Repository | None":
-        if folder not in self._repositories:
-            outer = self._repository_of(paths.parent(folder)) if folder else None
-            is_top = not folder or (outer is not None and folder in outer.submodules)
-            self._repositories[folder] = self._open(folder) if is_top else outer
+        unknown = []
+        ancestor = folder
+        while ancestor and ancestor not in self._repositories:
+            unknown.append(ancestor)
+            ancestor = paths.parent(ancestor)
+        if ancestor not in self._repositories:
+            self._repositories[""] = self._open("")
+        for inner in reversed(unknown):
+            outer = self._repositories[paths.parent(inner)]
+            self._repositories[inner] = self._open(inner) if outer and inner in outer.submodules else outer
         return self._repositories[folder]
 
     def _open(self, folder: str) -> "_Repository | None":

@@ -51,12 +51,15 @@ class IgnoreFiles(Membership):
         return ignore_file(b"\n".join(patterns))
 
     def _in_force_in(self, folder: str) -> _InForce:
-        if folder not in self._in_force:
-            if folder:
-                outer = self._in_force_in(folder.rpartition("/")[0])
-            else:
-                outer = self._with_file((), "", ".git/info/exclude")
-            self._in_force[folder] = self._with_file(outer, folder, ".gitignore")
+        if "" not in self._in_force:
+            self._in_force[""] = self._with_file(self._with_file((), "", ".git/info/exclude"), "", ".gitignore")
+        unknown = []
+        ancestor = folder
+        while ancestor not in self._in_force:
+            unknown.append(ancestor)
+            ancestor = paths.parent(ancestor)
+        for inner in reversed(unknown):
+            self._in_force[inner] = self._with_file(self._in_force[paths.parent(inner)], inner, ".gitignore")
         return self._in_force[folder]
 
     def _with_file(self, outer: _InForce, folder: str, name: str) -> _InForce:

@@ -38,6 +38,17 @@ def check(project: Project) -> list[Notice]:
     return notices
 
 
+def check_parent_folders(project: Project) -> None:
+    """Raise `UsageError` for settings above a folder outside git, which counts as the root itself."""
+    disk = project.disk()
+    if disk.git_root(project.root) or disk.kind(paths.child(project.root, config.FILE_NAME)):
+        return
+    if disk.nearest_with(project.root, [config.FILE_NAME]) is None:
+        return
+    cause = "This is no git repository, so its root is the folder that you named"
+    raise UsageError(f"{cause}, and the {config.FILE_NAME} above it would not be read. Run the check on that folder.")
+
+
 def _strays(project: Project) -> Iterator[Notice]:
     disk = project.disk()
     in_use = disk.real(paths.child(project.root, config.FILE_NAME))
