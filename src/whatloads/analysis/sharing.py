@@ -75,12 +75,15 @@ class Sharing:
             if is_message:
                 return f"the details are withheld, because {privacy}."
             return f"[This text is withheld, because {privacy}. The model does get it.]\n"
-        return credentials.masked(self._without_private_fragments(text, is_message=is_message))
+        # A quotation or a limit can cut a credential short, so those of the files are looked for by their beginnings.
+        in_files = self._credentials_of([self._real(path)] if path else []) if is_message else self._all_credentials
+        for fragments in (self._private_fragments, in_files):
+            text = self._without(fragments, text, is_message=is_message)
+        return credentials.masked(text)
 
     def privacy_of(self, path: str) -> Privacy | None:
         """Return why the text of the file at a shown path is withheld, or None if it may be shared."""
-        absolute = self._project.naming.locate(path)
-        real = self._disk.real(absolute)
+        real = self._real(path)
         if self._disk.is_folder(real):
             return None
         if credentials.looks_secret(path):
@@ -137,6 +140,9 @@ class Sharing:
     def _message(self, text: str, path: str | None = None) -> str:
         return self.share(text, path, is_message=True)
 
+    def _real(self, shown: str) -> str:
+        return self._disk.real(self._project.naming.locate(shown))
+
     def _judge(self, real_paths: Iterable[str]) -> None:
         """Decide the privacy of these files. git is asked once for all of them."""
         root = self._project.root
@@ -175,8 +181,7 @@ class Sharing:
         names = [*self._links, *(paths.child(folder, name) for folder in folders for name in disk.names(folder))]
         return {disk.identity(path) for path in names if credentials.looks_secret(self._project.naming.show(path))}
 
-    def _without_private_fragments(self, text: str, *, is_message: bool) -> str:
-        fragments = self._private_fragments
+    def _without(self, fragments: "_Fragments", text: str, *, is_message: bool) -> str:
         pieces, copied_to, position = [], 0, 0
         while fragments and position < len(text):
             match = fragments.match_at(text, position)
@@ -191,15 +196,16 @@ class Sharing:
 
     @cached_property
     def _private_fragments(self) -> "_Fragments":
-        texts: list[str] = []
-        for path, content in self._contents.items():
-            if self._privacy[path]:
-                texts += {decode(content.data), as_utf8(content.data)}
-            else:
-                # Known in advance, a credential is still recognised where a quotation or a limit cuts it short.
-                text = decode(content.data)
-                texts += [text[each.start : each.end] for each in content.parsed(credentials.credentials_in_file)]
-        return _Fragments(texts)
+        private = [content.data for path, content in self._contents.items() if self._privacy[path]]
+        return _Fragments({decoder(data) for data in private for decoder in (decode, as_utf8)})
+
+    @cached_property
+    def _all_credentials(self) -> "_Fragments":
+        return self._credentials_of(self._contents)
+
+    def _credentials_of(self, real_paths: Iterable[str]) -> "_Fragments":
+        contents = [self._contents[path] for path in real_paths if path in self._contents]
+        return _Fragments(secret for content in contents for secret in content.parsed(credentials.secrets_in_file))
 
     def _is_public(self, fragment: str) -> bool:
         return fragment in self._public_text

@@ -22,9 +22,11 @@ def shareable(outcome: Outcome, sharing: Sharing) -> Outcome:
 def _finding(finding: Finding, sharing: Sharing) -> Finding:
     """A message may quote anything in its file, so a finding in a private file keeps only its code and place."""
     privacy = sharing.privacy_of(finding.path)
-    if privacy and finding.code not in (Code.OVER_BUDGET, Code.CREDENTIAL):  # these two quote nothing
-        message = f"{ABOUT[finding.code]} The details are withheld, because {privacy}."
-        where = "Run again with --home" if privacy.is_lifted_by_home else "Open the Findings tab of the app"
-        return replace(finding, message=message, fix=f"{where} to see the cause and its fix.")
-    message, fix = (sharing.share(text, is_message=True) for text in (finding.message, finding.fix))
-    return replace(finding, message=message, fix=fix)
+    if privacy is None:
+        message, fix = (sharing.share(text, finding.path, is_message=True) for text in (finding.message, finding.fix))
+        return replace(finding, message=message, fix=fix)
+    if finding.code in (Code.OVER_BUDGET, Code.CREDENTIAL):  # These two quote nothing.
+        return finding
+    message = f"{ABOUT[finding.code]} The details are withheld, because {privacy}."
+    where = "Run again with --home" if privacy.is_lifted_by_home else "Open the Findings tab of the app"
+    return replace(finding, message=message, fix=f"{where} to see the cause and its fix.")

@@ -25,8 +25,8 @@ _HARMLESS_FILE = re.compile(
 )
 
 WITHHELD = "[withheld]"
-_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
-"""A credential begins a word, also after a line break that an agent has escaped."""
+_INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z0-9])(?<!\\[nrt])\w")
+"""No credential begins here. One does begin after a line break that an agent has escaped."""
 _BREAK = r"(?:[\s\"',>#]|\\[nr]){1,80}"
 """What parts the lines of a key that is quoted, indented, commented out or escaped."""
 _BASE64 = "[A-Za-z0-9+/=]"
@@ -77,7 +77,7 @@ _FORMS = (
     _Form(
         "a password in a URL",
         ("://",),
-        r"[a-z][a-z0-9+]{1,20}://[^\s:/@]{0,200}+:(?P<secret>[^\s/@]{3,200}+)@(?P<host>[\w.-]*)",
+        r"://[^\s:/@]{0,200}+:(?P<secret>[^\s/@]{3,200}+)@(?P<host>[\w.-]*)",
     ),
     _Form(
         "a private key",
@@ -122,9 +122,10 @@ def credentials_in(text: str) -> list[Credential]:
     return credentials
 
 
-def credentials_in_file(data: bytes) -> list[Credential]:
-    """Return the credentials of a file that are not made up, with their places in its decoded text."""
-    return [credential for credential in credentials_in(decode(data)) if not credential.is_made_up]
+def secrets_in_file(data: bytes) -> list[str]:
+    """Return the text of each credential in a file that is not made up."""
+    text = decode(data)
+    return [text[each.start : each.end] for each in credentials_in(text) if not each.is_made_up]
 
 
 def masked(text: str) -> str:
@@ -146,11 +147,11 @@ def _matches(text: str) -> Iterator[Credential]:
     for kind, clues, pattern in _FORMS:
         if not any(clue in lower_case for clue in clues):
             continue
-        for match in re.finditer(_START + pattern, text, re.ASCII):
+        for match in re.finditer(pattern, text, re.ASCII):
             groups = match.groupdict()
             start, end = match.span("secret" if "secret" in groups else 0)
             secret = text[start:end]
-            if _VARIABLE.search(secret):
+            if _VARIABLE.search(secret) or _INSIDE_A_WORD.match(text, match.start()):
                 continue
             # A plain word, such as "password" or YOUR_TOKEN, only shows where the secret goes.
             is_word = re.fullmatch(r"[a-z_-]+|[A-Z_-]+", secret) is not None and "secret" in groups
