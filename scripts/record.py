@@ -12,7 +12,7 @@ from whatloads.errors import UsageError
 from whatloads.verify import cases
 from whatloads.verify.cases import Case
 from whatloads.verify.drivers import LAUNCHABLE, driver_for
-from whatloads.verify.stage import Stage, staged
+from whatloads.verify.launcher import Stage, staged
 
 CASES = Path(__file__).parent.parent / "tests" / "conformance" / "cases"
 

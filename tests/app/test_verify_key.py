@@ -7,7 +7,7 @@ from scenes import on, press, running, screen_text, settle
 
 from whatloads.errors import UsageError
 from whatloads.verify import run
-from whatloads.verify.outcome import Outcome, Row
+from whatloads.verify.result import Outcome, Row
 
 
 class HeldRun:

@@ -5,7 +5,7 @@ import pytest
 from whatloads.agents.registry import AGENTS
 from whatloads.model import Owner, Status
 from whatloads.verify import cases
-from whatloads.verify.scene import MovedStore
+from whatloads.verify.launch_setup import MovedStore
 
 CASES = [
     case

@@ -10,7 +10,7 @@ import pytest
 
 from whatloads.verify import copying
 from whatloads.verify.drivers import driver_for
-from whatloads.verify.enclosure import Enclosure
+from whatloads.verify.sandbox import Enclosure
 
 ROOT = "/case"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the fake programs and their checks need Linux")

@@ -5,9 +5,9 @@ from sandbox import with_header
 from verify.launching import ROOT, copy_of
 
 from whatloads.verify.comparison import compare
+from whatloads.verify.copied_files import Files
 from whatloads.verify.drivers import LAUNCHABLE, driver_for
-from whatloads.verify.scene import MovedStore
-from whatloads.verify.sources import Files
+from whatloads.verify.launch_setup import MovedStore
 
 ONE = "Prices are whole cents, and never floats.\nRound once, at the very end of a sum.\nAsk first."
 TWO = "Every handler validates its body before use.\nErrors are values, and carry their cause."

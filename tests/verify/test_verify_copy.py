@@ -10,7 +10,7 @@ from verify.launching import ROOT, copy_of
 
 from whatloads.formats import front_matter
 from whatloads.verify.drivers import LAUNCHABLE
-from whatloads.verify.scene import Link, MovedStore
+from whatloads.verify.launch_setup import Link, MovedStore
 
 HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "DANGER"}]}]}}
 SERVER = {"mcpServers": {"s": {"command": "DANGER"}}}

@@ -18,8 +18,8 @@ from whatloads.cli import main
 from whatloads.errors import UsageError
 from whatloads.verify import cases
 from whatloads.verify.drivers import LAUNCHABLE
+from whatloads.verify.launch_setup import MovedStore
 from whatloads.verify.run import verify
-from whatloads.verify.scene import MovedStore
 
 TEXT = "Prices are whole cents, and never floats.\n"
 HONEST = 'send(framed("CLAUDE.md"))'

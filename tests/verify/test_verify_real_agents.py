@@ -16,9 +16,9 @@ from whatloads.project import Project
 from whatloads.question import ask
 from whatloads.verify import cases
 from whatloads.verify.drivers import LAUNCHABLE, driver_for
+from whatloads.verify.launch_setup import MovedStore
+from whatloads.verify.launcher import staged
 from whatloads.verify.run import verify
-from whatloads.verify.scene import MovedStore
-from whatloads.verify.stage import staged
 
 pytestmark = pytest.mark.real_agent
 

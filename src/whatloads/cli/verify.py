@@ -15,9 +15,9 @@ from whatloads.cli.output import as_json, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.edits.export import Export
 from whatloads.formats.tokens import TOKENIZER
-from whatloads.verify.outcome import ABSENT, Outcome, Row
+from whatloads.verify.launcher import DEFAULT_TIMEOUT
+from whatloads.verify.result import ABSENT, Outcome, Row
 from whatloads.verify.run import verify
-from whatloads.verify.stage import DEFAULT_TIMEOUT
 from whatloads.wording import capitalised, plural, series
 
 _WIDEST_PATH = 64

@@ -15,7 +15,7 @@ from whatloads.tui.screens.verification import Verification
 from whatloads.tui.widgets.lines import shorten
 
 if TYPE_CHECKING:
-    from whatloads.verify.outcome import Outcome
+    from whatloads.verify.result import Outcome
 
 _WIDEST_PROGRESS = 28
 

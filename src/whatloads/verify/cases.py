@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from whatloads import paths
-from whatloads.verify.scene import DEFAULT_MESSAGE, Entry, Link, Scene, git_folder
+from whatloads.verify.launch_setup import DEFAULT_MESSAGE, Entry, Link, Scene, git_folder
 
 Case = dict[str, Any]
 ROOT = "{root}"

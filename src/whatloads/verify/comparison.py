@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Owner, Part
-from whatloads.verify import expected, unexpected
+from whatloads.verify import predicted_parts, unpredicted_text
+from whatloads.verify.copied_files import Files, Source
 from whatloads.verify.drivers.driver import Driver
-from whatloads.verify.expected import Expected, Fit
-from whatloads.verify.outcome import ABSENT, Row
-from whatloads.verify.sources import Files, Source
+from whatloads.verify.predicted_parts import Expected, Fit
+from whatloads.verify.result import ABSENT, Row
 from whatloads.verify.transcript import Transcript, normal
-from whatloads.verify.unexpected import Sighting
+from whatloads.verify.unpredicted_text import Sighting
 from whatloads.wording import series
 
 _QUOTE = 60
@@ -34,10 +34,10 @@ def compare(context: Context, prompt: str, files: Files, driver: Driver, bare_pr
     """`bare_prompt` is what the agent sends in an empty project. It is asked for only if there is a doubt."""
     transcript = Transcript(driver.as_written(prompt))
     parts = [part for part in context.parts if part.owner is not Owner.VENDOR]
-    items = expected.locate(parts, files.source_of, files.sources, transcript, driver.cut_slack)
-    overruns = {item: more for item in items if (more := expected.overrun(item, transcript))}
+    items = predicted_parts.locate(parts, files.source_of, files.sources, transcript, driver.cut_slack)
+    overruns = {item: more for item in items if (more := predicted_parts.overrun(item, transcript))}
     predicted = {item.source for item in items if item.source}
-    extras = unexpected.sightings(files.sources, transcript, driver.entries, predicted)
+    extras = unpredicted_text.sightings(files.sources, transcript, driver.entries, predicted)
     if extras:
         extras = _without_the_vendors(extras, context, bare_prompt())
     misplaced = _misplaced(items, lambda part: driver.shuffle(context, part))

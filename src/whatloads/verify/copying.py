@@ -10,12 +10,12 @@ from whatloads.model import Context, Status
 from whatloads.project import Project
 from whatloads.situation import Machine, Situation
 from whatloads.verify import disarm
+from whatloads.verify.copy_policy import Guard
 from whatloads.verify.drivers.driver import Driver
+from whatloads.verify.filters import DROP, Reduction, Rule
 from whatloads.verify.gather import IMPORT, PROSE, Gathering, imported_path
-from whatloads.verify.guard import Guard
-from whatloads.verify.mirror import Mirror
-from whatloads.verify.reduction import DROP, Reduction, Rule
-from whatloads.verify.scene import DEFAULT_MESSAGE, Entry, Link, Scene, git_folder
+from whatloads.verify.launch_setup import DEFAULT_MESSAGE, Entry, Link, Scene, git_folder
+from whatloads.verify.path_map import Mirror
 
 _RUNS = re.compile(r"/\.\w+/(?:hooks|plugins?|tools?|extensions)\Z")
 

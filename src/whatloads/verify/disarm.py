@@ -4,7 +4,7 @@ import re
 
 from whatloads.formats import front_matter
 from whatloads.formats.text import as_utf8, decode, is_utf16
-from whatloads.verify.reduction import Reduction
+from whatloads.verify.filters import Reduction
 from whatloads.wording import series
 
 _KEYS = "hooks|mcpServers|mcp_servers|mcp-servers|lspServers|lsp-servers|agent_card_url|agent_card_json"

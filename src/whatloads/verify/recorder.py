@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from whatloads.verify.drivers.api import Json, Reply, call_id
 from whatloads.verify.drivers.driver import Driver
-from whatloads.verify.scene import Scene
+from whatloads.verify.launch_setup import Scene
 
 _NOT_FOUND = Reply("application/json", b"{}", 404)
 

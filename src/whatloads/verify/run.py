@@ -13,11 +13,11 @@ from whatloads.project import Project
 from whatloads.situation import Situation
 from whatloads.verify import copying
 from whatloads.verify.comparison import compare
+from whatloads.verify.copied_files import Files
 from whatloads.verify.copying import Copy
 from whatloads.verify.drivers import driver_for
-from whatloads.verify.outcome import Outcome
-from whatloads.verify.sources import Files
-from whatloads.verify.stage import DEFAULT_TIMEOUT, Stage, staged
+from whatloads.verify.launcher import DEFAULT_TIMEOUT, Stage, staged
+from whatloads.verify.result import Outcome
 
 
 def verify(
@@ -78,7 +78,7 @@ def verify(
             why_not_isolated=stage.enclosure.why_not_isolated,
         )
         if with_case:
-            from whatloads.verify.report_case import record
+            from whatloads.verify.saved_case import record
 
             progress("Recording the case, with marks for its prose")
             case, differs = record(stage, copy, found.sent, outcome)

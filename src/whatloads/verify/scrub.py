@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Any, TypeAlias
 
 from whatloads import paths
+from whatloads.verify.copied_files import PROSE_KEYS
 from whatloads.verify.gather import IMPORT
-from whatloads.verify.sources import PROSE_KEYS
 
 Piece: TypeAlias = str | dict[str, Any]
 _HEADER = re.compile(r"\ufeff?\s*+---\s*?\n.*?\n---[ \t]*(?:\r?\n|\Z)", re.DOTALL)

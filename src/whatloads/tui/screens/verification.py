@@ -11,7 +11,7 @@ from whatloads.presentation.signs import about
 from whatloads.tui.screens.dialogs import Page
 
 if TYPE_CHECKING:
-    from whatloads.verify.outcome import Outcome
+    from whatloads.verify.result import Outcome
 
 
 class Verification(Page):

@@ -12,7 +12,7 @@ from whatloads.model import Context, Part
 from whatloads.situation import Machine
 from whatloads.verify.drivers.api import Call, Messages
 from whatloads.verify.drivers.driver import DUMMY_KEY, Driver, Launch, Step, at_home, flags, located, split
-from whatloads.verify.reduction import (
+from whatloads.verify.filters import (
     PATH,
     PATHS,
     PATTERN,
@@ -24,7 +24,7 @@ from whatloads.verify.reduction import (
     settings,
     table,
 )
-from whatloads.verify.scene import Scene
+from whatloads.verify.launch_setup import Scene
 
 _MANAGED = {"darwin": "Library/Application Support/ClaudeCode", "win32": "Program Files/ClaudeCode"}
 _SESSION = "5e551011-0000-4000-8000-000000000000"

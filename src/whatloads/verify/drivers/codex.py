@@ -15,8 +15,8 @@ from whatloads.formats.text import decode
 from whatloads.situation import Machine
 from whatloads.verify.drivers.api import Call, Responses
 from whatloads.verify.drivers.driver import DUMMY_KEY, Driver, Launch, Step, at_home, flags, located
-from whatloads.verify.reduction import PATH, as_toml, by_folder, listed, plain, settings, table
-from whatloads.verify.scene import Scene
+from whatloads.verify.filters import PATH, as_toml, by_folder, listed, plain, settings, table
+from whatloads.verify.launch_setup import Scene
 
 _OFF = (
     "analytics.enabled",

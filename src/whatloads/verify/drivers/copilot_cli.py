@@ -7,8 +7,8 @@ from whatloads.formats.settings import json_with_comments
 from whatloads.situation import Machine
 from whatloads.verify.drivers.api import Call, ChatCompletions
 from whatloads.verify.drivers.driver import DUMMY_KEY, Driver, Launch, Step, at_home, flags, located
-from whatloads.verify.reduction import PATH, PATHS, PLAIN, settings, table
-from whatloads.verify.scene import Scene
+from whatloads.verify.filters import PATH, PATHS, PLAIN, settings, table
+from whatloads.verify.launch_setup import Scene
 
 _KEYS = table({"skillDirectories": PATH, "disabledSkills": PLAIN})
 

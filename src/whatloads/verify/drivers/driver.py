@@ -10,8 +10,8 @@ from whatloads.disk.disk import Disk
 from whatloads.model import Context, Part
 from whatloads.situation import Machine
 from whatloads.verify.drivers.api import Api, Call
-from whatloads.verify.reduction import Rule, Treatment
-from whatloads.verify.scene import Scene
+from whatloads.verify.filters import Rule, Treatment
+from whatloads.verify.launch_setup import Scene
 
 DUMMY_KEY = "dummy"
 

@@ -14,7 +14,7 @@ from whatloads.model import Context, Part
 from whatloads.situation import Machine
 from whatloads.verify.drivers.api import Call, GenerateContent
 from whatloads.verify.drivers.driver import DUMMY_KEY, Driver, Launch, Step, at_home, located
-from whatloads.verify.reduction import (
+from whatloads.verify.filters import (
     PATH,
     PATHS,
     PATTERN,
@@ -28,7 +28,7 @@ from whatloads.verify.reduction import (
     settings,
     table,
 )
-from whatloads.verify.scene import Scene
+from whatloads.verify.launch_setup import Scene
 
 _SYSTEM_FOLDERS = ("etc/gemini-cli", "Library/Application Support/GeminiCli", "ProgramData/gemini-cli")
 _SYSTEM_SETTINGS, _SYSTEM_DEFAULTS = "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"

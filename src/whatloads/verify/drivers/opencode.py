@@ -14,8 +14,8 @@ from whatloads.situation import Machine
 from whatloads.verify import disarm
 from whatloads.verify.drivers.api import Call, ChatCompletions
 from whatloads.verify.drivers.driver import DUMMY_KEY, Driver, Launch, Step, at_home, located
-from whatloads.verify.reduction import DROP, PATH, PLAIN, Reduction, Rule, each, plain, settings, table
-from whatloads.verify.scene import Scene
+from whatloads.verify.filters import DROP, PATH, PLAIN, Reduction, Rule, each, plain, settings, table
+from whatloads.verify.launch_setup import Scene
 
 _INLINE = "OPENCODE_CONFIG_CONTENT"
 _OFF = ("MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "SHARE")

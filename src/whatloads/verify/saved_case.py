@@ -14,11 +14,11 @@ from whatloads.model import Owner
 from whatloads.verify import cases, scrub
 from whatloads.verify.cases import ROOT, Case
 from whatloads.verify.copying import Copy
+from whatloads.verify.filters import as_json, as_toml
 from whatloads.verify.gather import imported_path
-from whatloads.verify.outcome import Outcome
-from whatloads.verify.reduction import as_json, as_toml
-from whatloads.verify.scene import DEFAULT_MESSAGE, Entry, Link
-from whatloads.verify.stage import Stage
+from whatloads.verify.launch_setup import DEFAULT_MESSAGE, Entry, Link
+from whatloads.verify.launcher import Stage
+from whatloads.verify.result import Outcome
 from whatloads.wording import series
 
 _NO_PROSE = re.compile(r"/\.(?:git|gitignore|geminiignore|env)\Z|/\.git/")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from whatloads import paths
 from whatloads.verify import disarm
+from whatloads.verify.filters import Treatment
 from whatloads.verify.gather import PROSE
-from whatloads.verify.reduction import Treatment
 
 _AGENTS_OWN = re.compile(
     r"/\.(?:agents|claude|codex|copilot|cursor|gemini|opencode|vscode|\w*-?plugin)/(?!worktrees/)"

@@ -10,7 +10,7 @@ import tomli_w
 from whatloads import paths
 from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import Settings
-from whatloads.verify.mirror import Mirror
+from whatloads.verify.path_map import Mirror
 from whatloads.wording import series
 
 DROP = object()

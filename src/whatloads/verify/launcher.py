@@ -17,9 +17,9 @@ from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.verify.drivers.api import Json
 from whatloads.verify.drivers.driver import Driver
-from whatloads.verify.enclosure import Command, Enclosure, Running
+from whatloads.verify.launch_setup import MovedStore, Scene
 from whatloads.verify.recorder import Recorder
-from whatloads.verify.scene import MovedStore, Scene
+from whatloads.verify.sandbox import Command, Enclosure, Running
 
 DEFAULT_TIMEOUT = 120.0
 _OF_THE_SYSTEM = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "PROGRAMFILES", "PROGRAMDATA")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from whatloads.verify.sources import Source
+from whatloads.verify.copied_files import Source
 from whatloads.verify.transcript import Span, Transcript
 
 _TELLING = 40

@@ -8,7 +8,7 @@ from enum import Enum
 from functools import cached_property
 
 from whatloads.model import Part
-from whatloads.verify.sources import Source
+from whatloads.verify.copied_files import Source
 from whatloads.verify.transcript import Span, Transcript, normal
 
 _FRAME = 400

@@ -99,7 +99,7 @@ class Enclosure:
         argv, env, cwd = command(f"http://127.0.0.1:{_PORT}")
         order = json.dumps({**self._mounts, "port": _PORT, "argv": list(argv), "env": dict(env), "cwd": cwd})
         line, far_end = socket.socketpair()
-        keeper = [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")), str(far_end.fileno())]
+        keeper = [sys.executable, "-I", "-S", str(Path(__file__).with_name("sandbox_init.py")), str(far_end.fileno())]
         with line, far_end:
             process = _spawn(keeper, output, stdin=subprocess.PIPE, pass_fds=[far_end.fileno()])
             try:
