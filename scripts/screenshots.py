@@ -12,7 +12,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 
 import scenes  # noqa: E402
 
-from whatloads.tour.lesson import shipped  # noqa: E402
+from whatloads.tour.lesson import builtin_lessons  # noqa: E402
 from whatloads.tui.tour.app import Tour  # noqa: E402
 
 
@@ -32,7 +32,7 @@ async def main():
         async with app.run_test(size=size) as pilot:
             await scenes.play(pilot, name)
             save(app, name, "whatloads demo")
-    app = Tour(shipped(), 3)
+    app = Tour(builtin_lessons(), 3)
     async with app.run_test(size=scenes.NARROW) as pilot:
         await scenes.press(pilot, "c", "a", "up", "enter")
         save(app, "tour", "whatloads tour 3")

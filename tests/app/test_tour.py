@@ -7,7 +7,7 @@ from scenes import NARROW, WIDE, context, press, screen_text, settle
 from whatloads.cli import main
 from whatloads.errors import UsageError
 from whatloads.tour import lesson as lessons
-from whatloads.tour.lesson import LETTERS, shipped
+from whatloads.tour.lesson import LETTERS, builtin_lessons
 from whatloads.tui.tour import screen
 from whatloads.tui.tour.app import Tour
 from whatloads.tui.tour.screen import Phase, single_keys
@@ -15,7 +15,7 @@ from whatloads.tui.tour.screen import Phase, single_keys
 
 @contextlib.asynccontextmanager
 async def touring(number=1, size=NARROW):
-    app = Tour(shipped(), number)
+    app = Tour(builtin_lessons(), number)
     async with app.run_test(size=size) as pilot:
         await settle(pilot)
         yield app, pilot
@@ -26,7 +26,7 @@ def coach_fits(app):
     return app.main.coach.outer_size.height <= 10
 
 
-@pytest.mark.parametrize("lesson", shipped(), ids=lambda lesson: lesson.title)
+@pytest.mark.parametrize("lesson", builtin_lessons(), ids=lambda lesson: lesson.title)
 async def test_each_stated_answer_is_the_engines(lesson):
     async with touring(lesson.number) as (app, pilot):
         for turn in lesson.turns:
@@ -47,7 +47,7 @@ async def test_each_stated_answer_is_the_engines(lesson):
             await press(pilot, "enter")
 
 
-@pytest.mark.parametrize("lesson", shipped(), ids=lambda lesson: lesson.title)
+@pytest.mark.parametrize("lesson", builtin_lessons(), ids=lambda lesson: lesson.title)
 def test_a_claim_names_only_what_its_lesson_holds(lesson):
     """A mistyped path in `skips`, or phrase in `omits`, would hold for ever."""
     imagined = {turn.goal.imagine for turn in lesson.turns}
@@ -75,7 +75,7 @@ async def test_lessons_are_shown_skipped_listed_and_left(monkeypatch):
         await press(pilot, "ctrl+n", "ctrl+n", "ctrl+n")
         assert app.main.lesson.number == 3
         await press(pilot, "ctrl+l", "end", "enter")
-        assert app.main.lesson == shipped()[-1]
+        assert app.main.lesson == builtin_lessons()[-1]
         await press(pilot, "ctrl+n")
         assert "You predicted 0 of 1 answers." in screen_text(app)
         await pilot.press("enter")
@@ -98,7 +98,7 @@ def test_the_list_and_a_wrong_number(capsys):
     assert main(["tour", "--list"]) == 0
     assert "Lesson 2   One star, or two" in capsys.readouterr().out
     assert main(["tour", "--format", "json"]) == 0
-    assert len(json.loads(capsys.readouterr().out)["lessons"]) == len(shipped())
+    assert len(json.loads(capsys.readouterr().out)["lessons"]) == len(builtin_lessons())
     assert main(["tour", "99"]) == 2
     assert "There is no lesson 99" in capsys.readouterr().err
 

@@ -5,7 +5,7 @@ import argparse
 from whatloads.cli.arguments import Flags
 from whatloads.cli.output import as_json, has_terminal, line
 from whatloads.errors import UsageError
-from whatloads.tour.lesson import shipped
+from whatloads.tour.lesson import builtin_lessons
 
 
 def declare(flags: Flags) -> None:
@@ -15,7 +15,7 @@ def declare(flags: Flags) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    lessons = shipped()
+    lessons = builtin_lessons()
     if not (options.number.isdecimal() and len(options.number) < 9 and 1 <= int(options.number) <= len(lessons)):
         raise UsageError(f"There is no lesson {options.number}. Choose from 1 to {len(lessons)}; --list names them.")
     if options.format == "json":

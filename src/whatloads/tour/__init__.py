@@ -1,1 +1,1 @@
-"""The lessons. Each is a TOML file in `lessons/`; docs/precedence.md gives the format."""
+"""Holds the tour's lessons. Each is a TOML file in `lessons/`, and docs/architecture.md describes the format."""

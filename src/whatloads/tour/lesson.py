@@ -1,9 +1,8 @@
-"""A lesson as its file describes it. Which choice is right is always asked of the engine."""
+"""Reads the tour's lessons. The fields of these classes have the names of the keys in a lesson's TOML file."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,16 @@ from whatloads.paths import Naming
 from whatloads.situation import Situation
 
 LETTERS = "abcd"
-_FOLDER = Path(__file__).parent / "lessons"
+_LESSONS_FOLDER = Path(__file__).parent / "lessons"
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A prediction, in words and as a claim on the engine's answer."""
+    """A choice is one answer to a question. The tour marks it as right if its claims hold for the computed prompt.
+
+    `loads` and `skips` are paths that must and must not be loaded. `sends` and `omits` are phrases that must and must
+    not be in the prompt.
+    """
 
     text: str
     loads: Sequence[str] = ()
@@ -39,7 +42,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Goal:
-    """What the learner's keys must bring about."""
+    """Describes the change that the learner must make to the scenario. An empty field asks for no change."""
 
     agent: str = ""
     start: str = ""
@@ -48,49 +51,68 @@ class Goal:
     hide: str = ""
     imagine: str = ""
 
-    def reached(self, before: Situation, now: Situation, naming: Naming) -> Situation | None:
-        """`before` with just this change, so that whatever else the learner tried does not spoil the answer."""
-        agent, start = self.agent or before.agent, naming.locate(self.start) if self.start else before.start
-        attached, hidden, imagined = (
-            (naming.locate(path),) * bool(path) for path in (self.attach, self.hide, self.imagine)
-        )
-        skills, placed = (self.skill,) * bool(self.skill), dict(now.imagined)
-        sets = ((attached, now.attachments), (hidden, now.without), (imagined, placed), (skills, now.skills))
-        if (self.agent and now.agent != agent) or (self.start and now.start != start):
-            return None
-        if not all(item in found for wanted, found in sets for item in wanted):
-            return None
-        return replace(
-            before,
-            agent=agent,
-            start=start,
-            attachments=before.attachments + attached,
-            skills=before.skills + skills,
-            without=before.without + hidden,
-            imagined=before.imagined + tuple((path, placed[path]) for path in imagined),
-        )
+    def apply_if_reached(self, before: Situation, current: Situation, naming: Naming) -> Situation | None:
+        """Returns `before` with this goal's changes, or None if `current` does not have them all yet.
+
+        Any other change in `current` is discarded, so that the learner's experiments do not alter the answer.
+        """
+        result = before
+        if self.agent:
+            if current.agent != self.agent:
+                return None
+            result = replace(result, agent=self.agent)
+        if self.start:
+            working_dir = naming.locate(self.start)
+            if current.start != working_dir:
+                return None
+            result = replace(result, start=working_dir)
+        if self.attach:
+            path = naming.locate(self.attach)
+            if path not in current.attachments:
+                return None
+            result = replace(result, attachments=(*before.attachments, path))
+        if self.skill:
+            if self.skill not in current.skills:
+                return None
+            result = replace(result, skills=(*before.skills, self.skill))
+        if self.hide:
+            path = naming.locate(self.hide)
+            if path not in current.without:
+                return None
+            result = replace(result, without=(*before.without, path))
+        if self.imagine:
+            path = naming.locate(self.imagine)
+            content = dict(current.imagined).get(path)
+            if content is None:
+                return None
+            result = replace(result, imagined=(*before.imagined, (path, content)))
+        return result
 
 
 @dataclass(frozen=True)
 class Turn:
-    """Predict, act, see."""
+    """In a turn, the learner answers a question, tries it with the app's keys, and sees the result."""
 
     scene: str
+    """This text introduces the question."""
     question: str
     choices: tuple[Choice, ...]
     answer: str
     """The letter that the author expects. Only the tests use it."""
     act: str
+    """This text tells the learner what to press."""
     keys: Sequence[str]
+    """These keys reach the goal. The tour presses them when the learner asks for a demonstration."""
     goal: Goal
     reason: str
+    """This text explains the answer."""
     shows: str
-    """The file whose verdict explains the answer."""
+    """The file whose status explains the answer."""
     pane: str = "files"
     look: str = ""
     """The file that the cursor starts on."""
     exhibit: Sequence[str] = ()
-    """Files to show in place of the panes until the learner has guessed."""
+    """These files are shown in place of the panes until the learner has chosen an answer."""
 
 
 @dataclass(frozen=True)
@@ -102,28 +124,30 @@ class Lesson:
     files: Mapping[str, str] = field(hash=False)
 
 
-@cache
-def shipped() -> tuple[Lesson, ...]:
-    return tuple(read(path, number) for number, path in enumerate(sorted(_FOLDER.glob("*.toml")), 1))
+def builtin_lessons() -> tuple[Lesson, ...]:
+    """Reads the lessons that come with whatloads. They are numbered from 1 in the order of their file names."""
+    files = sorted(_LESSONS_FOLDER.glob("*.toml"))
+    return tuple(read(path, number) for number, path in enumerate(files, start=1))
 
 
 def read(path: Path, number: int) -> Lesson:
+    """Reads one lesson, or raises `UsageError` with the file's name and the cause."""
     try:
-        top = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        turns = tuple(map(_turn, top.pop("turn")))
-        files = {name: _text(content) for name, content in top.pop("files").items()}
-        return Lesson(number, turns=turns, files=files, **top)
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        turns = tuple(map(_parse_turn, table.pop("turn")))
+        files = {name: _file_text(content) for name, content in table.pop("files").items()}
+        return Lesson(number, turns=turns, files=files, **table)
     except (OSError, ValueError, KeyError, TypeError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise UsageError(f"The lesson {path.name} cannot be used: {cause}.") from None
 
 
-def _turn(table: dict[str, Any]) -> Turn:
+def _parse_turn(table: dict[str, Any]) -> Turn:
     choices = tuple(Choice(**choice) for choice in table["choices"])
     return Turn(**{**table, "choices": choices, "goal": Goal(**table["goal"])})
 
 
-def _text(content: str | list[str | dict[str, Any]]) -> str:
-    """A long file is a list of pieces, of which some repeat."""
+def _file_text(content: str | list[str | dict[str, Any]]) -> str:
+    """Returns a file's text. A lesson can write a long file as a list of strings and `{repeat, times}` tables."""
     pieces = [content] if isinstance(content, str) else content
     return "".join(piece if isinstance(piece, str) else piece["repeat"] * piece["times"] for piece in pieces)

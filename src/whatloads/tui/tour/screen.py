@@ -149,7 +149,7 @@ class LessonScreen(MainScreen):
         context = self.snapshot.context
         if self.phase is not Phase.ACT or context is None:
             return
-        self._reached = self._reached or self.turn.goal.reached(self._settled, context.situation, self._naming)
+        self._reached = self._reached or self.turn.goal.apply_if_reached(self._settled, context.situation, self._naming)
         if self._reached and context.situation != self._reached:
             self.situation = self._reached
         elif self._reached:
