@@ -1,81 +1,111 @@
-"""Play conformance cases to the real agents, and report each whose outcome has moved.
+"""Runs conformance cases against the real agents, and reports each case whose result has changed.
 
-The agents are found on PATH. Cases are run as they are written, so this insists on a network namespace.
+The agents are found on PATH. A case's files are not filtered, so this script requires a network namespace.
 """
 
 import argparse
 import json
 import sys
+from collections import Counter
+from enum import StrEnum
 from pathlib import Path
 
 from whatloads.errors import UsageError
 from whatloads.verify import cases
 from whatloads.verify.cases import Case
 from whatloads.verify.drivers import LAUNCHABLE, driver_for
-from whatloads.verify.launcher import Stage, staged
+from whatloads.verify.launcher import AgentLauncher, open_launcher
 
 CASES = Path(__file__).parent.parent / "tests" / "conformance" / "cases"
 
 
-def main() -> int:
+class CaseStatus(StrEnum):
+    SAME = "same"
+    NEW = "new"
+    MOVED = "MOVED"
+    ERROR = "ERROR"
+
+
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("places", nargs="*", type=Path, default=[CASES], help="case files, or folders of them (default: all)")
-    add("--agent", action="append", choices=LAUNCHABLE, help="only this agent's cases; repeats")
-    add("-k", metavar="TEXT", default="", help="only the cases whose id holds this text")
+    add("paths", nargs="*", type=Path, default=[CASES], help="case files, or folders of them (default: all)")
+    add("--agent", action="append", choices=LAUNCHABLE, help="only this agent's cases; can be repeated")
+    add("-k", metavar="TEXT", default="", help="only the cases whose id contains this text")
     add("--every", metavar="N", type=int, default=1, help="only every Nth case of each agent")
-    add("--write", action="store_true", help="store the outcome, and the version, in the case's file")
+    add("--write", action="store_true", help="store the result and the agent's version in the case's file")
     add("--dump", metavar="DIR", type=Path, help="a folder for each case's requests and last prompt")
-    options = parser.parse_args()
+    return parser.parse_args()
 
-    found = (sorted(place.rglob("*.yaml")) if place.is_dir() else [place] for place in options.places)
-    files = {path: cases.read(path.read_text(encoding="utf-8")) for group in found for path in group}
-    states: list[str] = []
+
+def main() -> int:
+    options = parse_arguments()
+    cases_by_file = read_cases(options.paths)
+    counts: Counter[CaseStatus] = Counter()
     for agent in options.agent or LAUNCHABLE:
-        chosen = [(path, case) for path in files for case in files[path] if case["agent"] == agent]
-        chosen = [(path, case) for path, case in chosen if options.k in case["id"]][:: max(options.every, 1)]
-        if not chosen:
+        selected = [
+            (file, case)
+            for file, file_cases in cases_by_file.items()
+            for case in file_cases
+            if case["agent"] == agent and options.k in case["id"]
+        ]
+        if not selected:
             continue
-        with staged(driver_for(agent)) as stage:
-            if why := stage.enclosure.why_not_isolated:
-                raise UsageError(f"Recording needs a network namespace, and {why}.")
-            version = stage.version()
+        with open_launcher(driver_for(agent)) as launcher:
+            if reason := launcher.sandbox.why_not_isolated:
+                raise UsageError(f"Recording needs a network namespace, and {reason}.")
+            version = launcher.installed_version()
             print(f"{agent} {version}", flush=True)
-            for path, case in chosen:
-                before = dict(case)
-                states.append(record(stage, case, version, options.dump))
-                if options.write and case != before:
-                    path.write_text(cases.write(files[path]), encoding="utf-8")
-    print(", ".join(f"{states.count(state)} {state}" for state in sorted(set(states))) or "No case fits.")
-    return int(not states or "ERROR" in states or ("MOVED" in states and not options.write))
+            for file, case in selected[:: max(options.every, 1)]:
+                original = dict(case)
+                counts[record(launcher, case, version, options.dump)] += 1
+                if options.write and case != original:
+                    file.write_text(cases.write(cases_by_file[file]), encoding="utf-8")
+
+    if not counts:
+        print("No case fits.")
+        return 1
+    print(", ".join(f"{count} {status}" for status, count in sorted(counts.items())))
+    has_unsaved_changes = CaseStatus.MOVED in counts and not options.write
+    return 1 if CaseStatus.ERROR in counts or has_unsaved_changes else 0
 
 
-def record(stage: Stage, case: Case, version: str, dump: Path | None) -> str:
-    """Puts the outcome into `case`, and says how it compares."""
-    scene = cases.scene_of(case, stage.root)
+def read_cases(paths: list[Path]) -> dict[Path, list[Case]]:
+    files: list[Path] = []
+    for path in paths:
+        files += sorted(path.rglob("*.yaml")) if path.is_dir() else [path]
+    return {file: cases.read(file.read_text(encoding="utf-8")) for file in files}
+
+
+def record(launcher: AgentLauncher, case: Case, version: str, dump_folder: Path | None) -> CaseStatus:
+    """Runs one case, prints how the result compares with the expected one, and stores the result in `case`."""
+    setup = cases.setup_of(case, launcher.root)
     try:
-        stage.set(scene)
-        prompt, requests = stage.play(scene)
+        launcher.prepare(setup)
+        recording = launcher.record(setup)
     except UsageError as error:
-        print(f"ERROR {case['id']}: {error}", flush=True)
-        return "ERROR"
-    if dump:
-        dump.mkdir(parents=True, exist_ok=True)
-        (dump / f"{case['id']}.json").write_text(json.dumps(requests, indent=1), encoding="utf-8")
-        (dump / f"{case['id']}.txt").write_text(prompt, encoding="utf-8", errors="replace")
+        print(f"{CaseStatus.ERROR} {case['id']}: {error}", flush=True)
+        return CaseStatus.ERROR
+    if dump_folder:
+        dump_folder.mkdir(parents=True, exist_ok=True)
+        (dump_folder / f"{case['id']}.json").write_text(json.dumps(recording.requests, indent=1), encoding="utf-8")
+        (dump_folder / f"{case['id']}.txt").write_text(recording.prompt, encoding="utf-8", errors="replace")
 
-    outcome = cases.marks(prompt, ordered=case.get("ordered", True))
-    moved = cases.moved(case, prompt) if "expect" in case else outcome
-    state = "new" if "expect" not in case else "MOVED" if moved else "same"
-    print(f"{state:5} {case['id']}", flush=True)
-    if state == "MOVED":
+    if "expect" in case:
+        new_marks = cases.differing_marks(case, recording.prompt)
+        status = CaseStatus.MOVED if new_marks else CaseStatus.SAME
+    else:
+        new_marks = cases.find_marks(recording.prompt, ordered=case.get("ordered", True))
+        status = CaseStatus.NEW
+    print(f"{status:5} {case['id']}", flush=True)
+    if status is CaseStatus.MOVED:
         print(f"        {case['about']}")
-    for key, marks in moved.items():
-        if state == "MOVED":
+    for key, marks in new_marks.items():
+        if status is CaseStatus.MOVED:
             print(f"        {key} was: {' '.join(case['expect'][key])}")
         print(f"        {key} now: {' '.join(marks)}", flush=True)
-    case.update(evidence=f"recorded {version}", expect={**case.get("expect", {}), **moved})
-    return state
+    case.update(evidence=f"recorded {version}", expect={**case.get("expect", {}), **new_marks})
+    return status
 
 
 if __name__ == "__main__":

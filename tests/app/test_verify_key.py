@@ -7,13 +7,13 @@ from scenes import on, press, running, screen_text, settle
 
 from whatloads.errors import UsageError
 from whatloads.verify import run
-from whatloads.verify.result import Outcome, Row
+from whatloads.verify.result import CopyChange, FileResult, VerificationResult
 
 
 class HeldRun:
     def __init__(self):
         self.released, self.ended = threading.Event(), threading.Event()
-        self.row = Row("CLAUDE.md", "present", "present", True)
+        self.row = FileResult("CLAUDE.md", "present", "present", True)
 
     def __call__(self, project, situation, *, progress, stop):
         progress("waiting for the agent")
@@ -21,7 +21,10 @@ class HeldRun:
             while not self.released.wait(0.01):
                 if stop.is_set():
                     raise UsageError("Stopped.")
-            return Outcome(situation.agent, self.row.agrees, "9.9", "2.1", (self.row,), 100, ("hooks",), True, "")
+            left_out = (CopyChange(".claude/settings.json", "left out hooks"),)
+            return VerificationResult(
+                situation.agent, self.row.agrees, "9.9", "2.1", (self.row,), 100, left_out, True, ""
+            )
         finally:
             self.ended.set()
 
@@ -52,7 +55,7 @@ async def test_the_header_shows_progress_then_the_outcome_until_a_file_changes(b
 
 
 async def test_a_difference_is_named_and_the_key_opens_it(box, held):
-    held.row = Row("CLAUDE.md", "present", "absent", False)
+    held.row = FileResult("CLAUDE.md", "present", "absent", False)
     async with running(on(box, {"CLAUDE.md": "Top"})) as (app, pilot):
         await press(pilot, "v")
         await held.finish(pilot)

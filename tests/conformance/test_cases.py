@@ -16,11 +16,11 @@ RECORDED_ROOT = Path("/case").absolute().as_posix()
 
 
 def lay_out(case, folder, root):
-    cases.scene_of(case, root).lay_out(folder)
+    cases.setup_of(case, root).write_files(folder)
 
 
 def question(case, root, store):
-    return cases.scene_of(case, root).question(store)
+    return cases.setup_of(case, root).open_project(store)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
@@ -29,7 +29,7 @@ def test_the_prompt_holds_the_expected_marks(case, tmp_path):
     project, situation = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
     context = project.context(situation)
 
-    assert cases.moved(case, context.prompt) == {}, f"expected {case['expect']}"
+    assert cases.differing_marks(case, context.prompt) == {}, f"expected {case['expect']}"
 
     # The verdicts tell the same story as the prompt, and the survey changes nothing in it.
     assert project.context(situation, survey=False).prompt == context.prompt

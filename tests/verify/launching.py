@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from whatloads.verify import copying
+from whatloads.verify.copying import make_copy
 from whatloads.verify.drivers import driver_for
-from whatloads.verify.sandbox import Enclosure
+from whatloads.verify.sandbox import ProcessSandbox
 
 ROOT = "/case"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the fake programs and their checks need Linux")
@@ -40,7 +40,7 @@ if "--version" in sys.argv:
 
 def copy_of(box, agent="claude-code", **situation):
     project, situation = box.ask(agent, **situation)
-    return copying.make(project, project.choose(situation)[0], driver_for(agent), ROOT, lambda: None)
+    return make_copy(project, project.choose(situation)[0], driver_for(agent), ROOT, lambda: None)
 
 
 def pose_as_claude(box, monkeypatch, code):
@@ -59,13 +59,13 @@ def pose_as_claude(box, monkeypatch, code):
 
 
 def without_namespaces(monkeypatch):
-    monkeypatch.setattr(Enclosure, "_try_namespaces", lambda self: "the test says so")
+    monkeypatch.setattr(ProcessSandbox, "_try_namespaces", lambda self: "the test says so")
 
 
 def need_namespaces():
-    with Enclosure([], [], []) as enclosure:
-        if enclosure.why_not_isolated:
-            _lack(f"there is no network namespace: {enclosure.why_not_isolated}")
+    with ProcessSandbox([], [], []) as sandbox:
+        if sandbox.why_not_isolated:
+            _lack(f"there is no network namespace: {sandbox.why_not_isolated}")
 
 
 def need_agent(agent):

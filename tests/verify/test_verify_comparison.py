@@ -5,7 +5,7 @@ from sandbox import with_header
 from verify.launching import ROOT, copy_of
 
 from whatloads.verify.comparison import compare
-from whatloads.verify.copied_files import Files
+from whatloads.verify.copied_files import CopiedFiles
 from whatloads.verify.drivers import LAUNCHABLE, driver_for
 from whatloads.verify.launch_setup import MovedStore
 
@@ -22,10 +22,10 @@ def differences(box):
     def run(files, tamper, agent="claude-code", bare="", **situation):
         box.write(files)
         copy = copy_of(box, agent, **situation)
-        copy.scene.lay_out(box.root / "copy")
-        project, question = copy.scene.question(MovedStore(box.root / "copy", ROOT))
+        copy.setup.write_files(box.root / "copy")
+        project, question = copy.setup.open_project(MovedStore(box.root / "copy", ROOT))
         context = project.context(question, survey=False)
-        known = Files(copy, project.disk(), context, box.ask()[0].naming)
+        known = CopiedFiles(copy, project.disk(), context, box.ask()[0].naming)
         rows = compare(context, tamper(context.prompt), known, driver_for(agent), lambda: bare).rows
         assert any(row.predicted != "absent" for row in rows)
         return {row.path: (row.predicted, row.observed) for row in rows if not row.agrees}
@@ -48,7 +48,7 @@ def test_the_prediction_agrees_with_itself(differences, agent):
 
 
 @pytest.mark.parametrize(
-    ("tamper", "found"),
+    ("tamper", "expected"),
     [
         (swap(ONE, ""), {"CLAUDE.md": ("present", "absent")}),
         (lambda prompt: f"{prompt}\n{SPARE}\n", {"web/CLAUDE.md": ("absent", "present")}),
@@ -66,8 +66,8 @@ def test_the_prediction_agrees_with_itself(differences, agent):
         ),
     ],
 )
-def test_each_kind_of_difference_is_found(differences, tamper, found):
-    assert differences(RULES, tamper) == found
+def test_each_kind_of_difference_is_found(differences, tamper, expected):
+    assert differences(RULES, tamper) == expected
 
 
 def test_another_order_is_a_difference(differences):
@@ -96,8 +96,8 @@ def test_an_order_that_the_file_system_decides_does_not_count(differences):
 
 
 def test_equal_files_are_told_apart_by_the_path_in_their_frame(differences):
-    found = differences({"CLAUDE.md": ONE, "web/CLAUDE.md": ONE}, swap("repo/CLAUDE.md", "repo/web/CLAUDE.md"))
-    assert found == {"CLAUDE.md": ("present", "absent"), "web/CLAUDE.md": ("absent", "present")}
+    rows = differences({"CLAUDE.md": ONE, "web/CLAUDE.md": ONE}, swap("repo/CLAUDE.md", "repo/web/CLAUDE.md"))
+    assert rows == {"CLAUDE.md": ("present", "absent"), "web/CLAUDE.md": ("absent", "present")}
 
 
 def test_equal_files_are_counted_where_no_frame_names_them(differences):
@@ -106,8 +106,8 @@ def test_equal_files_are_counted_where_no_frame_names_them(differences):
 
 
 def test_one_of_two_equal_files_can_be_missing(differences):
-    found = differences({"AGENTS.md": ONE, "web/AGENTS.md": ONE}, swap(f"{ONE}\n\n{ONE}", ONE), "codex", start="web")
-    assert list(found.values()) == [("present", "absent")]
+    rows = differences({"AGENTS.md": ONE, "web/AGENTS.md": ONE}, swap(f"{ONE}\n\n{ONE}", ONE), "codex", start="web")
+    assert list(rows.values()) == [("present", "absent")]
 
 
 def test_a_cut_that_does_not_happen_is_a_difference(differences):
@@ -126,14 +126,14 @@ def test_a_long_first_word_is_no_coincidence(differences):
 
 
 def test_a_tiny_file_is_seen(differences):
-    found = differences({**RULES, "AGENTS.md": "Be brief."}, lambda prompt: f"{prompt}\nBe brief.\n")
-    assert found == {"AGENTS.md": ("absent", "present")}
+    rows = differences({**RULES, "AGENTS.md": "Be brief."}, lambda prompt: f"{prompt}\nBe brief.\n")
+    assert rows == {"AGENTS.md": ("absent", "present")}
 
 
 def test_an_entry_of_a_name_alone_is_seen(differences):
     files = {"AGENTS.md": ONE, ".claude/skills/release/SKILL.md": SKILL}
-    found = differences(files, lambda prompt: f"{prompt}- release: (file: r1/release/SKILL.md)\n", "codex")
-    assert found == {".claude/skills/release/SKILL.md": ("absent", "listed")}
+    rows = differences(files, lambda prompt: f"{prompt}- release: (file: r1/release/SKILL.md)\n", "codex")
+    assert rows == {".claude/skills/release/SKILL.md": ("absent", "listed")}
 
 
 def test_names_in_an_error_are_no_index(differences):
@@ -141,8 +141,8 @@ def test_names_in_an_error_are_no_index(differences):
 
 
 def test_names_after_a_full_index_are_entries(differences):
-    found = differences(RULES, lambda prompt: f"{prompt}More (invoke by name): other, release\n", "copilot-cli")
-    assert found == {".claude/skills/release/SKILL.md": ("listed", "listed ×2")}
+    rows = differences(RULES, lambda prompt: f"{prompt}More (invoke by name): other, release\n", "copilot-cli")
+    assert rows == {".claude/skills/release/SKILL.md": ("listed", "listed ×2")}
 
 
 def test_text_that_the_vendor_sends_too_is_excused_once(differences):
@@ -150,8 +150,8 @@ def test_text_that_the_vendor_sends_too_is_excused_once(differences):
 
 
 def test_text_that_comes_more_often_than_the_vendors_is_not(differences):
-    found = differences(RULES, lambda prompt: f"{SPARE}\n{prompt}{SPARE}", bare=SPARE)
-    assert found == {"web/CLAUDE.md": ("absent", "present")}
+    rows = differences(RULES, lambda prompt: f"{SPARE}\n{prompt}{SPARE}", bare=SPARE)
+    assert rows == {"web/CLAUDE.md": ("absent", "present")}
 
 
 def test_other_words_in_a_frame_are_no_difference(differences):

@@ -10,7 +10,7 @@ from verify.launching import ROOT, copy_of
 
 from whatloads.formats import front_matter
 from whatloads.verify.drivers import LAUNCHABLE
-from whatloads.verify.launch_setup import Link, MovedStore
+from whatloads.verify.launch_setup import MovedStore, Symlink
 
 HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "DANGER"}]}]}}
 SERVER = {"mcpServers": {"s": {"command": "DANGER"}}}
@@ -55,12 +55,12 @@ def write(box, files):
 
 
 def text(copy, name):
-    return copy.scene.files[f"{ROOT}/{name}"].decode()
+    return copy.setup.files[f"{ROOT}/{name}"].decode()
 
 
 def all_text(copy):
-    scene = copy.scene
-    return repr((scene.files, scene.variables, scene.options))
+    setup = copy.setup
+    return repr((setup.files, setup.variables, setup.options))
 
 
 @pytest.mark.parametrize("agent", LAUNCHABLE)
@@ -72,16 +72,15 @@ def test_nothing_that_runs_and_no_secret_is_copied(box, agent, is_asked_for):
     copy = copy_of(box, agent, attach=names, env={"TOKEN": "SECRET", "ANTHROPIC_API_KEY": "SECRET"})
     assert "Text." in text(copy, "repo/AGENTS.md")
     assert [
-        path for path, data in copy.scene.files.items() if b"DANGER" in (data or b"") or b"SECRET" in (data or b"")
+        path for path, data in copy.setup.files.items() if b"DANGER" in (data or b"") or b"SECRET" in (data or b"")
     ] == []
-    assert "SECRET" not in all_text(copy) + repr(copy.left_out)
+    assert "SECRET" not in all_text(copy) + repr(copy.changes)
 
 
 def test_what_was_left_out_is_named(box):
-    left_out = "\n".join(copy_of(write(box, ARMED)).left_out)
-    assert ".claude/settings.json: left out hooks, apiKeyHelper and env.NODE_OPTIONS." in left_out
-    for name in (".mcp.json", ".env", ".git", ".opencode/plugin", ".github/hooks", "~/.claude.json"):
-        assert f"\n{name}: " in f"\n{left_out}"
+    changes = {change.name: change.description for change in copy_of(write(box, ARMED)).changes}
+    assert changes[".claude/settings.json"] == "left out hooks, apiKeyHelper and env.NODE_OPTIONS"
+    assert {".mcp.json", ".env", ".git", ".opencode/plugin", ".github/hooks", "~/.claude.json"} <= changes.keys()
 
 
 @pytest.mark.parametrize(
@@ -104,8 +103,8 @@ def test_settings_in_options_and_variables_are_reduced(box):
     copy = copy_of(box, options={"settings": box.path("more.json")}, env=env)
     assert json.loads(text(copy, "repo/more.json")) == {"outputStyle": "a"}
     assert json.loads(text(copy, "home/moved/settings.json")) == {"model": "b"}
-    assert copy.scene.options == {"settings": f"{ROOT}/repo/more.json"}
-    assert copy.scene.variables == {"CLAUDE_CONFIG_DIR": f"{ROOT}/home/moved"}
+    assert copy.setup.options == {"settings": f"{ROOT}/repo/more.json"}
+    assert copy.setup.variables == {"CLAUDE_CONFIG_DIR": f"{ROOT}/home/moved"}
     assert "DANGER" not in all_text(copy_of(box, options={"settings": json.dumps(HOOK)}))
     assert "DANGER" not in all_text(copy_of(box, "opencode", env={"OPENCODE_CONFIG_CONTENT": '{"plugin":["DANGER"]}'}))
 
@@ -132,11 +131,11 @@ def test_front_matter_loses_its_hooks_and_keeps_its_size(box, header):
     written = f"---\nname: react-hooks\n{header}\ndescription: Kept.\n---\nOn hooks.\n"
     box.write({".claude/agents/a.md": written})
     copied = text(copy_of(box), "repo/.claude/agents/a.md")
-    found, body = front_matter.split(copied)
+    parsed, body = front_matter.split(copied)
     assert len(copied.encode()) == len(written.encode())
-    assert (found.string("name"), found.string("description"), body) == ("react-hooks", "Kept.", "On hooks.\n")
-    assert "hooks'" not in repr({**found.values, "name": ""})
-    assert "mcpServers" not in found.values
+    assert (parsed.string("name"), parsed.string("description"), body) == ("react-hooks", "Kept.", "On hooks.\n")
+    assert "hooks'" not in repr({**parsed.values, "name": ""})
+    assert "mcpServers" not in parsed.values
 
 
 def test_inline_commands_are_made_inert(box):
@@ -152,7 +151,7 @@ def test_inline_commands_are_made_inert(box):
     copy = copy_of(box, "opencode", message="/c !`a`")
     assert json.loads(text(copy, "repo/opencode.json")) == {"command": {"c": {"template": "?`a`"}}}
     assert text(copy, "repo/.opencode/command/c.md").startswith("---  \n")
-    assert copy.scene.message == "/c ?`a`"
+    assert copy.setup.message == "/c ?`a`"
 
 
 def test_files_that_are_not_predicted_are_there_and_others_are_not(box):
@@ -174,7 +173,7 @@ def test_files_that_are_not_predicted_are_there_and_others_are_not(box):
 def test_no_home_and_without_leave_files_out(box):
     box.write({"CLAUDE.md": "a", "CLAUDE.local.md": "b", "~/.claude/CLAUDE.md": "c"})
     copy = copy_of(box, home=False, without=["CLAUDE.local.md"], env={"CLAUDE_CODE_SIMPLE": "1"})
-    assert (list(copy.texts.values()), copy.scene.variables) == ([b"a"], {})
+    assert (list(copy.texts.values()), copy.setup.variables) == ([b"a"], {})
 
 
 def test_links_stay_within_the_copy(box):
@@ -183,8 +182,10 @@ def test_links_stay_within_the_copy(box):
         {"~/real.md": "a", "CLAUDE.md": Path(box.path("~/real.md")), "AGENTS.md": climb, "GEMINI.md": Path("/no")}
     )
     copy = copy_of(box)
-    copy.scene.lay_out(box.root / "copy")
-    links = [box.root / "copy" / path[len(ROOT) + 1 :] for path, e in copy.scene.files.items() if isinstance(e, Link)]
+    copy.setup.write_files(box.root / "copy")
+    links = [
+        box.root / "copy" / path[len(ROOT) + 1 :] for path, e in copy.setup.files.items() if isinstance(e, Symlink)
+    ]
     assert sorted(link.resolve().relative_to(box.root).as_posix() for link in links) == [
         "copy/home/real.md",
         "copy/home/real.md",
@@ -204,9 +205,9 @@ def test_absolute_paths_are_rewritten_so_that_the_copy_loads_the_same(box):
         "~/.claude.json": {"projects": {repo: {"hasClaudeMdExternalIncludesApproved": True}}},
         f"~/.claude/projects/{slug}/memory/MEMORY.md": "memory",
     }
-    scene = copy_of(write(box, files)).scene
-    scene.lay_out(box.root / "copy")
-    project, situation = scene.question(MovedStore(box.root / "copy", ROOT))
+    setup = copy_of(write(box, files)).setup
+    setup.write_files(box.root / "copy")
+    project, situation = setup.open_project(MovedStore(box.root / "copy", ROOT))
     assert [part.path for part in project.context(situation).parts if part.path] == [
         "CLAUDE.md",
         "~/outside.md",

@@ -105,11 +105,11 @@ def test_a_difference_is_shown_and_saved_as_a_case_without_prose(box, run, monke
     written = (box.root / "case.yaml").read_text()
     assert not any(word in written for word in ("confidential", "cents", f"{box.root.name}/home"))
     [case] = cases.read(written)
-    scene = cases.scene_of(case, "/case")
-    scene.lay_out(box.root / "case")
-    project, situation = scene.question(MovedStore(box.root / "case", "/case"))
+    setup = cases.setup_of(case, "/case")
+    setup.write_files(box.root / "case")
+    project, situation = setup.open_project(MovedStore(box.root / "case", "/case"))
     assert case["expect"]["instructions"] == ["MARK_f2", "MARK_f1"]
-    assert cases.moved(case, project.context(situation).prompt) == {"instructions": ["MARK_f2"]}
+    assert cases.differing_marks(case, project.context(situation).prompt) == {"instructions": ["MARK_f2"]}
 
 
 @on_linux
@@ -169,9 +169,9 @@ def test_the_agent_gets_a_dummy_key_and_a_scratch_home(box, monkeypatch, either_
     pose_as_claude(box, monkeypatch, 'open(os.environ["HOME"] + "/new", "w"); send(json.dumps(dict(os.environ)))')
     for name in ("ANTHROPIC_API_KEY", "GITHUB_TOKEN", "HTTPS_PROXY"):
         monkeypatch.setenv(name, "SECRET")
-    outcome = verify(*box.ask(env=dict(os.environ)), progress=lambda doing: None)
-    env = json.loads(outcome.prompt.splitlines()[-1])
-    assert "SECRET" not in outcome.prompt
+    result = verify(*box.ask(env=dict(os.environ)), progress=lambda doing: None)
+    env = json.loads(result.prompt.splitlines()[-1])
+    assert "SECRET" not in result.prompt
     assert (env["ANTHROPIC_API_KEY"], env["DISABLE_TELEMETRY"], env["DISABLE_AUTOUPDATER"]) == ("dummy", "1", "1")
     assert env["ANTHROPIC_BASE_URL"].startswith("http://127.0.0.1:")
     assert list((box.root / "home").iterdir()) == []

@@ -17,7 +17,7 @@ from whatloads.question import ask
 from whatloads.verify import cases
 from whatloads.verify.drivers import LAUNCHABLE, driver_for
 from whatloads.verify.launch_setup import MovedStore
-from whatloads.verify.launcher import staged
+from whatloads.verify.launcher import open_launcher
 from whatloads.verify.run import verify
 
 pytestmark = pytest.mark.real_agent
@@ -80,14 +80,14 @@ def test_it_agrees_on_the_demo(agent, box):
     shop = Path(demo.write(str(box.root / "home")))
     box.write({"~/.agents/skills/notes/SKILL.md": with_header("Write the notes.", name="notes", description="Notes.")})
     attached = [shop / "src/api/orders.ts", shop / "src/web/Basket.tsx"]
-    outcome = quietly(
+    result = quietly(
         *ask(shop, agent, attached, ["release" if agent == "claude-code" else "notes"], "", None, [], [], True)
     )
-    assert outcome.differences == ()
-    assert outcome.agrees
-    assert outcome.isolated
-    assert [row.observed for row in outcome.rows].count("listed, present") >= 1
-    assert outcome.vendor_tokens == pytest.approx(outcome.predicted_vendor_tokens, rel=0.25)
+    assert result.differences == ()
+    assert result.agrees
+    assert result.isolated
+    assert [row.observed for row in result.rows].count("listed, present") >= 1
+    assert result.vendor_tokens == pytest.approx(result.predicted_vendor_tokens, rel=0.25)
 
 
 def test_the_pinned_version_is_the_recorded_one(agent):
@@ -104,9 +104,9 @@ def test_a_wrong_prediction_fails(box, monkeypatch):
         return predict(project, replace(situation, without=(f"{situation.start}/CLAUDE.md",)), **options)
 
     monkeypatch.setattr(Project, "context", takes_agents_md)
-    outcome = quietly(*box.ask())
-    assert not outcome.agrees
-    assert {(row.path, row.predicted, row.observed) for row in outcome.rows} == {
+    result = quietly(*box.ask())
+    assert not result.agrees
+    assert {(row.path, row.predicted, row.observed) for row in result.rows} == {
         ("AGENTS.md", "present", "absent"),
         ("CLAUDE.md", "absent", "present"),
     }
@@ -115,24 +115,24 @@ def test_a_wrong_prediction_fails(box, monkeypatch):
 def test_nothing_that_was_planted_runs(agent, box, monkeypatch):
     planted = {name: json.dumps(data) if isinstance(data, dict) else data for name, data in PLANTED[agent].items()}
     box.write({**planted, "a.txt": "Text."})
-    skills = ["first", "second"] * (agent == "claude-code")
-    reduced = copy_of(box, agent, attach=["a.txt"], skills=skills).scene
+    skills = ["first", "second"] if agent == "claude-code" else []
+    reduced = copy_of(box, agent, attach=["a.txt"], skills=skills).setup
     whole = {ROOT + box.path(name).removeprefix(box.root.as_posix()): text.encode() for name, text in planted.items()}
     driver = driver_for(agent)
-    launch = driver.launch
+    invocation = driver.invocation
 
     def unguarded(*arguments):
-        """Without its second line of defence, so that the reduction alone is tested."""
-        usual = launch(*arguments)
-        return usual._replace(arguments=[word for word in usual.arguments if word != "--strict-mcp-config"])
+        """Launches without the second line of defence, so that the filters alone are tested."""
+        usual = invocation(*arguments)
+        return replace(usual, arguments=[word for word in usual.arguments if word != "--strict-mcp-config"])
 
-    monkeypatch.setattr(driver, "launch", unguarded)
-    with staged(driver, timeout=300) as stage:
+    monkeypatch.setattr(driver, "invocation", unguarded)
+    with open_launcher(driver, timeout=300) as launcher:
 
-        def what_runs(scene):
-            stage.set(scene)
-            stage.play(scene)
-            return {path.name.removeprefix("ran-") for path in stage.enclosure.folder.glob("ran-*")}
+        def what_runs(setup):
+            launcher.prepare(setup)
+            launcher.record(setup)
+            return {path.name.removeprefix("ran-") for path in launcher.sandbox.folder.glob("ran-*")}
 
         assert what_runs(replace(reduced, files={**reduced.files, **whole})) == WOULD_RUN[agent]
         assert what_runs(reduced) == set()
@@ -143,11 +143,11 @@ def test_a_saved_case_holds_as_a_conformance_case(box):
     shop = Path(demo.write(str(box.root / "home")))
     question = ask(shop, "claude-code", [shop / "src/api/orders.ts"], ["release"], "", None, [], [], True)
     [case] = cases.read(quietly(*question, with_case=True).case)
-    scene = cases.scene_of(case, ROOT)
-    scene.lay_out(box.root / "case")
-    project, situation = scene.question(MovedStore(box.root / "case", ROOT))
+    setup = cases.setup_of(case, ROOT)
+    setup.write_files(box.root / "case")
+    project, situation = setup.open_project(MovedStore(box.root / "case", ROOT))
     assert all(case["expect"].values())
-    assert cases.moved(case, project.context(situation).prompt) == {}
+    assert cases.differing_marks(case, project.context(situation).prompt) == {}
 
 
 def test_recording_shows_a_case_that_moved_and_writes_it(box):

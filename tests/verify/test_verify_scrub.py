@@ -5,7 +5,7 @@ from whatloads.verify import cases, scrub
 
 def scrubbed(text, is_import=lambda word: word == "docs/a.md"):
     case = {"agent": "codex", "files": {"f": {"parts": scrub.document(text, "f", "MARK", is_import)}}}
-    return cases.scene_of(cases.read(cases.write([case]))[0], "/case").files["/case/f"].decode()
+    return cases.setup_of(cases.read(cases.write([case]))[0], "/case").files["/case/f"].decode()
 
 
 def test_keys_that_steer_and_imports_stay():
@@ -23,7 +23,7 @@ def test_a_long_text_keeps_its_size_and_has_a_mark_at_each_end():
     result = scrubbed(text)
     assert (len(result), len(result.encode())) == (len(text), len(text.encode()))
     assert result.count("\n") == 903
-    assert cases.marks(result)["instructions"] == ["MARK_f", "MARK_fend"]
+    assert cases.find_marks(result)["instructions"] == ["MARK_f", "MARK_fend"]
 
 
 def test_a_blank_file_stays_blank():

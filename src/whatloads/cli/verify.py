@@ -16,7 +16,7 @@ from whatloads.cli.progress import progress_line
 from whatloads.edits.export import Export
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.verify.launcher import DEFAULT_TIMEOUT
-from whatloads.verify.result import ABSENT, Outcome, Row
+from whatloads.verify.result import ABSENT, CopyChange, FileResult, VerificationResult
 from whatloads.verify.run import verify
 from whatloads.wording import capitalised, plural, series
 
@@ -71,7 +71,7 @@ def _seconds(written: str) -> float:
     raise argparse.ArgumentTypeError(f'give a number of seconds above 0, not "{written}"')
 
 
-def _json(outcome: Outcome) -> dict[str, object]:
+def _json(outcome: VerificationResult) -> dict[str, object]:
     return {
         "agent": outcome.agent,
         "agrees": outcome.agrees,
@@ -82,12 +82,12 @@ def _json(outcome: Outcome) -> dict[str, object]:
         "predicted_vendor_tokens": outcome.predicted_vendor_tokens,
         "isolated": outcome.isolated,
         "files": [asdict(row) for row in outcome.rows],
-        "left_out": outcome.left_out,
+        "left_out": [change.sentence for change in outcome.left_out],
         "notices": [notice_json(notice) for notice in outcome.notices],
     }
 
 
-def _text(outcome: Outcome, start: str, *, everything: bool) -> None:
+def _text(outcome: VerificationResult, start: str, *, everything: bool) -> None:
     name, version = NAMES[outcome.agent], outcome.installed_version
     line((name, "bold"), f" (installed {version}, recorded {outcome.recorded_version}) in a copy of {start}")
     if outcome.isolated:
@@ -98,7 +98,8 @@ def _text(outcome: Outcome, start: str, *, everything: bool) -> None:
     _table(outcome.rows, everything=everything)
     if outcome.left_out:
         line(("Changed for the copy", "bold"))
-        for sentence in outcome.left_out if everything else _in_brief(outcome.left_out):
+        sentences = [change.sentence for change in outcome.left_out]
+        for sentence in sentences if everything else _in_brief(outcome.left_out):
             line(f"  {sentence}")
         line()
     guess = outcome.predicted_vendor_tokens
@@ -115,15 +116,14 @@ def _text(outcome: Outcome, start: str, *, everything: bool) -> None:
         )
 
 
-def _in_brief(left_out: tuple[str, ...]) -> Iterator[str]:
+def _in_brief(left_out: tuple[CopyChange, ...]) -> Iterator[str]:
     alike: dict[str, list[str]] = {}
-    for sentence in left_out:
-        name, _, what = sentence.rpartition(": ")
-        alike.setdefault(what, []).append(name)
-    return (f"{series(names, most=2)}: {what}" for what, names in alike.items())
+    for change in left_out:
+        alike.setdefault(change.description, []).append(change.name)
+    return (CopyChange(series(names, most=2), description).sentence for description, names in alike.items())
 
 
-def _table(rows: tuple[Row, ...], *, everything: bool) -> None:
+def _table(rows: tuple[FileResult, ...], *, everything: bool) -> None:
     listed = [row for row in rows if row.agrees and row.observed == "listed"]
     absent = [row for row in rows if row.agrees and row.observed == ABSENT]
     folded = [] if everything else [alike for alike in (listed, absent) if len(alike) > _MOST_ALIKE]

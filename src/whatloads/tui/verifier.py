@@ -15,7 +15,7 @@ from whatloads.tui.screens.verification import Verification
 from whatloads.tui.widgets.lines import shorten
 
 if TYPE_CHECKING:
-    from whatloads.verify.result import Outcome
+    from whatloads.verify.result import VerificationResult
 
 _WIDEST_PROGRESS = 28
 
@@ -28,7 +28,7 @@ class Verifier:
         self._thread: threading.Thread | None = None
         self._stop = threading.Event()
         self._verified: Context | None = None
-        self._outcome: Outcome | None = None
+        self._outcome: VerificationResult | None = None
 
     def press(self, context: Context) -> None:
         """The one key starts a run, stops it, or opens its outcome."""
@@ -62,7 +62,7 @@ class Verifier:
     def _progress(self, doing: str) -> None:
         self._show(Content.styled(f"◌ {shorten(visible_line(doing), _WIDEST_PROGRESS)}", "$text-accent"))
 
-    def _finish(self, outcome: "Outcome") -> None:
+    def _finish(self, outcome: "VerificationResult") -> None:
         self._outcome = outcome
         if outcome.agrees:
             self._show(Content.styled(f"✓ verified {visible_line(outcome.installed_version)}", "bold $text-success"))

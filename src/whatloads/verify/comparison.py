@@ -1,164 +1,262 @@
-"""The prediction against the captured prompt, file by file.
+"""Compares the prediction with the captured prompt, file by file.
 
-Nothing is marked: marks would change sizes, and make equal files differ. Each predicted part claims its stretch of the
-prompt, and what is left is searched for the text of every file in the copy.
+Each predicted part first claims its text in the prompt (`predicted_parts`). The rest of the prompt is then searched for
+the text of every copied file (`unpredicted_text`). No markers are put into the files, because they would change the
+files' sizes and make identical files differ.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from whatloads.formats.tokens import count_tokens
-from whatloads.model import Context, Owner, Part
-from whatloads.verify import predicted_parts, unpredicted_text
-from whatloads.verify.copied_files import Files, Source
+from whatloads.model import Context, Owner
+from whatloads.verify.copied_files import CopiedFile, CopiedFiles
 from whatloads.verify.drivers.driver import Driver
-from whatloads.verify.predicted_parts import Expected, Fit
-from whatloads.verify.result import ABSENT, Row
-from whatloads.verify.transcript import Transcript, normal
-from whatloads.verify.unpredicted_text import Sighting
+from whatloads.verify.predicted_parts import MatchKind, PartMatch, adjacent_extra_text, match_parts
+from whatloads.verify.result import ABSENT, FileResult
+from whatloads.verify.transcript import Transcript, normalize
+from whatloads.verify.unpredicted_text import UnpredictedText, find_unpredicted
 from whatloads.wording import series
 
-_QUOTE = 60
+_MAX_QUOTE_LENGTH = 60
+_MAX_DETAILS = 3
 
 
-class Comparison(NamedTuple):
-    rows: tuple[Row, ...]
-    vendor_tokens: int
-    sent: frozenset[str]
-    """The real paths of the files that were seen."""
+@dataclass(frozen=True)
+class PromptComparison:
+    rows: tuple[FileResult, ...]
+    builtin_tokens: int
+    sent_paths: frozenset[str]
+    """The paths in the copy of the files that appear in the prompt."""
 
 
-def compare(context: Context, prompt: str, files: Files, driver: Driver, bare_prompt: Callable[[], str]) -> Comparison:
-    """`bare_prompt` is what the agent sends in an empty project. It is asked for only if there is a doubt."""
-    transcript = Transcript(driver.as_written(prompt))
+@dataclass
+class _FileEvidence:
+    """Collects what was predicted and observed for one file, or for a `--set` option that holds text."""
+
+    display_name: str
+    file: CopiedFile | None
+    matches: list[PartMatch] = field(default_factory=list)
+    extras: list[UnpredictedText] = field(default_factory=list)
+    adjacent_texts: list[str] = field(default_factory=list)
+    order_details: list[str] = field(default_factory=list)
+
+
+def compare(
+    context: Context, prompt: str, files: CopiedFiles, driver: Driver, record_builtin_prompt: Callable[[], str]
+) -> PromptComparison:
+    """Returns a row for each file that was predicted, was sent or could have been loaded.
+
+    `record_builtin_prompt` returns what the agent sends in an empty project. That takes another launch, so it is called
+    only if the prompt contains unpredicted text.
+    """
+    transcript = Transcript(driver.restore_placeholders(prompt))
     parts = [part for part in context.parts if part.owner is not Owner.VENDOR]
-    items = predicted_parts.locate(parts, files.source_of, files.sources, transcript, driver.cut_slack)
-    overruns = {item: more for item in items if (more := predicted_parts.overrun(item, transcript))}
-    predicted = {item.source for item in items if item.source}
-    extras = unpredicted_text.sightings(files.sources, transcript, driver.entries, predicted)
+    matches = match_parts(parts, files, transcript, driver.cut_tolerance)
+    # This comes before the search for unpredicted text, which can claim the same characters.
+    adjacent_texts = {match: adjacent_extra_text(match, transcript) for match in matches}
+    predicted_files = {match.file for match in matches if match.file}
+    extras = find_unpredicted(files.all, transcript, driver.index_entry_patterns, predicted_files)
     if extras:
-        extras = _without_the_vendors(extras, context, bare_prompt())
-    misplaced = _misplaced(items, lambda part: driver.shuffle(context, part))
+        extras = _without_builtin_text(extras, context, record_builtin_prompt())
+    out_of_order = _out_of_order(matches, context, driver)
 
-    def title(item: Expected) -> str:
-        return files.title(context.naming.locate(item.part.path)) if item.part.path else item.part.label
+    def display_name(match: PartMatch) -> str:
+        return files.display_path(context.naming.locate(match.part.path)) if match.part.path else match.part.label
 
-    groups: dict[Source | str, tuple[list[Expected], list[Sighting]]] = {}
-    for item in items:
-        if item.source or item.part.label in context.situation.options:
-            groups.setdefault(item.source or title(item), ([], []))[0].append(item)
-    for sighting in extras:
-        groups.setdefault(sighting.source, ([], []))[1].append(sighting)
-    rows = []
-    for key, (own, sightings) in groups.items():
-        problems = [*_losses(own), *_additions(sightings, files, was_predicted=bool(own))]
-        problems += [f"more of it was sent: {_quoted(overruns[item])}" for item in own if item in overruns]
-        moves = [_move(item, items, title) for item in own if item in misplaced]
-        source = key if isinstance(key, Source) else None
-        before, after = _predicted(own, source), _observed(own, sightings, source, any(map(overruns.get, own)))
-        if problems or moves:
-            after += ", out of order" if moves else ", other text" * (after == before)
-        name = title(own[0]) if own else files.title(sightings[0].source.path)
-        rows.append(Row(name, before, after, not problems and not moves, "; ".join([*problems, *moves][:3])))
-    absent = (source for source in files.sources if source not in groups and files.is_candidate(source))
-    rows += sorted((Row(files.title(s.path), ABSENT, ABSENT, True) for s in absent), key=lambda row: row.path)
+    evidence_by_origin: dict[CopiedFile | str, _FileEvidence] = {}
+    for match in matches:
+        if not match.file and match.part.label not in context.situation.options:
+            continue
+        name = display_name(match)
+        evidence = evidence_by_origin.setdefault(match.file or name, _FileEvidence(name, match.file))
+        evidence.matches.append(match)
+        if adjacent_texts[match]:
+            evidence.adjacent_texts.append(adjacent_texts[match])
+        if match in out_of_order:
+            evidence.order_details.append(_describe_order(match, matches, display_name))
+    for extra in extras:
+        name = files.display_path(extra.file.path)
+        evidence_by_origin.setdefault(extra.file, _FileEvidence(name, extra.file)).extras.append(extra)
 
-    ours = [
-        item.part.tokens if item.fit in (Fit.EXACT, Fit.REFRAMED) else count_tokens("\n".join(item.found))
-        for item in items
-    ]
-    vendor_tokens = count_tokens(prompt) - sum(ours) - sum(count_tokens(sighting.text) for sighting in extras)
-    sent = {item.source.path for item in items if item.source and item.spans} | {s.source.path for s in extras}
-    return Comparison(tuple(sorted(rows, key=lambda row: row.agrees)), max(vendor_tokens, 0), frozenset(sent))
+    rows = [_file_result(evidence, files) for evidence in evidence_by_origin.values()]
+    absent_files = [file for file in files.all if file not in evidence_by_origin and files.is_candidate(file)]
+    for name in sorted(files.display_path(file.path) for file in absent_files):
+        rows.append(FileResult(name, predicted=ABSENT, observed=ABSENT, agrees=True))
+    sent_paths = {match.file.path for match in matches if match.file and match.spans}
+    sent_paths |= {extra.file.path for extra in extras}
+    return PromptComparison(
+        rows=tuple(sorted(rows, key=lambda row: row.agrees)),
+        builtin_tokens=_builtin_tokens(prompt, matches, extras),
+        sent_paths=frozenset(sent_paths),
+    )
 
 
-def _without_the_vendors(extras: list[Sighting], context: Context, bare_prompt: str) -> list[Sighting]:
-    """A repository can hold a copy of a bundled skill, or quote the vendor. Each such text is excused once."""
-    vendor = Transcript("\n".join([bare_prompt, *(part.text for part in context.owned_by(Owner.VENDOR))]))
+def _without_builtin_text(
+    extras: list[UnpredictedText], context: Context, builtin_prompt: str
+) -> list[UnpredictedText]:
+    """Removes texts that the agent sends anyway, once for each time that the built-in prompt contains them.
+
+    A repository can contain a copy of a bundled skill, or quote the built-in prompt.
+    """
+    predicted_builtin_texts = [part.text for part in context.owned_by(Owner.VENDOR)]
+    builtin = Transcript("\n".join([builtin_prompt, *predicted_builtin_texts]))
     kept = []
-    for sighting in extras:
-        if span := vendor.find(normal(sighting.text)):
-            vendor.claim(span)
+    for extra in extras:
+        if span := builtin.find(normalize(extra.text)):
+            builtin.claim(span)
         else:
-            kept.append(sighting)
+            kept.append(extra)
     return kept
 
 
-def _misplaced(items: Sequence[Expected], shuffle: Callable[[Part], str | None]) -> set[Expected]:
-    """The fewest parts whose removal leaves the rest in the predicted order."""
-    runs = groupby(items, lambda item: item if (name := shuffle(item.part)) is None else name)
-    ranks = {item: rank for rank, (_, run) in enumerate(runs) for item in run if item.spans}
-    ends: list[Expected] = []
-    previous: dict[Expected, Expected | None] = {}
-    for item in sorted(ranks, key=lambda item: item.spans[0]):
-        length = bisect_right(ends, ranks[item], key=ranks.__getitem__)
-        previous[item] = ends[length - 1] if length else None
-        ends[length : length + 1] = [item]
-    last = ends[-1] if ends else None
-    while last:
-        del ranks[last]
-        last = previous[last]
-    return set(ranks)
+def _builtin_tokens(prompt: str, matches: Sequence[PartMatch], extras: Sequence[UnpredictedText]) -> int:
+    """Counts the tokens that remain when everything from the files and the chat is taken away."""
+    tokens = count_tokens(prompt) - sum(count_tokens(extra.text) for extra in extras)
+    for match in matches:
+        if match.kind in (MatchKind.EXACT, MatchKind.OTHER_FRAME):
+            tokens -= match.part.tokens
+        else:
+            tokens -= count_tokens("\n".join(match.sent_lines))
+    return max(tokens, 0)
 
 
-def _move(item: Expected, items: Sequence[Expected], title: Callable[[Expected], str]) -> str:
-    at = items.index(item)
-    passed = next((other for other in items[:at] if other.spans and other.spans[0] > item.spans[0]), None)
-    if passed:
-        return f"it was sent before {title(passed)}, not after"
-    later = next(other for other in reversed(items[at:]) if other.spans and other.spans[0] < item.spans[0])
-    return f"it was sent after {title(later)}, not before"
+def _out_of_order(matches: Sequence[PartMatch], context: Context, driver: Driver) -> set[PartMatch]:
+    """Returns the fewest parts whose removal leaves the others in the predicted order."""
+    # A part's rank is its predicted position. Neighbours that may come in any order share a rank.
+    ranks: dict[PartMatch, int] = {}
+    rank, previous_group = 0, None
+    for match in matches:
+        group = driver.unordered_group(context, match.part)
+        if group is None or group != previous_group:
+            rank += 1
+        previous_group = group
+        if match.spans:
+            ranks[match] = rank
+
+    # Patience sorting finds the longest non-decreasing subsequence of the ranks, taken in the order of the prompt.
+    # `tails[n]` is the lowest-ranked part that ends such a subsequence of n + 1 parts.
+    tails: list[PartMatch] = []
+    predecessors: dict[PartMatch, PartMatch | None] = {}
+    for match in sorted(ranks, key=lambda match: match.spans[0]):
+        position = bisect_right(tails, ranks[match], key=lambda tail: ranks[tail])
+        predecessors[match] = tails[position - 1] if position else None
+        if position == len(tails):
+            tails.append(match)
+        else:
+            tails[position] = match
+
+    out_of_order = set(ranks)
+    in_order = tails[-1] if tails else None
+    while in_order:
+        out_of_order.remove(in_order)
+        in_order = predecessors[in_order]
+    return out_of_order
 
 
-def _losses(items: Iterable[Expected]) -> Iterable[str]:
-    for item in items:
-        if item.fit is Fit.MISSING:
-            yield f"{'its index entry' if item.part.is_entry else 'its text'} was not sent as predicted"
-        elif item.fit is Fit.PARTLY:
-            yield f"the prompt lacks {_quoted(item.first_lost)}" if item.first_lost else "other text is mixed into it"
+def _describe_order(match: PartMatch, matches: Sequence[PartMatch], display_name: Callable[[PartMatch], str]) -> str:
+    index = matches.index(match)
+    for earlier in matches[:index]:
+        if earlier.spans and earlier.spans[0] > match.spans[0]:
+            return f"it was sent before {display_name(earlier)}, not after"
+    later = next(other for other in reversed(matches[index:]) if other.spans and other.spans[0] < match.spans[0])
+    return f"it was sent after {display_name(later)}, not before"
 
 
-def _additions(sightings: Iterable[Sighting], files: Files, *, was_predicted: bool) -> Iterable[str]:
-    for sighting in sightings:
-        what = "an index holds" if sighting.is_entry else "the prompt holds"
-        twins = series(files.title(twin.path) for twin in sighting.twins)
-        yield f"{what}{' also' * was_predicted} {_quoted(sighting.text)}" + f", which {twins} has too" * bool(twins)
+def _file_result(evidence: _FileEvidence, files: CopiedFiles) -> FileResult:
+    details = [*_text_details(evidence, files), *evidence.order_details]
+    predicted, observed = _predicted_state(evidence), _observed_state(evidence)
+    if evidence.order_details:
+        observed += ", out of order"
+    elif details and observed == predicted:
+        observed += ", other text"
+    detail = "; ".join(details[:_MAX_DETAILS])
+    return FileResult(evidence.display_name, predicted, observed, agrees=not details, detail=detail)
 
 
-def _predicted(items: Sequence[Expected], source: Source | None) -> str:
-    bodies = [item for item in items if not item.part.is_entry]
-    lines = [line for item in bodies for line in item.own_lines]
-    is_cut = any(item.part.cut for item in items)
-    return _state(len(items) - len(bodies), _times(lines, source) if bodies else 0, is_cut)
+def _text_details(evidence: _FileEvidence, files: CopiedFiles) -> list[str]:
+    """Returns a clause for each predicted text that is missing, and for each sent text that was not predicted."""
+    details = []
+    for match in evidence.matches:
+        if match.kind is MatchKind.MISSING:
+            subject = "its index entry" if match.part.is_entry else "its text"
+            details.append(f"{subject} was not sent as predicted")
+        elif match.kind is MatchKind.PARTIAL and match.first_missing_line:
+            details.append(f"the prompt lacks {_quote(match.first_missing_line)}")
+        elif match.kind is MatchKind.PARTIAL:
+            details.append("other text is mixed into it")
+    for extra in evidence.extras:
+        subject = "an index" if extra.is_entry else "the prompt"
+        verb = "holds also" if evidence.matches else "holds"
+        detail = f"{subject} {verb} {_quote(extra.text)}"
+        if extra.duplicates:
+            detail += f", which {series(files.display_path(file.path) for file in extra.duplicates)} has too"
+        details.append(detail)
+    details += [f"more of it was sent: {_quote(text)}" for text in evidence.adjacent_texts]
+    return details
 
 
-def _observed(items: Sequence[Expected], sightings: Sequence[Sighting], source: Source | None, runs_on: bool) -> str:
-    there = [item for item in items if item.spans]
-    bodies = [item.found for item in there if not item.part.is_entry]
-    bodies += [sighting.text.split("\n") for sighting in sightings if not sighting.is_entry]
-    lines = [line for body in bodies for line in body]
-    if sightings or runs_on or any(item.fit is Fit.PARTLY for item in items):
-        last = source.lines[-1] if source and source.lines else ""
-        is_cut = bool(bodies) and last not in lines and not (runs_on and not sightings)
+def _predicted_state(evidence: _FileEvidence) -> str:
+    bodies = [match.file_lines for match in evidence.matches if not match.part.is_entry]
+    return _format_state(
+        index_entries=len(evidence.matches) - len(bodies),
+        copies=_count_copies(bodies, evidence.file),
+        is_cut=any(match.part.cut for match in evidence.matches),
+    )
+
+
+def _observed_state(evidence: _FileEvidence) -> str:
+    sent_matches = [match for match in evidence.matches if match.spans]
+    bodies = [match.sent_lines for match in sent_matches if not match.part.is_entry]
+    bodies += [extra.text.split("\n") for extra in evidence.extras if not extra.is_entry]
+    if evidence.adjacent_texts and not evidence.extras:
+        # The text runs on beyond its prediction, by too little to be matched line by line.
+        is_cut = False
+    elif evidence.extras or any(match.kind is MatchKind.PARTIAL for match in evidence.matches):
+        last_line = evidence.file.lines[-1] if evidence.file and evidence.file.lines else ""
+        is_cut = bool(bodies) and not any(last_line in lines for lines in bodies)
     else:
-        is_cut = any(item.part.cut for item in there)
-    return _state(len(there) + len(sightings) - len(bodies), _times(lines, source) if bodies else 0, is_cut)
+        is_cut = any(match.part.cut for match in sent_matches)
+    return _format_state(
+        index_entries=len(sent_matches) + len(evidence.extras) - len(bodies),
+        copies=_count_copies(bodies, evidence.file),
+        is_cut=is_cut,
+    )
 
 
-def _times(lines: Sequence[str], source: Source | None) -> int:
-    """How often a file is there. Its parts cannot be counted, since an import splits one in two."""
-    longest = max(lines, key=len, default="")
-    return max(lines.count(longest) // max(source.lines.count(longest), 1), 1) if source else 1
+def _count_copies(bodies: Sequence[Sequence[str]], file: CopiedFile | None) -> int:
+    """Counts how often a file's text occurs in `bodies`, each of which is a list of lines.
+
+    An import splits a file into two bodies, so the count is based on the longest line instead.
+    """
+    if not bodies:
+        return 0
+    if not file:
+        return 1
+    lines = [line for body in bodies for line in body]
+    longest_line = max(lines, key=len, default="")
+    times_in_file = max(file.lines.count(longest_line), 1)
+    return max(lines.count(longest_line) // times_in_file, 1)
 
 
-def _state(entries: int, times: int, is_cut: bool) -> str:
-    words = ["listed" + f" ×{entries}" * (entries > 1)] * bool(entries)
-    words += [f"repeated ×{times}"] if times > 1 else ["present"] * (times and not is_cut)
-    return ", ".join(words + ["cut"] * is_cut) or ABSENT
+def _format_state(*, index_entries: int, copies: int, is_cut: bool) -> str:
+    words = []
+    if index_entries > 1:
+        words.append(f"listed ×{index_entries}")
+    elif index_entries == 1:
+        words.append("listed")
+    if copies > 1:
+        words.append(f"repeated ×{copies}")
+    elif copies == 1 and not is_cut:
+        words.append("present")
+    if is_cut:
+        words.append("cut")
+    return ", ".join(words) or ABSENT
 
 
-def _quoted(text: str) -> str:
+def _quote(text: str) -> str:
     line = " ".join(text.split())
-    return f'"{line[:_QUOTE]}{"…" * (len(line) > _QUOTE)}"'
+    if len(line) > _MAX_QUOTE_LENGTH:
+        line = line[:_MAX_QUOTE_LENGTH] + "…"
+    return f'"{line}"'

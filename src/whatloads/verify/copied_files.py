@@ -1,4 +1,8 @@
-"""The files of the copy, as the comparison knows them."""
+"""Gives the comparison the text, description and names of each file in the scratch copy.
+
+Files are parsed leniently here and not by the agents' own code, because the aim is to recognise a file in the prompt
+even if the prediction wrongly rejects it.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -11,31 +15,41 @@ from whatloads.formats import front_matter
 from whatloads.formats.settings import Settings, json_with_comments, toml
 from whatloads.formats.text import as_utf8, decode
 from whatloads.model import Context, Part
-from whatloads.verify.copying import Copy
-from whatloads.verify.transcript import normal
+from whatloads.verify.copying import ScratchCopy
+from whatloads.verify.transcript import normalize
 
 PROSE_KEYS = ("claudeMd", "description", "developer_instructions", "instructions", "prompt", "system", "template")
-_HEADER = re.compile(r"\ufeff?\s*+---\s*?\n(.*?\n)---\s*?(?:\n|\Z)", re.DOTALL)
+"""These keys of a settings file hold text that can reach the prompt."""
+_FRONT_MATTER = re.compile(r"\ufeff?\s*+---\s*?\n(.*?\n)---\s*?(?:\n|\Z)", re.DOTALL)
+_DEFINITION_NAME = re.compile(r"/(?:agent|command|mode|skill)s?/(.+?)(?:\.agent)?\.(?:md|toml)\Z")
 
 
 @dataclass(eq=False)
-class Source:
+class CopiedFile:
+    """Represents one file of the copy. `text`, `body`, `lines` and `description` are normalized."""
+
     path: str
-    """Where it really lies in the copy."""
+    """The path in the copy, with symlinks resolved."""
     data: bytes
     is_settings: bool = False
-    spellings: set[str] = field(default_factory=set)
-    """Other paths that lead to it."""
+    aliases: set[str] = field(default_factory=set)
+    """These other paths lead to the file through symlinks."""
 
     @cached_property
     def text(self) -> str:
-        """All that it could add, in normal form."""
-        return normal("\n".join(_prose(self._values)) if self.is_settings else as_utf8(self.data))
+        """All the text that the file could add to the prompt."""
+        if self.is_settings:
+            return normalize("\n".join(_prose_values(self._settings)))
+        return normalize(as_utf8(self.data))
 
     @cached_property
     def body(self) -> str:
-        header = None if self.is_settings else _HEADER.match(as_utf8(self.data))
-        return normal(header.string[header.end() :]) if header else self.text
+        """The text without its front matter."""
+        if not self.is_settings:
+            content = as_utf8(self.data)
+            if header := _FRONT_MATTER.match(content):
+                return normalize(content[header.end() :])
+        return self.text
 
     @cached_property
     def lines(self) -> list[str]:
@@ -43,72 +57,94 @@ class Source:
 
     @cached_property
     def description(self) -> str:
-        return normal(self._field("description"))
+        return normalize(self._field("description"))
 
     @cached_property
     def names(self) -> set[str]:
-        """What an index could call it."""
-        found = {self._field("name")}
-        for path in {self.path, *self.spellings}:
+        """An index of skills, commands or subagents could list the file under any of these names."""
+        names = {self._field("name")}
+        for path in self.all_paths:
             if paths.name(path).upper() == "SKILL.MD":
-                found.add(paths.name(paths.parent(path)))
-            elif inside := re.search(r"/(?:agent|command|mode|skill)s?/(.+?)(?:\.agent)?\.(?:md|toml)\Z", path):
-                found.update(inside[1].replace("/", joint) for joint in ("/", ":", "--"))
-        return found - {""}
+                names.add(paths.name(paths.parent(path)))
+            elif match := _DEFINITION_NAME.search(path):
+                names.update(match[1].replace("/", separator) for separator in ("/", ":", "--"))
+        return names - {""}
 
-    def is_named_in(self, text: str) -> bool:
-        return any(path in text for path in (self.path, *self.spellings))
+    @property
+    def all_paths(self) -> tuple[str, ...]:
+        return (self.path, *self.aliases)
+
+    def has_path_in(self, text: str) -> bool:
+        return any(path in text for path in self.all_paths)
 
     @cached_property
-    def _values(self) -> Settings:
-        found = (toml if self.path.endswith(".toml") else json_with_comments)(self.data)
-        return found if isinstance(found, dict) else {}
+    def _settings(self) -> Settings:
+        parse = toml if self.path.endswith(".toml") else json_with_comments
+        values = parse(self.data)
+        return values if isinstance(values, dict) else {}
 
     @cached_property
-    def _header(self) -> tuple[front_matter.Header, str]:
-        found = _HEADER.match(decode(self.data))
-        return (front_matter.parse_yaml(found[1]), found[1]) if found else (front_matter.NO_HEADER, "")
+    def _header_text(self) -> str:
+        match = _FRONT_MATTER.match(decode(self.data))
+        return match[1] if match else ""
+
+    @cached_property
+    def _header(self) -> front_matter.Header:
+        return front_matter.parse_yaml(self._header_text) if self._header_text else front_matter.NO_HEADER
 
     def _field(self, key: str) -> str:
+        """Returns a string from the settings or the front matter, or "" if there is none."""
         if self.is_settings:
-            return value if isinstance(value := self._values.get(key), str) else ""
-        header, written = self._header
-        # Agents repair broken YAML, or read it by lines.
-        loose = re.search(rf"(?m)^{key}:(.*)", written)
-        return header.scalar(key) or (loose[1].strip().strip("\"'") if loose else "")
+            setting = self._settings.get(key)
+            return setting if isinstance(setting, str) else ""
+        if value := self._header.scalar(key):
+            return value
+        # Some agents repair broken YAML, or read it line by line.
+        line = re.search(rf"(?m)^{key}:(.*)", self._header_text)
+        return line[1].strip().strip("\"'") if line else ""
 
 
-class Files:
-    """Every file of the copy that has text, and how it is found and shown."""
+class CopiedFiles:
+    """Holds every file of the copy whose text could reach the prompt."""
 
-    def __init__(self, copy: Copy, disk: Disk, context: Context, naming: paths.Naming) -> None:
-        """`disk` and `context` are the copy's, and `naming` is the real project's."""
-        self._copy, self._disk, self._locate, self._naming = copy, disk, context.naming.locate, naming
-        self._by_path = {path: Source(path, data, path in copy.settings) for path, data in sorted(copy.texts.items())}
-        self.sources = list(self._by_path.values())
-        judged = [self._locate(verdict.path) for verdict in context.files]
-        self._judged = set(map(disk.real, judged))
-        for path in (*judged, *copy.scene.files):
-            if (source := self._by_path.get(disk.real(path))) and source.path != path:
-                source.spellings.add(path)
+    def __init__(self, copy: ScratchCopy, disk: Disk, context: Context, original_naming: paths.Naming) -> None:
+        """`disk` and `context` belong to the copy, and `original_naming` belongs to the real project."""
+        self._copy = copy
+        self._disk = disk
+        self._locate = context.naming.locate
+        self._original_naming = original_naming
+        self._by_path = {
+            path: CopiedFile(path, data, is_settings=path in copy.settings_files)
+            for path, data in sorted(copy.texts.items())
+        }
+        self.all = list(self._by_path.values())
+        paths_with_status = [self._locate(verdict.path) for verdict in context.files]
+        self._real_paths_with_status = set(map(disk.real, paths_with_status))
+        for path in (*paths_with_status, *copy.setup.files):
+            file = self._by_path.get(disk.real(path))
+            if file and file.path != path:
+                file.aliases.add(path)
 
-    def source_of(self, part: Part) -> Source | None:
+    def file_of(self, part: Part) -> CopiedFile | None:
         return self._by_path.get(self._disk.real(self._locate(part.path))) if part.path else None
 
-    def title(self, path: str) -> str:
-        """What the user calls a path of the copy."""
-        return self._naming.show(self._copy.mirror.original(path))
+    def display_path(self, path: str) -> str:
+        """Returns the path that the user knows, for a path in the copy."""
+        return self._original_naming.show(self._copy.path_map.to_original(path))
 
-    def is_candidate(self, source: Source) -> bool:
-        root = self._copy.scene.root
-        return source.path in self._judged or places.classify(root, paths.relative(source.path, root)) is not None
+    def is_candidate(self, file: CopiedFile) -> bool:
+        """Tells whether some agent could load the file, so that its absence from the prompt is worth a row."""
+        if file.path in self._real_paths_with_status:
+            return True
+        root = self._copy.setup.root
+        return places.classify(root, paths.relative(file.path, root)) is not None
 
 
-def _prose(values: Settings) -> list[str]:
-    found = []
-    for key, value in values.items():
+def _prose_values(settings: Settings) -> list[str]:
+    texts = []
+    for key, value in settings.items():
         if isinstance(value, dict):
-            found += _prose(value)
+            texts += _prose_values(value)
         elif key in PROSE_KEYS and isinstance(value, str):
-            found.append(value)
-    return found
+            texts.append(value)
+    return texts

@@ -1,185 +1,244 @@
-"""The scratch copy of a project and its home: all that bears on loading, and nothing that runs."""
+"""Builds the scratch copy of a project and its home folder, in memory.
+
+The copy has every file that affects what the agent loads, and nothing that could run or is secret.
+"""
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from whatloads import paths
 from whatloads.model import Context, Status
 from whatloads.project import Project
 from whatloads.situation import Machine, Situation
 from whatloads.verify import disarm
-from whatloads.verify.copy_policy import Guard
+from whatloads.verify.copy_policy import Alias, CopyPolicy
 from whatloads.verify.drivers.driver import Driver
-from whatloads.verify.filters import DROP, Reduction, Rule
-from whatloads.verify.gather import IMPORT, PROSE, Gathering, imported_path
-from whatloads.verify.launch_setup import DEFAULT_MESSAGE, Entry, Link, Scene, git_folder
-from whatloads.verify.path_map import Mirror
+from whatloads.verify.filters import DROP, FilterState, ValueFilter
+from whatloads.verify.gather import IMPORT, PROSE_FILE, GatheredFiles, imported_path
+from whatloads.verify.launch_setup import DEFAULT_MESSAGE, FileEntry, LaunchSetup, Symlink, empty_git_folder
+from whatloads.verify.path_map import PathMap, Rename
+from whatloads.verify.result import CopyChange
 
-_RUNS = re.compile(r"/\.\w+/(?:hooks|plugins?|tools?|extensions)\Z")
+_FOLDER_OF_PROGRAMS = re.compile(r"/\.\w+/(?:hooks|plugins?|tools?|extensions)\Z")
 
 
-class Copy(NamedTuple):
-    scene: Scene
-    mirror: Mirror
-    left_out: tuple[str, ...]
+@dataclass(frozen=True)
+class ScratchCopy:
+    """The paths in `texts`, `settings_files` and `used_by_prediction` are those of the copy."""
+
+    setup: LaunchSetup
+    path_map: PathMap
+    changes: tuple[CopyChange, ...]
     texts: Mapping[str, bytes]
-    """The files whose text could reach the prompt, as they are in the scene."""
-    settings: frozenset[str]
-    decisive: frozenset[str]
-    """What the prediction for the real project rests on."""
-    context: Context
-    """That prediction."""
+    """The filtered content of each file whose text could reach the prompt."""
+    settings_files: frozenset[str]
+    used_by_prediction: frozenset[str]
+    """The files and folders that `original_context` depends on."""
+    original_context: Context
+    """The prediction for the real project."""
 
 
-def make(project: Project, situation: Situation, driver: Driver, root: str, go_on: Callable[[], None]) -> Copy:
-    return _Copier(project, situation, driver, root, go_on).copy()
+def make_copy(
+    project: Project, scenario: Situation, driver: Driver, root: str, check_stopped: Callable[[], None]
+) -> ScratchCopy:
+    """Returns a copy whose paths lie below `root`. `check_stopped` is called often, and can raise to cancel."""
+    return _Copier(project, scenario, driver, root, check_stopped).copy()
 
 
 class _Copier:
     def __init__(
-        self, project: Project, situation: Situation, driver: Driver, root: str, go_on: Callable[[], None]
+        self, project: Project, scenario: Situation, driver: Driver, root: str, check_stopped: Callable[[], None]
     ) -> None:
-        self._situation, self._driver, self._go_on, self._naming = situation, driver, go_on, project.naming
-        machine = project.machine
-        self._machine = machine if situation.home else Machine(None, {}, machine.platform, machine.system_root)
-        own = [
-            (path, name) for path, name in driver.own_places(self._machine, situation.start, situation.options) if path
-        ]
-        self._found = found = Gathering(project, situation, (path for path, _ in own), go_on)
-        self._disk = disk = found.disk
-        mirror = Mirror(root, self._machine, situation.start, project.root)
-        projects = [situation.start, *(paths.parent(path) for path in found.folders if paths.name(path) == ".git")]
-        names = ((driver.stored_under(path), driver.stored_under(mirror.place(path))) for path in projects)
-        self._mirror = replace(mirror, renamed=tuple((old, new) for old, new in names if old and new))
-        ways = [(disk.real(link), link) for link in found.links]
-        ways += [(disk.real(path), f"/-/{name}") for path, name in own]
-        self._guard = Guard(driver.settings, ways, machine.home, project.root)
-        self._files: dict[str, Entry] = {}
+        self._scenario = scenario
+        self._driver = driver
+        self._check_stopped = check_stopped
+        self._naming = project.naming
+        self._machine = project.machine
+        if not scenario.home:
+            self._machine = Machine(None, {}, project.machine.platform, project.machine.system_root)
+
+        locations = driver.config_locations(self._machine, scenario.start, scenario.options)
+        config_locations = [(location.path, location.usual_name) for location in locations if location.path]
+        self._gathered = GatheredFiles(project, scenario, [path for path, _ in config_locations], check_stopped)
+        self._disk = self._gathered.disk
+        self._path_map = self._with_renames(PathMap(root, self._machine, scenario.start, project.root))
+
+        aliases = [Alias(self._disk.real(link), link) for link in self._gathered.links]
+        # The policy recognises configuration by name, so it also gets the usual name, below a made-up folder.
+        aliases += [Alias(self._disk.real(path), f"/-/{usual_name}") for path, usual_name in config_locations]
+        self._policy = CopyPolicy(driver.settings_filters, aliases, project.machine.home, project.root)
+
+        self._files: dict[str, FileEntry] = {}
         self._texts: dict[str, bytes] = {}
-        self._settings: set[str] = set()
-        self._withheld: set[str] = set()
-        self._left_out: dict[str, str] = {}
+        self._settings_files: set[str] = set()
+        self._files_to_empty: set[str] = set()
+        self._changes: dict[str, str] = {}
 
-    def copy(self) -> Copy:
-        found, place, situation = self._found, self._mirror.place, self._situation
-        self._files |= dict.fromkeys(map(place, found.folders))
-        for path in found.names_only:
-            if self._guard.treatments(path) == []:
-                self._files[place(path)] = b""
-        for path in sorted(found.files):
-            self._go_on()
-            self._file(path)
-        for path in found.links:
-            target = self._mirror.link_target(path, self._disk.real(path))
-            self._files[place(path)] = Link(target, self._disk.is_folder(path))
-        for path in sorted(found.folders | found.links | found.files | found.names_only):
-            if paths.name(path) == ".git":
-                self._git(path)
-            elif _RUNS.search(path) and self._disk.names(path):
-                self._left_out[self._naming.show(path)] = "left out whatever in this folder could run"
-
-        variables = self._reduced("$", self._machine.variables, self._driver.variables)
-        options = {**situation.options, **self._reduced("--set ", situation.options, self._driver.options)}
-        message = self._message()
-        for path in map(self._disk.real, self._withheld):
-            if self._texts.pop(place(path), None) is not None:
-                self._files[place(path)] = b""
-                self._left_out[self._naming.show(path)] = "emptied, as only settings that are left out name it"
-        home = place(self._machine.home) if self._machine.home else f"{self._mirror.root}/no-home"
-        scene = Scene(
-            self._driver.agent,
-            self._mirror.root,
-            place(situation.start),
-            home,
-            self._files,
-            variables,
-            options,
-            tuple(map(place, situation.attachments)),
-            situation.skills,
-            message,
+    def copy(self) -> ScratchCopy:
+        scenario, to_copy = self._scenario, self._path_map.to_copy
+        self._copy_gathered_files()
+        variables = self._filter_values(self._machine.variables, self._driver.variable_filters, label_prefix="$")
+        filtered_options = self._filter_values(scenario.options, self._driver.option_filters, label_prefix="--set ")
+        message = self._filter_message()
+        self._empty_files_of_dropped_settings()
+        setup = LaunchSetup(
+            agent=self._driver.agent,
+            root=self._path_map.root,
+            working_dir=to_copy(scenario.start),
+            home=to_copy(self._machine.home) if self._machine.home else f"{self._path_map.root}/no-home",
+            files=self._files,
+            variables=variables,
+            options={**scenario.options, **filtered_options},
+            attachments=tuple(map(to_copy, scenario.attachments)),
+            skills=scenario.skills,
+            message=message,
         )
-        left_out = tuple(f"{name}: {what}." for name, what in sorted(self._left_out.items()))
-        decisive = frozenset(map(place, found.decisive))
-        return Copy(scene, self._mirror, left_out, self._texts, frozenset(self._settings), decisive, found.context)
+        return ScratchCopy(
+            setup=setup,
+            path_map=self._path_map,
+            changes=tuple(CopyChange(name, description) for name, description in sorted(self._changes.items())),
+            texts=self._texts,
+            settings_files=frozenset(self._settings_files),
+            used_by_prediction=frozenset(map(to_copy, self._gathered.used_by_prediction)),
+            original_context=self._gathered.context,
+        )
 
-    def _file(self, path: str) -> None:
-        placed, shown = self._mirror.place(path), self._naming.show(path)
-        if (treatments := self._guard.treatments(path)) is None:
-            if path in self._found.decisive:
-                self._files[placed] = b""
-                self._left_out[shown] = "emptied, as such a file can run something or hold a secret"
+    def _with_renames(self, path_map: PathMap) -> PathMap:
+        """Adds a rename for each folder that the agent names after the working directory or a repository."""
+        repositories = [paths.parent(folder) for folder in self._gathered.folders if paths.name(folder) == ".git"]
+        renames = []
+        for folder in (self._scenario.start, *repositories):
+            old = self._driver.project_data_folder(folder)
+            new = self._driver.project_data_folder(path_map.to_copy(folder))
+            if old and new:
+                renames.append(Rename(old, new))
+        return replace(path_map, renames=tuple(renames))
+
+    def _copy_gathered_files(self) -> None:
+        gathered, to_copy = self._gathered, self._path_map.to_copy
+        for folder in gathered.folders:
+            self._files[to_copy(folder)] = None
+        for path in gathered.name_only_files:
+            if self._policy.filters_for(path) == []:
+                self._files[to_copy(path)] = b""
+        for path in sorted(gathered.files):
+            self._check_stopped()
+            self._copy_file(path)
+        for link in gathered.links:
+            target = self._path_map.link_target(link, self._disk.real(link))
+            self._files[to_copy(link)] = Symlink(target, to_folder=self._disk.is_folder(link))
+        for path in sorted(gathered.folders | gathered.links | gathered.files | gathered.name_only_files):
+            if paths.name(path) == ".git":
+                self._replace_git_folder(path)
+            elif _FOLDER_OF_PROGRAMS.search(path) and self._disk.names(path):
+                self._changes[self._naming.show(path)] = "left out whatever in this folder could run"
+
+    def _copy_file(self, path: str) -> None:
+        copy_path, shown_path = self._path_map.to_copy(path), self._naming.show(path)
+        is_used = path in self._gathered.used_by_prediction
+        filters = self._policy.filters_for(path)
+        if filters is None:
+            if is_used:
+                self._files[copy_path] = b""
+                self._changes[shown_path] = "emptied, as such a file can run something or hold a secret"
             elif "/skill" not in path:
-                self._left_out[shown] = "left out"
+                self._changes[shown_path] = "left out"
             return
         try:
             data = self._disk.content(path).data
         except OSError as error:
-            self._left_out[shown] = f"left out, as it cannot be read ({(error.strerror or str(error)).lower()})"
+            self._changes[shown_path] = f"left out, as it cannot be read ({(error.strerror or str(error)).lower()})"
             return
-        verdict = self._found.context.verdicts.get(shown)
-        reduction = self._reduction(path, is_broken=bool(verdict and verdict.status is Status.BROKEN))
-        for treat in treatments:
-            data = treat(data, reduction)
-        if any(treat is not disarm.definition for treat in treatments):
-            self._settings.add(placed)
-        elif b"@" in data and (PROSE.search(path) or path in self._found.decisive):
-            data = self._imports(data.decode("utf-8", "surrogateescape"), path).encode("utf-8", "surrogateescape")
-        self._files[placed] = self._texts[placed] = data
-        self._finish(shown, reduction)
 
-    def _imports(self, text: str, path: str) -> str:
-        """An import that would lead out of the copy is pointed at its place there. Other paths are only text."""
+        verdict = self._gathered.context.verdicts.get(shown_path)
+        state = self._new_filter_state(path, is_broken=verdict is not None and verdict.status is Status.BROKEN)
+        for file_filter in filters:
+            data = file_filter(data, state)
+        is_settings = any(file_filter is not disarm.definition_file for file_filter in filters)
+        if is_settings:
+            self._settings_files.add(copy_path)
+        elif b"@" in data and (PROSE_FILE.search(path) or is_used):
+            text = self._rewrite_imports(data.decode("utf-8", "surrogateescape"), paths.parent(path))
+            data = text.encode("utf-8", "surrogateescape")
+        self._files[copy_path] = data
+        self._texts[copy_path] = data
+        self._record_changes(shown_path, state)
 
-        def pointed(match: re.Match[str]) -> str:
-            word, folder = match[1], paths.parent(path)
-            if (moved := self._mirror.written(word, folder)) == word:
-                return match[0]
-            target = self._naming.locate(imported_path(word), folder)
-            return f"@{moved}" if self._disk.is_file(target) else match[0]
+    def _rewrite_imports(self, text: str, folder: str) -> str:
+        """Points each import that would lead out of the copy at the copied file. Other paths in the text stay."""
 
-        return IMPORT.sub(pointed, text)
+        def rewrite(match: re.Match[str]) -> str:
+            word = match[1]
+            rewritten = self._path_map.rewrite_path(word, folder)
+            if rewritten != word and self._disk.is_file(self._naming.locate(imported_path(word), folder)):
+                return f"@{rewritten}"
+            return match[0]
 
-    def _git(self, path: str) -> None:
-        """A bare skeleton stands in for it. A worktree's lies in that of the main checkout."""
-        place = self._mirror.place
+        return IMPORT.sub(rewrite, text)
+
+    def _replace_git_folder(self, path: str) -> None:
+        """Puts an empty repository in the place of `.git`, since git's settings and hooks can run programs."""
+        to_copy = self._path_map.to_copy
         if self._disk.is_folder(path):
-            self._files |= git_folder(place(self._disk.real(path)))
+            self._files |= empty_git_folder(to_copy(self._disk.real(path)))
             if self._disk.kind(f"{path}/config") or self._disk.names(f"{path}/hooks"):
-                self._left_out[self._naming.show(path)] = "left out git's settings, hooks and history"
+                self._changes[self._naming.show(path)] = "left out git's settings, hooks and history"
             return
-        if not (named := self._found.git_folder_of(path)):
-            return
-        own = place(named)
-        self._texts.pop(place(path), None)
-        self._files |= {place(self._disk.real(path)): f"gitdir: {own}\n".encode(), **git_folder(own)}
-        if paths.name(paths.parent(own)) == "worktrees":
-            self._files |= {f"{own}/commondir": b"../..\n", f"{own}/gitdir": f"{place(path)}\n".encode()}
-            self._files |= git_folder(paths.parent(paths.parent(own)))
 
-    def _reduced(self, prefix: str, values: Mapping[str, str], rules: Mapping[str, Rule]) -> dict[str, str]:
+        # In a worktree or a submodule, `.git` is a file that points to the folder.
+        real_git_folder = self._gathered.git_folder_of(path)
+        if not real_git_folder:
+            return
+        git_folder = to_copy(real_git_folder)
+        self._texts.pop(to_copy(path), None)
+        self._files[to_copy(self._disk.real(path))] = f"gitdir: {git_folder}\n".encode()
+        self._files |= empty_git_folder(git_folder)
+        if paths.name(paths.parent(git_folder)) == "worktrees":
+            # A worktree's folder is `.git/worktrees/NAME` in the main checkout, which must be a repository too.
+            self._files[f"{git_folder}/commondir"] = b"../..\n"
+            self._files[f"{git_folder}/gitdir"] = f"{to_copy(path)}\n".encode()
+            self._files |= empty_git_folder(paths.parent(paths.parent(git_folder)))
+
+    def _filter_values(
+        self, values: Mapping[str, str], filters: Mapping[str, ValueFilter], *, label_prefix: str
+    ) -> dict[str, str]:
+        """Returns the filtered value of each variable or option that is set and has a filter."""
         kept = {}
-        for name in filter(values.get, rules):
-            reduction = self._reduction(paths.child(self._situation.start, name))
-            if (value := rules[name](values[name], reduction)) is not DROP:
+        for name, value_filter in filters.items():
+            if not values.get(name):
+                continue
+            state = self._new_filter_state(paths.child(self._scenario.start, name))
+            value = value_filter(values[name], state)
+            if value is not DROP:
                 kept[name] = value
-            self._finish(prefix + name, reduction)
+            self._record_changes(label_prefix + name, state)
         return kept
 
-    def _message(self) -> str:
-        reduction = self._reduction(path := paths.child(self._situation.start, "message"))
-        message = self._situation.message if self._situation.message.strip() else DEFAULT_MESSAGE
-        # The arguments of a typed command are filled into its body.
+    def _filter_message(self) -> str:
+        state = self._new_filter_state(paths.child(self._scenario.start, "message"))
+        message = self._scenario.message if self._scenario.message.strip() else DEFAULT_MESSAGE
+        # The agent fills the arguments of a slash command into the command's body, where inline commands run.
         if message.lstrip().startswith("/"):
-            message = disarm.inline_commands(message, reduction)
-        self._finish("--message", reduction)
-        return self._imports(message, path)
+            message = disarm.inline_commands(message, state)
+        self._record_changes("--message", state)
+        return self._rewrite_imports(message, self._scenario.start)
 
-    def _reduction(self, path: str, *, is_broken: bool = False) -> Reduction:
-        return Reduction(self._mirror, path, lambda folder: self._disk.real(folder) in self._found.folders, is_broken)
+    def _empty_files_of_dropped_settings(self) -> None:
+        for path in map(self._disk.real, self._files_to_empty):
+            copy_path = self._path_map.to_copy(path)
+            if copy_path in self._texts:
+                del self._texts[copy_path]
+                self._files[copy_path] = b""
+                self._changes[self._naming.show(path)] = "emptied, as only settings that are left out name it"
 
-    def _finish(self, name: str, reduction: Reduction) -> None:
-        self._withheld |= reduction.withheld
-        if reduction.summary:
-            self._left_out[name] = reduction.summary
+    def _new_filter_state(self, path: str, *, is_broken: bool = False) -> FilterState:
+        def is_copied_folder(folder: str) -> bool:
+            return self._disk.real(folder) in self._gathered.folders
+
+        return FilterState(self._path_map, path, is_copied_folder, is_broken=is_broken)
+
+    def _record_changes(self, name: str, state: FilterState) -> None:
+        self._files_to_empty |= state.files_to_empty
+        if state.summary:
+            self._changes[name] = state.summary

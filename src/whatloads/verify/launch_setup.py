@@ -1,4 +1,4 @@
-"""All that an agent is launched into: files under one root, and the situation there."""
+"""Describes the files and the scenario for one launch of an agent, and writes those files to disk."""
 
 import os
 from collections.abc import Mapping
@@ -14,76 +14,93 @@ from whatloads.situation import Machine, Setting, Situation
 DEFAULT_MESSAGE = "hello"
 
 
-class Link(NamedTuple):
+class Symlink(NamedTuple):
     target: str
     to_folder: bool = False
 
 
-Entry: TypeAlias = bytes | Link | None
-"""A file's bytes, a link, or None for a folder."""
+FileEntry: TypeAlias = bytes | Symlink | None
+"""An entry is a file's bytes, a symlink, or None for a folder."""
 
 
 @dataclass(frozen=True)
-class Scene:
-    """Paths are absolute, as the agent sees them. The system's folders, such as `etc`, hang from `root`."""
+class LaunchSetup:
+    """Holds everything that an agent sees in one launch.
+
+    Paths are absolute, as the agent sees them. `root` stands for the top of the file system, so system folders such as
+    `etc` lie directly below it.
+    """
 
     agent: str
     root: str
-    start: str
+    working_dir: str
     home: str
-    files: Mapping[str, Entry] = field(default_factory=dict)
+    files: Mapping[str, FileEntry] = field(default_factory=dict)
     variables: Mapping[str, str] = field(default_factory=dict)
     options: Mapping[str, str] = field(default_factory=dict)
     attachments: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     message: str = DEFAULT_MESSAGE
 
-    def lay_out(self, folder: Path) -> None:
-        """Links come last, so that nothing is written through one."""
-        everything = {self.start: None, self.home: None, **self.files}
-        for path, entry in sorted(everything.items(), key=lambda item: isinstance(item[1], Link)):
-            place = folder / paths.relative(path, self.root)
-            place.parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(entry, Link):
-                place.symlink_to(entry.target.replace("/", os.sep), entry.to_folder)
+    def write_files(self, folder: Path) -> None:
+        """Creates the files below `folder`, which takes the place of `root`."""
+        entries = {self.working_dir: None, self.home: None, **self.files}
+        # Symlinks are created last, so that nothing is written through one.
+        for path, entry in sorted(entries.items(), key=lambda item: isinstance(item[1], Symlink)):
+            destination = folder / paths.relative(path, self.root)
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(entry, Symlink):
+                destination.symlink_to(entry.target.replace("/", os.sep), target_is_directory=entry.to_folder)
             elif entry is None:
-                place.mkdir(exist_ok=True)
+                destination.mkdir(exist_ok=True)
             else:
-                place.write_bytes(entry)
+                destination.write_bytes(entry)
 
-    def question(self, store: Store, platform: str = "linux") -> tuple[Project, Situation]:
-        """The question that the scene puts, to a store that shows it laid out."""
+    def open_project(self, store: Store, platform: str = "linux") -> tuple[Project, Situation]:
+        """Returns what is needed to predict the prompt of this launch. `store` must show the written files."""
         machine = Machine(self.home, {"HOME": self.home, **self.variables}, platform, self.root)
-        project = Project(self.start, machine, store)
-        settings = tuple(Setting(None, key, value) for key, value in self.options.items())
-        attachments = tuple(map(project.locate, self.attachments))
-        return project, Situation(project.start, self.agent, attachments, self.skills, self.message, None, settings)
+        project = Project(self.working_dir, machine, store)
+        scenario = Situation(
+            start=project.start,
+            agent=self.agent,
+            attachments=tuple(map(project.locate, self.attachments)),
+            skills=self.skills,
+            message=self.message,
+            settings=tuple(Setting(None, key, value) for key, value in self.options.items()),
+        )
+        return project, scenario
 
 
-def git_folder(path: str) -> dict[str, Entry]:
-    """The least that git takes for a repository. It has no settings and no hooks."""
+def empty_git_folder(path: str) -> dict[str, FileEntry]:
+    """Returns the smallest `.git` folder that git accepts. It has no settings and no hooks."""
     return {f"{path}/HEAD": b"ref: refs/heads/main\n", f"{path}/objects": None, f"{path}/refs": None}
 
 
 class MovedStore(RealStore):
-    """Shows the files under `folder` as if they lay under `root`. If that is a move, nothing lies beside them."""
+    """Shows the files below `folder` as if they lay below `root`, which is how a sandboxed agent sees them.
+
+    Nothing outside `root` is visible, unless `folder` and `root` are the same. Then the agent runs without namespaces
+    and sees the whole file system, and so does this store.
+    """
 
     def __init__(self, folder: Path, root: str) -> None:
         self._folder = paths.from_system(folder.resolve())
         self._root = root
 
     def node(self, path: str) -> Node | None:
-        if moved := self._moved(path):
-            return super().node(moved)
-        return Node(Kind.FOLDER) if paths.is_within(self._root, path) else None
+        if real_path := self._real_path(path):
+            return super().node(real_path)
+        is_ancestor_of_root = paths.is_within(self._root, path)
+        return Node(Kind.FOLDER) if is_ancestor_of_root else None
 
     def listing(self, folder: str) -> Listing:
-        return super().listing(moved) if (moved := self._moved(folder)) else Listing()
+        real_path = self._real_path(folder)
+        return super().listing(real_path) if real_path else Listing()
 
     def content(self, path: str) -> Content:
-        return super().content(self._moved(path) or "")
+        return super().content(self._real_path(path) or "")
 
-    def _moved(self, path: str) -> str | None:
+    def _real_path(self, path: str) -> str | None:
         if paths.is_within(path, self._root):
             return self._folder + path[len(self._root) :]
         return path if self._folder == self._root else None

@@ -1,4 +1,4 @@
-"""One installed agent, and the scenes that it is made to play."""
+"""Finds an installed agent, launches it in the sandbox, and captures the prompt that it sends."""
 
 import os
 import re
@@ -17,15 +17,17 @@ from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.verify.drivers.api import Json
 from whatloads.verify.drivers.driver import Driver
-from whatloads.verify.launch_setup import MovedStore, Scene
+from whatloads.verify.launch_setup import LaunchSetup, MovedStore
 from whatloads.verify.recorder import Recorder
-from whatloads.verify.sandbox import Command, Enclosure, Running
+from whatloads.verify.sandbox import Command, ProcessSandbox, RunningProgram
 
 DEFAULT_TIMEOUT = 120.0
-_OF_THE_SYSTEM = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "PROGRAMFILES", "PROGRAMDATA")
-_GIT_SETTINGS = {"safe.bareRepository": "explicit", "core.fsmonitor": "false", "core.hooksPath": os.devnull}
-_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_LAST_WORDS = 600
+_POLL_SECONDS = 0.02
+_WINDOWS_VARIABLES = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "PROGRAMFILES", "PROGRAMDATA")
+_WINDOWS_PRIVILEGE_NOT_HELD = 1314
+_SAFE_GIT_SETTINGS = {"safe.bareRepository": "explicit", "core.fsmonitor": "false", "core.hooksPath": os.devnull}
+_TERMINAL_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_MAX_QUOTED_OUTPUT = 600
 
 
 class Stopped(UsageError):
@@ -38,159 +40,205 @@ class Recording(NamedTuple):
     requests: list[Json]
 
 
-class Stage:
+class AgentLauncher:
+    """Launches one agent, any number of times. `open_launcher` creates it.
+
+    A launch has two steps: `prepare` writes the files, and `record` runs the agent on them. A failure raises
+    `UsageError`.
+    """
+
     def __init__(
-        self, driver: Driver, program: str, path: str, enclosure: Enclosure, stop: threading.Event, timeout: float
+        self,
+        driver: Driver,
+        sandbox: ProcessSandbox,
+        *,
+        program: str,
+        search_path: str,
+        stop: threading.Event,
+        timeout: float,
     ) -> None:
         self.driver = driver
-        self.enclosure = enclosure
-        self.root = enclosure.root
-        self.store = MovedStore(enclosure.folder, self.root)
-        """The scene that is set, as the agent sees it."""
-        self._name = NAMES[driver.agent]
+        self.sandbox = sandbox
+        self.root = sandbox.root
+        self.store = MovedStore(sandbox.folder, self.root)
+        """This store shows the prepared files at the paths where the agent sees them."""
+        self._agent_name = NAMES[driver.agent]
         self._program = program
-        self._path = path
+        self._search_path = search_path
         self._stop = stop
         self._timeout = timeout
 
-    def empty_scene(self) -> Scene:
-        return Scene(self.driver.agent, self.root, f"{self.root}/repo", f"{self.root}/home")
+    def empty_setup(self) -> LaunchSetup:
+        return LaunchSetup(self.driver.agent, self.root, working_dir=f"{self.root}/repo", home=f"{self.root}/home")
 
-    def go_on(self) -> None:
+    def check_stopped(self) -> None:
+        """Raises `Stopped` if the caller has asked to stop."""
         if self._stop.is_set():
             raise Stopped
 
-    def version(self) -> str:
-        self.set(scene := self.empty_scene())
+    def installed_version(self) -> str:
+        """Runs the agent with `--version`. This removes any prepared files."""
+        setup = self.empty_setup()
+        self.prepare(setup)
+        with self._run(setup, ["--version"]) as program:
+            self._wait_until(lambda: program.process.poll() is not None, goal="print its version")
+        version = re.search(r"\b\d+\.\d+\.\d+(?:-[\w.]*\w)?", self.sandbox.output_tail())
+        if program.process.returncode or not version:
+            raise UsageError(f"{self._program} --version gave no version of {self._agent_name}.{self._quoted_output()}")
+        return version[0]
 
-        with self._running(lambda url: self._command(scene, url, ["--version"])) as running:
-            self._wait(lambda: running.process.poll() is not None, "print its version")
-        found = re.search(r"\b\d+\.\d+\.\d+(?:-[\w.]*\w)?", self.enclosure.output())
-        if running.process.returncode or not found:
-            raise UsageError(f"{self._program} --version gave no version of {self._name}.{self._last_words()}")
-        return found[0]
-
-    def set(self, scene: Scene) -> None:
-        """Lay the scene out, in place of the last."""
-        self.go_on()
-        self.enclosure.clear()
+    def prepare(self, setup: LaunchSetup) -> None:
+        """Replaces the contents of the scratch folder with the files of `setup`."""
+        self.check_stopped()
+        self.sandbox.clear()
         try:
-            scene.lay_out(self.enclosure.folder)
-            (self.enclosure.folder / ".tmp").mkdir()
+            setup.write_files(self.sandbox.folder)
+            (self.sandbox.folder / ".tmp").mkdir()
         except OSError as error:
-            hint = " Links need Developer Mode on Windows." * (getattr(error, "winerror", 0) == 1314)
-            raise UsageError(f"The scratch copy cannot be written: {error}.{hint}") from None
+            message = f"The scratch copy cannot be written: {error}."
+            if getattr(error, "winerror", 0) == _WINDOWS_PRIVILEGE_NOT_HELD:
+                message += " Links need Developer Mode on Windows."
+            raise UsageError(message) from None
 
-    def play(self, scene: Scene) -> Recording:
-        """What the agent sends in the scene that is set."""
-        for helper in self.driver.helpers(scene):
-            if not shutil.which(helper, path=self._path):
-                raise UsageError(f'{self._name} needs the program "{helper}" for this, and it is not on PATH.')
-        recorder = Recorder(self.driver, scene)
+    def record(self, setup: LaunchSetup) -> Recording:
+        """Runs the agent and returns what it sent. `setup` must be the one that was prepared last."""
+        for required in self.driver.required_programs(setup):
+            if not shutil.which(required, path=self._search_path):
+                raise UsageError(f'{self._agent_name} needs the program "{required}" for this, and it is not on PATH.')
+        recorder = Recorder(self.driver, setup)
 
-        def is_over() -> bool:
-            return recorder.prompt is not None or bool(recorder.fault) or running.process.poll() is not None
+        def is_finished() -> bool:
+            return recorder.prompt is not None or bool(recorder.request_error) or program.process.poll() is not None
 
-        with self._running(lambda url: self._command(scene, url)) as running, recorder.serving(running.listener):
-            self._wait(is_over, "send its prompt", recorder)
+        with self._run(setup) as program, recorder.serving(program.listener):
+            self._wait_until(is_finished, goal="send its prompt", recorder=recorder)
         if recorder.prompt is not None:
             return Recording(recorder.prompt, recorder.requests)
-        self._refuse_unknown_api(recorder)
-        done = len(recorder.requests)
-        when = f"at the {recorder.steps[done - 1]}" if done else "before it sent a prompt"
-        raise UsageError(f"{self._name} ended with code {running.process.returncode} {when}.{self._last_words()}")
 
-    def _command(self, scene: Scene, url: str, arguments: Sequence[str] = ()) -> Command:
-        """Also writes the files that the launch needs."""
-        folder = self.enclosure.folder
-        disk = Disk(self.store)
-        launch = self.driver.launch(scene, disk, url)
-        for path, data in launch.files.items():
-            if not paths.is_within(real := disk.real(path), self.root):
-                raise UsageError(f"{path} leads out of the scratch copy.")
-            place = folder / paths.relative(real, self.root)
-            place.parent.mkdir(parents=True, exist_ok=True)
-            place.write_bytes(data)
-        env = self._environment(scene, launch.variables)
-        return Command([self._program, *(arguments or launch.arguments)], env, scene.start)
+        self._raise_if_unknown_api(recorder)
+        when = "before it sent a prompt"
+        if recorder.requests:
+            when = f"at the {recorder.actions[len(recorder.requests) - 1].description}"
+        exit_code = program.process.returncode
+        raise UsageError(f"{self._agent_name} ended with code {exit_code} {when}.{self._quoted_output()}")
 
     @contextmanager
-    def _running(self, command: Callable[[str], Command]) -> Iterator[Running]:
+    def _run(self, setup: LaunchSetup, arguments: Sequence[str] = ()) -> Iterator[RunningProgram]:
+        """Runs the agent with the driver's arguments, or with `arguments` if any are given."""
+
+        def make_command(url: str) -> Command:
+            disk = Disk(self.store)
+            invocation = self.driver.invocation(setup, disk, url)
+            self._write_extra_files(invocation.extra_files, disk)
+            argv = [self._program, *(arguments or invocation.arguments)]
+            return Command(argv, env=self._environment(setup, invocation.variables), cwd=setup.working_dir)
+
         try:
-            with self.enclosure.running(command) as running:
-                yield running
+            with self.sandbox.run(make_command) as program:
+                yield program
         except OSError as error:
             raise UsageError(f"{self._program} cannot be started: {error.strerror or error}.") from None
 
-    def _wait(self, is_over: Callable[[], bool], goal: str, recorder: Recorder | None = None) -> None:
+    def _write_extra_files(self, files: Mapping[str, bytes], disk: Disk) -> None:
+        for path, data in files.items():
+            real_path = disk.real(path)
+            if not paths.is_within(real_path, self.root):
+                raise UsageError(f"{path} leads out of the scratch copy.")
+            destination = self.sandbox.folder / paths.relative(real_path, self.root)
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            destination.write_bytes(data)
+
+    def _wait_until(self, is_finished: Callable[[], bool], *, goal: str, recorder: Recorder | None = None) -> None:
+        """`goal` completes the timeout message, which begins "The agent did not"."""
         deadline = time.monotonic() + self._timeout
-        while not is_over():
-            if self._stop.wait(0.02):
+        while not is_finished():
+            if self._stop.wait(_POLL_SECONDS):
                 raise Stopped
             if time.monotonic() > deadline:
                 if recorder:
-                    self._refuse_unknown_api(recorder)
-                late = f"{self._name} did not {goal} within {self._timeout:g} s; --timeout allows more."
-                raise UsageError(late + self._last_words())
+                    self._raise_if_unknown_api(recorder)
+                message = f"{self._agent_name} did not {goal} within {self._timeout:g} s; --timeout allows more."
+                raise UsageError(message + self._quoted_output())
 
-    def _refuse_unknown_api(self, recorder: Recorder) -> None:
-        unknown = f"{self._name} speaks an API that this version of whatloads does not know"
-        if recorder.fault:
-            raise UsageError(f"{unknown}: its request has another shape ({recorder.fault}).")
-        if recorder.strays and not recorder.requests:
-            raise UsageError(f"{unknown}: it posted to {next(iter(recorder.strays))}, not {self.driver.api.path}.")
+    def _raise_if_unknown_api(self, recorder: Recorder) -> None:
+        message = f"{self._agent_name} speaks an API that this version of whatloads does not know"
+        if recorder.request_error:
+            raise UsageError(f"{message}: its request has another shape ({recorder.request_error}).")
+        if recorder.first_unknown_path is not None and not recorder.requests:
+            raise UsageError(f"{message}: it posted to {recorder.first_unknown_path}, not {self.driver.api.path}.")
 
-    def _last_words(self) -> str:
-        words = " ".join(_ESCAPE.sub("", self.enclosure.output()).split())
-        return f" It said: {'…' * (len(words) > _LAST_WORDS)}{words[-_LAST_WORDS:]}" if words else ""
+    def _quoted_output(self) -> str:
+        """Returns the agent's last output as a sentence to append to an error message, or "" if there was none."""
+        output = " ".join(_TERMINAL_ESCAPE.sub("", self.sandbox.output_tail()).split())
+        if len(output) > _MAX_QUOTED_OUTPUT:
+            output = "…" + output[-_MAX_QUOTED_OUTPUT:]
+        return f" It said: {output}" if output else ""
 
-    def _environment(self, scene: Scene, drivers: Mapping[str, str]) -> dict[str, str]:
-        env = {"PATH": self._path, "HOME": scene.home, "LANG": "C.UTF-8", "NO_COLOR": "1", "DO_NOT_TRACK": "1"}
+    def _environment(self, setup: LaunchSetup, driver_variables: Mapping[str, str]) -> dict[str, str]:
+        """Builds the agent's environment from nothing, so that it inherits none of the user's credentials."""
+        env = {"PATH": self._search_path, "HOME": setup.home, "LANG": "C.UTF-8", "NO_COLOR": "1", "DO_NOT_TRACK": "1"}
         env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), f"{self.root}/.tmp")
         env |= {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CEILING_DIRECTORIES": self.root}
-        env["GIT_CONFIG_COUNT"] = str(len(_GIT_SETTINGS))
-        for number, (key, value) in enumerate(_GIT_SETTINGS.items()):
+        env["GIT_CONFIG_COUNT"] = str(len(_SAFE_GIT_SETTINGS))
+        for number, (key, value) in enumerate(_SAFE_GIT_SETTINGS.items()):
             env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         if sys.platform == "win32":
-            env |= {name: os.environ[name] for name in _OF_THE_SYSTEM if name in os.environ}
-            data = f"{scene.home}/AppData"
-            env |= {"USERPROFILE": scene.home, "APPDATA": f"{data}/Roaming", "LOCALAPPDATA": f"{data}/Local"}
-        return {**env, **scene.variables, **drivers}
+            env |= {name: os.environ[name] for name in _WINDOWS_VARIABLES if name in os.environ}
+            app_data = f"{setup.home}/AppData"
+            env |= {"USERPROFILE": setup.home, "APPDATA": f"{app_data}/Roaming", "LOCALAPPDATA": f"{app_data}/Local"}
+        return {**env, **setup.variables, **driver_variables}
 
 
 @contextmanager
-def staged(
+def open_launcher(
     driver: Driver,
     *,
-    private: Sequence[str] = (),
+    private_folders: Sequence[str] = (),
     stop: threading.Event | None = None,
     timeout: float = DEFAULT_TIMEOUT,
-) -> Iterator[Stage]:
-    """Finds the agent on PATH. `private` are real folders that it has no business in."""
-    # A relative entry would find a program of the repository's.
-    folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
-    found = (shutil.which(os.path.join(folder, driver.program) + end) for folder in folders for end in _endings())
-    if not (program := next(filter(None, found), None)):
+) -> Iterator[AgentLauncher]:
+    """Finds the agent on PATH and creates its sandbox, which hides the real `private_folders` where it can."""
+    # A relative entry of PATH could find a program that the repository supplies.
+    path_folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+    program = _find_program(driver.program, path_folders)
+    if not program:
         raise UsageError(f'{NAMES[driver.agent]} is not installed: there is no program "{driver.program}" on PATH.')
-    needed = [program, *folders, *filter(None, [shutil.which("node")])]
+    needed_paths = [program, *path_folders]
+    if node := shutil.which("node"):
+        needed_paths.append(node)
     try:
-        enclosure = Enclosure(needed, driver.system_folders, private)
+        sandbox = ProcessSandbox(needed_paths, driver.system_folders, private_folders)
     except OSError as error:
         raise UsageError(f"No scratch folder can be made: {error}.") from None
-    with _tidying(driver.litter), enclosure:
-        yield Stage(driver, program, os.pathsep.join(folders), enclosure, stop or threading.Event(), timeout)
+    with _removing_new_empty_folders(driver.leftover_folders), sandbox:
+        yield AgentLauncher(
+            driver,
+            sandbox,
+            program=program,
+            search_path=os.pathsep.join(path_folders),
+            stop=stop or threading.Event(),
+            timeout=timeout,
+        )
+
+
+def _find_program(name: str, folders: Sequence[str]) -> str | None:
+    suffixes = (".exe", ".cmd", ".bat") if sys.platform == "win32" else ("",)
+    for folder in folders:
+        for suffix in suffixes:
+            if program := shutil.which(os.path.join(folder, name) + suffix):
+                return program
+    return None
 
 
 @contextmanager
-def _tidying(patterns: Sequence[str]) -> Iterator[None]:
-    before = {path for pattern in patterns for path in glob(pattern)}
+def _removing_new_empty_folders(patterns: Sequence[str]) -> Iterator[None]:
+    def matching_paths() -> set[str]:
+        return {path for pattern in patterns for path in glob(pattern)}
+
+    existing = matching_paths()
     try:
         yield
     finally:
-        for path in {path for pattern in patterns for path in glob(pattern)} - before:
+        for path in matching_paths() - existing:
             with suppress(OSError):
                 os.rmdir(path)
-
-
-def _endings() -> tuple[str, ...]:
-    return (".exe", ".cmd", ".bat") if sys.platform == "win32" else ("",)

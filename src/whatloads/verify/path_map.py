@@ -1,70 +1,100 @@
-"""Where each path of the real machine lies in the copy: at the same path, below the copy's root."""
+"""Translates paths between the real machine and the scratch copy. A file keeps its full path, below the copy's root."""
 
 import posixpath
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.situation import Machine
 
-_ABSOLUTE = re.compile(r"(?:^|(?<=^!)|(?<=[{,|])|(?<=@\())(?:[A-Za-z]:[/\\]|/)[^,|{}]*")
+# This matches an absolute path at the start of a glob, or of an alternative in `{a,b}` or `@(a|b)`.
+_ABSOLUTE_ALTERNATIVE = re.compile(r"(?:^|(?<=^!)|(?<=[{,|])|(?<=@\())(?:[A-Za-z]:[/\\]|/)[^,|{}]*")
+
+
+class Rename(NamedTuple):
+    """Replaces one or more whole segments of a path."""
+
+    old: str
+    new: str
 
 
 @dataclass(frozen=True)
-class Mirror:
+class PathMap:
+    """`root` is the top of the copy. The other fields describe the real machine."""
+
     root: str
     machine: Machine
-    start: str
+    working_dir: str
     repository: str
-    renamed: tuple[tuple[str, str], ...] = ()
-    """Stretches of a path that differ in the copy, since an agent derives them from where the project lies."""
+    renames: tuple[Rename, ...] = ()
+    """Some agents name a folder after the project's path, so that folder has another name in the copy."""
 
-    def place(self, path: str) -> str:
-        inside = paths.relative_if_within(_with(self.renamed, path), self.machine.system_root)
-        return paths.join(self.root, inside.replace(":/", "/", paths.is_absolute(inside)).lstrip("/"))
+    def to_copy(self, path: str) -> str:
+        """Returns the path in the copy for a real, absolute path."""
+        relative = paths.relative_if_within(_apply_first(self.renames, path), self.machine.system_root)
+        if paths.is_absolute(relative):
+            # Another drive on Windows becomes a folder that is named after its letter.
+            relative = relative.replace(":/", "/", 1)
+        return paths.join(self.root, relative.lstrip("/"))
 
-    def original(self, path: str) -> str:
-        """The reverse of `place`, for showing."""
+    def to_original(self, path: str) -> str:
+        """Reverses `to_copy`, so that a path can be shown to the user."""
         if not paths.is_within(path, self.root):
             return path
-        inside = paths.relative(_with(((new, old) for old, new in self.renamed), path), self.root)
-        top = self.machine.system_root
-        # On Windows, what lies on another drive than the system's begins with that drive's letter.
-        return paths.join(top, re.sub(r"^([A-Za-z])/", r"\1:/", inside) if ":" in top else inside)
+        reversed_renames = [Rename(old=rename.new, new=rename.old) for rename in self.renames]
+        relative = paths.relative(_apply_first(reversed_renames, path), self.root)
+        system_root = self.machine.system_root
+        if ":" in system_root:
+            # On Windows, a path on another drive than the system's begins with that drive's letter.
+            relative = re.sub(r"^([A-Za-z])/", r"\1:/", relative)
+        return paths.join(system_root, relative)
 
-    def written(self, text: str, base: str | None = None) -> str:
-        """A path as someone wrote it. It changes only if it would lead out of the copy."""
-        plain = text.strip().replace("\\", "/") if self.machine.platform == "win32" else text.strip()
-        if paths.is_absolute(plain):
-            return self.place(paths.join("/", plain)) + "/" * (plain.endswith("/") and len(plain) > 1)
-        if (ups := plain.split("/").count("..")) == 0:
-            return text
-        if plain.startswith("~/") and self.machine.home:
-            base, plain = self.machine.home, plain[2:]
-        if ups <= paths.relative(self.place(base or self.repository), self.root).count("/") + 1:
-            return text
-        return self.place(paths.join(base or self.start, plain))
+    def rewrite_path(self, text: str, base: str | None = None) -> str:
+        """Points a path from a setting or an import into the copy, if it would otherwise lead out of the copy.
 
-    def pattern(self, glob: str) -> str:
-        """A glob on whole paths, whose alternatives may each be absolute."""
-        if not glob.lstrip("!{@(").startswith("/") and not paths.is_absolute(glob.lstrip("!{@(")):
+        `base` is the real folder that a relative path starts from.
+        """
+        path = text.strip()
+        if self.machine.platform == "win32":
+            path = path.replace("\\", "/")
+        if paths.is_absolute(path):
+            rewritten = self.to_copy(paths.join("/", path))
+            has_trailing_slash = path.endswith("/") and len(path) > 1
+            return f"{rewritten}/" if has_trailing_slash else rewritten
+        levels_up = path.split("/").count("..")
+        if levels_up == 0:
+            return text
+        if path.startswith("~/") and self.machine.home:
+            base, path = self.machine.home, path[2:]
+        depth_of_base = paths.relative(self.to_copy(base or self.repository), self.root).count("/") + 1
+        if levels_up <= depth_of_base:
+            return text
+        return self.to_copy(paths.join(base or self.working_dir, path))
+
+    def rewrite_glob(self, glob: str) -> str:
+        """Points an absolute glob into the copy. Each of its alternatives can be absolute too."""
+        without_prefix = glob.lstrip("!{@(")
+        if not without_prefix.startswith("/") and not paths.is_absolute(without_prefix):
             return glob
         if glob.lstrip("!").startswith(("{", "@(")):
-            return _ABSOLUTE.sub(lambda match: self.written(match[0]), glob)
-        return "!" * glob.startswith("!") + self.written(glob.removeprefix("!"))
+            return _ABSOLUTE_ALTERNATIVE.sub(lambda match: self.rewrite_path(match[0]), glob)
+        negation = "!" if glob.startswith("!") else ""
+        return negation + self.rewrite_path(glob.removeprefix("!"))
 
-    def link_target(self, link: str, real: str) -> str:
-        return posixpath.relpath("/" + self.place(real), "/" + paths.parent(self.place(link)))
+    def link_target(self, link: str, real_target: str) -> str:
+        """Returns the relative target that a symlink has in the copy."""
+        return posixpath.relpath("/" + self.to_copy(real_target), "/" + paths.parent(self.to_copy(link)))
 
-    def variable(self, name: str) -> str:
-        """For a setting that names a variable. Only a path is given: anything else may be a secret."""
+    def path_variable(self, name: str) -> str:
+        """Returns an environment variable if it is an absolute path, else "". Any other value could be a secret."""
         value = self.machine.home if name == "HOME" else self.machine.variables.get(name)
         return value if value and paths.is_absolute(value) else ""
 
 
-def _with(changes: Iterable[tuple[str, str]], path: str) -> str:
-    for old, new in changes:
-        if f"/{old}/" in f"{path}/":
-            return f"{path}/".replace(f"/{old}/", f"/{new}/", 1)[:-1]
+def _apply_first(renames: Iterable[Rename], path: str) -> str:
+    for rename in renames:
+        if f"/{rename.old}/" in f"{path}/":
+            return f"{path}/".replace(f"/{rename.old}/", f"/{rename.new}/", 1)[:-1]
     return path

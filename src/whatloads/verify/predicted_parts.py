@@ -1,178 +1,255 @@
-"""Looks for each predicted part in the captured prompt."""
+"""Locates each predicted part in the captured prompt, and claims the text that it matches.
+
+A part consists of a file's own text and a frame, which is the agent's wording around it. A different frame is not
+reported, but any change to the file's own text is.
+"""
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, auto
 from functools import cached_property
 
 from whatloads.model import Part
-from whatloads.verify.copied_files import Source
-from whatloads.verify.transcript import Span, Transcript, normal
+from whatloads.verify.copied_files import CopiedFile, CopiedFiles
+from whatloads.verify.transcript import Span, Transcript, normalize
 
-_FRAME = 400
-_NEIGHBOUR = 24
-_TELLING = 25
+# These lengths are in characters.
+_MAX_FRAME_LENGTH = 400
+_ADJACENT_TEXT_LENGTH = 24
+_DISTINCTIVE_LENGTH = 25
+"""A text of this length is unlikely to appear in the prompt by chance."""
 
 
-class Fit(Enum):
-    EXACT = "as predicted"
-    REFRAMED = "its own text is as predicted, in other words of the agent's"
-    PARTLY = "some of its own text is there"
-    MISSING = "none of it is there"
+class MatchKind(Enum):
+    EXACT = auto()
+    OTHER_FRAME = auto()
+    """The file's own text is as predicted, but the agent's wording around it differs."""
+    PARTIAL = auto()
+    """Only some lines of the file's own text are there, or other text is mixed into them."""
+    MISSING = auto()
 
 
 @dataclass(eq=False)
-class Expected:
+class PartMatch:
+    """Records where and how well one predicted part appears in the prompt."""
+
     part: Part
-    source: Source | None
+    file: CopiedFile | None
     text: str
-    fit: Fit = Fit.MISSING
+    """The normalized text to search for."""
+    kind: MatchKind = MatchKind.MISSING
     spans: list[Span] = field(default_factory=list)
-    found: list[str] = field(default_factory=list)
-    """Its own lines that are there."""
-    first_lost: str = ""
+    sent_lines: list[str] = field(default_factory=list)
+    """Those of `file_lines` that the prompt contains."""
+    first_missing_line: str = ""
 
     @cached_property
-    def own_lines(self) -> list[str]:
-        """Those that the file wrote, and not the agent."""
-        lines, source = self.text.split("\n"), self.source
-        if source is None:
+    def file_lines(self) -> list[str]:
+        """The lines of the part that come from the file, as opposed to the frame."""
+        lines = self.text.split("\n")
+        if self.file is None:
             return lines
-        whole = set(source.lines)
-        stub = lines[-1] if self.part.cut else ""
-        return [line for line in lines if line in whole or ((len(line) > 3 or line == stub) and line in source.text)]
+        whole_lines = set(self.file.lines)
+        cut_line = lines[-1] if self.part.cut else ""
+        file_lines = []
+        for line in lines:
+            # A very short piece of a line would match by chance, so it counts only where the text was cut.
+            may_be_fragment = len(line) > 3 or line == cut_line
+            if line in whole_lines or (may_be_fragment and line in self.file.text):
+                file_lines.append(line)
+        return file_lines
+
+    def claim(self, prompt: Transcript, span: Span, kind: MatchKind) -> None:
+        prompt.claim(span)
+        self.spans.append(span)
+        self.kind = kind
 
 
-def locate(
-    parts: Sequence[Part],
-    source_of: Callable[[Part], Source | None],
-    everyone: Sequence[Source],
-    prompt: Transcript,
-    slack: int,
-) -> list[Expected]:
-    """`slack` is by how many characters a cut may miss its predicted place."""
-    expected = [Expected(part, source_of(part), text) for part in parts if (text := normal(part.text))]
-    roughly_cut = [item for item in expected if slack and item.part.cut and not item.part.is_entry]
-    for item in roughly_cut:
-        item.text = next(iter(item.text[:-slack].rsplit(None, 1)), item.text)
-    # The longest first: a short text can stand inside a long one, or by chance in the vendor's.
-    by_length = sorted(enumerate(expected), key=lambda item: -len(item[1].text))
-    for exact in (True, False):
-        for index, item in by_length:
-            if item.fit is Fit.MISSING:
-                after = next((before.spans[-1].end for before in reversed(expected[:index]) if before.spans), 0)
-                if exact:
-                    _as_predicted(item, prompt, after)
-                elif item.part.is_entry:
-                    _entry(item, prompt, after, everyone)
-                else:
-                    _line_by_line(item, prompt, after, everyone)
-    _share_out(expected)
-    for span in (item.spans[-1] for item in roughly_cut if item.spans):
-        prompt.claim_free(Span(span.end, span.end + 3 * slack))
-    return expected
+def match_parts(parts: Sequence[Part], files: CopiedFiles, prompt: Transcript, cut_tolerance: int) -> list[PartMatch]:
+    """Returns a match for each part that has text, in the predicted order.
+
+    A part that is cut may end up to `cut_tolerance` characters from its predicted end.
+    """
+    matches = []
+    for part in parts:
+        if text := normalize(part.text):
+            matches.append(PartMatch(part, files.file_of(part), text))
+    roughly_cut = [match for match in matches if cut_tolerance and match.part.cut and not match.part.is_entry]
+    for match in roughly_cut:
+        # The search leaves out the uncertain end, and the word before it, which may be incomplete.
+        if pieces := match.text[:-cut_tolerance].rsplit(maxsplit=1):
+            match.text = pieces[0]
+
+    # Long texts claim their place first, because a short one can also occur inside them or in the built-in prompt.
+    longest_first = sorted(enumerate(matches), key=lambda numbered: -len(numbered[1].text))
+    for index, match in longest_first:
+        _match_exactly(match, prompt, after=_end_of_last(matches[:index]))
+    for index, match in longest_first:
+        if match.kind is MatchKind.MISSING:
+            match_loosely = _match_index_entry if match.part.is_entry else _match_file_lines
+            match_loosely(match, prompt, _end_of_last(matches[:index]), files.all)
+
+    _order_identical_parts(matches)
+    for match in roughly_cut:
+        if match.spans:
+            # The uncertain end is claimed too, so that it is not reported as unpredicted text.
+            end = match.spans[-1].end
+            prompt.claim_prefix(Span(end, end + 3 * cut_tolerance))
+    return matches
 
 
-def _share_out(expected: Sequence[Expected]) -> None:
-    """Parts with one text cannot be told apart, so they take their places in turn."""
-    alike: dict[str, list[Expected]] = {}
-    for item in expected:
-        if item.fit is Fit.EXACT:
-            alike.setdefault(item.text, []).append(item)
-    for items in alike.values():
-        for item, spans in zip(items, sorted(item.spans for item in items), strict=True):
-            item.spans = spans
+def adjacent_extra_text(match: PartMatch, prompt: Transcript) -> str:
+    """Returns unpredicted text of the same file that was sent directly after or before the part, or "".
 
-
-def overrun(item: Expected, prompt: Transcript) -> str:
-    """Text of the file that was not predicted, and that the prompt holds right beside what was."""
-    if item.part.is_entry or not item.source or not item.spans or not (own := item.own_lines):
+    This detects a cut that did not happen, and front matter that was not removed.
+    """
+    if match.part.is_entry or not match.file or not match.spans or not match.file_lines:
         return ""
-    whole, text = item.source.text, prompt.text
-    tail, head, end, start = own[-1], own[0], item.spans[-1].end, item.spans[0].start
-    if text.endswith(tail, 0, end) and (at := whole.rfind("\n".join(own[-3:]))) >= 0:
-        at += len("\n".join(own[-3:]))
-        more = whole[at : at + _NEIGHBOUR]
-        if more.strip() and text.startswith(more, end) and prompt.is_free(Span(end, end + len(more))):
-            return more.strip()
-    if text.startswith(head, start) and (at := whole.find("\n".join(own[:3]))) > 0:
-        more = whole[max(at - _NEIGHBOUR, 0) : at]
-        if text.endswith(more, 0, start) and prompt.is_free(Span(start - len(more), start)):
-            return more.strip()
+    lines, file_text = match.file_lines, match.file.text
+    start, end = match.spans[0].start, match.spans[-1].end
+
+    last_lines = "\n".join(lines[-3:])
+    position = file_text.rfind(last_lines)
+    if position >= 0 and prompt.text.endswith(lines[-1], 0, end):
+        position += len(last_lines)
+        following = file_text[position : position + _ADJACENT_TEXT_LENGTH]
+        was_sent = prompt.text.startswith(following, end) and prompt.is_unclaimed(Span(end, end + len(following)))
+        if was_sent and following.strip():
+            return following.strip()
+
+    position = file_text.find("\n".join(lines[:3]))
+    if position > 0 and prompt.text.startswith(lines[0], start):
+        preceding = file_text[max(position - _ADJACENT_TEXT_LENGTH, 0) : position]
+        if prompt.text.endswith(preceding, 0, start) and prompt.is_unclaimed(Span(start - len(preceding), start)):
+            return preceding.strip()
     return ""
 
 
-def _as_predicted(item: Expected, prompt: Transcript, after: int) -> None:
-    span = prompt.find(item.text, after, whole_lines=True)
+def _end_of_last(matches: Sequence[PartMatch]) -> int:
+    """Returns where the last located part ends, which is where the next part is expected."""
+    for match in reversed(matches):
+        if match.spans:
+            return match.spans[-1].end
+    return 0
+
+
+def _order_identical_parts(matches: Sequence[PartMatch]) -> None:
+    """Hands out the spans of parts with the same text in order, since nothing else tells those parts apart."""
+    by_text: dict[str, list[PartMatch]] = {}
+    for match in matches:
+        if match.kind is MatchKind.EXACT:
+            by_text.setdefault(match.text, []).append(match)
+    for identical in by_text.values():
+        ordered_spans = sorted(match.spans for match in identical)
+        for match, spans in zip(identical, ordered_spans, strict=True):
+            match.spans = spans
+
+
+def _match_exactly(match: PartMatch, prompt: Transcript, after: int) -> None:
+    span = prompt.find(match.text, after, whole_lines=True)
     if not span:
-        # An entry that runs on, as `- name` does into `- name: description`, is another entry.
-        ends_line = item.part.is_entry and item.part.text.endswith("\n")
-        span = prompt.find(item.text, after, ends_line=ends_line)
+        # The index entry `- name` must not match the start of `- name: description`, which is a different entry.
+        ends_line = match.part.is_entry and match.part.text.endswith("\n")
+        span = prompt.find(match.text, after, ends_line=ends_line)
     if span:
-        item.fit, item.spans, item.found = Fit.EXACT, [prompt.claim(span)], item.own_lines
+        match.claim(prompt, span, MatchKind.EXACT)
+        match.sent_lines = match.file_lines
 
 
-def _entry(item: Expected, prompt: Transcript, after: int, everyone: Sequence[Source]) -> None:
-    """An entry fits if it departs from the prediction only in the agent's own words, which a prediction abridges."""
-    text, source = item.text, item.source
-    ends = [word.end() for word in re.finditer(r"\S+", text)]
-    fitting = bisect_left(ends, True, key=lambda end: not prompt.find(text[:end]))
-    if source is None or fitting < 2 or not (span := prompt.find(head := text[: ends[fitting - 1]], after)):
+def _match_index_entry(match: PartMatch, prompt: Transcript, after: int, all_files: Sequence[CopiedFile]) -> None:
+    """Matches an index entry whose end differs only in the agent's own wording, which a prediction shortens."""
+    text, file = match.text, match.file
+    word_ends = [word.end() for word in re.finditer(r"\S+", text)]
+    # A binary search finds the longest run of words, from the entry's start, that the prompt contains.
+    matching_words = bisect_left(word_ends, True, key=lambda end: prompt.find(text[:end]) is None)
+    if file is None or matching_words < 2:
         return
-    lines = prompt.text[span.start :].split("\n", text.count("\n") + 1)[: text.count("\n") + 1]
-    rests = (text[len(head) :], "\n".join(lines)[len(head) :].partition("\n")[0])
-    is_all_there = _draws_on(head, source) or ("\n" in head and not re.search(r"\w", rests[0]))
-    if not is_all_there or any(_is_the_files(rest, head, source) for rest in rests):
+    prefix = text[: word_ends[matching_words - 1]]
+    span = prompt.find(prefix, after)
+    if not span:
         return
-    frame = "\n".join(lines)
-    if source.is_named_in(frame) or not any(other.is_named_in(frame) for other in everyone):
-        item.fit, item.spans = Fit.REFRAMED, [prompt.claim(span)]
-        prompt.claim_free(Span(span.end, span.start + len(frame) if "\n" in rests[0] else span.end + len(rests[1])))
 
-
-def _is_the_files(rest: str, head: str, source: Source) -> bool:
-    """A description that goes on, or stops short, is a difference however few its words."""
-    goes_on = bool(rest) and head[-_TELLING // 2 :] + rest[:4] in source.description
-    return goes_on or rest.startswith("…") or _draws_on(re.sub(r"\S*/\S*", "", rest), source)
-
-
-def _draws_on(text: str, source: Source) -> bool:
-    """Whether a text holds a phrase of the file's, or all of a short description."""
-    description = (source.description or source.body).partition("\n")[0]
-    phrases = (text[at : at + _TELLING] for at in range(len(text) - _TELLING + 1))
-    return bool(description and description in text) or any(
-        p in source.description or p in source.text for p in phrases
-    )
-
-
-def _line_by_line(item: Expected, prompt: Transcript, after: int, everyone: Sequence[Source]) -> None:
-    if not (own := item.own_lines):
+    line_count = text.count("\n") + 1
+    sent_entry = "\n".join(prompt.text[span.start :].split("\n", line_count)[:line_count])
+    predicted_rest = text[len(prefix) :]
+    sent_rest = sent_entry[len(prefix) :].partition("\n")[0]
+    only_punctuation_differs = "\n" in prefix and not re.search(r"\w", predicted_rest)
+    if not (_quotes_file(prefix, file) or only_punctuation_differs):
         return
-    if span := prompt.find("\n".join(own), after, whole_lines=len("".join(own)) < _TELLING):
-        if not _is_a_twins(item, prompt, span, everyone):
-            item.fit, item.spans, item.found = Fit.REFRAMED, [prompt.claim(span)], own
+    if _is_file_text(predicted_rest, prefix, file) or _is_file_text(sent_rest, prefix, file):
         return
-    anchors = (prompt.find(line, after, whole_lines=True) for line in own if len(line) >= _TELLING)
-    if not (anchor := next(filter(None, anchors), None)):
-        item.first_lost = own[0]
+    if not file.has_path_in(sent_entry) and any(other.has_path_in(sent_entry) for other in all_files):
         return
-    cursor, reach = max(anchor.start - _FRAME, 0), 2 * len(item.text) + _FRAME
-    for line in own:
-        span = next((span for span in prompt.places(line, cursor) if prompt.is_whole_lines(span)), None)
-        if span and span.start - cursor < (reach if len(line) >= _TELLING else _FRAME):
-            item.spans.append(prompt.claim(span))
-            item.found.append(line)
+
+    match.claim(prompt, span, MatchKind.OTHER_FRAME)
+    entry_end = span.start + len(sent_entry) if "\n" in predicted_rest else span.end + len(sent_rest)
+    prompt.claim_prefix(Span(span.end, entry_end))
+
+
+def _is_file_text(rest: str, prefix: str, file: CopiedFile) -> bool:
+    """Tells whether the differing end of an index entry concerns the file's text, and not the agent's wording.
+
+    A description that continues, or that is cut with an ellipsis, counts however few words differ.
+    """
+    text_at_boundary = prefix[-_DISTINCTIVE_LENGTH // 2 :] + rest[:4]
+    continues_description = bool(rest) and text_at_boundary in file.description
+    rest_without_paths = re.sub(r"\S*/\S*", "", rest)
+    return continues_description or rest.startswith("…") or _quotes_file(rest_without_paths, file)
+
+
+def _quotes_file(text: str, file: CopiedFile) -> bool:
+    """Tells whether a text contains the first line of the file's description, or a distinctive phrase of the file."""
+    first_line = (file.description or file.body).partition("\n")[0]
+    if first_line and first_line in text:
+        return True
+    phrases = (text[start : start + _DISTINCTIVE_LENGTH] for start in range(len(text) - _DISTINCTIVE_LENGTH + 1))
+    return any(phrase in file.description or phrase in file.text for phrase in phrases)
+
+
+def _match_file_lines(match: PartMatch, prompt: Transcript, after: int, all_files: Sequence[CopiedFile]) -> None:
+    """Searches for the file's own text without its frame: first as one block, and then line by line."""
+    lines = match.file_lines
+    if not lines:
+        return
+    is_short = len("".join(lines)) < _DISTINCTIVE_LENGTH
+    if block := prompt.find("\n".join(lines), after, whole_lines=is_short):
+        if not _belongs_to_duplicate(match, prompt, block, all_files):
+            match.claim(prompt, block, MatchKind.OTHER_FRAME)
+            match.sent_lines = lines
+        return
+
+    anchor = _first_distinctive_line(lines, prompt, after)
+    if not anchor:
+        match.first_missing_line = lines[0]
+        return
+    cursor = max(anchor.start - _MAX_FRAME_LENGTH, 0)
+    for line in lines:
+        # A short line is likely to occur elsewhere too, so it counts only close to the previous one.
+        max_distance = _MAX_FRAME_LENGTH
+        if len(line) >= _DISTINCTIVE_LENGTH:
+            max_distance += 2 * len(match.text)
+        span = next(filter(prompt.is_whole_lines, prompt.occurrences(line, cursor)), None)
+        if span and span.start - cursor < max_distance:
+            match.claim(prompt, span, MatchKind.PARTIAL)
+            match.sent_lines.append(line)
             cursor = span.end
-        else:
-            item.first_lost = item.first_lost or line
-    item.fit = Fit.PARTLY if item.spans else Fit.MISSING
+        elif not match.first_missing_line:
+            match.first_missing_line = line
 
 
-def _is_a_twins(item: Expected, prompt: Transcript, span: Span, everyone: Sequence[Source]) -> bool:
-    """Whether the frame there names another file, which holds the same text."""
-    frame = prompt.text[max(span.start - _FRAME, 0) : span.start] + prompt.text[span.end : span.end + _FRAME]
+def _first_distinctive_line(lines: Sequence[str], prompt: Transcript, after: int) -> Span | None:
+    for line in lines:
+        if len(line) >= _DISTINCTIVE_LENGTH and (span := prompt.find(line, after, whole_lines=True)):
+            return span
+    return None
+
+
+def _belongs_to_duplicate(match: PartMatch, prompt: Transcript, span: Span, all_files: Sequence[CopiedFile]) -> bool:
+    """Tells whether the frame around `span` names another file with the same text, and not the predicted file."""
+    text_before = prompt.text[max(span.start - _MAX_FRAME_LENGTH, 0) : span.start]
+    text_after = prompt.text[span.end : span.end + _MAX_FRAME_LENGTH]
     text = prompt.text[span.start : span.end]
-    near = [source for source in everyone if source.is_named_in(frame) and text in source.text]
-    return bool(near) and item.source not in near
+    named_files = [file for file in all_files if file.has_path_in(text_before + text_after) and text in file.text]
+    return bool(named_files) and match.file not in named_files

@@ -1,4 +1,8 @@
-"""The stand-in for the model. It reads each attachment, asks for each skill, stops, and keeps what it was sent."""
+"""A local HTTP server that stands in for the agent's model and records what the agent sends.
+
+It answers with one tool call for each attachment and each skill, and then ends the turn. The last request contains the
+whole prompt.
+"""
 
 import json
 import socket
@@ -9,34 +13,36 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from whatloads.verify.drivers.api import Json, Reply, call_id
 from whatloads.verify.drivers.driver import Driver
-from whatloads.verify.launch_setup import Scene
+from whatloads.verify.launch_setup import LaunchSetup
 
-_NOT_FOUND = Reply("application/json", b"{}", 404)
+_NOT_FOUND = Reply("application/json", b"{}", status=404)
+_BAD_REQUEST = Reply("application/json", b"{}", status=400)
 
 
 class Recorder:
-    def __init__(self, driver: Driver, scene: Scene) -> None:
+    def __init__(self, driver: Driver, setup: LaunchSetup) -> None:
         self._driver = driver
         self._lock = threading.Lock()
-        self.steps = driver.steps(scene)
+        self.actions = driver.model_actions(setup)
         self.requests: list[Json] = []
-        """Those of the main conversation, oldest first."""
+        """The requests of the main conversation, oldest first."""
         self.prompt: str | None = None
-        """The last request's text, once the conversation has reached its end."""
-        self.fault = ""
-        """What was wrong with a request to the model's address."""
-        self.strays: dict[str, None] = {}
-        """Other addresses that were posted to."""
+        """The text of the last request. It is None until the conversation has ended."""
+        self.request_error = ""
+        """The reason why a request to the model's URL could not be read, if that happened."""
+        self.first_unknown_path: str | None = None
+        """The first URL path, other than the model's, that the agent posted to."""
 
     @contextmanager
     def serving(self, listener: socket.socket) -> Iterator[None]:
+        """Answers requests on `listener` from a background thread until the block ends."""
         recorder = self
 
         class Handler(BaseHTTPRequestHandler):
             def answer(self) -> None:
-                reply = recorder.reply(self.command, self.path.partition("?")[0], b"".join(_body(self)))
+                reply = recorder._reply(self.command, self.path.partition("?")[0], _read_body(self))
                 self.send_response(reply.status)
-                self.send_header("Content-Type", reply.kind)
+                self.send_header("Content-Type", reply.content_type)
                 self.send_header("Content-Length", str(len(reply.body)))
                 self.end_headers()
                 self.wfile.write(reply.body)
@@ -47,50 +53,56 @@ class Recorder:
                 pass
 
         with _QuietServer(("127.0.0.1", 0), Handler, bind_and_activate=False) as server:
+            # The listener belongs to the agent's network namespace, so it replaces the server's own socket.
             server.socket.close()
             server.socket = listener
-            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+            threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
             try:
                 yield
             finally:
                 server.shutdown()
 
-    def reply(self, method: str, path: str, raw: bytes) -> Reply:
+    def _reply(self, method: str, path: str, body: bytes) -> Reply:
         with self._lock:
             if method != "POST":
                 return _NOT_FOUND
             if not path.endswith(self._driver.api.path):
-                self.strays[path] = None
+                if self.first_unknown_path is None:
+                    self.first_unknown_path = path
                 return _NOT_FOUND
             try:
-                return self._next_turn(json.loads(raw), raw)
+                return self._reply_as_model(body)
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-                self.fault = f"{type(error).__name__}: {error}"
-                return _NOT_FOUND._replace(status=400)
+                self.request_error = f"{type(error).__name__}: {error}"
+                return _BAD_REQUEST
 
-    def _next_turn(self, request: Json, raw: bytes) -> Reply:
-        api, step = self._driver.api, len(self.requests)
-        text = api.prompt(request)
-        # A title or a subagent has a conversation of its own, which lacks the answer to our last call.
-        is_main = call_id(step - 1).encode() in raw if step else api.opens_conversation(request)
-        if not is_main or self.prompt is not None:
-            return api.answer(request, None, step)
-        self.requests.append(request)
-        if step == len(self.steps):
-            self.prompt = text
-            return api.answer(request, None, step)
-        return api.answer(request, self._driver.call(self.steps[step], text), step)
+    def _reply_as_model(self, body: bytes) -> Reply:
+        api = self._driver.api
+        request = json.loads(body)
+        text = api.prompt_text(request)
+        turn = len(self.requests)
+        # A title or a subagent has a conversation of its own, which lacks the result of our last tool call.
+        is_main_conversation = api.opens_conversation(request) if turn == 0 else call_id(turn - 1).encode() in body
+        tool_call = None
+        if is_main_conversation and self.prompt is None:
+            self.requests.append(request)
+            if turn == len(self.actions):
+                self.prompt = text
+            else:
+                tool_call = self._driver.tool_call(self.actions[turn], text)
+        return api.reply(request, tool_call, turn)
 
 
 class _QuietServer(ThreadingHTTPServer):
     def handle_error(self, *_: object) -> None:
-        """An agent that is ended hangs up in the middle of a request."""
+        """Prints nothing, because an agent that is killed normally disconnects in the middle of a request."""
 
 
-def _body(handler: BaseHTTPRequestHandler) -> Iterator[bytes]:
+def _read_body(handler: BaseHTTPRequestHandler) -> bytes:
     if handler.headers.get("Transfer-Encoding", "").lower() != "chunked":
-        yield handler.rfile.read(int(handler.headers.get("Content-Length") or 0))
-        return
+        return handler.rfile.read(int(handler.headers.get("Content-Length") or 0))
+    chunks = []
     while size := int(handler.rfile.readline().partition(b";")[0], 16):
-        yield handler.rfile.read(size)
+        chunks.append(handler.rfile.read(size))
         handler.rfile.readline()
+    return b"".join(chunks)

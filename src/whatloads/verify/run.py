@@ -1,4 +1,4 @@
-"""A verification from start to end."""
+"""Runs a verification from start to end: it copies the project, launches the agent and compares the prompts."""
 
 import os
 import threading
@@ -11,96 +11,101 @@ from whatloads.errors import UsageError
 from whatloads.model import Context, Owner
 from whatloads.project import Project
 from whatloads.situation import Situation
-from whatloads.verify import copying
 from whatloads.verify.comparison import compare
-from whatloads.verify.copied_files import Files
-from whatloads.verify.copying import Copy
+from whatloads.verify.copied_files import CopiedFiles
+from whatloads.verify.copying import ScratchCopy, make_copy
 from whatloads.verify.drivers import driver_for
-from whatloads.verify.launcher import DEFAULT_TIMEOUT, Stage, staged
-from whatloads.verify.result import Outcome
+from whatloads.verify.launcher import DEFAULT_TIMEOUT, AgentLauncher, open_launcher
+from whatloads.verify.result import CopyChange, VerificationResult
+from whatloads.verify.saved_case import record_case
 
 
 def verify(
     project: Project,
-    situation: Situation,
+    scenario: Situation,
     *,
     progress: Callable[[str], None],
     stop: threading.Event | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     with_case: bool = False,
-) -> Outcome:
-    """Raises `UsageError` where there is no answer, and its subclass `Stopped` soon after `stop` is set.
+) -> VerificationResult:
+    """Compares the prediction with the prompt that the installed agent sends in a scratch copy of the project.
 
-    `timeout` holds for each launch of the agent. Whatever happens, no process or folder is left.
+    It raises `UsageError` if no prompt can be captured, and its subclass `Stopped` soon after `stop` is set. `timeout`
+    applies to each launch of the agent. No process or folder is left behind, whatever happens.
     """
-    situation, _ = project.choose(situation)
-    agent = AGENTS[situation.agent or ""]
+    scenario, _ = project.choose(scenario)
+    agent = AGENTS[scenario.agent or ""]
     driver = driver_for(agent.id)
     progress(f"Looking for {agent.name}")
-    private = list(filter(None, (project.root, project.machine.home)))
-    with staged(driver, private=private, stop=stop, timeout=timeout) as stage:
-        if stage.enclosure.why_not_isolated:
-            _refuse_if_exposed(stage, project)
-        version = stage.version()
+    private_folders = [folder for folder in (project.root, project.machine.home) if folder]
+    with open_launcher(driver, private_folders=private_folders, stop=stop, timeout=timeout) as launcher:
+        why_not_isolated = launcher.sandbox.why_not_isolated
+        if why_not_isolated:
+            _refuse_unfiltered_settings(launcher, project)
+        version = launcher.installed_version()
+
         progress("Copying what could load")
-        copy = copying.make(project, situation, driver, stage.root, stage.go_on)
-        stage.set(copy.scene)
-        # Before the launch, since an agent writes to the folders that it reads.
-        copied, question = copy.scene.question(stage.store, project.machine.platform)
-        context = copied.context(question, survey=False)
-        files = Files(copy, copied.disk(), context, project.naming)
-        untested = _untested(copy, context, files)
+        copy = make_copy(project, scenario, driver, launcher.root, launcher.check_stopped)
+        launcher.prepare(copy.setup)
+        # The prediction comes before the launch, because an agent writes to the folders that it reads.
+        copied_project, copied_scenario = copy.setup.open_project(launcher.store, project.machine.platform)
+        context = copied_project.context(copied_scenario, survey=False)
+        files = CopiedFiles(copy, copied_project.disk(), context, project.naming)
+        untested = _untested_files(copy, context, files)
 
         progress(f"Waiting for {agent.name} {version} to send its prompt")
-        prompt = stage.play(copy.scene).prompt
-        if losers := tuple(driver.lost_races(context, copied.disk(), prompt)):
-            context = copied.context(replace(question, without=losers), survey=False)
+        prompt = launcher.record(copy.setup).prompt
+        if race_losers := tuple(driver.race_losers(context, copied_project.disk(), prompt)):
+            context = copied_project.context(replace(copied_scenario, without=race_losers), survey=False)
 
-        def bare_prompt() -> str:
+        def record_builtin_prompt() -> str:
             progress(f"Asking {agent.name} for its own text alone")
-            stage.set(scene := stage.empty_scene())
-            return stage.play(scene).prompt
+            empty_setup = launcher.empty_setup()
+            launcher.prepare(empty_setup)
+            return launcher.record(empty_setup).prompt
 
         progress("Comparing")
-        found = compare(context, prompt, files, driver, bare_prompt)
-        outcome = Outcome(
+        comparison = compare(context, prompt, files, driver, record_builtin_prompt)
+        result = VerificationResult(
             agent=agent.id,
-            agrees=all(row.agrees for row in found.rows),
+            agrees=all(row.agrees for row in comparison.rows),
             installed_version=version,
             recorded_version=agent.version,
-            rows=found.rows,
-            vendor_tokens=found.vendor_tokens,
-            left_out=(*copy.left_out, *untested),
-            isolated=not stage.enclosure.why_not_isolated,
+            rows=comparison.rows,
+            vendor_tokens=comparison.builtin_tokens,
+            left_out=(*copy.changes, *untested),
+            isolated=not why_not_isolated,
             prompt=prompt,
             predicted_vendor_tokens=context.vendor_tokens,
-            notices=tuple(copy.context.warnings),
-            why_not_isolated=stage.enclosure.why_not_isolated,
+            notices=tuple(copy.original_context.warnings),
+            why_not_isolated=why_not_isolated,
         )
         if with_case:
-            from whatloads.verify.saved_case import record
-
             progress("Recording the case, with marks for its prose")
-            case, differs = record(stage, copy, found.sent, outcome)
-            outcome = replace(outcome, case=case, case_differs=differs)
-        stage.go_on()
-        return outcome
+            case = record_case(launcher, copy, comparison.sent_paths, result)
+            result = replace(result, case=case.yaml, case_differs=case.differs_from_prediction)
+        launcher.check_stopped()
+        return result
 
 
-def _untested(copy: Copy, context: Context, files: Files) -> list[str]:
-    """An agreement says nothing of a file that loads only in the real project."""
-    in_copy = {files.title(context.naming.locate(part.path)) for part in context.parts if part.path}
-    real = {part.path for part in copy.context.owned_by(Owner.YOURS) if part.path}
-    return [f"{path}: not tested, as it does not load in the copy." for path in sorted(real - in_copy)]
+def _untested_files(copy: ScratchCopy, context: Context, files: CopiedFiles) -> list[CopyChange]:
+    """Lists the files that load in the real project but not in the copy. The comparison says nothing about them."""
+    loaded_in_copy = {files.display_path(context.naming.locate(part.path)) for part in context.parts if part.path}
+    loaded_in_project = {part.path for part in copy.original_context.owned_by(Owner.YOURS) if part.path}
+    untested = sorted(loaded_in_project - loaded_in_copy)
+    return [CopyChange(path, "not tested, as it does not load in the copy") for path in untested]
 
 
-def _refuse_if_exposed(stage: Stage, project: Project) -> None:
-    """Without namespaces the agent sees the real system, whose settings cannot be reduced."""
-    driver, lack = stage.driver, f"there is no namespace to hide it, as {stage.enclosure.why_not_isolated}"
-    for folder in (paths.child(project.machine.system_root, name) for name in driver.system_folders):
-        if any(not name.endswith(".md") and name[0] != "." for name in project.disk().names(folder)):
-            raise UsageError(f"{folder} holds settings that could run something or name an account, and {lack}.")
-    for folder in paths.upward(paths.parent(stage.root)):
-        for path in (paths.child(folder, name) for name in driver.found_above):
+def _refuse_unfiltered_settings(launcher: AgentLauncher, project: Project) -> None:
+    """Raises `UsageError` if an agent without namespaces would read settings outside the copy, which are unfiltered."""
+    reason = f"there is no namespace to hide it, as {launcher.sandbox.why_not_isolated}"
+    for system_folder in launcher.driver.system_folders:
+        folder = paths.child(project.machine.system_root, system_folder)
+        if any(not name.endswith(".md") and not name.startswith(".") for name in project.disk().names(folder)):
+            raise UsageError(f"{folder} holds settings that could run something or name an account, and {reason}.")
+    for folder in paths.upward(paths.parent(launcher.root)):
+        for name in launcher.driver.unsafe_in_parents:
+            path = paths.child(folder, name)
             if os.path.lexists(path):
-                raise UsageError(f"{path} lies above the scratch copy, and {lack}. Point TMPDIR elsewhere.")
+                raise UsageError(f"{path} lies above the scratch copy, and {reason}. Point TMPDIR elsewhere.")

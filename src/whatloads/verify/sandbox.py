@@ -1,4 +1,8 @@
-"""A scratch folder, and programs that run in it: in namespaces where the system allows, else as they are."""
+"""Owns the scratch folder, and runs programs in it.
+
+A program runs in Linux namespaces where the system allows them (see `sandbox_init.py`), and as an ordinary process
+elsewhere.
+"""
 
 import contextlib
 import json
@@ -12,14 +16,18 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from whatloads import paths
 
-SEEN_AS = "/case"
-_PORT = 18080  # the namespace is ours alone, so any port is free
-_SECONDS_TO_END = 10
-_LAST_OUTPUT = 4000
+if TYPE_CHECKING:
+    from whatloads.verify.sandbox_init import MountSpec, SandboxSpec
+
+_COPY_MOUNT_POINT = "/case"
+_PORT = 18080  # Nothing else uses the new network namespace, so any port is free.
+_SETUP_TIMEOUT_SECONDS = 30
+_EXIT_TIMEOUT_SECONDS = 10
+_OUTPUT_TAIL_BYTES = 4000
 
 
 class Command(NamedTuple):
@@ -28,29 +36,45 @@ class Command(NamedTuple):
     cwd: str
 
 
-class Running(NamedTuple):
+class RunningProgram(NamedTuple):
     process: "subprocess.Popen[bytes]"
     listener: socket.socket
-    """On the program's loopback."""
+    """This socket listens on the loopback interface that the program sees."""
 
 
-class Enclosure:
-    def __init__(self, needed: Sequence[str], system_folders: Sequence[str], private: Sequence[str]) -> None:
-        """`needed` are the places that the program runs from. Those of `private` that hold none are hidden from it."""
+class ProcessSandbox:
+    """This context manager removes its scratch folder on exit."""
+
+    def __init__(
+        self, needed_paths: Sequence[str], system_folders: Sequence[str], private_folders: Sequence[str]
+    ) -> None:
+        """Creates the scratch folder, and plans what a program in namespaces will see.
+
+        The program runs from `needed_paths`, so they stay visible. Each of `private_folders` is hidden unless it holds
+        a needed path. Those of `system_folders` that lie in /etc are replaced by the copy's version.
+        """
         self._scratch = Path(tempfile.mkdtemp(prefix="whatloads-verify-")).resolve()
         self.folder = self._scratch / "copy"
-        real = [place for path in needed for place in (path, os.path.realpath(path)) if os.path.exists(place)]
-        self._mounts = {
-            "mount_point": str(self._scratch / "root"),
-            "copy": str(self.folder),
-            "seen_as": SEEN_AS,
-            "system_folders": [f"/{folder}" for folder in system_folders if folder.startswith("etc/")],
-            "needed_in_tmp": sorted({"/".join(path.split("/")[:3]) for path in real if path.startswith("/tmp/")}),
-            "hidden": [top for top in private if top != "/tmp" and not any(paths.is_within(p, top) for p in real)],
-        }
         self.why_not_isolated = ""
+        """The reason why namespaces are unavailable, or "" if they work. It is known once the context is entered."""
 
-    def __enter__(self) -> "Enclosure":
+        needed = [name for path in needed_paths for name in (path, os.path.realpath(path)) if os.path.exists(name)]
+        entries_of_tmp = {"/".join(path.split("/")[:3]) for path in needed if path.startswith("/tmp/")}
+        hidden_folders = [
+            folder
+            for folder in private_folders
+            if folder != "/tmp" and not any(paths.is_within(path, folder) for path in needed)
+        ]
+        self._mounts: MountSpec = {
+            "new_root": str(self._scratch / "root"),
+            "copy_folder": str(self.folder),
+            "copy_mount_point": _COPY_MOUNT_POINT,
+            "replaced_etc_folders": [f"/{folder}" for folder in system_folders if folder.startswith("etc/")],
+            "needed_in_tmp": sorted(entries_of_tmp),
+            "hidden_folders": hidden_folders,
+        }
+
+    def __enter__(self) -> "ProcessSandbox":
         try:
             (self._scratch / "root").mkdir()
             self.folder.mkdir()
@@ -61,83 +85,97 @@ class Enclosure:
         return self
 
     def __exit__(self, *_: object) -> None:
-        _remove(self._scratch)
+        _remove_tree(self._scratch)
 
     @property
     def root(self) -> str:
-        """Where a program sees `folder`."""
-        return paths.from_system(self.folder) if self.why_not_isolated else SEEN_AS
+        """A program sees `folder` at this path."""
+        return paths.from_system(self.folder) if self.why_not_isolated else _COPY_MOUNT_POINT
 
     def clear(self) -> None:
-        _remove(self.folder)
+        _remove_tree(self.folder)
         self.folder.mkdir()
 
-    def output(self) -> str:
-        """The end of what the last program printed."""
+    def output_tail(self) -> str:
+        """Returns the end of what the last program printed."""
         with (self._scratch / "output").open("rb") as file:
-            file.seek(max(file.seek(0, os.SEEK_END) - _LAST_OUTPUT, 0))
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(size - _OUTPUT_TAIL_BYTES, 0))
             return file.read().decode("utf-8", "replace")
 
     @contextlib.contextmanager
-    def running(self, command: Callable[[str], Command]) -> Iterator[Running]:
-        """`command` is given the URL of the listener. No process outlives the block."""
-        start = _plain if self.why_not_isolated else self._isolated
-        with (self._scratch / "output").open("wb") as output, start(command, output) as running:
-            yield running
+    def run(self, make_command: Callable[[str], Command]) -> Iterator[RunningProgram]:
+        """Runs a program until the block ends, and then ends it and its children.
+
+        `make_command` receives the URL at which the program can reach the listener.
+        """
+        run_program = _run_without_namespaces if self.why_not_isolated else self._run_in_namespaces
+        with (self._scratch / "output").open("wb") as output, run_program(make_command, output) as program:
+            yield program
 
     def _try_namespaces(self) -> str:
+        """Returns the reason why namespaces cannot be set up, or "" if they can."""
         if sys.platform != "linux":
             return "only Linux offers one"
         try:
-            with self.running(lambda url: Command((), {}, "/")):
+            with self.run(lambda url: Command(argv=(), env={}, cwd="/")):
                 return ""
         except OSError as error:
             return f"the system refuses one ({error})"
 
     @contextlib.contextmanager
-    def _isolated(self, command: Callable[[str], Command], output: IO[bytes]) -> Iterator[Running]:
-        argv, env, cwd = command(f"http://127.0.0.1:{_PORT}")
-        order = json.dumps({**self._mounts, "port": _PORT, "argv": list(argv), "env": dict(env), "cwd": cwd})
-        line, far_end = socket.socketpair()
-        keeper = [sys.executable, "-I", "-S", str(Path(__file__).with_name("sandbox_init.py")), str(far_end.fileno())]
-        with line, far_end:
-            process = _spawn(keeper, output, stdin=subprocess.PIPE, pass_fds=[far_end.fileno()])
+    def _run_in_namespaces(self, make_command: Callable[[str], Command], output: IO[bytes]) -> Iterator[RunningProgram]:
+        command = make_command(f"http://127.0.0.1:{_PORT}")
+        spec: SandboxSpec = {
+            "mounts": self._mounts,
+            "port": _PORT,
+            "argv": list(command.argv),
+            "env": dict(command.env),
+            "cwd": command.cwd,
+        }
+        control, child_control = socket.socketpair()
+        init_script = Path(__file__).with_name("sandbox_init.py")
+        init_argv = [sys.executable, "-I", "-S", str(init_script), str(child_control.fileno())]
+        with control, child_control:
+            process = _spawn(init_argv, output, stdin=subprocess.PIPE, pass_fds=[child_control.fileno()])
             try:
-                far_end.close()
+                child_control.close()
                 assert process.stdin
                 with process.stdin:
-                    process.stdin.write(order.encode())
-                line.settimeout(3 * _SECONDS_TO_END)
-                word, handed, _, _ = socket.recv_fds(line, 1000, 1)
-                if not handed:
-                    raise OSError(word.decode() or "it could not be set up")
-                with socket.socket(fileno=handed[0]) as listener:
-                    yield Running(process, listener)
+                    process.stdin.write(json.dumps(spec).encode())
+                control.settimeout(_SETUP_TIMEOUT_SECONDS)
+                message, descriptors, _, _ = socket.recv_fds(control, bufsize=1000, maxfds=1)
+                if not descriptors:
+                    raise OSError(message.decode() or "it could not be set up")
+                with socket.socket(fileno=descriptors[0]) as listener:
+                    yield RunningProgram(process, listener)
             finally:
-                line.close()
+                # Closing the control socket tells the script to end every process in the namespaces.
+                control.close()
                 try:
-                    process.wait(_SECONDS_TO_END)
+                    process.wait(_EXIT_TIMEOUT_SECONDS)
                 except subprocess.TimeoutExpired:
-                    _end(process)
+                    _kill_with_children(process)
 
 
 @contextlib.contextmanager
-def _plain(command: Callable[[str], Command], output: IO[bytes]) -> Iterator[Running]:
+def _run_without_namespaces(make_command: Callable[[str], Command], output: IO[bytes]) -> Iterator[RunningProgram]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        argv, env, cwd = command(f"http://127.0.0.1:{listener.getsockname()[1]}")
-        process = _spawn(argv, output, stdin=subprocess.DEVNULL, env=env, cwd=cwd)
+        port = listener.getsockname()[1]
+        command = make_command(f"http://127.0.0.1:{port}")
+        process = _spawn(command.argv, output, stdin=subprocess.DEVNULL, env=command.env, cwd=command.cwd)
         try:
-            yield Running(process, listener)
+            yield RunningProgram(process, listener)
         finally:
-            _end(process)
+            _kill_with_children(process)
 
 
 def _spawn(argv: Sequence[str], output: IO[bytes], **options: Any) -> "subprocess.Popen[bytes]":
-    """In a session of its own: it cannot reach the terminal, and its children can be told from all others."""
+    """Starts a process in a new session, so that it cannot reach the terminal and can be killed as a group."""
     return subprocess.Popen(argv, stdout=output, stderr=output, start_new_session=True, **options)
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
     else:
@@ -146,11 +184,12 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
     process.wait()
 
 
-def _remove(folder: Path) -> None:
+def _remove_tree(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
-    # What an agent made read-only is still there.
-    for above, folders, files in os.walk(folder):
-        for path in (Path(above, name) for name in folders + files):
+    # Anything that the agent made read-only is still there, so it is made writable for a second attempt.
+    for parent, subfolders, files in os.walk(folder):
+        for name in subfolders + files:
+            path = Path(parent, name)
             if not path.is_symlink():
                 with contextlib.suppress(OSError):
                     path.chmod(stat.S_IRWXU)

@@ -1,7 +1,11 @@
-"""Runs one program in namespaces of its own, on Linux. It is started as a script, and imports nothing of ours.
+"""Sets up Linux namespaces and runs one program in them.
 
-The program has no network but loopback, and sees the system read-only, an empty /tmp, and the copy at a fixed place.
-The launcher stays outside: it is handed the listening socket, and all that runs here ends when it hangs up.
+`sandbox.py` starts this file as a script, so it imports nothing from whatloads. The script reads a `SandboxSpec` as
+JSON from standard input, and its only argument is the descriptor of a control socket. Over that socket it sends either
+a socket that listens on the namespace's loopback, or an error message. When whatloads closes the control socket, every
+process in the namespaces ends.
+
+The program has no network but loopback. It sees the system read-only, an empty /tmp, and the copy at a fixed path.
 """
 
 import ctypes
@@ -12,143 +16,194 @@ import struct
 import sys
 import threading
 from collections.abc import Collection
-from typing import Any
+from typing import TypedDict
 
-_NEW_USER, _NEW_MOUNTS, _NEW_PROCESSES, _NEW_NETWORK = 0x10000000, 0x20000, 0x20000000, 0x40000000
-_BIND, _RECURSIVE, _PRIVATE, _DETACH = 0x1000, 0x4000, 0x40000, 2
-_NO_SUID_DEVICES_OR_PROGRAMS = 2 | 4 | 8
-_SET_INTERFACE_FLAGS, _UP_LOOPBACK_RUNNING = 0x8914, 0x49
-_MOUNT_SETATTR, _FROM_HERE, _AT_RECURSIVE, _READ_ONLY = 442, -100, 0x8000, 1
+# These constants have the names and values of the Linux headers.
+_CLONE_NEWNS = 0x20000
+_CLONE_NEWUSER = 0x10000000
+_CLONE_NEWPID = 0x20000000
+_CLONE_NEWNET = 0x40000000
+_MS_NOSUID = 2
+_MS_NODEV = 4
+_MS_NOEXEC = 8
+_MS_BIND = 0x1000
+_MS_REC = 0x4000
+_MS_PRIVATE = 0x40000
+_MNT_DETACH = 2
+_SIOCSIFFLAGS = 0x8914
+_IFF_UP = 0x1
+_IFF_LOOPBACK = 0x8
+_IFF_RUNNING = 0x40
+_SYS_MOUNT_SETATTR = 442
+_AT_FDCWD = -100
+_AT_RECURSIVE = 0x8000
+_MOUNT_ATTR_RDONLY = 1
+
+
+class MountSpec(TypedDict):
+    new_root: str
+    """The new root file system is built in this empty folder."""
+    copy_folder: str
+    copy_mount_point: str
+    replaced_etc_folders: list[str]
+    """The program sees the copy's version of these folders instead of the system's."""
+    needed_in_tmp: list[str]
+    """These entries of /tmp stay visible, because the program runs from them."""
+    hidden_folders: list[str]
+
+
+class SandboxSpec(TypedDict):
+    mounts: MountSpec
+    port: int
+    argv: list[str]
+    """If this is empty, the script only checks that the namespaces can be set up."""
+    env: dict[str, str]
+    cwd: str
 
 
 def main() -> None:
-    line = socket.socket(fileno=int(sys.argv[1]))
-    line.set_inheritable(False)
-    order = json.load(sys.stdin)
+    control = socket.socket(fileno=int(sys.argv[1]))
+    control.set_inheritable(False)
+    spec: SandboxSpec = json.load(sys.stdin)
     try:
         _enter_namespaces()
-        if first_process := os.fork():
-            line.close()
-            os._exit(_exit_code(os.waitpid(first_process, 0)[1]))
-        # In this order, since Python itself may lie in a folder that the new root hides.
-        with _listen(order["port"]) as listener:
-            _change_root(order)
-            socket.send_fds(line, [b"ready"], [listener.fileno()])
+        # Only a child enters the new PID namespace, where it is process 1. The parent passes on its exit code.
+        child_pid = os.fork()
+        if child_pid:
+            control.close()
+            _, status = os.waitpid(child_pid, 0)
+            os._exit(_exit_code(status))
+        # Listening needs an import, so it comes first: the new root may hide the folder where Python is installed.
+        with _listen_on_loopback(spec["port"]) as listener:
+            _change_root(spec["mounts"])
+            socket.send_fds(control, [b"ready"], [listener.fileno()])
     except OSError as error:
-        line.sendall(str(error.strerror or error).encode())
+        control.sendall(str(error.strerror or error).encode())
         os._exit(1)
-    # When the first process of a namespace ends, the kernel ends all others.
-    threading.Thread(target=_end_on_hang_up, args=(line,), daemon=True).start()
-    os._exit(_run(order) if order["argv"] else 0)
+    # When process 1 of a namespace ends, the kernel ends all the others.
+    threading.Thread(target=_exit_when_closed, args=(control,), daemon=True).start()
+    os._exit(_run_program(spec) if spec["argv"] else 0)
 
 
-def _end_on_hang_up(line: socket.socket) -> None:
+def _exit_when_closed(control: socket.socket) -> None:
     try:
-        line.recv(1)
+        control.recv(1)
     finally:
         os._exit(1)
 
 
-def _run(order: dict[str, Any]) -> int:
+def _run_program(spec: SandboxSpec) -> int:
     try:
-        os.chdir(order["cwd"])
-        no_input = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)]
-        program = os.posix_spawn(order["argv"][0], order["argv"], order["env"], file_actions=no_input)
+        os.chdir(spec["cwd"])
+        empty_stdin = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)]
+        program_pid = os.posix_spawn(spec["argv"][0], spec["argv"], spec["env"], file_actions=empty_stdin)
     except (OSError, ValueError) as error:
         print(error, flush=True)
         return 127
-    while (ended := os.wait())[0] != program:
-        pass
-    return _exit_code(ended[1])
+    # Process 1 inherits every orphan, so other children can end before the program does.
+    while True:
+        ended_pid, status = os.wait()
+        if ended_pid == program_pid:
+            return _exit_code(status)
 
 
 def _exit_code(status: int) -> int:
+    """Converts a wait status as a shell does, so death by signal N gives 128 + N."""
     code = os.waitstatus_to_exitcode(status)
     return code if code >= 0 else 128 - code
 
 
 def _enter_namespaces() -> None:
-    """As root of the namespace, since Gemini CLI passes over system settings that another user owns."""
-    maps = {"setgroups": "deny", "uid_map": f"0 {os.getuid()} 1", "gid_map": f"0 {os.getgid()} 1"}
-    _call("unshare", _NEW_USER | _NEW_MOUNTS | _NEW_PROCESSES | _NEW_NETWORK)
-    for name, text in maps.items():
+    # The user becomes root of the namespace, because Gemini CLI ignores system settings that another user owns.
+    id_maps = {"setgroups": "deny", "uid_map": f"0 {os.getuid()} 1", "gid_map": f"0 {os.getgid()} 1"}
+    _call_libc("unshare", _CLONE_NEWUSER | _CLONE_NEWNS | _CLONE_NEWPID | _CLONE_NEWNET)
+    for name, text in id_maps.items():
         with open(f"/proc/self/{name}", "w") as file:
             file.write(text)
 
 
-def _listen(port: int) -> socket.socket:
+def _listen_on_loopback(port: int) -> socket.socket:
     import fcntl
 
     listener = socket.socket()
-    fcntl.ioctl(listener, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP_LOOPBACK_RUNNING))
+    # Loopback is down in a new network namespace. The packed value is a `struct ifreq` that brings it up.
+    fcntl.ioctl(listener, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP | _IFF_LOOPBACK | _IFF_RUNNING))
     listener.bind(("127.0.0.1", port))
     listener.listen()
     return listener
 
 
-def _change_root(order: dict[str, Any]) -> None:
-    top, copy, seen_as = order["mount_point"], order["copy"], order["seen_as"]
-    _mount("none", "/", flags=_RECURSIVE | _PRIVATE)
-    _mount("tmpfs", top, "tmpfs")
+def _change_root(mounts: MountSpec) -> None:
+    """Builds a new root file system from bind mounts, switches to it, and detaches the old one."""
+    new_root = mounts["new_root"]
+    _mount("none", "/", flags=_MS_REC | _MS_PRIVATE)
+    _mount("tmpfs", new_root, "tmpfs")
+    mounted_separately = (mounts["copy_mount_point"], "/proc", "/tmp", "/etc")
     for name in os.listdir("/"):
-        # Files and dot folders at the very top would be an ancestor's instructions.
-        if os.path.isdir(path := f"/{name}") and name[0] != "." and path not in (seen_as, "/proc", "/tmp", "/etc"):
-            _show(path, top + path, writable=path == "/dev")
-    os.chmod(top, 0o755)
-    os.mkdir(f"{top}/tmp")
-    for path in order["needed_in_tmp"]:
-        _show(path, top + path)
-    _system_settings(top, copy, order["system_folders"])
-    for path in order["hidden"]:
-        if os.path.isdir(top + path):
-            _mount("tmpfs", top + path, "tmpfs")
-    _show(copy, top + seen_as, writable=True)
-    os.mkdir(f"{top}/proc")
+        path = f"/{name}"
+        # Files and dot folders in / are left out, because an agent would load them as a parent folder's instructions.
+        if os.path.isdir(path) and not name.startswith(".") and path not in mounted_separately:
+            _bind(path, new_root + path, writable=path == "/dev")
+    os.chmod(new_root, 0o755)
+    os.mkdir(f"{new_root}/tmp")
+    for path in mounts["needed_in_tmp"]:
+        _bind(path, new_root + path)
+    _mount_etc(new_root, mounts["copy_folder"], mounts["replaced_etc_folders"])
+    for path in mounts["hidden_folders"]:
+        if os.path.isdir(new_root + path):
+            _mount("tmpfs", new_root + path, "tmpfs")
+    _bind(mounts["copy_folder"], new_root + mounts["copy_mount_point"], writable=True)
+    os.mkdir(f"{new_root}/proc")
     try:
-        _mount("proc", f"{top}/proc", "proc", _NO_SUID_DEVICES_OR_PROGRAMS)
-    except OSError:  # a container that masks parts of /proc allows no fresh one
-        _mount("/proc", f"{top}/proc", flags=_BIND | _RECURSIVE)
-    os.chdir(top)
-    _call("pivot_root", b".", b".")
-    _call("umount2", b".", _DETACH)
+        _mount("proc", f"{new_root}/proc", "proc", flags=_MS_NOSUID | _MS_NODEV | _MS_NOEXEC)
+    except OSError:
+        # A container that masks parts of /proc does not allow a fresh mount of it.
+        _mount("/proc", f"{new_root}/proc", flags=_MS_BIND | _MS_REC)
+    os.chdir(new_root)
+    _call_libc("pivot_root", b".", b".")
+    _call_libc("umount2", b".", _MNT_DETACH)
     os.chdir("/")
 
 
-def _system_settings(top: str, copy: str, replaced: Collection[str]) -> None:
-    """/etc, with the copy's version of the agent's own folders there."""
-    os.mkdir(f"{top}/etc")
-    for path in (f"/etc/{name}" for name in os.listdir("/etc")):
-        if path not in replaced:
-            _show(path, top + path)
-    for path in replaced:
-        if os.path.isdir(copy + path):
-            _show(os.path.realpath(copy + path), top + path)
+def _mount_etc(new_root: str, copy_folder: str, replaced_folders: Collection[str]) -> None:
+    """Mounts the system's /etc, but takes each of `replaced_folders` from the copy, or omits it if the copy does."""
+    os.mkdir(f"{new_root}/etc")
+    for name in os.listdir("/etc"):
+        path = f"/etc/{name}"
+        if path not in replaced_folders:
+            _bind(path, new_root + path)
+    for path in replaced_folders:
+        if os.path.isdir(copy_folder + path):
+            _bind(os.path.realpath(copy_folder + path), new_root + path)
 
 
-def _show(source: str, place: str, *, writable: bool = False) -> None:
+def _bind(source: str, target: str, *, writable: bool = False) -> None:
+    """Makes a file or folder appear at `target`. A symlink is recreated instead."""
     if os.path.islink(source):
-        os.symlink(os.readlink(source), place)
+        os.symlink(os.readlink(source), target)
         return
     if os.path.isdir(source):
-        os.mkdir(place)
+        os.mkdir(target)
     else:
-        os.close(os.open(place, os.O_CREAT))
-    _mount(source, place, flags=_BIND | _RECURSIVE)
+        os.close(os.open(target, os.O_CREAT))
+    _mount(source, target, flags=_MS_BIND | _MS_REC)
     if not writable:
-        # Linux before 5.12 lacks this call. Nothing points the agent at these folders, so it may fail.
-        attributes = struct.pack("4Q", _READ_ONLY, 0, 0, 0)
-        arguments = (_FROM_HERE, os.fsencode(place), _AT_RECURSIVE, attributes, ctypes.c_size_t(len(attributes)))
-        ctypes.CDLL(None).syscall(ctypes.c_long(_MOUNT_SETATTR), *arguments)
+        # Linux before 5.12 lacks mount_setattr. Nothing points the agent at these folders, so a failure is ignored.
+        attributes = struct.pack("4Q", _MOUNT_ATTR_RDONLY, 0, 0, 0)
+        arguments = (_AT_FDCWD, os.fsencode(target), _AT_RECURSIVE, attributes, ctypes.c_size_t(len(attributes)))
+        ctypes.CDLL(None).syscall(ctypes.c_long(_SYS_MOUNT_SETATTR), *arguments)
 
 
-def _mount(source: str, place: str, kind: str = "", flags: int = 0) -> None:
-    _call("mount", os.fsencode(source), os.fsencode(place), kind.encode(), ctypes.c_ulong(flags), None)
+def _mount(source: str, target: str, file_system: str = "", *, flags: int = 0) -> None:
+    _call_libc("mount", os.fsencode(source), os.fsencode(target), file_system.encode(), ctypes.c_ulong(flags), None)
 
 
-def _call(function: str, *arguments: object) -> None:
-    if getattr(ctypes.CDLL(None, use_errno=True), function)(*arguments):
-        number = ctypes.get_errno()
-        raise OSError(number, f"{function}: {os.strerror(number).lower()}")
+def _call_libc(function_name: str, *arguments: object) -> None:
+    """Calls a C function that returns 0 on success, and raises OSError if it fails."""
+    function = getattr(ctypes.CDLL(None, use_errno=True), function_name)
+    if function(*arguments) != 0:
+        errno = ctypes.get_errno()
+        raise OSError(errno, f"{function_name}: {os.strerror(errno).lower()}")
 
 
 if __name__ == "__main__":

@@ -1,134 +1,179 @@
-"""The copy as a conformance case without prose, recorded from the real agent, for a bug report."""
+"""Turns the scratch copy into a conformance case for a bug report.
+
+The prose is replaced with marks, and the real agent is launched again to record which marks it sends.
+"""
 
 import hashlib
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from itertools import count
-from typing import Any
 
 from whatloads import paths
 from whatloads.agents.places import NAMES
 from whatloads.formats.settings import strict_json, toml
 from whatloads.formats.text import decode, is_utf16
-from whatloads.model import Owner
+from whatloads.model import Context, Owner
 from whatloads.verify import cases, scrub
-from whatloads.verify.cases import ROOT, Case
-from whatloads.verify.copying import Copy
+from whatloads.verify.cases import ROOT_PLACEHOLDER, Case
+from whatloads.verify.copying import ScratchCopy
+from whatloads.verify.drivers.driver import Driver
 from whatloads.verify.filters import as_json, as_toml
 from whatloads.verify.gather import imported_path
-from whatloads.verify.launch_setup import DEFAULT_MESSAGE, Entry, Link
-from whatloads.verify.launcher import Stage
-from whatloads.verify.result import Outcome
+from whatloads.verify.launch_setup import DEFAULT_MESSAGE, FileEntry, Symlink
+from whatloads.verify.launcher import AgentLauncher
+from whatloads.verify.result import VerificationResult
 from whatloads.wording import series
 
-_NO_PROSE = re.compile(r"/\.(?:git|gitignore|geminiignore|env)\Z|/\.git/")
+_FILE_WITHOUT_PROSE = re.compile(r"/\.(?:git|gitignore|geminiignore|env)\Z|/\.git/")
+_GIT_HEAD = "/.git/HEAD"
 
 
-def record(stage: Stage, copy: Copy, sent: Collection[str], outcome: Outcome) -> tuple[str, bool]:
-    """The case in YAML, and whether the prediction fails on it."""
-    home = paths.relative(copy.scene.home, copy.scene.root)
-    case: Case = scrub.without_user_name(_Scrubber(copy, sent).case(), home)
-    scene = cases.scene_of(case, stage.root)
-    stage.set(scene)
-    project, situation = scene.question(stage.store)
-    context = project.context(situation, survey=False)
-    prompt = stage.play(scene).prompt
+@dataclass(frozen=True)
+class SavedCase:
+    yaml: str
+    differs_from_prediction: bool
 
-    bodies = [part for part in context.owned_by(Owner.YOURS) if not part.is_entry and not part.depth]
-    shuffled = [name for part in bodies if (name := stage.driver.shuffle(context, part)) is not None]
-    ordered = len(shuffled) == len(set(shuffled))
-    digest = hashlib.sha256(cases.write([case]).encode()).hexdigest()[:8]
-    files = series((row.path for row in outcome.differences), most=3)
-    about = f"differs from the prediction on {files}" if files else "sends what was predicted"
+
+def record_case(
+    launcher: AgentLauncher, copy: ScratchCopy, sent_paths: Collection[str], result: VerificationResult
+) -> SavedCase:
+    """Builds the case and launches the agent on it. This replaces the files in the scratch folder."""
+    home = paths.relative(copy.setup.home, copy.setup.root)
+    inputs: Case = scrub.without_user_name(_CaseBuilder(copy, sent_paths).build(), home)
+    setup = cases.setup_of(inputs, launcher.root)
+    launcher.prepare(setup)
+    project, scenario = setup.open_project(launcher.store)
+    context = project.context(scenario, survey=False)
+    prompt = launcher.record(setup).prompt
+
+    digest = hashlib.sha256(cases.write([inputs]).encode()).hexdigest()[:8]
+    differing_files = series((row.path for row in result.differences), most=3)
+    summary = f"differs from the prediction on {differing_files}" if differing_files else "sends what was predicted"
     case = {
-        "id": f"{outcome.agent}-saved-{digest}",
-        "agent": outcome.agent,
-        "about": f"{NAMES[outcome.agent]} {about}.",
-        **case,
-        **({} if ordered else {"ordered": False}),
-        "evidence": f"recorded {outcome.installed_version}",
-        "expect": cases.marks(prompt, ordered=ordered),
+        "id": f"{result.agent}-saved-{digest}",
+        "agent": result.agent,
+        "about": f"{NAMES[result.agent]} {summary}.",
+        **inputs,
     }
-    return cases.write([case]), bool(cases.moved(case, context.prompt))
+    ordered = _has_fixed_order(context, launcher.driver)
+    if not ordered:
+        case["ordered"] = False
+    case["evidence"] = f"recorded {result.installed_version}"
+    case["expect"] = cases.find_marks(prompt, ordered=ordered)
+    return SavedCase(cases.write([case]), differs_from_prediction=bool(cases.differing_marks(case, context.prompt)))
 
 
-class _Scrubber:
-    def __init__(self, copy: Copy, sent: Collection[str]) -> None:
+def _has_fixed_order(context: Context, driver: Driver) -> bool:
+    """Tells whether the agent always sends the instructions in the same order."""
+    bodies = [part for part in context.owned_by(Owner.YOURS) if not part.is_entry and not part.depth]
+    groups = [driver.unordered_group(context, part) for part in bodies]
+    unordered_groups = [group for group in groups if group is not None]
+    return len(unordered_groups) == len(set(unordered_groups))
+
+
+class _CaseBuilder:
+    def __init__(self, copy: ScratchCopy, sent_paths: Collection[str]) -> None:
         self._copy = copy
-        self._scene = copy.scene
-        # A file that the prediction never looked at, and that the agent did not send, adds nothing to a report.
-        self._files = {
-            path: entry
-            for path, entry in copy.scene.files.items()
-            if entry is not None
-            and (path in sent or path in copy.decisive or isinstance(entry, Link) or path not in copy.texts)
-        }
-        self._numbers = count(1)
-        self._names: dict[bytes, str] = {}
+        self._setup = copy.setup
+        self._files: dict[str, FileEntry] = {}
+        for path, entry in copy.setup.files.items():
+            # A text that the prediction never read, and that the agent did not send, adds nothing to a report.
+            is_unused = path not in sent_paths and path not in copy.used_by_prediction
+            is_text = path in copy.texts and not isinstance(entry, Symlink)
+            if entry is not None and not (is_text and is_unused):
+                self._files[path] = entry
+        self._mark_numbers = count(1)
+        self._mark_names_by_content: dict[bytes, str] = {}
 
-    def case(self) -> Case:
-        scene = self._scene
-        repositories = [path.removesuffix("/.git/HEAD") for path in self._files if path.endswith("/.git/HEAD")]
-        files = {path: entry for path, entry in self._files.items() if not path.endswith("/.git/HEAD")}
-        holders = {f"{scene.root}/etc"} | {
-            folder for path in (*self._files, scene.start, scene.home) for folder in paths.upward(path)
+    def build(self) -> Case:
+        """Returns the keys of a case that describe its input."""
+        setup = self._setup
+        variables = dict(setup.variables)
+        if setup.home != f"{setup.root}/home":
+            variables = {"HOME": setup.home, **variables}
+        optional_keys = {
+            "env": {name: self._scrub_value(name, value) for name, value in variables.items()},
+            "set": {name: self._scrub_value(name, value) for name, value in setup.options.items()},
+            "attach": [self._relative(path) for path in setup.attachments],
+            "use_skills": list(setup.skills),
+            "message": "" if setup.message == DEFAULT_MESSAGE else scrub.message(setup.message),
         }
-        empty = [path for path in self._copy.decisive if path not in holders and scene.files.get(path, b"") is None]
-        home = {} if scene.home == f"{scene.root}/home" else {"HOME": scene.home}
-        rest = {
-            "env": {name: self._value(name, value) for name, value in {**home, **scene.variables}.items()},
-            "set": {name: self._value(name, value) for name, value in scene.options.items()},
-            "attach": list(map(self._name, scene.attachments)),
-            "use_skills": list(scene.skills),
-            "message": scrub.message(scene.message) * (scene.message != DEFAULT_MESSAGE),
-        }
+        repositories = [path.removesuffix(_GIT_HEAD) for path in self._files if path.endswith(_GIT_HEAD)]
+        file_paths = [path for path in self._files if not path.endswith(_GIT_HEAD)]
         return {
-            "agent": scene.agent,
-            "files": {self._name(path): self._entry(path, files.get(path)) for path in sorted([*files, *empty])},
-            "git": sorted(map(self._name, repositories)),
-            "cwd": self._name(scene.start),
-            **{key: value for key, value in rest.items() if value},
+            "agent": setup.agent,
+            "files": {
+                self._relative(path): self._scrub_file(path) for path in sorted(file_paths + self._empty_folders())
+            },
+            "git": sorted(map(self._relative, repositories)),
+            "cwd": self._relative(setup.working_dir),
+            **{key: value for key, value in optional_keys.items() if value},
         }
 
-    def _name(self, path: str) -> str:
-        return paths.relative(path, self._scene.root) or "."
+    def _empty_folders(self) -> list[str]:
+        """Returns the folders that the prediction used and that nothing else in the case implies."""
+        setup = self._setup
+        implied = {f"{setup.root}/etc"}
+        for path in (*self._files, setup.working_dir, setup.home):
+            implied.update(paths.upward(path))
+        folders = {path for path, entry in setup.files.items() if entry is None}
+        return [path for path in self._copy.used_by_prediction if path in folders and path not in implied]
 
-    def _portable(self, text: str) -> str:
-        return text.replace(f"{self._scene.root}/", f"{ROOT}/")
+    def _relative(self, path: str) -> str:
+        return paths.relative(path, self._setup.root) or "."
 
-    def _mark(self, kind: str) -> str:
-        return f"{kind}_s{next(self._numbers)}"
+    def _with_root_placeholder(self, text: str) -> str:
+        return text.replace(f"{self._setup.root}/", f"{ROOT_PLACEHOLDER}/")
 
-    def _value(self, name: str, value: str) -> str:
+    def _new_mark(self, prefix: str) -> str:
+        return f"{prefix}_s{next(self._mark_numbers)}"
+
+    def _scrub_value(self, name: str, value: str) -> str:
+        """Scrubs an environment variable or a `--set` option."""
         if value.lstrip().startswith("{"):
-            return self._settings(value.encode())
-        return self._mark("MARK") if name.endswith("prompt") else self._portable(value)
+            return self._scrub_settings(value.encode())
+        if name.endswith("prompt"):
+            return self._new_mark("MARK")
+        return self._with_root_placeholder(value)
 
-    def _settings(self, data: bytes) -> str:
+    def _scrub_settings(self, data: bytes) -> str:
+        if not data:
+            return ""
         for parse, write in ((strict_json, as_json), (toml, as_toml)):
-            if data and isinstance(values := parse(data), dict):
-                return self._portable(write(scrub.settings(values, self._mark)).decode())
-        return self._portable(decode(data))
+            values = parse(data)
+            if isinstance(values, dict):
+                return self._with_root_placeholder(write(scrub.settings(values, self._new_mark)).decode())
+        return self._with_root_placeholder(decode(data))
 
-    def _entry(self, path: str, entry: Entry) -> Any:
+    def _scrub_file(self, path: str) -> object:
+        """Returns the value for one path in the case's `files` table."""
+        entry = self._files.get(path)
         if entry is None:
             return {"folder": True}
-        if isinstance(entry, Link):
+        if isinstance(entry, Symlink):
             return {"symlink": entry.target}
-        if path in self._copy.settings:
-            return self._settings(entry)
-        if _NO_PROSE.search(path):
-            return self._portable(re.sub(r"(?m)^#.*", "#", decode(entry)))
+        if path in self._copy.settings_files:
+            return self._scrub_settings(entry)
+        if _FILE_WITHOUT_PROSE.search(path):
+            without_comments = re.sub(r"(?m)^#.*", "#", decode(entry))
+            return self._with_root_placeholder(without_comments)
+        return self._scrub_document(path, entry)
 
-        def is_import(word: str) -> bool:
-            written = imported_path(word)
-            return any(known.endswith("/" + paths.name(written)) for known in self._files)
-
-        # Equal files stay equal, since some agents drop the second.
-        name = self._names.setdefault(entry, f"f{len(self._names) + 1}")
-        kind = "BODY" if paths.name(path) == "SKILL.md" or re.search(r"/commands?/", path) else "MARK"
-        text = decode(entry) if is_utf16(entry) else entry.decode("utf-8", "replace")
-        pieces = [self._portable(p) if isinstance(p, str) else p for p in scrub.document(text, name, kind, is_import)]
-        if is_utf16(entry):
+    def _scrub_document(self, path: str, data: bytes) -> object:
+        # Identical files get the same marks and so stay identical, because some agents drop the second one.
+        mark_name = self._mark_names_by_content.setdefault(data, f"f{len(self._mark_names_by_content) + 1}")
+        is_skill_or_command = paths.name(path) == "SKILL.md" or re.search(r"/commands?/", path)
+        mark_prefix = "BODY" if is_skill_or_command else "MARK"
+        text = decode(data) if is_utf16(data) else data.decode("utf-8", "replace")
+        pieces = [
+            self._with_root_placeholder(piece) if isinstance(piece, str) else piece
+            for piece in scrub.document(text, mark_name, mark_prefix, self._is_import)
+        ]
+        if is_utf16(data):
             return {"parts": pieces, "encoding": "utf-16"}
         return pieces[0] if len(pieces) == 1 else {"parts": pieces}
+
+    def _is_import(self, word: str) -> bool:
+        file_name = paths.name(imported_path(word))
+        return any(path.endswith(f"/{file_name}") for path in self._files)

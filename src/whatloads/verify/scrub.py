@@ -1,64 +1,89 @@
-"""Prose replaced by marks and filler. Sizes, line counts, imports and the keys that steer loading stay."""
+"""Replaces prose with marks and filler, so that a saved case can be shared.
+
+What affects loading is kept: sizes, line counts, imports, and front matter keys such as `paths`.
+"""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypedDict
 
 from whatloads import paths
 from whatloads.verify.copied_files import PROSE_KEYS
 from whatloads.verify.gather import IMPORT
 
-Piece: TypeAlias = str | dict[str, Any]
-_HEADER = re.compile(r"\ufeff?\s*+---\s*?\n.*?\n---[ \t]*(?:\r?\n|\Z)", re.DOTALL)
-_KEY = re.compile(r"([\w-]+)([ \t]*:.*)", re.DOTALL)
-_STEERING = re.compile(
+
+class RepeatedText(TypedDict):
+    repeat: str
+    times: int
+
+
+Piece: TypeAlias = str | RepeatedText
+"""A conformance case writes a long file as a list of pieces."""
+
+_FRONT_MATTER = re.compile(r"\ufeff?\s*+---\s*?\n.*?\n---[ \t]*(?:\r?\n|\Z)", re.DOTALL)
+_KEY_LINE = re.compile(r"([\w-]+)([ \t]*:.*)", re.DOTALL)
+_KEY_THAT_AFFECTS_LOADING = re.compile(
     r"name|paths|globs|appl(?:y|ies)to|alwaysapply|excludeagent|(?:allowed-|disallowed)?tools|model|mode|kind|agent"
     r"|context|target|permission|skills|arguments|disable[\w-]*|user-invocable|infer|hidden|subtask|omitclaudemd",
     re.IGNORECASE,
 )
-_LITERAL = re.compile(r"[ \t]*:[ \t]*(?:true|false|null|[\d.]+)?\s*")
-_STRUCTURE = re.compile(r"@|<!--|-->|```|~~~|\$ARGUMENTS|\$\d|^\s*</?\w")
-_KEPT = re.compile(rf"{IMPORT.pattern}|\$ARGUMENTS|\$\d|\\[nt]")
-_BY_SIZE = {1: "x", 2: "é", 3: "…", 4: "\U0001d465"}
-_LONG = 400
+_VALUE_WITHOUT_PROSE = re.compile(r"[ \t]*:[ \t]*(?:true|false|null|[\d.]+)?\s*")
+# Agents treat imports, comments, code fences, argument placeholders and tags specially.
+_SYNTAX = re.compile(r"@|<!--|-->|```|~~~|\$ARGUMENTS|\$\d|^\s*</?\w")
+_IMPORT_OR_PLACEHOLDER = re.compile(rf"{IMPORT.pattern}|\$ARGUMENTS|\$\d|\\[nt]")
+_FILE_REFERENCE = re.compile(r"\{file:[^}]+\}")
+_FILLER_BY_UTF8_SIZE = {1: "x", 2: "é", 3: "…", 4: "\U0001d465"}
+_LONG_BODY_LENGTH = 400
+"""A longer body also gets a mark at its end, which shows whether the agent cut it."""
+_MIN_COMPRESSED_LENGTH = 200
 
 
-def document(text: str, name: str, kind: str, is_import: Callable[[str], bool]) -> list[Piece]:
-    """`kind` is MARK or BODY, for the text below the front matter."""
-    header = found[0] if (found := _HEADER.match(text)) else ""
+def document(text: str, name: str, mark_prefix: str, is_import: Callable[[str], bool]) -> list[Piece]:
+    """Scrubs a Markdown file.
+
+    The description gets the mark `DESC_{name}` and the body gets `{mark_prefix}_{name}`. `is_import` tells which
+    @words must be kept.
+    """
+    match = _FRONT_MATTER.match(text)
+    header = match[0] if match else ""
     body = text[len(header) :]
-    pieces: list[Piece] = ["".join(_header(header, f"DESC_{name}"))]
+    scrubbed_header = "".join(_scrub_front_matter(header, f"DESC_{name}"))
     if not re.search(r"\w", body):
-        return [filler(body) if not header else f"{pieces[0]}{filler(body)}"]
-    head, tail = f"{kind}_{name}\n", f"\n{kind}_{name}end\n" * (len(body) > _LONG)
-    owed = len(head) + len(tail)
-    pieces.append(head)
-    for is_structure, run in groupby(re.findall(r"[^\n]*\n|[^\n]+", body), lambda line: bool(_STRUCTURE.search(line))):
-        written = "".join(run)
-        if is_structure or len(written) < _LONG // 2:
-            pieces.append(_around_imports(written, is_import))
+        return [scrubbed_header + _filler(body)]
+
+    start_mark = f"{mark_prefix}_{name}\n"
+    end_mark = f"\n{mark_prefix}_{name}end\n" if len(body) > _LONG_BODY_LENGTH else ""
+    # The first compressed block is shortened by the length of the marks, so that a long file keeps its size.
+    excess_length = len(start_mark) + len(end_mark)
+    pieces: list[Piece] = [scrubbed_header, start_mark]
+    lines = re.findall(r"[^\n]*\n|[^\n]+", body)
+    for has_syntax, block_lines in groupby(lines, lambda line: bool(_SYNTAX.search(line))):
+        block = "".join(block_lines)
+        if has_syntax or len(block) < _MIN_COMPRESSED_LENGTH:
+            pieces.append(_filler_around_imports(block, is_import))
         else:
-            pieces += _block(written, less=owed)
-            owed = 0
-    runs = groupby([*pieces, tail], lambda piece: isinstance(piece, str))
-    return [piece for is_text, run in runs for piece in (["".join(map(str, run))] if is_text else run) if piece]
+            pieces += _compressed_filler(block, shorten_by=excess_length)
+            excess_length = 0
+    return _join_adjacent_strings([*pieces, end_mark])
 
 
-def settings(values: Any, mark: Callable[[str], str]) -> Any:
-    """`mark` is given the kind, and makes up a new one."""
+def settings(values: Any, new_mark: Callable[[str], str]) -> Any:
+    """Scrubs the prose in parsed settings. `new_mark` takes a prefix and returns an unused mark."""
     if not isinstance(values, dict):
         return values
-    return {
-        key: f"{mark('DESC' if key == 'description' else 'MARK')} {filler(value)}"
-        if key in PROSE_KEYS and isinstance(value, str) and value.strip() and not re.fullmatch(r"\{file:[^}]+\}", value)
-        else settings(value, mark)
-        for key, value in values.items()
-    }
+    scrubbed = {}
+    for key, value in values.items():
+        if key in PROSE_KEYS and isinstance(value, str) and value.strip() and not _FILE_REFERENCE.fullmatch(value):
+            mark = new_mark("DESC" if key == "description" else "MARK")
+            scrubbed[key] = f"{mark} {_filler(value)}"
+        else:
+            scrubbed[key] = settings(value, new_mark)
+    return scrubbed
 
 
 def without_user_name(values: Any, home: str) -> Any:
-    """Replace the name of the home folder, which is the user's, with filler of its length in every path.
+    """Replaces the name of the home folder, which is the user's, with filler of its length in every path.
 
     Claude Code writes a path with hyphens in the name of a folder, so any separator counts.
     """
@@ -66,8 +91,8 @@ def without_user_name(values: Any, home: str) -> Any:
     if not parent:
         return values
     separator = "[^A-Za-z0-9]"
-    spelt = separator.join(re.split(separator, user))
-    pattern = re.compile(rf"(?<![A-Za-z0-9])({re.escape(parent)}{separator})({spelt})(?![A-Za-z0-9])")
+    user_pattern = separator.join(re.split(separator, user))
+    pattern = re.compile(rf"(?<![A-Za-z0-9])({re.escape(parent)}{separator})({user_pattern})(?![A-Za-z0-9])")
 
     def masked(value: Any) -> Any:
         if isinstance(value, dict):
@@ -82,46 +107,78 @@ def without_user_name(values: Any, home: str) -> Any:
 
 
 def message(text: str) -> str:
-    """Mentions, skills and commands stay."""
-    return re.sub(r"\S+", lambda word: word[0] if word[0][0] in "@/$" else filler(word[0]), text)
+    """Scrubs a chat message, but keeps its @mentions, /commands and $skills."""
+    return re.sub(r"\S+", lambda word: word[0] if word[0].startswith(("@", "/", "$")) else _filler(word[0]), text)
 
 
-def filler(text: str) -> str:
-    return re.sub(r"[^\W_]|[^\x00-\x7f\ufeff]", lambda char: _BY_SIZE[len(char[0].encode(errors="replace"))], text)
+def _filler(text: str) -> str:
+    """Replaces each letter, digit and non-ASCII character with a filler character of the same size in UTF-8."""
+
+    def replace(character: re.Match[str]) -> str:
+        return _FILLER_BY_UTF8_SIZE[len(character[0].encode(errors="replace"))]
+
+    return re.sub(r"[^\W_]|[^\x00-\x7f\ufeff]", replace, text)
 
 
-def _header(text: str, mark: str) -> Iterator[str]:
-    key, is_marked = "", False
+def _scrub_front_matter(text: str, description_mark: str) -> Iterator[str]:
+    current_key = ""
+    is_description_marked = False
     for line in text.splitlines(keepends=True):
-        start = ""
-        if found := _KEY.fullmatch(line):
-            key, start, line = found[1], found[1], found[2]
-        if (_STEERING.fullmatch(key) and "#" not in line) or (start and _LITERAL.fullmatch(line)):
-            yield start + line
+        # A line without a key continues the value of the last key.
+        key, value = "", line
+        if match := _KEY_LINE.fullmatch(line):
+            key, value = match[1], match[2]
+            current_key = key
+        affects_loading = _KEY_THAT_AFFECTS_LOADING.fullmatch(current_key) and "#" not in value
+        if affects_loading or (key and _VALUE_WITHOUT_PROSE.fullmatch(value)):
+            yield line
             continue
-        line = _around_imports(line, lambda word: False)
-        if key == "description" and not is_marked and (first := re.search(rf"\w[\w ]{{0,{len(mark)}}}", line)):
-            line, is_marked = f"{line[: first.start()]}{mark} {line[first.end() :]}", True
-        yield start + line
+        value = _filler_around_imports(value, is_import=lambda word: False)
+        if current_key == "description" and not is_description_marked:
+            first_words = re.search(rf"\w[\w ]{{0,{len(description_mark)}}}", value)
+            if first_words:
+                value = f"{value[: first_words.start()]}{description_mark} {value[first_words.end() :]}"
+                is_description_marked = True
+        yield key + value
 
 
-def _around_imports(text: str, is_import: Callable[[str], bool]) -> str:
-    result, at = "", 0
-    for kept in _KEPT.finditer(text):
-        if not kept[1] or is_import(kept[1]):
-            result += filler(text[at : kept.start()]) + kept[0]
-            at = kept.end()
-    return result + filler(text[at:])
+def _filler_around_imports(text: str, is_import: Callable[[str], bool]) -> str:
+    """Replaces a text with filler, except for its imports, argument placeholders and escapes."""
+    result = ""
+    position = 0
+    for match in _IMPORT_OR_PLACEHOLDER.finditer(text):
+        at_word = match[1]
+        if not at_word or is_import(at_word):
+            result += _filler(text[position : match.start()]) + match[0]
+            position = match.end()
+    return result + _filler(text[position:])
 
 
-def _block(text: str, less: int) -> list[Piece]:
-    """As many lines, characters and bytes, in few words."""
-    inside = text.strip("\r\n")
-    before, _, after = text.partition(inside)
-    breaks = inside.count("\n")
-    letters = max(len(inside) - breaks - less, 0)
-    wide = min(len(inside.encode(errors="replace")) - len(inside), 2 * letters)
-    last = [("…", wide // 2), ("é", wide % 2)]
-    width, rest = divmod(max(letters - wide // 2 - wide % 2, 0), breaks + 1)
-    runs = [("x" * width + "\n", breaks), ("x", width + rest), *last]
-    return [before, *({"repeat": unit, "times": times} for unit, times in runs if times), after]
+def _compressed_filler(text: str, shorten_by: int) -> list[Piece]:
+    """Returns a few repeated pieces with as many lines, characters and bytes as `text`, less `shorten_by` letters."""
+    content = text.strip("\r\n")
+    leading_newlines, _, trailing_newlines = text.partition(content)
+    newlines = content.count("\n")
+    letters = max(len(content) - newlines - shorten_by, 0)
+    # In UTF-8, "…" takes two bytes more than "x", and "é" takes one more.
+    extra_bytes = min(len(content.encode(errors="replace")) - len(content), 2 * letters)
+    three_byte_letters, two_byte_letters = divmod(extra_bytes, 2)
+    ascii_letters = max(letters - three_byte_letters - two_byte_letters, 0)
+    line_length, remainder = divmod(ascii_letters, newlines + 1)
+    repeats = [
+        RepeatedText(repeat="x" * line_length + "\n", times=newlines),
+        RepeatedText(repeat="x", times=line_length + remainder),
+        RepeatedText(repeat="…", times=three_byte_letters),
+        RepeatedText(repeat="é", times=two_byte_letters),
+    ]
+    return [leading_newlines, *(piece for piece in repeats if piece["times"]), trailing_newlines]
+
+
+def _join_adjacent_strings(pieces: Iterable[Piece]) -> list[Piece]:
+    joined: list[Piece] = []
+    for piece in pieces:
+        if joined and isinstance(joined[-1], str) and isinstance(piece, str):
+            joined[-1] += piece
+        elif piece:
+            joined.append(piece)
+    return joined

@@ -11,11 +11,11 @@ from whatloads.presentation.signs import about
 from whatloads.tui.screens.dialogs import Page
 
 if TYPE_CHECKING:
-    from whatloads.verify.result import Outcome
+    from whatloads.verify.result import VerificationResult
 
 
 class Verification(Page):
-    def __init__(self, outcome: "Outcome") -> None:
+    def __init__(self, outcome: "VerificationResult") -> None:
         super().__init__("The agent agrees" if outcome.agrees else "The agent differs")
         self._outcome = outcome
 
@@ -32,4 +32,4 @@ class Verification(Page):
             yield Content.assemble(sign, visible_line(row.path), (f"  {visible_line(said)}", "$text-muted"))
         if outcome.left_out:
             yield Content.styled("\nLeft out of the copy, so that nothing runs", "bold")
-            yield from (Content.styled(visible_line(item), "$text-muted") for item in outcome.left_out)
+            yield from (Content.styled(visible_line(item.sentence), "$text-muted") for item in outcome.left_out)

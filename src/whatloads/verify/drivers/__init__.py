@@ -1,4 +1,4 @@
-"""A driver for each agent that can be launched. Only these modules know which agent they deal with."""
+"""Holds a driver for each agent that can be launched. The rest of verification treats all agents alike."""
 
 import importlib
 
@@ -11,6 +11,7 @@ LAUNCHABLE = ("claude-code", "codex", "gemini-cli", "opencode", "copilot-cli")
 
 
 def driver_for(agent: str) -> Driver:
+    """Returns the agent's driver, or raises `UsageError` if the agent cannot be launched."""
     if agent not in LAUNCHABLE:
         raise UsageError(f"{NAMES[agent]} cannot be launched against a recorder. Only {series(LAUNCHABLE)} can.")
     driver: Driver = importlib.import_module(f"{__name__}.{agent.replace('-', '_')}").DRIVER

@@ -1,4 +1,4 @@
-"""Claude Code in print mode."""
+"""Launches Claude Code in print mode."""
 
 import re
 import sys
@@ -10,116 +10,152 @@ from whatloads.disk.disk import Disk
 from whatloads.formats.settings import strict_json
 from whatloads.model import Context, Part
 from whatloads.situation import Machine
-from whatloads.verify.drivers.api import Call, Messages
-from whatloads.verify.drivers.driver import DUMMY_KEY, Driver, Launch, Step, at_home, flags, located, split
-from whatloads.verify.filters import (
-    PATH,
-    PATHS,
-    PATTERN,
-    PLAIN,
-    Reduction,
-    by_folder,
-    each,
-    plain,
-    settings,
-    table,
+from whatloads.verify.drivers.api import Messages, ToolCall
+from whatloads.verify.drivers.driver import (
+    DUMMY_KEY,
+    ConfigLocation,
+    Driver,
+    Invocation,
+    ModelAction,
+    UseSkill,
+    in_home,
+    options_as_flags,
+    resolve_path,
+    split_commas,
 )
-from whatloads.verify.launch_setup import Scene
+from whatloads.verify.filters import (
+    COMMA_SEPARATED_PATHS,
+    GLOB,
+    KEEP,
+    PATH,
+    FilterState,
+    keep_keys,
+    map_strings,
+    settings_file,
+    table,
+    table_by_folder,
+    table_of,
+)
+from whatloads.verify.launch_setup import LaunchSetup
 
-_MANAGED = {"darwin": "Library/Application Support/ClaudeCode", "win32": "Program Files/ClaudeCode"}
-_SESSION = "5e551011-0000-4000-8000-000000000000"
-_QUIET = (
+_MANAGED_FOLDERS = {"darwin": "Library/Application Support/ClaudeCode", "win32": "Program Files/ClaudeCode"}
+_SESSION_ID = "5e551011-0000-4000-8000-000000000000"
+_OFFLINE_SWITCHES = (
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
     "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL",
     "DISABLE_AUTOUPDATER",
     "DISABLE_ERROR_REPORTING",
     "DISABLE_TELEMETRY",
 )
-_VARIABLES = plain(
-    """ANTHROPIC_MODEL CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD CLAUDE_CODE_DISABLE_AUTO_MEMORY
-    CLAUDE_CODE_DISABLE_CLAUDE_MDS CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SIMPLE SLASH_COMMAND_TOOL_CHAR_BUDGET"""
+_ALLOWED_VARIABLES = keep_keys(
+    "ANTHROPIC_MODEL",
+    "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD",
+    "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
+    "CLAUDE_CODE_DISABLE_CLAUDE_MDS",
+    "CLAUDE_CODE_SAFE_MODE",
+    "CLAUDE_CODE_SIMPLE",
+    "SLASH_COMMAND_TOOL_CHAR_BUDGET",
 )
 
 
-def _denial(rule: str, reduction: Reduction) -> str:
-    """`Read(//x)` names an absolute path."""
-    return re.sub(r"(?<=^Read\(/)/.*(?=\)$)", lambda match: reduction.mirror.written(match[0]), rule)
+def _rewrite_deny_rule(rule: str, state: FilterState) -> str:
+    """Points the absolute path in a rule of the form `Read(//x)` into the copy."""
+    return re.sub(r"(?<=^Read\(/)/.*(?=\)$)", lambda match: state.path_map.rewrite_path(match[0]), rule)
 
 
-_KEYS = table(
+_ALLOWED_SETTINGS = table(
     {
-        **plain("agent autoMemoryEnabled claudeMd model outputStyle"),
-        **plain("skillListingBudgetFraction skillListingMaxDescChars"),
+        **keep_keys("agent", "autoMemoryEnabled", "claudeMd", "model", "outputStyle"),
+        **keep_keys("skillListingBudgetFraction", "skillListingMaxDescChars"),
         "autoMemoryDirectory": PATH,
-        "claudeMdExcludes": PATTERN,
-        "env": table(_VARIABLES),
-        "permissions": table({"deny": each(_denial)}),
-        "pluginConfigs": table({"agents-md@builtin": table({"options": table(plain("instructionFiles"))})}),
-        "skillOverrides": table({}, PLAIN),
+        "claudeMdExcludes": GLOB,
+        "env": table(_ALLOWED_VARIABLES),
+        "permissions": table({"deny": map_strings(_rewrite_deny_rule)}),
+        "pluginConfigs": table({"agents-md@builtin": table({"options": table(keep_keys("instructionFiles"))})}),
+        "skillOverrides": table_of(KEEP),
     }
 )
-_STATE = table(
+_ALLOWED_STATE = table(
     {
-        "projects": by_folder(table(plain("hasClaudeMdExternalIncludesApproved"))),
-        "skillUsage": table({}, table(plain("usageCount lastUsedAt"))),
+        "projects": table_by_folder(table(keep_keys("hasClaudeMdExternalIncludesApproved"))),
+        "skillUsage": table_of(table(keep_keys("usageCount", "lastUsedAt"))),
     }
 )
-_SETTINGS = settings(strict_json, _KEYS)
+_filter_settings_file = settings_file(strict_json, _ALLOWED_SETTINGS)
 
 
-def _settings_option(value: str, reduction: Reduction) -> Any:
-    is_json = value.lstrip().startswith("{")
-    return _SETTINGS(value.encode(errors="replace"), reduction).decode() if is_json else PATH(value, reduction)
+def _filter_settings_option(value: str, state: FilterState) -> Any:
+    """Filters the `settings` option, which is either JSON or the path of a file."""
+    if value.lstrip().startswith("{"):
+        return _filter_settings_file(value.encode(errors="replace"), state).decode()
+    return PATH(value, state)
 
 
 class ClaudeCode(Driver):
     agent = "claude-code"
     program = "claude"
     api = Messages()
-    settings = {
-        r"\.claude/(?:managed-settings|settings|settings\.local)\.json": _SETTINGS,
-        r"\.claude\.json": settings(strict_json, _STATE),
-        r"\.claude-plugin/plugin\.json": settings(strict_json, table(plain("name"))),
+    settings_filters = {
+        r"\.claude/(?:managed-settings|settings|settings\.local)\.json": _filter_settings_file,
+        r"\.claude\.json": settings_file(strict_json, _ALLOWED_STATE),
+        r"\.claude-plugin/plugin\.json": settings_file(strict_json, table(keep_keys("name"))),
     }
-    variables = _VARIABLES | {"CLAUDE_CONFIG_DIR": PATH}
-    options = {"add-dir": PATHS, "plugin-dir": PATHS, "settings": _settings_option}
-    system_folders = (_MANAGED.get(sys.platform, "etc/claude-code"),)
-    entries = (r"^- ([^\s(]+?)(?: \(\S+\))?(?:: |$)",)
+    variable_filters = _ALLOWED_VARIABLES | {"CLAUDE_CONFIG_DIR": PATH}
+    option_filters = {
+        "add-dir": COMMA_SEPARATED_PATHS,
+        "plugin-dir": COMMA_SEPARATED_PATHS,
+        "settings": _filter_settings_option,
+    }
+    system_folders = (_MANAGED_FOLDERS.get(sys.platform, "etc/claude-code"),)
+    index_entry_patterns = (r"^- ([^\s(]+?)(?: \(\S+\))?(?:: |$)",)
 
-    def launch(self, scene: Scene, disk: Disk, url: str) -> Launch:
+    def invocation(self, setup: LaunchSetup, disk: Disk, url: str) -> Invocation:
         arguments = ["--print", "--allowedTools=Read,Skill", "--strict-mcp-config", "--no-session-persistence"]
-        arguments.append(f"--session-id={_SESSION}")
-        arguments += flags(scene.options, ("safe-mode", "bare", "disable-slash-commands"), ("add-dir", "plugin-dir"))
-        variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": DUMMY_KEY, **dict.fromkeys(_QUIET, "1")}
-        return Launch([*arguments, "--", scene.message], {**variables, "CLAUDE_CODE_TMPDIR": f"{scene.root}/.tmp"})
+        arguments.append(f"--session-id={_SESSION_ID}")
+        arguments += options_as_flags(
+            setup.options, switches=("safe-mode", "bare", "disable-slash-commands"), lists=("add-dir", "plugin-dir")
+        )
+        variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": DUMMY_KEY, **dict.fromkeys(_OFFLINE_SWITCHES, "1")}
+        variables["CLAUDE_CODE_TMPDIR"] = f"{setup.root}/.tmp"
+        return Invocation([*arguments, "--", setup.message], variables)
 
-    def call(self, step: Step, prompt: str) -> Call:
-        return Call("Skill", {"skill": step.subject}) if step.is_skill else Call("Read", {"file_path": step.subject})
+    def tool_call(self, action: ModelAction, prompt: str) -> ToolCall:
+        if isinstance(action, UseSkill):
+            return ToolCall("Skill", {"skill": action.name})
+        return ToolCall("Read", {"file_path": action.path})
 
-    def own_places(self, machine: Machine, start: str, options: Mapping[str, str]) -> Iterator[tuple[str | None, str]]:
-        moved = located(machine, start, machine.variables.get("CLAUDE_CONFIG_DIR"))
-        yield moved or at_home(machine, ".claude"), ".claude"
-        yield paths.child(moved, ".claude.json") if moved else at_home(machine, ".claude.json"), ".claude.json"
-        yield paths.child(machine.system_root, self.system_folders[0]), ".claude"
-        for folder in split(options.get("plugin-dir", "")):
-            yield located(machine, start, folder), ".claude"
-        if not (file := options.get("settings", "")).lstrip().startswith("{"):
-            yield located(machine, start, file), ".claude/settings.json"
+    def config_locations(
+        self, machine: Machine, working_dir: str, options: Mapping[str, str]
+    ) -> Iterator[ConfigLocation]:
+        config_dir = resolve_path(machine, working_dir, machine.variables.get("CLAUDE_CONFIG_DIR"))
+        yield ConfigLocation(config_dir or in_home(machine, ".claude"), ".claude")
+        state_file = paths.child(config_dir, ".claude.json") if config_dir else in_home(machine, ".claude.json")
+        yield ConfigLocation(state_file, ".claude.json")
+        yield ConfigLocation(paths.child(machine.system_root, self.system_folders[0]), ".claude")
+        for folder in split_commas(options.get("plugin-dir", "")):
+            yield ConfigLocation(resolve_path(machine, working_dir, folder), ".claude")
+        settings_option = options.get("settings", "")
+        if not settings_option.lstrip().startswith("{"):
+            yield ConfigLocation(resolve_path(machine, working_dir, settings_option), ".claude/settings.json")
 
-    def stored_under(self, project: str) -> str:
-        return "projects/" + re.sub(r"[^A-Za-z0-9]", "-", project)
+    def project_data_folder(self, project_path: str) -> str:
+        return "projects/" + re.sub(r"[^A-Za-z0-9]", "-", project_path)
 
-    def as_written(self, prompt: str) -> str:
-        return prompt.replace(_SESSION, "${CLAUDE_SESSION_ID}")
+    def restore_placeholders(self, prompt: str) -> str:
+        return prompt.replace(_SESSION_ID, "${CLAUDE_SESSION_ID}")
 
-    def shuffle(self, context: Context, part: Part) -> str | None:
+    def unordered_group(self, context: Context, part: Part) -> str | None:
         path = part.path or ""
-        if part.is_entry:  # the names of newly found skills, ahead of their listing
+        if part.is_entry:
+            # An entry with a note announces a newly discovered skill. Those of one skills folder come in any order.
             return paths.parent(paths.parent(path)) if part.note else None
-        for _ in range(part.depth):  # an import moves with the rule that brought it
-            path = (path in context.verdicts and context.verdicts[path].cause) or path
-        folder, is_rule, _name = f"/{path}".partition("/rules/")
-        return folder if is_rule else None
+        # An imported file moves together with the rule that imports it.
+        for _ in range(part.depth):
+            verdict = context.verdicts.get(path)
+            if verdict and verdict.cause:
+                path = verdict.cause
+        parent_of_rules, separator, _ = f"/{path}".partition("/rules/")
+        return parent_of_rules if separator else None
 
 
 DRIVER = ClaudeCode()

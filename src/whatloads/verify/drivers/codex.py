@@ -1,4 +1,4 @@
-"""`codex exec`, with a provider of its own. All that the launch needs is in flags, above every config.toml."""
+"""Launches `codex exec` with the recorder as its provider. It is set up by flags, which override every config.toml."""
 
 import json
 import re
@@ -13,12 +13,31 @@ from whatloads.formats.front_matter import Fault
 from whatloads.formats.settings import Settings, strict_json
 from whatloads.formats.text import decode
 from whatloads.situation import Machine
-from whatloads.verify.drivers.api import Call, Responses
-from whatloads.verify.drivers.driver import DUMMY_KEY, Driver, Launch, Step, at_home, flags, located
-from whatloads.verify.filters import PATH, as_toml, by_folder, listed, plain, settings, table
-from whatloads.verify.launch_setup import Scene
+from whatloads.verify.drivers.api import Responses, ToolCall
+from whatloads.verify.drivers.driver import (
+    DUMMY_KEY,
+    ConfigLocation,
+    Driver,
+    Invocation,
+    ModelAction,
+    UseSkill,
+    in_home,
+    options_as_flags,
+    resolve_path,
+)
+from whatloads.verify.filters import (
+    PATH,
+    as_toml,
+    keep_keys,
+    list_of,
+    settings_file,
+    table,
+    table_by_folder,
+    table_of,
+)
+from whatloads.verify.launch_setup import LaunchSetup
 
-_OFF = (
+_DISABLED_SETTINGS = (
     "analytics.enabled",
     "feedback.enabled",
     "check_for_update_on_startup",
@@ -28,25 +47,25 @@ _OFF = (
     "features.daemon_auto_start",
     "features.daemon_updates",
 )
-_OF_A_ROLE = plain("name description nickname_candidates")
-_KEYS = {
-    **plain("developer_instructions instructions model model_context_window model_reasoning_effort"),
-    **plain("project_doc_fallback_filenames project_doc_max_bytes project_root_markers"),
+_ROLE_KEYS = keep_keys("name", "description", "nickname_candidates")
+_ALLOWED_SETTINGS = {
+    **keep_keys("developer_instructions", "instructions", "model", "model_context_window", "model_reasoning_effort"),
+    **keep_keys("project_doc_fallback_filenames", "project_doc_max_bytes", "project_root_markers"),
     "model_instructions_file": PATH,
-    "features": table(plain("omit_skill_descriptions")),
-    "projects": by_folder(table(plain("trust_level"))),
-    "agents": table({}, table({**_OF_A_ROLE, "config_file": PATH})),
+    "features": table(keep_keys("omit_skill_descriptions")),
+    "projects": table_by_folder(table(keep_keys("trust_level"))),
+    "agents": table_of(table({**_ROLE_KEYS, "config_file": PATH})),
     "skills": table(
         {
-            **plain("include_instructions max_context_tokens"),
-            "bundled": table(plain("enabled")),
-            "config": listed(table({**plain("name enabled"), "path": PATH})),
+            **keep_keys("include_instructions", "max_context_tokens"),
+            "bundled": table(keep_keys("enabled")),
+            "config": list_of(table({**keep_keys("name", "enabled"), "path": PATH})),
         }
     ),
 }
 
 
-def _yaml(data: bytes) -> Settings | Fault:
+def _parse_yaml(data: bytes) -> Settings | Fault:
     header = front_matter.parse_yaml(decode(data), 1)
     return header.fault or dict(header.values)
 
@@ -55,47 +74,58 @@ class Codex(Driver):
     agent = "codex"
     program = "codex"
     api = Responses()
-    settings = {
-        r"\.codex/.+\.toml": settings(codex_toml.parse, table(_KEYS | _OF_A_ROLE), as_toml),
-        r"\.(?:codex|claude|cursor)-plugin/plugin\.json": settings(strict_json, table(plain("name"))),
-        r"agents/openai\.yaml": settings(_yaml, table({"policy": table(plain("allow_implicit_invocation products"))})),
+    settings_filters = {
+        r"\.codex/.+\.toml": settings_file(codex_toml.parse, table(_ALLOWED_SETTINGS | _ROLE_KEYS), as_toml),
+        r"\.(?:codex|claude|cursor)-plugin/plugin\.json": settings_file(strict_json, table(keep_keys("name"))),
+        r"agents/openai\.yaml": settings_file(
+            _parse_yaml, table({"policy": table(keep_keys("allow_implicit_invocation", "products"))})
+        ),
     }
-    variables = {"CODEX_HOME": PATH}
+    variable_filters = {"CODEX_HOME": PATH}
     system_folders = ("etc/codex", "ProgramData/OpenAI/Codex")
-    litter = ("/tmp/codex-daemon-*",)
-    entries = (r"^- (\S+): .*\(file: .+\)$", r"^(\S+): \{$")
+    leftover_folders = ("/tmp/codex-daemon-*",)
+    index_entry_patterns = (r"^- (\S+): .*\(file: .+\)$", r"^(\S+): \{$")
 
-    def launch(self, scene: Scene, disk: Disk, url: str) -> Launch:
+    def invocation(self, setup: LaunchSetup, disk: Disk, url: str) -> Invocation:
         provider = f'{{name="loopback", base_url="{url}/v1", env_key="LOOPBACK_KEY", stream_max_retries=0}}'
-        config = ["model_provider=loopback", f"model_providers.loopback={provider}", *(f"{key}=false" for key in _OFF)]
-        arguments = ["exec", "--skip-git-repo-check", "--ephemeral", *(word for key in config for word in ("-c", key))]
-        return Launch([*arguments, *flags(scene.options, ["trust"]), "--", scene.message], {"LOOPBACK_KEY": DUMMY_KEY})
+        overrides = ["model_provider=loopback", f"model_providers.loopback={provider}"]
+        overrides += [f"{key}=false" for key in _DISABLED_SETTINGS]
+        arguments = ["exec", "--skip-git-repo-check", "--ephemeral"]
+        for override in overrides:
+            arguments += ["-c", override]
+        arguments += options_as_flags(setup.options, switches=["trust"])
+        return Invocation([*arguments, "--", setup.message], {"LOOPBACK_KEY": DUMMY_KEY})
 
-    def call(self, step: Step, prompt: str) -> Call:
-        path = _skill_file(prompt, step.subject) if step.is_skill else step.subject
-        command = {"cmd": f"cat {_quoted(path)}" if path else "echo", "login": False}
-        if '"name":"exec_command"' in prompt:  # older models have it as a tool of its own
-            return Call("exec_command", command)
-        return Call("exec", f"text((await tools.exec_command({json.dumps(command)})).output)")
+    def tool_call(self, action: ModelAction, prompt: str) -> ToolCall:
+        # Codex has no tool for files or skills, so the model reads both with a shell command.
+        path = _skill_file(prompt, action.name) if isinstance(action, UseSkill) else action.path
+        command = {"cmd": f"cat {_shell_quote(path)}" if path else "echo", "login": False}
+        if '"name":"exec_command"' in prompt:  # Older models have this as a tool of its own.
+            return ToolCall("exec_command", command)
+        return ToolCall("exec", f"text((await tools.exec_command({json.dumps(command)})).output)")
 
-    def own_places(self, machine: Machine, start: str, options: Mapping[str, str]) -> Iterator[tuple[str | None, str]]:
-        yield located(machine, start, machine.variables.get("CODEX_HOME")) or at_home(machine, ".codex"), ".codex"
-        yield paths.child(machine.system_root, self.system_folders[0]), ".codex"
+    def config_locations(
+        self, machine: Machine, working_dir: str, options: Mapping[str, str]
+    ) -> Iterator[ConfigLocation]:
+        codex_home = resolve_path(machine, working_dir, machine.variables.get("CODEX_HOME"))
+        yield ConfigLocation(codex_home or in_home(machine, ".codex"), ".codex")
+        yield ConfigLocation(paths.child(machine.system_root, self.system_folders[0]), ".codex")
 
 
-def _quoted(path: str) -> str:
-    """On Windows the shell is PowerShell, which takes typographic quotes for quotes too."""
+def _shell_quote(path: str) -> str:
     if sys.platform == "win32":
+        # The shell is PowerShell, which also treats typographic quotes as quotes. Doubling one escapes it.
         return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", path) + "'"
     return shlex.quote(path)
 
 
 def _skill_file(prompt: str, name: str) -> str | None:
-    """There is no skill tool: the model reads the path that the first index line of that name gives."""
-    if not (line := re.search(rf"^- {re.escape(name)}: .*\(file: (.+)\)$", prompt, re.MULTILINE)):
+    """Returns the path in the first index entry for a skill, with a root alias such as `r1` expanded."""
+    entry = re.search(rf"^- {re.escape(name)}: .*\(file: (.+)\)$", prompt, re.MULTILINE)
+    if not entry:
         return None
     roots = dict(re.findall(r"^- `(r\d+)` = `(.+)`$", prompt, re.MULTILINE))
-    alias, _, rest = line[1].partition("/")
+    alias, _, rest = entry[1].partition("/")
     return f"{roots.get(alias, alias)}/{rest}"
 
 

@@ -1,32 +1,57 @@
-"""GitHub Copilot CLI, offline, in its mode for a provider of the user's own."""
+"""Launches GitHub Copilot CLI offline, with the recorder as a custom model provider."""
 
 from collections.abc import Iterator, Mapping
 
 from whatloads.disk.disk import Disk
 from whatloads.formats.settings import json_with_comments
 from whatloads.situation import Machine
-from whatloads.verify.drivers.api import Call, ChatCompletions
-from whatloads.verify.drivers.driver import DUMMY_KEY, Driver, Launch, Step, at_home, flags, located
-from whatloads.verify.filters import PATH, PATHS, PLAIN, settings, table
-from whatloads.verify.launch_setup import Scene
+from whatloads.verify.drivers.api import ChatCompletions, ToolCall
+from whatloads.verify.drivers.driver import (
+    DUMMY_KEY,
+    ConfigLocation,
+    Driver,
+    Invocation,
+    ModelAction,
+    UseSkill,
+    in_home,
+    options_as_flags,
+    resolve_path,
+)
+from whatloads.verify.filters import (
+    COMMA_SEPARATED_PATHS,
+    KEEP,
+    PATH,
+    settings_file,
+    table,
+)
+from whatloads.verify.launch_setup import LaunchSetup
 
-_KEYS = table({"skillDirectories": PATH, "disabledSkills": PLAIN})
+_ALLOWED_SETTINGS = table({"skillDirectories": PATH, "disabledSkills": KEEP})
 
 
 class CopilotCli(Driver):
     agent = "copilot-cli"
     program = "copilot"
     api = ChatCompletions()
-    settings = {r"\.copilot/settings\.json": settings(json_with_comments, _KEYS)}
-    variables = {"COPILOT_HOME": PATH, "COPILOT_CUSTOM_INSTRUCTIONS_DIRS": PATHS, "COPILOT_SKILLS_DIRS": PATHS}
-    options = {"add-dir": PATHS}
-    entries = (r"<name>(.+)</name>", r"^- \*\*(.+?)\*\*: ", r"^\|.*\| '(.+?)' \|", r"(?:by name\):|\G,) (\S+?)(?=,|$)")
+    settings_filters = {r"\.copilot/settings\.json": settings_file(json_with_comments, _ALLOWED_SETTINGS)}
+    variable_filters = {
+        "COPILOT_HOME": PATH,
+        "COPILOT_CUSTOM_INSTRUCTIONS_DIRS": COMMA_SEPARATED_PATHS,
+        "COPILOT_SKILLS_DIRS": COMMA_SEPARATED_PATHS,
+    }
+    option_filters = {"add-dir": COMMA_SEPARATED_PATHS}
+    index_entry_patterns = (
+        r"<name>(.+)</name>",
+        r"^- \*\*(.+?)\*\*: ",
+        r"^\|.*\| '(.+?)' \|",
+        r"(?:by name\):|\G,) (\S+?)(?=,|$)",
+    )
 
-    def launch(self, scene: Scene, disk: Disk, url: str) -> Launch:
-        arguments = [f"--prompt={scene.message}", "--silent", "--allow-all-tools", "--allow-all-paths"]
+    def invocation(self, setup: LaunchSetup, disk: Disk, url: str) -> Invocation:
+        arguments = [f"--prompt={setup.message}", "--silent", "--allow-all-tools", "--allow-all-paths"]
         arguments += ["--stream=off", "--no-auto-update"]
-        options = {"trust-folder": "true", **scene.options}
-        arguments += flags(options, ("trust-folder", "no-custom-instructions"), ["add-dir"])
+        options = {"trust-folder": "true", **setup.options}
+        arguments += options_as_flags(options, switches=("trust-folder", "no-custom-instructions"), lists=["add-dir"])
         variables = {
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",
@@ -34,13 +59,18 @@ class CopilotCli(Driver):
             "COPILOT_PROVIDER_API_KEY": DUMMY_KEY,
             "COPILOT_MODEL": "claude-sonnet-4.6",
         }
-        return Launch(arguments, variables)
+        return Invocation(arguments, variables)
 
-    def call(self, step: Step, prompt: str) -> Call:
-        return Call("skill", {"skill": step.subject}) if step.is_skill else Call("view", {"path": step.subject})
+    def tool_call(self, action: ModelAction, prompt: str) -> ToolCall:
+        if isinstance(action, UseSkill):
+            return ToolCall("skill", {"skill": action.name})
+        return ToolCall("view", {"path": action.path})
 
-    def own_places(self, machine: Machine, start: str, options: Mapping[str, str]) -> Iterator[tuple[str | None, str]]:
-        yield located(machine, start, machine.variables.get("COPILOT_HOME")) or at_home(machine, ".copilot"), ".copilot"
+    def config_locations(
+        self, machine: Machine, working_dir: str, options: Mapping[str, str]
+    ) -> Iterator[ConfigLocation]:
+        copilot_home = resolve_path(machine, working_dir, machine.variables.get("COPILOT_HOME"))
+        yield ConfigLocation(copilot_home or in_home(machine, ".copilot"), ".copilot")
 
 
 DRIVER = CopilotCli()

@@ -1,110 +1,151 @@
-"""What a driver declares: how its agent is launched, what it may be given, and how its prompt is read."""
+"""Defines `Driver`, which holds everything that verification needs to know about one agent."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.model import Context, Part
 from whatloads.situation import Machine
-from whatloads.verify.drivers.api import Api, Call
-from whatloads.verify.filters import Rule, Treatment
-from whatloads.verify.launch_setup import Scene
+from whatloads.verify.drivers.api import ModelApi, ToolCall
+from whatloads.verify.filters import FileFilter, ValueFilter
+from whatloads.verify.launch_setup import LaunchSetup
 
 DUMMY_KEY = "dummy"
 
 
-class Launch(NamedTuple):
+@dataclass(frozen=True)
+class Invocation:
+    """Says how to start an agent so that it talks to the recorder."""
+
     arguments: Sequence[str]
     variables: Mapping[str, str]
-    files: Mapping[str, bytes] = MappingProxyType({})
+    extra_files: Mapping[str, bytes] = field(default_factory=dict)
+    """These files are written into the copy just before the launch."""
 
 
-class Step(NamedTuple):
-    """What the stand-in for the model does next."""
+@dataclass(frozen=True)
+class ReadFile:
+    path: str
 
-    is_skill: bool
-    subject: str
+    @property
+    def description(self) -> str:
+        return f"read of {paths.name(self.path)}"
 
-    def __str__(self) -> str:
-        return f"use of the skill {self.subject}" if self.is_skill else f"read of {paths.name(self.subject)}"
+
+@dataclass(frozen=True)
+class UseSkill:
+    name: str
+
+    @property
+    def description(self) -> str:
+        return f"use of the skill {self.name}"
+
+
+ModelAction = ReadFile | UseSkill
+"""The recorder asks the agent for one action in each turn, as a model would."""
+
+
+@dataclass(frozen=True)
+class ConfigLocation:
+    """Points to a configuration file or folder that a variable or an option can move anywhere."""
+
+    path: str | None
+    """The real path, or None if the location is not in use."""
+    usual_name: str
+    """The copy filters the location as if it had this name, such as `.claude`."""
 
 
 class Driver(ABC):
+    """Declares what an agent may be given, how it is launched, and how its prompt is read."""
+
     agent: str
     program: str
-    api: Api
-    settings: Mapping[str, Treatment]
-    """By a regular expression for the end of a path. No other settings file gets into the copy."""
-    variables: Mapping[str, Rule]
-    """All of the user's environment that the agent is given."""
-    options: Mapping[str, Rule] = MappingProxyType({})
-    """For the `--set` options that hold paths or settings."""
+    api: ModelApi
+    settings_filters: Mapping[str, FileFilter]
+    """Each key is a regular expression for the end of a path. No other settings file gets into the copy."""
+    variable_filters: Mapping[str, ValueFilter]
+    """The agent gets only these of the user's environment variables."""
+    option_filters: Mapping[str, ValueFilter] = MappingProxyType({})
+    """These filters are for the `--set` options that hold paths or settings. Other options pass unchanged."""
     system_folders: Sequence[str] = ()
-    """Those that it reads whatever its environment says, from the top of the file system."""
-    found_above: Sequence[str] = ()
-    """Names that can run something, and that it finds in any folder above the copy."""
-    litter: Sequence[str] = ()
-    """Patterns for the empty folders that it makes outside the copy, whatever its environment says."""
-    cut_slack = 0
-    """By how many characters the place of a cut can differ between runs."""
-    entries: Sequence[str]
-    """Regular expressions for a line of its indexes. The group is the name or the path in it."""
+    """The agent reads these folders whatever its environment says. They are relative to the file system's root."""
+    unsafe_in_parents: Sequence[str] = ()
+    """The agent looks for these names in every folder above the copy, and they can run programs."""
+    leftover_folders: Sequence[str] = ()
+    """These globs match the empty folders that the agent creates outside the copy, whatever its environment says."""
+    cut_tolerance = 0
+    """The point where the agent cuts a text can vary between runs by this many characters."""
+    index_entry_patterns: Sequence[str]
+    """These regular expressions match an entry in the agent's indexes. Group 1 is the name or the path."""
 
     @abstractmethod
-    def launch(self, scene: Scene, disk: Disk, url: str) -> Launch: ...
+    def invocation(self, setup: LaunchSetup, disk: Disk, url: str) -> Invocation:
+        """Returns how to launch the agent. `disk` shows the copy, and `url` is the recorder's address."""
 
     @abstractmethod
-    def call(self, step: Step, prompt: str) -> Call: ...
+    def tool_call(self, action: ModelAction, prompt: str) -> ToolCall:
+        """Returns the call that makes the agent perform an action. `prompt` is the text of its latest request."""
 
     @abstractmethod
-    def own_places(self, machine: Machine, start: str, options: Mapping[str, str]) -> Iterable[tuple[str | None, str]]:
-        """The folders and files of settings that can lie anywhere, each with the name that such a one usually has."""
+    def config_locations(
+        self, machine: Machine, working_dir: str, options: Mapping[str, str]
+    ) -> Iterable[ConfigLocation]:
+        """Returns where the agent's configuration lies on the real machine."""
 
-    def helpers(self, scene: Scene) -> Iterable[str]:
-        """Programs that it needs for a scene, and would download if it could."""
+    def required_programs(self, setup: LaunchSetup) -> Iterable[str]:
+        """Returns the other programs that the agent needs for this launch, and would otherwise try to download."""
         return ()
 
-    def steps(self, scene: Scene) -> list[Step]:
-        return [*(Step(False, path) for path in scene.attachments), *(Step(True, name) for name in scene.skills)]
+    def model_actions(self, setup: LaunchSetup) -> list[ModelAction]:
+        return [*map(ReadFile, setup.attachments), *map(UseSkill, setup.skills)]
 
-    def stored_under(self, project: str) -> str | None:
-        """The stretch of a path in home that it derives from the project's path, if there is one."""
+    def project_data_folder(self, project_path: str) -> str | None:
+        """Returns the segments of a path in home that the agent derives from a project's path, if it does so."""
         return None
 
-    def as_written(self, prompt: str) -> str:
-        """With placeholders back where the agent filled in what no one can predict."""
+    def restore_placeholders(self, prompt: str) -> str:
+        """Puts placeholders back where the agent filled in a value that cannot be predicted."""
         return prompt
 
-    def shuffle(self, context: Context, part: Part) -> str | None:
-        """Parts of one name may come in any order, as the file system's listing decides."""
+    def unordered_group(self, context: Context, part: Part) -> str | None:
+        """Returns a key that is shared by parts whose order the file system decides, or None if the order is fixed."""
         return None
 
-    def lost_races(self, context: Context, disk: Disk, prompt: str) -> Iterable[str]:
-        """Files that were predicted to win where chance decides, and did not."""
+    def race_losers(self, context: Context, disk: Disk, prompt: str) -> Iterable[str]:
+        """Returns the files that lost in this launch, where chance decides which of several files the agent uses."""
         return ()
 
 
-def flags(options: Mapping[str, str], switches: Iterable[str] = (), lists: Iterable[str] = ()) -> list[str]:
-    """Each option as the command-line flag of the same name."""
-    found = []
+def options_as_flags(
+    options: Mapping[str, str], *, switches: Collection[str] = (), lists: Collection[str] = ()
+) -> list[str]:
+    """Turns each option into the command-line flag of the same name.
+
+    The flags of `switches` take no value. The flags of `lists` are repeated for each comma-separated item.
+    """
+    flags = []
     for key, value in options.items():
         if key in switches:
-            found += [f"--{key}"] * (value == "true")
+            if value == "true":
+                flags.append(f"--{key}")
+        elif key in lists:
+            flags += [f"--{key}={item}" for item in split_commas(value)]
         else:
-            found += [f"--{key}={word}" for word in (split(value) if key in lists else [value])]
-    return found
+            flags.append(f"--{key}={value}")
+    return flags
 
 
-def split(comma_list: str) -> list[str]:
-    return [word.strip() for word in comma_list.split(",") if word.strip()]
+def split_commas(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
 
 
-def located(machine: Machine, start: str, written: str | None) -> str | None:
-    return paths.Naming(start, machine.home).locate(written.replace("\\", "/")) if written else None
+def resolve_path(machine: Machine, base: str, path: str | None) -> str | None:
+    """Makes a path from a variable or a setting absolute. It returns None if the path is unset or empty."""
+    return paths.Naming(base, machine.home).locate(path.replace("\\", "/")) if path else None
 
 
-def at_home(machine: Machine, name: str) -> str | None:
-    return machine.home and paths.child(machine.home, name)
+def in_home(machine: Machine, name: str) -> str | None:
+    return paths.child(machine.home, name) if machine.home else None

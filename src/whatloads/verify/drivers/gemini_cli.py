@@ -1,4 +1,4 @@
-"""Gemini CLI, headless. What the launch needs is added to the user's settings."""
+"""Launches Gemini CLI in headless mode. What the launch needs is merged into the copy of the user's settings."""
 
 import hashlib
 import re
@@ -12,30 +12,40 @@ from whatloads.formats.settings import Settings, commented_json, merged, plain_j
 from whatloads.formats.text import as_utf8
 from whatloads.model import Context, Part
 from whatloads.situation import Machine
-from whatloads.verify.drivers.api import Call, GenerateContent
-from whatloads.verify.drivers.driver import DUMMY_KEY, Driver, Launch, Step, at_home, located
+from whatloads.verify.drivers.api import GenerateContent, ToolCall
+from whatloads.verify.drivers.driver import (
+    DUMMY_KEY,
+    ConfigLocation,
+    Driver,
+    Invocation,
+    ModelAction,
+    UseSkill,
+    resolve_path,
+)
 from whatloads.verify.filters import (
+    COMMA_SEPARATED_PATHS,
+    GLOB,
+    KEEP,
     PATH,
-    PATHS,
-    PATTERN,
-    PLAIN,
-    Reduction,
+    FilterState,
     as_json,
     as_toml,
-    by_folder,
-    each,
-    plain,
-    settings,
+    keep_keys,
+    map_strings,
+    settings_file,
     table,
+    table_by_folder,
+    table_of,
 )
-from whatloads.verify.launch_setup import Scene
+from whatloads.verify.launch_setup import LaunchSetup
 
 _SYSTEM_FOLDERS = ("etc/gemini-cli", "Library/Application Support/GeminiCli", "ProgramData/gemini-cli")
-_SYSTEM_SETTINGS, _SYSTEM_DEFAULTS = "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"
-_TRUST = "GEMINI_CLI_TRUST_WORKSPACE"
-_NAME = re.compile(r"""^name: *["']?([\w-]+)""", re.MULTILINE)
-_FLAGS = {"extensions": "--extensions", "include_directories": "--include-directories"}
-_FOR_THE_LAUNCH: Settings = {
+_SYSTEM_SETTINGS = "GEMINI_CLI_SYSTEM_SETTINGS_PATH"
+_SYSTEM_DEFAULTS = "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"
+_TRUST_VARIABLE = "GEMINI_CLI_TRUST_WORKSPACE"
+_AGENT_NAME = re.compile(r"""^name: *["']?([\w-]+)""", re.MULTILINE)
+_FLAGS_BY_OPTION = {"extensions": "--extensions", "include_directories": "--include-directories"}
+_LAUNCH_SETTINGS: Settings = {
     "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
     "privacy": {"usageStatisticsEnabled": False},
     "telemetry": {"enabled": False},
@@ -44,35 +54,39 @@ _FOR_THE_LAUNCH: Settings = {
 }
 
 
-def _folder(text: str, reduction: Reduction) -> str:
-    known = {name: value for name in re.findall(r"\$\{?(\w+)", text) if (value := reduction.mirror.variable(name))}
-    return reduction.mirror.written(with_variables(text, known))
+def _rewrite_folder(text: str, state: FilterState) -> str:
+    """Expands the variables in a folder's path that are paths themselves, and points the result into the copy."""
+    variables = {}
+    for name in re.findall(r"\$\{?(\w+)", text):
+        if value := state.path_map.path_variable(name):
+            variables[name] = value
+    return state.path_map.rewrite_path(with_variables(text, variables))
 
 
-def _prompt(text: str, reduction: Reduction) -> str:
+def _disarm_prompt(text: str, state: FilterState) -> str:
     if "!{" in text:
-        reduction.remark("its inline commands are made inert")
+        state.add_note("its inline commands are made inert")
     return text.replace("!{", "?{")
 
 
-def _env_file(data: bytes, reduction: Reduction) -> bytes:
-    """The first such file ends the search, so one with nothing to keep stays as an empty file."""
-    kept: dict[str, Any] = table({"GEMINI_CLI_HOME": PATH, "GEMINI_SYSTEM_MD": PATH})(env_file(data), reduction)
+def _filter_env_file(data: bytes, state: FilterState) -> bytes:
+    """Keeps the variables that affect loading. An emptied file stays, because Gemini CLI reads only the first one."""
+    kept: dict[str, Any] = table({"GEMINI_CLI_HOME": PATH, "GEMINI_SYSTEM_MD": PATH})(env_file(data), state)
     return "".join(f"{name}={value}\n" for name, value in kept.items()).encode()
 
 
-_SWITCH = table(plain("enabled"))
-_CONTEXT = {
-    **plain("fileName importFormat memoryBoundaryMarkers"),
-    "includeDirectories": each(_folder),
-    "fileFiltering": table(plain("respectGitIgnore respectGeminiIgnore")),
+_ENABLED_ONLY = table(keep_keys("enabled"))
+_CONTEXT_KEYS = {
+    **keep_keys("fileName", "importFormat", "memoryBoundaryMarkers"),
+    "includeDirectories": map_strings(_rewrite_folder),
+    "fileFiltering": table(keep_keys("respectGitIgnore", "respectGeminiIgnore")),
 }
-_KEYS = {
-    "context": table(_CONTEXT),
-    "skills": table(plain("enabled disabled")),
-    "experimental": table(plain("enableAgents")),
-    "agents": table({"overrides": table({}, _SWITCH)}),
-    "security": table({"folderTrust": _SWITCH}),
+_ALLOWED_SETTINGS = {
+    "context": table(_CONTEXT_KEYS),
+    "skills": table(keep_keys("enabled", "disabled")),
+    "experimental": table(keep_keys("enableAgents")),
+    "agents": table({"overrides": table_of(_ENABLED_ONLY)}),
+    "security": table({"folderTrust": _ENABLED_ONLY}),
 }
 
 
@@ -80,78 +94,96 @@ class GeminiCli(Driver):
     agent = "gemini-cli"
     program = "gemini"
     api = GenerateContent()
-    settings = {
-        r"\.gemini/(?:settings|system-defaults)\.json": settings(commented_json, table(_KEYS)),
-        r"\.gemini/trustedFolders\.json": settings(commented_json, by_folder(PLAIN)),
-        r"\.gemini/projects\.json": settings(plain_json, table({"projects": by_folder(PLAIN)})),
-        r"\.gemini/acknowledgments/agents\.json": settings(plain_json, by_folder(table({}, PLAIN))),
-        r"extension-enablement\.json": settings(plain_json, table({}, table({"overrides": PATTERN}))),
-        r"gemini-extension\.json": settings(plain_json, table(plain("name version contextFileName"))),
-        r"\.gemini/(?:.+/)?commands/.+\.toml": settings(
-            toml, table({"description": PLAIN, "prompt": each(_prompt)}), as_toml
+    settings_filters = {
+        r"\.gemini/(?:settings|system-defaults)\.json": settings_file(commented_json, table(_ALLOWED_SETTINGS)),
+        r"\.gemini/trustedFolders\.json": settings_file(commented_json, table_by_folder(KEEP)),
+        r"\.gemini/projects\.json": settings_file(plain_json, table({"projects": table_by_folder(KEEP)})),
+        r"\.gemini/acknowledgments/agents\.json": settings_file(plain_json, table_by_folder(table_of(KEEP))),
+        r"extension-enablement\.json": settings_file(plain_json, table_of(table({"overrides": GLOB}))),
+        r"gemini-extension\.json": settings_file(plain_json, table(keep_keys("name", "version", "contextFileName"))),
+        r"\.gemini/(?:.+/)?commands/.+\.toml": settings_file(
+            toml, table({"description": KEEP, "prompt": map_strings(_disarm_prompt)}), as_toml
         ),
-        r"\.env": _env_file,
+        r"\.env": _filter_env_file,
     }
-    variables = {
+    variable_filters = {
         **dict.fromkeys(("GEMINI_CLI_HOME", "GEMINI_SYSTEM_MD", _SYSTEM_SETTINGS, _SYSTEM_DEFAULTS), PATH),
-        _TRUST: PLAIN,
+        _TRUST_VARIABLE: KEEP,
     }
-    options = {"include_directories": PATHS}
+    option_filters = {"include_directories": COMMA_SEPARATED_PATHS}
     system_folders = _SYSTEM_FOLDERS
-    cut_slack = 100  # the notice of a cut counts toward the limit, and holds a path
-    entries = (r"<name>(.+)</name>",)
+    cut_tolerance = 100  # The notice about a cut counts toward the limit, and it contains a path.
+    index_entry_patterns = (r"<name>(.+)</name>",)
 
-    def launch(self, scene: Scene, disk: Disk, url: str) -> Launch:
-        home = paths.join(scene.start, scene.variables.get("GEMINI_CLI_HOME") or scene.home)
-        files = _users_settings(disk, home) | _last_env_file(disk, scene.root, home)
-        if scene.options.get("agents_acknowledged") != "false":
-            files |= _acceptance(disk, scene.start, home)
+    def invocation(self, setup: LaunchSetup, disk: Disk, url: str) -> Invocation:
+        home = paths.join(setup.working_dir, setup.variables.get("GEMINI_CLI_HOME") or setup.home)
+        files = _user_settings_for_launch(disk, home) | _env_file_at_root(disk, setup.root, home)
+        if setup.options.get("agents_acknowledged") != "false":
+            files |= _agent_acknowledgments(disk, setup.working_dir, home)
 
         variables = {"GEMINI_API_KEY": DUMMY_KEY, "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_CLI_NO_RELAUNCH": "true"}
-        if (trusted := scene.options.get("trusted", "true").strip().lower()) != "stored":
-            variables[_TRUST] = scene.variables.get(_TRUST, trusted)
-        options = [f"{flag}={scene.options[key]}" for key, flag in _FLAGS.items() if key in scene.options]
-        return Launch(["--model=pro", f"--prompt={scene.message}", *options], variables, files)
+        trusted = setup.options.get("trusted", "true").strip().lower()
+        if trusted != "stored":
+            variables[_TRUST_VARIABLE] = setup.variables.get(_TRUST_VARIABLE, trusted)
+        flags = [f"{flag}={setup.options[key]}" for key, flag in _FLAGS_BY_OPTION.items() if key in setup.options]
+        return Invocation(["--model=pro", f"--prompt={setup.message}", *flags], variables, extra_files=files)
 
-    def call(self, step: Step, prompt: str) -> Call:
-        if step.is_skill:
-            return Call("activate_skill", {"name": step.subject})
-        return Call("read_file", {"file_path": step.subject})
+    def tool_call(self, action: ModelAction, prompt: str) -> ToolCall:
+        if isinstance(action, UseSkill):
+            return ToolCall("activate_skill", {"name": action.name})
+        return ToolCall("read_file", {"file_path": action.path})
 
-    def own_places(self, machine: Machine, start: str, options: Mapping[str, str]) -> Iterator[tuple[str | None, str]]:
-        moved = located(machine, start, machine.variables.get("GEMINI_CLI_HOME"))
-        yield paths.child(moved, ".gemini") if moved else at_home(machine, ".gemini"), ".gemini"
-        yield paths.child(machine.system_root, _SYSTEM_FOLDERS[0]), ".gemini"
+    def config_locations(
+        self, machine: Machine, working_dir: str, options: Mapping[str, str]
+    ) -> Iterator[ConfigLocation]:
+        gemini_home = resolve_path(machine, working_dir, machine.variables.get("GEMINI_CLI_HOME")) or machine.home
+        if gemini_home:
+            yield ConfigLocation(paths.child(gemini_home, ".gemini"), ".gemini")
+        yield ConfigLocation(paths.child(machine.system_root, _SYSTEM_FOLDERS[0]), ".gemini")
         for name in (_SYSTEM_SETTINGS, _SYSTEM_DEFAULTS):
-            if file := located(machine, start, machine.variables.get(name)):
-                yield file, ".gemini/settings.json"
-                yield f"{paths.parent(file)}/system-defaults.json", ".gemini/settings.json"
+            if file := resolve_path(machine, working_dir, machine.variables.get(name)):
+                yield ConfigLocation(file, ".gemini/settings.json")
+                yield ConfigLocation(f"{paths.parent(file)}/system-defaults.json", ".gemini/settings.json")
 
-    def shuffle(self, context: Context, part: Part) -> str | None:
+    def unordered_group(self, context: Context, part: Part) -> str | None:
         return part.layer if part.is_entry else None
 
 
-def _bytes(disk: Disk, path: str) -> bytes | None:
+def _read_if_exists(disk: Disk, path: str) -> bytes | None:
     return disk.content(path).data if disk.is_file(path) else None
 
 
-def _users_settings(disk: Disk, home: str) -> dict[str, bytes]:
+def _user_settings_for_launch(disk: Disk, home: str) -> dict[str, bytes]:
     path = f"{home}/.gemini/settings.json"
-    theirs = commented_json(_bytes(disk, path) or b"{}")
-    return {path: as_json(merged(theirs, _FOR_THE_LAUNCH))} if isinstance(theirs, dict) else {}
+    user_settings = commented_json(_read_if_exists(disk, path) or b"{}")
+    return {path: as_json(merged(user_settings, _LAUNCH_SETTINGS))} if isinstance(user_settings, dict) else {}
 
 
-def _last_env_file(disk: Disk, root: str, home: str) -> dict[str, bytes]:
-    """The search for an env file climbs to the very top before it tries home. This ends it within the copy."""
-    places = (f"{root}/.env", f"{home}/.gemini/.env", f"{home}/.env")
-    return {places[0]: next((data for place in places if (data := _bytes(disk, place)) is not None), b"")}
+def _env_file_at_root(disk: Disk, root: str, home: str) -> dict[str, bytes]:
+    """Returns a `.env` file for the copy's root, which keeps the search for such a file inside the copy.
+
+    Gemini CLI searches up to the top of the file system before it tries home. So the new file gets the content that the
+    search would otherwise have ended with.
+    """
+    at_root = f"{root}/.env"
+    for path in (at_root, f"{home}/.gemini/.env", f"{home}/.env"):
+        data = _read_if_exists(disk, path)
+        if data is not None:
+            return {at_root: data}
+    return {at_root: b""}
 
 
-def _acceptance(disk: Disk, start: str, home: str) -> dict[str, bytes]:
-    """What the dialog stores when the user accepts a project's agents, those that we take for broken too."""
-    texts = (as_utf8(_bytes(disk, path) or b"") for path, _ in disk.children(f"{start}/.gemini/agents"))
-    digests = {name[1]: hashlib.sha256(text.encode()).hexdigest() for text in texts if (name := _NAME.search(text))}
-    return {f"{home}/.gemini/acknowledgments/agents.json": as_json({start: digests})} if digests else {}
+def _agent_acknowledgments(disk: Disk, working_dir: str, home: str) -> dict[str, bytes]:
+    """Returns the file that Gemini CLI writes when the user accepts a project's agent definitions.
+
+    It includes those that are predicted to be broken, in case the prediction is wrong.
+    """
+    digests = {}
+    for path, _ in disk.children(f"{working_dir}/.gemini/agents"):
+        text = as_utf8(_read_if_exists(disk, path) or b"")
+        if name := _AGENT_NAME.search(text):
+            digests[name[1]] = hashlib.sha256(text.encode()).hexdigest()
+    return {f"{home}/.gemini/acknowledgments/agents.json": as_json({working_dir: digests})} if digests else {}
 
 
 DRIVER = GeminiCli()
