@@ -6,7 +6,7 @@ import pytest
 from bursts import send_clicks, send_keys
 from scenes import WIDE, context, on, press, running, screen_text, settle
 
-from whatloads.tour.lesson import shipped
+from whatloads.tour.lesson import builtin_lessons
 from whatloads.tui import repeats
 from whatloads.tui.screens.confirm import ConfirmDiff
 from whatloads.tui.tour.app import Tour
@@ -111,8 +111,8 @@ async def test_a_double_escape_in_a_dialog_keeps_the_pattern_behind_it(box):
 
 
 async def test_a_double_enter_in_the_tour_skips_no_turn():
-    lesson = next(lesson for lesson in shipped() if len(lesson.turns) > 1)
-    async with running(Tour(shipped(), lesson.number)) as (app, pilot):
+    lesson = next(lesson for lesson in builtin_lessons() if len(lesson.turns) > 1)
+    async with running(Tour(builtin_lessons(), lesson.number)) as (app, pilot):
         await press(pilot, lesson.turns[0].answer)
         await press(pilot, *single_keys(lesson.turns[0]))
         assert app.main.phase is Phase.SEE
@@ -121,7 +121,7 @@ async def test_a_double_enter_in_the_tour_skips_no_turn():
 
 
 async def test_skipping_the_last_lesson_twice_shows_one_closing_page():
-    async with running(Tour(shipped(), len(shipped()))) as (app, pilot):
+    async with running(Tour(builtin_lessons(), len(builtin_lessons()))) as (app, pilot):
         await burst(pilot, "ctrl+n", "ctrl+n")
         assert app.return_code is None
         assert app.screen_stack[-2] is app.main

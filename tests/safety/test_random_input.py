@@ -12,7 +12,7 @@ from textual.geometry import Size
 
 from whatloads import demo
 from whatloads.situation import Situation
-from whatloads.tour.lesson import shipped
+from whatloads.tour.lesson import builtin_lessons
 from whatloads.tui.app import Inspector
 from whatloads.tui.tour.app import Tour
 from whatloads.verify import run
@@ -55,7 +55,7 @@ async def test_no_input_raises(kind, seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(run, "verify", lambda *_, stop, **__: stop.wait())
     if kind == "tour":
-        app = Tour(shipped(), chance.randint(1, len(shipped())))
+        app = Tour(builtin_lessons(), chance.randint(1, len(builtin_lessons())))
     elif kind == "demo":
         app = demo_app()
     else:

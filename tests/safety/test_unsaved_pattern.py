@@ -5,7 +5,7 @@ from bursts import send_keys
 from sandbox import with_header
 from scenes import on, press, running, screen_text, settle
 
-from whatloads.tour.lesson import shipped
+from whatloads.tour.lesson import builtin_lessons
 from whatloads.tui.screens.confirm import ConfirmDiff
 from whatloads.tui.screens.unsaved import ConfirmDiscard
 from whatloads.tui.tour.app import Tour
@@ -64,7 +64,7 @@ async def test_an_unchanged_pattern_needs_no_question(box):
 
 
 async def test_leaving_a_lesson_asks_first():
-    async with running(Tour(shipped(), 1)) as (app, pilot):
+    async with running(Tour(builtin_lessons(), 1)) as (app, pilot):
         await press(pilot, "a", "]", "]", "n", *"lib", "ctrl+n")
         assert isinstance(app.screen, ConfirmDiscard)
         await press(pilot, "y")
