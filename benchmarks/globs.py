@@ -1,4 +1,4 @@
-"""The file index against the plain matcher, in each dialect, on a generated list of files."""
+"""This times the file index against the plain matcher in each dialect, on a generated list of files."""
 
 import random
 import time
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from benchmarks import repository
+from whatloads.agents.registry import AGENTS
 from whatloads.formats.globs import dialects
 from whatloads.formats.globs.dialects import Dialect
 from whatloads.formats.globs.engine import GlobError
@@ -20,7 +21,7 @@ TYPED = [
     "packages/*/api*/**",
 ]
 SAMPLE = 1000
-"""The plain matcher is timed on so many files, and scaled up."""
+"""The plain matcher is timed on this many files, and the time is scaled up."""
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -31,7 +32,7 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
 
 
 def count_plainly(dialect: Dialect, patterns: tuple[str, ...], files: list[str]) -> int:
-    return sum(dialect.fits(patterns, ROOT, f"{ROOT}/{path}") for path in files)
+    return sum(dialect.matches(patterns, ROOT, f"{ROOT}/{path}") for path in files)
 
 
 def measure(count: int) -> None:
@@ -46,7 +47,7 @@ def measure(count: int) -> None:
     FileIndex(ROOT, sample).select(dialects.CURSOR, ("**/?",), ROOT)  # imports are not what is measured
     print(f"{len(files):,} files, indexed in {seconds(FileIndex, ROOT, files) * 1000:.0f} ms")
     print(f"{'dialect':12} {'job':11} {'plain/index':>11} {'index, all':>11} {'slowest':>9}")
-    for dialect in dialects.ALL:
+    for dialect in dict.fromkeys(agent.scoping.dialect for agent in AGENTS.values() if agent.scoping):
         for job, rules in jobs.items():
             index = FileIndex(ROOT, files)
             times = {}

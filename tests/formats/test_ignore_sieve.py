@@ -16,6 +16,6 @@ def test_the_sieve_keeps_no_name_from_a_line_that_fits_it():
                 name: not line.negated
                 for line in lines
                 for name in names
-                if line.fits(folder, name, are_folders, ignore_case=False)
+                if line.matches(folder, name, are_folders, ignore_case=False)
             }
             assert file.decide(folder, names, are_folders=are_folders) == expected, written

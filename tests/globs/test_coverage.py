@@ -4,7 +4,8 @@ import pytest
 
 from whatloads.agents.scoping import Reach, Scope
 from whatloads.formats.globs import dialects
-from whatloads.globs.coverage import Flag, cover
+from whatloads.globs.coverage import CoverageFlag, cover
+from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule
 
@@ -22,14 +23,14 @@ def rule(*patterns, tokens=10, reach=Reach.MATCHING, why="", **rest):
     ("patterns", "counts", "flag", "note"),
     [
         (("*.ts", "docs/**"), (2, 2), None, ""),
-        (("*.py",), (0,), Flag.DEAD, "It matches no file."),
-        (("*",), (7,), Flag.EVERYTHING, "It matches every file."),
-        (("*.ts", "src/**"), (2, 3), Flag.REDUNDANT, '"*.ts" adds nothing to the other patterns.'),
-        (("*.ts", "src/*.ts"), (2, 2), Flag.REDUNDANT, '"src/*.ts" adds nothing to the other patterns.'),
-        (("*.ts", "*.py"), (2, 0), Flag.REDUNDANT, '"*.py" matches no file.'),
+        (("*.py",), (0,), CoverageFlag.DEAD, "It matches no file."),
+        (("*",), (7,), CoverageFlag.EVERYTHING, "It matches every file."),
+        (("*.ts", "src/**"), (2, 3), CoverageFlag.REDUNDANT, '"*.ts" adds nothing to the other patterns.'),
+        (("*.ts", "src/*.ts"), (2, 2), CoverageFlag.REDUNDANT, '"src/*.ts" adds nothing to the other patterns.'),
+        (("*.ts", "*.py"), (2, 0), CoverageFlag.REDUNDANT, '"*.py" matches no file.'),
         (("*.ts", "!*.test.ts"), (2, 0), None, ""),
-        (("*.ts", "!*.md"), (2, 0), Flag.REDUNDANT, '"!*.md" adds nothing to the other patterns.'),
-        (("*.ts", "!*.ts", "a.ts"), (2, 0, 1), Flag.REDUNDANT, None),
+        (("*.ts", "!*.md"), (2, 0), CoverageFlag.REDUNDANT, '"!*.md" adds nothing to the other patterns.'),
+        (("*.ts", "!*.ts", "a.ts"), (2, 0, 1), CoverageFlag.REDUNDANT, None),
     ],
 )
 def test_flags(patterns, counts, flag, note):
@@ -40,7 +41,7 @@ def test_flags(patterns, counts, flag, note):
 
 def test_an_exploding_pattern_costs_only_its_own_rule():
     bad, good = cover(INDEX, [rule("*.md", "{a,b}" * 12), rule("*.ts")]).rules
-    assert (bad.flag, bad.selected, bad.counts) == (Flag.GIVEN_UP, 0, (3, 0))
+    assert (bad.flag, bad.selected, bad.counts) == (CoverageFlag.GIVEN_UP, FileSet(), (3, 0))
     assert "braces expand" in bad.note
     assert INDEX.paths(good.selected) == ["src/a.test.ts", "src/a.ts"]
 
@@ -53,8 +54,8 @@ def test_a_rule_is_flagged_for_its_reach_only_if_it_was_meant_to_be_scoped():
     ]
     assert [(covered.flag, covered.note) for covered in cover(INDEX, rules).rules] == [
         (None, "Always on: it has no paths."),
-        (Flag.EVERYTHING, "Always on: alwaysApply is true."),
-        (Flag.DEAD, "Never applied: applyTo is a list."),
+        (CoverageFlag.EVERYTHING, "Always on: alwaysApply is true."),
+        (CoverageFlag.DEAD, "Never applied: applyTo is a list."),
     ]
 
 
@@ -62,7 +63,7 @@ def test_a_rule_that_loads_anyway_costs_and_reaches_nothing():
     nested = rule(reach=Reach.ALWAYS, tokens=7, nested_in="/repo/docs/deep")
     coverage = cover(INDEX, [rule(reach=Reach.ALWAYS, tokens=500), rule("*.ts"), rule("*.test.ts", tokens=5), nested])
     assert [covered.rule.tokens for covered in coverage.rules_for("src/a.ts")] == [500, 10]
-    assert coverage.dearest == [("src/a.test.ts", 15), ("src/a.ts", 10), ("docs/deep/b.md", 7)]
+    assert coverage.costliest == [("src/a.test.ts", 15), ("src/a.ts", 10), ("docs/deep/b.md", 7)]
     assert (coverage.cost("README.md"), coverage.cost("absent.ts")) == (0, 0)
     assert coverage.unreached_folders == [("src/img", 1), ("tools", 1)]
     assert coverage.unreached_types == [("", 1), ("png", 1)]
@@ -70,11 +71,10 @@ def test_a_rule_that_loads_anyway_costs_and_reaches_nothing():
 
 def test_without_rules_the_top_folders_are_unreached():
     coverage = cover(INDEX, [])
-    assert (coverage.unreached_folders, coverage.dearest) == ([("src", 3), ("docs", 2), ("tools", 1)], [])
+    assert (coverage.unreached_folders, coverage.costliest) == ([("src", 3), ("docs", 2), ("tools", 1)], [])
 
 
-def test_it_gives_way_at_any_point():
-
+def test_it_stops_at_any_point():
     assert cover(INDEX, [rule("*.ts"), rule("*.md")], lambda: False)
     for patience in range(3):
         answers = iter([False] * patience)
@@ -82,7 +82,7 @@ def test_it_gives_way_at_any_point():
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_costs_and_spare_patterns_agree_with_a_plain_loop(seed):
+def test_costs_and_redundant_patterns_agree_with_a_plain_loop(seed):
     rng = random.Random(seed)
     files = {"/".join([*rng.choices("abc", k=rng.randint(0, 3)), f"f{n}.{rng.choice('xyz')}"]) for n in range(80)}
     index = FileIndex("/repo", sorted(files))
@@ -90,11 +90,13 @@ def test_costs_and_spare_patterns_agree_with_a_plain_loop(seed):
     rules = [rule(*rng.choices(pool, k=rng.randint(1, 4)), tokens=rng.randrange(5000)) for _ in range(12)]
     coverage = cover(index, rules)
     costs = {
-        path: sum(r.tokens for r in rules if r.dialect.fits(r.scope.patterns, "/repo", f"/repo/{path}"))
+        path: sum(r.tokens for r in rules if r.dialect.matches(r.scope.patterns, "/repo", f"/repo/{path}"))
         for path in index.files
     }
     assert {path: coverage.cost(path) for path in files} == costs
-    assert coverage.dearest == sorted(((p, cost) for p, cost in costs.items() if cost), key=lambda pair: -pair[1])[:20]
+    assert (
+        coverage.costliest == sorted(((p, cost) for p, cost in costs.items() if cost), key=lambda pair: -pair[1])[:20]
+    )
     for covered in coverage.rules:
-        kept = tuple(pattern for at, pattern in enumerate(covered.rule.scope.patterns) if at not in covered.spare)
+        kept = tuple(pattern for at, pattern in enumerate(covered.rule.scope.patterns) if at not in covered.redundant)
         assert covered.rule.matching(index, kept) == covered.selected

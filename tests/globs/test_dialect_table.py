@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from glob_dialects import ALL
 
 from whatloads.formats.globs import dialects
 
@@ -20,7 +21,7 @@ HEAD, _, *ROWS = ([cell.strip(" `") for cell in line.split("|")[1:-1]] for line 
 
 
 def test_every_dialect_has_a_column():
-    assert {COLUMNS[heading] for heading in HEAD[3:]} == set(dialects.ALL)
+    assert {COLUMNS[heading] for heading in HEAD[3:]} == set(ALL)
     assert ROWS
     assert f"`{ROOT}`" in PAGE
 
@@ -30,4 +31,6 @@ def test_row(row):
     _, value, path, *cells = row
     for heading, cell in zip(HEAD[3:], cells, strict=True):
         dialect = COLUMNS[heading]
-        assert cell == ("yes" if dialect.fits(tuple(dialect.split(value)), ROOT, f"{ROOT}/{path}") else "no"), heading
+        assert cell == ("yes" if dialect.matches(tuple(dialect.split(value)), ROOT, f"{ROOT}/{path}") else "no"), (
+            heading
+        )

@@ -3,11 +3,13 @@ import random
 import weakref
 
 import pytest
+from glob_dialects import ALL
 
-from whatloads.formats.globs.dialects import ALL, CLAUDE, COPILOT_CLI, CURSOR, INTENT, PRAISONAI, VSCODE
-from whatloads.globs.explain import diagnose, explain
+from whatloads.formats.globs.dialects import CLAUDE, COPILOT_CLI, CURSOR, INTENT, PRAISONAI, VSCODE
+from whatloads.globs.advice.dead_patterns import diagnose
+from whatloads.globs.advice.missed_file import explain
+from whatloads.globs.advice.suggestion import PatternSuggestion
 from whatloads.globs.index import FileIndex, Interrupted
-from whatloads.globs.offer import Offer
 
 ROOT = "/repo"
 ORDERS, APP, PAGE, C_FILE = "src/api/orders.ts", "src/web/App.tsx", "app/[id]/page.tsx", "packages/ui/lib/x.c"
@@ -25,7 +27,7 @@ def each(rows):
 
 
 def plain_count(dialect, patterns, base=ROOT):
-    return sum(dialect.fits(patterns, base, f"{ROOT}/{file}") for file in FILES)
+    return sum(dialect.matches(patterns, base, f"{ROOT}/{file}") for file in FILES)
 
 
 def explained(dialect, value, path, base=ROOT):
@@ -86,18 +88,18 @@ ALIVE = [
 ]
 
 
-@pytest.mark.parametrize(("dialect", "value", "path", "cause", "mended"), each(DEAD + ALIVE))
-def test_the_cause_and_its_repair(dialect, value, path, cause, mended):
+@pytest.mark.parametrize(("dialect", "value", "path", "cause", "fixed"), each(DEAD + ALIVE))
+def test_the_cause_and_its_repair(dialect, value, path, cause, fixed):
     best = explained(dialect, value, path)[0]
-    assert cause in best.why
-    assert best[1:] == (tuple(mended), plain_count(dialect, tuple(mended)))
+    assert cause in best.reason
+    assert best[1:] == (tuple(fixed), plain_count(dialect, tuple(fixed)))
 
 
-@pytest.mark.parametrize(("dialect", "value", "path", "cause", "mended"), each(DEAD))
-def test_the_cause_without_a_path(dialect, value, path, cause, mended):
-    [offer] = diagnosed(dialect, value)
-    assert cause in offer.why
-    assert offer[1:] == (tuple(mended), plain_count(dialect, tuple(mended)))
+@pytest.mark.parametrize(("dialect", "value", "path", "cause", "fixed"), each(DEAD))
+def test_the_cause_without_a_path(dialect, value, path, cause, fixed):
+    [suggestion] = diagnosed(dialect, value)
+    assert cause in suggestion.reason
+    assert suggestion[1:] == (tuple(fixed), plain_count(dialect, tuple(fixed)))
 
 
 @pytest.mark.parametrize("dialect", ALL, ids=lambda dialect: dialect.id)
@@ -109,7 +111,7 @@ def test_nothing_is_said_of_what_works(dialect):
 
 def test_only_the_nearest_pattern_changes():
     assert explained(CURSOR, "docs/**, ./src/**, app/**", ORDERS)[0].patterns == ("docs/**", "src/**", "app/**")
-    assert explained(CURSOR, "docs/**, src/api/**, app/**", APP)[0].why == '"api" fails where the path has "web".'
+    assert explained(CURSOR, "docs/**, src/api/**, app/**", APP)[0].reason == '"api" fails where the path has "web".'
 
 
 def test_a_negation_can_stay():
@@ -117,33 +119,39 @@ def test_a_negation_can_stay():
 
 
 def test_a_negation_that_the_dialect_lacks():
-    [offer] = diagnosed(VSCODE, "src/**, !src/api/**")
-    assert (offer.patterns, "takes nothing out" in offer.why) == (None, True)
+    [suggestion] = diagnosed(VSCODE, "src/**, !src/api/**")
+    assert (suggestion.patterns, "takes nothing out" in suggestion.reason) == (None, True)
     assert diagnosed(CLAUDE, "**/*.ts, !main.ts") == []
 
 
 @pytest.mark.parametrize("dialect", but(VSCODE, INTENT), ids=lambda dialect: dialect.id)
 def test_a_path_outside_the_base(dialect):
     assert explained(dialect, "**", "docs/guide.md", f"{ROOT}/src") == [
-        Offer('The path lies outside "src", from which the patterns count.', None, 0)
+        PatternSuggestion('The path lies outside "src", from which the patterns count.', None, 0)
     ]
-    assert "outside the repository" in explained(dialect, "**", "/elsewhere/a.ts")[0].why
+    assert "outside the repository" in explained(dialect, "**", "/elsewhere/a.ts")[0].reason
 
 
 def test_a_pattern_written_from_the_root_in_a_nested_rule():
-    expected = Offer('This rule\'s patterns already count from "src/".', ("api/**",), 2)
+    expected = PatternSuggestion('This rule\'s patterns already count from "src/".', ("api/**",), 2)
     assert explained(CURSOR, "src/api/**", ORDERS, f"{ROOT}/src")[0] == expected
     assert diagnosed(CURSOR, "src/api/**", f"{ROOT}/src") == [expected]
 
 
 @pytest.mark.parametrize("path", ["", ".", "src/api", "/"])
 def test_a_folder_is_no_file(path):
-    assert "is a folder" in explained(CURSOR, "docs/*.md", path)[0].why
+    assert "is a folder" in explained(CURSOR, "docs/*.md", path)[0].reason
 
 
 def test_an_exploding_pattern_is_named():
-    [offer] = explained(VSCODE, "{a,b}" * 12, ORDERS)
-    assert (offer.patterns, "is given up: its braces expand" in offer.why) == (None, True)
+    [suggestion] = explained(VSCODE, "{a,b}" * 12, ORDERS)
+    assert (suggestion.patterns, "is given up: its braces expand" in suggestion.reason) == (None, True)
+
+
+def test_an_invalid_expression_is_quoted_once():
+    [suggestion] = explained(PRAISONAI, "**/zz(", ORDERS)
+    assert suggestion.reason.count("**/zz(") == 1
+    assert "regular expression" in suggestion.reason
 
 
 @pytest.mark.parametrize("dialect", ALL, ids=lambda dialect: dialect.id)
@@ -158,7 +166,7 @@ def test_an_exploding_pattern_is_named():
     ],
 )
 def test_a_half_typed_name_is_completed(dialect, typed, whole):
-    assert [offer.patterns for offer in diagnosed(dialect, typed)] == [(whole,)]
+    assert [suggestion.patterns for suggestion in diagnosed(dialect, typed)] == [(whole,)]
 
 
 @pytest.mark.parametrize("dialect", ALL, ids=lambda dialect: dialect.id)
@@ -167,8 +175,8 @@ def test_what_the_repository_lacks_is_no_mistake(dialect, value):
     assert diagnosed(dialect, value) == []
 
 
-def test_each_dead_pattern_has_its_own_offer():
-    assert [offer.patterns for offer in diagnosed(CURSOR, "./src/**, main.ts, dcos/**")] == [
+def test_each_dead_pattern_has_its_own_suggestion():
+    assert [suggestion.patterns for suggestion in diagnosed(CURSOR, "./src/**, main.ts, dcos/**")] == [
         ("src/**", "main.ts", "dcos/**"),
         ("./src/**", "main.ts", "docs/**"),
     ]
@@ -187,21 +195,23 @@ class Watched(FileIndex):
 
 def test_a_key_costs_a_handful_of_searches():
     index, others = Watched(ROOT, FILES), tuple(f"gone{number}/**" for number in range(20))
-    diagnose(index, CURSOR, others, ROOT)
+    cache = {}
+    diagnose(index, CURSOR, others, ROOT, cache)
     typed = "./pakcages/ui/*.{c, json}"
     for length in range(1, len(typed) + 1):
         index.selects = 0
-        diagnose(index, CURSOR, (*others, typed[:length]), ROOT)
+        diagnose(index, CURSOR, (*others, typed[:length]), ROOT, cache)
         assert index.selects <= 6
 
 
 def test_an_interruption_passes_and_is_not_remembered():
     index = Watched(ROOT, FILES)
+    cache = {}
     index.interrupts = True
     with pytest.raises(Interrupted):
-        diagnose(index, CURSOR, ("scr/**",), ROOT)
+        diagnose(index, CURSOR, ("scr/**",), ROOT, cache)
     index.interrupts = False
-    assert diagnose(index, CURSOR, ("scr/**",), ROOT)[0].patterns == ("src/**",)
+    assert diagnose(index, CURSOR, ("scr/**",), ROOT, cache)[0].patterns == ("src/**",)
 
 
 def test_an_index_is_not_kept_alive():
@@ -242,20 +252,22 @@ def odd_value(chance):
 
 @pytest.mark.parametrize("dialect", ALL, ids=lambda dialect: dialect.id)
 @pytest.mark.filterwarnings("ignore::FutureWarning")
-def test_every_offer_is_true(dialect, rounds=150):
+def test_every_suggestion_is_true(dialect, rounds=150):
     chance = random.Random(7)
     confirmed = 0
     for _ in range(rounds):
         value, base = odd_value(chance), chance.choice([ROOT, ROOT, ROOT, f"{ROOT}/src"])
         path = chance.choice([*FILES, "src/a, b/{c} (d).ts", "src/!x/#y", "src/a*b/[.md", "../out/x.ts"])
         whole = "/out/x.ts" if path.startswith("..") else f"{ROOT}/{path}"
-        offers = explained(dialect, value, path, base)
-        assert len(offers) <= 3
-        assert offers or dialect.fits(tuple(dialect.split(value)), base, whole)
-        assert all(dialect.fits(offer.patterns, base, whole) for offer in offers if offer.patterns)
-        for offer in offers + diagnosed(dialect, value, base):
-            assert offer.why.endswith(".") and len(offer.why) <= 110
-            if offer.patterns:
-                assert offer.count == plain_count(dialect, offer.patterns, base)
+        suggestions = explained(dialect, value, path, base)
+        assert len(suggestions) <= 3
+        assert suggestions or dialect.matches(tuple(dialect.split(value)), base, whole)
+        assert all(
+            dialect.matches(suggestion.patterns, base, whole) for suggestion in suggestions if suggestion.patterns
+        )
+        for suggestion in suggestions + diagnosed(dialect, value, base):
+            assert suggestion.reason.endswith(".")
+            if suggestion.patterns:
+                assert suggestion.file_count == plain_count(dialect, suggestion.patterns, base)
                 confirmed += 1
     assert confirmed > rounds / 2

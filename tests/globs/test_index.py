@@ -1,18 +1,21 @@
 """The index gives what the plain matcher gives, in every dialect."""
 
 import itertools
+import operator
 import random
 import warnings
 
 import pytest
+from glob_dialects import ALL
 
 from whatloads import paths
 from whatloads.formats.globs import dialects
 from whatloads.formats.globs.engine import GlobError
+from whatloads.globs.file_set import FileSet, FileTotals
 from whatloads.globs.index import FileIndex, Interrupted
-from whatloads.globs.search import limits, praisonai
+from whatloads.globs.search import evaluate, limits
 
-every_dialect = pytest.mark.parametrize("dialect", dialects.ALL, ids=lambda dialect: dialect.id)
+every_dialect = pytest.mark.parametrize("dialect", ALL, ids=lambda dialect: dialect.id)
 
 FOLDERS = ["src", "Src", "a", "b", "ab", "a.b", "a-b", "a0", "[id]", ".git", "x y", "repo", "a.ts", "(a)", "{a,b}"]
 NAMES = ["a", "b", "A", "a.ts", "b.TS", "ab.tsx", "a.b.ts", ".env", "..a", "src", "!a", "#a", "a]", "[a", "*", "a\\b"]
@@ -90,7 +93,7 @@ def some_pattern(rng, path):
 
 
 def plainly(index, dialect, patterns, base):
-    return [path for path in index.files if dialect.fits(patterns, base, paths.child(index.root, path))]
+    return [path for path in index.files if dialect.matches(patterns, base, paths.child(index.root, path))]
 
 
 def compare(dialect, seed):
@@ -118,7 +121,7 @@ def compare(dialect, seed):
 
 @every_dialect
 def test_select_equals_the_plain_matcher(dialect, monkeypatch):
-    monkeypatch.setattr(praisonai, "_FEW", 0)  # narrow these short lists as if they were long
+    monkeypatch.setattr(evaluate, "_FEW_PATHS", 0)  # narrow these short lists as if they were long
     assert sum(compare(dialect, seed) for seed in range(16)) > 30
 
 
@@ -138,10 +141,10 @@ def test_every_prefix_of_a_typed_pattern(dialect, large):
                 expected = plainly(large, dialect, (typed[:length],), "/repo")
             except GlobError:
                 continue
-            first = large.first(dialect, (typed[:length],), "/repo", 5)
+            first = large.first_matches(dialect, (typed[:length],), "/repo", 5)
             assert first == expected[: min(5, len(first))]
             assert large.paths(large.select(dialect, (typed[:length],), "/repo")) == expected
-            assert large.first(dialect, (typed[:length],), "/repo", 5) == expected[:5]
+            assert large.first_matches(dialect, (typed[:length],), "/repo", 5) == expected[:5]
 
 
 @every_dialect
@@ -157,19 +160,41 @@ def test_sets_of_files(large):
         selected = large.of([*chosen, *chosen, "absent"])
         assert large.paths(selected) == sorted(chosen)
         assert large.paths(selected, 7) == sorted(chosen)[:7]
-        assert {path for path in [*large.files, "absent", "~"] if large.holds(selected, path)} == chosen
+        assert {path for path in [*large.files, "absent", "~"] if large.contains(selected, path)} == chosen
     for folder in [*FOLDERS, "a/b", "absent"]:
         assert large.paths(large.under(folder)) == [path for path in large.files if path.startswith(f"{folder}/")]
     assert large.under("") == large.everything
-    extensions = {path: extension for extension, files in large.by_extension().items() for path in large.paths(files)}
+    extensions = {path: extension for extension, files in large.by_extension.items() for path in large.paths(files)}
     assert extensions == {path: paths.extension(path) for path in large.files}
+
+
+def test_file_sets_behave_like_frozensets(large):
+    rng = random.Random(3)
+    for _ in range(30):
+        left, right = (frozenset(rng.sample(large.files, rng.choice([0, 1, 400]))) for _ in range(2))
+        for operation in (operator.and_, operator.or_, operator.sub):
+            result, expected = operation(large.of(left), large.of(right)), operation(left, right)
+            assert (large.paths(result), len(result), bool(result)) == (sorted(expected), len(expected), bool(expected))
+            assert large.paths(result.first()) == sorted(expected)[:1]
+
+
+def test_totals_agree_with_a_plain_sum(large):
+    rng = random.Random(4)
+    weighted = [(set(rng.sample(large.files, 200)), rng.choice([0, 1, 7, 4000])) for _ in range(8)]
+    sets = [(large.of(files), weight) for files, weight in weighted]
+    earlier = FileTotals(sets[:5])
+    for totals, included in ((FileTotals(sets[5:], onto=earlier), weighted), (earlier, weighted[:5])):
+        expected = {path: sum(weight for files, weight in included if path in files) for path in large.files}
+        groups = list(totals.largest_first(large.everything))
+        assert {path: total for files, total in groups for path in large.paths(files)} == expected
+        assert [total for _, total in groups] == sorted(set(expected.values()), reverse=True)
 
 
 @every_dialect
 def test_no_files(dialect):
     index = FileIndex("/repo", [])
-    assert index.select(dialect, ("**/a*/*.ts",), "/") == 0
-    assert index.first(dialect, ("**",), "/repo", 5) == []
+    assert index.select(dialect, ("**/a*/*.ts",), "/") == FileSet()
+    assert index.first_matches(dialect, ("**",), "/repo", 5) == []
 
 
 @pytest.mark.parametrize(
@@ -195,12 +220,12 @@ def test_a_search_that_is_slow_only_in_all_is_given_up(large, monkeypatch):
 
 
 @every_dialect
-def test_giving_way_leaves_no_half_answer_behind(dialect, large):
+def test_stopping_leaves_no_half_answer_behind(dialect, large):
     index, patterns = FileIndex("/repo", large.files), ("**/a*/*.t?",)
     for patience in itertools.count():
         asked = itertools.count()
         try:
-            selected = index.select(dialect, patterns, "/repo", gives_way=lambda: next(asked) >= patience)  # noqa: B023
+            selected = index.select(dialect, patterns, "/repo", should_stop=lambda: next(asked) >= patience)  # noqa: B023
         except Interrupted:
             continue
         break
@@ -208,12 +233,12 @@ def test_giving_way_leaves_no_half_answer_behind(dialect, large):
     assert index.paths(selected) == plainly(index, dialect, patterns, "/repo")
 
 
-def test_a_full_memo_starts_afresh():
-    memo = limits.Memo()
+def test_a_full_cache_starts_afresh():
+    cache = limits.BitSetCache()
     for number in range(100):
-        memo.keep(number, 1 << 8_000_000)
-    assert memo.get(0) is None
-    assert memo.get(99) == (1 << 8_000_000,)
+        cache.put(number, 1 << 8_000_000)
+    assert cache.get(0) is None
+    assert cache.get(99) == (1 << 8_000_000,)
 
 
 @every_dialect
@@ -222,9 +247,9 @@ def test_first_matches_come_though_the_count_is_slow(dialect, large, monkeypatch
         raise Interrupted
 
     monkeypatch.setattr(large, "select", too_slow)
-    monkeypatch.setattr("whatloads.globs.index._GLANCE_SECONDS", 60)
+    monkeypatch.setattr("whatloads.globs.index._PREVIEW_SECONDS", 60)
     expected = plainly(large, dialect, ("**/*.ts",), "/repo")
-    assert large.first(dialect, ("**/*.ts",), "/repo", 3) == expected[:3] != []
+    assert large.first_matches(dialect, ("**/*.ts",), "/repo", 3) == expected[:3] != []
 
 
 @every_dialect

@@ -111,7 +111,7 @@ def rule(header):
 )
 def test_forms(readers, before, patterns, after):
     key = next(iter(readers.values()))(rule(before)).key
-    assert rewrite(rule(before), key, patterns, readers) == (rule(after), ())
+    assert rewrite(rule(before), key, patterns, readers) == (rule(after), {})
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_forms(readers, before, patterns, after):
     ],
 )
 def test_other_bytes_stay(before, after):
-    assert rewrite(before, "applyTo", ("n",), GITHUB("intent-coding")) == (after, ())
+    assert rewrite(before, "applyTo", ("n",), GITHUB("intent-coding")) == (after, {})
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
@@ -135,7 +135,7 @@ def test_utf16_stays_even_if_damaged(encoding):
     def file(value):
         return f"\ufeff---\r\napplyTo: {value}\r\n---\r\n\ud800!".encode(encoding, "surrogatepass") + b"x"
 
-    assert rewrite(file("x"), "applyTo", ("é😀",), GITHUB("intent-coding")) == (file("é😀"), ())
+    assert rewrite(file("x"), "applyTo", ("é😀",), GITHUB("intent-coding")) == (file("é😀"), {})
 
 
 @pytest.mark.parametrize("data", [rule("applyTo: >-\n  a/** ,b/**"), codecs.BOM_UTF8 + rule("applyTo: a/** ,b/**")])
@@ -144,11 +144,11 @@ def test_the_same_patterns_change_nothing(data):
 
 
 def test_no_patterns_add_no_key():
-    assert rewrite(b"Body", "applyTo", (), COPILOT) == (b"Body", ())
+    assert rewrite(b"Body", "applyTo", (), COPILOT) == (b"Body", {})
 
 
 def test_a_pattern_for_everything_is_no_misreading():
-    assert rewrite(rule("paths: x"), "paths", ("**",), SHARED) == (rule('paths: "**"'), ())
+    assert rewrite(rule("paths: x"), "paths", ("**",), SHARED) == (rule('paths: "**"'), {})
 
 
 @pytest.mark.parametrize(
@@ -187,7 +187,8 @@ def test_a_pattern_for_everything_is_no_misreading():
 )
 def test_warnings(readers, before, patterns, after, warning):
     key = next(iter(readers.values()))(rule(before)).key
-    assert rewrite(rule(before), key, patterns, readers) == (rule(after), (warning,))
+    data, warnings = rewrite(rule(before), key, patterns, readers)
+    assert (data, list(warnings.values())) == (rule(after), [warning])
 
 
 @pytest.mark.parametrize(
@@ -270,7 +271,7 @@ def test_nothing_changes_but_the_value(seed):
             )
             assert list((before | {key: None}).items()) == list((after | {key: None}).items())
         for name, read in readers.items():
-            if not any(warning.startswith(name) for warning in warnings):
+            if name not in warnings:
                 understood += 1
                 assert read(data).patterns == patterns
         assert rewrite(data, key, patterns, readers).warnings == warnings
@@ -285,7 +286,7 @@ def test_a_lone_yaml_reader_understands_any_patterns(seed):
         for _ in range(2):
             data, warnings = rewrite(data, "applyTo", patterns, CLI)
             scope = CLI["copilot-cli"](data)
-            assert (scope.patterns, warnings) == (patterns, ())
+            assert (scope.patterns, warnings) == (patterns, {})
             assert scope.reach is not Reach.NEVER
             patterns = some_patterns(rng)
 

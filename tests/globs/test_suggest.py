@@ -1,10 +1,11 @@
 import random
 
 import pytest
+from glob_dialects import ALL
 
-from whatloads.formats.globs.dialects import ALL, CLAUDE, COPILOT_CLI, CURSOR, INTENT, VSCODE
+from whatloads.formats.globs.dialects import CLAUDE, COPILOT_CLI, CURSOR, INTENT, VSCODE
+from whatloads.globs.advice.from_files import suggest
 from whatloads.globs.index import FileIndex
-from whatloads.globs.suggest import suggest
 
 ROOT = "/repo"
 FILES = [
@@ -30,7 +31,7 @@ every_dialect = pytest.mark.parametrize("dialect", ALL, ids=lambda dialect: dial
 
 
 def suggested(dialect, *attached, base=ROOT):
-    return {offer.why: offer.patterns for offer in suggest(INDEX, dialect, base, attached)}
+    return {suggestion.reason: suggestion.patterns for suggestion in suggest(INDEX, dialect, base, attached)}
 
 
 @pytest.mark.parametrize("dialect", [CLAUDE, VSCODE, COPILOT_CLI, CURSOR], ids=lambda dialect: dialect.id)
@@ -45,20 +46,20 @@ def test_narrowest_first(dialect):
 
 
 def test_intent_gets_a_pattern_for_the_folder_itself():
-    offers = suggested(INTENT, "src/api/orders.ts")
-    assert offers["by folder and extension"] == ("src/api/*.ts", "src/api/**/*.ts")
-    assert offers["by extension"] == ("*.ts", "**/*.ts")
+    suggestions = suggested(INTENT, "src/api/orders.ts")
+    assert suggestions["by folder and extension"] == ("src/api/*.ts", "src/api/**/*.ts")
+    assert suggestions["by extension"] == ("*.ts", "**/*.ts")
 
 
 @every_dialect
 def test_unrelated_folders_stay_apart(dialect):
-    offers = suggested(dialect, "src/api/orders.ts", "docs/guide.md", "main.ts")
-    assert offers["by folder"] == ("docs/**", "main.ts", "src/api/**")
+    suggestions = suggested(dialect, "src/api/orders.ts", "docs/guide.md", "main.ts")
+    assert suggestions["by folder"] == ("docs/**", "main.ts", "src/api/**")
 
 
 def test_sibling_folders_come_apart_and_together():
-    offers = suggest(INDEX, CURSOR, ROOT, ["src/api/orders.ts", "src/web/App.tsx"])
-    assert [offer.patterns for offer in offers if offer.why == "by folder"] == [
+    suggestions = suggest(INDEX, CURSOR, ROOT, ["src/api/orders.ts", "src/web/App.tsx"])
+    assert [suggestion.patterns for suggestion in suggestions if suggestion.reason == "by folder"] == [
         ("src/api/**", "src/web/**"),
         ("src/**",),
     ]
@@ -106,7 +107,7 @@ NAMES = [
 def test_an_odd_folder_is_matched_and_survives_in_a_value(dialect, name):
     index = FileIndex(ROOT, [f"{name}/x.ts", "i/x.ts", "a/x.ts", "other/x.ts"])
     best = suggest(index, dialect, ROOT, [f"{name}/x.ts"])[0]
-    assert (best.why, best.count) == ("by folder", 1)
+    assert (best.reason, best.file_count) == ("by folder", 1)
     assert tuple(dialect.split(best.patterns[0])) == best.patterns
 
 
@@ -122,9 +123,16 @@ def test_every_suggestion_is_true(dialect, rounds=40):
     for _ in range(rounds):
         files = sorted({path() for _ in range(12)})
         attached = chance.sample([*files, path()], chance.randint(1, 3))
-        offers = suggest(FileIndex(ROOT, files), dialect, ROOT, attached)
-        matched = [tuple(f for f in files if dialect.fits(offer.patterns, ROOT, f"{ROOT}/{f}")) for offer in offers]
-        assert offers, attached
-        assert all(dialect.fits(offer.patterns, ROOT, f"{ROOT}/{file}") for offer in offers for file in attached)
-        assert [offer.count for offer in offers] == sorted(map(len, matched))
+        suggestions = suggest(FileIndex(ROOT, files), dialect, ROOT, attached)
+        matched = [
+            tuple(f for f in files if dialect.matches(suggestion.patterns, ROOT, f"{ROOT}/{f}"))
+            for suggestion in suggestions
+        ]
+        assert suggestions, attached
+        assert all(
+            dialect.matches(suggestion.patterns, ROOT, f"{ROOT}/{file}")
+            for suggestion in suggestions
+            for file in attached
+        )
+        assert [suggestion.file_count for suggestion in suggestions] == sorted(map(len, matched))
         assert len(set(matched)) == len(matched)

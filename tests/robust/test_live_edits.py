@@ -139,7 +139,7 @@ def test_an_open_edit_learns_of_new_settings(box):
     box.write({rule: (text := with_header(paths='["src/**"]')), settings: "{}"})
 
     def readers():
-        return {reading.rule.agent for reading in follower.settled().bench.trial.readings}
+        return {reading.rule.agent for reading in follower.settled().bench.trial.by_agent}
 
     with following(box, "claude-code") as follower:
         follower.live.try_draft(Draft(rule, text.encode(), "lib/**"))

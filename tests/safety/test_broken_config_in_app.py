@@ -57,4 +57,4 @@ async def test_an_open_pattern_outlasts_it(box):
         assert app.main.snapshot.error.startswith(".whatloads.toml")
         await write_config(pilot, box, "")
         trial = app.main.bench.trial
-        assert (trial.draft.typed, trial.fault, trial.selected.bit_count()) == ("src/**", "", 1)
+        assert (trial.draft.typed, trial.error, len(trial.selected)) == ("src/**", "", 1)

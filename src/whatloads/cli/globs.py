@@ -12,19 +12,19 @@ from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import Span, as_json, line
 from whatloads.cli.progress import counted, progress_line
 from whatloads.errors import UsageError
-from whatloads.globs.coverage import Coverage, Covered, Flag, measure, minding_ignored
-from whatloads.globs.explain import diagnose
+from whatloads.globs.advice.dead_patterns import diagnose
+from whatloads.globs.coverage import Coverage, CoverageFlag, RuleCoverage, measure
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule, index_of, rules_of
 from whatloads.model import Context, Notice
 from whatloads.wording import plural, series
 
 _COLOURS = {
-    Flag.DEAD: "red",
-    Flag.EVERYTHING: "yellow",
-    Flag.REDUNDANT: "cyan",
-    Flag.IGNORED: "dim",
-    Flag.GIVEN_UP: "red",
+    CoverageFlag.DEAD: "red",
+    CoverageFlag.EVERYTHING: "yellow",
+    CoverageFlag.REDUNDANT: "cyan",
+    CoverageFlag.IGNORED: "dim",
+    CoverageFlag.GIVEN_UP: "red",
 }
 _MOST_MATCHES = 20
 _MOST_ROWS = 5
@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> None:
         is_trial = bool(options.pattern)
         rules = [_trial(context, value) for value in options.pattern] or rules_of(project, context)
         index = index_of(project.tree())
-        measured = [minding_ignored(measure(index, rule), project.tree()) for rule in counted(tell, "Rule", rules)]
+        measured = [measure(index, rule, project.tree()) for rule in counted(tell, "Rule", rules)]
         listed = [covered for covered in measured if is_trial or covered.rule.is_scoped]
         coverage = None if is_trial or not AGENTS[context.agent].scoping else Coverage(index, measured)
     context = replace(context, notices=(*context.notices, *_notices(context, listed)))
@@ -84,15 +84,17 @@ def _agents_with_scopes() -> str:
     return f"These have them: {series(agent.id for agent in AGENTS.values() if agent.scoping)}."
 
 
-def _notices(context: Context, listed: list[Covered]) -> list[Notice]:
+def _notices(context: Context, listed: list[RuleCoverage]) -> list[Notice]:
     agent = AGENTS[context.agent]
     if not agent.scoping:
         return [Notice(f"{agent.name} scopes no rule by patterns. {_agents_with_scopes()}")]
-    notices = [Notice(c.note, c.rule.path or None, c.rule.scope.line) for c in listed if c.flag is Flag.GIVEN_UP]
+    notices = [
+        Notice(c.note, c.rule.path or None, c.rule.scope.line) for c in listed if c.flag is CoverageFlag.GIVEN_UP
+    ]
     return notices + [Notice(agent.scoping.caveat)] * bool(listed and agent.scoping.caveat)
 
 
-def _rule_json(index: FileIndex, covered: Covered) -> dict[str, Any]:
+def _rule_json(index: FileIndex, covered: RuleCoverage) -> dict[str, Any]:
     rule = covered.rule
     return {
         "path": rule.path or None,
@@ -100,7 +102,7 @@ def _rule_json(index: FileIndex, covered: Covered) -> dict[str, Any]:
         "line": rule.scope.line,
         "patterns": rule.scope.patterns,
         "counts": covered.counts,
-        "count": covered.selected.bit_count(),
+        "count": len(covered.selected),
         "tokens": rule.tokens if rule.path else None,
         "flag": covered.flag,
         "note": covered.note or None,
@@ -116,18 +118,18 @@ def _sums_json(coverage: Coverage | None) -> dict[str, Any]:
             "folders": [{"path": path, "count": count} for path, count in coverage.unreached_folders],
             "types": [{"extension": name, "count": count} for name, count in coverage.unreached_types],
         },
-        "dearest": [{"path": path, "tokens": tokens} for path, tokens in coverage.dearest],
+        "dearest": [{"path": path, "tokens": tokens} for path, tokens in coverage.costliest],
     }
 
 
-def _show_trial(index: FileIndex, value: str, covered: Covered) -> None:
-    count = covered.selected.bit_count()
+def _show_trial(index: FileIndex, value: str, covered: RuleCoverage) -> None:
+    count = len(covered.selected)
     line()
     line((value or '""', "bold"), f"  {count:,} of {plural(len(index.files), 'file')}", _flag(covered))
     if len(covered.counts) > 1:
         _show_patterns(covered, indent=2)
     rule = covered.rule
-    if covered.flag in (Flag.GIVEN_UP, Flag.IGNORED):
+    if covered.flag in (CoverageFlag.GIVEN_UP, CoverageFlag.IGNORED):
         line((f"  {covered.note}", "dim"))
     else:
         offers = diagnose(index, rule.dialect, rule.scope.patterns, rule.base)
@@ -151,12 +153,12 @@ def _why_dead(value: str) -> str:
     return "No file here has such a path." if value.strip() else "The pattern is empty."
 
 
-def _show_rules(index: FileIndex, listed: list[Covered], *, in_full: bool) -> None:
+def _show_rules(index: FileIndex, listed: list[RuleCoverage], *, in_full: bool) -> None:
     line()
     if not listed:
         line(("No rule has patterns.", "bold"), " --pattern tries one.")
         return
-    tally = [f"{count} {flag}" for flag in Flag if (count := sum(covered.flag is flag for covered in listed))]
+    tally = [f"{count} {flag}" for flag in CoverageFlag if (count := sum(covered.flag is flag for covered in listed))]
     title = f"{plural(len(listed), 'scoped rule')} over {plural(len(index.files), 'file')}"
     line((title, "bold"), f": {', '.join(tally)}" * bool(tally))
     line()
@@ -165,17 +167,17 @@ def _show_rules(index: FileIndex, listed: list[Covered], *, in_full: bool) -> No
     for covered in listed:
         rule = covered.rule
         flag = f"{covered.flag or '':11}", _COLOURS[covered.flag] if covered.flag else ""
-        line(flag, f" {rule.tokens:>7,} {covered.selected.bit_count():>7,}  ", (rule.path, "bold"))
-        if not is_brief or covered.flag in (Flag.DEAD, Flag.GIVEN_UP):
+        line(flag, f" {rule.tokens:>7,} {len(covered.selected):>7,}  ", (rule.path, "bold"))
+        if not is_brief or covered.flag in (CoverageFlag.DEAD, CoverageFlag.GIVEN_UP):
             _show_patterns(covered, indent=20)
         # The flag and the marks on the patterns say all that the other notes do.
-        if rule.scope.reach is not Reach.MATCHING or covered.flag is Flag.GIVEN_UP:
+        if rule.scope.reach is not Reach.MATCHING or covered.flag is CoverageFlag.GIVEN_UP:
             line(" " * 31, (covered.note, "dim"))
     if is_brief:
         line(("Patterns are shown only for dead rules; --all shows every one.", "dim"))
 
 
-def _show_always_on(context: Context, listed: list[Covered], *, is_all: bool) -> None:
+def _show_always_on(context: Context, listed: list[RuleCoverage], *, is_all: bool) -> None:
     """They have patterns, or were meant to, and yet no file brings them."""
     if not listed:
         return
@@ -188,16 +190,16 @@ def _show_always_on(context: Context, listed: list[Covered], *, is_all: bool) ->
             line(" " * 31, (f"{verdict.status.capitalize()}: {verdict.reason}", "dim"))
 
 
-def _show_patterns(covered: Covered, *, indent: int) -> None:
+def _show_patterns(covered: RuleCoverage, *, indent: int) -> None:
     for at, (pattern, count) in enumerate(zip(covered.rule.scope.patterns, covered.counts, strict=True)):
         is_dead = not count and not pattern.startswith("!")
-        mark = "" if at not in covered.spare else "  (matches no file)" if is_dead else "  (adds nothing)"
+        mark = "" if at not in covered.redundant else "  (matches no file)" if is_dead else "  (adds nothing)"
         shown = f"{count:,}" * (len(covered.counts) > 1)
-        line(" " * indent, (f"{shown:>7}", "dim"), f"    {pattern}", (mark, _COLOURS[Flag.REDUNDANT]))
+        line(" " * indent, (f"{shown:>7}", "dim"), f"    {pattern}", (mark, _COLOURS[CoverageFlag.REDUNDANT]))
 
 
 def _show_sums(coverage: Coverage) -> None:
-    left = len(coverage.index.files) - coverage.reached.bit_count()
+    left = len(coverage.index.files) - len(coverage.reached)
     line()
     line((f"No scoped rule reaches {plural(left, 'file')}" if left else "Scoped rules reach every file.", "bold"))
     folders = [(f"{path}/", count) for path, count in coverage.unreached_folders]
@@ -207,12 +209,12 @@ def _show_sums(coverage: Coverage) -> None:
             line((f"  {plural(len(rows), f'whole {heading}')}" + ", the biggest:" * (len(rows) > _MOST_ROWS), "dim"))
         for name, count in rows[:_MOST_ROWS]:
             line(f"{count:>8,}  {name}")
-    if coverage.dearest:
+    if coverage.costliest:
         line()
         line(("Files that pull in the most", "bold"), (", in tokens of scoped rules", "dim"))
-    for path, tokens in coverage.dearest[:_MOST_ROWS]:
+    for path, tokens in coverage.costliest[:_MOST_ROWS]:
         line(f"{tokens:>8,}  {path}")
 
 
-def _flag(covered: Covered) -> Span:
+def _flag(covered: RuleCoverage) -> Span:
     return (f"  [{covered.flag}]", _COLOURS[covered.flag]) if covered.flag else ""

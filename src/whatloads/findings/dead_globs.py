@@ -7,13 +7,13 @@ from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.formats.globs.praisonai import InvalidExpressionError
 from whatloads.formats.text import decode
 from whatloads.globs import syntax
-from whatloads.globs.diagnosis import revive
+from whatloads.globs.advice.dead_patterns import find_fix
+from whatloads.globs.advice.fixes import PatternFix
+from whatloads.globs.advice.mistakes import Cost
+from whatloads.globs.advice.suggestion import join_causes, quote
+from whatloads.globs.coverage import ignored_prefix
 from whatloads.globs.index import FileIndex
-from whatloads.globs.mending import Mended, sentence
-from whatloads.globs.offer import quote
-from whatloads.globs.repairs import NOTATION
 from whatloads.globs.rules import Rule, index_of
-from whatloads.globs.unseen import ignored_place
 from whatloads.model import Code, Flaw, LimitHit
 from whatloads.project import Project
 from whatloads.situation import Situation
@@ -27,7 +27,7 @@ class DeadGlobs:
         self._project = project
         self._disk = project.disk(situation)
         self._progress = progress
-        self._diagnoses: dict[tuple[str, str, tuple[str, ...]], Mended | None] = {}
+        self._diagnoses: dict[tuple[str, str, tuple[str, ...]], PatternFix | None] = {}
 
     def flaws(self, rule: Rule) -> Iterator[Flaw]:
         """A dead pattern beside a live one is often there for files to come, so it counts only if it is misspelt."""
@@ -41,7 +41,7 @@ class DeadGlobs:
             check_count(patterns)
             # Not `rule.matching`: a pattern that fits files beside the start folder serves those who start there.
             dead = [each for each in written if not index.select(rule.dialect, patterns[each[0]], rule.base)]
-            dead = [(place, text) for place, text in dead if not ignored_place(tree, rule.base, text)]
+            dead = [each for each in dead if not ignored_prefix(tree, rule.base, each.text)]
             lives = len(dead) < len(written)
             half_dead = [each for each in written if each not in dead and syntax.trim_braces(each[1]) != each[1]]
             for place, text in dead + half_dead:
@@ -53,22 +53,21 @@ class DeadGlobs:
         except GlobError as error:
             yield LimitHit(rule.path, error.limit).as_flaw(rule.scope.line)
 
-    def _diagnose(self, index: FileIndex, rule: Rule, pieces: tuple[str, ...]) -> Mended | None:
+    def _diagnose(self, index: FileIndex, rule: Rule, pieces: tuple[str, ...]) -> PatternFix | None:
         key = (rule.dialect.id, rule.base, pieces)
         if key not in self._diagnoses:
             self._progress(rule.path)
-            self._diagnoses[key] = revive(index, rule.dialect, rule.base, pieces)
+            self._diagnoses[key] = find_fix(index, rule.dialect, rule.base, pieces)
         return self._diagnoses[key]
 
-    def _flaw(self, rule: Rule, pattern: str, mended: Mended | None, *, lives: bool, in_part: bool) -> Flaw:
+    def _flaw(self, rule: Rule, pattern: str, mended: PatternFix | None, *, lives: bool, in_part: bool) -> Flaw:
         effect = "the files that it was meant for do not bring this rule" if lives else "nothing brings this rule"
         message = f"{'One choice in ' * in_part}{quote(pattern, _LONGEST_QUOTE)} matches no file, so {effect}."
         fix = "Correct the pattern, or delete the rule if its files are gone."
         if mended:
-            why = sentence(mended.causes)
             better = series((quote(each, 2 * _LONGEST_QUOTE) for each in mended.kept + mended.patterns), most=4)
-            fix = f"Write {better}: {why[0].lower()}{why[1:]}"
-        is_guess = lives and mended is not None and mended.cost > NOTATION
+            fix = f"Write {better}: {join_causes(mended.causes)}."
+        is_guess = lives and mended is not None and mended.cost > Cost.NOTATION
         return Flaw(Code.DEAD_GLOB, rule.path, f"pattern:{pattern}", message, fix, self._line(rule, pattern), is_guess)
 
     def _line(self, rule: Rule, pattern: str) -> int | None:
@@ -87,5 +86,5 @@ class DeadGlobs:
         return min(holding)[1] if holding else rule.scope.line
 
 
-def _adds_files(index: FileIndex, rule: Rule, mended: Mended) -> bool:
-    return bool(rule.matching(index, mended.patterns) & ~rule.select(index))
+def _adds_files(index: FileIndex, rule: Rule, mended: PatternFix) -> bool:
+    return bool(rule.matching(index, mended.patterns) - rule.select(index))

@@ -8,7 +8,7 @@ from whatloads.config import Ignore
 from whatloads.errors import UsageError
 from whatloads.findings.finding import Finding
 from whatloads.formats.globs import gitignore
-from whatloads.formats.globs.engine import MOST_EXPANSIONS, GlobError, too_many
+from whatloads.formats.globs.engine import INNERMOST_BRACES, MOST_EXPANSIONS, GlobError, too_many_expansions
 from whatloads.globs import syntax
 
 
@@ -21,8 +21,8 @@ def is_ignored(finding: Finding, entries: Sequence[Ignore]) -> bool:
 def gitignore_lines(pattern: str) -> tuple[str, ...]:
     """Raises `GlobError` if its braces have too many choices."""
     lines = syntax.expand(re.sub(r"^\./", "/", pattern), most=MOST_EXPANSIONS)
-    if any("," in braces for braces in syntax.INNERMOST_BRACES.findall(lines[0])):
-        raise too_many()
+    if any("," in braces for braces in INNERMOST_BRACES.findall(lines[0])):
+        raise too_many_expansions()
     return lines
 
 

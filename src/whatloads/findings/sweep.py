@@ -17,6 +17,7 @@ from whatloads.errors import UsageError
 from whatloads.findings.finding import Progress
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import is_binary
+from whatloads.globs.file_set import FileSet
 from whatloads.globs.rules import Rule, index_of, rules_of
 from whatloads.model import Context, Status
 from whatloads.project import Project
@@ -147,7 +148,7 @@ def _may_name_a_file(project: Project, context: Context, path: str) -> bool:
 def _new_rules(project: Project, context: Context, seen: set[str]) -> list[Rule]:
     """Rules from outside the repository serve other projects too, and are not held to this one's files."""
     unseen = tuple(file for file in context.files if file.path not in seen and not paths.is_outside(file.path))
-    rules = rules_of(project, replace(context, files=unseen), priced=False)
+    rules = rules_of(project, replace(context, files=unseen), with_tokens=False)
     seen.update(rule.path for rule in rules)
     return [rule for rule in rules if rule.scope.reach is Reach.MATCHING and rule.scope.patterns]
 
@@ -195,7 +196,7 @@ def _for_rules(
     """Choose a file for each waiting rule that no earlier file loads."""
     index = index_of(project.tree())
     loaded_by: dict[str, list[str]] = {}
-    chosen = 0
+    chosen = FileSet()
     for rule in rules:
         if rule.scope.why or not _is_waiting(base, rule.path):  # With a `why`, attachments do not decide.
             continue
@@ -212,7 +213,7 @@ def _for_rules(
     return [_Trigger(attachment, loads) for attachment, loads in loaded_by.items()]
 
 
-def _readable(project: Project, base: Context, files: int, probe: CostProbe) -> Iterator[str]:
+def _readable(project: Project, base: Context, files: FileSet, probe: CostProbe) -> Iterator[str]:
     """Yield the absolute paths of the files that the agent may read, outside fixtures and vendored code."""
     start = project.naming.show(base.situation.start)
     for path in index_of(project.tree()).paths(files):

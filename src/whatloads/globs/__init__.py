@@ -1,1 +1,1 @@
-"""The glob workbench: what patterns match, why they miss, and how one is saved."""
+"""This package finds the files that a rule's patterns match, and explains why they miss others."""

@@ -1,4 +1,4 @@
-"""Which of a repository's files fit some patterns."""
+"""The file index finds all files of a repository that match some patterns, far faster than testing each file."""
 
 import time
 from bisect import bisect_left
@@ -10,126 +10,133 @@ from itertools import islice
 
 from whatloads import paths
 from whatloads.formats.globs.dialects import Dialect, Patterns
+from whatloads.globs.file_set import FileSet
 from whatloads.globs.search import bits
-from whatloads.globs.search.dialects import candidates, search
-from whatloads.globs.search.limits import Pace
-from whatloads.globs.search.tree import Tree
-from whatloads.globs.search.view import View
+from whatloads.globs.search.evaluate import candidates, evaluate, needs_plain_matcher
+from whatloads.globs.search.limits import Deadline, Interrupted
+from whatloads.globs.search.table import FileTable
+from whatloads.globs.search.view import FolderView
+from whatloads.globs.vocabulary import Vocabulary
+
+__all__ = ["FileIndex", "Interrupted", "ShouldStop"]
+
+ShouldStop = Callable[[], bool]
+"""Long work calls this often, and stops once it returns True."""
 
 _FILES_A_SECOND = 100_000
-"""A search is given up after a second, or as much longer as there are more files than this."""
-_GLANCE_SECONDS = 0.008
-_MOST_UNPACKED = 16
-
-
-class Interrupted(Exception):
-    """The caller no longer wants the answer."""
+"""A search gets one second for this many files, and never less than one second."""
+_PREVIEW_SECONDS = 0.008
 
 
 class FileIndex:
-    """A set of files is an integer: bit `n` stands for `files[n]`."""
+    """A fixed list of files. `root` is absolute, and all other paths are relative to it unless stated otherwise."""
 
     def __init__(self, root: str, files: Sequence[str]) -> None:
-        """`files` count from `root`."""
         self.root = root
         self.files = sorted(files)
-        self._tree = Tree(self.files)
-        self.everything = self._tree.everything
-        self.folded_names = self._tree.names.folded
-        """Each file's own name, in lower case."""
-        self._unpacked: dict[int, tuple[int, bytes]] = {}
+        self._table = FileTable(self.files)
+        self.everything = FileSet(self._table.everything)
 
     def select(
-        self, dialect: Dialect, patterns: Patterns, base: str, *, gives_way: Callable[[], bool] | None = None
-    ) -> int:
-        """The files that `dialect.fits`. Raises `GlobError`, and `Interrupted` once `gives_way` turns true."""
+        self, dialect: Dialect, patterns: Patterns, base: str, *, should_stop: ShouldStop | None = None
+    ) -> FileSet:
+        """Return exactly the files that `dialect.matches` accepts. `base` is absolute.
+
+        Raises `GlobError` if the patterns are too complex, and `Interrupted` once `should_stop` returns True.
+        """
         key = (dialect, tuple(patterns), base)
-        if known := self._tree.memo.get(key):
-            return known[0]
-        view = View.of(self._tree, self._pace(gives_way), self.root, base)
-        found = search(dialect, patterns, view)
-        doubtful = candidates(dialect, patterns, view) if found is None else self._doubtful(patterns, base, found)
-        found = (found or 0) & ~doubtful
-        if doubtful:
-            found |= bits.of(self._fitting(dialect, patterns, base, doubtful, view.pace), len(self.files))
-        return self._tree.memo.keep(key, found)[0]
+        if cached := self._table.cache.get(key):
+            return FileSet(cached[0])
+        deadline = self._deadline(should_stop)
+        view = FolderView.of(self._table, deadline, self.root, base)
+        if needs_plain_matcher(dialect, patterns):
+            matches, uncertain = 0, candidates(dialect, patterns, view)
+        else:
+            matches = evaluate(dialect.query(patterns), view)
+            uncertain = self._uncertain(patterns, base, matches)
+        if uncertain:
+            confirmed = bits.of(self._test_each(dialect, patterns, base, uncertain, deadline), len(self.files))
+            matches = (matches & ~uncertain) | confirmed
+        self._table.cache.put(key, matches)
+        return FileSet(matches)
 
-    def first(self, dialect: Dialect, patterns: Patterns, base: str, limit: int) -> list[str]:
-        """The first matches, or as many of them as are found at a glance. Raises `GlobError`."""
+    def first_matches(self, dialect: Dialect, patterns: Patterns, base: str, limit: int) -> list[str]:
+        """Return the first matches, or as many of them as a few milliseconds reveal. Raises `GlobError`."""
         with suppress(Interrupted):
-            return self.paths(self.select(dialect, patterns, base, gives_way=_after(_GLANCE_SECONDS)), limit)
-        # What is slow to count mostly fits many files, so the first few hold some.
-        found = []
-        pace = self._pace(_after(_GLANCE_SECONDS))
+            return self.paths(self.select(dialect, patterns, base, should_stop=_stop_after(_PREVIEW_SECONDS)), limit)
+        # A pattern that is slow to count usually matches many files, so the start of the list holds some.
+        matches = []
+        deadline = self._deadline(_stop_after(_PREVIEW_SECONDS))
         with suppress(Interrupted):
-            for number in islice(self._fitting(dialect, patterns, base, self.everything, pace), limit):
-                found.append(self.files[number])
-        return found
+            for number in islice(self._test_each(dialect, patterns, base, self._table.everything, deadline), limit):
+                matches.append(self.files[number])
+        return matches
 
-    def of(self, files: Iterable[str]) -> int:
-        return bits.of((number for path in files if (number := self._number(path)) is not None), len(self.files))
+    def of(self, files: Iterable[str]) -> FileSet:
+        """Return the set of these files, leaving out any that the index does not have."""
+        numbers = (self._number(path) for path in files)
+        return FileSet(bits.of((number for number in numbers if number is not None), len(self.files)))
 
-    def holds(self, selected: int, path: str) -> bool:
-        if (number := self._number(path)) is None:
-            return False
-        # By identity, as even hashing a long integer reads all of it. The entry keeps its integer alive.
-        if not (entry := self._unpacked.get(id(selected))):
-            if len(self._unpacked) >= _MOST_UNPACKED:
-                self._unpacked = {}
-            packed = (selected & self.everything).to_bytes(len(self.files) // 8 + 1, "little")
-            entry = self._unpacked[id(selected)] = (selected, packed)
-        return bool(entry[1][number >> 3] >> (number & 7) & 1)
+    def contains(self, files: FileSet, path: str) -> bool:
+        number = self._number(path)
+        return number is not None and bool(files.bit_set & (1 << number))
 
-    def under(self, folder: str) -> int:
-        """The files below a folder, which counts from the root; `""` is the root."""
-        if not folder:
-            return self.everything
-        key = ("under", folder)
-        return (self._tree.memo.get(key) or self._tree.memo.keep(key, self._tree.starting_with(f"{folder}/")))[0]
+    def under(self, folder: str) -> FileSet:
+        """Return the files at any depth below a folder. The root is `""`."""
+        return self.starting_with(f"{folder}/") if folder else self.everything
 
-    def by_extension(self) -> dict[str, int]:
-        """By the extension less its dot; `""` for none."""
-        return dict(self._extensions)
+    def starting_with(self, prefix: str) -> FileSet:
+        return FileSet(self._table.starting_with(prefix))
 
-    def paths(self, selected: int, limit: int | None = None) -> list[str]:
-        return list(map(self.files.__getitem__, islice(bits.numbers(selected & self.everything), limit)))
+    def paths(self, files: FileSet, limit: int | None = None) -> list[str]:
+        """Return the sorted paths of a set, or the first `limit` of them."""
+        numbers = bits.members(files.bit_set & self._table.everything)
+        return list(map(self.files.__getitem__, islice(numbers, limit)))
 
     @cached_property
-    def _extensions(self) -> dict[str, int]:
+    def by_extension(self) -> dict[str, FileSet]:
+        """The files by their extension without its dot. Files that have none are under `""`."""
         groups = defaultdict(list)
         for number, path in enumerate(self.files):
             groups[paths.extension(path)].append(number)
-        return {extension: bits.of(numbers, numbers[-1]) for extension, numbers in groups.items()}
+        return {extension: FileSet(bits.of(numbers, numbers[-1])) for extension, numbers in groups.items()}
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.files, self._table.file_names.folded_names)
 
     def _number(self, path: str) -> int | None:
         number = bisect_left(self.files, path)
         return number if number < len(self.files) and self.files[number] == path else None
 
-    def _pace(self, gives_way: Callable[[], bool] | None) -> Pace:
-        def check() -> None:
-            if gives_way and gives_way():
-                raise Interrupted
+    def _deadline(self, should_stop: ShouldStop | None) -> Deadline:
+        return Deadline(max(1, len(self.files) / _FILES_A_SECOND), should_stop)
 
-        return Pace(max(1, len(self.files) / _FILES_A_SECOND), check)
-
-    def _doubtful(self, patterns: Patterns, base: str, found: int) -> int:
-        """The files on which the search may differ from the plain matcher."""
-        number = self._number(paths.relative(base, self.root)) if paths.is_within(base, self.root) else None
-        doubtful = 0 if number is None else 1 << number  # the base itself, whose path from there is empty
+    def _uncertain(self, patterns: Patterns, base: str, matches: int) -> int:
+        """Return the files for which the query may disagree with the plain matcher."""
+        uncertain = 0
+        if paths.is_within(base, self.root):
+            # If the base is itself a file, its relative path is empty.
+            number = self._number(paths.relative(base, self.root))
+            if number is not None:
+                uncertain = 1 << number
         if any(pattern.count("*") > 3 for pattern in patterns):
-            # These may run under `regex`, which pairs the dotted and the dotless i otherwise than `re`.
-            doubtful |= self._tree.with_turkish_i
+            # These may run under `regex`, which pairs the dotted and the dotless i differently from `re`.
+            uncertain |= self._table.with_turkish_i
             if any(letter in text for text in (*patterns, self.root) for letter in "\u0130\u0131"):
-                doubtful |= found
-        return doubtful
+                uncertain |= matches
+        return uncertain
 
-    def _fitting(self, dialect: Dialect, patterns: Patterns, base: str, among: int, pace: Pace) -> Iterator[int]:
-        for number in bits.numbers(among):
-            pace()
-            if dialect.fits(patterns, base, paths.child(self.root, self.files[number])):
+    def _test_each(
+        self, dialect: Dialect, patterns: Patterns, base: str, among: int, deadline: Deadline
+    ) -> Iterator[int]:
+        """Yield the numbers of the files that the plain matcher accepts."""
+        for number in bits.members(among):
+            deadline.check()
+            if dialect.matches(patterns, base, paths.child(self.root, self.files[number])):
                 yield number
 
 
-def _after(seconds: float) -> Callable[[], bool]:
-    deadline = time.monotonic() + seconds
-    return lambda: time.monotonic() > deadline
+def _stop_after(seconds: float) -> ShouldStop:
+    end = time.monotonic() + seconds
+    return lambda: time.monotonic() > end

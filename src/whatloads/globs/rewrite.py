@@ -1,4 +1,4 @@
-"""A rule's bytes with other patterns, in the form that the agents which read it understand. It touches no file."""
+"""This module puts new patterns into a rule's bytes, in a form that the agents understand. It touches no file."""
 
 import difflib
 import re
@@ -8,115 +8,126 @@ from typing import NamedTuple
 from whatloads.agents.scoping import Reach, Scope
 from whatloads.formats.globs.dialects import Patterns
 from whatloads.formats.text import decode
-from whatloads.globs import entries, forms, rule_text
-from whatloads.globs.entries import Entry
+from whatloads.globs import entries, forms
+from whatloads.globs.entries import KeyValue
 from whatloads.globs.rule_text import LINE_END, RuleText
 from whatloads.wording import series
 
-_CONTEXT = 2
+_DIFF_CONTEXT = 2
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_NOT_KEYS = re.compile(r"(?:\s++|#[^\r\n]*+)*+(?=[\[{]|[-?]\s)")
+_NOT_A_BLOCK_MAPPING = re.compile(r"(?:\s++|#[^\r\n]*+)*+(?=[\[{]|[-?]\s)")
 _ANCHOR = re.compile(r"(?<![^\s\[,])&([\w-]+)(?=\s)")
 _EVERYTHING = frozenset(("*", "**", "**/*", "**/**"))
 
 
 class Rewrite(NamedTuple):
     data: bytes
-    warnings: tuple[str, ...]
-    """A sentence for each agent that will not go by the patterns."""
+    warnings: dict[str, str]
+    """This maps the name of each agent that will not follow the patterns to a sentence that says so."""
+
+
+class _Rank(NamedTuple):
+    """Candidates are compared by these fields, in this order."""
+
+    suits_selected_agent: bool
+    agents_suited: int
+    is_well_formed: bool
 
 
 def rewrite(data: bytes, key: str, patterns: Patterns, readers: Mapping[str, Callable[[bytes], Scope]]) -> Rewrite:
-    """Changes only the value of `key`, or adds the key. Raises `SaveError` where that cannot be done safely.
+    """Change only the value of `key`, or add the key. Raises `SaveError` if that cannot be done safely.
 
-    `readers` are the parsers of the agents that read the file, by name, with the agent in use first. Every form is
-    read back by them. The first that suits all is taken, else the best for the agent in use and then for most others.
+    `readers` maps the name of each agent that reads the file to its parser, with the selected agent first. They read
+    back every form of the value. The first form that suits all is taken. If there is none, the form is taken that
+    suits the selected agent and the most others.
     """
-    tried: dict[bytes, list[Scope]] = {}
+    scopes_of: dict[bytes, list[Scope]] = {}
 
-    def suits(candidate: bytes) -> list[bool]:
-        if candidate not in tried:
-            tried[candidate] = [read(candidate) for read in readers.values()]
-        return [scope.patterns == patterns for scope in tried[candidate]]
+    def rank(candidate: bytes, is_well_formed: bool) -> _Rank:
+        if candidate not in scopes_of:
+            scopes_of[candidate] = [read(candidate) for read in readers.values()]
+        suits = [scope.patterns == patterns for scope in scopes_of[candidate]]
+        return _Rank(suits[0], sum(suits), is_well_formed)
 
-    def rank(candidate: bytes, is_proper: bool) -> tuple[bool, int, bool]:
-        suited = suits(candidate)
-        return all(suited[:1]), sum(suited), is_proper
-
-    perfect = (True, len(readers), True)
-    # What the agent in use already reads is changed only for the sake of another agent.
-    best, best_rank = data, rank(data, True) if any(suits(data)[:1]) else (False, -1, False)
+    perfect = _Rank(suits_selected_agent=True, agents_suited=len(readers), is_well_formed=True)
+    best, best_rank = data, rank(data, is_well_formed=True)
+    # A value that suits the selected agent is changed only for the sake of another agent. Any other value must go.
+    if not best_rank.suits_selected_agent:
+        best_rank = _Rank(suits_selected_agent=False, agents_suited=-1, is_well_formed=False)
     if best_rank != perfect:
-        for candidate, is_proper in _candidates(rule_text.read(data), key, patterns):
-            if (found := rank(candidate, is_proper)) > best_rank:
-                best, best_rank = candidate, found
-            if found == perfect:
+        for candidate, is_well_formed in _candidates(RuleText.decode(data), key, patterns):
+            candidate_rank = rank(candidate, is_well_formed)
+            if candidate_rank > best_rank:
+                best, best_rank = candidate, candidate_rank
+            if candidate_rank == perfect:
                 break
-    warnings = (_warning(name, scope, key, patterns) for name, scope in zip(readers, tried[best], strict=True))
-    return Rewrite(best, tuple(filter(None, warnings)))
+    warnings = {
+        name: _warning(name, scope, key)
+        for name, scope in zip(readers, scopes_of[best], strict=True)
+        if not _follows(scope, patterns)
+    }
+    return Rewrite(best, warnings)
 
 
 def diff(before: bytes, after: bytes) -> list[str]:
-    """Unified, without file headers or line ends."""
+    """Return a unified diff without file headers or line ends."""
     old, new = _LINE.findall(decode(before)), _LINE.findall(decode(after))
-    # The body is long and alike, and difflib is slow.
-    most = min(len(old), len(new))
-    alike = next((count for count in range(most) if old[-1 - count] != new[-1 - count]), most)
-    spare = max(0, alike - _CONTEXT)
-    lines = difflib.unified_diff(old[: len(old) - spare], new[: len(new) - spare], n=_CONTEXT)
+    # difflib is slow, so the long unchanged body is cut off first.
+    shared_lines = 0
+    while shared_lines < min(len(old), len(new)) and old[-1 - shared_lines] == new[-1 - shared_lines]:
+        shared_lines += 1
+    cut = max(0, shared_lines - _DIFF_CONTEXT)
+    lines = difflib.unified_diff(old[: len(old) - cut], new[: len(new) - cut], n=_DIFF_CONTEXT)
     return [line.rstrip("\r\n") for line in lines][2:]
 
 
 def _candidates(source: RuleText, key: str, patterns: Patterns) -> Iterator[tuple[bytes, bool]]:
-    """The whole file in each form, and whether that form is a proper one."""
-    head, block, tail = _parts(source)
-    found = entries.find(block, key)
-    if not found:
+    """Yield the whole file for each form of the value, and whether that form is well formed."""
+    head, block, tail = source.split()
+    values = entries.find(block, key)
+    if not values:
         if not patterns:
             return
-        if odd := _NOT_KEYS.match(block):
-            raise source.refusal(len(head) + odd.end(), "the front matter is not made of key: value lines")
-        block += f"{entries.margin(block)}{key}:{LINE_END.findall(head + block)[-1]}"
-        found = entries.find(block, key)
-    if not found:
-        raise source.refusal(len(head), f"the front matter has no safe place for {key}")
-    source.check_holds("".join(patterns), len(head) + found[0].start)
-    for entry in found:
-        if anchor := _anchor_in_use(block, entry):
-            raise source.refusal(len(head) + entry.start, f"another key uses the anchor &{anchor} and would change too")
-    for form in forms.candidates(key, found[0]):
-        # Of a repeated key some agents read the first and some the last, so each gets the value.
+        if other_syntax := _NOT_A_BLOCK_MAPPING.match(block):
+            raise source.error(len(head) + other_syntax.end(), "the front matter is not made of key: value lines")
+        line_end = LINE_END.findall(head + block)[-1]
+        block += f"{entries.top_indent(block)}{key}:{line_end}"
+        values = entries.find(block, key)
+    if not values:
+        raise source.error(len(head), f"the front matter has no safe place for {key}")
+    source.check_encodable("".join(patterns), len(head) + values[0].start)
+    for value in values:
+        if anchor := _anchor_in_use(block, value):
+            raise source.error(len(head) + value.start, f"another key uses the anchor &{anchor} and would change too")
+    for form in forms.candidates(key, values[0]):
+        # If the key is repeated, some agents read the first and some the last, so each gets the new value.
         changed = block
-        for entry in reversed(found):
-            changed = changed[: entry.start] + forms.write(entry, form, patterns) + changed[entry.end :]
-        yield source.encode(head + changed + tail), forms.is_proper(key, found[0], form, patterns)
+        for value in reversed(values):
+            changed = changed[: value.start] + forms.write(value, form, patterns) + changed[value.end :]
+        yield source.encode(head + changed + tail), forms.is_well_formed(key, values[0], form, patterns)
 
 
-def _parts(source: RuleText) -> tuple[str, str, str]:
-    """The front matter's lines, between all before and all after them. A file without any gets empty front matter."""
-    text = source.text
-    if span := source.front_matter():
-        return text[: span[0]], text[span[0] : span[1]], text[span[1] :]
-    first_end = LINE_END.search(text)
-    fence = "---" + (first_end[0] if first_end else "\n")
-    return fence, "", fence + text
+def _anchor_in_use(block: str, value: KeyValue) -> str | None:
+    """Return the name of a YAML anchor that the value defines and another key refers to."""
+    other_keys = block[: value.start] + "\n" + block[value.end :]
+    names = _ANCHOR.findall("".join(f"{line.without_comment}\n" for line in value.lines))
+    return next((name for name in names if re.search(rf"[\s\[,]\*{name}[\s,\]}}]", other_keys)), None)
 
 
-def _anchor_in_use(block: str, entry: Entry) -> str | None:
-    others = block[: entry.start] + "\n" + block[entry.end :]
-    names = _ANCHOR.findall("".join(f"{row.lead}{row.item}{row.rest}\n" for row in entry.rows))
-    return next((name for name in names if re.search(rf"[\s\[,]\*{name}[\s,\]}}]", others)), None)
-
-
-def _warning(name: str, scope: Scope, key: str, patterns: Patterns) -> str | None:
-    is_read = scope.patterns == patterns
+def _follows(scope: Scope, patterns: Patterns) -> bool:
+    """Return whether an agent reads these patterns and applies the rule as they say."""
+    if scope.patterns != patterns:
+        return False
     means_always = scope.reach is Reach.ALWAYS and not _EVERYTHING.isdisjoint(patterns)
-    if is_read and (scope.reach is Reach.MATCHING or means_always or not patterns):
-        return None
+    return scope.reach is Reach.MATCHING or means_always or not patterns
+
+
+def _warning(name: str, scope: Scope, key: str) -> str:
     if scope.reach is Reach.MATCHING:
-        read = series(f'"{pattern}"' for pattern in scope.patterns) or "no pattern"
-        effect = f"will {'read the patterns as' if scope.key == key else 'go by'} {read}"
+        as_read = series(f'"{pattern}"' for pattern in scope.patterns) or "no pattern"
+        effect = f"will read the patterns as {as_read}" if scope.key == key else f"will go by {as_read}"
     else:
         effect = "will apply the rule " + ("whatever the files" if scope.reach is Reach.ALWAYS else "to no file")
-        effect += f": {scope.why.rstrip('.')}" if scope.why else ""
+        if scope.why:
+            effect += f": {scope.why.rstrip('.')}"
     return f"{name} {effect}." if scope.key == key else f"{name} reads {scope.key}, not {key}, and {effect}."

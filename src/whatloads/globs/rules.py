@@ -1,10 +1,10 @@
-"""The files that an agent scopes, or could scope, by patterns."""
+"""This module finds the files that an agent scopes by patterns, or would scope if they had any."""
 
 import re
 import weakref
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
@@ -21,7 +21,8 @@ from whatloads.formats.globs.dialects import Dialect, Patterns
 from whatloads.formats.globs.engine import check_count
 from whatloads.formats.text import decode
 from whatloads.formats.tokens import count_tokens
-from whatloads.globs.index import FileIndex
+from whatloads.globs.file_set import FileSet
+from whatloads.globs.index import FileIndex, ShouldStop
 from whatloads.model import Context, Owner, Part, Status, Verdict
 from whatloads.project import Project
 
@@ -29,54 +30,59 @@ _PATTERN_KEY = re.compile(
     r"(?im)^(?:appl(?:y|ies)[-_]?to|globs?|paths?|patterns?)[ \t]*:(?:[ \t]*[^\s\[]|.*\[[^\]]|\s*-\s)"
 )
 _INDEXES: dict[int, FileIndex] = {}
+"""This holds the index of each live tree, by the tree's `id`."""
 
 
 class Rule(NamedTuple):
+    """One file as one agent scopes it."""
+
     path: str
-    """As shown."""
+    """This is the path as it is shown."""
     agent: str
     dialect: Dialect
     base: str
+    """The patterns are relative to this absolute folder."""
     scope: Scope
     tokens: int
-    """What it adds when it applies."""
+    """The rule adds this many tokens when it applies."""
     nested_in: str = ""
-    """The absolute folder below which alone it applies, whatever its reach."""
+    """If this absolute folder is set, the rule applies only to files below it, even if it has no patterns."""
     matches_in: str = ""
-    """The absolute folder outside which the agent holds no file against its patterns."""
+    """If this absolute folder is set, the agent matches the patterns only against files below it."""
     link: str = ""
-    """The absolute path by which the agent reaches it, if that is not `path`."""
+    """If the agent reaches the file through a symlink, this is the absolute path that it uses."""
     is_misread: bool = False
-    """Whether the file has patterns, of which the agent sees none."""
+    """This is set if the file has patterns and the agent sees none of them."""
 
     @property
     def is_scoped(self) -> bool:
-        """Whether its author meant to scope it."""
+        """Whether the author meant to scope the rule."""
         return bool(self.scope.patterns) or self.is_misread
 
     @property
     def loads_anyway(self) -> bool:
+        """Whether the rule loads without any file being attached."""
         return self.scope.reach is Reach.ALWAYS and not self.nested_in
 
-    def select(self, index: FileIndex, gives_way: Callable[[], bool] | None = None) -> int:
-        """The files with which it applies. Raises what `FileIndex.select` does."""
+    def select(self, index: FileIndex, should_stop: ShouldStop | None = None) -> FileSet:
+        """Return the files to which the rule applies. Raises the same errors as `FileIndex.select`."""
         if self.scope.reach is Reach.MATCHING:
-            return self.matching(index, self.scope.patterns, gives_way)
-        return _below(index, self.nested_in) if self.scope.reach is Reach.ALWAYS else 0
+            return self.matching(index, self.scope.patterns, should_stop)
+        return _files_below(index, self.nested_in) if self.scope.reach is Reach.ALWAYS else FileSet()
 
-    def matching(self, index: FileIndex, patterns: Patterns, gives_way: Callable[[], bool] | None = None) -> int:
-        """The files that these patterns would match in its place. Raises what `FileIndex.select` does."""
-        if patterns and patterns[0] in self.scope.patterns:  # callers take its patterns one by one
+    def matching(self, index: FileIndex, patterns: Patterns, should_stop: ShouldStop | None = None) -> FileSet:
+        """Return the files that these patterns would match in this rule. Raises the same errors as `select`."""
+        if patterns and patterns[0] in self.scope.patterns:
+            # A caller that passes the rule's own patterns one by one must not evade the limit on their total.
             check_count(self.scope.patterns)
-        return index.select(self.dialect, patterns, self.base, gives_way=gives_way) & self.reachable(index)
+        return index.select(self.dialect, patterns, self.base, should_stop=should_stop) & self.reachable(index)
 
-    def reachable(self, index: FileIndex) -> int:
-        """The files that the agent holds against its patterns."""
-        files = _below(index, self.matches_in)
-        return files & _below(index, self.nested_in) if self.nested_in else files
+    def reachable(self, index: FileIndex) -> FileSet:
+        """Return the files that the agent matches against the rule's patterns."""
+        return _files_below(index, self.matches_in) & _files_below(index, self.nested_in)
 
     def reread(self, path: str, data: bytes) -> "Rule":
-        """The same rule, had the file at this absolute path these bytes. Its tokens stay."""
+        """Return the rule as it would be if the file at this absolute path held `data`. Its tokens stay the same."""
         scoping = AGENTS[self.agent].scoping
         assert scoping, self.agent
         scope = scoping.read(self.link or path, data)
@@ -84,132 +90,138 @@ class Rule(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class _Reading:
-    """A parser that equals the last one made for this file, so that `Content` keeps its result."""
+class _ScopeParser:
+    """Unlike a closure, this equals every other parser for the same agent and file, so `Content` reuses the result."""
 
     read: Callable[[str, bytes], Scope]
     path: str
 
     def __call__(self, data: bytes) -> tuple[Scope, bool]:
-        return (scope := self.read(self.path, data)), _is_misread(scope, data)
-
-
-_reading = lru_cache(maxsize=4096)(_Reading)
+        scope = self.read(self.path, data)
+        return scope, _is_misread(scope, data)
 
 
 def index_of(tree: Tree) -> FileIndex:
-    """Of the files that git does not ignore. It lasts as long as the tree, so that all users share its searches."""
+    """Return the index of the files that git does not ignore.
+
+    The index lasts as long as the tree, so that all callers share the results of its searches.
+    """
     if id(tree) not in _INDEXES:
-        _INDEXES[id(tree)] = _new_index(tree)
+        _INDEXES[id(tree)] = FileIndex(tree.root, [path for path in tree.files if path not in tree.ignored_files])
         weakref.finalize(tree, _INDEXES.pop, id(tree))
     return _INDEXES[id(tree)]
 
 
-def _new_index(tree: Tree) -> FileIndex:
-    """The tree also holds ignored files that steer an agent. The paths are the tree's own strings, to save memory."""
-    return FileIndex(tree.root, [path for path in tree.files if path not in tree.ignored_files])
+def rules_of(project: Project, context: Context, *, with_tokens: bool = True) -> list[Rule]:
+    """Return every rule file that the agent reads and every other file that it scopes, sorted by path.
 
-
-def rules_of(project: Project, context: Context, *, priced: bool = True) -> list[Rule]:
-    """By path: every rule file that the agent reads, scoped or not, and every other file that it scopes.
-
-    Unless `priced`, their tokens are 0, which saves loading the vocabulary.
+    Without `with_tokens`, each rule's tokens are 0, which saves loading the tokenizer.
     """
-    if not (scoping := AGENTS[context.agent].scoping):
+    scoping = AGENTS[context.agent].scoping
+    if not scoping:
         return []
     disk = project.disk(context.situation)
-    verdicts = _verdicts(scoping, context)
-    found = (_rule(scoping, disk, context, verdict, only_if_keyed=True, priced=priced) for verdict in verdicts)
-    return sorted(filter(None, found), key=lambda rule: rule.path)
+    rules = []
+    for verdict in _candidates(scoping, context):
+        if rule := _read_rule(scoping, disk, context, verdict, include_unscoped=False, with_tokens=with_tokens):
+            rules.append(rule)
+    return sorted(rules, key=lambda rule: rule.path)
 
 
 def readers(project: Project, context: Context, path: str) -> list[Rule]:
-    """The file at a shown path as each agent that reads it as a rule sees it, in the registry's order.
+    """Return a `Rule` for each agent that reads the file at a shown path as a rule, in the registry's order.
 
-    It builds the other agents' contexts, so ask once, and follow edits with `Rule.reread`.
+    This builds the other agents' prompts, so call it once and follow edits with `Rule.reread`.
     """
     disk = project.disk(context.situation)
-    real = disk.real(context.naming.locate(path))
-    found = []
-    for scoping, seen in _contexts(project, context):
-        for verdict in _verdicts(scoping, seen):
-            own_path = context.naming.locate(verdict.path)
-            if disk.real(own_path) == real and (rule := _rule(scoping, disk, seen, verdict, only_if_keyed=False)):
-                found.append(rule if rule.path == path else rule._replace(path=path, link=own_path))
-                break
-    return found
-
-
-def _contexts(project: Project, context: Context) -> Iterator[tuple[Scoping, Context]]:
-    for name in AGENTS:
-        try:
-            if not (scoping := AGENTS[name].scoping):
+    real_path = disk.real(context.naming.locate(path))
+    rules = []
+    for scoping, agent_context in _contexts_of_scoping_agents(project, context):
+        for verdict in _candidates(scoping, agent_context):
+            agent_path = context.naming.locate(verdict.path)
+            if disk.real(agent_path) != real_path:
                 continue
-            is_chosen = name == context.agent
-            yield scoping, context if is_chosen else project.context(replace(context.situation, agent=name))
-        except UsageError:
-            continue
+            if rule := _read_rule(scoping, disk, agent_context, verdict, include_unscoped=True, with_tokens=True):
+                rules.append(rule if rule.path == path else rule._replace(path=path, link=agent_path))
+                break
+    return rules
 
 
-def _verdicts(scoping: Scoping, context: Context) -> Iterator[Verdict]:
-    """Those of the files that the agent may take for rules."""
+def _contexts_of_scoping_agents(project: Project, context: Context) -> Iterator[tuple[Scoping, Context]]:
+    """Yield each agent's context for the same scenario, skipping agents to which the scenario does not apply."""
+    for name in AGENTS:
+        with suppress(UsageError):
+            if scoping := AGENTS[name].scoping:
+                is_selected = name == context.agent
+                yield scoping, context if is_selected else project.context(replace(context.situation, agent=name))
+
+
+def _candidates(scoping: Scoping, context: Context) -> Iterator[Verdict]:
+    """Yield the statuses of the files that the agent may treat as rules."""
     for verdict in context.files:
         if verdict.status not in (Status.IGNORED, Status.SHADOWED) and not verdict.link:
             yield verdict
-    # A new file in a nested folder is not in the file list, so no survey has met it.
+    # An unsaved file in a nested folder is not in the file list, so it has no status yet.
     for path, _ in context.situation.drafts:
         shown = context.naming.show(path)
         if shown not in context.verdicts and not paths.is_outside(shown):
             candidate = places.classify(context.naming.root, shown)
-            standing = scoping.standing(context, path)
-            if candidate and context.agent in candidate.place.readers and standing and standing.nested_in:
+            location = scoping.standing(context, path)
+            if candidate and context.agent in candidate.place.readers and location and location.nested_in:
                 yield Verdict(shown, Status.WAITING, "", AGENTS[context.agent].evidence)
 
 
-def _rule(
-    scoping: Scoping, disk: Disk, context: Context, verdict: Verdict, *, only_if_keyed: bool, priced: bool = True
+def _read_rule(
+    scoping: Scoping, disk: Disk, context: Context, verdict: Verdict, *, include_unscoped: bool, with_tokens: bool
 ) -> Rule | None:
+    """Return None if patterns have no say in whether the file loads.
+
+    A skill or a main instruction file that has no pattern key counts only with `include_unscoped`.
+    """
     path = context.naming.locate(verdict.path)
-    if not (standing := scoping.standing(context, path)):
+    location = scoping.standing(context, path)
+    if not location:
         return None
     parts = context.parts_of(verdict.path)
-    if parts and all(part.depth for part in parts):  # only imported
+    is_only_imported = bool(parts) and all(part.depth for part in parts)
+    if is_only_imported:
         return None
     try:
         content = disk.content(path)
     except OSError:
         return None
-    scope, is_misread = content.parsed(_reading(scoping.read, path))
-    if _is_switched_off(verdict, scope, standing.role):
+    scope, is_misread = content.parsed(_ScopeParser(scoping.read, path))
+    if _is_switched_off(verdict, scope, location.role):
         return None
-    if only_if_keyed and standing.role is not Role.RULE and scope.line is None and not is_misread:
+    has_pattern_key = scope.line is not None or is_misread
+    if not (include_unscoped or has_pattern_key or location.role is Role.RULE):
         return None
     return Rule(
-        verdict.path,
-        context.agent,
-        scoping.dialect,
-        scoping.base(context, path),
-        scope,
-        _tokens(parts, verdict, standing.role, content) if priced else 0,
-        standing.nested_in,
-        standing.matches_in,
+        path=verdict.path,
+        agent=context.agent,
+        dialect=scoping.dialect,
+        base=scoping.base(context, path),
+        scope=scope,
+        tokens=_tokens(parts, verdict, location.role, content) if with_tokens else 0,
+        nested_in=location.nested_in,
+        matches_in=location.matches_in,
         is_misread=is_misread,
     )
 
 
 def _is_switched_off(verdict: Verdict, scope: Scope, role: Role) -> bool:
-    """Whether something other than its scope keeps it out of the prompt."""
+    """Return whether something other than its scope keeps the file out of the prompt."""
     if verdict.status is Status.EXCLUDED:
         return scope.reach is not Reach.NEVER or verdict.line is None
     return verdict.status is Status.LISTED and role is not Role.SKILL and scope.reach is not Reach.NEVER
 
 
 def _is_misread(scope: Scope, data: bytes) -> bool:
-    """Looks as a person would, past a BOM, blank lines, slips and faults in the YAML."""
+    """Return whether a person would see patterns where the agent sees none, despite a BOM, a typo or invalid YAML."""
     if scope.patterns:
         return False
-    if slip := mistypes.in_header(data):
-        data = slip.mended
+    if typo := mistypes.in_header(data):
+        data = typo.mended
     text = decode(data[: front_matter.LARGEST_HEADER]).lstrip()
     return text.startswith("---") and bool(_PATTERN_KEY.search(text.partition("\n---")[0]))
 
@@ -221,13 +233,14 @@ def _tokens(parts: list[Part], verdict: Verdict, role: Role, content: Content) -
         return sum(part.tokens for part in sent)
     if verdict.text is not None and not is_skill:
         return count_tokens(verdict.text)
-    # The agent has not framed it yet, so this is short by a few tokens.
+    # This leaves out the few tokens that the agent puts around the text.
     header, body = content.parsed(front_matter.read)
     name = paths.name(paths.parent(verdict.path))
     return count_tokens(f"- {name}: {header.scalar('description') or ''}\n" if is_skill else body)
 
 
-def _below(index: FileIndex, folder: str) -> int:
+def _files_below(index: FileIndex, folder: str) -> FileSet:
+    """`folder` is absolute, or empty for no restriction."""
     if not folder or paths.is_within(index.root, folder):
         return index.everything
-    return index.under(paths.relative(folder, index.root)) if paths.is_within(folder, index.root) else 0
+    return index.under(paths.relative(folder, index.root)) if paths.is_within(folder, index.root) else FileSet()

@@ -1,12 +1,13 @@
-"""A pattern that is being typed, and what it would do once saved."""
+"""These values describe the patterns that the user is typing, and what they would do once saved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from whatloads.formats import front_matter
 from whatloads.formats.globs import copilot_cli
 from whatloads.formats.globs.dialects import Patterns
-from whatloads.globs.offer import Offer
+from whatloads.globs.advice.suggestion import PatternSuggestion
+from whatloads.globs.file_set import FileSet
 from whatloads.globs.rules import Rule
 
 NEW_RULE = b"Write here what holds for these files.\n"
@@ -14,58 +15,65 @@ NEW_RULE = b"Write here what holds for these files.\n"
 
 @dataclass(frozen=True, slots=True)
 class Draft:
+    """An unsaved edit of one rule's patterns."""
+
     path: str
-    """The rule's, as shown."""
+    """This is the rule's path, as it is shown."""
     saved: bytes | None
-    """The file as it was when the edit began; None for a new rule."""
+    """This is the file as it was when the edit began, or None for a new rule."""
     typed: str
     probe: str | None = None
-    """A file to explain, besides the attachments."""
+    """If the patterns miss this file, that is explained, as it is for the attachments."""
 
     @property
     def patterns(self) -> Patterns:
-        """Parted by commas outside braces and classes, whatever form the file then gets."""
+        """The typed text is split at commas outside braces and classes, whichever agent is selected."""
         return tuple(copilot_cli.patterns(self.typed))
 
     @property
     def is_blank(self) -> bool:
+        """Whether this is a new rule that has no pattern yet."""
         return self.saved is None and not self.patterns
 
     @property
     def original(self) -> bytes:
+        """The patterns are written into these bytes."""
         return NEW_RULE if self.saved is None else self.saved
 
 
-class Reading(NamedTuple):
-    """What one agent would make of the saved file."""
+class AgentMatches(NamedTuple):
+    """The files that one agent would match once the draft is saved."""
 
     rule: Rule
-    selected: int | None
-    """None where its matcher gives up."""
-    why: str = ""
-    """A sentence on why it differs from the agent in use."""
+    selected: FileSet | None
+    """This is None if the patterns are too complex for the agent's matcher."""
+    difference: str = ""
+    """This sentence says why the files differ from those of the selected agent."""
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """It fills in from top to bottom."""
+    """The result of trying a draft. It is published several times, and its fields fill in from top to bottom."""
 
     draft: Draft
-    fault: str = ""
-    """Why the draft cannot be saved."""
+    error: str = ""
+    """This sentence says why the draft cannot be saved."""
     data: bytes = b""
+    """These are the bytes that saving would write."""
     warnings: tuple[str, ...] = ()
-    """On each agent that would misread the saved file."""
-    alerts: tuple[str, ...] = ()
-    """Those of them that concern the agent in use."""
-    first: tuple[str, ...] = ()
-    """Some matches, until all are known."""
-    selected: int | None = None
-    before: int = 0
-    """What the saved file selects."""
-    readings: tuple[Reading, ...] = ()
-    corrections: tuple[Offer, ...] = ()
-    suggestions: tuple[Offer, ...] = ()
+    """Each sentence is about an agent that would not follow the saved patterns."""
+    own_warnings: tuple[str, ...] = ()
+    """These are the warnings that concern the selected agent."""
+    first_matches: tuple[str, ...] = ()
+    """A slow search shows these until `selected` is known."""
+    selected: FileSet | None = None
+    before: FileSet = field(default_factory=FileSet)
+    """The rule matches these files as it is saved now."""
+    by_agent: tuple[AgentMatches, ...] = ()
+    """The selected agent comes first."""
+    corrections: tuple[PatternSuggestion, ...] = ()
+    suggestions: tuple[PatternSuggestion, ...] = ()
+    """These patterns cover the attached files."""
     is_complete: bool = False
 
 
@@ -74,5 +82,8 @@ def as_typed(patterns: Patterns) -> str:
 
 
 def written_patterns(rule: Rule, data: bytes) -> Patterns:
-    """Those that the agent reads, else those that the author wrote in a form that it does not."""
-    return rule.scope.patterns or tuple(front_matter.read(data)[0].strings(rule.scope.key) or ())
+    """Return the patterns that the agent reads or, if it reads none, those that the author wrote."""
+    if rule.scope.patterns:
+        return rule.scope.patterns
+    header, _ = front_matter.read(data)
+    return tuple(header.strings(rule.scope.key) or ())

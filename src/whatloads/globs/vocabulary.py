@@ -1,94 +1,96 @@
-"""The names that a repository really has, and which of them a mistyped one may stand for."""
+"""This module knows which names a repository has, and which of them a typo may stand for."""
 
 import difflib
 from collections import Counter
+from collections.abc import Sequence
 from string import ascii_lowercase
-from weakref import WeakKeyDictionary
 
-from whatloads.globs.index import FileIndex
-
-# A rule for a language that the repository lacks is not misspelt: `.cs` is no slip for `.css`.
 _WELL_KNOWN = (
     "bash c cc cjs cpp cs csproj css csv cts cxx dart ex exs fs fsproj go h hpp hs htm html java js json jsonc jsonl "
     "jsx kt kts less lua m md mdc mdx mjs mm mts php pl ps1 psd1 psm1 py pyi r rb rs sass scala scss sh sln slnx sql "
     "svg swift tf toml ts tsx txt vb vbproj vue xaml xml"
 )
 WELL_KNOWN_EXTENSIONS = frozenset(_WELL_KNOWN.split())
+"""These are never typos, even in a repository that lacks them: `.cs` is not a misspelling of `.css`."""
 _LONGEST_NAME = 60
 _LETTERS = ascii_lowercase + "-_."
 
 
 class Vocabulary:
-    """Names are in lower case, each with the number of files that have it."""
+    """The folder names, file names and extensions of a repository, in lower case, with their numbers of files."""
 
-    def __init__(self, index: FileIndex) -> None:
-        files, names = index.files, index.folded_names
-        self.folders = Counter[str]()
-        self.spelling: dict[str, str] = {}
-        written = Counter[str]()
+    def __init__(self, files: Sequence[str], lower_file_names: Sequence[str]) -> None:
+        self.file_names = Counter(lower_file_names)
+        self.extensions = Counter([name.rpartition(".")[2] for name in lower_file_names if "." in name])
+        self.folder_names = Counter[str]()
+        self.folder_spelling: dict[str, str] = {}
+        """This maps a folder name in lower case to the first spelling that the repository has."""
+        as_written = Counter[str]()
         for folder, count in Counter([path.rpartition("/")[0] for path in files]).items():
-            for name in folder.split("/") if folder else ():
-                written[name] += count
-        for name, count in written.items():
-            self.folders[name.lower()] += count
-            self.spelling.setdefault(name.lower(), name)
-        self.names = Counter(names)
-        self.extensions = Counter([name.rpartition(".")[2] for name in names if "." in name])
+            if folder:
+                for name in folder.split("/"):
+                    as_written[name] += count
+        for name, count in as_written.items():
+            self.folder_names[name.lower()] += count
+            self.folder_spelling.setdefault(name.lower(), name)
 
     def has(self, name: str) -> bool:
-        return name.lower() in self.folders or name.lower() in self.names
+        """Return whether a folder or a file has this name, in any letter case."""
+        return name.lower() in self.folder_names or name.lower() in self.file_names
 
-    def names_near(self, typed: str, *, files_too: bool) -> list[str]:
-        """The commonest first."""
+    def similar_names(self, typed: str, *, include_files: bool) -> list[str]:
+        """Return the names that `typed` may be a typo of, the most common first."""
         typed = typed.lower()
-        near = {name for name in _slips(typed) if name in self.folders or (files_too and name in self.names)}
-        near = near or {name for name in self.folders if name[:2] == typed[:2] and _is_alike(typed, name)}
-        return sorted(near, key=lambda name: (-self.folders[name] - self.names[name], name))
+        similar = {
+            name
+            for name in _one_typo_away(typed)
+            if name in self.folder_names or (include_files and name in self.file_names)
+        }
+        if not similar:
+            similar = {name for name in self.folder_names if name[:2] == typed[:2] and _is_long_and_alike(typed, name)}
+        return sorted(similar, key=lambda name: (-self.folder_names[name] - self.file_names[name], name))
 
-    def extensions_near(self, typed: str) -> list[str]:
-        return [real for real, _ in self.extensions.most_common() if is_extension_slip(typed, real)]
-
-
-_KNOWN: WeakKeyDictionary[FileIndex, Vocabulary] = WeakKeyDictionary()
-
-
-def vocabulary_of(index: FileIndex) -> Vocabulary:
-    if index not in _KNOWN:
-        _KNOWN[index] = Vocabulary(index)
-    return _KNOWN[index]
+    def similar_extensions(self, typed: str) -> list[str]:
+        """Return the extensions that `typed` may be a typo of, the most common first."""
+        return [real for real, _ in self.extensions.most_common() if is_extension_typo(typed, real)]
 
 
-def is_slip(typed: str, real: str) -> bool:
+def is_typo(typed: str, real: str) -> bool:
     typed, real = typed.lower(), real.lower()
-    return abs(len(typed) - len(real)) <= 3 and (_is_alike(typed, real) or real in _slips(typed))
+    return abs(len(typed) - len(real)) <= 3 and (_is_long_and_alike(typed, real) or real in _one_typo_away(typed))
 
 
-def is_extension_slip(typed: str, real: str) -> bool:
+def is_extension_typo(typed: str, real: str) -> bool:
     typed, real = typed.lower(), real.lower()
     if typed in WELL_KNOWN_EXTENSIONS or typed == real or abs(len(typed) - len(real)) > 1:
         return False
-    # Among such short words, one letter more or less is mostly another file type.
-    return (set(typed) == set(real) or min(len(typed), len(real)) > 2) and real in _slips(typed)
+    # In a very short extension, one letter more or less usually makes another file type.
+    return (set(typed) == set(real) or min(len(typed), len(real)) > 2) and real in _one_typo_away(typed)
 
 
-def _slips(word: str) -> set[str]:
-    """One key away. A digit is never a slip (`v1`, `v2`), nor is another letter in a short word (`app`, `api`)."""
-    found: set[str] = set()
-    for at in range(len(word) + 1 if 1 < len(word) <= _LONGEST_NAME else 0):
-        head, tail = word[:at], word[at:]
+def _one_typo_away(word: str) -> set[str]:
+    """Return the words that differ by one inserted, swapped, dropped or replaced character.
+
+    A different digit is not a typo (`v1`, `v2`), and neither is a different letter in a short word (`app`, `api`).
+    """
+    if not 1 < len(word) <= _LONGEST_NAME:
+        return set()
+    variants: set[str] = set()
+    for position in range(len(word) + 1):
+        head, tail = word[:position], word[position:]
         if len(word) > 2:
-            found.update(head + letter + tail for letter in _LETTERS)
+            variants.update(head + letter + tail for letter in _LETTERS)
         if tail and not tail[0].isdigit():
-            found.add(head + tail[1:2] + tail[0] + tail[2:])
+            variants.add(head + tail[1:2] + tail[0] + tail[2:])
             if len(word) > 3 or head.endswith(tail[0]):
-                found.add(head + tail[1:])
+                variants.add(head + tail[1:])
             if len(word) > 4:
-                found.update(head + letter + tail[1:] for letter in _LETTERS)
-    return found - {word}
+                variants.update(head + letter + tail[1:] for letter in _LETTERS)
+    return variants - {word}
 
 
-def _is_alike(typed: str, real: str) -> bool:
-    """Two slips in a long word."""
+def _is_long_and_alike(typed: str, real: str) -> bool:
+    """A long word may have about two typos, none of them in a digit."""
     if not 8 <= len(typed) <= _LONGEST_NAME or abs(len(typed) - len(real)) > 2 or typed == real:
         return False
     if list(filter(str.isdigit, typed)) != list(filter(str.isdigit, real)):

@@ -1,4 +1,4 @@
-"""Works out the coverage and tries drafts, in steps that give way to the next key. Not thread-safe."""
+"""The workbench computes what the app's Globs tab shows, in steps that the next keystroke can interrupt."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -10,25 +10,29 @@ from whatloads.agents.registry import AGENTS
 from whatloads.agents.scoping import Reach, Scope
 from whatloads.disk.tree import Tree
 from whatloads.errors import SaveError, UsageError
+from whatloads.formats.globs.dialects import Patterns
 from whatloads.formats.globs.engine import GlobError
-from whatloads.globs import coverage, explain, rules, suggest
+from whatloads.globs import coverage, rules
+from whatloads.globs.advice.dead_patterns import FixCache, diagnose
+from whatloads.globs.advice.from_files import suggest
+from whatloads.globs.advice.missed_file import explain
+from whatloads.globs.advice.suggestion import PatternSuggestion
 from whatloads.globs.coverage import Coverage
-from whatloads.globs.index import FileIndex, Interrupted
-from whatloads.globs.offer import Offer
+from whatloads.globs.file_set import FileSet
+from whatloads.globs.index import FileIndex, Interrupted, ShouldStop
 from whatloads.globs.rewrite import rewrite
 from whatloads.globs.rules import Rule
-from whatloads.globs.trial import Draft, Reading, Trial
-from whatloads.globs.vocabulary import vocabulary_of
+from whatloads.globs.trial import AgentMatches, Draft, Trial
 from whatloads.model import Context
 from whatloads.project import Project
 
 _FIRST_MATCHES = 40
-_MOST_EXPLAINED = 3
+_MOST_EXPLAINED_FILES = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Bench:
-    """What the workbench shows. Its sets of files are those of `index`."""
+class GlobResults:
+    """All that the workbench has computed so far. Its sets of files belong to `index`."""
 
     index: FileIndex
     coverage: Coverage | None = None
@@ -36,160 +40,204 @@ class Bench:
 
 
 class Workbench:
-    def __init__(self, project: Project, publish: Callable[[Bench], None], gives_way: Callable[[], bool]) -> None:
+    """It calls `publish` whenever its results change. It must be used from one thread only."""
+
+    def __init__(self, project: Project, publish: Callable[[GlobResults], None], should_stop: ShouldStop) -> None:
         self._project = project
         self._publish = publish
-        self._gives_way = gives_way
+        self._should_stop = should_stop
         self._tree: Tree | None = None
-        self._bench = Bench(FileIndex(project.root, ()))
-        self._covered: list[Rule] | None = None
-        self._readers: tuple[object, list[Rule]] = (None, [])
+        self._results = GlobResults(FileIndex(project.root, ()))
+        self._covered_rules: list[Rule] | None = None
+        self._fixes: FixCache = {}
+        self._readers: list[Rule] = []
+        self._readers_key: object = None
         self.drafts: tuple[tuple[str, bytes], ...] = ()
-        """For the situation: the rule as if it were saved."""
+        """This holds the edited rule as if it were saved, in the form that `Situation.drafts` takes."""
 
     def try_out(self, context: Context, draft: Draft | None) -> None:
-        """First the matches; then the other agents and the advice."""
-        self._follow_tree()
+        """Publish the draft's matches first, and then the other agents' matches and the advice. None ends the edit."""
+        self._update_index()
         if draft is None:
             self.drafts = ()
             self._show(None)
             return
         with suppress(Interrupted):
-            self._match(context, draft)
-            self._advise(context)
+            trial = self._match(context, draft)
+            self._show(trial)
+            if trial.selected is not None:
+                self._show(self._with_advice(context, trial))
 
     def cover(self, context: Context) -> None:
-        found, index = rules.rules_of(self._project, context), self._bench.index
-        if found != self._covered and (covered := coverage.cover(index, found, self._gives_way, self._tree)):
-            self._covered = found
-            self._bench = replace(self._bench, coverage=covered)
-            self._publish(self._bench)
-            vocabulary_of(index)  # now, so that the first key of an edit does not wait for it
+        """Publish the coverage of the agent's rules, unless they are unchanged. Call `try_out` first."""
+        current_rules, index = rules.rules_of(self._project, context), self._results.index
+        if current_rules == self._covered_rules:
+            return
+        if new_coverage := coverage.cover(index, current_rules, self._should_stop, self._tree):
+            self._covered_rules = current_rules
+            self._results = replace(self._results, coverage=new_coverage)
+            self._publish(self._results)
+            _ = index.vocabulary  # It is built now, so that the first keystroke of an edit does not wait for it.
 
-    def _follow_tree(self) -> None:
+    def _update_index(self) -> None:
         tree = self._project.tree()
-        if self._tree is None or (tree is not self._tree and _indexed(tree) != _indexed(self._tree)):
-            self._bench, self._covered = Bench(rules.index_of(tree)), None
+        if self._tree is None or not _has_same_files(tree, self._tree):
+            self._results = GlobResults(rules.index_of(tree))
+            self._covered_rules = None
+            self._fixes = {}
         self._tree = tree
 
-    def _match(self, context: Context, draft: Draft) -> None:
-        index, path = self._bench.index, context.naming.locate(draft.path)
-        readers = self._readers_of(context, draft)
-        trial = Trial(draft)
-        if not readers or readers[0].agent != context.agent:
+    def _match(self, context: Context, draft: Draft) -> Trial:
+        """Set `drafts`, and return the trial with the selected agent's matches."""
+        path = context.naming.locate(draft.path)
+        self._update_readers(context, draft)
+        if not self._readers or self._readers[0].agent != context.agent:
             self.drafts = ()
-            self._show(replace(trial, fault=f"{AGENTS[context.agent].name} does not read this file as a rule."))
-            return
-        saved = readers[0]
-        parsers = {AGENTS[rule.agent].name: partial(_scope, rule, path) for rule in readers}
-        try:
-            data, warnings = rewrite(draft.original, saved.scope.key, draft.patterns, parsers)
-        except SaveError as error:
-            data, warnings, trial = draft.original, (), replace(trial, fault=str(error))
-        self.drafts = () if draft.is_blank else ((path, data),)
-        if draft.saved is not None and saved.scope.reach is Reach.NEVER:
-            warnings = (f"As it is saved, it never applies: {saved.scope.why}.", *warnings)
-        before = 0 if draft.saved is None else self._reading(saved).selected or 0
-        alerts = tuple(warning for warning in warnings if not warning.startswith(tuple(parsers)[1:]))
-        trial = replace(trial, data=data, warnings=warnings, alerts=alerts, before=before)
-        if (last := self._bench.trial) and last.draft.path == draft.path:
-            # The last key's rows stand in until their turn, so that the list does not jump.
-            trial = replace(trial, readings=last.readings, corrections=last.corrections, suggestions=last.suggestions)
+            return Trial(draft, error=f"{AGENTS[context.agent].name} does not read this file as a rule.")
+        saved_rule = self._readers[0]
+        trial = self._rewrite(draft, path)
+        self.drafts = () if draft.is_blank else ((path, trial.data),)
+        if draft.saved is not None:
+            trial = replace(trial, before=self._agent_matches(saved_rule).selected or FileSet())
+        last = self._results.trial
+        if last and last.draft.path == draft.path:
+            # The rows of the last keystroke stay until they are replaced, so that the list does not jump.
+            trial = replace(trial, by_agent=last.by_agent, corrections=last.corrections, suggestions=last.suggestions)
 
-        def show_first_and_give_way() -> bool:
-            """Asked only on the index's slow paths."""
-            nonlocal trial
-            if not trial.first:
-                trial = replace(trial, first=tuple(index.first(saved.dialect, patterns, saved.base, _FIRST_MATCHES)))
-                self._show(trial)
-            return self._gives_way()
-
-        # Where another key overrules the patterns, a warning says so, and the count is still theirs.
-        rule = saved.reread(path, data)
-        patterns = rule.scope.patterns if rule.scope.reach is Reach.MATCHING and not trial.fault else draft.patterns
+        new_rule = saved_rule.reread(path, trial.data)
+        # If another key overrules the patterns, a warning says so, and the typed patterns are counted all the same.
+        follows_patterns = new_rule.scope.reach is Reach.MATCHING and not trial.error
+        patterns = new_rule.scope.patterns if follows_patterns else draft.patterns
         try:
             if patterns or draft.is_blank:
-                selected = saved.matching(index, patterns, show_first_and_give_way)
-            else:
-                selected = rule.select(index)
+                return self._search_with_preview(trial, saved_rule, patterns)
+            return replace(trial, selected=new_rule.select(self._results.index))
         except GlobError as error:
             self.drafts = ()
-            self._show(Trial(draft, fault=f"whatloads gave up on this pattern, as {error}."))
-        else:
-            self._show(replace(trial, selected=selected))
+            return Trial(draft, error=f"whatloads gave up on this pattern, as {error}.")
 
-    def _advise(self, context: Context) -> None:
-        if not (trial := self._bench.trial) or trial.selected is None:
-            return
-        draft, data, index, readers = trial.draft, trial.data, self._bench.index, self._readers[1]
-        dialect, base, path = readers[0].dialect, readers[0].base, context.naming.locate(draft.path)
-        attached = [paths.relative_if_within(path, index.root) for path in context.situation.attachments]
-
-        def corrections() -> Iterator[Offer]:
-            for probe in list(dict.fromkeys(filter(None, (draft.probe, *attached))))[:_MOST_EXPLAINED]:
-                for number, offer in enumerate(explain.explain(index, dialect, draft.patterns, base, probe)):
-                    yield offer if number else offer._replace(why=f"Misses {probe}: {offer.why}")
-            yield from explain.diagnose(index, dialect, draft.patterns, base)
-
-        if self._gives_way():
-            return
-        readings = self._readings([rule.reread(path, data) for rule in readers if not draft.is_blank])
-        if self._gives_way():
-            return
-        mended = _distinct(corrections()) if draft.patterns else ()
-        if self._gives_way():
-            return
-        suggested = tuple(suggest.suggest(index, dialect, base, attached)) if attached else ()
-        self._show(replace(trial, readings=readings, corrections=mended, suggestions=suggested, is_complete=True))
-
-    def _readers_of(self, context: Context, draft: Draft) -> list[Rule]:
-        """As the file is saved; the agent in use first. They outlast a key, as finding them asks every agent."""
-        situation = replace(context.situation, drafts=((context.naming.locate(draft.path), draft.original),))
-        # The project makes a new disk once anything that was read has changed.
-        grounds = (situation, self._project.disk(), self._project.tree().notable)
-        if self._readers[0] != grounds:
-            try:
-                found = rules.readers(self._project, self._project.context(situation), draft.path)
-            except UsageError:
-                found = []
-            self._readers = (grounds, sorted(found, key=lambda rule: rule.agent != context.agent))
-        return self._readers[1]
-
-    def _readings(self, readers: list[Rule]) -> tuple[Reading, ...]:
-        """Each with why it differs from the first, going by one file that only one of the two matches."""
-        index, readings = self._bench.index, [self._reading(rule) for rule in readers]
-        for at, other in enumerate(readings):
-            own, theirs = readings[0].selected or 0, other.selected or 0
-            misser, missed = (other.rule, own & ~theirs) if own & ~theirs else (readings[0].rule, theirs & ~own)
-            if missed and other.selected is not None and other.rule.scope.reach is Reach.MATCHING:
-                (path,) = index.paths(missed, 1)
-                for offer in explain.explain(index, misser.dialect, misser.scope.patterns, misser.base, path)[:1]:
-                    readings[at] = other._replace(why=f"{AGENTS[misser.agent].name} misses {path}: {offer.why}")
-        return tuple(readings)
-
-    def _reading(self, rule: Rule) -> Reading:
+    def _rewrite(self, draft: Draft, path: str) -> Trial:
+        """Return the trial with the bytes that saving would write, and with the warnings about them."""
+        saved_rule = self._readers[0]
+        own_name = AGENTS[saved_rule.agent].name
+        parsers = {AGENTS[rule.agent].name: partial(_read_scope, rule, path) for rule in self._readers}
+        notes = []
+        if draft.saved is not None and saved_rule.scope.reach is Reach.NEVER:
+            notes.append(f"As it is saved, it never applies: {saved_rule.scope.why}.")
         try:
-            return Reading(rule, rule.select(self._bench.index, self._gives_way))
+            data, warnings = rewrite(draft.original, saved_rule.scope.key, draft.patterns, parsers)
+        except SaveError as error:
+            return Trial(draft, error=str(error), data=draft.original, warnings=tuple(notes), own_warnings=tuple(notes))
+        own_warnings = [warnings[own_name]] if own_name in warnings else []
+        return Trial(draft, data=data, warnings=(*notes, *warnings.values()), own_warnings=(*notes, *own_warnings))
+
+    def _search_with_preview(self, trial: Trial, rule: Rule, patterns: Patterns) -> Trial:
+        """Return the trial with its matches. The first few are published early unless the index has the answer."""
+        index = self._results.index
+
+        def preview_and_ask_to_stop() -> bool:
+            nonlocal trial
+            if not trial.first_matches:
+                first_matches = index.first_matches(rule.dialect, patterns, rule.base, _FIRST_MATCHES)
+                trial = replace(trial, first_matches=tuple(first_matches))
+                self._show(trial)
+            return self._should_stop()
+
+        selected = rule.matching(index, patterns, preview_and_ask_to_stop)
+        return replace(trial, selected=selected)
+
+    def _with_advice(self, context: Context, trial: Trial) -> Trial:
+        """Return the complete trial. Raises `Interrupted`."""
+        draft, index, rule = trial.draft, self._results.index, self._readers[0]
+        rule_path = context.naming.locate(draft.path)
+        attached = [paths.relative_if_within(path, index.root) for path in context.situation.attachments]
+        self._stop_if_asked()
+        readers = [] if draft.is_blank else [reader.reread(rule_path, trial.data) for reader in self._readers]
+        by_agent = self._compare_agents(readers)
+        self._stop_if_asked()
+        corrections = _distinct(self._corrections(draft, rule, attached)) if draft.patterns else ()
+        self._stop_if_asked()
+        suggestions = tuple(suggest(index, rule.dialect, rule.base, attached))
+        return replace(trial, by_agent=by_agent, corrections=corrections, suggestions=suggestions, is_complete=True)
+
+    def _corrections(self, draft: Draft, rule: Rule, attached: list[str]) -> Iterator[PatternSuggestion]:
+        index = self._results.index
+        wanted_files = list(dict.fromkeys(path for path in (draft.probe, *attached) if path))
+        for path in wanted_files[:_MOST_EXPLAINED_FILES]:
+            if suggestions := explain(index, rule.dialect, draft.patterns, rule.base, path):
+                best, *others = suggestions
+                yield best._replace(reason=f"Misses {path}: {best.reason}")
+                yield from others
+        yield from diagnose(index, rule.dialect, draft.patterns, rule.base, self._fixes)
+
+    def _update_readers(self, context: Context, draft: Draft) -> None:
+        """Find how each agent reads the saved file, with the selected agent first.
+
+        This builds every agent's prompt, so the result is kept from one keystroke to the next.
+        """
+        situation = replace(context.situation, drafts=((context.naming.locate(draft.path), draft.original),))
+        # The project makes a new disk whenever a file that was read has changed.
+        key = (situation, self._project.disk(), self._project.tree().notable)
+        if key == self._readers_key:
+            return
+        try:
+            readers = rules.readers(self._project, self._project.context(situation), draft.path)
+        except UsageError:
+            readers = []
+        self._readers = sorted(readers, key=lambda rule: rule.agent != context.agent)
+        self._readers_key = key
+
+    def _compare_agents(self, readers: list[Rule]) -> tuple[AgentMatches, ...]:
+        if not readers:
+            return ()
+        own, *others = (self._agent_matches(rule) for rule in readers)
+        return (own, *(other._replace(difference=self._difference(own, other)) for other in others))
+
+    def _difference(self, own: AgentMatches, other: AgentMatches) -> str:
+        """Explain one file that only one of the two agents matches."""
+        if other.selected is None or other.rule.scope.reach is not Reach.MATCHING:
+            return ""
+        own_files = own.selected or FileSet()
+        rule, missed = other.rule, own_files - other.selected
+        if not missed:
+            rule, missed = own.rule, other.selected - own_files
+        if not missed:
+            return ""
+        index = self._results.index
+        [path] = index.paths(missed, 1)
+        suggestions = explain(index, rule.dialect, rule.scope.patterns, rule.base, path)
+        return f"{AGENTS[rule.agent].name} misses {path}: {suggestions[0].reason}" if suggestions else ""
+
+    def _agent_matches(self, rule: Rule) -> AgentMatches:
+        try:
+            return AgentMatches(rule, rule.select(self._results.index, self._should_stop))
         except GlobError:
-            return Reading(rule, None)
+            return AgentMatches(rule, None)
+
+    def _stop_if_asked(self) -> None:
+        if self._should_stop():
+            raise Interrupted
 
     def _show(self, trial: Trial | None) -> None:
-        if trial is not self._bench.trial:
-            self._bench = replace(self._bench, trial=trial)
-            self._publish(self._bench)
+        if trial is not self._results.trial:
+            self._results = replace(self._results, trial=trial)
+            self._publish(self._results)
 
 
-def _indexed(tree: Tree) -> object:
-    """All that the index and the coverage take from a tree."""
-    return tree.files, tree.ignored_files, tree.ignore_edits
+def _has_same_files(tree: Tree, other: Tree) -> bool:
+    """Compare all that the index and the coverage take from a tree."""
+    if tree is other:
+        return True
+    return (tree.files, tree.ignored_files, tree.ignore_edits) == (other.files, other.ignored_files, other.ignore_edits)
 
 
-def _scope(rule: Rule, path: str, data: bytes) -> Scope:
+def _read_scope(rule: Rule, path: str, data: bytes) -> Scope:
     return rule.reread(path, data).scope
 
 
-def _distinct(offers: Iterator[Offer]) -> tuple[Offer, ...]:
-    found: dict[object, Offer] = {}
-    for offer in offers:
-        found.setdefault(offer.patterns or offer.why, offer)
-    return tuple(found.values())
+def _distinct(suggestions: Iterator[PatternSuggestion]) -> tuple[PatternSuggestion, ...]:
+    """Keep the first suggestion for each list of patterns, and each bare explanation once."""
+    distinct: dict[Patterns | str, PatternSuggestion] = {}
+    for suggestion in suggestions:
+        distinct.setdefault(suggestion.patterns or suggestion.reason, suggestion)
+    return tuple(distinct.values())

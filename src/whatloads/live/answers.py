@@ -24,7 +24,7 @@ from whatloads.situation import Situation
 
 if TYPE_CHECKING:
     from whatloads.globs.trial import Draft
-    from whatloads.globs.workbench import Bench, Workbench
+    from whatloads.globs.workbench import GlobResults, Workbench
 
 _PAUSE_IN_TYPING = 0.25
 _SECONDS_TO_SETTLE = 0.05
@@ -39,7 +39,7 @@ class Live:
         self,
         project: Project,
         publish: Callable[[Snapshot], None],
-        publish_bench: "Callable[[Bench], None]" = lambda _: None,
+        publish_bench: "Callable[[GlobResults], None]" = lambda _: None,
         *,
         watch: bool = True,
         until_drawn: Callable[[], object] = lambda: None,

@@ -38,7 +38,7 @@ from whatloads.tui.verifier import Verifier
 from whatloads.tui.widgets.tones import Tones
 
 if TYPE_CHECKING:
-    from whatloads.globs.workbench import Bench
+    from whatloads.globs.workbench import GlobResults
     from whatloads.tui.panes.globs import Globs
     from whatloads.tui.panes.pattern_editor import PatternEditor
 
@@ -54,7 +54,7 @@ class _Published(Message):
 
 @dataclass
 class _Benched(Message):
-    bench: "Bench"
+    bench: "GlobResults"
 
 
 class MainScreen(Screen[None]):
@@ -64,7 +64,7 @@ class MainScreen(Screen[None]):
     situation: var[Situation] = var(Situation("/"), init=False)
     snapshot: var[Snapshot] = var(Snapshot(), init=False)
     selection: var[Selection] = var(Selection(), init=False)
-    bench: "var[Bench | None]" = var(None, init=False)
+    bench: "var[GlobResults | None]" = var(None, init=False)
     """Apart from the snapshot, so that a key in a pattern redraws only what it changes."""
     picked: var[str | None] = var(None, init=False)
     """The ordinary file last chosen in the tree."""
@@ -287,7 +287,7 @@ class MainScreen(Screen[None]):
         self._drawn.clear()
         self.post_message(_Published(snapshot))
 
-    def _receive_bench(self, bench: "Bench") -> None:
+    def _receive_bench(self, bench: "GlobResults") -> None:
         self.post_message(_Benched(bench))
 
     def _fit(self, width: int, height: int) -> None:

@@ -71,8 +71,8 @@ class Saver:
 
         if self._pane.is_made_up:
             self._refuse("This project is made up.")
-        elif trial.fault:
-            self._refuse(trial.fault)
+        elif trial.error:
+            self._refuse(trial.error)
         elif trial.data == draft.saved or draft.is_blank:
             self._pane.notify("Nothing has changed. Esc leaves.")
         elif draft.saved is None:

@@ -127,7 +127,7 @@ class Reader:
         parts = []
         for rule in scoped:
             try:
-                if (pattern := globs.first_fitting(rule.scope.patterns, subject)) is not None:
+                if (pattern := globs.first_match(rule.scope.patterns, subject)) is not None:
                     why = f'{rule.scope.key} "{pattern}" (line {rule.scope.line}) matches {a.show(trigger)}'
                     parts += self._send_rule(rule, trigger, why)
             except GlobError as error:

@@ -106,7 +106,7 @@ def _decide(a: Assembly, rule: Rule, is_on: bool, cannot_read: str | None) -> In
 
 def _if_matching(a: Assembly, rule: Rule) -> Inclusion | None:
     path, key, line = rule.path, rule.key, rule.document.header.lines.get(rule.key)
-    if match := steps.first_match(a, path, line, partial(vscode.first_fitting, rule.value)):
+    if match := steps.first_match(a, path, line, partial(vscode.first_match, rule.value)):
         attachment, pattern = match
         why = f'{key} "{pattern}" (line {line}) matches {a.show(attachment)}'
         if paths.is_within(attachment, a.start) and not vscode.matches(

@@ -8,7 +8,7 @@ from whatloads.agents import steps
 from whatloads.agents.assembly import Assembly
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.formats.globs.engine import GlobError, may_match
-from whatloads.formats.globs.gitignore import Line, parse_line
+from whatloads.formats.globs.gitignore import IgnoreLine, parse_line
 from whatloads.formats.text import decode
 
 _BLOCKED = re.compile(r"node_modules|\.git|\.env(?:\.(?!(?:example|sample|template|dist)$).*)?", re.IGNORECASE)
@@ -67,7 +67,7 @@ def _why_ignored(a: Assembly, session: Session, path: str, is_folder: bool) -> s
     return None
 
 
-def _deciding_line(a: Assembly, source: _Source, path: str, is_folder: bool) -> tuple[int, Line] | None:
+def _deciding_line(a: Assembly, source: _Source, path: str, is_folder: bool) -> tuple[int, IgnoreLine] | None:
     if not a.disk.is_file(source.path) or not (content := a.read(source.path)):
         return None
     inside, name = paths.relative(path, source.folder), paths.name(path)
@@ -76,15 +76,16 @@ def _deciding_line(a: Assembly, source: _Source, path: str, is_folder: bool) -> 
             steps.skip_pattern(a, source.path, number, line)
             continue
         try:
-            if may_match(line.clues, inside) and line.fits(inside[: -len(name)], name, is_folder, ignore_case=True):
+            folder = inside[: -len(name)]
+            if may_match(line.required_text, inside) and line.matches(folder, name, is_folder, ignore_case=True):
                 return number, line
         except GlobError as error:
             steps.skip_pattern(a, source.path, number, error)
     return None
 
 
-def _last_first(data: bytes) -> list[tuple[int, Line | GlobError]]:
-    lines: list[tuple[int, Line | GlobError]] = []
+def _last_first(data: bytes) -> list[tuple[int, IgnoreLine | GlobError]]:
+    lines: list[tuple[int, IgnoreLine | GlobError]] = []
     for number, text in enumerate(re.split(r"\r\n?|\n", decode(data)), 1):
         try:
             if line := parse_line(text.lstrip()):

@@ -11,6 +11,7 @@ from whatloads.analysis.diff.sides import Side
 from whatloads.analysis.reach import nested_folder
 from whatloads.formats.globs.dialects import Patterns
 from whatloads.formats.globs.engine import GlobError
+from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule, rules_of
 from whatloads.model import Context, Status
@@ -58,7 +59,7 @@ class SourceFiles:
         lost: list[str] = []
         if _essence(was) != _essence(now):
             old, new = self._select(self._kept, was), self._select(self._kept, now)
-            gained, lost = self._kept.paths(new & ~old), self._kept.paths(old & ~new)
+            gained, lost = self._kept.paths(new - old), self._kept.paths(old - new)
         arrived = set(self._arrivals.paths(self._select(self._arrivals, now))) if self._added else set()
         if self._moves:
             left = set(self._origins.paths(self._select(self._origins, was)))
@@ -67,15 +68,15 @@ class SourceFiles:
         new_files = _ordered(arrived - self._moves.keys(), path)
         return RuleChange(path, _ordered(gained, path), _ordered(lost, path), new_files, _scopes(was, now))
 
-    def _select(self, index: FileIndex, span: Span) -> int:
+    def _select(self, index: FileIndex, span: Span) -> FileSet:
         if not isinstance(span, Rule):
-            return 0 if span is None else index.under(span)
+            return FileSet() if span is None else index.under(span)
         try:
             return span.select(index)
         except GlobError as error:
             reason = f"The files that gain or lose this rule are unknown, because {error}."
             self.given_up[span.path] = NotCompared(span.path, Cause.LIMIT, None, reason)
-            return 0
+            return FileSet()
 
     @cached_property
     def _kept(self) -> FileIndex:
@@ -97,7 +98,7 @@ def _spans(side: Side, context: Context) -> Iterator[tuple[str, Span]]:
         folder = nested_folder(context, verdict.path) if waits and not verdict.link else None
         if folder and not paths.is_within(context.situation.start, folder):
             yield verdict.path, paths.relative(folder, context.naming.root)
-    yield from ((rule.path, rule) for rule in rules_of(side.project, context, priced=False))
+    yield from ((rule.path, rule) for rule in rules_of(side.project, context, with_tokens=False))
 
 
 def _is_scoped(span: Span) -> bool:

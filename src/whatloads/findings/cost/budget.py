@@ -19,9 +19,9 @@ from whatloads.findings.finding import Cost, Finding, Progress, Severity
 from whatloads.findings.ignoring import gitignore_lines
 from whatloads.formats.globs.dialects import CLAUDE
 from whatloads.formats.globs.engine import GlobError
+from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import index_of
-from whatloads.globs.search.view import union
 from whatloads.model import Code, LimitHit
 from whatloads.project import Project
 from whatloads.situation import Situation
@@ -79,7 +79,7 @@ class _Walk:
         self._listed = folders_with_agent_files(project.tree(), self._disk, self._surveyed) | {self._own_folder}
         self._exempt = _exempt_files(project, index, self._listed, self._own_folder)
         self._activity = ""
-        layout = Layout(project.tree(), index, self._disk, index.everything & ~self._exempt)
+        layout = Layout(project.tree(), index, self._disk, index.everything - self._exempt)
         self._search = Search(project, situation, layout, lambda: progress(self._activity))
         self._may_share = may_share(project, situation)
         self._plain_below: dict[str, PlainFolder] = {}
@@ -112,14 +112,14 @@ class _Walk:
         return [
             limit
             for limit in limits
-            if limit in self._search.limits_hit or not self._index.holds(self._exempt, limit.path)
+            if limit in self._search.limits_hit or not self._index.contains(self._exempt, limit.path)
         ]
 
     def _working_dirs(self) -> list[str]:
         folders = {"", self._own_folder}
         for path, folder in self._project.tree().folders.items():
             files = self._index.under(path)
-            is_exempt = bool(files) and not files & ~self._exempt
+            is_exempt = bool(files) and not files - self._exempt
             if (files or not folder.ignored) and not is_exempt:
                 folders.add(path)
         return sorted(folders, key=lambda folder: folder.split("/"))
@@ -155,9 +155,9 @@ class _Walk:
         return cost_of(chat, costliest) if costliest.tokens > tokens else None
 
 
-def _exempt_files(project: Project, index: FileIndex, folders: Iterable[str], start: str) -> int:
+def _exempt_files(project: Project, index: FileIndex, folders: Iterable[str], start: str) -> FileSet:
     """Return the files beside a fixture's instruction files, and those that `ignore` names for this code."""
-    files = union(index.under(at) for at in folders if in_decoy_folder(f"{at}/", start or "."))
+    files = FileSet.union(index.under(at) for at in folders if in_decoy_folder(f"{at}/", start or "."))
     for code, pattern in config.load(project.disk(), project.root).ignore:
         if code == Code.OVER_BUDGET and pattern:
             with suppress(GlobError):  # A pattern that cannot be used exempts nothing.

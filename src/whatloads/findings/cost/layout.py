@@ -1,6 +1,6 @@
 """The files that can be attached, sorted by the folders and patterns that an agent tells them apart by.
 
-Paths count from the root. A set of files is an integer, as in `FileIndex`.
+Paths count from the root.
 """
 
 from bisect import bisect_left
@@ -16,8 +16,8 @@ from whatloads.findings.cost.weights import UNKNOWN, Weight
 from whatloads.formats.globs.dialects import Dialect, Patterns
 from whatloads.formats.globs.engine import check_count
 from whatloads.formats.tokens import count_tokens
+from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex
-from whatloads.globs.search.view import union
 
 _LAST_CHARACTER = "\U0010ffff"
 
@@ -27,17 +27,17 @@ class Region(NamedTuple):
 
     chain: tuple[str, ...]
     """That folder and the others of its kind above it, each with a closing slash. The root is `""`."""
-    files: int
+    files: FileSet
 
 
 class Regions:
-    def __init__(self, index: FileIndex, folders: Iterable[str], attachable: int) -> None:
+    def __init__(self, index: FileIndex, folders: Iterable[str], attachable: FileSet) -> None:
         self._folders = sorted({"", *(paths.child(folder, "") for folder in folders)})
         self._by_folder: dict[str, Region] = {}
         known = set(self._folders)
         for folder in reversed(self._folders):
             files = index.under(folder.removesuffix("/")) & attachable
-            attachable ^= files
+            attachable -= files
             self._by_folder[folder] = Region(tuple(above for above in _way_to(folder) if above in known), files)
 
     def starting_with(self, prefix: str) -> list[Region]:
@@ -49,7 +49,7 @@ class Regions:
 
 
 class Layout:
-    def __init__(self, tree: Tree, index: FileIndex, disk: Disk, attachable: int) -> None:
+    def __init__(self, tree: Tree, index: FileIndex, disk: Disk, attachable: FileSet) -> None:
         self.index = index
         self.attachable = attachable
         self._tree = tree
@@ -69,9 +69,8 @@ class Layout:
         relevant = {prefix[len(root) :] for prefix in prefixes if prefix.startswith(root) or root.startswith(prefix)}
         return sorted(relevant, key=lambda prefix: (-len(prefix), prefix))
 
-    def starting_with(self, prefix: str) -> int:
-        numbers = _starting_with(self.index.files, prefix)
-        return ((1 << numbers.stop) - (1 << numbers.start)) & self.attachable
+    def starting_with(self, prefix: str) -> FileSet:
+        return self.index.starting_with(prefix) & self.attachable
 
     @cached_property
     def links(self) -> list[str]:
@@ -83,7 +82,7 @@ class Layout:
         tokens = UNKNOWN if scoped.text is None else count_tokens(scoped.text)
         return Weight(self._matching(scoped.dialect, scoped.patterns, scoped.base), tokens)
 
-    def plainest_first(self, files: int) -> list[str]:
+    def plainest_first(self, files: FileSet) -> list[str]:
         """Order the files so that a report names an ordinary source file where several cost the same."""
         return sorted(self.index.paths(files), key=lambda path: (path in self._notable, "/." in f"/{path}", len(path)))
 
@@ -97,12 +96,12 @@ class Layout:
                 if is_every_folder or not first_names.isdisjoint(map(str.lower, entries)):
                     yield path
 
-    def _select(self, dialect: Dialect, patterns: Patterns, base: str) -> int:
+    def _select(self, dialect: Dialect, patterns: Patterns, base: str) -> FileSet:
         """Match pattern by pattern where that gives the same files, since the index already holds those answers."""
         check_count(patterns)
         if any("!" in pattern or not pattern.strip("*/") for pattern in patterns):
             return self.index.select(dialect, patterns, base)
-        return union(self.index.select(dialect, (pattern,), base) for pattern in patterns)
+        return FileSet.union(self.index.select(dialect, (pattern,), base) for pattern in patterns)
 
 
 def _starting_with(sorted_paths: Sequence[str], prefix: str) -> range:

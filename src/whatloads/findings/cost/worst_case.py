@@ -17,7 +17,7 @@ from whatloads.findings.cost.layout import Layout, Region
 from whatloads.findings.cost.weights import UNKNOWN, Weights
 from whatloads.findings.finding import Cost
 from whatloads.formats.globs.engine import GlobError
-from whatloads.globs.search.view import union
+from whatloads.globs.file_set import FileSet
 from whatloads.model import Context, LimitHit, Owner
 from whatloads.project import Project
 from whatloads.situation import Situation
@@ -102,21 +102,21 @@ class Search:
             return True
         return self._weights(probe.scoped_files).heaviest(plain_files) > tokens
 
-    def _split(self, probe: CostProbe, working_dir: str) -> tuple[int, list[Region]]:
+    def _split(self, probe: CostProbe, working_dir: str) -> tuple[FileSet, list[Region]]:
         """Return the files within the agent's reach that load no nested folder, and the regions of the others."""
         layout = self._layout
         all_regions = layout.regions(probe.nested_names)
         on_the_way = all_regions.on_the_way(paths.relative(working_dir, layout.index.root))
-        taken = layout.index.of(layout.links) if probe.follows_links else 0
-        plain_files = 0
+        taken = layout.index.of(layout.links) if probe.follows_links else FileSet()
+        plain_files = FileSet()
         regions: list[Region] = []
         for prefix in layout.from_root(probe.reach):
-            reachable = layout.starting_with(prefix) & ~taken
+            reachable = layout.starting_with(prefix) - taken
             taken |= reachable
             if probe.rereads_parent_folders:
                 nested = all_regions.starting_with("")
             else:
-                plain_files |= reachable & union(region.files for region in on_the_way)
+                plain_files |= reachable & FileSet.union(region.files for region in on_the_way)
                 nested = [region for region in all_regions.starting_with(prefix) if region not in on_the_way]
             regions += (Region(region.chain, files) for region in nested if (files := region.files & reachable))
         return plain_files, regions
@@ -152,7 +152,7 @@ class Search:
             best.consider(context)  # No pattern matches this file anyway, so this is its real prompt.
         return _NestedCost(UNKNOWN if probe.is_partial else context.tokens - chat.context.tokens, scoped_files)
 
-    def _try_groups(self, best: _Best, files: int, nested_tokens: int, weights: Weights) -> None:
+    def _try_groups(self, best: _Best, files: FileSet, nested_tokens: int, weights: Weights) -> None:
         for group, scoped_tokens in weights.groups(files, above=best.room - nested_tokens):
             if nested_tokens + scoped_tokens <= best.room:
                 return

@@ -1,54 +1,69 @@
-"""Each dialect behind one interface. They call the very matchers that the agents' models call."""
+"""This module puts every dialect behind one interface. It calls the same matchers that the agents' models call."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.formats.globs import claude, copilot_cli, cursor, gitignore, intent, praisonai, vscode
+from whatloads.formats.globs import claude, copilot_cli, cursor, intent, praisonai, vscode
+from whatloads.formats.globs.engine import Patterns
+from whatloads.formats.globs.query import AnyOf, Query
 
-Patterns = tuple[str, ...]
+__all__ = ["CLAUDE", "COPILOT_CLI", "CURSOR", "INTENT", "PRAISONAI", "VSCODE", "Dialect", "Patterns"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Dialect:
+    """One agent's way of reading globs."""
+
     id: str
     split: Callable[[str], list[str]]
-    """The patterns in one string value."""
-    fits: Callable[[Patterns, str, str], bool]
-    """Whether these patterns, counted from an absolute folder, fit an absolute path. Raises `GlobError`."""
+    """This returns the patterns in one string value."""
+    matches: Callable[[Patterns, str, str], bool]
+    """`matches(patterns, base, path)` tests one file. Both paths are absolute. It raises `GlobError`."""
+    query: Callable[[Patterns], Query]
+    """This describes the same files as `matches`, for the file index. It raises `GlobError`."""
+    backtracking_wildcard: str = r"\*\*+"
+    """This expression finds the wildcards of which a few too many can make `matches` run out of time."""
+    has_only_wildcards: bool = False
+    """If this is set, every character of a pattern other than `*` and `?` stands for itself."""
 
 
-def _from_base(matches: Callable[[str, str], bool]) -> Callable[[Patterns, str, str], bool]:
-    def fits(patterns: Patterns, base: str, path: str) -> bool:
-        return paths.is_within(path, base) and any(matches(p, paths.relative(path, base)) for p in patterns)
+def _any_matches_inside_base(matches: Callable[[str, str], bool]) -> Callable[[Patterns, str, str], bool]:
+    def any_matches(patterns: Patterns, base: str, path: str) -> bool:
+        return paths.is_within(path, base) and any(matches(pattern, paths.relative(path, base)) for pattern in patterns)
 
-    return fits
-
-
-def _claude_fits(patterns: Patterns, base: str, path: str) -> bool:
-    if not paths.is_within(path, base):
-        return False
-    lines = tuple(claude.scope(list(patterns)))
-    return bool(gitignore.claude_match(lines, paths.relative(path, base))) if lines else bool(patterns)
+    return any_matches
 
 
-def _vscode_fits(patterns: Patterns, _base: str, path: str) -> bool:
-    return any(vscode.matches(pattern, path) for pattern in patterns)
+def _any_of(query: Callable[[str], Query]) -> Callable[[Patterns], Query]:
+    return lambda patterns: AnyOf([query(pattern) for pattern in patterns])
 
 
-def _intent_fits(patterns: Patterns, base: str, path: str) -> bool:
-    name = paths.relative_if_within(path, base)
-    return any(intent.matches(pattern, name) for pattern in patterns)
-
-
-def _at_every_comma(value: str) -> list[str]:
-    return list(filter(None, map(str.strip, value.split(","))))
-
-
-CLAUDE = Dialect("claude", claude.patterns, _claude_fits)
-VSCODE = Dialect("vscode", vscode.patterns, _vscode_fits)
-COPILOT_CLI = Dialect("copilot-cli", copilot_cli.patterns, _from_base(copilot_cli.matches))
-CURSOR = Dialect("cursor", cursor.patterns, _from_base(cursor.matches))
-INTENT = Dialect("intent", _at_every_comma, _intent_fits)
-PRAISONAI = Dialect("praisonai", lambda value: [value] if value else [], _from_base(praisonai.matches))
-ALL = (CLAUDE, VSCODE, COPILOT_CLI, CURSOR, INTENT, PRAISONAI)
+CLAUDE = Dialect(id="claude", split=claude.patterns, matches=claude.rule_matches, query=claude.query)
+VSCODE = Dialect(id="vscode", split=vscode.patterns, matches=vscode.rule_matches, query=_any_of(vscode.query))
+COPILOT_CLI = Dialect(
+    id="copilot-cli",
+    split=copilot_cli.patterns,
+    matches=_any_matches_inside_base(copilot_cli.matches),
+    query=_any_of(copilot_cli.query),
+)
+CURSOR = Dialect(
+    id="cursor",
+    split=cursor.patterns,
+    matches=_any_matches_inside_base(cursor.matches),
+    query=_any_of(cursor.query),
+)
+INTENT = Dialect(
+    id="intent",
+    split=intent.patterns,
+    matches=intent.rule_matches,
+    query=_any_of(intent.query),
+    backtracking_wildcard=r"\*+",
+    has_only_wildcards=True,
+)
+PRAISONAI = Dialect(
+    id="praisonai",
+    split=praisonai.patterns,
+    matches=_any_matches_inside_base(praisonai.matches),
+    query=_any_of(praisonai.query),
+)

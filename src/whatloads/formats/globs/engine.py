@@ -1,4 +1,4 @@
-"""What the dialects share: compiling through wcmatch, and giving up on a pattern that would explode."""
+"""The dialects share this code, which compiles globs through wcmatch and limits the work that a pattern can cause."""
 
 import math
 import re
@@ -6,16 +6,37 @@ import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 MOST_EXPANSIONS = 1000
 MOST_IN_A_RULE = 2000
 LONGEST_PATTERN = 4096
 MOST_BRACKETS = 200
 SECONDS = 0.1
+"""A risky expression gets this long to match one path, and it gets `TRIES` attempts."""
 TRIES = 3
 
-Test = Callable[[str], bool]
+Patterns = tuple[str, ...]
+PathTest = Callable[[str], bool]
 CLASS_OR_ESCAPE = re.compile(r"\\.|\[[!^]?\]?(?:\\.|[^\]\\])*+\]")
+SIMPLE_CLASS = r"\[!?(?:[a-zA-Z0-9]-[a-zA-Z0-9]|[a-zA-Z0-9_.])+\]"
+"""This matches the character classes that wcmatch, `fnmatch` and `re` all end at the same bracket."""
+INNERMOST_BRACES = re.compile(r"\{([^{}]*)\}")
+
+
+class RewrittenPattern(NamedTuple):
+    """A dialect's pattern as plain wcmatch globs. A path matches the pattern if it matches any of them."""
+
+    globs: tuple[str, ...]
+    required_text: tuple[tuple[str, ...], ...]
+    """This holds the result of `required_text` for each glob."""
+
+    @classmethod
+    def of(cls, globs: tuple[str, ...]) -> "RewrittenPattern":
+        return cls(globs, tuple(required_text(glob) for glob in globs))
+
+    def may_match(self, path: str) -> bool:
+        return any(may_match(pieces, path) for pieces in self.required_text)
 
 
 class GlobError(ValueError):
@@ -26,79 +47,94 @@ class GlobError(ValueError):
         """The clause for a `LimitHit`."""
         return f"a pattern is too complex ({self})"
 
+    @property
+    def short_cause(self) -> str:
+        """The cause, worded for a sentence that has already named the pattern."""
+        return str(self)
 
-def too_many() -> GlobError:
+
+def too_many_expansions() -> GlobError:
     return GlobError(f"its braces expand to more than {MOST_EXPANSIONS:,} patterns")
 
 
 def expand_braces(glob: str) -> tuple[str, ...]:
-    """As a shell does, and as wcmatch does. Raises `GlobError`."""
+    """Expand braces as a shell and wcmatch do. Raises `GlobError`."""
     import bracex
 
     try:
         return tuple(bracex.iexpand(glob, keep_escapes=True, limit=MOST_EXPANSIONS))
-    except (bracex.ExpansionLimitException, ValueError):  # the second, for a range of endless numbers
-        raise too_many() from None
+    except (bracex.ExpansionLimitException, ValueError):  # A range with a huge number raises ValueError.
+        raise too_many_expansions() from None
     except RecursionError:
         raise GlobError("it is nested too deeply") from None
 
 
 def check_length(pattern: str) -> None:
+    """Raise `GlobError` if the pattern is too long to be parsed quickly."""
     if len(pattern) > LONGEST_PATTERN:
         raise GlobError(f"it is over {LONGEST_PATTERN:,} characters long")
-    if pattern.count("[") > MOST_BRACKETS:  # each that is left open is searched to the end
+    if pattern.count("[") > MOST_BRACKETS:  # The parser reads to the end for each bracket that is left open.
         raise GlobError(f"it opens over {MOST_BRACKETS} brackets")
 
 
 def check_count(patterns: Iterable[str]) -> None:
-    """For all of one rule's patterns, before any is expanded."""
+    """Raise `GlobError` if one rule's patterns would expand to too many. Nothing is expanded to find out."""
     _check_count(tuple(patterns))
 
 
-@lru_cache(maxsize=4096)
-def _check_count(patterns: tuple[str, ...]) -> None:
+@lru_cache(maxsize=4096)  # A rule is checked again for each of its patterns and for each attachment.
+def _check_count(patterns: Patterns) -> None:
     total = 0
     for pattern in patterns:
         choices = (braces.count(",") + 1 for braces in pattern[:LONGEST_PATTERN].split("}")[:-1])
-        if (total := total + min(math.prod(choices), MOST_EXPANSIONS)) > MOST_IN_A_RULE:
+        total += min(math.prod(choices), MOST_EXPANSIONS)
+        if total > MOST_IN_A_RULE:
             raise GlobError(f"the rule comes to more than {MOST_IN_A_RULE:,} patterns")
 
 
 def escape(text: str) -> str:
+    """Return the wcmatch glob that matches exactly this text."""
     return re.sub(r"([*?\[\]\\])", r"\\\1", text)
 
 
-@lru_cache(maxsize=8192)
-def clues(glob: str) -> tuple[str, ...]:
-    """Pieces of plain text that every match of a wcmatch glob holds."""
-    return tuple(filter(None, re.split(r"[*?/]+", CLASS_OR_ESCAPE.sub("?", glob))))
+def required_text(glob: str) -> tuple[str, ...]:
+    """Return pieces of literal text that every match of a wcmatch glob contains."""
+    return tuple(piece for piece in re.split(r"[*?/]+", CLASS_OR_ESCAPE.sub("?", glob)) if piece)
 
 
-def may_match(pieces: Iterable[str], path: str) -> bool:
-    """A quick, case-blind no. It spares compiling, which costs more than a thousand matches."""
+def may_match(required: Iterable[str], path: str) -> bool:
+    """Return False if the path lacks one of the required pieces in any letter case, so that it cannot match.
+
+    Callers ask this first, because compiling a glob costs more than a thousand matches. Text outside ASCII never rules
+    a path out, because `str.lower` and `re` disagree about its letter case.
+    """
     lower = path.lower()
-    for piece in pieces:
+    for piece in required:
         if piece.lower() not in lower and piece.isascii():
             return not path.isascii()
     return True
 
 
 def translate(globs: tuple[str, ...], *, extended: bool = False) -> str:
-    """One regular expression for wcmatch globs. `extended` adds braces and extglobs."""
+    """Return one regular expression for these wcmatch globs. `extended` turns on braces and extglobs."""
     from wcmatch import glob
 
-    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX | (glob.BRACE | glob.EXTGLOB if extended else 0)
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX
+    if extended:
+        flags |= glob.BRACE | glob.EXTGLOB
     try:
-        return "|".join(glob.translate(globs, flags=flags, limit=MOST_EXPANSIONS if extended else 0)[0]) or "(?!)"
+        expressions, _ = glob.translate(globs, flags=flags, limit=MOST_EXPANSIONS if extended else 0)
     except RecursionError:
         raise GlobError("it is nested too deeply") from None
-    except Exception as error:  # wcmatch keeps the class of its limit private
-        raise too_many() from error
+    except Exception as error:  # The class of wcmatch's limit error is private.
+        raise too_many_expansions() from error
+    return "|".join(expressions) or "(?!)"
 
 
 @lru_cache(maxsize=8192)
-def compile_globs(globs: tuple[str, ...], *, ignore_case: bool, extended: bool = False) -> Test:
-    # Only many stars and extglobs can explode; the rest takes the cheaper `re`.
+def compile_globs(globs: tuple[str, ...], *, ignore_case: bool, extended: bool = False) -> PathTest:
+    """Return a test of whether a whole path matches any of these wcmatch globs. Both can raise `GlobError`."""
+    # Only extglobs and globs with many stars can backtrack for long.
     risky = any(_has_many_stars(glob) or (extended and "(" in glob) for glob in globs)
     return compile_regex(translate(globs, extended=extended), ignore_case=ignore_case, risky=risky)
 
@@ -107,31 +143,40 @@ def _has_many_stars(glob: str) -> bool:
     return glob.count("**") > 3 or glob.replace("**", "").count("*") > 4
 
 
-def compile_regex(expression: str, *, ignore_case: bool, risky: bool) -> Test:
-    expression = f"(?i:{expression})" if ignore_case else expression
-    if not risky:
-        try:
-            with warnings.catch_warnings(action="ignore"):  # of a `[` or `--` within a class
-                fullmatch = re.compile(expression).fullmatch
-        except re.error:
-            return lambda path: False
-        return lambda path: fullmatch(path) is not None
+def compile_regex(expression: str, *, ignore_case: bool, risky: bool) -> PathTest:
+    """Return a test of whether a whole path matches. An invalid expression matches nothing.
 
+    A `risky` expression runs under a time limit, and its test raises `GlobError` from the first overrun onwards.
+    """
+    if ignore_case:
+        expression = f"(?i:{expression})"
+    if risky:
+        return _compile_with_time_limit(expression)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # `re` warns about `[` or `--` inside a class.
+            fullmatch = re.compile(expression).fullmatch
+    except re.error:
+        return lambda path: False
+    return lambda path: fullmatch(path) is not None
+
+
+def _compile_with_time_limit(expression: str) -> PathTest:
     import regex
 
     try:
-        guarded = regex.compile(expression)
+        compiled = regex.compile(expression)
     except regex.error:
         return lambda path: False
-    exploded = False
+    has_timed_out = False
 
     def test(path: str) -> bool:
-        nonlocal exploded
-        # The limit counts the whole process's time, so another thread's work can trip it once by chance.
-        for _ in range(0 if exploded else TRIES):
-            with suppress(TimeoutError):
-                return guarded.fullmatch(path, timeout=SECONDS, concurrent=False) is not None
-        exploded = True
+        nonlocal has_timed_out
+        if not has_timed_out:
+            # The limit counts the whole process's time, so another thread's work can trip it once by chance.
+            for _ in range(TRIES):
+                with suppress(TimeoutError):
+                    return compiled.fullmatch(path, timeout=SECONDS, concurrent=False) is not None
+            has_timed_out = True
         raise GlobError("matching it takes too long")
 
     return test

@@ -1,56 +1,75 @@
-"""gitignore lines: as git reads them, and as Claude Code does, blind to case and to negated classes."""
+"""This module reads gitignore lines, both as git does and as Claude Code does for a rule's `paths`."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from whatloads.formats.globs.engine import CLASS_OR_ESCAPE, GlobError, check_length, clues, compile_globs, may_match
+from whatloads.formats.globs.engine import (
+    CLASS_OR_ESCAPE,
+    GlobError,
+    check_length,
+    compile_globs,
+    may_match,
+    required_text,
+)
 from whatloads.formats.text import decode
 
 
-class Line(NamedTuple):
+class IgnoreLine(NamedTuple):
+    """One parsed line of a gitignore file."""
+
     written: str
     glob: str
     negated: bool
     folders_only: bool
     anchored: bool
-    """Held against the whole path; else against the last name alone."""
-    clues: tuple[str, ...]
+    """An anchored line is matched against the whole path, and any other line against the last name alone."""
+    required_text: tuple[str, ...]
 
-    def fits(self, folder: str, name: str, is_folder: bool, *, ignore_case: bool) -> bool:
+    def matches(self, folder: str, name: str, is_folder: bool, *, ignore_case: bool) -> bool:
+        """Return whether the line matches the entry `name` of `folder`, which is empty or ends in a slash."""
         if self.folders_only and not is_folder:
             return False
         return compile_globs((self.glob,), ignore_case=ignore_case)(folder + name if self.anchored else name)
 
 
-def parse_line(written: str) -> Line | None:
-    """None for a comment, and for a line that can match nothing."""
+def parse_line(written: str) -> IgnoreLine | None:
+    """Return None for a comment and for a line that can match nothing. Raises `GlobError`."""
     check_length(written)
-    glob = written.rstrip(" \r") + " " * written.rstrip("\r").endswith("\\ ")
+    glob = written.rstrip(" \r")
+    if written.rstrip("\r").endswith("\\ "):
+        glob += " "
     negated = glob.startswith("!")
     glob = glob.removeprefix("!")
     folders_only = glob.endswith("/")
     glob = glob.removesuffix("/")
     anchored = "/" in glob
     glob = glob.removeprefix("/")
-    if not glob or written.startswith("#") or re.search(r"[\[\\]|//", CLASS_OR_ESCAPE.sub("x", glob)):
+    is_malformed = re.search(r"[\[\\]|//", CLASS_OR_ESCAPE.sub("x", glob))
+    if not glob or written.startswith("#") or is_malformed:
         return None
     if glob.startswith("**/") and "/" not in glob[3:]:
         glob, anchored = glob[3:], False
-    return Line(written, glob + "/*" * glob.endswith("/**"), negated, folders_only, anchored, clues(glob))
+    if glob.endswith("/**"):
+        glob += "/*"  # The line matches what is inside the folder, and not the folder itself.
+    return IgnoreLine(written, glob, negated, folders_only, anchored, required_text(glob))
 
 
 def claude_match(patterns: tuple[str, ...], path: str) -> str | None:
-    """The pattern that takes in a file. Nothing is taken back from under a folder that matched."""
-    if not (lines := [line for line in claude_lines(patterns) if may_match(line.clues, path)]):
+    """Return the pattern by which Claude Code matches a file, or None.
+
+    Letter case is ignored. As in git, a negation cannot take back a file whose folder has matched.
+    """
+    lines = [line for line in claude_lines(patterns) if may_match(line.required_text, path)]
+    if not lines:
         return None
     folder = ""
     names = path.split("/")
-    for index, name in enumerate(names, 1):
+    for depth, name in enumerate(names, 1):
         for line in lines:
-            if line.fits(folder, name, index < len(names), ignore_case=True):
+            if line.matches(folder, name, is_folder=depth < len(names), ignore_case=True):
                 if not line.negated:
                     return line.written
                 break
@@ -59,35 +78,38 @@ def claude_match(patterns: tuple[str, ...], path: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def claude_lines(patterns: tuple[str, ...]) -> list[Line]:
-    """Last first. A `!` or `^` that opens a class is a plain member of it, and a closing `\\*` is a wildcard."""
+def claude_lines(patterns: tuple[str, ...]) -> list[IgnoreLine]:
+    """Parse patterns as Claude Code does, and return the last one first.
 
-    def plain_members(match: re.Match[str]) -> str:
+    Unlike in git, a `!` or `^` that opens a class is an ordinary member of it, and a closing `\\*` is a wildcard.
+    """
+
+    def escape_negation(match: re.Match[str]) -> str:
         return "[\\" + match[0][1:] if match[0].startswith(("[!", "[^")) else match[0]
 
-    lines = filter(None, (parse_line(re.sub(r"\\\*$", "*", pattern)) for pattern in reversed(patterns)))
-    return [line._replace(glob=CLASS_OR_ESCAPE.sub(plain_members, line.glob)) for line in lines]
+    lines = (parse_line(re.sub(r"\\\*$", "*", pattern)) for pattern in reversed(patterns))
+    return [line._replace(glob=CLASS_OR_ESCAPE.sub(escape_negation, line.glob)) for line in lines if line]
 
 
 class IgnoreFile:
-    """One `.gitignore`, with a sieve that lets nearly every name of a big tree skip the ordered match."""
+    """One `.gitignore` file, as git reads it. Lines that are too complex to evaluate match nothing."""
 
     def __init__(self, data: bytes) -> None:
-        self._lines = list(_usable(reversed(decode(data).split("\n"))))
-        self._for_folders = _Sieve(self._lines)
-        self._for_files = _Sieve([line for line in self._lines if not line.folders_only])
+        self._lines = list(_parse_lines(reversed(decode(data).split("\n"))))
+        self._for_folders = _Prefilter(self._lines)
+        self._for_files = _Prefilter([line for line in self._lines if not line.folders_only])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, IgnoreFile) and self._lines == other._lines
 
     def decide(self, folder: str, names: Sequence[str], *, are_folders: bool) -> dict[str, bool]:
-        """For those of a folder's entries that a line fits: true for ignored, false for taken back."""
-        sieve = self._for_folders if are_folders else self._for_files
+        """Map each entry of the folder that a line matches to True if it is ignored, or False if it is taken back."""
+        prefilter = self._for_folders if are_folders else self._for_files
         decisions = {}
-        for name in sieve.suspects(folder, names):
+        for name in prefilter.candidates(folder, names):
             path = folder + name
-            for clue, line in sieve.lines:
-                if clue in (path if line.anchored else name) and _fits(line, folder, name, are_folders):
+            for text, line in prefilter.lines:
+                if text in (path if line.anchored else name) and _matches(line, folder, name, are_folders):
                     decisions[name] = not line.negated
                     break
         return decisions
@@ -95,71 +117,85 @@ class IgnoreFile:
 
 @lru_cache(maxsize=64)
 def ignore_file(data: bytes) -> IgnoreFile:
-    """A monorepo repeats one generated `.gitignore` hundreds of times."""
+    """Parse a `.gitignore` once for each content, because a monorepo can repeat one hundreds of times."""
     return IgnoreFile(data)
 
 
-class _Sieve:
-    def __init__(self, lines: list[Line]) -> None:
-        self.lines = [(max(line.clues, key=len, default=""), line) for line in lines]
-        self._names: set[str] = set()
-        endings, beginnings, in_name, in_path = (set[str]() for _ in range(4))
-        for clue, line in self.lines:
+class _Prefilter:
+    """This rules out nearly every name of a large tree without trying the lines one after another."""
+
+    def __init__(self, lines: list[IgnoreLine]) -> None:
+        self.lines = [(max(line.required_text, key=len, default=""), line) for line in lines]
+        """Each line is paired with the longest text that its matches contain."""
+        self._exact_names: set[str] = set()
+        prefixes: set[str] = set()
+        suffixes: set[str] = set()
+        in_name: set[str] = set()
+        in_path: set[str] = set()
+        for text, line in self.lines:
             name = CLASS_OR_ESCAPE.sub("?", line.glob).rpartition("/")[2]
-            beginning, ending = name.partition("*")[0], name.rpartition("*")[2]
+            prefix, suffix = name.partition("*")[0], name.rpartition("*")[2]
             if "*" not in name and "?" not in name:
-                self._names.add(name)
-            elif ending.strip("?"):
-                endings.add(ending)
-            elif beginning.strip("?"):
-                beginnings.add(beginning)
+                self._exact_names.add(name)
+            elif suffix.strip("?"):
+                suffixes.add(suffix)
+            elif prefix.strip("?"):
+                prefixes.add(prefix)
+            elif line.anchored:
+                in_path.add(text)
             else:
-                (in_path if line.anchored else in_name).add(clue)
-        self._begins = _search_for(beginnings, after="/")
-        self._ends = _search_for({ending[::-1] for ending in endings}, after="/")
-        self._in_name = _search_for(in_name | in_path)
-        self._in_folder = _search_for(in_path)
+                in_name.add(text)
+        self._prefixes = _any_of(prefixes, after="/")
+        # `re` finds text after a slash much faster than text before one, so suffixes are searched in reverse.
+        self._reversed_suffixes = _any_of({suffix[::-1] for suffix in suffixes}, after="/")
+        self._in_name = _any_of(in_name | in_path)
+        self._in_folder = _any_of(in_path)
 
-    def suspects(self, folder: str, names: Sequence[str]) -> Iterable[str]:
-        if self._in_folder and self._in_folder(folder):
+    def candidates(self, folder: str, names: Sequence[str]) -> Iterable[str]:
+        """Return the entries of the folder that a line may match."""
+        if self._in_folder and self._in_folder.search(folder):
             return names
-        if self._may_fit("/".join(names)):
-            return [name for name in names if name in self._names or self._may_fit(name)]
-        return self._names.intersection(names)
+        if self._wildcard_may_match("/".join(names)):
+            return [name for name in names if name in self._exact_names or self._wildcard_may_match(name)]
+        return self._exact_names.intersection(names)
 
-    def _may_fit(self, names: str) -> object:
-        """Whether a wildcard line may fit any of these, which slashes part: one search serves a whole folder."""
-        return (
-            (self._ends and self._ends(f"{names}/"[::-1]))
-            or (self._begins and self._begins(f"/{names}"))
-            or (self._in_name and self._in_name(names))
-        )
+    def _wildcard_may_match(self, joined_names: str) -> bool:
+        """The names are joined by slashes, so that one search serves a whole folder."""
+        if self._reversed_suffixes and self._reversed_suffixes.search(f"{joined_names}/"[::-1]):
+            return True
+        if self._prefixes and self._prefixes.search(f"/{joined_names}"):
+            return True
+        return bool(self._in_name and self._in_name.search(joined_names))
 
 
-def _search_for(texts: set[str], after: str = "") -> Callable[[str], object] | None:
-    """`?` is any character. The texts are grouped by their first, as `re` tries one choice after another."""
+def _any_of(texts: set[str], after: str = "") -> re.Pattern[str] | None:
+    """Return an expression that finds any of the texts, in which `?` is any character, or None if there are none."""
+    if not texts:
+        return None
 
     def expression(text: str) -> str:
         return "".join("." if char == "?" else re.escape(char) for char in text)
 
-    choices = (
-        f"{expression(first)}(?:{'|'.join(expression(text[1:]) for text in alike)})"
-        for first, alike in groupby(sorted(texts), key=lambda text: text[:1])
-    )
-    return re.compile(f"{after}(?:{'|'.join(choices)})", re.DOTALL).search if texts else None
+    # `re` tries one alternative after another, so the texts are grouped by their first character.
+    alternatives = []
+    for initial, group in groupby(sorted(texts), key=lambda text: text[:1]):
+        endings = "|".join(expression(text[1:]) for text in group)
+        alternatives.append(f"{expression(initial)}(?:{endings})")
+    return re.compile(f"{after}(?:{'|'.join(alternatives)})", re.DOTALL)
 
 
-def _fits(line: Line, folder: str, name: str, is_folder: bool) -> bool:
+def _matches(line: IgnoreLine, folder: str, name: str, is_folder: bool) -> bool:
     try:
-        return line.fits(folder, name, is_folder, ignore_case=False)
+        return line.matches(folder, name, is_folder, ignore_case=False)
     except GlobError:
         return False
 
 
-def _usable(texts: Iterable[str]) -> Iterable[Line]:
+def _parse_lines(texts: Iterable[str]) -> Iterable[IgnoreLine]:
     for text in texts:
         try:
-            if line := parse_line(text):
-                yield line
+            line = parse_line(text)
         except GlobError:
             continue
+        if line:
+            yield line

@@ -1,111 +1,139 @@
-"""VS Code's `applyTo` dialect, rewritten into plain wcmatch globs. Paths are absolute."""
+"""VS Code matches `applyTo` against absolute paths, in any letter case. This module rewrites it for wcmatch."""
 
 import itertools
 import math
 import re
 from functools import lru_cache
-from itertools import repeat
 
 from whatloads.formats.globs.engine import (
     MOST_EXPANSIONS,
+    Patterns,
+    RewrittenPattern,
     check_count,
     check_length,
-    clues,
     compile_globs,
     escape,
-    may_match,
-    too_many,
+    too_many_expansions,
 )
+from whatloads.formats.globs.query import Globs, Query, Subject
 
 EVERYTHING = ("**", "**/*", "*")
 
-_STAR = "\0"  # stands for `*` until braces are expanded, so that two which meet do not become `**`
-_PIECE = re.compile(r"\{(?P<choices>[^}]*)\}|\[(?P<members>\]?[^\]]*)\]|(?P<open>[{\[].*)|.", re.DOTALL)
+_STAR = "\0"
+"""This stands for `*` until the braces are expanded, so that two stars which then meet do not become `**`."""
+_TOKEN = re.compile(r"\{(?P<choices>[^}]*)\}|\[(?P<members>\]?[^\]]*)\]|(?P<unclosed>[{\[].*)|.", re.DOTALL)
 
 
 def patterns(value: str) -> list[str]:
-    """The patterns in one `applyTo` value."""
-    return [pattern for part in _split(value, ",") if (pattern := part.strip())]
+    """Return the patterns in one `applyTo` value."""
+    return [part.strip() for part in _split(value, ",") if part.strip()]
 
 
-def first_fitting(value: str, path: str) -> str | None:
-    """Of the patterns in one `applyTo` value. Raises `GlobError`."""
-    for pattern in _counted(value):
+def first_match(value: str, path: str) -> str | None:
+    """Return the first pattern of an `applyTo` value that matches the path. Raises `GlobError`."""
+    for pattern in _checked_patterns(value):
         if matches(pattern, path):
             return pattern
     return None
 
 
-@lru_cache(maxsize=4096)
-def _counted(value: str) -> list[str]:
-    check_count(found := patterns(value))
-    return found
+@lru_cache(maxsize=4096)  # Every rule's value is needed again for each attachment.
+def _checked_patterns(value: str) -> list[str]:
+    rule_patterns = patterns(value)
+    check_count(rule_patterns)
+    return rule_patterns
 
 
 def matches(pattern: str, path: str) -> bool:
-    if pattern in EVERYTHING:
-        return True
-    return matches_from_top(from_top(pattern), path)
+    """Return whether an `applyTo` pattern matches. Unless it starts with a slash, it can match at any depth."""
+    return pattern in EVERYTHING or matches_from_top(_at_any_depth(pattern), path)
 
 
-def from_top(pattern: str) -> str:
-    return pattern if pattern.startswith(("/", "**/")) else f"**/{pattern}"
+def rule_matches(rule_patterns: Patterns, _base: str, path: str) -> bool:
+    """Return whether any pattern matches. The folder that holds the rule makes no difference."""
+    return any(matches(pattern, path) for pattern in rule_patterns)
 
 
 def matches_from_top(pattern: str, path: str) -> bool:
-    globs, pieces = rewritten(pattern)
-    return any(map(may_match, pieces, repeat(path))) and compile_globs(globs, ignore_case=True)(path.lstrip("/"))
+    """Return whether the pattern matches the whole path."""
+    rewritten = _rewrite(pattern)
+    return rewritten.may_match(path) and compile_globs(rewritten.globs, ignore_case=True)(path.lstrip("/"))
+
+
+def query(pattern: str) -> Query:
+    """Describe the files for which `matches` is true."""
+    globs, required_text = _rewrite("**" if pattern in EVERYTHING else _at_any_depth(pattern))
+    return Globs(globs, ignore_case=True, subject=Subject.PATH_FROM_DISK_ROOT, required_text=required_text)
+
+
+def _at_any_depth(pattern: str) -> str:
+    return pattern if pattern.startswith(("/", "**/")) else f"**/{pattern}"
 
 
 @lru_cache(maxsize=8192)
-def rewritten(pattern: str) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
-    """The wcmatch globs, and the clues of each."""
+def _rewrite(pattern: str) -> RewrittenPattern:
     check_length(pattern)
     globs = set()
     for glob in _expand(pattern.replace(_STAR, "")):
-        glob = re.sub(r"\0*\*\*[\0*]*", "**", glob)
-        glob = re.sub(r"\0+", "*", glob)
-        if glob == "**//**":  # an empty choice between the two takes no room
+        glob = re.sub(rf"{_STAR}*\*\*[{_STAR}*]*", "**", glob)
+        glob = re.sub(rf"{_STAR}+", "*", glob)
+        if glob == "**//**":  # The braces between the two had an empty choice.
             glob = "**"
-        # wcmatch would forgive an empty segment; in VS Code no path has one.
-        if "//" in glob or glob.endswith("/"):
+        if "//" in glob or glob.endswith("/"):  # wcmatch would accept the empty segment, but VS Code does not.
             continue
-        globs.add(glob := glob.lstrip("/"))
-        while glob.endswith("/**"):  # `x/**` also matches `x` itself
-            globs.add(glob := glob.removesuffix("/**"))
-    return tuple(sorted(globs)), [clues(glob) for glob in globs]
+        glob = glob.lstrip("/")
+        globs.add(glob)
+        while glob.endswith("/**"):  # `x/**` also matches `x` itself.
+            glob = glob.removesuffix("/**")
+            globs.add(glob)
+    return RewrittenPattern.of(tuple(sorted(globs)))
 
 
 def _expand(pattern: str) -> list[str]:
-    options: list[list[str]] = []
+    """Return a glob for every choice of the braces and classes."""
     segments = _split(pattern, "/")
     if segments[-2:] == ["**", "**"] and set(segments) != {"**"}:
-        return []  # VS Code then wants the path to end in a slash
-    for index, segment in enumerate(segments):
-        options += [["/"]] * (index > 0)
-        options += [["**"]] if segment == "**" else map(_piece, _PIECE.finditer(segment))
-    if math.prod(map(len, options)) > MOST_EXPANSIONS:
-        raise too_many()
-    return ["".join(pieces) for pieces in itertools.product(*options)]
+        return []  # VS Code then wants the path to end in a slash.
+    choices: list[list[str]] = []
+    for position, segment in enumerate(segments):
+        if position > 0:
+            choices.append(["/"])
+        if segment == "**":
+            choices.append(["**"])
+        else:
+            choices.extend(_token_choices(token) for token in _TOKEN.finditer(segment))
+    if math.prod(map(len, choices)) > MOST_EXPANSIONS:
+        raise too_many_expansions()
+    return ["".join(pieces) for pieces in itertools.product(*choices)]
 
 
-def _piece(match: re.Match[str]) -> list[str]:
-    if (choices := match["choices"]) is not None:
-        return [glob for choice in _split(choices, ",") or [""] for glob in _expand(choice)]
-    if members := match["members"]:
-        negation = "!" * (members[0] in "!^")
-        listed = re.sub(r"([\[\]\\!^])", r"\\\1", members[len(negation) :].replace("/", ""))
-        # A negated class matches a slash too.
-        return ([f"[{negation}{listed}]"] if listed else ["?"] * len(negation)) + ["/"] * len(negation)
-    if match["open"] or members == "" or match[0] == "}":
+def _token_choices(token: re.Match[str]) -> list[str]:
+    """Return the wcmatch text for each thing that a token can match. A stray `]` has none, so it never matches."""
+    if token["choices"] is not None:
+        return [glob for choice in _split(token["choices"], ",") or [""] for glob in _expand(choice)]
+    if token["members"]:
+        return _class_choices(token["members"])
+    if token["unclosed"] or token[0] in ("[]", "}"):
         return [""]
-    if match[0] == "]":
+    if token[0] == "]":
         return []
-    return [{"*": _STAR, "?": "?"}.get(match[0]) or escape(match[0])]
+    if token[0] == "*":
+        return [_STAR]
+    return ["?" if token[0] == "?" else escape(token[0])]
+
+
+def _class_choices(members: str) -> list[str]:
+    is_negated = members[0] in "!^"
+    if is_negated:
+        members = members[1:]
+    escaped = re.sub(r"([\[\]\\!^])", r"\\\1", members.replace("/", ""))
+    if is_negated:
+        return [f"[!{escaped}]" if escaped else "?", "/"]  # A negated class matches a slash too.
+    return [f"[{escaped}]"] if escaped else []
 
 
 def _split(text: str, separator: str) -> list[str]:
-    """Split outside braces and brackets, neither of which nests. An empty last part is lost."""
+    """Split outside braces and brackets, neither of which nests. An empty last part is dropped."""
     if "{" not in text and "[" not in text:
         return text.removesuffix(separator).split(separator) if text else []
     parts = [""]

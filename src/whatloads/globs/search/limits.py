@@ -1,4 +1,4 @@
-"""Bounds on the time and the memory that searching takes."""
+"""These classes limit the time and the memory that searches take."""
 
 import sys
 import time
@@ -7,46 +7,52 @@ from itertools import islice
 
 from whatloads.formats.globs.engine import GlobError
 
-_MOST_BYTES = 32_000_000
-"""Enough for 500 rules in two dialects over 100,000 files."""
-_KEY_BYTES = 500
-_BATCH = 1000
+BATCH_SIZE = 1000
+_MOST_CACHED_BYTES = 32_000_000
+"""This is enough for 500 rules in two dialects over 100,000 files."""
+_BYTES_FOR_A_KEY = 500
 
 
-class Pace:
-    """Called between short steps of a search, which it ends by raising."""
+class Interrupted(Exception):
+    """The caller no longer wants the answer."""
 
-    def __init__(self, seconds: float, check: Callable[[], None]) -> None:
-        # This thread's own time, so that a busy machine does not condemn a sound pattern.
-        self._deadline = time.thread_time() + seconds
-        self._check = check
 
-    def __call__(self) -> None:
-        self._check()
-        if time.thread_time() > self._deadline:
+class Deadline:
+    """A search calls `check` between its short steps, and is ended by the exception."""
+
+    def __init__(self, seconds: float, should_stop: Callable[[], bool] | None) -> None:
+        # Only this thread's own time counts, so that a busy machine does not make a sound pattern fail.
+        self._end = time.thread_time() + seconds
+        self._should_stop = should_stop
+
+    def check(self) -> None:
+        """Raise `Interrupted` if the caller wants to stop, or `GlobError` if the time is up."""
+        if self._should_stop and self._should_stop():
+            raise Interrupted
+        if time.thread_time() > self._end:
             raise GlobError("matching it takes too long")
 
-    def over(self, numbers: Iterable[int], size: int = _BATCH) -> Iterator[list[int]]:
+    def batches(self, numbers: Iterable[int], size: int = BATCH_SIZE) -> Iterator[list[int]]:
+        """Yield the numbers in batches, with a check before each."""
         remaining = iter(numbers)
         while batch := list(islice(remaining, size)):
-            self()
+            self.check()
             yield batch
 
 
-class Memo:
-    """Remembers sets of files. When full it starts afresh, which needs no lock between threads."""
+class BitSetCache:
+    """This keeps bit sets up to a total size. When it is full it starts afresh, so threads need no lock to share it."""
 
     def __init__(self) -> None:
-        self._known: dict[Hashable, tuple[int, ...]] = {}
+        self._entries: dict[Hashable, tuple[int, ...]] = {}
         self._bytes = 0
 
     def get(self, key: Hashable) -> tuple[int, ...] | None:
-        return self._known.get(key)
+        return self._entries.get(key)
 
-    def keep(self, key: Hashable, *sets: int) -> tuple[int, ...]:
-        weight = _KEY_BYTES + sum(map(sys.getsizeof, sets))
-        if self._bytes + weight > _MOST_BYTES:
-            self._known, self._bytes = {}, 0
-        self._known[key] = sets
-        self._bytes += weight
-        return sets
+    def put(self, key: Hashable, *bit_sets: int) -> None:
+        size = _BYTES_FOR_A_KEY + sum(map(sys.getsizeof, bit_sets))
+        if self._bytes + size > _MOST_CACHED_BYTES:
+            self._entries, self._bytes = {}, 0
+        self._entries[key] = bit_sets
+        self._bytes += size

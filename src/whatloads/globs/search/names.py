@@ -1,132 +1,166 @@
-"""One segment of a glob against many names."""
+"""This module matches one segment of a glob against many file or folder names.
+
+It first narrows the names down with string searches, and runs a regular expression only on those that remain.
+"""
 
 import fnmatch
 import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from itertools import compress, count, repeat
 from operator import contains
 from typing import NamedTuple
 
-from whatloads.formats.globs.engine import compile_globs
-from whatloads.globs.search.limits import Pace
+from whatloads.formats.globs.engine import SIMPLE_CLASS, compile_globs
+from whatloads.globs.search.limits import Deadline
 
-SIMPLE_CLASS = r"\[!?(?:[a-zA-Z0-9]-[a-zA-Z0-9]|[a-zA-Z0-9_.])+\]"
-"""One that wcmatch, `fnmatch` and `re` all take for a class, with the same end."""
 _RARE = 40
-"""Text in fewer than one name of so many is found sooner in the joined names than name by name."""
+"""If fewer than one name in this many contains a text, searching the joined names is faster than testing each name."""
 
 
-class Segment(NamedTuple):
-    """A wcmatch glob without a slash."""
+class NameGlob(NamedTuple):
+    """A wcmatch glob that has no slash, and so matches one name."""
 
     glob: str
     ignore_case: bool
 
-    def fits(self, name: str) -> bool:
-        return bool(_test(self)(name))
+    def matches(self, name: str) -> bool:
+        return self.glob == "*" or bool(self.compile()(name))
+
+    def compile(self) -> Callable[[str], object]:
+        if re.fullmatch(rf"(?:{SIMPLE_CLASS}|[^\[\\])*+", self.glob):
+            # `fnmatch` reads this glob as wcmatch does, and its expression is several times faster.
+            return re.compile(fnmatch.translate(self.glob), re.IGNORECASE if self.ignore_case else 0).match
+        return compile_globs((self.glob,), ignore_case=self.ignore_case)
 
 
-class _Outline(NamedTuple):
-    needles: tuple[str, ...]
-    """Text that every match holds, the most telling first. A slash stands for either end of the name."""
-    is_enough: bool
-
-
-def fold(text: str) -> str:
-    """Lower case, with the letters that `re` takes for ASCII ones when it ignores case."""
+def fold_case(text: str) -> str:
+    """Return the text in lower case. Letters that `re.IGNORECASE` equates with ASCII letters become those."""
     return text.replace("\u0130", "i").replace("\u0131", "i").replace("\u017f", "s").lower()
 
 
-class Names:
+class NameList:
+    """A list of names that is prepared for searching. Results are positions in the list."""
+
     def __init__(self, names: Sequence[str]) -> None:
-        self._names = names
         joined = "/" + "/".join(names) + "/"
-        self._joined = {False: joined, True: fold(joined)}
-        self.folded = self._joined[True].split("/")[1 : len(names) + 1]
-        self._apart = {False: names, True: self.folded}
-        self._initials: dict[bool, str] = {}
-        self._by_initial: dict[tuple[str, bool], Sequence[int]] = {}
+        folded = fold_case(joined)
+        self._names = names
+        self.folded_names = folded.split("/")[1 : len(names) + 1]
+        self._exact = _TextSearch(names, joined)
+        self._folded = _TextSearch(self.folded_names, folded)
 
-    def matching(self, segment: Segment, pace: Pace, among: Iterable[int] | None = None) -> list[int]:
-        """The numbers of the names that fit."""
-        needles, is_enough = _outline(segment)
-        found = None if among is None else list(among)
-        for needle in needles:
-            pace()
-            found = self._holding(needle, segment.ignore_case, found)
-        if found is None:
-            found = list(range(len(self._names)))
-        if is_enough or not found:
-            return found
-        test, name = _test(segment), self._names.__getitem__
-        return [number for batch in pace.over(found) for number in compress(batch, map(test, map(name, batch)))]
-
-    def _holding(self, needle: str, folded: bool, among: list[int] | None) -> list[int]:
-        names = self._apart[folded]
-        if among is None and needle[0] == "/":
-            among = self._starting_with(needle.strip("/"), folded)
-        if among is None and (few := self._few_holding(needle, folded)) is not None:
-            return few
-        tests: dict[tuple[int, int], Callable[[str, str], bool]]
-        tests = {(1, 1): str.__eq__, (1, 0): str.startswith, (0, 1): str.endswith, (0, 0): contains}
-        test = tests[needle[0] == "/", needle[-1] == "/"]
-        subjects = names if among is None else map(names.__getitem__, among)
-        return list(compress(count() if among is None else among, map(test, subjects, repeat(needle.strip("/")))))
-
-    def _starting_with(self, text: str, folded: bool) -> list[int]:
-        """Only the names with the same initial are sorted: all at once would hold up a typed pattern."""
-        names, key = self._apart[folded], (text[0], folded)
-        if key not in self._by_initial:
-            if folded not in self._initials:
-                self._initials[folded] = "".join([name[:1] or "/" for name in names])
-            numbers = (found.start() for found in re.finditer(re.escape(text[0]), self._initials[folded]))
-            self._by_initial[key] = array("I", sorted(numbers, key=names.__getitem__))
-        ordered = self._by_initial[key]
-        start = bisect_left(ordered, text, key=names.__getitem__)
-        return sorted(ordered[start : bisect_right(ordered, text, start, key=lambda n: names[n][: len(text)])])
-
-    def _few_holding(self, needle: str, folded: bool) -> list[int] | None:
-        joined, places, place = self._joined[folded], [], 0
-        for _ in range(len(self._names) // _RARE + 1):
-            if (place := joined.find(needle, place)) < 0:
-                break
-            place = joined.find("/", place + 1)  # the end of that name
-            places.append(place)
-        else:
-            return None
-        found, number, counted = [], -1, 0
-        for place in places:
-            number += joined.count("/", counted, place)
-            counted = place
-            found.append(number)
-        return found
+    def matching(self, glob: NameGlob, deadline: Deadline, among: Iterable[int] | None = None) -> list[int]:
+        """Return the positions of the names that match, in ascending order. `among` limits the positions tried."""
+        literals = _literals(glob)
+        search = self._folded if glob.ignore_case else self._exact
+        positions = None if among is None else list(among)
+        for needle in literals.needles:
+            deadline.check()
+            positions = search.containing(needle, positions)
+        if positions is None:
+            positions = list(range(len(self._names)))
+        if literals.are_sufficient or not positions:
+            return positions
+        test = glob.compile()
+        matches: list[int] = []
+        for batch in deadline.batches(positions):
+            matches += compress(batch, map(test, map(self._names.__getitem__, batch)))
+        return matches
 
 
-@lru_cache(maxsize=4096)
-def _outline(segment: Segment) -> _Outline:
-    # From the first bracket to the last, only wcmatch knows what is a class.
-    tokens = re.findall(r"\\.|\[.*\]|.", segment.glob, re.DOTALL)
-    texts, is_enough = ["/"], True
+class _Literals(NamedTuple):
+    """The literal text of a glob."""
+
+    needles: list[str]
+    """Every match contains each of these. The longest comes first, and a slash stands for either end of the name."""
+    are_sufficient: bool
+    """If this is set, every name that contains the needles matches."""
+
+
+def _literals(glob: NameGlob) -> _Literals:
+    # Only wcmatch knows where a class ends, so all from the first bracket to the last is one token.
+    tokens = re.findall(r"\\.|\[.*\]|.", glob.glob, re.DOTALL)
+    texts = ["/"]
+    has_only_stars = True
     for token in tokens:
         is_class = token[0] == "[" and len(token) > 1
         # Outside ASCII, `re` has its own idea of which letters are the same.
-        is_foreign = segment.ignore_case and not token.isascii() and token.lower() != token.upper()
-        if token in ("*", "?") or is_class or is_foreign:
+        has_unclear_case = glob.ignore_case and not token.isascii() and token.lower() != token.upper()
+        if token in ("*", "?") or is_class or has_unclear_case:
             texts.append("")
-            is_enough &= token == "*"
+            if token != "*":
+                has_only_stars = False
         else:
-            texts[-1] += token[-1].lower() if segment.ignore_case else token[-1]
+            texts[-1] += token[-1].lower() if glob.ignore_case else token[-1]
     texts[-1] += "/"
-    needles = sorted({text for text in texts if text.strip("/")}, key=len, reverse=True)
-    return _Outline(tuple(needles), is_enough and sum(bool(text.strip("/")) for text in texts) <= 1)
+    needles = [text for text in texts if text.strip("/")]
+    return _Literals(sorted(set(needles), key=len, reverse=True), has_only_stars and len(needles) <= 1)
 
 
-@lru_cache(maxsize=1024)
-def _test(segment: Segment) -> Callable[[str], object]:
-    if re.fullmatch(rf"(?:{SIMPLE_CLASS}|[^\[\\])*+", segment.glob):
-        # Here `fnmatch` means the same as wcmatch, and its expression is several times faster.
-        return re.compile(fnmatch.translate(segment.glob), re.IGNORECASE if segment.ignore_case else 0).match
-    return compile_globs((segment.glob,), ignore_case=segment.ignore_case)
+class _TextSearch:
+    """This finds the names that contain a needle, as `_Literals` defines it."""
+
+    def __init__(self, names: Sequence[str], joined: str) -> None:
+        """`joined` holds the names with a slash before and after each."""
+        self._names = names
+        self._joined = joined
+        self._initials: str | None = None
+        self._sorted_by_initial: dict[str, Sequence[int]] = {}
+
+    def containing(self, needle: str, among: list[int] | None) -> list[int]:
+        text = needle.strip("/")
+        at_start, at_end = needle.startswith("/"), needle.endswith("/")
+        if among is None and at_start:
+            among = self._starting_with(text)
+        if among is None:
+            positions = self._find_if_rare(needle)
+            if positions is not None:
+                return positions
+        test: Callable[[str, str], bool]
+        if at_start and at_end:
+            test = str.__eq__
+        elif at_start:
+            test = str.startswith
+        elif at_end:
+            test = str.endswith
+        else:
+            test = contains
+        # `map` and `compress` keep the loop over the names out of Python code.
+        if among is None:
+            return list(compress(count(), map(test, self._names, repeat(text))))
+        return list(compress(among, map(test, map(self._names.__getitem__, among), repeat(text))))
+
+    def _starting_with(self, text: str) -> list[int]:
+        """Only the names with the same initial are sorted, because sorting all of them would delay a keystroke."""
+        names, initial = self._names, text[0]
+        if initial not in self._sorted_by_initial:
+            if self._initials is None:
+                self._initials = "".join([name[:1] or "/" for name in names])
+            positions = (match.start() for match in re.finditer(re.escape(initial), self._initials))
+            self._sorted_by_initial[initial] = array("I", sorted(positions, key=names.__getitem__))
+        ordered = self._sorted_by_initial[initial]
+        start = bisect_left(ordered, text, key=names.__getitem__)
+        stop = bisect_right(ordered, text, start, key=lambda position: names[position][: len(text)])
+        return sorted(ordered[start:stop])
+
+    def _find_if_rare(self, needle: str) -> list[int] | None:
+        """Search the joined names, and return None as soon as the needle turns out to be common."""
+        name_ends = []
+        offset = 0
+        for _ in range(len(self._names) // _RARE + 1):
+            offset = self._joined.find(needle, offset)
+            if offset < 0:
+                break
+            offset = self._joined.find("/", offset + 1)
+            name_ends.append(offset)
+        else:
+            return None
+        positions = []
+        slashes = counted_up_to = 0
+        for name_end in name_ends:
+            slashes += self._joined.count("/", counted_up_to, name_end)
+            counted_up_to = name_end
+            positions.append(slashes - 1)
+        return positions

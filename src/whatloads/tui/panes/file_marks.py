@@ -3,17 +3,18 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from whatloads.globs.file_set import FileSet
 from whatloads.tui.selection import Selection
 
 if TYPE_CHECKING:
-    from whatloads.globs.workbench import Bench
+    from whatloads.globs.workbench import GlobResults
 
 
 @dataclass
 class FileMarks:
     """Asked as a row is drawn, so that a key in the pattern does not make the rows anew."""
 
-    bench: "Bench | None" = None
+    bench: "GlobResults | None" = None
     lit_rule: str | None = None
     shows_cost: bool = False
 
@@ -23,24 +24,24 @@ class FileMarks:
         index, coverage, path = self.bench.index, self.bench.coverage, selection.path
         now, before = self._matches(self.bench)
         if selection.kind == "folder":
-            inside = index.under("" if path == "." else path) if now or before else 0
+            inside = index.under("" if path == "." else path) if now or before else FileSet()
             counts = (
-                ((inside & now).bit_count(), "  ◆ ", "waiting"),
-                ((inside & before & ~now).bit_count(), " −", "broken"),
+                (len(inside & now), "  ◆ ", "waiting"),
+                (len((inside & before) - now), " −", "broken"),
             )
             return [(f"{sign}{count:,}", tone) for count, sign, tone in counts if count]
         cost = coverage.cost(path) if coverage and self.shows_cost else 0
         cells = [(f" +{cost:,}", "excluded")] if cost else []
         if now or before:
             signs = {(True, True): (" ◆", "waiting"), (True, False): (" +", "loaded"), (False, True): (" −", "broken")}
-            cells.append(signs.get((index.holds(now, path), index.holds(before, path)), ("  ", "")))
+            cells.append(signs.get((index.contains(now, path), index.contains(before, path)), ("  ", "")))
         return cells
 
-    def _matches(self, bench: "Bench") -> tuple[int, int]:
+    def _matches(self, bench: "GlobResults") -> tuple[FileSet, FileSet]:
         """Now, and as saved."""
         if trial := bench.trial:
-            now = trial.selected or 0
+            now = trial.selected or FileSet()
             return now, now if trial.draft.saved is None or trial.selected is None else trial.before
         rules = bench.coverage.rules if bench.coverage and self.lit_rule else ()
-        selected = next((covered.selected for covered in rules if covered.rule.path == self.lit_rule), 0)
+        selected = next((covered.selected for covered in rules if covered.rule.path == self.lit_rule), FileSet())
         return selected, selected

@@ -26,7 +26,7 @@ from whatloads.tui.widgets.outline import Row, path_rows
 from whatloads.wording import plural
 
 if TYPE_CHECKING:
-    from whatloads.globs.workbench import Bench
+    from whatloads.globs.workbench import GlobResults
 
 _MOST_MATCHES = 2000
 
@@ -45,7 +45,7 @@ class Files(ListPane):
 
     FOLLOWS = ("snapshot", "bench")
 
-    bench: "var[Bench | None]" = var(None)
+    bench: "var[GlobResults | None]" = var(None)
 
     @dataclass
     class Picked(Message):
@@ -64,7 +64,7 @@ class Files(ListPane):
     def wants(self, wanted: Wanted) -> Wanted:
         return wanted._replace(coverage=True) if self.marks.shows_cost else wanted
 
-    def watch_bench(self, bench: "Bench | None") -> None:
+    def watch_bench(self, bench: "GlobResults | None") -> None:
         self.marks.bench = bench
         self.outline.refresh()
 

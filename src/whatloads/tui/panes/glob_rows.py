@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from whatloads import paths
-from whatloads.globs.coverage import Coverage, Covered, Flag
+from whatloads.globs.coverage import Coverage, CoverageFlag, RuleCoverage
+from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
@@ -16,7 +17,7 @@ T = TypeVar("T")
 MOST_LISTED = 500
 NEW, PICKED = "new", "picked"
 _MOST_BEFORE_THE_SUMS = 10
-_TONES = {Flag.EVERYTHING: "excluded", Flag.REDUNDANT: "excluded", Flag.IGNORED: "dim"}
+_TONES = {CoverageFlag.EVERYTHING: "excluded", CoverageFlag.REDUNDANT: "excluded", CoverageFlag.IGNORED: "dim"}
 IsOpen = Callable[[Hashable, bool], bool]
 
 
@@ -32,10 +33,12 @@ def about(sentence: str) -> Selection:
     return Selection("text", detail=sentence)
 
 
-def file_rows(index: FileIndex, selected: int, key: Key, depth: int, glyph: str = "", tone: str = "") -> Iterator[Row]:
+def file_rows(
+    index: FileIndex, selected: FileSet, key: Key, depth: int, glyph: str = "", tone: str = ""
+) -> Iterator[Row]:
     for path in index.paths(selected, MOST_LISTED):
         yield Row(key._replace(item=path), path, Selection("file", path), depth, glyph=glyph, glyph_tone=tone)
-    if (more := selected.bit_count() - MOST_LISTED) > 0:
+    if (more := len(selected) - MOST_LISTED) > 0:
         yield Row(None, f"and {more:,} more; the tree marks them all", depth=depth, tone="dim")
 
 
@@ -69,12 +72,12 @@ class CoverageRows:
     def _sums(self) -> Iterator[Row]:
         coverage = self._coverage
         sentence = "The files that pull in the most tokens of scoped rules. In Files, c shows that cost for every file."
-        yield from self._group("Files that pull in the most", coverage.dearest, sentence, self._dear, is_open=False)
+        yield from self._group("Files that pull in the most", coverage.costliest, sentence, self._dear, is_open=False)
         sentence = "No scoped rule reaches a file in these."
         yield from self._group("Folders not reached", coverage.unreached_folders, sentence, _folder, is_open=False)
         yield from self._group("File types not reached", coverage.unreached_types, sentence, _type, is_open=False)
 
-    def _is_wanted(self, covered: Covered) -> bool:
+    def _is_wanted(self, covered: RuleCoverage) -> bool:
         texts = (covered.rule.path, *covered.rule.scope.patterns, covered.flag or "")
         return any(self._wanted in text.lower() for text in texts)
 
@@ -103,7 +106,7 @@ class CoverageRows:
             for item in items if is_open else ():
                 yield from rows(item)
 
-    def _rule(self, covered: Covered, group: str = "") -> Iterator[Row]:
+    def _rule(self, covered: RuleCoverage, group: str = "") -> Iterator[Row]:
         rule, key = covered.rule, Key(covered.rule.path, group)
         is_open = self._is_open(key, False)
         is_ambiguous = self._names[paths.name(rule.path)] > 1 or paths.name(rule.path) == "SKILL.md"
@@ -112,7 +115,7 @@ class CoverageRows:
         if covered.note:
             selection = Selection("text", rule.path, detail=covered.note, line=rule.scope.line)
         badge = (f" {covered.flag}", _TONES.get(covered.flag, "broken")) if covered.flag else None
-        figures = (f"{covered.selected.bit_count():,}", f"{rule.tokens:,}")
+        figures = (f"{len(covered.selected):,}", f"{rule.tokens:,}")
         note = "" if is_open else ", ".join(rule.scope.patterns)
         yield Row(key, name, selection, 1, is_open, note=note, figures=figures, badge=badge)
         if is_open:

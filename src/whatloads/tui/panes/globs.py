@@ -13,7 +13,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.disk.store import Store
 from whatloads.globs.rules import Rule
 from whatloads.globs.trial import Draft, as_typed, written_patterns
-from whatloads.globs.workbench import Bench
+from whatloads.globs.workbench import GlobResults
 from whatloads.live.snapshot import Snapshot, Wanted
 from whatloads.tui import edits
 from whatloads.tui.messages import Change, Light, Select
@@ -42,7 +42,7 @@ class Globs(ListPane):
 
     FOLLOWS = ("snapshot", "bench", "picked")
 
-    bench: var[Bench | None] = var(None)
+    bench: var[GlobResults | None] = var(None)
     picked: var[str | None] = var(None)
     """The file last chosen in the tree."""
 

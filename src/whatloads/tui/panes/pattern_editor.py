@@ -12,9 +12,9 @@ from textual.widgets import Input, Static
 
 from whatloads.disk.disk import Disk
 from whatloads.formats.text import visible_line
-from whatloads.globs.offer import Offer
+from whatloads.globs.advice.suggestion import PatternSuggestion
 from whatloads.globs.trial import Draft, Trial, as_typed
-from whatloads.globs.workbench import Bench
+from whatloads.globs.workbench import GlobResults
 from whatloads.model import Context
 from whatloads.tui.panes.suggestions import suggest
 from whatloads.tui.saving import Saver
@@ -51,7 +51,7 @@ class PatternEditor(Vertical):
         self._heading = Static(classes="edge")
         self._outline = outline
         self._saver = saver
-        self._bench: Bench | None = None
+        self._bench: GlobResults | None = None
         self._answer: Context | None = None
         self._save_is_due = self._has_offer = False
 
@@ -77,7 +77,7 @@ class PatternEditor(Vertical):
         self._redraft(draft)
         self._type(draft.typed)
 
-    def follow(self, bench: Bench | None, context: Context | None) -> None:
+    def follow(self, bench: GlobResults | None, context: Context | None) -> None:
         self._bench, self._answer = bench, context
         trial = self.trial
         offers = (*trial.corrections, *trial.suggestions) if trial else ()
@@ -103,7 +103,7 @@ class PatternEditor(Vertical):
         row = self._outline.current
         if not (row and self._outline.cursor):
             self.action_save()
-        elif isinstance(row.key, Offer):
+        elif isinstance(row.key, PatternSuggestion):
             self.action_take()
         else:
             self.post_message(self.RowChosen())
@@ -121,7 +121,7 @@ class PatternEditor(Vertical):
         """The offer under the cursor, else the first; none that was made for other text."""
         if self.trial and self.trial.is_complete and self.trial.draft.typed == self.line.value:
             rows = filter(None, (self._outline.current, *self._outline.rows))
-            if offer := next((row.key for row in rows if isinstance(row.key, Offer)), None):
+            if offer := next((row.key for row in rows if isinstance(row.key, PatternSuggestion)), None):
                 self._type(as_typed(offer.patterns or ()))
 
     def action_probe(self) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from whatloads.agents.places import NAMES
 from whatloads.agents.scoping import Reach
+from whatloads.globs.advice.suggestion import PatternSuggestion
+from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex
-from whatloads.globs.offer import Offer
-from whatloads.globs.trial import Reading, Trial, as_typed
+from whatloads.globs.trial import AgentMatches, Trial, as_typed
 from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.glob_rows import IsOpen, Key, about, file_rows
 from whatloads.tui.selection import Selection
@@ -27,21 +28,21 @@ class TrialRows:
     def all(self) -> Iterator[Row]:
         trial, path = self._trial, self._trial.draft.path
         yield Row(SUMMARY, self._summary(), Selection("file", path), tone="strong")
-        for sentence in filter(None, (trial.fault, *trial.alerts)):
+        for sentence in filter(None, (trial.error, *trial.own_warnings)):
             for row in sentence_rows(f"⚠ {sentence}", 0, self._width):
                 row.tone = "excluded"
                 yield row
         for offer in trial.corrections:
             yield from self._correction(offer)
-        yield from (self._offer(offer, f"covers the attached files {offer.why}") for offer in trial.suggestions)
+        yield from (self._offer(offer, f"covers the attached files {offer.reason}") for offer in trial.suggestions)
         if trial.selected is None:
-            yield from file_rows(self._index, self._index.of(trial.first), Key(path, "Matches"), 2)
+            yield from file_rows(self._index, self._index.of(trial.first_matches), Key(path, "Matches"), 2)
             return
-        for reading in trial.readings if len(trial.readings) > 1 else ():
+        for reading in trial.by_agent if len(trial.by_agent) > 1 else ():
             yield from self._reading(reading)
         if trial.draft.saved is not None:
-            yield from self._files("Gained", trial.selected & ~trial.before, "+", "loaded")
-            yield from self._files("Lost", trial.before & ~trial.selected, "−", "broken")
+            yield from self._files("Gained", trial.selected - trial.before, "+", "loaded")
+            yield from self._files("Lost", trial.before - trial.selected, "−", "broken")
         yield from self._files("Matches", trial.selected, "", "", always_open=True)
 
     def _summary(self) -> str:
@@ -49,35 +50,35 @@ class TrialRows:
         if trial.draft.is_blank:
             return "Type a pattern, or attach files for suggestions."
         if trial.selected is None:
-            return "No count" if trial.fault else "Counting…"
-        text = plural(trial.selected.bit_count(), "file")
-        gained, lost = (trial.selected & ~trial.before).bit_count(), (trial.before & ~trial.selected).bit_count()
+            return "No count" if trial.error else "Counting…"
+        text = plural(len(trial.selected), "file")
+        gained, lost = len(trial.selected - trial.before), len(trial.before - trial.selected)
         if trial.draft.saved is None:
             return text
         return f"{text}: {gained:,} gained and {lost:,} lost" if gained or lost else f"{text}, the same as saved"
 
-    def _correction(self, offer: Offer) -> Iterator[Row]:
-        yield from sentence_rows(offer.why, 0, self._width)
+    def _correction(self, offer: PatternSuggestion) -> Iterator[Row]:
+        yield from sentence_rows(offer.reason, 0, self._width)
         if offer.patterns is not None:
             yield self._offer(offer, "")
 
-    def _offer(self, offer: Offer, note: str) -> Row:
+    def _offer(self, offer: PatternSuggestion, note: str) -> Row:
         typed = as_typed(offer.patterns or ())
         selection = about(f"Tab or Enter puts {typed} on the line.")
-        figures = (plural(offer.count, "file"),)
+        figures = (plural(offer.file_count, "file"),)
         return Row(offer, typed, selection, 1, glyph="→", glyph_tone="changed", note=note, figures=figures)
 
-    def _reading(self, reading: Reading) -> Iterator[Row]:
+    def _reading(self, reading: AgentMatches) -> Iterator[Row]:
         """An agent's count, and the files on which it differs from the agent in use."""
         rule, selected, why = reading
-        own = self._trial.readings[0].selected or 0
-        more, fewer = (selected & ~own, own & ~selected) if selected is not None else (0, 0)
+        own = self._trial.by_agent[0].selected or FileSet()
+        more, fewer = (selected - own, own - selected) if selected is not None else (FileSet(), FileSet())
         key, name = Key(rule.path, rule.agent), NAMES[rule.agent]
-        differences = [f"{n.bit_count():,} {word}" for n, word in ((more, "more"), (fewer, "fewer")) if n]
+        differences = [f"{len(n):,} {word}" for n, word in ((more, "more"), (fewer, "fewer")) if n]
         note = " and ".join(differences) if rule.scope.reach is Reach.MATCHING else f"{rule.scope.reach} applies"
         is_open = self._is_open(key, False) if more or fewer else None
         sentence = why or (f"{name}: {rule.scope.why}." if rule.scope.why else f"The count by {name}'s own matcher.")
-        figures = ("gives up" if selected is None else plural(selected.bit_count(), "file"),)
+        figures = ("gives up" if selected is None else plural(len(selected), "file"),)
         tone = "excluded" if more or fewer else "dim"
         title = name if is_open is not None else f"  {name}"
         yield Row(key, title, about(sentence), 0, is_open, note=note, figures=figures, figure_tone=tone)
@@ -86,8 +87,10 @@ class TrialRows:
             yield from file_rows(self._index, more, key, 2, "+", "loaded")
             yield from file_rows(self._index, fewer, key, 2, "−", "broken")
 
-    def _files(self, title: str, selected: int, glyph: str, tone: str, *, always_open: bool = False) -> Iterator[Row]:
-        if count := selected.bit_count():
+    def _files(
+        self, title: str, selected: FileSet, glyph: str, tone: str, *, always_open: bool = False
+    ) -> Iterator[Row]:
+        if count := len(selected):
             key = Key(self._trial.draft.path, title)
             is_open = self._is_open(key, always_open or count <= _MOST_IN_AN_OPEN_GROUP)
             sentence = "Enter on a file attaches it, so that the prompt shows what it would pull in."
