@@ -9,6 +9,7 @@ from whatloads import paths
 from whatloads.agents.registry import AGENTS
 from whatloads.agents.scoping import Reach, Scope
 from whatloads.disk.tree import Tree
+from whatloads.edits.rewrite import rewrite
 from whatloads.errors import SaveError, UsageError
 from whatloads.formats.globs.dialects import Patterns
 from whatloads.formats.globs.engine import GlobError
@@ -20,7 +21,6 @@ from whatloads.globs.advice.suggestion import PatternSuggestion
 from whatloads.globs.coverage import Coverage
 from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex, Interrupted, ShouldStop
-from whatloads.globs.rewrite import rewrite
 from whatloads.globs.rules import Rule
 from whatloads.globs.trial import AgentMatches, Draft, Trial
 from whatloads.model import Context

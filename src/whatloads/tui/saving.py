@@ -8,9 +8,9 @@ from whatloads.agents.registry import AGENTS
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
 from whatloads.edits import safe_write
+from whatloads.edits.rewrite import diff
 from whatloads.edits.safe_write import Saved
 from whatloads.errors import SaveError
-from whatloads.globs.rewrite import diff
 from whatloads.globs.trial import Trial
 from whatloads.model import Context
 from whatloads.tui.panes.pane import Pane

@@ -10,8 +10,8 @@ import yaml
 
 from whatloads.agents.registry import AGENTS
 from whatloads.agents.scoping import Reach
+from whatloads.edits.rewrite import diff, rewrite
 from whatloads.errors import SaveError
-from whatloads.globs.rewrite import diff, rewrite
 
 
 def reading(path, *agents):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from whatloads.edits.key_values import QUOTED, KeyValue, ValueLine, ValueStyle
 from whatloads.formats.front_matter import parse_yaml
 from whatloads.formats.globs.dialects import Patterns
-from whatloads.globs.entries import QUOTED, KeyValue, ValueLine, ValueStyle
 
 _BARE_KEY = "globs"
 """The value of this key is documented as unquoted text, whether or not that is valid YAML."""

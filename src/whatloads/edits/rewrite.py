@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from whatloads.agents.scoping import Reach, Scope
+from whatloads.edits import key_values, value_forms
+from whatloads.edits.key_values import KeyValue
+from whatloads.edits.rule_text import LINE_END, RuleText
 from whatloads.formats.globs.dialects import Patterns
 from whatloads.formats.text import decode
-from whatloads.globs import entries, forms
-from whatloads.globs.entries import KeyValue
-from whatloads.globs.rule_text import LINE_END, RuleText
 from whatloads.wording import series
 
 _DIFF_CONTEXT = 2
@@ -84,27 +84,27 @@ def diff(before: bytes, after: bytes) -> list[str]:
 def _candidates(source: RuleText, key: str, patterns: Patterns) -> Iterator[tuple[bytes, bool]]:
     """Yield the whole file for each form of the value, and whether that form is well formed."""
     head, block, tail = source.split()
-    values = entries.find(block, key)
+    values = key_values.find(block, key)
     if not values:
         if not patterns:
             return
         if other_syntax := _NOT_A_BLOCK_MAPPING.match(block):
             raise source.error(len(head) + other_syntax.end(), "the front matter is not made of key: value lines")
         line_end = LINE_END.findall(head + block)[-1]
-        block += f"{entries.top_indent(block)}{key}:{line_end}"
-        values = entries.find(block, key)
+        block += f"{key_values.top_indent(block)}{key}:{line_end}"
+        values = key_values.find(block, key)
     if not values:
         raise source.error(len(head), f"the front matter has no safe place for {key}")
     source.check_encodable("".join(patterns), len(head) + values[0].start)
     for value in values:
         if anchor := _anchor_in_use(block, value):
             raise source.error(len(head) + value.start, f"another key uses the anchor &{anchor} and would change too")
-    for form in forms.candidates(key, values[0]):
+    for form in value_forms.candidates(key, values[0]):
         # If the key is repeated, some agents read the first and some the last, so each gets the new value.
         changed = block
         for value in reversed(values):
-            changed = changed[: value.start] + forms.write(value, form, patterns) + changed[value.end :]
-        yield source.encode(head + changed + tail), forms.is_well_formed(key, values[0], form, patterns)
+            changed = changed[: value.start] + value_forms.write(value, form, patterns) + changed[value.end :]
+        yield source.encode(head + changed + tail), value_forms.is_well_formed(key, values[0], form, patterns)
 
 
 def _anchor_in_use(block: str, value: KeyValue) -> str | None:
