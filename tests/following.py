@@ -9,9 +9,9 @@ from whatloads.live.snapshot import Snapshot
 class Follower:
     def __init__(self, box):
         self.snapshot = Snapshot()
-        project, self.situation = box.ask()
+        project, self.scenario = box.ask()
         self.live = Live(project, lambda snapshot: setattr(self, "snapshot", snapshot))
-        self.live.ask(self.situation)
+        self.live.ask(self.scenario)
         self.live.start()
         self.until(lambda snapshot: snapshot.tree)
         time.sleep(0.3)  # so that what follows is seen by the watch, not by the check after its start

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from whatloads.project import Project
-from whatloads.situation import Machine, Setting, Situation
+from whatloads.scenario import Machine, Scenario, Setting
 
 
 class Sandbox:
@@ -30,8 +30,8 @@ class Sandbox:
         machine = Machine((self.root / "home").as_posix(), env or {}, "linux", self.root.as_posix())
         (self.repo / start).mkdir(parents=True, exist_ok=True)
         project = Project(self.repo / start, machine)
-        situation = Situation(
-            project.start,
+        scenario = Scenario(
+            project.working_dir,
             agent,
             attachments=tuple(project.locate(self.path(name)) for name in attach),
             skills=tuple(skills),
@@ -39,15 +39,15 @@ class Sandbox:
             without=tuple(map(self.path, without)),
             **rest,
         )
-        return project, situation
+        return project, scenario
 
-    def context(self, agent="claude-code", **situation):
-        project, situation = self.ask(agent, **situation)
-        return project.context(situation)
+    def context(self, agent="claude-code", **scenario):
+        project, scenario = self.ask(agent, **scenario)
+        return project.context(scenario)
 
 
 def statuses(context):
-    return {verdict.path: verdict.status for verdict in context.files}
+    return {file_status.path: file_status.status for file_status in context.files}
 
 
 def notices(context):

@@ -5,7 +5,7 @@ import contextlib
 import time
 
 from whatloads import demo
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.tui.app import Inspector
 
 WIDE, NARROW = (120, 36), (80, 24)
@@ -32,17 +32,17 @@ SCENES = {
 }
 
 
-def demo_question(files=None, **situation):
+def demo_question(files=None, **scenario):
     project = demo.in_memory(files or demo.files())
-    return project, Situation(project.start, **situation)
+    return project, Scenario(project.working_dir, **scenario)
 
 
 def demo_app(files=None):
     return Inspector(*demo_question(files), watch=False)
 
 
-def on(box, files, **situation):
-    return Inspector(*box.write(files).ask(**situation), watch=False)
+def on(box, files, **scenario):
+    return Inspector(*box.write(files).ask(**scenario), watch=False)
 
 
 @contextlib.asynccontextmanager

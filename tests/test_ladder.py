@@ -7,10 +7,10 @@ from scenes import demo_question
 
 from whatloads import demo
 from whatloads.agents.registry import AGENTS
-from whatloads.agents.spec import Holds
 from whatloads.analysis import what_if
 from whatloads.analysis.ladder import State, ladder_of
 from whatloads.cli import main
+from whatloads.engine.agent import Holds
 from whatloads.model import Status
 
 
@@ -22,10 +22,10 @@ def ladder(box, capsys, *flags):
 def test_each_rung_is_found_absent_or_beaten(box, capsys):
     box.write({"AGENTS.md": "Team", "AGENTS.override.md": "Mine"})
     steps = json.loads(ladder(box, capsys, "--agent", "codex", "--format", "json"))["steps"]
-    rungs = {rung["place"]: (rung["state"], rung["beaten_by"]) for step in steps for rung in step["rungs"]}
-    assert rungs["AGENTS.override.md"] == ("found", [])
-    assert rungs["AGENTS.md"] == ("beaten", ["AGENTS.override.md"])
-    assert rungs[".agents/skills/**/SKILL.md"] == ("absent", [])
+    lookups = {lookup["place"]: (lookup["state"], lookup["beaten_by"]) for step in steps for lookup in step["rungs"]}
+    assert lookups["AGENTS.override.md"] == ("found", [])
+    assert lookups["AGENTS.md"] == ("beaten", ["AGENTS.override.md"])
+    assert lookups[".agents/skills/**/SKILL.md"] == ("absent", [])
     assert "beaten by AGENTS.override.md" in ladder(box, capsys, "--agent", "codex")
 
 
@@ -47,7 +47,7 @@ def test_markdown_is_one_table_in_which_a_name_is_only_text(box, capsys):
 
 def test_an_import_counts_on_the_rung_of_its_importer(box):
     context = box.write({"CLAUDE.md": "@docs/a.md", "docs/a.md": "Imported", "CLAUDE.local.md": "Mine"}).context()
-    stops = {stop.rung.place: stop for stop in ladder_of(context).stops}
+    stops = {stop.lookup.place: stop for stop in ladder_of(context).stops}
     assert [context.parts[index].path for index in stops["CLAUDE.md"].parts] == ["CLAUDE.md", "docs/a.md"]
     assert stops["CLAUDE.md"].total < stops["CLAUDE.local.md"].total == context.tokens
 
@@ -68,16 +68,16 @@ def test_the_ladder_of_the_demo_fits_a_slide(agent, capsys, tmp_path, monkeypatc
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_an_imaginary_file_lands_on_its_rung_and_is_sound(agent):
-    project, situation = demo_question(agent=agent, attachments=("/home/you/shop/src/api/orders.ts",))
-    context = project.context(situation)
+    project, scenario = demo_question(agent=agent, attachments=("/home/you/shop/src/api/orders.ts",))
+    context = project.context(scenario)
     steps = ladder_of(context)
     for stop in (stop for stop in steps.stops if stop.is_empty and stop.step.holds is not Holds.SETTINGS):
         path, data = what_if.file_for(context, steps, stop)
-        imagined = project.context(what_if.imagine(situation, path, data))
-        now = ladder_of(imagined).stop_at(stop.rung.step, stop.rung.place)
+        imagined = project.context(what_if.imagine(scenario, path, data))
+        now = ladder_of(imagined).stop_at(stop.lookup.step, stop.lookup.place)
         assert now.state is not State.ABSENT, path
         assert now.status not in (Status.BROKEN, Status.IGNORED), now.files
-    assert project.context(situation) == context
+    assert project.context(scenario) == context
 
 
 @pytest.mark.parametrize("agent", AGENTS)
@@ -90,9 +90,9 @@ def test_whatever_is_sent_at_the_start_stands_on_a_rung(agent, tmp_path):
     )
     for case in plain:
         lay_out(case, tmp_path / case["id"], RECORDED_ROOT)
-        project, situation = question(case, RECORDED_ROOT, MovedStore(tmp_path / case["id"], RECORDED_ROOT))
-        context = project.context(situation)
-        assert {rung.step for rung in context.rungs} <= titles, case["id"]
+        project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path / case["id"], RECORDED_ROOT))
+        context = project.context(scenario)
+        assert {lookup.step for lookup in context.lookups} <= titles, case["id"]
         assert [context.parts[index].path for index in ladder_of(context).given if context.parts[index].path] == [], (
             case["id"]
         )

@@ -5,10 +5,10 @@ import random
 import pytest
 
 from whatloads import demo
-from whatloads.agents import memo
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.registry import AGENTS
-from whatloads.situation import Situation
+from whatloads.engine import memo
+from whatloads.engine.builder import ContextBuilder
+from whatloads.scenario import Scenario
 
 ROOT = f"{demo.HOME}/{demo.FOLDER}"
 FILES = demo.files()
@@ -21,7 +21,7 @@ def questions(agent):
     starts = [ROOT, *sorted({path.rpartition("/")[0] for path in sources})[:3]]
     skills = [path.split("/")[-2] for path in inside if path.endswith("/SKILL.md")]
     for _ in range(12):
-        yield Situation(
+        yield Scenario(
             chance.choice(starts),
             agent,
             attachments=tuple(chance.sample(sources, chance.randrange(3))),
@@ -36,9 +36,9 @@ def questions(agent):
 @pytest.mark.parametrize("agent", AGENTS)
 def test_after_other_questions_the_answer_is_that_of_steps_taken_afresh(agent, audit, monkeypatch):
     project = demo.in_memory(FILES)
-    shared = [project.context(situation, audit=audit) for situation in questions(agent)]
-    monkeypatch.setattr(Assembly, "once", lambda a, step, *inputs: step(a, *inputs))
-    assert shared == [project.context(situation, audit=audit) for situation in questions(agent)]
+    shared = [project.context(scenario, audit=audit) for scenario in questions(agent)]
+    monkeypatch.setattr(ContextBuilder, "once", lambda a, step, *inputs: step(a, *inputs))
+    assert shared == [project.context(scenario, audit=audit) for scenario in questions(agent)]
 
 
 def test_a_full_memo_drops_what_has_been_out_of_use_longest():

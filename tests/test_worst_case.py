@@ -121,7 +121,7 @@ def random_repository(rng):
     return files
 
 
-def brute_force(box, project, situation):
+def brute_force(box, project, scenario):
     """Return the tokens of every chat by working directory. The folders and files come straight from the disk."""
     folders, attachments = [], []
     for folder, subfolders, names in os.walk(box.repo):
@@ -132,22 +132,23 @@ def brute_force(box, project, situation):
     chats = [(), *((path,) for path in attachments)]
     return {
         project.naming.show(folder): [
-            project.context(replace(situation, start=folder, attachments=chat), survey=False).tokens for chat in chats
+            project.context(replace(scenario, working_dir=folder, attachments=chat), survey=False).tokens
+            for chat in chats
         ]
         for folder in folders
     }
 
 
 def assert_equals_brute_force(box, agent, **scenario):
-    project, situation = box.ask(agent, **{"home": False, **scenario})
-    table = budget.cost_table(project, situation, [agent])
+    project, scenario = box.ask(agent, **{"home": False, **scenario})
+    table = budget.cost_table(project, scenario, [agent])
     assert not table.limits_hit
     truth = brute_force(box, *box.ask(agent, **{"home": False, **scenario}))
     assert max(cost.worst for cost in table.costs) == max(map(max, truth.values()))
     for cost in table.costs:
         assert (cost.at_start, cost.worst) == (truth[cost.start][0], max(truth[cost.start])), cost.start
         chat = (project.naming.locate(cost.attachment),) if cost.attachment else ()
-        named = replace(situation, start=project.naming.locate(cost.start), attachments=chat)
+        named = replace(scenario, working_dir=project.naming.locate(cost.start), attachments=chat)
         assert project.context(named).tokens == cost.worst
     # A folder without a row costs no more than the nearest row above it, or than the row that this one has gained.
     rows = {Path(cost.start): cost for cost in table.costs}

@@ -39,5 +39,5 @@ def inspect(
     settings = [
         f"{key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in (options or {}).items()
     ]
-    project, situation = ask(folder, agent, attach, use_skills, message, persona, settings, without, home, env)
-    return project.context(situation)
+    project, scenario = ask(folder, agent, attach, use_skills, message, persona, settings, without, home, env)
+    return project.context(scenario)

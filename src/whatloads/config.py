@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents.places import NAMES
 from whatloads.disk.disk import Disk
+from whatloads.engine.places import NAMES
 from whatloads.errors import UsageError
-from whatloads.formats.front_matter import Fault
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import toml
 from whatloads.formats.text import decode, line_at
 from whatloads.model import Code, Notice
-from whatloads.wording import offer
+from whatloads.wording import did_you_mean
 
 FILE_NAME = ".whatloads.toml"
 
@@ -78,7 +78,7 @@ def load(disk: Disk, root: str) -> Config:
 
 def _parse(data: bytes) -> Config:
     text, top = decode(data), toml(data)
-    if isinstance(top, Fault):
+    if isinstance(top, ParseError):
         hint = " Write paths with /, or in single quotes." * ("\\" in "".join(text.split("\n")[: top.line][-1:]))
         raise UsageError(f"{FILE_NAME}{f':{top.line}' if top.line else ''}: {top.cause}.{hint}")
     _check(top, _TOP, text, first_line=1)
@@ -130,7 +130,7 @@ def _without_effect(ignore: Sequence[Ignore], expect: Sequence[Expectation], tex
     codes = [code.value for code in Code]
     for code, _ in ignore:
         if code not in codes:
-            cause = f'There is no code "{code}", so this entry ignores nothing. {offer(code, codes)}'
+            cause = f'There is no code "{code}", so this entry ignores nothing. {did_you_mean(code, codes)}'
             yield Notice(cause, FILE_NAME, _line(text, code))
     for test in expect:
         if not test.loads and not test.skips:
@@ -152,7 +152,7 @@ def _check(table: Mapping[str, Any], shapes: Mapping[str, _Shape], text: str, fi
             raise error(key, f"{key} must be {wanted}.")
     for name in table.get("agents", ()):
         if name not in NAMES:
-            raise error(name, f'there is no agent "{name}". {offer(name, NAMES)}')
+            raise error(name, f'there is no agent "{name}". {did_you_mean(name, NAMES)}')
 
 
 def _why_unknown(key: str, shapes: Mapping[str, _Shape]) -> str:
@@ -162,7 +162,7 @@ def _why_unknown(key: str, shapes: Mapping[str, _Shape]) -> str:
         return f"{key} is a key of a test. Write [[expect]] on a line above it."
     if key in ("tool", "whatloads"):
         return "the keys stand at the top of this file, under no header. Remove this line."
-    return f'there is no key "{key}". {offer(key, shapes)}'
+    return f'there is no key "{key}". {did_you_mean(key, shapes)}'
 
 
 def _line(text: str, word: str, then: str = "", first_line: int = 1) -> int | None:

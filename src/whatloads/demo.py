@@ -10,7 +10,7 @@ from whatloads.disk import overlay
 from whatloads.disk.memory import MemoryStore
 from whatloads.disk.store import RealStore
 from whatloads.project import Project
-from whatloads.situation import Machine
+from whatloads.scenario import Machine
 
 FOLDER = "shop"
 HOME = "/home/you"

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from whatloads.formats.tokens import count_tokens
 from whatloads.paths import Naming, child
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 
 class Status(StrEnum):
@@ -38,8 +38,8 @@ class Evidence(StrEnum):
 class Owner(StrEnum):
     """Whose text a part is. Each owner has a total of its own."""
 
-    YOURS = "yours"
-    VENDOR = "vendor"
+    USER = "yours"
+    BUILTIN = "vendor"
     CHAT = "chat"
 
 
@@ -110,7 +110,7 @@ class Layer:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class FileStatus:
     path: str
     status: Status
     reason: str
@@ -126,7 +126,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, slots=True)
-class Rung:
+class Lookup:
     """A place where the agent looks. `names` is what it looks for, if the place is a folder."""
 
     step: str
@@ -167,13 +167,13 @@ class LimitHit:
         """A sentence about the path, for its status, its notice and its finding."""
         return f"whatloads gave up on it because {self.limit}, so the result is unknown."
 
-    def as_flaw(self, line: int | None = None) -> "Flaw":
+    def as_problem(self, line: int | None = None) -> "Problem":
         fix = "Make it smaller or simpler, so that whatloads can check it."
-        return Flaw(Code.LIMIT_REACHED, self.path, "limit", self.explanation, fix, line)
+        return Problem(Code.LIMIT_REACHED, self.path, "limit", self.explanation, fix, line)
 
 
 @dataclass(frozen=True, slots=True)
-class Flaw:
+class Problem:
     """Something that keeps one agent from giving the model what the author meant."""
 
     code: Code
@@ -211,7 +211,7 @@ class Skill:
 
 
 @dataclass(frozen=True, slots=True)
-class Persona:
+class AgentDefinition:
     """An agent definition. A built-in one has no path."""
 
     id: str
@@ -242,24 +242,24 @@ class Context:
 
     agent: str
     chosen_because: str
-    situation: Situation
+    scenario: Scenario
     naming: Naming
     base: str
     """The folder that the agent's own paths count from."""
     scope: str
     """A few words on how `base` was found, if it is not simply the start folder."""
     parts: tuple[Part, ...]
-    files: tuple[Verdict, ...]
-    rungs: tuple[Rung, ...]
+    files: tuple[FileStatus, ...]
+    lookups: tuple[Lookup, ...]
     skills: tuple[Skill, ...]
-    personas: tuple[Persona, ...]
+    agent_definitions: tuple[AgentDefinition, ...]
     attachments: tuple[Attachment, ...]
     notices: tuple[Notice, ...]
-    guesses: tuple[str, ...]
+    assumptions: tuple[str, ...]
     """Readings of the unknown that bear on the whole prompt rather than on one file."""
     choices: Mapping[str, tuple[str, ...]]
     """The values that an option can take in this project."""
-    flaws: tuple[Flaw, ...] = ()
+    problems: tuple[Problem, ...] = ()
     """Empty unless an audit was asked for."""
     limits_hit: tuple[LimitHit, ...] = ()
     """Where whatloads gave up. Unless this is empty, the prompt and its token count may be wrong."""
@@ -267,7 +267,7 @@ class Context:
     @cached_property
     def layers(self) -> tuple[Layer, ...]:
         """The user's own text, in the agent's order."""
-        runs = groupby(self.owned_by(Owner.YOURS), lambda part: part.layer)
+        runs = groupby(self.owned_by(Owner.USER), lambda part: part.layer)
         return tuple(Layer(title, tuple(parts)) for title, parts in runs)
 
     @property
@@ -280,7 +280,7 @@ class Context:
 
     @cached_property
     def vendor_tokens(self) -> int | None:
-        parts = self.owned_by(Owner.VENDOR)
+        parts = self.owned_by(Owner.BUILTIN)
         return None if any(part.stands_for == 0 for part in parts) else sum(part.tokens for part in parts)
 
     @cached_property
@@ -292,16 +292,16 @@ class Context:
         return [notice for notice in self.notices if not notice.is_routine]
 
     @cached_property
-    def verdicts(self) -> Mapping[str, Verdict]:
-        return {verdict.path: verdict for verdict in self.files}
+    def file_statuses(self) -> Mapping[str, FileStatus]:
+        return {file_status.path: file_status for file_status in self.files}
 
     @cached_property
     def searched(self) -> Mapping[str, tuple[str, ...]]:
         """For each step, the absolute folders that the agent searches, each with a closing slash."""
         found: dict[str, list[str]] = {}
-        for rung in self.rungs:
-            if rung.names:
-                found.setdefault(rung.step, []).append(child(self.naming.locate(rung.path), ""))
+        for lookup in self.lookups:
+            if lookup.names:
+                found.setdefault(lookup.step, []).append(child(self.naming.locate(lookup.path), ""))
         return {step: tuple(folders) for step, folders in found.items()}
 
     @cached_property
@@ -313,19 +313,19 @@ class Context:
 
     def counted(self) -> "Context":
         """Count now all that a screen will ask for, so that drawing never waits."""
-        _ = self.tokens, self.vendor_tokens, self.chat_tokens, self.verdicts
+        _ = self.tokens, self.vendor_tokens, self.chat_tokens, self.file_statuses
         return self
 
     def owned_by(self, owner: Owner) -> list[Part]:
         return [part for part in self.parts if part.owner is owner]
 
     def parts_of(self, path: str) -> list[Part]:
-        verdict = self.verdicts.get(path)
-        return self._parts_by_path.get(verdict.link if verdict and verdict.link else path, [])
+        file_status = self.file_statuses.get(path)
+        return self._parts_by_path.get(file_status.link if file_status and file_status.link else path, [])
 
     def tokens_of(self, path: str) -> int:
         """What a file adds to the user's own total."""
-        return sum(part.tokens for part in self.parts_of(path) if part.owner is Owner.YOURS)
+        return sum(part.tokens for part in self.parts_of(path) if part.owner is Owner.USER)
 
     def brought_by(self, attachment: str) -> list[Part]:
-        return [part for part in self.parts if part.trigger == attachment and part.owner is Owner.YOURS]
+        return [part for part in self.parts if part.trigger == attachment and part.owner is Owner.USER]

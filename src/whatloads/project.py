@@ -6,11 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from whatloads import config, paths
-from whatloads.agents import places, registry
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.cost_probe import CostProbe
-from whatloads.agents.flaws import mistype_trials
-from whatloads.agents.memo import Memo
+from whatloads.agents import registry, typo_trials
 from whatloads.disk import overlay
 from whatloads.disk.cache import CachedStore
 from whatloads.disk.checkout import Checkout
@@ -18,9 +14,13 @@ from whatloads.disk.disk import Disk
 from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.store import Kind, RealStore, Store
 from whatloads.disk.tree import DEEPEST_FOLDER, MOST_FILES, Scanner, Tree
+from whatloads.engine import places
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.cost_probe import CostProbe
+from whatloads.engine.memo import Memo
 from whatloads.errors import UsageError
 from whatloads.model import Context, Notice
-from whatloads.situation import Machine, Situation
+from whatloads.scenario import Machine, Scenario
 from whatloads.wording import series
 
 
@@ -41,16 +41,16 @@ class Project:
         self._tree: Tree | None = None
         disk = self.disk()
         try:
-            self.start = disk.real(os.fspath(folder) if source else paths.from_system(folder))
+            self.working_dir = disk.real(os.fspath(folder) if source else paths.from_system(folder))
         except OSError:
             raise UsageError("The current folder no longer exists.") from None
-        if (kind := disk.kind(self.start)) is not Kind.FOLDER:
+        if (kind := disk.kind(self.working_dir)) is not Kind.FOLDER:
             raise UsageError(f"{os.fspath(folder)}: {'this is not a folder' if kind else 'no such folder'}.")
         try:
-            self.source.listing(self.start)
+            self.source.listing(self.working_dir)
         except OSError as error:
             raise UsageError(f"{os.fspath(folder)}: this folder cannot be read ({error.strerror}).") from None
-        self.root = disk.git_root(self.start) or self.start
+        self.root = disk.git_root(self.working_dir) or self.working_dir
         self.naming = paths.Naming(self.root, machine.home)
         if checkout is None and isinstance(self.source, RealStore):
             checkout = Checkout(self.root, _git_variables(machine))
@@ -60,7 +60,7 @@ class Project:
 
     def reopened(self) -> "Project":
         """Return the same folder with nothing read yet, for use on another thread."""
-        return Project(self.start, self.machine, self.source)
+        return Project(self.working_dir, self.machine, self.source)
 
     def locate(self, path: str | os.PathLike[str]) -> str:
         """A path from the shell. If it reaches the repository through a link, it is spelt as the repository is."""
@@ -75,13 +75,13 @@ class Project:
                     return paths.child(real, paths.relative(absolute, folder))
         return absolute
 
-    def disk(self, situation: Situation | None = None) -> Disk:
-        key = (situation.home, situation.without) if situation else (True, ())
+    def disk(self, scenario: Scenario | None = None) -> Disk:
+        key = (scenario.home, scenario.without) if scenario else (True, ())
         if key not in self._disks:
             home, gone = key
             store = overlay.without(self.store, frozenset(self.disk().own_path(path) for path in gone))
             self._disks[key] = Disk(store if home else overlay.fenced(store, self.root))
-        return self._disks[key].with_drafts(situation.unsaved if situation else ())
+        return self._disks[key].with_drafts(scenario.unsaved if scenario else ())
 
     @property
     def scanned(self) -> Tree | None:
@@ -102,20 +102,22 @@ class Project:
             notices.append(Notice(f"The file list follows only the .gitignore files: {self.checkout.problem}"))
         return notices
 
-    def choose(self, situation: Situation) -> tuple[Situation, str]:
+    def choose(self, scenario: Scenario) -> tuple[Scenario, str]:
         """The situation with its agent fixed and its options checked, and why that agent, if none was named."""
         team = config.load(self.disk(), self.root).agents
-        if situation.agent is not None:
-            name, because = situation.agent, ""
+        if scenario.agent is not None:
+            name, because = scenario.agent, ""
         elif team:
             name, because = team[0], f"{config.FILE_NAME} names it"
         else:
-            name, because = registry.likeliest(self.disk(situation), self.root, situation.start, self.tree().notable)
-        return registry.with_agent(situation, registry.agent_named(name)), because
+            name, because = registry.likeliest(
+                self.disk(scenario), self.root, scenario.working_dir, self.tree().candidate_files
+            )
+        return registry.with_agent(scenario, registry.agent_named(name)), because
 
     def context(
         self,
-        situation: Situation,
+        scenario: Scenario,
         *,
         survey: bool = True,
         audit: bool = False,
@@ -124,58 +126,58 @@ class Project:
     ) -> Context:
         """Without `survey` the prompt is the same, but files that the agent never reaches get no verdict."""
         ask = partial(self._assembled, survey=survey, audit=audit, only_counted=only_counted, probe=probe)
-        found = ask(situation)
+        found = ask(scenario)
         if only_counted or not (survey or audit):
             return found
-        return mistype_trials.explained(found, self.disk(found.situation), ask, audit=audit)
+        return typo_trials.explained(found, self.disk(found.scenario), ask, audit=audit)
 
     def _assembled(
-        self, situation: Situation, *, survey: bool, audit: bool, only_counted: bool, probe: CostProbe | None
+        self, scenario: Scenario, *, survey: bool, audit: bool, only_counted: bool, probe: CostProbe | None
     ) -> Context:
-        situation, because = self.choose(situation)
-        disk = self.disk(situation)
-        if not disk.is_folder(situation.start):
-            raise UsageError(f"The start folder {self.naming.show(situation.start)} is gone.")
-        agent = registry.AGENTS[situation.agent or ""]
-        machine = self.machine if situation.home else replace(self.machine, home=None, variables={})
-        notable = partial(self._notable, situation)
-        assembly = Assembly(
+        scenario, because = self.choose(scenario)
+        disk = self.disk(scenario)
+        if not disk.is_folder(scenario.working_dir):
+            raise UsageError(f"The start folder {self.naming.show(scenario.working_dir)} is gone.")
+        agent = registry.AGENTS[scenario.agent or ""]
+        machine = self.machine if scenario.home else replace(self.machine, home=None, variables={})
+        candidate_files = partial(self._candidate_files, scenario)
+        builder = ContextBuilder(
             agent,
-            situation,
+            scenario,
             machine,
             disk,
             self.naming,
-            notable,
+            candidate_files,
             survey=survey,
             audit=audit,
             only_counted=only_counted,
             probe=probe,
-            memo=None if situation.unsaved else self._memo,  # each draft has a disk of its own
+            memo=None if scenario.unsaved else self._memo,  # each draft has a disk of its own
         )
-        agent.assemble(assembly)
+        agent.assemble(builder)
         if survey or audit or only_counted:
-            self._record_limits_of_the_file_list(assembly)
+            self._record_limits_of_the_file_list(builder)
         for folder, cause in self.tree().gaps if survey else ():
-            if not assembly.verdict(folder):
-                assembly.notice(f"The files in this folder are not listed: {cause}.", folder)
+            if not builder.status_of(folder):
+                builder.notice(f"The files in this folder are not listed: {cause}.", folder)
         for notice in self.file_list_notices() if survey else ():
-            assembly.notice(notice.text)
-        for path in situation.without:
+            builder.notice(notice.text)
+        for path in scenario.without:
             if self.disk().kind(path) is None:
-                assembly.notice("--without names it, but there is no such file.", path)
-        return assembly.finish(because)
+                builder.notice("--without names it, but there is no such file.", path)
+        return builder.finish(because)
 
-    def _record_limits_of_the_file_list(self, assembly: Assembly) -> None:
+    def _record_limits_of_the_file_list(self, builder: ContextBuilder) -> None:
         """Record where the list ends early, because a nested file or an attachment may lie beyond."""
         if not self.tree().complete:
-            assembly.hit_limit(self.root, f"it holds more than the {MOST_FILES:,} entries that whatloads lists")
+            builder.hit_limit(self.root, f"it holds more than the {MOST_FILES:,} entries that whatloads lists")
         for folder, _ in self.tree().gaps:
             if paths.relative(folder, self.root).count("/") >= DEEPEST_FOLDER:
-                assembly.give_up(folder, f"it lies below the {DEEPEST_FOLDER} levels of folders that whatloads lists")
+                builder.give_up(folder, f"it lies below the {DEEPEST_FOLDER} levels of folders that whatloads lists")
 
-    def _notable(self, situation: Situation) -> list[str]:
-        inside = (paths.relative(path, self.root) for path, _ in situation.imagined if paths.is_within(path, self.root))
-        return sorted({*self.tree().notable, *inside}) if situation.imagined else self.tree().notable
+    def _candidate_files(self, scenario: Scenario) -> list[str]:
+        inside = (paths.relative(path, self.root) for path, _ in scenario.imagined if paths.is_within(path, self.root))
+        return sorted({*self.tree().candidate_files, *inside}) if scenario.imagined else self.tree().candidate_files
 
     def changed(self, changed: Collection[str]) -> bool:
         """Take note of paths that changed on disk; false if no answer can differ."""

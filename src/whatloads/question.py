@@ -10,7 +10,7 @@ from whatloads import paths
 from whatloads.disk.mount import MountedStore
 from whatloads.errors import UsageError
 from whatloads.project import Project
-from whatloads.situation import Machine, Setting, Situation
+from whatloads.scenario import Machine, Scenario, Setting
 
 T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
@@ -27,13 +27,13 @@ def ask(
     without: Iterable[AnyPath],
     home: bool,
     env: Mapping[str, str] | None = None,
-) -> tuple[Project, Situation]:
+) -> tuple[Project, Scenario]:
     if os.name == "nt":
         with suppress(OSError, ValueError):
             paths.allow_share(os.path.realpath(folder))  # the folder may be a link to one
     project = Project(folder, Machine.current(env))
-    situation = Situation(
-        start=project.start,
+    scenario = Scenario(
+        working_dir=project.working_dir,
         agent=agent,
         attachments=tuple(dict.fromkeys(map(project.locate, _several(attach)))),
         skills=tuple(_several(use_skills)),
@@ -43,21 +43,21 @@ def ask(
         without=tuple(map(project.locate, _several(without))),
         home=home,
     )
-    return project, situation
+    return project, scenario
 
 
-def portable(project: Project, situation: Situation) -> tuple[Project, Situation]:
+def portable(project: Project, scenario: Scenario) -> tuple[Project, Scenario]:
     """Without home, the same question as it would be put on any machine, with the repository at `/repo`."""
-    if situation.home:
-        return project, situation
+    if scenario.home:
+        return project, scenario
     store = MountedStore(project.source, project.root)
     moved = replace(
-        situation,
-        start=store.mounted(situation.start),
-        attachments=tuple(map(store.mounted, situation.attachments)),
-        without=tuple(map(store.mounted, situation.without)),
+        scenario,
+        working_dir=store.mounted(scenario.working_dir),
+        attachments=tuple(map(store.mounted, scenario.attachments)),
+        without=tuple(map(store.mounted, scenario.without)),
     )
-    return Project(moved.start, Machine(), store, project.checkout), moved
+    return Project(moved.working_dir, Machine(), store, project.checkout), moved
 
 
 def _several(values: Iterable[T]) -> Iterable[T]:

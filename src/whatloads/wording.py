@@ -24,7 +24,7 @@ def series(items: Iterable[str], last: str = "and", most: int = 8) -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def offer(mistyped: str, names: Iterable[str]) -> str:
+def did_you_mean(mistyped: str, names: Iterable[str]) -> str:
     """A sentence with the names nearest to a mistyped one, or with all of them if none is near."""
     import difflib
 

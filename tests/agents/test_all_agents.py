@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from sandbox import statuses, with_header
 
-from whatloads.agents.places import classify
 from whatloads.agents.registry import AGENTS
+from whatloads.engine.places import classify
 
 # A place from which each agent reads many files.
 FILES = {
@@ -37,13 +37,13 @@ def folder_of(agent):
 @pytest.mark.parametrize("agent", AGENTS)
 def test_other_agents_files_are_ignored_unread_and_their_readers_named(box, agent):
     others = {path: reader for path, reader in OTHERS.items() if agent not in classify("/", path).place.readers}
-    project, situation = box.write(dict.fromkeys([*others, "README.md"], "text")).ask(agent)
+    project, scenario = box.write(dict.fromkeys([*others, "README.md"], "text")).ask(agent)
     read = []
     content = project.source.content
     project.source.content = lambda path: read.append(path) or content(path)
-    context = project.context(situation)
+    context = project.context(scenario)
     assert statuses(context) == dict.fromkeys(others, "ignored")
-    assert all(reader in context.verdicts[path].reason for path, reader in others.items())
+    assert all(reader in context.file_statuses[path].reason for path, reader in others.items())
     assert not set(read) & set(map(box.path, others))
 
 
@@ -57,8 +57,8 @@ def test_each_bad_file_is_one_verdict_and_the_rest_shows(box, agent):
     os.remove(box.path(files["pipe"]))
     os.mkfifo(box.path(files["pipe"]))
     os.truncate(box.path(files["huge"]), 4 << 30)
-    verdicts = box.context(agent).verdicts
-    found = {name: verdicts[path].status for name, path in files.items()}
+    file_statuses = box.context(agent).file_statuses
+    found = {name: file_statuses[path].status for name, path in files.items()}
     assert found.pop("good") in ("loaded", "listed")
     assert found.pop("pipe") == "broken"
     assert found.pop("loop") == ("excluded" if agent == "codex" else "broken")  # Codex skips every linked SKILL.md
@@ -67,7 +67,7 @@ def test_each_bad_file_is_one_verdict_and_the_rest_shows(box, agent):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_a_folder_that_cannot_be_read_is_broken(box, agent):
-    project, situation = box.write({FILES[agent].format("r"): "text"}).ask(agent)
+    project, scenario = box.write({FILES[agent].format("r"): "text"}).ask(agent)
     listing = project.source.listing
 
     def refuse(folder):
@@ -76,22 +76,25 @@ def test_a_folder_that_cannot_be_read_is_broken(box, agent):
         return listing(folder)
 
     project.source.listing = refuse
-    (verdict,) = project.context(situation).files
-    assert (verdict.path, verdict.reason) == (folder_of(agent), "this folder cannot be read: permission denied.")
+    (file_status,) = project.context(scenario).files
+    assert (file_status.path, file_status.reason) == (
+        folder_of(agent),
+        "this folder cannot be read: permission denied.",
+    )
 
 
 @pytest.mark.parametrize("agent", ["claude-code", "copilot-vscode"])
 def test_an_exploding_pattern_is_broken_with_its_line(box, agent):
     box.write({".claude/rules/r.md": with_header(description="d", paths=f'"{"{a,b}" * 20}"')})
-    (verdict,) = box.context(agent, attach=["a.ts"]).files
-    assert (verdict.status, verdict.line) == ("broken", 3)
+    (file_status,) = box.context(agent, attach=["a.ts"]).files
+    assert (file_status.status, file_status.line) == ("broken", 3)
 
 
 @pytest.mark.parametrize("agent", ["claude-code", "copilot-vscode"])
 def test_utf16_is_named_as_the_cause(box, agent):
-    (verdict,) = box.write({"CLAUDE.md": "text".encode("utf-16")}).context(agent).files
-    assert verdict.status == "broken"
-    assert "UTF-16" in verdict.reason
+    (file_status,) = box.write({"CLAUDE.md": "text".encode("utf-16")}).context(agent).files
+    assert file_status.status == "broken"
+    assert "UTF-16" in file_status.reason
 
 
 @pytest.mark.parametrize(

@@ -30,13 +30,13 @@ def test_an_entry_has_its_frame_even_for_an_empty_file(box):
 def test_bad_metadata_is_named(box, metadata, status, cause):
     context = box.write({f"{CONTEXT}/a.md": "text", METADATA: metadata}).context("automaker")
     assert statuses(context) == {f"{CONTEXT}/a.md": status, METADATA: "broken"}
-    assert cause in context.verdicts[METADATA].reason
+    assert cause in context.file_statuses[METADATA].reason
 
 
 def test_utf16_arrives_garbled(box):
     context = box.write({f"{CONTEXT}/a.md": "text".encode("utf-16")}).context("automaker")
     assert "t\0e\0x\0t" in context.prompt
-    assert "UTF-16" in context.verdicts[f"{CONTEXT}/a.md"].reason
+    assert "UTF-16" in context.file_statuses[f"{CONTEXT}/a.md"].reason
 
 
 def test_the_stub_is_predicted_and_nothing_is_written(box):
@@ -82,7 +82,7 @@ def test_usage_weighs_the_score(box):
         box.write({f"{MEMORY}/{name}.md": text})
     context = box.context("automaker", message="login")
     assert remembered(context) == ["c", "b", "a"]
-    assert context.verdicts[f"{MEMORY}/a.md"].reason.endswith("0.75.")
+    assert context.file_statuses[f"{MEMORY}/a.md"].reason.endswith("0.75.")
 
 
 def test_the_sixth_memory_is_excluded(box):
@@ -101,4 +101,4 @@ def test_auto_load_drops_memory_only_once_a_context_file_loads(box, context_file
 @pytest.mark.parametrize(("settings", "status"), [('{"autoLoadClaudeMd": false}', "loaded"), ("{oops", "excluded")])
 def test_the_projects_setting_beats_the_option_unless_it_is_broken(box, settings, status):
     box.write({f"{CONTEXT}/CLAUDE.md": "text", ".automaker/settings.json": settings})
-    assert box.context("automaker", options=AUTO_LOAD).verdicts[f"{CONTEXT}/CLAUDE.md"].status == status
+    assert box.context("automaker", options=AUTO_LOAD).file_statuses[f"{CONTEXT}/CLAUDE.md"].status == status

@@ -43,13 +43,13 @@ def test_a_displaced_agents_md_names_the_file_that_displaced_it(box):
     context = box.write({"../CLAUDE.local.md": "mine", "AGENTS.md": "team", "src/AGENTS.md": "nested"}).context()
     winner = (box.root / "CLAUDE.local.md").as_posix()
     for path in ("AGENTS.md", "src/AGENTS.md"):
-        assert (context.verdicts[path].status, context.verdicts[path].cause) == ("shadowed", winner)
+        assert (context.file_statuses[path].status, context.file_statuses[path].cause) == ("shadowed", winner)
 
 
 def test_a_links_target_is_loaded_through_it(box):
     context = box.write({"AGENTS.md": "team", "CLAUDE.md": Path("AGENTS.md")}).context()
     assert statuses(context) == {"AGENTS.md": "loaded", "CLAUDE.md": "loaded"}
-    assert context.verdicts["AGENTS.md"].link == "CLAUDE.md"
+    assert context.file_statuses["AGENTS.md"].link == "CLAUDE.md"
     assert context.tokens == context.tokens_of("AGENTS.md")
 
 
@@ -57,9 +57,9 @@ def test_each_dead_import_says_why(box):
     box.write({f"{n}.md": f"@{n + 1}.md" for n in range(1, 6)} | {"a.mdc": "x", "a.json": "x", "../out.md": "x"})
     box.write({".claude/CLAUDE.md": "@AGENTS.md\n@../1.md @../a.mdc @../../out.md\n@../a.json, @scope/package me@x.md"})
     context = box.context()
-    assert "hop 5" in context.verdicts["5.md"].reason
-    assert context.verdicts["a.mdc"].status == "broken"
-    assert "no approval" in context.verdicts[(box.root / "out.md").as_posix()].reason
+    assert "hop 5" in context.file_statuses["5.md"].reason
+    assert context.file_statuses["a.mdc"].status == "broken"
+    assert "no approval" in context.file_statuses[(box.root / "out.md").as_posix()].reason
     assert notices(context).splitlines() == [
         ".claude/CLAUDE.md:1: @AGENTS.md imports nothing: there is no .claude/AGENTS.md.",
         ".claude/CLAUDE.md:3: @../a.json, imports nothing: the punctuation after it counts as part of the name.",
@@ -88,15 +88,15 @@ def test_a_rule_whose_front_matter_goes_wrong_says_so(box, text, status, notice)
 def test_a_faulty_settings_file_is_broken_with_its_line(box):
     box.write({".claude/settings.json": '{\n"claudeMdExcludes": "x"}', "~/.claude/settings.json": "{\n\n// no\n}"})
     context = box.context()
-    assert [(verdict.status, verdict.line) for verdict in context.files] == [("broken", 2), ("broken", 3)]
-    assert "only the start folder's" in box.context(start="sub").verdicts[".claude/settings.json"].reason
+    assert [(file_status.status, file_status.line) for file_status in context.files] == [("broken", 2), ("broken", 3)]
+    assert "only the start folder's" in box.context(start="sub").file_statuses[".claude/settings.json"].reason
 
 
 def test_memory_lies_under_the_slug_of_the_git_root_and_is_cut(box):
     memory = f"~/.claude/projects/{re.sub('[^A-Za-z0-9]', '-', box.repo.as_posix())}/memory/MEMORY.md"
     box.write({memory: "".join(f"note {n}\n" for n in range(1, 211))})
     context = box.context(start="sub")
-    assert context.verdicts[memory].status == "truncated"
+    assert context.file_statuses[memory].status == "truncated"
     assert context.parts_of(memory)[0].cut == "10 lines lost after line 200"
     assert "> note 200\n" in context.prompt
     assert "note 202" not in context.prompt
@@ -106,7 +106,9 @@ def test_memory_lies_under_the_slug_of_the_git_root_and_is_cut(box):
 def test_why_nested_and_misplaced_files_are_out(box):
     names = ["p/a/CLAUDE.md", "q/CLAUDE.md", "p/claude.md", "p/.claude/rules/r.mdc", "p/a/.claude/commands/c.md"]
     box.write(dict.fromkeys([*names, "p/.claude/skills/g/s/SKILL.md", "p/a/.claude/skills/s/SKILL.md"], "text"))
-    reasons = {verdict.path: f"{verdict.status}: {verdict.reason}" for verdict in box.context(start="p").files}
+    reasons = {
+        file_status.path: f"{file_status.status}: {file_status.reason}" for file_status in box.context(start="p").files
+    }
     assert reasons["p/a/CLAUDE.md"].startswith("waiting: it loads once a file under p/a/")
     assert reasons["p/a/.claude/skills/s/SKILL.md"].startswith("waiting")
     assert "beside the start folder" in reasons["q/CLAUDE.md"]
@@ -159,9 +161,9 @@ def test_subagents(box):
     box.write({".claude/agents/b.md": with_header(name="Plan", description="ours", omitClaudeMd="true")})
     box.write({".claude/agents/c.md": "---\nname: c\ndescription: d\n  x: y\n---\n"})
     context = box.context()
-    assert context.personas[0].overrides == "~/.claude/agents/a.md and the built-in Plan"
-    assert "no instruction files" in context.verdicts[".claude/agents/b.md"].reason
-    assert (context.verdicts[".claude/agents/c.md"].status, context.verdicts[".claude/agents/c.md"].line) == (
+    assert context.agent_definitions[0].overrides == "~/.claude/agents/a.md and the built-in Plan"
+    assert "no instruction files" in context.file_statuses[".claude/agents/b.md"].reason
+    assert (context.file_statuses[".claude/agents/c.md"].status, context.file_statuses[".claude/agents/c.md"].line) == (
         "broken",
         4,
     )
@@ -179,7 +181,7 @@ def test_no_home_leaves_out_home_parents_system_and_variables(box):
     assert box.context().prompt.count("private\n") == 4
     context = box.context(home=False, env={"CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1"})
     assert statuses(context) == {"CLAUDE.md": "loaded", "CLAUDE.local.md": "excluded"}
-    assert not [rung for rung in context.rungs if rung.path.startswith(("~", "/"))]
+    assert not [lookup for lookup in context.lookups if lookup.path.startswith(("~", "/"))]
 
 
 def test_without_a_file_another_takes_over(box):
@@ -188,8 +190,12 @@ def test_without_a_file_another_takes_over(box):
 
 
 def test_rungs_are_there_whether_or_not_a_file_is(box):
-    rungs = {rung.place: rung.present for rung in box.write({"CLAUDE.md": "a"}).context().rungs}
-    assert (rungs["CLAUDE.md"], rungs["~/.claude/CLAUDE.md"], rungs[".claude/rules/**/*.md"]) == (True, False, False)
+    lookups = {lookup.place: lookup.present for lookup in box.write({"CLAUDE.md": "a"}).context().lookups}
+    assert (lookups["CLAUDE.md"], lookups["~/.claude/CLAUDE.md"], lookups[".claude/rules/**/*.md"]) == (
+        True,
+        False,
+        False,
+    )
 
 
 def test_a_relative_exclusion_is_pointed_out(box):

@@ -16,8 +16,8 @@ TRUST = {"trust": "true"}
 DESCRIBE = "[features]\nomit_skill_descriptions = false\n"
 
 
-def context_of(box, files, **situation):
-    return box.write(files).context("codex", **situation)
+def context_of(box, files, **scenario):
+    return box.write(files).context("codex", **scenario)
 
 
 def skill(description="d", **keys):
@@ -54,7 +54,7 @@ def test_fallback_names_do_not_apply_in_the_codex_home(box):
 def test_an_empty_override_is_named_as_the_cause(box):
     context = context_of(box, {"AGENTS.override.md": "", "AGENTS.md": "text"})
     assert statuses(context) == {"AGENTS.override.md": "excluded", "AGENTS.md": "shadowed"}
-    assert "although it is empty" in context.verdicts["AGENTS.md"].reason
+    assert "although it is empty" in context.file_statuses["AGENTS.md"].reason
 
 
 def test_the_file_that_spends_the_budget_is_named(box):
@@ -62,15 +62,15 @@ def test_the_file_that_spends_the_budget_is_named(box):
         box, {USER: "project_doc_max_bytes = 4", "AGENTS.md": "a\nb\nc\n", "a/AGENTS.md": "x"}, start="a"
     )
     assert statuses(context) == {"AGENTS.md": "truncated", "a/AGENTS.md": "excluded"}
-    assert context.verdicts["AGENTS.md"].line == 2
-    assert context.verdicts["a/AGENTS.md"].cause == "AGENTS.md"
+    assert context.file_statuses["AGENTS.md"].line == 2
+    assert context.file_statuses["a/AGENTS.md"].cause == "AGENTS.md"
 
 
 def test_a_nested_file_needs_another_start_folder(box):
     context = context_of(box, {"a/AGENTS.md": "text", "a/x.ts": "x", "CLAUDE.md": "c"}, attach=["a/x.ts"])
-    assert "starts in or below a;" in context.verdicts["a/AGENTS.md"].reason
+    assert "starts in or below a;" in context.file_statuses["a/AGENTS.md"].reason
     assert context.attachments[0].idle.startswith("a/AGENTS.md loads only when")
-    assert "project_doc_fallback_filenames" in context.verdicts["CLAUDE.md"].reason
+    assert "project_doc_fallback_filenames" in context.file_statuses["CLAUDE.md"].reason
 
 
 def test_project_settings_wait_for_trust(box):
@@ -80,7 +80,7 @@ def test_project_settings_wait_for_trust(box):
 
 
 @pytest.mark.parametrize(
-    ("files", "situation"),
+    ("files", "scenario"),
     [
         ({PROJECT: "= broken"}, {"options": TRUST}),
         ({USER: 'project_doc_max_bytes = "big"'}, {}),
@@ -93,8 +93,8 @@ def test_project_settings_wait_for_trust(box):
         ({}, {"env": {"CODEX_HOME": "gone"}}),
     ],
 )
-def test_a_refusal_is_a_notice_and_the_rest_still_shows(box, files, situation):
-    context = context_of(box, files | {"AGENTS.md": "text"}, **situation)
+def test_a_refusal_is_a_notice_and_the_rest_still_shows(box, files, scenario):
+    context = context_of(box, files | {"AGENTS.md": "text"}, **scenario)
     assert "would refuse to start" in notices(context)
     assert statuses(context)["AGENTS.md"] == "loaded"
 
@@ -161,9 +161,9 @@ def test_without_home_the_bundled_skills_stay(box):
 )
 def test_the_index_has_a_budget(box, setting, budget):
     files = {f".agents/skills/s{number}/SKILL.md": skill("w" * 1000) for number in range(50)}
-    verdict = context_of(box, files | {USER: f"{setting}\n{DESCRIBE}"}).verdicts[".agents/skills/s1/SKILL.md"]
-    assert verdict.status == "truncated"
-    assert f"budget of {budget} tokens" in verdict.reason
+    file_status = context_of(box, files | {USER: f"{setting}\n{DESCRIBE}"}).file_statuses[".agents/skills/s1/SKILL.md"]
+    assert file_status.status == "truncated"
+    assert f"budget of {budget} tokens" in file_status.reason
 
 
 @pytest.mark.parametrize(
@@ -179,15 +179,15 @@ def test_the_index_has_a_budget(box, setting, budget):
     ],
 )
 def test_a_dropped_skill_says_why(box, content, cause):
-    verdict = context_of(box, {SKILL: content}).verdicts[SKILL]
-    assert verdict.status == "broken"
-    assert cause in verdict.reason
+    file_status = context_of(box, {SKILL: content}).file_statuses[SKILL]
+    assert file_status.status == "broken"
+    assert cause in file_status.reason
 
 
 def test_a_linked_skill_file_is_skipped_and_a_linked_root_is_followed(box):
     files = {".claude/skills/a/SKILL.md": skill(), ".codex/skills": Path("../.claude/skills")}
     context = context_of(box, files | {SKILL: Path("../../../.claude/skills/a/SKILL.md")})
-    assert "itself a link" in context.verdicts[SKILL].reason
+    assert "itself a link" in context.file_statuses[SKILL].reason
     assert statuses(context)[".claude/skills/a/SKILL.md"] == "listed"
 
 
@@ -222,9 +222,9 @@ def test_roles_are_listed_by_name_and_the_nearest_wins(box):
     files = {ROLE: role("worker"), "~/.codex/agents/w.toml": role("worker"), "~/.codex/agents/z.toml": role("a")}
     context = context_of(box, files | {".codex/agents/x.toml": role("x", 'color = "red"')}, options=TRUST)
     assert "Available roles:\na: {\nabout a\n}\nworker: {\nabout worker\n}\n" in context.prompt
-    assert context.personas[1].overrides == "~/.codex/agents/w.toml"
-    assert context.verdicts["~/.codex/agents/w.toml"].cause == ROLE
-    assert context.verdicts[".codex/agents/x.toml"].reason.startswith("line 4: Codex knows no key color")
+    assert context.agent_definitions[1].overrides == "~/.codex/agents/w.toml"
+    assert context.file_statuses["~/.codex/agents/w.toml"].cause == ROLE
+    assert context.file_statuses[".codex/agents/x.toml"].reason.startswith("line 4: Codex knows no key color")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs named pipes")

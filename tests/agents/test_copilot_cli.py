@@ -15,8 +15,8 @@ AGENT = ".github/agents/a.agent.md"
 SETTINGS = "~/.copilot/settings.json"
 
 
-def context_of(box, files, **situation):
-    return box.write(files).context("copilot-cli", **situation)
+def context_of(box, files, **scenario):
+    return box.write(files).context("copilot-cli", **scenario)
 
 
 def texts(context, path):
@@ -66,7 +66,7 @@ def test_an_import_is_framed_in_place_and_once(box):
         f"<custom_instruction>\nsee @a.md\n\n{opening}>\ntext\n</imported_custom_instruction>, and @a.md\n\n"
         f'{opening} skipped="already-loaded" />\n\n</custom_instruction>\n'
     ) in context.prompt
-    assert context.verdicts["a.md"].cause == "AGENTS.md"
+    assert context.file_statuses["a.md"].cause == "AGENTS.md"
 
 
 def test_importing_agents_md_doubles_it_and_a_link_or_copy_does_not(box):
@@ -75,7 +75,7 @@ def test_importing_agents_md_doubles_it_and_a_link_or_copy_does_not(box):
     assert "AGENTS.md: Its text is sent more than once: through AGENTS.md and CLAUDE.md." in notices(context)
     assert len(context.parts_of("AGENTS.md")) == 2
     for path in ("GEMINI.md", "p/agents.md"):
-        assert (context.verdicts[path].status, context.verdicts[path].cause) == ("shadowed", "AGENTS.md")
+        assert (context.file_statuses[path].status, context.file_statuses[path].cause) == ("shadowed", "AGENTS.md")
 
 
 @pytest.mark.parametrize(
@@ -118,9 +118,9 @@ def test_empty_files(box):
     ],
 )
 def test_a_rule_says_why(box, text, status, cause):
-    verdict = context_of(box, {RULE: text}).verdicts[RULE]
-    assert verdict.status == status
-    assert cause in verdict.reason
+    file_status = context_of(box, {RULE: text}).file_statuses[RULE]
+    assert file_status.status == status
+    assert cause in file_status.reason
 
 
 def test_a_scoped_rule_is_a_row_and_then_an_escaped_block(box):
@@ -164,9 +164,9 @@ def test_a_nested_link_brings_a_file_of_the_start_again(box):
     ],
 )
 def test_the_survey_explains(box, path, status, cause):
-    verdict = context_of(box, {path: "text"}, start="m/c").verdicts[path]
-    assert verdict.status == status
-    assert cause in verdict.reason
+    file_status = context_of(box, {path: "text"}, start="m/c").file_statuses[path]
+    assert file_status.status == status
+    assert cause in file_status.reason
 
 
 def test_no_custom_instructions_excludes_all_of_them(box):
@@ -190,8 +190,8 @@ def test_no_custom_instructions_excludes_all_of_them(box):
 )
 def test_a_skill_that_is_dropped_says_why(box, text, cause):
     context = context_of(box, {SKILL: text}, skills=["s"])
-    assert context.verdicts[SKILL].status == "broken"
-    assert cause in context.verdicts[SKILL].reason
+    assert context.file_statuses[SKILL].status == "broken"
+    assert cause in context.file_statuses[SKILL].reason
     assert 'No skill "s"' in notices(context)
 
 
@@ -268,7 +268,7 @@ def test_agents_are_chosen_by_id_or_name(box):
     for wanted in ("s--c", "Label"):
         context = context_of(box, files, persona=wanted)
         assert [statuses(context)[path] for path in files] == ["shadowed", "listed", "loaded", "broken"]
-        assert [(persona.id, persona.selected, persona.overrides) for persona in context.personas] == [
+        assert [(persona.id, persona.selected, persona.overrides) for persona in context.agent_definitions] == [
             ("s--c", True, None),
             ("a", False, AGENT),
         ]

@@ -9,9 +9,9 @@ RULE = ".github/instructions/r.instructions.md"
 SKILL = ".github/skills/s/SKILL.md"
 
 
-def context_of(box, files, settings=None, **situation):
+def context_of(box, files, settings=None, **scenario):
     box.write(files | ({".vscode/settings.json": json.dumps(settings)} if settings else {}))
-    return box.context("copilot-vscode", **situation)
+    return box.context("copilot-vscode", **scenario)
 
 
 @pytest.mark.parametrize(
@@ -25,9 +25,9 @@ def context_of(box, files, settings=None, **situation):
     ],
 )
 def test_a_rule_that_never_applies_says_why(box, text, cause):
-    verdict = context_of(box, {RULE: text}, attach=["a.ts"]).verdicts[RULE]
-    assert verdict.status == "listed"
-    assert cause in verdict.reason
+    file_status = context_of(box, {RULE: text}, attach=["a.ts"]).file_statuses[RULE]
+    assert file_status.status == "listed"
+    assert cause in file_status.reason
 
 
 def test_a_rule_is_indexed_and_then_sent_whole(box):
@@ -44,7 +44,7 @@ def test_a_rule_is_indexed_and_then_sent_whole(box):
 
 def test_a_match_above_the_workspace_is_pointed_out(box):
     context = context_of(box, {RULE: with_header(applyTo="repo/**")}, attach=["a.ts"])
-    assert "through a folder above the workspace" in context.verdicts[RULE].reason
+    assert "through a folder above the workspace" in context.file_statuses[RULE].reason
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_a_prompt_file_waits_for_its_command(box):
 
 def test_the_model_reads_2000_lines_of_a_skill(box):
     context = context_of(box, {SKILL: with_header("line\n" * 2100, description="d")}, skills=["s"])
-    assert context.verdicts[SKILL].status == "truncated"
+    assert context.file_statuses[SKILL].status == "truncated"
     assert context.prompt.count("line\n") == 1997
 
 
@@ -96,7 +96,7 @@ def test_locations(box):
     settings = {"chat.instructionsFilesLocations": locations, "chat.agentSkillsLocations": {"x/*": True}}
     context = context_of(box, files, settings)
     assert sorted(statuses(context).values()) == ["excluded", "loaded", "loaded"]
-    assert context.verdicts[RULE].cause == ".vscode/settings.json"
+    assert context.file_statuses[RULE].cause == ".vscode/settings.json"
     assert 'so "x/*" is skipped' in notices(context)
 
 

@@ -37,14 +37,14 @@ def sent(context):
 )
 def test_what_a_rules_front_matter_does(box, header, attached, status, evidence, warns):
     context = box.write({RULE: f"---\n{header}\n---\ntext", attached: ""}).context("cursor", attach=[attached])
-    assert (context.verdicts[RULE].status, context.verdicts[RULE].evidence) == (status, evidence)
+    assert (context.file_statuses[RULE].status, context.file_statuses[RULE].evidence) == (status, evidence)
     assert warns in (None, any(notice.path == RULE for notice in context.notices))
     assert not any(part.is_entry for part in context.parts)
 
 
 def test_front_matter_that_is_never_closed_does_not_load(box):
-    verdict = box.write({RULE: "---\nalwaysApply: true\ntext"}).context("cursor").verdicts[RULE]
-    assert (verdict.status, verdict.evidence, verdict.line) == ("broken", "assumed", 1)
+    file_status = box.write({RULE: "---\nalwaysApply: true\ntext"}).context("cursor").file_statuses[RULE]
+    assert (file_status.status, file_status.evidence, file_status.line) == ("broken", "assumed", 1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -59,7 +59,7 @@ def test_the_order_of_files(box):
     order += ["web/AGENTS.md", "web/CLAUDE.md", "web/ui/AGENTS.md", "~/.cursor/rules/mine.mdc"]
     context = box.write(dict.fromkeys(order, always)).context("cursor", attach=["web/ui/a.ts"])
     assert sent(context) == order
-    guessed = {path for path, verdict in context.verdicts.items() if verdict.evidence == "assumed"}
+    guessed = {path for path, file_status in context.file_statuses.items() if file_status.evidence == "assumed"}
     assert guessed == {".cursorrules", "web/CLAUDE.md", "~/.cursor/rules/mine.mdc"}
 
 
@@ -92,8 +92,8 @@ def test_the_model_cannot_ask_for_a_skill_that_is_not_listed(box):
 def test_of_two_skills_the_first_folder_wins_as_a_guess(box):
     files = [".agents/skills/s/SKILL.md", ".cursor/skills/s/SKILL.md", "~/.agents/skills/s/SKILL.md"]
     context = box.write(dict.fromkeys(files, skill("s"))).context("cursor")
-    assert [context.verdicts[path].status for path in files] == ["listed", "shadowed", "shadowed"]
-    assert (context.verdicts[files[2]].cause, context.verdicts[files[2]].evidence) == (files[0], "assumed")
+    assert [context.file_statuses[path].status for path in files] == ["listed", "shadowed", "shadowed"]
+    assert (context.file_statuses[files[2]].cause, context.file_statuses[files[2]].evidence) == (files[0], "assumed")
 
 
 def test_a_skill_without_front_matter_is_listed_with_a_notice(box):
@@ -108,7 +108,7 @@ def test_one_loose_key_does_not_cost_the_description(box):
     context = box.context("cursor", attach=["src/a.ts"])
     assert context.prompt.count("Use when: asked") == 2
     assert "a.md:2: Its front matter is not YAML" in notices(context)
-    assert box.context("cursor").verdicts[".claude/skills/s/SKILL.md"].status == "waiting"
+    assert box.context("cursor").file_statuses[".claude/skills/s/SKILL.md"].status == "waiting"
 
 
 def test_a_root_only_glob_suggests_the_one_that_was_meant(box):
@@ -121,18 +121,18 @@ def test_undocumented_places_are_named_as_possibly_loaded(box):
     files = ["AGENTS.md", "app/CLAUDE.local.md", "app/.claude/CLAUDE.md", "app/.claude/rules/r.md"]
     context = box.write(dict.fromkeys(files, "text")).context("cursor", start="app")
     assert statuses(context) == dict.fromkeys(files, "ignored")
-    assert all("may load" in verdict.reason for verdict in context.files)
+    assert all("may load" in file_status.reason for file_status in context.files)
 
 
 def test_ignore_files_and_links_change_nothing(box):
     box.write({".gitignore": ".cursor\n", ".cursorignore": "*\n", "target.txt": with_header(alwaysApply="true")})
-    assert box.write({RULE: Path("../../target.txt")}).context("cursor").verdicts[RULE].status == "loaded"
+    assert box.write({RULE: Path("../../target.txt")}).context("cursor").file_statuses[RULE].status == "loaded"
 
 
 def test_the_silent_traps_are_explained(box):
     void = ".cursor/rules/void.mdc"
     box.write({".cursor/rules/r.md": "text", RULE: "text", void: with_header(alwaysApply="true", globs="a/**")})
-    verdicts = box.context("cursor").verdicts
-    assert "only .mdc files" in verdicts[".cursor/rules/r.md"].reason
-    assert "no front matter" in verdicts[RULE].reason
-    assert "globs void" in verdicts[void].reason
+    file_statuses = box.context("cursor").file_statuses
+    assert "only .mdc files" in file_statuses[".cursor/rules/r.md"].reason
+    assert "no front matter" in file_statuses[RULE].reason
+    assert "globs void" in file_statuses[void].reason

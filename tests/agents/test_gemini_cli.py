@@ -22,9 +22,9 @@ AN_AGENT = with_header("body", name="a", description="d")
 REFUSAL = "would refuse to start"
 
 
-def context_of(box, files, **situation):
+def context_of(box, files, **scenario):
     box.write({name: json.dumps(value) if isinstance(value, dict) else value for name, value in files.items()})
-    return box.context("gemini-cli", **situation)
+    return box.context("gemini-cli", **scenario)
 
 
 def naming(*names):
@@ -40,7 +40,7 @@ def test_blocks_and_imports_have_the_agents_frames(box):
         f"--- Context from: {second} ---\ntop <!-- Imported from: a.md -->\nA\n\n<!-- End of import from: a.md --> end"
         f"\n--- End of Context from: {second} ---\n</project_context>\n"
     ) in context.prompt
-    assert context.verdicts["a.md"].reason == "GEMINI.md imports it on line 2."
+    assert context.file_statuses["a.md"].reason == "GEMINI.md imports it on line 2."
 
 
 def test_blank_lines_shrink_only_in_the_system_instruction(box):
@@ -59,9 +59,9 @@ def test_private_memory_changes_the_frame_and_avoids_a_taken_slug(box):
 
 def test_system_settings_lie_below_and_above_the_others(box):
     files = {"../etc/gemini-cli/system-defaults.json": naming("A.md"), "A.md": "a", "B.md": "b", "C.md": "c"}
-    assert "A.md" in context_of(box, files).verdicts
-    assert "B.md" in context_of(box, {PROJECT: naming("B.md")}).verdicts
-    assert list(context_of(box, {"../etc/gemini-cli/settings.json": naming("C.md")}).verdicts) == ["C.md"]
+    assert "A.md" in context_of(box, files).file_statuses
+    assert "B.md" in context_of(box, {PROJECT: naming("B.md")}).file_statuses
+    assert list(context_of(box, {"../etc/gemini-cli/settings.json": naming("C.md")}).file_statuses) == ["C.md"]
 
 
 @pytest.mark.parametrize("text", ['{"a": 1, // note\n}', "[]", "", "\ufeff{}"])
@@ -75,7 +75,7 @@ def test_faulty_settings_stop_the_start(box, text):
 def test_a_key_that_does_nothing_is_pointed_out(box, settings):
     context = context_of(box, {PROJECT: settings, "AGENTS.md": "a"})
     assert "does nothing" in notices(context)
-    assert "context.fileName does not name AGENTS.md" in context.verdicts["AGENTS.md"].reason
+    assert "context.fileName does not name AGENTS.md" in context.file_statuses["AGENTS.md"].reason
 
 
 @pytest.mark.parametrize("value", [3, None, [[], 1], {"a": []}])
@@ -88,10 +88,10 @@ def test_settings_of_the_wrong_type_fall_back(box, value):
 
 def test_a_start_below_the_root_explains_what_it_misses(box):
     files = {PROJECT: naming("AGENTS.md"), "AGENTS.md": "a", SKILL: A_SKILL, "b/GEMINI.md": "b", "a/n/GEMINI.md": "n"}
-    verdicts = context_of(box, files, start="a").verdicts
-    assert f"{PROJECT} counts only for a start in its folder" in verdicts["AGENTS.md"].reason
-    assert "only the start folder's own skills" in verdicts[SKILL].reason
-    assert (verdicts["b/GEMINI.md"].status, verdicts["a/n/GEMINI.md"].status) == ("ignored", "waiting")
+    file_statuses = context_of(box, files, start="a").file_statuses
+    assert f"{PROJECT} counts only for a start in its folder" in file_statuses["AGENTS.md"].reason
+    assert "only the start folder's own skills" in file_statuses[SKILL].reason
+    assert (file_statuses["b/GEMINI.md"].status, file_statuses["a/n/GEMINI.md"].status) == ("ignored", "waiting")
 
 
 @pytest.mark.parametrize(
@@ -124,16 +124,16 @@ def test_a_mistyped_trust_is_wrong_usage(box):
         context_of(box, {}, options={"trusted": "yes"})
 
 
-@pytest.mark.parametrize("situation", [{"options": {"include_directories": "x"}}, {"env": {"GEMINI_SYSTEM_MD": "x"}}])
-def test_a_missing_folder_or_system_prompt_stops_the_start(box, situation):
-    assert REFUSAL in notices(context_of(box, {}, **situation))
+@pytest.mark.parametrize("scenario", [{"options": {"include_directories": "x"}}, {"env": {"GEMINI_SYSTEM_MD": "x"}}])
+def test_a_missing_folder_or_system_prompt_stops_the_start(box, scenario):
+    assert REFUSAL in notices(context_of(box, {}, **scenario))
 
 
 def test_the_environment_beats_the_env_file(box):
     files = {".gemini/.env": "GEMINI_SYSTEM_MD=true", ".env": "GEMINI_SYSTEM_MD=0", ".gemini/system.md": "s"}
     context = context_of(box, files | {SKILL: A_SKILL})
     assert statuses(context) == {".gemini/system.md": "loaded", SKILL: "excluded"}
-    assert "${AgentSkills}" in context.verdicts[SKILL].reason
+    assert "${AgentSkills}" in context.file_statuses[SKILL].reason
     context = context_of(box, {}, env={"GEMINI_SYSTEM_MD": "false"})
     assert statuses(context) == {".gemini/system.md": "excluded", SKILL: "listed"}
 
@@ -147,14 +147,14 @@ def test_a_failed_import_replaces_its_word(box):
     context = context_of(box, {"GEMINI.md": "Use @scope/pkg\nSee @a.md.", "a.md": "a"})
     assert "Use <!-- Import failed: scope/pkg - ENOENT: no such file or directory" in context.prompt
     assert 'GEMINI.md:1: "@scope/pkg" cannot be imported' in notices(context)
-    assert context.verdicts["a.md"].reason.endswith('on line 2, but "." counts as part of the path.')
+    assert context.file_statuses["a.md"].reason.endswith('on line 2, but "." counts as part of the path.')
 
 
 def test_a_global_file_cannot_import_through_a_link(box):
     files = {"~/.gemini/GEMINI.md": "@a.md", "~/.gemini/a.md": Path("../dotfiles/a.md"), "~/dotfiles/a.md": "a"}
     context = context_of(box, files)
     assert "<!-- Import failed: a.md - Path traversal attempt -->" in context.prompt
-    assert "may not leave ~/.gemini" in context.verdicts["~/.gemini/a.md"].reason
+    assert "may not leave ~/.gemini" in context.file_statuses["~/.gemini/a.md"].reason
 
 
 def test_backticks_protect_what_the_agents_expression_protects():
@@ -169,7 +169,7 @@ def test_backticks_protect_what_the_agents_expression_protects():
 def test_imports_that_explode_break_one_file(box):
     files = {f"f{level}.md": f"@f{level + 1}.md " * 50 for level in range(6)}
     context = context_of(box, files | {"GEMINI.md": "@f0.md " + "`" * 500_001, "~/.gemini/GEMINI.md": "g"})
-    assert "gave up" in context.verdicts["GEMINI.md"].reason
+    assert "gave up" in context.file_statuses["GEMINI.md"].reason
     assert statuses(context)["~/.gemini/GEMINI.md"] == "loaded"
 
 
@@ -210,11 +210,11 @@ def test_a_read_gives_the_start_of_a_file(box):
 
 def test_the_cut_of_a_tool_result_is_named(box):
     files = {"a/GEMINI.md": "123456789\n" * 7000, "a/b/GEMINI.md": "b", "a/b/x": "x"}
-    verdicts = context_of(box, files, attach=["a/b/x"]).verdicts
-    assert verdicts["a/GEMINI.md"].status == "truncated"
-    assert 6500 < verdicts["a/GEMINI.md"].line < 6535
-    assert verdicts["a/b/GEMINI.md"].status == "excluded"
-    assert "never comes again" in verdicts["a/b/GEMINI.md"].reason
+    file_statuses = context_of(box, files, attach=["a/b/x"]).file_statuses
+    assert file_statuses["a/GEMINI.md"].status == "truncated"
+    assert 6500 < file_statuses["a/GEMINI.md"].line < 6535
+    assert file_statuses["a/b/GEMINI.md"].status == "excluded"
+    assert "never comes again" in file_statuses["a/b/GEMINI.md"].reason
 
 
 @pytest.mark.parametrize(
@@ -227,9 +227,9 @@ def test_the_cut_of_a_tool_result_is_named(box):
     ],
 )
 def test_a_skills_front_matter(box, text, status, cause):
-    verdict = context_of(box, {SKILL: text}).verdicts[SKILL]
-    assert verdict.status == status
-    assert cause in verdict.reason
+    file_status = context_of(box, {SKILL: text}).file_statuses[SKILL]
+    assert file_status.status == status
+    assert cause in file_status.reason
 
 
 def test_a_grouped_skill_cannot_be_used(box):
@@ -243,16 +243,16 @@ def test_a_grouped_skill_cannot_be_used(box):
     [({"color": "red"}, "color is not allowed"), ({"tools": "[Read]"}, 'no tool "Read"'), ({"tools": "glob"}, "list")],
 )
 def test_a_dropped_agent_says_why(box, keys, cause):
-    verdict = context_of(box, {AGENT: with_header(name="a", description="d", **keys)}).verdicts[AGENT]
-    assert (verdict.status, verdict.line) == ("broken", 4)
-    assert cause in verdict.reason
+    file_status = context_of(box, {AGENT: with_header(name="a", description="d", **keys)}).file_statuses[AGENT]
+    assert (file_status.status, file_status.line) == ("broken", 4)
+    assert cause in file_status.reason
 
 
 def test_an_edit_needs_a_new_acceptance(box):
     accepted = {box.repo.as_posix(): {"a": hashlib.sha256(AN_AGENT.encode()).hexdigest()}}
     files, options = {"~/.gemini/acknowledgments/agents.json": accepted}, {"agents_acknowledged": "false"}
     assert statuses(context_of(box, files | {AGENT: AN_AGENT}, options=options))[AGENT] == "listed"
-    assert "has changed" in context_of(box, {AGENT: AN_AGENT + "more"}, options=options).verdicts[AGENT].reason
+    assert "has changed" in context_of(box, {AGENT: AN_AGENT + "more"}, options=options).file_statuses[AGENT].reason
 
 
 def test_extensions_can_all_be_switched_off(box):

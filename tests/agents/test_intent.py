@@ -39,7 +39,7 @@ def persona(context, body="text"):
 )
 def test_applicability(box, header, attached, status, evidence, notice):
     context = box.write({RULE: f"---\n{header}\n---\ntext", attached: ""}).context("intent-coding", attach=[attached])
-    assert (context.verdicts[RULE].status, context.verdicts[RULE].evidence) == (status, evidence)
+    assert (context.file_statuses[RULE].status, context.file_statuses[RULE].evidence) == (status, evidence)
     about_rule = "\n".join(found.message for found in context.notices if found.path == RULE)
     assert notice in about_rule if notice else about_rule == ""
 
@@ -61,8 +61,10 @@ def test_text_goes_as_written_and_links_load_twice(box):
 
 
 def test_front_matter_scopes_a_single_file_as_a_guess(box):
-    verdict = box.write({"AGENTS.md": with_header(paths="[src/**]")}).context("intent-coding").verdicts["AGENTS.md"]
-    assert (verdict.status, verdict.evidence) == ("waiting", "assumed")
+    file_status = (
+        box.write({"AGENTS.md": with_header(paths="[src/**]")}).context("intent-coding").file_statuses["AGENTS.md"]
+    )
+    assert (file_status.status, file_status.evidence) == ("waiting", "assumed")
 
 
 def test_subfolders_are_not_searched_and_each_file_says_so(box):
@@ -74,10 +76,10 @@ def test_subfolders_are_not_searched_and_each_file_says_so(box):
 def test_each_context_says_whose_the_other_files_are(box):
     box.write({**solution(Api="../../Api", Web="../../Web"), "intent/.agents/AGENTS.md": "a", "Web/AGENTS.md": "b"})
     coding = box.context("intent-coding")
-    assert "modeling context" in coding.verdicts["intent/.agents/AGENTS.md"].reason
-    assert "another application, Web" in coding.verdicts["Web/AGENTS.md"].reason
+    assert "modeling context" in coding.file_statuses["intent/.agents/AGENTS.md"].reason
+    assert "another application, Web" in coding.file_statuses["Web/AGENTS.md"].reason
     assert "Showing the first application, Api. The option application picks another: Web." in notices(coding)
-    assert "coding context of Web" in box.context("intent-modeling").verdicts["Web/AGENTS.md"].reason
+    assert "coding context of Web" in box.context("intent-modeling").file_statuses["Web/AGENTS.md"].reason
 
 
 def test_applications_of_several_solutions_are_pooled_and_a_bad_one_is_skipped(box):
@@ -112,7 +114,7 @@ def test_skills_in_the_repository_root_come_last_as_a_guess(box):
         ("one", "Api/.agents/skills/a/SKILL.md"),
         ("two", None),
     ]
-    assert context.verdicts[".claude/skills/b/SKILL.md"].evidence == "assumed"
+    assert context.file_statuses[".claude/skills/b/SKILL.md"].evidence == "assumed"
 
 
 def test_a_skill_with_gaps(box):
@@ -136,7 +138,7 @@ def test_personas(box):
         {".agents/agents/plan.agent.md": persona("modeling", "mine"), ".agents/agents/t.agent.md": persona("coding")}
     )
     context = box.context("intent-modeling", persona="plan")
-    plan = next(found for found in context.personas if found.selected)
+    plan = next(found for found in context.agent_definitions if found.selected)
     assert (plan.id, plan.overrides, plan.tools) == ("plan", "the built-in plan", ("grep",))
     assert context.prompt.startswith("mine")
     assert statuses(context)[".agents/agents/t.agent.md"] == "ignored"

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from whatloads.agents import places
 from whatloads.agents.registry import AGENTS
+from whatloads.engine import places
 
 INNERMOST_GROUP = re.compile(r"\(\?i?:([^()]*)\)(\??)")
 
@@ -24,7 +24,7 @@ def test_every_row_passes_the_quick_filters(place):
     for path in examples(place.pattern):
         assert re.fullmatch(place.pattern, path)
         folder, _, name = path.rpartition("/")
-        assert places._notable(folder, (name,)) == (name,), "_SUFFIXES or _TELLING_NAME keeps it from the table"
+        assert places._candidate_files(folder, (name,)) == (name,), "_SUFFIXES or _TELLING_NAME keeps it from the table"
         assert not folder or places.is_agents_folder(path.partition("/")[0])
     assert set(place.readers) <= set(AGENTS)
 
@@ -44,5 +44,5 @@ def test_every_rung_stands_on_a_declared_step(box, agent, home):
     box.write({"Shop.isln": "<solution><applications /></solution>", "pkg/deep/a.ts": ""})
     for start in (".", "pkg"):
         context = box.context(agent, start=start, attach=["pkg/deep/a.ts"], home=home)
-        assert context.rungs
-        assert {rung.step for rung in context.rungs} <= {step.title for step in AGENTS[agent].steps}
+        assert context.lookups
+        assert {lookup.step for lookup in context.lookups} <= {step.title for step in AGENTS[agent].steps}

@@ -15,9 +15,9 @@ WIDE = "text".encode("utf-16")
 GLOB_RULE = with_header("scoped", activation="glob", globs="['*.py']")
 
 
-def context_of(box, files, surface=None, options=None, **situation):
+def context_of(box, files, surface=None, options=None, **scenario):
     options = (options or {}) | ({"surface": surface} if surface else {})
-    return box.write(files).context("praisonai", options=options, **situation)
+    return box.write(files).context("praisonai", options=options, **scenario)
 
 
 def texts(context, path):
@@ -27,8 +27,8 @@ def texts(context, path):
 def test_the_default_surface_points_to_the_documented_loader(box):
     context = context_of(box, {GLOBAL: "global"})
     assert "--set surface=session or --set surface=library" in notices(context)
-    assert context.verdicts[GLOBAL].status == "ignored"
-    assert "surface=session" in context.verdicts[GLOBAL].reason
+    assert context.file_statuses[GLOBAL].status == "ignored"
+    assert "surface=session" in context.file_statuses[GLOBAL].reason
     assert not context_of(box, {}, "session").notices
 
 
@@ -39,8 +39,8 @@ def test_run_frames_the_rules_twice(box):
         f"[Base prompt: about 293 tokens]\n## Rules (Guidelines you must follow)\n{rule}\n\n"
         f"[Tool definitions: about 1,628 tokens]\n{rule}\n\n# Task:\ngo\n"
     )
-    assert "sent twice" in context.verdicts["AGENTS.md"].reason
-    assert "sent 3 times" in context_of(box, {}, options={"model": "m"}).verdicts["AGENTS.md"].reason
+    assert "sent twice" in context.file_statuses["AGENTS.md"].reason
+    assert "sent 3 times" in context_of(box, {}, options={"model": "m"}).file_statuses["AGENTS.md"].reason
 
 
 def test_a_root_file_without_a_fixed_description_names_itself(box):
@@ -67,17 +67,17 @@ def test_a_root_file_without_a_fixed_description_names_itself(box):
     ],
 )
 def test_a_rule_says_why(box, text, status, cause):
-    verdict = context_of(box, {RULE: text}).verdicts[RULE]
-    assert verdict.status == status
-    assert cause in verdict.reason
+    file_status = context_of(box, {RULE: text}).file_statuses[RULE]
+    assert file_status.status == status
+    assert cause in file_status.reason
 
 
 def test_a_glob_rule_needs_a_word_and_a_model(box):
     context = context_of(box, {RULE: GLOB_RULE}, message="see a.py", attach=["b.py"])
-    assert "--set model=" in context.verdicts[RULE].reason
+    assert "--set model=" in context.file_statuses[RULE].reason
     assert "a read fires no rule" in context.attachments[0].idle
     context = context_of(box, {}, options={"model": "m"}, message="see a.py")
-    assert "matches the word a.py" in context.verdicts[RULE].reason
+    assert "matches the word a.py" in context.file_statuses[RULE].reason
 
 
 def test_words_are_what_looks_like_a_file():
@@ -89,7 +89,7 @@ def test_words_are_what_looks_like_a_file():
 def test_a_pattern_that_is_no_regular_expression_fails_the_request(box):
     files = {RULE: with_header(activation="glob", globs="['**/(a']")}
     context = context_of(box, files, options={"model": "m"}, message="b.py")
-    assert "not a valid one" in context.verdicts[RULE].reason
+    assert "not a valid one" in context.file_statuses[RULE].reason
     assert "would refuse to start" in notices(context)
 
 
@@ -106,17 +106,17 @@ def test_the_system_copy_is_cut_at_its_budget(box):
     assert len(text.removesuffix("\n\n")) == 10_000
     assert text.endswith("\n... (truncated)\n\n")
     assert statuses(context) == {"CLAUDE.md": "truncated", "AGENTS.md": "excluded"}
-    assert context.verdicts["CLAUDE.md"].line == 995
+    assert context.file_statuses["CLAUDE.md"].line == 995
 
     context = context_of(box, {})
-    assert "the copy in the user message is whole" in context.verdicts["CLAUDE.md"].reason
-    assert "one copy is left out" in context.verdicts["AGENTS.md"].reason
+    assert "the copy in the user message is whole" in context.file_statuses["CLAUDE.md"].reason
+    assert "one copy is left out" in context.file_statuses["AGENTS.md"].reason
 
 
 def test_a_cut_falls_on_the_imported_file(box):
     context = context_of(box, {"AGENTS.md": "@big.md\n@late.md", "big.md": "x\n" * 7000, "late.md": "late"})
     assert statuses(context) == {"AGENTS.md": "loaded", "big.md": "truncated", "late.md": "excluded"}
-    assert "a rule ends at 12,000 characters" in context.verdicts["big.md"].reason
+    assert "a rule ends at 12,000 characters" in context.file_statuses["big.md"].reason
     assert "\n\n... (truncated, exceeded 12000 char limit)\n" in context.prompt
 
 
@@ -150,8 +150,8 @@ def test_files_out_of_reach_say_why(box):
     }
     context = context_of(box, dict.fromkeys(causes, "text"), start="a/b", skills=["s"])
     for path, cause in causes.items():
-        assert context.verdicts[path].status == "ignored"
-        assert cause in context.verdicts[path].reason
+        assert context.file_statuses[path].status == "ignored"
+        assert cause in context.file_statuses[path].reason
     assert 'No skill "s"' in notices(context)
 
 
@@ -166,15 +166,15 @@ def test_the_walk_outside_git_stops_after_ten_folders(box):
     (box.repo / ".git").rmdir()
     context = context_of(box, {"AGENTS.md": "far", "1/AGENTS.md": "near"}, "library", start="1/2/3/4/5/6/7/8/9/10/11")
     assert context.prompt == "near"
-    assert "stops 10 folders above" in context.verdicts[box.path("AGENTS.md")].reason
+    assert "stops 10 folders above" in context.file_statuses[box.path("AGENTS.md")].reason
 
 
 def test_the_library_returns_the_files_verbatim(box):
     files = {GLOBAL: "global\r\n", "AGENTS.md": "---\na: b\n---\n@x.md", "CLAUDE.md": Path("AGENTS.md"), "x.md": "x"}
     context = context_of(box, files, "library", env={"PRAISONAI_HOME": box.path("~/other")})
     assert context.prompt == "global\n\n\n---\na: b\n---\n@x.md"
-    assert context.verdicts["CLAUDE.md"].cause == "AGENTS.md"
-    assert GLOBAL not in context_of(box, {}, "library", home=False).verdicts
+    assert context.file_statuses["CLAUDE.md"].cause == "AGENTS.md"
+    assert GLOBAL not in context_of(box, {}, "library", home=False).file_statuses
 
 
 def test_the_session_keeps_the_first_characters(box):
@@ -182,7 +182,7 @@ def test_the_session_keeps_the_first_characters(box):
     context = context_of(box, files, "session")
     assert "# Project Context\n" + "123456789\n" * 800 + "\n... [project context truncated]\n\n" in context.prompt
     assert statuses(context) == {GLOBAL: "truncated", "agents.md": "excluded"}
-    assert "100 lines lost after line 800" in context.verdicts[GLOBAL].reason
+    assert "100 lines lost after line 800" in context.file_statuses[GLOBAL].reason
     for options, surface in (({"context_token_budget": "0"}, "session"), ({}, "library")):
         assert set(statuses(context_of(box, {}, surface, options)).values()) == {"loaded"}
 
@@ -190,7 +190,7 @@ def test_the_session_keeps_the_first_characters(box):
 def test_one_file_that_is_not_utf8_costs_the_whole_context(box):
     context = context_of(box, {GLOBAL: "global", "agents.md": b"ok\n\xff"}, "session")
     assert statuses(context) == {GLOBAL: "excluded", "agents.md": "broken"}
-    assert context.verdicts["agents.md"].line == 2
+    assert context.file_statuses["agents.md"].line == 2
     assert "would refuse to start" in notices(context_of(box, {}, "library"))
 
 
@@ -210,8 +210,8 @@ def test_what_replaces_the_walk_is_named(box, options, cause):
     files = {GLOBAL: "global", "AGENTS.md": "root", "a/AGENTS.md": "near"}
     context = context_of(box, files, "library", options, start="a")
     assert context.prompt == "near"
-    assert cause in context.verdicts[GLOBAL].reason
-    assert cause in context.verdicts["AGENTS.md"].reason
+    assert cause in context.file_statuses[GLOBAL].reason
+    assert cause in context.file_statuses["AGENTS.md"].reason
     assert ('"*.md" in context_paths is skipped' in notices(context)) == ("context_paths" in options)
 
 
@@ -229,14 +229,14 @@ def test_nested_files_wait_for_a_read_and_share_a_budget(box):
         "c/.agents/AGENTS.md": "waiting",
     }
     assert "max_chars" in context.attachments[1].idle
-    assert "a file in c/ is read" in context.verdicts["c/.agents/AGENTS.md"].reason
+    assert "a file in c/ is read" in context.file_statuses["c/.agents/AGENTS.md"].reason
 
 
 def test_a_command_attaches_inside_the_json_answer_of_its_tool(box):
     files = {"p/AGENTS.md": "é\n", "p/CLAUDE.md": "é\n", "p/x.py": "x\n"}
     context = context_of(box, files, "run-json", attach=["p/x.py"])
     assert context.prompt.endswith(r'"     1\tx\n\n\u00e9\n"' + "\n")
-    assert context.verdicts["p/CLAUDE.md"].cause == "p/AGENTS.md"
+    assert context.file_statuses["p/CLAUDE.md"].cause == "p/AGENTS.md"
 
 
 @pytest.mark.parametrize(
@@ -253,7 +253,7 @@ def test_an_opt_out_leaves_the_rules(box, surface, options, env, cause):
     context = context_of(box, files, surface, options, env=env, attach=["p/x.py"])
     assert statuses(context) == {"AGENTS.md": "loaded", "p/AGENTS.md": "excluded"}
     assert len(context.parts_of("AGENTS.md")) == 1
-    assert cause in context.verdicts["p/AGENTS.md"].reason
+    assert cause in context.file_statuses["p/AGENTS.md"].reason
     assert cause in context.attachments[0].idle
 
 

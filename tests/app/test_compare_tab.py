@@ -7,7 +7,7 @@ from dataclasses import replace
 from scenes import NARROW, context, on, press, reason, running, screen_text, settle
 
 from whatloads.analysis import compare
-from whatloads.situation import Setting
+from whatloads.scenario import Setting
 from whatloads.tui.app import Inspector
 
 TO_COMPARE = ["]"] * 3
@@ -76,11 +76,11 @@ async def test_all_eleven_fit_120_columns_and_scroll_at_80():
 async def test_the_app_answers_keys_while_a_column_is_worked_out(box, monkeypatch):
     reached, released, column = threading.Event(), threading.Event(), compare.column
 
-    def held(project, situation, agent):
+    def held(project, scenario, agent):
         if agent == "codex":
             reached.set()
             released.wait(20)
-        return column(project, situation, agent)
+        return column(project, scenario, agent)
 
     monkeypatch.setattr(compare, "column", held)
     async with running(on(box, {"AGENTS.md": "Team"})) as (app, pilot):
@@ -96,9 +96,9 @@ async def test_the_app_answers_keys_while_a_column_is_worked_out(box, monkeypatc
 
 
 async def test_an_agent_that_cannot_answer_says_why_and_the_rest_show(box):
-    project, situation = box.write({"AGENTS.md": "Team"}).ask()
-    situation = replace(situation, settings=(Setting("copilot-vscode", "agent", "deleted"),))
-    async with running(Inspector(project, situation, watch=False)) as (app, pilot):
+    project, scenario = box.write({"AGENTS.md": "Team"}).ask()
+    scenario = replace(scenario, settings=(Setting("copilot-vscode", "agent", "deleted"),))
+    async with running(Inspector(project, scenario, watch=False)) as (app, pilot):
         await press(pilot, *TO_COMPARE)
         assert "deleted" in screen_text(app)
         assert cells(app, "AGENTS.md").count("●") == 5

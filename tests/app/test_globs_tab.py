@@ -61,10 +61,10 @@ async def test_matches_and_the_prompt_follow_the_keys_and_escape_discards(app, b
         assert not app.main.snapshot.error
         await press(pilot, *"*.ts,*.css}")
         assert "2 files: 2 gained and 3 lost" in screen_text(app)
-        assert context(app).verdicts[RULE].status == "loaded"
+        assert context(app).file_statuses[RULE].status == "loaded"
         assert "as if api.instructions.md were saved" in screen_text(app)
         await press(pilot, "escape")
-        assert context(app).verdicts[RULE].status == "waiting"
+        assert context(app).file_statuses[RULE].status == "waiting"
         assert saved(box) == TEXT
 
 
@@ -132,12 +132,12 @@ async def test_a_new_rule_from_a_suggestion(box):
     async with running(Inspector(*box.ask(attach=CODE[:2]), watch=False)) as (app, pilot):
         await press(pilot, "]", "]", "n")
         await press(pilot, "tab")
-        assert context(app).verdicts[".claude/rules/new-rule.md"].status == "loaded"
+        assert context(app).file_statuses[".claude/rules/new-rule.md"].status == "loaded"
         assert not (box.repo / ".claude").exists()
         await press(pilot, "enter", *"api", "enter", "enter")
-        assert [verdict.status for verdict in box.context(attach=CODE[:1]).files] == ["loaded"]
-        assert [verdict.status for verdict in box.context(attach=CODE[2:3]).files] == ["waiting"]
-        assert list(context(app).verdicts) == [".claude/rules/api.md"]
+        assert [file_status.status for file_status in box.context(attach=CODE[:1]).files] == ["loaded"]
+        assert [file_status.status for file_status in box.context(attach=CODE[2:3]).files] == ["waiting"]
+        assert list(context(app).file_statuses) == [".claude/rules/api.md"]
 
 
 async def test_a_list_where_the_agent_wants_a_string_is_named_and_mended(app, box):
@@ -149,7 +149,7 @@ async def test_a_list_where_the_agent_wants_a_string_is_named_and_mended(app, bo
         )
         assert "2 gained" in screen_text(app)
         await press(pilot, "enter", "enter")
-        assert box.context("copilot-vscode", attach=["docs/f.md"]).verdicts[RULE].status == "loaded"
+        assert box.context("copilot-vscode", attach=["docs/f.md"]).file_statuses[RULE].status == "loaded"
 
 
 async def test_escape_ends_the_filter_and_tab_never_leaves_the_line(app):
@@ -173,13 +173,13 @@ async def test_the_prompt_follows_a_draft_while_other_files_keep_changing(app, b
 
     def disturbed(workbench, asked, draft):
         try_out(workbench, asked, draft)
-        if draft and noise and not asked.situation.drafts:
+        if draft and noise and not asked.scenario.drafts:
             app.main.live.changed({box.path(f"../{noise.pop()}.log")})
 
     monkeypatch.setattr(Workbench, "try_out", disturbed)
     async with running(app) as (_, pilot):
         await press(pilot, *EDIT)
-        assert context(app).situation.drafts
+        assert context(app).scenario.drafts
         assert noise, "the prompt waited until the disk was quiet"
 
 

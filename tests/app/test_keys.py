@@ -11,7 +11,7 @@ from sandbox import with_header
 from scenes import NARROW, context, demo_question, press, reason, running, screen_text, settle
 from textual.binding import Binding
 
-from whatloads.situation import Setting
+from whatloads.scenario import Setting
 from whatloads.tui.app import Inspector
 from whatloads.tui.panes.suggestions import suggest
 
@@ -73,8 +73,8 @@ async def test_the_message_line_takes_a_command():
     ],
 )
 def test_what_enter_does(typed, first, is_path):
-    project, situation = demo_question()
-    found = project.context(situation)
+    project, scenario = demo_question()
+    found = project.context(scenario)
     assert suggest(typed, found, project.tree().files, project.disk())[0][:2] == (first, is_path)
 
 
@@ -89,7 +89,7 @@ async def test_the_tree_filters_attaches_and_explains():
         await press(pilot, "escape")
         await find_file(pilot, "Basket")
         await press(pilot, "space")
-        assert context(app).verdicts["src/web/CLAUDE.md"].status == "loaded"
+        assert context(app).file_statuses["src/web/CLAUDE.md"].status == "loaded"
 
         await press(pilot, "escape", "f")
         titles = [row.title for row in app.main.panes.files.outline.rows]
@@ -102,8 +102,8 @@ async def test_a_key_makes_a_folder_the_start_folder():
         await find_file(pilot, "Basket")
         await press(pilot, "d")
         assert "~/shop/src/web" in screen_text(app)
-        assert context(app).verdicts["src/web/CLAUDE.md"].status == "loaded"
-        assert context(app).verdicts["docs/style.md"].status == "excluded"
+        assert context(app).file_statuses["src/web/CLAUDE.md"].status == "loaded"
+        assert context(app).file_statuses["docs/style.md"].status == "excluded"
 
 
 async def test_what_a_filter_found_stays_selected_when_it_ends():
@@ -148,7 +148,7 @@ async def test_skills_are_used_and_agent_definitions_picked():
         await press(pilot, "]", "down", "down", "right", "down", "down", "down")
         assert "Migrations have run on staging" in screen_text(app)
         await press(pilot, "space")
-        assert context(app).situation.skills == ("release",)
+        assert context(app).scenario.skills == ("release",)
         await press(pilot, "down", "space")
         assert "It cannot be used" in screen_text(app)
         await press(pilot, "down", "space")
@@ -168,22 +168,22 @@ async def test_the_picker_switches_agent_and_options_and_each_agent_keeps_its_ow
         await press(pilot, "ctrl+p", *"agent claude")
         await pilot.pause(0.5)
         await press(pilot, "enter")
-        assert (context(app).agent, context(app).situation.options) == ("claude-code", {"safe-mode": "true"})
+        assert (context(app).agent, context(app).scenario.options) == ("claude-code", {"safe-mode": "true"})
 
 
 async def test_a_wrong_option_is_refused_and_taken_back():
     async with running() as (app, pilot):
         await press(pilot, "a", *["down"] * 13, "enter", *"usr", "enter")
         assert 'cannot hold "usr"' in screen_text(app)
-        assert app.main.situation.settings == ()
+        assert app.main.scenario.settings == ()
 
 
 async def test_a_stale_option_does_not_bar_the_way_to_its_agent(box):
-    project, situation = box.ask()
-    situation = replace(situation, settings=(Setting("copilot-vscode", "agent", "deleted"),))
-    async with running(Inspector(project, situation, watch=False)) as (app, pilot):
+    project, scenario = box.ask()
+    scenario = replace(scenario, settings=(Setting("copilot-vscode", "agent", "deleted"),))
+    async with running(Inspector(project, scenario, watch=False)) as (app, pilot):
         await press(pilot, "a", *["down"] * 5, "enter")
-        assert (context(app).agent, context(app).situation.options) == ("copilot-vscode", {})
+        assert (context(app).agent, context(app).scenario.options) == ("copilot-vscode", {})
 
 
 async def test_the_mouse_selects_attaches_and_switches_tabs():

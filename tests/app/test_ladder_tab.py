@@ -55,7 +55,7 @@ async def test_an_imaginary_file_takes_over_in_every_pane_and_is_never_written(b
         assert statuses(context(app)) == {"AGENTS.override.md": "loaded", "AGENTS.md": "shadowed"}
         assert "loaded (imaginary)" in screen_text(app)
         await press(pilot, "[", "[")
-        assert app.main.snapshot.comparison.verdict("codex", "AGENTS.md").status == "shadowed"
+        assert app.main.snapshot.comparison.file_status("codex", "AGENTS.md").status == "shadowed"
         await press(pilot, "L")
         await go_to(pilot, "AGENTS.override.md")
         await press(pilot, "x")

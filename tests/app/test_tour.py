@@ -42,7 +42,7 @@ async def test_each_stated_answer_is_the_engines(lesson):
             ]
             assert holding == [turn.answer]
             assert "✓ Right." in screen_text(app)
-            assert f"{turn.shows} is {context(app).verdicts[turn.shows].status}" in screen_text(app)
+            assert f"{turn.shows} is {context(app).file_statuses[turn.shows].status}" in screen_text(app)
             assert coach_fits(app)
             await press(pilot, "enter")
 

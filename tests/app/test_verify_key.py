@@ -15,7 +15,7 @@ class HeldRun:
         self.released, self.ended = threading.Event(), threading.Event()
         self.row = FileResult("CLAUDE.md", "present", "present", True)
 
-    def __call__(self, project, situation, *, progress, stop):
+    def __call__(self, project, scenario, *, progress, stop):
         progress("waiting for the agent")
         try:
             while not self.released.wait(0.01):
@@ -23,7 +23,7 @@ class HeldRun:
                     raise UsageError("Stopped.")
             left_out = (CopyChange(".claude/settings.json", "left out hooks"),)
             return VerificationResult(
-                situation.agent, self.row.agrees, "9.9", "2.1", (self.row,), 100, left_out, True, ""
+                scenario.agent, self.row.agrees, "9.9", "2.1", (self.row,), 100, left_out, True, ""
             )
         finally:
             self.ended.set()

@@ -26,20 +26,20 @@ def question(case, root, store):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_the_prompt_holds_the_expected_marks(case, tmp_path):
     lay_out(case, tmp_path, RECORDED_ROOT)
-    project, situation = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
-    context = project.context(situation)
+    project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
+    context = project.context(scenario)
 
     assert cases.differing_marks(case, context.prompt) == {}, f"expected {case['expect']}"
 
     # The verdicts tell the same story as the prompt, and the survey changes nothing in it.
-    assert project.context(situation, survey=False).prompt == context.prompt
-    for part in context.owned_by(Owner.YOURS):
+    assert project.context(scenario, survey=False).prompt == context.prompt
+    for part in context.owned_by(Owner.USER):
         if part.path and not part.is_entry:
-            assert context.verdicts[part.path].status in (Status.LOADED, Status.TRUNCATED, Status.BROKEN)
-    for verdict in context.files:
-        assert verdict.reason.endswith(".")
-        if verdict.status in (Status.LOADED, Status.TRUNCATED, Status.LISTED):
-            assert context.parts_of(verdict.path), verdict
+            assert context.file_statuses[part.path].status in (Status.LOADED, Status.TRUNCATED, Status.BROKEN)
+    for file_status in context.files:
+        assert file_status.reason.endswith(".")
+        if file_status.status in (Status.LOADED, Status.TRUNCATED, Status.LISTED):
+            assert context.parts_of(file_status.path), file_status
     titles = [layer.title for layer in context.layers]
     assert len(titles) == len(set(titles))
 

@@ -49,9 +49,9 @@ def test_after_any_edit_the_cached_answer_is_a_fresh_scans(box, agent):
     names = ["CLAUDE.md", "AGENTS.md", "a/AGENTS.md", "a/CLAUDE.md", "docs/i.md", ".claude/rules/x/r.md", ".gitignore"]
     names += [".claude/skills/s/SKILL.md", "a/.claude/rules/r.md", "~/.claude/CLAUDE.md", "a/f.ts"]
     texts = ["plain", "", "@docs/i.md", "a/\n", with_header(paths="a/**"), with_header(name="s", description="d")]
-    project, situation = box.ask(agent, attach=["a/f.ts"])
+    project, scenario = box.ask(agent, attach=["a/f.ts"])
     for _ in range(120):
-        project.context(situation)
+        project.context(scenario)
         path = Path(box.path(name := chance.choice(names)))
         created = [folder for folder in path.parents if not folder.exists()]
         changed = created[-1] if created else path  # a watcher reports only the topmost new folder
@@ -63,5 +63,5 @@ def test_after_any_edit_the_cached_answer_is_a_fresh_scans(box, agent):
         project.changed({changed.as_posix()})
 
         fresh = box.ask(agent, attach=["a/f.ts"])[0]
-        assert project.context(situation) == fresh.context(situation)
+        assert project.context(scenario) == fresh.context(scenario)
         assert sorted(project.tree().files) == sorted(fresh.tree().files)

@@ -9,8 +9,8 @@ import pytest
 import yaml
 
 from whatloads.agents.registry import AGENTS
-from whatloads.agents.scoping import Reach
 from whatloads.edits.rewrite import diff, rewrite
+from whatloads.engine.scoping import Reach
 from whatloads.errors import SaveError
 
 

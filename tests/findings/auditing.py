@@ -2,14 +2,14 @@ from whatloads.analysis import several
 from whatloads.findings.audit import audit
 
 
-def audit_of(box, files, *agents, home=False, progress=lambda _: None, **situation):
+def audit_of(box, files, *agents, home=False, progress=lambda _: None, **scenario):
     """Without agents, for those that `check` would choose."""
-    project, asked = box.write(files).ask(None, home=home, **situation)
+    project, asked = box.write(files).ask(None, home=home, **scenario)
     return audit(project, asked, several.covered(project, agents).agents, progress=progress)
 
 
-def found(box, files, *agents, code=None, **situation):
-    return [each for each in audit_of(box, files, *agents, **situation).findings if code in (None, each.code)]
+def found(box, files, *agents, code=None, **scenario):
+    return [each for each in audit_of(box, files, *agents, **scenario).findings if code in (None, each.code)]
 
 
 def places(findings):

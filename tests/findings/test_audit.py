@@ -7,7 +7,7 @@ import pytest
 from auditing import audit_of, found, places, skill
 from sandbox import with_header
 
-from whatloads.agents.assembly import Assembly
+from whatloads.engine.builder import ContextBuilder
 from whatloads.errors import UsageError
 
 HIDDEN = "a\u202eb\n"
@@ -121,7 +121,7 @@ def test_files_in_home_count_only_with_home(box):
 
 
 def test_a_verdict_without_a_flaw_still_becomes_a_finding(box, monkeypatch):
-    monkeypatch.setattr(Assembly, "flag", lambda *_, **__: None)
+    monkeypatch.setattr(ContextBuilder, "report", lambda *_, **__: None)
     files = {"AGENTS.md": LONG * 2, ".agents/skills/a/SKILL.md": "---\nname: [\n---\n"}
     assert [each.code for each in found(box, files, "codex")] == ["skill-dropped", "truncated"]
 
@@ -138,12 +138,12 @@ def test_progress_can_abandon_the_work(box):
 def test_a_second_audit_sees_a_change(box):
     from whatloads.findings.audit import audit
 
-    project, situation = box.write({".claude/rules/a.md": with_header(paths="src/**")}).ask()
-    situation = replace(situation, home=False)
-    assert [each.code for each in audit(project, situation, ["claude-code"]).findings] == ["dead-glob"]
+    project, scenario = box.write({".claude/rules/a.md": with_header(paths="src/**")}).ask()
+    scenario = replace(scenario, home=False)
+    assert [each.code for each in audit(project, scenario, ["claude-code"]).findings] == ["dead-glob"]
     box.write({"src/a.ts": ""})
     project.changed([box.path("src")])
-    assert audit(project, situation, ["claude-code"]).findings == ()
+    assert audit(project, scenario, ["claude-code"]).findings == ()
 
 
 def test_front_matter_that_agents_fail_on_in_different_ways_is_one_finding(box):

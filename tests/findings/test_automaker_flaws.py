@@ -84,26 +84,29 @@ TRAPS = {
 }
 
 
-def flaws(box, files, **situation):
-    project, asked = box.write(files).ask("automaker", **situation)
-    found = project.context(asked, audit=True).flaws
-    return [f"{flaw.code} {flaw.path}" + f":{flaw.line}" * bool(flaw.line) + " hint" * flaw.is_hint for flaw in found]
+def problems(box, files, **scenario):
+    project, asked = box.write(files).ask("automaker", **scenario)
+    found = project.context(asked, audit=True).problems
+    return [
+        f"{problem.code} {problem.path}" + f":{problem.line}" * bool(problem.line) + " hint" * problem.is_hint
+        for problem in found
+    ]
 
 
 @pytest.mark.parametrize("home", [True, False])
 @pytest.mark.parametrize("name", TRAPS)
 def test_the_trap_is_one_flaw(box, name, home):
     files, expected, _ = TRAPS[name]
-    assert flaws(box, files, home=home) == [expected]
+    assert problems(box, files, home=home) == [expected]
 
 
 @pytest.mark.parametrize("name", TRAPS)
 def test_its_near_miss_is_none(box, name):
     files, _, mended = TRAPS[name]
-    assert flaws(box, {path: text for path, text in (files | mended).items() if text is not None}) == []
+    assert problems(box, {path: text for path, text in (files | mended).items() if text is not None}) == []
 
 
 def test_context_files_do_not_stand_in_for_the_root_file_in_a_feature_run(box):
-    assert flaws(box, {FILE: "A", "CLAUDE.md": "Other"}) == []
-    assert flaws(box, {}, options={"mode": "feature"}) == ["no-instructions CLAUDE.md hint"]
-    assert flaws(box, AUTO_LOAD, options={"mode": "feature"}) == []
+    assert problems(box, {FILE: "A", "CLAUDE.md": "Other"}) == []
+    assert problems(box, {}, options={"mode": "feature"}) == ["no-instructions CLAUDE.md hint"]
+    assert problems(box, AUTO_LOAD, options={"mode": "feature"}) == []

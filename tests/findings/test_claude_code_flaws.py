@@ -33,23 +33,23 @@ def rule(*patterns, body="text"):
     return with_header(body, paths=json.dumps(patterns))
 
 
-def flaws(box, files, **situation):
-    project, asked = box.write(files).ask(**situation)
-    return project.context(asked, audit=True).flaws
+def problems(box, files, **scenario):
+    project, asked = box.write(files).ask(**scenario)
+    return project.context(asked, audit=True).problems
 
 
-def brief(flaw):
-    return f"{flaw.code} {flaw.path}" + f":{flaw.line}" * bool(flaw.line) + " hint" * flaw.is_hint
+def brief(problem):
+    return f"{problem.code} {problem.path}" + f":{problem.line}" * bool(problem.line) + " hint" * problem.is_hint
 
 
-def trap(files, expected, mended, says="", **situation):
+def trap(files, expected, mended, says="", **scenario):
     """`mended` holds the files that differ in the near miss; None takes one away."""
-    return files, expected, mended, says, situation
+    return files, expected, mended, says, scenario
 
 
-def importing(text, expected, sound, says="", files=(), **situation):
+def importing(text, expected, sound, says="", files=(), **scenario):
     others = {"docs/a.md": "A", **dict(files)}
-    return trap({**others, "CLAUDE.md": f"Title\n\n{text}\n"}, expected, {"CLAUDE.md": sound}, says, **situation)
+    return trap({**others, "CLAUDE.md": f"Title\n\n{text}\n"}, expected, {"CLAUDE.md": sound}, says, **scenario)
 
 
 BROKEN = "broken-import CLAUDE.md:3"
@@ -463,22 +463,22 @@ TRAPS = {
 
 @pytest.mark.parametrize("name", TRAPS)
 def test_the_trap_is_one_flaw(box, name):
-    files, expected, _, says, situation = TRAPS[name]
-    found = flaws(box, files, **situation)
-    assert [brief(flaw).replace(box.root.as_posix(), "OUT") for flaw in found] == [expected]
+    files, expected, _, says, scenario = TRAPS[name]
+    found = problems(box, files, **scenario)
+    assert [brief(problem).replace(box.root.as_posix(), "OUT") for problem in found] == [expected]
     message, fix = found[0].message, found[0].fix
     assert says in f"{message} {fix}"
     assert message.endswith(".")
     assert fix.endswith(".")
     assert "Claude Code" not in message
-    if situation.get("home") is False:
+    if scenario.get("home") is False:
         assert box.root.as_posix() not in message + fix
 
 
 @pytest.mark.parametrize("name", TRAPS)
 def test_its_near_miss_is_none(box, name):
-    files, _, mended, _, situation = TRAPS[name]
-    assert flaws(box, {path: text for path, text in (files | mended).items() if text is not None}, **situation) == ()
+    files, _, mended, _, scenario = TRAPS[name]
+    assert problems(box, {path: text for path, text in (files | mended).items() if text is not None}, **scenario) == ()
 
 
 @pytest.mark.parametrize("home", [True, False])
@@ -490,27 +490,32 @@ Pin checkout @v4.1.0, see @example.com, use @media and @2x.png. Write @path/to/f
 - Run `tool @missing.md now` and `@docs/b.md`
 - **See @docs/a.md** and _@docs/a.md_
 """
-    assert flaws(box, {"CLAUDE.md": text, "docs/a.md": "A", "types/a.ts": "", "acme/x": ""}, home=home) == ()
+    assert problems(box, {"CLAUDE.md": text, "docs/a.md": "A", "types/a.ts": "", "acme/x": ""}, home=home) == ()
 
 
 def test_an_empty_project_is_sound(box):
-    assert flaws(box, {}) == ()
+    assert problems(box, {}) == ()
 
 
 def test_an_approval_mends_the_bridge_from_a_subfolder(box):
     state = {"projects": {box.repo.as_posix(): {"hasClaudeMdExternalIncludesApproved": True}}}
-    assert flaws(box, {**BRIDGED, "~/.claude.json": json.dumps(state)}, start="web") == ()
+    assert problems(box, {**BRIDGED, "~/.claude.json": json.dumps(state)}, start="web") == ()
 
 
 def test_a_bridged_monorepo_gets_one_hint_however_many_packages_it_has(box):
     packages = {f"p{n}/{name}": text for n in range(6) for name, text in (BRIDGED | {"AGENTS.md": f"P{n}"}).items()}
-    project, situation = box.write(BRIDGED | packages).ask(home=False)
-    found = audit(project, situation, ["claude-code"]).findings
+    project, scenario = box.write(BRIDGED | packages).ask(home=False)
+    found = audit(project, scenario, ["claude-code"]).findings
     assert [(each.severity, each.code, each.path) for each in found] == [("hint", "broken-import", "CLAUDE.md")]
 
 
 @pytest.mark.parametrize("name", ["displaced", "missing", "globs", "grouped skill", "comment", "dead link"])
 def test_an_audit_changes_no_answer(box, name):
-    project, situation = box.write(TRAPS[name][0]).ask()
-    plain, audited = project.context(situation), project.context(situation, audit=True)
-    assert (plain.parts, plain.files, plain.rungs, plain.flaws) == (audited.parts, audited.files, audited.rungs, ())
+    project, scenario = box.write(TRAPS[name][0]).ask()
+    plain, audited = project.context(scenario), project.context(scenario, audit=True)
+    assert (plain.parts, plain.files, plain.lookups, plain.problems) == (
+        audited.parts,
+        audited.files,
+        audited.lookups,
+        (),
+    )

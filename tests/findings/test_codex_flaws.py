@@ -2,7 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from traps_and_misses import flaws_of, hold, lines, skill, sound, trap
+from traps_and_misses import hold, lines, problems_of, skill, sound, trap
 
 CONFIG = ".codex/config.toml"
 USER = "~/.codex/config.toml"
@@ -144,18 +144,20 @@ def test_traps_and_near_misses(box, case):
 
 
 def test_a_cut_says_what_is_lost(box):
-    (flaw,) = flaws_of(box, "codex", {"AGENTS.md": lines(400)})
-    assert flaw.cause == "size" and "line 328 and 72 more lines" in flaw.message
+    (problem,) = problems_of(box, "codex", {"AGENTS.md": lines(400)})
+    assert problem.cause == "size" and "line 328 and 72 more lines" in problem.message
 
 
 def test_an_untrusted_project_is_not_judged_as_trusted_and_refuses_the_flag(box):
     files = {CONFIG: "broken", USER: f'[projects."{box.repo.as_posix()}"]\ntrust_level = "untrusted"'}
-    assert flaws_of(box, "codex", files, home=True) == ()
-    assert [flaw.code for flaw in flaws_of(box, "codex", {}, home=True, options={"trust": "true"})] == ["agent-refuses"]
+    assert problems_of(box, "codex", files, home=True) == ()
+    assert [problem.code for problem in problems_of(box, "codex", {}, home=True, options={"trust": "true"})] == [
+        "agent-refuses"
+    ]
 
 
 def test_a_submodule_cuts_off_the_outer_file(box):
     project, asked = box.write({"AGENTS.md": "x", "lib/.git": "gitdir: ../.git/modules/lib"}).ask("codex", home=False)
-    (flaw,) = project.context(replace(asked, start=box.path("lib")), audit=True).flaws
-    assert (flaw.code, flaw.path, flaw.is_hint) == ("never-loads", "AGENTS.md", True)
-    assert project.context(asked, audit=True).flaws == ()
+    (problem,) = project.context(replace(asked, working_dir=box.path("lib")), audit=True).problems
+    assert (problem.code, problem.path, problem.is_hint) == ("never-loads", "AGENTS.md", True)
+    assert project.context(asked, audit=True).problems == ()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from flaw_cases import flaws_of, rule, skill, summary
+from problem_cases import problems_of, rule, skill, summary
 
 from whatloads.agents.registry import AGENTS
 
@@ -37,8 +37,8 @@ UNSCOPED_BY_GLOBS = {
 }
 
 
-def raised(box, agent, files, **situation):
-    return flaws_of(box, agent, files | (SOLUTION if agent == "intent-modeling" else {}), **situation)
+def raised(box, agent, files, **scenario):
+    return problems_of(box, agent, files | (SOLUTION if agent == "intent-modeling" else {}), **scenario)
 
 
 @pytest.mark.parametrize("agent", AGENTS)
@@ -55,7 +55,7 @@ def test_latin_1_text_is_a_flaw_on_its_line(box, agent):
 def test_a_skill_folder_that_links_out_is_one_flaw_at_the_link(box, agent):
     link = f"{SHELVES[agent]}/a"
     files = {"~/elsewhere/a/SKILL.md": skill(), link: Path(box.path("~/elsewhere/a"))}
-    found = [(summary(flaw), flaw.fix) for flaw in raised(box, agent, files, home=True)]
+    found = [(summary(problem), problem.fix) for problem in raised(box, agent, files, home=True)]
     assert found == [(f"outside-import {link} link", "Replace the link with what it leads to.")]
 
 
@@ -73,5 +73,5 @@ def test_a_pattern_for_every_file_scopes_nothing_and_so_loses_nothing(box, agent
     path = UNSCOPED_BY_GLOBS[agent]
     for everything in ("**/*.*", "*.*", "**/**", "**/*", "**", "*"):
         assert not raised(box, agent, {path: rule(f'globs: ["{everything}"]')}), everything
-    [flaw] = raised(box, agent, {path: rule('globs: ["src/**/*.ts"]')})
-    assert (flaw.code, flaw.line) == ("unscoped-rule", 2)
+    [problem] = raised(box, agent, {path: rule('globs: ["src/**/*.ts"]')})
+    assert (problem.code, problem.line) == ("unscoped-rule", 2)

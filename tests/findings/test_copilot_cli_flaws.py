@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from flaw_cases import flaws_of, raised, raised_by_near_miss, rule, skill, summary, trap
+from problem_cases import problems_of, raised, raised_by_near_miss, rule, skill, summary, trap
 
 R = ".github/instructions/a.instructions.md"
 C = ".claude/rules/a.md"
@@ -12,13 +12,13 @@ CHAIN = {"AGENTS.md": "@1.md"} | {f"{n}.md": f"@{n + 1}.md" for n in range(1, 9)
 HOME_SETTINGS = "~/.copilot/settings.json"
 
 
-def of_rule(name, flaw, text, mended=SCOPED):
-    code, rest = flaw.split(" ", 1)
+def of_rule(name, problem, text, mended=SCOPED):
+    code, rest = problem.split(" ", 1)
     return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended})
 
 
-def of_skill(name, flaw, text, mended=None):
-    return trap(name, f"skill-dropped {S}:{flaw}", {S: text}, {S: mended or skill()})
+def of_skill(name, problem, text, mended=None):
+    return trap(name, f"skill-dropped {S}:{problem}", {S: text}, {S: mended or skill()})
 
 
 TRAPS = [
@@ -159,7 +159,7 @@ TRAPS = [
 
 @pytest.mark.parametrize("case", TRAPS)
 def test_a_trap_is_flagged(box, case):
-    assert raised(box, "copilot-cli", case) == [case.flaw]
+    assert raised(box, "copilot-cli", case) == [case.problem]
 
 
 @pytest.mark.parametrize("case", TRAPS)
@@ -170,19 +170,19 @@ def test_its_near_miss_is_not(box, case):
 @pytest.mark.parametrize(("count", "dropped"), [(13, []), (14, ["skill-dropped .github/skills/s13/SKILL.md budget"])])
 def test_the_index_ends_at_its_budget(box, count, dropped):
     skills = {f".github/skills/s{n:02}/SKILL.md": rule("description: " + "x" * 1000) for n in range(count)}
-    assert list(map(summary, flaws_of(box, "copilot-cli", skills))) == dropped
+    assert list(map(summary, problems_of(box, "copilot-cli", skills))) == dropped
 
 
 def test_an_import_written_from_the_root_names_the_path_that_was_tried(box):
-    (flaw,) = flaws_of(box, "copilot-cli", {".github/copilot-instructions.md": "@docs/a.md", "docs/a.md": "x"})
-    assert "there is no .github/docs/a.md" in flaw.message
-    assert flaw.fix == "Write `@../docs/a.md`."
+    (problem,) = problems_of(box, "copilot-cli", {".github/copilot-instructions.md": "@docs/a.md", "docs/a.md": "x"})
+    assert "there is no .github/docs/a.md" in problem.message
+    assert problem.fix == "Write `@../docs/a.md`."
 
 
 def test_a_pattern_with_a_line_break_is_quoted_on_one_line(box):
-    (flaw,) = flaws_of(box, "copilot-cli", {R: rule('applyTo: "!a\\nb"')})
-    assert flaw.message.startswith("`!a b`")
+    (problem,) = problems_of(box, "copilot-cli", {R: rule('applyTo: "!a\\nb"')})
+    assert problem.message.startswith("`!a b`")
 
 
 def test_a_subfolder_may_override_a_skill(box):
-    assert flaws_of(box, "copilot-cli", {S: skill(), f"web/{S}": skill(body="No.")}, start="web") == ()
+    assert problems_of(box, "copilot-cli", {S: skill(), f"web/{S}": skill(body="No.")}, start="web") == ()

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from flaw_cases import flaws_of, raised, raised_by_near_miss, rule, skill, summary, trap
+from problem_cases import problems_of, raised, raised_by_near_miss, rule, skill, summary, trap
 
 R = ".github/instructions/a.instructions.md"
 C = ".claude/rules/a.md"
@@ -14,9 +14,9 @@ DEEP = ".github/skills/x/a/SKILL.md"
 NAMED = '{\n"github.copilot.chat.codeGeneration.instructions": [{"file": "%s"}]}'
 
 
-def of_rule(name, flaw, text, mended=SCOPED, **situation):
-    code, rest = flaw.split(" ", 1)
-    return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended}, **situation)
+def of_rule(name, problem, text, mended=SCOPED, **scenario):
+    code, rest = problem.split(" ", 1)
+    return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended}, **scenario)
 
 
 TRAPS = [
@@ -170,7 +170,7 @@ TRAPS = [
 
 @pytest.mark.parametrize("case", TRAPS)
 def test_a_trap_is_flagged(box, case):
-    assert raised(box, "copilot-vscode", case) == [case.flaw]
+    assert raised(box, "copilot-vscode", case) == [case.problem]
 
 
 @pytest.mark.parametrize("case", TRAPS)
@@ -180,15 +180,15 @@ def test_its_near_miss_is_not(box, case):
 
 def test_the_index_has_a_budget_only_with_the_skill_tool(box):
     skills = {f".github/skills/s{n:02}/SKILL.md": rule("description: " + "x" * 1000) for n in range(16)}
-    assert flaws_of(box, "copilot-vscode", skills) == ()
-    found = flaws_of(box, "copilot-vscode", {SETTINGS: '{"github.copilot.chat.skillTool.enabled": true}'})
+    assert problems_of(box, "copilot-vscode", skills) == ()
+    found = problems_of(box, "copilot-vscode", {SETTINGS: '{"github.copilot.chat.skillTool.enabled": true}'})
     assert summary(found[-1]) == "skill-dropped .github/skills/s15/SKILL.md budget"
 
 
 def test_the_fix_for_a_list_is_the_string(box):
-    (flaw,) = flaws_of(box, "copilot-vscode", {R: rule("applyTo:", "  - a/**", "  - b/**")})
-    assert flaw.fix == "Write `applyTo: 'a/**, b/**'`."
+    (problem,) = problems_of(box, "copilot-vscode", {R: rule("applyTo:", "  - a/**", "  - b/**")})
+    assert problem.fix == "Write `applyTo: 'a/**, b/**'`."
 
 
 def test_the_project_may_override_a_personal_skill(box):
-    assert flaws_of(box, "copilot-vscode", {S: skill(), "~/.copilot/skills/a/SKILL.md": "Mine."}, home=True) == ()
+    assert problems_of(box, "copilot-vscode", {S: skill(), "~/.copilot/skills/a/SKILL.md": "Mine."}, home=True) == ()

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from flaw_cases import flaws_of, raised, raised_by_near_miss, rule, skill, summary, trap
+from problem_cases import problems_of, raised, raised_by_near_miss, rule, skill, summary, trap
 
 R = ".cursor/rules/a.mdc"
 MD = ".cursor/rules/b.md"
@@ -10,8 +10,8 @@ SCOPED = rule("globs: src/**")
 MANUAL = rule("description:", "globs:", "alwaysApply: false")
 
 
-def of_rule(name, flaw, text, mended=SCOPED):
-    code, rest = flaw.split(" ", 1)
+def of_rule(name, problem, text, mended=SCOPED):
+    code, rest = problem.split(" ", 1)
     return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended})
 
 
@@ -84,7 +84,7 @@ TRAPS = [
 
 @pytest.mark.parametrize("case", TRAPS)
 def test_a_trap_is_flagged(box, case):
-    assert raised(box, "cursor", case) == [case.flaw]
+    assert raised(box, "cursor", case) == [case.problem]
 
 
 @pytest.mark.parametrize("case", TRAPS)
@@ -94,9 +94,9 @@ def test_its_near_miss_is_not(box, case):
 
 def test_packages_may_each_have_their_own_version_of_a_skill(box):
     files = {f"web/{S}": skill(), f"api/{S}": skill(body="No.")}
-    assert flaws_of(box, "cursor", files, attach=["web/a.ts", "api/a.ts"]) == ()
+    assert problems_of(box, "cursor", files, attach=["web/a.ts", "api/a.ts"]) == ()
 
 
 def test_a_nested_rule_is_checked_once_an_attachment_reaches_it(box):
-    found = flaws_of(box, "cursor", {f"web/{R}": "Be brief."}, attach=["web/a.ts"])
+    found = problems_of(box, "cursor", {f"web/{R}": "Be brief."}, attach=["web/a.ts"])
     assert list(map(summary, found)) == [f"never-loads web/{R}:1 no-front-matter"]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from sandbox import statuses
-from traps_and_misses import flaws_of, hold, lines, skill, sound, trap
+from traps_and_misses import hold, lines, problems_of, skill, sound, trap
 
 G = "GEMINI.md"
 CONFIG = ".gemini/settings.json"
@@ -125,12 +125,14 @@ def test_traps_and_near_misses(box, case):
 
 
 def test_a_wrong_base_names_the_path_that_was_tried_and_the_right_one(box):
-    (flaw,) = flaws_of(box, "gemini-cli", {f"a/{G}": "@docs/b.md", "docs/b.md": "x"})
-    assert flaw.cause == "import:docs/b.md"
-    assert "there is no a/docs/b.md" in flaw.message and "`@../docs/b.md`" in flaw.fix
+    (problem,) = problems_of(box, "gemini-cli", {f"a/{G}": "@docs/b.md", "docs/b.md": "x"})
+    assert problem.cause == "import:docs/b.md"
+    assert "there is no a/docs/b.md" in problem.message and "`@../docs/b.md`" in problem.fix
 
 
 def test_a_nested_file_of_the_projects_own_name_waits_and_is_audited(box):
     files = {CONFIG: '{"context": {"fileName": "TEAM.md"}}', "a/b/TEAM.md": "@gone.md", "node_modules/TEAM.md": "x"}
-    assert [(flaw.code, flaw.path) for flaw in flaws_of(box, "gemini-cli", files)] == [("broken-import", "a/b/TEAM.md")]
+    assert [(problem.code, problem.path) for problem in problems_of(box, "gemini-cli", files)] == [
+        ("broken-import", "a/b/TEAM.md")
+    ]
     assert statuses(box.context("gemini-cli")) == {"a/b/TEAM.md": "waiting"}

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from flaw_cases import flaws_of, raised, raised_by_near_miss, rule, skill, summary, trap
+from problem_cases import problems_of, raised, raised_by_near_miss, rule, skill, summary, trap
 
 R = ".agents/instructions/a.md"
 S = ".agents/skills/a/SKILL.md"
@@ -20,8 +20,8 @@ def persona(context="context: coding"):
     return rule("name: A", context, "tools: [glob]")
 
 
-def in_solution(name, flaw, path, text, proper):
-    return trap(name, flaw, SOLUTION | {path: text}, {path: None, proper: text})
+def in_solution(name, problem, path, text, proper):
+    return trap(name, problem, SOLUTION | {path: text}, {path: None, proper: text})
 
 
 TRAPS = [
@@ -151,7 +151,7 @@ TRAPS = [
 
 @pytest.mark.parametrize("case", TRAPS)
 def test_a_trap_is_flagged(box, case):
-    assert raised(box, "intent-coding", case) == [case.flaw]
+    assert raised(box, "intent-coding", case) == [case.problem]
 
 
 @pytest.mark.parametrize("case", TRAPS)
@@ -160,8 +160,8 @@ def test_its_near_miss_is_not(box, case):
 
 
 def test_modeling_wants_its_main_file_inside_dot_agents(box):
-    found = flaws_of(box, "intent-modeling", SOLUTION | {"intent/AGENTS.md": "x"})
-    assert [(summary(flaw), flaw.fix) for flaw in found] == [
+    found = problems_of(box, "intent-modeling", SOLUTION | {"intent/AGENTS.md": "x"})
+    assert [(summary(problem), problem.fix) for problem in found] == [
         ("never-loads intent/AGENTS.md folder", "Move it to intent/.agents, or link to it from there.")
     ]
 
@@ -170,22 +170,24 @@ def test_modeling_wants_its_main_file_inside_dot_agents(box):
 def test_a_folder_that_is_both_roots_holds_the_files_of_both(box, agent):
     shared = {"intent/shop.application.config": '<application location="." />'}
     files = {"intent/AGENTS.md": "x", "intent/.agents/INTENT.md": "y", P: persona()}
-    assert flaws_of(box, agent, SOLUTION | shared | files) == ()
+    assert problems_of(box, agent, SOLUTION | shared | files) == ()
 
 
 def test_an_application_is_checked_without_a_survey(box):
     project, asked = box.write(SOLUTION | {"Shop/.agents/AGENTS.md": "x"}).ask("intent-coding", start="Shop")
-    assert [flaw.path for flaw in project.context(asked, survey=False, audit=True).flaws] == ["Shop/.agents/AGENTS.md"]
+    assert [problem.path for problem in project.context(asked, survey=False, audit=True).problems] == [
+        "Shop/.agents/AGENTS.md"
+    ]
 
 
 def test_an_application_may_override_the_repositorys_skill(box):
-    assert flaws_of(box, "intent-coding", SOLUTION | {S: skill(), f"Shop/{S}": skill(body="No.")}) == ()
+    assert problems_of(box, "intent-coding", SOLUTION | {S: skill(), f"Shop/{S}": skill(body="No.")}) == ()
 
 
 def test_a_link_that_git_ignores_is_taken_to_be_made_in_each_clone(box):
-    assert flaws_of(box, "intent-modeling", SOLUTION | {R: "x", ".gitignore": "bin/\n/intent/.agents/\n"}) == ()
+    assert problems_of(box, "intent-modeling", SOLUTION | {R: "x", ".gitignore": "bin/\n/intent/.agents/\n"}) == ()
 
 
 def test_a_root_that_serves_several_solutions_is_only_a_hint(box):
-    found = flaws_of(box, "intent-modeling", SOLUTION | {R: "x", "other/Other.isln": "<solution />"})
+    found = problems_of(box, "intent-modeling", SOLUTION | {R: "x", "other/Other.isln": "<solution />"})
     assert list(map(summary, found)) == [f"never-loads {R} folder hint"]

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from traps_and_misses import flaws_of, hold, lines, skill, sound, trap
+from traps_and_misses import hold, lines, problems_of, skill, sound, trap
 
 CONFIG = "opencode.json"
 GLOBAL = "~/.config/opencode/opencode.json"
@@ -137,5 +137,5 @@ def test_traps_and_near_misses(box, case):
 
 
 def test_a_dead_entry_is_given_the_fix_that_fits(box):
-    (flaw,) = flaws_of(box, "opencode", {**entry("docs"), "docs/a.md": "x"})
-    assert (flaw.cause, flaw.fix) == ("pattern:docs", "Add `/*.md` to the entry.")
+    (problem,) = problems_of(box, "opencode", {**entry("docs"), "docs/a.md": "x"})
+    assert (problem.cause, problem.fix) == ("pattern:docs", "Add `/*.md` to the entry.")

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from flaw_cases import flaws_of, raised, raised_by_near_miss, rule, summary, trap
+from problem_cases import problems_of, raised, raised_by_near_miss, rule, summary, trap
 
 R = ".praisonai/rules/a.md"
 CONFIG = ".praisonai/config.yaml"
@@ -14,9 +14,9 @@ def lines(count):
     return f"{'x' * 99}\n" * count
 
 
-def of_rule(name, flaw, text, mended=SCOPED, **situation):
-    code, rest = flaw.split(" ", 1)
-    return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended}, **situation)
+def of_rule(name, problem, text, mended=SCOPED, **scenario):
+    code, rest = problem.split(" ", 1)
+    return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended}, **scenario)
 
 
 TRAPS = [
@@ -163,7 +163,7 @@ TRAPS = [
 
 @pytest.mark.parametrize("case", TRAPS)
 def test_a_trap_is_flagged(box, case):
-    assert raised(box, "praisonai", case) == [case.flaw]
+    assert raised(box, "praisonai", case) == [case.problem]
 
 
 @pytest.mark.parametrize("case", TRAPS)
@@ -173,21 +173,21 @@ def test_its_near_miss_is_not(box, case):
 
 @pytest.mark.parametrize(("surface", "expected"), [("code", ["agent-refuses . key:no_rules"]), ("run", [])])
 def test_a_flag_that_the_command_lacks_is_refused(box, surface, expected):
-    found = flaws_of(box, "praisonai", {}, options={"surface": surface, "no_rules": "true"})
+    found = problems_of(box, "praisonai", {}, options={"surface": surface, "no_rules": "true"})
     assert list(map(summary, found)) == expected
 
 
 def test_the_library_fails_on_a_file_that_is_not_utf8(box):
-    found = flaws_of(box, "praisonai", {"AGENTS.md": "é".encode("utf-16")}, options={"surface": "library"})
+    found = problems_of(box, "praisonai", {"AGENTS.md": "é".encode("utf-16")}, options={"surface": "library"})
     assert list(map(summary, found)) == ["never-loads AGENTS.md:1 utf-16", "agent-refuses AGENTS.md encoding"]
 
 
 def test_an_example_or_an_address_is_no_broken_import(box):
     text = "```\n@docs/example.md\n```\nSee https://cdn.example/kit@1.0/README.md and @acme/ui.\n"
-    assert flaws_of(box, "praisonai", {"AGENTS.md": text}) == ()
+    assert problems_of(box, "praisonai", {"AGENTS.md": text}) == ()
 
 
 def test_a_cut_says_what_is_lost(box):
-    (flaw,) = flaws_of(box, "praisonai", {"AGENTS.md": lines(150)})
-    assert "12,000 characters" in flaw.message
-    assert "line 120 and 30 more lines" in flaw.message
+    (problem,) = problems_of(box, "praisonai", {"AGENTS.md": lines(150)})
+    assert "12,000 characters" in problem.message
+    assert "line 120 and 30 more lines" in problem.message

@@ -37,7 +37,7 @@ def test_a_slip_that_unscopes_a_rule_is_named(box, agent, path, key, severity, l
     [finding] = found(box, {path: rule(line.format(key)), "src/a.ts": ""}, agent, code="unscoped-rule")
     assert (finding.severity, finding.line) == (severity, 2)
     assert words in finding.message
-    assert words in box.context(agent).verdicts[path].reason
+    assert words in box.context(agent).file_statuses[path].reason
 
 
 def test_a_slip_is_named_where_the_rule_waits_either_way(box):
@@ -120,17 +120,17 @@ def test_trust_is_given_in_the_settings(box):
 def test_the_exclusion_that_a_fix_offers_works(box):
     [finding] = found(box, {".claudeignore": "old/\n", "CLAUDE.md": "Top", "old/CLAUDE.md": "Old"}, "claude-code")
     box.write({".claude/settings.json": f'{{"claudeMdExcludes": [{finding.fix.split()[1]}]}}', "old/a.ts": "a"})
-    assert box.context(attach=["old/a.ts"]).verdicts["old/CLAUDE.md"].status == "excluded"
+    assert box.context(attach=["old/a.ts"]).file_statuses["old/CLAUDE.md"].status == "excluded"
 
 
 @pytest.mark.parametrize("gone", ["plain", "web"])
 def test_a_folder_that_goes_in_mid_run_is_left_out(box, gone):
     files = {"AGENTS.md": "Top\n", "web/AGENTS.md": "Web\n", "web/a.ts": "", "plain/a.ts": ""}
-    project, situation = box.write(files).ask(None, home=False)
+    project, scenario = box.write(files).ask(None, home=False)
     project.tree()
     shutil.rmtree(box.repo / gone)
     project.store.forget([box.path(gone)])
-    costs = audit(project, situation, ("claude-code", "codex", "copilot-cli"), costs=True).costs
+    costs = audit(project, scenario, ("claude-code", "codex", "copilot-cli"), costs=True).costs
     assert {cost.start for cost in costs} == {".", "web"} - {gone}
 
 

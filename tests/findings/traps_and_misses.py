@@ -4,37 +4,45 @@ from typing import NamedTuple
 
 import pytest
 
-from whatloads.agents.places import NAMES
+from whatloads.engine.places import NAMES
 
 
 class Case(NamedTuple):
     files: dict
-    flaws: list
-    situation: dict
+    problems: list
+    scenario: dict
 
 
-def trap(name, files, *flaws, **situation):
+def trap(name, files, *problems, **scenario):
     """Each flaw is "code path:line", and ends in " hint" if it is one."""
-    return pytest.param(Case(files, sorted(flaws), situation), id=name)
+    return pytest.param(Case(files, sorted(problems), scenario), id=name)
 
 
-def sound(name, files, **situation):
-    return pytest.param(Case(files, [], situation), id=f"sound: {name}")
+def sound(name, files, **scenario):
+    return pytest.param(Case(files, [], scenario), id=f"sound: {name}")
 
 
-def flaws_of(box, agent, files, **situation):
-    project, asked = box.write(files).ask(agent, **{"home": False, **situation})
+def problems_of(box, agent, files, **scenario):
+    project, asked = box.write(files).ask(agent, **{"home": False, **scenario})
     audited, plain = project.context(asked, audit=True), project.context(asked)
-    assert (audited.parts, audited.files, audited.notices, ()) == (plain.parts, plain.files, plain.notices, plain.flaws)
-    for text in (text for flaw in audited.flaws for text in (flaw.message, flaw.fix)):
+    assert (audited.parts, audited.files, audited.notices, ()) == (
+        plain.parts,
+        plain.files,
+        plain.notices,
+        plain.problems,
+    )
+    for text in (text for problem in audited.problems for text in (problem.message, problem.fix)):
         assert text.endswith(".") and "\n" not in text and NAMES[agent] not in text
         assert box.root.as_posix() not in text
-    return audited.flaws
+    return audited.problems
 
 
 def hold(box, agent, case):
-    flaws = flaws_of(box, agent, case.files, **case.situation)
-    assert sorted(f"{f.code} {f.path}" + f":{f.line}" * bool(f.line) + " hint" * f.is_hint for f in flaws) == case.flaws
+    problems = problems_of(box, agent, case.files, **case.scenario)
+    assert (
+        sorted(f"{f.code} {f.path}" + f":{f.line}" * bool(f.line) + " hint" * f.is_hint for f in problems)
+        == case.problems
+    )
 
 
 def skill(name="deploy", body="Do it.", description="Ships it."):

@@ -8,10 +8,10 @@ from unittest.mock import Mock
 import pytest
 import regex
 
-from whatloads.agents.places import INTEREST
 from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.store import RealStore
 from whatloads.disk.tree import Scanner
+from whatloads.engine.places import INTEREST
 from whatloads.formats.globs import claude, gitignore, intent, vscode
 from whatloads.formats.globs.engine import GlobError, compile_regex
 

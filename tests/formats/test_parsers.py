@@ -3,7 +3,7 @@ import random
 import pytest
 
 from whatloads.formats import front_matter, markdown, vscode_front_matter
-from whatloads.formats.front_matter import Fault
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import json_with_comments, strict_json
 from whatloads.formats.text import dictionary_order, js_length, visible, visible_line, whole_lines
 
@@ -18,9 +18,9 @@ def test_yaml_values_are_those_of_version_1_2():
 @pytest.mark.parametrize(
     ("block", "fault"),
     [
-        ("a: b\nglobs: *.ts\n", Fault(3, "a value that starts with * needs quotes")),
-        ("description: Use when: asked\n", Fault(2, 'a value that holds ": " needs quotes')),
-        ("just text\n", Fault(2, "it holds no `key: value` lines")),
+        ("a: b\nglobs: *.ts\n", ParseError(3, "a value that starts with * needs quotes")),
+        ("description: Use when: asked\n", ParseError(2, 'a value that holds ": " needs quotes')),
+        ("just text\n", ParseError(2, "it holds no `key: value` lines")),
     ],
 )
 def test_a_yaml_fault_has_its_line_and_a_plain_cause(block, fault):
@@ -96,10 +96,10 @@ def test_vscode_links():
 def test_settings():
     text = b'{\n/* a\nb */ "url": "http://x,]", // c\n"list": [1,],\n}'
     assert json_with_comments(text) == {"url": "http://x,]", "list": [1]}
-    assert strict_json(text) == Fault(2, "a comment or a trailing comma is not JSON")
+    assert strict_json(text) == ParseError(2, "a comment or a trailing comma is not JSON")
     assert json_with_comments(b'/* a\nb */\n{"a" 1}').line == 3
     assert strict_json('{"a": 1}'.encode("utf-16")) == {"a": 1}
-    assert isinstance(strict_json(b"[" * 100_000), Fault)
+    assert isinstance(strict_json(b"[" * 100_000), ParseError)
 
 
 def test_javascripts_view_of_text():

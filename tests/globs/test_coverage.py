@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from whatloads.agents.scoping import Reach, Scope
+from whatloads.engine.scoping import Reach, Scope
 from whatloads.formats.globs import dialects
 from whatloads.globs.coverage import CoverageFlag, cover
 from whatloads.globs.file_set import FileSet

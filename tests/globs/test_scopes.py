@@ -6,10 +6,10 @@ import pytest
 from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS
-from whatloads.agents.scoping import Reach
+from whatloads.engine.scoping import Reach
 from whatloads.globs.rules import index_of, readers, rules_of
 from whatloads.model import Status
-from whatloads.situation import Setting
+from whatloads.scenario import Setting
 
 FOLDERS = ("", "src/", "src/api/", "Src2/", "pkg/", "pkg/src/", "pkg/[id]/", ".hidden/")
 NAMES = ("a.ts", "b.tsx", "A.MD", "c.test.ts", ".env.ts")
@@ -74,9 +74,9 @@ def random_patterns(rng):
     return [one() for _ in range(rng.randint(1, 3))]
 
 
-def found(box, agent, **situation):
-    project, situation = box.ask(agent, **situation)
-    return {rule.path: rule for rule in rules_of(project, project.context(situation))}
+def found(box, agent, **scenario):
+    project, scenario = box.ask(agent, **scenario)
+    return {rule.path: rule for rule in rules_of(project, project.context(scenario))}
 
 
 def selected(box, rule):
@@ -98,11 +98,11 @@ def test_a_rule_selects_exactly_the_files_that_load_it(box, case, start):
     assert set(rules) <= set(written)
     assert any(0 < len(selection & set(files)) < len(files) for selection in selections.values())
     for file in files:
-        verdicts = box.context(agent, start=start, attach=[file]).verdicts
+        file_statuses = box.context(agent, start=start, attach=[file]).file_statuses
         for path in written:
             applied = Status.LISTED if path.endswith("SKILL.md") else Status.LOADED
-            is_applied = path in verdicts and verdicts[path].status is applied
-            assert (file in selections.get(path, ())) == is_applied, (file, rules.get(path), verdicts.get(path))
+            is_applied = path in file_statuses and file_statuses[path].status is applied
+            assert (file in selections.get(path, ())) == is_applied, (file, rules.get(path), file_statuses.get(path))
 
 
 def test_praisonai_selects_the_files_whose_names_in_the_message_fire_a_rule(box):
@@ -118,8 +118,8 @@ def test_praisonai_selects_the_files_whose_names_in_the_message_fire_a_rule(box)
     assert all("conversation names" in rule.scope.why for rule in rules.values())
     options = {"model": "anthropic/claude"}
     for file in files:
-        named = box.context("praisonai", message=f"Look at {file}", options=options).verdicts
-        attached = box.context("praisonai", attach=[file], options=options).verdicts
+        named = box.context("praisonai", message=f"Look at {file}", options=options).file_statuses
+        attached = box.context("praisonai", attach=[file], options=options).file_statuses
         for path in rules:
             assert (file in selections[path]) == (named[path].status is Status.LOADED), (file, rules[path])
             assert attached[path].status is Status.WAITING
@@ -248,8 +248,8 @@ def test_a_rule_costs_the_same_before_and_after_it_loads(box):
 def test_readers_see_one_file_each_in_its_own_way(box):
     path = ".claude/rules/a.md"
     box.write({path: with_header(paths="./src/**"), "src/a.ts": ""})
-    project, situation = box.ask("cursor")
-    rules = readers(project, project.context(situation), path)
+    project, scenario = box.ask("cursor")
+    rules = readers(project, project.context(scenario), path)
     assert [(rule.agent, "src/a.ts" in selected(box, rule)) for rule in rules] == [
         ("intent-coding", False),
         ("claude-code", False),
@@ -264,14 +264,14 @@ def test_readers_see_one_file_each_in_its_own_way(box):
 def test_readers_include_an_agent_that_comes_through_a_link(box):
     path = ".github/instructions/a.instructions.md"
     box.write({path: with_header(applyTo="a", paths="b"), ".claude/rules/a.md": box.repo / path})
-    project, situation = box.ask("copilot-vscode")
-    rule = next(rule for rule in readers(project, project.context(situation), path) if rule.agent == "claude-code")
+    project, scenario = box.ask("copilot-vscode")
+    rule = next(rule for rule in readers(project, project.context(scenario), path) if rule.agent == "claude-code")
     assert (rule.path, rule.link, rule.scope.patterns) == (path, box.path(".claude/rules/a.md"), ("b",))
 
 
 def test_readers_pass_over_an_agent_that_cannot_answer(box):
-    project, situation = box.write({".claude/rules/a.md": "Text"}).ask()
-    context = project.context(replace(situation, settings=(Setting("intent-coding", "application", "Absent"),)))
+    project, scenario = box.write({".claude/rules/a.md": "Text"}).ask()
+    context = project.context(replace(scenario, settings=(Setting("intent-coding", "application", "Absent"),)))
     agents = [rule.agent for rule in readers(project, context, ".claude/rules/a.md")]
     assert agents == ["claude-code", "copilot-cli", "copilot-vscode", "praisonai"]
 

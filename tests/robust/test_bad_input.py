@@ -243,7 +243,7 @@ def test_folders_that_cannot_be_read(repo):
     [("claude-code", "~/.claude/rules/a/b"), ("claude-code", "~/.claude/skills/a"), ("codex", "~/.agents/skills/a/b")],
 )
 def test_an_unreadable_folder_deep_in_the_home_is_broken(box, agent, folder):
-    project, situation = box.write({f"{folder}/SKILL.md": "text"}).ask(agent)
+    project, scenario = box.write({f"{folder}/SKILL.md": "text"}).ask(agent)
     listing = project.source.listing
 
     def refuse(path):
@@ -252,7 +252,7 @@ def test_an_unreadable_folder_deep_in_the_home_is_broken(box, agent, folder):
         return listing(path)
 
     project.source.listing = refuse
-    assert project.context(situation).verdicts[folder].reason == "this folder cannot be read: permission denied."
+    assert project.context(scenario).file_statuses[folder].reason == "this folder cannot be read: permission denied."
 
 
 def test_files_that_vanish_at_any_look(repo):

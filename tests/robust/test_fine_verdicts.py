@@ -6,7 +6,7 @@ import pytest
 @pytest.mark.parametrize("bridge", ["@AGENTS.md", Path("AGENTS.md")])
 def test_a_nested_agents_md_that_its_claude_md_brings_waits_for_a_read(box, bridge):
     box.write({"CLAUDE.md": "top", "web/CLAUDE.md": bridge, "web/AGENTS.md": "web", "api/AGENTS.md": "api"})
-    before, after = (box.context(attach=attached).verdicts for attached in ([], ["web/a.ts"]))
+    before, after = (box.context(attach=attached).file_statuses for attached in ([], ["web/a.ts"]))
     assert (before["web/AGENTS.md"].status, after["web/AGENTS.md"].status) == ("waiting", "loaded")
     assert before["api/AGENTS.md"].status == "shadowed"
 
@@ -22,4 +22,4 @@ def test_a_nested_agents_md_that_its_claude_md_brings_waits_for_a_read(box, brid
 )
 def test_a_cut_tells_whether_it_falls_in_mid_line(box, size, cut):
     box.write({"AGENTS.md": "one\ntwo\nthree\n", "~/.codex/config.toml": f"project_doc_max_bytes = {size}"})
-    assert box.context("codex").verdicts["AGENTS.md"].reason.endswith(f"{cut}.")
+    assert box.context("codex").file_statuses["AGENTS.md"].reason.endswith(f"{cut}.")

@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 from sandbox import notices, statuses, with_header
 
-from whatloads.agents import steps
 from whatloads.agents.gemini_cli import imports as gemini
 from whatloads.agents.gemini_cli import system
 from whatloads.agents.opencode import globbing
 from whatloads.agents.praisonai import imports as praisonai
 from whatloads.analysis.find import phrase
 from whatloads.disk import cache, disk, git, store, tree
+from whatloads.engine import steps
 from whatloads.formats import front_matter, markdown, settings
 from whatloads.formats.globs import engine, gitignore
 from whatloads.globs import coverage
@@ -53,7 +53,7 @@ def test_the_page_states_the_limits_of_the_code():
 def test_front_matter_past_the_limit_is_named_as_that(box, agent):
     path = ".claude/rules/r.md"
     context = box.write({path: with_header(x="x" * front_matter.LARGEST_HEADER, paths="[a]")}).context(agent)
-    assert "262,144 characters that whatloads reads" in context.verdicts[path].reason + notices(context)
+    assert "262,144 characters that whatloads reads" in context.file_statuses[path].reason + notices(context)
 
 
 def test_large_files_are_read_until_their_room_is_taken(box, monkeypatch):

@@ -30,7 +30,7 @@ IGNORED = ["", "src/", "lib/", ".claude/", "*.md", "*\n!*.ts\n!*/", "docs"]
 
 class Follower:
     def __init__(self, box, agent, watch=False):
-        self.project, situation = box.ask(agent, attach=[furnished.ATTACHED], skills=["two"])
+        self.project, scenario = box.ask(agent, attach=[furnished.ATTACHED], skills=["two"])
         self.snapshot, self.bench = Snapshot(), None
         self.live = Live(
             self.project,
@@ -39,7 +39,7 @@ class Follower:
             watch=watch,
         )
         self.live.want(Wanted(support=True, coverage=True, audit=True))
-        self.live.ask(situation)
+        self.live.ask(scenario)
         self.live.start()
 
     def settled(self):
@@ -162,8 +162,8 @@ def test_a_branch_switch_and_a_deleted_start_under_the_real_watcher(box):
             time.sleep(0.01)
 
     def becomes_a_fresh_scan():
-        project, situation = box.ask(attach=[furnished.ATTACHED], skills=["two"])
-        fresh = "", project.context(situation), sorted(project.tree().files)
+        project, scenario = box.ask(attach=[furnished.ATTACHED], skills=["two"])
+        fresh = "", project.context(scenario), sorted(project.tree().files)
         becomes(lambda now: now.tree and (now.error, now.context, sorted(now.tree.files)) == fresh)
 
     box.write(SOUND)

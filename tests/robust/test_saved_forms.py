@@ -39,14 +39,14 @@ def question(box, agent):
 def result(context):
     """Less the form itself, which shows wherever a text is sent as it is."""
     sent = "".join(context.prompt.replace("\ufeff", "").lower().split())
-    return sent, {verdict.path: verdict.status for verdict in context.files}
+    return sent, {file_status.path: file_status.status for file_status in context.files}
 
 
 def files_read(box, agent):
-    project, situation = question(box, agent)
+    project, scenario = question(box, agent)
     read, content = set(), project.source.content
     project.source.content = lambda path: read.add(path) or content(path)
-    clean = result(project.context(situation))
+    clean = result(project.context(scenario))
     return clean, [path for path in SOUND if box.path(path) in read and path != furnished.ATTACHED]
 
 
@@ -57,12 +57,12 @@ def test_each_form_of_each_file_is_read_as_the_clean_one_or_the_cause_is_named(b
     untold = []
     for path in files:
         for form, (save, words) in FORMS.items():
-            project, situation = question(box.write({path: save(SOUND[path])}), agent)
-            if result(context := project.context(situation)) == clean:
+            project, scenario = question(box.write({path: save(SOUND[path])}), agent)
+            if result(context := project.context(scenario)) == clean:
                 continue
             told = [notice.text for notice in context.notices if notice.path == path]
-            told += [verdict.reason for verdict in context.files if verdict.path == path]
-            found = [f"{f.message} {f.fix}" for f in audit(project, situation, [agent]).findings if f.path == path]
+            told += [file_status.reason for file_status in context.files if file_status.path == path]
+            found = [f"{f.message} {f.fix}" for f in audit(project, scenario, [agent]).findings if f.path == path]
             if not (words and re.search(words, " ".join(told)) and re.search(words, " ".join(found))):
                 untold.append((path, form, told, found))
         box.write({path: SOUND[path]})
@@ -72,8 +72,8 @@ def test_each_form_of_each_file_is_read_as_the_clean_one_or_the_cause_is_named(b
 def test_a_slip_that_an_agent_forgives_is_not_told(box):
     path = ".agents/skills/s/SKILL.md"
     box.write({path: "---\nname: s\nDescription: Ships\n---\nbody"})
-    assert "letter case" not in box.context("gemini-cli").verdicts[path].reason
-    assert "the key Description is in the wrong letter case (line 3)" in box.context("codex").verdicts[path].reason
+    assert "letter case" not in box.context("gemini-cli").file_statuses[path].reason
+    assert "the key Description is in the wrong letter case (line 3)" in box.context("codex").file_statuses[path].reason
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ async def test_a_question_that_meets_the_broken_file_first_is_answered_after_the
         box.write({".whatloads.toml": "agents = ["})
         with app.main.live._inbox.posting():  # so that both arrive as one piece of work
             app.main.live.changed({box.path(".whatloads.toml")})
-            app.main.situation = box.ask(attach=["src/a.ts"])[1]
+            app.main.scenario = box.ask(attach=["src/a.ts"])[1]
         await settle(pilot)
         assert app.main.snapshot.standing_error.startswith(".whatloads.toml")
         await write_config(pilot, box, "")

@@ -80,7 +80,7 @@ async def test_a_double_enter_runs_a_command_once():
         await press(pilot, "ctrl+p", *"option home")
         await burst(pilot, "enter", "enter")
         assert is_on_main_screen(app)
-        assert not context(app).situation.home
+        assert not context(app).scenario.home
 
 
 @pytest.mark.parametrize("opening", ["ctrl+p", "a"])

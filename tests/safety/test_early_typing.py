@@ -14,10 +14,10 @@ REAL_FILE = "src/api/orders.ts"
 @contextlib.asynccontextmanager
 async def typed_early(box, *keys):
     """Press the keys while the first prompt is on show and the scan is held back."""
-    project, situation = box.write({"CLAUDE.md": "Top", REAL_FILE: ""}).ask()
+    project, scenario = box.write({"CLAUDE.md": "Top", REAL_FILE: ""}).ask()
     may_scan, scan = threading.Event(), project.tree
     project.tree = lambda: may_scan.wait() and scan()
-    app = Inspector(project, situation, watch=False)
+    app = Inspector(project, scenario, watch=False)
     async with app.run_test(size=WIDE) as pilot:
         while context(app) is None:
             await pilot.pause(0.01)

@@ -210,10 +210,10 @@ CHOICES = {
 }
 
 
-def gravest_by_file(project, situation, agents):
+def gravest_by_file(project, scenario, agents):
     """Return for each file the rank of its gravest finding; 0 is an error."""
     ranks = {}
-    for finding in outcome(project, situation, agents, None, False, lambda _: None).audit.findings:
+    for finding in outcome(project, scenario, agents, None, False, lambda _: None).audit.findings:
         for path in (finding.path, *finding.copies):
             ranks.setdefault(path, list(Severity).index(finding.severity))
     return ranks
@@ -223,11 +223,11 @@ def gravest_by_file(project, situation, agents):
 def test_adding_an_agent_never_lowers_a_severity(box, seed):
     chance = random.Random(seed)
     files = {path: chance.choice(texts) for path, texts in CHOICES.items() if chance.random() < 0.6}
-    project, situation = box.write(files | {"src/a.ts": "x"}).ask(None, home=False)
+    project, scenario = box.write(files | {"src/a.ts": "x"}).ask(None, home=False)
     agents = chance.sample(sorted(AGENTS), len(AGENTS))
     before = {}
     for count in (1, 2, 3, 5, len(agents)):
-        after = gravest_by_file(project, situation, agents[:count])
+        after = gravest_by_file(project, scenario, agents[:count])
         assert {path: rank for path, rank in before.items() if after.get(path, len(Severity)) > rank} == {}
         before = after
     assert before

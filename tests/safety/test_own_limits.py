@@ -71,8 +71,8 @@ def skill(name="s", **keys):
     return with_header(name=name, description="Ships.", **keys)
 
 
-def findings_of(box, files, agent="claude-code", **situation):
-    project, asked = box.write(files).ask(None, home=False, **situation)
+def findings_of(box, files, agent="claude-code", **scenario):
+    project, asked = box.write(files).ask(None, home=False, **scenario)
     return audit(project, asked, [agent]).findings
 
 
@@ -84,18 +84,18 @@ def paths_with(code, findings):
 def test_a_file_past_a_limit_is_unknown_and_fails_a_test(box, agent, path, text):
     files = {path: text, "src/f1.ts": "x", ".agents/skills/other/SKILL.md": skill("other"), "other.md": "Text."}
     files[".whatloads.toml"] = '[[expect]]\nattach = ["src/f1.ts"]\nskips = ["other.md"]\n'
-    situation = {"attach": ["src/f1.ts"], "options": {"trust": "true"} if agent == "codex" else {}}
-    project, asked = box.write(files).ask(agent, **situation)
+    scenario = {"attach": ["src/f1.ts"], "options": {"trust": "true"} if agent == "codex" else {}}
+    project, asked = box.write(files).ask(agent, **scenario)
 
     context = project.context(asked)
     [hit] = context.limits_hit
-    assert (hit.path, context.verdicts[path].status) == (path, "broken")
-    assert hit.explanation in context.verdicts[path].reason
+    assert (hit.path, context.file_statuses[path].status) == (path, "broken")
+    assert hit.explanation in context.file_statuses[path].reason
     assert [notice.text for notice in context.notices if notice.path == path] == [hit.explanation]
     for _ in range(2):  # the second time, shared steps come from the memo
         assert project.context(asked, survey=False, only_counted=True).limits_hit == (hit,)
 
-    findings = findings_of(box, {}, agent, **situation)
+    findings = findings_of(box, {}, agent, **scenario)
     assert [finding.code for finding in findings if finding.path == path] == ["limit-reached"]
     [failure] = [finding for finding in findings if finding.code == "expectation"]
     assert hit.limit in failure.message

@@ -11,7 +11,7 @@ from textual import events
 from textual.geometry import Size
 
 from whatloads import demo
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.tour.lesson import builtin_lessons
 from whatloads.tui.app import Inspector
 from whatloads.tui.tour.app import Tour
@@ -61,7 +61,7 @@ async def test_no_input_raises(kind, seed, tmp_path, monkeypatch):
     else:
         demo.write(tmp_path / "home")
         project = demo.written_in(str(tmp_path / "home"))
-        app = Inspector(project, Situation(project.start))
+        app = Inspector(project, Scenario(project.working_dir))
     monkeypatch.setattr(app, "discard_and_exit", lambda: None)
     async with app.run_test(size=WIDE, notifications=True) as pilot:
         for _ in range(STEPS):

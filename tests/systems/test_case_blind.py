@@ -57,14 +57,14 @@ def test_no_file_has_two_verdicts_or_one_under_another_name(box, agent):
         ".claude/skills/s/skill.md": with_header(name="s", description="Four."),
         ".agents/skills/t/Skill.md": with_header(name="t", description="Five."),
     }
-    project, situation = box.write(files).ask(agent, attach=["src/a.ts"])
-    context = project.context(situation, audit=True)
-    named = [each.path for each in (*context.files, *context.parts, *context.skills, *context.flaws) if each.path]
+    project, scenario = box.write(files).ask(agent, attach=["src/a.ts"])
+    context = project.context(scenario, audit=True)
+    named = [each.path for each in (*context.files, *context.parts, *context.skills, *context.problems) if each.path]
     assert set(named) <= set(files)
     assert all(
-        context.verdicts[part.path].status != "ignored"
+        context.file_statuses[part.path].status != "ignored"
         for part in context.parts
-        if part.path in context.verdicts and part.owner == "yours"
+        if part.path in context.file_statuses and part.owner == "yours"
     )
 
 
@@ -78,7 +78,7 @@ def test_a_typed_path_takes_the_spelling_on_disk_as_far_as_it_exists(box):
     project, _ = box.ask()
     assert project.locate(box.path("SRC/api/A.TS")) == box.path("src/Api/a.ts")
     assert project.locate(box.path("SRC/api/New.ts")) == box.path("src/Api/New.ts")
-    assert Project(box.root / "REPO" / "SRC", project.machine).start == box.path("src")
+    assert Project(box.root / "REPO" / "SRC", project.machine).working_dir == box.path("src")
     assert "Be brief." not in box.context(without=["claude.MD"]).prompt
 
 
@@ -93,20 +93,20 @@ def test_accents_may_be_written_apart(box):
 
 
 def test_letter_case_counts_in_the_repo_view(box):
-    project, situation = portable(*box.write({"claude.md": "Be brief."}).ask(home=False))
-    context = project.context(situation, audit=True)
+    project, scenario = portable(*box.write({"claude.md": "Be brief."}).ask(home=False))
+    context = project.context(scenario, audit=True)
     assert statuses(context) == {"claude.md": "ignored"}
-    assert [flaw.code for flaw in context.flaws] == ["never-loads"]
+    assert [problem.code for problem in context.problems] == ["never-loads"]
 
 
 def test_a_change_is_noticed_under_the_name_on_disk(box):
-    project, situation = box.ask()
+    project, scenario = box.ask()
     path = box.path("claude.md")
     for text in ("First.", "Second.", None):
-        project.context(situation)
+        project.context(scenario)
         box.write({"claude.md": text}) if text else os.unlink(path)
         assert project.changed({path})
-        assert text in project.context(situation).prompt if text else not project.context(situation).files
+        assert text in project.context(scenario).prompt if text else not project.context(scenario).files
 
 
 def test_a_file_that_is_asked_for_in_two_spellings_does_not_shadow_itself(box):

@@ -12,7 +12,7 @@ from whatloads.disk.store import RealStore
 from whatloads.edits.safe_write import save
 from whatloads.errors import SaveError
 from whatloads.question import portable
-from whatloads.situation import Machine
+from whatloads.scenario import Machine
 
 pytestmark = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 
@@ -33,8 +33,8 @@ def test_a_share_that_only_a_file_names_is_not_looked_at(monkeypatch):
 def test_the_repo_view_takes_no_backslash_for_a_separator(box):
     box.write({"GEMINI.md": "@./docs\\a.md\n@./..\\home\\b.md\n", "docs/a.md": "MARK", "~/b.md": "MARK"})
     assert statuses(box.context("gemini-cli"))["docs/a.md"] == "loaded"
-    project, situation = portable(*box.ask("gemini-cli", home=False))
-    assert "MARK" not in project.context(situation).prompt
+    project, scenario = portable(*box.ask("gemini-cli", home=False))
+    assert "MARK" not in project.context(scenario).prompt
 
 
 def test_a_junction_is_a_link(box):
@@ -46,8 +46,8 @@ def test_a_junction_is_a_link(box):
         _winapi.CreateJunction(str(box.repo / "shared"), junction)
     except OSError:
         pytest.skip("this disk has no junctions")
-    project, situation = box.ask()
-    assert "MARK" in project.context(situation).prompt
+    project, scenario = box.ask()
+    assert "MARK" in project.context(scenario).prompt
     assert project.disk().real(box.path(".claude/rules")) == box.path("shared")
     assert ".claude/rules" not in project.tree().folders
 

@@ -12,7 +12,7 @@ from whatloads.disk.spelling import folded
 from whatloads.disk.store import Content, Kind, Listing, Node
 from whatloads.project import Project
 from whatloads.question import portable
-from whatloads.situation import Machine, Situation
+from whatloads.scenario import Machine, Scenario
 
 HOME = "C:/Users/Ann"
 SKILL = "---\nname: MARK\ndescription: MARK\n---\n"
@@ -53,16 +53,16 @@ def windows(monkeypatch):
     monkeypatch.setattr(paths, "_named_shares", {})
 
 
-def ask(files, agent="claude-code", *, root="D:/shop", platform="win32", variables=None, **situation):
+def ask(files, agent="claude-code", *, root="D:/shop", platform="win32", variables=None, **scenario):
     home, top = (HOME, "C:/") if platform == "win32" else ("/Users/ann", "/")
     store = MemoryStore({f"{root}/.git/HEAD": "", **files})
     project = Project(root, Machine(home, variables or {}, platform, top), store)
-    return project, Situation(project.start, agent, **situation)
+    return project, Scenario(project.working_dir, agent, **scenario)
 
 
 def context(*arguments, **named):
-    project, situation = ask(*arguments, **named)
-    return project.context(situation)
+    project, scenario = ask(*arguments, **named)
+    return project.context(scenario)
 
 
 @pytest.mark.parametrize(
@@ -118,11 +118,11 @@ def test_the_repo_view_is_the_same_on_a_drive_a_share_and_linux(agent, root):
     def answer(root, platform):
         files = {f"{root}/{path[5:]}": text for path, text in demo_files().items() if path.startswith("shop/")}
         attachments = (f"{root}/src/api/orders.ts",)
-        project, situation = portable(
+        project, scenario = portable(
             *ask(files, agent, root=root, platform=platform, home=False, attachments=attachments)
         )
-        found = project.context(situation, audit=True)
-        return found.prompt, found.files, found.notices, found.flaws
+        found = project.context(scenario, audit=True)
+        return found.prompt, found.files, found.notices, found.problems
 
     assert answer(root, "win32") == answer("/srv/shop", "linux")
 
@@ -187,7 +187,7 @@ def test_each_agent_has_its_folders(agent, platform, path, text):
 def test_a_variable_may_name_a_folder_on_another_drive(agent, variable, path):
     found = context({f"E:/my tools/{path}": f"{SKILL}MARK"}, agent, variables={variable: r"e:\my tools"})
     assert "MARK" in found.prompt
-    assert f"E:/my tools/{path}" in found.verdicts
+    assert f"E:/my tools/{path}" in found.file_statuses
 
 
 def test_a_junction_leads_to_the_same_place_in_the_repo_view():
@@ -198,8 +198,8 @@ def test_a_junction_leads_to_the_same_place_in_the_repo_view():
         "E:/elsewhere.md": "Private.",
     }
     assert "Private." in context(files).prompt
-    project, situation = portable(*ask(files, home=False))
-    found = project.context(situation)
+    project, scenario = portable(*ask(files, home=False))
+    found = project.context(scenario)
     assert "MARK" in found.prompt
     assert statuses(found)["CLAUDE.md"] == "excluded"
 

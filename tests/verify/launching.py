@@ -38,9 +38,9 @@ if "--version" in sys.argv:
 """
 
 
-def copy_of(box, agent="claude-code", **situation):
-    project, situation = box.ask(agent, **situation)
-    return make_copy(project, project.choose(situation)[0], driver_for(agent), ROOT, lambda: None)
+def copy_of(box, agent="claude-code", **scenario):
+    project, scenario = box.ask(agent, **scenario)
+    return make_copy(project, project.choose(scenario)[0], driver_for(agent), ROOT, lambda: None)
 
 
 def pose_as_claude(box, monkeypatch, code):

@@ -19,9 +19,9 @@ RULES = {"CLAUDE.md": ONE, "CLAUDE.local.md": TWO, "web/CLAUDE.md": SPARE, ".cla
 
 @pytest.fixture
 def differences(box):
-    def run(files, tamper, agent="claude-code", bare="", **situation):
+    def run(files, tamper, agent="claude-code", bare="", **scenario):
         box.write(files)
-        copy = copy_of(box, agent, **situation)
+        copy = copy_of(box, agent, **scenario)
         copy.setup.write_files(box.root / "copy")
         project, question = copy.setup.open_project(MovedStore(box.root / "copy", ROOT))
         context = project.context(question, survey=False)

@@ -207,8 +207,8 @@ def test_absolute_paths_are_rewritten_so_that_the_copy_loads_the_same(box):
     }
     setup = copy_of(write(box, files)).setup
     setup.write_files(box.root / "copy")
-    project, situation = setup.open_project(MovedStore(box.root / "copy", ROOT))
-    assert [part.path for part in project.context(situation).parts if part.path] == [
+    project, scenario = setup.open_project(MovedStore(box.root / "copy", ROOT))
+    assert [part.path for part in project.context(scenario).parts if part.path] == [
         "CLAUDE.md",
         "~/outside.md",
         "~/.claude/projects/-case-repo/memory/MEMORY.md",

@@ -107,9 +107,9 @@ def test_a_difference_is_shown_and_saved_as_a_case_without_prose(box, run, monke
     [case] = cases.read(written)
     setup = cases.setup_of(case, "/case")
     setup.write_files(box.root / "case")
-    project, situation = setup.open_project(MovedStore(box.root / "case", "/case"))
+    project, scenario = setup.open_project(MovedStore(box.root / "case", "/case"))
     assert case["expect"]["instructions"] == ["MARK_f2", "MARK_f1"]
-    assert cases.differing_marks(case, project.context(situation).prompt) == {"instructions": ["MARK_f2"]}
+    assert cases.differing_marks(case, project.context(scenario).prompt) == {"instructions": ["MARK_f2"]}
 
 
 @on_linux

@@ -72,8 +72,8 @@ def agent(request):
     return request.param
 
 
-def quietly(project, situation, **options):
-    return verify(project, situation, progress=lambda doing: None, timeout=300, **options)
+def quietly(project, scenario, **options):
+    return verify(project, scenario, progress=lambda doing: None, timeout=300, **options)
 
 
 def test_it_agrees_on_the_demo(agent, box):
@@ -100,8 +100,8 @@ def test_a_wrong_prediction_fails(box, monkeypatch):
     box.write({"CLAUDE.md": "Prices are cents.", "AGENTS.md": "Tests come first."})
     predict = Project.context
 
-    def takes_agents_md(project, situation, **options):
-        return predict(project, replace(situation, without=(f"{situation.start}/CLAUDE.md",)), **options)
+    def takes_agents_md(project, scenario, **options):
+        return predict(project, replace(scenario, without=(f"{scenario.working_dir}/CLAUDE.md",)), **options)
 
     monkeypatch.setattr(Project, "context", takes_agents_md)
     result = quietly(*box.ask())
@@ -145,9 +145,9 @@ def test_a_saved_case_holds_as_a_conformance_case(box):
     [case] = cases.read(quietly(*question, with_case=True).case)
     setup = cases.setup_of(case, ROOT)
     setup.write_files(box.root / "case")
-    project, situation = setup.open_project(MovedStore(box.root / "case", ROOT))
+    project, scenario = setup.open_project(MovedStore(box.root / "case", ROOT))
     assert all(case["expect"].values())
-    assert cases.differing_marks(case, project.context(situation).prompt) == {}
+    assert cases.differing_marks(case, project.context(scenario).prompt) == {}
 
 
 def test_recording_shows_a_case_that_moved_and_writes_it(box):

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from whatloads.agents import places, solution
-from whatloads.agents.spec import Agent, Option
+from whatloads.agents import solution
 from whatloads.disk.disk import Disk
+from whatloads.engine import places
+from whatloads.engine.agent import Agent, Option
 from whatloads.errors import UsageError
-from whatloads.situation import Setting, Situation
-from whatloads.wording import offer, plural
+from whatloads.scenario import Scenario, Setting
+from whatloads.wording import did_you_mean, plural
 
 _HOMES = {
     "intent-coding": "intent:CODING",
@@ -51,16 +52,16 @@ AGENTS: Mapping[str, Agent] = _Registry()
 
 def agent_named(name: str) -> Agent:
     if name not in AGENTS:
-        raise UsageError(f'There is no agent "{name}". {offer(name, AGENTS)}')
+        raise UsageError(f'There is no agent "{name}". {did_you_mean(name, AGENTS)}')
     return AGENTS[name]
 
 
-def likeliest(disk: Disk, root: str, start: str, notable_files: Sequence[str]) -> tuple[str, str]:
+def likeliest(disk: Disk, root: str, start: str, candidate_files: Sequence[str]) -> tuple[str, str]:
     """The agent that a repository seems to be set up for, and why."""
     found = solution.find(disk, start)
-    if found or any(path.endswith(places.SOLUTION_SUFFIX) for path in notable_files):
+    if found or any(path.endswith(places.SOLUTION_SUFFIX) for path in candidate_files):
         return "intent-modeling" if found and found.folder == start else "intent-coding", "the repository has an .isln"
-    candidates = filter(None, (places.classify(root, path) for path in notable_files))
+    candidates = filter(None, (places.classify(root, path) for path in candidate_files))
     own = Counter(candidate.place.readers[0] for candidate in candidates if candidate.place.own)
     best = max((*_ORDER_OF_TIES, *AGENTS), key=own.__getitem__)
     if not own[best]:
@@ -68,14 +69,14 @@ def likeliest(disk: Disk, root: str, start: str, notable_files: Sequence[str]) -
     return best, f"it has {plural(own[best], 'file')} of its own here"
 
 
-def with_agent(situation: Situation, agent: Agent) -> Situation:
+def with_agent(scenario: Scenario, agent: Agent) -> Scenario:
     """The situation with its agent fixed, and each setting checked and tied to its agent."""
-    settings = list(situation.settings)
-    if situation.persona is not None:
-        if agent.persona_key is None:
+    settings = list(scenario.settings)
+    if scenario.persona is not None:
+        if agent.definition_option is None:
             raise UsageError(f"{agent.name} has no way to choose an agent definition.")
-        settings.append(Setting(agent.id, agent.persona_key, situation.persona))
-    return replace(situation, agent=agent.id, persona=None, settings=tuple(_checked(settings, agent)))
+        settings.append(Setting(agent.id, agent.definition_option, scenario.persona))
+    return replace(scenario, agent=agent.id, persona=None, settings=tuple(_checked(settings, agent)))
 
 
 def _checked(settings: list[Setting], chosen: Agent) -> Iterable[Setting]:
@@ -85,7 +86,7 @@ def _checked(settings: list[Setting], chosen: Agent) -> Iterable[Setting]:
         options = {option.key: option for option in agent.options}
         option = options.get(setting.key)
         if option is None:
-            raise UsageError(f'{agent.name} has no option "{setting.key}". {offer(setting.key, options)}')
+            raise UsageError(f'{agent.name} has no option "{setting.key}". {did_you_mean(setting.key, options)}')
         value = _checked_value(option, setting.value)
         key = (agent.id, option.key)
         values[key] = f"{values[key]},{value}" if option.is_list and key in values else value
@@ -101,5 +102,5 @@ def _checked_value(option: Option, written: str) -> str:
     members = filter(None, map(str.strip, value.split(","))) if option.is_list else [value]
     for member in members if option.members else ():
         if member not in option.members:
-            raise UsageError(f'The option {option.key} cannot hold "{member}". {offer(member, option.members)}')
+            raise UsageError(f'The option {option.key} cannot hold "{member}". {did_you_mean(member, option.members)}')
     return value

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.places import SOLUTION_SUFFIX
 from whatloads.disk.disk import Disk
-from whatloads.formats.front_matter import Fault, OverLimit
+from whatloads.engine.places import SOLUTION_SUFFIX
+from whatloads.formats.front_matter import OverLimit, ParseError
 
 Attributes = Mapping[str, str]
 
@@ -31,22 +31,22 @@ def find(disk: Disk, start: str) -> Solution | None:
     return None
 
 
-def applications(data: bytes) -> list[Attributes] | Fault:
+def applications(data: bytes) -> list[Attributes] | ParseError:
     """The applications that an `.isln` lists."""
     return _elements(data, ["solution", "applications", "application"])
 
 
-def location(data: bytes) -> str | Fault:
+def location(data: bytes) -> str | ParseError:
     """The output folder that an `.application.config` names, from that file's folder."""
     found = _elements(data, ["application"])
-    return found if isinstance(found, Fault) else found[0].get("location", "").replace("\\", "/") or "."
+    return found if isinstance(found, ParseError) else found[0].get("location", "").replace("\\", "/") or "."
 
 
 class _EntityError(Exception):
     """The file declares an entity, which could expand without bound."""
 
 
-def _elements(data: bytes, wanted: list[str]) -> list[Attributes] | Fault:
+def _elements(data: bytes, wanted: list[str]) -> list[Attributes] | ParseError:
     from xml.parsers import expat
 
     found: list[Attributes] = []
@@ -69,9 +69,9 @@ def _elements(data: bytes, wanted: list[str]) -> list[Attributes] | Fault:
     try:
         parser.Parse(data, True)
     except expat.ExpatError as error:
-        return Fault(error.lineno, f"not XML ({expat.ErrorString(error.code)})")
+        return ParseError(error.lineno, f"not XML ({expat.ErrorString(error.code)})")
     except _EntityError:
         return OverLimit(parser.CurrentLineNumber, "it declares XML entities, which whatloads does not expand")
     except (ValueError, LookupError) as error:
-        return Fault(parser.CurrentLineNumber, str(error))
+        return ParseError(parser.CurrentLineNumber, str(error))
     return found

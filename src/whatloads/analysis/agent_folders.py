@@ -1,20 +1,20 @@
 """The folders of a repository that hold an agent's files or settings."""
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.disk.disk import Disk
 from whatloads.disk.tree import Tree
+from whatloads.engine import places
 from whatloads.model import Context
 
 
 def folders_with_agent_files(tree: Tree, disk: Disk, context: Context) -> set[str]:
     """Return them as paths from the root. The root is `""`, and is always among them."""
     folders = {""} | _folders_with_sought_names(tree, disk, context)
-    for path in tree.notable:
+    for path in tree.candidate_files:
         candidate = places.classify(tree.root, path)
         if candidate and context.agent in candidate.place.readers:
             folders.add(paths.relative(candidate.base, tree.root))
-    solutions = [path for path in tree.notable if path.endswith(places.SOLUTION_SUFFIX)]
+    solutions = [path for path in tree.candidate_files if path.endswith(places.SOLUTION_SUFFIX)]
     if context.agent in places.agents_with_files(tree.root, solutions):
         folders.update(path.rpartition("/")[0] for path in solutions)
     return {path for path in folders if path in tree.folders and not tree.folders[path].ignored}
@@ -23,9 +23,13 @@ def folders_with_agent_files(tree: Tree, disk: Disk, context: Context) -> set[st
 def _folders_with_sought_names(tree: Tree, disk: Disk, context: Context) -> set[str]:
     """Settings files, and names that the settings choose, are known only because the agent looks for them."""
     sought: dict[str, set[str]] = {}
-    for rung in context.rungs:
-        if not paths.is_outside(rung.path) and rung.path != "." and (rung.path[0] == "." or "/" not in rung.path):
-            sought.setdefault(rung.path.partition("/")[0], set()).add(rung.path)
+    for lookup in context.lookups:
+        if (
+            not paths.is_outside(lookup.path)
+            and lookup.path != "."
+            and (lookup.path[0] == "." or "/" not in lookup.path)
+        ):
+            sought.setdefault(lookup.path.partition("/")[0], set()).add(lookup.path)
     names = frozenset(sought)
     dotted = frozenset(name for name in names if name[0] == ".")
     folders = set()

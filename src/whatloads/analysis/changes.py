@@ -35,20 +35,20 @@ def between(before: Context, after: Context) -> Changes:
     for (layer, path), change in parts.items():
         layers[layer] = layers.get(layer, 0) + change
         files[path] = files.get(path, 0) + change
-    for verdict in after.files:
-        known = before.verdicts.get(verdict.path)
-        if known is None and verdict.status in (Status.IGNORED, Status.LOADED):
+    for file_status in after.files:
+        known = before.file_statuses.get(file_status.path)
+        if known is None and file_status.status in (Status.IGNORED, Status.LOADED):
             continue  # no concern of this agent's; or marked above, unless it is only mentioned in the chat
-        if known is None or (known.status, known.text) != (verdict.status, verdict.text):
-            files.setdefault(verdict.path, 0)
+        if known is None or (known.status, known.text) != (file_status.status, file_status.text):
+            files.setdefault(file_status.path, 0)
     return Changes(after.tokens - before.tokens, layers, parts, files)
 
 
 def added_parts(before: Context, after: Context) -> tuple[Part, ...]:
     """The user's own parts that are new in `after`, whatever their frame."""
-    known = Counter((part.path, part.is_entry) for part in before.owned_by(Owner.YOURS))
+    known = Counter((part.path, part.is_entry) for part in before.owned_by(Owner.USER))
     added = []
-    for part in after.owned_by(Owner.YOURS):
+    for part in after.owned_by(Owner.USER):
         known[part.path, part.is_entry] -= 1
         if known[part.path, part.is_entry] < 0:
             added.append(part)
@@ -60,7 +60,7 @@ _NOTHING = ("", 0)
 
 def _texts(context: Context) -> dict[PartKey, tuple[str, int]]:
     found: dict[PartKey, tuple[str, int]] = {}
-    for part in context.owned_by(Owner.YOURS):
+    for part in context.owned_by(Owner.USER):
         key = (part.layer, part.path or part.label)
         text, tokens = found.get(key, _NOTHING)
         found[key] = (text + part.text, tokens + part.tokens)

@@ -10,9 +10,9 @@ from whatloads.agents import registry
 from whatloads.analysis.reach import on_request, own_lines, plain
 from whatloads.analysis.several import put_to
 from whatloads.disk.disk import Disk
-from whatloads.model import REACHES_THE_MODEL, Context, Owner, Status, Verdict
+from whatloads.model import REACHES_THE_MODEL, Context, FileStatus, Owner, Status
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 _SAMPLED_LINES = 3
 
@@ -52,12 +52,15 @@ class Comparison:
 
     @cached_property
     def rows(self) -> list[Row]:
-        verdicts = {agent: column.context.verdicts for agent, column in self.columns.items()}
-        files = sorted({path for found in verdicts.values() for path in found}, key=_shallow_first)
+        file_statuses = {agent: column.context.file_statuses for agent, column in self.columns.items()}
+        files = sorted({path for found in file_statuses.values() for path in found}, key=_shallow_first)
         return [
             Row(
                 path,
-                {agent: found[path].status if path in found else Status.IGNORED for agent, found in verdicts.items()},
+                {
+                    agent: found[path].status if path in found else Status.IGNORED
+                    for agent, found in file_statuses.items()
+                },
             )
             for path in files
         ]
@@ -75,16 +78,16 @@ class Comparison:
     def repeats(self) -> list[Repeat]:
         return [repeat for agent in self.agents if agent in self.columns for repeat in self.columns[agent].repeats]
 
-    def verdict(self, agent: str, path: str) -> Verdict:
+    def file_status(self, agent: str, path: str) -> FileStatus:
         """A file that only another agent reaches, by an import or in its home folder, is ignored by this one."""
         found = registry.AGENTS[agent]
-        unreached = Verdict(path, Status.IGNORED, f"nothing leads {found.name} to this file.", found.evidence)
-        return self.columns[agent].context.verdicts.get(path, unreached)
+        unreached = FileStatus(path, Status.IGNORED, f"nothing leads {found.name} to this file.", found.evidence)
+        return self.columns[agent].context.file_statuses.get(path, unreached)
 
 
-def column(project: Project, situation: Situation, agent: str) -> Column:
-    context = project.context(put_to(situation, agent))
-    return Column(context, tuple(_repeats(context, project.disk(context.situation))))
+def column(project: Project, scenario: Scenario, agent: str) -> Column:
+    context = project.context(put_to(scenario, agent))
+    return Column(context, tuple(_repeats(context, project.disk(context.scenario))))
 
 
 def _shallow_first(path: str) -> tuple[bool, list[str]]:
@@ -93,7 +96,7 @@ def _shallow_first(path: str) -> tuple[bool, list[str]]:
 
 def _repeats(context: Context, disk: Disk) -> Iterable[Repeat]:
     """Agents frame, escape and splice a file in their own ways, so its longest lines stand for it."""
-    sent = [part for part in context.owned_by(Owner.YOURS) if not part.is_entry]
+    sent = [part for part in context.owned_by(Owner.USER) if not part.is_entry]
     lines = Counter(plain(line) for part in sent for line in part.text.split("\n"))
     by_text: dict[tuple[tuple[str, ...], int], list[str]] = {}
     for path in dict.fromkeys(part.path for part in sent if part.path):

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.disk.tree import Tree
+from whatloads.engine import places
 from whatloads.model import Context, Status
 
 _TESTS = r"(?:tests?|__tests__|specs?|e2e|[^/]+[-_.]tests?)"
@@ -60,23 +60,23 @@ def in_decoy_folder(path: str, start: str) -> bool:
 
 def is_decoy(path: str, context: Context) -> bool:
     """Whether a file is of no account to an agent that was started as in this context."""
-    start = context.naming.show(context.situation.start)
+    start = context.naming.show(context.scenario.working_dir)
     if not in_decoy_folder(path, start) or context.parts_of(path):
         return False
-    verdict = context.verdicts.get(path)
-    if verdict is None or verdict.status in (Status.IGNORED, Status.WAITING):
+    file_status = context.file_statuses.get(path)
+    if file_status is None or file_status.status in (Status.IGNORED, Status.WAITING):
         return True
     # A setting may point the agent at such a folder.
-    searched = (rung.path for rung in context.rungs if rung.names or rung.path == path)
+    searched = (lookup.path for lookup in context.lookups if lookup.names or lookup.path == path)
     return not any(paths.is_within(path, place) and in_decoy_folder(f"{place}/", start) for place in searched)
 
 
 def may_be_a_sample(path: str, context: Context) -> bool:
     """Whether a file that the agent does not load lies in a folder such as `examples`, where that is to be expected."""
-    verdict = context.verdicts.get(path)
-    if paths.is_outside(path) or (verdict and verdict.status is not Status.IGNORED):
+    file_status = context.file_statuses.get(path)
+    if paths.is_outside(path) or (file_status and file_status.status is not Status.IGNORED):
         return False
-    start = context.naming.show(context.situation.start)
+    start = context.naming.show(context.scenario.working_dir)
     for folder in paths.upward(paths.parent(f"/{path}"))[:-1]:
         if places.is_agents_folder(paths.name(folder)) or paths.is_within(start, folder[1:]):
             return False
@@ -88,7 +88,7 @@ def may_be_a_sample(path: str, context: Context) -> bool:
 def is_build_output(tree: Tree, path: str, context: Context) -> bool:
     """Whether a file belongs to a folder below the start that git ignores, such as `dist` or a worktree."""
     candidate = places.classify(tree.root, path)
-    if not candidate or paths.is_within(context.situation.start, candidate.base) or context.parts_of(path):
+    if not candidate or paths.is_within(context.scenario.working_dir, candidate.base) or context.parts_of(path):
         return False
     folder = tree.folders.get(paths.relative(candidate.base, tree.root))
     return folder is not None and folder.ignored

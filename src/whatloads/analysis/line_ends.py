@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from whatloads.agents import places
+from whatloads.engine import places
 from whatloads.model import Notice
 from whatloads.project import Project
 from whatloads.wording import series
@@ -19,7 +19,7 @@ def crlf_notices(project: Project, agents: Sequence[str]) -> Iterator[Notice]:
 
 
 def _with_crlf(project: Project, agents: Sequence[str]) -> Iterator[str]:
-    for path in project.tree().notable:
+    for path in project.tree().candidate_files:
         candidate = places.classify(project.root, path)
         if candidate and any(reader in agents for reader in candidate.place.readers):
             with suppress(OSError):

@@ -3,8 +3,8 @@
 import html
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.disk.disk import Disk
+from whatloads.engine import places
 from whatloads.formats import front_matter
 from whatloads.formats.text import decode, is_binary
 from whatloads.model import Context, Status
@@ -16,21 +16,25 @@ ANY_FILE = "any-file.txt"
 def on_request(context: Context) -> dict[str, str]:
     """The skills and agent definitions that can be called up, each with its text."""
     found = {skill.path: skill.body for skill in context.skills if skill.is_usable}
-    return found | {persona.path: persona.body for persona in context.personas if persona.path and persona.selectable}
+    return found | {
+        persona.path: persona.body for persona in context.agent_definitions if persona.path and persona.selectable
+    }
 
 
 def held_back(context: Context) -> dict[str, str | None]:
     """The files that a trigger would bring, each with its text; None where the agent has not read it yet."""
     bodies = on_request(context)
     found: dict[str, str | None] = {}
-    for verdict in context.files:
-        parts = context.parts_of(verdict.path)
-        if verdict.status is Status.SHADOWED or any(not part.is_entry for part in parts):
+    for file_status in context.files:
+        parts = context.parts_of(file_status.path)
+        if file_status.status is Status.SHADOWED or any(not part.is_entry for part in parts):
             continue
-        if (name := verdict.link or verdict.path) in bodies:
-            found[verdict.path] = verdict.text or bodies[name]
-        elif verdict.status is Status.WAITING or (verdict.text and (parts or verdict.status is Status.LISTED)):
-            found[verdict.path] = verdict.text
+        if (name := file_status.link or file_status.path) in bodies:
+            found[file_status.path] = file_status.text or bodies[name]
+        elif file_status.status is Status.WAITING or (
+            file_status.text and (parts or file_status.status is Status.LISTED)
+        ):
+            found[file_status.path] = file_status.text
     return found
 
 

@@ -14,9 +14,9 @@ from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.formats import credentials
 from whatloads.formats.text import as_utf8, decode
-from whatloads.model import Context, Notice, Part, Rung, Verdict
+from whatloads.model import Context, FileStatus, Lookup, Notice, Part
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 _PERSONAL_NAME = re.compile(r"\.local\.|^AGENTS\.override\.md$", re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"(\s*[:=])?')
@@ -96,23 +96,23 @@ class Sharing:
         message = self._message
         return replace(
             context,
-            situation=self.situation(context.situation),
+            scenario=self.scenario(context.scenario),
             scope=message(context.scope),
             parts=tuple(map(self._part, context.parts)),
-            files=tuple(map(self._verdict, context.files)),
-            rungs=tuple(map(self._rung, context.rungs)),
+            files=tuple(map(self._file_status, context.files)),
+            lookups=tuple(map(self._lookup, context.lookups)),
             notices=tuple(dict.fromkeys(map(self.notice, context.notices))),
-            guesses=tuple(map(message, context.guesses)),
+            assumptions=tuple(map(message, context.assumptions)),
             # No shared output shows these.
             skills=(),
-            personas=(),
+            agent_definitions=(),
             attachments=(),
-            flaws=(),
+            problems=(),
         )
 
-    def situation(self, situation: Situation) -> Situation:
-        settings = tuple(replace(setting, value=credentials.masked(setting.value)) for setting in situation.settings)
-        return replace(situation, message=credentials.masked(situation.message), settings=settings)
+    def scenario(self, scenario: Scenario) -> Scenario:
+        settings = tuple(replace(setting, value=credentials.masked(setting.value)) for setting in scenario.settings)
+        return replace(scenario, message=credentials.masked(scenario.message), settings=settings)
 
     def notice(self, notice: Notice) -> Notice:
         return replace(notice, text=self._message(notice.text, notice.path))
@@ -129,13 +129,13 @@ class Sharing:
             cut=self._message(part.cut),
         )
 
-    def _rung(self, rung: Rung) -> Rung:
+    def _lookup(self, lookup: Lookup) -> Lookup:
         """A private settings file may have named the place."""
-        place = self._message(rung.place)
-        return rung if place == rung.place else replace(rung, path=place, names="")
+        place = self._message(lookup.place)
+        return lookup if place == lookup.place else replace(lookup, path=place, names="")
 
-    def _verdict(self, verdict: Verdict) -> Verdict:
-        return replace(verdict, reason=self._message(verdict.reason, verdict.path), text=None)
+    def _file_status(self, file_status: FileStatus) -> FileStatus:
+        return replace(file_status, reason=self._message(file_status.reason, file_status.path), text=None)
 
     def _message(self, text: str, path: str | None = None) -> str:
         return self.share(text, path, is_message=True)
@@ -146,10 +146,10 @@ class Sharing:
     def _judge(self, real_paths: Iterable[str]) -> None:
         """Decide the privacy of these files. git is asked once for all of them."""
         root = self._project.root
-        unjudged = [path for path in real_paths if path not in self._privacy]
-        inside = [paths.relative(path, root) for path in unjudged if paths.is_within(path, root)]
+        unread_candidates = [path for path in real_paths if path not in self._privacy]
+        inside = [paths.relative(path, root) for path in unread_candidates if paths.is_within(path, root)]
         filtered = self._git.with_filter(inside) if self._git else set()
-        for path in unjudged:
+        for path in unread_candidates:
             reasons = self._reasons(path, is_filtered=paths.relative_if_within(path, root) in filtered)
             in_force = (reason for reason in reasons if not (self._with_home and reason.is_lifted_by_home))
             self._privacy[path] = next(in_force, None)

@@ -4,30 +4,30 @@ import re
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents.spec import Combine, Holds
 from whatloads.analysis.ladder import Ladder, Stop
+from whatloads.engine.agent import Combine, Holds
 from whatloads.model import Context
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 _PROSE = "An imaginary file. It stands here only to show what would happen.\n"
 _NAMED = f"---\nname: {{name}}\ndescription: An imaginary one.\n---\n{_PROSE}"
-_HAVE_NAMES = (Holds.SKILLS, Holds.COMMANDS, Holds.PERSONAS)
+_HAVE_NAMES = (Holds.SKILLS, Holds.COMMANDS, Holds.AGENT_DEFINITIONS)
 
 
-def toggle_hidden(situation: Situation, path: str) -> Situation:
+def toggle_hidden(scenario: Scenario, path: str) -> Scenario:
     """An imaginary file is simply taken away again."""
-    if path in dict(situation.imagined):
-        return replace(situation, imagined=tuple(item for item in situation.imagined if item[0] != path))
-    others = tuple(other for other in situation.without if other != path)
-    return replace(situation, without=others if path in situation.without else (*others, path))
+    if path in dict(scenario.imagined):
+        return replace(scenario, imagined=tuple(item for item in scenario.imagined if item[0] != path))
+    others = tuple(other for other in scenario.without if other != path)
+    return replace(scenario, without=others if path in scenario.without else (*others, path))
 
 
-def imagine(situation: Situation, path: str, data: bytes) -> Situation:
-    return replace(situation, imagined=tuple({**dict(situation.imagined), path: data}.items()))
+def imagine(scenario: Scenario, path: str, data: bytes) -> Scenario:
+    return replace(scenario, imagined=tuple({**dict(scenario.imagined), path: data}.items()))
 
 
-def reset(situation: Situation) -> Situation:
-    return replace(situation, without=(), imagined=())
+def reset(scenario: Scenario) -> Scenario:
+    return replace(scenario, without=(), imagined=())
 
 
 def file_for(context: Context, ladder: Ladder, stop: Stop) -> tuple[str, bytes] | None:
@@ -36,10 +36,10 @@ def file_for(context: Context, ladder: Ladder, stop: Stop) -> tuple[str, bytes] 
     if step.holds is Holds.SETTINGS:
         return None
     name = _rival(context, ladder, stop) or "example"
-    names = re.sub(r"\{([^,}]*)[^}]*\}", r"\1", stop.rung.names)
+    names = re.sub(r"\{([^,}]*)[^}]*\}", r"\1", stop.lookup.names)
     below = re.sub(r"\*+", lambda _: name, re.sub(r"\*\*/(?=\*)", "", names))
     text = step.sample or (_NAMED if step.holds in _HAVE_NAMES else _PROSE)
-    return paths.join(context.naming.locate(stop.rung.path), below), text.replace("{name}", name).encode()
+    return paths.join(context.naming.locate(stop.lookup.path), below), text.replace("{name}", name).encode()
 
 
 def _rival(context: Context, ladder: Ladder, stop: Stop) -> str | None:
@@ -47,6 +47,6 @@ def _rival(context: Context, ladder: Ladder, stop: Stop) -> str | None:
     if stop.step.holds not in _HAVE_NAMES or stop.step.combine is Combine.ADD:
         return None
     named = {skill.path: skill.name for skill in context.skills}
-    named |= {persona.path: persona.id for persona in context.personas if persona.path}
-    names = (named.get(verdict.path, "") for other in ladder.steps[stop.step] for verdict in other.files)
+    named |= {persona.path: persona.id for persona in context.agent_definitions if persona.path}
+    names = (named.get(file_status.path, "") for other in ladder.steps[stop.step] for file_status in other.files)
     return next((name for name in names if re.fullmatch(r"[\w-]+", name)), None)

@@ -14,40 +14,40 @@ from whatloads.cli.show import declare as declare
 from whatloads.cli.show import show
 from whatloads.errors import UsageError
 from whatloads.project import Project
-from whatloads.situation import Situation
-from whatloads.wording import offer
+from whatloads.scenario import Scenario
+from whatloads.wording import did_you_mean
 
 if TYPE_CHECKING:
     from whatloads.tui.app import Shell
 
 
 def run(options: argparse.Namespace) -> None:
-    if not os.path.lexists(options.dir) and (nearest := offer(options.dir, COMMANDS)).startswith("Did"):
+    if not os.path.lexists(options.dir) and (nearest := did_you_mean(options.dir, COMMANDS)).startswith("Did"):
         raise UsageError(f"{options.dir}: no such folder or command. {nearest}")
     open_or_show(*question(options), options.format)
 
 
-def open_or_show(project: Project, situation: Situation, form: str | None) -> None:
+def open_or_show(project: Project, scenario: Scenario, form: str | None) -> None:
     if form or not has_terminal():
-        show(project, situation, form)
+        show(project, scenario, form)
         return
     # A mistake belongs on the shell's screen. Options are rare, so the usual start waits for no scan.
     config.load(project.disk(), project.root)
-    if situation.settings or situation.persona is not None:
-        project.context(situation, survey=False)
-    elif situation.agent is not None:
-        project.choose(situation)
+    if scenario.settings or scenario.persona is not None:
+        project.context(scenario, survey=False)
+    elif scenario.agent is not None:
+        project.choose(scenario)
 
     from whatloads.live import head_start
 
-    first_answer = head_start.begin(project, situation)
+    first_answer = head_start.begin(project, scenario)
     try:
         from whatloads.tui.app import Inspector
 
         gc.freeze()  # the modules' objects never go
         gc.set_threshold(50_000, 3, 50)  # a full collection over a big tree's objects drops several frames
         sys.setswitchinterval(0.001)  # each write to the terminal waits this long for a busy model thread
-        app = Inspector(project, situation, first_answer=first_answer)
+        app = Inspector(project, scenario, first_answer=first_answer)
         run_app(app)
     finally:
         if first_answer:

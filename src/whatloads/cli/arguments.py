@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NoReturn
 
 from whatloads import __version__
 from whatloads.cli.output import warn
-from whatloads.wording import capitalised, offer
+from whatloads.wording import capitalised, did_you_mean
 
 if TYPE_CHECKING:
     from whatloads.project import Project
-    from whatloads.situation import Situation
+    from whatloads.scenario import Scenario
 
 COMMANDS = {
     "demo": "the app on a sample project",
@@ -43,7 +43,7 @@ class Flags(argparse.ArgumentParser):
     def formats(self, *others: str) -> None:
         self.add_argument("--format", choices=("text", "json", *others), help="what to print (default: text)")
 
-    def situation(self, *, several_agents: bool = False, home: bool = True) -> None:
+    def scenario(self, *, several_agents: bool = False, home: bool = True) -> None:
         """With `several_agents`, the names are in `agents`."""
         add = self.add_argument_group("the situation").add_argument
         if several_agents:
@@ -77,7 +77,7 @@ class Flags(argparse.ArgumentParser):
         _, unknown, words = message.partition("unrecognized arguments: ")
         if unknown and words.startswith("--"):
             flags = (flag for action in self._actions for flag in action.option_strings)
-            message += f". {offer(words.split()[0].partition('=')[0], flags)}"
+            message += f". {did_you_mean(words.split()[0].partition('=')[0], flags)}"
         warn(f"{self.prog}: {message}")
         warn(f"See {self.prog} --help.")
         raise SystemExit(2)
@@ -118,7 +118,7 @@ def _first_positional(argv: Sequence[str]) -> int | None:
     return at if at < len(argv) else None
 
 
-def question(options: argparse.Namespace, env: Mapping[str, str] | None = None) -> "tuple[Project, Situation]":
+def question(options: argparse.Namespace, env: Mapping[str, str] | None = None) -> "tuple[Project, Scenario]":
     from whatloads.question import ask
 
     return ask(

@@ -19,7 +19,7 @@ from whatloads.formats.credentials import masked
 from whatloads.formats.inert import inert
 from whatloads.project import Project
 from whatloads.question import portable
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 _EXAMPLE = """\
 .whatloads.toml, at the repository's root, is optional:
@@ -42,7 +42,7 @@ def declare(flags: Flags) -> None:
     levels = [severity.value for severity in Severity]
     flags.add_argument("--fail-on", choices=levels, default="error", help="the least that fails (default: error)")
     flags.add_argument("--all", action="store_true", help="fold nothing, and give the costs however long they take")
-    flags.situation(several_agents=True, home=False)
+    flags.scenario(several_agents=True, home=False)
 
 
 def declare_budget(flags: Flags) -> None:
@@ -71,14 +71,14 @@ def run(options: argparse.Namespace) -> int:
 
 
 def audited(
-    project: Project, situation: Situation, options: argparse.Namespace, *, costs: bool | None
+    project: Project, scenario: Scenario, options: argparse.Namespace, *, costs: bool | None
 ) -> tuple[Project, Outcome]:
     """Return the project as it was audited, and an outcome that may still hold private text."""
     try:
         stray_config.check_parent_folders(project)
-        project, situation = portable(project, situation)
+        project, scenario = portable(project, scenario)
         with progress_line() as tell:
-            found = outcome(project, situation, options.agents, options.budget, costs, tell)
+            found = outcome(project, scenario, options.agents, options.budget, costs, tell)
     except UsageError as error:
         raise UsageError(inert(masked(str(error)))) from None
     can_fail = found.budget is not None or found.tests or found.audit.findings
@@ -101,6 +101,6 @@ def _write(project: Project, found: Outcome, options: argparse.Namespace) -> Non
         check_text.heading(found)
         for finding in found.audit.findings:
             check_data.annotate(finding)
-        check_text.verdict(found, fail_on)
+        check_text.file_status(found, fail_on)
     else:
         check_text.write(found, fail_on, in_full=options.all)

@@ -48,7 +48,7 @@ def _cost(cost: Cost) -> dict[str, Any]:
     return {
         **{key: getattr(cost, key) for key in ("agent", "start", "at_start", "worst", "attachment")},
         "is_bound": False,
-        "dearest": [{"path": path, "tokens": tokens} for path, tokens in cost.dearest],
+        "dearest": [{"path": path, "tokens": tokens} for path, tokens in cost.costliest],
     }
 
 

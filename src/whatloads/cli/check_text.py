@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Sequence
 
 from whatloads import config
-from whatloads.agents.places import SHORT_NAMES
 from whatloads.cli.output import Span
 from whatloads.cli.workflow_log import say
+from whatloads.engine.places import SHORT_NAMES
 from whatloads.findings.cost.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Finding, Severity
 from whatloads.findings.grouping import alike, by_kind
@@ -36,7 +36,7 @@ def write(outcome: Outcome, fail_on: Severity, *, in_full: bool) -> None:
     say()
     _costs(outcome, in_full=in_full)
     say()
-    verdict(outcome, fail_on)
+    file_status(outcome, fail_on)
 
 
 def heading(outcome: Outcome) -> None:
@@ -44,7 +44,7 @@ def heading(outcome: Outcome) -> None:
     _prose("", f"Checked for {agents}{outcome.why_these}.")
 
 
-def verdict(outcome: Outcome, fail_on: Severity) -> None:
+def file_status(outcome: Outcome, fail_on: Severity) -> None:
     word: Span = ("Failed", "red") if outcome.audit.fails(fail_on) else ("Passed", "green")
     tests = f"; {plural(outcome.tests, 'test')} of {config.FILE_NAME} run" * bool(outcome.tests)
     say(word, f": {outcome.audit.tally}{tests}.")

@@ -4,7 +4,7 @@ from typing import Any
 
 from whatloads.agents.registry import AGENTS
 from whatloads.cli.output import Span, line, warn
-from whatloads.model import Context, Notice, Part, Status, Verdict
+from whatloads.model import Context, FileStatus, Notice, Part, Status
 from whatloads.presentation.signs import EVIDENCE, GLYPHS
 from whatloads.wording import capitalised
 
@@ -26,7 +26,7 @@ def glyph(status: Status) -> Span:
 
 def heading(context: Context) -> None:
     agent = AGENTS[context.agent]
-    start = context.naming.from_home(context.situation.start)
+    start = context.naming.from_home(context.scenario.working_dir)
     line((agent.name, "bold"), f" ({agent.id} {agent.version}, {EVIDENCE[agent.evidence]}) in {start}")
     if context.chosen_because:
         line((f"Chosen because {context.chosen_because}; --agent picks another.", "dim"))
@@ -59,15 +59,15 @@ def part_json(part: Part) -> dict[str, Any]:
     }
 
 
-def verdict_json(context: Context, verdict: Verdict) -> dict[str, Any]:
+def file_status_json(context: Context, file_status: FileStatus) -> dict[str, Any]:
     return {
-        "path": verdict.path,
-        "status": verdict.status,
-        "reason": verdict.reason,
-        "evidence": verdict.evidence,
-        "line": verdict.line,
-        "cause": verdict.cause,
-        "tokens": context.tokens_of(verdict.path),
+        "path": file_status.path,
+        "status": file_status.status,
+        "reason": file_status.reason,
+        "evidence": file_status.evidence,
+        "line": file_status.line,
+        "cause": file_status.cause,
+        "tokens": context.tokens_of(file_status.path),
     }
 
 

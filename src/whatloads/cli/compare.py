@@ -28,15 +28,15 @@ def declare(flags: Flags) -> None:
         "--all", action="store_true", help="all agents (default: those that the repository has files for)"
     )
     flags.add_argument("--disagree", action="store_true", help="only the files on which the agents disagree")
-    flags.situation(several_agents=True)
+    flags.scenario(several_agents=True)
 
 
 def run(options: argparse.Namespace) -> None:
-    project, situation = question(options)
+    project, scenario = question(options)
     with progress_line() as tell:
         agents = tuple(AGENTS) if options.all else several.covered(project, options.agents).agents
-        situation = several.for_each(situation, agents)
-        columns = {agent: compare.column(project, situation, agent) for agent in counted(tell, "Agent", agents)}
+        scenario = several.for_each(scenario, agents)
+        columns = {agent: compare.column(project, scenario, agent) for agent in counted(tell, "Agent", agents)}
     comparison = Comparison(agents, columns)
     rows = [row for row in comparison.rows if row.disagrees or not options.disagree]
     notices = _notices(comparison)
@@ -83,7 +83,7 @@ def _json(comparison: Comparison, rows: list[Row]) -> dict[str, object]:
                 "path": row.path,
                 "disagree": row.disagrees,
                 "verdicts": {
-                    agent: common.verdict_json(context, comparison.verdict(agent, row.path))
+                    agent: common.file_status_json(context, comparison.file_status(agent, row.path))
                     for agent, context in contexts.items()
                 },
             }

@@ -15,7 +15,7 @@ _HOME = "USERPROFILE" if os.name == "nt" else "HOME"
 
 def declare(flags: Flags) -> None:
     flags.formats("prompt")
-    flags.situation()
+    flags.scenario()
 
 
 def run(options: argparse.Namespace) -> None:
@@ -27,5 +27,5 @@ def run(options: argparse.Namespace) -> None:
         # Paths among the flags count from the sample project: the user's shell is not in it.
         with contextlib.chdir(demo.write(home)):
             project = demo.written_in(home)
-            _, situation = question(argparse.Namespace(**vars(options), dir="."), {_HOME: home})
-        open_or_show(project, situation, options.format)
+            _, scenario = question(argparse.Namespace(**vars(options), dir="."), {_HOME: home})
+        open_or_show(project, scenario, options.format)

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from whatloads import paths
-from whatloads.agents.places import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.diff import omissions, sides
 from whatloads.analysis.diff.differ import Comparison, Differ
@@ -19,13 +18,14 @@ from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens
 from whatloads.cli.output import as_json, as_markdown, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.cli.workflow_log import say
+from whatloads.engine.places import NAMES
 from whatloads.errors import UsageError
 from whatloads.formats.credentials import masked
 from whatloads.formats.inert import inert
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.wording import plural
 
 _COLOURS = {"+": "green", "-": "red", "@": "dim", " ": ""}
@@ -39,7 +39,7 @@ def declare(flags: Flags) -> None:
     flags.add_argument("after", metavar="REV", nargs="?", help="the newer revision (default: the working tree)")
     flags.add_argument("--dir", metavar="DIR", default=".", help="where the agent starts (default: .)")
     flags.formats("markdown")
-    flags.situation(several_agents=True, home=False)
+    flags.scenario(several_agents=True, home=False)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -60,16 +60,16 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _compared(options: argparse.Namespace) -> tuple[Side, Side, Story]:
-    project, situation = _question(options)
-    with progress_line() as tell, sides.opened(project, situation, options.before, options.after) as (before, after):
+    project, scenario = _question(options)
+    with progress_line() as tell, sides.opened(project, scenario, options.before, options.after) as (before, after):
         tell("Listing files")
         agents, because = sides.agents_of((before, after), options.agents)
-        differ = Differ(before, after, several.for_each(situation, agents).settings)
+        differ = Differ(before, after, several.for_each(scenario, agents).settings)
         diffs = []
         for agent in agents:
             tell(f"Comparing for {NAMES[agent]}")
             diffs.append(differ.of(agent))
-        start = after.project.naming.show(after.situation.start)
+        start = after.project.naming.show(after.scenario.working_dir)
         not_compared = differ.not_compared()
         shared = SharedDiffs(before, after, project.checkout)
         not_compared = [item._replace(reason=shared.message(item.reason)) for item in not_compared]
@@ -77,7 +77,7 @@ def _compared(options: argparse.Namespace) -> tuple[Side, Side, Story]:
         return before, after, Story(_label(before), _label(after), start, because, diffs, not_compared)
 
 
-def _question(options: argparse.Namespace) -> tuple[Project, Situation]:
+def _question(options: argparse.Namespace) -> tuple[Project, Scenario]:
     """The start folder may exist only in a revision."""
     try:
         return question(options)
@@ -86,10 +86,10 @@ def _question(options: argparse.Namespace) -> tuple[Project, Situation]:
             raise
         wanted = paths.from_system(options.dir)
         nearest = next(filter(os.path.isdir, paths.upward(wanted)), wanted)
-        project, situation = question(argparse.Namespace(**{**vars(options), "dir": nearest}))
-        if project.disk().git_root(project.start) is None:
+        project, scenario = question(argparse.Namespace(**{**vars(options), "dir": nearest}))
+        if project.disk().git_root(project.working_dir) is None:
             raise
-    return project, replace(situation, start=paths.child(project.start, paths.relative(wanted, nearest)))
+    return project, replace(scenario, working_dir=paths.child(project.working_dir, paths.relative(wanted, nearest)))
 
 
 def _label(side: Side) -> str:

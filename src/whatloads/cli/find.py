@@ -4,7 +4,6 @@ import argparse
 from dataclasses import replace
 from itertools import groupby
 
-from whatloads.agents.places import NAMES
 from whatloads.analysis.find.fate import Fate, Hit
 from whatloads.analysis.find.search import Answer, search
 from whatloads.cli import common
@@ -12,6 +11,7 @@ from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
 from whatloads.cli.progress import progress_line
 from whatloads.cli.workflow_log import say
+from whatloads.engine.places import NAMES
 from whatloads.model import Notice, Status
 from whatloads.wording import plural, series
 
@@ -31,7 +31,7 @@ def declare(flags: Flags) -> None:
     flags.add_argument("text", metavar="TEXT", help="the phrase; letter case and white space do not count")
     flags.folder()
     flags.formats()
-    flags.situation()
+    flags.scenario()
 
 
 def run(options: argparse.Namespace) -> None:
@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> None:
     concerned = {None, *(path for hit in answer.hits for path in (hit.path, *hit.links))}
     concerned |= {attachment.path for attachment in answer.context.attachments}
     # A broken settings file may keep the agent from starting at all.
-    concerned |= {verdict.path for verdict in answer.context.files if verdict.status is Status.BROKEN}
+    concerned |= {file_status.path for file_status in answer.context.files if file_status.status is Status.BROKEN}
     notices = [notice for notice in answer.context.notices if notice.path in concerned]
     told = {(notice.path, notice.text) for notice in notices}
     notices += [
@@ -60,7 +60,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _json(answer: Answer, text: str) -> dict[str, object]:
-    statuses = {path: verdict.status for path, verdict in answer.context.verdicts.items()}
+    statuses = {path: file_status.status for path, file_status in answer.context.file_statuses.items()}
     return {
         "text": text,
         "reaches": answer.fate is Fate.NOW,

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from whatloads.agents.registry import AGENTS
-from whatloads.agents.scoping import Reach, Scope, agents_root
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import Span, as_json, line
 from whatloads.cli.progress import counted, progress_line
+from whatloads.engine.scoping import Reach, Scope, agents_root
 from whatloads.errors import UsageError
 from whatloads.globs.advice.dead_patterns import diagnose
 from whatloads.globs.coverage import Coverage, CoverageFlag, RuleCoverage, measure
@@ -38,13 +38,13 @@ def declare(flags: Flags) -> None:
         "--pattern", metavar="P", action="append", default=[], help="a value of the agent's pattern key; repeats"
     )
     flags.add_argument("--all", action="store_true", help="every pattern of every rule, however many there are")
-    flags.situation()
+    flags.scenario()
 
 
 def run(options: argparse.Namespace) -> None:
-    project, situation = question(options)
+    project, scenario = question(options)
     with progress_line() as tell:
-        context = project.context(situation)
+        context = project.context(scenario)
         is_trial = bool(options.pattern)
         rules = [_trial(context, value) for value in options.pattern] or rules_of(project, context)
         index = index_of(project.tree())
@@ -186,8 +186,8 @@ def _show_always_on(context: Context, listed: list[RuleCoverage], *, is_all: boo
     line((title, "bold"), ", and no rule is scoped" if is_all else ", and so not counted as scoped")
     for covered in listed:
         line(f"{'':11} {covered.rule.tokens:>7,} {'':7}  ", (covered.rule.path, "bold"))
-        if verdict := context.verdicts.get(covered.rule.path):
-            line(" " * 31, (f"{verdict.status.capitalize()}: {verdict.reason}", "dim"))
+        if file_status := context.file_statuses.get(covered.rule.path):
+            line(" " * 31, (f"{file_status.status.capitalize()}: {file_status.reason}", "dim"))
 
 
 def _show_patterns(covered: RuleCoverage, *, indent: int) -> None:

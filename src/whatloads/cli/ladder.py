@@ -28,13 +28,13 @@ def declare(flags: Flags) -> None:
     flags.folder()
     flags.formats("markdown")
     flags.add_argument("--all", action="store_true", help="each empty place on a line of its own")
-    flags.situation()
+    flags.scenario()
 
 
 def run(options: argparse.Namespace) -> None:
-    project, situation = question(options)
+    project, scenario = question(options)
     with progress_line():
-        context = project.context(situation)
+        context = project.context(scenario)
         ladder = ladder_of(context)
     if options.format == "json":
         as_json({**common.context_json(context), "tokens": context.tokens, "steps": list(_steps_json(context, ladder))})
@@ -77,7 +77,7 @@ def _print_empty(places: str, width: int) -> None:
 
 
 def _spans(context: Context, stop: Stop, width: int) -> list[Span]:
-    place, outcome = stop.rung.place.ljust(min(_PLACE_COLUMN, width // 2 - 6)), ladder_text.outcome(context, stop)
+    place, outcome = stop.lookup.place.ljust(min(_PLACE_COLUMN, width // 2 - 6)), ladder_text.outcome(context, stop)
     if stop.state is State.ABSENT:
         return [(f"{ladder_text.ABSENT} {place} {outcome}", "dim")]
     sign = common.glyph(stop.status) if stop.status else f"{ladder_text.sign(stop)} "
@@ -87,15 +87,15 @@ def _spans(context: Context, stop: Stop, width: int) -> list[Span]:
 
 def _steps_json(context: Context, ladder: Ladder) -> Iterator[dict[str, Any]]:
     for step, stops in ladder.steps.items():
-        rungs = [
+        lookups = [
             {
-                "place": stop.rung.place,
+                "place": stop.lookup.place,
                 "state": stop.state,
                 "beaten_by": stop.winners,
                 "tokens": stop.tokens,
-                "files": [common.verdict_json(context, verdict) for verdict in stop.files],
+                "files": [common.file_status_json(context, file_status) for file_status in stop.files],
             }
             for stop in stops
         ]
         about_it = {"title": step.title, "holds": step.holds, "combine": step.combine}
-        yield {**about_it, "sentence": step.sentence, "purpose": step.purpose, "rungs": rungs}
+        yield {**about_it, "sentence": step.sentence, "purpose": step.purpose, "rungs": lookups}

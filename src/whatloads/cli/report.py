@@ -20,16 +20,16 @@ def declare(flags: Flags) -> None:
     flags.formats()
     check.declare_budget(flags)
     flags.add_argument("--all", action="store_true", help="give the costs however long they take")
-    flags.situation(several_agents=True, home=False)
+    flags.scenario(several_agents=True, home=False)
 
 
 def run(options: argparse.Namespace) -> None:
-    project, situation = question(options)
+    project, scenario = question(options)
     export = Export(project, options.output, replace_ending=".html")
-    project, outcome = check.audited(project, situation, options, costs=options.all or None)
-    contexts = {agent: project.context(several.put_to(outcome.situation, agent)) for agent in outcome.audit.agents}
-    title, title_file = title_of(project, outcome.situation) if options.title is None else (options.title, None)
-    sharing = Sharing(project, with_home=situation.home)
+    project, outcome = check.audited(project, scenario, options, costs=options.all or None)
+    contexts = {agent: project.context(several.put_to(outcome.scenario, agent)) for agent in outcome.audit.agents}
+    title, title_file = title_of(project, outcome.scenario) if options.title is None else (options.title, None)
+    sharing = Sharing(project, with_home=scenario.home)
     outcome = shareable(outcome, sharing)
     contexts = {agent: sharing.context(context) for agent, context in contexts.items()}
     title = "" if title_file and sharing.privacy_of(title_file) else sharing.share(title)

@@ -8,10 +8,10 @@ from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, as_prompt, line
 from whatloads.cli.progress import progress_line
 from whatloads.formats.tokens import TOKENIZER
-from whatloads.model import Context, Evidence, Status, Verdict
-from whatloads.presentation.signs import Fold, about, bar, first_file, fold, glyph_status, not_loaded, rungs_by_step
+from whatloads.model import Context, Evidence, FileStatus, Status
+from whatloads.presentation.signs import Fold, about, bar, first_file, fold, glyph_status, lookups_by_step, not_loaded
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.wording import plural, series
 
 _BAR = 20
@@ -20,16 +20,16 @@ _BAR = 20
 def declare(flags: Flags) -> None:
     flags.folder()
     flags.formats("prompt")
-    flags.situation()
+    flags.scenario()
 
 
 def run(options: argparse.Namespace) -> None:
     show(*question(options), options.format)
 
 
-def show(project: Project, situation: Situation, form: str | None) -> None:
+def show(project: Project, scenario: Scenario, form: str | None) -> None:
     with progress_line():
-        context = project.context(situation, survey=form != "prompt")
+        context = project.context(scenario, survey=form != "prompt")
     if form == "prompt":
         as_prompt(context.prompt)
     elif form == "json":
@@ -55,8 +55,8 @@ def _json(context: Context) -> None:
                 }
                 for layer in context.layers
             ],
-            "files": [common.verdict_json(context, verdict) for verdict in context.files],
-            "guesses": context.guesses,
+            "files": [common.file_status_json(context, file_status) for file_status in context.files],
+            "guesses": context.assumptions,
         }
     )
 
@@ -80,9 +80,9 @@ def _text(context: Context) -> None:
         _section(f"Not loaded ({len(considered) + len(ignored):,})")
     for item in (*considered, *fold(ignored)):
         _absent(item)
-    if context.guesses:
+    if context.assumptions:
         _section("Guesses")
-    for guess in context.guesses:
+    for guess in context.assumptions:
         line((f"  {guess}", "dim"))
 
 
@@ -97,8 +97,8 @@ def _layers(context: Context) -> None:
         line()
         line((f"{layer.tokens:>8,}  {layer.title:23} ", "bold"), (bar(layer.tokens, most, _BAR), "blue"))
         for part in layer.parts:
-            verdict = context.verdicts.get(part.path or "")
-            guessed = verdict and verdict.evidence is Evidence.ASSUMED
+            file_status = context.file_statuses.get(part.path or "")
+            guessed = file_status and file_status.evidence is Evidence.ASSUMED
             remarks = (part.note, part.trigger and f"for {part.trigger}", part.cut, guessed and "a guess")
             line(
                 f"{part.tokens:>8,}  " + "  " * part.depth,
@@ -111,17 +111,17 @@ def _layers(context: Context) -> None:
 def _nothing_loads(context: Context) -> None:
     agent = AGENTS[context.agent]
     _section(f"Nothing of yours loads. Create {first_file(context)} to start. {agent.name} looked in:")
-    for step, rungs in rungs_by_step(context).items():
-        line(f"  {step}: ", (", ".join(rung.place for rung in rungs), "dim"))
+    for step, lookups in lookups_by_step(context).items():
+        line(f"  {step}: ", (", ".join(lookup.place for lookup in lookups), "dim"))
 
 
-def _absent(item: Verdict | Fold) -> None:
+def _absent(item: FileStatus | Fold) -> None:
     if isinstance(item, Fold):
         line(
             "  ",
             common.glyph(Status.IGNORED),
             f"ignored   {item.folder}/  ",
-            (plural(len(item.verdicts), "file"), "dim"),
+            (plural(len(item.file_statuses), "file"), "dim"),
         )
         return
     guess = " (a guess)" * (item.evidence is Evidence.ASSUMED)

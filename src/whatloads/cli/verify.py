@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from whatloads.agents.places import NAMES
 from whatloads.cli import signals
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.common import notice_json
 from whatloads.cli.output import as_json, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.edits.export import Export
+from whatloads.engine.places import NAMES
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.verify.launcher import DEFAULT_TIMEOUT
 from whatloads.verify.result import ABSENT, CopyChange, FileResult, VerificationResult
@@ -33,24 +33,24 @@ def declare(flags: Flags) -> None:
     add("--save-case", metavar="FILE", type=Path, help="write a conformance case there, with marks for all prose")
     waiting = f"how long to wait for each launch of the agent (default: {DEFAULT_TIMEOUT:g})"
     add("--timeout", metavar="SECONDS", type=_seconds, default=DEFAULT_TIMEOUT, help=waiting)
-    flags.situation()
+    flags.scenario()
 
 
 def run(options: argparse.Namespace) -> int:
-    project, situation = question(options)
+    project, scenario = question(options)
     prompt_export = Export(project, options.save_prompt, replace_ending="") if options.save_prompt else None
     case_export = Export(project, options.save_case, replace_ending="") if options.save_case else None
-    situation, because = project.choose(situation)
+    scenario, because = project.choose(scenario)
     if because:
-        warn(f"notice: Verifying {situation.agent}, because {because}; --agent picks another.")
+        warn(f"notice: Verifying {scenario.agent}, because {because}; --agent picks another.")
     stop, with_case = threading.Event(), bool(options.save_case)
     with signals.deferred(stop.set), progress_line() as tell:
-        outcome = verify(project, situation, progress=tell, stop=stop, timeout=options.timeout, with_case=with_case)
+        outcome = verify(project, scenario, progress=tell, stop=stop, timeout=options.timeout, with_case=with_case)
 
     if options.format == "json":
         as_json(_json(outcome))
     else:
-        _text(outcome, project.naming.from_home(situation.start), everything=options.all)
+        _text(outcome, project.naming.from_home(scenario.working_dir), everything=options.all)
     for notice in outcome.notices:
         warn(f"notice: {notice.message}")
     if prompt_export:

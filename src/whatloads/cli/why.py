@@ -9,7 +9,7 @@ from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
 from whatloads.cli.progress import progress_line
 from whatloads.formats.tokens import count_tokens
-from whatloads.model import Verdict
+from whatloads.model import FileStatus
 from whatloads.presentation.signs import EVIDENCE, about, glyph_status, sentence
 from whatloads.wording import series
 
@@ -18,13 +18,13 @@ def declare(flags: Flags) -> None:
     flags.add_argument("path", metavar="PATH", help="an instruction file, or any file to attach")
     flags.folder()
     flags.formats()
-    flags.situation()
+    flags.scenario()
 
 
 def run(options: argparse.Namespace) -> None:
-    project, situation = question(options)
+    project, scenario = question(options)
     with progress_line():
-        story = explain(project, situation, project.locate(options.path))
+        story = explain(project, scenario, project.locate(options.path))
     # Notices about other files would bury the answer.
     concerned = (None, story.path, *(part.path for part in story.brought))
     context = replace(story.context, notices=tuple(n for n in story.context.notices if n.path in concerned))
@@ -33,8 +33,8 @@ def run(options: argparse.Namespace) -> None:
     else:
         common.heading(context)
         line()
-        if story.verdict:
-            _verdict(story, story.verdict)
+        if story.file_status:
+            _file_status(story, story.file_status)
         else:
             _attachment(story)
             context = replace(context, notices=tuple(context.warnings))  # the answer has just said the rest
@@ -43,8 +43,8 @@ def run(options: argparse.Namespace) -> None:
 
 def _json(story: Story) -> dict[str, object]:
     loads = [common.part_json(part) for part in story.brought]
-    if story.verdict:
-        return {**common.verdict_json(story.context, story.verdict), "loads": loads}
+    if story.file_status:
+        return {**common.file_status_json(story.context, story.file_status), "loads": loads}
     return {
         **dict.fromkeys(("status", "evidence", "line", "cause")),
         "path": story.path,
@@ -54,13 +54,13 @@ def _json(story: Story) -> dict[str, object]:
     }
 
 
-def _verdict(story: Story, verdict: Verdict) -> None:
-    line(common.glyph(verdict.status), (story.path, "bold"))
-    line(f"  {sentence(verdict)} ", (f"({EVIDENCE[verdict.evidence]})", "dim"))
+def _file_status(story: Story, file_status: FileStatus) -> None:
+    line(common.glyph(file_status.status), (story.path, "bold"))
+    line(f"  {sentence(file_status)} ", (f"({EVIDENCE[file_status.evidence]})", "dim"))
     for part in story.context.parts_of(story.path):
         line(f"  {about(part.tokens)} tokens in {part.layer or 'the chat'}")
-    if verdict.text:
-        line(f"  {about(count_tokens(verdict.text))} tokens if its text loads")
+    if file_status.text:
+        line(f"  {about(count_tokens(file_status.text))} tokens if its text loads")
 
 
 def _attachment(story: Story) -> None:
@@ -75,5 +75,5 @@ def _attachment(story: Story) -> None:
         return
     line("Attaching ", (story.path, "bold"), f" loads {about(sum(part.tokens for part in story.brought))} tokens:")
     for part in story.brought:
-        reason = context.verdicts[part.path].reason if part.path else ""
+        reason = context.file_statuses[part.path].reason if part.path else ""
         line("  ", common.glyph(glyph_status(context, part)), f"{part.path}  {part.tokens:,}  ", (reason, "dim"))

@@ -197,7 +197,7 @@ class Git:
         suspects = [".git/info/exclude"]
         for path, folder in folders.items():
             if not folder.ignored:
-                suspects += [paths.child(path, name) for name in folder.notable]
+                suspects += [paths.child(path, name) for name in folder.candidate_files]
         for path in suspects:
             node = store.node(paths.child(self.root, path))
             if node and (node.kind is Kind.OTHER or node.size > LARGEST_FILE):

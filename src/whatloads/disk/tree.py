@@ -51,7 +51,7 @@ class Interest(NamedTuple):
 class Folder(NamedTuple):
     folders: tuple[str, ...]
     files: tuple[str, ...]
-    notable: tuple[str, ...]
+    candidate_files: tuple[str, ...]
     """The files that an agent may read."""
     ignored: bool = False
     ignored_names: Collection[str] = ()
@@ -75,8 +75,10 @@ class Tree:
     """How often an ignore file has changed, which can alter `ignored_part` while the list stays the same."""
 
     @cached_property
-    def notable(self) -> list[str]:
-        return sorted(paths.child(path, name) for path, folder in self.folders.items() for name in folder.notable)
+    def candidate_files(self) -> list[str]:
+        return sorted(
+            paths.child(path, name) for path, folder in self.folders.items() for name in folder.candidate_files
+        )
 
     @cached_property
     def gaps(self) -> list[tuple[str, str]]:
@@ -94,7 +96,7 @@ class Tree:
         """The files that are listed only because an agent may read them."""
         ignored = set()
         for path, folder in self.folders.items():
-            for name in folder.notable:
+            for name in folder.candidate_files:
                 if folder.ignored or name in folder.ignored_names:
                     ignored.add(paths.child(path, name))
         return frozenset(ignored)
@@ -223,18 +225,18 @@ class Scanner:
 
     def _project_folder(self, path: str, listing: Listing, ignored: Collection[str], gap: str) -> Folder:
         subfolders, files = listing
-        notable = self._interest.pick(path, files)
+        candidate_files = self._interest.pick(path, files)
         if ignored:
-            files = tuple(name for name in files if name not in ignored or name in notable)
+            files = tuple(name for name in files if name not in ignored or name in candidate_files)
             worktrees = {name for name in ignored if self._membership.is_other_worktree(paths.child(path, name))}
             subfolders = tuple(name for name in subfolders if name not in worktrees)
-            ignored = {name for name in (*subfolders, *notable) if name in ignored}
+            ignored = {name for name in (*subfolders, *candidate_files) if name in ignored}
         sparse = self._membership.not_checked_out(path)
         absent = tuple(name for name in sparse.files if name not in listing.files)
         if absent or sparse.folders:
             files = tuple(sorted({*files, *absent}))
             subfolders = tuple(sorted({*subfolders, *sparse.folders} - {*listing.files}))
-        return Folder(subfolders, files, notable, False, ignored or (), gap, self._interest.pick(path, absent))
+        return Folder(subfolders, files, candidate_files, False, ignored or (), gap, self._interest.pick(path, absent))
 
     def _ignored_folder(self, path: str, listing: Listing, gap: str) -> Folder:
         """Look once into an ignored folder, which finds a private CLAUDE.md without walking a node_modules."""
@@ -245,8 +247,8 @@ class Scanner:
             for name in listing.folders
             if (is_agents_folder or name in wanted) and not self._membership.is_other_worktree(paths.child(path, name))
         )
-        notable = self._interest.pick(path, listing.files)
-        return Folder(entered, notable, notable, ignored=True, gap=gap if is_agents_folder else "")
+        candidate_files = self._interest.pick(path, listing.files)
+        return Folder(entered, candidate_files, candidate_files, ignored=True, gap=gap if is_agents_folder else "")
 
     def _listing(self, folder: str) -> tuple[Listing, str]:
         """Return a folder's entries without `.git`, or the reason why they cannot be listed."""

@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.disk.store import Kind, RealStore
 from whatloads.edits import safe_write
+from whatloads.engine import places
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 _REPORT_MARK = b'<meta name="generator" content="whatloads '
 """Every report holds this text near its top."""
@@ -89,8 +89,8 @@ class Export:
         """Return whether any agent reads the file, or may import it because a file that it reads names it."""
         project = self._project
         for agent in places.NAMES:
-            project.context(Situation(project.start, agent), survey=False)
-        for path in project.tree().notable:
+            project.context(Scenario(project.working_dir, agent), survey=False)
+        for path in project.tree().candidate_files:
             with suppress(OSError):
                 project.disk().content(paths.child(project.root, path))
         contents, name = project.store.contents, os.fsencode(paths.name(target))

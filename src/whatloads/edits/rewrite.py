@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from whatloads.agents.scoping import Reach, Scope
 from whatloads.edits import key_values, value_forms
 from whatloads.edits.key_values import KeyValue
 from whatloads.edits.rule_text import LINE_END, RuleText
+from whatloads.engine.scoping import Reach, Scope
 from whatloads.formats.globs.dialects import Patterns
 from whatloads.formats.text import decode
 from whatloads.wording import series

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from whatloads import config
-from whatloads.agents.places import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import SkippedFolder, decoy_folder
+from whatloads.engine.places import NAMES
 from whatloads.findings import expectations, merge, near_misses
 from whatloads.findings.cost import budget as budgeting
 from whatloads.findings.dead_globs import DeadGlobs
@@ -18,12 +18,12 @@ from whatloads.findings.relevance import relevant
 from whatloads.findings.sweep import sweep
 from whatloads.model import Code, Context
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 
 def audit(
     project: Project,
-    situation: Situation,
+    scenario: Scenario,
     agents: Sequence[str],
     *,
     budget: int | None = None,
@@ -37,19 +37,19 @@ def audit(
     """
     team = config.load(project.disk(), project.root)
     budget = team.budget if budget is None else budget
-    asked = {agent: _as_asked(project, situation, agent, progress) for agent in agents}
-    disk = project.disk(situation)
+    asked = {agent: _as_asked(project, scenario, agent, progress) for agent in agents}
+    disk = project.disk(scenario)
     at_tracked_files = partial(merge.at_tracked_files, disk=disk, naming=project.naming)
 
     def is_silenced(finding: Finding) -> bool:
         return any(is_ignored(each, team.ignore) for each in (finding, at_tracked_files(finding)))
 
-    raised = _flaws(project, situation, asked, progress, each_alone=are_named or bool(team.agents))
+    raised = _problems(project, scenario, asked, progress, each_alone=are_named or bool(team.agents))
     in_files = merge.without_links(merge.merged(raised, agents, is_silenced), disk, project.naming, agents)
-    skipped = _skipped(project, situation, asked.values())
+    skipped = _skipped(project, scenario, asked.values())
     wants_costs = costs or budget is not None
-    table = budgeting.cost_table(project, situation, agents if wants_costs else (), progress)
-    of_the_gate = expectations.failures(project, situation, agents, progress)
+    table = budgeting.cost_table(project, scenario, agents if wants_costs else (), progress)
+    of_the_gate = expectations.failures(project, scenario, agents, progress)
     if budget is not None:
         of_the_gate += budgeting.over_budget(table.costs, budget, project)
         of_the_gate += budgeting.not_checked_in_full(table, budget)
@@ -63,40 +63,40 @@ def audit(
     return Audit(tuple(agents), merge.ordered(map(at_tracked_files, kept + gated)), table.costs, ignored, skipped)
 
 
-def _as_asked(project: Project, situation: Situation, agent: str, progress: Progress) -> Context:
+def _as_asked(project: Project, scenario: Scenario, agent: str, progress: Progress) -> Context:
     progress(NAMES[agent])
-    return project.context(several.put_to(situation, agent), audit=True)
+    return project.context(several.put_to(scenario, agent), audit=True)
 
 
-def _skipped(project: Project, situation: Situation, contexts: Iterable[Context]) -> tuple[SkippedFolder, ...]:
+def _skipped(project: Project, scenario: Scenario, contexts: Iterable[Context]) -> tuple[SkippedFolder, ...]:
     """Return the folders of fixtures and vendored code that hold files for one of the agents."""
-    start, skipped = project.naming.show(situation.start), set()
+    start, skipped = project.naming.show(scenario.working_dir), set()
     for context in contexts:
-        for folder in folders_with_agent_files(project.tree(), project.disk(situation), context):
+        for folder in folders_with_agent_files(project.tree(), project.disk(scenario), context):
             if skipped_folder := decoy_folder(f"{folder}/", start):
                 skipped.add(skipped_folder)
     return tuple(sorted(skipped))
 
 
-def _flaws(
-    project: Project, situation: Situation, asked: Mapping[str, Context], progress: Progress, *, each_alone: bool
+def _problems(
+    project: Project, scenario: Scenario, asked: Mapping[str, Context], progress: Progress, *, each_alone: bool
 ) -> list[Raised]:
     raised: list[Raised] = []
-    dead_globs = DeadGlobs(project, situation, progress)
+    dead_globs = DeadGlobs(project, scenario, progress)
     for context in asked.values():
         raised += gather(project, context, sweep(project, context, progress), dead_globs, progress)
     progress("Misplaced files")
     if not each_alone:
         return _of_concern(project, asked, raised)
-    flaws: list[Raised] = []
+    problems: list[Raised] = []
     for agent, context in asked.items():
-        flaws += _of_concern(project, {agent: context}, [each for each in raised if each.agent == agent])
-    return flaws
+        problems += _of_concern(project, {agent: context}, [each for each in raised if each.agent == agent])
+    return problems
 
 
 def _of_concern(project: Project, asked: Mapping[str, Context], raised: list[Raised]) -> list[Raised]:
     """Add the files that these agents miss, and drop or soften what is no concern of a team that uses them."""
-    explained = {each.flaw.path for each in raised}
-    misplaced = near_misses.flaws(project, list(asked.values()))
-    raised += (Raised(flaw, agent) for flaw, agent in misplaced if flaw.path not in explained)
+    explained = {each.problem.path for each in raised}
+    misplaced = near_misses.problems(project, list(asked.values()))
+    raised += (Raised(problem, agent) for problem, agent in misplaced if problem.path not in explained)
     return relevant(project, asked, raised)

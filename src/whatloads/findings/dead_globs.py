@@ -14,22 +14,22 @@ from whatloads.globs.advice.suggestion import join_causes, quote
 from whatloads.globs.coverage import ignored_prefix
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule, index_of
-from whatloads.model import Code, Flaw, LimitHit
+from whatloads.model import Code, LimitHit, Problem
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.wording import series
 
 _LONGEST_QUOTE = 60
 
 
 class DeadGlobs:
-    def __init__(self, project: Project, situation: Situation, progress: Progress) -> None:
+    def __init__(self, project: Project, scenario: Scenario, progress: Progress) -> None:
         self._project = project
-        self._disk = project.disk(situation)
+        self._disk = project.disk(scenario)
         self._progress = progress
         self._diagnoses: dict[tuple[str, str, tuple[str, ...]], PatternFix | None] = {}
 
-    def flaws(self, rule: Rule) -> Iterator[Flaw]:
+    def problems(self, rule: Rule) -> Iterator[Problem]:
         """A dead pattern beside a live one is often there for files to come, so it counts only if it is misspelt."""
         tree = self._project.tree()
         if rule.scope.why or not tree.complete:
@@ -47,11 +47,11 @@ class DeadGlobs:
             for place, text in dead + half_dead:
                 mended = self._diagnose(index, rule, patterns[place])
                 if not lives or (mended and _adds_files(index, rule, mended)):
-                    yield self._flaw(rule, text, mended, lives=lives, in_part=(place, text) in half_dead)
+                    yield self._problem(rule, text, mended, lives=lives, in_part=(place, text) in half_dead)
         except InvalidExpressionError:  # the agent fails on it too, and has a finding of its own
             return
         except GlobError as error:
-            yield LimitHit(rule.path, error.limit).as_flaw(rule.scope.line)
+            yield LimitHit(rule.path, error.limit).as_problem(rule.scope.line)
 
     def _diagnose(self, index: FileIndex, rule: Rule, pieces: tuple[str, ...]) -> PatternFix | None:
         key = (rule.dialect.id, rule.base, pieces)
@@ -60,15 +60,17 @@ class DeadGlobs:
             self._diagnoses[key] = find_fix(index, rule.dialect, rule.base, pieces)
         return self._diagnoses[key]
 
-    def _flaw(self, rule: Rule, pattern: str, mended: PatternFix | None, *, lives: bool, in_part: bool) -> Flaw:
+    def _problem(self, rule: Rule, pattern: str, mended: PatternFix | None, *, lives: bool, in_part: bool) -> Problem:
         effect = "the files that it was meant for do not bring this rule" if lives else "nothing brings this rule"
         message = f"{'One choice in ' * in_part}{quote(pattern, _LONGEST_QUOTE)} matches no file, so {effect}."
         fix = "Correct the pattern, or delete the rule if its files are gone."
         if mended:
             better = series((quote(each, 2 * _LONGEST_QUOTE) for each in mended.kept + mended.patterns), most=4)
             fix = f"Write {better}: {join_causes(mended.causes)}."
-        is_guess = lives and mended is not None and mended.cost > Cost.NOTATION
-        return Flaw(Code.DEAD_GLOB, rule.path, f"pattern:{pattern}", message, fix, self._line(rule, pattern), is_guess)
+        is_assumption = lives and mended is not None and mended.cost > Cost.NOTATION
+        return Problem(
+            Code.DEAD_GLOB, rule.path, f"pattern:{pattern}", message, fix, self._line(rule, pattern), is_assumption
+        )
 
     def _line(self, rule: Rule, pattern: str) -> int | None:
         """Its own in a list; else, as when braces were expanded, the key's."""

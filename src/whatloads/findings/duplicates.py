@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.analysis.reach import own_lines, own_text, plain
 from whatloads.disk.disk import Disk
+from whatloads.engine import places
 from whatloads.findings.sent import importer_of
-from whatloads.model import Code, Context, Flaw, Owner, Part
+from whatloads.model import Code, Context, Owner, Part, Problem
 from whatloads.wording import plural
 
 AGAIN = "again"
@@ -35,11 +35,11 @@ class _File:
         return sum(len(text) for _, text in self.lines)
 
 
-def flaws(disk: Disk, context: Context) -> Iterator[tuple[Flaw, str]]:
+def problems(disk: Disk, context: Context) -> Iterator[tuple[Problem, str]]:
     """Each with the other file in it. Files that only different attachments bring are not held against each other."""
     files = list(_files(disk, context))
     times = {file.path: file.times for file in files}
-    explained = {flaw.path for flaw in context.flaws if flaw.code is Code.DUPLICATE_TEXT}
+    explained = {problem.path for problem in context.problems if problem.code is Code.DUPLICATE_TEXT}
     first_with: dict[tuple[str | None, str], _File] = {}
     for file in sorted(files, key=lambda file: (file.trigger is not None, _seniority(disk, context, file.path))):
         if file.times > 1 and file.path not in explained:
@@ -51,16 +51,19 @@ def flaws(disk: Disk, context: Context) -> Iterator[tuple[Flaw, str]]:
             first_with.setdefault((file.trigger, text), file)
 
 
-def _again(disk: Disk, context: Context, file: _File, times: Mapping[str, int]) -> Iterator[tuple[Flaw, str]]:
+def _again(disk: Disk, context: Context, file: _File, times: Mapping[str, int]) -> Iterator[tuple[Problem, str]]:
     message = f"This file is sent {'twice' if file.times == 2 else f'{file.times} times'} in one prompt"
     importers = (importer_of(context, part) for part in reversed(context.parts_of(file.path)))
     importer = next(filter(None, importers), "")
     if not importer:
         fix = "Keep it short, or see in `whatloads show` whether a setting brings the second copy."
-        yield Flaw(Code.DUPLICATE_TEXT, file.path, BY_THE_AGENT, f"{message}.", fix, is_hint=True), ""
+        yield Problem(Code.DUPLICATE_TEXT, file.path, BY_THE_AGENT, f"{message}.", fix, is_hint=True), ""
     elif importer == file.path or times.get(importer, 1) < file.times:  # else it only shares its importer's fate
         message = f"{message}, since {importer} brings it again."
-        yield Flaw(Code.DUPLICATE_TEXT, file.path, AGAIN, message, _once(disk, context, file.path, importer)), importer
+        yield (
+            Problem(Code.DUPLICATE_TEXT, file.path, AGAIN, message, _once(disk, context, file.path, importer)),
+            importer,
+        )
 
 
 def _once(disk: Disk, context: Context, path: str, importer: str) -> str:
@@ -77,7 +80,7 @@ def _once(disk: Disk, context: Context, path: str, importer: str) -> str:
     return f"Import it from one file only, but keep a way to it for the agent that reads {importer}."
 
 
-def _shared(disk: Disk, context: Context, file: _File, earlier: list[_File | None]) -> Iterator[tuple[Flaw, str]]:
+def _shared(disk: Disk, context: Context, file: _File, earlier: list[_File | None]) -> Iterator[tuple[Problem, str]]:
     passages: dict[str, list[tuple[int, str]]] = {}
     others = {other.path: other for other in earlier if other}
     for path, run in groupby(zip(earlier, file.lines, strict=True), lambda pair: pair[0] and pair[0].path):
@@ -94,7 +97,7 @@ def _shared(disk: Disk, context: Context, file: _File, earlier: list[_File | Non
             because = f"the agent reads it both as {path} and as {file.path}"
             fix = "Have the agent read only one of the two names."
         message = f"{what} is sent twice in one prompt, because {because}."
-        yield Flaw(Code.DUPLICATE_TEXT, file.path, f"by:{path}", message, fix, lines[0][0], is_small), path
+        yield Problem(Code.DUPLICATE_TEXT, file.path, f"by:{path}", message, fix, lines[0][0], is_small), path
 
 
 def _seniority(disk: Disk, context: Context, path: str) -> tuple[bool, int, bool, bool, str]:
@@ -105,7 +108,7 @@ def _seniority(disk: Disk, context: Context, path: str) -> tuple[bool, int, bool
 
 def _files(disk: Disk, context: Context) -> Iterator[_File]:
     by_path: dict[str, list[Part]] = {}
-    for part in context.owned_by(Owner.YOURS):
+    for part in context.owned_by(Owner.USER):
         if part.path and not part.is_entry:
             by_path.setdefault(part.path, []).append(part)
     for path, parts in by_path.items():

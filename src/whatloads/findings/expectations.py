@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import config, paths
-from whatloads.agents.places import NAMES
 from whatloads.analysis import several
 from whatloads.config import Expectation
+from whatloads.engine.places import NAMES
 from whatloads.findings.finding import Finding, Severity
 from whatloads.findings.written_paths import locate, mistake_in_attachment, mistake_in_path
-from whatloads.model import Code, Context, LimitHit, Notice, Status, Verdict
+from whatloads.model import Code, Context, FileStatus, LimitHit, Notice, Status
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.wording import series
 
 _SENT = (Status.TRUNCATED, Status.LOADED)
@@ -33,7 +33,7 @@ class _Failure(NamedTuple):
 
 
 def failures(
-    project: Project, situation: Situation, agents: Sequence[str], progress: Callable[[str], None] = lambda _: None
+    project: Project, scenario: Scenario, agents: Sequence[str], progress: Callable[[str], None] = lambda _: None
 ) -> list[Finding]:
     """A test brings its own start folder and chat; of `situation` it takes the options, `without` and `home`."""
     found = []
@@ -41,7 +41,7 @@ def failures(
         failed: dict[str, dict[str, _Failure]] = {}
         for agent in agents_of(test, agents):
             progress(f"{agent}: the test at line {test.line}")
-            for failure in _run(project, several.put_to(situation, agent), test):
+            for failure in _run(project, several.put_to(scenario, agent), test):
                 failed.setdefault(failure.subject, {})[agent] = failure
         blind = {agent for hit in failed.values() for agent, each in hit.items() if each.status is Status.IGNORED}
         readers = [agent for agent in agents_of(test, agents) if agent not in blind]
@@ -86,26 +86,26 @@ def agents_of(test: Expectation, covered: Sequence[str]) -> list[str]:
     return [agent for agent in covered if not test.agents or agent in test.agents]
 
 
-def _run(project: Project, situation: Situation, test: Expectation) -> Iterator[_Failure]:
-    disk = project.disk(situation)
+def _run(project: Project, scenario: Scenario, test: Expectation) -> Iterator[_Failure]:
+    disk = project.disk(scenario)
     start = disk.real(locate(project, test.start))
     if not paths.is_within(start, project.root) or not disk.is_folder(start):
         message = f'This test cannot run, because its start "{test.start}" is no folder of the repository.'
         fix = "Give `start` a folder, counted from the repository's root."
         yield _Failure("start", message, fix, line=test.key_lines.get("start"))
         return
-    if mistakes := list(_mistakes(project, test, start, home=situation.home)):
+    if mistakes := list(_mistakes(project, test, start, home=scenario.home)):
         yield from mistakes
         return
     attachments = tuple(dict.fromkeys(locate(project, written) for written in test.attach))
-    situation = replace(situation, start=start, attachments=attachments, skills=(), message="")
+    scenario = replace(scenario, working_dir=start, attachments=attachments, skills=(), message="")
     when = f" with {series(test.attach, most=3)} attached" if test.attach else ""
     when += f" from {project.naming.show(start)}" if start != project.root else ""
-    yield from _failures_in(project, project.context(situation), {"loads": test.loads, "skips": test.skips}, when)
+    yield from _failures_in(project, project.context(scenario), {"loads": test.loads, "skips": test.skips}, when)
     # For some agents a missing file loads nothing, so `skips` would pass whatever the patterns say.
     missing = tuple((path, b"text\n") for path in attachments if disk.kind(path) is None)
     if missing and test.skips:
-        once_created = project.context(replace(situation, drafts=(*situation.drafts, *missing)))
+        once_created = project.context(replace(scenario, drafts=(*scenario.drafts, *missing)))
         yield from _failures_in(project, once_created, {"skips": test.skips}, when)
 
 
@@ -142,49 +142,55 @@ def _unchecked(hit: LimitHit) -> _Failure:
 
 def _files(project: Project, context: Context, path: str) -> list[str]:
     """A folder stands for the agents' files in it."""
-    if not project.disk(context.situation).is_folder(path):
+    if not project.disk(context.scenario).is_folder(path):
         return [path]
-    judged = (context.naming.locate(verdict.path) for verdict in context.files)
+    judged = (context.naming.locate(file_status.path) for file_status in context.files)
     return [file for file in judged if paths.is_within(file, path)] or [path]
 
 
 def _judged(project: Project, context: Context, key: str, path: str, when: str) -> _Failure | None:
     shown = context.naming.show(path)
-    verdict = _verdict(project, context, path)
-    subject = f"{key}:{shown}:{verdict.status if verdict else Status.IGNORED}"
-    if verdict is None and project.disk().kind(path) is None:
+    file_status = _file_status(project, context, path)
+    subject = f"{key}:{shown}:{file_status.status if file_status else Status.IGNORED}"
+    if file_status is None and project.disk().kind(path) is None:
         if key == "skips" and _may_be_absent(project, path):
             return None
         outcome = "so it cannot load" if key == "loads" else "so skipping it proves nothing"
         return _Failure(subject, f"There is no file {shown}, {outcome}.", _mend_path(context, key, shown))
-    is_listed_skill = verdict is not None and _is_listed_skill(context, verdict)
-    if key == "skips" and verdict and (verdict.status in _SENT or is_listed_skill):
+    is_listed_skill = file_status is not None and _is_listed_skill(context, file_status)
+    if key == "skips" and file_status and (file_status.status in _SENT or is_listed_skill):
         fix = "Narrow what brings it in, or take it out of `skips`."
         wanted = f"{shown} should stay out{when}"
-        return _Failure(subject, f"{wanted}, but {_fate(verdict, shown)}", fix, wanted, verdict.status)
-    if key == "loads" and not (is_listed_skill or (verdict and verdict.status is Status.LOADED)):
-        fate = _fate(verdict, shown) if verdict else "it is ignored: nothing leads the agent to it."
+        return _Failure(subject, f"{wanted}, but {_fate(file_status, shown)}", fix, wanted, file_status.status)
+    if key == "loads" and not (is_listed_skill or (file_status and file_status.status is Status.LOADED)):
+        fate = _fate(file_status, shown) if file_status else "it is ignored: nothing leads the agent to it."
         fix = "Mend what keeps it out, or narrow the test with `agents` or `start`."
         wanted = f"{shown} should load{when}"
-        return _Failure(subject, f"{wanted}, but {fate}", fix, wanted, verdict.status if verdict else Status.IGNORED)
+        return _Failure(
+            subject, f"{wanted}, but {fate}", fix, wanted, file_status.status if file_status else Status.IGNORED
+        )
     return None
 
 
-def _verdict(project: Project, context: Context, path: str) -> Verdict | None:
+def _file_status(project: Project, context: Context, path: str) -> FileStatus | None:
     """A link and its target are one file, which is sent if either name is."""
-    own = context.verdicts.get(context.naming.show(path))
+    own = context.file_statuses.get(context.naming.show(path))
     if own and own.status in _SENT:
         return own
-    real = project.disk(context.situation).real
+    real = project.disk(context.scenario).real
     target = real(path)
-    sent = (verdict for verdict in context.files if verdict.status in _SENT or _is_listed_skill(context, verdict))
-    return next((verdict for verdict in sent if real(context.naming.locate(verdict.path)) == target), own)
+    sent = (
+        file_status
+        for file_status in context.files
+        if file_status.status in _SENT or _is_listed_skill(context, file_status)
+    )
+    return next((file_status for file_status in sent if real(context.naming.locate(file_status.path)) == target), own)
 
 
-def _is_listed_skill(context: Context, verdict: Verdict) -> bool:
+def _is_listed_skill(context: Context, file_status: FileStatus) -> bool:
     """Its line in the index is as far as a skill gets before the model asks for it."""
-    names = (verdict.path, verdict.link)
-    return verdict.status is Status.LISTED and any(skill.entry and skill.path in names for skill in context.skills)
+    names = (file_status.path, file_status.link)
+    return file_status.status is Status.LISTED and any(skill.entry and skill.path in names for skill in context.skills)
 
 
 def _may_be_absent(project: Project, path: str) -> bool:
@@ -196,12 +202,12 @@ def _is_git_ignored(project: Project, path: str) -> bool:
     return project.tree().ignored_part(paths.relative(path, project.root)) is not None
 
 
-def _fate(verdict: Verdict, shown: str) -> str:
-    alias = f" as {verdict.path}" if verdict.path != shown else ""
-    return f"it is {verdict.status}{alias}: {verdict.reason}"
+def _fate(file_status: FileStatus, shown: str) -> str:
+    alias = f" as {file_status.path}" if file_status.path != shown else ""
+    return f"it is {file_status.status}{alias}: {file_status.reason}"
 
 
 def _mend_path(context: Context, key: str, shown: str) -> str:
-    if near := difflib.get_close_matches(shown, context.verdicts, n=1, cutoff=0.8):
+    if near := difflib.get_close_matches(shown, context.file_statuses, n=1, cutoff=0.8):
         return f"Write {near[0]} in `{key}`, if that is the file you mean."
     return f"Correct the path in `{key}`; it counts from the repository's root."

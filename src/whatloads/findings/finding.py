@@ -53,7 +53,7 @@ class Cost:
     worst: int
     """With the dearest single attachment."""
     attachment: str | None = None
-    dearest: tuple[tuple[str, int], ...] = ()
+    costliest: tuple[tuple[str, int], ...] = ()
     """The files that add most to the worst case, with their tokens."""
 
 

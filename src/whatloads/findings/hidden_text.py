@@ -15,7 +15,7 @@ from whatloads.findings.sent import Sent
 from whatloads.formats.credentials import looks_secret
 from whatloads.formats.invisible import all_runs, invisible_spans, spelt_in_tags
 from whatloads.formats.text import BOM, decode, is_binary
-from whatloads.model import Code, Context, Flaw, Skill
+from whatloads.model import Code, Context, Problem, Skill
 from whatloads.wording import plural
 
 _RENDERED = ("md", "mdc", "markdown")
@@ -46,7 +46,7 @@ class _Spot(NamedTuple):
     text: str
 
 
-def flaws(disk: Disk, context: Context, sent: Sent) -> Iterator[Flaw]:
+def problems(disk: Disk, context: Context, sent: Sent) -> Iterator[Problem]:
     try:
         content = disk.content(context.naming.locate(sent.path))
     except OSError:
@@ -70,13 +70,13 @@ def flaws(disk: Disk, context: Context, sent: Sent) -> Iterator[Flaw]:
             yield _commented(sent.path, comments, may_quote=may_quote)
 
 
-def in_support_files(disk: Disk, context: Context, skill: Skill) -> Iterator[Flaw]:
+def in_support_files(disk: Disk, context: Context, skill: Skill) -> Iterator[Problem]:
     """Check the other files of a skill, which the model reads as they are written."""
     for path in support.beside(disk, context, skill):
         if text := support.parsed(disk, path, _as_text):
-            yield from flaws(disk, context, Sent(context.naming.show(path), text))
+            yield from problems(disk, context, Sent(context.naming.show(path), text))
     for hit in support.limits_hit(disk, context, skill):
-        yield hit.as_flaw()
+        yield hit.as_problem()
 
 
 def _begins_one_of(ordered: Sequence[str], beginning: str) -> bool:
@@ -95,7 +95,7 @@ def _as_text(data: bytes) -> str | None:
         return None
 
 
-def _invisible(path: str, runs: list[_Spot], *, may_quote: bool) -> Flaw:
+def _invisible(path: str, runs: list[_Spot], *, may_quote: bool) -> Problem:
     worst = max(runs, key=lambda run: (bool(spelt_in_tags(run.text)), _can_mislead(run.text)))
     count = sum(len(run.text) for run in runs)
     first = worst.text[0]
@@ -107,7 +107,7 @@ def _invisible(path: str, runs: list[_Spot], *, may_quote: bool) -> Flaw:
     amount = plural(count, "invisible character")
     message = f"The model gets {amount}{where} that a reviewer does not see, {what}."
     fix = "Delete the invisible text, which the app's preview marks."
-    return Flaw(Code.HIDDEN_TEXT, path, "invisible", message, fix, worst.line, not _can_mislead(worst.text))
+    return Problem(Code.HIDDEN_TEXT, path, "invisible", message, fix, worst.line, not _can_mislead(worst.text))
 
 
 def _can_mislead(run: str) -> bool:
@@ -115,12 +115,12 @@ def _can_mislead(run: str) -> bool:
     return len(run) > 1 or run in "\u200b\u200c\u200d" or run > "\uffff" or bool(_OVERRIDES.match(run))
 
 
-def _commented(path: str, comments: list[_Spot], *, may_quote: bool) -> Flaw:
+def _commented(path: str, comments: list[_Spot], *, may_quote: bool) -> Problem:
     what = "an HTML comment" if len(comments) == 1 else f"{len(comments):,} HTML comments"
     quote = f"{':' if len(comments) == 1 else ', the first being'} {_quoted(comments[0].text)}" * may_quote
     message = f"The model gets {what} that the rendered page does not show{quote}."
     fix = "Make it plain text if it is meant for the model, and delete it if not."
-    return Flaw(Code.HIDDEN_TEXT, path, "comment", message, fix, comments[0].line)
+    return Problem(Code.HIDDEN_TEXT, path, "comment", message, fix, comments[0].line)
 
 
 def _invisible_runs(data: bytes) -> list[_Spot]:

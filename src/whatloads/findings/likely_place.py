@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from whatloads.agents import places
+from whatloads.engine import places
 
 _ANY = r"(?P<at>(?:[^/]+/)*?)"
 _STEM = r"(?P<stem>[^/]+?)"

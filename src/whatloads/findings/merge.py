@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.disk.disk import Disk
+from whatloads.engine import places
 from whatloads.findings import duplicates, skill_format
 from whatloads.findings.codes import ERRORS
 from whatloads.findings.finding import Finding, Severity
@@ -39,52 +39,54 @@ def merged(raised: Sequence[Raised], agents: Sequence[str], is_ignored: Callable
     by_line: dict[tuple[str, int | None], list[list[Raised]]] = {}
     for group in sorted(by_key.values(), key=lambda group: _clearest(group).is_vague):
         clearest = _clearest(group)
-        in_the_file = by_path.setdefault(clearest.flaw.path, [])
-        on_the_line = by_line.setdefault((clearest.flaw.path, clearest.flaw.line), [])
+        in_the_file = by_path.setdefault(clearest.problem.path, [])
+        on_the_line = by_line.setdefault((clearest.problem.path, clearest.problem.line), [])
         earlier = in_the_file if clearest.is_vague else on_the_line
         if same := next((other for other in earlier if _is_same_fault(other, group)), None):
             same += group
             continue
         groups.append(group)
-        if clearest.flaw.code in _CONSEQUENCES:
+        if clearest.problem.code in _CONSEQUENCES:
             in_the_file.append(group)
             on_the_line.append(group)
     return _without_echoes([_finding(group, agents) for group in groups], is_ignored)
 
 
 def _finding(group: list[Raised], agents: Sequence[str]) -> Finding:
-    flaw = _clearest(group).flaw
-    severity = Severity.HINT if flaw.is_hint else Severity.ERROR if flaw.code in ERRORS else Severity.WARNING
+    problem = _clearest(group).problem
+    severity = Severity.HINT if problem.is_hint else Severity.ERROR if problem.code in ERRORS else Severity.WARNING
     hit = _in_order({each.agent for each in group}, agents)
-    message, fix = (re.sub(r"[\r\n]+", " ", text) for text in (flaw.message, flaw.fix))
-    return Finding(flaw.code, severity, flaw.path, flaw.line, hit, message, fix, flaw.cause)
+    message, fix = (re.sub(r"[\r\n]+", " ", text) for text in (problem.message, problem.fix))
+    return Finding(problem.code, severity, problem.path, problem.line, hit, message, fix, problem.cause)
 
 
 def _clearest(group: list[Raised]) -> Raised:
     """Return the flaw that words the finding and sets its severity, so a hint never speaks for a warning."""
-    return min(group, key=lambda each: (each.flaw.is_hint, each.is_vague, each.flaw.line is None))
+    return min(group, key=lambda each: (each.problem.is_hint, each.is_vague, each.problem.line is None))
 
 
 def _is_same_fault(group: list[Raised], others: list[Raised]) -> bool:
     """Agents that fail alike on one line may each have their own words for it."""
     one, other = _clearest(group), _clearest(others)
-    if one.flaw.code not in _CONSEQUENCES or {each.agent for each in group} & {each.agent for each in others}:
+    if one.problem.code not in _CONSEQUENCES or {each.agent for each in group} & {each.agent for each in others}:
         return False
-    is_alike = one.flaw.code is other.flaw.code
-    is_there = one.flaw.line is not None and one.flaw.line == other.flaw.line
+    is_alike = one.problem.code is other.problem.code
+    is_there = one.problem.line is not None and one.problem.line == other.problem.line
     if other.is_vague:
-        return (is_alike or is_there) and not one.flaw.is_hint
+        return (is_alike or is_there) and not one.problem.is_hint
     return is_alike and is_there
 
 
 def _traced_to_front_matter(raised: Sequence[Raised]) -> Iterator[Raised]:
     """Where a skill's front matter cannot be read, some agents say so, and others only miss its keys."""
-    breaches = (each.flaw for each in raised if each.flaw.code is Code.SKILL_FORMAT)
-    unreadable = {flaw.path: flaw for flaw in breaches if flaw.cause in skill_format.UNREADABLE}
+    breaches = (each.problem for each in raised if each.problem.code is Code.SKILL_FORMAT)
+    unreadable = {problem.path: problem for problem in breaches if problem.cause in skill_format.UNREADABLE}
     for each in raised:
-        flaw, root = each.flaw, unreadable.get(each.flaw.path)
-        if root and flaw.code is Code.SKILL_DROPPED and (each.is_vague or flaw.cause.startswith("missing:")):
-            each = each._replace(flaw=replace(flaw, cause=root.cause, fix=root.fix, line=root.line), is_vague=True)
+        problem, root = each.problem, unreadable.get(each.problem.path)
+        if root and problem.code is Code.SKILL_DROPPED and (each.is_vague or problem.cause.startswith("missing:")):
+            each = each._replace(
+                problem=replace(problem, cause=root.cause, fix=root.fix, line=root.line), is_vague=True
+            )
         yield each
 
 

@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from whatloads import paths
-from whatloads.agents import places
-from whatloads.agents.flaws.authors import is_about_its_folder
-from whatloads.agents.places import Candidate
 from whatloads.disk.disk import Disk
+from whatloads.engine import places
+from whatloads.engine.places import Candidate
+from whatloads.engine.problems.authors import is_about_its_folder
 from whatloads.findings.likely_place import likely_place
 from whatloads.formats import front_matter
-from whatloads.model import Code, Context, Flaw, Status
+from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 
 
-def flaws(project: Project, asked: Sequence[Context]) -> Iterator[tuple[Flaw, str]]:
+def problems(project: Project, asked: Sequence[Context]) -> Iterator[tuple[Problem, str]]:
     """Each with an agent that it was meant for. What lies in an ordinary folder is a catalogue, and no fault."""
-    for path in project.tree().notable:
+    for path in project.tree().candidate_files:
         candidate = places.classify(project.root, path)
         is_misspelt = places.respelt(path) is not None
         if not candidate or ((candidate.place.readers or is_about_its_folder(path)) and not is_misspelt):
@@ -29,17 +29,17 @@ def flaws(project: Project, asked: Sequence[Context]) -> Iterator[tuple[Flaw, st
         readers = places.meant_for(project.root, meant) or proper.place.readers
         is_main_file = is_misspelt or paths.name(path) == places.OTHER_TOOLS_FILE
         for context in blind:
-            disk, start = project.disk(context.situation), context.situation.start
+            disk, start = project.disk(context.scenario), context.scenario.working_dir
             is_in_view = paths.is_within(proper.base, start) or paths.is_within(start, proper.base)
             if is_main_file and (context.agent in candidate.place.readers or _is_no_loss(disk, candidate, proper)):
                 continue
             if context.agent in readers and is_in_view and disk.is_file(candidate.path):
-                yield _flaw(disk, candidate, path, meant, is_taken=disk.is_file(proper.path)), context.agent
+                yield _problem(disk, candidate, path, meant, is_taken=disk.is_file(proper.path)), context.agent
 
 
 def _is_read(context: Context, path: str) -> bool:
-    verdict = context.verdicts.get(path)
-    return verdict is not None and verdict.status is not Status.IGNORED
+    file_status = context.file_statuses.get(path)
+    return file_status is not None and file_status.status is not Status.IGNORED
 
 
 def _is_no_loss(disk: Disk, misnamed: Candidate, proper: Candidate) -> bool:
@@ -59,7 +59,7 @@ def _is_no_loss(disk: Disk, misnamed: Candidate, proper: Candidate) -> bool:
     )
 
 
-def _flaw(disk: Disk, candidate: Candidate, path: str, meant: str, *, is_taken: bool) -> Flaw:
+def _problem(disk: Disk, candidate: Candidate, path: str, meant: str, *, is_taken: bool) -> Problem:
     if paths.parent(meant) == paths.parent(path):
         cause, what, fix = "name", "of this name", f"Rename it to {paths.name(meant)}."
     else:
@@ -73,8 +73,8 @@ def _flaw(disk: Disk, candidate: Candidate, path: str, meant: str, *, is_taken: 
     is_personal = ".local." in paths.name(path)
     may_be_a_spare = is_taken and places.respelt(path) is not None
     may_be_notes = candidate.place.kind == "skill" and _may_be_notes(disk, candidate.path)
-    is_guess = is_personal or is_for_other_tools or may_be_a_spare or may_be_notes
-    return Flaw(Code.NEVER_LOADS, path, cause, message, fix, is_hint=is_guess)
+    is_assumption = is_personal or is_for_other_tools or may_be_a_spare or may_be_notes
+    return Problem(Code.NEVER_LOADS, path, cause, message, fix, is_hint=is_assumption)
 
 
 def _may_be_notes(disk: Disk, path: str) -> bool:

@@ -14,13 +14,13 @@ from whatloads.findings.finding import Audit, Progress
 from whatloads.findings.written_paths import mistake_in_attachment
 from whatloads.model import Notice
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     audit: Audit
-    situation: Situation
+    scenario: Scenario
     chosen_because: str
     budget: int | None
     tests: int
@@ -35,7 +35,7 @@ class Outcome:
 
 def outcome(
     project: Project,
-    situation: Situation,
+    scenario: Scenario,
     named: Sequence[str],
     budget: int | None,
     costs: bool | None,
@@ -44,19 +44,19 @@ def outcome(
     """A budget always needs the costs. Otherwise `costs` decides, and None leaves them out where they are slow."""
     team = config.load(project.disk(), project.root)
     about_the_gate = stray_config.check(project)
-    about_the_gate += _about_attachments(project, situation, has_budget=budget is not None or team.budget is not None)
+    about_the_gate += _about_attachments(project, scenario, has_budget=budget is not None or team.budget is not None)
     agents, because = _covered(project, team, named)
-    situation = several.for_each(situation, agents)
+    scenario = several.for_each(scenario, agents)
     costs = budgeting.are_cheap(project, agents) if costs is None else costs
-    found = audit(project, situation, agents, budget=budget, costs=costs, are_named=bool(named), progress=progress)
+    found = audit(project, scenario, agents, budget=budget, costs=costs, are_named=bool(named), progress=progress)
     tests = sum(bool(test.loads or test.skips) for test in team.expect if expectations.agents_of(test, agents))
     notices = (
         *team.notices,
         *about_the_gate,
         *expectations.not_run(team.expect, agents),
-        *_about_flags(project, situation, agents),
+        *_about_flags(project, scenario, agents),
     )
-    return Outcome(found, situation, because, team.budget if budget is None else budget, tests, notices)
+    return Outcome(found, scenario, because, team.budget if budget is None else budget, tests, notices)
 
 
 def _covered(project: Project, team: config.Config, named: Sequence[str]) -> tuple[tuple[str, ...], str]:
@@ -68,24 +68,24 @@ def _covered(project: Project, team: config.Config, named: Sequence[str]) -> tup
     return agents, because
 
 
-def _about_attachments(project: Project, situation: Situation, *, has_budget: bool) -> list[Notice]:
+def _about_attachments(project: Project, scenario: Scenario, *, has_budget: bool) -> list[Notice]:
     """Return notices for attachments that are no file. With a budget, which would pass without them, raise instead."""
     notices = []
-    for shown in map(project.naming.show, situation.attachments):
+    for shown in map(project.naming.show, scenario.attachments):
         if paths.is_outside(shown):
             continue
-        if mistake := mistake_in_attachment(project, shown, situation.start, home=situation.home):
+        if mistake := mistake_in_attachment(project, shown, scenario.working_dir, home=scenario.home):
             notices.append(Notice(f'--attach "{shown}" {mistake.cause}. {mistake.fix}'))
     if notices and has_budget:
         raise UsageError(notices[0].message)
     return notices
 
 
-def _about_flags(project: Project, situation: Situation, agents: Sequence[str]) -> Iterator[Notice]:
+def _about_flags(project: Project, scenario: Scenario, agents: Sequence[str]) -> Iterator[Notice]:
     """What the agents say only because of the flags, such as that a skill in use does not exist."""
-    plain = replace(situation, attachments=(), skills=(), message="", without=())
+    plain = replace(scenario, attachments=(), skills=(), message="", without=())
     givers: Counter[Notice] = Counter()
-    for agent in agents if plain != situation else ():
-        usual, asked = (project.context(several.put_to(each, agent), survey=False) for each in (plain, situation))
+    for agent in agents if plain != scenario else ():
+        usual, asked = (project.context(several.put_to(each, agent), survey=False) for each in (plain, scenario))
         givers.update(notice for notice in asked.notices if notice not in usual.notices)
     return (notice for notice, count in givers.items() if count == len(agents) or not notice.is_routine)

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from whatloads import config, paths
-from whatloads.agents import places
 from whatloads.analysis.decoys import in_decoy_folder, is_build_output, is_decoy, may_be_a_sample
+from whatloads.engine import places
 from whatloads.findings.duplicates import AGAIN
 from whatloads.findings.gather import Raised
 from whatloads.findings.sent import sent_by
-from whatloads.model import Code, Context, Flaw, Status
+from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 
 _MATTERS_OF_DIALECT = (Code.DEAD_GLOB, Code.WIDE_GLOB, Code.UNSCOPED_RULE)
@@ -20,16 +20,16 @@ def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Ra
     if not raised:
         return []
     used = _surely_used(project, asked)
-    live = [each for each in raised if not _is_out_of_sight(project, each.flaw, asked[each.agent])]
+    live = [each for each in raised if not _is_out_of_sight(project, each.problem, asked[each.agent])]
     kept = {each.key for each in live if _is_concern(project, asked, each)}
     # Once a flaw stands, it names all the agents that it hits.
     live = [each for each in live if each.key in kept]
-    named = _named_in_texts(asked, {each.flaw.path for each in live if _is_misplaced(each.flaw)})
+    named = _named_in_texts(asked, {each.problem.path for each in live if _is_misplaced(each.problem)})
     return [
-        each._replace(flaw=replace(each.flaw, is_hint=True))
-        if (_is_misplaced(each.flaw) and each.flaw.path in named)
+        each._replace(problem=replace(each.problem, is_hint=True))
+        if (_is_misplaced(each.problem) and each.problem.path in named)
         or _is_price_of_a_bridge(project, asked, each)
-        or _is_comment_in_a_skills_template(each.flaw, asked[each.agent])
+        or _is_comment_in_a_skills_template(each.problem, asked[each.agent])
         or (each.agent not in used and _involves_anothers_file(project, each))
         else each
         for each in live
@@ -49,63 +49,63 @@ def _named_in_texts(asked: Mapping[str, Context], files: set[str]) -> set[str]:
 
 def _is_price_of_a_bridge(project: Project, asked: Mapping[str, Context], raised: Raised) -> bool:
     """Whether a text comes twice only through an import or a link that another of the agents relies on."""
-    if raised.flaw.code is not Code.DUPLICATE_TEXT or not raised.other:
+    if raised.problem.code is not Code.DUPLICATE_TEXT or not raised.other:
         return False
-    disk, files = project.disk(asked[raised.agent].situation), (raised.flaw.path, raised.other)
-    is_copy = raised.flaw.cause != AGAIN and len({disk.real(project.naming.locate(path)) for path in files}) > 1
+    disk, files = project.disk(asked[raised.agent].scenario), (raised.problem.path, raised.other)
+    is_copy = raised.problem.cause != AGAIN and len({disk.real(project.naming.locate(path)) for path in files}) > 1
     owners = {owner for path in files for owner in places.meant_for(project.root, path)}
     return not is_copy and raised.agent not in owners and not owners.isdisjoint(asked)
 
 
-def _is_comment_in_a_skills_template(flaw: Flaw, context: Context) -> bool:
+def _is_comment_in_a_skills_template(problem: Problem, context: Context) -> bool:
     """A template uses comments to tell the model what to fill in, and they are meant not to show on the page."""
-    if flaw.code is not Code.HIDDEN_TEXT or flaw.cause == "invisible":
+    if problem.code is not Code.HIDDEN_TEXT or problem.cause == "invisible":
         return False
-    return any(map(places.is_agents_folder, flaw.path.split("/"))) and may_be_a_sample(flaw.path, context)
+    return any(map(places.is_agents_folder, problem.path.split("/"))) and may_be_a_sample(problem.path, context)
 
 
-def _is_misplaced(flaw: Flaw) -> bool:
-    return flaw.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED) and flaw.cause in ("name", "folder")
+def _is_misplaced(problem: Problem) -> bool:
+    return problem.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED) and problem.cause in ("name", "folder")
 
 
 def _surely_used(project: Project, asked: Mapping[str, Context]) -> set[str]:
     """Those that someone named, or that have files of their own. An AGENTS.md alone shows none to be in use."""
-    notable = project.tree().notable
-    presumed = set(places.agents_with_files(project.root, notable))
+    candidate_files = project.tree().candidate_files
+    presumed = set(places.agents_with_files(project.root, candidate_files))
     if config.load(project.disk(), project.root).agents or not presumed <= set(asked):
         return set(asked)
-    start = project.naming.show(project.start)
-    real = [path for path in notable if not in_decoy_folder(path, start)]
+    start = project.naming.show(project.working_dir)
+    real = [path for path in candidate_files if not in_decoy_folder(path, start)]
     return set(places.agents_with_files(project.root, real, shared=False)) | (set(asked) - presumed)
 
 
-def _is_out_of_sight(project: Project, flaw: Flaw, context: Context) -> bool:
-    path = flaw.path
+def _is_out_of_sight(project: Project, problem: Problem, context: Context) -> bool:
+    path = problem.path
     if paths.is_outside(path):
-        return not context.situation.home
-    if _is_misplaced(flaw) and may_be_a_sample(path, context):
+        return not context.scenario.home
+    if _is_misplaced(problem) and may_be_a_sample(path, context):
         return True
     return is_decoy(path, context) or is_build_output(project.tree(), path, context)
 
 
 def _involves_anothers_file(project: Project, raised: Raised) -> bool:
-    flaw = raised.flaw
-    is_invisible_text = flaw.code is Code.HIDDEN_TEXT and flaw.cause == "invisible"
-    if is_invisible_text or flaw.code is Code.CREDENTIAL:  # a danger, whoever reads it
+    problem = raised.problem
+    is_invisible_text = problem.code is Code.HIDDEN_TEXT and problem.cause == "invisible"
+    if is_invisible_text or problem.code is Code.CREDENTIAL:  # a danger, whoever reads it
         return False
-    other = raised.other or (flaw.cause.removeprefix("by:") if flaw.cause.startswith("by:") else "")
-    involved = (places.meant_for(project.root, path) for path in (flaw.path, other))
+    other = raised.other or (problem.cause.removeprefix("by:") if problem.cause.startswith("by:") else "")
+    involved = (places.meant_for(project.root, path) for path in (problem.path, other))
     return any(meant and raised.agent not in meant for meant in involved)
 
 
 def _is_concern(project: Project, asked: Mapping[str, Context], raised: Raised) -> bool:
-    flaw, agent = raised.flaw, raised.agent
-    owners = places.meant_for(project.root, flaw.path)
-    if agent in owners or places.respelt(flaw.path):
+    problem, agent = raised.problem, raised.agent
+    owners = places.meant_for(project.root, problem.path)
+    if agent in owners or places.respelt(problem.path):
         return True
-    if flaw.code in _MATTERS_OF_DIALECT:
+    if problem.code in _MATTERS_OF_DIALECT:
         return not any(owner in asked for owner in owners)
-    if _is_misplaced(flaw):
-        verdicts = (context.verdicts.get(flaw.path) for name, context in asked.items() if name != agent)
-        return all(verdict is None or verdict.status is Status.IGNORED for verdict in verdicts)
+    if _is_misplaced(problem):
+        file_statuses = (context.file_statuses.get(problem.path) for name, context in asked.items() if name != agent)
+        return all(file_status is None or file_status.status is Status.IGNORED for file_status in file_statuses)
     return True

@@ -7,13 +7,13 @@ from whatloads.disk.disk import Disk
 from whatloads.findings.sent import Sent, importer_of, mention_of
 from whatloads.formats.credentials import credentials_in, looks_secret
 from whatloads.formats.text import decode, line_at
-from whatloads.model import Code, Context, Flaw, Owner
+from whatloads.model import Code, Context, Owner, Problem
 from whatloads.wording import plural
 
 
-def flaws(disk: Disk, context: Context) -> Iterator[Flaw]:
+def problems(disk: Disk, context: Context) -> Iterator[Problem]:
     """Each stands on the importing line. The user's own files outside the repository may import their like."""
-    for part in context.owned_by(Owner.YOURS):
+    for part in context.owned_by(Owner.USER):
         if not part.depth or not part.path:
             continue
         target = part.path
@@ -27,14 +27,14 @@ def flaws(disk: Disk, context: Context) -> Iterator[Flaw]:
         if is_secret:
             message = f"{target} looks like a secret, and is sent to the model."
             fix = "Remove the import, and replace the secret if it is real."
-            yield Flaw(Code.OUTSIDE_IMPORT, importer, cause, message, fix, line)
+            yield Problem(Code.OUTSIDE_IMPORT, importer, cause, message, fix, line)
         elif not paths.is_outside(importer) and not _is_personal(importer):
             message = f"{real} lies outside the repository, so the model gets text that differs by machine."
             fix = "Move that text into the repository, or import it from a personal file."
-            yield Flaw(Code.OUTSIDE_IMPORT, importer, cause, message, fix, line)
+            yield Problem(Code.OUTSIDE_IMPORT, importer, cause, message, fix, line)
 
 
-def credential_flaws(disk: Disk, context: Context, sent: Sent) -> Iterator[Flaw]:
+def credential_problems(disk: Disk, context: Context, sent: Sent) -> Iterator[Problem]:
     """Warn once for each file that gives the model a credential, in its own text or in text that it inlines."""
     if not sent.text or looks_secret(sent.path):  # A secret file gets its finding where it is imported.
         return
@@ -53,7 +53,7 @@ def credential_flaws(disk: Disk, context: Context, sent: Sent) -> Iterator[Flaw]
     message = f"This file sends {first.kind}{others} to the model."
     fix = "Revoke it, and name an environment variable here instead."
     line = line_at(own_text, place) if place >= 0 else None
-    yield Flaw(Code.CREDENTIAL, sent.path, "credential", message, fix, line)
+    yield Problem(Code.CREDENTIAL, sent.path, "credential", message, fix, line)
 
 
 def _is_personal(path: str) -> bool:

@@ -19,26 +19,26 @@ class Sent(NamedTuple):
 
 def sent_by(context: Context) -> Iterator[Sent]:
     bodies = on_request(context)
-    for verdict in context.files:
-        if verdict.link or (verdict.status not in REACHES_THE_MODEL and verdict.path not in bodies):
+    for file_status in context.files:
+        if file_status.link or (file_status.status not in REACHES_THE_MODEL and file_status.path not in bodies):
             continue
-        parts = context.parts_of(verdict.path)
-        own = [part for part in parts if part.owner is Owner.YOURS]
+        parts = context.parts_of(file_status.path)
+        own = [part for part in parts if part.owner is Owner.USER]
         if parts and not own:  # only an attachment
             continue
         texts = [part.text for part in own]
         if all(part.is_entry for part in own):
-            texts.append(bodies.get(verdict.path) or verdict.text or "")
-        if any(texts) or verdict.status is Status.WAITING:
-            yield Sent(verdict.path, "\n".join(texts) or None)
+            texts.append(bodies.get(file_status.path) or file_status.text or "")
+        if any(texts) or file_status.status is Status.WAITING:
+            yield Sent(file_status.path, "\n".join(texts) or None)
 
 
 def importer_of(context: Context, part: Part) -> str | None:
     """The file that brought a part. A verdict names it, unless the file also came by another way."""
     if not part.depth or not part.path:
         return None
-    verdict = context.verdicts.get(part.path)
-    named = context.parts_of(verdict.cause) if verdict and verdict.cause else []
+    file_status = context.file_statuses.get(part.path)
+    named = context.parts_of(file_status.cause) if file_status and file_status.cause else []
     if found := next((each for each in named if _may_have_brought(each, part)), None):
         return found.path
     importer = None
@@ -62,4 +62,4 @@ def mention_of(disk: Disk, importer: str, target: str) -> tuple[int | None, str]
 
 
 def _may_have_brought(importer: Part, part: Part) -> bool:
-    return importer.owner is Owner.YOURS and importer.depth == part.depth - 1 and not importer.is_entry
+    return importer.owner is Owner.USER and importer.depth == part.depth - 1 and not importer.is_entry

@@ -14,7 +14,7 @@ def shareable(outcome: Outcome, sharing: Sharing) -> Outcome:
     return replace(
         outcome,
         audit=replace(outcome.audit, findings=findings),
-        situation=sharing.situation(outcome.situation),
+        scenario=sharing.scenario(outcome.scenario),
         notices=tuple(map(sharing.notice, outcome.notices)),
     )
 

@@ -13,7 +13,7 @@ from whatloads.disk.disk import Disk
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.text import decode, is_utf16, line_count
-from whatloads.model import Code, Flaw
+from whatloads.model import Code, Problem
 
 FILE_NAME = "SKILL.md"
 UNREADABLE = ("utf-16", "bom", "yaml", "front-matter-position", "no-front-matter")
@@ -36,7 +36,7 @@ class _Breach(NamedTuple):
     is_hint: bool = False
 
 
-def flaws(disk: Disk, path: str, shown: str) -> Iterator[Flaw]:
+def problems(disk: Disk, path: str, shown: str) -> Iterator[Problem]:
     try:
         content = disk.content(path)
     except OSError:
@@ -44,7 +44,7 @@ def flaws(disk: Disk, path: str, shown: str) -> Iterator[Flaw]:
     header, breaches = content.parsed(_read)
     folders = (paths.name(paths.parent(path)), paths.name(paths.parent(disk.real(path))))
     for breach in (*breaches, *_name(header, folders)):
-        yield Flaw(Code.SKILL_FORMAT, shown, *breach)
+        yield Problem(Code.SKILL_FORMAT, shown, *breach)
 
 
 @lru_cache(maxsize=128)  # a generated repository holds hundreds of copies of one skill

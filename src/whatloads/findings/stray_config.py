@@ -52,7 +52,7 @@ def check_parent_folders(project: Project) -> None:
 def _strays(project: Project) -> Iterator[Notice]:
     disk = project.disk()
     in_use = disk.real(paths.child(project.root, config.FILE_NAME))
-    start = project.naming.show(project.start)
+    start = project.naming.show(project.working_dir)
     for path in dict.fromkeys((*disk.names(project.root), *project.tree().files)):
         section = _SECTIONS_BY_FILE.get(paths.name(path))
         if not section and not _is_named_for_us(path):
@@ -100,7 +100,7 @@ def _may_be_unused_on_purpose(project: Project, path: str) -> bool:
         return True
     folders = paths.between(project.root, paths.child(project.root, path))
     return any(
-        _FOLDER_OF_SAMPLES.fullmatch(paths.name(folder).lower()) and not paths.is_within(project.start, folder)
+        _FOLDER_OF_SAMPLES.fullmatch(paths.name(folder).lower()) and not paths.is_within(project.working_dir, folder)
         for folder in folders
     )
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import places
-from whatloads.agents.cost_probe import CostProbe
-from whatloads.agents.scoping import Reach
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import in_decoy_folder
 from whatloads.analysis.reach import ANY_FILE
+from whatloads.engine import places
+from whatloads.engine.cost_probe import CostProbe
+from whatloads.engine.scoping import Reach
 from whatloads.errors import UsageError
 from whatloads.findings.finding import Progress
 from whatloads.formats.globs.engine import GlobError
@@ -58,21 +58,21 @@ def sweep(project: Project, asked: Context, progress: Progress) -> Iterator[View
 def _from_other_folders(
     project: Project, asked: Context, holders: dict[str, list[str]], seen: set[str], progress: Progress
 ) -> Iterator[View]:
-    plain = replace(asked.situation, attachments=(), skills=(), message="")
+    plain = replace(asked.scenario, attachments=(), skills=(), message="")
     harmless_layouts: set[Hashable] = set()
     for folder in holders:
         layout = _package_layout(project, asked, holders, folder)
         # What lies in a skill's folder, say, is that skill's material. It is checked if an attachment loads it.
-        is_material = any(map(places.is_agents_folder, paths.relative(folder, plain.start).split("/")))
+        is_material = any(map(places.is_agents_folder, paths.relative(folder, plain.working_dir).split("/")))
         if is_material or layout in harmless_layouts:
             continue
         start = project.naming.show(folder)
         progress(f"{places.NAMES[asked.agent]}, from {start}")
         try:
-            context = project.context(replace(plain, start=folder), survey=False, audit=True)
+            context = project.context(replace(plain, working_dir=folder), survey=False, audit=True)
         except UsageError:  # An option names something that is not found from there.
             continue
-        if layout and not any(paths.is_within(flaw.path, start) for flaw in context.flaws):
+        if layout and not any(paths.is_within(problem.path, start) for problem in context.problems):
             harmless_layouts.add(layout)
         new_rules = _new_rules(project, context, seen)
         yield View(context, new_rules, start)
@@ -87,11 +87,11 @@ def _package_layout(project: Project, asked: Context, holders: dict[str, list[st
     Any other folder gets None.
     """
     files, parent = holders[folder], paths.parent(folder)
-    if not files or parent == asked.situation.start or any(above in holders for above in paths.upward(parent)):
+    if not files or parent == asked.scenario.working_dir or any(above in holders for above in paths.upward(parent)):
         return None
-    disk = project.disk(asked.situation)
+    disk = project.disk(asked.scenario)
     names = {paths.name(path) for path in files}
-    sought = {rung.path.partition("/")[0] for rung in asked.rungs}
+    sought = {lookup.path.partition("/")[0] for lookup in asked.lookups}
     if any(name in sought or places.is_agents_folder(name) for name in disk.names(folder) if name not in names):
         return None
     if not all(_is_waiting(asked, path) and not _may_name_a_file(project, asked, path) for path in files):
@@ -105,7 +105,7 @@ def _with_attachments(
     """Attach a file for every waiting file at once. Then attach alone each one that the others may have affected."""
     if not holders and not rules:
         return
-    plain = replace(base.situation, attachments=(), skills=(), message="")
+    plain = replace(base.scenario, attachments=(), skills=(), message="")
     probe = CostProbe()
     project.context(plain, survey=False, only_counted=True, probe=probe)
     triggers = [*_for_folders(project, base, holders, probe), *_for_rules(project, base, rules, probe, progress)]
@@ -130,8 +130,8 @@ def _may_be_affected(project: Project, together: Context, trigger: _Trigger) -> 
     if trigger.shares_a_parent:
         return True
     for path in trigger.loads:
-        verdict = together.verdicts.get(path)
-        if verdict is None or verdict.status not in _SENT or _may_name_a_file(project, together, path):
+        file_status = together.file_statuses.get(path)
+        if file_status is None or file_status.status not in _SENT or _may_name_a_file(project, together, path):
             return True
     return False
 
@@ -139,7 +139,7 @@ def _may_be_affected(project: Project, together: Context, trigger: _Trigger) -> 
 def _may_name_a_file(project: Project, context: Context, path: str) -> bool:
     """Whether a file has anything that an agent could take for an import or a link."""
     try:
-        data = project.disk(context.situation).content(project.naming.locate(path)).data
+        data = project.disk(context.scenario).content(project.naming.locate(path)).data
     except OSError:
         return False
     return _MAY_NAME_A_FILE.search(data) is not None
@@ -155,15 +155,15 @@ def _new_rules(project: Project, context: Context, seen: set[str]) -> list[Rule]
 
 def _holders(project: Project, asked: Context) -> dict[str, list[str]]:
     """The folders below the start that hold files for the agent, the shallowest first, each with those files."""
-    tree, start = project.tree(), asked.situation.start
+    tree, start = project.tree(), asked.scenario.working_dir
     shown_start = project.naming.show(start)
     holders: dict[str, list[str]] = {}
-    for path in sorted(folders_with_agent_files(tree, project.disk(asked.situation), asked), key=_shallow_first):
+    for path in sorted(folders_with_agent_files(tree, project.disk(asked.scenario), asked), key=_shallow_first):
         folder = paths.join(project.root, path)
         if folder == start or not paths.is_within(folder, start) or in_decoy_folder(f"{path}/", shown_start):
             continue
         holders[folder] = []
-    for path in tree.notable:
+    for path in tree.candidate_files:
         candidate = places.classify(project.root, path)
         if candidate and candidate.base in holders and asked.agent in candidate.place.readers:
             holders[candidate.base].append(path)
@@ -215,7 +215,7 @@ def _for_rules(
 
 def _readable(project: Project, base: Context, files: FileSet, probe: CostProbe) -> Iterator[str]:
     """Yield the absolute paths of the files that the agent may read, outside fixtures and vendored code."""
-    start = project.naming.show(base.situation.start)
+    start = project.naming.show(base.scenario.working_dir)
     for path in index_of(project.tree()).paths(files):
         absolute = paths.child(project.root, path)
         is_in_reach = absolute.startswith(probe.reach) and not in_decoy_folder(path, start)
@@ -225,10 +225,10 @@ def _readable(project: Project, base: Context, files: FileSet, probe: CostProbe)
 
 def _first_ordinary(project: Project, base: Context, files: Iterable[str]) -> str | None:
     """An agent may load less for a file that is large, binary, a link, or itself an instruction file or import."""
-    disk = project.disk(base.situation)
+    disk = project.disk(base.scenario)
     for path in files:
         shown = project.naming.show(path)
-        if shown in base.verdicts or places.classify(project.root, shown):
+        if shown in base.file_statuses or places.classify(project.root, shown):
             continue
         if not disk.is_link(path) and disk.size(path) <= _SMALL_FILE_BYTES:
             with suppress(OSError):
@@ -238,5 +238,5 @@ def _first_ordinary(project: Project, base: Context, files: Iterable[str]) -> st
 
 
 def _is_waiting(context: Context, path: str) -> bool:
-    verdict = context.verdicts.get(path)
-    return verdict is not None and verdict.status is Status.WAITING
+    file_status = context.file_statuses.get(path)
+    return file_status is not None and file_status.status is Status.WAITING

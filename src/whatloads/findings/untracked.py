@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from whatloads import paths
 from whatloads.findings.sent import importer_of, mention_of
 from whatloads.formats.credentials import looks_secret
-from whatloads.model import REACHES_THE_MODEL, Code, Context, Flaw, Owner
+from whatloads.model import REACHES_THE_MODEL, Code, Context, Owner, Problem
 from whatloads.project import Project
 
 
-def flaws(project: Project, context: Context) -> Iterator[Flaw]:
+def problems(project: Project, context: Context) -> Iterator[Problem]:
     checkout, disk, naming = project.checkout, project.disk(), project.naming
     if checkout is None or not checkout.is_known_to_git:
         return
@@ -28,19 +28,19 @@ def flaws(project: Project, context: Context) -> Iterator[Flaw]:
         # A file that git ignores may be meant to differ between clones.
         is_ignored = project.tree().ignored_part(target) is not None
         fix = f"Add {target} to git{' and stop ignoring it' if is_ignored else ''}, or stop loading it."
-        yield Flaw(Code.BROKEN_IMPORT, importer, f"untracked:{target}", message, fix, line, is_hint=is_ignored)
+        yield Problem(Code.BROKEN_IMPORT, importer, f"untracked:{target}", message, fix, line, is_hint=is_ignored)
 
 
 def _references(project: Project, context: Context) -> Iterator[tuple[str, str]]:
     """Yield each file that imports, names or links to another, with that other file."""
-    for part in context.owned_by(Owner.YOURS):
+    for part in context.owned_by(Owner.USER):
         if part.path and (importer := importer_of(context, part)):
             yield importer, part.path
     attached = {attachment.path for attachment in context.attachments}
-    for verdict in context.files:
-        if verdict.status not in REACHES_THE_MODEL or verdict.link:
+    for file_status in context.files:
+        if file_status.status not in REACHES_THE_MODEL or file_status.link:
             continue
-        if verdict.cause and verdict.cause not in attached:
-            yield verdict.cause, verdict.path
-        if project.disk().is_link(project.naming.locate(verdict.path)):
-            yield verdict.path, verdict.path
+        if file_status.cause and file_status.cause not in attached:
+            yield file_status.cause, file_status.path
+        if project.disk().is_link(project.naming.locate(file_status.path)):
+            yield file_status.path, file_status.path

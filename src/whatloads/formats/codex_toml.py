@@ -2,7 +2,7 @@
 
 import re
 
-from whatloads.formats.front_matter import Fault
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import LARGEST_TOML, Settings, toml
 from whatloads.formats.text import decode
 
@@ -10,9 +10,9 @@ _STRING = r'''"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|'{3}(?:[^']|'(?!''))*+'{0,5}|"(?
 _TOKEN = re.compile(rf"{_STRING}|#[^\n]*+|\s++|[^\s\"'#,{{}}\[\]]++|.", re.DOTALL)
 
 
-def parse(data: bytes) -> Settings | Fault:
+def parse(data: bytes) -> Settings | ParseError:
     found = toml(data)
-    if isinstance(found, Fault) and b"{" in data and len(data) <= LARGEST_TOML:
+    if isinstance(found, ParseError) and b"{" in data and len(data) <= LARGEST_TOML:
         return toml(_with_flat_tables(decode(data)).encode())
     return found
 

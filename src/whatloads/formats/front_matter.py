@@ -32,7 +32,7 @@ _WORDS: dict[str, Value] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class ParseError:
     line: int | None
     cause: str
 
@@ -41,7 +41,7 @@ class Fault:
 
 
 @dataclass(frozen=True, slots=True)
-class OverLimit(Fault):
+class OverLimit(ParseError):
     """The text may be valid, but parsing it would pass a limit of whatloads."""
 
 
@@ -55,7 +55,7 @@ class Header:
 
     values: Mapping[str, Value] = field(default_factory=dict)
     lines: Mapping[str, int] = field(default_factory=dict)
-    fault: Fault | None = None
+    fault: ParseError | None = None
     present: bool = True
     repeated: frozenset[str] = frozenset()
     """Keys that are written twice; the last stands in `values`."""
@@ -135,13 +135,13 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
         if error.problem == TOO_DEEP or "nesting depth" in (error.problem or ""):  # a newer libyaml has a limit too
             return Header(fault=OverLimit(first_line, TOO_DEEP))
         line = min(error.problem_mark.line if error.problem_mark else 0, block.rstrip().count("\n"))
-        return Header(fault=Fault(first_line + line, _cause(block.split("\n")[line], error.problem)))
+        return Header(fault=ParseError(first_line + line, _cause(block.split("\n")[line], error.problem)))
     except (yaml.YAMLError, RecursionError, ValueError) as error:
-        return Header(fault=Fault(first_line, str(error).partition("\n")[0]))
+        return Header(fault=ParseError(first_line, str(error).partition("\n")[0]))
     if top is None:
         return Header()
     if not isinstance(top, yaml.MappingNode):
-        return Header(fault=Fault(first_line, "it holds no `key: value` lines"))
+        return Header(fault=ParseError(first_line, "it holds no `key: value` lines"))
     reader = _NodeReader()
     pairs = [(key, value) for key, value in top.value if key.id == "scalar"]
     if strict_indentation and not top.flow_style:
@@ -151,7 +151,7 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
                 rest = lines[value.start_mark.line + 1 : value.end_mark.line + 1]
                 if any(re.match(r"[^\s\]}#]", line) for line in rest):
                     return Header(
-                        fault=Fault(first_line + value.start_mark.line, "a value goes on without indentation")
+                        fault=ParseError(first_line + value.start_mark.line, "a value goes on without indentation")
                     )
     try:
         values = {key.value: reader.value(value, depth=1) for key, value in pairs}

@@ -5,7 +5,7 @@ import json
 import re
 from typing import Any
 
-from whatloads.formats.front_matter import DEEPEST_NESTING, TOO_DEEP, Fault, OverLimit
+from whatloads.formats.front_matter import DEEPEST_NESTING, TOO_DEEP, OverLimit, ParseError
 from whatloads.formats.text import as_utf8, decode, is_utf16, line_at
 
 Settings = dict[str, Any]
@@ -21,41 +21,41 @@ _DOTTED_KEY = re.compile(
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
 
 
-def strict_json(data: bytes) -> Settings | Fault:
+def strict_json(data: bytes) -> Settings | ParseError:
     text = decode(data)
     found = _object(text)
-    if isinstance(found, Fault) and not isinstance(_object(_relaxed(text)), Fault):
-        return Fault(found.line, "a comment or a trailing comma is not JSON")
+    if isinstance(found, ParseError) and not isinstance(_object(_relaxed(text)), ParseError):
+        return ParseError(found.line, "a comment or a trailing comma is not JSON")
     return found
 
 
-def node_json(data: bytes) -> Settings | Fault:
+def node_json(data: bytes) -> Settings | ParseError:
     """As `JSON.parse` takes a file read as UTF-8."""
     if data.startswith(codecs.BOM_UTF8) or is_utf16(data):
-        return Fault(1, "a BOM or UTF-16 is not JSON")
+        return ParseError(1, "a BOM or UTF-16 is not JSON")
     return strict_json(data)
 
 
-def plain_json(data: bytes) -> Settings | Fault:
+def plain_json(data: bytes) -> Settings | ParseError:
     """As `node_json`, for an agent that does not pass over an empty file."""
-    return node_json(data) if data.strip() else Fault(1, "an empty file is not JSON")
+    return node_json(data) if data.strip() else ParseError(1, "an empty file is not JSON")
 
 
-def commented_json(data: bytes) -> Settings | Fault:
+def commented_json(data: bytes) -> Settings | ParseError:
     """As `plain_json` once comments are gone: a trailing comma is still a fault."""
     if is_utf16(data):
         return plain_json(data)
     found = plain_json(_uncommented(as_utf8(data)).encode())
-    if isinstance(found, Fault) and "trailing comma" in found.cause:
-        return Fault(found.line, "a trailing comma is not allowed")
+    if isinstance(found, ParseError) and "trailing comma" in found.cause:
+        return ParseError(found.line, "a trailing comma is not allowed")
     return found
 
 
-def json_with_comments(data: bytes) -> Settings | Fault:
+def json_with_comments(data: bytes) -> Settings | ParseError:
     return _object(_relaxed(decode(data)))
 
 
-def toml(data: bytes) -> Settings | Fault:
+def toml(data: bytes) -> Settings | ParseError:
     import tomllib
 
     if len(data) > LARGEST_TOML:
@@ -70,7 +70,9 @@ def toml(data: bytes) -> Settings | Fault:
     except ValueError as error:
         line = re.search(r"\(at line (\d+)", str(error))
         cause = _unseen_slip(text, int(line[1])) if line else None
-        return Fault(int(line[1]) if line else None, f"not TOML ({cause or str(error).partition(' (at ')[0].lower()})")
+        return ParseError(
+            int(line[1]) if line else None, f"not TOML ({cause or str(error).partition(' (at ')[0].lower()})"
+        )
 
 
 def _unseen_slip(text: str, number: int) -> str | None:
@@ -110,7 +112,7 @@ def _relaxed(text: str) -> str:
     return _TRAILING_COMMA.sub(lambda match: match[1] or "", _uncommented(text))
 
 
-def _object(text: str) -> Settings | Fault:
+def _object(text: str) -> Settings | ParseError:
     if not text.strip():
         return {}
     try:
@@ -120,16 +122,16 @@ def _object(text: str) -> Settings | Fault:
         if (rest := text[error.pos :].removeprefix(",").lstrip()).startswith(("}", "]")):
             before = text[: len(text) - len(rest)]
             if before.rstrip().endswith(","):
-                return Fault(before.count("\n") + 1, f"not JSON (a comma stands before {rest[0]})")
-        return Fault(error.lineno, f"not JSON ({error.msg.lower()})")
+                return ParseError(before.count("\n") + 1, f"not JSON (a comma stands before {rest[0]})")
+        return ParseError(error.lineno, f"not JSON ({error.msg.lower()})")
     except RecursionError:
         return OverLimit(None, TOO_DEEP)
     except ValueError:
         return OverLimit(None, "a number in it is longer than whatloads reads")
-    return _shallow(value) if isinstance(value, dict) else Fault(1, "not a JSON object")
+    return _shallow(value) if isinstance(value, dict) else ParseError(1, "not a JSON object")
 
 
-def _shallow(top: Settings) -> Settings | Fault:
+def _shallow(top: Settings) -> Settings | ParseError:
     """Whatever merges or prints the values may then recurse."""
     level: list[Any] = [top]
     for _ in range(DEEPEST_NESTING):

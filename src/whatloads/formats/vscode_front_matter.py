@@ -9,9 +9,9 @@ from whatloads.formats.front_matter import (
     NO_HEADER,
     TOO_DEEP,
     TOO_LONG,
-    Fault,
     Header,
     OverLimit,
+    ParseError,
     Value,
 )
 
@@ -40,7 +40,7 @@ def split(text: str) -> tuple[Header, str]:
     reader = _Reader(re.sub(r"\r\n?", "\n", match[1][:LARGEST_HEADER]) + "\n")
     lines: dict[str, int] = {}
     values = reader.mapping(reader.next_indent(), 0, lines)
-    lost = None if reader.next_indent() < 0 else Fault(reader.line, "leftover text, so every later key is lost")
+    lost = None if reader.next_indent() < 0 else ParseError(reader.line, "leftover text, so every later key is lost")
     if len(match[1]) > LARGEST_HEADER:
         lost = OverLimit(2, TOO_LONG)
     elif reader.is_too_deep:

@@ -8,8 +8,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.scoping import Reach
 from whatloads.disk.tree import Tree
+from whatloads.engine.scoping import Reach
 from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.globs.file_set import FileSet, FileTotals
 from whatloads.globs.index import FileIndex, Interrupted, ShouldStop

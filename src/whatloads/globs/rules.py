@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import places
-from whatloads.agents.flaws import mistypes
 from whatloads.agents.registry import AGENTS
-from whatloads.agents.scoping import Reach, Role, Scope, Scoping
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Content
 from whatloads.disk.tree import Tree
+from whatloads.engine import places
+from whatloads.engine.problems import typos
+from whatloads.engine.scoping import Reach, Role, Scope, Scoping
 from whatloads.errors import UsageError
 from whatloads.formats import front_matter
 from whatloads.formats.globs.dialects import Dialect, Patterns
@@ -23,7 +23,7 @@ from whatloads.formats.text import decode
 from whatloads.formats.tokens import count_tokens
 from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex, ShouldStop
-from whatloads.model import Context, Owner, Part, Status, Verdict
+from whatloads.model import Context, FileStatus, Owner, Part, Status
 from whatloads.project import Project
 
 _PATTERN_KEY = re.compile(
@@ -120,10 +120,10 @@ def rules_of(project: Project, context: Context, *, with_tokens: bool = True) ->
     scoping = AGENTS[context.agent].scoping
     if not scoping:
         return []
-    disk = project.disk(context.situation)
+    disk = project.disk(context.scenario)
     rules = []
-    for verdict in _candidates(scoping, context):
-        if rule := _read_rule(scoping, disk, context, verdict, include_unscoped=False, with_tokens=with_tokens):
+    for file_status in _candidates(scoping, context):
+        if rule := _read_rule(scoping, disk, context, file_status, include_unscoped=False, with_tokens=with_tokens):
             rules.append(rule)
     return sorted(rules, key=lambda rule: rule.path)
 
@@ -133,15 +133,15 @@ def readers(project: Project, context: Context, path: str) -> list[Rule]:
 
     This builds the other agents' prompts, so call it once and follow edits with `Rule.reread`.
     """
-    disk = project.disk(context.situation)
+    disk = project.disk(context.scenario)
     real_path = disk.real(context.naming.locate(path))
     rules = []
     for scoping, agent_context in _contexts_of_scoping_agents(project, context):
-        for verdict in _candidates(scoping, agent_context):
-            agent_path = context.naming.locate(verdict.path)
+        for file_status in _candidates(scoping, agent_context):
+            agent_path = context.naming.locate(file_status.path)
             if disk.real(agent_path) != real_path:
                 continue
-            if rule := _read_rule(scoping, disk, agent_context, verdict, include_unscoped=True, with_tokens=True):
+            if rule := _read_rule(scoping, disk, agent_context, file_status, include_unscoped=True, with_tokens=True):
                 rules.append(rule if rule.path == path else rule._replace(path=path, link=agent_path))
                 break
     return rules
@@ -153,36 +153,42 @@ def _contexts_of_scoping_agents(project: Project, context: Context) -> Iterator[
         with suppress(UsageError):
             if scoping := AGENTS[name].scoping:
                 is_selected = name == context.agent
-                yield scoping, context if is_selected else project.context(replace(context.situation, agent=name))
+                yield scoping, context if is_selected else project.context(replace(context.scenario, agent=name))
 
 
-def _candidates(scoping: Scoping, context: Context) -> Iterator[Verdict]:
+def _candidates(scoping: Scoping, context: Context) -> Iterator[FileStatus]:
     """Yield the statuses of the files that the agent may treat as rules."""
-    for verdict in context.files:
-        if verdict.status not in (Status.IGNORED, Status.SHADOWED) and not verdict.link:
-            yield verdict
+    for file_status in context.files:
+        if file_status.status not in (Status.IGNORED, Status.SHADOWED) and not file_status.link:
+            yield file_status
     # An unsaved file in a nested folder is not in the file list, so it has no status yet.
-    for path, _ in context.situation.drafts:
+    for path, _ in context.scenario.drafts:
         shown = context.naming.show(path)
-        if shown not in context.verdicts and not paths.is_outside(shown):
+        if shown not in context.file_statuses and not paths.is_outside(shown):
             candidate = places.classify(context.naming.root, shown)
             location = scoping.standing(context, path)
             if candidate and context.agent in candidate.place.readers and location and location.nested_in:
-                yield Verdict(shown, Status.WAITING, "", AGENTS[context.agent].evidence)
+                yield FileStatus(shown, Status.WAITING, "", AGENTS[context.agent].evidence)
 
 
 def _read_rule(
-    scoping: Scoping, disk: Disk, context: Context, verdict: Verdict, *, include_unscoped: bool, with_tokens: bool
+    scoping: Scoping,
+    disk: Disk,
+    context: Context,
+    file_status: FileStatus,
+    *,
+    include_unscoped: bool,
+    with_tokens: bool,
 ) -> Rule | None:
     """Return None if patterns have no say in whether the file loads.
 
     A skill or a main instruction file that has no pattern key counts only with `include_unscoped`.
     """
-    path = context.naming.locate(verdict.path)
+    path = context.naming.locate(file_status.path)
     location = scoping.standing(context, path)
     if not location:
         return None
-    parts = context.parts_of(verdict.path)
+    parts = context.parts_of(file_status.path)
     is_only_imported = bool(parts) and all(part.depth for part in parts)
     if is_only_imported:
         return None
@@ -191,51 +197,51 @@ def _read_rule(
     except OSError:
         return None
     scope, is_misread = content.parsed(_ScopeParser(scoping.read, path))
-    if _is_switched_off(verdict, scope, location.role):
+    if _is_switched_off(file_status, scope, location.role):
         return None
     has_pattern_key = scope.line is not None or is_misread
     if not (include_unscoped or has_pattern_key or location.role is Role.RULE):
         return None
     return Rule(
-        path=verdict.path,
+        path=file_status.path,
         agent=context.agent,
         dialect=scoping.dialect,
         base=scoping.base(context, path),
         scope=scope,
-        tokens=_tokens(parts, verdict, location.role, content) if with_tokens else 0,
+        tokens=_tokens(parts, file_status, location.role, content) if with_tokens else 0,
         nested_in=location.nested_in,
         matches_in=location.matches_in,
         is_misread=is_misread,
     )
 
 
-def _is_switched_off(verdict: Verdict, scope: Scope, role: Role) -> bool:
+def _is_switched_off(file_status: FileStatus, scope: Scope, role: Role) -> bool:
     """Return whether something other than its scope keeps the file out of the prompt."""
-    if verdict.status is Status.EXCLUDED:
-        return scope.reach is not Reach.NEVER or verdict.line is None
-    return verdict.status is Status.LISTED and role is not Role.SKILL and scope.reach is not Reach.NEVER
+    if file_status.status is Status.EXCLUDED:
+        return scope.reach is not Reach.NEVER or file_status.line is None
+    return file_status.status is Status.LISTED and role is not Role.SKILL and scope.reach is not Reach.NEVER
 
 
 def _is_misread(scope: Scope, data: bytes) -> bool:
     """Return whether a person would see patterns where the agent sees none, despite a BOM, a typo or invalid YAML."""
     if scope.patterns:
         return False
-    if typo := mistypes.in_header(data):
+    if typo := typos.in_header(data):
         data = typo.mended
     text = decode(data[: front_matter.LARGEST_HEADER]).lstrip()
     return text.startswith("---") and bool(_PATTERN_KEY.search(text.partition("\n---")[0]))
 
 
-def _tokens(parts: list[Part], verdict: Verdict, role: Role, content: Content) -> int:
+def _tokens(parts: list[Part], file_status: FileStatus, role: Role, content: Content) -> int:
     is_skill = role is Role.SKILL
-    sent = [part for part in parts if part.owner is Owner.YOURS and part.is_entry == is_skill]
+    sent = [part for part in parts if part.owner is Owner.USER and part.is_entry == is_skill]
     if sent:
         return sum(part.tokens for part in sent)
-    if verdict.text is not None and not is_skill:
-        return count_tokens(verdict.text)
+    if file_status.text is not None and not is_skill:
+        return count_tokens(file_status.text)
     # This leaves out the few tokens that the agent puts around the text.
     header, body = content.parsed(front_matter.read)
-    name = paths.name(paths.parent(verdict.path))
+    name = paths.name(paths.parent(file_status.path))
     return count_tokens(f"- {name}: {header.scalar('description') or ''}\n" if is_skill else body)
 
 

@@ -7,9 +7,9 @@ from functools import partial
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
-from whatloads.agents.scoping import Reach, Scope
 from whatloads.disk.tree import Tree
 from whatloads.edits.rewrite import rewrite
+from whatloads.engine.scoping import Reach, Scope
 from whatloads.errors import SaveError, UsageError
 from whatloads.formats.globs.dialects import Patterns
 from whatloads.formats.globs.engine import GlobError
@@ -53,7 +53,7 @@ class Workbench:
         self._readers: list[Rule] = []
         self._readers_key: object = None
         self.drafts: tuple[tuple[str, bytes], ...] = ()
-        """This holds the edited rule as if it were saved, in the form that `Situation.drafts` takes."""
+        """This holds the edited rule as if it were saved, in the form that `Scenario.drafts` takes."""
 
     def try_out(self, context: Context, draft: Draft | None) -> None:
         """Publish the draft's matches first, and then the other agents' matches and the advice. None ends the edit."""
@@ -150,7 +150,7 @@ class Workbench:
         """Return the complete trial. Raises `Interrupted`."""
         draft, index, rule = trial.draft, self._results.index, self._readers[0]
         rule_path = context.naming.locate(draft.path)
-        attached = [paths.relative_if_within(path, index.root) for path in context.situation.attachments]
+        attached = [paths.relative_if_within(path, index.root) for path in context.scenario.attachments]
         self._stop_if_asked()
         readers = [] if draft.is_blank else [reader.reread(rule_path, trial.data) for reader in self._readers]
         by_agent = self._compare_agents(readers)
@@ -175,13 +175,13 @@ class Workbench:
 
         This builds every agent's prompt, so the result is kept from one keystroke to the next.
         """
-        situation = replace(context.situation, drafts=((context.naming.locate(draft.path), draft.original),))
+        scenario = replace(context.scenario, drafts=((context.naming.locate(draft.path), draft.original),))
         # The project makes a new disk whenever a file that was read has changed.
-        key = (situation, self._project.disk(), self._project.tree().notable)
+        key = (scenario, self._project.disk(), self._project.tree().candidate_files)
         if key == self._readers_key:
             return
         try:
-            readers = rules.readers(self._project, self._project.context(situation), draft.path)
+            readers = rules.readers(self._project, self._project.context(scenario), draft.path)
         except UsageError:
             readers = []
         self._readers = sorted(readers, key=lambda rule: rule.agent != context.agent)

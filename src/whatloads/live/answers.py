@@ -20,7 +20,7 @@ from whatloads.live.lookout import Lookout
 from whatloads.live.snapshot import Snapshot, Wanted
 from whatloads.model import Context, Part
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 if TYPE_CHECKING:
     from whatloads.globs.trial import Draft
@@ -55,7 +55,7 @@ class Live:
         self._draft: Draft | None = None
         self._prepared: Context | None = None
         self._before_the_edit: Context | None = None
-        self._situation: Situation | None = None
+        self._scenario: Scenario | None = None
         self._has_no_answer = False
         self._snapshot = Snapshot()
 
@@ -76,14 +76,14 @@ class Live:
         self._inbox.close()
         self._lookout.stop()
 
-    def ask(self, situation: Situation) -> None:
+    def ask(self, scenario: Scenario) -> None:
         with self._inbox.posting() as work:
-            work.situation = situation
+            work.scenario = scenario
 
-    def expect(self, situation: Situation) -> None:
+    def expect(self, scenario: Scenario) -> None:
         """Have the answer ready, should this be asked next."""
         with self._inbox.posting() as work:
-            work.expected = situation
+            work.expected = scenario
 
     def changed(self, changed: Collection[str]) -> None:
         self._lookout.report(changed)
@@ -127,11 +127,11 @@ class Live:
         outdated = self._project.changed(changed) if changed else False
         if outdated:
             self._prepared = None
-        if situation := work.situation or (self._situation if outdated else None):
-            self._answer(situation, is_new=work.situation is not None)
+        if scenario := work.scenario or (self._scenario if outdated else None):
+            self._answer(scenario, is_new=work.scenario is not None)
         if self._has_no_answer:
             return  # the extras would meet the same error, and are worked out with the next answer
-        if situation or work.extras or work.redrafted:
+        if scenario or work.extras or work.redrafted:
             if self._wanted.coverage or self._draft or self._drafts or work.redrafted:
                 self._tune()
             with suppress(_GaveWay):
@@ -140,26 +140,26 @@ class Live:
             with suppress(UsageError):
                 self._prepared = self._context(work.expected)
 
-    def _context(self, situation: Situation) -> Context:
-        situation = replace(situation, drafts=self._drafts)
-        if self._prepared and self._prepared.situation == situation:
+    def _context(self, scenario: Scenario) -> Context:
+        scenario = replace(scenario, drafts=self._drafts)
+        if self._prepared and self._prepared.scenario == scenario:
             return self._prepared
-        return self._project.context(situation).counted()
+        return self._project.context(scenario).counted()
 
-    def _answer(self, situation: Situation, *, is_new: bool) -> None:
+    def _answer(self, scenario: Scenario, *, is_new: bool) -> None:
         project, before = self._project, self._snapshot
         try:
             if project.scanned is None and before.context is None:
-                self._show(context=project.context(situation, survey=False).counted())
+                self._show(context=project.context(scenario, survey=False).counted())
             load_vocabulary()
-            context = self._context(situation)
+            context = self._context(scenario)
         except UsageError as error:
-            refused = situation if is_new and self._can_go_back() else None
-            self._situation = self._situation if refused else situation
+            refused = scenario if is_new and self._can_go_back() else None
+            self._scenario = self._scenario if refused else scenario
             self._has_no_answer = refused is None
             self._update(error=str(error), refused=refused, tree=project.tree())
             return
-        self._situation, self._has_no_answer = context.situation, False
+        self._scenario, self._has_no_answer = context.scenario, False
         latest, changed_at = Changes(), before.changed_at
         if not (before.context and before.tree and before.context.agent == context.agent):
             self._before_the_edit = None
@@ -185,15 +185,15 @@ class Live:
         if self._snapshot.context is None:
             return False
         try:
-            self._project.context(self._snapshot.context.situation, survey=False)
+            self._project.context(self._snapshot.context.scenario, survey=False)
         except UsageError:
             return False
         return True
 
     def _by_message(self, context: Context) -> tuple[Part, ...]:
-        if not context.situation.message:
+        if not context.scenario.message:
             return ()
-        silent = self._project.context(replace(context.situation, message=""), survey=False)
+        silent = self._project.context(replace(context.scenario, message=""), survey=False)
         return changes.added_parts(silent, context)
 
     def _tune(self) -> None:
@@ -202,12 +202,12 @@ class Live:
         draft = self._draft
         self._workbench.try_out(context, draft)
         self._drafts = self._workbench.drafts
-        if self._drafts != context.situation.drafts:
+        if self._drafts != context.scenario.drafts:
             if draft:  # a new prompt redraws every pane, which would hold up the next key
                 self._inbox.wait_for_a_key(_PAUSE_IN_TYPING)
             if self._inbox.gives_way():
                 return
-            self._answer(context.situation, is_new=True)
+            self._answer(context.scenario, is_new=True)
         if not draft:
             self._before_the_edit = None
             self._workbench.cover(self._snapshot.context or context)
@@ -216,18 +216,16 @@ class Live:
         project, wanted, before = self._project, self._wanted, self._snapshot
         if not (context := before.context):
             return
-        situation = context.situation
+        scenario = context.scenario
         if wanted.comparison:
-            stages = extras.comparisons(
-                project, situation, before.comparison, self._pause, all_agents=wanted.all_agents
-            )
+            stages = extras.comparisons(project, scenario, before.comparison, self._pause, all_agents=wanted.all_agents)
             for comparison in stages:
                 self._update(comparison=comparison)
         if wanted.support and (support := extras.support_files(project, context, self._pause)) != before.support:
             self._update(support=support)
         if wanted.audit and before.audited is not context:
             try:
-                self._update(audit=extras.findings(project, situation, self._pause), audited=context, audit_fault="")
+                self._update(audit=extras.findings(project, scenario, self._pause), audited=context, audit_fault="")
             except UsageError as error:
                 self._update(audit=None, audited=context, audit_fault=str(error))
 

@@ -11,15 +11,15 @@ from whatloads.findings.finding import Audit
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 Pause = Callable[[], None]
 
 
 def comparisons(
-    project: Project, situation: Situation, before: Comparison, pause: Pause, *, all_agents: bool
+    project: Project, scenario: Scenario, before: Comparison, pause: Pause, *, all_agents: bool
 ) -> Iterator[Comparison]:
-    agents = tuple(AGENTS) if all_agents else _in_use(project, situation)
+    agents = tuple(AGENTS) if all_agents else _in_use(project, scenario)
     # Earlier columns stand in until their turn, so that the grid does not flicker.
     columns = {agent: column for agent, column in before.columns.items() if agent in agents}
     faults = {}
@@ -27,7 +27,7 @@ def comparisons(
         pause()
         is_new = agent not in columns
         try:
-            columns[agent] = compare.column(project, situation, agent)
+            columns[agent] = compare.column(project, scenario, agent)
             columns[agent].context.counted()
         except UsageError as error:
             faults[agent] = str(error)
@@ -39,7 +39,7 @@ def comparisons(
 
 
 def support_files(project: Project, context: Context, pause: Pause) -> dict[str, tuple[SupportFile, ...]]:
-    disk = project.disk(context.situation)
+    disk = project.disk(context.scenario)
     found = {}
     for skill in context.skills:
         pause()
@@ -48,12 +48,12 @@ def support_files(project: Project, context: Context, pause: Pause) -> dict[str,
     return found
 
 
-def findings(project: Project, situation: Situation, pause: Pause) -> Audit:
+def findings(project: Project, scenario: Scenario, pause: Pause) -> Audit:
     from whatloads.findings.audit import audit
 
-    return audit(project, situation, _in_use(project, situation), costs=True, progress=lambda _: pause())
+    return audit(project, scenario, _in_use(project, scenario), costs=True, progress=lambda _: pause())
 
 
-def _in_use(project: Project, situation: Situation) -> tuple[str, ...]:
-    in_use = (*several.covered(project).agents, situation.agent)
+def _in_use(project: Project, scenario: Scenario) -> tuple[str, ...]:
+    in_use = (*several.covered(project).agents, scenario.agent)
     return tuple(agent for agent in AGENTS if agent in in_use)

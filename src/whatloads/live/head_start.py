@@ -10,7 +10,7 @@ from contextlib import suppress
 from whatloads.formats import tokens
 from whatloads.model import Context
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 
 class FirstAnswer:
@@ -43,7 +43,7 @@ class FirstAnswer:
                 os.waitpid(self._child, 0)
 
 
-def begin(project: Project, situation: Situation) -> FirstAnswer | None:
+def begin(project: Project, scenario: Scenario) -> FirstAnswer | None:
     """Call it before any thread starts. Only Linux can fork safely; elsewhere a new interpreter would cost the gain."""
     if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
         return None
@@ -58,7 +58,7 @@ def begin(project: Project, situation: Situation) -> FirstAnswer | None:
         try:
             os.close(reading)
             with open(writing, "wb") as pipe:
-                pickle.dump((project.context(situation, survey=False).counted(), tokens.known_counts), pipe)
+                pickle.dump((project.context(scenario, survey=False).counted(), tokens.known_counts), pipe)
         finally:
             os._exit(0)
     os.close(writing)

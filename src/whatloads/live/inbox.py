@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 
 @dataclass
 class Work:
-    situation: Situation | None = None
+    scenario: Scenario | None = None
     changed: set[str] = field(default_factory=set)
     unseen: set[str] = field(default_factory=set)
     """Folders in which changes may have gone unreported."""
@@ -19,7 +19,7 @@ class Work:
     extras: bool = False
     """Whether an extra may be wanted and out of date."""
     redrafted: bool = False
-    expected: Situation | None = None
+    expected: Scenario | None = None
     """The question that is likely to come next."""
 
 
@@ -68,7 +68,7 @@ class Inbox:
         work = self._work
         # A change on disk goes first only once in a row, or a busy folder would hold the extras up for ever.
         is_changed = work.changed and not self._yielded_to_a_change
-        if is_waiting := bool(work.situation or is_changed or work.redrafted or self.is_closed):
+        if is_waiting := bool(work.scenario or is_changed or work.redrafted or self.is_closed):
             with self.posting() as next_work:
                 next_work.extras = True
         return is_waiting

@@ -73,7 +73,7 @@ class Lookout:
         for path in self._stamps.keys() & {*work.changed, *map(paths.parent, work.changed)}:
             self._stamps[path] = _stamp(path)
         # The user's question goes first, and the check follows at once.
-        is_due = self.seconds_until_check == 0 and not (work.situation or work.redrafted)
+        is_due = self.seconds_until_check == 0 and not (work.scenario or work.redrafted)
         if work.unseen or is_due:
             return work.changed | self._check()
         return work.changed

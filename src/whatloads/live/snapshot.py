@@ -12,7 +12,7 @@ from whatloads.analysis.support import SupportFile
 from whatloads.disk.tree import Tree
 from whatloads.findings.finding import Audit
 from whatloads.model import Context, Part
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 
 class Wanted(NamedTuple):
@@ -45,7 +45,7 @@ class Snapshot:
     audit_fault: str = ""
     error: str = ""
     """Why `context` is not the answer to the question at hand, but an earlier one."""
-    refused: Situation | None = None
+    refused: Scenario | None = None
     """The new question that caused the error, if it was not a change on disk."""
     watch_fault: str = ""
     changed_at: float | None = None

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from whatloads.agents.places import NAMES, SHORT_NAMES
 from whatloads.analysis.compare import Comparison, Repeat
+from whatloads.engine.places import NAMES, SHORT_NAMES
 from whatloads.wording import series
 
 CELL = 7

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
-from whatloads.agents.spec import Step
 from whatloads.analysis.ladder import Ladder, State, Stop, above, runs
+from whatloads.engine.agent import LookupGroup
 from whatloads.formats.inert import code_span
-from whatloads.model import Context, Status, Verdict
+from whatloads.model import Context, FileStatus, Status
 from whatloads.presentation.signs import GLYPHS, about, supposition
 from whatloads.wording import plural
 
@@ -25,28 +25,32 @@ def sign(stop: Stop) -> str:
     return ABSENT if stop.state is State.ABSENT else GLYPHS[stop.status] if stop.status else _READ
 
 
-def fate(verdict: Verdict) -> str:
-    return f"beaten by {verdict.cause}" if verdict.status is Status.SHADOWED and verdict.cause else verdict.status
+def fate(file_status: FileStatus) -> str:
+    return (
+        f"beaten by {file_status.cause}"
+        if file_status.status is Status.SHADOWED and file_status.cause
+        else file_status.status
+    )
 
 
 def outcome(context: Context, stop: Stop, quote: Quote = str) -> str:
     """Found, absent or beaten by which file."""
     if stop.state is State.ABSENT:
         return "hidden" if stop.hidden else "absent"
-    counts = Counter(verdict.status for verdict in stop.files)
+    counts = Counter(file_status.status for file_status in stop.files)
     said = [(counts[status], str(status)) for status in Status if counts[status] and status is not Status.SHADOWED]
     said += [(len(stop.beaten), f"beaten{_by(stop.winners, quote)}")] * bool(stop.beaten)
-    words = [f"{count:,} {word}" if stop.rung.names else word for count, word in said] or ["found"]
-    imagined = dict(context.situation.imagined)
-    is_imaginary = any(context.naming.locate(verdict.path) in imagined for verdict in stop.files)
+    words = [f"{count:,} {word}" if stop.lookup.names else word for count, word in said] or ["found"]
+    imagined = dict(context.scenario.imagined)
+    is_imaginary = any(context.naming.locate(file_status.path) in imagined for file_status in stop.files)
     return ", ".join(words + _imports(context, stop, quote)) + " (imaginary)" * is_imaginary
 
 
 def empty_places(context: Context, ladder: Ladder, run: Sequence[Stop], quote: Quote = str) -> str:
     repeats = above(context, ladder.steps[run[0].step])
-    named = [quote(stop.rung.place) for stop in run if stop.rung not in repeats]
+    named = [quote(stop.lookup.place) for stop in run if stop.lookup not in repeats]
     counted = [f"{plural(len(run) - len(named), 'place')} above the repository"] * (len(named) < len(run))
-    return ", ".join(counted + named if run[0].rung in repeats else named + counted)
+    return ", ".join(counted + named if run[0].lookup in repeats else named + counted)
 
 
 def markdown(context: Context, ladder: Ladder) -> str:
@@ -76,17 +80,17 @@ def _imports(context: Context, stop: Stop, quote: Quote) -> list[str]:
     """An import's tokens stand on the rung of its importer, and both rungs say so."""
     if imported := len({context.parts[index].path for index in stop.parts if context.parts[index].depth}):
         return [f"with {plural(imported, 'import')}"]
-    verdict = stop.files[0] if len(stop.files) == 1 and not stop.parts else None
-    if verdict and verdict.cause and any(part.depth for part in context.parts_of(verdict.path)):
-        return [f"as an import of {quote(verdict.cause)}"]
-    return [f"through the link {quote(verdict.link)}"] if verdict and verdict.link else []
+    file_status = stop.files[0] if len(stop.files) == 1 and not stop.parts else None
+    if file_status and file_status.cause and any(part.depth for part in context.parts_of(file_status.path)):
+        return [f"as an import of {quote(file_status.cause)}"]
+    return [f"through the link {quote(file_status.link)}"] if file_status and file_status.link else []
 
 
-def _row(context: Context, ladder: Ladder, step: Step) -> str:
+def _row(context: Context, ladder: Ladder, step: LookupGroup) -> str:
     places = [
         empty_places(context, ladder, run, _cell)
         if run[0].is_empty
-        else f"**{_cell(run[0].rung.place)}** ({outcome(context, run[0], _cell)})"
+        else f"**{_cell(run[0].lookup.place)}** ({outcome(context, run[0], _cell)})"
         for run in runs(ladder.steps[step])
     ]
     sentence = re.sub(r"[*_<|]", r"\\\g<0>", step.sentence)

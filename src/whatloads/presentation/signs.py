@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
-from whatloads.agents.spec import Holds
-from whatloads.model import Context, Evidence, Part, Persona, Rung, Status, Verdict
+from whatloads.engine.agent import Holds
+from whatloads.model import AgentDefinition, Context, Evidence, FileStatus, Lookup, Part, Status
 from whatloads.wording import series
 
 GLYPHS = {
@@ -43,11 +43,11 @@ _DEFINITION = re.compile(r"/SKILL\.md$|/(?:agent|command|mode|prompt)s?/.*\.(?:m
 
 class Fold(NamedTuple):
     folder: str
-    verdicts: list[Verdict]
+    file_statuses: list[FileStatus]
 
 
-def sentence(verdict: Verdict) -> str:
-    return f"{verdict.status.capitalize()}: {verdict.reason}"
+def sentence(file_status: FileStatus) -> str:
+    return f"{file_status.status.capitalize()}: {file_status.reason}"
 
 
 def about(tokens: int | None) -> str:
@@ -66,48 +66,48 @@ def bar(tokens: int, most: int, width: int) -> str:
 
 def glyph_status(context: Context, part: Part) -> Status:
     """A part's own state: an index entry is `listed` even when the file's body is in the prompt too."""
-    verdict = context.verdicts.get(part.path or "")
+    file_status = context.file_statuses.get(part.path or "")
     if part.cut:
         return Status.TRUNCATED
     if part.is_entry:
         return Status.LISTED
-    return Status.BROKEN if verdict and verdict.status is Status.BROKEN else Status.LOADED
+    return Status.BROKEN if file_status and file_status.status is Status.BROKEN else Status.LOADED
 
 
-def not_loaded(context: Context) -> tuple[list[Verdict], list[Verdict]]:
+def not_loaded(context: Context) -> tuple[list[FileStatus], list[FileStatus]]:
     """The files whose text is not in the prompt, most urgent first; and apart from them, the ignored ones."""
     order = (Status.BROKEN, Status.SHADOWED, Status.EXCLUDED, Status.WAITING)
-    considered = [verdict for status in order for verdict in context.files if verdict.status is status]
-    return considered, [verdict for verdict in context.files if verdict.status is Status.IGNORED]
+    considered = [file_status for status in order for file_status in context.files if file_status.status is status]
+    return considered, [file_status for file_status in context.files if file_status.status is Status.IGNORED]
 
 
-def fold(verdicts: Sequence[Verdict], below: str = "") -> list[Fold | Verdict]:
+def fold(file_statuses: Sequence[FileStatus], below: str = "") -> list[Fold | FileStatus]:
     """Many files as the few folders, directly below their common one, that hold them."""
-    if len(verdicts) <= _MOST_UNFOLDED:
-        return list(verdicts)
-    groups: dict[str, list[Verdict]] = {}
-    for verdict in verdicts:
-        end = verdict.path.find("/", len(below) + 1)
-        groups.setdefault(verdict.path[:end] if end > 0 else verdict.path, []).append(verdict)
+    if len(file_statuses) <= _MOST_UNFOLDED:
+        return list(file_statuses)
+    groups: dict[str, list[FileStatus]] = {}
+    for file_status in file_statuses:
+        end = file_status.path.find("/", len(below) + 1)
+        groups.setdefault(file_status.path[:end] if end > 0 else file_status.path, []).append(file_status)
     return [
-        Fold(paths.common_folder([verdict.path for verdict in group]), group) if len(group) > 1 else group[0]
+        Fold(paths.common_folder([file_status.path for file_status in group]), group) if len(group) > 1 else group[0]
         for group in groups.values()
     ]
 
 
-def rungs_by_step(context: Context) -> dict[str, list[Rung]]:
+def lookups_by_step(context: Context) -> dict[str, list[Lookup]]:
     """In the ladder's order."""
     order = [step.title for step in AGENTS[context.agent].steps]
-    steps: dict[str, list[Rung]] = {}
-    for rung in sorted(context.rungs, key=lambda rung: order.index(rung.step)):
-        steps.setdefault(rung.step, []).append(rung)
+    steps: dict[str, list[Lookup]] = {}
+    for lookup in sorted(context.lookups, key=lambda lookup: order.index(lookup.step)):
+        steps.setdefault(lookup.step, []).append(lookup)
     return steps
 
 
 def supposition(context: Context, quote: Callable[[str], str] = str) -> str:
     """What a what-if supposes; empty without one."""
-    situation = context.situation
-    groups = {"without": situation.without, "with": [path for path, _ in situation.imagined]}
+    scenario = context.scenario
+    groups = {"without": scenario.without, "with": [path for path, _ in scenario.imagined]}
     named = {word: [quote(context.naming.show(path)) for path in files] for word, files in groups.items() if files}
     return ", ".join(f"{word} {series(files, most=2)}" for word, files in named.items())
 
@@ -117,7 +117,7 @@ def first_file(context: Context) -> str:
     return paths.child(context.base, AGENTS[context.agent].first_file).removeprefix("./")
 
 
-def persona_facts(persona: Persona) -> list[str]:
+def persona_facts(persona: AgentDefinition) -> list[str]:
     facts = [f"overrides {persona.overrides}"] if persona.overrides else []
     facts += [f"context {series(persona.contexts)}"] if persona.contexts else []
     if persona.tools is not None:
@@ -127,11 +127,13 @@ def persona_facts(persona: Persona) -> list[str]:
 
 def places_for(context: Context, holds: Holds) -> list[str]:
     titles = {step.title for step in AGENTS[context.agent].steps if step.holds is holds}
-    return [rung.place for rung in context.rungs if rung.step in titles]
+    return [lookup.place for lookup in context.lookups if lookup.step in titles]
 
 
-def unusable_definitions(context: Context) -> list[Verdict]:
+def unusable_definitions(context: Context) -> list[FileStatus]:
     """The files that the agent looks at, but that do not get as far as being a skill or an agent definition."""
-    usable = {skill.path for skill in context.skills} | {persona.path for persona in context.personas}
-    failed = (verdict for verdict in context.files if verdict.status in (Status.BROKEN, Status.EXCLUDED))
-    return [verdict for verdict in failed if verdict.path not in usable and _DEFINITION.search(verdict.path)]
+    usable = {skill.path for skill in context.skills} | {persona.path for persona in context.agent_definitions}
+    failed = (file_status for file_status in context.files if file_status.status in (Status.BROKEN, Status.EXCLUDED))
+    return [
+        file_status for file_status in failed if file_status.path not in usable and _DEFINITION.search(file_status.path)
+    ]

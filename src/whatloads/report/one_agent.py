@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from whatloads.agents.registry import AGENTS
-from whatloads.model import Context, Evidence, Layer, Owner, Part, Verdict
+from whatloads.model import Context, Evidence, FileStatus, Layer, Owner, Part
 from whatloads.presentation.signs import glyph_status, not_loaded
 from whatloads.report import chart
 from whatloads.report.markup import Child, Html, fold, path, prose, tag
@@ -78,14 +78,14 @@ def _absent(context: Context) -> Child:
     return fold(summary, tag("ul.reasons", map(_reason, considered[:_MOST_ABSENT]), more))
 
 
-def _reason(verdict: Verdict) -> Html:
-    guess = " (a guess)" * (verdict.evidence is Evidence.ASSUMED)
-    why = tag("div.muted", tag("b", f"{verdict.status.capitalize()}: "), prose(verdict.reason), guess)
-    return tag("li", sign(verdict.status), path(verdict.path), why)
+def _reason(file_status: FileStatus) -> Html:
+    guess = " (a guess)" * (file_status.evidence is Evidence.ASSUMED)
+    why = tag("div.muted", tag("b", f"{file_status.status.capitalize()}: "), prose(file_status.reason), guess)
+    return tag("li", sign(file_status.status), path(file_status.path), why)
 
 
 def _remarks(context: Context) -> Child:
-    remarks = [*(notice.message for notice in context.warnings), *context.guesses]
+    remarks = [*(notice.message for notice in context.warnings), *context.assumptions]
     if not remarks:
         return None
     more = tag("li.muted", f"and {len(remarks) - _MOST_ABSENT:,} more") if remarks[_MOST_ABSENT:] else None
@@ -101,7 +101,7 @@ def _prompt(context: Context) -> Iterator[Html]:
         parts = list(run)
         first, text = parts[0], "".join(part.text for part in parts)
         heading: Child
-        if first.owner is Owner.VENDOR:
+        if first.owner is Owner.BUILTIN:
             yield tag("pre.part.vendor", text.strip("\n"))
             continue
         if first.owner is Owner.CHAT:
@@ -122,6 +122,6 @@ def _prompt(context: Context) -> Iterator[Html]:
 
 
 def _block_of(part: Part) -> tuple[object, ...]:
-    if part.owner is Owner.VENDOR:
+    if part.owner is Owner.BUILTIN:
         return (part.owner,)
     return (part.owner, part.layer) if part.is_entry else (part.owner, part.layer, part.path, part.label)

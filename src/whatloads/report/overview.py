@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from whatloads.agents.places import NAMES
+from whatloads.engine.places import NAMES
 from whatloads.findings.cost.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Severity
 from whatloads.findings.outcome import Outcome
@@ -16,10 +16,10 @@ _MOST_FOLDERS = 15
 
 
 def headline(outcome: Outcome, contexts: Mapping[str, Context]) -> Html:
-    dearest = max(contexts.values(), key=lambda context: context.tokens)
+    costliest = max(contexts.values(), key=lambda context: context.tokens)
     least = min(context.tokens for context in contexts.values())
-    spread = f"; the least is {least:,}" * (least != dearest.tokens)
-    tiles = [_tile("size", "In a new chat", f"{dearest.tokens:,}", "tokens", f"to {NAMES[dearest.agent]}{spread}")]
+    spread = f"; the least is {least:,}" * (least != costliest.tokens)
+    tiles = [_tile("size", "In a new chat", f"{costliest.tokens:,}", "tokens", f"to {NAMES[costliest.agent]}{spread}")]
     if outcome.audit.costs:
         worst, budget = max(outcome.audit.costs, key=lambda cost: cost.worst), outcome.budget
         is_over = budget is not None and worst.worst > budget
@@ -31,8 +31,8 @@ def headline(outcome: Outcome, contexts: Mapping[str, Context]) -> Html:
         elif budget is not None:
             about += f"; within the budget of {budget:,}"
         tiles.append(_tile("costs", "In the worst case", f"{worst.worst:,}", "tokens", about, "error" * is_over))
-    sent = {part.path for context in contexts.values() for part in context.owned_by(Owner.YOURS)} - {None}
-    judged = sent.union(*(context.verdicts for context in contexts.values()))
+    sent = {part.path for context in contexts.values() for part in context.owned_by(Owner.USER)} - {None}
+    judged = sent.union(*(context.file_statuses for context in contexts.values()))
     about = f"of {len(judged):,} found; some only by name and description" if sent else f"of {len(judged):,} found"
     tiles.append(_tile("files", "Files sent", f"{len(sent):,}", "file" + "s" * (len(sent) != 1), about))
     count = len(outcome.audit.findings)
@@ -49,7 +49,7 @@ def _tile(section: str, label: str, figure: str, unit: str, about: str, tone: st
 
 def size(outcome: Outcome, contexts: Mapping[str, Context]) -> Child:
     worst = {cost.agent: cost for cost in worst_of_each(outcome.audit.costs)}
-    bars = {agent: chart.shares(context.owned_by(Owner.YOURS)) for agent, context in contexts.items()}
+    bars = {agent: chart.shares(context.owned_by(Owner.USER)) for agent, context in contexts.items()}
     for agent, cost in worst.items():
         if (more := cost.worst - contexts[agent].tokens) > 0:
             bars[agent][Share.WORST] = more
@@ -127,14 +127,14 @@ def _by_folder(outcome: Outcome) -> Child:
         )
         return table("matrix.figures", (tag("th", "Started in"), map(agent_heading, agents)), rows)
 
-    dearest = by_folder(outcome.audit.costs, _MOST_FOLDERS)
-    rest = [start for start in everything if start not in dearest]
+    costliest = by_folder(outcome.audit.costs, _MOST_FOLDERS)
+    rest = [start for start in everything if start not in costliest]
     about = (
         "The worst case from each folder that holds agent files; the small figure is the cost with no file attached. "
         "A dot means that the folder holds nothing for that agent."
     )
     more = fold(f"{plural(len(rest), 'more folder')}, none costlier than these", grid(rest)) if rest else None
-    return tag("h3", "By start folder"), tag("p.note", about), grid(list(dearest)), more
+    return tag("h3", "By start folder"), tag("p.note", about), grid(list(costliest)), more
 
 
 def agent_heading(agent: str) -> Html:

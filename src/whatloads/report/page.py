@@ -8,14 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from whatloads import __version__, paths
-from whatloads.agents.places import NAMES
+from whatloads.engine.places import NAMES
 from whatloads.findings.outcome import Outcome
 from whatloads.formats.text import decode, visible_line
 from whatloads.model import Context
 from whatloads.project import Project
 from whatloads.report import findings, one_agent, overview, side_by_side
 from whatloads.report.markup import Child, Html, path, style_sheet, tag
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.wording import series
 
 _STYLE = Path(__file__).parent / "page.css"
@@ -28,11 +28,11 @@ _NAMES = {
 }
 
 
-def title_of(project: Project, situation: Situation) -> tuple[str, str | None]:
+def title_of(project: Project, scenario: Scenario) -> tuple[str, str | None]:
     """Return the project's name and the file that gives it. The folder's name would differ between clones."""
     for file, pattern in _NAMES.items():
         with suppress(OSError):
-            head = decode(project.disk(situation).content(paths.child(project.root, file)).data[:4096])
+            head = decode(project.disk(scenario).content(paths.child(project.root, file)).data[:4096])
             if match := re.search(pattern, head, re.MULTILINE):
                 return match[1], file
     return "", None
@@ -86,13 +86,13 @@ def _opening(title: str, outcome: Outcome, contexts: Mapping[str, Context]) -> C
         tag("p.eyebrow", title or "A whatloads report"),
         tag("h1", "What AI coding agents are told"),
         tag("p.lead", lead),
-        tag("p.note", covered, _situation(outcome, next(iter(contexts.values())).naming)),
+        tag("p.note", covered, _scenario(outcome, next(iter(contexts.values())).naming)),
     )
 
 
-def _situation(outcome: Outcome, naming: paths.Naming) -> Child:
-    asked = outcome.situation
-    start = naming.show(asked.start)
+def _scenario(outcome: Outcome, naming: paths.Naming) -> Child:
+    asked = outcome.scenario
+    start = naming.show(asked.working_dir)
     facts: dict[str, list[str]] = {
         "attached": list(map(naming.show, asked.attachments)),
         "skills in use": list(asked.skills),
@@ -116,7 +116,7 @@ def _method(outcome: Outcome) -> Child:
         tag(
             "p",
             f"Made by whatloads {__version__}, which predicts each prompt from the files and runs no agent.",
-            scope * (not outcome.situation.home),
+            scope * (not outcome.scenario.home),
             " Tokens are counted with o200k, a stand-in for each vendor's own tokenizer, so they are estimates.",
         ),
         tag("p", "A character that would be invisible is spelt out, like ", tag("mark", "<U+200B>"), "."),

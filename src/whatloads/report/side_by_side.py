@@ -70,7 +70,7 @@ def _row(comparison: Comparison, group: list[Row]) -> Html:
         where = (" in ", path(f"{folder}/")) if folder else (", such as ", path(first.path))
         label = fold((plural(len(group), "file"), where), names(members))
     cells = (
-        tag("td", sign(status), title=status if len(group) > 1 else sentence(comparison.verdict(agent, first.path)))
+        tag("td", sign(status), title=status if len(group) > 1 else sentence(comparison.file_status(agent, first.path)))
         for agent, status in first.statuses.items()
     )
     return tag("tr", tag("th", label, scope="row"), cells)

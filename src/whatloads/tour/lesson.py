@@ -9,7 +9,7 @@ from typing import Any
 from whatloads.errors import UsageError
 from whatloads.model import Context, Status
 from whatloads.paths import Naming
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 LETTERS = "abcd"
 _LESSONS_FOLDER = Path(__file__).parent / "lessons"
@@ -30,7 +30,9 @@ class Choice:
     omits: Sequence[str] = ()
 
     def holds(self, context: Context) -> bool:
-        loaded = {verdict.path for verdict in context.files if verdict.status in (Status.LOADED, Status.TRUNCATED)}
+        loaded = {
+            file_status.path for file_status in context.files if file_status.status in (Status.LOADED, Status.TRUNCATED)
+        }
         prompt = context.prompt
         return (
             loaded.issuperset(self.loads)
@@ -51,7 +53,7 @@ class Goal:
     hide: str = ""
     imagine: str = ""
 
-    def apply_if_reached(self, before: Situation, current: Situation, naming: Naming) -> Situation | None:
+    def apply_if_reached(self, before: Scenario, current: Scenario, naming: Naming) -> Scenario | None:
         """Returns `before` with this goal's changes, or None if `current` does not have them all yet.
 
         Any other change in `current` is discarded, so that the learner's experiments do not alter the answer.
@@ -63,9 +65,9 @@ class Goal:
             result = replace(result, agent=self.agent)
         if self.start:
             working_dir = naming.locate(self.start)
-            if current.start != working_dir:
+            if current.working_dir != working_dir:
                 return None
-            result = replace(result, start=working_dir)
+            result = replace(result, working_dir=working_dir)
         if self.attach:
             path = naming.locate(self.attach)
             if path not in current.attachments:

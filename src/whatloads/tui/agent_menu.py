@@ -6,7 +6,7 @@ from functools import partial
 from textual.app import App
 
 from whatloads.agents.registry import AGENTS
-from whatloads.agents.spec import Option
+from whatloads.engine.agent import Option
 from whatloads.model import Context
 from whatloads.presentation.signs import EVIDENCE
 from whatloads.tui import edits
@@ -37,11 +37,11 @@ class AgentMenu:
             )
 
     def options(self) -> Iterator[Choice[Action]]:
-        situation = self._context.situation
+        scenario = self._context.scenario
         for option in AGENTS[self._context.agent].options:
-            value = situation.options.get(option.key, "")
+            value = scenario.options.get(option.key, "")
             yield Choice(option.key, f"= {value}" if value else option.help, partial(self._edit, option, value))
-        note = "on: home, parent and system folders count" if situation.home else "off: only the repository counts"
+        note = "on: home, parent and system folders count" if scenario.home else "off: only the repository counts"
         yield Choice("home", note, partial(self._change, edits.toggle_home))
 
     def _edit(self, option: Option, value: str) -> None:

@@ -21,14 +21,14 @@ from textual.widgets import Input
 from whatloads.formats.text import visible_line
 from whatloads.live.head_start import FirstAnswer
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.tui import terminal
 from whatloads.tui.main_screen import MainScreen
 from whatloads.tui.repeats import RepeatFilter
 from whatloads.tui.screens.modal import Palette
 from whatloads.tui.screens.unsaved import ConfirmDiscard, describe_unsaved
 from whatloads.tui.theme import DARK, LIGHT
-from whatloads.wording import offer
+from whatloads.wording import did_you_mean
 
 if TYPE_CHECKING:
     from whatloads.globs.trial import Draft
@@ -103,7 +103,7 @@ class Shell(App[None]):
         if not self.is_headless:
             self.set_interval(_SECONDS_BETWEEN_STOP_CHECKS, self._exit_if_stopped)
         if self.theme != self._wanted_theme:
-            nearest = offer(self._wanted_theme, ("dark", "light", *self.available_themes))
+            nearest = did_you_mean(self._wanted_theme, ("dark", "light", *self.available_themes))
             self.notify(f'There is no theme "{self._wanted_theme}". {nearest}', severity="warning")
 
     def _exit_if_stopped(self) -> None:
@@ -194,14 +194,14 @@ class Shell(App[None]):
 
 class Inspector(Shell):
     def __init__(
-        self, project: Project, situation: Situation, *, watch: bool = True, first_answer: FirstAnswer | None = None
+        self, project: Project, scenario: Scenario, *, watch: bool = True, first_answer: FirstAnswer | None = None
     ) -> None:
         super().__init__()
         pairs = (word.partition("=") for word in os.environ.get("WHATLOADS_KEYS", "").split())
         self._remapped = {name: keys for name, _, keys in pairs if keys}
         self.main = MainScreen(
             project,
-            situation,
+            scenario,
             watch=watch,
             keymap=self._remapped,
             first_answer=first_answer,

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from whatloads.situation import Setting, Situation
+from whatloads.scenario import Scenario, Setting
 
-Edit = Callable[[Situation], Situation]
+Edit = Callable[[Scenario], Scenario]
 
 
 def attach(path: str) -> Edit:
@@ -24,33 +24,33 @@ def say(message: str) -> Edit:
     return lambda old: replace(old, message=message)
 
 
-def clear_chat(old: Situation) -> Situation:
+def clear_chat(old: Scenario) -> Scenario:
     return replace(old, attachments=(), skills=(), message="")
 
 
 def start_in(folder: str) -> Edit:
-    return lambda old: replace(old, start=folder)
+    return lambda old: replace(old, working_dir=folder)
 
 
 def switch_agent(agent: str) -> Edit:
     return lambda old: replace(old, agent=agent)
 
 
-def toggle_home(old: Situation) -> Situation:
+def toggle_home(old: Scenario) -> Scenario:
     return replace(old, home=not old.home)
 
 
 def set_option(key: str, value: str) -> Edit:
     """For the current agent. An empty value takes the option away."""
 
-    def edit(old: Situation) -> Situation:
+    def edit(old: Scenario) -> Scenario:
         kept = tuple(setting for setting in old.settings if (setting.agent, setting.key) != (old.agent, key))
         return replace(old, settings=kept + (Setting(old.agent, key, value),) * bool(value))
 
     return edit
 
 
-def drop_options(old: Situation) -> Situation:
+def drop_options(old: Scenario) -> Scenario:
     return replace(old, settings=tuple(setting for setting in old.settings if setting.agent != old.agent))
 
 

@@ -39,7 +39,7 @@ class Handoff:
             return
         project = self._project.reopened()
         try:
-            context = project.context(shown.situation)
+            context = project.context(shown.scenario)
             context = Sharing(project, with_home=False).context(context)
         except UsageError as error:
             self._preview.notify(str(error), severity="error")
@@ -62,14 +62,14 @@ class Handoff:
         if not (context and path):
             preview.notify("Select a file first.", severity="warning")
             return None
-        verdict, absolute = context.verdicts.get(path), context.naming.locate(path)
-        if absolute in dict(context.situation.imagined):
+        file_status, absolute = context.file_statuses.get(path), context.naming.locate(path)
+        if absolute in dict(context.scenario.imagined):
             preview.notify("This file is imaginary. To keep it, create it yourself.", severity="warning")
             return None
         before, found, _ = (
             (file_text(Disk(self._project.source), absolute) or "").partition(text) if text else ("", "", "")
         )
-        line = before.count("\n") + 1 if found else preview.selection.line or (verdict and verdict.line) or 1
+        line = before.count("\n") + 1 if found else preview.selection.line or (file_status and file_status.line) or 1
         editor.open_file(preview.app, absolute, line, stop)
         return absolute
 

@@ -101,7 +101,7 @@ class Header(Widget):
         agent = Content.styled(f"{AGENTS[context.agent].name} ▾", "bold")
         count, is_narrow = len(context.warnings), self.screen.has_class("-narrow")
         notices = Content(f"⚠ {count if is_narrow else plural(count, 'notice')}" * bool(count))
-        place = visible_line(context.naming.from_home(context.situation.start))
+        place = visible_line(context.naming.from_home(context.scenario.working_dir))
         fixed = len(" whatloads ") * (not is_narrow) + _cells(agent, notices, self._verified.shown)
         for detail in range(4, -1, -1):
             totals, liveness = _totals(snapshot, context, detail), self._how_live(snapshot, detail)
@@ -116,12 +116,12 @@ class Header(Widget):
         self._liveness.show(liveness)
 
     def _show_scope(self, context: Context) -> None:
-        agent, situation = AGENTS[context.agent], context.situation
+        agent, scenario = AGENTS[context.agent], context.scenario
         facts = [
-            *(f"as if {paths.name(path)} were saved" for path, _ in situation.drafts),
+            *(f"as if {paths.name(path)} were saved" for path, _ in scenario.drafts),
             context.scope,
-            *(f"{key}={value}" for key, value in situation.options.items() if f"{key} {value}," not in context.scope),
-            "no home" * (not situation.home),
+            *(f"{key}={value}" for key, value in scenario.options.items() if f"{key} {value}," not in context.scope),
+            "no home" * (not scenario.home),
             f"{EVIDENCE[agent.evidence]} {agent.version}",
             self.chosen_because and f"chosen because {self.chosen_because}",
         ]

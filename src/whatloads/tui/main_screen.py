@@ -21,7 +21,7 @@ from whatloads.live.head_start import FirstAnswer
 from whatloads.live.lookout import TIMER_SECONDS
 from whatloads.live.snapshot import Snapshot
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.tui import edits
 from whatloads.tui.agent_menu import AgentMenu
 from whatloads.tui.arrangement import CLASS_PREFIXES, Arrangement
@@ -61,7 +61,7 @@ class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = EVERYWHERE
 
-    situation: var[Situation] = var(Situation("/"), init=False)
+    scenario: var[Scenario] = var(Scenario("/"), init=False)
     snapshot: var[Snapshot] = var(Snapshot(), init=False)
     selection: var[Selection] = var(Selection(), init=False)
     bench: "var[GlobResults | None]" = var(None, init=False)
@@ -72,7 +72,7 @@ class MainScreen(Screen[None]):
     def __init__(
         self,
         project: Project,
-        situation: Situation,
+        scenario: Scenario,
         *,
         watch: bool,
         keymap: dict[str, str],
@@ -80,7 +80,7 @@ class MainScreen(Screen[None]):
         stop_requested: threading.Event | None = None,
     ) -> None:
         super().__init__()
-        self.set_reactive(MainScreen.situation, situation)
+        self.set_reactive(MainScreen.scenario, scenario)
         self._drawn = threading.Event()
         until_drawn = partial(self._drawn.wait, _LONGEST_FRAME)
         self.live = Live(project, self._receive, self._receive_bench, watch=watch, until_drawn=until_drawn)
@@ -111,7 +111,7 @@ class MainScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.panes.active.take_focus()
-        self.live.ask(self.situation)
+        self.live.ask(self.scenario)
         if not self._first_answer:
             self.call_after_refresh(self.live.start)  # after the first frame: loading the vocabulary would hold it up
 
@@ -123,27 +123,27 @@ class MainScreen(Screen[None]):
         self._fit(*event.size)
         self.arrange_for(self.panes.active)
 
-    def watch_situation(self, situation: Situation) -> None:
-        self.live.ask(situation)
+    def watch_scenario(self, scenario: Scenario) -> None:
+        self.live.ask(scenario)
 
     def change(self, edit: Edit) -> None:
-        before, self.situation = self.situation, edit(self.situation)
-        if self.situation.agent != before.agent:
+        before, self.scenario = self.scenario, edit(self.scenario)
+        if self.scenario.agent != before.agent:
             self.header.chosen_because = ""
 
     def agent_menu(self) -> AgentMenu | None:
         return AgentMenu(self.app, self.snapshot.context, self.change) if self.snapshot.context else None
 
     def on_change(self, message: Change) -> None:
-        before = self.situation
+        before = self.scenario
         self.change(message.edit)
-        if self.situation != before:
+        if self.scenario != before:
             self._selection_due = message.then_select
         elif message.then_select:
             self.selection = message.then_select
 
     def on_expect(self, message: Expect) -> None:
-        self.live.expect(message.edit(self.situation))
+        self.live.expect(message.edit(self.scenario))
 
     def on_select(self, message: Select) -> None:
         self.selection, self._selection_due = message.selection, None
@@ -191,14 +191,14 @@ class MainScreen(Screen[None]):
         if (context := snapshot.context) and before.context is None:
             # From here on the agent is fixed, and each option is tied to its agent.
             self.header.chosen_because = context.chosen_because
-            pinned = replace(self.situation, agent=context.agent, settings=context.situation.settings, persona=None)
-            self.set_reactive(MainScreen.situation, pinned)
-        if context and snapshot.refused == self.situation:
+            pinned = replace(self.scenario, agent=context.agent, settings=context.scenario.settings, persona=None)
+            self.set_reactive(MainScreen.scenario, pinned)
+        if context and snapshot.refused == self.scenario:
             self.notify(snapshot.error, severity="error")
             # An option that another agent kept may have gone stale since, and must not bar the way back to it.
-            retry = edits.drop_options(self.situation)
-            is_stale = retry.agent != context.agent and retry != self.situation
-            self.situation = retry if is_stale else context.situation
+            retry = edits.drop_options(self.scenario)
+            is_stale = retry.agent != context.agent and retry != self.scenario
+            self.scenario = retry if is_stale else context.scenario
         if snapshot.watch_fault and not before.watch_fault:
             instead = f"Files are checked every {TIMER_SECONDS:g} seconds instead; r reads them now."
             self.notify(f"{snapshot.watch_fault}. {instead}", title="Watching failed", severity="warning", timeout=15)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.tui.selection import Selection
 
 
@@ -18,7 +18,7 @@ class Select(Message):
 class Change(Message):
     """An edit rather than a new situation, so that two quick keys cannot undo each other."""
 
-    edit: Callable[[Situation], Situation]
+    edit: Callable[[Scenario], Scenario]
     then_select: Selection | None = None
     """Selected together with the answer, as it means nothing before."""
 
@@ -27,7 +27,7 @@ class Change(Message):
 class Expect(Message):
     """The next key will likely make this change."""
 
-    edit: Callable[[Situation], Situation]
+    edit: Callable[[Scenario], Scenario]
 
 
 @dataclass

@@ -82,7 +82,7 @@ class Verifier:
             project = self._project.reopened()
             outcome = verify(
                 project,
-                context.situation,
+                context.scenario,
                 progress=lambda doing: on_the_screen(lambda: self._progress(doing)),
                 stop=stop,
             )
@@ -93,4 +93,4 @@ class Verifier:
 
 
 def _is_same_answer(one: Context, other: Context) -> bool:
-    return (one.situation, one.parts, one.files) == (other.situation, other.parts, other.files)
+    return (one.scenario, one.parts, one.files) == (other.scenario, other.parts, other.files)

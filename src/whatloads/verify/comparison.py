@@ -52,7 +52,7 @@ def compare(
     only if the prompt contains unpredicted text.
     """
     transcript = Transcript(driver.restore_placeholders(prompt))
-    parts = [part for part in context.parts if part.owner is not Owner.VENDOR]
+    parts = [part for part in context.parts if part.owner is not Owner.BUILTIN]
     matches = match_parts(parts, files, transcript, driver.cut_tolerance)
     # This comes before the search for unpredicted text, which can claim the same characters.
     adjacent_texts = {match: adjacent_extra_text(match, transcript) for match in matches}
@@ -67,7 +67,7 @@ def compare(
 
     evidence_by_origin: dict[CopiedFile | str, _FileEvidence] = {}
     for match in matches:
-        if not match.file and match.part.label not in context.situation.options:
+        if not match.file and match.part.label not in context.scenario.options:
             continue
         name = display_name(match)
         evidence = evidence_by_origin.setdefault(match.file or name, _FileEvidence(name, match.file))
@@ -100,7 +100,7 @@ def _without_builtin_text(
 
     A repository can contain a copy of a bundled skill, or quote the built-in prompt.
     """
-    predicted_builtin_texts = [part.text for part in context.owned_by(Owner.VENDOR)]
+    predicted_builtin_texts = [part.text for part in context.owned_by(Owner.BUILTIN)]
     builtin = Transcript("\n".join([builtin_prompt, *predicted_builtin_texts]))
     kept = []
     for extra in extras:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.disk.disk import Disk
+from whatloads.engine import places
 from whatloads.formats import front_matter
 from whatloads.formats.settings import Settings, json_with_comments, toml
 from whatloads.formats.text import as_utf8, decode
@@ -118,7 +118,7 @@ class CopiedFiles:
             for path, data in sorted(copy.texts.items())
         }
         self.all = list(self._by_path.values())
-        paths_with_status = [self._locate(verdict.path) for verdict in context.files]
+        paths_with_status = [self._locate(file_status.path) for file_status in context.files]
         self._real_paths_with_status = set(map(disk.real, paths_with_status))
         for path in (*paths_with_status, *copy.setup.files):
             file = self._by_path.get(disk.real(path))

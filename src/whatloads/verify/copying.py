@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from whatloads import paths
 from whatloads.model import Context, Status
 from whatloads.project import Project
-from whatloads.situation import Machine, Situation
+from whatloads.scenario import Machine, Scenario
 from whatloads.verify import disarm
 from whatloads.verify.copy_policy import Alias, CopyPolicy
 from whatloads.verify.drivers.driver import Driver
@@ -40,7 +40,7 @@ class ScratchCopy:
 
 
 def make_copy(
-    project: Project, scenario: Situation, driver: Driver, root: str, check_stopped: Callable[[], None]
+    project: Project, scenario: Scenario, driver: Driver, root: str, check_stopped: Callable[[], None]
 ) -> ScratchCopy:
     """Returns a copy whose paths lie below `root`. `check_stopped` is called often, and can raise to cancel."""
     return _Copier(project, scenario, driver, root, check_stopped).copy()
@@ -48,7 +48,7 @@ def make_copy(
 
 class _Copier:
     def __init__(
-        self, project: Project, scenario: Situation, driver: Driver, root: str, check_stopped: Callable[[], None]
+        self, project: Project, scenario: Scenario, driver: Driver, root: str, check_stopped: Callable[[], None]
     ) -> None:
         self._scenario = scenario
         self._driver = driver
@@ -58,11 +58,11 @@ class _Copier:
         if not scenario.home:
             self._machine = Machine(None, {}, project.machine.platform, project.machine.system_root)
 
-        locations = driver.config_locations(self._machine, scenario.start, scenario.options)
+        locations = driver.config_locations(self._machine, scenario.working_dir, scenario.options)
         config_locations = [(location.path, location.usual_name) for location in locations if location.path]
         self._gathered = GatheredFiles(project, scenario, [path for path, _ in config_locations], check_stopped)
         self._disk = self._gathered.disk
-        self._path_map = self._with_renames(PathMap(root, self._machine, scenario.start, project.root))
+        self._path_map = self._with_renames(PathMap(root, self._machine, scenario.working_dir, project.root))
 
         aliases = [Alias(self._disk.real(link), link) for link in self._gathered.links]
         # The policy recognises configuration by name, so it also gets the usual name, below a made-up folder.
@@ -85,7 +85,7 @@ class _Copier:
         setup = LaunchSetup(
             agent=self._driver.agent,
             root=self._path_map.root,
-            working_dir=to_copy(scenario.start),
+            working_dir=to_copy(scenario.working_dir),
             home=to_copy(self._machine.home) if self._machine.home else f"{self._path_map.root}/no-home",
             files=self._files,
             variables=variables,
@@ -108,7 +108,7 @@ class _Copier:
         """Adds a rename for each folder that the agent names after the working directory or a repository."""
         repositories = [paths.parent(folder) for folder in self._gathered.folders if paths.name(folder) == ".git"]
         renames = []
-        for folder in (self._scenario.start, *repositories):
+        for folder in (self._scenario.working_dir, *repositories):
             old = self._driver.project_data_folder(folder)
             new = self._driver.project_data_folder(path_map.to_copy(folder))
             if old and new:
@@ -151,8 +151,8 @@ class _Copier:
             self._changes[shown_path] = f"left out, as it cannot be read ({(error.strerror or str(error)).lower()})"
             return
 
-        verdict = self._gathered.context.verdicts.get(shown_path)
-        state = self._new_filter_state(path, is_broken=verdict is not None and verdict.status is Status.BROKEN)
+        file_status = self._gathered.context.file_statuses.get(shown_path)
+        state = self._new_filter_state(path, is_broken=file_status is not None and file_status.status is Status.BROKEN)
         for file_filter in filters:
             data = file_filter(data, state)
         is_settings = any(file_filter is not disarm.definition_file for file_filter in filters)
@@ -208,7 +208,7 @@ class _Copier:
         for name, value_filter in filters.items():
             if not values.get(name):
                 continue
-            state = self._new_filter_state(paths.child(self._scenario.start, name))
+            state = self._new_filter_state(paths.child(self._scenario.working_dir, name))
             value = value_filter(values[name], state)
             if value is not DROP:
                 kept[name] = value
@@ -216,13 +216,13 @@ class _Copier:
         return kept
 
     def _filter_message(self) -> str:
-        state = self._new_filter_state(paths.child(self._scenario.start, "message"))
+        state = self._new_filter_state(paths.child(self._scenario.working_dir, "message"))
         message = self._scenario.message if self._scenario.message.strip() else DEFAULT_MESSAGE
         # The agent fills the arguments of a slash command into the command's body, where inline commands run.
         if message.lstrip().startswith("/"):
             message = disarm.inline_commands(message, state)
         self._record_changes("--message", state)
-        return self._rewrite_imports(message, self._scenario.start)
+        return self._rewrite_imports(message, self._scenario.working_dir)
 
     def _empty_files_of_dropped_settings(self) -> None:
         for path in map(self._disk.real, self._files_to_empty):

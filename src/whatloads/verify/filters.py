@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import tomli_w
 
 from whatloads import paths
-from whatloads.formats.front_matter import Fault
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings
 from whatloads.verify.path_map import PathMap
 from whatloads.wording import series
@@ -158,7 +158,9 @@ def as_toml(values: Settings) -> bytes:
 
 
 def settings_file(
-    parse: Callable[[bytes], Settings | Fault], value_filter: ValueFilter, write: Callable[[Settings], bytes] = as_json
+    parse: Callable[[bytes], Settings | ParseError],
+    value_filter: ValueFilter,
+    write: Callable[[Settings], bytes] = as_json,
 ) -> FileFilter:
     """Returns a filter that parses a settings file, filters its values and writes it again.
 
@@ -167,9 +169,9 @@ def settings_file(
 
     def filter_file(data: bytes, state: FilterState) -> bytes:
         values = parse(data)
-        kept = values if isinstance(values, Fault) else value_filter(values, state)
+        kept = values if isinstance(values, ParseError) else value_filter(values, state)
         # Dropping the key that breaks a file must not repair the file.
-        if isinstance(kept, Fault) or (state.is_broken and state.has_dropped_keys):
+        if isinstance(kept, ParseError) or (state.is_broken and state.has_dropped_keys):
             state.add_note("it is broken, so a broken stand-in takes its place")
             return UNPARSABLE
         return write(kept if isinstance(kept, dict) else {})

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
 from whatloads import config, paths
-from whatloads.agents import places
 from whatloads.disk.disk import DEEPEST_SEARCH
 from whatloads.disk.store import Content, Kind, Listing, Node, Store
+from whatloads.engine import places
 from whatloads.formats.text import decode
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 PROSE_FILE = re.compile(r"(?i:\.(?:md|mdc|mdx|markdown|txt)|/\.\w+rules)\Z")
 IMPORT = re.compile(r"(?<![\w@])@((?:\\ |[^\s`\"'<>*|])+)")
@@ -62,15 +62,15 @@ class GatheredFiles:
     """
 
     def __init__(
-        self, project: Project, scenario: Situation, config_paths: Iterable[str], check_stopped: Callable[[], None]
+        self, project: Project, scenario: Scenario, config_paths: Iterable[str], check_stopped: Callable[[], None]
     ) -> None:
         """`config_paths` are the agent's configuration files and folders, which can lie outside the project."""
         log = _LoggingStore(project.source)
-        self.context = Project(scenario.start, project.machine, log).context(scenario, survey=False)
+        self.context = Project(scenario.working_dir, project.machine, log).context(scenario, survey=False)
         """The prediction for the real project."""
         self.disk = project.disk(scenario)
         self._naming = project.naming
-        self._working_dir = scenario.start
+        self._working_dir = scenario.working_dir
         self.folders: set[str] = set()
         self.links: set[str] = set()
         self.files: set[str] = set()
@@ -78,7 +78,7 @@ class GatheredFiles:
         """The name of such a file can reach the prompt, but its content cannot."""
         self.used_by_prediction: set[str] = set()
 
-        self._add(scenario.start)
+        self._add(scenario.working_dir)
         self._add_used_by_prediction(log, scenario.attachments)
         check_stopped()
         self._add_candidates(project, scenario, config_paths)
@@ -128,11 +128,11 @@ class GatheredFiles:
                 self._add(path, name_only=not PROSE_FILE.search(path))
                 self.used_by_prediction.add(path)
 
-    def _add_candidates(self, project: Project, scenario: Situation, config_paths: Iterable[str]) -> None:
+    def _add_candidates(self, project: Project, scenario: Scenario, config_paths: Iterable[str]) -> None:
         """Adds every file that any agent might load, whatever the prediction says."""
-        for path in project.tree().notable:
+        for path in project.tree().candidate_files:
             self._add(paths.child(project.root, path))
-        origins = [scenario.start, *map(paths.parent, scenario.attachments), project.machine.home]
+        origins = [scenario.working_dir, *map(paths.parent, scenario.attachments), project.machine.home]
         for folder in {ancestor for origin in origins if origin for ancestor in paths.upward(origin)}:
             in_repository = paths.is_within(folder, project.root)
             for name in self.disk.names(folder):

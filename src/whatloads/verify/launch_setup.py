@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from whatloads import paths
 from whatloads.disk.store import Content, Kind, Listing, Node, RealStore, Store
 from whatloads.project import Project
-from whatloads.situation import Machine, Setting, Situation
+from whatloads.scenario import Machine, Scenario, Setting
 
 DEFAULT_MESSAGE = "hello"
 
@@ -56,12 +56,12 @@ class LaunchSetup:
             else:
                 destination.write_bytes(entry)
 
-    def open_project(self, store: Store, platform: str = "linux") -> tuple[Project, Situation]:
+    def open_project(self, store: Store, platform: str = "linux") -> tuple[Project, Scenario]:
         """Returns what is needed to predict the prompt of this launch. `store` must show the written files."""
         machine = Machine(self.home, {"HOME": self.home, **self.variables}, platform, self.root)
         project = Project(self.working_dir, machine, store)
-        scenario = Situation(
-            start=project.start,
+        scenario = Scenario(
+            working_dir=project.working_dir,
             agent=self.agent,
             attachments=tuple(map(project.locate, self.attachments)),
             skills=self.skills,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.situation import Machine
+from whatloads.scenario import Machine
 
 # This matches an absolute path at the start of a glob, or of an alternative in `{a,b}` or `@(a|b)`.
 _ABSOLUTE_ALTERNATIVE = re.compile(r"(?:^|(?<=^!)|(?<=[{,|])|(?<=@\())(?:[A-Za-z]:[/\\]|/)[^,|{}]*")

@@ -10,7 +10,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.errors import UsageError
 from whatloads.model import Context, Owner
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.verify.comparison import compare
 from whatloads.verify.copied_files import CopiedFiles
 from whatloads.verify.copying import ScratchCopy, make_copy
@@ -22,7 +22,7 @@ from whatloads.verify.saved_case import record_case
 
 def verify(
     project: Project,
-    scenario: Situation,
+    scenario: Scenario,
     *,
     progress: Callable[[str], None],
     stop: threading.Event | None = None,
@@ -92,7 +92,7 @@ def verify(
 def _untested_files(copy: ScratchCopy, context: Context, files: CopiedFiles) -> list[CopyChange]:
     """Lists the files that load in the real project but not in the copy. The comparison says nothing about them."""
     loaded_in_copy = {files.display_path(context.naming.locate(part.path)) for part in context.parts if part.path}
-    loaded_in_project = {part.path for part in copy.original_context.owned_by(Owner.YOURS) if part.path}
+    loaded_in_project = {part.path for part in copy.original_context.owned_by(Owner.USER) if part.path}
     untested = sorted(loaded_in_project - loaded_in_copy)
     return [CopyChange(path, "not tested, as it does not load in the copy") for path in untested]
 

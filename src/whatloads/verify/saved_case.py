@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from whatloads import paths
-from whatloads.agents.places import NAMES
+from whatloads.engine.places import NAMES
 from whatloads.formats.settings import strict_json, toml
 from whatloads.formats.text import decode, is_utf16
 from whatloads.model import Context, Owner
@@ -66,7 +66,7 @@ def record_case(
 
 def _has_fixed_order(context: Context, driver: Driver) -> bool:
     """Tells whether the agent always sends the instructions in the same order."""
-    bodies = [part for part in context.owned_by(Owner.YOURS) if not part.is_entry and not part.depth]
+    bodies = [part for part in context.owned_by(Owner.USER) if not part.is_entry and not part.depth]
     groups = [driver.unordered_group(context, part) for part in bodies]
     unordered_groups = [group for group in groups if group is not None]
     return len(unordered_groups) == len(set(unordered_groups))

@@ -1,15 +1,15 @@
 """The steps in which Automaker looks for files."""
 
-from whatloads.agents.spec import Combine, Holds, Step
+from whatloads.engine.agent import Combine, Holds, LookupGroup
 
-PROJECT = Step(
+PROJECT = LookupGroup(
     "Project",
     Holds.INSTRUCTIONS,
     Combine.ADD,
     "All add up, whole and in the order of their names; subfolders do not count.",
     "what every task in this project must know",
 )
-MEMORY = Step(
+MEMORY = LookupGroup(
     "Memory",
     Holds.INSTRUCTIONS,
     Combine.BUDGET,
@@ -17,7 +17,7 @@ MEMORY = Step(
     "lessons that only some tasks need",
     "---\nimportance: 0.9\n---\nWhat we have learned about {name}.\n",
 )
-SETTINGS = Step(
+SETTINGS = LookupGroup(
     "Settings",
     Holds.SETTINGS,
     Combine.ADD,

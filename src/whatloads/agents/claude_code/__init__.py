@@ -1,65 +1,69 @@
 """Claude Code: what it loads at the start, and what each turn of the chat adds."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import ladder, memory, styles, subagents, survey
 from whatloads.agents.claude_code.chat import Chat
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import SOURCES, Launch
 from whatloads.agents.claude_code.scoping import SCOPING
 from whatloads.agents.claude_code.skills import Skills
-from whatloads.agents.spec import Agent, Option
-from whatloads.agents.vendor_parts import placeholder, tag
+from whatloads.engine.agent import Agent, Option
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.model import Evidence, Part
 
 _TOKENS_ON_MEMORY = 460  # the part of the base prompt that explains auto memory
 
 
-def assemble(a: Assembly) -> None:
-    launch = Launch(a)
+def assemble(builder: ContextBuilder) -> None:
+    launch = Launch(builder)
     # What loads at the start is settled first, though the message's mentions stand ahead of it.
-    instructions = Instructions(a, launch)
+    instructions = Instructions(builder, launch)
     start_files = instructions.at_start()
-    team = subagents.collect(a, launch)
-    skills = Skills(a, launch, team)
-    chat = Chat(a, launch, instructions, skills)
-    if a.probe:
-        a.probe.reach = (paths.child(a.start, ""),)
-        a.probe.nested_names = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude")
-        a.probe.refuses = chat.loads_nothing_for
+    team = subagents.collect(builder, launch)
+    skills = Skills(builder, launch, team)
+    chat = Chat(builder, launch, instructions, skills)
+    if builder.probe:
+        builder.probe.reach = (paths.child(builder.working_dir, ""),)
+        builder.probe.nested_names = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude")
+        builder.probe.refuses = chat.loads_nothing_for
     mentions, message = chat.message()
     listings = [
         *_vendor(launch, "Environment, deferred tools and date", 322),
-        *styles.chosen(a, launch),
+        *styles.chosen(builder, launch),
         *team.listing,
         *skills.listing(),
     ]
     reminders = [
         *_reminder(placeholder("Preamble of the instruction files", 35), start_files),
-        *_reminder(placeholder("Preamble of the memory", 25), memory.load(a, launch)),
+        *_reminder(placeholder("Preamble of the memory", 25), memory.load(builder, launch)),
         *(_vendor(launch, "Git status", 125) if launch.git_root else ()),
         *_vendor(launch, "Commit attribution", 134),
     ]
 
-    a.parts += _system(a, launch, team)
-    a.parts += mentions
-    a.parts += listings + reminders + message if launch.model.listings_first else reminders + message + listings
-    for path in a.situation.attachments:
-        a.parts += chat.read(path)
-    for name in a.situation.skills:
-        a.parts += chat.use_skill(name)
+    builder.parts += _system(builder, launch, team)
+    builder.parts += mentions
+    builder.parts += listings + reminders + message if launch.model.listings_first else reminders + message + listings
+    for path in builder.scenario.attachments:
+        builder.parts += chat.read(path)
+    for name in builder.scenario.skills:
+        builder.parts += chat.use_skill(name)
 
-    survey.explain(a, launch, instructions, skills)
+    survey.explain(builder, launch, instructions, skills)
     skills.record()
-    if a.audit:
+    if builder.audit:
         from whatloads.agents.claude_code import audit
 
-        audit.flag_all(a, launch, instructions, skills)
+        audit.report_all(builder, launch, instructions, skills)
 
 
-def _system(a: Assembly, launch: Launch, team: subagents.Team) -> list[Part]:
+def _system(builder: ContextBuilder, launch: Launch, team: subagents.Team) -> list[Part]:
     def option(key: str) -> list[Part]:
-        return [a.part("System prompt", None, f"{a.options[key]}\n\n", label=key)] if a.options.get(key) else []
+        return (
+            [builder.part("System prompt", None, f"{builder.options[key]}\n\n", label=key)]
+            if builder.options.get(key)
+            else []
+        )
 
     base_size = max(launch.model.base_tokens - _TOKENS_ON_MEMORY * bool(memory.why_off(launch)), 0)
     base = placeholder("Base prompt", 0 if launch.bare else base_size)
@@ -92,7 +96,7 @@ AGENT = Agent(
         Option("bare", "as safe-mode, and no mentions", switch=True),
         Option("disable-slash-commands", "no skills or commands", switch=True),
     ),
-    persona_key="agent",
+    definition_option="agent",
     message_hint="/skill-name at the start, @path anywhere",
     first_file="CLAUDE.md",
     assemble=assemble,

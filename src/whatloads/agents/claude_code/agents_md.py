@@ -6,13 +6,13 @@ It is read in a pass of its own, and what the other files already brought is dro
 from collections.abc import Iterable
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import ladder
 from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import Entry, Reader
 from whatloads.agents.claude_code.trail import Trail
-from whatloads.agents.spec import Step
+from whatloads.engine.agent import LookupGroup
+from whatloads.engine.builder import ContextBuilder
 from whatloads.formats.text import trim
 from whatloads.model import Status
 from whatloads.wording import series
@@ -22,15 +22,17 @@ MODE_KEYS = ("pluginConfigs", "agents-md@builtin", "options", "instructionFiles"
 
 
 class AgentsMd:
-    def __init__(self, a: Assembly, launch: Launch, exclusions: Exclusions, trail: Trail) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder, launch: Launch, exclusions: Exclusions, trail: Trail) -> None:
+        self._builder = builder
         self._launch = launch
         self._exclusions = exclusions
         self._trail = trail
         mode = None
         for value, file in launch.settings.each(*MODE_KEYS):
             if file.source in ("project", "local"):
-                a.notice("It sets the AGENTS.md mode, which only user settings and the option settings can.", file.path)
+                builder.notice(
+                    "It sets the AGENTS.md mode, which only user settings and the option settings can.", file.path
+                )
             else:
                 mode = value
         self._mode = mode
@@ -74,9 +76,11 @@ class AgentsMd:
         return self._read(ladder.ATTACHMENT, displacers, _by_text(claude_files) | self._texts, is_survey=is_survey)
 
     def _read(
-        self, step: Step, displacers: dict[str, list[str]], texts: dict[str, str], *, is_survey: bool = False
+        self, step: LookupGroup, displacers: dict[str, list[str]], texts: dict[str, str], *, is_survey: bool = False
     ) -> dict[str, list[Entry]]:
-        reader = Reader(self._a, self._launch, self._exclusions, self._trail, heeds_approval=True, is_survey=is_survey)
+        reader = Reader(
+            self._builder, self._launch, self._exclusions, self._trail, heeds_approval=True, is_survey=is_survey
+        )
         return {
             folder: [
                 entry
@@ -89,17 +93,17 @@ class AgentsMd:
         }
 
     def _is_wanted(self, path: str, displacers: list[str]) -> bool:
-        a = self._a
-        if a.disk.real(path) in self.awaited:
+        builder = self._builder
+        if builder.disk.real(path) in self.awaited:
             return False
         if self._mode in ("claude-md", "managed-only"):
-            a.judge(path, Status.EXCLUDED, f"the mode {self._mode} never reads AGENTS.md.")
+            builder.set_status(path, Status.EXCLUDED, f"the mode {self._mode} never reads AGENTS.md.")
             return False
         if displacers and not self._reads_both:
-            names = series(map(a.show, displacers), most=2)
+            names = series(map(builder.show, displacers), most=2)
             verb = "turns" if len(displacers) == 1 else "turn"
             reason = f"{names} {verb} AGENTS.md off; an import in a CLAUDE file would bring it back."
-            a.judge(path, Status.SHADOWED, reason, cause=displacers[0])
+            builder.set_status(path, Status.SHADOWED, reason, cause=displacers[0])
             self._trail.displaced.setdefault(path, displacers)
             return False
         return True
@@ -107,7 +111,9 @@ class AgentsMd:
     def _has_new_text(self, entry: Entry, texts: dict[str, str]) -> bool:
         twin = texts.get(trim(entry.document.text))
         if twin and twin != entry.path:
-            self._a.judge(entry.path, Status.SHADOWED, f"{self._a.show(twin)} brings the same text.", cause=twin)
+            self._builder.set_status(
+                entry.path, Status.SHADOWED, f"{self._builder.show(twin)} brings the same text.", cause=twin
+            )
         return twin is None
 
 

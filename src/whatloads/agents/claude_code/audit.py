@@ -1,6 +1,5 @@
 """The flaws of a project for Claude Code, found from what its passes over the files met."""
 
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import (
     audit_bridges,
     audit_definitions,
@@ -12,13 +11,14 @@ from whatloads.agents.claude_code import (
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skills import Skills
+from whatloads.engine.builder import ContextBuilder
 
 
-def flag_all(a: Assembly, launch: Launch, instructions: Instructions, skills: Skills) -> None:
+def report_all(builder: ContextBuilder, launch: Launch, instructions: Instructions, skills: Skills) -> None:
     trail = instructions.trail
-    missed = audit_imports.flag_all(a, trail)
-    audit_bridges.flag_all(a, trail, instructions.exclusions, missed)
-    audit_files.flag_all(a, launch, trail, instructions.exclusions)
-    audit_rules.flag_all(a, trail)
-    audit_definitions.flag_all(a, launch, skills, instructions)
-    audit_settings.flag_all(a, launch, trail)
+    missed = audit_imports.report_all(builder, trail)
+    audit_bridges.report_all(builder, trail, instructions.exclusions, missed)
+    audit_files.report_all(builder, launch, trail, instructions.exclusions)
+    audit_rules.report_all(builder, trail)
+    audit_definitions.report_all(builder, launch, skills, instructions)
+    audit_settings.report_all(builder, launch, trail)

@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.reader import IMPORTABLE, MOST_HOPS, Entry
 from whatloads.agents.claude_code.trail import Bar, Refusal, Trail
-from whatloads.agents.flaws.imports import path_from
-from whatloads.agents.flaws.text import whole_text
 from whatloads.disk.ignore import is_ignored_folder
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.imports import path_from
+from whatloads.engine.problems.text import whole_text
 from whatloads.formats.kinds import PROSE
 from whatloads.formats.markdown import Reference
 from whatloads.model import Code
@@ -29,19 +29,19 @@ class Miss(NamedTuple):
     meant: str | None = None
 
 
-def flag_all(a: Assembly, trail: Trail) -> set[str]:
+def report_all(builder: ContextBuilder, trail: Trail) -> set[str]:
     """Returns the real paths of the files that a flagged import was meant to bring."""
     missed = set()
     for real, entry in trail.read.items():
-        lines = whole_text(a, real).split("\n") if entry.document.imports else []
+        lines = whole_text(builder, real).split("\n") if entry.document.imports else []
         for reference in entry.document.imports:
             line = lines[reference.line - 1] if reference.line <= len(lines) else ""
-            if meant := _flag_reference(a, entry, reference, line):
-                missed.add(a.disk.real(meant))
+            if meant := _report_reference(builder, entry, reference, line):
+                missed.add(builder.disk.real(meant))
     for refusal in trail.refused.values():
-        if refusal.entry.importer and a.disk.real(refusal.entry.path) not in trail.read:
-            _flag_refusal(a, refusal, refusal.entry.importer)
-            missed.add(a.disk.real(refusal.entry.path))
+        if refusal.entry.importer and builder.disk.real(refusal.entry.path) not in trail.read:
+            _report_refusal(builder, refusal, refusal.entry.importer)
+            missed.add(builder.disk.real(refusal.entry.path))
     return missed
 
 
@@ -50,99 +50,114 @@ def import_of(target: str, folder: str) -> str:
     return "@" + path_from(folder, target).replace(" ", "\\ ")
 
 
-def is_meant_outside(a: Assembly, word: str, target: str) -> bool:
+def is_meant_outside(builder: ContextBuilder, word: str, target: str) -> bool:
     """Whether `@word` is meant as a file beyond the repository, which may be hidden from view."""
-    if word.startswith("/") and not a.is_ours(target):
-        return a.disk.is_file(target) or _SYSTEM_FOLDER.match(word) is not None
-    return (word.startswith("~/") and not a.machine.home) or ("/" in word and not a.is_ours(target))
+    if word.startswith("/") and not builder.is_in_repository(target):
+        return builder.disk.is_file(target) or _SYSTEM_FOLDER.match(word) is not None
+    return (word.startswith("~/") and not builder.machine.home) or (
+        "/" in word and not builder.is_in_repository(target)
+    )
 
 
-def _flag_reference(a: Assembly, entry: Entry, reference: Reference, line: str) -> str | None:
-    word, real = reference.path, a.disk.real(entry.path)
-    target = a.naming.locate(word, paths.parent(real))
+def _report_reference(builder: ContextBuilder, entry: Entry, reference: Reference, line: str) -> str | None:
+    word, real = reference.path, builder.disk.real(entry.path)
+    target = builder.naming.locate(word, paths.parent(real))
     in_code_span = line.partition(f"@{word}")[0].count("`") % 2
-    if not a.disk.is_file(target) and (in_code_span or _PLACEHOLDER.search(word)):
+    if not builder.disk.is_file(target) and (in_code_span or _PLACEHOLDER.search(word)):
         return None
-    miss = None if a.disk.is_file(target) else _near_miss(a, entry, word, target)
-    if not miss and a.is_ours(real) and entry.source != "user" and is_meant_outside(a, word, target):
+    miss = None if builder.disk.is_file(target) else _near_miss(builder, entry, word, target)
+    if (
+        not miss
+        and builder.is_in_repository(real)
+        and entry.source != "user"
+        and is_meant_outside(builder, word, target)
+    ):
         if entry.source != "local":  # a personal file may well import another
             message = f"`@{word}` leads out of the repository, so what the model gets differs from machine to machine."
             fix = "Copy the file into the repository, or move the import to CLAUDE.local.md and approve it when asked."
-            a.flag(Code.OUTSIDE_IMPORT, _home_of(a, entry.path), f"import:{word}", message, fix, line=reference.line)
+            builder.report(
+                Code.OUTSIDE_IMPORT, _home_of(builder, entry.path), f"import:{word}", message, fix, line=reference.line
+            )
         return None
-    if not miss and not a.disk.kind(target):
-        miss = _missing(a, word, target, paths.parent(real), is_alone=line.strip(" \t\r-*") == f"@{word}")
+    if not miss and not builder.disk.kind(target):
+        miss = _missing(builder, word, target, paths.parent(real), is_alone=line.strip(" \t\r-*") == f"@{word}")
     if not miss:
         return None
     message = f"`@{word}` imports nothing, because {miss.why}."
-    place = _home_of(a, entry.path)
-    a.flag(Code.BROKEN_IMPORT, place, f"import:{word}", message, miss.fix, line=reference.line, hint=miss.is_hint)
+    place = _home_of(builder, entry.path)
+    builder.report(
+        Code.BROKEN_IMPORT, place, f"import:{word}", message, miss.fix, line=reference.line, hint=miss.is_hint
+    )
     return miss.meant
 
 
-def _home_of(a: Assembly, path: str) -> str:
+def _home_of(builder: ContextBuilder, path: str) -> str:
     """Where a linked file's lines are edited."""
-    real = a.disk.real(path)
-    return real if a.is_ours(real) else path
+    real = builder.disk.real(path)
+    return real if builder.is_in_repository(real) else path
 
 
-def _near_miss(a: Assembly, entry: Entry, word: str, target: str) -> Miss | None:
+def _near_miss(builder: ContextBuilder, entry: Entry, word: str, target: str) -> Miss | None:
     """For a word that comes close to a file that does exist."""
-    folder = paths.parent(a.disk.real(entry.path))
-    absent = f"there is no {a.show(target)}" if not a.is_fenced_off(target) else "that leads out of the repository"
+    folder = paths.parent(builder.disk.real(entry.path))
+    absent = (
+        f"there is no {builder.show(target)}"
+        if not builder.is_fenced_off(target)
+        else "that leads out of the repository"
+    )
     bare = re.sub(r"['\u2019]s$", "", word.rstrip(_PUNCTUATION))
     if not bare.strip("./"):
         return None
-    if bare != word and a.disk.is_file(meant := a.naming.locate(bare, folder)):
+    if bare != word and builder.disk.is_file(meant := builder.naming.locate(bare, folder)):
         why = f"the punctuation counts as part of the name, and {absent}"
         return Miss(why, f"Put a space after `@{bare}`.", meant=meant)
-    if a.disk.is_folder(target):
+    if builder.disk.is_folder(target):
         if word.endswith("/") or word.startswith(("./", "../")):
-            return Miss(f"{a.show(target)} is a folder", "Import each file of it, or drop the `@`.", is_hint=True)
+            return Miss(f"{builder.show(target)} is a folder", "Import each file of it, or drop the `@`.", is_hint=True)
         return None
 
     extension = paths.extension(bare)
-    if not extension and a.disk.is_file(meant := a.naming.locate(f"{bare}.md", folder)):
-        is_guess = "/" not in bare and not bare.isupper()
+    if not extension and builder.disk.is_file(meant := builder.naming.locate(f"{bare}.md", folder)):
+        is_assumption = "/" not in bare and not bare.isupper()
         # A rule called `api.md` may well speak of an `@api` tag.
-        if not (is_guess and entry.is_rule) and meant != a.disk.real(entry.path):
-            return Miss(f"no extension is guessed, and {absent}", f"Write `@{bare}.md`.", is_guess, meant)
+        if not (is_assumption and entry.is_rule) and meant != builder.disk.real(entry.path):
+            return Miss(f"no extension is guessed, and {absent}", f"Write `@{bare}.md`.", is_assumption, meant)
     if not extension:
         return None
     if entry.source == "user" and bare.removeprefix("./") == "AGENTS.md":
-        why = f"in the global file it means {a.show(target)}, not the project's AGENTS.md"
+        why = f"in the global file it means {builder.show(target)}, not the project's AGENTS.md"
         return Miss(why, "Move the line to the project's CLAUDE.md.")
-    bases = () if entry.source == "user" else _likely_bases(a, entry, folder)
+    bases = () if entry.source == "user" else _likely_bases(builder, entry, folder)
     for meant in (paths.join(base, bare.lstrip("/")) for base in bases):
-        if a.disk.is_file(meant) and meant != a.disk.real(entry.path):
+        if builder.disk.is_file(meant) and meant != builder.disk.real(entry.path):
             why = f"an import counts from its own file's folder, and {absent}"
             why = "a path that begins with / counts from the top of the disk" if word.startswith("/") else why
             if word.startswith("/") and extension not in PROSE:
                 return None
             return Miss(why, f"Write `{import_of(meant, folder)}`.", extension not in PROSE, meant)
-    for name in a.disk.names(paths.parent(target)) if extension in PROSE else ():
+    for name in builder.disk.names(paths.parent(target)) if extension in PROSE else ():
         if name != paths.name(target) and name.lower() == paths.name(target).lower():
             meant = paths.child(paths.parent(target), name)
             return Miss(f"letter case counts, and {absent}", f"Write `{import_of(meant, folder)}`.", meant=meant)
     return None
 
 
-def _likely_bases(a: Assembly, entry: Entry, folder: str) -> list[str]:
-    above = paths.upward(folder, a.naming.root) if a.is_ours(folder) else []
+def _likely_bases(builder: ContextBuilder, entry: Entry, folder: str) -> list[str]:
+    above = paths.upward(folder, builder.naming.root) if builder.is_in_repository(folder) else []
     return [paths.parent(entry.path), *above]
 
 
-def _missing(a: Assembly, word: str, target: str, folder: str, *, is_alone: bool) -> Miss | None:
+def _missing(builder: ContextBuilder, word: str, target: str, folder: str, *, is_alone: bool) -> Miss | None:
     extension = paths.extension(word.rstrip(_PUNCTUATION))
     is_explicit = word.startswith(("./", "../", "~/"))
-    if a.is_fenced_off(target) or (word.startswith("~/") and not a.machine.home):
+    if builder.is_fenced_off(target) or (word.startswith("~/") and not builder.machine.home):
         return None
     if word.startswith("/") and not (is_alone and extension in PROSE):
         return None
-    if ".local." in paths.name(target) or is_ignored_folder(a.disk, target):
+    if ".local." in paths.name(target) or is_ignored_folder(builder.disk, target):
         return None  # each member of the team may have one, or not
     first, slash, _ = word.partition("/")
-    starts_well = bool(slash) and a.disk.is_folder(paths.join(folder, first))
+    starts_well = bool(slash) and builder.disk.is_folder(paths.join(folder, first))
     if is_explicit or (is_alone and extension in PROSE):
         is_hint = False
     elif extension in PROSE:
@@ -155,12 +170,12 @@ def _missing(a: Assembly, word: str, target: str, folder: str, *, is_alone: bool
         return None
     if "*" in word:
         return Miss("wildcards are not expanded", "Import each file on a line of its own.", is_hint)
-    return Miss(f"there is no {a.show(target)}", _CORRECT_IT, is_hint)
+    return Miss(f"there is no {builder.show(target)}", _CORRECT_IT, is_hint)
 
 
-def _flag_refusal(a: Assembly, refusal: Refusal, importer: str) -> None:
+def _report_refusal(builder: ContextBuilder, refusal: Refusal, importer: str) -> None:
     entry, bar = refusal.entry, refusal.bar
-    word, shown = entry.import_word, a.show(entry.path)
+    word, shown = entry.import_word, builder.show(entry.path)
     cause, is_hint = f"import:{word}", False
     if bar is Bar.EXTENSION:
         extension = paths.extension(entry.name)
@@ -176,28 +191,39 @@ def _flag_refusal(a: Assembly, refusal: Refusal, importer: str) -> None:
         why, is_hint = refusal.reason, True
         fix = f"Remove the import, or narrow the setting so that it spares {shown}."
     elif bar in (Bar.UNAPPROVED, Bar.EXTERNAL):
-        _flag_external(a, refusal, importer)
+        _report_external(builder, refusal, importer)
         return
     else:
         return
     message = f"`@{word}` imports nothing, because {why}."
-    a.flag(Code.BROKEN_IMPORT, _home_of(a, importer), cause, message, fix, line=entry.import_line, hint=is_hint)
+    builder.report(
+        Code.BROKEN_IMPORT, _home_of(builder, importer), cause, message, fix, line=entry.import_line, hint=is_hint
+    )
 
 
-def _flag_external(a: Assembly, refusal: Refusal, importer: str) -> None:
+def _report_external(builder: ContextBuilder, refusal: Refusal, importer: str) -> None:
     entry = refusal.entry
-    word, place, line = entry.import_word, _home_of(a, importer), entry.import_line
+    word, place, line = entry.import_word, _home_of(builder, importer), entry.import_line
     if refusal.bar is Bar.EXTERNAL:
         why, approve = "a file that a read brings never imports from outside the start folder", ""
     else:
-        state = "this project has none" if a.situation.home else "a fresh clone has none"
+        state = "this project has none" if builder.scenario.home else "a fresh clone has none"
         why = f"an import from outside the start folder needs approval, and {state}"
         approve = "approve external imports when a session asks"
-    if a.is_ours(a.disk.real(entry.path)) and entry.source != "added" and a.start != a.naming.root:
+    if (
+        builder.is_in_repository(builder.disk.real(entry.path))
+        and entry.source != "added"
+        and builder.working_dir != builder.naming.root
+    ):
         # True of every bridged monorepo, so it is said once for a file, whatever its imports and the subfolder.
-        message = f"In a session started in a subfolder such as {a.show(a.start)}/, `@{word}` imports nothing: {why}."
+        message = (
+            f"In a session started in a subfolder such as {builder.show(builder.working_dir)}/, "
+            f"`@{word}` imports nothing: {why}."
+        )
         fix = "Start sessions at the repository's root" + f", or {approve}" * bool(approve) + "."
-        a.flag(Code.BROKEN_IMPORT, place, "subfolder", message, fix, line=line)
-    elif entry.source in ("added", "local") or not a.is_ours(importer):
+        builder.report(Code.BROKEN_IMPORT, place, "subfolder", message, fix, line=line)
+    elif entry.source in ("added", "local") or not builder.is_in_repository(importer):
         fix = f"{approve.capitalize()}." if approve else "Copy the text into this file."
-        a.flag(Code.BROKEN_IMPORT, place, f"import:{word}", f"`@{word}` imports nothing: {why}.", fix, line=line)
+        builder.report(
+            Code.BROKEN_IMPORT, place, f"import:{word}", f"`@{word}` imports nothing: {why}.", fix, line=line
+        )

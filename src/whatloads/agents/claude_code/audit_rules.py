@@ -5,14 +5,14 @@ from collections import deque
 from functools import cache, partial
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.reader import Entry
 from whatloads.agents.claude_code.trail import Trail
-from whatloads.agents.flaws import defects, headers
-from whatloads.agents.flaws.defects import Defect
-from whatloads.agents.flaws.text import whole_text
-from whatloads.agents.scoping import holder
 from whatloads.disk.ignore import is_ignored_folder
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems import defects, headers
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems.text import whole_text
+from whatloads.engine.scoping import holder
 from whatloads.formats.globs import claude, gitignore
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import line_at
@@ -24,10 +24,10 @@ _BLOCK = re.compile(r"(.*?)^---\s*\n(.*?)(?:^---|\Z)", re.MULTILINE | re.DOTALL)
 _ONE_FOLDER = re.compile(r"([\w.@-]+)/\*\*")
 
 
-def flag_all(a: Assembly, trail: Trail) -> None:
-    folders_under = cache(lambda base: a.once(_deeper_folders, base))
+def report_all(builder: ContextBuilder, trail: Trail) -> None:
+    folders_under = cache(lambda base: builder.once(_deeper_folders, base))
     wanted_always = {
-        a.disk.real(a.naming.locate(reference.path, paths.parent(real)))
+        builder.disk.real(builder.naming.locate(reference.path, paths.parent(real)))
         for real, entry in trail.read.items()
         if not entry.scope
         for reference in entry.document.imports
@@ -35,26 +35,35 @@ def flag_all(a: Assembly, trail: Trail) -> None:
     for real, entry in trail.read.items():
         if entry.importer:
             if real not in wanted_always or not entry.is_rule:
-                _flag_import(a, entry, trail.read.get(a.disk.real(entry.importer)))
+                _report_import(builder, entry, trail.read.get(builder.disk.real(entry.importer)))
         elif not entry.is_rule:
             if entry.document.scope:
                 message = "This file loads whatever its `paths` say, because they scope only files in a rules folder."
                 line = entry.document.header.lines.get("paths")
-                a.flag(Code.UNSCOPED_RULE, entry.path, "folder", message, "Move it to .claude/rules/.", line=line)
+                builder.report(
+                    Code.UNSCOPED_RULE, entry.path, "folder", message, "Move it to .claude/rules/.", line=line
+                )
         elif not entry.scope:
-            _flag_unscoped(a, entry)
+            _report_unscoped(builder, entry)
         else:
-            _flag_idle_negations(a, entry)
+            _report_idle_negations(builder, entry)
             base = holder(entry.path, (".claude/rules",))
-            if base and entry.source == "project" and a.is_ours(base) and paths.is_within(base, a.start):
+            if (
+                base
+                and entry.source == "project"
+                and builder.is_in_repository(base)
+                and paths.is_within(base, builder.working_dir)
+            ):
                 for name in (found[1] for p in entry.scope.values() if (found := _ONE_FOLDER.fullmatch(p))):
-                    if a.disk.is_folder(paths.child(base, name)) and (other := folders_under(base).get(name.lower())):
-                        _flag_any_depth(a, entry, name, paths.relative(other, base))
+                    if builder.disk.is_folder(paths.child(base, name)) and (
+                        other := folders_under(base).get(name.lower())
+                    ):
+                        _report_any_depth(builder, entry, name, paths.relative(other, base))
 
 
-def _flag_unscoped(a: Assembly, entry: Entry) -> None:
-    header, text = entry.document.header, whole_text(a, entry.path)
-    flag = partial(headers.flag_unscoped, a, entry.path)
+def _report_unscoped(builder: ContextBuilder, entry: Entry) -> None:
+    header, text = entry.document.header, whole_text(builder, entry.path)
+    flag = partial(headers.report_unscoped, builder, entry.path)
 
     block = _BLOCK.match(text)
     meant = _SCOPING_LINE.search(text, block.start(2), block.end(2)) if block and "```" not in block[1] else None
@@ -83,23 +92,23 @@ def _flag_unscoped(a: Assembly, entry: Entry) -> None:
             flag(Defect(header.lines["alwaysApply"], why, "key:alwaysApply", fix), hint=True)
 
 
-def _flag_import(a: Assembly, entry: Entry, importer: Entry | None) -> None:
+def _report_import(builder: ContextBuilder, entry: Entry, importer: Entry | None) -> None:
     if not importer:
         return
-    shown, cause, line = a.show(entry.path), f"import:{entry.import_word}", entry.import_line
+    shown, cause, line = builder.show(entry.path), f"import:{entry.import_word}", entry.import_line
     if importer.scope and not entry.scope:
         # A rule of the folder, or AGENTS.md, would load in any case.
         if not (holder(entry.path, (".claude/rules",)) or paths.name(entry.path) in ("AGENTS.md", "CLAUDE.md")):
             message = f"{shown} is sent whether or not this rule applies, because an import does not share its `paths`."
             fix = f"Drop the `@`, so that the model reads {shown} only when it needs to, or copy the text in."
-            a.flag(Code.UNSCOPED_RULE, importer.path, cause, message, fix, line=line)
+            builder.report(Code.UNSCOPED_RULE, importer.path, cause, message, fix, line=line)
     elif not entry.is_rule and entry.document.scope and holder(entry.path, (".claude/rules",)):
         message = f"{shown} loads whatever its `paths` say, because this file imports it."
         fix = "Drop the `@`; the rule loads by itself once a file matches."
-        a.flag(Code.UNSCOPED_RULE, importer.path, cause, message, fix, line=line, hint=True)
+        builder.report(Code.UNSCOPED_RULE, importer.path, cause, message, fix, line=line, hint=True)
 
 
-def _flag_idle_negations(a: Assembly, entry: Entry) -> None:
+def _report_idle_negations(builder: ContextBuilder, entry: Entry) -> None:
     lines = tuple(entry.scope)
     for index, negation in enumerate(lines):
         if not negation.startswith("!"):
@@ -117,7 +126,7 @@ def _flag_idle_negations(a: Assembly, entry: Entry) -> None:
                 )
                 fix = "Make every pattern end in a file's name, as in `src/**/*.ts` and `!src/old/**/*.ts`."
                 line = entry.document.header.lines.get("paths")
-                a.flag(Code.WIDE_GLOB, entry.path, f"pattern:{entry.scope[negation]}", message, fix, line=line)
+                builder.report(Code.WIDE_GLOB, entry.path, f"pattern:{entry.scope[negation]}", message, fix, line=line)
 
 
 def _example(pattern: str) -> str:
@@ -131,23 +140,23 @@ def _matches(lines: tuple[str, ...], path: str) -> bool:
         return False
 
 
-def _flag_any_depth(a: Assembly, entry: Entry, name: str, other: str) -> None:
+def _report_any_depth(builder: ContextBuilder, entry: Entry, name: str, other: str) -> None:
     rest = tuple(line for line in entry.scope if line != name)
     if not _matches(rest, f"{other}/file"):
         message = f"`{name}/**` matches a folder of that name at any depth, so this rule also loads for {other}/."
         fix = f"Write `{name}/**/*` for the one folder, or `**/{name}/**` if all are meant."
         line = entry.document.header.lines.get("paths")
-        a.flag(Code.WIDE_GLOB, entry.path, f"pattern:{name}/**", message, fix, line=line, hint=True)
+        builder.report(Code.WIDE_GLOB, entry.path, f"pattern:{name}/**", message, fix, line=line, hint=True)
 
 
-def _deeper_folders(a: Assembly, base: str) -> dict[str, str]:
+def _deeper_folders(builder: ContextBuilder, base: str) -> dict[str, str]:
     """By name, the nearest folder that lies neither in `base` itself nor under one of its own name."""
     found: dict[str, str] = {}
     pending = deque([base])
     while pending:
-        for path in a.disk.subfolders(pending.popleft()):
+        for path in builder.disk.subfolders(pending.popleft()):
             name = paths.name(path).lower()
-            if not name.startswith(".") and name != "node_modules" and not is_ignored_folder(a.disk, path):
+            if not name.startswith(".") and name != "node_modules" and not is_ignored_folder(builder.disk, path):
                 pending.append(path)
                 if paths.relative(path, base).lower().partition("/")[0] != name:
                     found.setdefault(name, path)

@@ -7,15 +7,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import skill_body
 from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skill_files import SkillFile
 from whatloads.agents.claude_code.skills import Skills
-from whatloads.agents.vendor_parts import placeholder, tag
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.formats.text import js_length, line_count, whole_lines
 from whatloads.model import Code, Owner, Part, Status
 from whatloads.wording import plural, series
@@ -57,39 +57,39 @@ class Mention(NamedTuple):
 
 
 class Chat:
-    def __init__(self, a: Assembly, launch: Launch, instructions: Instructions, skills: Skills) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder, launch: Launch, instructions: Instructions, skills: Skills) -> None:
+        self._builder = builder
         self._launch = launch
         self._instructions = instructions
         self._skills = skills
 
     def message(self) -> tuple[list[Part], list[Part]]:
         """What its mentions bring, and the message itself or the skill that it stands for."""
-        a = self._a
-        text = a.situation.message
+        builder = self._builder
+        text = builder.scenario.message
         command = re.match(r"/([^\s/]+(?:/\S+:\S+)?)(?:\s+(.*))?\Z", text, re.DOTALL)
         if not (command and (skill := self._skills.typed(command[1]))):
-            return self._mentions(text, "Loaded by mentions"), [a.chat(f"{text}\n")] if text else []
+            return self._mentions(text, "Loaded by mentions"), [builder.chat(f"{text}\n")] if text else []
         name, arguments = command[1], (command[2] or "").strip()
         tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>\n"
         tags += f"<command-args>{arguments}</command-args>\n" * bool(arguments)
         body = self._body(skill, arguments, f"the message begins with /{name}", "Typed command")
-        return self._mentions("".join(part.text for part in body), "Loaded by mentions"), [a.chat(tags), *body]
+        return self._mentions("".join(part.text for part in body), "Loaded by mentions"), [builder.chat(tags), *body]
 
     def read(self, path: str) -> list[Part]:
-        a = self._a
+        builder = self._builder
         if denial := self._instructions.exclusions.denied(path):
-            a.idle(path, f"{denial[0]}, so the read is refused")
+            builder.explain_no_effect(path, f"{denial[0]}, so the read is refused")
             return []
         own = self._read_result(path)
-        is_picture = paths.extension(path) in _PICTURES and a.disk.is_file(path)
+        is_picture = paths.extension(path) in _PICTURES and builder.disk.is_file(path)
         visit = Visit(path, "Loaded by attachments", "tool.call", succeeds=bool(own) or is_picture)
         files, agents_md = self._brought_by(visit)
         return [*own, *files, *agents_md, *self._skills.listing_of_new(visit)]
 
     def loads_nothing_for(self, path: str) -> bool:
         """Whether a read of this file is denied, or leads out of the working directory."""
-        is_inside = paths.is_within(self._a.disk.real(path), self._a.start)
+        is_inside = paths.is_within(self._builder.disk.real(path), self._builder.working_dir)
         return not is_inside or self._instructions.exclusions.denied(path) is not None
 
     def use_skill(self, name: str) -> list[Part]:
@@ -97,39 +97,41 @@ class Chat:
         if skill is None:
             return []
         launching = tag(f"Launching skill: {name}\n")
-        if skill_body.render(skill, "", self._a.start) == self._skills.used.get(skill):
+        if skill_body.render(skill, "", self._builder.working_dir) == self._skills.used.get(skill):
             return [launching, placeholder("Note that the skill is already loaded", 12)]
         body = self._body(skill, "", "the model asks for it with the Skill tool", _SKILLS_IN_USE)
         mentioned = self._mentions("".join(part.text for part in body), _SKILLS_IN_USE)
         return [launching, *mentioned, *body, *self._skills.listing_of_new(Visit(skill.path, _SKILLS_IN_USE, ""))]
 
     def _body(self, skill: SkillFile, arguments: str, why: str, layer: str) -> list[Part]:
-        a = self._a
+        builder = self._builder
         if skill.definition.header.string("context") == "fork":
             line = skill.definition.header.lines["context"]
-            a.notice("Its context is fork, so its body goes to a subagent and not into this prompt.", skill.path, line)
+            builder.notice(
+                "Its context is fork, so its body goes to a subagent and not into this prompt.", skill.path, line
+            )
             return []
-        text = self._skills.used[skill] = skill_body.render(skill, arguments, a.start)
+        text = self._skills.used[skill] = skill_body.render(skill, arguments, builder.working_dir)
         if commands := skill_body.inline_commands(text):
             names = series((f"`{command}`" for command in commands), most=3)
-            a.notice(f"Claude Code would run {names} and send the output in its place.", skill.path)
-        a.judge(skill.path, Status.LOADED, f"{why}, so its body is sent.")
-        return [a.part(layer, skill.path, text, label=skill.name)]
+            builder.notice(f"Claude Code would run {names} and send the output in its place.", skill.path)
+        builder.set_status(skill.path, Status.LOADED, f"{why}, so its body is sent.")
+        return [builder.part(layer, skill.path, text, label=skill.name)]
 
     def _mentions(self, text: str, layer: str) -> list[Part]:
-        a = self._a
-        typed = set(self._parse_mentions(a.situation.message))
+        builder = self._builder
+        typed = set(self._parse_mentions(builder.scenario.message))
         own: list[Part] = []
         visits = []
         for mention in dict.fromkeys(self._parse_mentions(text)):
             parts = self._mentioned(mention, is_typed=mention in typed)
-            was_read = a.disk.is_file(mention.path) and any(part.path for part in parts)
-            if was_read or not (a.disk.kind(mention.path) or self._why_refused(mention.path)):
+            was_read = builder.disk.is_file(mention.path) and any(part.path for part in parts)
+            if was_read or not (builder.disk.kind(mention.path) or self._why_refused(mention.path)):
                 visits.append(Visit(mention.path, layer, "prompt.mention"))
             own += parts if mention in typed else (_as_part_of_skill(part, layer) for part in parts)
         brought = [self._brought_by(visit) for visit in visits]
         if sum(any(found) for found in brought) > 1:
-            a.notice("Several mentions bring files; in Claude Code their order is a race.")
+            builder.notice("Several mentions bring files; in Claude Code their order is a race.")
         return own + [part for files, agents_md in brought for part in (*agents_md, *files)]
 
     def _parse_mentions(self, text: str) -> Iterator[Mention]:
@@ -137,20 +139,22 @@ class Chat:
             if (found := _LINES.match(word)) and found[1]:
                 first = int(found[2]) if found[2] else None
                 yield Mention(
-                    self._a.naming.locate(found[1], self._a.start), first, int(found[3]) if found[3] else first
+                    self._builder.naming.locate(found[1], self._builder.working_dir),
+                    first,
+                    int(found[3]) if found[3] else first,
                 )
 
     def _mentioned(self, mention: Mention, *, is_typed: bool) -> list[Part]:
-        a, path = self._a, mention.path
-        if why := self._why_refused(path) or ("" if a.disk.kind(path) else "it does not exist"):
+        builder, path = self._builder, mention.path
+        if why := self._why_refused(path) or ("" if builder.disk.kind(path) else "it does not exist"):
             if is_typed:
-                a.notice(f"The message mentions it, but its text is not sent: {why}.", path)
+                builder.notice(f"The message mentions it, but its text is not sent: {why}.", path)
             return []
-        if a.disk.is_folder(path):
-            listing = "\n".join(a.disk.names(path)[:_ENTRIES_OF_A_MENTIONED_FOLDER])
-            return [a.chat(_as_tool_call("Bash", {"command": f"ls {path}"}, listing), path)]
-        if mention.first is None and a.disk.size(path) > _LARGEST_READ:
-            a.notice("It is mentioned, but over 256 KiB, so the model gets only a note.", path)
+        if builder.disk.is_folder(path):
+            listing = "\n".join(builder.disk.names(path)[:_ENTRIES_OF_A_MENTIONED_FOLDER])
+            return [builder.chat(_as_tool_call("Bash", {"command": f"ls {path}"}, listing), path)]
+        if mention.first is None and builder.disk.size(path) > _LARGEST_READ:
+            builder.notice("It is mentioned, but over 256 KiB, so the model gets only a note.", path)
             return [placeholder("Note that a mentioned file is too large", 110)]
         if (text := self._text(path)) is None:
             return []
@@ -162,26 +166,30 @@ class Chat:
                 f"{plural(len(lines) - _LINES_OF_A_LONG_MENTION, 'line')} lost after line {_LINES_OF_A_LONG_MENTION:,}"
             )
             del lines[_LINES_OF_A_LONG_MENTION:]
-            a.judge(path, Status.TRUNCATED, f"it is mentioned and over {_LONGEST_WHOLE:,} characters: {cut}.")
+            builder.set_status(
+                path, Status.TRUNCATED, f"it is mentioned and over {_LONGEST_WHOLE:,} characters: {cut}."
+            )
             message = f"A mention of this file is cut, as it has over {_LONGEST_WHOLE:,} characters: {cut}."
-            a.flag(Code.TRUNCATED, path, "size", message, "Mention a range of lines, as in `#L1-500`.")
+            builder.report(Code.TRUNCATED, path, "size", message, "Mention a range of lines, as in `#L1-500`.")
         if self._instructions.has(path):
-            a.notice("It is mentioned though the model has it already, so it is sent twice.", path)
+            builder.notice("It is mentioned though the model has it already, so it is sent twice.", path)
             if is_typed:
                 message = "The model gets this file twice, because the message mentions it though it is loaded."
-                a.flag(Code.DUPLICATE_TEXT, path, "mention", message, "Name it without the `@`.")
+                builder.report(Code.DUPLICATE_TEXT, path, "mention", message, "Name it without the `@`.")
         self._instructions.take_as_known(path)
-        a.judge(path, Status.LOADED, f"{'the message' if is_typed else 'a skill in use'} mentions it with @.")
-        return [a.chat(_as_tool_call("Read", {"file_path": path}, _numbered(lines, first)), path, cut=cut)]
+        builder.set_status(
+            path, Status.LOADED, f"{'the message' if is_typed else 'a skill in use'} mentions it with @."
+        )
+        return [builder.chat(_as_tool_call("Read", {"file_path": path}, _numbered(lines, first)), path, cut=cut)]
 
     def _why_refused(self, mentioned: str) -> str | None:
         denial = self._instructions.exclusions.denied(mentioned)
         return denial[0] if denial else "bare mode reads no mentions" if self._launch.bare else None
 
     def _read_result(self, path: str) -> list[Part]:
-        a = self._a
-        if a.disk.size(path) > _LARGEST_READ:
-            a.notice("It is over 256 KiB, so Claude Code refuses to read it whole.", path)
+        builder = self._builder
+        if builder.disk.size(path) > _LARGEST_READ:
+            builder.notice("It is over 256 KiB, so Claude Code refuses to read it whole.", path)
             return []
         if (text := self._text(path)) is None:
             return []
@@ -189,26 +197,28 @@ class Chat:
         kept = whole_lines(text, _FIRST_PAGE_OF_A_READ) if js_length(text) > _LONGEST_WHOLE else text
         cut = f"a read ends after about {line_count(kept):,} lines" * (kept != text)
         call = f"Read({json.dumps({'file_path': path}, ensure_ascii=False)})\n"
-        return [a.chat(call + _numbered(kept.split("\n"), 1) + "\n", path, cut=cut)]
+        return [builder.chat(call + _numbered(kept.split("\n"), 1) + "\n", path, cut=cut)]
 
     def _text(self, path: str) -> str | None:
-        text = None if paths.extension(path) in _NOT_TEXT else steps.attached_text(self._a, path)
+        text = None if paths.extension(path) in _NOT_TEXT else steps.attached_text(self._builder, path)
         return text and text.replace("\r\n", "\n")
 
     def _brought_by(self, visit: Visit) -> tuple[list[Part], list[Part]]:
-        a, path = self._a, visit.path
-        if path == a.start or not (paths.is_within(path, a.start) and paths.is_within(a.disk.real(path), a.start)):
-            a.idle(path, "only a file under the start folder brings anything")
+        builder, path = self._builder, visit.path
+        if path == builder.working_dir or not (
+            paths.is_within(path, builder.working_dir) and paths.is_within(builder.disk.real(path), builder.working_dir)
+        ):
+            builder.explain_no_effect(path, "only a file under the start folder brings anything")
             return [], []
         if switch := self._launch.files_off:
-            a.idle(path, f"{switch} turns all instruction files off")
-        self._skills.discover(path, paths.between(a.start, path))
+            builder.explain_no_effect(path, f"{switch} turns all instruction files off")
+        self._skills.discover(path, paths.between(builder.working_dir, path))
         return self._instructions.brought_by(visit)
 
 
 def _as_part_of_skill(part: Part, layer: str) -> Part:
     """What a skill's body mentions counts toward the user's own text."""
-    return replace(part, owner=Owner.YOURS, layer=layer, note="mentioned by a skill") if part.path else part
+    return replace(part, owner=Owner.USER, layer=layer, note="mentioned by a skill") if part.path else part
 
 
 def _numbered(lines: list[str], first: int) -> str:

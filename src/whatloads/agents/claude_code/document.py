@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from whatloads.formats import markdown
-from whatloads.formats.front_matter import NO_HEADER, Fault, Header, parse_yaml
+from whatloads.formats.front_matter import NO_HEADER, Header, ParseError, parse_yaml
 from whatloads.formats.globs import claude
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.markdown import Reference
@@ -37,7 +37,7 @@ class Document:
     text: str
     scope: dict[str, str] | GlobError
     imports: tuple[Reference, ...]
-    fault: Fault | None
+    fault: ParseError | None
     """Why its front matter gives no keys, if it was meant to."""
     was_repaired: bool
     limit: str | None
@@ -57,11 +57,11 @@ def document(data: bytes) -> Document:
     return Document(header, text if trim(text) else "", found.scope, imports, fault, found.was_repaired, limit)
 
 
-def _misplaced(text: str, header: Header) -> Fault | None:
+def _misplaced(text: str, header: Header) -> ParseError | None:
     stray = None if header.present else _STRAY_HEADER.search(text)
     if not stray or stray.start() > _NEAR_THE_TOP:
         return None
-    return Fault(1, "something stands above its first ---" if stray.start() else "no second --- closes it")
+    return ParseError(1, "something stands above its first ---" if stray.start() else "no second --- closes it")
 
 
 def _split(text: str) -> Definition:
@@ -81,7 +81,7 @@ def _split(text: str) -> Definition:
     return Definition(header, text[end + 3 :].lstrip(), scope, was_repaired)
 
 
-def _plainer(first: Fault, after_repair: Fault) -> Fault:
+def _plainer(first: ParseError, after_repair: ParseError) -> ParseError:
     return first if first.line == after_repair.line else after_repair
 
 

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.document import Document
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import Entry
-from whatloads.agents.vendor_parts import placeholder, tag
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.formats.text import js_head, js_length, line_count, trim, whole_lines
 from whatloads.model import Code, Part, Status
 
@@ -56,40 +56,40 @@ def why_unscoped(document: Document) -> str:
     return "it is a rule without paths, so it always loads."
 
 
-def at_start(a: Assembly, entry: Entry, why: str) -> Part:
-    _judge_loaded(a, entry, why)
-    return _part(a, ALWAYS, entry, as_start_file(entry.name, entry.source, entry.document.text))
+def at_start(builder: ContextBuilder, entry: Entry, why: str) -> Part:
+    _judge_loaded(builder, entry, why)
+    return _part(builder, ALWAYS, entry, as_start_file(entry.name, entry.source, entry.document.text))
 
 
-def on_read(a: Assembly, launch: Launch, entry: Entry, why: str, visit: Visit) -> list[Part]:
-    _judge_loaded(a, entry, why, visit)
+def on_read(builder: ContextBuilder, launch: Launch, entry: Entry, why: str, visit: Visit) -> list[Part]:
+    _judge_loaded(builder, entry, why, visit)
     text, limit = entry.document.text, launch.model.longest_on_read
     kept = whole_lines(text, limit)
     if kept == text:
-        return [_part(a, visit.layer, entry, as_brought(entry.name, entry.document), visit)]
-    cut = judge_cut(a, entry.path, text, kept, f"a file that a read brings is cut at {limit:,} characters")
-    part = _part(a, visit.layer, entry, f"{_opening(entry.name)}{kept}\n\n", visit, cut)
+        return [_part(builder, visit.layer, entry, as_brought(entry.name, entry.document), visit)]
+    cut = mark_truncated(builder, entry.path, text, kept, f"a file that a read brings is cut at {limit:,} characters")
+    part = _part(builder, visit.layer, entry, f"{_opening(entry.name)}{kept}\n\n", visit, cut)
     return [part, placeholder("Notice of the cut", 35), tag("</system-reminder>\n")]
 
 
-def nested_agents_md(a: Assembly, entry: Entry, why: str, visit: Visit) -> list[Part]:
+def nested_agents_md(builder: ContextBuilder, entry: Entry, why: str, visit: Visit) -> list[Part]:
     """It comes as a hook's output, of which only a preview is sent if it is too long."""
-    _judge_loaded(a, entry, why, visit)
+    _judge_loaded(builder, entry, why, visit)
     hook, head = tag(f"{visit.hook} hook additional context:\n"), f"Contents of {paths.native(entry.name)}:\n\n"
     text = head + trim(entry.document.text)
     if js_length(text) <= _LONGEST_HOOK_TEXT:
-        return [hook, _part(a, visit.layer, entry, f"{text}\n\n", visit)]
+        return [hook, _part(builder, visit.layer, entry, f"{text}\n\n", visit)]
     kept = whole_lines(text, _HOOK_PREVIEW)
     if js_length(kept) <= _HOOK_PREVIEW // 2:
         kept = js_head(text, _HOOK_PREVIEW)
     limit = f"a nested AGENTS.md over {_LONGEST_HOOK_TEXT:,} characters shrinks to its first {_HOOK_PREVIEW:,}"
     part = _part(
-        a,
+        builder,
         visit.layer,
         entry,
         f"{kept}\n",
         visit,
-        judge_cut(a, entry.path, entry.document.text, kept[len(head) :], limit),
+        mark_truncated(builder, entry.path, entry.document.text, kept[len(head) :], limit),
     )
     return [
         hook,
@@ -100,11 +100,11 @@ def nested_agents_md(a: Assembly, entry: Entry, why: str, visit: Visit) -> list[
     ]
 
 
-def judge_cut(a: Assembly, path: str, whole: str, kept: str, limit: str) -> str:
-    cut = steps.judge_cut(a, path, whole, kept, limit)
+def mark_truncated(builder: ContextBuilder, path: str, whole: str, kept: str, limit: str) -> str:
+    cut = steps.mark_truncated(builder, path, whole, kept, limit)
     message = f"The model misses the end of this file, because {limit}: {cut}."
     fix = "Shorten it, or move the rest to a file that it names."
-    a.flag(Code.TRUNCATED, path, "size", message, fix, line=line_count(kept))
+    builder.report(Code.TRUNCATED, path, "size", message, fix, line=line_count(kept))
     return cut
 
 
@@ -112,13 +112,19 @@ def _opening(name: str) -> str:
     return f"<system-reminder>\nContents of {paths.native(name)}:\n\n"
 
 
-def _judge_loaded(a: Assembly, entry: Entry, why: str, visit: Visit | None = None) -> None:
+def _judge_loaded(builder: ContextBuilder, entry: Entry, why: str, visit: Visit | None = None) -> None:
     if entry.importer and not entry.scope:
-        why = f"{a.show(entry.importer)} imports it on line {entry.import_line}."
+        why = f"{builder.show(entry.importer)} imports it on line {entry.import_line}."
     line = entry.document.header.lines.get("paths") if entry.is_rule else None
-    a.judge(entry.path, Status.LOADED, why, line=line, cause=entry.importer or (visit.path if visit else None))
+    builder.set_status(
+        entry.path, Status.LOADED, why, line=line, cause=entry.importer or (visit.path if visit else None)
+    )
 
 
-def _part(a: Assembly, layer: str, entry: Entry, text: str, visit: Visit | None = None, cut: str = "") -> Part:
+def _part(
+    builder: ContextBuilder, layer: str, entry: Entry, text: str, visit: Visit | None = None, cut: str = ""
+) -> Part:
     note = f"imported, line {entry.import_line}" if entry.importer else ""
-    return a.part(layer, entry.path, text, note=note, depth=entry.depth, trigger=visit.path if visit else None, cut=cut)
+    return builder.part(
+        layer, entry.path, text, note=note, depth=entry.depth, trigger=visit.path if visit else None, cut=cut
+    )

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.settings import Layers
+from whatloads.engine.builder import ContextBuilder
 from whatloads.formats.settings import dig, strict_json
 from whatloads.formats.text import decode
 from whatloads.model import Status
@@ -38,20 +38,20 @@ class Shelf(NamedTuple):
 
 
 class Launch:
-    def __init__(self, a: Assembly) -> None:
-        self._a = a
-        home, variables = a.machine.home, a.machine.variables
+    def __init__(self, builder: ContextBuilder) -> None:
+        self._builder = builder
+        home, variables = builder.machine.home, builder.machine.variables
         moved = variables.get("CLAUDE_CONFIG_DIR")
         usual_config = home and paths.child(home, ".claude")
-        self.config = a.naming.locate(moved, a.start) if moved else usual_config
+        self.config = builder.naming.locate(moved, builder.working_dir) if moved else usual_config
         self.replaced_config = usual_config if usual_config != self.config else None
-        self.managed = a.machine.system_folder(
+        self.managed = builder.machine.system_folder(
             "etc/claude-code", darwin="Library/Application Support/ClaudeCode", win32="Program Files/ClaudeCode"
         )
-        self.git_root = a.disk.git_root(a.start)
+        self.git_root = builder.disk.git_root(builder.working_dir)
         self.main_checkout = self._main_checkout()
-        self.project_key = self.main_checkout or self.git_root or a.start
-        self.sources = [word.strip() for word in a.options.get("setting-sources", ",".join(SOURCES)).split(",")]
+        self.project_key = self.main_checkout or self.git_root or builder.working_dir
+        self.sources = [word.strip() for word in builder.options.get("setting-sources", ",".join(SOURCES)).split(",")]
         self.added = self._folders("add-dir")
         self.plugins = [(folder, self._plugin_name(folder)) for folder in self._folders("plugin-dir")]
         self.settings = self._settings()
@@ -79,8 +79,8 @@ class Launch:
         return self._json(self._state_file) if self._state_file else None
 
     def _json(self, path: str) -> object:
-        content = self._a.read(path)
-        return self._a.parse(path, content, strict_json) if content else None
+        content = self._builder.read(path)
+        return self._builder.parse(path, content, strict_json) if content else None
 
     def externals_approved(self) -> bool:
         return dig(self._state, "projects", self.project_key, "hasClaudeMdExternalIncludesApproved") is True
@@ -100,7 +100,7 @@ class Launch:
         count, last = dig(use, "usageCount"), dig(use, "lastUsedAt")
         if not all(isinstance(value, int | float) and abs(value) < 1e18 for value in (count, last)):
             return 0
-        weeks = max(self._a.machine.now - last / 1000, 0) / _SECONDS_IN_A_WEEK
+        weeks = max(self._builder.machine.now - last / 1000, 0) / _SECONDS_IN_A_WEEK
         return float(count * max(0.5**weeks, 0.1))
 
     def why_dropped(self, source: str) -> str | None:
@@ -123,32 +123,32 @@ class Launch:
         ]
 
     def _project_shelves(self, kind: str) -> Iterator[str]:
-        a = self._a
-        for folder in paths.upward(a.start, self.git_root):
-            if folder == a.machine.home:
+        builder = self._builder
+        for folder in paths.upward(builder.working_dir, self.git_root):
+            if folder == builder.machine.home:
                 return
             yield (shelf := paths.child(folder, f".claude/{kind}"))
-            if folder == self.git_root and self.main_checkout and not a.disk.is_folder(shelf):
+            if folder == self.git_root and self.main_checkout and not builder.disk.is_folder(shelf):
                 yield paths.child(self.main_checkout, f".claude/{kind}")
 
     def _main_checkout(self) -> str | None:
-        disk = self._a.disk
+        disk = self._builder.disk
         if not self.git_root or not disk.is_file(marker := paths.child(self.git_root, ".git")):
             return None
-        content = self._a.read(marker)
+        content = self._builder.read(marker)
         pointer = re.match(r"gitdir:\s*(.+)", content.parsed(decode) if content else "")
         target = paths.join(self.git_root, pointer[1].strip().replace("\\", "/")) if pointer else ""
         found = re.fullmatch(r"(.+)/\.git/worktrees/[^/]+", target)
         return disk.real(found[1]) if found else None
 
     def _folders(self, key: str) -> list[str]:
-        a = self._a
-        written = filter(None, map(str.strip, a.options.get(key, "").split(",")))
-        folders = list(dict.fromkeys(a.naming.locate(folder, a.start) for folder in written))
+        builder = self._builder
+        written = filter(None, map(str.strip, builder.options.get(key, "").split(",")))
+        folders = list(dict.fromkeys(builder.naming.locate(folder, builder.working_dir) for folder in written))
         for folder in folders:
-            if not a.disk.is_folder(folder):
-                cause = "--no-home leaves it out" if a.is_fenced_off(folder) else "there is no such folder"
-                a.notice(f"The option {key} names it, but {cause}.", folder)
+            if not builder.disk.is_folder(folder):
+                cause = "--no-home leaves it out" if builder.is_fenced_off(folder) else "there is no such folder"
+                builder.notice(f"The option {key} names it, but {cause}.", folder)
         return folders
 
     def _plugin_name(self, folder: str) -> str:
@@ -156,29 +156,33 @@ class Launch:
         return name if isinstance(name, str) else paths.name(folder)
 
     def _settings(self) -> Layers:
-        a = self._a
-        layers = Layers(a)
+        builder = self._builder
+        layers = Layers(builder)
         places = [("user", paths.child(self.config, "settings.json"))] if self.config else []
-        places.append(("project", paths.child(a.start, ".claude/settings.json")))
-        for folder in dict.fromkeys((self.project_key, a.start)):
+        places.append(("project", paths.child(builder.working_dir, ".claude/settings.json")))
+        for folder in dict.fromkeys((self.project_key, builder.working_dir)):
             places.append(("local", paths.child(folder, ".claude/settings.local.json")))
         for source, path in places:
             if source in self.sources:
                 layers.add_file(source, path)
-        if value := a.options.get("settings"):
+        if value := builder.options.get("settings"):
             layers.add_option(value)
         layers.add_file("managed", paths.child(self.managed, "managed-settings.json"))
 
-        at_root = paths.child(self.git_root or a.start, ".claude/settings.json")
-        if at_root not in (path for _, path in places) and a.disk.is_file(at_root):
-            a.judge(at_root, Status.IGNORED, "only the start folder's settings.json counts, not one above it.")
+        at_root = paths.child(self.git_root or builder.working_dir, ".claude/settings.json")
+        if at_root not in (path for _, path in places) and builder.disk.is_file(at_root):
+            builder.set_status(
+                at_root, Status.IGNORED, "only the start folder's settings.json counts, not one above it."
+            )
         return layers
 
     def _switch(self, option: str, variable: str) -> str | None:
-        return option if self._a.options.get(option) == "true" else variable if self.is_on(variable) else None
+        return option if self._builder.options.get(option) == "true" else variable if self.is_on(variable) else None
 
     def _model(self) -> Model:
-        name = self._a.options.get("model") or self.variable("ANTHROPIC_MODEL") or self.settings.strongest("model")
+        name = (
+            self._builder.options.get("model") or self.variable("ANTHROPIC_MODEL") or self.settings.strongest("model")
+        )
         name = (name or "opus").lower()
         if name in ("opus", "default", "claude-opus-5-6"):
             return Model(1_000_000, False, 1550, 7550)
@@ -186,5 +190,7 @@ class Launch:
             return Model(1_000_000 if name.endswith("[1m]") else 200_000, True, 5220, 11090)
         older = re.search(r"claude-(?:3|\w+-4)", name) is not None
         kin = "claude-sonnet-4-5" if older else "the default model"
-        self._a.notice(f"The model {name} was not measured; it is given the budgets and order of {kin}.", guess=True)
+        self._builder.notice(
+            f"The model {name} was not measured; it is given the budgets and order of {kin}.", guess=True
+        )
         return Model(200_000 if older and not name.endswith("[1m]") else 1_000_000, older, 0, 0)

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import ladder
 from whatloads.agents.claude_code.document import Document, document
 from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.trail import Bar, Refusal, Trail
-from whatloads.agents.spec import Step
 from whatloads.disk.store import Kind
+from whatloads.engine import steps
+from whatloads.engine.agent import LookupGroup
+from whatloads.engine.builder import ContextBuilder
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.markdown import Reference
 from whatloads.model import Status
@@ -60,7 +60,7 @@ class Reader:
 
     def __init__(
         self,
-        a: Assembly,
+        builder: ContextBuilder,
         launch: Launch,
         exclusions: Exclusions,
         trail: Trail,
@@ -69,7 +69,7 @@ class Reader:
         is_survey: bool = False,
     ) -> None:
         """A survey goes where no read has, so there an empty place is no rung."""
-        self._a = a
+        self._builder = builder
         self._launch = launch
         self._exclusions = exclusions
         self._heeds_approval = heeds_approval
@@ -77,86 +77,90 @@ class Reader:
         self._is_survey = is_survey
         self._seen: dict[str, str] = {}
 
-    def look(self, step: Step, path: str, names: str = "") -> bool:
-        a = self._a
-        if self._is_survey and not a.disk.kind(path):
+    def look(self, step: LookupGroup, path: str, names: str = "") -> bool:
+        builder = self._builder
+        if self._is_survey and not builder.disk.kind(path):
             return False
         # Where home is an ancestor, the walk comes by the user's own files again.
         is_global = paths.parent(path) == self._launch.config and paths.name(path) != "AGENTS.md"
-        return a.look((ladder.GLOBAL if is_global else step).title, path, names)
+        return builder.record_lookup((ladder.GLOBAL if is_global else step).title, path, names)
 
-    def file(self, step: Step, path: str, source: str) -> list[Entry]:
+    def file(self, step: LookupGroup, path: str, source: str) -> list[Entry]:
         if not self.look(step, path):
             return []
         return self._expand(Entry(path, path, source, _UNREAD, is_rule=False))
 
-    def rules(self, step: Step, folder: str, source: str) -> list[Entry]:
-        a = self._a
+    def rules(self, step: LookupGroup, folder: str, source: str) -> list[Entry]:
+        builder = self._builder
         entries: list[Entry] = []
         if self.look(step, folder, "**/*.md"):
             self._trail.tried[folder] = None
-        for path in a.walk(folder):
+        for path in builder.walk(folder):
             if path.endswith(".md"):
-                entries += self._expand(Entry(path, a.disk.real(path), source, _UNREAD, is_rule=True))
+                entries += self._expand(Entry(path, builder.disk.real(path), source, _UNREAD, is_rule=True))
             else:
                 self._trail.misnamed[path] = None
         if sum(not entry.depth for entry in entries) > 1:
-            a.guess(steps.SORTED_ORDER)
+            builder.assume(steps.SORTED_ORDER)
         return entries
 
     def has_met(self, entry: Entry) -> bool:
-        return bool(self._seen) and self._a.disk.real(entry.path) in self._seen
+        return bool(self._seen) and self._builder.disk.real(entry.path) in self._seen
 
     def _expand(self, entry: Entry) -> list[Entry]:
-        a = self._a
-        real = a.disk.real(entry.path)
+        builder = self._builder
+        real = builder.disk.real(entry.path)
         self._trail.tried[entry.path] = None
-        if a.probe:
-            a.probe.landmarks.update((entry.path, real))
+        if builder.probe:
+            builder.probe.landmarks.update((entry.path, real))
         if first := self._seen.get(real):
             if first != entry.path:
-                a.judge(entry.path, Status.SHADOWED, f"it is the same file as {a.show(first)}.", cause=first)
+                builder.set_status(
+                    entry.path, Status.SHADOWED, f"it is the same file as {builder.show(first)}.", cause=first
+                )
             return []
         # An import must lie under the start folder, as written and in truth; of a linked rule only the target must.
         must_be_inside = (entry.path, real) if entry.depth else (real,) if entry.name != entry.path else ()
         for path in must_be_inside:
-            entry.external |= not paths.is_within(path, a.start)
-        if self._is_kept_out(entry, real) or not (content := a.read(entry.path)):
+            entry.external |= not paths.is_within(path, builder.working_dir)
+        if self._is_kept_out(entry, real) or not (content := builder.read(entry.path)):
             return []
         self._seen[real] = entry.path
         entry.document = content.parsed(document)
-        steps.judge_if_garbled(a, entry.path, content.data)
-        a.give_up_if_over_limit(entry.path, entry.document.header.fault)
+        steps.mark_if_garbled(builder, entry.path, content.data)
+        builder.give_up_if_over_limit(entry.path, entry.document.header.fault)
         if entry.document.limit:
-            a.give_up(entry.path, entry.document.limit)
+            builder.give_up(entry.path, entry.document.limit)
         if not entry.document.text:
-            a.judge(entry.path, Status.EXCLUDED, "it has no text besides front matter and comments.")
+            builder.set_status(entry.path, Status.EXCLUDED, "it has no text besides front matter and comments.")
             return []
         if entry.is_rule and isinstance(error := entry.document.scope, GlobError):
-            steps.give_up(a, entry.path, entry.scope_line, error)
+            steps.give_up(builder, entry.path, entry.scope_line, error)
             return []
         self._trail.read.setdefault(real, entry)
         entries = [entry]
         for reference in entry.document.imports:
-            if a.disk.kind(target := self._target(real, reference)) not in (None, Kind.FOLDER):
+            if builder.disk.kind(target := self._target(real, reference)) not in (None, Kind.FOLDER):
                 hop = replace(entry, path=target, name=target, depth=entry.depth + 1, importer=entry.path)
                 hop.import_line, hop.import_word = reference.line, reference.path
                 entries += self._expand(hop)
         return entries
 
     def _is_kept_out(self, entry: Entry, real: str) -> bool:
-        a = self._a
+        builder = self._builder
         if not (refusal := self._refusal(entry, real)):
             return False
         self._trail.refused.setdefault((entry.path, entry.importer), refusal)
         status = Status.BROKEN if refusal.bar is Bar.EXTENSION else Status.EXCLUDED
-        imported = f"{a.show(entry.importer)} imports it (line {entry.import_line}), but " if entry.importer else ""
+        imported = (
+            f"{builder.show(entry.importer)} imports it (line {entry.import_line}), but " if entry.importer else ""
+        )
         cause = refusal.settings_file if refusal.bar in (Bar.EXCLUDED, Bar.DENIED) else entry.importer
-        a.judge(entry.path, status, f"{imported}{refusal.reason}.", cause=cause)
+        builder.set_status(entry.path, status, f"{imported}{refusal.reason}.", cause=cause)
         return True
 
     def _refusal(self, entry: Entry, real: str) -> Refusal | None:
-        disk, launch = self._a.disk, self._launch
+        disk, launch = self._builder.disk, self._launch
         if switch := launch.files_off:
             return Refusal(entry, Bar.SWITCH, f"{switch} turns all instruction files off")
         if dropped := launch.why_dropped(entry.source):
@@ -191,35 +195,37 @@ class Reader:
         return None
 
     def _target(self, importer: str, reference: Reference) -> str:
-        return self._a.naming.locate(reference.path, paths.parent(importer))
+        return self._builder.naming.locate(reference.path, paths.parent(importer))
 
     def warn_of_faults(self, entry: Entry) -> None:
         """Of a file that is sent. Most `@word` text is no import, so only what looks like a file's name is reported."""
-        a = self._a
+        builder = self._builder
         if entry.is_rule and not entry.depth and (fault := entry.document.fault):
-            a.notice(f"Its front matter is lost ({fault.cause}), so the rule always loads.", entry.path, fault.line)
+            builder.notice(
+                f"Its front matter is lost ({fault.cause}), so the rule always loads.", entry.path, fault.line
+            )
         for reference in entry.document.imports:
-            target = self._target(a.disk.real(entry.path), reference)
-            if a.disk.kind(target):
+            target = self._target(builder.disk.real(entry.path), reference)
+            if builder.disk.kind(target):
                 continue
             bare = target.rstrip(".,;:!?)]}\"'")
-            if bare != target and a.disk.is_file(bare):
+            if bare != target and builder.disk.is_file(bare):
                 cause = "the punctuation after it counts as part of the name"
-            elif a.is_fenced_off(target) or (reference.path.startswith("~/") and not a.machine.home):
+            elif builder.is_fenced_off(target) or (reference.path.startswith("~/") and not builder.machine.home):
                 cause = "--no-home leaves it out"
             elif paths.extension(target) in ("md", "mdc", "txt") or reference.path.startswith(("./", "../", "~/")):
-                cause = f"there is no {a.show(target)}"
+                cause = f"there is no {builder.show(target)}"
             else:
                 continue
-            a.notice(f"@{reference.path} imports nothing: {cause}.", entry.path, reference.line)
+            builder.notice(f"@{reference.path} imports nothing: {cause}.", entry.path, reference.line)
 
 
 _UNREAD = document(b"")
 
 
-def as_read(a: Assembly, path: str) -> Document:
+def as_read(builder: ContextBuilder, path: str) -> Document:
     """What the agent would make of a file. One that it would not read is empty, and gets no verdict."""
     try:
-        return a.disk.content(path).parsed(document) if a.disk.size(path) <= LARGEST_FILE else document(b"")
+        return builder.disk.content(path).parsed(document) if builder.disk.size(path) <= LARGEST_FILE else document(b"")
     except OSError:
         return document(b"")

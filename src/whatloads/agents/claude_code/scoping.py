@@ -3,7 +3,7 @@
 from whatloads import paths
 from whatloads.agents.claude_code import framing, ladder, skill_files
 from whatloads.agents.claude_code.document import definition, document
-from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, holder, looked_in
+from whatloads.engine.scoping import Reach, Role, RuleLocation, Scope, Scoping, holder, looked_in
 from whatloads.formats.globs import claude, dialects
 from whatloads.model import Context
 
@@ -25,22 +25,22 @@ def _read(path: str, data: bytes) -> Scope:
 
 def _base(context: Context, path: str) -> str:
     if _is_skill(path) or looked_in(context, path, ladder.GLOBAL.title):
-        return context.situation.start
-    return holder(path, _RULES) or context.situation.start
+        return context.scenario.working_dir
+    return holder(path, _RULES) or context.scenario.working_dir
 
 
-def _standing(context: Context, path: str) -> Standing | None:
-    start = context.situation.start
+def _standing(context: Context, path: str) -> RuleLocation | None:
+    start = context.scenario.working_dir
     if _is_skill(path):
         # A skill below the start folder is listed by any read there, whatever its paths say.
-        return Standing(Role.SKILL, matches_in=start) if looked_in(context, path, ladder.SKILLS.title) else None
+        return RuleLocation(Role.SKILL, matches_in=start) if looked_in(context, path, ladder.SKILLS.title) else None
     if not path.endswith(".md"):
         return None
     if looked_in(context, path, ladder.GLOBAL.title):
-        return Standing(Role.RULE, matches_in=start)
+        return RuleLocation(Role.RULE, matches_in=start)
     if (folder := holder(path, _RULES)) is None:
         return None
-    return Standing(Role.RULE, folder if folder != start and paths.is_within(folder, start) else "", start)
+    return RuleLocation(Role.RULE, folder if folder != start and paths.is_within(folder, start) else "", start)
 
 
 def _is_skill(path: str) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.formats.front_matter import Fault
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, line_of_key, strict_json
 from whatloads.model import Code
 
@@ -49,33 +49,37 @@ class SettingsFile(NamedTuple):
 class Layers:
     """The files in force, weakest first."""
 
-    def __init__(self, a: Assembly) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder) -> None:
+        self._builder = builder
         self.files: list[SettingsFile] = []
         self.void: list[str] = []
         """The files that are there and do not count."""
 
     def add_file(self, source: str, path: str) -> None:
-        if (found := steps.settings_file(self._a, path, parse)) is not None:
-            self.files.append(SettingsFile(source, path, self._a.show(path), found))
-        elif self._a.disk.kind(path):
+        if (found := steps.settings_file(self._builder, path, parse)) is not None:
+            self.files.append(SettingsFile(source, path, self._builder.show(path), found))
+        elif self._builder.disk.kind(path):
             self.void.append(path)
 
     def add_option(self, value: str) -> None:
-        a = self._a
+        builder = self._builder
         if value.lstrip().startswith("{"):
             found = parse(value.encode("utf-8", "replace"))
-            if isinstance(found, Fault):
-                a.notice(f"The option settings has no effect: {found.cause}.")
+            if isinstance(found, ParseError):
+                builder.notice(f"The option settings has no effect: {found.cause}.")
             else:
                 self.files.append(SettingsFile("flag", None, "the option settings", found))
-        elif a.disk.kind(path := paths.join(a.start, value)):
+        elif builder.disk.kind(path := paths.join(builder.working_dir, value)):
             self.add_file("flag", path)
         else:
-            a.notice("Claude Code would refuse to start: the option settings names this file, which is missing.", path)
+            builder.notice(
+                "Claude Code would refuse to start: the option settings names this file, which is missing.", path
+            )
             message = "No session starts, because the option settings names this file, which is missing."
-            if not a.is_fenced_off(path):
-                a.flag(Code.AGENT_REFUSES, path, "unreadable", message, "Create the file, or correct the option.")
+            if not builder.is_fenced_off(path):
+                builder.report(
+                    Code.AGENT_REFUSES, path, "unreadable", message, "Create the file, or correct the option."
+                )
 
     def each(self, *keys: str) -> Iterator[tuple[Any, SettingsFile]]:
         return ((value, file) for file in self.files if (value := dig(file.values, *keys)) is not None)
@@ -89,16 +93,16 @@ class Layers:
     def who_sets(self, *keys: str) -> str:
         return list(self.each(*keys))[-1][1].name
 
-    def flag_unknown_name(self, key: str, what: str, names: Iterable[str]) -> None:
+    def report_unknown_name(self, key: str, what: str, names: Iterable[str]) -> None:
         """For a key that names something which is not there. A plugin, or a home that is left out, may hold it."""
-        a = self._a
+        builder = self._builder
         name, file = list(self.each(key))[-1]
-        if a.audit and file.path and ":" not in name and (content := a.read(file.path)):
+        if builder.audit and file.path and ":" not in name and (content := builder.read(file.path)):
             right = next((other for other in names if other.lower() == name.lower()), None)
             message = f'`{key}` has no effect, because no {what} is named "{name}".'
             fix = f'Write "{right}".' if right else f"Add that {what} to the project, or correct the name."
             line = line_of_key(content.data, key)
-            a.flag(Code.IGNORED_SETTING, file.path, f"key:{key}", message, fix, line=line, hint=not right)
+            builder.report(Code.IGNORED_SETTING, file.path, f"key:{key}", message, fix, line=line, hint=not right)
 
     def denials(self, *tools: str) -> Iterator[tuple[str | None, SettingsFile]]:
         """What `permissions.deny` holds for these tools; None for the tool as a whole."""
@@ -109,13 +113,13 @@ class Layers:
                     yield None if argument[:-1] in ("", "*") else argument[:-1], file
 
 
-def parse(data: bytes) -> Settings | Fault:
+def parse(data: bytes) -> Settings | ParseError:
     found = strict_json(data)
-    if isinstance(found, Fault):
+    if isinstance(found, ParseError):
         return found
     for key, (wanted, fits) in _KNOWN_KEYS.items():
         *outer, last = key.split(".")
         table = dig(found, *outer)
         if isinstance(table, dict) and last in table and not fits(table[last]):
-            return Fault(line_of_key(data, last), f"{key} must be {wanted}")
+            return ParseError(line_of_key(data, last), f"{key} must be {wanted}")
     return found

@@ -1,10 +1,10 @@
 """Reading the files on a shelf of skills, commands, subagents or output styles."""
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.document import Definition, definition
 from whatloads.agents.claude_code.launch import Launch, Shelf
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
 from whatloads.model import Code, Status
 
 LARGEST_FILE = 1_048_576
@@ -17,9 +17,9 @@ _WHOSE = {
 }
 
 
-def markdown_files(a: Assembly, step: str, shelf: Shelf) -> list[str]:
-    a.look(step, shelf.folder, "**/*.md")
-    return [path for path in a.walk(shelf.folder) if path.endswith(".md")]
+def markdown_files(builder: ContextBuilder, step: str, shelf: Shelf) -> list[str]:
+    builder.record_lookup(step, shelf.folder, "**/*.md")
+    return [path for path in builder.walk(shelf.folder) if path.endswith(".md")]
 
 
 def why_off(launch: Launch, shelf: Shelf, what: str) -> str | None:
@@ -33,19 +33,19 @@ def why_beaten(winner: Shelf, loser: Shelf) -> str:
     return "is found first" if winner.folder == loser.folder or winner.source != "project" else "lies nearer the start"
 
 
-def read(a: Assembly, path: str, why_not: str | None, largest: int = LARGEST_FILE) -> Definition | None:
-    if not why_not and (size := a.disk.size(path)) > largest:
+def read(builder: ContextBuilder, path: str, why_not: str | None, largest: int = LARGEST_FILE) -> Definition | None:
+    if not why_not and (size := builder.disk.size(path)) > largest:
         why_not = f"it has {size:,} bytes, and such a file is skipped over {largest:,}"
         code = Code.SKILL_DROPPED if paths.name(path) == "SKILL.md" else Code.NEVER_LOADS
-        a.flag(
+        builder.report(
             code, path, "size", f"The model never gets this file, because {why_not}.", "Move most of it to other files."
         )
     if why_not:
-        a.judge(path, Status.EXCLUDED, f"{why_not}.")
+        builder.set_status(path, Status.EXCLUDED, f"{why_not}.")
         return None
-    if not (content := a.read(path)):
+    if not (content := builder.read(path)):
         return None
-    steps.judge_if_garbled(a, path, content.data)
+    steps.mark_if_garbled(builder, path, content.data)
     parsed = content.parsed(definition)
-    a.give_up_if_over_limit(path, parsed.header.fault)
+    builder.give_up_if_over_limit(path, parsed.header.fault)
     return parsed

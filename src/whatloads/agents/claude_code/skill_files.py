@@ -9,11 +9,11 @@ from operator import attrgetter
 from typing import Any
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import ladder, shelves
 from whatloads.agents.claude_code.document import Definition
 from whatloads.agents.claude_code.launch import Launch, Shelf
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
 from whatloads.formats.text import dictionary_order, js_head, js_length, trim
 
 _LARGEST_SKILL = 1_000_000
@@ -51,7 +51,7 @@ class SkillFile:
 
 
 Frozen = tuple[tuple[Any, ...], ...]
-"""Skills as they are called at one moment, for `Assembly.once`: a chat renames its own."""
+"""Skills as they are called at one moment, for `ContextBuilder.once`: a chat renames its own."""
 _FIELDS = attrgetter(*(field.name for field in fields(SkillFile)))
 
 
@@ -74,22 +74,24 @@ def _switch(definition: Definition, key: str) -> bool | None:
     return True if word in ("true", "yes", "on", "1") else False if word in ("false", "no", "off", "0") else None
 
 
-def at_start(a: Assembly, launch: Launch) -> list[SkillFile]:
+def at_start(builder: ContextBuilder, launch: Launch) -> list[SkillFile]:
     """Strongest first: all skills, then all commands."""
-    found = [skill for shelf in launch.shelves("skills") for skill in skills_on(a, launch, shelf, ladder.SKILLS.title)]
-    return found + [command for shelf in launch.shelves("commands") for command in _commands_on(a, launch, shelf)]
+    found = [
+        skill for shelf in launch.shelves("skills") for skill in skills_on(builder, launch, shelf, ladder.SKILLS.title)
+    ]
+    return found + [command for shelf in launch.shelves("commands") for command in _commands_on(builder, launch, shelf)]
 
 
-def skills_on(a: Assembly, launch: Launch, shelf: Shelf, step: str) -> list[SkillFile]:
-    if not a.look(step, shelf.folder, "*/SKILL.md"):
+def skills_on(builder: ContextBuilder, launch: Launch, shelf: Shelf, step: str) -> list[SkillFile]:
+    if not builder.record_lookup(step, shelf.folder, "*/SKILL.md"):
         return []
-    return thaw(a.once(_read_skills, shelf, step, _why_off(a, launch, shelf)))
+    return thaw(builder.once(_read_skills, shelf, step, _why_off(builder, launch, shelf)))
 
 
-def _read_skills(a: Assembly, shelf: Shelf, step: str, why_off: str | None) -> Frozen:
+def _read_skills(builder: ContextBuilder, shelf: Shelf, step: str, why_off: str | None) -> Frozen:
     skills = []
-    for path in _in_order(tuple(steps.skill_files(a, shelf.folder, step))):
-        if found := shelves.read(a, path, why_off, _LARGEST_SKILL):
+    for path in _in_order(tuple(steps.skill_files(builder, shelf.folder, step))):
+        if found := shelves.read(builder, path, why_off, _LARGEST_SKILL):
             name, second = _qualified(shelf, steps.folder_name(path)), found.header.scalar("name")
             skills.append(SkillFile(name, path, shelf, found, second_name=second and _qualified(shelf, second)))
     return freeze(skills)
@@ -100,8 +102,8 @@ def _in_order(files: tuple[str, ...]) -> list[str]:
     return sorted(files, key=lambda path: dictionary_order(steps.folder_name(path)))
 
 
-def _commands_on(a: Assembly, launch: Launch, shelf: Shelf) -> Iterator[SkillFile]:
-    files = shelves.markdown_files(a, ladder.COMMANDS.title, shelf)
+def _commands_on(builder: ContextBuilder, launch: Launch, shelf: Shelf) -> Iterator[SkillFile]:
+    files = shelves.markdown_files(builder, ladder.COMMANDS.title, shelf)
     # A folder that holds a SKILL.md is one command, and its other files are none.
     skill_folders = {paths.parent(path) for path in files if paths.name(path) == "SKILL.md"} - {shelf.folder}
     for path in files:
@@ -110,13 +112,13 @@ def _commands_on(a: Assembly, launch: Launch, shelf: Shelf) -> Iterator[SkillFil
             if paths.name(path) != "SKILL.md":
                 continue
             stem = paths.parent(path)
-        if found := shelves.read(a, path, _why_off(a, launch, shelf)):
+        if found := shelves.read(builder, path, _why_off(builder, launch, shelf)):
             name = paths.relative(stem, shelf.folder).replace("/", ":")
             yield SkillFile(_qualified(shelf, name), path, shelf, found, is_command=True)
 
 
-def _why_off(a: Assembly, launch: Launch, shelf: Shelf) -> str | None:
-    if a.options.get("disable-slash-commands") == "true":
+def _why_off(builder: ContextBuilder, launch: Launch, shelf: Shelf) -> str | None:
+    if builder.options.get("disable-slash-commands") == "true":
         return "disable-slash-commands turns skills and commands off"
     if launch.bare and shelf.source in ("added", "plugin"):
         return None  # never listed, but the user can still type them

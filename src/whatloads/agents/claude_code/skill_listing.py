@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skill_files import Frozen, SkillFile, freeze, thaw
-from whatloads.agents.vendor_parts import placeholder
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder
 from whatloads.formats.text import dictionary_order, js_head, js_length
 from whatloads.model import Code, Part, Status
 
@@ -43,7 +43,7 @@ def budget(launch: Launch) -> int:
 
 
 def entries(
-    a: Assembly, launch: Launch, skills: list[SkillFile], layer: str, spent: int, trigger: str | None
+    builder: ContextBuilder, launch: Launch, skills: list[SkillFile], layer: str, spent: int, trigger: str | None
 ) -> list[Part]:
     """One for each skill, which gets its verdict."""
     if not skills:
@@ -52,31 +52,35 @@ def entries(
     longest = int(chosen) if chosen and 1 <= chosen < 1e9 else _LONGEST_DESCRIPTION
     name_only = frozenset(name for name, value in launch.skill_overrides.items() if value == "name-only")
     frozen, terms = freeze(skills), _Terms(budget(launch), longest, name_only)
-    if spent + a.once(_length, frozen, terms) > terms.budget:
+    if spent + builder.once(_length, frozen, terms) > terms.budget:
         terms = terms._replace(usage=tuple(launch.usage(skill.name) for skill in skills))
-    return list(a.once(_entries, frozen, terms, layer, spent, trigger))
+    return list(builder.once(_entries, frozen, terms, layer, spent, trigger))
 
 
-def _length(_: Assembly, skills: Frozen, terms: _Terms) -> int:
+def _length(_: ContextBuilder, skills: Frozen, terms: _Terms) -> int:
     return sum(js_length(_line(skill, terms).text) for skill in thaw(skills))
 
 
-def _entries(a: Assembly, skills: Frozen, terms: _Terms, layer: str, spent: int, trigger: str | None) -> list[Part]:
+def _entries(
+    builder: ContextBuilder, skills: Frozen, terms: _Terms, layer: str, spent: int, trigger: str | None
+) -> list[Part]:
     parts = []
     for line in _lines(thaw(skills), terms, spent):
         skill, text, loss, _ = line
-        parts.append(a.entry(layer, skill.path, text, skill.name, trigger=trigger, cut=loss))
-        if a.only_counted and not skill.definition.scope:
+        parts.append(builder.entry(layer, skill.path, text, skill.name, trigger=trigger, cut=loss))
+        if builder.only_counted and not skill.definition.scope:
             continue
         if fault := skill.definition.header.fault:
             warning = f"Its front matter is not YAML ({fault.cause}), so the body's first line describes it."
-            a.notice(warning, skill.path, fault.line)
+            builder.notice(warning, skill.path, fault.line)
         if loss:
-            a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.definition.header.lines.get("description"))
-        if loss and a.audit:
-            _flag_loss(a, line)
+            builder.set_status(
+                skill.path, Status.TRUNCATED, f"{loss}.", line=skill.definition.header.lines.get("description")
+            )
+        if loss and builder.audit:
+            _report_loss(builder, line)
         reason = f"its name{' and description are' if ': ' in text else ' is'} in the listing; using it sends its body."
-        a.judge(skill.path, Status.LISTED, reason, cause=trigger, text=skill.definition.body)
+        builder.set_status(skill.path, Status.LISTED, reason, cause=trigger, text=skill.definition.body)
     return parts
 
 
@@ -102,25 +106,25 @@ def late_order(skill: SkillFile) -> tuple[object, str]:
     return dictionary_order(paths.name(paths.parent(skill.path))), skill.name.rpartition(":")[0]
 
 
-def announcement(a: Assembly, nested: list[SkillFile], layer: str, trigger: str | None) -> list[Part]:
+def announcement(builder: ContextBuilder, nested: list[SkillFile], layer: str, trigger: str | None) -> list[Part]:
     """Ahead of the listing, each newly found folder names its skills."""
     parts = []
     for folder, skills in groupby(nested, lambda skill: skill.shelf.folder):
-        parts.append(placeholder(f"Note of new skills in {paths.relative(folder, a.start)}", 20))
-        names = (a.entry(layer, skill.path, f"- {skill.name}\n", skill.name, trigger=trigger) for skill in skills)
+        parts.append(placeholder(f"Note of new skills in {paths.relative(folder, builder.working_dir)}", 20))
+        names = (builder.entry(layer, skill.path, f"- {skill.name}\n", skill.name, trigger=trigger) for skill in skills)
         parts += (replace(entry, note="named as new") for entry in names)
     return parts
 
 
-def _flag_loss(a: Assembly, line: Line) -> None:
+def _report_loss(builder: ContextBuilder, line: Line) -> None:
     path, number = line.skill.path, line.skill.definition.header.lines.get("description")
     if line.is_over_budget:
         message = f"The model is not told when to use this, because {line.loss}."
         fix = "Shorten descriptions, or set `disable-model-invocation: true` on skills that are only typed."
-        a.flag(Code.SKILL_DROPPED, path, "budget", message, fix, line=number)
+        builder.report(Code.SKILL_DROPPED, path, "budget", message, fix, line=number)
     else:
         message = f"The model misses the end of what this is for, because {line.loss}."
-        a.flag(Code.TRUNCATED, path, "size", message, "Shorten the description.", line=number)
+        builder.report(Code.TRUNCATED, path, "size", message, "Shorten the description.", line=number)
 
 
 def _line(skill: SkillFile, terms: _Terms) -> Line:

@@ -1,16 +1,16 @@
 """Which skills and commands the model and the user know at each turn, and under which names."""
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import ladder, shelves, skill_body, skill_files, skill_listing
 from whatloads.agents.claude_code.framing import Visit
 from whatloads.agents.claude_code.launch import Launch, Shelf
 from whatloads.agents.claude_code.skill_files import Frozen, SkillFile
 from whatloads.agents.claude_code.subagents import Team
-from whatloads.agents.cost_probe import ScopedFile
-from whatloads.agents.vendor_parts import placeholder, tag
 from whatloads.disk.ignore import is_ignored_folder
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.cost_probe import ScopedFile
 from whatloads.formats.globs import claude, dialects, gitignore
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import dictionary_order
@@ -22,8 +22,8 @@ _Fate = tuple[str, bool, bool, bool, str | None]
 
 
 class Skills:
-    def __init__(self, a: Assembly, launch: Launch, team: Team) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder, launch: Launch, team: Team) -> None:
+        self._builder = builder
         self._launch = launch
         self._no_tool = team.no_skill_tool
         self._denials = list(launch.settings.denials("Skill"))
@@ -43,7 +43,7 @@ class Skills:
         self.used: dict[SkillFile, str] = {}
         """With the text that was sent."""
 
-        for skill in filter(self._is_new, skill_files.at_start(a, launch)):
+        for skill in filter(self._is_new, skill_files.at_start(builder, launch)):
             if skill.is_command or not skill.definition.scope:
                 self._admit(skill)
             else:
@@ -52,7 +52,7 @@ class Skills:
         self._settle_second_names(self._unlisted)
 
     def listing(self) -> list[Part]:
-        if self._no_tool or self._a.options.get("disable-slash-commands") == "true":
+        if self._no_tool or self._builder.options.get("disable-slash-commands") == "true":
             return []
         parts = self._list("Skill index", skill_listing.BUNDLED_CHARACTERS)
         return [*self._announce("Skill index"), tag(_HEADING), *parts, placeholder("Bundled skills", 1526)]
@@ -63,32 +63,34 @@ class Skills:
 
     def discover(self, path: str, folders: list[str]) -> None:
         """A read makes known the skills of the folders on its way, and those whose paths it matches."""
-        a = self._a
+        builder = self._builder
         first_new = len(self._unlisted)
-        for skill in [] if a.probe and a.probe.skips_scoped_files else list(self._scoped):
+        for skill in [] if builder.probe and builder.probe.skips_scoped_files else list(self._scoped):
             scope = skill.definition.scope
             try:
-                if isinstance(scope, dict) and gitignore.claude_match(tuple(scope), paths.relative(path, a.start)):
+                if isinstance(scope, dict) and gitignore.claude_match(
+                    tuple(scope), paths.relative(path, builder.working_dir)
+                ):
                     self._scoped.remove(skill)
                     self._admit(skill, is_late=True)
             except GlobError as error:
-                steps.give_up(a, skill.path, skill.definition.header.lines.get("paths"), error)
+                steps.give_up(builder, skill.path, skill.definition.header.lines.get("paths"), error)
         nested = []
         for folder in reversed(folders):
             for skill in filter(self._is_new, self._skills_below(folder)):
-                self._admit_nested(skill, paths.relative(folder, a.start))
+                self._admit_nested(skill, paths.relative(folder, builder.working_dir))
                 nested.append(skill)
         self._settle_second_names(self._unlisted[first_new:])
         self._unlisted[first_new:] = sorted(self._unlisted[first_new:], key=skill_listing.late_order)
         self._unannounced += [skill for skill in nested if skill in self._unlisted]
 
     def await_read(self, folder: str) -> None:
-        a = self._a
-        for skill in self._skills_below(folder) if a.disk.kind(f"{folder}/.claude/skills") else ():
-            if a.disk.real(skill.path) not in self._all:
+        builder = self._builder
+        for skill in self._skills_below(folder) if builder.disk.kind(f"{folder}/.claude/skills") else ():
+            if builder.disk.real(skill.path) not in self._all:
                 self._unreached.append(skill)
-                reason = f"it is listed once a file under {a.show(folder)}/ is read or mentioned."
-                a.judge(skill.path, Status.WAITING, reason, text=skill.definition.body)
+                reason = f"it is listed once a file under {builder.show(folder)}/ is read or mentioned."
+                builder.set_status(skill.path, Status.WAITING, reason, text=skill.definition.body)
 
     def typed(self, name: str) -> SkillFile | None:
         skill = self._for_user.get(name) or self._second_names.get(name)
@@ -102,14 +104,16 @@ class Skills:
         return [*self._all.values(), *self._unreached]
 
     def record(self) -> None:
-        a = self._a
+        builder = self._builder
         for skill in self._scoped:
             line = skill.definition.header.lines.get("paths")
             patterns = steps.quoted(skill.definition.scope.values()) if isinstance(skill.definition.scope, dict) else ""
             reason = f"it is listed once a file that matches paths {patterns} (line {line}) is read."
-            a.judge(skill.path, Status.WAITING, reason, line=line, text=skill.definition.body)
-        if not a.only_counted:
-            a.once(_record, skill_files.freeze(met := self.met()), tuple(map(self._fate, met)), a.start)
+            builder.set_status(skill.path, Status.WAITING, reason, line=line, text=skill.definition.body)
+        if not builder.only_counted:
+            builder.once(
+                _record, skill_files.freeze(met := self.met()), tuple(map(self._fate, met)), builder.working_dir
+            )
 
     def _fate(self, skill: SkillFile) -> _Fate:
         by_model = self._for_model.get(skill.name) is skill and not self._why_not_asked_for(skill)
@@ -118,35 +122,39 @@ class Skills:
         return self._entries.get(skill, ""), by_model, by_typing, skill in self.used, winner.path if winner else None
 
     def _is_new(self, skill: SkillFile) -> bool:
-        a = self._a
-        first = self._all.setdefault(a.disk.real(skill.path), skill)
+        builder = self._builder
+        first = self._all.setdefault(builder.disk.real(skill.path), skill)
         if first.path != skill.path:
-            a.judge(skill.path, Status.SHADOWED, f"it is the same file as {a.show(first.path)}.", cause=first.path)
+            builder.set_status(
+                skill.path, Status.SHADOWED, f"it is the same file as {builder.show(first.path)}.", cause=first.path
+            )
         return first is skill
 
     def _await_match(self, skill: SkillFile) -> None:
         if isinstance(error := skill.definition.scope, GlobError):
-            steps.give_up(self._a, skill.path, skill.definition.header.lines.get("paths"), error)
+            steps.give_up(self._builder, skill.path, skill.definition.header.lines.get("paths"), error)
         else:
             self._scoped.append(skill)
-            if self._a.probe:
+            if self._builder.probe:
                 patterns = tuple(claude.patterns(skill.definition.header.values.get("paths")))
-                self._a.probe.scoped_files.append(
-                    ScopedFile(skill.path, dialects.CLAUDE, patterns, self._a.start, None)
+                self._builder.probe.scoped_files.append(
+                    ScopedFile(skill.path, dialects.CLAUDE, patterns, self._builder.working_dir, None)
                 )
 
     def _skills_below(self, folder: str) -> list[SkillFile]:
-        a = self._a
+        builder = self._builder
         shelf = Shelf("project", f"{folder}/.claude/skills")
-        found = skill_files.skills_on(a, self._launch, shelf, ladder.ATTACHMENT.title)
-        if not found or not is_ignored_folder(a.disk, folder):
+        found = skill_files.skills_on(builder, self._launch, shelf, ladder.ATTACHMENT.title)
+        if not found or not is_ignored_folder(builder.disk, folder):
             return found
         for skill in found:
-            a.judge(skill.path, Status.EXCLUDED, f"git ignores {a.show(folder)}/, so a read finds no skills there.")
+            builder.set_status(
+                skill.path, Status.EXCLUDED, f"git ignores {builder.show(folder)}/, so a read finds no skills there."
+            )
         return []
 
     def _admit(self, skill: SkillFile, *, is_late: bool = False) -> None:
-        a = self._a
+        builder = self._builder
         if skill.shelf.source == "added" and not skill.is_command and skill.name in self._for_user:
             _set_apart(skill, skill.shelf.owner, "scoped to")
         first = self._for_user.setdefault(skill.name, skill)
@@ -159,11 +167,13 @@ class Skills:
         if winner is not skill:
             why = "is known already" if is_late else shelves.why_beaten(winner.shelf, skill.shelf)
             why = "a skill beats a command" if skill.is_command and not winner.is_command else why
-            steps.shadow(a, skill.path, winner.path, skill.name, why)
+            steps.shadow(builder, skill.path, winner.path, skill.name, why)
             self.winners[skill] = winner
         elif why_not := self._why_unlisted(skill):
             typed = f"; typing /{skill.name} still sends it" * (not self._why_not_typed(skill))
-            a.judge(skill.path, Status.EXCLUDED, f"{why_not}, so it is not listed{typed}.", text=skill.definition.body)
+            builder.set_status(
+                skill.path, Status.EXCLUDED, f"{why_not}, so it is not listed{typed}.", text=skill.definition.body
+            )
         else:
             self._unlisted.append(skill)
 
@@ -177,7 +187,9 @@ class Skills:
             self._second_names.pop(earlier.second_name or "", None)
             self._unlisted = [other for other in self._unlisted if other is not earlier]
             _set_apart(
-                earlier, paths.relative(earlier.shelf.folder.removesuffix("/.claude/skills"), self._a.start), "from"
+                earlier,
+                paths.relative(earlier.shelf.folder.removesuffix("/.claude/skills"), self._builder.working_dir),
+                "from",
             )
             self._admit(earlier)
         if namesakes or name in self._for_user:
@@ -195,11 +207,11 @@ class Skills:
 
     def _announce(self, layer: str, trigger: str | None = None) -> list[Part]:
         due, self._unannounced = self._unannounced, []
-        return skill_listing.announcement(self._a, due, layer, trigger)
+        return skill_listing.announcement(self._builder, due, layer, trigger)
 
     def _list(self, layer: str, spent: int, trigger: str | None = None) -> list[Part]:
         due, self._unlisted = self._unlisted, []
-        parts = skill_listing.entries(self._a, self._launch, due, layer, spent, trigger)
+        parts = skill_listing.entries(self._builder, self._launch, due, layer, spent, trigger)
         self._entries.update(zip(due, (part.text for part in parts), strict=True))
         return parts
 
@@ -231,19 +243,19 @@ class Skills:
         if not skill and (skill := next((other for other in self._scoped if other.name == name), None)):
             why_not = "it is unknown until a file that matches its paths is read"
         if skill:
-            self._a.notice(f'The skill "{name}" cannot be used this way: {why_not}.', skill.path)
+            self._builder.notice(f'The skill "{name}" cannot be used this way: {why_not}.', skill.path)
         else:
-            self._a.unknown_skill(name, known)
+            self._builder.unknown_skill(name, known)
         return None
 
 
-def _record(a: Assembly, skills: Frozen, fates: tuple[_Fate, ...], start: str) -> None:
+def _record(builder: ContextBuilder, skills: Frozen, fates: tuple[_Fate, ...], start: str) -> None:
     for skill, (entry, by_model, by_typing, active, winner) in zip(skill_files.thaw(skills), fates, strict=True):
-        a.skills.append(
+        builder.skills.append(
             Skill(
                 skill.name,
-                a.show(skill.path),
-                a.show(skill.shelf.folder),
+                builder.show(skill.path),
+                builder.show(skill.shelf.folder),
                 skill.description,
                 entry=entry,
                 body=skill_body.render(skill, "", start),
@@ -251,7 +263,7 @@ def _record(a: Assembly, skills: Frozen, fates: tuple[_Fate, ...], start: str) -
                 by_model=by_model,
                 by_typing=by_typing,
                 active=active,
-                shadowed_by=winner and a.show(winner),
+                shadowed_by=winner and builder.show(winner),
             )
         )
 

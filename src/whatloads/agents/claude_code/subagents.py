@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.claude_code import ladder, shelves
 from whatloads.agents.claude_code.document import Definition
 from whatloads.agents.claude_code.launch import Launch, Shelf
-from whatloads.agents.vendor_parts import placeholder, tag
-from whatloads.formats.front_matter import Fault, Header
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.formats.front_matter import Header, ParseError
 from whatloads.formats.text import dictionary_order, is_utf16, trim
-from whatloads.model import Code, Part, Persona, Status
+from whatloads.model import AgentDefinition, Code, Part, Status
 from whatloads.wording import series
 
 _STRONGEST_FIRST = ("managed", "project", "added", "user", "plugin")
@@ -46,50 +46,54 @@ class Team:
     listing: list[Part] = field(default_factory=list)
 
 
-def collect(a: Assembly, launch: Launch) -> Team:
+def collect(builder: ContextBuilder, launch: Launch) -> Team:
     winners: dict[str, Subagent] = {}
     losers = []
-    for subagent in _discover(a, launch):
+    for subagent in _discover(builder, launch):
         if (winner := winners.setdefault(subagent.name, subagent)) is not subagent:
-            steps.shadow(a, subagent.path, winner.path, subagent.name, shelves.why_beaten(winner.shelf, subagent.shelf))
+            steps.shadow(
+                builder, subagent.path, winner.path, subagent.name, shelves.why_beaten(winner.shelf, subagent.shelf)
+            )
             losers.append(subagent)
             if winner.shelf == subagent.shelf and winner.definition.body != subagent.definition.body:
-                shown, line = a.show(winner.path), subagent.definition.header.lines.get("name")
+                shown, line = builder.show(winner.path), subagent.definition.header.lines.get("name")
                 message = f'This subagent is never offered, because {shown} has the same name, "{winner.name}".'
-                a.flag(Code.SHADOWED, subagent.path, f"by:{shown}", message, "Give it a `name` of its own.", line=line)
+                builder.report(
+                    Code.SHADOWED, subagent.path, f"by:{shown}", message, "Give it a `name` of its own.", line=line
+                )
         elif subagent.definition.header.values.get("omitClaudeMd") is True:
             message = "This subagent gets no instruction files and no memory, because `omitClaudeMd` is on."
             fix, line = "Remove `omitClaudeMd`, unless that is meant.", subagent.definition.header.lines["omitClaudeMd"]
-            a.flag(Code.NO_INSTRUCTIONS, subagent.path, "key:omitClaudeMd", message, fix, line=line, hint=True)
-    a.choices["agent"] = tuple(dict.fromkeys((*winners, *_BUILT_IN)))
-    name = _chosen(a, launch)
+            builder.report(Code.NO_INSTRUCTIONS, subagent.path, "key:omitClaudeMd", message, fix, line=line, hint=True)
+    builder.choices["agent"] = tuple(dict.fromkeys((*winners, *_BUILT_IN)))
+    name = _chosen(builder, launch)
     chosen = winners.get(name)
     header = chosen.definition.header if chosen else _BUILT_IN.get(name, Header())
 
     system_prompt = placeholder(f'Prompt of the built-in agent "{name}"') if name else None
-    if chosen and a.options.get("system-prompt"):
-        a.notice("The option system-prompt takes the place of this subagent's body.", chosen.path)
+    if chosen and builder.options.get("system-prompt"):
+        builder.notice("The option system-prompt takes the place of this subagent's body.", chosen.path)
     elif chosen:
-        a.judge(chosen.path, Status.LOADED, "it is the chosen agent, so its body replaces the base prompt.")
-        system_prompt = a.part("Agent definition", chosen.path, f"{trim(chosen.definition.body)}\n\n")
+        builder.set_status(chosen.path, Status.LOADED, "it is the chosen agent, so its body replaces the base prompt.")
+        system_prompt = builder.part("Agent definition", chosen.path, f"{trim(chosen.definition.body)}\n\n")
 
-    _record(a, winners, losers, name)
+    _record(builder, winners, losers, name)
     limits_tools = _tool_names(header, "tools") not in (None, ("*",)) or bool(_tool_names(header, "disallowedTools"))
-    listing = _listing(a, launch, winners, header, name)
+    listing = _listing(builder, launch, winners, header, name)
     return Team(system_prompt, limits_tools, _why_no_tool(launch, header, name, "Skill"), listing)
 
 
-def _discover(a: Assembly, launch: Launch) -> Iterator[Subagent]:
+def _discover(builder: ContextBuilder, launch: Launch) -> Iterator[Subagent]:
     seen = set()
     for shelf in sorted(launch.shelves("agents"), key=lambda shelf: _STRONGEST_FIRST.index(shelf.source)):
-        for path in shelves.markdown_files(a, ladder.PERSONAS.title, shelf):
-            found = shelves.read(a, path, shelves.why_off(launch, shelf, "subagents"))
-            if found and (subagent := _validated(a, shelf, path, found)) and path not in seen:
+        for path in shelves.markdown_files(builder, ladder.AGENT_DEFINITIONS.title, shelf):
+            found = shelves.read(builder, path, shelves.why_off(launch, shelf, "subagents"))
+            if found and (subagent := _validated(builder, shelf, path, found)) and path not in seen:
                 seen.add(path)
                 yield subagent
 
 
-def _validated(a: Assembly, shelf: Shelf, path: str, found: Definition) -> Subagent | None:
+def _validated(builder: ContextBuilder, shelf: Shelf, path: str, found: Definition) -> Subagent | None:
     header = found.header
     name, description = header.string("name"), header.string("description")
     if shelf.source == "plugin":
@@ -97,46 +101,52 @@ def _validated(a: Assembly, shelf: Shelf, path: str, found: Definition) -> Subag
         name = ":".join((shelf.owner, *folders, name or file.removesuffix(".md")))
         return Subagent(name, path, shelf, description or f"Agent from {shelf.owner} plugin", found)
     if header.fault:
-        fault = Fault(header.fault.line, f"its front matter is not YAML ({header.fault.cause})")
+        fault = ParseError(header.fault.line, f"its front matter is not YAML ({header.fault.cause})")
         cause, fix = "yaml", "Mend the YAML here; a description of several lines needs `|` and indentation."
     elif not name or not description:
         key = "description" if name else "name"
-        fault = Fault(1, f"its front matter has no {key}")
+        fault = ParseError(1, f"its front matter has no {key}")
         cause = f"type:{key}" if header.values.get(key) else f"missing:{key}" if header.present else "no-front-matter"
         fix = f"Give it a `{key}` that is a string." if header.present else _FRONT_MATTER_FIRST
     elif ":" in name or name.startswith("-"):
-        fault = Fault(header.lines["name"], "its name holds a colon or begins with a dash")
+        fault = ParseError(header.lines["name"], "its name holds a colon or begins with a dash")
         cause, fix = "name", "Give it a `name` of letters, digits and inner dashes."
     else:
         return Subagent(name, path, shelf, description.replace("\\n", "\n"), found)
-    a.judge(path, Status.BROKEN, f"{fault}, so the subagent is skipped.", line=fault.line)
+    builder.set_status(path, Status.BROKEN, f"{fault}, so the subagent is skipped.", line=fault.line)
     why = fault.cause if header.present else "it does not begin with front matter"
     message = f"This file is never offered as a subagent, because {why}."
-    is_guess = not header.present  # it may be a note that lies among the subagents
-    if a.audit and is_utf16(a.disk.content(path).data):
-        cause, fix, is_guess = "utf-16", "Save the file as UTF-8.", False
+    is_assumption = not header.present  # it may be a note that lies among the subagents
+    if builder.audit and is_utf16(builder.disk.content(path).data):
+        cause, fix, is_assumption = "utf-16", "Save the file as UTF-8.", False
         message = "This file is never offered as a subagent, because it is saved as UTF-16."
-    a.flag(Code.NEVER_LOADS, path, cause, message, fix, line=fault.line, hint=is_guess)
+    builder.report(Code.NEVER_LOADS, path, cause, message, fix, line=fault.line, hint=is_assumption)
     return None
 
 
-def _chosen(a: Assembly, launch: Launch) -> str:
-    option = a.options.get("agent")
+def _chosen(builder: ContextBuilder, launch: Launch) -> str:
+    option = builder.options.get("agent")
     name: str = option or launch.settings.strongest("agent") or ""
-    if not name or name in a.choices["agent"]:
+    if not name or name in builder.choices["agent"]:
         return name
     if not option:
-        a.notice(f'{launch.settings.who_sets("agent")} names the agent "{name}", and there is none of that name.')
+        builder.notice(f'{launch.settings.who_sets("agent")} names the agent "{name}", and there is none of that name.')
         if not launch.safe:
-            launch.settings.flag_unknown_name("agent", "subagent", a.choices["agent"])
+            launch.settings.report_unknown_name("agent", "subagent", builder.choices["agent"])
     elif launch.safe:
-        a.notice(f'Claude Code would refuse to start: {launch.safe} turns subagents off, "{name}" among them.')
+        builder.notice(f'Claude Code would refuse to start: {launch.safe} turns subagents off, "{name}" among them.')
         message = (
             f'No session starts, because {launch.safe} turns subagents off and the option agent asks for "{name}".'
         )
-        a.flag(Code.AGENT_REFUSES, a.start, "key:agent", message, f"Drop the option agent, or turn {launch.safe} off.")
+        builder.report(
+            Code.AGENT_REFUSES,
+            builder.working_dir,
+            "key:agent",
+            message,
+            f"Drop the option agent, or turn {launch.safe} off.",
+        )
     else:
-        raise steps.unknown_persona(a, name, a.choices["agent"])
+        raise steps.unknown_agent_definition(builder, name, builder.choices["agent"])
     return ""
 
 
@@ -153,7 +163,9 @@ def _why_no_tool(launch: Launch, chosen: Header, name: str, *tool: str) -> str |
     return None
 
 
-def _listing(a: Assembly, launch: Launch, winners: dict[str, Subagent], chosen: Header, name: str) -> list[Part]:
+def _listing(
+    builder: ContextBuilder, launch: Launch, winners: dict[str, Subagent], chosen: Header, name: str
+) -> list[Part]:
     no_tool = _why_no_tool(launch, chosen, name, *_AGENT_TOOL)
     denied = dict(launch.settings.denials(*_AGENT_TOOL))
     grants = [word.partition("(") for word in _tool_names(chosen, "tools") or ()]
@@ -168,12 +180,12 @@ def _listing(a: Assembly, launch: Launch, winners: dict[str, Subagent], chosen: 
         elif only and subagent.name not in only:
             why_not = f"the chosen agent, {name}, may call only {series(only)}"
         if why_not:
-            a.judge(subagent.path, Status.EXCLUDED, f"{why_not}, so it is not listed.")
+            builder.set_status(subagent.path, Status.EXCLUDED, f"{why_not}, so it is not listed.")
             continue
         header = subagent.definition.header
-        a.judge(subagent.path, Status.LISTED, _hand_off(header), text=subagent.definition.body)
+        builder.set_status(subagent.path, Status.LISTED, _hand_off(header), text=subagent.definition.body)
         entry = f"- {subagent.name}: {subagent.description} (Tools: {_tools(header)})\n"
-        parts.append(a.entry("Subagent index", subagent.path, entry, subagent.name))
+        parts.append(builder.entry("Subagent index", subagent.path, entry, subagent.name))
     if no_tool:
         return []
     return [tag("Available agent types for the Agent tool:\n"), *parts, placeholder("Built-in subagents", 332)]
@@ -198,18 +210,22 @@ def _tools(header: Header) -> str:
     return f"All tools except {', '.join(barred)}" if barred else "All tools"
 
 
-def _record(a: Assembly, winners: dict[str, Subagent], losers: list[Subagent], chosen: str) -> None:
-    def persona(subagent: Subagent) -> Persona:
+def _record(builder: ContextBuilder, winners: dict[str, Subagent], losers: list[Subagent], chosen: str) -> None:
+    def persona(subagent: Subagent) -> AgentDefinition:
         tools = _tool_names(subagent.definition.header, "tools")
-        return Persona(subagent.name, a.show(subagent.path), subagent.description, (), tools, subagent.definition.body)
+        return AgentDefinition(
+            subagent.name, builder.show(subagent.path), subagent.description, (), tools, subagent.definition.body
+        )
 
     for name, subagent in winners.items():
-        beaten = [a.show(loser.path) for loser in losers if loser.name == name]
+        beaten = [builder.show(loser.path) for loser in losers if loser.name == name]
         beaten += [f"the built-in {name}"] * (name in _BUILT_IN)
-        a.personas.append(replace(persona(subagent), overrides=series(beaten) or None, selected=name == chosen))
-    a.personas += [replace(persona(loser), selectable=False) for loser in losers]
+        builder.agent_definitions.append(
+            replace(persona(subagent), overrides=series(beaten) or None, selected=name == chosen)
+        )
+    builder.agent_definitions += [replace(persona(loser), selectable=False) for loser in losers]
     for name, header in _BUILT_IN.items():
         if name not in winners:
-            a.personas.append(
-                Persona(name, None, "built in", tools=_tool_names(header, "tools"), selected=name == chosen)
+            builder.agent_definitions.append(
+                AgentDefinition(name, None, "built in", tools=_tool_names(header, "tools"), selected=name == chosen)
             )

@@ -1,44 +1,44 @@
 """OpenAI's Codex CLI. All is settled when it starts, except the bodies of skills."""
 
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import audit, instructions, ladder, models, prompt, roles, skill_index, skill_search, survey
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_use import SkillUse
-from whatloads.agents.spec import Agent, Option
-from whatloads.agents.vendor_parts import placeholder
+from whatloads.engine.agent import Agent, Option
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder
 from whatloads.model import Evidence
 
 
-def assemble(a: Assembly) -> None:
-    config = Config(a)
-    if a.audit:
-        audit.as_if_trusted(a, config, assemble)
-    model = models.chosen(a, config)
-    instruction_files = instructions.block(a, config)
-    skills = skill_search.discover(a, config)
-    index = skill_index.build(a, config, model, skills)
-    use = SkillUse(a, skills, index)
+def assemble(builder: ContextBuilder) -> None:
+    config = Config(builder)
+    if builder.audit:
+        audit.as_if_trusted(builder, config, assemble)
+    model = models.chosen(builder, config)
+    instruction_files = instructions.block(builder, config)
+    skills = skill_search.discover(builder, config)
+    index = skill_index.build(builder, config, model, skills)
+    use = SkillUse(builder, skills, index)
 
-    a.parts.append(placeholder("Tool definitions", model.tools))
-    a.parts += roles.index(a, config)
-    a.parts.append(prompt.base(a, config, model))
-    a.parts += prompt.developer_text(a, config)
-    a.parts += index.parts
-    a.parts += prompt.standing_rules(model)
-    a.parts += instruction_files
-    a.parts.append(prompt.environment(config))
-    if a.situation.message:
-        a.parts.append(a.chat(f"{a.situation.message}\n"))
-    a.parts += use.mentioned()
-    a.parts += prompt.attachments(a, config)
-    for name in a.situation.skills:
-        a.parts += use.read_by_model(name)
+    builder.parts.append(placeholder("Tool definitions", model.tools))
+    builder.parts += roles.index(builder, config)
+    builder.parts.append(prompt.base(builder, config, model))
+    builder.parts += prompt.developer_text(builder, config)
+    builder.parts += index.parts
+    builder.parts += prompt.standing_rules(model)
+    builder.parts += instruction_files
+    builder.parts.append(prompt.environment(config))
+    if builder.scenario.message:
+        builder.parts.append(builder.chat(f"{builder.scenario.message}\n"))
+    builder.parts += use.mentioned()
+    builder.parts += prompt.attachments(builder, config)
+    for name in builder.scenario.skills:
+        builder.parts += use.read_by_model(name)
 
     use.record()
-    a.credit_link_targets()
-    if a.audit:
-        audit.flag_all(a, config, skills, index)
-    survey.explain(a, config)
+    builder.credit_link_targets()
+    if builder.audit:
+        audit.report_all(builder, config, skills, index)
+    survey.explain(builder, config)
 
 
 AGENT = Agent(
@@ -50,7 +50,7 @@ AGENT = Agent(
         Option("profile", "add the settings in <name>.config.toml of the Codex home, as --profile does"),
         Option("model", "the model, which decides the size of the vendor's text"),
     ),
-    persona_key=None,
+    definition_option=None,
     message_hint="$skill-name anywhere",
     first_file="AGENTS.md",
     assemble=assemble,

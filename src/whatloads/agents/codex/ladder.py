@@ -1,37 +1,37 @@
 """The steps of Codex's ladder."""
 
-from whatloads.agents.spec import Combine, Holds, Step
+from whatloads.engine.agent import Combine, Holds, LookupGroup
 
-GLOBAL = Step(
+GLOBAL = LookupGroup(
     "Global",
     Holds.INSTRUCTIONS,
     Combine.FIRST,
     "The first that is not empty wins; it is never cut.",
     "your own habits, in every project",
 )
-PROJECT = Step(
+PROJECT = LookupGroup(
     "Project",
     Holds.INSTRUCTIONS,
     Combine.BUDGET,
     "Each folder gives its first file. They share a size limit, the root first.",
     "what the team wants in every session here",
 )
-SKILLS = Step(
+SKILLS = LookupGroup(
     "Skills",
     Holds.SKILLS,
     Combine.ADD,
     "All are listed until the list is full, even two of one name.",
     "know-how that is read only when it is needed",
 )
-ROLES = Step(
+ROLES = LookupGroup(
     "Agent definitions",
-    Holds.PERSONAS,
+    Holds.AGENT_DEFINITIONS,
     Combine.LAST,
     "The last of a name wins; a project's files need your trust.",
     "a helper that the model can hand work to",
     'name = "{name}"\ndescription = "An example."\ndeveloper_instructions = "Do as the example says."\n',
 )
-SETTINGS = Step(
+SETTINGS = LookupGroup(
     "Settings",
     Holds.SETTINGS,
     Combine.LAST,

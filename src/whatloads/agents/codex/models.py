@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex.config import Config
+from whatloads.engine.builder import ContextBuilder
 
 CONTEXT_WINDOW = 272_000
 
@@ -25,9 +25,11 @@ _MODELS = {
 }
 
 
-def chosen(a: Assembly, config: Config) -> Model:
-    a.choices["model"] = tuple(_MODELS)
-    name = a.options.get("model") or config.get("model", _DEFAULT)
+def chosen(builder: ContextBuilder, config: Config) -> Model:
+    builder.choices["model"] = tuple(_MODELS)
+    name = builder.options.get("model") or config.get("model", _DEFAULT)
     if name not in _MODELS:
-        a.guess(f"The model {name} has not been recorded; its context window is taken as {CONTEXT_WINDOW:,} tokens.")
+        builder.assume(
+            f"The model {name} has not been recorded; its context window is taken as {CONTEXT_WINDOW:,} tokens."
+        )
     return _MODELS.get(name, Model())

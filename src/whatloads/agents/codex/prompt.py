@@ -1,16 +1,16 @@
 """The text that comes from settings, the vendor's own blocks, and what the model reads through the shell."""
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import instructions, ladder
 from whatloads.agents.codex.config import REFUSAL, Config, Layer
 from whatloads.agents.codex.models import Model
-from whatloads.agents.flaws import defects
-from whatloads.agents.flaws.defects import Defect
-from whatloads.agents.flaws.files import flag_encoding
-from whatloads.agents.flaws.imports import flag_outside, leads_out
-from whatloads.agents.vendor_parts import placeholder
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems.files import report_encoding
+from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.formats.text import line_count
 from whatloads.model import Part, Status
 
@@ -20,24 +20,28 @@ BYTES_PER_TOKEN = 4
 OUTPUT_LIMIT = f"a command's output keeps only {_KEPT_AT_EACH_END:,} bytes at each end"
 
 
-def base(a: Assembly, config: Config, model: Model) -> Part:
+def base(builder: ContextBuilder, config: Config, model: Model) -> Part:
     inline = config.source("instructions")
-    if (layer := config.source(_BASE_FILE)) and (part := _base_file(a, config, layer)):
+    if (layer := config.source(_BASE_FILE)) and (part := _base_file(builder, config, layer)):
         if inline:
-            a.notice(f"instructions does nothing while {_BASE_FILE} is set.", inline.path, inline.line("instructions"))
-            inline.flag_idle(a, "instructions", f"`{_BASE_FILE}` is set", "Rename it to `developer_instructions`.")
+            builder.notice(
+                f"instructions does nothing while {_BASE_FILE} is set.", inline.path, inline.line("instructions")
+            )
+            inline.report_idle(
+                builder, "instructions", f"`{_BASE_FILE}` is set", "Rename it to `developer_instructions`."
+            )
         return part
     if inline:
-        return _setting(a, config, inline, "instructions", "Base prompt", "replaces the base prompt")
+        return _setting(builder, config, inline, "instructions", "Base prompt", "replaces the base prompt")
     return placeholder("Base prompt", model.base_prompt)
 
 
-def developer_text(a: Assembly, config: Config) -> list[Part]:
+def developer_text(builder: ContextBuilder, config: Config) -> list[Part]:
     key = "developer_instructions"
     layer = config.source(key)
     if not layer or not layer.values[key]:
         return []
-    return [_setting(a, config, layer, key, "Developer instructions", "follows the base prompt")]
+    return [_setting(builder, config, layer, key, "Developer instructions", "follows the base prompt")]
 
 
 def standing_rules(model: Model) -> list[Part]:
@@ -49,13 +53,13 @@ def environment(config: Config) -> Part:
     return placeholder("Environment context", 217 if config.trust else 105)
 
 
-def attachments(a: Assembly, config: Config) -> list[Part]:
+def attachments(builder: ContextBuilder, config: Config) -> list[Part]:
     parts = []
-    for path in a.situation.attachments:
-        a.idle(path, _why_idle(a, config, path))
-        if (text := steps.attached_text(a, path)) is not None:
+    for path in builder.scenario.attachments:
+        builder.explain_no_effect(path, _why_idle(builder, config, path))
+        if (text := steps.attached_text(builder, path)) is not None:
             output, lost = shell_output(text)
-            parts.append(a.chat(f"{output}\n", path, cut=lost))
+            parts.append(builder.chat(f"{output}\n", path, cut=lost))
     return parts
 
 
@@ -80,52 +84,54 @@ def estimated_tokens(size: int) -> int:
     return -(-size // BYTES_PER_TOKEN)
 
 
-def _base_file(a: Assembly, config: Config, layer: Layer) -> Part | None:
+def _base_file(builder: ContextBuilder, config: Config, layer: Layer) -> Part | None:
     written, line = layer.values[_BASE_FILE], layer.line(_BASE_FILE)
-    path = a.naming.locate(written, layer.folder)
-    a.look(ladder.SETTINGS.title, path)
-    text = (steps.utf8_text(a, path) or "").strip()
-    if leads_out(a, written, layer.folder):
-        flag_outside(a, layer.path, written, f"`{_BASE_FILE}`", line)
-        if not a.situation.home:
+    path = builder.naming.locate(written, layer.folder)
+    builder.record_lookup(ladder.SETTINGS.title, path)
+    text = (steps.utf8_text(builder, path) or "").strip()
+    if leads_out(builder, written, layer.folder):
+        report_outside(builder, layer.path, written, f"`{_BASE_FILE}`", line)
+        if not builder.scenario.home:
             return None
     if not text:
-        fault = "is empty" if a.disk.is_file(path) else "is not a file"
-        why = f"{_BASE_FILE} names {a.show(path)}, which {fault}"
-        if not a.disk.is_file(path):
+        fault = "is empty" if builder.disk.is_file(path) else "is not a file"
+        why = f"{_BASE_FILE} names {builder.show(path)}, which {fault}"
+        if not builder.disk.is_file(path):
             fix = "Name a file that exists, counted from the folder of this settings file."
             config.refuse(Defect(line, why, f"import:{written}", fix), layer.path)
         else:
-            a.notice(f"{REFUSAL}: {why}.", layer.path, line)
-            defects.flag_refusal(a, path, Defect(None, why, "empty", "Write the base prompt, or remove the setting."))
-            a.judge(path, Status.BROKEN, f"it is empty, so {REFUSAL}.", cause=layer.path)
+            builder.notice(f"{REFUSAL}: {why}.", layer.path, line)
+            defects.report_refusal(
+                builder, path, Defect(None, why, "empty", "Write the base prompt, or remove the setting.")
+            )
+            builder.set_status(path, Status.BROKEN, f"it is empty, so {REFUSAL}.", cause=layer.path)
         return None
-    flag_encoding(a, path)
-    reason = f"{_BASE_FILE} in {a.show(layer.path)} names it, so it replaces the base prompt."
-    a.judge(path, Status.LOADED, reason, cause=layer.path)
-    return a.part("Base prompt", path, f"{text}\n")
+    report_encoding(builder, path)
+    reason = f"{_BASE_FILE} in {builder.show(layer.path)} names it, so it replaces the base prompt."
+    builder.set_status(path, Status.LOADED, reason, cause=layer.path)
+    return builder.part("Base prompt", path, f"{text}\n")
 
 
-def _setting(a: Assembly, config: Config, layer: Layer, key: str, title: str, effect: str) -> Part:
-    a.judge(layer.path, Status.LOADED, f"the text of its {key} {effect}.", line=layer.line(key))
+def _setting(builder: ContextBuilder, config: Config, layer: Layer, key: str, title: str, effect: str) -> Part:
+    builder.set_status(layer.path, Status.LOADED, f"the text of its {key} {effect}.", line=layer.line(key))
     for weaker in config.layers:
         if weaker is not layer and key in weaker.values:
-            a.judge(
+            builder.set_status(
                 weaker.path,
                 Status.SHADOWED,
-                f"{a.show(layer.path)} replaces its {key}; its other settings still count.",
+                f"{builder.show(layer.path)} replaces its {key}; its other settings still count.",
                 line=weaker.line(key),
                 cause=layer.path,
                 text=weaker.values[key],
             )
-    return a.part(title, layer.path, f"{layer.values[key]}\n", note=key)
+    return builder.part(title, layer.path, f"{layer.values[key]}\n", note=key)
 
 
-def _why_idle(a: Assembly, config: Config, path: str) -> str:
+def _why_idle(builder: ContextBuilder, config: Config, path: str) -> str:
     names = instructions.names(config)
     for folder in paths.upward(paths.parent(path)) if paths.is_within(path, config.root) else ():
         if folder in config.folders:
             break
-        if found := next((file for name in names if a.disk.is_file(file := paths.child(folder, name))), None):
-            return f"{a.show(found)} loads only when Codex starts in or below its folder"
+        if found := next((file for name in names if builder.disk.is_file(file := paths.child(folder, name))), None):
+            return f"{builder.show(found)} loads only when Codex starts in or below its folder"
     return "Codex loads nothing when it reads a file"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whatloads.agents.flaws import defects
-from whatloads.agents.flaws.defects import Defect
-from whatloads.formats.front_matter import Fault, Header, parse_yaml
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
+from whatloads.formats.front_matter import Header, ParseError, parse_yaml
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, decode, is_utf16
 
@@ -30,7 +30,7 @@ class Policy(NamedTuple):
     is_for_codex: bool = True
 
 
-def parse(data: bytes) -> SkillFile | Fault:
+def parse(data: bytes) -> SkillFile | ParseError:
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
@@ -39,7 +39,7 @@ def parse(data: bytes) -> SkillFile | Fault:
             data.count(b"\n", 0, error.start) + 1, cause, "utf-16" if is_utf16(data) else "encoding"
         )
     lines = _front_matter(text)
-    if isinstance(lines, Fault):
+    if isinstance(lines, ParseError):
         return lines
     header = _header(lines)
     if header.fault:
@@ -56,7 +56,7 @@ def parse(data: bytes) -> SkillFile | Fault:
     return SkillFile(name, description, header.lines["description"], text)
 
 
-def policy(data: bytes) -> Policy | Fault:
+def policy(data: bytes) -> Policy | ParseError:
     header = parse_yaml(decode(data), 1)
     if header.fault:
         return header.fault
@@ -70,7 +70,7 @@ def policy(data: bytes) -> Policy | Fault:
     )
 
 
-def _front_matter(text: str) -> list[str] | Fault:
+def _front_matter(text: str) -> list[str] | ParseError:
     lines = text.split("\n")
     if lines[0].strip() != "---":
         if text.removeprefix(BOM).lstrip().partition("\n")[0].strip() != "---":
@@ -95,13 +95,13 @@ def _header(lines: list[str]) -> Header:
     return Header(fault=fault) if fault else header
 
 
-def _misfit(header: Header, lines: list[str]) -> Fault | None:
+def _misfit(header: Header, lines: list[str]) -> ParseError | None:
     for number, line in enumerate(lines, 2):
         if line.startswith(("? [", "? {")):
-            return Fault(number, "a key must be text")
+            return ParseError(number, "a key must be text")
     for key in ("name", "description", "metadata"):
         if key in header.repeated:
-            return Fault(header.lines[key], f"{key} is written twice")
+            return ParseError(header.lines[key], f"{key} is written twice")
         value = header.values.get(key)
         if key != "metadata" and isinstance(value, list | dict):
             return defects.wrong_type(header.lines[key], key, "text, not a list or a map")

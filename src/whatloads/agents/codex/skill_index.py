@@ -4,12 +4,12 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.models import CONTEXT_WINDOW, Model
 from whatloads.agents.codex.prompt import estimated_tokens
 from whatloads.agents.codex.skill_search import BUNDLED, Found, Scope
-from whatloads.agents.vendor_parts import placeholder, tag
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.model import Code, Evidence, Part, Status
 from whatloads.wording import capitalised, plural
 
@@ -70,7 +70,7 @@ class _Form(NamedTuple):
         return len(kept), sum(length for _, length in kept), -cost
 
 
-def build(a: Assembly, config: Config, model: Model, skills: list[Found]) -> Index:
+def build(builder: ContextBuilder, config: Config, model: Model, skills: list[Found]) -> Index:
     index = Index([], {}, {})
     is_on = config.get("skills.include_instructions", True)
     shown = []
@@ -78,9 +78,9 @@ def build(a: Assembly, config: Config, model: Model, skills: list[Found]) -> Ind
         if not skill.is_enabled:
             index.why_unlisted[skill.path] = "skills.config disables it"
         elif not is_on:
-            _leave_out(a, index, skill, "skills.include_instructions is false")
+            _leave_out(builder, index, skill, "skills.include_instructions is false")
         elif not skill.is_implicit:
-            _leave_out(a, index, skill, "its agents/openai.yaml sets allow_implicit_invocation to false")
+            _leave_out(builder, index, skill, "its agents/openai.yaml sets allow_implicit_invocation to false")
         else:
             shown.append(skill)
     if not shown:
@@ -94,13 +94,13 @@ def build(a: Assembly, config: Config, model: Model, skills: list[Found]) -> Ind
     form = _best_form(shown, budget, describes=not config.get("features.omit_skill_descriptions", True))
     for line, length in zip(form.lines, form.lengths, strict=True):
         if length is None:
-            _leave_out(a, index, line.skill, over_budget)
+            _leave_out(builder, index, line.skill, over_budget)
             if not line.skill.is_bundled:
                 message = f"The model is not told of this skill, because {over_budget}."
-                a.flag(Code.SKILL_DROPPED, line.skill.path, "budget", message, _MAKE_ROOM, hint=is_provisional)
+                builder.report(Code.SKILL_DROPPED, line.skill.path, "budget", message, _MAKE_ROOM, hint=is_provisional)
         else:
             index.lines[line.skill.path] = line.text(length)
-            entries.append(_entry(a, line, length, over_budget, is_provisional))
+            entries.append(_entry(builder, line, length, over_budget, is_provisional))
 
     preamble = placeholder("Preamble of the skill index", (_ALIASED if form.table else _ABSOLUTE).preamble_tokens)
     index.parts.extend([tag("<skills_instructions>\n## Skills\n"), preamble])
@@ -186,7 +186,7 @@ def _bare_lines(lines: list[_Line], left: int) -> list[int | None]:
     return lengths
 
 
-def _entry(a: Assembly, line: _Line, length: int, over_budget: str, is_provisional: bool) -> Part:
+def _entry(builder: ContextBuilder, line: _Line, length: int, over_budget: str, is_provisional: bool) -> Part:
     skill = line.skill
     if skill.is_bundled:
         return _bundled_entry(line, length)
@@ -199,18 +199,22 @@ def _entry(a: Assembly, line: _Line, length: int, over_budget: str, is_provision
     elif line.description and line.description != skill.file.description:
         loss = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters"
     if loss:
-        a.judge(skill.path, Status.TRUNCATED, f"{loss}.", line=skill.file.description_line, text=skill.file.whole)
+        builder.set_status(
+            skill.path, Status.TRUNCATED, f"{loss}.", line=skill.file.description_line, text=skill.file.whole
+        )
         cause, fix = (
             ("budget", _MAKE_ROOM) if length < len(line.description) else ("description", "Shorten the description.")
         )
         message = f"{capitalised(loss)}."
-        a.flag(Code.TRUNCATED, skill.path, cause, message, fix, line=skill.file.description_line, hint=is_provisional)
+        builder.report(
+            Code.TRUNCATED, skill.path, cause, message, fix, line=skill.file.description_line, hint=is_provisional
+        )
     reason = f'its name, "{skill.name}", and its description are in the index.'
     if not line.description:
         reason = f'only its name, "{skill.name}", and path are in the index; features.omit_skill_descriptions is on.'
     evidence = Evidence.SOURCE if skill.root.scope is Scope.SYSTEM else None
-    a.judge(skill.path, Status.LISTED, reason, evidence=evidence, text=skill.file.whole)
-    return a.entry("Skill index", skill.path, line.text(length), skill.name, cut=loss)
+    builder.set_status(skill.path, Status.LISTED, reason, evidence=evidence, text=skill.file.whole)
+    return builder.entry("Skill index", skill.path, line.text(length), skill.name, cut=loss)
 
 
 def _bundled_entry(line: _Line, length: int) -> Part:
@@ -221,8 +225,8 @@ def _bundled_entry(line: _Line, length: int) -> Part:
     return placeholder(f"Bundled skill {line.skill.name}", tokens)
 
 
-def _leave_out(a: Assembly, index: Index, skill: Found, why: str) -> None:
+def _leave_out(builder: ContextBuilder, index: Index, skill: Found, why: str) -> None:
     index.why_unlisted[skill.path] = why
     if not skill.is_bundled:
         reason = f"{why}, so it is not listed; only a mention in the message sends it."
-        a.judge(skill.path, Status.EXCLUDED, reason, text=skill.file.whole)
+        builder.set_status(skill.path, Status.EXCLUDED, reason, text=skill.file.whole)

@@ -1,32 +1,34 @@
 """Why the repository's other files do not reach Codex."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.codex import instructions
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_search import DEPTH
-from whatloads.agents.places import Candidate, who_reads
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.places import Candidate, who_reads
 from whatloads.model import Status
 
 
-def explain(a: Assembly, config: Config) -> None:
+def explain(builder: ContextBuilder, config: Config) -> None:
     names = instructions.names(config)
-    for candidate in a.unjudged():
+    for candidate in builder.unread_candidates():
         path, place, base = candidate
         is_instructions = paths.name(path) in names and paths.parent(path) == base
-        if is_instructions or (a.agent.id in place.readers and base not in config.folders):
-            a.judge(path, Status.IGNORED, _why_out_of_reach(a, config, base))
-        elif reason := _why_never(a, config, candidate):
-            a.judge(path, Status.IGNORED, reason + who_reads(a.agent.id, place.readers))
+        if is_instructions or (builder.agent.id in place.readers and base not in config.folders):
+            builder.set_status(path, Status.IGNORED, _why_out_of_reach(builder, config, base))
+        elif reason := _why_never(builder, config, candidate):
+            builder.set_status(path, Status.IGNORED, reason + who_reads(builder.agent.id, place.readers))
 
 
-def _why_out_of_reach(a: Assembly, config: Config, folder: str) -> str:
+def _why_out_of_reach(builder: ContextBuilder, config: Config, folder: str) -> str:
     if paths.is_within(config.root, folder):
-        return f"it lies above the project root, {a.show(config.root)}, where Codex stops looking."
-    return f"it counts only when Codex starts in or below {a.show(folder)}; reading a file there does not bring it."
+        return f"it lies above the project root, {builder.show(config.root)}, where Codex stops looking."
+    return (
+        f"it counts only when Codex starts in or below {builder.show(folder)}; reading a file there does not bring it."
+    )
 
 
-def _why_never(a: Assembly, config: Config, candidate: Candidate) -> str | None:
+def _why_never(builder: ContextBuilder, config: Config, candidate: Candidate) -> str | None:
     path, place, base = candidate
     name = paths.name(path)
     if base not in config.folders:

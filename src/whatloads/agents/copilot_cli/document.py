@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads.formats import front_matter
-from whatloads.formats.front_matter import Fault, Header
+from whatloads.formats.front_matter import Header, ParseError
 from whatloads.formats.text import BOM, as_utf8
 
 Types = Mapping[str, tuple[type, ...]]
@@ -48,15 +48,17 @@ def parse_rule(data: bytes) -> Document:
 def _document(header: Header, body: str, whole: str) -> Document:
     if header.repeated:
         key = min(header.repeated)
-        header = replace(header, values={}, fault=Fault(header.lines[key], f"{key} is written twice"))
+        header = replace(header, values={}, fault=ParseError(header.lines[key], f"{key} is written twice"))
     return Document(header, body, whole)
 
 
-def type_fault(header: Header, types: Types) -> Fault | None:
+def type_fault(header: Header, types: Types) -> ParseError | None:
     """The first key that holds a value of a kind that the agent refuses."""
     for key, allowed in types.items():
         if key in header.values and not isinstance(value := header.values[key], allowed):
-            return Fault(header.lines[key], f"{key} is {_KINDS[type(value)]} where it must be {_KINDS[allowed[0]]}")
+            return ParseError(
+                header.lines[key], f"{key} is {_KINDS[type(value)]} where it must be {_KINDS[allowed[0]]}"
+            )
     return None
 
 

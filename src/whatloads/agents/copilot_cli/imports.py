@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit
 from whatloads.agents.copilot_cli.document import text_of
-from whatloads.agents.flaws.authors import is_document
-from whatloads.agents.flaws.files import flag_encoding
-from whatloads.agents.flaws.imports import flag_too_deep
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.authors import is_document
+from whatloads.engine.problems.files import report_encoding
+from whatloads.engine.problems.imports import report_too_deep
 from whatloads.model import Status
 
 DEEPEST = 8
@@ -55,21 +55,21 @@ def mentions(data: bytes) -> tuple[Mention, ...]:
     return tuple(found)
 
 
-def expand(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | None:
+def expand(builder: ContextBuilder, path: str, folder: str, fence: str) -> list[Piece] | None:
     """A file with its imports, which count from `folder` and must lie inside `fence`. None if it cannot be read."""
-    seen = {a.disk.real(path)}
-    fence = a.disk.real(fence)
+    seen = {builder.disk.real(path)}
+    fence = builder.disk.real(fence)
 
     def pieces_of(file: Piece, folder: str) -> list[Piece] | None:
-        if not (content := a.read(file.path)):
+        if not (content := builder.read(file.path)):
             return None
         if is_document(file.path):
-            flag_encoding(a, file.path)
-        steps.judge_if_garbled(a, file.path, content.data)
+            report_encoding(builder, file.path)
+        steps.mark_if_garbled(builder, file.path, content.data)
         text = content.parsed(text_of)
         pieces, pending, done = [], "", 0
         for mention in content.parsed(mentions):
-            target = _target(a, file.path, mention, folder, fence)
+            target = _target(builder, file.path, mention, folder, fence)
             if target is None or mention.end <= done:
                 continue
             if target in seen and file.depth < DEEPEST:
@@ -77,11 +77,11 @@ def expand(a: Assembly, path: str, folder: str, fence: str) -> list[Piece] | Non
                 done = mention.end
                 continue
             if file.depth == DEEPEST:
-                place = f"{a.show(file.path)} (line {mention.line})"
+                place = f"{builder.show(file.path)} (line {mention.line})"
                 reason = f"{place} imports it, but imports stop after {DEEPEST} levels."
-                a.judge(target, Status.EXCLUDED, reason, cause=file.path)
+                builder.set_status(target, Status.EXCLUDED, reason, cause=file.path)
                 if target not in seen:
-                    flag_too_deep(a, file.path, mention.written, mention.line, DEEPEST)
+                    report_too_deep(builder, file.path, mention.written, mention.line, DEEPEST)
                 continue
             seen.add(target)
             inner = pieces_of(Piece(target, "", file.depth + 1, file.path, mention.line), paths.parent(target))
@@ -102,28 +102,28 @@ def framed(opening: str, pieces: list[Piece], closing: str) -> list[Piece]:
     return [*pieces[:-1], pieces[-1]._replace(text=pieces[-1].text + closing)]
 
 
-def note_unexpanded(a: Assembly, path: str, kind: str) -> None:
+def note_unexpanded(builder: ContextBuilder, path: str, kind: str) -> None:
     """For a file whose `@path` stays text, though it names a Markdown file that exists."""
-    content = a.read(path)
+    content = builder.read(path)
     for written, line, _ in content.parsed(mentions) if content else ():
-        if written.endswith(".md") and a.disk.is_file(paths.join(paths.parent(path), written)):
-            a.notice(f"@{written} stays plain text: imports never expand in {kind}.", path, line)
+        if written.endswith(".md") and builder.disk.is_file(paths.join(paths.parent(path), written)):
+            builder.notice(f"@{written} stays plain text: imports never expand in {kind}.", path, line)
 
 
-def _target(a: Assembly, importer: str, mention: Mention, folder: str, fence: str) -> str | None:
+def _target(builder: ContextBuilder, importer: str, mention: Mention, folder: str, fence: str) -> str | None:
     written = mention.written
     if written.startswith("~/") or paths.is_absolute(written):
         why = "only relative paths expand"
-    elif not a.disk.kind(target := paths.join(folder, written)):
-        why = f"there is no {a.show(target)}"
-    elif a.disk.is_folder(target) or written.endswith("/"):
+    elif not builder.disk.kind(target := paths.join(folder, written)):
+        why = f"there is no {builder.show(target)}"
+    elif builder.disk.is_folder(target) or written.endswith("/"):
         return None
-    elif not paths.is_within(target := a.disk.real(target), fence):
-        why = f"it leads out of {'the repository' if fence == a.disk.real(a.base) else a.show(fence)}"
+    elif not paths.is_within(target := builder.disk.real(target), fence):
+        why = f"it leads out of {'the repository' if fence == builder.disk.real(builder.base) else builder.show(fence)}"
     else:
         return target
-    if a.audit:
-        audit.failed_import(a, importer, written, mention.line, folder)
+    if builder.audit:
+        audit.failed_import(builder, importer, written, mention.line, folder)
     if written.endswith(".md"):  # anything else is more likely a package's or a person's name
-        a.notice(f"@{written} imports nothing: {why}.", importer, mention.line)
+        builder.notice(f"@{written} imports nothing: {why}.", importer, mention.line)
     return None

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit, document, ladder, layout
 from whatloads.agents.copilot_cli.document import Document, Types
 from whatloads.agents.copilot_cli.layout import Layout
-from whatloads.agents.flaws.files import flag_encoding
-from whatloads.agents.flaws.rivals import flag_namesake
-from whatloads.agents.vendor_parts import placeholder, tag
-from whatloads.formats.front_matter import Fault
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.problems.files import report_encoding
+from whatloads.engine.problems.rivals import report_namesake
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.text import is_utf16
-from whatloads.model import Part, Persona, Status
+from whatloads.model import AgentDefinition, Part, Status
 
 _TYPES: Types = {
     "description": (str,),
@@ -54,30 +54,30 @@ class Team(NamedTuple):
     """Why the model can view no file, if it cannot."""
 
 
-def collect(a: Assembly, where: Layout) -> Team:
-    agents = list(_discover(a, where))
+def collect(builder: ContextBuilder, where: Layout) -> Team:
+    agents = list(_discover(builder, where))
     winners = {agent.id: agent for agent in reversed(agents)}
     usable = sorted((agent for agent in agents if winners[agent.id] is agent), key=lambda agent: agent.label)
-    a.choices["agent"] = tuple(agent.id for agent in usable)
+    builder.choices["agent"] = tuple(agent.id for agent in usable)
     selected = None
-    if wanted := a.options.get("agent"):
+    if wanted := builder.options.get("agent"):
         selected = next((agent for agent in usable if wanted in (agent.id, agent.label)), None)
         if selected is None:
-            raise steps.unknown_persona(a, wanted, a.choices["agent"])
+            raise steps.unknown_agent_definition(builder, wanted, builder.choices["agent"])
 
     losers: dict[str, str] = {}
     for agent in agents:
         if (winner := winners[agent.id]) is not agent:
-            losers.setdefault(agent.id, a.show(agent.path))
+            losers.setdefault(agent.id, builder.show(agent.path))
             is_users = where.home is not None and paths.is_within(winner.path, where.home)
             why = "the user's agents come first" if is_users else "is found first"
-            steps.shadow(a, agent.path, winner.path, agent.id, why)
+            steps.shadow(builder, agent.path, winner.path, agent.id, why)
             if is_users or paths.parent(agent.path) == paths.parent(winner.path):
-                flag_namesake(a, agent.path, winner.path, "agent definition")
-    a.personas += [
-        Persona(
+                report_namesake(builder, agent.path, winner.path, "agent definition")
+    builder.agent_definitions += [
+        AgentDefinition(
             agent.id,
-            a.show(agent.path),
+            builder.show(agent.path),
             agent.description,
             tools=agent.tools,
             body=agent.document.body,
@@ -86,30 +86,34 @@ def collect(a: Assembly, where: Layout) -> Team:
         )
         for agent in usable
     ]
-    index = _index(a, usable, selected)
+    index = _index(builder, usable, selected)
     if selected is None:
         return Team(index, [], None)
-    a.judge(selected.path, Status.LOADED, "it is the selected agent, so its body follows all instructions.")
+    builder.set_status(selected.path, Status.LOADED, "it is the selected agent, so its body follows all instructions.")
     instructions = [
         tag("<agent_instructions>\n"),
         placeholder("Preamble of the selected agent", 36),
-        a.part("Agent definition", selected.path, f"{selected.document.body.strip()}\n"),
+        builder.part("Agent definition", selected.path, f"{selected.document.body.strip()}\n"),
         tag("</agent_instructions>\n"),
     ]
     cannot_view = f"the selected agent, {selected.label}, has no tool that views files"
     return Team(index, instructions, None if selected.has_tool(_VIEW_TOOL) else cannot_view)
 
 
-def _index(a: Assembly, agents: list[Custom], selected: Custom | None) -> list[Part]:
+def _index(builder: ContextBuilder, agents: list[Custom], selected: Custom | None) -> list[Part]:
     entries = []
     for agent in agents:
         body = agent.document.body
         if why := _why_unlisted(agent, selected):
-            a.judge(agent.path, Status.EXCLUDED, f"{why}, so it is not listed; it can still be selected.", text=body)
+            builder.set_status(
+                agent.path, Status.EXCLUDED, f"{why}, so it is not listed; it can still be selected.", text=body
+            )
             continue
         reason = "its name and description are in the task tool; selecting it sends its body."
-        a.judge(agent.path, Status.LISTED, reason, text=body)
-        entries.append(a.entry("Agent index", agent.path, f"- **{agent.label}**: {agent.description}\n\n", agent.label))
+        builder.set_status(agent.path, Status.LISTED, reason, text=body)
+        entries.append(
+            builder.entry("Agent index", agent.path, f"- **{agent.label}**: {agent.description}\n\n", agent.label)
+        )
     return [tag("User-provided custom agents:\n"), *entries] if entries else []
 
 
@@ -123,31 +127,31 @@ def _why_unlisted(agent: Custom, selected: Custom | None) -> str | None:
     return None
 
 
-def _discover(a: Assembly, where: Layout) -> Iterator[Custom]:
+def _discover(builder: ContextBuilder, where: Layout) -> Iterator[Custom]:
     folders = [paths.child(where.home, "agents")] if where.home else []
     for name in (".github/agents", ".claude/agents"):
-        folders += [folder for folder, _ in layout.project_folders(a, where, name)]
+        folders += [folder for folder, _ in layout.project_folders(builder, where, name)]
     folders += [paths.child(folder, ".github/agents") for folder in where.added]
     for folder in dict.fromkeys(folders):
-        if a.look(ladder.PERSONAS.title, folder, "**/*.md"):
-            for path in sorted(a.walk(folder)):
+        if builder.record_lookup(ladder.AGENT_DEFINITIONS.title, folder, "**/*.md"):
+            for path in sorted(builder.walk(folder)):
                 inside = paths.relative(path, folder)
-                if path.endswith(".md") and "/." not in f"/{inside}" and (found := _read(a, path)):
+                if path.endswith(".md") and "/." not in f"/{inside}" and (found := _read(builder, path)):
                     yield Custom(inside.removesuffix(".md").removesuffix(".agent").replace("/", "--"), path, found)
 
 
-def _read(a: Assembly, path: str) -> Document | None:
-    if not (content := a.read(path)):
+def _read(builder: ContextBuilder, path: str) -> Document | None:
+    if not (content := builder.read(path)):
         return None
-    flag_encoding(a, path)
-    steps.judge_if_garbled(a, path, content.data)
+    report_encoding(builder, path)
+    steps.mark_if_garbled(builder, path, content.data)
     found = content.parsed(document.parse)
     fault = found.header.fault or document.type_fault(found.header, _TYPES)
     if not fault and "description" not in found.header.values:
-        fault = Fault(1, found.misplaced_header or "it has no description")
+        fault = ParseError(1, found.misplaced_header or "it has no description")
     if fault:
-        a.judge(path, Status.BROKEN, f"{fault}, so the agent is dropped.", line=fault.line)
-        if a.audit and not is_utf16(content.data):
-            audit.dropped(a, path, "agent definition", found.header, fault)
+        builder.set_status(path, Status.BROKEN, f"{fault}, so the agent is dropped.", line=fault.line)
+        if builder.audit and not is_utf16(content.data):
+            audit.dropped(builder, path, "agent definition", found.header, fault)
         return None
     return found

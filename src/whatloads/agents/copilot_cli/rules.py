@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit, document, imports, ladder, layout
 from whatloads.agents.copilot_cli.document import Document
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
-from whatloads.agents.flaws.files import flag_encoding, flag_link
-from whatloads.agents.vendor_parts import placeholder, tag
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.formats.globs import copilot_cli as globs
 from whatloads.model import Part, Status
 
@@ -44,22 +44,22 @@ class Rule:
     scope: Scope
 
 
-def at_start(a: Assembly, where: Layout) -> list[Rule]:
+def at_start(builder: ContextBuilder, where: Layout) -> list[Rule]:
     # The user's rules are compared only with each other, so a link from there to a project's rule doubles it.
-    groups = (tuple(sources) for sources in (_users(a, where), _projects(a, where)))
-    return [rule for sources in groups for rule in a.once(_read_all, sources, where.instructions_off)]
+    groups = (tuple(sources) for sources in (_users(builder, where), _projects(builder, where)))
+    return [rule for sources in groups for rule in builder.once(_read_all, sources, where.instructions_off)]
 
 
-def _read_all(a: Assembly, sources: Iterable[tuple[str, str | None]], are_off: bool) -> list[Rule]:
+def _read_all(builder: ContextBuilder, sources: Iterable[tuple[str, str | None]], are_off: bool) -> list[Rule]:
     rules = []
     first_path: dict[str, str] = {}
     for path, base in sources:
-        real = a.disk.real(path)
+        real = builder.disk.real(path)
         if winner := first_path.get(real):
-            same_file(a, path, winner)
+            same_file(builder, path, winner)
         elif are_off:
-            a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
-        elif rule := read(a, path, path_from(real, base) if base else real):
+            builder.set_status(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
+        elif rule := read(builder, path, path_from(real, base) if base else real):
             rules.append(rule)
         first_path.setdefault(real, path)
     return rules
@@ -69,62 +69,66 @@ def path_from(real: str, base: str) -> str:
     return paths.relative(real, base) if paths.is_within(real, base) else posixpath.relpath(real, base)
 
 
-def always_on(a: Assembly, rules: Iterable[Rule]) -> list[Part]:
+def always_on(builder: ContextBuilder, rules: Iterable[Rule]) -> list[Part]:
     parts = []
     for rule in rules:
         path, scope = rule.path, rule.scope
         if scope.is_always_on:
-            a.judge(path, Status.LOADED, f"{why_always_on(scope)}, so it is sent with every request.", line=scope.line)
-            imports.note_unexpanded(a, path, "a rule")
-            parts.append(a.part("Always-on rules", path, f"{scope.document.whole}\n\n"))
+            builder.set_status(
+                path, Status.LOADED, f"{why_always_on(scope)}, so it is sent with every request.", line=scope.line
+            )
+            imports.note_unexpanded(builder, path, "a rule")
+            parts.append(builder.part("Always-on rules", path, f"{scope.document.whole}\n\n"))
     return parts
 
 
-def table(a: Assembly, rules: Iterable[Rule]) -> list[Part]:
+def table(builder: ContextBuilder, rules: Iterable[Rule]) -> list[Part]:
     rows = []
     for rule in rules:
         if not (scope := rule.scope).is_always_on:
             description = scope.document.header.string("description") or ""
             row = f"| {_cell(', '.join(scope.patterns))} | '{rule.label}' | {_cell(description)} |\n"
-            rows.append(a.entry("Rule index", rule.path, row))
+            rows.append(builder.entry("Rule index", rule.path, row))
     heading = tag("| Pattern | File Path | Description |\n| ------- | --------- | ----------- |\n")
     return [placeholder("Preamble of the table of rules", 83), heading, *rows] if rows else []
 
 
-def in_rule_folders(a: Assembly, step: str, folder: str) -> Iterator[str]:
+def in_rule_folders(builder: ContextBuilder, step: str, folder: str) -> Iterator[str]:
     for name, suffix in RULE_FOLDERS.items():
-        yield from _below(a, step, paths.child(folder, name), suffix)
+        yield from _below(builder, step, paths.child(folder, name), suffix)
 
 
-def read(a: Assembly, path: str, label: str) -> Rule | None:
+def read(builder: ContextBuilder, path: str, label: str) -> Rule | None:
     """None for a rule that is unreadable or excluded, and so has its verdict."""
-    flag_link(a, path)
-    if not (content := a.read(path)):
+    report_link(builder, path)
+    if not (content := builder.read(path)):
         return None
-    flag_encoding(a, path)
-    steps.judge_if_garbled(a, path, content.data)
+    report_encoding(builder, path)
+    steps.mark_if_garbled(builder, path, content.data)
     scope = content.parsed(scope_of)
     header = scope.document.header
     for name in header.strings("excludeAgent") or ():
         if name in _EXCLUDING:
             line = header.lines["excludeAgent"]
             reason = f'excludeAgent "{name}" (line {line}) silences it in the CLI too.'
-            a.judge(path, Status.EXCLUDED, reason, line=line, text=scope.document.whole)
-            audit.silenced(a, path, name, line)
+            builder.set_status(path, Status.EXCLUDED, reason, line=line, text=scope.document.whole)
+            audit.silenced(builder, path, name, line)
             return None
     for pattern in scope.patterns:
         if pattern.startswith("!"):
-            a.notice(f'"{pattern}" subtracts nothing; it widens the rule to nearly every file.', path, scope.line)
-    if a.audit and scope.patterns:
-        audit.scoped(a, path, scope.patterns, scope.line)
-    elif a.audit:
-        audit.unscoped(a, path, scope.document, scope.key)
+            builder.notice(f'"{pattern}" subtracts nothing; it widens the rule to nearly every file.', path, scope.line)
+    if builder.audit and scope.patterns:
+        audit.scoped(builder, path, scope.patterns, scope.line)
+    elif builder.audit:
+        audit.unscoped(builder, path, scope.document, scope.key)
     return Rule(path, label, scope)
 
 
-def same_file(a: Assembly, path: str, winner: str) -> None:
+def same_file(builder: ContextBuilder, path: str, winner: str) -> None:
     if winner != path:
-        a.judge(path, Status.SHADOWED, f"it is the same file as {a.show(winner)}, which is found first.", cause=winner)
+        builder.set_status(
+            path, Status.SHADOWED, f"it is the same file as {builder.show(winner)}, which is found first.", cause=winner
+        )
 
 
 def why_always_on(scope: Scope) -> str:
@@ -147,28 +151,28 @@ def awaited(scope: Scope) -> str:
     return f"a file that matches {scope.key} {steps.quoted(scope.patterns)} (line {scope.line}){remark}"
 
 
-def _users(a: Assembly, where: Layout) -> Iterator[tuple[str, str | None]]:
+def _users(builder: ContextBuilder, where: Layout) -> Iterator[tuple[str, str | None]]:
     if where.home:
-        yield from ((path, None) for path in _below(a, _STEP, paths.child(where.home, "instructions"), SUFFIX))
+        yield from ((path, None) for path in _below(builder, _STEP, paths.child(where.home, "instructions"), SUFFIX))
 
 
-def _projects(a: Assembly, where: Layout) -> Iterator[tuple[str, str | None]]:
+def _projects(builder: ContextBuilder, where: Layout) -> Iterator[tuple[str, str | None]]:
     """Each file, and the folder from which the model is told its path."""
-    for folder in dict.fromkeys((where.root, a.start)):
-        yield from ((path, folder) for path in in_rule_folders(a, _STEP, folder))
+    for folder in dict.fromkeys((where.root, builder.working_dir)):
+        yield from ((path, folder) for path in in_rule_folders(builder, _STEP, folder))
     for folder in where.extra:
-        yield from ((path, None) for path in in_rule_folders(a, _STEP, folder))
+        yield from ((path, None) for path in in_rule_folders(builder, _STEP, folder))
     for folder in where.extra:
-        yield from ((path, None) for path in _below(a, _STEP, folder, SUFFIX))
+        yield from ((path, None) for path in _below(builder, _STEP, folder, SUFFIX))
 
 
-def _below(a: Assembly, step: str, folder: str, suffix: str) -> Iterator[str]:
-    if a.look(step, folder, f"**/*{suffix}"):
-        yield from a.once(_named, folder, suffix)
+def _below(builder: ContextBuilder, step: str, folder: str, suffix: str) -> Iterator[str]:
+    if builder.record_lookup(step, folder, f"**/*{suffix}"):
+        yield from builder.once(_named, folder, suffix)
 
 
-def _named(a: Assembly, folder: str, suffix: str) -> list[str]:
-    return [path for path in layout.walk(a, folder) if path.lower().endswith(suffix)]
+def _named(builder: ContextBuilder, folder: str, suffix: str) -> list[str]:
+    return [path for path in layout.walk(builder, folder) if path.lower().endswith(suffix)]
 
 
 def scope_of(data: bytes) -> Scope:

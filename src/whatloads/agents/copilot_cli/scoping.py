@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from whatloads import paths
 from whatloads.agents.copilot_cli import ladder, rules
-from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, agents_root, holder, looked_in
+from whatloads.engine.scoping import Reach, Role, RuleLocation, Scope, Scoping, agents_root, holder, looked_in
 from whatloads.formats.globs import dialects
 from whatloads.model import Context
 
@@ -18,15 +18,15 @@ def _read(path: str, data: bytes) -> Scope:
     return Scope(key, found.line, found.patterns, Reach.MATCHING)
 
 
-def _standing(context: Context, path: str) -> Standing | None:
+def _standing(context: Context, path: str) -> RuleLocation | None:
     folder = _holder(path)
     if folder is None and not path.lower().endswith(rules.SUFFIX):
         return None
     if looked_in(context, path, ladder.RULES.title):
-        return Standing(Role.RULE)
-    if folder is None or paths.is_within(context.situation.start, folder):
+        return RuleLocation(Role.RULE)
+    if folder is None or paths.is_within(context.scenario.working_dir, folder):
         return None
-    return Standing(Role.RULE, folder)
+    return RuleLocation(Role.RULE, folder)
 
 
 @lru_cache(maxsize=4096)

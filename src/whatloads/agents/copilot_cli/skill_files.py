@@ -7,14 +7,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit, document, ladder, layout
 from whatloads.agents.copilot_cli.document import Document, Types
 from whatloads.agents.copilot_cli.layout import Layout
-from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.disk.store import Kind
-from whatloads.formats.front_matter import Fault
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.files import report_encoding, report_link
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.text import is_utf16, js_head, js_length
 from whatloads.model import Code, Status
 
@@ -46,7 +46,7 @@ class Fields(NamedTuple):
     document: Document
     description: str
     escaped_description: str
-    fault: Fault | None
+    fault: ParseError | None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,47 +57,47 @@ class Found:
     fields: Fields
 
 
-def skills(a: Assembly, where: Layout) -> Iterator[Found]:
+def skills(builder: ContextBuilder, where: Layout) -> Iterator[Found]:
     """Strongest first."""
     seen: set[str] = set()
-    for shelf in _shelves(a, where):
-        if shelf.folder not in seen and a.look(ladder.SKILLS.title, shelf.folder, "**/SKILL.md"):
+    for shelf in _shelves(builder, where):
+        if shelf.folder not in seen and builder.record_lookup(ladder.SKILLS.title, shelf.folder, "**/SKILL.md"):
             seen.add(shelf.folder)
-            yield from a.once(_skills_on, shelf)
+            yield from builder.once(_skills_on, shelf)
 
 
-def _skills_on(a: Assembly, shelf: Shelf) -> list[Found]:
-    files = _skill_files(a, shelf.folder, set())
-    return [found for path in files if (found := _read(a, path, shelf, steps.folder_name(path)))]
+def _skills_on(builder: ContextBuilder, shelf: Shelf) -> list[Found]:
+    files = _skill_files(builder, shelf.folder, set())
+    return [found for path in files if (found := _read(builder, path, shelf, steps.folder_name(path)))]
 
 
-def commands(a: Assembly, where: Layout) -> Iterator[Found]:
-    for folder, is_start in layout.project_folders(a, where, ".claude/commands"):
+def commands(builder: ContextBuilder, where: Layout) -> Iterator[Found]:
+    for folder, is_start in layout.project_folders(builder, where, ".claude/commands"):
         shelf = Shelf(folder, "project", "start" if is_start else "above", holds_commands=True)
-        if a.look(ladder.COMMANDS.title, folder, "*.md"):
-            for path, kind in a.disk.children(folder):
+        if builder.record_lookup(ladder.COMMANDS.title, folder, "*.md"):
+            for path, kind in builder.disk.children(folder):
                 name = paths.name(path)
                 is_command = kind is not Kind.FOLDER and paths.extension(name) == "md" and not name.startswith(".")
-                if is_command and (found := _read(a, path, shelf, name[: -len(".md")])):
+                if is_command and (found := _read(builder, path, shelf, name[: -len(".md")])):
                     yield found
 
 
-def related_files(a: Assembly, folder: str) -> str:
+def related_files(builder: ContextBuilder, folder: str) -> str:
     """The list of a skill's other files that comes before its body."""
     listed: list[str] = []
     summaries: list[str] = []
     entered: set[str] = set()
 
     def enter(current: str) -> None:
-        entered.add(a.disk.real(current))
-        for path, kind in a.disk.children(current):
+        entered.add(builder.disk.real(current))
+        for path, kind in builder.disk.children(current):
             if len(listed) > _MOST_RELATED:
                 return
             if kind is not Kind.FOLDER:
                 listed.extend([path] * (paths.name(path) != "SKILL.md"))
-            elif paths.name(path) in ("node_modules", ".git") or a.disk.real(path) in entered:
+            elif paths.name(path) in ("node_modules", ".git") or builder.disk.real(path) in entered:
                 continue
-            elif (count := len(a.disk.names(path))) > _LARGEST_LISTED_FOLDER:
+            elif (count := len(builder.disk.names(path))) > _LARGEST_LISTED_FOLDER:
                 summaries.append(f"  - {paths.relative(path, folder)}/ ({count} items)\n")
             else:
                 enter(path)
@@ -110,9 +110,9 @@ def related_files(a: Assembly, folder: str) -> str:
     return f"{text}\n" if text else ""
 
 
-def _shelves(a: Assembly, where: Layout) -> Iterator[Shelf]:
+def _shelves(builder: ContextBuilder, where: Layout) -> Iterator[Shelf]:
     for name in (".github/skills", ".agents/skills", ".claude/skills"):
-        for folder, is_start in layout.project_folders(a, where, name):
+        for folder, is_start in layout.project_folders(builder, where, name):
             yield Shelf(folder, "project", "start" if is_start else "above")
     yield from (Shelf(paths.child(folder, ".github/skills"), "project", "start") for folder in where.added)
     if where.home:
@@ -122,45 +122,47 @@ def _shelves(a: Assembly, where: Layout) -> Iterator[Shelf]:
     yield from (Shelf(folder, "custom", "custom") for folder in where.custom_skills)
 
 
-def _skill_files(a: Assembly, folder: str, entered: set[str]) -> Iterator[str]:
-    if (real := a.disk.real(folder)) in entered:
+def _skill_files(builder: ContextBuilder, folder: str, entered: set[str]) -> Iterator[str]:
+    if (real := builder.disk.real(folder)) in entered:
         return
     entered.add(real)
-    if "SKILL.md" in a.disk.names(folder):
+    if "SKILL.md" in builder.disk.names(folder):
         yield paths.child(folder, "SKILL.md")
         return
-    for path, kind in a.disk.children(folder):
+    for path, kind in builder.disk.children(folder):
         if kind is Kind.FOLDER and not paths.name(path).startswith("."):
-            yield from _skill_files(a, path, entered)
+            yield from _skill_files(builder, path, entered)
 
 
-def _read(a: Assembly, path: str, shelf: Shelf, default_name: str) -> Found | None:
-    flag_link(a, path, Code.SKILL_DROPPED)
-    if not (content := a.read(path)):
+def _read(builder: ContextBuilder, path: str, shelf: Shelf, default_name: str) -> Found | None:
+    report_link(builder, path, Code.SKILL_DROPPED)
+    if not (content := builder.read(path)):
         return None
-    flag_encoding(a, path)
-    steps.judge_if_garbled(a, path, content.data)
+    report_encoding(builder, path)
+    steps.mark_if_garbled(builder, path, content.data)
     fields = content.parsed(_fields)
     header = fields.document.header
     written = header.string("name")
     name = "-".join((default_name if written is None else written).split())
     fault = fields.fault or _name_fault(name, header.lines.get("name"))
     if not header.present and not shelf.holds_commands:
-        fault = Fault(1, fields.document.misplaced_header or "it has no front matter")
+        fault = ParseError(1, fields.document.misplaced_header or "it has no front matter")
     if fault:
         kind = "command" if shelf.holds_commands else "skill"
-        a.judge(path, Status.BROKEN, f"{fault}, so the {kind} is dropped without a word.", line=fault.line)
-        if a.audit and not is_utf16(content.data):
-            audit.dropped(a, path, kind, header, fault)
+        builder.set_status(path, Status.BROKEN, f"{fault}, so the {kind} is dropped without a word.", line=fault.line)
+        if builder.audit and not is_utf16(content.data):
+            audit.dropped(builder, path, kind, header, fault)
         return None
     return Found(name, path, shelf, fields)
 
 
-def _name_fault(name: str, line: int | None) -> Fault | None:
+def _name_fault(name: str, line: int | None) -> ParseError | None:
     if len(name) > _LONGEST_NAME:
-        return Fault(line, f"its name is over {_LONGEST_NAME} characters long")
+        return ParseError(line, f"its name is over {_LONGEST_NAME} characters long")
     if not _NAME.fullmatch(name):
-        return Fault(line, f'its name "{name}" must be ASCII letters and digits, with . _ : or - only after the first')
+        return ParseError(
+            line, f'its name "{name}" must be ASCII letters and digits, with . _ : or - only after the first'
+        )
     return None
 
 
@@ -173,6 +175,8 @@ def _fields(data: bytes) -> Fields:
         lines = (line for line in map(str.strip, found.body.split("\n")) if line and not line.startswith("#"))
         description = js_head(" ".join(islice(lines, 3)), _LONGEST_DESCRIPTION)
     elif not fault and js_length(description) > _LONGEST_DESCRIPTION:
-        fault = Fault(header.lines["description"], f"its description is over {_LONGEST_DESCRIPTION:,} characters long")
+        fault = ParseError(
+            header.lines["description"], f"its description is over {_LONGEST_DESCRIPTION:,} characters long"
+        )
     description = description.strip()
     return Fields(found, description, document.escaped(description), fault)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli.skill_files import Found
-from whatloads.agents.flaws.files import flag_crowded_out
-from whatloads.agents.flaws.rivals import flag_namesake
-from whatloads.agents.vendor_parts import placeholder, tag
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.problems.files import report_crowded_out
+from whatloads.engine.problems.rivals import report_namesake
 from whatloads.formats.text import js_length
 from whatloads.model import Part, Status
 
@@ -24,13 +24,13 @@ class Index:
 
     def __init__(
         self,
-        a: Assembly,
+        builder: ContextBuilder,
         skills: tuple[Found, ...],
         commands: tuple[Found, ...],
         disabled: frozenset[str],
         settings_file: str | None,
     ) -> None:
-        self._a = a
+        self._builder = builder
         self._disabled = disabled
         self._settings_file = settings_file
         self.found = skills + commands
@@ -60,20 +60,20 @@ class Index:
 
     def _listed(self, candidates: Iterable[Found]) -> list[Found]:
         """Those that the index holds, in its order. The others get their verdicts."""
-        a = self._a
+        builder = self._builder
         kept = []
         for found in candidates:
             winner = self.winners.get(found.name)
             if winner is None:
-                a.judge(found.path, Status.SHADOWED, f'a built-in skill has the same name, "{found.name}".')
+                builder.set_status(found.path, Status.SHADOWED, f'a built-in skill has the same name, "{found.name}".')
             elif winner is not found:
-                steps.shadow(a, found.path, winner.path, found.name)
+                steps.shadow(builder, found.path, winner.path, found.name)
                 # A subfolder's skill overrides the one above it on purpose.
                 if found.shelf.group == winner.shelf.group or winner.shelf.group != "start":
-                    flag_namesake(a, found.path, winner.path, "skill")
+                    report_namesake(builder, found.path, winner.path, "skill")
             elif why := self.why_unlisted(found):
                 is_disabled = found.name in self._disabled
-                a.judge(
+                builder.set_status(
                     found.path,
                     Status.EXCLUDED,
                     f"{why}, so it is not listed and the model cannot load it.",
@@ -87,21 +87,21 @@ class Index:
         return [found for _, run in runs for found in sorted(run, key=lambda found: found.name)]
 
     def _list(self, found: Found, text: str, *, is_whole: bool) -> Part:
-        a, body = self._a, found.fields.document.body
+        builder, body = self._builder, found.fields.document.body
         self.entries[found.path] = text
         cut = "" if is_whole else f"the index is over its budget of {_BUDGET:,} characters, so only its name is sent"
         if is_whole:
             reason = "its name and description are in the index; its body is sent when the model loads it."
-            a.judge(found.path, Status.LISTED, reason, text=body)
+            builder.set_status(found.path, Status.LISTED, reason, text=body)
         else:
-            a.judge(found.path, Status.TRUNCATED, f"{cut}; the model can still load it.", text=body)
-            flag_crowded_out(a, found.path, _BUDGET)
-        return a.entry(_INDEX, found.path, text, found.name, cut=cut)
+            builder.set_status(found.path, Status.TRUNCATED, f"{cut}; the model can still load it.", text=body)
+            report_crowded_out(builder, found.path, _BUDGET)
+        return builder.entry(_INDEX, found.path, text, found.name, cut=cut)
 
     def why_unlisted(self, found: Found) -> str | None:
         header = found.fields.document.header
         if self._settings_file and found.name in self._disabled:
-            return f"disabledSkills in {self._a.show(self._settings_file)} names it"
+            return f"disabledSkills in {self._builder.show(self._settings_file)} names it"
         if header.values.get(_HIDING) is True:
             return f"{_HIDING} is true (line {header.lines[_HIDING]})"
         return None

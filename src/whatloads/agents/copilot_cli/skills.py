@@ -3,28 +3,28 @@
 import re
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import skill_files
 from whatloads.agents.copilot_cli.layout import Layout
 from whatloads.agents.copilot_cli.skill_files import Found
 from whatloads.agents.copilot_cli.skill_index import Index
-from whatloads.agents.vendor_parts import placeholder
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder
 from whatloads.model import Part, Skill, Status
 from whatloads.wording import series
 
 
 class Skills:
-    def __init__(self, a: Assembly, where: Layout) -> None:
-        self._a = a
-        skills, commands = tuple(skill_files.skills(a, where)), tuple(skill_files.commands(a, where))
-        self._index = a.once(Index, skills, commands, where.disabled_skills, where.settings_file)
+    def __init__(self, builder: ContextBuilder, where: Layout) -> None:
+        self._builder = builder
+        skills, commands = tuple(skill_files.skills(builder, where)), tuple(skill_files.commands(builder, where))
+        self._index = builder.once(Index, skills, commands, where.disabled_skills, where.settings_file)
         self._used: set[str] = set()
 
     def index(self) -> list[Part]:
         return list(self._index.parts)
 
     def use(self, name: str) -> list[Part]:
-        a = self._a
+        builder = self._builder
         if name in self._index.built_in:
             return [placeholder(f"Body of the built-in skill {name}")]
         named = [found for found in self._index.winners.values() if found.name.lower() == name.lower()]
@@ -32,46 +32,48 @@ class Skills:
         if len(usable) != 1:
             if usable:
                 twins = series(sorted(found.name for found in usable))
-                a.notice(f'The model cannot load the skill "{name}": {twins} differ only in letter case.')
+                builder.notice(f'The model cannot load the skill "{name}": {twins} differ only in letter case.')
             elif named:
-                a.notice(
+                builder.notice(
                     f'The model cannot load the skill "{name}": {self._index.why_unlisted(named[0])}.', named[0].path
                 )
             else:
-                a.unknown_skill(
+                builder.unknown_skill(
                     name, (found.name for found in self._index.winners.values() if found.path in self._index.entries)
                 )
             return []
         found = usable[0]
         self._used.add(found.path)
-        a.judge(found.path, Status.LOADED, "the model loads the skill, which sends its body without front matter.")
-        text = _body(found, skill_files.related_files(a, paths.parent(found.path)))
-        return [a.part("Skills in use", found.path, text, label=found.name)]
+        builder.set_status(
+            found.path, Status.LOADED, "the model loads the skill, which sends its body without front matter."
+        )
+        text = _body(found, skill_files.related_files(builder, paths.parent(found.path)))
+        return [builder.part("Skills in use", found.path, text, label=found.name)]
 
     def record(self) -> None:
-        a = self._a
-        typed = re.match(r"\s*/(\S+)", a.situation.message)
+        builder = self._builder
+        typed = re.match(r"\s*/(\S+)", builder.scenario.message)
         if typed and typed[1] in self._index.winners:
-            a.notice(f"/{typed[1]} in a -p prompt is plain text: only the model can load the skill.")
-        if not a.only_counted:
-            a.once(_record, self._index, frozenset(self._used))
+            builder.notice(f"/{typed[1]} in a -p prompt is plain text: only the model can load the skill.")
+        if not builder.only_counted:
+            builder.once(_record, self._index, frozenset(self._used))
 
 
-def _record(a: Assembly, index: Index, used: frozenset[str]) -> None:
+def _record(builder: ContextBuilder, index: Index, used: frozenset[str]) -> None:
     for found in index.found:
         winner = index.winners.get(found.name)
-        a.skills.append(
+        builder.skills.append(
             Skill(
                 found.name,
-                a.show(found.path),
-                a.show(found.shelf.folder),
+                builder.show(found.path),
+                builder.show(found.shelf.folder),
                 found.fields.description,
                 entry=index.entries.get(found.path, ""),
                 body=_body(found),
                 has_folder=not found.shelf.holds_commands,
                 by_model=found.path in index.entries,
                 active=found.path in used,
-                shadowed_by=a.show(winner.path) if winner and winner is not found else None,
+                shadowed_by=builder.show(winner.path) if winner and winner is not found else None,
             )
         )
 

@@ -1,48 +1,50 @@
 """The repository's other files: those that a read would bring, and why the rest never come."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_cli import audit, rules
 from whatloads.agents.copilot_cli.layout import SWITCHED_OFF, Layout
 from whatloads.agents.copilot_cli.reading import leaves_root
-from whatloads.agents.places import Candidate, who_reads
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.places import Candidate, who_reads
 from whatloads.model import Status
 
 _PLURALS = {"skill": "skills", "command": "commands", "persona": "agents"}
 
 
-def explain(a: Assembly, where: Layout) -> None:
-    at_start = set(paths.upward(a.start))
-    for candidate in a.unjudged():
-        if a.audit and candidate.base == where.root:
-            audit.skipped(a, candidate)
-        if reason := _why_never(a, where, candidate, at_start):
-            a.judge(candidate.path, Status.IGNORED, reason + who_reads(a.agent.id, candidate.place.readers))
-        elif a.agent.id in candidate.place.readers and candidate.place.kind in ("instructions", "rule"):
-            _judge_nested(a, where, candidate)
+def explain(builder: ContextBuilder, where: Layout) -> None:
+    at_start = set(paths.upward(builder.working_dir))
+    for candidate in builder.unread_candidates():
+        if builder.audit and candidate.base == where.root:
+            audit.skipped(builder, candidate)
+        if reason := _why_never(builder, where, candidate, at_start):
+            builder.set_status(
+                candidate.path, Status.IGNORED, reason + who_reads(builder.agent.id, candidate.place.readers)
+            )
+        elif builder.agent.id in candidate.place.readers and candidate.place.kind in ("instructions", "rule"):
+            _judge_nested(builder, where, candidate)
 
 
-def _judge_nested(a: Assembly, where: Layout, candidate: Candidate) -> None:
+def _judge_nested(builder: ContextBuilder, where: Layout, candidate: Candidate) -> None:
     path, place, base = candidate
-    trigger = f"the model views a file below {a.show(base)}"
-    if leaves_root(a, where, path):
+    trigger = f"the model views a file below {builder.show(base)}"
+    if leaves_root(builder, where, path):
         return
     if where.instructions_off:
-        a.judge(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
+        builder.set_status(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
     elif place.kind == "instructions":
-        a.judge(path, Status.WAITING, f"it is sent once {trigger}.")
-    elif rule := rules.read(a, path, path):
+        builder.set_status(path, Status.WAITING, f"it is sent once {trigger}.")
+    elif rule := rules.read(builder, path, path):
         scope = rule.scope
         reason = f"it is sent once {trigger}, as {rules.why_always_on(scope)}."
         if not scope.is_always_on:
             reason = f"it is found once {trigger}, and sent for, counting from the git root, {rules.awaited(scope)}."
-        a.judge(path, Status.WAITING, reason, line=scope.line, text=scope.document.whole)
+        builder.set_status(path, Status.WAITING, reason, line=scope.line, text=scope.document.whole)
 
 
-def _why_never(a: Assembly, where: Layout, candidate: Candidate, at_start: set[str]) -> str | None:
+def _why_never(builder: ContextBuilder, where: Layout, candidate: Candidate, at_start: set[str]) -> str | None:
     path, place, base = candidate
     inside = paths.relative(path, base)
-    if a.agent.id not in place.readers:
+    if builder.agent.id not in place.readers:
         if inside.startswith(".github/instructions/"):
             return f"a rule's name must end in {rules.SUFFIX}"
         is_misspelt = paths.name(path).lower() == "skill.md" and paths.name(path) != "SKILL.md"
@@ -54,7 +56,7 @@ def _why_never(a: Assembly, where: Layout, candidate: Candidate, at_start: set[s
     if place.kind == "instructions":
         return _why_no_main_file(candidate, at_start)
     if place.kind == "rule":
-        between = base in at_start and base not in (where.root, a.start)
+        between = base in at_start and base not in (where.root, builder.working_dir)
         return "the rules of a folder between the start folder and the git root never load" if between else None
     if base not in at_start:
         return f"{_PLURALS[place.kind]} come only from the start folder and its parents, even after a read here"

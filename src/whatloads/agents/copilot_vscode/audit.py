@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_vscode.document import Document
-from whatloads.agents.flaws import authors, defects, headers, patterns
-from whatloads.agents.flaws.authors import is_about_its_folder, is_document, is_inside_a_skill
-from whatloads.agents.flaws.defects import Defect
-from whatloads.agents.flaws.imports import leads_out
-from whatloads.agents.flaws.misplaced import flag_misnamed_instructions
-from whatloads.agents.places import Candidate
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.places import Candidate
+from whatloads.engine.problems import authors, defects, headers, patterns
+from whatloads.engine.problems.authors import is_about_its_folder, is_document, is_inside_a_skill
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems.imports import leads_out
+from whatloads.engine.problems.misplaced import report_misnamed_instructions
 from whatloads.formats.globs import vscode
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.markdown import Reference
@@ -28,31 +28,31 @@ _LOCATION_KEYS = {
 }
 
 
-def rule(a: Assembly, path: str, found: Document, key: str, listed: Sequence[str]) -> None:
+def rule(builder: ContextBuilder, path: str, found: Document, key: str, listed: Sequence[str]) -> None:
     header = found.header
     line = header.lines.get(key)
     if not listed:
-        _never_applied(a, path, found, key)
+        _never_applied(builder, path, found, key)
     elif header.strings(key) is None:
-        written = headers.of(a, path)
-        if (hidden := _hidden(a, path, found)) and written.scope():
-            headers.flag_unscoped(a, path, hidden)
+        written = headers.of(builder, path)
+        if (hidden := _hidden(builder, path, found)) and written.scope():
+            headers.report_unscoped(builder, path, hidden)
         elif wrong := written.scope(but=(key,)):
-            headers.flag_unscoped(a, path, headers.wrong_key(path, wrong, key))
+            headers.report_unscoped(builder, path, headers.wrong_key(path, wrong, key))
     else:
-        patterns.plain_negations(a, path, listed, line)
-        _too_wide(a, path, listed, line)
+        patterns.plain_negations(builder, path, listed, line)
+        _too_wide(builder, path, listed, line)
         if header.fault and header.fault.line == line:
             message = f"This rule misses the files of all its patterns but the first, because `{key}` ends at a quote."
             fix = "Put all the patterns in one pair of quotes, with commas between them."
-            authors.flag(a, Code.NEVER_LOADS, path, "yaml", message, fix, line)
+            authors.report(builder, Code.NEVER_LOADS, path, "yaml", message, fix, line)
 
 
-def _never_applied(a: Assembly, path: str, found: Document, key: str) -> None:
-    header, written = found.header, headers.of(a, path)
+def _never_applied(builder: ContextBuilder, path: str, found: Document, key: str) -> None:
+    header, written = found.header, headers.of(builder, path)
     value, line, hint = header.values.get(key), header.lines.get(key, 1), False
     everywhere = f"Give `{key}` the patterns of the files that it is for, or `'**'` for every request."
-    if (hidden := _hidden(a, path, found)) and written.pattern_key():
+    if (hidden := _hidden(builder, path, found)) and written.pattern_key():
         why = hidden
     elif isinstance(value, list) and value:
         example = ", ".join(header.strings(key) or ())
@@ -65,7 +65,7 @@ def _never_applied(a: Assembly, path: str, found: Document, key: str) -> None:
         why = Defect(header.fault.line or 1, f"its front matter breaks off before `{key}`", "yaml", fix)
     elif wrong := written.pattern_key(but=(key,)):
         why = headers.wrong_key(path, wrong, key)
-    elif _is_referred_to(a, path):
+    elif _is_referred_to(builder, path):
         return
     else:
         # With a description, the author may mean the model to fetch it on request.
@@ -74,101 +74,113 @@ def _never_applied(a: Assembly, path: str, found: Document, key: str) -> None:
         cause, clause = (f"type:{key}", f"`{key}` is empty") if is_empty else (f"missing:{key}", f"it has no `{key}`")
         why = Defect(line, clause, cause, everywhere)
     outcome = "This rule is never applied, and only its index entry is sent"
-    defects.flag_borrowed(a, Code.NEVER_LOADS, path, why, outcome, hint=hint)
+    defects.report_borrowed(builder, Code.NEVER_LOADS, path, why, outcome, hint=hint)
 
 
-def _is_referred_to(a: Assembly, path: str) -> bool:
+def _is_referred_to(builder: ContextBuilder, path: str) -> bool:
     """A rule that a prompt file, an agent or a main file names is delivered by that file."""
     name = paths.name(path).encode(errors="replace")
-    others = [paths.child(a.start, each) for each in _MAY_REFER]
-    others += (each for folder in ("prompts", "agents") for each in a.walk(f"{a.start}/.github/{folder}"))
-    return any(name in a.peek(other) for other in others)
+    others = [paths.child(builder.working_dir, each) for each in _MAY_REFER]
+    others += (
+        each for folder in ("prompts", "agents") for each in builder.walk(f"{builder.working_dir}/.github/{folder}")
+    )
+    return any(name in builder.peek(other) for other in others)
 
 
-def _hidden(a: Assembly, path: str, found: Document) -> Defect | None:
+def _hidden(builder: ContextBuilder, path: str, found: Document) -> Defect | None:
     if found.header.present:
         return None
-    return defects.BEHIND_BOM if found.hidden_by == "a BOM" else headers.of(a, path).misplaced
+    return defects.BEHIND_BOM if found.hidden_by == "a BOM" else headers.of(builder, path).misplaced
 
 
-def _too_wide(a: Assembly, path: str, listed: Sequence[str], line: int | None) -> None:
+def _too_wide(builder: ContextBuilder, path: str, listed: Sequence[str], line: int | None) -> None:
     if everything := next((pattern for pattern in listed if pattern in vscode.EVERYTHING), None):
         if any(headers.is_narrow([pattern]) and not pattern.startswith("!") for pattern in listed):
             fix = f"Delete `{everything}`, or the others."
             why = Defect(line, f"`{everything}` makes its other patterns void", f"pattern:{everything}", fix)
-            headers.flag_unscoped(a, path, why, hint=True)
+            headers.report_unscoped(builder, path, why, hint=True)
         return
     for pattern in listed:
         top, slash, _ = pattern.partition("/")
-        if slash and re.fullmatch(r"[\w-]+", top) and a.disk.is_folder(paths.child(a.start, top)):
+        if slash and re.fullmatch(r"[\w-]+", top) and builder.disk.is_folder(paths.child(builder.working_dir, top)):
             with suppress(GlobError):
-                _unanchored(a, path, pattern, listed, line)
+                _unanchored(builder, path, pattern, listed, line)
 
 
-def _unanchored(a: Assembly, path: str, pattern: str, listed: Sequence[str], line: int | None) -> None:
+def _unanchored(builder: ContextBuilder, path: str, pattern: str, listed: Sequence[str], line: int | None) -> None:
     """A pattern that begins with a folder of the workspace, and fits an attachment elsewhere."""
-    for attachment in a.situation.attachments:
-        if paths.is_within(attachment, a.start) and vscode.matches(pattern, attachment):
-            inside = paths.relative(attachment, a.start)
+    for attachment in builder.scenario.attachments:
+        if paths.is_within(attachment, builder.working_dir) and vscode.matches(pattern, attachment):
+            inside = paths.relative(attachment, builder.working_dir)
             if not any(vscode.matches_from_top(other, inside) for other in listed):
-                message = f"`{pattern}` also fits {a.show(attachment)}, because it may begin anywhere in a file's path."
+                message = (
+                    f"`{pattern}` also fits {builder.show(attachment)}, because it may begin anywhere in a file's path."
+                )
                 fix = "Add a folder or an ending to the pattern that only the intended files have."
-                authors.flag(a, Code.WIDE_GLOB, path, f"pattern:{pattern}", message, fix, line, hint=True)
+                authors.report(builder, Code.WIDE_GLOB, path, f"pattern:{pattern}", message, fix, line, hint=True)
                 return
 
 
-def link(a: Assembly, source: str, reference: Reference, target: str) -> None:
+def link(builder: ContextBuilder, source: str, reference: Reference, target: str) -> None:
     """A link that the settings ask to be followed."""
     written, line = reference
     if re.match(r"[A-Za-z]+:|#", written):
         return
     cause, bare = f"import:{written}", written.partition("#")[0]
-    from_top = paths.join(a.start, bare.lstrip("/"))
-    if a.is_ours(source) and leads_out(a, target) and not (written.startswith("/") and a.disk.is_file(from_top)):
+    from_top = paths.join(builder.working_dir, bare.lstrip("/"))
+    if (
+        builder.is_in_repository(source)
+        and leads_out(builder, target)
+        and not (written.startswith("/") and builder.disk.is_file(from_top))
+    ):
         if not written.startswith("/") or is_document(bare):
             message = f"The link to `{written}` leads out of the repository, and whatever lies there is sent."
-            authors.flag(a, Code.OUTSIDE_IMPORT, source, cause, message, "Copy the file into the repository.", line)
-    elif is_document(bare) and not a.disk.kind(target):
-        tried = written if written.startswith("/") else a.show(target)
+            authors.report(
+                builder, Code.OUTSIDE_IMPORT, source, cause, message, "Copy the file into the repository.", line
+            )
+    elif is_document(bare) and not builder.disk.kind(target):
+        tried = written if written.startswith("/") else builder.show(target)
         fix = "Correct the path, which counts from the folder of this file."
-        if bare != written and a.disk.is_file(paths.join(paths.parent(source), bare)):
+        if bare != written and builder.disk.is_file(paths.join(paths.parent(source), bare)):
             fix = f"Link to `{bare}`, without the anchor."
         message = f"The link to `{written}` brings nothing, because there is no {tried}."
-        authors.flag(a, Code.BROKEN_IMPORT, source, cause, message, fix, line)
+        authors.report(builder, Code.BROKEN_IMPORT, source, cause, message, fix, line)
 
 
-def unlisted_skill(a: Assembly, path: str, found: Document, description: str) -> None:
-    header, written = found.header, headers.of(a, path)
+def unlisted_skill(builder: ContextBuilder, path: str, found: Document, description: str) -> None:
+    header, written = found.header, headers.of(builder, path)
     if description or ((off := written.key("disable-model-invocation")) and off.value == "true"):
         return
-    why = _hidden(a, path, found)
+    why = _hidden(builder, path, found)
     if not why and (key := written.key("description")) and key.value:
         cause, fix = "yaml" if header.fault else "type:description", "Put each value in one pair of quotes."
         why = Defect(key.line, "its description cannot be read as text", cause, fix)
     elif not why:
         why = defects.missing(1, "it has no description", "description") if header.present else defects.HEADLESS
-    defects.flag_borrowed(a, Code.SKILL_DROPPED, path, why, "The model is never told of this skill")
+    defects.report_borrowed(builder, Code.SKILL_DROPPED, path, why, "The model is never told of this skill")
 
 
-def listed_skill(a: Assembly, path: str, found: Document, description: str, longest: int, lost: str) -> None:
+def listed_skill(
+    builder: ContextBuilder, path: str, found: Document, description: str, longest: int, lost: str
+) -> None:
     """`description` is what is left without tags, and `lost` is what the cut takes of it."""
     line = found.header.lines.get("description")
     if lost:
         message = f'Its description is cut at {longest:,} characters, which loses all from "{_begin(lost)}".'
         fix = f"Shorten the description to {longest:,} characters."
-        authors.flag(a, Code.TRUNCATED, path, "size", message, fix, line)
+        authors.report(builder, Code.TRUNCATED, path, "size", message, fix, line)
     written = found.header.string("description") or ""
     if written != description and (span := re.search(r"<[^>]*>", written)):
         message = f"The model gets this description without `{_begin(span[0])}`, because all in angle brackets is cut."
         fix = "Write the description without `<` and `>`."
-        authors.flag(a, Code.GARBLED_TEXT, path, "key:description", message, fix, line, hint=True)
+        authors.report(builder, Code.GARBLED_TEXT, path, "key:description", message, fix, line, hint=True)
 
 
 def _begin(text: str) -> str:
     return clipped(" ".join(text.split()), 40)
 
 
-def skipped(a: Assembly, candidate: Candidate) -> None:
+def skipped(builder: ContextBuilder, candidate: Candidate) -> None:
     """A file in a root of the workspace that has not been read."""
     path, place, base = candidate
     inside = paths.relative(path, base)
@@ -177,17 +189,17 @@ def skipped(a: Assembly, candidate: Candidate) -> None:
     if is_about_its_folder(path):
         return
     if inside.startswith(".github/instructions/") and not path.endswith(".instructions.md"):
-        flag_misnamed_instructions(a, path, paths.child(base, ".github/instructions"))
-    elif a.agent.id in place.readers and _was_meant_to_load(a, candidate):
+        report_misnamed_instructions(builder, path, paths.child(base, ".github/instructions"))
+    elif builder.agent.id in place.readers and _was_meant_to_load(builder, candidate):
         top = "/".join(inside.split("/")[:2])
         folder = paths.parent(paths.parent(inside) if place.kind == "skill" else inside)
         message = f"This file never loads, because it lies too deep in {top}."
         fix = f'Move it up, or add `"{folder}": true` to `{_LOCATION_KEYS[place.kind]}` in .vscode/settings.json.'
-        a.flag(Code.NEVER_LOADS, path, "folder", message, fix, hint=not inside.startswith(".github/"))
+        builder.report(Code.NEVER_LOADS, path, "folder", message, fix, hint=not inside.startswith(".github/"))
 
 
-def _was_meant_to_load(a: Assembly, candidate: Candidate) -> bool:
+def _was_meant_to_load(builder: ContextBuilder, candidate: Candidate) -> bool:
     path, place, base = candidate
     if place.kind == "skill":
-        return not is_inside_a_skill(a, path, base)
+        return not is_inside_a_skill(builder, path, base)
     return place.kind != "persona" or path.endswith(".agent.md")

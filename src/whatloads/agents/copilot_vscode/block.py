@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_vscode import audit, document
 from whatloads.agents.copilot_vscode.workspace import Workspace
+from whatloads.engine.builder import ContextBuilder
 from whatloads.model import Part, Status
 
 
@@ -26,29 +26,33 @@ def framed(path: str, text: str) -> str:
 
 
 class Block:
-    def __init__(self, a: Assembly, workspace: Workspace) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder, workspace: Workspace) -> None:
+        self._builder = builder
         self._follows_links = workspace.is_on("chat.includeReferencedInstructions")
         self._paths: set[str] = set()
         self._texts: dict[str, str] = {}
         self.parts: list[Part] = []
 
     def add(self, layer: str, inclusions: Iterable[Inclusion]) -> None:
-        a = self._a
+        builder = self._builder
         for path, why, line, trigger, linked_from, note, depth in inclusions:
-            if path in self._paths or not (found := document.read(a, path)):
+            if path in self._paths or not (found := document.read(builder, path)):
                 continue
             self._paths.add(path)
             if not found.whole:
-                a.judge(path, Status.EXCLUDED, "it is empty.")
+                builder.set_status(path, Status.EXCLUDED, "it is empty.")
             elif (twin := self._texts.setdefault(found.whole, path)) != path:
-                a.judge(path, Status.SHADOWED, f"{a.show(twin)} already brought the same text.", cause=twin)
+                builder.set_status(
+                    path, Status.SHADOWED, f"{builder.show(twin)} already brought the same text.", cause=twin
+                )
                 if trigger:
-                    a.idle(trigger, f"it fits {a.show(path)}, whose text {a.show(twin)} already brought")
+                    builder.explain_no_effect(
+                        trigger, f"it fits {builder.show(path)}, whose text {builder.show(twin)} already brought"
+                    )
             else:
-                a.judge(path, Status.LOADED, why, line=line, cause=linked_from or trigger)
+                builder.set_status(path, Status.LOADED, why, line=line, cause=linked_from or trigger)
                 self.parts.append(
-                    a.part(layer, path, framed(path, found.whole), note=note, depth=depth, trigger=trigger)
+                    builder.part(layer, path, framed(path, found.whole), note=note, depth=depth, trigger=trigger)
                 )
 
     def add_with_links(self, layer: str, inclusions: list[Inclusion], also_from: Iterable[Inclusion] = ()) -> None:
@@ -57,19 +61,19 @@ class Block:
             self.add(layer, self._linked([*also_from, *inclusions]))
 
     def _linked(self, stack: list[Inclusion]) -> Iterator[Inclusion]:
-        a = self._a
+        builder = self._builder
         seen = {inclusion.path for inclusion in stack}
         while stack:
             source = stack.pop()
-            content = a.read(source.path)
+            content = builder.read(source.path)
             for link in content.parsed(document.links) if content else ():
                 path = paths.join(paths.parent(source.path), link.path)
-                if a.audit:
-                    audit.link(a, source.path, link, path)
-                if re.match(r"[A-Za-z]+:/", link.path) or path in seen or not a.disk.is_file(path):
+                if builder.audit:
+                    audit.link(builder, source.path, link, path)
+                if re.match(r"[A-Za-z]+:/", link.path) or path in seen or not builder.disk.is_file(path):
                     continue
                 seen.add(path)
-                why = f"{a.show(source.path)} links to it on line {link.line}."
+                why = f"{builder.show(source.path)} links to it on line {link.line}."
                 note = f"linked from {paths.name(source.path)}, line {link.line}"
                 linked = Inclusion(path, why, None, source.trigger, source.path, note, source.depth + 1)
                 yield linked

@@ -4,10 +4,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws.authors import is_document
-from whatloads.agents.flaws.files import flag_encoding, flag_link
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.authors import is_document
+from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.formats import markdown, vscode_front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.markdown import Reference
@@ -26,15 +26,15 @@ class Document(NamedTuple):
     """What stands before front matter that VS Code therefore does not see."""
 
 
-def read(a: Assembly, path: str) -> Document | None:
-    flag_link(a, path, Code.SKILL_DROPPED if kind(path) == "skill" else Code.NEVER_LOADS)
-    if not (content := a.read(path)):
+def read(builder: ContextBuilder, path: str) -> Document | None:
+    report_link(builder, path, Code.SKILL_DROPPED if kind(path) == "skill" else Code.NEVER_LOADS)
+    if not (content := builder.read(path)):
         return None
     if is_document(path):
-        flag_encoding(a, path)
-    steps.judge_if_garbled(a, path, content.data)
+        report_encoding(builder, path)
+    steps.mark_if_garbled(builder, path, content.data)
     found = content.parsed(parse)
-    a.give_up_if_over_limit(path, found.header.fault)
+    builder.give_up_if_over_limit(path, found.header.fault)
     return found
 
 

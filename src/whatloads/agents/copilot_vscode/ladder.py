@@ -1,22 +1,22 @@
 """The steps of the ladder."""
 
-from whatloads.agents.spec import Combine, Holds, Step
+from whatloads.engine.agent import Combine, Holds, LookupGroup
 
-GLOBAL = Step(
+GLOBAL = LookupGroup(
     "Global",
     Holds.INSTRUCTIONS,
     Combine.ADD,
     "Both add up, with the project's files.",
     "your own habits, in every project",
 )
-PROJECT = Step(
+PROJECT = LookupGroup(
     "Project",
     Holds.INSTRUCTIONS,
     Combine.ADD,
     "All add up, and equal text is sent once; files in subfolders are never sent.",
     "what the whole team needs on every turn",
 )
-RULES = Step(
+RULES = LookupGroup(
     "Rules",
     Holds.RULES,
     Combine.ADD,
@@ -24,32 +24,32 @@ RULES = Step(
     "one topic, or one kind of file",
     "---\napplyTo: '**'\n---\nFollow the conventions of {name}.\n",
 )
-SKILLS = Step(
+SKILLS = LookupGroup(
     "Skills",
     Holds.SKILLS,
     Combine.FIRST,
     "A skill is named after its folder; of two with one name, the first wins.",
     "a procedure that is needed now and then",
 )
-COMMANDS = Step(
+COMMANDS = LookupGroup(
     "Commands",
     Holds.COMMANDS,
     Combine.FIRST,
     "One is sent only when you type its /name; the first of a name wins.",
     "a prompt that you type often",
 )
-PERSONAS = Step(
+AGENT_DEFINITIONS = LookupGroup(
     "Agent definitions",
-    Holds.PERSONAS,
+    Holds.AGENT_DEFINITIONS,
     Combine.ADD,
     "All are listed, namesakes too; only the selected one's text is sent.",
     "an agent with its own prompt and tools",
 )
-SETTINGS = Step(
+SETTINGS = LookupGroup(
     "Settings",
     Holds.SETTINGS,
     Combine.LAST,
     "Both apply; where they differ, the workspace's setting beats yours.",
     "adding places to look, or turning them off",
 )
-STEPS = (GLOBAL, PROJECT, RULES, SKILLS, COMMANDS, PERSONAS, SETTINGS)
+STEPS = (GLOBAL, PROJECT, RULES, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

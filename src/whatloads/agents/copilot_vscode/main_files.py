@@ -1,10 +1,10 @@
 """What goes with every request: copilot-instructions.md, AGENTS.md, the CLAUDE files, and text from the settings."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_vscode import audit_settings, document, ladder
 from whatloads.agents.copilot_vscode.block import Inclusion
 from whatloads.agents.copilot_vscode.workspace import Workspace
+from whatloads.engine.builder import ContextBuilder
 from whatloads.formats.text import dictionary_order
 from whatloads.model import Part, Status
 
@@ -21,31 +21,33 @@ _IN_HOME = {".copilot/copilot-instructions.md": _COPILOT, ".claude/CLAUDE.md": _
 _FROM_SETTINGS = "github.copilot.chat.codeGeneration.instructions"
 
 
-def discover(a: Assembly, workspace: Workspace) -> tuple[list[Inclusion], list[Inclusion]]:
+def discover(builder: ContextBuilder, workspace: Workspace) -> tuple[list[Inclusion], list[Inclusion]]:
     """The copilot-instructions.md files, and the others."""
     places = [(root, _IN_EACH_ROOT, "a root of the workspace") for root in workspace.roots]
-    places += [(a.machine.home, _IN_HOME, "the user")] if a.machine.home else []
+    places += [(builder.machine.home, _IN_HOME, "the user")] if builder.machine.home else []
     found: dict[str, tuple[str, str]] = {}
-    rungs = []
+    lookups = []
     for base, names, whose in places:
         step = ladder.GLOBAL if names is _IN_HOME else ladder.PROJECT
         for name, switch in names.items():
-            present = _in_any_case(a, usual := paths.child(base, name))
-            rungs += [(switch != _COPILOT, path, step.title) for path in present or [usual]]
+            present = _in_any_case(builder, usual := paths.child(base, name))
+            lookups += [(switch != _COPILOT, path, step.title) for path in present or [usual]]
             for path in present:
                 if workspace.is_on(switch):
                     found[path] = switch, whose
                 else:
                     workspace.exclude(path, switch)
 
-    for _, path, title in sorted(rungs, key=lambda rung: (rung[0], dictionary_order(rung[1]))):
-        a.look(title, path)
+    for _, path, title in sorted(lookups, key=lambda lookup: (lookup[0], dictionary_order(lookup[1]))):
+        builder.record_lookup(title, path)
 
     firsts: dict[str, str] = {}
-    for path in sorted(found, key=a.disk.is_link):
-        first = firsts.setdefault(a.disk.real(path), path)
-        if first != path and a.disk.is_link(path):
-            a.judge(path, Status.SHADOWED, f"it is a link to the same file as {a.show(first)}.", cause=first)
+    for path in sorted(found, key=builder.disk.is_link):
+        first = firsts.setdefault(builder.disk.real(path), path)
+        if first != path and builder.disk.is_link(path):
+            builder.set_status(
+                path, Status.SHADOWED, f"it is a link to the same file as {builder.show(first)}.", cause=first
+            )
             del found[path]
 
     groups: tuple[list[Inclusion], list[Inclusion]] = ([], [])
@@ -55,32 +57,37 @@ def discover(a: Assembly, workspace: Workspace) -> tuple[list[Inclusion], list[I
     return groups
 
 
-def from_settings(a: Assembly, workspace: Workspace) -> list[Part]:
+def from_settings(builder: ContextBuilder, workspace: Workspace) -> list[Part]:
     value = workspace.value(_FROM_SETTINGS)
     entries = [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
     parts = []
     for entry in entries:
         if isinstance(name := entry.get("file"), str):
-            path, settings_file = paths.join(a.start, name), workspace.set_by(_FROM_SETTINGS)
-            if a.audit:
-                audit_settings.named_file(a, settings_file, name, path)
-            if not a.look(ladder.PROJECT.title, path):
-                a.notice(f"{_FROM_SETTINGS} names {a.show(path)}, which does not exist.", settings_file)
+            path, settings_file = paths.join(builder.working_dir, name), workspace.set_by(_FROM_SETTINGS)
+            if builder.audit:
+                audit_settings.named_file(builder, settings_file, name, path)
+            if not builder.record_lookup(ladder.PROJECT.title, path):
+                builder.notice(f"{_FROM_SETTINGS} names {builder.show(path)}, which does not exist.", settings_file)
             elif entry.get("language"):
-                a.judge(path, Status.EXCLUDED, f"its entry in {a.show(settings_file)} is for one language only.")
-            elif (found := document.read(a, path)) and found.whole:
-                a.judge(
-                    path, Status.LOADED, f"{_FROM_SETTINGS} in {a.show(settings_file)} names it.", cause=settings_file
+                builder.set_status(
+                    path, Status.EXCLUDED, f"its entry in {builder.show(settings_file)} is for one language only."
                 )
-                parts.append(a.part("From settings", path, f"{found.whole}\n"))
+            elif (found := document.read(builder, path)) and found.whole:
+                builder.set_status(
+                    path,
+                    Status.LOADED,
+                    f"{_FROM_SETTINGS} in {builder.show(settings_file)} names it.",
+                    cause=settings_file,
+                )
+                parts.append(builder.part("From settings", path, f"{found.whole}\n"))
     for entry in entries:
         if isinstance(text := entry.get("text"), str) and text.strip() and not entry.get("language"):
             settings_file = workspace.set_by(_FROM_SETTINGS)
-            a.judge(settings_file, Status.LOADED, f"{_FROM_SETTINGS} holds text of its own.")
-            parts.append(a.part("From settings", settings_file, f"{text.strip()}\n"))
+            builder.set_status(settings_file, Status.LOADED, f"{_FROM_SETTINGS} holds text of its own.")
+            parts.append(builder.part("From settings", settings_file, f"{text.strip()}\n"))
     return parts
 
 
-def _in_any_case(a: Assembly, path: str) -> list[str]:
+def _in_any_case(builder: ContextBuilder, path: str) -> list[str]:
     folder, wanted = paths.parent(path), paths.name(path).lower()
-    return [paths.child(folder, name) for name in a.disk.names(folder) if name.lower() == wanted]
+    return [paths.child(folder, name) for name in builder.disk.names(folder) if name.lower() == wanted]

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.copilot_vscode import document
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.workspace import Workspace
-from whatloads.agents.flaws import defects
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems import defects
 from whatloads.formats.text import trim
-from whatloads.model import Code, Part, Persona, Status
+from whatloads.model import AgentDefinition, Code, Part, Status
 from whatloads.wording import series
 
 # Each tool by its set, its full and short names, its earlier names, and Claude's names in `.claude/agents`.
@@ -32,37 +32,39 @@ class Team(NamedTuple):
     """Why rules and skills leave the index, if they do."""
 
 
-def collect(a: Assembly, workspace: Workspace) -> Team:
+def collect(builder: ContextBuilder, workspace: Workspace) -> Team:
     agents = [
         Custom(found.header.string("name") or document.stem(path), path, found)
         for path in workspace.files("agent")
-        if (found := document.read(a, path))
+        if (found := document.read(builder, path))
     ]
     by_name = {agent.name: agent for agent in reversed(agents)}
-    a.choices["agent"] = tuple(dict.fromkeys(agent.name for agent in agents))
-    wanted = a.options.get("agent")
+    builder.choices["agent"] = tuple(dict.fromkeys(agent.name for agent in agents))
+    wanted = builder.options.get("agent")
     if wanted and wanted not in by_name:
-        raise steps.unknown_persona(a, wanted, a.choices["agent"])
+        raise steps.unknown_agent_definition(builder, wanted, builder.choices["agent"])
     selected = by_name.get(wanted or "")
 
     body, cannot_read = [], None
     if selected:
-        a.judge(selected.path, Status.LOADED, "it is the selected agent, so its body follows all instructions.")
+        builder.set_status(
+            selected.path, Status.LOADED, "it is the selected agent, so its body follows all instructions."
+        )
         text = f"<modeInstructions>\n{trim(selected.document.body)}\n</modeInstructions>\n"
-        body.append(a.part("Agent definition", selected.path, text))
+        body.append(builder.part("Agent definition", selected.path, text))
         if not _has_tool(selected, _READING_TOOLS):
             cannot_read = f"the selected agent, {selected.name}, has no tool that reads files"
-            a.notice(
+            builder.notice(
                 "Its tools allow neither reading files nor the terminal, so no rule or skill is indexed.", selected.path
             )
 
     index = []
     for agent in agents:
         header = agent.document.header
-        a.personas.append(
-            Persona(
+        builder.agent_definitions.append(
+            AgentDefinition(
                 agent.name,
-                a.show(agent.path),
+                builder.show(agent.path),
                 header.string("description") or "",
                 tools=_tools(agent),
                 body=agent.document.body,
@@ -71,7 +73,7 @@ def collect(a: Assembly, workspace: Workspace) -> Team:
             )
         )
         if why := _why_unlisted(agent, selected):
-            a.judge(
+            builder.set_status(
                 agent.path,
                 Status.EXCLUDED,
                 f"{why}, so it is not listed; it can still be selected.",
@@ -82,15 +84,15 @@ def collect(a: Assembly, workspace: Workspace) -> Team:
         if agent.document.hidden_by == "a BOM":
             reason = "a BOM hides its front matter, so only its file's name is in the index; selecting it sends all."
             outcome = "Its name, description and tools have no effect"
-            defects.flag_borrowed(a, Code.IGNORED_SETTING, agent.path, defects.BEHIND_BOM, outcome)
-        a.judge(agent.path, Status.LISTED, reason, text=agent.document.body)
+            defects.report_borrowed(builder, Code.IGNORED_SETTING, agent.path, defects.BEHIND_BOM, outcome)
+        builder.set_status(agent.path, Status.LISTED, reason, text=agent.document.body)
         fields = {
             "name": agent.name,
             "description": header.string("description"),
             "argumentHint": header.string("argument-hint"),
         }
         lines = "".join(f"<{tag}>{value}</{tag}>\n" for tag, value in fields.items() if value)
-        index.append(a.entry("Agent index", agent.path, f"<agent>\n{lines}</agent>\n", agent.name))
+        index.append(builder.entry("Agent index", agent.path, f"<agent>\n{lines}</agent>\n", agent.name))
     return Team(index, body, cannot_read)
 
 

@@ -2,7 +2,7 @@
 
 from whatloads import paths
 from whatloads.agents.copilot_vscode import document, ladder, rules
-from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, agents_root, looked_in
+from whatloads.engine.scoping import Reach, Role, RuleLocation, Scope, Scoping, agents_root, looked_in
 from whatloads.formats.globs import dialects, vscode
 from whatloads.model import Context
 
@@ -22,11 +22,11 @@ def _read(path: str, data: bytes) -> Scope:
     return Scope(key, line, patterns, Reach.MATCHING)
 
 
-def _standing(context: Context, path: str) -> Standing | None:
+def _standing(context: Context, path: str) -> RuleLocation | None:
     if document.kind(path) != "rule":
         return None
     is_main_file = paths.name(path) == "copilot-instructions.md" and not looked_in(context, path, ladder.RULES.title)
-    return None if is_main_file else Standing(Role.RULE)
+    return None if is_main_file else RuleLocation(Role.RULE)
 
 
 SCOPING = Scoping(dialects.VSCODE, _read, agents_root, ".github/instructions/{}.instructions.md", _standing)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from whatloads.formats.front_matter import Fault
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs import cursor as dialect
 from whatloads.formats.text import decode
 
@@ -17,7 +17,7 @@ class RuleFile(NamedTuple):
     patterns: tuple[str, ...] = ()
     description: str = ""
     lines: dict[str, int] = {}  # noqa: RUF012
-    doubts: tuple[Fault, ...] = ()
+    doubts: tuple[ParseError, ...] = ()
     """Forms that the documents do not cover, each with the reading taken."""
     is_unclosed: bool = False
 
@@ -48,11 +48,15 @@ def parse(data: bytes) -> RuleFile:
     always = values.get("alwaysApply", "")
     doubts = []
     if patterns and (is_list or items or list(patterns) != parts):
-        doubts.append(Fault(numbers["globs"], "globs is documented as bare text; quotes and lists are taken to work"))
+        doubts.append(
+            ParseError(numbers["globs"], "globs is documented as bare text; quotes and lists are taken to work")
+        )
     if any("{" in pattern for pattern in patterns):
-        doubts.append(Fault(numbers["globs"], "Commas separate globs, so braces may break; they are taken to work"))
+        doubts.append(
+            ParseError(numbers["globs"], "Commas separate globs, so braces may break; they are taken to work")
+        )
     if always != "true" and always.strip("'\"").lower() == "true":
-        doubts.append(Fault(numbers["alwaysApply"], f"alwaysApply: {always} is taken not to be true; write true"))
+        doubts.append(ParseError(numbers["alwaysApply"], f"alwaysApply: {always} is taken not to be true; write true"))
     body = "\n".join(lines[end + 1 :]).strip()
     return RuleFile(body, always == "true", patterns, _unquoted(values.get("description", "")), numbers, tuple(doubts))
 

@@ -2,7 +2,7 @@
 
 from whatloads import paths
 from whatloads.agents.cursor import header_file, rule_file, skills
-from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, holder
+from whatloads.engine.scoping import Reach, Role, RuleLocation, Scope, Scoping, holder
 from whatloads.formats.globs import dialects
 from whatloads.model import Context
 
@@ -34,19 +34,19 @@ def _of_skill(data: bytes) -> Scope:
 
 
 def _nested_in(context: Context, path: str) -> str:
-    start = context.situation.start
+    start = context.scenario.working_dir
     folder = holder(path, skills.NESTED_FOLDERS if _is_skill(path) else (".cursor/rules",))
     return folder if folder and folder != start and paths.is_within(folder, start) else ""
 
 
 def _base(context: Context, path: str) -> str:
-    return _nested_in(context, path) or context.situation.start
+    return _nested_in(context, path) or context.scenario.working_dir
 
 
-def _standing(context: Context, path: str) -> Standing | None:
+def _standing(context: Context, path: str) -> RuleLocation | None:
     if _is_skill(path):
-        return Standing(Role.SKILL, _nested_in(context, path))
-    return Standing(Role.RULE, _nested_in(context, path)) if path.endswith(".mdc") else None
+        return RuleLocation(Role.SKILL, _nested_in(context, path))
+    return RuleLocation(Role.RULE, _nested_in(context, path)) if path.endswith(".mdc") else None
 
 
 def _is_skill(path: str) -> bool:

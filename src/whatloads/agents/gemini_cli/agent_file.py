@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from whatloads.agents.flaws import defects
-from whatloads.agents.flaws.defects import Defect
 from whatloads.agents.gemini_cli.skill_file import fenced, lacking
-from whatloads.formats.front_matter import Fault, Header, Value
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
+from whatloads.formats.front_matter import Header, ParseError, Value
 from whatloads.formats.text import as_utf8, is_utf16
 
 _TOOL = re.compile(
@@ -60,11 +60,11 @@ class AgentFile(NamedTuple):
     is_remote: bool
 
 
-def agent_file(data: bytes) -> AgentFile | Fault:
+def agent_file(data: bytes) -> AgentFile | ParseError:
     if is_utf16(data):
         return defects.bad_encoding(1, "it is saved as UTF-16 and read as UTF-8", "utf-16")
     text = as_utf8(data)
-    if isinstance(found := fenced(text), Fault):
+    if isinstance(found := fenced(text), ParseError):
         return found
     header = found.header
     is_remote = header.string("kind") == "remote" or "agent_card_url" in header.values
@@ -81,13 +81,13 @@ def agent_file(data: bytes) -> AgentFile | Fault:
     )
 
 
-def _fault(header: Header) -> Fault | None:
+def _fault(header: Header) -> ParseError | None:
     if header.fault:
         return header.fault
     for key, value in header.values.items():
         line = header.lines[key]
         if key in header.repeated:
-            return Fault(line, f"the key {key} is written twice")
+            return ParseError(line, f"the key {key} is written twice")
         if key not in _KEYS:
             return defects.wrong_key(line, f"the key {key} is not allowed", key)
         fits, wanted = _KEYS[key]

@@ -1,88 +1,104 @@
 """Files that are meant for Gemini CLI, and lie where it does not look."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws.misplaced import flag_in_dot_folder, flag_in_subfolder, flag_misplaced, flag_wrong_case
-from whatloads.agents.flaws.text import has_front_matter, text_of
-from whatloads.agents.flaws.trials import try_out
 from whatloads.agents.gemini_cli import imports
 from whatloads.agents.gemini_cli.config_files import strings
 from whatloads.agents.gemini_cli.pieces import send_as_result
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.misplaced import (
+    report_in_dot_folder,
+    report_in_subfolder,
+    report_misplaced,
+    report_wrong_case,
+)
+from whatloads.engine.problems.text import has_front_matter, text_of
+from whatloads.engine.problems.trials import try_out
 from whatloads.formats.settings import commented_json, dig, line_of_key
 from whatloads.model import Code
 
 
-def flag_all(a: Assembly, session: Session, *, has_context: bool) -> None:
+def report_all(builder: ContextBuilder, session: Session, *, has_context: bool) -> None:
     """Call it before the survey, while the files that Gemini CLI passes over have no verdict."""
     if session.untrusted:
         return
     if session.project_folder != session.user_folder:
-        _own_folder(a, session)
-    _settings_above(a, session)
-    for path, place, base in a.unjudged():
+        _own_folder(builder, session)
+    _settings_above(builder, session)
+    for path, place, base in builder.unread_candidates():
         name = paths.name(path)
-        if base != a.start:
+        if base != builder.working_dir:
             continue
-        if place.kind == "skill" and a.agent.id in place.readers:
-            _grouped_skill(a, path)
-        elif has_context or paths.parent(path) != a.naming.root:
+        if place.kind == "skill" and builder.agent.id in place.readers:
+            _grouped_skill(builder, path)
+        elif has_context or paths.parent(path) != builder.naming.root:
             continue
         elif name.lower() == DEFAULT_NAME.lower():
-            flag_wrong_case(a, path, DEFAULT_NAME)
+            report_wrong_case(builder, path, DEFAULT_NAME)
         elif name == "AGENTS.md" and not session.has_faulty_settings:
             message = "A session gets no instructions at all, because `context.fileName` does not name this file."
             fix = f"Add a {DEFAULT_NAME} that holds `@AGENTS.md`."
-            a.flag(Code.NEVER_LOADS, path, "missing:context.fileName", message, fix, hint=True)
+            builder.report(Code.NEVER_LOADS, path, "missing:context.fileName", message, fix, hint=True)
 
 
-def nested(a: Assembly, session: Session, path: str) -> None:
+def nested(builder: ContextBuilder, session: Session, path: str) -> None:
     """A waiting file, as the read of an empty file would bring it."""
 
-    def bring(trial: Assembly) -> None:
+    def bring(trial: ContextBuilder) -> None:
         pieces = imports.block(trial, path, session.ceiling(paths.parent(path)), "", flat=False)
         send_as_result(trial, "", [*pieces], path)
 
-    try_out(a, bring)
+    try_out(builder, bring)
 
 
-def _own_folder(a: Assembly, session: Session) -> None:
+def _own_folder(builder: ContextBuilder, session: Session) -> None:
     folder = session.project_folder
-    flag_in_dot_folder(a, paths.child(folder, DEFAULT_NAME))
-    for extension, _ in a.disk.children(paths.child(folder, "extensions")):
-        if a.disk.is_file(path := paths.child(extension, "gemini-extension.json")):
+    report_in_dot_folder(builder, paths.child(folder, DEFAULT_NAME))
+    for extension, _ in builder.disk.children(paths.child(folder, "extensions")):
+        if builder.disk.is_file(path := paths.child(extension, "gemini-extension.json")):
             fix = "Install it with `gemini extensions link`, or move its files into the project."
-            flag_misplaced(a, path, "folder", "extensions come only from the home folder", fix)
+            report_misplaced(builder, path, "folder", "extensions come only from the home folder", fix)
     agents = paths.child(folder, "agents")
-    for path in a.walk(agents):
+    for path in builder.walk(agents):
         is_switched_off = "/_" in f"/{paths.relative(path, agents)}"
-        if path.endswith(".md") and paths.parent(path) != agents and not is_switched_off and has_front_matter(a, path):
-            flag_in_subfolder(a, path, agents)
-    for path in a.walk(paths.child(folder, "commands")):
-        if path.endswith(".md") and has_front_matter(a, path) and not a.disk.kind(path.removesuffix("md") + "toml"):
+        if (
+            path.endswith(".md")
+            and paths.parent(path) != agents
+            and not is_switched_off
+            and has_front_matter(builder, path)
+        ):
+            report_in_subfolder(builder, path, agents)
+    for path in builder.walk(paths.child(folder, "commands")):
+        if (
+            path.endswith(".md")
+            and has_front_matter(builder, path)
+            and not builder.disk.kind(path.removesuffix("md") + "toml")
+        ):
             fix = "Write it as a .toml file, with its text under `prompt`."
-            flag_misplaced(a, path, "name", "a command must be a .toml file", fix)
+            report_misplaced(builder, path, "name", "a command must be a .toml file", fix)
 
 
-def _settings_above(a: Assembly, session: Session) -> None:
+def _settings_above(builder: ContextBuilder, session: Session) -> None:
     """Names that the root's settings add, and whose files a start further down loses."""
-    walk = paths.upward(a.start, a.naming.root)
+    walk = paths.upward(builder.working_dir, builder.naming.root)
     for folder in walk[1:]:
         path = paths.child(folder, ".gemini/settings.json")
-        if paths.parent(path) == session.user_folder or not (data := text_of(a, path).encode()):
+        if paths.parent(path) == session.user_folder or not (data := text_of(builder, path).encode()):
             continue
         for name in strings(dig(commented_json(data), "context", "fileName")):
             files = (paths.join(up, name) for up in walk)
-            if name not in session.names and any(a.disk.is_file(file) and not a.verdict(file) for file in files):
+            if name not in session.names and any(
+                builder.disk.is_file(file) and not builder.status_of(file) for file in files
+            ):
                 message = f"{name} does not load, because only the start folder's own settings are read."
                 fix = f"Put a {DEFAULT_NAME} that holds `@{name}` beside each {name}."
-                line = line_of_key(a.disk.content(path).data, "fileName")
-                a.flag(Code.IGNORED_SETTING, path, "start-folder", message, fix, line=line, hint=True)
+                line = line_of_key(builder.disk.content(path).data, "fileName")
+                builder.report(Code.IGNORED_SETTING, path, "start-folder", message, fix, line=line, hint=True)
 
 
-def _grouped_skill(a: Assembly, path: str) -> None:
+def _grouped_skill(builder: ContextBuilder, path: str) -> None:
     """A skill inside another skill's folder is that skill's material, and a dot folder is hidden on purpose."""
-    groups = paths.between(a.start, path)[2:-1]
-    if not any(paths.name(up).startswith(".") or a.disk.kind(paths.child(up, "SKILL.md")) for up in groups):
+    groups = paths.between(builder.working_dir, path)[2:-1]
+    if not any(paths.name(up).startswith(".") or builder.disk.kind(paths.child(up, "SKILL.md")) for up in groups):
         message = "This skill is not found, because its folder does not lie directly in the skills folder."
-        a.flag(Code.SKILL_DROPPED, path, "folder", message, "Move its folder directly into the skills folder.")
+        builder.report(Code.SKILL_DROPPED, path, "folder", message, "Move its folder directly into the skills folder.")

@@ -6,15 +6,15 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws import defects
-from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.gemini_cli import imports, ladder
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
-from whatloads.formats.front_matter import Fault
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.rivals import report_namesake
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import toml
 from whatloads.model import Code, Evidence, Part, Skill, Status
 
@@ -33,8 +33,8 @@ class _Command(NamedTuple):
 
 
 class Commands:
-    def __init__(self, a: Assembly, session: Session, extensions: list[Extension]) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder, session: Session, extensions: list[Extension]) -> None:
+        self._builder = builder
         self._all: list[_Command] = []
         self._used: _Command | None = None
         prefixes = {session.project_folder: "workspace.", session.user_folder: "user."}
@@ -52,88 +52,100 @@ class Commands:
 
     def expand(self, chat: Chat, skills: Container[str]) -> list[Part]:
         """Nothing if the message is sent as it is."""
-        a = self._a
-        message = a.situation.message.strip()
+        builder = self._builder
+        message = builder.scenario.message.strip()
         if not (typed := re.fullmatch(r"/(\S+)\s*(.*)", message, re.DOTALL)):
             return []
         name, arguments = typed[1], " ".join(typed[2].split())
         if not (command := self._winners.get(name)):
             if name in skills:
-                a.notice(f"Headless, /{name} activates no skill and is sent as text; in the interactive app it does.")
+                builder.notice(
+                    f"Headless, /{name} activates no skill and is sent as text; in the interactive app it does."
+                )
             elif "/" not in name:
-                a.unknown_skill(name, self._winners)
+                builder.unknown_skill(name, self._winners)
             return []
         self._used = command
-        a.judge(command.path, Status.LOADED, f"the message begins with /{name}, so its prompt is sent instead.")
+        builder.set_status(
+            command.path, Status.LOADED, f"the message begins with /{name}, so its prompt is sent instead."
+        )
         if "!{" in command.prompt:
-            a.notice("Gemini CLI would run the shell command in !{...} and send its output instead.", command.path)
+            builder.notice(
+                "Gemini CLI would run the shell command in !{...} and send its output instead.", command.path
+            )
         parts = list(self._prompt(chat, command, arguments))
-        return [*parts, a.chat(f"\n{message}\n")] if arguments and _ARGUMENTS not in command.prompt else parts
+        return [*parts, builder.chat(f"\n{message}\n")] if arguments and _ARGUMENTS not in command.prompt else parts
 
     def _prompt(self, chat: Chat, command: _Command, arguments: str) -> Iterator[Part]:
-        a = self._a
+        builder = self._builder
         prompt, at = f"{command.prompt}\n", 0
 
         def own(text: str) -> Part:
-            return a.part(_LAYER, command.path, text.replace(_ARGUMENTS, arguments), label=command.name)
+            return builder.part(_LAYER, command.path, text.replace(_ARGUMENTS, arguments), label=command.name)
 
         characters = 0
         for count, match in enumerate(_INJECTION.finditer(prompt)):
             if count >= imports.MOST_IMPORTS or characters > imports.MOST_CHARACTERS:
-                a.give_up(command.path, imports.LIMIT)
+                builder.give_up(command.path, imports.LIMIT)
                 break
             if not (found := chat.injected(match[1].strip())):
-                a.notice(f"{match[0]} names no single file that may be read, so nothing is counted.", command.path)
+                builder.notice(
+                    f"{match[0]} names no single file that may be read, so nothing is counted.", command.path
+                )
                 continue
             path, text = found
             characters += len(text)
-            a.judge(path, Status.LOADED, f"the command /{command.name} injects it.", cause=command.path)
+            builder.set_status(path, Status.LOADED, f"the command /{command.name} injects it.", cause=command.path)
             if match.start() > at:
                 yield own(prompt[at : match.start()])
-            yield a.part(_LAYER, path, text, note="injected", depth=1)
+            yield builder.part(_LAYER, path, text, note="injected", depth=1)
             at = match.end()
         yield own(prompt[at:])
 
     def record(self) -> None:
-        a = self._a
+        builder = self._builder
         for command in self._all:
             winner = self._winners[command.name]
             if winner is not command:
-                steps.shadow(a, command.path, winner.path, command.name)
-                flag_namesake(a, command.path, winner.path, "command")
+                steps.shadow(builder, command.path, winner.path, command.name)
+                report_namesake(builder, command.path, winner.path, "command")
             reason = f"a command is sent only when the message begins with /{command.name}."
-            a.judge(command.path, Status.WAITING, reason, text=command.prompt)
-            a.skills.append(
+            builder.set_status(command.path, Status.WAITING, reason, text=command.prompt)
+            builder.skills.append(
                 Skill(
                     command.name,
-                    a.show(command.path),
-                    a.show(command.folder),
+                    builder.show(command.path),
+                    builder.show(command.folder),
                     command.description,
                     entry="",
                     body=f"{command.prompt}\n",
                     has_folder=False,
                     by_typing=winner is command,
                     active=command is self._used,
-                    shadowed_by=None if winner is command else a.show(winner.path),
+                    shadowed_by=None if winner is command else builder.show(winner.path),
                 )
             )
 
     def _scan(self, folder: str, prefix: str, why_not: str | None) -> None:
-        a = self._a
-        for path in a.walk(folder) if a.look(ladder.COMMANDS.title, folder, "**/*.toml") else ():
+        builder = self._builder
+        for path in builder.walk(folder) if builder.record_lookup(ladder.COMMANDS.title, folder, "**/*.toml") else ():
             if not path.endswith(".toml"):
                 continue
             if why_not:
-                a.judge(path, Status.EXCLUDED, f"{why_not}.", evidence=Evidence.SOURCE)
-            elif content := a.read(path):
-                found = a.parse(path, content, toml)
-                if isinstance(found, Fault):
-                    a.judge(path, Status.BROKEN, f"{found}, so the command is skipped.", line=found.line)
-                    defects.flag(a, Code.NEVER_LOADS, path, defects.bad_syntax(found), "This command is skipped")
+                builder.set_status(path, Status.EXCLUDED, f"{why_not}.", evidence=Evidence.SOURCE)
+            elif content := builder.read(path):
+                found = builder.parse(path, content, toml)
+                if isinstance(found, ParseError):
+                    builder.set_status(path, Status.BROKEN, f"{found}, so the command is skipped.", line=found.line)
+                    defects.report(
+                        builder, Code.NEVER_LOADS, path, defects.bad_syntax(found), "This command is skipped"
+                    )
                 elif not isinstance(prompt := found.get("prompt"), str):
-                    a.judge(path, Status.BROKEN, "it has no text under the key prompt, so the command is skipped.")
+                    builder.set_status(
+                        path, Status.BROKEN, "it has no text under the key prompt, so the command is skipped."
+                    )
                     defect = defects.missing(None, "it has no text under `prompt`", "prompt")
-                    defects.flag(a, Code.NEVER_LOADS, path, defect, "This command is skipped")
+                    defects.report(builder, Code.NEVER_LOADS, path, defect, "This command is skipped")
                 else:
                     name = re.sub(r"[^A-Za-z0-9_./-]", "_", paths.relative(path, folder).removesuffix(".toml"))
                     description = str(found.get("description", ""))

@@ -3,13 +3,13 @@
 import re
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws.files import flag_encoding
-from whatloads.agents.flaws.imports import flag_too_deep
 from whatloads.agents.gemini_cli import audit_imports
 from whatloads.agents.gemini_cli.import_syntax import Document, Import, document
 from whatloads.agents.gemini_cli.pieces import Piece
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.files import report_encoding
+from whatloads.engine.problems.imports import report_too_deep
 from whatloads.formats.text import trim
 from whatloads.model import Status
 from whatloads.wording import series
@@ -20,18 +20,18 @@ MOST_CHARACTERS = 32 * 1024 * 1024
 LIMIT = f"it brings in more than the {MOST_IMPORTS:,} files or {MOST_CHARACTERS >> 20} MiB that whatloads expands"
 
 
-def block(a: Assembly, path: str, bound: str, why: str, *, flat: bool) -> list[Piece]:
+def block(builder: ContextBuilder, path: str, bound: str, why: str, *, flat: bool) -> list[Piece]:
     """Nothing for a file that is blank or cannot be read. Imports may not leave `bound`."""
-    if (top := _read(a, path)) is None:
+    if (top := _read(builder, path)) is None:
         return []
-    expansion = _Expansion(a, path, bound)
+    expansion = _Expansion(builder, path, bound)
     first = Piece(path, "", top.text, why)
     pieces = expansion.flat(first, top) if flat else expansion.tree(first, top, ())
     expansion.report()
     if not flat:
         _trim(pieces)
     if not any(piece.framed for piece in pieces):
-        a.judge(path, Status.EXCLUDED, "it is blank.")
+        builder.set_status(path, Status.EXCLUDED, "it is blank.")
         return []
     pieces[0].opening = f"--- Context from: {path} ---\n{pieces[0].opening}"
     pieces[-1].closing += f"\n--- End of Context from: {path} ---"
@@ -41,14 +41,14 @@ def block(a: Assembly, path: str, bound: str, why: str, *, flat: bool) -> list[P
     return pieces
 
 
-def _read(a: Assembly, path: str) -> Document | None:
-    if not (content := a.read(path)):
+def _read(builder: ContextBuilder, path: str) -> Document | None:
+    if not (content := builder.read(path)):
         return None
-    steps.judge_if_garbled(a, path, content.data)
+    steps.mark_if_garbled(builder, path, content.data)
     found = content.parsed(document)
-    if a.audit:
-        flag_encoding(a, path)
-        audit_imports.not_taken(a, path, found.text)
+    if builder.audit:
+        report_encoding(builder, path)
+        audit_imports.not_taken(builder, path, found.text)
     return found
 
 
@@ -62,10 +62,10 @@ def _trim(pieces: list[Piece]) -> None:
 
 
 class _Expansion:
-    def __init__(self, a: Assembly, top: str, bound: str) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder, top: str, bound: str) -> None:
+        self._builder = builder
         self._top = top
-        self._bound = a.disk.real(bound)
+        self._bound = builder.disk.real(bound)
         self._imports_left = MOST_IMPORTS
         self._characters_left = MOST_CHARACTERS
         self._failures: dict[tuple[str, str], dict[str, int]] = {}
@@ -120,39 +120,39 @@ class _Expansion:
         for (path, cause), lines in self._failures.items():
             words = series((f'"@{word}"' for word in lines), most=3)
             outcome = "" if self._is_flat else ", and an error comment is sent instead; backticks keep a word as it is"
-            self._a.notice(f"{words} cannot be imported ({cause}){outcome}.", path, min(lines.values()))
-        for path, failed in self._failed.items() if self._a.audit else ():
-            audit_imports.failed(self._a, path, failed, self._bound, flat=self._is_flat)
+            self._builder.notice(f"{words} cannot be imported ({cause}){outcome}.", path, min(lines.values()))
+        for path, failed in self._failed.items() if self._builder.audit else ():
+            audit_imports.failed(self._builder, path, failed, self._bound, flat=self._is_flat)
 
     def _imported(self, importer: Piece, word: Import, target: str, found: Document) -> Piece:
-        why = f"{self._a.show(importer.path)} imports it on line {word.line}."
+        why = f"{self._builder.show(importer.path)} imports it on line {word.line}."
         note = f"imported, line {word.line}"
         return Piece(target, "", found.text, why, depth=importer.depth + 1, note=note, cause=importer.path)
 
     def _open(self, path: str, word: Import, target: str) -> Document | str:
         """The imported file, or the error that the agent gives."""
-        a = self._a
+        builder = self._builder
         if re.match("(?:file|https?)://", word.written):
             cause, error = "a URL is not fetched", "Path traversal attempt"
-        elif not paths.is_within(a.disk.real(target), self._bound):
-            bound = "the repository" if self._bound == a.naming.root else a.show(self._bound)
+        elif not paths.is_within(builder.disk.real(target), self._bound):
+            bound = "the repository" if self._bound == builder.naming.root else builder.show(self._bound)
             cause, error = f"imports may not leave {bound}, even through a link", "Path traversal attempt"
-            if a.disk.is_file(target):
-                reason = f"{a.show(path)} imports it on line {word.line}, but {cause}."
-                a.judge(target, Status.EXCLUDED, reason, cause=path)
-        elif a.disk.is_folder(target):
+            if builder.disk.is_file(target):
+                reason = f"{builder.show(path)} imports it on line {word.line}, but {cause}."
+                builder.set_status(target, Status.EXCLUDED, reason, cause=path)
+        elif builder.disk.is_folder(target):
             cause, error = "it is a folder", "EISDIR: illegal operation on a directory, read"
-        elif found := _read(a, target):
+        elif found := _read(builder, target):
             self._characters_left -= len(found.text)
             return found
         else:
-            cause = "it cannot be read" if a.disk.kind(target) else "no such file"
+            cause = "it cannot be read" if builder.disk.kind(target) else "no such file"
             error = f"ENOENT: no such file or directory, access '{target}'"
             bare = audit_imports.without_punctuation(word.written)
-            if bare != word.written and a.disk.is_file(meant := paths.join(paths.parent(path), bare)):
+            if bare != word.written and builder.disk.is_file(meant := paths.join(paths.parent(path), bare)):
                 cause = f'"{word.written[len(bare) :]}" counts as part of the path'
-                reason = f"{a.show(path)} tries to import it on line {word.line}, but {cause}."
-                a.judge(meant, Status.EXCLUDED, reason, cause=path)
+                reason = f"{builder.show(path)} tries to import it on line {word.line}, but {cause}."
+                builder.set_status(meant, Status.EXCLUDED, reason, cause=path)
         self._failures.setdefault((path, cause), {}).setdefault(word.written, word.line)
         self._failed.setdefault(path, []).append(word)
         return error
@@ -161,14 +161,16 @@ class _Expansion:
         for word in found.imports:
             if not self._can_afford(path, word):
                 break
-            if self._a.disk.is_file(target := paths.join(paths.parent(path), word.written)):
-                reason = f"{self._a.show(path)} imports it on line {word.line}, but imports nest only {_DEEPEST} deep."
-                self._a.judge(target, Status.EXCLUDED, reason, cause=path)
-                flag_too_deep(self._a, path, word.written, word.line, _DEEPEST)
+            if self._builder.disk.is_file(target := paths.join(paths.parent(path), word.written)):
+                reason = (
+                    f"{self._builder.show(path)} imports it on line {word.line}, but imports nest only {_DEEPEST} deep."
+                )
+                self._builder.set_status(target, Status.EXCLUDED, reason, cause=path)
+                report_too_deep(self._builder, path, word.written, word.line, _DEEPEST)
 
     def _can_afford(self, path: str, word: Import) -> bool:
         self._imports_left -= 1
         if self._imports_left >= 0 and self._characters_left >= 0:
             return True
-        self._a.give_up(self._top, LIMIT, word.line if path == self._top else None)
+        self._builder.give_up(self._top, LIMIT, word.line if path == self._top else None)
         return False

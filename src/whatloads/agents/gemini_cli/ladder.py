@@ -1,43 +1,43 @@
 """The steps of Gemini CLI's ladder."""
 
-from whatloads.agents.spec import Combine, Holds, Step
+from whatloads.engine.agent import Combine, Holds, LookupGroup
 
-GLOBAL = Step(
+GLOBAL = LookupGroup(
     "Global",
     Holds.INSTRUCTIONS,
     Combine.ADD,
     "All add up: your own files, then those of your extensions.",
     "your own habits, in every project",
 )
-MEMORY = Step(
+MEMORY = LookupGroup(
     "Memory",
     Holds.INSTRUCTIONS,
     Combine.FIRST,
     "MEMORY.md wins; only without it do the other names load.",
     "your private notes on this project",
 )
-PROJECT = Step(
+PROJECT = LookupGroup(
     "Project",
     Holds.INSTRUCTIONS,
     Combine.ADD,
     "All add up, from the project root to the start folder, sorted by path.",
     "what the team wants in every session here",
 )
-ON_ATTACHMENT = Step(
+ON_ATTACHMENT = LookupGroup(
     "On an attachment",
     Holds.INSTRUCTIONS,
     Combine.ADD,
     "Each folder on the way down to an attached file adds its GEMINI.md, once.",
     "what matters in one folder only",
 )
-SKILLS = Step(
+SKILLS = LookupGroup(
     "Skills",
     Holds.SKILLS,
     Combine.LAST,
     "All are listed; of two with one name, the last wins.",
     "know-how that is read only when it is needed",
 )
-COMMANDS = Step(
+COMMANDS = LookupGroup(
     "Commands",
     Holds.COMMANDS,
     Combine.ADD,
@@ -45,14 +45,14 @@ COMMANDS = Step(
     "a prompt that you send by typing /name",
     'description = "An example."\nprompt = "Do as {name} says."\n',
 )
-AGENTS = Step(
+AGENTS = LookupGroup(
     "Agent definitions",
-    Holds.PERSONAS,
+    Holds.AGENT_DEFINITIONS,
     Combine.FIRST,
     "The first of a name wins, and the built-in agents come before all.",
     "a helper that the model can hand work to",
 )
-SETTINGS = Step(
+SETTINGS = LookupGroup(
     "Settings",
     Holds.SETTINGS,
     Combine.LAST,

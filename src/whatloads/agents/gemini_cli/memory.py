@@ -6,12 +6,12 @@ from itertools import count
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws.files import flag_link
 from whatloads.agents.gemini_cli import imports, ladder
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.pieces import Piece, send
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.files import report_link
 from whatloads.formats.settings import dig
 from whatloads.model import Code, Part, Status
 
@@ -24,23 +24,23 @@ class AtStart(NamedTuple):
 
 
 class Memory:
-    def __init__(self, a: Assembly, session: Session) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder, session: Session) -> None:
+        self._builder = builder
         self._session = session
         self._met: dict[Hashable, str] = {}
         """Each real file, and the path under which it was met first."""
 
     def at_start(self, extensions: list[Extension]) -> AtStart:
-        a, session = self._a, self._session
+        builder, session = self._builder, self._session
         user = self._named_in(ladder.GLOBAL.title, session.user_folder) if session.user_folder else []
         private = self._private()
         listed = {path for extension in extensions for path in extension.context_files}
-        from_extensions = [path for path in sorted(listed) if a.look(ladder.GLOBAL.title, path)]
+        from_extensions = [path for path in sorted(listed) if builder.record_lookup(ladder.GLOBAL.title, path)]
         walks = (paths.upward(folder, session.ceiling(folder)) for folder in session.folders)
         project = [path for walk in walks for path in self._chain(ladder.PROJECT.title, walk)]
         if session.untrusted:
             for path in project:
-                a.judge(path, Status.EXCLUDED, f"{session.untrusted}.")
+                builder.set_status(path, Status.EXCLUDED, f"{session.untrusted}.")
             project = []
 
         # Which of two links to one file counts is settled in this order, which is not the prompt's.
@@ -50,7 +50,7 @@ class Memory:
         flat = session.get("context.importFormat") == "flat"
 
         def layer(title: str, files: Iterable[tuple[str, str]]) -> list[Part]:
-            return send(a, title, self._blocks(files, flat=flat))
+            return send(builder, title, self._blocks(files, flat=flat))
 
         return AtStart(
             layer("Global", ((path, f"the user's own file loads everywhere{self._named(path)}.") for path in user)),
@@ -65,7 +65,7 @@ class Memory:
         if root is None or self._session.untrusted:
             return []
         chain = self._chain(ladder.ON_ATTACHMENT.title, paths.upward(paths.parent(file), root)[:-1])
-        files = self._claim([path for path in chain if self._met.get(self._a.disk.identity(path)) != path])
+        files = self._claim([path for path in chain if self._met.get(self._builder.disk.identity(path)) != path])
         pieces = self._blocks(((path, f"{how}, which lies below it{self._named(path)}.") for path in files), flat=False)
         for piece in pieces:
             piece.cause = piece.cause or file
@@ -76,13 +76,13 @@ class Memory:
         root = self._session.root_of(file)
         for folder in reversed(paths.between(root, file) if root else []):
             for name in self._session.names:
-                if path := self._met.get(self._a.disk.identity(paths.join(folder, name))):
+                if path := self._met.get(self._builder.disk.identity(paths.join(folder, name))):
                     return path
         return None
 
     def _named_in(self, step: str, folder: str) -> list[str]:
         files = (paths.join(folder, name) for name in self._session.names)
-        return [path for path in files if self._a.look(step, path)]
+        return [path for path in files if self._builder.record_lookup(step, path)]
 
     def _chain(self, step: str, folders: list[str]) -> list[str]:
         """The files along a walk up, outer ones first. The walk never enters the user's own folder."""
@@ -91,41 +91,41 @@ class Memory:
         return [path for up in reversed(folders) for path in self._named_in(step, up)]
 
     def _private(self) -> list[str]:
-        a = self._a
+        builder = self._builder
         if not self._session.user_folder:
             return []
         folder = paths.join(self._session.user_folder, f"tmp/{self._slug()}/memory")
-        has_index = a.look(ladder.MEMORY.title, index := paths.child(folder, "MEMORY.md"))
+        has_index = builder.record_lookup(ladder.MEMORY.title, index := paths.child(folder, "MEMORY.md"))
         others = self._named_in(ladder.MEMORY.title, folder)
         for path in others if has_index else ():
-            a.judge(path, Status.SHADOWED, "MEMORY.md in the same folder is read instead.", cause=index)
+            builder.set_status(path, Status.SHADOWED, "MEMORY.md in the same folder is read instead.", cause=index)
         return [index] if has_index else others
 
     def _slug(self) -> str:
         projects = self._session.stored("projects.json").get("projects")
-        if isinstance(known := dig(projects, self._a.start), str):
+        if isinstance(known := dig(projects, self._builder.working_dir), str):
             return known
         taken = list(projects.values()) if isinstance(projects, dict) else []
-        base = re.sub("[^a-z0-9]+", "-", paths.name(self._a.start).lower()).strip("-") or "project"
+        base = re.sub("[^a-z0-9]+", "-", paths.name(self._builder.working_dir).lower()).strip("-") or "project"
         return next(slug for number in count() if (slug := f"{base}-{number}" if number else base) not in taken)
 
     def _claim(self, files: list[str]) -> list[str]:
         """One real file loads once."""
         kept = []
         for path in dict.fromkeys(files):
-            first = self._met.setdefault(self._a.disk.identity(path), path)
+            first = self._met.setdefault(self._builder.disk.identity(path), path)
             if first == path:
                 kept.append(path)
             else:
-                reason = f"it is the same file as {self._a.show(first)}, which is met first."
-                self._a.judge(path, Status.SHADOWED, reason, cause=first)
+                reason = f"it is the same file as {self._builder.show(first)}, which is met first."
+                self._builder.set_status(path, Status.SHADOWED, reason, cause=first)
         return kept
 
     def _blocks(self, files: Iterable[tuple[str, str]], *, flat: bool) -> list[Piece]:
         pieces: list[Piece] = []
         for path, why in files:
-            flag_link(self._a, path)
-            if block := imports.block(self._a, path, self._session.ceiling(paths.parent(path)), why, flat=flat):
+            report_link(self._builder, path)
+            if block := imports.block(self._builder, path, self._session.ceiling(paths.parent(path)), why, flat=flat):
                 if pieces:
                     pieces[-1].closing += "\n"
                 block[-1].closing += "\n"
@@ -134,13 +134,17 @@ class Memory:
 
     def _named(self, path: str) -> str:
         source = self._session.source_of("context.fileName") if paths.name(path) != DEFAULT_NAME else None
-        return f", and context.fileName in {self._a.show(source)} names it" if source else ""
+        return f", and context.fileName in {self._builder.show(source)} names it" if source else ""
 
     def _why_project(self, path: str) -> str:
-        a = self._a
-        for folder in paths.upward(a.start, self._session.ceiling(a.start)):
+        builder = self._builder
+        for folder in paths.upward(builder.working_dir, self._session.ceiling(builder.working_dir)):
             if any(paths.join(folder, name) == path for name in self._session.names):
-                place = "in the start folder" if folder == a.start else "above the start folder, within the project"
+                place = (
+                    "in the start folder"
+                    if folder == builder.working_dir
+                    else "above the start folder, within the project"
+                )
                 return f"it lies {place}{self._named(path)}."
         return f"it lies in or above an included folder{self._named(path)}."
 
@@ -148,8 +152,8 @@ class Memory:
         for index, inner in enumerate(project):
             above = paths.upward(paths.parent(inner))[1:]
             if outer := next((path for path in project[index + 1 :] if paths.parent(path) in above), None):
-                shown = self._a.show(outer)
-                self._a.notice(f"Files are sorted by path, so it comes before the more general {shown}.", inner)
+                shown = self._builder.show(outer)
+                self._builder.notice(f"Files are sorted by path, so it comes before the more general {shown}.", inner)
                 message = f"The more general {shown} has the last word, because files are sorted by path."
                 fix = "Say in this file that it overrides the general one, or begin the folder's name in lower case."
-                self._a.flag(Code.GARBLED_TEXT, inner, "order", message, fix, hint=True)
+                self._builder.report(Code.GARBLED_TEXT, inner, "order", message, fix, hint=True)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws.files import flag_long_skill
-from whatloads.agents.vendor_parts import placeholder, tag
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.problems.files import report_long_skill
 from whatloads.formats.text import trim
 from whatloads.model import Code, Part, Status
 
@@ -41,12 +41,17 @@ class Piece:
         return self.opening + self.text + self.closing
 
 
-def send(a: Assembly, layer: str, pieces: list[Piece], trigger: str | None = None) -> list[Part]:
-    return [_part(a, layer, piece, piece.framed, trigger) for piece in pieces if piece.framed]
+def send(builder: ContextBuilder, layer: str, pieces: list[Piece], trigger: str | None = None) -> list[Part]:
+    return [_part(builder, layer, piece, piece.framed, trigger) for piece in pieces if piece.framed]
 
 
 def send_as_result(
-    a: Assembly, layer: str, items: list[Part | Piece], trigger: str | None = None, afterwards: str = "", spent: int = 0
+    builder: ContextBuilder,
+    layer: str,
+    items: list[Part | Piece],
+    trigger: str | None = None,
+    afterwards: str = "",
+    spent: int = 0,
 ) -> list[Part]:
     """One tool result, of which `spent` bytes come before the items. Its last character is our own separator.
 
@@ -54,8 +59,8 @@ def send_as_result(
     """
     sizes = [_size(item) for item in items]
     is_cut = spent + sum(sizes) - 1 > _RESULT_BYTES
-    if a.probe and is_cut and trigger and any(isinstance(item, Piece) for item in items):
-        a.probe.is_partial = True
+    if builder.probe and is_cut and trigger and any(isinstance(item, Piece) for item in items):
+        builder.probe.is_partial = True
     room = _RESULT_BYTES - _NOTICE_BYTES - spent if is_cut else sum(sizes)
     parts = []
     in_block = 0
@@ -64,54 +69,58 @@ def send_as_result(
             in_block = size + in_block * bool(item.depth or item.continues)
             item.never_fits = in_block > _RESULT_BYTES - _NOTICE_BYTES
         if size <= room:
-            parts += send(a, layer, [item], trigger) if isinstance(item, Piece) else [item]
+            parts += send(builder, layer, [item], trigger) if isinstance(item, Piece) else [item]
         elif isinstance(item, Piece):
-            parts += _cut(a, layer, item, room, trigger, afterwards)
+            parts += _cut(builder, layer, item, room, trigger, afterwards)
         elif room and item.path:
-            parts.append(a.chat(_head(item.text, room), a.naming.locate(item.path), cut=_LIMIT))
+            parts.append(builder.chat(_head(item.text, room), builder.naming.locate(item.path), cut=_LIMIT))
         room = max(room - size, 0)
     return [*parts, tag("\n"), placeholder("Notice that the result is cut", 72)] if is_cut else parts
 
 
-def flag_if_long(a: Assembly, skill: Piece) -> None:
+def report_if_long(builder: ContextBuilder, skill: Piece) -> None:
     kept = _head(skill.framed, _RESULT_BYTES - _NOTICE_BYTES)[len(skill.opening) :]
     if _size(skill) > _RESULT_BYTES and trim(skill.text[len(kept) :]):
         line = skill.line + kept.count("\n")
-        flag_long_skill(a, skill.path, _LIMIT, f"all after line {line:,} is lost", line)
+        report_long_skill(builder, skill.path, _LIMIT, f"all after line {line:,} is lost", line)
 
 
-def _flag_loss(a: Assembly, piece: Piece, trigger: str | None, lost: str, line: int) -> None:
+def _report_loss(builder: ContextBuilder, piece: Piece, trigger: str | None, lost: str, line: int) -> None:
     """A file that would fit behind a shorter one is not itself at fault."""
     if trigger is None:
         return
     if piece.never_fits:
         message = f"This file never arrives whole ({lost}), because it comes with a read, and {_LIMIT}."
-        a.flag(Code.TRUNCATED, piece.path, "size", message, "Shorten the file, or what it imports.", line=line)
+        builder.report(Code.TRUNCATED, piece.path, "size", message, "Shorten the file, or what it imports.", line=line)
     else:
-        message = f"If the first file read below it is {a.show(trigger)}, {_LIMIT}: {lost}, and never comes again."
+        message = (
+            f"If the first file read below it is {builder.show(trigger)}, {_LIMIT}: {lost}, and never comes again."
+        )
         fix = "Import what must not be lost from the root's GEMINI.md."
-        a.flag(Code.TRUNCATED, piece.path, "long-read", message, fix, line=line, hint=True)
+        builder.report(Code.TRUNCATED, piece.path, "long-read", message, fix, line=line, hint=True)
 
 
-def _cut(a: Assembly, layer: str, piece: Piece, room: int, trigger: str | None, afterwards: str) -> list[Part]:
+def _cut(
+    builder: ContextBuilder, layer: str, piece: Piece, room: int, trigger: str | None, afterwards: str
+) -> list[Part]:
     framed = _head(piece.framed, room)
     kept = framed[len(piece.opening) :]
     if not trim(piece.text[len(kept) :]):
-        return [_part(a, layer, piece, framed, trigger)] if kept else []
+        return [_part(builder, layer, piece, framed, trigger)] if kept else []
     if not kept and not piece.continues:
         reason = f"{_LIMIT}, and its text lies past the cut{afterwards}."
-        a.judge(piece.path, Status.EXCLUDED, reason, cause=trigger, text=piece.source)
-        _flag_loss(a, piece, trigger, "all of it is lost", 1)
+        builder.set_status(piece.path, Status.EXCLUDED, reason, cause=trigger, text=piece.source)
+        _report_loss(builder, piece, trigger, "all of it is lost", 1)
         return []
     lines = piece.source.split("\n")[: piece.line + kept.rstrip("\n").count("\n")]
-    cut = steps.judge_cut(a, piece.path, piece.source, "\n".join(lines), _LIMIT)
-    _flag_loss(a, piece, trigger, cut, len(lines))
-    return [_part(a, layer, piece, framed, trigger, cut)] if framed else []
+    cut = steps.mark_truncated(builder, piece.path, piece.source, "\n".join(lines), _LIMIT)
+    _report_loss(builder, piece, trigger, cut, len(lines))
+    return [_part(builder, layer, piece, framed, trigger, cut)] if framed else []
 
 
-def _part(a: Assembly, layer: str, piece: Piece, text: str, trigger: str | None, cut: str = "") -> Part:
-    a.judge(piece.path, Status.LOADED, piece.why, cause=piece.cause)
-    return a.part(
+def _part(builder: ContextBuilder, layer: str, piece: Piece, text: str, trigger: str | None, cut: str = "") -> Part:
+    builder.set_status(piece.path, Status.LOADED, piece.why, cause=piece.cause)
+    return builder.part(
         layer, piece.path, text, label=piece.label, note=piece.note, depth=piece.depth, trigger=trigger, cut=cut
     )
 

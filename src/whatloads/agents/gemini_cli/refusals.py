@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.gemini_cli.session import Session
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
 from whatloads.formats.globs.engine import GlobError, may_match
 from whatloads.formats.globs.gitignore import IgnoreLine, parse_line
 from whatloads.formats.text import decode
@@ -25,16 +25,18 @@ class _Source(NamedTuple):
     """What its patterns count from."""
 
 
-def why_refused(a: Assembly, session: Session, path: str, *, is_folder: bool = False) -> str | None:
+def why_refused(builder: ContextBuilder, session: Session, path: str, *, is_folder: bool = False) -> str | None:
     """A clause about the path. A link is refused if it or its target is."""
-    real = a.disk.real(path)
+    real = builder.disk.real(path)
     if session.root_of(real) is None:
         return "it lies outside the start folder and the included folders"
     for spelling in dict.fromkeys((path, real)):
         names = paths.relative(spelling, session.root_of(spelling) or "").split("/")
         if blocked := next(filter(_BLOCKED.fullmatch, names), None):
             return f"no path with {blocked} in it may be read"
-        if paths.is_within(spelling, a.start) and (why := _why_ignored(a, session, spelling, is_folder)):
+        if paths.is_within(spelling, builder.working_dir) and (
+            why := _why_ignored(builder, session, spelling, is_folder)
+        ):
             return why
     return None
 
@@ -48,39 +50,44 @@ def why_not_by_mention(session: Session, real: str) -> str | None:
     return f"mentions skip every {name}" if inside.lower().endswith(f"/{name.lower()}") else None
 
 
-def _why_ignored(a: Assembly, session: Session, path: str, is_folder: bool) -> str | None:
+def _why_ignored(builder: ContextBuilder, session: Session, path: str, is_folder: bool) -> str | None:
     """The patterns of `.geminiignore` come last, so they can take back what git ignores."""
-    with_git = session.is_on("context.fileFiltering.respectGitIgnore") and a.disk.git_root(a.start) is not None
+    with_git = (
+        session.is_on("context.fileFiltering.respectGitIgnore")
+        and builder.disk.git_root(builder.working_dir) is not None
+    )
     with_own = session.is_on("context.fileFiltering.respectGeminiIgnore")
-    own = [_Source(paths.child(a.start, ".geminiignore"), a.start)] * with_own
-    of_git = [_Source(paths.child(a.start, ".git/info/exclude"), a.start)] * with_git
-    for step in [*paths.between(a.start, path), path] if path != a.start else ():
+    own = [_Source(paths.child(builder.working_dir, ".geminiignore"), builder.working_dir)] * with_own
+    of_git = [_Source(paths.child(builder.working_dir, ".git/info/exclude"), builder.working_dir)] * with_git
+    for step in [*paths.between(builder.working_dir, path), path] if path != builder.working_dir else ():
         above = paths.parent(step)
-        if with_git and a.disk.is_file(paths.child(above, ".gitignore")):
+        if with_git and builder.disk.is_file(paths.child(above, ".gitignore")):
             of_git.insert(0, _Source(paths.child(above, ".gitignore"), above))
         for source in own + of_git:
-            if found := _deciding_line(a, source, step, is_folder or step != path):
+            if found := _deciding_line(builder, source, step, is_folder or step != path):
                 number, line = found
                 if not line.negated:
-                    return f'"{line.written}" in {a.show(source.path)} (line {number}) ignores it'
+                    return f'"{line.written}" in {builder.show(source.path)} (line {number}) ignores it'
                 break
     return None
 
 
-def _deciding_line(a: Assembly, source: _Source, path: str, is_folder: bool) -> tuple[int, IgnoreLine] | None:
-    if not a.disk.is_file(source.path) or not (content := a.read(source.path)):
+def _deciding_line(
+    builder: ContextBuilder, source: _Source, path: str, is_folder: bool
+) -> tuple[int, IgnoreLine] | None:
+    if not builder.disk.is_file(source.path) or not (content := builder.read(source.path)):
         return None
     inside, name = paths.relative(path, source.folder), paths.name(path)
     for number, line in content.parsed(_last_first):
         if isinstance(line, GlobError):
-            steps.skip_pattern(a, source.path, number, line)
+            steps.skip_pattern(builder, source.path, number, line)
             continue
         try:
             folder = inside[: -len(name)]
             if may_match(line.required_text, inside) and line.matches(folder, name, is_folder, ignore_case=True):
                 return number, line
         except GlobError as error:
-            steps.skip_pattern(a, source.path, number, error)
+            steps.skip_pattern(builder, source.path, number, error)
     return None
 
 

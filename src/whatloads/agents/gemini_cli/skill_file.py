@@ -4,8 +4,8 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from whatloads.agents.flaws import defects
-from whatloads.formats.front_matter import Fault, Header, parse_yaml
+from whatloads.engine.problems import defects
+from whatloads.formats.front_matter import Header, ParseError, parse_yaml
 from whatloads.formats.text import decode, trim
 
 _FENCED = re.compile(r"\ufeff?---[ \t]*+\r?\n(.*?)\r?\n---[ \t]*+(?:\r?\n|\Z)", re.DOTALL)
@@ -30,7 +30,7 @@ class SkillFile(NamedTuple):
     """Where an unquoted ` #` cuts the description."""
 
 
-def fenced(text: str) -> Fenced | Fault:
+def fenced(text: str) -> Fenced | ParseError:
     """The front matter of skills and agents alike."""
     if not (match := _FENCED.match(text)):
         if not trim(text).startswith("---"):
@@ -42,13 +42,13 @@ def fenced(text: str) -> Fenced | Fault:
     return Fenced(match[1], parse_yaml(f"{match[1]}\n"), body, text.count("\n", 0, text.find(body, match.end())) + 1)
 
 
-def lacking(keys: list[str]) -> Fault:
+def lacking(keys: list[str]) -> ParseError:
     return defects.missing(1, f"its front matter has no {' and no '.join(keys)}", keys[0])
 
 
-def skill_file(data: bytes) -> SkillFile | Fault:
+def skill_file(data: bytes) -> SkillFile | ParseError:
     text = decode(data)
-    if isinstance(found := fenced(text), Fault):
+    if isinstance(found := fenced(text), ParseError):
         return found
     header, lines, comment_line = found.header, re.split(r"\r?\n", found.block), None
     name, description = header.string("name"), header.string("description")

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws import defects
-from whatloads.agents.flaws.files import flag_encoding, flag_skill_links
-from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.gemini_cli import ladder
 from whatloads.agents.gemini_cli.extensions import Extension
-from whatloads.agents.gemini_cli.pieces import Piece, flag_if_long, send_as_result
+from whatloads.agents.gemini_cli.pieces import Piece, report_if_long, send_as_result
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skill_file import SkillFile, skill_file
-from whatloads.agents.vendor_parts import placeholder, tag
-from whatloads.formats.front_matter import Fault
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.files import report_encoding, report_skill_links
+from whatloads.engine.problems.rivals import report_namesake
+from whatloads.formats.front_matter import ParseError
 from whatloads.model import Code, Part, Skill, Status
 
 _BUILT_IN = ("skill-creator", "antigravity-support")
@@ -42,8 +42,8 @@ class _Found(NamedTuple):
 
 
 class Skills:
-    def __init__(self, a: Assembly, session: Session, extensions: list[Extension]) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder, session: Session, extensions: list[Extension]) -> None:
+        self._builder = builder
         self._all: list[_Found] = []
         self._winners: dict[str, _Found] = {}
         self._indexed: set[str] = set()
@@ -52,7 +52,7 @@ class Skills:
         roots = dict.fromkeys((paths.child(extension.folder, "skills") for extension in extensions), off)
         roots |= {paths.child(session.home, root): off for root in _ROOTS if session.home}
         for root in _ROOTS:
-            roots.setdefault(paths.child(a.start, root), off or session.untrusted)
+            roots.setdefault(paths.child(builder.working_dir, root), off or session.untrusted)
         for root, why_not in roots.items():
             self._scan(root, why_not)
 
@@ -60,27 +60,29 @@ class Skills:
         self._usable: dict[str, _Found] = {}
         for name, skill in self._winners.items():
             if source := disabled.get(name.lower()):
-                reason = f'skills.disabled in {a.show(source)} names "{name}".'
-                a.judge(skill.path, Status.EXCLUDED, reason, cause=source, text=skill.file.body)
+                reason = f'skills.disabled in {builder.show(source)} names "{name}".'
+                builder.set_status(skill.path, Status.EXCLUDED, reason, cause=source, text=skill.file.body)
             else:
                 self._usable[name] = skill
         self._built_in = [name for name in _BUILT_IN if not off and name not in disabled and name not in self._winners]
         self.names = [*self._built_in, *self._usable]
 
     def index(self, layer: str) -> list[Part]:
-        a = self._a
+        builder = self._builder
         entries = []
         for name, skill in self._usable.items():
             self._indexed.add(skill.path)
             line = skill.file.comment_line
             cut = f'an unquoted " #" on line {line} cuts its description' if line else ""
             if cut:
-                a.judge(skill.path, Status.TRUNCATED, f"{cut}.", line=line, text=skill.file.body)
+                builder.set_status(skill.path, Status.TRUNCATED, f"{cut}.", line=line, text=skill.file.body)
                 message = 'The model gets only the start of the description, because an unquoted " #" begins a comment.'
-                a.flag(Code.TRUNCATED, skill.path, "comment", message, "Put the description in quotes.", line=line)
+                builder.report(
+                    Code.TRUNCATED, skill.path, "comment", message, "Put the description in quotes.", line=line
+                )
             reason = "its name and description are in the index; the model gets the body by activating it."
-            a.judge(skill.path, Status.LISTED, reason, text=skill.file.body)
-            entries.append(a.entry(layer, skill.path, skill.entry, name, cut=cut))
+            builder.set_status(skill.path, Status.LISTED, reason, text=skill.file.body)
+            entries.append(builder.entry(layer, skill.path, skill.entry, name, cut=cut))
         if not self.names:
             return []
         preamble = placeholder("Preamble of the skill index, and built-in skills", 51 + 100 * len(self._built_in))
@@ -90,9 +92,9 @@ class Skills:
     def leave_unindexed(self, why: str, cause: str) -> None:
         for skill in self._usable.values():
             reason = f"{why}, so it is not listed; the model can still activate it by name."
-            self._a.judge(skill.path, Status.EXCLUDED, reason, cause=cause, text=skill.file.body)
+            self._builder.set_status(skill.path, Status.EXCLUDED, reason, cause=cause, text=skill.file.body)
             message, fix = f"The model gets no skill's description, because {why}.", "Add `${AgentSkills}` to it."
-            self._a.flag(Code.SKILL_DROPPED, cause, "missing:AgentSkills", message, fix)
+            self._builder.report(Code.SKILL_DROPPED, cause, "missing:AgentSkills", message, fix)
 
     def names_in_schema(self) -> list[Part]:
         """The tool that activates skills names each in its description, and again among its values."""
@@ -101,70 +103,70 @@ class Skills:
         described = ", ".join(f"'{name}'" for name in self._usable)
         allowed = ",".join(f'"{name}"' for name in self._usable)
         text = f"{described}\n{allowed}\n"
-        return [self._a.part("Skill names in the tools", None, text, label="activate_skill")]
+        return [self._builder.part("Skill names in the tools", None, text, label="activate_skill")]
 
     def activate(self, name: str) -> list[Part]:
-        a = self._a
+        builder = self._builder
         if name in self._built_in:
             return [placeholder(f"The built-in skill {name}")]
         if not (skill := self._usable.get(name)):
-            a.unknown_skill(name, self.names)
+            builder.unknown_skill(name, self.names)
             return []
         self._used.add(skill.path)
         tree = placeholder("Tree of the skill's folder, at least", 30)
         closing = tag("  </available_resources>\n</activated_skill>\n")
-        return send_as_result(a, "Skills in use", [skill.activated, tag(_RESOURCES), tree, closing])
+        return send_as_result(builder, "Skills in use", [skill.activated, tag(_RESOURCES), tree, closing])
 
     def record(self) -> None:
-        a = self._a
+        builder = self._builder
         for skill in self._all:
             name = skill.file.name
             winner = self._winners[name]
             if winner is not skill:
-                steps.shadow(a, skill.path, winner.path, name, "is loaded later, which replaces it")
-                flag_namesake(a, skill.path, winner.path, "skill")
-            elif a.audit and name in self._usable:
-                flag_if_long(a, skill.activated)
-            a.skills.append(
+                steps.shadow(builder, skill.path, winner.path, name, "is loaded later, which replaces it")
+                report_namesake(builder, skill.path, winner.path, "skill")
+            elif builder.audit and name in self._usable:
+                report_if_long(builder, skill.activated)
+            builder.skills.append(
                 Skill(
                     name,
-                    a.show(skill.path),
-                    a.show(skill.root),
+                    builder.show(skill.path),
+                    builder.show(skill.root),
                     skill.file.description,
                     entry=skill.entry if skill.path in self._indexed else "",
                     body=skill.activated.framed,
                     by_model=self._usable.get(name) is skill,
                     active=skill.path in self._used,
-                    shadowed_by=None if winner is skill else a.show(winner.path),
+                    shadowed_by=None if winner is skill else builder.show(winner.path),
                 )
             )
 
     def _scan(self, root: str, why_not: str | None) -> None:
-        a = self._a
+        builder = self._builder
         before = len(self._all)
         if not why_not:
-            flag_skill_links(a, root)
+            report_skill_links(builder, root)
         for path in self._files(root):
             if why_not:
-                a.judge(path, Status.EXCLUDED, f"{why_not}.")
-            elif content := a.read(path):
-                if isinstance(file := content.parsed(skill_file), Fault):
-                    a.judge(path, Status.BROKEN, f"{file}, so the skill is skipped.", line=file.line)
-                    defects.flag(a, Code.SKILL_DROPPED, path, defects.bad_yaml(file), "This skill is dropped")
+                builder.set_status(path, Status.EXCLUDED, f"{why_not}.")
+            elif content := builder.read(path):
+                if isinstance(file := content.parsed(skill_file), ParseError):
+                    builder.set_status(path, Status.BROKEN, f"{file}, so the skill is skipped.", line=file.line)
+                    defects.report(builder, Code.SKILL_DROPPED, path, defects.bad_yaml(file), "This skill is dropped")
                 else:
-                    flag_encoding(a, path)
+                    report_encoding(builder, path)
                     self._all.append(found := _Found(path, root, file))
                     self._winners[file.name] = found
         if len(self._all) - before > 1:
-            a.guess(steps.SORTED_ORDER)
+            builder.assume(steps.SORTED_ORDER)
 
     def _files(self, root: str) -> Iterator[str]:
-        a = self._a
-        if a.disk.is_file(at_top := paths.child(root, "SKILL.md")):
-            a.look(ladder.SKILLS.title, at_top)
+        builder = self._builder
+        if builder.disk.is_file(at_top := paths.child(root, "SKILL.md")):
+            builder.record_lookup(ladder.SKILLS.title, at_top)
             yield at_top
-        for path in steps.skill_files(a, root, ladder.SKILLS.title):
+        for path in steps.skill_files(builder, root, ladder.SKILLS.title):
             if (folder := steps.folder_name(path)).startswith(".") or folder == "node_modules":
-                a.judge(path, Status.IGNORED, "the search for skills skips dot folders and node_modules.")
+                builder.set_status(path, Status.IGNORED, "the search for skills skips dot folders and node_modules.")
             else:
                 yield path

@@ -1,9 +1,9 @@
 """Whether the start folder is trusted."""
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws import defects
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems import defects
 from whatloads.errors import UsageError
 from whatloads.formats.settings import commented_json
 from whatloads.model import Status
@@ -13,37 +13,39 @@ _CHOICES = ("true", "false", "stored")
 _LEVELS = ("TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST")
 
 
-def why_untrusted(a: Assembly, user_folder: str | None, *, folder_trust: bool) -> str | None:
-    a.choices["trusted"] = _CHOICES
-    chosen = a.options.get("trusted", "true").strip().lower()
+def why_untrusted(builder: ContextBuilder, user_folder: str | None, *, folder_trust: bool) -> str | None:
+    builder.choices["trusted"] = _CHOICES
+    chosen = builder.options.get("trusted", "true").strip().lower()
     if chosen not in _CHOICES:
-        raise UsageError(f'The option trusted takes true, false or stored, not "{a.options["trusted"]}".')
-    if (variable := a.machine.variables.get("GEMINI_CLI_TRUST_WORKSPACE")) in ("true", "false"):
+        raise UsageError(f'The option trusted takes true, false or stored, not "{builder.options["trusted"]}".')
+    if (variable := builder.machine.variables.get("GEMINI_CLI_TRUST_WORKSPACE")) in ("true", "false"):
         return None if variable == "true" else "GEMINI_CLI_TRUST_WORKSPACE is false"
     if chosen != "stored":
         return None if chosen == "true" else "the option trusted is false"
     if not folder_trust:
         return None
-    key, level = _stored(a, paths.child(user_folder, "trustedFolders.json")) if user_folder else ("", "")
+    key, level = _stored(builder, paths.child(user_folder, "trustedFolders.json")) if user_folder else ("", "")
     if not key:
         return "no entry of trustedFolders.json covers it"
     return f"trustedFolders.json has DO_NOT_TRUST for {key}" if level == "DO_NOT_TRUST" else None
 
 
-def _stored(a: Assembly, path: str) -> tuple[str, str]:
+def _stored(builder: ContextBuilder, path: str) -> tuple[str, str]:
     """The longest key that covers the start folder, and its level."""
-    entries = steps.settings_file(a, path, commented_json, "Gemini CLI does not start")
-    if entries is None and a.disk.kind(path):
-        a.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
-        defects.flag_refusal(a, path, defects.unparsed(a, path))
+    entries = steps.settings_file(builder, path, commented_json, "Gemini CLI does not start")
+    if entries is None and builder.disk.kind(path):
+        builder.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
+        defects.report_refusal(builder, path, defects.unparsed(builder, path))
     covering = []
     for key, level in (entries or {}).items():
         if level not in _LEVELS:
-            a.judge(path, Status.BROKEN, f"the entry for {key} holds no known level of trust.")
-            a.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
-            defects.flag_refusal(a, path, defects.wrong_type(None, key, series(_LEVELS, "or")))
+            builder.set_status(path, Status.BROKEN, f"the entry for {key} holds no known level of trust.")
+            builder.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
+            defects.report_refusal(builder, path, defects.wrong_type(None, key, series(_LEVELS, "or")))
             continue
-        folder = paths.join(a.start, key)
-        if paths.is_within(a.start, a.disk.real(paths.parent(folder) if level == "TRUST_PARENT" else folder)):
+        folder = paths.join(builder.working_dir, key)
+        if paths.is_within(
+            builder.working_dir, builder.disk.real(paths.parent(folder) if level == "TRUST_PARENT" else folder)
+        ):
             covering.append((key, level))
     return max(covering, key=lambda entry: len(entry[0]), default=("", ""))

@@ -2,39 +2,39 @@
 
 from functools import partial
 
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.intent import instructions, ladder, layout, personas, roots, scoping, skills, survey
 from whatloads.agents.intent.audit_misplaced import Misplaced
 from whatloads.agents.intent.layout import Layout
-from whatloads.agents.spec import Agent, Option
-from whatloads.agents.vendor_parts import placeholder, tagged
+from whatloads.engine import steps
+from whatloads.engine.agent import Agent, Option
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tagged
 from whatloads.model import Evidence
 
 
-def assemble(context: Layout, a: Assembly) -> None:
-    found = roots.find(a, context)
-    a.base = found.root
-    persona, message = personas.choose(a, context, found.solution_folder)
-    a.parts.append(persona)
-    a.parts += tagged("instructions", instructions.collect(a, context, found.root))
-    manifest, bodies = skills.collect(a, context, found.root, message)
-    a.parts += tagged("skills", manifest)
-    a.parts += bodies
-    a.parts.append(placeholder("Tool definitions"))
+def assemble(context: Layout, builder: ContextBuilder) -> None:
+    found = roots.find(builder, context)
+    builder.base = found.root
+    persona, message = personas.choose(builder, context, found.solution_folder)
+    builder.parts.append(persona)
+    builder.parts += tagged("instructions", instructions.collect(builder, context, found.root))
+    manifest, bodies = skills.collect(builder, context, found.root, message)
+    builder.parts += tagged("skills", manifest)
+    builder.parts += bodies
+    builder.parts.append(placeholder("Tool definitions"))
     if message:
-        a.parts.append(a.chat(f"{message}\n"))
-    a.parts += steps.attachments_in_tags(a, '<attachment path="{}">')
+        builder.parts.append(builder.chat(f"{message}\n"))
+    builder.parts += steps.attachments_in_tags(builder, '<attachment path="{}">')
     if context is layout.MODELING:
-        a.parts.append(placeholder("Designer snapshots"))
+        builder.parts.append(placeholder("Designer snapshots"))
 
-    a.guess("The order of the layers, and of the files in them, is not documented.")
-    a.guess("A file is shown as its body under its path; the real frames are not published.")
-    a.guess("Agents' descriptions and Intent's built-in skills may be in the prompt too; they are not shown.")
-    a.credit_link_targets()
-    if a.audit:
-        Misplaced(a, context, found).flag_all()
-    survey.explain(a, context, found)
+    builder.assume("The order of the layers, and of the files in them, is not documented.")
+    builder.assume("A file is shown as its body under its path; the real frames are not published.")
+    builder.assume("Agents' descriptions and Intent's built-in skills may be in the prompt too; they are not shown.")
+    builder.credit_link_targets()
+    if builder.audit:
+        Misplaced(builder, context, found).report_all()
+    survey.explain(builder, context, found)
 
 
 def _agent(context: Layout) -> Agent:
@@ -46,7 +46,7 @@ def _agent(context: Layout) -> Agent:
             Option("persona", f"the agent definition, by its id (default: {context.built_in[0]})"),
             Option("application", "the application, by its name in the .isln"),
         ),
-        persona_key="persona",
+        definition_option="persona",
         message_hint="/skill-name anywhere, /agent-id at the start",
         first_file=next(name for name in context.single_files if name.endswith("AGENTS.md")),
         assemble=partial(assemble, context),

@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.cost_probe import ScopedFile
-from whatloads.agents.flaws.files import flag_encoding, flag_link
 from whatloads.agents.intent import audit, ladder
 from whatloads.agents.intent.layout import Layout
 from whatloads.disk.store import Content
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.cost_probe import ScopedFile
+from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import dialects
@@ -39,75 +39,81 @@ class Decision(NamedTuple):
     trigger: str | None = None
 
 
-def collect(a: Assembly, context: Layout, root: str) -> list[Part]:
+def collect(builder: ContextBuilder, context: Layout, root: str) -> list[Part]:
     # With nothing attached, the question makes no difference to them.
-    parts, waiting = _applying(a, context, root) if a.situation.attachments else a.once(_applying, context, root)
-    if a.probe:
-        a.probe.scoped_files += waiting
-    for path in a.situation.attachments:
+    parts, waiting = (
+        _applying(builder, context, root) if builder.scenario.attachments else builder.once(_applying, context, root)
+    )
+    if builder.probe:
+        builder.probe.scoped_files += waiting
+    for path in builder.scenario.attachments:
         outside = f"it lies outside the {context.root_name}, and " * (not paths.is_within(path, root))
-        a.idle(path, f"{outside}no instruction file has a pattern that fits it")
+        builder.explain_no_effect(path, f"{outside}no instruction file has a pattern that fits it")
     return list(parts)
 
 
-def _applying(a: Assembly, context: Layout, root: str) -> tuple[list[Part], list[ScopedFile]]:
+def _applying(builder: ContextBuilder, context: Layout, root: str) -> tuple[list[Part], list[ScopedFile]]:
     """Return the parts of the files that load, and the files that wait for a match."""
     parts, waiting = [], []
-    for path, is_single in _files(a, context, root):
-        flag_link(a, path)
-        if not (content := a.read(path)):
+    for path, is_single in _files(builder, context, root):
+        report_link(builder, path)
+        if not (content := builder.read(path)):
             continue
-        flag_encoding(a, path, is_assumed=True)
+        report_encoding(builder, path, is_assumed=True)
         header, body = content.parsed(front_matter.read)
         if not body:
-            a.judge(path, Status.EXCLUDED, "it has no text.", evidence=Evidence.ASSUMED)
+            builder.set_status(path, Status.EXCLUDED, "it has no text.", evidence=Evidence.ASSUMED)
             continue
         text = f'<instruction path="{paths.relative(path, root)}">\n{body}\n</instruction>\n'
-        status, reason, guessed, line, trigger = _decide(a, root, path, header, content.derived(_patterns))
-        if a.audit:
-            _audit(a, path, header)
+        status, reason, guessed, line, trigger = _decide(builder, root, path, header, content.derived(_patterns))
+        if builder.audit:
+            _audit(builder, path, header)
         # The documents explain a single file's loading by its lack of front matter.
         evidence = Evidence.ASSUMED if guessed or (is_single and header.present) else None
-        a.judge(path, status, reason, evidence=evidence, line=line, cause=trigger, text=text)
+        builder.set_status(path, status, reason, evidence=evidence, line=line, cause=trigger, text=text)
         if status is Status.LOADED:
-            parts.append(a.part("Instructions", path, text, trigger=trigger))
+            parts.append(builder.part("Instructions", path, text, trigger=trigger))
         else:
             patterns = tuple(pattern.text for pattern in content.derived(_patterns))
             waiting.append(ScopedFile(path, dialects.INTENT, patterns, root, text))
     return parts, waiting
 
 
-def _files(a: Assembly, context: Layout, root: str) -> Iterator[tuple[str, bool]]:
+def _files(builder: ContextBuilder, context: Layout, root: str) -> Iterator[tuple[str, bool]]:
     for name, endings in context.rule_folders:
         folder = paths.child(root, name)
         choices = ",".join(ending[1:] for ending in endings)
-        a.look(ladder.RULES, folder, f"*.{{{choices}}}" if endings[1:] else f"*.{choices}")
-        if a.audit:
-            audit.rule_folder(a, folder, name, endings)
-        for path in a.walk(folder):
+        builder.record_lookup(ladder.RULES, folder, f"*.{{{choices}}}" if endings[1:] else f"*.{choices}")
+        if builder.audit:
+            audit.rule_folder(builder, folder, name, endings)
+        for path in builder.walk(folder):
             if paths.parent(path) == folder and path.endswith(endings):
                 yield path, False
             elif path.endswith(endings):
                 reason = f"it lies in a subfolder of {name}, and subfolders are taken not to be searched."
-                a.judge(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
+                builder.set_status(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
             elif paths.extension(path) in ("md", "mdc", "markdown", "txt"):
-                a.judge(path, Status.IGNORED, f"only names that end in {series(endings, 'or')} count in {name}.")
+                builder.set_status(
+                    path, Status.IGNORED, f"only names that end in {series(endings, 'or')} count in {name}."
+                )
     for name in context.single_files:
-        if a.look(ladder.PROJECT, path := paths.child(root, name)):
+        if builder.record_lookup(ladder.PROJECT, path := paths.child(root, name)):
             yield path, True
 
 
-def _audit(a: Assembly, path: str, header: Header) -> None:
+def _audit(builder: ContextBuilder, path: str, header: Header) -> None:
     if found := patterns_of(header):
-        audit.scoped(a, path, header, found[0].key, [pattern.text for pattern in found], always=always_applies(header))
+        audit.scoped(
+            builder, path, header, found[0].key, [pattern.text for pattern in found], always=always_applies(header)
+        )
     elif not always_applies(header):
-        audit.unscoped(a, path, header, PATTERN_KEYS)
+        audit.unscoped(builder, path, header, PATTERN_KEYS)
 
 
-def _decide(a: Assembly, root: str, path: str, header: Header, patterns: list[Pattern]) -> Decision:
+def _decide(builder: ContextBuilder, root: str, path: str, header: Header, patterns: list[Pattern]) -> Decision:
     if fault := header.fault:
         text = f"Its front matter is not YAML ({fault.cause}), so it has no patterns and loads on every turn."
-        a.notice(text, path, fault.line, guess=True)
+        builder.notice(text, path, fault.line, guess=True)
         return Decision(
             Status.LOADED, f"its front matter is not YAML ({fault}), so nothing scopes it.", True, fault.line
         )
@@ -115,12 +121,12 @@ def _decide(a: Assembly, root: str, path: str, header: Header, patterns: list[Pa
         line = header.lines["alwaysApply"]
         quoted = header.values["alwaysApply"] is not True
         return Decision(Status.LOADED, f"alwaysApply is true (line {line}), whatever is attached.", quoted, line)
-    _warn_of_guesses(a, path, header, patterns)
+    _warn_of_assumptions(builder, path, header, patterns)
     if patterns:
-        return _decide_by_patterns(a, root, path, patterns)
+        return _decide_by_patterns(builder, root, path, patterns)
     if key := next((key for key in PATTERN_KEYS if key in header.values), None):
         line = header.lines[key]
-        a.notice(f"{key} has no value, so the file is not scoped and loads on every turn.", path, line)
+        builder.notice(f"{key} has no value, so the file is not scoped and loads on every turn.", path, line)
         return Decision(Status.LOADED, f"{key} (line {line}) is empty, so it applies on every turn.", line=line)
     despite = "; alwaysApply: false does not turn it off" if header.scalar("alwaysApply") else ""
     return Decision(Status.LOADED, f"it has no patterns, so it applies on every turn{despite}.")
@@ -145,19 +151,19 @@ def _patterns(content: Content) -> list[Pattern]:
     return patterns_of(content.parsed(front_matter.read)[0])
 
 
-def _warn_of_guesses(a: Assembly, path: str, header: Header, patterns: list[Pattern]) -> None:
+def _warn_of_assumptions(builder: ContextBuilder, path: str, header: Header, patterns: list[Pattern]) -> None:
     for key in PATTERN_KEYS:
         if key in header.values and "," in (header.string(key) or ""):
             text = f"{key} is one string, which is split at its commas; a list is safer."
-            a.notice(text, path, header.lines[key], guess=True)
+            builder.notice(text, path, header.lines[key], guess=True)
     for pattern in patterns:
         if pattern.guessed and (syntax := dialect.foreign_syntax(pattern.text)):
             text = f'"{pattern.text}" holds {syntax}, which Intent takes as plain characters.'
-            a.notice(text, path, pattern.line, guess=True)
+            builder.notice(text, path, pattern.line, guess=True)
             break
 
 
-def _decide_by_patterns(a: Assembly, root: str, path: str, patterns: list[Pattern]) -> Decision:
+def _decide_by_patterns(builder: ContextBuilder, root: str, path: str, patterns: list[Pattern]) -> Decision:
     def name(attachment: str) -> str:
         return paths.relative_if_within(attachment, root)
 
@@ -166,20 +172,24 @@ def _decide_by_patterns(a: Assembly, root: str, path: str, patterns: list[Patter
 
     first = patterns[0]
     several_keys = any(pattern.key != first.key for pattern in patterns)
-    if match := steps.first_match(a, path, first.line, fitting):
+    if match := steps.first_match(builder, path, first.line, fitting):
         attachment, text = match
         pattern = next(pattern for pattern in patterns if pattern.text == text)
         exact = paths.is_within(attachment, root) and dialect.matches(text, name(attachment), ignore_case=False)
-        reason = f'{pattern.key} "{text}" (line {pattern.line}) matches {a.show(attachment)}.'
+        reason = f'{pattern.key} "{text}" (line {pattern.line}) matches {builder.show(attachment)}.'
         return Decision(Status.LOADED, reason, several_keys or pattern.guessed or not exact, pattern.line, attachment)
     doubted = any(pattern.guessed for pattern in patterns)
-    for attachment in a.situation.attachments:
+    for attachment in builder.scenario.attachments:
         for pattern in patterns:
             if doubt := _near_miss(pattern.text, name(attachment)):
                 doubted = True
-                audit.near_miss(a, path, pattern.text, pattern.line, attachment)
-                a.notice(f'"{pattern.text}" misses {a.show(attachment)}: {doubt}.', path, pattern.line, guess=True)
-                a.idle(attachment, f'"{pattern.text}" in {a.show(path)} just misses it, as {doubt}')
+                audit.near_miss(builder, path, pattern.text, pattern.line, attachment)
+                builder.notice(
+                    f'"{pattern.text}" misses {builder.show(attachment)}: {doubt}.', path, pattern.line, guess=True
+                )
+                builder.explain_no_effect(
+                    attachment, f'"{pattern.text}" in {builder.show(path)} just misses it, as {doubt}'
+                )
     reason = (
         f"it loads once an attachment matches {first.key} {steps.quoted(p.text for p in patterns)} (line {first.line})."
     )

@@ -1,51 +1,51 @@
 """The steps of the ladder, the same in both contexts but for where the files lie."""
 
 from whatloads.agents.intent.layout import Layout
-from whatloads.agents.spec import Combine, Holds, Step
+from whatloads.engine.agent import Combine, Holds, LookupGroup
 
 PROJECT = "Project"
 RULES = "Rules"
-PERSONAS = "Agent definitions"
+AGENT_DEFINITIONS = "Agent definitions"
 SOLUTION = "Solution"
 
 
-def of(context: Layout) -> tuple[Step, ...]:
+def of(context: Layout) -> tuple[LookupGroup, ...]:
     definition = (
         f"---\nname: {{name}}\ndescription: An example agent.\ncontext: {context.name}\ntools: [read_file]\n---\n"
         "Work in small steps, and say what you changed.\n"
     )
     subject = "the designs" if context.name == "modeling" else "one application's code"
     return (
-        Step(
+        LookupGroup(
             PROJECT,
             Holds.INSTRUCTIONS,
             Combine.ADD,
             f"All add up; only the {context.root_name} counts, no folder above or below it.",
             f"what always holds for {subject}",
         ),
-        Step(
+        LookupGroup(
             RULES,
             Holds.RULES,
             Combine.ADD,
             "All add up; one with patterns waits for a match, unless alwaysApply is true.",
             "one topic, or one kind of file",
         ),
-        Step(
+        LookupGroup(
             "Skills",
             Holds.SKILLS,
             Combine.FIRST,
             "All are listed, but of two skills with one name the first wins.",
             "a procedure that is needed now and then",
         ),
-        Step(
-            PERSONAS,
-            Holds.PERSONAS,
+        LookupGroup(
+            AGENT_DEFINITIONS,
+            Holds.AGENT_DEFINITIONS,
             Combine.FIRST,
             "Only the chosen one is sent; a file replaces the built-in agent of its name.",
             "an agent with its own prompt and tools",
             definition,
         ),
-        Step(
+        LookupGroup(
             SOLUTION,
             Holds.SETTINGS,
             Combine.FIRST,

@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.intent import audit, ladder, layout
 from whatloads.agents.intent.layout import Layout
-from whatloads.agents.vendor_parts import placeholder
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
-from whatloads.model import Evidence, Part, Persona, Status
+from whatloads.model import AgentDefinition, Evidence, Part, Status
 from whatloads.wording import series
 
 SUFFIX = ".agent.md"
@@ -27,63 +27,63 @@ _DOCUMENTED_TOOLS = """
 """
 
 
-def choose(a: Assembly, context: Layout, solution_folder: str) -> tuple[Part, str]:
+def choose(builder: ContextBuilder, context: Layout, solution_folder: str) -> tuple[Part, str]:
     """The system prompt, and the message less a command that switched the agent."""
-    defined = _defined(a, context, paths.child(solution_folder, ".agents/agents"))
-    offered = {name: Persona(name, None, "built in", (context.name,)) for name in context.built_in}
+    defined = _defined(builder, context, paths.child(solution_folder, ".agents/agents"))
+    offered = {name: AgentDefinition(name, None, "built in", (context.name,)) for name in context.built_in}
     offered |= {persona.id: persona for persona in defined.values() if persona.selectable}
 
     name, why = context.built_in[0], "it replaces the built-in default agent"
-    if wanted := a.options.get("persona"):
+    if wanted := builder.options.get("persona"):
         if wanted not in offered:
-            raise steps.unknown_persona(a, wanted, offered)
+            raise steps.unknown_agent_definition(builder, wanted, offered)
         name, why = wanted, "it is the chosen agent definition"
-    message = a.situation.message
+    message = builder.scenario.message
     if (command := re.match(r"/([\w.-]*[\w-])", message)) and command[1] in offered:
         name, why = command[1], f"the message begins with /{command[1]}"
         message = message[command.end() :].lstrip()
 
     others = [persona for persona in defined.values() if not persona.selectable]
-    a.personas += [
+    builder.agent_definitions += [
         replace(persona, by_typing=True, selected=persona.id == name) for persona in offered.values()
     ] + others
-    a.choices["persona"] = tuple(offered)
+    builder.choices["persona"] = tuple(offered)
     prompt = placeholder(f'Prompt of the built-in agent "{name}"')
     for path, persona in defined.items():
         if not persona.selectable:
             contexts = series(persona.contexts) or "none"
-            a.judge(path, Status.IGNORED, f"its context is {contexts}, so {context.name} does not offer it.")
+            builder.set_status(path, Status.IGNORED, f"its context is {contexts}, so {context.name} does not offer it.")
         elif persona.id != name:
             reason = f"its body is the system prompt once it is chosen, or the message begins with /{persona.id}."
-            a.judge(path, Status.WAITING, reason, text=persona.body)
+            builder.set_status(path, Status.WAITING, reason, text=persona.body)
         else:
             evidence = Evidence.ASSUMED if len(persona.contexts) > 1 else None
-            a.judge(path, Status.LOADED, f"{why}, so its body is the system prompt.", evidence=evidence)
-            prompt = a.part("Agent definition", path, f"{persona.body}\n\n")
-            _hint_at_tools(a, path, persona)
+            builder.set_status(path, Status.LOADED, f"{why}, so its body is the system prompt.", evidence=evidence)
+            prompt = builder.part("Agent definition", path, f"{persona.body}\n\n")
+            _hint_at_tools(builder, path, persona)
     return prompt, message
 
 
-def _defined(a: Assembly, context: Layout, folder: str) -> dict[str, Persona]:
+def _defined(builder: ContextBuilder, context: Layout, folder: str) -> dict[str, AgentDefinition]:
     found = {}
-    a.look(ladder.PERSONAS, folder, f"*{SUFFIX}")
-    for path, _ in a.disk.children(folder):
-        if path.endswith(SUFFIX) and (content := a.read(path)):
+    builder.record_lookup(ladder.AGENT_DEFINITIONS, folder, f"*{SUFFIX}")
+    for path, _ in builder.disk.children(folder):
+        if path.endswith(SUFFIX) and (content := builder.read(path)):
             header, body = content.parsed(front_matter.read)
             name = paths.name(path).removesuffix(SUFFIX)
             written = tuple(word.lower() for word in header.words("context") or ())
             contexts = written or ((_BUILT_IN[name],) if name in _BUILT_IN else ("modeling", "coding"))
             selectable = context.name in contexts
-            if a.audit:
-                audit.persona(a, path, header, contexts)
+            if builder.audit:
+                audit.persona(builder, path, header, contexts)
             if selectable:
-                _warn_of_gaps(a, path, header)
+                _warn_of_gaps(builder, path, header)
             elif name in context.built_in:
                 text = f"It has a built-in agent's id but not its context, {context.name}, so the built-in one stays."
-                a.notice(text, path, header.lines.get("context"), guess=True)
-            found[path] = Persona(
+                builder.notice(text, path, header.lines.get("context"), guess=True)
+            found[path] = AgentDefinition(
                 id=name,
-                path=a.show(path),
+                path=builder.show(path),
                 description=header.scalar("description") or "",
                 contexts=contexts,
                 tools=header.words("tools") or (),
@@ -94,16 +94,18 @@ def _defined(a: Assembly, context: Layout, folder: str) -> dict[str, Persona]:
     return found
 
 
-def _warn_of_gaps(a: Assembly, path: str, header: Header) -> None:
+def _warn_of_gaps(builder: ContextBuilder, path: str, header: Header) -> None:
     if header.fault:
         text = f"Its front matter is not YAML ({header.fault.cause}); it is taken to be usable all the same."
-        a.notice(text, path, header.fault.line, guess=True)
+        builder.notice(text, path, header.fault.line, guess=True)
     elif missing := [key for key in _REQUIRED if header.values.get(key) is None]:
-        a.notice(f"It lacks the required {series(missing)}; it is taken to be usable all the same.", path, guess=True)
+        builder.notice(
+            f"It lacks the required {series(missing)}; it is taken to be usable all the same.", path, guess=True
+        )
 
 
-def _hint_at_tools(a: Assembly, path: str, persona: Persona) -> None:
+def _hint_at_tools(builder: ContextBuilder, path: str, persona: AgentDefinition) -> None:
     known = _DOCUMENTED_TOOLS.split()
     if unknown := [tool for tool in persona.tools or () if tool not in known]:
         text = f"Intent's documents name no tool {series(unknown, 'or')}; an unknown tool is dropped without a word."
-        a.notice(text, path, guess=True)
+        builder.notice(text, path, guess=True)

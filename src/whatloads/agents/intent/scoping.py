@@ -5,7 +5,7 @@ from functools import partial
 from whatloads import paths
 from whatloads.agents.intent import instructions
 from whatloads.agents.intent.layout import Layout
-from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, agents_root
+from whatloads.engine.scoping import Reach, Role, RuleLocation, Scope, Scoping, agents_root
 from whatloads.formats import front_matter
 from whatloads.formats.globs import dialects
 from whatloads.model import Context
@@ -37,10 +37,10 @@ def _read(path: str, data: bytes) -> Scope:
     return Scope(key, line, patterns, Reach.ALWAYS, why)
 
 
-def _standing(layout: Layout, context: Context, path: str) -> Standing | None:
+def _standing(layout: Layout, context: Context, path: str) -> RuleLocation | None:
     root = agents_root(context)
     if any(path == paths.child(root, name) for name in layout.single_files):
-        return Standing(Role.MAIN_FILE)
+        return RuleLocation(Role.MAIN_FILE)
     if any(paths.parent(path) == paths.child(root, name) for name, _ in layout.rule_folders):
-        return Standing(Role.RULE)
+        return RuleLocation(Role.RULE)
     return None

@@ -1,24 +1,24 @@
 """Why the repository's other files do not reach this context."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.intent import layout, personas
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.intent.roots import Roots
-from whatloads.agents.places import Candidate, who_reads
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.places import Candidate, who_reads
 from whatloads.model import Evidence, Status
 from whatloads.wording import series
 
 
-def explain(a: Assembly, context: Layout, roots: Roots) -> None:
+def explain(builder: ContextBuilder, context: Layout, roots: Roots) -> None:
     owners = {application.output: application.name for application in reversed(roots.applications)}
-    home = f"the {context.root_name}, {a.show(roots.root)}".removesuffix(", .")
-    for candidate in a.unjudged():
+    home = f"the {context.root_name}, {builder.show(roots.root)}".removesuffix(", .")
+    for candidate in builder.unread_candidates():
         path, place, base = candidate
-        end = who_reads(a.agent.id, place.readers)
+        end = who_reads(builder.agent.id, place.readers)
         evidence = None
         if place.kind == "persona" and path.endswith(personas.SUFFIX):
-            folder = a.show(paths.child(roots.solution_folder, ".agents/agents"))
+            folder = builder.show(paths.child(roots.solution_folder, ".agents/agents"))
             reason = f"agent definitions are read only from {folder}{end}"
         elif _is_too_deep(candidate, context, roots.root):
             reason, evidence = "skills are taken to count only one folder below skills/.", Evidence.ASSUMED
@@ -32,11 +32,11 @@ def explain(a: Assembly, context: Layout, roots: Roots) -> None:
             reason = f"it belongs to another application, {owners[base]}; the option application picks that one."
         elif base in owners and "intent-coding" in place.readers:
             reason = f"it belongs to the coding context of {owners[base]}, which modeling never sees{end}"
-        elif a.agent.id in place.readers:
+        elif builder.agent.id in place.readers:
             reason = f"such files are read only at the top of {home}{end}"
         else:
             continue
-        a.judge(path, Status.IGNORED, reason, evidence=evidence)
+        builder.set_status(path, Status.IGNORED, reason, evidence=evidence)
 
 
 def _is_too_deep(candidate: Candidate, context: Layout, root: str) -> bool:

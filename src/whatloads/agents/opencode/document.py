@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.formats.front_matter import NO_HEADER, Fault, Header, compose, parse_yaml
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.formats.front_matter import NO_HEADER, Header, ParseError, compose, parse_yaml
 from whatloads.formats.text import BOM, as_utf8
 
 _ENTRY = re.compile(r"^([A-Za-z_]\w*+)[ \t]*+:(.*)", re.MULTILINE | re.ASCII)
@@ -23,12 +23,12 @@ class Document(NamedTuple):
     """Whether the second try read another text than the first."""
 
 
-def read(a: Assembly, path: str) -> Document | None:
-    if not (content := a.read(path)):
+def read(builder: ContextBuilder, path: str) -> Document | None:
+    if not (content := builder.read(path)):
         return None
-    steps.judge_if_garbled(a, path, content.data)
+    steps.mark_if_garbled(builder, path, content.data)
     document = content.parsed(_parse)
-    a.give_up_if_over_limit(path, document.header.fault)
+    builder.give_up_if_over_limit(path, document.header.fault)
     return document
 
 
@@ -67,17 +67,19 @@ def _header(block: str) -> Header:
     if header.fault and "\n\t" in block:  # js-yaml skips tabs at the margin, so such a key is a top-level one
         header = parse_yaml(block := re.sub(r"\n\t+", "\n", block))
     if tagged := _UNKNOWN_TAG.search(block):
-        return Header(fault=Fault(block.count("\n", 0, tagged.start()) + 2, "a value that starts with ! needs quotes"))
+        return Header(
+            fault=ParseError(block.count("\n", 0, tagged.start()) + 2, "a value that starts with ! needs quotes")
+        )
     if header.repeated:
         key = min(header.repeated)
-        return Header(fault=Fault(header.lines[key], f"the key {key} is written twice"))
+        return Header(fault=ParseError(header.lines[key], f"the key {key} is written twice"))
     if not header.fault and (fault := _repeat_within(block)):
         return Header(fault=fault)
     # To js-yaml a bare date is no string.
     return replace(header, values={**header.values, **dict.fromkeys(_DATE.findall(block))})
 
 
-def _repeat_within(block: str) -> Fault | None:
+def _repeat_within(block: str) -> ParseError | None:
     """A key that is written twice in an indented map."""
     keys = _INDENTED_KEY.findall(block)
     if len(keys) == len(set(keys)):
@@ -96,7 +98,7 @@ def _repeat_within(block: str) -> Fault | None:
             seen: set[str] = set()
             for key, value in (pair for pair in node.value if pair[0].id == "scalar"):
                 if key.value in seen:
-                    return Fault(key.start_mark.line + 2, f"the key {key.value} is written twice")
+                    return ParseError(key.start_mark.line + 2, f"the key {key.value} is written twice")
                 seen.add(key.value)
                 pending.append(value)
     return None

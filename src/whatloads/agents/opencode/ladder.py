@@ -1,57 +1,57 @@
 """The steps of OpenCode's ladder."""
 
-from whatloads.agents.spec import Combine, Holds, Step
+from whatloads.engine.agent import Combine, Holds, LookupGroup
 
-GLOBAL = Step(
+GLOBAL = LookupGroup(
     "Global",
     Holds.INSTRUCTIONS,
     Combine.FIRST,
     "The first that exists wins, even if it is empty.",
     "your own habits, in every project",
 )
-PROJECT = Step(
+PROJECT = LookupGroup(
     "Project",
     Holds.INSTRUCTIONS,
     Combine.FIRST,
     "The first name found wins; all files of that name add up, nearest first.",
     "what the team wants in every session here",
 )
-RULES = Step(
+RULES = LookupGroup(
     "Rules",
     Holds.INSTRUCTIONS,
     Combine.ADD,
     'All files that "instructions" in opencode.json names add up, always.',
     "more files that should load in every session",
 )
-ON_ATTACHMENT = Step(
+ON_ATTACHMENT = LookupGroup(
     "On an attachment",
     Holds.INSTRUCTIONS,
     Combine.FIRST,
     "Each folder above an attached file adds its AGENTS.md, else its CLAUDE.md.",
     "what matters in one folder only",
 )
-SKILLS = Step(
+SKILLS = LookupGroup(
     "Skills",
     Holds.SKILLS,
     Combine.LAST,
     "All are listed; two of one name race, and the last usually wins.",
     "know-how that is read only when it is needed",
 )
-COMMANDS = Step(
+COMMANDS = LookupGroup(
     "Commands",
     Holds.COMMANDS,
     Combine.LAST,
     "The last of a name wins, and takes /name from a skill.",
     "a prompt that you send by typing /name",
 )
-AGENTS = Step(
+AGENTS = LookupGroup(
     "Agent definitions",
-    Holds.PERSONAS,
+    Holds.AGENT_DEFINITIONS,
     Combine.LAST,
     "Those of one name merge, and the last wins, key by key.",
     "another main agent, or a helper for the model",
 )
-SETTINGS = Step(
+SETTINGS = LookupGroup(
     "Settings",
     Holds.SETTINGS,
     Combine.LAST,

@@ -1,17 +1,17 @@
 """What else the settings put in the system prompt: described references, and what MCP servers say."""
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import Config
-from whatloads.agents.vendor_parts import placeholder, tag
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.formats.settings import dig
 from whatloads.formats.text import dictionary_order
 from whatloads.model import Evidence, Part, Status
 from whatloads.wording import series
 
 
-def index(a: Assembly, layout: Layout, config: Config) -> list[Part]:
+def index(builder: ContextBuilder, layout: Layout, config: Config) -> list[Part]:
     declared = {
         name: (reference, source.path)
         for source in config.sources
@@ -27,19 +27,21 @@ def index(a: Assembly, layout: Layout, config: Config) -> list[Part]:
             continue
         folder = "[where OpenCode clones it]"
         if isinstance(written, str):
-            folder = layout.locate(written, paths.parent(path) if path else a.start) or written
+            folder = layout.locate(written, paths.parent(path) if path else builder.working_dir) or written
         text = f"  <reference>\n    <name>{name}</name>\n    <path>{folder}</path>\n"
         text += f"    <description>{description}</description>\n  </reference>\n"
-        entries.append(a.part("References", path, text, label=name))
+        entries.append(builder.part("References", path, text, label=name))
         if path:
-            a.judge(path, Status.LOADED, "its references are described to the model.", evidence=Evidence.SOURCE)
+            builder.set_status(
+                path, Status.LOADED, "its references are described to the model.", evidence=Evidence.SOURCE
+            )
     if not entries:
         return []
     opening = [placeholder("Preamble of the references", 12), tag("<available_references>\n")]
     return [*opening, *entries, tag("</available_references>\n")]
 
 
-def mention_servers(a: Assembly, config: Config) -> None:
+def mention_servers(builder: ContextBuilder, config: Config) -> None:
     enabled: dict[str, bool] = {}
     for source in config.sources:
         table = source.values.get("mcp")
@@ -47,4 +49,6 @@ def mention_servers(a: Assembly, config: Config) -> None:
             switch = dig(server, "enabled")
             enabled[name] = switch if isinstance(switch, bool) else enabled.get(name, True)
     if names := [name for name, on in enabled.items() if on]:
-        a.notice(f"MCP servers are not started, so their tools and instructions are missing here: {series(names)}.")
+        builder.notice(
+            f"MCP servers are not started, so their tools and instructions are missing here: {series(names)}."
+        )

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from whatloads.agents.flaws import defects
-from whatloads.agents.flaws.defects import Defect
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
 from whatloads.formats.settings import Settings
 
 _ACTIONS = ("allow", "ask", "deny")

@@ -7,18 +7,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws import defects
-from whatloads.agents.flaws.defects import Defect
-from whatloads.agents.flaws.files import flag_encoding, flag_link
-from whatloads.agents.flaws.imports import flag_outside, leads_out
-from whatloads.agents.flaws.text import text_of, whole_text
 from whatloads.agents.opencode import definitions, ladder, permissions, schema
 from whatloads.agents.opencode.definitions import Definition
 from whatloads.agents.opencode.layout import Layout
 from whatloads.disk.store import LARGEST_FILE
-from whatloads.formats.front_matter import Fault, OverLimit
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems.files import report_encoding, report_link
+from whatloads.engine.problems.imports import leads_out, report_outside
+from whatloads.engine.problems.text import text_of, whole_text
+from whatloads.formats.front_matter import OverLimit, ParseError
 from whatloads.formats.settings import Settings, dig, json_with_comments, line_of_key, merged, strict_json
 from whatloads.formats.text import as_utf8, is_utf16, trim
 from whatloads.model import Code
@@ -46,9 +46,9 @@ class Entry(NamedTuple):
     def line(self) -> int | None:
         return line_of_key(self.source.data, self.text) if self.source.path else None
 
-    def is_filled_in(self, a: Assembly) -> bool:
+    def is_filled_in(self, builder: ContextBuilder) -> bool:
         """Whether a variable or a file gave its text, which may then differ elsewhere."""
-        written = text_of(a, self.source.path or "")
+        written = text_of(builder, self.source.path or "")
         return ("{env:" in written or "{file:" in written) and json.dumps(self.text, ensure_ascii=False) not in written
 
 
@@ -74,8 +74,8 @@ class Config:
         return self.included.get((definition.path, definition.values.get(key, "")), definition.path)
 
 
-def load(a: Assembly, layout: Layout) -> Config:
-    loader = _Loader(a, layout)
+def load(builder: ContextBuilder, layout: Layout) -> Config:
+    loader = _Loader(builder, layout)
     config = loader.config
     if layout.global_folder:
         loader.global_files(layout.global_folder)
@@ -86,11 +86,11 @@ def load(a: Assembly, layout: Layout) -> Config:
     for folder in layout.own_folders:
         if folder != layout.global_folder or folder == layout.custom_folder:
             loader.folder(folder)
-        config.agents += definitions.agent_files(a, folder)
-        config.commands += definitions.command_files(a, folder)
+        config.agents += definitions.agent_files(builder, folder)
+        config.commands += definitions.command_files(builder, folder)
     loader.inline()
     loader.folder(
-        a.machine.system_folder(
+        builder.machine.system_folder(
             "etc/opencode", darwin="Library/Application Support/opencode", win32="ProgramData/opencode"
         )
     )
@@ -102,13 +102,13 @@ def load(a: Assembly, layout: Layout) -> Config:
 
 
 class _Loader:
-    def __init__(self, a: Assembly, layout: Layout) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder, layout: Layout) -> None:
+        self._builder = builder
         self._layout = layout
         self.config = Config()
 
     def global_files(self, folder: str) -> None:
-        a = self._a
+        builder = self._builder
         found = (self.file(paths.child(folder, name)) for name in ("config.json", *FILE_NAMES))
         sources = list(filter(None, found))
         lists = [source for source in sources if "instructions" in source.values]
@@ -116,11 +116,11 @@ class _Loader:
             replaced = source in lists[:-1]
             self.add(source, with_instructions=not replaced)
             if replaced:
-                winner = a.show(lists[-1].path or "")
-                a.notice(f"Its instructions are replaced by those of {winner}, not added to them.", source.path)
+                winner = builder.show(lists[-1].path or "")
+                builder.notice(f"Its instructions are replaced by those of {winner}, not added to them.", source.path)
                 message = f"These instructions do not load, because the list in {winner} replaces them."
                 fix, line = f"Move the entries to {winner}.", line_of_key(source.data, "instructions")
-                a.flag(Code.IGNORED_SETTING, source.path or folder, f"by:{winner}", message, fix, line=line)
+                builder.report(Code.IGNORED_SETTING, source.path or folder, f"by:{winner}", message, fix, line=line)
 
     def folder(self, folder: str) -> None:
         for name in FILE_NAMES:
@@ -128,27 +128,29 @@ class _Loader:
 
     def file(self, path: str) -> Source | None:
         source = self._read(path)
-        if isinstance(source, Fault):
-            definitions.refuse(self._a, path, source, is_sure=not self._is_personal(path, source.line))
+        if isinstance(source, ParseError):
+            definitions.refuse(self._builder, path, source, is_sure=not self._is_personal(path, source.line))
             return None
         return source
 
     def _is_personal(self, path: str, line: int | None) -> bool:
         """Whether a line rests on what each user brings: a variable that is not seen here, or a file with a key."""
-        if not self._a.audit or not line:
+        if not self._builder.audit or not line:
             return False
-        text = "".join(whole_text(self._a, path).split("\n")[line - 1 : line])
-        return ("{env:" in text and not self._a.situation.home) or ("{file:" in text and not _PROSE_KEY.search(text))
+        text = "".join(whole_text(self._builder, path).split("\n")[line - 1 : line])
+        return ("{env:" in text and not self._builder.scenario.home) or (
+            "{file:" in text and not _PROSE_KEY.search(text)
+        )
 
     def inline(self) -> None:
-        if text := self._a.machine.variables.get(INLINE):
+        if text := self._builder.machine.variables.get(INLINE):
             source = self._source(None, text)
             if isinstance(source, OverLimit):
-                self._a.hit_limit(self._a.naming.root, f"${INLINE} is too complex ({source.cause})")
-            elif isinstance(source, Fault):
-                self._a.notice(f"OpenCode would refuse to start: in ${INLINE}, {source.cause}.")
+                self._builder.hit_limit(self._builder.naming.root, f"${INLINE} is too complex ({source.cause})")
+            elif isinstance(source, ParseError):
+                self._builder.notice(f"OpenCode would refuse to start: in ${INLINE}, {source.cause}.")
                 defect = Defect(None, f"in ${INLINE}, {source.cause}", f"variable:{INLINE}", "Mend the variable.")
-                defects.flag_refusal(self._a, None, defect)
+                defects.report_refusal(self._builder, None, defect)
             else:
                 self.add(source)
 
@@ -170,35 +172,35 @@ class _Loader:
             config.commands.append(definitions.command(name, path, command, in_settings=True))
 
     def finish_permission(self) -> None:
-        a, values = self._a, self.config.values
+        builder, values = self._builder, self.config.values
         permission = values.get("permission", {})
-        if text := a.machine.variables.get("OPENCODE_PERMISSION"):
+        if text := builder.machine.variables.get("OPENCODE_PERMISSION"):
             extra = strict_json(text.encode(errors="replace"))
-            if isinstance(extra, Fault) or not schema.is_permission(extra):
-                a.notice("$OPENCODE_PERMISSION is no JSON map of permissions, so it is skipped.")
+            if isinstance(extra, ParseError) or not schema.is_permission(extra):
+                builder.notice("$OPENCODE_PERMISSION is no JSON map of permissions, so it is skipped.")
                 defect = defects.wrong_type(None, "OPENCODE_PERMISSION", "a JSON map of permissions")
-                defects.flag(a, Code.IGNORED_SETTING, a.naming.root, defect, "The variable is skipped")
+                defects.report(builder, Code.IGNORED_SETTING, builder.naming.root, defect, "The variable is skipped")
             else:
                 permission = merged(permission, extra)
         values["permission"] = merged(permissions.from_tools(values.get("tools", {})), permission)
 
-    def _read(self, path: str) -> Source | Fault | None:
-        a = self._a
-        flag_link(a, path, Code.IGNORED_SETTING)
-        if not a.look(ladder.SETTINGS.title, path) or not (content := a.read(path)):
+    def _read(self, path: str) -> Source | ParseError | None:
+        builder = self._builder
+        report_link(builder, path, Code.IGNORED_SETTING)
+        if not builder.record_lookup(ladder.SETTINGS.title, path) or not (content := builder.read(path)):
             return None
         if is_utf16(content.data):
             return defects.bad_encoding(1, "it is saved as UTF-16, not UTF-8", "utf-16")
         source = self._source(path, content.parsed(as_utf8))
-        a.give_up_if_over_limit(path, source)
+        builder.give_up_if_over_limit(path, source)
         return source
 
-    def _source(self, path: str | None, written: str) -> Source | Fault:
-        variables = self._a.machine.variables
+    def _source(self, path: str | None, written: str) -> Source | ParseError:
+        variables = self._builder.machine.variables
         text = self._with_files(path, _VARIABLE.sub(lambda match: variables.get(match[1], ""), written))
-        return text if isinstance(text, Fault) else _parse(path, text)
+        return text if isinstance(text, ParseError) else _parse(path, text)
 
-    def _with_files(self, path: str | None, text: str) -> str | Fault:
+    def _with_files(self, path: str | None, text: str) -> str | ParseError:
         if "{file:" not in text:
             return text
         lines, room = [], LARGEST_FILE
@@ -206,8 +208,8 @@ class _Loader:
             pieces = [line] if line.lstrip().startswith("//") else _FILE.split(line)
             for index in range(1, len(pieces), 2):
                 written = pieces[index]
-                if path and _PROSE_KEY.search(line) and leads_out(self._a, written, paths.parent(path)):
-                    flag_outside(self._a, path, written, "The `{file:}` on this line", number)
+                if path and _PROSE_KEY.search(line) and leads_out(self._builder, written, paths.parent(path)):
+                    report_outside(self._builder, path, written, "The `{file:}` on this line", number)
                 included = self._included(path, written)
                 if included is None:
                     fix = "Correct the path, which counts from the folder of this settings file."
@@ -221,25 +223,25 @@ class _Loader:
         return "\n".join(lines)
 
     def _included(self, path: str | None, written: str) -> str | None:
-        a = self._a
-        target = self._layout.locate(written, paths.parent(path) if path else a.start)
-        if target is None or a.is_fenced_off(a.disk.real(target)):
+        builder = self._builder
+        target = self._layout.locate(written, paths.parent(path) if path else builder.working_dir)
+        if target is None or builder.is_fenced_off(builder.disk.real(target)):
             return ""
-        a.look(ladder.SETTINGS.title, target)
-        if (text := steps.utf8_text(a, target)) is None:
+        builder.record_lookup(ladder.SETTINGS.title, target)
+        if (text := steps.utf8_text(builder, target)) is None:
             return None
-        flag_encoding(a, target)
+        report_encoding(builder, target)
         if text := trim(text):
             self.config.included[path, text] = target
         return text
 
 
 @lru_cache(maxsize=32)
-def _parse(path: str | None, text: str) -> Source | Fault:
+def _parse(path: str | None, text: str) -> Source | ParseError:
     """Cached by the text, since what is parsed depends on variables and on other files too."""
     data = text.encode(errors="replace")
     values = json_with_comments(data)
-    if isinstance(values, Fault):
+    if isinstance(values, ParseError):
         return values
     values = schema.in_usual_spelling(values)
     if misfit := schema.settings_misfit(values):

@@ -7,16 +7,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws import defects
-from whatloads.agents.flaws.files import flag_long_skill
 from whatloads.agents.opencode import reads, skill_files
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.permissions import Rule, Rules
 from whatloads.agents.opencode.settings import Config
 from whatloads.agents.opencode.skill_files import Found
-from whatloads.agents.vendor_parts import placeholder, tag
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.files import report_long_skill
 from whatloads.formats.text import dictionary_order, line_count, trim
 from whatloads.model import Code, Evidence, Part, Skill, Status
 
@@ -38,10 +38,10 @@ class _Limits(NamedTuple):
 
 
 class Skills:
-    def __init__(self, a: Assembly, layout: Layout, config: Config) -> None:
-        self._a = a
-        self._found = skill_files.discover(a, layout, config)
-        self._cached = skill_files.cached(a, layout, config)
+    def __init__(self, builder: ContextBuilder, layout: Layout, config: Config) -> None:
+        self._builder = builder
+        self._found = skill_files.discover(builder, layout, config)
+        self._cached = skill_files.cached(builder, layout, config)
         limits = config.values.get("tool_output", {})
         most_lines = min(limits.get("max_lines", reads.MOST_LINES), sys.maxsize)
         self._limits = _Limits(most_lines, limits.get("max_bytes", reads.MOST_BYTES))
@@ -52,7 +52,7 @@ class Skills:
         self._refused: set[str] = set()
 
     def index(self, rules: Rules) -> list[Part]:
-        entries, self._refused = self._a.once(_entries, tuple(self.by_name.values()), rules.written)
+        entries, self._refused = self._builder.once(_entries, tuple(self.by_name.values()), rules.written)
         self._entries = {entry.label: entry.text for entry in entries if entry.is_entry}
         if rules.removing("skill"):
             return []
@@ -62,90 +62,100 @@ class Skills:
         )
 
     def use(self, name: str, rules: Rules) -> list[Part]:
-        a = self._a
+        builder = self._builder
         skill = self.by_name.get(name)
         if skill is None and name != BUILT_IN_SKILL:
             if any(other.name == name for other in self._cached):
-                a.notice(f'The skill "{name}" is only in the cache, and its index is not fetched, so nothing loads.')
+                builder.notice(
+                    f'The skill "{name}" is only in the cache, and its index is not fetched, so nothing loads.'
+                )
             else:
-                a.unknown_skill(name, (other for other in self.by_name if other not in self._refused))
+                builder.unknown_skill(name, (other for other in self.by_name if other not in self._refused))
             return []
         path = skill.path if skill else None
         if refusal := rules.refusal("skill", name):
-            a.notice(f'The model cannot use the skill "{name}": {refusal}.', path)
+            builder.notice(f'The model cannot use the skill "{name}": {refusal}.', path)
             return []
         if (rule := rules.deciding("skill", name)).action == "ask":
-            a.notice(f"Shown as if you approve the skill: {rule} asks first, and opencode run rejects it.", path)
+            builder.notice(f"Shown as if you approve the skill: {rule} asks first, and opencode run rejects it.", path)
         if skill is None:
             return [placeholder("The built-in skill")]
         self.used.add(skill.path)
-        a.judge(skill.path, Status.LOADED, "the model asks for it, and the skill tool returns its body.")
-        whole = _result(self._a, skill)
+        builder.set_status(skill.path, Status.LOADED, "the model asks for it, and the skill tool returns its body.")
+        whole = _result(self._builder, skill)
         kept, cut = self._limits.kept(whole), ""
         if kept != whole:
             cut = self._judge_cut(skill, kept)
-        part = a.part("Skills in use", skill.path, f"{kept}\n", label=name, cut=cut)
+        part = builder.part("Skills in use", skill.path, f"{kept}\n", label=name, cut=cut)
         return [part, placeholder("Note on the cut", 85)] if cut else [part]
 
     def record(self, commands: Container[str]) -> None:
-        a = self._a
+        builder = self._builder
         for skill in self._found:
             winner = self.by_name[skill.name]
             if winner is not skill:
                 self._lose(skill, winner)
-            elif a.audit and skill.name not in self._refused:
-                self._flag_if_long(skill)
-        bodies = () if a.only_counted else a.once(_bodies, tuple(self._found), self._limits)
+            elif builder.audit and skill.name not in self._refused:
+                self._report_if_long(skill)
+        bodies = () if builder.only_counted else builder.once(_bodies, tuple(self._found), self._limits)
         for skill, body in zip(self._found, bodies, strict=False):
             winner = self.by_name[skill.name]
-            a.skills.append(
+            builder.skills.append(
                 Skill(
                     skill.name,
-                    a.show(skill.path),
-                    a.show(skill.shelf),
+                    builder.show(skill.path),
+                    builder.show(skill.shelf),
                     skill.description or "",
                     entry=self._entries.get(skill.name, "") if winner is skill else "",
                     body=body,
                     by_model=winner is skill and skill.name not in self._refused,
                     by_typing=winner is skill and skill.name not in commands,
                     active=skill.path in self.used,
-                    shadowed_by=None if winner is skill else a.show(winner.path),
+                    shadowed_by=None if winner is skill else builder.show(winner.path),
                 )
             )
         known = {skill.path for skill in self._found}
         for skill in (skill for skill in self._cached if skill.path not in known):
             reason = "it is a cached copy, used only while an index in skills.urls names it, and none is fetched here."
-            a.judge(skill.path, Status.WAITING, reason, text=skill.body)
-            body = f"{self._limits.kept(_result(self._a, skill))}\n"
-            a.skills.append(
-                Skill(skill.name, a.show(skill.path), a.show(skill.shelf), skill.description or "", "", body)
+            builder.set_status(skill.path, Status.WAITING, reason, text=skill.body)
+            body = f"{self._limits.kept(_result(self._builder, skill))}\n"
+            builder.skills.append(
+                Skill(
+                    skill.name, builder.show(skill.path), builder.show(skill.shelf), skill.description or "", "", body
+                )
             )
 
     def _lose(self, skill: Found, winner: Found) -> None:
-        a = self._a
+        builder = self._builder
         if (skill.description, skill.body) == (winner.description, winner.body):
-            steps.shadow(a, skill.path, winner.path, skill.name, "the same text")
+            steps.shadow(builder, skill.path, winner.path, skill.name, "the same text")
             return
-        reason = f'{a.show(winner.path)} has the same name, "{skill.name}", and is the likelier winner of a race.'
-        a.judge(skill.path, Status.SHADOWED, reason, evidence=Evidence.ASSUMED, cause=winner.path, text=skill.body)
-        text = f'It shares the name "{skill.name}" with {a.show(winner.path)}. Which one OpenCode keeps is a race.'
-        a.notice(text, skill.path)
-        message = f"Chance decides whether the model gets this skill or its namesake, {a.show(winner.path)}."
+        reason = f'{builder.show(winner.path)} has the same name, "{skill.name}", and is the likelier winner of a race.'
+        builder.set_status(
+            skill.path, Status.SHADOWED, reason, evidence=Evidence.ASSUMED, cause=winner.path, text=skill.body
+        )
+        text = (
+            f'It shares the name "{skill.name}" with {builder.show(winner.path)}. Which one OpenCode keeps is a race.'
+        )
+        builder.notice(text, skill.path)
+        message = f"Chance decides whether the model gets this skill or its namesake, {builder.show(winner.path)}."
         fix = "Rename one of the two, or make one a link to the other."
-        a.flag(Code.SHADOWED, skill.path, f"by:{a.show(winner.path)}", message, fix)
+        builder.report(Code.SHADOWED, skill.path, f"by:{builder.show(winner.path)}", message, fix)
 
-    def _flag_if_long(self, skill: Found) -> None:
-        if texts := _whole_and_sent(skill, self._limits.kept(_result(self._a, skill))):
+    def _report_if_long(self, skill: Found) -> None:
+        if texts := _whole_and_sent(skill, self._limits.kept(_result(self._builder, skill))):
             line = line_count(texts[1])
-            flag_long_skill(self._a, skill.path, self._limit, f"all after line {line:,} is lost", line)
+            report_long_skill(self._builder, skill.path, self._limit, f"all after line {line:,} is lost", line)
 
     def _judge_cut(self, skill: Found, kept: str) -> str:
         if texts := _whole_and_sent(skill, kept):
-            return steps.judge_cut(self._a, skill.path, *texts, self._limit)
+            return steps.mark_truncated(self._builder, skill.path, *texts, self._limit)
         return "the lines after its body are lost"
 
 
-def _entries(a: Assembly, skills: Iterable[Found], permissions: Iterable[Rule]) -> tuple[list[Part], set[str]]:
+def _entries(
+    builder: ContextBuilder, skills: Iterable[Found], permissions: Iterable[Rule]
+) -> tuple[list[Part], set[str]]:
     """The index, and the names that a permission refuses."""
     by_name, rules = {skill.name: skill for skill in skills}, Rules(permissions)
     entries, refused = [], set()
@@ -155,28 +165,30 @@ def _entries(a: Assembly, skills: Iterable[Found], permissions: Iterable[Rule]) 
             entries += [] if refusal else [placeholder("The built-in skill's entry", _BUILT_IN_TOKENS)]
         elif refusal:
             refused.add(name)
-            a.judge(skill.path, Status.EXCLUDED, f"{refusal}; typing /{name} still sends it.", text=skill.body)
+            builder.set_status(
+                skill.path, Status.EXCLUDED, f"{refusal}; typing /{name} still sends it.", text=skill.body
+            )
         elif skill.description is None:
             reason = "it has no description, so it is not listed; it still loads by name."
-            a.judge(skill.path, Status.EXCLUDED, reason, text=skill.body)
+            builder.set_status(skill.path, Status.EXCLUDED, reason, text=skill.body)
             defect = defects.missing(1, "it has no description", "description")
-            defects.flag(a, Code.SKILL_DROPPED, skill.path, defect, "The model is not told of this skill")
+            defects.report(builder, Code.SKILL_DROPPED, skill.path, defect, "The model is not told of this skill")
         else:
             text = f"  <skill>\n    <name>{name}</name>\n    <description>{skill.description}</description>\n"
             text += f"    <location>{escape(skill.path)}</location>\n  </skill>\n"
-            entries.append(a.entry("Skill index", skill.path, text, name))
+            entries.append(builder.entry("Skill index", skill.path, text, name))
             reason = f"its name and description are in the index; the skill tool or /{name} sends its body."
-            a.judge(skill.path, Status.LISTED, reason, text=skill.body)
+            builder.set_status(skill.path, Status.LISTED, reason, text=skill.body)
     return entries, refused
 
 
-def _bodies(a: Assembly, skills: Iterable[Found], limits: _Limits) -> list[str]:
-    return [f"{limits.kept(_result(a, skill))}\n" for skill in skills]
+def _bodies(builder: ContextBuilder, skills: Iterable[Found], limits: _Limits) -> list[str]:
+    return [f"{limits.kept(_result(builder, skill))}\n" for skill in skills]
 
 
-def _result(a: Assembly, skill: Found) -> str:
+def _result(builder: ContextBuilder, skill: Found) -> str:
     folder = paths.parent(skill.path)
-    others = (path for path in a.walk(folder) if not path.endswith("/SKILL.md"))
+    others = (path for path in builder.walk(folder) if not path.endswith("/SKILL.md"))
     files = "\n".join(f"<file>{path}</file>" for path in islice(others, _MOST_FILES))
     return (
         f'<skill_content name="{skill.name}">\n# Skill: {skill.name}\n\n{trim(skill.body)}\n\n'

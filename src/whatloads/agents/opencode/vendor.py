@@ -1,7 +1,7 @@
 """The sizes of OpenCode's own texts, in o200k tokens."""
 
 from whatloads.agents.opencode.permissions import Rules
-from whatloads.agents.vendor_parts import placeholder
+from whatloads.engine.builtin_parts import placeholder
 from whatloads.model import Part
 
 ENVIRONMENT = placeholder("Model name and environment", 85)

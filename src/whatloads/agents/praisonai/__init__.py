@@ -1,7 +1,5 @@
 """PraisonAI. Its commands use the rules engine; its session class and its library also have the context loader."""
 
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.praisonai import context_files, instructions, ladder, prompt, settings, survey
 from whatloads.agents.praisonai.attacher import Attacher
 from whatloads.agents.praisonai.files import NotUtf8Error
@@ -10,33 +8,35 @@ from whatloads.agents.praisonai.pieces import Piece, text_of
 from whatloads.agents.praisonai.prompt import Prompt, escaped
 from whatloads.agents.praisonai.rules_text import SYSTEM_BUDGET, Rules
 from whatloads.agents.praisonai.scoping import SCOPING
-from whatloads.agents.spec import Agent, Option
-from whatloads.agents.vendor_parts import placeholder, tag
+from whatloads.engine import steps
+from whatloads.engine.agent import Agent, Option
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.model import Code, Evidence
 
 
-def assemble(a: Assembly) -> None:
-    launch = Launch(a)
+def assemble(builder: ContextBuilder) -> None:
+    launch = Launch(builder)
     launch.explain()
-    out = Prompt(a)
+    out = Prompt(builder)
     if launch.id == "library":
-        _library(a, launch, out)
+        _library(builder, launch, out)
     else:
-        _conversation(a, launch, out)
-    for name in a.situation.skills:
-        a.unknown_skill(name, ())
+        _conversation(builder, launch, out)
+    for name in builder.scenario.skills:
+        builder.unknown_skill(name, ())
     out.finish()
-    a.credit_link_targets()
-    survey.explain(a, launch)
+    builder.credit_link_targets()
+    survey.explain(builder, launch)
 
 
-def _conversation(a: Assembly, launch: Launch, out: Prompt) -> None:
-    named = instructions.load(a, launch)
-    context = context_files.load(a, launch) if launch.has_loader else []
-    rules = Rules(a, launch)
+def _conversation(builder: ContextBuilder, launch: Launch, out: Prompt) -> None:
+    named = instructions.load(builder, launch)
+    context = context_files.load(builder, launch) if launch.has_loader else []
+    rules = Rules(builder, launch)
     task = "\n\n# Task:\n"
 
-    if launch.id == "chat" and not launch.no_rules and (budget := settings.chat_budget(a)) is not None:
+    if launch.id == "chat" and not launch.no_rules and (budget := settings.chat_budget(builder)) is not None:
         out.send(prompt.CHAT_RULES, rules.within(budget, "the rules ahead of the base prompt"), after="\n\n")
     out.add(placeholder("Base prompt", launch.surface.base_tokens))
     out.send(prompt.INSTRUCTIONS, named, before="# Project Instructions\n", after="\n\n")
@@ -47,50 +47,52 @@ def _conversation(a: Assembly, launch: Launch, out: Prompt) -> None:
     out.send(prompt.SYSTEM_RULES, active, before="## Rules (Guidelines you must follow)\n", after="\n\n")
     has_second_copy = launch.id == "run" and not launch.no_rules
     in_message = rules.within(settings.EXTRA_COPY_BUDGET, "the user message's rules") if has_second_copy else []
-    fired = rules.fired_by(text_of(in_message) + task + a.situation.message)
+    fired = rules.fired_by(text_of(in_message) + task + builder.scenario.message)
     heading = "## Path-Scoped Rules (apply to the files being worked on)\n"
     out.send(prompt.GLOB_RULES, fired, before=heading, after="\n")
     out.add(placeholder("Tool definitions", launch.surface.tool_tokens))
 
     for place in (prompt.USER_RULES, prompt.REPEATED_RULES)[: 1 + launch.repeats_message]:
         out.send(place, in_message, after=task)
-        if a.situation.message:
-            out.add(a.chat(f"{a.situation.message}\n"))
+        if builder.scenario.message:
+            out.add(builder.chat(f"{builder.scenario.message}\n"))
 
-    attacher = Attacher(a, launch, named + context) if launch.has_attacher and not launch.opt_out else None
-    for path in a.situation.attachments:
+    attacher = Attacher(builder, launch, named + context) if launch.has_attacher and not launch.opt_out else None
+    for path in builder.scenario.attachments:
         rules.idle_for(path)
         cause = f"{launch.opt_out} turns attaching off" if launch.opt_out else f"{launch.surface.name} attaches nothing"
         if (attached := attacher.touch(path) if attacher else []) is not None:
-            _read(a, out, path, attached)
-        a.idle(path, f"{cause} on a read")
+            _read(builder, out, path, attached)
+        builder.explain_no_effect(path, f"{cause} on a read")
 
 
-def _read(a: Assembly, out: Prompt, path: str, attached: list[Piece]) -> None:
+def _read(builder: ContextBuilder, out: Prompt, path: str, attached: list[Piece]) -> None:
     """The tool's answer is one JSON string: the file's numbered lines, then what is attached."""
-    lines = (steps.attached_text(a, path) or "").splitlines()
+    lines = (steps.attached_text(builder, path) or "").splitlines()
     numbered = "\n".join(f"{number:6}\t{line}" for number, line in enumerate(lines, 1))
     if numbered:
-        out.add(a.chat(f'"{escaped(numbered)}' + '"\n' * (not text_of(attached)), path))
+        out.add(builder.chat(f'"{escaped(numbered)}' + '"\n' * (not text_of(attached)), path))
     elif text_of(attached):
         out.add(tag('"'))
     out.send(prompt.ATTACHED, attached, before=escaped("\n\n"), after='"\n', trigger=path, as_json=True)
 
 
-def _library(a: Assembly, launch: Launch, out: Prompt) -> None:
+def _library(builder: ContextBuilder, launch: Launch, out: Prompt) -> None:
     """What `load_context_files` and one attacher return; the program that calls them frames it."""
     try:
-        context = context_files.load(a, launch)
+        context = context_files.load(builder, launch)
     except NotUtf8Error as error:
-        a.notice("It is not UTF-8, so the loader raises an error and its caller would refuse to start.", error.path)
+        builder.notice(
+            "It is not UTF-8, so the loader raises an error and its caller would refuse to start.", error.path
+        )
         message = "This file is not saved as UTF-8, so the loader raises an error in the program that calls it."
-        a.flag(Code.AGENT_REFUSES, error.path, "encoding", message, "Save the file as UTF-8.")
-        for path in a.situation.attachments:
-            a.idle(path, "the loader fails before any read")
+        builder.report(Code.AGENT_REFUSES, error.path, "encoding", message, "Save the file as UTF-8.")
+        for path in builder.scenario.attachments:
+            builder.explain_no_effect(path, "the loader fails before any read")
         return
     out.send(prompt.CONTEXT, context)
-    attacher = Attacher(a, launch, context)
-    for path in a.situation.attachments:
+    attacher = Attacher(builder, launch, context)
+    for path in builder.scenario.attachments:
         out.send(prompt.ATTACHED, attacher.touch(path) or [], before="\n", trigger=path)
 
 
@@ -111,7 +113,7 @@ AGENT = Agent(
         Option("context_paths", "library, host: the files to load in place of discovery", is_list=True),
         Option("max_chars", "library: characters that reads attach in all; 0 is no limit", is_number=True),
     ),
-    persona_key=None,
+    definition_option=None,
     message_hint="file names, which fire glob rules when a model is set",
     first_file="AGENTS.md",
     assemble=assemble,

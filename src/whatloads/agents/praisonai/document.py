@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from whatloads.agents.praisonai.files import as_text
-from whatloads.formats.front_matter import Fault, compose, parse_yaml
+from whatloads.formats.front_matter import ParseError, compose, parse_yaml
 from whatloads.formats.text import BOM
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,4000}")
@@ -22,7 +22,7 @@ class Document:
     globs: tuple[str, ...] = ()
     description: str | None = None
     lines: Mapping[str, int] = field(default_factory=dict)
-    fault: Fault | None = None
+    fault: ParseError | None = None
     """Why the rule silently turns manual."""
 
     @property
@@ -42,19 +42,19 @@ def parse(data: bytes) -> Document:
     if next(fences, None) != 0 or (close := next(fences, None)) is None:
         return Document(text, 0, len(text))
     keys = _keys("".join(lines[1:close]))
-    if isinstance(keys, Fault):
+    if isinstance(keys, ParseError):
         return Document(text, 0, len(text), "manual", fault=keys)
     body = "".join(lines[close + 1 :]).lstrip()
     start = len(text) - len(body)
     return Document(text, start, start + len(body.rstrip()), **keys)
 
 
-def _keys(block: str) -> dict[str, Any] | Fault:
+def _keys(block: str) -> dict[str, Any] | ParseError:
     import yaml
 
     header = parse_yaml(block)
     if header.fault:
-        return Fault(header.fault.line, f"its front matter is not usable YAML ({header.fault.cause})")
+        return ParseError(header.fault.line, f"its front matter is not usable YAML ({header.fault.cause})")
     values: dict[str, Any] = dict(header.values)
     # The shared reader bounds the work and finds the lines, but `yes`, `1.0` and `0x10` need YAML 1.1's types.
     construct: Any = yaml.constructor.SafeConstructor().construct_object
@@ -76,14 +76,14 @@ def _keys(block: str) -> dict[str, Any] | Fault:
         activation = str(values.get("activation", "always"))
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         mark = getattr(error, "problem_mark", None)
-        return Fault(2 + (mark.line if mark else 0), "a value in its front matter needs quotes")
+        return ParseError(2 + (mark.line if mark else 0), "a value in its front matter needs quotes")
 
     if "priority" in values and type(values["priority"]) is not int:
-        return Fault(header.lines["priority"], "priority is not a whole number")
+        return ParseError(header.lines["priority"], "priority is not a whole number")
     globs = values.get("globs", [])
     if not isinstance(globs, list) or None in globs:
         shape = "empty" if globs is None else "a string" if isinstance(globs, str) else "something else"
-        return Fault(header.lines["globs"], f"globs must be a list of patterns and is {shape}")
+        return ParseError(header.lines["globs"], f"globs must be a list of patterns and is {shape}")
     return {
         "activation": activation,
         "priority": values.get("priority"),

@@ -4,12 +4,12 @@ import posixpath
 import re
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws.imports import flag_too_deep
 from whatloads.agents.praisonai import audit
 from whatloads.agents.praisonai.files import decoded, locate
 from whatloads.agents.praisonai.pieces import Origin, Piece, head, stripped
 from whatloads.agents.praisonai.rules import ENDINGS, Rule
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.imports import report_too_deep
 from whatloads.model import Status
 
 LARGEST_RULE = 12_000
@@ -20,13 +20,13 @@ MOST_IMPORTS = 20_000
 _IMPORT = re.compile(r"@(?<!`@)((?:~/)?[\w./-]+)(?!`)")  # with a plain first character, the search is quick
 
 
-def body(a: Assembly, rule: Rule, origin: Origin) -> list[Piece]:
+def body(builder: ContextBuilder, rule: Rule, origin: Origin) -> list[Piece]:
     """Trimmed; none if it has no text."""
     start, end = rule.document.start, rule.document.end
     if rule.is_root_file and start == end:
         start, end = 0, len(origin.text)  # a root file that is all front matter is sent whole
-    expansion = _Expansion(a, rule.path)
-    expansion.add(origin, paths.parent(a.disk.real(rule.path) if rule.is_root_file else rule.path), start, end)
+    expansion = _Expansion(builder, rule.path)
+    expansion.add(origin, paths.parent(builder.disk.real(rule.path) if rule.is_root_file else rule.path), start, end)
     pieces = expansion.pieces
     if expansion.length > LARGEST_RULE:
         limit = f"a rule ends at {LARGEST_RULE:,} characters, imports included"
@@ -34,15 +34,15 @@ def body(a: Assembly, rule: Rule, origin: Origin) -> list[Piece]:
     pieces = stripped(pieces)
     if any(piece.text for piece in pieces):
         return pieces
-    a.judge(rule.path, Status.EXCLUDED, "it has no text.")
+    builder.set_status(rule.path, Status.EXCLUDED, "it has no text.")
     return []
 
 
 class _Expansion:
     """The agent detects neither repeats nor cycles. Past the cut they change nothing, so there they are skipped."""
 
-    def __init__(self, a: Assembly, rule: str) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder, rule: str) -> None:
+        self._builder = builder
         self._rule = rule
         self._seen = {rule}
         self._imports = 0
@@ -66,7 +66,7 @@ class _Expansion:
     def _gives_up(self) -> bool:
         self._imports += 1
         if self._imports > MOST_IMPORTS and self.length <= LARGEST_RULE:
-            self._a.give_up(self._rule, f"it has more than the {MOST_IMPORTS:,} imports that whatloads expands")
+            self._builder.give_up(self._rule, f"it has more than the {MOST_IMPORTS:,} imports that whatloads expands")
         return self._imports > MOST_IMPORTS
 
     def _keep(self, origin: Origin, start: int, end: int) -> None:
@@ -75,44 +75,51 @@ class _Expansion:
             self.length += end - start
 
     def _imported(self, importer: Origin, folder: str, written: str, line: int) -> Origin | None:
-        a = self._a
+        builder = self._builder
         path = self._target(folder, written)
-        if a.audit:
-            audit.mention(a, importer.path, written, line, path)
+        if builder.audit:
+            audit.mention(builder, importer.path, written, line, path)
         if not path:
             return None
-        if not a.disk.is_file(path):
-            if written.rstrip(".").endswith(ENDINGS) and not a.is_fenced_off(path):
+        if not builder.disk.is_file(path):
+            if written.rstrip(".").endswith(ENDINGS) and not builder.is_fenced_off(path):
                 cause = (
-                    "the full stop counts as part of it" if written.endswith(".") else f"{a.show(path)} is not there"
+                    "the full stop counts as part of it"
+                    if written.endswith(".")
+                    else f"{builder.show(path)} is not there"
                 )
-                a.notice(f"The import @{written} stays as text: {cause}.", importer.path, line)
+                builder.notice(f"The import @{written} stays as text: {cause}.", importer.path, line)
             return None
-        place = f"{a.show(importer.path)} imports it on line {line}"
+        place = f"{builder.show(importer.path)} imports it on line {line}"
         if importer.depth >= DEEPEST:
-            a.judge(path, Status.EXCLUDED, f"{place}, past the {DEEPEST} levels that are inlined.", cause=importer.path)
+            builder.set_status(
+                path, Status.EXCLUDED, f"{place}, past the {DEEPEST} levels that are inlined.", cause=importer.path
+            )
             if path not in self._seen:
-                flag_too_deep(a, importer.path, written, line, DEEPEST)
+                report_too_deep(builder, importer.path, written, line, DEEPEST)
             return None
         if path in self._seen and self.length > LARGEST_RULE:
             return None
         self._seen.add(path)
-        if not (content := a.read(path)) or (text := decoded(a, path, content, "its import stays as text")) is None:
+        if (
+            not (content := builder.read(path))
+            or (text := decoded(builder, path, content, "its import stays as text")) is None
+        ):
             return None
         if not text.strip():
-            a.judge(path, Status.EXCLUDED, "it is empty.")
+            builder.set_status(path, Status.EXCLUDED, "it is empty.")
         elif not _IMPORT.sub("", text).strip():
-            a.judge(path, Status.SHADOWED, f"{place}, and it holds nothing but imports of its own.")
+            builder.set_status(path, Status.SHADOWED, f"{place}, and it holds nothing but imports of its own.")
         return Origin(path, text, place, f"imported, line {line}", importer.depth + 1, cause=importer.path)
 
     def _target(self, folder: str, written: str) -> str | None:
-        a = self._a
+        builder = self._builder
         if written.startswith("~/"):
-            path = a.machine.home and locate(a, a.machine.home, written[2:])
+            path = builder.machine.home and locate(builder, builder.machine.home, written[2:])
         else:
-            if a.probe and not written.startswith("./"):
-                a.probe.varies_by_folder = True
-            path = locate(a, folder if written.startswith("./") else a.start, written)
-        if path and not a.disk.kind(path) and not posixpath.splitext(path)[1]:
+            if builder.probe and not written.startswith("./"):
+                builder.probe.varies_by_folder = True
+            path = locate(builder, folder if written.startswith("./") else builder.working_dir, written)
+        if path and not builder.disk.kind(path) and not posixpath.splitext(path)[1]:
             return f"{path}.md"
         return path

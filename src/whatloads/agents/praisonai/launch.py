@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from whatloads.agents.assembly import Assembly
+from whatloads.engine.builder import ContextBuilder
 from whatloads.model import Code
 from whatloads.wording import series
 
@@ -35,11 +35,11 @@ _UNKNOWN_FLAGS = {
 
 
 class Launch:
-    def __init__(self, a: Assembly) -> None:
-        self._a = a
-        self.id = a.options.get("surface", "run")
+    def __init__(self, builder: ContextBuilder) -> None:
+        self._builder = builder
+        self.id = builder.options.get("surface", "run")
         self.surface = SURFACES[self.id]
-        self.options = {key: value for key, value in a.options.items() if key in self.surface.options}
+        self.options = {key: value for key, value in builder.options.items() if key in self.surface.options}
         self.has_loader = self.id in ("session", "host", "library")
         self.has_attacher = self.id in ("session", "library", "run-json")
         self.no_rules = self.options.get("no_rules") == "true"
@@ -52,42 +52,46 @@ class Launch:
         """A model that is reached through LiteLLM gets the user message twice."""
 
     def explain(self) -> None:
-        a = self._a
+        builder = self._builder
         if self.id == "run":
-            a.notice(
+            builder.notice(
                 "This is praisonai run, which uses the rules engine. The loader that its Context Files page describes "
                 "(~/.praisonai/AGENTS.md, the walk from the git root, nested files) is used at start by no command: "
                 "see it with --set surface=session or --set surface=library."
             )
         if self.id == "host":
-            a.notice(
+            builder.notice(
                 "This is configure_host without agents=, known from source alone; with agents= it loads no context."
             )
-        for key, value in a.options.items():
+        for key, value in builder.options.items():
             if key == "surface" or key in self.options or (key, value) in _DEFAULT_SWITCHES:
                 continue
             if self.id in _UNKNOWN_FLAGS.get(key, ()):
                 flag = "--" + key.replace("_", "-")
-                a.notice(f"{self.surface.name} has no {flag} and would refuse to start; this is the prompt without it.")
+                builder.notice(
+                    f"{self.surface.name} has no {flag} and would refuse to start; this is the prompt without it."
+                )
                 message = f"The command would refuse to start, because it has no option `{flag}`."
-                a.flag(Code.AGENT_REFUSES, a.start, f"key:{key}", message, f"Leave out `{flag}`.")
+                builder.report(Code.AGENT_REFUSES, builder.working_dir, f"key:{key}", message, f"Leave out `{flag}`.")
             else:
                 takers = series(name for name, surface in SURFACES.items() if key in surface.options)
-                a.notice(f"The option {key} has no effect on the surface {self.id}, only on {takers}.")
+                builder.notice(f"The option {key} has no effect on the surface {self.id}, only on {takers}.")
         if self.no_rules:
-            a.notice("--no-rules does not stop the rules: the copy in the system message stays.")
+            builder.notice("--no-rules does not stop the rules: the copy in the system message stays.")
         if self._says_no_rules() and self.id != "run-json":
-            a.notice("PRAISON_NO_RULES has no effect here: it only stops the instructions and attacher of run-json.")
+            builder.notice(
+                "PRAISON_NO_RULES has no effect here: it only stops the instructions and attacher of run-json."
+            )
         if self._says_no_context() and self.id != "session":
-            a.notice("PRAISON_NO_CONTEXT has no effect here: only the surface session reads it.")
-        if self.id == "run" and ("@rule:" in a.situation.message or "@file:" in a.situation.message):
-            a.notice("What a mention such as @rule: or @file: adds to the message is not modelled.")
+            builder.notice("PRAISON_NO_CONTEXT has no effect here: only the surface session reads it.")
+        if self.id == "run" and ("@rule:" in builder.scenario.message or "@file:" in builder.scenario.message):
+            builder.notice("What a mention such as @rule: or @file: adds to the message is not modelled.")
 
     def _says_no_rules(self) -> bool:
-        return self._a.machine.variables.get("PRAISON_NO_RULES", "").strip().lower() in ("1", "true", "yes")
+        return self._builder.machine.variables.get("PRAISON_NO_RULES", "").strip().lower() in ("1", "true", "yes")
 
     def _says_no_context(self) -> bool:
-        return self._a.machine.variables.get("PRAISON_NO_CONTEXT", "").lower() == "true"
+        return self._builder.machine.variables.get("PRAISON_NO_CONTEXT", "").lower() == "true"
 
     def _opt_out(self) -> str:
         if self.id == "run-json":
@@ -100,6 +104,6 @@ class Launch:
         if self.id != "run-json":
             return int(self.options.get("context_token_budget", self.options.get("max_chars", CONTEXT_BUDGET)))
         try:
-            return int(self._a.machine.variables.get("PRAISON_CONTEXT_BUDGET", ""))
+            return int(self._builder.machine.variables.get("PRAISON_CONTEXT_BUDGET", ""))
         except ValueError:
             return 0

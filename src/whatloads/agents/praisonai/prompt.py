@@ -4,11 +4,11 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
 from whatloads.agents.praisonai import audit
 from whatloads.agents.praisonai.pieces import Origin, Piece
-from whatloads.agents.vendor_parts import tag
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import tag
 from whatloads.formats.text import line_count
 from whatloads.model import Part, Status
 from whatloads.wording import series
@@ -55,8 +55,8 @@ def escaped(text: str) -> str:
 
 
 class Prompt:
-    def __init__(self, a: Assembly) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder) -> None:
+        self._builder = builder
         self._items: list[Part | _Stretch] = []
         self._copies: dict[str, list[_Copy]] = {}
 
@@ -108,23 +108,23 @@ class Prompt:
     def finish(self) -> None:
         for path, copies in self._copies.items():
             self._judge(path, copies)
-        self._a.parts += [item if isinstance(item, Part) else self._part(item) for item in self._items]
+        self._builder.parts += [item if isinstance(item, Part) else self._part(item) for item in self._items]
 
     def _judge(self, path: str, copies: list[_Copy]) -> None:
-        a = self._a
+        builder = self._builder
         sent = [copy for copy in copies if copy.is_sent]
         if not sent:
             reason = f"{copies[-1].lost_to}, before its text begins."
-            a.judge(path, Status.EXCLUDED, reason, text=copies[-1].origin.text)
-            audit.left_out(a, path, copies[-1].lost_to)
+            builder.set_status(path, Status.EXCLUDED, reason, text=copies[-1].origin.text)
+            audit.left_out(builder, path, copies[-1].lost_to)
             return
         whole = next((copy for copy in sent if not copy.lost_to), None)
         # The first verdict stands, and the longest copy tells what the model never sees.
         for copy in sorted((copy for copy in sent if copy.lost_to), key=lambda copy: -copy.kept):
             limit = f"the copy in {whole.place.where} is whole, but {copy.lost_to}" if whole else copy.lost_to
-            copy.cut = steps.judge_cut(a, path, copy.origin.text, copy.origin.text[: copy.kept], limit)
+            copy.cut = steps.mark_truncated(builder, path, copy.origin.text, copy.origin.text[: copy.kept], limit)
             line = line_count(copy.origin.text[: copy.kept])
-            audit.cut(a, path, copy.lost_to, copy.cut, line, has_whole_copy=whole is not None)
+            audit.cut(builder, path, copy.lost_to, copy.cut, line, has_whole_copy=whole is not None)
         origin = sent[0].origin
         reason = origin.why
         if len(sent) > 1:
@@ -132,11 +132,13 @@ class Prompt:
             reason += f"; it is sent {times}, in {series(dict.fromkeys(copy.place.where for copy in sent))}"
         if dropped := next((copy for copy in copies if not copy.is_sent), None):
             reason += f"; one copy is left out, as {dropped.lost_to}"
-        a.judge(path, Status.LOADED, f"{reason}.", evidence=origin.evidence, line=origin.line, cause=origin.cause)
+        builder.set_status(
+            path, Status.LOADED, f"{reason}.", evidence=origin.evidence, line=origin.line, cause=origin.cause
+        )
 
     def _part(self, stretch: _Stretch) -> Part:
         copy, origin = stretch.copy, stretch.copy.origin
-        return self._a.part(
+        return self._builder.part(
             copy.place.layer,
             origin.path,
             stretch.text,

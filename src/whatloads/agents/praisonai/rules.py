@@ -4,14 +4,14 @@ import posixpath
 from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents import steps
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws.files import flag_link
-from whatloads.agents.flaws.rivals import flag_namesake
 from whatloads.agents.praisonai import audit, document, ladder
 from whatloads.agents.praisonai.document import Document
 from whatloads.agents.praisonai.files import decoded, from_start
-from whatloads.agents.spec import Step
+from whatloads.engine import steps
+from whatloads.engine.agent import LookupGroup
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.files import report_link
+from whatloads.engine.problems.rivals import report_namesake
 from whatloads.model import Status
 
 ROOT_NAMES = (
@@ -57,27 +57,27 @@ class Rule:
         return self.document.is_active
 
 
-def discover(a: Assembly) -> list[Rule]:
+def discover(builder: ContextBuilder) -> list[Rule]:
     """In the order of discovery, which settles ties."""
-    shelf = _Shelf(a)
-    git_root = a.disk.git_root(a.start)
-    above = git_root if git_root != a.start else None
-    if data_folder := _data_folder(a):
+    shelf = _Shelf(builder)
+    git_root = builder.disk.git_root(builder.working_dir)
+    above = git_root if git_root != builder.working_dir else None
+    if data_folder := _data_folder(builder):
         shelf.add_folder("Global rules", data_folder, "rules", -1000, "it is a global rule")
     if above:
         shelf.add_root_files("Root files of the git root", above, -100, "it is a root file of the git root")
-    shelf.add_root_files("Root files", a.start, 0, "it is a root file of the start folder")
-    shelf.add_folder("Rules", a.start, OWN_FOLDER, 0, "it is a rule of the start folder")
+    shelf.add_root_files("Root files", builder.working_dir, 0, "it is a root file of the start folder")
+    shelf.add_folder("Rules", builder.working_dir, OWN_FOLDER, 0, "it is a rule of the start folder")
     for name in FOREIGN_FOLDERS:
-        shelf.add_folder("Rules", a.start, name, 50, "it is a rule of the start folder")
+        shelf.add_folder("Rules", builder.working_dir, name, 50, "it is a rule of the start folder")
         if above:
             shelf.add_folder("Rules of the git root", above, name, 0, "it is a rule of the git root")
-    for folder in paths.upward(a.start, above)[:-1] if above else ():
+    for folder in paths.upward(builder.working_dir, above)[:-1] if above else ():
         for name in (OWN_FOLDER, *FOREIGN_FOLDERS):
             bonus = 100 if name == OWN_FOLDER else 150
             shelf.add_folder("Rules below the git root", folder, name, bonus, "it is a rule on the way to the git root")
-    for _, step, path, names in sorted(shelf.rungs, key=lambda rung: -rung[0]):
-        a.look(step.title, path, names)
+    for _, step, path, names in sorted(shelf.lookups, key=lambda lookup: -lookup[0]):
+        builder.record_lookup(step.title, path, names)
     return list(shelf.rules.values())
 
 
@@ -85,32 +85,32 @@ def _root_priority(name: str) -> int:
     return 600 if "_local" in name.replace(".", "_") else 500
 
 
-def _data_folder(a: Assembly) -> str | None:
-    if moved := a.machine.variables.get("PRAISONAI_HOME"):
-        return from_start(a, moved)
-    usual = from_start(a, "~/.praisonai")
-    for folder in (usual, from_start(a, "~/.praison")):
-        if folder and a.disk.kind(folder):
+def _data_folder(builder: ContextBuilder) -> str | None:
+    if moved := builder.machine.variables.get("PRAISONAI_HOME"):
+        return from_start(builder, moved)
+    usual = from_start(builder, "~/.praisonai")
+    for folder in (usual, from_start(builder, "~/.praison")):
+        if folder and builder.disk.kind(folder):
             return folder
-    shared = a.machine.variables.get("XDG_DATA_HOME", "")
-    return paths.child(paths.join(a.start, shared), "praisonai") if paths.is_absolute(shared) else usual
+    shared = builder.machine.variables.get("XDG_DATA_HOME", "")
+    return paths.child(paths.join(builder.working_dir, shared), "praisonai") if paths.is_absolute(shared) else usual
 
 
 class _Shelf:
     """Within one stage and kind of folder, a later rule takes the place of an earlier one of its name."""
 
-    def __init__(self, a: Assembly) -> None:
-        self._a = a
+    def __init__(self, builder: ContextBuilder) -> None:
+        self._builder = builder
         self.rules: dict[tuple[str, str, str], Rule] = {}
-        self.rungs: list[tuple[int, Step, str, str]] = []
+        self.lookups: list[tuple[int, LookupGroup, str, str]] = []
         """Each after the priority that a rule has there by default, which is the order of the ladder."""
 
     def add_root_files(self, stage: str, folder: str, bonus: int, found_as: str) -> None:
         for file in ROOT_NAMES:
             path = paths.child(folder, file)
-            self.rungs.append((_root_priority(file) + bonus, ladder.PROJECT, path, ""))
-            if self._a.disk.kind(path) and (found := _read(self._a, path)):
-                target = paths.name(self._a.disk.real(path))
+            self.lookups.append((_root_priority(file) + bonus, ladder.PROJECT, path, ""))
+            if self._builder.disk.kind(path) and (found := _read(self._builder, path)):
+                target = paths.name(self._builder.disk.real(path))
                 name = posixpath.splitext(target)[0].lower().replace(".", "_")
                 usual = _DESCRIPTIONS.get(name, f"Instructions from {target}")
                 description = usual if found.description is None else found.description
@@ -118,48 +118,50 @@ class _Shelf:
                 self._put((stage, "", name), Rule(path, name, description, priority + bonus, found, found_as, True))
 
     def add_folder(self, stage: str, base: str, kind: str, bonus: int, found_as: str) -> None:
-        a = self._a
+        builder = self._builder
         folder = paths.child(base, kind)
-        self.rungs.append((bonus, ladder.GLOBAL if bonus < 0 else ladder.RULES, folder, "*.{md,mdc,txt}"))
-        if not a.disk.kind(folder):
+        self.lookups.append((bonus, ladder.GLOBAL if bonus < 0 else ladder.RULES, folder, "*.{md,mdc,txt}"))
+        if not builder.disk.kind(folder):
             return
-        if a.audit and kind not in FOREIGN_FOLDERS:
-            audit.rule_folder(a, folder, ENDINGS)
-        for rule in a.once(_rules_in, folder, bonus, found_as):
+        if builder.audit and kind not in FOREIGN_FOLDERS:
+            audit.rule_folder(builder, folder, ENDINGS)
+        for rule in builder.once(_rules_in, folder, bonus, found_as):
             self._put((stage, kind, rule.name), rule)
 
     def _put(self, key: tuple[str, str, str], rule: Rule) -> None:
-        a = self._a
+        builder = self._builder
         if earlier := self.rules.get(key):
-            if rule.is_root_file and a.disk.real(rule.path) == a.disk.real(earlier.path):
+            if rule.is_root_file and builder.disk.real(rule.path) == builder.disk.real(earlier.path):
                 # Either gives the same text, so the one that is no link gets the credit.
-                rule, link = (earlier, rule) if a.disk.is_link(rule.path) else (rule, earlier)
-                reason = f"it links to the same file as {a.show(rule.path)}, and so has the same name and loads once."
-                a.judge(link.path, Status.SHADOWED, reason, cause=rule.path)
+                rule, link = (earlier, rule) if builder.disk.is_link(rule.path) else (rule, earlier)
+                reason = (
+                    f"it links to the same file as {builder.show(rule.path)}, and so has the same name and loads once."
+                )
+                builder.set_status(link.path, Status.SHADOWED, reason, cause=rule.path)
             else:
-                steps.shadow(a, earlier.path, rule.path, rule.name, "replaces it, being found later")
-                flag_namesake(a, earlier.path, rule.path, "rule")
+                steps.shadow(builder, earlier.path, rule.path, rule.name, "replaces it, being found later")
+                report_namesake(builder, earlier.path, rule.path, "rule")
         self.rules[key] = rule
 
 
-def _rules_in(a: Assembly, folder: str, bonus: int, found_as: str) -> list[Rule]:
+def _rules_in(builder: ContextBuilder, folder: str, bonus: int, found_as: str) -> list[Rule]:
     rules = []
-    names = a.disk.names(folder)
+    names = builder.disk.names(folder)
     for ending in ENDINGS:
         priorities = set()
         for file in names:
-            if file.endswith(ending) and (found := _read(a, path := paths.child(folder, file))):
+            if file.endswith(ending) and (found := _read(builder, path := paths.child(folder, file))):
                 name, priority = file.removesuffix(ending) or file, (found.priority or 0) + bonus
                 rules.append(Rule(path, name, found.description or "", priority, found, found_as))
                 if priority in priorities:
-                    a.guess(steps.SORTED_ORDER)
+                    builder.assume(steps.SORTED_ORDER)
                 priorities.add(priority)
     return rules
 
 
-def _read(a: Assembly, path: str) -> Document | None:
-    flag_link(a, path)
-    content = a.read(path)
-    if not content or decoded(a, path, content, "the rules engine skips it") is None:
+def _read(builder: ContextBuilder, path: str) -> Document | None:
+    report_link(builder, path)
+    content = builder.read(path)
+    if not content or decoded(builder, path, content, "the rules engine skips it") is None:
         return None
     return content.parsed(document.parse)

@@ -3,8 +3,8 @@
 from whatloads import paths
 from whatloads.agents.praisonai import document, ladder, rules
 from whatloads.agents.praisonai.files import as_text
-from whatloads.agents.scoping import Reach, Role, Scope, Scoping, Standing, agents_root
-from whatloads.formats.front_matter import Fault
+from whatloads.engine.scoping import Reach, Role, RuleLocation, Scope, Scoping, agents_root
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs import dialects
 from whatloads.model import Context
 
@@ -13,7 +13,7 @@ _CAVEAT = "PraisonAI fires a rule when the conversation names a matching file, n
 
 
 def _read(_path: str, data: bytes) -> Scope:
-    if isinstance(fault := as_text(data), Fault):
+    if isinstance(fault := as_text(data), ParseError):
         return Scope("globs", None, (), Reach.NEVER, fault.cause)
     found = document.parse(data)
     if found.fault:
@@ -31,12 +31,12 @@ def _read(_path: str, data: bytes) -> Scope:
     return Scope("globs", found.lines.get("globs"), found.globs, reach, why)
 
 
-def _standing(context: Context, path: str) -> Standing | None:
+def _standing(context: Context, path: str) -> RuleLocation | None:
     shown, folder = context.naming.show(path), context.naming.show(paths.parent(path))
-    if path.endswith(rules.ENDINGS) and any(rung.names and rung.path == folder for rung in context.rungs):
-        return Standing(Role.RULE)
-    is_root_file = any(rung.path == shown and rung.step == ladder.PROJECT.title for rung in context.rungs)
-    return Standing(Role.MAIN_FILE) if is_root_file else None
+    if path.endswith(rules.ENDINGS) and any(lookup.names and lookup.path == folder for lookup in context.lookups):
+        return RuleLocation(Role.RULE)
+    is_root_file = any(lookup.path == shown and lookup.step == ladder.PROJECT.title for lookup in context.lookups)
+    return RuleLocation(Role.MAIN_FILE) if is_root_file else None
 
 
 SCOPING = Scoping(dialects.PRAISONAI, _read, agents_root, f"{rules.OWN_FOLDER}/{{}}.md", _standing, _CAVEAT)

@@ -16,7 +16,7 @@ from whatloads.analysis.several import put_to
 from whatloads.disk.git import GitError
 from whatloads.errors import UsageError
 from whatloads.model import Context, Notice, Skill, Status
-from whatloads.situation import Setting
+from whatloads.scenario import Setting
 
 _UNREAD = (None, Status.IGNORED)
 
@@ -175,7 +175,7 @@ class Differ:
         renamed = {*origins, *origins.values()}
         pairs = [pair for pair in pairs if pair.path not in renamed or pair.sent is Sent.INDEX]
         return Comparison(
-            start=after.naming.show(after.situation.start),
+            start=after.naming.show(after.scenario.working_dir),
             tokens_before=before.tokens,
             tokens_after=after.tokens,
             files=tuple(_file_changes(old, new, resent, origins)),
@@ -208,7 +208,9 @@ class Differ:
         for side, context in zip(self._sides, asked, strict=True):
             start = next(filter(side.disk.is_folder, paths.upward(folder)))
             try:
-                texts.append(Texts(side, side.project.context(replace(context.situation, start=start), survey=False)))
+                texts.append(
+                    Texts(side, side.project.context(replace(context.scenario, working_dir=start), survey=False))
+                )
             except GitError:
                 raise
             except UsageError as error:
@@ -219,7 +221,7 @@ class Differ:
         old, new = texts
         comparison = self._compare(old, new, known_skills)
         untold = comparison.paths - here.paths
-        if old.context.situation.start != new.context.situation.start:
+        if old.context.scenario.working_dir != new.context.scenario.working_dir:
             # The files that are read from both folders differ only because the two sides start in different ones.
             untold = {path for path in untold if _is_out_of_reach(path, asked)}
         return replace(comparison.only(untold), start=shown)
@@ -229,13 +231,13 @@ class Differ:
         contexts: list[Context] = []
         caveats: list[str] = []
         for side in self._sides:
-            situation = put_to(replace(side.situation, settings=self._settings), agent)
+            scenario = put_to(replace(side.scenario, settings=self._settings), agent)
             try:
-                contexts.append(side.project.context(situation))
+                contexts.append(side.project.context(scenario))
             except UsageError as fault:
                 if caveats or isinstance(fault, GitError):
                     raise
-                contexts.append(side.project.context(replace(situation, persona=None, settings=())))
+                contexts.append(side.project.context(replace(scenario, persona=None, settings=())))
                 caveats.append(f"In {side.name}, --persona and --set are left out: {fault}")
         return contexts, caveats
 
@@ -243,19 +245,21 @@ class Differ:
 def _file_changes(old: Texts, new: Texts, resent: set[str], origins: dict[str, str]) -> Iterator[FileChange]:
     """`resent` are the files whose sent text differs, and `origins` maps a renamed file to its old path."""
     before, after = old.context, new.context
-    for path in sorted(before.verdicts.keys() | after.verdicts.keys() | resent):
+    for path in sorted(before.file_statuses.keys() | after.file_statuses.keys() | resent):
         old_status, new_status = _status(old, path), _status(new, path)
-        verdict = after.verdicts.get(path)
+        file_status = after.file_statuses.get(path)
         is_edited_behind_filter = (
             new_status not in (*_UNREAD, Status.SHADOWED, Status.EXCLUDED)
             and new.has_filter(path)
             and bool(differs(old.side, old.file(path), new.side, new.file(path)))
         )
-        text_changed = is_edited_behind_filter or path in resent or (verdict is not None and verdict.link in resent)
-        if old_status == new_status and not (text_changed and verdict):
+        text_changed = (
+            is_edited_behind_filter or path in resent or (file_status is not None and file_status.link in resent)
+        )
+        if old_status == new_status and not (text_changed and file_status):
             continue
         did_load, does_load = _loads(before, path, old_status), _loads(after, path, new_status)
-        latest_verdict = verdict or before.verdicts.get(path)
+        latest_file_status = file_status or before.file_statuses.get(path)
         yield FileChange(
             path=path,
             before=old_status,
@@ -265,8 +269,8 @@ def _file_changes(old: Texts, new: Texts, resent: set[str], origins: dict[str, s
             text_changed=text_changed,
             tokens_before=before.tokens_of(path),
             tokens_after=after.tokens_of(path),
-            reason=verdict.reason if verdict else "nothing leads the agent to this file." if new_status else "",
-            link=latest_verdict.link if latest_verdict else None,
+            reason=file_status.reason if file_status else "nothing leads the agent to this file." if new_status else "",
+            link=latest_file_status.link if latest_file_status else None,
             edited=is_edited_behind_filter or old.own(path) != new.own(path),
             trigger_tokens_before=old.tokens_later(path),
             trigger_tokens_after=new.tokens_later(path),
@@ -275,14 +279,14 @@ def _file_changes(old: Texts, new: Texts, resent: set[str], origins: dict[str, s
 
 
 def _is_out_of_reach(path: str, asked: Sequence[Context]) -> bool:
-    verdicts = filter(None, (context.verdicts.get(path) for context in asked))
-    return all(verdict.status is Status.IGNORED for verdict in verdicts)
+    file_statuses = filter(None, (context.file_statuses.get(path) for context in asked))
+    return all(file_status.status is Status.IGNORED for file_status in file_statuses)
 
 
 def _unusable_skills(before: Context, after: Context) -> Iterator[str]:
     """A mistyped --use-skill would otherwise pass for no change."""
     for notice in after.notices:
-        if any(f'"{name}"' in notice.text for name in after.situation.skills) and notice in before.notices:
+        if any(f'"{name}"' in notice.text for name in after.scenario.skills) and notice in before.notices:
             yield notice.message
 
 
@@ -295,6 +299,6 @@ def _loads(context: Context, path: str, status: Status | None) -> bool:
 
 def _status(side: Texts, path: str) -> Status | None:
     """A file that nothing imports any longer has no verdict, but is still there."""
-    if verdict := side.context.verdicts.get(path):
-        return verdict.status
+    if file_status := side.context.file_statuses.get(path):
+        return file_status.status
     return Status.IGNORED if side.exists(path) else None

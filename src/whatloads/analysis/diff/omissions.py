@@ -6,9 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.analysis.diff.sides import Side, differs
 from whatloads.disk.revision import Doubt, MissingBlobError
+from whatloads.engine import places
 from whatloads.wording import series
 
 

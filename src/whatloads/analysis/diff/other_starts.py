@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import decoy_folder
 from whatloads.analysis.diff.sides import Side
+from whatloads.engine import places
 from whatloads.model import Context
 
 
@@ -21,7 +21,7 @@ class Skipped(NamedTuple):
 class OtherStarts:
     def __init__(self, sides: Sequence[Side], contexts: Sequence[Context]) -> None:
         self._context = contexts[-1]
-        self._start = paths.relative(self._context.situation.start, self._context.naming.root)
+        self._start = paths.relative(self._context.scenario.working_dir, self._context.naming.root)
         folders: set[str] = set()
         for side, context in zip(sides, contexts, strict=True):
             folders |= folders_with_agent_files(side.project.tree(), side.disk, context)
@@ -55,5 +55,5 @@ class OtherStarts:
         for ancestor in paths.upward(paths.parent(path)):
             if places.is_agents_folder(paths.name(ancestor)):
                 return paths.parent(ancestor)
-        is_setting = any(rung.path == paths.name(path) for rung in self._context.rungs)
+        is_setting = any(lookup.path == paths.name(path) for lookup in self._context.lookups)
         return paths.parent(path) if is_setting else None

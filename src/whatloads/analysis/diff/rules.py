@@ -93,11 +93,11 @@ class SourceFiles:
 
 
 def _spans(side: Side, context: Context) -> Iterator[tuple[str, Span]]:
-    for verdict in context.files:
-        waits = verdict.status is Status.WAITING or any(part.trigger for part in context.parts_of(verdict.path))
-        folder = nested_folder(context, verdict.path) if waits and not verdict.link else None
-        if folder and not paths.is_within(context.situation.start, folder):
-            yield verdict.path, paths.relative(folder, context.naming.root)
+    for file_status in context.files:
+        waits = file_status.status is Status.WAITING or any(part.trigger for part in context.parts_of(file_status.path))
+        folder = nested_folder(context, file_status.path) if waits and not file_status.link else None
+        if folder and not paths.is_within(context.scenario.working_dir, folder):
+            yield file_status.path, paths.relative(folder, context.naming.root)
     yield from ((rule.path, rule) for rule in rules_of(side.project, context, with_tokens=False))
 
 

@@ -16,7 +16,7 @@ class SharedDiffs:
 
     def __init__(self, before: Side, after: Side, checkout: Checkout | None) -> None:
         self._before, self._after = (
-            Sharing(side.project, with_home=side.situation.home, git=_GitFactsOfSide(side, checkout))
+            Sharing(side.project, with_home=side.scenario.home, git=_GitFactsOfSide(side, checkout))
             for side in (before, after)
         )
 

@@ -5,7 +5,6 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 
 from whatloads import config, paths
-from whatloads.agents import places
 from whatloads.analysis.several import Covered, chosen
 from whatloads.disk.disk import Disk
 from whatloads.disk.git import Git, GitError
@@ -14,10 +13,11 @@ from whatloads.disk.revision import Blobs, Doubt, RevisionStore, utf8_name
 from whatloads.disk.store import Kind
 from whatloads.disk.submodules import Repositories, Version
 from whatloads.disk.tree import Folder, Tree
+from whatloads.engine import places
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.question import portable
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 _WORKING_TREE = "the working tree"
 
@@ -26,7 +26,7 @@ class _Tracked(Project):
     """Git has already left out what it ignores, so a file that is here counts even if an ignore line fits it."""
 
     def __init__(self, project: Project, store: RevisionStore) -> None:
-        super().__init__(project.start, project.machine, project.source)
+        super().__init__(project.working_dir, project.machine, project.source)
         folders = {
             path: Folder(*listing, places.INTEREST.pick(path, listing.files)) for path, listing in store.listings()
         }
@@ -42,7 +42,7 @@ class Side:
     commit: str | None
     """None for the working tree."""
     project: Project
-    situation: Situation
+    scenario: Scenario
     team: tuple[str, ...]
     notices: tuple[str, ...]
 
@@ -52,24 +52,24 @@ class Side:
 
     @property
     def disk(self) -> Disk:
-        return self.project.disk(self.situation)
+        return self.project.disk(self.scenario)
 
 
 @contextmanager
-def opened(project: Project, situation: Situation, first: str, second: str | None) -> Iterator[tuple[Side, Side]]:
+def opened(project: Project, scenario: Scenario, first: str, second: str | None) -> Iterator[tuple[Side, Side]]:
     """`situation.start` need not exist in the working tree."""
-    if project.disk().git_root(project.start) is None:
-        raise UsageError(f"{project.start} is not in a git repository, so it has no revisions to compare.")
-    situation = _with_utf8_names(situation, project.root)
+    if project.disk().git_root(project.working_dir) is None:
+        raise UsageError(f"{project.working_dir} is not in a git repository, so it has no revisions to compare.")
+    scenario = _with_utf8_names(scenario, project.root)
     with closing(Git(project.root)) as git, ExitStack() as stack:
         blobs = Blobs(git)
         ends = _ends(git, first, second)
         snapshots = Repositories(stack).snapshots([Version(blobs, commit) for _, commit in ends], project.root)
         stores = [RevisionStore(git, name, snapshot) for (name, _), snapshot in zip(ends, snapshots, strict=True)]
-        if not any(Disk(store).is_folder(situation.start) for store in stores):
-            start = project.naming.show(situation.start)
+        if not any(Disk(store).is_folder(scenario.working_dir) for store in stores):
+            start = project.naming.show(scenario.working_dir)
             raise UsageError(f"There is no folder {start} in {ends[0][0]} or in {ends[1][0]}.")
-        yield _side(project, situation, stores[0], ends[0][1]), _side(project, situation, stores[1], ends[1][1])
+        yield _side(project, scenario, stores[0], ends[0][1]), _side(project, scenario, stores[1], ends[1][1])
 
 
 def differs(before: Side, old_path: str, after: Side, new_path: str) -> bool | None:
@@ -91,21 +91,21 @@ def changed_files(before: Side, after: Side) -> list[str]:
 def agents_of(sides: Sequence[Side], named: Sequence[str]) -> Covered:
     """Both sides count, so that a change cannot hide by taking its agent off the team."""
     team = [agent for side in reversed(sides) for agent in side.team]
-    notable = (path for side in sides for path in side.project.tree().notable)
-    return chosen(named, team, sides[0].project.root, lambda: sorted(set(notable)))
+    candidate_files = (path for side in sides for path in side.project.tree().candidate_files)
+    return chosen(named, team, sides[0].project.root, lambda: sorted(set(candidate_files)))
 
 
-def _with_utf8_names(situation: Situation, root: str) -> Situation:
+def _with_utf8_names(scenario: Scenario, root: str) -> Scenario:
     """Spell the paths from the command line as the stores do, which matters only if the locale is not UTF-8."""
 
     def converted(path: str) -> str:
         return root + utf8_name(path[len(root) :]) if paths.is_within(path, root) else path
 
     return replace(
-        situation,
-        start=converted(situation.start),
-        attachments=tuple(map(converted, situation.attachments)),
-        without=tuple(map(converted, situation.without)),
+        scenario,
+        working_dir=converted(scenario.working_dir),
+        attachments=tuple(map(converted, scenario.attachments)),
+        without=tuple(map(converted, scenario.without)),
     )
 
 
@@ -121,11 +121,11 @@ def _ends(git: Git, first: str, second: str | None) -> list[tuple[str, str | Non
     return [start, (other, git.resolve(other))]
 
 
-def _side(real: Project, situation: Situation, store: RevisionStore, commit: str | None) -> Side:
+def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str | None) -> Side:
     notices = []
-    if (kind := Disk(store).kind(situation.start)) is not Kind.FOLDER:
-        store.add_folder(paths.relative(situation.start, real.root))
-        start = real.naming.show(situation.start)
+    if (kind := Disk(store).kind(scenario.working_dir)) is not Kind.FOLDER:
+        store.add_folder(paths.relative(scenario.working_dir, real.root))
+        start = real.naming.show(scenario.working_dir)
         notices.append(
             f"{start} {'is no folder' if kind else 'does not exist'} in {store.name}, so it counts as empty."
         )
@@ -138,6 +138,6 @@ def _side(real: Project, situation: Situation, store: RevisionStore, commit: str
         notices.append(f"The team's settings in {store.name} are left out: {fault}")
     # With the team known, the file is hidden, so that a fault that is long mended cannot stop the answer.
     source = without(store, frozenset((paths.child(real.root, config.FILE_NAME),)))
-    project, situation = portable(Project(situation.start, real.machine, source), situation)
+    project, scenario = portable(Project(scenario.working_dir, real.machine, source), scenario)
     project = _Tracked(project, store)
-    return Side(store, commit, project, replace(situation, start=project.start), team, tuple(notices))
+    return Side(store, commit, project, replace(scenario, working_dir=project.working_dir), team, tuple(notices))

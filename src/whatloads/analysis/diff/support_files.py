@@ -35,10 +35,16 @@ def skills_of(*contexts: Context) -> dict[str, Skill]:
     """Return by path the repository's skills that have a folder and can reach the model, now or after a trigger."""
     skills = {}
     for context in contexts:
-        for verdict in context.files:
-            if verdict.status in REACHES_THE_MODEL and not verdict.link and paths.name(verdict.path) == "SKILL.md":
+        for file_status in context.files:
+            if (
+                file_status.status in REACHES_THE_MODEL
+                and not file_status.link
+                and paths.name(file_status.path) == "SKILL.md"
+            ):
                 # A skill that waits in a nested folder is not among the context's skills yet.
-                skills[verdict.path] = Skill(name="", path=verdict.path, source="", description="", entry="", body="")
+                skills[file_status.path] = Skill(
+                    name="", path=file_status.path, source="", description="", entry="", body=""
+                )
         skills |= {skill.path: skill for skill in context.skills if skill.is_usable and skill.has_folder}
     return {path: skill for path, skill in skills.items() if not paths.is_outside(path)}
 

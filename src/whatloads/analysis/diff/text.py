@@ -56,13 +56,13 @@ class Texts:
     def __init__(self, side: Side, context: Context) -> None:
         self.side, self.context, self.disk = side, context, side.disk
         self.now: dict[tuple[str, Sent], str] = {}
-        for part in context.owned_by(Owner.YOURS):
+        for part in context.owned_by(Owner.USER):
             key = (part.path or part.label or part.layer, Sent.INDEX if part.is_entry else Sent.PROMPT)
             self.now[key] = self.now.get(key, "") + part.text
         self.later = {
             path: self.own(path) if text is None else text
             for path, text in held_back(context).items()
-            if not context.verdicts[path].link
+            if not context.file_statuses[path].link
         }
 
     def sent(self, path: str, sent: Sent) -> str:
@@ -94,8 +94,8 @@ class Texts:
 
     def tokens_later(self, path: str) -> int:
         """Count what a trigger would add."""
-        verdict = self.context.verdicts.get(path)
-        return count_tokens(self.later.get(verdict.link if verdict and verdict.link else path, ""))
+        file_status = self.context.file_statuses.get(path)
+        return count_tokens(self.later.get(file_status.link if file_status and file_status.link else path, ""))
 
     def unframed(self, path: str, text: str) -> str:
         """Remove the agent's lines before and after the file's own, so that all agents show a new file alike."""

@@ -10,10 +10,10 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents import places
-from whatloads.agents.places import NAMES
 from whatloads.analysis.find.phrase import MOST_PAIRS, Phrase, Source, Spot, fold
 from whatloads.analysis.reach import ANY_FILE, held_back, nested_folder, own_text
+from whatloads.engine import places
+from whatloads.engine.places import NAMES
 from whatloads.errors import UsageError
 from whatloads.formats import kinds
 from whatloads.model import Context, LimitHit, Owner, Part, Skill, Status
@@ -55,7 +55,7 @@ class Fates:
     def __init__(self, project: Project, context: Context, phrase: Phrase, supported: Mapping[str, Skill]) -> None:
         """`supported` has the skill in whose folder a file lies."""
         self._project, self._context, self._phrase, self._supported = project, context, phrase, supported
-        self._disk = project.disk(context.situation)
+        self._disk = project.disk(context.scenario)
         self._held_back = held_back(context)
         self._skills = {skill.path: skill for skill in context.skills}
         self._limits_hit = {hit.path: hit for hit in context.limits_hit}
@@ -91,16 +91,18 @@ class Fates:
             yield Hit(path, spot.line, spot.last_line, shown(spot.line, spot.last_line), *outcome)
 
     def _sent_later(self, path: str, own: str, on_a_read: Sequence[Part] | None) -> Iterator[tuple[str, Outcome]]:
-        verdict = self._context.verdicts.get(path)
-        if verdict and path in self._held_back:
-            held, skill = self._held_back[path], self._skills.get(verdict.link or path)
-            reason = self._context.verdicts.get(verdict.link or path, verdict).reason
-            if skill and verdict.status is not Status.WAITING:
+        file_status = self._context.file_statuses.get(path)
+        if file_status and path in self._held_back:
+            held, skill = self._held_back[path], self._skills.get(file_status.link or path)
+            reason = self._context.file_statuses.get(file_status.link or path, file_status).reason
+            if skill and file_status.status is not Status.WAITING:
                 yield skill.body, Outcome(Fate.LATER, "on-request", _skill_trigger(skill))
             elif on_a_read is not None:
                 yield "".join(part.text for part in on_a_read), Outcome(Fate.LATER, "waiting", reason)
             else:
-                outcome = Outcome(Fate.LATER, "waiting" if verdict.status is Status.WAITING else "on-request", reason)
+                outcome = Outcome(
+                    Fate.LATER, "waiting" if file_status.status is Status.WAITING else "on-request", reason
+                )
                 yield own if held is None else held, outcome
                 if skill and skill.has_folder:
                     yield f"{skill.name}\n{skill.description}", outcome
@@ -113,7 +115,7 @@ class Fates:
         if self._held_back.get(path, "") is not None or not (folder := nested_folder(self._context, path)):
             return None
         if folder not in self._trials:
-            file, asked = paths.child(folder, ANY_FILE), self._context.situation
+            file, asked = paths.child(folder, ANY_FILE), self._context.scenario
             asked = replace(asked, attachments=(file,), drafts=(*asked.drafts, (file, b"text\n")))
             self._trials[folder] = self._project.context(asked, survey=False)
         return self._trials[folder].parts_of(path) or None
@@ -122,11 +124,17 @@ class Fates:
         """A further sentence, if the agent sends the phrase when it starts in the folder that holds the file."""
         context = self._context
         candidate = None if paths.is_outside(path) else places.classify(context.naming.root, path)
-        if not candidate or context.agent not in candidate.place.readers or candidate.base == context.situation.start:
+        if (
+            not candidate
+            or context.agent not in candidate.place.readers
+            or candidate.base == context.scenario.working_dir
+        ):
             return ""
         if (folder := candidate.base) not in self._starts:
             with suppress(UsageError):
-                self._starts[folder] = self._project.context(replace(context.situation, start=folder), survey=False)
+                self._starts[folder] = self._project.context(
+                    replace(context.scenario, working_dir=folder), survey=False
+                )
         parts = self._starts[folder].parts_of(path) if folder in self._starts else []
         if not self._phrase.is_in("".join(part.text for part in parts)):
             return ""
@@ -136,28 +144,30 @@ class Fates:
     def _loss(
         self, path: str, parts: Sequence[Part], folded: str, spot: Spot, header: int, *, is_in_comment: bool
     ) -> Outcome:
-        verdict = self._context.verdicts.get(path)
+        file_status = self._context.file_statuses.get(path)
         is_sent = any(not part.is_entry for part in parts) or path in self._held_back
         if not is_sent and (skill := self._supported.get(path)) and path not in self._skills:
             return _lost("support-file", f"it lies in the skill {skill.name}, which cannot be used here.")
-        if verdict is None and not parts:
+        if file_status is None and not parts:
             return _lost(Status.IGNORED, f"{NAMES[self._context.agent]} does not read this place.")
-        if verdict and (verdict.status is Status.BROKEN or not (is_sent or parts)):
-            elsewhere = self._from_its_folder(path) if verdict.status is Status.IGNORED else ""
-            return _lost(verdict.status, f"the file is {verdict.status}: {verdict.reason}{elsewhere}")
+        if file_status and (file_status.status is Status.BROKEN or not (is_sent or parts)):
+            elsewhere = self._from_its_folder(path) if file_status.status is Status.IGNORED else ""
+            return _lost(file_status.status, f"the file is {file_status.status}: {file_status.reason}{elsewhere}")
         index_cut = next((part.cut for part in parts if part.is_entry and part.cut), "")
         if spot.line <= header:
             if index_cut and _key_at(folded, spot) in ("description", "when_to_use"):
                 return _lost("cut", f"it lies past a cut in the index: {index_cut.rstrip('.')}.")
             return _lost("front-matter", "it is in the front matter, and this line of it is not sent.")
         if not is_sent:
-            return _lost(Status.LISTED, f"the file is only listed: {verdict.reason if verdict else 'it is not sent.'}")
+            return _lost(
+                Status.LISTED, f"the file is only listed: {file_status.reason if file_status else 'it is not sent.'}"
+            )
         cut = next((part.cut for part in parts if part.cut and not part.is_entry), "")
-        last_sent = (verdict.line or 0) if verdict and verdict.status is Status.TRUNCATED else 0
+        last_sent = (file_status.line or 0) if file_status and file_status.status is Status.TRUNCATED else 0
         if is_in_comment and (not cut or spot.line < last_sent):
             return _lost("comment", "it is inside an HTML comment, which the agent strips.")
         if cut:
-            why = verdict.reason if verdict and verdict.status is Status.TRUNCATED else f"{cut}."
+            why = file_status.reason if file_status and file_status.status is Status.TRUNCATED else f"{cut}."
             return _lost("cut", f"it lies past a cut: {why}")
         return _lost("left-out", "the agent sends the file without these words: it cuts, fills in or drops them.")
 
@@ -169,7 +179,7 @@ def _joined(lines: Sequence[str], first: int, last: int) -> str:
 def _sent_now(parts: Sequence[Part]) -> Iterator[tuple[str, Outcome]]:
     """An import splits a file into several parts, and a file may be sent more than once."""
     texts: dict[Outcome, str] = {}
-    for part in sorted(parts, key=lambda part: (part.is_entry, part.owner is not Owner.YOURS)):
+    for part in sorted(parts, key=lambda part: (part.is_entry, part.owner is not Owner.USER)):
         if part.owner is Owner.CHAT:
             outcome = Outcome(Fate.NOW, "attached", "it is in the chat, as the file's own contents.")
         else:

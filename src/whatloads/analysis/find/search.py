@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents import places
 from whatloads.analysis import support
 from whatloads.analysis.find.fate import Fate, Fates, Hit
 from whatloads.analysis.find.phrase import Phrase, fold
 from whatloads.analysis.reach import as_text, real_path
 from whatloads.disk.disk import Disk
+from whatloads.engine import places
 from whatloads.errors import UsageError
 from whatloads.model import Context, LimitHit, Owner, Skill, Status
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 _RANKS = {fate: rank for rank, fate in enumerate(Fate)}
 
@@ -34,15 +34,20 @@ class Answer:
         return self.hits[0].fate if self.hits else None
 
 
-def search(project: Project, situation: Situation, written: str) -> Answer:
+def search(project: Project, scenario: Scenario, written: str) -> Answer:
     phrase = Phrase(written)
     if not phrase.pieces:
         raise UsageError("There is no text to find. Give a few words, in quotes.")
-    context = project.context(situation)
-    disk = project.disk(context.situation)
+    context = project.context(scenario)
+    disk = project.disk(context.scenario)
     supported = dict(_support_files(disk, context))
     files = dict.fromkeys(
-        (*context.verdicts, *(part.path for part in context.parts if part.path), *supported, *_at_home(disk, context))
+        (
+            *context.file_statuses,
+            *(part.path for part in context.parts if part.path),
+            *supported,
+            *_at_home(disk, context),
+        )
     )
     fates = Fates(project, context, phrase, supported)
     names: dict[str, list[str]] = {}
@@ -88,7 +93,7 @@ def _at_home(disk: Disk, context: Context) -> Iterator[str]:
 
 def _without_a_line(context: Context, phrase: Phrase) -> Iterator[Hit]:
     """Text that comes from a setting, or that the agent puts together."""
-    for part in context.owned_by(Owner.YOURS):
+    for part in context.owned_by(Owner.USER):
         if phrase.is_in(part.text):
             reason = f"it is in the prompt, under {part.layer}, as the agent words it or takes it from a setting."
             yield Hit(part.path, None, None, "", Fate.NOW, "sent", reason)

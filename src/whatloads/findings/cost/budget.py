@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import config, paths
-from whatloads.agents import places
-from whatloads.agents.places import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import in_decoy_folder
+from whatloads.engine import places
+from whatloads.engine.places import NAMES
 from whatloads.errors import UsageError
 from whatloads.findings.cost.layout import Layout
 from whatloads.findings.cost.plain_folders import PlainFolder, may_share
@@ -24,7 +24,7 @@ from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import index_of
 from whatloads.model import Code, LimitHit
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.wording import series
 
 MOST_UNASKED_STARTS = 100
@@ -42,7 +42,7 @@ class CostTable(NamedTuple):
 
 
 def cost_table(
-    project: Project, situation: Situation, agents: Sequence[str], progress: Progress = lambda _: None
+    project: Project, scenario: Scenario, agents: Sequence[str], progress: Progress = lambda _: None
 ) -> CostTable:
     """Try each agent in every working directory with every attachment.
 
@@ -52,7 +52,7 @@ def cost_table(
     costs: list[Cost] = []
     limits_hit: dict[LimitHit, list[str]] = {}
     for agent in agents:
-        walk = _Walk(project, several.put_to(situation, agent), progress)
+        walk = _Walk(project, several.put_to(scenario, agent), progress)
         costs += walk.costs()
         for limit in walk.limits_hit():
             limits_hit.setdefault(limit, []).append(agent)
@@ -61,7 +61,7 @@ def cost_table(
 
 def are_cheap(project: Project, agents: Sequence[str]) -> bool:
     """Whether the costs take so little work that they are worth having without a budget."""
-    candidates = filter(None, (places.classify(project.root, path) for path in project.tree().notable))
+    candidates = filter(None, (places.classify(project.root, path) for path in project.tree().candidate_files))
     starts = {(each.base, agent) for each in candidates for agent in each.place.readers if agent in agents}
     return len(starts) <= MOST_UNASKED_STARTS
 
@@ -69,19 +69,19 @@ def are_cheap(project: Project, agents: Sequence[str]) -> bool:
 class _Walk:
     """Goes through every working directory for one agent, from the root down. Folders count from the root."""
 
-    def __init__(self, project: Project, situation: Situation, progress: Progress) -> None:
+    def __init__(self, project: Project, scenario: Scenario, progress: Progress) -> None:
         self._project = project
-        self._situation = situation
-        self._disk = project.disk(situation)
-        self._own_folder = paths.relative(situation.start, project.root)
-        self._surveyed = project.context(replace(situation, attachments=()))
+        self._scenario = scenario
+        self._disk = project.disk(scenario)
+        self._own_folder = paths.relative(scenario.working_dir, project.root)
+        self._surveyed = project.context(replace(scenario, attachments=()))
         self._index = index = index_of(project.tree())
         self._listed = folders_with_agent_files(project.tree(), self._disk, self._surveyed) | {self._own_folder}
         self._exempt = _exempt_files(project, index, self._listed, self._own_folder)
         self._activity = ""
         layout = Layout(project.tree(), index, self._disk, index.everything - self._exempt)
-        self._search = Search(project, situation, layout, lambda: progress(self._activity))
-        self._may_share = may_share(project, situation)
+        self._search = Search(project, scenario, layout, lambda: progress(self._activity))
+        self._may_share = may_share(project, scenario)
         self._plain_below: dict[str, PlainFolder] = {}
         """For a folder, what stands for its plain subfolders."""
 
@@ -131,8 +131,8 @@ class _Walk:
     def _cost(self, folder: str) -> Cost:
         chat = self._search.new_chat(paths.join(self._project.root, folder))
         costliest = self._search.costliest(chat)
-        if folder == self._own_folder and self._situation.attachments:
-            asked = self._project.context(self._situation, survey=False)
+        if folder == self._own_folder and self._scenario.attachments:
+            asked = self._project.context(self._scenario, survey=False)
             self._search.limits_hit.update(dict.fromkeys(asked.limits_hit))
             costliest = max(costliest, asked, key=lambda context: context.tokens)
         return cost_of(chat, costliest)
@@ -187,16 +187,16 @@ def over_budget(costs: Sequence[Cost], budget: int, project: Project) -> list[Fi
     by_cause: dict[str, list[Cost]] = {}
     for cost in worst_of_each(costs):
         if cost.worst > budget:
-            by_cause.setdefault(next((path for path, _ in cost.dearest), ""), []).append(cost)
+            by_cause.setdefault(next((path for path, _ in cost.costliest), ""), []).append(cost)
     team = config.load(project.disk(), project.root)
     findings = []
-    for dearest, over in by_cause.items():
-        is_teams = team.budget == budget or not dearest
-        path, line = (config.FILE_NAME, team.budget_line) if is_teams else (dearest, None)
+    for costliest, over in by_cause.items():
+        is_teams = team.budget == budget or not costliest
+        path, line = (config.FILE_NAME, team.budget_line) if is_teams else (costliest, None)
         agents = tuple(cost.agent for cost in over)
         worst, *others = sorted(over, key=lambda cost: -cost.worst)
         message, fix = _message(worst, others, budget), _fix(worst)
-        findings.append(Finding(Code.OVER_BUDGET, Severity.ERROR, path, line, agents, message, fix, f"by:{dearest}"))
+        findings.append(Finding(Code.OVER_BUDGET, Severity.ERROR, path, line, agents, message, fix, f"by:{costliest}"))
     return findings
 
 
@@ -222,5 +222,5 @@ def _message(cost: Cost, others: Sequence[Cost], budget: int) -> str:
 
 
 def _fix(cost: Cost) -> str:
-    files = series(f"{path} ({tokens:,})" for path, tokens in cost.dearest)
+    files = series(f"{path} ({tokens:,})" for path, tokens in cost.costliest)
     return f"Shorten or scope {files}, or raise the budget." if files else "Raise the budget."

@@ -9,9 +9,9 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.cost_probe import ScopedFile
 from whatloads.disk.disk import Disk
 from whatloads.disk.tree import Tree
+from whatloads.engine.cost_probe import ScopedFile
 from whatloads.findings.cost.weights import UNKNOWN, Weight
 from whatloads.formats.globs.dialects import Dialect, Patterns
 from whatloads.formats.globs.engine import check_count
@@ -54,7 +54,7 @@ class Layout:
         self.attachable = attachable
         self._tree = tree
         self._disk = disk
-        self._notable = frozenset(tree.notable)
+        self._candidate_files = frozenset(tree.candidate_files)
         self._regions: dict[tuple[str, ...], Regions] = {}
         self._matching = lru_cache(maxsize=4096)(self._select)
 
@@ -84,7 +84,9 @@ class Layout:
 
     def plainest_first(self, files: FileSet) -> list[str]:
         """Order the files so that a report names an ordinary source file where several cost the same."""
-        return sorted(self.index.paths(files), key=lambda path: (path in self._notable, "/." in f"/{path}", len(path)))
+        return sorted(
+            self.index.paths(files), key=lambda path: (path in self._candidate_files, "/." in f"/{path}", len(path))
+        )
 
     def _folders_with(self, names: tuple[str, ...]) -> Iterator[str]:
         """The disk is asked, because the file list lacks ignored files, which agents read all the same."""

@@ -9,19 +9,19 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from whatloads import paths
-from whatloads.agents import places
-from whatloads.agents.cost_probe import CostProbe
 from whatloads.disk.disk import Disk
+from whatloads.engine import places
+from whatloads.engine.cost_probe import CostProbe
 from whatloads.findings.cost.worst_case import NewChat
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 
 
-def may_share(project: Project, situation: Situation) -> bool:
+def may_share(project: Project, scenario: Scenario) -> bool:
     """Options, a message, a skill or a variable can hold a path that counts from the working directory."""
-    if situation.options or situation.persona or situation.message or situation.skills:
+    if scenario.options or scenario.persona or scenario.message or scenario.skills:
         return False
-    if not situation.home:
+    if not scenario.home:
         return True
     machine = project.machine
     is_home_inside = machine.home is not None and paths.is_within(machine.home, project.root)
@@ -34,18 +34,18 @@ class PlainFolder:
     def __init__(self, chat: NewChat, disk: Disk) -> None:
         self.tokens = chat.context.tokens
         self._disk = disk
-        self._folder = chat.context.situation.start
+        self._folder = chat.context.scenario.working_dir
         self._probe = replace(chat.probe, refuses=None)  # That function would keep the whole prompt alive.
         self._has_relative_patterns = any(scoped.base == self._folder for scoped in chat.probe.scoped_files)
         self._special_folders = _with_parents(frozenset(chat.probe.landmarks))
         self._sought_names = {name.partition("/")[0].lower() for name in chat.probe.nested_names}
         self._sought_globs: set[str] = set()
         own_path = chat.context.naming.show(self._folder)
-        for rung in chat.context.rungs:
-            if rung.path == own_path and rung.names:
-                self._sought_globs.add(rung.names.partition("/")[0])
-            elif paths.is_within(rung.path, own_path):
-                self._sought_names.add(paths.relative(rung.path, own_path).partition("/")[0].lower())
+        for lookup in chat.context.lookups:
+            if lookup.path == own_path and lookup.names:
+                self._sought_globs.add(lookup.names.partition("/")[0])
+            elif paths.is_within(lookup.path, own_path):
+                self._sought_names.add(paths.relative(lookup.path, own_path).partition("/")[0].lower())
 
     def stands_for(self, folder: str) -> bool:
         """Whether a folder is plain. Only a plain folder's new chat can stand for others."""

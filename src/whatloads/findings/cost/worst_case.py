@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.cost_probe import CostProbe, ScopedFile
+from whatloads.engine.cost_probe import CostProbe, ScopedFile
 from whatloads.findings.cost.layout import Layout, Region
 from whatloads.findings.cost.weights import UNKNOWN, Weights
 from whatloads.findings.finding import Cost
@@ -20,7 +20,7 @@ from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.file_set import FileSet
 from whatloads.model import Context, LimitHit, Owner
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.wording import series
 
 _FILES_NAMED = 3
@@ -61,11 +61,11 @@ class _Best:
 
 
 class Search:
-    def __init__(self, project: Project, situation: Situation, layout: Layout, tick: Callable[[], None]) -> None:
+    def __init__(self, project: Project, scenario: Scenario, layout: Layout, tick: Callable[[], None]) -> None:
         """`tick` is called before each prompt is built."""
         self.limits_hit: dict[LimitHit, None] = {}
         self._project = project
-        self._situation = situation
+        self._scenario = scenario
         self._layout = layout
         self._tick = tick
         self._nested_costs: dict[Hashable, _NestedCost] = {}
@@ -80,7 +80,7 @@ class Search:
         """Return the most expensive prompt. If none has more tokens than `above`, return any."""
         best = _Best(chat, chat.context, max(chat.context.tokens, above))
         weights = self._weights(chat.probe.scoped_files)
-        plain_files, regions = self._split(chat.probe, chat.context.situation.start)
+        plain_files, regions = self._split(chat.probe, chat.context.scenario.working_dir)
         self._try_groups(best, plain_files, 0, weights)
 
         measured = [(region, self._nested_cost(best, region, weights)) for region in regions]
@@ -92,7 +92,7 @@ class Search:
                 self._try_groups(best, region.files, nested.tokens, weights)
 
         for link in self._readable(chat, self._links(chat.probe)):
-            best.consider(self._build(chat.context.situation.start, (link,), None))
+            best.consider(self._build(chat.context.scenario.working_dir, (link,), None))
         return best.context
 
     def may_add_more_than(self, tokens: int, probe: CostProbe, working_dir: str) -> bool:
@@ -125,11 +125,11 @@ class Search:
         """Return the symlinks that have to be tried one by one, because their targets decide what they load."""
         if not probe.follows_links:
             return []
-        disk, root = self._project.disk(self._situation), self._layout.index.root
+        disk, root = self._project.disk(self._scenario), self._layout.index.root
         return [link for link in self._layout.links if disk.real(paths.child(root, link)).startswith(probe.reach)]
 
     def _nested_cost(self, best: _Best, region: Region, weights: Weights) -> _NestedCost:
-        probe, working_dir = best.chat.probe, best.chat.context.situation.start
+        probe, working_dir = best.chat.probe, best.chat.context.scenario.working_dir
         if probe.nested_cost_key is None:
             return self._measure(best, region, weights)
         start = paths.child(paths.relative(working_dir, self._layout.index.root), "")
@@ -145,7 +145,7 @@ class Search:
         if path is None:
             return _NestedCost(0)
         probe = CostProbe(skips_scoped_files=True)
-        context = self._build(chat.context.situation.start, (path,), probe)
+        context = self._build(chat.context.scenario.working_dir, (path,), probe)
         known = set(chat.probe.scoped_files) if probe.scoped_files else set()
         scoped_files = tuple(scoped for scoped in probe.scoped_files if scoped not in known)
         if not scoped_files and not weights.heaviest(self._layout.index.of([path])):
@@ -158,7 +158,7 @@ class Search:
                 return
             for path in self._readable(best.chat, self._layout.plainest_first(group)):
                 probe = CostProbe()
-                best.consider(self._build(best.chat.context.situation.start, (path,), probe))
+                best.consider(self._build(best.chat.context.scenario.working_dir, (path,), probe))
                 if not probe.is_partial:
                     break
 
@@ -184,8 +184,8 @@ class Search:
     def _build(self, working_dir: str, attachments: Sequence[str], probe: CostProbe | None) -> Context:
         self._tick()
         attached = tuple(paths.child(self._layout.index.root, path) for path in attachments)
-        situation = replace(self._situation, start=working_dir, attachments=attached)
-        context = self._project.context(situation, survey=False, only_counted=True, probe=probe)
+        scenario = replace(self._scenario, working_dir=working_dir, attachments=attached)
+        context = self._project.context(scenario, survey=False, only_counted=True, probe=probe)
         self.limits_hit.update(dict.fromkeys(context.limits_hit))
         return context
 
@@ -193,14 +193,14 @@ class Search:
 def cost_of(chat: NewChat, costliest: Context) -> Cost:
     """Keep only the figures, so that the prompts can be freed."""
     tokens_by_file: Counter[str] = Counter()
-    for part in costliest.owned_by(Owner.YOURS):
+    for part in costliest.owned_by(Owner.USER):
         if part.path:
             tokens_by_file[part.path] += part.tokens
     return Cost(
         agent=costliest.agent,
-        start=costliest.naming.show(chat.context.situation.start),
+        start=costliest.naming.show(chat.context.scenario.working_dir),
         at_start=chat.context.tokens,
         worst=costliest.tokens,
         attachment=series(attached.path for attached in costliest.attachments) or None,
-        dearest=tuple(tokens_by_file.most_common(_FILES_NAMED)),
+        costliest=tuple(tokens_by_file.most_common(_FILES_NAMED)),
     )

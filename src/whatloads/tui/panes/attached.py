@@ -164,7 +164,7 @@ class Attached(Pane):
         self.post_message(Change(edits.clear_chat))
 
     def action_edit_message(self) -> None:
-        self._type(self.snapshot.context.situation.message if self.snapshot.context else "")
+        self._type(self.snapshot.context.scenario.message if self.snapshot.context else "")
         self.take_focus()
 
     def _type(self, text: str) -> None:

@@ -26,14 +26,14 @@ class Item(NamedTuple):
 
 
 def items(context: Context, by_message: Sequence[Part]) -> Iterator[Item]:
-    situation = context.situation
+    scenario = context.scenario
     for path, exists, idle in ((found.path, found.exists, found.idle) for found in context.attachments):
         remark = "A new file. " * (not exists) + f"Pulls in nothing: {idle}." * bool(idle)
         removal = edits.toggle_attachment(context.naming.locate(path))
         yield Item(path, path, "+", Selection("attachment", path), removal, context.brought_by(path), remark)
-    if situation.message:
-        yield Item(("message",), situation.message, "›", Selection("attachment"), edits.say(""), by_message)
-    for name in situation.skills:
+    if scenario.message:
+        yield Item(("message",), scenario.message, "›", Selection("attachment"), edits.say(""), by_message)
+    for name in scenario.skills:
         skill = next((skill for skill in context.skills if skill.name == name and skill.active), None)
         selection = Selection("file", skill.path) if skill else Selection("text", detail="This skill cannot be used.")
         parts, remark = (_body(context, skill.path), "") if skill else ([], "This skill cannot be used.")
@@ -64,4 +64,4 @@ def sentence_rows(text: str, depth: int, width: int) -> Iterator[Row]:
 
 
 def _body(context: Context, path: str) -> list[Part]:
-    return [part for part in context.parts_of(path) if not part.is_entry and part.owner is Owner.YOURS]
+    return [part for part in context.parts_of(path) if not part.is_entry and part.owner is Owner.USER]

@@ -10,7 +10,7 @@ from whatloads.analysis.support import file_tokens
 from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import count_tokens
 from whatloads.live.snapshot import Snapshot
-from whatloads.model import Context, Status, Verdict
+from whatloads.model import Context, FileStatus, Status
 from whatloads.presentation.signs import GLYPHS
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
@@ -43,10 +43,10 @@ class FileRows:
         self._disk = disk
         self._is_open = is_open
         self._attached = {attachment.path for attachment in context.attachments}
-        self._start = context.naming.show(context.situation.start)
-        self._hidden = {context.naming.show(path) for path in context.situation.without}
-        self._imagined = {context.naming.show(path) for path, _ in context.situation.imagined}
-        self._steering = context.verdicts.keys() | self._hidden
+        self._start = context.naming.show(context.scenario.working_dir)
+        self._hidden = {context.naming.show(path) for path in context.scenario.without}
+        self._imagined = {context.naming.show(path) for path, _ in context.scenario.imagined}
+        self._steering = context.file_statuses.keys() | self._hidden
         self._outside = sorted(filter(paths.is_outside, self._steering))
         self._files: dict[str, list[str]] = {}
         self._subfolders: dict[str, set[str]] = {}
@@ -74,12 +74,12 @@ class FileRows:
 
     def file(self, path: str, title: str, depth: int = 0) -> Row:
         row = Row(path, title, Selection("file", path), depth, glyph=" ")
-        if verdict := self._context.verdicts.get(path):
-            row.glyph, row.glyph_tone = GLYPHS[verdict.status], verdict.status
-            row.tone = "dim" * (verdict.status is Status.IGNORED)
-            row.figures = partial(self._figure, verdict)
-            row.figure_tone = "dim" * (not self._adds(verdict))
-            row.note = "imaginary" if path in self._imagined else "by a link" * bool(verdict.link)
+        if file_status := self._context.file_statuses.get(path):
+            row.glyph, row.glyph_tone = GLYPHS[file_status.status], file_status.status
+            row.tone = "dim" * (file_status.status is Status.IGNORED)
+            row.figures = partial(self._figure, file_status)
+            row.figure_tone = "dim" * (not self._adds(file_status))
+            row.note = "imaginary" if path in self._imagined else "by a link" * bool(file_status.link)
             row.change = self._snapshot.changes.files.get(path)
         if path in self._hidden:
             row.tone, row.note = "dim", "hidden"
@@ -98,9 +98,9 @@ class FileRows:
             self._files.setdefault(folder, []).append(path)
             totals = self._totals[folder]
             totals.is_pinned |= path in pinned
-            if (verdict := context.verdicts.get(path)) and verdict.status is not Status.IGNORED:
-                totals.worth_opening += verdict.status in _WORTH_OPENING and not path.endswith("/SKILL.md")
-                totals.tokens += 0 if verdict.link else context.tokens_of(path)
+            if (file_status := context.file_statuses.get(path)) and file_status.status is not Status.IGNORED:
+                totals.worth_opening += file_status.status in _WORTH_OPENING and not path.endswith("/SKILL.md")
+                totals.tokens += 0 if file_status.link else context.tokens_of(path)
         for folder in self._files:
             while folder and folder not in (siblings := self._subfolders.setdefault(folder.rpartition("/")[0], set())):
                 siblings.add(folder)
@@ -145,17 +145,17 @@ class FileRows:
             return False
         return len(self._children(folder, only_steering)[1]) == 1
 
-    def _adds(self, verdict: Verdict) -> int:
+    def _adds(self, file_status: FileStatus) -> int:
         """A link's target adds nothing of its own: its tokens stand on the link."""
-        is_sent = verdict.status in (Status.LOADED, Status.TRUNCATED) and not verdict.link
-        return self._context.tokens_of(verdict.path) if is_sent else 0
+        is_sent = file_status.status in (Status.LOADED, Status.TRUNCATED) and not file_status.link
+        return self._context.tokens_of(file_status.path) if is_sent else 0
 
-    def _figure(self, verdict: Verdict) -> tuple[str, ...]:
+    def _figure(self, file_status: FileStatus) -> tuple[str, ...]:
         """What it adds if it is loaded; else its size. An ignored file is read only now that it is seen."""
-        tokens: int | None = self._adds(verdict)
+        tokens: int | None = self._adds(file_status)
         if not tokens and self._snapshot.tree is None:  # the vocabulary may not have been loaded yet
             return ()
         if not tokens:
-            path = self._context.naming.locate(verdict.path)
-            tokens = count_tokens(verdict.text) if verdict.text else file_tokens(self._disk, path)
+            path = self._context.naming.locate(file_status.path)
+            tokens = count_tokens(file_status.text) if file_status.text else file_tokens(self._disk, path)
         return () if tokens is None else (f"{tokens:,}",)

@@ -75,7 +75,7 @@ class Files(ListPane):
 
     def on_select(self, message: Select) -> None:
         kind, path, context = message.selection.kind, message.selection.path, self.snapshot.context
-        if kind == "file" and path and context and path not in context.verdicts:
+        if kind == "file" and path and context and path not in context.file_statuses:
             self.post_message(self.Picked(path))
 
     def action_toggle_cost(self) -> None:
@@ -88,14 +88,14 @@ class Files(ListPane):
             self._maker = FileRows(
                 snapshot,
                 context,
-                Disk(CachedStore(self._source)).with_drafts(context.situation.unsaved),
+                Disk(CachedStore(self._source)).with_drafts(context.scenario.unsaved),
                 self.outline.is_open,
             )
         if self.typed and (snapshot.tree is not before.tree or self._only_steering):
             self.searched()
         self.redraw()
         if context and not before.tree:
-            start = self.outline.index_of(paths.relative(context.situation.start, context.naming.root)) or 0
+            start = self.outline.index_of(paths.relative(context.scenario.working_dir, context.naming.root)) or 0
             if not before.context or self.outline.cursor == start:
                 self.outline.cursor = start
                 self.outline.bring_into_view(start, min(start + 8, len(self.outline.rows) - 1))
@@ -179,7 +179,7 @@ class Files(ListPane):
 
 
 def _searchable(snapshot: Snapshot, only_steering: bool) -> list[str]:
-    judged = snapshot.context.verdicts if snapshot.context else {}
+    judged = snapshot.context.file_statuses if snapshot.context else {}
     others = snapshot.tree.files if snapshot.tree and not only_steering else ()
     folders = snapshot.tree.folders.items() if snapshot.tree and not only_steering else ()
     folder_paths = (f"{path}/" for path, folder in folders if path and not folder.ignored)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from whatloads.agents.places import NAMES
+from whatloads.engine.places import NAMES
 from whatloads.findings.codes import ABOUT
 from whatloads.findings.finding import Audit, Cost, Finding, Severity
 from whatloads.findings.grouping import by_kind
@@ -53,7 +53,7 @@ class Findings(ListPane):
             return "checking…"
         if audit is None:
             return ""
-        with_home = self.snapshot.context and self.snapshot.context.situation.home
+        with_home = self.snapshot.context and self.snapshot.context.scenario.home
         return f"{audit.tally} for {_agents(audit)}" + ", home included" * bool(with_home)
 
     def rows(self) -> Iterator[Row]:

@@ -7,10 +7,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from whatloads import paths
-from whatloads.agents.spec import Holds, Step
 from whatloads.analysis import ladder as model
 from whatloads.analysis import what_if
 from whatloads.analysis.ladder import State, Stop, runs
+from whatloads.engine.agent import Holds, LookupGroup
 from whatloads.model import Context
 from whatloads.presentation import ladder_text
 from whatloads.presentation.signs import GLYPHS
@@ -39,13 +39,13 @@ class Ladder(ListPane):
 
     def status(self) -> str:
         context = self.snapshot.context
-        return f"{plural(len(context.rungs), 'place')}, in the agent's order; M exports" if context else ""
+        return f"{plural(len(context.lookups), 'place')}, in the agent's order; M exports" if context else ""
 
     def reveal(self, path: str) -> Selection | None:
         """An empty place is revealed too."""
         for step, stops in self.snapshot.ladder.steps.items():
             for run in runs(stops):
-                if any(stop.rung.place == path for stop in run):
+                if any(stop.lookup.place == path for stop in run):
                     self.outline.pin_open([step, _run_key(run)])
         self.redraw()
         return super().reveal(path)
@@ -60,7 +60,7 @@ class Ladder(ListPane):
             self.outline.toggle_fold()
             self.outline.action_step(1)
             self.notify("Choose one of these places, and press i again.")
-        elif stop is None or row.selection.kind == "run" or not (stop.is_empty or stop.rung.names):
+        elif stop is None or row.selection.kind == "run" or not (stop.is_empty or stop.lookup.names):
             self.notify("Move to an empty place first.", severity="warning")
         elif imagined := what_if.file_for(context, ladder, stop):
             self.outline.pin_open(self.outline.ancestors_of_cursor())
@@ -80,11 +80,11 @@ class Ladder(ListPane):
         ladder = self.snapshot.ladder
         for step, stops in ladder.steps.items():
             if wanted := self.typed.lower():
-                yield from (self._stop(context, stop, 0) for stop in stops if wanted in stop.rung.place.lower())
+                yield from (self._stop(context, stop, 0) for stop in stops if wanted in stop.lookup.place.lower())
             else:
                 yield from self._step(context, ladder, step)
 
-    def _step(self, context: Context, ladder: model.Ladder, step: Step) -> Iterator[Row]:
+    def _step(self, context: Context, ladder: model.Ladder, step: LookupGroup) -> Iterator[Row]:
         stops, width = ladder.steps[step], self.content_size.width or 80
         is_bare = step.holds is Holds.SETTINGS or all(stop.is_empty for stop in stops)
         # With nothing loaded at all, the question is where to put the first file.
@@ -102,7 +102,7 @@ class Ladder(ListPane):
         if not stops:
             yield Row(None, f"({ladder_text.NO_PLACES})", depth=1, tone="dim")
         for run in runs(stops):
-            is_far = len(stops) > len(run) > 1 and all(paths.is_outside(stop.rung.path) for stop in run)
+            is_far = len(stops) > len(run) > 1 and all(paths.is_outside(stop.lookup.path) for stop in run)
             if is_far or len(run) > _MOST_UNFOLDED * (2 if is_bare else 1):
                 yield from self._run(context, ladder, run)
             else:
@@ -114,38 +114,38 @@ class Ladder(ListPane):
         current = self.outline.current
         is_open = self.outline.is_open(key, any(current and current.key == _key(stop) for stop in run))
         title = plural(len(run), "empty place") if is_open else ladder_text.empty_places(context, ladder, run)
-        selection = Selection("run", layer=first.rung.step, detail=first.rung.place)
+        selection = Selection("run", layer=first.lookup.step, detail=first.lookup.place)
         yield Row(key, title, selection, 1, is_open, tone="dim")
         yield from (self._stop(context, stop, 2) for stop in run if is_open)
 
     def _with_files(self, context: Context, stop: Stop) -> Iterator[Row]:
         row = self._stop(context, stop, 1)
         yield row
-        if not (stop.rung.names and (stop.files or stop.hidden)):
+        if not (stop.lookup.names and (stop.files or stop.hidden)):
             return
         row.is_open = self.outline.is_open(row.key, bool(stop.hidden))
-        for path in sorted([*(verdict.path for verdict in stop.files), *stop.hidden]) if row.is_open else ():
-            verdict, tokens = context.verdicts.get(path), context.tokens_of(path)
+        for path in sorted([*(file_status.path for file_status in stop.files), *stop.hidden]) if row.is_open else ():
+            file_status, tokens = context.file_statuses.get(path), context.tokens_of(path)
             yield Row(
                 (row.key, path),
-                paths.relative_if_within(path, stop.rung.path),
-                Selection("rung", path, stop.rung.step, stop.rung.place),
+                paths.relative_if_within(path, stop.lookup.path),
+                Selection("rung", path, stop.lookup.step, stop.lookup.place),
                 3,
-                glyph=GLYPHS[verdict.status] if verdict else ladder_text.ABSENT,
-                glyph_tone=verdict.status if verdict else "dim",
-                note=ladder_text.fate(verdict) if verdict else "hidden",
+                glyph=GLYPHS[file_status.status] if file_status else ladder_text.ABSENT,
+                glyph_tone=file_status.status if file_status else "dim",
+                note=ladder_text.fate(file_status) if file_status else "hidden",
                 figures=(f"{tokens:,}",) * bool(tokens),
                 change=self.snapshot.changes.files.get(path),
             )
 
     def _stop(self, context: Context, stop: Stop, depth: int) -> Row:
-        files = [*(verdict.path for verdict in stop.files), *stop.hidden]
+        files = [*(file_status.path for file_status in stop.files), *stop.hidden]
         changes = [self.snapshot.changes.files[path] for path in files if path in self.snapshot.changes.files]
         is_absent = stop.state is State.ABSENT
         return Row(
             _key(stop),
-            stop.rung.place,
-            Selection("rung", files[0] if len(files) == 1 else None, stop.rung.step, stop.rung.place),
+            stop.lookup.place,
+            Selection("rung", files[0] if len(files) == 1 else None, stop.lookup.step, stop.lookup.place),
             depth,
             glyph=ladder_text.sign(stop),
             glyph_tone=stop.status or "dim",
@@ -161,4 +161,4 @@ def _run_key(run: Sequence[Stop]) -> tuple[str, str, str]:
 
 
 def _key(stop: Stop) -> tuple[str, str]:
-    return stop.rung.step, stop.rung.place
+    return stop.lookup.step, stop.lookup.place

@@ -8,8 +8,8 @@ from textual.binding import Binding, BindingType
 
 from whatloads import paths
 from whatloads.live.snapshot import Snapshot
-from whatloads.model import Context, Evidence, Layer, Owner, Part, Status, Verdict
-from whatloads.presentation.signs import GLYPHS, Fold, about, fold, glyph_status, not_loaded, rungs_by_step
+from whatloads.model import Context, Evidence, FileStatus, Layer, Owner, Part, Status
+from whatloads.presentation.signs import GLYPHS, Fold, about, fold, glyph_status, lookups_by_step, not_loaded
 from whatloads.tui.panes.pane import FOLD, ListPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
@@ -29,7 +29,7 @@ class Layers(ListPane):
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         self.redraw()
         old, new = before.context, snapshot.context
-        if old and new and old.situation != new.situation and not self.outline.has_focus:
+        if old and new and old.scenario != new.scenario and not self.outline.has_focus:
             changed = [index for index, row in enumerate(self.outline.rows) if row.change and index]
             if changed:
                 self.outline.bring_into_view(changed[0], changed[-1])
@@ -65,21 +65,21 @@ class Layers(ListPane):
         yield from self._not_loaded(context)
         yield from self._notices(context)
         yield from self._apart(context, Owner.CHAT, "Message and attachments", context.chat_tokens)
-        yield from self._apart(context, Owner.VENDOR, "Vendor's own text", context.vendor_tokens)
+        yield from self._apart(context, Owner.BUILTIN, "Vendor's own text", context.vendor_tokens)
         places = (
             Row(
-                (rung.step, rung.place),
-                rung.place,
+                (lookup.step, lookup.place),
+                lookup.place,
                 Selection("rungs"),
                 1,
                 None,
-                "✓" if rung.present else " ",
+                "✓" if lookup.present else " ",
                 "loaded",
-                "dim" * (not rung.present),
-                rung.step,
+                "dim" * (not lookup.present),
+                lookup.step,
             )
-            for rungs in rungs_by_step(context).values()
-            for rung in rungs
+            for lookups in lookups_by_step(context).values()
+            for lookup in lookups
         )
         yield from self._group(Row("rungs", "Where the agent looked", Selection("rungs"), tone="dim"), places, False)
 
@@ -116,8 +116,8 @@ class Layers(ListPane):
             key = (part.layer, part.path or part.label)
             repeats[key] += 1
             status = glyph_status(context, part)
-            verdict = context.verdicts.get(part.path or "")
-            guessed = verdict is not None and verdict.evidence is Evidence.ASSUMED
+            file_status = context.file_statuses.get(part.path or "")
+            guessed = file_status is not None and file_status.evidence is Evidence.ASSUMED
             notes = (
                 part.note,
                 "cut" * bool(part.cut),
@@ -158,40 +158,40 @@ class Layers(ListPane):
 
     def _not_loaded(self, context: Context) -> Iterable[Row]:
         considered, ignored = not_loaded(context)
-        counts = Counter(verdict.status for verdict in considered) + Counter({Status.IGNORED: len(ignored)})
+        counts = Counter(file_status.status for file_status in considered) + Counter({Status.IGNORED: len(ignored)})
         summary = ", ".join(f"{count:,} {status}" for status, count in counts.items())
 
         def rows() -> Iterator[Row]:
-            yield from (self._verdict(verdict, 1) for verdict in considered)
+            yield from (self._file_status(file_status, 1) for file_status in considered)
             yield from self._folded(ignored if self.typed else fold(ignored), 1)
 
         about_it = Selection("text", detail=f"Files whose text is not in the prompt: {summary}.")
         head = Row("not loaded", f"Not loaded ({counts.total():,})", about_it, tone="strong", note=summary)
         return self._group(head, rows(), not context.layers) if counts else ()
 
-    def _folded(self, items: Iterable[Fold | Verdict], depth: int) -> Iterator[Row]:
+    def _folded(self, items: Iterable[Fold | FileStatus], depth: int) -> Iterator[Row]:
         for item in items:
-            if isinstance(item, Verdict):
-                yield self._verdict(item, depth)
+            if isinstance(item, FileStatus):
+                yield self._file_status(item, depth)
                 continue
             key = ("ignored", item.folder)
             is_open = self.outline.is_open(key, False)
-            note = plural(len(item.verdicts), "ignored file")
+            note = plural(len(item.file_statuses), "ignored file")
             yield Row(key, f"{item.folder}/", Selection("folder", item.folder), depth, is_open, tone="dim", note=note)
             if is_open:
-                yield from self._folded(fold(item.verdicts, item.folder), depth + 1)
+                yield from self._folded(fold(item.file_statuses, item.folder), depth + 1)
 
-    def _verdict(self, verdict: Verdict, depth: int) -> Row:
+    def _file_status(self, file_status: FileStatus, depth: int) -> Row:
         return Row(
-            ("verdict", verdict.path),
-            verdict.path,
-            Selection("file", verdict.path),
+            ("verdict", file_status.path),
+            file_status.path,
+            Selection("file", file_status.path),
             depth,
-            glyph=GLYPHS[verdict.status],
-            glyph_tone=verdict.status,
-            tone="dim" * (verdict.status is Status.IGNORED),
-            note=f"{verdict.status}: {verdict.reason}",
-            change=self.snapshot.changes.files.get(verdict.path),
+            glyph=GLYPHS[file_status.status],
+            glyph_tone=file_status.status,
+            tone="dim" * (file_status.status is Status.IGNORED),
+            note=f"{file_status.status}: {file_status.reason}",
+            change=self.snapshot.changes.files.get(file_status.path),
         )
 
     def _notices(self, context: Context) -> Iterable[Row]:
@@ -200,7 +200,7 @@ class Layers(ListPane):
                 selection = Selection("text", notice.path, detail=notice.message, line=notice.line)
                 about_file = f"{paths.name(notice.path)}: " if notice.path else ""
                 yield Row(notice, about_file + notice.text, selection, 1, glyph="⚠", glyph_tone="truncated")
-            for guess in context.guesses:
+            for guess in context.assumptions:
                 yield Row(
                     guess,
                     guess,
@@ -212,7 +212,7 @@ class Layers(ListPane):
                 )
 
         title = f"Notices ({len(context.warnings)})" if context.warnings else "Guesses"
-        note = "and guesses" * bool(context.warnings and context.guesses)
+        note = "and guesses" * bool(context.warnings and context.assumptions)
         about_it = Selection("text", detail="What no verdict says, and what whatloads had to guess.")
         head = Row(NOTICES, title, about_it, tone="strong" if context.warnings else "dim", note=note)
-        return self._group(head, rows(), False) if context.warnings or context.guesses else ()
+        return self._group(head, rows(), False) if context.warnings or context.assumptions else ()

@@ -85,7 +85,7 @@ class Preview(SearchablePane):
         if self._prompt_of[0] is not context or self._prompt_of[1] is not snapshot.changes:
             self._prompt, self._prompt_of = prompt_blocks(snapshot, context), (context, snapshot.changes)
         view = self.view = view_of(
-            self.selection, snapshot, context, Disk(self._source).with_drafts(context.situation.unsaved)
+            self.selection, snapshot, context, Disk(self._source).with_drafts(context.scenario.unsaved)
         )
         self._explain(_explanation(view))
         blocks, marked = view.blocks or self._prompt, view.marked

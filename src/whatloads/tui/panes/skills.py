@@ -7,11 +7,11 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from whatloads.agents.registry import AGENTS
-from whatloads.agents.spec import Holds
 from whatloads.analysis import support
+from whatloads.engine.agent import Holds
 from whatloads.formats.tokens import count_tokens
 from whatloads.live.snapshot import Wanted
-from whatloads.model import Context, Persona, Skill, Status
+from whatloads.model import AgentDefinition, Context, Skill, Status
 from whatloads.presentation.signs import GLYPHS, persona_facts, places_for, sentence, unusable_definitions
 from whatloads.tui import edits
 from whatloads.tui.messages import Change
@@ -42,15 +42,15 @@ class Skills(ListPane):
             return
         path, detail = row.selection.path, row.selection.detail
         if row.selection.kind == "persona":
-            self._pick(context, next(p for p in context.personas if (p.path, p.id) == (path, detail)))
+            self._pick(context, next(p for p in context.agent_definitions if (p.path, p.id) == (path, detail)))
         elif skill := next((skill for skill in context.skills if skill.path == path), None):
             self._use(context, skill)
         elif path:
             self._refuse(context, path)
 
     def _use(self, context: Context, skill: Skill) -> None:
-        situation = context.situation
-        if skill.active and skill.name not in situation.skills:
+        scenario = context.scenario
+        if skill.active and skill.name not in scenario.skills:
             self.post_message(Change(edits.say("")))
         elif skill.by_model:
             self.post_message(Change(edits.toggle_skill(skill.name)))
@@ -59,18 +59,18 @@ class Skills(ListPane):
         else:
             self._refuse(context, skill.path)
 
-    def _pick(self, context: Context, persona: Persona) -> None:
-        key = AGENTS[context.agent].persona_key
+    def _pick(self, context: Context, persona: AgentDefinition) -> None:
+        key = AGENTS[context.agent].definition_option
         if key is None:
             self.notify("This agent only hands work to its agent definitions; none can be chosen.", severity="warning")
         elif persona.selectable:
-            is_set = context.situation.options.get(key) == persona.id
+            is_set = context.scenario.options.get(key) == persona.id
             self.post_message(Change(edits.set_option(key, "" if is_set else persona.id)))
         elif persona.path:
             self._refuse(context, persona.path)
 
     def _refuse(self, context: Context, path: str) -> None:
-        self.notify(sentence(context.verdicts[path]), title="It cannot be used", severity="warning")
+        self.notify(sentence(context.file_statuses[path]), title="It cannot be used", severity="warning")
 
     def rows(self) -> Iterator[Row]:
         if not (context := self.snapshot.context):
@@ -91,7 +91,7 @@ class Skills(ListPane):
                 None, "None. The agent looked in:" if places else "This agent does not read any.", depth=1, tone="dim"
             )
             yield from (Row(place, place, Selection("rungs"), 2, tone="dim") for place in places)
-        personas = [persona for persona in context.personas if wanted in persona.id.lower()]
+        personas = [persona for persona in context.agent_definitions if wanted in persona.id.lower()]
         if self._by_size:
             personas.sort(key=lambda persona: -count_tokens(persona.body))
         if personas:
@@ -104,17 +104,24 @@ class Skills(ListPane):
                 figure_tone="dim",
             )
             yield from (self._persona(context, persona) for persona in personas)
-        if unusable := [verdict for verdict in unusable_definitions(context) if wanted in verdict.path.lower()]:
+        if unusable := [
+            file_status for file_status in unusable_definitions(context) if wanted in file_status.path.lower()
+        ]:
             yield Row(None, "")
             yield Row(None, f"Not usable ({len(unusable):,})", tone="strong")
-            for verdict in unusable:
-                about, glyph = Selection("file", verdict.path), f"  {GLYPHS[verdict.status]}"
+            for file_status in unusable:
+                about, glyph = Selection("file", file_status.path), f"  {GLYPHS[file_status.status]}"
                 yield Row(
-                    verdict.path, verdict.path, about, glyph=glyph, glyph_tone=verdict.status, note=verdict.reason
+                    file_status.path,
+                    file_status.path,
+                    about,
+                    glyph=glyph,
+                    glyph_tone=file_status.status,
+                    note=file_status.reason,
                 )
 
     def _skill(self, context: Context, skill: Skill) -> Iterator[Row]:
-        status = context.verdicts[skill.path].status
+        status = context.file_statuses[skill.path].status
         is_open = self.outline.is_open(skill.path, False)
         winner = (
             next((other for other in context.skills if other.path == skill.shadowed_by), None)
@@ -155,9 +162,9 @@ class Skills(ListPane):
         others = "…" if files is None else _figure(support.total(files))
         return _figure(count_tokens(skill.entry)), _figure(count_tokens(skill.body)), others
 
-    def _persona(self, context: Context, persona: Persona) -> Row:
+    def _persona(self, context: Context, persona: AgentDefinition) -> Row:
         path = persona.path
-        status = context.verdicts[path].status if path else Status.LOADED
+        status = context.file_statuses[path].status if path else Status.LOADED
 
         def costs() -> tuple[str, ...]:
             entry = sum(part.tokens for part in context.parts_of(path) if part.is_entry) if path else 0

@@ -45,7 +45,7 @@ def _files(text: str, files: list[str], context: Context) -> list[Suggestion]:
 
 
 def _commands(text: str, context: Context, as_message: Suggestion) -> list[Suggestion]:
-    names = {persona.id: "agent" for persona in context.personas if persona.selectable and persona.by_typing}
+    names = {persona.id: "agent" for persona in context.agent_definitions if persona.selectable and persona.by_typing}
     names |= {skill.name: "skill" for skill in context.skills if skill.by_typing}
     if " " in text:
         return [as_message]

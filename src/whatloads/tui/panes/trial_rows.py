@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from whatloads.agents.places import NAMES
-from whatloads.agents.scoping import Reach
+from whatloads.engine.places import NAMES
+from whatloads.engine.scoping import Reach
 from whatloads.globs.advice.suggestion import PatternSuggestion
 from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex

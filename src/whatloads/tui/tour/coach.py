@@ -60,9 +60,12 @@ class Coach(Static, can_focus=True):
         is_right = turn.choices[chosen] in right
         head = ("✓ Right. ", "bold $text-success") if is_right else ("✕ Not so. The answer: ", "bold $text-warning")
         lines = [Content.assemble(head, styled(right[0].text if right else "none of these.")), styled(turn.reason)]
-        if verdict := context.verdicts.get(turn.shows):
-            status = (f"{GLYPHS[verdict.status]} {verdict.path} is {verdict.status}: ", colour_of(verdict.status))
-            lines.append(Content.assemble(status, (visible_line(verdict.reason), "$text-muted")))
+        if file_status := context.file_statuses.get(turn.shows):
+            status = (
+                f"{GLYPHS[file_status.status]} {file_status.path} is {file_status.status}: ",
+                colour_of(file_status.status),
+            )
+            lines.append(Content.assemble(status, (visible_line(file_status.reason), "$text-muted")))
         self._say(*lines)
         return is_right
 

@@ -13,7 +13,7 @@ from textual.message import Message
 
 from whatloads.live.snapshot import Snapshot
 from whatloads.project import Project
-from whatloads.situation import Situation
+from whatloads.scenario import Scenario
 from whatloads.tour.lesson import LETTERS, Lesson, Turn
 from whatloads.tui.main_screen import MainScreen
 from whatloads.tui.selection import Selection
@@ -47,7 +47,7 @@ class LessonScreen(MainScreen):
         screen: "LessonScreen"
 
     def __init__(self, project: Project, lesson: Lesson, lesson_count: int) -> None:
-        self._settled = Situation(project.start, lesson.agent)
+        self._settled = Scenario(project.working_dir, lesson.agent)
         """As the turns so far have left it."""
         super().__init__(project, self._settled, watch=False, keymap={})
         self.lesson = lesson
@@ -58,7 +58,7 @@ class LessonScreen(MainScreen):
         self._naming = project.naming
         self._at = 0
         self._chosen = 0
-        self._reached: Situation | None = None
+        self._reached: Scenario | None = None
 
     @property
     def turn(self) -> Turn:
@@ -121,13 +121,13 @@ class LessonScreen(MainScreen):
                 await asyncio.sleep(_SECONDS_BETWEEN_KEYS / (8 if self.panes.attached.entry.has_focus else 1))
                 self.app.post_message(events.Key(key, " " if key == "space" else key if len(key) == 1 else None))
 
-        self.situation, self.panes.attached.entry.value = self._settled, ""
+        self.scenario, self.panes.attached.entry.value = self._settled, ""
         self._set_the_scene()
         await self.action_go(self.turn.pane)
         self.run_worker(play(), group="demonstration", exclusive=True)
 
     def _ask(self) -> None:
-        self.phase, self._reached, self.situation = Phase.PREDICT, None, self._settled
+        self.phase, self._reached, self.scenario = Phase.PREDICT, None, self._settled
         self.remove_class("-zoomed")
         self.set_class(bool(self.turn.exhibit), "-veiled")
         self._exhibit.show({path: self.lesson.files[path] for path in self.turn.exhibit})
@@ -149,16 +149,16 @@ class LessonScreen(MainScreen):
         context = self.snapshot.context
         if self.phase is not Phase.ACT or context is None:
             return
-        self._reached = self._reached or self.turn.goal.apply_if_reached(self._settled, context.situation, self._naming)
-        if self._reached and context.situation != self._reached:
-            self.situation = self._reached
+        self._reached = self._reached or self.turn.goal.apply_if_reached(self._settled, context.scenario, self._naming)
+        if self._reached and context.scenario != self._reached:
+            self.scenario = self._reached
         elif self._reached:
             self.phase, self._settled = Phase.SEE, self._reached
             self.post_message(self.Answered(self._at, self.coach.explain(self.turn, self._chosen, context)))
             self.call_later(self._show, self.turn.shows)
             self._focus_the_coach()
         else:
-            self.coach.instruct(self.turn, self._chosen, has_strayed=context.situation != self._settled)
+            self.coach.instruct(self.turn, self._chosen, has_strayed=context.scenario != self._settled)
 
     def _focus_the_coach(self) -> None:
         self.coach.can_focus = True

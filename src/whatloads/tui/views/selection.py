@@ -9,7 +9,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.disk.disk import Disk
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Owner, Part, Status
-from whatloads.presentation.signs import about, first_file, persona_facts, rungs_by_step, signed
+from whatloads.presentation.signs import about, first_file, lookups_by_step, persona_facts, signed
 from whatloads.tui.selection import Selection
 from whatloads.tui.views.finding import finding_view
 from whatloads.tui.views.view import View, hidden_sentence, on_disk, outside_prompt
@@ -20,20 +20,20 @@ from whatloads.wording import capitalised, plural, series
 def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Disk) -> View:
     match selection.kind:
         case "cell" if context.agent in snapshot.comparison.columns and selection.path:
-            verdict = snapshot.comparison.verdict(context.agent, selection.path)
+            file_status = snapshot.comparison.file_status(context.agent, selection.path)
             view = (
                 _file(selection, context, disk)
-                if selection.path in context.verdicts
-                else View(verdict.reason, verdict.status, blocks=[on_disk(selection.path, context, disk)])
+                if selection.path in context.file_statuses
+                else View(file_status.reason, file_status.status, blocks=[on_disk(selection.path, context, disk)])
             )
             return replace(view, speaker=AGENTS[context.agent].name)
         case "finding" if selection.finding:
             return finding_view(selection.finding, context, disk)
         case "rung" | "run":
-            from whatloads.tui.views.rung import rung_view
+            from whatloads.tui.views.lookup import lookup_view
 
-            return rung_view(selection, snapshot, context)
-        case "file" if selection.path and context.naming.locate(selection.path) in context.situation.without:
+            return lookup_view(selection, snapshot, context)
+        case "file" if selection.path and context.naming.locate(selection.path) in context.scenario.without:
             return View(hidden_sentence(selection.path, snapshot), blocks=[on_disk(selection.path, context, disk)])
         case "prompt":
             return _overview(context) if context.layers else _where_it_looked(context)
@@ -51,7 +51,7 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
             return _skill(selection, context, disk)
         case "persona":
             return _persona(selection, context, disk)
-        case "text" if selection.path in context.verdicts:
+        case "text" if selection.path in context.file_statuses:
             return replace(_file(selection, context, disk), sentence=selection.detail, status=None, remarks=())
         case "text":
             return View(selection.detail, stays=True)
@@ -63,7 +63,7 @@ def _indices(context: Context, is_wanted: Callable[[Part], bool]) -> list[int]:
 
 
 def _overview(context: Context) -> View:
-    files = len({part.path for part in context.owned_by(Owner.YOURS) if part.path})
+    files = len({part.path for part in context.owned_by(Owner.USER) if part.path})
     text = (
         f"{AGENTS[context.agent].name} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
     )
@@ -74,8 +74,8 @@ def _overview(context: Context) -> View:
 def _where_it_looked(context: Context) -> View:
     agent = AGENTS[context.agent]
     blocks = []
-    for step, rungs in rungs_by_step(context).items():
-        text = "".join(f"{'✓' if rung.present else ' '} {rung.place}\n" for rung in rungs)
+    for step, lookups in lookups_by_step(context).items():
+        text = "".join(f"{'✓' if lookup.present else ' '} {lookup.place}\n" for lookup in lookups)
         blocks.append(Block(step, text, "dim", step))
     if context.layers:
         return View(f"{agent.name} looks in these places; ✓ marks those that exist.", blocks=blocks)
@@ -94,7 +94,7 @@ def _layer(selection: Selection, context: Context) -> View:
     marked = _indices(context, is_wanted)
     parts = [context.parts[index] for index in marked]
     tokens = about(sum(part.tokens for part in parts) or None)
-    if parts and parts[0].owner is Owner.VENDOR:
+    if parts and parts[0].owner is Owner.BUILTIN:
         return View(
             f"{selection.detail}: the vendor's own text, of which only the size is shown ({tokens}).", marked=marked
         )
@@ -106,9 +106,9 @@ def _folder(folder: str, context: Context) -> View:
     inside = (
         v for v in context.files if not paths.is_outside(v.path) and (folder == "." or paths.is_within(v.path, folder))
     )
-    counts = Counter(verdict.status for verdict in inside)
+    counts = Counter(file_status.status for file_status in inside)
     summary = series(f"{counts[status]:,} {status}" for status in Status if counts[status]) or "none"
-    is_start = context.naming.locate(folder) == context.situation.start
+    is_start = context.naming.locate(folder) == context.scenario.working_dir
     hint = "The agent starts here." if is_start else "In Files, d makes it the start folder."
     name = paths.name(context.naming.root) if folder == "." else folder
     return View(f"Agents' files under {name}/: {summary}. {hint}", stays=True)
@@ -144,16 +144,16 @@ def _summary(parts: Sequence[Part]) -> str:
 
 def _file(selection: Selection, context: Context, disk: Disk) -> View:
     path = selection.path or ""
-    verdict = context.verdicts.get(path)
-    if verdict is None:
+    file_status = context.file_statuses.get(path)
+    if file_status is None:
         is_known = disk.kind(context.naming.locate(path)) or any(other.path == path for other in context.attachments)
         return _attachment(path, context) if is_known else View(f"{path} is gone.", stays=True)
     parts = context.parts_of(path)
     meant = [part for part in parts if part.layer == selection.layer] or [part for part in parts if not part.is_entry]
-    if not meant and verdict.status in (Status.LISTED, Status.TRUNCATED):
+    if not meant and file_status.status in (Status.LISTED, Status.TRUNCATED):
         meant = parts
     remarks = [notice.text + " (a guess)" * notice.guess for notice in context.warnings if notice.path == path]
-    view = View(verdict.reason, verdict.status, verdict.evidence, remarks)
+    view = View(file_status.reason, file_status.status, file_status.evidence, remarks)
     if meant:
         return replace(view, marked=_indices(context, lambda part: any(part is other for other in meant)))
     return replace(view, blocks=[on_disk(path, context, disk)])
@@ -179,7 +179,7 @@ def _skill(selection: Selection, context: Context, disk: Disk) -> View:
 
 
 def _persona(selection: Selection, context: Context, disk: Disk) -> View:
-    persona = next((p for p in context.personas if (p.path, p.id) == (selection.path, selection.detail)), None)
+    persona = next((p for p in context.agent_definitions if (p.path, p.id) == (selection.path, selection.detail)), None)
     if persona is None or persona.path is None:
         return View(f"{selection.detail} is built in: its text is the vendor's, and is not shown.")
     view = _file(selection, context, disk)

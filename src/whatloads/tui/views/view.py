@@ -42,10 +42,10 @@ def prompt_blocks(snapshot: Snapshot, context: Context) -> list[Block]:
     for part in context.parts:
         key = (part.layer, part.path or part.label)
         repeats[key] += 1
-        if part.owner is Owner.VENDOR:
+        if part.owner is Owner.BUILTIN:
             blocks.append(Block((*key, repeats[key]), part.text, "dim", faint=True))
             continue
-        tone = glyph_status(context, part) if part.owner is Owner.YOURS else "waiting"
+        tone = glyph_status(context, part) if part.owner is Owner.USER else "waiting"
         heading = "" if part.is_entry else part.path or part.label
         figure = f"{part.tokens:,}" if heading else ""
         blocks.append(
@@ -73,9 +73,11 @@ def outside_prompt(key: str, heading: str, text: str, tone: str = "dim") -> Bloc
 
 
 def hidden_sentence(path: str, snapshot: Snapshot) -> str:
-    verdicts = snapshot.context.verdicts if snapshot.context else {}
+    file_statuses = snapshot.context.file_statuses if snapshot.context else {}
     heirs = [
-        other for other in snapshot.changes.files if other in verdicts and verdicts[other].status in _IN_THE_PROMPT
+        other
+        for other in snapshot.changes.files
+        if other in file_statuses and file_statuses[other].status in _IN_THE_PROMPT
     ]
     takes_over = f" Now {series(heirs, most=2)} {'loads' if len(heirs) == 1 else 'load'}." if heirs else ""
     return f"{path} is hidden, as if it were gone.{takes_over} x brings it back."

@@ -2,7 +2,7 @@
 
 import importlib
 
-from whatloads.agents.places import NAMES
+from whatloads.engine.places import NAMES
 from whatloads.errors import UsageError
 from whatloads.verify.drivers.driver import Driver
 from whatloads.wording import series

@@ -9,7 +9,7 @@ from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.formats.settings import strict_json
 from whatloads.model import Context, Part
-from whatloads.situation import Machine
+from whatloads.scenario import Machine
 from whatloads.verify.drivers.api import Messages, ToolCall
 from whatloads.verify.drivers.driver import (
     DUMMY_KEY,
@@ -151,9 +151,9 @@ class ClaudeCode(Driver):
             return paths.parent(paths.parent(path)) if part.note else None
         # An imported file moves together with the rule that imports it.
         for _ in range(part.depth):
-            verdict = context.verdicts.get(path)
-            if verdict and verdict.cause:
-                path = verdict.cause
+            file_status = context.file_statuses.get(path)
+            if file_status and file_status.cause:
+                path = file_status.cause
         parent_of_rules, separator, _ = f"/{path}".partition("/rules/")
         return parent_of_rules if separator else None
 

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping
 from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.formats import codex_toml, front_matter
-from whatloads.formats.front_matter import Fault
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, strict_json
 from whatloads.formats.text import decode
-from whatloads.situation import Machine
+from whatloads.scenario import Machine
 from whatloads.verify.drivers.api import Responses, ToolCall
 from whatloads.verify.drivers.driver import (
     DUMMY_KEY,
@@ -65,7 +65,7 @@ _ALLOWED_SETTINGS = {
 }
 
 
-def _parse_yaml(data: bytes) -> Settings | Fault:
+def _parse_yaml(data: bytes) -> Settings | ParseError:
     header = front_matter.parse_yaml(decode(data), 1)
     return header.fault or dict(header.values)
 

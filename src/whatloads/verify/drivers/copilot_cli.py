@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from whatloads.disk.disk import Disk
 from whatloads.formats.settings import json_with_comments
-from whatloads.situation import Machine
+from whatloads.scenario import Machine
 from whatloads.verify.drivers.api import ChatCompletions, ToolCall
 from whatloads.verify.drivers.driver import (
     DUMMY_KEY,

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.model import Context, Part
-from whatloads.situation import Machine
+from whatloads.scenario import Machine
 from whatloads.verify.drivers.api import ModelApi, ToolCall
 from whatloads.verify.filters import FileFilter, ValueFilter
 from whatloads.verify.launch_setup import LaunchSetup

@@ -11,7 +11,7 @@ from whatloads.disk.disk import Disk
 from whatloads.formats.settings import Settings, commented_json, merged, plain_json, toml
 from whatloads.formats.text import as_utf8
 from whatloads.model import Context, Part
-from whatloads.situation import Machine
+from whatloads.scenario import Machine
 from whatloads.verify.drivers.api import GenerateContent, ToolCall
 from whatloads.verify.drivers.driver import (
     DUMMY_KEY,

@@ -10,7 +10,7 @@ from whatloads.disk.disk import Disk
 from whatloads.formats.settings import json_with_comments, merged
 from whatloads.formats.text import as_utf8
 from whatloads.model import Context, Part
-from whatloads.situation import Machine
+from whatloads.scenario import Machine
 from whatloads.verify import disarm
 from whatloads.verify.drivers.api import ChatCompletions, ToolCall
 from whatloads.verify.drivers.driver import (
@@ -176,8 +176,8 @@ class OpenCode(Driver):
 
     def unordered_group(self, context: Context, part: Part) -> str | None:
         """Groups the files that one glob in the settings matches. They have a cause, and they share their reason."""
-        verdict = context.verdicts.get(part.path or "")
-        return verdict.reason if verdict and verdict.cause and not part.is_entry else None
+        file_status = context.file_statuses.get(part.path or "")
+        return file_status.reason if file_status and file_status.cause and not part.is_entry else None
 
     def race_losers(self, context: Context, disk: Disk, prompt: str) -> Iterator[str]:
         """Returns the skills that lost to another of the same name. The one that OpenCode reads last wins."""

@@ -50,10 +50,10 @@ class Setting:
 
 
 @dataclass(frozen=True, slots=True)
-class Situation:
+class Scenario:
     """Paths are absolute."""
 
-    start: str
+    working_dir: str
     agent: str | None = None
     attachments: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()

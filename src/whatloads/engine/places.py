@@ -194,10 +194,10 @@ def _right_name(name: str) -> str | None:
     return next((right for wrong, right in _MISSPELT if re.fullmatch(wrong, name) and name.lower() != right), None)
 
 
-def agents_with_files(root: str, notable_files: Sequence[str], *, shared: bool = True) -> tuple[str, ...]:
+def agents_with_files(root: str, candidate_files: Sequence[str], *, shared: bool = True) -> tuple[str, ...]:
     """The agents that a repository has files for: their own, or with `shared` an AGENTS.md, which is no one's."""
     found = set()
-    for path in notable_files:
+    for path in candidate_files:
         candidate = classify(root, respelt(path) or path)
         if path.endswith(SOLUTION_SUFFIX):
             found.update(_INTENTS.split())
@@ -240,7 +240,7 @@ def _owners(place: Place) -> tuple[str, ...]:
     return tuple(reader for reader in place.readers if reader in surfaces)
 
 
-def _notable(folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
+def _candidate_files(folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
     found = [name for name in names if name.endswith(_SUFFIXES)]
     if found and "/." not in f"/{folder}":  # outside the agents' dot folders, only a name can make a candidate
         found = [name for name in found if _TELLING_NAME.search(name.lower())]
@@ -249,4 +249,4 @@ def _notable(folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(found)
 
 
-INTEREST = Interest(_notable, frozenset(_FOLDERS))
+INTEREST = Interest(_candidate_files, frozenset(_FOLDERS))

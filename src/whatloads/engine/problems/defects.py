@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass, replace
 
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws.authors import is_about_its_folder, is_for_others
-from whatloads.agents.flaws.text import has_front_matter
-from whatloads.formats.front_matter import Fault
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.authors import is_about_its_folder, is_for_others
+from whatloads.engine.problems.text import has_front_matter
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.text import BOM
 from whatloads.model import Code, Status
 
 
 @dataclass(frozen=True, slots=True)
-class Defect(Fault):
+class Defect(ParseError):
     """Its `cause` is a clause that reads on from "because"."""
 
     word: str
@@ -46,7 +46,7 @@ def no_front_matter(cause: str, text: str) -> Defect:
     return (LATE if text.removeprefix(BOM).lstrip().startswith("---") else HEADLESS).worded(cause)
 
 
-def bad_yaml(fault: Fault) -> Defect:
+def bad_yaml(fault: ParseError) -> Defect:
     if isinstance(fault, Defect):
         return fault
     fix = "Mend the YAML here; quotes around the value often do."
@@ -57,7 +57,7 @@ def bad_yaml(fault: Fault) -> Defect:
     return Defect(fault.line, f"its front matter is not valid YAML ({fault.cause})", "yaml", fix)
 
 
-def bad_syntax(fault: Fault) -> Defect:
+def bad_syntax(fault: ParseError) -> Defect:
     fix = f"Mend the syntax on line {fault.line}." if fault.line else "Mend the syntax of this file."
     cause = f"this file does not parse: {fault.cause}"
     return fault if isinstance(fault, Defect) else Defect(fault.line, cause, "syntax", fix)
@@ -88,40 +88,49 @@ def not_scoping(line: int | None, key: str, fix: str) -> Defect:
     return Defect(line, f"`{key}` is not a key that scopes it", f"key:{key}", fix)
 
 
-def unparsed(a: Assembly, path: str) -> Defect:
+def unparsed(builder: ContextBuilder, path: str) -> Defect:
     """Why a settings file gave no values, from its verdict."""
-    verdict = a.verdict(path)
-    if not verdict or not a.disk.is_file(path) or verdict.reason.startswith("it cannot be read"):
+    file_status = builder.status_of(path)
+    if not file_status or not builder.disk.is_file(path) or file_status.reason.startswith("it cannot be read"):
         return Defect(None, "this file cannot be read", "unreadable", "Make it a plain file that can be read.")
-    cause = re.sub(r"^line \d+: ", "", verdict.reason).rpartition(", so ")[0]
-    return bad_syntax(Fault(verdict.line, cause))
+    cause = re.sub(r"^line \d+: ", "", file_status.reason).rpartition(", so ")[0]
+    return bad_syntax(ParseError(file_status.line, cause))
 
 
-def flag(a: Assembly, code: Code, path: str, defect: Defect, outcome: str, *, hint: bool = False) -> None:
+def report(builder: ContextBuilder, code: Code, path: str, defect: Defect, outcome: str, *, hint: bool = False) -> None:
     """`outcome` begins the sentence. A README among definitions is hardly meant as one."""
-    if a.audit:
-        hint = hint or (is_about_its_folder(path) and not has_front_matter(a, path))
+    if builder.audit:
+        hint = hint or (is_about_its_folder(path) and not has_front_matter(builder, path))
         message, fix = (" ".join(text.split()) for text in (f"{outcome}, because {defect.cause}.", defect.fix))
-        a.flag(code, path, defect.word, message, fix, line=defect.line, hint=hint)
+        builder.report(code, path, defect.word, message, fix, line=defect.line, hint=hint)
 
 
-def flag_borrowed(a: Assembly, code: Code, path: str, defect: Defect, outcome: str, *, hint: bool = False) -> None:
+def report_borrowed(
+    builder: ContextBuilder, code: Code, path: str, defect: Defect, outcome: str, *, hint: bool = False
+) -> None:
     """For a file that may have been written for another agent, and then gets a hint at most."""
-    if a.audit:
-        flag(a, code, path, defect, outcome, hint=hint or is_for_others(a, path))
+    if builder.audit:
+        report(builder, code, path, defect, outcome, hint=hint or is_for_others(builder, path))
 
 
-def flag_refusal(a: Assembly, path: str | None, defect: Defect, *, hint: bool = False) -> None:
+def report_refusal(builder: ContextBuilder, path: str | None, defect: Defect, *, hint: bool = False) -> None:
     """Without a file at fault, it stands at the repository's root."""
     message = f"The agent refuses to start, because {' '.join(defect.cause.split())}."
-    a.flag(Code.AGENT_REFUSES, path or a.naming.root, defect.word, message, defect.fix, line=defect.line, hint=hint)
+    builder.report(
+        Code.AGENT_REFUSES, path or builder.naming.root, defect.word, message, defect.fix, line=defect.line, hint=hint
+    )
 
 
-def flag_void_settings(a: Assembly, path: str, defect: Defect, *, hint: bool = False) -> None:
-    flag(a, Code.IGNORED_SETTING, path, defect, "None of these settings decides what loads", hint=hint)
+def report_void_settings(builder: ContextBuilder, path: str, defect: Defect, *, hint: bool = False) -> None:
+    report(builder, Code.IGNORED_SETTING, path, defect, "None of these settings decides what loads", hint=hint)
 
 
-def flag_if_unparsed(a: Assembly, path: str, *, hint: bool = False) -> None:
+def report_if_unparsed(builder: ContextBuilder, path: str, *, hint: bool = False) -> None:
     """For a settings file that has just been read."""
-    if a.audit and (verdict := a.verdict(path)) and verdict.status is Status.BROKEN and verdict.line:
-        flag_void_settings(a, path, unparsed(a, path), hint=hint)
+    if (
+        builder.audit
+        and (file_status := builder.status_of(path))
+        and file_status.status is Status.BROKEN
+        and file_status.line
+    ):
+        report_void_settings(builder, path, unparsed(builder, path), hint=hint)

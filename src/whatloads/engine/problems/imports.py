@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from whatloads import paths
-from whatloads.agents.assembly import Assembly
-from whatloads.agents.flaws import authors
-from whatloads.agents.flaws.text import whole_text
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems import authors
+from whatloads.engine.problems.text import whole_text
 from whatloads.formats.text import decode
 from whatloads.model import Code, Status
 
@@ -18,9 +18,11 @@ _SENT = (Status.LOADED, Status.TRUNCATED)
 _WITHIN_REACH = (*_SENT, Status.SHADOWED, Status.WAITING, Status.LISTED)
 
 
-def leads_out(a: Assembly, written: str, base: str | None = None) -> bool:
+def leads_out(builder: ContextBuilder, written: str, base: str | None = None) -> bool:
     """Whether a path ends beyond the repository. A relative one counts from `base`, or from the start folder."""
-    return paths.is_within(written, "~") or not a.is_ours(a.disk.real(paths.join(base or a.start, written)))
+    return paths.is_within(written, "~") or not builder.is_in_repository(
+        builder.disk.real(paths.join(base or builder.working_dir, written))
+    )
 
 
 def path_from(folder: str, target: str) -> str:
@@ -38,37 +40,37 @@ def mentions(data: bytes) -> "tuple[Reference, ...]":
     return claude_text(decode(data), 1).imports
 
 
-def flag_outside(a: Assembly, path: str | None, written: str, what: str, line: int | None) -> None:
+def report_outside(builder: ContextBuilder, path: str | None, written: str, what: str, line: int | None) -> None:
     """For a path in the repository's settings that leads out of it."""
-    if path and a.is_ours(path):
+    if path and builder.is_in_repository(path):
         message = f"{what} leads out of the repository, so what the model gets differs from machine to machine."
         fix = "Move the text into the repository, or this setting into your own settings."
-        a.flag(Code.OUTSIDE_IMPORT, path, f"import:{written}", message, fix, line=line)
+        builder.report(Code.OUTSIDE_IMPORT, path, f"import:{written}", message, fix, line=line)
 
 
-def flag_too_deep(a: Assembly, importer: str, written: str, line: int, deepest: int) -> None:
+def report_too_deep(builder: ContextBuilder, importer: str, written: str, line: int, deepest: int) -> None:
     message = f"`@{written}` imports nothing, because imports stop after {deepest} levels."
     fix = "Import that file from one that is nearer the start of the chain."
-    authors.flag(a, Code.BROKEN_IMPORT, importer, f"import:{written}", message, fix, line)
+    authors.report(builder, Code.BROKEN_IMPORT, importer, f"import:{written}", message, fix, line)
 
 
-def flag_plain_imports(a: Assembly, path: str, fix: str = "", *, is_guess: bool = False) -> None:
+def report_plain_imports(builder: ContextBuilder, path: str, fix: str = "", *, is_assumption: bool = False) -> None:
     """For a file whose `@path` stays text. Call it once the prompt is whole, since the target may load by itself.
 
     Where it `is_guess` that an import was meant, a target that may load later is no loss.
     """
-    found = mentions(a.peek(path))
-    lines = whole_text(a, path).split("\n") if found else []
-    reached = _WITHIN_REACH if is_guess else _SENT
+    found = mentions(builder.peek(path))
+    lines = whole_text(builder, path).split("\n") if found else []
+    reached = _WITHIN_REACH if is_assumption else _SENT
     for written, line in found:
         target = paths.join(paths.parent(path), written)
-        verdicts = filter(None, map(a.verdict, (target, a.disk.real(target))))
-        if not a.disk.is_file(target) or any(verdict.status in reached for verdict in verdicts):
+        file_statuses = filter(None, map(builder.status_of, (target, builder.disk.real(target))))
+        if not builder.disk.is_file(target) or any(file_status.status in reached for file_status in file_statuses):
             continue
-        is_meant = not is_guess and line <= len(lines) and lines[line - 1].strip() == f"@{written}"
+        is_meant = not is_assumption and line <= len(lines) and lines[line - 1].strip() == f"@{written}"
         if is_meant or authors.is_document(written):
             message = (
                 f"`@{written}` is sent as plain text by an agent that expands no import here, so that file stays out."
             )
-            advice = fix or f"Copy the text of {a.show(target)} here, or make that file a rule."
-            a.flag(Code.BROKEN_IMPORT, path, f"import:{written}", message, advice, line=line, hint=not is_meant)
+            advice = fix or f"Copy the text of {builder.show(target)} here, or make that file a rule."
+            builder.report(Code.BROKEN_IMPORT, path, f"import:{written}", message, advice, line=line, hint=not is_meant)

@@ -1,4 +1,4 @@
-"""What steps have found for earlier contexts of a project. See `Assembly.once`."""
+"""What steps have found for earlier contexts of a project. See `ContextBuilder.once`."""
 
 from collections import OrderedDict
 from collections.abc import Hashable

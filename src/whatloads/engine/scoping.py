@@ -39,7 +39,7 @@ class Role(StrEnum):
     """One such as AGENTS.md, which the agent would scope too if it had patterns."""
 
 
-class Standing(NamedTuple):
+class RuleLocation(NamedTuple):
     """What a file is to the agent by where it lies."""
 
     role: Role
@@ -57,7 +57,7 @@ class Scoping(NamedTuple):
     """The absolute folder from which the patterns of the rule at an absolute path count."""
     new_rule: str
     """Where a new rule goes, from the agent's root, with `{}` for its name."""
-    standing: Callable[[Context, str], Standing | None]
+    standing: Callable[[Context, str], RuleLocation | None]
     """Of the file at an absolute path, given that the agent reads it. None if no pattern could scope it."""
     caveat: str = ""
     """A sentence for an agent that holds patterns against something other than attachments."""

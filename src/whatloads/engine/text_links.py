@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Kind
-from whatloads.model import Code, Flaw
+from whatloads.model import Code, Problem
 
 if TYPE_CHECKING:
-    from whatloads.agents.assembly import Assembly
+    from whatloads.engine.builder import ContextBuilder
 
 _LONGEST_TARGET = 260
 _DOCUMENTS = ("md", "mdc", "txt", "json", "jsonc", "toml")
@@ -39,19 +39,19 @@ class TextLink(NamedTuple):
         )
 
 
-def point_out(a: "Assembly", read: Iterable[str], places: Iterable[tuple[str, bool]]) -> None:
+def point_out(builder: "ContextBuilder", read: Iterable[str], places: Iterable[tuple[str, bool]]) -> None:
     """Among the files that the agent has read, and the places where it looked, each with whether it searched there."""
-    for link in _text_links(a.disk, a.naming.root, (*read, *_in_places(a.disk, places))):
-        fix = link.fix(shown := a.show(link.path))
-        a.notice(f"{link.cause} {fix}", link.path)
-        a.flag(Code.NEVER_LOADS, link.path, "text-link", link.cause, fix)
+    for link in _text_links(builder.disk, builder.naming.root, (*read, *_in_places(builder.disk, places))):
+        fix = link.fix(shown := builder.show(link.path))
+        builder.notice(f"{link.cause} {fix}", link.path)
+        builder.report(Code.NEVER_LOADS, link.path, "text-link", link.cause, fix)
         if link.is_by_git:  # which would commit an edit of this file as the link's new target
-            a.overrule_fixes(partial(_advises_an_edit, a, shown), fix)
+            builder.overrule_fixes(partial(_advises_an_edit, builder, shown), fix)
 
 
-def _advises_an_edit(a: "Assembly", shown: str, flaw: Flaw) -> bool:
-    verdict = a.verdict(a.naming.locate(flaw.path)) if flaw.code is Code.SHADOWED else None
-    return flaw.path == shown or (verdict is not None and verdict.cause == shown)
+def _advises_an_edit(builder: "ContextBuilder", shown: str, problem: Problem) -> bool:
+    file_status = builder.status_of(builder.naming.locate(problem.path)) if problem.code is Code.SHADOWED else None
+    return problem.path == shown or (file_status is not None and file_status.cause == shown)
 
 
 def _in_places(disk: Disk, places: Iterable[tuple[str, bool]]) -> Iterator[str]:

@@ -3,8 +3,8 @@
 import re
 
 from whatloads import paths
-from whatloads.agents import places
-from whatloads.agents.assembly import Assembly
+from whatloads.engine import places
+from whatloads.engine.builder import ContextBuilder
 from whatloads.formats import kinds
 from whatloads.model import Code
 
@@ -21,26 +21,33 @@ def is_about_its_folder(path: str) -> bool:
     return is_document(path) and _ABOUT_THE_FOLDER.fullmatch(paths.name(path)) is not None
 
 
-def is_inside_a_skill(a: Assembly, path: str, top: str) -> bool:
+def is_inside_a_skill(builder: ContextBuilder, path: str, top: str) -> bool:
     """Such a SKILL.md is the other skill's material."""
     above = paths.upward(paths.parent(paths.parent(path)), top)
-    return any(a.disk.kind(paths.child(folder, "SKILL.md")) for folder in above)
+    return any(builder.disk.kind(paths.child(folder, "SKILL.md")) for folder in above)
 
 
-def is_for_others(a: Assembly, path: str) -> bool:
+def is_for_others(builder: ContextBuilder, path: str) -> bool:
     """Whether the file lies in a place of another agent's, and so was written by that agent's rules."""
-    top = next((top for top in (a.naming.root, a.machine.home) if top and paths.is_within(path, top)), None)
+    top = next((top for top in (builder.naming.root, builder.machine.home) if top and paths.is_within(path, top)), None)
     if top is None:
         return False
     inside = paths.relative(path, top)
     owners = places.meant_for(top, inside)
-    return a.agent.id not in owners if owners else "/.windsurf" in f"/{inside}"
+    return builder.agent.id not in owners if owners else "/.windsurf" in f"/{inside}"
 
 
-def flag(
-    a: Assembly, code: Code, path: str, cause: str, message: str, fix: str, line: int | None = None, hint: bool = False
+def report(
+    builder: ContextBuilder,
+    code: Code,
+    path: str,
+    cause: str,
+    message: str,
+    fix: str,
+    line: int | None = None,
+    hint: bool = False,
 ) -> None:
-    """As `Assembly.flag`, but what befalls a file that was written for another agent is a hint at most."""
-    if a.audit:
+    """As `ContextBuilder.flag`, but what befalls a file that was written for another agent is a hint at most."""
+    if builder.audit:
         message, fix = " ".join(message.split()), " ".join(fix.split())  # a quoted pattern may hold line breaks
-        a.flag(code, path, cause, message, fix, line=line, hint=hint or is_for_others(a, path))
+        builder.report(code, path, cause, message, fix, line=line, hint=hint or is_for_others(builder, path))

@@ -37,7 +37,7 @@ _WITHOUT_COLON = re.compile(
 _SETTINGS_KEY = re.compile(rb'(?<![\w.-])([\w.-]++)"?[ \t]*+[:=]')
 
 
-class Mistype(NamedTuple):
+class Typo(NamedTuple):
     """The first mistype in a file."""
 
     line: int
@@ -49,10 +49,10 @@ class Mistype(NamedTuple):
     """With all mistypes of that kind mended."""
 
 
-def in_header(data: bytes) -> Mistype | None:
+def in_header(data: bytes) -> Typo | None:
     if data.startswith(b"---\r") and not data.startswith(b"---\r\n"):
         mended = re.sub(rb"\r\n?", b"\n", data)
-        return Mistype(1, "its lines end in a lone CR", "Save it with LF line ends.", "line-ends", mended)
+        return Typo(1, "its lines end in a lone CR", "Save it with LF line ends.", "line-ends", mended)
     block = _BLOCK.match(data, 0, LARGEST_HEADER)
     if block and (found := _odd_character(data, block.end()) or _without_colon(data, block.end())):
         return found
@@ -61,18 +61,18 @@ def in_header(data: bytes) -> Mistype | None:
     if header[1]:
         what = "a blank line" if b"\n" in header[1] else "a space"
         mended = data[: header.start(1)] + data[header.end(1) :]
-        return Mistype(1, f"{what} stands before its first `---`", "Remove it.", "front-matter-position", mended)
+        return Typo(1, f"{what} stands before its first `---`", "Remove it.", "front-matter-position", mended)
     keys = list(_HEADER_KEY.finditer(data, *header.span(2)))
     if found := _in_another_case(data, keys, _IN_HEADERS):
         return found
     if spaced := next((key for key in keys if key[2] and key[1].lower() in _IN_HEADERS), None):
         mended = data[: header.start(2)] + _HEADER_KEY.sub(rb"\1:", header[2]) + data[header.end(2) :]
         cause = f"a space stands between `{spaced[1].decode()}` and its colon"
-        return Mistype(_line(data, spaced), cause, "Remove the space.", "key-space", mended)
+        return Typo(_line(data, spaced), cause, "Remove the space.", "key-space", mended)
     return None
 
 
-def in_settings(data: bytes) -> Mistype | None:
+def in_settings(data: bytes) -> Typo | None:
     return _in_another_case(data, list(_SETTINGS_KEY.finditer(data)), _IN_SETTINGS)
 
 
@@ -84,7 +84,7 @@ def _plain(odd: str) -> str:
     return ":" if odd == "\uff1a" else " " * odd.isspace()
 
 
-def _odd_character(data: bytes, end: int) -> Mistype | None:
+def _odd_character(data: bytes, end: int) -> Typo | None:
     """One that looks like a space, a colon or nothing, in front matter that ends at `end`."""
     start = len(BOM_UTF8) * data.startswith(BOM_UTF8)
     if data[start:end].isascii():
@@ -99,11 +99,11 @@ def _odd_character(data: bytes, end: int) -> Mistype | None:
             block = _SHAPE.sub(lambda each: without_odd_characters(each[0].replace("\uff1a", ": ")), text)
             mended = data[:start] + block.encode(errors="surrogateescape") + data[end:]
             line = line_at(text, shape.start())
-            return Mistype(line, cause, fix or f"Write `{key}: `, with a plain colon.", "odd-character", mended)
+            return Typo(line, cause, fix or f"Write `{key}: `, with a plain colon.", "odd-character", mended)
     return None
 
 
-def _without_colon(data: bytes, end: int) -> Mistype | None:
+def _without_colon(data: bytes, end: int) -> Typo | None:
     """Or without the space after it, which YAML needs as much."""
     keys = [key for key in _WITHOUT_COLON.finditer(data, 0, end) if key[1] in _IN_HEADERS.values()]
     if not keys:
@@ -112,10 +112,10 @@ def _without_colon(data: bytes, end: int) -> Mistype | None:
     name = keys[0][1].decode()
     cause = f"no space follows the colon of `{name}`" if keys[0]["tight"] else f"no colon follows `{name}`"
     fix = f"Put a colon and a space between `{name}` and its value."
-    return Mistype(_line(data, keys[0]), cause, fix, "key-colon", block + data[end:])
+    return Typo(_line(data, keys[0]), cause, fix, "key-colon", block + data[end:])
 
 
-def _in_another_case(data: bytes, keys: list[re.Match[bytes]], known: dict[bytes, bytes]) -> Mistype | None:
+def _in_another_case(data: bytes, keys: list[re.Match[bytes]], known: dict[bytes, bytes]) -> Typo | None:
     if not (wrong := [key for key in keys if known.get(key[1].lower(), key[1]) != key[1]]):
         return None
     mended = bytearray(data)
@@ -123,7 +123,7 @@ def _in_another_case(data: bytes, keys: list[re.Match[bytes]], known: dict[bytes
         mended[key.start(1) : key.end(1)] = known[key[1].lower()]
     written, meant = wrong[0][1].decode(), known[wrong[0][1].lower()].decode()
     cause = f"the key `{written}` is in the wrong letter case"
-    return Mistype(_line(data, wrong[0]), cause, f"Write `{meant}`.", "key-case", bytes(mended))
+    return Typo(_line(data, wrong[0]), cause, f"Write `{meant}`.", "key-case", bytes(mended))
 
 
 def _line(data: bytes, key: re.Match[bytes]) -> int:

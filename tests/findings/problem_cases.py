@@ -7,42 +7,45 @@ import pytest
 
 class Trap(NamedTuple):
     name: str
-    flaw: str
+    problem: str
     """`code path:line cause`, and then `hint` if it is one."""
     files: dict
     mended: dict
     """Laid over `files`; None takes a file away."""
-    situation: dict
+    scenario: dict
 
 
-def trap(name, flaw, files, mended, **situation):
-    return pytest.param(Trap(name, flaw, files, mended, situation), id=name)
+def trap(name, problem, files, mended, **scenario):
+    return pytest.param(Trap(name, problem, files, mended, scenario), id=name)
 
 
-def flaws_of(box, agent, files, **situation):
-    project, asked = box.write(files).ask(agent, **{"home": False, **situation})
+def problems_of(box, agent, files, **scenario):
+    project, asked = box.write(files).ask(agent, **{"home": False, **scenario})
     audited, plain = project.context(asked, audit=True), project.context(asked)
     assert (audited.parts, audited.files, audited.notices) == (plain.parts, plain.files, plain.notices)
-    assert not plain.flaws
-    for flaw in audited.flaws:
-        for sentence in (flaw.message, flaw.fix):
+    assert not plain.problems
+    for problem in audited.problems:
+        for sentence in (problem.message, problem.fix):
             assert sentence.endswith(".")
             assert "\n" not in sentence
             assert box.root.as_posix() not in sentence
-    return audited.flaws
+    return audited.problems
 
 
-def summary(flaw):
-    return f"{flaw.code} {flaw.path}{f':{flaw.line}' * bool(flaw.line)} {flaw.cause}{' hint' * flaw.is_hint}"
+def summary(problem):
+    return (
+        f"{problem.code} {problem.path}{f':{problem.line}' * bool(problem.line)} "
+        f"{problem.cause}{' hint' * problem.is_hint}"
+    )
 
 
 def raised(box, agent, case):
-    return [summary(flaw) for flaw in flaws_of(box, agent, case.files, **case.situation)]
+    return [summary(problem) for problem in problems_of(box, agent, case.files, **case.scenario)]
 
 
 def raised_by_near_miss(box, agent, case):
     files = {name: content for name, content in (case.files | case.mended).items() if content is not None}
-    return [summary(flaw) for flaw in flaws_of(box, agent, files, **case.situation)]
+    return [summary(problem) for problem in problems_of(box, agent, files, **case.scenario)]
 
 
 def rule(*lines, body="Be brief."):

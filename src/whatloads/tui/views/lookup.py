@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from whatloads.agents.spec import Holds
 from whatloads.analysis.ladder import Stop
+from whatloads.engine.agent import Holds
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
 from whatloads.presentation import ladder_text
@@ -14,7 +14,7 @@ from whatloads.tui.views.view import View, hidden_sentence, prompt_blocks
 from whatloads.tui.widgets.document import Block
 
 
-def rung_view(selection: Selection, snapshot: Snapshot, context: Context) -> View:
+def lookup_view(selection: Selection, snapshot: Snapshot, context: Context) -> View:
     ladder = snapshot.ladder
     step = next((step for step in ladder.steps if step.title == selection.layer), None)
     if step is None:
@@ -44,9 +44,9 @@ def rung_view(selection: Selection, snapshot: Snapshot, context: Context) -> Vie
 def _about(stop: Stop, path: str | None, snapshot: Snapshot, context: Context) -> View:
     if path and path in stop.hidden:
         return View(hidden_sentence(path, snapshot))
-    if verdict := context.verdicts.get(path or ""):
-        return View(verdict.reason, verdict.status, verdict.evidence)
+    if file_status := context.file_statuses.get(path or ""):
+        return View(file_status.reason, file_status.status, file_status.evidence)
     if not stop.is_empty:
-        return View(f"{stop.rung.place}: {ladder_text.outcome(context, stop)}. {stop.step.sentence}")
+        return View(f"{stop.lookup.place}: {ladder_text.outcome(context, stop)}. {stop.step.sentence}")
     offer = " i shows what a file here would do." * (stop.step.holds is not Holds.SETTINGS)
-    return View(f"Nothing is at {stop.rung.place}. Its step is for {stop.step.purpose}.{offer}")
+    return View(f"Nothing is at {stop.lookup.place}. Its step is for {stop.step.purpose}.{offer}")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from whatloads.agents.places import NAMES
+from whatloads.engine.places import NAMES
 from whatloads.model import Evidence
 
 if TYPE_CHECKING:
-    from whatloads.agents.assembly import Assembly
-    from whatloads.agents.scoping import Scoping
+    from whatloads.engine.builder import ContextBuilder
+    from whatloads.engine.scoping import Scoping
 
 
 class Option(NamedTuple):
@@ -40,15 +40,15 @@ class Holds(StrEnum):
     RULES = "rules"
     SKILLS = "skills"
     COMMANDS = "commands"
-    PERSONAS = "agent definitions"
+    AGENT_DEFINITIONS = "agent definitions"
     SETTINGS = "settings"
 
 
-class Step(NamedTuple):
+class LookupGroup(NamedTuple):
     """A group of rungs on the ladder."""
 
     title: str
-    """What `Assembly.look` is given."""
+    """What `ContextBuilder.look` is given."""
     holds: Holds
     combine: Combine
     sentence: str
@@ -66,14 +66,14 @@ class Agent:
     evidence: Evidence
     """How its rules are known, unless a verdict says otherwise."""
     options: tuple[Option, ...]
-    persona_key: str | None
+    definition_option: str | None
     """The option that chooses an agent definition, if one can be chosen."""
     message_hint: str
     """What it understands in a message."""
     first_file: str
     """What to create in an empty project, from the agent's root."""
-    assemble: "Callable[[Assembly], None]"
-    steps: tuple[Step, ...]
+    assemble: "Callable[[ContextBuilder], None]"
+    steps: tuple[LookupGroup, ...]
     """In the order in which the ladder shows them. It shows no rung whose step is not among them."""
     scoping: "Scoping | None" = None
     """None for an agent without scoped rules."""
