@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.results import latency, medians, ratio, row
 from benchmarks.setting import WHATLOADS, Setting
 from benchmarks.terminal import Terminal, terminal
-from whatloads.engine.places import NAMES
+from whatloads.agents.registry import NAMES
 
 _EMPTY_APP = """
 from textual.app import App

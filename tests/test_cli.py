@@ -7,8 +7,8 @@ import pytest
 from sandbox import with_header
 
 import whatloads
+from whatloads.agents.registry import NAMES
 from whatloads.cli import main
-from whatloads.engine.places import NAMES
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Status
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from whatloads import paths
+from whatloads.agents.registry import NAMES
 from whatloads.disk.disk import Disk
-from whatloads.engine.places import NAMES
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import toml

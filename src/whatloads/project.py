@@ -5,8 +5,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from whatloads import config, paths
-from whatloads.agents import registry, typo_trials
+from whatloads import config, paths, typo_trials
+from whatloads.agents import registry
+from whatloads.agents.registry import SOURCES
 from whatloads.disk import overlay
 from whatloads.disk.cache import CachedStore
 from whatloads.disk.checkout import Checkout
@@ -14,7 +15,6 @@ from whatloads.disk.disk import Disk
 from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.store import Kind, RealStore, Store
 from whatloads.disk.tree import DEEPEST_FOLDER, MOST_FILES, Scanner, Tree
-from whatloads.engine import places
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.memo import Memo
@@ -56,7 +56,7 @@ class Project:
             checkout = Checkout(self.root, _git_variables(machine))
         self.checkout = checkout
         membership = checkout or IgnoreFiles(self.source, self.root)
-        self._scanner = Scanner(self.source, self.root, places.INTEREST, membership)
+        self._scanner = Scanner(self.source, self.root, SOURCES.interest, membership)
 
     def reopened(self) -> "Project":
         """Return the same folder with nothing read yet, for use on another thread."""
@@ -147,6 +147,7 @@ class Project:
             machine,
             disk,
             self.naming,
+            SOURCES,
             candidate_files,
             survey=survey,
             audit=audit,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from whatloads.engine.places import NAMES
+from whatloads.agents.registry import NAMES
 
 
 class Case(NamedTuple):

@@ -8,10 +8,10 @@ from unittest.mock import Mock
 import pytest
 import regex
 
+from whatloads.agents.registry import SOURCES
 from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.store import RealStore
 from whatloads.disk.tree import Scanner
-from whatloads.engine.places import INTEREST
 from whatloads.formats.globs import claude, gitignore, intent, vscode
 from whatloads.formats.globs.engine import GlobError, compile_regex
 
@@ -111,5 +111,5 @@ def test_the_file_list_without_git_follows_the_ignore_files_as_git_does(seed, bo
     subprocess.run([*git, "init", "-q", "--template="], check=True)
     listed = subprocess.run([*git, "ls-files", "-co", "--exclude-standard"], check=True, capture_output=True, text=True)
 
-    scanner = Scanner(RealStore(), box.repo.as_posix(), INTEREST, IgnoreFiles(RealStore(), box.repo.as_posix()))
+    scanner = Scanner(RealStore(), box.repo.as_posix(), SOURCES.interest, IgnoreFiles(RealStore(), box.repo.as_posix()))
     assert sorted(scanner.scan().files) == sorted(listed.stdout.split())

@@ -5,49 +5,62 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from whatloads.agents import solution
 from whatloads.disk.disk import Disk
-from whatloads.engine import places
 from whatloads.engine.agent import Agent, Option
+from whatloads.engine.source_table import SourceTable
+from whatloads.engine.sources import Profile
 from whatloads.errors import UsageError
 from whatloads.scenario import Scenario, Setting
 from whatloads.wording import did_you_mean, plural
 
-_HOMES = {
-    "intent-coding": "intent:CODING",
-    "intent-modeling": "intent:MODELING",
-    "claude-code": "claude_code:AGENT",
-    "codex": "codex:AGENT",
-    "gemini-cli": "gemini_cli:AGENT",
-    "opencode": "opencode:AGENT",
-    "copilot-cli": "copilot_cli:AGENT",
-    "copilot-vscode": "copilot_vscode:AGENT",
-    "cursor": "cursor:AGENT",
-    "praisonai": "praisonai:AGENT",
-    "automaker": "automaker:AGENT",
+_PACKAGES = (
+    "intent",
+    "claude_code",
+    "codex",
+    "gemini_cli",
+    "opencode",
+    "copilot_cli",
+    "copilot_vscode",
+    "cursor",
+    "praisonai",
+    "automaker",
+)
+"""Each declares `PROFILES` in its `__init__.py` and `AGENTS` in its `agent.py`. Agents are shown in this order."""
+_PREFERRED_IN_A_TIE = ("claude-code", "copilot-vscode")
+
+_PACKAGE_OF: dict[Profile, str] = {
+    profile: f"whatloads.agents.{package}"
+    for package in _PACKAGES
+    for profile in importlib.import_module(f"whatloads.agents.{package}").PROFILES
 }
-_ORDER_OF_TIES = ("claude-code", "copilot-vscode")
+PROFILES = {profile.id: profile for profile in _PACKAGE_OF}
+NAMES = {profile.id: profile.name for profile in _PACKAGE_OF}
+SOURCES = SourceTable(PROFILES.values())
 
 
-class _Registry(Mapping[str, Agent]):
-    """Imports an agent when it is first asked for: most runs need one."""
+class _LazyAgents(Mapping[str, Agent]):
+    """Imports an agent's code when it is first asked for, because most runs need only one."""
+
+    def __init__(self) -> None:
+        self._imported: dict[str, Agent] = {}
 
     def __getitem__(self, name: str) -> Agent:
-        module, _, value = _HOMES[name].partition(":")
-        agent: Agent = getattr(importlib.import_module(f"whatloads.agents.{module}"), value)
-        return agent
+        if name not in self._imported:
+            module = importlib.import_module(f"{_PACKAGE_OF[PROFILES[name]]}.agent")
+            self._imported.update((agent.id, agent) for agent in module.AGENTS)
+        return self._imported[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in _HOMES
+        return name in PROFILES
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_HOMES)
+        return iter(PROFILES)
 
     def __len__(self) -> int:
-        return len(_HOMES)
+        return len(PROFILES)
 
 
-AGENTS: Mapping[str, Agent] = _Registry()
+AGENTS: Mapping[str, Agent] = _LazyAgents()
 
 
 def agent_named(name: str) -> Agent:
@@ -56,17 +69,19 @@ def agent_named(name: str) -> Agent:
     return AGENTS[name]
 
 
-def likeliest(disk: Disk, root: str, start: str, candidate_files: Sequence[str]) -> tuple[str, str]:
-    """The agent that a repository seems to be set up for, and why."""
-    found = solution.find(disk, start)
-    if found or any(path.endswith(places.SOLUTION_SUFFIX) for path in candidate_files):
-        return "intent-modeling" if found and found.folder == start else "intent-coding", "the repository has an .isln"
-    candidates = filter(None, (places.classify(root, path) for path in candidate_files))
-    own = Counter(candidate.place.readers[0] for candidate in candidates if candidate.place.own)
-    best = max((*_ORDER_OF_TIES, *AGENTS), key=own.__getitem__)
-    if not own[best]:
+def likeliest(disk: Disk, root: str, working_dir: str, candidate_files: Sequence[str]) -> tuple[str, str]:
+    """Return the agent that a repository seems to be set up for, and why."""
+    for profile in PROFILES.values():
+        if profile.detect and (because := profile.detect(disk, working_dir, candidate_files)):
+            return profile.id, because
+    own_files: Counter[str] = Counter()
+    for path in candidate_files:
+        if candidate := SOURCES.classify(root, path):
+            own_files.update(candidate.owners)
+    best = max((*_PREFERRED_IN_A_TIE, *PROFILES), key=lambda agent: own_files[agent])
+    if not own_files[best]:
         return best, "no agent has files of its own here"
-    return best, f"it has {plural(own[best], 'file')} of its own here"
+    return best, f"it has {plural(own_files[best], 'file')} of its own here"
 
 
 def with_agent(scenario: Scenario, agent: Agent) -> Scenario:

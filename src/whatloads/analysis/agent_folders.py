@@ -1,9 +1,9 @@
 """The folders of a repository that hold an agent's files or settings."""
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.disk.disk import Disk
 from whatloads.disk.tree import Tree
-from whatloads.engine import places
 from whatloads.model import Context
 
 
@@ -11,11 +11,11 @@ def folders_with_agent_files(tree: Tree, disk: Disk, context: Context) -> set[st
     """Return them as paths from the root. The root is `""`, and is always among them."""
     folders = {""} | _folders_with_sought_names(tree, disk, context)
     for path in tree.candidate_files:
-        candidate = places.classify(tree.root, path)
-        if candidate and context.agent in candidate.place.readers:
+        candidate = SOURCES.classify(tree.root, path)
+        if candidate and context.agent in candidate.readers:
             folders.add(paths.relative(candidate.base, tree.root))
-    solutions = [path for path in tree.candidate_files if path.endswith(places.SOLUTION_SUFFIX)]
-    if context.agent in places.agents_with_files(tree.root, solutions):
+    solutions = [path for path in tree.candidate_files if bool(SOURCES.solution_owners(path))]
+    if context.agent in SOURCES.agents_with_files(tree.root, solutions):
         folders.update(path.rpartition("/")[0] for path in solutions)
     return {path for path in folders if path in tree.folders and not tree.folders[path].ignored}
 

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.disk.tree import Tree
-from whatloads.engine import places
 from whatloads.model import Context, Status
 
 _TESTS = r"(?:tests?|__tests__|specs?|e2e|[^/]+[-_.]tests?)"
@@ -49,7 +49,7 @@ def decoy_folder(path: str, start: str) -> SkippedFolder | None:
     if not matches:
         return None
     folder = min(matches)
-    if paths.is_within(start, folder.path) or any(map(places.is_agents_folder, folder.path.split("/"))):
+    if paths.is_within(start, folder.path) or any(map(SOURCES.is_agents_folder, folder.path.split("/"))):
         return None
     return folder
 
@@ -78,7 +78,7 @@ def may_be_a_sample(path: str, context: Context) -> bool:
         return False
     start = context.naming.show(context.scenario.working_dir)
     for folder in paths.upward(paths.parent(f"/{path}"))[:-1]:
-        if places.is_agents_folder(paths.name(folder)) or paths.is_within(start, folder[1:]):
+        if SOURCES.is_agents_folder(paths.name(folder)) or paths.is_within(start, folder[1:]):
             return False
         if _MAY_HOLD_SAMPLES.fullmatch(paths.name(folder).strip("_.")):
             return True
@@ -87,7 +87,7 @@ def may_be_a_sample(path: str, context: Context) -> bool:
 
 def is_build_output(tree: Tree, path: str, context: Context) -> bool:
     """Whether a file belongs to a folder below the start that git ignores, such as `dist` or a worktree."""
-    candidate = places.classify(tree.root, path)
+    candidate = SOURCES.classify(tree.root, path)
     if not candidate or paths.is_within(context.scenario.working_dir, candidate.base) or context.parts_of(path):
         return False
     folder = tree.folders.get(paths.relative(candidate.base, tree.root))

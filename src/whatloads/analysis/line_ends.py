@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from whatloads.engine import places
+from whatloads.agents.registry import SOURCES
 from whatloads.model import Notice
 from whatloads.project import Project
 from whatloads.wording import series
@@ -20,8 +20,8 @@ def crlf_notices(project: Project, agents: Sequence[str]) -> Iterator[Notice]:
 
 def _with_crlf(project: Project, agents: Sequence[str]) -> Iterator[str]:
     for path in project.tree().candidate_files:
-        candidate = places.classify(project.root, path)
-        if candidate and any(reader in agents for reader in candidate.place.readers):
+        candidate = SOURCES.classify(project.root, path)
+        if candidate and any(reader in agents for reader in candidate.readers):
             with suppress(OSError):
                 if b"\r\n" in project.disk().content(candidate.path).data:
                     yield path

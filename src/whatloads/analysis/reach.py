@@ -3,8 +3,9 @@
 import html
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.disk.disk import Disk
-from whatloads.engine import places
+from whatloads.engine.sources import FileKind
 from whatloads.formats import front_matter
 from whatloads.formats.text import decode, is_binary
 from whatloads.model import Context, Status
@@ -40,8 +41,8 @@ def held_back(context: Context) -> dict[str, str | None]:
 
 def nested_folder(context: Context, path: str) -> str | None:
     """For an instruction file, such as `web/AGENTS.md`, the absolute folder that it speaks for."""
-    candidate = None if paths.is_outside(path) else places.classify(context.naming.root, path)
-    return candidate.base if candidate and candidate.place.kind == "instructions" else None
+    candidate = None if paths.is_outside(path) else SOURCES.classify(context.naming.root, path)
+    return candidate.base if candidate and candidate.kind is FileKind.INSTRUCTIONS else None
 
 
 def own_text(disk: Disk, context: Context, path: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whatloads import config
 from whatloads.agents import registry
-from whatloads.engine import places
+from whatloads.agents.registry import SOURCES
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.scenario import Scenario, Setting
@@ -30,7 +30,7 @@ def chosen(
     """Those named, else the team's, else those that the repository has files for, else all."""
     if named:
         return Covered(tuple(registry.agent_named(name).id for name in dict.fromkeys(named)))
-    agents = tuple(dict.fromkeys(team)) or places.agents_with_files(root, candidate_files())
+    agents = tuple(dict.fromkeys(team)) or SOURCES.agents_with_files(root, candidate_files())
     if not agents:
         return Covered(tuple(registry.AGENTS), "no agent has files of its own here")
     them = "it" if len(agents) == 1 else "them"

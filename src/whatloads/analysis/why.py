@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from whatloads import paths
 from whatloads.agents import registry
-from whatloads.engine import places
+from whatloads.agents.registry import SOURCES
 from whatloads.model import Context, FileStatus, Part, Status
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -55,9 +55,9 @@ def _lookalikes(context: Context, name: str) -> tuple[str, ...]:
 def _unsurveyed(project: Project, context: Context, path: str) -> FileStatus | None:
     """A candidate outside the repository, where no survey reaches."""
     top = paths.upward(path)[-1]
-    candidate = places.classify(top, paths.relative(path, top))
+    candidate = SOURCES.classify(top, paths.relative(path, top))
     if not candidate or paths.is_within(path, project.root) or not project.disk(context.scenario).is_file(path):
         return None
     agent = registry.AGENTS[context.agent]
-    reason = places.not_read_here(agent.id, candidate.place.readers)
+    reason = SOURCES.not_read_here(agent.id, candidate.readers)
     return FileStatus(context.naming.show(path), Status.IGNORED, reason, agent.evidence)

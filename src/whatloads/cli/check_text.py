@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Sequence
 
 from whatloads import config
+from whatloads.agents.registry import PROFILES
 from whatloads.cli.output import Span
 from whatloads.cli.workflow_log import say
-from whatloads.engine.places import SHORT_NAMES
 from whatloads.findings.cost.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Finding, Severity
 from whatloads.findings.grouping import alike, by_kind
@@ -152,7 +152,7 @@ def _left_out(count: int) -> None:
 
 
 def _heading(agent: str) -> tuple[str, str]:
-    top, bottom = SHORT_NAMES[agent]
+    top, bottom = PROFILES[agent].heading
     return (top, bottom) if bottom else ("", top)
 
 

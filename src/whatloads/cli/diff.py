@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from whatloads import paths
+from whatloads.agents.registry import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.diff import omissions, sides
 from whatloads.analysis.diff.differ import Comparison, Differ
@@ -18,7 +19,6 @@ from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens
 from whatloads.cli.output import as_json, as_markdown, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.cli.workflow_log import say
-from whatloads.engine.places import NAMES
 from whatloads.errors import UsageError
 from whatloads.formats.credentials import masked
 from whatloads.formats.inert import inert

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from whatloads.agents.registry import NAMES
 from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens
-from whatloads.engine.places import NAMES
 from whatloads.formats.inert import code_span, for_markdown_code, longest_ticks
 from whatloads.wording import plural
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from whatloads.agents.registry import NAMES
 from whatloads.analysis.diff.differ import AgentDiff, Comparison, FileChange
 from whatloads.analysis.diff.omissions import NotCompared
 from whatloads.analysis.diff.other_starts import Skipped
 from whatloads.analysis.diff.rules import RuleChange
 from whatloads.analysis.diff.support_files import Edit, SupportChange
 from whatloads.analysis.diff.text import Sent, TextChange
-from whatloads.engine.places import NAMES
 from whatloads.model import Status
 from whatloads.presentation.signs import signed
 from whatloads.wording import plural, series

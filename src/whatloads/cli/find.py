@@ -4,6 +4,7 @@ import argparse
 from dataclasses import replace
 from itertools import groupby
 
+from whatloads.agents.registry import NAMES
 from whatloads.analysis.find.fate import Fate, Hit
 from whatloads.analysis.find.search import Answer, search
 from whatloads.cli import common
@@ -11,7 +12,6 @@ from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, line
 from whatloads.cli.progress import progress_line
 from whatloads.cli.workflow_log import say
-from whatloads.engine.places import NAMES
 from whatloads.model import Notice, Status
 from whatloads.wording import plural, series
 

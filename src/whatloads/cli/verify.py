@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from whatloads.agents.registry import NAMES
 from whatloads.cli import signals
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.common import notice_json
 from whatloads.cli.output import as_json, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.edits.export import Export
-from whatloads.engine.places import NAMES
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.verify.launcher import DEFAULT_TIMEOUT
 from whatloads.verify.result import ABSENT, CopyChange, FileResult, VerificationResult

@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from whatloads import paths
+from whatloads.agents.registry import NAMES, SOURCES
 from whatloads.disk.store import Kind, RealStore
 from whatloads.edits import safe_write
-from whatloads.engine import places
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 
@@ -88,7 +88,7 @@ class Export:
     def _may_be_read(self, target: str) -> bool:
         """Return whether any agent reads the file, or may import it because a file that it reads names it."""
         project = self._project
-        for agent in places.NAMES:
+        for agent in NAMES:
             project.context(Scenario(project.working_dir, agent), survey=False)
         for path in project.tree().candidate_files:
             with suppress(OSError):
@@ -113,8 +113,8 @@ def _links_on_the_way(path: Path) -> Iterator[str]:
 
 
 def _is_instruction_file(path: str) -> bool:
-    candidate = places.classify("/", path.lstrip("/"))
-    return candidate is not None and bool(candidate.place.readers)
+    candidate = SOURCES.classify("/", path.lstrip("/"))
+    return candidate is not None and bool(candidate.readers)
 
 
 def _is_stream(path: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from whatloads.engine.places import NAMES
+from whatloads.engine.sources import Profile
 from whatloads.model import Evidence
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class LookupGroup(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Agent:
-    id: str
+    profile: Profile
     version: str
     evidence: Evidence
     """How its rules are known, unless a verdict says otherwise."""
@@ -79,5 +79,9 @@ class Agent:
     """None for an agent without scoped rules."""
 
     @property
+    def id(self) -> str:
+        return self.profile.id
+
+    @property
     def name(self) -> str:
-        return NAMES[self.id]
+        return self.profile.name

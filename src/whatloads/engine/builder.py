@@ -10,11 +10,11 @@ from typing import NoReturn, TypeVar, TypeVarTuple
 from whatloads import paths
 from whatloads.disk.disk import DEEPEST_SEARCH, Disk
 from whatloads.disk.store import Content, Kind
-from whatloads.engine import places, text_links
+from whatloads.engine import text_links
 from whatloads.engine.agent import Agent
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.memo import Memo
-from whatloads.engine.places import Candidate
+from whatloads.engine.source_table import Candidate, SourceTable
 from whatloads.formats import front_matter, kinds
 from whatloads.model import (
     AgentDefinition,
@@ -53,6 +53,7 @@ class ContextBuilder:
         machine: Machine,
         disk: Disk,
         naming: paths.Naming,
+        sources: SourceTable,
         candidate_files: Callable[[], Sequence[str]],
         *,
         survey: bool,
@@ -68,6 +69,7 @@ class ContextBuilder:
         self.machine = machine
         self.disk = disk
         self.naming = naming
+        self.sources = sources
         self._show = _remembering(naming)
         self.explain_unread = survey
         """Whether files that the agent never reaches get verdicts too, which takes a scan of the repository."""
@@ -202,7 +204,7 @@ class ContextBuilder:
         if not self.explain_unread:
             return
         for path in self._candidate_files():
-            candidate = places.classify(self.naming.root, path)
+            candidate = self.sources.classify(self.naming.root, path)
             if candidate and candidate.path not in self._file_statuses and candidate.path not in self.scenario.without:
                 yield candidate
 
@@ -383,6 +385,7 @@ class _Bench(ContextBuilder):
             builder.machine,
             builder.disk,
             builder.naming,
+            builder.sources,
             tuple,
             survey=False,
             audit=builder.audit,
@@ -412,7 +415,7 @@ class _Bench(ContextBuilder):
 def _judge_unread(builder: ContextBuilder, candidates: Iterable[Candidate]) -> None:
     for candidate in candidates:
         builder.set_status(
-            candidate.path, Status.IGNORED, places.not_read_here(builder.agent.id, candidate.place.readers)
+            candidate.path, Status.IGNORED, builder.sources.not_read_here(builder.agent.id, candidate.readers)
         )
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from whatloads import config
+from whatloads.agents.registry import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import SkippedFolder, decoy_folder
-from whatloads.engine.places import NAMES
 from whatloads.findings import expectations, merge, near_misses
 from whatloads.findings.cost import budget as budgeting
 from whatloads.findings.dead_globs import DeadGlobs

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.analysis.reach import own_lines, own_text, plain
 from whatloads.disk.disk import Disk
-from whatloads.engine import places
 from whatloads.findings.sent import importer_of
 from whatloads.model import Code, Context, Owner, Part, Problem
 from whatloads.wording import plural
@@ -69,7 +69,7 @@ def _again(disk: Disk, context: Context, file: _File, times: Mapping[str, int]) 
 def _once(disk: Disk, context: Context, path: str, importer: str) -> str:
     """The import may be the only way by which another agent gets the file."""
     is_inside = not (paths.is_outside(path) or paths.is_outside(importer))
-    owners = places.meant_for(context.naming.root, importer) if is_inside else ()
+    owners = SOURCES.meant_for(context.naming.root, importer) if is_inside else ()
     if path == importer or not owners or context.agent in owners:
         return "Remove that import, unless another agent needs it."
     target = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(importer)}")

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import config, paths
+from whatloads.agents.registry import NAMES
 from whatloads.analysis import several
 from whatloads.config import Expectation
-from whatloads.engine.places import NAMES
 from whatloads.findings.finding import Finding, Severity
 from whatloads.findings.written_paths import locate, mistake_in_attachment, mistake_in_path
 from whatloads.model import Code, Context, FileStatus, LimitHit, Notice, Status

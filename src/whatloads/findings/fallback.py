@@ -3,7 +3,8 @@
 from collections.abc import Container, Iterable, Iterator
 
 from whatloads import paths
-from whatloads.engine import places
+from whatloads.agents.registry import SOURCES
+from whatloads.engine.sources import FileKind
 from whatloads.formats import kinds
 from whatloads.formats.credentials import looks_secret
 from whatloads.model import Code, Context, Evidence, FileStatus, Problem, Status
@@ -32,10 +33,10 @@ def problems(context: Context, explained: Container[str]) -> Iterator[Problem]:
             or file_status.path in explained
         ):
             continue
-        candidate = places.classify(context.naming.root, file_status.path)
+        candidate = SOURCES.classify(context.naming.root, file_status.path)
         if _imported(file_status.path) in explained or (file_status.path in attached and not candidate):
             continue
-        code, cause, effect, fix = _outcome(file_status, candidate.place.kind if candidate else None)
+        code, cause, effect, fix = _outcome(file_status, candidate.kind if candidate else None)
         reason = "its contents cannot be used" if looks_secret(file_status.path) else file_status.reason.rstrip(".")
         message = f"{effect}, because {reason.removeprefix(f'line {file_status.line}: ')}."
         yield Problem(
@@ -48,5 +49,5 @@ def _outcome(file_status: FileStatus, kind: str | None) -> tuple[Code, str, str,
         return Code.TRUNCATED, "size", "Part of this file is lost", "Shorten it, or split it."
     if kind is None and not file_status.cause and paths.extension(file_status.path) in kinds.SETTINGS:
         return Code.IGNORED_SETTING, "syntax", "These settings have no effect", "Mend the file."
-    code = Code.SKILL_DROPPED if kind == "skill" else Code.NEVER_LOADS
+    code = Code.SKILL_DROPPED if kind is FileKind.SKILL else Code.NEVER_LOADS
     return code, "unreadable", "This file does not reach the model as written", "Mend the file, or delete it."

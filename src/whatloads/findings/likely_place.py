@@ -3,7 +3,8 @@
 import re
 from functools import cache
 
-from whatloads.engine import places
+from whatloads.agents.registry import SOURCES
+from whatloads.engine.near_misses import OTHER_TOOLS_FILE, with_right_name
 
 _ANY = r"(?P<at>(?:[^/]+/)*?)"
 _STEM = r"(?P<stem>[^/]+?)"
@@ -32,16 +33,16 @@ _MISTAKES = (
     (rf"{_BESIDE}{_STEM}\.agent\.md", r".github/agents/\g<stem>.agent.md"),
     (rf"\.github/(?:prompt/)?{_STEM}\.prompt\.md", r".github/prompts/\g<stem>.prompt.md"),
     (rf"{_ANY}(?P<stem>AGENTS|GEMINI)\.(?:local|override)\.md", r"\g<at>\g<stem>.md"),
-    (rf"{_ANY}{re.escape(places.OTHER_TOOLS_FILE)}", r"\g<at>AGENTS.md"),
+    (rf"{_ANY}{re.escape(OTHER_TOOLS_FILE)}", r"\g<at>AGENTS.md"),
     (r"INTENT\.md", ".agents/INTENT.md"),
 )
 
 
 def likely_place(path: str) -> str | None:
     """For a file that no agent reads. None where it may as well be a catalogue's entry, or a document."""
-    if right := places.respelt(path):
-        candidate = places.classify("/", right)
-        return right if candidate and candidate.place.readers else likely_place(right)
+    if right := with_right_name(path):
+        candidate = SOURCES.classify("/", right)
+        return right if candidate and candidate.readers else likely_place(right)
     for pattern, meant in _compiled():
         if match := pattern.fullmatch(path):
             return match.expand(meant)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.disk.disk import Disk
-from whatloads.engine import places
 from whatloads.findings import duplicates, skill_format
 from whatloads.findings.codes import ERRORS
 from whatloads.findings.finding import Finding, Severity
@@ -176,7 +176,7 @@ def _as_one(group: list[Finding], agents: Sequence[str]) -> Finding:
 def _likeness(finding: Finding, disk: Disk, naming: paths.Naming) -> Hashable:
     if _is_of_a_crowd(finding, disk, naming):
         return finding.code, finding.severity, finding.agents, finding.cause in _OF_A_CROWD
-    candidate = places.classify(naming.root, finding.path)
+    candidate = SOURCES.classify(naming.root, finding.path)
     try:
         data = disk.content(naming.locate(finding.path)).data
     except OSError:

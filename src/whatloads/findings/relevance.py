@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from whatloads import config, paths
+from whatloads.agents.registry import SOURCES
 from whatloads.analysis.decoys import in_decoy_folder, is_build_output, is_decoy, may_be_a_sample
-from whatloads.engine import places
+from whatloads.engine.near_misses import with_right_name
 from whatloads.findings.duplicates import AGAIN
 from whatloads.findings.gather import Raised
 from whatloads.findings.sent import sent_by
@@ -53,7 +54,7 @@ def _is_price_of_a_bridge(project: Project, asked: Mapping[str, Context], raised
         return False
     disk, files = project.disk(asked[raised.agent].scenario), (raised.problem.path, raised.other)
     is_copy = raised.problem.cause != AGAIN and len({disk.real(project.naming.locate(path)) for path in files}) > 1
-    owners = {owner for path in files for owner in places.meant_for(project.root, path)}
+    owners = {owner for path in files for owner in SOURCES.meant_for(project.root, path)}
     return not is_copy and raised.agent not in owners and not owners.isdisjoint(asked)
 
 
@@ -61,7 +62,7 @@ def _is_comment_in_a_skills_template(problem: Problem, context: Context) -> bool
     """A template uses comments to tell the model what to fill in, and they are meant not to show on the page."""
     if problem.code is not Code.HIDDEN_TEXT or problem.cause == "invisible":
         return False
-    return any(map(places.is_agents_folder, problem.path.split("/"))) and may_be_a_sample(problem.path, context)
+    return any(map(SOURCES.is_agents_folder, problem.path.split("/"))) and may_be_a_sample(problem.path, context)
 
 
 def _is_misplaced(problem: Problem) -> bool:
@@ -71,12 +72,12 @@ def _is_misplaced(problem: Problem) -> bool:
 def _surely_used(project: Project, asked: Mapping[str, Context]) -> set[str]:
     """Those that someone named, or that have files of their own. An AGENTS.md alone shows none to be in use."""
     candidate_files = project.tree().candidate_files
-    presumed = set(places.agents_with_files(project.root, candidate_files))
+    presumed = set(SOURCES.agents_with_files(project.root, candidate_files))
     if config.load(project.disk(), project.root).agents or not presumed <= set(asked):
         return set(asked)
     start = project.naming.show(project.working_dir)
     real = [path for path in candidate_files if not in_decoy_folder(path, start)]
-    return set(places.agents_with_files(project.root, real, shared=False)) | (set(asked) - presumed)
+    return set(SOURCES.agents_with_files(project.root, real, shared=False)) | (set(asked) - presumed)
 
 
 def _is_out_of_sight(project: Project, problem: Problem, context: Context) -> bool:
@@ -94,14 +95,14 @@ def _involves_anothers_file(project: Project, raised: Raised) -> bool:
     if is_invisible_text or problem.code is Code.CREDENTIAL:  # a danger, whoever reads it
         return False
     other = raised.other or (problem.cause.removeprefix("by:") if problem.cause.startswith("by:") else "")
-    involved = (places.meant_for(project.root, path) for path in (problem.path, other))
+    involved = (SOURCES.meant_for(project.root, path) for path in (problem.path, other))
     return any(meant and raised.agent not in meant for meant in involved)
 
 
 def _is_concern(project: Project, asked: Mapping[str, Context], raised: Raised) -> bool:
     problem, agent = raised.problem, raised.agent
-    owners = places.meant_for(project.root, problem.path)
-    if agent in owners or places.respelt(problem.path):
+    owners = SOURCES.meant_for(project.root, problem.path)
+    if agent in owners or with_right_name(problem.path):
         return True
     if problem.code in _MATTERS_OF_DIALECT:
         return not any(owner in asked for owner in owners)

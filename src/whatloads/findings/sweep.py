@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents.registry import NAMES, SOURCES
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import in_decoy_folder
 from whatloads.analysis.reach import ANY_FILE
-from whatloads.engine import places
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.scoping import Reach
 from whatloads.errors import UsageError
@@ -63,11 +63,11 @@ def _from_other_folders(
     for folder in holders:
         layout = _package_layout(project, asked, holders, folder)
         # What lies in a skill's folder, say, is that skill's material. It is checked if an attachment loads it.
-        is_material = any(map(places.is_agents_folder, paths.relative(folder, plain.working_dir).split("/")))
+        is_material = any(map(SOURCES.is_agents_folder, paths.relative(folder, plain.working_dir).split("/")))
         if is_material or layout in harmless_layouts:
             continue
         start = project.naming.show(folder)
-        progress(f"{places.NAMES[asked.agent]}, from {start}")
+        progress(f"{NAMES[asked.agent]}, from {start}")
         try:
             context = project.context(replace(plain, working_dir=folder), survey=False, audit=True)
         except UsageError:  # An option names something that is not found from there.
@@ -92,7 +92,7 @@ def _package_layout(project: Project, asked: Context, holders: dict[str, list[st
     disk = project.disk(asked.scenario)
     names = {paths.name(path) for path in files}
     sought = {lookup.path.partition("/")[0] for lookup in asked.lookups}
-    if any(name in sought or places.is_agents_folder(name) for name in disk.names(folder) if name not in names):
+    if any(name in sought or SOURCES.is_agents_folder(name) for name in disk.names(folder) if name not in names):
         return None
     if not all(_is_waiting(asked, path) and not _may_name_a_file(project, asked, path) for path in files):
         return None
@@ -111,7 +111,7 @@ def _with_attachments(
     triggers = [*_for_folders(project, base, holders, probe), *_for_rules(project, base, rules, probe, progress)]
 
     def attach(chosen: Sequence[_Trigger]) -> Context:
-        progress(f"{places.NAMES[base.agent]}, with attachments")
+        progress(f"{NAMES[base.agent]}, with attachments")
         drafts = (*plain.drafts, *((each.attachment, b"text") for each in chosen if each.is_imaginary))
         attachments = tuple(dict.fromkeys(each.attachment for each in chosen))
         return project.context(replace(plain, attachments=attachments, drafts=drafts), survey=False, audit=True)
@@ -164,8 +164,8 @@ def _holders(project: Project, asked: Context) -> dict[str, list[str]]:
             continue
         holders[folder] = []
     for path in tree.candidate_files:
-        candidate = places.classify(project.root, path)
-        if candidate and candidate.base in holders and asked.agent in candidate.place.readers:
+        candidate = SOURCES.classify(project.root, path)
+        if candidate and candidate.base in holders and asked.agent in candidate.readers:
             holders[candidate.base].append(path)
     return holders
 
@@ -228,7 +228,7 @@ def _first_ordinary(project: Project, base: Context, files: Iterable[str]) -> st
     disk = project.disk(base.scenario)
     for path in files:
         shown = project.naming.show(path)
-        if shown in base.file_statuses or places.classify(project.root, shown):
+        if shown in base.file_statuses or SOURCES.classify(project.root, shown):
             continue
         if not disk.is_link(path) and disk.size(path) <= _SMALL_FILE_BYTES:
             with suppress(OSError):

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.registry import AGENTS
+from whatloads.agents.registry import AGENTS, SOURCES
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Content
 from whatloads.disk.tree import Tree
-from whatloads.engine import places
 from whatloads.engine.problems import typos
 from whatloads.engine.scoping import Reach, Role, Scope, Scoping
 from whatloads.errors import UsageError
@@ -165,9 +164,9 @@ def _candidates(scoping: Scoping, context: Context) -> Iterator[FileStatus]:
     for path, _ in context.scenario.drafts:
         shown = context.naming.show(path)
         if shown not in context.file_statuses and not paths.is_outside(shown):
-            candidate = places.classify(context.naming.root, shown)
+            candidate = SOURCES.classify(context.naming.root, shown)
             location = scoping.standing(context, path)
-            if candidate and context.agent in candidate.place.readers and location and location.nested_in:
+            if candidate and context.agent in candidate.readers and location and location.nested_in:
                 yield FileStatus(shown, Status.WAITING, "", AGENTS[context.agent].evidence)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from whatloads.agents.registry import NAMES, PROFILES
 from whatloads.analysis.compare import Comparison, Repeat
-from whatloads.engine.places import NAMES, SHORT_NAMES
 from whatloads.wording import series
 
 CELL = 7
@@ -13,11 +13,11 @@ CELL = 7
 def headings(agents: Sequence[str]) -> tuple[str, str]:
     """Two lines. Neighbours share a first word that they have in common."""
     top, edge = "", 0
-    for word, run in groupby(SHORT_NAMES[agent][0] for agent in agents):
+    for word, run in groupby(PROFILES[agent].heading[0] for agent in agents):
         width = CELL * len(list(run))
         top = f"{top and top + ' ':{edge + (width - len(word) + 1) // 2}}{word}"
         edge += width
-    return top, "".join(SHORT_NAMES[agent][1].center(CELL) for agent in agents)
+    return top, "".join(PROFILES[agent].heading[1].center(CELL) for agent in agents)
 
 
 def totals(comparison: Comparison, agents: Sequence[str]) -> str:

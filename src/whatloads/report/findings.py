@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from whatloads.engine.places import NAMES
+from whatloads.agents.registry import NAMES
 from whatloads.findings.codes import ABOUT
 from whatloads.findings.finding import Finding, Severity
 from whatloads.findings.grouping import alike, by_kind

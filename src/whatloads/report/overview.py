@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from whatloads.engine.places import NAMES
+from whatloads.agents.registry import NAMES
 from whatloads.findings.cost.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Severity
 from whatloads.findings.outcome import Outcome

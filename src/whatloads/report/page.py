@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from whatloads import __version__, paths
-from whatloads.engine.places import NAMES
+from whatloads.agents.registry import NAMES
 from whatloads.findings.outcome import Outcome
 from whatloads.formats.text import decode, visible_line
 from whatloads.model import Context

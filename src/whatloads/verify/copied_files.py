@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.disk.disk import Disk
-from whatloads.engine import places
 from whatloads.formats import front_matter
 from whatloads.formats.settings import Settings, json_with_comments, toml
 from whatloads.formats.text import as_utf8, decode
@@ -137,7 +137,7 @@ class CopiedFiles:
         if file.path in self._real_paths_with_status:
             return True
         root = self._copy.setup.root
-        return places.classify(root, paths.relative(file.path, root)) is not None
+        return SOURCES.classify(root, paths.relative(file.path, root)) is not None
 
 
 def _prose_values(settings: Settings) -> list[str]:

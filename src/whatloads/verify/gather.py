@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
 from whatloads import config, paths
+from whatloads.agents.registry import SOURCES
 from whatloads.disk.disk import DEEPEST_SEARCH
 from whatloads.disk.store import Content, Kind, Listing, Node, Store
-from whatloads.engine import places
 from whatloads.formats.text import decode
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -139,7 +139,7 @@ class GatheredFiles:
                 path = paths.child(folder, name)
                 if name in _AGENT_FOLDERS:
                     self._add_agent_folder(path)
-                elif places.classify(folder, name) or (in_repository and name in _PROJECT_CONFIG):
+                elif SOURCES.classify(folder, name) or (in_repository and name in _PROJECT_CONFIG):
                     self._add(path)
         for path in config_paths:
             self._add_agent_folder(path)

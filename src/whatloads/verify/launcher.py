@@ -12,8 +12,8 @@ from glob import glob
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents.registry import NAMES
 from whatloads.disk.disk import Disk
-from whatloads.engine.places import NAMES
 from whatloads.errors import UsageError
 from whatloads.verify.drivers.api import Json
 from whatloads.verify.drivers.driver import Driver

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from whatloads import paths
-from whatloads.engine.places import NAMES
+from whatloads.agents.registry import NAMES
 from whatloads.formats.settings import strict_json, toml
 from whatloads.formats.text import decode, is_utf16
 from whatloads.model import Context, Owner

@@ -17,6 +17,7 @@ from whatloads.engine.problems.imports import report_plain_imports
 from whatloads.engine.problems.misplaced import report_in_dot_folder, report_misplaced, report_wrong_case
 from whatloads.engine.problems.text import text_of
 from whatloads.engine.problems.trials import try_out
+from whatloads.engine.sources import FileKind
 from whatloads.model import Code
 from whatloads.scenario import Setting
 
@@ -118,11 +119,12 @@ def _beyond_the_root(builder: ContextBuilder, config: Config) -> None:
 
 def _passed_over(builder: ContextBuilder, config: Config, *, has_instructions: bool) -> None:
     has_none = not has_instructions and builder.working_dir == builder.naming.root
-    for path, place, base in builder.unread_candidates():
+    for candidate in builder.unread_candidates():
+        path, base = candidate.path, candidate.base
         name = paths.name(path)
         if name == "AGENTS.md" and base in config.dot_folders:
             report_in_dot_folder(builder, path)
-        elif place.kind == "instructions" and name.lower() == "agents.md" and paths.parent(path) == base:
+        elif candidate.kind is FileKind.INSTRUCTIONS and name.lower() == "agents.md" and paths.parent(path) == base:
             if has_none and base == builder.working_dir:
                 report_wrong_case(builder, path, "AGENTS.md")
             elif has_none and name == "AGENTS.md" and not _has_own_file(builder, config):
@@ -134,7 +136,7 @@ def _passed_over(builder: ContextBuilder, config: Config, *, has_instructions: b
                 has_none = False
         elif base not in config.folders:
             continue
-        elif place.kind == "persona" and "/.codex/agents/" in path and not name.endswith(".toml"):
+        elif candidate.kind is FileKind.AGENT_DEFINITION and "/.codex/agents/" in path and not name.endswith(".toml"):
             fix = "Write it as a .toml file with `name`, `description` and `developer_instructions`."
             report_misplaced(builder, path, "name", "a role in .codex/agents must be a .toml file", fix)
         elif _TOO_DEEP.fullmatch(paths.relative(path, base)):

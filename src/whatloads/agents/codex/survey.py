@@ -5,19 +5,22 @@ from whatloads.agents.codex import instructions
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_search import DEPTH
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import Candidate, who_reads
+from whatloads.engine.source_table import Candidate
+from whatloads.engine.sources import FileKind
 from whatloads.model import Status
 
 
 def explain(builder: ContextBuilder, config: Config) -> None:
     names = instructions.names(config)
     for candidate in builder.unread_candidates():
-        path, place, base = candidate
+        path, base = candidate.path, candidate.base
         is_instructions = paths.name(path) in names and paths.parent(path) == base
-        if is_instructions or (builder.agent.id in place.readers and base not in config.folders):
+        if is_instructions or (builder.agent.id in candidate.readers and base not in config.folders):
             builder.set_status(path, Status.IGNORED, _why_out_of_reach(builder, config, base))
         elif reason := _why_never(builder, config, candidate):
-            builder.set_status(path, Status.IGNORED, reason + who_reads(builder.agent.id, place.readers))
+            builder.set_status(
+                path, Status.IGNORED, reason + builder.sources.who_reads(builder.agent.id, candidate.readers)
+            )
 
 
 def _why_out_of_reach(builder: ContextBuilder, config: Config, folder: str) -> str:
@@ -29,17 +32,19 @@ def _why_out_of_reach(builder: ContextBuilder, config: Config, folder: str) -> s
 
 
 def _why_never(builder: ContextBuilder, config: Config, candidate: Candidate) -> str | None:
-    path, place, base = candidate
+    path, base = candidate.path, candidate.base
     name = paths.name(path)
     if base not in config.folders:
         return None
-    if place.kind == "instructions" and paths.parent(path) == base:
+    if candidate.kind is FileKind.INSTRUCTIONS and paths.parent(path) == base:
         if name.lower() == "agents.md":
             return "the name must be AGENTS.md, in that letter case"
         return f"Codex reads {name} only if project_doc_fallback_filenames names it"
-    if place.kind == "persona" and "/.codex/agents/" in path and not name.endswith(".toml"):
+    if candidate.kind is FileKind.AGENT_DEFINITION and "/.codex/agents/" in path and not name.endswith(".toml"):
         return "a role must be a .toml file"
-    if place.kind == "skill" and paths.relative(path, base).startswith((".agents/skills/", ".codex/skills/")):
+    if candidate.kind is FileKind.SKILL and paths.relative(path, base).startswith(
+        (".agents/skills/", ".codex/skills/")
+    ):
         if name != "SKILL.md":
             return "a skill's file must be named SKILL.md"
         return f"the search for skills skips folders that start with a dot, and goes only {DEPTH} folders deep"

@@ -1,66 +1,33 @@
-"""GitHub Copilot CLI, given one `-p` prompt. An attachment is a file that the model views."""
+"""Where Copilot CLI reads. `agent.py` builds its prompt."""
 
-from whatloads.agents.copilot_cli import audit, ladder, layout, main_files, personas, rules, survey
-from whatloads.agents.copilot_cli.reading import Reader
-from whatloads.agents.copilot_cli.scoping import SCOPING
-from whatloads.agents.copilot_cli.skills import Skills
-from whatloads.engine.agent import Agent, Option
-from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.builtin_parts import placeholder
-from whatloads.model import Evidence
+from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
-
-def assemble(builder: ContextBuilder) -> None:
-    where = layout.locate(builder)
-    main = main_files.at_start(builder, where)
-    known_rules = rules.at_start(builder, where)
-    extra_table = main_files.extra_table(builder, where)
-    skills = Skills(builder, where)
-    team = personas.collect(builder, where)
-
-    builder.parts.append(placeholder("Base prompt", 4050))
-    builder.parts += skills.index()
-    builder.parts += main
-    builder.parts += builder.once(rules.always_on, tuple(known_rules))
-    builder.parts += extra_table
-    builder.parts += builder.once(rules.table, tuple(known_rules))
-    builder.parts.append(placeholder("Base prompt, continued", 540))
-    builder.parts += team.instructions
-    builder.parts.append(placeholder("Tool definitions", 5760))
-    builder.parts += team.entries
-
-    if builder.scenario.message:
-        builder.parts.append(builder.chat(f"{builder.scenario.message}\n"))
-    reader = Reader(builder, where, known_rules, team.cannot_view)
-    reader.note_mentions()
-    for path in builder.scenario.attachments:
-        builder.parts += reader.view(path)
-    for name in builder.scenario.skills:
-        builder.parts += skills.use(name)
-
-    reader.judge_unsent()
-    skills.record()
-    builder.credit_link_targets()
-    survey.explain(builder, where)
-    if builder.audit:
-        audit.unexpanded_imports(builder)
-
-
-AGENT = Agent(
+PROFILE = Profile(
     id="copilot-cli",
-    version="1.0.102",
-    evidence=Evidence.RECORDED,
-    options=(
-        Option("agent", "the custom agent that is selected, by its id or name"),
-        Option("add-dir", "further folders whose .github/skills and .github/agents count", is_list=True),
-        Option("no-custom-instructions", "send no main file, rule or nested file", switch=True),
-        Option("model", "the model; it changes nothing in what loads"),
-        Option("trust-folder", "trust the folder; it changes nothing in what loads", switch=True),
+    name="Copilot CLI",
+    heading=("Copilot", "CLI"),
+    dot_folder=".github",
+    sources=(
+        Source(FileKind.INSTRUCTIONS, ".github/copilot-instructions.md", Root.PROJECT, Ownership.OWNED, any_case=True),
+        Source(FileKind.INSTRUCTIONS, "AGENTS.md", Root.PROJECT, Ownership.SHARED, any_case=True),
+        Source(FileKind.INSTRUCTIONS, "CLAUDE.md", Root.PROJECT, any_case=True),
+        Source(FileKind.INSTRUCTIONS, ".claude/CLAUDE.md", Root.PROJECT, any_case=True),
+        Source(FileKind.INSTRUCTIONS, "GEMINI.md", Root.PROJECT, any_case=True),
+        Source(FileKind.INSTRUCTIONS, ".copilot/copilot-instructions.md", Root.HOME),
+        Source(
+            FileKind.RULE, ".github/instructions/**/*.instructions.md", Root.PROJECT, Ownership.OWNED, any_case=True
+        ),
+        Source(FileKind.RULE, ".claude/rules/**/*.md", Root.PROJECT),
+        Source(FileKind.RULE, ".copilot/instructions/**/*.instructions.md", Root.HOME),
+        Source(FileKind.SKILL, ".github/skills/**/SKILL.md", Root.UPWARD, Ownership.OWNED),
+        Source(FileKind.SKILL, ".agents/skills/**/SKILL.md", Root.UPWARD | Root.HOME),
+        Source(FileKind.SKILL, ".claude/skills/**/SKILL.md", Root.UPWARD),
+        Source(FileKind.SKILL, ".copilot/skills/**/SKILL.md", Root.HOME),
+        Source(FileKind.COMMAND, ".claude/commands/*.md", Root.UPWARD),
+        Source(FileKind.AGENT_DEFINITION, ".github/agents/**/*.md", Root.UPWARD, Ownership.OWNED),
+        Source(FileKind.AGENT_DEFINITION, ".claude/agents/**/*.md", Root.UPWARD),
+        Source(FileKind.AGENT_DEFINITION, ".copilot/agents/**/*.md", Root.HOME),
+        Source(FileKind.SETTINGS, ".copilot/settings.json", Root.HOME),
     ),
-    definition_option="agent",
-    message_hint="plain text: @path and /name load nothing in a -p prompt",
-    first_file=".github/copilot-instructions.md",
-    assemble=assemble,
-    scoping=SCOPING,
-    steps=ladder.STEPS,
 )
+PROFILES = (PROFILE,)

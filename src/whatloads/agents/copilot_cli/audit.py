@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from whatloads import paths
 from whatloads.agents.copilot_cli.document import Document
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import Candidate
 from whatloads.engine.problems import authors, defects, headers
 from whatloads.engine.problems.authors import is_document
 from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.imports import leads_out, path_from, report_plain_imports
 from whatloads.engine.problems.misplaced import report_misnamed_instructions
 from whatloads.engine.scoping import holder
+from whatloads.engine.source_table import Candidate
+from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import Header, ParseError
 from whatloads.model import Code, Status
 
@@ -143,7 +144,7 @@ def dropped(builder: ContextBuilder, path: str, what: str, header: Header, fault
 
 def skipped(builder: ContextBuilder, candidate: Candidate) -> None:
     """A file at the git root that has not been read."""
-    path, place, base = candidate
+    path, base = candidate.path, candidate.base
     inside = paths.relative(path, base)
     if inside == ".claude/CLAUDE.md":
         if not any(
@@ -156,7 +157,7 @@ def skipped(builder: ContextBuilder, candidate: Candidate) -> None:
             )
     elif inside.startswith(".github/instructions/") and not path.lower().endswith(".instructions.md"):
         report_misnamed_instructions(builder, path, paths.child(base, ".github/instructions"))
-    elif place.kind == "skill" and builder.agent.id in place.readers:
+    elif candidate.kind is FileKind.SKILL and builder.agent.id in candidate.readers:
         loose = paths.child(base, "/".join([*inside.split("/")[:2], "SKILL.md"]))
         if loose != path and builder.disk.kind(loose):
             message = f"The model never gets this skill, because {builder.show(loose)} hides every skill below it."

@@ -7,12 +7,13 @@ from contextlib import suppress
 from whatloads import paths
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import Candidate
 from whatloads.engine.problems import authors, defects, headers, patterns
 from whatloads.engine.problems.authors import is_about_its_folder, is_document, is_inside_a_skill
 from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.imports import leads_out
 from whatloads.engine.problems.misplaced import report_misnamed_instructions
+from whatloads.engine.source_table import Candidate
+from whatloads.engine.sources import FileKind
 from whatloads.formats.globs import vscode
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.markdown import Reference
@@ -21,10 +22,10 @@ from whatloads.wording import clipped
 
 _MAY_REFER = (".github/copilot-instructions.md", "AGENTS.md", ".vscode/settings.json")
 _LOCATION_KEYS = {
-    "skill": "chat.agentSkillsLocations",
-    "persona": "chat.agentFilesLocations",
-    "command": "chat.promptFilesLocations",
-    "rule": "chat.instructionsFilesLocations",
+    FileKind.SKILL: "chat.agentSkillsLocations",
+    FileKind.AGENT_DEFINITION: "chat.agentFilesLocations",
+    FileKind.COMMAND: "chat.promptFilesLocations",
+    FileKind.RULE: "chat.instructionsFilesLocations",
 }
 
 
@@ -182,24 +183,24 @@ def _begin(text: str) -> str:
 
 def skipped(builder: ContextBuilder, candidate: Candidate) -> None:
     """A file in a root of the workspace that has not been read."""
-    path, place, base = candidate
+    path, base = candidate.path, candidate.base
     inside = paths.relative(path, base)
-    if not inside.startswith((".github/", ".agents/skills/")) or place.kind not in _LOCATION_KEYS:
+    if not inside.startswith((".github/", ".agents/skills/")) or candidate.kind not in _LOCATION_KEYS:
         return
     if is_about_its_folder(path):
         return
     if inside.startswith(".github/instructions/") and not path.endswith(".instructions.md"):
         report_misnamed_instructions(builder, path, paths.child(base, ".github/instructions"))
-    elif builder.agent.id in place.readers and _was_meant_to_load(builder, candidate):
+    elif builder.agent.id in candidate.readers and _was_meant_to_load(builder, candidate):
         top = "/".join(inside.split("/")[:2])
-        folder = paths.parent(paths.parent(inside) if place.kind == "skill" else inside)
+        folder = paths.parent(paths.parent(inside) if candidate.kind is FileKind.SKILL else inside)
         message = f"This file never loads, because it lies too deep in {top}."
-        fix = f'Move it up, or add `"{folder}": true` to `{_LOCATION_KEYS[place.kind]}` in .vscode/settings.json.'
+        fix = f'Move it up, or add `"{folder}": true` to `{_LOCATION_KEYS[candidate.kind]}` in .vscode/settings.json.'
         builder.report(Code.NEVER_LOADS, path, "folder", message, fix, hint=not inside.startswith(".github/"))
 
 
 def _was_meant_to_load(builder: ContextBuilder, candidate: Candidate) -> bool:
-    path, place, base = candidate
-    if place.kind == "skill":
+    path, base = candidate.path, candidate.base
+    if candidate.kind is FileKind.SKILL:
         return not is_inside_a_skill(builder, path, base)
-    return place.kind != "persona" or path.endswith(".agent.md")
+    return candidate.kind is not FileKind.AGENT_DEFINITION or path.endswith(".agent.md")

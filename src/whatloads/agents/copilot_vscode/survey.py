@@ -4,7 +4,8 @@ from whatloads import paths
 from whatloads.agents.copilot_vscode import audit
 from whatloads.agents.copilot_vscode.workspace import RULE_DEPTH, Workspace
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import Candidate, who_reads
+from whatloads.engine.source_table import Candidate
+from whatloads.engine.sources import FileKind
 from whatloads.model import Status
 
 
@@ -14,13 +15,13 @@ def explain(builder: ContextBuilder, workspace: Workspace) -> None:
             audit.skipped(builder, candidate)
         if reason := _why_never(builder, workspace, candidate):
             builder.set_status(
-                candidate.path, Status.IGNORED, reason + who_reads(builder.agent.id, candidate.place.readers)
+                candidate.path, Status.IGNORED, reason + builder.sources.who_reads(builder.agent.id, candidate.readers)
             )
 
 
 def _why_never(builder: ContextBuilder, workspace: Workspace, candidate: Candidate) -> str | None:
-    path, place, base = candidate
-    if builder.agent.id not in place.readers:
+    path, base = candidate.path, candidate.base
+    if builder.agent.id not in candidate.readers:
         if "/.github/instructions/" in path:
             return "a rule's name must end in .instructions.md, in that letter case"
         return None
@@ -31,8 +32,14 @@ def _why_never(builder: ContextBuilder, workspace: Workspace, candidate: Candida
     if paths.name(path) == "README.md":
         return "a README.md is never a rule or an agent"
     return {
-        "rule": f"rule folders are searched only {RULE_DEPTH} subfolders deep",
-        "skill": "a skill must lie one folder below a skills folder; chat.agentSkillsLocations adds more of those",
-        "persona": "an agent must lie directly in an agents folder; chat.agentFilesLocations adds more of those",
-        "command": "a prompt file must lie directly in a prompts folder; chat.promptFilesLocations adds more of those",
-    }.get(place.kind)
+        FileKind.RULE: f"rule folders are searched only {RULE_DEPTH} subfolders deep",
+        FileKind.SKILL: (
+            "a skill must lie one folder below a skills folder; chat.agentSkillsLocations adds more of those"
+        ),
+        FileKind.AGENT_DEFINITION: (
+            "an agent must lie directly in an agents folder; chat.agentFilesLocations adds more of those"
+        ),
+        FileKind.COMMAND: (
+            "a prompt file must lie directly in a prompts folder; chat.promptFilesLocations adds more of those"
+        ),
+    }.get(candidate.kind)

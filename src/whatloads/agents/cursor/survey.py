@@ -3,7 +3,6 @@
 from whatloads import paths
 from whatloads.agents.cursor.skills import NESTED_FOLDERS
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import who_reads
 from whatloads.model import Evidence, Status
 
 _NESTED = ("AGENTS.md", "CLAUDE.md", ".cursor/rules/", *NESTED_FOLDERS)
@@ -11,9 +10,10 @@ _UNDOCUMENTED = ("CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules/")
 
 
 def explain(builder: ContextBuilder) -> None:
-    for path, place, base in builder.unread_candidates():
+    for candidate in builder.unread_candidates():
+        path, base = candidate.path, candidate.base
         name = paths.relative(path, base)
-        is_read = builder.agent.id in place.readers
+        is_read = builder.agent.id in candidate.readers
         if (
             is_read
             and base != builder.working_dir
@@ -34,5 +34,7 @@ def explain(builder: ContextBuilder) -> None:
             builder.set_status(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
         elif name.startswith(".cursor/rules/") and not is_read:
             builder.set_status(
-                path, Status.IGNORED, f"only .mdc files are rules{who_reads(builder.agent.id, place.readers)}"
+                path,
+                Status.IGNORED,
+                f"only .mdc files are rules{builder.sources.who_reads(builder.agent.id, candidate.readers)}",
             )

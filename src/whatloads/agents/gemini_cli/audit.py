@@ -14,6 +14,7 @@ from whatloads.engine.problems.misplaced import (
 )
 from whatloads.engine.problems.text import has_front_matter, text_of
 from whatloads.engine.problems.trials import try_out
+from whatloads.engine.sources import FileKind
 from whatloads.formats.settings import commented_json, dig, line_of_key
 from whatloads.model import Code
 
@@ -25,11 +26,12 @@ def report_all(builder: ContextBuilder, session: Session, *, has_context: bool) 
     if session.project_folder != session.user_folder:
         _own_folder(builder, session)
     _settings_above(builder, session)
-    for path, place, base in builder.unread_candidates():
+    for candidate in builder.unread_candidates():
+        path, base = candidate.path, candidate.base
         name = paths.name(path)
         if base != builder.working_dir:
             continue
-        if place.kind == "skill" and builder.agent.id in place.readers:
+        if candidate.kind is FileKind.SKILL and builder.agent.id in candidate.readers:
             _grouped_skill(builder, path)
         elif has_context or paths.parent(path) != builder.naming.root:
             continue

@@ -9,10 +9,10 @@ from whatloads.agents.gemini_cli.import_syntax import document
 from whatloads.agents.gemini_cli.refusals import why_refused
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.disk.store import Content
-from whatloads.engine import places
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import Candidate, who_reads
 from whatloads.engine.problems.files import report_link
+from whatloads.engine.source_table import Candidate
+from whatloads.engine.sources import FileKind
 from whatloads.formats.text import trim
 from whatloads.model import Status
 
@@ -35,8 +35,10 @@ def explain(builder: ContextBuilder, session: Session) -> None:
         if name := max((name for name in session.names if path.endswith(f"/{name}")), key=len, default=None):
             _context_file(builder, session, path, path[: -len(name) - 1] or "/")
         elif reason := _why_never(builder, candidate, unread_settings):
-            builder.set_status(path, Status.IGNORED, reason + who_reads(builder.agent.id, candidate.place.readers))
-    own_names = [name for name in session.names if not places.classify(builder.naming.root, name)]
+            builder.set_status(
+                path, Status.IGNORED, reason + builder.sources.who_reads(builder.agent.id, candidate.readers)
+            )
+    own_names = [name for name in session.names if not builder.sources.classify(builder.naming.root, name)]
     for folder in _readable_folders(builder, session) if builder.explain_unread and own_names else ():
         for path in (paths.join(folder, name) for name in own_names):
             if builder.disk.is_file(path) and not builder.status_of(path):
@@ -84,19 +86,23 @@ def _read(builder: ContextBuilder, path: str) -> Content | None:
 
 
 def _why_never(builder: ContextBuilder, candidate: Candidate, unread_settings: list[str]) -> str | None:
-    path, place, base = candidate
+    path, base = candidate.path, candidate.base
     name = paths.name(path)
     if "/.gemini/extensions/" in path:
         return "extensions are read only from the home folder"
-    if builder.agent.id in place.readers and place.kind != "instructions":
+    if builder.agent.id in candidate.readers and candidate.kind is not FileKind.INSTRUCTIONS:
         if base != builder.working_dir:
-            return _START_ONLY.format({"persona": "agents"}.get(place.kind, f"{place.kind}s"))
-        return "a skill must lie one folder below the skills folder, not in a group" if place.kind == "skill" else None
+            return _START_ONLY.format({FileKind.AGENT_DEFINITION: "agents"}.get(candidate.kind, f"{candidate.kind}s"))
+        return (
+            "a skill must lie one folder below the skills folder, not in a group"
+            if candidate.kind is FileKind.SKILL
+            else None
+        )
     if path.endswith("/.gemini/system.md"):
         return "GEMINI_SYSTEM_MD=1 takes only the start folder's system.md"
     if name.lower() == DEFAULT_NAME.lower() or (name.lower() == "skill.md" and name != "SKILL.md"):
         return "letter case counts in its name"
-    if place.kind == "instructions" and paths.parent(path) == base:
+    if candidate.kind is FileKind.INSTRUCTIONS and paths.parent(path) == base:
         unread = (
             f", and {builder.show(unread_settings[0])} counts only for a start in its folder" if unread_settings else ""
         )

@@ -1,59 +1,63 @@
-"""Intent Architect: one procedure, run on the layout of the modeling context or of the coding context."""
+"""Where Intent Architect's two contexts read. `agent.py` builds their prompts."""
 
-from functools import partial
+from collections.abc import Sequence
 
-from whatloads.agents.intent import instructions, ladder, layout, personas, roots, scoping, skills, survey
-from whatloads.agents.intent.audit_misplaced import Misplaced
-from whatloads.agents.intent.layout import Layout
-from whatloads.engine import steps
-from whatloads.engine.agent import Agent, Option
-from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.builtin_parts import placeholder, tagged
-from whatloads.model import Evidence
+from whatloads.agents.intent import solution
+from whatloads.disk.disk import Disk
+from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
-
-def assemble(context: Layout, builder: ContextBuilder) -> None:
-    found = roots.find(builder, context)
-    builder.base = found.root
-    persona, message = personas.choose(builder, context, found.solution_folder)
-    builder.parts.append(persona)
-    builder.parts += tagged("instructions", instructions.collect(builder, context, found.root))
-    manifest, bodies = skills.collect(builder, context, found.root, message)
-    builder.parts += tagged("skills", manifest)
-    builder.parts += bodies
-    builder.parts.append(placeholder("Tool definitions"))
-    if message:
-        builder.parts.append(builder.chat(f"{message}\n"))
-    builder.parts += steps.attachments_in_tags(builder, '<attachment path="{}">')
-    if context is layout.MODELING:
-        builder.parts.append(placeholder("Designer snapshots"))
-
-    builder.assume("The order of the layers, and of the files in them, is not documented.")
-    builder.assume("A file is shown as its body under its path; the real frames are not published.")
-    builder.assume("Agents' descriptions and Intent's built-in skills may be in the prompt too; they are not shown.")
-    builder.credit_link_targets()
-    if builder.audit:
-        Misplaced(builder, context, found).report_all()
-    survey.explain(builder, context, found)
+_HAS_A_SOLUTION = "the repository has an .isln"
+_SOLUTION = Source(FileKind.SOLUTION, f"*{solution.SUFFIX}", Root.UPWARD, Ownership.OWNED)
+_SOLUTION_BELOW = Source(FileKind.SOLUTION, f"intent/*{solution.SUFFIX}", Root.UPWARD)
+_AGENT_DEFINITIONS = Source(FileKind.AGENT_DEFINITION, ".agents/agents/*.agent.md", Root.WORKING_DIR, Ownership.OWNED)
 
 
-def _agent(context: Layout) -> Agent:
-    return Agent(
-        id=f"intent-{context.name}",
-        version="5.2.4",
-        evidence=Evidence.DOCUMENTED,
-        options=(
-            Option("persona", f"the agent definition, by its id (default: {context.built_in[0]})"),
-            Option("application", "the application, by its name in the .isln"),
-        ),
-        definition_option="persona",
-        message_hint="/skill-name anywhere, /agent-id at the start",
-        first_file=next(name for name in context.single_files if name.endswith("AGENTS.md")),
-        assemble=partial(assemble, context),
-        scoping=scoping.of(context),
-        steps=ladder.of(context),
-    )
+def _detect_modeling(disk: Disk, working_dir: str, _candidate_files: Sequence[str]) -> str | None:
+    nearest = solution.find(disk, working_dir)
+    return _HAS_A_SOLUTION if nearest and nearest.folder == working_dir else None
 
 
-CODING = _agent(layout.CODING)
-MODELING = _agent(layout.MODELING)
+def _detect_coding(disk: Disk, working_dir: str, candidate_files: Sequence[str]) -> str | None:
+    if nearest := solution.find(disk, working_dir):
+        return None if nearest.folder == working_dir else _HAS_A_SOLUTION
+    return _HAS_A_SOLUTION if any(path.endswith(solution.SUFFIX) for path in candidate_files) else None
+
+
+CODING = Profile(
+    id="intent-coding",
+    name="Intent Architect (coding)",
+    heading=("Intent", "coding"),
+    detect=_detect_coding,
+    sources=(
+        _SOLUTION,
+        _SOLUTION_BELOW,
+        _AGENT_DEFINITIONS,
+        Source(FileKind.RULE, ".github/instructions/*.instructions.md", Root.WORKING_DIR),
+        Source(FileKind.RULE, ".claude/rules/*.md", Root.WORKING_DIR),
+        Source(FileKind.RULE, ".agents/instructions/*.md", Root.WORKING_DIR, Ownership.OWNED, claims_subfolders=True),
+        Source(FileKind.RULE, ".cursor/rules/*.{md,mdc}", Root.WORKING_DIR),
+        Source(FileKind.INSTRUCTIONS, "CLAUDE.md", Root.WORKING_DIR),
+        Source(FileKind.INSTRUCTIONS, ".github/copilot-instructions.md", Root.WORKING_DIR),
+        Source(FileKind.INSTRUCTIONS, ".cursorrules", Root.WORKING_DIR),
+        Source(FileKind.INSTRUCTIONS, "AGENTS.md", Root.WORKING_DIR),
+        Source(FileKind.SKILL, ".claude/skills/*/SKILL.md", Root.UPWARD),
+        Source(FileKind.SKILL, ".github/skills/*/SKILL.md", Root.UPWARD),
+        Source(FileKind.SKILL, ".agents/skills/*/SKILL.md", Root.UPWARD),
+    ),
+)
+MODELING = Profile(
+    id="intent-modeling",
+    name="Intent Architect (modeling)",
+    heading=("Intent", "model"),
+    detect=_detect_modeling,
+    sources=(
+        _SOLUTION,
+        _SOLUTION_BELOW,
+        _AGENT_DEFINITIONS,
+        Source(FileKind.RULE, ".agents/instructions/*.md", Root.WORKING_DIR, Ownership.OWNED, claims_subfolders=True),
+        Source(FileKind.INSTRUCTIONS, ".agents/AGENTS.md", Root.WORKING_DIR),
+        Source(FileKind.INSTRUCTIONS, ".agents/INTENT.md", Root.WORKING_DIR, Ownership.OWNED),
+        Source(FileKind.SKILL, ".agents/skills/*/SKILL.md", Root.UPWARD),
+    ),
+)
+PROFILES = (CODING, MODELING)

@@ -3,13 +3,12 @@
 from functools import cached_property
 
 from whatloads import paths
-from whatloads.agents.intent import layout, personas
+from whatloads.agents.intent import layout, personas, solution
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.intent.roots import Roots
-from whatloads.engine import places
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import SOLUTION_SUFFIX, Candidate
 from whatloads.engine.problems.authors import is_about_its_folder, is_inside_a_skill
+from whatloads.engine.source_table import Candidate
 from whatloads.model import Code
 
 
@@ -30,13 +29,13 @@ class Misplaced:
             if top == roots.root:
                 found += (path for path in builder.walk(f"{top}/.agents/skills") if path.endswith("/SKILL.md"))
             for path in found:
-                candidate = places.classify(top, paths.relative(path, top))
+                candidate = builder.sources.classify(top, paths.relative(path, top))
                 if candidate and not builder.status_of(path) and builder.disk.is_file(path):
                     self._check(candidate)
 
     def _check(self, candidate: Candidate) -> None:
         builder, roots = self._builder, self._roots
-        path, place, base = candidate
+        path, base = candidate.path, candidate.base
         inside = paths.relative(path, base)
         if base == roots.root and inside.startswith(".agents/skills/") and paths.name(path) == "SKILL.md":
             if inside.count("/") > 3 and not is_inside_a_skill(builder, path, base):
@@ -51,7 +50,9 @@ class Misplaced:
         elif base == roots.root:
             self._in_root(path, inside)
         elif base != roots.solution_folder and base not in self._outputs:
-            self._in_repository_root(path, inside, is_own=place.own and place.readers[0].startswith("intent"))
+            self._in_repository_root(
+                path, inside, is_own=self._builder.agent.id in candidate.owners or "intent-modeling" in candidate.owners
+            )
 
     def _in_root(self, path: str, inside: str) -> None:
         builder, root, solution = self._builder, self._roots.root, self._roots.solution_folder
@@ -100,5 +101,5 @@ class Misplaced:
 
     @cached_property
     def _has_other_solutions(self) -> bool:
-        found = self._builder.find(lambda name: name.endswith(SOLUTION_SUFFIX))
+        found = self._builder.find(lambda name: name.endswith(solution.SUFFIX))
         return any(paths.parent(path) != self._roots.solution_folder for path in found)

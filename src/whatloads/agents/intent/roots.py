@@ -5,11 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from whatloads import paths
-from whatloads.agents import solution
-from whatloads.agents.intent import audit, ladder, layout
+from whatloads.agents.intent import audit, ladder, layout, solution
 from whatloads.agents.intent.layout import Layout
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import SOLUTION_SUFFIX
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
 from whatloads.model import Status
@@ -36,7 +34,7 @@ def find(builder: ContextBuilder, context: Layout) -> Roots:
             for file in found.files:
                 builder.record_lookup(ladder.SOLUTION, file)
         else:
-            builder.record_lookup(ladder.SOLUTION, folder, f"*{SOLUTION_SUFFIX}")
+            builder.record_lookup(ladder.SOLUTION, folder, f"*{solution.SUFFIX}")
     applications = _applications(builder, found.files) if found else []
     named = _named(builder, applications)
     if found is None:
@@ -112,6 +110,6 @@ def _unnamed(builder: ContextBuilder, applications: list[Application]) -> Applic
 
 
 def _point_to_solutions(builder: ContextBuilder) -> None:
-    if builder.explain_unread and (files := builder.find(lambda name: name.endswith(SOLUTION_SUFFIX))):
+    if builder.explain_unread and (files := builder.find(lambda name: name.endswith(solution.SUFFIX))):
         folders = series(dict.fromkeys(builder.show(paths.parent(file)) for file in files))
         builder.notice(f"The repository's solutions lie elsewhere. To inspect one, start in its folder: {folders}.")

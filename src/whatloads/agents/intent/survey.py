@@ -5,7 +5,8 @@ from whatloads.agents.intent import layout, personas
 from whatloads.agents.intent.layout import Layout
 from whatloads.agents.intent.roots import Roots
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import Candidate, who_reads
+from whatloads.engine.source_table import Candidate
+from whatloads.engine.sources import FileKind
 from whatloads.model import Evidence, Status
 from whatloads.wording import series
 
@@ -14,10 +15,10 @@ def explain(builder: ContextBuilder, context: Layout, roots: Roots) -> None:
     owners = {application.output: application.name for application in reversed(roots.applications)}
     home = f"the {context.root_name}, {builder.show(roots.root)}".removesuffix(", .")
     for candidate in builder.unread_candidates():
-        path, place, base = candidate
-        end = who_reads(builder.agent.id, place.readers)
+        path, base = candidate.path, candidate.base
+        end = builder.sources.who_reads(builder.agent.id, candidate.readers)
         evidence = None
-        if place.kind == "persona" and path.endswith(personas.SUFFIX):
+        if candidate.kind is FileKind.AGENT_DEFINITION and path.endswith(personas.SUFFIX):
             folder = builder.show(paths.child(roots.solution_folder, ".agents/agents"))
             reason = f"agent definitions are read only from {folder}{end}"
         elif _is_too_deep(candidate, context, roots.root):
@@ -26,13 +27,13 @@ def explain(builder: ContextBuilder, context: Layout, roots: Roots) -> None:
             reason = f"{context.name} reads only {series(context.single_files)} at the top of {home}{end}"
         elif base == roots.root:
             continue
-        elif base == roots.solution_folder and "intent-modeling" in place.readers:
+        elif base == roots.solution_folder and "intent-modeling" in candidate.readers:
             reason = f"it belongs to the modeling context, which coding never sees{end}"
-        elif base in owners and "intent-coding" in place.readers and context is layout.CODING:
+        elif base in owners and "intent-coding" in candidate.readers and context is layout.CODING:
             reason = f"it belongs to another application, {owners[base]}; the option application picks that one."
-        elif base in owners and "intent-coding" in place.readers:
+        elif base in owners and "intent-coding" in candidate.readers:
             reason = f"it belongs to the coding context of {owners[base]}, which modeling never sees{end}"
-        elif builder.agent.id in place.readers:
+        elif builder.agent.id in candidate.readers:
             reason = f"such files are read only at the top of {home}{end}"
         else:
             continue

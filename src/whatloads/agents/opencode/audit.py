@@ -40,7 +40,8 @@ def report_all(builder: ContextBuilder, layout: Layout, config: Config) -> None:
 
 def _waiting(builder: ContextBuilder, layout: Layout) -> Iterator[str]:
     """The nested files that a read would bring."""
-    for path, _, base in builder.unread_candidates():
+    for candidate in builder.unread_candidates():
+        path, base = candidate.path, candidate.base
         is_nested = base == paths.parent(path) and layout.is_nested(base) and paths.name(path) in layout.names
         if is_nested and reads.first_in(builder, layout, base) == path:
             try_out(builder, partial(instructions.framed, layout=layout, path=path, why=""))

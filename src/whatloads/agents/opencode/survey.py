@@ -5,7 +5,8 @@ from whatloads.agents.opencode import reads
 from whatloads.agents.opencode.layout import NAMES, Layout
 from whatloads.agents.opencode.settings import FILE_NAMES
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import Candidate, who_reads
+from whatloads.engine.source_table import Candidate
+from whatloads.engine.sources import FileKind
 from whatloads.model import Status
 
 
@@ -15,14 +16,16 @@ def explain(builder: ContextBuilder, layout: Layout) -> None:
             if builder.disk.kind(path := paths.child(folder, name)):
                 builder.set_status(path, Status.EXCLUDED, f"{layout.no_project} is set.")
     for candidate in builder.unread_candidates():
-        path, place, base = candidate
+        path, base = candidate.path, candidate.base
         folder = paths.parent(path)
         if paths.name(path) in NAMES and base == folder and layout.is_nested(folder):
             _nested(builder, layout, path)
-        elif layout.no_project and base in layout.walk and place.own and place.readers[0] == builder.agent.id:
+        elif layout.no_project and base in layout.walk and builder.agent.id in candidate.owners:
             builder.set_status(path, Status.EXCLUDED, f"{layout.no_project} is set.")
         elif reason := _why_never(builder, layout, candidate):
-            builder.set_status(path, Status.IGNORED, reason + who_reads(builder.agent.id, place.readers))
+            builder.set_status(
+                path, Status.IGNORED, reason + builder.sources.who_reads(builder.agent.id, candidate.readers)
+            )
 
 
 def _nested(builder: ContextBuilder, layout: Layout, path: str) -> None:
@@ -42,7 +45,7 @@ def _nested(builder: ContextBuilder, layout: Layout, path: str) -> None:
 
 
 def _why_never(builder: ContextBuilder, layout: Layout, candidate: Candidate) -> str | None:
-    path, place, base = candidate
+    path, base = candidate.path, candidate.base
     name = paths.name(path)
     if name in NAMES:
         if layout.is_nested(paths.parent(path)):
@@ -50,15 +53,15 @@ def _why_never(builder: ContextBuilder, layout: Layout, candidate: Candidate) ->
                 f"it is not read at start-up; only reading a file in {builder.show(paths.parent(path))}/ would bring it"
             )
         return "it lies neither on the walk up from the start folder nor below that folder"
-    if builder.agent.id not in place.readers:
-        if place.kind == "rule":
+    if builder.agent.id not in candidate.readers:
+        if candidate.kind is FileKind.RULE:
             return "OpenCode has no rule folders, and no instructions entry in opencode.json matches it"
-        if place.kind == "skill" and name != "SKILL.md":
+        if candidate.kind is FileKind.SKILL and name != "SKILL.md":
             return "a skill's file must be named SKILL.md, in that letter case"
         return None
     if base not in layout.walk:
         return "only the start folder and its parents up to the git root are searched, even after a read here"
     return {
-        "skill": "dot folders are skipped among OpenCode's own skills",
-        "persona": "a mode must lie directly in the modes folder",
-    }.get(place.kind)
+        FileKind.SKILL: "dot folders are skipped among OpenCode's own skills",
+        FileKind.AGENT_DEFINITION: "a mode must lie directly in the modes folder",
+    }.get(candidate.kind)

@@ -5,7 +5,8 @@ from whatloads.agents.praisonai import audit, context_files
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.rules import ENDINGS, FOREIGN_FOLDERS, OWN_FOLDER, ROOT_NAMES
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.places import Candidate, who_reads
+from whatloads.engine.source_table import Candidate
+from whatloads.engine.sources import FileKind
 from whatloads.model import Status
 
 _LOADER = "the context loader (--set surface=session or library)"
@@ -27,8 +28,8 @@ def explain(builder: ContextBuilder, launch: Launch) -> None:
                 audit.skipped(builder, path, candidate.base, OWN_FOLDER)
             others = (
                 "."
-                if builder.agent.id in candidate.place.readers
-                else who_reads(builder.agent.id, candidate.place.readers)
+                if builder.agent.id in candidate.readers
+                else builder.sources.who_reads(builder.agent.id, candidate.readers)
             )
             builder.set_status(path, Status.IGNORED, reason + others)
 
@@ -45,11 +46,11 @@ def _judge_nested(builder: ContextBuilder, launch: Launch, path: str) -> None:
 
 
 def _why_never(builder: ContextBuilder, launch: Launch, candidate: Candidate) -> str | None:
-    path, place, base = candidate
+    path, base = candidate.path, candidate.base
     below = paths.relative(path, base)
     folder = next((name for name in (OWN_FOLDER, *FOREIGN_FOLDERS) if paths.is_within(below, name)), None)
     is_on_the_way = paths.is_within(builder.working_dir, base)
-    if place.kind == "skill":
+    if candidate.kind is FileKind.SKILL:
         return "PraisonAI lists a skill only for an Agent that is given skills= in Python"
     if launch.id == "library":
         is_rule = folder or below in ROOT_NAMES

@@ -6,9 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.analysis.diff.sides import Side, differs
 from whatloads.disk.revision import Doubt, MissingBlobError
-from whatloads.engine import places
 from whatloads.wording import series
 
 
@@ -107,7 +107,7 @@ def _may_concern_an_agent(side: Side, path: str) -> bool:
     """Whether a file is named like an instruction file, or lies in an agent's or a skill's folder."""
     folders = paths.upward(paths.parent(path))
     return (
-        places.classify(side.project.root, path) is not None
-        or any(places.is_agents_folder(paths.name(folder)) for folder in folders)
+        SOURCES.classify(side.project.root, path) is not None
+        or any(SOURCES.is_agents_folder(paths.name(folder)) for folder in folders)
         or any(paths.child(folder, "SKILL.md") in side.store.files for folder in folders)
     )

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import decoy_folder
 from whatloads.analysis.diff.sides import Side
-from whatloads.engine import places
 from whatloads.model import Context
 
 
@@ -41,7 +41,7 @@ class OtherStarts:
                 yield Skipped(path, reasons[folder])
 
     def _why_not(self, folder: str) -> str:
-        if any(map(places.is_agents_folder, folder.split("/"))):
+        if any(map(SOURCES.is_agents_folder, folder.split("/"))):
             return "It lies inside an agent's own folder, where no agent is started."
         if decoy := decoy_folder(f"{folder}/", self._start or "."):
             return f"It lies in {decoy.reason}. Give its folder to --dir to compare it."
@@ -50,10 +50,10 @@ class OtherStarts:
     def _folder_served_by(self, path: str) -> str | None:
         """Return the folder in which the agent would have to start in order to read the file."""
         root, agent = self._context.naming.root, self._context.agent
-        if candidate := places.classify(root, path):
-            return paths.relative(candidate.base, root) if agent in candidate.place.readers else None
+        if candidate := SOURCES.classify(root, path):
+            return paths.relative(candidate.base, root) if agent in candidate.readers else None
         for ancestor in paths.upward(paths.parent(path)):
-            if places.is_agents_folder(paths.name(ancestor)):
+            if SOURCES.is_agents_folder(paths.name(ancestor)):
                 return paths.parent(ancestor)
         is_setting = any(lookup.path == paths.name(path) for lookup in self._context.lookups)
         return paths.parent(path) if is_setting else None

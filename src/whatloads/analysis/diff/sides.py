@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 
 from whatloads import config, paths
+from whatloads.agents.registry import SOURCES
 from whatloads.analysis.several import Covered, chosen
 from whatloads.disk.disk import Disk
 from whatloads.disk.git import Git, GitError
@@ -13,7 +14,6 @@ from whatloads.disk.revision import Blobs, Doubt, RevisionStore, utf8_name
 from whatloads.disk.store import Kind
 from whatloads.disk.submodules import Repositories, Version
 from whatloads.disk.tree import Folder, Tree
-from whatloads.engine import places
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.question import portable
@@ -28,7 +28,7 @@ class _Tracked(Project):
     def __init__(self, project: Project, store: RevisionStore) -> None:
         super().__init__(project.working_dir, project.machine, project.source)
         folders = {
-            path: Folder(*listing, places.INTEREST.pick(path, listing.files)) for path, listing in store.listings()
+            path: Folder(*listing, SOURCES.interest.pick(path, listing.files)) for path, listing in store.listings()
         }
         self._whole_tree = Tree(self.root, folders, complete=True)
 

@@ -10,10 +10,9 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.agents.registry import NAMES, SOURCES
 from whatloads.analysis.find.phrase import MOST_PAIRS, Phrase, Source, Spot, fold
 from whatloads.analysis.reach import ANY_FILE, held_back, nested_folder, own_text
-from whatloads.engine import places
-from whatloads.engine.places import NAMES
 from whatloads.errors import UsageError
 from whatloads.formats import kinds
 from whatloads.model import Context, LimitHit, Owner, Part, Skill, Status
@@ -123,12 +122,8 @@ class Fates:
     def _from_its_folder(self, path: str) -> str:
         """A further sentence, if the agent sends the phrase when it starts in the folder that holds the file."""
         context = self._context
-        candidate = None if paths.is_outside(path) else places.classify(context.naming.root, path)
-        if (
-            not candidate
-            or context.agent not in candidate.place.readers
-            or candidate.base == context.scenario.working_dir
-        ):
+        candidate = None if paths.is_outside(path) else SOURCES.classify(context.naming.root, path)
+        if not candidate or context.agent not in candidate.readers or candidate.base == context.scenario.working_dir:
             return ""
         if (folder := candidate.base) not in self._starts:
             with suppress(UsageError):

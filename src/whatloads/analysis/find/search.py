@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.analysis import support
 from whatloads.analysis.find.fate import Fate, Fates, Hit
 from whatloads.analysis.find.phrase import Phrase, fold
 from whatloads.analysis.reach import as_text, real_path
 from whatloads.disk.disk import Disk
-from whatloads.engine import places
 from whatloads.errors import UsageError
 from whatloads.model import Context, LimitHit, Owner, Skill, Status
 from whatloads.project import Project
@@ -86,8 +86,8 @@ def _support_files(disk: Disk, context: Context) -> Iterator[tuple[str, Skill]]:
 def _at_home(disk: Disk, context: Context) -> Iterator[str]:
     """Other agents' personal instructions, such as `~/.claude/CLAUDE.md`, which no survey reaches."""
     if home := context.naming.home:
-        for folder in sorted(places.INTEREST.folders):
-            for name in places.INTEREST.pick(folder, tuple(disk.names(paths.child(home, folder)))):
+        for folder in sorted(SOURCES.interest.folders):
+            for name in SOURCES.interest.pick(folder, tuple(disk.names(paths.child(home, folder)))):
                 yield context.naming.show(paths.child(home, f"{folder}/{name}"))
 
 

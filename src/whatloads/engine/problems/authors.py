@@ -3,7 +3,6 @@
 import re
 
 from whatloads import paths
-from whatloads.engine import places
 from whatloads.engine.builder import ContextBuilder
 from whatloads.formats import kinds
 from whatloads.model import Code
@@ -33,7 +32,7 @@ def is_for_others(builder: ContextBuilder, path: str) -> bool:
     if top is None:
         return False
     inside = paths.relative(path, top)
-    owners = places.meant_for(top, inside)
+    owners = builder.sources.meant_for(top, inside)
     return builder.agent.id not in owners if owners else "/.windsurf" in f"/{inside}"
 
 

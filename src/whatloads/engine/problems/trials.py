@@ -16,6 +16,7 @@ def try_out(
         builder.machine,
         builder.disk,
         builder.naming,
+        builder.sources,
         tuple,
         survey=False,
         audit=True,

@@ -6,11 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import config, paths
+from whatloads.agents.registry import NAMES, SOURCES
 from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import in_decoy_folder
-from whatloads.engine import places
-from whatloads.engine.places import NAMES
 from whatloads.errors import UsageError
 from whatloads.findings.cost.layout import Layout
 from whatloads.findings.cost.plain_folders import PlainFolder, may_share
@@ -61,8 +60,8 @@ def cost_table(
 
 def are_cheap(project: Project, agents: Sequence[str]) -> bool:
     """Whether the costs take so little work that they are worth having without a budget."""
-    candidates = filter(None, (places.classify(project.root, path) for path in project.tree().candidate_files))
-    starts = {(each.base, agent) for each in candidates for agent in each.place.readers if agent in agents}
+    candidates = filter(None, (SOURCES.classify(project.root, path) for path in project.tree().candidate_files))
+    starts = {(each.base, agent) for each in candidates for agent in each.readers if agent in agents}
     return len(starts) <= MOST_UNASKED_STARTS
 
 
@@ -125,7 +124,7 @@ class _Walk:
         return sorted(folders, key=lambda folder: folder.split("/"))
 
     def _has_row(self, folder: str) -> bool:
-        is_in_agents_folder = any(map(places.is_agents_folder, folder.split("/")))
+        is_in_agents_folder = any(map(SOURCES.is_agents_folder, folder.split("/")))
         return folder == self._own_folder or (folder in self._listed and not is_in_agents_folder)
 
     def _cost(self, folder: str) -> Cost:

@@ -9,9 +9,10 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from whatloads import paths
+from whatloads.agents.registry import SOURCES
 from whatloads.disk.disk import Disk
-from whatloads.engine import places
 from whatloads.engine.cost_probe import CostProbe
+from whatloads.engine.sources import FileKind
 from whatloads.findings.cost.worst_case import NewChat
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -74,8 +75,8 @@ class PlainFolder:
 
 
 def _is_instruction_file(name: str) -> bool:
-    candidate = places.classify("/", name) if places.INTEREST.pick("", (name,)) else None
-    return name.endswith(places.SOLUTION_SUFFIX) or (candidate is not None and candidate.place.kind == "instructions")
+    candidate = SOURCES.classify("/", name) if SOURCES.interest.pick("", (name,)) else None
+    return bool(SOURCES.solution_owners(name)) or (candidate is not None and candidate.kind is FileKind.INSTRUCTIONS)
 
 
 @lru_cache(maxsize=8)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from whatloads.engine.places import NAMES
+from whatloads.agents.registry import NAMES
 from whatloads.findings.codes import ABOUT
 from whatloads.findings.finding import Audit, Cost, Finding, Severity
 from whatloads.findings.grouping import by_kind

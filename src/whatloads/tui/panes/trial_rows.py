@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from whatloads.engine.places import NAMES
+from whatloads.agents.registry import NAMES
 from whatloads.engine.scoping import Reach
 from whatloads.globs.advice.suggestion import PatternSuggestion
 from whatloads.globs.file_set import FileSet

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from whatloads.engine.places import NAMES
+from whatloads.agents.registry import NAMES
 from whatloads.formats.text import visible_line
 from whatloads.presentation.signs import about
 from whatloads.tui.screens.dialogs import Page

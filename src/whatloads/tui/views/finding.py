@@ -1,8 +1,8 @@
 """A finding: its consequence, its fix, and the file with the line marked."""
 
+from whatloads.agents.registry import NAMES
 from whatloads.analysis.support import file_text
 from whatloads.disk.disk import Disk
-from whatloads.engine.places import NAMES
 from whatloads.findings.finding import Finding
 from whatloads.model import Context
 from whatloads.tui.theme import SEVERITY_TONES

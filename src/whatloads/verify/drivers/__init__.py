@@ -2,7 +2,7 @@
 
 import importlib
 
-from whatloads.engine.places import NAMES
+from whatloads.agents.registry import NAMES
 from whatloads.errors import UsageError
 from whatloads.verify.drivers.driver import Driver
 from whatloads.wording import series

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents.registry import AGENTS
+from whatloads.agents.registry import AGENTS, SOURCES
 from whatloads.disk.disk import Disk
-from whatloads.engine import places
 from whatloads.engine.problems import typos
 from whatloads.engine.problems.typos import Typo
 from whatloads.engine.scoping import Reach, Role
@@ -111,7 +110,7 @@ def _in_a_problem(context: Context, mended: Context, path: str, typo: Typo, *, i
     ]
     if any(_WORDS_OF[typo.kind].search(problem.message + problem.fix) for problem in caused):
         return context
-    owners = () if paths.is_outside(path) else places.meant_for(context.naming.root, path)
+    owners = () if paths.is_outside(path) else SOURCES.meant_for(context.naming.root, path)
     is_borrowed = bool(owners) and context.agent not in owners
     lost = "A setting" if path.endswith(_SETTINGS) else "Its front matter, or a part of it,"
     own = Problem(Code.IGNORED_SETTING, path, typo.kind, f"{lost} has no effect.", "", is_hint=is_borrowed)

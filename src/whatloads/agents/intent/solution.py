@@ -1,16 +1,13 @@
-"""Finding an Intent Architect solution, and reading its two kinds of XML file.
-
-It lies outside `intent/` because choosing an agent needs it, and should not import that one.
-"""
+"""Finding an Intent Architect solution, and reading its two kinds of XML file."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
-from whatloads.engine.places import SOLUTION_SUFFIX
 from whatloads.formats.front_matter import OverLimit, ParseError
 
+SUFFIX = ".isln"
 Attributes = Mapping[str, str]
 
 
@@ -25,7 +22,7 @@ def search_order(disk: Disk, start: str) -> list[str]:
 
 def find(disk: Disk, start: str) -> Solution | None:
     for folder in search_order(disk, start):
-        files = [paths.child(folder, name) for name in disk.names(folder) if name.endswith(SOLUTION_SUFFIX)]
+        files = [paths.child(folder, name) for name in disk.names(folder) if name.endswith(SUFFIX)]
         if files := [path for path in files if not disk.is_folder(path)]:
             return Solution(folder, files)
     return None

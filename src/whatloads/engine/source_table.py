@@ -1,0 +1,176 @@
+"""Which agents read which file, derived from the sources that the agents declare."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.disk.tree import Interest
+from whatloads.engine import near_misses
+from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
+from whatloads.wording import series
+
+_GLOB_SYNTAX = {"**/": "(?:.+/)?", "*": "[^/]+", "{": "(?:", ",": "|", "}": ")"}
+_GLOB_TOKEN = re.compile(r"\*\*/|.")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A file of the repository that some agent reads, or that looks as if one does."""
+
+    path: str
+    base: str
+    """The folder from which its source counts: for `web/.claude/rules/a.md`, that is `web`."""
+    kind: FileKind
+    readers: tuple[str, ...] = ()
+    """The agents that read such a file, its owners first. There are none for a near miss."""
+    owners: tuple[str, ...] = ()
+    """The agents for which such a file is written."""
+    likely_users: tuple[str, ...] = ()
+    """The agents that a team with such a file may well use, though it is written for any agent."""
+
+
+class _Row(NamedTuple):
+    agent: str
+    source: Source
+    claimed: str
+    """A regular expression for the paths that this source makes a candidate."""
+    any_depth: str
+    """The same for a file at any depth in the source's folder."""
+
+
+class SourceTable:
+    def __init__(self, profiles: Iterable[Profile]) -> None:
+        self._profiles = {profile.id: profile for profile in profiles}
+        in_project = [
+            (profile.id, source)
+            for profile in self._profiles.values()
+            for source in profile.sources
+            if source.roots & Root.PROJECT and source.kind is not FileKind.SETTINGS
+        ]
+        self._rows = [_row(agent, source) for agent, source in in_project if source.kind is not FileKind.SOLUTION]
+        self._solutions = [_row(agent, source) for agent, source in in_project if source.kind is FileKind.SOLUTION]
+        self.agent_folders = frozenset(
+            row.source.pattern.partition("/")[0] for row in self._rows if "/" in row.source.pattern
+        )
+        """The names of the folders that hold agents' files, such as `.claude`."""
+        # Every context asks about the same paths, and a monorepo has thousands of them.
+        self.classify = lru_cache(maxsize=65536)(self._classify)
+
+    @property
+    def interest(self) -> Interest:
+        """What the file list must hold even where git ignores it."""
+        return Interest(self._candidate_names, self.agent_folders)
+
+    def is_agents_folder(self, name: str) -> bool:
+        return name in self.agent_folders
+
+    def solution_owners(self, path: str) -> tuple[str, ...]:
+        """Return the agents for which this file marks the top of a solution."""
+        return tuple(row.agent for row in self._solutions if re.fullmatch(row.claimed, paths.name(path)))
+
+    def agents_with_files(self, root: str, files: Sequence[str], *, shared: bool = True) -> tuple[str, ...]:
+        """Return the agents that own any of these files. With `shared`, a file such as AGENTS.md counts too."""
+        agents: set[str] = set()
+        for path in files:
+            if candidate := self.classify(root, near_misses.with_right_name(path) or path):
+                agents.update(candidate.owners)
+                if shared:
+                    agents.update(candidate.likely_users)
+            else:
+                agents.update(self.solution_owners(path))
+        return tuple(agent for agent in self._profiles if agent in agents)
+
+    def meant_for(self, root: str, path: str) -> tuple[str, ...]:
+        """Return the agents for which a file was written, by its place or its folder; none if it is shared."""
+        candidate = self.classify(root, path)
+        if candidate and candidate.owners:
+            return candidate.owners
+        folder = next((name for name in path.split("/") if name in self.agent_folders), None)
+        return tuple(profile.id for profile in self._profiles.values() if profile.dot_folder == folder)
+
+    def who_reads(self, agent: str, readers: Sequence[str]) -> str:
+        """Return the end of the reason for an `ignored` status, which names the other agents that read the file."""
+        if not readers:
+            return "; by default no agent reads such a file."
+        others = [self._profiles[reader].name for reader in readers if reader != agent]
+        if not others:
+            return "."
+        return f"; {series(others)} {'reads' if len(others) == 1 else 'read'} such files."
+
+    def not_read_here(self, agent: str, readers: Sequence[str]) -> str:
+        return f"{self._profiles[agent].name} does not read this place{self.who_reads(agent, readers)}"
+
+    def _classify(self, root: str, path: str) -> Candidate | None:
+        """`path` counts from `root`. If it fits several sources, those that begin furthest left count."""
+        match = self._any_candidate.fullmatch(path)
+        if match is None:
+            return None
+        absolute, base = paths.child(root, path), paths.join(root, path[: match.start("place")])
+        place = match["place"]
+        if not self._any_source.fullmatch(place):
+            kind = next(miss.kind for miss in near_misses.NEAR_MISSES if re.fullmatch(miss.pattern, place, re.DOTALL))
+            return Candidate(absolute, base, kind)
+        # An agent that searches the folder counts as a reader at any depth, so that it can say why a file is too deep.
+        rows = [row for pattern, row in self._compiled_rows if pattern.fullmatch(place)]
+        owners = tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.OWNED))
+        likely_users = tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.SHARED))
+        readers = tuple(dict.fromkeys([*owners, *likely_users, *(row.agent for row in rows)]))
+        return Candidate(absolute, base, rows[0].source.kind, readers, owners, likely_users)
+
+    def _candidate_names(self, folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
+        """This runs for every folder of the repository, so it rules most names out by their ending alone."""
+        suspects = [name for name in names if name.lower().endswith(self._endings)]
+        if not suspects:
+            return ()
+        # Outside the agents' folders only a file's own name can make it a candidate.
+        prefix = "" if self.agent_folders.isdisjoint(folder.split("/")) else f"{folder}/"
+        return tuple(
+            name for name in suspects if self._any_candidate.fullmatch(prefix + name) or self.solution_owners(name)
+        )
+
+    @cached_property
+    def _endings(self) -> tuple[str, ...]:
+        extensions = set(near_misses.EXTENSIONS)
+        for row in (*self._rows, *self._solutions):
+            extensions.update(row.source.pattern.rpartition(".")[2].strip("{}").lower().split(","))
+        return tuple(f".{extension}" for extension in extensions)
+
+    @cached_property
+    def _any_source(self) -> re.Pattern[str]:
+        return re.compile("|".join(dict.fromkeys(row.claimed for row in self._rows)), re.DOTALL)
+
+    @cached_property
+    def _any_candidate(self) -> re.Pattern[str]:
+        places = "|".join([self._any_source.pattern, *(miss.pattern for miss in near_misses.NEAR_MISSES)])
+        return re.compile(rf"(?:[^/]*+/)*?(?P<place>{places})", re.DOTALL)
+
+    @cached_property
+    def _compiled_rows(self) -> list[tuple[re.Pattern[str], _Row]]:
+        return [(re.compile(row.any_depth, re.DOTALL), row) for row in self._rows]
+
+
+def as_regex(source: Source) -> str:
+    """Return a regular expression for exactly the paths that a source reads, from its root."""
+    folders, slash, _ = source.pattern.rpartition("/")
+    return _translated(folders + slash) + _name_regex(source)
+
+
+def _row(agent: str, source: Source) -> _Row:
+    exact = as_regex(source)
+    if not (source.folder and source.names):
+        return _Row(agent, source, exact, exact)
+    any_depth = _translated(f"{source.folder}/**/") + _name_regex(source)
+    claims_subfolders = source.claims_subfolders or source.kind is FileKind.SKILL
+    return _Row(agent, source, any_depth if claims_subfolders else exact, any_depth)
+
+
+def _name_regex(source: Source) -> str:
+    name = _translated(paths.name(source.pattern))
+    return f"(?i:{name})" if source.any_case else name
+
+
+def _translated(glob: str) -> str:
+    return _GLOB_TOKEN.sub(lambda token: _GLOB_SYNTAX.get(token[0]) or re.escape(token[0]), glob)

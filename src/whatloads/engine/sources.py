@@ -1,0 +1,96 @@
+"""How an agent declares who it is and where it reads. These are plain data, so declaring imports no agent code."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, Flag, StrEnum, auto
+
+from whatloads import paths
+from whatloads.disk.disk import Disk
+
+
+class FileKind(StrEnum):
+    INSTRUCTIONS = "instruction file"
+    RULE = "rule"
+    SKILL = "skill"
+    COMMAND = "command"
+    AGENT_DEFINITION = "agent definition"
+    OUTPUT_STYLE = "output style"
+    SETTINGS = "settings file"
+    SOLUTION = "solution file"
+
+
+class Root(Flag):
+    """The folders from which a source's pattern counts."""
+
+    WORKING_DIR = auto()
+    """The working directory, or the folder that the agent takes for the project's top."""
+    PARENTS = auto()
+    NESTED = auto()
+    """The folders between the working directory and an attached file."""
+    HOME = auto()
+    SYSTEM = auto()
+    """The top of the file system."""
+
+    UPWARD = WORKING_DIR | PARENTS
+    PROJECT = WORKING_DIR | PARENTS | NESTED
+
+
+class Ownership(Enum):
+    """What a file at a source says about which agents a team uses."""
+
+    OWNED = auto()
+    """The file is written for this agent, so the team uses it."""
+    SHARED = auto()
+    """The file is written for any agent, so the team may well use this one."""
+    BORROWED = auto()
+    """The file is probably written for another agent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One place that an agent reads by default."""
+
+    kind: FileKind
+    pattern: str
+    """A path such as `.claude/skills/*/SKILL.md`. It may hold `*`, `**/` and `{a,b}`."""
+    roots: Root = Root.WORKING_DIR
+    ownership: Ownership = Ownership.BORROWED
+    any_case: bool = False
+    """Whether the file's name counts in any letter case."""
+    claims_subfolders: bool = False
+    """Whether a file that lies too deep is still meant for this agent. A skill always is."""
+
+    @property
+    def folder(self) -> str:
+        """The folders before the first wildcard, or the whole pattern if it names a single file."""
+        if "*" not in self.pattern:
+            return self.pattern
+        return self.pattern.partition("*")[0].rpartition("/")[0]
+
+    @property
+    def names(self) -> str:
+        """The rest of the pattern, which is empty for a single file."""
+        return paths.relative(self.pattern, self.folder)
+
+    def folder_in(self, root: str) -> str:
+        return paths.join(root, self.folder)
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """What whatloads knows about an agent without importing its code."""
+
+    id: str
+    name: str
+    heading: tuple[str, str]
+    """The name on two lines of at most seven characters, for a column of the comparison."""
+    sources: tuple[Source, ...]
+    dot_folder: str = ""
+    """The folder whose files are written for this agent, wherever in it they lie."""
+    detect: Callable[[Disk, str, Sequence[str]], str | None] | None = None
+    """Given the working directory and the candidate files, it may say why this agent is certainly the one to show."""
+
+    @property
+    def nested_names(self) -> tuple[str, ...]:
+        """The files and folders that the agent looks for on the way to an attachment."""
+        return tuple(source.folder for source in self.sources if Root.NESTED in source.roots)
