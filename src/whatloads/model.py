@@ -23,9 +23,14 @@ class Status(StrEnum):
     LISTED = "listed"
     IGNORED = "ignored"
 
+    @property
+    def reaches_the_model(self) -> bool:
+        """Whether the model sees a file with this status, now or after a trigger."""
+        return self in REACHES_THE_MODEL
+
 
 REACHES_THE_MODEL = frozenset((Status.LOADED, Status.TRUNCATED, Status.LISTED, Status.WAITING))
-"""Now, in part, or on a trigger."""
+"""The statuses of files that the model sees now or after a trigger."""
 
 
 class Evidence(StrEnum):
@@ -178,14 +183,23 @@ class Problem:
 
     code: Code
     path: str
-    cause: str
-    """A few stable words. Flaws with the same code, path and cause are one finding, whichever agent has them."""
-    message: str
-    """One sentence on the consequence. It names no agent, since it may come to stand for several."""
+    key: str
+    """A few stable words. Problems with the same code, path and key are one finding, whichever agent has them."""
+    effect: str
+    """What goes wrong, as a sentence without its full stop. It names no agent, since it may stand for several."""
     fix: str
     line: int | None = None
     is_hint: bool = False
-    """It is minor, or rests on a guess about the agent or about what the author meant."""
+    """Whether it is minor, or rests on an assumption about the agent or about what the author meant."""
+    cause: str = ""
+    """Why it goes wrong, as a clause that reads on from "because"."""
+    related: str | None = None
+    """A second file without which there would be no problem, such as the winner or the imported file."""
+
+    @property
+    def message(self) -> str:
+        effect = self.effect.removesuffix(".")
+        return f"{effect}, because {self.cause}." if self.cause else f"{effect}."
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 WINDOWS_TOP = re.compile(r"[A-Za-z]:[/\\]|[/\\]{2}[^/\\]+[/\\][^/\\]+[/\\]?|/")
@@ -136,8 +136,15 @@ class Naming:
 
     root: str
     home: str | None
+    _shown: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """Every context shows the same few thousand paths, and this lets them share the strings."""
 
     def show(self, path: str) -> str:
+        if path not in self._shown:
+            self._shown[path] = self._show(path)
+        return self._shown[path]
+
+    def _show(self, path: str) -> str:
         if is_within(path, self.root):
             inside = relative(path, self.root) or "."
             return f"./{inside}" if is_within(inside, "~") else inside

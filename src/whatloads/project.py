@@ -18,6 +18,7 @@ from whatloads.disk.tree import DEEPEST_FOLDER, MOST_FILES, Scanner, Tree
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.memo import Memo
+from whatloads.engine.recorder import Surroundings
 from whatloads.errors import UsageError
 from whatloads.model import Context, Notice
 from whatloads.scenario import Machine, Scenario
@@ -142,12 +143,8 @@ class Project:
         machine = self.machine if scenario.home else replace(self.machine, home=None, variables={})
         candidate_files = partial(self._candidate_files, scenario)
         builder = ContextBuilder(
-            agent,
+            Surroundings(agent, machine, disk, self.naming, SOURCES, sees_home=scenario.home),
             scenario,
-            machine,
-            disk,
-            self.naming,
-            SOURCES,
             candidate_files,
             survey=survey,
             audit=audit,

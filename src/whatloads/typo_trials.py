@@ -104,9 +104,9 @@ def _in_the_file_status(context: Context, path: str, typo: Typo) -> Context:
 
 def _in_a_problem(context: Context, mended: Context, path: str, typo: Typo, *, is_unscoped: bool) -> Context:
     """A flaw that the mistype causes gets the true cause and fix; without one, the mistype is a flaw of its own."""
-    staying = {(problem.code, problem.cause) for problem in mended.problems if problem.path == path}
+    staying = {(problem.code, problem.key) for problem in mended.problems if problem.path == path}
     caused = [
-        problem for problem in context.problems if problem.path == path and (problem.code, problem.cause) not in staying
+        problem for problem in context.problems if problem.path == path and (problem.code, problem.key) not in staying
     ]
     if any(_WORDS_OF[typo.kind].search(problem.message + problem.fix) for problem in caused):
         return context
@@ -116,7 +116,7 @@ def _in_a_problem(context: Context, mended: Context, path: str, typo: Typo, *, i
     own = Problem(Code.IGNORED_SETTING, path, typo.kind, f"{lost} has no effect.", "", is_hint=is_borrowed)
     found = caused or [own]
     if is_unscoped:
-        found = [replace(own, code=Code.UNSCOPED_RULE, message="This rule is sent on every turn.")]
+        found = [replace(own, code=Code.UNSCOPED_RULE, effect="This rule is sent on every turn")]
     is_assumption = AGENTS[context.agent].evidence in (Evidence.DOCUMENTED, Evidence.ASSUMED)
     others = (problem for problem in context.problems if problem not in caused)
     return replace(
@@ -125,6 +125,8 @@ def _in_a_problem(context: Context, mended: Context, path: str, typo: Typo, *, i
 
 
 def _traced_to(typo: Typo, problem: Problem, *, is_assumption: bool) -> Problem:
-    outcome = problem.message.removesuffix(".").partition(", because ")[0]
-    message = f"{outcome}, because {typo.cause}{_A_GUESS * is_assumption}."
-    return replace(problem, message=message, fix=typo.fix, line=typo.line, is_hint=problem.is_hint or is_assumption)
+    effect = problem.effect.removesuffix(".").partition(", because ")[0]
+    cause = typo.cause + _A_GUESS if is_assumption else typo.cause
+    return replace(
+        problem, effect=effect, cause=cause, fix=typo.fix, line=typo.line, is_hint=problem.is_hint or is_assumption
+    )

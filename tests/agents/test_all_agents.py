@@ -35,7 +35,7 @@ def folder_of(agent):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_other_agents_files_are_ignored_unread_and_their_readers_named(box, agent):
-    others = {path: reader for path, reader in OTHERS.items() if agent not in SOURCES.classify("/", path).place.readers}
+    others = {path: reader for path, reader in OTHERS.items() if agent not in SOURCES.classify("/", path).readers}
     project, scenario = box.write(dict.fromkeys([*others, "README.md"], "text")).ask(agent)
     read = []
     content = project.source.content

@@ -35,7 +35,7 @@ def problems_of(box, agent, files, **scenario):
 def summary(problem):
     return (
         f"{problem.code} {problem.path}{f':{problem.line}' * bool(problem.line)} "
-        f"{problem.cause}{' hint' * problem.is_hint}"
+        f"{problem.key}{' hint' * problem.is_hint}"
     )
 
 

@@ -145,7 +145,7 @@ def test_traps_and_near_misses(box, case):
 
 def test_a_cut_says_what_is_lost(box):
     (problem,) = problems_of(box, "codex", {"AGENTS.md": lines(400)})
-    assert problem.cause == "size" and "line 328 and 72 more lines" in problem.message
+    assert problem.key == "size" and "line 328 and 72 more lines" in problem.message
 
 
 def test_an_untrusted_project_is_not_judged_as_trusted_and_refuses_the_flag(box):

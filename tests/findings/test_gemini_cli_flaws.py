@@ -126,7 +126,7 @@ def test_traps_and_near_misses(box, case):
 
 def test_a_wrong_base_names_the_path_that_was_tried_and_the_right_one(box):
     (problem,) = problems_of(box, "gemini-cli", {f"a/{G}": "@docs/b.md", "docs/b.md": "x"})
-    assert problem.cause == "import:docs/b.md"
+    assert problem.key == "import:docs/b.md"
     assert "there is no a/docs/b.md" in problem.message and "`@../docs/b.md`" in problem.fix
 
 

@@ -138,4 +138,4 @@ def test_traps_and_near_misses(box, case):
 
 def test_a_dead_entry_is_given_the_fix_that_fits(box):
     (problem,) = problems_of(box, "opencode", {**entry("docs"), "docs/a.md": "x"})
-    assert (problem.cause, problem.fix) == ("pattern:docs", "Add `/*.md` to the entry.")
+    assert (problem.key, problem.fix) == ("pattern:docs", "Add `/*.md` to the entry.")

@@ -9,11 +9,8 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.disk.tree import Interest
 from whatloads.engine import near_misses
-from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
+from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source, glob_as_regex
 from whatloads.wording import series
-
-_GLOB_SYNTAX = {"**/": "(?:.+/)?", "*": "[^/]+", "{": "(?:", ",": "|", "}": ")"}
-_GLOB_TOKEN = re.compile(r"\*\*/|.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,22 +152,18 @@ class SourceTable:
 def as_regex(source: Source) -> str:
     """Return a regular expression for exactly the paths that a source reads, from its root."""
     folders, slash, _ = source.pattern.rpartition("/")
-    return _translated(folders + slash) + _name_regex(source)
+    return glob_as_regex(folders + slash) + _name_regex(source)
 
 
 def _row(agent: str, source: Source) -> _Row:
     exact = as_regex(source)
     if not (source.folder and source.names):
         return _Row(agent, source, exact, exact)
-    any_depth = _translated(f"{source.folder}/**/") + _name_regex(source)
+    any_depth = glob_as_regex(f"{source.folder}/**/") + _name_regex(source)
     claims_subfolders = source.claims_subfolders or source.kind is FileKind.SKILL
     return _Row(agent, source, any_depth if claims_subfolders else exact, any_depth)
 
 
 def _name_regex(source: Source) -> str:
-    name = _translated(paths.name(source.pattern))
+    name = glob_as_regex(paths.name(source.pattern))
     return f"(?i:{name})" if source.any_case else name
-
-
-def _translated(glob: str) -> str:
-    return _GLOB_TOKEN.sub(lambda token: _GLOB_SYNTAX.get(token[0]) or re.escape(token[0]), glob)

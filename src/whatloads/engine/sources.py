@@ -1,11 +1,15 @@
 """How an agent declares who it is and where it reads. These are plain data, so declaring imports no agent code."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, Flag, StrEnum, auto
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
+
+_GLOB_SYNTAX = {"**/": "(?:.+/)?", "*": "[^/]+", "{": "(?:", ",": "|", "}": ")"}
+_GLOB_TOKEN = re.compile(r"\*\*/|.")
 
 
 class FileKind(StrEnum):
@@ -90,7 +94,15 @@ class Profile:
     detect: Callable[[Disk, str, Sequence[str]], str | None] | None = None
     """Given the working directory and the candidate files, it may say why this agent is certainly the one to show."""
 
+    def sources_of(self, kind: FileKind) -> list[Source]:
+        return [source for source in self.sources if source.kind is kind]
+
     @property
     def nested_names(self) -> tuple[str, ...]:
         """The files and folders that the agent looks for on the way to an attachment."""
         return tuple(source.folder for source in self.sources if Root.NESTED in source.roots)
+
+
+def glob_as_regex(pattern: str) -> str:
+    """Translate a source's pattern, or a part of one."""
+    return _GLOB_TOKEN.sub(lambda token: _GLOB_SYNTAX.get(token[0]) or re.escape(token[0]), pattern)

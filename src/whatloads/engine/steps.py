@@ -6,6 +6,7 @@ from functools import lru_cache
 from whatloads import paths
 from whatloads.disk.store import Kind
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.recorder import Recorder
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs.engine import GlobError
@@ -21,63 +22,63 @@ SORTED_ORDER = "Within one folder the agent takes files in the file system's ord
 def skill_files(builder: ContextBuilder, folder: str, step: str = "Skills") -> Iterator[str]:
     """`<folder>/*/SKILL.md`, by name."""
     if builder.record_lookup(step, folder, "*/SKILL.md"):
-        yield from builder.once(_skill_files_in, folder)
+        yield from builder.shared(_skill_files_in, folder)
 
 
-def _skill_files_in(builder: ContextBuilder, folder: str) -> list[str]:
-    files = (paths.child(path, "SKILL.md") for path, kind in builder.disk.children(folder) if kind is Kind.FOLDER)
-    return [file for file in files if builder.disk.kind(file)]
+def _skill_files_in(recorder: Recorder, folder: str) -> list[str]:
+    files = (paths.child(path, "SKILL.md") for path, kind in recorder.disk.children(folder) if kind is Kind.FOLDER)
+    return [file for file in files if recorder.disk.kind(file)]
 
 
 def folder_name(skill_file: str) -> str:
     return paths.name(paths.parent(skill_file))
 
 
-def shadow(builder: ContextBuilder, path: str, winner: str, name: str, why: str = "is found first") -> None:
-    builder.set_status(
-        path, Status.SHADOWED, f'{builder.show(winner)} has the same name, "{name}", and {why}.', cause=winner
+def shadow(recorder: Recorder, path: str, winner: str, name: str, why: str = "is found first") -> None:
+    recorder.set_status(
+        path, Status.SHADOWED, f'{recorder.show(winner)} has the same name, "{name}", and {why}.', cause=winner
     )
 
 
-def mark_if_garbled(builder: ContextBuilder, path: str, data: bytes) -> None:
+def mark_if_garbled(recorder: Recorder, path: str, data: bytes) -> None:
     """For agents that read every file as UTF-8."""
     if is_utf16(data):
         reason = "line 1: it is saved as UTF-16 and read as UTF-8, so the model gets noise; save it as UTF-8."
-        builder.set_status(path, Status.BROKEN, reason, line=1)
+        recorder.set_status(path, Status.BROKEN, reason, line=1)
 
 
-def utf8_text(builder: ContextBuilder, path: str) -> str | None:
+def utf8_text(recorder: Recorder, path: str) -> str | None:
     """A file as an agent reads it that takes all for UTF-8. A BOM stays."""
-    if not (content := builder.read(path)):
+    if not (content := recorder.read(path)):
         return None
-    mark_if_garbled(builder, path, content.data)
+    mark_if_garbled(recorder, path, content.data)
     return content.parsed(as_utf8)
 
 
 def settings_file(
-    builder: ContextBuilder,
+    recorder: Recorder,
     path: str,
     parser: Callable[[bytes], Settings | ParseError],
     consequence: str = "the whole file is ignored",
 ) -> Settings | None:
     """None if it is absent, or faulty and so `broken`."""
-    if not builder.record_lookup("Settings", path) or not (content := builder.read(path)):
+    if not recorder.record_lookup("Settings", path) or not (content := recorder.read(path)):
         return None
-    found = builder.parse(path, content, parser)
+    found = recorder.parse(path, content, parser)
     if isinstance(found, ParseError):
-        builder.set_status(path, Status.BROKEN, f"{found}, so {consequence}.", line=found.line)
+        recorder.set_status(path, Status.BROKEN, f"{found}, so {consequence}.", line=found.line)
         return None
     return found
 
 
-def mark_truncated(builder: ContextBuilder, path: str, whole: str, kept: str, limit: str) -> str:
+def mark_truncated(recorder: Recorder, path: str, whole: str, kept: str, limit: str) -> str:
     """The verdict on a file of whose text only the start is sent. Returns what its part says of the cut."""
     lines = line_count(kept)
     lost = line_count(whole) - lines
     cut = f"{plural(lost, 'line')} lost after line {lines:,}" if lost > 0 else f"the end of line {lines:,} is lost"
     if lost > 0 and _ends_in_mid_line(whole, kept):
         cut = f"the end of line {lines:,} and {plural(lost, 'more line')} are lost"
-    builder.set_status(path, Status.TRUNCATED, f"{limit}: {cut}.", line=lines)
+    recorder.set_status(path, Status.TRUNCATED, f"{limit}: {cut}.", line=lines)
     return cut
 
 
@@ -104,14 +105,14 @@ def first_match(
     return found
 
 
-def give_up(builder: ContextBuilder, path: str, line: int | None, error: GlobError) -> None:
+def give_up(recorder: Recorder, path: str, line: int | None, error: GlobError) -> None:
     """Give up on a rule or a skill, because its patterns pass a limit of whatloads."""
-    builder.give_up(path, error.limit, line)
+    recorder.give_up(path, error.limit, line)
 
 
-def skip_pattern(builder: ContextBuilder, settings: str | None, line: int | None, error: GlobError) -> None:
+def skip_pattern(recorder: Recorder, settings: str | None, line: int | None, error: GlobError) -> None:
     """Give up on one pattern of a settings file. One that an option or a variable gave is reported at the root."""
-    builder.hit_limit(settings or builder.naming.root, error.limit, line)
+    recorder.hit_limit(settings or recorder.naming.root, error.limit, line)
 
 
 def quoted(patterns: Iterable[str]) -> str:
@@ -123,18 +124,18 @@ def _quoted(patterns: tuple[str, ...]) -> str:
     return series((f'"{pattern}"' for pattern in dict.fromkeys(patterns)), "or", most=4)
 
 
-def attached_text(builder: ContextBuilder, path: str) -> str | None:
+def attached_text(recorder: Recorder, path: str) -> str | None:
     """An attachment's own contents; None if it is no text file of a size that a chat would take."""
-    if not builder.disk.is_file(path):
+    if not recorder.disk.is_file(path):
         return None
     try:
-        if builder.disk.size(path) <= LONGEST_ATTACHMENT and not is_binary(
-            (content := builder.disk.content(path)).data
+        if recorder.disk.size(path) <= LONGEST_ATTACHMENT and not is_binary(
+            (content := recorder.disk.content(path)).data
         ):
             return content.parsed(decode)
     except OSError:
         pass
-    builder.notice("Its own contents are not counted: it is unreadable, binary or over 1 MiB.", path)
+    recorder.notice("Its own contents are not counted: it is unreadable, binary or over 1 MiB.", path)
     return None
 
 
@@ -148,9 +149,9 @@ def attachments_in_tags(builder: ContextBuilder, opening: str) -> list[Part]:
     ]
 
 
-def unknown_agent_definition(builder: ContextBuilder, name: str, known: Iterable[str]) -> UsageError:
+def unknown_agent_definition(recorder: Recorder, name: str, known: Iterable[str]) -> UsageError:
     names = list(dict.fromkeys(known))
     listing = f" It has {series(names, most=20)}." if names else ""
     nearest = did_you_mean(name, names)
     hint = f" {nearest}" if nearest.startswith("Did") else ""
-    return UsageError(f'{builder.agent.name} has no agent definition "{name}" here.{hint}{listing}')
+    return UsageError(f'{recorder.agent.name} has no agent definition "{name}" here.{hint}{listing}')

@@ -16,7 +16,7 @@ def explained_by(flagged: Iterable[Problem]) -> set[str]:
     for problem in flagged:
         found.add(problem.path)
         if problem.code is Code.BROKEN_IMPORT:
-            found.add(_imported(problem.cause.removeprefix("import:")))
+            found.add(_imported(problem.key.removeprefix("import:")))
     return found
 
 

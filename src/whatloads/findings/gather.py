@@ -26,7 +26,7 @@ class Raised(NamedTuple):
 
     @property
     def key(self) -> tuple[Code, str, str]:
-        return self.problem.code, self.problem.path, self.problem.cause
+        return self.problem.code, self.problem.path, self.problem.key
 
 
 def gather(
@@ -120,5 +120,5 @@ def _seen_from(view: View, asked: Context, problem: Problem) -> Problem:
         return problem
     if f"{view.start}/" in problem.message and "start" in problem.message:  # the agent's own words say so already
         return replace(problem, is_hint=True)
-    sentence = re.sub(r"^(?:This|These|The|It|Its|An?|Part)\b", lambda word: word[0].lower(), problem.message)
-    return replace(problem, message=f"In a session started in {view.start}/, {sentence}", is_hint=True)
+    sentence = re.sub(r"^(?:This|These|The|It|Its|An?|Part)\b", lambda word: word[0].lower(), problem.effect)
+    return replace(problem, effect=f"In a session started in {view.start}/, {sentence}", is_hint=True)

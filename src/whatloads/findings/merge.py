@@ -57,7 +57,7 @@ def _finding(group: list[Raised], agents: Sequence[str]) -> Finding:
     severity = Severity.HINT if problem.is_hint else Severity.ERROR if problem.code in ERRORS else Severity.WARNING
     hit = _in_order({each.agent for each in group}, agents)
     message, fix = (re.sub(r"[\r\n]+", " ", text) for text in (problem.message, problem.fix))
-    return Finding(problem.code, severity, problem.path, problem.line, hit, message, fix, problem.cause)
+    return Finding(problem.code, severity, problem.path, problem.line, hit, message, fix, problem.key)
 
 
 def _clearest(group: list[Raised]) -> Raised:
@@ -80,13 +80,11 @@ def _is_same_fault(group: list[Raised], others: list[Raised]) -> bool:
 def _traced_to_front_matter(raised: Sequence[Raised]) -> Iterator[Raised]:
     """Where a skill's front matter cannot be read, some agents say so, and others only miss its keys."""
     breaches = (each.problem for each in raised if each.problem.code is Code.SKILL_FORMAT)
-    unreadable = {problem.path: problem for problem in breaches if problem.cause in skill_format.UNREADABLE}
+    unreadable = {problem.path: problem for problem in breaches if problem.key in skill_format.UNREADABLE}
     for each in raised:
         problem, root = each.problem, unreadable.get(each.problem.path)
-        if root and problem.code is Code.SKILL_DROPPED and (each.is_vague or problem.cause.startswith("missing:")):
-            each = each._replace(
-                problem=replace(problem, cause=root.cause, fix=root.fix, line=root.line), is_vague=True
-            )
+        if root and problem.code is Code.SKILL_DROPPED and (each.is_vague or problem.key.startswith("missing:")):
+            each = each._replace(problem=replace(problem, key=root.key, fix=root.fix, line=root.line), is_vague=True)
         yield each
 
 

@@ -53,20 +53,20 @@ def _is_price_of_a_bridge(project: Project, asked: Mapping[str, Context], raised
     if raised.problem.code is not Code.DUPLICATE_TEXT or not raised.other:
         return False
     disk, files = project.disk(asked[raised.agent].scenario), (raised.problem.path, raised.other)
-    is_copy = raised.problem.cause != AGAIN and len({disk.real(project.naming.locate(path)) for path in files}) > 1
+    is_copy = raised.problem.key != AGAIN and len({disk.real(project.naming.locate(path)) for path in files}) > 1
     owners = {owner for path in files for owner in SOURCES.meant_for(project.root, path)}
     return not is_copy and raised.agent not in owners and not owners.isdisjoint(asked)
 
 
 def _is_comment_in_a_skills_template(problem: Problem, context: Context) -> bool:
     """A template uses comments to tell the model what to fill in, and they are meant not to show on the page."""
-    if problem.code is not Code.HIDDEN_TEXT or problem.cause == "invisible":
+    if problem.code is not Code.HIDDEN_TEXT or problem.key == "invisible":
         return False
     return any(map(SOURCES.is_agents_folder, problem.path.split("/"))) and may_be_a_sample(problem.path, context)
 
 
 def _is_misplaced(problem: Problem) -> bool:
-    return problem.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED) and problem.cause in ("name", "folder")
+    return problem.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED) and problem.key in ("name", "folder")
 
 
 def _surely_used(project: Project, asked: Mapping[str, Context]) -> set[str]:
@@ -91,10 +91,10 @@ def _is_out_of_sight(project: Project, problem: Problem, context: Context) -> bo
 
 def _involves_anothers_file(project: Project, raised: Raised) -> bool:
     problem = raised.problem
-    is_invisible_text = problem.code is Code.HIDDEN_TEXT and problem.cause == "invisible"
+    is_invisible_text = problem.code is Code.HIDDEN_TEXT and problem.key == "invisible"
     if is_invisible_text or problem.code is Code.CREDENTIAL:  # a danger, whoever reads it
         return False
-    other = raised.other or (problem.cause.removeprefix("by:") if problem.cause.startswith("by:") else "")
+    other = raised.other or (problem.key.removeprefix("by:") if problem.key.startswith("by:") else "")
     involved = (SOURCES.meant_for(project.root, path) for path in (problem.path, other))
     return any(meant and raised.agent not in meant for meant in involved)
 

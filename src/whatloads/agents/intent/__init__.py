@@ -9,7 +9,7 @@ from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 _HAS_A_SOLUTION = "the repository has an .isln"
 _SOLUTION = Source(FileKind.SOLUTION, f"*{solution.SUFFIX}", Root.UPWARD, Ownership.OWNED)
 _SOLUTION_BELOW = Source(FileKind.SOLUTION, f"intent/*{solution.SUFFIX}", Root.UPWARD)
-_AGENT_DEFINITIONS = Source(FileKind.AGENT_DEFINITION, ".agents/agents/*.agent.md", Root.WORKING_DIR, Ownership.OWNED)
+_AGENT_DEFINITIONS = Source(FileKind.AGENT_DEFINITION, ".agents/agents/*.agent.md", Root.UPWARD, Ownership.OWNED)
 
 
 def _detect_modeling(disk: Disk, working_dir: str, _candidate_files: Sequence[str]) -> str | None:

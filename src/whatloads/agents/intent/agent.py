@@ -30,7 +30,7 @@ def assemble(context: Layout, builder: ContextBuilder) -> None:
     persona, message = personas.choose(builder, context, found.solution_folder)
     builder.parts.append(persona)
     builder.parts += tagged("instructions", instructions.collect(builder, context, found.root))
-    manifest, bodies = skills.collect(builder, context, found.root, message)
+    manifest, bodies = skills.collect(builder, found.root, message)
     builder.parts += tagged("skills", manifest)
     builder.parts += bodies
     builder.parts.append(placeholder("Tool definitions"))

@@ -8,6 +8,7 @@ from whatloads.engine.problems import defects, headers, patterns
 from whatloads.engine.problems.authors import is_for_others
 from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.misplaced import report_in_subfolder, report_wrong_ending, strays_in
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.front_matter import Header, ParseError
 from whatloads.formats.globs import intent as dialect
 from whatloads.model import Code
@@ -71,9 +72,11 @@ def rule_folder(builder: ContextBuilder, folder: str, name: str, endings: tuple[
             report_in_subfolder(builder, path, folder, hint=True)
 
 
-def headless_skill(builder: ContextBuilder, path: str) -> None:
-    why = headers.of(builder, path).misplaced or defects.HEADLESS
-    defects.report(builder, Code.SKILL_DROPPED, path, why, "This skill is taken to be left out of the index", hint=True)
+def headless_skill(recorder: Recorder, path: str) -> None:
+    why = headers.of(recorder, path).misplaced or defects.HEADLESS
+    defects.report(
+        recorder, Code.SKILL_DROPPED, path, why, "This skill is taken to be left out of the index", hint=True
+    )
 
 
 def persona(builder: ContextBuilder, path: str, header: Header, contexts: Sequence[str]) -> None:

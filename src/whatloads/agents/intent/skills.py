@@ -1,148 +1,126 @@
-"""Skills: every one is listed, and a body comes by `use_skill` or by `/name`."""
+"""Skills. Every one is listed in the manifest, and its body is sent after `use_skill` or `/name`."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.intent import audit
-from whatloads.agents.intent.layout import Layout
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.files import report_link
+from whatloads.engine.catalog import Catalog, Definition, mark_shadowed, record_skill
 from whatloads.engine.problems.rivals import report_namesake
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import FileFormat, ScannedFile, scan
+from whatloads.engine.sources import FileKind
 from whatloads.formats import front_matter
-from whatloads.model import Code, Evidence, Part, Skill, Status
+from whatloads.formats.front_matter import Header
+from whatloads.model import Evidence, Part, Status
 from whatloads.wording import series
 
-_COMMAND = re.compile(r"(?<!\S)/([\w-]+)")
+_SKILL_FILE = FileFormat(FileKind.SKILL, front_matter.read)
+_SLASH_COMMAND = re.compile(r"(?<!\S)/([\w-]+)")
+_STAND_INS = {"name": "its folder's name", "description": "no description"}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Found:
-    name: str
-    path: str
-    source: str
-    description: str
-    entry: str
+class _Details(NamedTuple):
     body: str
     evidence: Evidence | None
 
 
-def collect(builder: ContextBuilder, context: Layout, root: str, message: str) -> tuple[list[Part], list[Part]]:
-    """The manifest's entries, and the bodies of the active skills."""
-    found = tuple(_discover(builder, context, root))
-    winners = _winners(found)
-
-    active: dict[str, str] = {}
-    requests = [(name, f"the message holds /{name}") for name in _COMMAND.findall(message)]
-    for name, why in requests + [(name, "the model asks for it with use_skill") for name in builder.scenario.skills]:
-        if name.lower() in winners:
-            active.setdefault(name.lower(), why)
-        elif name in builder.choices["persona"]:
-            builder.notice(f'"{name}" is an agent, and /{name} switches to it only at the very start of the message.')
-        else:
-            builder.unknown_skill(name, (skill.name for skill in winners.values()))
-
-    manifest = list(builder.once(_manifest, found, tuple(active.items())))
-    used = [winners[name] for name in active]
-    return manifest, [builder.part("Skills in use", skill.path, skill.body, label=skill.name) for skill in used]
+class _Use(NamedTuple):
+    skill: Definition[_Details]
+    why: str
 
 
-def _discover(builder: ContextBuilder, context: Layout, root: str) -> Iterator[Found]:
-    git_root = builder.disk.git_root(root)
-    seen: set[str] = set()
+class SkillParts(NamedTuple):
+    manifest: list[Part]
+    bodies: list[Part]
+
+
+def collect(builder: ContextBuilder, root: str, message: str) -> SkillParts:
+    catalog = builder.shared(_catalog, _scan_all(builder, root), root)
+    uses = _uses(builder, catalog, message)
+    manifest = builder.shared(_manifest, catalog, uses, root)
+    bodies = [builder.part("Skills in use", skill.path, skill.details.body, label=skill.name) for skill, _ in uses]
+    return SkillParts(list(manifest), bodies)
+
+
+def _scan_all(builder: ContextBuilder, root: str) -> tuple[ScannedFile[tuple[Header, str]], ...]:
+    sources = builder.agent.profile.sources_of(FileKind.SKILL)
+    files = [file for source in sources for file in scan(builder, "Skills", source, root, _SKILL_FILE)]
     # Only the release notes say that the repository's root is searched too.
-    for base in dict.fromkeys((root, git_root or root)):
-        for name in context.skill_folders:
-            if builder.record_lookup("Skills", folder := paths.child(base, name), "*/SKILL.md"):
-                found, met = builder.once(_skills_in, folder, base != root, frozenset(seen))
-                seen |= met
-                yield from found
+    git_root = builder.disk.git_root(root)
+    if git_root and git_root != root:
+        real_paths = {builder.disk.real(file.path) for file in files}
+        for source in sources:
+            for file in scan(builder, "Skills", source, git_root, _SKILL_FILE):
+                if builder.disk.real(file.path) not in real_paths:
+                    real_paths.add(builder.disk.real(file.path))
+                    files.append(file)
+    return tuple(files)
 
 
-def _skills_in(
-    builder: ContextBuilder, folder: str, guessed: bool, seen: frozenset[str]
-) -> tuple[list[Found], set[str]]:
-    """With the real files that have been met so far."""
-    found, met = [], set(seen)
-    for path in steps.skill_files(builder, folder):
-        if (real := builder.disk.real(path)) in met and guessed:
-            continue
-        met.add(real)
-        if skill := _read(builder, path, folder, guessed=guessed):
-            found.append(skill)
-    return found, met
+def _catalog(recorder: Recorder, files: tuple[ScannedFile[tuple[Header, str]], ...], root: str) -> Catalog[_Details]:
+    definitions = [_define(recorder, file, root) for file in files]
+    return Catalog(filter(None, definitions), key=str.lower)
 
 
-def _read(builder: ContextBuilder, path: str, folder: str, *, guessed: bool) -> Found | None:
-    report_link(builder, path, Code.SKILL_DROPPED)
-    if not (content := builder.read(path)):
-        return None
-    header, body = content.parsed(front_matter.read)
+def _define(recorder: Recorder, file: ScannedFile[tuple[Header, str]], root: str) -> Definition[_Details] | None:
+    path, (header, body) = file.path, file.value
     if not header.present:
         reason = "line 1: it has no front matter, so it is taken to be skipped."
-        builder.set_status(path, Status.BROKEN, reason, evidence=Evidence.ASSUMED, line=1)
-        if builder.audit:
-            audit.headless_skill(builder, path)
+        recorder.set_status(path, Status.BROKEN, reason, evidence=Evidence.ASSUMED, line=1)
+        audit.headless_skill(recorder, path)
         return None
-    fields = {key: (header.scalar(key) or "").strip() for key in ("name", "description")}
+    fields = {key: (header.scalar(key) or "").strip() for key in _STAND_INS}
     missing = [key for key, value in fields.items() if not value]
     if missing:
         cause = f"is not YAML ({header.fault.cause})" if header.fault else f"has no {series(missing, 'or')}"
-        stand_ins = series({"name": "its folder's name", "description": "no description"}[key] for key in missing)
-        text = f"Its front matter {cause}, so it is listed with {stand_ins}."
-        builder.notice(text, path, header.fault.line if header.fault else 1, guess=True)
-    name = fields["name"] or steps.folder_name(path)
-    home = paths.parent(path)
-    return Found(
-        name,
-        path,
-        builder.show(folder),
-        fields["description"],
-        entry=f"- {name}: {fields['description']}\n",
-        body=f'<skill name="{name}" folder="{home}">\n{body.replace("${CLAUDE_SKILL_DIR}", home)}\n</skill>\n',
-        evidence=Evidence.ASSUMED if guessed or missing else None,
+        text = f"Its front matter {cause}, so it is listed with {series(_STAND_INS[key] for key in missing)}."
+        recorder.notice(text, path, header.fault.line if header.fault else 1, guess=True)
+    name, folder = fields["name"] or steps.folder_name(path), paths.parent(path)
+    body = body.replace("${CLAUDE_SKILL_DIR}", folder)
+    is_assumed = bool(missing) or not paths.is_within(path, root)
+    details = _Details(
+        f'<skill name="{name}" folder="{folder}">\n{body}\n</skill>\n', Evidence.ASSUMED if is_assumed else None
     )
+    return Definition(name, path, file.folder, fields["description"], details)
 
 
-def _winners(found: Iterable[Found]) -> dict[str, Found]:
-    winners: dict[str, Found] = {}
-    for skill in found:
-        winners.setdefault(skill.name.lower(), skill)
-    return winners
+def _uses(builder: ContextBuilder, catalog: Catalog[_Details], message: str) -> tuple[_Use, ...]:
+    requests = [(name, f"the message holds /{name}") for name in _SLASH_COMMAND.findall(message)]
+    requests += [(name, "the model asks for it with use_skill") for name in builder.scenario.skills]
+    uses: dict[Definition[_Details], _Use] = {}
+    for name, why in requests:
+        if skill := catalog.get(name):
+            uses.setdefault(skill, _Use(skill, why))
+        elif name in builder.choices["persona"]:
+            builder.notice(f'"{name}" is an agent, and /{name} switches to it only at the very start of the message.')
+        else:
+            builder.unknown_skill(name, catalog.names)
+    return tuple(uses.values())
 
 
-def _manifest(builder: ContextBuilder, found: tuple[Found, ...], active: Iterable[tuple[str, str]]) -> list[Part]:
-    winners, why_active = _winners(found), dict(active)
-    for skill in found:
-        _record(builder, skill, winners[skill.name.lower()], why_active.get(skill.name.lower()))
-    return [builder.entry("Skill index", skill.path, skill.entry, skill.name) for skill in winners.values()]
-
-
-def _record(builder: ContextBuilder, skill: Found, winner: Found, why_active: str | None) -> None:
-    wins = skill is winner
-    if not wins:
-        steps.shadow(builder, skill.path, winner.path, skill.name)
-        # An application's skill overrides the repository's on purpose.
-        if paths.is_within(skill.path, builder.base) or skill.source == winner.source:
-            report_namesake(builder, skill.path, winner.path, "skill")
-    elif why_active:
-        builder.set_status(skill.path, Status.LOADED, f"{why_active}, so its body is sent.", evidence=skill.evidence)
-    else:
-        reason = f"its name and description are in the manifest; use_skill or /{skill.name} brings its body."
-        builder.set_status(skill.path, Status.LISTED, reason, evidence=skill.evidence, text=skill.body)
-    builder.skills.append(
-        Skill(
-            skill.name,
-            builder.show(skill.path),
-            skill.source,
-            skill.description,
-            entry=skill.entry if wins else "",
-            body=skill.body,
-            by_model=wins,
-            by_typing=wins,
-            active=wins and why_active is not None,
-            shadowed_by=None if wins else builder.show(winner.path),
-        )
-    )
+def _manifest(recorder: Recorder, catalog: Catalog[_Details], uses: tuple[_Use, ...], root: str) -> list[Part]:
+    why_used = dict(uses)
+    entries = []
+    for skill in catalog.definitions:
+        body, evidence = skill.details
+        if winner := catalog.winner_over(skill):
+            mark_shadowed(recorder, skill, winner)
+            # An application's skill overrides the repository's on purpose.
+            if paths.is_within(skill.path, root) or skill.folder == winner.folder:
+                report_namesake(recorder, skill.path, winner.path, "skill")
+            record_skill(recorder, skill, body=body, beaten_by=winner)
+            continue
+        if skill in why_used:
+            recorder.set_status(
+                skill.path, Status.LOADED, f"{why_used[skill]}, so its body is sent.", evidence=evidence
+            )
+        else:
+            reason = f"its name and description are in the manifest; use_skill or /{skill.name} brings its body."
+            recorder.set_status(skill.path, Status.LISTED, reason, evidence=evidence, text=body)
+        entry = f"- {skill.name}: {skill.description}\n"
+        entries.append(recorder.entry("Skill index", skill.path, entry, skill.name))
+        record_skill(recorder, skill, body=body, entry=entry, by_model=True, by_typing=True, active=skill in why_used)
+    return entries

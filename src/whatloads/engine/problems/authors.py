@@ -3,7 +3,7 @@
 import re
 
 from whatloads import paths
-from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.recorder import Recorder
 from whatloads.formats import kinds
 from whatloads.model import Code
 
@@ -20,24 +20,26 @@ def is_about_its_folder(path: str) -> bool:
     return is_document(path) and _ABOUT_THE_FOLDER.fullmatch(paths.name(path)) is not None
 
 
-def is_inside_a_skill(builder: ContextBuilder, path: str, top: str) -> bool:
+def is_inside_a_skill(recorder: Recorder, path: str, top: str) -> bool:
     """Such a SKILL.md is the other skill's material."""
     above = paths.upward(paths.parent(paths.parent(path)), top)
-    return any(builder.disk.kind(paths.child(folder, "SKILL.md")) for folder in above)
+    return any(recorder.disk.kind(paths.child(folder, "SKILL.md")) for folder in above)
 
 
-def is_for_others(builder: ContextBuilder, path: str) -> bool:
+def is_for_others(recorder: Recorder, path: str) -> bool:
     """Whether the file lies in a place of another agent's, and so was written by that agent's rules."""
-    top = next((top for top in (builder.naming.root, builder.machine.home) if top and paths.is_within(path, top)), None)
+    top = next(
+        (top for top in (recorder.naming.root, recorder.machine.home) if top and paths.is_within(path, top)), None
+    )
     if top is None:
         return False
     inside = paths.relative(path, top)
-    owners = builder.sources.meant_for(top, inside)
-    return builder.agent.id not in owners if owners else "/.windsurf" in f"/{inside}"
+    owners = recorder.sources.meant_for(top, inside)
+    return recorder.agent.id not in owners if owners else "/.windsurf" in f"/{inside}"
 
 
 def report(
-    builder: ContextBuilder,
+    recorder: Recorder,
     code: Code,
     path: str,
     cause: str,
@@ -46,7 +48,7 @@ def report(
     line: int | None = None,
     hint: bool = False,
 ) -> None:
-    """As `ContextBuilder.flag`, but what befalls a file that was written for another agent is a hint at most."""
-    if builder.audit:
+    """As `Recorder.flag`, but what befalls a file that was written for another agent is a hint at most."""
+    if recorder.audit:
         message, fix = " ".join(message.split()), " ".join(fix.split())  # a quoted pattern may hold line breaks
-        builder.report(code, path, cause, message, fix, line=line, hint=hint or is_for_others(builder, path))
+        recorder.report(code, path, cause, message, fix, line=line, hint=hint or is_for_others(recorder, path))

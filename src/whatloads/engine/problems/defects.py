@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.authors import is_about_its_folder, is_for_others
 from whatloads.engine.problems.text import has_front_matter
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.text import BOM
 from whatloads.model import Code, Status
@@ -97,32 +98,32 @@ def unparsed(builder: ContextBuilder, path: str) -> Defect:
     return bad_syntax(ParseError(file_status.line, cause))
 
 
-def report(builder: ContextBuilder, code: Code, path: str, defect: Defect, outcome: str, *, hint: bool = False) -> None:
+def report(recorder: Recorder, code: Code, path: str, defect: Defect, outcome: str, *, hint: bool = False) -> None:
     """`outcome` begins the sentence. A README among definitions is hardly meant as one."""
-    if builder.audit:
-        hint = hint or (is_about_its_folder(path) and not has_front_matter(builder, path))
-        message, fix = (" ".join(text.split()) for text in (f"{outcome}, because {defect.cause}.", defect.fix))
-        builder.report(code, path, defect.word, message, fix, line=defect.line, hint=hint)
+    if recorder.audit:
+        hint = hint or (is_about_its_folder(path) and not has_front_matter(recorder, path))
+        cause, fix = (" ".join(text.split()) for text in (defect.cause, defect.fix))
+        recorder.report(code, path, defect.word, outcome, fix, cause=cause, line=defect.line, hint=hint)
 
 
 def report_borrowed(
-    builder: ContextBuilder, code: Code, path: str, defect: Defect, outcome: str, *, hint: bool = False
+    recorder: Recorder, code: Code, path: str, defect: Defect, outcome: str, *, hint: bool = False
 ) -> None:
     """For a file that may have been written for another agent, and then gets a hint at most."""
-    if builder.audit:
-        report(builder, code, path, defect, outcome, hint=hint or is_for_others(builder, path))
+    if recorder.audit:
+        report(recorder, code, path, defect, outcome, hint=hint or is_for_others(recorder, path))
 
 
-def report_refusal(builder: ContextBuilder, path: str | None, defect: Defect, *, hint: bool = False) -> None:
+def report_refusal(recorder: Recorder, path: str | None, defect: Defect, *, hint: bool = False) -> None:
     """Without a file at fault, it stands at the repository's root."""
     message = f"The agent refuses to start, because {' '.join(defect.cause.split())}."
-    builder.report(
-        Code.AGENT_REFUSES, path or builder.naming.root, defect.word, message, defect.fix, line=defect.line, hint=hint
+    recorder.report(
+        Code.AGENT_REFUSES, path or recorder.naming.root, defect.word, message, defect.fix, line=defect.line, hint=hint
     )
 
 
-def report_void_settings(builder: ContextBuilder, path: str, defect: Defect, *, hint: bool = False) -> None:
-    report(builder, Code.IGNORED_SETTING, path, defect, "None of these settings decides what loads", hint=hint)
+def report_void_settings(recorder: Recorder, path: str, defect: Defect, *, hint: bool = False) -> None:
+    report(recorder, Code.IGNORED_SETTING, path, defect, "None of these settings decides what loads", hint=hint)
 
 
 def report_if_unparsed(builder: ContextBuilder, path: str, *, hint: bool = False) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.front_matter import LARGEST_HEADER
 from whatloads.formats.text import decode, line_at
 from whatloads.model import Code
@@ -48,8 +48,8 @@ class Written(NamedTuple):
         return next((key for key in found if key.value.strip("'\"[] ")), None)
 
 
-def of(builder: ContextBuilder, path: str) -> Written:
-    return written(builder.peek(path))
+def of(recorder: Recorder, path: str) -> Written:
+    return written(recorder.peek(path))
 
 
 @lru_cache(maxsize=4096)
@@ -72,15 +72,15 @@ def is_narrow(patterns: Iterable[str]) -> bool:
     return bool(listed) and not any(pattern in _EVERYTHING for pattern in listed)
 
 
-def report_unscoped(builder: ContextBuilder, path: str, why: Defect, *, hint: bool = False) -> None:
-    defects.report_borrowed(builder, Code.UNSCOPED_RULE, path, why, _ON_EVERY_TURN, hint=hint)
+def report_unscoped(recorder: Recorder, path: str, why: Defect, *, hint: bool = False) -> None:
+    defects.report_borrowed(recorder, Code.UNSCOPED_RULE, path, why, _ON_EVERY_TURN, hint=hint)
 
 
-def report_any_scope(builder: ContextBuilder, path: str, fix: str) -> None:
+def report_any_scope(recorder: Recorder, path: str, fix: str) -> None:
     """For an agent without scoped rules. It was told to read the file, so it matters not for whom that was written."""
-    found = of(builder, path)
+    found = of(recorder, path)
     if (key := found.scope()) and not found.always_applies:
-        defects.report(builder, Code.UNSCOPED_RULE, path, defects.not_scoping(key.line, key.name, fix), _ON_EVERY_TURN)
+        defects.report(recorder, Code.UNSCOPED_RULE, path, defects.not_scoping(key.line, key.name, fix), _ON_EVERY_TURN)
 
 
 def wrong_key(path: str, key: Key, right: str) -> Defect:

@@ -10,20 +10,17 @@ def try_out(
     builder: ContextBuilder, work: Callable[[ContextBuilder], object], scenario: Scenario | None = None
 ) -> None:
     """Keeps the flaws that some work finds, but none of its verdicts."""
-    trial = ContextBuilder(
-        builder.agent,
-        scenario or builder.scenario,
-        builder.machine,
-        builder.disk,
-        builder.naming,
-        builder.sources,
-        tuple,
-        survey=False,
-        audit=True,
-    )
+    trial = ContextBuilder(builder.surroundings, scenario or builder.scenario, survey=False, audit=True)
     work(trial)
     for problem in trial.finish("").problems:
         path = builder.naming.locate(problem.path)
         builder.report(
-            problem.code, path, problem.cause, problem.message, problem.fix, line=problem.line, hint=problem.is_hint
+            problem.code,
+            path,
+            problem.key,
+            problem.effect,
+            problem.fix,
+            cause=problem.cause,
+            line=problem.line,
+            hint=problem.is_hint,
         )

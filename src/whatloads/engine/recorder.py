@@ -1,0 +1,263 @@
+"""Reads files for an agent and records what becomes of them. It knows nothing of the scenario."""
+
+import errno
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from whatloads import paths
+from whatloads.disk.disk import DEEPEST_SEARCH, Disk
+from whatloads.disk.store import Content, Kind
+from whatloads.engine.agent import Agent
+from whatloads.engine.source_table import SourceTable
+from whatloads.formats import front_matter, kinds
+from whatloads.model import Code, Evidence, FileStatus, LimitHit, Lookup, Notice, Owner, Part, Problem, Skill, Status
+from whatloads.scenario import Machine
+
+T = TypeVar("T")
+
+STATUS_RANK = {status: rank for rank, status in enumerate(Status)}
+"""If several statuses apply to a file, the one with the lowest rank is shown."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Surroundings:
+    """What stays the same for one agent in every scenario, until a file changes."""
+
+    agent: Agent
+    machine: Machine
+    disk: Disk
+    naming: paths.Naming
+    sources: SourceTable
+    sees_home: bool
+
+
+class Recorder:
+    """Its methods take absolute paths, and its records hold shown ones.
+
+    A step that takes a `Recorder` rather than a `ContextBuilder` cannot depend on the scenario, so its result can
+    serve every scenario; see `ContextBuilder.shared`.
+    """
+
+    def __init__(self, surroundings: Surroundings, *, audit: bool, only_counted: bool = False) -> None:
+        self.surroundings = surroundings
+        self.agent = surroundings.agent
+        self.machine = surroundings.machine
+        self.disk = surroundings.disk
+        self.naming = surroundings.naming
+        self.sources = surroundings.sources
+        self.audit = audit
+        """Whether problems are wanted."""
+        self.only_counted = only_counted
+        """Whether only the parts are wanted, for the budget."""
+        self.skills: list[Skill] = []
+        self._file_statuses: dict[str, FileStatus] = {}
+        self._lookups: dict[tuple[str, str, str], Lookup] = {}
+        self._notices: dict[Notice, None] = {}
+        self._assumptions: dict[str, None] = {}
+        self._problems: dict[tuple[Code, str, str], Problem] = {}
+        self._limits_hit: dict[LimitHit, int | None] = {}
+        """Each has its line."""
+        self._unparsed: set[str] = set()
+        """The shown paths of the files that a limit kept whatloads from parsing."""
+
+    # Paths
+
+    def show(self, path: str) -> str:
+        return self.naming.show(self.disk.spelt_as_seen(path))
+
+    def is_in_repository(self, path: str | None) -> bool:
+        return path is not None and paths.is_within(path, self.naming.root)
+
+    def is_fenced_off(self, path: str) -> bool:
+        """Whether `--no-home` hides this path."""
+        return not self.surroundings.sees_home and not self.is_in_repository(path)
+
+    # Reading
+
+    def record_lookup(self, group: str, path: str, names: str = "") -> bool:
+        """Record that the agent looks at a file, or for `names` in a folder. Return whether anything is there."""
+        is_present = self.disk.kind(path) is not None
+        if (group, path, names) not in self._lookups and not self.is_fenced_off(path):
+            self._lookups[group, path, names] = Lookup(group, self.show(path), names, is_present)
+        if names and is_present:
+            for gap in self.disk.gaps(path, names):
+                if gap.is_our_limit:
+                    self.give_up(gap.folder, gap.cause)
+                else:
+                    self._mark_unreadable(gap.folder, f"this folder cannot be read: {gap.cause}")
+        return is_present
+
+    def walk(self, folder: str, depth: int = DEEPEST_SEARCH, skip: Container[str] = ()) -> Iterator[str]:
+        """Search as `Disk.walk` does, and record any limit of whatloads that ends the search."""
+        return self.disk.walk(folder, depth, skip, on_limit=self.give_up)
+
+    def read(self, path: str) -> Content | None:
+        """Return None if the file is absent or cannot be read. In the second case it gets its status here."""
+        try:
+            content = self.disk.content(path)
+        except OSError as error:
+            kind, cause = self.disk.kind(path), error.strerror or str(error)
+            if kind is Kind.LINK and self.is_fenced_off(self.disk.real(path)):
+                self.set_status(path, Status.EXCLUDED, "it links out of the repository, and --no-home leaves that out.")
+            elif error.errno == errno.EFBIG:
+                self.give_up_if_over_limit(path, front_matter.OverLimit(None, cause))
+            elif kind:
+                self._mark_unreadable(path, f"it cannot be read: {cause[:1].lower()}{cause[1:]}")
+            return None
+        if paths.extension(path) not in kinds.SETTINGS and (limit := content.parsed(front_matter.over_limit)):
+            self.give_up_if_over_limit(path, replace(limit, cause=f"its front matter is too complex ({limit.cause})"))
+        return content
+
+    def parse(self, path: str, content: Content, parser: Callable[[bytes], T]) -> T:
+        """Parse a file, and give up on it if the parser stops at a limit of whatloads."""
+        result = content.parsed(parser)
+        self.give_up_if_over_limit(path, result)
+        return result
+
+    def peek(self, path: str) -> bytes:
+        """Return a file's bytes without giving it a status. A file that cannot be read is empty."""
+        try:
+            return self.disk.content(path).data
+        except OSError:
+            return b""
+
+    def _mark_unreadable(self, path: str, cause: str) -> None:
+        self.set_status(path, Status.BROKEN, f"{cause}.")
+
+    # Statuses, problems and notices
+
+    def set_status(
+        self,
+        path: str,
+        status: Status,
+        reason: str,
+        *,
+        evidence: Evidence | None = None,
+        line: int | None = None,
+        cause: str | None = None,
+        text: str | None = None,
+    ) -> None:
+        """Record what becomes of a file. It keeps an earlier status unless the new one has a lower `STATUS_RANK`."""
+        on_disk = self.disk.spelt_as_seen(path)
+        if status is Status.SHADOWED and cause and cause != path and self.disk.spelt_as_seen(cause) == on_disk:
+            return  # These are two spellings of one file.
+        earlier = self._file_statuses.get(on_disk)
+        if earlier and STATUS_RANK[earlier.status] <= STATUS_RANK[status]:
+            return
+        if on_disk != path and status.reaches_the_model:
+            asked = self.naming.show(path)
+            self.notice(f"The agent asks for it as {asked}, which works only on a disk that ignores letter case.", path)
+        shown_cause = self.show(cause) if cause else None
+        self._file_statuses[on_disk] = FileStatus(
+            self.naming.show(on_disk), status, reason, evidence or self.agent.evidence, line, shown_cause, text
+        )
+
+    def report(
+        self,
+        code: Code,
+        path: str,
+        key: str,
+        effect: str,
+        fix: str,
+        *,
+        cause: str = "",
+        line: int | None = None,
+        hint: bool = False,
+        related: str | None = None,
+    ) -> None:
+        """Record a problem; `Problem` describes the arguments. The first with a given code, path and key is kept."""
+        if self.audit and (code, path, key) not in self._problems:
+            shown_related = self.show(related) if related else None
+            self._problems[code, path, key] = Problem(
+                code, self.show(path), key, effect, fix, line, is_hint=hint, cause=cause, related=shown_related
+            )
+
+    def notice(self, text: str, path: str | None = None, line: int | None = None, *, guess: bool = False) -> None:
+        self._notices[Notice(text, self.show(path) if path else None, line, guess)] = None
+
+    def assume(self, text: str) -> None:
+        """Record an assumption that bears on the whole prompt rather than on one file."""
+        self._assumptions[text] = None
+
+    # Limits of whatloads
+
+    def hit_limit(self, path: str, limit: str, line: int | None = None) -> LimitHit:
+        """Record that whatloads gave up on a part of a file or folder. It becomes a notice and a finding too.
+
+        `limit` is a clause that reads on from "because".
+        """
+        hit = LimitHit(self.show(path), limit)
+        self._limits_hit.setdefault(hit, line)
+        return hit
+
+    def give_up(self, path: str, limit: str, line: int | None = None) -> None:
+        """Record a limit that leaves the status of the whole file or folder unknown."""
+        hit = self.hit_limit(path, limit, line)
+        self.set_status(path, Status.BROKEN, f"line {line}: {hit.explanation}" if line else hit.explanation, line=line)
+
+    def give_up_if_over_limit(self, path: str, parsed: object) -> None:
+        """Give up on a file if `parsed`, a parser's result, is a limit of whatloads.
+
+        The agent's code goes on as if the file did not parse. What it then reports about the file is dropped.
+        """
+        if isinstance(parsed, front_matter.OverLimit) and self.show(path) not in self._unparsed:
+            self._unparsed.add(self.show(path))
+            self.give_up(path, parsed.cause, parsed.line)
+
+    # Parts of the prompt. These only make a part; the agent appends it to `ContextBuilder.parts`.
+
+    def part(
+        self,
+        layer: str,
+        path: str | None,
+        text: str,
+        *,
+        label: str = "",
+        note: str = "",
+        depth: int = 0,
+        trigger: str | None = None,
+        cut: str = "",
+    ) -> Part:
+        """Make a part that holds the user's own text."""
+        shown_path = self.show(path) if path else None
+        shown_trigger = self.show(trigger) if trigger else None
+        return Part(text, Owner.USER, layer, shown_path, label, note, depth, shown_trigger, cut)
+
+    def entry(
+        self, layer: str, path: str, text: str, name: str = "", *, trigger: str | None = None, cut: str = ""
+    ) -> Part:
+        """Make the part for a file's line in an index."""
+        shown_trigger = self.show(trigger) if trigger else None
+        return Part(text, Owner.USER, layer, self.show(path), name, trigger=shown_trigger, cut=cut, is_entry=True)
+
+    def chat(self, text: str, path: str | None = None, *, cut: str = "") -> Part:
+        """Make the part for the message, or for an attachment's own contents."""
+        if path is None:
+            return Part(text, Owner.CHAT, "", label="Your message", cut=cut)
+        return Part(text, Owner.CHAT, "", self.show(path), cut=cut)
+
+    # Sharing records between scenarios
+
+    @property
+    def record_count(self) -> int:
+        return max(len(self._file_statuses), len(self.skills))
+
+    def add_records_of(self, other: "Recorder") -> None:
+        """Add what another recorder holds, as if it had been recorded here just now."""
+        own, added = self._file_statuses, other._file_statuses
+        kept = {
+            path: own[path]
+            for path in own.keys() & added.keys()
+            if STATUS_RANK[own[path].status] <= STATUS_RANK[added[path].status]
+        }
+        own |= added
+        own |= kept
+        self._lookups |= other._lookups
+        self._notices |= other._notices
+        self._assumptions |= other._assumptions
+        self._limits_hit |= other._limits_hit
+        self._unparsed |= other._unparsed
+        self.skills += other.skills
+        for key, problem in other._problems.items():
+            self._problems.setdefault(key, problem)

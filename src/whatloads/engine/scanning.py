@@ -1,0 +1,116 @@
+"""Finding and reading an agent's files. Problems with a link, an encoding or the syntax are reported here, once."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Generic, TypeVar
+
+from whatloads import paths
+from whatloads.disk.disk import DEEPEST_SEARCH
+from whatloads.disk.store import Kind
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.files import report_encoding, report_link
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.sources import FileKind, Source, glob_as_regex
+from whatloads.formats.front_matter import ParseError
+from whatloads.formats.text import is_utf16
+from whatloads.model import Code, Status
+
+T = TypeVar("T")
+
+
+class Decoding(Enum):
+    """How an agent turns a file's bytes into text."""
+
+    UTF8 = auto()
+    """It reads every file as UTF-8, so the model gets noise from a UTF-16 file."""
+    ASSUMED = auto()
+    """This is not known. The agent is assumed to understand UTF-16, and other encodings get a hint."""
+    BY_PARSER = auto()
+    """The agent's parser models it, and returns a `ParseError` where the agent would fail."""
+
+
+@dataclass(frozen=True, slots=True)
+class FileFormat(Generic[T]):
+    """How one agent reads one kind of file. Declare it once, at the top of a module."""
+
+    kind: FileKind
+    parse: Callable[[bytes], T | ParseError]
+    """A pure function, whose result is kept for as long as the file's bytes are."""
+    decoding: Decoding = Decoding.BY_PARSER
+
+    @property
+    def code_if_lost(self) -> Code:
+        return Code.SKILL_DROPPED if self.kind is FileKind.SKILL else Code.NEVER_LOADS
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ScannedFile(Generic[T]):
+    path: str
+    folder: str
+    """The folder that was searched."""
+    value: T
+
+
+def scan(
+    builder: ContextBuilder, group: str, source: Source, root: str, file_format: FileFormat[T]
+) -> tuple[ScannedFile[T], ...]:
+    """Look for a source's files under one root, and return those that the agent can read, sorted by path."""
+    folder = source.folder_in(root)
+    if not builder.record_lookup(group, folder, source.names):
+        return ()
+    return builder.shared(_scan_folder, folder, source.names, file_format)
+
+
+def matching_files(recorder: Recorder, folder: str, names: str) -> list[str]:
+    """Return the files in a folder that match a pattern such as `*.md`, `*/SKILL.md` or `**/*.md`."""
+    if names.startswith("*/"):
+        # Unlike a walk, this enters every link to a folder, even if two of them lead to the same one.
+        subfolders = [path for path, kind in recorder.disk.children(folder) if kind is Kind.FOLDER]
+        files = [paths.child(subfolder, names.removeprefix("*/")) for subfolder in subfolders]
+        return [path for path in files if recorder.disk.kind(path)]
+    pattern = re.compile(glob_as_regex(paths.name(names)), re.DOTALL)
+    depth = DEEPEST_SEARCH if names.startswith("**/") else 0
+    return [path for path in recorder.walk(folder, depth) if pattern.fullmatch(paths.name(path))]
+
+
+def read_all(
+    recorder: Recorder, files: Iterable[str], folder: str, file_format: FileFormat[T]
+) -> tuple[ScannedFile[T], ...]:
+    """Read the files that an agent with its own way of searching has found in a folder."""
+    scanned = []
+    for path in files:
+        value = read_file(recorder, path, file_format)
+        if value is not None:
+            scanned.append(ScannedFile(path, folder, value))
+    return tuple(scanned)
+
+
+def read_file(recorder: Recorder, path: str, file_format: FileFormat[T]) -> T | None:
+    """Return None if the file is absent, or if the agent cannot use it. Then it has a status and a problem."""
+    report_link(recorder, path, file_format.code_if_lost)
+    content = recorder.read(path)
+    if content is None:
+        return None
+    value = recorder.parse(path, content, file_format.parse)
+    if isinstance(value, ParseError):
+        _mark_unparsed(recorder, path, value, file_format)
+        return None
+    if file_format.decoding is Decoding.UTF8 and is_utf16(content.data):
+        reason = "line 1: it is saved as UTF-16 and read as UTF-8, so the model gets noise; save it as UTF-8."
+        recorder.set_status(path, Status.BROKEN, reason, line=1)
+    if file_format.decoding is not Decoding.BY_PARSER:
+        report_encoding(recorder, path, is_assumed=file_format.decoding is Decoding.ASSUMED)
+    return value
+
+
+def _scan_folder(recorder: Recorder, folder: str, names: str, file_format: FileFormat[T]) -> tuple[ScannedFile[T], ...]:
+    return read_all(recorder, matching_files(recorder, folder, names), folder, file_format)
+
+
+def _mark_unparsed(recorder: Recorder, path: str, error: ParseError, file_format: FileFormat[T]) -> None:
+    kind = file_format.kind
+    recorder.set_status(path, Status.BROKEN, f"{error}, so the {kind} is dropped.", line=error.line)
+    defects.report(recorder, file_format.code_if_lost, path, defects.bad_yaml(error), f"This {kind} is dropped")
