@@ -40,13 +40,24 @@ def plain(outcome: Outcome) -> dict[str, Any]:
 
 def _finding(finding: Finding) -> dict[str, Any]:
     return {
-        key: getattr(finding, key) for key in ("code", "severity", "path", "line", "agents", "message", "fix", "copies")
+        "code": finding.code,
+        "severity": finding.severity,
+        "path": finding.path,
+        "line": finding.line,
+        "agents": finding.agents,
+        "message": finding.message,
+        "fix": finding.fix,
+        "copies": finding.copies,
     }
 
 
 def _cost(cost: Cost) -> dict[str, Any]:
     return {
-        **{key: getattr(cost, key) for key in ("agent", "start", "at_start", "worst", "attachment")},
+        "agent": cost.agent,
+        "start": cost.start,
+        "at_start": cost.at_start,
+        "worst": cost.worst,
+        "attachment": cost.attachment,
         "is_bound": False,
         "dearest": [{"path": path, "tokens": tokens} for path, tokens in cost.costliest],
     }

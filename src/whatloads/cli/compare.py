@@ -90,7 +90,9 @@ def _json(comparison: Comparison, rows: list[Row]) -> dict[str, object]:
             for row in rows
         ],
         "unread": comparison.unread,
-        "repeated": [repeat._asdict() for repeat in comparison.repeats],
+        "repeated": [
+            {"agent": repeat.agent, "paths": repeat.paths, "times": repeat.times} for repeat in comparison.repeats
+        ],
     }
 
 

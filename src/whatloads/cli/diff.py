@@ -10,9 +10,11 @@ from whatloads import paths
 from whatloads.agents.registry import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.diff import omissions, sides
-from whatloads.analysis.diff.differ import Comparison, Differ
+from whatloads.analysis.diff.differ import Comparison, Differ, FileChange
+from whatloads.analysis.diff.rules import RuleChange
 from whatloads.analysis.diff.shareable import SharedDiffs
 from whatloads.analysis.diff.sides import Side
+from whatloads.analysis.diff.support_files import SupportChange
 from whatloads.cli import common, diff_markdown
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens
@@ -116,8 +118,11 @@ def _json(story: Story, before: Side, after: Side, notices: list[str]) -> dict[s
             }
             for diff in story.diffs
         ],
-        "not_compared": [item._asdict() for item in story.not_compared],
-        "skipped": [item._asdict() for item in story.skipped],
+        "not_compared": [
+            {"path": item.path, "cause": item.cause, "changed": item.changed, "reason": item.reason}
+            for item in story.not_compared
+        ],
+        "skipped": [{"path": item.path, "reason": item.reason} for item in story.skipped],
         "notices": [common.notice_json(Notice(notice)) for notice in notices],
     }
 
@@ -126,10 +131,50 @@ def _comparison_json(comparison: Comparison) -> dict[str, Any]:
     return {
         "tokens_before": comparison.tokens_before,
         "tokens_after": comparison.tokens_after,
-        "changes": [file._asdict() for file in comparison.files],
-        "rules": [rule._asdict() for rule in comparison.rules],
-        "support_files": [file._asdict() for file in comparison.support_files],
+        "changes": [_file_json(file) for file in comparison.files],
+        "rules": [_rule_json(rule) for rule in comparison.rules],
+        "support_files": [_support_file_json(file) for file in comparison.support_files],
         "texts": [{"path": text.path, "sent": text.sent, "diff": "\n".join(text.lines)} for text in comparison.texts],
+    }
+
+
+def _file_json(file: FileChange) -> dict[str, Any]:
+    return {
+        "path": file.path,
+        "before": file.before,
+        "after": file.after,
+        "starts": file.starts,
+        "stops": file.stops,
+        "text_changed": file.text_changed,
+        "tokens_before": file.tokens_before,
+        "tokens_after": file.tokens_after,
+        "reason": file.reason,
+        "link": file.link,
+        "edited": file.edited,
+        "trigger_tokens_before": file.trigger_tokens_before,
+        "trigger_tokens_after": file.trigger_tokens_after,
+        "moved_from": file.moved_from,
+    }
+
+
+def _rule_json(rule: RuleChange) -> dict[str, Any]:
+    return {
+        "path": rule.path,
+        "gained": rule.gained,
+        "lost": rule.lost,
+        "new_files": rule.new_files,
+        "scopes": rule.scopes,
+    }
+
+
+def _support_file_json(file: SupportChange) -> dict[str, Any]:
+    return {
+        "path": file.path,
+        "skill": file.skill,
+        "change": file.change,
+        "binary": file.binary,
+        "tokens_before": file.tokens_before,
+        "tokens_after": file.tokens_after,
     }
 
 

@@ -65,7 +65,18 @@ def _json(answer: Answer, text: str) -> dict[str, object]:
         "text": text,
         "reaches": answer.fate is Fate.NOW,
         "matches": [
-            {**hit._asdict(), "reaches": hit.fate is Fate.NOW, "file_status": statuses.get(hit.path or "")}
+            {
+                "path": hit.path,
+                "line": hit.line,
+                "last_line": hit.last_line,
+                "text": hit.text,
+                "fate": hit.fate,
+                "cause": hit.cause,
+                "reason": hit.reason,
+                "links": hit.links,
+                "reaches": hit.fate is Fate.NOW,
+                "file_status": statuses.get(hit.path or ""),
+            }
             for hit in answer.hits
         ],
         "elsewhere": [{"path": path, "line": number} for path, number in answer.elsewhere],

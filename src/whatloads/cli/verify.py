@@ -4,7 +4,6 @@ import argparse
 import math
 import threading
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 
 from whatloads.agents.registry import NAMES
@@ -81,7 +80,16 @@ def _json(outcome: VerificationResult) -> dict[str, object]:
         "vendor_tokens": outcome.vendor_tokens,
         "predicted_vendor_tokens": outcome.predicted_vendor_tokens,
         "isolated": outcome.isolated,
-        "files": [asdict(row) for row in outcome.rows],
+        "files": [
+            {
+                "path": row.path,
+                "predicted": row.predicted,
+                "observed": row.observed,
+                "agrees": row.agrees,
+                "detail": row.detail,
+            }
+            for row in outcome.rows
+        ],
         "left_out": [change.sentence for change in outcome.left_out],
         "notices": [notice_json(notice) for notice in outcome.notices],
     }
