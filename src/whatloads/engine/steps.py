@@ -13,7 +13,7 @@ from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.settings import Settings
 from whatloads.formats.text import as_utf8, decode, is_binary, is_utf16, line_count
 from whatloads.model import Part, Status
-from whatloads.wording import did_you_mean, plural, series
+from whatloads.wording import did_you_mean, nearest, plural, series
 
 LONGEST_ATTACHMENT = 1024 * 1024
 SORTED_ORDER = "Within one folder the agent takes files in the file system's order; here they are sorted by name."
@@ -151,7 +151,9 @@ def attachments_in_tags(builder: ContextBuilder, opening: str) -> list[Part]:
 
 def unknown_agent_definition(recorder: Recorder, name: str, known: Iterable[str]) -> UsageError:
     names = list(dict.fromkeys(known))
-    listing = f" It has {series(names, most=20)}." if names else ""
-    nearest = did_you_mean(name, names)
-    hint = f" {nearest}" if nearest.startswith("Did") else ""
-    return UsageError(f'{recorder.agent.name} has no agent definition "{name}" here.{hint}{listing}')
+    sentences = [f'{recorder.agent.name} has no agent definition "{name}" here.']
+    if nearest(name, names):
+        sentences.append(did_you_mean(name, names))
+    if names:
+        sentences.append(f"It has {series(names, most=20)}.")
+    return UsageError(" ".join(sentences))

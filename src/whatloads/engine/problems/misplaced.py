@@ -1,4 +1,4 @@
-"""Files that an agent passes over for their name or their folder."""
+"""Problems of files that an agent passes over because of their name or their folder."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,64 +7,76 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
 from whatloads.engine.problems.authors import is_about_its_folder, is_document
 from whatloads.engine.problems.defects import Defect
+from whatloads.engine.recorder import Recorder
 from whatloads.model import Code
 from whatloads.wording import series
 
 _MAIN_FILES = ("agents.md", "claude.md")
 
 
-def strays(builder: ContextBuilder, skipped: Iterable[str], read: Iterable[str]) -> list[str]:
-    """Of the skipped files of a rule folder, those that are not about the folder, and that no rule refers to."""
-    documents = (path for path in skipped if is_document(path) and not is_about_its_folder(path))
-    found = [path for path in documents if paths.name(path).lower() not in _MAIN_FILES]
-    texts = b"\n".join(map(builder.peek, read)) if found else b""
-    return [path for path in found if paths.name(path).encode(errors="replace") not in texts]
+def strays(recorder: Recorder, skipped: Iterable[str], read: Iterable[str]) -> list[str]:
+    """Return the skipped files of a rule folder that were probably meant as rules.
+
+    A README was not, and neither was a file that one of the `read` rules refers to.
+    """
+    documents = [
+        path
+        for path in skipped
+        if is_document(path) and not is_about_its_folder(path) and paths.name(path).lower() not in _MAIN_FILES
+    ]
+    if not documents:
+        return []
+    rules_text = b"\n".join(map(recorder.peek, read))
+    return [path for path in documents if paths.name(path).encode(errors="replace") not in rules_text]
 
 
-def strays_in(builder: ContextBuilder, folder: str, endings: tuple[str, ...]) -> list[str]:
-    """For a rule folder whose subfolders are not searched."""
-    found = set(builder.walk(folder))
-    read = {path for path in found if paths.parent(path) == folder and path.endswith(endings)}
-    return strays(builder, sorted(found - read), read)
+def strays_in(recorder: Recorder, folder: str, endings: tuple[str, ...]) -> list[str]:
+    """Like `strays`, for a rule folder whose subfolders the agent does not search."""
+    files = set(recorder.walk(folder))
+    read = {path for path in files if paths.parent(path) == folder and path.endswith(endings)}
+    return strays(recorder, sorted(files - read), read)
 
 
-def report_misplaced(builder: ContextBuilder, path: str, word: str, why: str, fix: str, *, hint: bool = False) -> None:
-    defects.report(builder, Code.NEVER_LOADS, path, Defect(None, why, word, fix), "This file does not load", hint=hint)
+def report_misplaced(recorder: Recorder, path: str, key: str, cause: str, fix: str, *, hint: bool = False) -> None:
+    defect = Defect(None, cause, key, fix)
+    defects.report(recorder, Code.NEVER_LOADS, path, defect, "This file does not load", hint=hint)
 
 
 def report_wrong_ending(
-    builder: ContextBuilder, path: str, endings: Sequence[str], fix: str = "", *, hint: bool = False
+    recorder: Recorder, path: str, endings: Sequence[str], fix: str = "", *, hint: bool = False
 ) -> None:
-    """Without a `fix`, it advises the first of the endings, in place of as many parts of the name as that has."""
-    why = f"only names that end in {series((f'`{ending}`' for ending in endings), 'or')} count in this folder"
+    """Without a `fix`, it advises renaming the file to the first of the endings."""
+    cause = f"only names that end in {series((f'`{ending}`' for ending in endings), 'or')} count in this folder"
     stem = paths.name(path).rsplit(".", endings[0].count("."))[0]
-    report_misplaced(builder, path, "name", why, fix or f"Rename it to {stem}{endings[0]}.", hint=hint)
+    report_misplaced(recorder, path, "name", cause, fix or f"Rename it to {stem}{endings[0]}.", hint=hint)
 
 
-def report_wrong_case(builder: ContextBuilder, path: str, right: str, *, hint: bool = False) -> None:
-    message = f"This file does not load where letter case counts, because its name is not `{right}`."
-    builder.report(Code.NEVER_LOADS, path, "name", message, f"Rename it to `{right}`.", hint=hint)
+def report_wrong_case(recorder: Recorder, path: str, right: str, *, hint: bool = False) -> None:
+    effect, cause = "This file does not load where letter case counts", f"its name is not `{right}`"
+    recorder.report(Code.NEVER_LOADS, path, "name", effect, f"Rename it to `{right}`.", cause=cause, hint=hint)
 
 
-def report_in_subfolder(builder: ContextBuilder, path: str, folder: str, *, hint: bool = False) -> None:
-    shown = builder.show(folder)
-    why = f"the subfolders of {shown} are {'taken not to be' if hint else 'not'} searched"
-    report_misplaced(builder, path, "folder", why, f"Move it up into {shown}.", hint=hint)
+def report_in_subfolder(recorder: Recorder, path: str, folder: str, *, hint: bool = False) -> None:
+    shown = recorder.show(folder)
+    cause = f"the subfolders of {shown} are {'probably not' if hint else 'not'} searched"
+    report_misplaced(recorder, path, "folder", cause, f"Move it up into {shown}.", hint=hint)
 
 
 def report_in_dot_folder(builder: ContextBuilder, path: str) -> None:
-    """Beside a proper file, it may be meant for work on the dot folder itself."""
+    """Report an instruction file that lies in a dot folder rather than beside it."""
+    if not builder.disk.is_file(path) or builder.status_of(path):
+        return
     folder = paths.parent(path)
-    if builder.disk.is_file(path) and not builder.status_of(path):
-        proper = paths.child(paths.parent(folder), paths.name(path))
-        why = f"a project's {paths.name(folder)} folder is not searched for it at the start"
-        report_misplaced(
-            builder, path, "folder", why, f"Move its text to {builder.show(proper)}.", hint=builder.disk.is_file(proper)
-        )
+    right_path = paths.child(paths.parent(folder), paths.name(path))
+    cause = f"a project's {paths.name(folder)} folder is not searched for it at the start"
+    # If the right file exists too, this one may be meant for work on the dot folder itself.
+    may_be_intended = builder.disk.is_file(right_path)
+    fix = f"Move its text to {builder.show(right_path)}."
+    report_misplaced(builder, path, "folder", cause, fix, hint=may_be_intended)
 
 
-def report_misnamed_instructions(builder: ContextBuilder, path: str, folder: str) -> None:
-    """For a skipped file in .github/instructions."""
+def report_misnamed_instructions(recorder: Recorder, path: str, folder: str) -> None:
+    """Report a skipped file in .github/instructions."""
     ending = ".instructions.md"
-    if strays(builder, [path], (other for other in builder.walk(folder) if other.endswith(ending))):
-        report_wrong_ending(builder, path, [ending])
+    if strays(recorder, [path], (other for other in recorder.walk(folder) if other.endswith(ending))):
+        report_wrong_ending(recorder, path, [ending])

@@ -1,4 +1,4 @@
-"""Patterns that match some files, and so are not dead, but not the files that they seem to."""
+"""Problems of patterns that match some files, but not the files that they seem to match."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -14,12 +14,12 @@ _BY_ENDING = re.compile(r"\*(?!.*config)\.[^/*]+")
 def plain_negations(
     recorder: Recorder, path: str, patterns: Sequence[str], line: int | None, *, hint: bool = False
 ) -> None:
-    """For a dialect in which `!` is a character like any other."""
+    """Report each pattern that begins with `!`, for a dialect in which that is a character like any other."""
     for pattern in patterns:
         if pattern.startswith("!"):
-            message = f"`{pattern}` takes no file out, so the rule is sent for the files that it was to leave out."
+            effect = f"`{pattern}` takes no file out, so the rule is sent for the files that it was to leave out"
             fix = f"Delete `{pattern}`, and narrow the other patterns instead."
-            authors.report(recorder, Code.WIDE_GLOB, path, f"pattern:{pattern}", message, fix, line, hint)
+            authors.report(recorder, Code.WIDE_GLOB, path, f"pattern:{pattern}", effect, fix, line, hint)
 
 
 def top_only(
@@ -30,22 +30,26 @@ def top_only(
     base: str,
     matches: Callable[[str, str], bool],
 ) -> None:
-    """For a dialect that does not fall back on the file's name. One that fits nothing in `base` is plainly dead."""
+    """Report a pattern such as `*.ts`, for a dialect in which it matches only in the top folder.
+
+    A pattern that matches nothing there either is left to the check for dead patterns.
+    """
     for pattern in filter(_BY_ENDING.fullmatch, patterns):
-        if {f"**/{pattern}", f"*{pattern}", "**", "**/*"} & set(patterns):
+        wider_patterns = {f"**/{pattern}", f"*{pattern}", "**", "**/*"}
+        if not wider_patterns.isdisjoint(patterns):
             continue
         try:
-            lives = any(matches(pattern, name) for name in recorder.disk.names(base))
+            matches_at_the_top = any(matches(pattern, name) for name in recorder.disk.names(base))
         except GlobError:
             continue
-        if lives:
-            message = f"`{pattern}` fits only files in the top folder, so those in subfolders do not bring this text."
-            authors.report(
-                recorder, Code.DEAD_GLOB, path, f"pattern:{pattern}", message, f"Write `**/{pattern}`.", line, True
-            )
+        if matches_at_the_top:
+            effect = f"`{pattern}` matches only files in the top folder, so those in subfolders do not load this text"
+            fix = f"Write `**/{pattern}`."
+            authors.report(recorder, Code.DEAD_GLOB, path, f"pattern:{pattern}", effect, fix, line, hint=True)
 
 
 def voided(recorder: Recorder, path: str, key: str, line: int | None, *, hint: bool = False) -> None:
-    message = f"This rule is sent on every turn, because `alwaysApply: true` makes its `{key}` void."
+    """Report patterns that `alwaysApply` overrides."""
+    effect, cause = "This rule is sent on every turn", f"`alwaysApply: true` makes its `{key}` void"
     fix = f"Set `alwaysApply` to false, or delete `{key}` if the rule is meant for every turn."
-    authors.report(recorder, Code.UNSCOPED_RULE, path, "key:alwaysApply", message, fix, line, hint)
+    authors.report(recorder, Code.UNSCOPED_RULE, path, "key:alwaysApply", effect, fix, line, hint, cause=cause)

@@ -1,4 +1,4 @@
-"""Flaws that show only in work that the question does not call for."""
+"""Problems that show only in work that the scenario does not call for."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from whatloads.scenario import Scenario
 def try_out(
     builder: ContextBuilder, work: Callable[[ContextBuilder], object], scenario: Scenario | None = None
 ) -> None:
-    """Keeps the flaws that some work finds, but none of its verdicts."""
+    """Do some work on a builder of its own, and keep only the problems that it reports."""
     trial = ContextBuilder(builder.surroundings, scenario or builder.scenario, survey=False, audit=True)
     work(trial)
     for problem in trial.finish("").problems:
@@ -23,4 +23,5 @@ def try_out(
             cause=problem.cause,
             line=problem.line,
             hint=problem.is_hint,
+            related=builder.naming.locate(problem.related) if problem.related else None,
         )
