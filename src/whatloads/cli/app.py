@@ -38,20 +38,13 @@ def open_or_show(project: Project, scenario: Scenario, form: str | None) -> None
     elif scenario.agent is not None:
         project.choose(scenario)
 
-    from whatloads.live import head_start
+    from whatloads.tui.app import Inspector
 
-    first_answer = head_start.begin(project, scenario)
-    try:
-        from whatloads.tui.app import Inspector
-
-        gc.freeze()  # the modules' objects never go
-        gc.set_threshold(50_000, 3, 50)  # a full collection over a big tree's objects drops several frames
-        sys.setswitchinterval(0.001)  # each write to the terminal waits this long for a busy model thread
-        app = Inspector(project, scenario, first_answer=first_answer)
-        run_app(app)
-    finally:
-        if first_answer:
-            first_answer.cancel()
+    gc.freeze()  # the modules' objects never go
+    gc.set_threshold(50_000, 3, 50)  # a full collection over a big tree's objects drops several frames
+    sys.setswitchinterval(0.001)  # each write to the terminal waits this long for a busy model thread
+    app = Inspector(project, scenario)
+    run_app(app)
     if app.return_code:
         raise SystemExit(2)
 

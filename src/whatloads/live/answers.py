@@ -14,7 +14,6 @@ from whatloads.analysis.changes import Changes
 from whatloads.errors import UsageError
 from whatloads.formats.tokens import load_vocabulary
 from whatloads.live import extras
-from whatloads.live.head_start import FirstAnswer
 from whatloads.live.inbox import Inbox, Work
 from whatloads.live.lookout import Lookout
 from whatloads.live.snapshot import Snapshot, Wanted
@@ -69,8 +68,8 @@ class Live:
 
         return Workbench(self._project, self._publish_bench, self._inbox.gives_way)
 
-    def start(self, first_answer: FirstAnswer | None = None) -> None:
-        threading.Thread(target=self._run, args=(first_answer,), daemon=True).start()
+    def start(self) -> None:
+        threading.Thread(target=self._run, daemon=True).start()
 
     def stop(self) -> None:
         self._inbox.close()
@@ -101,9 +100,7 @@ class Live:
         with self._inbox.posting() as work:
             self._draft, work.redrafted = draft, True
 
-    def _run(self, first_answer: FirstAnswer | None) -> None:
-        if first_answer and (context := first_answer()):
-            self._show(context=context)
+    def _run(self) -> None:
         while (work := self._inbox.take(self._lookout.seconds_until_check)) and not self._inbox.is_closed:
             with self._showing_errors():
                 self._do(work)

@@ -19,7 +19,6 @@ from textual.widget import AwaitMount
 from textual.widgets import Input
 
 from whatloads.formats.text import visible_line
-from whatloads.live.head_start import FirstAnswer
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.tui import terminal
@@ -193,9 +192,7 @@ class Shell(App[None]):
 
 
 class Inspector(Shell):
-    def __init__(
-        self, project: Project, scenario: Scenario, *, watch: bool = True, first_answer: FirstAnswer | None = None
-    ) -> None:
+    def __init__(self, project: Project, scenario: Scenario, *, watch: bool = True) -> None:
         super().__init__()
         pairs = (word.partition("=") for word in os.environ.get("WHATLOADS_KEYS", "").split())
         self._remapped = {name: keys for name, _, keys in pairs if keys}
@@ -204,7 +201,6 @@ class Inspector(Shell):
             scenario,
             watch=watch,
             keymap=self._remapped,
-            first_answer=first_answer,
             stop_requested=self.stop_requested,
         )
 

@@ -17,7 +17,6 @@ from textual.widgets import Static
 from whatloads.analysis import what_if
 from whatloads.analysis.changes import Changes
 from whatloads.live.answers import Live
-from whatloads.live.head_start import FirstAnswer
 from whatloads.live.lookout import TIMER_SECONDS
 from whatloads.live.snapshot import Snapshot
 from whatloads.project import Project
@@ -76,7 +75,6 @@ class MainScreen(Screen[None]):
         *,
         watch: bool,
         keymap: dict[str, str],
-        first_answer: FirstAnswer | None = None,
         stop_requested: threading.Event | None = None,
     ) -> None:
         super().__init__()
@@ -84,7 +82,6 @@ class MainScreen(Screen[None]):
         self._drawn = threading.Event()
         until_drawn = partial(self._drawn.wait, _LONGEST_FRAME)
         self.live = Live(project, self._receive, self._receive_bench, watch=watch, until_drawn=until_drawn)
-        self._first_answer = first_answer
         self._stop_requested = stop_requested or threading.Event()
         self.header = Header(watching=watch)
         self.panes = Arrangement(project.source)
@@ -96,8 +93,6 @@ class MainScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         panes = self.panes
-        if self._first_answer:  # it may be ready in time for the first frame
-            self.live.start(self._first_answer)
         # Now, while there is nothing to restyle.
         self._fit(*self.app.size)
         self.arrange_for(panes.layers if self.has_class("-narrow") else panes.files)
@@ -112,8 +107,7 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self.panes.active.take_focus()
         self.live.ask(self.scenario)
-        if not self._first_answer:
-            self.call_after_refresh(self.live.start)  # after the first frame: loading the vocabulary would hold it up
+        self.call_after_refresh(self.live.start)  # after the first frame: loading the vocabulary would hold it up
 
     def on_unmount(self) -> None:
         self.live.stop()
