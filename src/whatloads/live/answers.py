@@ -52,7 +52,6 @@ class Live:
         self._drafts: tuple[tuple[str, bytes], ...] = ()
         self._wanted = Wanted()
         self._draft: Draft | None = None
-        self._prepared: Context | None = None
         self._before_the_edit: Context | None = None
         self._scenario: Scenario | None = None
         self._has_no_answer = False
@@ -78,11 +77,6 @@ class Live:
     def ask(self, scenario: Scenario) -> None:
         with self._inbox.posting() as work:
             work.scenario = scenario
-
-    def expect(self, scenario: Scenario) -> None:
-        """Have the answer ready, should this be asked next."""
-        with self._inbox.posting() as work:
-            work.expected = scenario
 
     def changed(self, changed: Collection[str]) -> None:
         self._lookout.report(changed)
@@ -122,8 +116,6 @@ class Live:
             self._update(watch_fault=work.watch_fault)
         changed = self._lookout.changes_in(work)
         outdated = self._project.changed(changed) if changed else False
-        if outdated:
-            self._prepared = None
         if scenario := work.scenario or (self._scenario if outdated else None):
             self._answer(scenario, is_new=work.scenario is not None)
         if self._has_no_answer:
@@ -133,15 +125,9 @@ class Live:
                 self._tune()
             with suppress(_GaveWay):
                 self._add_extras()
-        elif work.expected and self._snapshot.tree:
-            with suppress(UsageError):
-                self._prepared = self._context(work.expected)
 
     def _context(self, scenario: Scenario) -> Context:
-        scenario = replace(scenario, drafts=self._drafts)
-        if self._prepared and self._prepared.scenario == scenario:
-            return self._prepared
-        return self._project.context(scenario).counted()
+        return self._project.context(replace(scenario, drafts=self._drafts)).counted()
 
     def _answer(self, scenario: Scenario, *, is_new: bool) -> None:
         project, before = self._project, self._snapshot

@@ -19,8 +19,6 @@ class Work:
     extras: bool = False
     """Whether an extra may be wanted and out of date."""
     redrafted: bool = False
-    expected: Scenario | None = None
-    """The question that is likely to come next."""
 
 
 class Inbox:

@@ -29,7 +29,7 @@ from whatloads.tui.footer import Footer
 from whatloads.tui.handoff import Handoff
 from whatloads.tui.header import Header
 from whatloads.tui.keys import EVERYWHERE
-from whatloads.tui.messages import Change, Expect, Go, Light, Reveal, Select
+from whatloads.tui.messages import Change, Go, Light, Reveal, Select
 from whatloads.tui.panes.files import Files
 from whatloads.tui.panes.pane import Pane
 from whatloads.tui.selection import Selection
@@ -135,9 +135,6 @@ class MainScreen(Screen[None]):
             self._selection_due = message.then_select
         elif message.then_select:
             self.selection = message.then_select
-
-    def on_expect(self, message: Expect) -> None:
-        self.live.expect(message.edit(self.scenario))
 
     def on_select(self, message: Select) -> None:
         self.selection, self._selection_due = message.selection, None

@@ -24,13 +24,6 @@ class Change(Message):
 
 
 @dataclass
-class Expect(Message):
-    """The next key will likely make this change."""
-
-    edit: Callable[[Scenario], Scenario]
-
-
-@dataclass
 class Light(Message):
     """Mark this rule's files in the tree."""
 

@@ -16,7 +16,7 @@ from whatloads.live.snapshot import Snapshot
 from whatloads.presentation.signs import signed
 from whatloads.tui import edits
 from whatloads.tui.latest import Latest
-from whatloads.tui.messages import Change, Expect
+from whatloads.tui.messages import Change
 from whatloads.tui.panes import chat_rows
 from whatloads.tui.panes.pane import Pane
 from whatloads.tui.panes.suggestions import Suggestion, suggest
@@ -194,8 +194,6 @@ class Attached(Pane):
             self.outline.rebuild()
             if offers and not has_picked_one:
                 self.outline.move_to(0)
-            if offers and offers[0].is_path and (context := self.snapshot.context):
-                self.post_message(Expect(edits.attach(context.naming.locate(offers[0].text))))
             self.refresh_bindings()
 
     def _rows(self) -> Iterator[Row]:
