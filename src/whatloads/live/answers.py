@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from whatloads.globs.workbench import GlobResults, Workbench
 
 _PAUSE_IN_TYPING = 0.25
-_SECONDS_TO_SETTLE = 0.05
 
 
 class _GaveWay(Exception):
@@ -41,9 +40,7 @@ class Live:
         publish_bench: "Callable[[GlobResults], None]" = lambda _: None,
         *,
         watch: bool = True,
-        until_drawn: Callable[[], object] = lambda: None,
     ) -> None:
-        self._until_drawn = until_drawn
         self._project = project
         self._publish = publish
         self._inbox = Inbox()
@@ -133,7 +130,7 @@ class Live:
         project, before = self._project, self._snapshot
         try:
             if project.scanned is None and before.context is None:
-                self._show(context=project.context(scenario, survey=False).counted())
+                self._update(context=project.context(scenario, survey=False).counted())
             load_vocabulary()
             context = self._context(scenario)
         except UsageError as error:
@@ -153,7 +150,7 @@ class Live:
             self._before_the_edit = earlier if self._draft else None
             if not is_new:
                 latest, changed_at = (latest, time.time()) if latest else (before.changes, changed_at)
-        self._show(
+        self._update(
             context=context,
             tree=project.tree(),
             changes=latest,
@@ -215,12 +212,6 @@ class Live:
     def _pause(self) -> None:
         if self._inbox.gives_way():
             raise _GaveWay
-
-    def _show(self, **fields: Any) -> None:
-        """Python runs one thread at a time, so whatever came next would slow the drawing."""
-        self._update(**fields)
-        self._until_drawn()
-        self._inbox.wait_for_more(_SECONDS_TO_SETTLE)
 
     def _update(self, **fields: Any) -> None:
         self._snapshot = replace(self._snapshot, **fields)

@@ -53,10 +53,6 @@ class Inbox:
         self._yielded_to_a_change = work.extras and bool(work.changed)
         return work
 
-    def wait_for_more(self, timeout: float) -> None:
-        with self._signal:
-            self._signal.wait_for(lambda: self.is_closed or self._work != Work(), timeout)
-
     def wait_for_a_key(self, timeout: float) -> None:
         with self._signal:
             self._signal.wait_for(lambda: self._work.redrafted, timeout)

@@ -42,7 +42,6 @@ if TYPE_CHECKING:
     from whatloads.tui.panes.pattern_editor import PatternEditor
 
 _NARROWEST_WITH_ALL_PANES = 100
-_LONGEST_FRAME = 0.15
 _SMALLEST = (50, 14)
 
 
@@ -79,9 +78,7 @@ class MainScreen(Screen[None]):
     ) -> None:
         super().__init__()
         self.set_reactive(MainScreen.scenario, scenario)
-        self._drawn = threading.Event()
-        until_drawn = partial(self._drawn.wait, _LONGEST_FRAME)
-        self.live = Live(project, self._receive, self._receive_bench, watch=watch, until_drawn=until_drawn)
+        self.live = Live(project, self._receive, self._receive_bench, watch=watch)
         self._stop_requested = stop_requested or threading.Event()
         self.header = Header(watching=watch)
         self.panes = Arrangement(project.source)
@@ -197,7 +194,6 @@ class MainScreen(Screen[None]):
         self.snapshot = replace(snapshot, changes=Changes()) if snapshot.changes is self._dismissed else snapshot
         if self._selection_due and context is not before.context:
             self.selection, self._selection_due = self._selection_due, None
-        self.call_after_refresh(self._drawn.set)
 
     async def action_go(self, name: str) -> None:
         pane = self.panes.named(name)
@@ -275,7 +271,6 @@ class MainScreen(Screen[None]):
 
     def _receive(self, snapshot: Snapshot) -> None:
         """On the model's thread."""
-        self._drawn.clear()
         self.post_message(_Published(snapshot))
 
     def _receive_bench(self, bench: "GlobResults") -> None:
