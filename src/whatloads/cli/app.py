@@ -1,9 +1,7 @@
 """`whatloads [DIR]`: the app, or what `show` prints where there is no terminal."""
 
 import argparse
-import gc
 import os
-import sys
 from typing import TYPE_CHECKING
 
 from whatloads import config
@@ -40,9 +38,6 @@ def open_or_show(project: Project, scenario: Scenario, form: str | None) -> None
 
     from whatloads.tui.app import Inspector
 
-    gc.freeze()  # the modules' objects never go
-    gc.set_threshold(50_000, 3, 50)  # a full collection over a big tree's objects drops several frames
-    sys.setswitchinterval(0.001)  # each write to the terminal waits this long for a busy model thread
     app = Inspector(project, scenario)
     run_app(app)
     if app.return_code:
