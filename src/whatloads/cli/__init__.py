@@ -1,8 +1,6 @@
 """The command line: parsing, dispatch and exit codes. Each command's module is imported only when it runs."""
 
-import atexit
 import errno
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -15,7 +13,6 @@ from whatloads.errors import UsageError
 def main(argv: Sequence[str] | None = None) -> int:
     """Without `argv` it takes the process for its own."""
     if argv is None:
-        _spare_the_collector()
         _stand_in_for_closed_streams()
     try:
         with signals.handled():
@@ -50,9 +47,3 @@ def _stand_in_for_closed_streams() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
-
-
-def _spare_the_collector() -> None:
-    """A command builds many objects that last and few cycles, and what is left at its end is the system's to free."""
-    gc.set_threshold(500_000, 20, 100)
-    atexit.register(gc.freeze)
