@@ -29,7 +29,7 @@ def inspect(
     home: bool = True,
     env: Mapping[str, str] | None = None,
 ) -> "Context":
-    """What `whatloads show` answers, for an agent that starts in `folder`.
+    """Return what `whatloads show` answers, for an agent that starts in `folder`.
 
     Relative paths count from the current folder. `env` replaces the process's environment, and with it
     the home folder. Raises `UsageError` where the command would exit with 2.
@@ -39,5 +39,16 @@ def inspect(
     settings = [
         f"{key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in (options or {}).items()
     ]
-    project, scenario = ask(folder, agent, attach, use_skills, message, persona, settings, without, home, env)
+    project, scenario = ask(
+        folder,
+        agent=agent,
+        attach=attach,
+        use_skills=use_skills,
+        message=message,
+        persona=persona,
+        settings=settings,
+        without=without,
+        home=home,
+        env=env,
+    )
     return project.context(scenario)

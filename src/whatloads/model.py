@@ -1,4 +1,4 @@
-"""The answer, as frozen values. Paths in it are shown paths (see `paths.Naming`)."""
+"""The answer to a scenario, as frozen values. Its paths are written as they are shown; see `paths.Naming`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from whatloads.scenario import Scenario
 
 
 class Status(StrEnum):
-    """A file's status is the first that fits."""
+    """If several statuses apply to a file, the one nearest the top is shown."""
 
     BROKEN = "broken"
     TRUNCATED = "truncated"
@@ -87,13 +87,13 @@ class Part:
     depth: int = 0
     """How many imports or links lie between this part and the file that the agent looked for."""
     trigger: str | None = None
-    """The attachment that brought it."""
+    """The attachment that loaded it."""
     cut: str = ""
     """What is lost at its end."""
     is_entry: bool = False
-    """A line of an index, rather than the file's own text."""
+    """Whether it is a line of an index rather than the file's own text."""
     stands_for: int | None = None
-    """A placeholder's size in tokens; 0 where the vendor's text has not been measured."""
+    """The tokens of the text for which this part is a placeholder. It is 0 for a built-in prompt of unknown size."""
 
     @property
     def tokens(self) -> int:
@@ -116,6 +116,8 @@ class Layer:
 
 @dataclass(frozen=True, slots=True)
 class FileStatus:
+    """What becomes of one file, and why."""
+
     path: str
     status: Status
     reason: str
@@ -123,7 +125,7 @@ class FileStatus:
     evidence: Evidence
     line: int | None = None
     cause: str | None = None
-    """The other file in the story: the winner, the importer, the settings file or the attachment."""
+    """The other file that decides this status: the winner, the importer, the settings file or the attachment."""
     text: str | None = None
     """What the file would add if it loaded, where the agent has read it."""
     link: str | None = None
@@ -151,12 +153,14 @@ class Notice:
     line: int | None = None
     guess: bool = False
     is_routine: bool = False
-    """It only repeats what an `Attachment` says."""
+    """Whether it only repeats what an `Attachment` says."""
 
     @property
     def message(self) -> str:
-        place = f"{self.path}:{self.line}: " if self.line else f"{self.path}: " if self.path else ""
-        return place + self.text + " (a guess)" * self.guess
+        text = f"{self.text} (a guess)" if self.guess else self.text
+        if self.line:
+            return f"{self.path}:{self.line}: {text}"
+        return f"{self.path}: {text}" if self.path else text
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,7 +217,7 @@ class Skill:
     body: str
     """What using it adds."""
     has_folder: bool = True
-    """False for a command, which is a single file without support files."""
+    """This is false for a command, which is a single file without support files."""
     by_model: bool = False
     by_typing: bool = False
     active: bool = False
@@ -233,7 +237,7 @@ class AgentDefinition:
     description: str = ""
     contexts: tuple[str, ...] = ()
     tools: tuple[str, ...] | None = None
-    """None where the definition does not limit them."""
+    """The tools that it may use, or None if the definition does not limit them."""
     body: str = ""
     overrides: str | None = None
     selectable: bool = True
@@ -247,12 +251,12 @@ class Attachment:
     path: str
     exists: bool
     idle: str
-    """Why it pulls in nothing; empty if it pulls in something."""
+    """Why it loads nothing. This is empty if it loads something."""
 
 
 @dataclass(frozen=True)
 class Context:
-    """What one agent is given in one situation, and why."""
+    """What one agent is given in one scenario, and why."""
 
     agent: str
     chosen_because: str
@@ -261,7 +265,7 @@ class Context:
     base: str
     """The folder that the agent's own paths count from."""
     scope: str
-    """A few words on how `base` was found, if it is not simply the start folder."""
+    """A few words on how `base` was found, if it is not simply the working directory."""
     parts: tuple[Part, ...]
     files: tuple[FileStatus, ...]
     lookups: tuple[Lookup, ...]
@@ -270,11 +274,11 @@ class Context:
     attachments: tuple[Attachment, ...]
     notices: tuple[Notice, ...]
     assumptions: tuple[str, ...]
-    """Readings of the unknown that bear on the whole prompt rather than on one file."""
+    """The assumptions that bear on the whole prompt rather than on one file."""
     choices: Mapping[str, tuple[str, ...]]
     """The values that an option can take in this project."""
     problems: tuple[Problem, ...] = ()
-    """Empty unless an audit was asked for."""
+    """There are none unless an audit was asked for."""
     limits_hit: tuple[LimitHit, ...] = ()
     """Where whatloads gave up. Unless this is empty, the prompt and its token count may be wrong."""
 
@@ -311,12 +315,12 @@ class Context:
 
     @cached_property
     def searched(self) -> Mapping[str, tuple[str, ...]]:
-        """For each step, the absolute folders that the agent searches, each with a closing slash."""
-        found: dict[str, list[str]] = {}
+        """For each group of lookups, the absolute folders that the agent searches, each with a closing slash."""
+        folders_by_group: dict[str, list[str]] = {}
         for lookup in self.lookups:
             if lookup.names:
-                found.setdefault(lookup.step, []).append(child(self.naming.locate(lookup.path), ""))
-        return {step: tuple(folders) for step, folders in found.items()}
+                folders_by_group.setdefault(lookup.step, []).append(child(self.naming.locate(lookup.path), ""))
+        return {step: tuple(folders) for step, folders in folders_by_group.items()}
 
     @cached_property
     def _parts_by_path(self) -> Mapping[str | None, list[Part]]:
@@ -326,7 +330,7 @@ class Context:
         return grouped
 
     def counted(self) -> "Context":
-        """Count now all that a screen will ask for, so that drawing never waits."""
+        """Count now everything that a screen will ask for, so that drawing never waits."""
         _ = self.tokens, self.vendor_tokens, self.chat_tokens, self.file_statuses
         return self
 
@@ -338,7 +342,7 @@ class Context:
         return self._parts_by_path.get(file_status.link if file_status and file_status.link else path, [])
 
     def tokens_of(self, path: str) -> int:
-        """What a file adds to the user's own total."""
+        """Return the tokens that a file adds to the user's own total."""
         return sum(part.tokens for part in self.parts_of(path) if part.owner is Owner.USER)
 
     def brought_by(self, attachment: str) -> list[Part]:

@@ -17,7 +17,7 @@ _named_shares: dict[str, str] = {}
 
 
 def from_system(path: str | os.PathLike[str]) -> str:
-    """A path as the user or the system gave it, counted from the shell's folder."""
+    """Make a path from the user or the system absolute, counting from the shell's folder."""
     whole = os.path.abspath(path)
     if _drive(whole):
         allow_share(whole := with_slashes(whole))
@@ -25,18 +25,18 @@ def from_system(path: str | os.PathLike[str]) -> str:
 
 
 def allow_share(path: str) -> None:
-    """From now on the network share of this path, if it is on one, is not strange."""
+    """Allow access to the network share that holds this path, if it is on one."""
     if (top := _drive(with_slashes(path))).startswith("//"):
         _named_shares.setdefault(top.lower(), top)
 
 
 def with_slashes(windows_path: str) -> str:
-    r"""Also without the prefix `\\?\`, which only lifts the limit on length."""
+    r"""Write a Windows path with `/`, and without the prefix `\\?\`, which only lifts the limit on length."""
     return _LONG_FORM.sub(lambda prefix: "//" if prefix[1] else "", windows_path.replace("\\", "/"))
 
 
 def native(path: str) -> str:
-    """As the programs of its system write it."""
+    """Write a path as the programs of its system do."""
     return path.replace("/", "\\") if _drive(path) else path
 
 
@@ -45,12 +45,12 @@ def is_absolute(path: str) -> bool:
 
 
 def is_on_strange_share(path: str) -> bool:
-    """To look at such a path, Windows would connect to its server and sign in, on nothing but a file's word."""
+    """Whether a path is on a share that the user has not named. Windows would sign in there on a file's word."""
     return path.startswith("//") and (top := _drive(path)) != "" and top.lower() not in _named_shares
 
 
 def join(folder: str, path: str) -> str:
-    """`path` counted from `folder`, with `.` and `..` folded away as text.
+    """Return `path` counted from `folder`, with `.` and `..` folded away as text.
 
     It is read by Windows' rules only from the top or on a drive or share, so `/repo` is the same on every system.
     """
@@ -67,11 +67,11 @@ def join(folder: str, path: str) -> str:
 
 
 def _drive(path: str) -> str:
-    """`C:/` or `//server/share/`, always spelt the same way; empty for any other path."""
-    found = _TOP.match(path)
-    if not found or found[0] == "/":
+    """Return `C:/` or `//server/share/`, always spelt the same way, or nothing for any other path."""
+    match = _TOP.match(path)
+    if not match or match[0] == "/":
         return ""
-    top = child(found[0].replace("\\", "/"), "")
+    top = child(match[0].replace("\\", "/"), "")
     return top.upper() if top[1] == ":" else _named_shares.get(top.lower(), top)
 
 
@@ -80,7 +80,7 @@ def child(folder: str, name: str) -> str:
 
 
 def parent(path: str) -> str:
-    """The folder that holds `path`. The top of the file system is its own parent."""
+    """Return the folder that holds `path`. The top of the file system is its own parent."""
     if (last := path.rfind("/")) > 2 and path[1] not in "/\\":  # past any top but a share
         return path[:last]
     top = _TOP.match(path)
@@ -92,7 +92,7 @@ def name(path: str) -> str:
 
 
 def extension(path: str) -> str:
-    """In lower case and without the dot; a dot file such as `.env` has none."""
+    """Return the extension in lower case and without the dot. A dot file such as `.env` has none."""
     stem, _, ending = path.rpartition("/")[2].lstrip(".").rpartition(".")
     return ending.lower() if stem else ""
 
@@ -102,31 +102,31 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def relative(path: str, folder: str) -> str:
-    """`path`, which lies within `folder`, counted from there."""
+    """Count a path from a folder that holds it."""
     return path[len(child(folder, "")) :]
 
 
 def relative_if_within(path: str, folder: str) -> str:
-    """A path outside `folder` stays as it is."""
+    """Like `relative`, but a path outside the folder stays as it is."""
     return relative(path, folder) if is_within(path, folder) else path
 
 
 def upward(folder: str, stop: str | None = None) -> list[str]:
-    """`folder` and its parents, nearest first, up to and including `stop` or the top."""
-    found = [folder]
-    while folder != stop and (folder := parent(folder)) != found[-1]:
-        found.append(folder)
-    return found
+    """Return `folder` and its parents, nearest first, up to and including `stop` or the top."""
+    folders = [folder]
+    while folder != stop and (folder := parent(folder)) != folders[-1]:
+        folders.append(folder)
+    return folders
 
 
 def common_folder(files: Sequence[str]) -> str:
-    """The deepest that holds them all; empty if there is none."""
+    """Return the deepest folder that holds all the files, or nothing."""
     folders = (folder for folder in upward(parent(files[0])) if all(is_within(file, folder) for file in files))
     return next(folders, "")
 
 
 def between(top: str, path: str) -> list[str]:
-    """The folders below `top` on the way to `path`, outermost first."""
+    """Return the folders below `top` on the way to `path`, outermost first."""
     return upward(parent(path), top)[-2::-1]
 
 
@@ -156,7 +156,7 @@ class Naming:
         return path
 
     def locate(self, shown: str, base: str | None = None) -> str:
-        """The reverse of `show`; with `base`, a path that someone wrote from that folder."""
+        """Make a shown path absolute. With `base`, a relative path counts from that folder."""
         return _located(shown, base or self.root, self.home)
 
 

@@ -1,4 +1,4 @@
-"""A folder under inspection. It keeps what has been read, so the next question is cheap. Not thread-safe."""
+"""A folder under inspection. It keeps what it has read, so the next scenario is cheap. It is not thread-safe."""
 
 import os
 from collections.abc import Collection
@@ -64,7 +64,7 @@ class Project:
         return Project(self.working_dir, self.machine, self.source)
 
     def locate(self, path: str | os.PathLike[str]) -> str:
-        """A path from the shell. If it reaches the repository through a link, it is spelt as the repository is."""
+        """Make a path from the shell absolute. If it reaches the repository through a link, that link is resolved."""
         written = os.fspath(path)
         if "\\" in written and not os.path.lexists(written):  # a script from Windows means the same everywhere
             written = written.replace("\\", "/")
@@ -104,7 +104,7 @@ class Project:
         return notices
 
     def choose(self, scenario: Scenario) -> tuple[Scenario, str]:
-        """The situation with its agent fixed and its options checked, and why that agent, if none was named."""
+        """Return the scenario with an agent and checked options, and why that agent was chosen if none was named."""
         team = config.load(self.disk(), self.root).agents
         if scenario.agent is not None:
             name, because = scenario.agent, ""
@@ -125,12 +125,16 @@ class Project:
         only_counted: bool = False,
         probe: CostProbe | None = None,
     ) -> Context:
-        """Without `survey` the prompt is the same, but files that the agent never reaches get no verdict."""
+        """Answer a scenario.
+
+        With `survey`, the files that the agent never reaches get a status too. With `audit`, problems are reported.
+        With `only_counted`, only the parts are complete.
+        """
         ask = partial(self._assembled, survey=survey, audit=audit, only_counted=only_counted, probe=probe)
-        found = ask(scenario)
+        context = ask(scenario)
         if only_counted or not (survey or audit):
-            return found
-        return typo_trials.explained(found, self.disk(found.scenario), ask, audit=audit)
+            return context
+        return typo_trials.explained(context, self.disk(context.scenario), ask, audit=audit)
 
     def _assembled(
         self, scenario: Scenario, *, survey: bool, audit: bool, only_counted: bool, probe: CostProbe | None
@@ -178,7 +182,7 @@ class Project:
         return sorted({*self.tree().candidate_files, *inside}) if scenario.imagined else self.tree().candidate_files
 
     def changed(self, changed: Collection[str]) -> bool:
-        """Take note of paths that changed on disk; false if no answer can differ."""
+        """Take note of paths that changed on disk, and return whether any answer may differ."""
         outdated = self.store.forget(changed)
         if outdated:
             self._disks.clear()

@@ -1,4 +1,4 @@
-"""From what a person or a program passes to a project and a situation."""
+"""Turns the arguments of a person or a program into a project and a scenario."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -18,14 +18,14 @@ AnyPath = str | os.PathLike[str]
 
 def ask(
     folder: AnyPath,
-    agent: str | None,
-    attach: Iterable[AnyPath],
-    use_skills: Iterable[str],
-    message: str,
-    persona: str | None,
-    settings: Iterable[str],
-    without: Iterable[AnyPath],
-    home: bool,
+    agent: str | None = None,
+    attach: Iterable[AnyPath] = (),
+    use_skills: Iterable[str] = (),
+    message: str = "",
+    persona: str | None = None,
+    settings: Iterable[str] = (),
+    without: Iterable[AnyPath] = (),
+    home: bool = True,
     env: Mapping[str, str] | None = None,
 ) -> tuple[Project, Scenario]:
     if os.name == "nt":
@@ -47,7 +47,7 @@ def ask(
 
 
 def portable(project: Project, scenario: Scenario) -> tuple[Project, Scenario]:
-    """Without home, the same question as it would be put on any machine, with the repository at `/repo`."""
+    """Move the repository to `/repo`, so that the answer is the same on every machine. With `--home` it stays."""
     if scenario.home:
         return project, scenario
     store = MountedStore(project.source, project.root)

@@ -1,4 +1,4 @@
-"""The question: which agent, started where, with what in the chat."""
+"""The question that whatloads answers: which agent, in which working directory, with what in the chat."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ class Machine:
     variables: Mapping[str, str] = field(default_factory=dict)
     platform: str = "linux"
     system_root: str = "/"
-    """Where system-wide folders such as `/etc` hang; tests point it elsewhere."""
+    """The folder that holds system-wide folders such as `/etc`. Tests point it elsewhere."""
     now: float = field(default_factory=time.time)
 
     @classmethod
@@ -36,7 +36,7 @@ class Machine:
         return cls(real_home, variables, sys.platform, paths.from_system(variables.get("SYSTEMDRIVE", "C:") + "/"))
 
     def system_folder(self, linux: str, *, darwin: str = "", win32: str = "") -> str:
-        """A folder for all users, by its path from the top on each system. Where none is given, it is as on Linux."""
+        """Return a system-wide folder, given its path on each system. The path on Linux is the default."""
         return paths.child(self.system_root, {"darwin": darwin, "win32": win32}.get(self.platform) or linux)
 
 
@@ -51,7 +51,7 @@ class Setting:
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
-    """Paths are absolute."""
+    """Everything that the user chooses. Its paths are absolute."""
 
     working_dir: str
     agent: str | None = None
@@ -63,7 +63,7 @@ class Scenario:
     without: tuple[str, ...] = ()
     home: bool = True
     drafts: tuple[tuple[str, bytes], ...] = ()
-    """Files as if they were saved with these bytes."""
+    """Files that count as if they were saved with these bytes."""
     imagined: tuple[tuple[str, bytes], ...] = ()
     """Files that a what-if has placed."""
 

@@ -33,23 +33,23 @@ _A_GUESS = " (a guess, since the agent has not been recorded and its documents d
 
 def explained(context: Context, disk: Disk, ask: Callable[[Scenario], Context], *, audit: bool) -> Context:
     """`ask` gives a context as `context` was made."""
-    found = dict(_typos(context, disk))
+    typo_of = dict(_typos(context, disk))
     # A settings file bears on all others, so each is tried alone.
-    trials = [[path for path in found if not path.endswith(_SETTINGS)]]
-    trials += ([path] for path in found if path.endswith(_SETTINGS))
+    trials = [[path for path in typo_of if not path.endswith(_SETTINGS)]]
+    trials += ([path] for path in typo_of if path.endswith(_SETTINGS))
     told = context
     for files in filter(None, trials):
-        drafts = tuple((context.naming.locate(path), found[path].mended) for path in files)
+        drafts = tuple((context.naming.locate(path), typo_of[path].mended) for path in files)
         try:
             mended = ask(replace(context.scenario, drafts=context.scenario.drafts + drafts))
         except UsageError:
             continue
         for path in files:
-            read, meant = _scopes(context, disk, path, found[path])
+            read, meant = _scopes(context, disk, path, typo_of[path])
             is_unscoped = read[0] is Reach.ALWAYS and meant[0] is Reach.MATCHING
             if read != meant or _effect(context, path) != _effect(mended, path):
-                told = _in_the_file_status(told, path, found[path])
-                told = _in_a_problem(told, mended, path, found[path], is_unscoped=is_unscoped) if audit else told
+                told = _in_the_file_status(told, path, typo_of[path])
+                told = _in_a_problem(told, mended, path, typo_of[path], is_unscoped=is_unscoped) if audit else told
     return told
 
 
@@ -114,13 +114,13 @@ def _in_a_problem(context: Context, mended: Context, path: str, typo: Typo, *, i
     is_borrowed = bool(owners) and context.agent not in owners
     lost = "A setting" if path.endswith(_SETTINGS) else "Its front matter, or a part of it,"
     own = Problem(Code.IGNORED_SETTING, path, typo.kind, f"{lost} has no effect.", "", is_hint=is_borrowed)
-    found = caused or [own]
+    to_reword = caused or [own]
     if is_unscoped:
-        found = [replace(own, code=Code.UNSCOPED_RULE, effect="This rule is sent on every turn")]
+        to_reword = [replace(own, code=Code.UNSCOPED_RULE, effect="This rule is sent on every turn")]
     is_assumption = AGENTS[context.agent].evidence in (Evidence.DOCUMENTED, Evidence.ASSUMED)
     others = (problem for problem in context.problems if problem not in caused)
     return replace(
-        context, problems=(*others, *(_traced_to(typo, problem, is_assumption=is_assumption) for problem in found))
+        context, problems=(*others, *(_traced_to(typo, problem, is_assumption=is_assumption) for problem in to_reword))
     )
 
 

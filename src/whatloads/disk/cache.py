@@ -76,9 +76,9 @@ class CachedStore:
 
     def _with_other_spellings(self, changed: Iterable[str]) -> set[str]:
         """Where letter case does not count, a new claude.md changes the answer for CLAUDE.md too."""
-        found = set(changed)
-        alike = set(map(folded, found))
-        return found | {path for path in self._nodes if folded(path) in alike} if found else found
+        reported = set(changed)
+        alike = set(map(folded, reported))
+        return reported | {path for path in self._nodes if folded(path) in alike} if reported else reported
 
     def outdated(self) -> set[str]:
         """Ask every question again, for when changes may have gone unreported."""

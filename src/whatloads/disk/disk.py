@@ -1,4 +1,4 @@
-"""What agents ask. Links are resolved here, hop by hop, so the store sees, and the watcher covers, each hop."""
+"""The file system as agents see it. Links are resolved one hop at a time, so that each hop is cached and watched."""
 
 import errno
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
@@ -39,20 +39,20 @@ class Disk:
         self._gaps: dict[tuple[str, int], tuple[Gap, ...]] = {}
 
     def with_drafts(self, drafts: Sequence[tuple[str, bytes]]) -> "Disk":
-        """As if these files were saved with these bytes."""
+        """Return a disk on which these files hold these bytes."""
         return Disk(DraftStore(self._store, {self.real(path): data for path, data in drafts})) if drafts else self
 
     def real(self, path: str) -> str:
-        """The path with links resolved as far as they lead."""
+        """Return the path with links resolved as far as they lead."""
         return (self._resolved.get(path) or self._resolve(path))[0]
 
     def spelt(self, path: str) -> str:
-        """The path with each name as it is on disk, which differs only where letter case does not count. Links stay."""
+        """Return the path with each name as it is on disk, which differs only where letter case does not count."""
         self._own_node(path)
         return self.spelt_as_seen(path)
 
     def spelt_as_seen(self, path: str) -> str:
-        """The same from the answers so far, which costs nothing on a disk where letter case counts."""
+        """Like `spelt`, from the answers so far. This costs nothing on a disk where letter case counts."""
         if not self._names_on_disk:
             return path
         spelt, *below = reversed(paths.upward(path))
@@ -61,12 +61,12 @@ class Disk:
         return spelt
 
     def identity(self, path: str) -> Hashable:
-        """The physical file: the same for hard links, and for two spellings where letter case does not count."""
+        """Return a value that is equal for all names of one physical file, such as its hard links."""
         real, node = self._resolve(path)
         return node.inode if node and node.inode else real
 
     def kind(self, path: str) -> Kind | None:
-        """What the path leads to; `LINK` only for a link that leads nowhere."""
+        """Return what the path leads to. That is `LINK` only for a link that leads nowhere."""
         if path not in self._kinds:
             node = self._resolve(path)[1]
             self._kinds[path] = node.kind if node else Kind.LINK if self.is_link(path) else None
@@ -83,7 +83,7 @@ class Disk:
         return node is not None and node.kind is Kind.LINK
 
     def own_path(self, path: str) -> str:
-        """The path with its folders resolved, but not its last name."""
+        """Return the path with its folders resolved, but not its last name."""
         return self._own_node(path)[0]
 
     def size(self, path: str) -> int:
@@ -102,10 +102,10 @@ class Disk:
         raise OSError(errno.EINVAL, f"it is a {kind.value}" if kind else "it does not exist")
 
     def children(self, folder: str) -> tuple[tuple[str, Kind | None], ...]:
-        """Each entry's path and what it leads to, sorted; none for a folder that is absent or unreadable."""
+        """Return each entry's path and what it leads to, sorted. An absent or unreadable folder has none."""
         if folder not in self._children:
-            found = (paths.child(folder, name) for name in self.names(folder))
-            self._children[folder] = tuple((path, self.kind(path)) for path in found)
+            entries = (paths.child(folder, name) for name in self.names(folder))
+            self._children[folder] = tuple((path, self.kind(path)) for path in entries)
         return self._children[folder]
 
     def names(self, folder: str) -> list[str]:
@@ -134,7 +134,7 @@ class Disk:
         return None
 
     def gaps(self, folder: str, names: str) -> tuple[Gap, ...]:
-        """The folders in which a search for `names`, a glob, would miss files, each with the cause."""
+        """Return the folders in which a search for `names`, a glob, would miss files, each with the cause."""
         key = folder, DEEPEST_SEARCH if "**" in names else names.count("/")
         if key not in self._gaps:
             self._gaps[key] = tuple(self._find_gaps(*key))
@@ -166,7 +166,7 @@ class Disk:
         skip: Container[str] = (),
         on_limit: Callable[[str, str], None] = lambda folder, limit: None,
     ) -> Iterator[str]:
-        """All but folders, depth first, up to `depth` subfolders down. Each real folder is entered once.
+        """Yield all but folders, depth first, up to `depth` subfolders down. Each real folder is entered once.
 
         Where a limit of whatloads ends the search, `on_limit` gets the folder and a clause that names the limit.
         """
@@ -196,7 +196,7 @@ class Disk:
         return self.nearest_with(folder, (".git",))
 
     def nearest_with(self, folder: str, markers: Sequence[str]) -> str | None:
-        """The nearest folder, from this one up, that holds an entry of one of these names."""
+        """Return the nearest folder, from this one up, that holds an entry of one of these names."""
         return next((up for up in paths.upward(folder) if any(self.kind(paths.child(up, m)) for m in markers)), None)
 
     def _link_target(self, path: str) -> str:

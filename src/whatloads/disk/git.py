@@ -70,8 +70,8 @@ class Git:
 
     def resolve(self, revision: str) -> str:
         """The id of a commit, or else of a tree. The name goes to git's input, where it cannot be an option."""
-        if revision.isprintable() and revision.strip() and (found := self.read(revision)):
-            if peeled := self.read(f"{found.id}^{{commit}}") or self.read(f"{found.id}^{{tree}}"):
+        if revision.isprintable() and revision.strip() and (named := self.read(revision)):
+            if peeled := self.read(f"{named.id}^{{commit}}") or self.read(f"{named.id}^{{tree}}"):
                 return peeled.id
             raise GitError(f'"{revision}" is a file, not a revision.')
         if not self.read("HEAD") and not self.output("for-each-ref", "--count=1"):

@@ -19,8 +19,8 @@ class MemoryStore:
         return Node(Kind.FOLDER) if path in self._folders else None
 
     def listing(self, folder: str) -> Listing:
-        def inside(found: set[str]) -> tuple[str, ...]:
-            return tuple(sorted(paths.name(path) for path in found if path != folder == paths.parent(path)))
+        def inside(entries: set[str]) -> tuple[str, ...]:
+            return tuple(sorted(paths.name(path) for path in entries if path != folder == paths.parent(path)))
 
         return Listing(inside(self._folders), inside(set(self._files)))
 

@@ -1,4 +1,4 @@
-"""A repository alone, at a fixed place, so that no answer depends on where it was cloned."""
+"""Shows a repository alone and at a fixed place, so that no answer depends on where it was cloned."""
 
 import errno
 
@@ -20,7 +20,7 @@ class MountedStore:
         self._root = root
 
     def mounted(self, path: str) -> str:
-        """Where a path of the real machine now is. One outside the repository stays, and leads nowhere."""
+        """Return where a path of the real machine now lies. A path outside the repository leads nowhere."""
         if paths.is_within(path, self._root):
             return paths.join(ROOT, paths.relative(path, self._root))
         return "/" + path.lstrip("/") if paths.is_absolute(path) else path
@@ -39,14 +39,14 @@ class MountedStore:
 
     def listing(self, folder: str) -> Listing:
         if folder in ("/", _GIT):
-            return Listing(folders=(paths.name(ROOT),) * (folder == "/"))
+            return Listing(folders=(paths.name(ROOT),)) if folder == "/" else Listing()
         return self._store.listing(self._real(folder))
 
     def content(self, path: str) -> Content:
         return self._store.content(self._real(path))
 
     def _target(self, written: str) -> str:
-        """A junction's is always absolute, and may spell the drive in either letter case."""
+        """A junction's target is always absolute, and may spell the drive in either letter case."""
         is_windows = paths.is_absolute(written) and paths.native(self._root) != self._root
         return self.mounted(paths.join(self._root, written) if is_windows else written)
 

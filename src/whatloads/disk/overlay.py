@@ -1,4 +1,4 @@
-"""A store with some of another store's files taken away, or changed."""
+"""Stores that hide or change some of another store's files."""
 
 from collections.abc import Callable, Iterable, Mapping
 
@@ -25,7 +25,7 @@ class MaskedStore:
 
 
 class DraftStore:
-    """With other contents for some files. They and their folders need not exist."""
+    """Gives some files other contents. Those files and their folders need not exist."""
 
     def __init__(self, store: Store, drafts: Mapping[str, bytes]) -> None:
         self._store = store
@@ -56,5 +56,5 @@ def without(store: Store, gone: frozenset[str]) -> Store:
 
 
 def fenced(store: Store, root: str) -> Store:
-    """Only `root` is left, and the bare folders that lead to it."""
+    """Hide everything but `root` and the folders that lead to it."""
     return MaskedStore(store, lambda path: not paths.is_within(path, root) and not paths.is_within(root, path))

@@ -31,8 +31,8 @@ def other_spelling(path: str) -> str:
     if name in names:
         return ""
     wanted = folded(name)
-    if found := next((other for other in names if folded(other) == wanted), None):
-        return found
+    if on_disk := next((other for other in names if folded(other) == wanted), None):
+        return on_disk
     # Windows also takes a short name, such as PROGRA~1.
     long = os.path.basename(os.path.realpath(path)) if os.name == "nt" else ""
     return long if long in names else ""

@@ -1,4 +1,4 @@
-"""What a source of files must answer, and the real file system's answers. A store follows no link."""
+"""The `Store` protocol, which every source of files follows, and the real file system. A store follows no link."""
 
 import errno
 import os
@@ -33,9 +33,9 @@ class Node(NamedTuple):
     size: int = 0
     target: str = ""
     stamp: Hashable = None
-    """Differs once the content may differ."""
+    """It differs once the content may differ."""
     inode: tuple[int, int] | None = None
-    """With its device, where the file system has one."""
+    """The device and the inode, where the file system has them."""
     name: str = ""
     """Its name on disk, if it was asked for in another spelling and the disk let that pass."""
 
@@ -43,7 +43,7 @@ class Node(NamedTuple):
 class Listing(NamedTuple):
     folders: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
-    """All that is no folder, links included."""
+    """The names of all other entries, links included."""
 
 
 class Content:
@@ -62,7 +62,7 @@ class Content:
         return result
 
     def derived(self, derive: Callable[["Content"], T]) -> T:
-        """The same for what builds on a parser's result."""
+        """Like `parsed`, for a function that builds on a parser's result."""
         if derive not in self._parsed:
             self._parsed[derive] = derive(self)
         result: T = self._parsed[derive]
@@ -73,7 +73,7 @@ class Store(Protocol):
     def node(self, path: str) -> Node | None: ...
 
     def listing(self, folder: str) -> Listing:
-        """Sorted. Raises `OSError`."""
+        """Return the folder's entries, sorted. Raises `OSError`."""
 
     def content(self, path: str) -> Content:
         """Raises `OSError`."""
@@ -84,19 +84,19 @@ class RealStore:
         if _WINDOWS and (paths.is_on_strange_share(path) or _NO_NAME_ON_WINDOWS.search(paths.name(path))):
             return None
         try:
-            found = os.lstat(path)
+            status = os.lstat(path)
             name = other_spelling(path)
-            if stat.S_ISLNK(found.st_mode) or (_WINDOWS and _is_junction(path, found)):
+            if stat.S_ISLNK(status.st_mode) or (_WINDOWS and _is_junction(path, status)):
                 target = os.readlink(path)
                 return Node(Kind.LINK, target=paths.with_slashes(target) if _WINDOWS else target, name=name)
         except (OSError, ValueError):
             return None
-        stamp = (found.st_ino, found.st_mtime_ns, found.st_ctime_ns)
-        if stat.S_ISDIR(found.st_mode):
+        stamp = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
+        if stat.S_ISDIR(status.st_mode):
             return Node(Kind.FOLDER, stamp=stamp, name=name)
-        kind = Kind.FILE if stat.S_ISREG(found.st_mode) else Kind.OTHER
-        inode = (found.st_dev, found.st_ino) if found.st_ino else None
-        return Node(kind, found.st_size, stamp=stamp, inode=inode, name=name)
+        kind = Kind.FILE if stat.S_ISREG(status.st_mode) else Kind.OTHER
+        inode = (status.st_dev, status.st_ino) if status.st_ino else None
+        return Node(kind, status.st_size, stamp=stamp, inode=inode, name=name)
 
     def listing(self, folder: str) -> Listing:
         folders: list[str] = []
@@ -112,17 +112,17 @@ class RealStore:
     def content(self, path: str) -> Content:
         # Without blocking: the file may have been swapped for a pipe since it was looked at.
         with open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0))) as file:
-            found = os.fstat(file.fileno())
-            if not stat.S_ISREG(found.st_mode):
+            status = os.fstat(file.fileno())
+            if not stat.S_ISREG(status.st_mode):
                 raise OSError(errno.EINVAL, "not a regular file")
-            if found.st_size > LARGEST_FILE:
+            if status.st_size > LARGEST_FILE:
                 raise OSError(errno.EFBIG, f"it is larger than the {LARGEST_FILE >> 20} MiB that whatloads reads")
-            return Content(file.read(found.st_size))
+            return Content(file.read(status.st_size))
 
 
-def _is_junction(path: str, found: os.stat_result) -> bool:
-    """A link to a folder, which Python takes for a folder. A mounted volume has the same tag, and is one."""
+def _is_junction(path: str, status: os.stat_result) -> bool:
+    """Whether a Windows folder is really a link. A mounted volume has the same tag, but is a folder."""
     try:
-        return getattr(found, "st_reparse_tag", 0) == _JUNCTION and "\\Volume{" not in os.readlink(path)
+        return getattr(status, "st_reparse_tag", 0) == _JUNCTION and "\\Volume{" not in os.readlink(path)
     except (OSError, ValueError):
         return False

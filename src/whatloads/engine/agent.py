@@ -1,4 +1,4 @@
-"""What an agent's module declares."""
+"""What an agent's `agent.py` declares."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ class Option(NamedTuple):
     help: str
     switch: bool = False
     is_list: bool = False
-    """A comma list: setting it again adds to it."""
+    """Whether it is a comma list, to which a second `--set` adds."""
     members: tuple[str, ...] = ()
     """All that the value, or the list, may hold, where that is fixed."""
     is_number: bool = False
 
 
 class Combine(StrEnum):
-    """How the rungs of one step go together."""
+    """How the files of one group of lookups go together."""
 
     ADD = "all add up"
     FIRST = "the first wins"
@@ -34,7 +34,7 @@ class Combine(StrEnum):
 
 
 class Holds(StrEnum):
-    """What kind of file belongs on a step."""
+    """What kind of file belongs in a group of lookups."""
 
     INSTRUCTIONS = "instructions"
     RULES = "rules"
@@ -45,14 +45,14 @@ class Holds(StrEnum):
 
 
 class LookupGroup(NamedTuple):
-    """A group of rungs on the ladder."""
+    """A group of places where the agent looks, as the precedence view shows it."""
 
     title: str
-    """What `ContextBuilder.look` is given."""
+    """The name by which `Recorder.record_lookup` refers to the group."""
     holds: Holds
     combine: Combine
     sentence: str
-    """How its rungs combine, in plain words that fit one line of 76 columns."""
+    """How its files combine, in plain words that fit one line of 76 columns."""
     purpose: str
     """What to put here. It reads on from "For": "your own habits, in every project"."""
     sample: str = ""
@@ -64,7 +64,7 @@ class Agent:
     profile: Profile
     version: str
     evidence: Evidence
-    """How its rules are known, unless a verdict says otherwise."""
+    """How its rules are known, unless a file's status says otherwise."""
     options: tuple[Option, ...]
     definition_option: str | None
     """The option that chooses an agent definition, if one can be chosen."""
@@ -74,9 +74,9 @@ class Agent:
     """What to create in an empty project, from the agent's root."""
     assemble: "Callable[[ContextBuilder], None]"
     steps: tuple[LookupGroup, ...]
-    """In the order in which the ladder shows them. It shows no rung whose step is not among them."""
+    """The groups of lookups, in the order of the precedence view. Every lookup must belong to one of them."""
     scoping: "Scoping | None" = None
-    """None for an agent without scoped rules."""
+    """How it scopes rules by patterns, if it does."""
 
     @property
     def id(self) -> str:

@@ -1,16 +1,16 @@
-"""What steps have found for earlier contexts of a project. See `ContextBuilder.once`."""
+"""Keeps the results of shared steps for later scenarios; see `ContextBuilder.shared`."""
 
 from collections import OrderedDict
 from collections.abc import Hashable
 from typing import Any
 
 MOST_RECORDS = 30_000
-"""Verdicts, parts and the like. Each may hold a file's text in a frame."""
+"""A record is a status, a part or the like, and may hold a file's whole text."""
 _LEAST_WEIGHT = 20
 
 
 class Memo:
-    """When it is full, what has been out of use longest goes."""
+    """When it is full, it drops what has been out of use for longest."""
 
     def __init__(self) -> None:
         self._known: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()

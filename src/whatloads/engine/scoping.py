@@ -79,5 +79,5 @@ def holder(path: str, folders: Iterable[str]) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _holder(path: str, folders: tuple[str, ...]) -> str | None:
-    found = [at for folder in folders if (at := path.rfind(f"/{folder}/")) >= 0]
-    return paths.parent(path[: max(found) + 2]) if found else None
+    offsets = [at for folder in folders if (at := path.rfind(f"/{folder}/")) >= 0]
+    return paths.parent(path[: max(offsets) + 2]) if offsets else None

@@ -64,11 +64,11 @@ def settings_file(
     """None if it is absent, or faulty and so `broken`."""
     if not recorder.record_lookup("Settings", path) or not (content := recorder.read(path)):
         return None
-    found = recorder.parse(path, content, parser)
-    if isinstance(found, ParseError):
-        recorder.set_status(path, Status.BROKEN, f"{found}, so {consequence}.", line=found.line)
+    settings = recorder.parse(path, content, parser)
+    if isinstance(settings, ParseError):
+        recorder.set_status(path, Status.BROKEN, f"{settings}, so {consequence}.", line=settings.line)
         return None
-    return found
+    return settings
 
 
 def mark_truncated(recorder: Recorder, path: str, whole: str, kept: str, limit: str) -> str:
@@ -91,18 +91,18 @@ def first_match(
     builder: ContextBuilder, rule: str, line: int | None, match: Callable[[str], str | None]
 ) -> tuple[str, str] | None:
     """The first attachment that a rule fits, and the pattern that `match` gave for it."""
-    found = None
+    first = None
     try:
         for attachment in builder.scenario.attachments:
             if pattern := match(attachment):
-                if found:
+                if first:
                     builder.explain_no_effect(
-                        attachment, f"it fits {builder.show(rule)}, which {builder.show(found[0])} already brought"
+                        attachment, f"it fits {builder.show(rule)}, which {builder.show(first[0])} already brought"
                     )
-                found = found or (attachment, pattern)
+                first = first or (attachment, pattern)
     except GlobError as error:
         give_up(builder, rule, line, error)
-    return found
+    return first
 
 
 def give_up(recorder: Recorder, path: str, line: int | None, error: GlobError) -> None:

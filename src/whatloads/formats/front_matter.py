@@ -80,8 +80,8 @@ class Header:
         items = self.strings(key)
         if items is None:
             return None
-        found = (word.strip() for item in items for word in re.findall(r"(?:\([^()]*\)|[^,])+", item))
-        return tuple(filter(None, found))
+        stripped = (word.strip() for item in items for word in re.findall(r"(?:\([^()]*\)|[^,])+", item))
+        return tuple(filter(None, stripped))
 
 
 NO_HEADER = Header(present=False)

@@ -1,4 +1,4 @@
-"""A repository's text for a reviewer, or for the log of a workflow, such that nothing in it takes effect."""
+"""Escapes a repository's text for a reviewer or for a workflow's log, so that nothing in it takes effect."""
 
 import re
 
@@ -12,7 +12,7 @@ _OPENS_A_COMMAND = re.compile(r"^\s*(?=::)|##(?:vso)?(?=\[)", re.IGNORECASE)
 
 
 def inert(text: str) -> str:
-    """One line that neither a terminal nor a workflow takes for a command, with nothing hidden."""
+    """Return one line that neither a terminal nor a workflow takes for a command, with nothing hidden."""
     text = text.removesuffix("\r").replace("\t", "    ")
     if len(text) > _LONGEST_LINE:
         text = f"{text[:_LONGEST_LINE]}… ({plural(len(text) - _LONGEST_LINE, 'more character')})"
@@ -22,7 +22,7 @@ def inert(text: str) -> str:
 def code_span(text: str) -> str:
     text = for_markdown_code(text)
     ticks = "`" * (longest_ticks(text) + 1)
-    pad = " " * (text != text.strip("` "))
+    pad = "" if text == text.strip("` ") else " "
     return f"{ticks}{pad}{text}{pad}{ticks}"
 
 

@@ -1,4 +1,4 @@
-"""Characters that a reader does not see and a model does, less those that ordinary writing needs."""
+"""Finds characters that a model sees and a reader does not, other than those that ordinary writing needs."""
 
 import re
 import unicodedata
@@ -24,7 +24,7 @@ _NEAR = 200
 
 
 def invisible_spans(text: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each run of invisible characters that no emoji or script accounts for."""
+    """Yield the start and end of each run of invisible characters that no emoji or script accounts for."""
     if text.isascii():
         return
     for run in _RUN.finditer(text):
@@ -41,7 +41,7 @@ def all_runs(text: str) -> set[str]:
 
 
 def spelt_in_tags(run: str) -> str:
-    """Tag characters mirror ASCII, and models read them as such."""
+    """Return the message that a run spells in tag characters, which mirror ASCII and which models can read."""
     return "".join(chr(ord(char) - 0xE0000) for char in run if 0xE0020 <= ord(char) <= 0xE007E)
 
 
@@ -65,5 +65,5 @@ def _is_ordinary(text: str, start: int, end: int) -> bool:
 
 
 def _is_pictograph(char: str) -> bool:
-    """By its block too, since the newest emoji are not in Python's tables."""
+    """The Unicode block counts too, since the newest emoji are not in Python's tables."""
     return not char.isascii() and (unicodedata.category(char)[0] in "SP" or "\U0001f000" <= char <= "\U0001faff")

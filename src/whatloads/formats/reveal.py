@@ -1,4 +1,4 @@
-"""Text for a reader who must see all that the model does."""
+"""Spells out invisible characters, so that a reader sees everything that the model does."""
 
 import re
 
@@ -10,6 +10,7 @@ _RUN_OF_ONE = re.compile(r"(.)\1*", re.DOTALL)
 
 
 def revealed(text: str) -> str:
+    """Return the text with a visible stand-in for each invisible or control character."""
     pieces, at = [], 0
     for start, end in invisible_spans(text):
         pieces += [text[at:start], _stand_ins(text[start:end])]
@@ -20,4 +21,9 @@ def revealed(text: str) -> str:
 def _stand_ins(run: str) -> str:
     if message := spelt_in_tags(run):
         return f"<hidden: {message} :hidden>"
-    return _RUN_OF_ONE.sub(lambda same: f"<U+{ord(same[1]):04X}{f' ×{len(same[0]):,}' * (len(same[0]) > 1)}>", run)
+    return _RUN_OF_ONE.sub(_stand_in, run)
+
+
+def _stand_in(repeats: re.Match[str]) -> str:
+    code, count = f"U+{ord(repeats[1]):04X}", len(repeats[0])
+    return f"<{code}>" if count == 1 else f"<{code} ×{count:,}>"

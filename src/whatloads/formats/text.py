@@ -1,4 +1,4 @@
-"""Bytes to text as agents do it, JavaScript's view of strings, and text made safe for a terminal."""
+"""Decodes bytes as agents do, measures strings as JavaScript does, and makes text safe for a terminal."""
 
 import codecs
 import re
@@ -17,12 +17,12 @@ def is_utf16(data: bytes) -> bool:
 
 
 def as_utf8(data: bytes) -> str:
-    """As Node reads a file: the BOM stays, and UTF-16 turns to noise."""
+    """Decode as Node does: the BOM stays, and UTF-16 turns to noise."""
     return data.decode("utf-8", "replace")
 
 
 def decode(data: bytes) -> str:
-    """As a person expects: the BOM names the encoding, and goes."""
+    """Decode as a person expects: the BOM names the encoding, and is removed."""
     return data.decode("utf-16" if is_utf16(data) else "utf-8-sig", "replace")
 
 
@@ -31,23 +31,24 @@ def is_binary(data: bytes) -> bool:
 
 
 def trim(text: str) -> str:
-    """JavaScript's `trim`, to which a BOM is white space."""
+    """Strip white space as JavaScript's `trim` does, to which a BOM is white space."""
     return text.strip(_BLANKS)
 
 
 def js_length(text: str) -> int:
-    """Agents' limits count UTF-16 units, of which an emoji is two."""
+    """Count UTF-16 units, as agents' limits do. An emoji is two of them."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def js_head(text: str, length: int) -> str:
+    """Return the first `length` UTF-16 units of a text."""
     if text.isascii():
         return text[:length]
     return text.encode("utf-16-le", "surrogatepass")[: 2 * max(length, 0)].decode("utf-16-le", "ignore")
 
 
 def whole_lines(text: str, length: int) -> str:
-    """The lines that fit in `length`, or as much of the first as fits."""
+    """Return the lines that fit in `length`, or as much of the first as fits."""
     if js_length(text) <= length:
         return text
     head = js_head(text, length + 1)
@@ -55,7 +56,7 @@ def whole_lines(text: str, length: int) -> str:
 
 
 def without_spans(text: str, opening: str, closing: str) -> str:
-    """Less all that stands between the two marks, and the marks. A regular expression is quadratic on unclosed ones."""
+    """Remove each span from `opening` to `closing`. A regular expression would be quadratic on unclosed spans."""
     kept, at = [], 0
     while (start := text.find(opening, at)) >= 0 and (end := text.find(closing, start + len(opening))) >= 0:
         kept.append(text[at:start])
@@ -73,19 +74,19 @@ def line_count(text: str) -> int:
 
 @lru_cache(maxsize=8192)
 def dictionary_order(text: str) -> tuple[tuple[int, ...], str]:
-    """A sort key like JavaScript's `localeCompare`: signs, then digits, then letters whatever their case."""
+    """Return a sort key like JavaScript's `localeCompare`: signs, then digits, then letters whatever their case."""
     letters = (char for char in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(char))
     weights = (_PUNCTUATION_ORDER.index(c) - 100 if c in _PUNCTUATION_ORDER else ord(c) for c in letters)
     return tuple(weights), text.swapcase()
 
 
 def visible(text: str) -> str:
-    """Controls, bidi marks and stray surrogates as stand-ins, so that none takes effect. Lines and tabs stay."""
+    """Replace control characters, bidi marks and stray surrogates with stand-ins. Line breaks and tabs stay."""
     return _UNSAFE.sub(_stand_in, text.replace("\r\n", "\n"))
 
 
 def visible_line(text: str) -> str:
-    """The same for a name or a sentence, which must also stay on one line, and hide no space of no width."""
+    """Like `visible`, for a name or a sentence. It also replaces line breaks, tabs and spaces of no width."""
     return _UNSAFE_IN_A_LINE.sub(_stand_in, text).replace("\n", "␊").replace("\t", "␉")
 
 

@@ -51,7 +51,7 @@ def load_vocabulary() -> "Encoding":
 
 
 def ranked_tokens() -> list[bytes]:
-    """The file holds them in this order between separators, which is read in half the time of tiktoken's base64."""
+    """Return the tokens by rank. The file parts them by a separator, which is twice as quick to read as base64."""
     import gzip
 
     return gzip.decompress(_VOCABULARY.read_bytes()).split(_SEPARATOR)
@@ -74,5 +74,4 @@ def _encoding() -> "Encoding":
     ranks = dict(zip(ranked_tokens(), itertools.count()))
     encoding = Encoding(TOKENIZER, pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={})
     ranks.clear()  # the native side has its own copy; this one is 30 MB
-    vars(encoding)["itself"] = encoding  # in a cycle it is not freed at exit, which takes half as long as building it
     return encoding

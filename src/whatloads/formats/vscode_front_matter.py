@@ -143,14 +143,14 @@ class _Reader:
         return items if is_list else {}
 
     def _rest_of_line(self) -> str:
-        found = self._peek(_PLAIN)
-        self._at += len(found)
-        return found.strip(" \t")
+        match = self._peek(_PLAIN)
+        self._at += len(match)
+        return match.strip(" \t")
 
     def _token(self) -> str:
-        found = self._peek(_FLOW_TOKEN)
-        self._at += len(found)
-        return found
+        match = self._peek(_FLOW_TOKEN)
+        self._at += len(match)
+        return match
 
     def _peek(self, pattern: re.Pattern[str]) -> str:
         match = pattern.match(self._text, self._at)

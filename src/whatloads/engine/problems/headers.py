@@ -39,13 +39,13 @@ class Written(NamedTuple):
 
     def scope(self, but: Container[str] = ()) -> Key | None:
         """A key, in any agent's spelling, with which the author narrowed the file to some paths."""
-        found = (key for key in self.keys if key.name not in but and _PATTERN_KEY.fullmatch(key.name))
-        return next((key for key in found if is_narrow(re.findall(r"[^\s,'\"\[\]]+", key.value))), None)
+        keys = (key for key in self.keys if key.name not in but and _PATTERN_KEY.fullmatch(key.name))
+        return next((key for key in keys if is_narrow(re.findall(r"[^\s,'\"\[\]]+", key.value))), None)
 
     def pattern_key(self, but: Container[str] = ()) -> Key | None:
         """As `scope`, but it may cover every file."""
-        found = (key for key in self.keys if key.name not in but and _PATTERN_KEY.fullmatch(key.name))
-        return next((key for key in found if key.value.strip("'\"[] ")), None)
+        keys = (key for key in self.keys if key.name not in but and _PATTERN_KEY.fullmatch(key.name))
+        return next((key for key in keys if key.value.strip("'\"[] ")), None)
 
 
 def of(recorder: Recorder, path: str) -> Written:
@@ -78,8 +78,8 @@ def report_unscoped(recorder: Recorder, path: str, why: Defect, *, hint: bool = 
 
 def report_any_scope(recorder: Recorder, path: str, fix: str) -> None:
     """For an agent without scoped rules. It was told to read the file, so it matters not for whom that was written."""
-    found = of(recorder, path)
-    if (key := found.scope()) and not found.always_applies:
+    header = of(recorder, path)
+    if (key := header.scope()) and not header.always_applies:
         defects.report(recorder, Code.UNSCOPED_RULE, path, defects.not_scoping(key.line, key.name, fix), _ON_EVERY_TURN)
 
 

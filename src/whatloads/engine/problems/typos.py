@@ -54,8 +54,8 @@ def in_header(data: bytes) -> Typo | None:
         mended = re.sub(rb"\r\n?", b"\n", data)
         return Typo(1, "its lines end in a lone CR", "Save it with LF line ends.", "line-ends", mended)
     block = _BLOCK.match(data, 0, LARGEST_HEADER)
-    if block and (found := _odd_character(data, block.end()) or _without_colon(data, block.end())):
-        return found
+    if block and (typo := _odd_character(data, block.end()) or _without_colon(data, block.end())):
+        return typo
     if not (header := _HEADER.match(data, 0, LARGEST_HEADER)):
         return None
     if header[1]:
@@ -63,8 +63,8 @@ def in_header(data: bytes) -> Typo | None:
         mended = data[: header.start(1)] + data[header.end(1) :]
         return Typo(1, f"{what} stands before its first `---`", "Remove it.", "front-matter-position", mended)
     keys = list(_HEADER_KEY.finditer(data, *header.span(2)))
-    if found := _in_another_case(data, keys, _IN_HEADERS):
-        return found
+    if typo := _in_another_case(data, keys, _IN_HEADERS):
+        return typo
     if spaced := next((key for key in keys if key[2] and key[1].lower() in _IN_HEADERS), None):
         mended = data[: header.start(2)] + _HEADER_KEY.sub(rb"\1:", header[2]) + data[header.end(2) :]
         cause = f"a space stands between `{spaced[1].decode()}` and its colon"
