@@ -79,6 +79,13 @@ TRAPS = [
         {".cursor/agents/b.md": None, ".claude/agents/a.md": skill(body="No.")},
     ),
     trap("dangling link", "never-loads CLAUDE.md link", {"CLAUDE.md": Path("AGENTS.md")}, {"AGENTS.md": "x"}),
+    trap("dangling skill", f"skill-dropped {S} link", {S: Path("text.md")}, {".cursor/skills/a/text.md": skill()}),
+    trap(
+        "dangling subagent",
+        "never-loads .cursor/agents/a.md link",
+        {".cursor/agents/a.md": Path("a.txt")},
+        {".cursor/agents/a.txt": skill()},
+    ),
 ]
 
 
@@ -98,5 +105,5 @@ def test_packages_may_each_have_their_own_version_of_a_skill(box):
 
 
 def test_a_nested_rule_is_checked_once_an_attachment_reaches_it(box):
-    found = problems_of(box, "cursor", {f"web/{R}": "Be brief."}, attach=["web/a.ts"])
-    assert list(map(summary, found)) == [f"never-loads web/{R}:1 no-front-matter"]
+    problems = problems_of(box, "cursor", {f"web/{R}": "Be brief."}, attach=["web/a.ts"])
+    assert list(map(summary, problems)) == [f"never-loads web/{R}:1 no-front-matter"]

@@ -1,26 +1,34 @@
-"""Where Cursor reads. `agent.py` builds its prompt."""
+"""Declares where Cursor reads. `agent.py` builds its prompt."""
 
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
+
+_TOP_OR_NESTED = Root.WORKING_DIR | Root.NESTED
+_TOP_OR_HOME = Root.WORKING_DIR | Root.HOME
+_ANYWHERE = Root.WORKING_DIR | Root.NESTED | Root.HOME
+
+
+CLAUDE_MD = Source(FileKind.INSTRUCTIONS, "CLAUDE.md", _TOP_OR_NESTED)
+LEGACY_RULES = Source(FileKind.INSTRUCTIONS, ".cursorrules", Root.WORKING_DIR, Ownership.OWNED)
+RULES = Source(FileKind.RULE, ".cursor/rules/**/*.mdc", _ANYWHERE, Ownership.OWNED)
 
 PROFILE = Profile(
     id="cursor",
     name="Cursor",
     heading=("Cursor", ""),
     dot_folder=".cursor",
+    # The sources of one kind are searched in this order.
     sources=(
-        Source(FileKind.INSTRUCTIONS, "AGENTS.md", Root.WORKING_DIR | Root.NESTED, Ownership.SHARED),
-        Source(FileKind.INSTRUCTIONS, "CLAUDE.md", Root.WORKING_DIR | Root.NESTED),
-        Source(FileKind.INSTRUCTIONS, ".cursorrules", Root.WORKING_DIR, Ownership.OWNED),
-        Source(FileKind.RULE, ".cursor/rules/**/*.mdc", Root.WORKING_DIR | Root.NESTED | Root.HOME, Ownership.OWNED),
-        Source(FileKind.SKILL, ".agents/skills/**/SKILL.md", Root.WORKING_DIR | Root.NESTED | Root.HOME),
-        Source(
-            FileKind.SKILL, ".cursor/skills/**/SKILL.md", Root.WORKING_DIR | Root.NESTED | Root.HOME, Ownership.OWNED
-        ),
-        Source(FileKind.SKILL, ".claude/skills/**/SKILL.md", Root.WORKING_DIR | Root.HOME),
-        Source(FileKind.SKILL, ".codex/skills/**/SKILL.md", Root.WORKING_DIR | Root.HOME),
-        Source(FileKind.AGENT_DEFINITION, ".cursor/agents/*.md", Root.WORKING_DIR | Root.HOME, Ownership.OWNED),
-        Source(FileKind.AGENT_DEFINITION, ".claude/agents/*.md", Root.WORKING_DIR | Root.HOME),
-        Source(FileKind.AGENT_DEFINITION, ".codex/agents/*.md", Root.WORKING_DIR | Root.HOME, Ownership.OWNED),
+        Source(FileKind.INSTRUCTIONS, "AGENTS.md", _TOP_OR_NESTED, Ownership.SHARED),
+        CLAUDE_MD,
+        LEGACY_RULES,
+        RULES,
+        Source(FileKind.SKILL, ".agents/skills/**/SKILL.md", _ANYWHERE),
+        Source(FileKind.SKILL, ".cursor/skills/**/SKILL.md", _ANYWHERE, Ownership.OWNED),
+        Source(FileKind.SKILL, ".claude/skills/**/SKILL.md", _TOP_OR_HOME),
+        Source(FileKind.SKILL, ".codex/skills/**/SKILL.md", _TOP_OR_HOME),
+        Source(FileKind.AGENT_DEFINITION, ".cursor/agents/*.md", _TOP_OR_HOME, Ownership.OWNED),
+        Source(FileKind.AGENT_DEFINITION, ".claude/agents/*.md", _TOP_OR_HOME),
+        Source(FileKind.AGENT_DEFINITION, ".codex/agents/*.md", _TOP_OR_HOME, Ownership.OWNED),
     ),
 )
 PROFILES = (PROFILE,)

@@ -1,31 +1,44 @@
-"""Cursor's Agent chat and CLI, as documented. The start folder is the project's root."""
+"""Builds the prompt of Cursor's Agent chat and CLI, as documented. The working directory is the project's root."""
 
 from whatloads import paths
-from whatloads.agents.cursor import PROFILE, ladder, rules, skills, subagents, survey
+from whatloads.agents.cursor import PROFILE, agent_definitions, instructions, lookup_groups, rules, skills, unread
+from whatloads.agents.cursor.locations import find_locations
 from whatloads.agents.cursor.scoping import SCOPING
 from whatloads.engine import steps
 from whatloads.engine.agent import Agent
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tagged
-from whatloads.model import Evidence
+from whatloads.model import Evidence, Part
 
 
 def assemble(builder: ContextBuilder) -> None:
     if builder.probe:
+        # Tell the budget's search which attachments can load something.
         builder.probe.reach = (paths.child(builder.working_dir, ""),)
-        builder.probe.nested_names = ("AGENTS.md", "CLAUDE.md", ".cursor/rules", *skills.NESTED_FOLDERS)
-    folders = _folders_in_context(builder)
-    applied, requestable, mentioned = rules.collect(builder, folders)
-    listed, used = skills.collect(builder, folders)
+        builder.probe.nested_names = PROFILE.nested_names
+    locations = find_locations(builder)
 
-    builder.parts += [placeholder("Base prompt and tools"), *subagents.collect(builder)]
+    builder.parts.append(placeholder("Base prompt and tools"))
+    builder.parts += agent_definitions.index(builder, locations)
+
+    applied: list[Part] = []
+    all_rules: list[rules.Rule] = []
+    for location in locations:
+        applied += instructions.load(builder, location)
+        local_rules = rules.find(builder, location)
+        applied += rules.apply(builder, local_rules)
+        all_rules += local_rules
     builder.parts += tagged("always_applied_workspace_rules", applied)
-    builder.parts += tagged("agent_requestable_workspace_rules", requestable)
-    builder.parts += tagged("available_skills", [*listed, placeholder("Cursor's own skills")])
+    builder.parts += tagged("agent_requestable_workspace_rules", rules.index(builder, all_rules))
+
+    skill_parts = skills.collect(builder, locations)
+    builder.parts += tagged("available_skills", [*skill_parts.entries, placeholder("Cursor's own skills")])
+
     builder.parts += steps.attachments_in_tags(builder, '<attachment path="{}">')
     if builder.scenario.message:
         builder.parts.append(builder.chat(f"{builder.scenario.message}\n"))
-    builder.parts += mentioned + used
+    builder.parts += rules.mentioned(builder, all_rules, applied)
+    builder.parts += skill_parts.bodies
 
     builder.notice(
         "User Rules in the settings and Team Rules on the dashboard are not files, so they cannot be seen here."
@@ -33,19 +46,7 @@ def assemble(builder: ContextBuilder) -> None:
     builder.assume("No order among files is documented, and the frame around each is not published.")
     builder.assume("An attachment stands for any file in context: attached, read by the model, or open in a tab.")
     builder.credit_link_targets()
-    survey.explain(builder)
-
-
-def _folders_in_context(builder: ContextBuilder) -> dict[str, str]:
-    """The folders below the root that hold an attachment, outer ones first, each with its first attachment."""
-    found: dict[str, str] = {}
-    for path in builder.scenario.attachments:
-        if not paths.is_within(path, builder.working_dir):
-            builder.explain_no_effect(path, "it lies outside the project")
-            continue
-        for folder in paths.between(builder.working_dir, path):
-            found.setdefault(folder, path)
-    return dict(sorted(found.items(), key=lambda item: item[0].split("/")))
+    unread.explain(builder)
 
 
 AGENT = Agent(
@@ -58,6 +59,6 @@ AGENT = Agent(
     first_file="AGENTS.md",
     assemble=assemble,
     scoping=SCOPING,
-    steps=ladder.STEPS,
+    steps=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

@@ -1,24 +1,47 @@
-"""An `.mdc` file. Its front matter is not YAML: it is read line by line."""
+"""Parses an `.mdc` file. Its front matter is not YAML: Cursor reads it line by line."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
-from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs import cursor as dialect
 from whatloads.formats.text import decode
 
-_PAIR = re.compile(r"([\w-]+):(.*)")
-_ITEM = re.compile(r"\s*-\s+(.*)")
+_KEY_AND_VALUE = re.compile(r"([\w-]+):(.*)")
+_LIST_ITEM = re.compile(r"\s*-\s+(.*)")
 
 
-class RuleFile(NamedTuple):
+class RuleType(Enum):
+    """When a rule's body is sent. The first type that fits counts."""
+
+    ALWAYS = auto()
+    """It has `alwaysApply: true`."""
+    ON_MATCH = auto()
+    """It has `globs`."""
+    ON_REQUEST = auto()
+    """It has a `description`, by which the model may ask for it."""
+    MANUAL = auto()
+    """It is sent only if the message names it."""
+
+
+class Assumption(NamedTuple):
+    """How whatloads reads a line whose form Cursor's documents do not cover."""
+
+    line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class RuleFile:
     body: str
-    always: bool = False
+    type: RuleType = RuleType.MANUAL
     patterns: tuple[str, ...] = ()
     description: str = ""
-    lines: dict[str, int] = {}  # noqa: RUF012
-    doubts: tuple[ParseError, ...] = ()
-    """Forms that the documents do not cover, each with the reading taken."""
+    key_lines: Mapping[str, int] = field(default_factory=dict)
+    """The line of each key. It is empty if the file has no front matter."""
+    assumptions: tuple[Assumption, ...] = ()
     is_unclosed: bool = False
 
 
@@ -26,40 +49,64 @@ def parse(data: bytes) -> RuleFile:
     lines = re.split(r"\r\n?|\n", decode(data))
     if lines[0].strip() != "---":
         return RuleFile("\n".join(lines).strip())
-    end = next((index for index, line in enumerate(lines) if index and line.strip() == "---"), None)
+    end = next((index for index in range(1, len(lines)) if lines[index].strip() == "---"), None)
     if end is None:
         return RuleFile("", is_unclosed=True)
+    return _with_front_matter(lines[1:end], body="\n".join(lines[end + 1 :]).strip())
 
+
+def _with_front_matter(lines: list[str], body: str) -> RuleFile:
     values: dict[str, str] = {}
-    numbers: dict[str, int] = {}
-    items: list[str] = []
+    key_lines: dict[str, int] = {}
+    glob_items: list[str] = []
     key = ""
-    for number, line in enumerate(lines[1:end], 2):
-        if pair := _PAIR.match(line):
+    for number, line in enumerate(lines, 2):
+        if pair := _KEY_AND_VALUE.match(line):
             key = pair[1]
-            values[key], numbers[key] = pair[2].strip(), number
-        elif key == "globs" and (item := _ITEM.match(line)):
-            items.append(item[1])
+            values[key], key_lines[key] = pair[2].strip(), number
+        elif key == "globs" and (item := _LIST_ITEM.match(line)):
+            glob_items.append(item[1])
 
-    written = ",".join(filter(None, (values.get("globs", ""), *items)))
-    is_list = written.startswith("[") and written.endswith("]")
-    parts = dialect.patterns(written[1:-1] if is_list else written)
-    patterns = tuple(filter(None, (part.strip("'\" ") for part in parts)))
-    always = values.get("alwaysApply", "")
-    doubts = []
-    if patterns and (is_list or items or list(patterns) != parts):
-        doubts.append(
-            ParseError(numbers["globs"], "globs is documented as bare text; quotes and lists are taken to work")
-        )
+    always_apply = values.get("alwaysApply", "")
+    description = _unquoted(values.get("description", ""))
+    patterns, is_bare_text = _patterns(values.get("globs", ""), glob_items)
+
+    assumptions = []
+    if patterns and not is_bare_text:
+        text = "globs is documented as bare text; quotes and lists are assumed to work."
+        assumptions.append(Assumption(key_lines["globs"], text))
     if any("{" in pattern for pattern in patterns):
-        doubts.append(
-            ParseError(numbers["globs"], "Commas separate globs, so braces may break; they are taken to work")
-        )
-    if always != "true" and always.strip("'\"").lower() == "true":
-        doubts.append(ParseError(numbers["alwaysApply"], f"alwaysApply: {always} is taken not to be true; write true"))
-    body = "\n".join(lines[end + 1 :]).strip()
-    return RuleFile(body, always == "true", patterns, _unquoted(values.get("description", "")), numbers, tuple(doubts))
+        text = "Commas separate globs, so braces may break; they are assumed to work."
+        assumptions.append(Assumption(key_lines["globs"], text))
+    if always_apply != "true" and looks_true(always_apply):
+        text = f"alwaysApply: {always_apply} probably does not count as true; write true."
+        assumptions.append(Assumption(key_lines["alwaysApply"], text))
+
+    if always_apply == "true":
+        rule_type = RuleType.ALWAYS
+    elif patterns:
+        rule_type = RuleType.ON_MATCH
+    elif description:
+        rule_type = RuleType.ON_REQUEST
+    else:
+        rule_type = RuleType.MANUAL
+    return RuleFile(body, rule_type, patterns, description, key_lines, tuple(assumptions))
+
+
+def looks_true(value: str) -> bool:
+    """Whether the author meant `true`, though perhaps with quotes or capitals."""
+    return value.strip("'\"").lower() == "true"
+
+
+def _patterns(value: str, list_items: list[str]) -> tuple[tuple[str, ...], bool]:
+    """Return the patterns of `globs`, and whether they are written as documented: without quotes or a list."""
+    written = ",".join(filter(None, (value, *list_items)))
+    has_brackets = written.startswith("[") and written.endswith("]")
+    as_written = dialect.patterns(written[1:-1] if has_brackets else written)
+    patterns = tuple(filter(None, (pattern.strip("'\" ") for pattern in as_written)))
+    return patterns, not has_brackets and not list_items and list(patterns) == as_written
 
 
 def _unquoted(text: str) -> str:
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+    return text[1:-1] if is_quoted else text

@@ -1,148 +1,135 @@
-"""The plain files, and the four types of rule."""
+"""Finds the rules in `.cursor/rules`, and sends each according to its type."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents.cursor import audit, ladder, rule_file, scope
-from whatloads.agents.cursor.rule_file import RuleFile
+from whatloads.agents.cursor import RULES, checks, lookup_groups, rule_file
+from whatloads.agents.cursor.locations import Location
+from whatloads.agents.cursor.patterns import first_match
+from whatloads.agents.cursor.rule_file import RuleFile, RuleType
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.files import report_encoding, report_link
-from whatloads.formats.text import decode
-from whatloads.model import Evidence, Part, Status
-from whatloads.wording import did_you_mean
+from whatloads.engine.problems import defects
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import Decoding, FileFormat, ScannedFile, scan
+from whatloads.engine.sources import FileKind, Root
+from whatloads.model import Code, Evidence, Part, Status
+from whatloads.wording import did_you_mean, nearest
 
+LAYER = "Applied rules"
+_RULE_FILE = FileFormat(FileKind.RULE, rule_file.parse, Decoding.ASSUMED)
 _MENTION = re.compile(r"(?<!\S)@([\w-]+)")
-_APPLIED = "Applied rules"
 
 
-class Rule(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Rule:
     path: str
     file: RuleFile
-    base: str
-    """The folder that its globs count from."""
-    trigger: str | None
-    """For a nested rule, the attachment below its folder."""
-    guessed: bool
+    location: Location
+    text: str
+    """The body in its frame, as it is sent."""
 
     @property
     def name(self) -> str:
         return paths.name(self.path).removesuffix(".mdc")
 
-
-def collect(builder: ContextBuilder, folders: Mapping[str, str]) -> tuple[list[Part], list[Part], list[Part]]:
-    """The bodies that apply, the descriptions that the model may ask for, and the bodies that the message names."""
-    applied: list[Part] = []
-    rules: list[Rule] = []
-    for folder, trigger in {builder.working_dir: None, **folders}.items():
-        applied += _plain_files(builder, folder, trigger)
-        found = list(_rules_in(builder, paths.child(folder, ".cursor/rules"), folder, trigger))
-        applied += filter(None, (_apply(builder, rule) for rule in found))
-        rules += found
-    if builder.machine.home and builder.machine.home != builder.working_dir:
-        found = list(
-            _rules_in(builder, f"{builder.machine.home}/.cursor/rules", builder.working_dir, None, guessed=True)
-        )
-        applied += filter(None, (_apply(builder, rule) for rule in found))
-        rules += found
-    requestable = [
-        _offer(builder, rule)
-        for rule in rules
-        if rule.file.description and not (rule.file.always or rule.file.patterns)
-    ]
-    return applied, requestable, list(_mentioned(builder, rules, {part.path for part in applied}))
+    @property
+    def evidence(self) -> Evidence | None:
+        """Cursor's documents cover neither rules in the home folder nor the base of a nested rule's patterns."""
+        has_nested_patterns = self.location.root is Root.NESTED and self.file.type is RuleType.ON_MATCH
+        if self.file.assumptions or self.location.root is Root.HOME or has_nested_patterns:
+            return Evidence.ASSUMED
+        return None
 
 
-def _plain_files(builder: ContextBuilder, folder: str, trigger: str | None) -> Iterator[Part]:
-    step = ladder.ON_ATTACHMENT if trigger else ladder.PROJECT
-    for name in ("AGENTS.md", "CLAUDE.md") if trigger else ("AGENTS.md", "CLAUDE.md", ".cursorrules"):
-        path = paths.child(folder, name)
-        report_link(builder, path)
-        if not builder.record_lookup(step.title, path) or not (content := builder.read(path)):
-            continue
-        report_encoding(builder, path, is_assumed=True)
-        if not (text := content.parsed(decode).strip()):
-            builder.set_status(path, Status.EXCLUDED, "it is empty.")
-            continue
-        why = (
-            f"{builder.show(trigger)} lies under {builder.show(folder)}/."
-            if trigger
-            else "it lies in the root, so it always loads."
-        )
-        beside_rules = name == ".cursorrules" and builder.disk.is_folder(paths.child(folder, ".cursor/rules"))
-        evidence = Evidence.ASSUMED if beside_rules or (trigger and name == "CLAUDE.md") else None
-        builder.set_status(path, Status.LOADED, why, evidence=evidence, cause=trigger)
-        yield builder.part(_APPLIED, path, _framed(path, text), trigger=trigger)
+def framed(path: str, text: str) -> str:
+    return f'<rule path="{path}">\n{text}\n</rule>\n'
 
 
-def _rules_in(
-    builder: ContextBuilder, folder: str, base: str, trigger: str | None, *, guessed: bool = False
-) -> Iterator[Rule]:
-    builder.record_lookup(ladder.RULES.title, folder, "**/*.mdc")
-    if builder.audit:
-        audit.rule_folder(builder, folder)
-    for path in (path for path in builder.walk(folder) if path.endswith(".mdc")):
-        report_link(builder, path)
-        if not (content := builder.read(path)):
-            continue
-        report_encoding(builder, path, is_assumed=True)
-        file = content.parsed(rule_file.parse)
+def find(builder: ContextBuilder, location: Location) -> list[Rule]:
+    """Return the rules of one location that have something to send."""
+    files = scan(builder, lookup_groups.RULES.title, RULES, location.folder, _RULE_FILE)
+    builder.check_later(checks.check_rules, builder, location, files)
+    return builder.shared(_usable_rules, files, location) if files else []
+
+
+def _usable_rules(recorder: Recorder, files: tuple[ScannedFile[RuleFile], ...], location: Location) -> list[Rule]:
+    rules = []
+    for scanned in files:
+        path, file = scanned.path, scanned.value
         if file.is_unclosed:
-            reason = "line 1: no second --- closes its front matter, so it is taken not to load."
-            builder.set_status(path, Status.BROKEN, reason, evidence=Evidence.ASSUMED, line=1)
-            audit.unclosed(builder, path)
+            reason = "line 1: no second --- closes its front matter, so it probably does not load."
+            recorder.set_status(path, Status.BROKEN, reason, evidence=Evidence.ASSUMED, line=1)
+            effect = "This rule probably never loads"
+            defects.report(recorder, Code.NEVER_LOADS, path, defects.UNCLOSED, effect, hint=True)
         elif not file.body:
-            builder.set_status(path, Status.EXCLUDED, "it has no text.")
+            recorder.set_status(path, Status.EXCLUDED, "it has no text.")
         else:
-            for doubt in file.doubts:
-                builder.notice(f"{doubt.cause}.", path, doubt.line, guess=True)
-            if builder.audit:
-                audit.rule(builder, path, file, base)
-            yield Rule(path, file, base, trigger, guessed or bool(file.doubts))
+            for assumption in file.assumptions:
+                recorder.notice(assumption.text, path, assumption.line, guess=True)
+            rules.append(Rule(path, file, location, framed(path, file.body)))
+    return rules
 
 
-def _apply(builder: ContextBuilder, rule: Rule) -> Part | None:
-    path, file, base, trigger, guessed = rule
-    text = _framed(path, file.body)
-    line = file.lines.get("alwaysApply" if file.always else "globs")
-    if file.always:
-        status, reason = Status.LOADED, f"alwaysApply is true (line {line})"
-        reason += ", which makes its globs void" * bool(file.patterns)
-        reason += f", and {builder.show(trigger)} lies under {builder.show(base)}/" if trigger else ""
-    elif file.patterns:
-        guessed |= base != builder.working_dir
-        if match := scope.first_match(builder, path, line, file.patterns, base, text):
-            trigger = match[0]
-            status, reason = Status.LOADED, f'globs "{match[1]}" (line {line}) matches {builder.show(trigger)}'
+def apply(builder: ContextBuilder, rules: list[Rule]) -> list[Part]:
+    """Give each rule its status, and return the bodies that are sent without anyone asking for them."""
+    parts = []
+    for rule in rules:
+        file, trigger = rule.file, rule.location.trigger
+        line = file.key_lines.get("alwaysApply" if file.type is RuleType.ALWAYS else "globs")
+        if file.type is RuleType.ALWAYS:
+            status, reason = Status.LOADED, _why_always(builder, rule)
+        elif file.type is RuleType.ON_REQUEST:
+            status = Status.LISTED
+            reason = f"only its description is sent, until the model asks or @{rule.name} is typed."
+        elif file.type is RuleType.MANUAL:
+            missing = "alwaysApply: true, globs or description" if file.key_lines else "front matter"
+            status = Status.WAITING
+            reason = f"it has no {missing}, so it loads only when the message holds @{rule.name}."
+        elif match := first_match(builder, rule.path, file.patterns, rule.location.base, line=line, text=rule.text):
+            trigger, pattern = match
+            status, reason = Status.LOADED, f'globs "{pattern}" (line {line}) matches {builder.show(trigger)}.'
         else:
             status = Status.WAITING
-            reason = f"it loads once a file in context matches globs {steps.quoted(file.patterns)} (line {line})"
-    elif file.description:
-        status, reason = Status.LISTED, f"only its description is sent, until the model asks or @{rule.name} is typed"
-    else:
-        lack = "it has no alwaysApply: true, globs or description" if file.lines else "it has no front matter"
-        status, reason = Status.WAITING, f"{lack}, so it loads only when the message holds @{rule.name}"
-    evidence = Evidence.ASSUMED if guessed else None
-    builder.set_status(path, status, f"{reason}.", evidence=evidence, line=line, cause=trigger, text=text)
-    return builder.part(_APPLIED, path, text, trigger=trigger) if status is Status.LOADED else None
+            reason = f"it loads once a file in context matches globs {steps.quoted(file.patterns)} (line {line})."
+        builder.set_status(rule.path, status, reason, evidence=rule.evidence, line=line, cause=trigger, text=rule.text)
+        if status is Status.LOADED:
+            parts.append(builder.part(LAYER, rule.path, rule.text, trigger=trigger))
+    return parts
 
 
-def _offer(builder: ContextBuilder, rule: Rule) -> Part:
-    return builder.entry("Rule index", rule.path, f"- {rule.path}: {rule.file.description}\n", trigger=rule.trigger)
+def _why_always(recorder: Recorder, rule: Rule) -> str:
+    reason = f"alwaysApply is true (line {rule.file.key_lines['alwaysApply']})"
+    if rule.file.patterns:
+        reason += ", which makes its globs void"
+    if rule.location.trigger:
+        reason += f", and {recorder.show(rule.location.trigger)} lies under {recorder.show(rule.location.folder)}/"
+    return f"{reason}."
 
 
-def _mentioned(builder: ContextBuilder, rules: list[Rule], applied: set[str | None]) -> Iterator[Part]:
-    names = [rule.name for rule in rules]
+def index(builder: ContextBuilder, rules: list[Rule]) -> list[Part]:
+    """Return the descriptions of the rules that the model may ask for."""
+    entries = []
+    for rule in rules:
+        if rule.file.type is RuleType.ON_REQUEST:
+            entry = f"- {rule.path}: {rule.file.description}\n"
+            entries.append(builder.entry("Rule index", rule.path, entry, trigger=rule.location.trigger))
+    return entries
+
+
+def mentioned(builder: ContextBuilder, rules: list[Rule], applied: list[Part]) -> list[Part]:
+    """Return the bodies of the rules that the message names with `@`, unless they are already applied."""
+    rule_names = [rule.name for rule in rules]
+    applied_paths = {part.path for part in applied}
+    parts = []
     for name in dict.fromkeys(_MENTION.findall(builder.scenario.message)):
-        if name not in names and (nearest := did_you_mean(name, names)).startswith("Did"):
-            builder.notice(f"@{name} names no rule. {nearest}")
-        for rule in rules:
-            if rule.name == name and builder.show(rule.path) not in applied:
+        named = [rule for rule in rules if rule.name == name]
+        # An `@` may also name a file or a person, so only a likely typo gets a notice.
+        if not named and nearest(name, rule_names):
+            builder.notice(f"@{name} names no rule. {did_you_mean(name, rule_names)}")
+        for rule in named:
+            if builder.show(rule.path) not in applied_paths:
                 builder.set_status(rule.path, Status.LOADED, f"the message holds @{name}.")
-                yield builder.part("Named in the message", rule.path, _framed(rule.path, rule.file.body))
-
-
-def _framed(path: str, text: str) -> str:
-    return f'<rule path="{path}">\n{text}\n</rule>\n'
+                parts.append(builder.part("Named in the message", rule.path, rule.text))
+    return parts

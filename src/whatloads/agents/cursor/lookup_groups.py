@@ -1,4 +1,4 @@
-"""The steps of the ladder."""
+"""The groups in which the Precedence tab shows the places where Cursor looks."""
 
 from whatloads.engine.agent import Combine, Holds, LookupGroup
 
@@ -38,4 +38,4 @@ AGENT_DEFINITIONS = LookupGroup(
     "The first of a name wins, and only its description reaches the main chat.",
     "a subagent that takes over one kind of task",
 )
-STEPS = (PROJECT, RULES, ON_ATTACHMENT, SKILLS, AGENT_DEFINITIONS)
+ALL = (PROJECT, RULES, ON_ATTACHMENT, SKILLS, AGENT_DEFINITIONS)

@@ -1,0 +1,45 @@
+"""Matches the patterns of a rule or a skill against the attachments."""
+
+from whatloads import paths
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.cost_probe import ScopedFile
+from whatloads.formats.globs import cursor as dialect
+from whatloads.formats.globs import dialects
+from whatloads.formats.globs.engine import check_count
+
+
+def first_match(
+    builder: ContextBuilder,
+    path: str,
+    patterns: tuple[str, ...],
+    base: str,
+    *,
+    line: int | None,
+    text: str | None = None,
+) -> tuple[str, str] | None:
+    """Return the first attachment that matches, and the pattern that it matches.
+
+    `text` is what a match adds to the prompt, if that is known. It saves the budget's search from building the prompt.
+    """
+    if builder.probe:
+        builder.probe.scoped_files.append(ScopedFile(path, dialects.CURSOR, patterns, base, text))
+        if builder.probe.skips_scoped_files:
+            return None
+
+    def matching_pattern(attachment: str) -> str | None:
+        if not paths.is_within(attachment, base):
+            return None
+        check_count(patterns)
+        if pattern := _first_pattern(patterns, paths.relative(attachment, base)):
+            return pattern
+        if pattern := _first_pattern(patterns, paths.name(attachment)):
+            why = f'"{pattern}" in {builder.show(path)} fits only files at the top; "**/{pattern}" would fit this one'
+            builder.explain_no_effect(attachment, why)
+        return None
+
+    return steps.first_match(builder, path, line, matching_pattern)
+
+
+def _first_pattern(patterns: tuple[str, ...], relative_path: str) -> str | None:
+    return next((pattern for pattern in patterns if dialect.matches(pattern, relative_path)), None)
