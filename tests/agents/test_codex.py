@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from sandbox import notices, statuses, with_header
 
-from whatloads.formats import codex_toml
+from whatloads.formats.settings import LARGEST_TOML, toml_1_1
 
 USER = "~/.codex/config.toml"
 PROJECT = ".codex/config.toml"
@@ -118,8 +118,43 @@ def test_settings_that_do_nothing_are_pointed_out(box):
 
 
 def test_a_fault_after_a_long_inline_table_keeps_its_line():
-    assert codex_toml.parse(b"a = {\n b = '{', # c\n}\n") == {"a": {"b": "{"}}
-    assert codex_toml.parse(b"a = {\n b = 1,\n}\n= broken\n").line == 4
+    assert toml_1_1(b"a = {\n b = '{', # c\n}\n") == {"a": {"b": "{"}}
+    assert toml_1_1(b"a = {\n b = 1,\n}\n= broken\n").line == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r'developer_instructions = "\x41"', "A\n"),
+        (r'developer_instructions = "a\eb"', "a\x1bb\n"),
+        ('developer_instructions = "A"\nreviewed = 07:30', "A\n"),
+        ('developer_instructions = "A"\nfeatures = {\n  a = true, # why\n}', "A\n"),
+    ],
+)
+def test_settings_are_toml_1_1(box, text, expected):
+    context = context_of(box, {PROJECT: text}, options=TRUST)
+    assert statuses(context)[PROJECT] == "loaded"
+    assert [part.text for part in context.parts_of(PROJECT)] == [expected]
+
+
+def test_a_role_is_toml_1_1(box):
+    text = 'name = "r"\ndescription = "\\x41"\ndeveloper_instructions = "Do it."'
+    assert [role.description for role in context_of(box, {ROLE: text}, options=TRUST).agent_definitions] == ["A"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#" * (LARGEST_TOML + 1),
+        "a = " + "{\nb = " * 5000,
+        "a = " + "[" * 150 + "]" * 150,
+        "a = {\n" + "b." * 500 + "c = 1}",
+    ],
+    ids=["size", "tables", "arrays", "dotted key"],
+)
+def test_toml_past_our_limits_is_not_blamed_on_codex(box, text):
+    context = context_of(box, {PROJECT: text}, options=TRUST)
+    assert [hit.path for hit in context.limits_hit] == [PROJECT]
 
 
 def test_the_model_decides_the_vendors_text(box):

@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from whatloads.formats.front_matter import DEEPEST_NESTING, TOO_DEEP, OverLimit, ParseError
@@ -56,27 +57,40 @@ def json_with_comments(data: bytes) -> Settings | ParseError:
 
 
 def toml(data: bytes) -> Settings | ParseError:
+    """Parse TOML 1.0."""
     import tomllib
 
+    return _parse_toml(data, tomllib.loads)
+
+
+def toml_1_1(data: bytes) -> Settings | ParseError:
+    """Parse TOML 1.1, which adds the escapes `\\e` and `\\xHH`, and inline tables that span lines."""
+    import tomli
+
+    return _parse_toml(data, tomli.loads)
+
+
+def _parse_toml(data: bytes, loads: Callable[[str], Settings]) -> Settings | ParseError:
     if len(data) > LARGEST_TOML:
         return OverLimit(None, f"it is larger than the {LARGEST_TOML >> 20} MiB of TOML that whatloads reads")
     text = decode(data)
-    if key := _DOTTED_KEY.search(text):  # tomllib's time and memory grow with the square of a key's length
+    if key := _DOTTED_KEY.search(text):  # The parsers' time and memory grow with the square of a key's length.
         return OverLimit(line_at(text, key.start()), TOO_DEEP)
     try:
-        return _shallow(tomllib.loads(text))
+        return _shallow(loads(text))
     except RecursionError:
         return OverLimit(None, TOO_DEEP)
     except ValueError as error:
-        line = re.search(r"\(at line (\d+)", str(error))
-        cause = _unseen_slip(text, int(line[1])) if line else None
-        return ParseError(
-            int(line[1]) if line else None, f"not TOML ({cause or str(error).partition(' (at ')[0].lower()})"
-        )
+        # Before Python 3.14, tomllib gives the line only in its message.
+        message = str(error).partition(" (at ")[0]
+        match = re.search(r"\(at line (\d+)", str(error))
+        line = int(match[1]) if match else None
+        invisible_cause = _invisible_cause(text, line) if line else None
+        return ParseError(line, f"not TOML ({invisible_cause or message.lower()})")
 
 
-def _unseen_slip(text: str, number: int) -> str | None:
-    """What a faulty line holds that an editor does not show."""
+def _invisible_cause(text: str, number: int) -> str | None:
+    """Name the character that breaks a line, if it is one that an editor does not show."""
     line = "".join(text.split("\n")[number - 1 : number])
     if "\r" in line.removesuffix("\r"):
         return "its lines end in a lone CR"

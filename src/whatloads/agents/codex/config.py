@@ -10,8 +10,7 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.files import report_link
-from whatloads.formats import codex_toml
-from whatloads.formats.settings import Settings, dig
+from whatloads.formats.settings import Settings, dig, toml_1_1
 from whatloads.formats.text import as_utf8
 from whatloads.model import Code, Status
 
@@ -169,7 +168,7 @@ class Config:
         """What is faulty is left out, so that the rest can still be shown."""
         builder = self._builder
         report_link(builder, path, Code.IGNORED_SETTING)
-        values = steps.settings_file(builder, path, codex_toml.parse, REFUSAL)
+        values = steps.settings_file(builder, path, toml_1_1, REFUSAL)
         if values is None:
             if builder.disk.kind(path) in (Kind.FILE, Kind.FOLDER):
                 builder.notice(f"{REFUSAL}: this file cannot be read as TOML.", path)

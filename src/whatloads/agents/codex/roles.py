@@ -14,9 +14,8 @@ from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.rivals import report_namesake
-from whatloads.formats import codex_toml
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.settings import Settings, dig
+from whatloads.formats.settings import Settings, dig, toml_1_1
 from whatloads.model import AgentDefinition, Code, Part, Status
 
 _BUILT_IN = ("default", "explorer", "worker")
@@ -124,7 +123,7 @@ def _from_file(
 
 
 def _parse(data: bytes) -> Settings | ParseError:
-    values = codex_toml.parse(data)
+    values = toml_1_1(data)
     if isinstance(values, ParseError):
         return values
     for key in values:

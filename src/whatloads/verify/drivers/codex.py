@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
-from whatloads.formats import codex_toml, front_matter
+from whatloads.formats import front_matter
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.settings import Settings, strict_json
+from whatloads.formats.settings import Settings, strict_json, toml_1_1
 from whatloads.formats.text import decode
 from whatloads.scenario import Machine
 from whatloads.verify.drivers.api import Responses, ToolCall
@@ -75,7 +75,7 @@ class Codex(Driver):
     program = "codex"
     api = Responses()
     settings_filters = {
-        r"\.codex/.+\.toml": settings_file(codex_toml.parse, table(_ALLOWED_SETTINGS | _ROLE_KEYS), as_toml),
+        r"\.codex/.+\.toml": settings_file(toml_1_1, table(_ALLOWED_SETTINGS | _ROLE_KEYS), as_toml),
         r"\.(?:codex|claude|cursor)-plugin/plugin\.json": settings_file(strict_json, table(keep_keys("name"))),
         r"agents/openai\.yaml": settings_file(
             _parse_yaml, table({"policy": table(keep_keys("allow_implicit_invocation", "products"))})
