@@ -199,6 +199,10 @@ class Problem:
     """Why it goes wrong, as a clause that reads on from "because"."""
     related: str | None = None
     """A second file without which there would be no problem, such as the winner or the imported file."""
+    is_vague: bool = False
+    """Whether it only says that the file is lost, so that another agent's more exact problem speaks for it."""
+    working_dir: str | None = None
+    """The other working directory from which it arises, if it does not arise from the one that was asked for."""
 
     @property
     def message(self) -> str:
