@@ -2,17 +2,17 @@
 
 import time
 
-from whatloads.live.answers import Live
 from whatloads.live.snapshot import Snapshot
+from whatloads.live.worker import Worker
 
 
 class Follower:
     def __init__(self, box):
         self.snapshot = Snapshot()
         project, self.scenario = box.ask()
-        self.live = Live(project, lambda snapshot: setattr(self, "snapshot", snapshot))
-        self.live.ask(self.scenario)
-        self.live.start()
+        self.worker = Worker(project, lambda snapshot: setattr(self, "snapshot", snapshot))
+        self.worker.set_scenario(self.scenario)
+        self.worker.start()
         self.until(lambda snapshot: snapshot.tree)
         time.sleep(0.3)  # so that what follows is seen by the watch, not by the check after its start
 

@@ -69,7 +69,7 @@ async def settle(pilot):
         assert time.monotonic() < deadline
         await pilot.pause()
         await app.workers.wait_for_complete()
-        quiet = quiet + 1 if app.main.live.is_idle else 0
+        quiet = quiet + 1 if app.main.worker.is_idle else 0
         await asyncio.sleep(0.005)
 
 

@@ -55,7 +55,7 @@ async def test_the_grid_follows_attachments_and_edits_and_filters_to_disagreemen
         await press(pilot, "f")
         assert "The agents agree on every file." in screen_text(app)
         box.write({"AGENTS.md": "Team"})
-        app.main.live.changed({box.path("AGENTS.md")})
+        app.main.worker.report_changes({box.path("AGENTS.md")})
         await settle(pilot)
         assert [row.key for row in app.main.panes.tabs["compare"].outline.rows] == ["AGENTS.md"]
 

@@ -16,7 +16,7 @@ async def test_enter_goes_to_the_line_and_a_mended_file_loses_its_finding(box):
         assert panes.files.outline.current.key == "api/CLAUDE.md"
         assert "┏ api/CLAUDE.md:61" in screen_text(app)
         box.write({"api/CLAUDE.md": FILLER})
-        app.main.live.changed({box.path("api/CLAUDE.md")})
+        app.main.worker.report_changes({box.path("api/CLAUDE.md")})
         await settle(pilot)
         assert "Nothing is wrong for Claude Code." in screen_text(app)
 

@@ -42,7 +42,7 @@ async def test_coverage_leads_from_a_rule_to_its_files_and_back(app):
         assert shows(app, r"▸ src/ +◆ 2")
         await press(pilot, "1", "slash", *"a.ts", "enter", "c")
         assert shows(app, r"src/api/a\.ts pulls in 1 rule")
-        assert shows(app, rf"src/api/a\.ts +\+{app.main.bench.coverage.rules[0].rule.tokens}")
+        assert shows(app, rf"src/api/a\.ts +\+{app.main.glob_results.coverage.rules[0].rule.tokens}")
 
 
 async def test_the_change_shown_is_that_of_the_whole_edit(app):
@@ -101,11 +101,11 @@ async def test_saving_shows_the_diff_writes_only_the_value_and_can_be_undone(app
         assert saved(box) == TEXT
         await press(pilot, "enter")
         assert saved(box) == TEXT.replace(b"src/api", b"docs")
-        assert app.main.bench.coverage.rules[0].counts == (1,)
+        assert app.main.glob_results.coverage.rules[0].counts == (1,)
         assert app.main.panes.tabs["globs"].outline.current.title == "api.instructions.md"
         await press(pilot, "u")
         assert saved(box) == TEXT
-        assert app.main.bench.coverage.rules[0].counts == (3,)
+        assert app.main.glob_results.coverage.rules[0].counts == (3,)
 
 
 async def test_a_refused_or_failed_save_loses_neither_the_file_nor_the_pattern(app, box, monkeypatch):
@@ -174,7 +174,7 @@ async def test_the_prompt_follows_a_draft_while_other_files_keep_changing(app, b
     def disturbed(workbench, asked, draft):
         try_out(workbench, asked, draft)
         if draft and noise and not asked.scenario.drafts:
-            app.main.live.changed({box.path(f"../{noise.pop()}.log")})
+            app.main.worker.report_changes({box.path(f"../{noise.pop()}.log")})
 
     monkeypatch.setattr(Workbench, "try_out", disturbed)
     async with running(app) as (_, pilot):

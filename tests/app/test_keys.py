@@ -124,7 +124,7 @@ async def test_long_paths_of_one_name_can_be_told_apart_and_a_deleted_file_is_go
         assert re.search(r"Tests/Beta/Application.*Tests/Alpha/Application", screen_text(app), re.DOTALL)
         await press(pilot, "escape", "1", "down", "4")
         Path(box.path("CLAUDE.md")).unlink()
-        app.main.live.changed({box.path("CLAUDE.md")})
+        app.main.worker.report_changes({box.path("CLAUDE.md")})
         await settle(pilot)
         assert reason(app) == "CLAUDE.md is gone."
 
@@ -234,7 +234,7 @@ async def test_cursor_scroll_and_attachments_survive_a_refresh(box):
         in_view = app.main.panes.preview.document.line_in_view()[1]
         assert in_view.startswith("line ")
         box.write({"CLAUDE.md": "longer\n" * 30, "AGENTS.md": "new"})
-        app.main.live.changed({box.path("CLAUDE.md"), box.path("AGENTS.md")})
+        app.main.worker.report_changes({box.path("CLAUDE.md"), box.path("AGENTS.md")})
         await settle(pilot)
         assert "AGENTS.md" in screen_text(app)
         assert app.main.panes.files.outline.current.title == "CLAUDE.local.md"
@@ -296,11 +296,11 @@ async def test_the_manual_names_every_key_that_can_be_changed():
     assert [name for name in names - {"pane-2", "pane-3"} if f"`{name}`" not in manual] == []
 
 
-async def test_an_answer_prepared_while_typing_does_not_outlive_a_change(box):
+async def test_a_file_that_changes_while_a_path_is_typed_is_read_again(box):
     files = {"src/a.ts": "", ".claude/rules/a.md": "---\npaths: src/**\n---\nOld words"}
     async with running(Inspector(*box.write(files).ask(), watch=False)) as (app, pilot):
         await press(pilot, "2", *"a.ts")
         box.write({".claude/rules/a.md": "---\npaths: src/**\n---\nNew words"})
-        app.main.live.changed({box.path(".claude/rules/a.md")})
+        app.main.worker.report_changes({box.path(".claude/rules/a.md")})
         await press(pilot, "enter")
         assert "New words" in context(app).prompt

@@ -49,7 +49,7 @@ async def test_the_header_shows_progress_then_the_outcome_until_a_file_changes(b
         await press(pilot, "r")
         assert "✓ verified 9.9" in screen_text(app)
         box.write({"CLAUDE.md": "Changed"})
-        app.main.live.changed({box.path("CLAUDE.md")})
+        app.main.worker.report_changes({box.path("CLAUDE.md")})
         await settle(pilot)
         assert "✓ verified" not in screen_text(app)
 

@@ -9,21 +9,21 @@ from following import Follower
 from sandbox import statuses
 
 from whatloads.disk import watch
-from whatloads.live import lookout
+from whatloads.live import change_monitor
 
 
 @pytest.fixture(params=["in this process", "in a child", "as a whole tree"])
 def follow(request, box, monkeypatch):
     if watch.WATCHES_WHOLE_TREES and request.param != "as a whole tree":
         pytest.skip("only Linux watches folder by folder")
-    monkeypatch.setattr(lookout, "TIMER_SECONDS", 1000)  # the periodic check would hide a fault of the watch
+    monkeypatch.setattr(change_monitor, "POLL_SECONDS", 1000)  # the periodic check would hide a fault of the watch
     monkeypatch.setattr(watch, "WATCHES_WHOLE_TREES", request.param == "as a whole tree")
     if request.param == "in a child":
         monkeypatch.setattr(watch, "MOST_IN_PROCESS", 0)
     followers = []
     yield lambda: followers.append(Follower(box)) or followers[-1]
     for follower in followers:
-        follower.live.stop()
+        follower.worker.stop()
 
 
 def test_repeated_atomic_saves(box, follow):
@@ -34,7 +34,7 @@ def test_repeated_atomic_saves(box, follow):
         os.replace(box.path("CLAUDE.md.tmp"), box.path("CLAUDE.md"))
         snapshot = follower.sees(text)
     assert snapshot.changes.files == {"CLAUDE.md": 2}
-    assert snapshot.watch_fault == ""
+    assert snapshot.watch_error == ""
 
 
 def test_folders_that_come_go_and_come_again(box, follow):
@@ -78,7 +78,7 @@ def test_a_name_that_is_not_utf8_does_not_end_the_watch(box, follow):
     except (OSError, UnicodeError):
         pytest.skip("this file system takes only UTF-8 names")
     box.write({"CLAUDE.md": "after"})
-    assert follower.sees("after").watch_fault == ""
+    assert follower.sees("after").watch_error == ""
 
 
 def test_a_failed_watch_falls_back_to_a_timer_and_comes_back(box, monkeypatch):
@@ -89,19 +89,19 @@ def test_a_failed_watch_falls_back_to_a_timer_and_comes_back(box, monkeypatch):
 
     limit_is_reached, batches = True, watch._batches
     monkeypatch.setattr(watch, "_batches", refuse)
-    monkeypatch.setattr(lookout, "TIMER_SECONDS", 0.05)
+    monkeypatch.setattr(change_monitor, "POLL_SECONDS", 0.05)
     box.write({"CLAUDE.md": "before", "src/a.ts": ""})
     follower = Follower(box)
-    assert follower.until(lambda snapshot: snapshot.watch_fault).watch_fault == "watch limit reached"
+    assert follower.until(lambda snapshot: snapshot.watch_error).watch_error == "watch limit reached"
     box.write({"CLAUDE.md": "after", "src/b.ts": ""})
     follower.sees("after")
     follower.until(lambda snapshot: "src/b.ts" in snapshot.tree.files)
     limit_is_reached = False
-    follower.until(lambda snapshot: not snapshot.watch_fault)
-    monkeypatch.setattr(lookout, "TIMER_SECONDS", 1000)
+    follower.until(lambda snapshot: not snapshot.watch_error)
+    monkeypatch.setattr(change_monitor, "POLL_SECONDS", 1000)
     box.write({"CLAUDE.md": "watched again"})
     follower.sees("watched again")
-    follower.live.stop()
+    follower.worker.stop()
 
 
 def test_a_fault_on_disk_keeps_the_last_answer_and_heals(box, follow):

@@ -15,8 +15,9 @@ from sandbox import with_header
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
 from whatloads.globs.trial import Draft
-from whatloads.live.answers import Live
-from whatloads.live.snapshot import Snapshot, Wanted
+from whatloads.live.extras import Extras
+from whatloads.live.snapshot import Snapshot
+from whatloads.live.worker import Worker
 
 SEEDS = range(int(os.environ.get("WHATLOADS_SEEDS", "1")))
 ROUNDS = 8
@@ -31,20 +32,20 @@ IGNORED = ["", "src/", "lib/", ".claude/", "*.md", "*\n!*.ts\n!*/", "docs"]
 class Follower:
     def __init__(self, box, agent, watch=False):
         self.project, scenario = box.ask(agent, attach=[furnished.ATTACHED], skills=["two"])
-        self.snapshot, self.bench = Snapshot(), None
-        self.live = Live(
+        self.snapshot, self.glob_results = Snapshot(), None
+        self.worker = Worker(
             self.project,
             lambda new: setattr(self, "snapshot", new),
-            lambda new: setattr(self, "bench", new),
+            lambda new: setattr(self, "glob_results", new),
             watch=watch,
         )
-        self.live.want(Wanted(support=True, coverage=True, audit=True))
-        self.live.ask(scenario)
-        self.live.start()
+        self.worker.set_extras(Extras(support=True, coverage=True, audit=True))
+        self.worker.set_scenario(scenario)
+        self.worker.start()
 
     def settled(self):
         deadline = time.monotonic() + 120
-        while not self.live.is_idle:
+        while not self.worker.is_idle:
             assert time.monotonic() < deadline
             time.sleep(0.002)
         assert "Internal error" not in self.snapshot.error
@@ -59,7 +60,7 @@ class Follower:
         found = {"error": snapshot.error, "files": sorted(snapshot.tree.files)}
         if not snapshot.error:
             found |= {"context": snapshot.context, "audit": snapshot.audit, "support": snapshot.support}
-            found |= {"indexed": self.bench.index.files, "coverage": self.bench.coverage.rules}
+            found |= {"indexed": self.glob_results.index.files, "coverage": self.glob_results.coverage.rules}
         return found
 
 
@@ -69,7 +70,7 @@ def following(box, agent):
     try:
         yield follower.settled()
     finally:
-        follower.live.stop()
+        follower.worker.stop()
 
 
 def remove(path):
@@ -119,7 +120,7 @@ def test_after_random_edits_every_answer_is_a_fresh_scans(box, agent, seed):
         for _ in range(ROUNDS):
             watched = follower.watched()
             changed = [path for _ in range(chance.randint(1, 5)) for path in edit(box, chance)]
-            follower.live.changed({str(path) for path in changed if str(path.parent) in watched})
+            follower.worker.report_changes({str(path) for path in changed if str(path.parent) in watched})
             with following(box, agent) as fresh:
                 expected = fresh.answers()
             for what, answer in follower.answers().items():
@@ -129,9 +130,9 @@ def test_after_random_edits_every_answer_is_a_fresh_scans(box, agent, seed):
 def test_an_ignore_line_that_hides_no_file_reaches_the_coverage(box):
     box.write({".claude/rules/r.md": with_header(paths="dist/**"), ".gitignore": "*.log"})
     with following(box, "claude-code") as follower:
-        assert follower.bench.coverage.rules[0].flag == "dead"
-        follower.live.changed({box.write({".gitignore": "dist/"}).path(".gitignore")})
-        assert follower.settled().bench.coverage.rules[0].flag == "git-ignored"
+        assert follower.glob_results.coverage.rules[0].flag == "dead"
+        follower.worker.report_changes({box.write({".gitignore": "dist/"}).path(".gitignore")})
+        assert follower.settled().glob_results.coverage.rules[0].flag == "git-ignored"
 
 
 def test_an_open_edit_learns_of_new_settings(box):
@@ -139,13 +140,13 @@ def test_an_open_edit_learns_of_new_settings(box):
     box.write({rule: (text := with_header(paths='["src/**"]')), settings: "{}"})
 
     def readers():
-        return {reading.rule.agent for reading in follower.settled().bench.trial.by_agent}
+        return {reading.rule.agent for reading in follower.settled().glob_results.trial.by_agent}
 
     with following(box, "claude-code") as follower:
-        follower.live.try_draft(Draft(rule, text.encode(), "lib/**"))
+        follower.worker.set_draft(Draft(rule, text.encode(), "lib/**"))
         assert "copilot-vscode" in readers()
         box.write({settings: '{"chat.instructionsFilesLocations": {".claude/rules": false}}'})
-        follower.live.changed({box.path(settings)})
+        follower.worker.report_changes({box.path(settings)})
         assert "copilot-vscode" not in readers()
 
 
@@ -182,4 +183,4 @@ def test_a_branch_switch_and_a_deleted_start_under_the_real_watcher(box):
             shutil.rmtree(box.repo)
             becomes(lambda now: "is gone" in now.error)
     finally:
-        follower.live.stop()
+        follower.worker.stop()

@@ -10,7 +10,7 @@ FILES = {"CLAUDE.md": "Top", "src/a.ts": "", ".whatloads.toml": 'agents = ["clau
 
 async def write_config(pilot, box, text):
     box.write({".whatloads.toml": text})
-    pilot.app.main.live.changed({box.path(".whatloads.toml")})
+    pilot.app.main.worker.report_changes({box.path(".whatloads.toml")})
     await settle(pilot)
 
 
@@ -34,17 +34,17 @@ async def test_every_tab_shows_the_message_and_recovers(box, tab, opened):
         if tab == "compare":
             assert app.main.snapshot.comparison.agents == ("claude-code", "codex")
         if tab == "findings":
-            assert app.main.snapshot.audited is context(app)
+            assert app.main.snapshot.audited_context is context(app)
 
 
 async def test_a_question_that_meets_the_broken_file_first_is_answered_after_the_fix(box):
     async with running(on(box, FILES)) as (app, pilot):
         box.write({".whatloads.toml": "agents = ["})
-        with app.main.live._inbox.posting():  # so that both arrive as one piece of work
-            app.main.live.changed({box.path(".whatloads.toml")})
+        with app.main.worker._inbox.posting():  # so that both arrive as one piece of work
+            app.main.worker.report_changes({box.path(".whatloads.toml")})
             app.main.scenario = box.ask(attach=["src/a.ts"])[1]
         await settle(pilot)
-        assert app.main.snapshot.standing_error.startswith(".whatloads.toml")
+        assert app.main.snapshot.blocking_error.startswith(".whatloads.toml")
         await write_config(pilot, box, "")
         assert [attachment.path for attachment in context(app).attachments] == ["src/a.ts"]
 
@@ -56,5 +56,5 @@ async def test_an_open_pattern_outlasts_it(box):
         await press(pilot, *"/**")
         assert app.main.snapshot.error.startswith(".whatloads.toml")
         await write_config(pilot, box, "")
-        trial = app.main.bench.trial
+        trial = app.main.glob_results.trial
         assert (trial.draft.typed, trial.error, len(trial.selected)) == ("src/**", "", 1)

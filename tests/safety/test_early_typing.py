@@ -52,6 +52,6 @@ async def test_enter_waits_for_the_list(box, keys):
 async def test_suggestions_follow_a_file_that_appears(box):
     async with typed_early(box, *"basket.ts") as (app, pilot):
         box.write({"src/api/basket.ts": ""})
-        app.main.live.changed({box.path("src/api/basket.ts")})
+        app.main.worker.report_changes({box.path("src/api/basket.ts")})
         await press(pilot, "enter")
         assert attached(app) == ["src/api/basket.ts"]

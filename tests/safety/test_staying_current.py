@@ -10,7 +10,7 @@ from following import Follower
 
 from whatloads.disk import watch
 from whatloads.disk.checkout import Checkout
-from whatloads.live import lookout
+from whatloads.live import change_monitor
 
 
 @pytest.fixture
@@ -23,8 +23,8 @@ def follow(box, monkeypatch):
         stop.wait()
 
     def follow(by="both"):
-        monkeypatch.setattr(lookout, "TIMER_SECONDS", 1000 if by == "watch" else 0.05)
-        monkeypatch.setattr(lookout, "_COARSEST_CLOCK", 0.02)
+        monkeypatch.setattr(change_monitor, "POLL_SECONDS", 1000 if by == "watch" else 0.05)
+        monkeypatch.setattr(change_monitor, "_COARSEST_CLOCK", 0.02)
         if by == "check":
             monkeypatch.setattr(watch, "_batches", report_nothing)
         followers.append(Follower(box))
@@ -32,7 +32,7 @@ def follow(box, monkeypatch):
 
     yield follow
     for follower in followers:
-        follower.live.stop()
+        follower.worker.stop()
 
 
 def append(path, text):
@@ -95,7 +95,7 @@ def test_the_watch_outlasts_branch_switches(clone, box, follow, monkeypatch, mos
     follower = follow("watch")
     for branch in ("main", "big") * 8:
         clone.git("checkout", branch)
-        assert follower.snapshot.watch_fault == ""
+        assert follower.snapshot.watch_error == ""
     follower.until(lambda snapshot: snapshot.tree.file_count == 401)
     time.sleep(1)  # so that what follows is seen by the watch, not by the check after its start
     box.write({"m/d399/b.ts": ""})
@@ -113,7 +113,7 @@ def test_folders_that_vanish_at_every_start_are_no_failure(box, follow, monkeypa
     monkeypatch.setattr(watchfiles, "watch", watch_or_raise)
     follower = follow("watch")
     box.write({"CLAUDE.md": "after"})
-    assert follower.sees("after").watch_fault == ""
+    assert follower.sees("after").watch_error == ""
 
 
 def test_watchfiles_polls_when_the_user_asks(box, follow, monkeypatch):

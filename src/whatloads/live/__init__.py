@@ -1,1 +1,1 @@
-"""Keeps the answer current on a thread of its own."""
+"""Keeps the app's results up to date, on a worker thread that also watches the disk."""

@@ -1,6 +1,10 @@
-"""The work beyond the answer itself. Each piece calls `pause` often, which raises when a question is waiting."""
+"""The extras are results that only some tabs show, and that can each cost more than the context itself.
+
+Each function calls its `checkpoint` often. That raises an exception when more urgent work is waiting.
+"""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from whatloads.agents.registry import AGENTS
 from whatloads.analysis import compare, several, support
@@ -13,47 +17,62 @@ from whatloads.model import Context
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 
-Pause = Callable[[], None]
+Checkpoint = Callable[[], None]
 
 
-def comparisons(
-    project: Project, scenario: Scenario, before: Comparison, pause: Pause, *, all_agents: bool
+@dataclass(frozen=True)
+class Extras:
+    """Says which extras are on the screen. The worker keeps only those up to date."""
+
+    support: bool = False
+    coverage: bool = False
+    comparison: bool = False
+    all_agents: bool = False
+    """Whether the comparison includes the agents that have no files in the repository."""
+    audit: bool = False
+
+
+def compare_agents(
+    project: Project, scenario: Scenario, previous: Comparison, checkpoint: Checkpoint, *, all_agents: bool
 ) -> Iterator[Comparison]:
-    agents = tuple(AGENTS) if all_agents else _in_use(project, scenario)
-    # Earlier columns stand in until their turn, so that the grid does not flicker.
-    columns = {agent: column for agent, column in before.columns.items() if agent in agents}
-    faults = {}
+    """Yield the comparison each time that it gains a column, and when it is complete."""
+    agents = tuple(AGENTS) if all_agents else _agents_in_use(project, scenario)
+    # The previous columns stay until they are replaced, so that the grid does not flicker.
+    columns = {agent: column for agent, column in previous.columns.items() if agent in agents}
+    errors = {}
     for agent in agents:
-        pause()
+        checkpoint()
         is_new = agent not in columns
         try:
             columns[agent] = compare.column(project, scenario, agent)
             columns[agent].context.counted()
         except UsageError as error:
-            faults[agent] = str(error)
+            errors[agent] = str(error)
             columns.pop(agent, None)
         if is_new or agent == agents[-1]:
-            comparison = Comparison(agents, dict(columns), dict(faults))
-            _ = comparison.unread
+            comparison = Comparison(agents, dict(columns), dict(errors))
+            _ = comparison.unread  # It is cached now, so that the screen does not have to compute it.
             yield comparison
 
 
-def support_files(project: Project, context: Context, pause: Pause) -> dict[str, tuple[SupportFile, ...]]:
+def find_support_files(
+    project: Project, context: Context, checkpoint: Checkpoint
+) -> dict[str, tuple[SupportFile, ...]]:
     disk = project.disk(context.scenario)
-    found = {}
+    files_by_skill = {}
     for skill in context.skills:
-        pause()
-        count_tokens(skill.body)
-        found[skill.path] = support.support_files(disk, context, skill)
-    return found
+        checkpoint()
+        count_tokens(skill.body)  # The count is cached, and the Skills tab shows it.
+        files_by_skill[skill.path] = support.support_files(disk, context, skill)
+    return files_by_skill
 
 
-def findings(project: Project, scenario: Scenario, pause: Pause) -> Audit:
+def run_audit(project: Project, scenario: Scenario, checkpoint: Checkpoint) -> Audit:
     from whatloads.findings.audit import audit
 
-    return audit(project, scenario, _in_use(project, scenario), costs=True, progress=lambda _: pause())
+    return audit(project, scenario, _agents_in_use(project, scenario), costs=True, progress=lambda _: checkpoint())
 
 
-def _in_use(project: Project, scenario: Scenario) -> tuple[str, ...]:
+def _agents_in_use(project: Project, scenario: Scenario) -> tuple[str, ...]:
     in_use = (*several.covered(project).agents, scenario.agent)
     return tuple(agent for agent in AGENTS if agent in in_use)

@@ -1,4 +1,4 @@
-"""What other threads leave for the one that owns the project. A burst of requests merges into one piece of work."""
+"""Other threads leave their requests for the worker in an inbox, where a burst of them merges into one."""
 
 import threading
 from collections.abc import Iterator
@@ -10,59 +10,70 @@ from whatloads.scenario import Scenario
 
 @dataclass
 class Work:
+    """Everything that has been requested since the worker last looked."""
+
     scenario: Scenario | None = None
-    changed: set[str] = field(default_factory=set)
-    unseen: set[str] = field(default_factory=set)
-    """Folders in which changes may have gone unreported."""
-    watch_fault: str | None = None
-    """Why watching has failed. It is empty if watching works again, and None if there is no news."""
-    extras: bool = False
-    """Whether an extra may be wanted and out of date."""
-    redrafted: bool = False
+    changed_paths: set[str] = field(default_factory=set)
+    needs_poll: bool = False
+    """Whether changes may have gone unreported, as they do before a watch has started."""
+    watch_error: str | None = None
+    """This says why watching has failed. It is empty if watching works again, and None if there is no news."""
+    needs_extras: bool = False
+    has_new_draft: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return self == Work()
 
 
 class Inbox:
+    """Holds the pending `Work`. Any thread may post to it, and only the worker takes from it."""
+
     def __init__(self) -> None:
         self.is_closed = False
-        self._signal = threading.Condition()
-        self._work = Work()
-        self._is_busy = False
-        self._yielded_to_a_change = False
+        self._condition = threading.Condition()
+        self._pending = Work()
+        self._is_worker_busy = False
+        self._was_interrupted_by_disk = False
 
     @property
     def is_idle(self) -> bool:
-        with self._signal:
-            return not self._is_busy and self._work == Work()
+        with self._condition:
+            return not self._is_worker_busy and self._pending.is_empty
 
     @contextmanager
     def posting(self) -> Iterator[Work]:
-        with self._signal:
-            yield self._work
-            self._signal.notify()
+        """Lock the pending work so that the caller can add to it, and wake the worker afterwards."""
+        with self._condition:
+            yield self._pending
+            self._condition.notify()
 
     def close(self) -> None:
         with self.posting():
             self.is_closed = True
 
     def take(self, timeout: float | None) -> Work:
-        """It is empty if the time ran out, or the inbox was closed."""
-        with self._signal:
-            self._is_busy = False
-            self._signal.wait_for(lambda: self.is_closed or self._work != Work(), timeout)
-            work, self._work, self._is_busy = self._work, Work(), True
-        self._yielded_to_a_change = work.extras and bool(work.changed)
+        """Wait for work and return it. It is empty if the time ran out or the inbox was closed."""
+        with self._condition:
+            self._is_worker_busy = False
+            self._condition.wait_for(lambda: self.is_closed or not self._pending.is_empty, timeout)
+            work = self._pending
+            self._pending = Work()
+            self._is_worker_busy = True
+        self._was_interrupted_by_disk = work.needs_extras and bool(work.changed_paths)
         return work
 
-    def wait_for_a_key(self, timeout: float) -> None:
-        with self._signal:
-            self._signal.wait_for(lambda: self._work.redrafted, timeout)
+    def wait_for_new_draft(self, timeout: float) -> None:
+        with self._condition:
+            self._condition.wait_for(lambda: self._pending.has_new_draft, timeout)
 
-    def gives_way(self) -> bool:
-        """A question goes before the extras, which then start again; what they had read is remembered."""
-        work = self._work
-        # A change on disk goes first only once in a row, or a busy folder would hold the extras up for ever.
-        is_changed = work.changed and not self._yielded_to_a_change
-        if is_waiting := bool(work.scenario or is_changed or work.redrafted or self.is_closed):
-            with self.posting() as next_work:
-                next_work.extras = True
-        return is_waiting
+    def should_interrupt(self) -> bool:
+        """Return whether more urgent work than the extras is waiting. If so, queue the extras again behind it."""
+        pending = self._pending
+        # A change on disk interrupts only once in a row, or a busy folder would hold up the extras for ever.
+        has_urgent_change = bool(pending.changed_paths) and not self._was_interrupted_by_disk
+        if not (pending.scenario or has_urgent_change or pending.has_new_draft or self.is_closed):
+            return False
+        with self.posting() as work:
+            work.needs_extras = True
+        return True

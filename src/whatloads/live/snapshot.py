@@ -1,9 +1,8 @@
-"""What the thread publishes, and what it can be asked to include."""
+"""A snapshot holds everything that the worker has computed so far. The screen draws only from snapshots."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 from whatloads.analysis.changes import Changes
 from whatloads.analysis.compare import Comparison
@@ -15,48 +14,39 @@ from whatloads.model import Context, Part
 from whatloads.scenario import Scenario
 
 
-class Wanted(NamedTuple):
-    """The extras. Each can cost more than the answer itself, so it is kept current only while it is on show."""
-
-    support: bool = False
-    coverage: bool = False
-    comparison: bool = False
-    all_agents: bool = False
-    """Whether the comparison is of all agents, or of those in use."""
-    audit: bool = False
-
-
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     context: Context | None = None
     tree: Tree | None = None
-    """None until the repository has been scanned; until then, files that the agent never reaches have no verdict."""
+    """This is None until the repository is scanned. Until then, files that the agent never reaches have no status."""
     changes: Changes = field(default_factory=Changes)
-    """The latest change. It stands until there is another."""
-    by_message: tuple[Part, ...] = ()
-    """The user's own parts that would not be there without the message."""
-    support: Mapping[str, tuple[SupportFile, ...]] = field(default_factory=dict)
-    """By the skill's path."""
-    comparison: Comparison = field(default_factory=Comparison)
-    """It fills in agent by agent."""
-    audit: Audit | None = None
-    audited: Context | None = None
-    """The answer that was current when the audit was made."""
-    audit_fault: str = ""
-    error: str = ""
-    """Why `context` is not the answer to the question at hand, but an earlier one."""
-    refused: Scenario | None = None
-    """The new question that caused the error, if it was not a change on disk."""
-    watch_fault: str = ""
+    """The latest changes to the prompt are kept until it changes again."""
     changed_at: float | None = None
-    """When a change on disk last altered the answer."""
+    """This is the time at which a change on disk last altered the prompt."""
+    message_parts: tuple[Part, ...] = ()
+    """These parts of the user's files are in the prompt only because of the message."""
+
+    support: Mapping[str, tuple[SupportFile, ...]] = field(default_factory=dict)
+    """This maps each skill's path to its support files."""
+    comparison: Comparison = field(default_factory=Comparison)
+    """The comparison fills in agent by agent."""
+    audit: Audit | None = None
+    audited_context: Context | None = None
+    """This context was current when the audit ran."""
+    audit_error: str = ""
+
+    error: str = ""
+    """If this is set, `context` is out of date, and this says why no new one could be built."""
+    rejected_scenario: Scenario | None = None
+    """This is the new scenario that caused `error`. It is None if the cause lies on disk."""
+    watch_error: str = ""
 
     @property
-    def standing_error(self) -> str:
-        """The error that keeps every answer out of date until it is fixed, such as a broken configuration file."""
-        return self.error if self.refused is None else ""
+    def blocking_error(self) -> str:
+        """The error that keeps every result out of date until it is fixed, such as a broken configuration file."""
+        return self.error if self.rejected_scenario is None else ""
 
     @cached_property
     def ladder(self) -> Ladder:
-        """Each move of the cursor on it needs it again."""
+        """The context's lookups in order of precedence. They are cached because each move of the cursor needs them."""
         return ladder_of(self.context) if self.context else Ladder({}, ())

@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from whatloads.disk.store import Store
-from whatloads.live.snapshot import Wanted
+from whatloads.live.extras import Extras
 from whatloads.tui.panes.attached import Attached
 from whatloads.tui.panes.files import Files
 from whatloads.tui.panes.layers import Layers
@@ -42,8 +42,8 @@ class Arrangement:
         return (*self.side, *self.tabs.values(), self.preview)
 
     @property
-    def wanted(self) -> Wanted:
-        return self.files.wants(self.tab.wants(Wanted()))
+    def wanted(self) -> Extras:
+        return self.files.wants(self.tab.wants(Extras()))
 
     @property
     def unsaved_draft(self) -> "Draft | None":

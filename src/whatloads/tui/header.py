@@ -88,8 +88,8 @@ class Header(Widget):
         self.watch_snapshot(self.snapshot)
 
     def watch_snapshot(self, snapshot: Snapshot) -> None:
-        self._error.display = bool(snapshot.standing_error)
-        if snapshot.standing_error:
+        self._error.display = bool(snapshot.blocking_error)
+        if snapshot.blocking_error:
             self._error.show(Content(visible_line(snapshot.error) + " What you see may be out of date."))
         if context := snapshot.context:
             self._show_status(snapshot, context)
@@ -134,7 +134,7 @@ class Header(Widget):
     def _how_live(self, snapshot: Snapshot, detail: int) -> Content:
         if not self._watching:
             return Content("")
-        if snapshot.watch_fault:
+        if snapshot.watch_error:
             return Content.styled("◌ timer", "$text-warning")
         when = time.strftime(" %H:%M:%S", time.localtime(snapshot.changed_at)) if snapshot.changed_at else ""
         return Content.assemble(("●", "$text-success"), (" live" * (detail > 0) + when * (detail > 3), "$text-muted"))

@@ -16,9 +16,9 @@ from textual.widgets import Static
 
 from whatloads.analysis import what_if
 from whatloads.analysis.changes import Changes
-from whatloads.live.answers import Live
-from whatloads.live.lookout import TIMER_SECONDS
+from whatloads.live.change_monitor import POLL_SECONDS
 from whatloads.live.snapshot import Snapshot
+from whatloads.live.worker import Worker
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.tui import edits
@@ -51,8 +51,8 @@ class _Published(Message):
 
 
 @dataclass
-class _Benched(Message):
-    bench: "GlobResults"
+class _GlobResultsPublished(Message):
+    glob_results: "GlobResults"
 
 
 class MainScreen(Screen[None]):
@@ -62,7 +62,7 @@ class MainScreen(Screen[None]):
     scenario: var[Scenario] = var(Scenario("/"), init=False)
     snapshot: var[Snapshot] = var(Snapshot(), init=False)
     selection: var[Selection] = var(Selection(), init=False)
-    bench: "var[GlobResults | None]" = var(None, init=False)
+    glob_results: "var[GlobResults | None]" = var(None, init=False)
     """Apart from the snapshot, so that a key in a pattern redraws only what it changes."""
     picked: var[str | None] = var(None, init=False)
     """The ordinary file last chosen in the tree."""
@@ -78,7 +78,7 @@ class MainScreen(Screen[None]):
     ) -> None:
         super().__init__()
         self.set_reactive(MainScreen.scenario, scenario)
-        self.live = Live(project, self._receive, self._receive_bench, watch=watch)
+        self.worker = Worker(project, self._receive, self._receive_glob_results, watch=watch)
         self._stop_requested = stop_requested or threading.Event()
         self.header = Header(watching=watch)
         self.panes = Arrangement(project.source)
@@ -103,11 +103,11 @@ class MainScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.panes.active.take_focus()
-        self.live.ask(self.scenario)
-        self.call_after_refresh(self.live.start)  # after the first frame: loading the vocabulary would hold it up
+        self.worker.set_scenario(self.scenario)
+        self.call_after_refresh(self.worker.start)  # after the first frame: loading the vocabulary would hold it up
 
     def on_unmount(self) -> None:
-        self.live.stop()
+        self.worker.stop()
         self._verifier.close()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -115,7 +115,7 @@ class MainScreen(Screen[None]):
         self.arrange_for(self.panes.active)
 
     def watch_scenario(self, scenario: Scenario) -> None:
-        self.live.ask(scenario)
+        self.worker.set_scenario(scenario)
 
     def change(self, edit: Edit) -> None:
         before, self.scenario = self.scenario, edit(self.scenario)
@@ -147,7 +147,7 @@ class MainScreen(Screen[None]):
         await self.action_go("preview")
 
     def on_wants_changed(self) -> None:
-        self.live.want(self.panes.wanted)
+        self.worker.set_extras(self.panes.wanted)
 
     def on_save_handout(self) -> None:
         self._handoff.save_handout()
@@ -159,20 +159,20 @@ class MainScreen(Screen[None]):
         self.picked = message.path
 
     def on_pattern_editor_drafted(self, message: "PatternEditor.Drafted") -> None:
-        self.live.try_draft(message.draft)
+        self.worker.set_draft(message.draft)
         if message.draft is None:
             self.picked = None  # it would explain itself in the next, unrelated edit
 
     def on_globs_written(self, message: "Globs.Written") -> None:
-        self.live.changed(message.changed)
+        self.worker.report_changes(message.changed)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         pane = next((node for node in event.widget.ancestors if isinstance(node, Pane)), None)
         if pane and event.widget.has_focus:
             self.arrange_for(pane)
 
-    def on__benched(self, message: _Benched) -> None:
-        self.bench = message.bench
+    def on__glob_results_published(self, message: _GlobResultsPublished) -> None:
+        self.glob_results = message.glob_results
 
     def on__published(self, message: _Published) -> None:
         before, snapshot = self.snapshot, message.snapshot
@@ -181,15 +181,15 @@ class MainScreen(Screen[None]):
             self.header.chosen_because = context.chosen_because
             pinned = replace(self.scenario, agent=context.agent, settings=context.scenario.settings, persona=None)
             self.set_reactive(MainScreen.scenario, pinned)
-        if context and snapshot.refused == self.scenario:
+        if context and snapshot.rejected_scenario == self.scenario:
             self.notify(snapshot.error, severity="error")
             # An option that another agent kept may have gone stale since, and must not bar the way back to it.
             retry = edits.drop_options(self.scenario)
             is_stale = retry.agent != context.agent and retry != self.scenario
             self.scenario = retry if is_stale else context.scenario
-        if snapshot.watch_fault and not before.watch_fault:
-            instead = f"Files are checked every {TIMER_SECONDS:g} seconds instead; r reads them now."
-            self.notify(f"{snapshot.watch_fault}. {instead}", title="Watching failed", severity="warning", timeout=15)
+        if snapshot.watch_error and not before.watch_error:
+            instead = f"Files are checked every {POLL_SECONDS:g} seconds instead; r reads them now."
+            self.notify(f"{snapshot.watch_error}. {instead}", title="Watching failed", severity="warning", timeout=15)
         self._verifier.follow(context)
         self.snapshot = replace(snapshot, changes=Changes()) if snapshot.changes is self._dismissed else snapshot
         if self._selection_due and context is not before.context:
@@ -248,7 +248,7 @@ class MainScreen(Screen[None]):
         self.panes.preview.toggle_only_selection()
 
     def action_reread(self) -> None:
-        self.live.reread()
+        self.worker.reread()
         self.notify("Reading everything again.", timeout=1.5)
 
     def action_help(self) -> None:
@@ -267,14 +267,14 @@ class MainScreen(Screen[None]):
 
     def action_edit(self) -> None:
         if edited := self._handoff.edit(self._stop_requested):
-            self.live.changed({edited})
+            self.worker.report_changes({edited})
 
     def _receive(self, snapshot: Snapshot) -> None:
         """On the model's thread."""
         self.post_message(_Published(snapshot))
 
-    def _receive_bench(self, bench: "GlobResults") -> None:
-        self.post_message(_Benched(bench))
+    def _receive_glob_results(self, glob_results: "GlobResults") -> None:
+        self.post_message(_GlobResultsPublished(glob_results))
 
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width < _NARROWEST_WITH_ALL_PANES, "-narrow")
@@ -284,7 +284,7 @@ class MainScreen(Screen[None]):
         narrow = self.has_class("-narrow")
         self.panes.activate(pane)
         self.header.choose(self.panes.current_tab(narrow=narrow))
-        self.live.want(self.panes.wanted)
+        self.worker.set_extras(self.panes.wanted)
         classes = {name for name in self.classes if not name.startswith(CLASS_PREFIXES)}
         classes |= self.panes.screen_classes(narrow=narrow)
         if classes != self.classes:

@@ -77,7 +77,7 @@ class Attached(Pane):
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         known = {(item.key, item.title) for item in self._items}
-        self._items = list(chat_rows.items(snapshot.context, snapshot.by_message)) if snapshot.context else []
+        self._items = list(chat_rows.items(snapshot.context, snapshot.message_parts)) if snapshot.context else []
         self.outline.rebuild()
         for item in self._items:
             if (item.key, item.title) not in known and (first := self.outline.index_of(item.key)) is not None:

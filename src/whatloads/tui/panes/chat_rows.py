@@ -25,14 +25,14 @@ class Item(NamedTuple):
     remark: str = ""
 
 
-def items(context: Context, by_message: Sequence[Part]) -> Iterator[Item]:
+def items(context: Context, message_parts: Sequence[Part]) -> Iterator[Item]:
     scenario = context.scenario
     for path, exists, idle in ((found.path, found.exists, found.idle) for found in context.attachments):
         remark = "A new file. " * (not exists) + f"Pulls in nothing: {idle}." * bool(idle)
         removal = edits.toggle_attachment(context.naming.locate(path))
         yield Item(path, path, "+", Selection("attachment", path), removal, context.brought_by(path), remark)
     if scenario.message:
-        yield Item(("message",), scenario.message, "›", Selection("attachment"), edits.say(""), by_message)
+        yield Item(("message",), scenario.message, "›", Selection("attachment"), edits.say(""), message_parts)
     for name in scenario.skills:
         skill = next((skill for skill in context.skills if skill.name == name and skill.active), None)
         selection = Selection("file", skill.path) if skill else Selection("text", detail="This skill cannot be used.")

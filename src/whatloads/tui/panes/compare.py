@@ -1,6 +1,7 @@
 """Pane 3 of the Compare tab: files down, agents across."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -12,7 +13,8 @@ from textual.widgets import Static
 
 from whatloads.analysis import compare
 from whatloads.disk.store import Store
-from whatloads.live.snapshot import Snapshot, Wanted
+from whatloads.live.extras import Extras
+from whatloads.live.snapshot import Snapshot
 from whatloads.presentation import grid
 from whatloads.presentation.signs import GLYPHS
 from whatloads.tui import edits
@@ -53,8 +55,8 @@ class Compare(ListPane):
     def compose(self) -> ComposeResult:
         yield from (self._head, self.outline, self._foot, self.entry)
 
-    def wants(self, wanted: Wanted) -> Wanted:
-        return wanted._replace(comparison=True, all_agents=self._all_agents)
+    def wants(self, wanted: Extras) -> Extras:
+        return replace(wanted, comparison=True, all_agents=self._all_agents)
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         if snapshot.comparison.agents or snapshot.error != before.error:

@@ -14,15 +14,15 @@ if TYPE_CHECKING:
 class FileMarks:
     """Asked as a row is drawn, so that a key in the pattern does not make the rows anew."""
 
-    bench: "GlobResults | None" = None
+    glob_results: "GlobResults | None" = None
     lit_rule: str | None = None
     shows_cost: bool = False
 
     def cells(self, selection: Selection) -> list[tuple[str, str]]:
-        if not (self.bench and selection.path):
+        if not (self.glob_results and selection.path):
             return []
-        index, coverage, path = self.bench.index, self.bench.coverage, selection.path
-        now, before = self._matches(self.bench)
+        index, coverage, path = self.glob_results.index, self.glob_results.coverage, selection.path
+        now, before = self._matches(self.glob_results)
         if selection.kind == "folder":
             inside = index.under("" if path == "." else path) if now or before else FileSet()
             counts = (
@@ -37,11 +37,11 @@ class FileMarks:
             cells.append(signs.get((index.contains(now, path), index.contains(before, path)), ("  ", "")))
         return cells
 
-    def _matches(self, bench: "GlobResults") -> tuple[FileSet, FileSet]:
+    def _matches(self, glob_results: "GlobResults") -> tuple[FileSet, FileSet]:
         """Now, and as saved."""
-        if trial := bench.trial:
+        if trial := glob_results.trial:
             now = trial.selected or FileSet()
             return now, now if trial.draft.saved is None or trial.selected is None else trial.before
-        rules = bench.coverage.rules if bench.coverage and self.lit_rule else ()
+        rules = glob_results.coverage.rules if glob_results.coverage and self.lit_rule else ()
         selected = next((covered.selected for covered in rules if covered.rule.path == self.lit_rule), FileSet())
         return selected, selected

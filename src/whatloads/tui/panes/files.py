@@ -1,7 +1,7 @@
 """Pane 1: the repository's files, each with its status."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -14,7 +14,8 @@ from whatloads.analysis import fuzzy
 from whatloads.disk.cache import CachedStore
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
-from whatloads.live.snapshot import Snapshot, Wanted
+from whatloads.live.extras import Extras
+from whatloads.live.snapshot import Snapshot
 from whatloads.tui import edits
 from whatloads.tui.latest import Latest
 from whatloads.tui.messages import Change, Select, WantsChanged
@@ -43,9 +44,9 @@ class Files(ListPane):
         ),
     ]
 
-    FOLLOWS = ("snapshot", "bench")
+    FOLLOWS = ("snapshot", "glob_results")
 
-    bench: "var[GlobResults | None]" = var(None)
+    glob_results: "var[GlobResults | None]" = var(None)
 
     @dataclass
     class Picked(Message):
@@ -61,11 +62,11 @@ class Files(ListPane):
         self._latest = Latest(self)
         self.marks = FileMarks()
 
-    def wants(self, wanted: Wanted) -> Wanted:
-        return wanted._replace(coverage=True) if self.marks.shows_cost else wanted
+    def wants(self, wanted: Extras) -> Extras:
+        return replace(wanted, coverage=True) if self.marks.shows_cost else wanted
 
-    def watch_bench(self, bench: "GlobResults | None") -> None:
-        self.marks.bench = bench
+    def watch_glob_results(self, glob_results: "GlobResults | None") -> None:
+        self.marks.glob_results = glob_results
         self.outline.refresh()
 
     def light(self, rule: str | None) -> None:

@@ -1,6 +1,7 @@
 """Pane 3 of the Findings tab: what is wrong, by kind, and what each start folder costs."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -9,7 +10,7 @@ from whatloads.agents.registry import NAMES
 from whatloads.findings.codes import ABOUT
 from whatloads.findings.finding import Audit, Cost, Finding, Severity
 from whatloads.findings.grouping import by_kind
-from whatloads.live.snapshot import Wanted
+from whatloads.live.extras import Extras
 from whatloads.presentation.signs import SEVERITY_GLYPHS, about
 from whatloads.tui.messages import Reveal
 from whatloads.tui.panes.chat_rows import sentence_rows
@@ -31,8 +32,8 @@ class Findings(ListPane):
         FOLD,
     ]
 
-    def wants(self, wanted: Wanted) -> Wanted:
-        return wanted._replace(audit=True)
+    def wants(self, wanted: Extras) -> Extras:
+        return replace(wanted, audit=True)
 
     def redraw(self) -> None:
         super().redraw()
@@ -49,7 +50,7 @@ class Findings(ListPane):
 
     def status(self) -> str:
         audit = self.snapshot.audit
-        if self.snapshot.audited is not self.snapshot.context:
+        if self.snapshot.audited_context is not self.snapshot.context:
             return "checking…"
         if audit is None:
             return ""
@@ -59,7 +60,7 @@ class Findings(ListPane):
     def rows(self) -> Iterator[Row]:
         audit, width = self.snapshot.audit, self.content_size.width or 60
         if audit is None:
-            yield from sentence_rows(self.snapshot.audit_fault, 0, width)
+            yield from sentence_rows(self.snapshot.audit_error, 0, width)
             return
         wanted = self.typed.lower()
         found = [f for f in audit.findings if wanted in f"{f.severity} {f.code} {f.path} {f.message}".lower()]

@@ -1,7 +1,7 @@
 """Pane 3 of the Globs tab: what the scoped rules cover, or what the pattern being edited would."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,7 +14,8 @@ from whatloads.disk.store import Store
 from whatloads.globs.rules import Rule
 from whatloads.globs.trial import Draft, as_typed, written_patterns
 from whatloads.globs.workbench import GlobResults
-from whatloads.live.snapshot import Snapshot, Wanted
+from whatloads.live.extras import Extras
+from whatloads.live.snapshot import Snapshot
 from whatloads.tui import edits
 from whatloads.tui.messages import Change, Light, Select
 from whatloads.tui.panes.chat_rows import sentence_rows
@@ -40,9 +41,9 @@ class Globs(ListPane):
         FOLD,
     ]
 
-    FOLLOWS = ("snapshot", "bench", "picked")
+    FOLLOWS = ("snapshot", "glob_results", "picked")
 
-    bench: var[GlobResults | None] = var(None)
+    glob_results: var[GlobResults | None] = var(None)
     picked: var[str | None] = var(None)
     """The file last chosen in the tree."""
 
@@ -59,8 +60,8 @@ class Globs(ListPane):
     def compose(self) -> ComposeResult:
         yield from (self.editor, self.outline, self.entry)
 
-    def wants(self, wanted: Wanted) -> Wanted:
-        return wanted._replace(coverage=True)
+    def wants(self, wanted: Extras) -> Extras:
+        return replace(wanted, coverage=True)
 
     @property
     def unsaved_draft(self) -> Draft | None:
@@ -69,15 +70,15 @@ class Globs(ListPane):
     def take_focus(self) -> None:
         self.screen.set_focus(self.editor.line if self.editor.draft else self.outline)
 
-    def watch_bench(self) -> None:
-        self.editor.follow(self.bench, self.snapshot.context)
+    def watch_glob_results(self) -> None:
+        self.editor.follow(self.glob_results, self.snapshot.context)
         self.redraw()
         if self.outline.has_focus or self.editor.line.has_focus:
             self.outline.announce()
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         context = self.snapshot.context
-        self.editor.follow(self.bench, context)
+        self.editor.follow(self.glob_results, context)
         has_no_rules = context and not AGENTS[context.agent].scoping
         if not self.outline.rows or has_no_rules or snapshot.error != before.error:
             self.redraw()
@@ -129,28 +130,36 @@ class Globs(ListPane):
         self._saver.undo()
 
     def status(self) -> str:
-        coverage = self.bench and self.bench.coverage
+        coverage = self.glob_results and self.glob_results.coverage
         if self.editor.draft:
             return "not saved"
-        if not (self.bench and coverage):
+        if not (self.glob_results and coverage):
             return "counting…"
         flagged = sum(covered.flag is not None for covered in coverage.rules)
-        return plural(len(self.bench.index.files), "file") + f", {plural(flagged, 'rule')} flagged" * bool(flagged)
+        return plural(len(self.glob_results.index.files), "file") + f", {plural(flagged, 'rule')} flagged" * bool(
+            flagged
+        )
 
     def rows(self) -> Iterable[Row]:
-        bench, context, width = self.bench, self.snapshot.context, self.content_size.width or 60
+        glob_results, context, width = self.glob_results, self.snapshot.context, self.content_size.width or 60
         if self.editor.draft:
             trial = self.editor.trial
-            return TrialRows(bench.index, trial, self.outline.is_open, width).all() if bench and trial else ()
+            return (
+                TrialRows(glob_results.index, trial, self.outline.is_open, width).all()
+                if glob_results and trial
+                else ()
+            )
         if context and not AGENTS[context.agent].scoping:
             sentence = f"{AGENTS[context.agent].name} has no rules that patterns scope. Press a for another agent."
             return sentence_rows(sentence, 0, width)
-        if not (bench and bench.coverage):
+        if not (glob_results and glob_results.coverage):
             return ()
-        return CoverageRows(bench.coverage, self.outline.is_open, self.typed).all(self.picked, by_size=self._by_size)
+        return CoverageRows(glob_results.coverage, self.outline.is_open, self.typed).all(
+            self.picked, by_size=self._by_size
+        )
 
     def _rule(self, path: str) -> Rule | None:
-        covered = self.bench.coverage.rules if self.bench and self.bench.coverage else ()
+        covered = self.glob_results.coverage.rules if self.glob_results and self.glob_results.coverage else ()
         return next((found.rule for found in covered if found.rule.path == path), None)
 
     def _fold_or_attach(self) -> None:

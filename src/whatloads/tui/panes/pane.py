@@ -14,7 +14,8 @@ from textual.widgets import Input
 from whatloads.disk.memory import MemoryStore
 from whatloads.disk.store import Store
 from whatloads.formats.text import visible_line
-from whatloads.live.snapshot import Snapshot, Wanted
+from whatloads.live.extras import Extras
+from whatloads.live.snapshot import Snapshot
 from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
@@ -53,7 +54,7 @@ class Pane(Vertical):
         """Then nothing is written: its paths are not those of real files."""
         return isinstance(self._source, MemoryStore)
 
-    def wants(self, wanted: Wanted) -> Wanted:
+    def wants(self, wanted: Extras) -> Extras:
         """With the extras that this pane shows."""
         return wanted
 
@@ -153,7 +154,7 @@ class ListPane(SearchablePane):
         self._is_stale = not self._is_on_show
         if self._is_on_show:
             self.outline.rebuild()
-            self.say("out of date" if self.snapshot.standing_error else self.status())
+            self.say("out of date" if self.snapshot.blocking_error else self.status())
 
     def reveal(self, path: str) -> Selection | None:
         for at, row in enumerate(self.outline.rows):
@@ -183,7 +184,7 @@ class ListPane(SearchablePane):
 
     def _rows_or_no_match(self) -> list[Row]:
         rows = list(self.rows())
-        if not rows and self.snapshot.standing_error:
-            return list(sentence_rows(self.snapshot.standing_error, 0, self.content_size.width or 60))
+        if not rows and self.snapshot.blocking_error:
+            return list(sentence_rows(self.snapshot.blocking_error, 0, self.content_size.width or 60))
         is_empty = self.typed and not any(row.selection for row in rows)
         return [Row(None, "No match. Esc ends the filter.", tone="dim")] if is_empty else rows

@@ -51,7 +51,7 @@ class PatternEditor(Vertical):
         self._heading = Static(classes="edge")
         self._outline = outline
         self._saver = saver
-        self._bench: GlobResults | None = None
+        self._glob_results: GlobResults | None = None
         self._answer: Context | None = None
         self._save_is_due = self._has_offer = False
 
@@ -61,7 +61,7 @@ class PatternEditor(Vertical):
     @property
     def trial(self) -> Trial | None:
         """Of this rule, though it may lag a key behind."""
-        trial = self._bench and self._bench.trial
+        trial = self._glob_results and self._glob_results.trial
         return trial if trial and self.draft and trial.draft.path == self.draft.path else None
 
     @property
@@ -77,8 +77,8 @@ class PatternEditor(Vertical):
         self._redraft(draft)
         self._type(draft.typed)
 
-    def follow(self, bench: GlobResults | None, context: Context | None) -> None:
-        self._bench, self._answer = bench, context
+    def follow(self, glob_results: GlobResults | None, context: Context | None) -> None:
+        self._glob_results, self._answer = glob_results, context
         trial = self.trial
         offers = (*trial.corrections, *trial.suggestions) if trial else ()
         if self._has_offer != (has_offer := any(offer.patterns is not None for offer in offers)):
@@ -126,8 +126,8 @@ class PatternEditor(Vertical):
 
     def action_probe(self) -> None:
         def explain(typed: str | None) -> None:
-            if typed is not None and self._answer and self._bench:
-                found = suggest(typed, self._answer, self._bench.index.files, Disk(self._saver.source))
+            if typed is not None and self._answer and self._glob_results:
+                found = suggest(typed, self._answer, self._glob_results.index.files, Disk(self._saver.source))
                 self.explain(next((offer.text for offer in found if offer.is_path), None))
 
         hint = "A path from the repository's root, or part of one. It need not exist. Empty ends the explanation."

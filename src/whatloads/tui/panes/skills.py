@@ -1,6 +1,7 @@
 """Pane 3 of the Skills tab: skills with the cost of each level, and agent definitions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -10,7 +11,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.analysis import support
 from whatloads.engine.agent import Holds
 from whatloads.formats.tokens import count_tokens
-from whatloads.live.snapshot import Wanted
+from whatloads.live.extras import Extras
 from whatloads.model import AgentDefinition, Context, Skill, Status
 from whatloads.presentation.signs import GLYPHS, persona_facts, places_for, sentence, unusable_definitions
 from whatloads.tui import edits
@@ -28,8 +29,8 @@ class Skills(ListPane):
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the agent's order"),
     ]
 
-    def wants(self, wanted: Wanted) -> Wanted:
-        return wanted._replace(support=True)
+    def wants(self, wanted: Extras) -> Extras:
+        return replace(wanted, support=True)
 
     def status(self) -> str:
         if self.typed:

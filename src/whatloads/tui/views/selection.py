@@ -46,7 +46,7 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
         case "folder":
             return _folder(selection.path or ".", context)
         case "attachment":
-            return _attachment(selection.path, context) if selection.path else _message(context, snapshot.by_message)
+            return _attachment(selection.path, context) if selection.path else _message(context, snapshot.message_parts)
         case "skill":
             return _skill(selection, context, disk)
         case "persona":

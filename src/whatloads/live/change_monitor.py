@@ -1,6 +1,6 @@
-"""Learns of changes on disk: from a watch, and from a periodic check for those that raise no event.
+"""Detects changes on disk, with a watcher and by polling for the changes that raise no event.
 
-An edit through another hard link raises none in the watched folder, and some network mounts raise none at all.
+An edit through another hard link raises no event in the watched folder, and some network mounts raise none at all.
 """
 
 import os
@@ -14,15 +14,15 @@ from whatloads.disk.watch import Listener, Watcher
 from whatloads.live.inbox import Inbox, Work
 from whatloads.project import Project
 
-TIMER_SECONDS = 2.0
+POLL_SECONDS = 2.0
 _COARSEST_CLOCK = 2.0  # FAT keeps times to two seconds
-# On a large tree or a slow disk the checks get rarer, so that they take at most this share of the time.
+# On a large tree or a slow disk the polls get rarer, so that they take at most this share of the time.
 _SHARE_WHILE_WATCHING = 0.02
 _SHARE_WITHOUT_A_WATCH = 0.2
 
 
 class _Stamp(NamedTuple):
-    """It differs once a file's content, or a folder's list of entries, may differ."""
+    """A path's stamp changes whenever the file's content, or the folder's list of entries, may have changed."""
 
     inode: int
     size: int
@@ -30,7 +30,7 @@ class _Stamp(NamedTuple):
     changed: float
 
 
-class _ListSources(NamedTuple):
+class _FileListSources(NamedTuple):
     """The absolute paths from which the file list was made."""
 
     tree: Tree | None = None
@@ -38,69 +38,73 @@ class _ListSources(NamedTuple):
     files: frozenset[str] = frozenset()
 
 
-class Lookout:
+class ChangeMonitor:
+    """Posts the watcher's events to the inbox, and polls on the worker's thread."""
+
     def __init__(self, project: Project, inbox: Inbox, *, watch: bool) -> None:
         self._project = project
         self._inbox = inbox
-        self._watcher = Watcher(Listener(self.report, self._may_have_missed, self._note_fault)) if watch else None
-        self._has_failed = False
-        self._sources = _ListSources()
+        self._watcher: Watcher | None = None
+        if watch:
+            self._watcher = Watcher(Listener(self.report_changes, self._request_poll, self._report_watch_error))
+        self._has_watch_failed = False
+        self._sources = _FileListSources()
         self._stamps: dict[str, _Stamp | None] = {}
-        """Each was taken before its path was last read."""
+        """Each stamp was taken before its path was last read."""
         self._to_read_again: set[str] = set()
         self._started_at = time.time()
-        self._checked_at = time.monotonic()
-        self._check_took = 0.0
+        self._polled_at = time.monotonic()
+        self._poll_seconds = 0.0
 
     @property
-    def seconds_until_check(self) -> float | None:
-        """The time until everything is looked at again, or None if nothing is watched."""
+    def seconds_until_poll(self) -> float | None:
+        """The time until the next poll, or None if nothing is watched."""
         if self._watcher is None:
             return None
-        share = _SHARE_WITHOUT_A_WATCH if self._has_failed else _SHARE_WHILE_WATCHING
-        interval = max(TIMER_SECONDS, self._check_took / share)
-        return max(self._checked_at + interval - time.monotonic(), 0.0)
+        share = _SHARE_WITHOUT_A_WATCH if self._has_watch_failed else _SHARE_WHILE_WATCHING
+        interval = max(POLL_SECONDS, self._poll_seconds / share)
+        return max(self._polled_at + interval - time.monotonic(), 0.0)
 
-    def report(self, changed: Collection[str]) -> None:
+    def report_changes(self, changed_paths: Collection[str]) -> None:
         with self._inbox.posting() as work:
-            work.changed.update(changed)
+            work.changed_paths.update(changed_paths)
 
-    def changes_in(self, work: Work) -> set[str]:
-        """Return the paths that were reported as changed, and those that a check finds if one is due."""
-        if work.watch_fault is not None:
-            self._has_failed = bool(work.watch_fault)
-        # The reported paths are about to be read, so the next check need not report them again.
-        for path in self._stamps.keys() & {*work.changed, *map(paths.parent, work.changed)}:
+    def collect_changes(self, work: Work) -> set[str]:
+        """Return the paths that were reported as changed, and those that a poll finds if one is due."""
+        if work.watch_error is not None:
+            self._has_watch_failed = bool(work.watch_error)
+        # The reported paths are about to be read, so the next poll need not report them again.
+        for path in self._stamps.keys() & {*work.changed_paths, *map(paths.parent, work.changed_paths)}:
             self._stamps[path] = _stamp(path)
-        # The user's question goes first, and the check follows at once.
-        is_due = self.seconds_until_check == 0 and not (work.scenario or work.redrafted)
-        if work.unseen or is_due:
-            return work.changed | self._check()
-        return work.changed
+        # The user's request goes first, and the poll follows at once.
+        is_due = self.seconds_until_poll == 0 and not (work.scenario or work.has_new_draft)
+        if work.needs_poll or is_due:
+            return work.changed_paths | self._poll()
+        return work.changed_paths
 
-    def cover(self) -> None:
-        """Watch all that the answers now rest on."""
+    def update_watches(self) -> None:
+        """Watch every folder that the current results depend on."""
         if self._watcher and not self._inbox.is_closed:
             tree = self._project.scanned
             git_folders = {_nearest_folder(path) for path in tree.git_files} if tree else set()
-            self._watcher.cover(self._project.store.folders_asked() | git_folders, self._list_sources().folders)
+            self._watcher.cover(self._project.store.folders_asked() | git_folders, self._file_list_sources().folders)
 
     def stop(self) -> None:
         if self._watcher:
             self._watcher.stop()
 
-    def _may_have_missed(self, folders: Collection[str]) -> None:
+    def _request_poll(self, folders: Collection[str]) -> None:
         with self._inbox.posting() as work:
-            work.unseen.update(folders)
+            work.needs_poll |= bool(folders)
 
-    def _note_fault(self, cause: str) -> None:
+    def _report_watch_error(self, cause: str) -> None:
         with self._inbox.posting() as work:
-            work.watch_fault = cause
+            work.watch_error = cause
 
-    def _check(self) -> set[str]:
+    def _poll(self) -> set[str]:
         """Compare everything that was read with the disk, and return the paths that differ."""
-        began = self._checked_at = time.monotonic()
-        sources = self._list_sources()
+        started = self._polled_at = time.monotonic()
+        sources = self._file_list_sources()
         stamps = {path: _stamp(path) for path in sources.folders | sources.files}
         differing = {path for path, stamp in stamps.items() if self._differs(path, stamp)}
         changed = self._project.store.outdated()
@@ -110,8 +114,8 @@ class Lookout:
         # A second change within one tick of the file system's clock would leave the stamp as it is.
         self._to_read_again = {path for path in differing if _is_newer(stamps[path], time.time())}
         self._stamps = stamps
-        self._checked_at = time.monotonic()
-        self._check_took = self._checked_at - began
+        self._polled_at = time.monotonic()
+        self._poll_seconds = self._polled_at - started
         return changed
 
     def _differs(self, path: str, stamp: _Stamp | None) -> bool:
@@ -121,12 +125,12 @@ class Lookout:
             return path in self._sources.folders
         return _is_newer(stamp, self._started_at)
 
-    def _list_sources(self) -> _ListSources:
+    def _file_list_sources(self) -> _FileListSources:
         tree = self._project.scanned
         if tree and tree is not self._sources.tree:
             folders = frozenset(paths.child(tree.root, path) if path else tree.root for path in tree.folders)
             ignore_files = {paths.child(folder, ".gitignore") for folder in folders}
-            self._sources = _ListSources(tree, folders, tree.git_files | ignore_files)
+            self._sources = _FileListSources(tree, folders, tree.git_files | ignore_files)
         return self._sources
 
 
