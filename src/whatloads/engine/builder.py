@@ -97,6 +97,10 @@ class ContextBuilder(Recorder):
         if self.audit:
             self._checks.append(lambda: check(*inputs))
 
+    def for_trial(self, scenario: Scenario) -> "ContextBuilder":
+        """Return an empty builder that looks for problems on the same disk, and shares this one's shared steps."""
+        return ContextBuilder(self.surroundings, scenario, survey=False, audit=True, memo=self._memo)
+
     def status_of(self, path: str) -> FileStatus | None:
         return self._file_statuses.get(self.disk.spelt_as_seen(path))
 

@@ -10,7 +10,7 @@ def try_out(
     builder: ContextBuilder, work: Callable[[ContextBuilder], object], scenario: Scenario | None = None
 ) -> None:
     """Do some work on a builder of its own, and keep only the problems that it reports."""
-    trial = ContextBuilder(builder.surroundings, scenario or builder.scenario, survey=False, audit=True)
+    trial = builder.for_trial(scenario or builder.scenario)
     work(trial)
     for problem in trial.finish("").problems:
         path = builder.naming.locate(problem.path)
