@@ -35,8 +35,10 @@ def test_a_true_expectation_holds_wherever_check_is_run(failed):
 def test_a_failure_gives_the_status_the_reason_and_the_line(failed):
     loads, skips = failed(attach=["src/api/a.ts"], loads=[WEB], skips=[API])
     assert (loads.code, loads.severity, loads.path, loads.line) == ("expectation", "error", ".whatloads.toml", 2)
-    assert loads.message.startswith(f"{WEB} should load with src/api/a.ts attached, but it is waiting: it loads once")
-    assert 'should stay out with src/api/a.ts attached, but it is loaded: paths "src/api/**"' in skips.message
+    assert loads.problem.effect == f"{WEB} should load with src/api/a.ts attached, but it is waiting"
+    assert skips.problem.effect == f"{API} should stay out with src/api/a.ts attached, but it is loaded"
+    assert '"web/**"' in loads.message
+    assert '"src/api/**"' in skips.message
 
 
 def test_start_and_agents_narrow_a_test(failed):
@@ -100,6 +102,29 @@ def test_a_listed_skill_loads_and_a_listed_rule_does_not(box, failed):
     box.write({".cursor/rules/ask.mdc": with_header("Text", description="When asked")})
     assert failed(("cursor",), skips=[".cursor/rules/ask.mdc"]) == []
     assert "it is listed" in failed(("cursor",), loads=[".cursor/rules/ask.mdc"])[0].message
+
+
+def test_only_the_first_test_and_those_that_fail_survey_the_repository(box, failed, monkeypatch):
+    passing = f'[[expect]]\nattach = ["src/api/a.ts"]\nloads = ["{API}"]\nskips = ["{WEB}"]\n'
+    box.write({".whatloads.toml": passing * 5 + '[[expect]]\nloads = ["src/api/CLAUDE.md"]\n'})
+    project, scenario = box.ask(None, home=False)
+    build, surveys = project.context, []
+
+    def counted(scenario, *, survey=True):
+        surveys.append(survey)
+        return build(scenario, survey=survey)
+
+    monkeypatch.setattr(project, "context", counted)
+    (finding,) = failures(project, scenario, ["claude-code"])
+    assert finding.problem.key.startswith("loads:src/api/CLAUDE.md:waiting")
+    assert surveys.count(True) == 2
+
+
+def test_a_later_test_of_a_folder_sees_the_files_that_the_agent_never_reaches(box, failed):
+    box.write({"docs/CLAUDE.md": "Docs", "docs/deep/CLAUDE.md": "Deep"})
+    box.write({".whatloads.toml": '[[expect]]\nloads = ["CLAUDE.md"]\n[[expect]]\nstart = "docs"\nloads = ["docs"]\n'})
+    (finding,) = failures(*box.ask(None, home=False), ["claude-code"])
+    assert finding.problem.key.startswith("loads:docs/deep/CLAUDE.md:")
 
 
 def test_a_folder_stands_for_its_files(failed):

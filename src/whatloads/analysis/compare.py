@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from whatloads.agents import registry
-from whatloads.analysis.reach import on_request, own_lines, plain
+from whatloads.analysis.reach import normalized, on_request, own_lines
 from whatloads.analysis.several import put_to
 from whatloads.disk.disk import Disk
 from whatloads.model import REACHES_THE_MODEL, Context, FileStatus, Owner, Status
@@ -97,7 +97,7 @@ def _shallow_first(path: str) -> tuple[bool, list[str]]:
 def _repeats(context: Context, disk: Disk) -> Iterable[Repeat]:
     """Agents frame, escape and splice a file in their own ways, so its longest lines stand for it."""
     sent = [part for part in context.owned_by(Owner.USER) if not part.is_entry]
-    lines = Counter(plain(line) for part in sent for line in part.text.split("\n"))
+    lines = Counter(normalized(line) for part in sent for line in part.text.split("\n"))
     by_text: dict[tuple[tuple[str, ...], int], list[str]] = {}
     for path in dict.fromkeys(part.path for part in sent if part.path):
         try:

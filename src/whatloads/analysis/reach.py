@@ -1,6 +1,7 @@
 """Which files are not in the prompt but could come, and a file's own text, to look for in the prompt."""
 
 import html
+from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
@@ -12,6 +13,11 @@ from whatloads.model import Context, Status
 
 ANY_FILE = "any-file.txt"
 """An imaginary file, attached for what its folder brings."""
+
+
+class TextLine(NamedTuple):
+    number: int
+    text: str
 
 
 def on_request(context: Context) -> dict[str, str]:
@@ -61,13 +67,15 @@ def as_text(data: bytes) -> str:
     return "" if is_binary(data) else decode(data)
 
 
-def own_lines(data: bytes) -> list[tuple[int, str]]:
+def own_lines(data: bytes) -> list[TextLine]:
     """With their numbers. Less front matter, imports, and lines such as `---` that a frame may hold too."""
     text = decode(data)
     body = front_matter.split(text)[1]
-    found = enumerate(map(plain, body.split("\n")), text.count("\n") - body.count("\n") + 1)
-    return [(at, line) for at, line in found if any(map(str.isalnum, line)) and not line.startswith(("@", "```"))]
+    found = enumerate(map(normalized, body.split("\n")), text.count("\n") - body.count("\n") + 1)
+    return [
+        TextLine(at, line) for at, line in found if any(map(str.isalnum, line)) and not line.startswith(("@", "```"))
+    ]
 
 
-def plain(line: str) -> str:
+def normalized(line: str) -> str:
     return html.unescape(line).strip()

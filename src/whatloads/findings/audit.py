@@ -1,22 +1,21 @@
-"""An audit of one repository for several agents."""
+"""Runs every check on one repository for several agents."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 
 from whatloads import config
 from whatloads.agents.registry import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.decoys import SkippedFolder, decoy_folder
-from whatloads.findings import expectations, merge, near_misses
-from whatloads.findings.cost import budget as budgeting
+from whatloads.findings import expectations, misplaced_files
+from whatloads.findings.collect import collect_problems
+from whatloads.findings.cost.budget import cost_table, not_checked_in_full, over_budget
 from whatloads.findings.dead_globs import DeadGlobs
 from whatloads.findings.finding import Audit, Finding, Progress
-from whatloads.findings.gather import Raised, gather
-from whatloads.findings.ignoring import is_ignored
-from whatloads.findings.relevance import relevant
-from whatloads.findings.sweep import sweep
-from whatloads.model import Code, Context
+from whatloads.findings.ignore_list import is_ignored
+from whatloads.findings.merge import FileMerger, in_display_order, merge_agents
+from whatloads.findings.relevance import relevant_problems
+from whatloads.model import Code, Context, Problem
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 
@@ -31,72 +30,72 @@ def audit(
     are_named: bool = False,
     progress: Progress = lambda _: None,
 ) -> Audit:
-    """`budget` beats that of `.whatloads.toml`. Without a budget, costs are worked out only if `costs` asks.
+    """Check the files, the `[[expect]]` tests and the budget.
 
+    `budget` overrides the one in `.whatloads.toml`. Without a budget, costs are worked out only if `costs` is true.
     If the agents `are_named` by the user or by `.whatloads.toml`, each gets the findings that it would get alone.
     """
     team = config.load(project.disk(), project.root)
-    budget = team.budget if budget is None else budget
-    asked = {agent: _as_asked(project, scenario, agent, progress) for agent in agents}
-    disk = project.disk(scenario)
-    at_tracked_files = partial(merge.at_tracked_files, disk=disk, naming=project.naming)
+    if budget is None:
+        budget = team.budget
+    asked = {}
+    for agent in agents:
+        progress(NAMES[agent])
+        asked[agent] = project.context(several.put_to(scenario, agent), audit=True)
+    merger = FileMerger(project.disk(scenario), project.naming, agents)
 
-    def is_silenced(finding: Finding) -> bool:
-        return any(is_ignored(each, team.ignore) for each in (finding, at_tracked_files(finding)))
+    def is_ignored_under_any_path(finding: Finding) -> bool:
+        return is_ignored(finding, team.ignore) or is_ignored(merger.with_tracked_paths(finding), team.ignore)
 
-    raised = _problems(project, scenario, asked, progress, each_alone=are_named or bool(team.agents))
-    in_files = merge.without_links(merge.merged(raised, agents, is_silenced), disk, project.naming, agents)
-    skipped = _skipped(project, scenario, asked.values())
+    problems = _problems_by_agent(project, scenario, asked, progress, each_alone=are_named or bool(team.agents))
+    about_files = merger.merge_links(merge_agents(problems, is_ignored_under_any_path))
+    kept_about_files = [finding for finding in about_files if not is_ignored_under_any_path(finding)]
+
     wants_costs = costs or budget is not None
-    table = budgeting.cost_table(project, scenario, agents if wants_costs else (), progress)
-    of_the_gate = expectations.failures(project, scenario, agents, progress)
+    table = cost_table(project, scenario, agents if wants_costs else (), progress)
+    failures = expectations.failures(project, scenario, agents, progress)
     if budget is not None:
-        of_the_gate += budgeting.over_budget(table.costs, budget, project)
-        of_the_gate += budgeting.not_checked_in_full(table, budget)
-
-    kept = [finding for finding in in_files if not is_silenced(finding)]
+        failures += over_budget(table.costs, budget, project)
+        failures += not_checked_in_full(table, budget)
     # A pattern after `over-budget` has already exempted its files. It must not also silence the budget as a whole.
-    silencing = [entry for entry in team.ignore if not (entry.code == Code.OVER_BUDGET and entry.pattern)]
-    gated = [finding for finding in of_the_gate if not is_ignored(finding, silencing)]
-    ignored = len(in_files) + len(of_the_gate) - len(kept) - len(gated)
-    kept = merge.folded(kept, disk, project.naming, agents)
-    return Audit(tuple(agents), merge.ordered(map(at_tracked_files, kept + gated)), table.costs, ignored, skipped)
+    entries = [entry for entry in team.ignore if not (entry.code == Code.OVER_BUDGET and entry.pattern)]
+    kept_failures = [finding for finding in failures if not is_ignored(finding, entries)]
+
+    findings = merger.merge_copies(kept_about_files) + kept_failures
+    return Audit(
+        agents=tuple(agents),
+        findings=in_display_order(map(merger.with_tracked_paths, findings)),
+        costs=table.costs,
+        ignored=len(about_files) - len(kept_about_files) + len(failures) - len(kept_failures),
+        skipped=_skipped_folders(project, scenario, asked.values()),
+    )
 
 
-def _as_asked(project: Project, scenario: Scenario, agent: str, progress: Progress) -> Context:
-    progress(NAMES[agent])
-    return project.context(several.put_to(scenario, agent), audit=True)
+def _problems_by_agent(
+    project: Project, scenario: Scenario, asked: Mapping[str, Context], progress: Progress, *, each_alone: bool
+) -> dict[str, list[Problem]]:
+    """Return the problems that concern the team. `asked` has each agent's context for the user's own scenario."""
+    dead_globs = DeadGlobs(project, scenario, progress)
+    collected = {agent: collect_problems(project, context, dead_globs, progress) for agent, context in asked.items()}
+    progress("Misplaced files")
+    groups = [{agent: context} for agent, context in asked.items()] if each_alone else [asked]
+    relevant: dict[str, list[Problem]] = {}
+    for group in groups:
+        problems = {agent: list(collected[agent]) for agent in group}
+        explained = {problem.path for agent in group for problem in collected[agent]}
+        for agent, problem in misplaced_files.problems(project, list(group.values())):
+            if problem.path not in explained:
+                problems[agent].append(problem)
+        relevant |= relevant_problems(project, group, problems)
+    return relevant
 
 
-def _skipped(project: Project, scenario: Scenario, contexts: Iterable[Context]) -> tuple[SkippedFolder, ...]:
+def _skipped_folders(project: Project, scenario: Scenario, contexts: Iterable[Context]) -> tuple[SkippedFolder, ...]:
     """Return the folders of fixtures and vendored code that hold files for one of the agents."""
-    start, skipped = project.naming.show(scenario.working_dir), set()
+    working_dir = project.naming.show(scenario.working_dir)
+    skipped = set()
     for context in contexts:
         for folder in folders_with_agent_files(project.tree(), project.disk(scenario), context):
-            if skipped_folder := decoy_folder(f"{folder}/", start):
-                skipped.add(skipped_folder)
+            if outermost := decoy_folder(f"{folder}/", working_dir):
+                skipped.add(outermost)
     return tuple(sorted(skipped))
-
-
-def _problems(
-    project: Project, scenario: Scenario, asked: Mapping[str, Context], progress: Progress, *, each_alone: bool
-) -> list[Raised]:
-    raised: list[Raised] = []
-    dead_globs = DeadGlobs(project, scenario, progress)
-    for context in asked.values():
-        raised += gather(project, context, sweep(project, context, progress), dead_globs, progress)
-    progress("Misplaced files")
-    if not each_alone:
-        return _of_concern(project, asked, raised)
-    problems: list[Raised] = []
-    for agent, context in asked.items():
-        problems += _of_concern(project, {agent: context}, [each for each in raised if each.agent == agent])
-    return problems
-
-
-def _of_concern(project: Project, asked: Mapping[str, Context], raised: list[Raised]) -> list[Raised]:
-    """Add the files that these agents miss, and drop or soften what is no concern of a team that uses them."""
-    explained = {each.problem.path for each in raised}
-    misplaced = near_misses.problems(project, list(asked.values()))
-    raised += (Raised(problem, agent) for problem, agent in misplaced if problem.path not in explained)
-    return relevant(project, asked, raised)

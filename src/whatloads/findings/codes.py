@@ -1,4 +1,4 @@
-"""What each code stands for."""
+"""Describes each finding code, and says which codes are errors."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,7 @@ ABOUT: Mapping[Code, str] = {
     Code.NEVER_LOADS: "A file never reaches the model, because of its name, folder, a key or a value's type.",
     Code.UNSCOPED_RULE: "A rule that was meant for some files is sent on every turn.",
     Code.DEAD_GLOB: "A pattern matches no file.",
-    Code.BROKEN_IMPORT: "An import brings nothing.",
+    Code.BROKEN_IMPORT: "An import loads nothing.",
     Code.SHADOWED: "Another file wins, so this one is not sent.",
     Code.TRUNCATED: "Part of a file is cut off before it reaches the model.",
     Code.DUPLICATE_TEXT: "The same text is sent twice in one prompt.",
@@ -28,4 +28,4 @@ ABOUT: Mapping[Code, str] = {
 }
 
 ERRORS = frozenset((Code.AGENT_REFUSES, Code.OVER_BUDGET, Code.EXPECTATION))
-"""The others are warnings, or hints where they are minor or rest on a guess."""
+"""Findings with any other code are warnings. Any finding is a hint if it is minor or rests on an assumption."""

@@ -1,6 +1,7 @@
-"""Patterns that match no file, with the workbench's diagnosis as the fix."""
+"""Finds patterns that match no file, and suggests the pattern that was probably meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from whatloads.findings.finding import Progress
 from whatloads.formats.globs.engine import GlobError, check_count
@@ -14,7 +15,7 @@ from whatloads.globs.advice.suggestion import join_causes, quote
 from whatloads.globs.coverage import ignored_prefix
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule, index_of
-from whatloads.model import Code, LimitHit, Problem
+from whatloads.model import Code, Context, Evidence, LimitHit, Problem
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.wording import series
@@ -23,70 +24,103 @@ _LONGEST_QUOTE = 60
 
 
 class DeadGlobs:
+    """One instance serves all agents of an audit, because the search for a fix is slow and agents share rules."""
+
     def __init__(self, project: Project, scenario: Scenario, progress: Progress) -> None:
         self._project = project
         self._disk = project.disk(scenario)
         self._progress = progress
-        self._diagnoses: dict[tuple[str, str, tuple[str, ...]], PatternFix | None] = {}
+        self._fixes: dict[tuple[str, str, tuple[str, ...]], PatternFix | None] = {}
 
-    def problems(self, rule: Rule) -> Iterator[Problem]:
-        """A dead pattern beside a live one is often there for files to come, so it counts only if it is misspelt."""
-        tree = self._project.tree()
-        if rule.scope.why or not tree.complete:
+    def problems(self, context: Context, rules: Sequence[Rule]) -> Iterator[Problem]:
+        """Check some of the context's rules. Where it is only assumed how the agent reads one, the result is a hint."""
+        if not rules or not self._project.tree().complete:
             return
-        self._progress(rule.path)
-        index, patterns = index_of(tree), rule.scope.patterns
-        written = [each for each in syntax.as_written(patterns) if not each[1].startswith("!")]
+        assumed = {notice.path for notice in context.notices if notice.guess}
+        assumed.update(file.path for file in context.files if file.evidence is Evidence.ASSUMED)
+        for rule in rules:
+            if rule.scope.why:  # Its patterns do not decide whether it loads.
+                continue
+            self._progress(rule.path)
+            for problem in self._in_rule(rule):
+                yield replace(problem, is_hint=True) if rule.path in assumed else problem
+
+    def _in_rule(self, rule: Rule) -> Iterator[Problem]:
+        """A dead pattern beside a live one is often there for future files, so it counts only if it has a typo."""
+        index, patterns = index_of(self._project.tree()), rule.scope.patterns
+        written = [pattern for pattern in syntax.as_written(patterns) if not pattern.text.startswith("!")]
         try:
             check_count(patterns)
-            # Not `rule.matching`: a pattern that fits files beside the start folder serves those who start there.
-            dead = [each for each in written if not index.select(rule.dialect, patterns[each[0]], rule.base)]
-            dead = [each for each in dead if not ignored_prefix(tree, rule.base, each.text)]
-            lives = len(dead) < len(written)
-            half_dead = [each for each in written if each not in dead and syntax.trim_braces(each[1]) != each[1]]
-            for place, text in dead + half_dead:
-                mended = self._diagnose(index, rule, patterns[place])
-                if not lives or (mended and _adds_files(index, rule, mended)):
-                    yield self._problem(rule, text, mended, lives=lives, in_part=(place, text) in half_dead)
-        except InvalidExpressionError:  # the agent fails on it too, and has a finding of its own
+            dead = [pattern for pattern in written if self._is_dead(index, rule, pattern)]
+            with_dead_choice = [
+                pattern
+                for pattern in written
+                if pattern not in dead and syntax.trim_braces(pattern.text) != pattern.text
+            ]
+            rule_can_load = len(dead) < len(written)
+            for pattern in dead + with_dead_choice:
+                fix = self._find_fix(index, rule, patterns[pattern.position])
+                if not rule_can_load or (fix and _matches_more_files(index, rule, fix)):
+                    is_one_choice = pattern in with_dead_choice
+                    yield self._problem(
+                        rule, pattern.text, fix, rule_can_load=rule_can_load, is_one_choice=is_one_choice
+                    )
+        except InvalidExpressionError:  # The agent fails on it too, and reports that itself.
             return
         except GlobError as error:
             yield LimitHit(rule.path, error.limit).as_problem(rule.scope.line)
 
-    def _diagnose(self, index: FileIndex, rule: Rule, pieces: tuple[str, ...]) -> PatternFix | None:
-        key = (rule.dialect.id, rule.base, pieces)
-        if key not in self._diagnoses:
-            self._progress(rule.path)
-            self._diagnoses[key] = find_fix(index, rule.dialect, rule.base, pieces)
-        return self._diagnoses[key]
+    def _is_dead(self, index: FileIndex, rule: Rule, pattern: syntax.WrittenPattern) -> bool:
+        # This is not `rule.matching`, because files beside the working directory count for those who start there.
+        if index.select(rule.dialect, rule.scope.patterns[pattern.position], rule.base):
+            return False
+        return not ignored_prefix(self._project.tree(), rule.base, pattern.text)
 
-    def _problem(self, rule: Rule, pattern: str, mended: PatternFix | None, *, lives: bool, in_part: bool) -> Problem:
-        effect = "the files that it was meant for do not bring this rule" if lives else "nothing brings this rule"
-        message = f"{'One choice in ' * in_part}{quote(pattern, _LONGEST_QUOTE)} matches no file, so {effect}."
-        fix = "Correct the pattern, or delete the rule if its files are gone."
-        if mended:
-            better = series((quote(each, 2 * _LONGEST_QUOTE) for each in mended.kept + mended.patterns), most=4)
-            fix = f"Write {better}: {join_causes(mended.causes)}."
-        is_assumption = lives and mended is not None and mended.cost > Cost.NOTATION
+    def _find_fix(self, index: FileIndex, rule: Rule, pieces: tuple[str, ...]) -> PatternFix | None:
+        key = (rule.dialect.id, rule.base, pieces)
+        if key not in self._fixes:
+            self._progress(rule.path)
+            self._fixes[key] = find_fix(index, rule.dialect, rule.base, pieces)
+        return self._fixes[key]
+
+    def _problem(
+        self, rule: Rule, pattern: str, fix: PatternFix | None, *, rule_can_load: bool, is_one_choice: bool
+    ) -> Problem:
+        subject = quote(pattern, _LONGEST_QUOTE)
+        if is_one_choice:
+            subject = f"One choice in {subject}"
+        result = (
+            "this rule does not load for the files that it was meant for" if rule_can_load else "this rule never loads"
+        )
+        advice = "Correct the pattern, or delete the rule if its files are gone."
+        if fix:
+            corrected = series((quote(text, 2 * _LONGEST_QUOTE) for text in fix.kept + fix.patterns), most=4)
+            advice = f"Write {corrected}: {join_causes(fix.causes)}."
         return Problem(
-            Code.DEAD_GLOB, rule.path, f"pattern:{pattern}", message, fix, self._line(rule, pattern), is_assumption
+            Code.DEAD_GLOB,
+            rule.path,
+            key=f"pattern:{pattern}",
+            effect=f"{subject} matches no file, so {result}",
+            fix=advice,
+            line=self._line_of(rule, pattern),
+            is_hint=rule_can_load and fix is not None and fix.cost > Cost.NOTATION,
         )
 
-    def _line(self, rule: Rule, pattern: str) -> int | None:
-        """Its own in a list; else, as when braces were expanded, the key's."""
-        first = rule.scope.line or 1
+    def _line_of(self, rule: Rule, pattern: str) -> int | None:
+        """Return the shortest line of the front matter that holds the pattern, or else the line of its key."""
+        key_line = rule.scope.line or 1
         try:
             lines = self._disk.content(self._project.naming.locate(rule.path)).parsed(decode).split("\n")
         except OSError:
             return rule.scope.line
-        holding = []
-        for number, line in enumerate(lines[first - 1 :], first):
-            if number > first and line.startswith("---"):
+        lengths: dict[int, int] = {}
+        for number, line in enumerate(lines[key_line - 1 :], key_line):
+            if number > key_line and line.startswith("---"):
                 break
             if pattern in line:
-                holding.append((len(line.strip()), number))
-        return min(holding)[1] if holding else rule.scope.line
+                lengths[number] = len(line.strip())
+        return min(lengths, key=lambda number: lengths[number], default=rule.scope.line)
 
 
-def _adds_files(index: FileIndex, rule: Rule, mended: PatternFix) -> bool:
-    return bool(rule.matching(index, mended.patterns) - rule.select(index))
+def _matches_more_files(index: FileIndex, rule: Rule, fix: PatternFix) -> bool:
+    return bool(rule.matching(index, fix.patterns) - rule.select(index))

@@ -1,18 +1,17 @@
-"""The `[[expect]]` tests of `.whatloads.toml`."""
+"""Runs the `[[expect]]` tests of `.whatloads.toml`."""
 
 import difflib
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from whatloads import config, paths
 from whatloads.agents.registry import NAMES
 from whatloads.analysis import several
 from whatloads.config import Expectation
-from whatloads.findings.finding import Finding, Severity
-from whatloads.findings.written_paths import locate, mistake_in_attachment, mistake_in_path
-from whatloads.model import Code, Context, FileStatus, LimitHit, Notice, Status
+from whatloads.findings.finding import Finding, Progress
+from whatloads.findings.path_mistakes import locate, mistake_in_attachment, mistake_in_path
+from whatloads.model import Code, Context, FileStatus, LimitHit, Notice, Problem, Status
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.wording import series
@@ -20,194 +19,269 @@ from whatloads.wording import series
 _SENT = (Status.TRUNCATED, Status.LOADED)
 
 
-class _Failure(NamedTuple):
-    subject: str
-    """The table's key, the path and its status. Agents that agree on these share a finding."""
-    message: str
+@dataclass(frozen=True, slots=True)
+class _WrongStatus:
+    """A file has a status that the test does not allow."""
+
+    expected: str
+    """What the test says, such as "a.md should load with b.ts attached"."""
+    status: Status
+    reason: str
+    other_name: str | None = None
+    """The link or target under whose name the file has this status."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Failure:
+    """One way in which a test fails for one agent."""
+
+    key: str
+    """The key in the test, the path and its status. Agents that agree on these share a finding."""
     fix: str
-    wanted: str = ""
-    """The start of the message, where the rest is one agent's verdict."""
-    status: Status | None = None
+    effect: str = ""
+    cause: str = ""
+    wrong_status: _WrongStatus | None = None
+    """If this is given, it takes the place of the effect and the cause."""
     line: int | None = None
-    """That of the key at fault, where the test itself is wrong."""
+    """The line of the key at fault, if the test itself is wrong."""
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether the agent does not read the file at all."""
+        return self.wrong_status is not None and self.wrong_status.status is Status.IGNORED
 
 
 def failures(
-    project: Project, scenario: Scenario, agents: Sequence[str], progress: Callable[[str], None] = lambda _: None
+    project: Project, scenario: Scenario, agents: Sequence[str], progress: Progress = lambda _: None
 ) -> list[Finding]:
-    """A test brings its own start folder and chat; of `situation` it takes the options, `without` and `home`."""
-    found = []
+    """Run every test. A test has its own working directory and chat, and takes the rest from `scenario`."""
+    runners = {agent: _TestRunner(project, several.put_to(scenario, agent)) for agent in agents}
+    findings = []
     for test in config.load(project.disk(), project.root).expect:
-        failed: dict[str, dict[str, _Failure]] = {}
-        for agent in agents_of(test, agents):
+        tested = agents_of(test, agents)
+        by_key: dict[str, dict[str, _Failure]] = {}
+        without_the_files = set()
+        for agent in tested:
             progress(f"{agent}: the test at line {test.line}")
-            for failure in _run(project, several.put_to(scenario, agent), test):
-                failed.setdefault(failure.subject, {})[agent] = failure
-        blind = {agent for hit in failed.values() for agent, each in hit.items() if each.status is Status.IGNORED}
-        readers = [agent for agent in agents_of(test, agents) if agent not in blind]
-        for subject, hit in failed.items():
-            message, fix = _message(hit), _fix(test, hit, readers)
-            cause = f"{subject} from:{test.start} with:{','.join(test.attach)}"
-            line = next(iter(hit.values())).line or test.line
-            found.append(
-                Finding(Code.EXPECTATION, Severity.ERROR, config.FILE_NAME, line, tuple(hit), message, fix, cause)
-            )
-    return found
-
-
-def _message(hit: Mapping[str, _Failure]) -> str:
-    first, failure = next(iter(hit.items()))
-    if not failure.wanted or all(each.message == failure.message for each in hit.values()):
-        return failure.message
-    names = series((NAMES[agent] for agent in hit), most=len(NAMES))
-    if failure.status is Status.IGNORED:
-        return f"{failure.wanted}, but {names} do not read it."
-    reason = failure.message.removeprefix(failure.wanted).partition(": ")[2]
-    return f"{failure.wanted}, but for {names} it is {failure.status}. For {NAMES[first]}, {reason}"
-
-
-def _fix(test: Expectation, hit: Mapping[str, _Failure], readers: Sequence[str]) -> str:
-    """`readers` are the agents that read all the files which the test wants loaded."""
-    failure = next(iter(hit.values()))
-    if failure.status is not Status.IGNORED or not readers:
-        return failure.fix
-    line = f"`agents = {json.dumps(readers)}`"
-    return f"Write {line} in this test." if test.agents else f"Add {line} to this test; without it, it holds for all."
+            for failure in runners[agent].run(test):
+                by_key.setdefault(failure.key, {})[agent] = failure
+                if failure.is_unread:
+                    without_the_files.add(agent)
+        readers = [agent for agent in tested if agent not in without_the_files]
+        findings += [_finding(test, by_agent, readers) for by_agent in by_key.values()]
+    return findings
 
 
 def not_run(tests: Sequence[Expectation], agents: Sequence[str]) -> Iterator[Notice]:
+    """Yield a notice for each test that names an agent which is not being checked."""
     for test in tests:
         if left_out := [agent for agent in test.agents if agent not in agents]:
             text = f"This [[expect]] was not run for {series(left_out)}, which this check does not cover."
             yield Notice(text, config.FILE_NAME, test.line)
 
 
-def agents_of(test: Expectation, covered: Sequence[str]) -> list[str]:
-    return [agent for agent in covered if not test.agents or agent in test.agents]
+def agents_of(test: Expectation, checked: Sequence[str]) -> list[str]:
+    """Return those of the checked agents to which a test applies."""
+    return [agent for agent in checked if not test.agents or agent in test.agents]
 
 
-def _run(project: Project, scenario: Scenario, test: Expectation) -> Iterator[_Failure]:
-    disk = project.disk(scenario)
-    start = disk.real(locate(project, test.start))
-    if not paths.is_within(start, project.root) or not disk.is_folder(start):
-        message = f'This test cannot run, because its start "{test.start}" is no folder of the repository.'
-        fix = "Give `start` a folder, counted from the repository's root."
-        yield _Failure("start", message, fix, line=test.key_lines.get("start"))
-        return
-    if mistakes := list(_mistakes(project, test, start, home=scenario.home)):
-        yield from mistakes
-        return
-    attachments = tuple(dict.fromkeys(locate(project, written) for written in test.attach))
-    scenario = replace(scenario, working_dir=start, attachments=attachments, skills=(), message="")
-    when = f" with {series(test.attach, most=3)} attached" if test.attach else ""
-    when += f" from {project.naming.show(start)}" if start != project.root else ""
-    yield from _failures_in(project, project.context(scenario), {"loads": test.loads, "skips": test.skips}, when)
-    # For some agents a missing file loads nothing, so `skips` would pass whatever the patterns say.
-    missing = tuple((path, b"text\n") for path in attachments if disk.kind(path) is None)
-    if missing and test.skips:
-        once_created = project.context(replace(scenario, drafts=(*scenario.drafts, *missing)))
-        yield from _failures_in(project, once_created, {"skips": test.skips}, when)
+def _finding(test: Expectation, by_agent: Mapping[str, _Failure], readers: Sequence[str]) -> Finding:
+    """Word a failure that some agents share. `readers` are the agents that read all the files in `loads`."""
+    first_agent, failure = next(iter(by_agent.items()))
+    effect, remarks = failure.effect, []
+    if wrong := failure.wrong_status:
+        names = series((NAMES[agent] for agent in by_agent), most=len(NAMES))
+        if all(other.wrong_status == wrong for other in by_agent.values()):
+            effect = f"{wrong.expected}, but it is {wrong.status}"
+            if wrong.other_name:
+                effect += f" as {wrong.other_name}"
+            remarks = [f"Reason: {wrong.reason}"]
+        elif failure.is_unread:
+            effect = f"{wrong.expected}, but {names} do not read it"
+        else:
+            effect = f"{wrong.expected}, but for {names} it is {wrong.status}"
+            remarks = [f"For {NAMES[first_agent]}, {wrong.reason}"]
+
+    fix = failure.fix
+    if failure.is_unread and readers:
+        setting = f"`agents = {json.dumps(readers)}`"
+        fix = f"Add {setting} to this test; without it, it holds for all."
+        if test.agents:
+            fix = f"Write {setting} in this test."
+    key = f"{failure.key} from:{test.start} with:{','.join(test.attach)}"
+    line = failure.line or test.line
+    problem = Problem(Code.EXPECTATION, config.FILE_NAME, key, effect, fix, line, cause=failure.cause)
+    return Finding(problem, tuple(by_agent), remarks=tuple(remarks))
 
 
-def _mistakes(project: Project, test: Expectation, start: str, *, home: bool) -> Iterator[_Failure]:
-    for key, listed in (("attach", test.attach), ("loads", test.loads), ("skips", test.skips)):
-        for written in listed:
-            if key == "attach":
-                mistake = mistake_in_attachment(project, written, start, home=home)
-            else:
-                mistake = mistake_in_path(project, written)
-            if mistake:
-                message = f'This test cannot run, because "{written}" in `{key}` {mistake.cause}.'
-                yield _Failure(f"{key}:{written}", message, mistake.fix, line=test.key_lines.get(key))
+class _TestRunner:
+    """Runs tests for one agent."""
+
+    def __init__(self, project: Project, scenario: Scenario) -> None:
+        self._project = project
+        self._scenario = replace(scenario, attachments=(), skills=(), message="")
+        self._disk = project.disk(scenario)
+        self._survey_is_within_limits = False
+        """Whether a survey of the repository has been made, and the latest one reached no limit of whatloads."""
+
+    def run(self, test: Expectation) -> Iterator[_Failure]:
+        project = self._project
+        working_dir = self._disk.real(locate(project, test.start))
+        if not paths.is_within(working_dir, project.root) or not self._disk.is_folder(working_dir):
+            yield _Failure(
+                key="start",
+                effect="This test cannot run",
+                cause=f'its start "{test.start}" is no folder of the repository',
+                fix="Give `start` a folder, counted from the repository's root.",
+                line=test.key_lines.get("start"),
+            )
+            return
+        if mistakes := list(self._path_mistakes(test, working_dir)):
+            yield from mistakes
+            return
+        attachments = tuple(dict.fromkeys(locate(project, written) for written in test.attach))
+        scenario = replace(self._scenario, working_dir=working_dir, attachments=attachments)
+        yield from self._check(test, scenario)
+        # For some agents a missing file loads nothing, so `skips` would pass whatever the patterns say.
+        missing = tuple((path, b"text\n") for path in attachments if self._disk.kind(path) is None)
+        if missing and test.skips:
+            yield from self._check(test._replace(loads=()), replace(scenario, drafts=(*scenario.drafts, *missing)))
+
+    def _path_mistakes(self, test: Expectation, working_dir: str) -> Iterator[_Failure]:
+        for key, listed in (("attach", test.attach), ("loads", test.loads), ("skips", test.skips)):
+            for written in listed:
+                if key == "attach":
+                    mistake = mistake_in_attachment(self._project, written, working_dir, home=self._scenario.home)
+                else:
+                    mistake = mistake_in_path(self._project, written)
+                if mistake:
+                    yield _Failure(
+                        key=f"{key}:{written}",
+                        effect="This test cannot run",
+                        cause=f'"{written}" in `{key}` {mistake.cause}',
+                        fix=mistake.fix,
+                        line=test.key_lines.get(key),
+                    )
+
+    def _check(self, test: Expectation, scenario: Scenario) -> list[_Failure]:
+        """Check `loads` and `skips`, without a survey of the repository where that is enough to pass.
+
+        A survey does not change the prompt. It is needed to explain a failure, to list the files of a folder, and,
+        once, to learn whether the repository is within the limits of whatloads.
+        """
+        listed = (locate(self._project, written) for written in (*test.loads, *test.skips))
+        if self._survey_is_within_limits and not any(map(self._disk.is_folder, listed)):
+            context = self._project.context(scenario, survey=False)
+            if not any(_failures_in(self._project, context, test)):
+                return []
+        context = self._project.context(scenario)
+        self._survey_is_within_limits = not context.limits_hit
+        return list(_failures_in(self._project, context, test))
 
 
-def _failures_in(
-    project: Project, context: Context, lists: Mapping[str, Sequence[str]], when: str
-) -> Iterator[_Failure]:
+def _failures_in(project: Project, context: Context, test: Expectation) -> Iterator[_Failure]:
     if context.limits_hit:
-        yield from map(_unchecked, context.limits_hit)
+        yield from map(_not_checked, context.limits_hit)
         return
-    for key, listed in lists.items():
+    conditions = ""
+    if test.attach:
+        conditions += f" with {series(test.attach, most=3)} attached"
+    if context.scenario.working_dir != project.root:
+        conditions += f" from {project.naming.show(context.scenario.working_dir)}"
+    for check, listed in ((_check_loads, test.loads), (_check_skips, test.skips)):
         for written in dict.fromkeys(listed):
-            for path in _files(project, context, locate(project, written)):
-                if failure := _judged(project, context, key, path, when):
+            for path in _files_at(project, context, locate(project, written)):
+                if failure := check(project, context, path, conditions):
                     yield failure
 
 
-def _unchecked(hit: LimitHit) -> _Failure:
-    message = f"This test cannot be checked: whatloads gave up on {hit.path} because {hit.limit}."
-    fix = f"Make {hit.path} smaller or simpler, so that whatloads can check it."
-    return _Failure(f"limit:{hit.path}", message, fix)
+def _not_checked(hit: LimitHit) -> _Failure:
+    return _Failure(
+        key=f"limit:{hit.path}",
+        effect=f"This test cannot be checked: whatloads gave up on {hit.path}",
+        cause=hit.limit,
+        fix=f"Make {hit.path} smaller or simpler, so that whatloads can check it.",
+    )
 
 
-def _files(project: Project, context: Context, path: str) -> list[str]:
-    """A folder stands for the agents' files in it."""
+def _files_at(project: Project, context: Context, path: str) -> list[str]:
+    """Return the path itself, or for a folder the files in it that have a status."""
     if not project.disk(context.scenario).is_folder(path):
         return [path]
-    judged = (context.naming.locate(file_status.path) for file_status in context.files)
-    return [file for file in judged if paths.is_within(file, path)] or [path]
+    with_status = (context.naming.locate(file_status.path) for file_status in context.files)
+    return [file for file in with_status if paths.is_within(file, path)] or [path]
 
 
-def _judged(project: Project, context: Context, key: str, path: str, when: str) -> _Failure | None:
+def _check_loads(project: Project, context: Context, path: str, conditions: str) -> _Failure | None:
     shown = context.naming.show(path)
-    file_status = _file_status(project, context, path)
-    subject = f"{key}:{shown}:{file_status.status if file_status else Status.IGNORED}"
+    file_status = _status_under_any_name(project, context, path)
     if file_status is None and project.disk().kind(path) is None:
-        if key == "skips" and _may_be_absent(project, path):
-            return None
-        outcome = "so it cannot load" if key == "loads" else "so skipping it proves nothing"
-        return _Failure(subject, f"There is no file {shown}, {outcome}.", _mend_path(context, key, shown))
-    is_listed_skill = file_status is not None and _is_listed_skill(context, file_status)
-    if key == "skips" and file_status and (file_status.status in _SENT or is_listed_skill):
-        fix = "Narrow what brings it in, or take it out of `skips`."
-        wanted = f"{shown} should stay out{when}"
-        return _Failure(subject, f"{wanted}, but {_fate(file_status, shown)}", fix, wanted, file_status.status)
-    if key == "loads" and not (is_listed_skill or (file_status and file_status.status is Status.LOADED)):
-        fate = _fate(file_status, shown) if file_status else "it is ignored: nothing leads the agent to it."
-        fix = "Mend what keeps it out, or narrow the test with `agents` or `start`."
-        wanted = f"{shown} should load{when}"
-        return _Failure(
-            subject, f"{wanted}, but {fate}", fix, wanted, file_status.status if file_status else Status.IGNORED
-        )
-    return None
+        return _no_such_file(context, "loads", shown, "so it cannot load")
+    if file_status and (file_status.status is Status.LOADED or _is_listed_skill(context, file_status)):
+        return None
+    wrong = _wrong_status(f"{shown} should load{conditions}", shown, file_status)
+    fix = "Fix what keeps it out, or narrow the test with `agents` or `start`."
+    return _Failure(f"loads:{shown}:{wrong.status}", fix, wrong_status=wrong)
 
 
-def _file_status(project: Project, context: Context, path: str) -> FileStatus | None:
-    """A link and its target are one file, which is sent if either name is."""
-    own = context.file_statuses.get(context.naming.show(path))
-    if own and own.status in _SENT:
-        return own
-    real = project.disk(context.scenario).real
-    target = real(path)
-    sent = (
-        file_status
-        for file_status in context.files
-        if file_status.status in _SENT or _is_listed_skill(context, file_status)
-    )
-    return next((file_status for file_status in sent if real(context.naming.locate(file_status.path)) == target), own)
+def _check_skips(project: Project, context: Context, path: str, conditions: str) -> _Failure | None:
+    shown = context.naming.show(path)
+    file_status = _status_under_any_name(project, context, path)
+    if file_status is None:
+        if project.disk().kind(path) is None and not _may_be_absent(project, path):
+            return _no_such_file(context, "skips", shown, "so skipping it proves nothing")
+        return None
+    if not _is_sent(context, file_status):
+        return None
+    wrong = _wrong_status(f"{shown} should stay out{conditions}", shown, file_status)
+    fix = "Narrow what loads it, or take it out of `skips`."
+    return _Failure(f"skips:{shown}:{wrong.status}", fix, wrong_status=wrong)
+
+
+def _wrong_status(expected: str, shown: str, file_status: FileStatus | None) -> _WrongStatus:
+    if file_status is None:
+        return _WrongStatus(expected, Status.IGNORED, "nothing leads the agent to it.")
+    other_name = file_status.path if file_status.path != shown else None
+    return _WrongStatus(expected, file_status.status, file_status.reason, other_name)
+
+
+def _no_such_file(context: Context, key: str, shown: str, consequence: str) -> _Failure:
+    fix = f"Correct the path in `{key}`; it counts from the repository's root."
+    if similar := difflib.get_close_matches(shown, context.file_statuses, n=1, cutoff=0.8):
+        fix = f"Write {similar[0]} in `{key}`, if that is the file you mean."
+    return _Failure(f"{key}:{shown}:{Status.IGNORED}", fix, effect=f"There is no file {shown}, {consequence}")
+
+
+def _status_under_any_name(project: Project, context: Context, path: str) -> FileStatus | None:
+    """Return a file's status. A link and its target are one file, which is sent if either name is."""
+    own_status = context.file_statuses.get(context.naming.show(path))
+    if own_status and own_status.status in _SENT:
+        return own_status
+    disk = project.disk(context.scenario)
+    target = disk.real(path)
+    for file_status in context.files:
+        may_be_sent = file_status.status in (*_SENT, Status.LISTED)
+        if (
+            may_be_sent
+            and disk.real(context.naming.locate(file_status.path)) == target
+            and _is_sent(context, file_status)
+        ):
+            return file_status
+    return own_status
+
+
+def _is_sent(context: Context, file_status: FileStatus) -> bool:
+    return file_status.status in _SENT or _is_listed_skill(context, file_status)
 
 
 def _is_listed_skill(context: Context, file_status: FileStatus) -> bool:
-    """Its line in the index is as far as a skill gets before the model asks for it."""
+    """A skill counts as sent once it is in the index, which is as far as it gets before the model asks for it."""
     names = (file_status.path, file_status.link)
     return file_status.status is Status.LISTED and any(skill.entry and skill.path in names for skill in context.skills)
 
 
 def _may_be_absent(project: Project, path: str) -> bool:
-    """A personal file is on some machines only, and the answer must be the same on all."""
-    return not paths.is_within(path, project.root) or _is_git_ignored(project, path)
-
-
-def _is_git_ignored(project: Project, path: str) -> bool:
+    """Whether the file is personal. Such a file is on some machines only, and a test must pass on all."""
+    if not paths.is_within(path, project.root):
+        return True
     return project.tree().ignored_part(paths.relative(path, project.root)) is not None
-
-
-def _fate(file_status: FileStatus, shown: str) -> str:
-    alias = f" as {file_status.path}" if file_status.path != shown else ""
-    return f"it is {file_status.status}{alias}: {file_status.reason}"
-
-
-def _mend_path(context: Context, key: str, shown: str) -> str:
-    if near := difflib.get_close_matches(shown, context.file_statuses, n=1, cutoff=0.8):
-        return f"Write {near[0]} in `{key}`, if that is the file you mean."
-    return f"Correct the path in `{key}`; it counts from the repository's root."

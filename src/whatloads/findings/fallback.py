@@ -1,6 +1,7 @@
 """A file that an agent cannot read, or cuts short, is a finding even where the agent's own code names no flaw."""
 
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
@@ -10,7 +11,28 @@ from whatloads.formats.credentials import looks_secret
 from whatloads.model import Code, Context, Evidence, FileStatus, Problem, Status
 
 
-def explained_by(flagged: Iterable[Problem]) -> set[str]:
+class UnexplainedLosses:
+    """Remembers the lost files of each scenario, because a later scenario may still explain them."""
+
+    def __init__(self) -> None:
+        self._explained: set[str] = set()
+        self._losses: list[tuple[Context, str | None]] = []
+
+    def record(self, context: Context, other_dir: str | None) -> None:
+        self._explained |= _explained_by(context.problems)
+        if lost := tuple(file for file in context.files if file.status in (Status.BROKEN, Status.TRUNCATED)):
+            slim = replace(
+                context, files=lost, parts=(), lookups=(), skills=(), agent_definitions=(), notices=(), problems=()
+            )
+            self._losses.append((slim, other_dir))
+
+    def problems(self) -> Iterator[tuple[Problem, str | None]]:
+        for context, other_dir in self._losses:
+            for problem in _problems(context, self._explained):
+                yield replace(problem, is_vague=True), other_dir
+
+
+def _explained_by(flagged: Iterable[Problem]) -> set[str]:
     """The files with a flaw, and the names of those whose import has one."""
     found = set()
     for problem in flagged:
@@ -24,7 +46,7 @@ def _imported(path: str) -> str:
     return f"@{paths.name(path)}"
 
 
-def problems(context: Context, explained: Container[str]) -> Iterator[Problem]:
+def _problems(context: Context, explained: Container[str]) -> Iterator[Problem]:
     attached = {attachment.path for attachment in context.attachments}
     for file_status in context.files:
         if (

@@ -1,57 +1,96 @@
-"""A finding, and the result of an audit."""
+"""The values that an audit returns: findings, costs and their totals."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from whatloads.analysis.decoys import SkippedFolder
-from whatloads.model import Code
+from whatloads.findings.codes import ERRORS
+from whatloads.model import Code, Problem
 from whatloads.wording import plural
 
 Progress = Callable[[str], None]
-"""Told what is done next, often. It may raise to abandon the work."""
+"""A callback that is often told what is being done next. It may raise an exception to abandon the work."""
 
 
 class Severity(StrEnum):
-    """The gravest first."""
+    """The members are in order, with the most severe first."""
 
     ERROR = "error"
     WARNING = "warning"
     HINT = "hint"
 
+    @property
+    def rank(self) -> int:
+        """The most severe has the lowest rank."""
+        return list(Severity).index(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    code: Code
-    severity: Severity
-    path: str
-    line: int | None
+    """One problem, with all the agents and files that have it."""
+
+    problem: Problem
     agents: tuple[str, ...]
-    message: str
-    """One sentence on the consequence."""
-    fix: str
-    cause: str = ""
-    """With the code and the path, it tells one finding from another even after lines have moved."""
     copies: tuple[str, ...] = ()
-    """Other files for which it stands too: links to this one, many copies, or the rest of a full index."""
+    """The other files that it stands for: links to this one, identical copies, or the rest of a full index."""
+    remarks: tuple[str, ...] = ()
+    """Whole sentences that follow the problem's own in the message."""
+
+    @property
+    def code(self) -> Code:
+        return self.problem.code
+
+    @property
+    def path(self) -> str:
+        return self.problem.path
+
+    @property
+    def line(self) -> int | None:
+        return self.problem.line
+
+    @property
+    def cause(self) -> str:
+        """The problem's key. With the code and the path, it identifies a finding even after lines have moved."""
+        return self.problem.key
+
+    @property
+    def severity(self) -> Severity:
+        if self.problem.is_hint:
+            return Severity.HINT
+        return Severity.ERROR if self.code in ERRORS else Severity.WARNING
+
+    @property
+    def message(self) -> str:
+        sentences = [self.problem.message]
+        if self.problem.working_dir:
+            sentences.append(f"This happens when the agent starts in {self.problem.working_dir}/.")
+        return _on_one_line(" ".join((*sentences, *self.remarks)))
+
+    @property
+    def fix(self) -> str:
+        return _on_one_line(self.problem.fix)
 
     @property
     def place(self) -> str:
         return f"{self.path}:{self.line}" if self.line else self.path
 
     def is_at_least(self, level: Severity) -> bool:
-        return list(Severity).index(self.severity) <= list(Severity).index(level)
+        return self.severity.rank <= level.rank
 
 
 @dataclass(frozen=True, slots=True)
 class Cost:
-    """The team's own tokens for one agent started in one folder."""
+    """How many tokens from the user's files one agent gets in one working directory."""
 
     agent: str
     start: str
+    """The working directory."""
     at_start: int
+    """The tokens with nothing attached."""
     worst: int
-    """With the dearest single attachment."""
+    """The tokens with the most expensive single attachment."""
     attachment: str | None = None
     costliest: tuple[tuple[str, int], ...] = ()
     """The files that add most to the worst case, with their tokens."""
@@ -61,7 +100,7 @@ class Cost:
 class Audit:
     agents: tuple[str, ...]
     findings: tuple[Finding, ...]
-    """The gravest first, then by path and line."""
+    """They are sorted by severity, then by path and line."""
     costs: tuple[Cost, ...] = ()
     ignored: int = 0
     """How many findings `.whatloads.toml` leaves out."""
@@ -74,8 +113,15 @@ class Audit:
 
     @property
     def tally(self) -> str:
-        counted = ", ".join(plural(count, severity) for severity, count in self.counts.items() if count)
-        return (counted or "no findings") + f" ({self.ignored:,} ignored by .whatloads.toml)" * bool(self.ignored)
+        """The counts in words, such as "1 error, 2 hints"."""
+        text = ", ".join(plural(count, severity) for severity, count in self.counts.items() if count) or "no findings"
+        if self.ignored:
+            text += f" ({self.ignored:,} ignored by .whatloads.toml)"
+        return text
 
     def fails(self, level: Severity) -> bool:
         return any(finding.is_at_least(level) for finding in self.findings)
+
+
+def _on_one_line(text: str) -> str:
+    return re.sub(r"[\r\n]+", " ", text)

@@ -1,4 +1,4 @@
-"""Findings in the groups in which they are shown."""
+"""Groups findings for display."""
 
 from collections.abc import Sequence
 
@@ -7,15 +7,15 @@ from whatloads.model import Code
 
 
 def by_kind(findings: Sequence[Finding]) -> dict[tuple[Severity, Code], list[Finding]]:
-    """The gravest first."""
+    """Group the findings by severity and code, with the most severe first."""
     kinds: dict[tuple[Severity, Code], list[Finding]] = {(severity, code): [] for severity in Severity for code in Code}
     for finding in findings:
         kinds[finding.severity, finding.code].append(finding)
-    return {kind: found for kind, found in kinds.items() if found}
+    return {kind: group for kind, group in kinds.items() if group}
 
 
 def alike(findings: Sequence[Finding]) -> list[list[Finding]]:
-    """In groups that differ only in their place."""
+    """Group the findings that differ only in their file and line."""
     groups: dict[tuple[str, ...], list[Finding]] = {}
     for finding in findings:
         groups.setdefault((finding.message, finding.fix, *finding.agents), []).append(finding)

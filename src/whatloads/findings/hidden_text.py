@@ -1,4 +1,4 @@
-"""Text that the model gets and a reviewer does not see: invisible characters, and HTML comments."""
+"""Finds text that the model gets and a reviewer does not see: invisible characters, and HTML comments."""
 
 import html
 import re
@@ -10,64 +10,60 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.analysis import support
 from whatloads.disk.disk import Disk
-from whatloads.findings.comments import hidden_comments
+from whatloads.findings.html_comments import Comment, hidden_comments
 from whatloads.findings.sent import Sent
 from whatloads.formats.credentials import looks_secret
 from whatloads.formats.invisible import all_runs, invisible_spans, spelt_in_tags
 from whatloads.formats.text import BOM, decode, is_binary
 from whatloads.model import Code, Context, Problem, Skill
-from whatloads.wording import plural
+from whatloads.wording import clipped, plural
 
-_RENDERED = ("md", "mdc", "markdown")
+INVISIBLE_KEY = "invisible"
+
+_MARKDOWN_EXTENSIONS = ("md", "mdc", "markdown")
 _LONGEST_QUOTE = 60
-_COMPARED_OF_A_RUN = 8
-_COMPARED_OF_A_COMMENT = 200
-_SENT_COMMENT = re.compile(rf"<!--(?=(.{{0,{_COMPARED_OF_A_COMMENT}}}))")
-_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
-_DIRECTIVE = re.compile(
+# An agent may cut a text short, so only this many characters are looked for in what it sends.
+_RUN_PREFIX_LENGTH = 8
+_COMMENT_PREFIX_LENGTH = 200
+_COMMENT_PREFIX = re.compile(rf"<!--(?=(.{{0,{_COMMENT_PREFIX_LENGTH}}}))")
+_DIRECTION_OVERRIDE = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_TOOL_DIRECTIVE = re.compile(
     r"(?:prettier-ignore|markdownlint-|markdown-link-check|cspell:|spell-?checker:|vale |textlint-|lint (?:dis|en)able"
     r"|eslint-|deno-fmt-|dprint-|biome-|oxfmt-|rumdl-|pyml |editorconfig-checker|spdx-|copyright\b|omit (?:in|from) toc"
     r"|(?:start|end) doctoc|don't edit this section, instead|mdformat-toc|all-contributors-)",
     re.IGNORECASE,
 )
-_NOTICE = re.compile(
+_GENERATED_NOTICE = re.compile(
     r"(?:this (?:file|section|block) (?:is|was) )?(?:auto(?:matically)?[- ]?)?"
     r"(?:generated|managed by|do not edit|source:)",
     re.IGNORECASE,
 )
-_BOUNDARY = re.compile(r"(?i:^(?:begin|end|start)\b|(?:\b|_)(?:begin|end|start)\W*$|:(?:begin|end|start)\b)")
-# In words. A longer comment says more than a tool needs.
-_LONGEST_DIRECTIVE = 25
-_LONGEST_BOUNDARY = 6
+_SECTION_MARKER = re.compile(r"(?i:^(?:begin|end|start)\b|(?:\b|_)(?:begin|end|start)\W*$|:(?:begin|end|start)\b)")
+# A comment with more words than these says more than a tool needs.
+_MOST_WORDS_IN_A_DIRECTIVE = 25
+_MOST_WORDS_IN_A_MARKER = 6
 
 
-class _Spot(NamedTuple):
+class _Run(NamedTuple):
+    """Invisible characters that stand next to each other."""
+
     line: int
     text: str
 
 
 def problems(disk: Disk, context: Context, sent: Sent) -> Iterator[Problem]:
+    """Yield at most one problem for a file's invisible characters, and one for its comments."""
     try:
         content = disk.content(context.naming.locate(sent.path))
     except OSError:
         return
     may_quote = not looks_secret(sent.path)
-    runs = content.parsed(_invisible_runs)
-    if runs and sent.text:
-        sent_runs = sorted(run.lstrip(BOM) or BOM for run in all_runs(sent.text))
-        runs = [run for run in runs if _begins_one_of(sent_runs, (run.text.lstrip(BOM) or BOM)[:_COMPARED_OF_A_RUN])]
-    if runs:
-        yield _invisible(sent.path, runs, may_quote=may_quote)
-    if sent.text and "!--" in sent.text and paths.extension(sent.path) in _RENDERED:
-        comments = content.parsed(_comments)
-        sent_comments = sorted(_SENT_COMMENT.findall(_squeezed(sent.text))) if comments else []
-        comments = [
-            comment
-            for comment in comments
-            if _begins_one_of(sent_comments, _squeezed(comment.text)[:_COMPARED_OF_A_COMMENT])
-        ]
-        if comments:
-            yield _commented(sent.path, comments, may_quote=may_quote)
+    if runs := _runs_that_are_sent(content.parsed(_invisible_runs), sent.text):
+        yield _invisible_problem(sent.path, runs, may_quote=may_quote)
+    if not sent.text or "!--" not in sent.text or paths.extension(sent.path) not in _MARKDOWN_EXTENSIONS:
+        return
+    if comments := _comments_that_are_sent(content.parsed(_meaningful_comments), sent.text):
+        yield _comment_problem(sent.path, comments, may_quote=may_quote)
 
 
 def in_support_files(disk: Disk, context: Context, skill: Skill) -> Iterator[Problem]:
@@ -79,10 +75,115 @@ def in_support_files(disk: Disk, context: Context, skill: Skill) -> Iterator[Pro
         yield hit.as_problem()
 
 
-def _begins_one_of(ordered: Sequence[str], beginning: str) -> bool:
-    """Only a beginning is compared, since an agent may cut the rest. `ordered` must be sorted."""
-    index = bisect_left(ordered, beginning)
-    return index < len(ordered) and ordered[index].startswith(beginning)
+# Invisible characters
+
+
+def _invisible_runs(data: bytes) -> list[_Run]:
+    text = None if data.isascii() else _as_text(data)
+    if not text:
+        return []
+    runs = []
+    line, previous_start = 1, 0
+    for start, end in invisible_spans(text):
+        line += text.count("\n", previous_start, start)
+        previous_start = start
+        runs.append(_Run(line, text[start:end]))
+    return runs
+
+
+def _runs_that_are_sent(runs: list[_Run], sent_text: str | None) -> list[_Run]:
+    """If it is not yet known what the agent sends of the file, every run counts."""
+    if not runs or not sent_text:
+        return runs
+    sent_runs = sorted(map(_without_leading_bom, all_runs(sent_text)))
+    return [run for run in runs if _any_starts_with(sent_runs, _without_leading_bom(run.text)[:_RUN_PREFIX_LENGTH])]
+
+
+def _without_leading_bom(run: str) -> str:
+    return run.lstrip(BOM) or BOM
+
+
+def _invisible_problem(path: str, runs: list[_Run], *, may_quote: bool) -> Problem:
+    worst = max(runs, key=lambda run: (bool(spelt_in_tags(run.text)), _can_mislead(run.text)))
+    count = sum(len(run.text) for run in runs)
+    amount = plural(count, "invisible character")
+    if (line_count := len({run.line for run in runs})) > 1:
+        amount += f" on {line_count:,} lines"
+
+    hidden_words = spelt_in_tags(worst.text).strip()
+    character = f"U+{ord(worst.text[0]):04X} {unicodedata.name(worst.text[0], '').lower()}".rstrip()
+    if hidden_words and may_quote:
+        detail = f"which spell {_quoted(hidden_words)}"
+    elif count > 1:
+        detail = f"such as {character}"
+    else:
+        detail = character
+    effect = f"The model gets {amount} that a reviewer does not see, {detail}"
+    fix = "Delete the invisible text, which the app's preview marks."
+    return Problem(Code.HIDDEN_TEXT, path, INVISIBLE_KEY, effect, fix, worst.line, is_hint=not _can_mislead(worst.text))
+
+
+def _can_mislead(run: str) -> bool:
+    """A lone direction mark or word joiner cannot, and is most likely left over from pasting."""
+    return len(run) > 1 or run in "\u200b\u200c\u200d" or run > "\uffff" or bool(_DIRECTION_OVERRIDE.match(run))
+
+
+# HTML comments
+
+
+def _meaningful_comments(data: bytes) -> list[Comment]:
+    return [comment for comment in hidden_comments(decode(data)) if _could_instruct_the_model(comment.text.strip())]
+
+
+def _could_instruct_the_model(comment: str) -> bool:
+    """Whether a comment is prose, rather than a single word or a note for a tool."""
+    words = comment.split()
+    if len(words) <= _MOST_WORDS_IN_A_DIRECTIVE and (
+        _TOOL_DIRECTIVE.match(comment) or _GENERATED_NOTICE.match(comment)
+    ):
+        return False
+    if len(words) <= _MOST_WORDS_IN_A_MARKER and _SECTION_MARKER.search(comment):
+        return False
+    words_with_letters = [word for word in words if any(map(str.isalpha, word))]
+    may_be_written_without_spaces = len(comment) > 5 and not comment.isascii()
+    return len(words_with_letters) > 1 or may_be_written_without_spaces
+
+
+def _comments_that_are_sent(comments: list[Comment], sent_text: str) -> list[Comment]:
+    if not comments:
+        return []
+    sent_prefixes = sorted(_COMMENT_PREFIX.findall(_comparable(sent_text)))
+    return [
+        comment
+        for comment in comments
+        if _any_starts_with(sent_prefixes, _comparable(comment.text)[:_COMMENT_PREFIX_LENGTH])
+    ]
+
+
+def _comparable(text: str) -> str:
+    """Remove escapes and white space, because agents escape, indent and trim in their own ways."""
+    return "".join(html.unescape(html.unescape(text)).split())
+
+
+def _comment_problem(path: str, comments: list[Comment], *, may_quote: bool) -> Problem:
+    first = comments[0]
+    if len(comments) == 1:
+        amount, example = "an HTML comment", f": {_quoted(first.text)}"
+    else:
+        amount, example = f"{len(comments):,} HTML comments", f", the first being {_quoted(first.text)}"
+    effect = f"The model gets {amount} that the rendered page does not show"
+    if may_quote:
+        effect += example
+    fix = "Make it plain text if it is meant for the model, and delete it if not."
+    return Problem(Code.HIDDEN_TEXT, path, "comment", effect, fix, first.line)
+
+
+# Helpers for both
+
+
+def _any_starts_with(sorted_texts: Sequence[str], prefix: str) -> bool:
+    index = bisect_left(sorted_texts, prefix)
+    return index < len(sorted_texts) and sorted_texts[index].startswith(prefix)
 
 
 def _as_text(data: bytes) -> str | None:
@@ -95,64 +196,7 @@ def _as_text(data: bytes) -> str | None:
         return None
 
 
-def _invisible(path: str, runs: list[_Spot], *, may_quote: bool) -> Problem:
-    worst = max(runs, key=lambda run: (bool(spelt_in_tags(run.text)), _can_mislead(run.text)))
-    count = sum(len(run.text) for run in runs)
-    first = worst.text[0]
-    what = f"{'such as ' * (count > 1)}U+{ord(first):04X} {unicodedata.name(first, '').lower()}".rstrip()
-    if may_quote and (spelt := spelt_in_tags(worst.text).strip()):
-        what = f"which spell {_quoted(spelt)}"
-    lines = len({run.line for run in runs})
-    where = f" on {lines:,} lines" * (lines > 1)
-    amount = plural(count, "invisible character")
-    message = f"The model gets {amount}{where} that a reviewer does not see, {what}."
-    fix = "Delete the invisible text, which the app's preview marks."
-    return Problem(Code.HIDDEN_TEXT, path, "invisible", message, fix, worst.line, not _can_mislead(worst.text))
-
-
-def _can_mislead(run: str) -> bool:
-    """A lone direction mark or word joiner is most likely left over from pasting."""
-    return len(run) > 1 or run in "\u200b\u200c\u200d" or run > "\uffff" or bool(_OVERRIDES.match(run))
-
-
-def _commented(path: str, comments: list[_Spot], *, may_quote: bool) -> Problem:
-    what = "an HTML comment" if len(comments) == 1 else f"{len(comments):,} HTML comments"
-    quote = f"{':' if len(comments) == 1 else ', the first being'} {_quoted(comments[0].text)}" * may_quote
-    message = f"The model gets {what} that the rendered page does not show{quote}."
-    fix = "Make it plain text if it is meant for the model, and delete it if not."
-    return Problem(Code.HIDDEN_TEXT, path, "comment", message, fix, comments[0].line)
-
-
-def _invisible_runs(data: bytes) -> list[_Spot]:
-    text = None if data.isascii() else _as_text(data)
-    if not text:
-        return []
-    found, line, at = [], 1, 0
-    for start, end in invisible_spans(text):
-        line, at = line + text.count("\n", at, start), start
-        found.append(_Spot(line, text[start:end]))
-    return found
-
-
-def _comments(data: bytes) -> list[_Spot]:
-    return [_Spot(line, text) for line, text in hidden_comments(decode(data)) if _says_something(text.strip())]
-
-
-def _says_something(comment: str) -> bool:
-    words = comment.split()
-    if len(words) <= _LONGEST_DIRECTIVE and (_DIRECTIVE.match(comment) or _NOTICE.match(comment)):
-        return False
-    if len(words) <= _LONGEST_BOUNDARY and _BOUNDARY.search(comment):
-        return False
-    # Some scripts have no spaces between words.
-    return sum(any(map(str.isalpha, word)) for word in words) > 1 or (len(comment) > 5 and not comment.isascii())
-
-
-def _squeezed(text: str) -> str:
-    """Agents escape, indent and trim in their own ways."""
-    return "".join(html.unescape(html.unescape(text)).split())
-
-
 def _quoted(text: str) -> str:
-    words = "".join(char for char in " ".join(text[: 4 * _LONGEST_QUOTE].split()) if char.isprintable())
-    return f'"{words}"' if len(words) <= _LONGEST_QUOTE else f'"{words[: _LONGEST_QUOTE - 1].rstrip()}…"'
+    on_one_line = " ".join(text[: 4 * _LONGEST_QUOTE].split())
+    printable = "".join(filter(str.isprintable, on_one_line))
+    return f'"{clipped(printable, _LONGEST_QUOTE)}"'

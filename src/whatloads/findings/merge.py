@@ -1,23 +1,19 @@
-"""From flaws to findings: one cause is one finding, however many agents, links and copies it hits."""
+"""Turns problems into findings. One mistake is one finding, however many agents, links and copies it affects."""
 
-import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
 from whatloads.disk.disk import Disk
-from whatloads.findings import duplicates, skill_format
-from whatloads.findings.codes import ERRORS
-from whatloads.findings.finding import Finding, Severity
-from whatloads.findings.gather import Raised
-from whatloads.model import Code
+from whatloads.findings import duplicate_text, misplaced_files, skill_format
+from whatloads.findings.finding import Finding
+from whatloads.model import Code, Problem
 from whatloads.wording import plural
 
-_GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
-_FEWEST_COPIES = 5
-_OF_A_CROWD = ("budget", duplicates.BY_THE_AGENT)
-"""Causes that lie in no one of the files that they hit."""
+_FEWEST_COPIES_TO_MERGE = 5
+_COLLECTIVE_KEYS = ("budget", duplicate_text.REPEATED_BY_THE_AGENT)
+"""The keys of problems that none of the affected files causes alone, such as a full index of skills."""
 _CONSEQUENCES = (
     Code.AGENT_REFUSES,
     Code.SKILL_DROPPED,
@@ -26,174 +22,208 @@ _CONSEQUENCES = (
     Code.TRUNCATED,
     Code.GARBLED_TEXT,
 )
-"""What becomes of a faulty file. A breach of the skill format that has such a consequence is reported as that."""
+"""The codes that say what becomes of a faulty file, rather than what its fault is."""
 
 
-def merged(raised: Sequence[Raised], agents: Sequence[str], is_ignored: Callable[[Finding], bool]) -> list[Finding]:
-    """Return one finding for each cause. It is as grave as it would be for any one of its agents alone."""
-    by_key: dict[Hashable, list[Raised]] = {}
-    for each in _traced_to_front_matter(raised):
-        by_key.setdefault(each.key, []).append(each)
-    groups: list[list[Raised]] = []
-    by_path: dict[str, list[list[Raised]]] = {}
-    by_line: dict[tuple[str, int | None], list[list[Raised]]] = {}
-    for group in sorted(by_key.values(), key=lambda group: _clearest(group).is_vague):
-        clearest = _clearest(group)
-        in_the_file = by_path.setdefault(clearest.problem.path, [])
-        on_the_line = by_line.setdefault((clearest.problem.path, clearest.problem.line), [])
-        earlier = in_the_file if clearest.is_vague else on_the_line
-        if same := next((other for other in earlier if _is_same_fault(other, group)), None):
-            same += group
+def merge_agents(problems: Mapping[str, Sequence[Problem]], is_ignored: Callable[[Finding], bool]) -> list[Finding]:
+    """Return one finding for each mistake, given each agent's problems in the order in which agents are shown.
+
+    A finding is as severe as it would be for any one of its agents alone.
+    """
+    groups = _join_same_mistakes(_group_by_key(problems))
+    findings = [Finding(group.clearest, _in_order(group.agents, problems)) for group in groups]
+    return _without_explained_format_errors(findings, is_ignored)
+
+
+def in_display_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    def order(finding: Finding) -> tuple[int, str, int, Code, str]:
+        return finding.severity.rank, finding.path, finding.line or 0, finding.code, finding.problem.key
+
+    return tuple(sorted(findings, key=order))
+
+
+@dataclass(slots=True)
+class _Group:
+    """The problems that several agents have because of one mistake."""
+
+    problems: list[Problem]
+    agents: set[str]
+
+    @property
+    def clearest(self) -> Problem:
+        """The problem that words the finding and sets its severity, so a hint never speaks for a warning."""
+        return min(self.problems, key=lambda problem: (problem.is_hint, problem.is_vague, problem.line is None))
+
+    def has_same_mistake(self, other: "_Group") -> bool:
+        """Whether `other` has different agents' words for the same mistake in the same file."""
+        ours, theirs = self.clearest, other.clearest
+        if ours.code not in _CONSEQUENCES or self.agents & other.agents:
+            return False
+        has_same_code = ours.code is theirs.code
+        has_same_line = ours.line is not None and ours.line == theirs.line
+        if theirs.is_vague:
+            return (has_same_code or has_same_line) and not ours.is_hint
+        return has_same_code and has_same_line
+
+
+def _group_by_key(problems: Mapping[str, Sequence[Problem]]) -> list[_Group]:
+    unreadable_headers = {
+        problem.path: problem
+        for agents_problems in problems.values()
+        for problem in agents_problems
+        if problem.code is Code.SKILL_FORMAT and problem.key in skill_format.UNREADABLE_KEYS
+    }
+    groups: dict[tuple[Code, str, str], _Group] = {}
+    for agent, agents_problems in problems.items():
+        for problem in agents_problems:
+            if header_problem := unreadable_headers.get(problem.path):
+                problem = _traced_to_front_matter(problem, header_problem)
+            group = groups.setdefault((problem.code, problem.path, problem.key), _Group([], set()))
+            group.problems.append(problem)
+            group.agents.add(agent)
+    return list(groups.values())
+
+
+def _traced_to_front_matter(problem: Problem, header_problem: Problem) -> Problem:
+    """Give the true cause's key to an agent that only misses the keys of front matter that cannot be read."""
+    if problem.code is Code.SKILL_DROPPED and (problem.is_vague or problem.key.startswith("missing:")):
+        return replace(problem, key=header_problem.key, fix=header_problem.fix, line=header_problem.line, is_vague=True)
+    return problem
+
+
+def _join_same_mistakes(groups: Iterable[_Group]) -> list[_Group]:
+    """Join groups whose keys differ though their mistake is the same. A vague one may join any in its file."""
+    joined: list[_Group] = []
+    by_path: dict[str, list[_Group]] = {}
+    by_line: dict[tuple[str, int | None], list[_Group]] = {}
+    for group in sorted(groups, key=lambda group: group.clearest.is_vague):
+        problem = group.clearest
+        in_the_file = by_path.setdefault(problem.path, [])
+        on_the_line = by_line.setdefault((problem.path, problem.line), [])
+        candidates = in_the_file if problem.is_vague else on_the_line
+        if earlier := next((other for other in candidates if other.has_same_mistake(group)), None):
+            earlier.problems += group.problems
+            earlier.agents |= group.agents
             continue
-        groups.append(group)
-        if clearest.problem.code in _CONSEQUENCES:
+        joined.append(group)
+        if problem.code in _CONSEQUENCES:
             in_the_file.append(group)
             on_the_line.append(group)
-    return _without_echoes([_finding(group, agents) for group in groups], is_ignored)
+    return joined
 
 
-def _finding(group: list[Raised], agents: Sequence[str]) -> Finding:
-    problem = _clearest(group).problem
-    severity = Severity.HINT if problem.is_hint else Severity.ERROR if problem.code in ERRORS else Severity.WARNING
-    hit = _in_order({each.agent for each in group}, agents)
-    message, fix = (re.sub(r"[\r\n]+", " ", text) for text in (problem.message, problem.fix))
-    return Finding(problem.code, severity, problem.path, problem.line, hit, message, fix, problem.key)
+def _without_explained_format_errors(findings: list[Finding], is_ignored: Callable[[Finding], bool]) -> list[Finding]:
+    """Drop a `skill-format` finding if another finding reports the same mistake with its consequence.
 
-
-def _clearest(group: list[Raised]) -> Raised:
-    """Return the flaw that words the finding and sets its severity, so a hint never speaks for a warning."""
-    return min(group, key=lambda each: (each.problem.is_hint, each.is_vague, each.problem.line is None))
-
-
-def _is_same_fault(group: list[Raised], others: list[Raised]) -> bool:
-    """Agents that fail alike on one line may each have their own words for it."""
-    one, other = _clearest(group), _clearest(others)
-    if one.problem.code not in _CONSEQUENCES or {each.agent for each in group} & {each.agent for each in others}:
-        return False
-    is_alike = one.problem.code is other.problem.code
-    is_there = one.problem.line is not None and one.problem.line == other.problem.line
-    if other.is_vague:
-        return (is_alike or is_there) and not one.problem.is_hint
-    return is_alike and is_there
-
-
-def _traced_to_front_matter(raised: Sequence[Raised]) -> Iterator[Raised]:
-    """Where a skill's front matter cannot be read, some agents say so, and others only miss its keys."""
-    breaches = (each.problem for each in raised if each.problem.code is Code.SKILL_FORMAT)
-    unreadable = {problem.path: problem for problem in breaches if problem.key in skill_format.UNREADABLE}
-    for each in raised:
-        problem, root = each.problem, unreadable.get(each.problem.path)
-        if root and problem.code is Code.SKILL_DROPPED and (each.is_vague or problem.key.startswith("missing:")):
-            each = each._replace(problem=replace(problem, key=root.key, fix=root.fix, line=root.line), is_vague=True)
-        yield each
-
-
-def _without_echoes(findings: list[Finding], is_ignored: Callable[[Finding], bool]) -> list[Finding]:
-    """Drop a breach of the skill format that another finding reports with its consequence.
-
-    If that finding is milder or is ignored, the breach stays for the agents that it does not name.
+    If the other finding is less severe or is ignored, this one stays for the agents that the other does not name.
     """
-    consequences: dict[Hashable, list[Finding]] = {}
+    by_key: dict[tuple[str, str], list[Finding]] = {}
+    by_line: dict[tuple[str, int | None], list[Finding]] = {}
     for finding in findings:
         if finding.code in (*_CONSEQUENCES, Code.IGNORED_SETTING):
-            consequences.setdefault((finding.path, finding.cause), []).append(finding)
-            consequences.setdefault((finding.path, finding.line or 0), []).append(finding)
+            by_key.setdefault((finding.path, finding.problem.key), []).append(finding)
+            if finding.line:
+                by_line.setdefault((finding.path, finding.line), []).append(finding)
         if finding.code is Code.TRUNCATED:
-            consequences.setdefault((finding.path, skill_format.LENGTH), []).append(finding)
+            by_key.setdefault((finding.path, skill_format.LENGTH_KEY), []).append(finding)
     kept = []
     for finding in findings:
         if finding.code is not Code.SKILL_FORMAT:
             kept.append(finding)
             continue
-        others = [other for key in (finding.cause, finding.line) for other in consequences.get((finding.path, key), ())]
+        others = by_key.get((finding.path, finding.problem.key), []) + by_line.get((finding.path, finding.line), [])
         if any(other.is_at_least(finding.severity) and not is_ignored(other) for other in others):
             continue
-        told = {agent for other in others for agent in other.agents}
-        if untold := tuple(agent for agent in finding.agents if agent not in told):
-            kept.append(replace(finding, agents=untold))
+        covered = {agent for other in others for agent in other.agents}
+        if remaining := tuple(agent for agent in finding.agents if agent not in covered):
+            kept.append(replace(finding, agents=remaining))
     return kept
 
 
-def without_links(
-    findings: Iterable[Finding], disk: Disk, naming: paths.Naming, agents: Sequence[str]
-) -> list[Finding]:
-    """A link is mended with its target."""
-    by_file: dict[Hashable, list[Finding]] = {}
-    for finding in findings:
-        by_file.setdefault((finding.code, finding.cause, disk.real(naming.locate(finding.path))), []).append(finding)
-    groups = (sorted(group, key=lambda each: _is_linked(disk, naming, each.path)) for group in by_file.values())
-    return [_as_one(group, agents) for group in groups]
+class FileMerger:
+    """Merges the findings of different files that one edit would fix."""
+
+    def __init__(self, disk: Disk, naming: paths.Naming, agents: Sequence[str]) -> None:
+        self._disk = disk
+        self._naming = naming
+        self._agents = agents
+
+    def merge_links(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Report a problem that links share with their target once, at the target."""
+        by_file: dict[tuple[Code, str, str], list[Finding]] = {}
+        for finding in findings:
+            by_file.setdefault((finding.code, finding.problem.key, self._real(finding.path)), []).append(finding)
+        return [self._as_one(sorted(group, key=self._is_behind_a_link)) for group in by_file.values()]
+
+    def merge_copies(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Report once what many generated copies share, and what affects many files together."""
+        groups: dict[Hashable, list[Finding]] = {}
+        for finding in findings:
+            groups.setdefault(self._merge_key(finding), []).append(finding)
+        merged = []
+        for group in groups.values():
+            if len(group) < _FEWEST_COPIES_TO_MERGE:
+                merged += group
+                continue
+            shallowest = self._as_one(sorted(group, key=lambda finding: (finding.path.count("/"), finding.path)))
+            noun = "other file" if self._is_collective(shallowest.problem) else "identical file"
+            remark = f"The same applies to {plural(len(group) - 1, noun)}."
+            merged.append(replace(shallowest, remarks=(*shallowest.remarks, remark)))
+        return merged
+
+    def with_tracked_paths(self, finding: Finding) -> Finding:
+        """Name the files that git tracks instead of paths through a linked folder, which a code review cannot show."""
+        path, *copies = dict.fromkeys(map(self._tracked_path, (finding.path, *finding.copies)))
+        remarks = finding.remarks
+        if path != finding.path and finding.problem.key in misplaced_files.KEYS:
+            remarks = (*remarks, f"The agent finds it as {finding.path}.")
+        return replace(finding, problem=replace(finding.problem, path=path), copies=tuple(copies), remarks=remarks)
+
+    def _as_one(self, group: list[Finding]) -> Finding:
+        """Return the most severe of the findings, placed in the file of the first."""
+        first, *others = group
+        if not others:
+            return first
+        most_severe = min(group, key=lambda finding: finding.severity.rank)
+        other_paths = (path for other in others for path in (other.path, *other.copies))
+        return replace(
+            most_severe,
+            problem=replace(most_severe.problem, path=first.path),
+            agents=_in_order({agent for finding in group for agent in finding.agents}, self._agents),
+            copies=(*first.copies, *other_paths),
+        )
+
+    def _merge_key(self, finding: Finding) -> Hashable:
+        """Return a value that is equal for findings that `merge_copies` may merge."""
+        problem = finding.problem
+        if self._is_collective(problem):
+            return problem.code, finding.severity, finding.agents, problem.key in _COLLECTIVE_KEYS
+        try:
+            data = self._disk.content(self._naming.locate(problem.path)).data
+        except OSError:
+            return finding
+        candidate = SOURCES.classify(self._naming.root, problem.path)
+        path_in_package = paths.relative(candidate.path, candidate.base) if candidate else problem.path
+        return problem.code, problem.key, path_in_package, data
+
+    def _is_collective(self, problem: Problem) -> bool:
+        if other_file := duplicate_text.file_with_same_text(problem):
+            # An agent that sends both a link and its target does so in every folder.
+            return self._real(problem.path) == self._real(other_file)
+        return problem.key in _COLLECTIVE_KEYS
+
+    def _tracked_path(self, shown: str) -> str:
+        if paths.is_outside(shown):
+            return shown
+        own_path = self._disk.own_path(self._naming.locate(shown))
+        return self._naming.show(own_path) if paths.is_within(own_path, self._naming.root) else shown
+
+    def _is_behind_a_link(self, finding: Finding) -> bool:
+        return self._real(finding.path) != self._naming.locate(finding.path)
+
+    def _real(self, shown: str) -> str:
+        return self._disk.real(self._naming.locate(shown))
 
 
-def at_tracked_files(finding: Finding, disk: Disk, naming: paths.Naming) -> Finding:
-    """Name the files that git tracks, in place of paths through a linked folder, which a code review cannot show."""
-    path, *copies = dict.fromkeys(_tracked_path(disk, naming, path) for path in (finding.path, *finding.copies))
-    message = finding.message
-    if path != finding.path and finding.cause in ("name", "folder"):  # its message is about the agent's path
-        message = f"{message.removesuffix('.')} (the agent finds it as {finding.path})."
-    return replace(finding, path=path, copies=tuple(copies), message=message)
-
-
-def _tracked_path(disk: Disk, naming: paths.Naming, shown: str) -> str:
-    if paths.is_outside(shown):
-        return shown
-    own_path = disk.own_path(naming.locate(shown))
-    return naming.show(own_path) if paths.is_within(own_path, naming.root) else shown
-
-
-def folded(findings: Iterable[Finding], disk: Disk, naming: paths.Naming, agents: Sequence[str]) -> list[Finding]:
-    """A generator's many copies are mended at their source, and a full index as a whole."""
-    by_text: dict[Hashable, list[Finding]] = {}
-    for finding in findings:
-        by_text.setdefault(_likeness(finding, disk, naming), []).append(finding)
-    found = []
-    for group in by_text.values():
-        if len(group) < _FEWEST_COPIES:
-            found += group
-        else:
-            finding = _as_one(sorted(group, key=lambda each: (each.path.count("/"), each.path)), agents)
-            others = plural(len(group) - 1, "other file" if _is_of_a_crowd(finding, disk, naming) else "identical file")
-            found.append(replace(finding, message=f"{finding.message[:-1]} (likewise {others})."))
-    return found
-
-
-def ordered(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    return tuple(sorted(findings, key=lambda f: (_GRAVITY[f.severity], f.path, f.line or 0, f.code, f.cause)))
-
-
-def _as_one(group: list[Finding], agents: Sequence[str]) -> Finding:
-    first, *others = group
-    if not others:
-        return first
-    gravest = min(group, key=lambda each: _GRAVITY[each.severity])
-    copies = (*first.copies, *(path for other in others for path in (other.path, *other.copies)))
-    hit = _in_order({agent for each in group for agent in each.agents}, agents)
-    return replace(gravest, path=first.path, agents=hit, copies=copies)
-
-
-def _likeness(finding: Finding, disk: Disk, naming: paths.Naming) -> Hashable:
-    if _is_of_a_crowd(finding, disk, naming):
-        return finding.code, finding.severity, finding.agents, finding.cause in _OF_A_CROWD
-    candidate = SOURCES.classify(naming.root, finding.path)
-    try:
-        data = disk.content(naming.locate(finding.path)).data
-    except OSError:
-        return finding
-    place = paths.relative(candidate.path, candidate.base) if candidate else finding.path
-    return finding.code, finding.cause, place, data
-
-
-def _is_of_a_crowd(finding: Finding, disk: Disk, naming: paths.Naming) -> bool:
-    """An agent that sends both a link and its target does so in every folder."""
-    if finding.code is Code.DUPLICATE_TEXT and finding.cause.startswith("by:"):
-        one, other = (disk.real(naming.locate(path)) for path in (finding.path, finding.cause.removeprefix("by:")))
-        return one == other
-    return finding.cause in _OF_A_CROWD
-
-
-def _is_linked(disk: Disk, naming: paths.Naming, path: str) -> bool:
-    return disk.real(naming.locate(path)) != naming.locate(path)
-
-
-def _in_order(hit: set[str], agents: Sequence[str]) -> tuple[str, ...]:
-    return tuple(agent for agent in agents if agent in hit)
+def _in_order(agents: set[str], order: Iterable[str]) -> tuple[str, ...]:
+    return tuple(agent for agent in order if agent in agents)

@@ -1,7 +1,7 @@
-"""An audit as `check` and `report` run it, with what their readers need to know about how it was run."""
+"""Runs an audit for `check` and `report`, and keeps what their readers need to know about how it was run."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from whatloads import config, paths
@@ -9,9 +9,9 @@ from whatloads.analysis import several
 from whatloads.errors import UsageError
 from whatloads.findings import expectations, stray_config
 from whatloads.findings.audit import audit
-from whatloads.findings.cost import budget as budgeting
+from whatloads.findings.cost.budget import are_cheap
 from whatloads.findings.finding import Audit, Progress
-from whatloads.findings.written_paths import mistake_in_attachment
+from whatloads.findings.path_mistakes import mistake_in_attachment
 from whatloads.model import Notice
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -22,6 +22,7 @@ class Outcome:
     audit: Audit
     scenario: Scenario
     chosen_because: str
+    """Why these agents were checked. It is empty if the user named them."""
     budget: int | None
     tests: int
     """How many `[[expect]]` tables were run."""
@@ -29,7 +30,7 @@ class Outcome:
 
     @property
     def why_these(self) -> str:
-        """It reads on from the agents' names."""
+        """A clause that follows the agents' names, or nothing."""
         return f", because {self.chosen_because}" if self.chosen_because else ""
 
 
@@ -41,35 +42,37 @@ def outcome(
     costs: bool | None,
     progress: Progress,
 ) -> Outcome:
-    """A budget always needs the costs. Otherwise `costs` decides, and None leaves them out where they are slow."""
+    """Audit the `named` agents, or those that the repository uses.
+
+    A budget always needs the costs. Otherwise `costs` decides, and None leaves them out where they are slow.
+    """
     team = config.load(project.disk(), project.root)
-    about_the_gate = stray_config.check(project)
-    about_the_gate += _about_attachments(project, scenario, has_budget=budget is not None or team.budget is not None)
-    agents, because = _covered(project, team, named)
+    if budget is None:
+        budget = team.budget
+    notices = [*team.notices, *stray_config.check(project)]
+    notices += _check_attachments(project, scenario, has_budget=budget is not None)
+    agents, chosen_because = _agents_to_check(project, team, named)
     scenario = several.for_each(scenario, agents)
-    costs = budgeting.are_cheap(project, agents) if costs is None else costs
-    found = audit(project, scenario, agents, budget=budget, costs=costs, are_named=bool(named), progress=progress)
-    tests = sum(bool(test.loads or test.skips) for test in team.expect if expectations.agents_of(test, agents))
-    notices = (
-        *team.notices,
-        *about_the_gate,
-        *expectations.not_run(team.expect, agents),
-        *_about_flags(project, scenario, agents),
-    )
-    return Outcome(found, scenario, because, team.budget if budget is None else budget, tests, notices)
+    if costs is None:
+        costs = are_cheap(project, agents)
+    result = audit(project, scenario, agents, budget=budget, costs=costs, are_named=bool(named), progress=progress)
+    tests = [test for test in team.expect if (test.loads or test.skips) and expectations.agents_of(test, agents)]
+    notices += expectations.not_run(team.expect, agents)
+    notices += _notices_caused_by_flags(project, scenario, agents)
+    return Outcome(result, scenario, chosen_because, budget, len(tests), tuple(notices))
 
 
-def _covered(project: Project, team: config.Config, named: Sequence[str]) -> tuple[tuple[str, ...], str]:
-    agents, because = several.covered(project, named)
-    # Otherwise a test would stop running just when its agent's last file is lost.
-    tested = {agent: None for test in team.expect for agent in test.agents if agent not in agents}
-    if tested and not (named or team.agents):
-        return (*agents, *tested), "the repository has files or tests for them"
-    return agents, because
+def _agents_to_check(project: Project, team: config.Config, named: Sequence[str]) -> several.Covered:
+    chosen = several.covered(project, named)
+    # An agent that a test names is checked too, or the test would stop running just when the agent's last file is lost.
+    only_tested = dict.fromkeys(agent for test in team.expect for agent in test.agents if agent not in chosen.agents)
+    if only_tested and not named and not team.agents:
+        return several.Covered((*chosen.agents, *only_tested), "the repository has files or tests for them")
+    return chosen
 
 
-def _about_attachments(project: Project, scenario: Scenario, *, has_budget: bool) -> list[Notice]:
-    """Return notices for attachments that are no file. With a budget, which would pass without them, raise instead."""
+def _check_attachments(project: Project, scenario: Scenario, *, has_budget: bool) -> list[Notice]:
+    """Return notices for attachments that are not files, or raise if a budget would pass without them."""
     notices = []
     for shown in map(project.naming.show, scenario.attachments):
         if paths.is_outside(shown):
@@ -81,11 +84,17 @@ def _about_attachments(project: Project, scenario: Scenario, *, has_budget: bool
     return notices
 
 
-def _about_flags(project: Project, scenario: Scenario, agents: Sequence[str]) -> Iterator[Notice]:
-    """What the agents say only because of the flags, such as that a skill in use does not exist."""
-    plain = replace(scenario, attachments=(), skills=(), message="", without=())
-    givers: Counter[Notice] = Counter()
-    for agent in agents if plain != scenario else ():
-        usual, asked = (project.context(several.put_to(each, agent), survey=False) for each in (plain, scenario))
-        givers.update(notice for notice in asked.notices if notice not in usual.notices)
-    return (notice for notice, count in givers.items() if count == len(agents) or not notice.is_routine)
+def _notices_caused_by_flags(project: Project, scenario: Scenario, agents: Sequence[str]) -> list[Notice]:
+    """Return the notices that agents give only because of the flags, such as that a skill in use does not exist.
+
+    A routine notice, such as that an attachment loads nothing, is returned only if every agent gives it.
+    """
+    unflagged = replace(scenario, attachments=(), skills=(), message="", without=())
+    if unflagged == scenario:
+        return []
+    agent_counts: Counter[Notice] = Counter()
+    for agent in agents:
+        usual = project.context(several.put_to(unflagged, agent), survey=False)
+        asked = project.context(several.put_to(scenario, agent), survey=False)
+        agent_counts.update(notice for notice in asked.notices if notice not in usual.notices)
+    return [notice for notice, count in agent_counts.items() if count == len(agents) or not notice.is_routine]

@@ -1,112 +1,139 @@
-"""Which flaws are the team's concern. An agent that stumbles over a file written for another is mostly a hint."""
+"""Decides which problems concern the team.
+
+A problem is dropped if nobody would want it fixed, as in a test's fixtures. It becomes a hint if it is probably
+intended, or if an agent that the team may not use stumbles over a file that was written for another agent.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from whatloads import config, paths
 from whatloads.agents.registry import SOURCES
 from whatloads.analysis.decoys import in_decoy_folder, is_build_output, is_decoy, may_be_a_sample
 from whatloads.engine.near_misses import with_right_name
-from whatloads.findings.duplicates import AGAIN
-from whatloads.findings.gather import Raised
-from whatloads.findings.sent import sent_by
+from whatloads.findings import duplicate_text, hidden_text
+from whatloads.findings.misplaced_files import is_misplaced
+from whatloads.findings.sent import Sent, sent_by
 from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 
-_MATTERS_OF_DIALECT = (Code.DEAD_GLOB, Code.WIDE_GLOB, Code.UNSCOPED_RULE)
+_GLOB_DIALECT_CODES = (Code.DEAD_GLOB, Code.WIDE_GLOB, Code.UNSCOPED_RULE)
+"""A rule can have these problems for one agent only because it is written in another agent's dialect."""
 
 
-def relevant(project: Project, asked: Mapping[str, Context], raised: Sequence[Raised]) -> list[Raised]:
-    """`asked` has each agent's answer to the question as it was put."""
-    if not raised:
-        return []
-    used = _surely_used(project, asked)
-    live = [each for each in raised if not _is_out_of_sight(project, each.problem, asked[each.agent])]
-    kept = {each.key for each in live if _is_concern(project, asked, each)}
-    # Once a flaw stands, it names all the agents that it hits.
-    live = [each for each in live if each.key in kept]
-    named = _named_in_texts(asked, {each.problem.path for each in live if _is_misplaced(each.problem)})
-    return [
-        each._replace(problem=replace(each.problem, is_hint=True))
-        if (_is_misplaced(each.problem) and each.problem.path in named)
-        or _is_price_of_a_bridge(project, asked, each)
-        or _is_comment_in_a_skills_template(each.problem, asked[each.agent])
-        or (each.agent not in used and _involves_anothers_file(project, each))
-        else each
-        for each in live
+def relevant_problems(
+    project: Project, asked: Mapping[str, Context], problems: Mapping[str, Sequence[Problem]]
+) -> dict[str, list[Problem]]:
+    """Filter and soften each agent's problems. `asked` has each agent's context for the user's own scenario."""
+    relevance = _Relevance(project, asked)
+    visible = [
+        (agent, problem)
+        for agent in problems
+        for problem in problems[agent]
+        if not relevance.is_skipped(agent, problem)
     ]
+    # A problem that matters for one agent is kept for all that have it, so that its finding names them all.
+    kept = {_identity(problem) for agent, problem in visible if relevance.matters(agent, problem)}
+    relevant: dict[str, list[Problem]] = {agent: [] for agent in problems}
+    for agent, problem in visible:
+        if _identity(problem) in kept:
+            relevant[agent].append(replace(problem, is_hint=True) if relevance.is_minor(agent, problem) else problem)
+    return relevant
 
 
-def _named_in_texts(asked: Mapping[str, Context], files: set[str]) -> set[str]:
-    """A file that no agent loads may be one that another file tells the model to read."""
-    texts = {sent for context in asked.values() for sent in sent_by(context)} if files else set()
-    named = set()
-    for path in files:
-        ending = "/".join(path.split("/")[-2:])  # a bare name may be another file's
-        if any(ending in (sent.text or "") and not sent.path.endswith(ending) for sent in texts):
-            named.add(path)
-    return named
+def _identity(problem: Problem) -> tuple[Code, str, str]:
+    return problem.code, problem.path, problem.key
 
 
-def _is_price_of_a_bridge(project: Project, asked: Mapping[str, Context], raised: Raised) -> bool:
-    """Whether a text comes twice only through an import or a link that another of the agents relies on."""
-    if raised.problem.code is not Code.DUPLICATE_TEXT or not raised.other:
-        return False
-    disk, files = project.disk(asked[raised.agent].scenario), (raised.problem.path, raised.other)
-    is_copy = raised.problem.key != AGAIN and len({disk.real(project.naming.locate(path)) for path in files}) > 1
-    owners = {owner for path in files for owner in SOURCES.meant_for(project.root, path)}
-    return not is_copy and raised.agent not in owners and not owners.isdisjoint(asked)
+class _Relevance:
+    def __init__(self, project: Project, asked: Mapping[str, Context]) -> None:
+        self._project = project
+        self._asked = asked
 
+    def is_skipped(self, agent: str, problem: Problem) -> bool:
+        """Whether the file is one that is not checked: a personal file, a sample, a fixture or build output."""
+        path, context = problem.path, self._asked[agent]
+        if paths.is_outside(path):
+            return not context.scenario.home
+        if is_misplaced(problem) and may_be_a_sample(path, context):
+            return True
+        return is_decoy(path, context) or is_build_output(self._project.tree(), path, context)
 
-def _is_comment_in_a_skills_template(problem: Problem, context: Context) -> bool:
-    """A template uses comments to tell the model what to fill in, and they are meant not to show on the page."""
-    if problem.code is not Code.HIDDEN_TEXT or problem.key == "invisible":
-        return False
-    return any(map(SOURCES.is_agents_folder, problem.path.split("/"))) and may_be_a_sample(problem.path, context)
-
-
-def _is_misplaced(problem: Problem) -> bool:
-    return problem.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED) and problem.key in ("name", "folder")
-
-
-def _surely_used(project: Project, asked: Mapping[str, Context]) -> set[str]:
-    """Those that someone named, or that have files of their own. An AGENTS.md alone shows none to be in use."""
-    candidate_files = project.tree().candidate_files
-    presumed = set(SOURCES.agents_with_files(project.root, candidate_files))
-    if config.load(project.disk(), project.root).agents or not presumed <= set(asked):
-        return set(asked)
-    start = project.naming.show(project.working_dir)
-    real = [path for path in candidate_files if not in_decoy_folder(path, start)]
-    return set(SOURCES.agents_with_files(project.root, real, shared=False)) | (set(asked) - presumed)
-
-
-def _is_out_of_sight(project: Project, problem: Problem, context: Context) -> bool:
-    path = problem.path
-    if paths.is_outside(path):
-        return not context.scenario.home
-    if _is_misplaced(problem) and may_be_a_sample(path, context):
+    def matters(self, agent: str, problem: Problem) -> bool:
+        """Whether the problem is more than a sign that the file was written for another of the checked agents."""
+        owners = self._owners(problem.path)
+        if agent in owners or with_right_name(problem.path):
+            return True
+        if problem.code in _GLOB_DIALECT_CODES:
+            return not any(owner in self._asked for owner in owners)
+        if is_misplaced(problem):
+            others = (context.file_statuses.get(problem.path) for name, context in self._asked.items() if name != agent)
+            return all(file_status is None or file_status.status is Status.IGNORED for file_status in others)
         return True
-    return is_decoy(path, context) or is_build_output(project.tree(), path, context)
+
+    def is_minor(self, agent: str, problem: Problem) -> bool:
+        return (
+            (is_misplaced(problem) and self._is_named_in_a_prompt(problem.path))
+            or self._is_duplicate_that_another_agent_needs(agent, problem)
+            or self._is_comment_in_a_skill_template(agent, problem)
+            or (agent not in self._agents_in_use and self._involves_another_agents_file(agent, problem))
+        )
+
+    def _is_named_in_a_prompt(self, path: str) -> bool:
+        """Whether another file may tell the model to read this one, which then need not load by itself."""
+        ending = "/".join(path.split("/")[-2:])  # A bare name may be that of another file.
+        return any(ending in (sent.text or "") and not sent.path.endswith(ending) for sent in self._sent_texts)
+
+    def _is_duplicate_that_another_agent_needs(self, agent: str, problem: Problem) -> bool:
+        """Whether a text is sent twice only through an import or a link on which another checked agent relies."""
+        if problem.code is not Code.DUPLICATE_TEXT or not problem.related:
+            return False
+        disk = self._project.disk(self._asked[agent].scenario)
+        files = (problem.path, problem.related)
+        real_files = {disk.real(self._project.naming.locate(path)) for path in files}
+        if problem.key != duplicate_text.IMPORTED_AGAIN and len(real_files) > 1:
+            return False  # The text was copied, and no import or link is involved.
+        owners = {owner for path in files for owner in self._owners(path)}
+        return agent not in owners and not owners.isdisjoint(self._asked)
+
+    def _is_comment_in_a_skill_template(self, agent: str, problem: Problem) -> bool:
+        """A template uses comments to tell the model what to fill in, and they are meant not to show on the page."""
+        if problem.code is not Code.HIDDEN_TEXT or problem.key == hidden_text.INVISIBLE_KEY:
+            return False
+        is_in_agents_folder = any(map(SOURCES.is_agents_folder, problem.path.split("/")))
+        return is_in_agents_folder and may_be_a_sample(problem.path, self._asked[agent])
+
+    def _involves_another_agents_file(self, agent: str, problem: Problem) -> bool:
+        is_invisible_text = problem.code is Code.HIDDEN_TEXT and problem.key == hidden_text.INVISIBLE_KEY
+        if is_invisible_text or problem.code is Code.CREDENTIAL:
+            return False  # These are dangerous, whichever agent reads them.
+        files = filter(None, (problem.path, _competing_file(problem)))
+        return any(owners and agent not in owners for owners in map(self._owners, files))
+
+    def _owners(self, path: str) -> Sequence[str]:
+        """Return the agents for which a file was written, going by its name and folder."""
+        return SOURCES.meant_for(self._project.root, path)
+
+    @cached_property
+    def _agents_in_use(self) -> set[str]:
+        """The agents that someone named, or that have files of their own. An AGENTS.md alone proves none in use."""
+        project, checked = self._project, set(self._asked)
+        candidate_files = project.tree().candidate_files
+        presumed = set(SOURCES.agents_with_files(project.root, candidate_files))
+        if config.load(project.disk(), project.root).agents or not presumed <= checked:
+            return checked
+        working_dir = project.naming.show(project.working_dir)
+        real_files = [path for path in candidate_files if not in_decoy_folder(path, working_dir)]
+        return set(SOURCES.agents_with_files(project.root, real_files, shared=False)) | (checked - presumed)
+
+    @cached_property
+    def _sent_texts(self) -> set[Sent]:
+        return {sent for context in self._asked.values() for sent in sent_by(context)}
 
 
-def _involves_anothers_file(project: Project, raised: Raised) -> bool:
-    problem = raised.problem
-    is_invisible_text = problem.code is Code.HIDDEN_TEXT and problem.key == "invisible"
-    if is_invisible_text or problem.code is Code.CREDENTIAL:  # a danger, whoever reads it
-        return False
-    other = raised.other or (problem.key.removeprefix("by:") if problem.key.startswith("by:") else "")
-    involved = (SOURCES.meant_for(project.root, path) for path in (problem.path, other))
-    return any(meant and raised.agent not in meant for meant in involved)
-
-
-def _is_concern(project: Project, asked: Mapping[str, Context], raised: Raised) -> bool:
-    problem, agent = raised.problem, raised.agent
-    owners = SOURCES.meant_for(project.root, problem.path)
-    if agent in owners or with_right_name(problem.path):
-        return True
-    if problem.code in _MATTERS_OF_DIALECT:
-        return not any(owner in asked for owner in owners)
-    if _is_misplaced(problem):
-        file_statuses = (context.file_statuses.get(problem.path) for name, context in asked.items() if name != agent)
-        return all(file_status is None or file_status.status is Status.IGNORED for file_status in file_statuses)
-    return True
+def _competing_file(problem: Problem) -> str | None:
+    """Return the file that wins over the problem's own, or that sends its text again."""
+    if problem.key.startswith("by:"):
+        return problem.related or problem.key.removeprefix("by:")
+    return problem.related if problem.code is Code.DUPLICATE_TEXT else None

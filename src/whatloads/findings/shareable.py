@@ -1,6 +1,7 @@
 """The outcome of an audit, without the text that may not be shared."""
 
 from dataclasses import replace
+from functools import partial
 
 from whatloads.analysis.sharing import Sharing
 from whatloads.findings.codes import ABOUT
@@ -21,12 +22,20 @@ def shareable(outcome: Outcome, sharing: Sharing) -> Outcome:
 
 def _finding(finding: Finding, sharing: Sharing) -> Finding:
     """A message may quote anything in its file, so a finding in a private file keeps only its code and place."""
+    problem = finding.problem
     privacy = sharing.privacy_of(finding.path)
     if privacy is None:
-        message, fix = (sharing.share(text, finding.path, is_message=True) for text in (finding.message, finding.fix))
-        return replace(finding, message=message, fix=fix)
+        share = partial(sharing.share, path=finding.path, is_message=True)
+        shared = replace(problem, effect=share(problem.effect), cause=share(problem.cause), fix=share(problem.fix))
+        return replace(finding, problem=shared, remarks=tuple(map(share, finding.remarks)))
     if finding.code in (Code.OVER_BUDGET, Code.CREDENTIAL):  # These two quote nothing.
         return finding
-    message = f"{ABOUT[finding.code]} The details are withheld, because {privacy}."
     where = "Run again with --home" if privacy.is_lifted_by_home else "Open the Findings tab of the app"
-    return replace(finding, message=message, fix=f"{where} to see the cause and its fix.")
+    withheld = replace(
+        problem,
+        effect=f"{ABOUT[finding.code]} The details are withheld",
+        cause=privacy,
+        fix=f"{where} to see the cause and its fix.",
+        working_dir=None,
+    )
+    return replace(finding, problem=withheld, remarks=())

@@ -1,38 +1,48 @@
-"""Where a SKILL.md breaks the Agent Skills format. That says whether it is portable, not whether one agent loads it."""
+"""Finds where a SKILL.md breaks the Agent Skills format.
+
+This says whether a skill is portable. Whether one particular agent loads it is for that agent's own code to say.
+"""
 
 import codecs
 import difflib
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
+from whatloads.engine.problems.defects import bad_yaml
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.text import decode, is_utf16, line_count
 from whatloads.model import Code, Problem
 
 FILE_NAME = "SKILL.md"
-UNREADABLE = ("utf-16", "bom", "yaml", "front-matter-position", "no-front-matter")
-"""The causes that keep a strict reader from all of the front matter."""
-LENGTH = "length"
-_LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
+UNREADABLE_KEYS = ("utf-16", "bom", "yaml", "front-matter-position", "no-front-matter")
+"""The keys of the problems that keep a strict reader from all of the front matter."""
+LENGTH_KEY = "length"
+
+_MOST_CHARACTERS = {"name": 64, "description": 1024, "compatibility": 500}
 _MOST_LINES = 500
-_KEYS = (
+_REQUIRED = {"name": "the folder's name", "description": "what the skill does and when to use it"}
+"""The keys that every skill needs, each with what it should hold."""
+_KNOWN_KEYS = (
     *("name", "description", "license", "compatibility", "metadata", "allowed-tools"),
-    *("disable-model-invocation", "user-invocable", "argument-hint"),  # not the format's, but several agents'
+    # These are not part of the format, but several agents read them.
+    *("disable-model-invocation", "user-invocable", "argument-hint"),
 )
-_STRICT = "so agents that hold to the format skip this skill"
+_SKIPPED = "Agents that follow the format skip this skill"
 
 
-class _Breach(NamedTuple):
+class _Violation(NamedTuple):
+    """A `Problem` without its path, so that it can be cached with the file's contents."""
+
+    key: str
     cause: str
-    message: str
     fix: str
     line: int | None = 1
+    effect: str = _SKIPPED
     is_hint: bool = False
 
 
@@ -41,106 +51,121 @@ def problems(disk: Disk, path: str, shown: str) -> Iterator[Problem]:
         content = disk.content(path)
     except OSError:
         return
-    header, breaches = content.parsed(_read)
-    folders = (paths.name(paths.parent(path)), paths.name(paths.parent(disk.real(path))))
-    for breach in (*breaches, *_name(header, folders)):
-        yield Problem(Code.SKILL_FORMAT, shown, *breach)
+    header, violations = content.parsed(_check_contents)
+    folder_names = (paths.name(paths.parent(path)), paths.name(paths.parent(disk.real(path))))
+    for violation in (*violations, *_check_name(header, folder_names)):
+        yield Problem(Code.SKILL_FORMAT, shown, **violation._asdict())
 
 
-@lru_cache(maxsize=128)  # a generated repository holds hundreds of copies of one skill
-def _read(data: bytes) -> tuple[Header, list[_Breach]]:
+def _check_contents(data: bytes) -> tuple[Header, list[_Violation]]:
     text = decode(data)
-    header = front_matter.split(text)[0]
-    found = list(_frame(data, text, header))
+    header, _ = front_matter.split(text)
+    violations = [*_check_encoding(data), *_check_front_matter(text, header)]
     if header.present and not header.fault:
-        found += [*_strings(header), *_optional(header)]
+        violations += [*_check_strings(header), *_check_optional_values(header), *_check_unknown_keys(header)]
     if (lines := line_count(text)) > _MOST_LINES:
-        message = f"All of its {lines:,} lines are sent on each use, where the format advises under {_MOST_LINES}."
-        found.append(_Breach(LENGTH, message, "Move details into files that the skill points to.", None, True))
-    return header, found
+        effect = f"All of its {lines:,} lines are sent on each use, where the format advises under {_MOST_LINES}"
+        fix = "Move details into files that the skill points to."
+        violations.append(_Violation(LENGTH_KEY, cause="", fix=fix, line=None, effect=effect, is_hint=True))
+    return header, violations
 
 
-def _frame(data: bytes, text: str, header: Header) -> Iterator[_Breach]:
+def _check_encoding(data: bytes) -> Iterator[_Violation]:
+    fix = "Save it as UTF-8 without a BOM."
     if is_utf16(data):
-        yield _Breach("utf-16", f"The file is saved as UTF-16, {_STRICT}.", "Save it as UTF-8 without a BOM.")
+        yield _Violation("utf-16", "the file is saved as UTF-16", fix)
     elif data.startswith(codecs.BOM_UTF8):
-        yield _Breach("bom", f"A BOM stands before the front matter, {_STRICT}.", "Save it as UTF-8 without a BOM.")
-    if isinstance(header.fault, front_matter.OverLimit):  # it has a finding of its own
+        yield _Violation("bom", "a BOM stands before the front matter", fix)
+
+
+def _check_front_matter(text: str, header: Header) -> Iterator[_Violation]:
+    if isinstance(header.fault, front_matter.OverLimit):  # It has a finding of its own.
         return
-    if fault := header.fault:
-        message = f"The front matter is not valid YAML ({fault.cause}), {_STRICT}."
-        fix = "Put the value in quotes." if "quotes" in fault.cause else "Correct the YAML on this line."
-        yield _Breach("yaml", message, fix, fault.line)
+    if header.fault:
+        invalid = bad_yaml(header.fault)
+        yield _Violation("yaml", invalid.cause, invalid.fix, invalid.line)
     elif header.present:
         return
     elif text.startswith("---"):
-        yield _Breach("yaml", f"The front matter is never closed, {_STRICT}.", "End it with a line of `---`.")
+        yield _Violation("yaml", "the front matter is never closed", "End it with a line of `---`.")
     elif re.search(r"(?m)^[ \t]*---\s*\n(?:name|description):", text[:2000]):
-        message = f"The front matter does not open the file, {_STRICT}."
-        yield _Breach("front-matter-position", message, "Delete what stands above the first `---`.")
+        fix = "Delete what stands above the first `---`."
+        yield _Violation("front-matter-position", "the front matter does not open the file", fix)
     else:
         fix = "Open the file with `name` and `description` between two lines of `---`."
-        yield _Breach("no-front-matter", f"The file has no front matter, {_STRICT}.", fix)
+        yield _Violation("no-front-matter", "the file has no front matter", fix)
 
 
-def _strings(header: Header) -> Iterator[_Breach]:
-    for key, longest in _LONGEST.items():
+def _check_strings(header: Header) -> Iterator[_Violation]:
+    for key, most in _MOST_CHARACTERS.items():
         value, line = header.values.get(key), header.lines.get(key, 1)
         if value is None or (isinstance(value, str) and not value.strip()):
-            if key != "compatibility":
-                what = "the folder's name" if key == "name" else "what the skill does and when to use it"
-                yield _Breach(f"missing:{key}", f"It has no `{key}`, {_STRICT}.", f"Add `{key}`, with {what}.", line)
+            if key in _REQUIRED:
+                yield _Violation(f"missing:{key}", f"it has no `{key}`", f"Add `{key}`, with {_REQUIRED[key]}.", line)
         elif not isinstance(value, str):
-            yield _Breach(f"type:{key}", f"`{key}` is not a string, {_STRICT}.", "Write it as text in quotes.", line)
-        elif len(value.strip()) > longest:
-            message = (
-                f"`{key}` has {len(value.strip()):,} characters, so agents that hold to the format cut or skip it."
-            )
-            yield _Breach(f"size:{key}", message, f"Shorten it to {longest:,} characters.", line)
+            yield _Violation(f"type:{key}", f"`{key}` is not a string", "Write it as text in quotes.", line)
+        elif len(value.strip()) > most:
+            effect = "Agents that follow the format cut or skip this skill"
+            cause = f"`{key}` has {len(value.strip()):,} characters"
+            yield _Violation(f"size:{key}", cause, f"Shorten it to {most:,} characters.", line, effect)
 
 
-def _optional(header: Header) -> Iterator[_Breach]:
-    """The reference validator lets these pass."""
+def _check_optional_values(header: Header) -> Iterator[_Violation]:
+    """These are hints, because the format's reference validator lets them pass."""
+    wanted_types = {}
     metadata = header.values.get("metadata") or {}
-    shapes = {
-        "metadata": ("a map of strings", isinstance(metadata, dict) and all(map(_is_text, metadata.values()))),
-        "allowed-tools": ("one string of names parted by spaces", _is_text(header.values.get("allowed-tools"))),
-        "license": ("a string", _is_text(header.values.get("license"))),
-    }
-    for key, (shape, fits) in shapes.items():
-        if not fits:
-            message = f"`{key}` is not {shape}, so agents that hold to the format may not read it."
-            yield _Breach(f"type:{key}", message, f"Write it as {shape}.", header.lines[key], True)
+    if not isinstance(metadata, dict) or not all(map(_is_text_or_absent, metadata.values())):
+        wanted_types["metadata"] = "a map of strings"
+    if not _is_text_or_absent(header.values.get("allowed-tools")):
+        wanted_types["allowed-tools"] = "one string of names separated by spaces"
+    if not _is_text_or_absent(header.values.get("license")):
+        wanted_types["license"] = "a string"
+    for key, wanted in wanted_types.items():
+        effect = f"Agents that follow the format may not read `{key}`"
+        fix = f"Write it as {wanted}."
+        yield _Violation(f"type:{key}", f"it is not {wanted}", fix, header.lines[key], effect, is_hint=True)
+
+
+def _check_unknown_keys(header: Header) -> Iterator[_Violation]:
     for key in header.values:
-        near = [] if key in _KEYS else difflib.get_close_matches(key[:50].lower(), _KEYS, 1, 0.85)
-        if near and near[0] not in header.values and near[0] not in ("name", "description"):
-            message = f"`{key}` is not a key of the format, and may be a slip for `{near[0]}`."
-            yield _Breach(f"key:{key}", message, f"Rename `{key}` to `{near[0]}`.", header.lines[key], True)
+        if key in _KNOWN_KEYS:
+            continue
+        for meant in difflib.get_close_matches(key[:50].lower(), _KNOWN_KEYS, n=1, cutoff=0.85):
+            if meant not in header.values and meant not in _REQUIRED:  # A missing key has a finding of its own.
+                effect = f"`{key}` is not a key of the format, and may be a typo for `{meant}`"
+                fix = f"Rename `{key}` to `{meant}`."
+                yield _Violation(f"key:{key}", cause="", fix=fix, line=header.lines[key], effect=effect, is_hint=True)
 
 
-def _name(header: Header, folders: tuple[str, ...]) -> Iterator[_Breach]:
+def _check_name(header: Header, folder_names: tuple[str, str]) -> Iterator[_Violation]:
+    """`folder_names` has the name of the skill's folder as the agent finds it, and with links followed."""
     name = unicodedata.normalize("NFKC", header.string("name") or "").strip()
-    if not name or len(name) > _LONGEST["name"]:
+    if not name or len(name) > _MOST_CHARACTERS["name"]:
         return
     line = header.lines["name"]
-    folders = tuple(unicodedata.normalize("NFKC", folder) for folder in folders)
+    folder, real_folder = (unicodedata.normalize("NFKC", folder_name) for folder_name in folder_names)
     if not _is_well_formed(name):
-        message = f"`name` may hold only lower-case letters, digits and single hyphens, {_STRICT}."
-        meant = folders[0] if _is_well_formed(folders[0]) else re.sub(r"[\W_]+", "-", name.lower()).strip("-")
-        fix = f"Write `name: {meant or 'my-skill'}`" + ", and name the folder alike" * (meant != folders[0])
-        yield _Breach("value:name", message, f"{fix}.", line)
-    elif name not in folders:
-        message = f'The name "{name}" is not that of its folder, so agents differ on what it is called, or skip it.'
-        fix = f"Write `name: {folders[0]}`, or rename" if _is_well_formed(folders[0]) else "Rename"
-        yield _Breach("value:name", message, f"{fix} the folder to {name}.", line)
+        if _is_well_formed(folder):
+            fix = f"Write `name: {folder}`."
+        else:
+            suggestion = re.sub(r"[\W_]+", "-", name.lower()).strip("-") or "my-skill"
+            fix = f"Write `name: {suggestion}`, and give the folder the same name."
+        yield _Violation("value:name", "`name` may hold only lower-case letters, digits and single hyphens", fix, line)
+    elif name not in (folder, real_folder):
+        fix = f"Rename the folder to {name}."
+        if _is_well_formed(folder):
+            fix = f"Write `name: {folder}`, or rename the folder to {name}."
+        effect = "Agents differ on what this skill is called, or skip it"
+        yield _Violation("value:name", f'the name "{name}" is not that of its folder', fix, line, effect)
     elif not name.isascii():
-        message = "`name` has letters beyond a to z, which not every agent takes."
-        yield _Breach("value:name", message, "Spell the name and its folder with a to z, digits and `-`.", line, True)
+        fix = "Spell the name and its folder with a to z, digits and `-`."
+        effect = "Not every agent accepts this skill"
+        yield _Violation("value:name", "`name` has letters beyond a to z", fix, line, effect, is_hint=True)
 
 
 def _is_well_formed(name: str) -> bool:
     return name == name.lower() and all(word.isalnum() for word in name.split("-"))
 
 
-def _is_text(value: front_matter.Value) -> bool:
+def _is_text_or_absent(value: front_matter.Value) -> bool:
     return value is None or isinstance(value, str)

@@ -1,4 +1,4 @@
-"""Settings that were meant for whatloads, but lie under a name or in a place where it does not read them."""
+"""Finds settings that were meant for whatloads, but have a name or a place where it does not read them."""
 
 import difflib
 import re
@@ -13,8 +13,8 @@ from whatloads.model import Notice
 from whatloads.project import Project
 
 _NAME = r"what[-_ ]?loads?"
-_IN_TOML = re.compile(rf"[._ ]*{_NAME}[^/]*\.to?ml\b[^/]*|\.{_NAME}/[^/]*\.toml", re.IGNORECASE)
-_IN_ANOTHER_FORMAT = re.compile(
+_TOML_FILE_NAME = re.compile(rf"[._ ]*{_NAME}[^/]*\.to?ml\b[^/]*|\.{_NAME}/[^/]*\.toml", re.IGNORECASE)
+_OTHER_FORMAT_FILE_NAME = re.compile(
     rf"\.{_NAME}(?:rc)?|\.?{_NAME}(?:rc|[-_./](?:config|settings))?\.(?:ya?ml|json[c5]?|ini|cfg|conf|config|txt)",
     re.IGNORECASE,
 )
@@ -29,9 +29,9 @@ _FOLDER_OF_SAMPLES = re.compile(r"docs?|demos?|tests?|(?:.*[-_])?(?:examples?|sa
 
 
 def check(project: Project) -> list[Notice]:
-    """Raise `UsageError` for settings that a gate would pass without; return notices for copies and samples."""
+    """Raise `UsageError` for unread settings, as a check would pass without them. Spare copies get a notice."""
     notices = []
-    for notice in _strays(project):
+    for notice in _stray_settings(project):
         if not _may_be_unused_on_purpose(project, notice.path or ""):
             raise UsageError(notice.message)
         notices.append(notice)
@@ -49,17 +49,19 @@ def check_parent_folders(project: Project) -> None:
     raise UsageError(f"{cause}, and the {config.FILE_NAME} above it would not be read. Run the check on that folder.")
 
 
-def _strays(project: Project) -> Iterator[Notice]:
+def _stray_settings(project: Project) -> Iterator[Notice]:
     disk = project.disk()
     in_use = disk.real(paths.child(project.root, config.FILE_NAME))
-    start = project.naming.show(project.working_dir)
+    working_dir = project.naming.show(project.working_dir)
     for path in dict.fromkeys((*disk.names(project.root), *project.tree().files)):
         section = _SECTIONS_BY_FILE.get(paths.name(path))
-        if not section and not _is_named_for_us(path):
+        if not section and not _is_named_after_whatloads(path):
             continue
         absolute = paths.child(project.root, path)
-        is_anothers = disk.git_root(paths.parent(absolute)) not in (None, project.root) or in_decoy_folder(path, start)
-        if is_anothers or disk.real(absolute) == in_use or not disk.is_file(absolute):
+        is_in_another_repository = disk.git_root(paths.parent(absolute)) not in (None, project.root)
+        if is_in_another_repository or in_decoy_folder(path, working_dir):
+            continue
+        if disk.real(absolute) == in_use or not disk.is_file(absolute):
             continue
         text = _text(disk, absolute)
         if section:
@@ -67,7 +69,7 @@ def _strays(project: Project) -> Iterator[Notice]:
                 yield _notice(path, "in this file", "Move them there.", line_at(text, match.start()))
         elif paths.name(path) == config.FILE_NAME:
             yield _notice(path, "in a subfolder", "Move them there.")
-        elif not _has_name(path, _IN_ANOTHER_FORMAT) or _holds_settings(path, text):
+        elif not _has_name(path, _OTHER_FORMAT_FILE_NAME) or _holds_settings(path, text):
             yield _notice(path, "under this name", "Rename the file, and write it in TOML if it is not.")
 
 
@@ -76,20 +78,20 @@ def _notice(path: str, where: str, fix: str, line: int | None = None) -> Notice:
     return Notice(f"{cause} {fix}", path, line)
 
 
-def _is_named_for_us(path: str) -> bool:
+def _is_named_after_whatloads(path: str) -> bool:
     name = paths.name(path).lower()
     if name.endswith(".toml") and difflib.get_close_matches(f".{name.lstrip('.')}", [config.FILE_NAME], cutoff=0.9):
         return True
-    return "what" in path.lower() and (_has_name(path, _IN_TOML) or _has_name(path, _IN_ANOTHER_FORMAT))
+    return "what" in path.lower() and (_has_name(path, _TOML_FILE_NAME) or _has_name(path, _OTHER_FORMAT_FILE_NAME))
 
 
 def _has_name(path: str, pattern: re.Pattern[str]) -> bool:
-    """The pattern may take in the file's folder too, as for `.whatloads/config.toml`."""
+    """Whether the pattern matches the file's name, alone or with its folder as in `.whatloads/config.toml`."""
     return bool(pattern.fullmatch(paths.name(path)) or pattern.fullmatch("/".join(path.split("/")[-2:])))
 
 
 def _holds_settings(path: str, text: str) -> bool:
-    """A workflow that runs whatloads, or its saved JSON output, may have such a name too."""
+    """Whether the file has our keys, and is neither a workflow that runs whatloads nor its saved JSON output."""
     is_output = text.lstrip("{ \r\n").startswith('"schema"')
     return not is_output and "/workflows/" not in path and _CONFIG_KEY.search(text) is not None
 

@@ -1,4 +1,4 @@
-"""What the team's own text costs in the worst case, and whether that is within the budget."""
+"""Works out what the user's files cost in the worst case, and whether that is within the budget."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -14,14 +14,14 @@ from whatloads.errors import UsageError
 from whatloads.findings.cost.layout import Layout
 from whatloads.findings.cost.plain_folders import PlainFolder, may_share
 from whatloads.findings.cost.worst_case import Search, cost_of
-from whatloads.findings.finding import Cost, Finding, Progress, Severity
-from whatloads.findings.ignoring import gitignore_lines
+from whatloads.findings.finding import Cost, Finding, Progress
+from whatloads.findings.ignore_list import gitignore_lines
 from whatloads.formats.globs.dialects import CLAUDE
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import index_of
-from whatloads.model import Code, LimitHit
+from whatloads.model import Code, LimitHit, Problem
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.wording import series
@@ -61,7 +61,7 @@ def cost_table(
 def are_cheap(project: Project, agents: Sequence[str]) -> bool:
     """Whether the costs take so little work that they are worth having without a budget."""
     candidates = filter(None, (SOURCES.classify(project.root, path) for path in project.tree().candidate_files))
-    starts = {(each.base, agent) for each in candidates for agent in each.readers if agent in agents}
+    starts = {(file.base, agent) for file in candidates for agent in file.readers if agent in agents}
     return len(starts) <= MOST_UNASKED_STARTS
 
 
@@ -165,7 +165,7 @@ def _exempt_files(project: Project, index: FileIndex, folders: Iterable[str], st
 
 
 def worst_of_each(costs: Sequence[Cost]) -> list[Cost]:
-    """One for each agent. Of equal ones, the first."""
+    """Return each agent's highest cost. If several are equal, the first one is taken."""
     by_agent: dict[str, list[Cost]] = {}
     for cost in costs:
         by_agent.setdefault(cost.agent, []).append(cost)
@@ -173,7 +173,7 @@ def worst_of_each(costs: Sequence[Cost]) -> list[Cost]:
 
 
 def by_folder(costs: Sequence[Cost], most: int | None = None) -> dict[str, dict[str, Cost]]:
-    """By start folder and agent. Of more than `most` folders, the root and the dearest stay."""
+    """Group the costs by working directory and agent. `most` keeps only the root and the most expensive folders."""
     rows: dict[str, dict[str, Cost]] = {}
     for cost in costs:
         rows.setdefault(cost.start, {})[cost.agent] = cost
@@ -182,20 +182,20 @@ def by_folder(costs: Sequence[Cost], most: int | None = None) -> dict[str, dict[
 
 
 def over_budget(costs: Sequence[Cost], budget: int, project: Project) -> list[Finding]:
-    """Agents that the same dearest file takes over the budget share a finding."""
-    by_cause: dict[str, list[Cost]] = {}
+    """Return the findings for agents over the budget. Agents with the same most expensive file share one."""
+    by_costliest_file: dict[str, list[Cost]] = {}
     for cost in worst_of_each(costs):
         if cost.worst > budget:
-            by_cause.setdefault(next((path for path, _ in cost.costliest), ""), []).append(cost)
+            by_costliest_file.setdefault(next((path for path, _ in cost.costliest), ""), []).append(cost)
     team = config.load(project.disk(), project.root)
     findings = []
-    for costliest, over in by_cause.items():
+    for costliest, over in by_costliest_file.items():
         is_teams = team.budget == budget or not costliest
         path, line = (config.FILE_NAME, team.budget_line) if is_teams else (costliest, None)
         agents = tuple(cost.agent for cost in over)
         worst, *others = sorted(over, key=lambda cost: -cost.worst)
-        message, fix = _message(worst, others, budget), _fix(worst)
-        findings.append(Finding(Code.OVER_BUDGET, Severity.ERROR, path, line, agents, message, fix, f"by:{costliest}"))
+        problem = Problem(Code.OVER_BUDGET, path, f"by:{costliest}", _effect(worst, others, budget), _fix(worst), line)
+        findings.append(Finding(problem, agents))
     return findings
 
 
@@ -203,21 +203,21 @@ def not_checked_in_full(table: CostTable, budget: int) -> list[Finding]:
     """A budget fails wherever whatloads gave up, because the text that it did not count may exceed it."""
     findings = []
     for hit, agents in table.limits_hit.items():
-        message = f"The budget of {budget:,} could not be checked in full for {hit.path}, because {hit.limit}."
+        effect = f"The budget of {budget:,} could not be checked in full for {hit.path}"
         fix = "Bring it within that limit, so that its tokens can be counted."
-        cause = f"limit:{hit.limit}"
-        findings.append(Finding(Code.OVER_BUDGET, Severity.ERROR, hit.path, None, tuple(agents), message, fix, cause))
+        problem = Problem(Code.OVER_BUDGET, hit.path, f"limit:{hit.limit}", effect, fix, cause=hit.limit)
+        findings.append(Finding(problem, tuple(agents)))
     return findings
 
 
-def _message(cost: Cost, others: Sequence[Cost], budget: int) -> str:
+def _effect(cost: Cost, others: Sequence[Cost], budget: int) -> str:
     where = "the root" if cost.start == "." else cost.start
-    story = (
+    effect = (
         f"Started in {where} with {cost.attachment or 'nothing'} attached, {NAMES[cost.agent]} gets {cost.worst:,} "
         f"tokens of the team's text, {cost.worst - budget:,} over the budget of {budget:,}"
     )
     rest = series((f"{NAMES[other.agent]} gets up to {other.worst:,}" for other in others), most=len(NAMES))
-    return f"{story}; {rest}." if rest else f"{story}."
+    return f"{effect}; {rest}" if rest else effect
 
 
 def _fix(cost: Cost) -> str:

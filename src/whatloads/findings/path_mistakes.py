@@ -1,4 +1,7 @@
-"""Paths that cannot mean what their author meant. With one attached, a test or a budget would pass without checking."""
+"""Finds mistakes in the paths of `--attach` and `[[expect]]`.
+
+A mistyped attachment loads nothing, so a test or a budget would pass without having checked anything.
+"""
 
 import re
 import unicodedata
@@ -15,7 +18,7 @@ _MENTION_OR_LINE = re.compile(r"^@|(?::\d+)+$|#L?\d+(?:-L?\d+)?$")
 
 class PathMistake(NamedTuple):
     cause: str
-    """It reads on from the path, as in "is a folder"."""
+    """A predicate whose subject is the path, such as "is a folder"."""
     fix: str
 
 
@@ -25,7 +28,7 @@ def locate(project: Project, written: str) -> str:
 
 
 def mistake_in_path(project: Project, written: str) -> PathMistake | None:
-    """Return what is wrong with any path of a test. A file that exists is never a mistake, however it is named."""
+    """Return what is wrong with a path. A file that exists is never a mistake, however it is named."""
     if not written.strip():
         return PathMistake("is empty", "Write a path, or remove the entry.")
     path = locate(project, written)
@@ -37,15 +40,17 @@ def mistake_in_path(project: Project, written: str) -> PathMistake | None:
             return PathMistake("has a stray space or an invisible character", "Remove it from the path.")
     if _WILDCARD.search(written) or _brackets_match_a_file(project, path):
         return PathMistake("is a glob, and globs are not expanded here", "Name each file in full.")
-    top = written.lstrip("/").partition("/")[0]
-    is_from_the_top = written.startswith("/") and project.disk().kind(paths.child(project.root, top)) is None
-    if is_from_the_top or _DRIVE.match(written):
+    first_name = written.lstrip("/").partition("/")[0]
+    is_from_the_system_root = (
+        written.startswith("/") and project.disk().kind(paths.child(project.root, first_name)) is None
+    )
+    if is_from_the_system_root or _DRIVE.match(written):
         return PathMistake("is an absolute path", "Write the path from the repository's root.")
     return None
 
 
 def mistake_in_attachment(project: Project, written: str, working_dir: str, *, home: bool) -> PathMistake | None:
-    """Return why a path is no file of the chat. A plain name of a file that does not exist yet is fine."""
+    """Return why a path cannot be attached. A plain name of a file that does not exist yet is fine."""
     if mistake := mistake_in_path(project, written):
         return mistake
     disk, path = project.disk(), locate(project, written)

@@ -1,4 +1,4 @@
-"""The `ignore` list of `.whatloads.toml`. An entry is a code, perhaps with a pattern as in a .gitignore."""
+"""Applies the `ignore` list of `.whatloads.toml`. An entry is a code, perhaps with a pattern as in a .gitignore."""
 
 import re
 from collections.abc import Sequence
@@ -13,20 +13,21 @@ from whatloads.globs import syntax
 
 
 def is_ignored(finding: Finding, entries: Sequence[Ignore]) -> bool:
+    """Whether an entry has the finding's code, and either no pattern or one that matches any of its files."""
     files = (finding.path, *finding.copies)
     patterns = (entry.pattern for entry in entries if entry.code == finding.code)
-    return any(not pattern or any(_fits(pattern, file) for file in files) for pattern in patterns)
+    return any(not pattern or any(_matches(pattern, file) for file in files) for pattern in patterns)
 
 
 def gitignore_lines(pattern: str) -> tuple[str, ...]:
-    """Raises `GlobError` if its braces have too many choices."""
+    """Expand the braces of a pattern into .gitignore lines. Raise `GlobError` if there are too many choices."""
     lines = syntax.expand(re.sub(r"^\./", "/", pattern), most=MOST_EXPANSIONS)
     if any("," in braces for braces in INNERMOST_BRACES.findall(lines[0])):
         raise too_many_expansions()
     return lines
 
 
-def _fits(pattern: str, path: str) -> bool:
+def _matches(pattern: str, path: str) -> bool:
     try:
         return pattern == path or bool(gitignore.claude_match(gitignore_lines(pattern), path.lstrip("/")))
     except GlobError as error:
