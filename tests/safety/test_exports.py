@@ -31,7 +31,7 @@ def everything(clone):
         ),
         *("docs/style.md", "docs/imported.html", "docs/deep.html", "index.html", "notes.txt", ".whatloads.toml"),
         *("out.html", "dangling.html", "linked/new.html", "linked/../x.html", "../via.html", "hard.html", "loop.html"),
-        *(".git/x.html", "docs", "nowhere/x.html"),
+        *(".git/x.html", "docs", "nowhere/x.html", ".claude/skills/a/assets/page.html"),
     ],
 )
 def test_a_report_that_would_destroy_something_is_refused(clone, output):
@@ -42,6 +42,7 @@ def test_a_report_that_would_destroy_something_is_refused(clone, output):
     clone.write({"out.html": Path("../home/notes.html"), "dangling.html": Path("../home/new.html")})
     clone.write({"linked": Path("../home"), "loop.html": Path("loop.html")})
     clone.write({"../alias.html": Path("repo/CLAUDE.md"), "../via.html": Path("repo/out.html")})
+    clone.write({".claude/skills/a/SKILL.md": OWN, ".claude/skills/a/assets/page.html": OWN})
     os.link("notes.txt", "hard.html")
     before = everything(clone)
     result = clone.run("report", "-o", output, "--agent", "codex")

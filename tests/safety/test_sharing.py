@@ -239,3 +239,34 @@ def test_ordinary_text_is_left_alone(text):
 )
 def test_a_secret_is_known_by_its_name(path, is_secret):
     assert looks_secret(path) is is_secret
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["id_rsa.bak", "id_ed25519_work", ".env~", "prod.env.local", "a.tfvars.json", "a.tfstate.backup", ".envrc.local"],
+)
+def test_a_copy_or_variant_of_a_secret_file_is_secret(path):
+    assert looks_secret(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"postgres://app:p@{RANDOM}@db.corp.io/x",
+        f"postgres://app:%40{RANDOM}@db.corp.io/x",
+        f"https://{RANDOM}@dev.azure.com/x",
+        f"https://corp.io/?next=token%3D{TOKEN}",
+        f"Authorization: Bearer  {RANDOM}",
+        f"Server=tcp:db.corp.io,1433;User ID=app;Password={RANDOM};",
+    ],
+)
+def test_a_credential_is_masked_in_a_url_or_a_connection_string(text):
+    assert RANDOM not in masked(text)
+    assert [credential.is_made_up for credential in credentials_in(text)] == [False]
+
+
+def test_the_lines_of_a_key_that_looks_made_up_by_chance_stay_out_of_a_diff(clone):
+    clone.commit({"CLAUDE.md": "Visible\n"})
+    key = f"-----BEGIN RSA PRIVATE KEY-----\n000000{KEY_LINE}\n{KEY_LINE}\n-----END RSA PRIVATE KEY-----\n"
+    clone.commit({"CLAUDE.md": key})
+    assert RANDOM not in diff_output(clone, "HEAD~1", "HEAD")

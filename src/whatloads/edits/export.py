@@ -81,6 +81,8 @@ class Export:
             return "it is a hard link to another file"
         if earlier and not target.lower().endswith(self._replace_ending):
             return "it is not an earlier export"
+        if _is_in_a_skill(target):
+            return "it is a support file of a skill"
         if self._may_be_read(target):
             return "an agent may read it"
         return None
@@ -115,6 +117,10 @@ def _links_on_the_way(path: Path) -> Iterator[str]:
 def _is_instruction_file(path: str) -> bool:
     candidate = SOURCES.classify("/", path.lstrip("/"))
     return candidate is not None and bool(candidate.readers)
+
+
+def _is_in_a_skill(path: str) -> bool:
+    return any(os.path.isfile(paths.child(folder, "SKILL.md")) for folder in paths.upward(paths.parent(path)))
 
 
 def _is_stream(path: str) -> bool:

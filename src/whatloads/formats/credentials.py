@@ -7,11 +7,13 @@ from typing import NamedTuple
 from whatloads.formats.text import decode
 
 _KEY_FILE = re.compile(
-    r"(?:[^/]\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)|(?:^|/)id_(?:rsa|dsa|ecdsa|ed25519))$", re.I
+    r"(?:[^/]\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)|(?:^|/)id_(?:rsa|dsa|ecdsa|ed25519)(?:[-_][\w-]+)?)$", re.I
 )
+_COPY_ENDING = re.compile(r"(?<=[^/])(?:~|\.(?:bak|backup|old|orig|local|save))+$", re.IGNORECASE)
+"""The ending of a backup or a personal copy, which is as secret as the original."""
 _SECRET_FILE = re.compile(
     r"""(?:^|/)(?:
-        \.env(?:[-_.][^/]+)? | [^/]+\.(?:env|tfvars|tfstate|secrets?) | \.dev\.vars | kubeconfig | _netrc
+        \.env(?:[-_.][^/]+)? | [^/]+\.(?:env|tfvars(?:\.json)?|tfstate|secrets?) | \.dev\.vars | kubeconfig | _netrc
       | \.(?:netrc|npmrc|pypirc|pgpass|htpasswd|envrc|git-credentials|dockercfg|s3cfg|my\.cnf|vault-token)
       | \.(?:ssh|gnupg|aws|kube|secrets)/.+ | \.docker/config\.json | \.git/config | secrets/[^/]+
       | (?:[^/]*[-_.])?(?:secrets?|credentials?|passwords?|service[-_]?account(?:[-_]?key)?)
@@ -25,8 +27,8 @@ _HARMLESS_FILE = re.compile(
 )
 
 WITHHELD = "[withheld]"
-_INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z0-9])(?<!\\[nrt])\w")
-"""No credential begins here. One does begin after a line break that an agent has escaped."""
+_INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z0-9])(?<!\\[nrt])(?<!%[0-9A-Fa-f]{2})\w")
+"""No credential begins here. One does begin after an escaped line break, or after an escape in a URL."""
 _BREAK = r"(?:[\s\"',>#]|\\[nr]){1,80}"
 """What parts the lines of a key that is quoted, indented, commented out or escaped."""
 _BASE64 = "[A-Za-z0-9+/=]"
@@ -72,12 +74,19 @@ _FORMS = (
     _Form(
         "an authorization header",
         ("authorization",),
-        rf"(?i:authorization{_QUOTES}:\s*{_QUOTES}(?:bearer|basic|token)) (?P<secret>[\w.~+/=-]{{20,}})",
+        rf"(?i:authorization{_QUOTES}:\s*{_QUOTES}(?:bearer|basic|token)) +(?P<secret>[\w.~+/=-]{{20,}})",
     ),
     _Form(
         "a password in a URL",
         ("://",),
-        r"://[^\s:/@]{0,200}+:(?P<secret>[^\s/@]{3,200}+)@(?P<host>[\w.-]*)",
+        r"://[^\s:/@]{0,200}+:(?P<secret>[^\s/]{3,200})@(?P<host>[\w.-]*)",
+    ),
+    _Form("a token in a URL", ("://",), r"://(?P<secret>[A-Za-z0-9]{36,200}+)@(?P<host>[\w.-]*)"),
+    _Form(
+        "a password in a connection string",
+        ("password=", "pwd="),
+        r"(?i:server|host|data source)=(?:tcp:)?(?P<host>[\w.-]*+)[^\n]{0,300}?"
+        r"; ?(?i:password|pwd)=(?P<secret>[^\s;\"'`]{3,200}+)",
     ),
     _Form(
         "a private key",
@@ -88,7 +97,7 @@ _FORMS = (
         rf"(?:{_BREAK}{_BASE64}+(?={_BREAK}(?:-----END|=)))*+)",  # a short last line
     ),
 )
-_VARIABLE = re.compile(r"^[$%<{\[*]|\$\{")
+_VARIABLE = re.compile(r"^[$<{\[*]|^%(?![2-7][0-9A-Fa-f])|\$\{")
 _MADE_UP = re.compile(r"(?i)example|placeholder|your[-_]|changeme|redacted|dummy|([x0*.])\1{5}")
 _MADE_UP_HOST = re.compile(
     r"[^.]*|127\.0\.0\.1|0\.0\.0\.0|(?:.*\.)?example\.\w+|.*\.(?:example|test|invalid|localhost)"
@@ -106,6 +115,7 @@ class Credential(NamedTuple):
 
 def looks_secret(path: str) -> bool:
     """Return whether a file's name says that it holds secrets."""
+    path = _COPY_ENDING.sub("", path)
     if _KEY_FILE.search(path):
         return True
     return bool(_SECRET_FILE.search(path)) and not _HARMLESS_FILE.search(path)
@@ -123,9 +133,17 @@ def credentials_in(text: str) -> list[Credential]:
 
 
 def secrets_in_file(data: bytes) -> list[str]:
-    """Return the text of each credential in a file that is not made up."""
+    """Return the text of each credential in a file.
+
+    A made-up one is left out, unless it has several lines: a real key may hold a run such as `000000` by chance.
+    """
     text = decode(data)
-    return [text[each.start : each.end] for each in credentials_in(text) if not each.is_made_up]
+    secrets = []
+    for credential in credentials_in(text):
+        secret = text[credential.start : credential.end]
+        if not credential.is_made_up or "\n" in secret:
+            secrets.append(secret)
+    return secrets
 
 
 def masked(text: str) -> str:
