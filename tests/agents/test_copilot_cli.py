@@ -130,7 +130,7 @@ def test_a_scoped_rule_is_a_row_and_then_an_escaped_block(box):
     assert row == f"| src/**, a\\|b | '{RULE}' | d |\n"
     assert block.startswith(f"<system_reminder>\nCustom instructions from {RULE}.")
     assert block.endswith("&quot;\ndescription: d\n---\n&lt;b&gt;\n\n</system_reminder>\n")
-    assert [attachment.idle for attachment in context.attachments] == ["", f"src/a already brought {RULE}"]
+    assert [attachment.idle for attachment in context.attachments] == ["", f"src/a already loaded {RULE}"]
 
 
 def test_a_negation_is_a_notice(box):
@@ -156,7 +156,7 @@ def test_a_nested_link_brings_a_file_of_the_start_again(box):
         (f"m/{RULE}", "ignored", "never load"),
         (".github/instructions/plain.md", "ignored", "must end in .instructions.md"),
         (".claude/rules/.hidden.md", "ignored", "start with a dot"),
-        (f"m/c/below/{SKILL}", "ignored", "only from the start folder and its parents"),
+        (f"m/c/below/{SKILL}", "ignored", "only from the working directory and its parents"),
         (".github/skills/s/skill.md", "ignored", "letter case"),
         (".claude/commands/sub/c.md", "ignored", "subfolders"),
         ("other/Gemini.md", "waiting", "a file below other"),

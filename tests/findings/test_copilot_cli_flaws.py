@@ -132,6 +132,19 @@ TRAPS = [
         {".github/skills/SKILL.md": None, ".github/skills/a/b/SKILL.md": skill("b")},
     ),
     trap("agent without a description", f"never-loads {P}:1 missing:description", {P: rule("name: a")}, {P: skill()}),
+    trap("agent that links to nothing", f"never-loads {P} link", {P: Path("../../a.md")}, {"a.md": skill()}),
+    trap(
+        "agent that links out",
+        f"outside-import {P} link",
+        {P: Path("../../../a.md"), "../a.md": skill()},
+        {P: Path("../../a.md"), "a.md": skill()},
+    ),
+    trap(
+        "imported data in utf-16",
+        "never-loads a.json:1 unreadable",
+        {"AGENTS.md": "@a.json", "a.json": "{}".encode("utf-16")},
+        {"a.json": "{}"},
+    ),
     trap(
         "personal agent",
         f"shadowed {P} by:~/.copilot/agents/a.md",
@@ -186,3 +199,8 @@ def test_a_pattern_with_a_line_break_is_quoted_on_one_line(box):
 
 def test_a_subfolder_may_override_a_skill(box):
     assert problems_of(box, "copilot-cli", {S: skill(), f"web/{S}": skill(body="No.")}, start="web") == ()
+
+
+def test_a_hidden_skill_names_the_file_that_hides_it(box):
+    (problem,) = problems_of(box, "copilot-cli", {S: skill(), ".github/skills/SKILL.md": skill("b")})
+    assert (problem.path, problem.related) == (S, ".github/skills/SKILL.md")

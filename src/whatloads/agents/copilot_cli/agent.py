@@ -1,9 +1,21 @@
 """GitHub Copilot CLI, given one `-p` prompt. An attachment is a file that the model views."""
 
-from whatloads.agents.copilot_cli import PROFILE, audit, ladder, layout, main_files, personas, rules, survey
-from whatloads.agents.copilot_cli.reading import Reader
+import re
+
+from whatloads import paths
+from whatloads.agents.copilot_cli import (
+    PROFILE,
+    agent_definitions,
+    checks,
+    lookup_groups,
+    main_files,
+    rules,
+    skills,
+    unread,
+)
+from whatloads.agents.copilot_cli.attachments import Viewer
+from whatloads.agents.copilot_cli.layout import find_layout
 from whatloads.agents.copilot_cli.scoping import SCOPING
-from whatloads.agents.copilot_cli.skills import Skills
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
@@ -11,39 +23,47 @@ from whatloads.model import Evidence
 
 
 def assemble(builder: ContextBuilder) -> None:
-    where = layout.locate(builder)
-    main = main_files.at_start(builder, where)
-    known_rules = rules.at_start(builder, where)
-    extra_table = main_files.extra_table(builder, where)
-    skills = Skills(builder, where)
-    team = personas.collect(builder, where)
+    layout = find_layout(builder)
+    main_file_parts = main_files.at_start(builder, layout)
+    rule_set = rules.at_start(builder, layout)
+    builder.check_later(checks.check_rules, builder, rule_set.rules, layout.root)
+    extra_folder_table = main_files.extra_folder_table(builder, layout)
+    skill_index = skills.build_index(builder, layout)
+    custom_agents = agent_definitions.collect(builder, layout)
 
     builder.parts.append(placeholder("Base prompt", 4050))
-    builder.parts += skills.index()
-    builder.parts += main
-    builder.parts += builder.once(rules.always_on, tuple(known_rules))
-    builder.parts += extra_table
-    builder.parts += builder.once(rules.table, tuple(known_rules))
+    builder.parts += skill_index.parts
+    builder.parts += main_file_parts
+    builder.parts += rule_set.always_on
+    builder.parts += extra_folder_table
+    builder.parts += rule_set.table
     builder.parts.append(placeholder("Base prompt, continued", 540))
-    builder.parts += team.instructions
+    builder.parts += custom_agents.instructions
     builder.parts.append(placeholder("Tool definitions", 5760))
-    builder.parts += team.entries
+    builder.parts += custom_agents.entries
 
-    if builder.scenario.message:
-        builder.parts.append(builder.chat(f"{builder.scenario.message}\n"))
-    reader = Reader(builder, where, known_rules, team.cannot_view)
-    reader.note_mentions()
+    _add_message(builder, skill_index)
+    viewer = Viewer(builder, layout, rule_set.scoped, custom_agents.why_cannot_view)
     for path in builder.scenario.attachments:
-        builder.parts += reader.view(path)
-    for name in builder.scenario.skills:
-        builder.parts += skills.use(name)
+        builder.parts += viewer.view(path)
+    builder.parts += skills.use_requested(builder, skill_index)
 
-    reader.judge_unsent()
-    skills.record()
     builder.credit_link_targets()
-    survey.explain(builder, where)
-    if builder.audit:
-        audit.unexpanded_imports(builder)
+    unread.explain(builder, layout)
+    builder.check_later(checks.check_unexpanded_imports, builder)
+
+
+def _add_message(builder: ContextBuilder, skill_index: skills.SkillIndex) -> None:
+    message = builder.scenario.message
+    if not message:
+        return
+    builder.parts.append(builder.chat(f"{message}\n"))
+    for mention in re.findall(r"(?<!\S)@(\S+)", message):
+        if builder.disk.kind(paths.join(builder.working_dir, mention)):
+            builder.notice(f"@{mention} in a -p prompt is plain text: it reads no file and loads no rule.")
+    command = re.match(r"\s*/(\S+)", message)
+    if command and skill_index.catalog.get(command[1]):
+        builder.notice(f"/{command[1]} in a -p prompt is plain text: only the model can load the skill.")
 
 
 AGENT = Agent(
@@ -62,6 +82,6 @@ AGENT = Agent(
     first_file=".github/copilot-instructions.md",
     assemble=assemble,
     scoping=SCOPING,
-    steps=ladder.STEPS,
+    steps=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

@@ -1,68 +1,113 @@
-"""A Markdown file as the agent parses it, and the escaping of its frames."""
+"""How the agent parses a Markdown file, and when it refuses a skill, a command or an agent definition."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from whatloads.engine.problems import defects, headers
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.sources import FileKind
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header, ParseError
-from whatloads.formats.text import BOM, as_utf8
+from whatloads.formats.text import BOM, as_utf8, is_utf16
+from whatloads.model import Code, Status
 
-Types = Mapping[str, tuple[type, ...]]
-_KINDS = {str: "text", bool: "true or false", list: "a list", float: "a number", dict: "a map", type(None): "empty"}
-_OPENING = re.compile(r"---[ \t]*\r?\n")
-_ENTITIES = (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ('"', "&quot;"), ("'", "&apos;"))
+AllowedTypes = Mapping[str, tuple[type, ...]]
+"""The types that each key's value may have. Messages name the first."""
+
+_TYPE_NAMES = {
+    str: "text",
+    bool: "true or false",
+    list: "a list",
+    float: "a number",
+    dict: "a map",
+    type(None): "empty",
+}
+_OPENING_FENCE = re.compile(r"---[ \t]*\r?\n")
+_CLOSING_FENCE = "\n---"
+_XML_ENTITIES = (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ('"', "&quot;"), ("'", "&apos;"))
 
 
 class Document(NamedTuple):
     header: Header
     body: str
-    whole: str
+    text: str
+    """The whole file, with its front matter."""
 
     @property
-    def misplaced_header(self) -> str | None:
-        """Why what looks like front matter is none."""
+    def why_header_is_missed(self) -> str | None:
+        """Why the agent does not see what looks like front matter, if the file has that."""
         if self.header.present or not self.body.lstrip().startswith("---"):
             return None
-        return "its front matter " + ("is not closed" if self.body.startswith("---") else "does not open on line 1")
+        if self.body.startswith("---"):
+            return "its front matter is not closed"
+        return "its front matter does not open on line 1"
+
+    @property
+    def missing_header(self) -> Defect:
+        return defects.HEADLESS.worded(self.why_header_is_missed or defects.HEADLESS.cause)
 
 
-def text_of(data: bytes) -> str:
+def decode(data: bytes) -> str:
     return as_utf8(data).removeprefix(BOM)
 
 
 def parse(data: bytes) -> Document:
-    whole = text_of(data)
-    return _document(*front_matter.split(whole), whole)
+    text = decode(data)
+    header, body = front_matter.split(text)
+    return Document(_reject_repeated_keys(header), body, text)
 
 
 def parse_rule(data: bytes) -> Document:
-    """In a rule, any line that starts with `---` closes the front matter."""
-    whole = text_of(data)
-    if (opening := _OPENING.match(whole)) and (end := whole.find("\n---", opening.end() - 1)) >= 0:
-        return _document(front_matter.parse_yaml(whole[opening.end() : end + 1]), whole[end + 4 :], whole)
-    return Document(front_matter.NO_HEADER, whole, whole)
+    """Parse a rule, in which any line that starts with `---` closes the front matter."""
+    text = decode(data)
+    opening = _OPENING_FENCE.match(text)
+    if not opening or (end := text.find(_CLOSING_FENCE, opening.end() - 1)) < 0:
+        return Document(front_matter.NO_HEADER, text, text)
+    header = front_matter.parse_yaml(text[opening.end() : end + 1])
+    return Document(_reject_repeated_keys(header), text[end + len(_CLOSING_FENCE) :], text)
 
 
-def _document(header: Header, body: str, whole: str) -> Document:
-    if header.repeated:
-        key = min(header.repeated)
-        header = replace(header, values={}, fault=ParseError(header.lines[key], f"{key} is written twice"))
-    return Document(header, body, whole)
+def _reject_repeated_keys(header: Header) -> Header:
+    if not header.repeated:
+        return header
+    key = min(header.repeated)
+    return replace(header, values={}, fault=ParseError(header.lines[key], f"{key} is written twice"))
 
 
-def type_fault(header: Header, types: Types) -> ParseError | None:
-    """The first key that holds a value of a kind that the agent refuses."""
-    for key, allowed in types.items():
-        if key in header.values and not isinstance(value := header.values[key], allowed):
-            return ParseError(
-                header.lines[key], f"{key} is {_KINDS[type(value)]} where it must be {_KINDS[allowed[0]]}"
-            )
+def header_error(header: Header, allowed_types: AllowedTypes) -> ParseError | None:
+    """Return the front matter's syntax error, or else the first key whose value has a type that the agent refuses."""
+    if header.fault:
+        return header.fault
+    for key, allowed in allowed_types.items():
+        if key in header.values and not isinstance(header.values[key], allowed):
+            cause = f"{key} is {_TYPE_NAMES[type(header.values[key])]} where it must be {_TYPE_NAMES[allowed[0]]}"
+            fix = f"Set `{key}` to `true` or `false`." if allowed[0] is bool else f"Make `{key}` quoted text."
+            return Defect(header.lines[key], cause, f"type:{key}", fix)
     return None
 
 
-def escaped(text: str) -> str:
-    for sign, entity in _ENTITIES:
-        text = text.replace(sign, entity)
+def mark_dropped(recorder: Recorder, path: str, kind: FileKind, header: Header, error: ParseError) -> None:
+    """Give a file that the agent refuses its status and its problem."""
+    data = recorder.peek(path)
+    if is_utf16(data):
+        return  # Its encoding is the real cause, and reading the file has reported that.
+    recorder.set_status(path, Status.BROKEN, f"{error}, so the {kind} is dropped without a warning.", line=error.line)
+
+    as_written = headers.written(data)
+    defect = defects.bad_yaml(replace(error, line=error.line or 1))
+    if as_written.misplaced and not header.fault:
+        defect = as_written.misplaced
+    is_agent = kind is FileKind.AGENT_DEFINITION
+    # Without any front matter, a file among the agent definitions is more likely a note about them.
+    is_note = is_agent and not as_written.keys and not path.endswith(".agent.md")
+    code = Code.NEVER_LOADS if is_agent else Code.SKILL_DROPPED
+    defects.report_borrowed(recorder, code, path, defect, f"The model is never told of this {kind}", hint=is_note)
+
+
+def escape_xml(text: str) -> str:
+    for character, entity in _XML_ENTITIES:
+        text = text.replace(character, entity)
     return text

@@ -1,121 +1,136 @@
 """The folders that the agent works from, as git, the options, the environment and the settings give them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents.copilot_cli import audit
-from whatloads.disk.store import Kind
-from whatloads.engine import steps
+from whatloads.agents.copilot_cli import USER_SETTINGS, lookup_groups
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.sources import Source
 from whatloads.formats import settings
 from whatloads.formats.front_matter import ParseError
 from whatloads.model import Code, Status
 
-EXTRA_FOLDERS = "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"
-SWITCHED_OFF = "the option no-custom-instructions is on"
+EXTRA_FOLDERS_VARIABLE = "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"
+INSTRUCTIONS_OFF = "the option no-custom-instructions is on"
+_DEFAULT_HOME = ".copilot"
+
+
+@dataclass(frozen=True, slots=True)
+class UserSettings:
+    path: str | None = None
+    skill_folders: tuple[str, ...] = ()
+    """The items of `skillDirectories`, as they are written."""
+    disabled_skills: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     root: str
-    home: str | None
-    """`~/.copilot`, or what replaces it."""
-    shared_skills: str | None
-    climb: list[str]
-    """Where the project's skills and agents are looked for, nearest first."""
-    extra: list[str]
-    added: list[str]
-    custom_skills: list[str]
-    disabled_skills: frozenset[str]
-    settings_file: str | None
+    """The git root, or the working directory outside git."""
+    copilot_home: str | None
+    """`~/.copilot`, or the folder that `COPILOT_HOME` names."""
+    is_home_moved: bool
+    project_folders: list[str]
+    """The folders whose skills, commands and agent definitions count, nearest first."""
+    extra_folders: list[str]
+    """The folders that `EXTRA_FOLDERS_VARIABLE` names."""
+    added_folders: list[str]
+    """The folders that `--add-dir` names."""
+    custom_skill_folders: list[str]
+    settings: UserSettings
     instructions_off: bool
 
 
-def locate(builder: ContextBuilder) -> Layout:
+def find_layout(builder: ContextBuilder) -> Layout:
     git_root = builder.disk.git_root(builder.working_dir)
-    builder.base = root = git_root or builder.working_dir
-    builder.scope = "the git root" if root != builder.working_dir else ""
-    user, variables = builder.machine.home, builder.machine.variables
-    moved = variables.get("COPILOT_HOME")
-    home = paths.join(builder.working_dir, moved) if moved else user and paths.child(user, ".copilot")
+    builder.base = git_root or builder.working_dir
+    if builder.base != builder.working_dir:
+        builder.scope = "the git root"
 
-    added = _folders(builder, builder.options.get("add-dir", ""))
-    for folder in added:
-        if not builder.disk.is_folder(folder) and not builder.is_fenced_off(folder):
-            builder.notice(
-                f"{builder.agent.name} would refuse to start: add-dir names {builder.show(folder)}, which is no folder."
-            )
-            message = "The agent would refuse to start, because `--add-dir` names this path, which is no folder."
-            builder.report(
-                Code.AGENT_REFUSES, folder, "key:add-dir", message, "Create the folder, or leave the option out."
-            )
+    user_home, variables = builder.machine.home, builder.machine.variables
+    copilot_home = paths.child(user_home, _DEFAULT_HOME) if user_home else None
+    if moved_home := variables.get("COPILOT_HOME"):
+        copilot_home = paths.join(builder.working_dir, moved_home)
 
-    settings_file = home and paths.child(home, "settings.json")
-    values = (steps.settings_file(builder, settings_file, _settings) if settings_file else None) or {}
-    if settings_file:
-        defects.report_if_unparsed(builder, settings_file)
-    custom_skills = _folders(builder, variables.get("COPILOT_SKILLS_DIRS", ""))
-    for written in filter(None, values.get("skillDirectories") or ()):
-        custom_skills.append(paths.join(builder.working_dir, written))
-        if builder.probe and not paths.is_absolute(written):
-            builder.probe.varies_by_folder = True
-        if written.startswith("~/"):
-            builder.notice(
-                f'The ~ of "{written}" in skillDirectories is not expanded; write the whole path.', settings_file
-            )
-            message = f"No skill loads from `{written}`, because `~` is not expanded in `skillDirectories`."
-            builder.report(
-                Code.IGNORED_SETTING, settings_file or "", f"pattern:{written}", message, "Write the whole path."
-            )
+    added_folders = _added_folders(builder)
+    user_settings = _read_settings(builder, in_home(copilot_home, USER_SETTINGS)) if copilot_home else UserSettings()
     return Layout(
-        root,
-        home,
-        shared_skills=paths.child(user, ".agents/skills") if user and not moved else None,
-        climb=paths.upward(builder.working_dir, git_root or user),
-        extra=_folders(builder, variables.get(EXTRA_FOLDERS, "")),
-        added=added,
-        custom_skills=custom_skills,
-        disabled_skills=frozenset(values.get("disabledSkills") or ()),
-        settings_file=settings_file,
+        root=builder.base,
+        copilot_home=copilot_home,
+        is_home_moved=bool(moved_home),
+        project_folders=paths.upward(builder.working_dir, git_root or user_home),
+        extra_folders=_split_folders(builder, variables.get(EXTRA_FOLDERS_VARIABLE, "")),
+        added_folders=added_folders,
+        custom_skill_folders=_custom_skill_folders(builder, user_settings),
+        settings=user_settings,
         instructions_off=builder.options.get("no-custom-instructions") == "true",
     )
 
 
-def project_folders(builder: ContextBuilder, where: Layout, name: str) -> Iterator[tuple[str, bool]]:
-    """`name` in each folder of the climb, and whether that is the start folder. `~/.claude` is never the project's."""
-    for folder in where.climb:
-        if folder != builder.machine.home or not name.startswith(".claude/"):
-            yield paths.child(folder, name), folder == builder.working_dir
+def in_home(copilot_home: str, source: Source) -> str:
+    """Return the file or folder of a source under `~/.copilot`, which may have been moved."""
+    return paths.child(copilot_home, paths.relative(source.folder, _DEFAULT_HOME))
 
 
-def walk(builder: ContextBuilder, folder: str) -> Iterator[str]:
-    """Depth first by code point, without dot names and linked subfolders."""
-    for path, kind in builder.disk.children(folder):
-        if paths.name(path).startswith("."):
+def project_roots(builder: ContextBuilder, layout: Layout, source: Source) -> list[str]:
+    """Return the project's folders in which a source counts. `~/.claude` is never part of the project."""
+    if source.pattern.startswith(".claude/"):
+        return [folder for folder in layout.project_folders if folder != builder.machine.home]
+    return layout.project_folders
+
+
+def _split_folders(builder: ContextBuilder, comma_list: str) -> list[str]:
+    names = [name.strip() for name in comma_list.split(",")]
+    return list(dict.fromkeys(paths.join(builder.working_dir, name) for name in names if name))
+
+
+def _added_folders(builder: ContextBuilder) -> list[str]:
+    folders = _split_folders(builder, builder.options.get("add-dir", ""))
+    for folder in folders:
+        if builder.disk.is_folder(folder) or builder.is_fenced_off(folder):
             continue
-        if kind is not Kind.FOLDER:
-            yield path
-        elif builder.disk.is_link(path):
-            builder.set_status(
-                path, Status.IGNORED, "it is a link to a folder, and linked subfolders are not followed."
+        shown = builder.show(folder)
+        builder.notice(f"{builder.agent.name} would refuse to start: add-dir names {shown}, which is not a folder.")
+        effect, fix = "The agent would refuse to start", "Create the folder, or leave the option out."
+        cause = "`--add-dir` names this path, which is not a folder"
+        builder.report(Code.AGENT_REFUSES, folder, "key:add-dir", effect, fix, cause=cause)
+    return folders
+
+
+def _custom_skill_folders(builder: ContextBuilder, user_settings: UserSettings) -> list[str]:
+    folders = _split_folders(builder, builder.machine.variables.get("COPILOT_SKILLS_DIRS", ""))
+    for written in user_settings.skill_folders:
+        folders.append(paths.join(builder.working_dir, written))
+        if builder.probe and not paths.is_absolute(written):
+            builder.probe.varies_by_folder = True
+        if written.startswith("~/") and (path := user_settings.path):
+            builder.notice(f'The ~ of "{written}" in skillDirectories is not expanded; write the whole path.', path)
+            effect, cause = f"No skill loads from `{written}`", "`~` is not expanded in `skillDirectories`"
+            builder.report(
+                Code.IGNORED_SETTING, path, f"pattern:{written}", effect, "Write the whole path.", cause=cause
             )
-            audit.linked_folder(builder, path)
-        else:
-            yield from walk(builder, path)
+    return folders
 
 
-def _folders(builder: ContextBuilder, written: str) -> list[str]:
-    return list(
-        dict.fromkeys(paths.join(builder.working_dir, name) for part in written.split(",") if (name := part.strip()))
-    )
+def _read_settings(recorder: Recorder, path: str) -> UserSettings:
+    content = recorder.read(path) if recorder.record_lookup(lookup_groups.SETTINGS.title, path) else None
+    if content is None:
+        return UserSettings(path)
+    values = recorder.parse(path, content, _parse_settings)
+    if isinstance(values, ParseError):
+        recorder.set_status(path, Status.BROKEN, f"{values}, so the whole file is ignored.", line=values.line)
+        defects.report_void_settings(recorder, path, defects.bad_syntax(values))
+        return UserSettings(path)
+    skill_folders = tuple(filter(None, values.get("skillDirectories") or ()))
+    return UserSettings(path, skill_folders, frozenset(values.get("disabledSkills") or ()))
 
 
-def _settings(data: bytes) -> settings.Settings | ParseError:
-    found = settings.json_with_comments(data)
+def _parse_settings(data: bytes) -> settings.Settings | ParseError:
+    values = settings.json_with_comments(data)
     for key in ("skillDirectories", "disabledSkills"):
-        value = settings.dig(found, key)
+        value = settings.dig(values, key)
         if value is not None and not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
             return ParseError(settings.line_of_key(data, key), f"{key} is not a list of strings")
-    return found
+    return values

@@ -1,125 +1,147 @@
-"""`copilot-instructions.md`, `AGENTS.md`, `CLAUDE.md` and `GEMINI.md`."""
+"""The main files: `copilot-instructions.md`, `AGENTS.md`, `CLAUDE.md` and `GEMINI.md`."""
 
 import posixpath
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.copilot_cli import imports, ladder, rules
+from whatloads.agents.copilot_cli import (
+    AGENTS_MD,
+    CLAUDE_MD,
+    COPILOT_INSTRUCTIONS,
+    GEMINI_MD,
+    MAIN_FILES,
+    USER_INSTRUCTIONS,
+    imports,
+    lookup_groups,
+)
 from whatloads.agents.copilot_cli.imports import Piece
-from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS, SWITCHED_OFF, Layout
+from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS_VARIABLE, INSTRUCTIONS_OFF, Layout, in_home
+from whatloads.agents.copilot_cli.rules import mark_same_file
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.problems.files import report_encoding, report_link
-from whatloads.formats.text import BOM
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import read_file
 from whatloads.model import Part, Status
 
-_COPILOT = ".github/copilot-instructions.md"
-FIVE_FILES = (_COPILOT, "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
-_LAYER = "Main files"
+
+class _MainFile(NamedTuple):
+    path: str
+    boundary: str
+    """The folder that its imports must stay in."""
+    why_loaded: str
 
 
-def at_start(builder: ContextBuilder, where: Layout) -> list[Part]:
+def at_start(builder: ContextBuilder, layout: Layout) -> list[Part]:
     parts: list[Part] = []
-    first_with: dict[str, str] = {}
-    first_path: dict[tuple[str, str], str] = {}
-    senders: dict[str, str] = {}
-    for path, fence, why in _in_order(builder, where):
-        if where.instructions_off:
-            builder.set_status(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
+    first_with_real_path: dict[tuple[str, str], str] = {}
+    first_with_text: dict[str, str] = {}
+    first_sender: dict[str, str] = {}
+    for path, boundary, why_loaded in _in_prompt_order(builder, layout):
+        if layout.instructions_off:
+            builder.set_status(path, Status.EXCLUDED, f"{INSTRUCTIONS_OFF}.")
             continue
-        identity = fence, builder.disk.real(path)  # the user's file is told from the project's only by its text
-        if winner := first_path.get(identity):
-            rules.same_file(builder, path, winner)
+        identity = boundary, builder.disk.real(path)  # The user's file is compared with the project's only by text.
+        if winner := first_with_real_path.get(identity):
+            mark_same_file(builder, path, winner)
             continue
-        first_path[identity] = path
-        if (pieces := read(builder, path, paths.parent(path), fence)) is None:
+        first_with_real_path[identity] = path
+        if (pieces := read(builder, path, paths.parent(path), boundary)) is None:
             continue
         text = "".join(piece.text for piece in pieces)
-        if winner := first_with.get(text):
-            builder.set_status(
-                path, Status.SHADOWED, f"{builder.show(winner)} already brought the same text.", cause=winner, text=text
-            )
+        if winner := first_with_text.get(text):
+            reason = f"{builder.show(winner)} already loaded the same text."
+            builder.set_status(path, Status.SHADOWED, reason, cause=winner, text=text)
             continue
-        first_with[text] = path
-        builder.set_status(
-            path, Status.LOADED, f"{why}." if text.strip() else "it is empty, and still sent as an empty block."
-        )
-        for file in dict.fromkeys(builder.disk.real(piece.path) for piece in pieces):
-            if (earlier := senders.setdefault(file, path)) != path:
-                builder.notice(
-                    f"Its text is sent more than once: through {builder.show(earlier)} and {builder.show(path)}.", file
-                )
-        parts += as_parts(
-            builder, _LAYER, imports.framed("<custom_instruction>\n", pieces, "\n</custom_instruction>\n\n")
-        )
+        first_with_text[text] = path
+        reason = f"{why_loaded}." if text.strip() else "it is empty, and still sent as an empty block."
+        builder.set_status(path, Status.LOADED, reason)
+        for real_path in dict.fromkeys(builder.disk.real(piece.path) for piece in pieces):
+            if (sender := first_sender.setdefault(real_path, path)) != path:
+                senders = f"{builder.show(sender)} and {builder.show(path)}"
+                builder.notice(f"Its text is sent more than once: through {senders}.", real_path)
+        pieces = imports.framed("<custom_instruction>\n", pieces, "\n</custom_instruction>\n\n")
+        parts += as_parts(builder, "Main files", pieces)
     return parts
 
 
-def extra_table(builder: ContextBuilder, where: Layout) -> list[Part]:
+def _in_prompt_order(builder: ContextBuilder, layout: Layout) -> Iterator[_MainFile]:
+    home = layout.copilot_home
+    if home and (path := find(builder, lookup_groups.GLOBAL.title, in_home(home, USER_INSTRUCTIONS))):
+        yield _MainFile(path, home, "it is the user's own main file, which every session gets")
+
+    # If the git root is the working directory, the second name replaces the first.
+    end_folders = {layout.root: "the git root", builder.working_dir: "the working directory"}
+    folders_between = paths.upward(builder.working_dir, layout.root)[1:-1]
+    locations = [(folder, COPILOT_INSTRUCTIONS) for folder in end_folders]
+    locations += [(folder, source) for folder in end_folders for source in (AGENTS_MD, CLAUDE_MD, GEMINI_MD)]
+    locations += [(folder, source) for folder in folders_between for source in MAIN_FILES]
+    for folder, source in locations:
+        if path := find(builder, lookup_groups.PROJECT.title, paths.child(folder, source.pattern)):
+            owner = end_folders.get(folder, "a folder between the working directory and the git root")
+            yield _MainFile(path, layout.root, f"it is a main file of {owner}")
+
+
+def extra_folder_table(builder: ContextBuilder, layout: Layout) -> list[Part]:
+    """Return the table that names the AGENTS.md of each extra folder."""
     rows = []
-    for folder in where.extra:
-        if folder == where.root or not (path := find(builder, ladder.PROJECT.title, folder, "AGENTS.md")):
+    for folder in layout.extra_folders:
+        if folder == layout.root or not (
+            path := find(builder, lookup_groups.PROJECT.title, AGENTS_MD.folder_in(folder))
+        ):
             continue
-        if where.instructions_off:
-            builder.set_status(path, Status.EXCLUDED, f"{SWITCHED_OFF}.")
+        if layout.instructions_off:
+            builder.set_status(path, Status.EXCLUDED, f"{INSTRUCTIONS_OFF}.")
             continue
-        builder.set_status(
-            path, Status.LISTED, f"its folder is in {EXTRA_FOLDERS}, so a table names it; its text is not sent."
-        )
-        place = posixpath.relpath(folder, where.root)
-        row = f"| {place}/ | '{place}/{paths.name(path)}' | Agent instructions for {place}/**/* |\n"
+        reason = f"its folder is in {EXTRA_FOLDERS_VARIABLE}, so a table names it; its text is not sent."
+        builder.set_status(path, Status.LISTED, reason)
+        relative = posixpath.relpath(folder, layout.root)
+        row = f"| {relative}/ | '{relative}/{paths.name(path)}' | Agent instructions for {relative}/**/* |\n"
         rows.append(builder.entry("Extra folders", path, row))
+    if not rows:
+        return []
     heading = tag("| Directory | File Path | Description |\n| --------- | --------- | ----------- |\n")
-    return [placeholder("Preamble of the table of extra folders", 84), heading, *rows] if rows else []
+    return [placeholder("Preamble of the table of extra folders", 84), heading, *rows]
 
 
-def find(builder: ContextBuilder, step: str, folder: str, name: str) -> str | None:
-    """The file of that name, else one of the same name in another letter case."""
-    path = paths.child(folder, name)
-    if builder.record_lookup(step, path):
-        return paths.child(paths.parent(path), paths.name(builder.disk.own_path(path)))
-    folder, wanted = paths.parent(path), paths.name(path).lower()
-    found = [paths.child(folder, entry) for entry in builder.disk.names(folder) if entry.lower() == wanted]
-    if len(found) > 1:
-        builder.assume(steps.SORTED_ORDER)
-    return found[0] if found and builder.record_lookup(step, found[0]) else None
+def find(recorder: Recorder, group: str, path: str) -> str | None:
+    """Return the file at a path, or else one whose name differs only in letter case."""
+    folder = paths.parent(path)
+    if recorder.record_lookup(group, path):
+        return paths.child(folder, paths.name(recorder.disk.own_path(path)))
+    wanted = paths.name(path).lower()
+    matches = [paths.child(folder, name) for name in recorder.disk.names(folder) if name.lower() == wanted]
+    if len(matches) > 1:
+        recorder.assume(steps.SORTED_ORDER)
+    return matches[0] if matches and recorder.record_lookup(group, matches[0]) else None
 
 
-def read(builder: ContextBuilder, path: str, folder: str, fence: str) -> list[Piece] | None:
-    report_link(builder, path)
-    if paths.name(path).lower() != "gemini.md":
-        return imports.expand(builder, path, folder, fence)
-    if (text := steps.utf8_text(builder, path)) is None:
+def expands_imports(path: str) -> bool:
+    return paths.name(path).lower() != GEMINI_MD.pattern.lower()
+
+
+def read(builder: ContextBuilder, path: str, folder: str, boundary: str) -> list[Piece] | None:
+    """Read a main file. `imports.expand` describes the arguments."""
+    if expands_imports(path):
+        return imports.expand(builder, path, folder, boundary)
+    if (parsed := read_file(builder, path, imports.INSTRUCTION_FILE)) is None:
         return None
-    report_encoding(builder, path)
-    imports.note_unexpanded(builder, path, "GEMINI.md")
-    return [Piece(path, text.removeprefix(BOM))]
+    imports.point_out_unexpanded(builder, path, GEMINI_MD.pattern)
+    return [Piece(path, parsed.text)]
 
 
-def as_parts(builder: ContextBuilder, layer: str, pieces: list[Piece], trigger: str | None = None) -> list[Part]:
-    """Gives the imported files their verdicts too."""
-    parts, begun = [], set()
-    for path, text, depth, importer, line in pieces:
-        if importer:
-            builder.set_status(
-                path, Status.LOADED, f"{builder.show(importer)} imports it (line {line}).", cause=importer
-            )
-        note = "continued" if path in begun else f"imported, line {line}" if importer else ""
-        parts.append(builder.part(layer, path, text, note=note, depth=depth, trigger=trigger))
-        begun.add(path)
+def as_parts(recorder: Recorder, layer: str, pieces: list[Piece], trigger: str | None = None) -> list[Part]:
+    """Make a part of each piece, and give the imported files their status."""
+    parts, started = [], set()
+    for piece in pieces:
+        note = ""
+        if piece.importer:
+            note = f"imported, line {piece.import_line}"
+            reason = f"{recorder.show(piece.importer)} imports it (line {piece.import_line})."
+            recorder.set_status(piece.path, Status.LOADED, reason, cause=piece.importer)
+        if piece.path in started:
+            note = "continued"
+        started.add(piece.path)
+        parts.append(recorder.part(layer, piece.path, piece.text, note=note, depth=piece.depth, trigger=trigger))
     return parts
-
-
-def _in_order(builder: ContextBuilder, where: Layout) -> Iterator[tuple[str, str, str]]:
-    """Each file, the folder that its imports must stay in, and why it loads."""
-    if where.home and (path := find(builder, ladder.GLOBAL.title, where.home, "copilot-instructions.md")):
-        yield path, where.home, "it is the user's own main file, which every session gets"
-    ends = {where.root: "the git root"} | {builder.working_dir: "the start folder"}
-    places = [(folder, _COPILOT) for folder in ends]
-    places += [(folder, name) for folder in ends for name in ("AGENTS.md", "CLAUDE.md", "GEMINI.md")]
-    places += [(folder, name) for folder in paths.upward(builder.working_dir, where.root)[1:-1] for name in FIVE_FILES]
-    for folder, name in places:
-        if path := find(builder, ladder.PROJECT.title, folder, name):
-            owner = ends.get(folder, "a folder between the start folder and the git root")
-            yield path, where.root, f"it is a main file of {owner}"

@@ -1,27 +1,38 @@
-"""Where skills and commands lie, and which of them the agent accepts."""
+"""Finds skills and commands, and drops those that the agent refuses."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from whatloads import paths
-from whatloads.agents.copilot_cli import audit, document, ladder, layout
-from whatloads.agents.copilot_cli.document import Document, Types
-from whatloads.agents.copilot_cli.layout import Layout
+from whatloads.agents.copilot_cli import (
+    COMMANDS,
+    GITHUB_SKILLS,
+    PROJECT_SKILLS,
+    SHARED_SKILLS,
+    USER_SKILLS,
+    document,
+    lookup_groups,
+)
+from whatloads.agents.copilot_cli.document import AllowedTypes, Document
+from whatloads.agents.copilot_cli.layout import Layout, in_home, project_roots
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.files import report_encoding, report_link
+from whatloads.engine.catalog import Definition
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.sources import FileKind, Source
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.text import is_utf16, js_head, js_length
-from whatloads.model import Code, Status
+from whatloads.formats.text import js_head, js_length
 
-_LONGEST_NAME = 64
-_LONGEST_DESCRIPTION = 1024
-_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:-]*")
-_TYPES: Types = {
+_MAX_NAME_LENGTH = 64
+_MAX_DESCRIPTION_LENGTH = 1024
+_VALID_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:-]*")
+_ALLOWED_TYPES: AllowedTypes = {
     "name": (str,),
     "description": (str,),
     "argument-hint": (str, type(None)),
@@ -29,154 +40,165 @@ _TYPES: Types = {
     "user-invocable": (bool, type(None)),
     "disable-model-invocation": (bool, type(None)),
 }
-_MOST_RELATED = 100
-_LARGEST_LISTED_FOLDER = 50
 
 
-class Shelf(NamedTuple):
-    folder: str
-    location: str
-    """As the index says it."""
-    group: str
-    """Neighbouring shelves of one group are sorted together."""
-    holds_commands: bool = False
+class Tier(Enum):
+    """Where a skill comes from. The index sorts neighbouring skills of one tier by name."""
+
+    WORKING_DIR = auto()
+    PARENT = auto()
+    USER = auto()
+    USER_SHARED = auto()
+    CUSTOM = auto()
 
 
-class Fields(NamedTuple):
+_LOCATION_IN_INDEX = {
+    Tier.WORKING_DIR: "project",
+    Tier.PARENT: "project",
+    Tier.USER: "user",
+    Tier.USER_SHARED: "user",
+    Tier.CUSTOM: "custom",
+}
+
+
+class SkillDetails(NamedTuple):
+    document: Document
+    kind: FileKind
+    tier: Tier
+    entry: str
+    """Its whole entry in the index."""
+    framed_body: str
+    """What loading it sends, apart from the list of its other files."""
+
+
+SkillDefinition: TypeAlias = Definition[SkillDetails]
+
+
+class SkillFolder(NamedTuple):
+    path: str
+    tier: Tier
+    kind: FileKind = FileKind.SKILL
+
+
+class _ParsedSkill(NamedTuple):
     document: Document
     description: str
-    escaped_description: str
-    fault: ParseError | None
+    error: ParseError | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Found:
-    name: str
-    path: str
-    shelf: Shelf
-    fields: Fields
+def find_folders(builder: ContextBuilder, layout: Layout) -> tuple[SkillFolder, ...]:
+    """Return the folders of skills and commands that exist, in order of precedence."""
+    present: dict[str, SkillFolder] = {}
+    for folder in _skill_folders(builder, layout):
+        if builder.record_lookup(lookup_groups.SKILLS.title, folder.path, GITHUB_SKILLS.names):
+            present.setdefault(folder.path, folder)
+    command_folders = [
+        folder
+        for folder in _project_folders(builder, layout, COMMANDS)
+        if builder.record_lookup(lookup_groups.COMMANDS.title, folder.path, COMMANDS.names)
+    ]
+    return (*present.values(), *command_folders)
 
 
-def skills(builder: ContextBuilder, where: Layout) -> Iterator[Found]:
-    """Strongest first."""
-    seen: set[str] = set()
-    for shelf in _shelves(builder, where):
-        if shelf.folder not in seen and builder.record_lookup(ladder.SKILLS.title, shelf.folder, "**/SKILL.md"):
-            seen.add(shelf.folder)
-            yield from builder.once(_skills_on, shelf)
+def _skill_folders(builder: ContextBuilder, layout: Layout) -> Iterator[SkillFolder]:
+    for source in PROJECT_SKILLS:
+        yield from _project_folders(builder, layout, source)
+    for folder in layout.added_folders:
+        yield SkillFolder(GITHUB_SKILLS.folder_in(folder), Tier.WORKING_DIR)
+    if layout.copilot_home:
+        yield SkillFolder(in_home(layout.copilot_home, USER_SKILLS), Tier.USER)
+    if builder.machine.home and not layout.is_home_moved:
+        yield SkillFolder(SHARED_SKILLS.folder_in(builder.machine.home), Tier.USER_SHARED)
+    for folder in layout.custom_skill_folders:
+        yield SkillFolder(folder, Tier.CUSTOM)
 
 
-def _skills_on(builder: ContextBuilder, shelf: Shelf) -> list[Found]:
-    files = _skill_files(builder, shelf.folder, set())
-    return [found for path in files if (found := _read(builder, path, shelf, steps.folder_name(path)))]
+def _project_folders(builder: ContextBuilder, layout: Layout, source: Source) -> Iterator[SkillFolder]:
+    for root in project_roots(builder, layout, source):
+        tier = Tier.WORKING_DIR if root == builder.working_dir else Tier.PARENT
+        yield SkillFolder(paths.child(root, source.folder), tier, source.kind)
 
 
-def commands(builder: ContextBuilder, where: Layout) -> Iterator[Found]:
-    for folder, is_start in layout.project_folders(builder, where, ".claude/commands"):
-        shelf = Shelf(folder, "project", "start" if is_start else "above", holds_commands=True)
-        if builder.record_lookup(ladder.COMMANDS.title, folder, "*.md"):
-            for path, kind in builder.disk.children(folder):
-                name = paths.name(path)
-                is_command = kind is not Kind.FOLDER and paths.extension(name) == "md" and not name.startswith(".")
-                if is_command and (found := _read(builder, path, shelf, name[: -len(".md")])):
-                    yield found
+def read_folder(recorder: Recorder, folder: SkillFolder) -> list[SkillDefinition]:
+    if folder.kind is FileKind.COMMAND:
+        default_names = {path: paths.name(path)[: -len(".md")] for path in _command_files(recorder, folder.path)}
+    else:
+        default_names = {path: steps.folder_name(path) for path in _skill_files(recorder, folder.path, set())}
+    skills = [_read(recorder, path, folder, default_name) for path, default_name in default_names.items()]
+    return [skill for skill in skills if skill]
 
 
-def related_files(builder: ContextBuilder, folder: str) -> str:
-    """The list of a skill's other files that comes before its body."""
-    listed: list[str] = []
-    summaries: list[str] = []
-    entered: set[str] = set()
-
-    def enter(current: str) -> None:
-        entered.add(builder.disk.real(current))
-        for path, kind in builder.disk.children(current):
-            if len(listed) > _MOST_RELATED:
-                return
-            if kind is not Kind.FOLDER:
-                listed.extend([path] * (paths.name(path) != "SKILL.md"))
-            elif paths.name(path) in ("node_modules", ".git") or builder.disk.real(path) in entered:
-                continue
-            elif (count := len(builder.disk.names(path))) > _LARGEST_LISTED_FOLDER:
-                summaries.append(f"  - {paths.relative(path, folder)}/ ({count} items)\n")
-            else:
-                enter(path)
-
-    enter(folder)
-    text = "Summarized directories:\n" + "".join(summaries) if summaries else ""
-    if listed:
-        text += "Related files (use view tool to read):\n" + "".join(f"  - {file}\n" for file in listed[:_MOST_RELATED])
-        text += "  ...and more files (listing truncated)\n" * (len(listed) > _MOST_RELATED)
-    return f"{text}\n" if text else ""
+def _command_files(recorder: Recorder, folder: str) -> Iterator[str]:
+    for path, kind in recorder.disk.children(folder):
+        if kind is not Kind.FOLDER and paths.extension(path) == "md" and not paths.name(path).startswith("."):
+            yield path
 
 
-def _shelves(builder: ContextBuilder, where: Layout) -> Iterator[Shelf]:
-    for name in (".github/skills", ".agents/skills", ".claude/skills"):
-        for folder, is_start in layout.project_folders(builder, where, name):
-            yield Shelf(folder, "project", "start" if is_start else "above")
-    yield from (Shelf(paths.child(folder, ".github/skills"), "project", "start") for folder in where.added)
-    if where.home:
-        yield Shelf(paths.child(where.home, "skills"), "user", "user")
-    if where.shared_skills:
-        yield Shelf(where.shared_skills, "user", "shared")
-    yield from (Shelf(folder, "custom", "custom") for folder in where.custom_skills)
-
-
-def _skill_files(builder: ContextBuilder, folder: str, entered: set[str]) -> Iterator[str]:
-    if (real := builder.disk.real(folder)) in entered:
+def _skill_files(recorder: Recorder, folder: str, entered: set[str]) -> Iterator[str]:
+    """Search in depth, but not below a folder that has a SKILL.md."""
+    if (real_path := recorder.disk.real(folder)) in entered:
         return
-    entered.add(real)
-    if "SKILL.md" in builder.disk.names(folder):
+    entered.add(real_path)
+    if "SKILL.md" in recorder.disk.names(folder):
         yield paths.child(folder, "SKILL.md")
         return
-    for path, kind in builder.disk.children(folder):
+    for path, kind in recorder.disk.children(folder):
         if kind is Kind.FOLDER and not paths.name(path).startswith("."):
-            yield from _skill_files(builder, path, entered)
+            yield from _skill_files(recorder, path, entered)
 
 
-def _read(builder: ContextBuilder, path: str, shelf: Shelf, default_name: str) -> Found | None:
-    report_link(builder, path, Code.SKILL_DROPPED)
-    if not (content := builder.read(path)):
+def _read(recorder: Recorder, path: str, folder: SkillFolder, default_name: str) -> SkillDefinition | None:
+    if (parsed := read_file(recorder, path, _SKILL_FILE)) is None:
         return None
-    report_encoding(builder, path)
-    steps.mark_if_garbled(builder, path, content.data)
-    fields = content.parsed(_fields)
-    header = fields.document.header
-    written = header.string("name")
-    name = "-".join((default_name if written is None else written).split())
-    fault = fields.fault or _name_fault(name, header.lines.get("name"))
-    if not header.present and not shelf.holds_commands:
-        fault = ParseError(1, fields.document.misplaced_header or "it has no front matter")
-    if fault:
-        kind = "command" if shelf.holds_commands else "skill"
-        builder.set_status(path, Status.BROKEN, f"{fault}, so the {kind} is dropped without a word.", line=fault.line)
-        if builder.audit and not is_utf16(content.data):
-            audit.dropped(builder, path, kind, header, fault)
+    header = parsed.document.header
+    written_name = header.string("name")
+    name = "-".join((default_name if written_name is None else written_name).split())
+    error = parsed.error or _name_error(name, header.lines.get("name"))
+    if not header.present and folder.kind is FileKind.SKILL:
+        error = parsed.document.missing_header
+    if error:
+        document.mark_dropped(recorder, path, folder.kind, header, error)
         return None
-    return Found(name, path, shelf, fields)
+    entry = (
+        f"<skill>\n  <name>{name}</name>\n  <description>{document.escape_xml(parsed.description)}</description>\n"
+        f"  <location>{_LOCATION_IN_INDEX[folder.tier]}</location>\n</skill>\n"
+    )
+    details = SkillDetails(parsed.document, folder.kind, folder.tier, entry, frame_body(name, path, parsed.document))
+    return Definition(name, path, folder.path, parsed.description, details)
 
 
-def _name_fault(name: str, line: int | None) -> ParseError | None:
-    if len(name) > _LONGEST_NAME:
-        return ParseError(line, f"its name is over {_LONGEST_NAME} characters long")
-    if not _NAME.fullmatch(name):
-        return ParseError(
-            line, f'its name "{name}" must be ASCII letters and digits, with . _ : or - only after the first'
-        )
-    return None
+def frame_body(name: str, path: str, skill: Document, related_files: str = "") -> str:
+    return (
+        f'<skill-context name="{name}">\nBase directory for this skill: {paths.parent(path)}\n\n'
+        f"{related_files}{skill.body.lstrip()}\n</skill-context>\n"
+    )
 
 
-def _fields(data: bytes) -> Fields:
-    found = document.parse(data)
-    header = found.header
-    fault = header.fault or document.type_fault(header, _TYPES)
-    description = header.string("description")
+def _name_error(name: str, line: int | None) -> Defect | None:
+    if len(name) > _MAX_NAME_LENGTH:
+        cause = f"its name is over {_MAX_NAME_LENGTH} characters long"
+    elif not _VALID_NAME.fullmatch(name):
+        cause = f'its name "{name}" must be ASCII letters and digits, with . _ : or - only after the first'
+    else:
+        return None
+    return Defect(
+        line, cause, "key:name", f"Give it a `name` of at most {_MAX_NAME_LENGTH} letters, digits and hyphens."
+    )
+
+
+def _parse(data: bytes) -> _ParsedSkill:
+    skill = document.parse(data)
+    error = document.header_error(skill.header, _ALLOWED_TYPES)
+    description = skill.header.string("description")
     if description is None:
-        lines = (line for line in map(str.strip, found.body.split("\n")) if line and not line.startswith("#"))
-        description = js_head(" ".join(islice(lines, 3)), _LONGEST_DESCRIPTION)
-    elif not fault and js_length(description) > _LONGEST_DESCRIPTION:
-        fault = ParseError(
-            header.lines["description"], f"its description is over {_LONGEST_DESCRIPTION:,} characters long"
-        )
-    description = description.strip()
-    return Fields(found, description, document.escaped(description), fault)
+        prose_lines = (line for line in map(str.strip, skill.body.split("\n")) if line and not line.startswith("#"))
+        description = js_head(" ".join(islice(prose_lines, 3)), _MAX_DESCRIPTION_LENGTH)
+    elif not error and js_length(description) > _MAX_DESCRIPTION_LENGTH:
+        limit = f"{_MAX_DESCRIPTION_LENGTH:,} characters"
+        cause, fix = f"its description is over {limit} long", f"Shorten the description to {limit}."
+        error = Defect(skill.header.lines["description"], cause, "size", fix)
+    return _ParsedSkill(skill, description.strip(), error)
+
+
+_SKILL_FILE = FileFormat(FileKind.SKILL, _parse, Decoding.UTF8)
+"""The agent reads a command as it reads a skill."""

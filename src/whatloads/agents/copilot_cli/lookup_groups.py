@@ -1,4 +1,4 @@
-"""The steps of the ladder."""
+"""The groups of locations that the Precedence tab shows, in its order."""
 
 from whatloads.engine.agent import Combine, Holds, LookupGroup
 
@@ -13,7 +13,7 @@ PROJECT = LookupGroup(
     "Project",
     Holds.INSTRUCTIONS,
     Combine.ADD,
-    "All add up, from the git root to the start folder; equal text is sent once.",
+    "All add up, from the git root to the working directory; copies load once.",
     "what the whole team needs on every turn",
 )
 RULES = LookupGroup(
@@ -58,4 +58,4 @@ SETTINGS = LookupGroup(
     "This one file can add folders of skills, and turn skills off by name.",
     "your own choice of skills",
 )
-STEPS = (GLOBAL, PROJECT, RULES, ON_ATTACHMENT, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)
+ALL = (GLOBAL, PROJECT, RULES, ON_ATTACHMENT, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

@@ -1,0 +1,175 @@
+"""Custom agents: their lines in the `task` tool, and what the selected one adds and takes away."""
+
+from typing import NamedTuple, TypeAlias
+
+from whatloads import paths
+from whatloads.agents.copilot_cli import GITHUB_AGENTS, PROJECT_AGENTS, USER_AGENTS, document, lookup_groups
+from whatloads.agents.copilot_cli.document import AllowedTypes, Document
+from whatloads.agents.copilot_cli.layout import Layout, in_home, project_roots
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.catalog import Catalog, Definition, mark_shadowed
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.rivals import report_namesake
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import Decoding, FileFormat, matching_files, read_all
+from whatloads.engine.sources import FileKind
+from whatloads.formats.front_matter import ParseError
+from whatloads.model import AgentDefinition, Part, Status
+
+_AGENT_FILE = FileFormat(FileKind.AGENT_DEFINITION, document.parse, Decoding.UTF8)
+_ALLOWED_TYPES: AllowedTypes = {
+    "description": (str,),
+    "name": (str, type(None)),
+    "tools": (list, str, type(None)),
+    "infer": (bool, type(None)),
+    "user-invocable": (bool, type(None)),
+    "disable-model-invocation": (bool, type(None)),
+}
+_VIEW_TOOL_NAMES = frozenset(("*", "view", "read", "notebookread"))
+_TASK_TOOL_NAMES = frozenset(("*", "task", "agent", "custom-agent"))
+
+
+class _Details(NamedTuple):
+    document: Document
+    label: str
+    """The name that the model sees. The definition's own `name` is its id, which comes from its path."""
+    tools: tuple[str, ...] | None
+    """None stands for all tools."""
+
+    def has_tool(self, names: frozenset[str]) -> bool:
+        return self.tools is None or any(tool.partition("/")[0].lower() in names for tool in self.tools)
+
+
+_CustomAgent: TypeAlias = Definition[_Details]
+
+
+class CustomAgents(NamedTuple):
+    definitions: list[AgentDefinition]
+    entries: list[Part]
+    """The lines in the `task` tool."""
+    instructions: list[Part]
+    """The selected agent's prompt."""
+    why_cannot_view: str | None
+    """Why the model cannot view files, if it cannot."""
+
+
+def collect(builder: ContextBuilder, layout: Layout) -> CustomAgents:
+    agents: list[_CustomAgent] = []
+    for folder in _folders(builder, layout):
+        if builder.record_lookup(lookup_groups.AGENT_DEFINITIONS.title, folder, GITHUB_AGENTS.names):
+            agents += builder.shared(_read_folder, folder)
+    custom_agents = builder.shared(_select, tuple(agents), layout.copilot_home, builder.options.get("agent"))
+    builder.agent_definitions += custom_agents.definitions
+    builder.choices["agent"] = tuple(definition.id for definition in custom_agents.definitions)
+    return custom_agents
+
+
+def _folders(builder: ContextBuilder, layout: Layout) -> list[str]:
+    folders = [in_home(layout.copilot_home, USER_AGENTS)] if layout.copilot_home else []
+    for source in PROJECT_AGENTS:
+        folders += [paths.child(root, source.folder) for root in project_roots(builder, layout, source)]
+    folders += [GITHUB_AGENTS.folder_in(root) for root in layout.added_folders]
+    return list(dict.fromkeys(folders))
+
+
+def _read_folder(recorder: Recorder, folder: str) -> list[_CustomAgent]:
+    files = sorted(matching_files(recorder, folder, GITHUB_AGENTS.names))
+    without_dot_names = [path for path in files if "/." not in f"/{paths.relative(path, folder)}"]
+    agents = []
+    for file in read_all(recorder, without_dot_names, folder, _AGENT_FILE):
+        header = file.value.header
+        if error := _why_refused(file.value):
+            document.mark_dropped(recorder, file.path, FileKind.AGENT_DEFINITION, header, error)
+            continue
+        agent_id = paths.relative(file.path, folder).removesuffix(".md").removesuffix(".agent").replace("/", "--")
+        details = _Details(file.value, header.string("name") or agent_id, header.words("tools"))
+        agents.append(Definition(agent_id, file.path, folder, header.string("description") or "", details))
+    return agents
+
+
+def _why_refused(agent: Document) -> ParseError | None:
+    if not agent.header.present:
+        return agent.missing_header
+    error = document.header_error(agent.header, _ALLOWED_TYPES)
+    if not error and "description" not in agent.header.values:
+        return defects.missing(1, "it has no description", "description")
+    return error
+
+
+def _select(
+    recorder: Recorder, agents: tuple[_CustomAgent, ...], copilot_home: str | None, wanted: str | None
+) -> CustomAgents:
+    catalog = Catalog(agents)
+    usable = sorted(catalog.winners, key=lambda agent: agent.details.label)
+    selected = next((agent for agent in usable if wanted and wanted in (agent.name, agent.details.label)), None)
+    if wanted and selected is None:
+        raise steps.unknown_agent_definition(recorder, wanted, (agent.name for agent in usable))
+
+    overridden = _mark_losers(recorder, catalog, copilot_home)
+    definitions = [
+        AgentDefinition(
+            agent.name,
+            recorder.show(agent.path),
+            agent.description,
+            tools=agent.details.tools,
+            body=agent.details.document.body,
+            overrides=overridden.get(agent.name),
+            selected=agent is selected,
+        )
+        for agent in usable
+    ]
+    index = _index(recorder, usable, selected)
+    if selected is None:
+        return CustomAgents(definitions, index, instructions=[], why_cannot_view=None)
+
+    recorder.set_status(selected.path, Status.LOADED, "it is the selected agent, so its body follows all instructions.")
+    instructions = [
+        tag("<agent_instructions>\n"),
+        placeholder("Preamble of the selected agent", 36),
+        recorder.part("Agent definition", selected.path, f"{selected.details.document.body.strip()}\n"),
+        tag("</agent_instructions>\n"),
+    ]
+    why_cannot_view = None
+    if not selected.details.has_tool(_VIEW_TOOL_NAMES):
+        why_cannot_view = f"the selected agent, {selected.details.label}, has no tool that views files"
+    return CustomAgents(definitions, index, instructions, why_cannot_view)
+
+
+def _mark_losers(recorder: Recorder, catalog: Catalog[_Details], copilot_home: str | None) -> dict[str, str]:
+    """Mark the agents that lose, and return the shown path of the first loser with each id."""
+    overridden: dict[str, str] = {}
+    for loser, winner in catalog.losers():
+        overridden.setdefault(loser.name, recorder.show(loser.path))
+        is_personal = copilot_home is not None and paths.is_within(winner.path, copilot_home)
+        mark_shadowed(recorder, loser, winner, "the user's agents come first" if is_personal else "is found first")
+        if is_personal or paths.parent(loser.path) == paths.parent(winner.path):
+            report_namesake(recorder, loser.path, winner.path, "agent definition")
+    return overridden
+
+
+def _index(recorder: Recorder, agents: list[_CustomAgent], selected: _CustomAgent | None) -> list[Part]:
+    entries = []
+    for agent in agents:
+        body, label = agent.details.document.body, agent.details.label
+        if why := _why_unlisted(agent, selected):
+            reason = f"{why}, so it is not listed; it can still be selected."
+            recorder.set_status(agent.path, Status.EXCLUDED, reason, text=body)
+            continue
+        reason = "its name and description are in the task tool; selecting it sends its body."
+        recorder.set_status(agent.path, Status.LISTED, reason, text=body)
+        entries.append(recorder.entry("Agent index", agent.path, f"- **{label}**: {agent.description}\n\n", label))
+    return [tag("User-provided custom agents:\n"), *entries] if entries else []
+
+
+def _why_unlisted(agent: _CustomAgent, selected: _CustomAgent | None) -> str | None:
+    header = agent.details.document.header
+    is_disabled = header.values.get("disable-model-invocation")
+    if is_disabled is True:
+        return f"disable-model-invocation is true (line {header.lines['disable-model-invocation']})"
+    if is_disabled is None and header.values.get("infer") is False:
+        return f"infer is false (line {header.lines['infer']})"
+    if selected and not selected.details.has_tool(_TASK_TOOL_NAMES):
+        return f"the selected agent, {selected.details.label}, has no task tool"
+    return None
