@@ -37,7 +37,7 @@ class Session:
         self.process = subprocess.Popen(
             [sys.executable, "-c", start, "-m", "whatloads", *map(str, arguments)],
             stdin=self.slave,
-            env={**os.environ, "TMPDIR": str(self.scratch), "TERM": "xterm-256color"},
+            env={**os.environ, "TMPDIR": str(self.scratch), "TERM": "xterm-256color", "COLUMNS": "120", "LINES": "36"},
             cwd=box.repo,
         )
 

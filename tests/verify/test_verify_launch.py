@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 import uuid
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -156,7 +157,9 @@ def test_stop_ends_it_with_nothing_left(box, monkeypatch, either_way):
 def test_a_signal_ends_it_with_nothing_left(box, monkeypatch, number):
     scratch = pose_as_claude(box, monkeypatch, hanging(marker := uuid.uuid4().hex))
     argv = [sys.executable, "-m", "whatloads", "verify", str(box.repo), "--agent", "claude-code"]
-    with subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    # A test run in the background inherits an ignored SIGINT, which whatloads would respect.
+    heed_signal = partial(signal.signal, number, signal.SIG_DFL)
+    with subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed_signal) as process:
         until(lambda: is_running(marker))
         process.send_signal(number)
         assert process.communicate() == (b"", b"")
