@@ -1,4 +1,4 @@
-"""What the conformance cases leave open: verdicts, notices, and each reading of the unknown."""
+"""What the conformance cases leave open: statuses, notices, and each reading of the unknown."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ def solution(**locations):
     return {"intent/Shop.isln": f"<solution><applications>{entries}</applications></solution>", **configs}
 
 
-def persona(context, body="text"):
+def definition(context, body="text"):
     return with_header(body, name="n", description="d", context=context, tools="[grep]")
 
 
@@ -40,7 +40,7 @@ def persona(context, body="text"):
 def test_applicability(box, header, attached, status, evidence, notice):
     context = box.write({RULE: f"---\n{header}\n---\ntext", attached: ""}).context("intent-coding", attach=[attached])
     assert (context.file_statuses[RULE].status, context.file_statuses[RULE].evidence) == (status, evidence)
-    about_rule = "\n".join(found.message for found in context.notices if found.path == RULE)
+    about_rule = "\n".join(note.message for note in context.notices if note.path == RULE)
     assert notice in about_rule if notice else about_rule == ""
 
 
@@ -60,7 +60,7 @@ def test_text_goes_as_written_and_links_load_twice(box):
     assert context.vendor_tokens is None
 
 
-def test_front_matter_scopes_a_single_file_as_a_guess(box):
+def test_front_matter_scopes_a_single_file_as_an_assumption(box):
     file_status = (
         box.write({"AGENTS.md": with_header(paths="[src/**]")}).context("intent-coding").file_statuses["AGENTS.md"]
     )
@@ -105,7 +105,7 @@ def test_solutions_elsewhere_in_the_repository_are_pointed_to(box):
     assert box.context(None, start="Modules").agent == "intent-modeling"
 
 
-def test_skills_in_the_repository_root_come_last_as_a_guess(box):
+def test_skills_in_the_repository_root_come_last_as_an_assumption(box):
     skills = {"Api/.agents/skills/a": "One", ".claude/skills/a": "one", ".claude/skills/b": "two"}
     box.write({f"{folder}/SKILL.md": with_header(name=name, description="d") for folder, name in skills.items()})
     context = box.write(solution(Api="../../Api")).context("intent-coding")
@@ -133,12 +133,15 @@ def test_where_a_command_begins_and_ends(box, message, copies):
     assert box.context("intent-coding", message=message, skills=["db-plan"]).prompt.count(filled) == 1
 
 
-def test_personas(box):
+def test_agent_definitions(box):
     box.write(
-        {".agents/agents/plan.agent.md": persona("modeling", "mine"), ".agents/agents/t.agent.md": persona("coding")}
+        {
+            ".agents/agents/plan.agent.md": definition("modeling", "mine"),
+            ".agents/agents/t.agent.md": definition("coding"),
+        }
     )
     context = box.context("intent-modeling", persona="plan")
-    plan = next(found for found in context.agent_definitions if found.selected)
+    plan = next(agent for agent in context.agent_definitions if agent.selected)
     assert (plan.id, plan.overrides, plan.tools) == ("plan", "the built-in plan", ("grep",))
     assert context.prompt.startswith("mine")
     assert statuses(context)[".agents/agents/t.agent.md"] == "ignored"

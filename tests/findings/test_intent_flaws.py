@@ -16,7 +16,7 @@ SOLUTION = {
 SCOPED = rule("appliesTo: ['src/**']")
 
 
-def persona(context="context: coding"):
+def definition(context="context: coding"):
     return rule("name: A", context, "tools: [glob]")
 
 
@@ -113,20 +113,34 @@ TRAPS = [
     trap(
         "unknown context",
         f"never-loads {P}:3 type:context",
-        SOLUTION | {P: persona("context: code")},
-        {P: persona("context: modeling")},
+        SOLUTION | {P: definition("context: code")},
+        {P: definition("context: modeling")},
     ),
-    trap("no context", f"never-loads {P}:1 missing:context hint", SOLUTION | {P: persona("icon: x")}, {P: persona()}),
-    trap("broken definition", f"never-loads {P}:3 yaml hint", SOLUTION | {P: persona("context: a: b")}, {P: persona()}),
+    trap(
+        "no context",
+        f"never-loads {P}:1 missing:context hint",
+        SOLUTION | {P: definition("icon: x")},
+        {P: definition()},
+    ),
+    trap(
+        "broken definition",
+        f"never-loads {P}:3 yaml hint",
+        SOLUTION | {P: definition("context: a: b")},
+        {P: definition()},
+    ),
     trap("broken solution", "ignored-setting intent/Shop.isln:1 syntax", {"intent/Shop.isln": "<solution>"}, SOLUTION),
     in_solution(
-        "definition's name", "never-loads intent/.agents/agents/a.md name", "intent/.agents/agents/a.md", persona(), P
+        "definition's name",
+        "never-loads intent/.agents/agents/a.md name",
+        "intent/.agents/agents/a.md",
+        definition(),
+        P,
     ),
     in_solution(
         "definition in output",
         "never-loads Shop/.agents/agents/a.agent.md folder",
         "Shop/.agents/agents/a.agent.md",
-        persona(),
+        definition(),
         P,
     ),
     in_solution(
@@ -160,8 +174,8 @@ def test_its_near_miss_is_not(box, case):
 
 
 def test_modeling_wants_its_main_file_inside_dot_agents(box):
-    found = problems_of(box, "intent-modeling", SOLUTION | {"intent/AGENTS.md": "x"})
-    assert [(summary(problem), problem.fix) for problem in found] == [
+    problems = problems_of(box, "intent-modeling", SOLUTION | {"intent/AGENTS.md": "x"})
+    assert [(summary(problem), problem.fix) for problem in problems] == [
         ("never-loads intent/AGENTS.md folder", "Move it to intent/.agents, or link to it from there.")
     ]
 
@@ -169,11 +183,11 @@ def test_modeling_wants_its_main_file_inside_dot_agents(box):
 @pytest.mark.parametrize("agent", ["intent-coding", "intent-modeling"])
 def test_a_folder_that_is_both_roots_holds_the_files_of_both(box, agent):
     shared = {"intent/shop.application.config": '<application location="." />'}
-    files = {"intent/AGENTS.md": "x", "intent/.agents/INTENT.md": "y", P: persona()}
+    files = {"intent/AGENTS.md": "x", "intent/.agents/INTENT.md": "y", P: definition()}
     assert problems_of(box, agent, SOLUTION | shared | files) == ()
 
 
-def test_an_application_is_checked_without_a_survey(box):
+def test_an_application_is_checked_without_listing_the_repository(box):
     project, asked = box.write(SOLUTION | {"Shop/.agents/AGENTS.md": "x"}).ask("intent-coding", start="Shop")
     assert [problem.path for problem in project.context(asked, survey=False, audit=True).problems] == [
         "Shop/.agents/AGENTS.md"
@@ -189,5 +203,10 @@ def test_a_link_that_git_ignores_is_taken_to_be_made_in_each_clone(box):
 
 
 def test_a_root_that_serves_several_solutions_is_only_a_hint(box):
-    found = problems_of(box, "intent-modeling", SOLUTION | {R: "x", "other/Other.isln": "<solution />"})
-    assert list(map(summary, found)) == [f"never-loads {R} folder hint"]
+    problems = problems_of(box, "intent-modeling", SOLUTION | {R: "x", "other/Other.isln": "<solution />"})
+    assert list(map(summary, problems)) == [f"never-loads {R} folder hint"]
+
+
+def test_a_link_to_an_agent_definition_is_checked_like_any_other(box):
+    problems = problems_of(box, "intent-coding", SOLUTION | {P: Path("gone.md")})
+    assert list(map(summary, problems)) == [f"never-loads {P} link"]

@@ -9,7 +9,7 @@ from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 _HAS_A_SOLUTION = "the repository has an .isln"
 _SOLUTION = Source(FileKind.SOLUTION, f"*{solution.SUFFIX}", Root.UPWARD, Ownership.OWNED)
 _SOLUTION_BELOW = Source(FileKind.SOLUTION, f"intent/*{solution.SUFFIX}", Root.UPWARD)
-_AGENT_DEFINITIONS = Source(FileKind.AGENT_DEFINITION, ".agents/agents/*.agent.md", Root.UPWARD, Ownership.OWNED)
+AGENT_DEFINITIONS = Source(FileKind.AGENT_DEFINITION, ".agents/agents/*.agent.md", Root.UPWARD, Ownership.OWNED)
 
 
 def _detect_modeling(disk: Disk, working_dir: str, _candidate_files: Sequence[str]) -> str | None:
@@ -31,7 +31,7 @@ CODING = Profile(
     sources=(
         _SOLUTION,
         _SOLUTION_BELOW,
-        _AGENT_DEFINITIONS,
+        AGENT_DEFINITIONS,
         Source(FileKind.RULE, ".github/instructions/*.instructions.md", Root.WORKING_DIR),
         Source(FileKind.RULE, ".claude/rules/*.md", Root.WORKING_DIR),
         Source(FileKind.RULE, ".agents/instructions/*.md", Root.WORKING_DIR, Ownership.OWNED, claims_subfolders=True),
@@ -53,7 +53,7 @@ MODELING = Profile(
     sources=(
         _SOLUTION,
         _SOLUTION_BELOW,
-        _AGENT_DEFINITIONS,
+        AGENT_DEFINITIONS,
         Source(FileKind.RULE, ".agents/instructions/*.md", Root.WORKING_DIR, Ownership.OWNED, claims_subfolders=True),
         Source(FileKind.INSTRUCTIONS, ".agents/AGENTS.md", Root.WORKING_DIR),
         Source(FileKind.INSTRUCTIONS, ".agents/INTENT.md", Root.WORKING_DIR, Ownership.OWNED),

@@ -1,70 +1,58 @@
-"""Intent Architect: one procedure, run on the layout of the modeling context or of the coding context."""
+"""Builds the prompt of Intent Architect's coding context or modeling context."""
 
 from functools import partial
 
-from whatloads.agents.intent import (
-    CODING,
-    MODELING,
-    instructions,
-    ladder,
-    layout,
-    personas,
-    roots,
-    scoping,
-    skills,
-    survey,
-)
-from whatloads.agents.intent.audit_misplaced import Misplaced
-from whatloads.agents.intent.layout import Layout
+from whatloads.agents.intent import agent_definitions, instructions, lookup_groups, misplaced, scoping, skills, unread
+from whatloads.agents.intent.contexts import CODING, MODELING, IntentContext
+from whatloads.agents.intent.roots import find_roots
 from whatloads.engine import steps
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tagged
-from whatloads.engine.sources import Profile
 from whatloads.model import Evidence
 
 
-def assemble(context: Layout, builder: ContextBuilder) -> None:
-    found = roots.find(builder, context)
-    builder.base = found.root
-    persona, message = personas.choose(builder, context, found.solution_folder)
-    builder.parts.append(persona)
-    builder.parts += tagged("instructions", instructions.collect(builder, context, found.root))
-    manifest, bodies = skills.collect(builder, found.root, message)
+def assemble(context: IntentContext, builder: ContextBuilder) -> None:
+    roots = find_roots(builder, context)
+    builder.base = roots.root
+
+    system_prompt, message = agent_definitions.choose(builder, context, roots.solution_folder)
+    builder.parts.append(system_prompt)
+    builder.parts += tagged("instructions", instructions.collect(builder, context, roots.root))
+    manifest, bodies = skills.collect(builder, roots.root, message)
     builder.parts += tagged("skills", manifest)
     builder.parts += bodies
     builder.parts.append(placeholder("Tool definitions"))
     if message:
         builder.parts.append(builder.chat(f"{message}\n"))
     builder.parts += steps.attachments_in_tags(builder, '<attachment path="{}">')
-    if context is layout.MODELING:
+    if context is MODELING:
         builder.parts.append(placeholder("Designer snapshots"))
 
     builder.assume("The order of the layers, and of the files in them, is not documented.")
     builder.assume("A file is shown as its body under its path; the real frames are not published.")
     builder.assume("Agents' descriptions and Intent's built-in skills may be in the prompt too; they are not shown.")
     builder.credit_link_targets()
-    if builder.audit:
-        Misplaced(builder, context, found).report_all()
-    survey.explain(builder, context, found)
+    unread.explain(builder, context, roots)
+    builder.check_later(misplaced.check, builder, context, roots)
 
 
-def _agent(profile: Profile, context: Layout) -> Agent:
+def _agent(context: IntentContext) -> Agent:
     return Agent(
-        profile=profile,
+        profile=context.profile,
         version="5.2.4",
         evidence=Evidence.DOCUMENTED,
         options=(
-            Option("persona", f"the agent definition, by its id (default: {context.built_in[0]})"),
+            Option("persona", f"the agent definition, by its id (default: {context.built_in_agents[0]})"),
             Option("application", "the application, by its name in the .isln"),
         ),
         definition_option="persona",
         message_hint="/skill-name anywhere, /agent-id at the start",
-        first_file=next(name for name in context.single_files if name.endswith("AGENTS.md")),
+        first_file=next(name for name in context.main_files if name.endswith("AGENTS.md")),
         assemble=partial(assemble, context),
-        scoping=scoping.of(context),
-        steps=ladder.of(context),
+        scoping=scoping.for_context(context),
+        steps=lookup_groups.for_context(context),
     )
 
 
-AGENTS = (_agent(CODING, layout.CODING), _agent(MODELING, layout.MODELING))
+AGENTS = (_agent(CODING), _agent(MODELING))

@@ -1,17 +1,18 @@
-"""Instruction files, and the three rules that decide whether each applies."""
+"""Instruction files. One with patterns waits for a matching attachment, unless `alwaysApply` is true."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents.intent import audit, ladder
-from whatloads.agents.intent.layout import Layout
-from whatloads.disk.store import Content
+from whatloads.agents.intent import checks, lookup_groups, scoping
+from whatloads.agents.intent.contexts import IntentContext, endings_of
+from whatloads.agents.intent.scoping import Pattern
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.cost_probe import ScopedFile
-from whatloads.engine.problems.files import report_encoding, report_link
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.sources import FileKind, Source
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import dialects
@@ -20,195 +21,215 @@ from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Evidence, Part, Status
 from whatloads.wording import series
 
-PATTERN_KEYS = ("applyTo", "appliesTo", "globs", "paths")
+_INSTRUCTION_FILE = FileFormat(FileKind.RULE, front_matter.read, Decoding.ASSUMED)
+_TEXT_EXTENSIONS = ("md", "mdc", "markdown", "txt")
 
 
-class Pattern(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class _File:
+    path: str
+    header: Header
     text: str
-    key: str
-    line: int
-    guessed: bool
-    """Whether its form is one that the documents do not cover."""
+    """The body in its frame, as it is sent."""
+    patterns: tuple[Pattern, ...]
+    """An attachment must match one of these. The file loads on every turn if there are none."""
+    is_main_file: bool
+
+    def set_status(
+        self,
+        recorder: Recorder,
+        status: Status,
+        reason: str,
+        *,
+        line: int | None = None,
+        is_assumed: bool = False,
+        trigger: str | None = None,
+    ) -> None:
+        # Intent's documents describe a main file only without front matter.
+        is_undocumented = self.is_main_file and self.header.present
+        evidence = Evidence.ASSUMED if is_assumed or is_undocumented else None
+        recorder.set_status(self.path, status, reason, evidence=evidence, line=line, cause=trigger, text=self.text)
 
 
-class Decision(NamedTuple):
-    status: Status
-    reason: str
-    guessed: bool = False
-    line: int | None = None
-    trigger: str | None = None
+def collect(builder: ContextBuilder, context: IntentContext, root: str) -> list[Part]:
+    files = builder.shared(_read_files, context, root)
+    parts = []
+    for file in files:
+        trigger = _find_trigger(builder, file, root) if file.patterns and builder.scenario.attachments else None
+        if trigger or not file.patterns:
+            parts.append(builder.part("Instructions", file.path, file.text, trigger=trigger))
+        elif builder.probe:
+            patterns = tuple(pattern.text for pattern in file.patterns)
+            builder.probe.scoped_files.append(ScopedFile(file.path, dialects.INTENT, patterns, root, file.text))
+    # This comes second, so that a file keeps the status that an attachment has given it.
+    builder.shared(_mark_scoped_files_waiting, files)
+
+    for attachment in builder.scenario.attachments:
+        why = "no instruction file has a pattern that fits it"
+        if not paths.is_within(attachment, root):
+            why = f"it lies outside the {context.root_name}, and {why}"
+        builder.explain_no_effect(attachment, why)
+    builder.check_later(lambda: builder.shared(_check_files, files, root))
+    return parts
 
 
-def collect(builder: ContextBuilder, context: Layout, root: str) -> list[Part]:
-    # With nothing attached, the question makes no difference to them.
-    parts, waiting = (
-        _applying(builder, context, root) if builder.scenario.attachments else builder.once(_applying, context, root)
-    )
-    if builder.probe:
-        builder.probe.scoped_files += waiting
-    for path in builder.scenario.attachments:
-        outside = f"it lies outside the {context.root_name}, and " * (not paths.is_within(path, root))
-        builder.explain_no_effect(path, f"{outside}no instruction file has a pattern that fits it")
-    return list(parts)
+# What is the same in every scenario
 
 
-def _applying(builder: ContextBuilder, context: Layout, root: str) -> tuple[list[Part], list[ScopedFile]]:
-    """Return the parts of the files that load, and the files that wait for a match."""
-    parts, waiting = [], []
-    for path, is_single in _files(builder, context, root):
-        report_link(builder, path)
-        if not (content := builder.read(path)):
-            continue
-        report_encoding(builder, path, is_assumed=True)
-        header, body = content.parsed(front_matter.read)
-        if not body:
-            builder.set_status(path, Status.EXCLUDED, "it has no text.", evidence=Evidence.ASSUMED)
-            continue
-        text = f'<instruction path="{paths.relative(path, root)}">\n{body}\n</instruction>\n'
-        status, reason, guessed, line, trigger = _decide(builder, root, path, header, content.derived(_patterns))
-        if builder.audit:
-            _audit(builder, path, header)
-        # The documents explain a single file's loading by its lack of front matter.
-        evidence = Evidence.ASSUMED if guessed or (is_single and header.present) else None
-        builder.set_status(path, status, reason, evidence=evidence, line=line, cause=trigger, text=text)
-        if status is Status.LOADED:
-            parts.append(builder.part("Instructions", path, text, trigger=trigger))
-        else:
-            patterns = tuple(pattern.text for pattern in content.derived(_patterns))
-            waiting.append(ScopedFile(path, dialects.INTENT, patterns, root, text))
-    return parts, waiting
+def _read_files(recorder: Recorder, context: IntentContext, root: str) -> tuple[_File, ...]:
+    files = []
+    for source in context.profile.sources_of(FileKind.RULE):
+        files += [_read(recorder, path, root, is_main_file=False) for path in _find_rules(recorder, source, root)]
+    for name in context.main_files:
+        path = paths.child(root, name)
+        if recorder.record_lookup(lookup_groups.PROJECT, path):
+            files.append(_read(recorder, path, root, is_main_file=True))
+    return tuple(filter(None, files))
 
 
-def _files(builder: ContextBuilder, context: Layout, root: str) -> Iterator[tuple[str, bool]]:
-    for name, endings in context.rule_folders:
-        folder = paths.child(root, name)
-        choices = ",".join(ending[1:] for ending in endings)
-        builder.record_lookup(ladder.RULES, folder, f"*.{{{choices}}}" if endings[1:] else f"*.{choices}")
-        if builder.audit:
-            audit.rule_folder(builder, folder, name, endings)
-        for path in builder.walk(folder):
-            if paths.parent(path) == folder and path.endswith(endings):
-                yield path, False
-            elif path.endswith(endings):
-                reason = f"it lies in a subfolder of {name}, and subfolders are taken not to be searched."
-                builder.set_status(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
-            elif paths.extension(path) in ("md", "mdc", "markdown", "txt"):
-                builder.set_status(
-                    path, Status.IGNORED, f"only names that end in {series(endings, 'or')} count in {name}."
-                )
-    for name in context.single_files:
-        if builder.record_lookup(ladder.PROJECT, path := paths.child(root, name)):
-            yield path, True
+def _find_rules(recorder: Recorder, source: Source, root: str) -> Iterator[str]:
+    """Yield the rules in a source's folder, and explain why its other text files are ignored."""
+    folder, endings = source.folder_in(root), endings_of(source)
+    recorder.record_lookup(lookup_groups.RULES, folder, source.names)
+    for path in recorder.walk(folder):
+        if path.endswith(endings) and paths.parent(path) == folder:
+            yield path
+        elif path.endswith(endings):
+            reason = f"it lies in a subfolder of {source.folder}, and subfolders are probably not searched."
+            recorder.set_status(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
+        elif paths.extension(path) in _TEXT_EXTENSIONS:
+            reason = f"only names that end in {series(endings, 'or')} count in {source.folder}."
+            recorder.set_status(path, Status.IGNORED, reason)
 
 
-def _audit(builder: ContextBuilder, path: str, header: Header) -> None:
-    if found := patterns_of(header):
-        audit.scoped(
-            builder, path, header, found[0].key, [pattern.text for pattern in found], always=always_applies(header)
-        )
-    elif not always_applies(header):
-        audit.unscoped(builder, path, header, PATTERN_KEYS)
+def _read(recorder: Recorder, path: str, root: str, *, is_main_file: bool) -> _File | None:
+    document = read_file(recorder, path, _INSTRUCTION_FILE)
+    if document is None:
+        return None
+    header, body = document
+    if not body:
+        recorder.set_status(path, Status.EXCLUDED, "it has no text.", evidence=Evidence.ASSUMED)
+        return None
+    text = f'<instruction path="{paths.relative(path, root)}">\n{body}\n</instruction>\n'
+    patterns: tuple[Pattern, ...] = ()
+    if not header.fault and not scoping.always_applies(header):
+        patterns = scoping.patterns_of(header)
+        _note_assumptions(recorder, path, header, patterns)
+    file = _File(path, header, text, patterns, is_main_file)
+    if not patterns:
+        _mark_always_loaded(recorder, file)
+    return file
 
 
-def _decide(builder: ContextBuilder, root: str, path: str, header: Header, patterns: list[Pattern]) -> Decision:
-    if fault := header.fault:
-        text = f"Its front matter is not YAML ({fault.cause}), so it has no patterns and loads on every turn."
-        builder.notice(text, path, fault.line, guess=True)
-        return Decision(
-            Status.LOADED, f"its front matter is not YAML ({fault}), so nothing scopes it.", True, fault.line
-        )
-    if always_applies(header):
-        line = header.lines["alwaysApply"]
-        quoted = header.values["alwaysApply"] is not True
-        return Decision(Status.LOADED, f"alwaysApply is true (line {line}), whatever is attached.", quoted, line)
-    _warn_of_assumptions(builder, path, header, patterns)
-    if patterns:
-        return _decide_by_patterns(builder, root, path, patterns)
-    if key := next((key for key in PATTERN_KEYS if key in header.values), None):
-        line = header.lines[key]
-        builder.notice(f"{key} has no value, so the file is not scoped and loads on every turn.", path, line)
-        return Decision(Status.LOADED, f"{key} (line {line}) is empty, so it applies on every turn.", line=line)
-    despite = "; alwaysApply: false does not turn it off" if header.scalar("alwaysApply") else ""
-    return Decision(Status.LOADED, f"it has no patterns, so it applies on every turn{despite}.")
-
-
-def always_applies(header: Header) -> bool:
-    return (header.scalar("alwaysApply") or "").lower() == "true"
-
-
-def patterns_of(header: Header) -> list[Pattern]:
-    patterns = []
-    for key in PATTERN_KEYS:
-        items = header.strings(key) or []
-        if was_split := "," in (header.string(key) or ""):
-            items = items[0].split(",")
-        for item in filter(None, map(str.strip, items)):
-            patterns.append(Pattern(item, key, header.lines[key], was_split or bool(dialect.foreign_syntax(item))))
-    return patterns
-
-
-def _patterns(content: Content) -> list[Pattern]:
-    return patterns_of(content.parsed(front_matter.read)[0])
-
-
-def _warn_of_assumptions(builder: ContextBuilder, path: str, header: Header, patterns: list[Pattern]) -> None:
-    for key in PATTERN_KEYS:
-        if key in header.values and "," in (header.string(key) or ""):
+def _note_assumptions(recorder: Recorder, path: str, header: Header, patterns: tuple[Pattern, ...]) -> None:
+    for key in scoping.PATTERN_KEYS:
+        if scoping.is_comma_separated(header, key):
             text = f"{key} is one string, which is split at its commas; a list is safer."
-            builder.notice(text, path, header.lines[key], guess=True)
+            recorder.notice(text, path, header.lines[key], guess=True)
     for pattern in patterns:
-        if pattern.guessed and (syntax := dialect.foreign_syntax(pattern.text)):
+        if syntax := dialect.foreign_syntax(pattern.text):
             text = f'"{pattern.text}" holds {syntax}, which Intent takes as plain characters.'
-            builder.notice(text, path, pattern.line, guess=True)
+            recorder.notice(text, path, pattern.line, guess=True)
             break
 
 
-def _decide_by_patterns(builder: ContextBuilder, root: str, path: str, patterns: list[Pattern]) -> Decision:
-    def name(attachment: str) -> str:
-        return paths.relative_if_within(attachment, root)
+def _mark_always_loaded(recorder: Recorder, file: _File) -> None:
+    header = file.header
+    if error := header.fault:
+        text = f"Its front matter is not YAML ({error.cause}), so it has no patterns and loads on every turn."
+        recorder.notice(text, file.path, error.line, guess=True)
+        reason = f"its front matter is not YAML ({error}), so nothing scopes it."
+        file.set_status(recorder, Status.LOADED, reason, line=error.line, is_assumed=True)
+    elif scoping.always_applies(header):
+        line = header.lines["alwaysApply"]
+        is_quoted = header.values["alwaysApply"] is not True
+        reason = f"alwaysApply is true (line {line}), whatever is attached."
+        file.set_status(recorder, Status.LOADED, reason, line=line, is_assumed=is_quoted)
+    elif key := scoping.first_pattern_key(header):
+        line = header.lines[key]
+        recorder.notice(f"{key} has no value, so the file is not scoped and loads on every turn.", file.path, line)
+        reason = f"{key} (line {line}) is empty, so it applies on every turn."
+        file.set_status(recorder, Status.LOADED, reason, line=line)
+    else:
+        despite = "; alwaysApply: false does not turn it off" if header.scalar("alwaysApply") else ""
+        file.set_status(recorder, Status.LOADED, f"it has no patterns, so it applies on every turn{despite}.")
 
-    def fitting(attachment: str) -> str | None:
-        return next((p.text for p in patterns if dialect.matches(p.text, name(attachment))), None)
 
-    first = patterns[0]
-    several_keys = any(pattern.key != first.key for pattern in patterns)
-    if match := steps.first_match(builder, path, first.line, fitting):
-        attachment, text = match
-        pattern = next(pattern for pattern in patterns if pattern.text == text)
-        exact = paths.is_within(attachment, root) and dialect.matches(text, name(attachment), ignore_case=False)
-        reason = f'{pattern.key} "{text}" (line {pattern.line}) matches {builder.show(attachment)}.'
-        return Decision(Status.LOADED, reason, several_keys or pattern.guessed or not exact, pattern.line, attachment)
-    doubted = any(pattern.guessed for pattern in patterns)
-    for attachment in builder.scenario.attachments:
-        for pattern in patterns:
-            if doubt := _near_miss(pattern.text, name(attachment)):
-                doubted = True
-                audit.near_miss(builder, path, pattern.text, pattern.line, attachment)
-                builder.notice(
-                    f'"{pattern.text}" misses {builder.show(attachment)}: {doubt}.', path, pattern.line, guess=True
-                )
-                builder.explain_no_effect(
-                    attachment, f'"{pattern.text}" in {builder.show(path)} just misses it, as {doubt}'
-                )
-    reason = (
-        f"it loads once an attachment matches {first.key} {steps.quoted(p.text for p in patterns)} (line {first.line})."
+def _mark_scoped_files_waiting(recorder: Recorder, files: tuple[_File, ...]) -> None:
+    for file in files:
+        if file.patterns:
+            _mark_waiting(recorder, file, is_assumed=any(pattern.is_assumed for pattern in file.patterns))
+
+
+def _mark_waiting(recorder: Recorder, file: _File, *, is_assumed: bool) -> None:
+    first = file.patterns[0]
+    quoted = steps.quoted(pattern.text for pattern in file.patterns)
+    reason = f"it loads once an attachment matches {first.key} {quoted} (line {first.line})."
+    file.set_status(recorder, Status.WAITING, reason, line=first.line, is_assumed=is_assumed)
+
+
+def _check_files(recorder: Recorder, files: tuple[_File, ...], root: str) -> None:
+    for source in recorder.agent.profile.sources_of(FileKind.RULE):
+        checks.check_rule_folder(recorder, source, root)
+    for file in files:
+        checks.check_front_matter(recorder, file.path, file.header, root)
+
+
+# What depends on the attachments
+
+
+def _find_trigger(builder: ContextBuilder, file: _File, root: str) -> str | None:
+    """Return the first attachment that loads a scoped file, and mark the file as loaded."""
+
+    def matching_pattern(attachment: str) -> str | None:
+        name = paths.relative_if_within(attachment, root)
+        return next((pattern.text for pattern in file.patterns if dialect.matches(pattern.text, name)), None)
+
+    match = steps.first_match(builder, file.path, file.patterns[0].line, matching_pattern)
+    if match is None:
+        _explain_near_misses(builder, file, root)
+        return None
+    attachment, text = match
+    pattern = next(pattern for pattern in file.patterns if pattern.text == text)
+    has_several_keys = any(other.key != pattern.key for other in file.patterns)
+    is_exact = paths.is_within(attachment, root) and dialect.matches(
+        text, paths.relative_if_within(attachment, root), ignore_case=False
     )
-    return Decision(Status.WAITING, reason, doubted, first.line)
+    is_assumed = has_several_keys or pattern.is_assumed or not is_exact
+    reason = f'{pattern.key} "{text}" (line {pattern.line}) matches {builder.show(attachment)}.'
+    file.set_status(builder, Status.LOADED, reason, line=pattern.line, is_assumed=is_assumed, trigger=attachment)
+    return attachment
 
 
-def _near_miss(pattern: str, path: str) -> str | None:
-    """Where a likelier-looking reading of the pattern, which the documents do not rule out, would match."""
+def _explain_near_misses(builder: ContextBuilder, file: _File, root: str) -> None:
+    for attachment in builder.scenario.attachments:
+        name = paths.relative_if_within(attachment, root)
+        for pattern in file.patterns:
+            why = _why_just_missed(pattern.text, name)
+            if why is None:
+                continue
+            _mark_waiting(builder, file, is_assumed=True)
+            text = f'"{pattern.text}" misses {builder.show(attachment)}: {why}.'
+            builder.notice(text, file.path, pattern.line, guess=True)
+            why_no_effect = f'"{pattern.text}" in {builder.show(file.path)} just misses it, as {why}'
+            builder.explain_no_effect(attachment, why_no_effect)
+            builder.check_later(checks.check_near_miss, builder, file.path, pattern, attachment)
+
+
+def _why_just_missed(pattern: str, path: str) -> str | None:
+    """Explain a miss if the pattern would match by the usual rules of globs, which the documents do not rule out."""
     try:
-        if "**/" in pattern and any(dialect.matches(variant, path) for variant in _without_a_globstar(pattern)):
+        if "**/" in pattern and any(dialect.matches(variant, path) for variant in _without_globstars(pattern)):
             return "**/ needs a folder in its place"
         if "/" not in pattern and dialect.matches(pattern, paths.name(path)):
             return "a pattern is held against the whole path, not the file's name"
     except GlobError:
-        pass
+        pass  # The match itself has already reported this limit, if it matters.
     return None
 
 
-@lru_cache(maxsize=4096)
-def _without_a_globstar(pattern: str) -> tuple[str, ...]:
-    variants = pattern.replace("**/", ""), pattern.replace("**/", "", 1), "".join(pattern.rsplit("**/", 1))
-    return tuple(dict.fromkeys(variants))
+def _without_globstars(pattern: str) -> list[str]:
+    without_any = pattern.replace("**/", "")
+    without_first = pattern.replace("**/", "", 1)
+    without_last = "".join(pattern.rsplit("**/", 1))
+    return list(dict.fromkeys([without_any, without_first, without_last]))

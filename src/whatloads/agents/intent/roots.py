@@ -1,16 +1,16 @@
-"""The solution folder, the application, and so the root of a context."""
+"""Finds the solution and the application, which decide the folder from which a context reads."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from whatloads import paths
-from whatloads.agents.intent import audit, ladder, layout, solution
-from whatloads.agents.intent.layout import Layout
+from whatloads.agents.intent import lookup_groups, solution
+from whatloads.agents.intent.contexts import MODELING, IntentContext
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.recorder import Recorder
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
-from whatloads.model import Status
+from whatloads.model import Code, Status
 from whatloads.wording import capitalised, did_you_mean, series
 
 T = TypeVar("T")
@@ -18,90 +18,113 @@ T = TypeVar("T")
 
 class Application(NamedTuple):
     name: str
-    output: str
+    output_folder: str
 
 
 class Roots(NamedTuple):
     root: str
+    """The solution folder for modeling, and the chosen application's output folder for coding."""
     solution_folder: str
-    applications: list[Application]
+    applications: tuple[Application, ...] = ()
 
 
-def find(builder: ContextBuilder, context: Layout) -> Roots:
-    found = solution.find(builder.disk, builder.working_dir)
-    for folder in solution.search_order(builder.disk, builder.working_dir):
-        if found and folder == found.folder:
-            for file in found.files:
-                builder.record_lookup(ladder.SOLUTION, file)
-        else:
-            builder.record_lookup(ladder.SOLUTION, folder, f"*{solution.SUFFIX}")
-    applications = _applications(builder, found.files) if found else []
-    named = _named(builder, applications)
-    if found is None:
-        builder.scope = f"the start folder is in no solution, so it serves as the {context.root_name}"
-        _point_to_solutions(builder)
-        return Roots(builder.working_dir, builder.working_dir, [])
-    if context is layout.MODELING:
-        builder.scope = f"solution folder {builder.show(found.folder)}"
-        return Roots(found.folder, found.folder, applications)
+def find_roots(builder: ContextBuilder, context: IntentContext) -> Roots:
+    nearest = _find_solution(builder)
+    applications = builder.shared(_read_applications, nearest.files) if nearest else ()
+    requested = _requested_application(builder, applications)
+    if nearest is None:
+        builder.scope = f"the working directory is in no solution, so it serves as the {context.root_name}"
+        _point_to_other_solutions(builder)
+        return Roots(builder.working_dir, builder.working_dir)
+    if context is MODELING:
+        builder.scope = f"solution folder {builder.show(nearest.folder)}"
+        return Roots(nearest.folder, nearest.folder, applications)
     if not applications:
-        builder.notice("The solution has no usable application, so the start folder stands in for an output folder.")
-        return Roots(builder.working_dir, found.folder, [])
+        builder.notice("The solution has no usable application, so the working directory serves as the output folder.")
+        return Roots(builder.working_dir, nearest.folder)
+
     builder.choices["application"] = tuple(dict.fromkeys(application.name for application in applications))
-    chosen = named or _unnamed(builder, applications)
-    builder.scope = f"application {chosen.name}, output folder {builder.show(chosen.output)}"
-    if not builder.disk.is_folder(chosen.output):
-        builder.notice(f"The output folder of {chosen.name}, {builder.show(chosen.output)}, does not exist.")
-    return Roots(chosen.output, found.folder, applications)
+    name, output_folder = requested or _default_application(builder, applications)
+    builder.scope = f"application {name}, output folder {builder.show(output_folder)}"
+    if not builder.disk.is_folder(output_folder):
+        builder.notice(f"The output folder of {name}, {builder.show(output_folder)}, does not exist.")
+    return Roots(output_folder, nearest.folder, applications)
 
 
-def _applications(builder: ContextBuilder, solution_files: list[str]) -> list[Application]:
-    found: dict[str, Application] = {}
-    for file in solution_files:
-        for entry in _xml(builder, file, solution.applications, "its applications are") or ():
+def solution_folders(builder: ContextBuilder) -> list[str]:
+    """Return every folder of the repository that holds a solution."""
+    files = builder.find(lambda name: name.endswith(solution.SUFFIX))
+    return list(dict.fromkeys(map(paths.parent, files)))
+
+
+def _find_solution(builder: ContextBuilder) -> solution.Solution | None:
+    nearest = solution.find(builder.disk, builder.working_dir)
+    for folder in solution.search_order(builder.disk, builder.working_dir):
+        if nearest and folder == nearest.folder:
+            for path in nearest.files:
+                builder.record_lookup(lookup_groups.SOLUTION, path)
+        else:
+            builder.record_lookup(lookup_groups.SOLUTION, folder, f"*{solution.SUFFIX}")
+    return nearest
+
+
+def _read_applications(recorder: Recorder, solution_files: tuple[str, ...]) -> tuple[Application, ...]:
+    by_config_file: dict[str, Application] = {}
+    for solution_file in solution_files:
+        entries = _read_xml(recorder, solution_file, solution.applications, "its applications are skipped")
+        for entry in entries or ():
             name = entry.get("name", "")
-            config = _beside(file, entry.get("relativePath", ""))
-            if config not in found and (
-                location := _xml(builder, config, solution.location, f"the application {name} is")
-            ):
-                found[config] = Application(name, builder.disk.real(_beside(config, location)))
-    return list(found.values())
+            config_file = _resolve(solution_file, entry.get("relativePath", ""))
+            if config_file in by_config_file:
+                continue
+            location = _read_xml(recorder, config_file, solution.location, f"the application {name} is skipped")
+            if location:
+                by_config_file[config_file] = Application(name, recorder.disk.real(_resolve(config_file, location)))
+    return tuple(by_config_file.values())
 
 
-@lru_cache(maxsize=8192)
-def _beside(file: str, written: str) -> str:
-    """Each start folder asks again for every application of its solution."""
+def _resolve(file: str, written: str) -> str:
+    """Make a path that is written in an XML file absolute. It may hold backslashes."""
     return paths.join(paths.parent(file), written.replace("\\", "/"))
 
 
-def _xml(builder: ContextBuilder, path: str, parser: Callable[[bytes], T | ParseError], loser: str) -> T | None:
-    content = builder.read(path)
-    found = builder.parse(path, content, parser) if content else ParseError(None, "it is missing or unreadable")
-    if not isinstance(found, ParseError):
-        return found
-    if content:
-        builder.set_status(path, Status.BROKEN, f"{found}.", line=found.line)
-        audit.solution_file(builder, path, found, loser)
-    builder.notice(f"{capitalised(found.cause)}, so {loser} skipped.", path, found.line)
+def _read_xml(recorder: Recorder, path: str, parser: Callable[[bytes], T | ParseError], consequence: str) -> T | None:
+    """Return None if the file cannot be used. `consequence` is a clause that says what is then lost."""
+    content = recorder.read(path)
+    if content is None:
+        recorder.notice(f"It is missing or unreadable, so {consequence}.", path)
+        return None
+    result = recorder.parse(path, content, parser)
+    if not isinstance(result, ParseError):
+        return result
+    recorder.set_status(path, Status.BROKEN, f"{result}.", line=result.line)
+    recorder.notice(f"{capitalised(result.cause)}, so {consequence}.", path, result.line)
+    effect, cause = f"{capitalised(consequence)}, instructions and all", f"this file does not parse: {result.cause}"
+    fix = "Make it well-formed XML again."
+    recorder.report(Code.IGNORED_SETTING, path, "syntax", effect, fix, cause=cause, line=result.line)
     return None
 
 
-def _named(builder: ContextBuilder, applications: list[Application]) -> Application | None:
+def _requested_application(builder: ContextBuilder, applications: tuple[Application, ...]) -> Application | None:
     name = builder.options.get("application")
     if not name:
         return None
     for application in applications:
         if application.name == name:
             return application
-    raise UsageError(f'There is no application "{name}". {did_you_mean(name, (other.name for other in applications))}')
+    suggestion = did_you_mean(name, (application.name for application in applications))
+    raise UsageError(f'There is no application "{name}". {suggestion}')
 
 
-def _unnamed(builder: ContextBuilder, applications: list[Application]) -> Application:
+def _default_application(builder: ContextBuilder, applications: tuple[Application, ...]) -> Application:
+    """Return the innermost application that holds the working directory, or else the first."""
     if builder.probe:
-        builder.probe.landmarks.update(application.output for application in applications)
-    around = [application for application in applications if paths.is_within(builder.working_dir, application.output)]
-    if around:
-        return max(around, key=lambda application: len(application.output))
+        builder.probe.landmarks.update(application.output_folder for application in applications)
+    enclosing = [
+        application for application in applications if paths.is_within(builder.working_dir, application.output_folder)
+    ]
+    if enclosing:
+        return max(enclosing, key=lambda application: len(application.output_folder))
     first, *others = applications
     if others:
         names = series(other.name for other in others)
@@ -109,7 +132,7 @@ def _unnamed(builder: ContextBuilder, applications: list[Application]) -> Applic
     return first
 
 
-def _point_to_solutions(builder: ContextBuilder) -> None:
-    if builder.explain_unread and (files := builder.find(lambda name: name.endswith(solution.SUFFIX))):
-        folders = series(dict.fromkeys(builder.show(paths.parent(file)) for file in files))
-        builder.notice(f"The repository's solutions lie elsewhere. To inspect one, start in its folder: {folders}.")
+def _point_to_other_solutions(builder: ContextBuilder) -> None:
+    if builder.explain_unread and (folders := solution_folders(builder)):
+        shown = series(map(builder.show, folders))
+        builder.notice(f"The repository's solutions lie elsewhere. To inspect one, start in its folder: {shown}.")

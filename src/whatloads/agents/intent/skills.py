@@ -4,17 +4,18 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.intent import audit
+from whatloads.agents.intent import lookup_groups
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Catalog, Definition, mark_shadowed, record_skill
+from whatloads.engine.problems import defects, headers
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, ScannedFile, scan
 from whatloads.engine.sources import FileKind
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
-from whatloads.model import Evidence, Part, Status
+from whatloads.model import Code, Evidence, Part, Status
 from whatloads.wording import series
 
 _SKILL_FILE = FileFormat(FileKind.SKILL, front_matter.read)
@@ -47,13 +48,13 @@ def collect(builder: ContextBuilder, root: str, message: str) -> SkillParts:
 
 def _scan_all(builder: ContextBuilder, root: str) -> tuple[ScannedFile[tuple[Header, str]], ...]:
     sources = builder.agent.profile.sources_of(FileKind.SKILL)
-    files = [file for source in sources for file in scan(builder, "Skills", source, root, _SKILL_FILE)]
+    files = [file for source in sources for file in scan(builder, lookup_groups.SKILLS, source, root, _SKILL_FILE)]
     # Only the release notes say that the repository's root is searched too.
     git_root = builder.disk.git_root(root)
     if git_root and git_root != root:
         real_paths = {builder.disk.real(file.path) for file in files}
         for source in sources:
-            for file in scan(builder, "Skills", source, git_root, _SKILL_FILE):
+            for file in scan(builder, lookup_groups.SKILLS, source, git_root, _SKILL_FILE):
                 if builder.disk.real(file.path) not in real_paths:
                     real_paths.add(builder.disk.real(file.path))
                     files.append(file)
@@ -68,9 +69,11 @@ def _catalog(recorder: Recorder, files: tuple[ScannedFile[tuple[Header, str]], .
 def _define(recorder: Recorder, file: ScannedFile[tuple[Header, str]], root: str) -> Definition[_Details] | None:
     path, (header, body) = file.path, file.value
     if not header.present:
-        reason = "line 1: it has no front matter, so it is taken to be skipped."
+        reason = "line 1: it has no front matter, so it is probably skipped."
         recorder.set_status(path, Status.BROKEN, reason, evidence=Evidence.ASSUMED, line=1)
-        audit.headless_skill(recorder, path)
+        defect = headers.of(recorder, path).misplaced or defects.HEADLESS
+        effect = "This skill is probably left out of the index"
+        defects.report(recorder, Code.SKILL_DROPPED, path, defect, effect, hint=True)
         return None
     fields = {key: (header.scalar(key) or "").strip() for key in _STAND_INS}
     missing = [key for key, value in fields.items() if not value]
@@ -118,7 +121,7 @@ def _manifest(recorder: Recorder, catalog: Catalog[_Details], uses: tuple[_Use, 
                 skill.path, Status.LOADED, f"{why_used[skill]}, so its body is sent.", evidence=evidence
             )
         else:
-            reason = f"its name and description are in the manifest; use_skill or /{skill.name} brings its body."
+            reason = f"its name and description are in the manifest; use_skill or /{skill.name} loads its body."
             recorder.set_status(skill.path, Status.LISTED, reason, evidence=evidence, text=body)
         entry = f"- {skill.name}: {skill.description}\n"
         entries.append(recorder.entry("Skill index", skill.path, entry, skill.name))

@@ -1,4 +1,4 @@
-"""Finding an Intent Architect solution, and reading its two kinds of XML file."""
+"""Finds an Intent Architect solution, and reads its two kinds of XML file."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -13,30 +13,37 @@ Attributes = Mapping[str, str]
 
 class Solution(NamedTuple):
     folder: str
-    files: list[str]
+    files: tuple[str, ...]
 
 
-def search_order(disk: Disk, start: str) -> list[str]:
-    return [place for up in paths.upward(start, disk.git_root(start)) for place in (up, paths.child(up, "intent"))]
+def search_order(disk: Disk, working_dir: str) -> list[str]:
+    """Return the folders that may hold the solution, the nearest first."""
+    folders = []
+    for folder in paths.upward(working_dir, disk.git_root(working_dir)):
+        folders += [folder, paths.child(folder, "intent")]
+    return folders
 
 
-def find(disk: Disk, start: str) -> Solution | None:
-    for folder in search_order(disk, start):
-        files = [paths.child(folder, name) for name in disk.names(folder) if name.endswith(SUFFIX)]
-        if files := [path for path in files if not disk.is_folder(path)]:
+def find(disk: Disk, working_dir: str) -> Solution | None:
+    for folder in search_order(disk, working_dir):
+        entries = [paths.child(folder, name) for name in disk.names(folder) if name.endswith(SUFFIX)]
+        files = tuple(path for path in entries if not disk.is_folder(path))
+        if files:
             return Solution(folder, files)
     return None
 
 
 def applications(data: bytes) -> list[Attributes] | ParseError:
-    """The applications that an `.isln` lists."""
+    """Return the applications that an `.isln` lists."""
     return _elements(data, ["solution", "applications", "application"])
 
 
 def location(data: bytes) -> str | ParseError:
-    """The output folder that an `.application.config` names, from that file's folder."""
-    found = _elements(data, ["application"])
-    return found if isinstance(found, ParseError) else found[0].get("location", "").replace("\\", "/") or "."
+    """Return the output folder that an `.application.config` names, as a path from that file's folder."""
+    elements = _elements(data, ["application"])
+    if isinstance(elements, ParseError):
+        return elements
+    return elements[0].get("location") or "."
 
 
 class _EntityError(Exception):
@@ -44,9 +51,10 @@ class _EntityError(Exception):
 
 
 def _elements(data: bytes, wanted: list[str]) -> list[Attributes] | ParseError:
+    """Return the attributes of the elements whose path from the top element is `wanted`."""
     from xml.parsers import expat
 
-    found: list[Attributes] = []
+    elements: list[Attributes] = []
     open_tags: list[str] = []
     parser = expat.ParserCreate()
 
@@ -55,7 +63,7 @@ def _elements(data: bytes, wanted: list[str]) -> list[Attributes] | ParseError:
         if open_tags[0] != wanted[0]:
             raise ValueError(f"its top element is <{name}>, not <{wanted[0]}>")
         if open_tags == wanted:
-            found.append(attributes)
+            elements.append(attributes)
 
     def refuse_entity(*_: object) -> None:
         raise _EntityError
@@ -71,4 +79,4 @@ def _elements(data: bytes, wanted: list[str]) -> list[Attributes] | ParseError:
         return OverLimit(parser.CurrentLineNumber, "it declares XML entities, which whatloads does not expand")
     except (ValueError, LookupError) as error:
         return ParseError(parser.CurrentLineNumber, str(error))
-    return found
+    return elements

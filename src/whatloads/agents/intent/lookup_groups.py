@@ -1,20 +1,21 @@
-"""The steps of the ladder, the same in both contexts but for where the files lie."""
+"""The groups of locations that the Precedence tab shows for Intent."""
 
-from whatloads.agents.intent.layout import Layout
+from whatloads.agents.intent.contexts import MODELING, IntentContext
 from whatloads.engine.agent import Combine, Holds, LookupGroup
 
 PROJECT = "Project"
 RULES = "Rules"
+SKILLS = "Skills"
 AGENT_DEFINITIONS = "Agent definitions"
 SOLUTION = "Solution"
 
 
-def of(context: Layout) -> tuple[LookupGroup, ...]:
-    definition = (
+def for_context(context: IntentContext) -> tuple[LookupGroup, ...]:
+    sample_definition = (
         f"---\nname: {{name}}\ndescription: An example agent.\ncontext: {context.name}\ntools: [read_file]\n---\n"
         "Work in small steps, and say what you changed.\n"
     )
-    subject = "the designs" if context.name == "modeling" else "one application's code"
+    subject = "the designs" if context is MODELING else "one application's code"
     return (
         LookupGroup(
             PROJECT,
@@ -31,7 +32,7 @@ def of(context: Layout) -> tuple[LookupGroup, ...]:
             "one topic, or one kind of file",
         ),
         LookupGroup(
-            "Skills",
+            SKILLS,
             Holds.SKILLS,
             Combine.FIRST,
             "All are listed, but of two skills with one name the first wins.",
@@ -43,7 +44,7 @@ def of(context: Layout) -> tuple[LookupGroup, ...]:
             Combine.FIRST,
             "Only the chosen one is sent; a file replaces the built-in agent of its name.",
             "an agent with its own prompt and tools",
-            definition,
+            sample_definition,
         ),
         LookupGroup(
             SOLUTION,

@@ -1,0 +1,59 @@
+"""Explains why the repository's other files do not reach a context."""
+
+from whatloads import paths
+from whatloads.agents.intent import AGENT_DEFINITIONS, agent_definitions
+from whatloads.agents.intent.contexts import CODING, MODELING, IntentContext
+from whatloads.agents.intent.roots import Roots
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.source_table import Candidate
+from whatloads.engine.sources import FileKind
+from whatloads.model import Evidence, Status
+from whatloads.wording import series
+
+
+def explain(builder: ContextBuilder, context: IntentContext, roots: Roots) -> None:
+    # If two applications share an output folder, the first one is named.
+    application_names = {application.output_folder: application.name for application in reversed(roots.applications)}
+    for candidate in builder.unread_candidates():
+        if _is_too_deep_skill(candidate.path, context, roots.root):
+            reason = "skills probably count only one folder below skills/."
+            builder.set_status(candidate.path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
+        elif why := _why_unread(builder, context, roots, candidate, application_names.get(candidate.base)):
+            builder.set_status(candidate.path, Status.IGNORED, why)
+
+
+def _is_too_deep_skill(path: str, context: IntentContext, root: str) -> bool:
+    if paths.name(path) != "SKILL.md":
+        return False
+    folders = (source.folder_in(root) for source in context.profile.sources_of(FileKind.SKILL))
+    return any(paths.is_within(path, folder) and paths.relative(path, folder).count("/") > 1 for folder in folders)
+
+
+def _why_unread(
+    builder: ContextBuilder, context: IntentContext, roots: Roots, candidate: Candidate, application: str | None
+) -> str | None:
+    """`application` names the application in whose output folder the file lies. None leaves the general reason."""
+    path, base, readers = candidate.path, candidate.base, candidate.readers
+    other_readers = builder.sources.who_reads(builder.agent.id, readers)
+    if candidate.kind is FileKind.AGENT_DEFINITION and path.endswith(agent_definitions.SUFFIX):
+        folder = builder.show(AGENT_DEFINITIONS.folder_in(roots.solution_folder))
+        return f"agent definitions are read only from {folder}{other_readers}"
+    if base == roots.root:
+        if paths.name(path) not in ("AGENTS.md", "INTENT.md"):
+            return None
+        root = _describe_root(builder, context, roots)
+        return f"{context.name} reads only {series(context.main_files)} at the top of {root}{other_readers}"
+    if base == roots.solution_folder and MODELING.profile.id in readers:
+        return f"it belongs to the modeling context, which coding never sees{other_readers}"
+    if application is not None and CODING.profile.id in readers:
+        if context is CODING:
+            return f"it belongs to another application, {application}; the option application picks that one."
+        return f"it belongs to the coding context of {application}, which modeling never sees{other_readers}"
+    if builder.agent.id in readers:
+        return f"such files are read only at the top of {_describe_root(builder, context, roots)}{other_readers}"
+    return None
+
+
+def _describe_root(builder: ContextBuilder, context: IntentContext, roots: Roots) -> str:
+    shown = builder.show(roots.root)
+    return f"the {context.root_name}" if shown == "." else f"the {context.root_name}, {shown}"
