@@ -290,11 +290,11 @@ def test_find_names_its_limit_on_places_to_compare(monkeypatch):
     monkeypatch.setattr(phrase, "MOST_PAIRS", 1)
     wanted = phrase.Phrase("use tabs")
     text = "".join(f"use tabs in part {number}\n" for number in range(9))
-    source = phrase.Source(wanted, text, wanted.spots(text), 0)
-    source.spots_in(text, ())
-    assert not source.has_untried_places
-    source.spots_in(text.replace("\n", " and so on\n"), ())
-    assert source.has_untried_places
+    aligner = phrase.Aligner(wanted, text, wanted.occurrences(text), 0)
+    aligner.occurrences_in(text, ())
+    assert not aligner.has_given_up
+    aligner.occurrences_in(text.replace("\n", " and so on\n"), ())
+    assert aligner.has_given_up
 
 
 def test_a_grouped_skill_is_reported_at_any_depth(box):

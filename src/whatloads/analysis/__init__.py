@@ -1,1 +1,1 @@
-"""Questions that span several contexts, or that go beyond what the agent reads."""
+"""Answers the questions that need more than one context, or more than what an agent reads."""

@@ -1,8 +1,9 @@
-"""What differs between two contexts of one agent."""
+"""Finds what differs between two contexts of one agent, so that the app can mark it."""
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from whatloads.model import Context, Owner, Part, Status
 
@@ -12,7 +13,7 @@ PartKey = tuple[str, str]
 
 @dataclass(frozen=True, slots=True)
 class Changes:
-    """Each number is a change in tokens. An edit that keeps the count is there with 0."""
+    """Each number is a change in tokens. An edit that keeps the count is listed with 0."""
 
     total: int = 0
     layers: Mapping[str, int] = field(default_factory=dict)
@@ -23,45 +24,51 @@ class Changes:
         return bool(self.files or self.parts)
 
 
+class _Text(NamedTuple):
+    text: str = ""
+    tokens: int = 0
+
+
 def between(before: Context, after: Context) -> Changes:
-    old, new = _texts(before), _texts(after)
-    parts = {
-        key: new.get(key, _NOTHING)[1] - old.get(key, _NOTHING)[1]
-        for key in old.keys() | new.keys()
-        if old.get(key) != new.get(key)
-    }
+    old_texts, new_texts = _texts(before), _texts(after)
+    parts: dict[PartKey, int] = {}
     layers: dict[str, int] = {}
     files: dict[str, int] = {}
-    for (layer, path), change in parts.items():
+    for key in old_texts.keys() | new_texts.keys():
+        if old_texts.get(key) == new_texts.get(key):
+            continue
+        layer, path = key
+        change = new_texts.get(key, _Text()).tokens - old_texts.get(key, _Text()).tokens
+        parts[key] = change
         layers[layer] = layers.get(layer, 0) + change
         files[path] = files.get(path, 0) + change
-    for file_status in after.files:
-        known = before.file_statuses.get(file_status.path)
-        if known is None and file_status.status in (Status.IGNORED, Status.LOADED):
-            continue  # no concern of this agent's; or marked above, unless it is only mentioned in the chat
-        if known is None or (known.status, known.text) != (file_status.status, file_status.text):
-            files.setdefault(file_status.path, 0)
+    for new in after.files:
+        if old := before.file_statuses.get(new.path):
+            has_changed = (old.status, old.text) != (new.status, new.text)
+        else:
+            # A new loaded file is marked above, unless it is only mentioned in the chat.
+            has_changed = new.status not in (Status.IGNORED, Status.LOADED)
+        if has_changed:
+            files.setdefault(new.path, 0)
     return Changes(after.tokens - before.tokens, layers, parts, files)
 
 
 def added_parts(before: Context, after: Context) -> tuple[Part, ...]:
-    """The user's own parts that are new in `after`, whatever their frame."""
-    known = Counter((part.path, part.is_entry) for part in before.owned_by(Owner.USER))
+    """Return the parts from the user's files that are new in `after`. A part whose text was only edited is not new."""
+    unmatched = Counter((part.path, part.is_entry) for part in before.owned_by(Owner.USER))
     added = []
     for part in after.owned_by(Owner.USER):
-        known[part.path, part.is_entry] -= 1
-        if known[part.path, part.is_entry] < 0:
+        if unmatched[part.path, part.is_entry]:
+            unmatched[part.path, part.is_entry] -= 1
+        else:
             added.append(part)
     return tuple(added)
 
 
-_NOTHING = ("", 0)
-
-
-def _texts(context: Context) -> dict[PartKey, tuple[str, int]]:
-    found: dict[PartKey, tuple[str, int]] = {}
+def _texts(context: Context) -> dict[PartKey, _Text]:
+    texts: dict[PartKey, _Text] = {}
     for part in context.owned_by(Owner.USER):
         key = (part.layer, part.path or part.label)
-        text, tokens = found.get(key, _NOTHING)
-        found[key] = (text + part.text, tokens + part.tokens)
-    return found
+        so_far = texts.get(key, _Text())
+        texts[key] = _Text(so_far.text + part.text, so_far.tokens + part.tokens)
+    return texts

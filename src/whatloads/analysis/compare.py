@@ -1,13 +1,14 @@
-"""Files against agents, for one start folder and one chat."""
+"""Builds the table of files against agents, for one working directory and one chat."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from whatloads.agents import registry
-from whatloads.analysis.reach import normalized, on_request, own_lines
+from whatloads.analysis.deferred_files import on_request
+from whatloads.analysis.own_text import normalized, own_lines
 from whatloads.analysis.several import put_to
 from whatloads.disk.disk import Disk
 from whatloads.model import REACHES_THE_MODEL, Context, FileStatus, Owner, Status
@@ -18,15 +19,21 @@ _SAMPLED_LINES = 3
 
 
 class Repeat(NamedTuple):
+    """A text that one agent sends more than once."""
+
     agent: str
     paths: tuple[str, ...]
-    """The files that hold the text; one, if the same file is sent again."""
+    """The files that hold the text. There is only one if the same file is sent again."""
     times: int
 
 
 class Column(NamedTuple):
     context: Context
     repeats: tuple[Repeat, ...]
+
+    def status_of(self, path: str) -> Status:
+        file_status = self.context.file_statuses.get(path)
+        return file_status.status if file_status else Status.IGNORED
 
 
 class Row(NamedTuple):
@@ -42,9 +49,9 @@ class Row(NamedTuple):
 class Comparison:
     agents: tuple[str, ...] = ()
     columns: Mapping[str, Column] = field(default_factory=dict)
-    """Those that have been worked out so far."""
+    """The columns that have been worked out so far, by agent."""
     faults: Mapping[str, str] = field(default_factory=dict)
-    """Why an agent has no column."""
+    """For each agent that has no column, the error that says why."""
 
     @property
     def is_complete(self) -> bool:
@@ -52,17 +59,11 @@ class Comparison:
 
     @cached_property
     def rows(self) -> list[Row]:
-        file_statuses = {agent: column.context.file_statuses for agent, column in self.columns.items()}
-        files = sorted({path for found in file_statuses.values() for path in found}, key=_shallow_first)
+        """One row for each file that has a status for any agent."""
+        files = {path for column in self.columns.values() for path in column.context.file_statuses}
         return [
-            Row(
-                path,
-                {
-                    agent: found[path].status if path in found else Status.IGNORED
-                    for agent, found in file_statuses.items()
-                },
-            )
-            for path in files
+            Row(path, {agent: column.status_of(path) for agent, column in self.columns.items()})
+            for path in sorted(files, key=_root_files_first)
         ]
 
     @cached_property
@@ -70,18 +71,18 @@ class Comparison:
         """The files whose text none of these agents sends, now or on any trigger."""
         if not self.is_complete:
             return []
-        callable_up = {path for column in self.columns.values() for path in on_request(column.context)}
-        silent = (row.path for row in self.rows if REACHES_THE_MODEL.isdisjoint(row.statuses.values()))
-        return [path for path in silent if path not in callable_up]
+        requestable = {path for column in self.columns.values() for path in on_request(column.context)}
+        never_sent = (row.path for row in self.rows if REACHES_THE_MODEL.isdisjoint(row.statuses.values()))
+        return [path for path in never_sent if path not in requestable]
 
     @property
     def repeats(self) -> list[Repeat]:
         return [repeat for agent in self.agents if agent in self.columns for repeat in self.columns[agent].repeats]
 
     def file_status(self, agent: str, path: str) -> FileStatus:
-        """A file that only another agent reaches, by an import or in its home folder, is ignored by this one."""
-        found = registry.AGENTS[agent]
-        unreached = FileStatus(path, Status.IGNORED, f"nothing leads {found.name} to this file.", found.evidence)
+        """Return a cell. A file that only another agent reaches, such as by an import, is ignored by this one."""
+        declared = registry.AGENTS[agent]
+        unreached = FileStatus(path, Status.IGNORED, f"nothing leads {declared.name} to this file.", declared.evidence)
         return self.columns[agent].context.file_statuses.get(path, unreached)
 
 
@@ -90,21 +91,26 @@ def column(project: Project, scenario: Scenario, agent: str) -> Column:
     return Column(context, tuple(_repeats(context, project.disk(context.scenario))))
 
 
-def _shallow_first(path: str) -> tuple[bool, list[str]]:
+def _root_files_first(path: str) -> tuple[bool, list[str]]:
     return "/" in path, path.lower().split("/")
 
 
-def _repeats(context: Context, disk: Disk) -> Iterable[Repeat]:
-    """Agents frame, escape and splice a file in their own ways, so its longest lines stand for it."""
-    sent = [part for part in context.owned_by(Owner.USER) if not part.is_entry]
-    lines = Counter(normalized(line) for part in sent for line in part.text.split("\n"))
-    by_text: dict[tuple[tuple[str, ...], int], list[str]] = {}
-    for path in dict.fromkeys(part.path for part in sent if part.path):
+def _repeats(context: Context, disk: Disk) -> list[Repeat]:
+    """Find the texts that are sent more than once.
+
+    Agents wrap, escape and splice a file in their own ways, so a file is recognized by its longest lines.
+    """
+    parts = [part for part in context.owned_by(Owner.USER) if not part.is_entry]
+    sent_counts = Counter(normalized(line) for part in parts for line in part.text.split("\n"))
+    files_by_text: dict[tuple[tuple[str, ...], int], list[str]] = {}
+    for path in dict.fromkeys(part.path for part in parts if part.path):
         try:
-            own = Counter(text for _, text in disk.content(context.naming.locate(path)).parsed(own_lines))
+            written_counts = Counter(line.text for line in disk.content(context.naming.locate(path)).parsed(own_lines))
         except OSError:
             continue
-        samples = sorted((line for line in own if line in lines), key=len, reverse=True)[:_SAMPLED_LINES]
-        if samples and (times := min(lines[line] // own[line] for line in samples)) > 1:
-            by_text.setdefault((tuple(samples), times), []).append(path)
-    return (Repeat(context.agent, tuple(paths), times) for (_, times), paths in by_text.items())
+        sent_lines = (line for line in written_counts if line in sent_counts)
+        samples = tuple(sorted(sent_lines, key=len, reverse=True)[:_SAMPLED_LINES])
+        times = min((sent_counts[line] // written_counts[line] for line in samples), default=0)
+        if times > 1:
+            files_by_text.setdefault((samples, times), []).append(path)
+    return [Repeat(context.agent, tuple(files), times) for (_, times), files in files_by_text.items()]

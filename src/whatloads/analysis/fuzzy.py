@@ -1,4 +1,4 @@
-"""Finding paths by a few typed letters, fast enough for each key on 100,000 of them."""
+"""Finds paths by a few typed letters. It is fast enough to run for each key press on 100,000 paths."""
 
 import heapq
 import re
@@ -12,24 +12,39 @@ class Matches(NamedTuple):
 
 
 def search(typed: str, paths: Sequence[str], most: int, near: str = "") -> Matches:
-    """Paths that hold every typed word; failing that, the letters in order. Those under `near` come sooner."""
+    """Find the paths that hold every typed word or, if there are none, the typed letters in order.
+
+    Among equally good matches, those in the folder `near` come first.
+    """
     words = typed.lower().split()
     if not words:
         return Matches(list(paths[:most]), len(paths))
-    found = paths
+    matching = paths
     for word in words:
-        found = [path for path in found if word in path.lower()]
-    if not found:
-        in_order = "".join(f"[^{re.escape(char)}]*+{re.escape(char)}" for char in "".join(words))
-        fits = re.compile(in_order).match
-        found = [path for path in paths if fits(path.lower())]
-    last = words[-1]
+        matching = [path for path in matching if word in path.lower()]
+    if not matching:
+        letters_in_order = re.compile("".join(f"[^{re.escape(char)}]*+{re.escape(char)}" for char in "".join(words)))
+        matching = [path for path in paths if letters_in_order.match(path.lower())]
+    last_word = words[-1]
+    typed_name = _last_name(last_word)
 
     def rank(path: str) -> tuple[bool, bool, bool, bool, bool, int, str]:
+        """False sorts first, so each test names what makes a match worse."""
         lower = path.lower()
-        name = lower[lower.rfind("/", 0, -1) + 1 :]
-        in_name = last[last.rfind("/", 0, -1) + 1 :] in name
-        is_far = not path.startswith(f"{near}/")
-        return lower != last, not in_name, is_far, name != last, not name.startswith(last), len(path), path
+        name = _last_name(lower)
+        return (
+            lower != last_word,
+            typed_name not in name,
+            not path.startswith(f"{near}/"),
+            name != last_word,
+            not name.startswith(last_word),
+            len(path),
+            path,
+        )
 
-    return Matches(heapq.nsmallest(most, found, key=rank), len(found))
+    return Matches(heapq.nsmallest(most, matching, key=rank), len(matching))
+
+
+def _last_name(path: str) -> str:
+    """Return the last name in a path. That of a folder keeps its closing slash."""
+    return path[path.rfind("/", 0, -1) + 1 :]

@@ -1,10 +1,12 @@
-"""Every place where an agent looks, in its order, with what is there and what it adds to the prompt."""
+"""Lists every location where an agent looks, in its order, with what is there and what that adds to the prompt.
+
+The Precedence tab and `whatloads ladder` show this list.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
 from itertools import groupby
 
 from whatloads import paths
@@ -13,27 +15,30 @@ from whatloads.engine.agent import LookupGroup
 from whatloads.formats.globs.engine import translate
 from whatloads.model import Context, FileStatus, Lookup, Owner, Part, Status
 
+_STATUS_PREFERENCE = (Status.LOADED, Status.TRUNCATED, Status.LISTED, Status.WAITING, *Status)
+
 
 class State(StrEnum):
     FOUND = "found"
     BEATEN = "beaten"
+    """Every file there is shadowed by another."""
     ABSENT = "absent"
 
 
 @dataclass(frozen=True, slots=True)
 class Stop:
-    """A rung, with what the agent made of it."""
+    """One location, with what the agent made of it."""
 
     lookup: Lookup
     step: LookupGroup
     files: tuple[FileStatus, ...]
     hidden: tuple[str, ...]
-    """The files that would be here but for a what-if."""
+    """The files that would be here if a what-if did not hide them."""
     parts: tuple[int, ...]
-    """What it adds, imports included, as places in `Context.parts`."""
+    """The indexes in `Context.parts` of the parts that it adds, including imports."""
     tokens: int
     total: int
-    """With all the rungs before it."""
+    """Its tokens together with those of all locations before it."""
 
     @property
     def state(self) -> State:
@@ -51,20 +56,20 @@ class Stop:
 
     @property
     def winners(self) -> list[str]:
+        """The files that shadow the ones here."""
         return list(dict.fromkeys(file_status.cause for file_status in self.beaten if file_status.cause))
 
     @property
     def status(self) -> Status | None:
-        """The one that stands for its files."""
-        order = (Status.LOADED, Status.TRUNCATED, Status.LISTED, Status.WAITING, *Status)
-        return min((file_status.status for file_status in self.files), key=order.index, default=None)
+        """The status that is shown for all its files. One that reaches the model is preferred."""
+        return min((file_status.status for file_status in self.files), key=_STATUS_PREFERENCE.index, default=None)
 
 
 @dataclass(frozen=True, slots=True)
 class Ladder:
     steps: Mapping[LookupGroup, tuple[Stop, ...]]
     given: tuple[int, ...]
-    """The user's parts that no rung brings, such as an option's text or a file that the message names."""
+    """The indexes of the user's parts that come from no location, such as an option's text or a mentioned file."""
 
     @property
     def stops(self) -> list[Stop]:
@@ -75,72 +80,86 @@ class Ladder:
 
 
 def ladder_of(context: Context) -> Ladder:
-    steps = {step.title: step for step in AGENTS[context.agent].steps}
-    lookups = [lookup for title in steps for lookup in context.lookups if lookup.step == title]
-    files = {lookup: [context.file_statuses[path] for path in _on(lookup, context.file_statuses)] for lookup in lookups}
+    groups = {group.title: group for group in AGENTS[context.agent].steps}
+    lookups = [lookup for title in groups for lookup in context.lookups if lookup.step == title]
+    files_at = {lookup: _files_at(lookup, context.file_statuses) for lookup in lookups}
+    # A file that lies at two locations counts for the first.
+    lookup_of_file = {path: lookup for lookup in reversed(lookups) for path in files_at[lookup]}
+    part_indexes = _part_indexes_by_lookup(context, lookup_of_file)
     hidden = [context.naming.show(path) for path in context.scenario.without]
-    # A file on two rungs counts on the first.
-    homes = {file_status.path: lookup for lookup in reversed(lookups) for file_status in files[lookup]}
-    parts: dict[Lookup | None, list[int]] = {}
-    for index, lookup in _lookup_of_each_part(context, homes):
-        parts.setdefault(lookup, []).append(index)
-    given = tuple(parts.get(None, ()))
-    total = sum(context.parts[index].tokens for index in given)
-    stops: dict[LookupGroup, list[Stop]] = {step: [] for step in steps.values()}
+
+    without_location = tuple(part_indexes.get(None, ()))
+    total = sum(context.parts[index].tokens for index in without_location)
+    stops: dict[LookupGroup, list[Stop]] = {group: [] for group in groups.values()}
     for lookup in lookups:
-        own, step = tuple(parts.get(lookup, ())), steps[lookup.step]
-        tokens = sum(context.parts[index].tokens for index in own)
+        indexes = tuple(part_indexes.get(lookup, ()))
+        tokens = sum(context.parts[index].tokens for index in indexes)
         total += tokens
-        stops[step].append(Stop(lookup, step, tuple(files[lookup]), tuple(_on(lookup, hidden)), own, tokens, total))
-    return Ladder({step: tuple(found) for step, found in stops.items()}, given)
+        stop = Stop(
+            lookup=lookup,
+            step=groups[lookup.step],
+            files=tuple(context.file_statuses[path] for path in files_at[lookup]),
+            hidden=tuple(_files_at(lookup, hidden)),
+            parts=indexes,
+            tokens=tokens,
+            total=total,
+        )
+        stops[stop.step].append(stop)
+    return Ladder({group: tuple(in_group) for group, in_group in stops.items()}, without_location)
 
 
 def runs(stops: Sequence[Stop]) -> Iterator[Sequence[Stop]]:
-    """Each stop alone, but a run of empty ones together, so that a ladder fits on a page."""
-    for is_empty, group in groupby(stops, lambda stop: stop.is_empty):
-        run = list(group)
-        yield from [run] if is_empty else ([stop] for stop in run)
+    """Yield the stops for each row. Empty stops that follow each other share a row, so that the list fits a page."""
+    for is_empty, run in groupby(stops, lambda stop: stop.is_empty):
+        if is_empty:
+            yield list(run)
+        else:
+            yield from ([stop] for stop in run)
 
 
 def above(context: Context, stops: Sequence[Stop]) -> set[Lookup]:
-    """A step's rungs that only repeat the repository's own in the folders above it."""
-    naming, own = context.naming, {(stop.lookup.path, stop.lookup.names) for stop in stops}
-    found = {}
+    """Return those of a group's lookups that only repeat the repository's own in the folders above it."""
+    naming = context.naming
+    places = {(stop.lookup.path, stop.lookup.names) for stop in stops}
+    ancestors: dict[Lookup, str] = {}
     for lookup in (stop.lookup for stop in stops if paths.is_outside(stop.lookup.path)):
         path = naming.locate(lookup.path)
-        folder = next((up for up in paths.upward(path) if paths.is_within(naming.root, up)), None)
-        if folder and (paths.relative(path, folder), lookup.names) in own:
-            found[lookup] = folder
-    # Home may happen to lie above the repository, and yet not be reached by a walk.
-    return set(found) if set(found.values()) - {naming.home} else set()
+        ancestor = next((folder for folder in paths.upward(path) if paths.is_within(naming.root, folder)), None)
+        if ancestor and (paths.relative(path, ancestor), lookup.names) in places:
+            ancestors[lookup] = ancestor
+    # The home folder may happen to lie above the repository, although the agent does not walk up to it.
+    walks_upward = any(ancestor != naming.home for ancestor in ancestors.values())
+    return set(ancestors) if walks_upward else set()
 
 
-def _on(lookup: Lookup, files: Collection[str]) -> list[str]:
-    """A folder that cannot be read has a verdict of its own."""
-    found = [lookup.path] if lookup.path in files else []
+def _files_at(lookup: Lookup, files: Collection[str]) -> list[str]:
+    """Return those of the files that a lookup finds. That includes a folder itself, if it has a status."""
+    at_location = [lookup.path] if lookup.path in files else []
     if lookup.names and lookup.present:
-        prefix, names = paths.child(lookup.path, "").removeprefix("./"), _pattern(lookup.names)
-        found += [path for path in files if path.startswith(prefix) and names.fullmatch(path[len(prefix) :])]
-    return found
+        prefix = paths.child(lookup.path, "").removeprefix("./")
+        names = re.compile(translate((lookup.names,), extended=True), re.IGNORECASE)
+        at_location += [path for path in files if path.startswith(prefix) and names.fullmatch(path[len(prefix) :])]
+    return at_location
 
 
-@lru_cache
-def _pattern(names: str) -> re.Pattern[str]:
-    return re.compile(translate((names,), extended=True), re.IGNORECASE)
+def _part_indexes_by_lookup(context: Context, lookup_of_file: Mapping[str, Lookup]) -> dict[Lookup | None, list[int]]:
+    """Assign the user's parts to lookups. An import goes with its importer, and a heading with the files under it."""
 
+    def lookup_of(part: Part) -> Lookup | None:
+        if part.path is None:
+            return None
+        if part.path in lookup_of_file:
+            return lookup_of_file[part.path]
+        file_status = context.file_statuses.get(part.path)
+        return lookup_of_file.get(file_status.cause) if file_status and file_status.cause else None
 
-def _lookup_of_each_part(context: Context, homes: Mapping[str, Lookup]) -> Iterator[tuple[int, Lookup | None]]:
-    """An import goes with its importer, and a heading with the files under it."""
-    yours = [(index, part) for index, part in enumerate(context.parts) if part.owner is Owner.USER]
-    for _, group in groupby(yours, lambda item: item[1].layer):
-        layer = list(group)
-        lookup = next(filter(None, (_home(context, part, homes) for _, part in layer)), None)
-        for index, part in layer:
+    indexes: dict[Lookup | None, list[int]] = {}
+    user_indexes = [index for index, part in enumerate(context.parts) if part.owner is Owner.USER]
+    for _, run in groupby(user_indexes, lambda index: context.parts[index].layer):
+        layer = {index: context.parts[index] for index in run}
+        lookup = next(filter(None, map(lookup_of, layer.values())), None)
+        for index, part in layer.items():
             if part.path and not part.depth:
-                lookup = _home(context, part, homes)
-            yield index, lookup
-
-
-def _home(context: Context, part: Part, homes: Mapping[str, Lookup]) -> Lookup | None:
-    file_status = context.file_statuses.get(part.path or "")
-    return homes.get(part.path or "") or homes.get((file_status and file_status.cause) or "")
+                lookup = lookup_of(part)
+            indexes.setdefault(lookup, []).append(index)
+    return indexes

@@ -1,4 +1,4 @@
-"""Saying why the same commit can have other counts in a clone that git has given CRLF line ends."""
+"""Warns that CRLF line ends can give one commit different results in different clones."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,15 +10,16 @@ from whatloads.wording import series
 
 
 def crlf_notices(project: Project, agents: Sequence[str]) -> Iterator[Notice]:
-    """At most one. The counts stay those of the bytes on disk, which are what the agent reads."""
-    if found := list(_with_crlf(project, agents)):
+    """Yield at most one notice. Counts are still made from the bytes on disk, since the agent reads those."""
+    if files := list(_files_with_crlf(project, agents)):
+        verb = "has" if len(files) == 1 else "have"
         yield Notice(
-            f"{series(found, most=2)} {'has' if len(found) == 1 else 'have'} CRLF line ends here, so a clone with LF "
+            f"{series(files, most=2)} {verb} CRLF line ends here, so a clone with LF "
             "may get other counts, cuts and findings. `*.md text eol=lf` in .gitattributes makes clones agree."
         )
 
 
-def _with_crlf(project: Project, agents: Sequence[str]) -> Iterator[str]:
+def _files_with_crlf(project: Project, agents: Sequence[str]) -> Iterator[str]:
     for path in project.tree().candidate_files:
         candidate = SOURCES.classify(project.root, path)
         if candidate and any(reader in agents for reader in candidate.readers):

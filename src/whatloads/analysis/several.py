@@ -1,4 +1,4 @@
-"""One question for several agents."""
+"""Chooses the agents for a command that covers several, and adapts one scenario to each of them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,10 +16,11 @@ from whatloads.wording import did_you_mean
 class Covered(NamedTuple):
     agents: tuple[str, ...]
     because: str = ""
-    """Empty if they were named."""
+    """Why these agents were chosen. It is empty if the user named them."""
 
 
 def covered(project: Project, named: Sequence[str] = ()) -> Covered:
+    """Choose the agents for a project, as `chosen` does."""
     team = config.load(project.disk(), project.root).agents
     return chosen(named, team, project.root, lambda: project.tree().candidate_files)
 
@@ -27,7 +28,7 @@ def covered(project: Project, named: Sequence[str] = ()) -> Covered:
 def chosen(
     named: Sequence[str], team: Sequence[str], root: str, candidate_files: Callable[[], Sequence[str]]
 ) -> Covered:
-    """Those named, else the team's, else those that the repository has files for, else all."""
+    """Choose the first there are of: the named agents, the team's, those that the repository has files for, all."""
     if named:
         return Covered(tuple(registry.agent_named(name).id for name in dict.fromkeys(named)))
     agents = tuple(dict.fromkeys(team)) or SOURCES.agents_with_files(root, candidate_files())
@@ -38,20 +39,19 @@ def chosen(
 
 
 def put_to(scenario: Scenario, agent: str) -> Scenario:
-    """The same question for one of several agents."""
-    return replace(
-        scenario, agent=agent, persona=scenario.persona if registry.agent_named(agent).definition_option else None
-    )
+    """Return the scenario for one agent. It loses its agent definition if that agent cannot choose one."""
+    can_choose_definition = registry.agent_named(agent).definition_option is not None
+    return replace(scenario, agent=agent, persona=scenario.persona if can_choose_definition else None)
 
 
 def for_each(scenario: Scenario, agents: Sequence[str]) -> Scenario:
-    """An option that names no agent goes to each of these that has it."""
+    """Give each `--set` that names no agent to all of these agents that have the option."""
     settings: list[Setting] = []
     keys = {name: [option.key for option in registry.agent_named(name).options] for name in agents}
     for setting in scenario.settings:
-        takers = [setting.agent] if setting.agent else [name for name in agents if setting.key in keys[name]]
-        if not takers:
-            known = dict.fromkeys(key for found in keys.values() for key in found)
+        receivers = [setting.agent] if setting.agent else [name for name in agents if setting.key in keys[name]]
+        if not receivers:
+            known = dict.fromkeys(key for agents_keys in keys.values() for key in agents_keys)
             raise UsageError(f'None of these agents has an option "{setting.key}". {did_you_mean(setting.key, known)}')
-        settings += [replace(setting, agent=name) for name in takers]
+        settings += [replace(setting, agent=name) for name in receivers]
     return replace(scenario, settings=tuple(settings))

@@ -1,4 +1,4 @@
-"""A skill's third level: the other files in its folder, which cost tokens only if the model reads them."""
+"""Lists and reads a skill's support files: the other files in its folder, which the model reads on demand."""
 
 import errno
 from collections.abc import Callable, Iterator
@@ -20,35 +20,40 @@ _TOOL_FOLDERS = frozenset((".git", ".venv", "__pycache__", "node_modules"))
 class SupportFile(NamedTuple):
     path: str
     name: str
-    """From the skill's folder."""
+    """Its path from the skill's folder."""
     tokens: int | None
-    """None for a file that is binary or unreadable."""
+    """It is None for a file that is binary or unreadable."""
 
 
 def support_files(disk: Disk, context: Context, skill: Skill) -> tuple[SupportFile, ...]:
     folder = paths.parent(context.naming.locate(skill.path))
     return tuple(
         SupportFile(context.naming.show(path), paths.relative(path, folder), file_tokens(disk, path))
-        for path in beside(disk, context, skill)
+        for path in support_paths(disk, context, skill)
     )
 
 
-def beside(disk: Disk, context: Context, skill: Skill) -> Iterator[str]:
+def support_paths(disk: Disk, context: Context, skill: Skill) -> Iterator[str]:
     """Yield the absolute paths of the other files in the skill's folder, at any depth."""
-    own = context.naming.locate(skill.path)
-    files = disk.walk(paths.parent(own), skip=_TOOL_FOLDERS) if skill.has_folder else ()
-    return (path for path in files if path != own)
+    if not skill.has_folder:
+        return
+    skill_file = context.naming.locate(skill.path)
+    for path in disk.walk(paths.parent(skill_file), skip=_TOOL_FOLDERS):
+        if path != skill_file:
+            yield path
 
 
 def limits_hit(disk: Disk, context: Context, skill: Skill) -> list[LimitHit]:
     """Return where a limit of whatloads keeps it from listing or reading the skill's support files."""
+    if not skill.has_folder:
+        return []
     hits: dict[LimitHit, None] = {}
 
     def record(path: str, limit: str) -> None:
         hits[LimitHit(context.naming.show(path), limit)] = None
 
     folder = paths.parent(context.naming.locate(skill.path))
-    for path in disk.walk(folder, skip=_TOOL_FOLDERS, on_limit=record) if skill.has_folder else ():
+    for path in disk.walk(folder, skip=_TOOL_FOLDERS, on_limit=record):
         try:
             if not _is_large_media(disk, path):
                 disk.content(path)
@@ -63,16 +68,16 @@ def total(files: tuple[SupportFile, ...]) -> int:
 
 
 def file_text(disk: Disk, path: str) -> str | None:
-    """Return a file's text for a preview; None if it is binary, unreadable or over 1 MiB."""
-    return parsed(disk, path, _text) if disk.size(path) <= LARGEST_FILE else None
+    """Return a file's text for a preview, or None if it is binary, unreadable or over 1 MiB."""
+    return parse_file(disk, path, _text) if disk.size(path) <= LARGEST_FILE else None
 
 
 def file_tokens(disk: Disk, path: str) -> int | None:
-    return parsed(disk, path, _tokens)
+    return parse_file(disk, path, _tokens)
 
 
-def parsed(disk: Disk, path: str, parser: Callable[[bytes], T | None]) -> T | None:
-    """Return what `parser` makes of a support file; None if the file is unreadable, or large and no text."""
+def parse_file(disk: Disk, path: str, parser: Callable[[bytes], T | None]) -> T | None:
+    """Return what `parser` makes of a support file, or None if the file is unreadable or is large media."""
     try:
         return None if _is_large_media(disk, path) else disk.content(path).parsed(parser)
     except OSError:

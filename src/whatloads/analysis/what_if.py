@@ -1,4 +1,4 @@
-"""Questions about files that are not as they are on disk."""
+"""Changes a scenario so that a file is hidden, or an imaginary one is added. Nothing is written to disk."""
 
 import re
 from dataclasses import replace
@@ -9,21 +9,25 @@ from whatloads.engine.agent import Combine, Holds
 from whatloads.model import Context
 from whatloads.scenario import Scenario
 
-_PROSE = "An imaginary file. It stands here only to show what would happen.\n"
-_NAMED = f"---\nname: {{name}}\ndescription: An imaginary one.\n---\n{_PROSE}"
-_HAVE_NAMES = (Holds.SKILLS, Holds.COMMANDS, Holds.AGENT_DEFINITIONS)
+_PLAIN_SAMPLE = "An imaginary file. It stands here only to show what would happen.\n"
+_NAMED_SAMPLE = f"---\nname: {{name}}\ndescription: An imaginary one.\n---\n{_PLAIN_SAMPLE}"
+_KINDS_WITH_NAMES = (Holds.SKILLS, Holds.COMMANDS, Holds.AGENT_DEFINITIONS)
 
 
 def toggle_hidden(scenario: Scenario, path: str) -> Scenario:
-    """An imaginary file is simply taken away again."""
-    if path in dict(scenario.imagined):
-        return replace(scenario, imagined=tuple(item for item in scenario.imagined if item[0] != path))
-    others = tuple(other for other in scenario.without if other != path)
-    return replace(scenario, without=others if path in scenario.without else (*others, path))
+    """Hide a file, or show it again. An imaginary file is removed instead."""
+    imagined = dict(scenario.imagined)
+    if path in imagined:
+        del imagined[path]
+        return replace(scenario, imagined=tuple(imagined.items()))
+    if path in scenario.without:
+        return replace(scenario, without=tuple(other for other in scenario.without if other != path))
+    return replace(scenario, without=(*scenario.without, path))
 
 
 def imagine(scenario: Scenario, path: str, data: bytes) -> Scenario:
-    return replace(scenario, imagined=tuple({**dict(scenario.imagined), path: data}.items()))
+    imagined = dict(scenario.imagined) | {path: data}
+    return replace(scenario, imagined=tuple(imagined.items()))
 
 
 def reset(scenario: Scenario) -> Scenario:
@@ -31,22 +35,31 @@ def reset(scenario: Scenario) -> Scenario:
 
 
 def file_for(context: Context, ladder: Ladder, stop: Stop) -> tuple[str, bytes] | None:
-    """A file that would load on this rung; None on a step of settings, where an empty file would show nothing."""
-    step = stop.step
-    if step.holds is Holds.SETTINGS:
+    """Return the path and contents of a file that would load at a location.
+
+    A location for settings gets None, because a sample file would show nothing there.
+    """
+    group = stop.step
+    if group.holds is Holds.SETTINGS:
         return None
-    name = _rival(context, ladder, stop) or "example"
-    names = re.sub(r"\{([^,}]*)[^}]*\}", r"\1", stop.lookup.names)
-    below = re.sub(r"\*+", lambda _: name, re.sub(r"\*\*/(?=\*)", "", names))
-    text = step.sample or (_NAMED if step.holds in _HAVE_NAMES else _PROSE)
-    return paths.join(context.naming.locate(stop.lookup.path), below), text.replace("{name}", name).encode()
+    name = _competing_name(context, ladder, stop) or "example"
+    path = paths.join(context.naming.locate(stop.lookup.path), _path_matching(stop.lookup.names, name))
+    sample = group.sample or (_NAMED_SAMPLE if group.holds in _KINDS_WITH_NAMES else _PLAIN_SAMPLE)
+    return path, sample.replace("{name}", name).encode()
 
 
-def _rival(context: Context, ladder: Ladder, stop: Stop) -> str | None:
-    """Where names compete, the name of one that is there already: a newcomer of that name shows who wins."""
-    if stop.step.holds not in _HAVE_NAMES or stop.step.combine is Combine.ADD:
+def _path_matching(glob: str, name: str) -> str:
+    """Make a path from a glob, by taking the first choice in braces and writing `name` for each wildcard."""
+    without_braces = re.sub(r"\{([^,}]*)[^}]*\}", r"\1", glob)
+    without_spare_folders = re.sub(r"\*\*/(?=\*)", "", without_braces)
+    return re.sub(r"\*+", lambda _: name, without_spare_folders)
+
+
+def _competing_name(context: Context, ladder: Ladder, stop: Stop) -> str | None:
+    """Return a name that is in use in a group where names compete. A new file of that name shows which one wins."""
+    if stop.step.holds not in _KINDS_WITH_NAMES or stop.step.combine is Combine.ADD:
         return None
-    named = {skill.path: skill.name for skill in context.skills}
-    named |= {persona.path: persona.id for persona in context.agent_definitions if persona.path}
-    names = (named.get(file_status.path, "") for other in ladder.steps[stop.step] for file_status in other.files)
+    name_of = {skill.path: skill.name for skill in context.skills}
+    name_of |= {definition.path: definition.id for definition in context.agent_definitions if definition.path}
+    names = (name_of.get(file.path, "") for other in ladder.steps[stop.step] for file in other.files)
     return next((name for name in names if re.fullmatch(r"[\w-]+", name)), None)

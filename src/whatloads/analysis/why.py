@@ -1,4 +1,4 @@
-"""One file's story: its verdict, or what attaching it would load."""
+"""Answers `whatloads why`: gives a file's status, or says what attaching the file would load."""
 
 import difflib
 from dataclasses import dataclass, replace
@@ -13,49 +13,55 @@ from whatloads.scenario import Scenario
 
 @dataclass(frozen=True, slots=True)
 class Story:
+    """What there is to say about one file."""
+
     path: str
     context: Context
     file_status: FileStatus | None
-    """None for a file that steers no agent; `context` then has it attached."""
+    """It is None for a file that is no instruction file. `context` then has that file attached."""
     step: str | None = None
-    """The step in which the agent reads it, though it adds no text: its settings, say."""
+    """The lookup group in which the agent reads the file although it adds no text, as a settings file does."""
     exists: bool = True
     lookalikes: tuple[str, ...] = ()
-    """For a file that does not exist, the judged files that may have been meant."""
+    """For a file that does not exist, the files with a status that may have been meant."""
 
     @property
     def brought(self) -> list[Part]:
+        """The parts that attaching the file adds."""
         return self.context.brought_by(self.path)
 
     @property
     def idle(self) -> str:
+        """Why attaching the file adds nothing. It is empty if it adds something."""
         return next((attachment.idle for attachment in self.context.attachments if attachment.path == self.path), "")
 
 
 def explain(project: Project, scenario: Scenario, path: str) -> Story:
     context = project.context(scenario)
     shown = context.naming.show(path)
-    if file_status := context.file_statuses.get(shown) or _unsurveyed(project, context, path):
+    if file_status := context.file_statuses.get(shown) or _status_outside_the_repository(project, context, path):
         return Story(shown, context, file_status)
-    step = next((lookup.step for lookup in context.lookups if lookup.present and lookup.place == shown), None)
-    attachments = tuple(dict.fromkeys((*scenario.attachments, path)))
+    group = next((lookup.step for lookup in context.lookups if lookup.present and lookup.place == shown), None)
     exists = project.disk(context.scenario).kind(path) is not None
+    lookalikes = () if exists else _with_similar_name(context, paths.name(path))
+    attachments = tuple(dict.fromkeys((*scenario.attachments, path)))
     attached = project.context(replace(scenario, attachments=attachments))
-    return Story(shown, attached, None, step, exists, () if exists else _lookalikes(context, paths.name(path)))
+    return Story(shown, attached, file_status=None, step=group, exists=exists, lookalikes=lookalikes)
 
 
-def _lookalikes(context: Context, name: str) -> tuple[str, ...]:
+def _with_similar_name(context: Context, name: str) -> tuple[str, ...]:
+    """Return the files, skills and agent definitions with the name that is closest to this one."""
     named = [(paths.name(file_status.path), file_status.path) for file_status in context.files]
     named += [(skill.name, skill.path) for skill in context.skills]
-    named += [(persona.id, persona.path) for persona in context.agent_definitions if persona.path]
-    near = difflib.get_close_matches(name.lower(), {other.lower() for other, _ in named}, n=1, cutoff=0.85)
-    return tuple(dict.fromkeys(path for other, path in named if other.lower() in near))
+    named += [(definition.id, definition.path) for definition in context.agent_definitions if definition.path]
+    closest = difflib.get_close_matches(name.lower(), {other.lower() for other, _ in named}, n=1, cutoff=0.85)
+    return tuple(dict.fromkeys(path for other, path in named if other.lower() in closest))
 
 
-def _unsurveyed(project: Project, context: Context, path: str) -> FileStatus | None:
-    """A candidate outside the repository, where no survey reaches."""
-    top = paths.upward(path)[-1]
-    candidate = SOURCES.classify(top, paths.relative(path, top))
+def _status_outside_the_repository(project: Project, context: Context, path: str) -> FileStatus | None:
+    """Explain an unread instruction file outside the repository. A context explains only those inside."""
+    system_root = paths.upward(path)[-1]
+    candidate = SOURCES.classify(system_root, paths.relative(path, system_root))
     if not candidate or paths.is_within(path, project.root) or not project.disk(context.scenario).is_file(path):
         return None
     agent = registry.AGENTS[context.agent]

@@ -6,7 +6,7 @@ from whatloads import config
 from whatloads.agents.registry import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
-from whatloads.analysis.decoys import SkippedFolder, decoy_folder
+from whatloads.analysis.skipped_folders import SkippedFolder, skipped_folder_of
 from whatloads.findings import expectations, misplaced_files
 from whatloads.findings.collect import collect_problems
 from whatloads.findings.cost.budget import cost_table, not_checked_in_full, over_budget
@@ -96,6 +96,6 @@ def _skipped_folders(project: Project, scenario: Scenario, contexts: Iterable[Co
     skipped = set()
     for context in contexts:
         for folder in folders_with_agent_files(project.tree(), project.disk(scenario), context):
-            if outermost := decoy_folder(f"{folder}/", working_dir):
+            if outermost := skipped_folder_of(f"{folder}/", working_dir):
                 skipped.add(outermost)
     return tuple(sorted(skipped))

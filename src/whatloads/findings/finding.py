@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from whatloads.analysis.decoys import SkippedFolder
+from whatloads.analysis.skipped_folders import SkippedFolder
 from whatloads.findings.codes import ERRORS
 from whatloads.model import Code, Problem
 from whatloads.wording import plural

@@ -68,8 +68,8 @@ def problems(disk: Disk, context: Context, sent: Sent) -> Iterator[Problem]:
 
 def in_support_files(disk: Disk, context: Context, skill: Skill) -> Iterator[Problem]:
     """Check the other files of a skill, which the model reads as they are written."""
-    for path in support.beside(disk, context, skill):
-        if text := support.parsed(disk, path, _as_text):
+    for path in support.support_paths(disk, context, skill):
+        if text := support.parse_file(disk, path, _as_text):
             yield from problems(disk, context, Sent(context.naming.show(path), text))
     for hit in support.limits_hit(disk, context, skill):
         yield hit.as_problem()

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.registry import NAMES, SOURCES
 from whatloads.analysis.agent_folders import folders_with_agent_files
-from whatloads.analysis.decoys import in_decoy_folder
-from whatloads.analysis.reach import ANY_FILE
+from whatloads.analysis.deferred_files import ANY_FILE
+from whatloads.analysis.skipped_folders import is_in_skipped_folder
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.scoping import Reach
 from whatloads.errors import UsageError
@@ -85,7 +85,7 @@ def _subfolders_with_agent_files(project: Project, asked: Context) -> _FilesByFo
     for path in sorted(everywhere, key=lambda path: (path.count("/"), path)):
         folder = paths.join(project.root, path)
         is_below = folder != working_dir and paths.is_within(folder, working_dir)
-        if is_below and not in_decoy_folder(f"{path}/", shown_working_dir):
+        if is_below and not is_in_skipped_folder(f"{path}/", shown_working_dir):
             folders[folder] = []
     for path in tree.candidate_files:
         candidate = SOURCES.classify(project.root, path)
@@ -232,7 +232,7 @@ class _AttachmentChooser:
         probe, working_dir = self._probe, self._project.naming.show(self._base.scenario.working_dir)
         for path in self._index.paths(files):
             absolute = paths.child(self._project.root, path)
-            is_in_reach = absolute.startswith(probe.reach) and not in_decoy_folder(path, working_dir)
+            is_in_reach = absolute.startswith(probe.reach) and not is_in_skipped_folder(path, working_dir)
             if is_in_reach and not (probe.refuses and probe.refuses(absolute)):
                 yield absolute
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from whatloads import config, paths
 from whatloads.agents.registry import SOURCES
-from whatloads.analysis.decoys import in_decoy_folder, is_build_output, is_decoy, may_be_a_sample
+from whatloads.analysis.skipped_folders import is_build_output, is_in_skipped_folder, is_skipped_file, may_be_a_sample
 from whatloads.engine.near_misses import with_right_name
 from whatloads.findings import duplicate_text, hidden_text
 from whatloads.findings.misplaced_files import is_misplaced
@@ -58,7 +58,7 @@ class _Relevance:
             return not context.scenario.home
         if is_misplaced(problem) and may_be_a_sample(path, context):
             return True
-        return is_decoy(path, context) or is_build_output(self._project.tree(), path, context)
+        return is_skipped_file(path, context) or is_build_output(self._project.tree(), path, context)
 
     def matters(self, agent: str, problem: Problem) -> bool:
         """Whether the problem is more than a sign that the file was written for another of the checked agents."""
@@ -124,7 +124,7 @@ class _Relevance:
         if config.load(project.disk(), project.root).agents or not presumed <= checked:
             return checked
         working_dir = project.naming.show(project.working_dir)
-        real_files = [path for path in candidate_files if not in_decoy_folder(path, working_dir)]
+        real_files = [path for path in candidate_files if not is_in_skipped_folder(path, working_dir)]
         return set(SOURCES.agents_with_files(project.root, real_files, shared=False)) | (checked - presumed)
 
     @cached_property

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.analysis.reach import on_request
+from whatloads.analysis.deferred_files import on_request
 from whatloads.disk.disk import Disk
 from whatloads.formats.text import line_at
 from whatloads.model import REACHES_THE_MODEL, Context, Owner, Part, Status

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from whatloads import config, paths
-from whatloads.analysis.decoys import in_decoy_folder
+from whatloads.analysis.skipped_folders import is_in_skipped_folder
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.formats.text import decode, line_at
@@ -59,7 +59,7 @@ def _stray_settings(project: Project) -> Iterator[Notice]:
             continue
         absolute = paths.child(project.root, path)
         is_in_another_repository = disk.git_root(paths.parent(absolute)) not in (None, project.root)
-        if is_in_another_repository or in_decoy_folder(path, working_dir):
+        if is_in_another_repository or is_in_skipped_folder(path, working_dir):
             continue
         if disk.real(absolute) == in_use or not disk.is_file(absolute):
             continue

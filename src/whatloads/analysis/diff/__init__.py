@@ -1,1 +1,1 @@
-"""How the prompts differ between two git revisions."""
+"""Answers `whatloads diff`: how the prompts differ between two git revisions."""

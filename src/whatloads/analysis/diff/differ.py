@@ -1,4 +1,4 @@
-"""How one agent's context differs between two revisions."""
+"""Works out how one agent's context differs between two revisions."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from whatloads.analysis.diff.text import Sent, TextChange, Texts, is_reordered, 
 from whatloads.analysis.several import put_to
 from whatloads.disk.git import GitError
 from whatloads.errors import UsageError
-from whatloads.model import Context, Notice, Skill, Status
+from whatloads.model import Context, Notice, Owner, Skill, Status
 from whatloads.scenario import Setting
 
 _UNREAD = (None, Status.IGNORED)
@@ -24,7 +24,7 @@ _UNREAD = (None, Status.IGNORED)
 class FileChange(NamedTuple):
     path: str
     before: Status | None
-    """None where the file is absent."""
+    """It is None where the file is absent."""
     after: Status | None
     starts: bool
     """Whether its own text, and not just its line in an index, comes into the prompt."""
@@ -34,7 +34,7 @@ class FileChange(NamedTuple):
     tokens_before: int
     tokens_after: int
     reason: str
-    """For its status afterwards."""
+    """The reason for its status afterwards."""
     link: str | None
     """The link through which the agent reaches it, or did."""
     edited: bool
@@ -47,7 +47,7 @@ class FileChange(NamedTuple):
 
     @property
     def is_unread(self) -> bool:
-        """It came or went in a place that this agent does not read."""
+        """Whether it was added or removed in a place that this agent does not read."""
         return self.before in _UNREAD and self.after in _UNREAD
 
 
@@ -74,7 +74,7 @@ class Comparison:
 
     @property
     def paths(self) -> set[str]:
-        """The files whose change is told here."""
+        """The files whose change this comparison reports."""
         read = [file for file in self.files if not file.is_unread]
         return {
             *(file.path for file in read),
@@ -97,12 +97,12 @@ class Comparison:
 class AgentDiff:
     agent: str
     here: Comparison
-    """From the working directory that was asked for."""
+    """The changes from the working directory that was asked for."""
     elsewhere: tuple[Comparison, ...]
     """The further changes that the agent meets when it starts in another folder."""
     is_reordered: bool
     notices: tuple[Notice, ...]
-    """Those that only the second side gives."""
+    """The notices that only the second side gives."""
     caveats: tuple[str, ...]
     """What could not be answered as it was asked."""
     skipped: tuple[Skipped, ...]
@@ -138,8 +138,8 @@ class Differ:
             comparison = self._compare_from(folder, contexts, here, known_skills)
             if comparison and comparison.has_changes:
                 elsewhere.append(comparison)
-        told = here.paths.union(*(comparison.paths for comparison in elsewhere))
-        unread = [path for path in self._changed_files if path not in told and _is_out_of_reach(path, contexts)]
+        covered = here.paths.union(*(comparison.paths for comparison in elsewhere))
+        unread = [path for path in self._changed_files if path not in covered and _is_out_of_reach(path, contexts)]
         known_notices = {(notice.path, notice.text) for notice in before.notices}
         return AgentDiff(
             agent=agent,
@@ -147,7 +147,7 @@ class Differ:
             elsewhere=tuple(elsewhere),
             is_reordered=is_reordered(old, new),
             notices=tuple(notice for notice in after.warnings if (notice.path, notice.text) not in known_notices),
-            caveats=(*caveats, *_unusable_skills(before, after)),
+            caveats=(*caveats, *self._unusable_skills(before, after)),
             skipped=tuple(other_starts.skipped(unread)),
         )
 
@@ -156,6 +156,21 @@ class Differ:
         by_path = self._source_files.given_up | self._not_compared
         by_path |= {omission.path: omission for omission in not_compared(*self._sides)}
         return sorted(by_path.values())
+
+    def _unusable_skills(self, before: Context, after: Context) -> Iterator[str]:
+        """Yield why a `--use-skill` loads nothing on both sides, or a mistyped name would pass for no change."""
+        if not after.scenario.skills:
+            return
+        project = self._sides[1].project
+        empty_chat = replace(after.scenario, skills=(), message="")
+        without_skill = project.context(empty_chat, survey=False)
+        for name in after.scenario.skills:
+            with_skill = project.context(replace(empty_chat, skills=(name,)), survey=False)
+            if with_skill.owned_by(Owner.USER) != without_skill.owned_by(Owner.USER):
+                continue
+            for notice in with_skill.notices:
+                if notice not in without_skill.notices and notice in before.notices:
+                    yield notice.message
 
     def _compare(self, old: Texts, new: Texts, known_skills: Collection[str]) -> Comparison:
         before, after = old.context, new.context
@@ -202,7 +217,7 @@ class Differ:
     def _compare_from(
         self, folder: str, asked: Sequence[Context], here: Comparison, known_skills: Collection[str]
     ) -> Comparison | None:
-        """Return the changes that `here` does not tell. A side that lacks the folder starts in the nearest above."""
+        """Return the changes that `here` does not report. A side that lacks the folder starts in the nearest above."""
         shown = asked[1].naming.show(folder)
         texts = []
         for side, context in zip(self._sides, asked, strict=True):
@@ -220,11 +235,11 @@ class Differ:
                 return None
         old, new = texts
         comparison = self._compare(old, new, known_skills)
-        untold = comparison.paths - here.paths
+        further_paths = comparison.paths - here.paths
         if old.context.scenario.working_dir != new.context.scenario.working_dir:
             # The files that are read from both folders differ only because the two sides start in different ones.
-            untold = {path for path in untold if _is_out_of_reach(path, asked)}
-        return replace(comparison.only(untold), start=shown)
+            further_paths = {path for path in further_paths if _is_out_of_reach(path, asked)}
+        return replace(comparison.only(further_paths), start=shown)
 
     def _contexts(self, agent: str) -> tuple[list[Context], list[str]]:
         """A side that lacks the chosen agent definition or application is asked without it."""
@@ -234,11 +249,11 @@ class Differ:
             scenario = put_to(replace(side.scenario, settings=self._settings), agent)
             try:
                 contexts.append(side.project.context(scenario))
-            except UsageError as fault:
-                if caveats or isinstance(fault, GitError):
+            except UsageError as error:
+                if caveats or isinstance(error, GitError):
                     raise
                 contexts.append(side.project.context(replace(scenario, persona=None, settings=())))
-                caveats.append(f"In {side.name}, --persona and --set are left out: {fault}")
+                caveats.append(f"In {side.name}, --persona and --set are left out: {error}")
         return contexts, caveats
 
 
@@ -260,6 +275,11 @@ def _file_changes(old: Texts, new: Texts, resent: set[str], origins: dict[str, s
             continue
         did_load, does_load = _loads(before, path, old_status), _loads(after, path, new_status)
         latest_file_status = file_status or before.file_statuses.get(path)
+        reason = ""
+        if file_status:
+            reason = file_status.reason
+        elif new_status:
+            reason = "nothing leads the agent to this file."
         yield FileChange(
             path=path,
             before=old_status,
@@ -269,7 +289,7 @@ def _file_changes(old: Texts, new: Texts, resent: set[str], origins: dict[str, s
             text_changed=text_changed,
             tokens_before=before.tokens_of(path),
             tokens_after=after.tokens_of(path),
-            reason=file_status.reason if file_status else "nothing leads the agent to this file." if new_status else "",
+            reason=reason,
             link=latest_file_status.link if latest_file_status else None,
             edited=is_edited_behind_filter or old.own(path) != new.own(path),
             trigger_tokens_before=old.tokens_later(path),
@@ -283,22 +303,15 @@ def _is_out_of_reach(path: str, asked: Sequence[Context]) -> bool:
     return all(file_status.status is Status.IGNORED for file_status in file_statuses)
 
 
-def _unusable_skills(before: Context, after: Context) -> Iterator[str]:
-    """A mistyped --use-skill would otherwise pass for no change."""
-    for notice in after.notices:
-        if any(f'"{name}"' in notice.text for name in after.scenario.skills) and notice in before.notices:
-            yield notice.message
-
-
 def _loads(context: Context, path: str, status: Status | None) -> bool:
-    """A skill is truncated too where only its description is cut."""
+    """Whether a file's own text is in the prompt. A skill can be truncated although only its description is."""
     if status is Status.TRUNCATED:
         return any(not part.is_entry for part in context.parts_of(path))
     return status is Status.LOADED
 
 
 def _status(side: Texts, path: str) -> Status | None:
-    """A file that nothing imports any longer has no verdict, but is still there."""
+    """A file that nothing imports any longer has no status, but is still there."""
     if file_status := side.context.file_statuses.get(path):
         return file_status.status
     return Status.IGNORED if side.exists(path) else None

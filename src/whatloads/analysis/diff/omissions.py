@@ -1,4 +1,4 @@
-"""What a diff could not compare, so that it is never taken for no change."""
+"""Lists what a diff could not compare, so that it is never taken for no change."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -61,7 +61,11 @@ def _submodules(before: Side, after: Side) -> Iterator[NotCompared]:
         if new.get(path) == "":
             yield NotCompared(path, Cause.SUBMODULE, None, "git cannot tell which commit this submodule is at.")
             continue
-        change = "was removed" if path not in new else "was added" if path not in old else "changed"
+        change = "changed"
+        if path not in new:
+            change = "was removed"
+        elif path not in old:
+            change = "was added"
         commits = " to ".join(side[path][:7] for side in (old, new) if path in side)
         reason = (
             f"This submodule {change} ({commits}), but this machine lacks a commit of it. "

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
 from whatloads.analysis.agent_folders import folders_with_agent_files
-from whatloads.analysis.decoys import decoy_folder
 from whatloads.analysis.diff.sides import Side
+from whatloads.analysis.skipped_folders import skipped_folder_of
 from whatloads.model import Context
 
 
@@ -43,7 +43,7 @@ class OtherStarts:
     def _why_not(self, folder: str) -> str:
         if any(map(SOURCES.is_agents_folder, folder.split("/"))):
             return "It lies inside an agent's own folder, where no agent is started."
-        if decoy := decoy_folder(f"{folder}/", self._start or "."):
+        if decoy := skipped_folder_of(f"{folder}/", self._start or "."):
             return f"It lies in {decoy.reason}. Give its folder to --dir to compare it."
         return ""
 

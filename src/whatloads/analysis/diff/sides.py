@@ -1,8 +1,9 @@
-"""The two sides of a diff: from what the user typed to a project for each."""
+"""Turns the revisions that the user typed into the two sides of a diff, each with a project of its own."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from whatloads import config, paths
 from whatloads.agents.registry import SOURCES
@@ -22,8 +23,8 @@ from whatloads.scenario import Scenario
 _WORKING_TREE = "the working tree"
 
 
-class _Tracked(Project):
-    """Git has already left out what it ignores, so a file that is here counts even if an ignore line fits it."""
+class _RevisionProject(Project):
+    """A project with exactly the files of a revision. Each counts, even if a line of a .gitignore matches it."""
 
     def __init__(self, project: Project, store: RevisionStore) -> None:
         super().__init__(project.working_dir, project.machine, project.source)
@@ -40,7 +41,7 @@ class _Tracked(Project):
 class Side:
     store: RevisionStore
     commit: str | None
-    """None for the working tree."""
+    """It is None for the working tree."""
     project: Project
     scenario: Scenario
     team: tuple[str, ...]
@@ -55,21 +56,28 @@ class Side:
         return self.project.disk(self.scenario)
 
 
+class _Revision(NamedTuple):
+    name: str
+    commit: str | None
+    """It is None for the working tree."""
+
+
 @contextmanager
 def opened(project: Project, scenario: Scenario, first: str, second: str | None) -> Iterator[tuple[Side, Side]]:
-    """`situation.start` need not exist in the working tree."""
+    """Open both sides. The scenario's working directory need not exist in the working tree."""
     if project.disk().git_root(project.working_dir) is None:
         raise UsageError(f"{project.working_dir} is not in a git repository, so it has no revisions to compare.")
     scenario = _with_utf8_names(scenario, project.root)
     with closing(Git(project.root)) as git, ExitStack() as stack:
         blobs = Blobs(git)
-        ends = _ends(git, first, second)
-        snapshots = Repositories(stack).snapshots([Version(blobs, commit) for _, commit in ends], project.root)
-        stores = [RevisionStore(git, name, snapshot) for (name, _), snapshot in zip(ends, snapshots, strict=True)]
-        if not any(Disk(store).is_folder(scenario.working_dir) for store in stores):
+        old, new = _revisions(git, first, second)
+        versions = [Version(blobs, old.commit), Version(blobs, new.commit)]
+        old_snapshot, new_snapshot = Repositories(stack).snapshots(versions, project.root)
+        old_store, new_store = RevisionStore(git, old.name, old_snapshot), RevisionStore(git, new.name, new_snapshot)
+        if not any(Disk(store).is_folder(scenario.working_dir) for store in (old_store, new_store)):
             start = project.naming.show(scenario.working_dir)
-            raise UsageError(f"There is no folder {start} in {ends[0][0]} or in {ends[1][0]}.")
-        yield _side(project, scenario, stores[0], ends[0][1]), _side(project, scenario, stores[1], ends[1][1])
+            raise UsageError(f"There is no folder {start} in {old.name} or in {new.name}.")
+        yield _side(project, scenario, old_store, old.commit), _side(project, scenario, new_store, new.commit)
 
 
 def differs(before: Side, old_path: str, after: Side, new_path: str) -> bool | None:
@@ -89,7 +97,7 @@ def changed_files(before: Side, after: Side) -> list[str]:
 
 
 def agents_of(sides: Sequence[Side], named: Sequence[str]) -> Covered:
-    """Both sides count, so that a change cannot hide by taking its agent off the team."""
+    """Choose the agents from both sides, so that a change cannot hide by taking its agent off the team."""
     team = [agent for side in reversed(sides) for agent in side.team]
     candidate_files = (path for side in sides for path in side.project.tree().candidate_files)
     return chosen(named, team, sides[0].project.root, lambda: sorted(set(candidate_files)))
@@ -109,16 +117,21 @@ def _with_utf8_names(scenario: Scenario, root: str) -> Scenario:
     )
 
 
-def _ends(git: Git, first: str, second: str | None) -> list[tuple[str, str | None]]:
-    """The name and the commit of each side."""
-    one, dots, other = first.partition("..." if "..." in first else "..")
+def _revisions(git: Git, first: str, second: str | None) -> tuple[_Revision, _Revision]:
+    """Resolve the arguments as `git diff` does: one revision, two, `a..b` or `a...b`."""
+
+    def resolved(name: str) -> _Revision:
+        return _Revision(name, git.resolve(name))
+
+    left, dots, right = first.partition("..." if "..." in first else "..")
     if not dots:
-        return [(first, git.resolve(first)), (_WORKING_TREE, None) if second is None else (second, git.resolve(second))]
+        return resolved(first), _Revision(_WORKING_TREE, None) if second is None else resolved(second)
     if second is not None:
         raise UsageError(f'{first} names both sides already, so "{second}" is one too many. A folder goes after --dir.')
-    one, other = one or "HEAD", other or "HEAD"
-    start = (one, git.resolve(one)) if dots == ".." else (f"the merge base with {one}", git.merge_base(one, other))
-    return [start, (other, git.resolve(other))]
+    left, right = left or "HEAD", right or "HEAD"
+    if dots == "..":
+        return resolved(left), resolved(right)
+    return _Revision(f"the merge base with {left}", git.merge_base(left, right)), resolved(right)
 
 
 def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str | None) -> Side:
@@ -131,13 +144,13 @@ def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str |
         )
     try:
         team = config.load(Disk(store), real.root).agents
-    except UsageError as fault:
-        if commit is None or isinstance(fault, GitError):
+    except UsageError as error:
+        if commit is None or isinstance(error, GitError):
             raise
         team = ()
-        notices.append(f"The team's settings in {store.name} are left out: {fault}")
-    # With the team known, the file is hidden, so that a fault that is long mended cannot stop the answer.
+        notices.append(f"The team's settings in {store.name} are left out: {error}")
+    # With the team known, the file is hidden, so that an error in an old revision cannot stop the diff.
     source = without(store, frozenset((paths.child(real.root, config.FILE_NAME),)))
     project, scenario = portable(Project(scenario.working_dir, real.machine, source), scenario)
-    project = _Tracked(project, store)
+    project = _RevisionProject(project, store)
     return Side(store, commit, project, replace(scenario, working_dir=project.working_dir), team, tuple(notices))

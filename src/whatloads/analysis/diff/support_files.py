@@ -1,4 +1,4 @@
-"""The changes to the files beside a skill, which the model reads when the skill tells it to."""
+"""Finds the changes to a skill's support files, which the model reads when the skill tells it to."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.analysis.diff.sides import differs
 from whatloads.analysis.diff.text import Sent, TextPair, Texts
-from whatloads.analysis.support import beside
+from whatloads.analysis.support import support_paths
 from whatloads.formats.text import is_binary
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import REACHES_THE_MODEL, Context, Skill
@@ -52,7 +52,7 @@ def skills_of(*contexts: Context) -> dict[str, Skill]:
 def support_changes(before: Texts, after: Texts, skills: Collection[Skill]) -> Iterator[tuple[SupportChange, TextPair]]:
     seen: set[str] = set()
     for skill in skills:
-        files = {*beside(before.disk, before.context, skill), *beside(after.disk, after.context, skill)}
+        files = {*support_paths(before.disk, before.context, skill), *support_paths(after.disk, after.context, skill)}
         for path in sorted(map(after.context.naming.show, files)):
             is_read_anyway = any(side.delivery(name) for side in (before, after) for name in (path, side.file(path)))
             changed = _differs(before, after, path)

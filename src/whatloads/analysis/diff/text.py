@@ -1,4 +1,4 @@
-"""How the text that an agent sends, now or on a trigger, differs between two contexts."""
+"""Works out how the text that an agent sends, now or on a trigger, differs between two contexts."""
 
 import html
 import re
@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from whatloads.analysis.deferred_files import held_back
 from whatloads.analysis.diff.lines import line_diff
 from whatloads.analysis.diff.sides import Side
-from whatloads.analysis.reach import held_back, own_text, real_path
+from whatloads.analysis.own_text import own_text, real_path
 from whatloads.formats import front_matter
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Owner
@@ -22,6 +23,8 @@ _DESCRIPTIVE_KEYS = ("name", "description", "when_to_use")
 
 
 class Sent(StrEnum):
+    """How a text reaches the model: in the prompt, as a line of an index, or after a trigger."""
+
     PROMPT = "prompt"
     INDEX = "index"
     LATER = "later"
@@ -100,12 +103,12 @@ class Texts:
     def unframed(self, path: str, text: str) -> str:
         """Remove the agent's lines before and after the file's own, so that all agents show a new file alike."""
         body = self.body(path)
-        firsts = {start.partition("\n")[0].strip() for start in (self.own(path).strip(), body)} - {""}
-        last = body.rpartition("\n")[2].strip()
+        first_lines = {start.partition("\n")[0].strip() for start in (self.own(path).strip(), body)} - {""}
+        last_line = body.rpartition("\n")[2].strip()
         lines = text.split("\n")
         readings = [{line, html.unescape(line)} for line in map(str.strip, lines)]
-        starts = [index for index, reading in enumerate(readings) if reading & firsts]
-        ends = [index for index, reading in enumerate(readings) if last in reading]
+        starts = [index for index, reading in enumerate(readings) if reading & first_lines]
+        ends = [index for index, reading in enumerate(readings) if last_line in reading]
         # If the file's first or last line is cut or rewritten, the frame cannot be told from the text.
         return "\n".join(lines[starts[0] : ends[-1] + 1]) if body and starts and ends else text
 

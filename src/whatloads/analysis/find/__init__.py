@@ -1,1 +1,1 @@
-"""Whether a phrase reaches the model."""
+"""Answers `whatloads find`: whether a phrase reaches the model, and if not, why."""

@@ -1,4 +1,4 @@
-"""What becomes of each line of a file that holds a phrase."""
+"""Works out what becomes of each line of a file that holds a phrase: is it sent now, later or never, and why."""
 
 import re
 from bisect import bisect_right
@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
-from functools import cache, partial
+from functools import cached_property
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.registry import NAMES, SOURCES
-from whatloads.analysis.find.phrase import MOST_PAIRS, Phrase, Source, Spot, fold
-from whatloads.analysis.reach import ANY_FILE, held_back, nested_folder, own_text
+from whatloads.analysis.deferred_files import ANY_FILE, held_back, nested_folder
+from whatloads.analysis.find.phrase import MOST_PAIRS, Aligner, Occurrence, Phrase, fold
+from whatloads.analysis.own_text import own_text
 from whatloads.errors import UsageError
 from whatloads.formats import kinds
 from whatloads.model import Context, LimitHit, Owner, Part, Skill, Status
@@ -24,183 +25,261 @@ _TOO_MANY_PLACES = f"the phrase stands in so many places that they make more tha
 
 
 class Fate(StrEnum):
+    """Whether a line reaches the model. The members are in order, with the best first."""
+
     NOW = "now"
     LATER = "later"
     UNKNOWN = "unknown"
     LOST = "lost"
 
 
+class Cause(StrEnum):
+    """Why a line has its fate, as a stable word for programs. Where the whole file decides, its status is used."""
+
+    SENT = "sent"
+    INDEX = "index"
+    ATTACHED = "attached"
+    ON_REQUEST = "on-request"
+    SUPPORT_FILE = "support-file"
+    LIMIT = "limit"
+    CUT = "cut"
+    FRONT_MATTER = "front-matter"
+    COMMENT = "comment"
+    LEFT_OUT = "left-out"
+
+
 class Hit(NamedTuple):
+    """One place where the phrase stands."""
+
     path: str | None
     line: int | None
-    """None, as is the path at times, where the phrase is in the prompt but on no line of a file."""
+    """It is None if the phrase is in the prompt but on no line of a file. The path may then be None too."""
     last_line: int | None
     text: str
     fate: Fate
-    cause: str
-    """A stable word, for programs."""
+    cause: Cause | Status
     reason: str
     links: tuple[str, ...] = ()
-    """Other names of the file."""
+    """The other names of the file."""
 
 
-class Outcome(NamedTuple):
+class _Explanation(NamedTuple):
     fate: Fate
-    cause: str
+    cause: Cause | Status
     reason: str
 
 
-class Fates:
-    def __init__(self, project: Project, context: Context, phrase: Phrase, supported: Mapping[str, Skill]) -> None:
-        """`supported` has the skill in whose folder a file lies."""
-        self._project, self._context, self._phrase, self._supported = project, context, phrase, supported
+class _Delivery(NamedTuple):
+    """A text that the agent makes from a file, with how that text reaches the model."""
+
+    text: str
+    explanation: _Explanation
+
+
+class _SearchedFile:
+    """A file's text, and where the phrase stands in it."""
+
+    def __init__(self, path: str, text: str, phrase: Phrase) -> None:
+        self.path = path
+        self.text = text
+        self.folded = fold(text)
+        self.occurrences = phrase.occurrences(self.folded)
+        self._excerpts: dict[tuple[int, int], str] = {}
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return re.split(r"\r\n?|\n", self.text)
+
+    @cached_property
+    def front_matter_lines(self) -> int:
+        match = _FRONT_MATTER.match(self.folded)
+        return match[0].count("\n") + 1 if match else 0
+
+    @cached_property
+    def in_front_matter(self) -> set[Occurrence]:
+        return {occurrence for occurrence in self.occurrences if occurrence.line <= self.front_matter_lines}
+
+    @cached_property
+    def in_comments(self) -> set[Occurrence]:
+        """The occurrences that begin inside an HTML comment, and so after an odd number of comment edges."""
+        edges = [edge for comment in _COMMENT.finditer(self.folded) for edge in comment.span()]
+        return {occurrence for occurrence in self.occurrences if bisect_right(edges, occurrence.offset) % 2 == 1}
+
+    def key_at(self, occurrence: Occurrence) -> str:
+        """Return the key of the front matter in whose value an occurrence stands."""
+        keys: list[str] = re.findall(r"(?m)^([\w-]+):", self.folded[: occurrence.offset])
+        return keys[-1] if keys else ""
+
+    def excerpt(self, occurrence: Occurrence) -> str:
+        """Return the lines of an occurrence as one. It is kept, because one long line may hold thousands of them."""
+        span = (occurrence.line, occurrence.last_line)
+        if span not in self._excerpts:
+            self._excerpts[span] = " ".join(map(str.strip, self.lines[occurrence.line - 1 : occurrence.last_line]))
+        return self._excerpts[span]
+
+
+class FateFinder:
+    """Finds the hits of one phrase in the files of one context."""
+
+    def __init__(self, project: Project, context: Context, phrase: Phrase, support_files: Mapping[str, Skill]) -> None:
+        """`support_files` has, for each file in a skill's folder, that skill."""
+        self._project = project
+        self._context = context
+        self._phrase = phrase
+        self._support_files = support_files
         self._disk = project.disk(context.scenario)
         self._held_back = held_back(context)
         self._skills = {skill.path: skill for skill in context.skills}
         self._limits_hit = {hit.path: hit for hit in context.limits_hit}
-        self._trials: dict[str, Context] = {}
-        self._starts: dict[str, Context] = {}
+        self._after_reading_in: dict[str, Context] = {}
+        self._started_in: dict[str, Context] = {}
 
-    def of(self, path: str) -> Iterator[Hit]:
-        text = own_text(self._disk, self._context, path)
-        if not (spots := self._phrase.spots(folded := fold(text))):
+    def hits_in(self, path: str) -> Iterator[Hit]:
+        """Yield a hit for each occurrence of the phrase in a file, in the file's order."""
+        file = _SearchedFile(path, own_text(self._disk, self._context, path), self._phrase)
+        if not file.occurrences:
             return
-        lines = re.split(r"\r\n?|\n", text)
-        header = match[0].count("\n") + 1 if (match := _FRONT_MATTER.match(folded)) else 0
-        source = Source(self._phrase, folded, spots, len(lines) if paths.extension(path) in kinds.SETTINGS else header)
-        outcomes: dict[Spot, Outcome] = {}
         parts = self._context.parts_of(path)
-        later_parts = self._on_a_read(path)
-        keys = {spot for spot in spots if spot.line <= header}
-        commented = _in_comments(folded, spots)
-        prose = {spot for spot in spots if spot.line > header and spot not in commented}
-        for sent, outcome in (*_sent_now(parts), *self._sent_later(path, text, later_parts)):
-            if len(outcomes) < len(spots):
-                likely = keys if outcome.cause == "index" else prose - outcomes.keys()
-                outcomes = dict.fromkeys(source.spots_in(sent, likely), outcome) | outcomes
-        all_parts, shown = [*parts, *(later_parts or ())], cache(partial(_joined, lines))
-        limit = LimitHit(path, _TOO_MANY_PLACES) if source.has_untried_places else self._limits_hit.get(path)
-        for spot in spots:
-            if spot in outcomes:
-                outcome = outcomes[spot]
+        parts_after_a_read = self._parts_after_a_read(path)
+        lines_with_keys = len(file.lines) if paths.extension(path) in kinds.SETTINGS else file.front_matter_lines
+        aligner = Aligner(self._phrase, file.folded, file.occurrences, lines_with_keys)
+        in_prose = set(file.occurrences) - file.in_front_matter - file.in_comments
+
+        delivered: dict[Occurrence, _Explanation] = {}
+        for text, explanation in (*_sent_now(parts), *self._sent_later(file, parts_after_a_read)):
+            if len(delivered) == len(file.occurrences):
+                break
+            likely = file.in_front_matter if explanation.cause is Cause.INDEX else in_prose - delivered.keys()
+            for occurrence in aligner.occurrences_in(text, likely):
+                delivered.setdefault(occurrence, explanation)
+
+        limit = LimitHit(path, _TOO_MANY_PLACES) if aligner.has_given_up else self._limits_hit.get(path)
+        all_parts = [*parts, *parts_after_a_read]
+        for occurrence in file.occurrences:
+            if occurrence in delivered:
+                explanation = delivered[occurrence]
             elif limit:
-                outcome = Outcome(Fate.UNKNOWN, "limit", limit.explanation)
+                explanation = _Explanation(Fate.UNKNOWN, Cause.LIMIT, limit.explanation)
             else:
-                outcome = self._loss(path, all_parts, folded, spot, header, is_in_comment=spot in commented)
-            yield Hit(path, spot.line, spot.last_line, shown(spot.line, spot.last_line), *outcome)
+                explanation = self._why_lost(file, occurrence, all_parts)
+            yield Hit(path, occurrence.line, occurrence.last_line, file.excerpt(occurrence), *explanation)
 
-    def _sent_later(self, path: str, own: str, on_a_read: Sequence[Part] | None) -> Iterator[tuple[str, Outcome]]:
+    def _sent_later(self, file: _SearchedFile, parts_after_a_read: Sequence[Part]) -> Iterator[_Delivery]:
+        file_status = self._context.file_statuses.get(file.path)
+        if file_status is None or file.path not in self._held_back:
+            if (skill := self._skill_supported_by(file.path)) and skill.is_usable:
+                reason = f"it is sent only if the model reads this file, which lies in the skill {skill.name}."
+                yield _Delivery(file.text, _Explanation(Fate.LATER, Cause.SUPPORT_FILE, reason))
+            return
+        name_for_agent = file_status.link or file.path
+        skill = self._skills.get(name_for_agent)
+        reason = self._context.file_statuses.get(name_for_agent, file_status).reason
+        is_waiting = file_status.status is Status.WAITING
+        if skill and not is_waiting:
+            yield _Delivery(skill.body, _Explanation(Fate.LATER, Cause.ON_REQUEST, _when_skill_is_sent(skill)))
+        elif parts_after_a_read:
+            text = "".join(part.text for part in parts_after_a_read)
+            yield _Delivery(text, _Explanation(Fate.LATER, Status.WAITING, reason))
+        else:
+            explanation = _Explanation(Fate.LATER, Status.WAITING if is_waiting else Cause.ON_REQUEST, reason)
+            held_text = self._held_back[file.path]
+            yield _Delivery(file.text if held_text is None else held_text, explanation)
+            if skill and skill.has_folder:
+                yield _Delivery(f"{skill.name}\n{skill.description}", explanation)
+
+    def _skill_supported_by(self, path: str) -> Skill | None:
+        """Return the skill in whose folder a file lies, unless the file is a skill itself."""
+        return None if path in self._skills else self._support_files.get(path)
+
+    def _parts_after_a_read(self, path: str) -> list[Part]:
+        """Return what a nested file that the agent has not opened yet would send, by attaching a file beside it."""
+        is_unopened = path in self._held_back and self._held_back[path] is None
+        folder = nested_folder(self._context, path) if is_unopened else None
+        if not folder:
+            return []
+        if folder not in self._after_reading_in:
+            scenario, attachment = self._context.scenario, paths.child(folder, ANY_FILE)
+            scenario = replace(scenario, attachments=(attachment,), drafts=(*scenario.drafts, (attachment, b"text\n")))
+            self._after_reading_in[folder] = self._project.context(scenario, survey=False)
+        return self._after_reading_in[folder].parts_of(path)
+
+    def _why_lost(self, file: _SearchedFile, occurrence: Occurrence, parts: Sequence[Part]) -> _Explanation:
+        path = file.path
         file_status = self._context.file_statuses.get(path)
-        if file_status and path in self._held_back:
-            held, skill = self._held_back[path], self._skills.get(file_status.link or path)
-            reason = self._context.file_statuses.get(file_status.link or path, file_status).reason
-            if skill and file_status.status is not Status.WAITING:
-                yield skill.body, Outcome(Fate.LATER, "on-request", _skill_trigger(skill))
-            elif on_a_read is not None:
-                yield "".join(part.text for part in on_a_read), Outcome(Fate.LATER, "waiting", reason)
-            else:
-                outcome = Outcome(
-                    Fate.LATER, "waiting" if file_status.status is Status.WAITING else "on-request", reason
-                )
-                yield own if held is None else held, outcome
-                if skill and skill.has_folder:
-                    yield f"{skill.name}\n{skill.description}", outcome
-        elif (skill := self._supported.get(path)) and skill.is_usable and path not in self._skills:
-            reason = f"it is sent only if the model reads this file, which lies in the skill {skill.name}."
-            yield own, Outcome(Fate.LATER, "support-file", reason)
+        sends_its_text = any(not part.is_entry for part in parts) or path in self._held_back
+        if not sends_its_text and (skill := self._skill_supported_by(path)):
+            return _lost(Cause.SUPPORT_FILE, f"it lies in the skill {skill.name}, which cannot be used here.")
+        if file_status is None and not parts:
+            return _lost(Status.IGNORED, f"{NAMES[self._context.agent]} does not read this place.")
+        if file_status and (file_status.status is Status.BROKEN or not (sends_its_text or parts)):
+            reason = f"the file is {file_status.status}: {file_status.reason}"
+            if file_status.status is Status.IGNORED and (folder := self._working_dir_that_sends_it(path)):
+                reason += f" Starting in {folder} would load it."
+            return _lost(file_status.status, reason)
 
-    def _on_a_read(self, path: str) -> list[Part] | None:
-        """What a nested file that the agent has not opened yet would send, found by reading a file beside it."""
-        if self._held_back.get(path, "") is not None or not (folder := nested_folder(self._context, path)):
-            return None
-        if folder not in self._trials:
-            file, asked = paths.child(folder, ANY_FILE), self._context.scenario
-            asked = replace(asked, attachments=(file,), drafts=(*asked.drafts, (file, b"text\n")))
-            self._trials[folder] = self._project.context(asked, survey=False)
-        return self._trials[folder].parts_of(path) or None
+        if occurrence in file.in_front_matter:
+            index_cut = next((part.cut for part in parts if part.is_entry and part.cut), "")
+            if index_cut and file.key_at(occurrence) in ("description", "when_to_use"):
+                return _lost(Cause.CUT, f"it lies past a cut in the index: {index_cut}.")
+            return _lost(Cause.FRONT_MATTER, "it is in the front matter, and this line of it is not sent.")
+        if not sends_its_text:
+            reason = file_status.reason if file_status else "it is not sent."
+            return _lost(Status.LISTED, f"the file is only listed: {reason}")
 
-    def _from_its_folder(self, path: str) -> str:
-        """A further sentence, if the agent sends the phrase when it starts in the folder that holds the file."""
+        cut = next((part.cut for part in parts if part.cut and not part.is_entry), "")
+        cut_line, cut_reason = 0, f"{cut}."
+        if file_status and file_status.status is Status.TRUNCATED:
+            cut_line, cut_reason = file_status.line or 0, file_status.reason
+        if occurrence in file.in_comments and (not cut or occurrence.line < cut_line):
+            return _lost(Cause.COMMENT, "it is inside an HTML comment, which the agent strips.")
+        if cut:
+            return _lost(Cause.CUT, f"it lies past a cut: {cut_reason}")
+        return _lost(Cause.LEFT_OUT, "the agent sends the file without these words: it cuts, fills in or drops them.")
+
+    def _working_dir_that_sends_it(self, path: str) -> str | None:
+        """Name the folder that a file belongs to, if the agent sends the phrase when it starts there."""
         context = self._context
         candidate = None if paths.is_outside(path) else SOURCES.classify(context.naming.root, path)
         if not candidate or context.agent not in candidate.readers or candidate.base == context.scenario.working_dir:
-            return ""
-        if (folder := candidate.base) not in self._starts:
-            with suppress(UsageError):
-                self._starts[folder] = self._project.context(
-                    replace(context.scenario, working_dir=folder), survey=False
-                )
-        parts = self._starts[folder].parts_of(path) if folder in self._starts else []
+            return None
+        folder = candidate.base
+        if folder not in self._started_in:
+            with suppress(UsageError):  # An option may name something that is not found from there.
+                scenario = replace(context.scenario, working_dir=folder)
+                self._started_in[folder] = self._project.context(scenario, survey=False)
+        parts = self._started_in[folder].parts_of(path) if folder in self._started_in else []
         if not self._phrase.is_in("".join(part.text for part in parts)):
-            return ""
-        where = "the root" if folder == context.naming.root else f"{context.naming.show(folder)}/"
-        return f" Starting in {where} would bring it."
-
-    def _loss(
-        self, path: str, parts: Sequence[Part], folded: str, spot: Spot, header: int, *, is_in_comment: bool
-    ) -> Outcome:
-        file_status = self._context.file_statuses.get(path)
-        is_sent = any(not part.is_entry for part in parts) or path in self._held_back
-        if not is_sent and (skill := self._supported.get(path)) and path not in self._skills:
-            return _lost("support-file", f"it lies in the skill {skill.name}, which cannot be used here.")
-        if file_status is None and not parts:
-            return _lost(Status.IGNORED, f"{NAMES[self._context.agent]} does not read this place.")
-        if file_status and (file_status.status is Status.BROKEN or not (is_sent or parts)):
-            elsewhere = self._from_its_folder(path) if file_status.status is Status.IGNORED else ""
-            return _lost(file_status.status, f"the file is {file_status.status}: {file_status.reason}{elsewhere}")
-        index_cut = next((part.cut for part in parts if part.is_entry and part.cut), "")
-        if spot.line <= header:
-            if index_cut and _key_at(folded, spot) in ("description", "when_to_use"):
-                return _lost("cut", f"it lies past a cut in the index: {index_cut.rstrip('.')}.")
-            return _lost("front-matter", "it is in the front matter, and this line of it is not sent.")
-        if not is_sent:
-            return _lost(
-                Status.LISTED, f"the file is only listed: {file_status.reason if file_status else 'it is not sent.'}"
-            )
-        cut = next((part.cut for part in parts if part.cut and not part.is_entry), "")
-        last_sent = (file_status.line or 0) if file_status and file_status.status is Status.TRUNCATED else 0
-        if is_in_comment and (not cut or spot.line < last_sent):
-            return _lost("comment", "it is inside an HTML comment, which the agent strips.")
-        if cut:
-            why = file_status.reason if file_status and file_status.status is Status.TRUNCATED else f"{cut}."
-            return _lost("cut", f"it lies past a cut: {why}")
-        return _lost("left-out", "the agent sends the file without these words: it cuts, fills in or drops them.")
+            return None
+        return "the root" if folder == context.naming.root else f"{context.naming.show(folder)}/"
 
 
-def _joined(lines: Sequence[str], first: int, last: int) -> str:
-    return " ".join(line.strip() for line in lines[first - 1 : last])
-
-
-def _sent_now(parts: Sequence[Part]) -> Iterator[tuple[str, Outcome]]:
-    """An import splits a file into several parts, and a file may be sent more than once."""
-    texts: dict[Outcome, str] = {}
+def _sent_now(parts: Sequence[Part]) -> list[_Delivery]:
+    """Join the parts that are sent in the same way, because an import splits a file into several."""
+    texts: dict[_Explanation, str] = {}
     for part in sorted(parts, key=lambda part: (part.is_entry, part.owner is not Owner.USER)):
         if part.owner is Owner.CHAT:
-            outcome = Outcome(Fate.NOW, "attached", "it is in the chat, as the file's own contents.")
+            explanation = _Explanation(Fate.NOW, Cause.ATTACHED, "it is in the chat, as the file's own contents.")
         else:
-            brought = f", brought by {part.trigger}" * bool(part.trigger)
-            cause = "index" if part.is_entry else "sent"
-            outcome = Outcome(Fate.NOW, cause, f"it is in the prompt, under {part.layer}{brought}.")
-        texts[outcome] = texts.get(outcome, "") + part.text
-    return ((text, outcome) for outcome, text in texts.items())
+            place = f"{part.layer}, triggered by {part.trigger}" if part.trigger else part.layer
+            cause = Cause.INDEX if part.is_entry else Cause.SENT
+            explanation = _Explanation(Fate.NOW, cause, f"it is in the prompt, under {place}.")
+        texts[explanation] = texts.get(explanation, "") + part.text
+    return [_Delivery(text, explanation) for explanation, text in texts.items()]
 
 
-def _skill_trigger(skill: Skill) -> str:
-    ways = ["the model asks for it"] * skill.by_model + ["you name it in a message"] * skill.by_typing
-    listed = "only the skill's line in the index is sent now; " * bool(skill.entry)
-    return f"{listed}this comes once {skill.name} is used" + f", when {' or '.join(ways)}" * bool(ways) + "."
+def _when_skill_is_sent(skill: Skill) -> str:
+    ways = []
+    if skill.by_model:
+        ways.append("the model asks for it")
+    if skill.by_typing:
+        ways.append("you name it in a message")
+    reason = f"this comes once {skill.name} is used"
+    if ways:
+        reason += f", when {' or '.join(ways)}"
+    if skill.entry:
+        reason = f"only the skill's line in the index is sent now; {reason}"
+    return f"{reason}."
 
 
-def _lost(cause: str, reason: str) -> Outcome:
-    return Outcome(Fate.LOST, str(cause), reason)
-
-
-def _in_comments(folded: str, spots: Sequence[Spot]) -> set[Spot]:
-    """Return the places that begin inside an HTML comment."""
-    edges = [edge for comment in _COMMENT.finditer(folded) for edge in comment.span()]
-    return {spot for spot in spots if bisect_right(edges, spot.offset) % 2 == 1}
-
-
-def _key_at(folded: str, spot: Spot) -> str:
-    keys: list[str] = re.findall(r"(?m)^([\w-]+):", folded[: spot.offset])
-    return keys[-1] if keys else ""
+def _lost(cause: Cause | Status, reason: str) -> _Explanation:
+    return _Explanation(Fate.LOST, cause, reason)

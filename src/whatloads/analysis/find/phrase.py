@@ -1,4 +1,8 @@
-"""Where a phrase stands in a file, and which of those places are in a text that an agent made from the file."""
+"""Finds a phrase in a file, and tells which of its occurrences are in a text that an agent made from that file.
+
+Texts are compared in two forms. A *folded* text ignores letter case and Unicode form, and keeps its lines. A
+*squeezed* text is a folded one without any white space.
+"""
 
 import html
 import json
@@ -9,151 +13,205 @@ from collections.abc import Collection, Container, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # scripts whose lines may wrap between any two letters
-_WORD = re.compile(rf"[^\W{_UNSPACED}]+")
-_GAP = r"(?:\n[ \t]*+>|\s)"  # a quoted paragraph goes on after the next line's `>`
-_BLANKS = re.compile(r"\n[ \t]*+>|\s")
+MOST_PAIRS = 200_000
+"""How many pairs of an occurrence in the file and one in the sent text are compared before whatloads gives up."""
+
+_UNSPACED_SCRIPTS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Their lines may wrap between any two letters.
+_WORD = re.compile(rf"[^\W{_UNSPACED_SCRIPTS}]+")
+_SPACE = re.compile(r"(?:\n[ \t]*+>|\s)")  # A quoted paragraph goes on after the `>` of its next line.
 _JSON_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 _LINE_NUMBER = re.compile(r"(?m)^ *\d+ ?[\t→:|]")
 _VALUE_START = re.compile(r"""[:=]["'\[]*""")
-_AROUND = 40
-_ENOUGH = 8
-MOST_PAIRS = 200_000
+_SURROUNDING_LENGTH = 40
+"""How many characters on each side of an occurrence are compared."""
+_CONVINCING_LENGTH = 8
+"""How many equal characters beside two occurrences show that they are the same one."""
 
 
-class Spot(NamedTuple):
+class Occurrence(NamedTuple):
     line: int
     last_line: int
     offset: int
-    """In the folded text."""
-    at: int
-    """In the folded text less its white space."""
+    """Where it begins in the folded text."""
+    squeezed_offset: int
 
 
 def fold(text: str) -> str:
-    """Lines stay lines."""
-    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text) if "\r" in text else text).casefold()
-
-
-def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
-    """How many letters, or lines, the two begin with alike."""
-    count = 0
-    for ours, theirs in zip(one, other, strict=False):
-        if ours != theirs:
-            break
-        count += 1
-    return count
+    if "\r" in text:
+        text = re.sub(r"\r\n?", "\n", text)
+    return unicodedata.normalize("NFC", text).casefold()
 
 
 class Phrase:
+    """What the user looks for. It matches in any letter case, and however its lines are wrapped."""
+
     def __init__(self, written: str) -> None:
         folded = fold(f"\n{written}")
         self.squeezed = _squeezed(folded)
-        self.pieces = re.findall(rf"{_WORD.pattern}|\S", _BLANKS.sub(" ", folded))
-        self._clue = max(self.pieces, key=len, default="")
-        # Between two words some space must stand, or "pnpm" would be found in "set up npm".
-        gaps = (_GAP + "*+"[bool(_WORD.match(one) and _WORD.match(other))] for one, other in pairwise(self.pieces))
-        self._pattern = re.compile("".join(map(str.__add__, map(re.escape, self.pieces), (*gaps, ""))))
+        self.pieces: list[str] = re.findall(rf"{_WORD.pattern}|\S", _SPACE.sub(" ", folded))
+        """Its words and its other characters, without the space between them."""
+        self._longest_piece = max(self.pieces, key=len, default="")
+        pattern = [re.escape(piece) for piece in self.pieces[:1]]
+        for previous, piece in pairwise(self.pieces):
+            # Some space must stand between two words, or "pn pm" would be found in "pnpm".
+            needs_space = _WORD.match(previous) and _WORD.match(piece)
+            pattern += [_SPACE.pattern, "+" if needs_space else "*", re.escape(piece)]
+        self._pattern = re.compile("".join(pattern))
 
-    def spots(self, folded: str) -> list[Spot]:
-        found, line, done, at = [], 1, 0, 0
-        for match in self._pattern.finditer(folded) if self._clue in folded else ():
-            passed = folded[done : match.start()]
-            line, done, at = line + passed.count("\n"), match.start(), at + len(_squeezed(passed))
-            found.append(Spot(line, line + match[0].count("\n"), done, at))
-        return found
+    def occurrences(self, folded: str) -> list[Occurrence]:
+        if self._longest_piece not in folded:  # This is much quicker than the pattern.
+            return []
+        occurrences = []
+        line, offset, squeezed_offset = 1, 0, 0
+        for match in self._pattern.finditer(folded):
+            since_previous = folded[offset : match.start()]
+            line += since_previous.count("\n")
+            offset = match.start()
+            squeezed_offset += len(_squeezed(since_previous))
+            occurrences.append(Occurrence(line, line + match[0].count("\n"), offset, squeezed_offset))
+        return occurrences
 
     def is_in(self, sent: str) -> bool:
-        return any(self.spots(fold(reading)) for reading in _readings(sent))
+        return any(self.occurrences(fold(text)) for text in _unescaped_forms(sent))
 
 
-class Source:
-    """A file that holds the phrase. Agents strip, splice, cut and escape, so a place is known by what surrounds it."""
+class _Surroundings(NamedTuple):
+    """The squeezed text on both sides of an occurrence. `before` is reversed, so both read away from the phrase."""
 
-    def __init__(self, phrase: Phrase, folded: str, spots: Sequence[Spot], keyed_lines: int) -> None:
-        """In the first `keyed_lines`, text is a key's value, which is sent without its key and quotes."""
-        self._needle = phrase.squeezed
-        self._folded, self._squeezed = folded, _squeezed(folded)
-        self._spots = spots
-        self._keyed_lines = keyed_lines
-        self.has_untried_places = False
-        """Whether `spots_in` has left out places because there were too many pairs to compare."""
+    before: str
+    after: str
 
-    def spots_in(self, sent: str, likely: Container[Spot]) -> Collection[Spot]:
-        """`likely` settles only what the surroundings leave open."""
-        best: Collection[Spot] = ()
-        is_best_complete = True
-        for reading in _readings(sent):
-            spots, is_complete = self._aligned(_squeezed(fold(reading)), likely)
-            if len(spots) > len(best) or not best:
-                best, is_best_complete = spots, is_complete
-            if len(best) == len(self._spots):
+
+class _Alignment(NamedTuple):
+    occurrences: set[Occurrence]
+    is_complete: bool
+    """Whether every pair of occurrences was compared."""
+
+
+class _Pair(NamedTuple):
+    """An occurrence in the file, and one in the sent text that may be the same."""
+
+    occurrence: Occurrence
+    sent_index: int
+    equal_characters: int
+
+
+class Aligner:
+    """Tells which occurrences of a phrase in one file are in a text that an agent made from the file.
+
+    Agents strip, splice, cut and escape text, so an occurrence is recognized by what surrounds it.
+    """
+
+    def __init__(self, phrase: Phrase, folded: str, occurrences: Sequence[Occurrence], lines_with_keys: int) -> None:
+        """In the first `lines_with_keys` lines, text is a key's value, which is sent without its key and quotes."""
+        self._phrase = phrase.squeezed
+        self._folded = folded
+        self._squeezed = _squeezed(folded)
+        self._occurrences = occurrences
+        self._lines_with_keys = lines_with_keys
+        self.has_given_up = False
+        """Whether `occurrences_in` has left some out because there were more than `MOST_PAIRS` pairs to compare."""
+
+    def occurrences_in(self, sent: str, likely: Container[Occurrence]) -> Collection[Occurrence]:
+        """Return the file's occurrences that are in `sent`. `likely` settles only what the surroundings leave open."""
+        best = _Alignment(set(), is_complete=True)
+        for text in _unescaped_forms(sent):
+            alignment = self._align(_squeezed(fold(text)), likely)
+            if not best.occurrences or len(alignment.occurrences) > len(best.occurrences):
+                best = alignment
+            if len(best.occurrences) == len(self._occurrences):
                 break
-        self.has_untried_places |= not is_best_complete
-        return best
+        if not best.is_complete:
+            self.has_given_up = True
+        return best.occurrences
 
-    def _aligned(self, sent: str, likely: Container[Spot]) -> tuple[set[Spot], bool]:
-        """Return the places that are in `sent`, and whether every pair of places was compared."""
-        alike: dict[tuple[str, str], deque[Spot]] = defaultdict(deque)
-        for spot in sorted(self._spots, key=lambda spot: spot not in likely):
-            alike[self._surroundings(self._squeezed, spot.at)].append(spot)
-        found, unmatched = set(), []
-        for match in re.finditer(re.escape(self._needle), sent):
-            if same := alike.get(around := self._surroundings(sent, match.start())):
-                found.add(same.popleft())
+    def _align(self, sent: str, likely: Container[Occurrence]) -> _Alignment:
+        # First pair up the occurrences whose surroundings are exactly equal.
+        by_surroundings: dict[_Surroundings, deque[Occurrence]] = defaultdict(deque)
+        for occurrence in sorted(self._occurrences, key=lambda occurrence: occurrence not in likely):
+            by_surroundings[self._surroundings(self._squeezed, occurrence.squeezed_offset)].append(occurrence)
+        matched = set()
+        left_in_sent = []
+        for match in re.finditer(re.escape(self._phrase), sent):
+            surroundings = self._surroundings(sent, match.start())
+            if equal := by_surroundings.get(surroundings):
+                matched.add(equal.popleft())
             else:
-                unmatched.append(around)
-        # The rest lie near an edge of what was sent, or in the agent's own frame.
-        left = sorted((spot, around) for around, spots in alike.items() for spot in spots)
-        room = MOST_PAIRS // (len(left) + 1) + 2
-        is_complete = not left or len(unmatched) <= room
-        unmatched = unmatched[:room]
-        pairs = [
-            (-score * (score >= _ENOUGH), spot not in likely, -score, spot, number)
-            for spot, ours in (left if unmatched else ())
-            for number, score in self._likenesses(spot, ours, unmatched)
-        ]
-        taken = set()
-        for *_, spot, number in sorted(pairs):
-            if spot not in found and number not in taken:
-                found.add(spot)
-                taken.add(number)
-        return found, is_complete
+                left_in_sent.append(surroundings)
 
-    def _surroundings(self, squeezed: str, at: int) -> tuple[str, str]:
-        """Both read away from the phrase."""
-        end = at + len(self._needle)
-        return squeezed[max(at - _AROUND, 0) : at][::-1], squeezed[end : end + _AROUND]
+        # The rest lie near an edge of what was sent, or in the agent's own words. The most similar are paired first.
+        left_in_file = [occurrence for occurrences in by_surroundings.values() for occurrence in occurrences]
+        if not left_in_file or not left_in_sent:
+            return _Alignment(matched, is_complete=True)
+        most_compared = MOST_PAIRS // (len(left_in_file) + 1) + 2
+        compared = left_in_sent[:most_compared]
+        pairs = [pair for occurrence in left_in_file for pair in self._similar_pairs(occurrence, compared)]
+        taken_indexes = set()
+        for pair in sorted(pairs, key=lambda pair: _best_pairs_first(pair, likely)):
+            if pair.occurrence not in matched and pair.sent_index not in taken_indexes:
+                matched.add(pair.occurrence)
+                taken_indexes.add(pair.sent_index)
+        return _Alignment(matched, is_complete=len(left_in_sent) <= most_compared)
 
-    def _likenesses(
-        self, spot: Spot, ours: tuple[str, str], others: list[tuple[str, str]]
-    ) -> Iterator[tuple[int, int]]:
-        """Those of the others where the rest of the line agrees, or a good stretch, with how many characters do."""
-        least_before, least_after = self._rest_of_line(spot)
-        for number, theirs in enumerate(others):
-            before, after = shared_start(ours[0], theirs[0]), shared_start(ours[1], theirs[1])
-            if before + after >= 2 * _ENOUGH or (before >= least_before and after >= least_after):
-                yield number, before + after
+    def _surroundings(self, squeezed: str, start: int) -> _Surroundings:
+        end = start + len(self._phrase)
+        before = squeezed[max(start - _SURROUNDING_LENGTH, 0) : start]
+        return _Surroundings(before[::-1], squeezed[end : end + _SURROUNDING_LENGTH])
 
-    def _rest_of_line(self, spot: Spot) -> tuple[int, int]:
-        head = _squeezed(self._folded[max(spot.offset - 200, 0) : spot.offset].rpartition("\n")[2]).lstrip(">")
-        rest = self._folded[spot.offset : spot.offset + 4 * len(self._needle) + 200].split("\n")
-        tail = _squeezed("\n".join(rest[: spot.last_line - spot.line + 1]))[len(self._needle) :]
-        if spot.line <= self._keyed_lines:
-            head, tail = _VALUE_START.split(head)[-1], re.split(r"""["'\\]""", tail)[0]
-        return min(len(head), _ENOUGH), min(len(tail), _ENOUGH)
+    def _similar_pairs(self, occurrence: Occurrence, in_sent: Sequence[_Surroundings]) -> Iterator[_Pair]:
+        """Pair an occurrence with each in the sent text where the rest of its line, or a long stretch, is equal."""
+        in_file = self._surroundings(self._squeezed, occurrence.squeezed_offset)
+        line_before, line_after = self._rest_of_line(occurrence)
+        needed_before = min(len(line_before), _CONVINCING_LENGTH)
+        needed_after = min(len(line_after), _CONVINCING_LENGTH)
+        for index, surroundings in enumerate(in_sent):
+            before = _common_prefix_length(in_file.before, surroundings.before)
+            after = _common_prefix_length(in_file.after, surroundings.after)
+            if before + after >= 2 * _CONVINCING_LENGTH or (before >= needed_before and after >= needed_after):
+                yield _Pair(occurrence, index, before + after)
+
+    def _rest_of_line(self, occurrence: Occurrence) -> tuple[str, str]:
+        """Return the squeezed text before and after an occurrence on its lines. Of a long line, only some is taken."""
+        offset, margin = occurrence.offset, 200
+        before = _squeezed(self._folded[max(offset - margin, 0) : offset].rpartition("\n")[2]).lstrip(">")
+        following_lines = self._folded[offset : offset + 4 * len(self._phrase) + margin].split("\n")
+        own_lines = following_lines[: occurrence.last_line - occurrence.line + 1]
+        after = _squeezed("\n".join(own_lines))[len(self._phrase) :]
+        if occurrence.line <= self._lines_with_keys:
+            before = _VALUE_START.split(before)[-1]
+            after = re.split(r"""["'\\]""", after)[0]
+        return before, after
+
+
+def _best_pairs_first(pair: _Pair, likely: Container[Occurrence]) -> tuple[int, bool, int, Occurrence, int]:
+    """Return a sort key by which a convincing similarity decides first, and being `likely` only after that."""
+    convincing = pair.equal_characters if pair.equal_characters >= _CONVINCING_LENGTH else 0
+    return -convincing, pair.occurrence not in likely, -pair.equal_characters, pair.occurrence, pair.sent_index
+
+
+def _common_prefix_length(first: str, second: str) -> int:
+    length = 0
+    for first_character, second_character in zip(first, second, strict=False):
+        if first_character != second_character:
+            break
+        length += 1
+    return length
 
 
 def _squeezed(text: str) -> str:
-    return "".join((_BLANKS.sub("", text) if ">" in text else text).split())
+    if ">" in text:
+        text = _SPACE.sub("", text)
+    return "".join(text.split())
 
 
-def _readings(sent: str) -> Iterator[str]:
-    """As it is, and with each kind of escape undone."""
+def _unescaped_forms(sent: str) -> Iterator[str]:
+    """Yield a sent text as it is, and then with HTML escapes, JSON escapes or line numbers removed."""
     yield sent
     if "&" in sent:
         yield html.unescape(sent)
-    unquoted = _JSON_ESCAPES.sub(lambda match: json.loads(f'"{match[0]}"'), sent)
-    if unquoted != sent:
-        yield unquoted
-    yield from (_LINE_NUMBER.sub("", text) for text in {sent: None, unquoted: None} if _LINE_NUMBER.search(text))
+    without_json_escapes = _JSON_ESCAPES.sub(lambda match: json.loads(f'"{match[0]}"'), sent)
+    if without_json_escapes != sent:
+        yield without_json_escapes
+    for text in dict.fromkeys((sent, without_json_escapes)):
+        if _LINE_NUMBER.search(text):
+            yield _LINE_NUMBER.sub("", text)

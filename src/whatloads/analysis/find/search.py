@@ -1,4 +1,4 @@
-"""Whether a phrase reaches the model, line by line. The answer comes from the text as sent, whichever the agent."""
+"""Searches every file of an agent for a phrase. The answer rests on the text as sent, so it needs no agent's rules."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,26 +6,27 @@ from dataclasses import dataclass
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
 from whatloads.analysis import support
-from whatloads.analysis.find.fate import Fate, Fates, Hit
+from whatloads.analysis.find.fate import Cause, Fate, FateFinder, Hit
 from whatloads.analysis.find.phrase import Phrase, fold
-from whatloads.analysis.reach import as_text, real_path
+from whatloads.analysis.own_text import as_text, real_path
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.model import Context, LimitHit, Owner, Skill, Status
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 
-_RANKS = {fate: rank for rank, fate in enumerate(Fate)}
+_FATE_RANK = {fate: rank for rank, fate in enumerate(Fate)}
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
     context: Context
     hits: list[Hit]
-    """The best fate first."""
+    """Those with the best fate come first."""
     elsewhere: list[tuple[str, int]]
-    """Paths and lines in ordinary files, which are searched only where there is no hit."""
+    """The paths and lines of the phrase in ordinary files, which are searched only if there is no hit."""
     searched: int
+    """How many of the agent's files were searched."""
     limits_hit: list[LimitHit]
     """Where whatloads gave up, so that the phrase may reach the model in a way that is not among the hits."""
 
@@ -40,63 +41,60 @@ def search(project: Project, scenario: Scenario, written: str) -> Answer:
         raise UsageError("There is no text to find. Give a few words, in quotes.")
     context = project.context(scenario)
     disk = project.disk(context.scenario)
-    supported = dict(_support_files(disk, context))
-    files = dict.fromkeys(
-        (
-            *context.file_statuses,
-            *(part.path for part in context.parts if part.path),
-            *supported,
-            *_at_home(disk, context),
-        )
-    )
-    fates = Fates(project, context, phrase, supported)
-    names: dict[str, list[str]] = {}
-    for path in files:
-        names.setdefault(real_path(disk, context, path), []).append(path)
-    hits = [hit for real, found in names.items() for hit in _under_any_name(fates, real, found)]
+    support_files = _support_files(disk, context)
+    in_prompt = (part.path for part in context.parts if part.path)
+    names_by_file: dict[str, list[str]] = {}
+    for path in dict.fromkeys((*context.file_statuses, *in_prompt, *support_files, *_personal_files(disk, context))):
+        names_by_file.setdefault(real_path(disk, context, path), []).append(path)
+
+    finder = FateFinder(project, context, phrase, support_files)
+    hits = [hit for real, names in names_by_file.items() for hit in _hits_under_any_name(finder, real, names)]
     if not any(hit.fate is Fate.NOW for hit in hits):
-        hits += _without_a_line(context, phrase)
-    hits = sorted(dict.fromkeys(hits), key=lambda hit: (_rank(hit), hit.path or "", hit.line or 0))
-    elsewhere = [] if hits else list(_in_ordinary_files(project, disk, phrase))
+        hits += _hits_without_a_line(context, phrase)
+    hits = sorted(dict.fromkeys(hits), key=lambda hit: (_FATE_RANK[hit.fate], hit.path or "", hit.line or 0))
+
     limits_hit = dict.fromkeys(context.limits_hit)
     for skill in context.skills:
         limits_hit |= dict.fromkeys(support.limits_hit(disk, context, skill))
-    return Answer(context, hits, elsewhere, len(names), list(limits_hit))
+    elsewhere = [] if hits else list(_in_ordinary_files(project, disk, phrase))
+    return Answer(context, hits, elsewhere, len(names_by_file), list(limits_hit))
 
 
-def _under_any_name(fates: Fates, real: str, names: list[str]) -> Iterator[Hit]:
-    """A line is not lost under one name if a link to its file brings it."""
-    if not (links := tuple(name for name in names if name != real)):
-        yield from fates.of(real)
+def _hits_under_any_name(finder: FateFinder, real: str, names: list[str]) -> Iterator[Hit]:
+    """Give each occurrence its best fate, because a line is not lost if a link to its file loads it."""
+    links = tuple(name for name in names if name != real)
+    if not links:
+        yield from finder.hits_in(real)
         return
-    for same in zip(*(fates.of(name) for name in sorted(names, key=real.__eq__)), strict=True):
-        yield min(same, key=lambda hit: (_rank(hit), hit.cause == Status.IGNORED))._replace(path=real, links=links)
+    links_first = (*links, real) if real in names else links
+    for alternatives in zip(*map(finder.hits_in, links_first), strict=True):
+        best = min(alternatives, key=lambda hit: (_FATE_RANK[hit.fate], hit.cause is Status.IGNORED))
+        yield best._replace(path=real, links=links)
 
 
-def _rank(hit: Hit) -> int:
-    return _RANKS[hit.fate]
-
-
-def _support_files(disk: Disk, context: Context) -> Iterator[tuple[str, Skill]]:
-    """Of several skills that share a file, the last has the say, so those that can be used come last."""
+def _support_files(disk: Disk, context: Context) -> dict[str, Skill]:
+    """Map each file in a skill's folder to its skill. If it lies in several, the innermost usable one is taken."""
+    skill_of_file = {}
     for skill in sorted(context.skills, key=lambda skill: (not skill.shadowed_by, skill.by_model, len(skill.path))):
-        yield from ((context.naming.show(path), skill) for path in support.beside(disk, context, skill))
+        for path in support.support_paths(disk, context, skill):
+            skill_of_file[context.naming.show(path)] = skill
+    return skill_of_file
 
 
-def _at_home(disk: Disk, context: Context) -> Iterator[str]:
-    """Other agents' personal instructions, such as `~/.claude/CLAUDE.md`, which no survey reaches."""
+def _personal_files(disk: Disk, context: Context) -> Iterator[str]:
+    """Yield every agent's instruction files in the home folder. A context has a status only for its own agent's."""
     if home := context.naming.home:
         for folder in sorted(SOURCES.interest.folders):
             for name in SOURCES.interest.pick(folder, tuple(disk.names(paths.child(home, folder)))):
                 yield context.naming.show(paths.child(home, f"{folder}/{name}"))
 
 
-def _without_a_line(context: Context, phrase: Phrase) -> Iterator[Hit]:
-    """Text that comes from a setting, or that the agent puts together."""
+def _hits_without_a_line(context: Context, phrase: Phrase) -> Iterator[Hit]:
+    """Find the phrase in text that comes from a setting, or that the agent puts together."""
     for part in context.owned_by(Owner.USER):
         if phrase.is_in(part.text):
             reason = f"it is in the prompt, under {part.layer}, as the agent words it or takes it from a setting."
-            yield Hit(part.path, None, None, "", Fate.NOW, "sent", reason)
+            yield Hit(part.path, line=None, last_line=None, text="", fate=Fate.NOW, cause=Cause.SENT, reason=reason)
 
 
 def _in_ordinary_files(project: Project, disk: Disk, phrase: Phrase) -> Iterator[tuple[str, int]]:
@@ -105,8 +103,9 @@ def _in_ordinary_files(project: Project, disk: Disk, phrase: Phrase) -> Iterator
         if not disk.is_file(absolute):
             continue
         try:
-            data = project.source.content(disk.real(absolute)).data  # past the cache, which would keep every file
+            data = project.source.content(disk.real(absolute)).data  # The cache would keep every file in memory.
         except OSError:
             continue
-        spots = phrase.spots(fold(as_text(data)))
-        yield from ((path, line) for line in dict.fromkeys(spot.line for spot in spots))
+        lines = (occurrence.line for occurrence in phrase.occurrences(fold(as_text(data))))
+        for line in dict.fromkeys(lines):
+            yield path, line

@@ -1,1 +1,1 @@
-"""What the team's text costs from each start folder, in the worst case."""
+"""Works out what the user's files cost from each working directory, in the worst case."""

@@ -9,7 +9,7 @@ from whatloads import config, paths
 from whatloads.agents.registry import NAMES, SOURCES
 from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
-from whatloads.analysis.decoys import in_decoy_folder
+from whatloads.analysis.skipped_folders import is_in_skipped_folder
 from whatloads.errors import UsageError
 from whatloads.findings.cost.layout import Layout
 from whatloads.findings.cost.plain_folders import PlainFolder, may_share
@@ -156,7 +156,7 @@ class _Walk:
 
 def _exempt_files(project: Project, index: FileIndex, folders: Iterable[str], start: str) -> FileSet:
     """Return the files beside a fixture's instruction files, and those that `ignore` names for this code."""
-    files = FileSet.union(index.under(at) for at in folders if in_decoy_folder(f"{at}/", start or "."))
+    files = FileSet.union(index.under(at) for at in folders if is_in_skipped_folder(f"{at}/", start or "."))
     for code, pattern in config.load(project.disk(), project.root).ignore:
         if code == Code.OVER_BUDGET and pattern:
             with suppress(GlobError):  # A pattern that cannot be used exempts nothing.

@@ -1,4 +1,4 @@
-"""Files that look like instruction files, but belong to a test's fixtures or to vendored code."""
+"""Tells which folders the checks skip, because their instruction files belong to fixtures or to vendored code."""
 
 import re
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from whatloads.disk.tree import Tree
 from whatloads.model import Context, Status
 
 _TESTS = r"(?:tests?|__tests__|specs?|e2e|[^/]+[-_.]tests?)"
-_UNMISTAKABLE = {
+_PATTERNS_BY_REASON = {
     "test fixtures": (
         r"(?:[^/]+/)*?(?:"
         r"__(?:test)?(?:fixtures?|snapshots)__|[_.]?test[-_]?(?:data|fixtures?)"
@@ -24,7 +24,7 @@ _UNMISTAKABLE = {
     "a project template": r"(?:[^/]+/)*?[^/]*\{\{[^/]+\}\}[^/]*",
 }
 """For each reason to skip a folder, the paths from the root that cannot be ordinary source."""
-_SKIPPED = {reason: re.compile(f"(?:{pattern})(?=/)", re.IGNORECASE) for reason, pattern in _UNMISTAKABLE.items()}
+_SKIPPED = {reason: re.compile(f"(?:{pattern})(?=/)", re.IGNORECASE) for reason, pattern in _PATTERNS_BY_REASON.items()}
 _MAY_HOLD_SAMPLES = re.compile(
     r"(?:.+[-_.])?(?:fixtures?|templates?|examples?|samples?|snapshots|test[-_]?(?:data|apps|applications|projects))"
     r"|boilerplates?|scaffolds?|vendor|third[-_]?party",
@@ -37,7 +37,7 @@ class SkippedFolder(NamedTuple):
     reason: str
 
 
-def decoy_folder(path: str, start: str) -> SkippedFolder | None:
+def skipped_folder_of(path: str, working_dir: str) -> SkippedFolder | None:
     """Return the outermost folder of fixtures or vendored code that holds a path. Both paths are shown paths.
 
     A folder that holds the working directory is never skipped. Nor is one inside an agent's own folder, where a
@@ -45,30 +45,35 @@ def decoy_folder(path: str, start: str) -> SkippedFolder | None:
     """
     if paths.is_outside(path):
         return None
-    matches = [SkippedFolder(match[0], why) for why, pattern in _SKIPPED.items() if (match := pattern.match(path))]
+    matches = []
+    for reason, pattern in _SKIPPED.items():
+        if match := pattern.match(path):
+            matches.append(SkippedFolder(match[0], reason))
     if not matches:
         return None
     folder = min(matches)
-    if paths.is_within(start, folder.path) or any(map(SOURCES.is_agents_folder, folder.path.split("/"))):
+    if paths.is_within(working_dir, folder.path) or any(map(SOURCES.is_agents_folder, folder.path.split("/"))):
         return None
     return folder
 
 
-def in_decoy_folder(path: str, start: str) -> bool:
-    return decoy_folder(path, start) is not None
+def is_in_skipped_folder(path: str, working_dir: str) -> bool:
+    return skipped_folder_of(path, working_dir) is not None
 
 
-def is_decoy(path: str, context: Context) -> bool:
-    """Whether a file is of no account to an agent that was started as in this context."""
-    start = context.naming.show(context.scenario.working_dir)
-    if not in_decoy_folder(path, start) or context.parts_of(path):
+def is_skipped_file(path: str, context: Context) -> bool:
+    """Whether a file lies in a skipped folder, and the agent neither loads it nor is set up to look there."""
+    working_dir = context.naming.show(context.scenario.working_dir)
+    if not is_in_skipped_folder(path, working_dir) or context.parts_of(path):
         return False
     file_status = context.file_statuses.get(path)
     if file_status is None or file_status.status in (Status.IGNORED, Status.WAITING):
         return True
     # A setting may point the agent at such a folder.
     searched = (lookup.path for lookup in context.lookups if lookup.names or lookup.path == path)
-    return not any(paths.is_within(path, place) and in_decoy_folder(f"{place}/", start) for place in searched)
+    return not any(
+        paths.is_within(path, place) and is_in_skipped_folder(f"{place}/", working_dir) for place in searched
+    )
 
 
 def may_be_a_sample(path: str, context: Context) -> bool:
@@ -76,9 +81,9 @@ def may_be_a_sample(path: str, context: Context) -> bool:
     file_status = context.file_statuses.get(path)
     if paths.is_outside(path) or (file_status and file_status.status is not Status.IGNORED):
         return False
-    start = context.naming.show(context.scenario.working_dir)
+    working_dir = context.naming.show(context.scenario.working_dir)
     for folder in paths.upward(paths.parent(f"/{path}"))[:-1]:
-        if SOURCES.is_agents_folder(paths.name(folder)) or paths.is_within(start, folder[1:]):
+        if SOURCES.is_agents_folder(paths.name(folder)) or paths.is_within(working_dir, folder.removeprefix("/")):
             return False
         if _MAY_HOLD_SAMPLES.fullmatch(paths.name(folder).strip("_.")):
             return True
@@ -86,7 +91,7 @@ def may_be_a_sample(path: str, context: Context) -> bool:
 
 
 def is_build_output(tree: Tree, path: str, context: Context) -> bool:
-    """Whether a file belongs to a folder below the start that git ignores, such as `dist` or a worktree."""
+    """Whether a file belongs to a folder below the working directory that git ignores, such as `dist` or a worktree."""
     candidate = SOURCES.classify(tree.root, path)
     if not candidate or paths.is_within(context.scenario.working_dir, candidate.base) or context.parts_of(path):
         return False
