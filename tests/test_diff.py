@@ -206,6 +206,12 @@ def test_a_side_may_lack_the_start_folder_or_the_agent_definition(repo):
     assert '"nothing"' in repo.run("HEAD", "--use-skill", "nothing", *CLAUDE)[2]
 
 
+@pytest.mark.parametrize("agent", AGENTS)
+def test_every_agent_names_a_skill_in_use_that_neither_side_has(repo, agent):
+    repo.commit({"AGENTS.md": "Top"})
+    assert '"nothing"' in repo.run("HEAD", "--use-skill", "nothing", "--agent", agent).err
+
+
 def test_no_program_that_the_repository_names_is_run(repo, box):
     repo.commit({"CLAUDE.md": "One", ".gitattributes": "* filter=spy diff=spy\n"})
     repo.commit({"CLAUDE.md": "Two"})

@@ -162,5 +162,5 @@ def test_only_a_line_of_a_file_that_is_sent_is_lost(box, run):
     told = run("use tabs", agent="codex")
     assert "Not sent: " in told
     assert "Starting in web/ would load it." in told
-    assert "would bring it" not in run("far down", agent="codex")
+    assert "would load it" not in run("far down", agent="codex")
     assert "Lost: it lies past a cut" in run("far down", "web", agent="codex")

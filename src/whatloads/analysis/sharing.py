@@ -53,7 +53,7 @@ class GitFacts(Protocol):
 
 
 class Sharing:
-    """Make it after the answers have been worked out, since it judges the files that the project has read by then.
+    """Make it after the answers have been worked out, since it looks at the files that the project has read by then.
 
     An agent can copy one file's text into another's in many ways. So rather than trust each agent to report them,
     this class searches every text for the lines of the private files.
@@ -67,7 +67,7 @@ class Sharing:
         self._contents = dict(project.store.contents)
         self._links = project.store.links
         self._privacy: dict[str, Privacy | None] = {}
-        self._judge(self._contents)
+        self._decide_privacy(self._contents)
 
     def share(self, text: str, path: str | None = None, *, is_message: bool = False) -> str:
         """Return what may be shared of a text that comes from, or is a message about, the file at the shown `path`."""
@@ -88,7 +88,7 @@ class Sharing:
             return None
         if credentials.looks_secret(path):
             return Privacy.SECRET
-        self._judge([real])
+        self._decide_privacy([real])
         return self._privacy[real]
 
     def context(self, context: Context) -> Context:
@@ -143,13 +143,13 @@ class Sharing:
     def _real(self, shown: str) -> str:
         return self._disk.real(self._project.naming.locate(shown))
 
-    def _judge(self, real_paths: Iterable[str]) -> None:
+    def _decide_privacy(self, real_paths: Iterable[str]) -> None:
         """Decide the privacy of these files. git is asked once for all of them."""
         root = self._project.root
-        unread_candidates = [path for path in real_paths if path not in self._privacy]
-        inside = [paths.relative(path, root) for path in unread_candidates if paths.is_within(path, root)]
+        undecided = [path for path in real_paths if path not in self._privacy]
+        inside = [paths.relative(path, root) for path in undecided if paths.is_within(path, root)]
         filtered = self._git.with_filter(inside) if self._git else set()
-        for path in unread_candidates:
+        for path in undecided:
             reasons = self._reasons(path, is_filtered=paths.relative_if_within(path, root) in filtered)
             in_force = (reason for reason in reasons if not (self._with_home and reason.is_lifted_by_home))
             self._privacy[path] = next(in_force, None)

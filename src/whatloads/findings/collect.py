@@ -4,12 +4,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.findings import duplicate_text, hidden_text, secrets, skill_format, untracked
+from whatloads.findings import (
+    credentials,
+    duplicate_text,
+    hidden_text,
+    outside_imports,
+    skill_format,
+    untracked_imports,
+)
 from whatloads.findings.dead_globs import DeadGlobs
 from whatloads.findings.fallback import UnexplainedLosses
 from whatloads.findings.finding import Progress
 from whatloads.findings.probe_scenarios import probe_scenarios
-from whatloads.findings.sent import sent_by
+from whatloads.findings.sent_text import sent_texts
 from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 
@@ -31,14 +38,18 @@ def collect_problems(project: Project, asked: Context, dead_globs: DeadGlobs, pr
     for probed in probe_scenarios(project, asked, progress):
         context = probed.context
         progress(probed.other_dir or context.agent)
-        in_this_prompt = (*secrets.problems(disk, context), *context.problems, *duplicate_text.problems(disk, context))
+        in_this_prompt = (
+            *outside_imports.problems(disk, context),
+            *context.problems,
+            *duplicate_text.problems(disk, context),
+        )
         add(_relative_to(asked, problem, probed.other_dir) for problem in in_this_prompt)
         # The remaining checks find faults of a file itself, which do not depend on the working directory.
         add(file_checks.in_sent_text(context))
         add(file_checks.in_skill_files(context))
         add(dead_globs.problems(context, probed.new_rules))
         add(file_checks.in_support_files(context))
-        add(untracked.problems(project, context))
+        add(untracked_imports.problems(project, context))
         losses.record(context, probed.other_dir)
     add(_relative_to(asked, problem, other_dir) for problem, other_dir in losses.problems())
     return list(problems.values())
@@ -56,12 +67,12 @@ class _FileChecks:
 
     def in_sent_text(self, context: Context) -> Iterator[Problem]:
         """Check a file while it waits for a trigger, and again once it is known which of its text is sent."""
-        for sent in sent_by(context):
+        for sent in sent_texts(context):
             checked = self._checked_unread if sent.text is None else self._checked_as_sent
             if sent.path not in checked:
                 checked.add(sent.path)
                 yield from hidden_text.problems(self._disk, context, sent)
-                yield from secrets.credential_problems(self._disk, context, sent)
+                yield from credentials.problems(self._disk, context, sent)
 
     def in_skill_files(self, context: Context) -> Iterator[Problem]:
         for file in context.files:

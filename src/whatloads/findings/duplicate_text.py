@@ -10,7 +10,7 @@ from whatloads import paths
 from whatloads.agents.registry import SOURCES
 from whatloads.analysis.own_text import TextLine, normalized, own_lines, own_text
 from whatloads.disk.disk import Disk
-from whatloads.findings.sent import importer_of
+from whatloads.findings.importers import importer_of
 from whatloads.model import Code, Context, Owner, Part, Problem
 from whatloads.wording import plural
 

@@ -11,7 +11,7 @@ from whatloads import paths
 from whatloads.analysis import support
 from whatloads.disk.disk import Disk
 from whatloads.findings.html_comments import Comment, hidden_comments
-from whatloads.findings.sent import Sent
+from whatloads.findings.sent_text import SentText
 from whatloads.formats.credentials import looks_secret
 from whatloads.formats.invisible import all_runs, invisible_spans, spelt_in_tags
 from whatloads.formats.text import BOM, decode, is_binary
@@ -51,7 +51,7 @@ class _Run(NamedTuple):
     text: str
 
 
-def problems(disk: Disk, context: Context, sent: Sent) -> Iterator[Problem]:
+def problems(disk: Disk, context: Context, sent: SentText) -> Iterator[Problem]:
     """Yield at most one problem for a file's invisible characters, and one for its comments."""
     try:
         content = disk.content(context.naming.locate(sent.path))
@@ -70,7 +70,7 @@ def in_support_files(disk: Disk, context: Context, skill: Skill) -> Iterator[Pro
     """Check the other files of a skill, which the model reads as they are written."""
     for path in support.support_paths(disk, context, skill):
         if text := support.parse_file(disk, path, _as_text):
-            yield from problems(disk, context, Sent(context.naming.show(path), text))
+            yield from problems(disk, context, SentText(context.naming.show(path), text))
     for hit in support.limits_hit(disk, context, skill):
         yield hit.as_problem()
 

@@ -14,7 +14,7 @@ from whatloads.analysis.skipped_folders import is_build_output, is_in_skipped_fo
 from whatloads.engine.near_misses import with_right_name
 from whatloads.findings import duplicate_text, hidden_text
 from whatloads.findings.misplaced_files import is_misplaced
-from whatloads.findings.sent import Sent, sent_by
+from whatloads.findings.sent_text import SentText, sent_texts
 from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 
@@ -128,8 +128,8 @@ class _Relevance:
         return set(SOURCES.agents_with_files(project.root, real_files, shared=False)) | (checked - presumed)
 
     @cached_property
-    def _sent_texts(self) -> set[Sent]:
-        return {sent for context in self._asked.values() for sent in sent_by(context)}
+    def _sent_texts(self) -> set[SentText]:
+        return {sent for context in self._asked.values() for sent in sent_texts(context)}
 
 
 def _competing_file(problem: Problem) -> str | None:

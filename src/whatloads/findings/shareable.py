@@ -1,4 +1,4 @@
-"""The outcome of an audit, without the text that may not be shared."""
+"""Removes from the outcome of an audit the text that may not be shared."""
 
 from dataclasses import replace
 from functools import partial

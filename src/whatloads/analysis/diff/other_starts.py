@@ -1,4 +1,4 @@
-"""The other folders in which an agent may be started, where it reads files that it does not read from the first."""
+"""Finds the other working directories to compare, from which an agent reads files that it otherwise does not."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -29,22 +29,22 @@ class OtherStarts:
 
     def to_compare(self) -> list[str]:
         """Return absolute paths, the shallowest first."""
-        folders = [paths.join(self._context.naming.root, name) for name in self._folders if not self._why_not(name)]
+        folders = [paths.join(self._context.naming.root, name) for name in self._folders if not self._why_skipped(name)]
         return sorted(folders, key=lambda folder: (folder.count("/"), folder))
 
     def skipped(self, changed_files: Sequence[str]) -> Iterator[Skipped]:
         """Yield those of the changed files that belong to the agent in a folder that is not compared."""
-        reasons = {folder: reason for folder in self._folders if (reason := self._why_not(folder))}
+        reasons = {folder: reason for folder in self._folders if (reason := self._why_skipped(folder))}
         for path in changed_files if reasons else ():
             folder = self._folder_served_by(path)
             if folder in reasons:
                 yield Skipped(path, reasons[folder])
 
-    def _why_not(self, folder: str) -> str:
+    def _why_skipped(self, folder: str) -> str:
         if any(map(SOURCES.is_agents_folder, folder.split("/"))):
             return "It lies inside an agent's own folder, where no agent is started."
-        if decoy := skipped_folder_of(f"{folder}/", self._start or "."):
-            return f"It lies in {decoy.reason}. Give its folder to --dir to compare it."
+        if skipped := skipped_folder_of(f"{folder}/", self._start or "."):
+            return f"It lies in {skipped.reason}. Give its folder to --dir to compare it."
         return ""
 
     def _folder_served_by(self, path: str) -> str | None:

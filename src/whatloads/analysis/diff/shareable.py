@@ -1,4 +1,4 @@
-"""A diff without the text that may not be shared."""
+"""Removes from a diff the text that may not be shared."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,9 +1,9 @@
-"""Files that a tracked file loads, and that a commit would leave behind."""
+"""Finds files that a tracked file loads, but that git does not track, so that a commit would leave them behind."""
 
 from collections.abc import Iterator
 
 from whatloads import paths
-from whatloads.findings.sent import importer_of, mention_of
+from whatloads.findings.importers import find_mention, importer_of
 from whatloads.formats.credentials import looks_secret
 from whatloads.model import REACHES_THE_MODEL, Code, Context, Owner, Problem
 from whatloads.project import Project
@@ -23,12 +23,19 @@ def problems(project: Project, context: Context) -> Iterator[Problem]:
             continue
         if checkout.is_tracked(target) or looks_secret(target) or ".local." in paths.name(target):
             continue
-        line, _ = mention_of(disk, naming.locate(importer), target)
-        message = f"This file loads {target}, which git does not track, so other clones will lack that text."
-        # A file that git ignores may be meant to differ between clones.
+        mention = find_mention(disk, naming.locate(importer), target)
         is_ignored = project.tree().ignored_part(target) is not None
-        fix = f"Add {target} to git{' and stop ignoring it' if is_ignored else ''}, or stop loading it."
-        yield Problem(Code.BROKEN_IMPORT, importer, f"untracked:{target}", message, fix, line, is_hint=is_ignored)
+        action = f"Add {target} to git and stop ignoring it" if is_ignored else f"Add {target} to git"
+        yield Problem(
+            Code.BROKEN_IMPORT,
+            importer,
+            key=f"untracked:{target}",
+            effect=f"This file loads {target}, which git does not track, so other clones will lack that text",
+            fix=f"{action}, or stop loading it.",
+            line=mention.line if mention else None,
+            is_hint=is_ignored,  # A file that git ignores may be meant to differ between clones.
+            related=target,
+        )
 
 
 def _references(project: Project, context: Context) -> Iterator[tuple[str, str]]:

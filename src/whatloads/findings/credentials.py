@@ -1,0 +1,29 @@
+"""Finds credentials, such as API keys, in the text that is sent to the model."""
+
+from collections.abc import Iterator
+
+from whatloads.disk.disk import Disk
+from whatloads.findings.sent_text import SentText
+from whatloads.formats.credentials import credentials_in, looks_secret
+from whatloads.formats.text import decode, line_at
+from whatloads.model import Code, Context, Problem
+from whatloads.wording import plural
+
+
+def problems(disk: Disk, context: Context, sent: SentText) -> Iterator[Problem]:
+    """Yield one problem if a file gives the model a credential, in its own text or in text that it inlines."""
+    if not sent.text or looks_secret(sent.path):  # A secret file gets its finding where it is imported.
+        return
+    credentials = [credential for credential in credentials_in(sent.text) if not credential.is_made_up]
+    if not credentials:
+        return
+    try:
+        own_text = decode(disk.content(context.naming.locate(sent.path)).data)
+    except OSError:
+        return
+    first, *others = credentials
+    offset = own_text.find(sent.text[first.start : first.end].split()[0])
+    line = line_at(own_text, offset) if offset >= 0 else None
+    what = f"{first.kind} and {plural(len(others), 'other credential')}" if others else first.kind
+    fix = "Revoke it, and name an environment variable here instead."
+    yield Problem(Code.CREDENTIAL, sent.path, "credential", f"This file sends {what} to the model", fix, line)
