@@ -75,7 +75,7 @@ def test_a_rule_says_why(box, text, status, cause):
 def test_a_glob_rule_needs_a_word_and_a_model(box):
     context = context_of(box, {RULE: GLOB_RULE}, message="see a.py", attach=["b.py"])
     assert "--set model=" in context.file_statuses[RULE].reason
-    assert "a read fires no rule" in context.attachments[0].idle
+    assert "a read triggers no rule" in context.attachments[0].idle
     context = context_of(box, {}, options={"model": "m"}, message="see a.py")
     assert "matches the word a.py" in context.file_statuses[RULE].reason
 
@@ -143,7 +143,7 @@ def test_files_out_of_reach_say_why(box):
         "a/AGENTS.md": "skips the folders between",
         "a/b/agents.md": "does not know this name",
         "a/b/c/AGENTS.md": "a read attaches nothing",
-        "a/GEMINI.md": "only in the start folder and the git root",
+        "a/GEMINI.md": "only in the working directory and the git root",
         RULE: "skipped when PraisonAI starts in a subfolder",
         ".claude/rules/x/y.md": "in depth",
         ".claude/skills/s/SKILL.md": "skills=",

@@ -191,3 +191,14 @@ def test_a_cut_says_what_is_lost(box):
     (problem,) = problems_of(box, "praisonai", {"AGENTS.md": lines(150)})
     assert "12,000 characters" in problem.message
     assert "line 120 and 30 more lines" in problem.message
+
+
+def test_legacy_settings_that_do_not_parse_are_a_problem(box):
+    problems = problems_of(box, "praisonai", {"~/.praison/config.toml": "="}, home=True)
+    assert list(map(summary, problems)) == ["ignored-setting ~/.praison/config.toml:1 syntax"]
+
+
+@pytest.mark.parametrize(("count", "advises_priority"), [(110, True), (130, False)])
+def test_only_a_shared_budget_is_fixed_by_a_priority(box, count, advises_priority):
+    (problem,) = problems_of(box, "praisonai", {R: lines(count)})
+    assert ("`priority`" in problem.fix) is advises_priority

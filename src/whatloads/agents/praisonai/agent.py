@@ -1,12 +1,12 @@
-"""PraisonAI. Its commands use the rules engine; its session class and its library also have the context loader."""
+"""PraisonAI. Its commands use the rules engine. Its session class and its library also have the context loader."""
 
-from whatloads.agents.praisonai import PROFILE, context_files, instructions, ladder, prompt, settings, survey
+from whatloads.agents.praisonai import PROFILE, context_files, instructions, lookup_groups, settings, unread
 from whatloads.agents.praisonai.attacher import Attacher
 from whatloads.agents.praisonai.files import NotUtf8Error
-from whatloads.agents.praisonai.launch import SURFACES, Launch
+from whatloads.agents.praisonai.launch import SURFACES, Launch, read_launch
 from whatloads.agents.praisonai.pieces import Piece, text_of
-from whatloads.agents.praisonai.prompt import Prompt, escaped
-from whatloads.agents.praisonai.rules_text import SYSTEM_BUDGET, Rules
+from whatloads.agents.praisonai.prompt import Prompt, Section, escape_json
+from whatloads.agents.praisonai.rules_engine import RulesEngine
 from whatloads.agents.praisonai.scoping import SCOPING
 from whatloads.engine import steps
 from whatloads.engine.agent import Agent, Option
@@ -14,86 +14,101 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.model import Code, Evidence
 
+_SYSTEM_RULES_BUDGET = 10_000
+_TASK_HEADING = "\n\n# Task:\n"
+
 
 def assemble(builder: ContextBuilder) -> None:
-    launch = Launch(builder)
-    launch.explain()
-    out = Prompt(builder)
-    if launch.id == "library":
-        _library(builder, launch, out)
+    launch = read_launch(builder)
+    prompt = Prompt(builder)
+    if launch.surface == "library":
+        _add_library_output(builder, launch, prompt)
     else:
-        _conversation(builder, launch, out)
+        _add_conversation(builder, launch, prompt)
     for name in builder.scenario.skills:
         builder.unknown_skill(name, ())
-    out.finish()
+    prompt.finish()
     builder.credit_link_targets()
-    survey.explain(builder, launch)
+    unread.explain(builder, launch)
 
 
-def _conversation(builder: ContextBuilder, launch: Launch, out: Prompt) -> None:
-    named = instructions.load(builder, launch)
+def _add_conversation(builder: ContextBuilder, launch: Launch, prompt: Prompt) -> None:
+    named_files = instructions.load(builder, launch)
     context = context_files.load(builder, launch) if launch.has_loader else []
-    rules = Rules(builder, launch)
-    task = "\n\n# Task:\n"
+    rules = RulesEngine(builder, launch)
 
-    if launch.id == "chat" and not launch.no_rules and (budget := settings.chat_budget(builder)) is not None:
-        out.send(prompt.CHAT_RULES, rules.within(budget, "the rules ahead of the base prompt"), after="\n\n")
-    out.add(placeholder("Base prompt", launch.surface.base_tokens))
-    out.send(prompt.INSTRUCTIONS, named, before="# Project Instructions\n", after="\n\n")
-    out.send(
-        prompt.CONTEXT, context, before="Context:\n" if launch.id == "host" else "# Project Context\n", after="\n\n"
-    )
-    active = rules.within(SYSTEM_BUDGET, "the system message's rules")
-    out.send(prompt.SYSTEM_RULES, active, before="## Rules (Guidelines you must follow)\n", after="\n\n")
-    has_second_copy = launch.id == "run" and not launch.no_rules
-    in_message = rules.within(settings.EXTRA_COPY_BUDGET, "the user message's rules") if has_second_copy else []
-    fired = rules.fired_by(text_of(in_message) + task + builder.scenario.message)
+    if launch.surface == "chat" and not launch.no_rules and (budget := settings.chat_budget(builder)) is not None:
+        prompt.send(
+            Section.CHAT_RULES, rules.always_on_within(budget, "the rules ahead of the base prompt"), after="\n\n"
+        )
+    prompt.add(placeholder("Base prompt", launch.entry_point.base_tokens))
+    prompt.send(Section.INSTRUCTIONS, named_files, before="# Project Instructions\n", after="\n\n")
+    heading = "Context:\n" if launch.surface == "host" else "# Project Context\n"
+    prompt.send(Section.CONTEXT, context, before=heading, after="\n\n")
+    system_rules = rules.always_on_within(_SYSTEM_RULES_BUDGET, "the system message's rules")
+    prompt.send(Section.SYSTEM_RULES, system_rules, before="## Rules (Guidelines you must follow)\n", after="\n\n")
+
+    # The user message comes later, but the file names in it trigger the glob rules of the system message.
+    message_rules = []
+    if launch.surface == "run" and not launch.no_rules:
+        message_rules = rules.always_on_within(settings.EXTRA_COPY_BUDGET, "the user message's rules")
+    glob_rules = rules.triggered_by(text_of(message_rules) + _TASK_HEADING + builder.scenario.message)
     heading = "## Path-Scoped Rules (apply to the files being worked on)\n"
-    out.send(prompt.GLOB_RULES, fired, before=heading, after="\n")
-    out.add(placeholder("Tool definitions", launch.surface.tool_tokens))
+    prompt.send(Section.GLOB_RULES, glob_rules, before=heading, after="\n")
+    prompt.add(placeholder("Tool definitions", launch.entry_point.tool_tokens))
 
-    for place in (prompt.USER_RULES, prompt.REPEATED_RULES)[: 1 + launch.repeats_message]:
-        out.send(place, in_message, after=task)
-        if builder.scenario.message:
-            out.add(builder.chat(f"{builder.scenario.message}\n"))
+    _add_message(builder, prompt, Section.MESSAGE_RULES, message_rules)
+    if launch.repeats_message:
+        _add_message(builder, prompt, Section.REPEATED_RULES, message_rules)
 
-    attacher = Attacher(builder, launch, named + context) if launch.has_attacher and not launch.opt_out else None
+    attacher = Attacher(builder, launch, named_files + context) if launch.has_attacher and not launch.opt_out else None
     for path in builder.scenario.attachments:
-        rules.idle_for(path)
-        cause = f"{launch.opt_out} turns attaching off" if launch.opt_out else f"{launch.surface.name} attaches nothing"
-        if (attached := attacher.touch(path) if attacher else []) is not None:
-            _read(builder, out, path, attached)
-        builder.explain_no_effect(path, f"{cause} on a read")
+        rules.explain_read(path)
+        attached = attacher.files_for(path) if attacher else []
+        if attached is not None:
+            _add_tool_answer(builder, prompt, path, attached)
+        if launch.opt_out:
+            builder.explain_no_effect(path, f"{launch.opt_out} turns attaching off on a read")
+        else:
+            builder.explain_no_effect(path, f"{launch.entry_point.name} attaches nothing on a read")
 
 
-def _read(builder: ContextBuilder, out: Prompt, path: str, attached: list[Piece]) -> None:
-    """The tool's answer is one JSON string: the file's numbered lines, then what is attached."""
+def _add_message(builder: ContextBuilder, prompt: Prompt, section: Section, rules: list[Piece]) -> None:
+    prompt.send(section, rules, after=_TASK_HEADING)
+    if builder.scenario.message:
+        prompt.add(builder.chat(f"{builder.scenario.message}\n"))
+
+
+def _add_tool_answer(builder: ContextBuilder, prompt: Prompt, path: str, attached: list[Piece]) -> None:
+    """Add the answer to a read. It is one JSON string with the file's numbered lines, and then the attached text."""
     lines = (steps.attached_text(builder, path) or "").splitlines()
     numbered = "\n".join(f"{number:6}\t{line}" for number, line in enumerate(lines, 1))
+    closing_quote = '"\n'
     if numbered:
-        out.add(builder.chat(f'"{escaped(numbered)}' + '"\n' * (not text_of(attached)), path))
+        ending = "" if text_of(attached) else closing_quote
+        prompt.add(builder.chat(f'"{escape_json(numbered)}{ending}', path))
     elif text_of(attached):
-        out.add(tag('"'))
-    out.send(prompt.ATTACHED, attached, before=escaped("\n\n"), after='"\n', trigger=path, as_json=True)
+        prompt.add(tag('"'))
+    prompt.send(Section.ATTACHED, attached, before=escape_json("\n\n"), after=closing_quote, trigger=path, as_json=True)
 
 
-def _library(builder: ContextBuilder, launch: Launch, out: Prompt) -> None:
-    """What `load_context_files` and one attacher return; the program that calls them frames it."""
+def _add_library_output(builder: ContextBuilder, launch: Launch, prompt: Prompt) -> None:
+    """Add what `load_context_files` and one attacher return. Any frame around it is up to the calling program."""
     try:
         context = context_files.load(builder, launch)
     except NotUtf8Error as error:
         builder.notice(
             "It is not UTF-8, so the loader raises an error and its caller would refuse to start.", error.path
         )
-        message = "This file is not saved as UTF-8, so the loader raises an error in the program that calls it."
-        builder.report(Code.AGENT_REFUSES, error.path, "encoding", message, "Save the file as UTF-8.")
+        effect, cause = "The loader raises an error in the program that calls it", "this file is not saved as UTF-8"
+        builder.report(Code.AGENT_REFUSES, error.path, "encoding", effect, "Save the file as UTF-8.", cause=cause)
         for path in builder.scenario.attachments:
             builder.explain_no_effect(path, "the loader fails before any read")
         return
-    out.send(prompt.CONTEXT, context)
+    prompt.send(Section.CONTEXT, context)
     attacher = Attacher(builder, launch, context)
     for path in builder.scenario.attachments:
-        out.send(prompt.ATTACHED, attacher.touch(path) or [], before="\n", trigger=path)
+        prompt.send(Section.ATTACHED, attacher.files_for(path) or [], before="\n", trigger=path)
 
 
 AGENT = Agent(
@@ -109,15 +124,15 @@ AGENT = Agent(
         Option(
             "context_token_budget", "session, host: characters of context, and of what reads attach", is_number=True
         ),
-        Option("walk_up", "library: false reads the start folder alone, without the global file", switch=True),
+        Option("walk_up", "library: false reads only the working directory, and no global file", switch=True),
         Option("context_paths", "library, host: the files to load in place of discovery", is_list=True),
         Option("max_chars", "library: characters that reads attach in all; 0 is no limit", is_number=True),
     ),
     definition_option=None,
-    message_hint="file names, which fire glob rules when a model is set",
+    message_hint="file names, which trigger glob rules when a model is set",
     first_file="AGENTS.md",
     assemble=assemble,
     scoping=SCOPING,
-    steps=ladder.STEPS,
+    steps=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

@@ -1,122 +1,132 @@
 """The context loader, which the Context Files page describes: the global file, then the walk from the git root."""
 
 from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.praisonai import ladder
-from whatloads.agents.praisonai.files import NotUtf8Error, context_text, locate
+from whatloads.agents.praisonai import CONTEXT_FILES, lookup_groups
+from whatloads.agents.praisonai.files import NotUtf8Error, read_context_file, resolve
 from whatloads.agents.praisonai.launch import Launch
-from whatloads.agents.praisonai.pieces import Origin, Piece, head, joined, text_of
+from whatloads.agents.praisonai.pieces import Origin, Piece, SizeLimit, join_files, text_of, truncate
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.recorder import Recorder
 from whatloads.model import Status
 
-NAMES = ("AGENTS.md", "agents.md", ".agents/AGENTS.md", "CLAUDE.md")
-MOST_LEVELS_OUTSIDE_GIT = 10
-_MARKER = "\n... [project context truncated]"
+_MAX_PARENTS_OUTSIDE_GIT = 10
+_TRUNCATION_MARKER = "\n... [project context truncated]"
 
 
-def global_file(builder: ContextBuilder) -> str | None:
-    return builder.machine.home and paths.join(builder.machine.home, ".praisonai/AGENTS.md")
+class WantedFile(NamedTuple):
+    path: str
+    why_loaded: str
 
 
-def walk(builder: ContextBuilder, folder: str) -> list[str]:
-    """Outermost first."""
-    root = builder.disk.git_root(folder)
-    return (paths.upward(folder, root) if root else paths.upward(folder)[: MOST_LEVELS_OUTSIDE_GIT + 1])[::-1]
+def global_file(recorder: Recorder) -> str | None:
+    return paths.join(recorder.machine.home, ".praisonai/AGENTS.md") if recorder.machine.home else None
+
+
+def folders_down_to(recorder: Recorder, folder: str) -> list[str]:
+    """Return the folders that the loader reads for a folder, outermost first."""
+    if git_root := recorder.disk.git_root(folder):
+        return paths.upward(folder, git_root)[::-1]
+    return paths.upward(folder)[: _MAX_PARENTS_OUTSIDE_GIT + 1][::-1]
 
 
 def files_in(folders: Iterable[str]) -> list[str]:
-    return [paths.child(folder, name) for folder in folders for name in NAMES]
+    return [paths.child(folder, name) for folder in folders for name in CONTEXT_FILES]
 
 
 def load(builder: ContextBuilder, launch: Launch) -> list[Piece]:
-    """Raises `NotUtf8Error` where nothing would catch it."""
-    wanted = [
-        (path, why) for path, why in _choose(builder, launch) if builder.record_lookup(ladder.CONTEXT.title, path)
-    ]
+    """Return the project context. On the surface library, nothing catches a `NotUtf8Error`, so it is raised."""
+    wanted = _wanted_files(builder, launch)
+    present = [file for file in wanted if builder.record_lookup(lookup_groups.CONTEXT.title, file.path)]
     try:
-        pieces = joined(each_once(builder, wanted))
+        pieces = join_files(read_each_once(builder, present))
     except NotUtf8Error as error:
-        lose_all(builder, (path for path, _ in wanted), error, "the project context")
-        if launch.id == "library":
+        mark_lost(builder, (file.path for file in present), error, "the project context")
+        if launch.surface == "library":
             raise
         return []
-    if launch.id != "library" and 0 < launch.budget < len(text_of(pieces)):
-        limit = f"the project context ends at {launch.budget:,} characters (context_token_budget)"
-        return [*head(pieces, launch.budget, limit), Piece(_MARKER)]
+    if launch.surface != "library" and 0 < launch.budget < len(text_of(pieces)):
+        limit = SizeLimit(f"the project context ends at {launch.budget:,} characters (context_token_budget)")
+        return [*truncate(pieces, launch.budget, limit), Piece(_TRUNCATION_MARKER)]
     return pieces
 
 
-def each_once(builder: ContextBuilder, wanted: Iterable[tuple[str, str]]) -> list[Origin]:
-    """Takes each path with why it is wanted. Raises `NotUtf8Error`."""
-    found: dict[Hashable, Origin] = {}
-    for path, why in wanted:
-        if (text := context_text(builder, path)) is None:
+def read_each_once(recorder: Recorder, files: Iterable[WantedFile]) -> list[Origin]:
+    """Read files, and skip a second name for the same physical file. This may raise `NotUtf8Error`."""
+    by_identity: dict[Hashable, Origin] = {}
+    for path, why_loaded in files:
+        if (text := read_context_file(recorder, path)) is None:
             continue
-        origin = found.setdefault(builder.disk.identity(path), Origin(path, text, why))
-        if origin.path != path:
-            reason = f"it is the same physical file as {builder.show(origin.path)}, which is read first."
-            builder.set_status(path, Status.SHADOWED, reason, cause=origin.path)
+        first = by_identity.setdefault(recorder.disk.identity(path), Origin(path, text, why_loaded))
+        if first.path != path:
+            reason = f"it is the same physical file as {recorder.show(first.path)}, which is read first."
+            recorder.set_status(path, Status.SHADOWED, reason, cause=first.path)
         elif not text.strip():
-            builder.set_status(path, Status.EXCLUDED, "it is empty.")
-    return list(found.values())
+            recorder.set_status(path, Status.EXCLUDED, "it is empty.")
+    return list(by_identity.values())
 
 
-def lose_all(builder: ContextBuilder, files: Iterable[str], error: NotUtf8Error, what: str) -> None:
+def mark_lost(recorder: Recorder, files: Iterable[str], error: NotUtf8Error, section: str) -> None:
+    """Exclude the files that were read together with one that is not UTF-8."""
+    reason = f"{recorder.show(error.path)} is not UTF-8, which empties {section}."
     for path in files:
-        reason = f"{builder.show(error.path)} is not UTF-8, which empties {what}."
-        builder.set_status(path, Status.EXCLUDED, reason, cause=error.path)
+        recorder.set_status(path, Status.EXCLUDED, reason, cause=error.path)
 
 
-def _choose(builder: ContextBuilder, launch: Launch) -> list[tuple[str, str]]:
-    usual = _discover(builder)
+def _wanted_files(builder: ContextBuilder, launch: Launch) -> list[WantedFile]:
+    """Return the files to load. If an option replaces discovery, the files that it leaves out get their status."""
+    discovered = _discover(builder)
     if launch.opt_out:
-        chosen, cause = [], f"{launch.opt_out} turns the context loader off"
-    elif "context_paths" in launch.options:
-        chosen, cause = _explicit(builder, launch.options["context_paths"]), "context_paths replaces discovery"
-    elif launch.options.get("walk_up") == "false":
-        chosen = [(path, "it is a context file of the start folder") for path in files_in([builder.working_dir])]
-        cause = "walk_up=false reads the start folder alone"
+        wanted, why = [], f"{launch.opt_out} turns the context loader off"
+    elif launch.context_paths is not None:
+        wanted, why = _named_files(builder, launch.context_paths), "context_paths replaces discovery"
+    elif not launch.walk_up:
+        own_files = files_in([builder.working_dir])
+        wanted = [WantedFile(path, "it is a context file of the working directory") for path in own_files]
+        why = "walk_up=false reads only the working directory"
     else:
-        _judge_beyond_cap(builder)
-        return usual
-    for path in {path for path, _ in usual} - {path for path, _ in chosen}:
+        _mark_too_far_above(builder)
+        return discovered
+    for path in {file.path for file in discovered} - {file.path for file in wanted}:
         if builder.disk.is_file(path):
-            later = "" if launch.opt_out or path == global_file(builder) else ", though a read below it would attach it"
-            builder.set_status(path, Status.EXCLUDED, f"{cause}{later}.")
-    return chosen
+            can_be_attached = not launch.opt_out and path != global_file(builder)
+            remark = ", though a read below it would attach it" if can_be_attached else ""
+            builder.set_status(path, Status.EXCLUDED, f"{why}{remark}.")
+    return wanted
 
 
-def _discover(builder: ContextBuilder) -> list[tuple[str, str]]:
-    found = [(path, "it is the global context file") for path in filter(None, [global_file(builder)])]
-    top = (
-        "the git root"
-        if builder.disk.git_root(builder.working_dir)
-        else f"up to {MOST_LEVELS_OUTSIDE_GIT} folders above"
-    )
-    for folder in walk(builder, builder.working_dir):
-        where = "of the start folder" if folder == builder.working_dir else f"on the way from {top} to the start folder"
-        found += [(path, f"it is a context file {where}") for path in files_in([folder])]
-    return found
+def _discover(builder: ContextBuilder) -> list[WantedFile]:
+    files = []
+    if global_path := global_file(builder):
+        files.append(WantedFile(global_path, "it is the global context file"))
+    is_in_git = builder.disk.git_root(builder.working_dir)
+    top = "the git root" if is_in_git else f"up to {_MAX_PARENTS_OUTSIDE_GIT} folders above"
+    for folder in folders_down_to(builder, builder.working_dir):
+        place = "of" if folder == builder.working_dir else f"on the way from {top} to"
+        files += [
+            WantedFile(path, f"it is a context file {place} the working directory") for path in files_in([folder])
+        ]
+    return files
 
 
-def _explicit(builder: ContextBuilder, written: str) -> list[tuple[str, str]]:
-    found = []
-    for name in filter(None, written.split(",")):
-        path = locate(builder, builder.working_dir, name)
-        found.append((path, "context_paths names it"))
+def _named_files(builder: ContextBuilder, context_paths: list[str]) -> list[WantedFile]:
+    files = []
+    for written in filter(None, context_paths):
+        path = resolve(builder, builder.working_dir, written)
+        files.append(WantedFile(path, "context_paths names it"))
         if not builder.disk.kind(path) and not builder.is_fenced_off(path):
             builder.notice(
-                f'"{name}" in context_paths is skipped: it counts from the start folder, with no globs and no ~.'
+                f'"{written}" in context_paths is skipped: it counts from the working directory, without globs or ~.'
             )
-    return found
+    return files
 
 
-def _judge_beyond_cap(builder: ContextBuilder) -> None:
+def _mark_too_far_above(builder: ContextBuilder) -> None:
     if not builder.explain_unread or builder.disk.git_root(builder.working_dir):
         return
-    for path in filter(
-        builder.disk.is_file, files_in(paths.upward(builder.working_dir)[MOST_LEVELS_OUTSIDE_GIT + 1 :])
-    ):
-        reason = f"outside git the walk stops {MOST_LEVELS_OUTSIDE_GIT} folders above the start folder."
-        builder.set_status(path, Status.EXCLUDED, reason)
+    reason = f"outside git the walk stops {_MAX_PARENTS_OUTSIDE_GIT} folders above the working directory."
+    for path in files_in(paths.upward(builder.working_dir)[_MAX_PARENTS_OUTSIDE_GIT + 1 :]):
+        if builder.disk.is_file(path):
+            builder.set_status(path, Status.EXCLUDED, reason)

@@ -1,64 +1,65 @@
-"""Paths and files as Python, and so PraisonAI, takes them."""
+"""Reads files and resolves paths as Python, and so PraisonAI, does."""
 
 import re
 
 from whatloads import paths
-from whatloads.disk.store import Content
 from whatloads.engine.builder import ContextBuilder
-from whatloads.formats.front_matter import ParseError
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.text import is_utf16
 from whatloads.model import Code, Status
 
-_UP = re.compile(r"(?<![^/])\.\.(?![^/])")
+_PARENT_SEGMENT = re.compile(r"(?<![^/])\.\.(?![^/])")
 
 
 class NotUtf8Error(Exception):
-    """The context loader does not catch this, so one such file costs all that is read with it."""
+    """The context loader does not catch a decoding error, so one such file loses all that are read with it."""
 
     def __init__(self, path: str) -> None:
         self.path = path
 
 
-def as_text(data: bytes) -> str | ParseError:
-    """Strict UTF-8, with every line ending turned into a line feed. A BOM stays."""
+def decode(data: bytes) -> str | Defect:
+    """Decode strict UTF-8, and turn every line ending into a line feed. A BOM stays."""
     try:
         return data.decode().replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
-        cause = "it is saved as UTF-16, not UTF-8" if is_utf16(data) else "it is not valid UTF-8"
-        return ParseError(data.count(b"\n", 0, error.start) + 1, cause)
+        line = data.count(b"\n", 0, error.start) + 1
+        if is_utf16(data):
+            return defects.bad_encoding(line, "it is saved as UTF-16, not UTF-8", "utf-16")
+        return defects.bad_encoding(line, "it is not valid UTF-8", "encoding")
 
 
-def decoded(builder: ContextBuilder, path: str, content: Content, consequence: str) -> str | None:
-    text = content.parsed(as_text)
-    if isinstance(text, ParseError):
-        builder.set_status(path, Status.BROKEN, f"{text}, so {consequence}.", line=text.line)
-        cause = "utf-16" if is_utf16(content.data) else "encoding"
-        message = f"This file is not saved as UTF-8, so {consequence}."
-        builder.report(Code.NEVER_LOADS, path, cause, message, "Save the file as UTF-8.", line=text.line)
+def mark_not_utf8(recorder: Recorder, path: str, error: Defect, consequence: str) -> None:
+    recorder.set_status(path, Status.BROKEN, f"{error}, so {consequence}.", line=error.line)
+    effect = f"This file is not saved as UTF-8, so {consequence}"
+    recorder.report(Code.NEVER_LOADS, path, error.word, effect, "Save the file as UTF-8.", line=error.line)
+
+
+def read_context_file(recorder: Recorder, path: str) -> str | None:
+    """Return None for a file that is absent or unreadable. Raise `NotUtf8Error` for one that is not UTF-8."""
+    if not (content := recorder.read(path)):
         return None
-    return text
-
-
-def context_text(builder: ContextBuilder, path: str) -> str | None:
-    """None for a file that is absent or unreadable. Raises `NotUtf8Error`."""
-    if not (content := builder.read(path)):
-        return None
-    if (text := decoded(builder, path, content, "the loader fails and sends none of the files read with it")) is None:
+    text = content.parsed(decode)
+    if isinstance(text, Defect):
+        mark_not_utf8(recorder, path, text, "the loader fails and sends none of the files read with it")
         raise NotUtf8Error(path)
     return text
 
 
-def locate(builder: ContextBuilder, folder: str, written: str) -> str:
-    """`..` leaves the real folder, as it does for the system."""
-    first, *rest = _UP.split(written)
+def resolve(recorder: Recorder, folder: str, written: str) -> str:
+    """Join a path to a folder. After a symlink, `..` leads to the parent of its target, as it does for the system."""
+    first, *after_each_parent = _PARENT_SEGMENT.split(written)
     path = paths.join(folder, first)
-    for below in rest:
-        path = paths.join(paths.parent(builder.disk.real(path)), below.lstrip("/"))
+    for rest in after_each_parent:
+        path = paths.join(paths.parent(recorder.disk.real(path)), rest.lstrip("/"))
     return path
 
 
-def from_start(builder: ContextBuilder, written: str) -> str | None:
-    """With `~` expanded; None if that takes a home folder and there is none."""
-    if paths.is_within(written, "~"):
-        return builder.machine.home and locate(builder, builder.machine.home, written[2:])
-    return locate(builder, builder.working_dir, written)
+def resolve_from_working_dir(builder: ContextBuilder, written: str) -> str | None:
+    """Resolve a path and expand its `~`. Return None if that needs a home folder and there is none."""
+    if not paths.is_within(written, "~"):
+        return resolve(builder, builder.working_dir, written)
+    home = builder.machine.home
+    return resolve(builder, home, written[len("~/") :]) if home else None

@@ -1,125 +1,132 @@
-"""A rule's text: its body with `@path` imports put in place, cut at the size of one rule."""
+"""Puts the files that a rule imports with `@path` in place of their mentions."""
 
 import posixpath
 import re
 
 from whatloads import paths
-from whatloads.agents.praisonai import audit
-from whatloads.agents.praisonai.files import decoded, locate
-from whatloads.agents.praisonai.pieces import Origin, Piece, head, stripped
-from whatloads.agents.praisonai.rules import ENDINGS, Rule
+from whatloads.agents.praisonai import RULE_SUFFIXES, checks
+from whatloads.agents.praisonai.files import decode, mark_not_utf8, resolve, resolve_from_working_dir
+from whatloads.agents.praisonai.pieces import Origin, Piece
+from whatloads.agents.praisonai.rule_file import Rule
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.imports import report_too_deep
 from whatloads.model import Status
 
-LARGEST_RULE = 12_000
-DEEPEST = 6
-_KEPT_OF_A_LARGE_RULE = 11_950
-_MARKER = f"\n\n... (truncated, exceeded {LARGEST_RULE} char limit)"
+MAX_RULE_LENGTH = 12_000
 MOST_IMPORTS = 20_000
-_IMPORT = re.compile(r"@(?<!`@)((?:~/)?[\w./-]+)(?!`)")  # with a plain first character, the search is quick
+"""A limit of whatloads, not of the agent."""
+_MAX_DEPTH = 6
+_MENTION = re.compile(
+    r"@(?<!`@)((?:~/)?[\w./-]+)(?!`)"
+)  # The search is quick because the pattern starts with a literal.
 
 
-def body(builder: ContextBuilder, rule: Rule, origin: Origin) -> list[Piece]:
-    """Trimmed; none if it has no text."""
-    start, end = rule.document.start, rule.document.end
-    if rule.is_root_file and start == end:
-        start, end = 0, len(origin.text)  # a root file that is all front matter is sent whole
+def expand(builder: ContextBuilder, rule: Rule, origin: Origin, start: int, end: int) -> list[Piece]:
+    """Return the rule's text between two offsets, with its imports in place."""
+    folder = paths.parent(builder.disk.real(rule.path) if rule.is_root_file else rule.path)
     expansion = _Expansion(builder, rule.path)
-    expansion.add(origin, paths.parent(builder.disk.real(rule.path) if rule.is_root_file else rule.path), start, end)
-    pieces = expansion.pieces
-    if expansion.length > LARGEST_RULE:
-        limit = f"a rule ends at {LARGEST_RULE:,} characters, imports included"
-        pieces = [*head(pieces, _KEPT_OF_A_LARGE_RULE, limit), Piece(_MARKER)]
-    pieces = stripped(pieces)
-    if any(piece.text for piece in pieces):
-        return pieces
-    builder.set_status(rule.path, Status.EXCLUDED, "it has no text.")
-    return []
+    expansion.add(origin, folder, start, end)
+    return expansion.pieces
 
 
 class _Expansion:
-    """The agent detects neither repeats nor cycles. Past the cut they change nothing, so there they are skipped."""
+    """Expands one rule.
 
-    def __init__(self, builder: ContextBuilder, rule: str) -> None:
+    The agent detects neither repeats nor cycles. They change nothing past the rule's size limit, so there they are
+    skipped.
+    """
+
+    def __init__(self, builder: ContextBuilder, rule_path: str) -> None:
         self._builder = builder
-        self._rule = rule
-        self._seen = {rule}
-        self._imports = 0
+        self._rule_path = rule_path
+        self._seen = {rule_path}
+        self._mention_count = 0
+        self._length = 0
         self.pieces: list[Piece] = []
-        self.length = 0
 
     def add(self, origin: Origin, folder: str, start: int, end: int) -> None:
-        line, counted = 1, 0
-        for match in _IMPORT.finditer(origin.text, start, end):
-            if "/" not in match[1] and "." not in match[1]:
+        line, counted_to = 1, 0
+        for match in _MENTION.finditer(origin.text, start, end):
+            written = match[1]
+            if "/" not in written and "." not in written:
                 continue
-            if self._gives_up():
+            self._mention_count += 1
+            if self._mention_count > MOST_IMPORTS:
+                self._give_up()
                 break
-            line, counted = line + origin.text.count("\n", counted, match.start()), match.start()
-            if imported := self._imported(origin, folder, match[1], line):
-                self._keep(origin, start, match.start())
+            line += origin.text.count("\n", counted_to, match.start())
+            counted_to = match.start()
+            if imported := self._import(origin, folder, written, line):
+                self._add_text(origin, start, match.start())
                 self.add(imported, paths.parent(imported.path), 0, len(imported.text))
                 start = match.end()
-        self._keep(origin, start, end)
+        self._add_text(origin, start, end)
 
-    def _gives_up(self) -> bool:
-        self._imports += 1
-        if self._imports > MOST_IMPORTS and self.length <= LARGEST_RULE:
-            self._builder.give_up(self._rule, f"it has more than the {MOST_IMPORTS:,} imports that whatloads expands")
-        return self._imports > MOST_IMPORTS
+    def _give_up(self) -> None:
+        if self._length <= MAX_RULE_LENGTH:
+            self._builder.give_up(
+                self._rule_path, f"it has more than the {MOST_IMPORTS:,} imports that whatloads expands"
+            )
 
-    def _keep(self, origin: Origin, start: int, end: int) -> None:
+    def _add_text(self, origin: Origin, start: int, end: int) -> None:
         if end > start:
             self.pieces.append(Piece(origin.text[start:end], origin, start))
-            self.length += end - start
+            self._length += end - start
 
-    def _imported(self, importer: Origin, folder: str, written: str, line: int) -> Origin | None:
+    def _import(self, importer: Origin, folder: str, written: str, line: int) -> Origin | None:
+        """Return the file that a mention imports, or None if the mention stays as text."""
         builder = self._builder
-        path = self._target(folder, written)
-        if builder.audit:
-            audit.mention(builder, importer.path, written, line, path)
+        path = self._resolve(folder, written)
+        builder.check_later(checks.check_mention, builder, importer.path, written, line, path)
         if not path:
             return None
         if not builder.disk.is_file(path):
-            if written.rstrip(".").endswith(ENDINGS) and not builder.is_fenced_off(path):
-                cause = (
-                    "the full stop counts as part of it"
-                    if written.endswith(".")
-                    else f"{builder.show(path)} is not there"
-                )
-                builder.notice(f"The import @{written} stays as text: {cause}.", importer.path, line)
+            if written.rstrip(".").endswith(RULE_SUFFIXES) and not builder.is_fenced_off(path):
+                has_full_stop = written.endswith(".")
+                why = "the full stop counts as part of it" if has_full_stop else f"{builder.show(path)} is not there"
+                builder.notice(f"The import @{written} stays as text: {why}.", importer.path, line)
             return None
-        place = f"{builder.show(importer.path)} imports it on line {line}"
-        if importer.depth >= DEEPEST:
-            builder.set_status(
-                path, Status.EXCLUDED, f"{place}, past the {DEEPEST} levels that are inlined.", cause=importer.path
-            )
+        why_loaded = f"{builder.show(importer.path)} imports it on line {line}"
+        if importer.depth >= _MAX_DEPTH:
+            reason = f"{why_loaded}, past the {_MAX_DEPTH} levels that are inlined."
+            builder.set_status(path, Status.EXCLUDED, reason, cause=importer.path)
             if path not in self._seen:
-                report_too_deep(builder, importer.path, written, line, DEEPEST)
+                report_too_deep(builder, importer.path, written, line, _MAX_DEPTH)
             return None
-        if path in self._seen and self.length > LARGEST_RULE:
+        if path in self._seen and self._length > MAX_RULE_LENGTH:
             return None
         self._seen.add(path)
-        if (
-            not (content := builder.read(path))
-            or (text := decoded(builder, path, content, "its import stays as text")) is None
-        ):
+        if (text := self._read(path, why_loaded)) is None:
+            return None
+        return Origin(
+            path, text, why_loaded, note=f"imported, line {line}", depth=importer.depth + 1, cause=importer.path
+        )
+
+    def _read(self, path: str, why_loaded: str) -> str | None:
+        builder = self._builder
+        if not (content := builder.read(path)):
+            return None
+        text = content.parsed(decode)
+        if isinstance(text, Defect):
+            mark_not_utf8(builder, path, text, "its import stays as text")
             return None
         if not text.strip():
             builder.set_status(path, Status.EXCLUDED, "it is empty.")
-        elif not _IMPORT.sub("", text).strip():
-            builder.set_status(path, Status.SHADOWED, f"{place}, and it holds nothing but imports of its own.")
-        return Origin(path, text, place, f"imported, line {line}", importer.depth + 1, cause=importer.path)
+        elif not _MENTION.sub("", text).strip():
+            builder.set_status(path, Status.SHADOWED, f"{why_loaded}, and it holds nothing but imports of its own.")
+        return text
 
-    def _target(self, folder: str, written: str) -> str | None:
+    def _resolve(self, folder: str, written: str) -> str | None:
+        """Only a path that starts with `./` counts from the importer's folder."""
         builder = self._builder
-        if written.startswith("~/"):
-            path = builder.machine.home and locate(builder, builder.machine.home, written[2:])
-        else:
-            if builder.probe and not written.startswith("./"):
-                builder.probe.varies_by_folder = True
-            path = locate(builder, folder if written.startswith("./") else builder.working_dir, written)
+        if builder.probe and not written.startswith(("./", "~/")):
+            builder.probe.varies_by_folder = True
+        path = (
+            resolve(builder, folder, written)
+            if written.startswith("./")
+            else resolve_from_working_dir(builder, written)
+        )
         if path and not builder.disk.kind(path) and not posixpath.splitext(path)[1]:
             return f"{path}.md"
         return path

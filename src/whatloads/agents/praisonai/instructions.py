@@ -1,21 +1,24 @@
-"""The files that `instructions` names, which only the structured `run` loads."""
+"""The files that the setting `instructions` names. Only `praisonai run --output json` loads them."""
 
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from whatloads import paths
-from whatloads.agents.praisonai import audit, context_files, ladder, settings
-from whatloads.agents.praisonai.files import NotUtf8Error, locate
+from whatloads.agents.praisonai import context_files, lookup_groups, settings
+from whatloads.agents.praisonai.context_files import WantedFile
+from whatloads.agents.praisonai.files import NotUtf8Error, resolve
 from whatloads.agents.praisonai.launch import Launch
-from whatloads.agents.praisonai.pieces import Piece, joined
-from whatloads.agents.praisonai.settings import Entry
+from whatloads.agents.praisonai.pieces import Piece, join_files
+from whatloads.agents.praisonai.settings import InstructionsEntry
 from whatloads.disk.disk import MOST_FOLDERS
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.imports import leads_out
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs.engine import GlobError, check_length
-from whatloads.model import Status
+from whatloads.model import Code, Status
 
 _VARIABLE = re.compile(r"\$(\w+)|\$\{([^{}]*)\}", re.ASCII)
 _ENV_DIRECTIVE = re.compile(r"\{env:(\w+)\}")
@@ -24,114 +27,157 @@ _WILDCARD = re.compile(r"[*?\[]")
 
 def load(builder: ContextBuilder, launch: Launch) -> list[Piece]:
     entries = settings.instruction_entries(builder)
-    if launch.id != "run-json":
-        for file, line in dict.fromkeys((entry.file, entry.line) for entry in entries):
-            named = steps.quoted(entry.written for entry in entries if entry.file == file)
-            builder.notice(
-                f"Nothing loads from its instructions ({named}): only the surface run-json uses them.", file, line
-            )
-            audit.unused_instructions(builder, file or builder.working_dir, line)
+    if launch.surface != "run-json":
+        _report_unused(builder, entries)
         return []
-    if flag := launch.options.get("instructions", "").strip():
-        entries.append(Entry(flag))
-    named_files = [(path, _why(builder, entry)) for entry in entries for path in _files(builder, entry, launch)]
+    if launch.instructions:
+        entries.append(InstructionsEntry(launch.instructions))
+    files = []
+    for entry in entries:
+        source = f"the instructions of {builder.show(entry.file)}" if entry.file else "--instructions"
+        files += [
+            WantedFile(path, f'"{entry.written}" in {source} names it') for path in _files(builder, entry, launch)
+        ]
     if launch.opt_out:
-        for path, _ in named_files:
-            builder.set_status(path, Status.EXCLUDED, f"{launch.opt_out} turns off the instructions that name it.")
+        for file in files:
+            builder.set_status(file.path, Status.EXCLUDED, f"{launch.opt_out} turns off the instructions that name it.")
         return []
     try:
-        return joined(context_files.each_once(builder, named_files))
+        return join_files(context_files.read_each_once(builder, files))
     except NotUtf8Error as error:
-        context_files.lose_all(builder, (path for path, _ in named_files), error, "the project instructions")
+        context_files.mark_lost(builder, (file.path for file in files), error, "the project instructions")
         return []
 
 
-def _why(builder: ContextBuilder, entry: Entry) -> str:
-    source = f"the instructions of {builder.show(entry.file)}" if entry.file else "--instructions"
-    return f'"{entry.written}" in {source} names it'
-
-
-def _files(builder: ContextBuilder, entry: Entry, launch: Launch) -> list[str]:
-    def remark(text: str) -> list[str]:
-        builder.notice(f'The instructions entry "{entry.written}" {text}.', entry.file, entry.line)
-        return []
-
-    def check(top: str | None, *, is_found: bool = False) -> None:
-        if builder.audit and entry.file:
-            audit.entry(builder, entry.file, entry.line, entry.written, top, is_found=is_found)
-
-    written = _expanded(builder, entry)
-    if written.startswith(("http://", "https://")):
-        check(None)
-        if launch.opt_out:
-            return remark(f"is a URL, which {launch.opt_out} keeps PraisonAI from fetching")
-        return remark(
-            "is a URL: PraisonAI would fetch up to 256 KiB from a public address; "
-            "whatloads never fetches it, so its text is not counted"
+def _report_unused(builder: ContextBuilder, entries: list[InstructionsEntry]) -> None:
+    for file, line in dict.fromkeys((entry.file, entry.line) for entry in entries):
+        named = steps.quoted(entry.written for entry in entries if entry.file == file)
+        builder.notice(
+            f"Nothing loads from its instructions ({named}): only the surface run-json uses them.", file, line
         )
-    if entry.file and "{file:" in written:
-        return remark("is filled in from another file, which is not modelled")
-    folder: str | None = builder.working_dir
-    if paths.is_within(written, "~"):
-        folder, written = builder.machine.home, written[2:]
-    if not folder:
-        check(None)
+        builder.report(
+            Code.IGNORED_SETTING,
+            file or builder.working_dir,
+            "key:instructions",
+            "The files in `instructions` are not sent",
+            "Import them from a rule with `@path`, or use `praisonai run --output json`.",
+            cause="only a run with structured output uses that key",
+            line=line,
+            hint=True,
+        )
+
+
+def _files(builder: ContextBuilder, entry: InstructionsEntry, launch: Launch) -> list[str]:
+    """Return the files that an entry names. If there are none, a notice says why."""
+    written = _expand_variables(builder, entry)
+    if written.startswith(("http://", "https://")):
+        _report_outside(builder, entry)
+        _add_notice(builder, entry, _explain_url(launch))
         return []
+    if entry.file and "{file:" in written:
+        _add_notice(builder, entry, "is filled in from another file, which is not modelled")
+        return []
+    base: str | None = builder.working_dir
+    if paths.is_within(written, "~"):
+        base, written = builder.machine.home, written[len("~/") :]
+    if not base:
+        _report_outside(builder, entry)
+        return []
+
     wildcard = _WILDCARD.search(written)
-    split = written.rfind("/", 0, wildcard.start()) + 1 if wildcard else len(written)
-    top, pattern = locate(builder, folder, written[:split]), written[split:]
-    builder.record_lookup(ladder.CONTEXT.title, top, pattern)
+    pattern_start = written.rfind("/", 0, wildcard.start()) + 1 if wildcard else len(written)
+    top, pattern = resolve(builder, base, written[:pattern_start]), written[pattern_start:]
+    builder.record_lookup(lookup_groups.CONTEXT.title, top, pattern)
     try:
-        found = [path for path in _glob(builder, top, pattern) if builder.disk.kind(path) not in (None, Kind.FOLDER)]
+        files = [path for path in _glob(builder, top, pattern) if builder.disk.kind(path) not in (None, Kind.FOLDER)]
     except GlobError as error:
         steps.skip_pattern(builder, entry.file, None, error)
         return []
-    if "$" not in written:
-        check(top, is_found=bool(found))
-    if found or builder.is_fenced_off(top):
-        return found
-    return remark("names no file; " + ("braces do not expand" if "{" in written else "it counts from the start folder"))
+
+    if "$" not in written:  # A variable that is unset here may be set where the agent runs.
+        if builder.is_in_repository(entry.file) and leads_out(builder, top):
+            _report_outside(builder, entry)
+        elif not files:
+            _report_missing(builder, entry, top)
+    if not files and not builder.is_fenced_off(top):
+        why = "braces do not expand" if "{" in written else "it counts from the working directory"
+        _add_notice(builder, entry, f"names no file; {why}")
+    return files
 
 
-def _expanded(builder: ContextBuilder, entry: Entry) -> str:
-    variables = builder.machine.variables
-    written = _ENV_DIRECTIVE.sub(lambda m: variables.get(m[1], ""), entry.written) if entry.file else entry.written
+def _explain_url(launch: Launch) -> str:
+    if launch.opt_out:
+        return f"is a URL, which {launch.opt_out} keeps PraisonAI from fetching"
+    return (
+        "is a URL: PraisonAI would fetch up to 256 KiB from a public address; "
+        "whatloads never fetches it, so its text is not counted"
+    )
+
+
+def _add_notice(recorder: Recorder, entry: InstructionsEntry, predicate: str) -> None:
+    recorder.notice(f'The instructions entry "{entry.written}" {predicate}.', entry.file, entry.line)
+
+
+def _report_outside(recorder: Recorder, entry: InstructionsEntry) -> None:
+    if entry.file and recorder.is_in_repository(entry.file):
+        effect = f"`{entry.written}` lies outside the repository, so it can change what the model gets without a commit"
+        fix = "Copy the text into the repository."
+        recorder.report(Code.OUTSIDE_IMPORT, entry.file, f"import:{entry.written}", effect, fix, line=entry.line)
+
+
+def _report_missing(recorder: Recorder, entry: InstructionsEntry, top: str) -> None:
+    if entry.file:
+        effect = f"`{entry.written}` in `instructions` loads nothing"
+        cause = f"no such file is found at {recorder.show(top)}"
+        fix = "Correct the path, which counts from the working directory and takes no braces."
+        recorder.report(
+            Code.BROKEN_IMPORT, entry.file, f"import:{entry.written}", effect, fix, cause=cause, line=entry.line
+        )
+
+
+def _expand_variables(recorder: Recorder, entry: InstructionsEntry) -> str:
+    """Expand `$NAME` and `${NAME}`, and in a settings file also `{env:NAME}`."""
+    variables, written = recorder.machine.variables, entry.written
+    if entry.file:
+        written = _ENV_DIRECTIVE.sub(lambda match: variables.get(match[1], ""), written)
     return _VARIABLE.sub(lambda match: variables.get(match[1] or match[2], match[0]), written)
 
 
-def _glob(builder: ContextBuilder, top: str, pattern: str) -> list[str]:
-    """Python's recursive `glob`: a wildcard passes over names that start with a dot."""
+def _glob(recorder: Recorder, top: str, pattern: str) -> list[str]:
+    """Match as Python's recursive `glob` does, in which a wildcard skips names that start with a dot."""
     check_length(pattern)
-    found = {top}
     segments = pattern.split("/") if pattern else []
-    for segment in [*segments, "*"] if segments[-1:] == ["**"] else segments:
+    if segments and segments[-1] == "**":
+        segments.append("*")
+    matches = {top}
+    for segment in segments:
         if segment == "**":
-            found = set(_folders_below(builder, found))
+            matches = set(_folders_below(recorder, matches))
         elif _WILDCARD.search(segment):
-            found = {
+            matches = {
                 paths.child(folder, name)
-                for folder in found
-                for name in builder.disk.names(folder)
-                if (segment[0] == "." or name[0] != ".") and fnmatchcase(name, segment)
+                for folder in matches
+                for name in recorder.disk.names(folder)
+                if (segment.startswith(".") or not name.startswith(".")) and fnmatchcase(name, segment)
             }
         else:
-            found = {locate(builder, folder, segment) for folder in found if builder.disk.is_folder(folder)}
-        if len(found) > MOST_FOLDERS:
+            matches = {resolve(recorder, folder, segment) for folder in matches if recorder.disk.is_folder(folder)}
+        if len(matches) > MOST_FOLDERS:
             raise GlobError(f"it fits more than {MOST_FOLDERS:,} paths")
-    return sorted(found)
+    return sorted(matches)
 
 
-def _folders_below(builder: ContextBuilder, tops: set[str]) -> Iterator[str]:
-    """Each real folder once, so that a link loop ends."""
+def _folders_below(recorder: Recorder, tops: set[str]) -> Iterator[str]:
+    """Yield each real folder once, so that a loop of links ends."""
     entered: set[str] = set()
-    waiting = sorted(tops, reverse=True)
-    while waiting:
-        folder = waiting.pop()
-        if (real := builder.disk.real(folder)) in entered:
+    pending = sorted(tops, reverse=True)
+    while pending:
+        folder = pending.pop()
+        if (real_path := recorder.disk.real(folder)) in entered:
             continue
-        entered.add(real)
+        entered.add(real_path)
         if len(entered) > MOST_FOLDERS:
             raise GlobError(f"it searches more than {MOST_FOLDERS:,} folders")
         yield folder
-        children = reversed(builder.disk.children(folder))
-        waiting += [path for path, kind in children if kind is Kind.FOLDER and paths.name(path)[0] != "."]
+        children = reversed(recorder.disk.children(folder))
+        pending += [path for path, kind in children if kind is Kind.FOLDER and not paths.name(path).startswith(".")]

@@ -1,69 +1,82 @@
-"""Text that remembers which file each stretch came from, so that a cut can say who lost what."""
+"""Text in pieces that remember their file, so that a cut can say which file lost what."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from whatloads.model import Evidence
 
-
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Origin:
     """One use of a file. A file that is read twice has two."""
 
     path: str
     text: str
-    why: str
-    """A clause that reads on from "Loaded:"."""
+    why_loaded: str
+    """A clause such as "it is a global rule"."""
     note: str = ""
     depth: int = 0
     line: int | None = None
     cause: str | None = None
-    evidence: Evidence | None = None
+    """The importer or the attachment that loaded it."""
+
+
+class SizeLimit(NamedTuple):
+    description: str
+    """A clause such as "the project context ends at 8,000 characters"."""
+    fix: str = "Shorten this file, or those that are sent with it."
 
 
 class Piece(NamedTuple):
     text: str
     origin: Origin | None = None
-    """None for a separator or a marker."""
+    """A separator or a marker has none."""
     offset: int = 0
     """Where it begins in its file."""
-    lost_to: str = ""
-    """The limit that took its end, or all of it."""
+    cut_by: SizeLimit | None = None
+    """The limit that removed its end, or all of it."""
 
 
 def text_of(pieces: Iterable[Piece]) -> str:
     return "".join([piece.text for piece in pieces])
 
 
-def joined(origins: Iterable[Origin]) -> list[Piece]:
-    """Whole files, with a blank line between them."""
-    return [piece for origin in origins for piece in (Piece("\n\n"), Piece(origin.text, origin))][1:]
+def join_files(origins: Iterable[Origin]) -> list[Piece]:
+    """Return whole files, with a blank line between them."""
+    pieces: list[Piece] = []
+    for origin in origins:
+        if pieces:
+            pieces.append(Piece("\n\n"))
+        pieces.append(Piece(origin.text, origin))
+    return pieces
 
 
-def head(pieces: Iterable[Piece], length: int, limit: str) -> list[Piece]:
-    """The first `length` characters. What is lost stays in the list, without text, and names the limit."""
+def truncate(pieces: Iterable[Piece], length: int, limit: SizeLimit) -> list[Piece]:
+    """Keep the first `length` characters. A piece that is lost stays in the list without text, and names the limit."""
     kept = []
+    room = length
     for piece in pieces:
-        text, origin, offset, _ = piece
-        if len(text) <= length:
+        if len(piece.text) <= room:
             kept.append(piece)
         else:
-            kept.append(Piece(text[:length], origin, offset, piece.lost_to if text[length:].isspace() else limit))
-        length = max(length - len(text), 0)
+            loses_only_space = piece.text[room:].isspace()
+            kept.append(
+                Piece(piece.text[:room], piece.origin, piece.offset, piece.cut_by if loses_only_space else limit)
+            )
+        room = max(room - len(piece.text), 0)
     return kept
 
 
-def stripped(pieces: list[Piece]) -> list[Piece]:
+def strip(pieces: list[Piece]) -> list[Piece]:
+    """Remove the white space from both ends of the whole text."""
     pieces = list(pieces)
-    for at, piece in enumerate(pieces):
+    for index, piece in enumerate(pieces):
         text = piece.text.lstrip()
-        pieces[at] = Piece(text, piece.origin, piece.offset + len(piece.text) - len(text), piece.lost_to)
+        pieces[index] = piece._replace(text=text, offset=piece.offset + len(piece.text) - len(text))
         if text:
             break
-    for at in reversed(range(len(pieces))):
-        piece = pieces[at]
-        pieces[at] = Piece(piece.text.rstrip(), *piece[1:])
-        if pieces[at].text:
+    for index in reversed(range(len(pieces))):
+        text = pieces[index].text.rstrip()
+        pieces[index] = pieces[index]._replace(text=text)
+        if text:
             break
     return pieces

@@ -5,57 +5,59 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.praisonai import ladder
-from whatloads.agents.praisonai.files import from_start
-from whatloads.engine import steps
+from whatloads.agents.praisonai import LEGACY_SETTINGS, YAML_SETTINGS, lookup_groups
+from whatloads.agents.praisonai.files import resolve_from_working_dir
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.sources import Root
 from whatloads.formats import settings
-from whatloads.formats.front_matter import Header, parse_yaml
+from whatloads.formats.front_matter import Header, ParseError, parse_yaml
 from whatloads.formats.text import decode
 from whatloads.model import Code, Status
 
 EXTRA_COPY_BUDGET = 32_000
-_FOLDERS = (".praison", ".praisonai")
-_PROJECT_FILES = tuple(
-    f"{stem}.{ending}" for stem in (".praisonai/config", "praisonai", "praison") for ending in ("yaml", "yml")
-)
+"""The default size of the copy of the rules that `run` and `chat` add, in characters."""
+_TOML_FOLDERS = (".praison", ".praisonai")
+_USER_YAML_FILES = tuple(source.pattern for source in YAML_SETTINGS if Root.HOME in source.roots)
 
 
-class Entry(NamedTuple):
-    """One item of `instructions`; that of the flag has no file."""
-
+class InstructionsEntry(NamedTuple):
     written: str
     file: str | None = None
+    """The settings file that holds it, or None for the value of `--instructions`."""
     line: int | None = None
 
 
-def chat_budget(builder: ContextBuilder) -> int | None:
-    """The size of the copy of the rules that `chat` adds; None if it is turned off."""
-    found: dict[str, tuple[object, str | None]] = {}
-    for path in _toml_files(builder):
-        table = settings.dig(steps.settings_file(builder, path, settings.toml), "rules")
-        defects.report_if_unparsed(builder, path)
-        if isinstance(table, dict):
-            found |= {key: (value, path) for key, value in table.items()}
-    for key in ("auto", "max_chars"):
-        if (written := builder.machine.variables.get(f"PRAISONAI_RULES_{key.upper()}")) is not None:
-            found[key] = _from_variable(written), None
+class _Setting(NamedTuple):
+    value: object
+    file: str | None = None
+    """None for a default, or for the value of an environment variable."""
 
-    auto, file = found.get("auto", (True, None))
-    if not auto:
-        setting = "rules.auto" if file else "PRAISONAI_RULES_AUTO"
-        builder.notice(f"{setting} is off, which drops one copy of the rules; the system message keeps its own.", file)
-        return None
-    budget, file = found.get("max_chars", (EXTRA_COPY_BUDGET, None))
-    if isinstance(budget, int):
-        return budget
-    if file:
-        builder.set_status(
-            file, Status.BROKEN, "rules.max_chars is not a whole number, so the copy that it limits is dropped."
+
+class _SettingsFile(NamedTuple):
+    path: str
+    keys: Header
+
+
+def chat_budget(builder: ContextBuilder) -> int | None:
+    """Return the size of the copy of the rules that `chat` adds, or None if that copy is not sent."""
+    rule_settings = _rule_settings(builder)
+    auto, max_chars = rule_settings["auto"], rule_settings["max_chars"]
+    if not auto.value:
+        name = "rules.auto" if auto.file else "PRAISONAI_RULES_AUTO"
+        builder.notice(
+            f"{name} is off, which drops one copy of the rules; the system message keeps its own.", auto.file
         )
-        message = "One copy of the rules is dropped, because `rules.max_chars` is not a whole number."
-        builder.report(Code.IGNORED_SETTING, file, "type:max_chars", message, "Write the number without quotes.")
+        return None
+    if isinstance(max_chars.value, int):
+        return max_chars.value
+    if max_chars.file:
+        reason = "rules.max_chars is not a whole number, so the copy that it limits is dropped."
+        builder.set_status(max_chars.file, Status.BROKEN, reason)
+        effect, cause = "One copy of the rules is dropped", "`rules.max_chars` is not a whole number"
+        fix = "Write the number without quotes."
+        builder.report(Code.IGNORED_SETTING, max_chars.file, "type:max_chars", effect, fix, cause=cause)
     else:
         builder.notice(
             "PRAISONAI_RULES_MAX_CHARS is not a whole number, so the copy of the rules that it limits is dropped."
@@ -63,7 +65,20 @@ def chat_budget(builder: ContextBuilder) -> int | None:
     return None
 
 
-def _from_variable(written: str) -> object:
+def _rule_settings(builder: ContextBuilder) -> dict[str, _Setting]:
+    """Return the keys of `[rules]`. A variable beats the project's file, which beats the user's."""
+    rule_settings = {"auto": _Setting(True), "max_chars": _Setting(EXTRA_COPY_BUDGET)}
+    for path in _toml_files(builder):
+        table = settings.dig(_read_toml(builder, path), "rules")
+        if isinstance(table, dict):
+            rule_settings |= {key: _Setting(value, path) for key, value in table.items()}
+    for key in ("auto", "max_chars"):
+        if (written := builder.machine.variables.get(f"PRAISONAI_RULES_{key.upper()}")) is not None:
+            rule_settings[key] = _Setting(_parse_variable(written))
+    return rule_settings
+
+
+def _parse_variable(written: str) -> object:
     try:
         return int(written)
     except ValueError:
@@ -71,68 +86,87 @@ def _from_variable(written: str) -> object:
 
 
 def _toml_files(builder: ContextBuilder) -> Iterator[str]:
-    """The user's, then that of the nearest folder with a settings folder, unless a git root comes first."""
-    own = from_start(builder, (builder.machine.variables.get("PRAISONAI_HOME") or "~/.praisonai") + "/config.toml")
-    legacy = from_start(builder, "~/.praison/config.toml")
-    if user := legacy if legacy and builder.disk.kind(legacy) and not (own and builder.disk.kind(own)) else own:
-        yield user
+    """Yield the user's file, and then that of the nearest settings folder up to the git root."""
+    user_folder = builder.machine.variables.get("PRAISONAI_HOME") or "~/.praisonai"
+    user_file = resolve_from_working_dir(builder, f"{user_folder}/config.toml")
+    legacy_file = resolve_from_working_dir(builder, f"~/{LEGACY_SETTINGS.pattern}")
+    if legacy_file and builder.disk.kind(legacy_file) and not (user_file and builder.disk.kind(user_file)):
+        yield legacy_file
+    elif user_file:
+        yield user_file
     for folder in paths.upward(builder.working_dir, builder.disk.git_root(builder.working_dir)):
-        for name in _FOLDERS:
+        for name in _TOML_FOLDERS:
             if builder.disk.is_folder(paths.child(folder, name)):
                 yield paths.join(folder, f"{name}/config.toml")
                 return
 
 
-def instruction_entries(builder: ContextBuilder) -> list[Entry]:
-    """Two lists add up; any other value of the project's replaces the user's."""
-    kept: list[Entry] = []
-    kept_a_list = False
-    for path, header in filter(None, (_user_settings(builder), _project_settings(builder))):
-        if "instructions" not in header.values:
+def instruction_entries(builder: ContextBuilder) -> list[InstructionsEntry]:
+    """Return the items of `instructions`. Two lists add up; otherwise the project's value replaces the user's."""
+    entries: list[InstructionsEntry] = []
+    was_a_list = False
+    for path, keys in filter(None, (_user_settings(builder), _project_settings(builder))):
+        if "instructions" not in keys.values:
             continue
-        value, line = header.values["instructions"], header.lines.get("instructions")
+        value, line = keys.values["instructions"], keys.lines.get("instructions")
+        if entries and not (was_a_list and isinstance(value, list)):
+            replaced = builder.show(entries[0].file or "")
+            builder.notice(f"Its instructions replace those of {replaced}: only lists add up.", path, line)
+            entries = []
         items = value if isinstance(value, list) else [value]
-        if kept and not (kept_a_list and isinstance(value, list)):
-            builder.notice(
-                f"Its instructions replace those of {builder.show(kept[0].file or '')}: only lists add up.", path, line
-            )
-            kept = []
-        kept += [Entry(item.strip(), path, line) for item in items if isinstance(item, str) and item.strip()]
-        kept_a_list = isinstance(value, list)
-    return kept
+        entries += [
+            InstructionsEntry(item.strip(), path, line) for item in items if isinstance(item, str) and item.strip()
+        ]
+        was_a_list = isinstance(value, list)
+    return entries
 
 
-def _user_settings(builder: ContextBuilder) -> tuple[str, Header] | None:
-    if not (home := builder.machine.home):
+def _user_settings(recorder: Recorder) -> _SettingsFile | None:
+    if not (home := recorder.machine.home):
         return None
-    if found := _first_with_keys(builder, [paths.join(home, name) for name in _PROJECT_FILES[:2]]):
-        return found
-    legacy = paths.join(home, ".praison/config.toml")
-    values = steps.settings_file(builder, legacy, settings.toml)
-    return (legacy, Header(values)) if values else None
+    if yaml_file := _first_yaml_with_keys(recorder, [paths.join(home, name) for name in _USER_YAML_FILES]):
+        return yaml_file
+    legacy_file = LEGACY_SETTINGS.folder_in(home)
+    values = _read_toml(recorder, legacy_file)
+    return _SettingsFile(legacy_file, Header(values)) if values else None
 
 
-def _project_settings(builder: ContextBuilder) -> tuple[str, Header] | None:
+def _project_settings(builder: ContextBuilder) -> _SettingsFile | None:
+    """Search up to the git root, but stop below the home folder and the top of the file system."""
     upward = paths.upward(builder.working_dir, builder.disk.git_root(builder.working_dir))
     folders = takewhile(lambda folder: folder not in (builder.machine.home, paths.parent(folder)), upward)
-    return _first_with_keys(builder, [paths.join(folder, name) for folder in folders for name in _PROJECT_FILES])
+    files = [paths.child(folder, source.pattern) for folder in folders for source in YAML_SETTINGS]
+    return _first_yaml_with_keys(builder, files)
 
 
-def _first_with_keys(builder: ContextBuilder, places: list[str]) -> tuple[str, Header] | None:
-    present = [path for path in places if builder.record_lookup(ladder.SETTINGS.title, path)]
+def _first_yaml_with_keys(recorder: Recorder, files: list[str]) -> _SettingsFile | None:
+    present = [path for path in files if recorder.record_lookup(lookup_groups.SETTINGS.title, path)]
     for path in present:
-        if content := builder.read(path):
-            header = content.parsed(_yaml)
-            builder.give_up_if_over_limit(path, header.fault)
-            if header.fault:
-                builder.set_status(
-                    path, Status.BROKEN, f"{header.fault}, so the whole file is ignored.", line=header.fault.line
-                )
-                defects.report_if_unparsed(builder, path)
-            elif header.values:
-                return path, header
+        if not (content := recorder.read(path)):
+            continue
+        keys = recorder.parse(path, content, _parse_yaml)
+        if isinstance(keys, ParseError):
+            _mark_unparsed(recorder, path, keys)
+        elif keys.values:
+            return _SettingsFile(path, keys)
     return None
 
 
-def _yaml(data: bytes) -> Header:
-    return parse_yaml(decode(data), first_line=1)
+def _parse_yaml(data: bytes) -> Header | ParseError:
+    keys = parse_yaml(decode(data), first_line=1)
+    return keys.fault or keys
+
+
+def _read_toml(recorder: Recorder, path: str) -> settings.Settings | None:
+    if not recorder.record_lookup(lookup_groups.SETTINGS.title, path) or not (content := recorder.read(path)):
+        return None
+    values = recorder.parse(path, content, settings.toml)
+    if isinstance(values, ParseError):
+        _mark_unparsed(recorder, path, values)
+        return None
+    return values
+
+
+def _mark_unparsed(recorder: Recorder, path: str, error: ParseError) -> None:
+    recorder.set_status(path, Status.BROKEN, f"{error}, so the whole file is ignored.", line=error.line)
+    defects.report_void_settings(recorder, path, defects.bad_syntax(error))

@@ -1,4 +1,4 @@
-"""The steps of the ladder. Project, Rules and Global share one budget, which is spent in that order."""
+"""The groups of locations that the Precedence tab shows. Project, Rules and Global spend one budget, in that order."""
 
 from whatloads.engine.agent import Combine, Holds, LookupGroup
 
@@ -44,4 +44,4 @@ SETTINGS = LookupGroup(
     "Your own file and the first of the project's both count; lists add up.",
     "naming more files for runs with JSON output",
 )
-STEPS = (CONTEXT, PROJECT, RULES, GLOBAL, ON_ATTACHMENT, SETTINGS)
+ALL = (CONTEXT, PROJECT, RULES, GLOBAL, ON_ATTACHMENT, SETTINGS)
