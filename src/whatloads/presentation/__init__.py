@@ -1,1 +1,1 @@
-"""The signs and words that the command line, the report and the app share."""
+"""This package holds the symbols and wording that the command line, the report and the app share."""

@@ -1,38 +1,54 @@
-"""The headings, cells and sentences of a comparison, for the command line and the app alike."""
+"""This module words the table of files against agents, for the `compare` command and the app's Compare tab."""
 
 from collections.abc import Sequence
 from itertools import groupby
 
 from whatloads.agents.registry import NAMES, PROFILES
-from whatloads.analysis.compare import Comparison, Repeat
+from whatloads.analysis.compare import Comparison, Repeat, Row
+from whatloads.model import Status
 from whatloads.wording import series
 
 CELL = 7
+"""The width of an agent's column."""
 
 
 def headings(agents: Sequence[str]) -> tuple[str, str]:
-    """Two lines. Neighbours share a first word that they have in common."""
-    top, edge = "", 0
-    for word, run in groupby(PROFILES[agent].heading[0] for agent in agents):
-        width = CELL * len(list(run))
-        top = f"{top and top + ' ':{edge + (width - len(word) + 1) // 2}}{word}"
-        edge += width
-    return top, "".join(PROFILES[agent].heading[1].center(CELL) for agent in agents)
+    """Return the two lines of column headings.
+
+    Neighbouring agents with the same first word, such as "Copilot", get it once, centred above their columns.
+    """
+    upper_line = ""
+    group_start = 0
+    for word, neighbours in groupby(PROFILES[agent].heading[0] for agent in agents):
+        group_width = CELL * len(list(neighbours))
+        word_start = group_start + (group_width - len(word) + 1) // 2
+        if upper_line:
+            upper_line += " "  # A word that is wider than its column must not touch the next one.
+        upper_line = upper_line.ljust(word_start) + word
+        group_start += group_width
+    lower_line = "".join(PROFILES[agent].heading[1].center(CELL) for agent in agents)
+    return upper_line, lower_line
 
 
 def totals(comparison: Comparison, agents: Sequence[str]) -> str:
-    def figure(agent: str) -> str:
-        if agent not in comparison.columns:
-            return "?" if agent in comparison.faults else "…"
-        tokens = comparison.columns[agent].context.tokens
-        return f"{tokens:,}" if tokens < 100_000 else f"{round(tokens / 1000):,}k"
+    """Return the row of token totals. It has "…" for an agent that is not ready yet, and "?" for one that failed."""
+    return "".join(_total(comparison, agent).center(CELL) for agent in agents)
 
-    return "".join(figure(agent).center(CELL) for agent in agents)
+
+def is_ignored_by_all(row: Row) -> bool:
+    return set(row.statuses.values()) == {Status.IGNORED}
 
 
 def repeat_sentence(repeat: Repeat) -> str:
+    """Say that an agent is sent the same text more than once."""
     times = "twice" if repeat.times == 2 else f"{repeat.times} times"
-    what = (
-        f"the text of {repeat.paths[0]}" if len(repeat.paths) == 1 else f"the same text, from {series(repeat.paths)},"
-    )
-    return f"{NAMES[repeat.agent]} gets {what} {times}."
+    if len(repeat.paths) == 1:
+        return f"{NAMES[repeat.agent]} gets the text of {repeat.paths[0]} {times}."
+    return f"{NAMES[repeat.agent]} gets the same text, from {series(repeat.paths)}, {times}."
+
+
+def _total(comparison: Comparison, agent: str) -> str:
+    if agent not in comparison.columns:
+        return "?" if agent in comparison.faults else "…"
+    tokens = comparison.columns[agent].context.tokens
+    return f"{tokens:,}" if tokens < 100_000 else f"{round(tokens / 1000):,}k"

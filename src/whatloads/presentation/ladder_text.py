@@ -1,4 +1,4 @@
-"""The words of the ladder, which the command line and the app share."""
+"""This module words the locations in which an agent looks, for the `ladder` command, its handout and the app."""
 
 import re
 from collections import Counter
@@ -14,89 +14,116 @@ from whatloads.presentation.signs import GLYPHS, about, supposition
 from whatloads.wording import plural
 
 ABSENT = "□"
+"""The glyph of a location that holds no file."""
+_READ_BUT_NOT_SENT = "✓"
+"""The glyph of a file that the agent reads but does not send, such as its settings."""
 NO_PLACES = "no place counts at present"
-_READ = "✓"
-"""For a file that the agent reads and does not send, such as its settings."""
 
-Quote = Callable[[str], str]
+QuotePath = Callable[[str], str]
+"""A function that formats a path for the output, for example as a Markdown code span."""
 
 
-def sign(stop: Stop) -> str:
-    return ABSENT if stop.state is State.ABSENT else GLYPHS[stop.status] if stop.status else _READ
+def sign(location: Stop) -> str:
+    """Return the glyph of a location."""
+    if location.state is State.ABSENT:
+        return ABSENT
+    return GLYPHS[location.status] if location.status else _READ_BUT_NOT_SENT
 
 
 def fate(file_status: FileStatus) -> str:
-    return (
-        f"beaten by {file_status.cause}"
-        if file_status.status is Status.SHADOWED and file_status.cause
-        else file_status.status
-    )
+    """Return a file's status in words. For a shadowed file, name the file that won."""
+    if file_status.status is Status.SHADOWED and file_status.cause:
+        return f"beaten by {file_status.cause}"
+    return file_status.status
 
 
-def outcome(context: Context, stop: Stop, quote: Quote = str) -> str:
-    """Found, absent or beaten by which file."""
-    if stop.state is State.ABSENT:
-        return "hidden" if stop.hidden else "absent"
-    counts = Counter(file_status.status for file_status in stop.files)
-    said = [(counts[status], str(status)) for status in Status if counts[status] and status is not Status.SHADOWED]
-    said += [(len(stop.beaten), f"beaten{_by(stop.winners, quote)}")] * bool(stop.beaten)
-    words = [f"{count:,} {word}" if stop.lookup.names else word for count, word in said] or ["found"]
-    imagined = dict(context.scenario.imagined)
-    is_imaginary = any(context.naming.locate(file_status.path) in imagined for file_status in stop.files)
-    return ", ".join(words + _imports(context, stop, quote)) + " (imaginary)" * is_imaginary
+def outcome(context: Context, location: Stop, quote: QuotePath = str) -> str:
+    """Say what became of the files at a location, as in "absent" or "2 loaded, 1 beaten by CLAUDE.md"."""
+    if location.state is State.ABSENT:
+        return "hidden" if location.hidden else "absent"
+    text = _describe_statuses(location, quote)
+    if remark := _describe_imports_or_link(context, location, quote):
+        text += f", {remark}"
+    imagined_paths = {path for path, _ in context.scenario.imagined}
+    if any(context.naming.locate(file_status.path) in imagined_paths for file_status in location.files):
+        text += " (imaginary)"
+    return text
 
 
-def empty_places(context: Context, ladder: Ladder, run: Sequence[Stop], quote: Quote = str) -> str:
-    repeats = above(context, ladder.steps[run[0].step])
-    named = [quote(stop.lookup.place) for stop in run if stop.lookup not in repeats]
-    counted = [f"{plural(len(run) - len(named), 'place')} above the repository"] * (len(named) < len(run))
-    return ", ".join(counted + named if run[0].lookup in repeats else named + counted)
+def empty_places(context: Context, ladder: Ladder, locations: Sequence[Stop], quote: QuotePath = str) -> str:
+    """List neighbouring empty locations. Those that repeat in each folder above the repository are only counted."""
+    lookups_above = above(context, ladder.steps[locations[0].step])
+    items = [quote(location.lookup.place) for location in locations if location.lookup not in lookups_above]
+    if count_above := len(locations) - len(items):
+        position = 0 if locations[0].lookup in lookups_above else len(items)
+        items.insert(position, f"{plural(count_above, 'place')} above the repository")
+    return ", ".join(items)
 
 
 def markdown(context: Context, ladder: Ladder) -> str:
-    """A row for each step, so that it fits a slide."""
-    return "\n".join(
-        [
-            f"# Where {AGENTS[context.agent].name} looks",
-            "",
-            *([f"What if: {supposed}.", ""] if (supposed := supposition(context, _cell)) else ()),
-            "| Step | How its files combine | Places, in order (bold: found) | Tokens |",
-            "| --- | --- | --- | ---: |",
-            *(_row(context, ladder, step) for step in ladder.steps),
-            f"| **Your text** | | | **{about(context.tokens)}** |",
-            "",
-        ]
-    )
-
-
-def _by(winners: Sequence[str], quote: Quote) -> str:
-    if len(winners) < 2:
-        return "".join(f" by {quote(winner)}" for winner in winners)
-    common = paths.common_folder(winners)
-    return f" by files in {quote(common + '/')}" if common else f" by {plural(len(winners), 'other file')}"
-
-
-def _imports(context: Context, stop: Stop, quote: Quote) -> list[str]:
-    """An import's tokens stand on the rung of its importer, and both rungs say so."""
-    if imported := len({context.parts[index].path for index in stop.parts if context.parts[index].depth}):
-        return [f"with {plural(imported, 'import')}"]
-    file_status = stop.files[0] if len(stop.files) == 1 and not stop.parts else None
-    if file_status and file_status.cause and any(part.depth for part in context.parts_of(file_status.path)):
-        return [f"as an import of {quote(file_status.cause)}"]
-    return [f"through the link {quote(file_status.link)}"] if file_status and file_status.link else []
-
-
-def _row(context: Context, ladder: Ladder, step: LookupGroup) -> str:
-    places = [
-        empty_places(context, ladder, run, _cell)
-        if run[0].is_empty
-        else f"**{_cell(run[0].lookup.place)}** ({outcome(context, run[0], _cell)})"
-        for run in runs(ladder.steps[step])
+    """Return the handout. Its table has one row for each group of locations, so that it fits a slide."""
+    lines = [f"# Where {AGENTS[context.agent].name} looks", ""]
+    if what_if := supposition(context, _table_code_span):
+        lines += [f"What if: {what_if}.", ""]
+    lines += [
+        "| Step | How its files combine | Places, in order (bold: found) | Tokens |",
+        "| --- | --- | --- | ---: |",
+        *(_markdown_row(context, ladder, group) for group in ladder.steps),
+        f"| **Your text** | | | **{about(context.tokens)}** |",
     ]
-    sentence = re.sub(r"[*_<|]", r"\\\g<0>", step.sentence)
-    tokens = sum(stop.tokens for stop in ladder.steps[step])
-    return f"| **{step.title}**, for {step.purpose} | {sentence} | {', '.join(places) or NO_PLACES} | {tokens:,} |"
+    return "\n".join(lines) + "\n"
 
 
-def _cell(path: str) -> str:
+def _describe_statuses(location: Stop, quote: QuotePath) -> str:
+    counts = Counter(file_status.status for file_status in location.files)
+    counts_by_label = {str(status): counts[status] for status in Status if status is not Status.SHADOWED}
+    counts_by_label[_describe_winners(location.winners, quote)] = len(location.beaten)
+    can_hold_several_files = bool(location.lookup.names)
+    clauses = [
+        f"{count:,} {label}" if can_hold_several_files else label for label, count in counts_by_label.items() if count
+    ]
+    return ", ".join(clauses) or "found"
+
+
+def _describe_winners(winners: Sequence[str], quote: QuotePath) -> str:
+    if not winners:
+        return "beaten"
+    if len(winners) == 1:
+        return f"beaten by {quote(winners[0])}"
+    if folder := paths.common_folder(winners):
+        return f"beaten by files in {quote(folder + '/')}"
+    return f"beaten by {plural(len(winners), 'other file')}"
+
+
+def _describe_imports_or_link(context: Context, location: Stop, quote: QuotePath) -> str:
+    """Explain why a location has the tokens of other files, or why its own file's tokens are counted elsewhere."""
+    parts = [context.parts[index] for index in location.parts]
+    if imported_paths := {part.path for part in parts if part.depth}:
+        return f"with {plural(len(imported_paths), 'import')}"
+    if parts or len(location.files) != 1:
+        return ""
+    file_status = location.files[0]
+    if file_status.cause and any(part.depth for part in context.parts_of(file_status.path)):
+        return f"as an import of {quote(file_status.cause)}"
+    if file_status.link:
+        return f"through the link {quote(file_status.link)}"
+    return ""
+
+
+def _markdown_row(context: Context, ladder: Ladder, group: LookupGroup) -> str:
+    locations = ladder.steps[group]
+    items = []
+    for neighbours in runs(locations):
+        first = neighbours[0]
+        if first.is_empty:
+            items.append(empty_places(context, ladder, neighbours, _table_code_span))
+        else:
+            items.append(f"**{_table_code_span(first.lookup.place)}** ({outcome(context, first, _table_code_span)})")
+    sentence = re.sub(r"[*_<|]", r"\\\g<0>", group.sentence)
+    tokens = sum(location.tokens for location in locations)
+    return f"| **{group.title}**, for {group.purpose} | {sentence} | {', '.join(items) or NO_PLACES} | {tokens:,} |"
+
+
+def _table_code_span(path: str) -> str:
+    """In a Markdown table, a bar ends the cell even inside a code span."""
     return code_span(path).replace("|", r"\|")

@@ -1,4 +1,4 @@
-"""Statuses, figures and lists of files, as they are shown."""
+"""This module decides how statuses, token counts and lists of files are shown."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -37,103 +37,146 @@ EVIDENCE = {
     Evidence.DOCUMENTED: "documented",
     Evidence.ASSUMED: "a guess",
 }
-_MOST_UNFOLDED = 12
-_DEFINITION = re.compile(r"/SKILL\.md$|/(?:agent|command|mode|prompt)s?/.*\.(?:md|toml)$")
+_MAX_FILES_WITHOUT_FOLDING = 12
+_DEFINITION_PATH = re.compile(r"/SKILL\.md$|/(?:agent|command|mode|prompt)s?/.*\.(?:md|toml)$")
 
 
 class Fold(NamedTuple):
+    """Several files that are shown as one row for their folder."""
+
     folder: str
     file_statuses: list[FileStatus]
 
 
+class NotLoaded(NamedTuple):
+    considered: list[FileStatus]
+    """The files that the agent knows of but does not send, with the most urgent status first."""
+    ignored: list[FileStatus]
+
+
 def sentence(file_status: FileStatus) -> str:
+    """Return a file's status and its reason, as in "Shadowed: CLAUDE.md turns AGENTS.md off."."""
     return f"{file_status.status.capitalize()}: {file_status.reason}"
 
 
 def about(tokens: int | None) -> str:
-    """o200k stands in for the vendors' own tokenizers."""
+    """Format a token count as an estimate. It is one, because o200k stands in for each vendor's own tokenizer."""
     return "unknown" if tokens is None else f"≈{tokens:,}"
 
 
 def signed(change: int) -> str:
+    """Format a number with a plus sign or a typographic minus sign."""
     return f"{change:+,}".replace("-", "−")
 
 
 def bar(tokens: int, most: int, width: int) -> str:
-    halves = max(round(2 * width * tokens / most), 1) if tokens and most else 0
-    return "━" * (halves // 2) + "╸" * (halves % 2)
+    """Return a bar that is `width` characters long for `most` tokens. Any count above 0 gets at least half of one."""
+    if not tokens or not most:
+        return ""
+    half_characters = max(round(2 * width * tokens / most), 1)
+    full_characters, has_half = divmod(half_characters, 2)
+    return "━" * full_characters + ("╸" if has_half else "")
 
 
 def glyph_status(context: Context, part: Part) -> Status:
-    """A part's own state: an index entry is `listed` even when the file's body is in the prompt too."""
-    file_status = context.file_statuses.get(part.path or "")
+    """Return the status whose glyph is shown beside a part.
+
+    It can differ from the file's status: an index entry is `listed` even if the file's body is in the prompt too.
+    """
     if part.cut:
         return Status.TRUNCATED
     if part.is_entry:
         return Status.LISTED
+    file_status = context.file_statuses.get(part.path or "")
     return Status.BROKEN if file_status and file_status.status is Status.BROKEN else Status.LOADED
 
 
-def not_loaded(context: Context) -> tuple[list[FileStatus], list[FileStatus]]:
-    """The files whose text is not in the prompt, most urgent first; and apart from them, the ignored ones."""
-    order = (Status.BROKEN, Status.SHADOWED, Status.EXCLUDED, Status.WAITING)
-    considered = [file_status for status in order for file_status in context.files if file_status.status is status]
-    return considered, [file_status for file_status in context.files if file_status.status is Status.IGNORED]
+def part_remarks(part: Part) -> list[str]:
+    """Return the short notes that are shown beside a part, such as its trigger."""
+    trigger = f"for {part.trigger}" if part.trigger else ""
+    return [remark for remark in (part.note, trigger, part.cut) if remark]
+
+
+def not_loaded(context: Context) -> NotLoaded:
+    """Return the files that add nothing to the prompt."""
+    by_urgency = (Status.BROKEN, Status.SHADOWED, Status.EXCLUDED, Status.WAITING)
+    return NotLoaded(
+        considered=[file for status in by_urgency for file in context.files if file.status is status],
+        ignored=[file for file in context.files if file.status is Status.IGNORED],
+    )
 
 
 def fold(file_statuses: Sequence[FileStatus], below: str = "") -> list[Fold | FileStatus]:
-    """Many files as the few folders, directly below their common one, that hold them."""
-    if len(file_statuses) <= _MOST_UNFOLDED:
+    """Shorten a long list of files. Those in the same subfolder of `below` become one `Fold`."""
+    if len(file_statuses) <= _MAX_FILES_WITHOUT_FOLDING:
         return list(file_statuses)
-    groups: dict[str, list[FileStatus]] = {}
+    by_subfolder: dict[str, list[FileStatus]] = {}
     for file_status in file_statuses:
-        end = file_status.path.find("/", len(below) + 1)
-        groups.setdefault(file_status.path[:end] if end > 0 else file_status.path, []).append(file_status)
-    return [
-        Fold(paths.common_folder([file_status.path for file_status in group]), group) if len(group) > 1 else group[0]
-        for group in groups.values()
-    ]
+        next_slash = file_status.path.find("/", len(below) + 1)
+        subfolder_or_file = file_status.path[:next_slash] if next_slash > 0 else file_status.path
+        by_subfolder.setdefault(subfolder_or_file, []).append(file_status)
+    rows: list[Fold | FileStatus] = []
+    for group in by_subfolder.values():
+        if len(group) == 1:
+            rows.append(group[0])
+        else:
+            rows.append(Fold(paths.common_folder([file_status.path for file_status in group]), group))
+    return rows
 
 
 def lookups_by_step(context: Context) -> dict[str, list[Lookup]]:
-    """In the ladder's order."""
-    order = [step.title for step in AGENTS[context.agent].steps]
-    steps: dict[str, list[Lookup]] = {}
-    for lookup in sorted(context.lookups, key=lambda lookup: order.index(lookup.step)):
-        steps.setdefault(lookup.step, []).append(lookup)
-    return steps
+    """Return the lookups by the title of their group, in the agent's order of precedence."""
+    titles = [group.title for group in AGENTS[context.agent].steps]
+    by_title: dict[str, list[Lookup]] = {}
+    for lookup in sorted(context.lookups, key=lambda lookup: titles.index(lookup.step)):
+        by_title.setdefault(lookup.step, []).append(lookup)
+    return by_title
 
 
 def supposition(context: Context, quote: Callable[[str], str] = str) -> str:
-    """What a what-if supposes; empty without one."""
-    scenario = context.scenario
-    groups = {"without": scenario.without, "with": [path for path, _ in scenario.imagined]}
-    named = {word: [quote(context.naming.show(path)) for path in files] for word, files in groups.items() if files}
-    return ", ".join(f"{word} {series(files, most=2)}" for word, files in named.items())
+    """Name the files that the scenario hides or imagines, as in "without CLAUDE.md". Usually this is empty."""
+    hidden = [quote(context.naming.show(path)) for path in context.scenario.without]
+    imagined = [quote(context.naming.show(path)) for path, _ in context.scenario.imagined]
+    clauses = []
+    if hidden:
+        clauses.append(f"without {series(hidden, most=2)}")
+    if imagined:
+        clauses.append(f"with {series(imagined, most=2)}")
+    return ", ".join(clauses)
 
 
 def first_file(context: Context) -> str:
-    """What to create where nothing loads."""
+    """Return the path of the file that the user should create if nothing loads."""
     return paths.child(context.base, AGENTS[context.agent].first_file).removeprefix("./")
 
 
-def persona_facts(persona: AgentDefinition) -> list[str]:
-    facts = [f"overrides {persona.overrides}"] if persona.overrides else []
-    facts += [f"context {series(persona.contexts)}"] if persona.contexts else []
-    if persona.tools is not None:
-        facts.append(f"tools {', '.join(persona.tools) or 'none'}")
-    return facts + ["all tools"] * (persona.tools is None and persona.path is not None)
+def persona_facts(definition: AgentDefinition) -> list[str]:
+    """Return short notes on an agent definition: what it overrides, its contexts and its tools."""
+    facts = []
+    if definition.overrides:
+        facts.append(f"overrides {definition.overrides}")
+    if definition.contexts:
+        facts.append(f"context {series(definition.contexts)}")
+    if definition.tools is not None:
+        facts.append(f"tools {', '.join(definition.tools) or 'none'}")
+    elif definition.path is not None:
+        facts.append("all tools")
+    return facts
 
 
 def places_for(context: Context, holds: Holds) -> list[str]:
-    titles = {step.title for step in AGENTS[context.agent].steps if step.holds is holds}
+    """Return the locations in which the agent looked for one kind of file."""
+    titles = {group.title for group in AGENTS[context.agent].steps if group.holds is holds}
     return [lookup.place for lookup in context.lookups if lookup.step in titles]
 
 
 def unusable_definitions(context: Context) -> list[FileStatus]:
-    """The files that the agent looks at, but that do not get as far as being a skill or an agent definition."""
-    usable = {skill.path for skill in context.skills} | {persona.path for persona in context.agent_definitions}
-    failed = (file_status for file_status in context.files if file_status.status in (Status.BROKEN, Status.EXCLUDED))
+    """Return the files that are meant as skills or agent definitions, but that the agent rejects or excludes."""
+    usable_paths = {skill.path for skill in context.skills} | {item.path for item in context.agent_definitions}
     return [
-        file_status for file_status in failed if file_status.path not in usable and _DEFINITION.search(file_status.path)
+        file_status
+        for file_status in context.files
+        if file_status.status in (Status.BROKEN, Status.EXCLUDED)
+        and file_status.path not in usable_paths
+        and _DEFINITION_PATH.search(file_status.path)
     ]
