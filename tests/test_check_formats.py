@@ -54,8 +54,10 @@ def test_sarif_fits_the_official_schema(box, check):
 
 def test_a_fingerprint_outlives_an_edit_above_the_finding(box, check):
     def results():
-        found = json.loads(check("sarif"))["runs"][0]["results"]
-        return [(each["partialFingerprints"], each["locations"][0]["physicalLocation"]["region"]) for each in found]
+        sarif_results = json.loads(check("sarif"))["runs"][0]["results"]
+        return [
+            (item["partialFingerprints"], item["locations"][0]["physicalLocation"]["region"]) for item in sarif_results
+        ]
 
     box.write({".claude/rules/a.md": UNSCOPED, ".claude/rules/b.md": UNSCOPED + "More"})
     (first, place), (second, _) = results()
@@ -66,12 +68,12 @@ def test_a_fingerprint_outlives_an_edit_above_the_finding(box, check):
 
 def test_an_annotation_escapes_its_properties_and_its_text(box, check):
     box.write({ODD: UNSCOPED})
-    heading, annotation, file_status = check("github").splitlines()
+    heading, annotation, summary = check("github").splitlines()
     opening, text = annotation[2:].split("::")
     assert opening == "warning file=.claude/rules/a b%2Cü%250A#[x].md,line=2,title=whatloads unscoped-rule"
     assert [line.split()[0] for line in text.split("%0A")] == [".claude/rules/a", "Fix:", "Agents:"]
     assert "claude-code" in heading
-    assert file_status == "Passed: 1 warning."
+    assert summary == "Passed: 1 warning."
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such file names")

@@ -8,7 +8,7 @@ from sandbox import with_header
 
 import whatloads
 from whatloads.agents.registry import NAMES
-from whatloads.cli import main
+from whatloads.cli import arguments, main, show
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Status
 
@@ -89,6 +89,34 @@ def test_why_offers_what_may_have_been_meant(run):
 def test_flags_may_come_before_the_command(run):
     assert run("--agent", "copilot-vscode", "--no-home", "why", "AGENTS.md")[1].count("Loaded:") == 1
     assert run("--message", "why")[0] == 0
+
+
+def test_a_new_switch_may_come_before_the_command(monkeypatch):
+    declare = show.declare
+
+    def declare_with_new_switch(flags):
+        declare(flags)
+        flags.add_argument("--new", action="store_true")
+
+    monkeypatch.setattr(show, "declare", declare_with_new_switch)
+    command, options = arguments.parse(["--new", "show", "src"])
+    assert (command, options.new, options.dir) == (show, True, "src")
+
+
+@pytest.mark.parametrize(
+    ("words", "command"),
+    [
+        ("--disagree --no-home compare", "compare"),
+        ("--title show report -o a.html", "report"),
+        ("--message show show", "show"),
+        ("--agent=codex why check", "why"),
+        ("--message show", "app"),
+        ("-- show", "app"),
+    ],
+)
+def test_the_command_is_the_first_word_that_belongs_to_no_flag(words, command):
+    module, _ = arguments.parse(words.split())
+    assert module.__name__ == f"whatloads.cli.{command}"
 
 
 def test_why_knows_files_outside_the_repository(run, box):
@@ -201,7 +229,7 @@ def test_the_prompt_needs_neither_textual_nor_the_tokenizer(run):
     )
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr.split()
     assert "whatloads.agents.registry" in modules
-    assert not {"textual", "rich", "tiktoken"} & set(modules)
+    assert not {"textual", "rich", "tiktoken", "whatloads.cli.check"} & set(modules)
 
 
 def test_a_closed_pipe_is_no_error(run, box):
@@ -214,13 +242,13 @@ def test_a_closed_pipe_is_no_error(run, box):
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="it needs a shell and /dev/full")
 @pytest.mark.parametrize(
-    ("redirection", "status", "said"),
+    ("redirection", "status", "message"),
     [(">/dev/full", 2, "whatloads: the disk is full.\n"), (">&-", 0, ""), ("2>&- >/dev/null", 0, "")],
 )
-def test_output_that_goes_nowhere(redirection, status, said):
+def test_output_that_goes_nowhere(redirection, status, message):
     script = f'"$0" -m whatloads agents {redirection}'
     done = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (status, said)
+    assert (done.returncode, done.stderr) == (status, message)
 
 
 def test_skills_names_every_broken_definition_and_an_agent_without_skills(run, box):

@@ -15,7 +15,9 @@ def compare(box, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
     def compare(*words, agents=(), as_json=True):
-        flags = [word for agent in agents for word in ("--agent", agent)] + ["--format", "json"] * as_json
+        flags = [word for agent in agents for word in ("--agent", agent)]
+        if as_json:
+            flags += ["--format", "json"]
         assert main(["compare", *words, *flags]) == 0
         out, err = capsys.readouterr()
         return json.loads(out) if as_json else (out, err)

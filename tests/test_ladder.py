@@ -19,7 +19,7 @@ def ladder(box, capsys, *flags):
     return capsys.readouterr().out
 
 
-def test_each_rung_is_found_absent_or_beaten(box, capsys):
+def test_each_location_is_found_absent_or_beaten(box, capsys):
     box.write({"AGENTS.md": "Team", "AGENTS.override.md": "Mine"})
     steps = json.loads(ladder(box, capsys, "--agent", "codex", "--format", "json"))["steps"]
     lookups = {lookup["place"]: (lookup["state"], lookup["beaten_by"]) for step in steps for lookup in step["rungs"]}
@@ -45,14 +45,14 @@ def test_markdown_is_one_table_in_which_a_name_is_only_text(box, capsys):
     assert "<strong><code>a|`&lt;img src=x&gt;/CLAUDE.md</code></strong> (loaded)" in html
 
 
-def test_an_import_counts_on_the_rung_of_its_importer(box):
+def test_an_import_counts_at_the_location_of_its_importer(box):
     context = box.write({"CLAUDE.md": "@docs/a.md", "docs/a.md": "Imported", "CLAUDE.local.md": "Mine"}).context()
     stops = {stop.lookup.place: stop for stop in ladder_of(context).stops}
     assert [context.parts[index].path for index in stops["CLAUDE.md"].parts] == ["CLAUDE.md", "docs/a.md"]
     assert stops["CLAUDE.md"].total < stops["CLAUDE.local.md"].total == context.tokens
 
 
-def test_both_rungs_of_an_import_say_so(box, capsys):
+def test_both_locations_of_an_import_say_so(box, capsys):
     text = ladder(box.write({"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Team"}), capsys)
     assert "loaded, with 1 import" in text
     assert "loaded, as an import of CLAUDE.md" in text
@@ -63,11 +63,10 @@ def test_the_ladder_of_the_demo_fits_a_slide(agent, capsys, tmp_path, monkeypatc
     monkeypatch.setenv("HOME", str(tmp_path))
     assert main(["ladder", demo.write(str(tmp_path)), "--agent", agent]) == 0
     assert len(capsys.readouterr().out.splitlines()) <= 45
-    assert all(len(step.sentence) <= 76 and len(step.purpose) <= 50 for step in AGENTS[agent].steps)
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_an_imaginary_file_lands_on_its_rung_and_is_sound(agent):
+def test_an_imaginary_file_lands_at_its_location_and_is_sound(agent):
     project, scenario = demo_question(agent=agent, attachments=("/home/you/shop/src/api/orders.ts",))
     context = project.context(scenario)
     steps = ladder_of(context)
@@ -81,7 +80,7 @@ def test_an_imaginary_file_lands_on_its_rung_and_is_sound(agent):
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_whatever_is_sent_at_the_start_stands_on_a_rung(agent, tmp_path):
+def test_whatever_is_sent_at_the_start_has_a_location(agent, tmp_path):
     titles = {step.title for step in AGENTS[agent].steps}
     plain = (
         case

@@ -23,7 +23,8 @@ class Page(HTMLParser):
 
     def handle_starttag(self, name, attributes):
         self.elements.append((name, dict(attributes)))
-        self._open += [name] * (name not in ("meta", "wbr"))
+        if name not in ("meta", "wbr"):
+            self._open.append(name)
 
     def handle_endtag(self, name):
         assert self._open.pop() == name
@@ -51,7 +52,7 @@ def test_it_holds_the_totals_the_layers_the_text_the_agents_and_the_findings(box
     assert f"Claude Code{answer['tokens']['claude-code']} tokens" in page.text
     assert all(finding["fix"].replace("`", "") in page.text for finding in answer["findings"])
     assert any(name == "rect" for name, _ in page.elements)
-    assert any(found.get("title", "").startswith("Shadowed: CLAUDE.md") for _, found in page.elements)
+    assert any(attributes.get("title", "").startswith("Shadowed: CLAUDE.md") for _, attributes in page.elements)
     assert "Validate." not in page.text
     assert "Validate." in report("--attach", box.path("src/a.ts")).text
 
@@ -60,14 +61,14 @@ def test_it_needs_nothing_from_outside_and_its_policy_admits_only_its_own_style(
     box.write({"CLAUDE.md": "Top"})
     page = report()
     css = page.source.partition("<style>")[2].partition("</style>")[0]
-    (policy,) = (found["content"] for _, found in page.elements if "http-equiv" in found)
+    (policy,) = (attributes["content"] for _, attributes in page.elements if "http-equiv" in attributes)
     digest = base64.b64encode(hashlib.sha256(css.encode()).digest()).decode()
     assert policy.startswith(f"default-src 'none'; style-src 'sha256-{digest}';")
     assert "url(" not in css
     assert "@import" not in css
-    targets = {f"#{found['id']}" for _, found in page.elements if "id" in found}
-    assert {found["href"] for _, found in page.elements if "href" in found} <= targets
-    assert not any({"src", "style"} & found.keys() for _, found in page.elements)
+    targets = {f"#{attributes['id']}" for _, attributes in page.elements if "id" in attributes}
+    assert {attributes["href"] for _, attributes in page.elements if "href" in attributes} <= targets
+    assert not any({"src", "style"} & attributes.keys() for _, attributes in page.elements)
 
 
 def test_the_repositorys_text_stays_text_and_hides_nothing(box, report):
@@ -75,7 +76,7 @@ def test_the_repositorys_text_stays_text_and_hides_nothing(box, report):
     box.write({".claude/rules/a&lt;'.md": with_header("Rule", paths=f"'\" onmouseover=\"x {MARKUP}'")})
     page = report("--title", MARKUP, "--message", MARKUP)
     assert not {"script", "img"} & {name for name, _ in page.elements}
-    assert not any(key.startswith("on") for _, found in page.elements for key in found)
+    assert not any(key.startswith("on") for _, attributes in page.elements for key in attributes)
     assert f"{MARKUP}\nA<U+200B><U+2060>B <U+202E>C ␛[2J <hidden: hi :hidden>" in page.text
     assert ".claude/rules/a&lt;'.md" in page.text
     assert not set("\u200b\u2060\u202e\x1b\U000e0068") & set(page.source)

@@ -1,10 +1,11 @@
-"""`whatloads agents`: the agents, with version, evidence and options."""
+"""`whatloads agents` lists the agents, each with its version, its evidence and its `--set` options."""
 
 import argparse
 
 from whatloads.agents.registry import AGENTS
 from whatloads.cli.arguments import Flags
-from whatloads.cli.output import as_json, line
+from whatloads.cli.output import JsonObject, as_json, bold, dim, line
+from whatloads.engine.agent import Agent
 from whatloads.presentation.signs import EVIDENCE
 
 
@@ -14,24 +15,22 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     if options.format == "json":
-        listing = [
-            {
-                "id": agent.id,
-                "name": agent.name,
-                "version": agent.version,
-                "evidence": agent.evidence,
-                "options": [
-                    {"key": option.key, "switch": option.switch, "help": option.help} for option in agent.options
-                ],
-            }
-            for agent in AGENTS.values()
-        ]
-        as_json({"agents": listing})
+        as_json({"agents": [_agent_json(agent) for agent in AGENTS.values()]})
         return
     for index, agent in enumerate(AGENTS.values()):
-        if index:
+        if index > 0:
             line()
-        line((f"{agent.id:17}", "bold"), f"{agent.name} {agent.version}, {EVIDENCE[agent.evidence]}")
+        line(bold(f"{agent.id:17}"), f"{agent.name} {agent.version}, {EVIDENCE[agent.evidence]}")
         for option in agent.options:
             usage = f"{option.key}={'true' if option.switch else '…'}"
-            line(f"  --set {usage:29}", (option.help, "dim"))
+            line(f"  --set {usage:29}", dim(option.help))
+
+
+def _agent_json(agent: Agent) -> JsonObject:
+    return {
+        "id": agent.id,
+        "name": agent.name,
+        "version": agent.version,
+        "evidence": agent.evidence,
+        "options": [{"key": option.key, "switch": option.switch, "help": option.help} for option in agent.options],
+    }

@@ -1,4 +1,4 @@
-"""`whatloads check`: what is wrong and how to mend it, and an exit code for CI."""
+"""`whatloads check` reports what is wrong and how to fix it, and sets an exit code for CI."""
 
 import argparse
 import sys
@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from whatloads.analysis.line_ends import crlf_notices
 from whatloads.analysis.sharing import Sharing
-from whatloads.cli import check_data, check_text
+from whatloads.cli import check_formats, check_text
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import as_bare_json, drop_the_rest, warn
+from whatloads.cli.output import as_bare_json, as_json, drop_the_rest, warn
 from whatloads.cli.progress import progress_line
 from whatloads.errors import UsageError
 from whatloads.findings import stray_config
@@ -21,7 +21,7 @@ from whatloads.project import Project
 from whatloads.question import portable
 from whatloads.scenario import Scenario
 
-_EXAMPLE = """\
+_CONFIG_EXAMPLE = """\
 .whatloads.toml, at the repository's root, is optional:
   agents = ["claude-code", "codex"]      # the agents to check
   budget = 8000                          # most tokens, in the worst case
@@ -32,10 +32,12 @@ _EXAMPLE = """\
   attach = ["src/api/orders.ts"]
   loads = [".claude/rules/api.md"]
   skips = [".claude/rules/frontend.md"]"""
+_MAX_BUDGET_DIGITS = 15
 
 
 def declare(flags: Flags) -> None:
-    flags.epilog, flags.formatter_class = _EXAMPLE, argparse.RawDescriptionHelpFormatter
+    flags.epilog = _CONFIG_EXAMPLE
+    flags.formatter_class = argparse.RawDescriptionHelpFormatter
     flags.folder()
     flags.formats("sarif", "github")
     declare_budget(flags)
@@ -46,61 +48,71 @@ def declare(flags: Flags) -> None:
 
 
 def declare_budget(flags: Flags) -> None:
-    about = "most tokens of the team's own text, in the worst case (default: that of .whatloads.toml)"
-    flags.add_argument("--budget", metavar="N", type=_tokens, help=about)
-
-
-def _tokens(written: str) -> int:
-    if not (written.isdecimal() and len(written) < 16):
-        raise argparse.ArgumentTypeError(f'give a whole number of tokens, such as 8000, not "{written}"')
-    return int(written)
+    budget_help = "most tokens from your files, in the worst case (default: that of .whatloads.toml)"
+    flags.add_argument("--budget", metavar="N", type=_parse_budget, help=budget_help)
 
 
 def run(options: argparse.Namespace) -> int:
-    shows_costs = options.format not in ("sarif", "github")
-    project, found = audited(*question(options), options, costs=shows_costs and (options.all or None))
-    found = shareable(found, Sharing(project, with_home=options.home))
+    project, scenario = question(options)
+    project, result = run_checks(project, scenario, options, can_show_costs=options.format not in ("sarif", "github"))
+    result = shareable(result, Sharing(project, with_home=options.home))
+    fail_on = Severity(options.fail_on)
     try:
-        _write(project, found, options)
+        if options.format == "json":
+            as_json(
+                {**check_formats.result_json(result), "fail_on": fail_on, "passed": not result.audit.fails(fail_on)}
+            )
+        elif options.format == "sarif":
+            as_bare_json(check_formats.sarif(result, project.naming))
+        elif options.format == "github":
+            check_text.print_heading(result)
+            for finding in result.audit.findings:
+                check_formats.print_github_annotation(finding)
+            check_text.print_summary(result, fail_on)
+        else:
+            check_text.print_result(result, fail_on, show_all=options.all)
         sys.stdout.flush()
-        report_notices(found)
+        print_notices(result)
     except BrokenPipeError:
-        # A reader that leaves early does not turn a failure into a pass.
+        # A reader that leaves early, such as `head`, must not turn a failure into a pass.
         drop_the_rest()
-    return int(found.audit.fails(Severity(options.fail_on)))
+    return 1 if result.audit.fails(fail_on) else 0
 
 
-def audited(
-    project: Project, scenario: Scenario, options: argparse.Namespace, *, costs: bool | None
+def run_checks(
+    project: Project, scenario: Scenario, options: argparse.Namespace, *, can_show_costs: bool
 ) -> tuple[Project, Outcome]:
-    """Return the project as it was audited, and an outcome that may still hold private text."""
+    """Run the checks for `check` or `report`. The result may still hold private text.
+
+    The project that was checked is returned too. Without `--home` it is a new one, with the repository at `/repo`.
+    """
+    if not can_show_costs:
+        costs = False
+    elif options.all:
+        costs = True
+    else:
+        costs = None  # They are worked out only if that is quick.
     try:
         stray_config.check_parent_folders(project)
         project, scenario = portable(project, scenario)
-        with progress_line() as tell:
-            found = outcome(project, scenario, options.agents, options.budget, costs, tell)
-    except UsageError as error:
+        with progress_line() as set_activity:
+            result = outcome(project, scenario, options.agents, options.budget, costs, set_activity)
+    except UsageError as error:  # The message may quote the repository, and end up in a CI log.
         raise UsageError(inert(masked(str(error)))) from None
-    can_fail = found.budget is not None or found.tests or found.audit.findings
-    about_the_clone = crlf_notices(project, found.audit.agents) if can_fail else ()
-    return project, replace(found, notices=(*found.notices, *project.file_list_notices(), *about_the_clone))
+
+    notices = [*result.notices, *project.file_list_notices()]
+    # Line ends are worth a notice only if something could fail because of them.
+    if result.budget is not None or result.tests or result.audit.findings:
+        notices += crlf_notices(project, result.audit.agents)
+    return project, replace(result, notices=tuple(notices))
 
 
-def report_notices(found: Outcome) -> None:
-    for notice in found.notices:
+def print_notices(result: Outcome) -> None:
+    for notice in result.notices:
         warn(inert(f"notice: {notice.message}"))
 
 
-def _write(project: Project, found: Outcome, options: argparse.Namespace) -> None:
-    fail_on = Severity(options.fail_on)
-    if options.format == "json":
-        as_bare_json({**check_data.plain(found), "fail_on": fail_on, "passed": not found.audit.fails(fail_on)})
-    elif options.format == "sarif":
-        as_bare_json(check_data.sarif(found, project.naming))
-    elif options.format == "github":
-        check_text.heading(found)
-        for finding in found.audit.findings:
-            check_data.annotate(finding)
-        check_text.file_status(found, fail_on)
-    else:
-        check_text.write(found, fail_on, in_full=options.all)
+def _parse_budget(text: str) -> int:
+    if not text.isdecimal() or len(text) > _MAX_BUDGET_DIGITS:
+        raise argparse.ArgumentTypeError(f'give a whole number of tokens, such as 8000, not "{text}"')
+    return int(text)

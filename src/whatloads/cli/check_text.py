@@ -1,4 +1,4 @@
-"""The outcome of `check` for people: findings by kind, what the text costs, and a last line with the counts."""
+"""This module prints the result of `check` for people: the findings by kind, the token costs, and a summary line."""
 
 import shutil
 import sys
@@ -7,159 +7,187 @@ from collections.abc import Sequence
 
 from whatloads import config
 from whatloads.agents.registry import PROFILES
-from whatloads.cli.output import Span
-from whatloads.cli.workflow_log import say
+from whatloads.cli.output import Styled, bold, dim, log_line
 from whatloads.findings.cost.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
 from whatloads.findings.finding import Cost, Finding, Severity
 from whatloads.findings.grouping import alike, by_kind
 from whatloads.findings.outcome import Outcome
+from whatloads.presentation.lists import split_off_rest
 from whatloads.wording import plural, series
 
-_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.HINT: "blue"}
-_MOST_TOLD = 6
-_MOST_PLACES = 12
-_MOST_ROWS = 12
-_CELL = 8
-_WIDEST_FOLDER = 44
-_WIDEST_PROSE = 110
+_SEVERITY_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.HINT: "blue"}
+_MAX_MESSAGES_PER_KIND = 6
+_MAX_PATHS = 12
+_MAX_COST_ROWS = 12
+_CELL_WIDTH = 8
+_MAX_FOLDER_WIDTH = 44
+_MIN_PROSE_WIDTH = 20
+_MAX_PROSE_WIDTH = 110
 
 
-def write(outcome: Outcome, fail_on: Severity, *, in_full: bool) -> None:
-    heading(outcome)
-    for (severity, code), findings in by_kind(outcome.audit.findings).items():
-        say()
-        count = f"  {len(findings):,}" * (len(findings) > 1)
-        say((severity, _COLOURS[severity]), " ", (code, "bold"), (count, "dim"))
-        # What fails the run is never folded away.
-        _kind(findings, in_full=in_full or findings[0].is_at_least(fail_on))
-    _skipped(outcome, in_full=in_full)
-    say()
-    _costs(outcome, in_full=in_full)
-    say()
-    file_status(outcome, fail_on)
+def print_result(result: Outcome, fail_on: Severity, *, show_all: bool) -> None:
+    print_heading(result)
+    for (severity, code), findings in by_kind(result.audit.findings).items():
+        count = f"  {len(findings):,}" if len(findings) > 1 else ""
+        log_line()
+        log_line(Styled(severity, _SEVERITY_COLOURS[severity]), " ", bold(code), dim(count))
+        # Findings that fail the run are always shown in full.
+        _print_findings_of_one_kind(findings, show_all=show_all or findings[0].is_at_least(fail_on))
+    _print_skipped_folders(result, show_all=show_all)
+    log_line()
+    _print_costs(result, show_all=show_all)
+    log_line()
+    print_summary(result, fail_on)
 
 
-def heading(outcome: Outcome) -> None:
-    agents = series(outcome.audit.agents, most=len(outcome.audit.agents))
-    _prose("", f"Checked for {agents}{outcome.why_these}.")
+def print_heading(result: Outcome) -> None:
+    agents = series(result.audit.agents, most=len(result.audit.agents))
+    _print_prose(f"Checked for {agents}{result.why_these}.")
 
 
-def file_status(outcome: Outcome, fail_on: Severity) -> None:
-    word: Span = ("Failed", "red") if outcome.audit.fails(fail_on) else ("Passed", "green")
-    tests = f"; {plural(outcome.tests, 'test')} of {config.FILE_NAME} run" * bool(outcome.tests)
-    say(word, f": {outcome.audit.tally}{tests}.")
+def print_summary(result: Outcome, fail_on: Severity) -> None:
+    """Print the last line, which says whether the run passed and counts the findings."""
+    label = Styled("Failed", "red") if result.audit.fails(fail_on) else Styled("Passed", "green")
+    tests = f"; {plural(result.tests, 'test')} of {config.FILE_NAME} run" if result.tests else ""
+    log_line(label, f": {result.audit.tally}{tests}.")
 
 
-def _kind(findings: Sequence[Finding], *, in_full: bool) -> None:
-    groups = alike(findings)
-    told = groups if in_full or len(groups) <= _MOST_TOLD + 1 else groups[:_MOST_TOLD]
-    for number, group in enumerate(told):
-        if number:
-            say()
-        _places(group, in_full=in_full)
-        _prose("    ", group[0].message)
-        _prose("    ", f"Fix: {group[0].fix}")
-        _prose("    ", f"Agents: {', '.join(group[0].agents)}", "dim")
-    if rest := [finding for group in groups[len(told) :] for finding in group]:
-        say()
-        say((f"  {len(rest):,} more of this kind; --all gives each in full:", "dim"))
-        _places(rest, in_full=False)
+def _print_findings_of_one_kind(findings: Sequence[Finding], *, show_all: bool) -> None:
+    """Print each message once, below the files that it applies to."""
+    shown_groups, other_groups = split_off_rest(alike(findings), None if show_all else _MAX_MESSAGES_PER_KIND)
+    for index, group in enumerate(shown_groups):
+        if index > 0:
+            log_line()
+        _print_locations(group, show_all=show_all)
+        _print_prose(group[0].message, indent=4)
+        _print_prose(f"Fix: {group[0].fix}", indent=4)
+        _print_prose(f"Agents: {', '.join(group[0].agents)}", indent=4, style="dim")
+    if other_groups:
+        other_findings = [finding for group in other_groups for finding in group]
+        log_line()
+        log_line(dim(f"  {len(other_findings):,} more of this kind; --all gives each in full:"))
+        _print_locations(other_findings, show_all=False)
 
 
-def _places(findings: Sequence[Finding], *, in_full: bool) -> None:
-    shown = findings if in_full or len(findings) <= _MOST_PLACES + 1 else findings[:_MOST_PLACES]
+def _print_locations(findings: Sequence[Finding], *, show_all: bool) -> None:
+    shown, hidden = split_off_rest(findings, None if show_all else _MAX_PATHS)
     for finding in shown:
-        also = f"  and {plural(len(finding.copies), 'other')} like it" * bool(finding.copies)
-        say("  ", (finding.place, "cyan"), (also, "dim"))
-        for path in finding.copies if in_full else ():
-            say("  ", (path, "dim"))
-    if more := len(findings) - len(shown):
-        say((f"  and {more:,} more; --all lists them", "dim"))
+        copies = f"  and {plural(len(finding.copies), 'other')} like it" if finding.copies else ""
+        log_line("  ", Styled(finding.place, "cyan"), dim(copies))
+        if show_all:
+            for path in finding.copies:
+                log_line("  ", dim(path))
+    if hidden:
+        log_line(dim(f"  and {len(hidden):,} more; --all lists them"))
 
 
-def _skipped(outcome: Outcome, *, in_full: bool) -> None:
-    folders = outcome.audit.skipped
-    if not folders:
+def _print_skipped_folders(result: Outcome, *, show_all: bool) -> None:
+    if not result.audit.skipped:
         return
-    say()
-    say(("Skipped folders", "bold"), (" (to check one, name it as DIR)", "dim"))
-    shown = folders if in_full or len(folders) <= _MOST_PLACES + 1 else folders[:_MOST_PLACES]
+    log_line()
+    log_line(bold("Skipped folders"), dim(" (to check one, name it as DIR)"))
+    shown, hidden = split_off_rest(result.audit.skipped, None if show_all else _MAX_PATHS)
     for folder in shown:
-        say("  ", (f"{folder.path}/", "cyan"), (f"  {folder.reason}", "dim"))
-    if more := len(folders) - len(shown):
-        say((f"  and {more:,} more; --all lists them", "dim"))
+        log_line("  ", Styled(f"{folder.path}/", "cyan"), dim(f"  {folder.reason}"))
+    if hidden:
+        log_line(dim(f"  and {len(hidden):,} more; --all lists them"))
 
 
-def _prose(indent: str, text: str, style: str = "") -> None:
-    """A log or a pipe gets whole lines, which can be searched and are the same on every machine."""
-    pieces = [text]
+def _print_prose(text: str, *, indent: int = 0, style: str = "") -> None:
+    """Wrap text for a terminal. A log or a pipe gets whole lines, which can be searched and are the same everywhere."""
+    rows = [text]
     if sys.stdout.isatty():
-        width = max(min(shutil.get_terminal_size().columns - 1, _WIDEST_PROSE) - len(indent), 20)
-        pieces = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
-    for piece in pieces:
-        say(indent, (piece, style))
+        screen_width = min(shutil.get_terminal_size().columns - 1, _MAX_PROSE_WIDTH)
+        width = max(screen_width - indent, _MIN_PROSE_WIDTH)
+        rows = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+    for row in rows:
+        log_line(" " * indent, Styled(row, style))
 
 
-def _costs(outcome: Outcome, *, in_full: bool) -> None:
-    costs, budget = outcome.audit.costs, outcome.budget
+def _print_costs(result: Outcome, *, show_all: bool) -> None:
+    costs, budget, agents = result.audit.costs, result.budget, result.audit.agents
     if not costs:
-        _prose("", f"{COSTS_LEFT_OUT} Run with --all or --budget to get it.", "dim")
+        _print_prose(f"{COSTS_LEFT_OUT} Run with --all or --budget to get it.", style="dim")
         return
-    say(("Tokens of the team's own text", "bold"), f", against a budget of {budget:,}" if budget is not None else "")
-    if len(costs) <= _MOST_ROWS or (in_full and len(outcome.audit.agents) == 1):
-        _rows(costs, budget)
-    elif len(outcome.audit.agents) == 1:
-        kept = by_folder(costs, _MOST_ROWS)
-        _rows([cost for cost in costs if cost.start in kept], budget)
-        _left_out(len(costs) - len(kept))
+    log_line(bold("Tokens of the team's own text"), f", against a budget of {budget:,}" if budget is not None else "")
+    if len(costs) <= _MAX_COST_ROWS or (show_all and len(agents) == 1):
+        _print_cost_table(costs, budget)
+    elif len(agents) == 1:
+        costliest_folders = by_folder(costs, _MAX_COST_ROWS)
+        _print_cost_table([cost for cost in costs if cost.start in costliest_folders], budget)
+        _print_hidden_folder_count(len(costs) - len(costliest_folders))
     else:
-        _rows(worst_of_each(costs), budget)
-        say()
-        _grid(costs, outcome.audit.agents, budget, None if in_full else _MOST_ROWS)
+        _print_cost_table(worst_of_each(costs), budget)
+        log_line()
+        _print_cost_grid(result, show_all=show_all)
     if budget is not None and any(cost.worst > budget for cost in costs):
-        say(("  ! marks a cost over the budget.", "dim"))
+        log_line(dim("  ! marks a cost over the budget."))
 
 
-def _rows(costs: Sequence[Cost], budget: int | None) -> None:
+def _print_cost_table(costs: Sequence[Cost], budget: int | None) -> None:
+    """Print a row for each agent and working directory. An agent is named only on its first row."""
     agent_width = max(len(cost.agent) for cost in costs)
-    width = min(max(len("started in"), *(len(cost.start) for cost in costs)), _WIDEST_FOLDER)
-    say((f"  {'agent':{agent_width}}  {'started in':{width}}  at start    worst   with this file attached", "dim"))
-    for before, cost in zip((None, *costs), costs, strict=False):
-        agent = "" if before and before.agent == cost.agent else cost.agent
-        start = _shortened(cost.start, width)
-        figures = f"  {agent:{agent_width}}  {start:{width}}  {cost.at_start:8,} "
-        say(figures, _worst(cost, budget), " ", (cost.attachment or "", "dim"))
+    folder_width = min(max(len("started in"), *(len(cost.start) for cost in costs)), _MAX_FOLDER_WIDTH)
+    headings = f"  {'agent':{agent_width}}  {'started in':{folder_width}}  at start    worst   with this file attached"
+    log_line(dim(headings))
+    previous_agent = None
+    for cost in costs:
+        agent = "" if cost.agent == previous_agent else cost.agent
+        previous_agent = cost.agent
+        folder = _shorten_in_the_middle(cost.start, folder_width)
+        first_columns = f"  {agent:{agent_width}}  {folder:{folder_width}}  {cost.at_start:8,} "
+        log_line(first_columns, _worst_case_cell(cost, budget), " ", dim(cost.attachment or ""))
 
 
-def _grid(costs: Sequence[Cost], agents: Sequence[str], budget: int | None, most: int | None) -> None:
-    rows = by_folder(costs, most)
-    width = min(max(len("worst from"), *map(len, rows)), _WIDEST_FOLDER)
-    for row, label in enumerate(("", "worst from")):
-        words = "".join(f"{_heading(agent)[row]:>{_CELL}}  " for agent in agents)
-        say((f"  {label:{width}}{words}", "dim"))
-    for start, cells in rows.items():
-        if len(start) > width:
-            say("  ", start)
-        blank: Span = (f"{'·':>{_CELL}}  ", "dim")
-        figures = (_worst(cells[agent], budget) if agent in cells else blank for agent in agents)
-        say(f"  {start if len(start) <= width else '':{width}}", *figures)
-    _left_out(len({cost.start for cost in costs}) - len(rows))
+def _print_cost_grid(result: Outcome, *, show_all: bool) -> None:
+    """Print the worst cases, with a row for each working directory and a column for each agent."""
+    costs, agents = result.audit.costs, result.audit.agents
+    rows = by_folder(costs, None if show_all else _MAX_COST_ROWS)
+    folder_width = min(max(len("worst from"), *map(len, rows)), _MAX_FOLDER_WIDTH)
+    upper_heading, lower_heading = _grid_headings(agents)
+    log_line(dim(f"  {'':{folder_width}}{upper_heading}"))
+    log_line(dim(f"  {'worst from':{folder_width}}{lower_heading}"))
+    empty_cell = dim(f"{'·':>{_CELL_WIDTH}}  ")
+    for folder, cost_by_agent in rows.items():
+        label = folder
+        if len(folder) > folder_width:  # A long path gets a line of its own, above its cells.
+            log_line("  ", folder)
+            label = ""
+        cells = [
+            _worst_case_cell(cost_by_agent[agent], result.budget) if agent in cost_by_agent else empty_cell
+            for agent in agents
+        ]
+        log_line(f"  {label:{folder_width}}", *cells)
+    _print_hidden_folder_count(len({cost.start for cost in costs}) - len(rows))
 
 
-def _left_out(count: int) -> None:
+def _grid_headings(agents: Sequence[str]) -> tuple[str, str]:
+    """Return the two lines of column headings. A name of one word goes on the lower line."""
+    upper_line, lower_line = "", ""
+    for agent in agents:
+        upper_word, lower_word = PROFILES[agent].heading
+        if not lower_word:
+            upper_word, lower_word = "", upper_word
+        upper_line += f"{upper_word:>{_CELL_WIDTH}}  "
+        lower_line += f"{lower_word:>{_CELL_WIDTH}}  "
+    return upper_line, lower_line
+
+
+def _print_hidden_folder_count(count: int) -> None:
     if count:
-        say((f"  and {plural(count, 'folder')} no dearer than these; --all lists them", "dim"))
+        log_line(dim(f"  and {plural(count, 'folder')} no dearer than these; --all lists them"))
 
 
-def _heading(agent: str) -> tuple[str, str]:
-    top, bottom = PROFILES[agent].heading
-    return (top, bottom) if bottom else ("", top)
+def _worst_case_cell(cost: Cost, budget: int | None) -> Styled:
+    figure = f"{cost.worst:>{_CELL_WIDTH},}"
+    if budget is not None and cost.worst > budget:
+        return Styled(f"{figure} !", "red")
+    return Styled(f"{figure}  ", "")
 
 
-def _worst(cost: Cost, budget: int | None) -> Span:
-    is_over = budget is not None and cost.worst > budget
-    return f"{cost.worst:,}".rjust(_CELL) + (" !" if is_over else "  "), "red" * is_over
-
-
-def _shortened(path: str, width: int) -> str:
-    return path if len(path) <= width else f"{path[: width // 3]}…{path[width // 3 + 1 - width :]}"
+def _shorten_in_the_middle(path: str, width: int) -> str:
+    if len(path) <= width:
+        return path
+    head_length = width // 3
+    tail_length = width - head_length - 1
+    return f"{path[:head_length]}…{path[-tail_length:]}"

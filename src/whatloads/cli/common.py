@@ -1,9 +1,7 @@
-"""The pieces that several commands print."""
-
-from typing import Any
+"""This module holds the pieces of text and JSON that several commands print."""
 
 from whatloads.agents.registry import AGENTS
-from whatloads.cli.output import Span, line, warn
+from whatloads.cli.output import JsonObject, Styled, bold, dim, line, warn
 from whatloads.model import Context, FileStatus, Notice, Part, Status
 from whatloads.presentation.signs import EVIDENCE, GLYPHS
 from whatloads.wording import capitalised
@@ -20,28 +18,32 @@ COLOURS = {
 }
 
 
-def glyph(status: Status) -> Span:
-    return f"{GLYPHS[status]} ", COLOURS[status]
+def glyph(status: Status) -> Styled:
+    """Return the coloured symbol of a status, followed by a space."""
+    return Styled(f"{GLYPHS[status]} ", COLOURS[status])
 
 
-def heading(context: Context) -> None:
+def print_heading(context: Context) -> None:
+    """Print which agent the answer is for, and in which working directory."""
     agent = AGENTS[context.agent]
-    start = context.naming.from_home(context.scenario.working_dir)
-    line((agent.name, "bold"), f" ({agent.id} {agent.version}, {EVIDENCE[agent.evidence]}) in {start}")
+    working_dir = context.naming.from_home(context.scenario.working_dir)
+    line(bold(agent.name), f" ({agent.id} {agent.version}, {EVIDENCE[agent.evidence]}) in {working_dir}")
     if context.chosen_because:
-        line((f"Chosen because {context.chosen_because}; --agent picks another.", "dim"))
+        line(dim(f"Chosen because {context.chosen_because}; --agent picks another."))
     if context.scope:
-        line((f"{capitalised(context.scope)}.", "dim"))
+        line(dim(f"{capitalised(context.scope)}."))
 
 
-def report_notices(context: Context, *, name_choice: bool = False) -> None:
-    if name_choice and context.chosen_because:
+def print_notices(context: Context, *, explain_agent: bool = False) -> None:
+    """Print the notices to stderr. Pass `explain_agent` for a format with no heading to say why this agent is shown."""
+    if explain_agent and context.chosen_because:
         warn(f"notice: Showing {context.agent}, because {context.chosen_because}; --agent picks another.")
     for notice in context.notices:
         warn(f"notice: {notice.message}")
 
 
-def context_json(context: Context) -> dict[str, Any]:
+def context_json(context: Context) -> JsonObject:
+    """Return the keys that every answer about one agent starts with."""
     return {
         "agent": context.agent,
         "chosen_because": context.chosen_because or None,
@@ -49,7 +51,7 @@ def context_json(context: Context) -> dict[str, Any]:
     }
 
 
-def part_json(part: Part) -> dict[str, Any]:
+def part_json(part: Part) -> JsonObject:
     return {
         "path": part.path,
         "tokens": part.tokens,
@@ -59,7 +61,7 @@ def part_json(part: Part) -> dict[str, Any]:
     }
 
 
-def file_status_json(context: Context, file_status: FileStatus) -> dict[str, Any]:
+def file_status_json(context: Context, file_status: FileStatus) -> JsonObject:
     return {
         "path": file_status.path,
         "status": file_status.status,
@@ -71,5 +73,5 @@ def file_status_json(context: Context, file_status: FileStatus) -> dict[str, Any
     }
 
 
-def notice_json(notice: Notice) -> dict[str, Any]:
+def notice_json(notice: Notice) -> JsonObject:
     return {"message": notice.message, "path": notice.path, "line": notice.line}

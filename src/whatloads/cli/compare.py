@@ -1,24 +1,25 @@
-"""`whatloads compare`: files down, agents across."""
+"""`whatloads compare` prints a table of statuses, with a row for each file and a column for each agent."""
 
 import argparse
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Mapping, Sequence
 
 from whatloads.agents.registry import AGENTS
 from whatloads.analysis import compare, several
 from whatloads.analysis.compare import Comparison, Row
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import as_json, line, warn
+from whatloads.cli.output import JsonObject, Span, Styled, as_json, bold, dim, line, section, warn
 from whatloads.cli.progress import counted, progress_line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice, Status
 from whatloads.presentation import grid
 from whatloads.presentation.signs import GLYPHS
 
-_NARROWEST = 14
-_WIDTH = 120
-_NOTICES_PER_AGENT = 3
+_MIN_PATH_WIDTH = 14
+_MIN_SCREEN_WIDTH = 120
+"""The table may be this wide even in a narrower terminal."""
+_MAX_NOTICES_PER_AGENT = 3
 
 
 def declare(flags: Flags) -> None:
@@ -33,102 +34,110 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     project, scenario = question(options)
-    with progress_line() as tell:
+    with progress_line() as set_activity:
         agents = tuple(AGENTS) if options.all else several.covered(project, options.agents).agents
         scenario = several.for_each(scenario, agents)
-        columns = {agent: compare.column(project, scenario, agent) for agent in counted(tell, "Agent", agents)}
+        columns = {agent: compare.column(project, scenario, agent) for agent in counted(set_activity, "Agent", agents)}
     comparison = Comparison(agents, columns)
     rows = [row for row in comparison.rows if row.disagrees or not options.disagree]
-    notices = _notices(comparison)
+    agents_by_notice = _agents_by_notice(comparison)
     if options.format == "json":
-        listed = [{**common.notice_json(notice), "agents": found} for notice, found in notices.items()]
-        as_json({**_json(comparison, rows), "notices": listed})
+        as_json(_json(comparison, rows, agents_by_notice))
     else:
-        _table(comparison, rows)
-        _remarks(comparison)
-    for message in _in_brief(notices, agents):
-        warn(f"notice: {message}")
+        _print_table(comparison, rows)
+        _print_unread_and_repeated(comparison)
+    _print_notices(agents_by_notice, agents)
 
 
-def _notices(comparison: Comparison) -> dict[Notice, list[str]]:
-    """Each with the agents that give it. What is routine for one agent is worth a line only if it holds for all."""
-    found: dict[Notice, list[str]] = {}
+def _agents_by_notice(comparison: Comparison) -> dict[Notice, list[str]]:
+    """Map each notice to the agents that give it. Keep a routine notice only if every agent gives it."""
+    agents_by_notice: dict[Notice, list[str]] = {}
     for agent, column in comparison.columns.items():
         for notice in column.context.notices:
-            found.setdefault(notice, []).append(agent)
-    everyone = list(comparison.agents)
-    return {notice: agents for notice, agents in found.items() if agents == everyone or not notice.is_routine}
+            agents_by_notice.setdefault(notice, []).append(agent)
+    all_agents = list(comparison.agents)
+    return {
+        notice: agents for notice, agents in agents_by_notice.items() if agents == all_agents or not notice.is_routine
+    }
 
 
-def _in_brief(notices: dict[Notice, list[str]], agents: tuple[str, ...]) -> Iterator[str]:
-    shared = [notice for notice, givers in notices.items() if len(givers) == len(agents)]
-    yield from (notice.message for notice in shared)
-    for agent in agents:
-        own = [notice for notice, givers in notices.items() if agent in givers and len(givers) < len(agents)]
-        yield from (f"{agent}: {notice.message}" for notice in own[:_NOTICES_PER_AGENT])
-        if more := len(own[_NOTICES_PER_AGENT:]):
-            yield f"{agent}: {more} more; whatloads show --agent {agent} lists them."
-
-
-def _json(comparison: Comparison, rows: list[Row]) -> dict[str, object]:
-    contexts = {agent: column.context for agent, column in comparison.columns.items()}
+def _json(comparison: Comparison, rows: Sequence[Row], agents_by_notice: Mapping[Notice, list[str]]) -> JsonObject:
     return {
         "tokenizer": TOKENIZER,
         "agents": [
-            {"agent": agent, "tokens": context.tokens, "vendor_tokens": context.vendor_tokens}
-            for agent, context in contexts.items()
+            {"agent": agent, "tokens": column.context.tokens, "vendor_tokens": column.context.vendor_tokens}
+            for agent, column in comparison.columns.items()
         ],
-        "files": [
-            {
-                "path": row.path,
-                "disagree": row.disagrees,
-                "verdicts": {
-                    agent: common.file_status_json(context, comparison.file_status(agent, row.path))
-                    for agent, context in contexts.items()
-                },
-            }
-            for row in rows
-        ],
+        "files": [_row_json(comparison, row) for row in rows],
         "unread": comparison.unread,
         "repeated": [
             {"agent": repeat.agent, "paths": repeat.paths, "times": repeat.times} for repeat in comparison.repeats
         ],
+        "notices": [{**common.notice_json(notice), "agents": agents} for notice, agents in agents_by_notice.items()],
     }
 
 
-def _table(comparison: Comparison, rows: list[Row]) -> None:
+def _row_json(comparison: Comparison, row: Row) -> JsonObject:
+    statuses = {
+        agent: common.file_status_json(column.context, comparison.file_status(agent, row.path))
+        for agent, column in comparison.columns.items()
+    }
+    return {"path": row.path, "disagree": row.disagrees, "verdicts": statuses}
+
+
+def _print_table(comparison: Comparison, rows: Sequence[Row]) -> None:
     agents = comparison.agents
-    # The many files that every agent ignores are named below.
-    rows = [row for row in rows if set(row.statuses.values()) != {Status.IGNORED}]
-    room = max(_WIDTH, shutil.get_terminal_size().columns) - 1 - grid.CELL * len(agents)
-    width = min(max([_NARROWEST, *(len(row.path) for row in rows)]), room)
+    # The files that every agent ignores can be many, so they are listed below the table.
+    rows = [row for row in rows if not grid.is_ignored_by_all(row)]
+    screen_width = max(_MIN_SCREEN_WIDTH, shutil.get_terminal_size().columns)
+    available_width = screen_width - 1 - grid.CELL * len(agents)
+    path_width = min(max([_MIN_PATH_WIDTH, *(len(row.path) for row in rows)]), available_width)
+
     for heading in grid.headings(agents):
-        line(" " * (width + 1), (heading, "bold"))
+        line(" " * (path_width + 1), bold(heading))
     for row in rows:
-        if len(row.path) > width:
-            line(row.path)
-        cells = ((GLYPHS[status].center(grid.CELL), common.COLOURS[status]) for status in row.statuses.values())
-        line(f"{row.path if len(row.path) <= width else '':{width}} ", *cells)
-    line((f"{'your tokens ≈':{width}} {grid.totals(comparison, agents)}", "bold"))
+        path = row.path
+        if len(path) > path_width:  # A long path gets a line of its own, above its cells.
+            line(path)
+            path = ""
+        cells = [Styled(GLYPHS[status].center(grid.CELL), common.COLOURS[status]) for status in row.statuses.values()]
+        line(f"{path:{path_width}} ", *cells)
+    line(bold(f"{'your tokens ≈':{path_width}} {grid.totals(comparison, agents)}"))
     line()
-    line(*_legend({status for row in rows for status in row.statuses.values()}))
-    line(("whatloads why PATH --agent ID gives the reason for a cell.", "dim"))
+    _print_legend({status for row in rows for status in row.statuses.values()})
+    line(dim("whatloads why PATH --agent ID gives the reason for a cell."))
 
 
-def _legend(statuses: set[Status]) -> Iterator[str | tuple[str, str]]:
+def _print_legend(statuses: Collection[Status]) -> None:
+    spans: list[Span] = []
     for status in Status:
         if status in statuses:
-            yield from (common.glyph(status), f"{status}   ")
+            spans += [common.glyph(status), f"{status}   "]
+    line(*spans)
 
 
-def _remarks(comparison: Comparison) -> None:
+def _print_unread_and_repeated(comparison: Comparison) -> None:
     if comparison.unread:
-        line()
-        line((f"Read by none of these agents ({len(comparison.unread):,})", "bold"))
+        section(f"Read by none of these agents ({len(comparison.unread):,})")
     for path in comparison.unread:
         line(f"  {path}")
     if comparison.repeats:
-        line()
-        line(("Sent more than once", "bold"))
+        section("Sent more than once")
     for repeat in comparison.repeats:
         line(f"  {grid.repeat_sentence(repeat)}")
+
+
+def _print_notices(agents_by_notice: Mapping[Notice, list[str]], all_agents: Sequence[str]) -> None:
+    """Print the notices that all agents share, and then the first few of each agent's own."""
+    own_notices: dict[str, list[Notice]] = {agent: [] for agent in all_agents}
+    for notice, agents in agents_by_notice.items():
+        if len(agents) == len(all_agents):
+            warn(f"notice: {notice.message}")
+        else:
+            for agent in agents:
+                own_notices[agent].append(notice)
+    for agent, notices in own_notices.items():
+        for notice in notices[:_MAX_NOTICES_PER_AGENT]:
+            warn(f"notice: {agent}: {notice.message}")
+        if hidden_count := len(notices[_MAX_NOTICES_PER_AGENT:]):
+            warn(f"notice: {agent}: {hidden_count} more; whatloads show --agent {agent} lists them.")

@@ -1,4 +1,4 @@
-"""What a terminal or a pipe can take, which on Windows is not a given."""
+"""This module finds out which characters and colours a terminal or a pipe supports. That varies most on Windows."""
 
 import codecs
 import os
@@ -6,41 +6,49 @@ import sys
 from functools import cache
 from typing import TextIO
 
-_PLAIN_SIGNS = str.maketrans(
+_ASCII_SYMBOLS = str.maketrans(
     dict(zip("●◐○✕⊘≡·□✖▲◇✓≈−×│━╸", "*%ox-=._X!?+~-x|=-", strict=True)) | {"…": "...", "→": "->", "≤": "<="}
 )
-_OBEYS_ESCAPES = 4
+_ENABLE_VIRTUAL_TERMINAL_PROCESSING = 4
+"""The mode in which a Windows console obeys ANSI escapes."""
 
 
 def legible(text: str, encoding: str) -> str:
-    """Outside Unicode our signs are ASCII, since the reader of a pipe seldom expects the code page that was written."""
+    """Return the text in characters that the encoding has.
+
+    Unless it is a Unicode encoding, all of our symbols become ASCII, even those that the code page has. The program
+    that reads a pipe seldom expects the code page that was written.
+    """
     if codecs.lookup(encoding).name.startswith("utf"):
         return text.encode(encoding, "replace").decode(encoding)
-    return text.translate(_PLAIN_SIGNS).encode(encoding, "backslashreplace").decode(encoding)
+    return text.translate(_ASCII_SYMBOLS).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def is_terminal(stream: TextIO) -> bool:
-    """To `isatty`, Windows' NUL is one."""
-    return stream.isatty() and (os.name != "nt" or _set_console_mode(stream.fileno(), 0))
+    """Return whether the stream is a terminal. `isatty` alone would also accept Windows' NUL device."""
+    if not stream.isatty():
+        return False
+    return os.name != "nt" or _enable_console_mode(stream.fileno(), mode=0)
 
 
 def takes_colour(stream: TextIO) -> bool:
+    """Return whether colours should be written to the stream. On Windows, this switches them on."""
     if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
-    return os.name != "nt" or _set_console_mode(stream.fileno(), _OBEYS_ESCAPES)
+    return os.name != "nt" or _enable_console_mode(stream.fileno(), _ENABLE_VIRTUAL_TERMINAL_PROCESSING)
 
 
-@cache
-def _set_console_mode(descriptor: int, added: int) -> bool:
-    """False for what is no Windows console, or too old a one to know this mode."""
+@cache  # It is asked for every line, and the console's mode needs to be set only once.
+def _enable_console_mode(descriptor: int, mode: int) -> bool:
+    """Add a mode to a Windows console. Return false if it is not a console, or is too old to have this mode."""
     if sys.platform != "win32":
         return False
     import ctypes
     import msvcrt
 
-    kernel, handle, mode = (
-        ctypes.WinDLL("kernel32"),
-        ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)),
-        ctypes.c_ulong(),
-    )
-    return bool(kernel.GetConsoleMode(handle, ctypes.byref(mode)) and kernel.SetConsoleMode(handle, mode.value | added))
+    kernel = ctypes.WinDLL("kernel32")
+    handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+    current_mode = ctypes.c_ulong()
+    if not kernel.GetConsoleMode(handle, ctypes.byref(current_mode)):
+        return False
+    return bool(kernel.SetConsoleMode(handle, current_mode.value | mode))

@@ -1,115 +1,148 @@
-"""A diff as a comment for a pull request. The repository's text stands only in code, and never in a table or a tag."""
+"""This module renders a diff as a comment for a pull request.
+
+Text from the repository appears only in code spans and code blocks, and never in a table or an HTML tag. Long lists
+are shortened so that the comment stays within GitHub's size limit.
+"""
 
 from collections.abc import Iterator, Sequence
 
 from whatloads.agents.registry import NAMES
-from whatloads.cli.diff_story import Group, Passage, Story, change_in_tokens
+from whatloads.cli.diff_summary import AgentGroup, DiffSummary, FileRow, RuleRow, TextEdit, change_in_tokens
 from whatloads.formats.inert import code_span, for_markdown_code, longest_ticks
 from whatloads.wording import plural
 
 MARKER = "<!-- whatloads diff -->"
-"""The first line, by which a workflow finds its own comment."""
+"""A workflow finds its own comment by this first line."""
 
-_ROOM = 62_000
-"""In bytes, which are never fewer than the characters of which GitHub allows 65,536."""
-_FOR_LISTS = 30_000
-_FOR_EACH_REMARK = 4_000
-_MOST_FILES = 5
-_MOST_LINES = 200
-_LONGEST_PASSAGE = 12_000
+_MAX_COMMENT_BYTES = 62_000
+"""GitHub allows 65,536 characters, and a text never has more characters than bytes."""
+_MAX_BYTES_OF_ALL_LISTS = 30_000
+_MAX_BYTES_PER_REMARK = 4_000
+_MAX_BYTES_PER_EDIT = 12_000
+_MAX_LINES_PER_EDIT = 200
+_MAX_FILES_PER_RULE = 5
 
 
-def render(story: Story, notices: Sequence[str]) -> str:
-    sides = f"from {code_span(story.before)} to {code_span(story.after)}"
-    if story.start != ".":
-        sides += f" (starting in {code_span(story.start)})"
-    if story.is_no_change:
-        return "\n\n".join([MARKER, f"No change {sides} {story.nothing_changed}", *_remarks(story, notices)])
-    blocks = [MARKER, "### What the agents are given", "\n".join(_table(story))]
-    blocks += [f"≈ Tokens of the team's own text, {sides}.", *_remarks(story, notices)]
-    lists = [(f"Files for {group.agents}", list(_items(group))) for group in story.groups]
-    if story.unread:
-        lists.append(("New, and read by none of these agents", [f"- {code_span(path)}" for path in story.unread]))
-    for title, items in lists:
-        blocks.append(_folded(title, "\n".join(_within(items, _FOR_LISTS // len(lists), "change"))))
-    if story.passages:
-        passages = _within(list(map(_passage, story.passages)), _ROOM - sum(map(_size, blocks)), "passage")
-        title = f"Changed text in {plural(len({passage.path for passage in story.passages}), 'file')}"
-        blocks.append(_folded(title, "\n\n".join(passages)))
+def render(summary: DiffSummary, notices: Sequence[str]) -> str:
+    revisions = f"from {code_span(summary.before_label)} to {code_span(summary.after_label)}"
+    if summary.working_dir != ".":
+        revisions += f" (starting in {code_span(summary.working_dir)})"
+    if summary.is_no_change:
+        return "\n\n".join([MARKER, f"No change {revisions} {summary.no_change_ending}", *_remarks(summary, notices)])
+
+    blocks = [
+        MARKER,
+        "### What the agents are given",
+        _totals_table(summary),
+        f"≈ Tokens of the team's own text, {revisions}.",
+        *_remarks(summary, notices),
+        *_file_lists(summary),
+    ]
+    if summary.text_edits:
+        remaining_bytes = _MAX_COMMENT_BYTES - sum(_byte_count(block) for block in blocks)
+        edits = _shortened([_text_edit(edit) for edit in summary.text_edits], remaining_bytes, "passage")
+        file_count = len({edit.path for edit in summary.text_edits})
+        blocks.append(_details(f"Changed text in {plural(file_count, 'file')}", "\n\n".join(edits)))
     return "\n\n".join(blocks)
 
 
-def _remarks(story: Story, notices: Sequence[str]) -> Iterator[str]:
-    """Yield what the comparison leaves out. What could not be compared is never folded away."""
-    if story.not_compared:
-        items = [f"- {code_span(item.path)}: {code_span(item.reason)}" for item in story.not_compared]
-        yield "**Not compared**"
-        yield "\n".join(_within(items, _FOR_EACH_REMARK, "item"))
-    yield from _within([f"Note: {code_span(notice)}" for notice in notices], _FOR_EACH_REMARK, "note")
-    if story.skipped:
-        items = [f"- {code_span(item.path)}: {item.reason}" for item in story.skipped]
-        title = f"Skipped {plural(len(items), 'changed file')}"
-        yield _folded(title, "\n".join(_within(items, _FOR_EACH_REMARK, "file")))
-
-
-def _table(story: Story) -> Iterator[str]:
-    yield "| Agent | Before | After | Change | What changed |"
-    yield "| --- | ---: | ---: | ---: | --- |"
-    for diff in story.diffs:
+def _totals_table(summary: DiffSummary) -> str:
+    rows = ["| Agent | Before | After | Change | What changed |", "| --- | ---: | ---: | ---: | --- |"]
+    for diff in summary.diffs:
         tokens = f"{diff.here.tokens_before:,} | {diff.here.tokens_after:,} | {change_in_tokens(diff)}"
-        yield f"| {NAMES[diff.agent]} | {tokens} | {story.summary(diff)} |"
+        rows.append(f"| {NAMES[diff.agent]} | {tokens} | {summary.overview(diff)} |")
+    return "\n".join(rows)
 
 
-def _items(group: Group) -> Iterator[str]:
-    for row in group.files:
-        item = f"- {_subject(row.path, row.start)}: {row.what}"
-        if row.moved_from:
-            item += f", moved from {code_span(row.moved_from)}"
-        yield f"{item}. {code_span(row.reason)}" if row.reason else item
+def _remarks(summary: DiffSummary, notices: Sequence[str]) -> Iterator[str]:
+    """Yield blocks on what the comparison leaves out. What could not be compared is never collapsed."""
+    if summary.not_compared:
+        items = [f"- {code_span(item.path)}: {code_span(item.reason)}" for item in summary.not_compared]
+        yield "**Not compared**"
+        yield "\n".join(_shortened(items, _MAX_BYTES_PER_REMARK, "item"))
+    yield from _shortened([f"Note: {code_span(notice)}" for notice in notices], _MAX_BYTES_PER_REMARK, "note")
+    if summary.skipped:
+        items = [f"- {code_span(item.path)}: {item.reason}" for item in summary.skipped]
+        title = f"Skipped {plural(len(items), 'changed file')}"
+        yield _details(title, "\n".join(_shortened(items, _MAX_BYTES_PER_REMARK, "file")))
+
+
+def _file_lists(summary: DiffSummary) -> Iterator[str]:
+    """Yield a collapsed list for each group of agents. The lists get equal shares of the room."""
+    items_by_title = {f"Files for {group.agent_names}": _group_items(group) for group in summary.agent_groups}
+    if summary.new_unread_files:
+        unread_items = [f"- {code_span(path)}" for path in summary.new_unread_files]
+        items_by_title["New, and read by none of these agents"] = unread_items
+    for title, items in items_by_title.items():
+        max_bytes = _MAX_BYTES_OF_ALL_LISTS // len(items_by_title)
+        yield _details(title, "\n".join(_shortened(items, max_bytes, "change")))
+
+
+def _group_items(group: AgentGroup) -> list[str]:
+    items = [_file_item(row) for row in group.files]
     if group.is_reordered:
-        yield "- The files come in another order."
-    for notice in group.notices:
-        yield f"- New notice: {code_span(notice)}"
-    for rule in group.rules:
-        if rule.scopes:
-            listed = " → ".join(map(code_span, rule.scopes))
-        else:
-            listed = ", ".join(map(code_span, rule.files[:_MOST_FILES]))
-        if len(rule.files) > _MOST_FILES:
-            listed += f" and {len(rule.files) - _MOST_FILES:,} more"
-        yield f"- {_subject(rule.path, rule.start)}{',' if rule.start else ''} {rule.what}: {listed}"
+        items.append("- The files come in another order.")
+    items += [f"- New notice: {code_span(notice)}" for notice in group.notices]
+    items += [_rule_item(row) for row in group.rules]
+    return items
 
 
-def _subject(path: str, start: str) -> str:
-    return f"{code_span(path)}, when started in {code_span(start)}" if start else code_span(path)
+def _file_item(row: FileRow) -> str:
+    item = f"- {code_span(row.path)}"
+    if row.other_working_dir:
+        item += f", when started in {code_span(row.other_working_dir)}"
+    item += f": {row.description}"
+    if row.moved_from:
+        item += f", moved from {code_span(row.moved_from)}"
+    if row.reason:
+        item += f". {code_span(row.reason)}"
+    return item
 
 
-def _passage(passage: Passage) -> str:
-    lines = _fitting([for_markdown_code(line) for line in passage.lines[:_MOST_LINES]], _LONGEST_PASSAGE)
-    if more := len(passage.lines) - len(lines):
-        lines.append(f"@@ and {plural(more, 'more line')}")
+def _rule_item(row: RuleRow) -> str:
+    item = f"- {code_span(row.path)}"
+    if row.other_working_dir:
+        item += f", when started in {code_span(row.other_working_dir)},"
+    item += f" {row.description}: "
+    if row.scopes:
+        return item + " → ".join(code_span(scope) for scope in row.scopes)
+    item += ", ".join(code_span(path) for path in row.files[:_MAX_FILES_PER_RULE])
+    if hidden_count := len(row.files[_MAX_FILES_PER_RULE:]):
+        item += f" and {hidden_count:,} more"
+    return item
+
+
+def _text_edit(edit: TextEdit) -> str:
+    escaped_lines = [for_markdown_code(line) for line in edit.lines[:_MAX_LINES_PER_EDIT]]
+    lines = _blocks_that_fit(escaped_lines, _MAX_BYTES_PER_EDIT)
+    if hidden_count := len(edit.lines) - len(lines):
+        lines.append(f"@@ and {plural(hidden_count, 'more line')}")
     text = "\n".join(lines)
     fence = "`" * max(3, longest_ticks(text) + 1)
-    return f"Text of {code_span(passage.path)}, {passage.where}:\n\n{fence}diff\n{text}\n{fence}"
+    return f"Text of {code_span(edit.path)}, {edit.description}:\n\n{fence}diff\n{text}\n{fence}"
 
 
-def _folded(title: str, body: str) -> str:
+def _details(title: str, body: str) -> str:
     return f"<details>\n<summary>{title}</summary>\n\n{body}\n\n</details>"
 
 
-def _within(blocks: list[str], room: int, noun: str) -> list[str]:
-    kept = _fitting(blocks, room)
-    if more := len(blocks) - len(kept):
-        return [*kept, f"- … and {plural(more, f'more {noun}')}, which `--format json` lists."]
+def _shortened(blocks: list[str], max_bytes: int, noun: str) -> list[str]:
+    """Return the first blocks that fit, followed by a line that counts the rest."""
+    kept = _blocks_that_fit(blocks, max_bytes)
+    if hidden_count := len(blocks) - len(kept):
+        return [*kept, f"- … and {plural(hidden_count, f'more {noun}')}, which `--format json` lists."]
     return kept
 
 
-def _fitting(blocks: list[str], room: int) -> list[str]:
-    for count, block in enumerate(blocks):
-        if (room := room - _size(block)) < 0:
-            return blocks[:count]
+def _blocks_that_fit(blocks: list[str], max_bytes: int) -> list[str]:
+    used_bytes = 0
+    for index, block in enumerate(blocks):
+        used_bytes += _byte_count(block)
+        if used_bytes > max_bytes:
+            return blocks[:index]
     return blocks
 
 
-def _size(block: str) -> int:
-    return len(block.encode()) + 2
+def _byte_count(block: str) -> int:
+    """Count a block together with the line breaks that follow it."""
+    return len(block.encode()) + len("\n\n")

@@ -1,6 +1,7 @@
-"""`whatloads find`: whether a phrase reaches the model, line by line."""
+"""`whatloads find` says whether a phrase reaches the model, for each line that holds the phrase."""
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -9,22 +10,23 @@ from whatloads.analysis.find.fate import Fate, Hit
 from whatloads.analysis.find.search import Answer, search
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import as_json, line
+from whatloads.cli.output import JsonObject, Styled, as_json, bold, dim, line, log_line
 from whatloads.cli.progress import progress_line
-from whatloads.cli.workflow_log import say
-from whatloads.model import Notice, Status
+from whatloads.model import Context, Notice, Status
 from whatloads.wording import plural, series
 
-_MARKS = {
-    Fate.NOW: (Status.LOADED, "Reaches the model"),
-    Fate.LATER: (Status.WAITING, "On a trigger"),
-    Fate.UNKNOWN: (Status.BROKEN, "Unknown"),
-    Fate.LOST: (Status.SHADOWED, "Not sent"),
+_GLYPH_STATUSES = {
+    Fate.NOW: Status.LOADED,
+    Fate.LATER: Status.WAITING,
+    Fate.UNKNOWN: Status.BROKEN,
+    Fate.LOST: Status.SHADOWED,
 }
-_LOSSES = ("cut", "comment", "front-matter", "left-out")
-"""The causes by which a line drops out of a file that is sent."""
-_MOST_HITS = 20
-_LONGEST_LINE = 160
+"""Each match borrows the glyph of a file status."""
+_LABELS = {Fate.NOW: "Reaches the model", Fate.LATER: "On a trigger", Fate.UNKNOWN: "Unknown", Fate.LOST: "Not sent"}
+_CAUSES_OF_LOSS = ("cut", "comment", "front-matter", "left-out")
+"""For these causes the file is sent, but the line is not."""
+_MAX_MATCHES = 20
+_MAX_EXCERPT_LENGTH = 160
 
 
 def declare(flags: Flags) -> None:
@@ -35,105 +37,126 @@ def declare(flags: Flags) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    phrase = options.text
     with progress_line():
-        answer = search(*question(options), options.text)
-    # Notices about other files would bury the answer.
-    concerned = {None, *(path for hit in answer.hits for path in (hit.path, *hit.links))}
-    concerned |= {attachment.path for attachment in answer.context.attachments}
-    # A broken settings file may keep the agent from starting at all.
-    concerned |= {file_status.path for file_status in answer.context.files if file_status.status is Status.BROKEN}
-    notices = [notice for notice in answer.context.notices if notice.path in concerned]
-    told = {(notice.path, notice.text) for notice in notices}
-    notices += [
-        Notice(hit.explanation, hit.path) for hit in answer.limits_hit if (hit.path, hit.explanation) not in told
-    ]
-    context = replace(answer.context, notices=tuple(notices))
+        project, scenario = question(options)
+        answer = search(project, scenario, phrase)
+    context = replace(answer.context, notices=tuple(_relevant_notices(answer)))
     if options.format == "json":
-        as_json({**common.context_json(context), **_json(answer, options.text)})
+        as_json(_json(context, answer, phrase))
     else:
-        _headline(answer)
-        common.heading(context)
+        _print_headline(answer)
+        common.print_heading(context)
         for fate in Fate:
-            _show([hit for hit in answer.hits if hit.fate is fate], options.text)
-        _show_elsewhere(answer.elsewhere)
-    common.report_notices(context)
+            _print_matches([hit for hit in answer.hits if hit.fate is fate], phrase)
+        _print_matches_in_ordinary_files(answer)
+    common.print_notices(context)
 
 
-def _json(answer: Answer, text: str) -> dict[str, object]:
-    statuses = {path: file_status.status for path, file_status in answer.context.file_statuses.items()}
+def _relevant_notices(answer: Answer) -> list[Notice]:
+    """Drop the notices about other files, which would bury the answer. Add one for each limit that the search hit."""
+    context = answer.context
+    relevant_paths = {path for hit in answer.hits for path in (hit.path, *hit.links)}
+    relevant_paths |= {attachment.path for attachment in context.attachments}
+    # A broken settings file may keep the agent from starting at all.
+    relevant_paths |= {file_status.path for file_status in context.files if file_status.status is Status.BROKEN}
+    notices = [notice for notice in context.notices if notice.path is None or notice.path in relevant_paths]
+
+    already_listed = {(notice.path, notice.text) for notice in notices}
+    for limit in answer.limits_hit:
+        if (limit.path, limit.explanation) not in already_listed:
+            notices.append(Notice(limit.explanation, limit.path))
+    return notices
+
+
+def _json(context: Context, answer: Answer, phrase: str) -> JsonObject:
     return {
-        "text": text,
+        **common.context_json(context),
+        "text": phrase,
         "reaches": answer.fate is Fate.NOW,
-        "matches": [
-            {
-                "path": hit.path,
-                "line": hit.line,
-                "last_line": hit.last_line,
-                "text": hit.text,
-                "fate": hit.fate,
-                "cause": hit.cause,
-                "reason": hit.reason,
-                "links": hit.links,
-                "reaches": hit.fate is Fate.NOW,
-                "file_status": statuses.get(hit.path or ""),
-            }
-            for hit in answer.hits
-        ],
-        "elsewhere": [{"path": path, "line": number} for path, number in answer.elsewhere],
+        "matches": [_match_json(context, hit) for hit in answer.hits],
+        "elsewhere": [{"path": path, "line": line_number} for path, line_number in answer.elsewhere],
     }
 
 
-def _headline(answer: Answer) -> None:
+def _match_json(context: Context, hit: Hit) -> JsonObject:
+    file_status = context.file_statuses.get(hit.path or "")
+    return {
+        "path": hit.path,
+        "line": hit.line,
+        "last_line": hit.last_line,
+        "text": hit.text,
+        "fate": hit.fate,
+        "cause": hit.cause,
+        "reason": hit.reason,
+        "links": hit.links,
+        "reaches": hit.fate is Fate.NOW,
+        "file_status": file_status.status if file_status else None,
+    }
+
+
+def _print_headline(answer: Answer) -> None:
     agent = NAMES[answer.context.agent]
+    no = Styled("No", "red")
     if answer.fate is Fate.NOW:
-        line(("Yes", "green"), f": {agent} sends it to the model.")
+        line(Styled("Yes", "green"), f": {agent} sends it to the model.")
     elif answer.fate is Fate.LATER:
-        line(("No, not yet", "blue"), f": {agent} sends it only on a trigger.")
+        line(Styled("No, not yet", "blue"), f": {agent} sends it only on a trigger.")
     elif answer.fate is Fate.UNKNOWN or answer.limits_hit:
-        line(
-            ("Unknown", "yellow"),
-            f": whatloads reached a limit of its own, so it cannot tell whether {agent} sends it.",
-        )
+        reason = f"whatloads reached a limit of its own, so it cannot tell whether {agent} sends it"
+        line(Styled("Unknown", "yellow"), f": {reason}.")
     elif answer.fate is Fate.LOST:
-        line(("No", "red"), f": it is written down, but {agent} does not send it.")
+        line(no, f": it is written down, but {agent} does not send it.")
     elif answer.elsewhere:
-        line(("No", "red"), f": it is only in ordinary files, which {agent} does not load by itself.")
+        line(no, f": it is only in ordinary files, which {agent} does not load by itself.")
     else:
-        line(("No", "red"), f": it is in no file that steers an agent ({plural(answer.searched, 'file')} searched).")
+        line(no, f": it is in no file that steers an agent ({plural(answer.searched, 'file')} searched).")
 
 
-def _show(hits: list[Hit], phrase: str) -> None:
-    for (path, reason), alike in groupby(hits[:_MOST_HITS], lambda hit: (hit.path, hit.reason)):
-        first, *others = alike
-        status, words = _MARKS[first.fate]
-        numbers = ", ".join(str(hit.line) for hit in (first, *others))
-        place = (path or "The prompt") + f":{numbers}" * bool(first.line)
+def _print_matches(hits: Sequence[Hit], phrase: str) -> None:
+    for _, same_file_and_reason in groupby(hits[:_MAX_MATCHES], lambda hit: (hit.path, hit.reason)):
+        _print_group(list(same_file_and_reason), phrase)
+    if hidden_count := len(hits[_MAX_MATCHES:]):
         line()
-        say(
-            common.glyph(status),
-            (place, "bold"),
-            (f"  also as {series(first.links, most=3)}" * bool(first.links), "dim"),
-        )
-        say(f"  {'Lost' if first.cause in _LOSSES else words}: {reason}")
-        for hit in (first, *others) if first.line else ():
-            say((f"{hit.line:>7} │ ", "dim"), _excerpt(hit.text, phrase))
-    if more := len(hits[_MOST_HITS:]):
-        line()
-        line((f"and {plural(more, 'more line')} with this fate; --format json lists all", "dim"))
+        line(dim(f"and {plural(hidden_count, 'more line')} with this fate; --format json lists all"))
 
 
-def _show_elsewhere(places: list[tuple[str, int]]) -> None:
-    if places:
+def _print_group(hits: Sequence[Hit], phrase: str) -> None:
+    """Print matches that share a file and a reason."""
+    first = hits[0]
+    location = first.path or "The prompt"
+    if first.line:
+        location += ":" + ", ".join(str(hit.line) for hit in hits)
+    other_names = f"  also as {series(first.links, most=3)}" if first.links else ""
+    label = "Lost" if first.cause in _CAUSES_OF_LOSS else _LABELS[first.fate]
+    line()
+    log_line(common.glyph(_GLYPH_STATUSES[first.fate]), bold(location), dim(other_names))
+    log_line(f"  {label}: {first.reason}")
+    if first.line:
+        for hit in hits:
+            log_line(dim(f"{hit.line:>7} │ "), _excerpt(hit.text, phrase))
+
+
+def _print_matches_in_ordinary_files(answer: Answer) -> None:
+    if answer.elsewhere:
         line()
-    for path, number in places[:_MOST_HITS]:
-        say(common.glyph(Status.IGNORED), f"{path}:{number}")
-    if more := len(places[_MOST_HITS:]):
-        line((f"  and {more:,} more; --format json lists all", "dim"))
+    for path, line_number in answer.elsewhere[:_MAX_MATCHES]:
+        log_line(common.glyph(Status.IGNORED), f"{path}:{line_number}")
+    if hidden_count := len(answer.elsewhere[_MAX_MATCHES:]):
+        line(dim(f"  and {hidden_count:,} more; --format json lists all"))
 
 
 def _excerpt(text: str, phrase: str) -> str:
-    """Of a long line, the stretch around the phrase."""
-    text, lower = " ".join(text.split()), phrase.lower().split()
-    at = next((at for words in (lower, lower[:1]) if (at := text.lower().find(" ".join(words))) >= 0), 0)
-    start = max(min(at - _LONGEST_LINE // 4, len(text) - _LONGEST_LINE), 0)
-    return "…" * bool(start) + text[start : start + _LONGEST_LINE] + "…" * (start + _LONGEST_LINE < len(text))
+    """Return the line with its white space collapsed. Cut a long line down to the stretch around the phrase."""
+    text = " ".join(text.split())
+    words = phrase.lower().split()
+    position = text.lower().find(" ".join(words))
+    if position < 0:  # The phrase may continue on the next line.
+        position = text.lower().find(words[0])
+    preferred_start = position - _MAX_EXCERPT_LENGTH // 4
+    latest_start = len(text) - _MAX_EXCERPT_LENGTH
+    start = max(min(preferred_start, latest_start), 0)
+    end = start + _MAX_EXCERPT_LENGTH
+    prefix = "…" if start > 0 else ""
+    suffix = "…" if end < len(text) else ""
+    return prefix + text[start:end] + suffix

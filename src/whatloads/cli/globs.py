@@ -1,14 +1,14 @@
-"""`whatloads globs`: what each scoped rule matches, or what some patterns would."""
+"""`whatloads globs` shows which files each scoped rule matches. With `--pattern`, it tries patterns of the user's."""
 
 import argparse
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from whatloads.agents.registry import AGENTS
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import Span, as_json, line
+from whatloads.cli.output import JsonObject, Styled, as_json, bold, dim, line, section
 from whatloads.cli.progress import counted, progress_line
 from whatloads.engine.scoping import Reach, Scope, agents_root
 from whatloads.errors import UsageError
@@ -17,18 +17,21 @@ from whatloads.globs.coverage import Coverage, CoverageFlag, RuleCoverage, measu
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule, index_of, rules_of
 from whatloads.model import Context, Notice
+from whatloads.presentation.signs import sentence
 from whatloads.wording import plural, series
 
-_COLOURS = {
+_FLAG_COLOURS = {
     CoverageFlag.DEAD: "red",
     CoverageFlag.EVERYTHING: "yellow",
     CoverageFlag.REDUNDANT: "cyan",
     CoverageFlag.IGNORED: "dim",
     CoverageFlag.GIVEN_UP: "red",
 }
-_MOST_MATCHES = 20
-_MOST_ROWS = 5
-_MOST_LINES = 80
+_MAX_MATCHES = 20
+_MAX_SUMMARY_ROWS = 5
+_MAX_TABLE_LINES = 80
+"""If the table of rules would be longer, it leaves out the patterns of the rules that work."""
+_NOTE_INDENT = " " * 31
 
 
 def declare(flags: Flags) -> None:
@@ -43,178 +46,218 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     project, scenario = question(options)
-    with progress_line() as tell:
+    with progress_line() as set_activity:
         context = project.context(scenario)
-        is_trial = bool(options.pattern)
-        rules = [_trial(context, value) for value in options.pattern] or rules_of(project, context)
+        if options.pattern:
+            rules: Sequence[Rule] = [_trial_rule(context, value) for value in options.pattern]
+        else:
+            rules = rules_of(project, context)
         index = index_of(project.tree())
-        measured = [measure(index, rule, project.tree()) for rule in counted(tell, "Rule", rules)]
-        listed = [covered for covered in measured if is_trial or covered.rule.is_scoped]
-        coverage = None if is_trial or not AGENTS[context.agent].scoping else Coverage(index, measured)
-    context = replace(context, notices=(*context.notices, *_notices(context, listed)))
+        results = [measure(index, rule, project.tree()) for rule in counted(set_activity, "Rule", rules)]
+        coverage = None
+        if not options.pattern:
+            if AGENTS[context.agent].scoping:
+                coverage = Coverage(index, results)
+            results = [result for result in results if result.rule.is_scoped]
+
+    context = replace(context, notices=(*context.notices, *_notices(context, results)))
     if options.format == "json":
-        entries = [_rule_json(index, covered) for covered in listed]
-        as_json({**common.context_json(context), "files": len(index.files), "rules": entries, **_sums_json(coverage)})
+        as_json(_json(context, index, results, coverage))
     else:
-        common.heading(context)
-        for value, covered in zip(options.pattern, listed, strict=False):
-            _show_trial(index, value, covered)
-        if coverage:
-            scoped = [covered for covered in listed if not covered.rule.loads_anyway]
-            always = [covered for covered in listed if covered.rule.loads_anyway]
-            if scoped or not always:
-                _show_rules(index, scoped, in_full=options.all)
-            _show_always_on(context, always, is_all=not scoped)
-            if scoped:
-                _show_sums(coverage)
-    common.report_notices(context)
+        common.print_heading(context)
+        if options.pattern:
+            for value, result in zip(options.pattern, results, strict=True):
+                _print_trial(index, value, result)
+        elif coverage:
+            _print_rules(context, coverage, results, show_all=options.all)
+    common.print_notices(context)
 
 
-def _trial(context: Context, value: str) -> Rule:
-    """A rule without a file."""
+def _trial_rule(context: Context, value: str) -> Rule:
+    """Return a rule that has no file, with the value of one `--pattern` as its scope."""
     agent = AGENTS[context.agent]
     if not agent.scoping:
-        raise UsageError(f"{agent.name} has no scoped rules to try a pattern for. {_agents_with_scopes()}")
+        raise UsageError(f"{agent.name} has no scoped rules to try a pattern for. {_which_agents_have_scopes()}")
     dialect = agent.scoping.dialect
-    scope = Scope("", None, tuple(dialect.split(value)), Reach.MATCHING)
-    return Rule("", agent.id, dialect, agents_root(context), scope, 0)
+    scope = Scope(key="", line=None, patterns=tuple(dialect.split(value)), reach=Reach.MATCHING)
+    return Rule(path="", agent=agent.id, dialect=dialect, base=agents_root(context), scope=scope, tokens=0)
 
 
-def _agents_with_scopes() -> str:
+def _which_agents_have_scopes() -> str:
     return f"These have them: {series(agent.id for agent in AGENTS.values() if agent.scoping)}."
 
 
-def _notices(context: Context, listed: list[RuleCoverage]) -> list[Notice]:
+def _notices(context: Context, results: Sequence[RuleCoverage]) -> list[Notice]:
     agent = AGENTS[context.agent]
     if not agent.scoping:
-        return [Notice(f"{agent.name} scopes no rule by patterns. {_agents_with_scopes()}")]
+        return [Notice(f"{agent.name} scopes no rule by patterns. {_which_agents_have_scopes()}")]
     notices = [
-        Notice(c.note, c.rule.path or None, c.rule.scope.line) for c in listed if c.flag is CoverageFlag.GIVEN_UP
+        Notice(result.note, result.rule.path or None, result.rule.scope.line)
+        for result in results
+        if result.flag is CoverageFlag.GIVEN_UP
     ]
-    return notices + [Notice(agent.scoping.caveat)] * bool(listed and agent.scoping.caveat)
+    if results and agent.scoping.caveat:
+        notices.append(Notice(agent.scoping.caveat))
+    return notices
 
 
-def _rule_json(index: FileIndex, covered: RuleCoverage) -> dict[str, Any]:
-    rule = covered.rule
+def _json(context: Context, index: FileIndex, results: Sequence[RuleCoverage], coverage: Coverage | None) -> JsonObject:
+    unreached, costliest = None, None
+    if coverage:
+        unreached = {
+            "folders": [{"path": path, "count": count} for path, count in coverage.unreached_folders],
+            "types": [{"extension": extension, "count": count} for extension, count in coverage.unreached_types],
+        }
+        costliest = [{"path": path, "tokens": tokens} for path, tokens in coverage.costliest]
+    return {
+        **common.context_json(context),
+        "files": len(index.files),
+        "rules": [_rule_json(index, result) for result in results],
+        "unreached": unreached,
+        "dearest": costliest,
+    }
+
+
+def _rule_json(index: FileIndex, result: RuleCoverage) -> JsonObject:
+    rule = result.rule
     return {
         "path": rule.path or None,
         "key": rule.scope.key or None,
         "line": rule.scope.line,
         "patterns": rule.scope.patterns,
-        "counts": covered.counts,
-        "count": len(covered.selected),
+        "counts": result.counts,
+        "count": len(result.selected),
         "tokens": rule.tokens if rule.path else None,
-        "flag": covered.flag,
-        "note": covered.note or None,
-        "matches": index.paths(covered.selected),
+        "flag": result.flag,
+        "note": result.note or None,
+        "matches": index.paths(result.selected),
     }
 
 
-def _sums_json(coverage: Coverage | None) -> dict[str, Any]:
-    if coverage is None:
-        return {"unreached": None, "dearest": None}
-    return {
-        "unreached": {
-            "folders": [{"path": path, "count": count} for path, count in coverage.unreached_folders],
-            "types": [{"extension": name, "count": count} for name, count in coverage.unreached_types],
-        },
-        "dearest": [{"path": path, "tokens": tokens} for path, tokens in coverage.costliest],
-    }
-
-
-def _show_trial(index: FileIndex, value: str, covered: RuleCoverage) -> None:
-    count = len(covered.selected)
-    line()
-    line((value or '""', "bold"), f"  {count:,} of {plural(len(index.files), 'file')}", _flag(covered))
-    if len(covered.counts) > 1:
-        _show_patterns(covered, indent=2)
-    rule = covered.rule
-    if covered.flag in (CoverageFlag.GIVEN_UP, CoverageFlag.IGNORED):
-        line((f"  {covered.note}", "dim"))
+def _print_trial(index: FileIndex, value: str, result: RuleCoverage) -> None:
+    """Print what the value of one `--pattern` matches."""
+    match_count = len(result.selected)
+    flag = Styled(f"  [{result.flag}]", _FLAG_COLOURS[result.flag]) if result.flag else ""
+    section(value or '""', f"  {match_count:,} of {plural(len(index.files), 'file')}", flag)
+    if len(result.counts) > 1:
+        _print_patterns(result, indent=2)
+    if result.flag in (CoverageFlag.GIVEN_UP, CoverageFlag.IGNORED):
+        line(dim(f"  {result.note}"))
     else:
-        offers = diagnose(index, rule.dialect, rule.scope.patterns, rule.base)
-        for why, patterns, matches in offers:
-            line((f"  {why}", "yellow"), f" Try {', '.join(patterns)} ({plural(matches, 'file')})." if patterns else "")
-        if not offers and not count:
-            line((f"  {_why_dead(value)}", "yellow"))
-    for path in index.paths(covered.selected, _MOST_MATCHES):
+        _print_suggestions(index, value, result)
+    for path in index.paths(result.selected, _MAX_MATCHES):
         line(f"  {path}")
-    if count > _MOST_MATCHES:
-        line((f"  and {count - _MOST_MATCHES:,} more; --format json lists all", "dim"))
+    if match_count > _MAX_MATCHES:
+        line(dim(f"  and {match_count - _MAX_MATCHES:,} more; --format json lists all"))
 
 
-def _why_dead(value: str) -> str:
-    """The cause where no repair would match a file."""
-    plain = re.sub(r"\\.", "", value)
-    if re.search(r"\[[^\]]*$", plain):
+def _print_suggestions(index: FileIndex, value: str, result: RuleCoverage) -> None:
+    rule = result.rule
+    suggestions = diagnose(index, rule.dialect, rule.scope.patterns, rule.base)
+    for explanation, patterns, match_count in suggestions:
+        advice = f" Try {', '.join(patterns)} ({plural(match_count, 'file')})." if patterns else ""
+        line(Styled(f"  {explanation}", "yellow"), advice)
+    if not suggestions and len(result.selected) == 0:
+        line(Styled(f"  {_why_nothing_matches(value)}", "yellow"))
+
+
+def _why_nothing_matches(value: str) -> str:
+    """Explain a dead pattern for which there is no suggestion that would match a file."""
+    without_escapes = re.sub(r"\\.", "", value)
+    if re.search(r"\[[^\]]*$", without_escapes):
         return 'A bracket is never closed: "[" opens a set of characters, as in [abc].'
-    if plain.count("{") > plain.count("}"):
+    if without_escapes.count("{") > without_escapes.count("}"):
         return 'A brace is never closed: "{" opens a choice, as in {ts,tsx}.'
     return "No file here has such a path." if value.strip() else "The pattern is empty."
 
 
-def _show_rules(index: FileIndex, listed: list[RuleCoverage], *, in_full: bool) -> None:
-    line()
-    if not listed:
-        line(("No rule has patterns.", "bold"), " --pattern tries one.")
+def _print_rules(context: Context, coverage: Coverage, results: Sequence[RuleCoverage], *, show_all: bool) -> None:
+    if not results:
+        section("No rule has patterns.", " --pattern tries one.")
         return
-    tally = [f"{count} {flag}" for flag in CoverageFlag if (count := sum(covered.flag is flag for covered in listed))]
-    title = f"{plural(len(listed), 'scoped rule')} over {plural(len(index.files), 'file')}"
-    line((title, "bold"), f": {', '.join(tally)}" * bool(tally))
+    scoped = [result for result in results if not result.rule.loads_anyway]
+    always_loaded = [result for result in results if result.rule.loads_anyway]
+    if scoped:
+        _print_scoped_rules(coverage.index, scoped, show_all=show_all)
+    if always_loaded:
+        _print_always_loaded_rules(context, always_loaded, has_scoped_rules=bool(scoped))
+    if scoped:
+        _print_unreached_files(coverage)
+        _print_costliest_files(coverage)
+
+
+def _print_scoped_rules(index: FileIndex, results: Sequence[RuleCoverage], *, show_all: bool) -> None:
+    flags = [result.flag for result in results]
+    flag_counts = [f"{flags.count(flag)} {flag}" for flag in CoverageFlag if flag in flags]
+    title = f"{plural(len(results), 'scoped rule')} over {plural(len(index.files), 'file')}"
+    section(title, f": {', '.join(flag_counts)}" if flag_counts else "")
     line()
-    is_brief = not in_full and sum(1 + len(covered.counts) for covered in listed) > _MOST_LINES
-    line((f"{'':11} {'tokens':>7} {'files':>7}  rule" + ", and its patterns" * (not is_brief), "dim"))
-    for covered in listed:
-        rule = covered.rule
-        flag = f"{covered.flag or '':11}", _COLOURS[covered.flag] if covered.flag else ""
-        line(flag, f" {rule.tokens:>7,} {len(covered.selected):>7,}  ", (rule.path, "bold"))
-        if not is_brief or covered.flag in (CoverageFlag.DEAD, CoverageFlag.GIVEN_UP):
-            _show_patterns(covered, indent=20)
-        # The flag and the marks on the patterns say all that the other notes do.
-        if rule.scope.reach is not Reach.MATCHING or covered.flag is CoverageFlag.GIVEN_UP:
-            line(" " * 31, (covered.note, "dim"))
-    if is_brief:
-        line(("Patterns are shown only for dead rules; --all shows every one.", "dim"))
+
+    full_length = sum(1 + len(result.counts) for result in results)
+    show_all_patterns = show_all or full_length <= _MAX_TABLE_LINES
+    last_heading = "rule, and its patterns" if show_all_patterns else "rule"
+    line(dim(f"{'':11} {'tokens':>7} {'files':>7}  {last_heading}"))
+    for result in results:
+        rule = result.rule
+        flag = Styled(f"{result.flag:11}", _FLAG_COLOURS[result.flag]) if result.flag else " " * 11
+        line(flag, f" {rule.tokens:>7,} {len(result.selected):>7,}  ", bold(rule.path))
+        if show_all_patterns or result.flag in (CoverageFlag.DEAD, CoverageFlag.GIVEN_UP):
+            _print_patterns(result, indent=20)
+        # In the other cases, the note would only repeat the flag and the remarks on the patterns.
+        if rule.scope.reach is not Reach.MATCHING or result.flag is CoverageFlag.GIVEN_UP:
+            line(_NOTE_INDENT, dim(result.note))
+    if not show_all_patterns:
+        line(dim("Patterns are shown only for dead rules; --all shows every one."))
 
 
-def _show_always_on(context: Context, listed: list[RuleCoverage], *, is_all: bool) -> None:
-    """They have patterns, or were meant to, and yet no file brings them."""
-    if not listed:
+def _print_always_loaded_rules(context: Context, results: Sequence[RuleCoverage], *, has_scoped_rules: bool) -> None:
+    """Print the rules that have patterns, or were meant to, but that load whichever files are attached."""
+    verb = "is" if len(results) == 1 else "are"
+    title = f"{plural(len(results), 'rule')} with patterns {verb} sent on every turn"
+    section(title, ", and so not counted as scoped" if has_scoped_rules else ", and no rule is scoped")
+    for result in results:
+        line(f"{'':11} {result.rule.tokens:>7,} {'':7}  ", bold(result.rule.path))
+        if file_status := context.file_statuses.get(result.rule.path):
+            line(_NOTE_INDENT, dim(sentence(file_status)))
+
+
+def _print_patterns(result: RuleCoverage, *, indent: int) -> None:
+    for position, (pattern, match_count) in enumerate(zip(result.rule.scope.patterns, result.counts, strict=True)):
+        if position not in result.redundant:
+            remark = ""
+        elif match_count == 0 and not pattern.startswith("!"):
+            remark = "  (matches no file)"
+        else:
+            remark = "  (adds nothing)"
+        # The count of an only pattern would repeat the rule's own.
+        count = f"{match_count:,}" if len(result.counts) > 1 else ""
+        line(" " * indent, dim(f"{count:>7}"), f"    {pattern}", Styled(remark, _FLAG_COLOURS[CoverageFlag.REDUNDANT]))
+
+
+def _print_unreached_files(coverage: Coverage) -> None:
+    if unreached_count := len(coverage.index.files) - len(coverage.reached):
+        section(f"No scoped rule reaches {plural(unreached_count, 'file')}")
+    else:
+        section("Scoped rules reach every file.")
+    _print_largest("whole folder", {f"{path}/": count for path, count in coverage.unreached_folders})
+    file_types = {f".{name}" if name else "no extension": count for name, count in coverage.unreached_types}
+    _print_largest("whole file type", file_types)
+
+
+def _print_largest(noun: str, file_counts: dict[str, int]) -> None:
+    """Print the first few entries of `file_counts`, which has the largest first."""
+    if not file_counts:
         return
-    line()
-    title = f"{plural(len(listed), 'rule')} with patterns {'is' if len(listed) == 1 else 'are'} sent on every turn"
-    line((title, "bold"), ", and no rule is scoped" if is_all else ", and so not counted as scoped")
-    for covered in listed:
-        line(f"{'':11} {covered.rule.tokens:>7,} {'':7}  ", (covered.rule.path, "bold"))
-        if file_status := context.file_statuses.get(covered.rule.path):
-            line(" " * 31, (f"{file_status.status.capitalize()}: {file_status.reason}", "dim"))
+    heading = plural(len(file_counts), noun)
+    if len(file_counts) > _MAX_SUMMARY_ROWS:
+        heading += ", the biggest:"
+    line(dim(f"  {heading}"))
+    for name, count in list(file_counts.items())[:_MAX_SUMMARY_ROWS]:
+        line(f"{count:>8,}  {name}")
 
 
-def _show_patterns(covered: RuleCoverage, *, indent: int) -> None:
-    for at, (pattern, count) in enumerate(zip(covered.rule.scope.patterns, covered.counts, strict=True)):
-        is_dead = not count and not pattern.startswith("!")
-        mark = "" if at not in covered.redundant else "  (matches no file)" if is_dead else "  (adds nothing)"
-        shown = f"{count:,}" * (len(covered.counts) > 1)
-        line(" " * indent, (f"{shown:>7}", "dim"), f"    {pattern}", (mark, _COLOURS[CoverageFlag.REDUNDANT]))
-
-
-def _show_sums(coverage: Coverage) -> None:
-    left = len(coverage.index.files) - len(coverage.reached)
-    line()
-    line((f"No scoped rule reaches {plural(left, 'file')}" if left else "Scoped rules reach every file.", "bold"))
-    folders = [(f"{path}/", count) for path, count in coverage.unreached_folders]
-    types = [(f".{name}" if name else "no extension", count) for name, count in coverage.unreached_types]
-    for heading, rows in (("folder", folders), ("file type", types)):
-        if rows:
-            line((f"  {plural(len(rows), f'whole {heading}')}" + ", the biggest:" * (len(rows) > _MOST_ROWS), "dim"))
-        for name, count in rows[:_MOST_ROWS]:
-            line(f"{count:>8,}  {name}")
+def _print_costliest_files(coverage: Coverage) -> None:
     if coverage.costliest:
-        line()
-        line(("Files that pull in the most", "bold"), (", in tokens of scoped rules", "dim"))
-    for path, tokens in coverage.costliest[:_MOST_ROWS]:
+        section("Files that pull in the most", dim(", in tokens of scoped rules"))
+    for path, tokens in coverage.costliest[:_MAX_SUMMARY_ROWS]:
         line(f"{tokens:>8,}  {path}")
-
-
-def _flag(covered: RuleCoverage) -> Span:
-    return (f"  [{covered.flag}]", _COLOURS[covered.flag]) if covered.flag else ""

@@ -1,17 +1,15 @@
-"""`whatloads ladder`: every place where the agent looks, in order."""
+"""`whatloads ladder` lists every location in which the agent looks, in order of precedence."""
 
 import argparse
 import shutil
 import textwrap
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from whatloads.analysis.ladder import Ladder, State, Stop, ladder_of, runs
 from whatloads.analysis.sharing import Sharing
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import Span, as_json, as_markdown, line, warn
+from whatloads.cli.output import JsonObject, Styled, as_json, as_markdown, bold, dim, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.formats.text import visible_line
 from whatloads.model import Context
@@ -19,9 +17,9 @@ from whatloads.presentation import ladder_text
 from whatloads.presentation.signs import about
 from whatloads.wording import plural
 
-_MOST_NOTICES = 3
-_WIDEST = 110
-_PLACE_COLUMN = 34
+_MAX_NOTICES = 3
+_MAX_WIDTH = 110
+_MAX_PATH_WIDTH = 34
 
 
 def declare(flags: Flags) -> None:
@@ -37,65 +35,80 @@ def run(options: argparse.Namespace) -> None:
         context = project.context(scenario)
         ladder = ladder_of(context)
     if options.format == "json":
-        as_json({**common.context_json(context), "tokens": context.tokens, "steps": list(_steps_json(context, ladder))})
+        as_json(_json(context, ladder))
     elif options.format == "markdown":
         context = Sharing(project, with_home=False).context(context)
         as_markdown(ladder_text.markdown(context, ladder_of(context)).removesuffix("\n"))
     else:
-        _print(context, ladder, unfolded=options.all)
-    _report_notices(context, name_choice=options.format == "markdown")
+        _print_text(context, ladder, show_all=options.all)
+    _print_first_notices(context, explain_agent=options.format == "markdown")
 
 
-def _report_notices(context: Context, *, name_choice: bool) -> None:
-    """The ladder is meant for a slide, and a notice for each skill would push it off the screen."""
-    shown = tuple(notice for notice in context.notices if not notice.guess)[:_MOST_NOTICES]
-    common.report_notices(replace(context, notices=shown), name_choice=name_choice)
-    if more := len(context.notices) - len(shown):
-        warn(f"notice: whatloads show --agent {context.agent} has {plural(more, 'more notice')}.")
+def _json(context: Context, ladder: Ladder) -> JsonObject:
+    groups = [
+        {
+            "title": group.title,
+            "holds": group.holds,
+            "combine": group.combine,
+            "sentence": group.sentence,
+            "purpose": group.purpose,
+            "rungs": [_location_json(context, location) for location in locations],
+        }
+        for group, locations in ladder.steps.items()
+    ]
+    return {**common.context_json(context), "tokens": context.tokens, "steps": groups}
 
 
-def _print(context: Context, ladder: Ladder, *, unfolded: bool) -> None:
-    width = min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST)
-    common.heading(context)
-    for step, stops in ladder.steps.items():
-        line((step.title, "bold"), (f"  for {step.purpose}", "dim"))
-        line("  ", (step.sentence, "cyan"))
-        if not stops:
-            line((f"  ({ladder_text.NO_PLACES})", "dim"))
-        for run in ([stop] for stop in stops) if unfolded else runs(stops):
-            if len(run) > 1:
-                _print_empty(ladder_text.empty_places(context, ladder, run), width)
+def _location_json(context: Context, location: Stop) -> JsonObject:
+    return {
+        "place": location.lookup.place,
+        "state": location.state,
+        "beaten_by": location.winners,
+        "tokens": location.tokens,
+        "files": [common.file_status_json(context, file_status) for file_status in location.files],
+    }
+
+
+def _print_text(context: Context, ladder: Ladder, *, show_all: bool) -> None:
+    width = min(shutil.get_terminal_size(fallback=(_MAX_WIDTH, 0)).columns, _MAX_WIDTH)
+    common.print_heading(context)
+    for group, locations in ladder.steps.items():
+        line(bold(group.title), dim(f"  for {group.purpose}"))
+        line("  ", Styled(group.sentence, "cyan"))
+        if not locations:
+            line(dim(f"  ({ladder_text.NO_PLACES})"))
+        # Neighbouring locations that are empty share a row.
+        rows = [[location] for location in locations] if show_all else runs(locations)
+        for row in rows:
+            if len(row) > 1:
+                _print_empty_locations(ladder_text.empty_places(context, ladder, row), width)
             else:
-                line("  ", *_spans(context, run[0], width))
-    line((f"Your text: {about(context.tokens)} tokens.", "bold"), (f" {ladder_text.ABSENT} marks empty places.", "dim"))
+                _print_location(context, row[0], width)
+    line(bold(f"Your text: {about(context.tokens)} tokens."), dim(f" {ladder_text.ABSENT} marks empty places."))
 
 
-def _print_empty(places: str, width: int) -> None:
-    rows = textwrap.wrap(visible_line(places), width - 4, break_long_words=False, break_on_hyphens=False)
-    for number, row in enumerate(rows):
-        line((f"  {' ' if number else ladder_text.ABSENT} {row}", "dim"))
+def _print_empty_locations(text: str, width: int) -> None:
+    rows = textwrap.wrap(visible_line(text), width - 4, break_long_words=False, break_on_hyphens=False)
+    for index, row in enumerate(rows):
+        symbol = ladder_text.ABSENT if index == 0 else " "
+        line(dim(f"  {symbol} {row}"))
 
 
-def _spans(context: Context, stop: Stop, width: int) -> list[Span]:
-    place, outcome = stop.lookup.place.ljust(min(_PLACE_COLUMN, width // 2 - 6)), ladder_text.outcome(context, stop)
-    if stop.state is State.ABSENT:
-        return [(f"{ladder_text.ABSENT} {place} {outcome}", "dim")]
-    sign = common.glyph(stop.status) if stop.status else f"{ladder_text.sign(stop)} "
-    tokens = f"{stop.tokens:>7,}" if stop.tokens else ""
-    return [sign, f"{place} ", f"{outcome:{max(width - len(place) - 12, 0)}}", tokens]
+def _print_location(context: Context, location: Stop, width: int) -> None:
+    path = location.lookup.place.ljust(min(_MAX_PATH_WIDTH, width // 2 - 6))
+    result = ladder_text.outcome(context, location)
+    if location.state is State.ABSENT:
+        line("  ", dim(f"{ladder_text.ABSENT} {path} {result}"))
+        return
+    glyph = common.glyph(location.status) if location.status else f"{ladder_text.sign(location)} "
+    tokens = f"{location.tokens:>7,}" if location.tokens else ""
+    # The indent, the glyph, one space and the tokens take 12 columns.
+    line("  ", glyph, f"{path} ", result.ljust(width - len(path) - 12), tokens)
 
 
-def _steps_json(context: Context, ladder: Ladder) -> Iterator[dict[str, Any]]:
-    for step, stops in ladder.steps.items():
-        lookups = [
-            {
-                "place": stop.lookup.place,
-                "state": stop.state,
-                "beaten_by": stop.winners,
-                "tokens": stop.tokens,
-                "files": [common.file_status_json(context, file_status) for file_status in stop.files],
-            }
-            for stop in stops
-        ]
-        about_it = {"title": step.title, "holds": step.holds, "combine": step.combine}
-        yield {**about_it, "sentence": step.sentence, "purpose": step.purpose, "rungs": lookups}
+def _print_first_notices(context: Context, *, explain_agent: bool) -> None:
+    """Print only a few notices. The output should fit a slide, and a notice for each skill would push it off."""
+    shown = tuple(notice for notice in context.notices if not notice.guess)[:_MAX_NOTICES]
+    common.print_notices(replace(context, notices=shown), explain_agent=explain_agent)
+    if hidden_count := len(context.notices) - len(shown):
+        warn(f"notice: whatloads show --agent {context.agent} has {plural(hidden_count, 'more notice')}.")

@@ -1,6 +1,5 @@
-"""One line on a terminal's stderr that says what a long command is doing, and for how long."""
+"""This module draws one line on a terminal's stderr that says what a long command is doing, and for how long."""
 
-import shutil
 import sys
 import threading
 import time
@@ -11,56 +10,59 @@ from typing import TypeVar
 from whatloads.formats.text import visible_line
 
 T = TypeVar("T")
-Tell = Callable[[str], None]
+SetActivity = Callable[[str], None]
 
 QUIET_SECONDS = 0.5
-_SECONDS_BETWEEN_LINES = 0.1
+"""A command that ends within this time shows no progress."""
+_REDRAW_SECONDS = 0.1
 
 
 @contextmanager
-def progress_line() -> Iterator[Tell]:
-    """A quick command shows nothing, and the line is wiped before anything else is printed."""
+def progress_line() -> Iterator[SetActivity]:
+    """Show the line while the block runs, and erase it afterwards. Yield a function that sets its text."""
     if sys.stderr is None or not sys.stderr.isatty():
-        yield lambda _: None
+        yield lambda _activity: None
         return
-    line = _Line()
-    line.start()
+    thread = _ProgressThread()
+    thread.start()
     try:
-        yield line.tell
+        yield thread.set_activity
     finally:
-        line.done.set()
-        line.join()
+        thread.finished.set()
+        thread.join()
 
 
-def counted(tell: Tell, what: str, items: Collection[T]) -> Iterator[T]:
+def counted(set_activity: SetActivity, noun: str, items: Collection[T]) -> Iterator[T]:
+    """Yield the items, and show a text such as "Rule 3 of 12" for each."""
     for number, item in enumerate(items, 1):
-        tell(f"{what} {number:,} of {len(items):,}")
+        set_activity(f"{noun} {number:,} of {len(items):,}")
         yield item
 
 
-class _Line(threading.Thread):
-    """It draws by itself, so that a long step need not report in."""
+class _ProgressThread(threading.Thread):
+    """A thread of its own redraws the line, so that the clock keeps running during a long step."""
 
     def __init__(self) -> None:
         super().__init__(daemon=True)
-        self.done = threading.Event()
-        self._doing = "Reading the repository"
-        self._width = 0
+        self.finished = threading.Event()
+        self._activity = "Reading the repository"
 
-    def tell(self, doing: str) -> None:
-        self._doing = doing
+    def set_activity(self, activity: str) -> None:
+        self._activity = activity
 
     def run(self) -> None:
-        began, pause = time.monotonic(), QUIET_SECONDS
-        while not self.done.wait(pause):
-            pause = _SECONDS_BETWEEN_LINES
-            self._draw(f"{time.monotonic() - began:.1f} s  {visible_line(self._doing)}...")
-        if self._width:
-            self._draw("")
+        started = time.monotonic()
+        if self.finished.wait(QUIET_SECONDS):
+            return
+        # Rich is slow to import, so a quick command must not wait for it.
+        from rich.console import Console
+        from rich.live import Live
+        from rich.text import Text
 
-    def _draw(self, text: str) -> None:
-        text = text[: shutil.get_terminal_size().columns - 1]
-        with suppress(OSError, UnicodeError):
-            sys.stderr.write(f"\r{text:{self._width}}\r")
-            sys.stderr.flush()
-        self._width = len(text)
+        console = Console(file=sys.stderr)
+        live = Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False)
+        with suppress(OSError, UnicodeError), live:
+            while not self.finished.is_set():
+                text = f"{time.monotonic() - started:.1f} s  {visible_line(self._activity)}..."
+                live.update(Text(text, no_wrap=True, overflow="crop"), refresh=True)
+                self.finished.wait(_REDRAW_SECONDS)

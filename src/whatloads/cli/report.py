@@ -1,16 +1,19 @@
-"""`whatloads report`: one HTML page to hand on."""
+"""`whatloads report` writes one HTML page about the repository, for readers who do not run whatloads."""
 
 import argparse
+import math
 
 from whatloads.analysis import several
 from whatloads.analysis.sharing import Sharing
-from whatloads.cli import check, check_data, workflow_log
+from whatloads.cli import check, check_formats
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import as_bare_json
+from whatloads.cli.output import as_json, log_line
 from whatloads.edits.export import Export
 from whatloads.findings.shareable import shareable
-from whatloads.report.page import page, title_of
+from whatloads.report import page
 from whatloads.wording import plural, series
+
+_MAX_AGENTS_NAMED = 3
 
 
 def declare(flags: Flags) -> None:
@@ -25,19 +28,27 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> None:
     project, scenario = question(options)
+    # Making the export checks its path, so a bad one is refused before the slow work.
     export = Export(project, options.output, replace_ending=".html")
-    project, outcome = check.audited(project, scenario, options, costs=options.all or None)
-    contexts = {agent: project.context(several.put_to(outcome.scenario, agent)) for agent in outcome.audit.agents}
-    title, title_file = title_of(project, outcome.scenario) if options.title is None else (options.title, None)
+    project, result = check.run_checks(project, scenario, options, can_show_costs=True)
+    contexts = {agent: project.context(several.put_to(result.scenario, agent)) for agent in result.audit.agents}
+    if options.title is None:
+        title = page.find_title(project, result.scenario)
+    else:
+        title = page.Title(options.title, source_file=None)
+
+    # `Sharing` considers the files that have been read so far, so it must be made last.
     sharing = Sharing(project, with_home=scenario.home)
-    outcome = shareable(outcome, sharing)
+    result = shareable(result, sharing)
     contexts = {agent: sharing.context(context) for agent, context in contexts.items()}
-    title = "" if title_file and sharing.privacy_of(title_file) else sharing.share(title)
-    size = export.write(page(title, outcome, contexts))
+    is_title_private = title.source_file is not None and sharing.privacy_of(title.source_file) is not None
+    title_text = "" if is_title_private else sharing.share(title.text)
+    byte_count = export.write(page.render(title_text, result, contexts))
+
     if options.format == "json":
         tokens = {agent: context.tokens for agent, context in contexts.items()}
-        as_bare_json({**check_data.plain(outcome), "tokens": tokens, "output": options.output})
+        as_json({**check_formats.result_json(result), "tokens": tokens, "output": options.output})
     else:
-        agents = series(contexts) if len(contexts) < 4 else plural(len(contexts), "agent")
-        workflow_log.say(f"Wrote {options.output} ({-(-size // 1000):,} kB) for {agents}: {outcome.audit.tally}.")
-    check.report_notices(outcome)
+        agents = series(contexts) if len(contexts) <= _MAX_AGENTS_NAMED else plural(len(contexts), "agent")
+        log_line(f"Wrote {options.output} ({math.ceil(byte_count / 1000):,} kB) for {agents}: {result.audit.tally}.")
+    check.print_notices(result)

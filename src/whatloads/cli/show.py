@@ -1,20 +1,21 @@
-"""`whatloads show`: the layers and the verdicts, or the prompt itself."""
+"""`whatloads show` prints the layers of the prompt and the status of every file, or the prompt itself."""
 
 import argparse
 
 from whatloads.agents.registry import AGENTS
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import as_json, as_prompt, line
+from whatloads.cli.output import JsonObject, Styled, as_json, as_prompt, bold, dim, line, section
 from whatloads.cli.progress import progress_line
 from whatloads.formats.tokens import TOKENIZER
-from whatloads.model import Context, Evidence, FileStatus, Status
-from whatloads.presentation.signs import Fold, about, bar, first_file, fold, glyph_status, lookups_by_step, not_loaded
+from whatloads.model import Context, Evidence, FileStatus, Part, Status
+from whatloads.presentation import signs
+from whatloads.presentation.signs import Fold, about
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.wording import plural, series
 
-_BAR = 20
+_BAR_WIDTH = 20
 
 
 def declare(flags: Flags) -> None:
@@ -24,105 +25,113 @@ def declare(flags: Flags) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    show(*question(options), options.format)
+    project, scenario = question(options)
+    show(project, scenario, options.format)
 
 
-def show(project: Project, scenario: Scenario, form: str | None) -> None:
+def show(project: Project, scenario: Scenario, output_format: str | None) -> None:
+    is_prompt = output_format == "prompt"
     with progress_line():
-        context = project.context(scenario, survey=form != "prompt")
-    if form == "prompt":
+        context = project.context(scenario, survey=not is_prompt)
+    if is_prompt:
         as_prompt(context.prompt)
-    elif form == "json":
-        _json(context)
+    elif output_format == "json":
+        as_json(_json(context))
     else:
-        _text(context)
-    common.report_notices(context, name_choice=form == "prompt")
+        _print_text(context)
+    common.print_notices(context, explain_agent=is_prompt)
 
 
-def _json(context: Context) -> None:
-    as_json(
-        {
-            **common.context_json(context),
-            "tokenizer": TOKENIZER,
-            "tokens": context.tokens,
-            "vendor_tokens": context.vendor_tokens,
-            "chat_tokens": context.chat_tokens,
-            "layers": [
-                {
-                    "title": layer.title,
-                    "tokens": layer.tokens,
-                    "parts": [common.part_json(part) for part in layer.parts],
-                }
-                for layer in context.layers
-            ],
-            "files": [common.file_status_json(context, file_status) for file_status in context.files],
-            "guesses": context.assumptions,
-        }
-    )
+def _json(context: Context) -> JsonObject:
+    return {
+        **common.context_json(context),
+        "tokenizer": TOKENIZER,
+        "tokens": context.tokens,
+        "vendor_tokens": context.vendor_tokens,
+        "chat_tokens": context.chat_tokens,
+        "layers": [
+            {"title": layer.title, "tokens": layer.tokens, "parts": [common.part_json(part) for part in layer.parts]}
+            for layer in context.layers
+        ],
+        "files": [common.file_status_json(context, file_status) for file_status in context.files],
+        "guesses": context.assumptions,
+    }
 
 
-def _text(context: Context) -> None:
-    common.heading(context)
-    chat = f"   message and attachments {about(context.chat_tokens)}" * bool(context.chat_tokens)
-    line((f"yours {about(context.tokens)} tokens", "bold"), f"   vendor {about(context.vendor_tokens)}{chat}")
+def _print_text(context: Context) -> None:
+    common.print_heading(context)
+    _print_totals(context)
     if context.layers:
-        _layers(context)
+        _print_layers(context)
     else:
-        _nothing_loads(context)
-    if context.attachments:
-        _section("Attached")
-    for attachment in context.attachments:
-        parts = context.brought_by(attachment.path)
-        outcome = f"+{sum(part.tokens for part in parts):,} from {series(part.title for part in parts)}"
-        line(f"  {attachment.path}  ", (f"nothing: {attachment.idle}" if attachment.idle else outcome, "dim"))
-    considered, ignored = not_loaded(context)
-    if considered or ignored:
-        _section(f"Not loaded ({len(considered) + len(ignored):,})")
-    for item in (*considered, *fold(ignored)):
-        _absent(item)
+        _print_where_the_agent_looked(context)
+    _print_attachments(context)
+    _print_not_loaded(context)
     if context.assumptions:
-        _section("Guesses")
-    for guess in context.assumptions:
-        line((f"  {guess}", "dim"))
+        section("Guesses")
+    for assumption in context.assumptions:
+        line(dim(f"  {assumption}"))
 
 
-def _section(title: str) -> None:
-    line()
-    line((title, "bold"))
+def _print_totals(context: Context) -> None:
+    other_totals = f"   vendor {about(context.vendor_tokens)}"
+    if context.chat_tokens:
+        other_totals += f"   message and attachments {about(context.chat_tokens)}"
+    line(bold(f"yours {about(context.tokens)} tokens"), other_totals)
 
 
-def _layers(context: Context) -> None:
-    most = max(layer.tokens for layer in context.layers)
+def _print_layers(context: Context) -> None:
+    largest_layer_tokens = max(layer.tokens for layer in context.layers)
     for layer in context.layers:
-        line()
-        line((f"{layer.tokens:>8,}  {layer.title:23} ", "bold"), (bar(layer.tokens, most, _BAR), "blue"))
+        bar = signs.bar(layer.tokens, largest_layer_tokens, _BAR_WIDTH)
+        section(f"{layer.tokens:>8,}  {layer.title:23} ", Styled(bar, "blue"))
         for part in layer.parts:
-            file_status = context.file_statuses.get(part.path or "")
-            guessed = file_status and file_status.evidence is Evidence.ASSUMED
-            remarks = (part.note, part.trigger and f"for {part.trigger}", part.cut, guessed and "a guess")
-            line(
-                f"{part.tokens:>8,}  " + "  " * part.depth,
-                common.glyph(glyph_status(context, part)),
-                f"{part.title}  ",
-                ("; ".join(remark for remark in remarks if remark), "dim"),
-            )
+            _print_part(context, part)
 
 
-def _nothing_loads(context: Context) -> None:
+def _print_part(context: Context, part: Part) -> None:
+    remarks = signs.part_remarks(part)
+    file_status = context.file_statuses.get(part.path or "")
+    if file_status and file_status.evidence is Evidence.ASSUMED:
+        remarks.append("a guess")
+    indent = "  " * part.depth
+    glyph = common.glyph(signs.glyph_status(context, part))
+    line(f"{part.tokens:>8,}  {indent}", glyph, f"{part.title}  ", dim("; ".join(remarks)))
+
+
+def _print_where_the_agent_looked(context: Context) -> None:
     agent = AGENTS[context.agent]
-    _section(f"Nothing of yours loads. Create {first_file(context)} to start. {agent.name} looked in:")
-    for step, lookups in lookups_by_step(context).items():
-        line(f"  {step}: ", (", ".join(lookup.place for lookup in lookups), "dim"))
+    section(f"Nothing of yours loads. Create {signs.first_file(context)} to start. {agent.name} looked in:")
+    for group_title, lookups in signs.lookups_by_step(context).items():
+        line(f"  {group_title}: ", dim(", ".join(lookup.place for lookup in lookups)))
 
 
-def _absent(item: FileStatus | Fold) -> None:
-    if isinstance(item, Fold):
-        line(
-            "  ",
-            common.glyph(Status.IGNORED),
-            f"ignored   {item.folder}/  ",
-            (plural(len(item.file_statuses), "file"), "dim"),
-        )
-        return
-    guess = " (a guess)" * (item.evidence is Evidence.ASSUMED)
-    line("  ", common.glyph(item.status), f"{item.status:10}{item.path}  ", (item.reason + guess, "dim"))
+def _print_attachments(context: Context) -> None:
+    if context.attachments:
+        section("Attached")
+    for attachment in context.attachments:
+        if attachment.idle:
+            effect = f"nothing: {attachment.idle}"
+        else:
+            parts = context.brought_by(attachment.path)
+            effect = f"+{sum(part.tokens for part in parts):,} from {series(part.title for part in parts)}"
+        line(f"  {attachment.path}  ", dim(effect))
+
+
+def _print_not_loaded(context: Context) -> None:
+    considered, ignored = signs.not_loaded(context)
+    if considered or ignored:
+        section(f"Not loaded ({len(considered) + len(ignored):,})")
+    for item in (*considered, *signs.fold(ignored)):
+        if isinstance(item, Fold):
+            file_count = plural(len(item.file_statuses), "file")
+            line("  ", common.glyph(Status.IGNORED), f"ignored   {item.folder}/  ", dim(file_count))
+        else:
+            _print_file_status(item)
+
+
+def _print_file_status(file_status: FileStatus) -> None:
+    reason = file_status.reason
+    if file_status.evidence is Evidence.ASSUMED:
+        reason += " (a guess)"
+    line("  ", common.glyph(file_status.status), f"{file_status.status:10}{file_status.path}  ", dim(reason))

@@ -1,16 +1,17 @@
-"""`whatloads verify`: the prediction against what the installed agent sends."""
+"""`whatloads verify` launches the installed agent, and compares what it sends with the prediction."""
 
 import argparse
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from whatloads.agents.registry import NAMES
 from whatloads.cli import signals
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.common import notice_json
-from whatloads.cli.output import as_json, line, warn
+from whatloads.cli.output import JsonObject, Styled, as_json, bold, dim, line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.edits.export import Export
 from whatloads.formats.tokens import TOKENIZER
@@ -19,8 +20,11 @@ from whatloads.verify.result import ABSENT, CopyChange, FileResult, Verification
 from whatloads.verify.run import verify
 from whatloads.wording import capitalised, plural, series
 
-_WIDEST_PATH = 64
-_MOST_ALIKE = 12
+_MAX_PATH_WIDTH = 64
+_MAX_SIMILAR_ROWS = 12
+"""If more files than this are listed or absent as predicted, one line counts them."""
+_AGREES = Styled("✓ ", "green")
+_DIFFERS = Styled("✕ ", "red")
 
 
 def declare(flags: Flags) -> None:
@@ -30,125 +34,132 @@ def declare(flags: Flags) -> None:
     add("--all", action="store_true", help="a line for every file, where many alike would be folded")
     add("--save-prompt", metavar="FILE", type=Path, help="write the captured prompt there")
     add("--save-case", metavar="FILE", type=Path, help="write a conformance case there, with marks for all prose")
-    waiting = f"how long to wait for each launch of the agent (default: {DEFAULT_TIMEOUT:g})"
-    add("--timeout", metavar="SECONDS", type=_seconds, default=DEFAULT_TIMEOUT, help=waiting)
+    timeout_help = f"how long to wait for each launch of the agent (default: {DEFAULT_TIMEOUT:g})"
+    add("--timeout", metavar="SECONDS", type=_parse_seconds, default=DEFAULT_TIMEOUT, help=timeout_help)
     flags.scenario()
 
 
 def run(options: argparse.Namespace) -> int:
     project, scenario = question(options)
+    # Making an export checks its path, so a bad one is refused before the agent is launched.
     prompt_export = Export(project, options.save_prompt, replace_ending="") if options.save_prompt else None
     case_export = Export(project, options.save_case, replace_ending="") if options.save_case else None
-    scenario, because = project.choose(scenario)
-    if because:
-        warn(f"notice: Verifying {scenario.agent}, because {because}; --agent picks another.")
-    stop, with_case = threading.Event(), bool(options.save_case)
-    with signals.deferred(stop.set), progress_line() as tell:
-        outcome = verify(project, scenario, progress=tell, stop=stop, timeout=options.timeout, with_case=with_case)
+    scenario, chosen_because = project.choose(scenario)
+    if chosen_because:
+        warn(f"notice: Verifying {scenario.agent}, because {chosen_because}; --agent picks another.")
+    stop = threading.Event()
+    with signals.deferred(stop.set), progress_line() as set_activity:
+        result = verify(
+            project, scenario, progress=set_activity, stop=stop, timeout=options.timeout, with_case=bool(case_export)
+        )
 
     if options.format == "json":
-        as_json(_json(outcome))
+        as_json(_json(result))
     else:
-        _text(outcome, project.naming.from_home(scenario.working_dir), everything=options.all)
-    for notice in outcome.notices:
+        _print_text(result, project.naming.from_home(scenario.working_dir), show_all=options.all)
+    for notice in result.notices:
         warn(f"notice: {notice.message}")
     if prompt_export:
-        prompt_export.write(outcome.prompt)
+        prompt_export.write(result.prompt)
     if case_export:
-        case_export.write(outcome.case)
-    if with_case and not outcome.agrees and not outcome.case_differs:
+        case_export.write(result.case)
+    if case_export and not result.agrees and not result.case_differs:
         warn(f"notice: The difference does not show in {options.save_case}: it depends on the text that marks replace.")
-    return int(not outcome.agrees)
+    return 0 if result.agrees else 1
 
 
-def _seconds(written: str) -> float:
-    try:
-        if 0 < (seconds := float(written)) < math.inf:
+def _parse_seconds(text: str) -> float:
+    with suppress(ValueError):
+        seconds = float(text)
+        if 0 < seconds < math.inf:
             return seconds
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f'give a number of seconds above 0, not "{written}"')
+    raise argparse.ArgumentTypeError(f'give a number of seconds above 0, not "{text}"')
 
 
-def _json(outcome: VerificationResult) -> dict[str, object]:
+def _json(result: VerificationResult) -> JsonObject:
     return {
-        "agent": outcome.agent,
-        "agrees": outcome.agrees,
-        "installed_version": outcome.installed_version,
-        "recorded_version": outcome.recorded_version,
+        "agent": result.agent,
+        "agrees": result.agrees,
+        "installed_version": result.installed_version,
+        "recorded_version": result.recorded_version,
         "tokenizer": TOKENIZER,
-        "vendor_tokens": outcome.vendor_tokens,
-        "predicted_vendor_tokens": outcome.predicted_vendor_tokens,
-        "isolated": outcome.isolated,
-        "files": [
-            {
-                "path": row.path,
-                "predicted": row.predicted,
-                "observed": row.observed,
-                "agrees": row.agrees,
-                "detail": row.detail,
-            }
-            for row in outcome.rows
-        ],
-        "left_out": [change.sentence for change in outcome.left_out],
-        "notices": [notice_json(notice) for notice in outcome.notices],
+        "vendor_tokens": result.vendor_tokens,
+        "predicted_vendor_tokens": result.predicted_vendor_tokens,
+        "isolated": result.isolated,
+        "files": [_file_json(row) for row in result.rows],
+        "left_out": [change.sentence for change in result.left_out],
+        "notices": [notice_json(notice) for notice in result.notices],
     }
 
 
-def _text(outcome: VerificationResult, start: str, *, everything: bool) -> None:
-    name, version = NAMES[outcome.agent], outcome.installed_version
-    line((name, "bold"), f" (installed {version}, recorded {outcome.recorded_version}) in a copy of {start}")
-    if outcome.isolated:
-        line(("It ran in a network namespace with nothing but loopback.", "dim"))
+def _file_json(row: FileResult) -> JsonObject:
+    return {
+        "path": row.path,
+        "predicted": row.predicted,
+        "observed": row.observed,
+        "agrees": row.agrees,
+        "detail": row.detail,
+    }
+
+
+def _print_text(result: VerificationResult, working_dir: str, *, show_all: bool) -> None:
+    name, version = NAMES[result.agent], result.installed_version
+    line(bold(name), f" (installed {version}, recorded {result.recorded_version}) in a copy of {working_dir}")
+    if result.isolated:
+        line(dim("It ran in a network namespace with nothing but loopback."))
     else:
-        line((f"It ran without a network namespace: {outcome.why_not_isolated}.", "yellow"))
+        line(Styled(f"It ran without a network namespace: {result.why_not_isolated}.", "yellow"))
     line()
-    _table(outcome.rows, everything=everything)
-    if outcome.left_out:
-        line(("Changed for the copy", "bold"))
-        sentences = [change.sentence for change in outcome.left_out]
-        for sentence in sentences if everything else _in_brief(outcome.left_out):
-            line(f"  {sentence}")
+    _print_files(result.rows, show_all=show_all)
+    line()
+    if result.left_out:
+        line(bold("Changed for the copy"))
+        changes = result.left_out if show_all else _merge_similar_changes(result.left_out)
+        for change in changes:
+            line(f"  {change.sentence}")
         line()
-    guess = outcome.predicted_vendor_tokens
-    line(
-        f"The vendor's own text: ≈{outcome.vendor_tokens:,} tokens measured",
-        f", ≈{guess:,} predicted" if guess else "",
-        ".",
-    )
-    if outcome.agrees:
-        line((f"Agrees: {name} {version} sent what was predicted.", "green"))
+    prediction = f", ≈{result.predicted_vendor_tokens:,} predicted" if result.predicted_vendor_tokens else ""
+    line(f"The vendor's own text: ≈{result.vendor_tokens:,} tokens measured{prediction}.")
+    if result.agrees:
+        line(Styled(f"Agrees: {name} {version} sent what was predicted.", "green"))
     else:
-        line(
-            (f"Differs in {plural(len(outcome.differences), 'file')}.", "red"), " --save-case FILE writes a bug report."
-        )
+        summary = f"Differs in {plural(len(result.differences), 'file')}."
+        line(Styled(summary, "red"), " --save-case FILE writes a bug report.")
 
 
-def _in_brief(left_out: tuple[CopyChange, ...]) -> Iterator[str]:
-    alike: dict[str, list[str]] = {}
-    for change in left_out:
-        alike.setdefault(change.description, []).append(change.name)
-    return (CopyChange(series(names, most=2), description).sentence for description, names in alike.items())
+def _merge_similar_changes(changes: Sequence[CopyChange]) -> list[CopyChange]:
+    names_by_description: dict[str, list[str]] = {}
+    for change in changes:
+        names_by_description.setdefault(change.description, []).append(change.name)
+    return [CopyChange(series(names, most=2), description) for description, names in names_by_description.items()]
 
 
-def _table(rows: tuple[FileResult, ...], *, everything: bool) -> None:
-    listed = [row for row in rows if row.agrees and row.observed == "listed"]
-    absent = [row for row in rows if row.agrees and row.observed == ABSENT]
-    folded = [] if everything else [alike for alike in (listed, absent) if len(alike) > _MOST_ALIKE]
-    hidden = {row for alike in folded for row in alike}
-    shown = [row for row in rows if row not in hidden]
-    width = min(max((len(row.path) for row in shown), default=0), _WIDEST_PATH)
-    states = max((len(row.predicted) for row in shown), default=0)
-    states, width = max(states, len("predicted")), max(width, len("file"))
-    line((f"  {'file':{width}}  {'predicted':{states}}  observed" if rows else "  No file here could load.", "bold"))
-    for row in shown:
-        sign = ("✓ ", "green") if row.agrees else ("✕ ", "red")
-        if len(row.path) > width:
-            line(sign, row.path)
-        start = f"  {'':{width}}" if len(row.path) > width else f"{row.path:{width}}"
-        line(sign if len(row.path) <= width else "", start, f"  {row.predicted:{states}}  {row.observed}")
+def _print_files(rows: Sequence[FileResult], *, show_all: bool) -> None:
+    if not rows:
+        line(bold("  No file here could load."))
+        return
+    collapsed_counts = {}
+    if not show_all:
+        for state in ("listed", ABSENT):
+            count = sum(row.agrees and row.observed == state for row in rows)
+            if count > _MAX_SIMILAR_ROWS:
+                collapsed_counts[state] = count
+    _print_table([row for row in rows if not (row.agrees and row.observed in collapsed_counts)])
+    for state, count in collapsed_counts.items():
+        line(_AGREES, f"{plural(count, 'file')} {state}, as predicted", dim(" (--all)"))
+
+
+def _print_table(rows: Sequence[FileResult]) -> None:
+    path_width = min(max([len("file"), *(len(row.path) for row in rows)]), _MAX_PATH_WIDTH)
+    state_width = max([len("predicted"), *(len(row.predicted) for row in rows)])
+    line(bold(f"  {'file':{path_width}}  {'predicted':{state_width}}  observed"))
+    for row in rows:
+        glyph = _AGREES if row.agrees else _DIFFERS
+        states = f"  {row.predicted:{state_width}}  {row.observed}"
+        if len(row.path) > path_width:  # A long path gets a line of its own, above its states.
+            line(glyph, row.path)
+            line(f"  {'':{path_width}}", states)
+        else:
+            line(glyph, f"{row.path:{path_width}}", states)
         if row.detail:
-            line((f"    {capitalised(row.detail)}.", "dim" if row.agrees else "red"))
-    for alike in folded:
-        line(("✓ ", "green"), f"{plural(len(alike), 'file')} {alike[0].observed}, as predicted", (" (--all)", "dim"))
-    line()
+            line(Styled(f"    {capitalised(row.detail)}.", "dim" if row.agrees else "red"))

@@ -1,4 +1,4 @@
-"""`whatloads why`: one file's verdict, or what attaching it would load."""
+"""`whatloads why` explains one file's status. For an ordinary file, it says what attaching the file would load."""
 
 import argparse
 from dataclasses import replace
@@ -6,10 +6,10 @@ from dataclasses import replace
 from whatloads.analysis.why import Story, explain
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import as_json, line
+from whatloads.cli.output import JsonObject, as_json, bold, dim, line
 from whatloads.cli.progress import progress_line
 from whatloads.formats.tokens import count_tokens
-from whatloads.model import FileStatus
+from whatloads.model import Context, FileStatus
 from whatloads.presentation.signs import EVIDENCE, about, glyph_status, sentence
 from whatloads.wording import series
 
@@ -24,56 +24,67 @@ def declare(flags: Flags) -> None:
 def run(options: argparse.Namespace) -> None:
     project, scenario = question(options)
     with progress_line():
-        story = explain(project, scenario, project.locate(options.path))
-    # Notices about other files would bury the answer.
-    concerned = (None, story.path, *(part.path for part in story.brought))
-    context = replace(story.context, notices=tuple(n for n in story.context.notices if n.path in concerned))
+        explanation = explain(project, scenario, project.locate(options.path))
+    context = _context_with_relevant_notices(explanation)
     if options.format == "json":
-        as_json({**common.context_json(context), **_json(story)})
+        as_json({**common.context_json(context), **_json(explanation)})
     else:
-        common.heading(context)
+        common.print_heading(context)
         line()
-        if story.file_status:
-            _file_status(story, story.file_status)
+        if explanation.file_status:
+            _print_file_status(explanation, explanation.file_status)
         else:
-            _attachment(story)
-            context = replace(context, notices=tuple(context.warnings))  # the answer has just said the rest
-    common.report_notices(context)
+            _print_attachment(explanation)
+            # The routine notices about an attachment would repeat the answer.
+            context = replace(context, notices=tuple(context.warnings))
+    common.print_notices(context)
 
 
-def _json(story: Story) -> dict[str, object]:
-    loads = [common.part_json(part) for part in story.brought]
-    if story.file_status:
-        return {**common.file_status_json(story.context, story.file_status), "loads": loads}
+def _context_with_relevant_notices(explanation: Story) -> Context:
+    """Drop the notices about other files, which would bury the answer."""
+    relevant_paths = {explanation.path, *(part.path for part in explanation.brought)}
+    context = explanation.context
+    notices = tuple(notice for notice in context.notices if notice.path is None or notice.path in relevant_paths)
+    return replace(context, notices=notices)
+
+
+def _json(explanation: Story) -> JsonObject:
+    loads = [common.part_json(part) for part in explanation.brought]
+    if explanation.file_status:
+        return {**common.file_status_json(explanation.context, explanation.file_status), "loads": loads}
     return {
-        **dict.fromkeys(("status", "evidence", "line", "cause")),
-        "path": story.path,
-        "reason": story.idle or None,
-        "tokens": sum(part.tokens for part in story.brought),
+        "status": None,
+        "evidence": None,
+        "line": None,
+        "cause": None,
+        "path": explanation.path,
+        "reason": explanation.idle or None,
+        "tokens": sum(part.tokens for part in explanation.brought),
         "loads": loads,
     }
 
 
-def _file_status(story: Story, file_status: FileStatus) -> None:
-    line(common.glyph(file_status.status), (story.path, "bold"))
-    line(f"  {sentence(file_status)} ", (f"({EVIDENCE[file_status.evidence]})", "dim"))
-    for part in story.context.parts_of(story.path):
+def _print_file_status(explanation: Story, file_status: FileStatus) -> None:
+    line(common.glyph(file_status.status), bold(explanation.path))
+    line(f"  {sentence(file_status)} ", dim(f"({EVIDENCE[file_status.evidence]})"))
+    for part in explanation.context.parts_of(explanation.path):
         line(f"  {about(part.tokens)} tokens in {part.layer or 'the chat'}")
     if file_status.text:
         line(f"  {about(count_tokens(file_status.text))} tokens if its text loads")
 
 
-def _attachment(story: Story) -> None:
-    context = story.context
-    if not story.exists:
-        meant = f" Did you mean {series(story.lookalikes, 'or', most=3)}?" * bool(story.lookalikes)
-        line((story.path, "bold"), f" does not exist.{meant}")
-    if story.step:
-        line((story.path, "bold"), f" is read in the step {story.step}, and adds no text itself.")
-    if story.idle:
-        line("Attaching ", (story.path, "bold"), f" loads nothing: {story.idle}.")
+def _print_attachment(explanation: Story) -> None:
+    context, path = explanation.context, bold(explanation.path)
+    if not explanation.exists:
+        suggestion = f" Did you mean {series(explanation.lookalikes, 'or', most=3)}?" if explanation.lookalikes else ""
+        line(path, f" does not exist.{suggestion}")
+    if explanation.step:
+        line(path, f" is read in the step {explanation.step}, and adds no text itself.")
+    if explanation.idle:
+        line("Attaching ", path, f" loads nothing: {explanation.idle}.")
         return
-    line("Attaching ", (story.path, "bold"), f" loads {about(sum(part.tokens for part in story.brought))} tokens:")
-    for part in story.brought:
+    parts = explanation.brought
+    line("Attaching ", path, f" loads {about(sum(part.tokens for part in parts))} tokens:")
+    for part in parts:
         reason = context.file_statuses[part.path].reason if part.path else ""
-        line("  ", common.glyph(glyph_status(context, part)), f"{part.path}  {part.tokens:,}  ", (reason, "dim"))
+        line("  ", common.glyph(glyph_status(context, part)), f"{part.path}  {part.tokens:,}  ", dim(reason))

@@ -1,4 +1,4 @@
-"""Bars of tokens. They are SVG, which prints in colour and needs no inline style."""
+"""This module draws bars of tokens. They are SVG, because SVG prints in colour and needs no inline style."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -8,55 +8,70 @@ from whatloads.model import Part
 from whatloads.report.markup import Html, tag
 
 
-class Share(StrEnum):
-    """Agents name their layers differently; these kinds are common to all. A value is a class of the style sheet."""
+class Segment(StrEnum):
+    """A coloured stretch of a bar. Each value is a class in the style sheet.
+
+    Bars are not divided by layer, because each agent names its layers differently.
+    """
 
     TEXT = "text"
     INDEX = "index"
-    CHAT = "brought"
-    WORST = "worst"
+    TRIGGERED = "brought"
+    WORST_CASE = "worst"
 
 
 _MEANINGS = {
-    Share.TEXT: "instructions, sent in full",
-    Share.INDEX: "index of skills and rules: names and descriptions",
-    Share.CHAT: "brought by an attached file",
-    Share.WORST: "more in the worst case",
+    Segment.TEXT: "instructions, sent in full",
+    Segment.INDEX: "index of skills and rules: names and descriptions",
+    Segment.TRIGGERED: "brought by an attached file",
+    Segment.WORST_CASE: "more in the worst case",
 }
 
 
-def shares(parts: Iterable[Part]) -> dict[Share, int]:
-    found: Counter[Share] = Counter()
+def tokens_by_segment(parts: Iterable[Part]) -> dict[Segment, int]:
+    """Add up the tokens of the parts, in the order in which the segments are drawn. Empty segments are left out."""
+    tokens: Counter[Segment] = Counter()
     for part in parts:
-        found[Share.CHAT if part.trigger else Share.INDEX if part.is_entry else Share.TEXT] += part.tokens
-    return {share: found[share] for share in Share if found[share]}
+        tokens[_segment_of(part)] += part.tokens
+    return {segment: tokens[segment] for segment in Segment if tokens[segment]}
 
 
-def bar(tokens: Mapping[Share, int], most: int, limit: int | None = None) -> Html:
+def bar(tokens: Mapping[Segment, int], full_width_tokens: int, budget: int | None = None) -> Html:
+    """Draw one bar, with a vertical line at the budget if there is one."""
+
     def percent(count: int) -> str:
-        return f"{100 * count / max(most, 1):.2f}%"
+        return f"{100 * count / max(full_width_tokens, 1):.2f}%"
 
-    shapes, at = [], 0
-    for share, count in tokens.items():
-        hint = tag("title", f"{count:,} tokens: {_MEANINGS[share]}")
-        width = percent(max(count, most // 400))
-        shapes.append(tag(f"rect.{share}", hint, x=percent(at), y="15%", width=width, height="70%"))
-        at += count
-    if limit is not None:
-        shapes.append(tag("line.limit", x1=percent(limit), x2=percent(limit), y1="-25%", y2="125%"))
+    least_visible_tokens = full_width_tokens // 400
+    shapes = []
+    offset = 0
+    for segment, count in tokens.items():
+        tooltip = tag("title", f"{count:,} tokens: {_MEANINGS[segment]}")
+        width = percent(max(count, least_visible_tokens))
+        shapes.append(tag(f"rect.{segment}", tooltip, x=percent(offset), y="15%", width=width, height="70%"))
+        offset += count
+    if budget is not None:
+        shapes.append(tag("line.limit", x1=percent(budget), x2=percent(budget), y1="-25%", y2="125%"))
     return tag("svg.bar", shapes, aria_hidden="true")
 
 
-def legend(shown: Collection[Share], limit: int | None) -> Html:
-    def swatch(shape: Html) -> Html:
-        return tag("svg.swatch", shape, aria_hidden="true")
-
-    keys = [
-        tag("li", swatch(tag(f"rect.{share}", width="100%", height="100%")), _MEANINGS[share])
-        for share in Share
-        if share in shown
+def legend(segments: Collection[Segment], budget: int | None) -> Html:
+    items = [
+        _legend_item(tag(f"rect.{segment}", width="100%", height="100%"), _MEANINGS[segment])
+        for segment in Segment
+        if segment in segments
     ]
-    if limit is not None:
-        mark = tag("line.limit", x1="50%", x2="50%", y1="0", y2="100%")
-        keys.append(tag("li", swatch(mark), f"the budget, {limit:,}; ▲ is over it"))
-    return tag("ul.legend", keys)
+    if budget is not None:
+        budget_line = tag("line.limit", x1="50%", x2="50%", y1="0", y2="100%")
+        items.append(_legend_item(budget_line, f"the budget, {budget:,}; ▲ is over it"))
+    return tag("ul.legend", items)
+
+
+def _legend_item(shape: Html, meaning: str) -> Html:
+    return tag("li", tag("svg.swatch", shape, aria_hidden="true"), meaning)
+
+
+def _segment_of(part: Part) -> Segment:
+    if part.trigger:
+        return Segment.TRIGGERED
+    return Segment.INDEX if part.is_entry else Segment.TEXT

@@ -1,14 +1,14 @@
-"""The findings, by kind."""
+"""This module renders the Findings section: the findings by kind, and the folders that were not checked."""
 
 from collections.abc import Sequence
 
 from whatloads.agents.registry import NAMES
 from whatloads.findings.codes import ABOUT
-from whatloads.findings.finding import Finding, Severity
+from whatloads.findings.finding import Audit, Finding, Severity
 from whatloads.findings.grouping import alike, by_kind
-from whatloads.findings.outcome import Outcome
 from whatloads.model import Code
-from whatloads.report.markup import Child, Html, fold, path, prose, tag
+from whatloads.presentation.lists import split_off_rest
+from whatloads.report.markup import Child, Html, details, path, prose, tag
 from whatloads.wording import plural, series
 
 _MEANINGS = {
@@ -16,22 +16,49 @@ _MEANINGS = {
     Severity.WARNING: "the model does not get what the author meant",
     Severity.HINT: "is minor, or rests on a guess",
 }
-_MOST_OPEN = 4
-_MOST_PLACES = 5
+_MAX_MESSAGES_PER_KIND = 4
+_MAX_PATHS_PER_MESSAGE = 5
 
 
-def findings(outcome: Outcome) -> Child:
-    found = outcome.audit
-    ignored = f" The team has chosen to leave out {plural(found.ignored, 'finding')}." * bool(found.ignored)
-    if not found.findings:
+def section(audit: Audit) -> Child:
+    return _findings(audit), _skipped_folders(audit)
+
+
+def _findings(audit: Audit) -> Child:
+    ignored = f" The team has chosen to leave out {plural(audit.ignored, 'finding')}." if audit.ignored else ""
+    if not audit.findings:
         return tag("p.intro", f"Nothing was found that keeps a model from getting the text as it was meant.{ignored}")
-    keys = (
-        tag("li", _badge(severity), _MEANINGS[severity]) for severity, count in outcome.audit.counts.items() if count
-    )
+    legend = [tag("li", _badge(severity), _MEANINGS[severity]) for severity, count in audit.counts.items() if count]
     return (
         tag("p.intro", f"Faults that change what a model receives. The wording of the files is not judged.{ignored}"),
-        tag("ul.legend", keys),
-        (_kind(*kind, each) for kind, each in by_kind(found.findings).items()),
+        tag("ul.legend", legend),
+        [_one_kind(severity, code, findings) for (severity, code), findings in by_kind(audit.findings).items()],
+    )
+
+
+def _one_kind(severity: Severity, code: Code, findings: Sequence[Finding]) -> Html:
+    label = f"{code} × {len(findings):,}" if len(findings) > 1 else code
+    heading = tag("h3", _badge(severity), tag("span.what", ABOUT[code].removesuffix(".")), tag("code", label))
+    shown_groups, other_groups = split_off_rest(alike(findings), _MAX_MESSAGES_PER_KIND)
+    messages = [_one_message(group) for group in shown_groups]
+    if other_groups:
+        other_count = sum(len(group) for group in other_groups)
+        messages.append(details(f"{other_count:,} more", [_one_message(group) for group in other_groups]))
+    return tag(f"article.kind.of-{severity}", heading, messages)
+
+
+def _one_message(findings: Sequence[Finding]) -> Html:
+    """Render findings that differ only in their location."""
+    first = findings[0]
+    items = [tag("li", path(location)) for finding in findings for location in (finding.place, *finding.copies)]
+    shown_items, other_items = split_off_rest(items, _MAX_PATHS_PER_MESSAGE)
+    return tag(
+        "div.finding",
+        tag("ul.places", shown_items),
+        details(plural(len(other_items), "more file"), tag("ul.places", other_items)) if other_items else None,
+        tag("p", prose(first.message)),
+        tag("p", tag("b", "Fix: "), prose(first.fix)),
+        tag("p.note", "Affects ", series((NAMES[agent] for agent in first.agents), most=len(NAMES)), "."),
     )
 
 
@@ -39,25 +66,9 @@ def _badge(severity: Severity) -> Html:
     return tag(f"span.badge.{severity}", severity)
 
 
-def _kind(severity: Severity, code: Code, findings: Sequence[Finding]) -> Html:
-    groups = alike(findings)
-    shown = len(groups) if len(groups) <= _MOST_OPEN + 1 else _MOST_OPEN
-    rest = fold(f"{sum(map(len, groups[shown:])):,} more", map(_group, groups[shown:])) if groups[shown:] else None
-    count = f" × {len(findings):,}" * (len(findings) > 1)
-    heading = tag("h3", _badge(severity), tag("span.what", ABOUT[code].removesuffix(".")), tag("code", code + count))
-    return tag(f"article.kind.of-{severity}", heading, map(_group, groups[:shown]), rest)
-
-
-def _group(group: Sequence[Finding]) -> Html:
-    first = group[0]
-    places = [tag("li", path(shown)) for finding in group for shown in (finding.place, *finding.copies)]
-    shown = len(places) if len(places) <= _MOST_PLACES + 1 else _MOST_PLACES
-    rest = places[shown:]
-    return tag(
-        "div.finding",
-        tag("ul.places", places[:shown]),
-        fold(plural(len(rest), "more file"), tag("ul.places", rest)) if rest else None,
-        tag("p", prose(first.message)),
-        tag("p", tag("b", "Fix: "), prose(first.fix)),
-        tag("p.note", "Affects ", series((NAMES[agent] for agent in first.agents), most=len(NAMES)), "."),
-    )
+def _skipped_folders(audit: Audit) -> Child:
+    if not audit.skipped:
+        return None
+    note = "The instruction files in these folders were not checked, and do not count toward the costs."
+    items = [tag("li", path(f"{folder.path}/"), f" ({folder.reason})") for folder in audit.skipped]
+    return tag("h3", "Skipped folders"), tag("p.note", note), tag("ul.places", items)

@@ -1,14 +1,14 @@
-"""One agent: its layers as a chart, what stays out and why, and the assembled text."""
+"""This module renders one agent: a chart of its layers, the files that it does not send, and the prompt's text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import groupby
 
 from whatloads.agents.registry import AGENTS
 from whatloads.model import Context, Evidence, FileStatus, Layer, Owner, Part
-from whatloads.presentation.signs import glyph_status, not_loaded
+from whatloads.presentation.signs import glyph_status, not_loaded, part_remarks
 from whatloads.report import chart
-from whatloads.report.markup import Child, Html, fold, path, prose, tag
-from whatloads.report.side_by_side import sign
+from whatloads.report.markup import Child, Html, details, more_item, path, prose, tag
+from whatloads.report.side_by_side import glyph
 from whatloads.wording import capitalised, plural
 
 _EVIDENCE = {
@@ -17,111 +17,143 @@ _EVIDENCE = {
     Evidence.DOCUMENTED: "Its rules are taken from its documentation",
     Evidence.ASSUMED: "Its rules are a guess",
 }
-_MOST_BARS = 8
-_MOST_ABSENT = 100
-_LONGEST_TEXT = 200_000
+_MAX_BARS_PER_LAYER = 8
+_LARGEST_FILES_SHOWN = 5
+"""A layer with too many files has a bar for only this many, and one more for all the others."""
+_MAX_LIST_ITEMS = 100
+_MAX_TEXT_LENGTH = 200_000
 
 
-def section(context: Context) -> Html:
+def article(context: Context) -> Html:
     agent = AGENTS[context.agent]
-    vendor = context.vendor_tokens
-    facts = f"Version {agent.version}. {_EVIDENCE[agent.evidence]}. "
-    facts += f"The vendor's own text adds about {vendor:,} tokens." if vendor else "The vendor's own text comes on top."
-    if context.scope:
-        scope = f"{context.scope[:-1]}at the root" if context.scope.endswith(" .") else context.scope
-        facts += f" {capitalised(scope)}."
-    most = max((layer.tokens for layer in context.layers), default=0)
-    layers = tag("div.chart.layers", (_layer(context, layer, most) for layer in context.layers))
     return tag(
         "article.agent",
         tag("h3", agent.name, tag("span.total", tag("b", f"{context.tokens:,}"), " tokens")),
-        tag("p.note", facts),
-        layers if context.layers else tag("p", "None of the team's text is sent."),
-        _absent(context),
-        _remarks(context),
-        fold("The assembled text, in the order in which it is sent", tag("div.prompt", _prompt(context))),
+        tag("p.note", _introduction(context)),
+        _layer_chart(context) if context.layers else tag("p", "None of the team's text is sent."),
+        _files_not_sent(context),
+        _notices(context),
+        details("The assembled text, in the order in which it is sent", _prompt(context)),
         id=agent.id,
     )
 
 
-def _layer(context: Context, layer: Layer, most: int) -> Child:
-    def row(name: str, label: Child, parts: Sequence[Part]) -> Html:
-        tokens = sum(part.tokens for part in parts)
-        return tag(name, tag("span.name", label), chart.bar(chart.shares(parts), most), tag("span.n", f"{tokens:,}"))
+def _introduction(context: Context) -> str:
+    agent = AGENTS[context.agent]
+    sentences = [f"Version {agent.version}.", f"{_EVIDENCE[agent.evidence]}."]
+    if context.vendor_tokens:
+        sentences.append(f"The vendor's own text adds about {context.vendor_tokens:,} tokens.")
+    else:
+        sentences.append("The vendor's own text comes on top.")
+    if context.scope:
+        # A scope can end in the path ".", which would read as a second full stop.
+        scope = f"{context.scope[:-1]}at the root" if context.scope.endswith(" .") else context.scope
+        sentences.append(f"{capitalised(scope)}.")
+    return " ".join(sentences)
 
-    by_file: dict[str, list[Part]] = {}
+
+def _layer_chart(context: Context) -> Html:
+    largest_layer_tokens = max(layer.tokens for layer in context.layers)
+    return tag("div.chart.layers", [_layer_rows(context, layer, largest_layer_tokens) for layer in context.layers])
+
+
+def _layer_rows(context: Context, layer: Layer, full_width_tokens: int) -> list[Html]:
+    """Render a bar for the whole layer, and below it a bar for each of its files."""
+
+    def row(selector: str, label: Child, parts: Sequence[Part]) -> Html:
+        bar = chart.bar(chart.tokens_by_segment(parts), full_width_tokens)
+        return tag(selector, tag("span.name", label), bar, tag("span.n", f"{_total_tokens(parts):,}"))
+
+    parts_by_file: dict[str, list[Part]] = {}
     for part in layer.parts:
-        by_file.setdefault(part.title, []).append(part)
-    files, rest = list(by_file.values()), []
-    if len(files) > _MOST_BARS:
-        files.sort(key=lambda parts: -sum(part.tokens for part in parts))
-        files, rest = files[: _MOST_BARS - 3], files[_MOST_BARS - 3 :]
-    others = tag("span.muted", f"{len(rest):,} smaller ones")
-    return (
-        row("div.row.layer", layer.title, layer.parts),
-        (row("div.row.file", _label(context, parts[0]), parts) for parts in files),
-        row("div.row.file", others, [part for parts in rest for part in parts]) if rest else None,
+        parts_by_file.setdefault(part.title, []).append(part)
+    shown_files = list(parts_by_file.values())
+    smaller_files = []
+    if len(shown_files) > _MAX_BARS_PER_LAYER:
+        by_size = sorted(shown_files, key=_total_tokens, reverse=True)
+        shown_files, smaller_files = by_size[:_LARGEST_FILES_SHOWN], by_size[_LARGEST_FILES_SHOWN:]
+
+    rows = [row("div.row.layer", layer.title, layer.parts)]
+    rows += [row("div.row.file", _part_label(context, parts[0]), parts) for parts in shown_files]
+    if smaller_files:
+        label = tag("span.muted", f"{len(smaller_files):,} smaller ones")
+        rows.append(row("div.row.file", label, [part for parts in smaller_files for part in parts]))
+    return rows
+
+
+def _part_label(context: Context, part: Part) -> Child:
+    label = [glyph(glyph_status(context, part)), path(part.title)]
+    if remarks := part_remarks(part):
+        label.append(tag("small", " ", "; ".join(remarks)))
+    return label
+
+
+def _files_not_sent(context: Context) -> Child:
+    file_statuses = not_loaded(context).considered
+    if not file_statuses:
+        return None
+    items = [_status_item(file_status) for file_status in file_statuses[:_MAX_LIST_ITEMS]]
+    summary = f"{plural(len(file_statuses), 'file')} that it knows of and does not send, and why"
+    return details(summary, tag("ul.reasons", items, more_item(len(file_statuses) - len(items))))
+
+
+def _status_item(file_status: FileStatus) -> Html:
+    reason = tag(
+        "div.muted",
+        tag("b", f"{file_status.status.capitalize()}: "),
+        prose(file_status.reason),
+        " (a guess)" if file_status.evidence is Evidence.ASSUMED else None,
     )
+    return tag("li", glyph(file_status.status), path(file_status.path), reason)
 
 
-def _label(context: Context, part: Part) -> Child:
-    remarks = "; ".join(filter(None, (part.note, part.trigger and f"for {part.trigger}", part.cut)))
-    return sign(glyph_status(context, part)), path(part.title), remarks and tag("small", " ", remarks)
-
-
-def _absent(context: Context) -> Child:
-    considered, _ = not_loaded(context)
-    if not considered:
+def _notices(context: Context) -> Child:
+    messages = [*(notice.message for notice in context.warnings), *context.assumptions]
+    if not messages:
         return None
-    more = tag("li.muted", f"and {len(considered) - _MOST_ABSENT:,} more") if considered[_MOST_ABSENT:] else None
-    summary = f"{plural(len(considered), 'file')} that it knows of and does not send, and why"
-    return fold(summary, tag("ul.reasons", map(_reason, considered[:_MOST_ABSENT]), more))
+    items = [tag("li", prose(message)) for message in messages[:_MAX_LIST_ITEMS]]
+    summary = f"{plural(len(messages), 'notice')} on this prediction"
+    return details(summary, tag("ul.remarks", items, more_item(len(messages) - len(items))))
 
 
-def _reason(file_status: FileStatus) -> Html:
-    guess = " (a guess)" * (file_status.evidence is Evidence.ASSUMED)
-    why = tag("div.muted", tag("b", f"{file_status.status.capitalize()}: "), prose(file_status.reason), guess)
-    return tag("li", sign(file_status.status), path(file_status.path), why)
+def _prompt(context: Context) -> Html:
+    note = "Grey text is added by the agent. In square brackets, it stands for its vendor's own prose."
+    blocks = [_prompt_block(context, list(parts)) for _, parts in groupby(context.parts, _block_key)]
+    return tag("div.prompt", tag("p.note", note), blocks)
 
 
-def _remarks(context: Context) -> Child:
-    remarks = [*(notice.message for notice in context.warnings), *context.assumptions]
-    if not remarks:
-        return None
-    more = tag("li.muted", f"and {len(remarks) - _MOST_ABSENT:,} more") if remarks[_MOST_ABSENT:] else None
-    listed = tag("ul.remarks", (tag("li", prose(remark)) for remark in remarks[:_MOST_ABSENT]), more)
-    return fold(f"{plural(len(remarks), 'notice')} on this prediction", listed)
-
-
-def _prompt(context: Context) -> Iterator[Html]:
-    """The vendor's pieces run together, as do the lines of an index."""
-    explanation = "Grey text is added by the agent. In square brackets, it stands for its vendor's own prose."
-    yield tag("p.note", explanation)
-    for _, run in groupby(context.parts, _block_of):
-        parts = list(run)
-        first, text = parts[0], "".join(part.text for part in parts)
-        heading: Child
-        if first.owner is Owner.BUILTIN:
-            yield tag("pre.part.vendor", text.strip("\n"))
-            continue
-        if first.owner is Owner.CHAT:
-            heading = ("Attached: ", path(first.path)) if first.path else "The message"
-        elif first.is_entry:
-            heading = (sign(glyph_status(context, first)), f"{first.layer} ({len(parts):,})")
-        else:
-            heading = _label(context, first)
-        tokens = tag("span.n", plural(sum(part.tokens for part in parts), "token"))
-        left_out = f"This page leaves out the last {len(text) - _LONGEST_TEXT:,} characters, which the model does get."
-        yield tag(
-            f"div.part.{first.owner}",
-            tag("div.head", tag("span", heading), tokens),
-            # A browser drops the line break that opens a pre.
-            tag("pre", "\n", text[:_LONGEST_TEXT].rstrip("\n")),
-            tag("p.note", left_out) if len(text) > _LONGEST_TEXT else None,
-        )
-
-
-def _block_of(part: Part) -> tuple[object, ...]:
+def _block_key(part: Part) -> Hashable:
+    """Neighbouring parts with the same key share a block: built-in text, the entries of an index, or one file."""
     if part.owner is Owner.BUILTIN:
-        return (part.owner,)
-    return (part.owner, part.layer) if part.is_entry else (part.owner, part.layer, part.path, part.label)
+        return part.owner
+    if part.is_entry:
+        return part.owner, part.layer
+    return part.owner, part.layer, part.path, part.label
+
+
+def _prompt_block(context: Context, parts: Sequence[Part]) -> Html:
+    first = parts[0]
+    text = "".join(part.text for part in parts)
+    if first.owner is Owner.BUILTIN:
+        return tag("pre.part.vendor", text.strip("\n"))
+
+    heading: Child
+    if first.owner is Owner.CHAT:
+        heading = ("Attached: ", path(first.path)) if first.path else "The message"
+    elif first.is_entry:
+        heading = (glyph(glyph_status(context, first)), f"{first.layer} ({len(parts):,})")
+    else:
+        heading = _part_label(context, first)
+    content = [
+        tag("div.head", tag("span", heading), tag("span.n", plural(_total_tokens(parts), "token"))),
+        # A browser drops a line break at the start of a pre, so this extra one protects the text's own.
+        tag("pre", "\n", text[:_MAX_TEXT_LENGTH].rstrip("\n")),
+    ]
+    if len(text) > _MAX_TEXT_LENGTH:
+        note = f"This page leaves out the last {len(text) - _MAX_TEXT_LENGTH:,} characters, which the model does get."
+        content.append(tag("p.note", note))
+    return tag(f"div.part.{first.owner}", content)
+
+
+def _total_tokens(parts: Sequence[Part]) -> int:
+    return sum(part.tokens for part in parts)

@@ -1,76 +1,105 @@
-"""Files down, agents across."""
+"""This module renders the table of statuses, with a row for each file and a column for each agent."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from whatloads import paths
+from whatloads.agents.registry import NAMES
 from whatloads.analysis.compare import Column, Comparison, Row
 from whatloads.model import Context, Status
+from whatloads.presentation.grid import is_ignored_by_all
 from whatloads.presentation.signs import GLYPHS, MEANINGS, sentence
-from whatloads.report.markup import Child, Html, fold, path, table, tag
-from whatloads.report.overview import agent_heading
+from whatloads.report.markup import Child, Html, details, more_item, path, table, tag
 from whatloads.wording import plural
 
 _MEANINGS = {**MEANINGS, Status.WAITING: "sent later, if a matching file or a request calls for it"}
-_MOST_ROWS = 40
-_FEWEST_FOLDED = 3
-_MOST_NAMED = 300
+_MAX_ROWS = 40
+_MIN_FILES_IN_A_GROUP = 3
+_MAX_FILES_LISTED = 300
 
 
-def sign(status: Status) -> Html:
+def section(contexts: Mapping[str, Context]) -> Child:
+    columns = {agent: Column(context, repeats=()) for agent, context in contexts.items()}
+    comparison = Comparison(tuple(contexts), columns)
+    if not comparison.rows:
+        return tag("p.intro", "The repository holds no file that steers an agent.")
+    rows = [row for row in comparison.rows if not is_ignored_by_all(row)]
+    ignored_paths = [row.path for row in comparison.rows if is_ignored_by_all(row)]
+    intro = "Each agent has its own rules, so one file can fare differently with each. This is a new chat."
+    content = [tag("p.intro", intro), _legend(rows)]
+    if rows:
+        content.append(_table(comparison, rows))
+    if ignored_paths:
+        summary = f"{plural(len(ignored_paths), 'file')} that all of these agents ignore"
+        content.append(details(summary, _file_list(ignored_paths)))
+    return content
+
+
+def glyph(status: Status) -> Html:
     return tag(f"span.sign.{status}", GLYPHS[status], role="img", aria_label=status)
 
 
-def names(files: Sequence[str]) -> Html:
-    more = tag("li.muted", f"and {len(files) - _MOST_NAMED:,} more") if len(files) > _MOST_NAMED else None
-    return tag("ul.places", (tag("li", path(file)) for file in files[:_MOST_NAMED]), more)
+def agent_heading(agent: str) -> Html:
+    return tag("th", NAMES[agent], scope="col")
 
 
-def files(contexts: Mapping[str, Context]) -> Child:
-    comparison = Comparison(tuple(contexts), {agent: Column(context, ()) for agent, context in contexts.items()})
-    if not comparison.rows:
-        return tag("p.intro", "The repository holds no file that steers an agent.")
-    rows = [row for row in comparison.rows if set(row.statuses.values()) != {Status.IGNORED}]
-    unread = [row.path for row in comparison.rows if set(row.statuses.values()) == {Status.IGNORED}]
-    shown = {status for row in rows for status in row.statuses.values()}
-    keys = (tag("li", sign(status), tag("b", status), _MEANINGS[status]) for status in _MEANINGS if status in shown)
-    heads = (tag("th", "File"), map(agent_heading, contexts))
-    totals = tag("tr", tag("th", "Tokens", scope="row"), (tag("td", f"{each.tokens:,}") for each in contexts.values()))
-    about = "Each agent has its own rules, so one file can fare differently with each. This is a new chat."
-    return (
-        tag("p.intro", about),
-        tag("ul.legend.signs", keys),
-        table("matrix", heads, (_row(comparison, group) for group in _folded(rows)), totals) if rows else None,
-        fold(f"{plural(len(unread), 'file')} that all of these agents ignore", names(unread)) if unread else None,
-    )
+def _legend(rows: Sequence[Row]) -> Html:
+    statuses = {status for row in rows for status in row.statuses.values()}
+    items = [
+        tag("li", glyph(status), tag("b", status), _MEANINGS[status]) for status in _MEANINGS if status in statuses
+    ]
+    return tag("ul.legend.signs", items)
 
 
-def _folded(rows: Sequence[Row]) -> list[list[Row]]:
-    """Files that fare alike share a row, by ever shorter folders until the table is short."""
-    found = [[row] for row in rows]
-    for depth in range(max(row.path.count("/") for row in rows), -1, -1):
-        if len(found) <= _MOST_ROWS:
-            break
-        groups: dict[tuple[str, ...], list[Row]] = {}
-        for row in rows:
-            groups.setdefault((*row.path.split("/")[:-1][:depth], "", *row.statuses.values()), []).append(row)
-        found = [part for group in groups.values() for part in _unless_few(group)]
-    return found
+def _table(comparison: Comparison, rows: Sequence[Row]) -> Html:
+    headings = [tag("th", "File"), *(agent_heading(agent) for agent in comparison.agents)]
+    totals = [tag("td", f"{column.context.tokens:,}") for column in comparison.columns.values()]
+    body = [_file_row(comparison, group[0]) if len(group) == 1 else _group_row(group) for group in _grouped(rows)]
+    return table("matrix", headings, body, footer=tag("tr", tag("th", "Tokens", scope="row"), totals))
 
 
-def _unless_few(group: list[Row]) -> Iterable[list[Row]]:
-    return [group] if len(group) >= _FEWEST_FOLDED else ([row] for row in group)
+def _grouped(rows: Sequence[Row]) -> list[list[Row]]:
+    """Let files with the same statuses share a row, by ever higher folders, until the table is short enough."""
+    groups = [[row] for row in rows]
+    depth = max(row.path.count("/") for row in rows)
+    while len(groups) > _MAX_ROWS and depth >= 0:
+        groups = _grouped_at_depth(rows, depth)
+        depth -= 1
+    return groups
 
 
-def _row(comparison: Comparison, group: list[Row]) -> Html:
-    first = group[0]
-    label: Child = path(first.path)
-    if len(group) > 1:
-        members = [row.path for row in group]
-        folder = paths.common_folder(members)
-        where = (" in ", path(f"{folder}/")) if folder else (", such as ", path(first.path))
-        label = fold((plural(len(group), "file"), where), names(members))
-    cells = (
-        tag("td", sign(status), title=status if len(group) > 1 else sentence(comparison.file_status(agent, first.path)))
-        for agent, status in first.statuses.items()
-    )
+def _grouped_at_depth(rows: Sequence[Row], depth: int) -> list[list[Row]]:
+    """Group the files that have the same statuses, and whose first `depth` folders are the same."""
+    similar_rows: dict[tuple[str, tuple[Status, ...]], list[Row]] = {}
+    for row in rows:
+        folder_names = row.path.split("/")[:-1]
+        folder = "/".join(folder_names[:depth])
+        similar_rows.setdefault((folder, tuple(row.statuses.values())), []).append(row)
+    groups = []
+    for group in similar_rows.values():
+        if len(group) >= _MIN_FILES_IN_A_GROUP:
+            groups.append(group)
+        else:
+            groups += [[row] for row in group]
+    return groups
+
+
+def _file_row(comparison: Comparison, row: Row) -> Html:
+    cells = [
+        tag("td", glyph(status), title=sentence(comparison.file_status(agent, row.path)))
+        for agent, status in row.statuses.items()
+    ]
+    return tag("tr", tag("th", path(row.path), scope="row"), cells)
+
+
+def _group_row(group: Sequence[Row]) -> Html:
+    file_paths = [row.path for row in group]
+    folder = paths.common_folder(file_paths)
+    location = (" in ", path(f"{folder}/")) if folder else (", such as ", path(file_paths[0]))
+    label = details((plural(len(group), "file"), location), _file_list(file_paths))
+    cells = [tag("td", glyph(status), title=status) for status in group[0].statuses.values()]
     return tag("tr", tag("th", label, scope="row"), cells)
+
+
+def _file_list(file_paths: Sequence[str]) -> Html:
+    items = [tag("li", path(file_path)) for file_path in file_paths[:_MAX_FILES_LISTED]]
+    return tag("ul.places", items, more_item(len(file_paths) - len(items)))

@@ -1,0 +1,111 @@
+"""This module prints a diff for a terminal or a CI log."""
+
+from collections.abc import Sequence
+
+from whatloads.agents.registry import NAMES
+from whatloads.cli import common
+from whatloads.cli.diff_summary import AgentGroup, DiffSummary, FileRow, RuleRow, TextEdit, change_in_tokens
+from whatloads.cli.output import Styled, bold, dim, line, log_line, section
+from whatloads.wording import plural
+
+_COLOURS_BY_PREFIX = {"+": "green", "-": "red", "@": "dim"}
+_MAX_FILES = 10
+_SAMPLE_SIZE = 3
+"""A list of more than `_MAX_FILES` files shows only this many."""
+_MAX_LINES_PER_EDIT = 200
+
+
+def print_diff(summary: DiffSummary) -> None:
+    revisions = f"from {summary.before_label} to {summary.after_label}"
+    if summary.working_dir != ".":
+        revisions += f" (starting in {summary.working_dir})"
+    if summary.is_no_change:
+        log_line(f"No change {revisions} {summary.no_change_ending}")
+        _print_skipped(summary)
+        return
+
+    log_line(bold(f"{'Changes' if summary.has_changed else 'Possible changes'} {revisions}"))
+    if summary.chosen_because:
+        line(dim(f"These agents are covered because {summary.chosen_because}; --agent picks others."))
+    _print_totals(summary)
+    if summary.not_compared:
+        section("Not compared")
+        for item in summary.not_compared:
+            log_line(Styled("  ! ", "yellow"), item.path, dim(f"  {item.reason}"))
+    for group in summary.agent_groups:
+        _print_agent_group(group)
+    if summary.new_unread_files:
+        section("New, and read by none of these agents")
+        _print_files(summary.new_unread_files, bullet="·", indent=2)
+    _print_skipped(summary)
+    for edit in summary.text_edits:
+        _print_text_edit(edit)
+
+
+def _print_totals(summary: DiffSummary) -> None:
+    heading = "your tokens ≈"
+    name_width = max(len(heading), *(len(NAMES[diff.agent]) for diff in summary.diffs))
+    line()
+    line(dim(f"{heading:{name_width}} {'before':>8} {'after':>8} {'change':>8}"))
+    for diff in summary.diffs:
+        totals = f"{NAMES[diff.agent]:{name_width}} {diff.here.tokens_before:>8,} {diff.here.tokens_after:>8,} "
+        overview = f"  {summary.overview(diff)}"
+        line(totals, bold(f"{change_in_tokens(diff):>8}"), overview if diff.has_changed else dim(overview))
+
+
+def _print_skipped(summary: DiffSummary) -> None:
+    paths_by_reason: dict[str, list[str]] = {}
+    for item in summary.skipped:
+        paths_by_reason.setdefault(item.reason, []).append(item.path)
+    for reason, paths in paths_by_reason.items():
+        section("Changed, but skipped", dim(f"  {reason}"))
+        _print_files(paths, bullet="·", indent=2)
+
+
+def _print_agent_group(group: AgentGroup) -> None:
+    section(group.agent_names)
+    for file_row in group.files:
+        _print_file_row(file_row)
+    if group.is_reordered:
+        line("  The files come in another order.")
+    for notice in group.notices:
+        log_line(Styled("  New notice: ", "yellow"), notice)
+    for rule_row in group.rules:
+        _print_rule_row(rule_row)
+
+
+def _print_file_row(row: FileRow) -> None:
+    description = row.description
+    if row.other_working_dir:
+        description = f"when started in {row.other_working_dir}: {description}"
+    if row.moved_from:
+        description += f", moved from {row.moved_from}"
+    glyph = common.glyph(row.status) if row.status else Styled("− ", "red")
+    log_line("  ", glyph, row.path, dim(f"  {description}"))
+    if row.reason:
+        log_line(dim(f"      {row.reason}"))
+
+
+def _print_rule_row(row: RuleRow) -> None:
+    condition = f", when started in {row.other_working_dir}," if row.other_working_dir else ""
+    scopes = f": {' → '.join(row.scopes)}" if row.scopes else ""
+    log_line(f"  {row.path}", dim(f"{condition} {row.description}"), scopes)
+    _print_files(row.files, bullet=row.bullet, indent=4)
+
+
+def _print_files(paths: Sequence[str], *, bullet: str, indent: int) -> None:
+    margin = " " * indent
+    shown = paths if len(paths) <= _MAX_FILES else paths[:_SAMPLE_SIZE]
+    for path in shown:
+        log_line(Styled(f"{margin}{bullet} {path}", _COLOURS_BY_PREFIX.get(bullet, "")))
+    if hidden_count := len(paths) - len(shown):
+        line(dim(f"{margin}  and {hidden_count:,} more; --format json lists all"))
+
+
+def _print_text_edit(edit: TextEdit) -> None:
+    line()
+    log_line(bold(edit.path), dim(f"  {edit.description}"))
+    for text in edit.lines[:_MAX_LINES_PER_EDIT]:
+        log_line(dim("│ "), Styled(text, _COLOURS_BY_PREFIX.get(text[0], "")))
+    if hidden_count := len(edit.lines[_MAX_LINES_PER_EDIT:]):
+        line(dim(f"│ and {plural(hidden_count, 'more line')}; --format json has all"))
