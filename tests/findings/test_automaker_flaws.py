@@ -86,10 +86,10 @@ TRAPS = {
 
 def problems(box, files, **scenario):
     project, asked = box.write(files).ask("automaker", **scenario)
-    found = project.context(asked, audit=True).problems
+    reported = project.context(asked, audit=True).problems
     return [
         f"{problem.code} {problem.path}" + f":{problem.line}" * bool(problem.line) + " hint" * problem.is_hint
-        for problem in found
+        for problem in reported
     ]
 
 
@@ -104,6 +104,11 @@ def test_the_trap_is_one_flaw(box, name, home):
 def test_its_near_miss_is_none(box, name):
     files, _, mended = TRAPS[name]
     assert problems(box, {path: text for path, text in (files | mended).items() if text is not None}) == []
+
+
+def test_the_encoding_of_a_memory_matters_only_if_it_is_sent(box):
+    assert problems(box, {".automaker/memory/_index.md": "x".encode("utf-16")}) == []
+    assert problems(box, {MEMORY: "x".encode("utf-16")}) == [f"garbled-text {MEMORY}:1"]
 
 
 def test_context_files_do_not_stand_in_for_the_root_file_in_a_feature_run(box):

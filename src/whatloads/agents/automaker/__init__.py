@@ -1,19 +1,17 @@
-"""Where Automaker reads. `agent.py` builds its prompt."""
+"""Declares where Automaker reads. `agent.py` builds its prompt."""
 
-from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
+from whatloads.engine.sources import FileKind, Ownership, Profile, Source
+
+CONTEXT = Source(FileKind.INSTRUCTIONS, ".automaker/context/*.{md,txt}", ownership=Ownership.OWNED, any_case=True)
+MEMORY = Source(FileKind.INSTRUCTIONS, ".automaker/memory/*.md", ownership=Ownership.OWNED, any_case=True)
+SETTINGS = Source(FileKind.SETTINGS, ".automaker/settings.json")
+METADATA = Source(FileKind.SETTINGS, ".automaker/context/context-metadata.json")
 
 PROFILE = Profile(
     id="automaker",
     name="Automaker",
     heading=("Auto-", "maker"),
     dot_folder=".automaker",
-    sources=(
-        Source(
-            FileKind.INSTRUCTIONS, ".automaker/context/*.{md,txt}", Root.WORKING_DIR, Ownership.OWNED, any_case=True
-        ),
-        Source(FileKind.INSTRUCTIONS, ".automaker/memory/*.md", Root.WORKING_DIR, Ownership.OWNED, any_case=True),
-        Source(FileKind.SETTINGS, ".automaker/settings.json", Root.WORKING_DIR),
-        Source(FileKind.SETTINGS, ".automaker/context/context-metadata.json", Root.WORKING_DIR),
-    ),
+    sources=(CONTEXT, MEMORY, SETTINGS, METADATA),
 )
 PROFILES = (PROFILE,)

@@ -1,12 +1,12 @@
-"""Automaker's own system text. It hands that to another agent, whose loading is not shown here."""
+"""Builds Automaker's own system text. Automaker hands that to another agent, whose loading is not shown here."""
 
-from whatloads import paths
-from whatloads.agents.automaker import PROFILE, context_files, ladder, memory
+from whatloads.agents.automaker import PROFILE, SETTINGS, checks, context_files, lookup_groups, memory
 from whatloads.engine import steps
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
 from whatloads.formats.settings import node_json
 from whatloads.model import Evidence, Part, Status
 
@@ -15,20 +15,19 @@ _AUTO_LOAD = "autoLoadClaudeMd"
 
 def assemble(builder: ContextBuilder) -> None:
     is_chat = builder.options.get("mode", "chat") == "chat"
-    auto_load = _auto_load(builder)
-    files = context_files.load(builder)
-    # With the setting on, the text is rebuilt from the context files alone, and without CLAUDE.md.
-    rebuilt = auto_load if files else None
-    context = context_files.entries(builder, files, rebuilt)
-    remembered = memory.entries(builder, is_chat=is_chat, dropped_by=rebuilt)
-
+    auto_load = _what_turns_on_auto_load(builder)
     if auto_load:
         builder.parts.append(placeholder("Claude Code's base prompt"))
-    if context:
-        builder.parts += _section("Project Context Files", 125, context)
+
+    files = context_files.read(builder)
+    # With the setting on, Automaker rebuilds the text from the context files alone, without CLAUDE.md and memory.
+    rebuilt_by = auto_load if files else None
+    if context_parts := context_files.load(builder, files, claude_md_dropped_by=rebuilt_by):
+        builder.parts += _section("Project Context Files", context_parts, preamble_tokens=125)
         builder.parts.append(placeholder("Reminder to obey them", 19))
-    if remembered:
-        builder.parts += _section("Project Memory", 29, remembered)
+    if memory_parts := memory.load(builder, is_chat=is_chat, dropped_by=rebuilt_by):
+        builder.parts += _section("Project Memory", memory_parts, preamble_tokens=29)
+
     if is_chat:
         builder.parts.append(placeholder("Base prompt", 340))
     if builder.scenario.message:
@@ -39,41 +38,40 @@ def assemble(builder: ContextBuilder) -> None:
     for name in builder.scenario.skills:
         builder.unknown_skill(name, ())
     if is_chat or auto_load:
-        builder.notice(
-            "The agent behind Automaker probably adds CLAUDE.md, skills and subagents; see claude-code.", guess=True
-        )
+        text = "The agent behind Automaker probably adds CLAUDE.md, skills and subagents; see claude-code."
+        builder.notice(text, guess=True)
     builder.assume(
         "The text is shown for Automaker's default provider; its Cursor and OpenCode providers never pass it on."
     )
     builder.credit_link_targets()
-    for candidate in builder.unread_candidates():
-        path, base = candidate.path, candidate.base
-        if builder.agent.id in candidate.readers and base != builder.working_dir:
-            builder.set_status(
-                path,
-                Status.IGNORED,
-                "only the start folder's .automaker is "
-                f"read{builder.sources.who_reads(builder.agent.id, candidate.readers)}",
-            )
-    if builder.audit:
-        from whatloads.agents.automaker import audit
+    _explain_unread(builder)
 
-        audit.report_all(builder, files, auto_load=bool(auto_load), is_chat=is_chat)
+    builder.check_later(checks.check_files, builder, files)
+    if not auto_load and not (files and is_chat):
+        builder.check_later(checks.check_root_files, builder, files)
 
 
-def _auto_load(builder: ContextBuilder) -> str | None:
-    """What turns the setting on, if anything does. The project's file beats the option."""
-    path = paths.child(builder.working_dir, ".automaker/settings.json")
-    settings = steps.settings_file(builder, path, node_json)
-    if settings is None and builder.audit and builder.disk.kind(path):
-        defects.report_void_settings(builder, path, defects.unparsed(builder, path))
-    if settings and _AUTO_LOAD in settings:
+def _what_turns_on_auto_load(builder: ContextBuilder) -> str | None:
+    """Name the place that turns the setting on, for use in a sentence. The project's file beats the option."""
+    path = SETTINGS.folder_in(builder.working_dir)
+    settings = steps.read_settings(builder, path, node_json)
+    if isinstance(settings, Defect):
+        defects.report_void_settings(builder, path, settings)
+    elif settings and _AUTO_LOAD in settings:
         return f"{_AUTO_LOAD} in {builder.show(path)}" if settings[_AUTO_LOAD] else None
     return f"the option {_AUTO_LOAD}" if builder.options.get(_AUTO_LOAD) == "true" else None
 
 
-def _section(title: str, preamble_tokens: int, entries: list[Part]) -> list[Part]:
-    return [tag(f"# {title}\n\n"), placeholder("Preamble", preamble_tokens), tag("\n---\n\n"), *entries]
+def _section(title: str, parts: list[Part], *, preamble_tokens: int) -> list[Part]:
+    return [tag(f"# {title}\n\n"), placeholder("Preamble", preamble_tokens), tag("\n---\n\n"), *parts]
+
+
+def _explain_unread(builder: ContextBuilder) -> None:
+    for candidate in builder.unread_candidates():
+        if PROFILE.id in candidate.readers and candidate.base != builder.working_dir:
+            other_readers = builder.sources.who_reads(PROFILE.id, candidate.readers)
+            reason = f"only the working directory's .automaker is read{other_readers}"
+            builder.set_status(candidate.path, Status.IGNORED, reason)
 
 
 AGENT = Agent(
@@ -88,6 +86,6 @@ AGENT = Agent(
     message_hint="the task, whose words choose the memory",
     first_file=".automaker/context/rules.md",
     assemble=assemble,
-    steps=ladder.STEPS,
+    steps=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

@@ -1,98 +1,116 @@
-"""The files of `.automaker/context`, and their descriptions."""
+"""Loads the files of `.automaker/context`, with their descriptions."""
 
 import json
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.automaker import ladder
-from whatloads.disk.store import Kind
-from whatloads.engine import steps
+from whatloads.agents.automaker import CONTEXT, METADATA, lookup_groups
+from whatloads.disk.store import Content, Kind
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.text import text_of
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.sources import FileKind
 from whatloads.formats.settings import dig, node_json
 from whatloads.formats.text import BOM, as_utf8, is_utf16
 from whatloads.model import Code, Part, Status
 
+ENDINGS = (".md", ".txt")
 SEPARATOR = "\n\n---\n\n"
-_METADATA = "context-metadata.json"
+_CONTEXT_FILE = FileFormat(FileKind.INSTRUCTIONS, as_utf8, Decoding.UTF8)
 
 
 class ContextFile(NamedTuple):
     path: str
     text: str
     description: object
+    """Any JSON value counts, and is sent as text."""
 
 
-def load(builder: ContextBuilder) -> list[ContextFile]:
-    folder = paths.child(builder.working_dir, ".automaker/context")
-    builder.record_lookup(ladder.PROJECT.title, folder, "*.{md,txt}")
-    texts = {}
+def read(builder: ContextBuilder) -> list[ContextFile]:
+    folder, metadata = CONTEXT.folder_in(builder.working_dir), METADATA.folder_in(builder.working_dir)
+    builder.record_lookup(lookup_groups.PROJECT.title, folder, CONTEXT.names)
+    texts: dict[str, str | None] = {}
     for path, kind in builder.disk.children(folder):
-        if path.lower().endswith((".md", ".txt")):
-            texts[path] = steps.utf8_text(builder, path)
+        if path.lower().endswith(ENDINGS):
+            texts[path] = read_file(builder, path, _CONTEXT_FILE)
         elif kind is Kind.FOLDER:
             for nested in builder.walk(path):
-                builder.set_status(nested, Status.IGNORED, "subfolders of .automaker/context are not searched.")
-        elif paths.name(path) != _METADATA:
-            builder.set_status(path, Status.IGNORED, "only names that end in .md or .txt count in .automaker/context.")
-    metadata = paths.child(folder, _METADATA)
-    described = (
-        _described(builder, metadata) if builder.record_lookup(ladder.SETTINGS.title, metadata) and texts else {}
-    )
-    if described is None:
-        builder.set_status(
-            metadata, Status.BROKEN, 'line 1: it has no "files" key, which drops every context file.', line=1
-        )
-        message = "No context file reaches the model, because this file has no `files` key."
-        fix = 'Put its entries under `{"files": {...}}`, or delete it.'
-        builder.report(Code.NEVER_LOADS, metadata, "missing:files", message, fix, line=1)
-        for path in texts:
-            builder.set_status(
-                path, Status.EXCLUDED, f'{_METADATA} has no "files" key, which drops them all.', cause=metadata
-            )
+                builder.set_status(nested, Status.IGNORED, f"subfolders of {CONTEXT.folder} are not searched.")
+        elif path != metadata:
+            builder.set_status(path, Status.IGNORED, f"only names that end in .md or .txt count in {CONTEXT.folder}.")
+
+    has_metadata = builder.record_lookup(lookup_groups.SETTINGS.title, metadata)
+    entries = _read_metadata(builder, metadata) if has_metadata and texts else {}
+    if entries is None:
+        _drop_all(builder, metadata, list(texts))
         return []
-    found = ((path, text) for path, text in texts.items() if text is not None)
-    return [ContextFile(path, text, dig(described, paths.name(path), "description")) for path, text in found]
+    return [
+        ContextFile(path, text, dig(entries, paths.name(path), "description"))
+        for path, text in texts.items()
+        if text is not None
+    ]
 
 
-def entries(builder: ContextBuilder, files: list[ContextFile], auto_load: str | None) -> list[Part]:
+def _read_metadata(recorder: Recorder, path: str) -> object:
+    """Return the value of `files`, which is None if the file is JSON without that key. A bad file has no entries."""
+    content = recorder.read(path)
+    if content is None:
+        return {}
+    try:
+        return dig(json.loads(content.parsed(as_utf8)), "files")
+    except json.JSONDecodeError as error:
+        line = error.lineno
+    except (ValueError, RecursionError):
+        line = 1
+    recorder.parse(path, content, node_json)  # If a limit of whatloads is the cause, this records it.
+    _mark_not_json(recorder, path, content, line)
+    return {}
+
+
+def _mark_not_json(recorder: Recorder, path: str, content: Content, line: int) -> None:
+    if content.parsed(as_utf8).startswith(BOM):
+        key, cause, fix = "bom", "it starts with a BOM", "Save it without a BOM."
+    elif is_utf16(content.data):
+        key, cause, fix = "utf-16", "it is saved as UTF-16", "Save it as UTF-8 without a BOM."
+    else:
+        key, cause, fix = "syntax", "it is not JSON", "Make it plain JSON."
+    recorder.set_status(path, Status.BROKEN, f"line {line}: {cause}, so the descriptions are lost.", line=line)
+    effect = "The context files are sent without their descriptions"
+    recorder.report(Code.IGNORED_SETTING, path, key, effect, fix, cause=cause, line=line)
+
+
+def _drop_all(recorder: Recorder, metadata: str, files: list[str]) -> None:
+    reason = 'line 1: it has no "files" key, which drops every context file.'
+    recorder.set_status(metadata, Status.BROKEN, reason, line=1)
+    effect, cause = "No context file reaches the model", "this file has no `files` key"
+    fix = 'Put its entries under `{"files": {...}}`, or delete it.'
+    recorder.report(Code.NEVER_LOADS, metadata, "missing:files", effect, fix, cause=cause, line=1)
+    reason = f'{paths.name(metadata)} has no "files" key, which drops them all.'
+    for path in files:
+        recorder.set_status(path, Status.EXCLUDED, reason, cause=metadata)
+
+
+def load(builder: ContextBuilder, files: list[ContextFile], *, claude_md_dropped_by: str | None) -> list[Part]:
     parts = []
-    for path, text, description in files:
-        name = paths.name(path)
-        if auto_load and name.lower() == "claude.md":
-            builder.set_status(
-                path, Status.EXCLUDED, f"{auto_load} removes it, though Claude Code does not look here.", text=text
-            )
-            if builder.audit and text.strip() not in text_of(builder, paths.child(builder.working_dir, "CLAUDE.md")):
-                message = "This file never reaches the model, because `autoLoadClaudeMd` removes one of this name."
-                builder.report(
-                    Code.NEVER_LOADS, path, "name", message, "Rename it, or move its text to the root's CLAUDE.md."
-                )
+    for file in files:
+        name = paths.name(file.path)
+        if claude_md_dropped_by and name.lower() == "claude.md":
+            reason = f"{claude_md_dropped_by} removes it, though Claude Code does not look here."
+            builder.set_status(file.path, Status.EXCLUDED, reason, text=file.text)
+            builder.check_later(_report_unless_copied, builder, file)
             continue
-        builder.set_status(path, Status.LOADED, "every .md and .txt file in .automaker/context is sent whole.")
-        purpose = f"\n**Purpose:** {description}" if description else ""
-        parts.append(
-            builder.part("Context files", path, f"## {name}\n**Path:** `{path}`{purpose}\n\n{text}{SEPARATOR}")
-        )
+        builder.set_status(file.path, Status.LOADED, f"every .md and .txt file in {CONTEXT.folder} is sent whole.")
+        heading = f"## {name}\n**Path:** `{file.path}`"
+        if file.description:
+            heading += f"\n**Purpose:** {file.description}"
+        parts.append(builder.part("Context files", file.path, f"{heading}\n\n{file.text}{SEPARATOR}"))
     return parts
 
 
-def _described(builder: ContextBuilder, path: str) -> object:
-    """The value of `files`; None where the file is JSON without one."""
-    if not (content := builder.read(path)):
-        return {}
-    text = content.parsed(as_utf8)
-    try:
-        return dig(json.loads(text), "files")
-    except (ValueError, RecursionError) as error:
-        builder.parse(path, content, node_json)  # which tells a limit of whatloads from a mistake
-        line = getattr(error, "lineno", 1)
-        cause, word, fix = "it is not JSON", "syntax", "Make it plain JSON."
-        if text.startswith(BOM):
-            cause, word, fix = "it starts with a BOM", "bom", "Save it without a BOM."
-        elif is_utf16(content.data):
-            cause, word, fix = "it is saved as UTF-16", "utf-16", "Save it as UTF-8 without a BOM."
-        builder.set_status(path, Status.BROKEN, f"line {line}: {cause}, so the descriptions are lost.", line=line)
-        message = f"The context files are sent without their descriptions, because {cause}."
-        builder.report(Code.IGNORED_SETTING, path, word, message, fix, line=line)
-        return {}
+def _report_unless_copied(builder: ContextBuilder, dropped: ContextFile) -> None:
+    """Nothing is lost if the root's CLAUDE.md, which Claude Code loads, holds the same text."""
+    if dropped.text.strip() not in text_of(builder, paths.child(builder.working_dir, "CLAUDE.md")):
+        effect, cause = "This file never reaches the model", "`autoLoadClaudeMd` removes one of this name"
+        fix = "Rename it, or move its text to the root's CLAUDE.md."
+        builder.report(Code.NEVER_LOADS, dropped.path, "name", effect, fix, cause=cause)

@@ -1,4 +1,4 @@
-"""The steps in which Automaker looks for files."""
+"""The groups in which the Precedence tab shows the places where Automaker looks."""
 
 from whatloads.engine.agent import Combine, Holds, LookupGroup
 
@@ -25,4 +25,4 @@ SETTINGS = LookupGroup(
     "autoLoadClaudeMd, and each context file's purpose",
 )
 
-STEPS = (PROJECT, MEMORY, SETTINGS)
+ALL = (PROJECT, MEMORY, SETTINGS)
