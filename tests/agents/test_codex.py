@@ -1,6 +1,7 @@
 """What the conformance cases cannot see, and the rules that none of them covers."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -111,10 +112,10 @@ def test_the_trust_flag_is_refused_in_an_untrusted_project(box):
 
 def test_settings_that_do_nothing_are_pointed_out(box):
     files = {USER: trust(box, "trusted") + "project_doc_max_bytes = 0", PROJECT: "project_root_markers = []"}
-    said = notices(context_of(box, files, options={"profile": "gone"}))
-    assert f"{USER}:3: project_doc_max_bytes does nothing below a [projects] header" in said
-    assert f"{PROJECT}:1: project_root_markers does nothing here" in said
-    assert 'The profile "gone" changes nothing' in said
+    notice_text = notices(context_of(box, files, options={"profile": "gone"}))
+    assert f"{USER}:3: project_doc_max_bytes does nothing below a [projects] header" in notice_text
+    assert f"{PROJECT}:1: project_root_markers does nothing here" in notice_text
+    assert 'The profile "gone" changes nothing' in notice_text
 
 
 def test_a_fault_after_a_long_inline_table_keeps_its_line():
@@ -155,6 +156,25 @@ def test_a_role_is_toml_1_1(box):
 def test_toml_past_our_limits_is_not_blamed_on_codex(box, text):
     context = context_of(box, {PROJECT: text}, options=TRUST)
     assert [hit.path for hit in context.limits_hit] == [PROJECT]
+
+
+def test_working_directories_share_the_work_on_skills(box):
+    files = {SKILL: skill(), "a/AGENTS.md": "a", "b/c/AGENTS.md": "c", "own/.agents/skills/t/SKILL.md": skill()}
+    project, scenario = box.write(files).ask("codex")
+    shallow, deep, with_own_skill = (
+        project.context(replace(scenario, working_dir=box.path(folder))) for folder in ("a", "b/c", "own")
+    )
+    assert shallow.skills[0] is deep.skills[0]
+    assert shallow.parts_of(SKILL)[0] is deep.parts_of(SKILL)[0]
+    assert [listed.name for listed in with_own_skill.skills] == ["s", "t"]
+    assert with_own_skill.skills[0].body is shallow.skills[0].body
+
+
+def test_a_skill_that_one_scenario_uses_is_not_in_use_in_the_next(box):
+    project, scenario = box.write({SKILL: skill()}).ask("codex")
+    used, unused = project.context(replace(scenario, message="$s")), project.context(scenario)
+    assert (statuses(used)[SKILL], used.skills[0].active) == ("loaded", True)
+    assert (statuses(unused)[SKILL], unused.skills[0].active) == ("listed", False)
 
 
 def test_the_model_decides_the_vendors_text(box):
@@ -259,7 +279,7 @@ def test_roles_are_listed_by_name_and_the_nearest_wins(box):
     assert "Available roles:\na: {\nabout a\n}\nworker: {\nabout worker\n}\n" in context.prompt
     assert context.agent_definitions[1].overrides == "~/.codex/agents/w.toml"
     assert context.file_statuses["~/.codex/agents/w.toml"].cause == ROLE
-    assert context.file_statuses[".codex/agents/x.toml"].reason.startswith("line 4: Codex knows no key color")
+    assert context.file_statuses[".codex/agents/x.toml"].reason.startswith("line 4: a role has no key color")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs named pipes")

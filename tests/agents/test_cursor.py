@@ -98,7 +98,7 @@ def test_of_two_skills_the_first_folder_wins_as_a_guess(box):
 
 def test_a_skill_without_front_matter_is_listed_with_a_notice(box):
     context = box.write({".cursor/skills/s/SKILL.md": "body"}).context("cursor")
-    assert [(found.name, found.description) for found in context.skills] == [("s", "")]
+    assert [(listed.name, listed.description) for listed in context.skills] == [("s", "")]
     assert "It has no description" in notices(context)
 
 

@@ -99,6 +99,12 @@ SKILLS = [
     sound("linked folder", {"s/SKILL.md": skill(), ".agents/skills/deploy": Path("../../s")}),
     trap("linked out", {".agents/skills/a": Path("../../../home")}, "outside-import .agents/skills/a"),
     trap(
+        "linked out from a group",
+        {".agents/skills/group/a": Path("../../../../home/a"), "~/a/SKILL.md": skill()},
+        "outside-import .agents/skills/group/a",
+        home=True,
+    ),
+    trap(
         "namesakes",
         {SKILL: skill(), ".codex/skills/deploy/SKILL.md": skill()},
         "shadowed .codex/skills/deploy/SKILL.md",
@@ -133,6 +139,7 @@ ROLES = [
         "shadowed .codex/agents/b.toml",
     ),
     trap("no file", {CONFIG: '[agents.a]\nconfig_file = "a.toml"'}, f"broken-import {CONFIG}:1"),
+    trap("dangling role", {ROLE: Path("gone.toml")}, f"never-loads {ROLE}"),
     trap("undescribed", {CONFIG: "[agents.a]"}, f"never-loads {CONFIG}:1"),
     sound("limits", {CONFIG: "[agents]\nmax_threads = 4"}),
 ]

@@ -1,6 +1,16 @@
-"""Where Codex reads. `agent.py` builds its prompt."""
+"""Declares where Codex reads by default. `agent.py` builds its prompt."""
 
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
+
+_UPWARD_OR_HOME = Root.UPWARD | Root.HOME
+
+OVERRIDE_MD = Source(FileKind.INSTRUCTIONS, "AGENTS.override.md", Root.UPWARD, Ownership.OWNED)
+AGENTS_MD = Source(FileKind.INSTRUCTIONS, "AGENTS.md", Root.UPWARD, Ownership.SHARED)
+OWN_SKILLS = Source(FileKind.SKILL, ".codex/skills/**/SKILL.md", _UPWARD_OR_HOME, Ownership.OWNED)
+SHARED_SKILLS = Source(FileKind.SKILL, ".agents/skills/**/SKILL.md", _UPWARD_OR_HOME)
+SYSTEM_SKILLS = Source(FileKind.SKILL, "etc/codex/skills/**/SKILL.md", Root.SYSTEM)
+ROLES = Source(FileKind.AGENT_DEFINITION, ".codex/agents/**/*.toml", _UPWARD_OR_HOME, Ownership.OWNED)
+SETTINGS = Source(FileKind.SETTINGS, ".codex/config.toml", _UPWARD_OR_HOME)
 
 PROFILE = Profile(
     id="codex",
@@ -8,14 +18,14 @@ PROFILE = Profile(
     heading=("Codex", ""),
     dot_folder=".codex",
     sources=(
-        Source(FileKind.INSTRUCTIONS, "AGENTS.override.md", Root.UPWARD, Ownership.OWNED),
-        Source(FileKind.INSTRUCTIONS, "AGENTS.md", Root.UPWARD, Ownership.SHARED),
+        OVERRIDE_MD,
+        AGENTS_MD,
         Source(FileKind.INSTRUCTIONS, ".codex/AGENTS{,.override}.md", Root.HOME),
-        Source(FileKind.SKILL, ".codex/skills/**/SKILL.md", Root.UPWARD | Root.HOME, Ownership.OWNED),
-        Source(FileKind.SKILL, ".agents/skills/**/SKILL.md", Root.UPWARD | Root.HOME),
-        Source(FileKind.SKILL, "etc/codex/skills/**/SKILL.md", Root.SYSTEM),
-        Source(FileKind.AGENT_DEFINITION, ".codex/agents/**/*.toml", Root.UPWARD | Root.HOME, Ownership.OWNED),
-        Source(FileKind.SETTINGS, ".codex/config.toml", Root.UPWARD | Root.HOME),
+        OWN_SKILLS,
+        SHARED_SKILLS,
+        SYSTEM_SKILLS,
+        ROLES,
+        SETTINGS,
     ),
 )
 PROFILES = (PROFILE,)

@@ -1,16 +1,17 @@
-"""OpenAI's Codex CLI. All is settled when it starts, except the bodies of skills."""
+"""Builds the prompt of OpenAI's Codex CLI. Everything but the bodies of skills is settled when it starts."""
 
 from whatloads.agents.codex import (
+    AGENTS_MD,
     PROFILE,
-    audit,
+    agent_definitions,
+    checks,
     instructions,
-    ladder,
+    lookup_groups,
     models,
     prompt,
-    roles,
     skill_index,
     skill_search,
-    survey,
+    unread,
 )
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_use import SkillUse
@@ -22,34 +23,36 @@ from whatloads.model import Evidence
 
 def assemble(builder: ContextBuilder) -> None:
     config = Config(builder)
-    if builder.audit:
-        audit.as_if_trusted(builder, config, assemble)
+    # This check must come first. Of two equal problems the first is kept, and it finds those that trust does not fix.
+    builder.check_later(checks.check_as_if_trusted, builder, config)
     model = models.chosen(builder, config)
-    instruction_files = instructions.block(builder, config)
-    skills = skill_search.discover(builder, config)
-    index = skill_index.build(builder, config, model, skills)
-    use = SkillUse(builder, skills, index)
+    # These are read first, so that an AGENTS.md that is also the base prompt keeps its usual reason.
+    instruction_parts = instructions.load(builder, config)
 
     builder.parts.append(placeholder("Tool definitions", model.tools))
-    builder.parts += roles.index(builder, config)
-    builder.parts.append(prompt.base(builder, config, model))
-    builder.parts += prompt.developer_text(builder, config)
+    builder.parts += agent_definitions.index(builder, config)
+    builder.parts.append(prompt.base_prompt(builder, config, model))
+    builder.parts += prompt.developer_instructions(builder, config)
+
+    skills = skill_search.discover(builder, config)
+    index = skill_index.build(builder, config, model, skills)
     builder.parts += index.parts
-    builder.parts += prompt.standing_rules(model)
-    builder.parts += instruction_files
+    builder.parts += prompt.builtin_rules(model)
+    builder.parts += instruction_parts
     builder.parts.append(prompt.environment(config))
+
     if builder.scenario.message:
         builder.parts.append(builder.chat(f"{builder.scenario.message}\n"))
-    builder.parts += use.mentioned()
+    skill_use = SkillUse(builder, skills, index)
+    builder.parts += skill_use.mentioned()
     builder.parts += prompt.attachments(builder, config)
     for name in builder.scenario.skills:
-        builder.parts += use.read_by_model(name)
+        builder.parts += skill_use.read_by_model(name)
+    skill_use.record()
 
-    use.record()
     builder.credit_link_targets()
-    if builder.audit:
-        audit.report_all(builder, config, skills, index)
-    survey.explain(builder, config)
+    builder.check_later(checks.check_all, builder, config, skills, index)
+    unread.explain(builder, config)
 
 
 AGENT = Agent(
@@ -63,8 +66,8 @@ AGENT = Agent(
     ),
     definition_option=None,
     message_hint="$skill-name anywhere",
-    first_file="AGENTS.md",
+    first_file=AGENTS_MD.pattern,
     assemble=assemble,
-    steps=ladder.STEPS,
+    steps=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

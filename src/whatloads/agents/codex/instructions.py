@@ -1,7 +1,9 @@
-"""AGENTS.md: the global file, then one file for each folder from the root down, within one budget."""
+"""Loads AGENTS.md: the global file, then one file for each folder from the root down, within one budget."""
+
+from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.codex import ladder
+from whatloads.agents.codex import AGENTS_MD, OVERRIDE_MD, lookup_groups
 from whatloads.agents.codex.config import UNTRUSTED, Config
 from whatloads.disk.store import Content, Kind
 from whatloads.engine import steps
@@ -9,160 +11,209 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import tag
 from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.engine.problems.rivals import adds_to, report_empty_winner
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.sources import FileKind
 from whatloads.formats.text import as_utf8, line_count
 from whatloads.model import Code, Evidence, Part, Status
 from whatloads.wording import plural, series
 
-_OVERRIDE = "AGENTS.override.md"
-_NAMES = (_OVERRIDE, "AGENTS.md")
-_FALLBACKS = "project_doc_fallback_filenames"
-_BUDGET = "project_doc_max_bytes"
-PROJECT_LAYER = "Project instructions"
+_PROJECT_LAYER = "Project instructions"
+_DEFAULT_NAMES = (OVERRIDE_MD.pattern, AGENTS_MD.pattern)
+_FALLBACKS_KEY = "project_doc_fallback_filenames"
+_BUDGET_KEY = "project_doc_max_bytes"
+_DEFAULT_BUDGET = 32_768
+_GLOBAL_FILE = FileFormat(FileKind.INSTRUCTIONS, as_utf8, Decoding.UTF8)
 
 
-def names(config: Config) -> list[str]:
-    """What a project folder's file may be called, strongest first."""
-    fallbacks = (name.strip() for name in config.get(_FALLBACKS, []))
-    return list(dict.fromkeys((*_NAMES, *(name for name in fallbacks if name.strip(".") and "/" not in name))))
+class _SentFile(NamedTuple):
+    path: str
+    text: str
+    cut: str = ""
+    """What is lost at its end."""
 
 
-def block(builder: ContextBuilder, config: Config) -> list[Part]:
-    users = _global_file(builder, config.home) if config.home else None
-    projects = _within_budget(builder, config, _project_files(builder, config))
-    parts = []
-    if users:
-        path, text = users
-        parts.append(
-            builder.part("Global instructions", path, text + ("\n\n--- project-doc ---\n\n" if projects else "\n"))
-        )
-    for number, (path, text, cut) in enumerate(projects, 1):
-        parts.append(builder.part(PROJECT_LAYER, path, text + ("\n\n" if number < len(projects) else "\n"), cut=cut))
-    heading = (
-        f"# AGENTS.md instructions for {paths.native(builder.working_dir)}" if projects else "# AGENTS.md instructions"
-    )
-    return [tag(f"{heading}\n\n<INSTRUCTIONS>\n"), *parts, tag("</INSTRUCTIONS>\n")] if parts else []
+class _Loss(NamedTuple):
+    """A file that does not fit into the budget."""
+
+    path: str
+    effect: str
+    cause: str
+    earlier_files: tuple[_SentFile, ...]
+    line: int = 1
 
 
-def _global_file(builder: ContextBuilder, home: str) -> tuple[str, str] | None:
-    found: tuple[str, str] | None = None
-    for path in (paths.child(home, name) for name in _NAMES):
-        if not builder.record_lookup(ladder.GLOBAL.title, path) or (text := steps.utf8_text(builder, path)) is None:
+def file_names(config: Config) -> list[str]:
+    """Return the names that a project folder's file may have, the strongest first."""
+    fallbacks = [name.strip() for name in config.get(_FALLBACKS_KEY, [])]
+    valid_fallbacks = [name for name in fallbacks if name.strip(".") and "/" not in name]
+    return list(dict.fromkeys((*_DEFAULT_NAMES, *valid_fallbacks)))
+
+
+def sent_project_files(builder: ContextBuilder) -> list[str]:
+    """Return the project's instruction files that are in the prompt so far."""
+    return [builder.naming.locate(part.path) for part in builder.parts if part.path and part.layer == _PROJECT_LAYER]
+
+
+def load(builder: ContextBuilder, config: Config) -> list[Part]:
+    global_file = _global_file(builder, config.home) if config.home else None
+    _report_invalid_fallbacks(builder, config)
+    project_files = _within_budget(builder, config, _one_file_per_folder(builder, config))
+    if not global_file and not project_files:
+        return []
+
+    heading = "# AGENTS.md instructions"
+    if project_files:
+        heading += f" for {paths.native(builder.working_dir)}"
+    parts = [tag(f"{heading}\n\n<INSTRUCTIONS>\n")]
+    if global_file:
+        separator = "\n\n--- project-doc ---\n\n" if project_files else "\n"
+        parts.append(builder.part("Global instructions", global_file.path, global_file.text + separator))
+    for file in project_files:
+        separator = "\n" if file is project_files[-1] else "\n\n"
+        parts.append(builder.part(_PROJECT_LAYER, file.path, file.text + separator, cut=file.cut))
+    return [*parts, tag("</INSTRUCTIONS>\n")]
+
+
+def _global_file(recorder: Recorder, codex_home: str) -> _SentFile | None:
+    winner: _SentFile | None = None
+    for name in _DEFAULT_NAMES:
+        path = paths.child(codex_home, name)
+        if not recorder.record_lookup(lookup_groups.GLOBAL.title, path):
             continue
-        report_encoding(builder, path)
-        if found:
-            builder.set_status(
-                path, Status.SHADOWED, f"{builder.show(found[0])} replaces it.", cause=found[0], text=text
-            )
+        text = read_file(recorder, path, _GLOBAL_FILE)
+        if text is None:
+            continue
+        if winner:
+            reason = f"{recorder.show(winner.path)} replaces it."
+            recorder.set_status(path, Status.SHADOWED, reason, cause=winner.path, text=text)
         elif text.strip():
-            builder.set_status(
-                path, Status.LOADED, "it is the global file, which always loads and is outside the byte budget."
-            )
-            found = path, text.strip()
+            reason = "it is the global file, which always loads and is outside the byte budget."
+            recorder.set_status(path, Status.LOADED, reason)
+            winner = _SentFile(path, text.strip())
         else:
-            builder.set_status(path, Status.EXCLUDED, "it is empty.")
-    return found
+            recorder.set_status(path, Status.EXCLUDED, "it is empty.")
+    return winner
 
 
-def _project_files(builder: ContextBuilder, config: Config) -> list[tuple[str, Content]]:
-    wanted = names(config)
-    if (layer := config.source(_FALLBACKS)) and (nested := [name for name in layer.values[_FALLBACKS] if "/" in name]):
-        text = f"A fallback name cannot hold a slash, so Codex does not look for {steps.quoted(nested)}."
-        builder.notice(text, layer.path, layer.line(_FALLBACKS))
-        message = f"{steps.quoted(nested)} is never looked for, because a fallback name cannot hold a slash."
-        fix = "Give a plain file name, and move or link the file into the project's folder."
-        builder.report(
-            Code.IGNORED_SETTING, layer.path, f"type:{_FALLBACKS}", message, fix, line=layer.line(_FALLBACKS)
-        )
-    winners = []
+def _report_invalid_fallbacks(recorder: Recorder, config: Config) -> None:
+    layer = config.layer_with(_FALLBACKS_KEY)
+    with_slash = [name for name in config.get(_FALLBACKS_KEY, []) if "/" in name]
+    if not layer or not with_slash:
+        return
+    names, line = steps.quoted(with_slash), layer.line(_FALLBACKS_KEY)
+    recorder.notice(f"A fallback name cannot hold a slash, so Codex does not look for {names}.", layer.path, line)
+    effect, cause = f"{names} is never looked for", "a fallback name cannot hold a slash"
+    fix = "Give a plain file name, and move or link the file into the project's folder."
+    recorder.report(Code.IGNORED_SETTING, layer.path, f"type:{_FALLBACKS_KEY}", effect, fix, cause=cause, line=line)
+
+
+def _one_file_per_folder(builder: ContextBuilder, config: Config) -> dict[str, Content]:
+    """Return each folder's first file, from the root down. It wins even if it is empty."""
+    names = file_names(config)
+    winners = {}
     for folder in config.folders:
-        present = [
-            path for name in wanted if builder.record_lookup(ladder.PROJECT.title, path := paths.child(folder, name))
-        ]
-        files = [path for path in present if builder.disk.kind(path) is Kind.FILE]
-        for path in present:
+        files = []
+        for name in names:
+            path = paths.child(folder, name)
+            if not builder.record_lookup(lookup_groups.PROJECT.title, path):
+                continue
             report_link(builder, path)
-            if path not in files:
-                builder.read(path)
+            if builder.disk.kind(path) is Kind.FILE:
+                files.append(path)
+            else:
+                builder.read(path)  # This fails, and gives the path a status that says why.
         if files and (content := builder.read(files[0])):
-            winners.append((files[0], content))
-            for path in files[1:]:
-                _judge_hidden(builder, path, files[0], content)
+            winner, *losers = files
+            winners[winner] = content
+            for loser in losers:
+                _mark_shadowed(builder, loser, winner, is_winner_empty=not content.parsed(as_utf8).strip())
     return winners
 
 
-def _judge_hidden(builder: ContextBuilder, path: str, winner: str, winners_content: Content) -> None:
-    although = "" if winners_content.parsed(as_utf8).strip() else ", although it is empty"
-    reason = f"Codex takes one file from each folder, and {builder.show(winner)} comes first{although}."
-    builder.set_status(path, Status.SHADOWED, reason, cause=winner)
-    if not builder.audit or not adds_to(builder, path, winner):
+def _mark_shadowed(builder: ContextBuilder, loser: str, winner: str, *, is_winner_empty: bool) -> None:
+    reason = f"Codex takes one file from each folder, and {builder.show(winner)} comes first"
+    if is_winner_empty:
+        reason += ", although it is empty"
+    builder.set_status(loser, Status.SHADOWED, f"{reason}.", cause=winner)
+    builder.check_later(_report_shadowed, builder, loser, winner, is_winner_empty)
+
+
+def _report_shadowed(recorder: Recorder, loser: str, winner: str, is_winner_empty: bool) -> None:
+    if not adds_to(recorder, loser, winner):
         return
-    if although:
-        report_empty_winner(builder, path, winner)
-    elif paths.name(winner) == _OVERRIDE and paths.name(path) in _NAMES:
-        shown = builder.show(winner)
-        message = f"This file does not reach the model, because {shown} replaces it instead of adding to it."
-        builder.report(
-            Code.SHADOWED, path, f"by:{shown}", message, f"Copy what should still hold into {shown}.", hint=True
-        )
+    if is_winner_empty:
+        report_empty_winner(recorder, loser, winner)
+    elif (paths.name(winner), paths.name(loser)) == _DEFAULT_NAMES:
+        shown = recorder.show(winner)
+        effect, cause = "This file does not reach the model", f"{shown} replaces it instead of adding to it"
+        fix = f"Copy what should still hold into {shown}."
+        recorder.report(Code.SHADOWED, loser, f"by:{shown}", effect, fix, cause=cause, hint=True, related=winner)
 
 
-def _within_budget(
-    builder: ContextBuilder, config: Config, files: list[tuple[str, Content]]
-) -> list[tuple[str, str, str]]:
-    """Each file that adds text: its path, that text, and what is cut from it."""
-    left = budget = config.get(_BUDGET, 32_768)
-    limit = f"the project's files share {plural(budget, 'byte')} ({_BUDGET})"
-    sent: list[tuple[str, str, str]] = []
-    for path, content in files:
+def _within_budget(builder: ContextBuilder, config: Config, files: dict[str, Content]) -> list[_SentFile]:
+    bytes_left = budget = config.get(_BUDGET_KEY, _DEFAULT_BUDGET)
+    limit = f"the project's files share {plural(budget, 'byte')} ({_BUDGET_KEY})"
+    sent: list[_SentFile] = []
+    losses: list[_Loss] = []
+    for path, content in files.items():
         whole = content.parsed(as_utf8)
-        kept = whole if len(content.data) <= left else as_utf8(content.data[:left])
-        if config.trust == UNTRUSTED:
-            builder.set_status(
-                path, Status.EXCLUDED, "the user's settings mark the start folder as untrusted.", text=whole
-            )
+        kept = whole if len(content.data) <= bytes_left else as_utf8(content.data[:bytes_left])
+        if config.trust_level == UNTRUSTED:
+            reason = "the user's settings mark the working directory as untrusted."
+            builder.set_status(path, Status.EXCLUDED, reason, text=whole)
         elif not whole.strip():
             builder.set_status(path, Status.EXCLUDED, "it is empty.")
         elif not budget:
-            builder.set_status(
-                path, Status.EXCLUDED, f"{_BUDGET} is 0, which turns the project's files off.", text=whole
-            )
-        elif not left:
-            spender = sent[-1][0]
-            reason = f"{limit}, and {builder.show(spender)} took the last of them."
-            builder.set_status(path, Status.EXCLUDED, reason, cause=spender, text=whole)
-            _report_loss(builder, config, path, f"All of this file is lost, because {reason}", sent)
+            reason = f"{_BUDGET_KEY} is 0, which turns the project's files off."
+            builder.set_status(path, Status.EXCLUDED, reason, text=whole)
+        elif not bytes_left:
+            cause = f"{limit}, and {builder.show(sent[-1].path)} took the last of them"
+            builder.set_status(path, Status.EXCLUDED, f"{cause}.", cause=sent[-1].path, text=whole)
+            losses.append(_Loss(path, "All of this file is lost", cause, tuple(sent)))
         elif not kept.strip():
-            reason = f"{limit}, and only white space of it fits."
-            builder.set_status(path, Status.EXCLUDED, reason, evidence=Evidence.SOURCE, text=whole)
-            _report_loss(builder, config, path, f"All of this file is lost, because {reason}", sent)
+            cause = f"{limit}, and only white space of it fits"
+            builder.set_status(path, Status.EXCLUDED, f"{cause}.", evidence=Evidence.SOURCE, text=whole)
+            losses.append(_Loss(path, "All of this file is lost", cause, tuple(sent)))
         else:
+            # The encoding matters only for a file that is sent, so `read_file` would report too much.
             steps.mark_if_garbled(builder, path, content.data)
             report_encoding(builder, path)
-            room = f"{limit}, of which {left:,} are left for it" if sent else limit
-            if cut := steps.mark_truncated(builder, path, whole, kept, room) if kept != whole else "":
-                message = f"This file is cut without notice ({cut}), because {room}."
-                _report_loss(builder, config, path, message, sent, line_count(kept))
-            sent.append((path, kept, cut))
+            cut = ""
+            if kept != whole:
+                cause = f"{limit}, of which {bytes_left:,} are left for it" if sent else limit
+                cut = steps.mark_truncated(builder, path, whole, kept, cause)
+                effect = f"This file is cut without notice ({cut})"
+                losses.append(_Loss(path, effect, cause, tuple(sent), line_count(kept)))
             builder.set_status(path, Status.LOADED, _why_loaded(config, path))
-            left = max(0, left - len(content.data))
+            sent.append(_SentFile(path, kept, cut))
+            bytes_left = max(0, bytes_left - len(content.data))
+    for loss in losses:
+        builder.check_later(_report_loss, builder, config, loss)
     return sent
 
 
-def _report_loss(
-    builder: ContextBuilder, config: Config, path: str, message: str, sent: list[tuple[str, str, str]], line: int = 1
-) -> None:
-    """A loss that a trusting user has too is flagged before, so where trust is awaited this one ends with it."""
-    files = series([*(builder.show(earlier) for earlier, _, _ in sent), "this file"], "or", most=3)
-    fix = f"Shorten {files}, or raise `{_BUDGET}` in .codex/config.toml, which counts once a user trusts the project."
+def _report_loss(recorder: Recorder, config: Config, loss: _Loss) -> None:
+    """This runs after `check_as_if_trusted`. While trust is awaited, a loss that is still unreported ends with it."""
+    files = series([*(recorder.show(file.path) for file in loss.earlier_files), "this file"], "or", most=3)
+    effect, is_hint = loss.effect, bool(config.awaiting_trust)
     if config.awaiting_trust:
-        message = f"Until a user trusts the project, {message[0].lower()}{message[1:]}"
-        fix = f"Shorten {files}, or have everyone trust the project."
-    builder.report(Code.TRUNCATED, path, "size", message, fix, line=line, hint=bool(config.awaiting_trust))
+        effect = f"Until a user trusts the project, {effect[0].lower()}{effect[1:]}"
+        remedy = "have everyone trust the project"
+    else:
+        remedy = f"raise `{_BUDGET_KEY}` in .codex/config.toml, which counts once a user trusts the project"
+    fix = f"Shorten {files}, or {remedy}."
+    recorder.report(Code.TRUNCATED, loss.path, "size", effect, fix, cause=loss.cause, line=loss.line, hint=is_hint)
 
 
 def _why_loaded(config: Config, path: str) -> str:
     folder = paths.parent(path)
-    where = "between the project root and the start folder"
-    if folder in (config.root, config.folders[-1]):
-        where = "in the project root" if folder == config.root else "in the start folder"
-    return f"it lies {where}" + ("." if paths.name(path) in _NAMES else f", and {_FALLBACKS} names it.")
+    if folder == config.root:
+        reason = "it lies in the project root"
+    elif folder == config.folders[-1]:
+        reason = "it lies in the working directory"
+    else:
+        reason = "it lies between the project root and the working directory"
+    if paths.name(path) not in _DEFAULT_NAMES:
+        reason += f", and {_FALLBACKS_KEY} names it"
+    return f"{reason}."

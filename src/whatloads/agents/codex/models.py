@@ -1,4 +1,4 @@
-"""What differs from model to model. Sizes are in tokens, and 0 where they have not been measured."""
+"""Holds what differs from model to model."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ CONTEXT_WINDOW = 272_000
 
 
 class Model(NamedTuple):
+    """The sizes of the built-in prompt's parts, in tokens. A size is 0 if it has not been measured."""
+
     tools: int = 0
     base_prompt: int = 0
     multi_agent: int = 0
@@ -30,6 +32,6 @@ def chosen(builder: ContextBuilder, config: Config) -> Model:
     name = builder.options.get("model") or config.get("model", _DEFAULT)
     if name not in _MODELS:
         builder.assume(
-            f"The model {name} has not been recorded; its context window is taken as {CONTEXT_WINDOW:,} tokens."
+            f"The model {name} has not been recorded; its context window is assumed to be {CONTEXT_WINDOW:,} tokens."
         )
     return _MODELS.get(name, Model())

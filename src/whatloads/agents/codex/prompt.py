@@ -1,7 +1,7 @@
-"""The text that comes from settings, the vendor's own blocks, and what the model reads through the shell."""
+"""Makes the smaller parts of the prompt: the text from settings, the built-in blocks and the attachments."""
 
 from whatloads import paths
-from whatloads.agents.codex import instructions, ladder
+from whatloads.agents.codex import instructions, lookup_groups, shell
 from whatloads.agents.codex.config import REFUSAL, Config, Layer
 from whatloads.agents.codex.models import Model
 from whatloads.engine import steps
@@ -11,127 +11,106 @@ from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.files import report_encoding
 from whatloads.engine.problems.imports import leads_out, report_outside
-from whatloads.formats.text import line_count
 from whatloads.model import Part, Status
 
-_BASE_FILE = "model_instructions_file"
-_KEPT_AT_EACH_END = 20_000
-BYTES_PER_TOKEN = 4
-OUTPUT_LIMIT = f"a command's output keeps only {_KEPT_AT_EACH_END:,} bytes at each end"
+_FILE_KEY = "model_instructions_file"
+_INLINE_KEY = "instructions"
+_DEVELOPER_KEY = "developer_instructions"
 
 
-def base(builder: ContextBuilder, config: Config, model: Model) -> Part:
-    inline = config.source("instructions")
-    if (layer := config.source(_BASE_FILE)) and (part := _base_file(builder, config, layer)):
-        if inline:
-            builder.notice(
-                f"instructions does nothing while {_BASE_FILE} is set.", inline.path, inline.line("instructions")
-            )
-            inline.report_idle(
-                builder, "instructions", f"`{_BASE_FILE}` is set", "Rename it to `developer_instructions`."
-            )
-        return part
-    if inline:
-        return _setting(builder, config, inline, "instructions", "Base prompt", "replaces the base prompt")
+def base_prompt(builder: ContextBuilder, config: Config, model: Model) -> Part:
+    file_layer, inline_layer = config.layer_with(_FILE_KEY), config.layer_with(_INLINE_KEY)
+    from_file = _base_prompt_from_file(builder, config, file_layer) if file_layer else None
+    if from_file and inline_layer:
+        text = f"{_INLINE_KEY} does nothing while {_FILE_KEY} is set."
+        builder.notice(text, inline_layer.path, inline_layer.line(_INLINE_KEY))
+        inline_layer.report_no_effect(
+            builder, _INLINE_KEY, f"`{_FILE_KEY}` is set", f"Rename it to `{_DEVELOPER_KEY}`."
+        )
+    if from_file:
+        return from_file
+    if inline_layer:
+        _mark_text_setting(builder, config, inline_layer, _INLINE_KEY, effect="replaces the base prompt")
+        return builder.part("Base prompt", inline_layer.path, f"{inline_layer.values[_INLINE_KEY]}\n", note=_INLINE_KEY)
     return placeholder("Base prompt", model.base_prompt)
 
 
-def developer_text(builder: ContextBuilder, config: Config) -> list[Part]:
-    key = "developer_instructions"
-    layer = config.source(key)
-    if not layer or not layer.values[key]:
+def _base_prompt_from_file(builder: ContextBuilder, config: Config, layer: Layer) -> Part | None:
+    written, line = layer.values[_FILE_KEY], layer.line(_FILE_KEY)
+    path = builder.naming.locate(written, layer.folder)
+    builder.record_lookup(lookup_groups.SETTINGS.title, path)
+    text = (steps.utf8_text(builder, path) or "").strip()
+    if leads_out(builder, written, layer.folder):
+        report_outside(builder, layer.path, written, f"`{_FILE_KEY}`", line)
+        if not builder.scenario.home:
+            return None
+    if text:
+        report_encoding(builder, path)
+        reason = f"{_FILE_KEY} in {builder.show(layer.path)} names it, so it replaces the base prompt."
+        builder.set_status(path, Status.LOADED, reason, cause=layer.path)
+        return builder.part("Base prompt", path, f"{text}\n")
+    if builder.disk.is_file(path):
+        cause = f"{_FILE_KEY} names {builder.show(path)}, which is empty"
+        builder.notice(f"{REFUSAL}: {cause}.", layer.path, line)
+        builder.set_status(path, Status.BROKEN, f"it is empty, so {REFUSAL}.", cause=layer.path)
+        fix = "Write the base prompt, or remove the setting."
+        defects.report_refusal(builder, path, Defect(None, cause, "empty", fix))
+    else:
+        cause = f"{_FILE_KEY} names {builder.show(path)}, which is not a file"
+        fix = "Name a file that exists, counted from the folder of this settings file."
+        config.refuse(Defect(line, cause, f"import:{written}", fix), layer.path)
+    return None
+
+
+def developer_instructions(builder: ContextBuilder, config: Config) -> list[Part]:
+    layer, text = config.layer_with(_DEVELOPER_KEY), config.get(_DEVELOPER_KEY)
+    if not layer or not text:
         return []
-    return [_setting(builder, config, layer, key, "Developer instructions", "follows the base prompt")]
+    _mark_text_setting(builder, config, layer, _DEVELOPER_KEY, effect="follows the base prompt")
+    return [builder.part("Developer instructions", layer.path, f"{text}\n", note=_DEVELOPER_KEY)]
 
 
-def standing_rules(model: Model) -> list[Part]:
+def _mark_text_setting(builder: ContextBuilder, config: Config, winner: Layer, key: str, *, effect: str) -> None:
+    """Give a status to each settings file that has text under a key."""
+    builder.set_status(winner.path, Status.LOADED, f"the text of its {key} {effect}.", line=winner.line(key))
+    for layer in config.layers:
+        if layer is not winner and key in layer.values:
+            reason = f"{builder.show(winner.path)} replaces its {key}; its other settings still count."
+            line, text = layer.line(key), layer.values[key]
+            builder.set_status(layer.path, Status.SHADOWED, reason, line=line, cause=winner.path, text=text)
+
+
+def builtin_rules(model: Model) -> list[Part]:
     parts = [placeholder("Permissions", 799), placeholder("Deferred tools", 28)]
-    return [*parts, placeholder("Multi-agent role and mode", model.multi_agent)] if model.multi_agent else parts
+    if model.multi_agent:
+        parts.append(placeholder("Multi-agent role and mode", model.multi_agent))
+    return parts
 
 
 def environment(config: Config) -> Part:
-    return placeholder("Environment context", 217 if config.trust else 105)
+    return placeholder("Environment context", 217 if config.trust_level else 105)
 
 
 def attachments(builder: ContextBuilder, config: Config) -> list[Part]:
     parts = []
     for path in builder.scenario.attachments:
-        builder.explain_no_effect(path, _why_idle(builder, config, path))
-        if (text := steps.attached_text(builder, path)) is not None:
-            output, lost = shell_output(text)
-            parts.append(builder.chat(f"{output}\n", path, cut=lost))
+        builder.explain_no_effect(path, _why_no_effect(builder, config, path))
+        text = steps.attached_text(builder, path)
+        if text is not None:
+            output = shell.print_file(text)
+            parts.append(builder.chat(f"{output.text}\n", path, cut=output.cut))
     return parts
 
 
-def shell_output(text: str) -> tuple[str, str]:
-    """A file as the model gets it by printing it, and what is lost."""
-    data = text.encode()
-    excess = len(data) - 2 * _KEPT_AT_EACH_END
-    if excess <= 0:
-        return text, ""
-    head, tail = data[:_KEPT_AT_EACH_END].decode(errors="ignore"), data[-_KEPT_AT_EACH_END:].decode(errors="ignore")
-    first, last = first_lost_line(text), line_count(text) - line_count(tail) + 1
-    lost = f"the middle is lost, from line {first:,} to line {last:,}"
-    return f"{head}…{estimated_tokens(excess)} tokens truncated…{tail}", lost
-
-
-def first_lost_line(text: str) -> int:
-    return text.encode().count(b"\n", 0, _KEPT_AT_EACH_END) + 1
-
-
-def estimated_tokens(size: int) -> int:
-    """How Codex prices so many bytes."""
-    return -(-size // BYTES_PER_TOKEN)
-
-
-def _base_file(builder: ContextBuilder, config: Config, layer: Layer) -> Part | None:
-    written, line = layer.values[_BASE_FILE], layer.line(_BASE_FILE)
-    path = builder.naming.locate(written, layer.folder)
-    builder.record_lookup(ladder.SETTINGS.title, path)
-    text = (steps.utf8_text(builder, path) or "").strip()
-    if leads_out(builder, written, layer.folder):
-        report_outside(builder, layer.path, written, f"`{_BASE_FILE}`", line)
-        if not builder.scenario.home:
-            return None
-    if not text:
-        fault = "is empty" if builder.disk.is_file(path) else "is not a file"
-        why = f"{_BASE_FILE} names {builder.show(path)}, which {fault}"
-        if not builder.disk.is_file(path):
-            fix = "Name a file that exists, counted from the folder of this settings file."
-            config.refuse(Defect(line, why, f"import:{written}", fix), layer.path)
-        else:
-            builder.notice(f"{REFUSAL}: {why}.", layer.path, line)
-            defects.report_refusal(
-                builder, path, Defect(None, why, "empty", "Write the base prompt, or remove the setting.")
-            )
-            builder.set_status(path, Status.BROKEN, f"it is empty, so {REFUSAL}.", cause=layer.path)
-        return None
-    report_encoding(builder, path)
-    reason = f"{_BASE_FILE} in {builder.show(layer.path)} names it, so it replaces the base prompt."
-    builder.set_status(path, Status.LOADED, reason, cause=layer.path)
-    return builder.part("Base prompt", path, f"{text}\n")
-
-
-def _setting(builder: ContextBuilder, config: Config, layer: Layer, key: str, title: str, effect: str) -> Part:
-    builder.set_status(layer.path, Status.LOADED, f"the text of its {key} {effect}.", line=layer.line(key))
-    for weaker in config.layers:
-        if weaker is not layer and key in weaker.values:
-            builder.set_status(
-                weaker.path,
-                Status.SHADOWED,
-                f"{builder.show(layer.path)} replaces its {key}; its other settings still count.",
-                line=weaker.line(key),
-                cause=layer.path,
-                text=weaker.values[key],
-            )
-    return builder.part(title, layer.path, f"{layer.values[key]}\n", note=key)
-
-
-def _why_idle(builder: ContextBuilder, config: Config, path: str) -> str:
-    names = instructions.names(config)
-    for folder in paths.upward(paths.parent(path)) if paths.is_within(path, config.root) else ():
-        if folder in config.folders:
-            break
-        if found := next((file for name in names if builder.disk.is_file(file := paths.child(folder, name))), None):
-            return f"{builder.show(found)} loads only when Codex starts in or below its folder"
+def _why_no_effect(builder: ContextBuilder, config: Config, attachment: str) -> str:
+    """Name the nearest instruction file that the user may expect the attachment to load."""
+    if paths.is_within(attachment, config.root):
+        names = instructions.file_names(config)
+        for folder in paths.upward(paths.parent(attachment)):
+            if folder in config.folders:
+                break
+            for name in names:
+                path = paths.child(folder, name)
+                if builder.disk.is_file(path):
+                    return f"{builder.show(path)} loads only when Codex starts in or below its folder"
     return "Codex loads nothing when it reads a file"

@@ -1,4 +1,4 @@
-"""The keys of Codex's settings, which a role's file may hold too, and what each takes."""
+"""Lists the keys of Codex's settings with their types. A role's file may hold the same keys."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -9,13 +9,14 @@ from whatloads.formats.text import decode
 from whatloads.wording import series
 
 
-class Shape(NamedTuple):
+class ValueType(NamedTuple):
     name: str
+    """Words that read on from "must be"."""
     fits: Callable[[object], bool]
 
 
-def _one_of(*words: str) -> Shape:
-    return Shape(series((f'"{word}"' for word in words), "or"), lambda value: value in words)
+def _one_of(*words: str) -> ValueType:
+    return ValueType(series((f'"{word}"' for word in words), "or"), lambda value: value in words)
 
 
 def _are_nicknames(value: object) -> bool:
@@ -25,18 +26,20 @@ def _are_nicknames(value: object) -> bool:
     return 0 < len(names) == len(value) and all(re.fullmatch(r"[A-Za-z0-9 _-]+", name) for name in names)
 
 
-_NICKNAMES = Shape("a list of different names made of letters, digits, spaces, - and _", _are_nicknames)
-_TEXT = Shape("text", lambda value: isinstance(value, str))
-_SWITCH = Shape("true or false", lambda value: isinstance(value, bool))
-_TABLE = Shape("a table", lambda value: isinstance(value, dict))
-_NUMBER = Shape("a whole number", lambda value: type(value) is int)
-_COUNT = Shape("a whole number, 0 or more", lambda value: type(value) is int and value >= 0)
-_POSITIVE = Shape("a whole number above 0", lambda value: type(value) is int and value > 0)
-_TEXTS = Shape("a list of texts", lambda value: isinstance(value, list) and all(map(_TEXT.fits, value)))
-_TABLES = Shape("a list of tables", lambda value: isinstance(value, list) and all(map(_TABLE.fits, value)))
-_APPROVALS = _one_of("untrusted", "on-failure", "on-request", "never")
+_NICKNAMES = ValueType("a list of different names made of letters, digits, spaces, - and _", _are_nicknames)
+_TEXT = ValueType("text", lambda value: isinstance(value, str))
+_SWITCH = ValueType("true or false", lambda value: isinstance(value, bool))
+_TABLE = ValueType("a table", lambda value: isinstance(value, dict))
+_NUMBER = ValueType("a whole number", lambda value: type(value) is int)
+_COUNT = ValueType("a whole number, 0 or more", lambda value: type(value) is int and value >= 0)
+_POSITIVE = ValueType("a whole number above 0", lambda value: type(value) is int and value > 0)
+_TEXTS = ValueType("a list of texts", lambda value: isinstance(value, list) and all(map(_TEXT.fits, value)))
+_TABLES = ValueType("a list of tables", lambda value: isinstance(value, list) and all(map(_TABLE.fits, value)))
+_WORD = ValueType("a word", lambda value: _TEXT.fits(value) and value != "")
+_APPROVAL_WORD = _one_of("untrusted", "on-failure", "on-request", "never")
+_APPROVAL_POLICY = ValueType(_APPROVAL_WORD.name, lambda value: _APPROVAL_WORD.fits(value) or _TABLE.fits(value))
 
-_KEYS_BY_SHAPE = {
+_KEYS_BY_TYPE = {
     _TEXT: """instructions developer_instructions model_instructions_file model review_model model_provider
         model_auto_compact_token_limit_scope model_catalog_json
         approvals_reviewer default_permissions compact_prompt experimental_compact_prompt_file forced_login_method
@@ -49,36 +52,37 @@ _KEYS_BY_SHAPE = {
     _TABLE: """features skills skills.bundled agents projects tools mcp_servers model_providers profiles permissions
         auto_review shell_environment_policy sandbox_workspace_write history tui audio realtime tool_suggest memories
         hooks plugins marketplaces ghost_snapshot analytics feedback apps desktop otel windows notice""",
-    Shape(
-        "a word", lambda value: _TEXT.fits(value) and value != ""
-    ): "model_reasoning_effort plan_mode_reasoning_effort",
+    _WORD: "model_reasoning_effort plan_mode_reasoning_effort",
     _NUMBER: "model_context_window model_auto_compact_token_limit",
     _COUNT: "project_doc_max_bytes tool_output_token_limit background_terminal_max_timeout mcp_oauth_callback_port",
     _POSITIVE: "skills.max_context_tokens",
     _TEXTS: "project_doc_fallback_filenames project_root_markers notify",
     _TABLES: "skills.config",
-    Shape(_APPROVALS.name, lambda value: _APPROVALS.fits(value) or _TABLE.fits(value)): "approval_policy",
+    _APPROVAL_POLICY: "approval_policy",
     _one_of("read-only", "workspace-write", "danger-full-access"): "sandbox_mode",
     _one_of("disabled", "cached", "indexed", "live"): "web_search",
     _one_of("low", "medium", "high"): "model_verbosity",
     _one_of("auto", "concise", "detailed", "none"): "model_reasoning_summary",
     _one_of("none", "friendly", "pragmatic"): "personality",
 }
-SETTINGS = {key: shape for shape, keys in _KEYS_BY_SHAPE.items() for key in keys.split()}
+SETTINGS = {key: value_type for value_type, keys in _KEYS_BY_TYPE.items() for key in keys.split()}
 ROLE = SETTINGS | {"name": _TEXT, "description": _TEXT, "nickname_candidates": _NICKNAMES}
 
 
-def misfits(values: Settings, shapes: dict[str, Shape], prefix: str = "") -> Iterator[tuple[str, str]]:
-    """Each known key, dotted, whose value has the wrong type, and what it must be."""
+def wrong_types(values: Settings, types: dict[str, ValueType], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each known key whose value has the wrong type, in dotted form, with the name of the right type."""
     for name, value in values.items():
-        if "." not in name and (shape := shapes.get(prefix + name)):
-            if not shape.fits(value):
-                yield prefix + name, shape.name
-            elif isinstance(value, dict):
-                yield from misfits(value, shapes, f"{prefix}{name}.")
+        expected = types.get(prefix + name)
+        if expected is None or "." in name:  # A quoted name with a dot is not a dotted key.
+            continue
+        if not expected.fits(value):
+            yield prefix + name, expected.name
+        elif isinstance(value, dict):
+            yield from wrong_types(value, types, f"{prefix}{name}.")
 
 
 def without(values: Settings, key: str) -> Settings:
+    """Return a copy that lacks a dotted key."""
     first, _, rest = key.partition(".")
     if rest:
         return values | {first: without(values[first], rest)}
@@ -90,6 +94,6 @@ def value_of(values: Settings, key: str) -> object:
 
 
 def line_of(data: bytes, key: str) -> int | None:
-    """The first line that sets a dotted key's last name, or opens it as a table."""
+    """Return the first line that sets a dotted key's last name, or opens it as a table."""
     pattern = re.compile(rf"[ \t\[]*+(?:[\w-]++\.)*\"?{re.escape(key.rpartition('.')[2])}\"?[ \t]*+[=\].]")
     return next((number for number, line in enumerate(decode(data).split("\n"), 1) if pattern.match(line)), None)

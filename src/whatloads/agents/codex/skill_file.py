@@ -1,4 +1,4 @@
-"""SKILL.md, and the `agents/openai.yaml` beside it, as Codex parses them."""
+"""Parses a SKILL.md, and the `agents/openai.yaml` beside it, as Codex does."""
 
 import re
 from collections.abc import Iterator
@@ -18,14 +18,15 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
 
 class SkillFile(NamedTuple):
     name: str
-    """Empty where the folder's name stands in."""
+    """It is empty if the skill takes its folder's name."""
     description: str
     description_line: int
-    whole: str
+    text: str
+    """The whole file, front matter included."""
 
 
 class Policy(NamedTuple):
-    is_implicit: bool = True
+    allows_implicit_use: bool = True
     """Whether the model may pick the skill from the index."""
     is_for_codex: bool = True
 
@@ -34,10 +35,10 @@ def parse(data: bytes) -> SkillFile | ParseError:
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
-        cause = "it is saved as UTF-16, not UTF-8" if is_utf16(data) else "it is not valid UTF-8"
-        return defects.bad_encoding(
-            data.count(b"\n", 0, error.start) + 1, cause, "utf-16" if is_utf16(data) else "encoding"
-        )
+        line = data.count(b"\n", 0, error.start) + 1
+        if is_utf16(data):
+            return defects.bad_encoding(line, "it is saved as UTF-16, not UTF-8", "utf-16")
+        return defects.bad_encoding(line, "it is not valid UTF-8", "encoding")
     lines = _front_matter(text)
     if isinstance(lines, ParseError):
         return lines
@@ -56,7 +57,7 @@ def parse(data: bytes) -> SkillFile | ParseError:
     return SkillFile(name, description, header.lines["description"], text)
 
 
-def policy(data: bytes) -> Policy | ParseError:
+def parse_policy(data: bytes) -> Policy | ParseError:
     header = parse_yaml(decode(data), 1)
     if header.fault:
         return header.fault
@@ -64,13 +65,15 @@ def policy(data: bytes) -> Policy | ParseError:
         if not isinstance(header.values.get(key), dict | None):
             return defects.wrong_type(header.lines[key], key, "a map")
     products = dig(header.values, "policy", "products")
+    names_products = isinstance(products, list) and bool(products)
     return Policy(
-        is_implicit=dig(header.values, "policy", "allow_implicit_invocation") is not False,
-        is_for_codex=not (products and isinstance(products, list)) or "codex" in products or "CODEX" in products,
+        allows_implicit_use=dig(header.values, "policy", "allow_implicit_invocation") is not False,
+        is_for_codex=not names_products or "codex" in products or "CODEX" in products,
     )
 
 
 def _front_matter(text: str) -> list[str] | ParseError:
+    """Return the lines between the two `---`."""
     lines = text.split("\n")
     if lines[0].strip() != "---":
         if text.removeprefix(BOM).lstrip().partition("\n")[0].strip() != "---":
@@ -89,13 +92,17 @@ def _front_matter(text: str) -> list[str] | ParseError:
 def _header(lines: list[str]) -> Header:
     block = "\n".join(lines)
     header = parse_yaml(block)
-    if header.fault and "*" not in block:  # only PyYAML refuses an anchor that is set twice
-        header = header if (plain := parse_yaml(_ANCHOR.sub(r"\1", block))).fault else plain
-    fault = header.fault or _misfit(header, lines)
-    return Header(fault=fault) if fault else header
+    if header.fault and "*" not in block:
+        # Unlike Codex, PyYAML refuses an anchor that is set twice. Where no alias uses them, anchors can go.
+        without_anchors = parse_yaml(_ANCHOR.sub(r"\1", block))
+        if not without_anchors.fault:
+            header = without_anchors
+    error = header.fault or _schema_error(header, lines)
+    return Header(fault=error) if error else header
 
 
-def _misfit(header: Header, lines: list[str]) -> ParseError | None:
+def _schema_error(header: Header, lines: list[str]) -> ParseError | None:
+    """Return what Codex rejects in front matter that is valid YAML."""
     for number, line in enumerate(lines, 2):
         if line.startswith(("? [", "? {")):
             return ParseError(number, "a key must be text")
@@ -114,7 +121,7 @@ def _misfit(header: Header, lines: list[str]) -> ParseError | None:
 
 
 def _with_quotes(lines: list[str]) -> Iterator[str]:
-    """Codex's second try: quotes around each one-line value that looks like prose which YAML would trip over."""
+    """Put quotes around each one-line value that YAML would trip over, as Codex does for its second try."""
     block_indent = None
     for line in lines:
         indent = len(line) - len(line.lstrip(" "))
@@ -123,27 +130,41 @@ def _with_quotes(lines: list[str]) -> Iterator[str]:
             continue
         key, value = _key_and_value(line)
         block_indent = indent if value.startswith(("|", ">")) else None
-        yield "{}: '{}'".format(key, value.replace("'", "''")) if _needs_quotes(value) else line
+        if _needs_quotes(value):
+            escaped = value.replace("'", "''")
+            yield f"{key}: '{escaped}'"
+        else:
+            yield line
 
 
 def _key_and_value(line: str) -> tuple[str, str]:
+    """The value has no comment, and is empty unless the line has the form `key: value`."""
     key, _, rest = line.partition(":")
-    return key, _COMMENT.split(rest, maxsplit=1)[0].strip() if key.strip() and rest[:1].isspace() else ""
+    if not key.strip() or not rest[:1].isspace():
+        return key, ""
+    return key, _COMMENT.split(rest, maxsplit=1)[0].strip()
 
 
 def _needs_quotes(value: str) -> bool:
     if not value or value[0] in "|>'\"":
         return False
-    return bool(re.search(r":\s", value) or (value[0] in "[{@`" and parse_yaml(f"key: {value}").fault))
+    if re.search(r":\s", value):
+        return True
+    return value[0] in "[{@`" and parse_yaml(f"key: {value}").fault is not None
 
 
 def _as_written(header: Header, key: str, lines: list[str]) -> str:
-    return _key_and_value(lines[min(header.lines[key] - 2, len(lines) - 1)])[1] if key in header.lines else ""
+    """Return the text that stands after a key on its own line."""
+    if key not in header.lines:
+        return ""
+    position = min(header.lines[key] - 2, len(lines) - 1)  # `lines` begins at the file's second line.
+    _, value = _key_and_value(lines[position])
+    return value
 
 
 def _one_line(header: Header, key: str, lines: list[str]) -> str:
     text = header.scalar(key) or ""
-    if isinstance(header.values.get(key), float | bool):  # Codex keeps `007` and `1.10` as they are written
+    if isinstance(header.values.get(key), float | bool):  # Codex keeps `007` and `1.10` as they are written.
         written = _as_written(header, key, lines)
         text = written if re.fullmatch(r"[\w.+-]+", written) else text
     return " ".join(text.split())

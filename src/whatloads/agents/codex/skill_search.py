@@ -1,234 +1,248 @@
-"""Which skills Codex finds, what it calls them, and which of them are switched off."""
+"""Finds Codex's skills, names them, and switches off those that the settings disable."""
 
 from collections import deque
-from collections.abc import Iterator
-from enum import IntEnum
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.codex import ladder, skill_file
-from whatloads.agents.codex.config import Config
-from whatloads.agents.codex.skill_file import Policy, SkillFile
+from whatloads.agents.codex import OWN_SKILLS, SHARED_SKILLS, SYSTEM_SKILLS, lookup_groups, skill_file
+from whatloads.agents.codex.config import Config, in_dot_folder
+from whatloads.agents.codex.skill_file import LONGEST_NAME, Policy, SkillFile
+from whatloads.agents.codex.skills import BUNDLED, CodexSkill, Origin, SkillRoot, SkillSet
 from whatloads.disk.disk import MOST_FOLDERS
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.files import report_skill_links
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import FileFormat, read_file
+from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import dig, strict_json
 from whatloads.model import Code, Status
 
-DEPTH = 6
-_MANIFESTS = (".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json")
+SEARCH_DEPTH = 6
+_SKILL_FILE = FileFormat(FileKind.SKILL, skill_file.parse)
+_MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
 
 
-class Scope(IntEnum):
-    """In the order of the index."""
+class _Switch(NamedTuple):
+    """An entry of `[[skills.config]]`. It picks skills either by name or by real path."""
 
-    BUNDLED = 0
-    SYSTEM = 1
-    PROJECT = 2
-    USER = 3
-
-
-class Root(NamedTuple):
-    rank: int
-    path: str
-    scope: Scope
+    name: str | None
+    real_path: str | None
+    is_enabled: bool
+    settings_file: str
 
 
-class Bundled(NamedTuple):
-    """The sizes of a skill that comes with Codex."""
-
-    description_bytes: int
-    description_tokens: int
-    body_tokens: int
-
-
-BUNDLED = {
-    "imagegen": Bundled(570, 110, 4255),
-    "openai-docs": Bundled(624, 126, 695),
-    "skill-creator": Bundled(106, 17, 2898),
-    "skill-installer": Bundled(225, 50, 805),
-}
-
-
-class Found(NamedTuple):
-    name: str
-    path: str
-    real: str
-    root: Root
-    file: SkillFile
-    """For a bundled skill, only a filler as long as its description."""
-    is_enabled: bool = True
-    is_implicit: bool = True
-
-    @property
-    def is_bundled(self) -> bool:
-        return self.root.scope is Scope.BUNDLED
-
-
-def discover(builder: ContextBuilder, config: Config) -> list[Found]:
-    """In the order of the index, disabled skills included."""
-    plugins = _Plugins(builder)
-    first_paths: dict[str, str] = {}
-    skills: list[Found] = []
-    for root in _roots(builder, config):
-        if root.scope is Scope.BUNDLED:
-            skills += _bundled(root)
-            continue
-        for path in _scan(builder, root.path):
-            real = builder.disk.real(path)
-            if (first := first_paths.setdefault(real, path)) != path:
-                builder.set_status(
-                    path, Status.SHADOWED, f"it is the same file as {builder.show(first)}, found first.", cause=first
-                )
-            elif not (file := _read(builder, path)):
-                continue
-            elif (policy := _policy(builder, real)).is_for_codex:
-                name = plugins.prefix(paths.parent(real)) + (file.name or " ".join(steps.folder_name(real).split()))
-                skills.append(Found(name, path, real, root, file, is_implicit=policy.is_implicit))
-            else:
-                builder.set_status(path, Status.EXCLUDED, "policy.products in its agents/openai.yaml leaves Codex out.")
-    return sorted(_switched(builder, config, skills), key=lambda skill: (skill.root.scope, skill.name, skill.real))
-
-
-def _roots(builder: ContextBuilder, config: Config) -> list[Root]:
-    places = [(paths.child(folder, "skills"), Scope.PROJECT) for folder in reversed(config.dot_folders)]
-    if config.home:
-        places.append((paths.child(config.home, "skills"), Scope.USER))
-    if builder.machine.home:
-        places.append((paths.child(builder.machine.home, ".agents/skills"), Scope.USER))
-    if config.get("skills.bundled.enabled", True):
-        places.append((paths.child(config.home or "~/.codex", "skills/.system"), Scope.BUNDLED))
-    places.append(
-        (builder.machine.system_folder("etc/codex/skills", win32="ProgramData/OpenAI/Codex/skills"), Scope.SYSTEM)
+def discover(builder: ContextBuilder, config: Config) -> SkillSet:
+    """Each root is searched and read once, and working directories with the same roots get the same `SkillSet`."""
+    roots = tuple(root for root in _roots(builder, config) if _look_up(builder, root))
+    files_per_root = builder.shared(_drop_repeated_files, tuple(builder.shared(_search, root) for root in roots))
+    skills_per_root = tuple(
+        builder.shared(_read_skills, root, files) for root, files in zip(roots, files_per_root, strict=True)
     )
-    places += [(paths.child(folder, ".agents/skills"), Scope.PROJECT) for folder in config.folders]
-    roots: dict[str, Root] = {}
-    for rank, (path, scope) in enumerate(places):
-        roots.setdefault(path, Root(rank, path, scope))
-    return list(roots.values())
+    return builder.shared(_combine, roots, skills_per_root, _switches(builder, config))
 
 
-def _bundled(root: Root) -> Iterator[Found]:
-    """Codex writes them when it starts, so they count whether or not they are on the disk yet."""
-    for name, sizes in BUNDLED.items():
-        path = f"{root.path}/{name}/SKILL.md"
-        yield Found(name, path, path, root, SkillFile(name, "x" * sizes.description_bytes, 1, ""))
+def _roots(builder: ContextBuilder, config: Config) -> list[SkillRoot]:
+    """Return the roots in the order in which Codex searches them."""
+    roots = [SkillRoot(in_dot_folder(folder, OWN_SKILLS), Origin.PROJECT) for folder in reversed(config.dot_folders)]
+    if config.home:
+        roots.append(SkillRoot(in_dot_folder(config.home, OWN_SKILLS), Origin.USER))
+    if builder.machine.home:
+        roots.append(SkillRoot(SHARED_SKILLS.folder_in(builder.machine.home), Origin.USER))
+    if config.get("skills.bundled.enabled", True):
+        roots.append(SkillRoot(paths.child(config.home or "~/.codex", "skills/.system"), Origin.BUNDLED))
+    system_folder = builder.machine.system_folder(SYSTEM_SKILLS.folder, win32="ProgramData/OpenAI/Codex/skills")
+    roots.append(SkillRoot(system_folder, Origin.SYSTEM))
+    roots += [SkillRoot(SHARED_SKILLS.folder_in(folder), Origin.PROJECT) for folder in config.folders]
+    first_by_path: dict[str, SkillRoot] = {}
+    for root in roots:
+        first_by_path.setdefault(root.path, root)
+    return list(first_by_path.values())
 
 
-def _scan(builder: ContextBuilder, root: str) -> Iterator[str]:
-    """Level by level, so that of two ways to one folder the shorter gives the path."""
-    if not builder.record_lookup(ladder.SKILLS.title, root, "**/SKILL.md"):
-        return
-    report_skill_links(builder, root)
-    entered = {builder.disk.real(root): root}
-    queue = deque([(root, 0)])
+def _look_up(recorder: Recorder, root: SkillRoot) -> bool:
+    """Return whether a root exists. Codex writes the bundled skills when it starts, so theirs always does."""
+    if root.origin is Origin.BUNDLED:
+        return True
+    return recorder.record_lookup(lookup_groups.SKILLS.title, root.path, OWN_SKILLS.names)
+
+
+def _search(recorder: Recorder, root: SkillRoot) -> tuple[str, ...]:
+    """Return each SKILL.md. The search goes level by level, so of two ways to a folder the shorter gives the path."""
+    if root.origin is Origin.BUNDLED:
+        return ()
+    report_skill_links(recorder, root.path)
+    disk, files = recorder.disk, []
+    entered = {disk.real(root.path)}
+    queue = deque([(root.path, 0)])
     while queue and len(entered) < MOST_FOLDERS:
         folder, depth = queue.popleft()
-        for path, kind in builder.disk.children(folder):
+        for path, kind in disk.children(folder):
+            name = paths.name(path)
             if kind is Kind.FOLDER:
-                is_open = depth < DEPTH and not paths.name(path).startswith(".")
-                if is_open and entered.setdefault(builder.disk.real(path), path) == path:
+                if depth < SEARCH_DEPTH and not name.startswith(".") and disk.real(path) not in entered:
+                    entered.add(disk.real(path))
                     queue.append((path, depth + 1))
-            elif path.endswith("/SKILL.md") and builder.disk.is_link(path):
-                builder.set_status(
-                    path, Status.EXCLUDED, "Codex skips a SKILL.md that is itself a link; link its folder instead."
-                )
-                message = "This skill is skipped, because its SKILL.md is itself a link."
-                if kind is Kind.FILE and not _is_found_anyway(builder, path):
-                    builder.report(Code.SKILL_DROPPED, path, "linked-file", message, "Link the skill's folder instead.")
-            elif path.endswith("/SKILL.md"):
-                yield path
+            elif name == "SKILL.md" and disk.is_link(path):
+                _skip_linked_file(recorder, path)
+            elif name == "SKILL.md":
+                files.append(path)
+    return tuple(files)
 
 
-def _is_found_anyway(builder: ContextBuilder, link: str) -> bool:
-    return any(f"/{folder}/skills/" in builder.disk.real(link) for folder in (".agents", ".codex"))
+def _skip_linked_file(recorder: Recorder, link: str) -> None:
+    reason = "Codex skips a SKILL.md that is itself a link; link its folder instead."
+    recorder.set_status(link, Status.EXCLUDED, reason)
+    target = recorder.disk.real(link)
+    is_found_anyway = any(f"/{source.folder}/" in target for source in (OWN_SKILLS, SHARED_SKILLS))
+    if recorder.disk.is_file(link) and not is_found_anyway:
+        effect, cause = "This skill is skipped", "its SKILL.md is itself a link"
+        fix = "Link the skill's folder instead."
+        recorder.report(Code.SKILL_DROPPED, link, "linked-file", effect, fix, cause=cause)
 
 
-def _read(builder: ContextBuilder, path: str) -> SkillFile | None:
-    if not (content := builder.read(path)):
+def _drop_repeated_files(recorder: Recorder, files_per_root: tuple[tuple[str, ...], ...]) -> list[tuple[str, ...]]:
+    """Keep only the first path to each real file."""
+    first_paths: dict[str, str] = {}
+    kept_per_root = []
+    for files in files_per_root:
+        kept = []
+        for path in files:
+            first = first_paths.setdefault(recorder.disk.real(path), path)
+            if first == path:
+                kept.append(path)
+            else:
+                reason = f"it is the same file as {recorder.show(first)}, found first."
+                recorder.set_status(path, Status.SHADOWED, reason, cause=first)
+        kept_per_root.append(tuple(kept))
+    return kept_per_root
+
+
+def _read_skills(recorder: Recorder, root: SkillRoot, files: tuple[str, ...]) -> tuple[CodexSkill, ...]:
+    if root.origin is Origin.BUNDLED:
+        return tuple(_bundled_skill(root, name) for name in BUNDLED)
+    plugins = _PluginPrefixes(recorder)
+    skills = (_read_skill(recorder, root, path, plugins) for path in files)
+    return tuple(skill for skill in skills if skill)
+
+
+def _bundled_skill(root: SkillRoot, name: str) -> CodexSkill:
+    path = f"{root.path}/{name}/SKILL.md"
+    filler = SkillFile(name, description="x" * BUNDLED[name].description_bytes, description_line=1, text="")
+    return CodexSkill(name, path, path, root, filler)
+
+
+def _read_skill(recorder: Recorder, root: SkillRoot, path: str, plugins: "_PluginPrefixes") -> CodexSkill | None:
+    file = read_file(recorder, path, _SKILL_FILE)
+    if file is None:
         return None
-    file = builder.parse(path, content, skill_file.parse)
-    if (
-        isinstance(file, SkillFile)
-        and not file.name
-        and len(steps.folder_name(builder.disk.real(path))) > skill_file.LONGEST_NAME
-    ):
-        cause = f"it has no name, and its folder's is over {skill_file.LONGEST_NAME} characters long"
-        file = defects.missing(1, cause, "name")
-    if isinstance(file, ParseError):
-        builder.set_status(path, Status.BROKEN, f"{file}, so Codex drops the skill.", line=file.line)
-        defects.report(builder, Code.SKILL_DROPPED, path, defects.bad_yaml(file), "This skill is dropped")
+    real_path = recorder.disk.real(path)
+    folder = paths.parent(real_path)
+    if not file.name and len(paths.name(folder)) > LONGEST_NAME:
+        defect = defects.missing(1, f"it has no name, and its folder's is over {LONGEST_NAME} characters long", "name")
+        recorder.set_status(path, Status.BROKEN, f"{defect}, so the skill is dropped.", line=defect.line)
+        defects.report(recorder, Code.SKILL_DROPPED, path, defect, "This skill is dropped")
         return None
-    return file
+    policy = _read_policy(recorder, folder)
+    if not policy.is_for_codex:
+        recorder.set_status(path, Status.EXCLUDED, "policy.products in its agents/openai.yaml leaves Codex out.")
+        return None
+    name = plugins.prefix(folder) + (file.name or " ".join(paths.name(folder).split()))
+    return CodexSkill(name, path, real_path, root, file, policy.allows_implicit_use)
 
 
-def _policy(builder: ContextBuilder, skill: str) -> Policy:
-    folder = paths.child(paths.parent(skill), "agents")
-    path = paths.child(folder, "openai.yaml")
-    if not builder.disk.is_folder(folder) or not (content := builder.read(path)):
+def _read_policy(recorder: Recorder, skill_folder: str) -> Policy:
+    path = paths.child(skill_folder, "agents/openai.yaml")
+    content = recorder.read(path) if recorder.disk.is_folder(paths.parent(path)) else None
+    if content is None:
         return Policy()
-    policy = builder.parse(path, content, skill_file.policy)
+    policy = recorder.parse(path, content, skill_file.parse_policy)
     if isinstance(policy, ParseError):
-        builder.set_status(path, Status.BROKEN, f"{policy}, so the whole file is ignored.", line=policy.line)
-        defects.report_void_settings(builder, path, defects.bad_syntax(policy))
+        recorder.set_status(path, Status.BROKEN, f"{policy}, so the whole file is ignored.", line=policy.line)
+        defects.report_void_settings(recorder, path, defects.bad_syntax(policy))
         return Policy()
     return policy
 
 
-def _switched(builder: ContextBuilder, config: Config, skills: list[Found]) -> Iterator[Found]:
-    """Applies `[[skills.config]]`, of which the last entry that fits a skill decides."""
-    switches: dict[tuple[str, str], tuple[int, bool, str]] = {}
-    entries = [(layer, entry) for layer in config.user_layers for entry in dig(layer.values, "skills", "config") or ()]
-    for rank, (layer, entry) in enumerate(entries):
-        name, path = entry.get("name"), entry.get("path")
-        switch = rank, entry.get("enabled") is not False, layer.path
-        if isinstance(name, str) and path is None:
-            switches["name", name.strip()] = switch
-        elif isinstance(path, str) and name is None:
-            real = builder.disk.real(builder.naming.locate(path, layer.folder))
-            switches["path", real] = switch
-            if builder.disk.is_folder(real):
-                builder.notice(
-                    f"skills.config needs the path of a SKILL.md, so the folder {path} does nothing.", layer.path
-                )
-                layer.report_idle(builder, "skills.config", f"{path} is a folder", "Add /SKILL.md to the path.")
-    for skill in skills:
-        fitting = [switches[key] for key in (("name", skill.name), ("path", skill.real)) if key in switches]
-        _, is_enabled, source = max(fitting, default=(0, True, ""))
-        if not is_enabled and not skill.is_bundled:
-            reason = f"skills.config in {builder.show(source)} disables it."
-            builder.set_status(skill.path, Status.EXCLUDED, reason, cause=source, text=skill.file.whole)
-        yield skill if is_enabled else skill._replace(is_enabled=False)
-
-
-class _Plugins:
+class _PluginPrefixes:
     """The nearest plugin manifest above a skill puts the plugin's name before the skill's."""
 
-    def __init__(self, builder: ContextBuilder) -> None:
-        self._builder = builder
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
         self._prefixes: dict[str, str] = {}
 
     def prefix(self, folder: str) -> str:
+        """Return a prefix such as "tools:", or an empty string."""
         if folder not in self._prefixes:
-            above = paths.parent(folder)
-            self._prefixes[folder] = self._own_prefix(folder) or (self.prefix(above) if above != folder else "")
+            if plugin_name := self._plugin_name(folder):
+                self._prefixes[folder] = f"{plugin_name}:"
+            else:
+                parent = paths.parent(folder)
+                self._prefixes[folder] = "" if parent == folder else self.prefix(parent)
         return self._prefixes[folder]
 
-    def _own_prefix(self, folder: str) -> str | None:
-        builder = self._builder
-        if builder.is_fenced_off(folder):
+    def _plugin_name(self, folder: str) -> str | None:
+        path = self._manifest_in(folder)
+        if path is None:
             return None
-        for manifest in _MANIFESTS:
-            path = paths.child(folder, manifest)
-            if builder.disk.kind(paths.child(folder, manifest.partition("/")[0])) and builder.disk.is_file(path):
-                found = steps.settings_file(builder, path, strict_json, "it gives skills no prefix")
-                if found is None:
-                    outcome = "The plugin's skills get no prefix"
-                    defects.report(builder, Code.IGNORED_SETTING, path, defects.unparsed(builder, path), outcome)
-                name = None if found is None else found.get("name", "")
-                return f"{name if name.strip() else paths.name(folder)}:" if isinstance(name, str) else None
+        manifest = steps.read_settings(self._recorder, path, strict_json, "it gives skills no prefix")
+        if isinstance(manifest, Defect):
+            defects.report(self._recorder, Code.IGNORED_SETTING, path, manifest, "The plugin's skills get no prefix")
+        name = manifest.get("name", "") if isinstance(manifest, dict) else None
+        if not isinstance(name, str):
+            return None
+        return name if name.strip() else paths.name(folder)
+
+    def _manifest_in(self, folder: str) -> str | None:
+        if self._recorder.is_fenced_off(folder):
+            return None
+        for name in _MANIFEST_FOLDERS:
+            path = paths.child(folder, f"{name}/plugin.json")
+            if self._recorder.disk.kind(paths.parent(path)) and self._recorder.disk.is_file(path):
+                return path
         return None
+
+
+def _switches(recorder: Recorder, config: Config) -> tuple[_Switch, ...]:
+    switches = []
+    for layer in config.user_layers:
+        for entry in dig(layer.values, "skills", "config") or ():
+            name, written, is_enabled = entry.get("name"), entry.get("path"), entry.get("enabled") is not False
+            if isinstance(name, str) and written is None:
+                switches.append(_Switch(name.strip(), None, is_enabled, layer.path))
+            elif isinstance(written, str) and name is None:
+                real_path = recorder.disk.real(recorder.naming.locate(written, layer.folder))
+                switches.append(_Switch(None, real_path, is_enabled, layer.path))
+                if recorder.disk.is_folder(real_path):
+                    text = f"skills.config needs the path of a SKILL.md, so the folder {written} does nothing."
+                    recorder.notice(text, layer.path)
+                    fix = "Add /SKILL.md to the path."
+                    layer.report_no_effect(recorder, "skills.config", f"{written} is a folder", fix)
+    return tuple(switches)
+
+
+def _combine(
+    recorder: Recorder,
+    roots: tuple[SkillRoot, ...],
+    skills_per_root: tuple[tuple[CodexSkill, ...], ...],
+    switches: tuple[_Switch, ...],
+) -> SkillSet:
+    """Join the skills of all roots. The last switch that picks a skill decides whether it is enabled."""
+    skills = [skill for root_skills in skills_per_root for skill in root_skills]
+    last_by_name = {switch.name: position for position, switch in enumerate(switches)}
+    last_by_path = {switch.real_path: position for position, switch in enumerate(switches)}
+    disabled = set()
+    for skill in skills:
+        position = max(last_by_name.get(skill.name, -1), last_by_path.get(skill.real_path, -1))
+        if position < 0 or switches[position].is_enabled:
+            continue
+        disabled.add(skill)
+        if not skill.is_bundled:
+            settings_file = switches[position].settings_file
+            reason = f"skills.config in {recorder.show(settings_file)} disables it."
+            recorder.set_status(skill.path, Status.EXCLUDED, reason, cause=settings_file, text=skill.file.text)
+    return SkillSet(skills, disabled, roots)

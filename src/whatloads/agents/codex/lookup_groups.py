@@ -1,4 +1,4 @@
-"""The steps of Codex's ladder."""
+"""The groups in which the Precedence tab shows the places where Codex looks."""
 
 from whatloads.engine.agent import Combine, Holds, LookupGroup
 
@@ -23,7 +23,7 @@ SKILLS = LookupGroup(
     "All are listed until the list is full, even two of one name.",
     "know-how that is read only when it is needed",
 )
-ROLES = LookupGroup(
+AGENT_DEFINITIONS = LookupGroup(
     "Agent definitions",
     Holds.AGENT_DEFINITIONS,
     Combine.LAST,
@@ -38,4 +38,4 @@ SETTINGS = LookupGroup(
     "The last wins, key by key; a project's files need your trust.",
     "the budget, other file names and trust",
 )
-STEPS = (GLOBAL, PROJECT, SKILLS, ROLES, SETTINGS)
+ALL = (GLOBAL, PROJECT, SKILLS, AGENT_DEFINITIONS, SETTINGS)

@@ -1,0 +1,147 @@
+"""Lists the roles, which are Codex's agent definitions. Only their descriptions reach the main model, inside a tool."""
+
+from dataclasses import replace
+
+from whatloads import paths
+from whatloads.agents.codex import ROLES, lookup_groups, role_file
+from whatloads.agents.codex.config import Config, Layer, in_dot_folder
+from whatloads.agents.codex.role_file import RoleFile, text_at
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.catalog import Catalog, Definition, mark_shadowed
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems.imports import leads_out, report_outside
+from whatloads.engine.problems.rivals import report_namesake
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import FileFormat, matching_files, read_all, read_file
+from whatloads.engine.sources import FileKind
+from whatloads.formats.settings import Settings
+from whatloads.model import AgentDefinition, Code, Part, Status
+
+_BUILT_IN_ROLES = ("default", "explorer", "worker")
+_DECLARED_FILE = FileFormat(FileKind.AGENT_DEFINITION, role_file.parse_declared)
+_STANDALONE_FILE = FileFormat(FileKind.AGENT_DEFINITION, role_file.parse_standalone)
+
+_Role = Definition[RoleFile]
+
+
+def index(builder: ContextBuilder, config: Config) -> list[Part]:
+    roles: dict[str, _Role] = {}
+    overridden = {name: f"the built-in {name}" for name in _BUILT_IN_ROLES}
+    searched_folders: set[str] = set()
+    for layer in config.layers:
+        layer_roles = _declared_roles(builder, layer)
+        if layer.folder not in searched_folders:  # A profile lies in the same folder as the user's settings.
+            searched_folders.add(layer.folder)
+            layer_roles += _standalone_roles(builder, layer.folder, declared=layer_roles)
+        for role in _first_of_each_name(builder, layer_roles):
+            if weaker := roles.get(role.name):
+                role = replace(role, description=role.description or weaker.description)
+                _mark_loser(builder, weaker, role, "lies in a stronger layer of settings")
+                overridden[role.name] = builder.show(weaker.path)
+            if role.description:
+                roles[role.name] = role
+            else:
+                _report_no_description(builder, role, layer)
+    _exclude_untrusted(builder, config)
+
+    entries = []
+    for name in sorted(roles):
+        entries += _list(builder, roles[name], overrides=overridden.get(name))
+    return [tag("Available roles:\n"), *entries, placeholder("Built-in roles", 500)] if entries else []
+
+
+def _declared_roles(builder: ContextBuilder, layer: Layer) -> list[_Role]:
+    """Return the roles of a layer's `[agents.NAME]` tables."""
+    tables = sorted(layer.values.get("agents", {}).items())
+    roles = [_declared_role(builder, layer, name, table) for name, table in tables if isinstance(table, dict)]
+    return [role for role in roles if role]
+
+
+def _declared_role(builder: ContextBuilder, layer: Layer, name: str, table: Settings) -> _Role | None:
+    """The table may name a file, whose own name and description then win."""
+    description, written = text_at(table, "description"), text_at(table, "config_file")
+    if not written:
+        return Definition(name, layer.path, layer.folder, description, RoleFile())
+    path, line = builder.naming.locate(written, layer.folder), layer.line(name)
+    is_outside = leads_out(builder, written, layer.folder)
+    if is_outside:
+        report_outside(builder, layer.path, written, f'The file of the role "{name}"', line)
+    if not builder.record_lookup(lookup_groups.AGENT_DEFINITIONS.title, path):
+        cause = f"there is no {builder.show(path)}"
+        builder.notice(f'Codex skips the role "{name}": {cause}.', layer.path, line)
+        if builder.scenario.home or not is_outside:  # With --no-home, a file outside may only be hidden.
+            fix = "Correct `config_file`, which counts from the folder of this settings file."
+            defect = Defect(line, cause, f"import:{written}", fix)
+            defects.report(builder, Code.BROKEN_IMPORT, layer.path, defect, f'The role "{name}" is skipped')
+        return None
+    file = read_file(builder, path, _DECLARED_FILE)
+    if file is None:
+        return None
+    return Definition(file.name or name, path, layer.folder, file.description or description, file)
+
+
+def _standalone_roles(builder: ContextBuilder, dot_folder: str, declared: list[_Role]) -> list[_Role]:
+    """Return the roles in an `agents` folder whose files no table names."""
+    folder = in_dot_folder(dot_folder, ROLES)
+    if not builder.record_lookup(lookup_groups.AGENT_DEFINITIONS.title, folder, ROLES.names):
+        return []
+    return builder.shared(_read_folder, folder, frozenset(role.path for role in declared))
+
+
+def _read_folder(recorder: Recorder, folder: str, skipped: frozenset[str]) -> list[_Role]:
+    files = sorted(set(matching_files(recorder, folder, ROLES.names)) - skipped)
+    return [
+        Definition(file.value.name, file.path, folder, file.value.description, file.value)
+        for file in read_all(recorder, files, folder, _STANDALONE_FILE)
+    ]
+
+
+def _first_of_each_name(recorder: Recorder, roles: list[_Role]) -> list[_Role]:
+    catalog = Catalog(roles)
+    for loser, winner in catalog.losers():
+        _mark_loser(recorder, loser, winner, "is found first")
+        report_namesake(recorder, loser.path, winner.path, "role")
+    return catalog.winners
+
+
+def _mark_loser(recorder: Recorder, loser: _Role, winner: _Role, why: str) -> None:
+    if paths.name(loser.path).endswith("config.toml"):
+        # The file is not shadowed, since its other roles and settings still count.
+        recorder.notice(f'Its role "{loser.name}" gives way to {recorder.show(winner.path)}.', loser.path)
+    elif loser.path != winner.path:
+        mark_shadowed(recorder, loser, winner, why)
+
+
+def _report_no_description(recorder: Recorder, role: _Role, layer: Layer) -> None:
+    recorder.notice(f'The role "{role.name}" has no description, so Codex skips it.', role.path)
+    line = layer.line(role.name) if role.path == layer.path else None
+    defect = defects.missing(line, "it has no description", "description")
+    defects.report(recorder, Code.NEVER_LOADS, role.path, defect, f'The role "{role.name}" is skipped')
+
+
+def _exclude_untrusted(builder: ContextBuilder, config: Config) -> None:
+    for dot_folder in config.dot_folders:
+        folder, why = in_dot_folder(dot_folder, ROLES), config.why_not_trusted(dot_folder)
+        if why and builder.record_lookup(lookup_groups.AGENT_DEFINITIONS.title, folder, ROLES.names):
+            builder.shared(_exclude_folder, folder, why)
+
+
+def _exclude_folder(recorder: Recorder, folder: str, why: str) -> None:
+    for path in matching_files(recorder, folder, ROLES.names):
+        recorder.set_status(path, Status.EXCLUDED, f"{why}.")
+
+
+def _list(builder: ContextBuilder, role: _Role, overrides: str | None) -> list[Part]:
+    name, body = role.name, role.details.developer_instructions
+    reason = f'the description of the role "{name}" is in the spawn_agent tool; only a subagent gets the rest.'
+    builder.set_status(role.path, Status.LISTED, reason, text=body or None)
+    shown_path = builder.show(role.path)
+    builder.agent_definitions.append(
+        AgentDefinition(name, shown_path, role.description, body=body, overrides=overrides, selectable=False)
+    )
+    parts = [builder.entry("Agent index", role.path, f"{name}: {{\n{role.description}\n}}\n", name)]
+    if role.details.sets_model:
+        parts.append(placeholder(f"Note on the model of {name}", 25))
+    return parts

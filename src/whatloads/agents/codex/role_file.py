@@ -1,0 +1,69 @@
+"""Parses the TOML file of a role, which is Codex's word for an agent definition."""
+
+from typing import NamedTuple
+
+from whatloads.agents.codex import schema
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
+from whatloads.formats.front_matter import OverLimit, ParseError
+from whatloads.formats.settings import Settings, dig, toml_1_1
+
+
+class RoleFile(NamedTuple):
+    name: str = ""
+    description: str = ""
+    developer_instructions: str = ""
+    sets_model: bool = False
+
+
+def parse_declared(data: bytes) -> RoleFile | ParseError:
+    """Parse a file that an `[agents.NAME]` table names. The table supplies whatever the file leaves out."""
+    values = toml_1_1(data)
+    if isinstance(values, ParseError):
+        return values if isinstance(values, OverLimit) else defects.bad_syntax(values)
+    if defect := _first_defect(values, data):
+        return defect
+    return RoleFile(
+        name=text_at(values, "name"),
+        description=text_at(values, "description"),
+        developer_instructions=text_at(values, "developer_instructions"),
+        sets_model="model" in values or "model_reasoning_effort" in values,
+    )
+
+
+def parse_standalone(data: bytes) -> RoleFile | ParseError:
+    """Parse a file that Codex finds in an `agents` folder. It must be complete."""
+    file = parse_declared(data)
+    if isinstance(file, ParseError):
+        return file
+    required = {
+        "name": file.name,
+        "description": file.description,
+        "developer_instructions": file.developer_instructions,
+    }
+    for key, value in required.items():
+        if not value:
+            return defects.missing(None, f"it has no {key}", key)
+    return file
+
+
+def text_at(values: Settings, key: str) -> str:
+    """Return a key's trimmed text, or an empty string if it holds none."""
+    value = values.get(key)
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _first_defect(values: Settings, data: bytes) -> Defect | None:
+    for key in values:
+        if key not in schema.ROLE:
+            return defects.wrong_key(schema.line_of(data, key), f"a role has no key {key}", key)
+    for key, expected in schema.wrong_types(values, schema.ROLE):
+        return defects.wrong_type(schema.line_of(data, key), key, expected)
+    for name, server in values.get("mcp_servers", {}).items():
+        if not (dig(server, "command") or dig(server, "url")):
+            cause = f"the MCP server {name} needs a command or a url"
+            return defects.missing(schema.line_of(data, name), cause, "command")
+    for name, value in values.get("features", {}).items():
+        if not isinstance(value, bool | dict):
+            return defects.wrong_type(schema.line_of(data, name), f"features.{name}", "true or false")
+    return None
