@@ -1,9 +1,10 @@
-"""The two themes, and the colour of each status where a style sheet cannot reach."""
+"""The app has a dark and a light theme. Statuses and severities take their colours from the theme's variables."""
 
 from textual.theme import Theme
 
 from whatloads.findings.finding import Severity
 from whatloads.model import Status
+from whatloads.presentation.status_colours import STATUS_COLOURS
 
 DARK = Theme(
     name="whatloads-dark",
@@ -53,18 +54,8 @@ LIGHT = Theme(
     },
 )
 
-_COLOURS = {
-    Status.BROKEN: "$text-error",
-    Status.TRUNCATED: "$text-warning",
-    Status.LOADED: "$text-success",
-    Status.SHADOWED: "$text-shadowed",
-    Status.EXCLUDED: "$text-warning",
-    Status.WAITING: "$text-primary",
-    Status.LISTED: "$text-secondary",
-    Status.IGNORED: "$text-muted",
-}
 SEVERITY_TONES = {Severity.ERROR: Status.BROKEN, Severity.WARNING: Status.TRUNCATED, Severity.HINT: Status.LISTED}
 
 
 def colour_of(status: Status) -> str:
-    return _COLOURS[status]
+    return STATUS_COLOURS[status].app
