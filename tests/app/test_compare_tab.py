@@ -9,6 +9,7 @@ from scenes import NARROW, context, on, press, reason, running, screen_text, set
 from whatloads.analysis import compare
 from whatloads.scenario import Setting
 from whatloads.tui.app import Inspector
+from whatloads.tui.tabs import Tab
 
 TO_COMPARE = ["]"] * 3
 
@@ -57,7 +58,7 @@ async def test_the_grid_follows_attachments_and_edits_and_filters_to_disagreemen
         box.write({"AGENTS.md": "Team"})
         app.main.worker.report_changes({box.path("AGENTS.md")})
         await settle(pilot)
-        assert [row.key for row in app.main.panes.tabs["compare"].outline.rows] == ["AGENTS.md"]
+        assert [row.key for row in app.main.panes.tabs[Tab.COMPARE].outline.rows] == ["AGENTS.md"]
 
 
 async def test_all_eleven_fit_120_columns_and_scroll_at_80():

@@ -9,6 +9,7 @@ from scenes import NARROW, context, press, running, screen_text
 
 from whatloads.globs.workbench import Workbench
 from whatloads.tui.app import Inspector
+from whatloads.tui.tabs import Tab
 
 RULE = ".github/instructions/api.instructions.md"
 TEXT = b"---\r\n# ours\r\napplyTo: 'src/api/**'  # the API\r\n---\r\nValidate input.\r\n"
@@ -84,7 +85,7 @@ async def test_a_miss_is_explained_and_one_key_takes_the_correction(app):
         await retype(pilot, "./src/web/**")
         assert shows(app, r"→ src/web/\*\* +2 files")
         await press(pilot, "tab")
-        assert app.main.panes.tabs["globs"].editor.line.value == "src/web/**"
+        assert app.main.panes.tabs[Tab.GLOBS].editor.line.value == "src/web/**"
         await retype(pilot, "src/*.ts, docs/**")
         await press(pilot, "ctrl+t", *"c.ts", "enter")
         assert "Misses src/web/c.ts" in screen_text(app)
@@ -102,7 +103,7 @@ async def test_saving_shows_the_diff_writes_only_the_value_and_can_be_undone(app
         await press(pilot, "enter")
         assert saved(box) == TEXT.replace(b"src/api", b"docs")
         assert app.main.glob_results.coverage.rules[0].counts == (1,)
-        assert app.main.panes.tabs["globs"].outline.current.title == "api.instructions.md"
+        assert app.main.panes.tabs[Tab.GLOBS].outline.current.title == "api.instructions.md"
         await press(pilot, "u")
         assert saved(box) == TEXT
         assert app.main.glob_results.coverage.rules[0].counts == (3,)
@@ -122,7 +123,7 @@ async def test_a_refused_or_failed_save_loses_neither_the_file_nor_the_pattern(a
             patch.setattr(os, "fsync", full)
             await press(pilot, "ctrl+s", "enter")
         assert screen_text(app).count("Not saved") == 2
-        assert (saved(box), app.main.panes.tabs["globs"].editor.line.value) == (TEXT + b"More.\r\n", "docs/**")
+        assert (saved(box), app.main.panes.tabs[Tab.GLOBS].editor.line.value) == (TEXT + b"More.\r\n", "docs/**")
         await press(pilot, "ctrl+s", "enter")
         assert saved(box) == TEXT.replace(b"src/api", b"docs") + b"More.\r\n"
 
@@ -145,7 +146,7 @@ async def test_a_list_where_the_agent_wants_a_string_is_named_and_mended(app, bo
     async with running(app) as (_, pilot):
         await press(pilot, *EDIT)
         assert "a list, where only a string counts" in " ".join(
-            row.title for row in app.main.panes.tabs["globs"].outline.rows
+            row.title for row in app.main.panes.tabs[Tab.GLOBS].outline.rows
         )
         assert "2 gained" in screen_text(app)
         await press(pilot, "enter", "enter")
@@ -157,7 +158,7 @@ async def test_escape_ends_the_filter_and_tab_never_leaves_the_line(app):
         await press(pilot, "]", "]", "slash", *"zz", "escape")
         assert "Try a new pattern" in screen_text(app)
         await press(pilot, "n", "tab", *"qa")
-        assert app.main.panes.tabs["globs"].editor.line.value == "qa"
+        assert app.main.panes.tabs[Tab.GLOBS].editor.line.value == "qa"
 
 
 async def test_a_rule_for_files_that_git_ignores_is_not_dead(app, box):
@@ -186,7 +187,7 @@ async def test_the_prompt_follows_a_draft_while_other_files_keep_changing(app, b
 async def test_an_exploding_pattern_is_given_up(app):
     async with running(app) as (_, pilot):
         await press(pilot, *EDIT)
-        app.main.panes.tabs["globs"].editor.line.value = "{a,b}" * 20
+        app.main.panes.tabs[Tab.GLOBS].editor.line.value = "{a,b}" * 20
         await press(pilot, "end")
         assert "whatloads gave up" in screen_text(app)
         await retype(pilot, "docs/**")

@@ -5,6 +5,8 @@ from pathlib import Path
 from sandbox import statuses
 from scenes import NARROW, context, on, press, reason, running, screen_text
 
+from whatloads.tui.tabs import Tab
+
 FILES = {"AGENTS.md": "For the team", "CLAUDE.md": "For Claude", "~/.claude/CLAUDE.md": "My habits"}
 
 
@@ -13,7 +15,7 @@ def built(app):
 
 
 async def go_to(pilot, place):
-    pilot.app.main.panes.tabs["ladder"].reveal(place)
+    pilot.app.main.panes.tabs[Tab.LADDER].reveal(place)
     await press(pilot, "down", "up")
 
 

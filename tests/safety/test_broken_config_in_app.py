@@ -3,7 +3,7 @@
 import pytest
 from scenes import context, on, press, running, screen_text, settle
 
-from whatloads.tui.arrangement import TABS
+from whatloads.tui.tabs import Tab
 
 FILES = {"CLAUDE.md": "Top", "src/a.ts": "", ".whatloads.toml": 'agents = ["claude-code"]'}
 
@@ -15,10 +15,10 @@ async def write_config(pilot, box, text):
 
 
 @pytest.mark.parametrize("opened", ["before", "after"])
-@pytest.mark.parametrize("tab", TABS)
+@pytest.mark.parametrize("tab", Tab)
 async def test_every_tab_shows_the_message_and_recovers(box, tab, opened):
     async with running(on(box, FILES)) as (app, pilot):
-        keys = ["]"] * TABS.index(tab)
+        keys = ["]"] * list(Tab).index(tab)
         if opened == "before":
             await press(pilot, *keys)
         await write_config(pilot, box, "agents = [")
@@ -31,9 +31,9 @@ async def test_every_tab_shows_the_message_and_recovers(box, tab, opened):
         await write_config(pilot, box, 'agents = ["claude-code", "codex"]')
         assert app.main.snapshot.error == ""
         assert "out of date" not in screen_text(app)
-        if tab == "compare":
+        if tab is Tab.COMPARE:
             assert app.main.snapshot.comparison.agents == ("claude-code", "codex")
-        if tab == "findings":
+        if tab is Tab.FINDINGS:
             assert app.main.snapshot.audited_context is context(app)
 
 

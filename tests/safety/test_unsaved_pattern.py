@@ -58,7 +58,7 @@ async def test_a_letter_that_arrives_with_ctrl_c_counts(box):
 async def test_an_unchanged_pattern_needs_no_question(box):
     async with running(on(box, FILES)) as (app, pilot):
         await press(pilot, *EDIT)
-        assert app.main.panes.tab.editor.draft
+        assert app.main.tab_pane.editor.draft
         await pilot.press("ctrl+c")
     assert app.return_code == 0
 

@@ -22,10 +22,12 @@ from whatloads.formats.text import visible_line
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.tui import terminal
+from whatloads.tui.keys import parse_keymap
 from whatloads.tui.main_screen import MainScreen
 from whatloads.tui.repeats import RepeatFilter
 from whatloads.tui.screens.modal import Palette
 from whatloads.tui.screens.unsaved import ConfirmDiscard, describe_unsaved
+from whatloads.tui.tabs import Tab
 from whatloads.tui.theme import DARK, LIGHT
 from whatloads.wording import did_you_mean
 
@@ -48,14 +50,9 @@ _COMMANDS = {
     "What if: hide the selected file, or bring it back": "hide",
     "What if: reset": "reset",
     "Verify: check the prediction against the installed agent": "verify",
-    "Go: Files": "go('files')",
-    "Go: Attached": "go('attached')",
-    "Go: Prompt": "go('layers')",
-    "Go: Skills": "go('skills')",
-    "Go: Globs": "go('globs')",
-    "Go: Compare": "go('compare')",
-    "Go: Findings": "go('findings')",
-    "Go: Ladder": "go('ladder')",
+    "Go: Files": "focus_files",
+    "Go: Attached": "focus_attached",
+    **{f"Go: {tab.title}": tab.action for tab in Tab},
     "Go: notices": "notices",
     "App: read everything again": "reread",
     "App: help": "help",
@@ -194,13 +191,12 @@ class Shell(App[None]):
 class Inspector(Shell):
     def __init__(self, project: Project, scenario: Scenario, *, watch: bool = True) -> None:
         super().__init__()
-        pairs = (word.partition("=") for word in os.environ.get("WHATLOADS_KEYS", "").split())
-        self._remapped = {name: keys for name, _, keys in pairs if keys}
+        self._user_keymap = parse_keymap(os.environ.get("WHATLOADS_KEYS", ""))
         self.main = MainScreen(
             project,
             scenario,
             watch=watch,
-            keymap=self._remapped,
+            keymap=self._user_keymap,
             stop_requested=self.stop_requested,
         )
 
@@ -208,5 +204,5 @@ class Inspector(Shell):
         return self.main
 
     def on_mount(self) -> None:
-        if self._remapped:
-            self.set_keymap(self._remapped)
+        if self._user_keymap:
+            self.set_keymap(self._user_keymap)

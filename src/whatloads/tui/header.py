@@ -1,6 +1,7 @@
-"""The two lines at the top: who, where and how much; then the tabs."""
+"""The header's first line shows the working directory, the agent and the totals. Its second line shows the tabs."""
 
 import time
+from enum import IntEnum
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -15,25 +16,31 @@ from whatloads.formats.text import visible_line
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
 from whatloads.presentation.signs import EVIDENCE, about, signed, supposition
+from whatloads.tui.tabs import Tab
 from whatloads.tui.widgets.lines import shorten
 from whatloads.wording import plural
 
-_TITLES = {
-    "files": "Files",
-    "layers": "Prompt",
-    "skills": "Skills",
-    "globs": "Globs",
-    "compare": "Compare",
-    "findings": "Findings",
-    "ladder": "Ladder",
-}
-_ROOM_FOR_THE_PLACE = 18
+_PREFERRED_DIRECTORY_WIDTH = 18
+_MIN_DIRECTORY_WIDTH = 8
+_LABEL_PADDING = 2
+
+
+class _Detail(IntEnum):
+    """How much the first line says. Each level includes the ones before it."""
+
+    TOTAL = 0
+    LABELS = 1
+    UNIT = 2
+    BUILTIN_TOKENS = 3
+    CLOCK = 4
 
 
 class Button(Label):
+    """A label that runs an action of the screen when it is clicked."""
+
     ALLOW_SELECT = False
 
-    def __init__(self, text: str, action: str, id: str) -> None:
+    def __init__(self, text: str = "", *, action: str, id: str) -> None:
         super().__init__(Content(text), id=id)
         self._action = action
         self.shown = Content(text)
@@ -42,119 +49,162 @@ class Button(Label):
         await self.screen.run_action(self._action)
 
     def show(self, content: Content) -> None:
+        """Show the content, or hide the button if it is empty."""
         self.display = bool(content.plain)
         if not content.is_same(self.shown):
             self.shown = content
-            self.update(content, layout=any(size and size.is_auto for size in (self.styles.width, self.styles.height)))
+            fits_content = any(size and size.is_auto for size in (self.styles.width, self.styles.height))
+            self.update(content, layout=fits_content)
 
 
 class Header(Widget):
     snapshot: var[Snapshot] = var(Snapshot())
+    tab: var[Tab] = var(Tab.PROMPT)
 
-    def __init__(self, *, watching: bool) -> None:
+    def __init__(self, *, is_watching: bool) -> None:
         super().__init__()
-        self._watching = watching
-        self._place = Button("", "go('files')", "place")
-        self._agent = Button("", "pick_agent", "agent")
-        self._totals = Button("", "go('layers')", "totals")
-        self._notices = Button("", "notices", "notices")
-        self._liveness = Button("", "reread", "liveness")
-        self._scope = Button("", "pick_agent", "scope")
-        self._error = Button("", "reread", "error")
-        self._what_if = Button("", "reset", "what-if")
-        self._verified = Button("", "verify", "verified")
-        self._tabs = {pane: Button(title, f"go('{pane}')", f"tab-{pane}") for pane, title in _TITLES.items()}
-        for button in (self._error, self._what_if, self._verified):
+        self._is_watching = is_watching
+        self._directory = Button(action="focus_files", id="place")
+        self._agent = Button(action="pick_agent", id="agent")
+        self._totals = Button(action=Tab.PROMPT.action, id="totals")
+        self._notices = Button(action="notices", id="notices")
+        self._verification = Button(action="verify", id="verified")
+        self._watch_state = Button(action="reread", id="liveness")
+        self._files_tab = Button("Files", action="focus_files", id="tab-files")
+        self._tabs = {tab: Button(tab.title, action=tab.action, id=f"tab-{tab.pane_id}") for tab in Tab}
+        self._scope = Button(action="pick_agent", id="scope")
+        self._what_if = Button(action="reset", id="what-if")
+        self._error = Button(action="reread", id="error")
+        for button in (self._error, self._what_if, self._verification):
             button.display = False
         self.chosen_because = ""
+        """This says why whatloads chose the agent. It is empty if the user did."""
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="status"):
             yield Label("whatloads", id="name")
-            yield from (self._place, self._agent, self._totals, self._notices, self._verified, self._liveness)
+            yield self._directory
+            yield self._agent
+            yield self._totals
+            yield self._notices
+            yield self._verification
+            yield self._watch_state
         with Horizontal(id="tabs"):
-            yield from (*self._tabs.values(), self._scope)
-        yield from (self._what_if, self._error)
+            yield self._files_tab
+            yield from self._tabs.values()
+            yield self._scope
+        yield self._what_if
+        yield self._error
 
-    def choose(self, tab: str) -> None:
-        for pane, button in self._tabs.items():
-            button.set_class(pane == tab, "-chosen")
+    def watch_tab(self, open_tab: Tab) -> None:
+        for tab, button in self._tabs.items():
+            button.set_class(tab is open_tab, "-open")
 
-    def show_verification(self, content: Content) -> None:
-        self._verified.show(content)
-        self.watch_snapshot(self.snapshot)
+    def watch_snapshot(self) -> None:
+        self._redraw()
 
     def on_resize(self) -> None:
-        self.watch_snapshot(self.snapshot)
+        self._redraw()
 
-    def watch_snapshot(self, snapshot: Snapshot) -> None:
-        self._error.display = bool(snapshot.blocking_error)
-        if snapshot.blocking_error:
-            self._error.show(Content(visible_line(snapshot.error) + " What you see may be out of date."))
-        if context := snapshot.context:
-            self._show_status(snapshot, context)
+    def show_verification(self, content: Content) -> None:
+        self._verification.show(content)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        error = self.snapshot.blocking_error
+        self._error.display = bool(error)
+        if error:
+            self._error.show(Content(f"{visible_line(error)} What you see may be out of date."))
+        if context := self.snapshot.context:
+            self._show_first_line(context)
             self._show_scope(context)
-            self._what_if.show(_what_if(context))
+            self._what_if.show(_what_if_text(context))
 
-    def _show_status(self, snapshot: Snapshot, context: Context) -> None:
-        """What does not fit goes whole: the clock first, the total last."""
+    def _show_first_line(self, context: Context) -> None:
+        """Show the highest level of detail that leaves room for the working directory."""
+        is_narrow = self.screen.has_class("-narrow")
         agent = Content.styled(f"{AGENTS[context.agent].name} ▾", "bold")
-        count, is_narrow = len(context.warnings), self.screen.has_class("-narrow")
-        notices = Content(f"⚠ {count if is_narrow else plural(count, 'notice')}" * bool(count))
-        place = visible_line(context.naming.from_home(context.scenario.working_dir))
-        fixed = len(" whatloads ") * (not is_narrow) + _cells(agent, notices, self._verified.shown)
-        for detail in range(4, -1, -1):
-            totals, liveness = _totals(snapshot, context, detail), self._how_live(snapshot, detail)
-            room = self.size.width - fixed - _cells(totals, liveness) - 2
-            if room >= min(len(place), _ROOM_FOR_THE_PLACE):
+        notices = _notices_text(len(context.warnings), is_narrow=is_narrow)
+        directory = visible_line(context.naming.from_home(context.scenario.working_dir))
+        fixed_width = _width_of(agent, notices, self._verification.shown)
+        if not is_narrow:
+            fixed_width += len("whatloads") + _LABEL_PADDING
+        for detail in reversed(_Detail):
+            totals = _totals_text(context, self.snapshot.changes.total, detail)
+            watch_state = self._watch_state_text(detail)
+            room = self.size.width - fixed_width - _width_of(totals, watch_state) - _LABEL_PADDING
+            if room >= min(len(directory), _PREFERRED_DIRECTORY_WIDTH):
                 break
-        place = shorten(place, room, in_middle=True) if room >= min(len(place), 8) else ""
-        self._place.show(Content(place))
+        if room < min(len(directory), _MIN_DIRECTORY_WIDTH):
+            self._directory.show(Content(""))
+        else:
+            self._directory.show(Content(shorten(directory, room, in_middle=True)))
         self._agent.show(agent)
         self._totals.show(totals)
         self._notices.show(notices)
-        self._liveness.show(liveness)
+        self._watch_state.show(watch_state)
 
     def _show_scope(self, context: Context) -> None:
+        """Show the first fact about the scenario beside the tabs, and each later one that fits whole."""
+        tabs = [button.shown for button in (self._files_tab, *self._tabs.values()) if button.display]
+        room = self.size.width - _width_of(*tabs) - 2 * _LABEL_PADDING
+        text, *later_facts = (visible_line(fact) for fact in self._scope_facts(context))
+        for fact in later_facts:
+            longer_text = f"{text} · {fact}"
+            if len(longer_text) <= room:
+                text = longer_text
+        self._scope.show(Content(text))
+
+    def _scope_facts(self, context: Context) -> list[str]:
         agent, scenario = AGENTS[context.agent], context.scenario
-        facts = [
-            *(f"as if {paths.name(path)} were saved" for path, _ in scenario.drafts),
-            context.scope,
-            *(f"{key}={value}" for key, value in scenario.options.items() if f"{key} {value}," not in context.scope),
-            "no home" * (not scenario.home),
-            f"{EVIDENCE[agent.evidence]} {agent.version}",
-            self.chosen_because and f"chosen because {self.chosen_because}",
-        ]
-        first, *others = (visible_line(fact) for fact in facts if fact)
-        room = self.size.width - _cells(*(tab.shown for tab in self._tabs.values() if tab.display)) - 4
-        for fact in others:  # a later fact that does not fit goes whole
-            first += f" · {fact}" * (len(first) + len(fact) + 3 <= room)
-        self._scope.show(Content(first))
+        facts = [f"as if {paths.name(path)} were saved" for path, _ in scenario.drafts]
+        if context.scope:
+            facts.append(context.scope)
+        facts += [f"{key}={value}" for key, value in scenario.options.items() if f"{key} {value}," not in context.scope]
+        if not scenario.home:
+            facts.append("no home")
+        facts.append(f"{EVIDENCE[agent.evidence]} {agent.version}")
+        if self.chosen_because:
+            facts.append(f"chosen because {self.chosen_because}")
+        return facts
 
-    def _how_live(self, snapshot: Snapshot, detail: int) -> Content:
-        if not self._watching:
+    def _watch_state_text(self, detail: _Detail) -> Content:
+        if not self._is_watching:
             return Content("")
-        if snapshot.watch_error:
+        if self.snapshot.watch_error:
             return Content.styled("◌ timer", "$text-warning")
-        when = time.strftime(" %H:%M:%S", time.localtime(snapshot.changed_at)) if snapshot.changed_at else ""
-        return Content.assemble(("●", "$text-success"), (" live" * (detail > 0) + when * (detail > 3), "$text-muted"))
+        label = " live" if detail >= _Detail.LABELS else ""
+        if detail >= _Detail.CLOCK and self.snapshot.changed_at:
+            label += time.strftime(" %H:%M:%S", time.localtime(self.snapshot.changed_at))
+        return Content.assemble(("●", "$text-success"), (label, "$text-muted"))
 
 
-def _what_if(context: Context) -> Content:
-    if not (supposed := supposition(context)):
+def _notices_text(count: int, *, is_narrow: bool) -> Content:
+    if not count:
         return Content("")
-    return Content.assemble(("What if ", "bold"), "(not on disk; X resets): ", visible_line(supposed))
+    return Content(f"⚠ {count if is_narrow else plural(count, 'notice')}")
 
 
-def _totals(snapshot: Snapshot, context: Context, detail: int) -> Content:
-    return Content.assemble(
-        ("yours " * (detail > 0), "$text-muted"),
-        (about(context.tokens), "bold"),
-        (" tokens" * (detail > 1), "$text-muted"),
-        (f" {signed(snapshot.changes.total)}" * bool(snapshot.changes.total), "bold $text-accent"),
-        (f"   vendor {about(context.vendor_tokens)}" * (detail > 2), "$text-muted"),
-    )
+def _what_if_text(context: Context) -> Content:
+    description = supposition(context)
+    if not description:
+        return Content("")
+    return Content.assemble(("What if ", "bold"), "(not on disk; X resets): ", visible_line(description))
 
 
-def _cells(*labels: Content) -> int:
-    return sum(label.cell_length + 2 for label in labels if label.plain)
+def _totals_text(context: Context, change: int, detail: _Detail) -> Content:
+    pieces = []
+    if detail >= _Detail.LABELS:
+        pieces.append(("yours ", "$text-muted"))
+    pieces.append((about(context.tokens), "bold"))
+    if detail >= _Detail.UNIT:
+        pieces.append((" tokens", "$text-muted"))
+    if change:
+        pieces.append((f" {signed(change)}", "bold $text-accent"))
+    if detail >= _Detail.BUILTIN_TOKENS:
+        pieces.append((f"   vendor {about(context.vendor_tokens)}", "$text-muted"))
+    return Content.assemble(*pieces)
+
+
+def _width_of(*labels: Content) -> int:
+    return sum(label.cell_length + _LABEL_PADDING for label in labels if label.plain)

@@ -1,14 +1,21 @@
-"""The keys that work in every pane."""
+"""The keys that work in every pane, and the user's replacements for them."""
 
-from textual.binding import Binding, BindingType
+from collections.abc import Collection, Mapping
 
-EVERYWHERE: list[BindingType] = [
+from textual.binding import Binding, BindingsMap
+
+from whatloads.tui.tabs import Tab
+
+Keymap = Mapping[str, str]
+"""A keymap maps a binding's id to the comma-separated keys that the user has chosen for it."""
+
+SCREEN_BINDINGS: list[Binding] = [
     Binding("a", "pick_agent", "agent", id="agent", tooltip="switch the agent, or set its options"),
     Binding("x", "hide", "hide", id="hide", tooltip="what if this file were gone? Again brings it back"),
     Binding("right_square_bracket", "switch_tab(1)", "next tab", id="next-tab"),
     Binding("left_square_bracket", "switch_tab(-1)", "previous tab", show=False, id="previous-tab"),
-    Binding("F", "go('findings')", "the Findings tab", show=False, id="findings"),
-    Binding("L", "go('ladder')", "the Ladder tab", show=False, id="ladder"),
+    Binding("F", Tab.FINDINGS.action, "the Findings tab", show=False, id="findings"),
+    Binding("L", Tab.LADDER.action, "the Ladder tab", show=False, id="ladder"),
     Binding("X", "reset", "end every what-if", show=False, id="reset"),
     Binding("v", "verify", "check the prediction against the installed agent", show=False, id="verify"),
     Binding("e", "edit", "edit", id="edit", tooltip="open the file in $VISUAL or $EDITOR, at the line"),
@@ -20,10 +27,10 @@ EVERYWHERE: list[BindingType] = [
     Binding("o", "only", "preview only the selection, or the whole prompt", show=False, id="only"),
     Binding("exclamation_mark", "notices", "go to the notices", show=False, id="notices"),
     # With priority a pane has the focus before the next key, however fast that follows.
-    Binding("1", "go('files')", "Files", show=False, id="pane-1", priority=True),
-    Binding("2", "go('attached')", "Attached", show=False, id="pane-2", priority=True),
-    Binding("3", "go('tab')", "the tab's own pane", show=False, id="pane-3", priority=True),
-    Binding("4", "go('preview')", "Preview", show=False, id="pane-4", priority=True),
+    Binding("1", "focus_files", "Files", show=False, id="pane-1", priority=True),
+    Binding("2", "focus_attached", "Attached", show=False, id="pane-2", priority=True),
+    Binding("3", "focus_tab", "the tab's own pane", show=False, id="pane-3", priority=True),
+    Binding("4", "focus_preview", "Preview", show=False, id="pane-4", priority=True),
     Binding("tab", "cycle(1)", "next pane", show=False, id="next-pane"),
     Binding("shift+tab", "cycle(-1)", "previous pane", show=False, id="previous-pane"),
     Binding("z", "zoom", "zoom the pane", show=False, id="zoom"),
@@ -33,3 +40,26 @@ EVERYWHERE: list[BindingType] = [
     Binding("question_mark,f1", "help", "help", id="help", tooltip="this page"),
     Binding("q", "app.quit", "quit", id="quit"),
 ]
+
+
+def parse_keymap(setting: str) -> Keymap:
+    """Parse the value of WHATLOADS_KEYS, such as "agent=A help=h,f1"."""
+    keymap = {}
+    for word in setting.split():
+        binding_id, _, keys = word.partition("=")
+        if keys:
+            keymap[binding_id] = keys
+    return keymap
+
+
+def actions_by_key(binding_ids: Collection[str], keymap: Keymap) -> dict[str, str]:
+    """Map each key of these screen bindings to its action, with the user's keymap applied."""
+    bindings = BindingsMap(SCREEN_BINDINGS)
+    bindings.apply_keymap({binding_id: _key_names(keys) for binding_id, keys in keymap.items()})
+    return {key: binding.action for key, binding in bindings if binding.id in binding_ids}
+
+
+def _key_names(keys: str) -> str:
+    """Replace each character by the name that key events give it, such as "question_mark" for "?"."""
+    bindings = Binding.make_bindings(Binding(key, "") for key in keys.split(",") if key)
+    return ",".join(binding.key for binding in bindings)

@@ -1,17 +1,18 @@
-"""The main screen: it binds the snapshot down to the panes, and acts on what they send up."""
+"""The main screen owns the app's state. It binds that state down to the panes, and handles their messages."""
 
 import threading
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 from textual.message import Message
 from textual.reactive import var
 from textual.screen import Screen
+from textual.widget import AwaitMount
 from textual.widgets import Static
 
 from whatloads.analysis import what_if
@@ -19,53 +20,59 @@ from whatloads.analysis.changes import Changes
 from whatloads.live.change_monitor import POLL_SECONDS
 from whatloads.live.snapshot import Snapshot
 from whatloads.live.worker import Worker
+from whatloads.model import Context
 from whatloads.project import Project
 from whatloads.scenario import Scenario
-from whatloads.tui import edits
+from whatloads.tui import edits, messages
 from whatloads.tui.agent_menu import AgentMenu
-from whatloads.tui.arrangement import CLASS_PREFIXES, Arrangement
 from whatloads.tui.edits import Edit
 from whatloads.tui.footer import Footer
 from whatloads.tui.handoff import Handoff
 from whatloads.tui.header import Header
-from whatloads.tui.keys import EVERYWHERE
-from whatloads.tui.messages import Change, Go, Light, Reveal, Select
-from whatloads.tui.panes.files import Files
-from whatloads.tui.panes.pane import Pane
+from whatloads.tui.keys import SCREEN_BINDINGS, Keymap
+from whatloads.tui.panes.pane import Pane, TabPane
+from whatloads.tui.panes.pane_set import PaneSet
 from whatloads.tui.selection import Selection
+from whatloads.tui.tabs import Tab
 from whatloads.tui.verifier import Verifier
 from whatloads.tui.widgets.tones import Tones
 
 if TYPE_CHECKING:
     from whatloads.globs.workbench import GlobResults
-    from whatloads.tui.panes.globs import Globs
-    from whatloads.tui.panes.pattern_editor import PatternEditor
 
-_NARROWEST_WITH_ALL_PANES = 100
-_SMALLEST = (50, 14)
+MIN_WIDTH = 50
+MIN_HEIGHT = 14
+_FULL_WIDTH = 100  # From this width, all four panes are shown at once.
 
 
 @dataclass
-class _Published(Message):
+class _NewSnapshot(Message):
     snapshot: Snapshot
 
 
 @dataclass
-class _GlobResultsPublished(Message):
+class _NewGlobResults(Message):
     glob_results: "GlobResults"
 
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
-    BINDINGS: ClassVar[list[BindingType]] = EVERYWHERE
+    BINDINGS: ClassVar[list[BindingType]] = [*SCREEN_BINDINGS]
+    # Textual's annotation of these two does not let a subclass declare them as ClassVar.
+    HORIZONTAL_BREAKPOINTS = [(0, "-too-narrow"), (MIN_WIDTH, "-narrow"), (_FULL_WIDTH, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-too-low"), (MIN_HEIGHT, "-high-enough")]  # noqa: RUF012
 
     scenario: var[Scenario] = var(Scenario("/"), init=False)
+    """This goes to the worker. Panes read the scenario of the snapshot's context, which matches what they draw."""
     snapshot: var[Snapshot] = var(Snapshot(), init=False)
     selection: var[Selection] = var(Selection(), init=False)
+    tab: var[Tab] = var(Tab.PROMPT, init=False)
     glob_results: "var[GlobResults | None]" = var(None, init=False)
-    """Apart from the snapshot, so that a key in a pattern redraws only what it changes."""
-    picked: var[str | None] = var(None, init=False)
-    """The ordinary file last chosen in the tree."""
+    """These are kept apart from the snapshot, so that a keystroke in a pattern redraws only what it changes."""
+    highlighted_rule: var[str | None] = var(None, init=False)
+    """The tree marks the files that this rule matches."""
+    picked_file: var[str | None] = var(None, init=False)
+    """This is the file, other than an instruction file, that was chosen last in the tree."""
 
     def __init__(
         self,
@@ -73,175 +80,293 @@ class MainScreen(Screen[None]):
         scenario: Scenario,
         *,
         watch: bool,
-        keymap: dict[str, str],
+        keymap: Keymap,
         stop_requested: threading.Event | None = None,
     ) -> None:
         super().__init__()
         self.set_reactive(MainScreen.scenario, scenario)
-        self.worker = Worker(project, self._receive, self._receive_glob_results, watch=watch)
+        self.worker = Worker(project, self._post_snapshot, self._post_glob_results, watch=watch)
+        self.header = Header(is_watching=watch)
+        self.panes = PaneSet(project.source, keymap)
+        self._keymap = keymap
         self._stop_requested = stop_requested or threading.Event()
-        self.header = Header(watching=watch)
-        self.panes = Arrangement(project.source)
         self._verifier = Verifier(self, project, self.header.show_verification)
         self._handoff = Handoff(self.panes.preview, project)
-        self._remapped = keymap
-        self._selection_due: Selection | None = None
-        self._dismissed: Changes | None = None
+        self._pending_selection: Selection | None = None
+        self._dismissed_changes: Changes | None = None
+
+    @property
+    def tab_pane(self) -> TabPane:
+        return self.panes.tabs[self.tab]
 
     def compose(self) -> ComposeResult:
         panes = self.panes
-        # Now, while there is nothing to restyle.
-        self._fit(*self.app.size)
-        self.arrange_for(panes.layers if self.has_class("-narrow") else panes.files)
-        yield self.header.data_bind(MainScreen.snapshot)
-        main = Container(*panes.tabs.values(), panes.preview, id="main")
-        yield Container(Container(*panes.side, id="side"), main, id="body")
-        yield Static(
-            f"whatloads needs at least {_SMALLEST[0]}×{_SMALLEST[1]}. Enlarge the window, or press q.", id="tiny"
+        # The side starts hidden in a narrow window. The screen has no breakpoint class until its first layout.
+        self.activate(panes.files if self.app.size.width >= _FULL_WIDTH else panes.layers)
+        yield self.header.data_bind(MainScreen.snapshot, MainScreen.tab)
+        side = Container(
+            panes.files.data_bind(MainScreen.snapshot, MainScreen.glob_results, MainScreen.highlighted_rule),
+            panes.attached.data_bind(MainScreen.snapshot),
+            id="side",
         )
-        yield from (Footer(), Tones())
+        main = Container(
+            *(self._bind_tab_pane(pane) for pane in panes.tabs.values()),
+            panes.preview.data_bind(MainScreen.snapshot, MainScreen.selection),
+            id="main",
+        )
+        yield Container(side, main, id="body")
+        yield Static(f"whatloads needs at least {MIN_WIDTH}×{MIN_HEIGHT}. Enlarge the window, or press q.", id="tiny")
+        yield Footer()
+        yield Tones()
+
+    def _bind_tab_pane(self, pane: TabPane) -> TabPane:
+        """Textual binds to the node whose code is running, so only `compose` and watchers may call this."""
+        if pane.own_tab is Tab.GLOBS:
+            return pane.data_bind(MainScreen.snapshot, MainScreen.glob_results, MainScreen.picked_file, MainScreen.tab)
+        return pane.data_bind(MainScreen.snapshot, MainScreen.tab)
 
     def on_mount(self) -> None:
         self.panes.active.take_focus()
         self.worker.set_scenario(self.scenario)
-        self.call_after_refresh(self.worker.start)  # after the first frame: loading the vocabulary would hold it up
+        self.call_after_refresh(self.worker.start)  # Loading the vocabulary would delay the first frame.
 
     def on_unmount(self) -> None:
         self.worker.stop()
         self._verifier.close()
 
-    def on_resize(self, event: events.Resize) -> None:
-        self._fit(*event.size)
-        self.arrange_for(self.panes.active)
+    # The scenario goes to the worker, and snapshots come back.
 
-    def watch_scenario(self, scenario: Scenario) -> None:
+    def edit_scenario(self, edit: Edit) -> None:
+        self.scenario = edit(self.scenario)
+
+    def watch_scenario(self, previous: Scenario, scenario: Scenario) -> None:
         self.worker.set_scenario(scenario)
-
-    def change(self, edit: Edit) -> None:
-        before, self.scenario = self.scenario, edit(self.scenario)
-        if self.scenario.agent != before.agent:
+        if scenario.agent != previous.agent:
             self.header.chosen_because = ""
 
-    def agent_menu(self) -> AgentMenu | None:
-        return AgentMenu(self.app, self.snapshot.context, self.change) if self.snapshot.context else None
+    def _post_snapshot(self, snapshot: Snapshot) -> None:
+        self.post_message(_NewSnapshot(snapshot))
 
-    def on_change(self, message: Change) -> None:
-        before = self.scenario
-        self.change(message.edit)
-        if self.scenario != before:
-            self._selection_due = message.then_select
+    def _post_glob_results(self, glob_results: "GlobResults") -> None:
+        self.post_message(_NewGlobResults(glob_results))
+
+    @on(_NewGlobResults)
+    def _accept_glob_results(self, message: _NewGlobResults) -> None:
+        self.glob_results = message.glob_results
+
+    @on(_NewSnapshot)
+    def _accept_snapshot(self, message: _NewSnapshot) -> None:
+        previous, snapshot = self.snapshot, message.snapshot
+        context = snapshot.context
+        if context and previous.context is None:
+            self._pin_agent(context)
+        if context and snapshot.rejected_scenario == self.scenario:
+            self.notify(snapshot.error, severity="error")
+            self._leave_rejected_scenario(context)
+        if snapshot.watch_error and not previous.watch_error:
+            fallback = f"Files are checked every {POLL_SECONDS:g} seconds instead; r reads them now."
+            self.notify(f"{snapshot.watch_error}. {fallback}", title="Watching failed", severity="warning", timeout=15)
+        self._verifier.discard_if_outdated(context)
+        if snapshot.changes is self._dismissed_changes:
+            snapshot = replace(snapshot, changes=Changes())
+        self.snapshot = snapshot
+        if self._pending_selection and context is not previous.context:
+            self.selection = self._pending_selection
+            self._pending_selection = None
+
+    def _pin_agent(self, first_context: Context) -> None:
+        """Keep the agent that was chosen at the start, and tie each option to the agent that it was given for."""
+        self.header.chosen_because = first_context.chosen_because
+        settings = first_context.scenario.settings
+        pinned = replace(self.scenario, agent=first_context.agent, settings=settings, persona=None)
+        self.set_reactive(MainScreen.scenario, pinned)
+
+    def _leave_rejected_scenario(self, shown: Context) -> None:
+        """Go back to the scenario on the screen, unless a switch of agent may work without that agent's options."""
+        without_options = edits.drop_options(self.scenario)
+        if without_options.agent != shown.agent and without_options != self.scenario:
+            # An option that was set earlier may have become invalid since, and must not block the switch.
+            self.scenario = without_options
+        else:
+            self.scenario = shown.scenario
+
+    # Messages from the panes
+
+    @on(messages.EditScenario)
+    def _apply_edit(self, message: messages.EditScenario) -> None:
+        previous = self.scenario
+        self.edit_scenario(message.edit)
+        if self.scenario != previous:
+            self._pending_selection = message.then_select
         elif message.then_select:
             self.selection = message.then_select
 
-    def on_select(self, message: Select) -> None:
-        self.selection, self._selection_due = message.selection, None
+    @on(messages.Select)
+    def _select(self, message: messages.Select) -> None:
+        self.selection = message.selection
+        self._pending_selection = None
 
-    async def on_go(self, message: Go) -> None:
-        if message.keep_selection and self.selection.path:
+    @on(messages.FocusPreview)
+    def _focus_preview(self) -> None:
+        self.focus_pane(self.panes.preview)
+
+    @on(messages.RevealFile)
+    def _reveal_file(self, message: messages.RevealFile) -> None:
+        self.panes.files.reveal(message.path)
+        self.focus_pane(self.panes.preview)
+
+    @on(messages.ShowInPromptTab)
+    def _show_in_prompt_tab(self) -> None:
+        if self.selection.path:
             self.selection = Selection("file", self.selection.path)
             self.panes.layers.outline.is_quiet_on_focus = True
-        await self.action_go(message.pane)
+        self.focus_pane(self.panes.layers)
 
-    async def on_reveal(self, message: Reveal) -> None:
-        self.panes.files.reveal(message.path)
-        await self.action_go("preview")
+    @on(messages.ExtrasChanged)
+    def _request_extras(self) -> None:
+        extras = self.tab_pane.extras
+        if self.panes.files.marks.shows_cost:
+            extras = replace(extras, coverage=True)
+        self.worker.set_extras(extras)
 
-    def on_wants_changed(self) -> None:
-        self.worker.set_extras(self.panes.wanted)
+    @on(messages.HighlightRule)
+    def _highlight_rule(self, message: messages.HighlightRule) -> None:
+        if self.tab is Tab.GLOBS:
+            self.highlighted_rule = message.rule_path
 
-    def on_save_handout(self) -> None:
-        self._handoff.save_handout()
+    @on(messages.FilePicked)
+    def _pick_file(self, message: messages.FilePicked) -> None:
+        self.picked_file = message.path
 
-    def on_light(self, message: Light) -> None:
-        self.panes.files.light(message.rule)
-
-    def on_files_picked(self, message: Files.Picked) -> None:
-        self.picked = message.path
-
-    def on_pattern_editor_drafted(self, message: "PatternEditor.Drafted") -> None:
+    @on(messages.DraftChanged)
+    def _try_draft(self, message: messages.DraftChanged) -> None:
         self.worker.set_draft(message.draft)
         if message.draft is None:
-            self.picked = None  # it would explain itself in the next, unrelated edit
+            self.picked_file = None  # The next, unrelated edit would otherwise explain this file.
 
-    def on_globs_written(self, message: "Globs.Written") -> None:
-        self.worker.report_changes(message.changed)
+    @on(messages.FilesWritten)
+    def _reread_written_files(self, message: messages.FilesWritten) -> None:
+        self.worker.report_changes(message.paths)
+
+    @on(messages.SaveHandout)
+    def _save_handout(self) -> None:
+        self._handoff.save_handout()
+
+    # Tabs and focus
+
+    def watch_tab(self, tab: Tab) -> None:
+        self.highlighted_rule = None
+        if tab not in self.panes.tabs:
+            pane = self._bind_tab_pane(self.panes.of_tab(tab))
+            self.query_one("#main").mount(pane, before=self.panes.preview)
+
+    async def open_tab(self, tab: Tab) -> None:
+        is_switch = tab is not self.tab
+        with self.app.batch_update():  # No frame is drawn between hiding one pane and showing the next.
+            self.tab = tab
+            pane = self.tab_pane
+            if not pane.is_mounted:
+                await AwaitMount(self, [pane])
+            self.activate(pane)
+        if is_switch and tab is Tab.LADDER and self.selection.file:
+            pane.reveal(self.selection.file)
+        pane.take_focus()
+
+    def focus_pane(self, pane: Pane) -> None:
+        self.activate(pane)
+        pane.take_focus()
+
+    def activate(self, pane: Pane) -> None:
+        """Bring a pane into view without focusing it. The style sheet lays the panes out by the classes set here."""
+        if isinstance(pane, TabPane):
+            self.tab = pane.own_tab
+        self.panes.activate(pane)
+        self._request_extras()
+        classes = {f"-tab-{tab.pane_id}": tab is self.tab for tab in Tab}
+        classes["-side-in-use"] = self.panes.is_side_in_use
+        classes["-side-active"] = pane in self.panes.side
+        classes["-ladder-in-use"] = self.tab is Tab.LADDER and not self.panes.is_side_in_use
+        self.update_classes(classes)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         pane = next((node for node in event.widget.ancestors if isinstance(node, Pane)), None)
         if pane and event.widget.has_focus:
-            self.arrange_for(pane)
+            self.activate(pane)
 
-    def on__glob_results_published(self, message: _GlobResultsPublished) -> None:
-        self.glob_results = message.glob_results
-
-    def on__published(self, message: _Published) -> None:
-        before, snapshot = self.snapshot, message.snapshot
-        if (context := snapshot.context) and before.context is None:
-            # From here on the agent is fixed, and each option is tied to its agent.
-            self.header.chosen_because = context.chosen_because
-            pinned = replace(self.scenario, agent=context.agent, settings=context.scenario.settings, persona=None)
-            self.set_reactive(MainScreen.scenario, pinned)
-        if context and snapshot.rejected_scenario == self.scenario:
-            self.notify(snapshot.error, severity="error")
-            # An option that another agent kept may have gone stale since, and must not bar the way back to it.
-            retry = edits.drop_options(self.scenario)
-            is_stale = retry.agent != context.agent and retry != self.scenario
-            self.scenario = retry if is_stale else context.scenario
-        if snapshot.watch_error and not before.watch_error:
-            instead = f"Files are checked every {POLL_SECONDS:g} seconds instead; r reads them now."
-            self.notify(f"{snapshot.watch_error}. {instead}", title="Watching failed", severity="warning", timeout=15)
-        self._verifier.follow(context)
-        self.snapshot = replace(snapshot, changes=Changes()) if snapshot.changes is self._dismissed else snapshot
-        if self._selection_due and context is not before.context:
-            self.selection, self._selection_due = self._selection_due, None
-
-    async def action_go(self, name: str) -> None:
-        pane = self.panes.named(name)
-        if pane.parent is None:
-            await self.query_one("#main").mount(pane, before=self.panes.preview)
-        is_new_tab = pane is not self.panes.tab
-        self.arrange_for(pane)
-        if is_new_tab and name == "ladder" and self.selection.file:
-            pane.reveal(self.selection.file)
-        pane.take_focus()
-
-    async def action_cycle(self, step: int) -> None:
-        await self.action_go(self.panes.next_pane(step))
+    async def action_open_tab(self, name: str) -> None:
+        await self.open_tab(Tab[name])
 
     async def action_switch_tab(self, step: int) -> None:
-        await self.action_go(self.panes.next_tab(step, narrow=self.has_class("-narrow")))
+        """Open the next or the previous tab. In a narrow window the side is the first tab, which is None here."""
+        stops: list[Tab | None] = list(Tab)
+        current: Tab | None = self.tab
+        if self.has_class("-narrow"):
+            stops.insert(0, None)
+            if self.panes.is_side_in_use:
+                current = None
+        target = stops[(stops.index(current) + step) % len(stops)]
+        if target is None:
+            self.focus_pane(self.panes.files)
+        else:
+            await self.open_tab(target)
+
+    def action_focus_files(self) -> None:
+        self.focus_pane(self.panes.files)
+
+    def action_focus_attached(self) -> None:
+        self.focus_pane(self.panes.attached)
+
+    def action_focus_tab(self) -> None:
+        self.focus_pane(self.tab_pane)
+
+    def action_focus_preview(self) -> None:
+        self.focus_pane(self.panes.preview)
+
+    def action_cycle(self, step: int) -> None:
+        panes = (*self.panes.side, self.tab_pane, self.panes.preview)
+        # While a tab is being opened, the pane of the tab before it is still the active one.
+        current = self.tab_pane if isinstance(self.panes.active, TabPane) else self.panes.active
+        self.focus_pane(panes[(panes.index(current) + step) % len(panes)])
 
     def action_zoom(self) -> None:
         self.toggle_class("-zoomed")
 
-    async def action_back(self) -> None:
+    def action_back(self) -> None:
         if self.has_class("-zoomed"):
             self.action_zoom()
         elif self.panes.active is self.panes.preview:
-            await self.action_go(self.panes.above_preview.id or "")
+            self.focus_pane(self.panes.last_list)
         elif self.snapshot.changes:
-            self._dismissed = self.snapshot.changes
+            self._dismissed_changes = self.snapshot.changes
             self.snapshot = replace(self.snapshot, changes=Changes())
+
+    # Other actions
+
+    def agent_menu(self) -> AgentMenu | None:
+        """Return the menu of agents and options, or None until the first context has arrived."""
+        context = self.snapshot.context
+        return AgentMenu(self.app, context, self.edit_scenario) if context else None
 
     def action_pick_agent(self) -> None:
         if menu := self.agent_menu():
             menu.open()
 
     def action_hide(self) -> None:
-        if (context := self.snapshot.context) and (path := self.selection.file):
-            self.change(partial(what_if.toggle_hidden, path=context.naming.locate(path)))
+        context, path = self.snapshot.context, self.selection.file
+        if context and path:
+            self.edit_scenario(partial(what_if.toggle_hidden, path=context.naming.locate(path)))
         else:
             self.notify("Select a file first.", severity="warning")
 
     def action_reset(self) -> None:
-        self.change(what_if.reset)
+        self.edit_scenario(what_if.reset)
 
     def action_verify(self) -> None:
         if context := self.snapshot.context:
-            self._verifier.press(context)
+            self._verifier.toggle(context)
 
-    async def action_notices(self) -> None:
-        await self.action_go("layers")
+    def action_notices(self) -> None:
+        self.focus_pane(self.panes.layers)
         self.panes.layers.show_notices()
 
     def action_only(self) -> None:
@@ -254,7 +379,7 @@ class MainScreen(Screen[None]):
     def action_help(self) -> None:
         from whatloads.tui.screens.help import Help
 
-        self.app.push_screen(Help(self.panes, self._remapped))
+        self.app.push_screen(Help(self.panes.active, self._keymap))
 
     def action_copy(self, whole: bool) -> None:
         self._handoff.copy(whole=whole)
@@ -266,26 +391,5 @@ class MainScreen(Screen[None]):
         self._handoff.copy_path()
 
     def action_edit(self) -> None:
-        if edited := self._handoff.edit(self._stop_requested):
-            self.worker.report_changes({edited})
-
-    def _receive(self, snapshot: Snapshot) -> None:
-        """On the model's thread."""
-        self.post_message(_Published(snapshot))
-
-    def _receive_glob_results(self, glob_results: "GlobResults") -> None:
-        self.post_message(_GlobResultsPublished(glob_results))
-
-    def _fit(self, width: int, height: int) -> None:
-        self.set_class(width < _NARROWEST_WITH_ALL_PANES, "-narrow")
-        self.set_class(width < _SMALLEST[0] or height < _SMALLEST[1], "-tiny")
-
-    def arrange_for(self, pane: Pane) -> None:
-        narrow = self.has_class("-narrow")
-        self.panes.activate(pane)
-        self.header.choose(self.panes.current_tab(narrow=narrow))
-        self.worker.set_extras(self.panes.wanted)
-        classes = {name for name in self.classes if not name.startswith(CLASS_PREFIXES)}
-        classes |= self.panes.screen_classes(narrow=narrow)
-        if classes != self.classes:
-            self.set_classes(classes)
+        if edited_path := self._handoff.edit(self._stop_requested):
+            self.worker.report_changes({edited_path})

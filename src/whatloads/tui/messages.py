@@ -1,54 +1,79 @@
-"""What panes ask of the screen."""
+"""Panes send these messages up to the main screen, which alone changes the app's state."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from textual.message import Message
 
-from whatloads.scenario import Scenario
+from whatloads.tui.edits import Edit
 from whatloads.tui.selection import Selection
+
+if TYPE_CHECKING:
+    from whatloads.globs.trial import Draft
 
 
 @dataclass
 class Select(Message):
+    """A list's cursor has moved to a row with this selection."""
+
     selection: Selection
 
 
 @dataclass
-class Change(Message):
-    """An edit rather than a new situation, so that two quick keys cannot undo each other."""
+class EditScenario(Message):
+    """The message carries an edit rather than a new scenario, so that two quick keys cannot undo each other."""
 
-    edit: Callable[[Scenario], Scenario]
+    edit: Edit
     then_select: Selection | None = None
-    """Selected together with the answer, as it means nothing before."""
+    """This is selected when the new context arrives, because it means nothing in the old one."""
 
 
 @dataclass
-class Light(Message):
-    """Mark this rule's files in the tree."""
+class HighlightRule(Message):
+    """Mark the files that this rule matches in the tree. None removes the marks."""
 
-    rule: str | None
+    rule_path: str | None
 
 
 @dataclass
-class Reveal(Message):
-    """Show this file in the tree, and read the selection in the preview."""
+class RevealFile(Message):
+    """Show this file in the tree, and focus the preview."""
 
     path: str
 
 
-class SaveHandout(Message):
-    """The user asks to save the precedence view as Markdown."""
+@dataclass
+class FilePicked(Message):
+    """The tree's cursor is on a file that is not an instruction file."""
 
-
-class WantsChanged(Message):
-    """A pane needs more, or less, from the model."""
+    path: str
 
 
 @dataclass
-class Go(Message):
-    """Focus the pane of that id."""
+class DraftChanged(Message):
+    """The user has changed the pattern that is being edited. None means that the edit has ended."""
 
-    pane: str
-    keep_selection: bool = False
-    """Go on showing the selected file, now under the chosen agent."""
+    draft: "Draft | None"
+
+
+@dataclass
+class FilesWritten(Message):
+    """The app itself has changed these absolute paths."""
+
+    paths: set[str]
+
+
+class ExtrasChanged(Message):
+    """A pane needs other extras from the worker than before."""
+
+
+class FocusPreview(Message):
+    """Move the focus to the preview."""
+
+
+class ShowInPromptTab(Message):
+    """Open the Prompt tab, and keep the selected file in the preview."""
+
+
+class SaveHandout(Message):
+    """Save the Ladder tab as Markdown."""

@@ -69,7 +69,7 @@ class Saver:
             elif name:
                 confirm(_place(context, name))
 
-        if self._pane.is_made_up:
+        if self._pane.is_in_memory:
             self._refuse("This project is made up.")
         elif trial.error:
             self._refuse(trial.error)

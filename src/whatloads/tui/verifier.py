@@ -30,7 +30,7 @@ class Verifier:
         self._verified: Context | None = None
         self._outcome: VerificationResult | None = None
 
-    def press(self, context: Context) -> None:
+    def toggle(self, context: Context) -> None:
         """The one key starts a run, stops it, or opens its outcome."""
         if self._outcome:
             self._screen.app.push_screen(Verification(self._outcome))
@@ -42,7 +42,7 @@ class Verifier:
             self._thread = threading.Thread(target=self._run, args=(context, self._stop))
             self._thread.start()
 
-    def follow(self, context: Context | None) -> None:
+    def discard_if_outdated(self, context: Context | None) -> None:
         known = self._verified
         if known and context is not known and not (context and _is_same_answer(known, context)):
             self._give_up("" if self._outcome else "The answer changed, so verifying was stopped.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
@@ -15,8 +15,9 @@ from whatloads.disk.store import Store
 from whatloads.live.snapshot import Snapshot
 from whatloads.presentation.signs import signed
 from whatloads.tui import edits
+from whatloads.tui.keys import Keymap, actions_by_key
 from whatloads.tui.latest import Latest
-from whatloads.tui.messages import Change
+from whatloads.tui.messages import EditScenario
 from whatloads.tui.panes import chat_rows
 from whatloads.tui.panes.pane import Pane
 from whatloads.tui.panes.suggestions import Suggestion, suggest
@@ -24,28 +25,27 @@ from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.entry import Entry
 from whatloads.tui.widgets.outline import Outline, Row, path_rows
 
-_WAYS_OUT = ("pane-1", "pane-2", "pane-3", "pane-4", "next-tab", "help")
+_NAVIGATION_BINDINGS = ("pane-1", "pane-2", "pane-3", "pane-4", "next-tab", "help")
 
 
 class ChatLine(Entry):
-    """While it is empty, the keys that lead elsewhere still do."""
+    """The line on which a path or a message is typed. While it is empty, the keys that lead elsewhere still work."""
+
+    def __init__(self, keymap: Keymap) -> None:
+        super().__init__("a path, or a message")
+        self._navigation_actions = actions_by_key(_NAVIGATION_BINDINGS, keymap)
 
     async def on_key(self, event: events.Key) -> None:
         # Not bindings: those are chosen before this line has taken in the keys typed just ahead.
         if event.key == "enter":
             self.post_message(self.Submitted(self, self.value))
             self.value = ""
-        elif not self.value and (action := self._way_out(event.key)):
+        elif not self.value and (action := self._navigation_actions.get(event.key)):
             await self.screen.run_action(action)
         else:
             return
         event.stop()
         event.prevent_default()
-
-    def _way_out(self, key: str) -> str | None:
-        """By the bindings' ids, as the user may have given them other keys."""
-        bindings = self.screen._bindings.key_to_bindings.get(key, ())
-        return next((binding.action for binding in bindings if binding.id in _WAYS_OUT), None)
 
 
 class Attached(Pane):
@@ -61,9 +61,9 @@ class Attached(Pane):
         Binding("escape", "leave", "leave the line", tooltip="empty the line, then leave it"),
     ]
 
-    def __init__(self, source: Store) -> None:
-        self.entry = ChatLine("a path, or a message")
-        super().__init__(source, self.entry)
+    def __init__(self, store: Store, keymap: Keymap) -> None:
+        self.entry = ChatLine(keymap)
+        super().__init__(store, self.entry, id="attached")
         self.outline = Outline(self._rows)
         self._suggested: tuple[str, list[Suggestion]] = ("", [])
         self._latest = Latest(self)
@@ -75,7 +75,7 @@ class Attached(Pane):
         yield self.outline
         yield self.entry
 
-    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
+    def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
         known = {(item.key, item.title) for item in self._items}
         self._items = list(chat_rows.items(snapshot.context, snapshot.message_parts)) if snapshot.context else []
         self.outline.rebuild()
@@ -84,10 +84,10 @@ class Attached(Pane):
                 self.outline.cursor = first
                 self.outline.bring_into_view(first, min(first + len(item.parts) + 3, len(self.outline.rows) - 1))
         added = sum(part.tokens for item in self._items for part in item.parts)
-        self.say(f"{signed(added)} tokens" if self._items else "")
+        self.show_status(f"{signed(added)} tokens" if self._items else "")
         while self._early and self._can_suggest:
             self._submit(self._chosen(self._early.pop(0)))
-        if self.entry.has_focus and snapshot.context is not before.context:
+        if self.entry.has_focus and snapshot.context is not previous.context:
             self._refresh_offers(self.entry.value)
 
     @property
@@ -95,7 +95,8 @@ class Attached(Pane):
         """Without the file list, part of a real file's name would be taken for a new file."""
         return self.snapshot.context is not None and self.snapshot.tree is not None
 
-    def on_input_blurred(self) -> None:
+    @on(Input.Blurred)
+    def _hide_suggestions(self) -> None:
         self.outline.looks_focused = False
         self._suggested = ("", [])
         self.outline.rebuild()
@@ -108,7 +109,8 @@ class Attached(Pane):
             return self.entry.has_focus and bool(self.entry.value)
         return self.entry.has_focus == (action in ("offer", "leave"))
 
-    def on_input_changed(self, event: Input.Changed) -> None:
+    @on(Input.Changed)
+    def _line_changed(self, event: Input.Changed) -> None:
         event.stop()
         self._refresh_offers(event.value)
 
@@ -119,7 +121,8 @@ class Attached(Pane):
             self._latest.drop()
             self._offer(typed, [])
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    @on(Input.Submitted)
+    def _line_submitted(self, event: Input.Submitted) -> None:
         event.stop()
         if self._can_suggest:
             self._submit(self._chosen(event.value))
@@ -131,10 +134,10 @@ class Attached(Pane):
             return
         if chosen.is_path:
             self.post_message(
-                Change(edits.attach(context.naming.locate(chosen.text)), Selection("attachment", chosen.text))
+                EditScenario(edits.attach(context.naming.locate(chosen.text)), Selection("attachment", chosen.text))
             )
         else:
-            self.post_message(Change(edits.say(chosen.text), Selection("attachment")))
+            self.post_message(EditScenario(edits.say(chosen.text), Selection("attachment")))
 
     def action_offer(self, step: int) -> None:
         if self._suggested[1]:
@@ -156,12 +159,12 @@ class Attached(Pane):
         above = (row.key for row in self.outline.rows[self.outline.cursor :: -1] if not row.depth)
         key = next(above, None)
         if item := next((item for item in self._items if item.key == key), None):
-            self.post_message(Change(item.removal))
+            self.post_message(EditScenario(item.removal))
         else:
             self.notify("Nothing is in the chat. Press 2 and type a path.")
 
     def action_clear(self) -> None:
-        self.post_message(Change(edits.clear_chat))
+        self.post_message(EditScenario(edits.clear_chat))
 
     def action_edit_message(self) -> None:
         self._type(self.snapshot.context.scenario.message if self.snapshot.context else "")
@@ -175,7 +178,7 @@ class Attached(Pane):
         context, tree = self.snapshot.context, self.snapshot.tree
         if context is None or tree is None:
             return []
-        disk = Disk(self._source)
+        disk = Disk(self._store)
         is_settled = first_only and disk.is_file(context.naming.locate(typed.strip()))
         return suggest(typed, context, [] if is_settled else tree.files, disk)
 

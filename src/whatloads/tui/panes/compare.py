@@ -1,11 +1,10 @@
 """Pane 3 of the Compare tab: files down, agents across."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -18,9 +17,10 @@ from whatloads.live.snapshot import Snapshot
 from whatloads.presentation import grid
 from whatloads.presentation.signs import GLYPHS
 from whatloads.tui import edits
-from whatloads.tui.messages import Change, Go, Select, WantsChanged
-from whatloads.tui.panes.pane import FOLD, ListPane
+from whatloads.tui.messages import EditScenario, ExtrasChanged, Select, ShowInPromptTab
+from whatloads.tui.panes.pane import FOLD, TabPane
 from whatloads.tui.selection import Selection
+from whatloads.tui.tabs import Tab
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
 
@@ -29,7 +29,7 @@ _WIDEST_PATHS = 64
 _MOST_IN_AN_OPEN_GROUP = 5
 
 
-class Compare(ListPane):
+class Compare(TabPane):
     TITLE = "3 Compare"
     HELP = "Each cell is a file's status under one agent, for the start folder and the chat as they are now."
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -43,8 +43,8 @@ class Compare(ListPane):
         FOLD,
     ]
 
-    def __init__(self, source: Store) -> None:
-        super().__init__(source)
+    def __init__(self, store: Store, own_tab: Tab) -> None:
+        super().__init__(store, own_tab)
         self._all_agents = False
         self._only_disagreeing = False
         self._agent: str | None = None
@@ -55,11 +55,12 @@ class Compare(ListPane):
     def compose(self) -> ComposeResult:
         yield from (self._head, self.outline, self._foot, self.entry)
 
-    def wants(self, wanted: Extras) -> Extras:
-        return replace(wanted, comparison=True, all_agents=self._all_agents)
+    @property
+    def extras(self) -> Extras:
+        return Extras(comparison=True, all_agents=self._all_agents)
 
-    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
-        if snapshot.comparison.agents or snapshot.error != before.error:
+    def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
+        if snapshot.comparison.agents or snapshot.error != previous.error:
             self.redraw()
             if self.outline.has_focus:
                 self.outline.announce()
@@ -67,7 +68,8 @@ class Compare(ListPane):
     def on_resize(self) -> None:
         self.redraw()
 
-    def on_select(self, message: Select) -> None:
+    @on(Select)
+    def _add_agent_to_selection(self, message: Select) -> None:
         """The row says which file; the column adds which agent."""
         if message.selection.kind == "cell" and message.selection.agent is None:
             message.selection = Selection("cell", message.selection.path, agent=self._agent)
@@ -90,8 +92,8 @@ class Compare(ListPane):
     def action_switch(self) -> None:
         row = self.outline.current
         if not self.outline.toggle_fold() and (agent := (row and row.selection and row.selection.agent) or self._agent):
-            self.post_message(Change(edits.switch_agent(agent)))
-            self.post_message(Go("layers", keep_selection=True))
+            self.post_message(EditScenario(edits.switch_agent(agent)))
+            self.post_message(ShowInPromptTab())
 
     def action_toggle_disagreeing(self) -> None:
         self._only_disagreeing = not self._only_disagreeing
@@ -99,7 +101,7 @@ class Compare(ListPane):
 
     def action_toggle_all(self) -> None:
         self._all_agents = not self._all_agents
-        self.post_message(WantsChanged())
+        self.post_message(ExtrasChanged())
 
     def redraw(self) -> None:
         comparison, context = self.snapshot.comparison, self.snapshot.context
@@ -126,7 +128,7 @@ class Compare(ListPane):
         )
 
     def rows(self) -> Iterator[Row]:
-        comparison, wanted = self.snapshot.comparison, self.typed.lower()
+        comparison, wanted = self.snapshot.comparison, self.search_text.lower()
         shown, unread = self._shown(), set(comparison.unread)
         for agent, fault in comparison.faults.items():
             yield Row(agent, fault, Selection("text", detail=fault), glyph="!", glyph_tone="broken")
@@ -155,7 +157,7 @@ class Compare(ListPane):
             )
 
     def _group(self, title: str, rows: list[Row], about: str) -> Iterable[Row]:
-        is_open = bool(self.typed) or self.outline.is_open(title, len(rows) <= _MOST_IN_AN_OPEN_GROUP)
+        is_open = bool(self.search_text) or self.outline.is_open(title, len(rows) <= _MOST_IN_AN_OPEN_GROUP)
         head = Row(title, f"{title} ({len(rows):,})", Selection("text", detail=about), is_open=is_open, tone="strong")
         return [head, *(rows if is_open else ())] if rows else ()
 

@@ -15,7 +15,7 @@ class FileMarks:
     """Asked as a row is drawn, so that a key in the pattern does not make the rows anew."""
 
     glob_results: "GlobResults | None" = None
-    lit_rule: str | None = None
+    highlighted_rule: str | None = None
     shows_cost: bool = False
 
     def cells(self, selection: Selection) -> list[tuple[str, str]]:
@@ -42,6 +42,8 @@ class FileMarks:
         if trial := glob_results.trial:
             now = trial.selected or FileSet()
             return now, now if trial.draft.saved is None or trial.selected is None else trial.before
-        rules = glob_results.coverage.rules if glob_results.coverage and self.lit_rule else ()
-        selected = next((covered.selected for covered in rules if covered.rule.path == self.lit_rule), FileSet())
+        rules = glob_results.coverage.rules if glob_results.coverage and self.highlighted_rule else ()
+        selected = next(
+            (covered.selected for covered in rules if covered.rule.path == self.highlighted_rule), FileSet()
+        )
         return selected, selected

@@ -1,12 +1,11 @@
 """Pane 1: the repository's files, each with its status."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import on
 from textual.binding import Binding, BindingType
-from textual.message import Message
 from textual.reactive import var
 
 from whatloads import paths
@@ -14,11 +13,10 @@ from whatloads.analysis import fuzzy
 from whatloads.disk.cache import CachedStore
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
-from whatloads.live.extras import Extras
 from whatloads.live.snapshot import Snapshot
 from whatloads.tui import edits
 from whatloads.tui.latest import Latest
-from whatloads.tui.messages import Change, Select, WantsChanged
+from whatloads.tui.messages import EditScenario, ExtrasChanged, FilePicked, Select
 from whatloads.tui.panes.file_marks import FileMarks
 from whatloads.tui.panes.file_rows import FileRows
 from whatloads.tui.panes.pane import ListPane
@@ -44,65 +42,55 @@ class Files(ListPane):
         ),
     ]
 
-    FOLLOWS = ("snapshot", "glob_results")
-
     glob_results: "var[GlobResults | None]" = var(None)
+    highlighted_rule: var[str | None] = var(None)
 
-    @dataclass
-    class Picked(Message):
-        """An ordinary file is under the cursor."""
-
-        path: str
-
-    def __init__(self, source: Store) -> None:
-        super().__init__(source)
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, id="files")
         self._only_steering = False
         self._maker: FileRows | None = None
         self._matches: fuzzy.Matches | None = None
         self._latest = Latest(self)
         self.marks = FileMarks()
 
-    def wants(self, wanted: Extras) -> Extras:
-        return replace(wanted, coverage=True) if self.marks.shows_cost else wanted
-
     def watch_glob_results(self, glob_results: "GlobResults | None") -> None:
         self.marks.glob_results = glob_results
         self.outline.refresh()
 
-    def light(self, rule: str | None) -> None:
-        if rule != self.marks.lit_rule:
-            self.marks.lit_rule = rule
-            self.outline.refresh()
+    def watch_highlighted_rule(self, rule_path: str | None) -> None:
+        self.marks.highlighted_rule = rule_path
+        self.outline.refresh()
 
-    def on_select(self, message: Select) -> None:
+    @on(Select)
+    def _report_picked_file(self, message: Select) -> None:
         kind, path, context = message.selection.kind, message.selection.path, self.snapshot.context
         if kind == "file" and path and context and path not in context.file_statuses:
-            self.post_message(self.Picked(path))
+            self.post_message(FilePicked(path))
 
     def action_toggle_cost(self) -> None:
         self.marks.shows_cost = not self.marks.shows_cost
-        self.post_message(WantsChanged())
+        self.post_message(ExtrasChanged())
         self.redraw()
 
-    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
+    def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
         if context := snapshot.context:
             self._maker = FileRows(
                 snapshot,
                 context,
-                Disk(CachedStore(self._source)).with_drafts(context.scenario.unsaved),
+                Disk(CachedStore(self._store)).with_drafts(context.scenario.unsaved),
                 self.outline.is_open,
             )
-        if self.typed and (snapshot.tree is not before.tree or self._only_steering):
-            self.searched()
+        if self.search_text and (snapshot.tree is not previous.tree or self._only_steering):
+            self.apply_search()
         self.redraw()
-        if context and not before.tree:
+        if context and not previous.tree:
             start = self.outline.index_of(paths.relative(context.scenario.working_dir, context.naming.root)) or 0
-            if not before.context or self.outline.cursor == start:
+            if not previous.context or self.outline.cursor == start:
                 self.outline.cursor = start
                 self.outline.bring_into_view(start, min(start + 8, len(self.outline.rows) - 1))
 
-    def searched(self) -> None:
-        typed, snapshot, only_steering = self.typed, self.snapshot, self._only_steering
+    def apply_search(self) -> None:
+        typed, snapshot, only_steering = self.search_text, self.snapshot, self._only_steering
 
         def search() -> fuzzy.Matches:
             return fuzzy.search(typed, _searchable(snapshot, only_steering), _MOST_MATCHES)
@@ -117,11 +105,11 @@ class Files(ListPane):
         if row and row.selection and row.selection.kind != "file":
             self.outline.toggle_fold()
         elif context and row and row.selection and row.selection.path:
-            self.post_message(Change(edits.toggle_attachment(context.naming.locate(row.selection.path))))
+            self.post_message(EditScenario(edits.toggle_attachment(context.naming.locate(row.selection.path))))
 
     def action_toggle_all(self) -> None:
         self._only_steering = not self._only_steering
-        self.searched()
+        self.apply_search()
 
     def action_start_here(self) -> None:
         row, context = self.outline.current, self.snapshot.context
@@ -130,7 +118,7 @@ class Files(ListPane):
             self.notify("The start folder must lie in the repository.", severity="warning")
             return
         path = context.naming.locate(selection.path)
-        self.post_message(Change(edits.start_in(path if selection.kind == "folder" else paths.parent(path))))
+        self.post_message(EditScenario(edits.start_in(path if selection.kind == "folder" else paths.parent(path))))
 
     def action_end_search(self) -> None:
         if (row := self.outline.current) and isinstance(row.key, str):
@@ -147,7 +135,7 @@ class Files(ListPane):
         self.outline.pin_open("/".join(names[:count]) for count in range(len(names)))
 
     def _found(self, typed: str, matches: fuzzy.Matches | None) -> None:
-        if typed != self.typed:
+        if typed != self.search_text:
             return
         is_new, self._matches = matches != self._matches, matches
         self.redraw()

@@ -1,7 +1,6 @@
 """Pane 3 of the Findings tab: what is wrong, by kind, and what each start folder costs."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -12,9 +11,9 @@ from whatloads.findings.finding import Audit, Cost, Finding, Severity
 from whatloads.findings.grouping import by_kind
 from whatloads.live.extras import Extras
 from whatloads.presentation.signs import SEVERITY_GLYPHS, about
-from whatloads.tui.messages import Reveal
+from whatloads.tui.messages import RevealFile
 from whatloads.tui.panes.chat_rows import sentence_rows
-from whatloads.tui.panes.pane import FOLD, ListPane
+from whatloads.tui.panes.pane import FOLD, TabPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.theme import SEVERITY_TONES
 from whatloads.tui.widgets.outline import Row
@@ -24,7 +23,7 @@ _MOST_IN_AN_OPEN_GROUP = 8
 _COSTS = "Cost from each folder"
 
 
-class Findings(ListPane):
+class Findings(TabPane):
     TITLE = "3 Findings"
     HELP = "What keeps the model from getting what the authors meant, for all the agents that are in use here."
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -32,8 +31,9 @@ class Findings(ListPane):
         FOLD,
     ]
 
-    def wants(self, wanted: Extras) -> Extras:
-        return replace(wanted, audit=True)
+    @property
+    def extras(self) -> Extras:
+        return Extras(audit=True)
 
     def redraw(self) -> None:
         super().redraw()
@@ -46,7 +46,7 @@ class Findings(ListPane):
     def action_jump(self) -> None:
         row = self.outline.current
         if not self.outline.toggle_fold() and row and row.selection and row.selection.path:
-            self.post_message(Reveal(row.selection.path))
+            self.post_message(RevealFile(row.selection.path))
 
     def status(self) -> str:
         audit = self.snapshot.audit
@@ -62,7 +62,7 @@ class Findings(ListPane):
         if audit is None:
             yield from sentence_rows(self.snapshot.audit_error, 0, width)
             return
-        wanted = self.typed.lower()
+        wanted = self.search_text.lower()
         found = [f for f in audit.findings if wanted in f"{f.severity} {f.code} {f.path} {f.message}".lower()]
         has_graver = any(finding.severity is not Severity.HINT for finding in found)
         for group in by_kind(found).values():
@@ -81,13 +81,13 @@ class Findings(ListPane):
             (severity, code),
             f"{code} ({len(group):,})",
             Selection("text", detail=f"{plural(len(group), severity)} of one kind. {ABOUT[code]}"),
-            is_open=is_open or bool(self.typed),
+            is_open=is_open or bool(self.search_text),
             glyph=SEVERITY_GLYPHS[severity],
             glyph_tone=SEVERITY_TONES[severity],
             tone="strong",
             badge=(f" {severity}", SEVERITY_TONES[severity]),
         )
-        for finding in group if is_open or self.typed else ():
+        for finding in group if is_open or self.search_text else ():
             selection = Selection("finding", finding.path, line=finding.line, finding=finding)
             yield Row(
                 (code, finding.path, finding.cause, finding.agents), finding.place, selection, 2, note=_gist(finding)

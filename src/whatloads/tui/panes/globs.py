@@ -1,12 +1,11 @@
 """Pane 3 of the Globs tab: what the scoped rules cover, or what the pattern being edited would."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.message import Message
 from textual.reactive import var
 
 from whatloads.agents.registry import AGENTS
@@ -17,20 +16,21 @@ from whatloads.globs.workbench import GlobResults
 from whatloads.live.extras import Extras
 from whatloads.live.snapshot import Snapshot
 from whatloads.tui import edits
-from whatloads.tui.messages import Change, Light, Select
+from whatloads.tui.messages import DraftChanged, EditScenario, FilesWritten, HighlightRule, Select
 from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.glob_rows import NEW, PICKED, CoverageRows, Key
-from whatloads.tui.panes.pane import FOLD, ListPane
+from whatloads.tui.panes.pane import FOLD, TabPane
 from whatloads.tui.panes.pattern_editor import PatternEditor
 from whatloads.tui.panes.trial_rows import TrialRows
 from whatloads.tui.saving import Saver
+from whatloads.tui.tabs import Tab
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
 
 _NOT_WHILE_EDITING = ("open", "new", "undo", "sort", "search", "toggle_fold")
 
 
-class Globs(ListPane):
+class Globs(TabPane):
     TITLE = "3 Globs"
     HELP = "What each scoped rule matches. Edit one, and the matches, the tree and the prompt follow each key."
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -41,27 +41,22 @@ class Globs(ListPane):
         FOLD,
     ]
 
-    FOLLOWS = ("snapshot", "glob_results", "picked")
-
     glob_results: var[GlobResults | None] = var(None)
-    picked: var[str | None] = var(None)
+    picked_file: var[str | None] = var(None)
     """The file last chosen in the tree."""
 
-    @dataclass
-    class Written(Message):
-        changed: set[str]
-
-    def __init__(self, source: Store) -> None:
-        super().__init__(source)
-        self._saver = Saver(self, source, self._written)
+    def __init__(self, store: Store, own_tab: Tab) -> None:
+        super().__init__(store, own_tab)
+        self._saver = Saver(self, store, self._written)
         self.editor = PatternEditor(self.outline, self._saver)
         self._edited = ""
 
     def compose(self) -> ComposeResult:
         yield from (self.editor, self.outline, self.entry)
 
-    def wants(self, wanted: Extras) -> Extras:
-        return replace(wanted, coverage=True)
+    @property
+    def extras(self) -> Extras:
+        return Extras(coverage=True)
 
     @property
     def unsaved_draft(self) -> Draft | None:
@@ -76,14 +71,14 @@ class Globs(ListPane):
         if self.outline.has_focus or self.editor.line.has_focus:
             self.outline.announce()
 
-    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
+    def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
         context = self.snapshot.context
         self.editor.follow(self.glob_results, context)
         has_no_rules = context and not AGENTS[context.agent].scoping
-        if not self.outline.rows or has_no_rules or snapshot.error != before.error:
+        if not self.outline.rows or has_no_rules or snapshot.error != previous.error:
             self.redraw()
 
-    def watch_picked(self, path: str | None) -> None:
+    def watch_picked_file(self, path: str | None) -> None:
         self.editor.explain(path)
         self.redraw()
         if (at := self.outline.index_of(PICKED)) is not None:
@@ -93,17 +88,16 @@ class Globs(ListPane):
     def on_resize(self) -> None:
         self.redraw()
 
-    def on_select(self, _: Select) -> None:
+    @on(Select)
+    def _highlight_selected_rule(self) -> None:
         if not self.editor.draft and (row := self.outline.current):
-            self.post_message(Light(row.key.rule if isinstance(row.key, Key) else None))
+            self.post_message(HighlightRule(row.key.rule if isinstance(row.key, Key) else None))
 
-    def on_pattern_editor_drafted(self, message: PatternEditor.Drafted) -> None:
+    @on(DraftChanged)
+    def _close_editor_if_done(self, message: DraftChanged) -> None:
         if message.draft is None and self.editor.draft is None:
             self._arrange()
             self.outline.move_to(self.outline.index_of(Key(self._edited)) or 0)
-
-    def on_pattern_editor_row_chosen(self) -> None:
-        self._fold_or_attach()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in _NOT_WHILE_EDITING and self.editor.draft:
@@ -120,11 +114,11 @@ class Globs(ListPane):
         elif not (rule and isinstance(key, Key) and key.item in ("", *rule.scope.patterns)):
             self._fold_or_attach()
         elif (context := self.snapshot.context) and (saved := self._saver.read(rule.path, context)) is not None:
-            self._begin(Draft(rule.path, saved, as_typed(written_patterns(rule, saved)), self.picked))
+            self._begin(Draft(rule.path, saved, as_typed(written_patterns(rule, saved)), self.picked_file))
 
     def action_new(self) -> None:
         if (context := self.snapshot.context) and AGENTS[context.agent].scoping:
-            self._begin(Draft(self._saver.free_place(context), None, "", self.picked))
+            self._begin(Draft(self._saver.free_place(context), None, "", self.picked_file))
 
     def action_undo(self) -> None:
         self._saver.undo()
@@ -154,19 +148,20 @@ class Globs(ListPane):
             return sentence_rows(sentence, 0, width)
         if not (glob_results and glob_results.coverage):
             return ()
-        return CoverageRows(glob_results.coverage, self.outline.is_open, self.typed).all(
-            self.picked, by_size=self._by_size
+        return CoverageRows(glob_results.coverage, self.outline.is_open, self.search_text).all(
+            self.picked_file, by_size=self._sorts_by_size
         )
 
     def _rule(self, path: str) -> Rule | None:
         covered = self.glob_results.coverage.rules if self.glob_results and self.glob_results.coverage else ()
         return next((found.rule for found in covered if found.rule.path == path), None)
 
+    @on(PatternEditor.RowChosen)
     def _fold_or_attach(self) -> None:
         row, context = self.outline.current, self.snapshot.context
         selection = row.selection if row else None
         if not self.outline.toggle_fold() and context and selection and selection.kind == "file" and selection.path:
-            self.post_message(Change(edits.toggle_attachment(context.naming.locate(selection.path))))
+            self.post_message(EditScenario(edits.toggle_attachment(context.naming.locate(selection.path))))
 
     def _begin(self, draft: Draft) -> None:
         self.action_end_search()
@@ -182,5 +177,5 @@ class Globs(ListPane):
         self.take_focus()
 
     def _written(self, changed: set[str]) -> None:
-        self.post_message(self.Written(changed))
+        self.post_message(FilesWritten(changed))
         self.refresh_bindings()

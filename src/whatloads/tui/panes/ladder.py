@@ -14,9 +14,9 @@ from whatloads.engine.agent import Holds, LookupGroup
 from whatloads.model import Context
 from whatloads.presentation import ladder_text
 from whatloads.presentation.signs import GLYPHS
-from whatloads.tui.messages import Change, SaveHandout
+from whatloads.tui.messages import EditScenario, SaveHandout
 from whatloads.tui.panes.chat_rows import sentence_rows
-from whatloads.tui.panes.pane import FOLD, ListPane
+from whatloads.tui.panes.pane import FOLD, TabPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
@@ -25,7 +25,7 @@ _MOST_UNFOLDED = 2
 _NARROWEST_WITH_ONE_LINE_STEPS = 100
 
 
-class Ladder(ListPane):
+class Ladder(TabPane):
     TITLE = "3 Ladder"
     HELP = "Every place where the agent looks, in its order. Move down, and the preview builds the prompt rung by rung."
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -64,12 +64,12 @@ class Ladder(ListPane):
             self.notify("Move to an empty place first.", severity="warning")
         elif imagined := what_if.file_for(context, ladder, stop):
             self.outline.pin_open(self.outline.ancestors_of_cursor())
-            self.post_message(Change(partial(what_if.imagine, path=imagined[0], data=imagined[1])))
+            self.post_message(EditScenario(partial(what_if.imagine, path=imagined[0], data=imagined[1])))
         else:
             self.notify("An empty settings file would change nothing. Press a to set an option.", severity="warning")
 
     def action_export(self) -> None:
-        if self.is_made_up:
+        if self.is_in_memory:
             self.notify("Try this on a project of your own.")
         else:
             self.post_message(SaveHandout())
@@ -79,7 +79,7 @@ class Ladder(ListPane):
             return
         ladder = self.snapshot.ladder
         for step, stops in ladder.steps.items():
-            if wanted := self.typed.lower():
+            if wanted := self.search_text.lower():
                 yield from (self._stop(context, stop, 0) for stop in stops if wanted in stop.lookup.place.lower())
             else:
                 yield from self._step(context, ladder, step)

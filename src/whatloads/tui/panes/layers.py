@@ -10,7 +10,7 @@ from whatloads import paths
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Evidence, FileStatus, Layer, Owner, Part, Status
 from whatloads.presentation.signs import GLYPHS, Fold, about, fold, glyph_status, lookups_by_step, not_loaded
-from whatloads.tui.panes.pane import FOLD, ListPane
+from whatloads.tui.panes.pane import FOLD, TabPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
@@ -18,7 +18,7 @@ from whatloads.wording import plural
 NOTICES = "Notices"
 
 
-class Layers(ListPane):
+class Layers(TabPane):
     TITLE = "3 Layers"
     HELP = "The prompt in the agent's order, with tokens. What has just changed is marked with the change in tokens."
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -26,18 +26,18 @@ class Layers(ListPane):
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the prompt's order"),
     ]
 
-    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
+    def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
         self.redraw()
-        old, new = before.context, snapshot.context
+        old, new = previous.context, snapshot.context
         if old and new and old.scenario != new.scenario and not self.outline.has_focus:
             changed = [index for index, row in enumerate(self.outline.rows) if row.change and index]
             if changed:
                 self.outline.bring_into_view(changed[0], changed[-1])
 
     def status(self) -> str:
-        if self.typed:
+        if self.search_text:
             return f"{sum(row.is_open is None and row.selection is not None for row in self.outline.rows):,} found"
-        return "largest first" if self._by_size else "in the prompt's order"
+        return "largest first" if self._sorts_by_size else "in the prompt's order"
 
     def show_notices(self) -> None:
         self.outline.set_open(NOTICES, True)
@@ -56,9 +56,9 @@ class Layers(ListPane):
             "strong",
             self.snapshot.changes.total or None,
         )
-        if not self.typed:
+        if not self.search_text:
             yield whole
-        layers = sorted(context.layers, key=lambda layer: -layer.tokens) if self._by_size else context.layers
+        layers = sorted(context.layers, key=lambda layer: -layer.tokens) if self._sorts_by_size else context.layers
         most = max((layer.tokens for layer in layers), default=0)
         for layer in layers:
             yield from self._layer(context, layer, most)
@@ -85,7 +85,7 @@ class Layers(ListPane):
 
     def _group(self, head: Row, rows: Iterable[Row], open_by_default: bool) -> Iterator[Row]:
         """`rows` is consumed only if the group is open. A filter opens every group that has a match."""
-        if wanted := self.typed.lower():
+        if wanted := self.search_text.lower():
             rows = [row for row in rows if row.is_open is None and wanted in f"{row.title} {row.note}".lower()]
             if not rows:
                 return
@@ -112,7 +112,7 @@ class Layers(ListPane):
 
     def _parts(self, context: Context, parts: Sequence[Part], most: int) -> Iterator[Row]:
         repeats: Counter[object] = Counter()
-        for part in sorted(parts, key=lambda part: -part.tokens) if self._by_size else parts:
+        for part in sorted(parts, key=lambda part: -part.tokens) if self._sorts_by_size else parts:
             key = (part.layer, part.path or part.label)
             repeats[key] += 1
             status = glyph_status(context, part)
@@ -128,7 +128,7 @@ class Layers(ListPane):
                 (*key, repeats[key]),
                 part.title,
                 Selection("file" if part.path else "layer", part.path, part.layer, part.label * (not part.path)),
-                1 if self._by_size else 1 + part.depth,
+                1 if self._sorts_by_size else 1 + part.depth,
                 glyph=GLYPHS[status],
                 glyph_tone=status,
                 note=", ".join(note for note in notes if note),
@@ -163,7 +163,7 @@ class Layers(ListPane):
 
         def rows() -> Iterator[Row]:
             yield from (self._file_status(file_status, 1) for file_status in considered)
-            yield from self._folded(ignored if self.typed else fold(ignored), 1)
+            yield from self._folded(ignored if self.search_text else fold(ignored), 1)
 
         about_it = Selection("text", detail=f"Files whose text is not in the prompt: {summary}.")
         head = Row("not loaded", f"Not loaded ({counts.total():,})", about_it, tone="strong", note=summary)

@@ -1,8 +1,9 @@
-"""What every pane is: a titled frame that follows the snapshot, and may have a line to filter or search with."""
+"""The base classes of the panes. Each adds one thing: a titled frame, a search line, a list, a tab."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -18,6 +19,7 @@ from whatloads.live.extras import Extras
 from whatloads.live.snapshot import Snapshot
 from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.selection import Selection
+from whatloads.tui.tabs import Tab
 from whatloads.tui.widgets.entry import Entry
 from whatloads.tui.widgets.outline import Outline, Row
 
@@ -28,35 +30,24 @@ FOLD = Binding("space", "toggle_fold", "fold", id="toggle-fold")
 
 
 class Pane(Vertical):
+    """A titled frame that draws the snapshot. `focus_target` is the widget that gets the focus for it."""
+
     TITLE: ClassVar[str]
     HELP: ClassVar[str]
-    FOLLOWS: ClassVar[tuple[str, ...]] = ("snapshot",)
-    """The screen's reactive values that are bound to the pane's own of the same name."""
 
     snapshot: var[Snapshot] = var(Snapshot())
 
-    def __init__(self, source: Store, view: Widget) -> None:
-        super().__init__(id=type(self).__name__.lower())
+    def __init__(self, store: Store, focus_target: Widget, *, id: str) -> None:
+        super().__init__(id=id)
         self.border_title = self.TITLE
-        self._source = source
-        self._view = view
-        self._said = ""
-
-    def on_mount(self) -> None:
-        for name in self.FOLLOWS:
-            self.watch(self.screen, name, self._setter(name))
-
-    def _setter(self, name: str) -> Callable[[object], None]:
-        return lambda value: setattr(self, name, value)
+        self._store = store
+        self._focus_target = focus_target
+        self._status_shown = ""
 
     @property
-    def is_made_up(self) -> bool:
-        """Then nothing is written: its paths are not those of real files."""
-        return isinstance(self._source, MemoryStore)
-
-    def wants(self, wanted: Extras) -> Extras:
-        """With the extras that this pane shows."""
-        return wanted
+    def is_in_memory(self) -> bool:
+        """Whether the project exists only in memory, as a lesson's does. Nothing may be written for it."""
+        return isinstance(self._store, MemoryStore)
 
     @property
     def unsaved_draft(self) -> "Draft | None":
@@ -64,32 +55,35 @@ class Pane(Vertical):
         return None
 
     def take_focus(self) -> None:
-        self.screen.set_focus(self._view)
+        self.screen.set_focus(self._focus_target)
 
     def reveal(self, path: str) -> Selection | None:
-        """Put the cursor on a file without selecting it; the row's selection, if the pane has such a row."""
+        """Put the cursor on a file without selecting it. Return the row's selection, or None if there is no row."""
         return None
 
-    def say(self, status: str) -> None:
-        """In the lower border."""
-        if status != self._said:
-            self._said, self.border_subtitle = status, Content(visible_line(status))
+    def show_status(self, status: str) -> None:
+        """Write a short status into the lower border."""
+        if status != self._status_shown:
+            self._status_shown = status
+            self.border_subtitle = Content(visible_line(status))
 
 
 class SearchablePane(Pane):
+    """A pane with a search line, which is hidden until it is needed."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "end_search", "clear", tooltip="end the search")]
 
-    def __init__(self, source: Store, view: Widget, placeholder: str) -> None:
-        super().__init__(source, view)
+    def __init__(self, store: Store, focus_target: Widget, placeholder: str, *, id: str) -> None:
+        super().__init__(store, focus_target, id=id)
         self.entry = Entry(placeholder)
         self.entry.display = False
 
     @property
-    def typed(self) -> str:
+    def search_text(self) -> str:
         return self.entry.value
 
-    def searched(self) -> None:
-        """The typed text has changed."""
+    def apply_search(self) -> None:
+        """Update the pane after `search_text` has changed."""
         raise NotImplementedError
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -104,18 +98,20 @@ class SearchablePane(Pane):
         self.take_focus()
         self.entry.display = False
 
-    def on_input_changed(self, event: Input.Changed) -> None:
+    @on(Input.Changed)
+    def _search_changed(self, event: Input.Changed) -> None:
         event.stop()
-        self.searched()
+        self.apply_search()
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    @on(Input.Submitted)
+    def _search_submitted(self, event: Input.Submitted) -> None:
         event.stop()
         self.take_focus()
-        self.entry.display = bool(self.typed)
+        self.entry.display = bool(self.search_text)
 
 
 class ListPane(SearchablePane):
-    """A pane around an outline, which typing filters."""
+    """A pane that shows an outline, which the search line filters. A subclass supplies `rows` and `status`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "filter", id="filter", tooltip="filter by typing", priority=True),
@@ -123,12 +119,10 @@ class ListPane(SearchablePane):
         Binding("up", "step(-1)", show=False, system=True),
     ]
 
-    def __init__(self, source: Store) -> None:
-        self.outline = Outline(self._rows_or_no_match)
-        super().__init__(source, self.outline, "filter; enter goes to the list")
-        self._by_size = False
-        self._is_on_show = True
-        self._is_stale = False
+    def __init__(self, store: Store, *, id: str) -> None:
+        self.outline = Outline(self._rows_or_placeholder)
+        super().__init__(store, self.outline, "filter; enter goes to the list", id=id)
+        self._sorts_by_size = False
 
     def compose(self) -> ComposeResult:
         yield self.outline
@@ -140,32 +134,24 @@ class ListPane(SearchablePane):
     def status(self) -> str:
         raise NotImplementedError
 
-    def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
+    def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
         self.redraw()
-
-    def choose(self, is_chosen: bool) -> None:
-        """Of the tabs, only the chosen one keeps its rows current."""
-        self.set_class(is_chosen, "-chosen")
-        self._is_on_show = is_chosen
-        if is_chosen and self._is_stale:
-            self.redraw()
 
     def redraw(self) -> None:
-        self._is_stale = not self._is_on_show
-        if self._is_on_show:
-            self.outline.rebuild()
-            self.say("out of date" if self.snapshot.blocking_error else self.status())
+        self.outline.rebuild()
+        self.show_status("out of date" if self.snapshot.blocking_error else self.status())
 
     def reveal(self, path: str) -> Selection | None:
-        for at, row in enumerate(self.outline.rows):
-            if row.selection and row.selection.kind != "run" and path in (row.selection.path, row.selection.detail):
-                self.outline.place_cursor(at)
-                return row.selection
+        for index, row in enumerate(self.outline.rows):
+            selection = row.selection
+            if selection and selection.kind != "run" and path in (selection.path, selection.detail):
+                self.outline.place_cursor(index)
+                return selection
         return None
 
-    def searched(self) -> None:
+    def apply_search(self) -> None:
         self.redraw()
-        if self.typed:
+        if self.search_text:
             self.outline.move_to_first_match()
 
     def action_step(self, lines: int) -> None:
@@ -175,16 +161,44 @@ class ListPane(SearchablePane):
         self.outline.toggle_fold()
 
     def action_sort(self) -> None:
-        self._by_size = not self._by_size
+        self._sorts_by_size = not self._sorts_by_size
         self.redraw()
 
     def action_end_search(self) -> None:
-        self.outline.pin_open(self.outline.ancestors_of_cursor())  # what was found stays in sight
+        self.outline.pin_open(self.outline.ancestors_of_cursor())  # This keeps the match in view.
         super().action_end_search()
 
-    def _rows_or_no_match(self) -> list[Row]:
+    def _rows_or_placeholder(self) -> list[Row]:
         rows = list(self.rows())
         if not rows and self.snapshot.blocking_error:
             return list(sentence_rows(self.snapshot.blocking_error, 0, self.content_size.width or 60))
-        is_empty = self.typed and not any(row.selection for row in rows)
-        return [Row(None, "No match. Esc ends the filter.", tone="dim")] if is_empty else rows
+        if self.search_text and not any(row.selection for row in rows):
+            return [Row(None, "No match. Esc ends the filter.", tone="dim")]
+        return rows
+
+
+class TabPane(ListPane):
+    """The pane of one tab. It is shown, and keeps its rows up to date, only while that tab is open."""
+
+    tab: var[Tab] = var(Tab.PROMPT)
+    """This is the open tab, which need not be this pane's own."""
+
+    def __init__(self, store: Store, own_tab: Tab) -> None:
+        super().__init__(store, id=own_tab.pane_id)
+        self.own_tab = own_tab
+        self._is_stale = False
+
+    @property
+    def extras(self) -> Extras:
+        """The extras that the worker must compute while this tab is open."""
+        return Extras()
+
+    def watch_tab(self, tab: Tab) -> None:
+        self.set_class(tab is self.own_tab, "-open")
+        if tab is self.own_tab and self._is_stale:
+            self.redraw()
+
+    def redraw(self) -> None:
+        self._is_stale = self.tab is not self.own_tab
+        if not self._is_stale:
+            super().redraw()

@@ -1,8 +1,9 @@
 """The line on which a rule's patterns are typed. It steers the list below it, which never takes the focus from it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -16,6 +17,7 @@ from whatloads.globs.advice.suggestion import PatternSuggestion
 from whatloads.globs.trial import Draft, Trial, as_typed
 from whatloads.globs.workbench import GlobResults
 from whatloads.model import Context
+from whatloads.tui.messages import DraftChanged
 from whatloads.tui.panes.suggestions import suggest
 from whatloads.tui.saving import Saver
 from whatloads.tui.screens.dialogs import Question
@@ -34,10 +36,6 @@ class PatternEditor(Vertical):
         Binding("pagedown", "page(1)", show=False, system=True),
         Binding("pageup", "page(-1)", show=False, system=True),
     ]
-
-    @dataclass
-    class Drafted(Message):
-        draft: Draft | None
 
     class RowChosen(Message):
         pass
@@ -91,14 +89,16 @@ class PatternEditor(Vertical):
         if self.draft:
             self._redraft(replace(self.draft, probe=path))
 
-    def on_input_changed(self, event: Input.Changed) -> None:
+    @on(Input.Changed)
+    def _pattern_changed(self, event: Input.Changed) -> None:
         event.stop()
         if self.draft and event.value != self.draft.typed:
             self._save_is_due &= event.value == self.line.value
             self._redraft(replace(self.draft, typed=event.value))
             self._outline.move_to(0)
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    @on(Input.Submitted)
+    def _pattern_submitted(self, event: Input.Submitted) -> None:
         event.stop()
         row = self._outline.current
         if not (row and self._outline.cursor):
@@ -156,4 +156,4 @@ class PatternEditor(Vertical):
 
     def _redraft(self, draft: Draft | None) -> None:
         self.draft = draft
-        self.post_message(self.Drafted(draft).set_sender(self))
+        self.post_message(DraftChanged(draft).set_sender(self))

@@ -31,13 +31,11 @@ class Preview(SearchablePane):
         Binding("N", "next_match(-1)", "previous match", show=False, id="previous-match"),
     ]
 
-    FOLLOWS = ("snapshot", "selection")
-
     selection: var[Selection] = var(Selection())
 
-    def __init__(self, source: Store) -> None:
+    def __init__(self, store: Store) -> None:
         self.document = Document()
-        super().__init__(source, self.document, "search")
+        super().__init__(store, self.document, "search", id="preview")
         self.reason = Static(Content("Reading…"), id="reason")
         self.view = View("")
         self._prompt: list[Block] = []
@@ -63,8 +61,8 @@ class Preview(SearchablePane):
     def watch_selection(self) -> None:
         self._show(jump=True)
 
-    def searched(self) -> None:
-        self.document.search(self.typed)
+    def apply_search(self) -> None:
+        self.document.search(self.search_text)
         self._say_where()
 
     def toggle_only_selection(self) -> None:
@@ -72,7 +70,7 @@ class Preview(SearchablePane):
         self._show(jump=True)
 
     def action_next_match(self, step: int) -> None:
-        if not self.typed:
+        if not self.search_text:
             self.notify("Press / to search first.")
         self.document.next_match(step)
         self._say_where()
@@ -85,7 +83,7 @@ class Preview(SearchablePane):
         if self._prompt_of[0] is not context or self._prompt_of[1] is not snapshot.changes:
             self._prompt, self._prompt_of = prompt_blocks(snapshot, context), (context, snapshot.changes)
         view = self.view = view_of(
-            self.selection, snapshot, context, Disk(self._source).with_drafts(context.scenario.unsaved)
+            self.selection, snapshot, context, Disk(self._store).with_drafts(context.scenario.unsaved)
         )
         self._explain(_explanation(view))
         blocks, marked = view.blocks or self._prompt, view.marked
@@ -107,12 +105,14 @@ class Preview(SearchablePane):
 
     def _say_where(self) -> None:
         document = self.document
-        if self.typed:
-            self.say(f"match {document.match + 1:,} of {len(document.matches):,}" if document.matches else "no match")
+        if self.search_text:
+            self.show_status(
+                f"match {document.match + 1:,} of {len(document.matches):,}" if document.matches else "no match"
+            )
         elif self.view.blocks is not None:
-            self.say(self.view.caption)
+            self.show_status(self.view.caption)
         else:
-            self.say("only the selection" if self._only_selection and self.view.marked else "the whole prompt")
+            self.show_status("only the selection" if self._only_selection and self.view.marked else "the whole prompt")
 
 
 def _explanation(view: View) -> Content:

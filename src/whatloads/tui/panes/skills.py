@@ -1,7 +1,6 @@
 """Pane 3 of the Skills tab: skills with the cost of each level, and agent definitions."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -15,13 +14,13 @@ from whatloads.live.extras import Extras
 from whatloads.model import AgentDefinition, Context, Skill, Status
 from whatloads.presentation.signs import GLYPHS, persona_facts, places_for, sentence, unusable_definitions
 from whatloads.tui import edits
-from whatloads.tui.messages import Change
-from whatloads.tui.panes.pane import ListPane
+from whatloads.tui.messages import EditScenario
+from whatloads.tui.panes.pane import TabPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
 
 
-class Skills(ListPane):
+class Skills(TabPane):
     TITLE = "3 Skills and agent definitions"
     HELP = "A skill costs its index entry always, its body once it is used, and a support file only if that is read."
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -29,13 +28,14 @@ class Skills(ListPane):
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the agent's order"),
     ]
 
-    def wants(self, wanted: Extras) -> Extras:
-        return replace(wanted, support=True)
+    @property
+    def extras(self) -> Extras:
+        return Extras(support=True)
 
     def status(self) -> str:
-        if self.typed:
+        if self.search_text:
             return f"{sum(row.selection is not None and not row.depth for row in self.outline.rows):,} found"
-        return "largest body first" if self._by_size else "in the agent's order"
+        return "largest body first" if self._sorts_by_size else "in the agent's order"
 
     def action_use(self) -> None:
         row, context = self.outline.current, self.snapshot.context
@@ -52,11 +52,11 @@ class Skills(ListPane):
     def _use(self, context: Context, skill: Skill) -> None:
         scenario = context.scenario
         if skill.active and skill.name not in scenario.skills:
-            self.post_message(Change(edits.say("")))
+            self.post_message(EditScenario(edits.say("")))
         elif skill.by_model:
-            self.post_message(Change(edits.toggle_skill(skill.name)))
+            self.post_message(EditScenario(edits.toggle_skill(skill.name)))
         elif skill.by_typing:
-            self.post_message(Change(edits.say(f"/{skill.name}")))
+            self.post_message(EditScenario(edits.say(f"/{skill.name}")))
         else:
             self._refuse(context, skill.path)
 
@@ -66,7 +66,7 @@ class Skills(ListPane):
             self.notify("This agent only hands work to its agent definitions; none can be chosen.", severity="warning")
         elif persona.selectable:
             is_set = context.scenario.options.get(key) == persona.id
-            self.post_message(Change(edits.set_option(key, "" if is_set else persona.id)))
+            self.post_message(EditScenario(edits.set_option(key, "" if is_set else persona.id)))
         elif persona.path:
             self._refuse(context, persona.path)
 
@@ -77,9 +77,9 @@ class Skills(ListPane):
         if not (context := self.snapshot.context):
             yield Row(None, "Reading…", tone="dim")
             return
-        wanted = self.typed.lower()
+        wanted = self.search_text.lower()
         skills = [skill for skill in context.skills if wanted in f"{skill.name} {skill.source}".lower()]
-        if self._by_size:
+        if self._sorts_by_size:
             skills.sort(key=lambda skill: -count_tokens(skill.body))
         yield Row(
             None, f"Skills ({len(skills):,})", tone="strong", figures=("index", "body", "support"), figure_tone="dim"
@@ -93,7 +93,7 @@ class Skills(ListPane):
             )
             yield from (Row(place, place, Selection("rungs"), 2, tone="dim") for place in places)
         personas = [persona for persona in context.agent_definitions if wanted in persona.id.lower()]
-        if self._by_size:
+        if self._sorts_by_size:
             personas.sort(key=lambda persona: -count_tokens(persona.body))
         if personas:
             yield Row(None, "")

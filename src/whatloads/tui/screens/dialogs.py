@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
@@ -55,16 +56,19 @@ class Picker(Dialog[T | None]):
     def on_mount(self) -> None:
         self._fill()
 
-    def on_input_changed(self, event: Input.Changed) -> None:
+    @on(Input.Changed)
+    def _filter_choices(self, event: Input.Changed) -> None:
         self._shown = [choice for choice in self._all if event.value.lower() in choice.title.lower()]
         self._shown = self._shown or [Choice("No match.", "", None)]
         self._fill()
 
-    def on_input_submitted(self) -> None:
+    @on(Input.Submitted)
+    def _choose_highlighted(self) -> None:
         if self._list.highlighted is not None:
             self._choose(self._list.highlighted)
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+    @on(OptionList.OptionSelected)
+    def _choose_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option in self._list.options:  # typing may have replaced the options since the click
             self._choose(event.option_index)
 
@@ -108,7 +112,8 @@ class Question(Dialog[str | None]):
             entry.select_on_focus = True  # so that typing replaces the suggestion
             yield entry
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    @on(Input.Submitted)
+    def _submit(self, event: Input.Submitted) -> None:
         self.dismiss(event.value.strip())
 
 

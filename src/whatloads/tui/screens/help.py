@@ -1,27 +1,33 @@
-"""The keys and the signs. The keys come from the bindings themselves, so the page cannot go stale."""
+"""The help page lists the keys and the signs. It reads the bindings themselves, so it cannot go stale."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from whatloads.findings.finding import Severity
 from whatloads.presentation.signs import GLYPHS, MEANINGS, SEVERITY_GLYPHS
-from whatloads.tui.arrangement import TABS, Arrangement, tab_class
-from whatloads.tui.keys import EVERYWHERE
+from whatloads.tui.keys import SCREEN_BINDINGS, Keymap
 from whatloads.tui.panes.attached import Attached
 from whatloads.tui.panes.files import Files
 from whatloads.tui.panes.pane import ListPane, Pane
 from whatloads.tui.panes.pattern_editor import PatternEditor
 from whatloads.tui.panes.preview import Preview
 from whatloads.tui.screens.dialogs import Page
+from whatloads.tui.tabs import Tab
 from whatloads.tui.theme import SEVERITY_TONES, colour_of
 from whatloads.tui.widgets.lines import Lines
 from whatloads.tui.widgets.outline import Outline
 
-Section = tuple[str, str, Sequence[BindingType]]
-"""A title, a sentence, and bindings."""
+
+@dataclass(frozen=True)
+class _Section:
+    title: str
+    introduction: str
+    bindings: Sequence[BindingType]
+
 
 _KEY_COLUMN = 16
 _SEVERITIES = {
@@ -40,10 +46,10 @@ _WORDS = {
 
 
 class Help(Page):
-    def __init__(self, panes: Arrangement, keymap: dict[str, str]) -> None:
+    def __init__(self, active_pane: Pane, keymap: Keymap) -> None:
         super().__init__("Help")
-        self._sections = _sections(panes)
-        self._remapped = keymap
+        self._sections = _sections(active_pane)
+        self._keymap = keymap
 
     @property
     def _width(self) -> int:
@@ -51,30 +57,38 @@ class Help(Page):
 
     def lines(self) -> Iterator[Content]:
         first, *others = self._sections
-        yield from (*self._keys(first), *_signs(self._width))
-        yield from (line for section in others for line in self._keys(section))
+        yield from self._section_lines(first)
+        yield from _signs(self._width)
+        for section in others:
+            yield from self._section_lines(section)
 
-    def _keys(self, section: Section) -> Iterator[Content]:
-        title, sentence, bindings = section
-        yield Content.styled(title, "bold")
-        if sentence:
-            yield Content.styled(sentence, "$text-muted")
-        for binding in bindings:
+    def _section_lines(self, section: _Section) -> Iterator[Content]:
+        yield Content.styled(section.title, "bold")
+        if section.introduction:
+            yield Content.styled(section.introduction, "$text-muted")
+        for binding in section.bindings:
             if isinstance(binding, Binding) and not binding.system:
-                keys = self._remapped.get(binding.id or "", binding.key).split(",")[:2]
+                keys = self._keymap.get(binding.id or "", binding.key).split(",")[:2]
                 shown = " ".join(self.app.get_key_display(Binding(key, "")) for key in keys)
                 yield _line(shown, "bold $text-primary", binding.tooltip or binding.description, self._width)
         yield Content()
 
 
-def _sections(panes: Arrangement) -> list[Section]:
-    """Those of the pane in use come first."""
-    kinds: list[type[Pane]] = [type(panes.active), Files, Attached, *map(tab_class, TABS), Preview]
-    first, *others = ((pane.TITLE, pane.HELP, pane.BINDINGS) for pane in dict.fromkeys(kinds))
-    editing = ("Editing a pattern", "Enter saves, or acts on the row chosen with the arrows.", PatternEditor.BINDINGS)
-    everywhere = ("Everywhere", "Ctrl+P opens the command palette.", EVERYWHERE)
-    moving = ("Lists", "", [*Lines.BINDINGS, *Outline.BINDINGS, *ListPane.BINDINGS])
-    return [first, *[editing] * (panes.active.id == "globs"), everywhere, moving, *others]
+def _sections(active_pane: Pane) -> list[_Section]:
+    """Return the sections about keys, with those of the active pane first."""
+    sections = [_pane_section(type(active_pane))]
+    if active_pane.id == Tab.GLOBS.pane_id:
+        introduction = "Enter saves, or acts on the row chosen with the arrows."
+        sections.append(_Section("Editing a pattern", introduction, PatternEditor.BINDINGS))
+    sections.append(_Section("Everywhere", "Ctrl+P opens the command palette.", SCREEN_BINDINGS))
+    sections.append(_Section("Lists", "", [*Lines.BINDINGS, *Outline.BINDINGS, *ListPane.BINDINGS]))
+    pane_classes: list[type[Pane]] = [Files, Attached, *(tab.pane_class() for tab in Tab), Preview]
+    sections += [_pane_section(pane_class) for pane_class in pane_classes if pane_class is not type(active_pane)]
+    return sections
+
+
+def _pane_section(pane_class: type[Pane]) -> _Section:
+    return _Section(pane_class.TITLE, pane_class.HELP, pane_class.BINDINGS)
 
 
 def _signs(width: int) -> Iterator[Content]:

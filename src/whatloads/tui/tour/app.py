@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import ClassVar
 
+from textual import on
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
@@ -35,10 +36,12 @@ class Tour(Shell):
     def on_mount(self) -> None:
         self.push_screen(self.main)
 
-    def on_lesson_screen_answered(self, message: LessonScreen.Answered) -> None:
+    @on(LessonScreen.Answered)
+    def _record_answer(self, message: LessonScreen.Answered) -> None:
         self._score[self.number, message.turn] = message.is_right
 
-    def on_lesson_screen_finished(self, message: LessonScreen.Finished) -> None:
+    @on(LessonScreen.Finished)
+    def _leave_lesson(self, message: LessonScreen.Finished) -> None:
         if message.screen is not self.screen:
             return
         if self.number < len(self._lessons):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import ClassVar
 
-from textual import events
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -15,12 +15,16 @@ from whatloads.live.snapshot import Snapshot
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.tour.lesson import LETTERS, Lesson, Turn
-from whatloads.tui.main_screen import MainScreen
+from whatloads.tui.main_screen import MIN_HEIGHT, MainScreen
+from whatloads.tui.panes.pane import Pane
 from whatloads.tui.selection import Selection
+from whatloads.tui.tabs import Tab
 from whatloads.tui.tour.coach import Coach, styled
 from whatloads.tui.tour.exhibit import Exhibit
 
 _SECONDS_BETWEEN_KEYS = 0.35
+_TYPING_SPEED_UP = 8
+_FULL_HEIGHT = 32  # From this height, the coach and the preview are shown at once.
 _NEED_REAL_FILES = ("edit", "save", "verify")
 _WHILE_PREDICTING = ("skip", "help")
 
@@ -36,6 +40,7 @@ class LessonScreen(MainScreen):
         Binding("ctrl+n", "skip", priority=True, show=False),
         Binding("ctrl+t", "demonstrate", priority=True, show=False),
     ]
+    VERTICAL_BREAKPOINTS = [(0, "-too-low"), (MIN_HEIGHT, "-low"), (_FULL_HEIGHT, "-high-enough")]  # noqa: RUF012
 
     @dataclass
     class Answered(Message):
@@ -64,17 +69,21 @@ class LessonScreen(MainScreen):
     def turn(self) -> Turn:
         return self.lesson.turns[self._at]
 
+    def _pane_of(self, turn: Turn) -> Pane:
+        """Return the pane whose id the turn gives."""
+        for tab in Tab:
+            if tab.pane_id == turn.pane:
+                return self.panes.of_tab(tab)
+        return next(pane for pane in self.panes.all if pane.id == turn.pane)
+
     def compose(self) -> ComposeResult:
         for turn in self.lesson.turns:
-            self.panes.named(turn.pane)
+            self._pane_of(turn)  # The pane is made now, so that the main screen composes it with the others.
         header, *others = super().compose()
         yield from (header, self.coach, self._exhibit, *others)
 
     def on_mount(self) -> None:
         self.call_later(self._ask)  # after the main screen has placed the focus
-
-    def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.height < 32, "-low")
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if self.phase is Phase.PREDICT and event.widget.has_focus:
@@ -93,16 +102,18 @@ class LessonScreen(MainScreen):
             return False
         return self.phase is not Phase.PREDICT or action in _WHILE_PREDICTING
 
-    async def on_coach_chose(self, message: Coach.Chose) -> None:
+    @on(Coach.Chose)
+    def _accept_prediction(self, message: Coach.Chose) -> None:
         if self.phase is Phase.PREDICT:
             self._chosen, self.phase = message.choice, Phase.ACT
             self.coach.instruct(self.turn, message.choice)
             self.coach.can_focus = False
             self.remove_class("-veiled", "-predicting")
-            await self.action_go(self.turn.pane)
+            self.focus_pane(self._pane_of(self.turn))
             self.call_after_refresh(self._set_the_scene)
 
-    def on_coach_went_on(self) -> None:
+    @on(Coach.WentOn)
+    def _go_on(self) -> None:
         if self.phase is Phase.SEE:  # the second of two Enters must not skip the turn that the first began
             self.action_skip()
 
@@ -115,16 +126,22 @@ class LessonScreen(MainScreen):
         else:
             self.post_message(self.Finished(self))
 
-    async def action_demonstrate(self) -> None:
-        async def play() -> None:
-            for key in single_keys(self.turn):
-                await asyncio.sleep(_SECONDS_BETWEEN_KEYS / (8 if self.panes.attached.entry.has_focus else 1))
-                self.app.post_message(events.Key(key, " " if key == "space" else key if len(key) == 1 else None))
-
+    def action_demonstrate(self) -> None:
+        """Undo what the learner has tried in this turn, and press its keys for them."""
         self.scenario, self.panes.attached.entry.value = self._settled, ""
         self._set_the_scene()
-        await self.action_go(self.turn.pane)
-        self.run_worker(play(), group="demonstration", exclusive=True)
+        self.focus_pane(self._pane_of(self.turn))
+        self._press_keys(self.turn)
+
+    @work(group="demonstration", exclusive=True)
+    async def _press_keys(self, turn: Turn) -> None:
+        for key in single_keys(turn):
+            delay = _SECONDS_BETWEEN_KEYS
+            if self.panes.attached.entry.has_focus:
+                delay /= _TYPING_SPEED_UP
+            await asyncio.sleep(delay)
+            # Textual takes a key with a one-letter name for that character.
+            self.app.post_message(events.Key(key, " " if key == "space" else None))
 
     def _ask(self) -> None:
         self.phase, self._reached, self.scenario = Phase.PREDICT, None, self._settled
@@ -141,8 +158,8 @@ class LessonScreen(MainScreen):
         self._show(self.turn.look)
 
     def _show(self, path: str) -> None:
-        pane = self.panes.named(self.turn.pane)
-        self.arrange_for(pane)
+        pane = self._pane_of(self.turn)
+        self.activate(pane)
         self.selection = pane.reveal(path) or Selection("file" if path else "prompt", path or None)
 
     def _check_the_goal(self) -> None:

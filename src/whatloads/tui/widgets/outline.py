@@ -13,7 +13,7 @@ from textual.strip import Strip
 
 from whatloads.formats.text import visible_line
 from whatloads.presentation.signs import bar, signed
-from whatloads.tui.messages import Go, Select
+from whatloads.tui.messages import FocusPreview, Select
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.lines import Lines, shorten
 
@@ -158,7 +158,7 @@ class Outline(Lines):
 
     def action_enter(self) -> None:
         if not self.toggle_fold():
-            self.post_message(Go("preview"))
+            self.post_message(FocusPreview())
 
     def toggle_fold(self) -> bool:
         if (row := self.current) and row.is_open is not None:

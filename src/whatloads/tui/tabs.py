@@ -1,0 +1,68 @@
+"""The table of tabs. The header, the command palette, the help page and the keys that switch tabs all read it."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from whatloads.tui.panes.pane import TabPane
+
+
+# A tab's pane is imported when the tab is first opened, so that the app starts quickly.
+
+
+def _layers() -> "type[TabPane]":
+    from whatloads.tui.panes.layers import Layers
+
+    return Layers
+
+
+def _skills() -> "type[TabPane]":
+    from whatloads.tui.panes.skills import Skills
+
+    return Skills
+
+
+def _globs() -> "type[TabPane]":
+    from whatloads.tui.panes.globs import Globs
+
+    return Globs
+
+
+def _compare() -> "type[TabPane]":
+    from whatloads.tui.panes.compare import Compare
+
+    return Compare
+
+
+def _findings() -> "type[TabPane]":
+    from whatloads.tui.panes.findings import Findings
+
+    return Findings
+
+
+def _ladder() -> "type[TabPane]":
+    from whatloads.tui.panes.ladder import Ladder
+
+    return Ladder
+
+
+class Tab(Enum):
+    """The tabs, from left to right. Each has a title, the id of its pane, and a function that imports the pane."""
+
+    PROMPT = ("Prompt", "layers", _layers)
+    SKILLS = ("Skills", "skills", _skills)
+    GLOBS = ("Globs", "globs", _globs)
+    COMPARE = ("Compare", "compare", _compare)
+    FINDINGS = ("Findings", "findings", _findings)
+    LADDER = ("Ladder", "ladder", _ladder)
+
+    def __init__(self, title: str, pane_id: str, pane_class: "Callable[[], type[TabPane]]") -> None:
+        self.title = title
+        self.pane_id = pane_id
+        self.pane_class = pane_class
+
+    @property
+    def action(self) -> str:
+        """The main screen's action that opens this tab, for a key binding or a button."""
+        return f"open_tab({self.name!r})"
