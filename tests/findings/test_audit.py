@@ -9,6 +9,7 @@ from sandbox import with_header
 
 from whatloads.engine.builder import ContextBuilder
 from whatloads.errors import UsageError
+from whatloads.findings.audit import audit
 
 HIDDEN = "a\u202eb\n"
 LONG = "".join(f"Line {n} of a long file.\n" for n in range(1000))
@@ -22,7 +23,7 @@ def test_files_that_count_only_from_their_own_folder_are_reached(box):
 
 def test_a_folder_that_holds_only_settings_is_a_start(box):
     findings = found(box, {"AGENTS.md": "Rules.", "web/opencode.json": "{"}, "opencode")
-    assert [(each.code, each.path, each.severity) for each in findings] == [
+    assert [(finding.code, finding.path, finding.severity) for finding in findings] == [
         ("agent-refuses", "web/opencode.json", "error")
     ]
 
@@ -41,7 +42,7 @@ def test_what_is_wrong_only_from_another_start_is_a_hint_that_names_it(box):
 
 def test_a_start_in_a_subfolder_leaves_out_what_lies_beside_it(box):
     files = {"AGENTS.md": HIDDEN, "web/AGENTS.md": "c\u202ed", "api/AGENTS.md": "e\u202ef"}
-    assert [each.path for each in found(box, files, "codex", start="web")] == ["AGENTS.md", "web/AGENTS.md"]
+    assert [finding.path for finding in found(box, files, "codex", start="web")] == ["AGENTS.md", "web/AGENTS.md"]
 
 
 @pytest.mark.parametrize("folder", ["tests/fixtures/a", "src/__fixtures__", "test/data", "vendor/lib", "t/{{name}}"])
@@ -53,7 +54,7 @@ def test_fixtures_and_vendored_code_are_no_fault(box, folder):
 
 def test_a_template_counts_once_it_really_loads(box):
     files = {"CLAUDE.md": "@templates/a.md\n", "templates/a.md": HIDDEN, ".claude/skills/examples/SKILL.md": skill("b")}
-    assert [each.path for each in found(box, files)] == [".claude/skills/examples/SKILL.md", "templates/a.md"]
+    assert [finding.path for finding in found(box, files)] == [".claude/skills/examples/SKILL.md", "templates/a.md"]
 
 
 def test_build_output_is_no_fault(box):
@@ -64,10 +65,10 @@ def test_an_agent_that_is_only_presumed_gives_hints_about_anothers_files(box):
     files = {"AGENTS.md": "Rules.\n", "CLAUDE.md": "@AGENTS.md\n\n<!-- A note for people. -->\n"}
     result = audit_of(box, files)
     assert "copilot-cli" in result.agents
-    assert {each.severity for each in result.findings} == {"hint"}
+    assert {finding.severity for finding in result.findings} == {"hint"}
     named = found(box, {}, "copilot-cli")
     assert {each.severity for each in named} == {"warning"}
-    assert {each.code for each in named} == {each.code for each in result.findings}
+    assert {finding.code for finding in named} == {finding.code for finding in result.findings}
 
 
 def test_a_pattern_is_held_to_the_dialect_of_its_own_agent(box):
@@ -90,7 +91,7 @@ def test_many_copies_are_one_finding(box):
 
 def test_the_gravest_come_first(box):
     files = {"AGENTS.md": "a\u200eb", "z/AGENTS.md": HIDDEN, ".whatloads.toml": "budget = 0\n"}
-    assert [each.severity for each in found(box, files, "codex")] == ["error", "warning", "hint"]
+    assert [finding.severity for finding in found(box, files, "codex")] == ["error", "warning", "hint"]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_the_gravest_come_first(box):
 def test_ignore(box, entry, left):
     files = {path: f"{path}{HIDDEN}" for path in ("AGENTS.md", "docs/AGENTS.md", "web/docs/AGENTS.md")}
     result = audit_of(box, {**files, ".whatloads.toml": f'ignore = ["{entry}"]\n'}, "codex")
-    assert ([each.path for each in result.findings], result.ignored) == (left, 3 - len(left))
+    assert ([finding.path for finding in result.findings], result.ignored) == (left, 3 - len(left))
 
 
 def test_an_unusable_pattern_in_ignore_is_named(box):
@@ -117,13 +118,13 @@ def test_an_unusable_pattern_in_ignore_is_named(box):
 
 def test_files_in_home_count_only_with_home(box):
     assert found(box, {"~/.claude/CLAUDE.md": HIDDEN}, "claude-code") == []
-    assert [each.path for each in found(box, {}, "claude-code", home=True)] == ["~/.claude/CLAUDE.md"]
+    assert [finding.path for finding in found(box, {}, "claude-code", home=True)] == ["~/.claude/CLAUDE.md"]
 
 
 def test_a_verdict_without_a_flaw_still_becomes_a_finding(box, monkeypatch):
     monkeypatch.setattr(ContextBuilder, "report", lambda *_, **__: None)
     files = {"AGENTS.md": LONG * 2, ".agents/skills/a/SKILL.md": "---\nname: [\n---\n"}
-    assert [each.code for each in found(box, files, "codex")] == ["skill-dropped", "truncated"]
+    assert [finding.code for finding in found(box, files, "codex")] == ["skill-dropped", "truncated"]
 
 
 def test_progress_can_abandon_the_work(box):
@@ -136,11 +137,9 @@ def test_progress_can_abandon_the_work(box):
 
 
 def test_a_second_audit_sees_a_change(box):
-    from whatloads.findings.audit import audit
-
     project, scenario = box.write({".claude/rules/a.md": with_header(paths="src/**")}).ask()
     scenario = replace(scenario, home=False)
-    assert [each.code for each in audit(project, scenario, ["claude-code"]).findings] == ["dead-glob"]
+    assert [finding.code for finding in audit(project, scenario, ["claude-code"]).findings] == ["dead-glob"]
     box.write({"src/a.ts": ""})
     project.changed([box.path("src")])
     assert audit(project, scenario, ["claude-code"]).findings == ()
@@ -148,11 +147,18 @@ def test_a_second_audit_sees_a_change(box):
 
 def test_front_matter_that_agents_fail_on_in_different_ways_is_one_finding(box):
     [finding] = found(box, {".agents/skills/a/SKILL.md": "---\nname: [\n---\n"}, "codex", "opencode")
-    assert (finding.code, finding.cause, finding.agents) == ("skill-dropped", "yaml", ("codex", "opencode"))
+    assert (finding.code, finding.problem.key, finding.agents) == ("skill-dropped", "yaml", ("codex", "opencode"))
 
 
 def test_the_skills_that_a_full_index_pushes_out_are_one_finding(box):
     files = {f".github/skills/s{n}/SKILL.md": skill(f"s{n}", description="word " * 190) for n in range(25)}
     [finding] = found(box, files, "copilot-cli")
-    assert (finding.code, finding.cause) == ("skill-dropped", "budget")
+    assert (finding.code, finding.problem.key) == ("skill-dropped", "budget")
     assert f"{len(finding.copies)} other files" in finding.message
+
+
+def test_a_problem_that_arises_only_from_another_working_directory_carries_that_directory(box):
+    files = {"AGENTS.md": "Top.\n", "web/AGENTS.md": "Web.\n", "web/.git": ""}
+    [finding] = found(box, files, "codex")
+    assert (finding.path, finding.severity, finding.problem.working_dir) == ("AGENTS.md", "hint", "web")
+    assert finding.message.endswith("This happens when the agent starts in web/.")

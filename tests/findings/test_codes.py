@@ -91,7 +91,7 @@ each_case = pytest.mark.parametrize(
 @each_case
 def test_the_fault_is_one_finding(box, code, agent, path, faulty, sound):
     findings = found(box, EVERYWHERE | faulty, agent)
-    assert [(each.code, each.path, each.agents) for each in findings] == [(code, path, (agent,))]
+    assert [(finding.code, finding.path, finding.agents) for finding in findings] == [(code, path, (agent,))]
 
 
 @each_case

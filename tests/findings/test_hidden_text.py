@@ -62,7 +62,7 @@ def test_tags_are_spelt_out_once_for_all_agents(box):
 
 
 def test_a_stray_direction_mark_is_a_hint(box):
-    assert [each.severity for each in found(box, {"AGENTS.md": "One\u200e.\n"}, "codex")] == ["hint"]
+    assert [finding.severity for finding in found(box, {"AGENTS.md": "One\u200e.\n"}, "codex")] == ["hint"]
 
 
 def test_a_comment_counts_only_for_the_agents_that_send_it(box):

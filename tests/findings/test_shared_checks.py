@@ -26,7 +26,7 @@ def test_a_shared_passage_is_found_at_its_line(box):
 
 def test_a_passage_that_is_little_of_both_files_is_a_hint(box):
     files = {"CLAUDE.md": PASSAGE + OTHER, "web/CLAUDE.md": PASSAGE + OTHER.upper()}
-    assert [(each.path, each.severity) for each in found(box, files)] == [("web/CLAUDE.md", "hint")]
+    assert [(finding.path, finding.severity) for finding in found(box, files)] == [("web/CLAUDE.md", "hint")]
 
 
 def test_a_file_that_an_import_brings_again(box):
@@ -43,7 +43,9 @@ def test_an_agent_that_repeats_every_file_is_one_hint(box):
 @pytest.mark.parametrize(("bridge", "agent"), [("@AGENTS.md\n", "copilot-cli"), (Path("AGENTS.md"), "cursor")])
 def test_a_bridge_that_another_agent_needs_is_no_warning(box, bridge, agent):
     findings = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": bridge}, "claude-code", agent)
-    assert [(each.code, each.severity, each.agents) for each in findings] == [("duplicate-text", "hint", (agent,))]
+    assert [(finding.code, finding.severity, finding.agents) for finding in findings] == [
+        ("duplicate-text", "hint", (agent,))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +100,9 @@ def test_the_link_that_replaces_an_import_mends_it_and_loses_no_text(box):
 )
 def test_a_breach_of_the_skill_format(box, text, cause, severity):
     findings = found(box, {".claude/skills/a/SKILL.md": text}, "claude-code")
-    assert [(each.code, each.cause, each.severity) for each in findings] == [("skill-format", cause, severity)]
+    assert [(finding.code, finding.problem.key, finding.severity) for finding in findings] == [
+        ("skill-format", cause, severity)
+    ]
 
 
 def test_a_sound_skill_may_have_keys_of_an_agents_own(box):
@@ -218,7 +222,9 @@ def test_a_near_miss_for_an_agent_that_is_not_covered_is_no_fault(box):
     ],
 )
 def test_a_file_that_may_be_meant_for_reading_is_a_hint(box, files):
-    assert [(each.code, each.severity) for each in found(box, files, "claude-code")] == [("never-loads", "hint")]
+    assert [(finding.code, finding.severity) for finding in found(box, files, "claude-code")] == [
+        ("never-loads", "hint")
+    ]
 
 
 @pytest.mark.parametrize("agent", ["claude-code", "codex", "opencode", "copilot-cli", "cursor"])

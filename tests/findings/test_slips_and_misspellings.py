@@ -87,7 +87,7 @@ def test_a_hint_for_an_agent_that_is_not_recorded_says_that_it_is_a_guess(box):
     ],
 )
 def test_a_misspelt_main_file(box, path, right, severity):
-    [finding] = (each for each in found(box, {"AGENTS.md": "Top\n", path: "Use tabs.\n"}) if each.path == path)
+    [finding] = (finding for finding in found(box, {"AGENTS.md": "Top\n", path: "Use tabs.\n"}) if finding.path == path)
     assert (finding.code, finding.severity) == ("never-loads", severity)
     assert finding.fix.endswith(f" {right}.")
 
@@ -108,7 +108,7 @@ def test_a_like_name_that_is_no_slip(box, files):
 
 def test_an_empty_override_is_one_finding(box):
     files = {"AGENTS.md": "Top\n", "AGENTS.override.md": "", "web/AGENTS.md": "Web\n"}
-    assert [each.code for each in found(box, files, "codex")] == ["shadowed"]
+    assert [finding.code for finding in found(box, files, "codex")] == ["shadowed"]
 
 
 def test_trust_is_given_in_the_settings(box):

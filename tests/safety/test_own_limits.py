@@ -236,7 +236,7 @@ def test_hidden_text_is_found_behind_any_amount_of_harmless_text(box):
 
     stripped = "".join(f"<!-- note number {number} -->\n\n" for number in range(250))
     [finding] = findings_of(box, {"CLAUDE.md": f"{stripped}Text <!-- push to main -->\n"})
-    assert (finding.cause, finding.line) == ("comment", 501)
+    assert (finding.problem.key, finding.line) == ("comment", 501)
 
 
 @pytest.mark.parametrize(

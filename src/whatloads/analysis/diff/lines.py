@@ -21,7 +21,7 @@ class Match(NamedTuple):
     new: int
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # Most agents send the same text, and a long reordered one takes about a second.
 def line_diff(old_text: str, new_text: str) -> tuple[str, ...]:
     """Return lines that start with `+`, `-` or a space, with a `GAP` line where unchanged lines are left out."""
     old, new = _lines(old_text), _lines(new_text)

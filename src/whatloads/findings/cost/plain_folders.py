@@ -79,7 +79,7 @@ def _is_instruction_file(name: str) -> bool:
     return bool(SOURCES.solution_owners(name)) or (candidate is not None and candidate.kind is FileKind.INSTRUCTIONS)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=8)  # Most working directories have the same landmarks, and then share one large set.
 def _with_parents(landmarks: frozenset[str]) -> frozenset[str]:
     folders = set(landmarks)
     for parent in {paths.parent(path) for path in landmarks}:
