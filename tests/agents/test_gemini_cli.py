@@ -90,7 +90,7 @@ def test_a_start_below_the_root_explains_what_it_misses(box):
     files = {PROJECT: naming("AGENTS.md"), "AGENTS.md": "a", SKILL: A_SKILL, "b/GEMINI.md": "b", "a/n/GEMINI.md": "n"}
     file_statuses = context_of(box, files, start="a").file_statuses
     assert f"{PROJECT} counts only for a start in its folder" in file_statuses["AGENTS.md"].reason
-    assert "only the start folder's own skills" in file_statuses[SKILL].reason
+    assert "only the working directory's own skills" in file_statuses[SKILL].reason
     assert (file_statuses["b/GEMINI.md"].status, file_statuses["a/n/GEMINI.md"].status) == ("ignored", "waiting")
 
 
@@ -186,11 +186,11 @@ def test_pipes_and_link_loops_are_broken(box):
         ("out/x.ts", '"out/" in .gitignore (line 2) ignores it'),
         ("a/.env", "no path with .env in it"),
         ("a/new.ts", "it does not exist"),
-        ("~/x.ts", "outside the start folder"),
+        ("~/x.ts", "outside the working directory"),
         ("x.ts", "no context file lies"),
     ],
 )
-def test_an_attachment_that_brings_nothing_says_why(box, path, cause):
+def test_an_attachment_that_loads_nothing_says_why(box, path, cause):
     files = dict.fromkeys(("out/x.ts", "a/.env", "~/x.ts", "x.ts", "out/GEMINI.md", "a/GEMINI.md"), "x")
     context = context_of(box, files | {".gitignore": "# built\nout/\n"}, attach=[path])
     assert cause in context.attachments[0].idle

@@ -56,6 +56,7 @@ IMPORTS = [
     trap("url", {G: "@https://example.org/a"}, f"broken-import {G}:1"),
     trap("from the top", {G: "@/docs/a.md", "docs/a.md": "x"}, f"broken-import {G}:1"),
     trap("outside", {G: "@../home/a.md", "~/a.md": "x"}, f"outside-import {G}:1"),
+    trap("of a link that leads nowhere", {G: "@a.md", "a.md": Path("gone.md")}, f"broken-import {G}:1"),
     trap("too deep", {G: "@f1.md", **CHAIN}, "broken-import f5.md:1"),
     sound("deep enough", {G: "@f2.md", **CHAIN}),
     trap(
@@ -82,6 +83,12 @@ START = [
         "skill-dropped .gemini/system.md",
         "never-loads .gemini/system.md",
     ),
+    trap(
+        "system.md links out",
+        {**OWN_PROMPT, ".gemini/system.md": Path("../../home/s.md"), "~/s.md": "x"},
+        "outside-import .gemini/system.md",
+        home=True,
+    ),
     sound("own prompt", {**OWN_PROMPT, ".gemini/system.md": "${AgentSkills}", SKILL: skill()}),
     trap("untrusted", {}, "agent-refuses .", home=True, options={"trusted": "stored"}),
     sound("trust is out of sight", {G: "x"}, options={"trusted": "stored"}),
@@ -95,6 +102,8 @@ START = [
 ]
 DEFINITIONS = [
     sound("loose skill", {SKILL: "\ufeff" + skill(description="Use when: it is time")}),
+    sound("utf-16 skill", {SKILL: skill().encode("utf-16")}),
+    trap("latin-1 skill", {SKILL: skill(description="Caf\xe9").encode("latin-1")}, f"garbled-text {SKILL}:3"),
     trap("no name", {SKILL: "---\ndescription: d\n---\n"}, f"skill-dropped {SKILL}:1"),
     trap("comment", {SKILL: skill(description="Fixes issue #1")}, f"truncated {SKILL}:3"),
     sound("quoted", {SKILL: skill(description='"Fixes issue #1"')}),
@@ -115,6 +124,13 @@ DEFINITIONS = [
     trap("readme", {".gemini/agents/README.md": "x"}, "never-loads .gemini/agents/README.md:1 hint"),
     trap("no prompt", {".gemini/commands/a.toml": 'text = "x"'}, "never-loads .gemini/commands/a.toml"),
     trap("markdown command", {".gemini/commands/a.md": skill()}, "never-loads .gemini/commands/a.md"),
+    trap("command links nowhere", {".gemini/commands/a.toml": Path("gone")}, "never-loads .gemini/commands/a.toml"),
+    trap(
+        "agents link out",
+        {".gemini/agents": Path("../../home/agents"), "~/agents/a.md": agent()},
+        "outside-import .gemini/agents",
+        home=True,
+    ),
     sound("command", {".gemini/commands/a.toml": 'prompt = "x"', ".gemini/commands/notes.md": "x"}),
 ]
 
@@ -126,8 +142,18 @@ def test_traps_and_near_misses(box, case):
 
 def test_a_wrong_base_names_the_path_that_was_tried_and_the_right_one(box):
     (problem,) = problems_of(box, "gemini-cli", {f"a/{G}": "@docs/b.md", "docs/b.md": "x"})
-    assert problem.key == "import:docs/b.md"
-    assert "there is no a/docs/b.md" in problem.message and "`@../docs/b.md`" in problem.fix
+    assert (problem.key, problem.related) == ("import:docs/b.md", "docs/b.md")
+    assert "a/docs/b.md" in problem.cause and "`@../docs/b.md`" in problem.fix
+
+
+def test_a_skill_is_reported_as_too_long_exactly_when_activating_it_cuts_it(box):
+    outcomes = set()
+    for size in range(65_200, 65_600, 40):
+        problems = problems_of(box, "gemini-cli", {SKILL: skill(body="x" * size)})
+        is_cut = statuses(box.context("gemini-cli", skills=["deploy"]))[SKILL] == "truncated"
+        assert [problem.key for problem in problems] == (["size"] if is_cut else []), size
+        outcomes.add(is_cut)
+    assert outcomes == {False, True}
 
 
 def test_a_nested_file_of_the_projects_own_name_waits_and_is_audited(box):

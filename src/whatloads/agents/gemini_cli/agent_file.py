@@ -1,11 +1,11 @@
-"""An agent definition. Its front matter is strict: one fault drops the agent."""
+"""Parses an agent definition. Gemini CLI is strict about its front matter: one mistake drops the agent."""
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from whatloads.agents.gemini_cli.skill_file import fenced, lacking
+from whatloads.agents.gemini_cli.skill_file import missing_keys_error, split_front_matter
 from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
 from whatloads.formats.front_matter import Header, ParseError, Value
@@ -48,6 +48,7 @@ _KEYS: dict[str, tuple[Callable[[Value], bool], str]] = {
     "max_turns": (_is_count, "a whole number above 0"),
     "timeout_mins": (_is_count, "a whole number above 0"),
 }
+"""Each key that is allowed, with a test for its value and a phrase that describes a valid one."""
 
 
 class AgentFile(NamedTuple):
@@ -56,32 +57,33 @@ class AgentFile(NamedTuple):
     tools: tuple[str, ...] | None
     body: str
     digest: str
-    """What an acceptance is stored as."""
+    """The hash that Gemini CLI stores when the user accepts this version of the file."""
     is_remote: bool
 
 
-def agent_file(data: bytes) -> AgentFile | ParseError:
+def parse_agent(data: bytes) -> AgentFile | ParseError:
     if is_utf16(data):
         return defects.bad_encoding(1, "it is saved as UTF-16 and read as UTF-8", "utf-16")
     text = as_utf8(data)
-    if isinstance(found := fenced(text), ParseError):
-        return found
-    header = found.header
+    file = split_front_matter(text)
+    if isinstance(file, ParseError):
+        return file
+    header = file.header
     is_remote = header.string("kind") == "remote" or "agent_card_url" in header.values
-    if not is_remote and (fault := _fault(header)):
-        return fault
+    if not is_remote and (error := _first_error(header)):
+        return error
     tools = header.strings("tools")
     return AgentFile(
-        header.string("name") or "",
-        header.string("description") or "",
-        None if tools is None else tuple(tools),
-        found.body,
-        hashlib.sha256(text.encode()).hexdigest(),
-        is_remote,
+        name=header.string("name") or "",
+        description=header.string("description") or "",
+        tools=None if tools is None else tuple(tools),
+        body=file.body,
+        digest=hashlib.sha256(text.encode()).hexdigest(),
+        is_remote=is_remote,
     )
 
 
-def _fault(header: Header) -> ParseError | None:
+def _first_error(header: Header) -> ParseError | None:
     if header.fault:
         return header.fault
     for key, value in header.values.items():
@@ -90,12 +92,17 @@ def _fault(header: Header) -> ParseError | None:
             return ParseError(line, f"the key {key} is written twice")
         if key not in _KEYS:
             return defects.wrong_key(line, f"the key {key} is not allowed", key)
-        fits, wanted = _KEYS[key]
-        if not fits(value):
-            return defects.wrong_type(line, key, wanted)
-        for tool in value if key == "tools" and isinstance(value, list) else ():
-            if not (isinstance(tool, str) and _TOOL.fullmatch(tool)):
-                fix = "Use the agent's own names of tools, such as `read_file` and `run_shell_command`."
-                return Defect(line, f'Gemini CLI has no tool "{tool}"', "type:tools", fix)
-    missing = [key for key in ("name", "description") if key not in header.values]
-    return lacking(missing) if missing else None
+        is_valid, description = _KEYS[key]
+        if not is_valid(value):
+            return defects.wrong_type(line, key, description)
+        if key == "tools" and isinstance(value, list) and (error := _unknown_tool_error(value, line)):
+            return error
+    return missing_keys_error(header.values)
+
+
+def _unknown_tool_error(tools: Iterable[Value], line: int) -> ParseError | None:
+    for tool in tools:
+        if not isinstance(tool, str) or not _TOOL.fullmatch(tool):
+            fix = "Use the agent's own names of tools, such as `read_file` and `run_shell_command`."
+            return Defect(line, f'there is no tool "{tool}"', "type:tools", fix)
+    return None

@@ -1,12 +1,12 @@
-"""The message with the files that it mentions, and the files that the model reads."""
+"""The message, the files that it mentions, and the files that the model reads. An attachment counts as a read."""
 
 import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.gemini_cli.memory import Memory
+from whatloads.agents.gemini_cli.context_files import ContextFiles
 from whatloads.agents.gemini_cli.pieces import Piece, send, send_as_result
-from whatloads.agents.gemini_cli.refusals import why_not_by_mention, why_refused
+from whatloads.agents.gemini_cli.refusals import why_mention_is_skipped, why_refused
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
@@ -15,121 +15,146 @@ from whatloads.model import Part
 
 _MOST_LINES = 2000
 _LONGEST_LINE = 2000
-_LARGEST_FILE = 20 * 1024 * 1024
-_NOTICE_BYTES = 316
+_LARGEST_FILE_MIB = 20
+_EXCERPT_NOTICE_BYTES = 316
 _MENTION = re.compile(r"""(?<!\\)@((?:"[^"\n\r]*"|\\.|[^ \t\n\r,;!?()\[\]{}."'`]|\.(?![ \t\n\r]|\Z))+)""")
-_FOUND = "\n\n--- Newly Discovered Project Context ---\n"
-_END_OF_FOUND = "--- End Project Context ---\n"
+_LINE_NUMBERS = re.compile(r":\d+(?:[-:]\d+)?$")
+_CONTEXT_OPENING = "\n--- Newly Discovered Project Context ---\n"
+_CONTEXT_CLOSING = "--- End Project Context ---\n"
 
 
-class _Excerpt(NamedTuple):
+class Excerpt(NamedTuple):
+    """As much of a file as one read gives."""
+
     text: str
     cut: str = ""
+    """The limit that shortened it, if any."""
 
 
 class Chat:
-    def __init__(self, builder: ContextBuilder, session: Session, memory: Memory) -> None:
+    def __init__(self, builder: ContextBuilder, session: Session, context_files: ContextFiles) -> None:
         self._builder = builder
         self._session = session
-        self._memory = memory
+        self._context_files = context_files
 
     def message(self) -> list[Part]:
-        builder = self._builder
-        if not builder.scenario.message:
+        builder, message = self._builder, self._builder.scenario.message
+        if not message:
             return []
-        parts = [builder.chat(f"{builder.scenario.message}\n")]
-        files = {path: word for word in _MENTION.findall(builder.scenario.message) if (path := self._mentioned(word))}
-        if not files:
+        parts = [builder.chat(f"{message}\n")]
+        mentions = {}
+        for word in _MENTION.findall(message):
+            if path := self._resolve_mention(word):
+                mentions[path] = word
+        if not mentions:
             return parts
         parts.append(tag("--- Content from referenced files ---\n"))
-        for path in sorted(files):
-            text, cut = self._excerpt(path)
-            parts.append(builder.chat(f"Content from @{files[path]}:\n{text}\n", path, cut=cut))
-        found: list[Part] = []
-        for path in sorted(sorted(files, reverse=True), key=lambda path: path.count("/")):
-            pieces = self._memory.on_read(path, f"the message mentions {builder.show(path)}")
-            found += send(builder, "Loaded by mentions", pieces)
-        if found and len(files) > 1:
-            builder.assume(
-                "Mentions bring context files in the order of a file search: shallow folders first, then Z to A."
-            )
-        if found:
-            parts += [tag(_FOUND[1:]), *found, tag(_END_OF_FOUND)]
-        return [*parts, tag("--- End of content ---\n")]
+        for path in sorted(mentions):
+            text, cut = self.excerpt(path)
+            parts.append(builder.chat(f"Content from @{mentions[path]}:\n{text}\n", path, cut=cut))
+        parts += self._context_for_mentions(list(mentions))
+        parts.append(tag("--- End of content ---\n"))
+        return parts
 
     def read(self, path: str) -> list[Part]:
+        """Return the tool result for a read: the file's own text, and then the context files that it triggers."""
         builder = self._builder
-        if why := self._why_unread(path):
+        if why := self._why_unreadable(path):
             builder.explain_no_effect(path, f"the read fails, as {why}")
             return []
-        real = builder.disk.real(path)
-        earlier = self._memory.nearest_met(real)
-        pieces = self._memory.on_read(real, f"the model reads {builder.show(real)}")
-        if pieces:
-            builder.explain_no_effect(
-                path, "its own text fills the tool result, so the context files after it are cut away"
-            )
-        elif self._session.untrusted:
-            builder.explain_no_effect(path, self._session.untrusted)
-        elif earlier:
-            builder.explain_no_effect(path, f"{builder.show(earlier)} covers it, and is not sent twice")
-        builder.explain_no_effect(path, "no context file lies in a folder between the start and it")
+        real_path = builder.disk.real(path)
+        already_loaded = self._context_files.nearest_loaded(real_path)
+        pieces = self._context_files.load_for(real_path, f"the model reads {builder.show(real_path)}")
+        builder.explain_no_effect(path, self._why_no_effect(pieces, already_loaded))
 
-        text, cut = self._excerpt(real)
-        items: list[Part | Piece] = [builder.chat(text if pieces else f"{text}\n", path, cut=cut)]
+        text, cut = self.excerpt(real_path)
+        items: list[Part | Piece]
         if pieces:
-            items += [tag(_FOUND), *pieces, tag(_END_OF_FOUND)]
-        lost = f"; reading {builder.show(path)} marks it as loaded, so it never comes again"
-        notice = [placeholder("Notice that the file is not shown whole", 85)] if cut else []
-        return notice + send_as_result(builder, "Loaded by attachments", items, path, lost, _NOTICE_BYTES if cut else 0)
+            items = [builder.chat(text, path, cut=cut), tag(f"\n{_CONTEXT_OPENING}"), *pieces, tag(_CONTEXT_CLOSING)]
+        else:
+            items = [builder.chat(f"{text}\n", path, cut=cut)]
+        notice_bytes = _EXCERPT_NOTICE_BYTES if cut else 0
+        parts = send_as_result(builder, "Loaded by attachments", items, trigger=path, bytes_before=notice_bytes)
+        if cut:
+            parts.insert(0, placeholder("Notice that the file is not shown whole", 85))
+        return parts
 
     def cannot_read(self, path: str) -> bool:
-        return self._why_unread(path) is not None
+        return self._why_unreadable(path) is not None
 
-    def injected(self, written: str) -> tuple[str, str] | None:
-        """The path and text of the file that a command's `@{...}` names. It brings no context file."""
-        path = self._find([written])
-        if path is None or self._why_unread(path):
-            return None
-        return path, self._excerpt(path).text
+    def find_readable(self, written: str) -> str | None:
+        """Return the file of the workspace that a path names, if it may be read."""
+        path = self._find(written)
+        return None if path is None or self.cannot_read(path) else path
 
-    def _find(self, spellings: list[str]) -> str | None:
-        places = (paths.join(folder, spelling) for spelling in spellings for folder in self._session.folders)
+    def excerpt(self, path: str) -> Excerpt:
+        try:
+            excerpt = self._builder.disk.content(path).parsed(_parse_excerpt)
+        except OSError:
+            excerpt = None
+        if excerpt is None:
+            self._builder.notice("Its own contents are not counted: it is unreadable, binary or too large.", path)
+            return Excerpt("")
+        return excerpt
+
+    def _find(self, written: str) -> str | None:
+        places = (paths.join(folder, written) for folder in self._session.workspace_folders)
         return next(filter(self._builder.disk.kind, places), None)
 
-    def _mentioned(self, word: str) -> str | None:
+    def _resolve_mention(self, word: str) -> str | None:
+        """Return the real path of the file that `@word` adds to the message. If there is none, say why."""
         builder = self._builder
-        written = word[1:-1] if re.fullmatch('".*"', word) else re.sub(r"\\(.)", r"\1", word)
-        if (path := self._find([written, re.sub(r":\d+(?:[-:]\d+)?$", "", written)])) is None:
-            if not any(persona.id == written for persona in builder.agent_definitions):
-                builder.notice(
-                    f"@{word} names no file; Gemini CLI would search for a similar name, which is not shown."
-                )
-        elif why := self._why_unread(path) or why_not_by_mention(self._session, builder.disk.real(path)):
-            builder.notice(f"@{word} brings nothing, as {why}.")
-        else:
-            return builder.disk.real(path)
-        return None
+        is_quoted = re.fullmatch('".*"', word)
+        written = word[1:-1] if is_quoted else re.sub(r"\\(.)", r"\1", word)
+        path = self._find(written) or self._find(_LINE_NUMBERS.sub("", written))
+        if path is None:
+            if not any(definition.id == written for definition in builder.agent_definitions):
+                text = f"@{word} names no file; Gemini CLI would search for a similar name, which is not shown."
+                builder.notice(text)
+            return None
+        real_path = builder.disk.real(path)
+        if why := self._why_unreadable(path) or why_mention_is_skipped(self._session, real_path):
+            builder.notice(f"@{word} loads nothing, as {why}.")
+            return None
+        return real_path
 
-    def _why_unread(self, path: str) -> str | None:
+    def _context_for_mentions(self, files: list[str]) -> list[Part]:
+        builder = self._builder
+        z_to_a = sorted(files, reverse=True)
+        parts: list[Part] = []
+        for path in sorted(z_to_a, key=lambda path: path.count("/")):
+            pieces = self._context_files.load_for(path, f"the message mentions {builder.show(path)}")
+            parts += send(builder, "Loaded by mentions", pieces)
+        if not parts:
+            return []
+        if len(files) > 1:
+            builder.assume(
+                "Mentions load context files in the order of a file search: shallow folders first, then Z to A."
+            )
+        return [tag(_CONTEXT_OPENING), *parts, tag(_CONTEXT_CLOSING)]
+
+    def _why_no_effect(self, pieces: list[Piece], already_loaded: str | None) -> str:
+        """Return the explanation that is shown if a successful read turns out to load no context file."""
+        if pieces:
+            return "its own text fills the tool result, so the context files after it are cut away"
+        if self._session.why_untrusted:
+            return self._session.why_untrusted
+        if already_loaded:
+            return f"{self._builder.show(already_loaded)} covers it, and is not sent twice"
+        return "no context file lies in a folder between the working directory and it"
+
+    def _why_unreadable(self, path: str) -> str | None:
         disk = self._builder.disk
         if why := why_refused(self._builder, self._session, path):
             return why
         if not disk.is_file(path):
             return "it is not a file" if disk.kind(path) else "it does not exist"
-        return f"it is over {_LARGEST_FILE >> 20} MiB" if disk.size(path) > _LARGEST_FILE else None
-
-    def _excerpt(self, path: str) -> _Excerpt:
-        try:
-            if excerpt := self._builder.disk.content(path).parsed(_as_read):
-                return excerpt
-        except OSError:
-            pass
-        self._builder.notice("Its own contents are not counted: it is unreadable, binary or too large.", path)
-        return _Excerpt("")
+        if disk.size(path) > _LARGEST_FILE_MIB * 1024 * 1024:
+            return f"it is over {_LARGEST_FILE_MIB} MiB"
+        return None
 
 
-def _as_read(data: bytes) -> _Excerpt | None:
+def _parse_excerpt(data: bytes) -> Excerpt | None:
     if is_binary(data):
         return None
     lines = re.split(r"\r?\n", decode(data), maxsplit=_MOST_LINES)
@@ -137,5 +162,5 @@ def _as_read(data: bytes) -> _Excerpt | None:
         f"{js_head(line, _LONGEST_LINE)}... [truncated]" if js_length(line) > _LONGEST_LINE else line
         for line in lines[:_MOST_LINES]
     ]
-    cut = f"a read gives {_MOST_LINES:,} lines of up to {_LONGEST_LINE:,} characters"
-    return _Excerpt("\n".join(kept), cut if kept != lines else "")
+    cut = "" if kept == lines else f"a read gives {_MOST_LINES:,} lines of up to {_LONGEST_LINE:,} characters"
+    return Excerpt("\n".join(kept), cut)

@@ -1,152 +1,175 @@
-"""Custom commands, whose prompt takes the place of a message that starts with `/name`."""
+"""Custom commands. A command's prompt takes the place of a message that starts with `/name`."""
 
 import re
 from collections import Counter
 from collections.abc import Container, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.gemini_cli import imports, ladder
+from whatloads.agents.gemini_cli import COMMANDS, imports, lookup_groups
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
-from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.catalog import Catalog, Definition, mark_losers, record_skill
 from whatloads.engine.problems import defects
-from whatloads.engine.problems.rivals import report_namesake
-from whatloads.formats.front_matter import ParseError
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import FileFormat, matching_files, read_all
+from whatloads.engine.sources import FileKind
+from whatloads.formats.front_matter import OverLimit, ParseError
 from whatloads.formats.settings import toml
-from whatloads.model import Code, Evidence, Part, Skill, Status
+from whatloads.model import Evidence, Part, Status
 
+_LAYER = "Command"
 _ARGUMENTS = "{{args}}"
 _INJECTION = re.compile(r"@\{([^{}]*)\}")
-_LAYER = "Command"
+_INVOCATION = re.compile(r"/(?P<name>\S+)\s*(?P<arguments>.*)", re.DOTALL)
+_UNSAFE_IN_NAME = re.compile(r"[^A-Za-z0-9_./-]")
 
 
-class _Command(NamedTuple):
-    name: str
-    path: str
-    folder: str
-    prefix: str
+class _CommandFile(NamedTuple):
     prompt: str
     description: str
+
+
+class _Details(NamedTuple):
+    prompt: str
+    prefix: str
+    """What goes before the name if another command has the same one."""
+
+
+_Command = Definition[_Details]
+
+
+def _parse_command(data: bytes) -> _CommandFile | ParseError:
+    values = toml(data)
+    if isinstance(values, OverLimit):
+        return values
+    if isinstance(values, ParseError):
+        return defects.bad_syntax(values)
+    prompt = values.get("prompt")
+    if not isinstance(prompt, str):
+        return defects.missing(None, "it has no text under `prompt`", "prompt")
+    return _CommandFile(prompt, str(values.get("description", "")))
+
+
+_COMMAND_FILE = FileFormat(FileKind.COMMAND, _parse_command)
 
 
 class Commands:
     def __init__(self, builder: ContextBuilder, session: Session, extensions: list[Extension]) -> None:
         self._builder = builder
-        self._all: list[_Command] = []
-        self._used: _Command | None = None
-        prefixes = {session.project_folder: "workspace.", session.user_folder: "user."}
-        prefixes |= {extension.folder: f"{extension.name}:" for extension in extensions}
-        for owner, prefix in prefixes.items():
-            if owner:
-                self._scan(paths.child(owner, "commands"), prefix, session.untrusted if session.folder_trust else None)
-        # No command wins a name that two claim: each gets a prefix.
-        claims = Counter(command.name for command in self._all)
-        self._all = [
-            command._replace(name=command.prefix + command.name) if claims[command.name] > 1 else command
-            for command in self._all
-        ]
-        self._winners = {command.name: command for command in reversed(self._all)}
+        self._invoked: _Command | None = None
+        prefixes = {COMMANDS.folder_in(builder.working_dir): "workspace."}
+        if session.home:
+            prefixes[COMMANDS.folder_in(session.home)] = "user."
+        for extension in extensions:
+            prefixes[paths.child(extension.folder, "commands")] = f"{extension.name}:"
+        commands: list[_Command] = []
+        for folder, prefix in prefixes.items():
+            commands += builder.shared(_read_folder, folder, prefix, session.why_refuses_to_start)
+        self._catalog = builder.shared(_resolve_names, tuple(commands))
 
-    def expand(self, chat: Chat, skills: Container[str]) -> list[Part]:
-        """Nothing if the message is sent as it is."""
+    def expand(self, chat: Chat, skill_names: Container[str]) -> list[Part]:
+        """Return the prompt of the command that the message invokes, or nothing if it invokes none."""
         builder = self._builder
         message = builder.scenario.message.strip()
-        if not (typed := re.fullmatch(r"/(\S+)\s*(.*)", message, re.DOTALL)):
+        invocation = _INVOCATION.fullmatch(message)
+        if invocation is None:
             return []
-        name, arguments = typed[1], " ".join(typed[2].split())
-        if not (command := self._winners.get(name)):
-            if name in skills:
-                builder.notice(
-                    f"Headless, /{name} activates no skill and is sent as text; in the interactive app it does."
-                )
+        name, arguments = invocation["name"], " ".join(invocation["arguments"].split())
+        command = self._catalog.get(name)
+        if command is None:
+            if name in skill_names:
+                text = f"Headless, /{name} activates no skill and is sent as text; in the interactive app it does."
+                builder.notice(text)
             elif "/" not in name:
-                builder.unknown_skill(name, self._winners)
+                builder.unknown_skill(name, self._catalog.names)
             return []
-        self._used = command
-        builder.set_status(
-            command.path, Status.LOADED, f"the message begins with /{name}, so its prompt is sent instead."
-        )
-        if "!{" in command.prompt:
-            builder.notice(
-                "Gemini CLI would run the shell command in !{...} and send its output instead.", command.path
-            )
-        parts = list(self._prompt(chat, command, arguments))
-        return [*parts, builder.chat(f"\n{message}\n")] if arguments and _ARGUMENTS not in command.prompt else parts
 
-    def _prompt(self, chat: Chat, command: _Command, arguments: str) -> Iterator[Part]:
-        builder = self._builder
-        prompt, at = f"{command.prompt}\n", 0
-
-        def own(text: str) -> Part:
-            return builder.part(_LAYER, command.path, text.replace(_ARGUMENTS, arguments), label=command.name)
-
-        characters = 0
-        for count, match in enumerate(_INJECTION.finditer(prompt)):
-            if count >= imports.MOST_IMPORTS or characters > imports.MOST_CHARACTERS:
-                builder.give_up(command.path, imports.LIMIT)
-                break
-            if not (found := chat.injected(match[1].strip())):
-                builder.notice(
-                    f"{match[0]} names no single file that may be read, so nothing is counted.", command.path
-                )
-                continue
-            path, text = found
-            characters += len(text)
-            builder.set_status(path, Status.LOADED, f"the command /{command.name} injects it.", cause=command.path)
-            if match.start() > at:
-                yield own(prompt[at : match.start()])
-            yield builder.part(_LAYER, path, text, note="injected", depth=1)
-            at = match.end()
-        yield own(prompt[at:])
+        self._invoked = command
+        reason = f"the message begins with /{name}, so its prompt is sent instead."
+        builder.set_status(command.path, Status.LOADED, reason)
+        if "!{" in command.details.prompt:
+            text = "Gemini CLI would run the shell command in !{...} and send its output instead."
+            builder.notice(text, command.path)
+        parts = list(_prompt_parts(builder, chat, command, arguments))
+        if arguments and _ARGUMENTS not in command.details.prompt:
+            parts.append(builder.chat(f"\n{message}\n"))
+        return parts
 
     def record(self) -> None:
-        builder = self._builder
-        for command in self._all:
-            winner = self._winners[command.name]
-            if winner is not command:
-                steps.shadow(builder, command.path, winner.path, command.name)
-                report_namesake(builder, command.path, winner.path, "command")
-            reason = f"a command is sent only when the message begins with /{command.name}."
-            builder.set_status(command.path, Status.WAITING, reason, text=command.prompt)
-            builder.skills.append(
-                Skill(
-                    command.name,
-                    builder.show(command.path),
-                    builder.show(command.folder),
-                    command.description,
-                    entry="",
-                    body=f"{command.prompt}\n",
-                    has_folder=False,
-                    by_typing=winner is command,
-                    active=command is self._used,
-                    shadowed_by=None if winner is command else builder.show(winner.path),
-                )
-            )
+        """Add the commands to the context. Call it once the prompt is whole."""
+        self._builder.shared(_record_commands, self._catalog, self._invoked)
 
-    def _scan(self, folder: str, prefix: str, why_not: str | None) -> None:
-        builder = self._builder
-        for path in builder.walk(folder) if builder.record_lookup(ladder.COMMANDS.title, folder, "**/*.toml") else ():
-            if not path.endswith(".toml"):
-                continue
-            if why_not:
-                builder.set_status(path, Status.EXCLUDED, f"{why_not}.", evidence=Evidence.SOURCE)
-            elif content := builder.read(path):
-                found = builder.parse(path, content, toml)
-                if isinstance(found, ParseError):
-                    builder.set_status(path, Status.BROKEN, f"{found}, so the command is skipped.", line=found.line)
-                    defects.report(
-                        builder, Code.NEVER_LOADS, path, defects.bad_syntax(found), "This command is skipped"
-                    )
-                elif not isinstance(prompt := found.get("prompt"), str):
-                    builder.set_status(
-                        path, Status.BROKEN, "it has no text under the key prompt, so the command is skipped."
-                    )
-                    defect = defects.missing(None, "it has no text under `prompt`", "prompt")
-                    defects.report(builder, Code.NEVER_LOADS, path, defect, "This command is skipped")
-                else:
-                    name = re.sub(r"[^A-Za-z0-9_./-]", "_", paths.relative(path, folder).removesuffix(".toml"))
-                    description = str(found.get("description", ""))
-                    self._all.append(_Command(name.replace("/", ":"), path, folder, prefix, prompt, description))
+
+def _read_folder(recorder: Recorder, folder: str, prefix: str, why_excluded: str | None) -> list[_Command]:
+    if not recorder.record_lookup(lookup_groups.COMMANDS.title, folder, COMMANDS.names):
+        return []
+    files = matching_files(recorder, folder, COMMANDS.names)
+    if why_excluded:
+        for path in files:
+            recorder.set_status(path, Status.EXCLUDED, f"{why_excluded}.", evidence=Evidence.SOURCE)
+        return []
+    commands = []
+    for file in read_all(recorder, files, folder, _COMMAND_FILE):
+        stem = paths.relative(file.path, folder).removesuffix(".toml")
+        name = _UNSAFE_IN_NAME.sub("_", stem).replace("/", ":")
+        details = _Details(file.value.prompt, prefix)
+        commands.append(Definition(name, file.path, folder, file.value.description, details))
+    return commands
+
+
+def _resolve_names(recorder: Recorder, commands: tuple[_Command, ...]) -> Catalog[_Details]:
+    """Commands that share a name each get their prefix. If the names still clash, the first wins."""
+    counts = Counter(command.name for command in commands)
+    catalog = Catalog(
+        replace(command, name=command.details.prefix + command.name) if counts[command.name] > 1 else command
+        for command in commands
+    )
+    mark_losers(recorder, catalog, "command")
+    return catalog
+
+
+def _prompt_parts(builder: ContextBuilder, chat: Chat, command: _Command, arguments: str) -> Iterator[Part]:
+    """Yield a command's prompt, with its arguments filled in and each `@{path}` replaced by that file."""
+
+    def own_part(text: str) -> Part:
+        return builder.part(_LAYER, command.path, text.replace(_ARGUMENTS, arguments), label=command.name)
+
+    prompt = f"{command.details.prompt}\n"
+    position = injected_characters = 0
+    for count, injection in enumerate(_INJECTION.finditer(prompt)):
+        if count >= imports.MOST_IMPORTS or injected_characters > imports.MOST_CHARACTERS:
+            builder.give_up(command.path, imports.LIMIT)
+            break
+        path = chat.find_readable(injection[1].strip())
+        if path is None:
+            text = f"{injection[0]} names no single file that may be read, so nothing is counted."
+            builder.notice(text, command.path)
+            continue
+        contents = chat.excerpt(path).text
+        injected_characters += len(contents)
+        builder.set_status(path, Status.LOADED, f"the command /{command.name} injects it.", cause=command.path)
+        if injection.start() > position:
+            yield own_part(prompt[position : injection.start()])
+        yield builder.part(_LAYER, path, contents, note="injected", depth=1)
+        position = injection.end()
+    yield own_part(prompt[position:])
+
+
+def _record_commands(recorder: Recorder, catalog: Catalog[_Details], invoked: _Command | None) -> None:
+    for command in catalog.definitions:
+        reason = f"a command is sent only when the message begins with /{command.name}."
+        recorder.set_status(command.path, Status.WAITING, reason, text=command.details.prompt)
+        winner = catalog.winner_over(command)
+        record_skill(
+            recorder,
+            command,
+            body=f"{command.details.prompt}\n",
+            has_folder=False,
+            by_typing=winner is None,
+            active=command is invoked,
+            beaten_by=winner,
+        )

@@ -1,88 +1,102 @@
-"""The user's extensions, and which of them are active."""
+"""The user's extensions, each of which may add context files, skills, agent definitions and commands."""
 
 import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.gemini_cli import ladder
-from whatloads.agents.gemini_cli.config_files import strings
+from whatloads.agents.gemini_cli import ENABLED_EXTENSIONS, EXTENSIONS, lookup_groups
+from whatloads.agents.gemini_cli.config_files import read_json, strings
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
-from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import matching_files
 from whatloads.formats.settings import Settings, dig, plain_json
 from whatloads.model import Code, Evidence, Status
 from whatloads.wording import did_you_mean
 
-_MANIFEST = "gemini-extension.json"
-_ENABLEMENT = "extensions/extension-enablement.json"
-
 
 class Extension(NamedTuple):
     name: str
-    folder: str
-    context_files: list[str]
+    manifest: str
+    context_files: tuple[str, ...]
+
+    @property
+    def folder(self) -> str:
+        return paths.parent(self.manifest)
 
 
-def active(builder: ContextBuilder, session: Session) -> list[Extension]:
-    shelf = session.user_folder and paths.child(session.user_folder, "extensions")
-    installed = []
-    if shelf and builder.record_lookup(ladder.SETTINGS.title, shelf, f"*/{_MANIFEST}"):
-        installed = [found for folder, _ in builder.disk.children(shelf) if (found := _read(builder, folder))]
-    only = [name.strip().lower() for name in builder.options.get("extensions", "").split(",") if name.strip()]
-    names = [extension.name for extension in installed]
-    builder.choices["extensions"] = (*names, "none")
-    for name in only:
-        if name not in map(str.lower, builder.choices["extensions"]):
-            builder.notice(f'No extension "{name}" is installed. {did_you_mean(name, names)}')
-
-    enablement = session.stored(_ENABLEMENT) if installed and not only else {}
-    found_active = []
+def active_extensions(builder: ContextBuilder, session: Session) -> list[Extension]:
+    installed = builder.shared(_read_installed, EXTENSIONS.folder_in(session.home)) if session.home else []
+    requested = _requested_names(builder, installed)
+    enablement = session.read_state(ENABLED_EXTENSIONS) if installed and not requested else {}
+    active = []
     for extension in installed:
-        if only:
-            why = None if extension.name.lower() in only else "the option extensions does not name it"
+        if requested and extension.name.lower() not in requested:
+            _exclude(builder, extension, "the option extensions does not name it")
+        elif rule := _disabling_rule(builder.working_dir, extension, enablement):
+            _exclude(builder, extension, f'{paths.name(ENABLED_EXTENSIONS.pattern)} has "{rule}"')
         else:
-            why = _why_disabled(builder, extension, enablement)
-        if why is None:
-            found_active.append(extension)
-            continue
-        for path in (paths.child(extension.folder, _MANIFEST), *filter(builder.disk.kind, extension.context_files)):
-            builder.set_status(path, Status.EXCLUDED, f"the extension {extension.name} is off: {why}.")
-    return found_active
+            active.append(extension)
+    return active
 
 
-def _read(builder: ContextBuilder, folder: str) -> Extension | None:
-    path = paths.child(folder, _MANIFEST)
-    if not builder.disk.kind(path):
-        return None
-    if (manifest := steps.settings_file(builder, path, plain_json, "the extension is skipped")) is None:
-        _flag(builder, path, defects.unparsed(builder, path))
-        return None
-    name = manifest.get("name")
-    if not name or not manifest.get("version"):
-        key = "version" if name else "name"
-        builder.set_status(path, Status.BROKEN, f'it has no "{key}", so the extension is skipped.')
-        _flag(builder, path, defects.missing(None, f"it has no {key}", key))
-        return None
+def _read_installed(recorder: Recorder, folder: str) -> list[Extension]:
+    if not recorder.record_lookup(lookup_groups.SETTINGS.title, folder, EXTENSIONS.names):
+        return []
+    installed = []
+    for path in matching_files(recorder, folder, EXTENSIONS.names):
+        extension = _read_manifest(recorder, path)
+        if isinstance(extension, Defect):
+            defects.report(recorder, Code.NEVER_LOADS, path, extension, "This extension is skipped")
+        else:
+            installed.append(extension)
+    return installed
+
+
+def _read_manifest(recorder: Recorder, path: str) -> Extension | Defect:
+    manifest = read_json(recorder, path, plain_json, "the extension is skipped")
+    if isinstance(manifest, Defect):
+        return manifest
+    for key in ("name", "version"):
+        if not manifest.get(key):
+            recorder.set_status(path, Status.BROKEN, f'it has no "{key}", so the extension is skipped.')
+            return defects.missing(None, f"it has no {key}", key)
+    name = manifest["name"]
     if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9-]+", name):
         reason = "its name may hold only letters, digits and dashes, so the extension is skipped."
-        builder.set_status(path, Status.BROKEN, reason, evidence=Evidence.SOURCE)
-        _flag(builder, path, defects.wrong_type(None, "name", "letters, digits and dashes"))
-        return None
-    files = (paths.join(folder, file) for file in strings(manifest.get("contextFileName") or DEFAULT_NAME))
-    empty_list = manifest.get("contextFileName") == []
-    return Extension(name, folder, [] if empty_list else [file for file in files if paths.is_within(file, folder)])
+        recorder.set_status(path, Status.BROKEN, reason, evidence=Evidence.SOURCE)
+        return defects.wrong_type(None, "name", "letters, digits and dashes")
+
+    written = manifest.get("contextFileName")
+    file_names = [] if written == [] else strings(written or DEFAULT_NAME)
+    folder = paths.parent(path)
+    files = (paths.join(folder, file_name) for file_name in file_names)
+    return Extension(name, path, tuple(file for file in files if paths.is_within(file, folder)))
 
 
-def _flag(builder: ContextBuilder, path: str, defect: Defect) -> None:
-    defects.report(builder, Code.NEVER_LOADS, path, defect, "This extension is skipped")
+def _requested_names(builder: ContextBuilder, installed: list[Extension]) -> list[str]:
+    """Return the names in the option `extensions`, in lower case."""
+    installed_names = [extension.name for extension in installed]
+    builder.choices["extensions"] = (*installed_names, "none")
+    requested = [name.strip().lower() for name in builder.options.get("extensions", "").split(",") if name.strip()]
+    for name in requested:
+        if name not in map(str.lower, builder.choices["extensions"]):
+            builder.notice(f'No extension "{name}" is installed. {did_you_mean(name, installed_names)}')
+    return requested
 
 
-def _why_disabled(builder: ContextBuilder, extension: Extension, enablement: Settings) -> str | None:
-    start = paths.child(builder.working_dir, "")
+def _disabling_rule(working_dir: str, extension: Extension, enablement: Settings) -> str | None:
+    """The last rule that covers the working directory decides, and one that begins with `!` disables."""
+    here = paths.child(working_dir, "")
     for rule in reversed(strings(dig(enablement, extension.name, "overrides"))):
         folder = rule.removeprefix("!")
-        if folder == start or (folder.endswith("*") and (start.startswith(folder[:-1]))):
-            return f'{paths.name(_ENABLEMENT)} has "{rule}"' if rule.startswith("!") else None
+        if folder == here or (folder.endswith("*") and here.startswith(folder.removesuffix("*"))):
+            return rule if rule.startswith("!") else None
     return None
+
+
+def _exclude(recorder: Recorder, extension: Extension, why: str) -> None:
+    for path in (extension.manifest, *filter(recorder.disk.kind, extension.context_files)):
+        recorder.set_status(path, Status.EXCLUDED, f"the extension {extension.name} is off: {why}.")

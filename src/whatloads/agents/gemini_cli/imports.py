@@ -1,176 +1,223 @@
-"""One context file with its imports expanded, in the tree format or the flat one."""
+"""Expands the imports of one context file, in the tree format or the flat one."""
 
-import re
+from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.gemini_cli import audit_imports
-from whatloads.agents.gemini_cli.import_syntax import Document, Import, document
+from whatloads.agents.gemini_cli import import_checks
+from whatloads.agents.gemini_cli.import_syntax import URL, Document, Import, document
 from whatloads.agents.gemini_cli.pieces import Piece
-from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.files import report_encoding
 from whatloads.engine.problems.imports import report_too_deep
+from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.sources import FileKind
 from whatloads.formats.text import trim
 from whatloads.model import Status
 from whatloads.wording import series
 
-_DEEPEST = 5
 MOST_IMPORTS = 5000
 MOST_CHARACTERS = 32 * 1024 * 1024
 LIMIT = f"it brings in more than the {MOST_IMPORTS:,} files or {MOST_CHARACTERS >> 20} MiB that whatloads expands"
 
+_DEEPEST = 5
+_CONTEXT_FILE = FileFormat(FileKind.INSTRUCTIONS, document, Decoding.UTF8)
 
-def block(builder: ContextBuilder, path: str, bound: str, why: str, *, flat: bool) -> list[Piece]:
-    """Nothing for a file that is blank or cannot be read. Imports may not leave `bound`."""
-    if (top := _read(builder, path)) is None:
+
+class _Failure(NamedTuple):
+    """Why an import fails."""
+
+    cause: str
+    agents_error: str
+    """What Gemini CLI writes into the prompt in the import's place."""
+
+
+def expand(builder: ContextBuilder, path: str, boundary: str, reason: str, *, is_flat: bool) -> list[Piece]:
+    """Return a framed context file, or nothing if it is blank or unreadable. Imports may not leave `boundary`."""
+    top = _read(builder, path)
+    if top is None:
         return []
-    expansion = _Expansion(builder, path, bound)
-    first = Piece(path, "", top.text, why)
-    pieces = expansion.flat(first, top) if flat else expansion.tree(first, top, ())
-    expansion.report()
-    if not flat:
-        _trim(pieces)
+    expansion = _Expansion(builder, path, boundary)
+    first = Piece(path, "", top.text, reason)
+    if is_flat:
+        pieces = expansion.as_flat_list(first, top)
+    else:
+        pieces = expansion.as_tree(first, top, chain=())
+        _trim_ends(pieces)
+    expansion.report_failures(is_flat=is_flat)
+
     if not any(piece.framed for piece in pieces):
         builder.set_status(path, Status.EXCLUDED, "it is blank.")
         return []
     pieces[0].opening = f"--- Context from: {path} ---\n{pieces[0].opening}"
     pieces[-1].closing += f"\n--- End of Context from: {path} ---"
-    if len(pieces) > 1 and not pieces[-1].text and not flat:
-        last = pieces.pop()  # a frame alone would show as one more part of the file
-        pieces[-1].closing += last.closing
+    if len(pieces) > 1 and not pieces[-1].text and not is_flat:
+        only_a_frame = pieces.pop()  # It would show as one more part of the file.
+        pieces[-1].closing += only_a_frame.closing
     return pieces
 
 
 def _read(builder: ContextBuilder, path: str) -> Document | None:
-    if not (content := builder.read(path)):
-        return None
-    steps.mark_if_garbled(builder, path, content.data)
-    found = content.parsed(document)
-    if builder.audit:
-        report_encoding(builder, path)
-        audit_imports.not_taken(builder, path, found.text)
-    return found
+    parsed = read_file(builder, path, _CONTEXT_FILE)
+    if parsed is not None:
+        builder.check_later(import_checks.check_near_misses, builder, path, parsed.text)
+    return parsed
 
 
-def _trim(pieces: list[Piece]) -> None:
-    """Both ends are the top file's own text."""
+def _trim_ends(pieces: list[Piece]) -> None:
+    """Trim the start of the first piece and the end of the last, which are both the top file's own text."""
     first, last = pieces[0], pieces[-1]
-    kept = trim(first.text + ".")[:-1]
+    # `trim` works on both ends of a text, so a dot protects the inner one.
+    kept = trim(first.text + ".").removesuffix(".")
     first.line += first.text.count("\n") - kept.count("\n")
     first.text = kept
-    last.text = trim("." + last.text)[1:]
+    last.text = trim("." + last.text).removeprefix(".")
 
 
 class _Expansion:
-    def __init__(self, builder: ContextBuilder, top: str, bound: str) -> None:
+    def __init__(self, builder: ContextBuilder, top_path: str, boundary: str) -> None:
         self._builder = builder
-        self._top = top
-        self._bound = builder.disk.real(bound)
+        self._top_path = top_path
+        self._boundary = builder.disk.real(boundary)
         self._imports_left = MOST_IMPORTS
         self._characters_left = MOST_CHARACTERS
-        self._failures: dict[tuple[str, str], dict[str, int]] = {}
-        self._failed: dict[str, list[Import]] = {}
-        self._is_flat = False
+        self._failures: dict[str, dict[Import, _Failure]] = {}
+        """The imports that fail, by the path of the file that holds them."""
 
-    def tree(self, piece: Piece, found: Document, chain: tuple[str, ...]) -> list[Piece]:
-        """`piece` is the file's first, still without text. The top file is not on the chain."""
-        path, pieces, at = piece.path, [piece], 0
+    def as_tree(self, piece: Piece, file: Document, chain: tuple[str, ...]) -> list[Piece]:
+        """Put each imported file in its import's place.
+
+        `piece` is the file's first, still without text. `chain` holds the files on the way here, except the top one.
+        """
+        path = piece.path
         if len(chain) == _DEEPEST:
-            self._too_deep(path, found)
-        for word in found.imports if len(chain) < _DEEPEST else ():
-            if not self._can_afford(path, word):
+            self._exclude_too_deep(path, file)
+            piece.text = file.text
+            return [piece]
+        pieces, position = [piece], 0
+        for word in file.imports:
+            if not self._count_against_limit(path, word):
                 break
-            piece.text += found.text[at : word.start]
-            at = word.end
-            target = paths.join(paths.parent(path), word.written)
+            piece.text += file.text[position : word.start]
+            position = word.end
+            target = _target(path, word)
             if target in chain:
                 piece.text += f"<!-- File already processed: {word.written} -->"
-            elif isinstance(imported := self._open(path, word, target), str):
-                piece.text += f"<!-- Import failed: {word.written} - {imported} -->"
-            else:
-                inner = self.tree(self._imported(piece, word, target, imported), imported, (*chain, target))
-                inner[0].opening = f"<!-- Imported from: {word.written} -->\n"
-                inner[-1].closing += f"\n<!-- End of import from: {word.written} -->"
-                piece = Piece(path, "", found.text, piece.why, word.line, depth=piece.depth, cause=piece.cause)
-                piece.note, piece.continues = "continued", True
-                pieces += [*inner, piece]
-        piece.text += found.text[at:]
+                continue
+            imported = self._open(path, word)
+            if isinstance(imported, _Failure):
+                piece.text += f"<!-- Import failed: {word.written} - {imported.agents_error} -->"
+                continue
+            inner = self.as_tree(self._first_piece(piece, word, imported), imported, (*chain, target))
+            inner[0].opening = f"<!-- Imported from: {word.written} -->\n"
+            inner[-1].closing += f"\n<!-- End of import from: {word.written} -->"
+            piece = piece.continuation(word.line)
+            pieces += [*inner, piece]
+        piece.text += file.text[position:]
         return pieces
 
-    def flat(self, first: Piece, top: Document) -> list[Piece]:
-        """The top file goes by its folder's name, so a cycle through it brings it once more."""
-        self._is_flat = True
-        pieces = {paths.parent(first.path): first}
+    def as_flat_list(self, first: Piece, top: Document) -> list[Piece]:
+        """List each file once and whole, after the top file."""
+        # Gemini CLI labels the top file with its folder, so a cycle through that file loads it once more.
+        by_label = {paths.parent(first.path): first}
         pending = [(first, word) for word in top.imports]
         while pending:
             importer, word = pending.pop()
-            target = paths.join(paths.parent(importer.path), word.written)
-            if not self._can_afford(importer.path, word):
+            if not self._count_against_limit(importer.path, word):
                 break
-            if target not in pieces and not isinstance(found := self._open(importer.path, word, target), str):
-                pieces[target] = self._imported(importer, word, target, found)
-                pending += [(pieces[target], inner) for inner in found.imports]
-        for number, (label, piece) in enumerate(pieces.items(), 1):
-            piece.opening, piece.text = f"--- File: {label} ---\n", trim(piece.source)
-            piece.closing = f"\n--- End of File: {label} ---" + "\n\n" * (number < len(pieces))
-        return list(pieces.values())
+            target = _target(importer.path, word)
+            if target in by_label:
+                continue
+            imported = self._open(importer.path, word)
+            if not isinstance(imported, _Failure):
+                by_label[target] = self._first_piece(importer, word, imported)
+                pending += [(by_label[target], inner_word) for inner_word in imported.imports]
 
-    def report(self) -> None:
-        """One notice for a file's failures of one kind: prose may be full of handles and package scopes."""
-        for (path, cause), lines in self._failures.items():
-            words = series((f'"@{word}"' for word in lines), most=3)
-            outcome = "" if self._is_flat else ", and an error comment is sent instead; backticks keep a word as it is"
-            self._builder.notice(f"{words} cannot be imported ({cause}){outcome}.", path, min(lines.values()))
-        for path, failed in self._failed.items() if self._builder.audit else ():
-            audit_imports.failed(self._builder, path, failed, self._bound, flat=self._is_flat)
+        for label, piece in by_label.items():
+            piece.opening = f"--- File: {label} ---\n"
+            piece.text = trim(piece.whole_text)
+            piece.closing = f"\n--- End of File: {label} ---"
+        pieces = list(by_label.values())
+        for piece in pieces[:-1]:
+            piece.closing += "\n\n"
+        return pieces
 
-    def _imported(self, importer: Piece, word: Import, target: str, found: Document) -> Piece:
-        why = f"{self._builder.show(importer.path)} imports it on line {word.line}."
-        note = f"imported, line {word.line}"
-        return Piece(target, "", found.text, why, depth=importer.depth + 1, note=note, cause=importer.path)
-
-    def _open(self, path: str, word: Import, target: str) -> Document | str:
-        """The imported file, or the error that the agent gives."""
+    def report_failures(self, *, is_flat: bool) -> None:
+        """Give one notice for each file and cause, because prose may be full of handles and package scopes."""
         builder = self._builder
-        if re.match("(?:file|https?)://", word.written):
-            cause, error = "a URL is not fetched", "Path traversal attempt"
-        elif not paths.is_within(builder.disk.real(target), self._bound):
-            bound = "the repository" if self._bound == builder.naming.root else builder.show(self._bound)
-            cause, error = f"imports may not leave {bound}, even through a link", "Path traversal attempt"
-            if builder.disk.is_file(target):
-                reason = f"{builder.show(path)} imports it on line {word.line}, but {cause}."
-                builder.set_status(target, Status.EXCLUDED, reason, cause=path)
-        elif builder.disk.is_folder(target):
-            cause, error = "it is a folder", "EISDIR: illegal operation on a directory, read"
-        elif found := _read(builder, target):
-            self._characters_left -= len(found.text)
-            return found
-        else:
-            cause = "it cannot be read" if builder.disk.kind(target) else "no such file"
-            error = f"ENOENT: no such file or directory, access '{target}'"
-            bare = audit_imports.without_punctuation(word.written)
-            if bare != word.written and builder.disk.is_file(meant := paths.join(paths.parent(path), bare)):
-                cause = f'"{word.written[len(bare) :]}" counts as part of the path'
-                reason = f"{builder.show(path)} tries to import it on line {word.line}, but {cause}."
-                builder.set_status(meant, Status.EXCLUDED, reason, cause=path)
-        self._failures.setdefault((path, cause), {}).setdefault(word.written, word.line)
-        self._failed.setdefault(path, []).append(word)
-        return error
+        outcome = "" if is_flat else ", and an error comment is sent instead; backticks keep a word as it is"
+        for path, failures in self._failures.items():
+            by_cause: dict[str, list[Import]] = {}
+            for word, failure in failures.items():
+                by_cause.setdefault(failure.cause, []).append(word)
+            for cause, words in by_cause.items():
+                shown = series(dict.fromkeys(f'"@{word.written}"' for word in words), most=3)
+                first_line = min(word.line for word in words)
+                builder.notice(f"{shown} cannot be imported ({cause}){outcome}.", path, first_line)
+            builder.check_later(import_checks.check_failures, builder, path, list(failures), self._boundary, is_flat)
 
-    def _too_deep(self, path: str, found: Document) -> None:
-        for word in found.imports:
-            if not self._can_afford(path, word):
+    def _first_piece(self, importer: Piece, word: Import, imported: Document) -> Piece:
+        return Piece(
+            _target(importer.path, word),
+            text="",
+            whole_text=imported.text,
+            reason=f"{self._builder.show(importer.path)} imports it on line {word.line}.",
+            depth=importer.depth + 1,
+            note=f"imported, line {word.line}",
+            cause=importer.path,
+        )
+
+    def _open(self, importer: str, word: Import) -> Document | _Failure:
+        result = self._read_target(importer, word)
+        if isinstance(result, _Failure):
+            self._failures.setdefault(importer, {})[word] = result
+        else:
+            self._characters_left -= len(result.text)
+        return result
+
+    def _read_target(self, importer: str, word: Import) -> Document | _Failure:
+        builder, disk, target = self._builder, self._builder.disk, _target(importer, word)
+        if URL.match(word.written):
+            return _Failure("a URL is not fetched", "Path traversal attempt")
+        if not paths.is_within(disk.real(target), self._boundary):
+            boundary = "the repository" if self._boundary == builder.naming.root else builder.show(self._boundary)
+            cause = f"imports may not leave {boundary}, even through a link"
+            if disk.is_file(target):
+                self._exclude(target, importer, f"imports it on line {word.line}, but {cause}")
+            return _Failure(cause, "Path traversal attempt")
+        if disk.is_folder(target):
+            return _Failure("it is a folder", "EISDIR: illegal operation on a directory, read")
+        if not disk.is_file(target):
+            builder.read(target)  # This gives a pipe or a dangling link its status. The problem is the import's.
+        elif imported := _read(builder, target):
+            return imported
+
+        cause = "it cannot be read" if disk.kind(target) else "no such file"
+        intended = paths.join(paths.parent(importer), word.intended_path)
+        if word.punctuation and disk.is_file(intended):
+            cause = f'"{word.punctuation}" counts as part of the path'
+            self._exclude(intended, importer, f"tries to import it on line {word.line}, but {cause}")
+        return _Failure(cause, f"ENOENT: no such file or directory, access '{target}'")
+
+    def _exclude_too_deep(self, path: str, file: Document) -> None:
+        for word in file.imports:
+            if not self._count_against_limit(path, word):
                 break
-            if self._builder.disk.is_file(target := paths.join(paths.parent(path), word.written)):
-                reason = (
-                    f"{self._builder.show(path)} imports it on line {word.line}, but imports nest only {_DEEPEST} deep."
-                )
-                self._builder.set_status(target, Status.EXCLUDED, reason, cause=path)
+            target = _target(path, word)
+            if self._builder.disk.is_file(target):
+                self._exclude(target, path, f"imports it on line {word.line}, but imports nest only {_DEEPEST} deep")
                 report_too_deep(self._builder, path, word.written, word.line, _DEEPEST)
 
-    def _can_afford(self, path: str, word: Import) -> bool:
+    def _exclude(self, target: str, importer: str, what_importer_does: str) -> None:
+        reason = f"{self._builder.show(importer)} {what_importer_does}."
+        self._builder.set_status(target, Status.EXCLUDED, reason, cause=importer)
+
+    def _count_against_limit(self, path: str, word: Import) -> bool:
+        """Return whether whatloads can follow one more import. If not, it gives up on the top file."""
         self._imports_left -= 1
         if self._imports_left >= 0 and self._characters_left >= 0:
             return True
-        self._builder.give_up(self._top, LIMIT, word.line if path == self._top else None)
+        self._builder.give_up(self._top_path, LIMIT, word.line if path == self._top_path else None)
         return False
+
+
+def _target(importer: str, word: Import) -> str:
+    return paths.join(paths.parent(importer), word.written)

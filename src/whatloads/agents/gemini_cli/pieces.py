@@ -1,133 +1,170 @@
-"""Text on its way into the prompt. It gets its verdict only once it is known how much of it arrives."""
+"""Text on its way into the prompt. A file gets its status only once it is known how much of it arrives.
 
+Nested context files and skills arrive in a tool result, which Gemini CLI cuts at a fixed size.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.problems.files import report_long_skill
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.text import trim
 from whatloads.model import Code, Part, Status
 
 _RESULT_BYTES = 65_536
-_NOTICE_BYTES = 196
-"""The closing notice names a scratch file, so its true length varies by a few bytes."""
+_CUT_NOTICE_BYTES = 196
+"""The notice that ends a cut result names a scratch file, so its true length varies by a few bytes."""
+_KEPT_BYTES = _RESULT_BYTES - _CUT_NOTICE_BYTES
 _LIMIT = f"a tool result is cut at {_RESULT_BYTES:,} bytes"
 
 
 @dataclass(slots=True)
 class Piece:
-    """A stretch of one file, between the frames that the agent adds."""
+    """An unbroken stretch of one file, with the frame that Gemini CLI puts around it."""
 
     path: str
     text: str
-    source: str
-    """The whole file, in which `text` starts on `line`."""
-    why: str
+    whole_text: str
+    reason: str
+    """Why the file loads, if it does."""
     line: int = 1
+    """The line of `whole_text` on which `text` starts."""
     opening: str = ""
     closing: str = ""
     depth: int = 0
+    """How many imports lead to the file."""
     note: str = ""
     label: str = ""
     cause: str | None = None
-    continues: bool = False
-    """An import stands between it and the file's piece before."""
-    never_fits: bool = False
-    """Its context file is cut here even if nothing else is in the result."""
+    """The file that imports or triggers this one."""
+    follows_an_import: bool = False
 
     @property
     def framed(self) -> str:
         return self.opening + self.text + self.closing
 
+    def continuation(self, line: int) -> "Piece":
+        """Return an empty piece for the same file's text after an import on `line`."""
+        return Piece(
+            self.path,
+            text="",
+            whole_text=self.whole_text,
+            reason=self.reason,
+            line=line,
+            depth=self.depth,
+            note="continued",
+            cause=self.cause,
+            follows_an_import=True,
+        )
 
-def send(builder: ContextBuilder, layer: str, pieces: list[Piece], trigger: str | None = None) -> list[Part]:
-    return [_part(builder, layer, piece, piece.framed, trigger) for piece in pieces if piece.framed]
+
+def send(recorder: Recorder, layer: str, pieces: list[Piece], trigger: str | None = None) -> list[Part]:
+    """Mark the pieces' files as loaded, and return their parts."""
+    return [_part(recorder, layer, piece, piece.framed, trigger) for piece in pieces if piece.framed]
 
 
 def send_as_result(
     builder: ContextBuilder,
     layer: str,
-    items: list[Part | Piece],
+    items: Sequence[Part | Piece],
+    *,
     trigger: str | None = None,
-    afterwards: str = "",
-    spent: int = 0,
+    bytes_before: int = 0,
 ) -> list[Part]:
-    """One tool result, of which `spent` bytes come before the items. Its last character is our own separator.
-
-    `afterwards` ends the reason of a file that is lost whole.
-    """
-    sizes = [_size(item) for item in items]
-    is_cut = spent + sum(sizes) - 1 > _RESULT_BYTES
+    """Return as much of the items as fits in one tool result. `trigger` is the file whose read gives the result."""
+    is_cut = _is_cut(items, bytes_before)
     if builder.probe and is_cut and trigger and any(isinstance(item, Piece) for item in items):
         builder.probe.is_partial = True
-    room = _RESULT_BYTES - _NOTICE_BYTES - spent if is_cut else sum(sizes)
+    room = _KEPT_BYTES - bytes_before if is_cut else sum(map(_size, items))
     parts = []
-    in_block = 0
-    for item, size in zip(items, sizes, strict=True):
+    context_file_bytes = 0  # This counts the current context file and its imports, up to the end of the item.
+    for item in items:
+        size = _size(item)
         if isinstance(item, Piece):
-            in_block = size + in_block * bool(item.depth or item.continues)
-            item.never_fits = in_block > _RESULT_BYTES - _NOTICE_BYTES
-        if size <= room:
-            parts += send(builder, layer, [item], trigger) if isinstance(item, Piece) else [item]
-        elif isinstance(item, Piece):
-            parts += _cut(builder, layer, item, room, trigger, afterwards)
+            starts_a_context_file = item.depth == 0 and not item.follows_an_import
+            context_file_bytes = size if starts_a_context_file else context_file_bytes + size
+            if size <= room:
+                parts += send(builder, layer, [item], trigger)
+            else:
+                parts += _cut(builder, layer, item, room, trigger, never_fits=context_file_bytes > _KEPT_BYTES)
+        elif size <= room:
+            parts.append(item)
         elif room and item.path:
             parts.append(builder.chat(_head(item.text, room), builder.naming.locate(item.path), cut=_LIMIT))
         room = max(room - size, 0)
-    return [*parts, tag("\n"), placeholder("Notice that the result is cut", 72)] if is_cut else parts
+    if is_cut:
+        parts += [tag("\n"), placeholder("Notice that the result is cut", 72)]
+    return parts
 
 
-def report_if_long(builder: ContextBuilder, skill: Piece) -> None:
-    kept = _head(skill.framed, _RESULT_BYTES - _NOTICE_BYTES)[len(skill.opening) :]
-    if _size(skill) > _RESULT_BYTES and trim(skill.text[len(kept) :]):
-        line = skill.line + kept.count("\n")
-        report_long_skill(builder, skill.path, _LIMIT, f"all after line {line:,} is lost", line)
-
-
-def _report_loss(builder: ContextBuilder, piece: Piece, trigger: str | None, lost: str, line: int) -> None:
-    """A file that would fit behind a shorter one is not itself at fault."""
-    if trigger is None:
+def report_if_skill_is_cut(recorder: Recorder, body: Piece, parts_after: Sequence[Part]) -> None:
+    """Report a skill whose body would not arrive whole, whether or not this scenario activates it."""
+    if not _is_cut([body, *parts_after]):
         return
-    if piece.never_fits:
-        message = f"This file never arrives whole ({lost}), because it comes with a read, and {_LIMIT}."
-        builder.report(Code.TRUNCATED, piece.path, "size", message, "Shorten the file, or what it imports.", line=line)
-    else:
-        message = (
-            f"If the first file read below it is {builder.show(trigger)}, {_LIMIT}: {lost}, and never comes again."
-        )
-        fix = "Import what must not be lost from the root's GEMINI.md."
-        builder.report(Code.TRUNCATED, piece.path, "long-read", message, fix, line=line, hint=True)
+    kept = _head(body.framed, _KEPT_BYTES)[len(body.opening) :]
+    if trim(body.text[len(kept) :]):
+        line = body.line + kept.count("\n")
+        report_long_skill(recorder, body.path, _LIMIT, f"all after line {line:,} is lost", line)
+
+
+def _is_cut(items: Sequence[Part | Piece], bytes_before: int = 0) -> bool:
+    # The last character is the line break that whatloads puts after a result.
+    return bytes_before + sum(map(_size, items)) - 1 > _RESULT_BYTES
 
 
 def _cut(
-    builder: ContextBuilder, layer: str, piece: Piece, room: int, trigger: str | None, afterwards: str
+    recorder: Recorder, layer: str, piece: Piece, room: int, trigger: str | None, *, never_fits: bool
 ) -> list[Part]:
+    """Send the first `room` bytes of a piece, and record what its file loses."""
     framed = _head(piece.framed, room)
     kept = framed[len(piece.opening) :]
-    if not trim(piece.text[len(kept) :]):
-        return [_part(builder, layer, piece, framed, trigger)] if kept else []
-    if not kept and not piece.continues:
-        reason = f"{_LIMIT}, and its text lies past the cut{afterwards}."
-        builder.set_status(piece.path, Status.EXCLUDED, reason, cause=trigger, text=piece.source)
-        _report_loss(builder, piece, trigger, "all of it is lost", 1)
+    loses_only_its_frame = not trim(piece.text[len(kept) :])
+    if loses_only_its_frame:
+        return [_part(recorder, layer, piece, framed, trigger)] if kept else []
+
+    if not kept and not piece.follows_an_import:
+        reason = f"{_LIMIT}, and its text lies past the cut"
+        if trigger:
+            reason += f"; reading {recorder.show(trigger)} marks it as loaded, so it never comes again"
+            _report_loss(recorder, piece.path, trigger, "all of it is lost", line=1, never_fits=never_fits)
+        recorder.set_status(piece.path, Status.EXCLUDED, f"{reason}.", cause=trigger, text=piece.whole_text)
         return []
-    lines = piece.source.split("\n")[: piece.line + kept.rstrip("\n").count("\n")]
-    cut = steps.mark_truncated(builder, piece.path, piece.source, "\n".join(lines), _LIMIT)
-    _report_loss(builder, piece, trigger, cut, len(lines))
-    return [_part(builder, layer, piece, framed, trigger, cut)] if framed else []
+
+    last_line = piece.line + kept.rstrip("\n").count("\n")
+    kept_lines = piece.whole_text.split("\n")[:last_line]
+    lost = steps.mark_truncated(recorder, piece.path, piece.whole_text, "\n".join(kept_lines), _LIMIT)
+    if trigger:
+        _report_loss(recorder, piece.path, trigger, lost, line=len(kept_lines), never_fits=never_fits)
+    return [_part(recorder, layer, piece, framed, trigger, lost)] if framed else []
 
 
-def _part(builder: ContextBuilder, layer: str, piece: Piece, text: str, trigger: str | None, cut: str = "") -> Part:
-    builder.set_status(piece.path, Status.LOADED, piece.why, cause=piece.cause)
-    return builder.part(
+def _report_loss(recorder: Recorder, path: str, trigger: str, lost: str, *, line: int, never_fits: bool) -> None:
+    """A context file that would fit after the read of a shorter file gets only a hint."""
+    if never_fits:
+        effect, cause = f"This file never arrives whole ({lost})", f"it comes with a read, and {_LIMIT}"
+        fix = "Shorten the file, or what it imports."
+        recorder.report(Code.TRUNCATED, path, "size", effect, fix, cause=cause, line=line)
+    else:
+        effect = f"If the first file read below it is {recorder.show(trigger)}, {_LIMIT}: {lost}, and never comes again"
+        fix = "Import what must not be lost from the root's GEMINI.md."
+        recorder.report(Code.TRUNCATED, path, "long-read", effect, fix, line=line, hint=True, related=trigger)
+
+
+def _part(recorder: Recorder, layer: str, piece: Piece, text: str, trigger: str | None, cut: str = "") -> Part:
+    recorder.set_status(piece.path, Status.LOADED, piece.reason, cause=piece.cause)
+    return recorder.part(
         layer, piece.path, text, label=piece.label, note=piece.note, depth=piece.depth, trigger=trigger, cut=cut
     )
 
 
 def _size(item: Part | Piece) -> int:
-    return len((item.framed if isinstance(item, Piece) else item.text).encode("utf-8", "replace"))
+    text = item.framed if isinstance(item, Piece) else item.text
+    return len(text.encode("utf-8", "replace"))
 
 
 def _head(text: str, size: int) -> str:
+    """Return the whole characters within the first `size` bytes of a text."""
     return text[:size].encode("utf-8", "replace")[:size].decode("utf-8", "ignore")

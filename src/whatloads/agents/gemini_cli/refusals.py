@@ -1,4 +1,4 @@
-"""Why the agent's file tools refuse a path."""
+"""Says why Gemini CLI's file tools refuse a path. A file that cannot be read triggers no context file."""
 
 import re
 from typing import NamedTuple
@@ -7,96 +7,110 @@ from whatloads import paths
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs.engine import GlobError, may_match
 from whatloads.formats.globs.gitignore import IgnoreLine, parse_line
 from whatloads.formats.text import decode
 
-_BLOCKED = re.compile(r"node_modules|\.git|\.env(?:\.(?!(?:example|sample|template|dist)$).*)?", re.IGNORECASE)
-_NOT_BY_MENTION = re.compile(
+_BLOCKED_NAME = re.compile(r"node_modules|\.git|\.env(?:\.(?!(?:example|sample|template|dist)$).*)?", re.IGNORECASE)
+_SKIPPED_BY_MENTIONS = re.compile(
     r"(?<=/)(?:bower_components|\.svn|\.hg|\.vscode|\.idea|dist|build|coverage|__pycache__)/"
     r"|\.(?:bin|exe|dll|so|dylib|class|[jwtr]ar|zip|gz|bz2|7z|pak|rpa|(?:doc|xls|ppt)x?|od[tsp]|py[co]|DS_Store)$",
     re.IGNORECASE,
 )
 
 
-class _Source(NamedTuple):
+class _IgnoreFile(NamedTuple):
     path: str
-    folder: str
-    """What its patterns count from."""
+    base: str
+    """The folder from which its patterns count."""
+
+
+class _Match(NamedTuple):
+    ignore_file: str
+    number: int
+    line: IgnoreLine
 
 
 def why_refused(builder: ContextBuilder, session: Session, path: str, *, is_folder: bool = False) -> str | None:
-    """A clause about the path. A link is refused if it or its target is."""
-    real = builder.disk.real(path)
-    if session.root_of(real) is None:
-        return "it lies outside the start folder and the included folders"
-    for spelling in dict.fromkeys((path, real)):
-        names = paths.relative(spelling, session.root_of(spelling) or "").split("/")
-        if blocked := next(filter(_BLOCKED.fullmatch, names), None):
-            return f"no path with {blocked} in it may be read"
-        if paths.is_within(spelling, builder.working_dir) and (
-            why := _why_ignored(builder, session, spelling, is_folder)
-        ):
-            return why
+    """Return a clause about the path, or None if it may be read. A link is refused if it or its target is."""
+    real_path = builder.disk.real(path)
+    if session.workspace_folder_of(real_path) is None:
+        return "it lies outside the working directory and the included folders"
+    for spelling in dict.fromkeys((path, real_path)):
+        for name in _path_in_workspace(session, spelling).split("/"):
+            if _BLOCKED_NAME.fullmatch(name):
+                return f"no path with {name} in it may be read"
+        if match := _ignored_by(builder, session, spelling, is_folder=is_folder):
+            return f'"{match.line.written}" in {builder.show(match.ignore_file)} (line {match.number}) ignores it'
     return None
 
 
-def why_not_by_mention(session: Session, real: str) -> str | None:
-    """Mentions go through the tool for many files, which leaves out more than a read does."""
-    inside = "/" + paths.relative(real, session.root_of(real) or "")
-    if match := _NOT_BY_MENTION.search(inside):
+def why_mention_is_skipped(session: Session, real_path: str) -> str | None:
+    """Mentions go through the tool that reads many files, which leaves out more than a single read does."""
+    inside = f"/{_path_in_workspace(session, real_path)}"
+    if match := _SKIPPED_BY_MENTIONS.search(inside):
         return f"mentions skip every path with {match[0]} in it"
-    name = session.names[0]
+    name = session.file_names[0]
     return f"mentions skip every {name}" if inside.lower().endswith(f"/{name.lower()}") else None
 
 
-def _why_ignored(builder: ContextBuilder, session: Session, path: str, is_folder: bool) -> str | None:
-    """The patterns of `.geminiignore` come last, so they can take back what git ignores."""
-    with_git = (
-        session.is_on("context.fileFiltering.respectGitIgnore")
-        and builder.disk.git_root(builder.working_dir) is not None
-    )
-    with_own = session.is_on("context.fileFiltering.respectGeminiIgnore")
-    own = [_Source(paths.child(builder.working_dir, ".geminiignore"), builder.working_dir)] * with_own
-    of_git = [_Source(paths.child(builder.working_dir, ".git/info/exclude"), builder.working_dir)] * with_git
-    for step in [*paths.between(builder.working_dir, path), path] if path != builder.working_dir else ():
-        above = paths.parent(step)
-        if with_git and builder.disk.is_file(paths.child(above, ".gitignore")):
-            of_git.insert(0, _Source(paths.child(above, ".gitignore"), above))
-        for source in own + of_git:
-            if found := _deciding_line(builder, source, step, is_folder or step != path):
-                number, line = found
-                if not line.negated:
-                    return f'"{line.written}" in {builder.show(source.path)} (line {number}) ignores it'
+def _path_in_workspace(session: Session, path: str) -> str:
+    return paths.relative(path, session.workspace_folder_of(path) or "")
+
+
+def _ignored_by(builder: ContextBuilder, session: Session, path: str, *, is_folder: bool) -> _Match | None:
+    """Return the line that ignores a path or a folder above it. Ignore files apply only in the working directory."""
+    working_dir, settings = builder.working_dir, session.settings
+    if path == working_dir or not paths.is_within(path, working_dir):
+        return None
+    uses_git = settings.is_on("context.fileFiltering.respectGitIgnore") and bool(builder.disk.git_root(working_dir))
+    gemini_files, git_files = [], []
+    if settings.is_on("context.fileFiltering.respectGeminiIgnore"):
+        gemini_files.append(_IgnoreFile(paths.child(working_dir, ".geminiignore"), working_dir))
+    if uses_git:
+        git_files.append(_IgnoreFile(paths.child(working_dir, ".git/info/exclude"), working_dir))
+
+    for current in (*paths.between(working_dir, path), path):
+        parent = paths.parent(current)
+        if uses_git and builder.disk.is_file(gitignore := paths.child(parent, ".gitignore")):
+            git_files.insert(0, _IgnoreFile(gitignore, parent))
+        # The first file that has a matching line decides, so .geminiignore can take back what git ignores.
+        for ignore_file in gemini_files + git_files:
+            match = _last_match(builder, ignore_file, current, is_folder=is_folder or current != path)
+            if match is None:
+                continue
+            if match.line.negated:
                 break
+            return match
     return None
 
 
-def _deciding_line(
-    builder: ContextBuilder, source: _Source, path: str, is_folder: bool
-) -> tuple[int, IgnoreLine] | None:
-    if not builder.disk.is_file(source.path) or not (content := builder.read(source.path)):
+def _last_match(recorder: Recorder, ignore_file: _IgnoreFile, path: str, *, is_folder: bool) -> _Match | None:
+    content = recorder.read(ignore_file.path) if recorder.disk.is_file(ignore_file.path) else None
+    if content is None:
         return None
-    inside, name = paths.relative(path, source.folder), paths.name(path)
-    for number, line in content.parsed(_last_first):
+    inside, name = paths.relative(path, ignore_file.base), paths.name(path)
+    folder = inside.removesuffix(name)
+    for number, line in reversed(content.parsed(_parse_ignore_file).items()):
         if isinstance(line, GlobError):
-            steps.skip_pattern(builder, source.path, number, line)
+            steps.skip_pattern(recorder, ignore_file.path, number, line)
             continue
         try:
-            folder = inside[: -len(name)]
             if may_match(line.required_text, inside) and line.matches(folder, name, is_folder, ignore_case=True):
-                return number, line
+                return _Match(ignore_file.path, number, line)
         except GlobError as error:
-            steps.skip_pattern(builder, source.path, number, error)
+            steps.skip_pattern(recorder, ignore_file.path, number, error)
     return None
 
 
-def _last_first(data: bytes) -> list[tuple[int, IgnoreLine | GlobError]]:
-    lines: list[tuple[int, IgnoreLine | GlobError]] = []
+def _parse_ignore_file(data: bytes) -> dict[int, IgnoreLine | GlobError]:
+    """Return the lines that hold a pattern, by their number."""
+    lines: dict[int, IgnoreLine | GlobError] = {}
     for number, text in enumerate(re.split(r"\r\n?|\n", decode(data)), 1):
         try:
             if line := parse_line(text.lstrip()):
-                lines.append((number, line))
+                lines[number] = line
         except GlobError as error:
-            lines.append((number, error))
-    return lines[::-1]
+            lines[number] = error
+    return lines

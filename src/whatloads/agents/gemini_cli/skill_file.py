@@ -1,20 +1,23 @@
-"""A SKILL.md as Gemini CLI reads it: as YAML if that gives two texts, else line by line."""
+"""Parses a SKILL.md as Gemini CLI does: as YAML if that gives a name and a description, and else line by line."""
 
 import re
-from itertools import takewhile
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from whatloads.engine.problems import defects
 from whatloads.formats.front_matter import Header, ParseError, parse_yaml
-from whatloads.formats.text import decode, trim
+from whatloads.formats.text import decode, line_at, trim
 
-_FENCED = re.compile(r"\ufeff?---[ \t]*+\r?\n(.*?)\r?\n---[ \t]*+(?:\r?\n|\Z)", re.DOTALL)
-_OWN_KEY = re.compile(r"([ \t]*+)(name|description)[ \t]*+:(.*)", re.IGNORECASE)
-_ANY_KEY = re.compile(r"([ \t]*+)[A-Za-z0-9_-]++[ \t]*+:")
+_FRONT_MATTER = re.compile(r"\ufeff?---[ \t]*+\r?\n(.*?)\r?\n---[ \t]*+(?:\r?\n|\Z)", re.DOTALL)
+_REQUIRED_KEY = re.compile(r"(?P<indent>[ \t]*+)(?P<key>name|description)[ \t]*+:(?P<value>.*)", re.IGNORECASE)
+_ANY_KEY = re.compile(r"(?P<indent>[ \t]*+)[A-Za-z0-9_-]++[ \t]*+:")
+_DESCRIPTION_WITH_COMMENT = re.compile(r"description:\s++[^\"'|>#].*?\s#")
+_BLOCK_SCALAR = re.compile("[>|][-+]?")
+_UNSAFE_IN_NAME = re.compile(r'[:\\/<>*?"|]')
 
 
-class Fenced(NamedTuple):
-    block: str
+class SplitFile(NamedTuple):
+    front_matter: str
     header: Header
     body: str
     body_line: int
@@ -25,60 +28,80 @@ class SkillFile(NamedTuple):
     description: str
     body: str
     body_line: int
-    source: str
+    whole_text: str
     comment_line: int | None
-    """Where an unquoted ` #` cuts the description."""
+    """The line on which an unquoted ` #` cuts the description short."""
 
 
-def fenced(text: str) -> Fenced | ParseError:
-    """The front matter of skills and agents alike."""
-    if not (match := _FENCED.match(text)):
+def split_front_matter(text: str) -> SplitFile | ParseError:
+    """Split a skill or an agent definition, which follow the same rules here."""
+    match = _FRONT_MATTER.match(text)
+    if match is None:
         if not trim(text).startswith("---"):
             return defects.no_front_matter("it has no front matter", text)
         if text.lstrip("\ufeff").startswith("---"):
             return defects.UNCLOSED.worded("no --- line closes its front matter")
         return defects.no_front_matter("white space stands before the first ---", text)
     body = trim(text[match.end() :])
-    return Fenced(match[1], parse_yaml(f"{match[1]}\n"), body, text.count("\n", 0, text.find(body, match.end())) + 1)
+    return SplitFile(match[1], parse_yaml(f"{match[1]}\n"), body, line_at(text, text.find(body, match.end())))
 
 
-def lacking(keys: list[str]) -> ParseError:
-    return defects.missing(1, f"its front matter has no {' and no '.join(keys)}", keys[0])
+def missing_keys_error(present: Container[str]) -> ParseError | None:
+    """Return the error for front matter that lacks a name or a description."""
+    missing = [key for key in ("name", "description") if key not in present]
+    if not missing:
+        return None
+    return defects.missing(1, f"its front matter has no {' and no '.join(missing)}", missing[0])
 
 
-def skill_file(data: bytes) -> SkillFile | ParseError:
+def parse_skill(data: bytes) -> SkillFile | ParseError:
     text = decode(data)
-    if isinstance(found := fenced(text), ParseError):
-        return found
-    header, lines, comment_line = found.header, re.split(r"\r?\n", found.block), None
-    name, description = header.string("name"), header.string("description")
-    if name is None or description is None or header.repeated:
-        values = _by_lines(lines)
-        if missing := [key for key in ("name", "description") if key not in values]:
-            return lacking(missing)
-        name, description = values["name"], values["description"]
-    elif (line := header.lines["description"]) - 2 < len(lines):
-        comment_line = line if re.match(r"description:\s++[^\"'|>#].*?\s#", lines[line - 2]) else None
-    return SkillFile(re.sub(r'[:\\/<>*?"|]', "-", name), description, found.body, found.body_line, text, comment_line)
+    file = split_front_matter(text)
+    if isinstance(file, ParseError):
+        return file
+    lines = re.split(r"\r?\n", file.front_matter)
+    name, description = file.header.string("name"), file.header.string("description")
+    if name is None or description is None or file.header.repeated:
+        values = _parse_by_line(lines)
+        if error := missing_keys_error(values):
+            return error
+        name, description, comment_line = values["name"], values["description"], None
+    else:
+        comment_line = _comment_line(file.header, lines)
+    return SkillFile(_UNSAFE_IN_NAME.sub("-", name), description, file.body, file.body_line, text, comment_line)
 
 
-def _by_lines(lines: list[str]) -> dict[str, str]:
+def _comment_line(header: Header, lines: list[str]) -> int | None:
+    line = header.lines["description"]
+    index = line - 2  # The front matter starts on the file's second line.
+    if index < len(lines) and _DESCRIPTION_WITH_COMMENT.match(lines[index]):
+        return line
+    return None
+
+
+def _parse_by_line(lines: list[str]) -> dict[str, str]:
     values = {}
-    for index, line in enumerate(lines, 1):
-        if match := _OWN_KEY.match(line):
-            key, value = match[2].lower(), trim(match[3])
-            if key == "description":
-                first = "" if re.fullmatch("[>|][-+]?", value) else value
-                value = " ".join(filter(None, [first, *_continuation(lines, index, len(match[1]))]))
-            is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
-            values[key] = value[1:-1] if is_quoted else value
+    for index, line in enumerate(lines):
+        match = _REQUIRED_KEY.match(line)
+        if match is None:
+            continue
+        key, value = match["key"].lower(), trim(match["value"])
+        if key == "description":
+            first_line = "" if _BLOCK_SCALAR.fullmatch(value) else value
+            later_lines = _continuation_lines(lines, index + 1, len(match["indent"]))
+            value = " ".join(filter(None, [first_line, *later_lines]))
+        is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+        values[key] = value[1:-1] if is_quoted else value
     return values
 
 
-def _continuation(lines: list[str], start: int, indent: int) -> list[str]:
-    def goes_on(line: str) -> bool:
+def _continuation_lines(lines: list[str], start: int, indent: int) -> Iterator[str]:
+    """Yield the lines that continue a description, up to a blank line, a comment or the next key."""
+    for index in range(start, len(lines)):
+        line = lines[index]
         key = _ANY_KEY.match(line)
-        is_key = _OWN_KEY.match(line) or (key and len(key[1]) <= indent)
-        return not is_key and line.lstrip(" \t")[:1] not in ("", "#")
-
-    return [trim(line) for line in takewhile(goes_on, (lines[index] for index in range(start, len(lines))))]
+        is_next_key = _REQUIRED_KEY.match(line) or (key and len(key["indent"]) <= indent)
+        is_blank_or_comment = line.lstrip(" \t")[:1] in ("", "#")
+        if is_next_key or is_blank_or_comment:
+            return
+        yield trim(line)

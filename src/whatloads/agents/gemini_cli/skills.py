@@ -1,172 +1,227 @@
-"""Skills: their roots, the index, and activation."""
+"""Skills. The index lists each one's name and description, and the model gets a body by activating the skill."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents.gemini_cli import ladder
+from whatloads.agents.gemini_cli import SKILLS, lookup_groups
 from whatloads.agents.gemini_cli.extensions import Extension
-from whatloads.agents.gemini_cli.pieces import Piece, report_if_long, send_as_result
+from whatloads.agents.gemini_cli.pieces import Piece, report_if_skill_is_cut, send_as_result
 from whatloads.agents.gemini_cli.session import Session
-from whatloads.agents.gemini_cli.skill_file import SkillFile, skill_file
+from whatloads.agents.gemini_cli.skill_file import SkillFile, parse_skill
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.problems import defects
+from whatloads.engine.catalog import Catalog, Definition, mark_losers, record_skill
 from whatloads.engine.problems.files import report_encoding, report_skill_links
-from whatloads.engine.problems.rivals import report_namesake
-from whatloads.formats.front_matter import ParseError
-from whatloads.model import Code, Part, Skill, Status
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import FileFormat, matching_files, read_all
+from whatloads.engine.sources import FileKind
+from whatloads.formats.text import is_utf16
+from whatloads.model import Code, Part, Status
 
+_Skill = Definition[SkillFile]
+
+_SKILL_FILE = FileFormat(FileKind.SKILL, parse_skill)
+_NAMES = SKILLS[0].names
 _BUILT_IN = ("skill-creator", "antigravity-support")
-_ROOTS = (".gemini/skills", ".agents/skills")
-_RESOURCES = "\n  <available_resources>\n"
+_AFTER_THE_BODY = (
+    tag("\n  <available_resources>\n"),
+    placeholder("Tree of the skill's folder, at least", 30),
+    tag("  </available_resources>\n</activated_skill>\n"),
+)
 
 
-class _Found(NamedTuple):
-    path: str
-    root: str
-    file: SkillFile
-
-    @property
-    def entry(self) -> str:
-        name, description = f"<name>{self.file.name}</name>", f"<description>{self.file.description}</description>"
-        return f"  <skill>\n    {name}\n    {description}\n    <location>{self.path}</location>\n  </skill>\n"
-
-    @property
-    def activated(self) -> Piece:
-        file = self.file
-        opening, closing = f'<activated_skill name="{file.name}">\n  <instructions>\n    ', "\n  </instructions>\n"
-        why = "the model activates it, which sends its body without the front matter."
-        return Piece(self.path, file.body, file.source, why, file.body_line, opening, closing, label=file.name)
+@dataclass(frozen=True, slots=True, eq=False)
+class _Selection:
+    catalog: Catalog[SkillFile]
+    usable: dict[str, _Skill]
+    """The winners that no setting disables, by name."""
 
 
 class Skills:
     def __init__(self, builder: ContextBuilder, session: Session, extensions: list[Extension]) -> None:
         self._builder = builder
-        self._all: list[_Found] = []
-        self._winners: dict[str, _Found] = {}
-        self._indexed: set[str] = set()
-        self._used: set[str] = set()
-        off = session.switched_off("skills.enabled")
-        roots = dict.fromkeys((paths.child(extension.folder, "skills") for extension in extensions), off)
-        roots |= {paths.child(session.home, root): off for root in _ROOTS if session.home}
-        for root in _ROOTS:
-            roots.setdefault(paths.child(builder.working_dir, root), off or session.untrusted)
-        for root, why_not in roots.items():
-            self._scan(root, why_not)
+        self._is_indexed = False
+        self._activated: set[_Skill] = set()
 
-        disabled = {name.lower(): source for name, source in session.added_up("skills.disabled").items()}
-        self._usable: dict[str, _Found] = {}
-        for name, skill in self._winners.items():
-            if source := disabled.get(name.lower()):
-                reason = f'skills.disabled in {builder.show(source)} names "{name}".'
-                builder.set_status(skill.path, Status.EXCLUDED, reason, cause=source, text=skill.file.body)
-            else:
-                self._usable[name] = skill
-        self._built_in = [name for name in _BUILT_IN if not off and name not in disabled and name not in self._winners]
-        self.names = [*self._built_in, *self._usable]
+        why_off = session.settings.why_off("skills.enabled")
+        skills: list[_Skill] = []
+        for folder, why_excluded in _folders(builder, session, extensions, why_off).items():
+            skills += builder.shared(_read_folder, folder, why_excluded)
+        disabled = {name.lower(): path for name, path in session.settings.combined_list("skills.disabled").items()}
+        self._selection = builder.shared(_select, tuple(skills), tuple(disabled.items()))
+
+        self._built_in = []
+        if not why_off:
+            catalog = self._selection.catalog
+            self._built_in = [name for name in _BUILT_IN if name not in disabled and not catalog.get(name)]
+        self.names = [*self._built_in, *self._selection.usable]
+        """The names of the skills that the model can activate."""
 
     def index(self, layer: str) -> list[Part]:
-        builder = self._builder
-        entries = []
-        for name, skill in self._usable.items():
-            self._indexed.add(skill.path)
-            line = skill.file.comment_line
-            cut = f'an unquoted " #" on line {line} cuts its description' if line else ""
-            if cut:
-                builder.set_status(skill.path, Status.TRUNCATED, f"{cut}.", line=line, text=skill.file.body)
-                message = 'The model gets only the start of the description, because an unquoted " #" begins a comment.'
-                builder.report(
-                    Code.TRUNCATED, skill.path, "comment", message, "Put the description in quotes.", line=line
-                )
-            reason = "its name and description are in the index; the model gets the body by activating it."
-            builder.set_status(skill.path, Status.LISTED, reason, text=skill.file.body)
-            entries.append(builder.entry(layer, skill.path, skill.entry, name, cut=cut))
         if not self.names:
             return []
-        preamble = placeholder("Preamble of the skill index, and built-in skills", 51 + 100 * len(self._built_in))
-        heading = tag("# Available Agent Skills\n\n")
-        return [heading, preamble, tag("<available_skills>\n"), *entries, tag("</available_skills>\n\n")]
+        self._is_indexed = True
+        return [
+            tag("# Available Agent Skills\n\n"),
+            placeholder("Preamble of the skill index, and built-in skills", 51 + 100 * len(self._built_in)),
+            tag("<available_skills>\n"),
+            *self._builder.shared(_list_skills, self._selection, layer),
+            tag("</available_skills>\n\n"),
+        ]
 
-    def leave_unindexed(self, why: str, cause: str) -> None:
-        for skill in self._usable.values():
-            reason = f"{why}, so it is not listed; the model can still activate it by name."
-            self._builder.set_status(skill.path, Status.EXCLUDED, reason, cause=cause, text=skill.file.body)
-            message, fix = f"The model gets no skill's description, because {why}.", "Add `${AgentSkills}` to it."
-            self._builder.report(Code.SKILL_DROPPED, cause, "missing:AgentSkills", message, fix)
+    def mark_unlisted(self, system_prompt: str, why: str) -> None:
+        """Record that a custom system prompt has no place for the index."""
+        builder, usable = self._builder, self._selection.usable
+        reason = f"{why}, so it is not listed; the model can still activate it by name."
+        for skill in usable.values():
+            builder.set_status(skill.path, Status.EXCLUDED, reason, cause=system_prompt, text=skill.details.body)
+        if usable:
+            effect, fix = "The model gets no skill's description", "Add `${AgentSkills}` to it."
+            builder.report(Code.SKILL_DROPPED, system_prompt, "missing:AgentSkills", effect, fix, cause=why)
 
-    def names_in_schema(self) -> list[Part]:
-        """The tool that activates skills names each in its description, and again among its values."""
-        if not self._usable:
+    def names_in_tool_schema(self) -> list[Part]:
+        """The tool that activates skills names each one in its description, and again among its values."""
+        names = self._selection.usable
+        if not names:
             return []
-        described = ", ".join(f"'{name}'" for name in self._usable)
-        allowed = ",".join(f'"{name}"' for name in self._usable)
-        text = f"{described}\n{allowed}\n"
+        in_description = ", ".join(f"'{name}'" for name in names)
+        in_values = ",".join(f'"{name}"' for name in names)
+        text = f"{in_description}\n{in_values}\n"
         return [self._builder.part("Skill names in the tools", None, text, label="activate_skill")]
 
     def activate(self, name: str) -> list[Part]:
-        builder = self._builder
         if name in self._built_in:
             return [placeholder(f"The built-in skill {name}")]
-        if not (skill := self._usable.get(name)):
-            builder.unknown_skill(name, self.names)
+        skill = self._selection.usable.get(name)
+        if skill is None:
+            self._builder.unknown_skill(name, self.names)
             return []
-        self._used.add(skill.path)
-        tree = placeholder("Tree of the skill's folder, at least", 30)
-        closing = tag("  </available_resources>\n</activated_skill>\n")
-        return send_as_result(builder, "Skills in use", [skill.activated, tag(_RESOURCES), tree, closing])
+        self._activated.add(skill)
+        return send_as_result(self._builder, "Skills in use", [_body(skill), *_AFTER_THE_BODY])
 
     def record(self) -> None:
+        """Add the skills to the context. Call it once the prompt is whole."""
         builder = self._builder
-        for skill in self._all:
-            name = skill.file.name
-            winner = self._winners[name]
-            if winner is not skill:
-                steps.shadow(builder, skill.path, winner.path, name, "is loaded later, which replaces it")
-                report_namesake(builder, skill.path, winner.path, "skill")
-            elif builder.audit and name in self._usable:
-                report_if_long(builder, skill.activated)
-            builder.skills.append(
-                Skill(
-                    name,
-                    builder.show(skill.path),
-                    builder.show(skill.root),
-                    skill.file.description,
-                    entry=skill.entry if skill.path in self._indexed else "",
-                    body=skill.activated.framed,
-                    by_model=self._usable.get(name) is skill,
-                    active=skill.path in self._used,
-                    shadowed_by=None if winner is skill else builder.show(winner.path),
-                )
-            )
+        builder.shared(_record_skills, self._selection, self._is_indexed, frozenset(self._activated))
+        builder.check_later(lambda: builder.shared(_check_skills, self._selection))
 
-    def _scan(self, root: str, why_not: str | None) -> None:
-        builder = self._builder
-        before = len(self._all)
-        if not why_not:
-            report_skill_links(builder, root)
-        for path in self._files(root):
-            if why_not:
-                builder.set_status(path, Status.EXCLUDED, f"{why_not}.")
-            elif content := builder.read(path):
-                if isinstance(file := content.parsed(skill_file), ParseError):
-                    builder.set_status(path, Status.BROKEN, f"{file}, so the skill is skipped.", line=file.line)
-                    defects.report(builder, Code.SKILL_DROPPED, path, defects.bad_yaml(file), "This skill is dropped")
-                else:
-                    report_encoding(builder, path)
-                    self._all.append(found := _Found(path, root, file))
-                    self._winners[file.name] = found
-        if len(self._all) - before > 1:
-            builder.assume(steps.SORTED_ORDER)
 
-    def _files(self, root: str) -> Iterator[str]:
-        builder = self._builder
-        if builder.disk.is_file(at_top := paths.child(root, "SKILL.md")):
-            builder.record_lookup(ladder.SKILLS.title, at_top)
-            yield at_top
-        for path in steps.skill_files(builder, root, ladder.SKILLS.title):
-            if (folder := steps.folder_name(path)).startswith(".") or folder == "node_modules":
-                builder.set_status(path, Status.IGNORED, "the search for skills skips dot folders and node_modules.")
-            else:
-                yield path
+def _folders(
+    builder: ContextBuilder, session: Session, extensions: list[Extension], why_off: str | None
+) -> dict[str, str | None]:
+    """Return the folders of skills, the weakest first. Each has the reason why its skills are excluded, or None."""
+    folders = {paths.child(extension.folder, "skills"): why_off for extension in extensions}
+    if session.home:
+        folders |= {source.folder_in(session.home): why_off for source in SKILLS}
+    for source in SKILLS:
+        folders.setdefault(source.folder_in(builder.working_dir), why_off or session.why_untrusted)
+    return folders
+
+
+def _read_folder(recorder: Recorder, folder: str, why_excluded: str | None) -> list[_Skill]:
+    files = list(_find_files(recorder, folder))
+    if why_excluded:
+        for path in files:
+            recorder.set_status(path, Status.EXCLUDED, f"{why_excluded}.")
+        return []
+    report_skill_links(recorder, folder)
+    scanned = read_all(recorder, files, folder, _SKILL_FILE)
+    if len(scanned) > 1:
+        recorder.assume(steps.SORTED_ORDER)
+    for file in scanned:
+        if not is_utf16(recorder.peek(file.path)):  # Unlike a context file, a skill may be saved as UTF-16.
+            report_encoding(recorder, file.path)
+    return [Definition(file.value.name, file.path, folder, file.value.description, file.value) for file in scanned]
+
+
+def _find_files(recorder: Recorder, folder: str) -> Iterator[str]:
+    group = lookup_groups.SKILLS.title
+    directly_in_folder = paths.child(folder, "SKILL.md")
+    if recorder.disk.is_file(directly_in_folder):
+        recorder.record_lookup(group, directly_in_folder)
+        yield directly_in_folder
+    if not recorder.record_lookup(group, folder, _NAMES):
+        return
+    for path in matching_files(recorder, folder, _NAMES):
+        subfolder = steps.folder_name(path)
+        if subfolder.startswith(".") or subfolder == "node_modules":
+            recorder.set_status(path, Status.IGNORED, "the search for skills skips dot folders and node_modules.")
+        else:
+            yield path
+
+
+def _select(recorder: Recorder, skills: tuple[_Skill, ...], disabled: tuple[tuple[str, str], ...]) -> _Selection:
+    """`disabled` pairs each disabled name, in lower case, with the settings file that disables it."""
+    catalog = Catalog(skills, last_wins=True)
+    mark_losers(recorder, catalog, "skill", "is loaded later, which replaces it")
+    disabled_in = dict(disabled)
+    usable = {}
+    for skill in catalog.winners:
+        if settings_file := disabled_in.get(skill.name.lower()):
+            reason = f'skills.disabled in {recorder.show(settings_file)} names "{skill.name}".'
+            recorder.set_status(skill.path, Status.EXCLUDED, reason, cause=settings_file, text=skill.details.body)
+        else:
+            usable[skill.name] = skill
+    return _Selection(catalog, usable)
+
+
+def _list_skills(recorder: Recorder, selection: _Selection, layer: str) -> list[Part]:
+    entries = []
+    for skill in selection.usable.values():
+        cut = ""
+        if line := skill.details.comment_line:
+            cut = f'an unquoted " #" on line {line} cuts its description'
+            recorder.set_status(skill.path, Status.TRUNCATED, f"{cut}.", line=line, text=skill.details.body)
+            effect, cause = "The model gets only the start of the description", 'an unquoted " #" begins a comment'
+            fix = "Put the description in quotes."
+            recorder.report(Code.TRUNCATED, skill.path, "comment", effect, fix, cause=cause, line=line)
+        else:
+            reason = "its name and description are in the index; the model gets the body by activating it."
+            recorder.set_status(skill.path, Status.LISTED, reason, text=skill.details.body)
+        entries.append(recorder.entry(layer, skill.path, _entry(skill), skill.name, cut=cut))
+    return entries
+
+
+def _record_skills(recorder: Recorder, selection: _Selection, is_indexed: bool, activated: frozenset[_Skill]) -> None:
+    for skill in selection.catalog.definitions:
+        is_usable = selection.usable.get(skill.name) is skill
+        record_skill(
+            recorder,
+            skill,
+            body=_body(skill).framed,
+            entry=_entry(skill) if is_usable and is_indexed else "",
+            by_model=is_usable,
+            active=skill in activated,
+            beaten_by=selection.catalog.winner_over(skill),
+        )
+
+
+def _check_skills(recorder: Recorder, selection: _Selection) -> None:
+    for skill in selection.usable.values():
+        report_if_skill_is_cut(recorder, _body(skill), _AFTER_THE_BODY)
+
+
+def _entry(skill: _Skill) -> str:
+    return (
+        "  <skill>\n"
+        f"    <name>{skill.name}</name>\n"
+        f"    <description>{skill.description}</description>\n"
+        f"    <location>{skill.path}</location>\n"
+        "  </skill>\n"
+    )
+
+
+def _body(skill: _Skill) -> Piece:
+    file = skill.details
+    return Piece(
+        skill.path,
+        text=file.body,
+        whole_text=file.whole_text,
+        reason="the model activates it, which sends its body without the front matter.",
+        line=file.body_line,
+        opening=f'<activated_skill name="{skill.name}">\n  <instructions>\n    ',
+        closing="\n  </instructions>\n",
+        label=skill.name,
+    )

@@ -1,116 +1,136 @@
-"""The system instruction: the base prompt or the user's own, then the global files and the private memory."""
+"""The system instruction: the base prompt or a custom one, then the user's context files and private memory."""
 
 import re
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents.gemini_cli import ladder
-from whatloads.agents.gemini_cli.memory import AtStart
+from whatloads.agents.gemini_cli import SYSTEM_PROMPT, lookup_groups
+from whatloads.agents.gemini_cli.agent_definitions import Subagents
+from whatloads.agents.gemini_cli.context_files import LoadedAtStart
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
-from whatloads.agents.gemini_cli.subagents import Agents
-from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag, tagged
 from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
-from whatloads.engine.problems.files import report_encoding
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.text import lines_matching
-from whatloads.formats.text import trim
+from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.sources import FileKind
+from whatloads.formats.text import as_utf8, trim
 from whatloads.model import Code, Part, Status
 
-_AGENTS = "${SubAgents}"
-_SKILLS = "${AgentSkills}"
-_OWN_LAYER = "System prompt"
 MOST_INDEXES = 100
+
+_PROMPT_FILE = FileFormat(FileKind.INSTRUCTIONS, as_utf8, Decoding.UTF8)
+_AGENT_INDEX = "${SubAgents}"
+_SKILL_INDEX = "${AgentSkills}"
+_ANY_INDEX = re.compile(f"({re.escape(_AGENT_INDEX)}|{re.escape(_SKILL_INDEX)})")
+_CUSTOM_LAYER = "System prompt"
 _VARIABLE = "GEMINI_SYSTEM_MD"
 _SETS_VARIABLE = re.compile(rf"^\s*+(?:export\s++)?{_VARIABLE}\b")
 
 
 def instruction(
-    builder: ContextBuilder, session: Session, memory: AtStart, agents: Agents, skills: Skills
+    builder: ContextBuilder, session: Session, at_start: LoadedAtStart, subagents: Subagents, skills: Skills
 ) -> list[Part]:
-    own = _own_prompt_file(builder, session)
-    text = own and steps.utf8_text(builder, own)
-    if own and text:
-        report_encoding(builder, own)
-    parts = (
-        _own_prompt(builder, own, text, agents, skills)
-        if own and text is not None
-        else _base_prompt(builder, agents, skills)
-    )
-    parts += _user_memory(session, memory)
-    return [
-        replace(part, text=re.sub("\n{3,}", "\n\n", part.text)) if "\n\n\n" in part.text else part for part in parts
-    ]
+    path = _find_custom_prompt(builder, session)
+    text = read_file(builder, path, _PROMPT_FILE) if path else None
+    if path and text is not None:
+        parts = _custom_prompt(builder, path, text, subagents, skills)
+    else:
+        parts = _base_prompt(builder, subagents, skills)
+    parts += _user_context(session, at_start)
+    return [_collapse_blank_lines(part) for part in parts]
 
 
-def _base_prompt(builder: ContextBuilder, agents: Agents, skills: Skills) -> list[Part]:
-    parts = [placeholder("Base prompt", 2400), *agents.index(builder, "Agent index"), *skills.index("Skill index")]
+def _base_prompt(builder: ContextBuilder, subagents: Subagents, skills: Skills) -> list[Part]:
+    parts = [placeholder("Base prompt", 2400), *subagents.index("Agent index"), *skills.index("Skill index")]
     parts.append(placeholder("Base prompt, continued", 2742))
-    return [*parts, placeholder("Base prompt on git", 379)] if builder.disk.git_root(builder.working_dir) else parts
-
-
-def _own_prompt_file(builder: ContextBuilder, session: Session) -> str | None:
-    value = session.variables.get(_VARIABLE, "").strip()
-    usual = paths.child(session.project_folder, "system.md")
-    path = None
-    if value.lower() not in ("", "0", "false"):
-        path = usual if value.lower() in ("1", "true") else session.locate(value)
-        source = None if _VARIABLE in builder.machine.variables else session.env_file
-        line = max(lines_matching(builder, source, _SETS_VARIABLE), default=None) if source and builder.audit else None
-        if is_outside := path != usual and leads_out(builder, value, builder.working_dir):
-            report_outside(builder, source, value, f"`{_VARIABLE}`", line)
-        is_missing = not builder.record_lookup(ladder.SETTINGS.title, path) or builder.disk.is_folder(path)
-        if is_missing and (builder.scenario.home or not is_outside):
-            builder.notice(
-                "Gemini CLI would refuse to start: GEMINI_SYSTEM_MD names this file, which is missing.", path
-            )
-            why, fix = (
-                f"{_VARIABLE} names {builder.show(path)}, which is missing",
-                "Create the file, or unset the variable.",
-            )
-            defects.report_refusal(builder, source, Defect(line, why, f"variable:{_VARIABLE}", fix))
-    if path != usual and builder.record_lookup(ladder.SETTINGS.title, usual):
-        state = "names another file" if path else "is off" if value else "is not set"
-        builder.set_status(
-            usual, Status.EXCLUDED, f"it replaces the base prompt only with GEMINI_SYSTEM_MD=1, and that {state}."
-        )
-        if not value and not session.untrusted:
-            message = f"This file replaces the base prompt only for those who set {_VARIABLE}=1."
-            fix = f"Write `{_VARIABLE}=1` in .gemini/.env, or move the text to GEMINI.md."
-            builder.report(Code.NEVER_LOADS, usual, f"missing:{_VARIABLE}", message, fix, hint=True)
-    return path
-
-
-def _own_prompt(builder: ContextBuilder, path: str, text: str, agents: Agents, skills: Skills) -> list[Part]:
-    parts: list[Part] = []
-    stretches = re.split(f"({re.escape(_AGENTS)}|{re.escape(_SKILLS)})", f"{trim(text)}\n\n", maxsplit=MOST_INDEXES)
-    if _AGENTS in stretches[-1] or _SKILLS in stretches[-1]:
-        builder.give_up(path, f"it holds more than the {MOST_INDEXES} indexes that whatloads fills in")
-    for stretch in filter(None, stretches):
-        if stretch == _AGENTS:
-            parts += agents.index(builder, _OWN_LAYER)
-        elif stretch == _SKILLS:
-            parts += skills.index(_OWN_LAYER)
-        else:
-            parts.append(builder.part(_OWN_LAYER, path, stretch, note="continued" if parts else ""))
-    builder.set_status(path, Status.LOADED, "GEMINI_SYSTEM_MD puts it in place of the base prompt.")
-    if _AGENTS not in text:
-        agents.leave_unindexed(builder, f"the system prompt {builder.show(path)} holds no {_AGENTS}", path)
-    if _SKILLS not in text:
-        skills.leave_unindexed(f"the system prompt {builder.show(path)} holds no {_SKILLS}", path)
+    if builder.disk.git_root(builder.working_dir):
+        parts.append(placeholder("Base prompt on git", 379))
     return parts
 
 
-def _user_memory(session: Session, memory: AtStart) -> list[Part]:
-    if memory.private:
-        opening = tag("--- Private Project Memory Index (private, not committed to repo) ---\n")
-        private = [opening, *memory.private, tag("--- End Private Project Memory Index ---\n")]
-        both = tagged("global_context", memory.user) + tagged("user_project_memory", private)
+def _find_custom_prompt(builder: ContextBuilder, session: Session) -> str | None:
+    """Return the file that GEMINI_SYSTEM_MD puts in place of the base prompt."""
+    value = session.variables.get(_VARIABLE, "").strip()
+    default_path = paths.child(builder.working_dir, SYSTEM_PROMPT.pattern)
+    path = None
+    if value.lower() not in ("", "0", "false"):
+        path = default_path if value.lower() in ("1", "true") else session.resolve(value)
+        is_outside = path != default_path and leads_out(builder, value, builder.working_dir)
+        _check_custom_prompt(builder, session, path, value, is_outside=is_outside)
+    if path == default_path or not builder.record_lookup(lookup_groups.SETTINGS.title, default_path):
+        return path
+
+    if path:
+        state = "names another file"
+    elif value:
+        state = "is off"
+    else:
+        state = "is not set"
+    reason = f"it replaces the base prompt only with {_VARIABLE}=1, and that {state}."
+    builder.set_status(default_path, Status.EXCLUDED, reason)
+    if not value and not session.why_untrusted:
+        effect = f"This file replaces the base prompt only for those who set {_VARIABLE}=1"
+        fix = f"Write `{_VARIABLE}=1` in .gemini/.env, or move the text to GEMINI.md."
+        builder.report(Code.NEVER_LOADS, default_path, f"missing:{_VARIABLE}", effect, fix, hint=True)
+    return path
+
+
+def _check_custom_prompt(builder: ContextBuilder, session: Session, path: str, value: str, *, is_outside: bool) -> None:
+    """Report a custom prompt that is missing or lies outside the repository, at the env file that names it."""
+    env_file = None if _VARIABLE in builder.machine.variables else session.env_file
+    line = max(lines_matching(builder, env_file, _SETS_VARIABLE), default=None) if env_file else None
+    if is_outside:
+        report_outside(builder, env_file, value, f"`{_VARIABLE}`", line)
+    is_missing = not builder.record_lookup(lookup_groups.SETTINGS.title, path) or builder.disk.is_folder(path)
+    may_be_hidden = is_outside and not builder.scenario.home
+    if is_missing and not may_be_hidden:
+        builder.notice(f"Gemini CLI would refuse to start: {_VARIABLE} names this file, which is missing.", path)
+        cause = f"{_VARIABLE} names {builder.show(path)}, which is missing"
+        defect = Defect(line, cause, f"variable:{_VARIABLE}", "Create the file, or unset the variable.")
+        defects.report_refusal(builder, env_file, defect)
+
+
+def _custom_prompt(builder: ContextBuilder, path: str, text: str, subagents: Subagents, skills: Skills) -> list[Part]:
+    stretches = _ANY_INDEX.split(f"{trim(text)}\n\n", maxsplit=MOST_INDEXES)
+    if _ANY_INDEX.search(stretches[-1]):
+        builder.give_up(path, f"it holds more than the {MOST_INDEXES} indexes that whatloads fills in")
+    parts: list[Part] = []
+    for stretch in filter(None, stretches):
+        if stretch == _AGENT_INDEX:
+            parts += subagents.index(_CUSTOM_LAYER)
+        elif stretch == _SKILL_INDEX:
+            parts += skills.index(_CUSTOM_LAYER)
+        else:
+            parts.append(builder.part(_CUSTOM_LAYER, path, stretch, note="continued" if parts else ""))
+    builder.set_status(path, Status.LOADED, f"{_VARIABLE} puts it in place of the base prompt.")
+    if _AGENT_INDEX not in text:
+        subagents.mark_unlisted(path, f"the system prompt {builder.show(path)} holds no {_AGENT_INDEX}")
+    if _SKILL_INDEX not in text:
+        skills.mark_unlisted(path, f"the system prompt {builder.show(path)} holds no {_SKILL_INDEX}")
+    return parts
+
+
+def _user_context(session: Session, at_start: LoadedAtStart) -> list[Part]:
+    """Frame the user's own context files. The frame differs when there is a private memory too."""
+    if at_start.private_memory:
+        private_memory = [
+            tag("--- Private Project Memory Index (private, not committed to repo) ---\n"),
+            *at_start.private_memory,
+            tag("--- End Private Project Memory Index ---\n"),
+        ]
+        both = tagged("global_context", at_start.user) + tagged("user_project_memory", private_memory)
         return [tag("---\n\n"), *tagged("loaded_context", both)]
-    if not memory.user:
+    if not at_start.user:
         return []
-    heading = tag(f"# Contextual Instructions ({', '.join(session.names)})\n")
-    return [heading, placeholder("Text on precedence", 161), *tagged("loaded_context", memory.user)]
+    heading = tag(f"# Contextual Instructions ({', '.join(session.file_names)})\n")
+    return [heading, placeholder("Text on precedence", 161), *tagged("loaded_context", at_start.user)]
+
+
+def _collapse_blank_lines(part: Part) -> Part:
+    if "\n\n\n" not in part.text:
+        return part
+    return replace(part, text=re.sub("\n{3,}", "\n\n", part.text))

@@ -1,9 +1,12 @@
-"""Whether the start folder is trusted."""
+"""Decides whether the working directory is trusted. Gemini CLI reads no project file in one that is not."""
 
 from whatloads import paths
-from whatloads.engine import steps
+from whatloads.agents.gemini_cli import TRUSTED_FOLDERS
+from whatloads.agents.gemini_cli.config_files import read_json
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.recorder import Recorder
 from whatloads.errors import UsageError
 from whatloads.formats.settings import commented_json
 from whatloads.model import Status
@@ -13,39 +16,56 @@ _CHOICES = ("true", "false", "stored")
 _LEVELS = ("TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST")
 
 
-def why_untrusted(builder: ContextBuilder, user_folder: str | None, *, folder_trust: bool) -> str | None:
-    builder.choices["trusted"] = _CHOICES
-    chosen = builder.options.get("trusted", "true").strip().lower()
-    if chosen not in _CHOICES:
+def trusted_option(builder: ContextBuilder) -> str:
+    choice = builder.options.get("trusted", "true").strip().lower()
+    if choice not in _CHOICES:
         raise UsageError(f'The option trusted takes true, false or stored, not "{builder.options["trusted"]}".')
-    if (variable := builder.machine.variables.get("GEMINI_CLI_TRUST_WORKSPACE")) in ("true", "false"):
+    return choice
+
+
+def why_untrusted(builder: ContextBuilder, home: str | None, *, is_folder_trust_on: bool) -> str | None:
+    """Return a clause, or None if the folder is trusted. The variable wins over the option."""
+    builder.choices["trusted"] = _CHOICES
+    choice = trusted_option(builder)
+    variable = builder.machine.variables.get("GEMINI_CLI_TRUST_WORKSPACE")
+    if variable in ("true", "false"):
         return None if variable == "true" else "GEMINI_CLI_TRUST_WORKSPACE is false"
-    if chosen != "stored":
-        return None if chosen == "true" else "the option trusted is false"
-    if not folder_trust:
+    if choice == "false":
+        return "the option trusted is false"
+    if choice == "true" or not is_folder_trust_on:
         return None
-    key, level = _stored(builder, paths.child(user_folder, "trustedFolders.json")) if user_folder else ("", "")
-    if not key:
+
+    levels = _read_levels(builder, paths.child(home, TRUSTED_FOLDERS.pattern)) if home else {}
+    covering = [folder for folder, level in levels.items() if _covers_working_dir(builder, folder, level)]
+    if not covering:
         return "no entry of trustedFolders.json covers it"
-    return f"trustedFolders.json has DO_NOT_TRUST for {key}" if level == "DO_NOT_TRUST" else None
+    longest = max(covering, key=len)
+    return f"trustedFolders.json has DO_NOT_TRUST for {longest}" if levels[longest] == "DO_NOT_TRUST" else None
 
 
-def _stored(builder: ContextBuilder, path: str) -> tuple[str, str]:
-    """The longest key that covers the start folder, and its level."""
-    entries = steps.settings_file(builder, path, commented_json, "Gemini CLI does not start")
-    if entries is None and builder.disk.kind(path):
-        builder.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
-        defects.report_refusal(builder, path, defects.unparsed(builder, path))
-    covering = []
-    for key, level in (entries or {}).items():
-        if level not in _LEVELS:
-            builder.set_status(path, Status.BROKEN, f"the entry for {key} holds no known level of trust.")
-            builder.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
-            defects.report_refusal(builder, path, defects.wrong_type(None, key, series(_LEVELS, "or")))
-            continue
-        folder = paths.join(builder.working_dir, key)
-        if paths.is_within(
-            builder.working_dir, builder.disk.real(paths.parent(folder) if level == "TRUST_PARENT" else folder)
-        ):
-            covering.append((key, level))
-    return max(covering, key=lambda entry: len(entry[0]), default=("", ""))
+def _read_levels(recorder: Recorder, path: str) -> dict[str, str]:
+    """Return the level of trust of each folder that has a valid one."""
+    entries = read_json(recorder, path, commented_json, "Gemini CLI does not start")
+    if isinstance(entries, Defect):
+        _report_refusal(recorder, path, entries)
+        return {}
+    levels = {}
+    for folder, level in entries.items():
+        if level in _LEVELS:
+            levels[folder] = level
+        else:
+            recorder.set_status(path, Status.BROKEN, f"the entry for {folder} holds no known level of trust.")
+            _report_refusal(recorder, path, defects.wrong_type(None, folder, series(_LEVELS, "or")))
+    return levels
+
+
+def _report_refusal(recorder: Recorder, path: str, defect: Defect) -> None:
+    recorder.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
+    defects.report_refusal(recorder, path, defect)
+
+
+def _covers_working_dir(builder: ContextBuilder, written: str, level: str) -> bool:
+    folder = paths.join(builder.working_dir, written)
+    if level == "TRUST_PARENT":
+        folder = paths.parent(folder)
+    return paths.is_within(builder.working_dir, builder.disk.real(folder))

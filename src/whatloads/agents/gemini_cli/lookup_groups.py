@@ -1,4 +1,4 @@
-"""The steps of Gemini CLI's ladder."""
+"""The groups of locations that the Precedence tab shows for Gemini CLI."""
 
 from whatloads.engine.agent import Combine, Holds, LookupGroup
 
@@ -20,7 +20,7 @@ PROJECT = LookupGroup(
     "Project",
     Holds.INSTRUCTIONS,
     Combine.ADD,
-    "All add up, from the project root to the start folder, sorted by path.",
+    "All add up, from the project root to the working directory, sorted by path.",
     "what the team wants in every session here",
 )
 ON_ATTACHMENT = LookupGroup(
@@ -45,7 +45,7 @@ COMMANDS = LookupGroup(
     "a prompt that you send by typing /name",
     'description = "An example."\nprompt = "Do as {name} says."\n',
 )
-AGENTS = LookupGroup(
+AGENT_DEFINITIONS = LookupGroup(
     "Agent definitions",
     Holds.AGENT_DEFINITIONS,
     Combine.FIRST,
@@ -59,4 +59,4 @@ SETTINGS = LookupGroup(
     "The last settings file wins, key by key; only the first .env file counts.",
     "other file names, such as AGENTS.md",
 )
-STEPS = (GLOBAL, MEMORY, PROJECT, ON_ATTACHMENT, SKILLS, COMMANDS, AGENTS, SETTINGS)
+ALL = (GLOBAL, MEMORY, PROJECT, ON_ATTACHMENT, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

@@ -1,0 +1,147 @@
+"""Agent definitions, which Gemini CLI runs as subagents. Only their names and descriptions reach the main chat."""
+
+from collections.abc import Iterator
+
+from whatloads import paths
+from whatloads.agents.gemini_cli import ACCEPTED_AGENTS, AGENT_DEFINITIONS, lookup_groups
+from whatloads.agents.gemini_cli.agent_file import AgentFile, parse_agent
+from whatloads.agents.gemini_cli.extensions import Extension
+from whatloads.agents.gemini_cli.session import Session
+from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.catalog import Catalog, Definition, mark_losers
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import FileFormat, matching_files, read_all
+from whatloads.engine.sources import FileKind
+from whatloads.formats.settings import dig
+from whatloads.model import AgentDefinition, Code, Evidence, Part, Status
+
+_Subagent = Definition[AgentFile]
+
+_AGENT_FILE = FileFormat(FileKind.AGENT_DEFINITION, parse_agent)
+_BUILT_IN = ("codebase_investigator", "cli_help", "generalist")
+
+
+class Subagents:
+    def __init__(self, builder: ContextBuilder, session: Session, extensions: list[Extension]) -> None:
+        self._builder = builder
+        self._session = session
+        self._why_off = session.settings.why_off("experimental.enableAgents")
+        if not self._why_off:
+            builder.agent_definitions += [AgentDefinition(name, None, selectable=False) for name in _BUILT_IN]
+
+        enabled = []
+        if not session.is_in_home:
+            enabled += self._collect(AGENT_DEFINITIONS.folder_in(builder.working_dir), is_project=True)
+        if session.home:
+            enabled += self._collect(AGENT_DEFINITIONS.folder_in(session.home))
+        for extension in extensions:
+            enabled += self._collect(paths.child(extension.folder, "agents"))
+
+        catalog = Catalog(enabled)
+        mark_losers(builder, catalog, "agent")
+        self._usable = catalog.winners
+        two_share_a_folder = len({subagent.folder for subagent in self._usable}) < len(self._usable)
+        if two_share_a_folder:
+            builder.assume(steps.SORTED_ORDER)
+
+    def index(self, layer: str) -> list[Part]:
+        if self._why_off:
+            return []
+        return [
+            placeholder("Preamble of the agent index, and built-in agents", 700),
+            tag("<available_subagents>\n"),
+            *self._builder.shared(_list_subagents, tuple(self._usable), layer),
+            tag("</available_subagents>\n\n"),
+        ]
+
+    def mark_unlisted(self, system_prompt: str, why: str) -> None:
+        """Record that a custom system prompt has no place for the index."""
+        builder, reason = self._builder, f"{why}, so it is not listed."
+        for subagent in self._usable:
+            builder.set_status(subagent.path, Status.EXCLUDED, reason, cause=system_prompt, text=subagent.details.body)
+        if self._usable:
+            effect, fix = "The model is told of no agent definition", "Add `${SubAgents}` to it."
+            builder.report(Code.NEVER_LOADS, system_prompt, "missing:SubAgents", effect, fix, cause=why)
+
+    def _collect(self, folder: str, *, is_project: bool = False) -> list[_Subagent]:
+        """Add a folder's definitions to the context, and return those that are enabled."""
+        builder = self._builder
+        why_excluded = self._why_off
+        if is_project and not why_excluded:
+            why_excluded = self._session.why_refuses_to_start
+        enabled = []
+        for subagent in builder.shared(_read_folder, folder, why_excluded):
+            name, path, file = subagent.name, subagent.path, subagent.details
+            builder.agent_definitions.append(
+                AgentDefinition(
+                    name, builder.show(path), file.description, tools=file.tools, body=file.body, selectable=False
+                )
+            )
+            why_disabled = self._session.settings.why_off(f"agents.overrides.{name}.enabled")
+            if is_project and not why_disabled:
+                why_disabled = self._why_not_accepted(file)
+            if why_disabled:
+                builder.set_status(path, Status.EXCLUDED, f"{why_disabled}.", text=file.body)
+            elif name in _BUILT_IN:
+                _mark_shadowed_by_built_in(builder, subagent)
+            else:
+                enabled.append(subagent)
+        return enabled
+
+    def _why_not_accepted(self, file: AgentFile) -> str | None:
+        if self._builder.options.get("agents_acknowledged") != "false":
+            return None
+        accepted_digest = dig(self._session.read_state(ACCEPTED_AGENTS), self._builder.working_dir, file.name)
+        if not accepted_digest:
+            return "the user has not accepted this project agent"
+        return None if accepted_digest == file.digest else "it has changed since the user accepted it"
+
+
+def _read_folder(recorder: Recorder, folder: str, why_excluded: str | None) -> list[_Subagent]:
+    files = list(_find_files(recorder, folder))
+    if why_excluded:
+        for path in files:
+            recorder.set_status(path, Status.EXCLUDED, f"{why_excluded}.")
+        return []
+    subagents = []
+    for file in read_all(recorder, files, folder, _AGENT_FILE):
+        if file.value.is_remote:
+            reason = "it is a remote agent, whose card whatloads does not fetch."
+            recorder.set_status(file.path, Status.EXCLUDED, reason, evidence=Evidence.ASSUMED)
+        else:
+            subagents.append(Definition(file.value.name, file.path, folder, file.value.description, file.value))
+    return subagents
+
+
+def _find_files(recorder: Recorder, folder: str) -> Iterator[str]:
+    if not recorder.record_lookup(lookup_groups.AGENT_DEFINITIONS.title, folder, AGENT_DEFINITIONS.names):
+        return
+    for path in matching_files(recorder, folder, AGENT_DEFINITIONS.names):
+        if recorder.disk.is_link(path):
+            recorder.set_status(path, Status.IGNORED, "it is a link, and an agent definition must be a plain file.")
+            effect, cause = "This agent is skipped", "its definition is a link"
+            fix = "Replace the link with a copy of the file."
+            recorder.report(Code.NEVER_LOADS, path, "linked-file", effect, fix, cause=cause)
+        elif paths.name(path).startswith("_"):
+            recorder.set_status(path, Status.IGNORED, "an agent definition whose file name starts with _ is skipped.")
+        else:
+            yield path
+
+
+def _mark_shadowed_by_built_in(recorder: Recorder, subagent: _Subagent) -> None:
+    reason = f'a built-in agent has the same name, "{subagent.name}".'
+    recorder.set_status(subagent.path, Status.SHADOWED, reason, text=subagent.details.body)
+    effect, cause = "This agent is never offered", f'a built-in one has the name "{subagent.name}"'
+    recorder.report(Code.SHADOWED, subagent.path, "by:built-in", effect, "Give it another `name`.", cause=cause)
+
+
+def _list_subagents(recorder: Recorder, subagents: tuple[_Subagent, ...], layer: str) -> list[Part]:
+    entries = []
+    for subagent in subagents:
+        reason = "its name and description are in the index; only the subagent itself gets the body."
+        recorder.set_status(subagent.path, Status.LISTED, reason, text=subagent.details.body)
+        fields = f"    <name>{subagent.name}</name>\n    <description>{subagent.description}</description>\n"
+        entries.append(recorder.entry(layer, subagent.path, f"  <subagent>\n{fields}  </subagent>\n", subagent.name))
+    return entries

@@ -1,0 +1,100 @@
+"""Works out what the author meant by an `@word` that imports nothing, and reports it."""
+
+import re
+
+from whatloads import paths
+from whatloads.agents.gemini_cli.import_syntax import URL, Import, near_misses
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.authors import is_document
+from whatloads.engine.problems.imports import leads_out, path_from
+from whatloads.engine.recorder import Recorder
+from whatloads.model import Code
+from whatloads.wording import series
+
+_SYSTEM_PATH = re.compile("/(?:etc|home|Users|root|opt|usr|var|tmp)/")
+
+
+def check_near_misses(recorder: Recorder, path: str, text: str) -> None:
+    """Report the paths that Gemini CLI does not take for imports because of their first character."""
+    for word in near_misses(text):
+        intended = word.intended_path
+        target = paths.join(paths.parent(path), intended)
+        if intended.startswith("~/") and is_document(intended):
+            fix = "Copy the file beside this one, and import the copy."
+            _report(recorder, path, word, "a path cannot begin with ~", fix)
+        elif recorder.disk.is_file(target):
+            cause = "a path must begin with a letter, a dot or a slash"
+            _report(recorder, path, word, cause, f"Write `@./{intended}`.", related=target)
+
+
+def check_failures(builder: ContextBuilder, path: str, failed: list[Import], boundary: str, is_flat: bool) -> None:
+    """Report one file's failed imports. A word that is no path is harmless in the flat format, which keeps it."""
+    prose = []
+    for word in failed:
+        if URL.match(word.intended_path):
+            _report(builder, path, word, "a URL is not fetched", "Import a copy of the text, or remove the @.")
+        elif _is_meant_as_path(builder, word.intended_path, paths.parent(path)):
+            _report_bad_path(builder, path, word, boundary)
+        else:
+            prose.append(word)
+    if prose and not is_flat:
+        shown = series(dict.fromkeys(f"`@{word.intended_path}`" for word in prose), most=3)
+        effect, cause = f"The model gets an error comment in place of {shown}", "any such word is taken for an import"
+        fix = "Put the word in backticks."
+        builder.report(Code.GARBLED_TEXT, path, "at-word", effect, fix, cause=cause, line=prose[0].line, hint=True)
+
+
+def _is_meant_as_path(recorder: Recorder, written: str, folder: str) -> bool:
+    disk = recorder.disk
+    if written.startswith(("./", "../")) or _SYSTEM_PATH.match(written) or is_document(written):
+        return True
+    if disk.is_file(paths.join(folder, written)) or disk.is_file(_from_root(recorder, written)):
+        return True
+    first_name, slash, _ = written.partition("/")
+    looks_like_a_file_in_a_folder = bool(first_name and slash and paths.extension(written))
+    return looks_like_a_file_in_a_folder and disk.is_folder(paths.join(folder, first_name))
+
+
+def _report_bad_path(builder: ContextBuilder, path: str, word: Import, boundary: str) -> None:
+    disk, folder, intended = builder.disk, paths.parent(path), word.intended_path
+    target, from_root = paths.join(folder, intended), _from_root(builder, intended)
+    shown = builder.show(target)
+    if intended.startswith("/") and disk.is_file(from_root):
+        cause = "a leading / is the top of the file system"
+        _report(builder, path, word, cause, _relative_path_fix(folder, from_root), related=from_root)
+    elif builder.is_in_repository(path) and leads_out(builder, intended, folder):
+        effect = f"`@{word.written}` leads out of the repository, so the import is refused and the model gets nothing"
+        fix = "Copy the text into the repository, and import the copy."
+        builder.report(Code.OUTSIDE_IMPORT, path, f"import:{word.written}", effect, fix, line=word.line)
+    elif not paths.is_within(disk.real(target), boundary):
+        cause = f"imports may not leave {builder.show(boundary)}, even through a link"
+        _report(builder, path, word, cause, f"Copy the file into {builder.show(boundary)}, and import the copy.")
+    elif disk.is_folder(target):
+        _report(builder, path, word, f"{shown} is a folder", "Import each file by its name, or use backticks.")
+    elif disk.is_file(target) and word.punctuation:
+        cause = f'"{word.punctuation}" counts as part of the path'
+        fix = f"End the path with a space or the line's end: `@{intended}`."
+        _report(builder, path, word, cause, fix, related=target)
+    elif disk.is_file(target):
+        _report(builder, path, word, f"{shown} cannot be read", "Make the file readable.", related=target)
+    elif disk.is_file(from_root):
+        _report(builder, path, word, f"there is no {shown}", _relative_path_fix(folder, from_root), related=from_root)
+    else:
+        _report(builder, path, word, f"there is no {shown}", "Correct the path, or put it in backticks.")
+
+
+def _from_root(recorder: Recorder, written: str) -> str:
+    """Return the file that was meant if the author counted from the repository's root."""
+    return paths.join(recorder.naming.root, written.lstrip("/"))
+
+
+def _relative_path_fix(folder: str, target: str) -> str:
+    written = path_from(folder, target)
+    if not written.startswith("../"):
+        written = f"./{written}"
+    return f"Write `@{written}`, as a path counts from this file's folder."
+
+
+def _report(recorder: Recorder, path: str, word: Import, cause: str, fix: str, *, related: str | None = None) -> None:
+    key, effect = f"import:{word.written}", f"`@{word.written}` imports nothing"
+    recorder.report(Code.BROKEN_IMPORT, path, key, effect, fix, cause=cause, line=word.line, related=related)
