@@ -1,14 +1,18 @@
-"""What the conformance cases cannot see: verdicts, frames, notices, and places that depend on the path."""
+"""What the conformance cases cannot see: statuses, frames, notices, and places that depend on the path."""
 
 import json
+import random
 import re
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from sandbox import notices, statuses, with_header
 
 from whatloads import UsageError
+from whatloads.agents.claude_code.scope_index import ScopeIndex
+from whatloads.formats.globs import gitignore
 
 
 def test_frames_and_totals(box):
@@ -33,9 +37,9 @@ def test_a_scoped_rule_waits_and_then_names_its_match(box):
     assert context.files[0].reason == 'paths "src/api/**" (line 2) matches src/api/a.ts.'
     assert [attachment.idle for attachment in context.attachments] == [
         "",
-        "the model already has all that it would bring, such as .claude/rules/api.md",
+        "the model already has all that it would load, such as .claude/rules/api.md",
         "no scoped rule or nested file covers it",
-        "only a file under the start folder brings anything",
+        "only a file under the working directory loads anything",
     ]
 
 
@@ -89,7 +93,7 @@ def test_a_faulty_settings_file_is_broken_with_its_line(box):
     box.write({".claude/settings.json": '{\n"claudeMdExcludes": "x"}', "~/.claude/settings.json": "{\n\n// no\n}"})
     context = box.context()
     assert [(file_status.status, file_status.line) for file_status in context.files] == [("broken", 2), ("broken", 3)]
-    assert "only the start folder's" in box.context(start="sub").file_statuses[".claude/settings.json"].reason
+    assert statuses(box.context(start="sub"))[".claude/settings.json"] == "ignored"
 
 
 def test_memory_lies_under_the_slug_of_the_git_root_and_is_cut(box):
@@ -111,7 +115,7 @@ def test_why_nested_and_misplaced_files_are_out(box):
     }
     assert reasons["p/a/CLAUDE.md"].startswith("waiting: it loads once a file under p/a/")
     assert reasons["p/a/.claude/skills/s/SKILL.md"].startswith("waiting")
-    assert "beside the start folder" in reasons["q/CLAUDE.md"]
+    assert "beside the working directory" in reasons["q/CLAUDE.md"]
     assert "letter case" in reasons["p/claude.md"]
     assert "end in .md" in reasons["p/.claude/rules/r.mdc"]
     assert "never load" in reasons["p/a/.claude/commands/c.md"]
@@ -189,7 +193,7 @@ def test_without_a_file_another_takes_over(box):
     assert statuses(box.context(without=["CLAUDE.md"])) == {"AGENTS.md": "loaded"}
 
 
-def test_rungs_are_there_whether_or_not_a_file_is(box):
+def test_lookups_are_recorded_whether_or_not_a_file_is(box):
     lookups = {lookup.place: lookup.present for lookup in box.write({"CLAUDE.md": "a"}).context().lookups}
     assert (lookups["CLAUDE.md"], lookups["~/.claude/CLAUDE.md"], lookups[".claude/rules/**/*.md"]) == (
         True,
@@ -201,3 +205,51 @@ def test_rungs_are_there_whether_or_not_a_file_is(box):
 def test_a_relative_exclusion_is_pointed_out(box):
     box.write({".claude/settings.json": json.dumps({"claudeMdExcludes": ["CLAUDE.md"]})})
     assert "excludes nothing" in notices(box.context())
+
+
+def test_the_scope_index_misses_no_match():
+    chance = random.Random(0)
+    names = ["src", "SRC", "api", "a.ts", ".github", "k", "\u212a", "a b"]
+    pieces = [*names, "*", "**", "*.ts", "ap?", "[a/s]rc", "\\api", ".", ""]
+
+    def line():
+        return chance.choice(["", "", "!", "/"]) + "/".join(chance.choices(pieces, k=chance.randint(1, 3)))
+
+    scopes = [tuple(line() for _ in range(chance.randint(1, 3))) for _ in range(150)]
+    index = ScopeIndex(scopes, scopes)
+    for _ in range(100):
+        path = "/".join(chance.choices(names, k=chance.randint(1, 4)))
+        matching = [scope for scope in scopes if gitignore.claude_match(scope, path)]
+        assert [scope for scope in index.candidates(path) if gitignore.claude_match(scope, path)] == matching
+
+
+def test_the_scope_index_offers_only_the_rules_for_a_files_package():
+    index = ScopeIndex(range(50), [[f"packages/p{n}/src/**/*.ts"] for n in range(50)])
+    assert index.candidates("packages/p7/src/a.ts") == [7]
+
+
+def test_scenarios_share_the_records_of_skills_and_rules_that_they_do_not_change(box):
+    box.write({".claude/skills/s/SKILL.md": with_header(description="d"), "a/x.ts": "", "b/x.ts": ""})
+    box.write({".claude/rules/r.md": with_header(paths='"docs/**"'), "b/.claude/skills/t/SKILL.md": "nested"})
+    project, scenario = box.ask()
+    first = project.context(scenario)
+    for other in (replace(scenario, working_dir=box.path("a")), replace(scenario, attachments=(box.path("b/x.ts"),))):
+        context = project.context(other)
+        assert context.skills[0] is first.skills[0]
+        assert context.parts_of(".claude/skills/s/SKILL.md")[0] is first.parts_of(".claude/skills/s/SKILL.md")[0]
+        assert context.file_statuses[".claude/rules/r.md"] is first.file_statuses[".claude/rules/r.md"]
+
+
+def test_what_one_chat_does_to_its_skills_never_shows_in_another(box):
+    box.write({".claude/skills/ts/SKILL.md": with_header("in ${CLAUDE_PROJECT_DIR}", description="d", paths='"*.ts"')})
+    box.write({f"{folder}/.claude/skills/s/SKILL.md": with_header(name="alias", description="d") for folder in "ab"})
+    project, scenario = box.write({"a/x.ts": "", "b/x.ts": ""}).ask()
+    before = project.context(scenario)
+    busy = project.context(replace(scenario, attachments=(box.path("a/x.ts"), box.path("b/x.ts")), skills=("ts",)))
+    assert {skill.name: skill.active for skill in busy.skills if skill.by_model} == {
+        "ts": True,
+        "a:s": False,
+        "b:s": False,
+    }
+    assert project.context(scenario) == before
+    assert f"in {box.path('a')}" in project.context(replace(scenario, working_dir=box.path("a"))).skills[1].body

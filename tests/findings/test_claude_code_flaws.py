@@ -519,3 +519,21 @@ def test_an_audit_changes_no_answer(box, name):
         audited.lookups,
         (),
     )
+
+
+@pytest.mark.parametrize("folder", ["commands", "agents", "output-styles"])
+@pytest.mark.parametrize(
+    ("contents", "code", "key"),
+    [(Path("nowhere.md"), "never-loads", "link"), (Path("../../../outside.md"), "outside-import", "link")],
+)
+def test_a_definition_that_is_a_bad_link_has_a_problem(box, folder, contents, code, key):
+    files = {f".claude/{folder}/x.md": contents, "../outside.md": "---\nname: x\ndescription: d\n---\ntext"}
+    assert [(problem.code, problem.key) for problem in problems(box, files)] == [(code, key)]
+
+
+@pytest.mark.parametrize(
+    ("folder", "code"), [("commands", "garbled-text"), ("agents", "never-loads"), ("output-styles", "garbled-text")]
+)
+def test_a_definition_in_utf16_has_a_problem(box, folder, code):
+    files = {f".claude/{folder}/x.md": "---\nname: x\ndescription: d\n---\ntext".encode("utf-16")}
+    assert [(problem.code, problem.key) for problem in problems(box, files)] == [(code, "utf-16")]

@@ -1,10 +1,23 @@
-"""Claude Code: what it loads at the start, and what each turn of the chat adds."""
+"""Builds Claude Code's prompt: what it loads at the start, and what each turn of the chat adds.
+
+The start of a chat comes from shared steps, as values that no scenario changes. `Instructions` and `Skills` keep only
+what one chat adds to those values, so a further attachment costs little however many rules and skills there are.
+"""
 
 from whatloads import paths
-from whatloads.agents.claude_code import PROFILE, ladder, memory, styles, subagents, survey
+from whatloads.agents.claude_code import (
+    CLAUDE_MD,
+    PROFILE,
+    agent_definitions,
+    lookup_groups,
+    memory,
+    output_styles,
+    unread,
+)
+from whatloads.agents.claude_code.agent_definitions import Subagents
 from whatloads.agents.claude_code.chat import Chat
 from whatloads.agents.claude_code.instructions import Instructions
-from whatloads.agents.claude_code.launch import SOURCES, Launch
+from whatloads.agents.claude_code.launch import SETTING_SOURCES, Launch
 from whatloads.agents.claude_code.scoping import SCOPING
 from whatloads.agents.claude_code.skills import Skills
 from whatloads.engine.agent import Agent, Option
@@ -12,71 +25,78 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.model import Evidence, Part
 
-_TOKENS_ON_MEMORY = 460  # the part of the base prompt that explains auto memory
+_TOKENS_ON_MEMORY = 460
+"""The size of the part of the base prompt that explains auto memory."""
 
 
 def assemble(builder: ContextBuilder) -> None:
-    launch = Launch(builder)
-    # What loads at the start is settled first, though the message's mentions stand ahead of it.
+    launch = builder.shared(Launch, builder.working_dir, tuple(builder.options.items()))
+    # What loads at the start is settled first, although the message's mentions come before it in the prompt.
     instructions = Instructions(builder, launch)
-    start_files = instructions.at_start()
-    team = subagents.collect(builder, launch)
-    skills = Skills(builder, launch, team)
+    subagents = agent_definitions.collect(builder, launch)
+    skills = Skills(builder, launch, subagents.why_no_skill_tool)
     chat = Chat(builder, launch, instructions, skills)
-    if builder.probe:
-        builder.probe.reach = (paths.child(builder.working_dir, ""),)
-        builder.probe.nested_names = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude")
-        builder.probe.refuses = chat.loads_nothing_for
     mentions, message = chat.message()
     listings = [
-        *_vendor(launch, "Environment, deferred tools and date", 322),
-        *styles.chosen(builder, launch),
-        *team.listing,
-        *skills.listing(),
+        *_builtin(launch, "Environment, deferred tools and date", 322),
+        *output_styles.chosen(builder, launch),
+        *subagents.listing,
+        *skills.first_listing(),
     ]
     reminders = [
-        *_reminder(placeholder("Preamble of the instruction files", 35), start_files),
+        *_reminder(placeholder("Preamble of the instruction files", 35), instructions.start_parts),
         *_reminder(placeholder("Preamble of the memory", 25), memory.load(builder, launch)),
-        *(_vendor(launch, "Git status", 125) if launch.git_root else ()),
-        *_vendor(launch, "Commit attribution", 134),
+        *(_builtin(launch, "Git status", 125) if launch.git_root else ()),
+        *_builtin(launch, "Commit attribution", 134),
     ]
 
-    builder.parts += _system(builder, launch, team)
+    builder.parts += _system_prompt(builder, launch, subagents)
     builder.parts += mentions
-    builder.parts += listings + reminders + message if launch.model.listings_first else reminders + message + listings
+    if launch.model.listings_first:
+        builder.parts += listings + reminders + message
+    else:
+        builder.parts += reminders + message + listings
     for path in builder.scenario.attachments:
         builder.parts += chat.read(path)
     for name in builder.scenario.skills:
         builder.parts += chat.use_skill(name)
 
-    survey.explain(builder, launch, instructions, skills)
-    skills.record()
-    if builder.audit:
-        from whatloads.agents.claude_code import audit
+    if not builder.only_counted:
+        unread.explain(builder, launch, instructions, skills)
+        skills.record()
+    if probe := builder.probe:
+        probe.reach = (paths.child(builder.working_dir, ""),)
+        probe.nested_names = PROFILE.nested_names
+        probe.refuses = chat.loads_nothing_for
+        probe.landmarks |= instructions.landmarks()
+    builder.check_later(_run_checks, builder, launch, instructions, skills)
 
-        audit.report_all(builder, launch, instructions, skills)
 
+def _system_prompt(builder: ContextBuilder, launch: Launch, subagents: Subagents) -> list[Part]:
+    def text_of_option(key: str) -> list[Part]:
+        text = builder.options.get(key)
+        return [builder.part("System prompt", None, f"{text}\n\n", label=key)] if text else []
 
-def _system(builder: ContextBuilder, launch: Launch, team: subagents.Team) -> list[Part]:
-    def option(key: str) -> list[Part]:
-        return (
-            [builder.part("System prompt", None, f"{builder.options[key]}\n\n", label=key)]
-            if builder.options.get(key)
-            else []
-        )
-
-    base_size = max(launch.model.base_tokens - _TOKENS_ON_MEMORY * bool(memory.why_off(launch)), 0)
-    base = placeholder("Base prompt", 0 if launch.bare else base_size)
-    tools = placeholder("Tool definitions", 0 if launch.bare or team.limits_tools else launch.model.tool_tokens)
-    return [*(option("system-prompt") or [team.system_prompt or base]), *option("append-system-prompt"), tools]
+    base_tokens = 0 if launch.bare_switch else launch.model.base_tokens
+    if memory.turned_off_by(launch):
+        base_tokens = max(base_tokens - _TOKENS_ON_MEMORY, 0)
+    tool_tokens = 0 if launch.bare_switch or subagents.limits_tools else launch.model.tool_tokens
+    base = text_of_option("system-prompt") or [subagents.system_prompt or placeholder("Base prompt", base_tokens)]
+    return [*base, *text_of_option("append-system-prompt"), placeholder("Tool definitions", tool_tokens)]
 
 
 def _reminder(preamble: Part, parts: list[Part]) -> list[Part]:
     return [tag("<system-reminder>\n"), preamble, *parts, tag("</system-reminder>\n")] if parts else []
 
 
-def _vendor(launch: Launch, label: str, tokens: int) -> list[Part]:
-    return [] if launch.bare else [placeholder(label, tokens)]
+def _builtin(launch: Launch, label: str, tokens: int) -> list[Part]:
+    return [] if launch.bare_switch else [placeholder(label, tokens)]
+
+
+def _run_checks(builder: ContextBuilder, launch: Launch, instructions: Instructions, skills: Skills) -> None:
+    from whatloads.agents.claude_code import checks  # Most commands never need these modules.
+
+    checks.run(builder, launch, instructions, skills)
 
 
 AGENT = Agent(
@@ -88,7 +108,9 @@ AGENT = Agent(
         Option("model", "claude-opus-5-6 (default), claude-sonnet-4-5, or another"),
         Option("add-dir", "further folders, as a comma list", is_list=True),
         Option("plugin-dir", "plugin folders, as a comma list", is_list=True),
-        Option("setting-sources", "which of user,project,local count (default: all)", is_list=True, members=SOURCES),
+        Option(
+            "setting-sources", "which of user,project,local count (default: all)", is_list=True, members=SETTING_SOURCES
+        ),
         Option("settings", "further settings, as JSON or a file"),
         Option("system-prompt", "text in place of the base prompt"),
         Option("append-system-prompt", "text after the base prompt"),
@@ -98,9 +120,9 @@ AGENT = Agent(
     ),
     definition_option="agent",
     message_hint="/skill-name at the start, @path anywhere",
-    first_file="CLAUDE.md",
+    first_file=CLAUDE_MD.pattern,
     assemble=assemble,
     scoping=SCOPING,
-    steps=ladder.STEPS,
+    steps=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

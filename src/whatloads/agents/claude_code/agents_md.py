@@ -1,121 +1,108 @@
-"""AGENTS.md, which by default Claude Code reads only where no CLAUDE file loads.
+"""Reads AGENTS.md, which by default counts only where no CLAUDE file loads.
 
-It is read in a pass of its own, and what the other files already brought is dropped afterwards.
+Claude Code reads these files in a pass of their own, and then drops what the other files have already loaded.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from whatloads import paths
-from whatloads.agents.claude_code import ladder
-from whatloads.agents.claude_code.exclusions import Exclusions
+from whatloads.agents.claude_code import AGENTS_MD, DOT_AGENTS_MD, lookup_groups
 from whatloads.agents.claude_code.launch import Launch
-from whatloads.agents.claude_code.reader import Entry, Reader
-from whatloads.agents.claude_code.trail import Trail
+from whatloads.agents.claude_code.reader import InstructionFile, Reader
+from whatloads.agents.claude_code.settings import Origin
 from whatloads.engine.agent import LookupGroup
-from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.text import trim
 from whatloads.model import Status
 from whatloads.wording import series
 
-_NAMES = ("AGENTS.md", ".claude/AGENTS.md")
 MODE_KEYS = ("pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
+_BOTH = "claude-md-and-agents-md"
+MANAGED_ONLY = "managed-only"
+
+FilesByFolder = Mapping[str, list[InstructionFile]]
 
 
+@dataclass(frozen=True, slots=True)
 class AgentsMd:
-    def __init__(self, builder: ContextBuilder, launch: Launch, exclusions: Exclusions, trail: Trail) -> None:
-        self._builder = builder
-        self._launch = launch
-        self._exclusions = exclusions
-        self._trail = trail
-        mode = None
-        for value, file in launch.settings.each(*MODE_KEYS):
-            if file.source in ("project", "local"):
-                builder.notice(
-                    "It sets the AGENTS.md mode, which only user settings and the option settings can.", file.path
-                )
-            else:
-                mode = value
-        self._mode = mode
-        self._reads_both = mode == "claude-md-and-agents-md"
-        self.managed_only = mode == "managed-only"
-        self.why_read = (
-            f"the mode {mode} reads AGENTS.md too."
-            if self._reads_both
-            else "AGENTS.md is read because no CLAUDE file loads at the start."
-        )
-        self.known: set[str] = set()
-        """What this pass will not send again. It does not learn of the rules that a read brings."""
-        self.awaited: set[str] = set()
-        """The real files that a nested CLAUDE file or rule would bring, whatever becomes of them here."""
-        self._displacers: list[str] = []
-        self._texts: dict[str, str] = {}
+    """What decides whether an AGENTS.md loads."""
 
-    def places(self, folder: str) -> list[str]:
-        found = (paths.child(folder, name) for name in _NAMES)
-        return [path for path in found if paths.parent(path) != self._launch.replaced_config]
+    mode: object
+    """The value of the setting at `MODE_KEYS`, or None."""
+    claude_files: list[str]
+    """The CLAUDE files that load at the start. Any of them turns every AGENTS.md off."""
+    texts: Mapping[str, str]
+    """The project's texts that load at the start, each with its path. A file with one of these texts is dropped."""
 
-    def at_start(self, folders: list[str], loaded: list[Entry], displacers: list[str]) -> dict[str, list[Entry]]:
-        """`loaded` is all else that loads at the start; `displacers`, the CLAUDE files among it."""
-        self._displacers = [] if self._reads_both else displacers
-        self.known |= {entry.name for entry in loaded}
-        self._texts = _by_text(entry for entry in loaded if entry.source not in ("managed", "user"))
-        found = self._read(ladder.PROJECT, dict.fromkeys(folders, self._displacers), self._texts)
-        for folder, entries in found.items():
-            found[folder] = [entry for entry in entries if entry.name not in self.known]
-            self.known |= {entry.name for entry in entries}
-            self._texts = _by_text(entries) | self._texts
-        return found
+    @property
+    def why_read(self) -> str:
+        if self.mode == _BOTH:
+            return f"the mode {_BOTH} reads AGENTS.md too."
+        return "AGENTS.md is read because no CLAUDE file loads at the start."
 
-    def nested(self, on_the_way: dict[str, list[Entry]], *, is_survey: bool = False) -> dict[str, list[Entry]]:
-        """For the folders of a read, each with what its CLAUDE files and rules gave."""
-        displacers = {
-            folder: self._displacers or [entry.path for entry in entries if not entry.depth and not entry.is_rule]
-            for folder, entries in on_the_way.items()
-        }
-        claude_files = (entry for entries in on_the_way.values() for entry in entries if not entry.is_rule)
-        return self._read(ladder.ATTACHMENT, displacers, _by_text(claude_files) | self._texts, is_survey=is_survey)
+    def read_at_start(self, reader: Reader, folders: Iterable[str]) -> FilesByFolder:
+        return {folder: self._read(reader, lookup_groups.PROJECT, folder, self.claude_files) for folder in folders}
+
+    def read_nested(self, reader: Reader, nested: FilesByFolder, skipped: Container[str] = ()) -> FilesByFolder:
+        """`nested` holds the CLAUDE files and rules of each folder on a read's way, and `skipped` holds real paths."""
+        if not nested:
+            return {}
+        here = self.with_texts_of(file for files in nested.values() for file in files if not file.is_rule)
+        by_folder = {}
+        for folder, files in nested.items():
+            claude_files = self.claude_files or [file.path for file in files if not file.imported and not file.is_rule]
+            by_folder[folder] = here._read(reader, lookup_groups.ATTACHMENT, folder, claude_files, skipped)
+        return by_folder
+
+    def with_texts_of(self, files: Iterable[InstructionFile]) -> "AgentsMd":
+        return replace(self, texts={**{trim(file.document.text): file.path for file in files}, **self.texts})
 
     def _read(
-        self, step: LookupGroup, displacers: dict[str, list[str]], texts: dict[str, str], *, is_survey: bool = False
-    ) -> dict[str, list[Entry]]:
-        reader = Reader(
-            self._builder, self._launch, self._exclusions, self._trail, heeds_approval=True, is_survey=is_survey
-        )
-        return {
-            folder: [
-                entry
-                for path in self.places(folder)
-                if reader.look(step, path) and self._is_wanted(path, others)
-                for entry in reader.file(step, path, "project")
-                if self._has_new_text(entry, texts)
-            ]
-            for folder, others in displacers.items()
-        }
+        self, reader: Reader, group: LookupGroup, folder: str, claude_files: list[str], skipped: Container[str] = ()
+    ) -> list[InstructionFile]:
+        files = []
+        for path in locations(reader.launch, folder):
+            if not reader.record_lookup(group, path) or reader.recorder.disk.real(path) in skipped:
+                continue
+            if self._is_on(reader, path, claude_files):
+                read = reader.file(group, path, Origin.PROJECT)
+                files += [file for file in read if self._has_new_text(reader.recorder, file)]
+        return files
 
-    def _is_wanted(self, path: str, displacers: list[str]) -> bool:
-        builder = self._builder
-        if builder.disk.real(path) in self.awaited:
+    def _is_on(self, reader: Reader, path: str, claude_files: list[str]) -> bool:
+        recorder = reader.recorder
+        if self.mode in ("claude-md", MANAGED_ONLY):
+            recorder.set_status(path, Status.EXCLUDED, f"the mode {self.mode} never reads AGENTS.md.")
             return False
-        if self._mode in ("claude-md", "managed-only"):
-            builder.set_status(path, Status.EXCLUDED, f"the mode {self._mode} never reads AGENTS.md.")
-            return False
-        if displacers and not self._reads_both:
-            names = series(map(builder.show, displacers), most=2)
-            verb = "turns" if len(displacers) == 1 else "turn"
+        if claude_files and self.mode != _BOTH:
+            names = series(map(recorder.show, claude_files), most=2)
+            verb = "turns" if len(claude_files) == 1 else "turn"
             reason = f"{names} {verb} AGENTS.md off; an import in a CLAUDE file would bring it back."
-            builder.set_status(path, Status.SHADOWED, reason, cause=displacers[0])
-            self._trail.displaced.setdefault(path, displacers)
+            recorder.set_status(path, Status.SHADOWED, reason, cause=claude_files[0])
+            reader.log.turned_off.setdefault(path, claude_files)
             return False
         return True
 
-    def _has_new_text(self, entry: Entry, texts: dict[str, str]) -> bool:
-        twin = texts.get(trim(entry.document.text))
-        if twin and twin != entry.path:
-            self._builder.set_status(
-                entry.path, Status.SHADOWED, f"{self._builder.show(twin)} brings the same text.", cause=twin
-            )
+    def _has_new_text(self, recorder: Recorder, file: InstructionFile) -> bool:
+        twin = self.texts.get(trim(file.document.text))
+        if twin and twin != file.path:
+            recorder.set_status(file.path, Status.SHADOWED, f"{recorder.show(twin)} has the same text.", cause=twin)
         return twin is None
 
 
-def _by_text(entries: Iterable[Entry]) -> dict[str, str]:
-    return {trim(entry.document.text): entry.path for entry in entries}
+def read_mode(recorder: Recorder, launch: Launch) -> object:
+    mode = None
+    for value, file in launch.settings.each(*MODE_KEYS):
+        if file.belongs_to_project:
+            recorder.notice(
+                "It sets the AGENTS.md mode, which only user settings and the option settings can.", file.path
+            )
+        else:
+            mode = value
+    return mode
+
+
+def locations(launch: Launch, folder: str) -> list[str]:
+    candidates = (paths.child(folder, source.pattern) for source in (AGENTS_MD, DOT_AGENTS_MD))
+    return [path for path in candidates if paths.parent(path) != launch.replaced_config_dir]

@@ -1,4 +1,4 @@
-"""The turns of the chat: the message with its mentions or command, each read, and each skill used."""
+"""Plays the turns of the chat: the message with its mentions or its command, each read, and each skill that is used."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.claude_code import skill_body
-from whatloads.agents.claude_code.framing import Visit
+from whatloads.agents.claude_code.framing import FileAccess
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.skill_files import SkillFile
@@ -20,40 +20,26 @@ from whatloads.formats.text import js_length, line_count, whole_lines
 from whatloads.model import Code, Owner, Part, Status
 from whatloads.wording import plural, series
 
-_QUOTED_MENTION = re.compile(r'(?<!\S)@"([^"]+)"')
 MENTION = re.compile(r'(?<!\S)@([^\s"]\S*)(?a:\b)')
-_LINES = re.compile(r"([^#]*)(?:#L(\d{1,9})(?:-(\d{1,9}))?)?")
+_QUOTED_MENTION = re.compile(r'(?<!\S)@"([^"]+)"')
+_PATH_AND_LINES = re.compile(r"(?P<path>[^#]+)(?:#L(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?)?")
+_COMMAND = re.compile(r"/(?P<name>[^\s/]+(?:/\S+:\S+)?)(?:\s+(?P<arguments>.*))?\Z", re.DOTALL)
 _LARGEST_READ = 256 * 1024
-_LONGEST_WHOLE = 100_000  # the agent's estimate of 25,000 tokens
+_LONGEST_WHOLE = 100_000
+"""A longer file is cut. This many characters are Claude Code's estimate of 25,000 tokens."""
 _LINES_OF_A_LONG_MENTION = 2000
 _ENTRIES_OF_A_MENTIONED_FOLDER = 1000
 _FIRST_PAGE_OF_A_READ = 85_000
 _PICTURES = ("gif", "jpeg", "jpg", "pdf", "png", "webp")
-_NOT_TEXT = (
-    *_PICTURES,
-    "7z",
-    "bin",
-    "class",
-    "dat",
-    "dll",
-    "docx",
-    "exe",
-    "gz",
-    "jar",
-    "o",
-    "pyc",
-    "so",
-    "tar",
-    "xlsx",
-    "zip",
-)
-_SKILLS_IN_USE = "Skills in use"
+_BINARIES = ("7z", "bin", "class", "dat", "dll", "docx", "exe", "gz", "jar", "o", "pyc", "so", "tar", "xlsx", "zip")
+_SKILLS_LAYER = "Skills in use"
+_MENTIONS_LAYER = "Loaded by mentions"
 
 
-class Mention(NamedTuple):
+class _Mention(NamedTuple):
     path: str
-    first: int | None
-    last: int | None
+    first_line: int | None
+    last_line: int | None
 
 
 class Chat:
@@ -64,54 +50,57 @@ class Chat:
         self._skills = skills
 
     def message(self) -> tuple[list[Part], list[Part]]:
-        """What its mentions bring, and the message itself or the skill that it stands for."""
+        """Return what the message's mentions load, and then the message itself or the skill that it stands for."""
         builder = self._builder
         text = builder.scenario.message
-        command = re.match(r"/([^\s/]+(?:/\S+:\S+)?)(?:\s+(.*))?\Z", text, re.DOTALL)
-        if not (command and (skill := self._skills.typed(command[1]))):
-            return self._mentions(text, "Loaded by mentions"), [builder.chat(f"{text}\n")] if text else []
-        name, arguments = command[1], (command[2] or "").strip()
+        command = _COMMAND.match(text)
+        skill = self._skills.typed(command["name"]) if command else None
+        if not command or not skill:
+            return self._mentions(text, _MENTIONS_LAYER), [builder.chat(f"{text}\n")] if text else []
+        name, arguments = command["name"], (command["arguments"] or "").strip()
         tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>\n"
-        tags += f"<command-args>{arguments}</command-args>\n" * bool(arguments)
-        body = self._body(skill, arguments, f"the message begins with /{name}", "Typed command")
-        return self._mentions("".join(part.text for part in body), "Loaded by mentions"), [builder.chat(tags), *body]
+        if arguments:
+            tags += f"<command-args>{arguments}</command-args>\n"
+        body = self._send_body(skill, arguments, f"the message begins with /{name}", "Typed command")
+        return self._mentions("".join(part.text for part in body), _MENTIONS_LAYER), [builder.chat(tags), *body]
 
     def read(self, path: str) -> list[Part]:
+        """Return the result of the model's read of an attachment, and all that the read loads."""
         builder = self._builder
-        if denial := self._instructions.exclusions.denied(path):
-            builder.explain_no_effect(path, f"{denial[0]}, so the read is refused")
+        if denial := self._launch.exclusions.denied(builder, path):
+            builder.explain_no_effect(path, f"{denial.reason}, so the read is refused")
             return []
-        own = self._read_result(path)
+        result = self._read_result(path)
         is_picture = paths.extension(path) in _PICTURES and builder.disk.is_file(path)
-        visit = Visit(path, "Loaded by attachments", "tool.call", succeeds=bool(own) or is_picture)
-        files, agents_md = self._brought_by(visit)
-        return [*own, *files, *agents_md, *self._skills.listing_of_new(visit)]
+        access = FileAccess(path, "Loaded by attachments", "tool.call", succeeds=bool(result) or is_picture)
+        files, agents_md = self._triggered_by(access)
+        return [*result, *files, *agents_md, *self._skills.listing_of_new(access)]
 
     def loads_nothing_for(self, path: str) -> bool:
         """Whether a read of this file is denied, or leads out of the working directory."""
         is_inside = paths.is_within(self._builder.disk.real(path), self._builder.working_dir)
-        return not is_inside or self._instructions.exclusions.denied(path) is not None
+        return not is_inside or self._launch.exclusions.denied(self._builder, path) is not None
 
     def use_skill(self, name: str) -> list[Part]:
         skill = self._skills.asked_for(name.removeprefix("/"))
         if skill is None:
             return []
         launching = tag(f"Launching skill: {name}\n")
-        if skill_body.render(skill, "", self._builder.working_dir) == self._skills.used.get(skill):
+        if skill_body.render(skill, "", self._builder.working_dir) == self._skills.sent_bodies.get(skill.real_path):
             return [launching, placeholder("Note that the skill is already loaded", 12)]
-        body = self._body(skill, "", "the model asks for it with the Skill tool", _SKILLS_IN_USE)
-        mentioned = self._mentions("".join(part.text for part in body), _SKILLS_IN_USE)
-        return [launching, *mentioned, *body, *self._skills.listing_of_new(Visit(skill.path, _SKILLS_IN_USE, ""))]
+        body = self._send_body(skill, "", "the model asks for it with the Skill tool", _SKILLS_LAYER)
+        mentioned = self._mentions("".join(part.text for part in body), _SKILLS_LAYER)
+        new_skills = self._skills.listing_of_new(FileAccess(skill.path, _SKILLS_LAYER, hook=""))
+        return [launching, *mentioned, *body, *new_skills]
 
-    def _body(self, skill: SkillFile, arguments: str, why: str, layer: str) -> list[Part]:
+    def _send_body(self, skill: SkillFile, arguments: str, why: str, layer: str) -> list[Part]:
         builder = self._builder
-        if skill.definition.header.string("context") == "fork":
-            line = skill.definition.header.lines["context"]
-            builder.notice(
-                "Its context is fork, so its body goes to a subagent and not into this prompt.", skill.path, line
-            )
+        if skill.header.string("context") == "fork":
+            notice = "Its context is fork, so its body goes to a subagent and not into this prompt."
+            builder.notice(notice, skill.path, skill.header.lines["context"])
             return []
-        text = self._skills.used[skill] = skill_body.render(skill, arguments, builder.working_dir)
+        text = skill_body.render(skill, arguments, builder.working_dir)
+        self._skills.sent_bodies[skill.real_path] = text
         if commands := skill_body.inline_commands(text):
             names = series((f"`{command}`" for command in commands), most=3)
             builder.notice(f"Claude Code would run {names} and send the output in its place.", skill.path)
@@ -119,32 +108,31 @@ class Chat:
         return [builder.part(layer, skill.path, text, label=skill.name)]
 
     def _mentions(self, text: str, layer: str) -> list[Part]:
+        """Return the files that a message or a skill's body mentions, followed by what those mentions load."""
         builder = self._builder
         typed = set(self._parse_mentions(builder.scenario.message))
-        own: list[Part] = []
-        visits = []
+        parts: list[Part] = []
+        accesses = []
         for mention in dict.fromkeys(self._parse_mentions(text)):
-            parts = self._mentioned(mention, is_typed=mention in typed)
-            was_read = builder.disk.is_file(mention.path) and any(part.path for part in parts)
-            if was_read or not (builder.disk.kind(mention.path) or self._why_refused(mention.path)):
-                visits.append(Visit(mention.path, layer, "prompt.mention"))
-            own += parts if mention in typed else (_as_part_of_skill(part, layer) for part in parts)
-        brought = [self._brought_by(visit) for visit in visits]
-        if sum(any(found) for found in brought) > 1:
-            builder.notice("Several mentions bring files; in Claude Code their order is a race.")
-        return own + [part for files, agents_md in brought for part in (*agents_md, *files)]
+            contents = self._contents_of(mention, is_typed=mention in typed)
+            was_read = builder.disk.is_file(mention.path) and any(part.path for part in contents)
+            is_only_missing = not builder.disk.kind(mention.path) and not self._why_refused(mention.path)
+            if was_read or is_only_missing:
+                accesses.append(FileAccess(mention.path, layer, "prompt.mention"))
+            parts += contents if mention in typed else [_as_part_of_skill(part, layer) for part in contents]
+        triggered = [agents_md + files for files, agents_md in map(self._triggered_by, accesses)]
+        if sum(map(bool, triggered)) > 1:
+            builder.notice("Several mentions load files; in Claude Code their order is a race.")
+        return parts + [part for loaded in triggered for part in loaded]
 
-    def _parse_mentions(self, text: str) -> Iterator[Mention]:
-        for word in _QUOTED_MENTION.findall(text) + MENTION.findall(text) if "@" in text else ():
-            if (found := _LINES.match(word)) and found[1]:
-                first = int(found[2]) if found[2] else None
-                yield Mention(
-                    self._builder.naming.locate(found[1], self._builder.working_dir),
-                    first,
-                    int(found[3]) if found[3] else first,
-                )
+    def _parse_mentions(self, text: str) -> Iterator[_Mention]:
+        for word in _QUOTED_MENTION.findall(text) + MENTION.findall(text):
+            if match := _PATH_AND_LINES.match(word):
+                first = int(match["first"]) if match["first"] else None
+                last = int(match["last"]) if match["last"] else first
+                yield _Mention(self._builder.naming.locate(match["path"], self._builder.working_dir), first, last)
 
-    def _mentioned(self, mention: Mention, *, is_typed: bool) -> list[Part]:
+    def _contents_of(self, mention: _Mention, *, is_typed: bool) -> list[Part]:
         builder, path = self._builder, mention.path
         if why := self._why_refused(path) or ("" if builder.disk.kind(path) else "it does not exist"):
             if is_typed:
@@ -153,38 +141,39 @@ class Chat:
         if builder.disk.is_folder(path):
             listing = "\n".join(builder.disk.names(path)[:_ENTRIES_OF_A_MENTIONED_FOLDER])
             return [builder.chat(_as_tool_call("Bash", {"command": f"ls {path}"}, listing), path)]
-        if mention.first is None and builder.disk.size(path) > _LARGEST_READ:
+        if mention.first_line is None and builder.disk.size(path) > _LARGEST_READ:
             builder.notice("It is mentioned, but over 256 KiB, so the model gets only a note.", path)
             return [placeholder("Note that a mentioned file is too large", 110)]
         if (text := self._text(path)) is None:
             return []
-        first = max(mention.first or 1, 1)
-        lines = text.split("\n")[first - 1 : mention.last]
+        first = max(mention.first_line or 1, 1)
+        lines = text.split("\n")[first - 1 : mention.last_line]
         cut = ""
         if js_length("\n".join(lines)) > _LONGEST_WHOLE and len(lines) > _LINES_OF_A_LONG_MENTION:
-            cut = (
-                f"{plural(len(lines) - _LINES_OF_A_LONG_MENTION, 'line')} lost after line {_LINES_OF_A_LONG_MENTION:,}"
-            )
+            cut = self._mark_truncated(path, lost_lines=len(lines) - _LINES_OF_A_LONG_MENTION)
             del lines[_LINES_OF_A_LONG_MENTION:]
-            builder.set_status(
-                path, Status.TRUNCATED, f"it is mentioned and over {_LONGEST_WHOLE:,} characters: {cut}."
-            )
-            message = f"A mention of this file is cut, as it has over {_LONGEST_WHOLE:,} characters: {cut}."
-            builder.report(Code.TRUNCATED, path, "size", message, "Mention a range of lines, as in `#L1-500`.")
-        if self._instructions.has(path):
+        if self._instructions.is_known(path):
             builder.notice("It is mentioned though the model has it already, so it is sent twice.", path)
             if is_typed:
-                message = "The model gets this file twice, because the message mentions it though it is loaded."
-                builder.report(Code.DUPLICATE_TEXT, path, "mention", message, "Name it without the `@`.")
-        self._instructions.take_as_known(path)
-        builder.set_status(
-            path, Status.LOADED, f"{'the message' if is_typed else 'a skill in use'} mentions it with @."
-        )
+                effect, cause = "The model gets this file twice", "the message mentions it though it is loaded"
+                builder.report(Code.DUPLICATE_TEXT, path, "mention", effect, "Name it without the `@`.", cause=cause)
+        self._instructions.mark_known(path)
+        mentioner = "the message" if is_typed else "a skill in use"
+        builder.set_status(path, Status.LOADED, f"{mentioner} mentions it with @.")
         return [builder.chat(_as_tool_call("Read", {"file_path": path}, _numbered(lines, first)), path, cut=cut)]
 
+    def _mark_truncated(self, path: str, lost_lines: int) -> str:
+        cut = f"{plural(lost_lines, 'line')} lost after line {_LINES_OF_A_LONG_MENTION:,}"
+        limit = f"over {_LONGEST_WHOLE:,} characters: {cut}"
+        self._builder.set_status(path, Status.TRUNCATED, f"it is mentioned and {limit}.")
+        effect, fix = "A mention of this file is cut", "Mention a range of lines, as in `#L1-500`."
+        self._builder.report(Code.TRUNCATED, path, "size", effect, fix, cause=f"it has {limit}")
+        return cut
+
     def _why_refused(self, mentioned: str) -> str | None:
-        denial = self._instructions.exclusions.denied(mentioned)
-        return denial[0] if denial else "bare mode reads no mentions" if self._launch.bare else None
+        if denial := self._launch.exclusions.denied(self._builder, mentioned):
+            return denial.reason
+        return "bare mode reads no mentions" if self._launch.bare_switch else None
 
     def _read_result(self, path: str) -> list[Part]:
         builder = self._builder
@@ -193,27 +182,28 @@ class Chat:
             return []
         if (text := self._text(path)) is None:
             return []
-        self._instructions.take_as_known(path)
+        self._instructions.mark_known(path)
         kept = whole_lines(text, _FIRST_PAGE_OF_A_READ) if js_length(text) > _LONGEST_WHOLE else text
-        cut = f"a read ends after about {line_count(kept):,} lines" * (kept != text)
+        cut = f"a read ends after about {line_count(kept):,} lines" if kept != text else ""
         call = f"Read({json.dumps({'file_path': path}, ensure_ascii=False)})\n"
         return [builder.chat(call + _numbered(kept.split("\n"), 1) + "\n", path, cut=cut)]
 
     def _text(self, path: str) -> str | None:
-        text = None if paths.extension(path) in _NOT_TEXT else steps.attached_text(self._builder, path)
-        return text and text.replace("\r\n", "\n")
+        if paths.extension(path) in _PICTURES + _BINARIES:
+            return None
+        text = steps.attached_text(self._builder, path)
+        return None if text is None else text.replace("\r\n", "\n")
 
-    def _brought_by(self, visit: Visit) -> tuple[list[Part], list[Part]]:
-        builder, path = self._builder, visit.path
-        if path == builder.working_dir or not (
-            paths.is_within(path, builder.working_dir) and paths.is_within(builder.disk.real(path), builder.working_dir)
-        ):
-            builder.explain_no_effect(path, "only a file under the start folder brings anything")
+    def _triggered_by(self, access: FileAccess) -> tuple[list[Part], list[Part]]:
+        builder, path, working_dir = self._builder, access.path, self._builder.working_dir
+        is_inside = paths.is_within(path, working_dir) and paths.is_within(builder.disk.real(path), working_dir)
+        if path == working_dir or not is_inside:
+            builder.explain_no_effect(path, "only a file under the working directory loads anything")
             return [], []
-        if switch := self._launch.files_off:
+        if switch := self._launch.no_files_switch:
             builder.explain_no_effect(path, f"{switch} turns all instruction files off")
-        self._skills.discover(path, paths.between(builder.working_dir, path))
-        return self._instructions.brought_by(visit)
+        self._skills.discover(path)
+        return self._instructions.triggered_by(access)
 
 
 def _as_part_of_skill(part: Part, layer: str) -> Part:

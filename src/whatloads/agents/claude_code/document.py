@@ -1,4 +1,4 @@
-"""A Markdown file as Claude Code reads it."""
+"""Parses a Markdown file as Claude Code does, including its second attempt at front matter that is not YAML."""
 
 import re
 from dataclasses import dataclass
@@ -13,20 +13,21 @@ from whatloads.formats.text import BOM, as_utf8, trim
 _OPENING = re.compile(r"---\s*\n")
 _STRAY_HEADER = re.compile(r"^---\s*\n(?:[\w-]+:.*\n)*?paths:", re.MULTILINE)
 _NEAR_THE_TOP = 2000
-"""In characters. Front matter that begins further down is taken for an example."""
+"""Front matter that begins after this many characters is taken for an example."""
 _PAIR = re.compile(r"^([A-Za-z_-]+):[ \t]+(\S[^\r\n]*)", re.MULTILINE)
 _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Definition:
-    """A skill, command, subagent or output style: its comments stay, and it has no imports."""
+class DefinitionFile:
+    """A skill, command, subagent or output style. It keeps its comments, and it has no imports."""
 
     header: Header
     body: str
     scope: dict[str, str] | GlobError
-    """The lines that `paths` comes to, each with the pattern as written."""
+    """Maps each gitignore line that `paths` expands to, to the pattern as it was written."""
     was_repaired: bool = False
+    """Whether the front matter was not valid YAML as written."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,55 +38,58 @@ class Document:
     text: str
     scope: dict[str, str] | GlobError
     imports: tuple[Reference, ...]
-    fault: ParseError | None
-    """Why its front matter gives no keys, if it was meant to."""
+    header_error: ParseError | None
+    """Why its front matter gives no keys, if the author meant it to."""
     was_repaired: bool
     limit: str | None
     """The limit of whatloads that kept a part of its Markdown from being parsed."""
 
 
-def definition(data: bytes) -> Definition:
+def parse_definition(data: bytes) -> DefinitionFile:
     return _split(as_utf8(data).removeprefix(BOM))
 
 
-def document(data: bytes) -> Document:
+def parse_document(data: bytes) -> Document:
     whole = as_utf8(data).removeprefix(BOM)
-    found = _split(whole)
-    header, body = found.header, found.body
+    split = _split(whole)
+    header, body = split.header, split.body
     text, imports, limit = markdown.claude_text(body, 1 + whole.count("\n", 0, len(whole) - len(body)))
-    fault = header.fault or _misplaced(whole, header)
-    return Document(header, text if trim(text) else "", found.scope, imports, fault, found.was_repaired, limit)
+    error = header.fault or _misplaced_header(whole, header)
+    return Document(header, text if trim(text) else "", split.scope, imports, error, split.was_repaired, limit)
 
 
-def _misplaced(text: str, header: Header) -> ParseError | None:
+def _misplaced_header(text: str, header: Header) -> ParseError | None:
     stray = None if header.present else _STRAY_HEADER.search(text)
     if not stray or stray.start() > _NEAR_THE_TOP:
         return None
     return ParseError(1, "something stands above its first ---" if stray.start() else "no second --- closes it")
 
 
-def _split(text: str) -> Definition:
+def _split(text: str) -> DefinitionFile:
     opening = _OPENING.match(text)
     # The block ends at the next three dashes, even in the middle of a line.
     if not opening or (end := text.find("---", opening.end())) < 0:
-        return Definition(NO_HEADER, text, {})
+        return DefinitionFile(NO_HEADER, text, {})
     block, first_line = text[opening.end() : end], 1 + opening[0].count("\n")
     header = parse_yaml(block, first_line, strict_indentation=True)
-    if was_repaired := header.fault is not None:
+    was_repaired = header.fault is not None
+    if header.fault:
         repaired = parse_yaml(_repair(block), first_line, strict_indentation=True)
         header = Header(fault=_plainer(header.fault, repaired.fault)) if repaired.fault else repaired
     try:
         scope: dict[str, str] | GlobError = claude.scope(header.values.get("paths"))
     except GlobError as error:
         scope = error
-    return Definition(header, text[end + 3 :].lstrip(), scope, was_repaired)
+    return DefinitionFile(header, text[end + 3 :].lstrip(), scope, was_repaired)
 
 
 def _plainer(first: ParseError, after_repair: ParseError) -> ParseError:
+    """Choose the error that describes the text as its author wrote it, unless the repair got past that line."""
     return first if first.line == after_repair.line else after_repair
 
 
 def _repair(block: str) -> str:
+    """Turn leading tabs into spaces, and quote the values that hold YAML's special characters."""
     return _PAIR.sub(_quoted, re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), block))
 
 

@@ -1,130 +1,161 @@
-"""How an instruction file stands in the prompt, and where it is cut."""
+"""Turns an instruction file into parts of the prompt, with the frame and the cut that Claude Code gives it."""
 
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.claude_code.document import Document
 from whatloads.agents.claude_code.launch import Launch
-from whatloads.agents.claude_code.reader import Entry
+from whatloads.agents.claude_code.reader import InstructionFile
+from whatloads.agents.claude_code.settings import Origin
 from whatloads.engine import steps
-from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.text import js_head, js_length, line_count, trim, whole_lines
 from whatloads.model import Code, Part, Status
 
-ALWAYS = "Always loaded"
-_LABELS = {
-    "managed": "organization-managed policy instructions",
-    "user": "user's private global instructions for all projects",
-    "project": "project instructions, checked into the codebase",
-    "added": "project instructions, checked into the codebase",
-    "local": "user's private project instructions, not checked in",
-    "memory": "user's auto-memory, persists across conversations",
+ALWAYS_LOADED = "Always loaded"
+LABELS = {
+    Origin.MANAGED: "organization-managed policy instructions",
+    Origin.USER: "user's private global instructions for all projects",
+    Origin.PROJECT: "project instructions, checked into the codebase",
+    Origin.ADDED: "project instructions, checked into the codebase",
+    Origin.LOCAL: "user's private project instructions, not checked in",
 }
 _LONGEST_HOOK_TEXT = 100_000
 _HOOK_PREVIEW = 2000
+_KEYS_MISTAKEN_FOR_PATHS = ("globs", "applyTo", "appliesTo", "path", "glob", "pattern", "patterns")
 
 
-class Visit(NamedTuple):
+class Load(NamedTuple):
+    """A file that is to be sent."""
+
+    file: InstructionFile
+    reason: str
+
+
+class FileAccess(NamedTuple):
     """A read or a mention of one file."""
 
     path: str
     layer: str
+    """The layer of the prompt for what it loads."""
     hook: str
+    """The event under whose name Claude Code sends a nested AGENTS.md."""
     succeeds: bool = True
 
 
-def as_start_file(name: str, source: str, text: str) -> str:
-    return f"Contents of {paths.native(name)} ({_LABELS[source]}):\n\n{trim(text)}\n\n"
+def as_start_file(name: str, label: str, text: str) -> str:
+    return f"Contents of {paths.native(name)} ({label}):\n\n{trim(text)}\n\n"
 
 
-def as_brought(name: str, document: Document) -> str:
-    return f"{_opening(name)}{document.text}\n</system-reminder>\n"
-
-
-_NOT_PATHS = ("globs", "applyTo", "appliesTo", "path", "glob", "pattern", "patterns")
+def as_reminder(file: InstructionFile) -> str:
+    """Return a whole file as a read sends it."""
+    return f"<system-reminder>\n{_heading(file)}{file.document.text}\n</system-reminder>\n"
 
 
 def why_unscoped(document: Document) -> str:
     header = document.header
-    if fault := document.fault:
-        return f"its front matter is lost ({fault}), so nothing scopes it and it always loads."
+    if error := document.header_error:
+        return f"its front matter is lost ({error}), so nothing scopes it and it always loads."
     if "paths" in header.values:
         return f"paths (line {header.lines['paths']}) names no pattern but **, so it always loads."
-    if key := next((key for key, value in header.values.items() if value and key in _NOT_PATHS), None):
-        return f"it always loads: only paths scopes a rule here, and {key} (line {header.lines[key]}) does nothing."
+    for key, value in header.values.items():
+        if value and key in _KEYS_MISTAKEN_FOR_PATHS:
+            return f"it always loads: only paths scopes a rule here, and {key} (line {header.lines[key]}) does nothing."
     return "it is a rule without paths, so it always loads."
 
 
-def at_start(builder: ContextBuilder, entry: Entry, why: str) -> Part:
-    _judge_loaded(builder, entry, why)
-    return _part(builder, ALWAYS, entry, as_start_file(entry.name, entry.source, entry.document.text))
+def at_start(recorder: Recorder, loads: tuple[Load, ...]) -> list[Part]:
+    parts = []
+    for load in loads:
+        _mark_loaded(recorder, load)
+        file = load.file
+        parts.append(_part(recorder, file, as_start_file(file.name, LABELS[file.origin], file.document.text)))
+    return parts
 
 
-def on_read(builder: ContextBuilder, launch: Launch, entry: Entry, why: str, visit: Visit) -> list[Part]:
-    _judge_loaded(builder, entry, why, visit)
-    text, limit = entry.document.text, launch.model.longest_on_read
-    kept = whole_lines(text, limit)
+def on_read(recorder: Recorder, launch: Launch, load: Load, access: FileAccess) -> list[Part]:
+    _mark_loaded(recorder, load, access)
+    file, text = load.file, load.file.document.text
+    longest = 150_000 if launch.model.has_large_window else 40_000
+    kept = whole_lines(text, longest)
     if kept == text:
-        return [_part(builder, visit.layer, entry, as_brought(entry.name, entry.document), visit)]
-    cut = mark_truncated(builder, entry.path, text, kept, f"a file that a read brings is cut at {limit:,} characters")
-    part = _part(builder, visit.layer, entry, f"{_opening(entry.name)}{kept}\n\n", visit, cut)
+        return [_part(recorder, file, as_reminder(file), access)]
+    cut = mark_truncated(recorder, file.path, text, kept, f"a file that a read loads is cut at {longest:,} characters")
+    part = _part(recorder, file, f"<system-reminder>\n{_heading(file)}{kept}\n\n", access, cut)
     return [part, placeholder("Notice of the cut", 35), tag("</system-reminder>\n")]
 
 
-def nested_agents_md(builder: ContextBuilder, entry: Entry, why: str, visit: Visit) -> list[Part]:
-    """It comes as a hook's output, of which only a preview is sent if it is too long."""
-    _judge_loaded(builder, entry, why, visit)
-    hook, head = tag(f"{visit.hook} hook additional context:\n"), f"Contents of {paths.native(entry.name)}:\n\n"
-    text = head + trim(entry.document.text)
+def as_hook_output(recorder: Recorder, load: Load, access: FileAccess) -> list[Part]:
+    """A nested AGENTS.md comes as a hook's output. If that is too long, only a preview is sent."""
+    _mark_loaded(recorder, load, access)
+    file, hook = load.file, tag(f"{access.hook} hook additional context:\n")
+    heading = _heading(file)
+    text = heading + trim(file.document.text)
     if js_length(text) <= _LONGEST_HOOK_TEXT:
-        return [hook, _part(builder, visit.layer, entry, f"{text}\n\n", visit)]
+        return [hook, _part(recorder, file, f"{text}\n\n", access)]
     kept = whole_lines(text, _HOOK_PREVIEW)
     if js_length(kept) <= _HOOK_PREVIEW // 2:
         kept = js_head(text, _HOOK_PREVIEW)
     limit = f"a nested AGENTS.md over {_LONGEST_HOOK_TEXT:,} characters shrinks to its first {_HOOK_PREVIEW:,}"
-    part = _part(
-        builder,
-        visit.layer,
-        entry,
-        f"{kept}\n",
-        visit,
-        mark_truncated(builder, entry.path, entry.document.text, kept[len(head) :], limit),
-    )
+    cut = mark_truncated(recorder, file.path, file.document.text, kept[len(heading) :], limit)
+    preview = _part(recorder, file, f"{kept}\n", access, cut)
     return [
         hook,
         tag("<persisted-output>\n"),
         placeholder("Notice of the cut", 110),
-        part,
+        preview,
         tag("</persisted-output>\n"),
     ]
 
 
-def mark_truncated(builder: ContextBuilder, path: str, whole: str, kept: str, limit: str) -> str:
-    cut = steps.mark_truncated(builder, path, whole, kept, limit)
-    message = f"The model misses the end of this file, because {limit}: {cut}."
-    fix = "Shorten it, or move the rest to a file that it names."
-    builder.report(Code.TRUNCATED, path, "size", message, fix, line=line_count(kept))
+def mark_truncated(recorder: Recorder, path: str, whole: str, kept: str, limit: str) -> str:
+    """Give a file that is cut its status and its problem. Return the words for the part's `cut`."""
+    cut = steps.mark_truncated(recorder, path, whole, kept, limit)
+    effect, fix = "The model misses the end of this file", "Shorten it, or move the rest to a file that it names."
+    recorder.report(Code.TRUNCATED, path, "size", effect, fix, cause=f"{limit}: {cut}", line=line_count(kept))
     return cut
 
 
-def _opening(name: str) -> str:
-    return f"<system-reminder>\nContents of {paths.native(name)}:\n\n"
-
-
-def _judge_loaded(builder: ContextBuilder, entry: Entry, why: str, visit: Visit | None = None) -> None:
-    if entry.importer and not entry.scope:
-        why = f"{builder.show(entry.importer)} imports it on line {entry.import_line}."
-    line = entry.document.header.lines.get("paths") if entry.is_rule else None
-    builder.set_status(
-        entry.path, Status.LOADED, why, line=line, cause=entry.importer or (visit.path if visit else None)
-    )
+def _heading(file: InstructionFile) -> str:
+    return f"Contents of {paths.native(file.name)}:\n\n"
 
 
 def _part(
-    builder: ContextBuilder, layer: str, entry: Entry, text: str, visit: Visit | None = None, cut: str = ""
+    recorder: Recorder, file: InstructionFile, text: str, access: FileAccess | None = None, cut: str = ""
 ) -> Part:
-    note = f"imported, line {entry.import_line}" if entry.importer else ""
-    return builder.part(
-        layer, entry.path, text, note=note, depth=entry.depth, trigger=visit.path if visit else None, cut=cut
-    )
+    layer, trigger = (access.layer, access.path) if access else (ALWAYS_LOADED, None)
+    note = f"imported, line {file.imported.line}" if file.imported else ""
+    return recorder.part(layer, file.path, text, note=note, depth=file.depth, trigger=trigger, cut=cut)
+
+
+def _mark_loaded(recorder: Recorder, load: Load, access: FileAccess | None = None) -> None:
+    file, reason = load
+    cause = access.path if access else None
+    if file.imported:
+        cause = file.imported.importer
+        if not file.scope:
+            reason = f"{recorder.show(cause)} imports it on line {file.imported.line}."
+    elif file.is_rule and (error := file.document.header_error):
+        recorder.notice(f"Its front matter is lost ({error.cause}), so the rule always loads.", file.path, error.line)
+    _point_out_dead_imports(recorder, file)
+    recorder.set_status(file.path, Status.LOADED, reason, line=file.scope_line if file.is_rule else None, cause=cause)
+
+
+def _point_out_dead_imports(recorder: Recorder, file: InstructionFile) -> None:
+    """Most `@word` text is not meant as an import, so only what looks like a file's name gets a notice."""
+    for reference in file.document.imports:
+        word = reference.path
+        target = recorder.naming.locate(word, paths.parent(recorder.disk.real(file.path)))
+        if recorder.disk.kind(target):
+            continue
+        without_punctuation = target.rstrip(".,;:!?)]}\"'")
+        if without_punctuation != target and recorder.disk.is_file(without_punctuation):
+            cause = "the punctuation after it counts as part of the name"
+        elif recorder.is_fenced_off(target) or (word.startswith("~/") and not recorder.machine.home):
+            cause = "--no-home leaves it out"
+        elif paths.extension(target) in ("md", "mdc", "txt") or word.startswith(("./", "../", "~/")):
+            cause = f"there is no {recorder.show(target)}"
+        else:
+            continue
+        recorder.notice(f"@{word} imports nothing: {cause}.", file.path, reference.line)

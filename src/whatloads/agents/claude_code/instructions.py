@@ -1,288 +1,209 @@
-"""CLAUDE files, rules and AGENTS.md: those of the start, and those that a read brings."""
+"""Tracks the CLAUDE files, rules and AGENTS.md files that one chat has, and loads more when the model reads a file."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents.claude_code import framing, ladder
-from whatloads.agents.claude_code.agents_md import AgentsMd
-from whatloads.agents.claude_code.document import Document, document
-from whatloads.agents.claude_code.exclusions import Exclusions
-from whatloads.agents.claude_code.framing import Visit
+from whatloads.agents.claude_code import RULES, framing, lookup_groups, start_files
+from whatloads.agents.claude_code.framing import FileAccess, Load
 from whatloads.agents.claude_code.launch import Launch
-from whatloads.agents.claude_code.reader import Entry, Reader
-from whatloads.agents.claude_code.trail import Trail
+from whatloads.agents.claude_code.reader import InstructionFile, Reader, ReadLog
+from whatloads.agents.claude_code.scope_index import ScopeIndex
+from whatloads.agents.claude_code.settings import Origin
+from whatloads.agents.claude_code.start_files import CLAUDE_FILES, RuleGroup
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.cost_probe import ScopedFile
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs import claude, dialects, gitignore
 from whatloads.formats.globs.engine import GlobError
-from whatloads.formats.settings import dig
 from whatloads.model import Part, Status
 
-_CLAUDE_FILES = (("CLAUDE.md", "project"), (".claude/CLAUDE.md", "project"), ("CLAUDE.local.md", "local"))
-ADDED_VARIABLE = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"
 
-Placed = list[tuple[Entry, str]]
-"""Entries, each with the reason why the place that it came from counts."""
+@dataclass(frozen=True, slots=True)
+class _WaitingRules:
+    group: RuleGroup
+    index: ScopeIndex[InstructionFile]
+    for_probe: list[ScopedFile]
 
 
 class Instructions:
     def __init__(self, builder: ContextBuilder, launch: Launch) -> None:
         self._builder = builder
         self._launch = launch
-        self.exclusions = Exclusions(builder, launch)
-        self.trail = Trail()
-        self._start_reader = self._reader(at_start=True)
-        self._agents_md = AgentsMd(builder, launch, self.exclusions, self.trail)
-        self._known: set[str] = set()
-        """The files that the model has: sent, read or mentioned."""
-        self._at_start: set[str] = set()
-        self._personal_scoped: list[Entry] = []
-        self._project_scoped: list[tuple[Entry, str]] = []
+        self._start = start = builder.shared(start_files.read, launch)
+        self._waiting = [builder.shared(_wait_for_match, group) for group in start.rule_groups]
+        if builder.probe:
+            for rules in self._waiting:
+                builder.probe.scoped_files += rules.for_probe
 
-    def at_start(self) -> list[Part]:
-        builder, launch = self._builder, self._launch
-        parts = self._send(self._personal_files("managed", f"{launch.managed}/CLAUDE.md"))
-        parts += self._managed_text()
-        parts += self._send(self._personal_rules("managed", f"{launch.managed}/.claude/rules"))
-        placed: Placed = []
-        if launch.config:
-            placed += self._personal_files("user", f"{launch.config}/CLAUDE.md")
-            placed += self._personal_rules("user", f"{launch.config}/rules")
+        self.start_parts = [*framing.at_start(builder, start.managed_file), *_managed_text(builder, launch)]
+        for loads in start.loads:
+            self.start_parts += builder.shared(framing.at_start, loads)
+        self._sent_at_start = [load.file for loads in (start.managed_file, *start.loads) for load in loads]
+        self._known = {file.name for file in self._sent_at_start}
+        """The files that the model has, because they were sent, read or mentioned."""
+        self._known_to_agents_md = set(start.names_known_to_agents_md)
+        """The pass over AGENTS.md keeps a set of its own, which lacks the rules that a read loads."""
+        self._chat_log = ReadLog()
 
-        walk = {folder: self._folder_at_start(folder) for folder in reversed(paths.upward(builder.working_dir))}
-        added = [item for folder in launch.added for item in self._added_folder(folder)]
-        loaded = [entry for items in (placed, *walk.values(), added) for entry, _ in items]
-        folders = [folder for folder in walk if not launch.is_outer_checkout(folder)]
-        agents_md = self._agents_md.at_start(folders, loaded, self._displacers(folders=list(walk), loaded=loaded))
-        for folder, items in walk.items():
-            placed += items + added * (folder == builder.working_dir)
-            placed += [(entry, self._agents_md.why_read) for entry in agents_md.get(folder, ())]
+    def log(self) -> ReadLog:
+        return self._start.log.followed_by(self._chat_log)
 
-        if not self._agents_md.managed_only:
-            return parts + self._send(placed)
-        for entry, _ in placed:
-            builder.set_status(
-                entry.path, Status.EXCLUDED, "the mode managed-only drops all start files but the managed ones."
-            )
-        return parts
+    def landmarks(self) -> set[str]:
+        return self._start.log.landmarks | self._chat_log.landmarks
 
-    def has(self, path: str) -> bool:
+    def real_paths_sent_at_start(self) -> set[str]:
+        return {self._builder.disk.real(file.path) for file in self._sent_at_start}
+
+    def is_known(self, path: str) -> bool:
         return path in self._known
 
-    def sent_at_start(self, path: str) -> bool:
-        return self._builder.disk.real(path) in self._at_start
-
-    def take_as_known(self, path: str) -> None:
-        """A file that is read or mentioned is not brought again."""
+    def mark_known(self, path: str) -> None:
+        """Record that a file was read or mentioned, so that it does not load again."""
         self._known.add(path)
-        self._agents_md.known.add(path)
+        self._known_to_agents_md.add(path)
 
-    def brought_by(self, visit: Visit) -> tuple[list[Part], list[Part]]:
-        """The CLAUDE files and rules that reading a file brings, and apart from them the AGENTS.md files."""
-        builder = self._builder
-        reader = self._reader(at_start=False)
-        on_the_way = {folder: self._nested(reader, folder) for folder in paths.between(builder.working_dir, visit.path)}
-        placed = self._matching(((entry, builder.working_dir) for entry in self._personal_scoped), visit.path)
-        for folder, entries in on_the_way.items():
-            why = f"{builder.show(visit.path)} lies under {builder.show(folder)}/, whose files come with a read there."
-            placed += [(entry, why) for entry in entries if not entry.scope]
-            self._record_scoped(entries, folder)
-            placed += self._matching(((entry, folder) for entry in entries if entry.scope), visit.path)
-        placed += self._matching((rule for rule in self._project_scoped if not reader.has_met(rule[0])), visit.path)
-        files = self._new(placed, visit, self._known)
-        parts = [part for entry, why in files for part in framing.on_read(builder, self._launch, entry, why, visit)]
-
-        nested = [
-            (entry, f"{builder.show(visit.path)} lies under {builder.show(folder)}/, and {self._agents_md.why_read}")
-            for folder, entries in self._agents_md.nested(on_the_way).items()
-            for entry in entries
-        ]
-        if nested and not visit.succeeds:
-            builder.explain_no_effect(
-                visit.path, f"the read fails, and only one that succeeds brings {builder.show(nested[0][0].path)}"
-            )
-            nested = []
+    def triggered_by(self, access: FileAccess) -> tuple[list[Part], list[Part]]:
+        """Return the CLAUDE files and rules that a read or a mention loads, and apart from them the AGENTS.md files."""
+        builder, path = self._builder, access.path
+        reader = self._reader()
+        nested = {folder: _files_in(reader, folder) for folder in paths.between(builder.working_dir, path)}
+        loads: list[Load] = []
+        for rules, base in self._candidates(path, is_global=True):
+            loads += self._matching(rules, base, path)
+        for folder, files in nested.items():
+            reason = f"{builder.show(path)} lies under {builder.show(folder)}/, whose files come with a read there."
+            loads += [Load(file, reason) for file in files if not file.scope]
+            rules = [file for file in files if file.scope]
             if builder.probe:
-                builder.probe.is_partial = True
-        files = self._new(nested, visit, self._agents_md.known)
-        return parts, [part for entry, why in files for part in framing.nested_agents_md(builder, entry, why, visit)]
+                builder.probe.scoped_files += [_for_probe(rule, folder) for rule in rules]
+            loads += self._matching(rules, folder, path)
+        for rules, base in self._candidates(path, is_global=False):
+            loads += self._matching([rule for rule in rules if not reader.has_read(rule)], base, path)
 
-    def await_reads(self, folders: list[str]) -> None:
-        """Give verdicts to the files of folders below the start folder, as far as no read has."""
+        parts = []
+        for load in self._not_yet_known(loads, access, self._known):
+            parts += framing.on_read(builder, self._launch, load, access)
+        return parts, self._nested_agents_md(nested, access)
+
+    def preview(self, folders: list[str]) -> None:
+        """Give a status to the files that a read in these folders would load."""
         builder = self._builder
-        found = {folder: self._nested(self._reader(at_start=False, is_survey=True), folder) for folder in folders}
-        self._agents_md.awaited = {builder.disk.real(entry.path) for entries in found.values() for entry in entries}
-        for folder, entries in found.items():
-            for entry in entries + self._agents_md.nested({folder: entries}, is_survey=True)[folder]:
-                if entry.scope:
-                    self._await_match([entry], folder)
-                else:
-                    route = f"{builder.show(entry.importer)} imports it, and " if entry.importer else ""
-                    reason = f"{route}it loads once a file under {builder.show(folder)}/ is read or mentioned."
-                    builder.set_status(
-                        entry.path, Status.WAITING, reason, text=framing.as_brought(entry.name, entry.document)
-                    )
+        nested = {folder: _files_in(self._reader(is_preview=True), folder) for folder in folders}
+        # An AGENTS.md that one of these files imports is waiting, whatever the pass over AGENTS.md makes of it.
+        imported = {builder.disk.real(file.path) for files in nested.values() for file in files}
+        for folder, own_files in nested.items():
+            reader = self._reader(for_agents_md=True, is_preview=True)
+            files = own_files + self._start.agents_md.read_nested(reader, {folder: own_files}, imported)[folder]
+            for rule in start_files.without_external_rules(builder, files):
+                _mark_waiting(builder, rule, folder)
+            for file in files:
+                if file.scope:
+                    continue
+                reason = f"it loads once a file under {builder.show(folder)}/ is read or mentioned."
+                if file.imported:
+                    reason = f"{builder.show(file.imported.importer)} imports it, and {reason}"
+                builder.set_status(file.path, Status.WAITING, reason, text=framing.as_reminder(file))
 
-    def _reader(self, *, at_start: bool, is_survey: bool = False) -> Reader:
-        return Reader(
-            self._builder, self._launch, self.exclusions, self.trail, heeds_approval=at_start, is_survey=is_survey
-        )
+    def _reader(self, *, for_agents_md: bool = False, is_preview: bool = False) -> Reader:
+        """After the start, only an AGENTS.md can still import an approved file from outside the working directory."""
+        return Reader(self._builder, self._launch, self._chat_log, heeds_approval=for_agents_md, is_preview=is_preview)
 
-    def _personal_files(self, source: str, path: str) -> Placed:
-        why = f"it is the {source} file, which every session gets."
-        return [(entry, why) for entry in self._start_reader.file(ladder.GLOBAL, path, source)]
+    def _candidates(self, path: str, *, is_global: bool) -> Iterator[tuple[list[InstructionFile], str]]:
+        """Yield the waiting rules that may match a file, with the folder from which their patterns count."""
+        for waiting in self._waiting:
+            if waiting.group.is_global == is_global:
+                yield list(waiting.index.candidates(paths.relative(path, waiting.group.base))), waiting.group.base
 
-    def _personal_rules(self, source: str, folder: str) -> Placed:
-        entries = self._start_reader.rules(ladder.GLOBAL, folder, source)
-        self._personal_scoped += self._await_match(entries, self._builder.working_dir)
-        return [(entry, framing.why_unscoped(entry.document)) for entry in entries if not entry.scope]
-
-    def _managed_text(self) -> list[Part]:
-        file = self._launch.settings.files[-1] if self._launch.settings.files else None
-        text = dig(file.values, "claudeMd") if file and file.source == "managed" else None
-        if not (file and file.path and text) or self._launch.files_off:
-            return []
-        self._builder.set_status(file.path, Status.LOADED, "its claudeMd text goes to every session.")
-        return [
-            self._builder.part(framing.ALWAYS, file.path, framing.as_start_file("<managed-settings>", "managed", text))
-        ]
-
-    def _folder_at_start(self, folder: str) -> Placed:
-        builder = self._builder
-        where = "in the start folder" if folder == builder.working_dir else "in a folder above the start folder"
-        why = f"it lies {where}, and all such files add up."
-        entries = self._four_kinds(self._start_reader, folder)
-        if folder != builder.working_dir and not self._launch.is_outer_checkout(folder):
-            for path in self._agents_md.places(folder):  # read later, but this is their place in the prompt
-                builder.record_lookup(ladder.PROJECT.title, path)
-        self._project_scoped += [(entry, folder) for entry in self._await_match(entries, folder)]
-        return [
-            (entry, framing.why_unscoped(entry.document) if entry.is_rule else why)
-            for entry in entries
-            if not entry.scope
-        ]
-
-    def _added_folder(self, folder: str) -> Placed:
-        builder = self._builder
-        is_on = self._launch.is_on(ADDED_VARIABLE)
-        placed = []
-        reader = self._start_reader if is_on else self._reader(at_start=True)
-        for entry in self._four_kinds(reader, folder, "added"):
-            if not is_on:
-                builder.set_status(
-                    entry.path, Status.EXCLUDED, f"an added folder's files load only with {ADDED_VARIABLE}=1."
-                )
-            elif entry.scope:
-                builder.set_status(entry.path, Status.IGNORED, "an added folder's scoped rules never load.")
-            else:
-                placed.append((entry, f"it lies in an added folder, and {ADDED_VARIABLE} is on."))
-        return placed
-
-    def _four_kinds(self, reader: Reader, folder: str, source: str = "project") -> list[Entry]:
-        builder, launch, step = self._builder, self._launch, ladder.PROJECT
-        main, dotted, local = (paths.child(folder, name) for name, _ in _CLAUDE_FILES)
-        entries: list[Entry] = []
-        if launch.is_outer_checkout(folder):
-            for path in filter(builder.disk.is_file, (main, dotted)):
-                builder.set_status(
-                    path, Status.IGNORED, "from a worktree, the checkout around it gives only CLAUDE.local.md."
-                )
-        else:
-            entries += reader.file(step, main, source)
-            if paths.parent(dotted) != launch.replaced_config:
-                entries += reader.file(step, dotted, source)
-                entries += reader.rules(ladder.RULES, paths.child(folder, ".claude/rules"), source)
-        return entries + reader.file(step, local, "local")
-
-    def _nested(self, reader: Reader, folder: str) -> list[Entry]:
-        if paths.parent(folder).endswith("/.claude/worktrees"):
-            return []
-        step = ladder.ATTACHMENT
-        entries = [entry for name, source in _CLAUDE_FILES for entry in reader.file(step, f"{folder}/{name}", source)]
-        return entries + reader.rules(step, f"{folder}/.claude/rules", "project")
-
-    def _displacers(self, folders: list[str], loaded: list[Entry]) -> list[str]:
-        """The CLAUDE files at or above the start folder that turn AGENTS.md off. The user's own file is not one."""
-        names = {entry.path for entry in loaded if entry.depth or entry.source != "user"}
-        found = [
-            path for folder in folders for name, _ in _CLAUDE_FILES if (path := paths.child(folder, name)) in names
-        ]
-        if self._launch.why_dropped("local"):
-            for path in (paths.child(folder, "CLAUDE.local.md") for folder in folders):
-                if (content := self._builder.read(path)) and content.parsed(document).text:
-                    found.append(path)
-        return found
-
-    def _await_match(self, entries: list[Entry], base: str) -> list[Entry]:
-        """Give the scoped rules among them their verdicts for now. Returns those that a read can bring."""
-        builder = self._builder
-        waiting = []
-        for entry in entries:
-            if entry.scope and entry.external and entry.source != "user":
-                builder.set_status(
-                    entry.path, Status.EXCLUDED, "it leads outside the start folder, and a read never brings those."
-                )
-            elif entry.scope:
-                waiting.append(entry)
-        if waiting and not (builder.only_counted and builder.scenario.attachments):
-            self._record_scoped(waiting, base)
-            builder.once(_judge_waiting, tuple((entry.path, entry.name, entry.document) for entry in waiting), base)
-        return waiting
-
-    def _record_scoped(self, entries: list[Entry], base: str) -> None:
-        if not self._builder.probe:
-            return
-        for entry in entries:
-            if entry.scope:
-                patterns = tuple(claude.patterns(entry.document.header.values.get("paths")))
-                text = framing.as_brought(entry.name, entry.document)
-                self._builder.probe.scoped_files.append(ScopedFile(entry.path, dialects.CLAUDE, patterns, base, text))
-
-    def _matching(self, rules: Iterable[tuple[Entry, str]], path: str) -> Placed:
+    def _matching(self, rules: Iterable[InstructionFile], base: str, path: str) -> Iterator[Load]:
         builder = self._builder
         if builder.probe and builder.probe.skips_scoped_files:
-            return []
-        placed = []
-        from_base = cache(partial(paths.relative, path))
-        for entry, base in rules:
+            return
+        relative_path = paths.relative(path, base)
+        for rule in rules:
             try:
-                if pattern := gitignore.claude_match(tuple(entry.scope), from_base(base)):
-                    why = f'paths "{entry.scope[pattern]}" (line {entry.scope_line}) matches {builder.show(path)}.'
-                    placed.append((entry, why))
+                if line := gitignore.claude_match(tuple(rule.scope), relative_path):
+                    yield Load(
+                        rule, f'paths "{rule.scope[line]}" (line {rule.scope_line}) matches {builder.show(path)}.'
+                    )
             except GlobError as error:
-                steps.give_up(builder, entry.path, entry.scope_line, error)
-        return placed
+                steps.give_up(builder, rule.path, rule.scope_line, error)
 
-    def _new(self, placed: Placed, visit: Visit, known: set[str]) -> Iterator[tuple[Entry, str]]:
-        builder = self._builder
-        for entry, why in placed:
-            if builder.probe and entry.name == visit.path:
+    def _nested_agents_md(self, nested: dict[str, list[InstructionFile]], access: FileAccess) -> list[Part]:
+        builder, agents_md = self._builder, self._start.agents_md
+        loads = [
+            Load(file, f"{builder.show(access.path)} lies under {builder.show(folder)}/, and {agents_md.why_read}")
+            for folder, files in agents_md.read_nested(self._reader(for_agents_md=True), nested).items()
+            for file in files
+        ]
+        if loads and not access.succeeds:
+            first = builder.show(loads[0].file.path)
+            builder.explain_no_effect(access.path, f"the read fails, and only one that succeeds loads {first}")
+            if builder.probe:
                 builder.probe.is_partial = True
-            if entry.name not in known:
-                known.add(entry.name)
-                self._start_reader.warn_of_faults(entry)
-                yield entry, why
-            elif entry.path != visit.path:
-                builder.explain_no_effect(
-                    visit.path, f"the model already has all that it would bring, such as {builder.show(entry.path)}"
-                )
+            return []
+        parts = []
+        for load in self._not_yet_known(loads, access, self._known_to_agents_md):
+            parts += framing.as_hook_output(builder, load, access)
+        return parts
 
-    def _send(self, placed: Placed) -> list[Part]:
-        for entry, _ in placed:
-            self._known.add(entry.name)
-            self._at_start.add(self._builder.disk.real(entry.path))
-            self._start_reader.warn_of_faults(entry)
-        return [framing.at_start(self._builder, entry, why) for entry, why in placed]
+    def _not_yet_known(self, loads: list[Load], access: FileAccess, known: set[str]) -> Iterator[Load]:
+        """Yield the files that are not in `known`, and add them to it."""
+        builder = self._builder
+        for load in loads:
+            file = load.file
+            if builder.probe and file.name == access.path:
+                builder.probe.is_partial = True
+            if file.name not in known:
+                known.add(file.name)
+                yield load
+            elif file.path != access.path:
+                why = f"the model already has all that it would load, such as {builder.show(file.path)}"
+                builder.explain_no_effect(access.path, why)
 
 
-def _judge_waiting(builder: ContextBuilder, rules: Iterable[tuple[str, str, Document]], base: str) -> None:
-    under = "" if base == builder.naming.root else f" under {builder.show(base)}/"
-    for path, name, found in rules:
-        line = found.header.lines.get("paths")
-        if found.was_repaired and (found.header.string("paths") or "").startswith("["):
-            builder.notice("paths is not a valid list, so it is taken as one string, brackets included.", path, line)
-        patterns = steps.quoted(found.scope.values()) if isinstance(found.scope, dict) else ""
-        reason = f"it loads once a file{under} that matches paths {patterns} (line {line}) is read."
-        builder.set_status(path, Status.WAITING, reason, line=line, text=framing.as_brought(name, found))
+def is_worktree(folder: str) -> bool:
+    """Whether a folder is the top of one of Claude Code's own worktrees, whose files a read does not load."""
+    return paths.parent(folder).endswith("/.claude/worktrees")
+
+
+def _files_in(reader: Reader, folder: str) -> list[InstructionFile]:
+    """Read the CLAUDE files and rules of a folder below the working directory."""
+    if is_worktree(folder):
+        return []
+    files = []
+    for source, origin in CLAUDE_FILES.items():
+        files += reader.file(lookup_groups.ATTACHMENT, paths.child(folder, source.pattern), origin)
+    return files + reader.rules(lookup_groups.ATTACHMENT, paths.child(folder, RULES.folder), Origin.PROJECT)
+
+
+def _managed_text(recorder: Recorder, launch: Launch) -> Iterator[Part]:
+    for text, file in launch.settings.each("claudeMd"):
+        if text and file.path and file.origin is Origin.MANAGED and not launch.no_files_switch:
+            recorder.set_status(file.path, Status.LOADED, "its claudeMd text goes to every session.")
+            framed = framing.as_start_file("<managed-settings>", framing.LABELS[Origin.MANAGED], text)
+            yield recorder.part(framing.ALWAYS_LOADED, file.path, framed)
+
+
+def _wait_for_match(recorder: Recorder, group: RuleGroup) -> _WaitingRules:
+    for rule in group.rules:
+        _mark_waiting(recorder, rule, group.base)
+    index = ScopeIndex(group.rules, (rule.scope for rule in group.rules))
+    return _WaitingRules(group, index, [_for_probe(rule, group.base) for rule in group.rules])
+
+
+def _mark_waiting(recorder: Recorder, rule: InstructionFile, base: str) -> None:
+    line = rule.scope_line
+    if rule.document.was_repaired and (rule.document.header.string("paths") or "").startswith("["):
+        recorder.notice("paths is not a valid list, so it is taken as one string, brackets included.", rule.path, line)
+    under = "" if base == recorder.naming.root else f" under {recorder.show(base)}/"
+    reason = (
+        f"it loads once a file{under} that matches paths {steps.quoted(rule.scope.values())} (line {line}) is read."
+    )
+    recorder.set_status(rule.path, Status.WAITING, reason, line=line, text=framing.as_reminder(rule))
+
+
+def _for_probe(rule: InstructionFile, base: str) -> ScopedFile:
+    patterns = tuple(claude.patterns(rule.document.header.values.get("paths")))
+    return ScopedFile(rule.path, dialects.CLAUDE, patterns, base, framing.as_reminder(rule))

@@ -1,196 +1,208 @@
-"""All that is fixed when Claude Code starts: its folders, settings, variables, switches and model."""
+"""Works out what is fixed when Claude Code starts: its folders, settings, variables, switches and model."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.claude_code.settings import Layers
-from whatloads.engine.builder import ContextBuilder
+from whatloads.agents.claude_code import MANAGED_FOLDER, settings
+from whatloads.agents.claude_code.exclusions import Exclusions
+from whatloads.agents.claude_code.settings import LayeredSettings, Origin
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.sources import Source
 from whatloads.formats.settings import dig, strict_json
 from whatloads.formats.text import decode
 from whatloads.model import Status
 
-SOURCES = ("user", "project", "local")
+SETTING_SOURCES = (Origin.USER.value, Origin.PROJECT.value, Origin.LOCAL.value)
+PROJECT_SETTINGS = ".claude/settings.json"
 _SECONDS_IN_A_WEEK = 7 * 24 * 3600
+_SMALL_WINDOW = 200_000
+_LARGE_WINDOW = 1_000_000
 
 
 class Model(NamedTuple):
     window: int
     listings_first: bool
-    base_tokens: int
-    tool_tokens: int
+    """Whether the listings of skills and subagents come before the instruction files."""
+    base_tokens: int = 0
+    tool_tokens: int = 0
 
     @property
-    def longest_on_read(self) -> int:
-        return 150_000 if self.window > 200_000 else 40_000
+    def has_large_window(self) -> bool:
+        return self.window > _SMALL_WINDOW
 
 
-class Shelf(NamedTuple):
+class DefinitionFolder(NamedTuple):
     """A folder of skills, commands, subagents or output styles."""
 
-    source: str
-    """managed, user, project, added or plugin."""
-    folder: str
+    origin: Origin
+    path: str
     owner: str = ""
-    """The added folder's name, or the plugin's."""
+    """The name of the added folder or the plugin."""
+    why_off: str | None = None
+    """Why its files are not read, if they are not."""
 
 
 class Launch:
-    def __init__(self, builder: ContextBuilder) -> None:
-        self._builder = builder
-        home, variables = builder.machine.home, builder.machine.variables
-        moved = variables.get("CLAUDE_CONFIG_DIR")
-        usual_config = home and paths.child(home, ".claude")
-        self.config = builder.naming.locate(moved, builder.working_dir) if moved else usual_config
-        self.replaced_config = usual_config if usual_config != self.config else None
-        self.managed = builder.machine.system_folder(
-            "etc/claude-code", darwin="Library/Application Support/ClaudeCode", win32="Program Files/ClaudeCode"
+    """Every chat with the same working directory and options shares one, so nothing may change it."""
+
+    def __init__(self, recorder: Recorder, working_dir: str, options: tuple[tuple[str, str], ...]) -> None:
+        self.working_dir = working_dir
+        self.options = dict(options)
+        self._home = home = recorder.machine.home
+        moved_config = recorder.machine.variables.get("CLAUDE_CONFIG_DIR")
+        usual_config = paths.child(home, ".claude") if home else None
+        self.config_dir = recorder.naming.locate(moved_config, working_dir) if moved_config else usual_config
+        self.replaced_config_dir = usual_config if usual_config != self.config_dir else None
+        """It is ~/.claude if CLAUDE_CONFIG_DIR names another folder."""
+        state_folder = self.config_dir if moved_config else home
+        self._state_file = paths.child(state_folder, ".claude.json") if state_folder else None
+        self.managed_dir = recorder.machine.system_folder(
+            MANAGED_FOLDER, darwin="Library/Application Support/ClaudeCode", win32="Program Files/ClaudeCode"
         )
-        self.git_root = builder.disk.git_root(builder.working_dir)
-        self.main_checkout = self._main_checkout()
-        self.project_key = self.main_checkout or self.git_root or builder.working_dir
-        self.sources = [word.strip() for word in builder.options.get("setting-sources", ",".join(SOURCES)).split(",")]
-        self.added = self._folders("add-dir")
-        self.plugins = [(folder, self._plugin_name(folder)) for folder in self._folders("plugin-dir")]
-        self.settings = self._settings()
-        self._variables = dict(variables)
+        self.git_root = recorder.disk.git_root(working_dir)
+        self._main_checkout = _main_checkout(recorder, self.git_root)
+        self.project_dir = self._main_checkout or self.git_root or working_dir
+        """The folder under which Claude Code keeps this project's memory and approvals."""
+        self.added_dirs = self._folders_in_option(recorder, "add-dir")
+        plugin_dirs = self._folders_in_option(recorder, "plugin-dir")
+        self._plugin_names = {folder: _plugin_name(recorder, folder) for folder in plugin_dirs}
+
+        written_sources = self.options.get("setting-sources", ",".join(SETTING_SOURCES))
+        self._setting_sources = [word.strip() for word in written_sources.split(",")]
+        self.settings = self._read_settings(recorder)
+        self.exclusions = Exclusions(recorder, self.settings, working_dir)
+        self.variables = dict(recorder.machine.variables)
         for table, _ in self.settings.each("env"):
-            self._variables |= {name: str(value) for name, value in table.items()}
-        self.bare = self._switch("bare", "CLAUDE_CODE_SIMPLE")
-        self.safe = self.bare or self._switch("safe-mode", "CLAUDE_CODE_SAFE_MODE")
-        """The name of the switch that turns all customisation off, if one does."""
-        self.files_off = self.safe or self._switch("", "CLAUDE_CODE_DISABLE_CLAUDE_MDS")
-        self.model = self._model()
-        state_folder = self.config if moved else home
-        self._state_file = state_folder and paths.child(state_folder, ".claude.json")
+            self.variables |= {name: str(value) for name, value in table.items()}
 
-    def variable(self, name: str) -> str:
-        return self._variables.get(name, "")
+        # Each of these is the name of the option or variable that is on, or None. Each implies the next.
+        self.bare_switch = self._switch("CLAUDE_CODE_SIMPLE", option="bare")
+        self.safe_switch = self.bare_switch or self._switch("CLAUDE_CODE_SAFE_MODE", option="safe-mode")
+        self.no_files_switch = self.safe_switch or self._switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
+        self.model = self._choose_model(recorder)
 
-    def is_on(self, name: str) -> bool | None:
-        value = self.variable(name).strip().lower()
-        return True if value in ("1", "true", "yes", "on") else False if value in ("0", "false", "no", "off") else None
+    def is_on(self, variable: str) -> bool | None:
+        return as_switch(self.variables.get(variable, "").strip())
 
-    @cached_property
-    def _state(self) -> object:
-        """Read only when it matters: Claude Code rewrites this file all the time, and it would be watched."""
-        return self._json(self._state_file) if self._state_file else None
-
-    def _json(self, path: str) -> object:
-        content = self._builder.read(path)
-        return self._builder.parse(path, content, strict_json) if content else None
-
-    def externals_approved(self) -> bool:
-        return dig(self._state, "projects", self.project_key, "hasClaudeMdExternalIncludesApproved") is True
-
-    @cached_property
-    def skill_overrides(self) -> dict[str, str]:
-        return {name: value for table, _ in self.settings.each("skillOverrides") for name, value in table.items()}
-
-    @cached_property
-    def _skill_usage(self) -> dict[str, object]:
-        return uses if isinstance(uses := dig(self._state, "skillUsage"), dict) else {}
-
-    def usage(self, skill: str) -> float:
-        """How often a skill was used. The count halves with each week since its last use, down to a tenth."""
-        if not (use := self._skill_usage.get(skill)):
-            return 0
-        count, last = dig(use, "usageCount"), dig(use, "lastUsedAt")
-        if not all(isinstance(value, int | float) and abs(value) < 1e18 for value in (count, last)):
-            return 0
-        weeks = max(self._builder.machine.now - last / 1000, 0) / _SECONDS_IN_A_WEEK
-        return float(count * max(0.5**weeks, 0.1))
-
-    def why_dropped(self, source: str) -> str | None:
-        """Why `setting-sources` keeps a source out, if it does."""
-        return f"setting-sources leaves out {source}" if source in SOURCES and source not in self.sources else None
+    def why_left_out(self, origin: Origin) -> str | None:
+        """Say why the option setting-sources keeps out the files of an origin, if it does."""
+        if origin in SETTING_SOURCES and origin not in self._setting_sources:
+            return f"setting-sources leaves out {origin}"
+        return None
 
     def is_outer_checkout(self, folder: str) -> bool:
         """Whether a folder lies in the main checkout around the worktree that the agent starts in."""
-        main, top = self.main_checkout, self.git_root
-        return bool(main and top and paths.is_within(folder, main) and not paths.is_within(folder, top))
+        main, worktree = self._main_checkout, self.git_root
+        return bool(main and worktree and paths.is_within(folder, main) and not paths.is_within(folder, worktree))
 
-    def shelves(self, kind: str) -> list[Shelf]:
-        """Managed, user, project from the start folder upward, added folders, plugins."""
-        return [
-            Shelf("managed", f"{self.managed}/.claude/{kind}"),
-            *([Shelf("user", paths.child(self.config, kind))] if self.config else ()),
-            *(Shelf("project", folder) for folder in self._project_shelves(kind)),
-            *(Shelf("added", paths.child(folder, f".claude/{kind}"), paths.name(folder)) for folder in self.added),
-            *(Shelf("plugin", paths.child(folder, kind), name) for folder, name in self.plugins),
-        ]
+    def definition_folders(self, recorder: Recorder, source: Source) -> Iterator[DefinitionFolder]:
+        """Yield the folders in which to look for skills, commands, subagents or output styles."""
+        name = paths.name(source.folder)
+        yield DefinitionFolder(Origin.MANAGED, paths.child(self.managed_dir, source.folder))
+        if self.config_dir:
+            yield DefinitionFolder(Origin.USER, paths.child(self.config_dir, name))
+        for parent in paths.upward(self.working_dir, self.git_root):
+            if parent == self._home:
+                break
+            folder = paths.child(parent, source.folder)
+            yield DefinitionFolder(Origin.PROJECT, folder)
+            if parent == self.git_root and self._main_checkout and not recorder.disk.is_folder(folder):
+                yield DefinitionFolder(Origin.PROJECT, paths.child(self._main_checkout, source.folder))
+        for added in self.added_dirs:
+            yield DefinitionFolder(Origin.ADDED, paths.child(added, source.folder), paths.name(added))
+        for plugin, plugin_name in self._plugin_names.items():
+            yield DefinitionFolder(Origin.PLUGIN, paths.child(plugin, name), plugin_name)
 
-    def _project_shelves(self, kind: str) -> Iterator[str]:
-        builder = self._builder
-        for folder in paths.upward(builder.working_dir, self.git_root):
-            if folder == builder.machine.home:
-                return
-            yield (shelf := paths.child(folder, f".claude/{kind}"))
-            if folder == self.git_root and self.main_checkout and not builder.disk.is_folder(shelf):
-                yield paths.child(self.main_checkout, f".claude/{kind}")
+    def approves_external_imports(self, recorder: Recorder) -> bool:
+        return dig(self._state(recorder), "projects", self.project_dir, "hasClaudeMdExternalIncludesApproved") is True
 
-    def _main_checkout(self) -> str | None:
-        disk = self._builder.disk
-        if not self.git_root or not disk.is_file(marker := paths.child(self.git_root, ".git")):
-            return None
-        content = self._builder.read(marker)
-        pointer = re.match(r"gitdir:\s*(.+)", content.parsed(decode) if content else "")
-        target = paths.join(self.git_root, pointer[1].strip().replace("\\", "/")) if pointer else ""
-        found = re.fullmatch(r"(.+)/\.git/worktrees/[^/]+", target)
-        return disk.real(found[1]) if found else None
+    def skill_usage(self, recorder: Recorder) -> Mapping[str, float]:
+        """Return how often each skill was used. A count halves with each week since the last use, down to a tenth."""
+        uses = dig(self._state(recorder), "skillUsage")
+        usage = {}
+        for name, use in uses.items() if isinstance(uses, dict) else ():
+            count, last_used = dig(use, "usageCount"), dig(use, "lastUsedAt")
+            if all(isinstance(value, int | float) and abs(value) < 1e18 for value in (count, last_used)):
+                weeks = max(recorder.machine.now - last_used / 1000, 0) / _SECONDS_IN_A_WEEK
+                usage[name] = count * max(0.5**weeks, 0.1)
+        return usage
 
-    def _folders(self, key: str) -> list[str]:
-        builder = self._builder
-        written = filter(None, map(str.strip, builder.options.get(key, "").split(",")))
-        folders = list(dict.fromkeys(builder.naming.locate(folder, builder.working_dir) for folder in written))
+    def _state(self, recorder: Recorder) -> object:
+        """Read .claude.json only when it matters: Claude Code rewrites it all the time, and it would be watched."""
+        return _read_json(recorder, self._state_file) if self._state_file else None
+
+    def _folders_in_option(self, recorder: Recorder, key: str) -> list[str]:
+        written = filter(None, map(str.strip, self.options.get(key, "").split(",")))
+        folders = list(dict.fromkeys(recorder.naming.locate(folder, self.working_dir) for folder in written))
         for folder in folders:
-            if not builder.disk.is_folder(folder):
-                cause = "--no-home leaves it out" if builder.is_fenced_off(folder) else "there is no such folder"
-                builder.notice(f"The option {key} names it, but {cause}.", folder)
+            if not recorder.disk.is_folder(folder):
+                cause = "--no-home leaves it out" if recorder.is_fenced_off(folder) else "there is no such folder"
+                recorder.notice(f"The option {key} names it, but {cause}.", folder)
         return folders
 
-    def _plugin_name(self, folder: str) -> str:
-        name = dig(self._json(paths.child(folder, ".claude-plugin/plugin.json")), "name")
-        return name if isinstance(name, str) else paths.name(folder)
+    def _read_settings(self, recorder: Recorder) -> LayeredSettings:
+        places = [(Origin.USER, paths.child(self.config_dir, "settings.json"))] if self.config_dir else []
+        places.append((Origin.PROJECT, paths.child(self.working_dir, PROJECT_SETTINGS)))
+        for folder in dict.fromkeys((self.project_dir, self.working_dir)):
+            places.append((Origin.LOCAL, paths.child(folder, ".claude/settings.local.json")))
+        files = [settings.from_file(recorder, origin, path) for origin, path in places if not self.why_left_out(origin)]
+        if value := self.options.get("settings"):
+            files.append(settings.from_option(recorder, value, self.working_dir))
+        managed = paths.child(self.managed_dir, "managed-settings.json")
+        files.append(settings.from_file(recorder, Origin.MANAGED, managed))
 
-    def _settings(self) -> Layers:
-        builder = self._builder
-        layers = Layers(builder)
-        places = [("user", paths.child(self.config, "settings.json"))] if self.config else []
-        places.append(("project", paths.child(builder.working_dir, ".claude/settings.json")))
-        for folder in dict.fromkeys((self.project_key, builder.working_dir)):
-            places.append(("local", paths.child(folder, ".claude/settings.local.json")))
-        for source, path in places:
-            if source in self.sources:
-                layers.add_file(source, path)
-        if value := builder.options.get("settings"):
-            layers.add_option(value)
-        layers.add_file("managed", paths.child(self.managed, "managed-settings.json"))
+        at_root = paths.child(self.git_root or self.working_dir, PROJECT_SETTINGS)
+        if all(path != at_root for _, path in places) and recorder.disk.is_file(at_root):
+            reason = "only the working directory's settings.json counts, not one above it."
+            recorder.set_status(at_root, Status.IGNORED, reason)
+        return LayeredSettings(tuple(filter(None, files)))
 
-        at_root = paths.child(self.git_root or builder.working_dir, ".claude/settings.json")
-        if at_root not in (path for _, path in places) and builder.disk.is_file(at_root):
-            builder.set_status(
-                at_root, Status.IGNORED, "only the start folder's settings.json counts, not one above it."
-            )
-        return layers
+    def _switch(self, variable: str, option: str = "") -> str | None:
+        if self.options.get(option) == "true":
+            return option
+        return variable if self.is_on(variable) else None
 
-    def _switch(self, option: str, variable: str) -> str | None:
-        return option if self._builder.options.get(option) == "true" else variable if self.is_on(variable) else None
-
-    def _model(self) -> Model:
-        name = (
-            self._builder.options.get("model") or self.variable("ANTHROPIC_MODEL") or self.settings.strongest("model")
-        )
+    def _choose_model(self, recorder: Recorder) -> Model:
+        name = self.options.get("model") or self.variables.get("ANTHROPIC_MODEL") or self.settings.strongest("model")
         name = (name or "opus").lower()
         if name in ("opus", "default", "claude-opus-5-6"):
-            return Model(1_000_000, False, 1550, 7550)
+            return Model(_LARGE_WINDOW, listings_first=False, base_tokens=1550, tool_tokens=7550)
+        is_older = re.search(r"claude-(?:3|\w+-4)", name) is not None
+        window = _SMALL_WINDOW if is_older and not name.endswith("[1m]") else _LARGE_WINDOW
         if name.startswith("claude-sonnet-4-5"):
-            return Model(1_000_000 if name.endswith("[1m]") else 200_000, True, 5220, 11090)
-        older = re.search(r"claude-(?:3|\w+-4)", name) is not None
-        kin = "claude-sonnet-4-5" if older else "the default model"
-        self._builder.notice(
-            f"The model {name} was not measured; it is given the budgets and order of {kin}.", guess=True
+            return Model(window, listings_first=True, base_tokens=5220, tool_tokens=11090)
+        similar = "claude-sonnet-4-5" if is_older else "the default model"
+        recorder.notice(
+            f"The model {name} was not measured; it is given the budgets and order of {similar}.", guess=True
         )
-        return Model(200_000 if older and not name.endswith("[1m]") else 1_000_000, older, 0, 0)
+        return Model(window, listings_first=is_older)
+
+
+def as_switch(word: str) -> bool | None:
+    """Read a variable or a key of front matter as on or off. Return None for any other word."""
+    if word.lower() in ("1", "true", "yes", "on"):
+        return True
+    return False if word.lower() in ("0", "false", "no", "off") else None
+
+
+def _main_checkout(recorder: Recorder, git_root: str | None) -> str | None:
+    """Return the main checkout if `git_root` is a linked worktree."""
+    if not git_root or not recorder.disk.is_file(marker := paths.child(git_root, ".git")):
+        return None
+    content = recorder.read(marker)
+    pointer = re.match(r"gitdir:\s*(.+)", content.parsed(decode) if content else "")
+    git_dir = paths.join(git_root, pointer[1].strip().replace("\\", "/")) if pointer else ""
+    match = re.fullmatch(r"(.+)/\.git/worktrees/[^/]+", git_dir)
+    return recorder.disk.real(match[1]) if match else None
+
+
+def _plugin_name(recorder: Recorder, folder: str) -> str:
+    name = dig(_read_json(recorder, paths.child(folder, ".claude-plugin/plugin.json")), "name")
+    return name if isinstance(name, str) else paths.name(folder)
+
+
+def _read_json(recorder: Recorder, path: str) -> object:
+    content = recorder.read(path)
+    return recorder.parse(path, content, strict_json) if content else None

@@ -1,55 +1,56 @@
-"""Auto memory: the top of one MEMORY.md."""
+"""Loads auto memory, which is the top of one MEMORY.md."""
 
 import re
 
 from whatloads import paths
-from whatloads.agents.claude_code import framing, ladder
-from whatloads.agents.claude_code.document import document
+from whatloads.agents.claude_code import framing, lookup_groups
+from whatloads.agents.claude_code.document import parse_document
 from whatloads.agents.claude_code.launch import Launch
-from whatloads.engine import steps
+from whatloads.agents.claude_code.reader import NO_TEXT
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
-from whatloads.engine.problems.files import report_encoding
+from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.sources import FileKind
 from whatloads.formats.text import js_head, js_length, trim, whole_lines
 from whatloads.model import Part, Status
 
+_MEMORY_FILE = FileFormat(FileKind.INSTRUCTIONS, parse_document, Decoding.UTF8)
+_LABEL = "user's auto-memory, persists across conversations"
 _MOST_LINES = 200
 _MOST_CHARACTERS = 25_000
 _LONGEST_QUOTE = 80
 _VARIABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
-def why_off(launch: Launch) -> str | None:
+def turned_off_by(launch: Launch) -> str | None:
+    """Return the setting, option or variable that turns auto memory off, if one does."""
     variable = launch.is_on(_VARIABLE)
     if variable is None and launch.settings.strongest("autoMemoryEnabled") is False:
-        return f"autoMemoryEnabled in {launch.settings.who_sets('autoMemoryEnabled')}"
-    return launch.safe or (_VARIABLE if variable else None)
+        return f"autoMemoryEnabled in {launch.settings.strongest_file('autoMemoryEnabled').name}"
+    return launch.safe_switch or (_VARIABLE if variable else None)
 
 
 def load(builder: ContextBuilder, launch: Launch) -> list[Part]:
     folder = _folder(builder, launch)
-    if not folder or not builder.record_lookup(ladder.MEMORY.title, path := paths.child(folder, "MEMORY.md")):
+    if not folder or not builder.record_lookup(lookup_groups.MEMORY.title, path := paths.child(folder, "MEMORY.md")):
         return []
-    if switch := launch.files_off or why_off(launch):
+    if switch := launch.no_files_switch or turned_off_by(launch):
         builder.set_status(path, Status.EXCLUDED, f"{switch} turns auto memory off.")
         return []
-    if not (content := builder.read(path)):
+    if not (document := read_file(builder, path, _MEMORY_FILE)):
         return []
-    steps.mark_if_garbled(builder, path, content.data)
-    report_encoding(builder, path)
-    text = trim(content.parsed(document).text)
+    text = trim(document.text)
     if not text:
-        builder.set_status(path, Status.EXCLUDED, "it has no text besides front matter and comments.")
+        builder.set_status(path, Status.EXCLUDED, NO_TEXT)
         return []
     kept = whole_lines("\n".join(text.split("\n", _MOST_LINES)[:_MOST_LINES]), _MOST_CHARACTERS)
-    framed = framing.as_start_file(path, "memory", "> " + kept.replace("\n", "\n> "))
+    framed = framing.as_start_file(path, _LABEL, "> " + kept.replace("\n", "\n> "))
     builder.set_status(path, Status.LOADED, "it is this project's auto memory.")
     if kept == text:
         return [builder.part("Memory", path, framed)]
 
-    cut = framing.mark_truncated(
-        builder, path, text, kept, f"memory keeps {_MOST_LINES} lines and {_MOST_CHARACTERS:,} characters"
-    )
+    limit = f"memory keeps {_MOST_LINES} lines and {_MOST_CHARACTERS:,} characters"
+    cut = framing.mark_truncated(builder, path, text, kept, limit)
     first_lost = text[len(kept) :].lstrip("\n").partition("\n")[0]
     if js_length(first_lost) > _LONGEST_QUOTE:
         head = js_head(first_lost, _LONGEST_QUOTE - 1)
@@ -65,7 +66,9 @@ def _folder(builder: ContextBuilder, launch: Launch) -> str | None:
     chosen = launch.settings.strongest("autoMemoryDirectory") or ""
     if paths.is_absolute(chosen) or chosen.startswith("~/"):
         return builder.naming.locate(chosen)
-    if builder.probe and launch.config and not launch.git_root:
+    if not launch.config_dir:
+        return None
+    if builder.probe and not launch.git_root:
         builder.probe.varies_by_folder = True  # Outside git, each working directory has a memory of its own.
-    slug = re.sub(r"[^A-Za-z0-9]", "-", launch.project_key)
-    return launch.config and f"{launch.config}/projects/{slug}/memory"
+    slug = re.sub(r"[^A-Za-z0-9]", "-", launch.project_dir)
+    return f"{launch.config_dir}/projects/{slug}/memory"

@@ -1,19 +1,20 @@
-"""From one instruction file to the entries that it gives: itself, then its imports, depth first."""
+"""Reads instruction files and follows their imports, depth first."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.claude_code import ladder
-from whatloads.agents.claude_code.document import Document, document
-from whatloads.agents.claude_code.exclusions import Exclusions
+from whatloads.agents.claude_code import AGENTS_MD, RULES, lookup_groups
+from whatloads.agents.claude_code.document import Document, parse_document
+from whatloads.agents.claude_code.exclusions import Exclusion
 from whatloads.agents.claude_code.launch import Launch
-from whatloads.agents.claude_code.trail import Bar, Refusal, Trail
+from whatloads.agents.claude_code.settings import Origin
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.agent import LookupGroup
-from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs.engine import GlobError
-from whatloads.formats.markdown import Reference
 from whatloads.model import Status
 
 LARGEST_FILE = 4 * 1024 * 1024
@@ -26,27 +27,34 @@ _EXTENSIONS = """
     log diff patch
 """
 IMPORTABLE = frozenset(("", *_EXTENSIONS.split()))
+NO_TEXT = "it has no text besides front matter and comments."
+_EMPTY = parse_document(b"")
 
 
-@dataclass(slots=True)
-class Entry:
+class Import(NamedTuple):
+    importer: str
+    line: int
+    word: str
+    """What follows the `@`."""
+
+
+class InstructionFile(NamedTuple):
     path: str
     name: str
-    """The path that the agent shows and remembers: a linked rule's target, else `path`."""
-    source: str
-    """managed, user, project, added or local."""
-    document: Document
+    """The path that the agent shows and remembers. It is the target of a linked rule, and otherwise `path`."""
+    origin: Origin
     is_rule: bool
+    """Whether it is a rule, or a rule imports it."""
+    document: Document = _EMPTY
+    imported: Import | None = None
     depth: int = 0
-    importer: str | None = None
-    import_line: int | None = None
-    import_word: str = ""
-    """What follows the `@`."""
-    external: bool = False
+    """How many imports lead to it."""
+    is_external: bool = False
+    """Whether an import or a link on the way to it leaves the working directory."""
 
     @property
     def scope(self) -> dict[str, str]:
-        """Outside a rules folder, `paths` does nothing."""
+        """The patterns that it waits for. Outside a rules folder, `paths` does nothing."""
         scope = self.document.scope
         return scope if self.is_rule and not isinstance(scope, GlobError) else {}
 
@@ -55,177 +63,221 @@ class Entry:
         return self.document.header.lines.get("paths")
 
 
+class SkipReason(Enum):
+    SWITCH = auto()
+    SETTING_SOURCES = auto()
+    EXCLUDED = auto()
+    DENIED = auto()
+    DEPTH = auto()
+    EXTENSION = auto()
+    UNAPPROVED = auto()
+    """The file lies outside the working directory, and an approval would let it in."""
+    EXTERNAL = auto()
+    """The file lies outside the working directory, and nothing would let it in."""
+    SIZE = auto()
+
+
+class Skip(NamedTuple):
+    file: InstructionFile
+    reason: SkipReason
+    clause: str
+    """The reason in words."""
+    exclusion: Exclusion | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ReadLog:
+    """What the readers came across, for the checks and the cost probe."""
+
+    read: dict[str, InstructionFile] = field(default_factory=dict)
+    """By real path, the files that are sent at the start or would be sent on a read."""
+    skipped: dict[tuple[str, str | None], Skip] = field(default_factory=dict)
+    """The key is a file's path and its importer."""
+    tried: dict[str, None] = field(default_factory=dict)
+    """The files and rules folders that exist, whatever became of them."""
+    landmarks: set[str] = field(default_factory=set)
+    """The files among those, and the targets of their links."""
+    misnamed: dict[str, None] = field(default_factory=dict)
+    """The files in rules folders whose names do not end in .md."""
+    turned_off: dict[str, list[str]] = field(default_factory=dict)
+    """Each AGENTS.md that is turned off, with the CLAUDE files that do it."""
+
+    def is_lost(self, skip: Skip, real_path: str) -> bool:
+        """Whether a skip is a problem. It is none if the file loads by another route, unless it is broken here."""
+        return skip.reason is SkipReason.EXTENSION or real_path not in self.read
+
+    def followed_by(self, later: "ReadLog") -> "ReadLog":
+        """Return both logs as one. Where they have the same key, the earlier record and its place are kept."""
+        return ReadLog(
+            read=self.read | later.read | self.read,
+            skipped=self.skipped | later.skipped | self.skipped,
+            tried=self.tried | later.tried,
+            landmarks=self.landmarks | later.landmarks,
+            misnamed=self.misnamed | later.misnamed,
+            turned_off=self.turned_off | later.turned_off | self.turned_off,
+        )
+
+
 class Reader:
-    """One pass over the files, in which each real file is taken once."""
+    """One pass over instruction files, in which each real file is taken once."""
 
     def __init__(
-        self,
-        builder: ContextBuilder,
-        launch: Launch,
-        exclusions: Exclusions,
-        trail: Trail,
-        *,
-        heeds_approval: bool,
-        is_survey: bool = False,
+        self, recorder: Recorder, launch: Launch, log: ReadLog, *, heeds_approval: bool, is_preview: bool = False
     ) -> None:
-        """A survey goes where no read has, so there an empty place is no rung."""
-        self._builder = builder
-        self._launch = launch
-        self._exclusions = exclusions
+        """With `heeds_approval`, the user's approval lets in files from outside the working directory.
+
+        A preview looks ahead at what a read would load, so it records no lookup of an empty location.
+        """
+        self.recorder = recorder
+        self.launch = launch
+        self.log = log
         self._heeds_approval = heeds_approval
-        self._trail = trail
-        self._is_survey = is_survey
-        self._seen: dict[str, str] = {}
+        self._is_preview = is_preview
+        self._first_paths: dict[str, str] = {}
+        """For each real file, the path by which it was first read."""
 
-    def look(self, step: LookupGroup, path: str, names: str = "") -> bool:
-        builder = self._builder
-        if self._is_survey and not builder.disk.kind(path):
+    def record_lookup(self, group: LookupGroup, path: str, names: str = "") -> bool:
+        if self._is_preview and not self.recorder.disk.kind(path):
             return False
-        # Where home is an ancestor, the walk comes by the user's own files again.
-        is_global = paths.parent(path) == self._launch.config and paths.name(path) != "AGENTS.md"
-        return builder.record_lookup((ladder.GLOBAL if is_global else step).title, path, names)
+        # If the home folder is above the working directory, the walk passes the user's own files again.
+        if paths.parent(path) == self.launch.config_dir and paths.name(path) != AGENTS_MD.pattern:
+            group = lookup_groups.GLOBAL
+        return self.recorder.record_lookup(group.title, path, names)
 
-    def file(self, step: LookupGroup, path: str, source: str) -> list[Entry]:
-        if not self.look(step, path):
+    def file(self, group: LookupGroup, path: str, origin: Origin) -> list[InstructionFile]:
+        """Return a file and all that it imports."""
+        if not self.record_lookup(group, path):
             return []
-        return self._expand(Entry(path, path, source, _UNREAD, is_rule=False))
+        return self._with_imports(InstructionFile(path, path, origin, is_rule=False))
 
-    def rules(self, step: LookupGroup, folder: str, source: str) -> list[Entry]:
-        builder = self._builder
-        entries: list[Entry] = []
-        if self.look(step, folder, "**/*.md"):
-            self._trail.tried[folder] = None
-        for path in builder.walk(folder):
+    def rules(self, group: LookupGroup, folder: str, origin: Origin) -> list[InstructionFile]:
+        """Return the rules in a folder and all that they import."""
+        if not self.record_lookup(group, folder, RULES.names):
+            return []
+        self.log.tried[folder] = None
+        files: list[InstructionFile] = []
+        for path in self.recorder.walk(folder):
             if path.endswith(".md"):
-                entries += self._expand(Entry(path, builder.disk.real(path), source, _UNREAD, is_rule=True))
+                files += self._with_imports(InstructionFile(path, self.recorder.disk.real(path), origin, is_rule=True))
             else:
-                self._trail.misnamed[path] = None
-        if sum(not entry.depth for entry in entries) > 1:
-            builder.assume(steps.SORTED_ORDER)
-        return entries
+                self.log.misnamed[path] = None
+        if sum(not file.imported for file in files) > 1:
+            self.recorder.assume(steps.SORTED_ORDER)
+        return files
 
-    def has_met(self, entry: Entry) -> bool:
-        return bool(self._seen) and self._builder.disk.real(entry.path) in self._seen
+    def has_read(self, file: InstructionFile) -> bool:
+        return self.recorder.disk.real(file.path) in self._first_paths
 
-    def _expand(self, entry: Entry) -> list[Entry]:
-        builder = self._builder
-        real = builder.disk.real(entry.path)
-        self._trail.tried[entry.path] = None
-        if builder.probe:
-            builder.probe.landmarks.update((entry.path, real))
-        if first := self._seen.get(real):
-            if first != entry.path:
-                builder.set_status(
-                    entry.path, Status.SHADOWED, f"it is the same file as {builder.show(first)}.", cause=first
-                )
+    def _with_imports(self, file: InstructionFile) -> list[InstructionFile]:
+        recorder = self.recorder
+        real = recorder.disk.real(file.path)
+        self.log.tried[file.path] = None
+        self.log.landmarks.update((file.path, real))
+        if first := self._first_paths.get(real):
+            if first != file.path:
+                mark_same_file(recorder, file.path, first)
             return []
-        # An import must lie under the start folder, as written and in truth; of a linked rule only the target must.
-        must_be_inside = (entry.path, real) if entry.depth else (real,) if entry.name != entry.path else ()
-        for path in must_be_inside:
-            entry.external |= not paths.is_within(path, builder.working_dir)
-        if self._is_kept_out(entry, real) or not (content := builder.read(entry.path)):
+        if self._leaves_working_dir(file, real):
+            file = file._replace(is_external=True)
+        if skip := self._skip(file, real):
+            self._mark_skipped(skip)
             return []
-        self._seen[real] = entry.path
-        entry.document = content.parsed(document)
-        steps.mark_if_garbled(builder, entry.path, content.data)
-        builder.give_up_if_over_limit(entry.path, entry.document.header.fault)
-        if entry.document.limit:
-            builder.give_up(entry.path, entry.document.limit)
-        if not entry.document.text:
-            builder.set_status(entry.path, Status.EXCLUDED, "it has no text besides front matter and comments.")
+        if not (content := recorder.read(file.path)):
             return []
-        if entry.is_rule and isinstance(error := entry.document.scope, GlobError):
-            steps.give_up(builder, entry.path, entry.scope_line, error)
+        self._first_paths[real] = file.path
+        steps.mark_if_garbled(recorder, file.path, content.data)
+        file = file._replace(document=content.parsed(parse_document))
+        if not self._is_usable(file):
             return []
-        self._trail.read.setdefault(real, entry)
-        entries = [entry]
-        for reference in entry.document.imports:
-            if builder.disk.kind(target := self._target(real, reference)) not in (None, Kind.FOLDER):
-                hop = replace(entry, path=target, name=target, depth=entry.depth + 1, importer=entry.path)
-                hop.import_line, hop.import_word = reference.line, reference.path
-                entries += self._expand(hop)
-        return entries
+        self.log.read.setdefault(real, file)
+        files = [file]
+        for reference in file.document.imports:
+            target = recorder.naming.locate(reference.path, paths.parent(real))
+            if recorder.disk.kind(target) not in (None, Kind.FOLDER):
+                imported = Import(file.path, reference.line, reference.path)
+                hop = file._replace(path=target, name=target, imported=imported, depth=file.depth + 1)
+                files += self._with_imports(hop)
+        return files
 
-    def _is_kept_out(self, entry: Entry, real: str) -> bool:
-        builder = self._builder
-        if not (refusal := self._refusal(entry, real)):
+    def _leaves_working_dir(self, file: InstructionFile, real: str) -> bool:
+        """An import must stay inside both as written and after links. For a linked rule, only the target must."""
+        working_dir = self.launch.working_dir
+        if file.imported:
+            return not (paths.is_within(file.path, working_dir) and paths.is_within(real, working_dir))
+        return file.name != file.path and not paths.is_within(real, working_dir)
+
+    def _is_usable(self, file: InstructionFile) -> bool:
+        recorder, document = self.recorder, file.document
+        recorder.give_up_if_over_limit(file.path, document.header.fault)
+        if document.limit:
+            recorder.give_up(file.path, document.limit)
+        if not document.text:
+            recorder.set_status(file.path, Status.EXCLUDED, NO_TEXT)
             return False
-        self._trail.refused.setdefault((entry.path, entry.importer), refusal)
-        status = Status.BROKEN if refusal.bar is Bar.EXTENSION else Status.EXCLUDED
-        imported = (
-            f"{builder.show(entry.importer)} imports it (line {entry.import_line}), but " if entry.importer else ""
-        )
-        cause = refusal.settings_file if refusal.bar in (Bar.EXCLUDED, Bar.DENIED) else entry.importer
-        builder.set_status(entry.path, status, f"{imported}{refusal.reason}.", cause=cause)
+        if file.is_rule and isinstance(document.scope, GlobError):
+            steps.give_up(recorder, file.path, file.scope_line, document.scope)
+            return False
         return True
 
-    def _refusal(self, entry: Entry, real: str) -> Refusal | None:
-        disk, launch = self._builder.disk, self._launch
-        if switch := launch.files_off:
-            return Refusal(entry, Bar.SWITCH, f"{switch} turns all instruction files off")
-        if dropped := launch.why_dropped(entry.source):
-            return Refusal(entry, Bar.SOURCE, dropped)
-        if setting := self._setting_against(entry):
-            return setting
-        if not disk.is_file(real):
-            return None  # reading it gives the verdict
-        if entry.depth > MOST_HOPS:
-            return Refusal(entry, Bar.DEPTH, f"it is hop {entry.depth}, and imports stop after {MOST_HOPS}")
-        if (extension := paths.extension(entry.name)) not in IMPORTABLE:
-            return Refusal(entry, Bar.EXTENSION, f"Claude Code takes in no .{extension} file this way")
-        if entry.external and entry.source != "user":
-            outside = f"it {'lies' if entry.path == real else 'leads'} outside the start folder"
-            if not self._heeds_approval:
-                return Refusal(entry, Bar.EXTERNAL, f"{outside}, and a read never brings those")
-            if not launch.externals_approved():
-                return Refusal(entry, Bar.UNAPPROVED, f"{outside}, and this project has no approval for that")
-        if (size := disk.size(real)) > LARGEST_FILE:
-            reason = f"it has {size:,} bytes, and a file over {LARGEST_FILE:,} is skipped without notice"
-            return Refusal(entry, Bar.SIZE, reason)
-        return None
-
-    def _setting_against(self, entry: Entry) -> Refusal | None:
-        if entry.source == "managed" or self._exclusions.are_none:
-            return None
-        for name in dict.fromkeys((entry.path, entry.name)):
-            if found := self._exclusions.excluded(name):
-                return Refusal(entry, Bar.EXCLUDED, *found)
-        if entry.source != "user" and (found := self._exclusions.denied(entry.path)):
-            return Refusal(entry, Bar.DENIED, *found)
-        return None
-
-    def _target(self, importer: str, reference: Reference) -> str:
-        return self._builder.naming.locate(reference.path, paths.parent(importer))
-
-    def warn_of_faults(self, entry: Entry) -> None:
-        """Of a file that is sent. Most `@word` text is no import, so only what looks like a file's name is reported."""
-        builder = self._builder
-        if entry.is_rule and not entry.depth and (fault := entry.document.fault):
-            builder.notice(
-                f"Its front matter is lost ({fault.cause}), so the rule always loads.", entry.path, fault.line
+    def _mark_skipped(self, skip: Skip) -> None:
+        file, reason = skip.file, f"{skip.clause}."
+        importer = file.imported.importer if file.imported else None
+        self.log.skipped.setdefault((file.path, importer), skip)
+        if file.imported:
+            reason = (
+                f"{self.recorder.show(file.imported.importer)} imports it (line {file.imported.line}), but {reason}"
             )
-        for reference in entry.document.imports:
-            target = self._target(builder.disk.real(entry.path), reference)
-            if builder.disk.kind(target):
-                continue
-            bare = target.rstrip(".,;:!?)]}\"'")
-            if bare != target and builder.disk.is_file(bare):
-                cause = "the punctuation after it counts as part of the name"
-            elif builder.is_fenced_off(target) or (reference.path.startswith("~/") and not builder.machine.home):
-                cause = "--no-home leaves it out"
-            elif paths.extension(target) in ("md", "mdc", "txt") or reference.path.startswith(("./", "../", "~/")):
-                cause = f"there is no {builder.show(target)}"
-            else:
-                continue
-            builder.notice(f"@{reference.path} imports nothing: {cause}.", entry.path, reference.line)
+        status = Status.BROKEN if skip.reason is SkipReason.EXTENSION else Status.EXCLUDED
+        cause = skip.exclusion.settings_file if skip.exclusion else importer
+        self.recorder.set_status(file.path, status, reason, cause=cause)
+
+    def _skip(self, file: InstructionFile, real: str) -> Skip | None:
+        """Say why Claude Code does not read a file, if it does not."""
+        disk, launch = self.recorder.disk, self.launch
+        if switch := launch.no_files_switch:
+            return Skip(file, SkipReason.SWITCH, f"{switch} turns all instruction files off")
+        if left_out := launch.why_left_out(file.origin):
+            return Skip(file, SkipReason.SETTING_SOURCES, left_out)
+        if by_setting := self._skip_by_setting(file):
+            return by_setting
+        if not disk.is_file(real):
+            return None  # The attempt to read it gives it its status.
+        if file.depth > MOST_HOPS:
+            return Skip(file, SkipReason.DEPTH, f"it is hop {file.depth}, and imports stop after {MOST_HOPS}")
+        if (extension := paths.extension(file.name)) not in IMPORTABLE:
+            return Skip(file, SkipReason.EXTENSION, f"Claude Code takes in no .{extension} file this way")
+        if file.is_external and file.origin is not Origin.USER:
+            outside = f"it {'lies' if file.path == real else 'leads'} outside the working directory"
+            if not self._heeds_approval:
+                return Skip(file, SkipReason.EXTERNAL, f"{outside}, and a read never loads such files")
+            if not launch.approves_external_imports(self.recorder):
+                return Skip(file, SkipReason.UNAPPROVED, f"{outside}, and this project has no approval for that")
+        if (size := disk.size(real)) > LARGEST_FILE:
+            clause = f"it has {size:,} bytes, and a file over {LARGEST_FILE:,} is skipped without notice"
+            return Skip(file, SkipReason.SIZE, clause)
+        return None
+
+    def _skip_by_setting(self, file: InstructionFile) -> Skip | None:
+        exclusions = self.launch.exclusions
+        if file.origin is Origin.MANAGED:
+            return None
+        for name in dict.fromkeys((file.path, file.name)):
+            if exclusion := exclusions.excluded(self.recorder, name):
+                return Skip(file, SkipReason.EXCLUDED, exclusion.reason, exclusion)
+        if file.origin is not Origin.USER and (denial := exclusions.denied(self.recorder, file.path)):
+            return Skip(file, SkipReason.DENIED, denial.reason, denial)
+        return None
 
 
-_UNREAD = document(b"")
+def mark_same_file(recorder: Recorder, path: str, first: str) -> None:
+    recorder.set_status(path, Status.SHADOWED, f"it is the same file as {recorder.show(first)}.", cause=first)
 
 
-def as_read(builder: ContextBuilder, path: str) -> Document:
-    """What the agent would make of a file. One that it would not read is empty, and gets no verdict."""
+def peek_document(recorder: Recorder, path: str) -> Document:
+    """Parse a file without giving it a status. A file that the agent could not read is empty."""
     try:
-        return builder.disk.content(path).parsed(document) if builder.disk.size(path) <= LARGEST_FILE else document(b"")
+        return (
+            recorder.disk.content(path).parsed(parse_document) if recorder.disk.size(path) <= LARGEST_FILE else _EMPTY
+        )
     except OSError:
-        return document(b"")
+        return _EMPTY

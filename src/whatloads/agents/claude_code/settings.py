@@ -1,25 +1,36 @@
-"""Claude Code's settings files: each is taken whole or not at all."""
+"""Reads Claude Code's settings files. A file with one mistake in it is ignored as a whole."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.engine import steps
-from whatloads.engine.builder import ContextBuilder
+from whatloads.agents.claude_code import lookup_groups
+from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.recorder import Recorder
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, line_of_key, strict_json
-from whatloads.model import Code
+from whatloads.model import Code, Status
 
-_Shape = tuple[str, Callable[[Any], bool]]
+
+class _Type(NamedTuple):
+    description: str
+    accepts: Callable[[Any], bool]
+
+
 _OVERRIDES = ("on", "name-only", "user-invocable-only", "off")
 _MODES = ("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
-_TEXT: _Shape = ("a string", lambda v: isinstance(v, str))
-_SWITCH: _Shape = ("true or false", lambda v: isinstance(v, bool))
-_NUMBER: _Shape = ("a number", lambda v: type(v) in (int, float))
-_OBJECT: _Shape = ("an object", lambda v: isinstance(v, dict))
-_LIST: _Shape = ("a list", lambda v: isinstance(v, list))
-_TEXTS: _Shape = ("a list of strings", lambda v: isinstance(v, list) and all(isinstance(item, str) for item in v))
-_KNOWN_KEYS: dict[str, _Shape] = {
+_TEXT = _Type("a string", lambda value: isinstance(value, str))
+_SWITCH = _Type("true or false", lambda value: isinstance(value, bool))
+_NUMBER = _Type("a number", lambda value: type(value) in (int, float))
+_OBJECT = _Type("an object", lambda value: isinstance(value, dict))
+_LIST = _Type("a list", lambda value: isinstance(value, list))
+_TEXTS = _Type(
+    "a list of strings", lambda value: isinstance(value, list) and all(isinstance(item, str) for item in value)
+)
+_KNOWN_KEYS: dict[str, _Type] = {
     **dict.fromkeys(("agent", "apiKeyHelper", "autoMemoryDirectory", "claudeMd", "language", "model"), _TEXT),
     **dict.fromkeys(("alwaysThinkingEnabled", "autoMemoryEnabled", "enableAllProjectMcpServers"), _SWITCH),
     **dict.fromkeys(("disableAllHooks", "includeCoAuthoredBy", "respectGitignore"), _SWITCH),
@@ -27,99 +38,141 @@ _KNOWN_KEYS: dict[str, _Shape] = {
     **dict.fromkeys(("enabledPlugins", "env", "permissions", "pluginConfigs", "statusLine"), _OBJECT),
     **dict.fromkeys(("permissions.allow", "permissions.ask", "permissions.deny"), _LIST),
     "outputStyle": _TEXT,
-    "skillListingBudgetFraction": ("a number above 0 and up to 1", lambda v: type(v) in (int, float) and 0 < v <= 1),
-    "permissions.defaultMode": (f"one of {', '.join(_MODES)}", lambda v: v in _MODES),
+    "skillListingBudgetFraction": _Type(
+        "a number above 0 and up to 1", lambda value: type(value) in (int, float) and 0 < value <= 1
+    ),
+    "permissions.defaultMode": _Type(f"one of {', '.join(_MODES)}", lambda value: value in _MODES),
     "claudeMdExcludes": _TEXTS,
     "permissions.additionalDirectories": _TEXTS,
-    "skillOverrides": (
+    "skillOverrides": _Type(
         f"an object of {', '.join(_OVERRIDES)}",
-        lambda v: isinstance(v, dict) and all(item in _OVERRIDES for item in v.values()),
+        lambda value: isinstance(value, dict) and all(item in _OVERRIDES for item in value.values()),
     ),
 }
 
 
+class Origin(StrEnum):
+    """Whose file something is. This decides precedence, and which settings can keep the file out."""
+
+    MANAGED = "managed"
+    USER = "user"
+    PROJECT = "project"
+    LOCAL = "local"
+    ADDED = "added"
+    """It lies in a folder that the option add-dir names."""
+    PLUGIN = "plugin"
+    OPTION = "option"
+    """The option settings gave it."""
+
+
 class SettingsFile(NamedTuple):
-    source: str
+    origin: Origin
     path: str | None
     name: str
-    """What to call it in a sentence."""
+    """What to call the file in a sentence."""
     values: Settings
 
+    @property
+    def belongs_to_project(self) -> bool:
+        return self.origin in (Origin.PROJECT, Origin.LOCAL)
 
-class Layers:
+
+class Denial(NamedTuple):
+    """One rule of `permissions.deny`."""
+
+    argument: str | None
+    """It is None if the rule denies the tool as a whole."""
+    file_name: str
+    file_path: str | None
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class LayeredSettings:
+    files: tuple[SettingsFile, ...]
     """The files in force, weakest first."""
 
-    def __init__(self, builder: ContextBuilder) -> None:
-        self._builder = builder
-        self.files: list[SettingsFile] = []
-        self.void: list[str] = []
-        """The files that are there and do not count."""
-
-    def add_file(self, source: str, path: str) -> None:
-        if (found := steps.settings_file(self._builder, path, parse)) is not None:
-            self.files.append(SettingsFile(source, path, self._builder.show(path), found))
-        elif self._builder.disk.kind(path):
-            self.void.append(path)
-
-    def add_option(self, value: str) -> None:
-        builder = self._builder
-        if value.lstrip().startswith("{"):
-            found = parse(value.encode("utf-8", "replace"))
-            if isinstance(found, ParseError):
-                builder.notice(f"The option settings has no effect: {found.cause}.")
-            else:
-                self.files.append(SettingsFile("flag", None, "the option settings", found))
-        elif builder.disk.kind(path := paths.join(builder.working_dir, value)):
-            self.add_file("flag", path)
-        else:
-            builder.notice(
-                "Claude Code would refuse to start: the option settings names this file, which is missing.", path
-            )
-            message = "No session starts, because the option settings names this file, which is missing."
-            if not builder.is_fenced_off(path):
-                builder.report(
-                    Code.AGENT_REFUSES, path, "unreadable", message, "Create the file, or correct the option."
-                )
-
     def each(self, *keys: str) -> Iterator[tuple[Any, SettingsFile]]:
-        return ((value, file) for file in self.files if (value := dig(file.values, *keys)) is not None)
+        """Yield every value that a nested key has, weakest first, with the file that sets it."""
+        for file in self.files:
+            value = dig(file.values, *keys)
+            if value is not None:
+                yield value, file
 
     def strongest(self, *keys: str) -> Any:
-        for file in reversed(self.files):
-            if (value := dig(file.values, *keys)) is not None:
-                return value
-        return None
+        values = [value for value, _ in self.each(*keys)]
+        return values[-1] if values else None
 
-    def who_sets(self, *keys: str) -> str:
-        return list(self.each(*keys))[-1][1].name
+    def strongest_file(self, *keys: str) -> SettingsFile:
+        """Return the file whose value counts. The key must be set."""
+        return [file for _, file in self.each(*keys)][-1]
 
-    def report_unknown_name(self, key: str, what: str, names: Iterable[str]) -> None:
-        """For a key that names something which is not there. A plugin, or a home that is left out, may hold it."""
-        builder = self._builder
-        name, file = list(self.each(key))[-1]
-        if builder.audit and file.path and ":" not in name and (content := builder.read(file.path)):
-            right = next((other for other in names if other.lower() == name.lower()), None)
-            message = f'`{key}` has no effect, because no {what} is named "{name}".'
-            fix = f'Write "{right}".' if right else f"Add that {what} to the project, or correct the name."
-            line = line_of_key(content.data, key)
-            builder.report(Code.IGNORED_SETTING, file.path, f"key:{key}", message, fix, line=line, hint=not right)
-
-    def denials(self, *tools: str) -> Iterator[tuple[str | None, SettingsFile]]:
-        """What `permissions.deny` holds for these tools; None for the tool as a whole."""
+    def denials(self, *tools: str) -> Iterator[Denial]:
         for rules, file in self.each("permissions", "deny"):
             for rule in rules:
-                tool, _, argument = str(rule).partition("(")
-                if tool in tools and (not argument or argument.endswith(")")):
-                    yield None if argument[:-1] in ("", "*") else argument[:-1], file
+                tool, _, rest = str(rule).partition("(")
+                if tool in tools and (not rest or rest.endswith(")")):
+                    argument = rest.removesuffix(")")
+                    yield Denial(None if argument in ("", "*") else argument, file.name, file.path, file.origin)
+
+    def report_unknown_name(self, recorder: Recorder, key: str, noun: str, names: Iterable[str]) -> None:
+        """Report a key whose value is none of `names`.
+
+        A plugin or a hidden home folder may define the name, so this is a hint unless only the letter case is wrong.
+        """
+        name, path = self.strongest(key), self.strongest_file(key).path
+        if not path or ":" in name:
+            return
+        meant = next((other for other in names if other.lower() == name.lower()), None)
+        fix = f'Write "{meant}".' if meant else f"Add that {noun} to the project, or correct the name."
+        effect, cause = f"`{key}` has no effect", f'no {noun} is named "{name}"'
+        line = line_of_key(recorder.peek(path), key)
+        recorder.report(Code.IGNORED_SETTING, path, f"key:{key}", effect, fix, cause=cause, line=line, hint=not meant)
+
+
+def from_file(recorder: Recorder, origin: Origin, path: str) -> SettingsFile | None:
+    """Return None if the file is absent, or if Claude Code ignores it."""
+    if not recorder.record_lookup(lookup_groups.SETTINGS.title, path) or not (content := recorder.read(path)):
+        return None
+    values = recorder.parse(path, content, parse)
+    if not isinstance(values, ParseError):
+        return SettingsFile(origin, path, recorder.show(path), values)
+    recorder.set_status(path, Status.BROKEN, f"{values}, so the whole file is ignored.", line=values.line)
+    cause = f"the whole file is ignored: {values.cause}"
+    if isinstance(values, Defect):
+        defect = values.worded(cause)
+    else:
+        defect = Defect(values.line, cause, "syntax", "Make it plain JSON, without comments or trailing commas.")
+    defects.report_void_settings(recorder, path, defect)
+    return None
+
+
+def from_option(recorder: Recorder, value: str, working_dir: str) -> SettingsFile | None:
+    """Read the option settings, which holds either JSON or a path."""
+    if value.lstrip().startswith("{"):
+        values = parse(value.encode("utf-8", "replace"))
+        if isinstance(values, ParseError):
+            recorder.notice(f"The option settings has no effect: {values.cause}.")
+            return None
+        return SettingsFile(Origin.OPTION, None, "the option settings", values)
+    path = paths.join(working_dir, value)
+    if recorder.disk.kind(path):
+        return from_file(recorder, Origin.OPTION, path)
+    cause = "the option settings names this file, which is missing"
+    recorder.notice(f"Claude Code would refuse to start: {cause}.", path)
+    if not recorder.is_fenced_off(path):
+        fix = "Create the file, or correct the option."
+        recorder.report(Code.AGENT_REFUSES, path, "unreadable", "No session starts", fix, cause=cause)
+    return None
 
 
 def parse(data: bytes) -> Settings | ParseError:
-    found = strict_json(data)
-    if isinstance(found, ParseError):
-        return found
-    for key, (wanted, fits) in _KNOWN_KEYS.items():
+    values = strict_json(data)
+    if isinstance(values, ParseError):
+        return values
+    for key, expected in _KNOWN_KEYS.items():
         *outer, last = key.split(".")
-        table = dig(found, *outer)
-        if isinstance(table, dict) and last in table and not fits(table[last]):
-            return ParseError(line_of_key(data, last), f"{key} must be {wanted}")
-    return found
+        table = dig(values, *outer)
+        if isinstance(table, dict) and last in table and not expected.accepts(table[last]):
+            return defects.wrong_type(line_of_key(data, last), key, expected.description)
+    return values

@@ -1,132 +1,128 @@
-"""Finding skills and commands, and what each file says of itself."""
+"""Finds skills and commands, and reads what each file says about itself."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
-from functools import lru_cache
-from itertools import starmap
-from operator import attrgetter
-from typing import Any
+from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents.claude_code import ladder, shelves
-from whatloads.agents.claude_code.document import Definition
-from whatloads.agents.claude_code.launch import Launch, Shelf
+from whatloads.agents.claude_code import COMMANDS, SKILLS, definition_files
+from whatloads.agents.claude_code.document import DefinitionFile, parse_definition
+from whatloads.agents.claude_code.launch import DefinitionFolder, Launch, as_switch
+from whatloads.agents.claude_code.settings import Origin
 from whatloads.engine import steps
-from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.catalog import Definition
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import Decoding, FileFormat, matching_files
+from whatloads.engine.sources import FileKind
+from whatloads.formats.front_matter import Header
 from whatloads.formats.text import dictionary_order, js_head, js_length, trim
 
+_SKILL_FILE = FileFormat(FileKind.SKILL, parse_definition, Decoding.UTF8)
+_COMMAND_FILE = FileFormat(FileKind.COMMAND, parse_definition, Decoding.UTF8)
 _LARGEST_SKILL = 1_000_000
 
 
-@dataclass(eq=False)
-class SkillFile:
-    name: str
-    path: str
-    shelf: Shelf
-    definition: Definition
+@dataclass(frozen=True, slots=True, eq=False)
+class SkillFile(Definition[DefinitionFile]):
+    """A skill or a command. Its name comes from its path, and a chat that renames it makes a copy."""
+
+    real_path: str
+    """It identifies the skill, whatever it is called."""
+    location: DefinitionFolder
     is_command: bool = False
-    second_name: str | None = None
+    alias: str | None = None
+    """The `name` in a skill's front matter, by which it can be used too unless that name is taken."""
     remark: str = ""
     """What the listing adds about the folder that it belongs to."""
+
+    @property
+    def header(self) -> Header:
+        return self.details.header
 
     @property
     def has_folder(self) -> bool:
         return not self.is_command or paths.name(self.path) == "SKILL.md"
 
     @property
-    def description(self) -> str:
-        header = self.definition.header
-        text = trim(header.scalar("description") or "") or _first_line(self.definition.body)
-        text = text or ("Custom command" if self.is_command else "Skill")
-        return " ".join((f"{text} - {when}" if (when := header.scalar("when_to_use")) else text).split())
+    def scope(self) -> dict[str, str]:
+        """Its patterns, if they are within the limits of whatloads."""
+        return self.details.scope if isinstance(self.details.scope, dict) else {}
 
     @property
-    def hides_from_model(self) -> bool:
-        return hides_from_model(self.definition)
-
-    @property
-    def hides_from_user(self) -> bool:
-        return _switch(self.definition, "user-invocable") is False
+    def scope_line(self) -> int | None:
+        return self.header.lines.get("paths")
 
 
-Frozen = tuple[tuple[Any, ...], ...]
-"""Skills as they are called at one moment, for `ContextBuilder.once`: a chat renames its own."""
-_FIELDS = attrgetter(*(field.name for field in fields(SkillFile)))
+def hides_from_model(header: Header) -> bool:
+    return as_switch(header.scalar("disable-model-invocation") or "") is True
 
 
-def freeze(skills: Iterable[SkillFile]) -> Frozen:
-    return tuple(map(_FIELDS, skills))
+def hides_from_user(header: Header) -> bool:
+    return as_switch(header.scalar("user-invocable") or "") is False
 
 
-def thaw(skills: Frozen) -> list[SkillFile]:
-    return list(starmap(SkillFile, skills))
+def are_disabled(launch: Launch) -> bool:
+    return launch.options.get("disable-slash-commands") == "true"
 
 
-def hides_from_model(definition: Definition) -> bool:
-    return _switch(definition, "disable-model-invocation") is True
+def with_switches(launch: Launch, folders: Iterable[DefinitionFolder]) -> Iterator[DefinitionFolder]:
+    """Fill in why each folder's files are not read, if they are turned off."""
+    for folder in folders:
+        if are_disabled(launch):
+            yield folder._replace(why_off="disable-slash-commands turns skills and commands off")
+        elif launch.bare_switch and folder.origin in (Origin.ADDED, Origin.PLUGIN):
+            yield folder  # Its skills are never listed, but the user can still type them.
+        else:
+            yield definition_files.with_switches(launch, folder, "skills and commands")
 
 
-def _switch(definition: Definition, key: str) -> bool | None:
-    if key not in definition.header.values:
-        return None
-    word = (definition.header.scalar(key) or "").lower()
-    return True if word in ("true", "yes", "on", "1") else False if word in ("false", "no", "off", "0") else None
-
-
-def at_start(builder: ContextBuilder, launch: Launch) -> list[SkillFile]:
-    """Strongest first: all skills, then all commands."""
-    found = [
-        skill for shelf in launch.shelves("skills") for skill in skills_on(builder, launch, shelf, ladder.SKILLS.title)
-    ]
-    return found + [command for shelf in launch.shelves("commands") for command in _commands_on(builder, launch, shelf)]
-
-
-def skills_on(builder: ContextBuilder, launch: Launch, shelf: Shelf, step: str) -> list[SkillFile]:
-    if not builder.record_lookup(step, shelf.folder, "*/SKILL.md"):
-        return []
-    return thaw(builder.once(_read_skills, shelf, step, _why_off(builder, launch, shelf)))
-
-
-def _read_skills(builder: ContextBuilder, shelf: Shelf, step: str, why_off: str | None) -> Frozen:
+def read_skills(recorder: Recorder, folder: DefinitionFolder) -> list[SkillFile]:
+    files = matching_files(recorder, folder.path, SKILLS.names)
     skills = []
-    for path in _in_order(tuple(steps.skill_files(builder, shelf.folder, step))):
-        if found := shelves.read(builder, path, why_off, _LARGEST_SKILL):
-            name, second = _qualified(shelf, steps.folder_name(path)), found.header.scalar("name")
-            skills.append(SkillFile(name, path, shelf, found, second_name=second and _qualified(shelf, second)))
-    return freeze(skills)
+    for path in sorted(files, key=lambda path: dictionary_order(steps.folder_name(path))):
+        if parsed := definition_files.read(recorder, folder, path, _SKILL_FILE, _LARGEST_SKILL):
+            skills.append(_define(recorder, folder, path, steps.folder_name(path), parsed, is_command=False))
+    return skills
 
 
-@lru_cache(maxsize=64)
-def _in_order(files: tuple[str, ...]) -> list[str]:
-    return sorted(files, key=lambda path: dictionary_order(steps.folder_name(path)))
-
-
-def _commands_on(builder: ContextBuilder, launch: Launch, shelf: Shelf) -> Iterator[SkillFile]:
-    files = shelves.markdown_files(builder, ladder.COMMANDS.title, shelf)
-    # A folder that holds a SKILL.md is one command, and its other files are none.
-    skill_folders = {paths.parent(path) for path in files if paths.name(path) == "SKILL.md"} - {shelf.folder}
+def read_commands(recorder: Recorder, folder: DefinitionFolder) -> Iterator[SkillFile]:
+    files = matching_files(recorder, folder.path, COMMANDS.names)
+    # A folder that holds a SKILL.md is one command, and its other files are not commands.
+    skill_folders = {paths.parent(path) for path in files if paths.name(path) == "SKILL.md"} - {folder.path}
     for path in files:
         stem = path.removesuffix(".md")
         if paths.parent(path) in skill_folders:
             if paths.name(path) != "SKILL.md":
                 continue
             stem = paths.parent(path)
-        if found := shelves.read(builder, path, _why_off(builder, launch, shelf)):
-            name = paths.relative(stem, shelf.folder).replace("/", ":")
-            yield SkillFile(_qualified(shelf, name), path, shelf, found, is_command=True)
+        if parsed := definition_files.read(recorder, folder, path, _COMMAND_FILE):
+            name = paths.relative(stem, folder.path).replace("/", ":")
+            yield _define(recorder, folder, path, name, parsed, is_command=True)
 
 
-def _why_off(builder: ContextBuilder, launch: Launch, shelf: Shelf) -> str | None:
-    if builder.options.get("disable-slash-commands") == "true":
-        return "disable-slash-commands turns skills and commands off"
-    if launch.bare and shelf.source in ("added", "plugin"):
-        return None  # never listed, but the user can still type them
-    return shelves.why_off(launch, shelf, "skills and commands")
+def _define(
+    recorder: Recorder, folder: DefinitionFolder, path: str, name: str, parsed: DefinitionFile, *, is_command: bool
+) -> SkillFile:
+    prefix = f"{folder.owner}:" if folder.origin is Origin.PLUGIN else ""
+    alias = None if is_command else parsed.header.scalar("name")
+    return SkillFile(
+        name=prefix + name,
+        path=path,
+        folder=folder.path,
+        description=_description(parsed, default="Custom command" if is_command else "Skill"),
+        details=parsed,
+        real_path=recorder.disk.real(path),
+        location=folder,
+        is_command=is_command,
+        alias=prefix + alias if alias else None,
+    )
 
 
-def _qualified(shelf: Shelf, name: str) -> str:
-    return f"{shelf.owner}:{name}" if shelf.source == "plugin" else name
+def _description(parsed: DefinitionFile, default: str) -> str:
+    text = trim(parsed.header.scalar("description") or "") or _first_line(parsed.body) or default
+    if when_to_use := parsed.header.scalar("when_to_use"):
+        text += f" - {when_to_use}"
+    return " ".join(text.split())
 
 
 def _first_line(body: str) -> str:

@@ -1,246 +1,234 @@
-"""Which skills and commands the model and the user know at each turn, and under which names."""
+"""Tracks which skills and commands the model and the user know at each turn of a chat."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from whatloads import paths
-from whatloads.agents.claude_code import ladder, shelves, skill_body, skill_files, skill_listing
-from whatloads.agents.claude_code.framing import Visit
-from whatloads.agents.claude_code.launch import Launch, Shelf
-from whatloads.agents.claude_code.skill_files import Frozen, SkillFile
-from whatloads.agents.claude_code.subagents import Team
+from whatloads.agents.claude_code import (
+    COMMANDS,
+    SKILLS,
+    definition_files,
+    lookup_groups,
+    skill_body,
+    skill_files,
+    skill_listing,
+)
+from whatloads.agents.claude_code.framing import FileAccess
+from whatloads.agents.claude_code.launch import DefinitionFolder, Launch
+from whatloads.agents.claude_code.scope_index import ScopeIndex
+from whatloads.agents.claude_code.settings import Origin
+from whatloads.agents.claude_code.skill_files import SkillFile
+from whatloads.agents.claude_code.skill_listing import BUNDLED_CHARACTERS, Draft, Listing
+from whatloads.agents.claude_code.skill_names import Permissions, SkillNames, qualified
 from whatloads.disk.ignore import is_ignored_folder
 from whatloads.engine import steps
+from whatloads.engine.agent import LookupGroup
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.cost_probe import ScopedFile
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.sources import Source
 from whatloads.formats.globs import claude, dialects, gitignore
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import dictionary_order
 from whatloads.model import Part, Skill, Status
 
 _HEADING = "The following skills are available for use with the Skill tool:\n\n"
+_INDEX_LAYER = "Skill index"
 
-_Fate = tuple[str, bool, bool, bool, str | None]
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _StartSkills:
+    """The skills when a chat starts. All working directories that see the same folders share one."""
+
+    names: SkillNames
+    draft: Draft
+    scoped: ScopeIndex[SkillFile]
+    """The skills that stay unknown until a file matches their `paths`."""
+    naming_working_dir: tuple[str, ...]
+    """The real paths of the skills whose body differs between working directories."""
+
+    def __len__(self) -> int:
+        """Tell the cache of shared steps how many files this holds."""
+        return len(self.names.files)
 
 
 class Skills:
-    def __init__(self, builder: ContextBuilder, launch: Launch, team: Team) -> None:
+    """It holds only what one chat changes. A read can rename a skill, so each is identified by its real path."""
+
+    def __init__(self, builder: ContextBuilder, launch: Launch, why_no_tool: str | None) -> None:
         self._builder = builder
         self._launch = launch
-        self._no_tool = team.no_skill_tool
-        self._denials = list(launch.settings.denials("Skill"))
-        self._all: dict[str, SkillFile] = {}
-        """Every file met, by its real path."""
-        self._for_model: dict[str, SkillFile] = {}
-        self._for_user: dict[str, SkillFile] = {}
-        self._second_names: dict[str, SkillFile] = {}
-        self._scoped: list[SkillFile] = []
-        self._nested: dict[str, list[SkillFile]] = {}
-        self._unlisted: list[SkillFile] = []
-        """Known to the model, and due in the next listing."""
-        self._unannounced: list[SkillFile] = []
-        self._entries: dict[SkillFile, str] = {}
-        self.winners: dict[SkillFile, SkillFile] = {}
+        self._longest_description = skill_listing.longest_description(launch)
+        self._start = builder.shared(
+            _read_start_skills,
+            self._start_folders(lookup_groups.SKILLS, SKILLS),
+            self._start_folders(lookup_groups.COMMANDS, COMMANDS),
+            Permissions.of(launch, why_no_tool),
+            self._longest_description,
+        )
+        self._names = self._start.names.new_layer()
+        self._shared_listing: Listing | None = None
+        self._entries: dict[str, str] = {}
+        """The lines of the listings that were made for this chat alone."""
+        self._matched: set[str] = set()
+        self._nested_by_name: dict[str, list[str]] = {}
+        self._to_announce: list[str] = []
         self._unreached: list[SkillFile] = []
-        self.used: dict[SkillFile, str] = {}
-        """With the text that was sent."""
+        self.sent_bodies: dict[str, str] = {}
+        if builder.probe and self._start.scoped.items:
+            builder.probe.scoped_files += builder.shared(_for_probe, self._start, builder.working_dir)
 
-        for skill in filter(self._is_new, skill_files.at_start(builder, launch)):
-            if skill.is_command or not skill.definition.scope:
-                self._admit(skill)
-            else:
-                self._await_match(skill)
-        self._unlisted.sort(key=_listing_order)
-        self._settle_second_names(self._unlisted)
-
-    def listing(self) -> list[Part]:
-        if self._no_tool or self._builder.options.get("disable-slash-commands") == "true":
+    def first_listing(self) -> list[Part]:
+        builder, start = self._builder, self._start
+        if self._names.permissions.why_no_tool or skill_files.are_disabled(self._launch):
             return []
-        parts = self._list("Skill index", skill_listing.BUNDLED_CHARACTERS)
-        return [*self._announce("Skill index"), tag(_HEADING), *parts, placeholder("Bundled skills", 1526)]
+        if self._names.changed_paths:  # A mention in the message has made more skills known.
+            entries = self._list([*start.names.to_list, *self._names.to_list], _INDEX_LAYER, spent=BUNDLED_CHARACTERS)
+        else:
+            overflow = skill_listing.overflow(builder, self._launch, start.draft, BUNDLED_CHARACTERS)
+            self._shared_listing = builder.shared(skill_listing.send, start.draft, overflow, _INDEX_LAYER, None)
+            entries = list(self._shared_listing.parts)
+        return [*self._announce(_INDEX_LAYER), tag(_HEADING), *entries, placeholder("Bundled skills", 1526)]
 
-    def listing_of_new(self, visit: Visit) -> list[Part]:
-        parts = self._list(visit.layer, 0, visit.path)
-        return [*self._announce(visit.layer, visit.path), tag(_HEADING), *parts] if parts else []
+    def listing_of_new(self, access: FileAccess) -> list[Part]:
+        """List the skills that have become known since the last listing."""
+        entries = self._list(self._names.to_list, access.layer, trigger=access.path)
+        return [*self._announce(access.layer, access.path), tag(_HEADING), *entries] if entries else []
 
-    def discover(self, path: str, folders: list[str]) -> None:
-        """A read makes known the skills of the folders on its way, and those whose paths it matches."""
-        builder = self._builder
-        first_new = len(self._unlisted)
-        for skill in [] if builder.probe and builder.probe.skips_scoped_files else list(self._scoped):
-            scope = skill.definition.scope
-            try:
-                if isinstance(scope, dict) and gitignore.claude_match(
-                    tuple(scope), paths.relative(path, builder.working_dir)
-                ):
-                    self._scoped.remove(skill)
-                    self._admit(skill, is_late=True)
-            except GlobError as error:
-                steps.give_up(builder, skill.path, skill.definition.header.lines.get("paths"), error)
+    def discover(self, path: str) -> None:
+        """Make known the skills whose `paths` match a file that is read, and those of the folders on its way."""
+        builder, names = self._builder, self._names
+        first_new = len(names.to_list)
+        if not (builder.probe and builder.probe.skips_scoped_files):
+            self._add_matching(paths.relative(path, builder.working_dir))
         nested = []
-        for folder in reversed(folders):
-            for skill in filter(self._is_new, self._skills_below(folder)):
-                self._admit_nested(skill, paths.relative(folder, builder.working_dir))
-                nested.append(skill)
-        self._settle_second_names(self._unlisted[first_new:])
-        self._unlisted[first_new:] = sorted(self._unlisted[first_new:], key=skill_listing.late_order)
-        self._unannounced += [skill for skill in nested if skill in self._unlisted]
+        for folder in reversed(paths.between(builder.working_dir, path)):
+            for skill in self._skills_below(folder):
+                if names.is_new_file(builder, skill):
+                    self._add_nested(skill)
+                    nested.append(skill.real_path)
+        names.assign_aliases(names.to_list[first_new:])
+        names.to_list[first_new:] = sorted(names.to_list[first_new:], key=_later_listing_order)
+        due = {skill.real_path for skill in names.to_list}
+        self._to_announce += [real_path for real_path in nested if real_path in due]
 
-    def await_read(self, folder: str) -> None:
+    def preview(self, folder: str) -> None:
+        """Give a status to the skills that a read in a folder would make known."""
         builder = self._builder
-        for skill in self._skills_below(folder) if builder.disk.kind(f"{folder}/.claude/skills") else ():
-            if builder.disk.real(skill.path) not in self._all:
+        if not builder.disk.kind(paths.child(folder, SKILLS.folder)):
+            return
+        for skill in self._skills_below(folder):
+            if skill.real_path not in self._names.files:
                 self._unreached.append(skill)
                 reason = f"it is listed once a file under {builder.show(folder)}/ is read or mentioned."
-                builder.set_status(skill.path, Status.WAITING, reason, text=skill.definition.body)
+                builder.set_status(skill.path, Status.WAITING, reason, text=skill.details.body)
 
     def typed(self, name: str) -> SkillFile | None:
-        skill = self._for_user.get(name) or self._second_names.get(name)
-        return self._usable(name, skill, self._why_not_typed(skill) if skill else None, self._for_user)
+        """Return the skill that the user gets by typing `/name`, or say why there is none."""
+        names = self._names
+        skill = names.for_user.get(name) or names.aliases.get(name)
+        why_not = names.permissions.why_not_for_user(skill) if skill else None
+        return self._usable(name, skill, why_not, names.for_user)
 
     def asked_for(self, name: str) -> SkillFile | None:
-        skill = self._for_model.get(name) or self._second_names.get(name) or self._for_user.get(name)
-        return self._usable(name, skill, self._why_not_asked_for(skill) if skill else None, self._for_model)
+        """Return the skill that the model gets from the Skill tool, or say why there is none."""
+        names = self._names
+        skill = names.for_model.get(name) or names.aliases.get(name) or names.for_user.get(name)
+        why_not = names.permissions.why_not_for_model(skill) if skill else None
+        return self._usable(name, skill, why_not, names.for_model)
 
-    def met(self) -> list[SkillFile]:
-        return [*self._all.values(), *self._unreached]
+    def all_files(self) -> list[SkillFile]:
+        return [*self._names.files.values(), *self._unreached]
+
+    def winner_over(self, skill: SkillFile) -> SkillFile | None:
+        return self._names.beaten_by.get(skill.real_path)
 
     def record(self) -> None:
-        builder = self._builder
-        for skill in self._scoped:
-            line = skill.definition.header.lines.get("paths")
-            patterns = steps.quoted(skill.definition.scope.values()) if isinstance(skill.definition.scope, dict) else ""
-            reason = f"it is listed once a file that matches paths {patterns} (line {line}) is read."
-            builder.set_status(skill.path, Status.WAITING, reason, line=line, text=skill.definition.body)
-        if not builder.only_counted:
-            builder.once(
-                _record, skill_files.freeze(met := self.met()), tuple(map(self._fate, met)), builder.working_dir
-            )
-
-    def _fate(self, skill: SkillFile) -> _Fate:
-        by_model = self._for_model.get(skill.name) is skill and not self._why_not_asked_for(skill)
-        by_typing = self._for_user.get(skill.name) is skill and not self._why_not_typed(skill)
-        winner = self.winners.get(skill)
-        return self._entries.get(skill, ""), by_model, by_typing, skill in self.used, winner.path if winner else None
-
-    def _is_new(self, skill: SkillFile) -> bool:
-        builder = self._builder
-        first = self._all.setdefault(builder.disk.real(skill.path), skill)
-        if first.path != skill.path:
-            builder.set_status(
-                skill.path, Status.SHADOWED, f"it is the same file as {builder.show(first.path)}.", cause=first.path
-            )
-        return first is skill
-
-    def _await_match(self, skill: SkillFile) -> None:
-        if isinstance(error := skill.definition.scope, GlobError):
-            steps.give_up(self._builder, skill.path, skill.definition.header.lines.get("paths"), error)
+        """Describe every skill as it stands at the end of the chat."""
+        builder, start = self._builder, self._start
+        if self._matched:
+            _mark_waiting(builder, start, frozenset(self._matched))
         else:
-            self._scoped.append(skill)
-            if self._builder.probe:
-                patterns = tuple(claude.patterns(skill.definition.header.values.get("paths")))
-                self._builder.probe.scoped_files.append(
-                    ScopedFile(skill.path, dialects.CLAUDE, patterns, self._builder.working_dir, None)
-                )
+            builder.shared(_mark_waiting, start, frozenset[str]())
+        described = dict(builder.shared(_describe_start_skills, start, self._shared_listing))
+        shared_entries = self._shared_listing.entries if self._shared_listing else {}
+        for real_path in (*self._names.changed_paths, *self._entries, *self.sent_bodies, *start.naming_working_dir):
+            entry = self._entries.get(real_path) or shared_entries.get(real_path, "")
+            skill = _describe(builder, self._names, self._names.files[real_path], entry, builder.working_dir)
+            described[real_path] = replace(skill, active=real_path in self.sent_bodies)
+        builder.skills += described.values()
+        builder.skills += [_describe(builder, self._names, skill, "", builder.working_dir) for skill in self._unreached]
+
+    def _start_folders(self, group: LookupGroup, source: Source) -> tuple[DefinitionFolder, ...]:
+        folders = self._launch.definition_folders(self._builder, source)
+        existing = definition_files.existing(self._builder, group, source, folders)
+        return tuple(skill_files.with_switches(self._launch, existing))
 
     def _skills_below(self, folder: str) -> list[SkillFile]:
         builder = self._builder
-        shelf = Shelf("project", f"{folder}/.claude/skills")
-        found = skill_files.skills_on(builder, self._launch, shelf, ladder.ATTACHMENT.title)
-        if not found or not is_ignored_folder(builder.disk, folder):
-            return found
-        for skill in found:
-            builder.set_status(
-                skill.path, Status.EXCLUDED, f"git ignores {builder.show(folder)}/, so a read finds no skills there."
-            )
+        location = DefinitionFolder(Origin.PROJECT, paths.child(folder, SKILLS.folder))
+        if not builder.record_lookup(lookup_groups.ATTACHMENT.title, location.path, SKILLS.names):
+            return []
+        (location,) = skill_files.with_switches(self._launch, [location])
+        skills = builder.shared(skill_files.read_skills, location)
+        if not skills or not is_ignored_folder(builder.disk, folder):
+            return skills
+        for skill in skills:
+            reason = f"git ignores {builder.show(folder)}/, so a read finds no skills there."
+            builder.set_status(skill.path, Status.EXCLUDED, reason)
         return []
 
-    def _admit(self, skill: SkillFile, *, is_late: bool = False) -> None:
-        builder = self._builder
-        if skill.shelf.source == "added" and not skill.is_command and skill.name in self._for_user:
-            _set_apart(skill, skill.shelf.owner, "scoped to")
-        first = self._for_user.setdefault(skill.name, skill)
-        # A skill that hides from the model keeps its name only against a typed command.
-        winner = (
-            first
-            if skill.hides_from_model or (is_late and first is not skill)
-            else self._for_model.setdefault(skill.name, skill)
-        )
-        if winner is not skill:
-            why = "is known already" if is_late else shelves.why_beaten(winner.shelf, skill.shelf)
-            why = "a skill beats a command" if skill.is_command and not winner.is_command else why
-            steps.shadow(builder, skill.path, winner.path, skill.name, why)
-            self.winners[skill] = winner
-        elif why_not := self._why_unlisted(skill):
-            typed = f"; typing /{skill.name} still sends it" * (not self._why_not_typed(skill))
-            builder.set_status(
-                skill.path, Status.EXCLUDED, f"{why_not}, so it is not listed{typed}.", text=skill.definition.body
-            )
-        else:
-            self._unlisted.append(skill)
+    def _add_matching(self, relative_path: str) -> None:
+        for skill in self._start.scoped.candidates(relative_path):
+            try:
+                if skill.real_path not in self._matched and gitignore.claude_match(tuple(skill.scope), relative_path):
+                    self._matched.add(skill.real_path)
+                    self._names.add(self._builder, skill, is_late=True)
+            except GlobError as error:
+                steps.give_up(self._builder, skill.path, skill.scope_line, error)
 
-    def _admit_nested(self, skill: SkillFile, folder: str) -> None:
-        name = skill.name
-        namesakes = self._nested.setdefault(name, [])
-        if len(namesakes) == 1 and (earlier := namesakes[0]).name == name:
+    def _add_nested(self, skill: SkillFile) -> None:
+        builder, names = self._builder, self._names
+        namesakes = self._nested_by_name.setdefault(skill.name, [])
+        if len(namesakes) == 1 and (earlier := names.files[namesakes[0]]).name == skill.name:
             # Two nested skills of one name both lose it, and the first is listed again.
-            self._for_model.pop(name, None)
-            self._for_user.pop(name, None)
-            self._second_names.pop(earlier.second_name or "", None)
-            self._unlisted = [other for other in self._unlisted if other is not earlier]
-            _set_apart(
-                earlier,
-                paths.relative(earlier.shelf.folder.removesuffix("/.claude/skills"), self._builder.working_dir),
-                "from",
-            )
-            self._admit(earlier)
-        if namesakes or name in self._for_user:
-            _set_apart(skill, folder, "scoped to" if name in self._for_user else "from")
+            names.remove(earlier)
+            names.add(builder, qualified(earlier, self._nested_folder(earlier), "from"))
+        folder = self._nested_folder(skill)
+        if skill.name in names.for_user:
+            skill = qualified(skill, folder, "scoped to")
+        elif namesakes:
+            skill = qualified(skill, folder, "from")
         else:
-            skill.remark = f" (from {folder}/.claude/skills)"
-        namesakes.append(skill)
-        self._admit(skill)
+            skill = replace(skill, remark=f" (from {folder}/{SKILLS.folder})")
+        namesakes.append(skill.real_path)
+        names.add(builder, skill)
 
-    def _settle_second_names(self, skills: list[SkillFile]) -> None:
-        for skill in (*skills, *self._for_user.values()):
-            name = skill.second_name
-            if name and (name in self._for_user or self._second_names.setdefault(name, skill) is not skill):
-                skill.second_name = None
+    def _nested_folder(self, skill: SkillFile) -> str:
+        return paths.relative(skill.folder.removesuffix(f"/{SKILLS.folder}"), self._builder.working_dir)
+
+    def _list(self, skills: list[SkillFile], layer: str, *, spent: int = 0, trigger: str | None = None) -> list[Part]:
+        draft = skill_listing.draft(self._names, skills, self._longest_description)
+        overflow = skill_listing.overflow(self._builder, self._launch, draft, spent)
+        listing = skill_listing.send(self._builder, draft, overflow, layer, trigger)
+        self._entries.update(listing.entries)
+        self._names.to_list = []
+        return list(listing.parts)
 
     def _announce(self, layer: str, trigger: str | None = None) -> list[Part]:
-        due, self._unannounced = self._unannounced, []
-        return skill_listing.announcement(self._builder, due, layer, trigger)
-
-    def _list(self, layer: str, spent: int, trigger: str | None = None) -> list[Part]:
-        due, self._unlisted = self._unlisted, []
-        parts = skill_listing.entries(self._builder, self._launch, due, layer, spent, trigger)
-        self._entries.update(zip(due, (part.text for part in parts), strict=True))
-        return parts
-
-    def _why_unlisted(self, skill: SkillFile) -> str | None:
-        if skill.hides_from_model:
-            return f"disable-model-invocation is on (line {skill.definition.header.lines['disable-model-invocation']})"
-        return self._override(skill, "off", "user-invocable-only") or self._no_tool
-
-    def _why_not_asked_for(self, skill: SkillFile) -> str | None:
-        for argument, file in self._denials:
-            rule = (argument or "").removeprefix("/")
-            if rule == skill.name or (rule.endswith((":*", " *")) and skill.name.startswith(rule[:-2])):
-                return f"{file.name} denies Skill({argument})"
-        return self._why_unlisted(skill)
-
-    def _why_not_typed(self, skill: SkillFile) -> str | None:
-        return "user-invocable is false" if skill.hides_from_user else self._override(skill, "off")
-
-    def _override(self, skill: SkillFile, *values: str) -> str | None:
-        if (value := self._launch.skill_overrides.get(skill.name)) not in values:
-            return None
-        return f'skillOverrides in {self._launch.settings.who_sets("skillOverrides", skill.name)} sets it to "{value}"'
+        skills = [self._names.files[real_path] for real_path in self._to_announce]
+        self._to_announce = []
+        return skill_listing.announcement(self._builder, skills, layer, trigger)
 
     def _usable(
-        self, name: str, skill: SkillFile | None, why_not: str | None, known: dict[str, SkillFile]
+        self, name: str, skill: SkillFile | None, why_not: str | None, known: Iterable[str]
     ) -> SkillFile | None:
         if skill and not why_not:
             return skill
-        if not skill and (skill := next((other for other in self._scoped if other.name == name), None)):
+        if not skill:
+            waiting = (other for other in self._start.scoped.items if other.real_path not in self._matched)
+            skill = next((other for other in waiting if other.name == name), None)
             why_not = "it is unknown until a file that matches its paths is read"
         if skill:
             self._builder.notice(f'The skill "{name}" cannot be used this way: {why_not}.', skill.path)
@@ -249,32 +237,87 @@ class Skills:
         return None
 
 
-def _record(builder: ContextBuilder, skills: Frozen, fates: tuple[_Fate, ...], start: str) -> None:
-    for skill, (entry, by_model, by_typing, active, winner) in zip(skill_files.thaw(skills), fates, strict=True):
-        builder.skills.append(
-            Skill(
-                skill.name,
-                builder.show(skill.path),
-                builder.show(skill.shelf.folder),
-                skill.description,
-                entry=entry,
-                body=skill_body.render(skill, "", start),
-                has_folder=skill.has_folder,
-                by_model=by_model,
-                by_typing=by_typing,
-                active=active,
-                shadowed_by=winner and builder.show(winner),
-            )
-        )
+def _read_start_skills(
+    recorder: Recorder,
+    skill_folders: tuple[DefinitionFolder, ...],
+    command_folders: tuple[DefinitionFolder, ...],
+    permissions: Permissions,
+    longest_description: int,
+) -> _StartSkills:
+    strongest_first = [skill for folder in skill_folders for skill in skill_files.read_skills(recorder, folder)]
+    strongest_first += [
+        command for folder in command_folders for command in skill_files.read_commands(recorder, folder)
+    ]
+    names, scoped = SkillNames(permissions), []
+    for skill in strongest_first:
+        if not names.is_new_file(recorder, skill):
+            continue
+        if skill.is_command or not skill.details.scope:
+            names.add(recorder, skill)
+        elif isinstance(skill.details.scope, GlobError):
+            steps.give_up(recorder, skill.path, skill.scope_line, skill.details.scope)
+        else:
+            scoped.append(skill)
+    names.to_list.sort(key=_first_listing_order)
+    names.assign_aliases(names.to_list)
+    return _StartSkills(
+        names=names,
+        draft=skill_listing.draft(names, names.to_list, longest_description),
+        scoped=ScopeIndex(scoped, (skill.scope for skill in scoped)),
+        naming_working_dir=tuple(path for path, skill in names.files.items() if skill_body.may_name_working_dir(skill)),
+    )
 
 
-def _set_apart(skill: SkillFile, folder: str, relation: str) -> None:
-    skill.name, skill.second_name = f"{folder}:{skill.name}", None
-    skill.remark = f" ({relation} {folder}/)"
-
-
-def _listing_order(skill: SkillFile) -> tuple[int, object]:
-    """Skills keep their order; then come the commands by name, renamed skills, and plugins."""
-    if skill.shelf.source == "plugin":
+def _first_listing_order(skill: SkillFile) -> tuple[int, object]:
+    """Skills keep their order. After them come the commands by name, the renamed skills, and the plugins."""
+    if skill.location.origin is Origin.PLUGIN:
         return 3, not skill.is_command
-    return (1, dictionary_order(skill.name)) if skill.is_command else (2 * bool(skill.remark), 0)
+    if skill.is_command:
+        return 1, dictionary_order(skill.name)
+    return (2, 0) if skill.remark else (0, 0)
+
+
+def _later_listing_order(skill: SkillFile) -> tuple[object, str]:
+    """Skills that a read makes known are listed by their folder's name, and namesakes by where they lie."""
+    return dictionary_order(steps.folder_name(skill.path)), skill.name.rpartition(":")[0]
+
+
+def _for_probe(_recorder: Recorder, start: _StartSkills, working_dir: str) -> list[ScopedFile]:
+    scoped_files = []
+    for skill in start.scoped.items:
+        patterns = tuple(claude.patterns(skill.header.values.get("paths")))
+        scoped_files.append(ScopedFile(skill.path, dialects.CLAUDE, patterns, working_dir, None))
+    return scoped_files
+
+
+def _mark_waiting(recorder: Recorder, start: _StartSkills, matched: frozenset[str]) -> None:
+    for skill in start.scoped.items:
+        if skill.real_path not in matched:
+            patterns, line = steps.quoted(skill.scope.values()), skill.scope_line
+            reason = f"it is listed once a file that matches paths {patterns} (line {line}) is read."
+            recorder.set_status(skill.path, Status.WAITING, reason, line=line, text=skill.details.body)
+
+
+def _describe_start_skills(recorder: Recorder, start: _StartSkills, listing: Listing | None) -> Mapping[str, Skill]:
+    """The working directory is left blank here. Each chat describes the skills that name it again."""
+    entries = listing.entries if listing else {}
+    return {
+        real_path: _describe(recorder, start.names, skill, entries.get(real_path, ""), working_dir="")
+        for real_path, skill in start.names.files.items()
+    }
+
+
+def _describe(recorder: Recorder, names: SkillNames, skill: SkillFile, entry: str, working_dir: str) -> Skill:
+    winner = names.beaten_by.get(skill.real_path)
+    return Skill(
+        skill.name,
+        recorder.show(skill.path),
+        recorder.show(skill.folder),
+        skill.description,
+        entry=entry,
+        body=skill_body.render(skill, "", working_dir),
+        has_folder=skill.has_folder,
+        by_model=names.for_model.get(skill.name) is skill and not names.permissions.why_not_for_model(skill),
+        by_typing=names.for_user.get(skill.name) is skill and not names.permissions.why_not_for_user(skill),
+        shadowed_by=recorder.show(winner.path) if winner else None,
+    )

@@ -1,4 +1,4 @@
-"""The steps in which Claude Code looks for files."""
+"""The groups of locations in which Claude Code looks for files, as the Precedence tab shows them."""
 
 from whatloads.engine.agent import Combine, Holds, LookupGroup
 
@@ -66,4 +66,4 @@ SETTINGS = LookupGroup(
     "keeping files out, or choosing an output style",
 )
 
-STEPS = (GLOBAL, PROJECT, RULES, ATTACHMENT, MEMORY, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)
+ALL = (GLOBAL, PROJECT, RULES, ATTACHMENT, MEMORY, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

@@ -1,0 +1,73 @@
+"""Finds and reads the files that define skills, commands, subagents and output styles."""
+
+from collections.abc import Iterable
+
+from whatloads import paths
+from whatloads.agents.claude_code.document import DefinitionFile
+from whatloads.agents.claude_code.launch import DefinitionFolder, Launch
+from whatloads.agents.claude_code.settings import Origin
+from whatloads.engine.agent import LookupGroup
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import FileFormat, read_file
+from whatloads.engine.sources import Source
+from whatloads.model import Code, Status
+
+_LARGEST_FILE = 1_048_576
+_WHOSE = {
+    Origin.MANAGED: "the managed one",
+    Origin.USER: "the user's",
+    Origin.PROJECT: "the project's",
+    Origin.ADDED: "an added folder's",
+    Origin.PLUGIN: "a plugin's",
+}
+
+
+def existing(
+    recorder: Recorder, group: LookupGroup, source: Source, folders: Iterable[DefinitionFolder]
+) -> list[DefinitionFolder]:
+    """Record a lookup of each folder, and return those that exist.
+
+    Working directories that see the same folders can then share the step that reads them.
+    """
+    return [folder for folder in folders if recorder.record_lookup(group.title, folder.path, source.names)]
+
+
+def with_switches(launch: Launch, folder: DefinitionFolder, plural_noun: str) -> DefinitionFolder:
+    """Fill in why a folder's files are not read, if an option or a variable turns them off."""
+    if launch.safe_switch:
+        return folder._replace(why_off=f"{launch.safe_switch} turns {plural_noun} off")
+    origin = Origin.PROJECT if folder.origin is Origin.ADDED else folder.origin
+    return folder._replace(why_off=launch.why_left_out(origin))
+
+
+def why_wins(winner: DefinitionFolder, loser: DefinitionFolder) -> str:
+    if winner.origin != loser.origin:
+        return f"{_WHOSE[winner.origin]} beats {_WHOSE[loser.origin]}"
+    if winner.origin is Origin.PROJECT and winner.path != loser.path:
+        return "lies nearer the working directory"
+    return "is found first"
+
+
+def read(
+    recorder: Recorder,
+    folder: DefinitionFolder,
+    path: str,
+    file_format: FileFormat[DefinitionFile],
+    largest: int = _LARGEST_FILE,
+) -> DefinitionFile | None:
+    """Return None if Claude Code does not read the file. Then it has a status."""
+    if folder.why_off:
+        recorder.set_status(path, Status.EXCLUDED, f"{folder.why_off}.")
+        return None
+    if (size := recorder.disk.size(path)) > largest:
+        cause = f"it has {size:,} bytes, and such a file is skipped over {largest:,}"
+        recorder.set_status(path, Status.EXCLUDED, f"{cause}.")
+        code = Code.SKILL_DROPPED if paths.name(path) == "SKILL.md" else Code.NEVER_LOADS
+        recorder.report(
+            code, path, "size", "The model never gets this file", "Move most of it to other files.", cause=cause
+        )
+        return None
+    parsed = read_file(recorder, path, file_format)
+    if parsed:
+        recorder.give_up_if_over_limit(path, parsed.header.fault)
+    return parsed
