@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents.copilot_cli import USER_SETTINGS, lookup_groups
+from whatloads.agents.copilot_cli import USER_SETTINGS
+from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import Source
 from whatloads.formats import settings
 from whatloads.formats.front_matter import ParseError
-from whatloads.model import Code, Status
+from whatloads.model import Code
 
 EXTRA_FOLDERS_VARIABLE = "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"
 INSTRUCTIONS_OFF = "the option no-custom-instructions is on"
@@ -115,13 +117,10 @@ def _custom_skill_folders(builder: ContextBuilder, user_settings: UserSettings) 
 
 
 def _read_settings(recorder: Recorder, path: str) -> UserSettings:
-    content = recorder.read(path) if recorder.record_lookup(lookup_groups.SETTINGS.title, path) else None
-    if content is None:
-        return UserSettings(path)
-    values = recorder.parse(path, content, _parse_settings)
-    if isinstance(values, ParseError):
-        recorder.set_status(path, Status.BROKEN, f"{values}, so the whole file is ignored.", line=values.line)
-        defects.report_void_settings(recorder, path, defects.bad_syntax(values))
+    values = steps.read_settings(recorder, path, _parse_settings)
+    if isinstance(values, Defect) and values.word == "syntax":
+        defects.report_void_settings(recorder, path, values)
+    if not isinstance(values, dict):
         return UserSettings(path)
     skill_folders = tuple(filter(None, values.get("skillDirectories") or ()))
     return UserSettings(path, skill_folders, frozenset(values.get("disabledSkills") or ()))

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.praisonai import LEGACY_SETTINGS, YAML_SETTINGS, lookup_groups
 from whatloads.agents.praisonai.files import resolve_from_working_dir
+from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
+from whatloads.engine.problems.defects import Defect
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import Root
 from whatloads.formats import settings
@@ -146,7 +148,8 @@ def _first_yaml_with_keys(recorder: Recorder, files: list[str]) -> _SettingsFile
             continue
         keys = recorder.parse(path, content, _parse_yaml)
         if isinstance(keys, ParseError):
-            _mark_unparsed(recorder, path, keys)
+            recorder.set_status(path, Status.BROKEN, f"{keys}, so the whole file is ignored.", line=keys.line)
+            defects.report_void_settings(recorder, path, defects.bad_syntax(keys))
         elif keys.values:
             return _SettingsFile(path, keys)
     return None
@@ -158,15 +161,7 @@ def _parse_yaml(data: bytes) -> Header | ParseError:
 
 
 def _read_toml(recorder: Recorder, path: str) -> settings.Settings | None:
-    if not recorder.record_lookup(lookup_groups.SETTINGS.title, path) or not (content := recorder.read(path)):
-        return None
-    values = recorder.parse(path, content, settings.toml)
-    if isinstance(values, ParseError):
-        _mark_unparsed(recorder, path, values)
-        return None
-    return values
-
-
-def _mark_unparsed(recorder: Recorder, path: str, error: ParseError) -> None:
-    recorder.set_status(path, Status.BROKEN, f"{error}, so the whole file is ignored.", line=error.line)
-    defects.report_void_settings(recorder, path, defects.bad_syntax(error))
+    values = steps.read_settings(recorder, path, settings.toml)
+    if isinstance(values, Defect) and values.word == "syntax":
+        defects.report_void_settings(recorder, path, values)
+    return values if isinstance(values, dict) else None
