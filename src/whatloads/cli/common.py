@@ -4,23 +4,13 @@ from whatloads.agents.registry import AGENTS
 from whatloads.cli.output import JsonObject, Styled, bold, dim, line, warn
 from whatloads.model import Context, FileStatus, Notice, Part, Status
 from whatloads.presentation.signs import EVIDENCE, GLYPHS
+from whatloads.presentation.status_colours import STATUS_COLOURS
 from whatloads.wording import capitalised
-
-COLOURS = {
-    Status.BROKEN: "red",
-    Status.TRUNCATED: "yellow",
-    Status.LOADED: "green",
-    Status.SHADOWED: "magenta",
-    Status.EXCLUDED: "yellow",
-    Status.WAITING: "blue",
-    Status.LISTED: "cyan",
-    Status.IGNORED: "dim",
-}
 
 
 def glyph(status: Status) -> Styled:
     """Return the coloured symbol of a status, followed by a space."""
-    return Styled(f"{GLYPHS[status]} ", COLOURS[status])
+    return Styled(f"{GLYPHS[status]} ", STATUS_COLOURS[status].terminal)
 
 
 def print_heading(context: Context) -> None:

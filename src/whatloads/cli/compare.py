@@ -15,6 +15,7 @@ from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice, Status
 from whatloads.presentation import grid
 from whatloads.presentation.signs import GLYPHS
+from whatloads.presentation.status_colours import STATUS_COLOURS
 
 _MIN_PATH_WIDTH = 14
 _MIN_SCREEN_WIDTH = 120
@@ -100,7 +101,10 @@ def _print_table(comparison: Comparison, rows: Sequence[Row]) -> None:
         if len(path) > path_width:  # A long path gets a line of its own, above its cells.
             line(path)
             path = ""
-        cells = [Styled(GLYPHS[status].center(grid.CELL), common.COLOURS[status]) for status in row.statuses.values()]
+        cells = [
+            Styled(GLYPHS[status].center(grid.CELL), STATUS_COLOURS[status].terminal)
+            for status in row.statuses.values()
+        ]
         line(f"{path:{path_width}} ", *cells)
     line(bold(f"{'your tokens ≈':{path_width}} {grid.totals(comparison, agents)}"))
     line()

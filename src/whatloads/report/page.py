@@ -13,6 +13,7 @@ from whatloads.agents.registry import NAMES
 from whatloads.findings.outcome import Outcome
 from whatloads.formats.text import decode, visible_line
 from whatloads.model import Context
+from whatloads.presentation.status_colours import STATUS_COLOURS
 from whatloads.project import Project
 from whatloads.report import costs, findings, headline, one_agent, side_by_side
 from whatloads.report.markup import Child, Html, path, style_sheet, tag
@@ -76,7 +77,8 @@ def render(title: str, result: Outcome, contexts: Mapping[str, Context]) -> str:
 
 
 def _head(title: str) -> Html:
-    css = _STYLE_SHEET.read_text(encoding="utf-8")
+    status_rules = (f".{status} {{ color: var({colour.report}); }}\n" for status, colour in STATUS_COLOURS.items())
+    css = _STYLE_SHEET.read_text(encoding="utf-8") + "".join(status_rules)
     css_digest = base64.b64encode(hashlib.sha256(css.encode()).digest()).decode()
     # The policy lets the page use its own style sheet and nothing else, even if some markup were to slip through.
     policy = f"default-src 'none'; style-src 'sha256-{css_digest}'; base-uri 'none'; form-action 'none'"
