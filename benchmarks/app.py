@@ -1,4 +1,4 @@
-"""The app, from a key or a saved file to the screen."""
+"""Measures the app: the time from a key or a saved file to the screen, and its memory."""
 
 import os
 import random
@@ -132,7 +132,7 @@ def _attachments(screen: Terminal, setting: Setting) -> list[float]:
 
 
 def _switches(screen: Terminal) -> list[float]:
-    """Once round all agents, so that each but the last is used for the first time."""
+    """Switch to every agent in turn, so that each but the last is used for the first time."""
     samples = []
     names = list(NAMES.values())
     first = names.index("Claude Code") + 1
@@ -160,7 +160,7 @@ def _typing(screen: Terminal) -> list[float]:
 
 
 def _saves(screen: Terminal, setting: Setting, count: int, pause: float = 0.5) -> list[float]:
-    """As editors do it: by renaming a new file over the old. The file grows and shrinks in turn."""
+    """Save as editors do, by renaming a new file over the old. The file grows and shrinks in turn."""
     path, new = setting.big / "CLAUDE.md", setting.big / "CLAUDE.md.new"
     text, samples = path.read_text(encoding="utf-8"), []
     for number in range(count):
@@ -180,4 +180,4 @@ def _megabytes(screen: Terminal) -> float:
 
 def _processor_seconds(screen: Terminal) -> float:
     fields = ((process / "stat").read_text().rpartition(")")[2].split() for process in screen.processes())
-    return sum(int(one[11]) + int(one[12]) for one in fields) / os.sysconf("SC_CLK_TCK")
+    return sum(int(stat[11]) + int(stat[12]) for stat in fields) / os.sysconf("SC_CLK_TCK")

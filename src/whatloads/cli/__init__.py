@@ -11,7 +11,7 @@ from whatloads.errors import UsageError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Without `argv` it takes the process for its own."""
+    """Run a command and return its exit code. Without `argv`, read `sys.argv` and manage the process's streams."""
     if argv is None:
         _stand_in_for_closed_streams()
     try:

@@ -13,15 +13,15 @@ from whatloads.cli.show import show
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.scenario import Scenario
-from whatloads.wording import did_you_mean
+from whatloads.wording import did_you_mean, nearest
 
 if TYPE_CHECKING:
     from whatloads.tui.app import Shell
 
 
 def run(options: argparse.Namespace) -> None:
-    if not os.path.lexists(options.dir) and (nearest := did_you_mean(options.dir, COMMANDS)).startswith("Did"):
-        raise UsageError(f"{options.dir}: no such folder or command. {nearest}")
+    if not os.path.lexists(options.dir) and nearest(options.dir, COMMANDS):
+        raise UsageError(f"{options.dir}: no such folder or command. {did_you_mean(options.dir, COMMANDS)}")
     open_or_show(*question(options), options.format)
 
 
@@ -29,7 +29,8 @@ def open_or_show(project: Project, scenario: Scenario, form: str | None) -> None
     if form or not has_terminal():
         show(project, scenario, form)
         return
-    # A mistake belongs on the shell's screen. Options are rare, so the usual start waits for no scan.
+    # Mistakes in the configuration or the flags are reported before the app takes over the terminal.
+    # Only options need a context to be checked, so the usual start waits for no scan.
     config.load(project.disk(), project.root)
     if scenario.settings or scenario.persona is not None:
         project.context(scenario, survey=False)

@@ -19,7 +19,9 @@ def run(options: argparse.Namespace) -> int:
     if not (options.number.isdecimal() and len(options.number) < 9 and 1 <= int(options.number) <= len(lessons)):
         raise UsageError(f"There is no lesson {options.number}. Choose from 1 to {len(lessons)}; --list names them.")
     if options.format == "json":
-        as_json({"lessons": [{"number": one.number, "title": one.title, "agent": one.agent} for one in lessons]})
+        as_json(
+            {"lessons": [{"number": lesson.number, "title": lesson.title, "agent": lesson.agent} for lesson in lessons]}
+        )
         return 0
     if options.list or options.format or not has_terminal():
         for lesson in lessons:

@@ -1,1 +1,1 @@
-"""The app. Snapshots of the live answer are bound down to the panes, and intents come up as messages."""
+"""The Textual app. The main screen binds the worker's snapshots down to the panes, and handles their messages."""

@@ -1,4 +1,4 @@
-"""Switching the agent and its options, for the picker and the command palette alike."""
+"""The agent menu switches the agent and sets its options, in the picker and in the command palette."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -18,43 +18,55 @@ Action = Callable[[], None]
 _MOST_WITHOUT_FILTER = 10
 
 
+def _run_chosen(action: Action | None) -> None:
+    if action:
+        action()
+
+
 class AgentMenu:
-    def __init__(self, app: App[None], context: Context, change: Callable[[Edit], None]) -> None:
+    def __init__(self, app: App[None], context: Context, edit_scenario: Callable[[Edit], None]) -> None:
         self._app = app
         self._context = context
-        self._change = change
+        self._edit_scenario = edit_scenario
 
     def open(self) -> None:
         heading = f"Options of {AGENTS[self._context.agent].name}"
         choices = [*self.agents(), Choice("", "", None), Choice(heading, "", None), *self.options()]
-        self._app.push_screen(Picker("Agent", choices), lambda action: action and action())
+        self._app.push_screen(Picker("Agent", choices), _run_chosen)
 
     def agents(self) -> Iterator[Choice[Action]]:
         for agent in AGENTS.values():
-            action = partial(self._change, edits.switch_agent(agent.id))
+            action = partial(self._edit_scenario, edits.switch_agent(agent.id))
             yield Choice(
-                agent.name, f"{agent.version}, {EVIDENCE[agent.evidence]}", action, agent.id == self._context.agent
+                agent.name,
+                f"{agent.version}, {EVIDENCE[agent.evidence]}",
+                action,
+                is_current=agent.id == self._context.agent,
             )
 
     def options(self) -> Iterator[Choice[Action]]:
         scenario = self._context.scenario
         for option in AGENTS[self._context.agent].options:
             value = scenario.options.get(option.key, "")
-            yield Choice(option.key, f"= {value}" if value else option.help, partial(self._edit, option, value))
+            yield Choice(
+                option.key, f"= {value}" if value else option.help, partial(self._ask_for_value, option, value)
+            )
         note = "on: home, parent and system folders count" if scenario.home else "off: only the repository counts"
-        yield Choice("home", note, partial(self._change, edits.toggle_home))
+        yield Choice("home", note, partial(self._edit_scenario, edits.toggle_home))
 
-    def _edit(self, option: Option, value: str) -> None:
+    def _ask_for_value(self, option: Option, value: str) -> None:
+        """Toggle a switch, offer the known values in a list, or ask for free text."""
+
         def apply(new: str | None) -> None:
             if new is not None:
-                self._change(edits.set_option(option.key, new))
+                self._edit_scenario(edits.set_option(option.key, new))
 
         if option.switch:
             apply("" if value == "true" else "true")
         elif names := self._context.choices.get(option.key, () if option.is_list else option.members):
             choices = [
-                Choice("(the default)", "", "", not value),
-                *(Choice(n, "", n, n == value) for n in sorted(names, key=str.lower)),
+                Choice("(the default)", "", "", is_current=not value),
+                *(Choice(name, "", name, is_current=name == value) for name in sorted(names, key=str.lower)),
             ]
             self._app.push_screen(Picker(option.key, choices, filtered=len(names) > _MOST_WITHOUT_FILTER), apply)
         else:

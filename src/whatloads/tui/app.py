@@ -1,4 +1,4 @@
-"""The app: themes, style sheets, remapped keys, the command palette, and how dialogs open and the app ends."""
+"""The app class sets up themes, style sheets, keys and the command palette, opens dialogs, and quits."""
 
 import os
 import re
@@ -62,7 +62,7 @@ _COMMANDS = {
 
 
 class Shell(App[None]):
-    """What the inspector and the tour share."""
+    """The base class of the inspector and the tour."""
 
     TITLE = "whatloads"
     CSS_PATH: ClassVar = [_SHEETS / f"{name}.tcss" for name in ("main", "tones", "dialogs", "tour")]
@@ -83,7 +83,7 @@ class Shell(App[None]):
         self.theme = self._wanted_theme if self._wanted_theme in self.available_themes else DARK.name
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
-        """For Textual's own themes."""
+        """Supply the one variable that Textual's own themes lack."""
         return {"text-shadowed": "ansi_magenta" if self.current_theme.ansi else "#b76fd4"}
 
     def run_in_terminal(self) -> str:
@@ -181,14 +181,16 @@ class Shell(App[None]):
             return
         if menu := self.main.agent_menu():
             for topic, choices in (("Agent", menu.agents()), ("Option", menu.options())):
-                yield from (
-                    SystemCommand(f"{topic}: {choice.title}", "", choice.value) for choice in choices if choice.value
-                )
+                for choice in choices:
+                    if choice.value:
+                        yield SystemCommand(f"{topic}: {choice.title}", "", choice.value)
         for title, action in _COMMANDS.items():
             yield SystemCommand(title, "", partial(self.main.run_action, action))
 
 
 class Inspector(Shell):
+    """The app that `whatloads` opens. Without `watch`, files are read again only on request."""
+
     def __init__(self, project: Project, scenario: Scenario, *, watch: bool = True) -> None:
         super().__init__()
         self._user_keymap = parse_keymap(os.environ.get("WHATLOADS_KEYS", ""))

@@ -1,4 +1,4 @@
-"""The ways in which the user changes the situation."""
+"""An edit is a function from the current scenario to the next. These are the edits that the user can make."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,49 +9,54 @@ Edit = Callable[[Scenario], Scenario]
 
 
 def attach(path: str) -> Edit:
-    return lambda old: replace(old, attachments=tuple(dict.fromkeys((*old.attachments, path))))
+    return lambda scenario: replace(scenario, attachments=tuple(dict.fromkeys((*scenario.attachments, path))))
 
 
 def toggle_attachment(path: str) -> Edit:
-    return lambda old: replace(old, attachments=_toggled(old.attachments, path))
+    return lambda scenario: replace(scenario, attachments=_toggled(scenario.attachments, path))
 
 
 def toggle_skill(name: str) -> Edit:
-    return lambda old: replace(old, skills=_toggled(old.skills, name))
+    return lambda scenario: replace(scenario, skills=_toggled(scenario.skills, name))
 
 
-def say(message: str) -> Edit:
-    return lambda old: replace(old, message=message)
+def set_message(message: str) -> Edit:
+    return lambda scenario: replace(scenario, message=message)
 
 
-def clear_chat(old: Scenario) -> Scenario:
-    return replace(old, attachments=(), skills=(), message="")
+def clear_chat(scenario: Scenario) -> Scenario:
+    return replace(scenario, attachments=(), skills=(), message="")
 
 
-def start_in(folder: str) -> Edit:
-    return lambda old: replace(old, working_dir=folder)
+def set_working_dir(folder: str) -> Edit:
+    return lambda scenario: replace(scenario, working_dir=folder)
 
 
 def switch_agent(agent: str) -> Edit:
-    return lambda old: replace(old, agent=agent)
+    return lambda scenario: replace(scenario, agent=agent)
 
 
-def toggle_home(old: Scenario) -> Scenario:
-    return replace(old, home=not old.home)
+def toggle_home(scenario: Scenario) -> Scenario:
+    return replace(scenario, home=not scenario.home)
 
 
 def set_option(key: str, value: str) -> Edit:
-    """For the current agent. An empty value takes the option away."""
+    """Set an option of the current agent. An empty value removes the option."""
 
-    def edit(old: Scenario) -> Scenario:
-        kept = tuple(setting for setting in old.settings if (setting.agent, setting.key) != (old.agent, key))
-        return replace(old, settings=kept + (Setting(old.agent, key, value),) * bool(value))
+    def edit(scenario: Scenario) -> Scenario:
+        settings = [setting for setting in scenario.settings if (setting.agent, setting.key) != (scenario.agent, key)]
+        if value:
+            settings.append(Setting(scenario.agent, key, value))
+        return replace(scenario, settings=tuple(settings))
 
     return edit
 
 
-def drop_options(old: Scenario) -> Scenario:
-    return replace(old, settings=tuple(setting for setting in old.settings if setting.agent != old.agent))
+def drop_options(scenario: Scenario) -> Scenario:
+    """Remove the options of the current agent."""
+    return replace(
+        scenario, settings=tuple(setting for setting in scenario.settings if setting.agent != scenario.agent)
+    )
 
 
 def _toggled(items: tuple[str, ...], item: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""The keys that apply now. Where they do not all fit, those for help and quitting stay."""
+"""The footer shows the keys that apply now. If they do not all fit, it keeps those for help and quitting."""
 
 from textual.content import Content
 from textual.widget import Widget
@@ -14,7 +14,8 @@ class Footer(Widget):
 
     def render(self) -> Content:
         hints: dict[str, Content] = {}
-        for active in sorted(self.screen.active_bindings.values(), key=lambda active: active.binding.key != "space"):
+        space_first = sorted(self.screen.active_bindings.values(), key=lambda active: active.binding.key != "space")
+        for active in space_first:
             binding = active.binding
             if binding.show and active.enabled and binding.action not in hints:
                 key = (self.app.get_key_display(binding), "bold $text-primary")

@@ -1,4 +1,4 @@
-"""Taking something out of the app: to the editor, the clipboard or a file."""
+"""Hands what the preview shows to the user's editor, to the clipboard or to a file."""
 
 import os
 import threading
@@ -20,8 +20,6 @@ _CUSTOMARY_CLIPBOARD_CAP = 75_000
 
 
 class Handoff:
-    """Of what the preview shows."""
-
     def __init__(self, preview: Preview, project: Project) -> None:
         self._preview = preview
         self._project = project
@@ -54,26 +52,35 @@ class Handoff:
             self._preview.notify("Select a file first.", severity="warning")
 
     def edit(self, stop: threading.Event) -> str | None:
-        """The file that the editor was given."""
+        """Open the selected file in the editor, at the line in view. Return its absolute path if it was opened."""
         preview = self._preview
-        context, path, text = preview.snapshot.context, preview.selection.file, ""
+        context, path = preview.snapshot.context, preview.selection.file
+        line_text = ""
         if preview.has_focus_within and not preview.selection.finding and (in_view := preview.document.line_in_view()):
-            path, text = in_view[0].path or path, in_view[1].strip()
+            block, line_text = in_view
+            path = block.path or path
         if not (context and path):
             preview.notify("Select a file first.", severity="warning")
             return None
-        file_status, absolute = context.file_statuses.get(path), context.naming.locate(path)
+        absolute = context.naming.locate(path)
         if absolute in dict(context.scenario.imagined):
             preview.notify("This file is imaginary. To keep it, create it yourself.", severity="warning")
             return None
-        before, found, _ = (
-            (file_text(Disk(self._project.source), absolute) or "").partition(text) if text else ("", "", "")
-        )
-        line = before.count("\n") + 1 if found else preview.selection.line or (file_status and file_status.line) or 1
-        editor.open_file(preview.app, absolute, line, stop)
+        line = self._find_line(absolute, line_text.strip()) or preview.selection.line
+        if not line and path in context.file_statuses:
+            line = context.file_statuses[path].line
+        editor.open_file(preview.app, absolute, line or 1, stop)
         return absolute
 
-    def _save(self, text: str, what: str, name: str, error_message: str = "") -> None:
+    def _find_line(self, path: str, text: str) -> int | None:
+        """Return the number of the first line of the file that contains the text."""
+        if not text:
+            return None
+        content = file_text(Disk(self._project.source), path) or ""
+        offset = content.find(text)
+        return None if offset < 0 else content.count("\n", 0, offset) + 1
+
+    def _save(self, text: str, description: str, name: str, error_message: str = "") -> None:
         """Ask for a file's name and write to it. After a failure, ask again with what was typed."""
         app = self._preview.app
 
@@ -83,28 +90,30 @@ class Handoff:
             try:
                 Export(self._project, os.path.expanduser(typed)).write(text)
             except UsageError as error:
-                self._save(text, what, typed, f"{error}\nTry another name.")
+                self._save(text, description, typed, f"{error}\nTry another name.")
             else:
-                app.notify(f"Saved {what} as {typed}.")
+                app.notify(f"Saved {description} as {typed}.")
 
         app.push_screen(
-            Question(f"Save {what} as", error_message or "A new file; no file is overwritten.", name), write
+            Question(f"Save {description} as", error_message or "A new file; no file is overwritten.", name), write
         )
 
     def _text(self, whole: bool) -> tuple[str, str]:
+        """Return the text to hand over, and the words that describe it."""
         context = self._preview.snapshot.context
         prompt = context.prompt if context else ""
         text = prompt if whole else self._preview.selected_text
         return text, "the whole prompt" if text == prompt else "the selected part"
 
 
-def _copy(app: App[None], text: str, what: str) -> None:
+def _copy(app: App[None], text: str, description: str) -> None:
     data = text.encode("utf-8", "replace")
     app.copy_to_clipboard(data.decode())
     # The terminal never confirms it, and some drop it.
     if len(data) > _CUSTOMARY_CLIPBOARD_CAP:
         app.notify(
-            f"Sent {what} to the clipboard, but many terminals drop so much. W saves to a file.", severity="warning"
+            f"Sent {description} to the clipboard, but many terminals drop so much. W saves to a file.",
+            severity="warning",
         )
     else:
-        app.notify(f"Sent {what} to the clipboard.")
+        app.notify(f"Sent {description} to the clipboard.")

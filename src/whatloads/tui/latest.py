@@ -1,4 +1,4 @@
-"""Background work on what is typed, of which only the newest request counts."""
+"""Runs searches in the background while the user types, and skips those that are already out of date."""
 
 import threading
 from collections.abc import Callable
@@ -9,25 +9,29 @@ from textual.widget import Widget
 T = TypeVar("T")
 
 
-class Latest:
-    """A pasted path is dozens of keys at once, and each search of a big tree would hold up all the others."""
+class LatestJob:
+    """Runs one job at a time, and skips a job if a newer one has arrived.
+
+    A pasted path is dozens of keys at once, and a search of a big tree for each would delay the last.
+    """
 
     def __init__(self, owner: Widget) -> None:
         self._owner = owner
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._newest: object = None
 
     def run(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
-        """`then` runs on the screen's thread."""
+        """Run `work` on a thread, and pass its result to `then` on the screen's thread."""
         self._newest = work
 
-        def in_turn() -> None:
-            with self._turn:
+        def run_if_newest() -> None:
+            with self._lock:
                 if self._newest is work:
                     result = work()
                     self._owner.app.call_from_thread(then, result)
 
-        self._owner.run_worker(in_turn, thread=True, exit_on_error=False)
+        self._owner.run_worker(run_if_newest, thread=True, exit_on_error=False)
 
-    def drop(self) -> None:
+    def cancel(self) -> None:
+        """Skip every job that has not started."""
         self._newest = None

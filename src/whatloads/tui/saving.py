@@ -1,4 +1,4 @@
-"""Saving a pattern: the name of a new rule, the diff, the write, and taking it back."""
+"""Saves an edited pattern: it asks for a new rule's name, shows the diff, writes the file, and can undo that."""
 
 from collections.abc import Callable
 from itertools import count
@@ -19,12 +19,12 @@ from whatloads.tui.screens.dialogs import Question
 
 
 class Saver:
-    """Takes paths as shown."""
+    """Its methods take paths as they are shown on the screen. `on_written` is given absolute paths."""
 
-    def __init__(self, pane: Pane, source: Store, written: Callable[[set[str]], None]) -> None:
+    def __init__(self, pane: Pane, source: Store, on_written: Callable[[set[str]], None]) -> None:
         self.source = source
         self._pane = pane
-        self._written = written
+        self._on_written = on_written
         self._history: list[tuple[Saved, str]] = []
 
     @property
@@ -38,11 +38,14 @@ class Saver:
             self._pane.notify(f"{path} cannot be read: {error.strerror}.", severity="error")
             return None
 
-    def free_place(self, context: Context) -> str:
-        places = (_place(context, f"new-rule-{number}" if number else "new-rule") for number in count())
-        return next(path for path in places if not Disk(self.source).kind(context.naming.locate(path)))
+    def unused_rule_path(self, context: Context) -> str:
+        candidates = (_rule_path(context, f"new-rule-{number}" if number else "new-rule") for number in count())
+        return next(path for path in candidates if not Disk(self.source).kind(context.naming.locate(path)))
 
-    def offer(self, trial: Trial, context: Context, done: Callable[[], None], rebase: Callable[[bytes], None]) -> None:
+    def save(
+        self, trial: Trial, context: Context, on_saved: Callable[[], None], rebase: Callable[[bytes], None]
+    ) -> None:
+        """Show the diff, and write it if the user confirms. If the file has changed, pass its new bytes to `rebase`."""
         draft, app = trial.draft, self._pane.app
 
         def confirm(path: str) -> None:
@@ -56,18 +59,18 @@ class Saver:
                 )
             except SaveError as error:
                 self._refuse(str(error))
-                if draft.saved is not None and (now := self.read(path, context)) is not None:
-                    rebase(now)
+                if draft.saved is not None and (current := self.read(path, context)) is not None:
+                    rebase(current)
             else:
                 self._history.append((saved, path))
                 self._report(saved, f"Saved {paths.name(path)}. u takes it back.")
-                done()
+                on_saved()
 
-        def named(name: str | None) -> None:
+        def confirm_name(name: str | None) -> None:
             if name and (name.startswith(".") or any(sign in name for sign in "/\\:")):
                 self._refuse("Give a plain name, without a folder; the agent looks only in its own.")
             elif name:
-                confirm(_place(context, name))
+                confirm(_rule_path(context, name))
 
         if self._pane.is_in_memory:
             self._refuse("This project is made up.")
@@ -76,12 +79,14 @@ class Saver:
         elif trial.data == draft.saved or draft.is_blank:
             self._pane.notify("Nothing has changed. Esc leaves.")
         elif draft.saved is None:
-            app.push_screen(Question("The new rule's name", f"It is saved as {_place(context, 'NAME')}.", ""), named)
-        elif (now := self.read(draft.path, context)) == draft.saved:
+            app.push_screen(
+                Question("The new rule's name", f"It is saved as {_rule_path(context, 'NAME')}.", ""), confirm_name
+            )
+        elif (current := self.read(draft.path, context)) == draft.saved:
             confirm(draft.path)
-        elif now is not None:
+        elif current is not None:
             self._refuse(f"{draft.path} has changed since the edit began; saving again starts from its new text.")
-            rebase(now)
+            rebase(current)
 
     def undo(self) -> None:
         saved, path = self._history[-1]
@@ -93,17 +98,17 @@ class Saver:
             self._history.pop()
             self._report(saved, f"{paths.name(path)} is {'gone again' if saved.before is None else 'as it was'}.")
 
-    def _refuse(self, why: str) -> None:
-        self._pane.notify(f"{why} What you typed is still there.", title="Not saved", severity="error")
+    def _refuse(self, reason: str) -> None:
+        self._pane.notify(f"{reason} What you typed is still there.", title="Not saved", severity="error")
 
     def _report(self, saved: Saved, message: str) -> None:
         self._pane.app.clear_notifications()
         self._pane.notify(message)
-        self._written({paths.from_system(path) for path in (saved.path, saved.target, *saved.folders)})
+        self._on_written({paths.from_system(path) for path in (saved.path, saved.target, *saved.folders)})
 
 
-def _place(context: Context, name: str) -> str:
-    """Where the agent looks for a rule of this name, which may already have its ending."""
+def _rule_path(context: Context, name: str) -> str:
+    """Return where the agent looks for a rule of this name. The name may already have its extension."""
     scoping = AGENTS[context.agent].scoping
     template = scoping.new_rule if scoping else "{}"
     stem = name.removesuffix(template.partition("{}")[2]).removesuffix(".md")

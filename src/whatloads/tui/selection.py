@@ -1,4 +1,4 @@
-"""What the cursor is on. It names things rather than holding them, so it outlives a refresh."""
+"""A selection says what the cursor is on. It holds names rather than objects, so it survives a new snapshot."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -12,11 +12,11 @@ Kind = Literal[
     "folder",
     "attachment",
     "skill",
-    "persona",
+    "agent_definition",
     "text",
-    "rungs",
-    "rung",
-    "run",
+    "lookups",
+    "lookup",
+    "empty_places",
     "cell",
     "finding",
 ]
@@ -27,12 +27,12 @@ class Selection:
     kind: Kind = "prompt"
     path: str | None = None
     layer: str | None = None
-    """For a file, the layer whose part is meant; for a rung, its step."""
+    """This is a file's layer in the prompt, a lookup's group, or a skill's level (entry, body or support)."""
     detail: str = ""
-    """A label, a skill's level, a built-in agent's id, a rung's place, or the sentence to show."""
+    """This is a part's label, a support file, an agent definition's id, a lookup's location, or the text to show."""
     line: int | None = None
     agent: str | None = None
-    """For a cell of the comparison, its column."""
+    """This is the column of a cell in the Compare tab."""
     finding: Finding | None = None
 
     @property

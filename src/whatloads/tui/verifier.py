@@ -1,4 +1,4 @@
-"""Runs `verify` in the background, and keeps its outcome for as long as the answer is the one that was verified."""
+"""Runs `verify` in the background, and keeps its result until the prompt changes."""
 
 import threading
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from whatloads.tui.widgets.lines import shorten
 if TYPE_CHECKING:
     from whatloads.verify.result import VerificationResult
 
-_WIDEST_PROGRESS = 28
+_PROGRESS_WIDTH = 28
 
 
 class Verifier:
@@ -28,69 +28,69 @@ class Verifier:
         self._thread: threading.Thread | None = None
         self._stop = threading.Event()
         self._verified: Context | None = None
-        self._outcome: VerificationResult | None = None
+        self._result: VerificationResult | None = None
 
     def toggle(self, context: Context) -> None:
-        """The one key starts a run, stops it, or opens its outcome."""
-        if self._outcome:
-            self._screen.app.push_screen(Verification(self._outcome))
+        """Start a run, stop the one in progress, or show the result of the last one."""
+        if self._result:
+            self._screen.app.push_screen(Verification(self._result))
         elif self._thread and self._thread.is_alive():
-            self._give_up("Verifying was stopped.")
+            self._reset("Verifying was stopped.")
         else:
             self._verified, self._stop = context, threading.Event()
-            self._progress("starting")
+            self._show_progress("starting")
             self._thread = threading.Thread(target=self._run, args=(context, self._stop))
             self._thread.start()
 
     def discard_if_outdated(self, context: Context | None) -> None:
-        known = self._verified
-        if known and context is not known and not (context and _is_same_answer(known, context)):
-            self._give_up("" if self._outcome else "The answer changed, so verifying was stopped.")
+        verified = self._verified
+        if verified and context is not verified and not (context and _has_same_prompt(verified, context)):
+            self._reset("" if self._result else "The prompt changed, so verifying was stopped.")
 
     def close(self) -> None:
         self._stop.set()
         if self._thread:
             self._thread.join()
 
-    def _give_up(self, why: str, *, is_fault: bool = False) -> None:
+    def _reset(self, message: str, *, is_error: bool = False) -> None:
         self._stop.set()
-        self._verified = self._outcome = None
+        self._verified = self._result = None
         self._show(Content(""))
-        if why:
-            self._screen.notify(why, title="Not verified", severity="error" if is_fault else "warning", timeout=12)
+        if message:
+            self._screen.notify(message, title="Not verified", severity="error" if is_error else "warning", timeout=12)
 
-    def _progress(self, doing: str) -> None:
-        self._show(Content.styled(f"◌ {shorten(visible_line(doing), _WIDEST_PROGRESS)}", "$text-accent"))
+    def _show_progress(self, step: str) -> None:
+        self._show(Content.styled(f"◌ {shorten(visible_line(step), _PROGRESS_WIDTH)}", "$text-accent"))
 
-    def _finish(self, outcome: "VerificationResult") -> None:
-        self._outcome = outcome
-        if outcome.agrees:
-            self._show(Content.styled(f"✓ verified {visible_line(outcome.installed_version)}", "bold $text-success"))
+    def _finish(self, result: "VerificationResult") -> None:
+        self._result = result
+        if result.agrees:
+            self._show(Content.styled(f"✓ verified {visible_line(result.installed_version)}", "bold $text-success"))
         else:
             self._show(Content.styled("✕ the agent differs", "bold $text-error"))
-        said = "The agent sent what was predicted." if outcome.agrees else "The agent sent something else."
-        self._screen.notify(f"{said} v shows the details.", severity="information" if outcome.agrees else "warning")
+        summary = "The agent sent what was predicted." if result.agrees else "The agent sent something else."
+        self._screen.notify(f"{summary} v shows the details.", severity="information" if result.agrees else "warning")
 
     def _run(self, context: Context, stop: threading.Event) -> None:
         from whatloads.verify.run import verify
 
-        def on_the_screen(action: Callable[[], None]) -> None:
+        def call_on_screen(action: Callable[[], None]) -> None:
             self._screen.call_later(lambda: None if stop.is_set() else action())
 
         try:
-            # The other project belongs to the model's thread.
+            # The app's own project belongs to the worker's thread.
             project = self._project.reopened()
-            outcome = verify(
+            result = verify(
                 project,
                 context.scenario,
-                progress=lambda doing: on_the_screen(lambda: self._progress(doing)),
+                progress=lambda step: call_on_screen(lambda: self._show_progress(step)),
                 stop=stop,
             )
-            on_the_screen(lambda: self._finish(outcome))
+            call_on_screen(lambda: self._finish(result))
         except Exception as error:
-            why = str(error) if isinstance(error, UsageError) else f"Internal error: {error!r}"
-            on_the_screen(lambda: self._give_up(why, is_fault=True))
+            message = str(error) if isinstance(error, UsageError) else f"Internal error: {error!r}"
+            call_on_screen(lambda: self._reset(message, is_error=True))
 
 
-def _is_same_answer(one: Context, other: Context) -> bool:
-    return (one.scenario, one.parts, one.files) == (other.scenario, other.parts, other.files)
+def _has_same_prompt(first: Context, second: Context) -> bool:
+    return (first.scenario, first.parts, first.files) == (second.scenario, second.parts, second.files)

@@ -1,4 +1,4 @@
-"""Pane 2: the simulated chat."""
+"""The Attached pane simulates a chat: it has a line to type on, and lists what has been added."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -16,7 +16,7 @@ from whatloads.live.snapshot import Snapshot
 from whatloads.presentation.signs import signed
 from whatloads.tui import edits
 from whatloads.tui.keys import Keymap, actions_by_key
-from whatloads.tui.latest import Latest
+from whatloads.tui.latest import LatestJob
 from whatloads.tui.messages import EditScenario
 from whatloads.tui.panes import chat_rows
 from whatloads.tui.panes.pane import Pane
@@ -55,8 +55,8 @@ class Attached(Pane):
         Binding("space,delete,backspace", "remove", "remove", id="remove", tooltip="take this off the chat"),
         Binding("C", "clear", "clear", id="clear", tooltip="clear the chat"),
         Binding("m", "edit_message", "edit message", id="message"),
-        Binding("up", "offer(-1)", "list", key_display="↑", tooltip="choose an offer, or go up to the list"),
-        Binding("down", "offer(1)", show=False, system=True),
+        Binding("up", "move(-1)", "list", key_display="↑", tooltip="choose an offer, or go up to the list"),
+        Binding("down", "move(1)", show=False, system=True),
         Binding("tab", "complete", "complete", tooltip="put the chosen offer on the line"),
         Binding("escape", "leave", "leave the line", tooltip="empty the line, then leave it"),
     ]
@@ -65,30 +65,31 @@ class Attached(Pane):
         self.entry = ChatLine(keymap)
         super().__init__(store, self.entry, id="attached")
         self.outline = Outline(self._rows)
-        self._suggested: tuple[str, list[Suggestion]] = ("", [])
-        self._latest = Latest(self)
-        self._early: list[str] = []
-        """Lines entered before there was a file list to complete them from."""
-        self._items: list[chat_rows.Item] = []
+        self._suggestions: list[Suggestion] = []
+        self._suggested_for = ""
+        self._search_job = LatestJob(self)
+        self._queued_lines: list[str] = []
+        """These lines were entered before there was a file list to complete them from."""
+        self._items: list[chat_rows.ChatItem] = []
 
     def compose(self) -> ComposeResult:
         yield self.outline
         yield self.entry
 
     def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
-        known = {(item.key, item.title) for item in self._items}
-        self._items = list(chat_rows.items(snapshot.context, snapshot.message_parts)) if snapshot.context else []
+        previous_items = {(item.key, item.title) for item in self._items}
+        self._items = list(chat_rows.chat_items(snapshot.context, snapshot.message_parts)) if snapshot.context else []
         self.outline.rebuild()
         for item in self._items:
-            if (item.key, item.title) not in known and (first := self.outline.index_of(item.key)) is not None:
+            if (item.key, item.title) not in previous_items and (first := self.outline.index_of(item.key)) is not None:
                 self.outline.cursor = first
                 self.outline.bring_into_view(first, min(first + len(item.parts) + 3, len(self.outline.rows) - 1))
         added = sum(part.tokens for item in self._items for part in item.parts)
         self.show_status(f"{signed(added)} tokens" if self._items else "")
-        while self._early and self._can_suggest:
-            self._submit(self._chosen(self._early.pop(0)))
+        while self._queued_lines and self._can_suggest:
+            self._submit(self._chosen_suggestion(self._queued_lines.pop(0)))
         if self.entry.has_focus and snapshot.context is not previous.context:
-            self._refresh_offers(self.entry.value)
+            self._update_suggestions(self.entry.value)
 
     @property
     def _can_suggest(self) -> bool:
@@ -98,7 +99,8 @@ class Attached(Pane):
     @on(Input.Blurred)
     def _hide_suggestions(self) -> None:
         self.outline.looks_focused = False
-        self._suggested = ("", [])
+        self._suggestions = []
+        self._suggested_for = ""
         self.outline.rebuild()
 
     def on_resize(self) -> None:
@@ -107,27 +109,29 @@ class Attached(Pane):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "complete":
             return self.entry.has_focus and bool(self.entry.value)
-        return self.entry.has_focus == (action in ("offer", "leave"))
+        if action in ("move", "leave"):
+            return self.entry.has_focus
+        return not self.entry.has_focus
 
     @on(Input.Changed)
     def _line_changed(self, event: Input.Changed) -> None:
         event.stop()
-        self._refresh_offers(event.value)
+        self._update_suggestions(event.value)
 
-    def _refresh_offers(self, typed: str) -> None:
+    def _update_suggestions(self, typed: str) -> None:
         if typed.strip() and self._can_suggest:
-            self._latest.run(partial(self._suggest, typed), partial(self._offer, typed))
+            self._search_job.run(partial(self._suggest, typed), partial(self._show_suggestions, typed))
         else:
-            self._latest.drop()
-            self._offer(typed, [])
+            self._search_job.cancel()
+            self._show_suggestions(typed, [])
 
     @on(Input.Submitted)
     def _line_submitted(self, event: Input.Submitted) -> None:
         event.stop()
         if self._can_suggest:
-            self._submit(self._chosen(event.value))
+            self._submit(self._chosen_suggestion(event.value))
         else:
-            self._early.append(event.value)
+            self._queued_lines.append(event.value)
 
     def _submit(self, chosen: Suggestion | None) -> None:
         if not (chosen and (context := self.snapshot.context)):
@@ -137,17 +141,17 @@ class Attached(Pane):
                 EditScenario(edits.attach(context.naming.locate(chosen.text)), Selection("attachment", chosen.text))
             )
         else:
-            self.post_message(EditScenario(edits.say(chosen.text), Selection("attachment")))
+            self.post_message(EditScenario(edits.set_message(chosen.text), Selection("attachment")))
 
-    def action_offer(self, step: int) -> None:
-        if self._suggested[1]:
+    def action_move(self, step: int) -> None:
+        if self._suggestions:
             self.outline.action_step(step)
         elif step < 0:
             self.screen.set_focus(self.outline)
 
     def action_complete(self) -> None:
-        if chosen := self._chosen(self.entry.value):
-            self._type(chosen.text)
+        if chosen := self._chosen_suggestion(self.entry.value):
+            self._set_line(chosen.text)
 
     def action_leave(self) -> None:
         if self.entry.value:
@@ -167,10 +171,10 @@ class Attached(Pane):
         self.post_message(EditScenario(edits.clear_chat))
 
     def action_edit_message(self) -> None:
-        self._type(self.snapshot.context.scenario.message if self.snapshot.context else "")
+        self._set_line(self.snapshot.context.scenario.message if self.snapshot.context else "")
         self.take_focus()
 
-    def _type(self, text: str) -> None:
+    def _set_line(self, text: str) -> None:
         self.entry.value = text
         self.entry.cursor_position = len(text)
 
@@ -179,38 +183,46 @@ class Attached(Pane):
         if context is None or tree is None:
             return []
         disk = Disk(self._store)
-        is_settled = first_only and disk.is_file(context.naming.locate(typed.strip()))
-        return suggest(typed, context, [] if is_settled else tree.files, disk)
+        names_a_file = first_only and disk.is_file(context.naming.locate(typed.strip()))
+        return suggest(typed, context, [] if names_a_file else tree.files, disk)
 
-    def _chosen(self, typed: str) -> Suggestion | None:
-        """Enter may come before the offers for the last key have."""
+    def _chosen_suggestion(self, typed: str) -> Suggestion | None:
+        """Return the suggestion under the cursor, or the first for this text if the list is still out of date."""
         row = self.outline.current
-        if typed == self._suggested[0] and row and isinstance(row.key, Suggestion):
+        if typed == self._suggested_for and row and isinstance(row.key, Suggestion):
             return row.key
         return next(iter(self._suggest(typed, first_only=True)), None)
 
-    def _offer(self, typed: str, offers: list[Suggestion]) -> None:
-        if typed == self.entry.value and (typed, offers) != self._suggested:
-            has_picked_one = typed == self._suggested[0] and bool(self._suggested[1]) and self.outline.cursor > 0
-            self._suggested = (typed, offers)
-            self.outline.looks_focused = bool(offers)
+    def _show_suggestions(self, typed: str, suggestions: list[Suggestion]) -> None:
+        if typed == self.entry.value and (typed, suggestions) != (self._suggested_for, self._suggestions):
+            has_moved_cursor = typed == self._suggested_for and bool(self._suggestions) and self.outline.cursor > 0
+            self._suggested_for = typed
+            self._suggestions = suggestions
+            self.outline.looks_focused = bool(suggestions)
             self.outline.rebuild()
-            if offers and not has_picked_one:
+            if suggestions and not has_moved_cursor:
                 self.outline.move_to(0)
             self.refresh_bindings()
 
     def _rows(self) -> Iterator[Row]:
         context, width = self.snapshot.context, self.content_size.width or 34
-        for offer in self._suggested[1]:
-            about = Selection(
-                "text", detail=f"Enter {'attaches' if offer.is_path else 'sends the message'} {offer.text}"
+        for suggestion in self._suggestions:
+            selection = Selection(
+                "text", detail=f"Enter {'attaches' if suggestion.is_path else 'sends the message'} {suggestion.text}"
             )
-            row = Row(offer, offer.text, about, glyph="+" if offer.is_path else "›", glyph_tone="dim", note=offer.note)
-            yield from path_rows(row, width) if offer.is_path else [row]
-        if not self._can_suggest and (self._early or self.entry.value.strip()):
+            row = Row(
+                suggestion,
+                suggestion.text,
+                selection,
+                glyph="+" if suggestion.is_path else "›",
+                glyph_tone="dim",
+                note=suggestion.note,
+            )
+            yield from path_rows(row, width) if suggestion.is_path else [row]
+        if not self._can_suggest and (self._queued_lines or self.entry.value.strip()):
             yield Row(None, "Reading the file list…", tone="dim")
             return
-        if not context or self._suggested[1]:
+        if not context or self._suggestions:
             return
         for item in self._items:
             yield from chat_rows.item_rows(context, item, width)

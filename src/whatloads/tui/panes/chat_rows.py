@@ -1,8 +1,8 @@
-"""The rows of the Attached pane: each thing in the chat, with what it pulled in."""
+"""Builds the rows of the Attached pane: each item of the chat, and the files that it loaded."""
 
 import textwrap
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from whatloads import paths
 from whatloads.model import Context, Owner, Part
@@ -15,7 +15,10 @@ from whatloads.tui.widgets.outline import Row
 _NAMES_THAT_SAY_LITTLE = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", "SKILL.md")
 
 
-class Item(NamedTuple):
+@dataclass(frozen=True)
+class ChatItem:
+    """An attachment, the message or a skill in use. `parts` are the parts of the prompt that it loaded."""
+
     key: Hashable
     title: str
     glyph: str
@@ -25,24 +28,53 @@ class Item(NamedTuple):
     remark: str = ""
 
 
-def items(context: Context, message_parts: Sequence[Part]) -> Iterator[Item]:
-    scenario = context.scenario
-    for path, exists, idle in ((found.path, found.exists, found.idle) for found in context.attachments):
-        remark = "A new file. " * (not exists) + f"Pulls in nothing: {idle}." * bool(idle)
-        removal = edits.toggle_attachment(context.naming.locate(path))
-        yield Item(path, path, "+", Selection("attachment", path), removal, context.brought_by(path), remark)
-    if scenario.message:
-        yield Item(("message",), scenario.message, "›", Selection("attachment"), edits.say(""), message_parts)
-    for name in scenario.skills:
-        skill = next((skill for skill in context.skills if skill.name == name and skill.active), None)
-        selection = Selection("file", skill.path) if skill else Selection("text", detail="This skill cannot be used.")
-        parts, remark = (_body(context, skill.path), "") if skill else ([], "This skill cannot be used.")
-        yield Item(("skill", name), f"skill {name}", "›", selection, edits.toggle_skill(name), parts, remark)
+def chat_items(context: Context, message_parts: Sequence[Part]) -> Iterator[ChatItem]:
+    for attachment in context.attachments:
+        path = attachment.path
+        remark = "" if attachment.exists else "A new file. "
+        if attachment.idle:
+            remark += f"Pulls in nothing: {attachment.idle}."
+        yield ChatItem(
+            key=path,
+            title=path,
+            glyph="+",
+            selection=Selection("attachment", path),
+            removal=edits.toggle_attachment(context.naming.locate(path)),
+            parts=context.brought_by(path),
+            remark=remark,
+        )
+    if context.scenario.message:
+        yield ChatItem(
+            key=("message",),
+            title=context.scenario.message,
+            glyph="›",
+            selection=Selection("attachment"),
+            removal=edits.set_message(""),
+            parts=message_parts,
+        )
+    for name in context.scenario.skills:
+        yield _skill_item(context, name)
 
 
-def item_rows(context: Context, item: Item, width: int) -> Iterator[Row]:
+def _skill_item(context: Context, name: str) -> ChatItem:
+    skill = next((skill for skill in context.skills if skill.name == name and skill.active), None)
+    remark = "" if skill else "This skill cannot be used."
+    return ChatItem(
+        key=("skill", name),
+        title=f"skill {name}",
+        glyph="›",
+        selection=Selection("file", skill.path) if skill else Selection("text", detail=remark),
+        removal=edits.toggle_skill(name),
+        parts=_body(context, skill.path) if skill else [],
+        remark=remark,
+    )
+
+
+def item_rows(context: Context, item: ChatItem, width: int) -> Iterator[Row]:
     figures = (signed(sum(part.tokens for part in item.parts)),)
-    yield Row(item.key, item.title, item.selection, 0, None, item.glyph, "changed", "strong", figures=figures)
+    yield Row(
+        item.key, item.title, item.selection, glyph=item.glyph, glyph_tone="changed", tone="strong", figures=figures
+    )
     for part in item.parts:
         status, name = glyph_status(context, part), paths.name(part.title)
         yield Row(
@@ -58,9 +90,10 @@ def item_rows(context: Context, item: Item, width: int) -> Iterator[Row]:
     yield from sentence_rows(item.remark, 2, width)
 
 
-def sentence_rows(text: str, depth: int, width: int) -> Iterator[Row]:
+def sentence_rows(text: str, depth: int, width: int, *, tone: str = "dim") -> Iterator[Row]:
+    """Wrap the text into rows that the cursor skips."""
     lines = textwrap.wrap(text, max(width - depth - 4, 10), break_on_hyphens=False)
-    return (Row(None, line, depth=depth, tone="dim") for line in lines)
+    return (Row(None, line, depth=depth, tone=tone) for line in lines)
 
 
 def _body(context: Context, path: str) -> list[Part]:

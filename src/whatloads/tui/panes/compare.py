@@ -1,4 +1,4 @@
-"""Pane 3 of the Compare tab: files down, agents across."""
+"""The Compare tab is a grid with a row for each file and a column for each agent."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -70,15 +70,15 @@ class Compare(TabPane):
 
     @on(Select)
     def _add_agent_to_selection(self, message: Select) -> None:
-        """The row says which file; the column adds which agent."""
+        """Add the column's agent to a row's selection, on its way up to the screen."""
         if message.selection.kind == "cell" and message.selection.agent is None:
             message.selection = Selection("cell", message.selection.path, agent=self._agent)
 
     def on_click(self, event: events.Click) -> None:
-        shown = self._shown()
-        at = (event.screen_x - self.content_region.x - self._path_width(shown)) // grid.CELL
-        if 0 <= at < len(shown):
-            self._go_to(shown[at])
+        shown = self._visible_agents()
+        column = (event.screen_x - self.content_region.x - self._path_width(shown)) // grid.CELL
+        if 0 <= column < len(shown):
+            self._choose_column(shown[column])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("switch", "column"):
@@ -87,11 +87,16 @@ class Compare(TabPane):
 
     def action_column(self, step: int) -> None:
         if self._agent in (agents := self.snapshot.comparison.agents):
-            self._go_to(agents[min(max(agents.index(self._agent) + step, 0), len(agents) - 1)])
+            self._choose_column(agents[min(max(agents.index(self._agent) + step, 0), len(agents) - 1)])
 
     def action_switch(self) -> None:
+        if self.outline.toggle_fold():
+            return
         row = self.outline.current
-        if not self.outline.toggle_fold() and (agent := (row and row.selection and row.selection.agent) or self._agent):
+        agent = self._agent
+        if row and row.selection and row.selection.agent:
+            agent = row.selection.agent
+        if agent:
             self.post_message(EditScenario(edits.switch_agent(agent)))
             self.post_message(ShowInPromptTab())
 
@@ -108,11 +113,15 @@ class Compare(TabPane):
         if comparison.agents and self._agent not in comparison.agents:
             self._agent = context.agent if context and context.agent in comparison.agents else comparison.agents[0]
         super().redraw()
-        shown = self._shown()
+        shown = self._visible_agents()
         width = self._path_width(shown)
         hidden_left = self._first_shown
         hidden_right = len(comparison.agents) - hidden_left - len(shown)
-        more = f"‹ {hidden_left} more  " * bool(hidden_left) + f"{hidden_right} more ›  " * bool(hidden_right)
+        more = ""
+        if hidden_left:
+            more += f"‹ {hidden_left} more  "
+        if hidden_right:
+            more += f"{hidden_right} more ›  "
         top, bottom = grid.headings(shown)
         self._head.update(Content(f"{'':{width}}{top}\n{more:>{width}}{bottom}"), layout=False)
         self._foot.update(Content(f"{' your tokens ≈':{width}}{grid.totals(comparison, shown)}"), layout=False)
@@ -122,47 +131,52 @@ class Compare(TabPane):
         if not comparison.agents or not comparison.is_complete:
             return "comparing…"
         disagreeing = f"{sum(row.disagrees for row in comparison.rows):,} of {plural(len(comparison.rows), 'file')}"
-        return (
-            f"{'only the' if self._only_disagreeing else 'agents disagree on'} {disagreeing}"
-            + " on which they disagree" * self._only_disagreeing
-        )
+        if self._only_disagreeing:
+            return f"only the {disagreeing} on which they disagree"
+        return f"agents disagree on {disagreeing}"
 
     def rows(self) -> Iterator[Row]:
-        comparison, wanted = self.snapshot.comparison, self.search_text.lower()
-        shown, unread = self._shown(), set(comparison.unread)
-        for agent, fault in comparison.faults.items():
-            yield Row(agent, fault, Selection("text", detail=fault), glyph="!", glyph_tone="broken")
+        comparison, filter_text = self.snapshot.comparison, self.search_text.lower()
+        shown, unread = self._visible_agents(), set(comparison.unread)
+        for agent, error in comparison.faults.items():
+            yield Row(agent, error, Selection("text", detail=error), glyph="!", glyph_tone="broken")
         repeats = [
-            Row(repeat, grid.repeat_sentence(repeat), Selection("cell", repeat.paths[0], agent=repeat.agent), 2)
+            Row(repeat, grid.repeat_sentence(repeat), Selection("cell", repeat.paths[0], agent=repeat.agent), depth=2)
             for repeat in comparison.repeats
-            if wanted in " ".join(repeat.paths).lower()
+            if filter_text in " ".join(repeat.paths).lower()
         ]
         yield from self._group("Sent more than once", repeats, "Text that one agent gets twice is paid for twice.")
         rows = [
             row
             for row in comparison.rows
-            if wanted in row.path.lower() and (row.disagrees or not self._only_disagreeing)
+            if filter_text in row.path.lower() and (row.disagrees or not self._only_disagreeing)
         ]
         yield from self._group(
             "Read by none of these agents",
             [self._row(row, shown, 2) for row in rows if row.path in unread],
             "None of these agents sends the text of these files, now or on any trigger.",
         )
-        if (repeats or unread) and (read := sum(row.path not in unread for row in rows)):
-            yield Row(None, f"Read by some ({read:,})", tone="strong")
-        yield from (self._row(row, shown, 0) for row in rows if row.path not in unread)
+        read_rows = [row for row in rows if row.path not in unread]
+        if read_rows and (repeats or unread):
+            yield Row(None, f"Read by some ({len(read_rows):,})", tone="strong")
+        yield from (self._row(row, shown, 0) for row in read_rows)
         if comparison.agents and comparison.is_complete and not rows:
             yield Row(
                 None, "The agents agree on every file." if comparison.rows else "No agent has files here.", tone="dim"
             )
 
-    def _group(self, title: str, rows: list[Row], about: str) -> Iterable[Row]:
+    def _group(self, title: str, rows: list[Row], description: str) -> Iterable[Row]:
         is_open = bool(self.search_text) or self.outline.is_open(title, len(rows) <= _MOST_IN_AN_OPEN_GROUP)
-        head = Row(title, f"{title} ({len(rows):,})", Selection("text", detail=about), is_open=is_open, tone="strong")
-        return [head, *(rows if is_open else ())] if rows else ()
+        head = Row(
+            title, f"{title} ({len(rows):,})", Selection("text", detail=description), is_open=is_open, tone="strong"
+        )
+        if rows:
+            yield head
+        if is_open:
+            yield from rows
 
     def _row(self, row: compare.Row, shown: tuple[str, ...], depth: int) -> Row:
-        return Row(row.path, row.path, Selection("cell", row.path), depth, cells=partial(self._cells, row, shown))
+        return Row(row.path, row.path, Selection("cell", row.path), depth=depth, cells=partial(self._cells, row, shown))
 
     def _cells(self, row: compare.Row, shown: tuple[str, ...]) -> list[tuple[str, str]]:
         current = self.outline.current
@@ -175,17 +189,17 @@ class Compare(TabPane):
         spare = self.content_size.width - 2 - self._path_width(shown) - grid.CELL * len(shown)
         return [*cells, (" " * spare, "")]
 
-    def _go_to(self, agent: str) -> None:
+    def _choose_column(self, agent: str) -> None:
         self._agent = agent
         self.redraw()
         self.outline.announce()
 
-    def _shown(self) -> tuple[str, ...]:
-        """The agents that fit, scrolled to keep the chosen one in sight."""
+    def _visible_agents(self) -> tuple[str, ...]:
+        """Return the agents whose columns fit, scrolled so that the chosen one is in view."""
         agents = self.snapshot.comparison.agents
         count = max((self.content_size.width - 2 - _NARROWEST_PATHS) // grid.CELL, 1)
-        at = agents.index(self._agent) if self._agent in agents else 0
-        self._first_shown = max(min(self._first_shown, at, len(agents) - count), at - count + 1, 0)
+        column = agents.index(self._agent) if self._agent in agents else 0
+        self._first_shown = max(min(self._first_shown, column, len(agents) - count), column - count + 1, 0)
         return agents[self._first_shown : self._first_shown + count]
 
     def _path_width(self, shown: tuple[str, ...]) -> int:

@@ -1,4 +1,4 @@
-"""What the glob workbench adds to the rows of the tree: a pattern's matches, and the cost of touching a file."""
+"""Adds marks to the rows of the file tree: a pattern's matches, and the tokens that attaching a file loads."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class FileMarks:
-    """Asked as a row is drawn, so that a key in the pattern does not make the rows anew."""
+    """The marks are computed as each row is drawn, so that a keystroke in a pattern need not rebuild the rows."""
 
     glob_results: "GlobResults | None" = None
     highlighted_rule: str | None = None
@@ -38,10 +38,11 @@ class FileMarks:
         return cells
 
     def _matches(self, glob_results: "GlobResults") -> tuple[FileSet, FileSet]:
-        """Now, and as saved."""
+        """Return the files that the rule matches now, and those that it matches as it is saved."""
         if trial := glob_results.trial:
             now = trial.selected or FileSet()
-            return now, now if trial.draft.saved is None or trial.selected is None else trial.before
+            can_compare = trial.draft.saved is not None and trial.selected is not None
+            return now, trial.before if can_compare else now
         rules = glob_results.coverage.rules if glob_results.coverage and self.highlighted_rule else ()
         selected = next(
             (covered.selected for covered in rules if covered.rule.path == self.highlighted_rule), FileSet()

@@ -1,4 +1,4 @@
-"""Pane 1: the repository's files, each with its status."""
+"""The Files pane shows the repository's tree, with the status of each instruction file."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -15,7 +15,7 @@ from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
 from whatloads.live.snapshot import Snapshot
 from whatloads.tui import edits
-from whatloads.tui.latest import Latest
+from whatloads.tui.latest import LatestJob
 from whatloads.tui.messages import EditScenario, ExtrasChanged, FilePicked, Select
 from whatloads.tui.panes.file_marks import FileMarks
 from whatloads.tui.panes.file_rows import FileRows
@@ -47,10 +47,10 @@ class Files(ListPane):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, id="files")
-        self._only_steering = False
-        self._maker: FileRows | None = None
+        self._only_instruction_files = False
+        self._row_builder: FileRows | None = None
         self._matches: fuzzy.Matches | None = None
-        self._latest = Latest(self)
+        self._search_job = LatestJob(self)
         self.marks = FileMarks()
 
     def watch_glob_results(self, glob_results: "GlobResults | None") -> None:
@@ -74,13 +74,13 @@ class Files(ListPane):
 
     def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
         if context := snapshot.context:
-            self._maker = FileRows(
+            self._row_builder = FileRows(
                 snapshot,
                 context,
                 Disk(CachedStore(self._store)).with_drafts(context.scenario.unsaved),
                 self.outline.is_open,
             )
-        if self.search_text and (snapshot.tree is not previous.tree or self._only_steering):
+        if self.search_text and (snapshot.tree is not previous.tree or self._only_instruction_files):
             self.apply_search()
         self.redraw()
         if context and not previous.tree:
@@ -90,15 +90,15 @@ class Files(ListPane):
                 self.outline.bring_into_view(start, min(start + 8, len(self.outline.rows) - 1))
 
     def apply_search(self) -> None:
-        typed, snapshot, only_steering = self.search_text, self.snapshot, self._only_steering
+        typed, snapshot, only_instruction_files = self.search_text, self.snapshot, self._only_instruction_files
 
         def search() -> fuzzy.Matches:
-            return fuzzy.search(typed, _searchable(snapshot, only_steering), _MOST_MATCHES)
+            return fuzzy.search(typed, _searchable(snapshot, only_instruction_files), _MOST_MATCHES)
 
         if typed:
-            self._latest.run(search, partial(self._found, typed))
+            self._search_job.run(search, partial(self._show_matches, typed))
         else:
-            self._found("", None)
+            self._show_matches("", None)
 
     def action_attach(self) -> None:
         row, context = self.outline.current, self.snapshot.context
@@ -108,36 +108,39 @@ class Files(ListPane):
             self.post_message(EditScenario(edits.toggle_attachment(context.naming.locate(row.selection.path))))
 
     def action_toggle_all(self) -> None:
-        self._only_steering = not self._only_steering
+        self._only_instruction_files = not self._only_instruction_files
         self.apply_search()
 
     def action_start_here(self) -> None:
         row, context = self.outline.current, self.snapshot.context
-        selection = row and row.selection
+        selection = row.selection if row else None
         if not (context and selection and selection.path) or paths.is_outside(selection.path):
             self.notify("The start folder must lie in the repository.", severity="warning")
             return
         path = context.naming.locate(selection.path)
-        self.post_message(EditScenario(edits.start_in(path if selection.kind == "folder" else paths.parent(path))))
+        self.post_message(
+            EditScenario(edits.set_working_dir(path if selection.kind == "folder" else paths.parent(path)))
+        )
 
     def action_end_search(self) -> None:
         if (row := self.outline.current) and isinstance(row.key, str):
-            self._open_the_way_to(row.key)
+            self._unfold_parents(row.key)
         super().action_end_search()
 
     def reveal(self, path: str) -> Selection | None:
-        self._open_the_way_to(path)
+        self._unfold_parents(path)
         self.redraw()
         return super().reveal(path)
 
-    def _open_the_way_to(self, path: str) -> None:
+    def _unfold_parents(self, path: str) -> None:
         names = path.split("/")
         self.outline.pin_open("/".join(names[:count]) for count in range(len(names)))
 
-    def _found(self, typed: str, matches: fuzzy.Matches | None) -> None:
+    def _show_matches(self, typed: str, matches: fuzzy.Matches | None) -> None:
         if typed != self.search_text:
             return
-        is_new, self._matches = matches != self._matches, matches
+        is_new = matches != self._matches
+        self._matches = matches
         self.redraw()
         if matches and is_new and self.entry.has_focus:
             self.outline.move_to(0)
@@ -150,7 +153,9 @@ class Files(ListPane):
             return "scanning…"
         if self.marks.shows_cost:
             return "+ is the cost of a touch"
-        return f"only agents' files: {len(context.files):,}" if self._only_steering else plural(tree.file_count, "file")
+        if self._only_instruction_files:
+            return f"only agents' files: {len(context.files):,}"
+        return plural(tree.file_count, "file")
 
     def rows(self) -> Iterable[Row]:
         for row in self._plain_rows():
@@ -159,17 +164,19 @@ class Files(ListPane):
             yield row
 
     def _plain_rows(self) -> Iterable[Row]:
-        if self._maker is None:
+        if self._row_builder is None:
             return ()
         if self._matches is None:
-            return self._maker.tree(only_steering=self._only_steering)
-        found = (self._maker.found(path) for path in self._matches.best)
-        return (line for row in found for line in path_rows(row, self.content_size.width))
+            return self._row_builder.tree(only_instruction_files=self._only_instruction_files)
+        matches = (self._row_builder.search_result(path) for path in self._matches.best)
+        return (line for row in matches for line in path_rows(row, self.content_size.width))
 
 
-def _searchable(snapshot: Snapshot, only_steering: bool) -> list[str]:
-    judged = snapshot.context.file_statuses if snapshot.context else {}
-    others = snapshot.tree.files if snapshot.tree and not only_steering else ()
-    folders = snapshot.tree.folders.items() if snapshot.tree and not only_steering else ()
-    folder_paths = (f"{path}/" for path, folder in folders if path and not folder.ignored)
-    return [*judged, *(path for path in others if path not in judged), *folder_paths]
+def _searchable(snapshot: Snapshot, only_instruction_files: bool) -> list[str]:
+    """Return the paths that the filter searches. A folder's path ends in a slash."""
+    instruction_files = snapshot.context.file_statuses if snapshot.context else {}
+    if only_instruction_files or snapshot.tree is None:
+        return list(instruction_files)
+    other_files = (path for path in snapshot.tree.files if path not in instruction_files)
+    folders = (f"{path}/" for path, folder in snapshot.tree.folders.items() if path and not folder.ignored)
+    return [*instruction_files, *other_files, *folders]

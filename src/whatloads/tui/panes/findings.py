@@ -1,4 +1,4 @@
-"""Pane 3 of the Findings tab: what is wrong, by kind, and what each start folder costs."""
+"""The Findings tab lists the findings by kind, and the cost from each working directory."""
 
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
@@ -54,28 +54,30 @@ class Findings(TabPane):
             return "checking…"
         if audit is None:
             return ""
-        with_home = self.snapshot.context and self.snapshot.context.scenario.home
-        return f"{audit.tally} for {_agents(audit)}" + ", home included" * bool(with_home)
+        status = f"{audit.tally} for {_agents(audit)}"
+        if self.snapshot.context and self.snapshot.context.scenario.home:
+            status += ", home included"
+        return status
 
     def rows(self) -> Iterator[Row]:
         audit, width = self.snapshot.audit, self.content_size.width or 60
         if audit is None:
             yield from sentence_rows(self.snapshot.audit_error, 0, width)
             return
-        wanted = self.search_text.lower()
-        found = [f for f in audit.findings if wanted in f"{f.severity} {f.code} {f.path} {f.message}".lower()]
-        has_graver = any(finding.severity is not Severity.HINT for finding in found)
-        for group in by_kind(found).values():
-            yield from self._kind(group, has_graver)
+        filter_text = self.search_text.lower()
+        findings = [finding for finding in audit.findings if filter_text in _searchable_text(finding)]
+        has_more_than_hints = any(finding.severity is not Severity.HINT for finding in findings)
+        for group in by_kind(findings).values():
+            yield from self._kind(group, fold_hints=has_more_than_hints)
         if not audit.findings:
             sentence = f"Nothing is wrong for {series(NAMES[agent] for agent in audit.agents)}."
             yield Row("sound", sentence, Selection("text", detail=sentence), glyph="✓", glyph_tone="loaded")
-        if not wanted:
+        if not filter_text:
             yield from self._costs(audit.costs)
 
-    def _kind(self, group: list[Finding], has_graver: bool) -> Iterator[Row]:
+    def _kind(self, group: list[Finding], fold_hints: bool) -> Iterator[Row]:
         code, severity = group[0].code, group[0].severity
-        is_minor = severity is Severity.HINT and has_graver
+        is_minor = severity is Severity.HINT and fold_hints
         is_open = self.outline.is_open((severity, code), len(group) <= _MOST_IN_AN_OPEN_GROUP and not is_minor)
         yield Row(
             (severity, code),
@@ -87,31 +89,44 @@ class Findings(TabPane):
             tone="strong",
             badge=(f" {severity}", SEVERITY_TONES[severity]),
         )
-        for finding in group if is_open or self.search_text else ():
+        if not (is_open or self.search_text):
+            return
+        for finding in group:
             selection = Selection("finding", finding.path, line=finding.line, finding=finding)
             yield Row(
-                (code, finding.path, finding.cause, finding.agents), finding.place, selection, 2, note=_gist(finding)
+                (code, finding.path, finding.cause, finding.agents),
+                finding.place,
+                selection,
+                depth=2,
+                note=_gist(finding),
             )
 
     def _costs(self, costs: tuple[Cost, ...]) -> Iterable[Row]:
         if not costs:
             return
         is_open = self.outline.is_open(_COSTS, False)
-        about_it = Selection("text", detail="Your tokens at the start, and with the dearest single attachment.")
+        selection = Selection("text", detail="Your tokens at the start, and with the dearest single attachment.")
         figures = ("start", "worst") if is_open else (about(max(cost.worst for cost in costs)),)
-        yield Row(_COSTS, _COSTS, about_it, is_open=is_open, tone="strong", figures=figures, figure_tone="dim")
-        for cost in sorted(costs, key=lambda cost: -cost.worst) if is_open else ():
+        yield Row(_COSTS, _COSTS, selection, is_open=is_open, tone="strong", figures=figures, figure_tone="dim")
+        if not is_open:
+            return
+        for cost in sorted(costs, key=lambda cost: -cost.worst):
             worst = f"{cost.worst:,}"
             sentence = f"Started in {cost.start}, {NAMES[cost.agent]} is given {about(cost.at_start)} tokens of yours"
             sentence += f", and {worst} with {cost.attachment} attached." if cost.attachment else "."
             selection = Selection("text", detail=sentence)
             figures = (f"{cost.at_start:,}", worst)
-            yield Row((cost.agent, cost.start), cost.start, selection, 2, note=NAMES[cost.agent], figures=figures)
+            yield Row((cost.agent, cost.start), cost.start, selection, depth=2, note=NAMES[cost.agent], figures=figures)
+
+
+def _searchable_text(finding: Finding) -> str:
+    return f"{finding.severity} {finding.code} {finding.path} {finding.message}".lower()
 
 
 def _gist(finding: Finding) -> str:
-    """The heading has the consequence, so a row that will be cut leads with the cause."""
-    return finding.message.partition(", because ")[2] or finding.message
+    """Return the finding's cause if it has one, because the heading above the row already gives the effect."""
+    cause = finding.problem.cause
+    return f"{cause}." if cause else finding.message
 
 
 def _agents(audit: Audit) -> str:

@@ -1,4 +1,4 @@
-"""The rows of the Globs tab while no pattern is being edited."""
+"""Builds the rows that the Globs tab shows while no pattern is being edited."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -16,20 +16,20 @@ T = TypeVar("T")
 
 MOST_LISTED = 500
 NEW, PICKED = "new", "picked"
-_MOST_BEFORE_THE_SUMS = 10
+_MOST_RULES_ABOVE_SUMMARIES = 10
 _TONES = {CoverageFlag.EVERYTHING: "excluded", CoverageFlag.REDUNDANT: "excluded", CoverageFlag.IGNORED: "dim"}
 IsOpen = Callable[[Hashable, bool], bool]
 
 
 class Key(NamedTuple):
-    """Of a row that belongs to a rule."""
+    """Identifies a row that belongs to a rule. `item` is one of its patterns or files."""
 
     rule: str
     group: str = ""
     item: str = ""
 
 
-def about(sentence: str) -> Selection:
+def text_selection(sentence: str) -> Selection:
     return Selection("text", detail=sentence)
 
 
@@ -37,56 +37,63 @@ def file_rows(
     index: FileIndex, selected: FileSet, key: Key, depth: int, glyph: str = "", tone: str = ""
 ) -> Iterator[Row]:
     for path in index.paths(selected, MOST_LISTED):
-        yield Row(key._replace(item=path), path, Selection("file", path), depth, glyph=glyph, glyph_tone=tone)
+        yield Row(
+            Key(key.rule, key.group, path), path, Selection("file", path), depth=depth, glyph=glyph, glyph_tone=tone
+        )
     if (more := len(selected) - MOST_LISTED) > 0:
         yield Row(None, f"and {more:,} more; the tree marks them all", depth=depth, tone="dim")
 
 
 class CoverageRows:
-    def __init__(self, coverage: Coverage, is_open: IsOpen, wanted: str) -> None:
+    def __init__(self, coverage: Coverage, is_open: IsOpen, filter_text: str) -> None:
         self._index = coverage.index
         self._coverage = coverage
         self._names = Counter(paths.name(covered.rule.path) for covered in coverage.rules)
         self._is_open = is_open
-        self._wanted = wanted.lower()
+        self._filter_text = filter_text.lower()
 
     def all(self, picked: str | None, *, by_size: bool) -> Iterator[Row]:
         rules = [covered for covered in self._coverage.rules if self._is_wanted(covered)]
         if by_size:
             rules.sort(key=lambda covered: -covered.rule.tokens)
-        if not self._wanted:
+        if not self._filter_text:
             sentence = "Enter starts from nothing: type a pattern and see what it matches. Nothing is saved unasked."
-            yield Row(NEW, "Try a new pattern", about(sentence), glyph="+", glyph_tone="changed")
-            yield from self._picked(picked) if picked else ()
+            yield Row(NEW, "Try a new pattern", text_selection(sentence), glyph="+", glyph_tone="changed")
+            if picked:
+                yield from self._picked(picked)
         scoped = [covered for covered in rules if covered.rule.is_scoped]
-        sums = [] if self._wanted else list(self._sums())
-        is_long = len(scoped) > _MOST_BEFORE_THE_SUMS
-        yield from sums if is_long else ()
+        summaries = [] if self._filter_text else list(self._summaries())
+        is_long = len(scoped) > _MOST_RULES_ABOVE_SUMMARIES
+        if is_long:
+            yield from summaries
         sentence = "Rules with patterns. Enter edits one, and Right unfolds its patterns and files."
         yield from self._group("Scoped rules", scoped, sentence, self._rule, ("files", "tokens"))
         others = [covered for covered in rules if not covered.rule.is_scoped]
         sentence = "Rules without patterns. Enter gives one its first."
         yield from self._group("Not scoped", others, sentence, self._rule, is_open=not scoped)
-        yield from () if is_long else sums
+        if not is_long:
+            yield from summaries
 
-    def _sums(self) -> Iterator[Row]:
+    def _summaries(self) -> Iterator[Row]:
         coverage = self._coverage
         sentence = "The files that pull in the most tokens of scoped rules. In Files, c shows that cost for every file."
-        yield from self._group("Files that pull in the most", coverage.costliest, sentence, self._dear, is_open=False)
+        yield from self._group(
+            "Files that pull in the most", coverage.costliest, sentence, self._costly_file, is_open=False
+        )
         sentence = "No scoped rule reaches a file in these."
         yield from self._group("Folders not reached", coverage.unreached_folders, sentence, _folder, is_open=False)
         yield from self._group("File types not reached", coverage.unreached_types, sentence, _type, is_open=False)
 
     def _is_wanted(self, covered: RuleCoverage) -> bool:
         texts = (covered.rule.path, *covered.rule.scope.patterns, covered.flag or "")
-        return any(self._wanted in text.lower() for text in texts)
+        return any(self._filter_text in text.lower() for text in texts)
 
     def _picked(self, path: str) -> Iterator[Row]:
-        found = [c for c in self._coverage.rules_for(path) if not c.rule.loads_anyway]
-        title = f"{path} pulls in {plural(len(found), 'rule') if found else 'no scoped rule'}"
+        rules = [covered for covered in self._coverage.rules_for(path) if not covered.rule.loads_anyway]
+        title = f"{path} pulls in {plural(len(rules), 'rule') if rules else 'no scoped rule'}"
         figures = ("", f"{self._coverage.cost(path):,}")
         yield Row(PICKED, title, Selection("file", path), tone="strong", figures=figures)
-        for covered in found:
+        for covered in rules:
             yield from self._rule(covered, PICKED)
 
     def _group(
@@ -100,11 +107,20 @@ class CoverageRows:
         is_open: bool = True,
     ) -> Iterator[Row]:
         if items:
-            is_open = bool(self._wanted) or self._is_open(title, is_open)
+            is_open = bool(self._filter_text) or self._is_open(title, is_open)
             head = f"{title} ({len(items):,})"
-            yield Row(title, head, about(sentence), 0, is_open, tone="strong", figures=headings, figure_tone="dim")
-            for item in items if is_open else ():
-                yield from rows(item)
+            yield Row(
+                title,
+                head,
+                text_selection(sentence),
+                is_open=is_open,
+                tone="strong",
+                figures=headings,
+                figure_tone="dim",
+            )
+            if is_open:
+                for item in items:
+                    yield from rows(item)
 
     def _rule(self, covered: RuleCoverage, group: str = "") -> Iterator[Row]:
         rule, key = covered.rule, Key(covered.rule.path, group)
@@ -117,23 +133,23 @@ class CoverageRows:
         badge = (f" {covered.flag}", _TONES.get(covered.flag, "broken")) if covered.flag else None
         figures = (f"{len(covered.selected):,}", f"{rule.tokens:,}")
         note = "" if is_open else ", ".join(rule.scope.patterns)
-        yield Row(key, name, selection, 1, is_open, note=note, figures=figures, badge=badge)
+        yield Row(key, name, selection, depth=1, is_open=is_open, note=note, figures=figures, badge=badge)
         if is_open:
             for pattern, count in zip(rule.scope.patterns, covered.counts, strict=False):
                 tone = "strong" if count else "broken"
                 own = Key(rule.path, f"{group} patterns", pattern)
-                yield Row(own, pattern, selection, 3, tone=tone, figures=(f"{count:,}", ""))
+                yield Row(own, pattern, selection, depth=3, tone=tone, figures=(f"{count:,}", ""))
             yield from file_rows(self._index, covered.selected, key, 3)
 
-    def _dear(self, item: tuple[str, int]) -> Iterator[Row]:
+    def _costly_file(self, item: tuple[str, int]) -> Iterator[Row]:
         path, tokens = item
-        yield Row(("dear", path), path, Selection("file", path), 2, figures=("", f"{tokens:,}"))
+        yield Row(("costly", path), path, Selection("file", path), depth=2, figures=("", f"{tokens:,}"))
 
 
 def _folder(item: tuple[str, int]) -> Iterator[Row]:
     folder, count = item
     yield Row(
-        ("folder", folder), f"{folder or '.'}/", Selection("folder", folder or "."), 2, figures=(f"{count:,}", "")
+        ("folder", folder), f"{folder or '.'}/", Selection("folder", folder or "."), depth=2, figures=(f"{count:,}", "")
     )
 
 
@@ -141,4 +157,4 @@ def _type(item: tuple[str, int]) -> Iterator[Row]:
     extension, count = item
     title = f"*.{extension}" if extension else "no extension"
     sentence = f"No scoped rule reaches any of these {plural(count, 'file')}."
-    yield Row(("type", extension), title, about(sentence), 2, figures=(f"{count:,}", ""))
+    yield Row(("type", extension), title, text_selection(sentence), depth=2, figures=(f"{count:,}", ""))

@@ -1,4 +1,4 @@
-"""Pane 3 of the Globs tab: what the scoped rules cover, or what the pattern being edited would."""
+"""The Globs tab shows what the scoped rules match, or what the pattern being edited would match."""
 
 from collections.abc import Iterable
 from typing import ClassVar
@@ -43,13 +43,13 @@ class Globs(TabPane):
 
     glob_results: var[GlobResults | None] = var(None)
     picked_file: var[str | None] = var(None)
-    """The file last chosen in the tree."""
+    """This is the file that was chosen last in the tree."""
 
     def __init__(self, store: Store, own_tab: Tab) -> None:
         super().__init__(store, own_tab)
         self._saver = Saver(self, store, self._written)
         self.editor = PatternEditor(self.outline, self._saver)
-        self._edited = ""
+        self._edited_path = ""
 
     def compose(self) -> ComposeResult:
         yield from (self.editor, self.outline, self.entry)
@@ -66,14 +66,14 @@ class Globs(TabPane):
         self.screen.set_focus(self.editor.line if self.editor.draft else self.outline)
 
     def watch_glob_results(self) -> None:
-        self.editor.follow(self.glob_results, self.snapshot.context)
+        self.editor.update_results(self.glob_results, self.snapshot.context)
         self.redraw()
         if self.outline.has_focus or self.editor.line.has_focus:
             self.outline.announce()
 
     def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
         context = self.snapshot.context
-        self.editor.follow(self.glob_results, context)
+        self.editor.update_results(self.glob_results, context)
         has_no_rules = context and not AGENTS[context.agent].scoping
         if not self.outline.rows or has_no_rules or snapshot.error != previous.error:
             self.redraw()
@@ -81,9 +81,9 @@ class Globs(TabPane):
     def watch_picked_file(self, path: str | None) -> None:
         self.editor.explain(path)
         self.redraw()
-        if (at := self.outline.index_of(PICKED)) is not None:
-            self.outline.cursor = at
-            self.outline.bring_into_view(0, at)
+        if (index := self.outline.index_of(PICKED)) is not None:
+            self.outline.cursor = index
+            self.outline.bring_into_view(0, index)
 
     def on_resize(self) -> None:
         self.redraw()
@@ -96,8 +96,8 @@ class Globs(TabPane):
     @on(DraftChanged)
     def _close_editor_if_done(self, message: DraftChanged) -> None:
         if message.draft is None and self.editor.draft is None:
-            self._arrange()
-            self.outline.move_to(self.outline.index_of(Key(self._edited)) or 0)
+            self._show_or_hide_editor()
+            self.outline.move_to(self.outline.index_of(Key(self._edited_path)) or 0)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in _NOT_WHILE_EDITING and self.editor.draft:
@@ -107,7 +107,7 @@ class Globs(TabPane):
         return not self.entry.has_focus if action == "open" else super().check_action(action, parameters)
 
     def action_open(self) -> None:
-        key = self.outline.current and self.outline.current.key
+        key = self.outline.current.key if self.outline.current else None
         rule = self._rule(key.rule) if isinstance(key, Key) else None
         if key == NEW:
             self.action_new()
@@ -118,21 +118,21 @@ class Globs(TabPane):
 
     def action_new(self) -> None:
         if (context := self.snapshot.context) and AGENTS[context.agent].scoping:
-            self._begin(Draft(self._saver.free_place(context), None, "", self.picked_file))
+            self._begin(Draft(self._saver.unused_rule_path(context), None, "", self.picked_file))
 
     def action_undo(self) -> None:
         self._saver.undo()
 
     def status(self) -> str:
-        coverage = self.glob_results and self.glob_results.coverage
+        results = self.glob_results
         if self.editor.draft:
             return "not saved"
-        if not (self.glob_results and coverage):
+        if not (results and results.coverage):
             return "counting…"
-        flagged = sum(covered.flag is not None for covered in coverage.rules)
-        return plural(len(self.glob_results.index.files), "file") + f", {plural(flagged, 'rule')} flagged" * bool(
-            flagged
-        )
+        status = plural(len(results.index.files), "file")
+        if flagged := sum(covered.flag is not None for covered in results.coverage.rules):
+            status += f", {plural(flagged, 'rule')} flagged"
+        return status
 
     def rows(self) -> Iterable[Row]:
         glob_results, context, width = self.glob_results, self.snapshot.context, self.content_size.width or 60
@@ -153,8 +153,8 @@ class Globs(TabPane):
         )
 
     def _rule(self, path: str) -> Rule | None:
-        covered = self.glob_results.coverage.rules if self.glob_results and self.glob_results.coverage else ()
-        return next((found.rule for found in covered if found.rule.path == path), None)
+        rules = self.glob_results.coverage.rules if self.glob_results and self.glob_results.coverage else ()
+        return next((covered.rule for covered in rules if covered.rule.path == path), None)
 
     @on(PatternEditor.RowChosen)
     def _fold_or_attach(self) -> None:
@@ -165,11 +165,11 @@ class Globs(TabPane):
 
     def _begin(self, draft: Draft) -> None:
         self.action_end_search()
-        self._edited, self.outline.cursor = draft.path, 0
+        self._edited_path, self.outline.cursor = draft.path, 0
         self.editor.begin(draft)
-        self._arrange()
+        self._show_or_hide_editor()
 
-    def _arrange(self) -> None:
+    def _show_or_hide_editor(self) -> None:
         is_editing = self.editor.draft is not None
         self.editor.display = self.outline.looks_focused = is_editing
         self.outline.can_focus = not is_editing

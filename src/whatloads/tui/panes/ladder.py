@@ -1,4 +1,4 @@
-"""Pane 3 of the Ladder tab: every place where the agent looks, in its order."""
+"""The Ladder tab lists every location where the agent looks, in order of precedence."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -42,7 +42,7 @@ class Ladder(TabPane):
         return f"{plural(len(context.lookups), 'place')}, in the agent's order; M exports" if context else ""
 
     def reveal(self, path: str) -> Selection | None:
-        """An empty place is revealed too."""
+        """Unfold the rows above the path first, so that an empty location can be revealed too."""
         for step, stops in self.snapshot.ladder.steps.items():
             for run in runs(stops):
                 if any(stop.lookup.place == path for stop in run):
@@ -56,15 +56,16 @@ class Ladder(TabPane):
             return
         ladder = self.snapshot.ladder
         stop = ladder.stop_at(row.selection.layer, row.selection.detail)
-        if row.is_open is False and (stop is None or row.selection.kind == "run"):
+        if row.is_open is False and (stop is None or row.selection.kind == "empty_places"):
             self.outline.toggle_fold()
             self.outline.action_step(1)
             self.notify("Choose one of these places, and press i again.")
-        elif stop is None or row.selection.kind == "run" or not (stop.is_empty or stop.lookup.names):
+        elif stop is None or row.selection.kind == "empty_places" or not (stop.is_empty or stop.lookup.names):
             self.notify("Move to an empty place first.", severity="warning")
         elif imagined := what_if.file_for(context, ladder, stop):
             self.outline.pin_open(self.outline.ancestors_of_cursor())
-            self.post_message(EditScenario(partial(what_if.imagine, path=imagined[0], data=imagined[1])))
+            path, data = imagined
+            self.post_message(EditScenario(partial(what_if.imagine, path=path, data=data)))
         else:
             self.notify("An empty settings file would change nothing. Press a to set an option.", severity="warning")
 
@@ -86,37 +87,42 @@ class Ladder(TabPane):
 
     def _step(self, context: Context, ladder: model.Ladder, step: LookupGroup) -> Iterator[Row]:
         stops, width = ladder.steps[step], self.content_size.width or 80
-        is_bare = step.holds is Holds.SETTINGS or all(stop.is_empty for stop in stops)
+        has_no_instructions = step.holds is Holds.SETTINGS or all(stop.is_empty for stop in stops)
         # With nothing loaded at all, the question is where to put the first file.
-        is_open = self.outline.is_open(step, not is_bare or not (context.layers or step.holds is Holds.SETTINGS))
+        is_open = self.outline.is_open(
+            step, not has_no_instructions or not (context.layers or step.holds is Holds.SETTINGS)
+        )
         is_wide = width >= _NARROWEST_WITH_ONE_LINE_STEPS
         note = step.sentence if is_wide else f"for {step.purpose}"
-        title = step.title.ljust(max(len(other.title) for other in ladder.steps) * is_wide)
+        title = step.title.ljust(max(len(other.title) for other in ladder.steps)) if is_wide else step.title
         badge = None if is_open or is_wide else (f" {step.combine}", "listed")
-        yield Row(step, title, Selection("rung", layer=step.title), 0, is_open, tone="strong", note=note, badge=badge)
+        yield Row(
+            step, title, Selection("lookup", layer=step.title), is_open=is_open, tone="strong", note=note, badge=badge
+        )
         if not is_open:
             return
-        for row in () if is_wide else sentence_rows(step.sentence, 1, width):
-            row.tone = "listed"
-            yield row
+        if not is_wide:
+            yield from sentence_rows(step.sentence, 1, width, tone="listed")
         if not stops:
             yield Row(None, f"({ladder_text.NO_PLACES})", depth=1, tone="dim")
         for run in runs(stops):
-            is_far = len(stops) > len(run) > 1 and all(paths.is_outside(stop.lookup.path) for stop in run)
-            if is_far or len(run) > _MOST_UNFOLDED * (2 if is_bare else 1):
+            is_outside = len(stops) > len(run) > 1 and all(paths.is_outside(stop.lookup.path) for stop in run)
+            if is_outside or len(run) > _MOST_UNFOLDED * (2 if has_no_instructions else 1):
                 yield from self._run(context, ladder, run)
             else:
                 yield from (row for stop in run for row in self._with_files(context, stop))
 
     def _run(self, context: Context, ladder: model.Ladder, run: Sequence[Stop]) -> Iterator[Row]:
+        """Yield one foldable row for a run of consecutive empty locations."""
         key, first = _run_key(run), run[0]
         # A run stays open while the cursor is in it, though a what-if has just changed where it begins.
         current = self.outline.current
         is_open = self.outline.is_open(key, any(current and current.key == _key(stop) for stop in run))
         title = plural(len(run), "empty place") if is_open else ladder_text.empty_places(context, ladder, run)
-        selection = Selection("run", layer=first.lookup.step, detail=first.lookup.place)
-        yield Row(key, title, selection, 1, is_open, tone="dim")
-        yield from (self._stop(context, stop, 2) for stop in run if is_open)
+        selection = Selection("empty_places", layer=first.lookup.step, detail=first.lookup.place)
+        yield Row(key, title, selection, depth=1, is_open=is_open, tone="dim")
+        if is_open:
+            yield from (self._stop(context, stop, 2) for stop in run)
 
     def _with_files(self, context: Context, stop: Stop) -> Iterator[Row]:
         row = self._stop(context, stop, 1)
@@ -124,36 +130,42 @@ class Ladder(TabPane):
         if not (stop.lookup.names and (stop.files or stop.hidden)):
             return
         row.is_open = self.outline.is_open(row.key, bool(stop.hidden))
-        for path in sorted([*(file_status.path for file_status in stop.files), *stop.hidden]) if row.is_open else ():
+        if not row.is_open:
+            return
+        for path in sorted(_paths_at(stop)):
             file_status, tokens = context.file_statuses.get(path), context.tokens_of(path)
             yield Row(
                 (row.key, path),
                 paths.relative_if_within(path, stop.lookup.path),
-                Selection("rung", path, stop.lookup.step, stop.lookup.place),
-                3,
+                Selection("lookup", path, stop.lookup.step, stop.lookup.place),
+                depth=3,
                 glyph=GLYPHS[file_status.status] if file_status else ladder_text.ABSENT,
                 glyph_tone=file_status.status if file_status else "dim",
                 note=ladder_text.fate(file_status) if file_status else "hidden",
-                figures=(f"{tokens:,}",) * bool(tokens),
+                figures=(f"{tokens:,}",) if tokens else (),
                 change=self.snapshot.changes.files.get(path),
             )
 
     def _stop(self, context: Context, stop: Stop, depth: int) -> Row:
-        files = [*(file_status.path for file_status in stop.files), *stop.hidden]
+        files = _paths_at(stop)
         changes = [self.snapshot.changes.files[path] for path in files if path in self.snapshot.changes.files]
         is_absent = stop.state is State.ABSENT
         return Row(
             _key(stop),
             stop.lookup.place,
-            Selection("rung", files[0] if len(files) == 1 else None, stop.lookup.step, stop.lookup.place),
-            depth,
+            Selection("lookup", files[0] if len(files) == 1 else None, stop.lookup.step, stop.lookup.place),
+            depth=depth,
             glyph=ladder_text.sign(stop),
             glyph_tone=stop.status or "dim",
-            tone="dim" * is_absent,
+            tone="dim" if is_absent else "",
             note=ladder_text.outcome(context, stop),
-            figures=(f"{stop.tokens:,}",) * bool(stop.tokens),
+            figures=(f"{stop.tokens:,}",) if stop.tokens else (),
             change=sum(changes) if changes else None,
         )
+
+
+def _paths_at(stop: Stop) -> list[str]:
+    return [*(file_status.path for file_status in stop.files), *stop.hidden]
 
 
 def _run_key(run: Sequence[Stop]) -> tuple[str, str, str]:

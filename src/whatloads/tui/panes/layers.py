@@ -1,4 +1,4 @@
-"""Pane 3 of the Prompt tab: the layers in the agent's order, and all that is not in them."""
+"""The Prompt tab lists the prompt's layers in the agent's order, and then what is not in them."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,7 +30,8 @@ class Layers(TabPane):
         self.redraw()
         old, new = previous.context, snapshot.context
         if old and new and old.scenario != new.scenario and not self.outline.has_focus:
-            changed = [index for index, row in enumerate(self.outline.rows) if row.change and index]
+            # The first row is the total, which always changes.
+            changed = [index for index, row in enumerate(self.outline.rows) if row.change and index > 0]
             if changed:
                 self.outline.bring_into_view(changed[0], changed[-1])
 
@@ -50,41 +51,48 @@ class Layers(TabPane):
     def rows(self) -> Iterator[Row]:
         if not (context := self.snapshot.context):
             return
-        whole = Row("prompt", "Your text", Selection(), tone="strong", note="the whole prompt", share=(0, 0))
-        whole.figures, whole.figure_tone, whole.change = (
-            (about(context.tokens),),
-            "strong",
-            self.snapshot.changes.total or None,
-        )
         if not self.search_text:
-            yield whole
+            yield Row(
+                "prompt",
+                "Your text",
+                Selection(),
+                tone="strong",
+                note="the whole prompt",
+                share=(0, 0),
+                figures=(about(context.tokens),),
+                figure_tone="strong",
+                change=self.snapshot.changes.total or None,
+            )
         layers = sorted(context.layers, key=lambda layer: -layer.tokens) if self._sorts_by_size else context.layers
-        most = max((layer.tokens for layer in layers), default=0)
+        largest_tokens = max((layer.tokens for layer in layers), default=0)
         for layer in layers:
-            yield from self._layer(context, layer, most)
+            yield from self._layer(context, layer, largest_tokens)
         yield from self._not_loaded(context)
         yield from self._notices(context)
-        yield from self._apart(context, Owner.CHAT, "Message and attachments", context.chat_tokens)
-        yield from self._apart(context, Owner.BUILTIN, "Vendor's own text", context.vendor_tokens)
-        places = (
+        yield from self._not_from_files(context, Owner.CHAT, "Message and attachments", context.chat_tokens)
+        yield from self._not_from_files(context, Owner.BUILTIN, "Vendor's own text", context.vendor_tokens)
+        yield from self._lookups(context)
+
+    def _lookups(self, context: Context) -> Iterator[Row]:
+        rows = (
             Row(
                 (lookup.step, lookup.place),
                 lookup.place,
-                Selection("rungs"),
-                1,
-                None,
-                "✓" if lookup.present else " ",
-                "loaded",
-                "dim" * (not lookup.present),
-                lookup.step,
+                Selection("lookups"),
+                depth=1,
+                glyph="✓" if lookup.present else " ",
+                glyph_tone="loaded",
+                tone="" if lookup.present else "dim",
+                note=lookup.step,
             )
             for lookups in lookups_by_step(context).values()
             for lookup in lookups
         )
-        yield from self._group(Row("rungs", "Where the agent looked", Selection("rungs"), tone="dim"), places, False)
+        head = Row("lookups", "Where the agent looked", Selection("lookups"), tone="dim")
+        return self._group(head, rows, open_by_default=False)
 
-    def _group(self, head: Row, rows: Iterable[Row], open_by_default: bool) -> Iterator[Row]:
-        """`rows` is consumed only if the group is open. A filter opens every group that has a match."""
+    def _group(self, head: Row, rows: Iterable[Row], *, open_by_default: bool) -> Iterator[Row]:
+        """Yield the heading, and the rows if the group is open. A filter opens every group that has a match."""
         if wanted := self.search_text.lower():
             rows = [row for row in rows if row.is_open is None and wanted in f"{row.title} {row.note}".lower()]
             if not rows:
@@ -94,7 +102,7 @@ class Layers(TabPane):
         if head.is_open:
             yield from rows
 
-    def _layer(self, context: Context, layer: Layer, most: int) -> Iterator[Row]:
+    def _layer(self, context: Context, layer: Layer, largest_tokens: int) -> Iterator[Row]:
         is_index = all(part.is_entry for part in layer.parts)
         cut = sum(bool(part.cut) for part in layer.parts)
         head = Row(
@@ -102,49 +110,45 @@ class Layers(TabPane):
             f"{layer.title} ({len(layer.parts):,})" if is_index else layer.title,
             Selection("layer", layer=layer.title),
             tone="strong",
-            note=f"{cut:,} cut" * bool(cut),
+            note=f"{cut:,} cut" if cut else "",
             figures=(f"{layer.tokens:,}",),
             figure_tone="strong",
-            share=(layer.tokens, most),
+            share=(layer.tokens, largest_tokens),
             change=self.snapshot.changes.layers.get(layer.title),
         )
-        return self._group(head, self._parts(context, layer.parts, most), not is_index)
+        return self._group(head, self._parts(context, layer.parts, largest_tokens), open_by_default=not is_index)
 
-    def _parts(self, context: Context, parts: Sequence[Part], most: int) -> Iterator[Row]:
+    def _parts(self, context: Context, parts: Sequence[Part], largest_tokens: int) -> Iterator[Row]:
         repeats: Counter[object] = Counter()
         for part in sorted(parts, key=lambda part: -part.tokens) if self._sorts_by_size else parts:
             key = (part.layer, part.path or part.label)
             repeats[key] += 1
             status = glyph_status(context, part)
-            file_status = context.file_statuses.get(part.path or "")
-            guessed = file_status is not None and file_status.evidence is Evidence.ASSUMED
-            notes = (
-                part.note,
-                "cut" * bool(part.cut),
-                part.trigger and f"for {paths.name(part.trigger)}",
-                "a guess" * guessed,
-            )
+            if part.path:
+                selection = Selection("file", part.path, part.layer)
+            else:
+                selection = Selection("layer", part.path, part.layer, part.label)
             yield Row(
                 (*key, repeats[key]),
                 part.title,
-                Selection("file" if part.path else "layer", part.path, part.layer, part.label * (not part.path)),
-                1 if self._sorts_by_size else 1 + part.depth,
+                selection,
+                depth=1 if self._sorts_by_size else 1 + part.depth,
                 glyph=GLYPHS[status],
                 glyph_tone=status,
-                note=", ".join(note for note in notes if note),
+                note=_part_note(context, part),
                 figures=(f"{part.tokens:,}",),
-                share=(part.tokens, most),
+                share=(part.tokens, largest_tokens),
                 change=self.snapshot.changes.parts.get(key),
             )
 
-    def _apart(self, context: Context, owner: Owner, title: str, tokens: int | None) -> Iterable[Row]:
+    def _not_from_files(self, context: Context, owner: Owner, title: str, tokens: int | None) -> Iterable[Row]:
         parts = [part for part in context.owned_by(owner) if part.title]
         rows = (
             Row(
                 (owner, index),
                 part.title,
                 Selection("layer", part.path, "", part.label),
-                1,
+                depth=1,
                 glyph=" ",
                 tone="dim",
                 figures=(about(part.tokens or None),),
@@ -152,9 +156,9 @@ class Layers(TabPane):
             )
             for index, part in enumerate(parts)
         )
-        about_it = Selection("text", detail=f"{title}: counted apart from your own text.")
-        head = Row(owner, title, about_it, tone="dim", figures=(about(tokens),), figure_tone="dim")
-        return self._group(head, rows, False) if parts else ()
+        selection = Selection("text", detail=f"{title}: counted apart from your own text.")
+        head = Row(owner, title, selection, tone="dim", figures=(about(tokens),), figure_tone="dim")
+        return self._group(head, rows, open_by_default=False) if parts else ()
 
     def _not_loaded(self, context: Context) -> Iterable[Row]:
         considered, ignored = not_loaded(context)
@@ -162,34 +166,42 @@ class Layers(TabPane):
         summary = ", ".join(f"{count:,} {status}" for status, count in counts.items())
 
         def rows() -> Iterator[Row]:
-            yield from (self._file_status(file_status, 1) for file_status in considered)
+            yield from (self._file_row(file_status, 1) for file_status in considered)
             yield from self._folded(ignored if self.search_text else fold(ignored), 1)
 
-        about_it = Selection("text", detail=f"Files whose text is not in the prompt: {summary}.")
-        head = Row("not loaded", f"Not loaded ({counts.total():,})", about_it, tone="strong", note=summary)
-        return self._group(head, rows(), not context.layers) if counts else ()
+        selection = Selection("text", detail=f"Files whose text is not in the prompt: {summary}.")
+        head = Row("not loaded", f"Not loaded ({counts.total():,})", selection, tone="strong", note=summary)
+        return self._group(head, rows(), open_by_default=not context.layers) if counts else ()
 
     def _folded(self, items: Iterable[Fold | FileStatus], depth: int) -> Iterator[Row]:
         for item in items:
             if isinstance(item, FileStatus):
-                yield self._file_status(item, depth)
+                yield self._file_row(item, depth)
                 continue
             key = ("ignored", item.folder)
             is_open = self.outline.is_open(key, False)
             note = plural(len(item.file_statuses), "ignored file")
-            yield Row(key, f"{item.folder}/", Selection("folder", item.folder), depth, is_open, tone="dim", note=note)
+            yield Row(
+                key,
+                f"{item.folder}/",
+                Selection("folder", item.folder),
+                depth=depth,
+                is_open=is_open,
+                tone="dim",
+                note=note,
+            )
             if is_open:
                 yield from self._folded(fold(item.file_statuses, item.folder), depth + 1)
 
-    def _file_status(self, file_status: FileStatus, depth: int) -> Row:
+    def _file_row(self, file_status: FileStatus, depth: int) -> Row:
         return Row(
-            ("verdict", file_status.path),
+            ("status", file_status.path),
             file_status.path,
             Selection("file", file_status.path),
-            depth,
+            depth=depth,
             glyph=GLYPHS[file_status.status],
             glyph_tone=file_status.status,
-            tone="dim" * (file_status.status is Status.IGNORED),
+            tone="dim" if file_status.status is Status.IGNORED else "",
             note=f"{file_status.status}: {file_status.reason}",
             change=self.snapshot.changes.files.get(file_status.path),
         )
@@ -199,20 +211,25 @@ class Layers(TabPane):
             for notice in context.warnings:
                 selection = Selection("text", notice.path, detail=notice.message, line=notice.line)
                 about_file = f"{paths.name(notice.path)}: " if notice.path else ""
-                yield Row(notice, about_file + notice.text, selection, 1, glyph="⚠", glyph_tone="truncated")
-            for guess in context.assumptions:
-                yield Row(
-                    guess,
-                    guess,
-                    Selection("text", detail=f"A guess: {guess}"),
-                    1,
-                    glyph="?",
-                    glyph_tone="dim",
-                    tone="dim",
-                )
+                yield Row(notice, about_file + notice.text, selection, depth=1, glyph="⚠", glyph_tone="truncated")
+            for assumption in context.assumptions:
+                selection = Selection("text", detail=f"A guess: {assumption}")
+                yield Row(assumption, assumption, selection, depth=1, glyph="?", glyph_tone="dim", tone="dim")
 
         title = f"Notices ({len(context.warnings)})" if context.warnings else "Guesses"
-        note = "and guesses" * bool(context.warnings and context.assumptions)
-        about_it = Selection("text", detail="What no verdict says, and what whatloads had to guess.")
-        head = Row(NOTICES, title, about_it, tone="strong" if context.warnings else "dim", note=note)
-        return self._group(head, rows(), False) if context.warnings or context.assumptions else ()
+        note = "and guesses" if context.warnings and context.assumptions else ""
+        selection = Selection("text", detail="What no verdict says, and what whatloads had to guess.")
+        head = Row(NOTICES, title, selection, tone="strong" if context.warnings else "dim", note=note)
+        return self._group(head, rows(), open_by_default=False) if context.warnings or context.assumptions else ()
+
+
+def _part_note(context: Context, part: Part) -> str:
+    notes = [part.note] if part.note else []
+    if part.cut:
+        notes.append("cut")
+    if part.trigger:
+        notes.append(f"for {paths.name(part.trigger)}")
+    file_status = context.file_statuses.get(part.path or "")
+    if file_status and file_status.evidence is Evidence.ASSUMED:
+        notes.append("a guess")
+    return ", ".join(notes)

@@ -144,7 +144,7 @@ class ListPane(SearchablePane):
     def reveal(self, path: str) -> Selection | None:
         for index, row in enumerate(self.outline.rows):
             selection = row.selection
-            if selection and selection.kind != "run" and path in (selection.path, selection.detail):
+            if selection and selection.kind != "empty_places" and path in (selection.path, selection.detail):
                 self.outline.place_cursor(index)
                 return selection
         return None

@@ -1,4 +1,4 @@
-"""Pane 4: why the selection is in or out, and the assembled text."""
+"""The Preview pane explains the selection, and shows the prompt or the selected file."""
 
 from typing import ClassVar
 
@@ -8,9 +8,11 @@ from textual.content import Content
 from textual.reactive import var
 from textual.widgets import Static
 
+from whatloads.analysis.changes import Changes
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Store
 from whatloads.formats.text import visible_line
+from whatloads.model import Context
 from whatloads.presentation.signs import EVIDENCE, GLYPHS
 from whatloads.tui.panes.pane import SearchablePane
 from whatloads.tui.selection import Selection
@@ -39,14 +41,15 @@ class Preview(SearchablePane):
         self.reason = Static(Content("Reading…"), id="reason")
         self.view = View("")
         self._prompt: list[Block] = []
-        self._prompt_of: tuple[object, object] = (None, None)
+        self._prompt_context: Context | None = None
+        self._prompt_changes: Changes | None = None
         self._explained = Content()
         self._only_selection = False
         self._target: object = None
 
     @property
     def selected_text(self) -> str:
-        """Of the selection; the whole prompt if it has none of its own."""
+        """The text of the selection, or the whole prompt if the selection has no text of its own."""
         blocks = self.view.blocks or [self._prompt[index] for index in self.view.marked] or self._prompt
         return "".join(block.text for block in blocks)
 
@@ -63,7 +66,7 @@ class Preview(SearchablePane):
 
     def apply_search(self) -> None:
         self.document.search(self.search_text)
-        self._say_where()
+        self._update_status()
 
     def toggle_only_selection(self) -> None:
         self._only_selection = not self._only_selection
@@ -73,15 +76,17 @@ class Preview(SearchablePane):
         if not self.search_text:
             self.notify("Press / to search first.")
         self.document.next_match(step)
-        self._say_where()
+        self._update_status()
 
     def _show(self, *, jump: bool) -> None:
         snapshot = self.snapshot
         column = snapshot.comparison.columns.get(self.selection.agent or "")
-        if not (context := column.context if column else snapshot.context):
+        context = column.context if column else snapshot.context
+        if context is None:
             return
-        if self._prompt_of[0] is not context or self._prompt_of[1] is not snapshot.changes:
-            self._prompt, self._prompt_of = prompt_blocks(snapshot, context), (context, snapshot.changes)
+        if self._prompt_context is not context or self._prompt_changes is not snapshot.changes:
+            self._prompt = prompt_blocks(snapshot, context)
+            self._prompt_context, self._prompt_changes = context, snapshot.changes
         view = self.view = view_of(
             self.selection, snapshot, context, Disk(self._store).with_drafts(context.scenario.unsaved)
         )
@@ -89,21 +94,28 @@ class Preview(SearchablePane):
         blocks, marked = view.blocks or self._prompt, view.marked
         # The same selection can come to mean other text, as when a waiting rule loads.
         target = (context.agent, view.blocks is None, blocks[marked[0]].key if marked else None)
-        jump, self._target = (jump or target != self._target) and not view.stays, target
+        jump = (jump or target != self._target) and not view.keeps_scroll
+        self._target = target
         if self._only_selection and marked:
             blocks, marked = [blocks[index] for index in marked], range(len(marked))
         self.document.show(blocks, marked, jump=jump, lead=0 if view.blocks is None else _LINES_ABOVE_THE_MARK)
-        self._say_where()
+        self._update_status()
 
     def _explain(self, content: Content) -> None:
-        """A new layout redraws every pane, so there is one only if the sentence needs more room, or much less."""
-        if not content.is_same(self._explained):
-            self._explained, size, styles = content, self.reason.content_size, self.reason.styles
-            least, most = (int(limit.value) - 1 if limit else 0 for limit in (styles.min_height, styles.max_height))
-            needed = min(max(content.get_height({}, size.width or 1), least), most)
-            self.reason.update(content, layout=not needed <= size.height <= needed + 1)
+        """Show the explanation. A layout redraws every pane, so it is asked for only if the height must change."""
+        if content.is_same(self._explained):
+            return
+        self._explained = content
+        size, styles = self.reason.content_size, self.reason.styles
+        # The limits in the style sheet include the border below the text.
+        min_lines, max_lines = (
+            int(limit.value) - 1 if limit else 0 for limit in (styles.min_height, styles.max_height)
+        )
+        needed = min(max(content.get_height({}, size.width or 1), min_lines), max_lines)
+        fits = needed <= size.height <= needed + 1
+        self.reason.update(content, layout=not fits)
 
-    def _say_where(self) -> None:
+    def _update_status(self) -> None:
         document = self.document
         if self.search_text:
             self.show_status(

@@ -1,4 +1,4 @@
-"""Pane 3 of the Skills tab: skills with the cost of each level, and agent definitions."""
+"""The Skills tab lists the skills, with the cost of each level, and the agent definitions."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -42,8 +42,9 @@ class Skills(TabPane):
         if not (row and row.selection and context):
             return
         path, detail = row.selection.path, row.selection.detail
-        if row.selection.kind == "persona":
-            self._pick(context, next(p for p in context.agent_definitions if (p.path, p.id) == (path, detail)))
+        if row.selection.kind == "agent_definition":
+            definitions = {(definition.path, definition.id): definition for definition in context.agent_definitions}
+            self._pick(context, definitions[path, detail])
         elif skill := next((skill for skill in context.skills if skill.path == path), None):
             self._use(context, skill)
         elif path:
@@ -51,24 +52,24 @@ class Skills(TabPane):
 
     def _use(self, context: Context, skill: Skill) -> None:
         scenario = context.scenario
-        if skill.active and skill.name not in scenario.skills:
-            self.post_message(EditScenario(edits.say("")))
+        if skill.active and skill.name not in scenario.skills:  # The message invoked it.
+            self.post_message(EditScenario(edits.set_message("")))
         elif skill.by_model:
             self.post_message(EditScenario(edits.toggle_skill(skill.name)))
         elif skill.by_typing:
-            self.post_message(EditScenario(edits.say(f"/{skill.name}")))
+            self.post_message(EditScenario(edits.set_message(f"/{skill.name}")))
         else:
             self._refuse(context, skill.path)
 
-    def _pick(self, context: Context, persona: AgentDefinition) -> None:
+    def _pick(self, context: Context, definition: AgentDefinition) -> None:
         key = AGENTS[context.agent].definition_option
         if key is None:
             self.notify("This agent only hands work to its agent definitions; none can be chosen.", severity="warning")
-        elif persona.selectable:
-            is_set = context.scenario.options.get(key) == persona.id
-            self.post_message(EditScenario(edits.set_option(key, "" if is_set else persona.id)))
-        elif persona.path:
-            self._refuse(context, persona.path)
+        elif definition.selectable:
+            is_set = context.scenario.options.get(key) == definition.id
+            self.post_message(EditScenario(edits.set_option(key, "" if is_set else definition.id)))
+        elif definition.path:
+            self._refuse(context, definition.path)
 
     def _refuse(self, context: Context, path: str) -> None:
         self.notify(sentence(context.file_statuses[path]), title="It cannot be used", severity="warning")
@@ -77,58 +78,44 @@ class Skills(TabPane):
         if not (context := self.snapshot.context):
             yield Row(None, "Reading…", tone="dim")
             return
-        wanted = self.search_text.lower()
-        skills = [skill for skill in context.skills if wanted in f"{skill.name} {skill.source}".lower()]
+        filter_text = self.search_text.lower()
+        yield from self._skills(context, filter_text)
+        yield from self._agent_definitions(context, filter_text)
+        yield from _unusable_files(context, filter_text)
+
+    def _skills(self, context: Context, filter_text: str) -> Iterator[Row]:
+        skills = [skill for skill in context.skills if filter_text in f"{skill.name} {skill.source}".lower()]
         if self._sorts_by_size:
             skills.sort(key=lambda skill: -count_tokens(skill.body))
-        yield Row(
-            None, f"Skills ({len(skills):,})", tone="strong", figures=("index", "body", "support"), figure_tone="dim"
-        )
+        yield _heading(f"Skills ({len(skills):,})", ("index", "body", "support"))
         for skill in skills:
             yield from self._skill(context, skill)
         if not context.skills:
-            places = places_for(context, Holds.SKILLS)
-            yield Row(
-                None, "None. The agent looked in:" if places else "This agent does not read any.", depth=1, tone="dim"
-            )
-            yield from (Row(place, place, Selection("rungs"), 2, tone="dim") for place in places)
-        personas = [persona for persona in context.agent_definitions if wanted in persona.id.lower()]
+            locations = places_for(context, Holds.SKILLS)
+            title = "None. The agent looked in:" if locations else "This agent does not read any."
+            yield Row(None, title, depth=1, tone="dim")
+            for location in locations:
+                yield Row(location, location, Selection("lookups"), depth=2, tone="dim")
+
+    def _agent_definitions(self, context: Context, filter_text: str) -> Iterator[Row]:
+        definitions = [definition for definition in context.agent_definitions if filter_text in definition.id.lower()]
+        if not definitions:
+            return
         if self._sorts_by_size:
-            personas.sort(key=lambda persona: -count_tokens(persona.body))
-        if personas:
-            yield Row(None, "")
-            yield Row(
-                None,
-                f"Agent definitions ({len(personas):,})",
-                tone="strong",
-                figures=("index", "body", ""),
-                figure_tone="dim",
-            )
-            yield from (self._persona(context, persona) for persona in personas)
-        if unusable := [
-            file_status for file_status in unusable_definitions(context) if wanted in file_status.path.lower()
-        ]:
-            yield Row(None, "")
-            yield Row(None, f"Not usable ({len(unusable):,})", tone="strong")
-            for file_status in unusable:
-                about, glyph = Selection("file", file_status.path), f"  {GLYPHS[file_status.status]}"
-                yield Row(
-                    file_status.path,
-                    file_status.path,
-                    about,
-                    glyph=glyph,
-                    glyph_tone=file_status.status,
-                    note=file_status.reason,
-                )
+            definitions.sort(key=lambda definition: -count_tokens(definition.body))
+        yield Row(None, "")
+        yield _heading(f"Agent definitions ({len(definitions):,})", ("index", "body", ""))
+        for definition in definitions:
+            yield self._agent_definition(context, definition)
 
     def _skill(self, context: Context, skill: Skill) -> Iterator[Row]:
         status = context.file_statuses[skill.path].status
         is_open = self.outline.is_open(skill.path, False)
-        winner = (
-            next((other for other in context.skills if other.path == skill.shadowed_by), None)
-            if skill.shadowed_by
-            else None
-        )
+        tone = ""
+        if skill.active:
+            tone = "strong"
+        elif status is Status.SHADOWED:
+            tone = "dim"
         yield Row(
             skill.path,
             skill.name,
@@ -136,8 +123,8 @@ class Skills(TabPane):
             is_open=is_open,
             glyph=GLYPHS[status],
             glyph_tone=status,
-            tone="strong" if skill.active else "dim" * (status is Status.SHADOWED),
-            note=skill.source + (f", shadowed by {winner.source}" if winner else ", in use" * skill.active),
+            tone=tone,
+            note=_skill_note(context, skill),
             figures=partial(self._costs, skill),
             change=self.snapshot.changes.files.get(skill.path),
         )
@@ -145,16 +132,20 @@ class Skills(TabPane):
             return
         index, body, _ = self._costs(skill)
         yield Row(
-            (skill.path, "entry"), "Index entry", Selection("skill", skill.path, "entry"), 3, figures=(index, "", "")
+            (skill.path, "entry"),
+            "Index entry",
+            Selection("skill", skill.path, "entry"),
+            depth=3,
+            figures=(index, "", ""),
         )
-        yield Row((skill.path, "body"), "Body", Selection("skill", skill.path, "body"), 3, figures=(body, ""))
+        yield Row((skill.path, "body"), "Body", Selection("skill", skill.path, "body"), depth=3, figures=(body, ""))
         for file in self.snapshot.support.get(skill.path, ()):
             figure = "no text" if file.tokens is None else f"{file.tokens:,}"
             yield Row(
                 (skill.path, file.path),
                 file.name,
                 Selection("skill", skill.path, "support", file.path),
-                3,
+                depth=3,
                 figures=(figure,),
             )
 
@@ -163,26 +154,58 @@ class Skills(TabPane):
         others = "…" if files is None else _figure(support.total(files))
         return _figure(count_tokens(skill.entry)), _figure(count_tokens(skill.body)), others
 
-    def _persona(self, context: Context, persona: AgentDefinition) -> Row:
-        path = persona.path
+    def _agent_definition(self, context: Context, definition: AgentDefinition) -> Row:
+        path = definition.path
         status = context.file_statuses[path].status if path else Status.LOADED
 
         def costs() -> tuple[str, ...]:
             entry = sum(part.tokens for part in context.parts_of(path) if part.is_entry) if path else 0
-            return _figure(entry), _figure(count_tokens(persona.body)), ""
+            return _figure(entry), _figure(count_tokens(definition.body)), ""
 
-        facts = ["chosen"] * persona.selected + ["built in"] * (not path) + persona_facts(persona)
+        facts = []
+        tone = "" if definition.selectable else "dim"
+        if definition.selected:
+            facts.append("chosen")
+            tone = "strong"
+        if not path:
+            facts.append("built in")
+        facts += persona_facts(definition)
         return Row(
-            ("persona", path, persona.id),
-            persona.id,
-            Selection("persona", path, detail=persona.id),
-            glyph=f"  {GLYPHS[status] if path or persona.selected else ' '}",
+            ("definition", path, definition.id),
+            definition.id,
+            Selection("agent_definition", path, detail=definition.id),
+            glyph=f"  {GLYPHS[status] if path or definition.selected else ' '}",
             glyph_tone=status,
-            tone="strong" if persona.selected else "dim" * (not persona.selectable),
+            tone=tone,
             note="; ".join(facts),
             figures=costs,
             change=self.snapshot.changes.files.get(path or ""),
         )
+
+
+def _unusable_files(context: Context, filter_text: str) -> Iterator[Row]:
+    files = [file for file in unusable_definitions(context) if filter_text in file.path.lower()]
+    if not files:
+        return
+    yield Row(None, "")
+    yield _heading(f"Not usable ({len(files):,})", ())
+    for file in files:
+        glyph = f"  {GLYPHS[file.status]}"
+        yield Row(
+            file.path, file.path, Selection("file", file.path), glyph=glyph, glyph_tone=file.status, note=file.reason
+        )
+
+
+def _heading(title: str, columns: tuple[str, ...]) -> Row:
+    return Row(None, title, tone="strong", figures=columns, figure_tone="dim")
+
+
+def _skill_note(context: Context, skill: Skill) -> str:
+    if skill.shadowed_by:
+        for other in context.skills:
+            if other.path == skill.shadowed_by:
+                return f"{skill.source}, shadowed by {other.source}"
+    return f"{skill.source}, in use" if skill.active else skill.source
 
 
 def _figure(tokens: int) -> str:

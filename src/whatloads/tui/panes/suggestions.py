@@ -1,4 +1,4 @@
-"""What the chat line offers for the text typed so far. The first offer is what Enter does."""
+"""Suggests paths, commands and mentions for the text on the chat line. Enter accepts the first suggestion."""
 
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ class Suggestion(NamedTuple):
 
 
 def suggest(typed: str, context: Context, files: list[str], disk: Disk) -> list[Suggestion]:
+    """Return the ways to read the typed text, with the likeliest first."""
     text = typed.strip()
     if not text:
         return []
@@ -32,11 +33,15 @@ def suggest(typed: str, context: Context, files: list[str], disk: Disk) -> list[
         return _commands(text, context, as_message)
     if text.startswith("@") or text != first_word:
         return _distinct([*_mentions(typed, files, context), as_message, *_files(text, files, context)[:3], as_path])
-    found = _files(text, files, context)
+    matches = _files(text, files, context)
     # A whole name that no file has is a file that does not exist yet, not a misspelling of a longer one.
-    is_new = paths.extension(text) and not any(f"/{offer.text}".lower().endswith(f"/{text.lower()}") for offer in found)
+    is_new = paths.extension(text) and not any(
+        f"/{match.text}".lower().endswith(f"/{text.lower()}") for match in matches
+    )
     as_typed = [] if kind else [as_path]
-    return _distinct([*as_typed, *found, as_message] if is_new else [*found, *as_typed, as_message])
+    if is_new:
+        return _distinct([*as_typed, *matches, as_message])
+    return _distinct([*matches, *as_typed, as_message])
 
 
 def _files(text: str, files: list[str], context: Context) -> list[Suggestion]:
@@ -45,24 +50,28 @@ def _files(text: str, files: list[str], context: Context) -> list[Suggestion]:
 
 
 def _commands(text: str, context: Context, as_message: Suggestion) -> list[Suggestion]:
-    names = {persona.id: "agent" for persona in context.agent_definitions if persona.selectable and persona.by_typing}
+    names = {
+        definition.id: "agent"
+        for definition in context.agent_definitions
+        if definition.selectable and definition.by_typing
+    }
     names |= {skill.name: "skill" for skill in context.skills if skill.by_typing}
     if " " in text:
         return [as_message]
-    found = [Suggestion(f"/{name}", False, names[name]) for name in fuzzy.search(text[1:], list(names), _MOST).best]
-    return found if text[1:] in names else [*found, as_message]
+    matches = [Suggestion(f"/{name}", False, names[name]) for name in fuzzy.search(text[1:], list(names), _MOST).best]
+    return matches if text[1:] in names else [*matches, as_message]
 
 
 def _mentions(typed: str, files: list[str], context: Context) -> list[Suggestion]:
-    """Completes an `@path` at the end of a message. A mention counts from the agent's folder."""
+    """Complete an `@path` at the end of a message. Such a path is relative to the agent's folder."""
     before, _, last = typed.rpartition(" ")
     if not last.startswith("@") or len(last) < 2:
         return []
     below = "" if context.base == "." else f"{context.base}/"
     reachable = [path.removeprefix(below) for path in files if path.startswith(below)]
-    found = [] if last[1:] in reachable else fuzzy.search(last[1:], reachable, 5).best
-    return [Suggestion(f"{before} @{path}".lstrip(), False) for path in found if last[1:].lower() in path.lower()]
+    matches = [] if last[1:] in reachable else fuzzy.search(last[1:], reachable, 5).best
+    return [Suggestion(f"{before} @{path}".lstrip(), False) for path in matches if last[1:].lower() in path.lower()]
 
 
-def _distinct(offers: list[Suggestion]) -> list[Suggestion]:
-    return list(dict.fromkeys(offers))
+def _distinct(suggestions: list[Suggestion]) -> list[Suggestion]:
+    return list(dict.fromkeys(suggestions))

@@ -1,4 +1,4 @@
-"""The rows of the Globs tab below a pattern that is being edited."""
+"""Builds the rows that the Globs tab shows below a pattern that is being edited."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex
 from whatloads.globs.trial import AgentMatches, Trial, as_typed
 from whatloads.tui.panes.chat_rows import sentence_rows
-from whatloads.tui.panes.glob_rows import IsOpen, Key, about, file_rows
+from whatloads.tui.panes.glob_rows import IsOpen, Key, file_rows, text_selection
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
@@ -29,17 +29,19 @@ class TrialRows:
         trial, path = self._trial, self._trial.draft.path
         yield Row(SUMMARY, self._summary(), Selection("file", path), tone="strong")
         for sentence in filter(None, (trial.error, *trial.own_warnings)):
-            for row in sentence_rows(f"⚠ {sentence}", 0, self._width):
-                row.tone = "excluded"
-                yield row
-        for offer in trial.corrections:
-            yield from self._correction(offer)
-        yield from (self._offer(offer, f"covers the attached files {offer.reason}") for offer in trial.suggestions)
+            yield from sentence_rows(f"⚠ {sentence}", 0, self._width, tone="excluded")
+        for suggestion in trial.corrections:
+            yield from self._correction(suggestion)
+        yield from (
+            self._suggestion(suggestion, f"covers the attached files {suggestion.reason}")
+            for suggestion in trial.suggestions
+        )
         if trial.selected is None:
             yield from file_rows(self._index, self._index.of(trial.first_matches), Key(path, "Matches"), 2)
             return
-        for reading in trial.by_agent if len(trial.by_agent) > 1 else ():
-            yield from self._reading(reading)
+        if len(trial.by_agent) > 1:
+            for agent_matches in trial.by_agent:
+                yield from self._agent_matches(agent_matches)
         if trial.draft.saved is not None:
             yield from self._files("Gained", trial.selected - trial.before, "+", "loaded")
             yield from self._files("Lost", trial.before - trial.selected, "−", "broken")
@@ -57,31 +59,33 @@ class TrialRows:
             return text
         return f"{text}: {gained:,} gained and {lost:,} lost" if gained or lost else f"{text}, the same as saved"
 
-    def _correction(self, offer: PatternSuggestion) -> Iterator[Row]:
-        yield from sentence_rows(offer.reason, 0, self._width)
-        if offer.patterns is not None:
-            yield self._offer(offer, "")
+    def _correction(self, suggestion: PatternSuggestion) -> Iterator[Row]:
+        yield from sentence_rows(suggestion.reason, 0, self._width)
+        if suggestion.patterns is not None:
+            yield self._suggestion(suggestion, "")
 
-    def _offer(self, offer: PatternSuggestion, note: str) -> Row:
-        typed = as_typed(offer.patterns or ())
-        selection = about(f"Tab or Enter puts {typed} on the line.")
-        figures = (plural(offer.file_count, "file"),)
-        return Row(offer, typed, selection, 1, glyph="→", glyph_tone="changed", note=note, figures=figures)
+    def _suggestion(self, suggestion: PatternSuggestion, note: str) -> Row:
+        typed = as_typed(suggestion.patterns or ())
+        selection = text_selection(f"Tab or Enter puts {typed} on the line.")
+        figures = (plural(suggestion.file_count, "file"),)
+        return Row(suggestion, typed, selection, depth=1, glyph="→", glyph_tone="changed", note=note, figures=figures)
 
-    def _reading(self, reading: AgentMatches) -> Iterator[Row]:
-        """An agent's count, and the files on which it differs from the agent in use."""
-        rule, selected, why = reading
+    def _agent_matches(self, agent_matches: AgentMatches) -> Iterator[Row]:
+        """Yield an agent's count, and the files on which it differs from the selected agent."""
+        rule, selected = agent_matches.rule, agent_matches.selected
         own = self._trial.by_agent[0].selected or FileSet()
         more, fewer = (selected - own, own - selected) if selected is not None else (FileSet(), FileSet())
         key, name = Key(rule.path, rule.agent), NAMES[rule.agent]
-        differences = [f"{len(n):,} {word}" for n, word in ((more, "more"), (fewer, "fewer")) if n]
+        differences = [f"{len(files):,} {word}" for files, word in ((more, "more"), (fewer, "fewer")) if files]
         note = " and ".join(differences) if rule.scope.reach is Reach.MATCHING else f"{rule.scope.reach} applies"
         is_open = self._is_open(key, False) if more or fewer else None
-        sentence = why or (f"{name}: {rule.scope.why}." if rule.scope.why else f"The count by {name}'s own matcher.")
+        sentence = agent_matches.difference or (
+            f"{name}: {rule.scope.why}." if rule.scope.why else f"The count by {name}'s own matcher."
+        )
         figures = ("gives up" if selected is None else plural(len(selected), "file"),)
         tone = "excluded" if more or fewer else "dim"
         title = name if is_open is not None else f"  {name}"
-        yield Row(key, title, about(sentence), 0, is_open, note=note, figures=figures, figure_tone=tone)
+        yield Row(key, title, text_selection(sentence), is_open=is_open, note=note, figures=figures, figure_tone=tone)
         if is_open:
             yield from sentence_rows(sentence, 2, self._width)
             yield from file_rows(self._index, more, key, 2, "+", "loaded")
@@ -94,5 +98,6 @@ class TrialRows:
             key = Key(self._trial.draft.path, title)
             is_open = self._is_open(key, always_open or count <= _MOST_IN_AN_OPEN_GROUP)
             sentence = "Enter on a file attaches it, so that the prompt shows what it would pull in."
-            yield Row(key, f"{title} ({count:,})", about(sentence), 0, is_open, tone="strong")
-            yield from file_rows(self._index, selected, key, 2, glyph, tone) if is_open else ()
+            yield Row(key, f"{title} ({count:,})", text_selection(sentence), is_open=is_open, tone="strong")
+            if is_open:
+                yield from file_rows(self._index, selected, key, 2, glyph, tone)

@@ -1,1 +1,1 @@
-"""What opens over the main screen."""
+"""These dialogs open over the main screen."""

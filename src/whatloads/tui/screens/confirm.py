@@ -1,4 +1,4 @@
-"""A diff, to be written or not."""
+"""This dialog shows a diff, and asks whether to write it."""
 
 from collections.abc import Sequence
 from typing import ClassVar

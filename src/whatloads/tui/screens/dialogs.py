@@ -1,4 +1,4 @@
-"""A list to choose from, a line to type on, and a page to read."""
+"""The general dialogs are a list to choose from, a line to type on, and a page to read."""
 
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
@@ -22,12 +22,12 @@ class Choice(NamedTuple, Generic[T]):
     title: str
     note: str
     value: T | None
-    """None for a heading."""
+    """This is None for a heading, which cannot be chosen."""
     is_current: bool = False
 
 
 class Picker(Dialog[T | None]):
-    """With `filtered`, typing narrows the list."""
+    """Returns the chosen value, or None if it is closed. With `filtered`, typing narrows the list."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss"),
@@ -84,9 +84,8 @@ class Picker(Dialog[T | None]):
         width = max((len(choice.title) for choice in self._shown if choice.value is not None), default=0)
         self._list.set_options([Option(_label(choice, width), disabled=choice.value is None) for choice in self._shown])
         usable = [index for index, choice in enumerate(self._shown) if choice.value is not None]
-        self._list.highlighted = next(
-            (index for index in usable if self._shown[index].is_current), next(iter(usable), None)
-        )
+        current = [index for index in usable if self._shown[index].is_current]
+        self._list.highlighted = next(iter(current or usable), None)
 
 
 def _label(choice: Choice[T], width: int) -> Content:
@@ -97,6 +96,8 @@ def _label(choice: Choice[T], width: int) -> Content:
 
 
 class Question(Dialog[str | None]):
+    """Returns the typed text, or None if it is cancelled."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
     def __init__(self, title: str, hint: str, value: str) -> None:
@@ -118,6 +119,8 @@ class Question(Dialog[str | None]):
 
 
 class Page(Dialog[None]):
+    """Shows the `lines` that a subclass supplies."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q,question_mark,f1", "dismiss"),
         Binding("j", "scroll(1)"),

@@ -1,4 +1,4 @@
-"""The outcome of verifying: each file, as predicted and as observed."""
+"""This dialog shows the result of `verify`, with each file as predicted and as observed."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -15,21 +15,21 @@ if TYPE_CHECKING:
 
 
 class Verification(Page):
-    def __init__(self, outcome: "VerificationResult") -> None:
-        super().__init__("The agent agrees" if outcome.agrees else "The agent differs")
-        self._outcome = outcome
+    def __init__(self, result: "VerificationResult") -> None:
+        super().__init__("The agent agrees" if result.agrees else "The agent differs")
+        self._result = result
 
     def lines(self) -> Iterator[Content]:
-        outcome = self._outcome
-        versions = f"{outcome.installed_version} is installed; the rules were recorded from {outcome.recorded_version}"
-        yield Content(visible_line(f"{NAMES[outcome.agent]} {versions}."))
-        network = "It had only loopback" if outcome.isolated else "No network namespace was available"
-        yield Content.styled(f"{network}. The vendor's own text: {about(outcome.vendor_tokens)} tokens.", "$text-muted")
+        result = self._result
+        versions = f"{result.installed_version} is installed; the rules were recorded from {result.recorded_version}"
+        yield Content(visible_line(f"{NAMES[result.agent]} {versions}."))
+        network = "It had only loopback" if result.isolated else "No network namespace was available"
+        yield Content.styled(f"{network}. The vendor's own text: {about(result.vendor_tokens)} tokens.", "$text-muted")
         yield Content()
-        for row in sorted(outcome.rows, key=lambda row: row.agrees):
+        for row in sorted(result.rows, key=lambda row: row.agrees):
             sign = ("✓ ", "$text-success") if row.agrees else ("✕ ", "$text-error")
-            said = row.observed if row.agrees else f"predicted {row.predicted}, observed {row.observed}. {row.detail}"
-            yield Content.assemble(sign, visible_line(row.path), (f"  {visible_line(said)}", "$text-muted"))
-        if outcome.left_out:
+            detail = row.observed if row.agrees else f"predicted {row.predicted}, observed {row.observed}. {row.detail}"
+            yield Content.assemble(sign, visible_line(row.path), (f"  {visible_line(detail)}", "$text-muted"))
+        if result.left_out:
             yield Content.styled("\nLeft out of the copy, so that nothing runs", "bold")
-            yield from (Content.styled(visible_line(item.sentence), "$text-muted") for item in outcome.left_out)
+            yield from (Content.styled(visible_line(item.sentence), "$text-muted") for item in result.left_out)

@@ -1,1 +1,1 @@
-"""The tour: the main screen on a tiny project, with a coach above the panes."""
+"""The tour shows the main screen on a tiny project, with a coach above the panes."""

@@ -1,4 +1,4 @@
-"""The order of the lessons, and the learner's score."""
+"""The tour's app moves from lesson to lesson, and keeps the learner's score."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -56,8 +56,13 @@ class Tour(Shell):
     def action_list(self) -> None:
         done = {number for number, _ in self._score}
         choices = [
-            Choice(f"{one.number:>2}  {one.title}", "✓" * (one.number in done), one.number, one.number == self.number)
-            for one in self._lessons
+            Choice(
+                f"{lesson.number:>2}  {lesson.title}",
+                "✓" if lesson.number in done else "",
+                lesson.number,
+                is_current=lesson.number == self.number,
+            )
+            for lesson in self._lessons
         ]
         if self.screen is self.main:
             self.push_screen(Picker("Lessons", choices), self._begin)
@@ -73,9 +78,13 @@ class Tour(Shell):
 
     def _new_screen(self) -> LessonScreen:
         lesson = self._lessons[self.number - 1]
-        files = {name[2:] if name[0] == "~" else f"{demo.FOLDER}/{name}": text for name, text in lesson.files.items()}
+        files = {_path_from_home(name): text for name, text in lesson.files.items()}
         self.main = screen = LessonScreen(demo.in_memory(files), lesson, len(self._lessons))
         return screen
+
+
+def _path_from_home(name: str) -> str:
+    return name.removeprefix("~/") if name.startswith("~") else f"{demo.FOLDER}/{name}"
 
 
 class _End(Page):

@@ -1,4 +1,4 @@
-"""The box above the panes that asks, says what to press, and explains."""
+"""The coach is the box above the panes. It asks a question, says what to press, and explains the answer."""
 
 import re
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Coach(Static, can_focus=True):
         choice: int
 
     class WentOn(Message):
-        pass
+        """The learner has pressed Enter after reading the explanation."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,15 +47,18 @@ class Coach(Static, can_focus=True):
 
     def instruct(self, turn: Turn, chosen: int, *, has_strayed: bool = False) -> None:
         self._asked = None
-        said = Content.assemble(("You say: ", "$text-muted"), styled(turn.choices[chosen].text))
-        act = Content.assemble(("Now try it. ", "bold"), styled(turn.act))
-        strayed = Content.assemble(
-            ("That was something else. ", "$text-warning"), styled("Try again, or press [[ctrl+t]].")
-        )
-        self._say(said, Content(), act, *[Content(), strayed] * has_strayed)
+        lines = [
+            Content.assemble(("You say: ", "$text-muted"), styled(turn.choices[chosen].text)),
+            Content(),
+            Content.assemble(("Now try it. ", "bold"), styled(turn.act)),
+        ]
+        if has_strayed:
+            warning = ("That was something else. ", "$text-warning")
+            lines += [Content(), Content.assemble(warning, styled("Try again, or press [[ctrl+t]]."))]
+        self._show_lines(*lines)
 
     def explain(self, turn: Turn, chosen: int, context: Context) -> bool:
-        """True if the prediction was right."""
+        """Show the answer and its reason, and return whether the prediction was right."""
         right = [choice for choice in turn.choices if choice.holds(context)]
         is_right = turn.choices[chosen] in right
         head = ("✓ Right. ", "bold $text-success") if is_right else ("✕ Not so. The answer: ", "bold $text-warning")
@@ -66,7 +69,7 @@ class Coach(Static, can_focus=True):
                 colour_of(file_status.status),
             )
             lines.append(Content.assemble(status, (visible_line(file_status.reason), "$text-muted")))
-        self._say(*lines)
+        self._show_lines(*lines)
         return is_right
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -96,16 +99,19 @@ class Coach(Static, can_focus=True):
             ).stylize(Style.from_meta({"choice": index}))
             for index, choice in enumerate(turn.choices)
         )
-        self._say(styled(turn.scene), styled(turn.question).stylize("bold"), *choices)
+        self._show_lines(styled(turn.scene), styled(turn.question).stylize("bold"), *choices)
 
-    def _say(self, *lines: Content) -> None:
+    def _show_lines(self, *lines: Content) -> None:
         self.update(Content("\n").join(lines))
 
 
 def styled(text: str) -> Content:
-    """A lesson writes `code` and [[keys]]."""
+    """Highlight the `code` and the [[keys]] in a lesson's text."""
     pieces: list[str | tuple[str, str]] = []
-    for at, piece in enumerate(_MARKS.split(text)):
-        if piece:
-            pieces.append((piece, (piece, "$text-secondary"), (piece, "bold $text-accent"))[at % 3])
-    return Content.assemble(*pieces)
+    position = 0
+    for match in _MARKS.finditer(text):
+        pieces.append(text[position : match.start()])
+        code, key = match.groups()
+        pieces.append((code, "$text-secondary") if code else (key, "bold $text-accent"))
+        position = match.end()
+    return Content.assemble(*pieces, text[position:])

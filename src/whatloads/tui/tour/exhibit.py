@@ -1,4 +1,4 @@
-"""A turn's files side by side, in place of the panes while those would give the answer away."""
+"""The exhibit shows a turn's files side by side. It replaces the panes while they would give the answer away."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""One lesson. In each turn the learner predicts, acts with the real keys, and sees the answer."""
+"""This screen plays one lesson. In each turn the learner predicts, acts with the real keys, and sees the answer."""
 
 import asyncio
 from dataclasses import dataclass
@@ -52,22 +52,22 @@ class LessonScreen(MainScreen):
         screen: "LessonScreen"
 
     def __init__(self, project: Project, lesson: Lesson, lesson_count: int) -> None:
-        self._settled = Scenario(project.working_dir, lesson.agent)
-        """As the turns so far have left it."""
-        super().__init__(project, self._settled, watch=False, keymap={})
+        self._start_of_turn = Scenario(project.working_dir, lesson.agent)
+        """This is the scenario that the finished turns have left."""
+        super().__init__(project, self._start_of_turn, watch=False, keymap={})
         self.lesson = lesson
         self.phase = Phase.PREDICT
         self.coach = Coach()
         self._exhibit = Exhibit()
         self._lesson_count = lesson_count
         self._naming = project.naming
-        self._at = 0
+        self._turn_index = 0
         self._chosen = 0
-        self._reached: Scenario | None = None
+        self._goal_scenario: Scenario | None = None
 
     @property
     def turn(self) -> Turn:
-        return self.lesson.turns[self._at]
+        return self.lesson.turns[self._turn_index]
 
     def _pane_of(self, turn: Turn) -> Pane:
         """Return the pane whose id the turn gives."""
@@ -88,7 +88,7 @@ class LessonScreen(MainScreen):
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if self.phase is Phase.PREDICT and event.widget.has_focus:
             self.set_focus(self.coach)
-        self._frame()
+        self._label_the_coach()
 
     def watch_snapshot(self, before: Snapshot, snapshot: Snapshot) -> None:
         if self.phase is Phase.PREDICT and snapshot.context is not before.context:
@@ -120,15 +120,16 @@ class LessonScreen(MainScreen):
     def action_skip(self) -> None:
         """A turn builds on the one before, so only an answered one leads to the next."""
         self.workers.cancel_group(self, "demonstration")
-        if self.phase is Phase.SEE and self._at + 1 < len(self.lesson.turns):
-            self._at += 1
+        if self.phase is Phase.SEE and self._turn_index + 1 < len(self.lesson.turns):
+            self._turn_index += 1
             self._ask()
         else:
             self.post_message(self.Finished(self))
 
     def action_demonstrate(self) -> None:
         """Undo what the learner has tried in this turn, and press its keys for them."""
-        self.scenario, self.panes.attached.entry.value = self._settled, ""
+        self.scenario = self._start_of_turn
+        self.panes.attached.entry.value = ""
         self._set_the_scene()
         self.focus_pane(self._pane_of(self.turn))
         self._press_keys(self.turn)
@@ -144,7 +145,9 @@ class LessonScreen(MainScreen):
             self.app.post_message(events.Key(key, " " if key == "space" else None))
 
     def _ask(self) -> None:
-        self.phase, self._reached, self.scenario = Phase.PREDICT, None, self._settled
+        self.phase = Phase.PREDICT
+        self._goal_scenario = None
+        self.scenario = self._start_of_turn
         self.remove_class("-zoomed")
         self.set_class(bool(self.turn.exhibit), "-veiled")
         self._exhibit.show({path: self.lesson.files[path] for path in self.turn.exhibit})
@@ -166,25 +169,27 @@ class LessonScreen(MainScreen):
         context = self.snapshot.context
         if self.phase is not Phase.ACT or context is None:
             return
-        self._reached = self._reached or self.turn.goal.apply_if_reached(self._settled, context.scenario, self._naming)
-        if self._reached and context.scenario != self._reached:
-            self.scenario = self._reached
-        elif self._reached:
-            self.phase, self._settled = Phase.SEE, self._reached
-            self.post_message(self.Answered(self._at, self.coach.explain(self.turn, self._chosen, context)))
+        self._goal_scenario = self._goal_scenario or self.turn.goal.apply_if_reached(
+            self._start_of_turn, context.scenario, self._naming
+        )
+        if self._goal_scenario and context.scenario != self._goal_scenario:
+            self.scenario = self._goal_scenario
+        elif self._goal_scenario:
+            self.phase, self._start_of_turn = Phase.SEE, self._goal_scenario
+            self.post_message(self.Answered(self._turn_index, self.coach.explain(self.turn, self._chosen, context)))
             self.call_later(self._show, self.turn.shows)
             self._focus_the_coach()
         else:
-            self.coach.instruct(self.turn, self._chosen, has_strayed=context.scenario != self._settled)
+            self.coach.instruct(self.turn, self._chosen, has_strayed=context.scenario != self._start_of_turn)
 
     def _focus_the_coach(self) -> None:
         self.coach.can_focus = True
         self.set_focus(self.coach)
-        self._frame()
+        self._label_the_coach()
 
-    def _frame(self) -> None:
+    def _label_the_coach(self) -> None:
         lesson, turns = self.lesson, len(self.lesson.turns)
-        part = f"  ({self._at + 1} of {turns})" * (turns > 1)
+        part = f"  ({self._turn_index + 1} of {turns})" if turns > 1 else ""
         self.coach.border_title = Content(f"Lesson {lesson.number} of {self._lesson_count}: {lesson.title}{part}")
         letters = " ".join(f"[[{letter}]]" for letter in LETTERS[: len(self.turn.choices)])
         hints = {
@@ -196,5 +201,11 @@ class LessonScreen(MainScreen):
 
 
 def single_keys(turn: Turn) -> list[str]:
-    """In a lesson's `keys`, text to type follows `type `."""
-    return [one for key in turn.keys for one in (key.removeprefix("type ") if key.startswith("type ") else [key])]
+    """Return the turn's keys one by one. In a lesson, an item such as `type abc` stands for each of its letters."""
+    keys: list[str] = []
+    for item in turn.keys:
+        if item.startswith("type "):
+            keys.extend(item.removeprefix("type "))
+        else:
+            keys.append(item)
+    return keys

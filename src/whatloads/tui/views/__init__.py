@@ -1,1 +1,1 @@
-"""What the preview shows for a selection: a sentence, and a text."""
+"""A view is what the preview shows for a selection: an explanation and a text."""

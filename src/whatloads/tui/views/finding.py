@@ -1,4 +1,4 @@
-"""A finding: its consequence, its fix, and the file with the line marked."""
+"""Builds the view of a finding: its message, its fix, and its file with the line marked."""
 
 from whatloads.agents.registry import NAMES
 from whatloads.analysis.support import file_text
@@ -15,16 +15,19 @@ def finding_view(finding: Finding, context: Context, disk: Disk) -> View:
     path, line = finding.path, finding.line
     affected = f"It affects {series((NAMES[agent] for agent in finding.agents), most=3)}."
     text = file_text(disk, context.naming.locate(path)) or "(no text to show)"
-    lines = [f"{one}\n" for one in text.removesuffix("\n").split("\n")]
-    blocks, marked = [Block(path, text, "dim", path, path=path)], []
+    lines = [f"{text_line}\n" for text_line in text.removesuffix("\n").split("\n")]
+    blocks, marked = [], []
     if line and line <= len(lines):
-        before, after = "".join(lines[: line - 1]), "".join(lines[line:])
-        blocks = [
-            *[Block((path, "before"), before, "dim", path, path=path)] * bool(before),
-            Block((path, line), lines[line - 1], SEVERITY_TONES[finding.severity], f"{path}:{line}", path=path),
-            *[Block((path, "after"), after, "dim", path=path)] * bool(after),
-        ]
-        marked = [int(bool(before))]
+        if before := "".join(lines[: line - 1]):
+            blocks.append(Block((path, "before"), before, "dim", path, path=path))
+        marked.append(len(blocks))
+        blocks.append(
+            Block((path, line), lines[line - 1], SEVERITY_TONES[finding.severity], f"{path}:{line}", path=path)
+        )
+        if after := "".join(lines[line:]):
+            blocks.append(Block((path, "after"), after, "dim", path=path))
+    else:
+        blocks.append(Block(path, text, "dim", path, path=path))
     return View(
         finding.message,
         marked=marked,

@@ -1,4 +1,4 @@
-"""A step or a rung of the ladder: what is there, and the prompt as it stands by then."""
+"""Builds the view of a row of the Ladder tab: what is at that location, and the prompt up to there."""
 
 from dataclasses import replace
 from itertools import takewhile
@@ -18,35 +18,44 @@ def lookup_view(selection: Selection, snapshot: Snapshot, context: Context) -> V
     ladder = snapshot.ladder
     step = next((step for step in ladder.steps if step.title == selection.layer), None)
     if step is None:
-        return View("This agent has no such step.", stays=True)
+        return View("This agent has no such step.", keeps_scroll=True)
     earlier = [stop for other in takewhile(lambda other: other != step, ladder.steps) for stop in ladder.steps[other]]
     if stop := ladder.stop_at(step.title, selection.detail):
         earlier += ladder.steps[step][: ladder.steps[step].index(stop) + 1]
-        view = _about(stop, selection.path, snapshot, context)
-        if selection.kind == "run":
+        view = _describe(stop, selection.path, snapshot, context)
+        if selection.kind == "empty_places":
             view = View(f"Nothing is in these places. Their step is for {step.purpose}. → lists them.")
     else:
         view = View(f"For {step.purpose}. {step.sentence}", speaker=step.title)
     built = sorted([*ladder.given, *(index for other in earlier for index in other.parts)])
-    own = [index for index in (stop.parts if stop else ()) if context.parts[index].path == selection.path]
-    added = set(own if own and stop and len(stop.files) > 1 else stop.parts if stop else ())
+    added = _added_parts(context, stop, selection.path) if stop else set()
     prompt = prompt_blocks(snapshot, context)
     so_far = sum(context.parts[index].tokens for index in built)
     return replace(
         view,
         blocks=[prompt[index] for index in built] or [Block("nothing", "(nothing of yours yet)", "dim", faint=True)],
-        marked=[at for at, index in enumerate(built) if index in added],
-        stays=bool(built) and not added,
+        marked=[position for position, index in enumerate(built) if index in added],
+        keeps_scroll=bool(built) and not added,
         caption=f"so far {about(so_far)} of {about(context.tokens)}",
     )
 
 
-def _about(stop: Stop, path: str | None, snapshot: Snapshot, context: Context) -> View:
+def _added_parts(context: Context, stop: Stop, path: str | None) -> set[int]:
+    """Return the indexes of the location's parts. If it holds several files, return only the selected file's."""
+    parts_of_file = {index for index in stop.parts if context.parts[index].path == path}
+    if parts_of_file and len(stop.files) > 1:
+        return parts_of_file
+    return set(stop.parts)
+
+
+def _describe(stop: Stop, path: str | None, snapshot: Snapshot, context: Context) -> View:
     if path and path in stop.hidden:
         return View(hidden_sentence(path, snapshot))
     if file_status := context.file_statuses.get(path or ""):
         return View(file_status.reason, file_status.status, file_status.evidence)
     if not stop.is_empty:
         return View(f"{stop.lookup.place}: {ladder_text.outcome(context, stop)}. {stop.step.sentence}")
-    offer = " i shows what a file here would do." * (stop.step.holds is not Holds.SETTINGS)
-    return View(f"Nothing is at {stop.lookup.place}. Its step is for {stop.step.purpose}.{offer}")
+    sentence = f"Nothing is at {stop.lookup.place}. Its step is for {stop.step.purpose}."
+    if stop.step.holds is not Holds.SETTINGS:
+        sentence += " i shows what a file here would do."
+    return View(sentence)

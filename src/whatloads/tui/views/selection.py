@@ -1,4 +1,4 @@
-"""The view for each kind of selection."""
+"""Builds the view for each kind of selection."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -29,7 +29,7 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
             return replace(view, speaker=AGENTS[context.agent].name)
         case "finding" if selection.finding:
             return finding_view(selection.finding, context, disk)
-        case "rung" | "run":
+        case "lookup" | "empty_places":
             from whatloads.tui.views.lookup import lookup_view
 
             return lookup_view(selection, snapshot, context)
@@ -37,7 +37,7 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
             return View(hidden_sentence(selection.path, snapshot), blocks=[on_disk(selection.path, context, disk)])
         case "prompt":
             return _overview(context) if context.layers else _where_it_looked(context)
-        case "rungs":
+        case "lookups":
             return _where_it_looked(context)
         case "layer":
             return _layer(selection, context)
@@ -49,12 +49,12 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
             return _attachment(selection.path, context) if selection.path else _message(context, snapshot.message_parts)
         case "skill":
             return _skill(selection, context, disk)
-        case "persona":
-            return _persona(selection, context, disk)
+        case "agent_definition":
+            return _agent_definition(selection, context, disk)
         case "text" if selection.path in context.file_statuses:
             return replace(_file(selection, context, disk), sentence=selection.detail, status=None, remarks=())
         case "text":
-            return View(selection.detail, stays=True)
+            return View(selection.detail, keeps_scroll=True)
     return _file(selection, context, disk)
 
 
@@ -85,11 +85,10 @@ def _where_it_looked(context: Context) -> View:
 
 def _layer(selection: Selection, context: Context) -> View:
     def is_wanted(part: Part) -> bool:
-        named = not (selection.path or selection.detail) or (part.path, part.label) == (
-            selection.path,
-            selection.detail,
-        )
-        return part.layer == selection.layer and named
+        if part.layer != selection.layer:
+            return False
+        is_whole_layer = not (selection.path or selection.detail)
+        return is_whole_layer or (part.path, part.label) == (selection.path, selection.detail)
 
     marked = _indices(context, is_wanted)
     parts = [context.parts[index] for index in marked]
@@ -104,35 +103,39 @@ def _layer(selection: Selection, context: Context) -> View:
 
 def _folder(folder: str, context: Context) -> View:
     inside = (
-        v for v in context.files if not paths.is_outside(v.path) and (folder == "." or paths.is_within(v.path, folder))
+        file
+        for file in context.files
+        if not paths.is_outside(file.path) and (folder == "." or paths.is_within(file.path, folder))
     )
     counts = Counter(file_status.status for file_status in inside)
     summary = series(f"{counts[status]:,} {status}" for status in Status if counts[status]) or "none"
     is_start = context.naming.locate(folder) == context.scenario.working_dir
     hint = "The agent starts here." if is_start else "In Files, d makes it the start folder."
     name = paths.name(context.naming.root) if folder == "." else folder
-    return View(f"Agents' files under {name}/: {summary}. {hint}", stays=True)
+    return View(f"Agents' files under {name}/: {summary}. {hint}", keeps_scroll=True)
 
 
 def _attachment(path: str, context: Context) -> View:
     attachment = next((attachment for attachment in context.attachments if attachment.path == path), None)
     if attachment is None:
-        return View(f"{path} is not attached. In Files, Space attaches it and shows what it pulls in.", stays=True)
+        return View(
+            f"{path} is not attached. In Files, Space attaches it and shows what it pulls in.", keeps_scroll=True
+        )
     if attachment.idle:
         marked = _indices(context, lambda part: part.path == path and part.owner is Owner.CHAT)
         return View(
-            f"Attaching {paths.name(path)} pulls in nothing: {attachment.idle}.", marked=marked, stays=not marked
+            f"Attaching {paths.name(path)} pulls in nothing: {attachment.idle}.", marked=marked, keeps_scroll=not marked
         )
     marked = _indices(context, lambda part: part.trigger == path)
     return View(f"Attaching {paths.name(path)} pulls in {_summary(context.brought_by(path))}.", marked=marked)
 
 
-def _message(context: Context, brought: Sequence[Part]) -> View:
-    marked = _indices(context, lambda part: any(part is other for other in brought))
+def _message(context: Context, loaded_parts: Sequence[Part]) -> View:
+    marked = _indices(context, lambda part: any(part is other for other in loaded_parts))
     marked = marked or _indices(context, lambda part: part.owner is Owner.CHAT)
     remarks = [notice.message for notice in context.warnings if not notice.path]
-    if brought:
-        return View(f"The message pulls in {_summary(brought)}.", remarks=remarks, marked=marked)
+    if loaded_parts:
+        return View(f"The message pulls in {_summary(loaded_parts)}.", remarks=remarks, marked=marked)
     hint = AGENTS[context.agent].message_hint
     return View(f"The message pulls in nothing. This agent understands {hint}.", remarks=remarks, marked=marked)
 
@@ -147,15 +150,21 @@ def _file(selection: Selection, context: Context, disk: Disk) -> View:
     file_status = context.file_statuses.get(path)
     if file_status is None:
         is_known = disk.kind(context.naming.locate(path)) or any(other.path == path for other in context.attachments)
-        return _attachment(path, context) if is_known else View(f"{path} is gone.", stays=True)
+        return _attachment(path, context) if is_known else View(f"{path} is gone.", keeps_scroll=True)
     parts = context.parts_of(path)
-    meant = [part for part in parts if part.layer == selection.layer] or [part for part in parts if not part.is_entry]
-    if not meant and file_status.status in (Status.LISTED, Status.TRUNCATED):
-        meant = parts
-    remarks = [notice.text + " (a guess)" * notice.guess for notice in context.warnings if notice.path == path]
+    selected_parts = [part for part in parts if part.layer == selection.layer] or [
+        part for part in parts if not part.is_entry
+    ]
+    if not selected_parts and file_status.status in (Status.LISTED, Status.TRUNCATED):
+        selected_parts = parts
+    remarks = [
+        f"{notice.text} (a guess)" if notice.guess else notice.text
+        for notice in context.warnings
+        if notice.path == path
+    ]
     view = View(file_status.reason, file_status.status, file_status.evidence, remarks)
-    if meant:
-        return replace(view, marked=_indices(context, lambda part: any(part is other for other in meant)))
+    if selected_parts:
+        return replace(view, marked=_indices(context, lambda part: any(part is other for other in selected_parts)))
     return replace(view, blocks=[on_disk(path, context, disk)])
 
 
@@ -169,20 +178,20 @@ def _skill(selection: Selection, context: Context, disk: Disk) -> View:
         return View(sentence, blocks=[on_disk(selection.detail, context, disk)])
     if skill.active and selection.layer != "entry":
         return view
-    levels = {
-        "entry": outside_prompt("entry", "Index entry", skill.entry, "listed")
-        if skill.entry
-        else Block("entry", "(not listed)", "dim", "Index entry"),
-        "body": outside_prompt("body", "Body, sent once the skill is used", skill.body),
-    }
+    if skill.entry:
+        entry = outside_prompt("entry", "Index entry", skill.entry, "listed")
+    else:
+        entry = Block("entry", "(not listed)", "dim", "Index entry")
+    levels = {"entry": entry, "body": outside_prompt("body", "Body, sent once the skill is used", skill.body)}
     return replace(view, marked=(), blocks=[levels[selection.layer]] if selection.layer else list(levels.values()))
 
 
-def _persona(selection: Selection, context: Context, disk: Disk) -> View:
-    persona = next((p for p in context.agent_definitions if (p.path, p.id) == (selection.path, selection.detail)), None)
-    if persona is None or persona.path is None:
+def _agent_definition(selection: Selection, context: Context, disk: Disk) -> View:
+    definitions = {(definition.path, definition.id): definition for definition in context.agent_definitions}
+    definition = definitions.get((selection.path, selection.detail))
+    if definition is None or definition.path is None:
         return View(f"{selection.detail} is built in: its text is the vendor's, and is not shown.")
     view = _file(selection, context, disk)
-    if facts := "; ".join(persona_facts(persona)):
+    if facts := "; ".join(persona_facts(definition)):
         view = replace(view, sentence=f"{view.sentence} {capitalised(facts)}.")
-    return view if persona.selected else replace(view, marked=(), blocks=[on_disk(persona.path, context, disk)])
+    return view if definition.selected else replace(view, marked=(), blocks=[on_disk(definition.path, context, disk)])

@@ -1,4 +1,4 @@
-"""A view, and the blocks of text that views are made of."""
+"""Defines `View`, and builds the blocks of text that views are made of."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,20 +23,20 @@ class View:
     evidence: Evidence | None = None
     remarks: Sequence[str] = ()
     marked: Sequence[int] = ()
-    """The selection's parts, by their place in the prompt."""
+    """These are the indexes of the blocks that belong to the selection."""
     blocks: Sequence[Block] | None = None
-    """A text to show in place of the prompt."""
-    stays: bool = False
+    """These blocks are shown in place of the prompt."""
+    keeps_scroll: bool = False
     """Whether the text in view is left alone."""
     speaker: str = ""
-    """The agent, where it may not be the chosen one."""
+    """This name is shown before the sentence, such as the agent of a column in the Compare tab."""
     fix: str = ""
     caption: str = "not the prompt"
-    """What `blocks` are."""
+    """The caption says what `blocks` show."""
 
 
 def prompt_blocks(snapshot: Snapshot, context: Context) -> list[Block]:
-    """One for each part."""
+    """Return one block for each part of the prompt."""
     repeats: Counter[object] = Counter()
     blocks = []
     for part in context.parts:
@@ -53,9 +53,9 @@ def prompt_blocks(snapshot: Snapshot, context: Context) -> list[Block]:
                 (*key, repeats[key]),
                 part.text,
                 tone,
-                heading,
-                figure,
-                part.cut,
+                heading=heading,
+                figure=figure,
+                cut=part.cut,
                 changed=context is snapshot.context and key in snapshot.changes.parts,
                 path=part.path,
             )
@@ -74,10 +74,12 @@ def outside_prompt(key: str, heading: str, text: str, tone: str = "dim") -> Bloc
 
 def hidden_sentence(path: str, snapshot: Snapshot) -> str:
     file_statuses = snapshot.context.file_statuses if snapshot.context else {}
-    heirs = [
+    replacements = [
         other
         for other in snapshot.changes.files
         if other in file_statuses and file_statuses[other].status in _IN_THE_PROMPT
     ]
-    takes_over = f" Now {series(heirs, most=2)} {'loads' if len(heirs) == 1 else 'load'}." if heirs else ""
+    takes_over = (
+        f" Now {series(replacements, most=2)} {'loads' if len(replacements) == 1 else 'load'}." if replacements else ""
+    )
     return f"{path} is hidden, as if it were gone.{takes_over} x brings it back."

@@ -1,1 +1,1 @@
-"""Widgets that know nothing of agents. They draw only the visible lines, so their size costs nothing."""
+"""These widgets know nothing about agents. They draw only their visible lines, so long contents stay fast."""

@@ -1,4 +1,4 @@
-"""A one-line input."""
+"""An entry is a compact input of one line."""
 
 from textual.geometry import Size
 from textual.reactive import Reactive
@@ -7,7 +7,7 @@ from textual.widgets import Input
 
 class Entry(Input):
     virtual_size = Reactive(Size(0, 0))
-    """Textual's own lays the whole screen out anew on each key, for scroll bars that a line does not have."""
+    """This replaces Textual's reactive, which lays out the whole screen on each key for the sake of scroll bars."""
 
     def __init__(self, placeholder: str, value: str = "") -> None:
         super().__init__(value, placeholder, compact=True, select_on_focus=False)

@@ -1,4 +1,4 @@
-"""What the line-drawing widgets share: styles from the sheet, the keys that scroll, and fitting text to cells."""
+"""The widgets that draw their own lines share this base class, and this way of fitting text to a width."""
 
 from functools import cached_property
 from typing import ClassVar
@@ -33,7 +33,7 @@ class Lines(ScrollView, can_focus=True):
 
     @cached_property
     def base_style(self) -> Style:
-        """Textual blends it anew from all the ancestors, each time that it is asked."""
+        """The widget's own style. It is cached, because Textual blends it from all the ancestors on each call."""
         return self.rich_style
 
     def notify_style_update(self) -> None:
@@ -41,14 +41,14 @@ class Lines(ScrollView, can_focus=True):
         vars(self).pop("base_style", None)
 
     def set_height(self, height: int) -> None:
-        """Without a new layout, which would redraw every pane. The scroll bar is always there, so none is needed."""
+        """Set the number of lines without a new layout, which would redraw every pane. The scroll bar always shows."""
         if height != self.virtual_size.height:
             self.set_reactive(Lines.virtual_size, Size(0, height))
             self.vertical_scrollbar.set_reactive(ScrollBar.window_virtual_size, height)
             self.vertical_scrollbar.refresh()
             self.scroll_y = min(self.scroll_y, self.max_scroll_y)
 
-    def _scroll(self, top: int) -> None:
+    def scroll_to_line(self, top: int) -> None:
         self.scroll_to(y=max(top, 0), animate=False, immediate=True, force=True)
 
     def action_step(self, lines: int) -> None:
@@ -58,15 +58,28 @@ class Lines(ScrollView, can_focus=True):
         self.action_step(pages * max(self.size.height - 1, 1))
 
 
-def shorten(text: str, cells: int, *, in_middle: bool = False) -> str:
-    """A path loses its middle, as its end says the most; a sentence loses its end."""
-    if cell_len(text) <= cells:
+def shorten(text: str, width: int, *, in_middle: bool = False) -> str:
+    """Fit the text into `width` cells with an ellipsis. `in_middle` is for paths, whose end says the most."""
+    if cell_len(text) <= width:
         return text
-    if cells < 2:
-        return "…" * (cells > 0)
+    if width <= 0:
+        return ""
+    if width == 1:
+        return "…"
+    room = width - 1
     if not in_middle:
-        return set_cell_size(text, cells - 1).rstrip() + "…"
-    name = text[max(text.rstrip("/").rfind("/"), 0) :]
-    tail = cell_len(name) if cell_len(name) < cells else (cells - 1) * (2 if "/" in name[:1] else 1) // 3
-    tail = max(tail, (cells - 1) // 2) if name.startswith("/") else tail
-    return set_cell_size(text, cells - 1 - tail) + "…" + set_cell_size(text[::-1], tail)[::-1]
+        return set_cell_size(text, room).rstrip() + "…"
+    tail_width = _tail_width(text, room)
+    tail = set_cell_size(text[::-1], tail_width)[::-1]
+    return f"{set_cell_size(text, room - tail_width)}…{tail}"
+
+
+def _tail_width(path: str, room: int) -> int:
+    """Return how much of the room goes to the end of the path. Its last name is kept whole if that fits."""
+    last_slash = path.rstrip("/").rfind("/")
+    last_name = path[max(last_slash, 0) :]
+    if not last_name.startswith("/"):
+        return room // 3
+    if cell_len(last_name) <= room:
+        return max(cell_len(last_name), room // 2)
+    return room * 2 // 3

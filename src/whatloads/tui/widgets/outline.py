@@ -1,7 +1,8 @@
-"""A foldable list with a cursor that keeps its place when the rows are made anew."""
+"""An outline is a foldable list whose cursor keeps its place when the rows are rebuilt."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from itertools import chain
 from typing import ClassVar
 
 from rich.cells import cell_len
@@ -19,30 +20,35 @@ from whatloads.tui.widgets.lines import Lines, shorten
 
 _FIGURE_WIDTH = 8
 _NARROWEST_WITH_BARS = 60
+_ARROWS = {None: "", True: "▾ ", False: "▸ "}
 
 
 @dataclass(slots=True)
 class Row:
+    """One line of an outline. Its key identifies it when the rows are rebuilt. A tone names a style of `Tones`."""
+
     key: Hashable
     title: str
     selection: Selection | None = None
-    """None for a row that the cursor passes over."""
+    """The cursor skips a row that has no selection."""
+    _: KW_ONLY
     depth: int = 0
     is_open: bool | None = None
+    """This is None for a row that cannot be folded."""
     glyph: str = ""
     glyph_tone: str = ""
     tone: str = ""
     note: str = ""
     figures: Callable[[], tuple[str, ...]] | tuple[str, ...] = ()
-    """Right-aligned columns; a function if they are worth working out only once the row is seen."""
+    """These are right-aligned columns. A function is called only when the row is drawn."""
     figure_tone: str = ""
     share: tuple[int, int] | None = None
-    """A bar: this row's tokens, and those of a full bar."""
+    """The row shows a bar for these two numbers: its own tokens, and the tokens of a full bar."""
     change: int | None = None
     cells: Callable[[], list[tuple[str, str]]] | None = None
-    """Further pieces at the right, each with its tone."""
+    """This returns further pieces of text for the right edge, each with its tone."""
     badge: tuple[str, str] | None = None
-    """A word before the figures, with its tone."""
+    """This word, in this tone, stands before the figures."""
 
 
 class Outline(Lines):
@@ -59,8 +65,9 @@ class Outline(Lines):
         self.rows: list[Row] = []
         self.cursor = 0
         self.is_quiet_on_focus = False
+        """If this is set, the selection stays as it is the next time that the list gets the focus."""
         self.looks_focused = False
-        """For a list whose cursor is moved from an input."""
+        """This is set while an input has the focus and moves this list's cursor."""
 
     @property
     def current(self) -> Row | None:
@@ -74,20 +81,23 @@ class Outline(Lines):
         self.rebuild()
 
     def rebuild(self) -> None:
-        before, height_on_screen = self.current, self.cursor - round(self.scroll_y)
+        """Make the rows again. The cursor stays on the row with the same key, at the same height on the screen."""
+        previous_row = self.current
+        height_on_screen = self.cursor - round(self.scroll_y)
         self.rows = list(self._make_rows())
         self.set_height(len(self.rows))
-        found = self.index_of(before.key) if before else None
-        self.cursor = self._selectable_near(self.cursor if found is None else found, 1)
-        if found is not None and 0 <= height_on_screen < self.size.height and self.scroll_y:
-            self._scroll(found - height_on_screen)
+        new_index = self.index_of(previous_row.key) if previous_row else None
+        self.cursor = self._selectable_near(self.cursor if new_index is None else new_index, 1)
+        if new_index is not None and 0 <= height_on_screen < self.size.height and self.scroll_y:
+            self.scroll_to_line(new_index - height_on_screen)
         if self.has_focus or self.looks_focused:
             self._reveal(self.cursor)
-            if before and found is None:
+            if previous_row and new_index is None:
                 self.announce()
         self.refresh()
 
     def pin_open(self, keys: Iterable[Hashable]) -> None:
+        """Unfold these rows from the next rebuild on."""
         self._folds.update(dict.fromkeys(keys, True))
 
     def ancestors_of_cursor(self) -> Iterator[Hashable]:
@@ -98,7 +108,7 @@ class Outline(Lines):
                 yield row.key
 
     def move_to_first_match(self) -> None:
-        """Past the headings of the groups that a filter has opened."""
+        """Move past the headings of the groups that a filter has opened."""
         self.move_to(next((index for index, row in enumerate(self.rows) if row.selection and not row.is_open), 0))
 
     def index_of(self, key: Hashable) -> int | None:
@@ -106,14 +116,15 @@ class Outline(Lines):
 
     def move_to(self, index: int, direction: int = 1) -> None:
         self.cursor = self._selectable_near(index, direction)
-        self._reveal(0 if not any(row.selection for row in self.rows[: min(self.cursor, 3)]) else self.cursor)
+        is_below_headings_only = not any(row.selection for row in self.rows[: min(self.cursor, 3)])
+        self._reveal(0 if is_below_headings_only else self.cursor)
         self._reveal(min(self.cursor + 1, len(self.rows) - 1))
         self._reveal(self.cursor)
         self.refresh()
         self.announce()
 
     def place_cursor(self, index: int) -> None:
-        """Quietly, with a little of what is around it in view."""
+        """Move the cursor without selecting its row, and show the rows around it."""
         self.cursor = self._selectable_near(index, 1)
         self.bring_into_view(max(self.cursor - 2, 0), min(self.cursor + 2, len(self.rows) - 1))
         self.refresh()
@@ -123,6 +134,7 @@ class Outline(Lines):
         self._reveal(first)
 
     def announce(self) -> None:
+        """Select the row under the cursor."""
         if self.current and self.current.selection:
             # Textual stops a message once it has bubbled to its sender, which may be the pane that called this.
             self.post_message(Select(self.current.selection).set_sender(self))
@@ -154,28 +166,33 @@ class Outline(Lines):
         if (row := self.current) and row.is_open:
             self.set_open(row.key, False)
         elif row and row.depth:
-            self.move_to(next((at for at in range(self.cursor, -1, -1) if self.rows[at].depth < row.depth), 0))
+            parents = (index for index in range(self.cursor, -1, -1) if self.rows[index].depth < row.depth)
+            self.move_to(next(parents, 0))
 
     def action_enter(self) -> None:
         if not self.toggle_fold():
             self.post_message(FocusPreview())
 
     def toggle_fold(self) -> bool:
+        """Fold or unfold the current row, and return whether it is a row that folds."""
         if (row := self.current) and row.is_open is not None:
             self.set_open(row.key, not row.is_open)
             return True
         return False
 
     def _selectable_near(self, index: int, direction: int) -> int:
-        index = min(max(index, 0), max(len(self.rows) - 1, 0))
-        ahead = range(index, len(self.rows) if direction > 0 else -1, direction)
-        behind = range(index, -1 if direction > 0 else len(self.rows), -direction)
-        return next((at for way in (ahead, behind) for at in way if self.rows and self.rows[at].selection), index)
+        """Return the nearest selectable row in this direction, or else in the opposite one."""
+        if not self.rows:
+            return 0
+        index = min(max(index, 0), len(self.rows) - 1)
+        downward, upward = range(index, len(self.rows)), range(index, -1, -1)
+        candidates = chain(downward, upward) if direction > 0 else chain(upward, downward)
+        return next((candidate for candidate in candidates if self.rows[candidate].selection), index)
 
     def _reveal(self, index: int) -> None:
         top = round(self.scroll_y)
         if self.size.height and not top <= index < top + self.size.height:
-            self._scroll(index if index < top else index - self.size.height + 1)
+            self.scroll_to_line(index if index < top else index - self.size.height + 1)
 
     def render_line(self, y: int) -> Strip:
         index, width = y + round(self.scroll_y), self.scrollable_content_region.width
@@ -183,50 +200,65 @@ class Outline(Lines):
         if index >= len(self.rows):
             return Strip.blank(width, base)
         row = self.rows[index]
-        cells = _cells(row, width)
+        pieces = _pieces(row, width)
         if index == self.cursor and row.selection:
             is_active = self.has_focus or self.looks_focused
             if not self.app.current_theme.ansi:
                 base += Style(bgcolor=self.tone("cursor" if is_active else "resting-cursor").bgcolor)
             elif is_active:  # the terminal's own colours cannot be blended
-                base, cells = base + Style(reverse=True), [(text, "") for text, _ in cells]
-        segments = [Segment(text, base + self.tone(tone)) for text, tone in cells if text]
+                base += Style(reverse=True)
+                pieces = [(text, "") for text, _ in pieces]
+        segments = [Segment(text, base + self.tone(tone)) for text, tone in pieces if text]
         return Strip(segments).adjust_cell_length(width, base)
 
 
 def path_rows(row: Row, width: int) -> list[Row]:
-    """A row whose title is a path. One that does not fit takes two: its middle may be what tells it from others."""
+    """Split a row whose title is a long path into its name and its folder, because its middle may matter too."""
     folder, _, name = row.title.rstrip("/").rpartition("/")
-    room = width - 5 - 6 * bool(row.figures) - len(row.note)
+    room = width - 5 - len(row.note)
+    if row.figures:
+        room -= 6
     if not folder or cell_len(row.title) <= room:
         return [row]
-    row.title = name + "/" * row.title.endswith("/")
+    row.title = f"{name}/" if row.title.endswith("/") else name
     return [row, Row(None, shorten(visible_line(folder), width - 6), depth=row.depth + 3, tone="dim")]
 
 
-def _cells(row: Row, width: int) -> list[tuple[str, str]]:
-    """A row as pieces of text, each with its tone."""
-    figures = row.figures() if callable(row.figures) else row.figures
-    narrow = width < _NARROWEST_WITH_BARS
-    right = [
-        (
-            "".join(f" {figure:>{0 if narrow and len(figures) == 1 else _FIGURE_WIDTH - 1}}" for figure in figures),
-            row.figure_tone,
-        )
-    ]
-    right += row.cells() if row.cells else ()
-    if row.share and not narrow:
-        cells = width // 6
-        right.insert(0, (f" {bar(*row.share, cells):{cells}}", "bar"))
-    if row.badge:
-        right.insert(0, row.badge)
-    if row.change is not None:
-        right.insert(0, (f" {signed(row.change) if row.change else 'changed'}" + " " * narrow, "changed"))
-    arrow = "" if row.is_open is None else "▾ " if row.is_open else "▸ "
-    indent = " " * min((1 if narrow else 2) * row.depth + 1, width // 3)
-    left = [(indent + arrow, "dim"), (f"{row.glyph} " * bool(row.glyph), row.glyph_tone)]
+def _pieces(row: Row, width: int) -> list[tuple[str, str]]:
+    """Return the row as pieces of text, each with its tone. The title and the note get the room that is left."""
+    left, right = _left_pieces(row, width), _right_pieces(row, width)
     room = width - sum(cell_len(text) for text, _ in left + right) - 1
-    title = shorten(visible_line(row.title), room, in_middle=" " not in row.title or "/" in row.title[:40])
+    is_path = " " not in row.title or "/" in row.title[:40]
+    title = shorten(visible_line(row.title), room, in_middle=is_path)
     room -= cell_len(title)
     note = f"  {shorten(visible_line(row.note), room - 2)}" if row.note and room > 6 else ""
-    return [*left, (title, row.tone), (note + " " * (room - cell_len(note)), "dim"), *right]
+    padding = " " * (room - cell_len(note))
+    return [*left, (title, row.tone), (note + padding, "dim"), *right]
+
+
+def _left_pieces(row: Row, width: int) -> list[tuple[str, str]]:
+    indent_per_level = 1 if width < _NARROWEST_WITH_BARS else 2
+    indent = " " * min(indent_per_level * row.depth + 1, width // 3)
+    pieces = [(indent + _ARROWS[row.is_open], "dim")]
+    if row.glyph:
+        pieces.append((f"{row.glyph} ", row.glyph_tone))
+    return pieces
+
+
+def _right_pieces(row: Row, width: int) -> list[tuple[str, str]]:
+    is_narrow = width < _NARROWEST_WITH_BARS
+    pieces = []
+    if row.change is not None:
+        change = signed(row.change) if row.change else "changed"
+        pieces.append((f" {change} " if is_narrow else f" {change}", "changed"))
+    if row.badge:
+        pieces.append(row.badge)
+    if row.share and not is_narrow:
+        bar_width = width // 6
+        pieces.append((f" {bar(*row.share, bar_width):{bar_width}}", "bar"))
+    figures = row.figures() if callable(row.figures) else row.figures
+    figure_width = 0 if is_narrow and len(figures) == 1 else _FIGURE_WIDTH - 1
+    pieces.append(("".join(f" {figure:>{figure_width}}" for figure in figures), row.figure_tone))
+    if row.cells:
+        pieces += row.cells()
+    return pieces
