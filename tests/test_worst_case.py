@@ -139,11 +139,11 @@ def brute_force(box, project, scenario):
     }
 
 
-def assert_equals_brute_force(box, agent, **scenario):
-    project, scenario = box.ask(agent, **{"home": False, **scenario})
+def assert_equals_brute_force(box, agent, **choices):
+    project, scenario = box.ask(agent, **{"home": False, **choices})
     table = budget.cost_table(project, scenario, [agent])
     assert not table.limits_hit
-    truth = brute_force(box, *box.ask(agent, **{"home": False, **scenario}))
+    truth = brute_force(box, *box.ask(agent, **{"home": False, **choices}))
     assert max(cost.worst for cost in table.costs) == max(map(max, truth.values()))
     for cost in table.costs:
         assert (cost.at_start, cost.worst) == (truth[cost.start][0], max(truth[cost.start])), cost.start

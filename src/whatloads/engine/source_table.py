@@ -48,7 +48,11 @@ class SourceTable:
             if source.roots & Root.PROJECT and source.kind is not FileKind.SETTINGS
         ]
         self._rows = [_row(agent, source) for agent, source in in_project if source.kind is not FileKind.SOLUTION]
-        self._solutions = [_row(agent, source) for agent, source in in_project if source.kind is FileKind.SOLUTION]
+        self._solution_endings = [
+            (agent, source.pattern.removeprefix("*"))
+            for agent, source in in_project
+            if source.kind is FileKind.SOLUTION and source.ownership is Ownership.OWNED
+        ]
         self.agent_folders = frozenset(
             row.source.pattern.partition("/")[0] for row in self._rows if "/" in row.source.pattern
         )
@@ -66,7 +70,7 @@ class SourceTable:
 
     def solution_owners(self, path: str) -> tuple[str, ...]:
         """Return the agents for which this file marks the top of a solution."""
-        return tuple(row.agent for row in self._solutions if re.fullmatch(row.claimed, paths.name(path)))
+        return tuple(agent for agent, ending in self._solution_endings if path.endswith(ending))
 
     def agents_with_files(self, root: str, files: Sequence[str], *, shared: bool = True) -> tuple[str, ...]:
         """Return the agents that own any of these files. With `shared`, a file such as AGENTS.md counts too."""
@@ -131,9 +135,9 @@ class SourceTable:
     @cached_property
     def _endings(self) -> tuple[str, ...]:
         extensions = set(near_misses.EXTENSIONS)
-        for row in (*self._rows, *self._solutions):
+        for row in self._rows:
             extensions.update(row.source.pattern.rpartition(".")[2].strip("{}").lower().split(","))
-        return tuple(f".{extension}" for extension in extensions)
+        return (*(f".{extension}" for extension in extensions), *(ending for _, ending in self._solution_endings))
 
     @cached_property
     def _any_source(self) -> re.Pattern[str]:
