@@ -101,8 +101,8 @@ class MainScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         panes = self.panes
-        # The side starts hidden in a narrow window. The screen has no breakpoint class until its first layout.
-        self.activate(panes.files if self.app.size.width >= _FULL_WIDTH else panes.layers)
+        self._set_initial_breakpoints()
+        self.activate(panes.files if self.has_class("-wide") else panes.layers)
         yield self.header.data_bind(MainScreen.snapshot, MainScreen.tab)
         side = Container(
             panes.files.data_bind(MainScreen.snapshot, MainScreen.glob_results, MainScreen.highlighted_rule),
@@ -118,6 +118,13 @@ class MainScreen(Screen[None]):
         yield Static(f"whatloads needs at least {MIN_WIDTH}×{MIN_HEIGHT}. Enlarge the window, or press q.", id="tiny")
         yield Footer()
         yield Tones()
+
+    def _set_initial_breakpoints(self) -> None:
+        """Textual sets the breakpoints' classes after the first layout, which would draw one frame without them."""
+        width, height = self.app.size
+        for length, breakpoints in ((width, self.HORIZONTAL_BREAKPOINTS), (height, self.VERTICAL_BREAKPOINTS)):
+            reached = [class_name for minimum, class_name in breakpoints or () if length >= minimum]
+            self.add_class(reached[-1])
 
     def _bind_tab_pane(self, pane: TabPane) -> TabPane:
         """Textual binds to the node whose code is running, so only `compose` and watchers may call this."""
