@@ -62,7 +62,7 @@ def reason(app):
 
 
 async def settle(pilot):
-    """Until the model has answered and the screen has drawn it."""
+    """Wait until the worker is idle and the screen has drawn its results."""
     app, deadline = pilot.app, time.monotonic() + 20
     quiet = 0
     while quiet < 2:
@@ -77,7 +77,8 @@ async def press(pilot, *keys):
     await settle(pilot)
     for key in keys:
         await pilot.press(key)
-        if len(key) > 1 or not key.isalpha() or key == keys[-1]:
+        is_typing = len(key) == 1 and key.islower()  # Capitals such as F open a tab, whose rows come later.
+        if not is_typing or key == keys[-1]:
             await settle(pilot)
 
 
