@@ -36,6 +36,12 @@ class _Row(NamedTuple):
     """A regular expression for the paths that this source makes a candidate."""
     any_depth: str
     """The same for a file at any depth in the source's folder."""
+    beginning: str
+    """The plain text with which the pattern begins, in lower case."""
+
+    def matches_at_any_depth(self, place: str) -> bool:
+        # The beginning rules most rows out, so that their expressions are never compiled.
+        return place.lower().startswith(self.beginning) and re.fullmatch(self.any_depth, place, re.DOTALL) is not None
 
 
 class SourceTable:
@@ -111,11 +117,11 @@ class SourceTable:
             return None
         absolute, base = paths.child(root, path), paths.join(root, path[: match.start("place")])
         place = match["place"]
-        if not self._any_source.fullmatch(place):
+        if match["source"] is None:
             kind = next(miss.kind for miss in near_misses.NEAR_MISSES if re.fullmatch(miss.pattern, place, re.DOTALL))
             return Candidate(absolute, base, kind)
         # An agent that searches the folder counts as a reader at any depth, so that it can say why a file is too deep.
-        rows = [row for pattern, row in self._compiled_rows if pattern.fullmatch(place)]
+        rows = [row for row in self._rows if row.matches_at_any_depth(place)]
         owners = tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.OWNED))
         likely_users = tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.SHARED))
         readers = tuple(dict.fromkeys([*owners, *likely_users, *(row.agent for row in rows)]))
@@ -140,17 +146,10 @@ class SourceTable:
         return (*(f".{extension}" for extension in extensions), *(ending for _, ending in self._solution_endings))
 
     @cached_property
-    def _any_source(self) -> re.Pattern[str]:
-        return re.compile("|".join(dict.fromkeys(row.claimed for row in self._rows)), re.DOTALL)
-
-    @cached_property
     def _any_candidate(self) -> re.Pattern[str]:
-        places = "|".join([self._any_source.pattern, *(miss.pattern for miss in near_misses.NEAR_MISSES)])
-        return re.compile(rf"(?:[^/]*+/)*?(?P<place>{places})", re.DOTALL)
-
-    @cached_property
-    def _compiled_rows(self) -> list[tuple[re.Pattern[str], _Row]]:
-        return [(re.compile(row.any_depth, re.DOTALL), row) for row in self._rows]
+        sources = "|".join(dict.fromkeys(row.claimed for row in self._rows))
+        misses = "|".join(miss.pattern for miss in near_misses.NEAR_MISSES)
+        return re.compile(rf"(?:[^/]*+/)*?(?P<place>(?P<source>{sources})|{misses})", re.DOTALL)
 
 
 def as_regex(source: Source) -> str:
@@ -161,11 +160,12 @@ def as_regex(source: Source) -> str:
 
 def _row(agent: str, source: Source) -> _Row:
     exact = as_regex(source)
+    beginning = re.split(r"[*{]", source.pattern)[0].lower()
     if not (source.folder and source.names):
-        return _Row(agent, source, exact, exact)
+        return _Row(agent, source, exact, exact, beginning)
     any_depth = glob_as_regex(f"{source.folder}/**/") + _name_regex(source)
     claims_subfolders = source.claims_subfolders or source.kind is FileKind.SKILL
-    return _Row(agent, source, any_depth if claims_subfolders else exact, any_depth)
+    return _Row(agent, source, any_depth if claims_subfolders else exact, any_depth, beginning)
 
 
 def _name_regex(source: Source) -> str:
