@@ -128,6 +128,19 @@ DEFINITIONS = [
     sound("beats the user's", {AGENT: agent(), "~/.config/opencode/agents/a.md": agent(body="other")}, home=True),
     trap("mode in a group", {".opencode/modes/g/a.md": agent()}, "never-loads .opencode/modes/g/a.md"),
     sound("agent in a group", {".opencode/agents/g/a.md": agent()}),
+    trap(
+        "grouped skill that links out",
+        {".opencode/skills/g/deploy": Path("../../../../shared"), "../shared/SKILL.md": skill()},
+        "outside-import .opencode/skills/g/deploy",
+        home=True,
+    ),
+    trap("agent that links nowhere", {AGENT: Path("gone.md")}, f"never-loads {AGENT}"),
+    trap(
+        "long file in a command",
+        {".opencode/commands/go.md": "See @a.md", "a.md": lines(2100, 5)},
+        "truncated a.md",
+        message="/go",
+    ),
 ]
 
 
@@ -139,3 +152,12 @@ def test_traps_and_near_misses(box, case):
 def test_a_dead_entry_is_given_the_fix_that_fits(box):
     (problem,) = problems_of(box, "opencode", {**entry("docs"), "docs/a.md": "x"})
     assert (problem.key, problem.fix) == ("pattern:docs", "Add `/*.md` to the entry.")
+
+
+def test_each_of_three_namesakes_names_the_file_that_really_wins(box):
+    files = {f".opencode/agents/{name}.md": agent("name: same\n", body=name) for name in "abc"}
+    problems = problems_of(box, "opencode", files)
+    assert {(problem.path, problem.key) for problem in problems} == {
+        (".opencode/agents/a.md", "by:.opencode/agents/c.md"),
+        (".opencode/agents/b.md", "by:.opencode/agents/c.md"),
+    }

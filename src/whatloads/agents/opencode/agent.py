@@ -1,10 +1,11 @@
-"""OpenCode, as `opencode run` starts it."""
+"""Builds the prompt that `opencode run` sends."""
 
-from whatloads.agents.opencode import PROFILE, audit, instructions, ladder, references, settings, survey, vendor
+from whatloads.agents.opencode import PROFILE, builtin, checks, lookup_groups, references, settings, unread
+from whatloads.agents.opencode.agent_definitions import AgentDefinitions
 from whatloads.agents.opencode.commands import Commands
+from whatloads.agents.opencode.instructions import SystemInstructions
 from whatloads.agents.opencode.layout import Layout
-from whatloads.agents.opencode.personas import Team
-from whatloads.agents.opencode.reads import Reader
+from whatloads.agents.opencode.read_tool import ReadTool
 from whatloads.agents.opencode.skills import Skills
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
@@ -14,44 +15,50 @@ from whatloads.model import Evidence
 def assemble(builder: ContextBuilder) -> None:
     layout = Layout(builder)
     config = settings.load(builder, layout)
-    start_up = instructions.StartUp(builder, layout, config)
+    instructions = SystemInstructions(builder, layout, config)
     skills = Skills(builder, layout, config)
     commands = Commands(builder, layout, config, skills)
-    team = Team(builder, config)
-    chosen = commands.choose_agent(team)
-    model = builder.options.get("model") or chosen.values.get("model") or config.values.get("model", "")
+    agents = AgentDefinitions(builder, config)
+    selected = commands.select_agent(agents)
+    model = builder.options.get("model") or selected.values.get("model") or config.values.get("model", "")
 
-    builder.parts += team.prompt(chosen) or [vendor.base_prompt(model)]
-    builder.parts.append(vendor.ENVIRONMENT)
+    # The system prompt and the tools
+    builder.parts += agents.prompt(selected) or [builtin.base_prompt(model)]
+    builder.parts.append(builtin.ENVIRONMENT)
     builder.parts += references.index(builder, layout, config)
-    builder.parts += start_up.parts
-    references.mention_servers(builder, config)
-    builder.parts += skills.index(chosen.rules)
-    builder.parts += vendor.tools(model, chosen.rules)
-    builder.parts += team.index(chosen)
+    builder.parts += instructions.parts
+    references.note_mcp_servers(builder, config)
+    builder.parts += skills.index(selected.permissions)
+    builder.parts += builtin.tools(model, selected.permissions)
+    builder.parts += agents.index(selected)
 
-    by_user = builder.options.get("attach") == "file"
-    user = Reader(builder, layout, start_up.paths, None)
+    # The user's message
+    user_attaches = builder.options.get("attach") == "file"
+    user_reads = ReadTool(builder, layout, instructions.paths, permissions=None)
     if commands.typed:
-        builder.parts += commands.message(user, team)
-        for path in builder.scenario.attachments if by_user else ():
-            builder.explain_no_effect(path, "opencode run drops --file when it runs a command")
+        builder.parts += commands.typed_message(user_reads, agents)
+        if user_attaches:
+            for path in builder.scenario.attachments:
+                builder.explain_no_effect(path, "opencode run drops --file when it runs a command")
     else:
-        builder.parts += user.attachments() if by_user else []
+        if user_attaches:
+            builder.parts += user_reads.attachments()
         builder.parts += commands.plain_message()
-    builder.parts += vendor.reminder(chosen.name)
-    if not by_user:
-        builder.parts += Reader(builder, layout, start_up.paths, chosen.rules).attachments()
+    builder.parts += builtin.reminder(selected.name)
+
+    # The results of the model's tool calls
+    if not user_attaches:
+        builder.parts += ReadTool(builder, layout, instructions.paths, selected.permissions).attachments()
     for name in builder.scenario.skills:
-        builder.parts += skills.use(name, chosen.rules)
+        builder.parts += skills.use(name, selected.permissions)
 
     skills.record(commands.names)
     commands.record()
-    team.record(chosen)
+    agents.record(selected)
     builder.credit_link_targets()
-    if builder.audit:
-        audit.report_all(builder, layout, config)
-    survey.explain(builder, layout)
+    builder.check_later(checks.check_sent_instructions, builder)
+    builder.check_later(checks.check_settings, builder, config)
+    unread.explain(builder, layout)
 
 
 AGENT = Agent(
@@ -67,6 +74,6 @@ AGENT = Agent(
     message_hint="/skill-name or /command at the start, then its arguments",
     first_file="AGENTS.md",
     assemble=assemble,
-    steps=ladder.STEPS,
+    steps=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

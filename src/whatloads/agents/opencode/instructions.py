@@ -1,217 +1,245 @@
-"""The instruction files of the system prompt: the global one, the project's, and those that the settings name."""
+"""Loads the instruction files of the system prompt: the global one, the project's, and those that the settings name."""
 
 import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.opencode import audit_entries, globbing, ladder
-from whatloads.agents.opencode.layout import NAMES, Layout
-from whatloads.agents.opencode.settings import INLINE, Config, Entry
+from whatloads.agents.opencode import PERSONAL_CLAUDE_MD, checks, globbing, lookup_groups
+from whatloads.agents.opencode.checks import Diagnosis
+from whatloads.agents.opencode.layout import INLINE_CONFIG, INSTRUCTION_NAMES, Layout
+from whatloads.agents.opencode.settings import Config, PathEntry
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.files import report_encoding, report_link
-from whatloads.engine.problems.rivals import adds_to, report_empty_winner
 from whatloads.engine.problems.text import text_of
+from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.sources import FileKind
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import BOM, as_utf8
 from whatloads.model import Code, Part, Status
 from whatloads.wording import series
 
-_IMPORT = re.compile(r"(?<!\S)@([\w~./-]+\w)")
-_SCOPE = re.compile(r"^(paths|globs|applyTo):", re.MULTILINE)
+EMPTY_FILE = "it is empty, yet it counts as found."
+_MENTION = re.compile(r"(?<!\S)@([\w~./-]+\w)")
+_SCOPE_KEY = re.compile(r"^(paths|globs|applyTo):", re.MULTILINE)
 
 
-class _File(NamedTuple):
+class _InstructionFile(NamedTuple):
     text: str
-    imports: tuple[tuple[str, int], ...]
+    mentions: dict[str, int]
+    """Each `@path` that another agent would import, with its first line."""
     scope_key: str | None
+    """The key in its front matter with which another agent would scope it."""
 
 
-def framed(builder: ContextBuilder, layout: Layout, path: str, why: str, cause: str | None = None) -> str | None:
-    """An instruction file under its heading, with its verdict; None if it adds nothing."""
-    report_link(builder, path)
-    if not (content := builder.read(path)):
+def _parse(data: bytes) -> _InstructionFile:
+    text = as_utf8(data).removeprefix(BOM)
+    mentions: dict[str, int] = {}
+    if "@" in text:
+        for number, line in enumerate(text.split("\n"), 1):
+            for name in _MENTION.findall(line):
+                mentions.setdefault(name, number)
+    scope = _SCOPE_KEY.search(text.partition("\n---")[0]) if text.startswith("---") else None
+    return _InstructionFile(text, mentions, scope[1] if scope else None)
+
+
+_INSTRUCTION_FILE = FileFormat(FileKind.INSTRUCTIONS, _parse, Decoding.UTF8)
+
+
+def load_file(builder: ContextBuilder, layout: Layout, path: str, why: str, cause: str | None = None) -> str | None:
+    """Give an instruction file its status, and return its text under OpenCode's heading, or None if it adds nothing."""
+    file = read_file(builder, path, _INSTRUCTION_FILE)
+    if file is None:
         return None
-    steps.mark_if_garbled(builder, path, content.data)
-    report_encoding(builder, path)
-    file = content.parsed(_parse)
     if not file.text:
-        builder.set_status(path, Status.EXCLUDED, "it is empty, yet it counts as found.")
+        builder.set_status(path, Status.EXCLUDED, EMPTY_FILE)
         return None
-    unscoped = f"; its {file.scope_key} key scopes nothing here" if file.scope_key else ""
-    builder.set_status(path, Status.LOADED, f"{why}{unscoped}.", cause=cause)
+    if file.scope_key:
+        why += f"; its {file.scope_key} key scopes nothing here"
+    builder.set_status(path, Status.LOADED, f"{why}.", cause=cause)
     folder = paths.parent(path)
-    imports = [item for item in file.imports if builder.disk.is_file(layout.locate(item[0], folder) or folder)]
+    imports = [name for name in file.mentions if builder.disk.is_file(layout.resolve(name, folder) or folder)]
     if imports:
-        names = series((f"@{name}" for name, _ in imports), most=3)
-        builder.notice(
-            f"OpenCode has no imports: {names} stays plain text. Use instructions instead.", path, imports[0][1]
-        )
+        names = series((f"@{name}" for name in imports), most=3)
+        text = f"OpenCode has no imports: {names} stays plain text. Use instructions instead."
+        builder.notice(text, path, file.mentions[imports[0]])
     return f"Instructions from: {paths.native(path)}\n{file.text}"
 
 
-def lose(builder: ContextBuilder, layout: Layout, path: str, winner: str, why: str) -> None:
-    """The verdict on a file that another name beat."""
-    if layout.exists(path):
-        even = " even though it is empty" * (not builder.disk.is_file(winner) or not builder.disk.size(winner))
-        builder.set_status(path, Status.SHADOWED, f"{builder.show(winner)} wins{even}: {why}.", cause=winner)
-        if builder.audit and builder.is_in_repository(path) and adds_to(builder, path, winner):
-            _report_loser(builder, layout, path, winner)
+def mark_if_dangling(builder: ContextBuilder, layout: Layout, path: str) -> None:
+    """OpenCode passes over a symlink that leads nowhere. Trying to read it gives it a status and a problem."""
+    if not layout.exists(path):
+        read_file(builder, path, _INSTRUCTION_FILE)
 
 
-def _report_loser(builder: ContextBuilder, layout: Layout, path: str, winner: str) -> None:
-    """Side by side, each of the two is meant for an agent of its own."""
-    name = paths.name(winner)
-    beside = paths.child(paths.parent(path), name)
-    if not text_of(builder, winner) and (beside == winner or not layout.exists(beside)):
-        report_empty_winner(builder, path, winner)
-    elif paths.name(path) == "CLAUDE.md" and not layout.exists(beside):
-        message = f"This file does not load at the start, because any {name} on the way up silences it."
-        fix = f"Add {builder.show(beside)} as a link to this file."
-        builder.report(Code.SHADOWED, path, f"silenced-by:{name}", message, fix, hint=True)
+def mark_shadowed(builder: ContextBuilder, layout: Layout, path: str, winner: str, why: str) -> None:
+    outcome = f"{builder.show(winner)} wins"
+    if not builder.disk.is_file(winner) or not builder.disk.size(winner):
+        outcome += " even though it is empty"
+    builder.set_status(path, Status.SHADOWED, f"{outcome}: {why}.", cause=winner)
+    builder.check_later(checks.check_shadowed_instructions, builder, layout, path, winner)
 
 
-def strike(builder: ContextBuilder, path: str, variable: str) -> None:
+def mark_disabled(builder: ContextBuilder, path: str, variable: str) -> None:
+    """Record that an environment variable turns a file off, if the file exists."""
     if builder.disk.kind(path):
         builder.set_status(path, Status.EXCLUDED, f"{variable} is set.")
 
 
-class StartUp:
+class SystemInstructions:
     def __init__(self, builder: ContextBuilder, layout: Layout, config: Config) -> None:
         self._builder = builder
         self._layout = layout
         self.parts: list[Part] = []
         self.paths: set[str] = set()
-        self._global()
-        self._project()
+        """The files that OpenCode counts as loaded, including empty ones."""
+        self._add_global_file()
+        self._add_project_files()
         for entry in config.instructions.values():
             if entry.text.startswith(("http://", "https://")):
                 text = f"{entry.text} is not fetched, so its text is missing here. "
                 text += "OpenCode fetches it for every request, adds it after the files, and keeps no cache of it."
-                builder.notice(text, entry.source.path, entry.line)
-                audit_entries.remote(builder, entry)
+                builder.notice(text, entry.settings_file, entry.line)
+                builder.check_later(checks.check_url, builder, entry)
             else:
-                self._entry(entry)
+                self._add_entry(entry)
 
     def _add(self, layer: str, path: str, why: str, cause: str | None = None) -> None:
         if path not in self.paths:
             self.paths.add(path)
-            if text := framed(self._builder, self._layout, path, why, cause):
+            if text := load_file(self._builder, self._layout, path, why, cause):
                 self.parts.append(self._builder.part(layer, path, f"{text}\n"))
 
-    def _is_there(self, step: str, path: str) -> bool:
-        if self._builder.record_lookup(step, path) and not self._layout.exists(path):
-            self._builder.read(path)  # for the verdict on a link that leads nowhere
-            report_link(self._builder, path)
+    def _look_for(self, group: str, path: str) -> bool:
+        if self._builder.record_lookup(group, path):
+            mark_if_dangling(self._builder, self._layout, path)
         return self._layout.exists(path)
 
-    def _global(self) -> None:
-        builder, layout, layer = self._builder, self._layout, "Global instructions"
-        own = layout.profile and paths.child(layout.profile, "AGENTS.md")
-        winner = own if own and self._is_there(ladder.GLOBAL.title, own) else None
-        if winner:
-            self._add(layer, winner, "it is the global instruction file")
-        if layout.global_folder and layout.global_folder != layout.profile:
-            strike(builder, paths.child(layout.global_folder, "AGENTS.md"), "OPENCODE_CONFIG_DIR")
-        if not (borrowed := layout.at_home(".claude/CLAUDE.md")):
-            return
-        if layout.no_claude_md:
-            strike(builder, borrowed, layout.no_claude_md)
-        elif self._is_there(ladder.GLOBAL.title, borrowed):
-            if winner:
-                lose(builder, layout, borrowed, winner, "only one global file loads")
-            else:
-                self._add(layer, borrowed, "there is no global AGENTS.md, so it goes to whichever provider is in use")
-                if text_of(builder, borrowed):
-                    message = "This personal file goes to any provider in use, because there is no global AGENTS.md."
-                    fix = f"Create {builder.show(own or '')}, even an empty one, if that is not meant."
-                    builder.report(Code.OUTSIDE_IMPORT, borrowed, "provider", message, fix, hint=True)
+    def _add_global_file(self) -> None:
+        builder, layout, group = self._builder, self._layout, lookup_groups.GLOBAL.title
+        agents_md = paths.child(layout.user_folder, "AGENTS.md") if layout.user_folder else ""
+        has_agents_md = bool(agents_md) and self._look_for(group, agents_md)
+        if has_agents_md:
+            self._add(lookup_groups.GLOBAL_LAYER, agents_md, "it is the global instruction file")
+        if layout.global_folder and layout.global_folder != layout.user_folder:
+            mark_disabled(builder, paths.child(layout.global_folder, "AGENTS.md"), "OPENCODE_CONFIG_DIR")
 
-    def _project(self) -> None:
-        builder, layout, layer = self._builder, self._layout, "Project instructions"
+        claude_md = layout.in_home(PERSONAL_CLAUDE_MD.pattern)
+        if not claude_md:
+            return
+        if layout.claude_md_disabled_by:
+            mark_disabled(builder, claude_md, layout.claude_md_disabled_by)
+        elif self._look_for(group, claude_md):
+            if has_agents_md:
+                mark_shadowed(builder, layout, claude_md, agents_md, "only one global file loads")
+            else:
+                self._add_personal_claude_md(claude_md, agents_md)
+
+    def _add_personal_claude_md(self, path: str, agents_md: str) -> None:
+        builder, cause = self._builder, "there is no global AGENTS.md"
+        self._add(lookup_groups.GLOBAL_LAYER, path, f"{cause}, so it goes to whichever provider is in use")
+        if text_of(builder, path):
+            effect = "This personal file goes to any provider in use"
+            fix = f"Create {builder.show(agents_md)}, even an empty one, if that is not meant."
+            builder.report(Code.OUTSIDE_IMPORT, path, "provider", effect, fix, cause=cause, hint=True)
+
+    def _add_project_files(self) -> None:
+        """The first name that exists anywhere on the way up wins, and all files of that name load."""
+        builder, layout = self._builder, self._layout
         top = "the git root" if layout.git_root else "the top of the file system"
         winner = None
-        for name in NAMES:
-            candidates = [paths.child(folder, name) for folder in layout.walk]
-            if switch := layout.no_project or (name not in layout.names and layout.no_claude_md):
+        absent_names: list[str] = []
+        for name in INSTRUCTION_NAMES:
+            candidates = [paths.child(folder, name) for folder in layout.upward]
+            if variable := layout.project_disabled_by or layout.name_disabled_by(name):
                 for path in candidates:
-                    strike(builder, path, switch)
+                    mark_disabled(builder, path, variable)
                 continue
-            found = [path for path in candidates if self._is_there(ladder.PROJECT.title, path)]
-            earlier = series(layout.names[: layout.names.index(name)], "or")
-            for path in found:
-                if winner:
-                    lose(
-                        builder,
-                        layout,
-                        path,
-                        winner,
-                        f"any {paths.name(winner)} on the way up to {top} silences every {name}",
-                    )
-                else:
-                    why = f"it lies on the walk from the start folder up to {top}"
-                    self._add(layer, path, why + f", which has no {earlier}" * bool(earlier))
-            winner = winner or next(iter(found), None)
+            files = [path for path in candidates if self._look_for(lookup_groups.PROJECT.title, path)]
+            if winner:
+                why = f"any {paths.name(winner)} on the way up to {top} silences every {name}"
+                for path in files:
+                    mark_shadowed(builder, layout, path, winner, why)
+            elif files:
+                winner = files[0]
+                why = f"it lies on the way from the working directory up to {top}"
+                if absent_names:
+                    why += f", which has no {series(absent_names, 'or')}"
+                for path in files:
+                    self._add(lookup_groups.PROJECT_LAYER, path, why)
+            else:
+                absent_names.append(name)
 
-    def _entry(self, entry: Entry) -> None:
-        builder, layout, text, declared = self._builder, self._layout, entry.text, entry.source.path
-        is_relative = not (text.startswith("~/") or paths.is_absolute(text))
-        if builder.probe and is_relative:
-            builder.probe.varies_by_folder = True
-        is_outside = builder.audit and audit_entries.is_outside(builder, entry, "instructions")
-        if is_relative:
-            folders = list(filter(None, [layout.profile])) if layout.no_project else layout.walk
-            pattern = text
+    def _add_entry(self, entry: PathEntry) -> None:
+        builder, layout = self._builder, self._layout
+        builder.check_later(checks.check_outside_entry, builder, entry, "instructions")
+        if _is_relative(entry):
+            if builder.probe:
+                builder.probe.varies_by_folder = True
+            folders, pattern = layout.upward, entry.text
+            if layout.project_disabled_by:
+                folders = [layout.user_folder] if layout.user_folder else []
         else:
-            whole = layout.locate(text, builder.working_dir)
-            if whole is None or builder.is_fenced_off(whole):
+            absolute = layout.resolve(entry.text, builder.working_dir)
+            if absolute is None or builder.is_fenced_off(absolute):
                 return
-            folders, pattern = [paths.parent(whole)], paths.name(whole)
-        why = f'the instructions entry "{text}" in {builder.show(declared) if declared else f"${INLINE}"} matches it'
-        matched = False
+            folders, pattern = [paths.parent(absolute)], paths.name(absolute)
         try:
-            for folder in folders:
-                builder.record_lookup(ladder.RULES.title, *globbing.anchored(folder, pattern))
-                for found in globbing.search(builder.disk, folder, pattern, dot=is_relative):
-                    matched = matched or bool(found)
-                    if len(found) > 1:
-                        builder.assume(steps.SORTED_ORDER)
-                    for path in found:
-                        self._add("Instructions from settings", path, why, declared)
-            if not matched:
-                hint = self._hint(entry, folders, is_relative)
-                builder.notice(f'The instructions entry "{text}" matches no file{hint}.', declared, entry.line)
-                if builder.audit and (hint or not is_outside):
-                    audit_entries.unmatched(builder, entry, hint)
+            if not self._add_matches(entry, folders, pattern):
+                diagnosis = self._diagnose(entry, folders)
+                detail = f": {diagnosis.cause}" if diagnosis else ""
+                text = f'The instructions entry "{entry.text}" matches no file{detail}.'
+                builder.notice(text, entry.settings_file, entry.line)
+                builder.check_later(checks.check_unmatched_entry, builder, entry, diagnosis)
         except GlobError as error:
-            steps.skip_pattern(builder, declared, entry.line, error)
+            steps.skip_pattern(builder, entry.settings_file, entry.line, error)
 
-    def _hint(self, entry: Entry, folders: list[str], is_relative: bool) -> str:
-        builder, text = self._builder, entry.text
-        if not is_relative and re.search(r"[*?\[{].*/", text):
-            return ": in an entry that starts with / or ~/, only the last segment is a glob"
-        if any(builder.disk.is_folder(self._layout.locate(text, folder) or "/") for folder in folders) and text:
-            return ": it names a folder, so add /*.md"
+    def _add_matches(self, entry: PathEntry, folders: list[str], pattern: str) -> bool:
+        """Return whether the pattern matches any file."""
+        builder = self._builder
+        declared_in = builder.show(entry.settings_file) if entry.settings_file else f"${INLINE_CONFIG}"
+        # `verify` lets files with the same reason come in any order, so this must not name the matched file.
+        why = f'the instructions entry "{entry.text}" in {declared_in} matches it'
+        has_match = False
+        for folder in folders:
+            builder.record_lookup(lookup_groups.RULES.title, *globbing.split_at_wildcard(folder, pattern))
+            for matches in globbing.search(builder.disk, folder, pattern, dot=_is_relative(entry)):
+                if len(matches) > 1:
+                    builder.assume(steps.SORTED_ORDER)
+                for path in matches:
+                    has_match = True
+                    self._add(lookup_groups.SETTINGS_LAYER, path, why, entry.settings_file)
+        return has_match
+
+    def _diagnose(self, entry: PathEntry, folders: list[str]) -> Diagnosis | None:
+        """Look for a common mistake in an entry that matches nothing."""
+        disk, text = self._builder.disk, entry.text
+        if not _is_relative(entry) and re.search(r"[*?\[{].*/", text):
+            cause = "in an entry that starts with / or ~/, only the last segment is a glob"
+            return Diagnosis(cause, "Give one entry for each folder, or end the entry in `/**`.")
+        if text and any(disk.is_folder(self._layout.resolve(text, folder) or "/") for folder in folders):
+            return Diagnosis("it names a folder, so add /*.md", "Add `/*.md` to the entry.")
         if text.startswith("!"):
-            return ": a leading ! excludes nothing"
+            return Diagnosis("a leading ! excludes nothing", "Remove the entry, and narrow the others.")
         if text.startswith("$"):
-            return ": variables are written {env:NAME}"
-        beside = entry.source.path and paths.parent(entry.source.path)
-        if not is_relative or not beside or beside in folders:
-            return ""
-        where = "in the profile alone" if self._layout.no_project else "in the project"
-        why = f"a relative entry is looked for {where}, never beside the settings file"
-        missed = [path for found in globbing.search(builder.disk, beside, text, dot=True) for path in found]
+            fix = "Write the variable as `{env:NAME}`, or begin with `~/`."
+            return Diagnosis("variables are written {env:NAME}", fix)
+        if _is_relative(entry) and entry.settings_file and paths.parent(entry.settings_file) not in folders:
+            return self._diagnose_wrong_base(text, entry.settings_file)
+        return None
+
+    def _diagnose_wrong_base(self, pattern: str, settings_file: str) -> Diagnosis | None:
+        """The author may have meant files beside the settings file. If there are any, they get a status too."""
+        builder = self._builder
+        searches = globbing.search(builder.disk, paths.parent(settings_file), pattern, dot=True)
+        missed = [path for matches in searches for path in matches]
+        if not missed:
+            return None
+        where = "in the global folder alone" if self._layout.project_disabled_by else "in the project"
+        cause = f"a relative entry is looked for {where}, never beside the settings file"
         for path in missed:
-            builder.set_status(path, Status.IGNORED, f'"{text}" misses it: {why}.', cause=entry.source.path)
-        return f": {why}" if missed else ""
+            builder.set_status(path, Status.IGNORED, f'"{pattern}" misses it: {cause}.', cause=settings_file)
+        return Diagnosis(cause, "Write the path from the project's root, or as an absolute one.")
 
 
-def _parse(data: bytes) -> _File:
-    text = as_utf8(data).removeprefix(BOM)
-    imports: dict[str, int] = {}
-    for number, line in enumerate(text.split("\n"), 1) if "@" in text else ():
-        for name in _IMPORT.findall(line):
-            imports.setdefault(name, number)
-    scope = _SCOPE.search(text.partition("\n---")[0]) if text.startswith("---") else None
-    return _File(text, tuple(imports.items()), scope[1] if scope else None)
+def _is_relative(entry: PathEntry) -> bool:
+    return not (entry.text.startswith("~/") or paths.is_absolute(entry.text))

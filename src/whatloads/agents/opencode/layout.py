@@ -1,86 +1,99 @@
-"""The folders in which OpenCode looks, and the variables that strike some of them."""
+"""Works out in which folders OpenCode looks, and which of them its environment variables turn off."""
 
 from whatloads import paths
+from whatloads.agents.opencode import AGENTS_SKILLS, CLAUDE_SKILLS, PROFILE
 from whatloads.disk.store import Kind
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
 
-NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
-_NO_PROJECT = "OPENCODE_DISABLE_PROJECT_CONFIG"
+INSTRUCTION_NAMES = PROFILE.nested_names
+"""The names of a folder's instruction file, in order of precedence."""
+INLINE_CONFIG = "OPENCODE_CONFIG_CONTENT"
+_DISABLE_PROJECT = "OPENCODE_DISABLE_PROJECT_CONFIG"
 _ON = ("true", "yes", "on", "1", "y")
 _OFF = ("false", "no", "off", "0", "n")
 
 
 class Layout:
+    """Each `..._disabled_by` attribute holds the name of the variable that turns something off, or None."""
+
     def __init__(self, builder: ContextBuilder) -> None:
         self._builder = builder
+        variables = builder.machine.variables
         self.git_root = builder.disk.git_root(builder.working_dir)
-        self.walk = paths.upward(builder.working_dir, self.git_root)
-        self.root = self.walk[-1]
+        self.upward = paths.upward(builder.working_dir, self.git_root)
+        """The working directory and its parents, up to the git root or the top of the file system."""
+        self.root = self.upward[-1]
 
-        is_off = builder.machine.variables.get(_NO_PROJECT, "").lower() in ("1", "true")
-        self.no_project = _NO_PROJECT if is_off else None
-        """Like the other switches: the variable that is on, if one is."""
-        self.no_claude_md = self._switch("CLAUDE_CODE", "CLAUDE_CODE_PROMPT")
-        self.no_skills_in = {
-            ".claude": self._switch("EXTERNAL_SKILLS", "CLAUDE_CODE", "CLAUDE_CODE_SKILLS"),
-            ".agents": self._switch("EXTERNAL_SKILLS"),
+        is_project_disabled = variables.get(_DISABLE_PROJECT, "").lower() in ("1", "true")
+        self.project_disabled_by = _DISABLE_PROJECT if is_project_disabled else None
+        self.claude_md_disabled_by = self._disabled_by("CLAUDE_CODE", "CLAUDE_CODE_PROMPT")
+        self.skills_disabled_by = {
+            CLAUDE_SKILLS: self._disabled_by("EXTERNAL_SKILLS", "CLAUDE_CODE", "CLAUDE_CODE_SKILLS"),
+            AGENTS_SKILLS: self._disabled_by("EXTERNAL_SKILLS"),
         }
-        self.names = tuple(name for name in NAMES if not (name == "CLAUDE.md" and self.no_claude_md))
+        self.enabled_names = tuple(name for name in INSTRUCTION_NAMES if not self.name_disabled_by(name))
 
-        if builder.probe and builder.machine.variables.get("OPENCODE_CONFIG_CONTENT"):
+        if builder.probe and variables.get(INLINE_CONFIG):
             builder.probe.varies_by_folder = True  # The paths in these settings count from the working directory.
-        self.global_folder = self._base_folder("XDG_CONFIG_HOME", ".config")
-        self.cache = self._base_folder("XDG_CACHE_HOME", ".cache")
-        self.custom_folder = self.named_by("OPENCODE_CONFIG_DIR")
-        self.profile = self.custom_folder or self.global_folder
-        self.project_folders = [] if self.no_project else self.walk
-        own = (
+        self.global_folder = self._xdg_folder("XDG_CONFIG_HOME", ".config")
+        self.cache_folder = self._xdg_folder("XDG_CACHE_HOME", ".cache")
+        self.custom_folder = self.path_in_variable("OPENCODE_CONFIG_DIR")
+        self.user_folder = self.custom_folder or self.global_folder
+        """The folder of the global AGENTS.md."""
+        self.project_folders = [] if is_project_disabled else self.upward
+        config_folders = (
             self.global_folder,
-            *(paths.child(folder, ".opencode") for folder in self.project_folders),
-            self.at_home(".opencode"),
+            *(paths.child(folder, PROFILE.dot_folder) for folder in self.project_folders),
+            self.in_home(PROFILE.dot_folder),
             self.custom_folder,
         )
-        self.own_folders = list(dict.fromkeys(filter(None, own)))
+        self.config_folders = list(dict.fromkeys(filter(None, config_folders)))
+        """The folders that hold settings, agents, commands and skills. A later one overrides an earlier one."""
 
-    def at_home(self, path: str) -> str | None:
+    def name_disabled_by(self, name: str) -> str | None:
+        return self.claude_md_disabled_by if name == "CLAUDE.md" else None
+
+    def in_home(self, path: str) -> str | None:
         home = self._builder.machine.home
         return paths.join(home, path.lstrip("/")) if home else None
 
-    def locate(self, written: str, base: str) -> str | None:
-        """None for a path under `~/` where there is no home."""
-        return self.at_home(written[2:]) if written.startswith("~/") else paths.join(base, written)
+    def resolve(self, written: str, base: str) -> str | None:
+        """Return the absolute path, or None if it begins with `~/` and there is no home folder."""
+        return self.in_home(written[2:]) if written.startswith("~/") else paths.join(base, written)
 
-    def named_by(self, variable: str) -> str | None:
+    def path_in_variable(self, variable: str) -> str | None:
         value = self._builder.machine.variables.get(variable)
         return paths.join(self._builder.working_dir, value) if value else None
 
     def exists(self, path: str) -> bool:
-        """A folder or an empty file does; a link that leads nowhere does not."""
+        """To OpenCode a folder or an empty file exists, but a dangling symlink does not."""
         return self._builder.disk.kind(path) not in (None, Kind.LINK)
 
     def is_nested(self, folder: str) -> bool:
-        """Compared as plain text, so `api-docs` counts as below `api`."""
+        """Whether a folder is below the working directory. OpenCode compares text, so `api-docs` is below `api`."""
         return folder.startswith(self._builder.working_dir) and folder != self._builder.working_dir
 
-    def from_root(self, path: str) -> str:
-        ups = paths.upward(self.root)
-        depth = next((depth for depth, up in enumerate(ups) if paths.is_within(path, up)), None)
-        return path if depth is None else "../" * depth + paths.relative(path, ups[depth])
+    def relative_to_root(self, path: str) -> str:
+        for steps_up, folder in enumerate(paths.upward(self.root)):
+            if paths.is_within(path, folder):
+                return "../" * steps_up + paths.relative(path, folder)
+        return path
 
-    def _switch(self, *endings: str) -> str | None:
-        found = None
-        for name in (f"OPENCODE_DISABLE_{ending}" for ending in endings):
-            value = self._builder.machine.variables.get(name)
+    def _disabled_by(self, *features: str) -> str | None:
+        """Return the first of these `OPENCODE_DISABLE_` variables that is on, and report any invalid value."""
+        first_on = None
+        for feature in features:
+            variable = f"OPENCODE_DISABLE_{feature}"
+            value = self._builder.machine.variables.get(variable)
             if value in _ON:
-                found = found or name
+                first_on = first_on or variable
             elif value and value not in _OFF:
-                self._builder.notice(f"OpenCode would refuse to start: {name} must be true or false, in lower case.")
-                defects.report_refusal(
-                    self._builder, None, defects.wrong_type(None, name, "true or false, in lower case")
-                )
-        return found
+                defect = defects.wrong_type(None, variable, "true or false, in lower case")
+                self._builder.notice(f"OpenCode would refuse to start: {defect.cause}.")
+                defects.report_refusal(self._builder, None, defect)
+        return first_on
 
-    def _base_folder(self, variable: str, default: str) -> str | None:
-        base = self.named_by(variable) or self.at_home(default)
-        return base and paths.child(base, "opencode")
+    def _xdg_folder(self, variable: str, default: str) -> str | None:
+        base = self.path_in_variable(variable) or self.in_home(default)
+        return paths.child(base, "opencode") if base else None

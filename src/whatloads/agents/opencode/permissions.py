@@ -1,4 +1,4 @@
-"""Permissions: one list of rules, of which the last that matches decides."""
+"""OpenCode's permissions are one list of rules, and the last rule that matches decides."""
 
 import fnmatch
 from collections.abc import Iterable, Mapping
@@ -7,43 +7,47 @@ from typing import Any, NamedTuple
 from whatloads.formats.settings import Settings
 
 
-class Rule(NamedTuple):
+class Permission(NamedTuple):
     tool: str
     pattern: str
     action: str
     origin: str
+    """Where the rule is written, such as "settings"."""
 
     def __str__(self) -> str:
         return f'the permission {self.tool} "{self.pattern}": {self.action} ({self.origin})'
 
 
-_ALLOW_ALL = Rule("*", "*", "allow", "built in")
+_ALLOW_ALL = Permission("*", "*", "allow", "built in")
 
 
-class Rules:
-    def __init__(self, rules: Iterable[Rule]) -> None:
+class Permissions:
+    def __init__(self, rules: Iterable[Permission]) -> None:
         self.written = tuple(rules)
-        self._rules = [_ALLOW_ALL, *self.written][::-1]
-        self._by_tool: dict[str, list[Rule]] = {}
+        self._last_first = [*reversed(self.written), _ALLOW_ALL]
+        self._by_tool: dict[str, list[Permission]] = {}
 
-    def deciding(self, tool: str, name: str) -> Rule:
-        return next(rule for rule in self._for(tool) if _matches(name, rule.pattern))
+    def deciding_rule(self, tool: str, name: str) -> Permission:
+        return next(rule for rule in self._rules_for(tool) if _matches(name, rule.pattern))
 
-    def removing(self, tool: str) -> Rule | None:
-        """The rule that takes a tool away altogether."""
-        last = self._for(tool)[0]
+    def removing_rule(self, tool: str) -> Permission | None:
+        """Return the rule that takes a tool away altogether, if there is one."""
+        last = self._rules_for(tool)[0]
         return last if (last.pattern, last.action) == ("*", "deny") else None
 
-    def refusal(self, tool: str, name: str) -> str | None:
-        if rule := self.removing(tool):
-            undone = any(other.action != "deny" and other.pattern != "*" for other in self._for(tool))
-            return f"{rule} comes last and removes the {tool} tool" + ", undoing every allow before it" * undone
-        rule = self.deciding(tool, name)
+    def why_denied(self, tool: str, name: str) -> str | None:
+        """Return a clause that says why the model may not use a tool on a name, or None if it may."""
+        if rule := self.removing_rule(tool):
+            why = f"{rule} comes last and removes the {tool} tool"
+            if any(other.action != "deny" and other.pattern != "*" for other in self._rules_for(tool)):
+                why += ", undoing every allow before it"
+            return why
+        rule = self.deciding_rule(tool, name)
         return f"{rule} is the last rule that matches" if rule.action == "deny" else None
 
-    def _for(self, tool: str) -> list[Rule]:
+    def _rules_for(self, tool: str) -> list[Permission]:
         if tool not in self._by_tool:
-            self._by_tool[tool] = [rule for rule in self._rules if _matches(tool, rule.tool)]
+            self._by_tool[tool] = [rule for rule in self._last_first if _matches(tool, rule.tool)]
         return self._by_tool[tool]
 
 
@@ -52,13 +56,17 @@ def as_table(permission: str | Settings) -> Settings:
 
 
 def from_tools(tools: Mapping[str, bool]) -> Settings:
-    """The older `tools` key as permissions."""
-    return {"edit" if tool in ("write", "patch") else tool: "allow" if on else "deny" for tool, on in tools.items()}
+    """Translate the older `tools` key into a table of permissions."""
+    table: Settings = {}
+    for tool, is_on in tools.items():
+        name = "edit" if tool in ("write", "patch") else tool
+        table[name] = "allow" if is_on else "deny"
+    return table
 
 
-def listed(permission: Settings, origin: str) -> list[Rule]:
+def rules_of(permission: Settings, origin: str) -> list[Permission]:
     return [
-        Rule(tool, pattern, action, origin)
+        Permission(tool, pattern, action, origin)
         for tool, patterns in _in_key_order(permission)
         for pattern, action in _in_key_order(as_table(patterns))
     ]

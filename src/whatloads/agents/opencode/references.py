@@ -1,4 +1,6 @@
-"""What else the settings put in the system prompt: described references, and what MCP servers say."""
+"""The settings also add described references and the instructions of MCP servers to the system prompt."""
+
+from typing import Any, NamedTuple
 
 from whatloads import paths
 from whatloads.agents.opencode.layout import Layout
@@ -11,14 +13,17 @@ from whatloads.model import Evidence, Part, Status
 from whatloads.wording import series
 
 
+class _Reference(NamedTuple):
+    value: Any
+    settings_file: str | None
+
+
 def index(builder: ContextBuilder, layout: Layout, config: Config) -> list[Part]:
-    declared = {
-        name: (reference, source.path)
-        for source in config.sources
-        if isinstance(table := source.values.get("references"), dict)
-        for name, reference in table.items()
-        if name and not any(char in "/`," or char.isspace() for char in name)
-    }
+    declared: dict[str, _Reference] = {}
+    for layer in config.layers:
+        for name, value in layer.table("references").items():
+            if name and not any(char in "/`," or char.isspace() for char in name):
+                declared[name] = _Reference(value, layer.path)
     entries = []
     for name in sorted(declared, key=dictionary_order):
         reference, path = declared[name]
@@ -27,7 +32,7 @@ def index(builder: ContextBuilder, layout: Layout, config: Config) -> list[Part]
             continue
         folder = "[where OpenCode clones it]"
         if isinstance(written, str):
-            folder = layout.locate(written, paths.parent(path) if path else builder.working_dir) or written
+            folder = layout.resolve(written, paths.parent(path) if path else builder.working_dir) or written
         text = f"  <reference>\n    <name>{name}</name>\n    <path>{folder}</path>\n"
         text += f"    <description>{description}</description>\n  </reference>\n"
         entries.append(builder.part("References", path, text, label=name))
@@ -41,14 +46,13 @@ def index(builder: ContextBuilder, layout: Layout, config: Config) -> list[Part]
     return [*opening, *entries, tag("</available_references>\n")]
 
 
-def mention_servers(builder: ContextBuilder, config: Config) -> None:
+def note_mcp_servers(builder: ContextBuilder, config: Config) -> None:
     enabled: dict[str, bool] = {}
-    for source in config.sources:
-        table = source.values.get("mcp")
-        for name, server in table.items() if isinstance(table, dict) else ():
+    for layer in config.layers:
+        for name, server in layer.table("mcp").items():
             switch = dig(server, "enabled")
             enabled[name] = switch if isinstance(switch, bool) else enabled.get(name, True)
-    if names := [name for name, on in enabled.items() if on]:
+    if names := [name for name, is_on in enabled.items() if is_on]:
         builder.notice(
             f"MCP servers are not started, so their tools and instructions are missing here: {series(names)}."
         )

@@ -1,4 +1,4 @@
-"""The types that OpenCode insists on, for the keys that bear on the prompt and for every key of an agent."""
+"""Checks the types that OpenCode requires of the settings that affect the prompt, and of every key of an agent."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -13,22 +13,24 @@ _ACTIONS = ("allow", "ask", "deny")
 _COLOR = re.compile("#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info")
 
 
-class Type(NamedTuple):
-    fits: Callable[[Any], bool]
-    wording: str
+class ValueType(NamedTuple):
+    accepts: Callable[[Any], bool]
+    description: str
+    """It reads on from "must be"."""
     fix: str = ""
 
 
-class Misfit(NamedTuple):
+class Violation(NamedTuple):
     key: str
+    """The key to search for in the file, to find the line."""
     defect: Defect
 
-    def at(self, line: int | None) -> Defect:
+    def at_line(self, line: int | None) -> Defect:
         return replace(self.defect, line=line)
 
 
-def _map_of(value: object, fits: Callable[[Any], bool]) -> bool:
-    return isinstance(value, dict) and all(map(fits, value.values()))
+def _map_of(value: object, accepts: Callable[[Any], bool]) -> bool:
+    return isinstance(value, dict) and all(map(accepts, value.values()))
 
 
 def _is_rule(value: object) -> bool:
@@ -39,27 +41,29 @@ def is_permission(value: object) -> bool:
     return value in _ACTIONS or _map_of(value, _is_rule)
 
 
-_TEXT = Type(lambda value: isinstance(value, str), "text")
-_TEXTS = Type(lambda value: isinstance(value, list) and all(map(_TEXT.fits, value)), "a list of texts")
-_SWITCH = Type(lambda value: isinstance(value, bool), "true or false")
-_NUMBER = Type(lambda value: type(value) in (int, float), "a number")
-_COUNT = Type(lambda value: _NUMBER.fits(value) and value > 0 and value % 1 == 0, "a whole number above 0")
-_MAP = Type(lambda value: isinstance(value, dict), "a map")
-_MAPS = Type(lambda value: _map_of(value, _MAP.fits), "a map of names to maps")
-_TOOLS = Type(
-    lambda value: _map_of(value, _SWITCH.fits),
+_TEXT = ValueType(lambda value: isinstance(value, str), "text")
+_TEXTS = ValueType(lambda value: isinstance(value, list) and all(map(_TEXT.accepts, value)), "a list of texts")
+_SWITCH = ValueType(lambda value: isinstance(value, bool), "true or false")
+_NUMBER = ValueType(lambda value: type(value) in (int, float), "a number")
+_COUNT = ValueType(lambda value: _NUMBER.accepts(value) and value > 0 and value % 1 == 0, "a whole number above 0")
+_MAP = ValueType(lambda value: isinstance(value, dict), "a map")
+_MAPS = ValueType(lambda value: _map_of(value, _MAP.accepts), "a map of names to maps")
+_TOOLS = ValueType(
+    lambda value: _map_of(value, _SWITCH.accepts),
     "a map of tools to true or false",
     "Write `tools` as a map, with entries such as `read: true`.",
 )
-_PERMISSION = Type(is_permission, "allow, ask or deny, or a map of those")
+_PERMISSION = ValueType(is_permission, "allow, ask or deny, or a map of those")
 
 AGENT = {
     **dict.fromkeys(("model", "variant", "prompt", "description"), _TEXT),
     **dict.fromkeys(("temperature", "top_p"), _NUMBER),
     **dict.fromkeys(("disable", "hidden"), _SWITCH),
     **dict.fromkeys(("steps", "maxSteps"), _COUNT),
-    "mode": Type(lambda value: value in ("subagent", "primary", "all"), "primary, subagent or all"),
-    "color": Type(lambda value: bool(_TEXT.fits(value) and _COLOR.fullmatch(value)), '"#RRGGBB" or a theme\'s colour'),
+    "mode": ValueType(lambda value: value in ("subagent", "primary", "all"), "primary, subagent or all"),
+    "color": ValueType(
+        lambda value: bool(_TEXT.accepts(value) and _COLOR.fullmatch(value)), '"#RRGGBB" or a theme\'s colour'
+    ),
     "options": _MAP,
     "tools": _TOOLS,
     "permission": _PERMISSION,
@@ -70,7 +74,7 @@ SETTINGS = {
     **dict.fromkeys(("skills", "tool_output"), _MAP),
     **dict.fromkeys(("agent", "mode", "command"), _MAPS),
     "instructions": _TEXTS,
-    "permissions": Type(lambda value: False, "written permission, without the s", "Rename it to `permission`."),
+    "permissions": ValueType(lambda value: False, "written permission, without the s", "Rename it to `permission`."),
     "tools": _TOOLS,
     "permission": _PERMISSION,
 }
@@ -79,32 +83,36 @@ _AGENT_SPELLINGS = {key: key for key in ("description", "mode", "hidden")} | {"s
 _COMMAND_SPELLINGS = {key: key for key in ("template", "description", "agent", "subtask")}
 
 
-def misfit(values: Mapping[str, Any], types: Mapping[str, Type], prefix: str = "") -> Misfit | None:
+def first_violation(values: Mapping[str, Any], types: Mapping[str, ValueType], prefix: str = "") -> Violation | None:
     for key, value in values.items():
-        if key in types and not types[key].fits(value):
-            defect = defects.wrong_type(None, prefix + key, types[key].wording)
-            return Misfit(key, replace(defect, fix=types[key].fix or defect.fix))
+        if key in types and not types[key].accepts(value):
+            defect = defects.wrong_type(None, prefix + key, types[key].description)
+            return Violation(key, replace(defect, fix=types[key].fix or defect.fix))
     return None
 
 
-def settings_misfit(values: Settings) -> Misfit | None:
-    if found := misfit(values, SETTINGS):
-        return found
-    tables = [(values.get(key, {}), types, f"{key}.") for key, types in SECTIONS.items()]
-    for key, types in (("agent", AGENT), ("mode", AGENT), ("command", COMMAND)):
-        tables += [(table, types, f"{key}.{name}.") for name, table in values.get(key, {}).items()]
+def settings_violation(values: Settings) -> Violation | None:
+    if violation := first_violation(values, SETTINGS):
+        return violation
     for name, command in values.get("command", {}).items():
         if "template" not in command:
-            return Misfit(name, defects.missing(None, f"command.{name} needs a template", "template"))
-    return next(filter(None, (misfit(*table) for table in tables)), None)
+            return Violation(name, defects.missing(None, f"command.{name} needs a template", "template"))
+    for key, types in SECTIONS.items():
+        if violation := first_violation(values.get(key, {}), types, f"{key}."):
+            return violation
+    for key, types in (("agent", AGENT), ("mode", AGENT), ("command", COMMAND)):
+        for name, table in values.get(key, {}).items():
+            if violation := first_violation(table, types, f"{key}.{name}."):
+                return violation
+    return None
 
 
 def in_usual_spelling(values: Settings) -> Settings:
-    """OpenCode also takes the spellings of its second engine, where they are well formed. The usual ones win."""
+    """Translate the spellings of OpenCode's second engine, which count if they are valid. The usual spelling wins."""
     result = dict(values)
-    if _TEXTS.fits(skills := values.get("skills")):
-        urls = [entry for entry in skills or () if entry.lower().startswith(("http://", "https://"))]
-        result["skills"] = {"paths": [entry for entry in skills or () if entry not in urls], "urls": urls}
+    if _TEXTS.accepts(values.get("skills")):
+        urls = [entry for entry in values["skills"] if entry.lower().startswith(("http://", "https://"))]
+        result["skills"] = {"paths": [entry for entry in values["skills"] if entry not in urls], "urls": urls}
     if isinstance(model := values.get("model"), dict):
         result["model"] = model.get("model")
     for key, spellings, types in (("agent", _AGENT_SPELLINGS, AGENT), ("command", _COMMAND_SPELLINGS, COMMAND)):
@@ -115,6 +123,6 @@ def in_usual_spelling(values: Settings) -> Settings:
         for name, table in tables.items():
             if isinstance(table, dict) and (key == "agent" or "template" in table):
                 respelled = {spellings[field]: value for field, value in table.items() if field in spellings}
-                if not misfit(respelled, types):
+                if not first_violation(respelled, types):
                     result[key].setdefault(name, respelled)
     return result

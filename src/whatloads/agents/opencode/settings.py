@@ -1,15 +1,14 @@
-"""The settings, from the weakest source to the strongest, and the definitions that merge in between."""
+"""Merges OpenCode's settings from the weakest to the strongest, with the agent and command files in between."""
 
 import json
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.opencode import definitions, ladder, permissions, schema
-from whatloads.agents.opencode.definitions import Definition
-from whatloads.agents.opencode.layout import Layout
+from whatloads.agents.opencode import declarations, lookup_groups, permissions, schema
+from whatloads.agents.opencode.declarations import Declaration
+from whatloads.agents.opencode.layout import INLINE_CONFIG, Layout
 from whatloads.disk.store import LARGEST_FILE
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
@@ -17,87 +16,92 @@ from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.engine.problems.imports import leads_out, report_outside
-from whatloads.engine.problems.text import text_of, whole_text
+from whatloads.engine.problems.text import whole_text
 from whatloads.formats.front_matter import OverLimit, ParseError
 from whatloads.formats.settings import Settings, dig, json_with_comments, line_of_key, merged, strict_json
 from whatloads.formats.text import as_utf8, is_utf16, trim
 from whatloads.model import Code
 
 FILE_NAMES = ("opencode.json", "opencode.jsonc")
-INLINE = "OPENCODE_CONFIG_CONTENT"
-_VARIABLE = re.compile(r"\{env:([^}]{1,1000}+)\}")
-_FILE = re.compile(r"\{file:([^}]{1,4096}+)\}")
+_ENV_REFERENCE = re.compile(r"\{env:([^}]{1,1000}+)\}")
+_FILE_REFERENCE = re.compile(r"\{file:([^}]{1,4096}+)\}")
 _PROSE_KEY = re.compile(r'"(?:prompt|system|template|description)"')
 
 
-class Source(NamedTuple):
+class SettingsLayer(NamedTuple):
     path: str | None
+    """The settings file, or None for `$OPENCODE_CONFIG_CONTENT`."""
     values: Settings
     data: bytes
+    """The text, with its `{env:}` and `{file:}` references filled in."""
+
+    def table(self, key: str) -> Settings:
+        value = self.values.get(key)
+        return value if isinstance(value, dict) else {}
 
 
-class Entry(NamedTuple):
-    """An item of a list in the settings."""
+class PathEntry(NamedTuple):
+    """An item of `instructions`, `skills.paths` or `skills.urls`."""
 
     text: str
-    source: Source
+    layer: SettingsLayer
+
+    @property
+    def settings_file(self) -> str | None:
+        return self.layer.path
 
     @property
     def line(self) -> int | None:
-        return line_of_key(self.source.data, self.text) if self.source.path else None
-
-    def is_filled_in(self, builder: ContextBuilder) -> bool:
-        """Whether a variable or a file gave its text, which may then differ elsewhere."""
-        written = text_of(builder, self.source.path or "")
-        return ("{env:" in written or "{file:" in written) and json.dumps(self.text, ensure_ascii=False) not in written
+        return line_of_key(self.layer.data, self.text) if self.layer.path else None
 
 
 @dataclass
 class Config:
-    sources: list[Source] = field(default_factory=list)
+    layers: list[SettingsLayer] = field(default_factory=list)
     values: Settings = field(default_factory=dict)
-    instructions: dict[str, Entry] = field(default_factory=dict)
-    agents: list[Definition] = field(default_factory=list)
-    commands: list[Definition] = field(default_factory=list)
-    included: dict[tuple[str | None, str], str] = field(default_factory=dict)
-    """The file behind each `{file:}`, by the settings file and the text that it gave."""
+    """The merged values of `model`, `default_agent`, `tools`, `permission` and `tool_output`."""
+    instructions: dict[str, PathEntry] = field(default_factory=dict)
+    agents: list[Declaration] = field(default_factory=list)
+    commands: list[Declaration] = field(default_factory=list)
+    included_files: dict[tuple[str | None, str], str] = field(default_factory=dict)
+    """Maps a settings file and a text that a `{file:}` put into it to the file that the text came from."""
 
-    def skill_entries(self, key: str) -> list[Entry]:
-        """The last list stands."""
-        for source in reversed(self.sources):
-            if (items := dig(source.values, "skills", key)) is not None:
-                return [Entry(item, source) for item in dict.fromkeys(items)]
+    def skill_entries(self, key: str) -> list[PathEntry]:
+        """Return `skills.paths` or `skills.urls`. The strongest layer's list replaces the others."""
+        for layer in reversed(self.layers):
+            items = dig(layer.values, "skills", key)
+            if items is not None:
+                return [PathEntry(item, layer) for item in dict.fromkeys(items)]
         return []
 
-    def home_of(self, definition: Definition, key: str) -> str | None:
-        """The file in which a definition's value is written."""
-        return self.included.get((definition.path, definition.values.get(key, "")), definition.path)
+    def file_of(self, declaration: Declaration, key: str) -> str | None:
+        """Return the file in which a declaration's value is written, following a `{file:}` reference."""
+        return self.included_files.get((declaration.path, declaration.values.get(key, "")), declaration.path)
 
 
 def load(builder: ContextBuilder, layout: Layout) -> Config:
     loader = _Loader(builder, layout)
     config = loader.config
     if layout.global_folder:
-        loader.global_files(layout.global_folder)
-    if custom := layout.named_by("OPENCODE_CONFIG"):
-        loader.add(loader.file(custom))
+        loader.add_global_files(layout.global_folder)
+    if custom_file := layout.path_in_variable("OPENCODE_CONFIG"):
+        loader.add_file(custom_file)
     for folder in reversed(layout.project_folders):
-        loader.folder(folder)
-    for folder in layout.own_folders:
+        loader.add_folder(folder)
+    for folder in layout.config_folders:
         if folder != layout.global_folder or folder == layout.custom_folder:
-            loader.folder(folder)
-        config.agents += definitions.agent_files(builder, folder)
-        config.commands += definitions.command_files(builder, folder)
-    loader.inline()
-    loader.folder(
-        builder.machine.system_folder(
-            "etc/opencode", darwin="Library/Application Support/opencode", win32="ProgramData/opencode"
-        )
+            loader.add_folder(folder)
+        config.agents += declarations.agents_in(builder, folder)
+        config.commands += declarations.commands_in(builder, folder)
+    loader.add_inline_config()
+    system_folder = builder.machine.system_folder(
+        "etc/opencode", darwin="Library/Application Support/opencode", win32="ProgramData/opencode"
     )
-    for source in config.sources:
-        for name, values in source.values.get("mode", {}).items():
-            config.agents.append(definitions.agent(name, source.path, values | {"mode": "primary"}, in_settings=True))
-    loader.finish_permission()
+    loader.add_folder(system_folder)
+    for layer in config.layers:
+        for name, values in layer.table("mode").items():
+            config.agents.append(declarations.mode(name, layer.path, values, in_settings=True))
+    loader.finish_permissions()
     return config
 
 
@@ -107,143 +111,166 @@ class _Loader:
         self._layout = layout
         self.config = Config()
 
-    def global_files(self, folder: str) -> None:
-        builder = self._builder
-        found = (self.file(paths.child(folder, name)) for name in ("config.json", *FILE_NAMES))
-        sources = list(filter(None, found))
-        lists = [source for source in sources if "instructions" in source.values]
-        for source in sources:
-            replaced = source in lists[:-1]
-            self.add(source, with_instructions=not replaced)
-            if replaced:
-                winner = builder.show(lists[-1].path or "")
-                builder.notice(f"Its instructions are replaced by those of {winner}, not added to them.", source.path)
-                message = f"These instructions do not load, because the list in {winner} replaces them."
-                fix, line = f"Move the entries to {winner}.", line_of_key(source.data, "instructions")
-                builder.report(Code.IGNORED_SETTING, source.path or folder, f"by:{winner}", message, fix, line=line)
+    def add_global_files(self, folder: str) -> None:
+        """Among these files alone, the last `instructions` list replaces the others."""
+        files = [paths.child(folder, name) for name in ("config.json", *FILE_NAMES)]
+        layers = {}
+        for path in files:
+            if layer := self._read(path):
+                layers[path] = layer
+        with_instructions = [path for path, layer in layers.items() if "instructions" in layer.values]
+        for path, layer in layers.items():
+            is_replaced = path in with_instructions[:-1]
+            self._add(layer, with_instructions=not is_replaced)
+            if is_replaced:
+                self._report_replaced(path, line_of_key(layer.data, "instructions"), with_instructions[-1])
 
-    def folder(self, folder: str) -> None:
+    def add_folder(self, folder: str) -> None:
         for name in FILE_NAMES:
-            self.add(self.file(paths.child(folder, name)))
+            self.add_file(paths.child(folder, name))
 
-    def file(self, path: str) -> Source | None:
-        source = self._read(path)
-        if isinstance(source, ParseError):
-            definitions.refuse(self._builder, path, source, is_sure=not self._is_personal(path, source.line))
-            return None
-        return source
+    def add_file(self, path: str) -> None:
+        if layer := self._read(path):
+            self._add(layer)
 
-    def _is_personal(self, path: str, line: int | None) -> bool:
-        """Whether a line rests on what each user brings: a variable that is not seen here, or a file with a key."""
-        if not self._builder.audit or not line:
-            return False
-        text = "".join(whole_text(self._builder, path).split("\n")[line - 1 : line])
-        return ("{env:" in text and not self._builder.scenario.home) or (
-            "{file:" in text and not _PROSE_KEY.search(text)
-        )
-
-    def inline(self) -> None:
-        if text := self._builder.machine.variables.get(INLINE):
-            source = self._source(None, text)
-            if isinstance(source, OverLimit):
-                self._builder.hit_limit(self._builder.naming.root, f"${INLINE} is too complex ({source.cause})")
-            elif isinstance(source, ParseError):
-                self._builder.notice(f"OpenCode would refuse to start: in ${INLINE}, {source.cause}.")
-                defect = Defect(None, f"in ${INLINE}, {source.cause}", f"variable:{INLINE}", "Mend the variable.")
-                defects.report_refusal(self._builder, None, defect)
-            else:
-                self.add(source)
-
-    def add(self, source: Source | None, *, with_instructions: bool = True) -> None:
-        if source is None:
+    def add_inline_config(self) -> None:
+        builder = self._builder
+        text = builder.machine.variables.get(INLINE_CONFIG)
+        if not text:
             return
-        config, (path, values, _) = self.config, source
-        config.sources.append(source)
-        plain: Settings = {key: values[key] for key in ("model", "default_agent", "tools") if key in values}
-        plain["permission"] = permissions.as_table(values.get("permission", {}))
-        limits = values.get("tool_output", {})
-        plain["tool_output"] = {key: int(limits[key]) for key in schema.SECTIONS["tool_output"] if key in limits}
-        config.values = merged(config.values, plain)
-        for text in values.get("instructions", ()) if with_instructions else ():
-            config.instructions.setdefault(text, Entry(text, source))
-        for name, agent in values.get("agent", {}).items():
-            config.agents.append(definitions.agent(name, path, agent, in_settings=True))
-        for name, command in values.get("command", {}).items():
-            config.commands.append(definitions.command(name, path, command, in_settings=True))
+        layer = self._parse(None, text)
+        if isinstance(layer, OverLimit):
+            builder.hit_limit(builder.naming.root, f"${INLINE_CONFIG} is too complex ({layer.cause})")
+        elif isinstance(layer, ParseError):
+            cause = f"in ${INLINE_CONFIG}, {layer.cause}"
+            builder.notice(f"OpenCode would refuse to start: {cause}.")
+            defects.report_refusal(builder, None, Defect(None, cause, f"variable:{INLINE_CONFIG}", "Fix the variable."))
+        else:
+            self._add(layer)
 
-    def finish_permission(self) -> None:
+    def finish_permissions(self) -> None:
+        """Put the older `tools` key before the permissions of the settings, and `$OPENCODE_PERMISSION` after them."""
         builder, values = self._builder, self.config.values
         permission = values.get("permission", {})
         if text := builder.machine.variables.get("OPENCODE_PERMISSION"):
             extra = strict_json(text.encode(errors="replace"))
             if isinstance(extra, ParseError) or not schema.is_permission(extra):
-                builder.notice("$OPENCODE_PERMISSION is no JSON map of permissions, so it is skipped.")
+                builder.notice("$OPENCODE_PERMISSION is not a JSON map of permissions, so it is skipped.")
                 defect = defects.wrong_type(None, "OPENCODE_PERMISSION", "a JSON map of permissions")
                 defects.report(builder, Code.IGNORED_SETTING, builder.naming.root, defect, "The variable is skipped")
             else:
                 permission = merged(permission, extra)
         values["permission"] = merged(permissions.from_tools(values.get("tools", {})), permission)
 
-    def _read(self, path: str) -> Source | ParseError | None:
+    def _add(self, layer: SettingsLayer, *, with_instructions: bool = True) -> None:
+        config, values = self.config, layer.values
+        config.layers.append(layer)
+        to_merge: Settings = {key: values[key] for key in ("model", "default_agent", "tools") if key in values}
+        to_merge["permission"] = permissions.as_table(values.get("permission", {}))
+        limits = layer.table("tool_output")
+        to_merge["tool_output"] = {key: int(limits[key]) for key in schema.SECTIONS["tool_output"] if key in limits}
+        config.values = merged(config.values, to_merge)
+        if with_instructions:
+            for text in values.get("instructions", ()):
+                config.instructions.setdefault(text, PathEntry(text, layer))
+        for name, agent in layer.table("agent").items():
+            config.agents.append(declarations.agent(name, layer.path, agent, in_settings=True))
+        for name, command in layer.table("command").items():
+            config.commands.append(declarations.command(name, layer.path, command, in_settings=True))
+
+    def _report_replaced(self, path: str, line: int | None, winner: str) -> None:
+        shown = self._builder.show(winner)
+        self._builder.notice(f"Its instructions are replaced by those of {shown}, not added to them.", path)
+        self._builder.report(
+            Code.IGNORED_SETTING,
+            path,
+            f"by:{shown}",
+            "These instructions do not load",
+            f"Move the entries to {shown}.",
+            cause=f"the list in {shown} replaces them",
+            line=line,
+            related=winner,
+        )
+
+    def _read(self, path: str) -> SettingsLayer | None:
         builder = self._builder
         report_link(builder, path, Code.IGNORED_SETTING)
-        if not builder.record_lookup(ladder.SETTINGS.title, path) or not (content := builder.read(path)):
+        if not builder.record_lookup(lookup_groups.SETTINGS.title, path) or not (content := builder.read(path)):
             return None
+        layer: SettingsLayer | ParseError
         if is_utf16(content.data):
-            return defects.bad_encoding(1, "it is saved as UTF-16, not UTF-8", "utf-16")
-        source = self._source(path, content.parsed(as_utf8))
-        builder.give_up_if_over_limit(path, source)
-        return source
+            layer = defects.bad_encoding(1, "it is saved as UTF-16, not UTF-8", "utf-16")
+        else:
+            layer = self._parse(path, content.parsed(as_utf8))
+        if isinstance(layer, ParseError):
+            builder.give_up_if_over_limit(path, layer)
+            declarations.mark_fatal(builder, path, layer, hint=self._depends_on_the_user(path, layer.line))
+            return None
+        return layer
 
-    def _source(self, path: str | None, written: str) -> Source | ParseError:
+    def _depends_on_the_user(self, path: str, line: int | None) -> bool:
+        """Whether a line needs something that each user supplies: a variable not visible here, or an API key's file."""
+        if not line:
+            return False
+        text = "".join(whole_text(self._builder, path).split("\n")[line - 1 : line])
+        needs_variable = "{env:" in text and not self._builder.scenario.home
+        needs_key_file = "{file:" in text and not _PROSE_KEY.search(text)
+        return needs_variable or needs_key_file
+
+    def _parse(self, path: str | None, written: str) -> SettingsLayer | ParseError:
         variables = self._builder.machine.variables
-        text = self._with_files(path, _VARIABLE.sub(lambda match: variables.get(match[1], ""), written))
-        return text if isinstance(text, ParseError) else _parse(path, text)
+        text = self._include_files(path, _ENV_REFERENCE.sub(lambda match: variables.get(match[1], ""), written))
+        if isinstance(text, ParseError):
+            return text
+        data = text.encode(errors="replace")
+        values = _parse_json(data)
+        return values if isinstance(values, ParseError) else SettingsLayer(path, values, data)
 
-    def _with_files(self, path: str | None, text: str) -> str | ParseError:
+    def _include_files(self, path: str | None, text: str) -> str | ParseError:
+        """Replace each `{file:}` reference outside a comment line with that file's text."""
         if "{file:" not in text:
             return text
         lines, room = [], LARGEST_FILE
         for number, line in enumerate(text.split("\n"), 1):
-            pieces = [line] if line.lstrip().startswith("//") else _FILE.split(line)
-            for index in range(1, len(pieces), 2):
+            pieces = [line] if line.lstrip().startswith("//") else _FILE_REFERENCE.split(line)
+            for index in range(1, len(pieces), 2):  # The odd pieces are the paths.
                 written = pieces[index]
                 if path and _PROSE_KEY.search(line) and leads_out(self._builder, written, paths.parent(path)):
                     report_outside(self._builder, path, written, "The `{file:}` on this line", number)
-                included = self._included(path, written)
+                included = self._included_text(path, written)
                 if included is None:
+                    cause = f"{{file:{written}}} names no file that can be read"
                     fix = "Correct the path, which counts from the folder of this settings file."
-                    return Defect(
-                        number, f"{{file:{written}}} names no file that can be read", f"import:{written}", fix
-                    )
-                if (room := room - len(included)) < 0:
+                    return Defect(number, cause, f"import:{written}", fix)
+                room -= len(included)
+                if room < 0:
                     return OverLimit(number, f"it takes in more than the {LARGEST_FILE >> 20} MiB that whatloads reads")
                 pieces[index] = json.dumps(included, ensure_ascii=False)[1:-1]
             lines.append("".join(pieces))
         return "\n".join(lines)
 
-    def _included(self, path: str | None, written: str) -> str | None:
+    def _included_text(self, path: str | None, written: str) -> str | None:
+        """Return None if the file cannot be read. A file that `--no-home` hides counts as empty."""
         builder = self._builder
-        target = self._layout.locate(written, paths.parent(path) if path else builder.working_dir)
+        target = self._layout.resolve(written, paths.parent(path) if path else builder.working_dir)
         if target is None or builder.is_fenced_off(builder.disk.real(target)):
             return ""
-        builder.record_lookup(ladder.SETTINGS.title, target)
-        if (text := steps.utf8_text(builder, target)) is None:
+        builder.record_lookup(lookup_groups.SETTINGS.title, target)
+        text = steps.utf8_text(builder, target)
+        if text is None:
             return None
         report_encoding(builder, target)
-        if text := trim(text):
-            self.config.included[path, text] = target
+        text = trim(text)
+        if text:
+            self.config.included_files[path, text] = target
         return text
 
 
-@lru_cache(maxsize=32)
-def _parse(path: str | None, text: str) -> Source | ParseError:
-    """Cached by the text, since what is parsed depends on variables and on other files too."""
-    data = text.encode(errors="replace")
+def _parse_json(data: bytes) -> Settings | ParseError:
     values = json_with_comments(data)
     if isinstance(values, ParseError):
         return values
     values = schema.in_usual_spelling(values)
-    if misfit := schema.settings_misfit(values):
-        return misfit.at(line_of_key(data, misfit.key))
-    return Source(path, values, data)
+    if violation := schema.settings_violation(values):
+        return violation.at_line(line_of_key(data, violation.key))
+    return values

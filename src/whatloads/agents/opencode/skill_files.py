@@ -1,123 +1,141 @@
-"""Where skills lie, and which files make one."""
+"""Finds and reads OpenCode's skills."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 from whatloads import paths
-from whatloads.agents.opencode import audit_entries, document, ladder
+from whatloads.agents.opencode import checks, document, lookup_groups
 from whatloads.agents.opencode.document import Document
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import Config
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.catalog import Catalog, Definition
 from whatloads.engine.problems import defects
-from whatloads.engine.problems.files import report_encoding, report_skill_links
+from whatloads.engine.problems.files import report_link, report_skill_links
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import Decoding, FileFormat, read_all
+from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.text import is_utf16
 from whatloads.model import Code, Status
 from whatloads.wording import series
 
+SkillDefinition: TypeAlias = Definition[Document]
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Found:
-    name: str
+
+class _SkillFolder(NamedTuple):
     path: str
-    shelf: str
-    description: str | None
-    body: str
-    whole: str
+    enters_dot_folders: bool = False
 
 
 class _DotNames:
+    """Holds every name that begins with a dot."""
+
     def __contains__(self, name: object) -> bool:
         return str(name).startswith(".")
 
 
-def discover(builder: ContextBuilder, layout: Layout, config: Config) -> list[Found]:
-    files: dict[str, str] = {}
-    for shelf, with_dots in _shelves(builder, layout, config):
-        for path in _scan(builder, shelf, with_dots):
-            files.setdefault(path, shelf)
-    return list(builder.once(_read_all, tuple(files.items())))
+def discover(builder: ContextBuilder, layout: Layout, config: Config) -> Catalog[Document]:
+    folders = [*_other_agents_folders(builder, layout), *_own_folders(builder, layout)]
+    folders += _configured_folders(builder, layout, config)
+    return _scan(builder, folders)
 
 
-def _read_all(builder: ContextBuilder, files: Iterable[tuple[str, str]]) -> list[Found]:
-    return [found for path, shelf in files if (found := _read(builder, path, shelf))]
-
-
-def cached(builder: ContextBuilder, layout: Layout, config: Config) -> list[Found]:
-    """What earlier runs fetched. Only an index says which of these count, and no index is cached."""
-    if not (urls := config.skill_entries("urls")):
-        return []
-    shelf = layout.cache and paths.child(layout.cache, "skills")
-    found = [skill for path in _scan(builder, shelf, False) if (skill := _read(builder, path, shelf))] if shelf else []
-    if found:
-        holds = f"OpenCode's cache, shared by all URLs, holds {series(skill.name for skill in found)}."
+def discover_cached(builder: ContextBuilder, layout: Layout, config: Config) -> tuple[SkillDefinition, ...]:
+    """Return the skills that earlier runs downloaded. A remote index says which of them count, and it is not cached."""
+    urls = config.skill_entries("urls")
+    if not urls:
+        return ()
+    skills: tuple[SkillDefinition, ...] = ()
+    if layout.cache_folder:
+        skills = _scan(builder, [_SkillFolder(paths.child(layout.cache_folder, "skills"))]).definitions
+    if skills:
+        about_cache = f"OpenCode's cache, shared by all URLs, holds {series(skill.name for skill in skills)}."
+    elif layout.cache_folder:
+        about_cache = "OpenCode's cache holds no skill."
     else:
-        holds = "OpenCode's cache holds no skill." if shelf else "OpenCode's cache lies outside the repository."
+        about_cache = "OpenCode's cache lies outside the repository."
     for entry in urls:
-        text = f"The skill index at {entry.text} is not fetched, so its skills are not counted. {holds}"
-        builder.notice(text, entry.source.path, entry.line)
-        audit_entries.remote(builder, entry)
-    return found
+        text = f"The skill index at {entry.text} is not fetched, so its skills are not counted. {about_cache}"
+        builder.notice(text, entry.settings_file, entry.line)
+        builder.check_later(checks.check_url, builder, entry)
+    return skills
 
 
-def _shelves(builder: ContextBuilder, layout: Layout, config: Config) -> Iterator[tuple[str, bool]]:
-    """Each folder to scan, and whether dot folders count in it."""
-    for base in filter(None, (builder.machine.home, *layout.walk)):
-        for name, switch in layout.no_skills_in.items():
-            shelf = paths.child(base, f"{name}/skills")
-            if not switch:
-                yield shelf, True
-                continue
-            for path in _skill_files(builder, shelf, True):
-                builder.set_status(path, Status.EXCLUDED, f"{switch} is set.")
-    for folder in layout.own_folders:
-        if builder.disk.kind(singular := paths.child(folder, "skill")):
-            yield singular, False
-        yield paths.child(folder, "skills"), False
+def _other_agents_folders(builder: ContextBuilder, layout: Layout) -> list[_SkillFolder]:
+    folders = []
+    for root in filter(None, (builder.machine.home, *layout.upward)):
+        for source, disabled_by in layout.skills_disabled_by.items():
+            folder = _SkillFolder(source.folder_in(root), enters_dot_folders=True)
+            if disabled_by:
+                for path in _skill_files(builder, folder):
+                    builder.set_status(path, Status.EXCLUDED, f"{disabled_by} is set.")
+            else:
+                folders.append(folder)
+    return folders
+
+
+def _own_folders(builder: ContextBuilder, layout: Layout) -> list[_SkillFolder]:
+    folders = []
+    for config_folder in layout.config_folders:
+        singular = paths.child(config_folder, "skill")
+        if builder.disk.kind(singular):  # This rare spelling shows as a location only where it is used.
+            folders.append(_SkillFolder(singular))
+        folders.append(_SkillFolder(paths.child(config_folder, "skills")))
+    return folders
+
+
+def _configured_folders(builder: ContextBuilder, layout: Layout, config: Config) -> list[_SkillFolder]:
+    folders = []
     for entry in config.skill_entries("paths"):
         if builder.probe:
             builder.probe.varies_by_folder = True
-        if builder.audit:
-            audit_entries.is_outside(builder, entry, "skills.paths")
-        if (named := layout.locate(entry.text, builder.working_dir)) and not builder.is_fenced_off(named):
-            if not builder.disk.is_folder(named):
-                text = f'The skills.paths entry "{entry.text}" names no folder; '
-                builder.notice(f"{text}it counts from the start folder, and is no glob.", entry.source.path, entry.line)
-                if builder.audit:
-                    audit_entries.no_skill_folder(builder, entry)
-            yield named, False
+        builder.check_later(checks.check_outside_entry, builder, entry, "skills.paths")
+        folder = layout.resolve(entry.text, builder.working_dir)
+        if folder is None or builder.is_fenced_off(folder):
+            continue
+        if not builder.disk.is_folder(folder):
+            text = f'The skills.paths entry "{entry.text}" names no folder; '
+            text += "it counts from the working directory, and is not a glob."
+            builder.notice(text, entry.settings_file, entry.line)
+            builder.check_later(checks.check_missing_skill_folder, builder, entry)
+        folders.append(_SkillFolder(folder))
+    return folders
 
 
-def _scan(builder: ContextBuilder, shelf: str, with_dots: bool) -> list[str]:
-    report_skill_links(builder, shelf)
-    return (
-        builder.once(_skill_files, shelf, with_dots)
-        if builder.record_lookup(ladder.SKILLS.title, shelf, "**/SKILL.md")
-        else []
-    )
+def _scan(builder: ContextBuilder, folders: list[_SkillFolder]) -> Catalog[Document]:
+    # Leaving out the absent folders lets most working directories share one catalog.
+    present = []
+    for folder in folders:
+        if builder.record_lookup(lookup_groups.SKILLS.title, folder.path, "**/SKILL.md"):
+            present.append(folder)
+        else:
+            report_link(builder, folder.path, Code.SKILL_DROPPED)
+    return builder.shared(_read_catalog, tuple(present))
 
 
-def _skill_files(builder: ContextBuilder, shelf: str, with_dots: bool) -> list[str]:
-    return [path for path in builder.walk(shelf, skip=() if with_dots else _DotNames()) if path.endswith("/SKILL.md")]
+def _read_catalog(recorder: Recorder, folders: tuple[_SkillFolder, ...]) -> Catalog[Document]:
+    skills = []
+    seen: set[str] = set()
+    for folder in folders:
+        report_skill_links(recorder, folder.path)
+        new_files = [path for path in _skill_files(recorder, folder) if path not in seen]
+        seen.update(new_files)
+        for file in read_all(recorder, new_files, folder.path, _SKILL_FILE):
+            header = file.value.header
+            name, description = header.string("name") or "", header.string("description") or ""
+            skills.append(Definition(name, file.path, file.folder, description, file.value))
+    return Catalog(skills, last_wins=True)
 
 
-def _read(builder: ContextBuilder, path: str, shelf: str) -> Found | None:
-    if not (file := document.read(builder, path)):
-        return None
-    if fault := _fault(file):
-        builder.set_status(path, Status.BROKEN, f"{fault}, so OpenCode drops the skill.", line=fault.line)
-        defect = defects.bad_yaml(fault)
-        if is_utf16(builder.disk.content(path).data):
-            defect = defects.bad_encoding(1, "it is saved as UTF-16", "utf-16")
-        defects.report(builder, Code.SKILL_DROPPED, path, defect, "This skill is dropped")
-        return None
-    report_encoding(builder, path)
-    name, description = file.header.string("name") or "", file.header.string("description")
-    return Found(name, path, shelf, description, file.body, file.whole)
+def _skill_files(recorder: Recorder, folder: _SkillFolder) -> list[str]:
+    files = recorder.walk(folder.path, skip=() if folder.enters_dot_folders else _DotNames())
+    return [path for path in files if path.endswith("/SKILL.md")]
 
 
-def _fault(file: Document) -> ParseError | None:
+def _parse(data: bytes) -> Document | ParseError:
+    if is_utf16(data):
+        return defects.bad_encoding(1, "it is saved as UTF-16", "utf-16")
+    file = document.parse(data)
     header = file.header
     if header.fault:
         return header.fault
@@ -128,4 +146,7 @@ def _fault(file: Document) -> ParseError | None:
     for key in ("name", "description"):
         if key in header.values and header.string(key) is None:
             return defects.wrong_type(header.lines.get(key), key, "text", f"its {key} is not text")
-    return None
+    return file
+
+
+_SKILL_FILE = FileFormat(FileKind.SKILL, _parse, Decoding.UTF8)

@@ -1,12 +1,12 @@
-"""The sizes of OpenCode's own texts, in o200k tokens."""
+"""Placeholders for OpenCode's built-in prompt, with their sizes in o200k tokens."""
 
-from whatloads.agents.opencode.permissions import Rules
+from whatloads.agents.opencode.permissions import Permissions
 from whatloads.engine.builtin_parts import placeholder
 from whatloads.model import Part
 
 ENVIRONMENT = placeholder("Model name and environment", 85)
 
-# The first mark that a model's id holds decides; 0 where that text has not been measured.
+# The first of these strings that occurs in the model's id decides. A size of 0 has not been measured.
 _BASE_PROMPTS = {
     **dict.fromkeys(("muse", "gpt-4", "o1", "o3", "gpt-6", "codex"), 0),
     "gpt": 1849,
@@ -31,17 +31,16 @@ _TOOLS = {
 
 def base_prompt(model: str) -> Part:
     name = model.rpartition("/")[2].lower()
-    return placeholder(
-        "Base prompt", next((n for mark, n in _BASE_PROMPTS.items() if mark in name), _OTHER_BASE_PROMPT)
-    )
+    sizes = (size for family, size in _BASE_PROMPTS.items() if family in name)
+    return placeholder("Base prompt", next(sizes, _OTHER_BASE_PROMPT))
 
 
-def tools(model: str, rules: Rules) -> list[Part]:
-    """GPT models get one patch tool in place of the two that edit."""
-    patches = "gpt-" in model and "oss" not in model and "gpt-4" not in model
-    total = _ALL_GPT_TOOLS if patches else _ALL_TOOLS
+def tools(model: str, permissions: Permissions) -> list[Part]:
+    # GPT models get one patch tool in place of the two that edit.
+    has_patch_tool = "gpt-" in model and "oss" not in model and "gpt-4" not in model
+    total = _ALL_GPT_TOOLS if has_patch_tool else _ALL_TOOLS
     sizes = _TOOLS | {"edit": _TOOLS["edit"] - (_ALL_TOOLS - total)}
-    left = total - sum(size for tool, size in sizes.items() if rules.removing(tool))
+    left = total - sum(size for tool, size in sizes.items() if permissions.removing_rule(tool))
     return [placeholder("Tool definitions", left)] if left > 0 else []
 
 

@@ -1,4 +1,4 @@
-"""The steps of OpenCode's ladder."""
+"""The groups in which the Precedence tab shows the places where OpenCode looks."""
 
 from whatloads.engine.agent import Combine, Holds, LookupGroup
 
@@ -44,12 +44,12 @@ COMMANDS = LookupGroup(
     "The last of a name wins, and takes /name from a skill.",
     "a prompt that you send by typing /name",
 )
-AGENTS = LookupGroup(
+AGENT_DEFINITIONS = LookupGroup(
     "Agent definitions",
     Holds.AGENT_DEFINITIONS,
     Combine.LAST,
     "Those of one name merge, and the last wins, key by key.",
-    "another main agent, or a helper for the model",
+    "another main agent, or a subagent for the model",
 )
 SETTINGS = LookupGroup(
     "Settings",
@@ -58,4 +58,11 @@ SETTINGS = LookupGroup(
     'The last wins, key by key; only the "instructions" lists add up.',
     "more instruction files, and permissions",
 )
-STEPS = (GLOBAL, PROJECT, RULES, ON_ATTACHMENT, SKILLS, COMMANDS, AGENTS, SETTINGS)
+ALL = (GLOBAL, PROJECT, RULES, ON_ATTACHMENT, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)
+
+# The layers of the prompt in which the instruction files of the first four groups appear.
+GLOBAL_LAYER = "Global instructions"
+PROJECT_LAYER = "Project instructions"
+SETTINGS_LAYER = "Instructions from settings"
+NESTED_LAYER = "Nested files"
+INSTRUCTION_LAYERS = (GLOBAL_LAYER, PROJECT_LAYER, SETTINGS_LAYER, NESTED_LAYER)

@@ -1,0 +1,82 @@
+"""Explains why the repository's other files do not reach OpenCode, or not yet."""
+
+from whatloads import paths
+from whatloads.agents.opencode import PROFILE, checks, instructions, read_tool, settings
+from whatloads.agents.opencode.layout import INSTRUCTION_NAMES, Layout
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.misplaced import report_in_dot_folder
+from whatloads.engine.problems.trials import try_out
+from whatloads.engine.source_table import Candidate
+from whatloads.engine.sources import FileKind
+from whatloads.model import Status
+
+_WHY_SKIPPED = {
+    FileKind.SKILL: "dot folders are skipped among OpenCode's own skills",
+    FileKind.AGENT_DEFINITION: "a mode must lie directly in the modes folder",
+}
+"""Why a file is not found although its folder is searched."""
+
+
+def explain(builder: ContextBuilder, layout: Layout) -> None:
+    dot_folders = [paths.child(folder, PROFILE.dot_folder) for folder in layout.project_folders]
+    for folder in dot_folders:
+        report_in_dot_folder(builder, paths.child(folder, "AGENTS.md"))
+    if layout.project_disabled_by:
+        for folder in layout.upward:
+            for name in settings.FILE_NAMES:
+                instructions.mark_disabled(builder, paths.child(folder, name), layout.project_disabled_by)
+    unread = set()
+    for candidate in builder.unread_candidates():
+        unread.add(candidate.path)
+        _explain_candidate(builder, layout, candidate)
+    for folder in dot_folders:
+        builder.check_later(checks.check_dot_folder, builder, folder, unread)
+
+
+def _explain_candidate(builder: ContextBuilder, layout: Layout, candidate: Candidate) -> None:
+    path, base = candidate.path, candidate.base
+    if paths.name(path) in INSTRUCTION_NAMES and base == paths.parent(path) and layout.is_nested(base):
+        if read_tool.instruction_file_in(builder, layout, base) == path:
+            _explain_nested_file(builder, path)
+            builder.check_later(_check_as_if_loaded, builder, layout, path)
+    elif layout.project_disabled_by and base in layout.upward and builder.agent.id in candidate.owners:
+        builder.set_status(path, Status.EXCLUDED, f"{layout.project_disabled_by} is set.")
+    elif reason := _why_ignored(builder, layout, candidate):
+        who_reads = builder.sources.who_reads(builder.agent.id, candidate.readers)
+        builder.set_status(path, Status.IGNORED, reason + who_reads)
+
+
+def _explain_nested_file(builder: ContextBuilder, path: str) -> None:
+    folder = paths.parent(path)
+    if not builder.disk.is_file(path):
+        builder.read(path)  # This fails, and sets a status that says why.
+    elif not builder.disk.size(path):
+        builder.set_status(path, Status.EXCLUDED, instructions.EMPTY_FILE)
+    elif paths.name(folder) == PROFILE.dot_folder:
+        reason = "it is not read at start-up; only reading a file in .opencode would load it."
+        builder.set_status(path, Status.IGNORED, reason)
+    else:
+        builder.set_status(path, Status.WAITING, f"it loads when a text file in {builder.show(folder)}/ is read.")
+
+
+def _check_as_if_loaded(builder: ContextBuilder, layout: Layout, path: str) -> None:
+    try_out(builder, lambda trial: instructions.load_file(trial, layout, path, why=""))
+    checks.check_instruction_file(builder, path)
+
+
+def _why_ignored(builder: ContextBuilder, layout: Layout, candidate: Candidate) -> str | None:
+    """Return None where the engine's general reason will do."""
+    folder, name = paths.parent(candidate.path), paths.name(candidate.path)
+    if name in INSTRUCTION_NAMES:
+        if layout.is_nested(folder):
+            return f"it is not read at start-up; only reading a file in {builder.show(folder)}/ would load it"
+        return "it lies neither on the way up from the working directory nor below it"
+    if builder.agent.id not in candidate.readers:
+        if candidate.kind is FileKind.RULE:
+            return "OpenCode has no rule folders, and no instructions entry in opencode.json matches it"
+        if candidate.kind is FileKind.SKILL and name != "SKILL.md":
+            return "a skill's file must be named SKILL.md, in that letter case"
+        return None
+    if candidate.base not in layout.upward:
+        return "only the working directory and its parents up to the git root are searched, even after a read here"
+    return _WHY_SKIPPED.get(candidate.kind)
