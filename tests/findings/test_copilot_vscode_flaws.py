@@ -181,8 +181,8 @@ def test_its_near_miss_is_not(box, case):
 def test_the_index_has_a_budget_only_with_the_skill_tool(box):
     skills = {f".github/skills/s{n:02}/SKILL.md": rule("description: " + "x" * 1000) for n in range(16)}
     assert problems_of(box, "copilot-vscode", skills) == ()
-    found = problems_of(box, "copilot-vscode", {SETTINGS: '{"github.copilot.chat.skillTool.enabled": true}'})
-    assert summary(found[-1]) == "skill-dropped .github/skills/s15/SKILL.md budget"
+    problems = problems_of(box, "copilot-vscode", {SETTINGS: '{"github.copilot.chat.skillTool.enabled": true}'})
+    assert summary(problems[-1]) == "skill-dropped .github/skills/s15/SKILL.md budget"
 
 
 def test_the_fix_for_a_list_is_the_string(box):
@@ -192,3 +192,16 @@ def test_the_fix_for_a_list_is_the_string(box):
 
 def test_the_project_may_override_a_personal_skill(box):
     assert problems_of(box, "copilot-vscode", {S: skill(), "~/.copilot/skills/a/SKILL.md": "Mine."}, home=True) == ()
+
+
+def test_a_skill_that_one_read_cuts_short_is_a_problem(box):
+    (problem,) = problems_of(box, "copilot-vscode", {S: skill(body="line\n" * 2100)}, skills=["a"])
+    assert summary(problem) == f"truncated {S}:2000 size"
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("a.sql", "never-loads a.sql:1 unreadable"), ("a.json", "ignored-setting a.json:1 syntax")]
+)
+def test_a_linked_source_file_in_utf_16_is_a_problem(box, name, expected):
+    files = LINKS_ON | {MAIN: f"[a](../{name})", name: "x".encode("utf-16")}
+    assert [summary(problem) for problem in problems_of(box, "copilot-vscode", files)] == [expected]

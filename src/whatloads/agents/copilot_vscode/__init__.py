@@ -2,38 +2,39 @@
 
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source
 
+USER_DATA = ".config/Code/User"
+"""The folder of the user's VS Code profile on Linux. `workspace.py` knows the other systems."""
+WORKSPACE_SETTINGS = Source(FileKind.SETTINGS, ".vscode/settings.json")
+
+# The code searches the sources of each kind and root in this order.
 PROFILE = Profile(
     id="copilot-vscode",
     name="Copilot in VS Code",
     heading=("Copilot", "VSCode"),
     dot_folder=".github",
     sources=(
-        Source(
-            FileKind.INSTRUCTIONS, ".github/copilot-instructions.md", Root.WORKING_DIR, Ownership.OWNED, any_case=True
-        ),
-        Source(FileKind.INSTRUCTIONS, "AGENTS.md", Root.WORKING_DIR, Ownership.SHARED, any_case=True),
-        Source(FileKind.INSTRUCTIONS, "CLAUDE.md", Root.WORKING_DIR, any_case=True),
-        Source(FileKind.INSTRUCTIONS, "CLAUDE.local.md", Root.WORKING_DIR, any_case=True),
+        Source(FileKind.INSTRUCTIONS, ".github/copilot-instructions.md", ownership=Ownership.OWNED, any_case=True),
+        Source(FileKind.INSTRUCTIONS, "AGENTS.md", ownership=Ownership.SHARED, any_case=True),
+        Source(FileKind.INSTRUCTIONS, "CLAUDE.md", any_case=True),
+        Source(FileKind.INSTRUCTIONS, "CLAUDE.local.md", any_case=True),
+        Source(FileKind.INSTRUCTIONS, ".copilot/copilot-instructions.md", Root.HOME, any_case=True),
         Source(FileKind.INSTRUCTIONS, ".claude/CLAUDE.md", Root.WORKING_DIR | Root.HOME, any_case=True),
-        Source(FileKind.INSTRUCTIONS, ".copilot/copilot-instructions.md", Root.HOME),
-        Source(FileKind.RULE, ".github/instructions/**/*.instructions.md", Root.WORKING_DIR, Ownership.OWNED),
-        Source(FileKind.RULE, ".claude/rules/**/*.md", Root.WORKING_DIR | Root.HOME),
+        Source(FileKind.RULE, ".github/instructions/**/*.instructions.md", ownership=Ownership.OWNED),
         Source(FileKind.RULE, ".copilot/instructions/**/*.instructions.md", Root.HOME),
-        Source(FileKind.RULE, ".config/Code/User/prompts/**/*.instructions.md", Root.HOME),
-        Source(FileKind.SKILL, ".github/skills/*/SKILL.md", Root.WORKING_DIR, Ownership.OWNED),
+        Source(FileKind.RULE, ".claude/rules/**/*.md", Root.WORKING_DIR | Root.HOME),
+        Source(FileKind.RULE, f"{USER_DATA}/prompts/**/*.instructions.md", Root.HOME),
         Source(FileKind.SKILL, ".agents/skills/*/SKILL.md", Root.WORKING_DIR | Root.HOME),
-        Source(FileKind.SKILL, ".claude/skills/*/SKILL.md", Root.WORKING_DIR | Root.HOME),
+        Source(FileKind.SKILL, ".github/skills/*/SKILL.md", ownership=Ownership.OWNED),
         Source(FileKind.SKILL, ".copilot/skills/*/SKILL.md", Root.HOME),
-        Source(
-            FileKind.COMMAND, ".github/prompts/*.prompt.md", Root.WORKING_DIR, Ownership.OWNED, claims_subfolders=True
-        ),
-        Source(FileKind.COMMAND, ".config/Code/User/prompts/*.prompt.md", Root.HOME),
-        Source(FileKind.AGENT_DEFINITION, ".github/agents/*.md", Root.WORKING_DIR, Ownership.OWNED),
-        Source(FileKind.AGENT_DEFINITION, ".claude/agents/*.md", Root.WORKING_DIR | Root.HOME),
+        Source(FileKind.SKILL, ".claude/skills/*/SKILL.md", Root.WORKING_DIR | Root.HOME),
+        Source(FileKind.COMMAND, ".github/prompts/*.prompt.md", ownership=Ownership.OWNED, claims_subfolders=True),
+        Source(FileKind.COMMAND, f"{USER_DATA}/prompts/*.prompt.md", Root.HOME),
+        Source(FileKind.AGENT_DEFINITION, ".github/agents/*.md", ownership=Ownership.OWNED),
         Source(FileKind.AGENT_DEFINITION, ".copilot/agents/*.md", Root.HOME),
-        Source(FileKind.AGENT_DEFINITION, ".config/Code/User/prompts/*.{agent,chatmode}.md", Root.HOME),
-        Source(FileKind.SETTINGS, ".vscode/settings.json", Root.WORKING_DIR),
-        Source(FileKind.SETTINGS, ".config/Code/User/settings.json", Root.HOME),
+        Source(FileKind.AGENT_DEFINITION, ".claude/agents/*.md", Root.WORKING_DIR | Root.HOME),
+        Source(FileKind.AGENT_DEFINITION, f"{USER_DATA}/prompts/*.{{agent,chatmode}}.md", Root.HOME),
+        Source(FileKind.SETTINGS, f"{USER_DATA}/settings.json", Root.HOME),
+        WORKSPACE_SETTINGS,
     ),
 )
 PROFILES = (PROFILE,)

@@ -1,7 +1,7 @@
-"""GitHub Copilot Chat in VS Code, in Agent mode. The start folder is the workspace."""
+"""Builds the prompt of GitHub Copilot Chat in VS Code, in Agent mode. The working directory is the workspace."""
 
-from whatloads.agents.copilot_vscode import PROFILE, ladder, main_files, personas, rules, survey
-from whatloads.agents.copilot_vscode.block import Block
+from whatloads.agents.copilot_vscode import PROFILE, agent_definitions, checks, lookup_groups, main_files, rules, unread
+from whatloads.agents.copilot_vscode.instructions_block import InstructionsBlock
 from whatloads.agents.copilot_vscode.scoping import SCOPING
 from whatloads.agents.copilot_vscode.skills import Skills
 from whatloads.agents.copilot_vscode.workspace import Workspace
@@ -9,34 +9,33 @@ from whatloads.engine import steps
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag, tagged
-from whatloads.engine.problems.imports import report_plain_imports
-from whatloads.model import Evidence, Part, Status
+from whatloads.model import Evidence, Part
 
 
 def assemble(builder: ContextBuilder) -> None:
     workspace = Workspace(builder)
-    team = personas.collect(builder, workspace)
-    found_rules = rules.discover(builder, workspace)
-    skills = Skills(builder, workspace, team.cannot_read)
+    agents = agent_definitions.collect(builder, workspace)
+    all_rules = rules.discover(builder, workspace)
+    skills = Skills(builder, workspace, agents.why_no_index)
     command = skills.slash_command()
 
-    index = [
-        *_index("instructions", 157, rules.index(builder, workspace, found_rules, team.cannot_read)),
-        *_index("skills", 75, skills.index()),
-        *_index("agents", 69, team.entries),
+    indexes = [
+        *_index("instructions", rules.index(builder, workspace, all_rules, agents.why_no_index), preamble_tokens=157),
+        *_index("skills", skills.index(), preamble_tokens=75),
+        *_index("agents", agents.index_entries, preamble_tokens=69),
     ]
-    block = Block(builder, workspace)
-    block.add_with_links(
-        "Applied rules", rules.applying(builder, workspace, found_rules, team.cannot_read), also_from=command.files
-    )
-    copilot_files, other_files = main_files.discover(builder, workspace)
-    block.add_with_links("Main files", copilot_files)
-    block.add("Main files", other_files)
-    instructions = index + block.parts + main_files.from_settings(builder, workspace)
+    block = InstructionsBlock(builder, workspace)
+    applied_rules = rules.applied(builder, workspace, all_rules, agents.why_no_index)
+    block.add("Applied rules", applied_rules)
+    block.add_linked_files("Applied rules", command.files + applied_rules)
+    copilot_files, other_main_files = main_files.discover(builder, workspace)
+    block.add("Main files", copilot_files)
+    block.add_linked_files("Main files", copilot_files)
+    block.add("Main files", other_main_files)
 
     builder.parts += [placeholder("Base prompt"), placeholder("Tool definitions, not all of them on", 8800)]
-    builder.parts += tagged("instructions", instructions)
-    builder.parts += team.mode_instructions
+    builder.parts += tagged("instructions", indexes + block.parts + main_files.from_settings(builder, workspace))
+    builder.parts += agents.mode_instructions
     builder.parts.append(placeholder("Workspace context"))
     for path in builder.scenario.attachments:
         builder.explain_no_effect(path, "no waiting rule has a pattern that fits it")
@@ -49,14 +48,12 @@ def assemble(builder: ContextBuilder) -> None:
 
     skills.record()
     builder.credit_link_targets()
-    if builder.audit:
-        for inclusion in copilot_files + other_files:
-            if (file_status := builder.status_of(inclusion.path)) and file_status.status is Status.LOADED:
-                report_plain_imports(builder, inclusion.path, is_assumption=True)
-    survey.explain(builder, workspace)
+    for file in copilot_files + other_main_files:
+        builder.check_later(checks.check_main_file, builder, file.path)
+    unread.explain(builder, workspace)
 
 
-def _index(name: str, preamble_tokens: int, entries: list[Part]) -> list[Part]:
+def _index(name: str, entries: list[Part], *, preamble_tokens: int) -> list[Part]:
     preamble = placeholder(f"Preamble of the index of {name}", preamble_tokens)
     return [tag(f"<{name}>\n"), preamble, *entries, tag(f"</{name}>\n\n")] if entries else []
 
@@ -71,6 +68,6 @@ AGENT = Agent(
     first_file=".github/copilot-instructions.md",
     assemble=assemble,
     scoping=SCOPING,
-    steps=ladder.STEPS,
+    steps=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

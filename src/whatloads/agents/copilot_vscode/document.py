@@ -1,78 +1,138 @@
-"""A prompt file as VS Code reads it, and what kind of file its name makes it."""
+"""Reads a file as VS Code does, and tells from its path what kind of file it is."""
 
-from functools import lru_cache
+from collections.abc import Iterable
+from enum import StrEnum
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.engine import steps
-from whatloads.engine.builder import ContextBuilder
+from whatloads.agents.copilot_vscode import PROFILE
+from whatloads.engine.catalog import Catalog, Definition
 from whatloads.engine.problems.authors import is_document
-from whatloads.engine.problems.files import report_encoding, report_link
-from whatloads.formats import markdown, vscode_front_matter
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.sources import FileKind
+from whatloads.formats import kinds, markdown, vscode_front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.markdown import Reference
-from whatloads.formats.text import BOM, as_utf8, trim
-from whatloads.model import Code
+from whatloads.formats.text import BOM, as_utf8, is_utf16, trim, without_spans
+from whatloads.model import Code, Status
 
-_AGENT_FOLDERS = ("/.github/agents", "/.claude/agents", "/.copilot/agents")
+_AGENT_FOLDERS = tuple(
+    f"/{source.folder}" for source in PROFILE.sources_of(FileKind.AGENT_DEFINITION) if source.names == "*.md"
+)
+"""In these folders, every Markdown file but a README is an agent definition."""
+
+
+class Obstacle(StrEnum):
+    """What can stand before front matter, so that VS Code does not see it."""
+
+    BOM = "a BOM"
+    BLANK_LINE = "a blank line"
+    SPACE = "a space"
 
 
 class Document(NamedTuple):
     header: Header
     body: str
     whole: str
-    """Trimmed, front matter included."""
-    hidden_by: str
-    """What stands before front matter that VS Code therefore does not see."""
-
-
-def read(builder: ContextBuilder, path: str) -> Document | None:
-    report_link(builder, path, Code.SKILL_DROPPED if kind(path) == "skill" else Code.NEVER_LOADS)
-    if not (content := builder.read(path)):
-        return None
-    if is_document(path):
-        report_encoding(builder, path)
-    steps.mark_if_garbled(builder, path, content.data)
-    found = content.parsed(parse)
-    builder.give_up_if_over_limit(path, found.header.fault)
-    return found
-
-
-def links(data: bytes) -> tuple[Reference, ...]:
-    text = as_utf8(data)
-    body = vscode_front_matter.split(text)[1]
-    return tuple(markdown.vscode_links(body, 1 + text.count("\n", 0, len(text) - len(body))))
-
-
-@lru_cache(maxsize=4096)
-def kind(path: str) -> str | None:
-    name = paths.name(path)
-    if name.endswith(".prompt.md"):
-        return "prompt"
-    if name.endswith(".instructions.md") or name == "copilot-instructions.md":
-        return "rule"
-    if name.endswith((".agent.md", ".chatmode.md")):
-        return "agent"
-    if name.lower() == "skill.md":
-        return "skill"
-    if name.endswith(".md") and name != "README.md":
-        return "agent" if paths.parent(path).endswith(_AGENT_FOLDERS) else "rule" if is_claude_rule(path) else None
-    return "json" if name.lower().endswith(".json") else None
-
-
-def is_claude_rule(path: str) -> bool:
-    return "/.claude/rules/" in path
-
-
-def stem(path: str) -> str:
-    name = paths.name(path).removesuffix(".md")
-    return name.rpartition(".")[0] if name.endswith((".agent", ".chatmode", ".prompt")) else name
+    """The whole text, trimmed, including the front matter."""
+    hidden_by: Obstacle | None
 
 
 def parse(data: bytes) -> Document:
     text = as_utf8(data)
     header, body = vscode_front_matter.split(text)
     whole = trim(text)
-    hidden = whole.startswith("---") and not text.startswith("---")
-    above = "a BOM" if text.startswith(BOM) else "a blank line" if "\n" in text.partition("---")[0] else "a space"
-    return Document(header, body, whole, above * hidden)
+    if text.startswith("---") or not whole.startswith("---"):
+        hidden_by = None
+    elif text.startswith(BOM):
+        hidden_by = Obstacle.BOM
+    elif "\n" in text.partition("---")[0]:
+        hidden_by = Obstacle.BLANK_LINE
+    else:
+        hidden_by = Obstacle.SPACE
+    return Document(header, body, whole, hidden_by)
+
+
+def links(data: bytes) -> tuple[Reference, ...]:
+    text = as_utf8(data)
+    _, body = vscode_front_matter.split(text)
+    first_line = 1 + text.count("\n", 0, len(text) - len(body))
+    return tuple(markdown.vscode_links(body, first_line))
+
+
+_SKILL_FILE = FileFormat(FileKind.SKILL, parse, Decoding.UTF8)
+_PROSE_FILE = FileFormat(FileKind.INSTRUCTIONS, parse, Decoding.UTF8)
+_SOURCE_FILE = FileFormat(FileKind.INSTRUCTIONS, parse)
+"""A link or a setting can name source code too, where a stray Latin-1 letter is not worth a finding."""
+
+
+def read(recorder: Recorder, path: str) -> Document | None:
+    file_format = _SOURCE_FILE
+    if is_document(path):
+        file_format = _SKILL_FILE if kind_of(path) is FileKind.SKILL else _PROSE_FILE
+    file = read_file(recorder, path, file_format)
+    if file is None:
+        return None
+    recorder.give_up_if_over_limit(path, file.header.fault)
+    if file_format is _SOURCE_FILE and is_utf16(recorder.peek(path)):
+        _mark_garbled_source(recorder, path)
+    return file
+
+
+def _mark_garbled_source(recorder: Recorder, path: str) -> None:
+    cause = "it is saved as UTF-16 and read as UTF-8"
+    recorder.set_status(path, Status.BROKEN, f"line 1: {cause}, so the model gets noise; save it as UTF-8.", line=1)
+    # Users' lists of ignored findings rest on these codes and keys.
+    is_settings = paths.extension(path) in kinds.SETTINGS
+    code, key = (Code.IGNORED_SETTING, "syntax") if is_settings else (Code.NEVER_LOADS, "unreadable")
+    effect = "This file does not reach the model as written"
+    recorder.report(code, path, key, effect, "Save the file as UTF-8.", cause=cause, line=1)
+
+
+def read_catalog(recorder: Recorder, files: Iterable[str], kind: FileKind) -> Catalog[Document]:
+    """Read skills, prompt files or agent definitions. The first of each name wins."""
+    definitions = []
+    for path in files:
+        file = read(recorder, path)
+        if file is None:
+            continue
+        folder = paths.parent(path)
+        if kind is FileKind.SKILL:
+            name, folder = paths.name(folder), paths.parent(folder)
+        else:
+            name = file.header.string("name") or _stem(path)
+        description = file.header.string("description") or ""
+        if kind is not FileKind.AGENT_DEFINITION:
+            description = without_spans(description, "<", ">")
+        definitions.append(Definition(name, path, folder, description, file))
+    return Catalog(definitions)
+
+
+def kind_of(path: str) -> FileKind | None:
+    """VS Code calls a command a prompt file. Any JSON file counts as settings."""
+    name = paths.name(path)
+    if name.endswith(".prompt.md"):
+        return FileKind.COMMAND
+    if name.endswith(".instructions.md") or name == "copilot-instructions.md":
+        return FileKind.RULE
+    if name.endswith((".agent.md", ".chatmode.md")):
+        return FileKind.AGENT_DEFINITION
+    if name.lower() == "skill.md":
+        return FileKind.SKILL
+    if name.lower().endswith(".json"):
+        return FileKind.SETTINGS
+    if not name.endswith(".md") or name == "README.md":
+        return None
+    if paths.parent(path).endswith(_AGENT_FOLDERS):
+        return FileKind.AGENT_DEFINITION
+    return FileKind.RULE if is_claude_rule(path) else None
+
+
+def is_claude_rule(path: str) -> bool:
+    return "/.claude/rules/" in path
+
+
+def _stem(path: str) -> str:
+    name = paths.name(path).removesuffix(".md")
+    return name.rpartition(".")[0] if name.endswith((".agent", ".chatmode", ".prompt")) else name

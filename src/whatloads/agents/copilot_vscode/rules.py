@@ -1,164 +1,135 @@
-"""Rules: every one is indexed, and those whose pattern fits are sent."""
+"""Every rule is listed in an index, and those whose pattern matches an attachment are also sent whole."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import partial
 
 from whatloads import paths
-from whatloads.agents.copilot_vscode import audit, block, document, ladder
-from whatloads.agents.copilot_vscode.block import Inclusion
-from whatloads.agents.copilot_vscode.document import Document
-from whatloads.agents.copilot_vscode.workspace import Workspace
+from whatloads.agents.copilot_vscode import checks, document, lookup_groups
+from whatloads.agents.copilot_vscode.instructions_block import Inclusion, as_attachment
+from whatloads.agents.copilot_vscode.scoping import Rule, as_rule
+from whatloads.agents.copilot_vscode.workspace import Switch, Workspace
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.cost_probe import ScopedFile
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scoping import Reach
+from whatloads.engine.sources import FileKind
 from whatloads.formats.globs import dialects, vscode
 from whatloads.model import Part, Status
 
-_APPLYING = "chat.includeApplyingInstructions"
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Rule:
-    path: str
-    document: Document
-    key: str
-    value: str
-
-
-def as_rule(path: str, found: Document) -> Rule:
-    if document.is_claude_rule(path):
-        patterns = found.header.strings("paths")
-        return Rule(path, found, "paths", "**" if patterns is None else ", ".join(patterns))
-    return Rule(path, found, "applyTo", found.header.string("applyTo") or "")
-
 
 def discover(builder: ContextBuilder, workspace: Workspace) -> tuple[Rule, ...]:
-    rules = builder.once(_read_all, tuple(workspace.files("rule")))
+    rules = builder.shared(_read_rules, workspace.files(FileKind.RULE))
     if len(rules) > 1:
         builder.assume(steps.SORTED_ORDER)
     return rules
 
 
-def _read_all(builder: ContextBuilder, files: Iterable[str]) -> tuple[Rule, ...]:
-    return tuple(as_rule(path, found) for path in files if (found := document.read(builder, path)))
+def _read_rules(recorder: Recorder, files: Iterable[str]) -> tuple[Rule, ...]:
+    rules = []
+    for path in files:
+        if file := document.read(recorder, path):
+            rules.append(as_rule(path, file))
+    return tuple(rules)
 
 
 def index(
-    builder: ContextBuilder, workspace: Workspace, rules: tuple[Rule, ...], cannot_read: str | None
+    builder: ContextBuilder, workspace: Workspace, rules: tuple[Rule, ...], why_no_index: str | None
 ) -> list[Part]:
-    if cannot_read:
+    if why_no_index:
         return []
-    parts = list(builder.once(_entries, rules))
-    if workspace.is_on("chat.useNestedAgentsMdFiles") and workspace.is_on("chat.useAgentsMdFile"):
-        for path in builder.find(lambda name: name.lower() == "agents.md"):
-            if paths.is_within(path, builder.working_dir):
-                builder.record_lookup(ladder.PROJECT.title, path)
-                folder = paths.relative(paths.parent(path), builder.working_dir)
-                parts.append(
-                    _entry(builder, path, f"Instructions for {f'folder {folder!r}' if folder else 'the workspace'}")
-                )
-                builder.set_status(
-                    path, Status.LISTED, "chat.useNestedAgentsMdFiles indexes its path; its text is never sent."
-                )
-    return parts
+    return builder.shared(_rule_entries, rules) + _nested_agents_md_entries(builder, workspace)
 
 
-def applying(
-    builder: ContextBuilder, workspace: Workspace, rules: tuple[Rule, ...], cannot_read: str | None
-) -> list[Inclusion]:
-    if not workspace.is_on(_APPLYING):
-        for path in builder.scenario.attachments:
-            builder.explain_no_effect(path, f"{_APPLYING} is off")
-    decided = builder.once(_decide_all, rules, workspace.is_on(_APPLYING), cannot_read)
-    if builder.probe and not builder.scenario.attachments:
-        follows_links = workspace.is_on("chat.includeReferencedInstructions")
-        builder.probe.scoped_files += (
-            _as_scoped_file(builder, each, follows_links) for each in decided if isinstance(each, Rule)
-        )
-    return [found for each in decided if (found := _if_matching(builder, each) if isinstance(each, Rule) else each)]
+def _rule_entries(recorder: Recorder, rules: Iterable[Rule]) -> list[Part]:
+    return [_entry(recorder, rule.path, rule.document.header.string("description"), rule.apply_to) for rule in rules]
 
 
-def _as_scoped_file(builder: ContextBuilder, rule: Rule, follows_links: bool) -> ScopedFile:
-    may_load_others = follows_links and builder.disk.content(rule.path).parsed(document.links)
-    text = None if may_load_others else block.framed(rule.path, rule.document.whole)
-    return ScopedFile(rule.path, dialects.VSCODE, tuple(vscode.patterns(rule.value)), builder.base, text)
+def _nested_agents_md_entries(builder: ContextBuilder, workspace: Workspace) -> list[Part]:
+    if not (workspace.is_on(Switch.NESTED_AGENTS_MD) and workspace.is_on(Switch.AGENTS_MD)):
+        return []
+    entries = []
+    for path in builder.find(lambda name: name.lower() == "agents.md"):
+        if paths.is_within(path, builder.working_dir):
+            builder.record_lookup(lookup_groups.PROJECT.title, path)
+            folder = paths.relative(paths.parent(path), builder.working_dir)
+            place = f"folder {folder!r}" if folder else "the workspace"
+            entries.append(_entry(builder, path, f"Instructions for {place}"))
+            reason = f"{Switch.NESTED_AGENTS_MD} indexes its path; its text is never sent."
+            builder.set_status(path, Status.LISTED, reason)
+    return entries
 
 
-def _decide_all(
-    builder: ContextBuilder, rules: Iterable[Rule], is_on: bool, cannot_read: str | None
-) -> list[Inclusion | Rule]:
-    return [found for rule in rules if (found := _decide(builder, rule, is_on, cannot_read))]
-
-
-def _decide(builder: ContextBuilder, rule: Rule, is_on: bool, cannot_read: str | None) -> Inclusion | Rule | None:
-    """Whatever is attached. A rule that waits for a match is returned as it is."""
-    path, found, key, value = rule.path, rule.document, rule.key, rule.value
-    line = found.header.lines.get(key)
-    patterns = vscode.patterns(value)
-    text = block.framed(path, found.whole)
-    if builder.audit and is_on:
-        audit.rule(builder, path, found, key, patterns)
-    if not patterns or not is_on:
-        why = f"{_APPLYING} is off" if patterns else why_no_pattern(rule)
-        if cannot_read:
-            builder.set_status(
-                path, Status.EXCLUDED, f"{why}, and it is not indexed: {cannot_read}.", line=line, text=text
-            )
-        else:
-            builder.set_status(
-                path, Status.LISTED, f"{why}, so it is only indexed, and never applied.", line=line, text=text
-            )
-        return None
-    if everything := next((pattern for pattern in patterns if pattern in vscode.EVERYTHING), None):
-        if line and found.header.strings(key) is not None:
-            return Inclusion(path, f'{key} "{everything}" (line {line}) applies even with nothing attached.', line=line)
-        return Inclusion(path, f"{why_unscoped(found)}.")
-    trigger = f"the user attaches a file that matches {key} {steps.quoted(patterns)} (line {line})"
-    reason = f"it is {'' if cannot_read else 'indexed, and '}sent once {trigger}."
-    builder.set_status(path, Status.WAITING, reason, line=line, text=text)
-    return rule
-
-
-def _if_matching(builder: ContextBuilder, rule: Rule) -> Inclusion | None:
-    path, key, line = rule.path, rule.key, rule.document.header.lines.get(rule.key)
-    if match := steps.first_match(builder, path, line, partial(vscode.first_match, rule.value)):
-        attachment, pattern = match
-        why = f'{key} "{pattern}" (line {line}) matches {builder.show(attachment)}'
-        if paths.is_within(attachment, builder.working_dir) and not vscode.matches(
-            pattern, "/_/" + paths.relative(attachment, builder.working_dir)
-        ):
-            why += ", through a folder above the workspace"
-        return Inclusion(path, f"{why}.", line, attachment)
-    return None
-
-
-def why_unscoped(found: Document) -> str:
-    lost = f"{found.hidden_by} hides its front matter" if found.hidden_by else "it has no paths"
-    return f"{lost}, and under .claude/rules that means every request"
-
-
-def why_no_pattern(rule: Rule) -> str:
-    header, key = rule.document.header, rule.key
-    if rule.document.hidden_by:
-        return f"{rule.document.hidden_by} before the first --- hides its front matter"
-    if key in header.values:
-        value = header.values[key]
-        shape = "a list, where only a string counts" if value and isinstance(value, list) else "empty"
-        shape = "a map, as it starts with { unquoted" if isinstance(value, dict) else shape
-        return f"{key} (line {header.lines[key]}) is {shape}"
-    if header.fault:
-        return f"its front matter breaks off ({header.fault})"
-    other = next((name for name in header.values if name.lower() in ("applyto", "appliesto", "paths", "globs")), None)
-    return f"it has no {key}" + (f" ({other} means nothing here)" if other else "")
-
-
-def _entries(builder: ContextBuilder, rules: Iterable[Rule]) -> list[Part]:
-    return [_entry(builder, rule.path, rule.document.header.string("description"), rule.value) for rule in rules]
-
-
-def _entry(builder: ContextBuilder, path: str, description: str | None, value: str = "") -> Part:
+def _entry(recorder: Recorder, path: str, description: str | None, apply_to: str = "") -> Part:
     text = f"<instruction>\n<file>{path}</file>\n"
-    text += f"<description>{description}</description>\n" if description else ""
-    text += f"<applyTo>{value}</applyTo>\n" if value else ""
-    return builder.entry("Rule index", path, f"{text}</instruction>\n")
+    if description:
+        text += f"<description>{description}</description>\n"
+    if apply_to:
+        text += f"<applyTo>{apply_to}</applyTo>\n"
+    return recorder.entry("Rule index", path, f"{text}</instruction>\n")
+
+
+def applied(
+    builder: ContextBuilder, workspace: Workspace, rules: tuple[Rule, ...], why_no_index: str | None
+) -> list[Inclusion]:
+    """Return the rules that are sent whole, and give the others their statuses."""
+    is_on = workspace.is_on(Switch.APPLY_RULES)
+    builder.shared(_mark_unapplied, rules, is_on, why_no_index)
+    if not is_on:
+        for path in builder.scenario.attachments:
+            builder.explain_no_effect(path, f"{Switch.APPLY_RULES} is off")
+        return []
+    builder.check_later(checks.check_rules, builder, rules)
+    inclusions = []
+    for rule in rules:
+        if rule.scope.reach is Reach.ALWAYS:
+            line = rule.scope.line if rule.scope.patterns else None
+            inclusions.append(Inclusion(rule.path, f"{rule.scope.why}.", line=line))
+        elif rule.scope.reach is Reach.MATCHING:
+            if builder.probe and not builder.scenario.attachments:
+                builder.probe.scoped_files.append(_as_scoped_file(builder, workspace, rule))
+            if inclusion := _match_attachments(builder, rule):
+                inclusions.append(inclusion)
+    return inclusions
+
+
+def _mark_unapplied(recorder: Recorder, rules: Iterable[Rule], is_on: bool, why_no_index: str | None) -> None:
+    """Set the status that each rule has with nothing attached, unless the rule is always sent."""
+    for rule in rules:
+        scope = rule.scope
+        if scope.reach is Reach.NEVER or not is_on:
+            why = scope.why if scope.reach is Reach.NEVER else f"{Switch.APPLY_RULES} is off"
+            if why_no_index:
+                status, reason = Status.EXCLUDED, f"{why}, and it is not indexed: {why_no_index}."
+            else:
+                status, reason = Status.LISTED, f"{why}, so it is only indexed, and never applied."
+        elif scope.reach is Reach.MATCHING:
+            what = "sent" if why_no_index else "indexed, and sent"
+            patterns = f"{scope.key} {steps.quoted(scope.patterns)} (line {scope.line})"
+            status, reason = Status.WAITING, f"it is {what} once the user attaches a file that matches {patterns}."
+        else:
+            continue
+        text = as_attachment(rule.path, rule.document.whole)
+        recorder.set_status(rule.path, status, reason, line=scope.line, text=text)
+
+
+def _as_scoped_file(builder: ContextBuilder, workspace: Workspace, rule: Rule) -> ScopedFile:
+    text: str | None = as_attachment(rule.path, rule.document.whole)
+    if workspace.is_on(Switch.FOLLOW_LINKS) and builder.disk.content(rule.path).parsed(document.links):
+        text = None  # The linked files load with it, so its own text does not bound the cost.
+    return ScopedFile(rule.path, dialects.VSCODE, rule.scope.patterns, builder.base, text)
+
+
+def _match_attachments(builder: ContextBuilder, rule: Rule) -> Inclusion | None:
+    line = rule.scope.line
+    match = steps.first_match(builder, rule.path, line, partial(vscode.first_match, rule.apply_to))
+    if match is None:
+        return None
+    attachment, pattern = match
+    reason = f'{rule.scope.key} "{pattern}" (line {line}) matches {builder.show(attachment)}'
+    if paths.is_within(attachment, builder.working_dir):
+        # VS Code matches the absolute path, so try the same file in a workspace with a neutral name.
+        in_neutral_workspace = "/_/" + paths.relative(attachment, builder.working_dir)
+        if not vscode.matches(pattern, in_neutral_workspace):
+            reason += ", through a folder above the workspace"
+    return Inclusion(rule.path, f"{reason}.", line=line, trigger=attachment)

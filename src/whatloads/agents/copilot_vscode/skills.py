@@ -1,199 +1,190 @@
-"""Skills and prompt files: the index, a slash command, and a skill that the model reads."""
+"""Handles skills and prompt files: the skill index, a typed slash command, and a skill that the model reads."""
 
+import math
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from whatloads import paths
-from whatloads.agents.copilot_vscode import audit, block, document
-from whatloads.agents.copilot_vscode.block import Inclusion
+from whatloads.agents.copilot_vscode import checks, document
 from whatloads.agents.copilot_vscode.document import Document
-from whatloads.agents.copilot_vscode.workspace import Workspace
+from whatloads.agents.copilot_vscode.instructions_block import Inclusion, as_attachment
+from whatloads.agents.copilot_vscode.workspace import Switch, Workspace
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.files import report_crowded_out
-from whatloads.engine.problems.rivals import report_namesake
-from whatloads.formats.text import js_head, js_length, trim, without_spans
-from whatloads.model import Part, Skill, Status
+from whatloads.engine.catalog import Catalog, Definition, mark_losers, record_skill
+from whatloads.engine.problems.files import report_crowded_out, report_long_skill
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.sources import FileKind
+from whatloads.formats.text import js_head, js_length, line_count, trim
+from whatloads.model import Part, Status
 
 _LONGEST_DESCRIPTION = 1024
 _INDEX_BUDGET = 15_000
 _NAMES_BUDGET = 5000
+"""Once the index is full, further skills are listed by name alone, within this many characters."""
+_NAME_SEPARATOR = ",\n"
 _LINES_PER_READ = 2000
+_SLASH_COMMAND = re.compile(r"\s*/([\w.:-]+)(?!\S)")
 _LAYER = "Skills in use"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Found:
-    name: str
-    path: str
-    document: Document
-    is_skill: bool = True
+class SlashCommand(NamedTuple):
+    """Both lists are empty unless the message begins with a known command."""
 
-    @property
-    def description(self) -> str:
-        return without_spans(self.document.header.string("description") or "", "<", ">")
-
-
-class Command(NamedTuple):
     parts: list[Part]
     files: list[Inclusion]
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class _Index:
+    entries: dict[str, Part] = field(default_factory=dict)
+    """Each listed skill's entry, by the skill's name."""
+
+
 class Skills:
-    def __init__(self, builder: ContextBuilder, workspace: Workspace, cannot_read: str | None) -> None:
+    """Call `index` before `read_by_model`, and `record` last."""
+
+    def __init__(self, builder: ContextBuilder, workspace: Workspace, why_no_index: str | None) -> None:
         self._builder = builder
         self._workspace = workspace
-        self._cannot_read = cannot_read
-        self._skills = builder.once(_read_skills, tuple(workspace.skill_files()))
-        self._prompts = builder.once(_read_prompts, tuple(workspace.files("prompt")))
-        self._winners, self._commands = _by_name(self._skills), _by_name(self._skills) | _by_name(self._prompts)
-        self._entries: dict[str, str] = {}
-        self._used: set[str] = set()
+        self._why_no_index = why_no_index
+        self._skills = builder.shared(document.read_catalog, workspace.skill_files(), FileKind.SKILL)
+        self._prompts = builder.shared(document.read_catalog, workspace.files(FileKind.COMMAND), FileKind.COMMAND)
+        self._index = _Index()
+        self._active_paths: set[str] = set()
 
     def index(self) -> list[Part]:
-        has_budget = self._workspace.is_on("github.copilot.chat.skillTool.enabled")
-        parts = list(self._builder.once(_index, self._skills, has_budget, self._cannot_read))
-        self._entries = {self._winners[part.label].path: part.text for part in parts}
-        return parts
+        has_budget = self._workspace.is_on(Switch.SKILL_TOOL)
+        self._index = self._builder.shared(_build_index, self._skills, has_budget, self._why_no_index)
+        return list(self._index.entries.values())
 
-    def slash_command(self) -> Command:
+    def slash_command(self) -> SlashCommand:
         builder = self._builder
-        typed = re.match(r"\s*/([\w.:-]+)(?!\S)", builder.scenario.message)
-        if not typed:
-            return Command([], [])
-        if not (found := self._commands.get(typed[1])):
-            builder.unknown_skill(typed[1], self._commands)
-            return Command([], [])
-        self._used.add(found.path)
-        why = f"the message begins with /{found.name}, so its body is attached."
-        builder.set_status(found.path, Status.LOADED, why)
-        part = builder.part(_LAYER, found.path, block.framed(found.path, trim(found.document.body)), label=found.name)
-        return Command([part], [Inclusion(found.path, why)])
+        match = _SLASH_COMMAND.match(builder.scenario.message)
+        if match is None:
+            return SlashCommand([], [])
+        name = match[1]
+        command = self._prompts.get(name) or self._skills.get(name)
+        if command is None:
+            builder.unknown_skill(name, dict.fromkeys(self._skills.names + self._prompts.names))
+            return SlashCommand([], [])
+        self._active_paths.add(command.path)
+        reason = f"the message begins with /{name}, so its body is attached."
+        builder.set_status(command.path, Status.LOADED, reason)
+        part = builder.part(_LAYER, command.path, _text_when_typed(command), label=name)
+        return SlashCommand([part], [Inclusion(command.path, reason)])
 
     def read_by_model(self, name: str) -> list[Part]:
         builder = self._builder
-        skill = self._winners.get(name)
+        skill = self._skills.get(name)
         if skill is None:
-            builder.unknown_skill(name, (other.name for other in self._skills if other.path in self._entries))
+            builder.unknown_skill(name, self._index.entries)
             return []
-        if skill.path not in self._entries:
-            why = _why_unlisted(skill) or self._cannot_read or "the index is full"
+        if name not in self._index.entries:
+            why = _why_unlisted(skill) or self._why_no_index or "the index is full"
             builder.notice(f'The model cannot find the skill "{name}": {why}. Typing /{name} sends it.', skill.path)
             return []
-        self._used.add(skill.path)
-        whole = skill.document.whole
-        kept = "\n".join(whole.split("\n")[:_LINES_PER_READ])
+        self._active_paths.add(skill.path)
         builder.set_status(skill.path, Status.LOADED, "the model reads the file, front matter included.")
-        limit = f"one read gives {_LINES_PER_READ:,} lines"
-        cut = steps.mark_truncated(builder, skill.path, whole, kept, limit) if kept != whole else ""
+        whole = skill.details.whole
+        kept = "\n".join(whole.split("\n")[:_LINES_PER_READ])
+        cut = ""
+        if kept != whole:
+            limit = f"one read gives {_LINES_PER_READ:,} lines"
+            cut = steps.mark_truncated(builder, skill.path, whole, kept, limit)
+            report_long_skill(builder, skill.path, limit, cut, line_count(kept))
         return [builder.part(_LAYER, skill.path, f"{kept}\n", label=name, cut=cut)]
 
     def record(self) -> None:
-        self._builder.once(_record, self._skills, self._prompts, tuple(self._entries.items()), frozenset(self._used))
+        self._builder.shared(_record_all, self._skills, self._prompts, self._index, frozenset(self._active_paths))
 
 
-def _read_skills(builder: ContextBuilder, files: Iterable[str]) -> tuple[Found, ...]:
-    return tuple(
-        Found(steps.folder_name(path), path, found) for path in files if (found := document.read(builder, path))
-    )
-
-
-def _read_prompts(builder: ContextBuilder, files: Iterable[str]) -> tuple[Found, ...]:
-    return tuple(
-        Found(found.header.string("name") or document.stem(path), path, found, is_skill=False)
-        for path in files
-        if (found := document.read(builder, path))
-    )
-
-
-def _by_name(found: tuple[Found, ...]) -> dict[str, Found]:
-    """The first of each name wins."""
-    return {each.name: each for each in reversed(found)}
-
-
-def _index(builder: ContextBuilder, skills: tuple[Found, ...], has_budget: bool, cannot_read: str | None) -> list[Part]:
-    room = _INDEX_BUDGET if has_budget else float("inf")
-    room_for_names = _NAMES_BUDGET
-    parts, winners = [], _by_name(skills)
-    for skill in skills:
-        if (winner := winners[skill.name]) is not skill:
-            steps.shadow(builder, skill.path, winner.path, skill.name)
-            report_namesake(builder, skill.path, winner.path, "skill")
+def _build_index(recorder: Recorder, skills: Catalog[Document], has_budget: bool, why_no_index: str | None) -> _Index:
+    room = _INDEX_BUDGET if has_budget else math.inf
+    room_for_names = _NAMES_BUDGET + len(_NAME_SEPARATOR)  # The last name needs no separator.
+    index = _Index()
+    for skill in skills.winners:
+        name, path, file = skill.name, skill.path, skill.details
+        if why := _why_unlisted(skill) or why_no_index:
+            reason = f"{why}, so it is not listed; typing /{name} still sends it."
+            recorder.set_status(path, Status.EXCLUDED, reason, text=file.whole)
+            checks.check_unlisted_skill(recorder, skill)
             continue
-        if why := _why_unlisted(skill) or cannot_read:
-            reason = f"{why}, so it is not listed; typing /{skill.name} still sends it."
-            builder.set_status(skill.path, Status.EXCLUDED, reason, text=skill.document.whole)
-            if builder.audit:
-                audit.unlisted_skill(builder, skill.path, skill.document, skill.description)
-            continue
+
         description = js_head(skill.description, _LONGEST_DESCRIPTION)
-        loss = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters" * (description != skill.description)
-        text = f"<skill>\n<name>{skill.name}</name>\n<description>{description}</description>\n"
-        text += f"<file>{skill.path}</file>\n</skill>\n"
-        if builder.audit:
-            lost = skill.description[len(description) :]
-            audit.listed_skill(builder, skill.path, skill.document, skill.description, _LONGEST_DESCRIPTION, lost)
-        if (room := room - js_length(text)) < 0:
-            loss = f"the index is over its budget of {_INDEX_BUDGET:,} characters"
-            report_crowded_out(builder, skill.path, _INDEX_BUDGET)
-            if (room_for_names := room_for_names - len(skill.name) - 2) < -2:
-                builder.set_status(skill.path, Status.EXCLUDED, f"{loss}, and the list of further names is full too.")
+        checks.check_description(recorder, skill, description, _LONGEST_DESCRIPTION)
+        cut = ""
+        if description != skill.description:
+            cut = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters"
+        text = f"<skill>\n<name>{name}</name>\n<description>{description}</description>\n"
+        text += f"<file>{path}</file>\n</skill>\n"
+
+        room -= js_length(text)
+        if room < 0:
+            report_crowded_out(recorder, path, _INDEX_BUDGET)
+            over_budget = f"the index is over its budget of {_INDEX_BUDGET:,} characters"
+            text, cut = name + _NAME_SEPARATOR, f"{over_budget}, so only its name is sent"
+            room_for_names -= len(text)
+            if room_for_names < 0:
+                recorder.set_status(path, Status.EXCLUDED, f"{over_budget}, and the list of further names is full too.")
                 continue
-            text, loss = f"{skill.name},\n", f"{loss}, so only its name is sent"
-        if loss:
-            builder.set_status(
-                skill.path, Status.TRUNCATED, f"{loss}.", line=skill.document.header.lines.get("description")
-            )
-        reason = (
-            f"its name and description are in the index; the model reads the file, or the user types /{skill.name}."
-        )
-        builder.set_status(skill.path, Status.LISTED, reason, text=skill.document.whole)
-        parts.append(builder.entry("Skill index", skill.path, text, skill.name, cut=loss))
-    return parts
+
+        if cut:
+            recorder.set_status(path, Status.TRUNCATED, f"{cut}.", line=file.header.lines.get("description"))
+        else:
+            reason = f"its name and description are in the index; the model reads the file, or the user types /{name}."
+            recorder.set_status(path, Status.LISTED, reason, text=file.whole)
+        index.entries[name] = recorder.entry("Skill index", path, text, name, cut=cut)
+    return index
 
 
-def _record(
-    builder: ContextBuilder,
-    skills: tuple[Found, ...],
-    prompts: tuple[Found, ...],
-    listed: Iterable[tuple[str, str]],
-    used: frozenset[str],
+def _record_all(
+    recorder: Recorder,
+    skills: Catalog[Document],
+    prompts: Catalog[Document],
+    index: _Index,
+    active_paths: frozenset[str],
 ) -> None:
-    winners, commands, entries = _by_name(skills), _by_name(skills) | _by_name(prompts), dict(listed)
-    for found in skills + prompts:
-        winner = (winners if found.is_skill else commands)[found.name]
-        if winner is not found:
-            steps.shadow(builder, found.path, winner.path, found.name)
-            report_namesake(builder, found.path, winner.path, "skill" if found.is_skill else "prompt file")
-        elif not found.is_skill:
-            reason = f"a prompt file is sent only when the message begins with /{found.name}."
-            builder.set_status(found.path, Status.WAITING, reason, text=found.document.body)
-        shelf = paths.parent(paths.parent(found.path) if found.is_skill else found.path)
-        builder.skills.append(
-            Skill(
-                found.name,
-                builder.show(found.path),
-                builder.show(shelf),
-                found.description,
-                entry=entries.get(found.path, ""),
-                body=f"{found.document.whole}\n"
-                if found.path in entries
-                else block.framed(found.path, trim(found.document.body)),
-                has_folder=found.is_skill,
-                by_model=found.path in entries,
-                by_typing=commands[found.name] is found,
-                active=found.path in used,
-                shadowed_by=None if winner is found else builder.show(winner.path),
-            )
+    mark_losers(recorder, skills, "skill")
+    for skill in skills.definitions:
+        winner = skills.winner_over(skill)
+        entry = None if winner else index.entries.get(skill.name)
+        record_skill(
+            recorder,
+            skill,
+            body=f"{skill.details.whole}\n" if entry else _text_when_typed(skill),
+            entry=entry.text if entry else "",
+            by_model=entry is not None,
+            by_typing=winner is None and prompts.get(skill.name) is None,
+            active=skill.path in active_paths,
+            beaten_by=winner,
+        )
+
+    mark_losers(recorder, prompts, "prompt file")
+    for prompt in prompts.definitions:
+        winner = prompts.winner_over(prompt)
+        if winner is None:
+            reason = f"a prompt file is sent only when the message begins with /{prompt.name}."
+            recorder.set_status(prompt.path, Status.WAITING, reason, text=prompt.details.body)
+        record_skill(
+            recorder,
+            prompt,
+            body=_text_when_typed(prompt),
+            has_folder=False,
+            by_typing=winner is None,
+            active=prompt.path in active_paths,
+            beaten_by=winner,
         )
 
 
-def _why_unlisted(skill: Found) -> str | None:
-    header = skill.document.header
-    if skill.document.hidden_by:
-        return f"{skill.document.hidden_by} before the first --- hides its description"
+def _text_when_typed(command: Definition[Document]) -> str:
+    return as_attachment(command.path, trim(command.details.body))
+
+
+def _why_unlisted(skill: Definition[Document]) -> str | None:
+    header = skill.details.header
+    if skill.details.hidden_by:
+        return f"{skill.details.hidden_by} before the first --- hides its description"
     if not skill.description:
         return "it has no description"
     if header.string("disable-model-invocation") == "true":

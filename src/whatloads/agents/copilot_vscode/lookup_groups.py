@@ -1,4 +1,4 @@
-"""The steps of the ladder."""
+"""The groups in which the Precedence tab shows the places where VS Code looks."""
 
 from whatloads.engine.agent import Combine, Holds, LookupGroup
 
@@ -52,4 +52,4 @@ SETTINGS = LookupGroup(
     "Both apply; where they differ, the workspace's setting beats yours.",
     "adding places to look, or turning them off",
 )
-STEPS = (GLOBAL, PROJECT, RULES, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)
+ALL = (GLOBAL, PROJECT, RULES, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

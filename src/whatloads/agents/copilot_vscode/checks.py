@@ -1,0 +1,232 @@
+"""Finds problems in rules, links, main files and skills."""
+
+import re
+from contextlib import suppress
+
+from whatloads import paths
+from whatloads.agents.copilot_vscode import WORKSPACE_SETTINGS
+from whatloads.agents.copilot_vscode.document import Document, Obstacle
+from whatloads.agents.copilot_vscode.scoping import Rule, catch_all_in
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.catalog import Definition
+from whatloads.engine.problems import authors, defects, headers, patterns
+from whatloads.engine.problems.authors import is_document
+from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems.imports import leads_out, report_plain_imports
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.scoping import Reach
+from whatloads.formats.globs import vscode
+from whatloads.formats.globs.engine import GlobError
+from whatloads.formats.markdown import Reference
+from whatloads.model import Code, Status
+from whatloads.wording import clipped
+
+_FILES_THAT_NAME_RULES = (".github/copilot-instructions.md", "AGENTS.md", WORKSPACE_SETTINGS.pattern)
+_FOLDERS_THAT_NAME_RULES = (".github/prompts", ".github/agents")
+_URL_OR_ANCHOR = re.compile(r"[A-Za-z]+:|#")
+
+# Rules
+
+
+def check_rules(builder: ContextBuilder, rules: tuple[Rule, ...]) -> None:
+    if not rules:
+        return
+    builder.shared(_check_scopes, rules, builder.working_dir)
+    if builder.scenario.attachments:
+        for rule in rules:
+            if rule.scope.reach is Reach.MATCHING:
+                for pattern in rule.scope.patterns:
+                    with suppress(GlobError):
+                        _check_unanchored(builder, rule, pattern)
+
+
+def _check_scopes(recorder: Recorder, rules: tuple[Rule, ...], workspace: str) -> None:
+    for rule in rules:
+        if rule.scope.reach is Reach.NEVER:
+            _report_never_applied(recorder, rule, workspace)
+        elif rule.scope.patterns:
+            _check_patterns(recorder, rule)
+        else:
+            _check_unscoped(recorder, rule)
+
+
+def _report_never_applied(recorder: Recorder, rule: Rule, workspace: str) -> None:
+    header, key = rule.document.header, rule.scope.key
+    defect, hint = _why_patterns_are_lost(recorder, rule), False
+    if defect is None:
+        if _is_named_elsewhere(recorder, rule.path, workspace):
+            return
+        # With a description, the author may mean the model to fetch it on request.
+        hint = bool(header.string("description")) or not rule.document.body.strip()
+        fix = f"Give `{key}` the patterns of the files that it is for, or `'**'` for every request."
+        if key in header.values:
+            defect = Defect(rule.scope.line, f"`{key}` is empty", f"type:{key}", fix)
+        else:
+            defect = Defect(1, f"it has no `{key}`", f"missing:{key}", fix)
+    effect = "This rule is never applied, and only its index entry is sent"
+    defects.report_borrowed(recorder, Code.NEVER_LOADS, rule.path, defect, effect, hint=hint)
+
+
+def _why_patterns_are_lost(recorder: Recorder, rule: Rule) -> Defect | None:
+    """Return None if the author wrote no patterns at all."""
+    header, key, line = rule.document.header, rule.scope.key, rule.scope.line
+    value, written = header.values.get(key), headers.of(recorder, rule.path)
+    hidden = _hidden_front_matter(recorder, rule.path, rule.document)
+    if hidden and written.pattern_key():
+        return hidden
+    if isinstance(value, list) and value:
+        example = ", ".join(header.strings(key) or ())
+        fix = f"Write `{key}: '{example}'`." if len(example) < 80 else "Join the patterns with commas in one string."
+        return Defect(line, f"`{key}` is a list where only a string counts", f"type:{key}", fix)
+    if isinstance(value, dict):
+        return Defect(line, f"`{key}` is read as a map", f"type:{key}", "Put its value in quotes.")
+    if header.fault and key not in header.values and written.key(key):
+        fix = "Put the whole value in one pair of quotes."
+        return Defect(header.fault.line or 1, f"its front matter breaks off before `{key}`", "yaml", fix)
+    if other_key := written.pattern_key(but=(key,)):
+        return headers.wrong_key(rule.path, other_key, key)
+    return None
+
+
+def _is_named_elsewhere(recorder: Recorder, path: str, workspace: str) -> bool:
+    """A rule needs no pattern if a prompt file, an agent or a main file points the model to it."""
+    name = paths.name(path).encode(errors="replace")
+    others = [paths.child(workspace, file) for file in _FILES_THAT_NAME_RULES]
+    for folder in _FOLDERS_THAT_NAME_RULES:
+        others += recorder.walk(paths.child(workspace, folder))
+    return any(name in recorder.peek(other) for other in others)
+
+
+def _hidden_front_matter(recorder: Recorder, path: str, file: Document) -> Defect | None:
+    if file.header.present:
+        return None
+    return defects.BEHIND_BOM if file.hidden_by is Obstacle.BOM else headers.of(recorder, path).misplaced
+
+
+def _check_unscoped(recorder: Recorder, rule: Rule) -> None:
+    """Report a rule under `.claude/rules` that is always sent, although its author tried to scope it."""
+    path, key = rule.path, rule.scope.key
+    written = headers.of(recorder, path)
+    hidden = _hidden_front_matter(recorder, path, rule.document)
+    if hidden and written.scope():
+        headers.report_unscoped(recorder, path, hidden)
+    elif other_key := written.scope(but=(key,)):
+        headers.report_unscoped(recorder, path, headers.wrong_key(path, other_key, key))
+
+
+def _check_patterns(recorder: Recorder, rule: Rule) -> None:
+    path, scope = rule.path, rule.scope
+    patterns.plain_negations(recorder, path, scope.patterns, scope.line)
+    catch_all = catch_all_in(scope.patterns)
+    if catch_all and any(headers.is_narrow([pattern]) and not pattern.startswith("!") for pattern in scope.patterns):
+        cause, fix = f"`{catch_all}` makes its other patterns void", f"Delete `{catch_all}`, or the others."
+        headers.report_unscoped(recorder, path, Defect(scope.line, cause, f"pattern:{catch_all}", fix), hint=True)
+    error = rule.document.header.fault
+    if error and error.line == scope.line:
+        effect = "This rule misses the files of all its patterns but the first"
+        cause = f"`{scope.key}` ends at a quote"
+        fix = "Put all the patterns in one pair of quotes, with commas between them."
+        authors.report(recorder, Code.NEVER_LOADS, path, "yaml", effect, fix, line=scope.line, cause=cause)
+
+
+def _check_unanchored(builder: ContextBuilder, rule: Rule, pattern: str) -> None:
+    """Report a pattern that begins with a folder of the workspace, but matches an attachment elsewhere."""
+    workspace = builder.working_dir
+    first_segment = re.match(r"([\w-]+)/", pattern)
+    if not first_segment or not builder.disk.is_folder(paths.child(workspace, first_segment[1])):
+        return
+    for attachment in builder.scenario.attachments:
+        if not paths.is_within(attachment, workspace) or not vscode.matches(pattern, attachment):
+            continue
+        relative_path = paths.relative(attachment, workspace)
+        if not any(vscode.matches_from_top(other, relative_path) for other in rule.scope.patterns):
+            authors.report(
+                builder,
+                Code.WIDE_GLOB,
+                rule.path,
+                f"pattern:{pattern}",
+                f"`{pattern}` also matches {builder.show(attachment)}",
+                "Add a folder or an ending to the pattern that only the intended files have.",
+                line=rule.scope.line,
+                hint=True,
+                cause="it may begin anywhere in a file's path",
+            )
+            return
+
+
+# Links and imports
+
+
+def check_link(builder: ContextBuilder, source: str, link: Reference, target: str) -> None:
+    """Check a link that the settings ask VS Code to follow."""
+    written, line = link
+    if _URL_OR_ANCHOR.match(written):
+        return
+    key, without_anchor = f"import:{written}", written.partition("#")[0]
+    is_absolute = written.startswith("/")
+    from_workspace = paths.join(builder.working_dir, without_anchor.lstrip("/"))
+    is_meant_from_workspace = is_absolute and builder.disk.is_file(from_workspace)
+    if builder.is_in_repository(source) and leads_out(builder, target) and not is_meant_from_workspace:
+        if not is_absolute or is_document(without_anchor):  # Otherwise it is probably a route of a web site.
+            effect = f"The link to `{written}` leads out of the repository, and whatever lies there is sent"
+            fix = "Copy the file into the repository."
+            authors.report(builder, Code.OUTSIDE_IMPORT, source, key, effect, fix, line=line)
+    elif is_document(without_anchor) and not builder.disk.kind(target):
+        fix = "Correct the path, which counts from the folder of this file."
+        if without_anchor != written and builder.disk.is_file(paths.join(paths.parent(source), without_anchor)):
+            fix = f"Link to `{without_anchor}`, without the anchor."
+        effect = f"The link to `{written}` loads nothing"
+        cause = f"there is no {written if is_absolute else builder.show(target)}"
+        authors.report(builder, Code.BROKEN_IMPORT, source, key, effect, fix, line=line, cause=cause)
+
+
+def check_main_file(builder: ContextBuilder, path: str) -> None:
+    file_status = builder.status_of(path)
+    if file_status and file_status.status is Status.LOADED:
+        report_plain_imports(builder, path, is_assumption=True)
+
+
+# Skills
+
+
+def check_unlisted_skill(recorder: Recorder, skill: Definition[Document]) -> None:
+    """Report a skill that lacks a readable description, unless its author hides it from the model on purpose."""
+    if skill.description:
+        return
+    header, written = skill.details.header, headers.of(recorder, skill.path)
+    opt_out = written.key("disable-model-invocation")
+    if opt_out and opt_out.value == "true":
+        return
+    description = written.key("description")
+    if hidden := _hidden_front_matter(recorder, skill.path, skill.details):
+        defect = hidden
+    elif description and description.value:
+        key = "yaml" if header.fault else "type:description"
+        fix = "Put each value in one pair of quotes."
+        defect = Defect(description.line, "its description cannot be read as text", key, fix)
+    elif header.present:
+        defect = defects.missing(1, "it has no description", "description")
+    else:
+        defect = defects.HEADLESS
+    defects.report_borrowed(recorder, Code.SKILL_DROPPED, skill.path, defect, "The model is never told of this skill")
+
+
+def check_description(recorder: Recorder, skill: Definition[Document], sent: str, longest: int) -> None:
+    """Report what a listed skill's description loses on its way to becoming the `sent` one."""
+    path, header = skill.path, skill.details.header
+    line = header.lines.get("description")
+    if lost := skill.description[len(sent) :]:
+        effect = f'Its description is cut at {longest:,} characters, which loses all from "{_excerpt(lost)}"'
+        fix = f"Shorten the description to {longest:,} characters."
+        authors.report(recorder, Code.TRUNCATED, path, "size", effect, fix, line=line)
+    written = header.string("description") or ""
+    if written != skill.description and (tag := re.search(r"<[^>]*>", written)):
+        effect = f"The model gets this description without `{_excerpt(tag[0])}`"
+        cause, fix = "all in angle brackets is cut", "Write the description without `<` and `>`."
+        authors.report(
+            recorder, Code.GARBLED_TEXT, path, "key:description", effect, fix, line=line, hint=True, cause=cause
+        )
+
+
+def _excerpt(text: str) -> str:
+    return clipped(" ".join(text.split()), 40)

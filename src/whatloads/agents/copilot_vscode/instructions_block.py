@@ -1,0 +1,94 @@
+"""Collects the files inside `<instructions>`. Each is sent whole, and equal text is sent only once."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents.copilot_vscode import checks, document
+from whatloads.agents.copilot_vscode.workspace import Switch, Workspace
+from whatloads.engine.builder import ContextBuilder
+from whatloads.model import Part, Status
+
+_URL = re.compile(r"[A-Za-z]+:/")
+
+
+class Inclusion(NamedTuple):
+    """A file that VS Code means to send. The fields become those of its status and its part."""
+
+    path: str
+    reason: str
+    line: int | None = None
+    trigger: str | None = None
+    linked_from: str | None = None
+    note: str = ""
+    depth: int = 0
+
+
+def as_attachment(path: str, text: str) -> str:
+    return f'<attachment filePath="{path}">\n{text}\n</attachment>\n'
+
+
+class InstructionsBlock:
+    def __init__(self, builder: ContextBuilder, workspace: Workspace) -> None:
+        self._builder = builder
+        self._follows_links = workspace.is_on(Switch.FOLLOW_LINKS)
+        self._added_paths: set[str] = set()
+        self._first_with_text: dict[str, str] = {}
+        self.parts: list[Part] = []
+
+    def add(self, layer: str, inclusions: Iterable[Inclusion]) -> None:
+        for inclusion in inclusions:
+            if inclusion.path not in self._added_paths and (file := document.read(self._builder, inclusion.path)):
+                self._added_paths.add(inclusion.path)
+                self._add_text(layer, inclusion, file.whole)
+
+    def add_linked_files(self, layer: str, sources: list[Inclusion]) -> None:
+        """Add what these files link to, if the settings ask for that. Only VS Code's own kinds of file link further."""
+        if not self._follows_links:
+            return
+        builder = self._builder
+        pending = list(sources)
+        seen = {source.path for source in sources}
+        while pending:
+            source = pending.pop()
+            content = builder.read(source.path)
+            if content is None:
+                continue
+            for link in content.parsed(document.links):
+                path = paths.join(paths.parent(source.path), link.path)
+                builder.check_later(checks.check_link, builder, source.path, link, path)
+                if _URL.match(link.path) or path in seen or not builder.disk.is_file(path):
+                    continue
+                seen.add(path)
+                linked = Inclusion(
+                    path,
+                    f"{builder.show(source.path)} links to it on line {link.line}.",
+                    trigger=source.trigger,
+                    linked_from=source.path,
+                    note=f"linked from {paths.name(source.path)}, line {link.line}",
+                    depth=source.depth + 1,
+                )
+                self.add(layer, [linked])
+                if document.kind_of(path):
+                    pending.append(linked)
+
+    def _add_text(self, layer: str, inclusion: Inclusion, text: str) -> None:
+        builder, path, trigger = self._builder, inclusion.path, inclusion.trigger
+        if not text:
+            builder.set_status(path, Status.EXCLUDED, "it is empty.")
+            return
+        first = self._first_with_text.setdefault(text, path)
+        if first != path:
+            shown = builder.show(first)
+            builder.set_status(path, Status.SHADOWED, f"{shown} has the same text, and is already sent.", cause=first)
+            if trigger:
+                why = f"it matches {builder.show(path)}, whose text is already sent from {shown}"
+                builder.explain_no_effect(trigger, why)
+            return
+        cause = inclusion.linked_from or trigger
+        builder.set_status(path, Status.LOADED, inclusion.reason, line=inclusion.line, cause=cause)
+        framed = as_attachment(path, text)
+        self.parts.append(
+            builder.part(layer, path, framed, note=inclusion.note, depth=inclusion.depth, trigger=trigger)
+        )
