@@ -9,7 +9,7 @@ from whatloads import paths
 from whatloads.agents.opencode import declarations, lookup_groups, permissions, schema
 from whatloads.agents.opencode.declarations import Declaration
 from whatloads.agents.opencode.layout import INLINE_CONFIG, Layout
-from whatloads.disk.store import LARGEST_FILE
+from whatloads.disk.store import LARGEST_FILE, Content
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
@@ -201,7 +201,7 @@ class _Loader:
         if is_utf16(content.data):
             layer = defects.bad_encoding(1, "it is saved as UTF-16, not UTF-8", "utf-16")
         else:
-            layer = self._parse(path, content.parsed(as_utf8))
+            layer = self._parse(path, content.parsed(as_utf8), content)
         if isinstance(layer, ParseError):
             builder.give_up_if_over_limit(path, layer)
             declarations.mark_fatal(builder, path, layer, hint=self._depends_on_the_user(path, layer.line))
@@ -217,13 +217,14 @@ class _Loader:
         needs_key_file = "{file:" in text and not _PROSE_KEY.search(text)
         return needs_variable or needs_key_file
 
-    def _parse(self, path: str | None, written: str) -> SettingsLayer | ParseError:
+    def _parse(self, path: str | None, written: str, content: Content | None = None) -> SettingsLayer | ParseError:
         variables = self._builder.machine.variables
         text = self._include_files(path, _ENV_REFERENCE.sub(lambda match: variables.get(match[1], ""), written))
         if isinstance(text, ParseError):
             return text
         data = text.encode(errors="replace")
-        values = _parse_json(data)
+        # If no reference changed the text, the file's cached result serves every scenario.
+        values = content.parsed(_parse_json) if content and content.data == data else _parse_json(data)
         return values if isinstance(values, ParseError) else SettingsLayer(path, values, data)
 
     def _include_files(self, path: str | None, text: str) -> str | ParseError:
