@@ -37,7 +37,7 @@ def questions(agent):
 def test_after_other_questions_the_answer_is_that_of_steps_taken_afresh(agent, audit, monkeypatch):
     project = demo.in_memory(FILES)
     shared = [project.context(scenario, audit=audit) for scenario in questions(agent)]
-    monkeypatch.setattr(ContextBuilder, "once", lambda a, step, *inputs: step(a, *inputs))
+    monkeypatch.setattr(ContextBuilder, "shared", lambda a, step, *inputs: step(a, *inputs))
     assert shared == [project.context(scenario, audit=audit) for scenario in questions(agent)]
 
 

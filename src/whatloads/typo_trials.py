@@ -1,6 +1,6 @@
-"""Names the mistype over which an agent misreads a file.
+"""Names the typo over which an agent misreads a file.
 
-Agents forgive different mistypes, so the agent is asked again with the file mended. Only a difference is told.
+Agents forgive different typos, so the agent is asked again with the file corrected. Only a difference is told.
 """
 
 import re
@@ -27,7 +27,7 @@ _WORDS_OF = {
     "key-colon": re.compile("no colon follows|no space follows"),
     "odd-character": re.compile(r"\(U\+[0-9A-F]{4}\)"),
 }
-"""How an agent's own verdict or flaw shows that it names the mistype already."""
+"""How an agent's own verdict or flaw shows that it names the typo already."""
 _A_GUESS = " (a guess, since the agent has not been recorded and its documents do not say)"
 
 
@@ -39,17 +39,17 @@ def explained(context: Context, disk: Disk, ask: Callable[[Scenario], Context], 
     trials += ([path] for path in typo_of if path.endswith(_SETTINGS))
     told = context
     for files in filter(None, trials):
-        drafts = tuple((context.naming.locate(path), typo_of[path].mended) for path in files)
+        drafts = tuple((context.naming.locate(path), typo_of[path].corrected) for path in files)
         try:
-            mended = ask(replace(context.scenario, drafts=context.scenario.drafts + drafts))
+            corrected = ask(replace(context.scenario, drafts=context.scenario.drafts + drafts))
         except UsageError:
             continue
         for path in files:
             read, meant = _scopes(context, disk, path, typo_of[path])
             is_unscoped = read[0] is Reach.ALWAYS and meant[0] is Reach.MATCHING
-            if read != meant or _effect(context, path) != _effect(mended, path):
+            if read != meant or _effect(context, path) != _effect(corrected, path):
                 told = _in_the_file_status(told, path, typo_of[path])
-                told = _in_a_problem(told, mended, path, typo_of[path], is_unscoped=is_unscoped) if audit else told
+                told = _in_a_problem(told, corrected, path, typo_of[path], is_unscoped=is_unscoped) if audit else told
     return told
 
 
@@ -71,7 +71,7 @@ def _typos(context: Context, disk: Disk) -> Iterator[tuple[str, Typo]]:
 
 
 def _effect(context: Context, path: str) -> object:
-    """Less the mistype itself, which shows wherever front matter is sent as it is."""
+    """Less the typo itself, which shows wherever front matter is sent as it is."""
     if path.endswith(_SETTINGS):
         return context.prompt.lower(), [file_status.status for file_status in context.files]
     file_status = context.file_statuses.get(path)
@@ -87,7 +87,7 @@ def _scopes(context: Context, disk: Disk, path: str, typo: Typo) -> list[tuple[R
     standing = scoping.standing(context, absolute) if scoping and path in context.file_statuses else None
     if not scoping or not standing or standing.role is not Role.RULE:
         return [(None, ())] * 2
-    scopes = (scoping.read(absolute, data) for data in (disk.content(absolute).data, typo.mended))
+    scopes = (scoping.read(absolute, data) for data in (disk.content(absolute).data, typo.corrected))
     return [(scope.reach, scope.patterns) for scope in scopes]
 
 
@@ -102,9 +102,9 @@ def _in_the_file_status(context: Context, path: str, typo: Typo) -> Context:
     return replace(context, files=tuple(told if each is file_status else each for each in context.files))
 
 
-def _in_a_problem(context: Context, mended: Context, path: str, typo: Typo, *, is_unscoped: bool) -> Context:
-    """A flaw that the mistype causes gets the true cause and fix; without one, the mistype is a flaw of its own."""
-    staying = {(problem.code, problem.key) for problem in mended.problems if problem.path == path}
+def _in_a_problem(context: Context, corrected: Context, path: str, typo: Typo, *, is_unscoped: bool) -> Context:
+    """A flaw that the typo causes gets the true cause and fix; without one, the typo is a flaw of its own."""
+    staying = {(problem.code, problem.key) for problem in corrected.problems if problem.path == path}
     caused = [
         problem for problem in context.problems if problem.path == path and (problem.code, problem.key) not in staying
     ]

@@ -44,5 +44,17 @@ def test_the_prompt_holds_the_expected_marks(case, tmp_path):
     assert len(titles) == len(set(titles))
 
 
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_every_broken_or_truncated_file_has_a_problem(case, tmp_path):
+    lay_out(case, tmp_path, RECORDED_ROOT)
+    project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
+    context = project.context(scenario, survey=False, audit=True)
+
+    explained = {path for problem in context.problems for path in (problem.path, problem.related)}
+    attached = {attachment.path for attachment in context.attachments}
+    lost = {file.path for file in context.files if file.status in (Status.BROKEN, Status.TRUNCATED) and not file.link}
+    assert lost - attached <= explained
+
+
 def test_every_agent_has_cases():
     assert {case["agent"] for case in CASES} == set(AGENTS)

@@ -1,4 +1,4 @@
-"""The sweep, and how flaws become findings."""
+"""The scenarios that an audit asks, and how problems become findings."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +7,6 @@ import pytest
 from auditing import audit_of, found, places, skill
 from sandbox import with_header
 
-from whatloads.engine.builder import ContextBuilder
 from whatloads.errors import UsageError
 from whatloads.findings.audit import audit
 
@@ -119,12 +118,6 @@ def test_an_unusable_pattern_in_ignore_is_named(box):
 def test_files_in_home_count_only_with_home(box):
     assert found(box, {"~/.claude/CLAUDE.md": HIDDEN}, "claude-code") == []
     assert [finding.path for finding in found(box, {}, "claude-code", home=True)] == ["~/.claude/CLAUDE.md"]
-
-
-def test_a_verdict_without_a_flaw_still_becomes_a_finding(box, monkeypatch):
-    monkeypatch.setattr(ContextBuilder, "report", lambda *_, **__: None)
-    files = {"AGENTS.md": LONG * 2, ".agents/skills/a/SKILL.md": "---\nname: [\n---\n"}
-    assert [finding.code for finding in found(box, files, "codex")] == ["skill-dropped", "truncated"]
 
 
 def test_progress_can_abandon_the_work(box):

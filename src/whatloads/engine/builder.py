@@ -1,9 +1,8 @@
 """Builds one agent's context for one scenario."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from contextlib import suppress
 from dataclasses import replace
-from typing import NoReturn, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
 from whatloads import paths
 from whatloads.engine import text_links
@@ -11,7 +10,9 @@ from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.memo import Memo
 from whatloads.engine.recorder import STATUS_RANK, Recorder, Surroundings
 from whatloads.engine.source_table import Candidate
-from whatloads.model import AgentDefinition, Attachment, Context, FileStatus, Notice, Part, Problem, Status
+from whatloads.engine.sources import FileKind
+from whatloads.formats import kinds
+from whatloads.model import AgentDefinition, Attachment, Code, Context, FileStatus, Notice, Part, Problem, Status
 from whatloads.scenario import Scenario
 from whatloads.wording import did_you_mean
 
@@ -73,24 +74,6 @@ class ContextBuilder(Recorder):
         recorder, result = remembered
         self.add_records_of(recorder)
         return result
-
-    def once(self, step: Callable[["ContextBuilder", *Inputs], T], *inputs: *Inputs) -> T:
-        """Like `shared`, for a step that is not yet typed to take a `Recorder`."""
-        if self._memo is None:
-            return step(self, *inputs)
-        key = (self.disk, self.agent.id, self.audit, self.only_counted, step, inputs)
-        if not (known := self._memo.get(key)):
-            bench, result = _Bench(self), None
-            with suppress(_NotToShareError):
-                result = step(bench, *inputs)
-                bench.is_complete = True
-            sizes = [len(value) for value in (result, *inputs) if isinstance(value, Sized)]
-            self._memo.keep(key, known := (bench, result), max([bench.record_count, *sizes]))
-        if not known[0].is_complete:
-            return step(self, *inputs)
-        self.add_records_of(known[0])
-        shared_result: T = known[1]
-        return shared_result
 
     def check_later(self, check: Callable[[*Inputs], None], *inputs: *Inputs) -> None:
         """Run a check after the prompt is whole, and only if problems are wanted. It may only report problems."""
@@ -154,6 +137,7 @@ class ContextBuilder(Recorder):
         attachments = tuple(self._attachment(path, triggers) for path in self.scenario.attachments)
         notices = [notice for notice in self._notices if notice.path not in self._unparsed]
         problems = [problem for problem in self._problems.values() if problem.path not in self._unparsed]
+        problems += self._problems_of_unreadable_files(problems)
         for hit, line in self._limits_hit.items():
             notices.append(Notice(hit.explanation, hit.path, line))
             if self.audit:
@@ -177,6 +161,28 @@ class ContextBuilder(Recorder):
             problems=tuple(problems),
             limits_hit=tuple(self._limits_hit),
         )
+
+    def _problems_of_unreadable_files(self, reported: Sequence[Problem]) -> list[Problem]:
+        """Describe each file that could not be read, unless the agent has reported it or the import that names it."""
+        if not self.audit:
+            return []
+        explained = {problem.path for problem in reported}
+        explained |= {problem.related for problem in reported if problem.related and problem.code is Code.BROKEN_IMPORT}
+        problems = []
+        for path, cause in self._unreadable.items():
+            shown = self.show(path)
+            candidate = self.sources.classify(self.naming.root, shown)
+            if shown in explained or (path in self.scenario.attachments and not candidate):
+                continue
+            if candidate is None and paths.extension(path) in kinds.SETTINGS:
+                code, key, effect = Code.IGNORED_SETTING, "syntax", "These settings have no effect"
+            else:
+                is_skill = candidate is not None and candidate.kind is FileKind.SKILL
+                code = Code.SKILL_DROPPED if is_skill else Code.NEVER_LOADS
+                key, effect = "unreadable", "This file does not reach the model"
+            fix = "Make it readable, or delete it."
+            problems.append(Problem(code, shown, key, effect, fix, cause=cause, is_vague=True))
+        return problems
 
     def _point_out_text_links(self) -> None:
         read = [
@@ -202,28 +208,3 @@ def _mark_ignored(recorder: Recorder, candidates: Iterable[Candidate]) -> None:
     for candidate in candidates:
         reason = recorder.sources.not_read_here(recorder.agent.id, candidate.readers)
         recorder.set_status(candidate.path, Status.IGNORED, reason)
-
-
-class _NotToShareError(Exception):
-    pass
-
-
-class _Bench(ContextBuilder):
-    """Where `once` takes a step for all scenarios. It lacks what differs between them."""
-
-    def __init__(self, builder: ContextBuilder) -> None:
-        nowhere = Scenario(builder.naming.root, builder.agent.id, home=builder.scenario.home)
-        super().__init__(
-            builder.surroundings, nowhere, survey=False, audit=builder.audit, only_counted=builder.only_counted
-        )
-        self.is_complete = False
-        del self.working_dir, self.base, self.options, self.explain_unread, self.parts, self.agent_definitions
-        del self.choices, self._candidate_files, self._why_no_effect, self._checks
-        if builder.audit:  # a search for problems may look at the attachments of its own accord
-            del self.scenario
-
-    def status_of(self, path: str) -> FileStatus | None:
-        raise _NotToShareError
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise _NotToShareError

@@ -58,6 +58,8 @@ class Recorder:
         self._problems: dict[tuple[Code, str, str], Problem] = {}
         self._limits_hit: dict[LimitHit, int | None] = {}
         """Each has its line."""
+        self._unreadable: dict[str, str] = {}
+        """The files and folders that could not be read, each with the cause."""
         self._unparsed: set[str] = set()
         """The shown paths of the files that a limit kept whatloads from parsing."""
 
@@ -124,6 +126,7 @@ class Recorder:
 
     def _mark_unreadable(self, path: str, cause: str) -> None:
         self.set_status(path, Status.BROKEN, f"{cause}.")
+        self._unreadable[path] = cause
 
     # Statuses, problems and notices
 
@@ -257,6 +260,7 @@ class Recorder:
         self._notices |= other._notices
         self._assumptions |= other._assumptions
         self._limits_hit |= other._limits_hit
+        self._unreadable |= other._unreadable
         self._unparsed |= other._unparsed
         self.skills += other.skills
         for key, problem in other._problems.items():

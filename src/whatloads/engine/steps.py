@@ -1,10 +1,9 @@
 """Steps that several agents take in the same way."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from whatloads import paths
-from whatloads.disk.store import Kind
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
@@ -21,17 +20,6 @@ LONGEST_ATTACHMENT = 1024 * 1024
 SORTED_ORDER = "Within one folder the agent takes files in the file system's order; here they are sorted by name."
 
 
-def skill_files(builder: ContextBuilder, folder: str, step: str = "Skills") -> Iterator[str]:
-    """`<folder>/*/SKILL.md`, by name."""
-    if builder.record_lookup(step, folder, "*/SKILL.md"):
-        yield from builder.shared(_skill_files_in, folder)
-
-
-def _skill_files_in(recorder: Recorder, folder: str) -> list[str]:
-    files = (paths.child(path, "SKILL.md") for path, kind in recorder.disk.children(folder) if kind is Kind.FOLDER)
-    return [file for file in files if recorder.disk.kind(file)]
-
-
 def folder_name(skill_file: str) -> str:
     return paths.name(paths.parent(skill_file))
 
@@ -43,34 +31,18 @@ def shadow(recorder: Recorder, path: str, winner: str, name: str, why: str = "is
 
 
 def mark_if_garbled(recorder: Recorder, path: str, data: bytes) -> None:
-    """For agents that read every file as UTF-8."""
+    """Mark a UTF-16 file as broken, for an agent that reads every file as UTF-8."""
     if is_utf16(data):
         reason = "line 1: it is saved as UTF-16 and read as UTF-8, so the model gets noise; save it as UTF-8."
         recorder.set_status(path, Status.BROKEN, reason, line=1)
 
 
 def utf8_text(recorder: Recorder, path: str) -> str | None:
-    """A file as an agent reads it that takes all for UTF-8. A BOM stays."""
+    """Read a file as an agent does that takes every file for UTF-8. A BOM stays."""
     if not (content := recorder.read(path)):
         return None
     mark_if_garbled(recorder, path, content.data)
     return content.parsed(as_utf8)
-
-
-def settings_file(
-    recorder: Recorder,
-    path: str,
-    parser: Callable[[bytes], Settings | ParseError],
-    consequence: str = "the whole file is ignored",
-) -> Settings | None:
-    """None if it is absent, or faulty and so `broken`."""
-    if not recorder.record_lookup("Settings", path) or not (content := recorder.read(path)):
-        return None
-    settings = recorder.parse(path, content, parser)
-    if isinstance(settings, ParseError):
-        recorder.set_status(path, Status.BROKEN, f"{settings}, so {consequence}.", line=settings.line)
-        return None
-    return settings
 
 
 def read_settings(
@@ -93,7 +65,7 @@ def read_settings(
 
 
 def mark_truncated(recorder: Recorder, path: str, whole: str, kept: str, limit: str) -> str:
-    """The verdict on a file of whose text only the start is sent. Returns what its part says of the cut."""
+    """Mark a file of whose text only the start is sent, and return a clause that says what is lost."""
     lines = line_count(kept)
     lost = line_count(whole) - lines
     cut = f"{plural(lost, 'line')} lost after line {lines:,}" if lost > 0 else f"the end of line {lines:,} is lost"
@@ -111,7 +83,7 @@ def _ends_in_mid_line(whole: str, kept: str) -> bool:
 def first_match(
     builder: ContextBuilder, rule: str, line: int | None, match: Callable[[str], str | None]
 ) -> tuple[str, str] | None:
-    """The first attachment that a rule fits, and the pattern that `match` gave for it."""
+    """Return the first attachment that a rule matches, and the pattern that `match` gave for it."""
     first = None
     try:
         for attachment in builder.scenario.attachments:
@@ -146,7 +118,7 @@ def _quoted(patterns: tuple[str, ...]) -> str:
 
 
 def attached_text(recorder: Recorder, path: str) -> str | None:
-    """An attachment's own contents; None if it is no text file of a size that a chat would take."""
+    """Return an attachment's own contents, or None unless it is a text file of a size that a chat would take."""
     if not recorder.disk.is_file(path):
         return None
     try:
@@ -161,7 +133,7 @@ def attached_text(recorder: Recorder, path: str) -> str | None:
 
 
 def attachments_in_tags(builder: ContextBuilder, opening: str) -> list[Part]:
-    """The attachments' own contents, for an agent that sends them whole. `opening` has `{}` for the path."""
+    """Return the attachments' own contents, for an agent that sends them whole. `opening` has `{}` for the path."""
     texts = ((path, attached_text(builder, path)) for path in builder.scenario.attachments)
     return [
         builder.chat(f"{opening.format(path)}\n{text}\n</attachment>\n", path)

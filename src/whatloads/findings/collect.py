@@ -13,7 +13,6 @@ from whatloads.findings import (
     untracked_imports,
 )
 from whatloads.findings.dead_globs import DeadGlobs
-from whatloads.findings.fallback import UnexplainedLosses
 from whatloads.findings.finding import Progress
 from whatloads.findings.probe_scenarios import probe_scenarios
 from whatloads.findings.sent_text import sent_texts
@@ -34,7 +33,6 @@ def collect_problems(project: Project, asked: Context, dead_globs: DeadGlobs, pr
         for problem in new_problems:
             problems.setdefault((problem.code, problem.path, problem.key), problem)
 
-    losses = UnexplainedLosses()
     for probed in probe_scenarios(project, asked, progress):
         context = probed.context
         progress(probed.other_dir or context.agent)
@@ -50,8 +48,6 @@ def collect_problems(project: Project, asked: Context, dead_globs: DeadGlobs, pr
         add(dead_globs.problems(context, probed.new_rules))
         add(file_checks.in_support_files(context))
         add(untracked_imports.problems(project, context))
-        losses.record(context, probed.other_dir)
-    add(_relative_to(asked, problem, other_dir) for problem, other_dir in losses.problems())
     return list(problems.values())
 
 

@@ -33,8 +33,12 @@ _WORDS: dict[str, Value] = {
 
 @dataclass(frozen=True, slots=True)
 class ParseError:
+    """Why a parser cannot use a text."""
+
     line: int | None
     cause: str
+    suggested_fix: str = field(default="", kw_only=True)
+    """A sentence, where the parser knows what would help."""
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.cause}" if self.line else self.cause
@@ -135,7 +139,7 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
         if error.problem == TOO_DEEP or "nesting depth" in (error.problem or ""):  # a newer libyaml has a limit too
             return Header(fault=OverLimit(first_line, TOO_DEEP))
         line = min(error.problem_mark.line if error.problem_mark else 0, block.rstrip().count("\n"))
-        return Header(fault=ParseError(first_line + line, _cause(block.split("\n")[line], error.problem)))
+        return Header(fault=_syntax_error(first_line + line, block.split("\n")[line], error.problem))
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         return Header(fault=ParseError(first_line, str(error).partition("\n")[0]))
     if top is None:
@@ -184,12 +188,21 @@ def _may_be_too_deep(block: str) -> bool:
     return sum(map(block.count, "[{-?:")) > DEEPEST_NESTING
 
 
-def _cause(line: str, problem: str | None) -> str:
+def needs_quotes(line: int | None, value: str) -> ParseError:
+    """`value` describes the value, as in "a value that starts with *"."""
+    return ParseError(line, f"{value} needs quotes", suggested_fix="Put the value in quotes.")
+
+
+def repeated_key(line: int | None, key: str) -> ParseError:
+    return ParseError(line, f"the key {key} is written twice", suggested_fix="Write the key once.")
+
+
+def _syntax_error(number: int, line: str, problem: str | None) -> ParseError:
     if re.match(r"\s*(?:-|[\w-]+:)\s+\[?\*", line):
-        return "a value that starts with * needs quotes"
+        return needs_quotes(number, "a value that starts with *")
     if re.match(r"[\w-]+:\s+[^'\"\s].*: ", line):
-        return 'a value that holds ": " needs quotes'
-    return problem or "not YAML"
+        return needs_quotes(number, 'a value that holds ": "')
+    return ParseError(number, problem or "not YAML")
 
 
 class _NodeReader:

@@ -31,17 +31,17 @@ PATTERN = "|".join(
 
 _SLICE = 100_000
 _MOST_REMEMBERED = 50_000
-known_counts: dict[tuple[int, int], int] = {}
+_known_counts: dict[tuple[int, int], int] = {}
 _loading = threading.Lock()
 
 
 def count_tokens(text: str) -> int:
     key = (len(text), hash(text))  # not the text itself, which would keep every old version of a file alive
-    count = known_counts.get(key)
+    count = _known_counts.get(key)
     if count is None:
-        if len(known_counts) > _MOST_REMEMBERED:
-            known_counts.clear()
-        count = known_counts[key] = _count(text)
+        if len(_known_counts) > _MOST_REMEMBERED:
+            _known_counts.clear()
+        count = _known_counts[key] = _count(text)
     return count
 
 

@@ -226,7 +226,7 @@ def _is_misread(scope: Scope, data: bytes) -> bool:
     if scope.patterns:
         return False
     if typo := typos.in_header(data):
-        data = typo.mended
+        data = typo.corrected
     text = decode(data[: front_matter.LARGEST_HEADER]).lstrip()
     return text.startswith("---") and bool(_PATTERN_KEY.search(text.partition("\n---")[0]))
 

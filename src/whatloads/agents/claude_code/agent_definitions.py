@@ -126,14 +126,14 @@ def _define(recorder: Recorder, folder: DefinitionFolder, path: str, parsed: Def
     recorder.set_status(path, Status.BROKEN, f"{defect}, so the subagent is skipped.", line=defect.line)
     effect = "This file is never offered as a subagent"
     recorder.report(
-        Code.NEVER_LOADS, path, defect.word, effect, defect.fix, cause=defect.cause, line=defect.line, hint=is_hint
+        Code.NEVER_LOADS, path, defect.key, effect, defect.fix, cause=defect.cause, line=defect.line, hint=is_hint
     )
     return None
 
 
 def _defect_in(header: Header) -> Defect | None:
     if header.fault:
-        fix = "Fix the YAML here; a description of several lines needs `|` and indentation."
+        fix = "Correct the YAML here; a description of several lines needs `|` and indentation."
         return Defect(header.fault.line, f"its front matter is not YAML ({header.fault.cause})", "yaml", fix)
     if not header.present:
         fix = "Begin the file with front matter that has a `name` and a `description`."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
-from whatloads.formats.front_matter import Header, ParseError, parse_yaml
+from whatloads.formats.front_matter import Header, ParseError, parse_yaml, repeated_key
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, decode, is_utf16
 
@@ -108,7 +108,7 @@ def _schema_error(header: Header, lines: list[str]) -> ParseError | None:
             return ParseError(number, "a key must be text")
     for key in ("name", "description", "metadata"):
         if key in header.repeated:
-            return ParseError(header.lines[key], f"{key} is written twice")
+            return repeated_key(header.lines[key], key)
         value = header.values.get(key)
         if key != "metadata" and isinstance(value, list | dict):
             return defects.wrong_type(header.lines[key], key, "text, not a list or a map")

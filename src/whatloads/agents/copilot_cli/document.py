@@ -10,7 +10,7 @@ from whatloads.engine.problems.defects import Defect
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import FileKind
 from whatloads.formats import front_matter
-from whatloads.formats.front_matter import Header, ParseError
+from whatloads.formats.front_matter import Header, ParseError, repeated_key
 from whatloads.formats.text import BOM, as_utf8, is_utf16
 from whatloads.model import Code, Status
 
@@ -74,7 +74,7 @@ def _reject_repeated_keys(header: Header) -> Header:
     if not header.repeated:
         return header
     key = min(header.repeated)
-    return replace(header, values={}, fault=ParseError(header.lines[key], f"{key} is written twice"))
+    return replace(header, values={}, fault=repeated_key(header.lines[key], key))
 
 
 def header_error(header: Header, allowed_types: AllowedTypes) -> ParseError | None:

@@ -118,7 +118,7 @@ def _custom_skill_folders(builder: ContextBuilder, user_settings: UserSettings) 
 
 def _read_settings(recorder: Recorder, path: str) -> UserSettings:
     values = steps.read_settings(recorder, path, _parse_settings)
-    if isinstance(values, Defect) and values.word == "syntax":
+    if isinstance(values, Defect) and values.key == "syntax":
         defects.report_void_settings(recorder, path, values)
     if not isinstance(values, dict):
         return UserSettings(path)

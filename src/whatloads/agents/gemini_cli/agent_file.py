@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whatloads.agents.gemini_cli.skill_file import missing_keys_error, split_front_matter
 from whatloads.engine.problems import defects
 from whatloads.engine.problems.defects import Defect
-from whatloads.formats.front_matter import Header, ParseError, Value
+from whatloads.formats.front_matter import Header, ParseError, Value, repeated_key
 from whatloads.formats.text import as_utf8, is_utf16
 
 _TOOL = re.compile(
@@ -89,7 +89,7 @@ def _first_error(header: Header) -> ParseError | None:
     for key, value in header.values.items():
         line = header.lines[key]
         if key in header.repeated:
-            return ParseError(line, f"the key {key} is written twice")
+            return repeated_key(line, key)
         if key not in _KEYS:
             return defects.wrong_key(line, f"the key {key} is not allowed", key)
         is_valid, description = _KEYS[key]

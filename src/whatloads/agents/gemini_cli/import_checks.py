@@ -80,7 +80,8 @@ def _report_bad_path(builder: ContextBuilder, path: str, word: Import, boundary:
     elif disk.is_file(from_root):
         _report(builder, path, word, f"there is no {shown}", _relative_path_fix(folder, from_root), related=from_root)
     else:
-        _report(builder, path, word, f"there is no {shown}", "Correct the path, or put it in backticks.")
+        fix = "Correct the path, or put it in backticks."
+        _report(builder, path, word, f"there is no {shown}", fix, related=target if disk.kind(target) else None)
 
 
 def _from_root(recorder: Recorder, written: str) -> str:

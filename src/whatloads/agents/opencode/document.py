@@ -4,7 +4,15 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from whatloads.formats.front_matter import NO_HEADER, Header, ParseError, compose, parse_yaml
+from whatloads.formats.front_matter import (
+    NO_HEADER,
+    Header,
+    ParseError,
+    compose,
+    needs_quotes,
+    parse_yaml,
+    repeated_key,
+)
 from whatloads.formats.text import BOM, as_utf8
 
 _ENTRY = re.compile(r"^([A-Za-z_]\w*+)[ \t]*+:(.*)", re.MULTILINE | re.ASCII)
@@ -65,10 +73,10 @@ def _header(block: str) -> Header:
         header = parse_yaml(block)
     if tagged := _UNKNOWN_TAG.search(block):
         line = block.count("\n", 0, tagged.start()) + 2
-        return Header(fault=ParseError(line, "a value that starts with ! needs quotes"))
+        return Header(fault=needs_quotes(line, "a value that starts with !"))
     if header.repeated:
         key = min(header.repeated)
-        return Header(fault=ParseError(header.lines[key], f"the key {key} is written twice"))
+        return Header(fault=repeated_key(header.lines[key], key))
     if not header.fault and (fault := _nested_duplicate_key(block)):
         return Header(fault=fault)
     # js-yaml reads an unquoted date as a date rather than as text.
@@ -96,7 +104,7 @@ def _nested_duplicate_key(block: str) -> ParseError | None:
                 if key.id != "scalar":
                     continue
                 if key.value in seen:
-                    return ParseError(key.start_mark.line + 2, f"the key {key.value} is written twice")
+                    return repeated_key(key.start_mark.line + 2, key.value)
                 seen.add(key.value)
                 pending.append(value)
     return None

@@ -34,7 +34,7 @@ def decode(data: bytes) -> str | Defect:
 def mark_not_utf8(recorder: Recorder, path: str, error: Defect, consequence: str) -> None:
     recorder.set_status(path, Status.BROKEN, f"{error}, so {consequence}.", line=error.line)
     effect = f"This file is not saved as UTF-8, so {consequence}"
-    recorder.report(Code.NEVER_LOADS, path, error.word, effect, "Save the file as UTF-8.", line=error.line)
+    recorder.report(Code.NEVER_LOADS, path, error.key, effect, "Save the file as UTF-8.", line=error.line)
 
 
 def read_context_file(recorder: Recorder, path: str) -> str | None:

@@ -162,6 +162,6 @@ def _parse_yaml(data: bytes) -> Header | ParseError:
 
 def _read_toml(recorder: Recorder, path: str) -> settings.Settings | None:
     values = steps.read_settings(recorder, path, settings.toml)
-    if isinstance(values, Defect) and values.word == "syntax":
+    if isinstance(values, Defect) and values.key == "syntax":
         defects.report_void_settings(recorder, path, values)
     return values if isinstance(values, dict) else None

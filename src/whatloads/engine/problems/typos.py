@@ -38,21 +38,21 @@ _SETTINGS_KEY = re.compile(rb'(?<![\w.-])([\w.-]++)"?[ \t]*+[:=]')
 
 
 class Typo(NamedTuple):
-    """The first mistype in a file."""
+    """The first typo in a file."""
 
     line: int
     cause: str
     """A clause."""
     fix: str
     kind: str
-    mended: bytes
-    """With all mistypes of that kind mended."""
+    corrected: bytes
+    """The file with all typos of that kind corrected."""
 
 
 def in_header(data: bytes) -> Typo | None:
     if data.startswith(b"---\r") and not data.startswith(b"---\r\n"):
-        mended = re.sub(rb"\r\n?", b"\n", data)
-        return Typo(1, "its lines end in a lone CR", "Save it with LF line ends.", "line-ends", mended)
+        corrected = re.sub(rb"\r\n?", b"\n", data)
+        return Typo(1, "its lines end in a lone CR", "Save it with LF line ends.", "line-ends", corrected)
     block = _BLOCK.match(data, 0, LARGEST_HEADER)
     if block and (typo := _odd_character(data, block.end()) or _without_colon(data, block.end())):
         return typo
@@ -60,15 +60,15 @@ def in_header(data: bytes) -> Typo | None:
         return None
     if header[1]:
         what = "a blank line" if b"\n" in header[1] else "a space"
-        mended = data[: header.start(1)] + data[header.end(1) :]
-        return Typo(1, f"{what} stands before its first `---`", "Remove it.", "front-matter-position", mended)
+        corrected = data[: header.start(1)] + data[header.end(1) :]
+        return Typo(1, f"{what} stands before its first `---`", "Remove it.", "front-matter-position", corrected)
     keys = list(_HEADER_KEY.finditer(data, *header.span(2)))
     if typo := _in_another_case(data, keys, _IN_HEADERS):
         return typo
     if spaced := next((key for key in keys if key[2] and key[1].lower() in _IN_HEADERS), None):
-        mended = data[: header.start(2)] + _HEADER_KEY.sub(rb"\1:", header[2]) + data[header.end(2) :]
+        corrected = data[: header.start(2)] + _HEADER_KEY.sub(rb"\1:", header[2]) + data[header.end(2) :]
         cause = f"a space stands between `{spaced[1].decode()}` and its colon"
-        return Typo(_line(data, spaced), cause, "Remove the space.", "key-space", mended)
+        return Typo(_line(data, spaced), cause, "Remove the space.", "key-space", corrected)
     return None
 
 
@@ -97,9 +97,9 @@ def _odd_character(data: bytes, end: int) -> Typo | None:
             cause = f"the line of `{key}` holds a {name}" if key else f"a line of its front matter holds a {name}"
             fix = {"": f"Delete the {name}.", " ": f"Replace the {name} with a plain space."}.get(_plain(odd[0]))
             block = _SHAPE.sub(lambda each: without_odd_characters(each[0].replace("\uff1a", ": ")), text)
-            mended = data[:start] + block.encode(errors="surrogateescape") + data[end:]
+            corrected = data[:start] + block.encode(errors="surrogateescape") + data[end:]
             line = line_at(text, shape.start())
-            return Typo(line, cause, fix or f"Write `{key}: `, with a plain colon.", "odd-character", mended)
+            return Typo(line, cause, fix or f"Write `{key}: `, with a plain colon.", "odd-character", corrected)
     return None
 
 
@@ -118,12 +118,12 @@ def _without_colon(data: bytes, end: int) -> Typo | None:
 def _in_another_case(data: bytes, keys: list[re.Match[bytes]], known: dict[bytes, bytes]) -> Typo | None:
     if not (wrong := [key for key in keys if known.get(key[1].lower(), key[1]) != key[1]]):
         return None
-    mended = bytearray(data)
+    corrected = bytearray(data)
     for key in wrong:
-        mended[key.start(1) : key.end(1)] = known[key[1].lower()]
+        corrected[key.start(1) : key.end(1)] = known[key[1].lower()]
     written, meant = wrong[0][1].decode(), known[wrong[0][1].lower()].decode()
     cause = f"the key `{written}` is in the wrong letter case"
-    return Typo(_line(data, wrong[0]), cause, f"Write `{meant}`.", "key-case", bytes(mended))
+    return Typo(_line(data, wrong[0]), cause, f"Write `{meant}`.", "key-case", bytes(corrected))
 
 
 def _line(data: bytes, key: re.Match[bytes]) -> int:
