@@ -11,8 +11,8 @@ import yaml
 from sandbox import Sandbox, with_header
 
 from whatloads import demo
+from whatloads.checks.budget import budget
 from whatloads.cli import main
-from whatloads.findings.cost import budget
 
 UNSCOPED = with_header("Use parameters.", globs='"**/*.ts"')
 SOUND = {

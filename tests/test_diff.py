@@ -340,7 +340,7 @@ def test_a_change_that_counts_only_from_another_folder_is_told(repo):
         "web": {"web/AGENTS.md": ("loaded", "truncated")},
     }
     told = repo.text("HEAD", *codex)
-    assert "2 files change from another start folder" in told
+    assert "2 files change from another working directory" in told
     assert "web/AGENTS.md  when started in web: loaded → truncated, +" in told
     assert "`web/AGENTS.md`, when started in `web`" in repo.text("HEAD", *codex, "--format", "markdown")
 

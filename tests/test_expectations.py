@@ -7,8 +7,8 @@ import pytest
 from sandbox import with_header
 
 from whatloads import config
+from whatloads.checks.expectations import failures
 from whatloads.cli import main
-from whatloads.findings.expectations import failures
 
 API, WEB, SKILL = ".claude/rules/api.md", ".claude/rules/web.md", ".claude/skills/ship/SKILL.md"
 

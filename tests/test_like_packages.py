@@ -7,7 +7,7 @@ from sandbox import with_header
 from test_worst_case import assert_equals_brute_force, prose
 
 from whatloads.agents.registry import AGENTS
-from whatloads.findings.cost import budget
+from whatloads.checks.budget import budget
 
 NAMES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"]
 

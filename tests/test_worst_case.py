@@ -10,7 +10,7 @@ import pytest
 from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS
-from whatloads.findings.cost import budget
+from whatloads.checks.budget import budget
 
 SEEDS = range(int(os.environ.get("WORST_CASE_SEEDS", "2")))
 FOLDERS = ["api/", "api/v1/", "api/v1/deep/", "web/", "web/ui/", "web/lib/", "web-old/", "docs/", "app/templates/"]

@@ -142,7 +142,7 @@ class Project:
         scenario, because = self.choose(scenario)
         disk = self.disk(scenario)
         if not disk.is_folder(scenario.working_dir):
-            raise UsageError(f"The start folder {self.naming.show(scenario.working_dir)} is gone.")
+            raise UsageError(f"The working directory {self.naming.show(scenario.working_dir)} is gone.")
         agent = registry.AGENTS[scenario.agent or ""]
         machine = self.machine if scenario.home else replace(self.machine, home=None, variables={})
         candidate_files = partial(self._candidate_files, scenario)

@@ -27,7 +27,7 @@ _WORDS_OF = {
     "key-colon": re.compile("no colon follows|no space follows"),
     "odd-character": re.compile(r"\(U\+[0-9A-F]{4}\)"),
 }
-"""How an agent's own verdict or flaw shows that it names the typo already."""
+"""How an agent's own status or problem shows that it names the typo already."""
 _A_GUESS = " (a guess, since the agent has not been recorded and its documents do not say)"
 
 
@@ -103,7 +103,7 @@ def _in_the_file_status(context: Context, path: str, typo: Typo) -> Context:
 
 
 def _in_a_problem(context: Context, corrected: Context, path: str, typo: Typo, *, is_unscoped: bool) -> Context:
-    """A flaw that the typo causes gets the true cause and fix; without one, the typo is a flaw of its own."""
+    """A problem that the typo causes gets the true cause and fix; without one, the typo is a problem of its own."""
     staying = {(problem.code, problem.key) for problem in corrected.problems if problem.path == path}
     caused = [
         problem for problem in context.problems if problem.path == path and (problem.code, problem.key) not in staying

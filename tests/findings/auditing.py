@@ -1,5 +1,5 @@
 from whatloads.analysis import several
-from whatloads.findings.audit import audit
+from whatloads.checks.audit import audit
 
 
 def audit_of(box, files, *agents, home=False, progress=lambda _: None, **scenario):

@@ -7,8 +7,8 @@ import pytest
 from auditing import audit_of, found, places, skill
 from sandbox import with_header
 
+from whatloads.checks.audit import audit
 from whatloads.errors import UsageError
-from whatloads.findings.audit import audit
 
 HIDDEN = "a\u202eb\n"
 LONG = "".join(f"Line {n} of a long file.\n" for n in range(1000))

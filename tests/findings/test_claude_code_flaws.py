@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from sandbox import with_header
 
-from whatloads.findings.audit import audit
+from whatloads.checks.audit import audit
 
 RULE = ".claude/rules/r.md"
 SKILL = ".claude/skills/s/SKILL.md"

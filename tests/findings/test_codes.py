@@ -8,7 +8,7 @@ import pytest
 from auditing import found, skill
 from sandbox import with_header
 
-from whatloads.findings.codes import ABOUT
+from whatloads.checks.codes import ABOUT
 from whatloads.model import Code
 
 RULE = ".claude/rules/a.md"

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from auditing import found
 
+from whatloads.checks.audit import audit
 from whatloads.cli import main
-from whatloads.findings.audit import audit
 
 RULE = ".claude/rules/x.md"
 SLIPS = [

@@ -5,7 +5,7 @@ import pytest
 from sandbox import notices, statuses, with_header
 
 from whatloads.agents.gemini_cli import imports as gemini
-from whatloads.agents.gemini_cli import system
+from whatloads.agents.gemini_cli import system_prompt
 from whatloads.agents.opencode import globbing
 from whatloads.agents.praisonai import imports as praisonai
 from whatloads.analysis.find import phrase
@@ -34,7 +34,7 @@ STATED = {
     "the search for a pattern": [globbing.MOST_ENTRIES],
     "the search for redundant": [coverage.MOST_TRIED_APART],
     "the imports of one Gemini": [gemini.MOST_IMPORTS, gemini.MOST_CHARACTERS / MIB],
-    "the indexes": [system.MOST_INDEXES],
+    "the indexes": [system_prompt.MOST_INDEXES],
     "the imports of one PraisonAI": [praisonai.MOST_IMPORTS],
     "the Markdown": [markdown.MOST_PARSED_LINES, markdown.MOST_PARSED_INLINE, markdown.DEEPEST_BLOCK],
     "the places in one file": [phrase.MOST_PAIRS],

@@ -8,8 +8,8 @@ import pytest
 
 from whatloads import config
 from whatloads.agents.registry import AGENTS
+from whatloads.checks.audit import audit
 from whatloads.errors import UsageError
-from whatloads.findings.audit import audit
 
 
 def capitalised(text):

@@ -8,9 +8,9 @@ import pytest
 from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS
+from whatloads.checks.check_run import run_check
+from whatloads.checks.finding import Severity
 from whatloads.cli import main
-from whatloads.findings.finding import Severity
-from whatloads.findings.outcome import outcome
 
 CONFIG = ".whatloads.toml"
 RULE = ".claude/rules/api.md"
@@ -213,7 +213,7 @@ CHOICES = {
 def gravest_by_file(project, scenario, agents):
     """Return for each file the rank of its gravest finding; 0 is an error."""
     ranks = {}
-    for finding in outcome(project, scenario, agents, None, False, lambda _: None).audit.findings:
+    for finding in run_check(project, scenario, agents, None, False, lambda _: None).audit.findings:
         for path in (finding.path, *finding.copies):
             ranks.setdefault(path, list(Severity).index(finding.severity))
     return ranks

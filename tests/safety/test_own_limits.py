@@ -7,14 +7,14 @@ from sandbox import statuses, with_header
 
 from whatloads import project as project_module
 from whatloads.agents.gemini_cli import imports as gemini_imports
-from whatloads.agents.gemini_cli import system as gemini_system
+from whatloads.agents.gemini_cli import system_prompt as gemini_system
 from whatloads.agents.praisonai import imports as praisonai_imports
 from whatloads.analysis import support
 from whatloads.analysis.find import phrase
 from whatloads.analysis.find.search import search
+from whatloads.checks.audit import audit
 from whatloads.cli import main
 from whatloads.disk import cache, disk, store, tree
-from whatloads.findings.audit import audit
 from whatloads.formats import front_matter, markdown
 
 RULE = ".claude/rules/r.md"

@@ -85,7 +85,7 @@ def likeliest(disk: Disk, root: str, working_dir: str, candidate_files: Sequence
 
 
 def with_agent(scenario: Scenario, agent: Agent) -> Scenario:
-    """The situation with its agent fixed, and each setting checked and tied to its agent."""
+    """Return the scenario with its agent fixed, and each setting checked and tied to its agent."""
     settings = list(scenario.settings)
     if scenario.persona is not None:
         if agent.definition_option is None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from whatloads.agents import registry
 from whatloads.analysis.deferred_files import on_request
 from whatloads.analysis.own_text import normalized, own_lines
-from whatloads.analysis.several import put_to
+from whatloads.analysis.several import for_agent
 from whatloads.disk.disk import Disk
 from whatloads.model import REACHES_THE_MODEL, Context, FileStatus, Owner, Status
 from whatloads.project import Project
@@ -87,7 +87,7 @@ class Comparison:
 
 
 def column(project: Project, scenario: Scenario, agent: str) -> Column:
-    context = project.context(put_to(scenario, agent))
+    context = project.context(for_agent(scenario, agent))
     return Column(context, tuple(_repeats(context, project.disk(context.scenario))))
 
 

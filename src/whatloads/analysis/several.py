@@ -38,13 +38,13 @@ def chosen(
     return Covered(agents, f"{config.FILE_NAME} names {them}" if team else f"the repository has files for {them}")
 
 
-def put_to(scenario: Scenario, agent: str) -> Scenario:
+def for_agent(scenario: Scenario, agent: str) -> Scenario:
     """Return the scenario for one agent. It loses its agent definition if that agent cannot choose one."""
     can_choose_definition = registry.agent_named(agent).definition_option is not None
     return replace(scenario, agent=agent, persona=scenario.persona if can_choose_definition else None)
 
 
-def for_each(scenario: Scenario, agents: Sequence[str]) -> Scenario:
+def spread_options(scenario: Scenario, agents: Sequence[str]) -> Scenario:
     """Give each `--set` that names no agent to all of these agents that have the option."""
     settings: list[Setting] = []
     keys = {name: [option.key for option in registry.agent_named(name).options] for name in agents}

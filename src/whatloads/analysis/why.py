@@ -12,7 +12,7 @@ from whatloads.scenario import Scenario
 
 
 @dataclass(frozen=True, slots=True)
-class Story:
+class FileExplanation:
     """What there is to say about one file."""
 
     path: str
@@ -36,17 +36,17 @@ class Story:
         return next((attachment.idle for attachment in self.context.attachments if attachment.path == self.path), "")
 
 
-def explain(project: Project, scenario: Scenario, path: str) -> Story:
+def explain(project: Project, scenario: Scenario, path: str) -> FileExplanation:
     context = project.context(scenario)
     shown = context.naming.show(path)
     if file_status := context.file_statuses.get(shown) or _status_outside_the_repository(project, context, path):
-        return Story(shown, context, file_status)
+        return FileExplanation(shown, context, file_status)
     group = next((lookup.step for lookup in context.lookups if lookup.present and lookup.place == shown), None)
     exists = project.disk(context.scenario).kind(path) is not None
     lookalikes = () if exists else _with_similar_name(context, paths.name(path))
     attachments = tuple(dict.fromkeys((*scenario.attachments, path)))
     attached = project.context(replace(scenario, attachments=attachments))
-    return Story(shown, attached, file_status=None, step=group, exists=exists, lookalikes=lookalikes)
+    return FileExplanation(shown, attached, file_status=None, step=group, exists=exists, lookalikes=lookalikes)
 
 
 def _with_similar_name(context: Context, name: str) -> tuple[str, ...]:

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from whatloads.analysis.line_ends import crlf_notices
 from whatloads.analysis.sharing import Sharing
+from whatloads.checks import stray_config
+from whatloads.checks.check_run import CheckRun, run_check
+from whatloads.checks.finding import Severity
+from whatloads.checks.shareable import shareable
 from whatloads.cli import check_formats, check_text
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_bare_json, as_json, drop_the_rest, warn
 from whatloads.cli.progress import progress_line
 from whatloads.errors import UsageError
-from whatloads.findings import stray_config
-from whatloads.findings.finding import Severity
-from whatloads.findings.outcome import Outcome, outcome
-from whatloads.findings.shareable import shareable
 from whatloads.formats.credentials import masked
 from whatloads.formats.inert import inert
 from whatloads.project import Project
@@ -81,7 +81,7 @@ def run(options: argparse.Namespace) -> int:
 
 def run_checks(
     project: Project, scenario: Scenario, options: argparse.Namespace, *, can_show_costs: bool
-) -> tuple[Project, Outcome]:
+) -> tuple[Project, CheckRun]:
     """Run the checks for `check` or `report`. The result may still hold private text.
 
     The project that was checked is returned too. Without `--home` it is a new one, with the repository at `/repo`.
@@ -96,7 +96,7 @@ def run_checks(
         stray_config.check_parent_folders(project)
         project, scenario = portable(project, scenario)
         with progress_line() as set_activity:
-            result = outcome(project, scenario, options.agents, options.budget, costs, set_activity)
+            result = run_check(project, scenario, options.agents, options.budget, costs, set_activity)
     except UsageError as error:  # The message may quote the repository, and end up in a CI log.
         raise UsageError(inert(masked(str(error)))) from None
 
@@ -107,7 +107,7 @@ def run_checks(
     return project, replace(result, notices=tuple(notices))
 
 
-def print_notices(result: Outcome) -> None:
+def print_notices(result: CheckRun) -> None:
     for notice in result.notices:
         warn(inert(f"notice: {notice.message}"))
 

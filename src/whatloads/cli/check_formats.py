@@ -5,11 +5,11 @@ from collections import Counter
 from urllib.parse import quote
 
 from whatloads import __version__, paths
+from whatloads.checks.check_run import CheckRun
+from whatloads.checks.codes import ABOUT, ERRORS
+from whatloads.checks.finding import Cost, Finding, Severity
 from whatloads.cli.common import notice_json
 from whatloads.cli.output import JsonObject, line
-from whatloads.findings.codes import ABOUT, ERRORS
-from whatloads.findings.finding import Cost, Finding, Severity
-from whatloads.findings.outcome import Outcome
 from whatloads.formats.text import visible_line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Code
@@ -19,7 +19,7 @@ _SARIF_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.HINT: "notice"}
 
 
-def result_json(result: Outcome) -> JsonObject:
+def result_json(result: CheckRun) -> JsonObject:
     """Return the keys that the JSON of `check` and of `report` have in common."""
     audit = result.audit
     return {
@@ -63,7 +63,7 @@ def _cost_json(cost: Cost) -> JsonObject:
     }
 
 
-def sarif(result: Outcome, naming: paths.Naming) -> JsonObject:
+def sarif(result: CheckRun, naming: paths.Naming) -> JsonObject:
     occurrences: Counter[str] = Counter()
     sarif_results = []
     for finding in result.audit.findings:

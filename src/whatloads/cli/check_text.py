@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from whatloads import config
 from whatloads.agents.registry import PROFILES
+from whatloads.checks.budget.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
+from whatloads.checks.check_run import CheckRun
+from whatloads.checks.finding import Cost, Finding, Severity
+from whatloads.checks.grouping import alike, by_kind
 from whatloads.cli.output import Styled, bold, dim, log_line
-from whatloads.findings.cost.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
-from whatloads.findings.finding import Cost, Finding, Severity
-from whatloads.findings.grouping import alike, by_kind
-from whatloads.findings.outcome import Outcome
 from whatloads.presentation.lists import split_off_rest
 from whatloads.wording import plural, series
 
@@ -25,7 +25,7 @@ _MIN_PROSE_WIDTH = 20
 _MAX_PROSE_WIDTH = 110
 
 
-def print_result(result: Outcome, fail_on: Severity, *, show_all: bool) -> None:
+def print_result(result: CheckRun, fail_on: Severity, *, show_all: bool) -> None:
     print_heading(result)
     for (severity, code), findings in by_kind(result.audit.findings).items():
         count = f"  {len(findings):,}" if len(findings) > 1 else ""
@@ -40,12 +40,12 @@ def print_result(result: Outcome, fail_on: Severity, *, show_all: bool) -> None:
     print_summary(result, fail_on)
 
 
-def print_heading(result: Outcome) -> None:
+def print_heading(result: CheckRun) -> None:
     agents = series(result.audit.agents, most=len(result.audit.agents))
     _print_prose(f"Checked for {agents}{result.why_these}.")
 
 
-def print_summary(result: Outcome, fail_on: Severity) -> None:
+def print_summary(result: CheckRun, fail_on: Severity) -> None:
     """Print the last line, which says whether the run passed and counts the findings."""
     label = Styled("Failed", "red") if result.audit.fails(fail_on) else Styled("Passed", "green")
     tests = f"; {plural(result.tests, 'test')} of {config.FILE_NAME} run" if result.tests else ""
@@ -81,7 +81,7 @@ def _print_locations(findings: Sequence[Finding], *, show_all: bool) -> None:
         log_line(dim(f"  and {len(hidden):,} more; --all lists them"))
 
 
-def _print_skipped_folders(result: Outcome, *, show_all: bool) -> None:
+def _print_skipped_folders(result: CheckRun, *, show_all: bool) -> None:
     if not result.audit.skipped:
         return
     log_line()
@@ -104,7 +104,7 @@ def _print_prose(text: str, *, indent: int = 0, style: str = "") -> None:
         log_line(" " * indent, Styled(row, style))
 
 
-def _print_costs(result: Outcome, *, show_all: bool) -> None:
+def _print_costs(result: CheckRun, *, show_all: bool) -> None:
     costs, budget, agents = result.audit.costs, result.budget, result.audit.agents
     if not costs:
         _print_prose(f"{COSTS_LEFT_OUT} Run with --all or --budget to get it.", style="dim")
@@ -139,7 +139,7 @@ def _print_cost_table(costs: Sequence[Cost], budget: int | None) -> None:
         log_line(first_columns, _worst_case_cell(cost, budget), " ", dim(cost.attachment or ""))
 
 
-def _print_cost_grid(result: Outcome, *, show_all: bool) -> None:
+def _print_cost_grid(result: CheckRun, *, show_all: bool) -> None:
     """Print the worst cases, with a row for each working directory and a column for each agent."""
     costs, agents = result.audit.costs, result.audit.agents
     rows = by_folder(costs, None if show_all else _MAX_COST_ROWS)

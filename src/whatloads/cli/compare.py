@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> None:
     project, scenario = question(options)
     with progress_line() as set_activity:
         agents = tuple(AGENTS) if options.all else several.covered(project, options.agents).agents
-        scenario = several.for_each(scenario, agents)
+        scenario = several.spread_options(scenario, agents)
         columns = {agent: compare.column(project, scenario, agent) for agent in counted(set_activity, "Agent", agents)}
     comparison = Comparison(agents, columns)
     rows = [row for row in comparison.rows if row.disagrees or not options.disagree]

@@ -62,7 +62,7 @@ def _compare(options: argparse.Namespace) -> tuple[Side, Side, DiffSummary]:
     ):
         set_activity("Listing files")
         agents, chosen_because = sides.agents_of((before, after), options.agents)
-        differ = Differ(before, after, several.for_each(scenario, agents).settings)
+        differ = Differ(before, after, several.spread_options(scenario, agents).settings)
         diffs = []
         for agent in agents:
             set_activity(f"Comparing for {NAMES[agent]}")

@@ -219,7 +219,7 @@ def _other_working_dirs_clause(diff: AgentDiff) -> str:
     other_rows: list[FileRow | RuleRow] = [*_support_file_rows(diff), *_rule_rows(diff)]
     changed_paths = {file.path for file in files} | {row.path for row in other_rows if row.other_working_dir}
     subject = _files_with_verb(len(changed_paths), "change") if changed_paths else "its text changes"
-    clause = f"{subject} from another start folder"
+    clause = f"{subject} from another working directory"
 
     details = []
     if tokens := _token_range([_token_growth(file) for file in files]):

@@ -5,11 +5,11 @@ import math
 
 from whatloads.analysis import several
 from whatloads.analysis.sharing import Sharing
+from whatloads.checks.shareable import shareable
 from whatloads.cli import check, check_formats
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, log_line
 from whatloads.edits.export import Export
-from whatloads.findings.shareable import shareable
 from whatloads.report import page
 from whatloads.wording import plural, series
 
@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> None:
     # Making the export checks its path, so a bad one is refused before the slow work.
     export = Export(project, options.output, replace_ending=".html")
     project, result = check.run_checks(project, scenario, options, can_show_costs=True)
-    contexts = {agent: project.context(several.put_to(result.scenario, agent)) for agent in result.audit.agents}
+    contexts = {agent: project.context(several.for_agent(result.scenario, agent)) for agent in result.audit.agents}
     if options.title is None:
         title = page.find_title(project, result.scenario)
     else:

@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import replace
 
-from whatloads.analysis.why import Story, explain
+from whatloads.analysis.why import FileExplanation, explain
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import JsonObject, as_json, bold, dim, line
@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> None:
     common.print_notices(context)
 
 
-def _context_with_relevant_notices(explanation: Story) -> Context:
+def _context_with_relevant_notices(explanation: FileExplanation) -> Context:
     """Drop the notices about other files, which would bury the answer."""
     relevant_paths = {explanation.path, *(part.path for part in explanation.brought)}
     context = explanation.context
@@ -48,7 +48,7 @@ def _context_with_relevant_notices(explanation: Story) -> Context:
     return replace(context, notices=notices)
 
 
-def _json(explanation: Story) -> JsonObject:
+def _json(explanation: FileExplanation) -> JsonObject:
     loads = [common.part_json(part) for part in explanation.brought]
     if explanation.file_status:
         return {**common.file_status_json(explanation.context, explanation.file_status), "loads": loads}
@@ -64,7 +64,7 @@ def _json(explanation: Story) -> JsonObject:
     }
 
 
-def _print_file_status(explanation: Story, file_status: FileStatus) -> None:
+def _print_file_status(explanation: FileExplanation, file_status: FileStatus) -> None:
     line(common.glyph(file_status.status), bold(explanation.path))
     line(f"  {sentence(file_status)} ", dim(f"({EVIDENCE[file_status.evidence]})"))
     for part in explanation.context.parts_of(explanation.path):
@@ -73,7 +73,7 @@ def _print_file_status(explanation: Story, file_status: FileStatus) -> None:
         line(f"  {about(count_tokens(file_status.text))} tokens if its text loads")
 
 
-def _print_attachment(explanation: Story) -> None:
+def _print_attachment(explanation: FileExplanation) -> None:
     context, path = explanation.context, bold(explanation.path)
     if not explanation.exists:
         suggestion = f" Did you mean {series(explanation.lookalikes, 'or', most=3)}?" if explanation.lookalikes else ""

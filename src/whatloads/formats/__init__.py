@@ -1,1 +1,1 @@
-"""Readers for the formats that agents use. They know nothing of files or of any one situation."""
+"""Readers for the formats that agents use. They know nothing of files or of any one scenario."""

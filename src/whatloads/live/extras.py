@@ -10,8 +10,8 @@ from whatloads.agents.registry import AGENTS
 from whatloads.analysis import compare, several, support
 from whatloads.analysis.compare import Comparison
 from whatloads.analysis.support import SupportFile
+from whatloads.checks.finding import Audit
 from whatloads.errors import UsageError
-from whatloads.findings.finding import Audit
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context
 from whatloads.project import Project
@@ -68,7 +68,7 @@ def find_support_files(
 
 
 def run_audit(project: Project, scenario: Scenario, checkpoint: Checkpoint) -> Audit:
-    from whatloads.findings.audit import audit
+    from whatloads.checks.audit import audit
 
     return audit(project, scenario, _agents_in_use(project, scenario), costs=True, progress=lambda _: checkpoint())
 

@@ -8,8 +8,8 @@ from whatloads.analysis.changes import Changes
 from whatloads.analysis.compare import Comparison
 from whatloads.analysis.ladder import Ladder, ladder_of
 from whatloads.analysis.support import SupportFile
+from whatloads.checks.finding import Audit
 from whatloads.disk.tree import Tree
-from whatloads.findings.finding import Audit
 from whatloads.model import Context, Part
 from whatloads.scenario import Scenario
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from whatloads.agents.registry import NAMES
-from whatloads.findings.cost.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
-from whatloads.findings.finding import Cost
-from whatloads.findings.outcome import Outcome
+from whatloads.checks.budget.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
+from whatloads.checks.check_run import CheckRun
+from whatloads.checks.finding import Cost
 from whatloads.model import Context, Owner
 from whatloads.report import chart
 from whatloads.report.chart import Segment
@@ -16,7 +16,7 @@ from whatloads.wording import plural
 _MAX_FOLDERS = 15
 
 
-def size_section(result: Outcome, contexts: Mapping[str, Context]) -> Child:
+def size_section(result: CheckRun, contexts: Mapping[str, Context]) -> Child:
     """Render a bar for each agent. It shows the tokens of a new chat, and how many more the worst case has."""
     worst_cases = {cost.agent: cost for cost in worst_of_each(result.audit.costs)}
     bars = {agent: chart.tokens_by_segment(context.owned_by(Owner.USER)) for agent, context in contexts.items()}
@@ -53,7 +53,7 @@ def size_section(result: Outcome, contexts: Mapping[str, Context]) -> Child:
     return tag("p.intro", intro), tag("div.chart.totals", headings, rows), legend
 
 
-def worst_case_section(result: Outcome) -> Child:
+def worst_case_section(result: CheckRun) -> Child:
     costs, budget = result.audit.costs, result.budget
     if not costs:
         return tag("p.intro", f"{COSTS_LEFT_OUT} To get it, make this page with ", tag("code", "--all"), ".")
@@ -88,7 +88,7 @@ def _agent_row(cost: Cost, budget: int | None) -> Html:
     )
 
 
-def _costs_by_folder(result: Outcome) -> Child:
+def _costs_by_folder(result: CheckRun) -> Child:
     """Render a table of working directories against agents. The cheaper folders of a long table are collapsed."""
     all_folders = by_folder(result.audit.costs)
     if len(all_folders) < 2:
@@ -99,14 +99,14 @@ def _costs_by_folder(result: Outcome) -> Child:
         "The worst case from each folder that holds agent files; the small figure is the cost with no file attached. "
         "A dot means that the folder holds nothing for that agent."
     )
-    content = [tag("h3", "By start folder"), tag("p.note", note), _folder_table(result, costliest)]
+    content = [tag("h3", "By working directory"), tag("p.note", note), _folder_table(result, costliest)]
     if others:
         summary = f"{plural(len(others), 'more folder')}, none costlier than these"
         content.append(details(summary, _folder_table(result, others)))
     return content
 
 
-def _folder_table(result: Outcome, costs_by_folder: Mapping[str, Mapping[str, Cost]]) -> Html:
+def _folder_table(result: CheckRun, costs_by_folder: Mapping[str, Mapping[str, Cost]]) -> Html:
     agents = result.audit.agents
     headings = [tag("th", "Started in"), *(agent_heading(agent) for agent in agents)]
     rows = []

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from whatloads.agents.registry import NAMES
-from whatloads.findings.codes import ABOUT
-from whatloads.findings.finding import Audit, Finding, Severity
-from whatloads.findings.grouping import alike, by_kind
+from whatloads.checks.codes import ABOUT
+from whatloads.checks.finding import Audit, Finding, Severity
+from whatloads.checks.grouping import alike, by_kind
 from whatloads.model import Code
 from whatloads.presentation.lists import split_off_rest
 from whatloads.report.markup import Child, Html, details, path, prose, tag

@@ -3,13 +3,13 @@
 from collections.abc import Collection
 
 from whatloads.agents.registry import NAMES
-from whatloads.findings.finding import Audit
-from whatloads.findings.outcome import Outcome
+from whatloads.checks.check_run import CheckRun
+from whatloads.checks.finding import Audit
 from whatloads.model import Code, Context, Owner
 from whatloads.report.markup import Html, tag
 
 
-def tiles(result: Outcome, contexts: Collection[Context]) -> Html:
+def tiles(result: CheckRun, contexts: Collection[Context]) -> Html:
     return tag(
         "div.tiles",
         _new_chat_tile(contexts),
@@ -28,7 +28,7 @@ def _new_chat_tile(contexts: Collection[Context]) -> Html:
     return _tile("In a new chat", costliest.tokens, "tokens", caption, section_id="size")
 
 
-def _worst_case_tile(result: Outcome) -> Html:
+def _worst_case_tile(result: CheckRun) -> Html:
     cost = max(result.audit.costs, key=lambda cost: cost.worst)
     caption = f"to {NAMES[cost.agent]}"
     css_class = ""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from whatloads import __version__, paths
 from whatloads.agents.registry import NAMES
-from whatloads.findings.outcome import Outcome
+from whatloads.checks.check_run import CheckRun
 from whatloads.formats.text import decode, visible_line
 from whatloads.model import Context
 from whatloads.presentation.status_colours import STATUS_COLOURS
@@ -55,7 +55,7 @@ def find_title(project: Project, scenario: Scenario) -> Title:
     return Title("", source_file=None)
 
 
-def render(title: str, result: Outcome, contexts: Mapping[str, Context]) -> str:
+def render(title: str, result: CheckRun, contexts: Mapping[str, Context]) -> str:
     """Return the whole page. The arguments must hold only text that may be shared."""
     sections = [
         _Section("size", "Size", "How much each agent sends", costs.size_section(result, contexts)),
@@ -93,7 +93,7 @@ def _head(title: str) -> Html:
     )
 
 
-def _header(title: str, result: Outcome, contexts: Mapping[str, Context]) -> Html:
+def _header(title: str, result: CheckRun, contexts: Mapping[str, Context]) -> Html:
     lead = (
         "Before an AI coding agent answers, it sends its model instruction files from the repository. This page shows "
         "which of them each agent sends, how large that is, and what goes wrong on the way."

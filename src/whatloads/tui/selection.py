@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from whatloads.findings.finding import Finding
+from whatloads.checks.finding import Finding
 
 Kind = Literal[
     "prompt",

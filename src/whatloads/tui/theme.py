@@ -2,7 +2,7 @@
 
 from textual.theme import Theme
 
-from whatloads.findings.finding import Severity
+from whatloads.checks.finding import Severity
 from whatloads.model import Status
 from whatloads.presentation.status_colours import STATUS_COLOURS
 

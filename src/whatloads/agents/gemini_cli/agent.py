@@ -1,7 +1,7 @@
 """Builds the prompt that Gemini CLI sends when it runs headless."""
 
 from whatloads import paths
-from whatloads.agents.gemini_cli import PROFILE, checks, lookup_groups, system, unread
+from whatloads.agents.gemini_cli import PROFILE, checks, lookup_groups, system_prompt, unread
 from whatloads.agents.gemini_cli.agent_definitions import Subagents
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.commands import Commands
@@ -28,7 +28,7 @@ def assemble(builder: ContextBuilder) -> None:
     if builder.probe:
         _fill_probe(builder.probe, session, chat)
 
-    builder.parts += system.instruction(builder, session, at_start, subagents, skills)
+    builder.parts += system_prompt.instruction(builder, session, at_start, subagents, skills)
     builder.parts += [placeholder("Tool definitions", 1688), *skills.names_in_tool_schema()]
 
     builder.parts += [tag("<session_context>\n"), placeholder("Date, system and the start of the folder tree", 137)]

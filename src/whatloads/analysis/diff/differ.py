@@ -12,7 +12,7 @@ from whatloads.analysis.diff.rules import RuleChange, SourceFiles
 from whatloads.analysis.diff.sides import Side, changed_files, differs
 from whatloads.analysis.diff.support_files import SupportChange, skills_of, support_changes
 from whatloads.analysis.diff.text import Sent, TextChange, Texts, is_reordered, renames, text_changes, text_pairs
-from whatloads.analysis.several import put_to
+from whatloads.analysis.several import for_agent
 from whatloads.disk.git import GitError
 from whatloads.errors import UsageError
 from whatloads.model import Context, Notice, Owner, Skill, Status
@@ -246,7 +246,7 @@ class Differ:
         contexts: list[Context] = []
         caveats: list[str] = []
         for side in self._sides:
-            scenario = put_to(replace(side.scenario, settings=self._settings), agent)
+            scenario = for_agent(replace(side.scenario, settings=self._settings), agent)
             try:
                 contexts.append(side.project.context(scenario))
             except UsageError as error:

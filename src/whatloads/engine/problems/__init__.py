@@ -1,1 +1,1 @@
-"""The flaws that agents have in common. Each has one cause and one wording here, so that it makes one finding."""
+"""The problems that agents have in common. Each has one cause and one wording here, so that it makes one finding."""

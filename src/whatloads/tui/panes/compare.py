@@ -31,7 +31,7 @@ _MOST_IN_AN_OPEN_GROUP = 5
 
 class Compare(TabPane):
     TITLE = "3 Compare"
-    HELP = "Each cell is a file's status under one agent, for the start folder and the chat as they are now."
+    HELP = "Each cell is a file's status under one agent, for the working directory and the chat as they are now."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "switch", "use agent", id="use-agent", tooltip="switch to this column's agent", priority=True),
         Binding(

@@ -36,7 +36,7 @@ class Files(ListPane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "attach", "attach", id="attach", tooltip="attach the file, or take it off again"),
         Binding("f", "toggle_all", "fewer/all", id="all-files", tooltip="all files, or only those that steer agents"),
-        Binding("d", "start_here", "start here", id="start-here", tooltip="make this folder the start folder"),
+        Binding("d", "start_here", "start here", id="start-here", tooltip="make this folder the working directory"),
         Binding(
             "c", "toggle_cost", "cost", id="cost", tooltip="beside each file, the tokens that touching it pulls in"
         ),
@@ -115,7 +115,7 @@ class Files(ListPane):
         row, context = self.outline.current, self.snapshot.context
         selection = row.selection if row else None
         if not (context and selection and selection.path) or paths.is_outside(selection.path):
-            self.notify("The start folder must lie in the repository.", severity="warning")
+            self.notify("The working directory must lie in the repository.", severity="warning")
             return
         path = context.naming.locate(selection.path)
         self.post_message(

@@ -6,9 +6,9 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from whatloads.agents.registry import NAMES
-from whatloads.findings.codes import ABOUT
-from whatloads.findings.finding import Audit, Cost, Finding, Severity
-from whatloads.findings.grouping import by_kind
+from whatloads.checks.codes import ABOUT
+from whatloads.checks.finding import Audit, Cost, Finding, Severity
+from whatloads.checks.grouping import by_kind
 from whatloads.live.extras import Extras
 from whatloads.presentation.signs import SEVERITY_GLYPHS, about
 from whatloads.tui.messages import RevealFile
@@ -105,7 +105,7 @@ class Findings(TabPane):
         if not costs:
             return
         is_open = self.outline.is_open(_COSTS, False)
-        selection = Selection("text", detail="Your tokens at the start, and with the dearest single attachment.")
+        selection = Selection("text", detail="Your tokens at the start, and with the most expensive single attachment.")
         figures = ("start", "worst") if is_open else (about(max(cost.worst for cost in costs)),)
         yield Row(_COSTS, _COSTS, selection, is_open=is_open, tone="strong", figures=figures, figure_tone="dim")
         if not is_open:

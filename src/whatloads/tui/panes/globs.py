@@ -37,7 +37,7 @@ class Globs(TabPane):
         Binding("enter", "open", "edit", id="edit-pattern", tooltip="edit the rule's patterns", priority=True),
         Binding("n", "new", "new pattern", id="new-pattern", tooltip="start from nothing", priority=True),
         Binding("u", "undo", "undo save", id="undo-save", tooltip="take back the last save"),
-        Binding("s", "sort", "sort by size", id="sort", tooltip="the dearest rules first, or by path"),
+        Binding("s", "sort", "sort by size", id="sort", tooltip="the most expensive rules first, or by path"),
         FOLD,
     ]
 

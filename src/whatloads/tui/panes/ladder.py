@@ -27,9 +27,9 @@ _NARROWEST_WITH_ONE_LINE_STEPS = 100
 
 class Ladder(TabPane):
     TITLE = "3 Ladder"
-    HELP = "Every place where the agent looks, in its order. Move down, and the preview builds the prompt rung by rung."
+    HELP = "Every place where the agent looks, in its order. Move down, and the preview builds the prompt step by step."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("i", "imagine", "imagine", id="imagine", tooltip="what if a file lay on this empty rung?"),
+        Binding("i", "imagine", "imagine", id="imagine", tooltip="what if a file lay in this empty location?"),
         Binding("M", "export", "Markdown", show=False, id="export", tooltip="save the ladder as Markdown"),
         FOLD,
     ]

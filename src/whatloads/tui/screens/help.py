@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from whatloads.findings.finding import Severity
+from whatloads.checks.finding import Severity
 from whatloads.presentation.signs import GLYPHS, MEANINGS, SEVERITY_GLYPHS
 from whatloads.tui.keys import SCREEN_BINDINGS, Keymap
 from whatloads.tui.panes.attached import Attached

@@ -18,7 +18,7 @@ from whatloads.tui.tour.screen import LessonScreen
 _NEXT_STEPS = (
     "`whatloads` in your own repository shows what your agent is given.",
     "[[L]] there shows the ladder: every place where it looks, and who wins.",
-    "`whatloads check` lists what is wrong, and how to mend it.",
+    "`whatloads check` lists what is wrong, and how to fix it.",
 )
 
 

@@ -2,8 +2,8 @@
 
 from whatloads.agents.registry import NAMES
 from whatloads.analysis.support import file_text
+from whatloads.checks.finding import Finding
 from whatloads.disk.disk import Disk
-from whatloads.findings.finding import Finding
 from whatloads.model import Context
 from whatloads.tui.theme import SEVERITY_TONES
 from whatloads.tui.views.view import View

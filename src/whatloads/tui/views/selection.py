@@ -110,7 +110,7 @@ def _folder(folder: str, context: Context) -> View:
     counts = Counter(file_status.status for file_status in inside)
     summary = series(f"{counts[status]:,} {status}" for status in Status if counts[status]) or "none"
     is_start = context.naming.locate(folder) == context.scenario.working_dir
-    hint = "The agent starts here." if is_start else "In Files, d makes it the start folder."
+    hint = "The agent starts here." if is_start else "In Files, d makes it the working directory."
     name = paths.name(context.naming.root) if folder == "." else folder
     return View(f"Agents' files under {name}/: {summary}. {hint}", keeps_scroll=True)
 

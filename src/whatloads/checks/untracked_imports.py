@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from whatloads import paths
-from whatloads.findings.importers import find_mention, importer_of
+from whatloads.checks.importers import find_mention, importer_of
 from whatloads.formats.credentials import looks_secret
 from whatloads.model import REACHES_THE_MODEL, Code, Context, Owner, Problem
 from whatloads.project import Project

@@ -10,12 +10,12 @@ from whatloads.agents.registry import NAMES, SOURCES
 from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.skipped_folders import is_in_skipped_folder
+from whatloads.checks.budget.layout import Layout
+from whatloads.checks.budget.plain_folders import PlainFolder, may_share
+from whatloads.checks.budget.worst_case import Search, cost_of
+from whatloads.checks.finding import Cost, Finding, Progress
+from whatloads.checks.ignore_list import gitignore_lines
 from whatloads.errors import UsageError
-from whatloads.findings.cost.layout import Layout
-from whatloads.findings.cost.plain_folders import PlainFolder, may_share
-from whatloads.findings.cost.worst_case import Search, cost_of
-from whatloads.findings.finding import Cost, Finding, Progress
-from whatloads.findings.ignore_list import gitignore_lines
 from whatloads.formats.globs.dialects import CLAUDE
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.file_set import FileSet
@@ -51,7 +51,7 @@ def cost_table(
     costs: list[Cost] = []
     limits_hit: dict[LimitHit, list[str]] = {}
     for agent in agents:
-        walk = _Walk(project, several.put_to(scenario, agent), progress)
+        walk = _Walk(project, several.for_agent(scenario, agent), progress)
         costs += walk.costs()
         for limit in walk.limits_hit():
             limits_hit.setdefault(limit, []).append(agent)

@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.checks.budget.weights import UNKNOWN, Weight
 from whatloads.disk.disk import Disk
 from whatloads.disk.tree import Tree
 from whatloads.engine.cost_probe import ScopedFile
-from whatloads.findings.cost.weights import UNKNOWN, Weight
 from whatloads.formats.globs.dialects import Dialect, Patterns
 from whatloads.formats.globs.engine import check_count
 from whatloads.formats.tokens import count_tokens

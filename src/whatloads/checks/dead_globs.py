@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from whatloads.findings.finding import Progress
+from whatloads.checks.finding import Progress
 from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.formats.globs.praisonai import InvalidExpressionError
 from whatloads.formats.text import decode

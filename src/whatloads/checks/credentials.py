@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from whatloads.checks.sent_text import SentText
 from whatloads.disk.disk import Disk
-from whatloads.findings.sent_text import SentText
 from whatloads.formats.credentials import credentials_in, looks_secret
 from whatloads.formats.text import decode, line_at
 from whatloads.model import Code, Context, Problem

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from whatloads.findings.finding import Finding, Severity
+from whatloads.checks.finding import Finding, Severity
 from whatloads.model import Code
 
 

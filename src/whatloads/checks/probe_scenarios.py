@@ -11,10 +11,10 @@ from whatloads.agents.registry import NAMES, SOURCES
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.deferred_files import ANY_FILE
 from whatloads.analysis.skipped_folders import is_in_skipped_folder
+from whatloads.checks.finding import Progress
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.scoping import Reach
 from whatloads.errors import UsageError
-from whatloads.findings.finding import Progress
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import is_binary
 from whatloads.globs.file_set import FileSet

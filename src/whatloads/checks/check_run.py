@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 
 from whatloads import config, paths
 from whatloads.analysis import several
+from whatloads.checks import expectations, stray_config
+from whatloads.checks.audit import audit
+from whatloads.checks.budget.budget import are_cheap
+from whatloads.checks.finding import Audit, Progress
+from whatloads.checks.path_mistakes import mistake_in_attachment
 from whatloads.errors import UsageError
-from whatloads.findings import expectations, stray_config
-from whatloads.findings.audit import audit
-from whatloads.findings.cost.budget import are_cheap
-from whatloads.findings.finding import Audit, Progress
-from whatloads.findings.path_mistakes import mistake_in_attachment
 from whatloads.model import Notice
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class CheckRun:
     audit: Audit
     scenario: Scenario
     chosen_because: str
@@ -34,14 +34,14 @@ class Outcome:
         return f", because {self.chosen_because}" if self.chosen_because else ""
 
 
-def outcome(
+def run_check(
     project: Project,
     scenario: Scenario,
     named: Sequence[str],
     budget: int | None,
     costs: bool | None,
     progress: Progress,
-) -> Outcome:
+) -> CheckRun:
     """Audit the `named` agents, or those that the repository uses.
 
     A budget always needs the costs. Otherwise `costs` decides, and None leaves them out where they are slow.
@@ -52,14 +52,14 @@ def outcome(
     notices = [*team.notices, *stray_config.check(project)]
     notices += _check_attachments(project, scenario, has_budget=budget is not None)
     agents, chosen_because = _agents_to_check(project, team, named)
-    scenario = several.for_each(scenario, agents)
+    scenario = several.spread_options(scenario, agents)
     if costs is None:
         costs = are_cheap(project, agents)
     result = audit(project, scenario, agents, budget=budget, costs=costs, are_named=bool(named), progress=progress)
     tests = [test for test in team.expect if (test.loads or test.skips) and expectations.agents_of(test, agents)]
     notices += expectations.not_run(team.expect, agents)
     notices += _notices_caused_by_flags(project, scenario, agents)
-    return Outcome(result, scenario, chosen_because, budget, len(tests), tuple(notices))
+    return CheckRun(result, scenario, chosen_because, budget, len(tests), tuple(notices))
 
 
 def _agents_to_check(project: Project, team: config.Config, named: Sequence[str]) -> several.Covered:
@@ -94,7 +94,7 @@ def _notices_caused_by_flags(project: Project, scenario: Scenario, agents: Seque
         return []
     agent_counts: Counter[Notice] = Counter()
     for agent in agents:
-        usual = project.context(several.put_to(unflagged, agent), survey=False)
-        asked = project.context(several.put_to(scenario, agent), survey=False)
+        usual = project.context(several.for_agent(unflagged, agent), survey=False)
+        asked = project.context(several.for_agent(scenario, agent), survey=False)
         agent_counts.update(notice for notice in asked.notices if notice not in usual.notices)
     return [notice for notice, count in agent_counts.items() if count == len(agents) or not notice.is_routine]

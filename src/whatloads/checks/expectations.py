@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from whatloads import config, paths
 from whatloads.agents.registry import NAMES
 from whatloads.analysis import several
+from whatloads.checks.finding import Finding, Progress
+from whatloads.checks.path_mistakes import locate, mistake_in_attachment, mistake_in_path
 from whatloads.config import Expectation
-from whatloads.findings.finding import Finding, Progress
-from whatloads.findings.path_mistakes import locate, mistake_in_attachment, mistake_in_path
 from whatloads.model import Code, Context, FileStatus, LimitHit, Notice, Problem, Status
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -55,7 +55,7 @@ def failures(
     project: Project, scenario: Scenario, agents: Sequence[str], progress: Progress = lambda _: None
 ) -> list[Finding]:
     """Run every test. A test has its own working directory and chat, and takes the rest from `scenario`."""
-    runners = {agent: _TestRunner(project, several.put_to(scenario, agent)) for agent in agents}
+    runners = {agent: _TestRunner(project, several.for_agent(scenario, agent)) for agent in agents}
     findings = []
     for test in config.load(project.disk(), project.root).expect:
         tested = agents_of(test, agents)

@@ -12,10 +12,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.checks.budget.layout import Layout, Region
+from whatloads.checks.budget.weights import UNKNOWN, Weights
+from whatloads.checks.finding import Cost
 from whatloads.engine.cost_probe import CostProbe, ScopedFile
-from whatloads.findings.cost.layout import Layout, Region
-from whatloads.findings.cost.weights import UNKNOWN, Weights
-from whatloads.findings.finding import Cost
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.file_set import FileSet
 from whatloads.model import Context, LimitHit, Owner

@@ -9,8 +9,8 @@ from itertools import groupby
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
 from whatloads.analysis.own_text import TextLine, normalized, own_lines, own_text
+from whatloads.checks.importers import importer_of
 from whatloads.disk.disk import Disk
-from whatloads.findings.importers import importer_of
 from whatloads.model import Code, Context, Owner, Part, Problem
 from whatloads.wording import plural
 

@@ -4,19 +4,19 @@ from dataclasses import replace
 from functools import partial
 
 from whatloads.analysis.sharing import Sharing
-from whatloads.findings.codes import ABOUT
-from whatloads.findings.finding import Finding
-from whatloads.findings.outcome import Outcome
+from whatloads.checks.check_run import CheckRun
+from whatloads.checks.codes import ABOUT
+from whatloads.checks.finding import Finding
 from whatloads.model import Code
 
 
-def shareable(outcome: Outcome, sharing: Sharing) -> Outcome:
-    findings = tuple(_finding(finding, sharing) for finding in outcome.audit.findings)
+def shareable(run: CheckRun, sharing: Sharing) -> CheckRun:
+    findings = tuple(_finding(finding, sharing) for finding in run.audit.findings)
     return replace(
-        outcome,
-        audit=replace(outcome.audit, findings=findings),
-        scenario=sharing.scenario(outcome.scenario),
-        notices=tuple(map(sharing.notice, outcome.notices)),
+        run,
+        audit=replace(run.audit, findings=findings),
+        scenario=sharing.scenario(run.scenario),
+        notices=tuple(map(sharing.notice, run.notices)),
     )
 
 

@@ -10,10 +10,10 @@ from functools import lru_cache
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
+from whatloads.checks.budget.worst_case import NewChat
 from whatloads.disk.disk import Disk
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.sources import FileKind
-from whatloads.findings.cost.worst_case import NewChat
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 

@@ -11,10 +11,10 @@ from functools import cached_property
 from whatloads import config, paths
 from whatloads.agents.registry import SOURCES
 from whatloads.analysis.skipped_folders import is_build_output, is_in_skipped_folder, is_skipped_file, may_be_a_sample
+from whatloads.checks import duplicate_text, hidden_text
+from whatloads.checks.misplaced_files import is_misplaced
+from whatloads.checks.sent_text import SentText, sent_texts
 from whatloads.engine.near_misses import with_right_name
-from whatloads.findings import duplicate_text, hidden_text
-from whatloads.findings.misplaced_files import is_misplaced
-from whatloads.findings.sent_text import SentText, sent_texts
 from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 

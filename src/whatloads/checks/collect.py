@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.findings import (
+from whatloads.checks import (
     credentials,
     duplicate_text,
     hidden_text,
@@ -12,10 +12,10 @@ from whatloads.findings import (
     skill_format,
     untracked_imports,
 )
-from whatloads.findings.dead_globs import DeadGlobs
-from whatloads.findings.finding import Progress
-from whatloads.findings.probe_scenarios import probe_scenarios
-from whatloads.findings.sent_text import sent_texts
+from whatloads.checks.dead_globs import DeadGlobs
+from whatloads.checks.finding import Progress
+from whatloads.checks.probe_scenarios import probe_scenarios
+from whatloads.checks.sent_text import sent_texts
 from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 

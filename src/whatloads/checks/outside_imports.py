@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from whatloads import paths
+from whatloads.checks.importers import find_mention, importer_of
 from whatloads.disk.disk import Disk
-from whatloads.findings.importers import find_mention, importer_of
 from whatloads.formats.credentials import looks_secret
 from whatloads.model import Code, Context, Owner, Problem
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from whatloads.analysis.skipped_folders import SkippedFolder
-from whatloads.findings.codes import ERRORS
+from whatloads.checks.codes import ERRORS
 from whatloads.model import Code, Problem
 from whatloads.wording import plural
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
+from whatloads.checks import duplicate_text, misplaced_files, skill_format
+from whatloads.checks.finding import Finding
 from whatloads.disk.disk import Disk
-from whatloads.findings import duplicate_text, misplaced_files, skill_format
-from whatloads.findings.finding import Finding
 from whatloads.model import Code, Problem
 from whatloads.wording import plural
 

@@ -7,14 +7,14 @@ from whatloads.agents.registry import NAMES
 from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.skipped_folders import SkippedFolder, skipped_folder_of
-from whatloads.findings import expectations, misplaced_files
-from whatloads.findings.collect import collect_problems
-from whatloads.findings.cost.budget import cost_table, not_checked_in_full, over_budget
-from whatloads.findings.dead_globs import DeadGlobs
-from whatloads.findings.finding import Audit, Finding, Progress
-from whatloads.findings.ignore_list import is_ignored
-from whatloads.findings.merge import FileMerger, in_display_order, merge_agents
-from whatloads.findings.relevance import relevant_problems
+from whatloads.checks import expectations, misplaced_files
+from whatloads.checks.budget.budget import cost_table, not_checked_in_full, over_budget
+from whatloads.checks.collect import collect_problems
+from whatloads.checks.dead_globs import DeadGlobs
+from whatloads.checks.finding import Audit, Finding, Progress
+from whatloads.checks.ignore_list import is_ignored
+from whatloads.checks.merge import FileMerger, in_display_order, merge_agents
+from whatloads.checks.relevance import relevant_problems
 from whatloads.model import Code, Context, Problem
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -41,7 +41,7 @@ def audit(
     asked = {}
     for agent in agents:
         progress(NAMES[agent])
-        asked[agent] = project.context(several.put_to(scenario, agent), audit=True)
+        asked[agent] = project.context(several.for_agent(scenario, agent), audit=True)
     merger = FileMerger(project.disk(scenario), project.naming, agents)
 
     def is_ignored_under_any_path(finding: Finding) -> bool:

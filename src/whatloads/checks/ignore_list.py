@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from whatloads import config
+from whatloads.checks.finding import Finding
 from whatloads.config import Ignore
 from whatloads.errors import UsageError
-from whatloads.findings.finding import Finding
 from whatloads.formats.globs import gitignore
 from whatloads.formats.globs.engine import INNERMOST_BRACES, MOST_EXPANSIONS, GlobError, too_many_expansions
 from whatloads.globs import syntax

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.analysis import support
+from whatloads.checks.html_comments import Comment, hidden_comments
+from whatloads.checks.sent_text import SentText
 from whatloads.disk.disk import Disk
-from whatloads.findings.html_comments import Comment, hidden_comments
-from whatloads.findings.sent_text import SentText
 from whatloads.formats.credentials import looks_secret
 from whatloads.formats.invisible import all_runs, invisible_spans, spelt_in_tags
 from whatloads.formats.text import BOM, decode, is_binary
