@@ -18,10 +18,13 @@ def test_yaml_values_are_those_of_version_1_2():
 @pytest.mark.parametrize(
     ("block", "fault"),
     [
-        ("a: b\nglobs: *.ts\n", ParseError(3, "a value that starts with * needs quotes", "Put the value in quotes.")),
+        (
+            "a: b\nglobs: *.ts\n",
+            ParseError(3, "a value that starts with * needs quotes", suggested_fix="Put the value in quotes."),
+        ),
         (
             "description: Use when: asked\n",
-            ParseError(2, 'a value that holds ": " needs quotes', "Put the value in quotes."),
+            ParseError(2, 'a value that holds ": " needs quotes', suggested_fix="Put the value in quotes."),
         ),
         ("just text\n", ParseError(2, "it holds no `key: value` lines")),
     ],
