@@ -20,7 +20,13 @@ pytestmark = on_linux
 ENTER_FULL_SCREEN, LEAVE_FULL_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
 ENDINGS = ["SIGTERM", "SIGHUP", "closed terminal"]
 # The editor is a wrapper script whose child leaves the terminal raw.
-EDITOR = "#!/bin/sh\nstty raw -echo\nsh -c '{trap}echo EDITING; sleep 600'\n"
+EDITOR = '#!/bin/sh\nstty raw -echo\nsh -c \'{trap}"{python}" "{wait}"\'\n'
+# The process that waits also announces itself. A shell could miss a signal between an `echo` and a `sleep`.
+WAIT = """import signal, time
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+print("EDITING", flush=True)
+time.sleep(600)
+"""
 
 
 class Session:
@@ -122,7 +128,8 @@ def test_during_start_up(start, moment, how):
 
 
 def open_editor(start, box, monkeypatch, trap=""):
-    box.write({"~/ed": EDITOR.format(trap=trap)})
+    editor = EDITOR.format(trap=trap, python=sys.executable, wait=box.path("~/wait.py"))
+    box.write({"~/ed": editor, "~/wait.py": WAIT})
     os.chmod(box.path("~/ed"), 0o755)
     monkeypatch.setenv("EDITOR", "~/ed")
     session = start("demo")
