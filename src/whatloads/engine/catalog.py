@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from whatloads.engine import steps
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
-from whatloads.model import Skill, Status
+from whatloads.model import Skill
 
 T = TypeVar("T")
 
@@ -61,8 +62,7 @@ class Catalog(Generic[T]):
 
 
 def mark_shadowed(recorder: Recorder, loser: Definition[T], winner: Definition[T], why: str = "is found first") -> None:
-    reason = f'{recorder.show(winner.path)} has the same name, "{loser.name}", and {why}.'
-    recorder.set_status(loser.path, Status.SHADOWED, reason, cause=winner.path)
+    steps.shadow(recorder, loser.path, winner.path, loser.name, why)
 
 
 def mark_losers(recorder: Recorder, catalog: Catalog[T], noun: str, why: str = "is found first") -> None:

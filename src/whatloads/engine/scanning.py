@@ -9,13 +9,13 @@ from typing import Generic, TypeVar
 from whatloads import paths
 from whatloads.disk.disk import DEEPEST_SEARCH
 from whatloads.disk.store import Kind
+from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import defects
 from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import FileKind, Source, glob_as_regex
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.text import is_utf16
 from whatloads.model import Code, Status
 
 T = TypeVar("T")
@@ -98,9 +98,8 @@ def read_file(recorder: Recorder, path: str, file_format: FileFormat[T]) -> T | 
     if isinstance(value, ParseError):
         _mark_unparsed(recorder, path, value, file_format)
         return None
-    if file_format.decoding is Decoding.UTF8 and is_utf16(content.data):
-        reason = "line 1: it is saved as UTF-16 and read as UTF-8, so the model gets noise; save it as UTF-8."
-        recorder.set_status(path, Status.BROKEN, reason, line=1)
+    if file_format.decoding is Decoding.UTF8:
+        steps.mark_if_garbled(recorder, path, content.data)
     if file_format.decoding is not Decoding.BY_PARSER:
         report_encoding(recorder, path, is_assumed=file_format.decoding is Decoding.ASSUMED)
     return value
