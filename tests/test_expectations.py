@@ -110,9 +110,9 @@ def test_only_the_first_test_and_those_that_fail_survey_the_repository(box, fail
     project, scenario = box.ask(None, home=False)
     build, surveys = project.context, []
 
-    def counted(scenario, *, survey=True):
-        surveys.append(survey)
-        return build(scenario, survey=survey)
+    def counted(scenario, *, explain_unread=True):
+        surveys.append(explain_unread)
+        return build(scenario, explain_unread=explain_unread)
 
     monkeypatch.setattr(project, "context", counted)
     (finding,) = failures(project, scenario, ["claude-code"])

@@ -47,9 +47,9 @@ def test_markdown_is_one_table_in_which_a_name_is_only_text(box, capsys):
 
 def test_an_import_counts_at_the_location_of_its_importer(box):
     context = box.write({"CLAUDE.md": "@docs/a.md", "docs/a.md": "Imported", "CLAUDE.local.md": "Mine"}).context()
-    stops = {stop.lookup.place: stop for stop in ladder_of(context).stops}
-    assert [context.parts[index].path for index in stops["CLAUDE.md"].parts] == ["CLAUDE.md", "docs/a.md"]
-    assert stops["CLAUDE.md"].total < stops["CLAUDE.local.md"].total == context.tokens
+    locations = {location.lookup.place: location for location in ladder_of(context).locations}
+    assert [context.parts[index].path for index in locations["CLAUDE.md"].parts] == ["CLAUDE.md", "docs/a.md"]
+    assert locations["CLAUDE.md"].total < locations["CLAUDE.local.md"].total == context.tokens
 
 
 def test_both_locations_of_an_import_say_so(box, capsys):
@@ -70,10 +70,12 @@ def test_an_imaginary_file_lands_at_its_location_and_is_sound(agent):
     project, scenario = demo_question(agent=agent, attachments=("/home/you/shop/src/api/orders.ts",))
     context = project.context(scenario)
     steps = ladder_of(context)
-    for stop in (stop for stop in steps.stops if stop.is_empty and stop.step.holds is not Holds.SETTINGS):
-        path, data = what_if.file_for(context, steps, stop)
+    for location in (
+        location for location in steps.locations if location.is_empty and location.group.holds is not Holds.SETTINGS
+    ):
+        path, data = what_if.file_for(context, steps, location)
         imagined = project.context(what_if.imagine(scenario, path, data))
-        now = ladder_of(imagined).stop_at(stop.lookup.step, stop.lookup.place)
+        now = ladder_of(imagined).location_at(location.lookup.group, location.lookup.place)
         assert now.state is not State.ABSENT, path
         assert now.status not in (Status.BROKEN, Status.IGNORED), now.files
     assert project.context(scenario) == context
@@ -81,7 +83,7 @@ def test_an_imaginary_file_lands_at_its_location_and_is_sound(agent):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_whatever_is_sent_at_the_start_has_a_location(agent, tmp_path):
-    titles = {step.title for step in AGENTS[agent].steps}
+    titles = {step.title for step in AGENTS[agent].lookup_groups}
     plain = (
         case
         for case in CASES
@@ -91,7 +93,7 @@ def test_whatever_is_sent_at_the_start_has_a_location(agent, tmp_path):
         lay_out(case, tmp_path / case["id"], RECORDED_ROOT)
         project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path / case["id"], RECORDED_ROOT))
         context = project.context(scenario)
-        assert {lookup.step for lookup in context.lookups} <= titles, case["id"]
+        assert {lookup.group for lookup in context.lookups} <= titles, case["id"]
         assert [context.parts[index].path for index in ladder_of(context).given if context.parts[index].path] == [], (
             case["id"]
         )

@@ -132,7 +132,7 @@ def brute_force(box, project, scenario):
     chats = [(), *((path,) for path in attachments)]
     return {
         project.naming.show(folder): [
-            project.context(replace(scenario, working_dir=folder, attachments=chat), survey=False).tokens
+            project.context(replace(scenario, working_dir=folder, attachments=chat), explain_unread=False).tokens
             for chat in chats
         ]
         for folder in folders

@@ -136,7 +136,7 @@ class FileStatus:
 class Lookup:
     """A place where the agent looks. `names` is what it looks for, if the place is a folder."""
 
-    step: str
+    group: str
     path: str
     names: str
     present: bool
@@ -151,13 +151,13 @@ class Notice:
     text: str
     path: str | None = None
     line: int | None = None
-    guess: bool = False
+    is_assumption: bool = False
     is_routine: bool = False
     """Whether it only repeats what an `Attachment` says."""
 
     @property
     def message(self) -> str:
-        text = f"{self.text} (a guess)" if self.guess else self.text
+        text = f"{self.text} (a guess)" if self.is_assumption else self.text
         if self.line:
             return f"{self.path}:{self.line}: {text}"
         return f"{self.path}: {text}" if self.path else text
@@ -254,7 +254,7 @@ class AgentDefinition:
 class Attachment:
     path: str
     exists: bool
-    idle: str
+    why_no_effect: str
     """Why it loads nothing. This is empty if it loads something."""
 
 
@@ -323,8 +323,8 @@ class Context:
         folders_by_group: dict[str, list[str]] = {}
         for lookup in self.lookups:
             if lookup.names:
-                folders_by_group.setdefault(lookup.step, []).append(child(self.naming.locate(lookup.path), ""))
-        return {step: tuple(folders) for step, folders in folders_by_group.items()}
+                folders_by_group.setdefault(lookup.group, []).append(child(self.naming.locate(lookup.path), ""))
+        return {group: tuple(folders) for group, folders in folders_by_group.items()}
 
     @cached_property
     def _parts_by_path(self) -> Mapping[str | None, list[Part]]:
@@ -349,5 +349,5 @@ class Context:
         """Return the tokens that a file adds to the user's own total."""
         return sum(part.tokens for part in self.parts_of(path) if part.owner is Owner.USER)
 
-    def brought_by(self, attachment: str) -> list[Part]:
+    def triggered_by(self, attachment: str) -> list[Part]:
         return [part for part in self.parts if part.trigger == attachment and part.owner is Owner.USER]

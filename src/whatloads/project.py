@@ -120,24 +120,27 @@ class Project:
         self,
         scenario: Scenario,
         *,
-        survey: bool = True,
+        explain_unread: bool = True,
         audit: bool = False,
         only_counted: bool = False,
         probe: CostProbe | None = None,
     ) -> Context:
         """Answer a scenario.
 
-        With `survey`, the files that the agent never reaches get a status too. With `audit`, problems are reported.
+        With `explain_unread`, the files that the agent never reaches get a status too. With `audit`, problems are
+        reported.
         With `only_counted`, only the parts are complete.
         """
-        ask = partial(self._assembled, survey=survey, audit=audit, only_counted=only_counted, probe=probe)
+        ask = partial(
+            self._assembled, explain_unread=explain_unread, audit=audit, only_counted=only_counted, probe=probe
+        )
         context = ask(scenario)
-        if only_counted or not (survey or audit):
+        if only_counted or not (explain_unread or audit):
             return context
         return typo_trials.explained(context, self.disk(context.scenario), ask, audit=audit)
 
     def _assembled(
-        self, scenario: Scenario, *, survey: bool, audit: bool, only_counted: bool, probe: CostProbe | None
+        self, scenario: Scenario, *, explain_unread: bool, audit: bool, only_counted: bool, probe: CostProbe | None
     ) -> Context:
         scenario, because = self.choose(scenario)
         disk = self.disk(scenario)
@@ -150,19 +153,19 @@ class Project:
             Surroundings(agent, machine, disk, self.naming, SOURCES, sees_home=scenario.home),
             scenario,
             candidate_files,
-            survey=survey,
+            explain_unread=explain_unread,
             audit=audit,
             only_counted=only_counted,
             probe=probe,
             memo=None if scenario.unsaved else self._memo,  # each draft has a disk of its own
         )
         agent.assemble(builder)
-        if survey or audit or only_counted:
+        if explain_unread or audit or only_counted:
             self._record_limits_of_the_file_list(builder)
-        for folder, cause in self.tree().gaps if survey else ():
+        for folder, cause in self.tree().gaps if explain_unread else ():
             if not builder.status_of(folder):
                 builder.notice(f"The files in this folder are not listed: {cause}.", folder)
-        for notice in self.file_list_notices() if survey else ():
+        for notice in self.file_list_notices() if explain_unread else ():
             builder.notice(notice.text)
         for path in scenario.without:
             if self.disk().kind(path) is None:

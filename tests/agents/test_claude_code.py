@@ -35,7 +35,7 @@ def test_a_scoped_rule_waits_and_then_names_its_match(box):
     assert box.context().files[0].status == "waiting"
     context = box.context(attach=["src/api/a.ts", "src/api/b.ts", "README.md", "../beside.ts"])
     assert context.files[0].reason == 'paths "src/api/**" (line 2) matches src/api/a.ts.'
-    assert [attachment.idle for attachment in context.attachments] == [
+    assert [attachment.why_no_effect for attachment in context.attachments] == [
         "",
         "the model already has all that it would load, such as .claude/rules/api.md",
         "no scoped rule or nested file covers it",

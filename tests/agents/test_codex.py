@@ -70,7 +70,7 @@ def test_the_file_that_spends_the_budget_is_named(box):
 def test_a_nested_file_needs_another_start_folder(box):
     context = context_of(box, {"a/AGENTS.md": "text", "a/x.ts": "x", "CLAUDE.md": "c"}, attach=["a/x.ts"])
     assert "starts in or below a;" in context.file_statuses["a/AGENTS.md"].reason
-    assert context.attachments[0].idle.startswith("a/AGENTS.md loads only when")
+    assert context.attachments[0].why_no_effect.startswith("a/AGENTS.md loads only when")
     assert "project_doc_fallback_filenames" in context.file_statuses["CLAUDE.md"].reason
 
 

@@ -130,7 +130,7 @@ def test_a_scoped_rule_is_a_row_and_then_an_escaped_block(box):
     assert row == f"| src/**, a\\|b | '{RULE}' | d |\n"
     assert block.startswith(f"<system_reminder>\nCustom instructions from {RULE}.")
     assert block.endswith("&quot;\ndescription: d\n---\n&lt;b&gt;\n\n</system_reminder>\n")
-    assert [attachment.idle for attachment in context.attachments] == ["", f"src/a already loaded {RULE}"]
+    assert [attachment.why_no_effect for attachment in context.attachments] == ["", f"src/a already loaded {RULE}"]
 
 
 def test_a_negation_is_a_notice(box):
@@ -140,12 +140,12 @@ def test_a_negation_is_a_notice(box):
 def test_a_missing_file_brings_nothing(box):
     context = context_of(box, {"s/AGENTS.md": "nested"}, attach=["s/new.ts"])
     assert statuses(context)["s/AGENTS.md"] == "waiting"
-    assert "does not exist" in context.attachments[0].idle
+    assert "does not exist" in context.attachments[0].why_no_effect
 
 
 def test_a_nested_link_brings_a_file_of_the_start_again(box):
     context = context_of(box, {"AGENTS.md": "main", "s/AGENTS.md": Path("../AGENTS.md"), "s/a": "x"}, attach=["s/a"])
-    assert [part.path for part in context.brought_by("s/a")] == ["s/AGENTS.md"]
+    assert [part.path for part in context.triggered_by("s/a")] == ["s/AGENTS.md"]
 
 
 @pytest.mark.parametrize(
@@ -280,7 +280,7 @@ def test_agents_are_chosen_by_id_or_name(box):
 def test_the_selected_agents_tools_decide_on_reads_and_the_agent_index(box, tools, works):
     files = {AGENT: with_header(description="d", tools=tools), "s/AGENTS.md": "nested", "s/a": "x"}
     context = context_of(box, files, persona="a", attach=["s/a"])
-    assert bool(context.brought_by("s/a")) is works
+    assert bool(context.triggered_by("s/a")) is works
     assert ("- **a**: d" in context.prompt) is works
 
 

@@ -193,14 +193,14 @@ def test_pipes_and_link_loops_are_broken(box):
 def test_an_attachment_that_loads_nothing_says_why(box, path, cause):
     files = dict.fromkeys(("out/x.ts", "a/.env", "~/x.ts", "x.ts", "out/GEMINI.md", "a/GEMINI.md"), "x")
     context = context_of(box, files | {".gitignore": "# built\nout/\n"}, attach=[path])
-    assert cause in context.attachments[0].idle
+    assert cause in context.attachments[0].why_no_effect
     assert statuses(context) == {"out/GEMINI.md": "excluded", "a/GEMINI.md": "waiting"}
 
 
 def test_git_ignored_files_can_be_allowed(box):
     settings = {"context": {"fileFiltering": {"respectGitIgnore": False}}}
     context = context_of(box, {PROJECT: settings, ".gitignore": "a", "a/x": "x", "a/GEMINI.md": "g"}, attach=["a/x"])
-    assert [part.path for part in context.brought_by("a/x")] == ["a/GEMINI.md"]
+    assert [part.path for part in context.triggered_by("a/x")] == ["a/GEMINI.md"]
 
 
 def test_a_read_gives_the_start_of_a_file(box):

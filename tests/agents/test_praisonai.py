@@ -75,7 +75,7 @@ def test_a_rule_says_why(box, text, status, cause):
 def test_a_glob_rule_needs_a_word_and_a_model(box):
     context = context_of(box, {RULE: GLOB_RULE}, message="see a.py", attach=["b.py"])
     assert "--set model=" in context.file_statuses[RULE].reason
-    assert "a read triggers no rule" in context.attachments[0].idle
+    assert "a read triggers no rule" in context.attachments[0].why_no_effect
     context = context_of(box, {}, options={"model": "m"}, message="see a.py")
     assert "matches the word a.py" in context.file_statuses[RULE].reason
 
@@ -228,7 +228,7 @@ def test_nested_files_wait_for_a_read_and_share_a_budget(box):
         "b/AGENTS.md": "excluded",
         "c/.agents/AGENTS.md": "waiting",
     }
-    assert "max_chars" in context.attachments[1].idle
+    assert "max_chars" in context.attachments[1].why_no_effect
     assert "a file in c/ is read" in context.file_statuses["c/.agents/AGENTS.md"].reason
 
 
@@ -254,7 +254,7 @@ def test_an_opt_out_leaves_the_rules(box, surface, options, env, cause):
     assert statuses(context) == {"AGENTS.md": "loaded", "p/AGENTS.md": "excluded"}
     assert len(context.parts_of("AGENTS.md")) == 1
     assert cause in context.file_statuses["p/AGENTS.md"].reason
-    assert cause in context.attachments[0].idle
+    assert cause in context.attachments[0].why_no_effect
 
 
 @pytest.mark.parametrize(

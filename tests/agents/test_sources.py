@@ -83,4 +83,4 @@ def test_every_lookup_matches_a_declared_source_and_group(box, agent, working_di
     places = [context.naming.locate(lookup.place) for lookup in context.lookups]
     assert places
     assert [place for place in places if not is_declared(agent, place, roots)] == []
-    assert {lookup.step for lookup in context.lookups} <= {group.title for group in AGENTS[agent].steps}
+    assert {lookup.group for lookup in context.lookups} <= {group.title for group in AGENTS[agent].lookup_groups}

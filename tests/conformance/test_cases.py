@@ -32,7 +32,7 @@ def test_the_prompt_holds_the_expected_marks(case, tmp_path):
     assert cases.differing_marks(case, context.prompt) == {}, f"expected {case['expect']}"
 
     # The verdicts tell the same story as the prompt, and the survey changes nothing in it.
-    assert project.context(scenario, survey=False).prompt == context.prompt
+    assert project.context(scenario, explain_unread=False).prompt == context.prompt
     for part in context.owned_by(Owner.USER):
         if part.path and not part.is_entry:
             assert context.file_statuses[part.path].status in (Status.LOADED, Status.TRUNCATED, Status.BROKEN)
@@ -48,7 +48,7 @@ def test_the_prompt_holds_the_expected_marks(case, tmp_path):
 def test_every_broken_or_truncated_file_has_a_problem(case, tmp_path):
     lay_out(case, tmp_path, RECORDED_ROOT)
     project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
-    context = project.context(scenario, survey=False, audit=True)
+    context = project.context(scenario, explain_unread=False, audit=True)
 
     explained = {path for problem in context.problems for path in (problem.path, problem.related)}
     attached = {attachment.path for attachment in context.attachments}

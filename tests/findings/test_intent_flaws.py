@@ -189,7 +189,7 @@ def test_a_folder_that_is_both_roots_holds_the_files_of_both(box, agent):
 
 def test_an_application_is_checked_without_listing_the_repository(box):
     project, asked = box.write(SOLUTION | {"Shop/.agents/AGENTS.md": "x"}).ask("intent-coding", start="Shop")
-    assert [problem.path for problem in project.context(asked, survey=False, audit=True).problems] == [
+    assert [problem.path for problem in project.context(asked, explain_unread=False, audit=True).problems] == [
         "Shop/.agents/AGENTS.md"
     ]
 

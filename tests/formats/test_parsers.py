@@ -20,23 +20,23 @@ def test_yaml_values_are_those_of_version_1_2():
     [
         (
             "a: b\nglobs: *.ts\n",
-            ParseError(3, "a value that starts with * needs quotes", suggested_fix="Put the value in quotes."),
+            ParseError(3, "a value that starts with * needs quotes", fix="Put the value in quotes."),
         ),
         (
             "description: Use when: asked\n",
-            ParseError(2, 'a value that holds ": " needs quotes', suggested_fix="Put the value in quotes."),
+            ParseError(2, 'a value that holds ": " needs quotes', fix="Put the value in quotes."),
         ),
         ("just text\n", ParseError(2, "it holds no `key: value` lines")),
     ],
 )
 def test_a_yaml_fault_has_its_line_and_a_plain_cause(block, fault):
-    assert front_matter.parse_yaml(block).fault == fault
+    assert front_matter.parse_yaml(block).error == fault
 
 
 def test_aliases_and_nesting_do_not_explode():
     laughs = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 50}]\n" for n in range(1, 30))
     assert len(repr(front_matter.parse_yaml(laughs).values)) < 1_000_000
-    assert front_matter.parse_yaml("a: " + "[" * 50_000).fault
+    assert front_matter.parse_yaml("a: " + "[" * 50_000).error
 
 
 @pytest.mark.parametrize(

@@ -240,7 +240,7 @@ def test_rules_that_a_setting_turns_off_are_left_out(box):
 def test_a_rule_costs_the_same_before_and_after_it_loads(box):
     box.write({".claude/rules/a.md": with_header("Some words", paths="src/**"), "src/a.ts": "code"})
     for agent in ("claude-code", "copilot-cli", "copilot-vscode", "intent-coding"):
-        brought = box.context(agent, attach=["src/a.ts"]).brought_by("src/a.ts")
+        brought = box.context(agent, attach=["src/a.ts"]).triggered_by("src/a.ts")
         for attach in ([], ["src/a.ts"]):
             assert found(box, agent, attach=attach)[".claude/rules/a.md"].tokens == sum(p.tokens for p in brought)
 

@@ -24,7 +24,7 @@ def differences(box):
         copy = copy_of(box, agent, **scenario)
         copy.setup.write_files(box.root / "copy")
         project, question = copy.setup.open_project(MovedStore(box.root / "copy", ROOT))
-        context = project.context(question, survey=False)
+        context = project.context(question, explain_unread=False)
         known = CopiedFiles(copy, project.disk(), context, box.ask()[0].naming)
         rows = compare(context, tamper(context.prompt), known, driver_for(agent), lambda: bare).rows
         assert any(row.predicted != "absent" for row in rows)

@@ -26,11 +26,11 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Stop:
+class Location:
     """One location, with what the agent made of it."""
 
     lookup: Lookup
-    step: LookupGroup
+    group: LookupGroup
     files: tuple[FileStatus, ...]
     hidden: tuple[str, ...]
     """The files that would be here if a what-if did not hide them."""
@@ -67,21 +67,28 @@ class Stop:
 
 @dataclass(frozen=True, slots=True)
 class Ladder:
-    steps: Mapping[LookupGroup, tuple[Stop, ...]]
+    groups: Mapping[LookupGroup, tuple[Location, ...]]
     given: tuple[int, ...]
     """The indexes of the user's parts that come from no location, such as an option's text or a mentioned file."""
 
     @property
-    def stops(self) -> list[Stop]:
-        return [stop for stops in self.steps.values() for stop in stops]
+    def locations(self) -> list[Location]:
+        return [location for locations in self.groups.values() for location in locations]
 
-    def stop_at(self, step: str | None, place: str) -> Stop | None:
-        return next((stop for stop in self.stops if (stop.lookup.step, stop.lookup.place) == (step, place)), None)
+    def location_at(self, group: str | None, place: str) -> Location | None:
+        return next(
+            (
+                location
+                for location in self.locations
+                if (location.lookup.group, location.lookup.place) == (group, place)
+            ),
+            None,
+        )
 
 
 def ladder_of(context: Context) -> Ladder:
-    groups = {group.title: group for group in AGENTS[context.agent].steps}
-    lookups = [lookup for title in groups for lookup in context.lookups if lookup.step == title]
+    groups = {group.title: group for group in AGENTS[context.agent].lookup_groups}
+    lookups = [lookup for title in groups for lookup in context.lookups if lookup.group == title]
     files_at = {lookup: _files_at(lookup, context.file_statuses) for lookup in lookups}
     # A file that lies at two locations counts for the first.
     lookup_of_file = {path: lookup for lookup in reversed(lookups) for path in files_at[lookup]}
@@ -90,39 +97,39 @@ def ladder_of(context: Context) -> Ladder:
 
     without_location = tuple(part_indexes.get(None, ()))
     total = sum(context.parts[index].tokens for index in without_location)
-    stops: dict[LookupGroup, list[Stop]] = {group: [] for group in groups.values()}
+    locations: dict[LookupGroup, list[Location]] = {group: [] for group in groups.values()}
     for lookup in lookups:
         indexes = tuple(part_indexes.get(lookup, ()))
         tokens = sum(context.parts[index].tokens for index in indexes)
         total += tokens
-        stop = Stop(
+        location = Location(
             lookup=lookup,
-            step=groups[lookup.step],
+            group=groups[lookup.group],
             files=tuple(context.file_statuses[path] for path in files_at[lookup]),
             hidden=tuple(_files_at(lookup, hidden)),
             parts=indexes,
             tokens=tokens,
             total=total,
         )
-        stops[stop.step].append(stop)
-    return Ladder({group: tuple(in_group) for group, in_group in stops.items()}, without_location)
+        locations[location.group].append(location)
+    return Ladder({group: tuple(in_group) for group, in_group in locations.items()}, without_location)
 
 
-def runs(stops: Sequence[Stop]) -> Iterator[Sequence[Stop]]:
-    """Yield the stops for each row. Empty stops that follow each other share a row, so that the list fits a page."""
-    for is_empty, run in groupby(stops, lambda stop: stop.is_empty):
+def runs(locations: Sequence[Location]) -> Iterator[Sequence[Location]]:
+    """Yield the locations for each row. A run of empty locations shares a row, so that the list fits a page."""
+    for is_empty, run in groupby(locations, lambda location: location.is_empty):
         if is_empty:
             yield list(run)
         else:
-            yield from ([stop] for stop in run)
+            yield from ([location] for location in run)
 
 
-def above(context: Context, stops: Sequence[Stop]) -> set[Lookup]:
+def above(context: Context, locations: Sequence[Location]) -> set[Lookup]:
     """Return those of a group's lookups that only repeat the repository's own in the folders above it."""
     naming = context.naming
-    places = {(stop.lookup.path, stop.lookup.names) for stop in stops}
+    places = {(location.lookup.path, location.lookup.names) for location in locations}
     ancestors: dict[Lookup, str] = {}
-    for lookup in (stop.lookup for stop in stops if paths.is_outside(stop.lookup.path)):
+    for lookup in (location.lookup for location in locations if paths.is_outside(location.lookup.path)):
         path = naming.locate(lookup.path)
         ancestor = next((folder for folder in paths.upward(path) if paths.is_within(naming.root, folder)), None)
         if ancestor and (paths.relative(path, ancestor), lookup.names) in places:

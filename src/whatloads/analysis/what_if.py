@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.analysis.ladder import Ladder, Stop
+from whatloads.analysis.ladder import Ladder, Location
 from whatloads.engine.agent import Combine, Holds
 from whatloads.model import Context
 from whatloads.scenario import Scenario
@@ -34,16 +34,16 @@ def reset(scenario: Scenario) -> Scenario:
     return replace(scenario, without=(), imagined=())
 
 
-def file_for(context: Context, ladder: Ladder, stop: Stop) -> tuple[str, bytes] | None:
+def file_for(context: Context, ladder: Ladder, location: Location) -> tuple[str, bytes] | None:
     """Return the path and contents of a file that would load at a location.
 
     A location for settings gets None, because a sample file would show nothing there.
     """
-    group = stop.step
+    group = location.group
     if group.holds is Holds.SETTINGS:
         return None
-    name = _competing_name(context, ladder, stop) or "example"
-    path = paths.join(context.naming.locate(stop.lookup.path), _path_matching(stop.lookup.names, name))
+    name = _competing_name(context, ladder, location) or "example"
+    path = paths.join(context.naming.locate(location.lookup.path), _path_matching(location.lookup.names, name))
     sample = group.sample or (_NAMED_SAMPLE if group.holds in _KINDS_WITH_NAMES else _PLAIN_SAMPLE)
     return path, sample.replace("{name}", name).encode()
 
@@ -55,11 +55,11 @@ def _path_matching(glob: str, name: str) -> str:
     return re.sub(r"\*+", lambda _: name, without_spare_folders)
 
 
-def _competing_name(context: Context, ladder: Ladder, stop: Stop) -> str | None:
+def _competing_name(context: Context, ladder: Ladder, location: Location) -> str | None:
     """Return a name that is in use in a group where names compete. A new file of that name shows which one wins."""
-    if stop.step.holds not in _KINDS_WITH_NAMES or stop.step.combine is Combine.ADD:
+    if location.group.holds not in _KINDS_WITH_NAMES or location.group.combine is Combine.ADD:
         return None
     name_of = {skill.path: skill.name for skill in context.skills}
     name_of |= {definition.path: definition.id for definition in context.agent_definitions if definition.path}
-    names = (name_of.get(file.path, "") for other in ladder.steps[stop.step] for file in other.files)
+    names = (name_of.get(file.path, "") for other in ladder.groups[location.group] for file in other.files)
     return next((name for name in names if re.fullmatch(r"[\w-]+", name)), None)

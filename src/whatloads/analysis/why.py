@@ -19,21 +19,23 @@ class FileExplanation:
     context: Context
     file_status: FileStatus | None
     """It is None for a file that is no instruction file. `context` then has that file attached."""
-    step: str | None = None
+    group: str | None = None
     """The lookup group in which the agent reads the file although it adds no text, as a settings file does."""
     exists: bool = True
     lookalikes: tuple[str, ...] = ()
     """For a file that does not exist, the files with a status that may have been meant."""
 
     @property
-    def brought(self) -> list[Part]:
+    def triggered(self) -> list[Part]:
         """The parts that attaching the file adds."""
-        return self.context.brought_by(self.path)
+        return self.context.triggered_by(self.path)
 
     @property
-    def idle(self) -> str:
+    def why_no_effect(self) -> str:
         """Why attaching the file adds nothing. It is empty if it adds something."""
-        return next((attachment.idle for attachment in self.context.attachments if attachment.path == self.path), "")
+        return next(
+            (attachment.why_no_effect for attachment in self.context.attachments if attachment.path == self.path), ""
+        )
 
 
 def explain(project: Project, scenario: Scenario, path: str) -> FileExplanation:
@@ -41,12 +43,12 @@ def explain(project: Project, scenario: Scenario, path: str) -> FileExplanation:
     shown = context.naming.show(path)
     if file_status := context.file_statuses.get(shown) or _status_outside_the_repository(project, context, path):
         return FileExplanation(shown, context, file_status)
-    group = next((lookup.step for lookup in context.lookups if lookup.present and lookup.place == shown), None)
+    group = next((lookup.group for lookup in context.lookups if lookup.present and lookup.place == shown), None)
     exists = project.disk(context.scenario).kind(path) is not None
     lookalikes = () if exists else _with_similar_name(context, paths.name(path))
     attachments = tuple(dict.fromkeys((*scenario.attachments, path)))
     attached = project.context(replace(scenario, attachments=attachments))
-    return FileExplanation(shown, attached, file_status=None, step=group, exists=exists, lookalikes=lookalikes)
+    return FileExplanation(shown, attached, file_status=None, group=group, exists=exists, lookalikes=lookalikes)
 
 
 def _with_similar_name(context: Context, name: str) -> tuple[str, ...]:

@@ -36,7 +36,7 @@ class DeadGlobs:
         """Check some of the context's rules. Where it is only assumed how the agent reads one, the result is a hint."""
         if not rules or not self._project.tree().complete:
             return
-        assumed = {notice.path for notice in context.notices if notice.guess}
+        assumed = {notice.path for notice in context.notices if notice.is_assumption}
         assumed.update(file.path for file in context.files if file.evidence is Evidence.ASSUMED)
         for rule in rules:
             if rule.scope.why:  # Its patterns do not decide whether it loads.

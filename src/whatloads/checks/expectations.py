@@ -171,7 +171,7 @@ class _TestRunner:
         """
         listed = (locate(self._project, written) for written in (*test.loads, *test.skips))
         if self._survey_is_within_limits and not any(map(self._disk.is_folder, listed)):
-            context = self._project.context(scenario, survey=False)
+            context = self._project.context(scenario, explain_unread=False)
             if not any(_failures_in(self._project, context, test)):
                 return []
         context = self._project.context(scenario)

@@ -112,7 +112,7 @@ def _from_subfolders(
         shown = project.naming.show(folder)
         progress(f"{NAMES[asked.agent]}, from {shown}")
         try:
-            context = project.context(replace(scenario, working_dir=folder), survey=False, audit=True)
+            context = project.context(replace(scenario, working_dir=folder), explain_unread=False, audit=True)
         except UsageError:  # An option names something that is not found from there.
             continue
         if layout and not any(paths.is_within(problem.path, shown) for problem in context.problems):
@@ -162,7 +162,7 @@ def _with_attachments(
         imaginary_files = ((trigger.attachment, b"text") for trigger in chosen if trigger.is_imaginary)
         attachments = tuple(dict.fromkeys(trigger.attachment for trigger in chosen))
         attached = replace(scenario, attachments=attachments, drafts=(*scenario.drafts, *imaginary_files))
-        return project.context(attached, survey=False, audit=True)
+        return project.context(attached, explain_unread=False, audit=True)
 
     together = attach(triggers)
     yield together
@@ -191,7 +191,7 @@ class _AttachmentChooser:
         self._base = base
         self._index = index_of(project.tree())
         self._probe = CostProbe()  # The agent records in it which files it may read.
-        project.context(_with_empty_chat(base.scenario), survey=False, only_counted=True, probe=self._probe)
+        project.context(_with_empty_chat(base.scenario), explain_unread=False, only_counted=True, probe=self._probe)
 
     def for_folders(self, folders: _FilesByFolder) -> Iterator[_Trigger]:
         """Choose a file in each folder with waiting files. The deepest come first, and load all on their way."""

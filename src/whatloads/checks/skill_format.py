@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
-from whatloads.engine.problems.defects import bad_yaml
+from whatloads.engine.problems.parse_errors import bad_yaml
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.text import decode, is_utf16, line_count
@@ -61,7 +61,7 @@ def _check_contents(data: bytes) -> tuple[Header, list[_Violation]]:
     text = decode(data)
     header, _ = front_matter.split(text)
     violations = [*_check_encoding(data), *_check_front_matter(text, header)]
-    if header.present and not header.fault:
+    if header.present and not header.error:
         violations += [*_check_strings(header), *_check_optional_values(header), *_check_unknown_keys(header)]
     if (lines := line_count(text)) > _MOST_LINES:
         effect = f"All of its {lines:,} lines are sent on each use, where the format advises under {_MOST_LINES}"
@@ -79,10 +79,10 @@ def _check_encoding(data: bytes) -> Iterator[_Violation]:
 
 
 def _check_front_matter(text: str, header: Header) -> Iterator[_Violation]:
-    if isinstance(header.fault, front_matter.OverLimit):  # It has a finding of its own.
+    if isinstance(header.error, front_matter.OverLimit):  # It has a finding of its own.
         return
-    if header.fault:
-        invalid = bad_yaml(header.fault)
+    if header.error:
+        invalid = bad_yaml(header.error)
         yield _Violation("yaml", invalid.cause, invalid.fix, invalid.line)
     elif header.present:
         return

@@ -33,7 +33,7 @@ def open_or_show(project: Project, scenario: Scenario, form: str | None) -> None
     # Only options need a context to be checked, so the usual start waits for no scan.
     config.load(project.disk(), project.root)
     if scenario.settings or scenario.persona is not None:
-        project.context(scenario, survey=False)
+        project.context(scenario, explain_unread=False)
     elif scenario.agent is not None:
         project.choose(scenario)
 

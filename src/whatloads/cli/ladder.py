@@ -5,7 +5,7 @@ import shutil
 import textwrap
 from dataclasses import replace
 
-from whatloads.analysis.ladder import Ladder, State, Stop, ladder_of, runs
+from whatloads.analysis.ladder import Ladder, Location, State, ladder_of, runs
 from whatloads.analysis.sharing import Sharing
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
@@ -54,12 +54,12 @@ def _json(context: Context, ladder: Ladder) -> JsonObject:
             "purpose": group.purpose,
             "rungs": [_location_json(context, location) for location in locations],
         }
-        for group, locations in ladder.steps.items()
+        for group, locations in ladder.groups.items()
     ]
     return {**common.context_json(context), "tokens": context.tokens, "steps": groups}
 
 
-def _location_json(context: Context, location: Stop) -> JsonObject:
+def _location_json(context: Context, location: Location) -> JsonObject:
     return {
         "place": location.lookup.place,
         "state": location.state,
@@ -72,7 +72,7 @@ def _location_json(context: Context, location: Stop) -> JsonObject:
 def _print_text(context: Context, ladder: Ladder, *, show_all: bool) -> None:
     width = min(shutil.get_terminal_size(fallback=(_MAX_WIDTH, 0)).columns, _MAX_WIDTH)
     common.print_heading(context)
-    for group, locations in ladder.steps.items():
+    for group, locations in ladder.groups.items():
         line(bold(group.title), dim(f"  for {group.purpose}"))
         line("  ", Styled(group.sentence, "cyan"))
         if not locations:
@@ -94,7 +94,7 @@ def _print_empty_locations(text: str, width: int) -> None:
         line(dim(f"  {symbol} {row}"))
 
 
-def _print_location(context: Context, location: Stop, width: int) -> None:
+def _print_location(context: Context, location: Location, width: int) -> None:
     path = location.lookup.place.ljust(min(_MAX_PATH_WIDTH, width // 2 - 6))
     result = ladder_text.outcome(context, location)
     if location.state is State.ABSENT:
@@ -108,7 +108,7 @@ def _print_location(context: Context, location: Stop, width: int) -> None:
 
 def _print_first_notices(context: Context, *, explain_agent: bool) -> None:
     """Print only a few notices. The output should fit a slide, and a notice for each skill would push it off."""
-    shown = tuple(notice for notice in context.notices if not notice.guess)[:_MAX_NOTICES]
+    shown = tuple(notice for notice in context.notices if not notice.is_assumption)[:_MAX_NOTICES]
     common.print_notices(replace(context, notices=shown), explain_agent=explain_agent)
     if hidden_count := len(context.notices) - len(shown):
         warn(f"notice: whatloads show --agent {context.agent} has {plural(hidden_count, 'more notice')}.")

@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> None:
 def show(project: Project, scenario: Scenario, output_format: str | None) -> None:
     is_prompt = output_format == "prompt"
     with progress_line():
-        context = project.context(scenario, survey=not is_prompt)
+        context = project.context(scenario, explain_unread=not is_prompt)
     if is_prompt:
         as_prompt(context.prompt)
     elif output_format == "json":
@@ -110,10 +110,10 @@ def _print_attachments(context: Context) -> None:
     if context.attachments:
         section("Attached")
     for attachment in context.attachments:
-        if attachment.idle:
-            effect = f"nothing: {attachment.idle}"
+        if attachment.why_no_effect:
+            effect = f"nothing: {attachment.why_no_effect}"
         else:
-            parts = context.brought_by(attachment.path)
+            parts = context.triggered_by(attachment.path)
             effect = f"+{sum(part.tokens for part in parts):,} from {series(part.title for part in parts)}"
         line(f"  {attachment.path}  ", dim(effect))
 

@@ -42,14 +42,14 @@ def run(options: argparse.Namespace) -> None:
 
 def _context_with_relevant_notices(explanation: FileExplanation) -> Context:
     """Drop the notices about other files, which would bury the answer."""
-    relevant_paths = {explanation.path, *(part.path for part in explanation.brought)}
+    relevant_paths = {explanation.path, *(part.path for part in explanation.triggered)}
     context = explanation.context
     notices = tuple(notice for notice in context.notices if notice.path is None or notice.path in relevant_paths)
     return replace(context, notices=notices)
 
 
 def _json(explanation: FileExplanation) -> JsonObject:
-    loads = [common.part_json(part) for part in explanation.brought]
+    loads = [common.part_json(part) for part in explanation.triggered]
     if explanation.file_status:
         return {**common.file_status_json(explanation.context, explanation.file_status), "loads": loads}
     return {
@@ -58,8 +58,8 @@ def _json(explanation: FileExplanation) -> JsonObject:
         "line": None,
         "cause": None,
         "path": explanation.path,
-        "reason": explanation.idle or None,
-        "tokens": sum(part.tokens for part in explanation.brought),
+        "reason": explanation.why_no_effect or None,
+        "tokens": sum(part.tokens for part in explanation.triggered),
         "loads": loads,
     }
 
@@ -78,12 +78,12 @@ def _print_attachment(explanation: FileExplanation) -> None:
     if not explanation.exists:
         suggestion = f" Did you mean {series(explanation.lookalikes, 'or', most=3)}?" if explanation.lookalikes else ""
         line(path, f" does not exist.{suggestion}")
-    if explanation.step:
-        line(path, f" is read in the step {explanation.step}, and adds no text itself.")
-    if explanation.idle:
-        line("Attaching ", path, f" loads nothing: {explanation.idle}.")
+    if explanation.group:
+        line(path, f" is read in the step {explanation.group}, and adds no text itself.")
+    if explanation.why_no_effect:
+        line("Attaching ", path, f" loads nothing: {explanation.why_no_effect}.")
         return
-    parts = explanation.brought
+    parts = explanation.triggered
     line("Attaching ", path, f" loads {about(sum(part.tokens for part in parts))} tokens:")
     for part in parts:
         reason = context.file_statuses[part.path].reason if part.path else ""

@@ -91,7 +91,7 @@ class Export:
         """Return whether any agent reads the file, or may import it because a file that it reads names it."""
         project = self._project
         for agent in NAMES:
-            project.context(Scenario(project.working_dir, agent), survey=False)
+            project.context(Scenario(project.working_dir, agent), explain_unread=False)
         for path in project.tree().candidate_files:
             with suppress(OSError):
                 project.disk().content(paths.child(project.root, path))

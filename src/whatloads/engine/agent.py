@@ -73,7 +73,7 @@ class Agent:
     first_file: str
     """What to create in an empty project, from the agent's root."""
     assemble: "Callable[[ContextBuilder], None]"
-    steps: tuple[LookupGroup, ...]
+    lookup_groups: tuple[LookupGroup, ...]
     """The groups of lookups, in the order of the precedence view. Every lookup must belong to one of them."""
     scoping: "Scoping | None" = None
     """How it scopes rules by patterns, if it does."""

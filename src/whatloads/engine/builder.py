@@ -29,7 +29,7 @@ class ContextBuilder(Recorder):
         scenario: Scenario,
         candidate_files: Callable[[], Sequence[str]] = tuple,
         *,
-        survey: bool,
+        explain_unread: bool,
         audit: bool,
         only_counted: bool = False,
         memo: Memo | None = None,
@@ -39,7 +39,7 @@ class ContextBuilder(Recorder):
         self.scenario = scenario
         self.working_dir = scenario.working_dir
         self.options = scenario.options
-        self.explain_unread = survey
+        self.explain_unread = explain_unread
         """Whether the files that the agent never reaches get a status too, which takes a scan of the repository."""
         self.probe = probe
         """Where to record what the prompt's size depends on, if the budget asks for that."""
@@ -82,7 +82,7 @@ class ContextBuilder(Recorder):
 
     def for_trial(self, scenario: Scenario) -> "ContextBuilder":
         """Return an empty builder that looks for problems on the same disk, and shares this one's shared steps."""
-        return ContextBuilder(self.surroundings, scenario, survey=False, audit=True, memo=self._memo)
+        return ContextBuilder(self.surroundings, scenario, explain_unread=False, audit=True, memo=self._memo)
 
     def status_of(self, path: str) -> FileStatus | None:
         return self._file_statuses.get(self.disk.spelt_as_seen(path))

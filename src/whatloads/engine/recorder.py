@@ -176,8 +176,8 @@ class Recorder:
                 code, self.show(path), key, effect, fix, line, is_hint=hint, cause=cause, related=shown_related
             )
 
-    def notice(self, text: str, path: str | None = None, line: int | None = None, *, guess: bool = False) -> None:
-        self._notices[Notice(text, self.show(path) if path else None, line, guess)] = None
+    def notice(self, text: str, path: str | None = None, line: int | None = None, *, assumed: bool = False) -> None:
+        self._notices[Notice(text, self.show(path) if path else None, line, assumed)] = None
 
     def assume(self, text: str) -> None:
         """Record an assumption that bears on the whole prompt rather than on one file."""

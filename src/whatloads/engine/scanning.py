@@ -11,7 +11,7 @@ from whatloads.disk.disk import DEEPEST_SEARCH
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import FileKind, Source, glob_as_regex
@@ -112,4 +112,6 @@ def _scan_folder(recorder: Recorder, folder: str, names: str, file_format: FileF
 def _mark_unparsed(recorder: Recorder, path: str, error: ParseError, file_format: FileFormat[T]) -> None:
     kind = file_format.kind
     recorder.set_status(path, Status.BROKEN, f"{error}, so the {kind} is dropped.", line=error.line)
-    defects.report(recorder, file_format.code_if_lost, path, defects.bad_yaml(error), f"This {kind} is dropped")
+    parse_errors.report(
+        recorder, file_format.code_if_lost, path, parse_errors.bad_yaml(error), f"This {kind} is dropped"
+    )

@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
@@ -50,17 +49,17 @@ def read_settings(
     path: str,
     parser: Callable[[bytes], Settings | ParseError],
     consequence: str = "the whole file is ignored",
-) -> Settings | Defect | None:
-    """Return None if the file is absent. If it cannot be used, it gets a status, and the caller reports the defect."""
+) -> Settings | ParseError | None:
+    """Return None if the file is absent. If it cannot be used, it gets a status, and the caller reports the error."""
     if not recorder.record_lookup("Settings", path):
         return None
     content = recorder.read(path)
     if content is None:
-        return Defect(None, "this file cannot be read", "unreadable", "Make it a plain file that can be read.")
+        return ParseError(None, "this file cannot be read", "unreadable", "Make it a plain file that can be read.")
     settings = recorder.parse(path, content, parser)
     if isinstance(settings, ParseError):
         recorder.set_status(path, Status.BROKEN, f"{settings}, so {consequence}.", line=settings.line)
-        return defects.bad_syntax(settings)
+        return parse_errors.bad_syntax(settings)
     return settings
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from whatloads.formats.text import decode
@@ -33,15 +33,22 @@ _WORDS: dict[str, Value] = {
 
 @dataclass(frozen=True, slots=True)
 class ParseError:
-    """Why a parser cannot use a text."""
+    """A mistake in a text. It becomes a `Problem` once its file and its effect are known."""
 
     line: int | None
     cause: str
-    suggested_fix: str = field(default="", kw_only=True)
+    """A clause that reads on from "because"."""
+    key: str = ""
+    """See `Problem.key`. A parser of a general format leaves it empty, and the engine fills it in."""
+    fix: str = ""
     """A sentence, where the parser knows what would help."""
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.cause}" if self.line else self.cause
+
+    def worded(self, cause: str) -> "ParseError":
+        """Return the same error with an agent's own, more exact cause."""
+        return replace(self, cause=cause)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +66,7 @@ class Header:
 
     values: Mapping[str, Value] = field(default_factory=dict)
     lines: Mapping[str, int] = field(default_factory=dict)
-    fault: ParseError | None = None
+    error: ParseError | None = None
     present: bool = True
     repeated: frozenset[str] = frozenset()
     """Keys that are written twice; the last stands in `values`."""
@@ -119,8 +126,8 @@ def over_limit(data: bytes) -> OverLimit | None:
     block = match[1]
     if len(block) <= LARGEST_HEADER and not _may_be_too_deep(block) and "&" not in block:
         return None
-    fault = parse_yaml(block).fault
-    return fault if isinstance(fault, OverLimit) else None
+    error = parse_yaml(block).error
+    return error if isinstance(error, OverLimit) else None
 
 
 def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = False) -> Header:
@@ -131,21 +138,21 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
     import yaml
 
     if len(block) > LARGEST_HEADER:
-        return Header(fault=OverLimit(first_line, TOO_LONG))
+        return Header(error=OverLimit(first_line, TOO_LONG))
     block = re.sub(r"\r\n?", "\n", block)
     try:
         top = compose(_CONTROLS.sub("\ufffd", block))
     except yaml.MarkedYAMLError as error:
         if error.problem == TOO_DEEP or "nesting depth" in (error.problem or ""):  # a newer libyaml has a limit too
-            return Header(fault=OverLimit(first_line, TOO_DEEP))
+            return Header(error=OverLimit(first_line, TOO_DEEP))
         line = min(error.problem_mark.line if error.problem_mark else 0, block.rstrip().count("\n"))
-        return Header(fault=_syntax_error(first_line + line, block.split("\n")[line], error.problem))
+        return Header(error=_syntax_error(first_line + line, block.split("\n")[line], error.problem))
     except (yaml.YAMLError, RecursionError, ValueError) as error:
-        return Header(fault=ParseError(first_line, str(error).partition("\n")[0]))
+        return Header(error=ParseError(first_line, str(error).partition("\n")[0]))
     if top is None:
         return Header()
     if not isinstance(top, yaml.MappingNode):
-        return Header(fault=ParseError(first_line, "it holds no `key: value` lines"))
+        return Header(error=ParseError(first_line, "it holds no `key: value` lines"))
     reader = _NodeReader()
     pairs = [(key, value) for key, value in top.value if key.id == "scalar"]
     if strict_indentation and not top.flow_style:
@@ -155,12 +162,12 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
                 rest = lines[value.start_mark.line + 1 : value.end_mark.line + 1]
                 if any(re.match(r"[^\s\]}#]", line) for line in rest):
                     return Header(
-                        fault=ParseError(first_line + value.start_mark.line, "a value goes on without indentation")
+                        error=ParseError(first_line + value.start_mark.line, "a value goes on without indentation")
                     )
     try:
         values = {key.value: reader.value(value, depth=1) for key, value in pairs}
     except _OverLimitError as error:
-        return Header(fault=OverLimit(first_line, str(error)))
+        return Header(error=OverLimit(first_line, str(error)))
     return Header(
         values,
         {key.value: first_line + key.start_mark.line for key, _ in pairs},
@@ -190,11 +197,11 @@ def _may_be_too_deep(block: str) -> bool:
 
 def needs_quotes(line: int | None, value: str) -> ParseError:
     """`value` describes the value, as in "a value that starts with *"."""
-    return ParseError(line, f"{value} needs quotes", suggested_fix="Put the value in quotes.")
+    return ParseError(line, f"{value} needs quotes", fix="Put the value in quotes.")
 
 
 def repeated_key(line: int | None, key: str) -> ParseError:
-    return ParseError(line, f"the key {key} is written twice", suggested_fix="Write the key once.")
+    return ParseError(line, f"the key {key} is written twice", fix="Write the key once.")
 
 
 def _syntax_error(number: int, line: str, problem: str | None) -> ParseError:

@@ -151,7 +151,9 @@ class Worker:
         try:
             if self._project.scanned is None and previous.context is None:
                 # The prompt needs no file list, so it is shown while the repository is being scanned.
-                self._publish(replace(previous, context=self._project.context(scenario, survey=False).counted()))
+                self._publish(
+                    replace(previous, context=self._project.context(scenario, explain_unread=False).counted())
+                )
             load_vocabulary()
             context = self._project.context(replace(scenario, drafts=self._draft_files)).counted()
         except UsageError as error:
@@ -202,7 +204,7 @@ class Worker:
         if self._snapshot.context is None:
             return False
         try:
-            self._project.context(self._snapshot.context.scenario, survey=False)
+            self._project.context(self._snapshot.context.scenario, explain_unread=False)
         except UsageError:
             return False
         return True
@@ -210,7 +212,7 @@ class Worker:
     def _message_parts(self, context: Context) -> tuple[Part, ...]:
         if not context.scenario.message:
             return ()
-        without_message = self._project.context(replace(context.scenario, message=""), survey=False)
+        without_message = self._project.context(replace(context.scenario, message=""), explain_unread=False)
         return changes.added_parts(without_message, context)
 
     def _update_glob_results(self) -> None:

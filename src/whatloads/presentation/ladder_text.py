@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
-from whatloads.analysis.ladder import Ladder, State, Stop, above, runs
+from whatloads.analysis.ladder import Ladder, Location, State, above, runs
 from whatloads.engine.agent import LookupGroup
 from whatloads.formats.inert import code_span
 from whatloads.model import Context, FileStatus, Status
@@ -23,7 +23,7 @@ QuotePath = Callable[[str], str]
 """A function that formats a path for the output, for example as a Markdown code span."""
 
 
-def sign(location: Stop) -> str:
+def sign(location: Location) -> str:
     """Return the glyph of a location."""
     if location.state is State.ABSENT:
         return ABSENT
@@ -37,7 +37,7 @@ def fate(file_status: FileStatus) -> str:
     return file_status.status
 
 
-def outcome(context: Context, location: Stop, quote: QuotePath = str) -> str:
+def outcome(context: Context, location: Location, quote: QuotePath = str) -> str:
     """Say what became of the files at a location, as in "absent" or "2 loaded, 1 beaten by CLAUDE.md"."""
     if location.state is State.ABSENT:
         return "hidden" if location.hidden else "absent"
@@ -50,9 +50,9 @@ def outcome(context: Context, location: Stop, quote: QuotePath = str) -> str:
     return text
 
 
-def empty_places(context: Context, ladder: Ladder, locations: Sequence[Stop], quote: QuotePath = str) -> str:
+def empty_places(context: Context, ladder: Ladder, locations: Sequence[Location], quote: QuotePath = str) -> str:
     """List neighbouring empty locations. Those that repeat in each folder above the repository are only counted."""
-    lookups_above = above(context, ladder.steps[locations[0].step])
+    lookups_above = above(context, ladder.groups[locations[0].group])
     items = [quote(location.lookup.place) for location in locations if location.lookup not in lookups_above]
     if count_above := len(locations) - len(items):
         position = 0 if locations[0].lookup in lookups_above else len(items)
@@ -68,13 +68,13 @@ def markdown(context: Context, ladder: Ladder) -> str:
     lines += [
         "| Step | How its files combine | Places, in order (bold: found) | Tokens |",
         "| --- | --- | --- | ---: |",
-        *(_markdown_row(context, ladder, group) for group in ladder.steps),
+        *(_markdown_row(context, ladder, group) for group in ladder.groups),
         f"| **Your text** | | | **{about(context.tokens)}** |",
     ]
     return "\n".join(lines) + "\n"
 
 
-def _describe_statuses(location: Stop, quote: QuotePath) -> str:
+def _describe_statuses(location: Location, quote: QuotePath) -> str:
     counts = Counter(file_status.status for file_status in location.files)
     counts_by_label = {str(status): counts[status] for status in Status if status is not Status.SHADOWED}
     counts_by_label[_describe_winners(location.winners, quote)] = len(location.beaten)
@@ -95,7 +95,7 @@ def _describe_winners(winners: Sequence[str], quote: QuotePath) -> str:
     return f"beaten by {plural(len(winners), 'other file')}"
 
 
-def _describe_imports_or_link(context: Context, location: Stop, quote: QuotePath) -> str:
+def _describe_imports_or_link(context: Context, location: Location, quote: QuotePath) -> str:
     """Explain why a location has the tokens of other files, or why its own file's tokens are counted elsewhere."""
     parts = [context.parts[index] for index in location.parts]
     if imported_paths := {part.path for part in parts if part.depth}:
@@ -111,7 +111,7 @@ def _describe_imports_or_link(context: Context, location: Stop, quote: QuotePath
 
 
 def _markdown_row(context: Context, ladder: Ladder, group: LookupGroup) -> str:
-    locations = ladder.steps[group]
+    locations = ladder.groups[group]
     items = []
     for neighbours in runs(locations):
         first = neighbours[0]

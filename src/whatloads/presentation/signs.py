@@ -126,10 +126,10 @@ def fold(file_statuses: Sequence[FileStatus], below: str = "") -> list[Fold | Fi
 
 def lookups_by_step(context: Context) -> dict[str, list[Lookup]]:
     """Return the lookups by the title of their group, in the agent's order of precedence."""
-    titles = [group.title for group in AGENTS[context.agent].steps]
+    titles = [group.title for group in AGENTS[context.agent].lookup_groups]
     by_title: dict[str, list[Lookup]] = {}
-    for lookup in sorted(context.lookups, key=lambda lookup: titles.index(lookup.step)):
-        by_title.setdefault(lookup.step, []).append(lookup)
+    for lookup in sorted(context.lookups, key=lambda lookup: titles.index(lookup.group)):
+        by_title.setdefault(lookup.group, []).append(lookup)
     return by_title
 
 
@@ -166,8 +166,8 @@ def persona_facts(definition: AgentDefinition) -> list[str]:
 
 def places_for(context: Context, holds: Holds) -> list[str]:
     """Return the locations in which the agent looked for one kind of file."""
-    titles = {group.title for group in AGENTS[context.agent].steps if group.holds is holds}
-    return [lookup.place for lookup in context.lookups if lookup.step in titles]
+    titles = {group.title for group in AGENTS[context.agent].lookup_groups if group.holds is holds}
+    return [lookup.place for lookup in context.lookups if lookup.group in titles]
 
 
 def unusable_definitions(context: Context) -> list[FileStatus]:

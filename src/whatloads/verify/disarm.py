@@ -71,7 +71,7 @@ def _may_hide_unsafe_key(text: str) -> bool:
     parses cleanly, and has neither an unsafe key nor a merge key (`<<`).
     """
     header, _ = front_matter.split(as_utf8(text.encode("utf-8", "surrogateescape")).lstrip("\ufeff \t\r\n") + "\n")
-    parses_cleanly = header.present and not header.fault and text.count("---") == 2
+    parses_cleanly = header.present and not header.error and text.count("---") == 2
     return not parses_cleanly or any(key == "<<" or _UNSAFE_WORD.fullmatch(key) for key in header.values)
 
 

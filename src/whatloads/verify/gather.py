@@ -66,7 +66,7 @@ class GatheredFiles:
     ) -> None:
         """`config_paths` are the agent's configuration files and folders, which can lie outside the project."""
         log = _LoggingStore(project.source)
-        self.context = Project(scenario.working_dir, project.machine, log).context(scenario, survey=False)
+        self.context = Project(scenario.working_dir, project.machine, log).context(scenario, explain_unread=False)
         """The prediction for the real project."""
         self.disk = project.disk(scenario)
         self._naming = project.naming

@@ -50,14 +50,14 @@ def verify(
         launcher.prepare(copy.setup)
         # The prediction comes before the launch, because an agent writes to the folders that it reads.
         copied_project, copied_scenario = copy.setup.open_project(launcher.store, project.machine.platform)
-        context = copied_project.context(copied_scenario, survey=False)
+        context = copied_project.context(copied_scenario, explain_unread=False)
         files = CopiedFiles(copy, copied_project.disk(), context, project.naming)
         untested = _untested_files(copy, context, files)
 
         progress(f"Waiting for {agent.name} {version} to send its prompt")
         prompt = launcher.record(copy.setup).prompt
         if race_losers := tuple(driver.race_losers(context, copied_project.disk(), prompt)):
-            context = copied_project.context(replace(copied_scenario, without=race_losers), survey=False)
+            context = copied_project.context(replace(copied_scenario, without=race_losers), explain_unread=False)
 
         def record_builtin_prompt() -> str:
             progress(f"Asking {agent.name} for its own text alone")

@@ -44,7 +44,7 @@ def record_case(
     setup = cases.setup_of(inputs, launcher.root)
     launcher.prepare(setup)
     project, scenario = setup.open_project(launcher.store)
-    context = project.context(scenario, survey=False)
+    context = project.context(scenario, explain_unread=False)
     prompt = launcher.record(setup).prompt
 
     digest = hashlib.sha256(cases.write([inputs]).encode()).hexdigest()[:8]

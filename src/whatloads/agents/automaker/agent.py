@@ -5,8 +5,8 @@ from whatloads.engine import steps
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import node_json
 from whatloads.model import Evidence, Part, Status
 
@@ -39,7 +39,7 @@ def assemble(builder: ContextBuilder) -> None:
         builder.unknown_skill(name, ())
     if is_chat or auto_load:
         text = "The agent behind Automaker probably adds CLAUDE.md, skills and subagents; see claude-code."
-        builder.notice(text, guess=True)
+        builder.notice(text, assumed=True)
     builder.assume(
         "The text is shown for Automaker's default provider; its Cursor and OpenCode providers never pass it on."
     )
@@ -55,8 +55,8 @@ def _what_turns_on_auto_load(builder: ContextBuilder) -> str | None:
     """Name the place that turns the setting on, for use in a sentence. The project's file beats the option."""
     path = SETTINGS.folder_in(builder.working_dir)
     settings = steps.read_settings(builder, path, node_json)
-    if isinstance(settings, Defect):
-        defects.report_void_settings(builder, path, settings)
+    if isinstance(settings, ParseError):
+        parse_errors.report_void_settings(builder, path, settings)
     elif settings and _AUTO_LOAD in settings:
         return f"{_AUTO_LOAD} in {builder.show(path)}" if settings[_AUTO_LOAD] else None
     return f"the option {_AUTO_LOAD}" if builder.options.get(_AUTO_LOAD) == "true" else None
@@ -86,6 +86,6 @@ AGENT = Agent(
     message_hint="the task, whose words choose the memory",
     first_file=".automaker/context/rules.md",
     assemble=assemble,
-    steps=lookup_groups.ALL,
+    lookup_groups=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

@@ -6,7 +6,7 @@ from whatloads import paths
 from whatloads.agents.automaker import CONTEXT, MEMORY, METADATA, PROFILE, context_files, memory, memory_file
 from whatloads.agents.automaker.context_files import ContextFile
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects, headers
+from whatloads.engine.problems import headers, parse_errors
 from whatloads.engine.problems.authors import is_about_its_folder, is_document
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.problems.imports import report_plain_imports
@@ -66,7 +66,7 @@ def _check_memory(recorder: Recorder, path: str) -> None:
     data = recorder.peek(path)
     if as_utf8(data).startswith(f"{BOM}---"):
         effect = "Its front matter is sent as text and helps no task to find it"
-        defects.report(recorder, Code.GARBLED_TEXT, path, defects.BEHIND_BOM, effect)
+        parse_errors.report(recorder, Code.GARBLED_TEXT, path, parse_errors.BEHIND_BOM, effect)
         return
     if paths.name(path) == memory.ALWAYS_CHOSEN:
         return

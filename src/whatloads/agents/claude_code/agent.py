@@ -123,6 +123,6 @@ AGENT = Agent(
     first_file=CLAUDE_MD.pattern,
     assemble=assemble,
     scoping=SCOPING,
-    steps=lookup_groups.ALL,
+    lookup_groups=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

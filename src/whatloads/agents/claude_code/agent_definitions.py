@@ -14,11 +14,10 @@ from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, Definition, mark_shadowed
-from whatloads.engine.problems.defects import Defect
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, matching_files
 from whatloads.engine.sources import FileKind
-from whatloads.formats.front_matter import Header
+from whatloads.formats.front_matter import Header, ParseError
 from whatloads.formats.text import dictionary_order, is_utf16, trim
 from whatloads.model import AgentDefinition, Code, Part, Status
 from whatloads.wording import series
@@ -117,35 +116,35 @@ def _define(recorder: Recorder, folder: DefinitionFolder, path: str, parsed: Def
         *subfolders, file_name = paths.relative(path, folder.path).split("/")
         name = ":".join((folder.owner, *subfolders, name or file_name.removesuffix(".md")))
         return Definition(name, path, folder.path, description or f"Agent from {folder.owner} plugin", details)
-    defect = _defect_in(header)
-    if not defect:
+    error = _error_in(header)
+    if not error:
         return Definition(name, path, folder.path, description.replace("\\n", "\n"), details)
     is_hint = not header.present  # It may be a note that lies among the subagents.
     if is_utf16(recorder.peek(path)):
-        defect, is_hint = Defect(1, "it is saved as UTF-16", "utf-16", "Save the file as UTF-8."), False
-    recorder.set_status(path, Status.BROKEN, f"{defect}, so the subagent is skipped.", line=defect.line)
+        error, is_hint = ParseError(1, "it is saved as UTF-16", "utf-16", "Save the file as UTF-8."), False
+    recorder.set_status(path, Status.BROKEN, f"{error}, so the subagent is skipped.", line=error.line)
     effect = "This file is never offered as a subagent"
     recorder.report(
-        Code.NEVER_LOADS, path, defect.key, effect, defect.fix, cause=defect.cause, line=defect.line, hint=is_hint
+        Code.NEVER_LOADS, path, error.key, effect, error.fix, cause=error.cause, line=error.line, hint=is_hint
     )
     return None
 
 
-def _defect_in(header: Header) -> Defect | None:
-    if header.fault:
+def _error_in(header: Header) -> ParseError | None:
+    if header.error:
         fix = "Correct the YAML here; a description of several lines needs `|` and indentation."
-        return Defect(header.fault.line, f"its front matter is not YAML ({header.fault.cause})", "yaml", fix)
+        return ParseError(header.error.line, f"its front matter is not YAML ({header.error.cause})", "yaml", fix)
     if not header.present:
         fix = "Begin the file with front matter that has a `name` and a `description`."
-        return Defect(1, "it does not begin with front matter", "no-front-matter", fix)
+        return ParseError(1, "it does not begin with front matter", "no-front-matter", fix)
     for key in ("name", "description"):
         if not header.string(key):
             word = f"type:{key}" if header.values.get(key) else f"missing:{key}"
-            return Defect(1, f"its front matter has no {key}", word, f"Give it a `{key}` that is a string.")
+            return ParseError(1, f"its front matter has no {key}", word, f"Give it a `{key}` that is a string.")
     name = header.string("name") or ""
     if ":" in name or name.startswith("-"):
         fix = "Give it a `name` of letters, digits and inner dashes."
-        return Defect(header.lines["name"], "its name holds a colon or begins with a dash", "name", fix)
+        return ParseError(header.lines["name"], "its name holds a colon or begins with a dash", "name", fix)
     return None
 
 

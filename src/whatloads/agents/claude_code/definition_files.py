@@ -69,5 +69,5 @@ def read(
         return None
     parsed = read_file(recorder, path, file_format)
     if parsed:
-        recorder.give_up_if_over_limit(path, parsed.header.fault)
+        recorder.give_up_if_over_limit(path, parsed.header.error)
     return parsed

@@ -54,7 +54,7 @@ def parse_document(data: bytes) -> Document:
     split = _split(whole)
     header, body = split.header, split.body
     text, imports, limit = markdown.claude_text(body, 1 + whole.count("\n", 0, len(whole) - len(body)))
-    error = header.fault or _misplaced_header(whole, header)
+    error = header.error or _misplaced_header(whole, header)
     return Document(header, text if trim(text) else "", split.scope, imports, error, split.was_repaired, limit)
 
 
@@ -72,10 +72,10 @@ def _split(text: str) -> DefinitionFile:
         return DefinitionFile(NO_HEADER, text, {})
     block, first_line = text[opening.end() : end], 1 + opening[0].count("\n")
     header = parse_yaml(block, first_line, strict_indentation=True)
-    was_repaired = header.fault is not None
-    if header.fault:
+    was_repaired = header.error is not None
+    if header.error:
         repaired = parse_yaml(_repair(block), first_line, strict_indentation=True)
-        header = Header(fault=_plainer(header.fault, repaired.fault)) if repaired.fault else repaired
+        header = Header(error=_plainer(header.error, repaired.error)) if repaired.error else repaired
     try:
         scope: dict[str, str] | GlobError = claude.scope(header.values.get("paths"))
     except GlobError as error:
@@ -97,7 +97,7 @@ def _quoted(pair: re.Match[str]) -> str:
     key, value = pair.groups()
     if (value[0] in "'\"" and value[-1] == value[0]) or not _NEEDS_QUOTES.search(value):
         return pair[0]
-    if value.startswith("[") and value.endswith("]") and not parse_yaml(pair[0]).fault:
+    if value.startswith("[") and value.endswith("]") and not parse_yaml(pair[0]).error:
         return pair[0]
     escaped = value.replace("\\", "\\\\").replace('"', '\\"')
     return f'{key}: "{escaped}"'

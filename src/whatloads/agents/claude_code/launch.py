@@ -175,7 +175,7 @@ class Launch:
             return Model(window, listings_first=True, base_tokens=5220, tool_tokens=11090)
         similar = "claude-sonnet-4-5" if is_older else "the default model"
         recorder.notice(
-            f"The model {name} was not measured; it is given the budgets and order of {similar}.", guess=True
+            f"The model {name} was not measured; it is given the budgets and order of {similar}.", assumed=True
         )
         return Model(window, listings_first=is_older)
 

@@ -208,7 +208,7 @@ class Reader:
 
     def _is_usable(self, file: InstructionFile) -> bool:
         recorder, document = self.recorder, file.document
-        recorder.give_up_if_over_limit(file.path, document.header.fault)
+        recorder.give_up_if_over_limit(file.path, document.header.error)
         if document.limit:
             recorder.give_up(file.path, document.limit)
         if not document.text:

@@ -16,7 +16,7 @@ def _read_scope(path: str, data: bytes) -> Scope:
         return scope._replace(reach=Reach.NEVER, why="disable-model-invocation keeps it out of the listing")
     if parsed.scope:
         return scope
-    if _is_skill(path) and not parsed.header.fault:
+    if _is_skill(path) and not parsed.header.error:
         return scope._replace(reach=Reach.ALWAYS, why="paths does not narrow it, so it is always listed")
     return scope._replace(reach=Reach.ALWAYS, why=framing.why_unscoped(parse_document(data)).removesuffix("."))
 

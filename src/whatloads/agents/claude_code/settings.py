@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from whatloads import paths
 from whatloads.agents.claude_code import lookup_groups
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, line_of_key, strict_json
@@ -139,11 +138,11 @@ def from_file(recorder: Recorder, origin: Origin, path: str) -> SettingsFile | N
         return SettingsFile(origin, path, recorder.show(path), values)
     recorder.set_status(path, Status.BROKEN, f"{values}, so the whole file is ignored.", line=values.line)
     cause = f"the whole file is ignored: {values.cause}"
-    if isinstance(values, Defect):
-        defect = values.worded(cause)
+    if values.key:
+        error = values.worded(cause)
     else:
-        defect = Defect(values.line, cause, "syntax", "Make it plain JSON, without comments or trailing commas.")
-    defects.report_void_settings(recorder, path, defect)
+        error = ParseError(values.line, cause, "syntax", "Make it plain JSON, without comments or trailing commas.")
+    parse_errors.report_void_settings(recorder, path, error)
     return None
 
 
@@ -174,5 +173,5 @@ def parse(data: bytes) -> Settings | ParseError:
         *outer, last = key.split(".")
         table = dig(values, *outer)
         if isinstance(table, dict) and last in table and not expected.accepts(table[last]):
-            return defects.wrong_type(line_of_key(data, last), key, expected.description)
+            return parse_errors.wrong_type(line_of_key(data, last), key, expected.description)
     return values

@@ -93,7 +93,7 @@ def send(recorder: Recorder, whole: Draft, over: Overflow | None, layer: str, tr
         skill = line.skill
         entries[skill.real_path] = line.text
         parts.append(recorder.entry(layer, skill.path, line.text, skill.name, trigger=trigger, cut=line.loss))
-        if error := skill.header.fault:
+        if error := skill.header.error:
             text = f"Its front matter is not YAML ({error.cause}), so the body's first line describes it."
             recorder.notice(text, skill.path, error.line)
         if line.loss:

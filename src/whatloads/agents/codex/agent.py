@@ -68,6 +68,6 @@ AGENT = Agent(
     message_hint="$skill-name anywhere",
     first_file=AGENTS_MD.pattern,
     assemble=assemble,
-    steps=lookup_groups.ALL,
+    lookup_groups=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

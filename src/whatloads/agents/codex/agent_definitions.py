@@ -9,13 +9,13 @@ from whatloads.agents.codex.role_file import RoleFile, text_at
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, Definition, mark_shadowed
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, matching_files, read_all, read_file
 from whatloads.engine.sources import FileKind
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings
 from whatloads.model import AgentDefinition, Code, Part, Status
 
@@ -73,8 +73,8 @@ def _declared_role(builder: ContextBuilder, layer: Layer, name: str, table: Sett
         builder.notice(f'Codex skips the role "{name}": {cause}.', layer.path, line)
         if builder.scenario.home or not is_outside:  # With --no-home, a file outside may only be hidden.
             fix = "Correct `config_file`, which counts from the folder of this settings file."
-            defect = Defect(line, cause, f"import:{written}", fix)
-            defects.report(builder, Code.BROKEN_IMPORT, layer.path, defect, f'The role "{name}" is skipped')
+            error = ParseError(line, cause, f"import:{written}", fix)
+            parse_errors.report(builder, Code.BROKEN_IMPORT, layer.path, error, f'The role "{name}" is skipped')
         return None
     file = read_file(builder, path, _DECLARED_FILE)
     if file is None:
@@ -117,8 +117,8 @@ def _mark_loser(recorder: Recorder, loser: _Role, winner: _Role, why: str) -> No
 def _report_no_description(recorder: Recorder, role: _Role, layer: Layer) -> None:
     recorder.notice(f'The role "{role.name}" has no description, so Codex skips it.', role.path)
     line = layer.line(role.name) if role.path == layer.path else None
-    defect = defects.missing(line, "it has no description", "description")
-    defects.report(recorder, Code.NEVER_LOADS, role.path, defect, f'The role "{role.name}" is skipped')
+    error = parse_errors.missing(line, "it has no description", "description")
+    parse_errors.report(recorder, Code.NEVER_LOADS, role.path, error, f'The role "{role.name}" is skipped')
 
 
 def _exclude_untrusted(builder: ContextBuilder, config: Config) -> None:

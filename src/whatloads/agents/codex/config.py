@@ -7,11 +7,11 @@ from whatloads.agents.codex import PROFILE, ROLES, SETTINGS, lookup_groups, sche
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import Source
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, toml_1_1
 from whatloads.formats.text import as_utf8
 from whatloads.model import Code, Status
@@ -99,10 +99,10 @@ class Config:
             return "the user's settings mark its folder as untrusted"
         return None if level else "the project is not trusted yet; --set trust=true shows it trusted"
 
-    def refuse(self, defect: Defect, path: str | None = None) -> None:
-        """Record that Codex would not start. The prompt is still built, as if the defect were fixed."""
-        self._builder.notice(f"{REFUSAL}: {defect.cause}.", path, defect.line)
-        defects.report_refusal(self._builder, path, defect)
+    def refuse(self, error: ParseError, path: str | None = None) -> None:
+        """Record that Codex would not start. The prompt is still built, as if the error were fixed."""
+        self._builder.notice(f"{REFUSAL}: {error.cause}.", path, error.line)
+        parse_errors.report_refusal(self._builder, path, error)
 
     def _find_codex_home(self) -> str | None:
         builder = self._builder
@@ -112,7 +112,7 @@ class Config:
         home = paths.join(builder.working_dir, written)
         if not builder.disk.is_folder(home):
             cause = f"CODEX_HOME names {builder.show(home)}, which is not a folder"
-            self.refuse(Defect(None, cause, "variable:CODEX_HOME", "Create that folder, or unset the variable."))
+            self.refuse(ParseError(None, cause, "variable:CODEX_HOME", "Create that folder, or unset the variable."))
         return builder.disk.real(home)
 
     def _read_user_layers(self) -> list[Layer]:
@@ -124,7 +124,7 @@ class Config:
         user = self._read_layer(in_dot_folder(self.home, SETTINGS))
         if "profile" in user.values:
             cause = "the key profile is no longer supported"
-            self.refuse(defects.wrong_key(user.line("profile"), cause, "profile"), user.path)
+            self.refuse(parse_errors.wrong_key(user.line("profile"), cause, "profile"), user.path)
         name = builder.options.get("profile")
         if not name:
             return [user]
@@ -132,7 +132,7 @@ class Config:
         if dig(user.values, "profiles", name) is not None:
             cause = f"[profiles.{name}] must move to {builder.show(profile.path)}"
             fix = "Move the table's keys to that file."
-            self.refuse(Defect(user.line(name), cause, f"key:profiles.{name}", fix), user.path)
+            self.refuse(ParseError(user.line(name), cause, f"key:profiles.{name}", fix), user.path)
         elif not builder.disk.kind(profile.path):
             builder.notice(f'The profile "{name}" changes nothing: there is no {builder.show(profile.path)}.')
         return [user, profile]
@@ -148,7 +148,9 @@ class Config:
                 if level in (TRUSTED, UNTRUSTED):
                     levels[folder] = level
                 elif level is not None:
-                    self.refuse(defects.wrong_type(None, "trust_level", f'"{TRUSTED}" or "{UNTRUSTED}"'), layer.path)
+                    self.refuse(
+                        parse_errors.wrong_type(None, "trust_level", f'"{TRUSTED}" or "{UNTRUSTED}"'), layer.path
+                    )
                 for key in entry:
                     if key in schema.SETTINGS:
                         text = f"{key} does nothing below a [projects] header; move it to the top of the file."
@@ -159,7 +161,7 @@ class Config:
     def _grant_trust(self) -> None:
         if self.is_distrusted:
             cause = "--trust cannot be used where the user's settings mark the project as untrusted"
-            self.refuse(Defect(None, cause, "trust", "Remove the project's entry from your own settings."))
+            self.refuse(ParseError(None, cause, "trust", "Remove the project's entry from your own settings."))
         else:
             self._trust_levels[self._builder.working_dir] = self._trust_levels[self.root] = TRUSTED
 
@@ -194,16 +196,16 @@ class Config:
         builder = self._builder
         report_link(builder, path, Code.IGNORED_SETTING)
         values = steps.read_settings(builder, path, toml_1_1, REFUSAL)
-        if isinstance(values, Defect) and builder.disk.kind(path) in (Kind.FILE, Kind.FOLDER):
+        if isinstance(values, ParseError) and builder.disk.kind(path) in (Kind.FILE, Kind.FOLDER):
             builder.notice(f"{REFUSAL}: this file cannot be read as TOML.", path)
-            defects.report_refusal(builder, path, values)
+            parse_errors.report_refusal(builder, path, values)
         if not isinstance(values, dict):
             return Layer(path, {})
         data = builder.peek(path)
         for key, expected in list(schema.wrong_types(values, schema.SETTINGS)):
             line = schema.line_of(data, key)
             builder.set_status(path, Status.BROKEN, f"{key} must be {expected}, so {REFUSAL}.", line=line)
-            self.refuse(defects.wrong_type(line, key, expected), path)
+            self.refuse(parse_errors.wrong_type(line, key, expected), path)
             values = schema.without(values, key)
         return Layer(path, values, data)
 

@@ -7,10 +7,10 @@ from whatloads.agents.codex.models import Model
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_encoding
 from whatloads.engine.problems.imports import leads_out, report_outside
+from whatloads.formats.front_matter import ParseError
 from whatloads.model import Part, Status
 
 _FILE_KEY = "model_instructions_file"
@@ -54,11 +54,11 @@ def _base_prompt_from_file(builder: ContextBuilder, config: Config, layer: Layer
         builder.notice(f"{REFUSAL}: {cause}.", layer.path, line)
         builder.set_status(path, Status.BROKEN, f"it is empty, so {REFUSAL}.", cause=layer.path)
         fix = "Write the base prompt, or remove the setting."
-        defects.report_refusal(builder, path, Defect(None, cause, "empty", fix))
+        parse_errors.report_refusal(builder, path, ParseError(None, cause, "empty", fix))
     else:
         cause = f"{_FILE_KEY} names {builder.show(path)}, which is not a file"
         fix = "Name a file that exists, counted from the folder of this settings file."
-        config.refuse(Defect(line, cause, f"import:{written}", fix), layer.path)
+        config.refuse(ParseError(line, cause, f"import:{written}", fix), layer.path)
     return None
 
 

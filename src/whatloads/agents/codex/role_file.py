@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from whatloads.agents.codex import schema
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.formats.front_matter import OverLimit, ParseError
 from whatloads.formats.settings import Settings, dig, toml_1_1
 
@@ -20,9 +19,9 @@ def parse_declared(data: bytes) -> RoleFile | ParseError:
     """Parse a file that an `[agents.NAME]` table names. The table supplies whatever the file leaves out."""
     values = toml_1_1(data)
     if isinstance(values, ParseError):
-        return values if isinstance(values, OverLimit) else defects.bad_syntax(values)
-    if defect := _first_defect(values, data):
-        return defect
+        return values if isinstance(values, OverLimit) else parse_errors.bad_syntax(values)
+    if error := _first_error(values, data):
+        return error
     return RoleFile(
         name=text_at(values, "name"),
         description=text_at(values, "description"),
@@ -43,7 +42,7 @@ def parse_standalone(data: bytes) -> RoleFile | ParseError:
     }
     for key, value in required.items():
         if not value:
-            return defects.missing(None, f"it has no {key}", key)
+            return parse_errors.missing(None, f"it has no {key}", key)
     return file
 
 
@@ -53,17 +52,17 @@ def text_at(values: Settings, key: str) -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-def _first_defect(values: Settings, data: bytes) -> Defect | None:
+def _first_error(values: Settings, data: bytes) -> ParseError | None:
     for key in values:
         if key not in schema.ROLE:
-            return defects.wrong_key(schema.line_of(data, key), f"a role has no key {key}", key)
+            return parse_errors.wrong_key(schema.line_of(data, key), f"a role has no key {key}", key)
     for key, expected in schema.wrong_types(values, schema.ROLE):
-        return defects.wrong_type(schema.line_of(data, key), key, expected)
+        return parse_errors.wrong_type(schema.line_of(data, key), key, expected)
     for name, server in values.get("mcp_servers", {}).items():
         if not (dig(server, "command") or dig(server, "url")):
             cause = f"the MCP server {name} needs a command or a url"
-            return defects.missing(schema.line_of(data, name), cause, "command")
+            return parse_errors.missing(schema.line_of(data, name), cause, "command")
     for name, value in values.get("features", {}).items():
         if not isinstance(value, bool | dict):
-            return defects.wrong_type(schema.line_of(data, name), f"features.{name}", "true or false")
+            return parse_errors.wrong_type(schema.line_of(data, name), f"features.{name}", "true or false")
     return None

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.formats.front_matter import Header, ParseError, parse_yaml, repeated_key
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, decode, is_utf16
@@ -37,33 +36,33 @@ def parse(data: bytes) -> SkillFile | ParseError:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         if is_utf16(data):
-            return defects.bad_encoding(line, "it is saved as UTF-16, not UTF-8", "utf-16")
-        return defects.bad_encoding(line, "it is not valid UTF-8", "encoding")
+            return parse_errors.bad_encoding(line, "it is saved as UTF-16, not UTF-8", "utf-16")
+        return parse_errors.bad_encoding(line, "it is not valid UTF-8", "encoding")
     lines = _front_matter(text)
     if isinstance(lines, ParseError):
         return lines
     header = _header(lines)
-    if header.fault:
+    if header.error:
         second_try = _header(list(_with_quotes(lines)))
-        if second_try.fault:
-            return header.fault
+        if second_try.error:
+            return header.error
         header = second_try
     name, description = (_one_line(header, key, lines) for key in ("name", "description"))
     if len(name) > LONGEST_NAME:
         cause = f"its name is over {LONGEST_NAME} characters long"
-        return defects.wrong_type(header.lines["name"], "name", "shorter", cause)
+        return parse_errors.wrong_type(header.lines["name"], "name", "shorter", cause)
     if not description:
-        return defects.missing(header.lines.get("description", 1), "it has no description", "description")
+        return parse_errors.missing(header.lines.get("description", 1), "it has no description", "description")
     return SkillFile(name, description, header.lines["description"], text)
 
 
 def parse_policy(data: bytes) -> Policy | ParseError:
     header = parse_yaml(decode(data), 1)
-    if header.fault:
-        return header.fault
+    if header.error:
+        return header.error
     for key in ("interface", "dependencies", "policy"):
         if not isinstance(header.values.get(key), dict | None):
-            return defects.wrong_type(header.lines[key], key, "a map")
+            return parse_errors.wrong_type(header.lines[key], key, "a map")
     products = dig(header.values, "policy", "products")
     names_products = isinstance(products, list) and bool(products)
     return Policy(
@@ -77,28 +76,28 @@ def _front_matter(text: str) -> list[str] | ParseError:
     lines = text.split("\n")
     if lines[0].strip() != "---":
         if text.removeprefix(BOM).lstrip().partition("\n")[0].strip() != "---":
-            return defects.no_front_matter("it has no front matter", text)
+            return parse_errors.no_front_matter("it has no front matter", text)
         if text.startswith(BOM):
-            return defects.bad_encoding(1, "a BOM stands before the first ---", "bom")
-        return defects.no_front_matter("a blank line stands before the first ---", text)
+            return parse_errors.bad_encoding(1, "a BOM stands before the first ---", "bom")
+        return parse_errors.no_front_matter("a blank line stands before the first ---", text)
     for number, line in enumerate(lines[1:], 1):
         if line.strip() == "---":
             return [line.removesuffix("\r") for line in lines[1:number]]
         if _CONTROL.search(line):
-            return Defect(number + 1, "YAML allows no control character", "yaml", "Remove the control character.")
-    return defects.UNCLOSED.worded("no --- closes its front matter")
+            return ParseError(number + 1, "YAML allows no control character", "yaml", "Remove the control character.")
+    return parse_errors.UNCLOSED.worded("no --- closes its front matter")
 
 
 def _header(lines: list[str]) -> Header:
     block = "\n".join(lines)
     header = parse_yaml(block)
-    if header.fault and "*" not in block:
+    if header.error and "*" not in block:
         # Unlike Codex, PyYAML refuses an anchor that is set twice. Where no alias uses them, anchors can go.
         without_anchors = parse_yaml(_ANCHOR.sub(r"\1", block))
-        if not without_anchors.fault:
+        if not without_anchors.error:
             header = without_anchors
-    error = header.fault or _schema_error(header, lines)
-    return Header(fault=error) if error else header
+    error = header.error or _schema_error(header, lines)
+    return Header(error=error) if error else header
 
 
 def _schema_error(header: Header, lines: list[str]) -> ParseError | None:
@@ -111,12 +110,12 @@ def _schema_error(header: Header, lines: list[str]) -> ParseError | None:
             return repeated_key(header.lines[key], key)
         value = header.values.get(key)
         if key != "metadata" and isinstance(value, list | dict):
-            return defects.wrong_type(header.lines[key], key, "text, not a list or a map")
+            return parse_errors.wrong_type(header.lines[key], key, "text, not a list or a map")
     metadata = header.values.get("metadata")
     if not isinstance(metadata, dict) and (metadata is not None or _as_written(header, "metadata", lines)):
-        return defects.wrong_type(header.lines["metadata"], "metadata", "a map")
+        return parse_errors.wrong_type(header.lines["metadata"], "metadata", "a map")
     if isinstance(metadata, dict) and isinstance(metadata.get("short-description"), list | dict):
-        return defects.wrong_type(header.lines["metadata"], "metadata.short-description", "text")
+        return parse_errors.wrong_type(header.lines["metadata"], "metadata.short-description", "text")
     return None
 
 
@@ -150,7 +149,7 @@ def _needs_quotes(value: str) -> bool:
         return False
     if re.search(r":\s", value):
         return True
-    return value[0] in "[{@`" and parse_yaml(f"key: {value}").fault is not None
+    return value[0] in "[{@`" and parse_yaml(f"key: {value}").error is not None
 
 
 def _as_written(header: Header, key: str, lines: list[str]) -> str:

@@ -12,8 +12,7 @@ from whatloads.disk.disk import MOST_FOLDERS
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_skill_links
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, read_file
@@ -143,9 +142,11 @@ def _read_skill(recorder: Recorder, root: SkillRoot, path: str, plugins: "_Plugi
     real_path = recorder.disk.real(path)
     folder = paths.parent(real_path)
     if not file.name and len(paths.name(folder)) > LONGEST_NAME:
-        defect = defects.missing(1, f"it has no name, and its folder's is over {LONGEST_NAME} characters long", "name")
-        recorder.set_status(path, Status.BROKEN, f"{defect}, so the skill is dropped.", line=defect.line)
-        defects.report(recorder, Code.SKILL_DROPPED, path, defect, "This skill is dropped")
+        error = parse_errors.missing(
+            1, f"it has no name, and its folder's is over {LONGEST_NAME} characters long", "name"
+        )
+        recorder.set_status(path, Status.BROKEN, f"{error}, so the skill is dropped.", line=error.line)
+        parse_errors.report(recorder, Code.SKILL_DROPPED, path, error, "This skill is dropped")
         return None
     policy = _read_policy(recorder, folder)
     if not policy.is_for_codex:
@@ -163,7 +164,7 @@ def _read_policy(recorder: Recorder, skill_folder: str) -> Policy:
     policy = recorder.parse(path, content, skill_file.parse_policy)
     if isinstance(policy, ParseError):
         recorder.set_status(path, Status.BROKEN, f"{policy}, so the whole file is ignored.", line=policy.line)
-        defects.report_void_settings(recorder, path, defects.bad_syntax(policy))
+        parse_errors.report_void_settings(recorder, path, parse_errors.bad_syntax(policy))
         return Policy()
     return policy
 
@@ -190,8 +191,10 @@ class _PluginPrefixes:
         if path is None:
             return None
         manifest = steps.read_settings(self._recorder, path, strict_json, "it gives skills no prefix")
-        if isinstance(manifest, Defect):
-            defects.report(self._recorder, Code.IGNORED_SETTING, path, manifest, "The plugin's skills get no prefix")
+        if isinstance(manifest, ParseError):
+            parse_errors.report(
+                self._recorder, Code.IGNORED_SETTING, path, manifest, "The plugin's skills get no prefix"
+            )
         name = manifest.get("name", "") if isinstance(manifest, dict) else None
         if not isinstance(name, str):
             return None

@@ -82,6 +82,6 @@ AGENT = Agent(
     first_file=".github/copilot-instructions.md",
     assemble=assemble,
     scoping=SCOPING,
-    steps=lookup_groups.ALL,
+    lookup_groups=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

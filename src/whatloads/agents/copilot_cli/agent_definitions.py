@@ -10,7 +10,7 @@ from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, Definition, mark_shadowed
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, matching_files, read_all
@@ -94,7 +94,7 @@ def _why_refused(agent: Document) -> ParseError | None:
         return agent.missing_header
     error = document.header_error(agent.header, _ALLOWED_TYPES)
     if not error and "description" not in agent.header.values:
-        return defects.missing(1, "it has no description", "description")
+        return parse_errors.missing(1, "it has no description", "description")
     return error
 
 

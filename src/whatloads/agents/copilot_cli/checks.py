@@ -13,14 +13,14 @@ from whatloads.agents.copilot_cli import (
 )
 from whatloads.agents.copilot_cli.rules import PATTERN_KEYS, Rule, suffix_of
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import authors, defects, headers
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import authors, headers, parse_errors
 from whatloads.engine.problems.imports import report_plain_imports
 from whatloads.engine.problems.misplaced import report_misnamed_instructions
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scoping import holder
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
+from whatloads.formats.front_matter import ParseError
 from whatloads.model import Code, Status
 
 _RULE_SUFFIX = suffix_of(GITHUB_RULES)
@@ -55,22 +55,22 @@ def _check_unscoped(recorder: Recorder, rule: Rule) -> None:
             fix = (
                 "Give `applyTo` the patterns of its files (`'**'` for all), or make it a skill, which loads on request."
             )
-            defect = Defect(header.lines.get(key, 1), "it has no pattern in `applyTo`", "missing:applyTo", fix)
-            headers.report_unscoped(recorder, path, defect, hint=True)
+            error = ParseError(header.lines.get(key, 1), "it has no pattern in `applyTo`", "missing:applyTo", fix)
+            headers.report_unscoped(recorder, path, error, hint=True)
         return
-    if header.fault:
-        defect = defects.bad_yaml(header.fault)
+    if header.error:
+        error = parse_errors.bad_yaml(header.error)
     elif as_written.misplaced:
-        defect = as_written.misplaced
+        error = as_written.misplaced
     elif intended.name not in PATTERN_KEYS:
-        defect = headers.wrong_key(path, intended, "paths" if is_claude_rule else "applyTo")
+        error = headers.wrong_key(path, intended, "paths" if is_claude_rule else "applyTo")
     elif intended.name != key:
         cause = f"an empty `{key}` hides `{intended.name}`"
-        defect = Defect(header.lines.get(key), cause, f"type:{key}", f"Delete `{key}`.")
+        error = ParseError(header.lines.get(key), cause, f"type:{key}", f"Delete `{key}`.")
     else:
         cause = f"`{key}` is neither text nor a list of texts"
-        defect = Defect(intended.line, cause, f"type:{key}", "Put its value in quotes.")
-    headers.report_unscoped(recorder, path, defect)
+        error = ParseError(intended.line, cause, f"type:{key}", "Put its value in quotes.")
+    headers.report_unscoped(recorder, path, error)
 
 
 def _check_patterns(recorder: Recorder, rule: Rule, root: str) -> None:

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from whatloads.engine.problems import defects, headers
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import headers, parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import FileKind
 from whatloads.formats import front_matter
@@ -46,8 +45,8 @@ class Document(NamedTuple):
         return "its front matter does not open on line 1"
 
     @property
-    def missing_header(self) -> Defect:
-        return defects.HEADLESS.worded(self.why_header_is_missed or defects.HEADLESS.cause)
+    def missing_header(self) -> ParseError:
+        return parse_errors.HEADLESS.worded(self.why_header_is_missed or parse_errors.HEADLESS.cause)
 
 
 def decode(data: bytes) -> str:
@@ -74,18 +73,18 @@ def _reject_repeated_keys(header: Header) -> Header:
     if not header.repeated:
         return header
     key = min(header.repeated)
-    return replace(header, values={}, fault=repeated_key(header.lines[key], key))
+    return replace(header, values={}, error=repeated_key(header.lines[key], key))
 
 
 def header_error(header: Header, allowed_types: AllowedTypes) -> ParseError | None:
     """Return the front matter's syntax error, or else the first key whose value has a type that the agent refuses."""
-    if header.fault:
-        return header.fault
+    if header.error:
+        return header.error
     for key, allowed in allowed_types.items():
         if key in header.values and not isinstance(header.values[key], allowed):
             cause = f"{key} is {_TYPE_NAMES[type(header.values[key])]} where it must be {_TYPE_NAMES[allowed[0]]}"
             fix = f"Set `{key}` to `true` or `false`." if allowed[0] is bool else f"Make `{key}` quoted text."
-            return Defect(header.lines[key], cause, f"type:{key}", fix)
+            return ParseError(header.lines[key], cause, f"type:{key}", fix)
     return None
 
 
@@ -97,14 +96,16 @@ def mark_dropped(recorder: Recorder, path: str, kind: FileKind, header: Header, 
     recorder.set_status(path, Status.BROKEN, f"{error}, so the {kind} is dropped without a warning.", line=error.line)
 
     as_written = headers.written(data)
-    defect = defects.bad_yaml(replace(error, line=error.line or 1))
-    if as_written.misplaced and not header.fault:
-        defect = as_written.misplaced
+    explained = parse_errors.bad_yaml(replace(error, line=error.line or 1))
+    if as_written.misplaced and not header.error:
+        explained = as_written.misplaced
     is_agent = kind is FileKind.AGENT_DEFINITION
     # Without any front matter, a file among the agent definitions is more likely a note about them.
     is_note = is_agent and not as_written.keys and not path.endswith(".agent.md")
     code = Code.NEVER_LOADS if is_agent else Code.SKILL_DROPPED
-    defects.report_borrowed(recorder, code, path, defect, f"The model is never told of this {kind}", hint=is_note)
+    parse_errors.report_borrowed(
+        recorder, code, path, explained, f"The model is never told of this {kind}", hint=is_note
+    )
 
 
 def escape_xml(text: str) -> str:

@@ -6,8 +6,7 @@ from whatloads import paths
 from whatloads.agents.copilot_cli import USER_SETTINGS
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import Source
 from whatloads.formats import settings
@@ -118,8 +117,8 @@ def _custom_skill_folders(builder: ContextBuilder, user_settings: UserSettings) 
 
 def _read_settings(recorder: Recorder, path: str) -> UserSettings:
     values = steps.read_settings(recorder, path, _parse_settings)
-    if isinstance(values, Defect) and values.key == "syntax":
-        defects.report_void_settings(recorder, path, values)
+    if isinstance(values, ParseError) and values.key == "syntax":
+        parse_errors.report_void_settings(recorder, path, values)
     if not isinstance(values, dict):
         return UserSettings(path)
     skill_folders = tuple(filter(None, values.get("skillDirectories") or ()))

@@ -45,8 +45,8 @@ class ParsedRule(NamedTuple):
         header = self.document.header
         if self.patterns:
             return f"{self.key} {steps.quoted(self.patterns)} (line {self.line}) covers every file"
-        if header.fault:
-            return f"invalid YAML ({header.fault}) leaves it without a pattern"
+        if header.error:
+            return f"invalid YAML ({header.error}) leaves it without a pattern"
         if self.line:
             hides = " and hides paths" if self.key == "applyTo" and "paths" in header.values else ""
             return f"{self.key} (line {self.line}) holds no pattern{hides}"
@@ -57,7 +57,7 @@ class ParsedRule(NamedTuple):
     @property
     def trigger(self) -> str:
         """A description of the file that the model must view for a scoped rule to load."""
-        error = self.document.header.fault
+        error = self.document.header.error
         remark = f"; invalid YAML ({error}) loses its other keys" if error else ""
         return f"a file that matches {self.key} {steps.quoted(self.patterns)} (line {self.line}){remark}"
 
@@ -208,7 +208,7 @@ def read(recorder: Recorder, path: str, label: str) -> Rule | None:
 def parse(data: bytes) -> ParsedRule:
     rule_document = document.parse_rule(data)
     header = rule_document.header
-    if header.fault:
+    if header.error:
         return _parse_despite_invalid_yaml(rule_document)
     key = next((key for key in PATTERN_KEYS if key in header.values), PATTERN_KEYS[0])
     value = header.values.get(key)

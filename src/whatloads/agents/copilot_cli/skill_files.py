@@ -22,7 +22,6 @@ from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Definition
-from whatloads.engine.problems.defects import Defect
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind, Source
@@ -174,14 +173,14 @@ def frame_body(name: str, path: str, skill: Document, related_files: str = "") -
     )
 
 
-def _name_error(name: str, line: int | None) -> Defect | None:
+def _name_error(name: str, line: int | None) -> ParseError | None:
     if len(name) > _MAX_NAME_LENGTH:
         cause = f"its name is over {_MAX_NAME_LENGTH} characters long"
     elif not _VALID_NAME.fullmatch(name):
         cause = f'its name "{name}" must be ASCII letters and digits, with . _ : or - only after the first'
     else:
         return None
-    return Defect(
+    return ParseError(
         line, cause, "key:name", f"Give it a `name` of at most {_MAX_NAME_LENGTH} letters, digits and hyphens."
     )
 
@@ -196,7 +195,7 @@ def _parse(data: bytes) -> _ParsedSkill:
     elif not error and js_length(description) > _MAX_DESCRIPTION_LENGTH:
         limit = f"{_MAX_DESCRIPTION_LENGTH:,} characters"
         cause, fix = f"its description is over {limit} long", f"Shorten the description to {limit}."
-        error = Defect(skill.header.lines["description"], cause, "size", fix)
+        error = ParseError(skill.header.lines["description"], cause, "size", fix)
     return _ParsedSkill(skill, description.strip(), error)
 
 

@@ -8,7 +8,7 @@ from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Catalog, Definition
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import trim
@@ -83,7 +83,7 @@ def _index(recorder: Recorder, catalog: Catalog[Document], selected: Definition[
         if file.hidden_by is Obstacle.BOM:
             reason = "a BOM hides its front matter, so only its file's name is in the index; selecting it sends all."
             effect = "Its name, description and tools have no effect"
-            defects.report_borrowed(recorder, Code.IGNORED_SETTING, path, defects.BEHIND_BOM, effect)
+            parse_errors.report_borrowed(recorder, Code.IGNORED_SETTING, path, parse_errors.BEHIND_BOM, effect)
         recorder.set_status(path, Status.LISTED, reason, text=file.body)
         fields = {
             "name": agent.name,

@@ -9,12 +9,12 @@ from whatloads.agents.copilot_vscode.document import Document, Obstacle
 from whatloads.agents.copilot_vscode.scoping import Rule, catch_all_in
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Definition
-from whatloads.engine.problems import authors, defects, headers, patterns
+from whatloads.engine.problems import authors, headers, parse_errors, patterns
 from whatloads.engine.problems.authors import is_document
-from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.imports import leads_out, report_plain_imports
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scoping import Reach
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs import vscode
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.markdown import Reference
@@ -52,22 +52,22 @@ def _check_scopes(recorder: Recorder, rules: tuple[Rule, ...], workspace: str) -
 
 def _report_never_applied(recorder: Recorder, rule: Rule, workspace: str) -> None:
     header, key = rule.document.header, rule.scope.key
-    defect, hint = _why_patterns_are_lost(recorder, rule), False
-    if defect is None:
+    error, hint = _why_patterns_are_lost(recorder, rule), False
+    if error is None:
         if _is_named_elsewhere(recorder, rule.path, workspace):
             return
         # With a description, the author may mean the model to fetch it on request.
         hint = bool(header.string("description")) or not rule.document.body.strip()
         fix = f"Give `{key}` the patterns of the files that it is for, or `'**'` for every request."
         if key in header.values:
-            defect = Defect(rule.scope.line, f"`{key}` is empty", f"type:{key}", fix)
+            error = ParseError(rule.scope.line, f"`{key}` is empty", f"type:{key}", fix)
         else:
-            defect = Defect(1, f"it has no `{key}`", f"missing:{key}", fix)
+            error = ParseError(1, f"it has no `{key}`", f"missing:{key}", fix)
     effect = "This rule is never applied, and only its index entry is sent"
-    defects.report_borrowed(recorder, Code.NEVER_LOADS, rule.path, defect, effect, hint=hint)
+    parse_errors.report_borrowed(recorder, Code.NEVER_LOADS, rule.path, error, effect, hint=hint)
 
 
-def _why_patterns_are_lost(recorder: Recorder, rule: Rule) -> Defect | None:
+def _why_patterns_are_lost(recorder: Recorder, rule: Rule) -> ParseError | None:
     """Return None if the author wrote no patterns at all."""
     header, key, line = rule.document.header, rule.scope.key, rule.scope.line
     value, written = header.values.get(key), headers.of(recorder, rule.path)
@@ -77,12 +77,12 @@ def _why_patterns_are_lost(recorder: Recorder, rule: Rule) -> Defect | None:
     if isinstance(value, list) and value:
         example = ", ".join(header.strings(key) or ())
         fix = f"Write `{key}: '{example}'`." if len(example) < 80 else "Join the patterns with commas in one string."
-        return Defect(line, f"`{key}` is a list where only a string counts", f"type:{key}", fix)
+        return ParseError(line, f"`{key}` is a list where only a string counts", f"type:{key}", fix)
     if isinstance(value, dict):
-        return Defect(line, f"`{key}` is read as a map", f"type:{key}", "Put its value in quotes.")
-    if header.fault and key not in header.values and written.key(key):
+        return ParseError(line, f"`{key}` is read as a map", f"type:{key}", "Put its value in quotes.")
+    if header.error and key not in header.values and written.key(key):
         fix = "Put the whole value in one pair of quotes."
-        return Defect(header.fault.line or 1, f"its front matter breaks off before `{key}`", "yaml", fix)
+        return ParseError(header.error.line or 1, f"its front matter breaks off before `{key}`", "yaml", fix)
     if other_key := written.pattern_key(but=(key,)):
         return headers.wrong_key(rule.path, other_key, key)
     return None
@@ -97,10 +97,10 @@ def _is_named_elsewhere(recorder: Recorder, path: str, workspace: str) -> bool:
     return any(name in recorder.peek(other) for other in others)
 
 
-def _hidden_front_matter(recorder: Recorder, path: str, file: Document) -> Defect | None:
+def _hidden_front_matter(recorder: Recorder, path: str, file: Document) -> ParseError | None:
     if file.header.present:
         return None
-    return defects.BEHIND_BOM if file.hidden_by is Obstacle.BOM else headers.of(recorder, path).misplaced
+    return parse_errors.BEHIND_BOM if file.hidden_by is Obstacle.BOM else headers.of(recorder, path).misplaced
 
 
 def _check_unscoped(recorder: Recorder, rule: Rule) -> None:
@@ -120,8 +120,8 @@ def _check_patterns(recorder: Recorder, rule: Rule) -> None:
     catch_all = catch_all_in(scope.patterns)
     if catch_all and any(headers.is_narrow([pattern]) and not pattern.startswith("!") for pattern in scope.patterns):
         cause, fix = f"`{catch_all}` makes its other patterns void", f"Delete `{catch_all}`, or the others."
-        headers.report_unscoped(recorder, path, Defect(scope.line, cause, f"pattern:{catch_all}", fix), hint=True)
-    error = rule.document.header.fault
+        headers.report_unscoped(recorder, path, ParseError(scope.line, cause, f"pattern:{catch_all}", fix), hint=True)
+    error = rule.document.header.error
     if error and error.line == scope.line:
         effect = "This rule misses the files of all its patterns but the first"
         cause = f"`{scope.key}` ends at a quote"
@@ -199,16 +199,18 @@ def check_unlisted_skill(recorder: Recorder, skill: Definition[Document]) -> Non
         return
     description = written.key("description")
     if hidden := _hidden_front_matter(recorder, skill.path, skill.details):
-        defect = hidden
+        error = hidden
     elif description and description.value:
-        key = "yaml" if header.fault else "type:description"
+        key = "yaml" if header.error else "type:description"
         fix = "Put each value in one pair of quotes."
-        defect = Defect(description.line, "its description cannot be read as text", key, fix)
+        error = ParseError(description.line, "its description cannot be read as text", key, fix)
     elif header.present:
-        defect = defects.missing(1, "it has no description", "description")
+        error = parse_errors.missing(1, "it has no description", "description")
     else:
-        defect = defects.HEADLESS
-    defects.report_borrowed(recorder, Code.SKILL_DROPPED, skill.path, defect, "The model is never told of this skill")
+        error = parse_errors.HEADLESS
+    parse_errors.report_borrowed(
+        recorder, Code.SKILL_DROPPED, skill.path, error, "The model is never told of this skill"
+    )
 
 
 def check_description(recorder: Recorder, skill: Definition[Document], sent: str, longest: int) -> None:

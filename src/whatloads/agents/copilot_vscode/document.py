@@ -74,7 +74,7 @@ def read(recorder: Recorder, path: str) -> Document | None:
     file = read_file(recorder, path, file_format)
     if file is None:
         return None
-    recorder.give_up_if_over_limit(path, file.header.fault)
+    recorder.give_up_if_over_limit(path, file.header.error)
     if file_format is _SOURCE_FILE and is_utf16(recorder.peek(path)):
         _mark_garbled_source(recorder, path)
     return file

@@ -60,8 +60,8 @@ def _why_no_pattern(file: Document, key: str) -> str:
         else:
             shape = "empty"
         return f"{key} (line {header.lines[key]}) is {shape}"
-    if header.fault:
-        return f"its front matter breaks off ({header.fault})"
+    if header.error:
+        return f"its front matter breaks off ({header.error})"
     for other_key in header.values:
         if other_key.lower() in ("applyto", "appliesto", "paths", "globs"):
             return f"it has no {key} ({other_key} means nothing here)"

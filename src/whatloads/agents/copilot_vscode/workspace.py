@@ -16,7 +16,7 @@ from whatloads.agents.copilot_vscode import (
 )
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import matching_files
 from whatloads.engine.sources import FileKind, Root
@@ -168,7 +168,9 @@ class Workspace:
             reason = f"{settings}, so none of its settings is applied here."
             builder.set_status(path, Status.BROKEN, reason, line=settings.line)
             # Without a setting for the chat, a broken file changes nothing for the model.
-            defects.report_void_settings(builder, path, defects.bad_syntax(settings), hint=b"chat." not in content.data)
+            parse_errors.report_void_settings(
+                builder, path, parse_errors.bad_syntax(settings), hint=b"chat." not in content.data
+            )
             return
         for key, value in settings.items():
             earlier = self._settings.get(key)

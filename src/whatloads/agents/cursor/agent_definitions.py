@@ -53,9 +53,9 @@ def _describe_all(recorder: Recorder, catalog: Catalog[Document]) -> list[AgentD
 def _entries(recorder: Recorder, catalog: Catalog[Document]) -> list[Part]:
     entries = []
     for subagent in catalog.winners:
-        if error := subagent.details.header.fault:
+        if error := subagent.details.header.error:
             text = f"Its front matter is not YAML ({error.cause}), so it is probably read key by key."
-            recorder.notice(text, subagent.path, error.line, guess=True)
+            recorder.notice(text, subagent.path, error.line, assumed=True)
         reason = "its description is a hint of the Task tool; its body is its own prompt."
         recorder.set_status(subagent.path, Status.LISTED, reason, text=subagent.details.body)
         entry = f"- {subagent.name}: {subagent.description}\n"

@@ -11,12 +11,12 @@ from whatloads.agents.cursor.locations import Location
 from whatloads.agents.cursor.rule_file import RuleFile, RuleType, looks_true
 from whatloads.agents.cursor.skill_file import SkillFile
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects, headers, patterns
+from whatloads.engine.problems import headers, parse_errors, patterns
 from whatloads.engine.problems.authors import is_for_others
-from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.misplaced import report_wrong_ending, strays
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import ScannedFile
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs import cursor as dialect
 from whatloads.model import Code
 
@@ -73,12 +73,12 @@ def _check_types(recorder: Recorder, files: _RuleFiles, base: str) -> None:
         elif file.type is RuleType.ON_MATCH:
             _check_globs(recorder, path, file, base)
         elif file.key_lines and (other_key := written.pattern_key(but=("globs",))):
-            defect = headers.wrong_key(path, other_key, "globs")
-            defects.report(recorder, Code.NEVER_LOADS, path, defect, "No file triggers this rule")
-        elif file.type is RuleType.MANUAL and (defect_of_type := _why_manual(file, written)):
+            error = headers.wrong_key(path, other_key, "globs")
+            parse_errors.report(recorder, Code.NEVER_LOADS, path, error, "No file triggers this rule")
+        elif file.type is RuleType.MANUAL and (error_of_type := _why_manual(file, written)):
             is_hint = bool(file.key_lines) or paths.parent(path) in reference_folders
             effect = "This rule loads only when the message names it"
-            defects.report(recorder, Code.NEVER_LOADS, path, defect_of_type, effect, hint=is_hint)
+            parse_errors.report(recorder, Code.NEVER_LOADS, path, error_of_type, effect, hint=is_hint)
 
 
 def _check_globs(recorder: Recorder, path: str, file: RuleFile, base: str) -> None:
@@ -91,18 +91,20 @@ def _check_globs(recorder: Recorder, path: str, file: RuleFile, base: str) -> No
         recorder.report(Code.NEVER_LOADS, path, "type:globs", effect, fix, cause=cause, line=line, hint=True)
 
 
-def _why_manual(file: RuleFile, written: headers.Written) -> Defect | None:
+def _why_manual(file: RuleFile, written: headers.Written) -> ParseError | None:
     """Return None if the rule is manual on purpose. Cursor's editor writes such a rule with empty keys."""
     if not file.key_lines:
         return written.misplaced or replace(
-            defects.HEADLESS, fix=f"Begin it with front matter that has {_ANY_TYPE_KEY}."
+            parse_errors.HEADLESS, fix=f"Begin it with front matter that has {_ANY_TYPE_KEY}."
         )
     second_block = headers.written(file.body.encode(errors="replace"))
     if any(key.name in _TYPE_KEYS and key.value not in ("", "false") for key in second_block.keys):
         fix = "Merge the two blocks of front matter into the first."
-        return Defect(1, "its keys stand in a second block of front matter", "front-matter-position", fix)
+        return ParseError(1, "its keys stand in a second block of front matter", "front-matter-position", fix)
     if not any(key in file.key_lines for key in _TYPE_KEYS):
-        return Defect(1, "it has none of the keys that give it a type", "missing:alwaysApply", f"Add {_ANY_TYPE_KEY}.")
+        return ParseError(
+            1, "it has none of the keys that give it a type", "missing:alwaysApply", f"Add {_ANY_TYPE_KEY}."
+        )
     return None
 
 

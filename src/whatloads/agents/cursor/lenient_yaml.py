@@ -23,7 +23,7 @@ class Document(NamedTuple):
 def parse(data: bytes) -> Document:
     """If the front matter is not YAML, the header keeps that error and holds each key parsed by itself."""
     header, body = front_matter.read(data)
-    if not header.fault:
+    if not header.error:
         return Document(header, body)
     block = "\n".join(decode(data)[: front_matter.LARGEST_HEADER].splitlines()).partition("\n---")[0]
     values: dict[str, Value] = {}

@@ -10,7 +10,7 @@ from whatloads.agents.cursor.patterns import first_match
 from whatloads.agents.cursor.rule_file import RuleFile, RuleType
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, ScannedFile, scan
 from whatloads.engine.sources import FileKind, Root
@@ -62,12 +62,12 @@ def _usable_rules(recorder: Recorder, files: tuple[ScannedFile[RuleFile], ...], 
             reason = "line 1: no second --- closes its front matter, so it probably does not load."
             recorder.set_status(path, Status.BROKEN, reason, evidence=Evidence.ASSUMED, line=1)
             effect = "This rule probably never loads"
-            defects.report(recorder, Code.NEVER_LOADS, path, defects.UNCLOSED, effect, hint=True)
+            parse_errors.report(recorder, Code.NEVER_LOADS, path, parse_errors.UNCLOSED, effect, hint=True)
         elif not file.body:
             recorder.set_status(path, Status.EXCLUDED, "it has no text.")
         else:
             for assumption in file.assumptions:
-                recorder.notice(assumption.text, path, assumption.line, guess=True)
+                recorder.notice(assumption.text, path, assumption.line, assumed=True)
             rules.append(Rule(path, file, location, framed(path, file.body)))
     return rules
 

@@ -20,7 +20,7 @@ _SKILL_FILE = FileFormat(FileKind.SKILL, skill_file.parse)
 _SLASH_COMMAND = re.compile(r"(?<!\S)/([\w-]+)")
 
 
-class _Defect(NamedTuple):
+class _Oddity(NamedTuple):
     """A way in which a skill's front matter breaks the documented rules."""
 
     text: str
@@ -30,7 +30,7 @@ class _Defect(NamedTuple):
 class _Details(NamedTuple):
     file: SkillFile
     location: Location
-    defect: _Defect | None
+    oddity: _Oddity | None
 
 
 _Skill = Definition[_Details]
@@ -66,13 +66,13 @@ def _scan_all(builder: ContextBuilder, locations: list[Location]) -> tuple[_Sear
 def _catalog(recorder: Recorder, searches: tuple[_Search, ...]) -> Catalog[_Details]:
     catalog = Catalog(_define(file, location) for location, files in searches for file in files)
     for skill in catalog.winners:
-        if defect := skill.details.defect:
-            recorder.notice(f"{defect.text}; it probably loads all the same.", skill.path, defect.line, guess=True)
+        if oddity := skill.details.oddity:
+            recorder.notice(f"{oddity.text}; it probably loads all the same.", skill.path, oddity.line, assumed=True)
     for loser, winner in catalog.losers():
         reason = f'{recorder.show(winner.path)} has the same name, "{loser.name}", and probably wins.'
         recorder.set_status(loser.path, Status.SHADOWED, reason, evidence=Evidence.ASSUMED, cause=winner.path)
         text = f"Which of the skills named {loser.name} Cursor takes is not documented."
-        recorder.notice(text, loser.path, guess=True)
+        recorder.notice(text, loser.path, assumed=True)
         # Each package may have its own version of a skill on purpose.
         if loser.details.location.base == winner.details.location.base:
             report_namesake(recorder, loser.path, winner.path, "skill", hint=True)
@@ -82,14 +82,14 @@ def _catalog(recorder: Recorder, searches: tuple[_Search, ...]) -> Catalog[_Deta
 def _define(file: ScannedFile[SkillFile], location: Location) -> _Skill:
     name, header = steps.folder_name(file.path), file.value.header
     description = header.scalar("description") or ""
-    defect = None
-    if header.fault:
-        defect = _Defect(f"Its front matter is not YAML ({header.fault.cause})", header.fault.line)
+    oddity = None
+    if header.error:
+        oddity = _Oddity(f"Its front matter is not YAML ({header.error.cause})", header.error.line)
     elif not description:
-        defect = _Defect("It has no description", header.lines.get("name", 1))
+        oddity = _Oddity("It has no description", header.lines.get("name", 1))
     elif header.scalar("name") != name:
-        defect = _Defect(f"Its name must be that of its folder, {name}", header.lines.get("name", 1))
-    return Definition(name, file.path, file.folder, description, _Details(file.value, location, defect))
+        oddity = _Oddity(f"Its name must be that of its folder, {name}", header.lines.get("name", 1))
+    return Definition(name, file.path, file.folder, description, _Details(file.value, location, oddity))
 
 
 def _unscoped_entries(recorder: Recorder, catalog: Catalog[_Details]) -> dict[_Skill, Part]:
@@ -145,7 +145,7 @@ def _skills_in_use(builder: ContextBuilder, catalog: Catalog[_Details], entries:
         elif skill in entries:
             why_used.setdefault(skill, "the model asks for it")
         else:
-            builder.notice("It is not listed, so the model cannot ask for it.", skill.path, guess=True)
+            builder.notice("It is not listed, so the model cannot ask for it.", skill.path, assumed=True)
     for skill, why in why_used.items():
         builder.set_status(skill.path, Status.LOADED, f"{why}, so its body is sent.")
     return list(why_used)
@@ -177,6 +177,6 @@ def _body(skill: _Skill) -> str:
 
 
 def _evidence(skill: _Skill) -> Evidence | None:
-    """Cursor's documents cover neither a defective skill nor the base of a nested skill's patterns."""
-    file, location, defect = skill.details
-    return Evidence.ASSUMED if defect or (file.patterns and location.trigger) else None
+    """Cursor's documents cover neither a malformed skill nor the base of a nested skill's patterns."""
+    file, location, oddity = skill.details
+    return Evidence.ASSUMED if oddity or (file.patterns and location.trigger) else None

@@ -71,6 +71,6 @@ AGENT = Agent(
     message_hint="@path, or /command at the start",
     first_file="GEMINI.md",
     assemble=assemble,
-    steps=lookup_groups.ALL,
+    lookup_groups=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

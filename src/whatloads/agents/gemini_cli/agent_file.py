@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from whatloads.agents.gemini_cli.skill_file import missing_keys_error, split_front_matter
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.formats.front_matter import Header, ParseError, Value, repeated_key
 from whatloads.formats.text import as_utf8, is_utf16
 
@@ -63,7 +62,7 @@ class AgentFile(NamedTuple):
 
 def parse_agent(data: bytes) -> AgentFile | ParseError:
     if is_utf16(data):
-        return defects.bad_encoding(1, "it is saved as UTF-16 and read as UTF-8", "utf-16")
+        return parse_errors.bad_encoding(1, "it is saved as UTF-16 and read as UTF-8", "utf-16")
     text = as_utf8(data)
     file = split_front_matter(text)
     if isinstance(file, ParseError):
@@ -84,17 +83,17 @@ def parse_agent(data: bytes) -> AgentFile | ParseError:
 
 
 def _first_error(header: Header) -> ParseError | None:
-    if header.fault:
-        return header.fault
+    if header.error:
+        return header.error
     for key, value in header.values.items():
         line = header.lines[key]
         if key in header.repeated:
             return repeated_key(line, key)
         if key not in _KEYS:
-            return defects.wrong_key(line, f"the key {key} is not allowed", key)
+            return parse_errors.wrong_key(line, f"the key {key} is not allowed", key)
         is_valid, description = _KEYS[key]
         if not is_valid(value):
-            return defects.wrong_type(line, key, description)
+            return parse_errors.wrong_type(line, key, description)
         if key == "tools" and isinstance(value, list) and (error := _unknown_tool_error(value, line)):
             return error
     return missing_keys_error(header.values)
@@ -104,5 +103,5 @@ def _unknown_tool_error(tools: Iterable[Value], line: int) -> ParseError | None:
     for tool in tools:
         if not isinstance(tool, str) or not _TOOL.fullmatch(tool):
             fix = "Use the agent's own names of tools, such as `read_file` and `run_shell_command`."
-            return Defect(line, f'there is no tool "{tool}"', "type:tools", fix)
+            return ParseError(line, f'there is no tool "{tool}"', "type:tools", fix)
     return None

@@ -13,7 +13,7 @@ from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Catalog, Definition, mark_losers, record_skill
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, matching_files, read_all
 from whatloads.engine.sources import FileKind
@@ -47,10 +47,10 @@ def _parse_command(data: bytes) -> _CommandFile | ParseError:
     if isinstance(values, OverLimit):
         return values
     if isinstance(values, ParseError):
-        return defects.bad_syntax(values)
+        return parse_errors.bad_syntax(values)
     prompt = values.get("prompt")
     if not isinstance(prompt, str):
-        return defects.missing(None, "it has no text under `prompt`", "prompt")
+        return parse_errors.missing(None, "it has no text under `prompt`", "prompt")
     return _CommandFile(prompt, str(values.get("description", "")))
 
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from whatloads.agents.gemini_cli import lookup_groups
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings
@@ -17,12 +16,12 @@ _ASSIGNMENT = re.compile(
     re.MULTILINE,
 )
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::-([^}$]*))?\})")
-_UNREADABLE = Defect(None, "this file cannot be read", "unreadable", "Make it a plain file that can be read.")
+_UNREADABLE = ParseError(None, "this file cannot be read", "unreadable", "Make it a plain file that can be read.")
 
 
 def read_json(
     recorder: Recorder, path: str, parser: Callable[[bytes], Settings | ParseError], consequence: str
-) -> Settings | Defect:
+) -> Settings | ParseError:
     """Return a file's values, which are empty if it is absent, or else why it cannot be used.
 
     A file that does not parse becomes `broken`, and the clause `consequence` ends its reason.
@@ -35,7 +34,7 @@ def read_json(
     result = recorder.parse(path, content, parser)
     if isinstance(result, ParseError):
         recorder.set_status(path, Status.BROKEN, f"{result}, so {consequence}.", line=result.line)
-        return defects.bad_syntax(result)
+        return parse_errors.bad_syntax(result)
     return result
 
 

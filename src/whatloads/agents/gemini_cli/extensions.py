@@ -8,10 +8,10 @@ from whatloads.agents.gemini_cli import ENABLED_EXTENSIONS, EXTENSIONS, lookup_g
 from whatloads.agents.gemini_cli.config_files import read_json, strings
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import matching_files
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, plain_json
 from whatloads.model import Code, Evidence, Status
 from whatloads.wording import did_you_mean
@@ -48,26 +48,26 @@ def _read_installed(recorder: Recorder, folder: str) -> list[Extension]:
     installed = []
     for path in matching_files(recorder, folder, EXTENSIONS.names):
         extension = _read_manifest(recorder, path)
-        if isinstance(extension, Defect):
-            defects.report(recorder, Code.NEVER_LOADS, path, extension, "This extension is skipped")
+        if isinstance(extension, ParseError):
+            parse_errors.report(recorder, Code.NEVER_LOADS, path, extension, "This extension is skipped")
         else:
             installed.append(extension)
     return installed
 
 
-def _read_manifest(recorder: Recorder, path: str) -> Extension | Defect:
+def _read_manifest(recorder: Recorder, path: str) -> Extension | ParseError:
     manifest = read_json(recorder, path, plain_json, "the extension is skipped")
-    if isinstance(manifest, Defect):
+    if isinstance(manifest, ParseError):
         return manifest
     for key in ("name", "version"):
         if not manifest.get(key):
             recorder.set_status(path, Status.BROKEN, f'it has no "{key}", so the extension is skipped.')
-            return defects.missing(None, f"it has no {key}", key)
+            return parse_errors.missing(None, f"it has no {key}", key)
     name = manifest["name"]
     if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9-]+", name):
         reason = "its name may hold only letters, digits and dashes, so the extension is skipped."
         recorder.set_status(path, Status.BROKEN, reason, evidence=Evidence.SOURCE)
-        return defects.wrong_type(None, "name", "letters, digits and dashes")
+        return parse_errors.wrong_type(None, "name", "letters, digits and dashes")
 
     written = manifest.get("contextFileName")
     file_names = [] if written == [] else strings(written or DEFAULT_NAME)

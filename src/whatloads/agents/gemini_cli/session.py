@@ -8,10 +8,10 @@ from whatloads.agents.gemini_cli import CONTEXT_FILE, ENV_FILES, PROFILE, lookup
 from whatloads.agents.gemini_cli.config_files import env_file, read_json, strings, with_variables
 from whatloads.agents.gemini_cli.settings import load_settings
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.sources import Source
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, line_of_key, plain_json
 
 DEFAULT_NAME = CONTEXT_FILE.pattern
@@ -85,8 +85,8 @@ class Session:
             return {}
         path = paths.child(self.home, source.pattern)
         values = read_json(self._builder, path, plain_json, "the whole file is ignored")
-        if isinstance(values, Defect):
-            defects.report_void_settings(self._builder, path, values)
+        if isinstance(values, ParseError):
+            parse_errors.report_void_settings(self._builder, path, values)
             return {}
         return values
 
@@ -96,7 +96,7 @@ class Session:
         # Without the home folder trust is unknown, and with trusted=false the refusal is what was asked for.
         if builder.scenario.home and trust.trusted_option(builder) != "false":
             fix = "Trust the folder in the interactive app, or set GEMINI_CLI_TRUST_WORKSPACE=true."
-            defects.report_refusal(builder, None, Defect(None, f"it runs headless and {why}", "trust", fix))
+            parse_errors.report_refusal(builder, None, ParseError(None, f"it runs headless and {why}", "trust", fix))
 
     def _find_env_file(self) -> str | None:
         builder = self._builder
@@ -149,6 +149,6 @@ class Session:
         if builder.scenario.home or not is_outside:  # With --no-home, a folder outside may only be hidden.
             builder.notice("Gemini CLI would refuse to start: this included folder does not exist.", folder)
             cause = f"the included folder {builder.show(folder)} does not exist"
-            defect = Defect(line, cause, f"import:{written}", "Correct the path, or remove it.")
-            defects.report_refusal(builder, settings_file, defect)
+            error = ParseError(line, cause, f"import:{written}", "Correct the path, or remove it.")
+            parse_errors.report_refusal(builder, settings_file, error)
         return None

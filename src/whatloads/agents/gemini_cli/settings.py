@@ -7,10 +7,10 @@ from whatloads import paths
 from whatloads.agents.gemini_cli import SETTINGS, trust
 from whatloads.agents.gemini_cli.config_files import read_json, strings
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.recorder import Recorder
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, commented_json, dig, line_of_key, merged
 from whatloads.model import Code, Status
 
@@ -100,12 +100,12 @@ def _system_paths(builder: ContextBuilder) -> tuple[str, str]:
 def _read(recorder: Recorder, path: str) -> _SettingsFile:
     report_link(recorder, path, Code.IGNORED_SETTING)
     values = read_json(recorder, path, commented_json, "Gemini CLI does not start")
-    if not isinstance(values, Defect):
+    if not isinstance(values, ParseError):
         return _SettingsFile(path, values, has_problem=_report_misspelt_keys(recorder, path, values))
     if not recorder.disk.is_file(path) and not recorder.disk.is_folder(path):
         return _SettingsFile(path, {})  # A link that leads nowhere counts as no file.
     recorder.notice("Gemini CLI would refuse to start: it cannot read these settings.", path)
-    defects.report_refusal(recorder, path, values)
+    parse_errors.report_refusal(recorder, path, values)
     return _SettingsFile(path, {}, has_problem=True)
 
 

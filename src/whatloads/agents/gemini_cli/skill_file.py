@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.formats.front_matter import Header, ParseError, parse_yaml
 from whatloads.formats.text import decode, line_at, trim
 
@@ -38,10 +38,10 @@ def split_front_matter(text: str) -> SplitFile | ParseError:
     match = _FRONT_MATTER.match(text)
     if match is None:
         if not trim(text).startswith("---"):
-            return defects.no_front_matter("it has no front matter", text)
+            return parse_errors.no_front_matter("it has no front matter", text)
         if text.lstrip("\ufeff").startswith("---"):
-            return defects.UNCLOSED.worded("no --- line closes its front matter")
-        return defects.no_front_matter("white space stands before the first ---", text)
+            return parse_errors.UNCLOSED.worded("no --- line closes its front matter")
+        return parse_errors.no_front_matter("white space stands before the first ---", text)
     body = trim(text[match.end() :])
     return SplitFile(match[1], parse_yaml(f"{match[1]}\n"), body, line_at(text, text.find(body, match.end())))
 
@@ -51,7 +51,7 @@ def missing_keys_error(present: Container[str]) -> ParseError | None:
     missing = [key for key in ("name", "description") if key not in present]
     if not missing:
         return None
-    return defects.missing(1, f"its front matter has no {' and no '.join(missing)}", missing[0])
+    return parse_errors.missing(1, f"its front matter has no {' and no '.join(missing)}", missing[0])
 
 
 def parse_skill(data: bytes) -> SkillFile | ParseError:

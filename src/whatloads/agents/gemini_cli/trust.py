@@ -4,10 +4,10 @@ from whatloads import paths
 from whatloads.agents.gemini_cli import TRUSTED_FOLDERS
 from whatloads.agents.gemini_cli.config_files import read_json
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.errors import UsageError
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import commented_json
 from whatloads.model import Status
 from whatloads.wording import series
@@ -46,7 +46,7 @@ def why_untrusted(builder: ContextBuilder, home: str | None, *, is_folder_trust_
 def _read_levels(recorder: Recorder, path: str) -> dict[str, str]:
     """Return the level of trust of each folder that has a valid one."""
     entries = read_json(recorder, path, commented_json, "Gemini CLI does not start")
-    if isinstance(entries, Defect):
+    if isinstance(entries, ParseError):
         _report_refusal(recorder, path, entries)
         return {}
     levels = {}
@@ -55,13 +55,13 @@ def _read_levels(recorder: Recorder, path: str) -> dict[str, str]:
             levels[folder] = level
         else:
             recorder.set_status(path, Status.BROKEN, f"the entry for {folder} holds no known level of trust.")
-            _report_refusal(recorder, path, defects.wrong_type(None, folder, series(_LEVELS, "or")))
+            _report_refusal(recorder, path, parse_errors.wrong_type(None, folder, series(_LEVELS, "or")))
     return levels
 
 
-def _report_refusal(recorder: Recorder, path: str, defect: Defect) -> None:
+def _report_refusal(recorder: Recorder, path: str, error: ParseError) -> None:
     recorder.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
-    defects.report_refusal(recorder, path, defect)
+    parse_errors.report_refusal(recorder, path, error)
 
 
 def _covers_working_dir(builder: ContextBuilder, written: str, level: str) -> bool:

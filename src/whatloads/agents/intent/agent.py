@@ -51,7 +51,7 @@ def _agent(context: IntentContext) -> Agent:
         first_file=next(name for name in context.main_files if name.endswith("AGENTS.md")),
         assemble=partial(assemble, context),
         scoping=scoping.for_context(context),
-        steps=lookup_groups.for_context(context),
+        lookup_groups=lookup_groups.for_context(context),
     )
 
 

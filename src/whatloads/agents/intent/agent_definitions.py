@@ -11,7 +11,7 @@ from whatloads.agents.intent.contexts import CODING, MODELING, IntentContext
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, ScannedFile, scan
 from whatloads.engine.sources import FileKind
@@ -86,7 +86,7 @@ def _load(builder: ContextBuilder, path: str, definition: AgentDefinition, why: 
     unknown_tools = [tool for tool in definition.tools or () if tool not in _DOCUMENTED_TOOLS.split()]
     if unknown_tools:
         text = f"Intent's documents name no tool {series(unknown_tools, 'or')}; an unknown tool is silently dropped."
-        builder.notice(text, path, guess=True)
+        builder.notice(text, path, assumed=True)
     return builder.part("Agent definition", path, f"{definition.body}\n\n")
 
 
@@ -111,7 +111,7 @@ def _define(recorder: Recorder, file: ScannedFile[tuple[Header, str]], context: 
         recorder.set_status(path, Status.IGNORED, reason)
         if name in context.built_in_agents:
             text = f"It has a built-in agent's id but not its context, {context.name}, so the built-in one stays."
-            recorder.notice(text, path, header.lines.get("context"), guess=True)
+            recorder.notice(text, path, header.lines.get("context"), assumed=True)
     return AgentDefinition(
         id=name,
         path=recorder.show(path),
@@ -137,11 +137,13 @@ def _missing_keys(header: Header) -> list[str]:
 
 
 def _note_missing_keys(recorder: Recorder, path: str, header: Header) -> None:
-    if header.fault:
-        text = f"Its front matter is not YAML ({header.fault.cause}), but it is probably still usable."
-        recorder.notice(text, path, header.fault.line, guess=True)
+    if header.error:
+        text = f"Its front matter is not YAML ({header.error.cause}), but it is probably still usable."
+        recorder.notice(text, path, header.error.line, assumed=True)
     elif missing := _missing_keys(header):
-        recorder.notice(f"It lacks the required {series(missing)}, but it is probably still usable.", path, guess=True)
+        recorder.notice(
+            f"It lacks the required {series(missing)}, but it is probably still usable.", path, assumed=True
+        )
 
 
 def _report_problems(recorder: Recorder, path: str, header: Header, contexts: Container[str]) -> None:
@@ -151,8 +153,10 @@ def _report_problems(recorder: Recorder, path: str, header: Header, contexts: Co
         effect, cause = "This agent definition is offered in no chat", "its `context` is neither coding nor modeling"
         fix = "Set `context` to `coding`, `modeling` or a list of both."
         recorder.report(Code.NEVER_LOADS, path, "type:context", effect, fix, cause=cause, line=header.lines["context"])
-    elif header.fault:
-        defects.report(recorder, Code.NEVER_LOADS, path, defects.bad_yaml(header.fault), may_be_lost, hint=True)
+    elif header.error:
+        parse_errors.report(
+            recorder, Code.NEVER_LOADS, path, parse_errors.bad_yaml(header.error), may_be_lost, hint=True
+        )
     elif missing:
         keys = series(f"`{key}`" for key in missing)
         cause, fix = f"it lacks the required {keys}", f"Add {keys} to its front matter."

@@ -4,14 +4,13 @@ from whatloads import paths
 from whatloads.agents.intent import scoping
 from whatloads.agents.intent.contexts import endings_of
 from whatloads.agents.intent.scoping import PATTERN_KEYS, Pattern
-from whatloads.engine.problems import defects, headers
+from whatloads.engine.problems import headers, parse_errors
 from whatloads.engine.problems import patterns as pattern_problems
 from whatloads.engine.problems.authors import is_for_others
-from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.misplaced import report_in_subfolder, report_wrong_ending, strays_in
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import Ownership, Source
-from whatloads.formats.front_matter import Header
+from whatloads.formats.front_matter import Header, ParseError
 from whatloads.formats.globs import intent as dialect
 from whatloads.model import Code
 
@@ -64,18 +63,18 @@ def _check_unscoped(recorder: Recorder, path: str, header: Header) -> None:
     """Report a file that loads on every turn although its author seems to have meant otherwise."""
     written = headers.of(recorder, path)
     is_cursor_rule_on_request = path.endswith(".mdc") and header.scalar("description")
-    if header.fault or not header.present:
-        defect = defects.bad_yaml(header.fault) if header.fault else written.misplaced
-        if defect and written.scope() and not written.always_applies:
-            headers.report_unscoped(recorder, path, defect, hint=True)
+    if header.error or not header.present:
+        error = parse_errors.bad_yaml(header.error) if header.error else written.misplaced
+        if error and written.scope() and not written.always_applies:
+            headers.report_unscoped(recorder, path, error, hint=True)
     elif unknown_key := written.scope(but=PATTERN_KEYS):
         headers.report_unscoped(recorder, path, headers.wrong_key(path, unknown_key, PATTERN_KEYS[0]))
     elif header.values.get("alwaysApply") is False or is_cursor_rule_on_request:
         line = header.lines.get("alwaysApply", header.lines.get("description"))
         cause = "without patterns, neither `alwaysApply: false` nor a description holds it back"
         fix = "Give it patterns, or make it a skill, which loads only on request."
-        headers.report_unscoped(recorder, path, Defect(line, cause, "key:alwaysApply", fix))
+        headers.report_unscoped(recorder, path, ParseError(line, cause, "key:alwaysApply", fix))
     elif key := scoping.first_pattern_key(header):
         cause = f"`{key}` holds no pattern"
         fix = f"List its patterns under `{key}`, or delete the key if the rule is meant for every turn."
-        headers.report_unscoped(recorder, path, Defect(header.lines[key], cause, f"type:{key}", fix))
+        headers.report_unscoped(recorder, path, ParseError(header.lines[key], cause, f"type:{key}", fix))

@@ -112,7 +112,7 @@ def _read(recorder: Recorder, path: str, root: str, *, is_main_file: bool) -> _F
         return None
     text = f'<instruction path="{paths.relative(path, root)}">\n{body}\n</instruction>\n'
     patterns: tuple[Pattern, ...] = ()
-    if not header.fault and not scoping.always_applies(header):
+    if not header.error and not scoping.always_applies(header):
         patterns = scoping.patterns_of(header)
         _note_assumptions(recorder, path, header, patterns)
     file = _File(path, header, text, patterns, is_main_file)
@@ -125,19 +125,19 @@ def _note_assumptions(recorder: Recorder, path: str, header: Header, patterns: t
     for key in scoping.PATTERN_KEYS:
         if scoping.is_comma_separated(header, key):
             text = f"{key} is one string, which is split at its commas; a list is safer."
-            recorder.notice(text, path, header.lines[key], guess=True)
+            recorder.notice(text, path, header.lines[key], assumed=True)
     for pattern in patterns:
         if syntax := dialect.foreign_syntax(pattern.text):
             text = f'"{pattern.text}" holds {syntax}, which Intent takes as plain characters.'
-            recorder.notice(text, path, pattern.line, guess=True)
+            recorder.notice(text, path, pattern.line, assumed=True)
             break
 
 
 def _mark_always_loaded(recorder: Recorder, file: _File) -> None:
     header = file.header
-    if error := header.fault:
+    if error := header.error:
         text = f"Its front matter is not YAML ({error.cause}), so it has no patterns and loads on every turn."
-        recorder.notice(text, file.path, error.line, guess=True)
+        recorder.notice(text, file.path, error.line, assumed=True)
         reason = f"its front matter is not YAML ({error}), so nothing scopes it."
         file.set_status(recorder, Status.LOADED, reason, line=error.line, is_assumed=True)
     elif scoping.always_applies(header):
@@ -210,7 +210,7 @@ def _explain_near_misses(builder: ContextBuilder, file: _File, root: str) -> Non
                 continue
             _mark_waiting(builder, file, is_assumed=True)
             text = f'"{pattern.text}" misses {builder.show(attachment)}: {why}.'
-            builder.notice(text, file.path, pattern.line, guess=True)
+            builder.notice(text, file.path, pattern.line, assumed=True)
             why_no_effect = f'"{pattern.text}" in {builder.show(file.path)} just misses it, as {why}'
             builder.explain_no_effect(attachment, why_no_effect)
             builder.check_later(checks.check_near_miss, builder, file.path, pattern, attachment)

@@ -64,8 +64,8 @@ def _read_scope(path: str, data: bytes) -> Scope:
     key = patterns[0].key if patterns else first_pattern_key(header) or _usual_key(path)
     line = header.lines.get(key)
     texts = tuple(pattern.text for pattern in patterns)
-    if header.fault:
-        why = f"its front matter is not YAML ({header.fault})"
+    if header.error:
+        why = f"its front matter is not YAML ({header.error})"
     elif always_applies(header):
         why = f"alwaysApply is true (line {header.lines['alwaysApply']})"
     elif not patterns:

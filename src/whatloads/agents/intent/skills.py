@@ -8,7 +8,7 @@ from whatloads.agents.intent import lookup_groups
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Catalog, Definition, mark_shadowed, record_skill
-from whatloads.engine.problems import defects, headers
+from whatloads.engine.problems import headers, parse_errors
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, ScannedFile, scan
@@ -71,16 +71,16 @@ def _define(recorder: Recorder, file: ScannedFile[tuple[Header, str]], root: str
     if not header.present:
         reason = "line 1: it has no front matter, so it is probably skipped."
         recorder.set_status(path, Status.BROKEN, reason, evidence=Evidence.ASSUMED, line=1)
-        defect = headers.of(recorder, path).misplaced or defects.HEADLESS
+        error = headers.of(recorder, path).misplaced or parse_errors.HEADLESS
         effect = "This skill is probably left out of the index"
-        defects.report(recorder, Code.SKILL_DROPPED, path, defect, effect, hint=True)
+        parse_errors.report(recorder, Code.SKILL_DROPPED, path, error, effect, hint=True)
         return None
     fields = {key: (header.scalar(key) or "").strip() for key in _STAND_INS}
     missing = [key for key, value in fields.items() if not value]
     if missing:
-        cause = f"is not YAML ({header.fault.cause})" if header.fault else f"has no {series(missing, 'or')}"
+        cause = f"is not YAML ({header.error.cause})" if header.error else f"has no {series(missing, 'or')}"
         text = f"Its front matter {cause}, so it is listed with {series(_STAND_INS[key] for key in missing)}."
-        recorder.notice(text, path, header.fault.line if header.fault else 1, guess=True)
+        recorder.notice(text, path, header.error.line if header.error else 1, assumed=True)
     name, folder = fields["name"] or steps.folder_name(path), paths.parent(path)
     body = body.replace("${CLAUDE_SKILL_DIR}", folder)
     is_assumed = bool(missing) or not paths.is_within(path, root)

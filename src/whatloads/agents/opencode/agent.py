@@ -74,6 +74,6 @@ AGENT = Agent(
     message_hint="/skill-name or /command at the start, then its arguments",
     first_file="AGENTS.md",
     assemble=assemble,
-    steps=lookup_groups.ALL,
+    lookup_groups=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

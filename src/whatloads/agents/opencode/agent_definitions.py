@@ -9,9 +9,9 @@ from whatloads.agents.opencode.permissions import Permission, Permissions, rules
 from whatloads.agents.opencode.settings import Config
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.rivals import report_namesake
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, line_of_key, merged
 from whatloads.formats.text import dictionary_order
 from whatloads.model import AgentDefinition, Part, Status
@@ -156,17 +156,17 @@ class AgentDefinitions:
             layer = next(layer for layer in reversed(self._config.layers) if "default_agent" in layer.values)
             cause = f'default_agent names "{named}", which is unknown, disabled, hidden or a subagent'
             fix = f"Set `default_agent` to {series(self._visible, 'or') or 'a primary agent'}."
-            defect = Defect(line_of_key(layer.data, "default_agent"), cause, "type:default_agent", fix)
-            self._report_refusal(layer.path, defect, hint=has_plugins and named not in self._all)
+            error = ParseError(line_of_key(layer.data, "default_agent"), cause, "type:default_agent", fix)
+            self._report_refusal(layer.path, error, hint=has_plugins and named not in self._all)
         elif not self._visible:
             cause, fix = "every primary agent is disabled or hidden", "Enable `build`, or define a primary agent."
             path = self._all["build"].declarations[-1].path
-            self._report_refusal(path, Defect(None, cause, "no-primary", fix), hint=has_plugins)
+            self._report_refusal(path, ParseError(None, cause, "no-primary", fix), hint=has_plugins)
         return self._all[self._visible[0] if self._visible else "build"]
 
-    def _report_refusal(self, path: str | None, defect: Defect, *, hint: bool) -> None:
-        self._builder.notice(f"OpenCode would refuse to start: {defect.cause}.")
-        defects.report_refusal(self._builder, path, defect, hint=hint)
+    def _report_refusal(self, path: str | None, error: ParseError, *, hint: bool) -> None:
+        self._builder.notice(f"OpenCode would refuse to start: {error.cause}.")
+        parse_errors.report_refusal(self._builder, path, error, hint=hint)
 
     def _explain_unsent(self, agent: MergedAgent, declaration: Declaration, selected: MergedAgent) -> None:
         builder = self._builder

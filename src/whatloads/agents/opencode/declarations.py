@@ -9,7 +9,7 @@ from whatloads.agents.opencode import document, lookup_groups, permissions, sche
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Catalog, Definition, mark_losers
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, ScannedFile, matching_files, read_all
 from whatloads.engine.sources import FileKind
@@ -81,7 +81,7 @@ def last_with(declarations: list[Declaration], key: str) -> Declaration | None:
 
 def mark_fatal(recorder: Recorder, path: str, error: ParseError, *, hint: bool = False) -> None:
     """Record that an error in a file keeps OpenCode from starting."""
-    defects.report_refusal(recorder, path, defects.bad_syntax(error), hint=hint)
+    parse_errors.report_refusal(recorder, path, parse_errors.bad_syntax(error), hint=hint)
     recorder.set_status(path, Status.BROKEN, f"{error}, so OpenCode does not start.", line=error.line)
     text = f"OpenCode would refuse to start: {error.cause}. The rest is shown without this file."
     recorder.notice(text, path, error.line)
@@ -118,7 +118,7 @@ def _values(recorder: Recorder, file: ScannedFile[document.Document], file_type:
     """Return a file's keys, including its body, or None if OpenCode rejects the file."""
     path, header, body = file.path, file.value.header, file.value.body
     noun, body_key = file_type.noun, file_type.body_key
-    if error := header.fault:
+    if error := header.error:
         recorder.give_up_if_over_limit(path, error)
         if file.value.was_rewritten:
             _mark_dropped(recorder, path, noun, error)
@@ -126,7 +126,7 @@ def _values(recorder: Recorder, file: ScannedFile[document.Document], file_type:
         reason = f"{error}, so none of its keys count, and the whole text is its {body_key}."
         recorder.set_status(path, Status.BROKEN, reason, line=error.line)
         effect = f"No key of this {noun} counts, and its front matter is sent as part of its {body_key}"
-        defects.report(recorder, Code.GARBLED_TEXT, path, defects.bad_yaml(error), effect)
+        parse_errors.report(recorder, Code.GARBLED_TEXT, path, parse_errors.bad_yaml(error), effect)
         body = file.value.whole
     values: Settings = {**header.values, body_key: trim(body)}
     if violation := schema.first_violation(values, file_type.value_types):
@@ -141,4 +141,4 @@ def _values(recorder: Recorder, file: ScannedFile[document.Document], file_type:
 
 def _mark_dropped(recorder: Recorder, path: str, noun: str, error: ParseError) -> None:
     recorder.set_status(path, Status.BROKEN, f"{error}, so the file is dropped.", line=error.line)
-    defects.report(recorder, Code.NEVER_LOADS, path, defects.bad_yaml(error), f"This {noun} is dropped")
+    parse_errors.report(recorder, Code.NEVER_LOADS, path, parse_errors.bad_yaml(error), f"This {noun} is dropped")

@@ -38,12 +38,12 @@ def parse(data: bytes) -> Document:
     block = block.partition("\n")[2].removesuffix("\r")
     body = body.removeprefix("\r").removeprefix("\n")
     header = _header(block)
-    if not header.fault or not closed or not whole.startswith(("---\n", "---\r\n")):
+    if not header.error or not closed or not whole.startswith(("---\n", "---\r\n")):
         return Document(header, body, whole)
     rewritten, original_lines = _rewrite_values_with_colons(block)
     header = _header(rewritten)
-    if header.fault:
-        header = replace(header, fault=replace(header.fault, line=original_lines.get(header.fault.line or 0)))
+    if header.error:
+        header = replace(header, error=replace(header.error, line=original_lines.get(header.error.line or 0)))
     lines = {key: original_lines.get(line, line) for key, line in header.lines.items()}
     return Document(replace(header, lines=lines), body, whole, was_rewritten=rewritten != block)
 
@@ -68,17 +68,17 @@ def _header(block: str) -> Header:
     """Parse YAML as js-yaml does."""
     block += "\n"  # js-yaml adds it, so a block scalar at the end keeps its line break.
     header = parse_yaml(block)
-    if header.fault and "\n\t" in block:
+    if header.error and "\n\t" in block:
         block = re.sub(r"\n\t+", "\n", block)  # js-yaml skips tabs at the margin, so such a key is a top-level one.
         header = parse_yaml(block)
     if tagged := _UNKNOWN_TAG.search(block):
         line = block.count("\n", 0, tagged.start()) + 2
-        return Header(fault=needs_quotes(line, "a value that starts with !"))
+        return Header(error=needs_quotes(line, "a value that starts with !"))
     if header.repeated:
         key = min(header.repeated)
-        return Header(fault=repeated_key(header.lines[key], key))
-    if not header.fault and (fault := _nested_duplicate_key(block)):
-        return Header(fault=fault)
+        return Header(error=repeated_key(header.lines[key], key))
+    if not header.error and (error := _nested_duplicate_key(block)):
+        return Header(error=error)
     # js-yaml reads an unquoted date as a date rather than as text.
     return replace(header, values={**header.values, **dict.fromkeys(_DATE.findall(block))})
 

@@ -4,7 +4,7 @@ from whatloads import paths
 from whatloads.agents.opencode import AGENTS_SKILLS, CLAUDE_SKILLS, PROFILE
 from whatloads.disk.store import Kind
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 
 INSTRUCTION_NAMES = PROFILE.nested_names
 """The names of a folder's instruction file, in order of precedence."""
@@ -89,9 +89,9 @@ class Layout:
             if value in _ON:
                 first_on = first_on or variable
             elif value and value not in _OFF:
-                defect = defects.wrong_type(None, variable, "true or false, in lower case")
-                self._builder.notice(f"OpenCode would refuse to start: {defect.cause}.")
-                defects.report_refusal(self._builder, None, defect)
+                error = parse_errors.wrong_type(None, variable, "true or false, in lower case")
+                self._builder.notice(f"OpenCode would refuse to start: {error.cause}.")
+                parse_errors.report_refusal(self._builder, None, error)
         return first_on
 
     def _xdg_folder(self, variable: str, default: str) -> str | None:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings
 
 _ACTIONS = ("allow", "ask", "deny")
@@ -23,10 +23,10 @@ class ValueType(NamedTuple):
 class Violation(NamedTuple):
     key: str
     """The key to search for in the file, to find the line."""
-    defect: Defect
+    error: ParseError
 
-    def at_line(self, line: int | None) -> Defect:
-        return replace(self.defect, line=line)
+    def at_line(self, line: int | None) -> ParseError:
+        return replace(self.error, line=line)
 
 
 def _map_of(value: object, accepts: Callable[[Any], bool]) -> bool:
@@ -86,8 +86,8 @@ _COMMAND_SPELLINGS = {key: key for key in ("template", "description", "agent", "
 def first_violation(values: Mapping[str, Any], types: Mapping[str, ValueType], prefix: str = "") -> Violation | None:
     for key, value in values.items():
         if key in types and not types[key].accepts(value):
-            defect = defects.wrong_type(None, prefix + key, types[key].description)
-            return Violation(key, replace(defect, fix=types[key].fix or defect.fix))
+            error = parse_errors.wrong_type(None, prefix + key, types[key].description)
+            return Violation(key, replace(error, fix=types[key].fix or error.fix))
     return None
 
 
@@ -96,7 +96,7 @@ def settings_violation(values: Settings) -> Violation | None:
         return violation
     for name, command in values.get("command", {}).items():
         if "template" not in command:
-            return Violation(name, defects.missing(None, f"command.{name} needs a template", "template"))
+            return Violation(name, parse_errors.missing(None, f"command.{name} needs a template", "template"))
     for key, types in SECTIONS.items():
         if violation := first_violation(values.get(key, {}), types, f"{key}."):
             return violation

@@ -12,8 +12,7 @@ from whatloads.agents.opencode.layout import INLINE_CONFIG, Layout
 from whatloads.disk.store import LARGEST_FILE, Content
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.text import whole_text
@@ -144,7 +143,9 @@ class _Loader:
         elif isinstance(layer, ParseError):
             cause = f"in ${INLINE_CONFIG}, {layer.cause}"
             builder.notice(f"OpenCode would refuse to start: {cause}.")
-            defects.report_refusal(builder, None, Defect(None, cause, f"variable:{INLINE_CONFIG}", "Fix the variable."))
+            parse_errors.report_refusal(
+                builder, None, ParseError(None, cause, f"variable:{INLINE_CONFIG}", "Fix the variable.")
+            )
         else:
             self._add(layer)
 
@@ -156,8 +157,10 @@ class _Loader:
             extra = strict_json(text.encode(errors="replace"))
             if isinstance(extra, ParseError) or not schema.is_permission(extra):
                 builder.notice("$OPENCODE_PERMISSION is not a JSON map of permissions, so it is skipped.")
-                defect = defects.wrong_type(None, "OPENCODE_PERMISSION", "a JSON map of permissions")
-                defects.report(builder, Code.IGNORED_SETTING, builder.naming.root, defect, "The variable is skipped")
+                error = parse_errors.wrong_type(None, "OPENCODE_PERMISSION", "a JSON map of permissions")
+                parse_errors.report(
+                    builder, Code.IGNORED_SETTING, builder.naming.root, error, "The variable is skipped"
+                )
             else:
                 permission = merged(permission, extra)
         values["permission"] = merged(permissions.from_tools(values.get("tools", {})), permission)
@@ -199,7 +202,7 @@ class _Loader:
             return None
         layer: SettingsLayer | ParseError
         if is_utf16(content.data):
-            layer = defects.bad_encoding(1, "it is saved as UTF-16, not UTF-8", "utf-16")
+            layer = parse_errors.bad_encoding(1, "it is saved as UTF-16, not UTF-8", "utf-16")
         else:
             layer = self._parse(path, content.parsed(as_utf8), content)
         if isinstance(layer, ParseError):
@@ -242,7 +245,7 @@ class _Loader:
                 if included is None:
                     cause = f"{{file:{written}}} names no file that can be read"
                     fix = "Correct the path, which counts from the folder of this settings file."
-                    return Defect(number, cause, f"import:{written}", fix)
+                    return ParseError(number, cause, f"import:{written}", fix)
                 room -= len(included)
                 if room < 0:
                     return OverLimit(number, f"it takes in more than the {LARGEST_FILE >> 20} MiB that whatloads reads")

@@ -9,7 +9,7 @@ from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import Config
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Catalog, Definition
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_link, report_skill_links
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_all
@@ -134,18 +134,18 @@ def _skill_files(recorder: Recorder, folder: _SkillFolder) -> list[str]:
 
 def _parse(data: bytes) -> Document | ParseError:
     if is_utf16(data):
-        return defects.bad_encoding(1, "it is saved as UTF-16", "utf-16")
+        return parse_errors.bad_encoding(1, "it is saved as UTF-16", "utf-16")
     file = document.parse(data)
     header = file.header
-    if header.fault:
-        return header.fault
+    if header.error:
+        return header.error
     if not header.present:
-        return defects.no_front_matter("it does not begin with front matter that gives a name", file.whole)
+        return parse_errors.no_front_matter("it does not begin with front matter that gives a name", file.whole)
     if "name" not in header.values:
-        return defects.missing(1, "it has no name key, and the folder's name is never used", "name")
+        return parse_errors.missing(1, "it has no name key, and the folder's name is never used", "name")
     for key in ("name", "description"):
         if key in header.values and header.string(key) is None:
-            return defects.wrong_type(header.lines.get(key), key, "text", f"its {key} is not text")
+            return parse_errors.wrong_type(header.lines.get(key), key, "text", f"its {key} is not text")
     return file
 
 

@@ -17,7 +17,7 @@ from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, mark_shadowed, record_skill
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_long_skill
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.text import dictionary_order, line_count, trim
@@ -150,8 +150,8 @@ def _build_index(recorder: Recorder, catalog: Catalog[Document], rules: tuple[Pe
         elif not _has_description_key(skill):
             reason = "it has no description, so it is not listed; it still loads by name."
             recorder.set_status(path, Status.EXCLUDED, reason, text=body)
-            defect = defects.missing(1, "it has no description", "description")
-            defects.report(recorder, Code.SKILL_DROPPED, path, defect, "The model is not told of this skill")
+            error = parse_errors.missing(1, "it has no description", "description")
+            parse_errors.report(recorder, Code.SKILL_DROPPED, path, error, "The model is not told of this skill")
         else:
             text = f"  <skill>\n    <name>{name}</name>\n    <description>{skill.description}</description>\n"
             text += f"    <location>{escape(path)}</location>\n  </skill>\n"

@@ -133,6 +133,6 @@ AGENT = Agent(
     first_file="AGENTS.md",
     assemble=assemble,
     scoping=SCOPING,
-    steps=lookup_groups.ALL,
+    lookup_groups=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

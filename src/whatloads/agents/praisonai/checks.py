@@ -6,11 +6,11 @@ from whatloads import paths
 from whatloads.agents.praisonai import RULE_SUFFIXES
 from whatloads.agents.praisonai.rule_file import Rule
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import authors, defects, headers
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import authors, headers, parse_errors
 from whatloads.engine.problems.imports import leads_out, mentions
 from whatloads.engine.problems.misplaced import report_in_subfolder, report_wrong_ending, strays_in
 from whatloads.engine.recorder import Recorder
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs import praisonai as globs
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Code
@@ -40,24 +40,24 @@ def _check_always_on(recorder: Recorder, rule: Rule) -> None:
         as_written.key("activation"),
         as_written.key("alwaysApply"),
     )
-    hidden_header = defects.BEHIND_BOM if file.has_header_behind_bom else as_written.misplaced
+    hidden_header = parse_errors.BEHIND_BOM if file.has_header_behind_bom else as_written.misplaced
     if hidden_header:
         if scope_key or (activation and activation.value.strip("'\"") in ("glob", "manual")):
             headers.report_unscoped(recorder, path, hidden_header)
     elif file.activation == "ai_decision":
         cause = "`ai_decision` loads it without any decision"
-        defect = Defect(file.lines["activation"], cause, "type:activation", f"Use {_HOW_TO_SCOPE}.")
-        headers.report_unscoped(recorder, path, defect, hint=True)
+        error = ParseError(file.lines["activation"], cause, "type:activation", f"Use {_HOW_TO_SCOPE}.")
+        headers.report_unscoped(recorder, path, error, hint=True)
     elif activation or as_written.always_applies:
         return
     elif scope_key:
         key = "missing:activation" if scope_key.name == "globs" else f"key:{scope_key.name}"
         cause = f"`{scope_key.name}` scopes nothing without `activation: glob`"
-        headers.report_unscoped(recorder, path, Defect(scope_key.line, cause, key, f"Add {_HOW_TO_SCOPE}."))
+        headers.report_unscoped(recorder, path, ParseError(scope_key.line, cause, key, f"Add {_HOW_TO_SCOPE}."))
     elif always_apply and always_apply.value == "false":
         cause = "`alwaysApply: false` does not hold it back"
-        defect = Defect(always_apply.line, cause, "key:alwaysApply", "Add `activation: manual`.")
-        headers.report_unscoped(recorder, path, defect)
+        error = ParseError(always_apply.line, cause, "key:alwaysApply", "Add `activation: manual`.")
+        headers.report_unscoped(recorder, path, error)
 
 
 def _check_globs(recorder: Recorder, rule: Rule, matches_first_message: bool) -> None:

@@ -19,10 +19,10 @@ from whatloads.agents.praisonai.rule_file import Rule, RuleFile
 from whatloads.engine import steps
 from whatloads.engine.agent import LookupGroup
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
+from whatloads.formats.front_matter import ParseError
 from whatloads.model import Status
 
 _OWN_FOLDER = OWN_RULES.folder
@@ -191,7 +191,7 @@ def _read(recorder: Recorder, path: str) -> RuleFile | None:
     if not (content := recorder.read(path)):
         return None
     file = content.parsed(rule_file.parse)
-    if isinstance(file, Defect):
+    if isinstance(file, ParseError):
         mark_not_utf8(recorder, path, file, "the rules engine skips it")
         return None
     return file

@@ -4,9 +4,9 @@ import re
 
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.text import is_utf16
 from whatloads.model import Code, Status
 
@@ -20,18 +20,18 @@ class NotUtf8Error(Exception):
         self.path = path
 
 
-def decode(data: bytes) -> str | Defect:
+def decode(data: bytes) -> str | ParseError:
     """Decode strict UTF-8, and turn every line ending into a line feed. A BOM stays."""
     try:
         return data.decode().replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         if is_utf16(data):
-            return defects.bad_encoding(line, "it is saved as UTF-16, not UTF-8", "utf-16")
-        return defects.bad_encoding(line, "it is not valid UTF-8", "encoding")
+            return parse_errors.bad_encoding(line, "it is saved as UTF-16, not UTF-8", "utf-16")
+        return parse_errors.bad_encoding(line, "it is not valid UTF-8", "encoding")
 
 
-def mark_not_utf8(recorder: Recorder, path: str, error: Defect, consequence: str) -> None:
+def mark_not_utf8(recorder: Recorder, path: str, error: ParseError, consequence: str) -> None:
     recorder.set_status(path, Status.BROKEN, f"{error}, so {consequence}.", line=error.line)
     effect = f"This file is not saved as UTF-8, so {consequence}"
     recorder.report(Code.NEVER_LOADS, path, error.key, effect, "Save the file as UTF-8.", line=error.line)
@@ -42,7 +42,7 @@ def read_context_file(recorder: Recorder, path: str) -> str | None:
     if not (content := recorder.read(path)):
         return None
     text = content.parsed(decode)
-    if isinstance(text, Defect):
+    if isinstance(text, ParseError):
         mark_not_utf8(recorder, path, text, "the loader fails and sends none of the files read with it")
         raise NotUtf8Error(path)
     return text

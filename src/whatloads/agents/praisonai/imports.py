@@ -9,8 +9,8 @@ from whatloads.agents.praisonai.files import decode, mark_not_utf8, resolve, res
 from whatloads.agents.praisonai.pieces import Origin, Piece
 from whatloads.agents.praisonai.rule_file import Rule
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.defects import Defect
 from whatloads.engine.problems.imports import report_too_deep
+from whatloads.formats.front_matter import ParseError
 from whatloads.model import Status
 
 MAX_RULE_LENGTH = 12_000
@@ -108,7 +108,7 @@ class _Expansion:
         if not (content := builder.read(path)):
             return None
         text = content.parsed(decode)
-        if isinstance(text, Defect):
+        if isinstance(text, ParseError):
             mark_not_utf8(builder, path, text, "its import stays as text")
             return None
         if not text.strip():

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from whatloads.agents.praisonai.files import decode
-from whatloads.engine.problems.defects import Defect
-from whatloads.formats.front_matter import compose, parse_yaml
+from whatloads.formats.front_matter import ParseError, compose, parse_yaml
 from whatloads.formats.text import BOM
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ class RuleFile:
     description: str | None = None
     lines: Mapping[str, int] = field(default_factory=dict)
     """The line of each key in the front matter."""
-    error: Defect | None = None
+    error: ParseError | None = None
     """What is wrong with the front matter. The agent then silently makes the rule manual."""
 
     @property
@@ -70,10 +69,10 @@ class Rule:
         return f"## {self.name}: {self.description}\n" if self.description else f"## {self.name}\n"
 
 
-def parse(data: bytes) -> RuleFile | Defect:
-    """Return a `Defect` only if the file is not UTF-8."""
+def parse(data: bytes) -> RuleFile | ParseError:
+    """Return a `ParseError` only if the file is not UTF-8."""
     text = decode(data)
-    if isinstance(text, Defect):
+    if isinstance(text, ParseError):
         return text
     without_header = RuleFile(text, 0, len(text))
     lines = text.splitlines(keepends=True) if text.startswith("---") else []
@@ -83,19 +82,19 @@ def parse(data: bytes) -> RuleFile | Defect:
     body = "".join(lines[fences[1] + 1 :]).lstrip()
     body_start = len(text) - len(body)
     rule_file = _with_header(RuleFile(text, body_start, body_start + len(body.rstrip())), "".join(lines[1 : fences[1]]))
-    if isinstance(rule_file, Defect):
+    if isinstance(rule_file, ParseError):
         return replace(without_header, activation="manual", error=rule_file)
     return rule_file
 
 
-def _with_header(rule_file: RuleFile, block: str) -> RuleFile | Defect:
+def _with_header(rule_file: RuleFile, block: str) -> RuleFile | ParseError:
     import yaml
 
     # The shared parser bounds the work and finds the lines, but `yes`, `1.0` and `0x10` need YAML 1.1's types.
     header = parse_yaml(block)
-    if header.fault:
-        return Defect(
-            header.fault.line, f"its front matter is not usable YAML ({header.fault.cause})", "yaml", _FIX_YAML
+    if header.error:
+        return ParseError(
+            header.error.line, f"its front matter is not usable YAML ({header.error.cause})", "yaml", _FIX_YAML
         )
     try:
         values = {**header.values, **_yaml_1_1_values(block)}
@@ -104,16 +103,16 @@ def _with_header(rule_file: RuleFile, block: str) -> RuleFile | Defect:
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         mark = getattr(error, "problem_mark", None)
         line = 2 + mark.line if mark else 2
-        return Defect(line, "a value in its front matter needs quotes", "yaml", _FIX_YAML)
+        return ParseError(line, "a value in its front matter needs quotes", "yaml", _FIX_YAML)
 
     priority, globs = values.get("priority"), values.get("globs", [])
     if "priority" in values and type(priority) is not int:
         cause, fix = "priority is not a whole number", "Make `priority` a whole number."
-        return Defect(header.lines["priority"], cause, "type:priority", fix)
+        return ParseError(header.lines["priority"], cause, "type:priority", fix)
     if not isinstance(globs, list) or None in globs:
         shape = {type(None): "empty", str: "a string"}.get(type(globs), "something else")
         fix = "Make `globs` a list of quoted patterns, or delete the key."
-        return Defect(header.lines["globs"], f"globs must be a list of patterns and is {shape}", "type:globs", fix)
+        return ParseError(header.lines["globs"], f"globs must be a list of patterns and is {shape}", "type:globs", fix)
     return replace(
         rule_file,
         activation=activation,

@@ -10,7 +10,7 @@ from whatloads.agents.praisonai.pieces import Origin, Piece, SizeLimit, strip, t
 from whatloads.agents.praisonai.rule_file import Rule
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import authors, defects
+from whatloads.engine.problems import authors, parse_errors
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs import praisonai as globs
@@ -174,7 +174,7 @@ def _mark_manual(recorder: Recorder, rule: Rule) -> None:
     if file.error:
         reason = f"{file.error}, so the rule silently turns manual and never loads."
         recorder.set_status(path, Status.BROKEN, reason, line=file.error.line)
-        defects.report_borrowed(recorder, Code.NEVER_LOADS, path, file.error, "This rule never loads")
+        parse_errors.report_borrowed(recorder, Code.NEVER_LOADS, path, file.error, "This rule never loads")
         return
     line = file.lines["activation"]
     subject = f"activation {file.quoted_activation} (line {line})"

@@ -34,7 +34,7 @@ def _location(context: Context, path: str) -> RuleLocation | None:
     shown, folder = context.naming.show(path), context.naming.show(paths.parent(path))
     if path.endswith(RULE_SUFFIXES) and any(lookup.names and lookup.path == folder for lookup in context.lookups):
         return RuleLocation(Role.RULE)
-    if any(lookup.path == shown and lookup.step == lookup_groups.PROJECT.title for lookup in context.lookups):
+    if any(lookup.path == shown and lookup.group == lookup_groups.PROJECT.title for lookup in context.lookups):
         return RuleLocation(Role.MAIN_FILE)
     return None
 

@@ -9,8 +9,7 @@ from whatloads.agents.praisonai import LEGACY_SETTINGS, YAML_SETTINGS, lookup_gr
 from whatloads.agents.praisonai.files import resolve_from_working_dir
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import Root
 from whatloads.formats import settings
@@ -149,7 +148,7 @@ def _first_yaml_with_keys(recorder: Recorder, files: list[str]) -> _SettingsFile
         keys = recorder.parse(path, content, _parse_yaml)
         if isinstance(keys, ParseError):
             recorder.set_status(path, Status.BROKEN, f"{keys}, so the whole file is ignored.", line=keys.line)
-            defects.report_void_settings(recorder, path, defects.bad_syntax(keys))
+            parse_errors.report_void_settings(recorder, path, parse_errors.bad_syntax(keys))
         elif keys.values:
             return _SettingsFile(path, keys)
     return None
@@ -157,11 +156,11 @@ def _first_yaml_with_keys(recorder: Recorder, files: list[str]) -> _SettingsFile
 
 def _parse_yaml(data: bytes) -> Header | ParseError:
     keys = parse_yaml(decode(data), first_line=1)
-    return keys.fault or keys
+    return keys.error or keys
 
 
 def _read_toml(recorder: Recorder, path: str) -> settings.Settings | None:
     values = steps.read_settings(recorder, path, settings.toml)
-    if isinstance(values, Defect) and values.key == "syntax":
-        defects.report_void_settings(recorder, path, values)
+    if isinstance(values, ParseError) and values.key == "syntax":
+        parse_errors.report_void_settings(recorder, path, values)
     return values if isinstance(values, dict) else None

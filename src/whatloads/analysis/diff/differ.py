@@ -163,9 +163,9 @@ class Differ:
             return
         project = self._sides[1].project
         empty_chat = replace(after.scenario, skills=(), message="")
-        without_skill = project.context(empty_chat, survey=False)
+        without_skill = project.context(empty_chat, explain_unread=False)
         for name in after.scenario.skills:
-            with_skill = project.context(replace(empty_chat, skills=(name,)), survey=False)
+            with_skill = project.context(replace(empty_chat, skills=(name,)), explain_unread=False)
             if with_skill.owned_by(Owner.USER) != without_skill.owned_by(Owner.USER):
                 continue
             for notice in with_skill.notices:
@@ -224,7 +224,9 @@ class Differ:
             start = next(filter(side.disk.is_folder, paths.upward(folder)))
             try:
                 texts.append(
-                    Texts(side, side.project.context(replace(context.scenario, working_dir=start), survey=False))
+                    Texts(
+                        side, side.project.context(replace(context.scenario, working_dir=start), explain_unread=False)
+                    )
                 )
             except GitError:
                 raise

@@ -200,7 +200,7 @@ class FateFinder:
         if folder not in self._after_reading_in:
             scenario, attachment = self._context.scenario, paths.child(folder, ANY_FILE)
             scenario = replace(scenario, attachments=(attachment,), drafts=(*scenario.drafts, (attachment, b"text\n")))
-            self._after_reading_in[folder] = self._project.context(scenario, survey=False)
+            self._after_reading_in[folder] = self._project.context(scenario, explain_unread=False)
         return self._after_reading_in[folder].parts_of(path)
 
     def _why_lost(self, file: _SearchedFile, occurrence: Occurrence, parts: Sequence[Part]) -> _Explanation:
@@ -246,7 +246,7 @@ class FateFinder:
         if folder not in self._started_in:
             with suppress(UsageError):  # An option may name something that is not found from there.
                 scenario = replace(context.scenario, working_dir=folder)
-                self._started_in[folder] = self._project.context(scenario, survey=False)
+                self._started_in[folder] = self._project.context(scenario, explain_unread=False)
         parts = self._started_in[folder].parts_of(path) if folder in self._started_in else []
         if not self._phrase.is_in("".join(part.text for part in parts)):
             return None

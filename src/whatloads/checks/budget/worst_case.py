@@ -185,7 +185,7 @@ class Search:
         self._tick()
         attached = tuple(paths.child(self._layout.index.root, path) for path in attachments)
         scenario = replace(self._scenario, working_dir=working_dir, attachments=attached)
-        context = self._project.context(scenario, survey=False, only_counted=True, probe=probe)
+        context = self._project.context(scenario, explain_unread=False, only_counted=True, probe=probe)
         self.limits_hit.update(dict.fromkeys(context.limits_hit))
         return context
 

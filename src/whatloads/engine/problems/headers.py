@@ -5,10 +5,9 @@ from collections.abc import Container, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from whatloads.engine.problems import defects
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
-from whatloads.formats.front_matter import LARGEST_HEADER
+from whatloads.formats.front_matter import LARGEST_HEADER, ParseError
 from whatloads.formats.text import decode, line_at
 from whatloads.model import Code
 
@@ -28,7 +27,7 @@ class Key(NamedTuple):
 
 class Written(NamedTuple):
     keys: tuple[Key, ...] = ()
-    misplaced: Defect | None = None
+    misplaced: ParseError | None = None
 
     def key(self, name: str) -> Key | None:
         return next((key for key in self.keys if key.name == name), None)
@@ -64,7 +63,7 @@ def written(data: bytes) -> Written:
         keys.append(Key(key[1], re.sub(r"\n[ \t]*+-\s|\s#.*|\n", " ", key[2]).strip(), line))
     if not keys:
         return Written()
-    return Written(tuple(keys), defects.LATE if opening["above"] else None if closing else defects.UNCLOSED)
+    return Written(tuple(keys), parse_errors.LATE if opening["above"] else None if closing else parse_errors.UNCLOSED)
 
 
 def is_narrow(patterns: Iterable[str]) -> bool:
@@ -72,22 +71,24 @@ def is_narrow(patterns: Iterable[str]) -> bool:
     return bool(listed) and not any(pattern in _EVERYTHING for pattern in listed)
 
 
-def report_unscoped(recorder: Recorder, path: str, why: Defect, *, hint: bool = False) -> None:
-    defects.report_borrowed(recorder, Code.UNSCOPED_RULE, path, why, _ON_EVERY_TURN, hint=hint)
+def report_unscoped(recorder: Recorder, path: str, why: ParseError, *, hint: bool = False) -> None:
+    parse_errors.report_borrowed(recorder, Code.UNSCOPED_RULE, path, why, _ON_EVERY_TURN, hint=hint)
 
 
 def report_any_scope(recorder: Recorder, path: str, fix: str) -> None:
     """For an agent without scoped rules. It was told to read the file, so it matters not for whom that was written."""
     header = of(recorder, path)
     if (key := header.scope()) and not header.always_applies:
-        defects.report(recorder, Code.UNSCOPED_RULE, path, defects.not_scoping(key.line, key.name, fix), _ON_EVERY_TURN)
+        parse_errors.report(
+            recorder, Code.UNSCOPED_RULE, path, parse_errors.not_scoping(key.line, key.name, fix), _ON_EVERY_TURN
+        )
 
 
-def wrong_key(path: str, key: Key, right: str) -> Defect:
+def wrong_key(path: str, key: Key, right: str) -> ParseError:
     fix = f"Rename `{key.name}` to `{right}`."
     if key.name == _folders_key(path):
         fix = f"Give the same patterns under `{right}` too."
-    return defects.not_scoping(key.line, key.name, fix)
+    return parse_errors.not_scoping(key.line, key.name, fix)
 
 
 def _folders_key(path: str) -> str:

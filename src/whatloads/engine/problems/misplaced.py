@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.authors import is_about_its_folder, is_document
-from whatloads.engine.problems.defects import Defect
 from whatloads.engine.recorder import Recorder
+from whatloads.formats.front_matter import ParseError
 from whatloads.model import Code
 from whatloads.wording import series
 
@@ -38,8 +38,8 @@ def strays_in(recorder: Recorder, folder: str, endings: tuple[str, ...]) -> list
 
 
 def report_misplaced(recorder: Recorder, path: str, key: str, cause: str, fix: str, *, hint: bool = False) -> None:
-    defect = Defect(None, cause, key, fix)
-    defects.report(recorder, Code.NEVER_LOADS, path, defect, "This file does not load", hint=hint)
+    error = ParseError(None, cause, key, fix)
+    parse_errors.report(recorder, Code.NEVER_LOADS, path, error, "This file does not load", hint=hint)
 
 
 def report_wrong_ending(

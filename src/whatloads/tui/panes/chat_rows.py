@@ -32,15 +32,15 @@ def chat_items(context: Context, message_parts: Sequence[Part]) -> Iterator[Chat
     for attachment in context.attachments:
         path = attachment.path
         remark = "" if attachment.exists else "A new file. "
-        if attachment.idle:
-            remark += f"Pulls in nothing: {attachment.idle}."
+        if attachment.why_no_effect:
+            remark += f"Pulls in nothing: {attachment.why_no_effect}."
         yield ChatItem(
             key=path,
             title=path,
             glyph="+",
             selection=Selection("attachment", path),
             removal=edits.toggle_attachment(context.naming.locate(path)),
-            parts=context.brought_by(path),
+            parts=context.triggered_by(path),
             remark=remark,
         )
     if context.scenario.message:

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from whatloads import paths
 from whatloads.analysis import ladder as model
 from whatloads.analysis import what_if
-from whatloads.analysis.ladder import State, Stop, runs
+from whatloads.analysis.ladder import Location, State, runs
 from whatloads.engine.agent import Holds, LookupGroup
 from whatloads.model import Context
 from whatloads.presentation import ladder_text
@@ -43,9 +43,9 @@ class Ladder(TabPane):
 
     def reveal(self, path: str) -> Selection | None:
         """Unfold the rows above the path first, so that an empty location can be revealed too."""
-        for step, stops in self.snapshot.ladder.steps.items():
-            for run in runs(stops):
-                if any(stop.lookup.place == path for stop in run):
+        for step, locations in self.snapshot.ladder.groups.items():
+            for run in runs(locations):
+                if any(location.lookup.place == path for location in run):
                     self.outline.pin_open([step, _run_key(run)])
         self.redraw()
         return super().reveal(path)
@@ -55,14 +55,16 @@ class Ladder(TabPane):
         if not (row and row.selection and context):
             return
         ladder = self.snapshot.ladder
-        stop = ladder.stop_at(row.selection.layer, row.selection.detail)
-        if row.is_open is False and (stop is None or row.selection.kind == "empty_places"):
+        location = ladder.location_at(row.selection.layer, row.selection.detail)
+        if row.is_open is False and (location is None or row.selection.kind == "empty_places"):
             self.outline.toggle_fold()
             self.outline.action_step(1)
             self.notify("Choose one of these places, and press i again.")
-        elif stop is None or row.selection.kind == "empty_places" or not (stop.is_empty or stop.lookup.names):
+        elif (
+            location is None or row.selection.kind == "empty_places" or not (location.is_empty or location.lookup.names)
+        ):
             self.notify("Move to an empty place first.", severity="warning")
-        elif imagined := what_if.file_for(context, ladder, stop):
+        elif imagined := what_if.file_for(context, ladder, location):
             self.outline.pin_open(self.outline.ancestors_of_cursor())
             path, data = imagined
             self.post_message(EditScenario(partial(what_if.imagine, path=path, data=data)))
@@ -79,22 +81,26 @@ class Ladder(TabPane):
         if not (context := self.snapshot.context):
             return
         ladder = self.snapshot.ladder
-        for step, stops in ladder.steps.items():
+        for step, locations in ladder.groups.items():
             if wanted := self.search_text.lower():
-                yield from (self._stop(context, stop, 0) for stop in stops if wanted in stop.lookup.place.lower())
+                yield from (
+                    self._stop(context, location, 0)
+                    for location in locations
+                    if wanted in location.lookup.place.lower()
+                )
             else:
                 yield from self._step(context, ladder, step)
 
     def _step(self, context: Context, ladder: model.Ladder, step: LookupGroup) -> Iterator[Row]:
-        stops, width = ladder.steps[step], self.content_size.width or 80
-        has_no_instructions = step.holds is Holds.SETTINGS or all(stop.is_empty for stop in stops)
+        locations, width = ladder.groups[step], self.content_size.width or 80
+        has_no_instructions = step.holds is Holds.SETTINGS or all(location.is_empty for location in locations)
         # With nothing loaded at all, the question is where to put the first file.
         is_open = self.outline.is_open(
             step, not has_no_instructions or not (context.layers or step.holds is Holds.SETTINGS)
         )
         is_wide = width >= _NARROWEST_WITH_ONE_LINE_STEPS
         note = step.sentence if is_wide else f"for {step.purpose}"
-        title = step.title.ljust(max(len(other.title) for other in ladder.steps)) if is_wide else step.title
+        title = step.title.ljust(max(len(other.title) for other in ladder.groups)) if is_wide else step.title
         badge = None if is_open or is_wide else (f" {step.combine}", "listed")
         yield Row(
             step, title, Selection("lookup", layer=step.title), is_open=is_open, tone="strong", note=note, badge=badge
@@ -103,41 +109,43 @@ class Ladder(TabPane):
             return
         if not is_wide:
             yield from sentence_rows(step.sentence, 1, width, tone="listed")
-        if not stops:
+        if not locations:
             yield Row(None, f"({ladder_text.NO_PLACES})", depth=1, tone="dim")
-        for run in runs(stops):
-            is_outside = len(stops) > len(run) > 1 and all(paths.is_outside(stop.lookup.path) for stop in run)
+        for run in runs(locations):
+            is_outside = len(locations) > len(run) > 1 and all(
+                paths.is_outside(location.lookup.path) for location in run
+            )
             if is_outside or len(run) > _MOST_UNFOLDED * (2 if has_no_instructions else 1):
                 yield from self._run(context, ladder, run)
             else:
-                yield from (row for stop in run for row in self._with_files(context, stop))
+                yield from (row for location in run for row in self._with_files(context, location))
 
-    def _run(self, context: Context, ladder: model.Ladder, run: Sequence[Stop]) -> Iterator[Row]:
+    def _run(self, context: Context, ladder: model.Ladder, run: Sequence[Location]) -> Iterator[Row]:
         """Yield one foldable row for a run of consecutive empty locations."""
         key, first = _run_key(run), run[0]
         # A run stays open while the cursor is in it, though a what-if has just changed where it begins.
         current = self.outline.current
-        is_open = self.outline.is_open(key, any(current and current.key == _key(stop) for stop in run))
+        is_open = self.outline.is_open(key, any(current and current.key == _key(location) for location in run))
         title = plural(len(run), "empty place") if is_open else ladder_text.empty_places(context, ladder, run)
-        selection = Selection("empty_places", layer=first.lookup.step, detail=first.lookup.place)
+        selection = Selection("empty_places", layer=first.lookup.group, detail=first.lookup.place)
         yield Row(key, title, selection, depth=1, is_open=is_open, tone="dim")
         if is_open:
-            yield from (self._stop(context, stop, 2) for stop in run)
+            yield from (self._stop(context, location, 2) for location in run)
 
-    def _with_files(self, context: Context, stop: Stop) -> Iterator[Row]:
-        row = self._stop(context, stop, 1)
+    def _with_files(self, context: Context, location: Location) -> Iterator[Row]:
+        row = self._stop(context, location, 1)
         yield row
-        if not (stop.lookup.names and (stop.files or stop.hidden)):
+        if not (location.lookup.names and (location.files or location.hidden)):
             return
-        row.is_open = self.outline.is_open(row.key, bool(stop.hidden))
+        row.is_open = self.outline.is_open(row.key, bool(location.hidden))
         if not row.is_open:
             return
-        for path in sorted(_paths_at(stop)):
+        for path in sorted(_paths_at(location)):
             file_status, tokens = context.file_statuses.get(path), context.tokens_of(path)
             yield Row(
                 (row.key, path),
-                paths.relative_if_within(path, stop.lookup.path),
-                Selection("lookup", path, stop.lookup.step, stop.lookup.place),
+                paths.relative_if_within(path, location.lookup.path),
+                Selection("lookup", path, location.lookup.group, location.lookup.place),
                 depth=3,
                 glyph=GLYPHS[file_status.status] if file_status else ladder_text.ABSENT,
                 glyph_tone=file_status.status if file_status else "dim",
@@ -146,31 +154,31 @@ class Ladder(TabPane):
                 change=self.snapshot.changes.files.get(path),
             )
 
-    def _stop(self, context: Context, stop: Stop, depth: int) -> Row:
-        files = _paths_at(stop)
+    def _stop(self, context: Context, location: Location, depth: int) -> Row:
+        files = _paths_at(location)
         changes = [self.snapshot.changes.files[path] for path in files if path in self.snapshot.changes.files]
-        is_absent = stop.state is State.ABSENT
+        is_absent = location.state is State.ABSENT
         return Row(
-            _key(stop),
-            stop.lookup.place,
-            Selection("lookup", files[0] if len(files) == 1 else None, stop.lookup.step, stop.lookup.place),
+            _key(location),
+            location.lookup.place,
+            Selection("lookup", files[0] if len(files) == 1 else None, location.lookup.group, location.lookup.place),
             depth=depth,
-            glyph=ladder_text.sign(stop),
-            glyph_tone=stop.status or "dim",
+            glyph=ladder_text.sign(location),
+            glyph_tone=location.status or "dim",
             tone="dim" if is_absent else "",
-            note=ladder_text.outcome(context, stop),
-            figures=(f"{stop.tokens:,}",) if stop.tokens else (),
+            note=ladder_text.outcome(context, location),
+            figures=(f"{location.tokens:,}",) if location.tokens else (),
             change=sum(changes) if changes else None,
         )
 
 
-def _paths_at(stop: Stop) -> list[str]:
-    return [*(file_status.path for file_status in stop.files), *stop.hidden]
+def _paths_at(location: Location) -> list[str]:
+    return [*(file_status.path for file_status in location.files), *location.hidden]
 
 
-def _run_key(run: Sequence[Stop]) -> tuple[str, str, str]:
+def _run_key(run: Sequence[Location]) -> tuple[str, str, str]:
     return "run", *_key(run[0])
 
 
-def _key(stop: Stop) -> tuple[str, str]:
-    return stop.lookup.step, stop.lookup.place
+def _key(location: Location) -> tuple[str, str]:
+    return location.lookup.group, location.lookup.place

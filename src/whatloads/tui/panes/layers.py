@@ -76,14 +76,14 @@ class Layers(TabPane):
     def _lookups(self, context: Context) -> Iterator[Row]:
         rows = (
             Row(
-                (lookup.step, lookup.place),
+                (lookup.group, lookup.place),
                 lookup.place,
                 Selection("lookups"),
                 depth=1,
                 glyph="✓" if lookup.present else " ",
                 glyph_tone="loaded",
                 tone="" if lookup.present else "dim",
-                note=lookup.step,
+                note=lookup.group,
             )
             for lookups in lookups_by_step(context).values()
             for lookup in lookups

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from whatloads.analysis.ladder import Stop
+from whatloads.analysis.ladder import Location
 from whatloads.engine.agent import Holds
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
@@ -16,19 +16,21 @@ from whatloads.tui.widgets.document import Block
 
 def lookup_view(selection: Selection, snapshot: Snapshot, context: Context) -> View:
     ladder = snapshot.ladder
-    step = next((step for step in ladder.steps if step.title == selection.layer), None)
+    step = next((step for step in ladder.groups if step.title == selection.layer), None)
     if step is None:
         return View("This agent has no such step.", keeps_scroll=True)
-    earlier = [stop for other in takewhile(lambda other: other != step, ladder.steps) for stop in ladder.steps[other]]
-    if stop := ladder.stop_at(step.title, selection.detail):
-        earlier += ladder.steps[step][: ladder.steps[step].index(stop) + 1]
-        view = _describe(stop, selection.path, snapshot, context)
+    earlier = [
+        location for other in takewhile(lambda other: other != step, ladder.groups) for location in ladder.groups[other]
+    ]
+    if location := ladder.location_at(step.title, selection.detail):
+        earlier += ladder.groups[step][: ladder.groups[step].index(location) + 1]
+        view = _describe(location, selection.path, snapshot, context)
         if selection.kind == "empty_places":
             view = View(f"Nothing is in these places. Their step is for {step.purpose}. → lists them.")
     else:
         view = View(f"For {step.purpose}. {step.sentence}", speaker=step.title)
     built = sorted([*ladder.given, *(index for other in earlier for index in other.parts)])
-    added = _added_parts(context, stop, selection.path) if stop else set()
+    added = _added_parts(context, location, selection.path) if location else set()
     prompt = prompt_blocks(snapshot, context)
     so_far = sum(context.parts[index].tokens for index in built)
     return replace(
@@ -40,22 +42,22 @@ def lookup_view(selection: Selection, snapshot: Snapshot, context: Context) -> V
     )
 
 
-def _added_parts(context: Context, stop: Stop, path: str | None) -> set[int]:
+def _added_parts(context: Context, location: Location, path: str | None) -> set[int]:
     """Return the indexes of the location's parts. If it holds several files, return only the selected file's."""
-    parts_of_file = {index for index in stop.parts if context.parts[index].path == path}
-    if parts_of_file and len(stop.files) > 1:
+    parts_of_file = {index for index in location.parts if context.parts[index].path == path}
+    if parts_of_file and len(location.files) > 1:
         return parts_of_file
-    return set(stop.parts)
+    return set(location.parts)
 
 
-def _describe(stop: Stop, path: str | None, snapshot: Snapshot, context: Context) -> View:
-    if path and path in stop.hidden:
+def _describe(location: Location, path: str | None, snapshot: Snapshot, context: Context) -> View:
+    if path and path in location.hidden:
         return View(hidden_sentence(path, snapshot))
     if file_status := context.file_statuses.get(path or ""):
         return View(file_status.reason, file_status.status, file_status.evidence)
-    if not stop.is_empty:
-        return View(f"{stop.lookup.place}: {ladder_text.outcome(context, stop)}. {stop.step.sentence}")
-    sentence = f"Nothing is at {stop.lookup.place}. Its step is for {stop.step.purpose}."
-    if stop.step.holds is not Holds.SETTINGS:
+    if not location.is_empty:
+        return View(f"{location.lookup.place}: {ladder_text.outcome(context, location)}. {location.group.sentence}")
+    sentence = f"Nothing is at {location.lookup.place}. Its step is for {location.group.purpose}."
+    if location.group.holds is not Holds.SETTINGS:
         sentence += " i shows what a file here would do."
     return View(sentence)

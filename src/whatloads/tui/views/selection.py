@@ -121,13 +121,15 @@ def _attachment(path: str, context: Context) -> View:
         return View(
             f"{path} is not attached. In Files, Space attaches it and shows what it pulls in.", keeps_scroll=True
         )
-    if attachment.idle:
+    if attachment.why_no_effect:
         marked = _indices(context, lambda part: part.path == path and part.owner is Owner.CHAT)
         return View(
-            f"Attaching {paths.name(path)} pulls in nothing: {attachment.idle}.", marked=marked, keeps_scroll=not marked
+            f"Attaching {paths.name(path)} pulls in nothing: {attachment.why_no_effect}.",
+            marked=marked,
+            keeps_scroll=not marked,
         )
     marked = _indices(context, lambda part: part.trigger == path)
-    return View(f"Attaching {paths.name(path)} pulls in {_summary(context.brought_by(path))}.", marked=marked)
+    return View(f"Attaching {paths.name(path)} pulls in {_summary(context.triggered_by(path))}.", marked=marked)
 
 
 def _message(context: Context, loaded_parts: Sequence[Part]) -> View:
@@ -158,7 +160,7 @@ def _file(selection: Selection, context: Context, disk: Disk) -> View:
     if not selected_parts and file_status.status in (Status.LISTED, Status.TRUNCATED):
         selected_parts = parts
     remarks = [
-        f"{notice.text} (a guess)" if notice.guess else notice.text
+        f"{notice.text} (a guess)" if notice.is_assumption else notice.text
         for notice in context.warnings
         if notice.path == path
     ]

@@ -67,7 +67,7 @@ _ALLOWED_SETTINGS = {
 
 def _parse_yaml(data: bytes) -> Settings | ParseError:
     header = front_matter.parse_yaml(decode(data), 1)
-    return header.fault or dict(header.values)
+    return header.error or dict(header.values)
 
 
 class Codex(Driver):

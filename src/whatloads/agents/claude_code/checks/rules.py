@@ -11,11 +11,11 @@ from whatloads.agents.claude_code.reader import Import, InstructionFile, ReadLog
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.disk.ignore import is_ignored_folder
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects, headers
-from whatloads.engine.problems.defects import Defect
+from whatloads.engine.problems import headers, parse_errors
 from whatloads.engine.problems.text import whole_text
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scoping import holder
+from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs import claude, gitignore
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import line_at
@@ -68,28 +68,28 @@ def _check_unscoped(builder: ContextBuilder, rule: InstructionFile) -> None:
         scoping_line = _SCOPING_LINE.search(text, block.start("keys"), block.end("keys"))
     if block and scoping_line and not header.present:
         if not block["above"]:
-            report(defects.UNCLOSED)
+            report(parse_errors.UNCLOSED)
         elif rule.document.header_error:
-            report(defects.LATE)
-    elif scoping_line and header.fault:
-        report(defects.bad_yaml(header.fault))
+            report(parse_errors.LATE)
+    elif scoping_line and header.error:
+        report(parse_errors.bad_yaml(header.error))
     elif scoping_line and scoping_line[0].startswith("paths") and "paths" not in header.values:
         cause, fix = "`---` ends its front matter, even inside a line", "Take the three dashes out of this line."
-        report(Defect(line_at(text, text.find("---", 3)), cause, "yaml", fix))
+        report(ParseError(line_at(text, text.find("---", 3)), cause, "yaml", fix))
     elif header.values.get("paths") not in (None, "", []):
         if not claude.patterns(header.values["paths"]):
             cause = "its `paths` is neither a string nor a list of strings"
-            report(defects.wrong_type(header.lines["paths"], "paths", "a list of quoted patterns", cause))
+            report(parse_errors.wrong_type(header.lines["paths"], "paths", "a list of quoted patterns", cause))
     elif header.scalar("alwaysApply") != "true":
         key = next(
             (key for key, value in header.values.items() if _WRONG_KEY.fullmatch(key) and claude.patterns(value)), None
         )
         if key and headers.is_narrow(claude.patterns(header.values[key])):
-            defect = defects.not_scoping(header.lines[key], key, f"Rename `{key}` to `paths`.")
-            report(defect, hint=key.lower() in ("files", "include"))
+            error = parse_errors.not_scoping(header.lines[key], key, f"Rename `{key}` to `paths`.")
+            report(error, hint=key.lower() in ("files", "include"))
         elif not key and header.scalar("alwaysApply") == "false":
             cause, fix = "`alwaysApply: false` does not hold it back", "Give it `paths`, or make it a skill."
-            report(Defect(header.lines["alwaysApply"], cause, "key:alwaysApply", fix), hint=True)
+            report(ParseError(header.lines["alwaysApply"], cause, "key:alwaysApply", fix), hint=True)
 
 
 def _check_import(builder: ContextBuilder, importer: InstructionFile, file: InstructionFile, written: Import) -> None:

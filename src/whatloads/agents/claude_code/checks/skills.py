@@ -13,7 +13,7 @@ from whatloads.agents.claude_code.skills import Skills
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import defects
+from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.authors import is_inside_a_skill
 from whatloads.engine.problems.files import report_link, report_skill_links
 from whatloads.engine.problems.rivals import report_namesake
@@ -75,10 +75,10 @@ def _check_loser(builder: ContextBuilder, loser: SkillFile, winner: SkillFile) -
 
 def _check_front_matter(builder: ContextBuilder, skill: SkillFile) -> None:
     header, path = skill.header, skill.path
-    if header.fault:
+    if header.error:
         code = Code.NEVER_LOADS if skill.is_command else Code.SKILL_FORMAT
         effect = "No key counts, and the body's first line stands in for the description"
-        defects.report(builder, code, path, defects.bad_yaml(header.fault), effect)
+        parse_errors.report(builder, code, path, parse_errors.bad_yaml(header.error), effect)
     elif hides_from_model(header) and hides_from_user(header):
         effect, cause = "Nobody can use this skill", "it is hidden from both the model and the user"
         fix, line = "Remove `disable-model-invocation` or `user-invocable`.", header.lines["user-invocable"]
