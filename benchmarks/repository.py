@@ -1,6 +1,9 @@
 """A generated monorepo. Nearly every file name is distinct, and a folder holds about eight files."""
 
+import os
 import random
+import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 WORDS = [
@@ -29,7 +32,7 @@ def file_names(rng: random.Random, count: int) -> list[str]:
 
 
 def pattern(rng: random.Random, files: list[str]) -> str:
-    """One in fifty is as broad as `**/*.ts`."""
+    """Return a pattern for a rule. One in fifty is as broad as `**/*.ts`."""
     *folders, name = rng.choice(files).split("/")
     top, ending = "/".join(folders[:3]), rng.choice(ENDINGS)
     narrow = [
@@ -42,8 +45,13 @@ def pattern(rng: random.Random, files: list[str]) -> str:
     return f"**/*{ending}" if rng.random() < 0.02 else rng.choice(narrow)
 
 
-def write(root: Path, count: int) -> list[str]:
-    """A rule and a skill for every 200 files, and an AGENTS.md in every package. Returns the source files."""
+def source_files(count: int) -> list[str]:
+    """Return the source files that `write` generates."""
+    return file_names(random.Random(0), count)
+
+
+def write(root: Path, count: int) -> None:
+    """Write `count` source files, a rule and a skill for every 200 of them, and an AGENTS.md in every package."""
     rng = random.Random(0)
     words = [word for word in _PROSE if word.isalpha()]
 
@@ -51,20 +59,22 @@ def write(root: Path, count: int) -> list[str]:
         return "".join(f"- {' '.join(rng.choices(words, k=12))}.\n" for _ in range(lines))
 
     sources = file_names(rng, count)
-    files = {
-        ".git/HEAD": "ref: refs/heads/main\n",
-        ".gitignore": _IGNORED,
-        "CLAUDE.md": prose(60),
-        "AGENTS.md": prose(60),
-    }
+    files = {".gitignore": _IGNORED, "CLAUDE.md": prose(60), "AGENTS.md": prose(60)}
     files |= dict.fromkeys(sources, "x\n")
     files |= {f"{package}/AGENTS.md": prose(15) for package in sorted({"/".join(p.split("/")[:2]) for p in sources})}
     for number in range(count // FILES_FOR_EACH_RULE):
         files[f".claude/rules/rule-{number}.md"] = f'---\npaths:\n  - "{pattern(rng, sources)}"\n---\n{prose(25)}'
         header = f"---\nname: skill-{number}\ndescription: {prose(1)[2:]}---\n"
         files[f".claude/skills/skill-{number}/SKILL.md"] = header + prose(50)
+    write_checkout(root, files)
+
+
+def write_checkout(root: Path, files: Mapping[str, str]) -> None:
+    """Write the files into a new git repository that tracks them all."""
     for folder in {(root / name).parent for name in files}:
         folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (root / name).write_text(text, encoding="utf-8")
-    return sources
+    without_configuration = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+    for words in (("init", "--quiet"), ("add", "--all")):
+        subprocess.run(["git", *words], cwd=root, env=without_configuration, check=True)

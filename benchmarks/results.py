@@ -4,12 +4,19 @@ import statistics
 from collections.abc import Callable, Mapping
 
 HEAD = "| What | Measured | Target | |\n| --- | --- | --- | --- |"
+MOST_MEGABYTES = 250
 
 
 def medians(jobs: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
-    """The jobs take turns, so that a busy moment of the machine hits them all. A first round warms the disk's cache."""
-    times = [[job() for job in jobs.values()] for _ in range(rounds + 1)][1:]
-    return {name: statistics.median(column) for name, column in zip(jobs, zip(*times, strict=True), strict=True)}
+    """Return each job's median time, which leaves out a first run that finds the disk's cache cold.
+
+    The jobs take turns, so that a busy moment of the machine slows them all.
+    """
+    times: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(rounds):
+        for name, job in jobs.items():
+            times[name].append(job())
+    return {name: statistics.median(seconds) for name, seconds in times.items()}
 
 
 def ratio(what: str, seconds: float, baseline: float, most: float) -> None:
@@ -20,6 +27,11 @@ def ratio(what: str, seconds: float, baseline: float, most: float) -> None:
 def latency(what: str, samples: list[float], most: int) -> None:
     middle, worst = statistics.median(samples) * 1000, max(samples) * 1000
     row(what, f"{middle:.0f} ms (worst of {len(samples)}: {worst:.0f})", f"{most} ms", is_met=middle <= most)
+
+
+def peak_memory(what: str, megabytes: float) -> None:
+    target = f"under {MOST_MEGABYTES} MB"
+    row(f"peak memory of {what}", f"{megabytes:.0f} MB", target, is_met=megabytes < MOST_MEGABYTES)
 
 
 def row(what: str, measured: str, target: str, *, is_met: bool) -> None:
