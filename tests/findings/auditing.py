@@ -3,12 +3,12 @@ from whatloads.checks.audit import audit
 
 
 def audit_of(box, files, *agents, home=False, progress=lambda _: None, **scenario):
-    """Without agents, for those that `check` would choose."""
+    """Audit the files. If no agents are given, use those that `check` would choose."""
     project, asked = box.write(files).ask(None, home=home, **scenario)
     return audit(project, asked, several.covered(project, agents).agents, progress=progress)
 
 
-def found(box, files, *agents, code=None, **scenario):
+def findings_of(box, files, *agents, code=None, **scenario):
     return [each for each in audit_of(box, files, *agents, **scenario).findings if code in (None, each.code)]
 
 

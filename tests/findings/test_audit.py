@@ -1,10 +1,10 @@
-"""The scenarios that an audit asks, and how problems become findings."""
+"""Tests which scenarios an audit tries, and how problems become findings."""
 
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from auditing import audit_of, found, places, skill
+from auditing import audit_of, findings_of, places, skill
 from sandbox import with_header
 
 from whatloads.checks.audit import audit
@@ -16,12 +16,12 @@ LONG = "".join(f"Line {n} of a long file.\n" for n in range(1000))
 
 def test_files_that_count_only_from_their_own_folder_are_reached(box):
     files = {"AGENTS.md": LONG, "web/AGENTS.md": LONG.upper(), "api/AGENTS.md": "Short.\n"}
-    [finding] = found(box, files, "codex")
+    [finding] = findings_of(box, files, "codex")
     assert (finding.code, finding.path, finding.severity) == ("truncated", "web/AGENTS.md", "warning")
 
 
 def test_a_folder_that_holds_only_settings_is_a_start(box):
-    findings = found(box, {"AGENTS.md": "Rules.", "web/opencode.json": "{"}, "opencode")
+    findings = findings_of(box, {"AGENTS.md": "Rules.", "web/opencode.json": "{"}, "opencode")
     assert [(finding.code, finding.path, finding.severity) for finding in findings] == [
         ("agent-refuses", "web/opencode.json", "error")
     ]
@@ -29,35 +29,38 @@ def test_a_folder_that_holds_only_settings_is_a_start(box):
 
 def test_the_imports_of_a_nested_file_are_reached(box):
     files = {"web/CLAUDE.md": "@notes.md\n", "web/notes.md": HIDDEN}
-    assert places(found(box, files)) == [("hidden-text", "web/notes.md", 1)]
+    assert places(findings_of(box, files)) == [("hidden-text", "web/notes.md", 1)]
 
 
 def test_what_is_wrong_only_from_another_start_is_a_hint_that_names_it(box):
     files = {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "Rules.\n", "web/CLAUDE.md": "Web.\n"}
-    [finding] = found(box, files, "claude-code")
+    [finding] = findings_of(box, files, "claude-code")
     assert (finding.path, finding.severity) == ("CLAUDE.md", "hint")
-    assert "web" in finding.message
+    assert (finding.problem.key, "web" in finding.message) == ("subfolder", True)
 
 
 def test_a_start_in_a_subfolder_leaves_out_what_lies_beside_it(box):
     files = {"AGENTS.md": HIDDEN, "web/AGENTS.md": "c\u202ed", "api/AGENTS.md": "e\u202ef"}
-    assert [finding.path for finding in found(box, files, "codex", start="web")] == ["AGENTS.md", "web/AGENTS.md"]
+    assert [finding.path for finding in findings_of(box, files, "codex", start="web")] == ["AGENTS.md", "web/AGENTS.md"]
 
 
 @pytest.mark.parametrize("folder", ["tests/fixtures/a", "src/__fixtures__", "test/data", "vendor/lib", "t/{{name}}"])
-def test_fixtures_and_vendored_code_are_no_fault(box, folder):
+def test_fixtures_and_vendored_code_have_no_finding(box, folder):
     files = {f"{folder}/CLAUDE.md": f"@gone.md {HIDDEN}", f"{folder}/.claude/skills/a.md": "Text."}
-    assert found(box, files, "claude-code", "codex") == []
-    assert found(box, {}, "claude-code", start=folder) != []
+    assert findings_of(box, files, "claude-code", "codex") == []
+    assert findings_of(box, {}, "claude-code", start=folder) != []
 
 
 def test_a_template_counts_once_it_really_loads(box):
     files = {"CLAUDE.md": "@templates/a.md\n", "templates/a.md": HIDDEN, ".claude/skills/examples/SKILL.md": skill("b")}
-    assert [finding.path for finding in found(box, files)] == [".claude/skills/examples/SKILL.md", "templates/a.md"]
+    assert [finding.path for finding in findings_of(box, files)] == [
+        ".claude/skills/examples/SKILL.md",
+        "templates/a.md",
+    ]
 
 
-def test_build_output_is_no_fault(box):
-    assert found(box, {".gitignore": "dist/\n", "dist/CLAUDE.md": HIDDEN}, "claude-code") == []
+def test_build_output_has_no_finding(box):
+    assert findings_of(box, {".gitignore": "dist/\n", "dist/CLAUDE.md": HIDDEN}, "claude-code") == []
 
 
 def test_an_agent_that_is_only_presumed_gives_hints_about_anothers_files(box):
@@ -65,32 +68,32 @@ def test_an_agent_that_is_only_presumed_gives_hints_about_anothers_files(box):
     result = audit_of(box, files)
     assert "copilot-cli" in result.agents
     assert {finding.severity for finding in result.findings} == {"hint"}
-    named = found(box, {}, "copilot-cli")
+    named = findings_of(box, {}, "copilot-cli")
     assert {each.severity for each in named} == {"warning"}
     assert {finding.code for finding in named} == {finding.code for finding in result.findings}
 
 
 def test_a_pattern_is_held_to_the_dialect_of_its_own_agent(box):
     files = {".claude/rules/a.md": with_header(paths='["src/"]'), "src/a.ts": ""}
-    assert found(box, files, "claude-code", "copilot-cli", "copilot-vscode", code="dead-glob") == []
+    assert findings_of(box, files, "claude-code", "copilot-cli", "copilot-vscode", code="dead-glob") == []
 
 
 def test_a_link_and_its_target_are_one_finding(box):
     files = {".agents/skills/a/SKILL.md": skill("a", HIDDEN), ".claude/skills": Path("../.agents/skills")}
-    [finding] = found(box, files, "claude-code", "codex")
+    [finding] = findings_of(box, files, "claude-code", "codex")
     assert (finding.path, finding.agents) == (".agents/skills/a/SKILL.md", ("claude-code", "codex"))
     result = audit_of(box, {".whatloads.toml": 'ignore = ["hidden-text:.agents/**"]'}, "claude-code", "codex")
     assert (result.findings, result.ignored) == ((), 1)
 
 
 def test_many_copies_are_one_finding(box):
-    [finding] = found(box, {f"app{n}/AGENTS.md": HIDDEN for n in range(6)}, "codex", code="hidden-text")
+    [finding] = findings_of(box, {f"app{n}/AGENTS.md": HIDDEN for n in range(6)}, "codex", code="hidden-text")
     assert (finding.path, len(finding.copies)) == ("app0/AGENTS.md", 5)
 
 
-def test_the_gravest_come_first(box):
+def test_the_most_severe_come_first(box):
     files = {"AGENTS.md": "a\u200eb", "z/AGENTS.md": HIDDEN, ".whatloads.toml": "budget = 0\n"}
-    assert [finding.severity for finding in found(box, files, "codex")] == ["error", "warning", "hint"]
+    assert [finding.severity for finding in findings_of(box, files, "codex")] == ["error", "warning", "hint"]
 
 
 @pytest.mark.parametrize(
@@ -112,12 +115,14 @@ def test_ignore(box, entry, left):
 
 def test_an_unusable_pattern_in_ignore_is_named(box):
     with pytest.raises(UsageError, match=r"\.whatloads\.toml"):
-        found(box, {"AGENTS.md": HIDDEN, ".whatloads.toml": f'ignore = ["hidden-text:{"a" * 100_000}"]\n'}, "codex")
+        findings_of(
+            box, {"AGENTS.md": HIDDEN, ".whatloads.toml": f'ignore = ["hidden-text:{"a" * 100_000}"]\n'}, "codex"
+        )
 
 
 def test_files_in_home_count_only_with_home(box):
-    assert found(box, {"~/.claude/CLAUDE.md": HIDDEN}, "claude-code") == []
-    assert [finding.path for finding in found(box, {}, "claude-code", home=True)] == ["~/.claude/CLAUDE.md"]
+    assert findings_of(box, {"~/.claude/CLAUDE.md": HIDDEN}, "claude-code") == []
+    assert [finding.path for finding in findings_of(box, {}, "claude-code", home=True)] == ["~/.claude/CLAUDE.md"]
 
 
 def test_progress_can_abandon_the_work(box):
@@ -139,19 +144,19 @@ def test_a_second_audit_sees_a_change(box):
 
 
 def test_front_matter_that_agents_fail_on_in_different_ways_is_one_finding(box):
-    [finding] = found(box, {".agents/skills/a/SKILL.md": "---\nname: [\n---\n"}, "codex", "opencode")
+    [finding] = findings_of(box, {".agents/skills/a/SKILL.md": "---\nname: [\n---\n"}, "codex", "opencode")
     assert (finding.code, finding.problem.key, finding.agents) == ("skill-dropped", "yaml", ("codex", "opencode"))
 
 
 def test_the_skills_that_a_full_index_pushes_out_are_one_finding(box):
     files = {f".github/skills/s{n}/SKILL.md": skill(f"s{n}", description="word " * 190) for n in range(25)}
-    [finding] = found(box, files, "copilot-cli")
+    [finding] = findings_of(box, files, "copilot-cli")
     assert (finding.code, finding.problem.key) == ("skill-dropped", "budget")
     assert f"{len(finding.copies)} other files" in finding.message
 
 
 def test_a_problem_that_arises_only_from_another_working_directory_carries_that_directory(box):
     files = {"AGENTS.md": "Top.\n", "web/AGENTS.md": "Web.\n", "web/.git": ""}
-    [finding] = found(box, files, "codex")
+    [finding] = findings_of(box, files, "codex")
     assert (finding.path, finding.severity, finding.problem.working_dir) == ("AGENTS.md", "hint", "web")
     assert finding.message.endswith("This happens when the agent starts in web/.")

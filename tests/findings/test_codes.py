@@ -1,11 +1,11 @@
-"""Each code that the agents raise: a repository that has it, and one that comes close."""
+"""Tests each code that the agents report, with a repository that has it and one that comes close."""
 
 import json
 import re
 from pathlib import Path
 
 import pytest
-from auditing import found, skill
+from auditing import findings_of, skill
 from sandbox import with_header
 
 from whatloads.checks.codes import ABOUT
@@ -16,7 +16,7 @@ SKILL = ".agents/skills/a/SKILL.md"
 SUBAGENT = ".claude/agents/a.md"
 EVERYWHERE = {"src/a.ts": ""}
 
-# The code, an agent, the file that is at fault, the files that raise it, and the near miss.
+# The code, an agent, the file that is at fault, the files that cause the finding, and the near miss.
 CASES = [
     (
         "never-loads",
@@ -84,19 +84,19 @@ CASES = [
     ),
 ]
 each_case = pytest.mark.parametrize(
-    ("code", "agent", "path", "faulty", "sound"), CASES, ids=[f"{case[0]}, {case[1]}" for case in CASES]
+    ("code", "agent", "path", "pitfall", "near_miss"), CASES, ids=[f"{case[0]}, {case[1]}" for case in CASES]
 )
 
 
 @each_case
-def test_the_fault_is_one_finding(box, code, agent, path, faulty, sound):
-    findings = found(box, EVERYWHERE | faulty, agent)
+def test_the_pitfall_is_one_finding(box, code, agent, path, pitfall, near_miss):
+    findings = findings_of(box, EVERYWHERE | pitfall, agent)
     assert [(finding.code, finding.path, finding.agents) for finding in findings] == [(code, path, (agent,))]
 
 
 @each_case
-def test_the_near_miss_is_none(box, code, agent, path, faulty, sound):
-    assert found(box, EVERYWHERE | sound, agent) == []
+def test_the_near_miss_is_none(box, code, agent, path, pitfall, near_miss):
+    assert findings_of(box, EVERYWHERE | near_miss, agent) == []
 
 
 def test_every_code_is_described_and_documented():

@@ -1,10 +1,10 @@
-"""The checks that are the same for every agent."""
+"""Tests the checks that are the same for every agent."""
 
 import json
 from pathlib import Path
 
 import pytest
-from auditing import found, places, skill
+from auditing import findings_of, places, skill
 from sandbox import with_header
 
 RULE_OF_COPILOT = ".github/instructions/a.instructions.md"
@@ -14,35 +14,35 @@ OTHER = "".join(f"- Another matter, number {n}, is the order of the imports in a
 
 
 def test_a_copy_is_duplicate_text(box):
-    [finding] = found(box, {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "Use tabs.\n"}, "copilot-vscode", "cursor")
+    [finding] = findings_of(box, {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "Use tabs.\n"}, "copilot-vscode", "cursor")
     assert (finding.code, finding.path, finding.severity) == ("duplicate-text", "CLAUDE.md", "warning")
-    assert "AGENTS.md" in finding.message
+    assert finding.problem.related == "AGENTS.md"
 
 
 def test_a_shared_passage_is_found_at_its_line(box):
     files = {"CLAUDE.md": PASSAGE, ".claude/rules/a.md": f"# Style\n\n{PASSAGE}"}
-    assert places(found(box, files)) == [("duplicate-text", ".claude/rules/a.md", 3)]
+    assert places(findings_of(box, files)) == [("duplicate-text", ".claude/rules/a.md", 3)]
 
 
 def test_a_passage_that_is_little_of_both_files_is_a_hint(box):
     files = {"CLAUDE.md": PASSAGE + OTHER, "web/CLAUDE.md": PASSAGE + OTHER.upper()}
-    assert [(finding.path, finding.severity) for finding in found(box, files)] == [("web/CLAUDE.md", "hint")]
+    assert [(finding.path, finding.severity) for finding in findings_of(box, files)] == [("web/CLAUDE.md", "hint")]
 
 
-def test_a_file_that_an_import_brings_again(box):
-    [finding] = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n"}, "copilot-cli")
+def test_a_file_that_an_import_loads_again(box):
+    [finding] = findings_of(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n"}, "copilot-cli")
     assert (finding.code, finding.path, finding.severity) == ("duplicate-text", "AGENTS.md", "warning")
-    assert "CLAUDE.md" in finding.message
+    assert finding.problem.related == "CLAUDE.md"
 
 
 def test_an_agent_that_repeats_every_file_is_one_hint(box):
-    [finding] = found(box, {f".praisonai/rules/r{n}.md": f"Rule {n}.\n" for n in range(6)}, "praisonai")
+    [finding] = findings_of(box, {f".praisonai/rules/r{n}.md": f"Rule {n}.\n" for n in range(6)}, "praisonai")
     assert (finding.code, finding.severity, len(finding.copies)) == ("duplicate-text", "hint", 5)
 
 
-@pytest.mark.parametrize(("bridge", "agent"), [("@AGENTS.md\n", "copilot-cli"), (Path("AGENTS.md"), "cursor")])
-def test_a_bridge_that_another_agent_needs_is_no_warning(box, bridge, agent):
-    findings = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": bridge}, "claude-code", agent)
+@pytest.mark.parametrize(("claude_md", "agent"), [("@AGENTS.md\n", "copilot-cli"), (Path("AGENTS.md"), "cursor")])
+def test_an_import_or_link_that_another_agent_needs_is_no_warning(box, claude_md, agent):
+    findings = findings_of(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": claude_md}, "claude-code", agent)
     assert [(finding.code, finding.severity, finding.agents) for finding in findings] == [
         ("duplicate-text", "hint", (agent,))
     ]
@@ -57,12 +57,12 @@ def test_a_bridge_that_another_agent_needs_is_no_warning(box, bridge, agent):
     ],
 )
 def test_no_duplicate_text(box, files):
-    assert found(box, files) == []
+    assert findings_of(box, files) == []
 
 
 @pytest.mark.parametrize("others", [{}, {".github/copilot-instructions.md": "Be brief.\n"}])
-def test_an_import_that_doubles_a_file_is_told_whatever_else_is_there(box, others):
-    [finding] = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n", **others})
+def test_an_import_that_doubles_a_file_is_reported_whatever_else_is_there(box, others):
+    [finding] = findings_of(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n", **others})
     assert (finding.severity, finding.agents) == ("hint", ("copilot-cli",))
     assert finding.fix.startswith("Replace CLAUDE.md with a symbolic link to AGENTS.md")
 
@@ -70,20 +70,20 @@ def test_an_import_that_doubles_a_file_is_told_whatever_else_is_there(box, other
 def test_many_links_that_one_agent_sends_twice_are_one_hint(box):
     for number in range(5):
         box.write({f"p{number}/AGENTS.md": f"Package {number}.\n", f"p{number}/CLAUDE.md": Path("AGENTS.md")})
-    [finding] = found(box, {}, "claude-code", "cursor")
+    [finding] = findings_of(box, {}, "claude-code", "cursor")
     assert (finding.severity, finding.agents, len(finding.copies)) == ("hint", ("cursor",), 4)
 
 
-def test_the_link_that_replaces_an_import_mends_it_and_loses_no_text(box):
-    [finding] = found(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n\nMore.\n"}, "copilot-cli")
+def test_the_link_that_replaces_an_import_fixes_it_and_loses_no_text(box):
+    [finding] = findings_of(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": "@AGENTS.md\n\nMore.\n"}, "copilot-cli")
     assert finding.fix.startswith("Move the rest of CLAUDE.md into AGENTS.md")
     (box.repo / "CLAUDE.md").unlink()
-    assert found(box, {"CLAUDE.md": Path("AGENTS.md")}, "claude-code", "copilot-cli") == []
+    assert findings_of(box, {"CLAUDE.md": Path("AGENTS.md")}, "claude-code", "copilot-cli") == []
     assert PASSAGE.strip() in box.context("claude-code").prompt
 
 
 @pytest.mark.parametrize(
-    ("text", "cause", "severity"),
+    ("text", "key", "severity"),
     [
         (skill("other"), "value:name", "warning"),
         (skill("My_Skill"), "value:name", "warning"),
@@ -98,16 +98,16 @@ def test_the_link_that_replaces_an_import_mends_it_and_loses_no_text(box):
         (skill("a", "line\n" * 500), "length", "hint"),
     ],
 )
-def test_a_breach_of_the_skill_format(box, text, cause, severity):
-    findings = found(box, {".claude/skills/a/SKILL.md": text}, "claude-code")
+def test_a_breach_of_the_skill_format(box, text, key, severity):
+    findings = findings_of(box, {".claude/skills/a/SKILL.md": text}, "claude-code")
     assert [(finding.code, finding.problem.key, finding.severity) for finding in findings] == [
-        ("skill-format", cause, severity)
+        ("skill-format", key, severity)
     ]
 
 
-def test_a_sound_skill_may_have_keys_of_an_agents_own(box):
+def test_a_valid_skill_may_have_keys_of_an_agents_own(box):
     text = skill("pdf-2", license="MIT", metadata='{version: "1.0"}', allowed_tools="Read Grep", model="opus")
-    assert found(box, {".claude/skills/pdf-2/SKILL.md": text.replace("\n", "\r\n")}) == []
+    assert findings_of(box, {".claude/skills/pdf-2/SKILL.md": text.replace("\n", "\r\n")}) == []
 
 
 def rule(*patterns):
@@ -119,13 +119,13 @@ SOURCES = {"src/api/orders.ts": "", "lib/b.ts": ""}
 
 @pytest.mark.parametrize(("pattern", "severity"), [("./src/api/*.ts", "warning"), ("scr/api/*.ts", "hint")])
 def test_a_dead_glob_has_its_line_and_its_repair(box, pattern, severity):
-    [finding] = found(box, {**SOURCES, **rule("lib/*.ts", pattern)})
+    [finding] = findings_of(box, {**SOURCES, **rule("lib/*.ts", pattern)})
     assert (finding.code, finding.line, finding.severity) == ("dead-glob", 4, severity)
     assert '"src/api/*.ts"' in finding.fix
 
 
 def test_a_rule_for_files_that_are_gone(box):
-    assert places(found(box, {**SOURCES, **rule("legacy/**/*.rb")})) == [("dead-glob", ".claude/rules/a.md", 3)]
+    assert places(findings_of(box, {**SOURCES, **rule("legacy/**/*.rb")})) == [("dead-glob", ".claude/rules/a.md", 3)]
 
 
 @pytest.mark.parametrize(
@@ -139,16 +139,16 @@ def test_a_rule_for_files_that_are_gone(box):
     ],
 )
 def test_a_harmless_pattern_is_not_dead(box, patterns):
-    assert found(box, {**SOURCES, ".gitignore": "dist/\n", **rule(*patterns)}, code="dead-glob") == []
+    assert findings_of(box, {**SOURCES, ".gitignore": "dist/\n", **rule(*patterns)}, code="dead-glob") == []
 
 
 def test_a_rule_in_home_is_not_held_to_this_repository(box):
-    assert found(box, {"~/.claude/rules/go.md": with_header(paths='"**/*.go"')}, "claude-code", home=True) == []
+    assert findings_of(box, {"~/.claude/rules/go.md": with_header(paths='"**/*.go"')}, "claude-code", home=True) == []
 
 
 def test_an_imported_secret_is_named_and_never_quoted(box):
     files = {"CLAUDE.md": "Rules.\nSee @.env\n", ".env": "KEY=hunter2\U000e0041\U000e0042\n"}
-    findings = found(box, files)
+    findings = findings_of(box, files)
     assert ("outside-import", "CLAUDE.md", 2) in places(findings)
     assert "hunter2" not in repr(findings)
     assert "AB" not in repr(findings)
@@ -156,7 +156,7 @@ def test_an_imported_secret_is_named_and_never_quoted(box):
 
 @pytest.mark.parametrize("name", ["docs/secrets.md", "example.env.txt", "sample.env", "keys.json"])
 def test_a_file_about_secrets_is_none(box, name):
-    assert found(box, {"CLAUDE.md": f"See @{name}\n", name: "Text.\n"}) == []
+    assert findings_of(box, {"CLAUDE.md": f"See @{name}\n", name: "Text.\n"}) == []
 
 
 def test_an_import_from_outside_is_one_finding_with_or_without_home(box):
@@ -166,14 +166,14 @@ def test_an_import_from_outside_is_one_finding_with_or_without_home(box):
         "~/.claude.json": json.dumps({"projects": {box.repo.as_posix(): {APPROVED: True}}}),
     }
     for home in (True, False):
-        findings = found(box, files if home else {}, home=home)
+        findings = findings_of(box, files if home else {}, home=home)
         assert places(findings) == [("outside-import", "CLAUDE.md", 1)]
         assert "Private" not in repr(findings)
 
 
 def test_the_users_own_file_may_import_from_home(box):
     files = {"~/.claude/CLAUDE.md": "@more.md\n", "~/.claude/more.md": "More."}
-    assert found(box, files, "claude-code", home=True) == []
+    assert findings_of(box, files, "claude-code", home=True) == []
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_the_users_own_file_may_import_from_home(box):
     ],
 )
 def test_a_near_miss_says_where_the_file_belongs(box, path, agent, meant):
-    [finding] = found(box, {path: skill("pdf")}, agent)
+    [finding] = findings_of(box, {path: skill("pdf")}, agent)
     assert (finding.code, finding.path, finding.agents) == ("never-loads", path, (agent,))
     assert meant in finding.fix
 
@@ -206,11 +206,11 @@ def test_a_near_miss_says_where_the_file_belongs(box, path, agent, meant):
     ],
 )
 def test_a_catalogue_or_a_readme_is_no_near_miss(box, path):
-    assert found(box, {path: "Text."}, "claude-code", "copilot-vscode", "cursor", "codex") == []
+    assert findings_of(box, {path: "Text."}, "claude-code", "copilot-vscode", "cursor", "codex") == []
 
 
-def test_a_near_miss_for_an_agent_that_is_not_covered_is_no_fault(box):
-    assert found(box, {".cursor/api.mdc": "Text."}, "claude-code") == []
+def test_a_near_miss_for_an_agent_that_is_not_covered_has_no_finding(box):
+    assert findings_of(box, {".cursor/api.mdc": "Text."}, "claude-code") == []
 
 
 @pytest.mark.parametrize(
@@ -222,23 +222,23 @@ def test_a_near_miss_for_an_agent_that_is_not_covered_is_no_fault(box):
     ],
 )
 def test_a_file_that_may_be_meant_for_reading_is_a_hint(box, files):
-    assert [(finding.code, finding.severity) for finding in found(box, files, "claude-code")] == [
+    assert [(finding.code, finding.severity) for finding in findings_of(box, files, "claude-code")] == [
         ("never-loads", "hint")
     ]
 
 
 @pytest.mark.parametrize("agent", ["claude-code", "codex", "opencode", "copilot-cli", "cursor"])
 def test_a_nested_file_that_repeats_the_roots(box, agent):
-    [finding] = found(box, {"AGENTS.md": PASSAGE, "web/AGENTS.md": f"{PASSAGE}More.\n"}, agent)
+    [finding] = findings_of(box, {"AGENTS.md": PASSAGE, "web/AGENTS.md": f"{PASSAGE}More.\n"}, agent)
     assert (finding.code, finding.path, finding.severity) == ("duplicate-text", "web/AGENTS.md", "warning")
 
 
 @pytest.mark.parametrize("agent", ["copilot-cli", "copilot-vscode"])
 def test_a_space_in_braces_kills_one_choice(box, agent):
     files = {RULE_OF_COPILOT: with_header(applyTo='"**/*.{ts, tsx}"'), "src/a.ts": "", "src/b.tsx": ""}
-    [finding] = found(box, files, agent)
+    [finding] = findings_of(box, files, agent)
     assert (finding.code, finding.line, finding.severity) == ("dead-glob", 2, "warning")
 
 
 def test_an_import_of_the_wrong_kind_is_one_finding_on_the_importer(box):
-    assert places(found(box, {"CLAUDE.md": "@a.mdc\n", "a.mdc": "Text."})) == [("broken-import", "CLAUDE.md", 1)]
+    assert places(findings_of(box, {"CLAUDE.md": "@a.mdc\n", "a.mdc": "Text."})) == [("broken-import", "CLAUDE.md", 1)]

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from problem_cases import problems_of, raised, raised_by_near_miss, rule, skill, summary, trap
+from problem_cases import assert_case, pitfall, problems_of, rule, skill, summary, with_near_misses
 
 R = ".agents/instructions/a.md"
 S = ".agents/skills/a/SKILL.md"
@@ -21,114 +21,116 @@ def definition(context="context: coding"):
 
 
 def in_solution(name, problem, path, text, proper):
-    return trap(name, problem, SOLUTION | {path: text}, {path: None, proper: text})
+    return pitfall(name, problem, SOLUTION | {path: text}, {path: None, proper: text})
 
 
-TRAPS = [
-    trap("empty key", f"unscoped-rule {R}:2 type:appliesTo", {R: rule("appliesTo:")}, {R: rule("description: x")}),
-    trap("misspelt key", f"unscoped-rule {R}:2 key:glob", {R: rule("glob: src/**")}, {R: rule("globs: src/**")}),
-    trap(
+PITFALLS = [
+    pitfall("empty key", f"unscoped-rule {R}:2 type:appliesTo", {R: rule("appliesTo:")}, {R: rule("description: x")}),
+    pitfall("misspelt key", f"unscoped-rule {R}:2 key:glob", {R: rule("glob: src/**")}, {R: rule("globs: src/**")}),
+    pitfall(
         "false is not off",
         f"unscoped-rule {R}:2 key:alwaysApply",
         {R: rule("alwaysApply: false")},
         {R: rule("alwaysApply: false", "paths: src/**")},
     ),
-    trap(
+    pitfall(
         "cursor's rule on request",
         f"unscoped-rule {CURSORS}:2 key:alwaysApply hint",
         {CURSORS: rule("description: x")},
         {CURSORS: rule("alwaysApply: true")},
     ),
-    trap(
+    pitfall(
         "void patterns",
         f"unscoped-rule {R}:3 key:alwaysApply",
         {R: rule("paths: src/**", "alwaysApply: true")},
         {R: rule("paths: '**'", "alwaysApply: true")},
     ),
-    trap("broken yaml", f"unscoped-rule {R}:2 yaml hint", {R: rule("globs: *.ts")}, {R: rule("description: a: b")}),
-    trap(
+    pitfall("broken yaml", f"unscoped-rule {R}:2 yaml hint", {R: rule("globs: *.ts")}, {R: rule("description: a: b")}),
+    pitfall(
         "late header",
         f"unscoped-rule {R}:1 front-matter-position hint",
         {R: "\n" + SCOPED},
         {R: "An example:\n\n" + SCOPED},
     ),
-    trap(
+    pitfall(
         "negation",
         f"wide-glob {R}:2 pattern:!src/gen/** hint",
         {R: rule("paths: ['src/**', '!src/gen/**']")},
         {R: SCOPED},
     ),
-    trap(
+    pitfall(
         "top only",
         f"dead-glob {R}:2 pattern:*.cs hint",
         {R: rule("paths: ['*.cs']"), "Program.cs": ""},
         {R: rule("paths: ['*.cs', '**/*.cs']")},
     ),
-    trap(
+    pitfall(
         "needs a folder",
         f"dead-glob {R}:2 pattern:**/*.cs hint",
         {R: rule("paths: ['**/*.cs']")},
         {R: rule("paths: ['**.cs']")},
         attach=["Program.cs"],
     ),
-    trap(
+    pitfall(
         "commas",
         f"never-loads {R}:2 type:paths hint",
         {R: rule("paths: a/**, b/**")},
         {R: None, CURSORS: rule("globs: a/**, b/**")},
     ),
-    trap("mdc", "never-loads .agents/instructions/a.mdc name", {f"{R}c": SCOPED}, {f"{R}c": None, CURSORS: SCOPED}),
-    trap(
+    pitfall("mdc", "never-loads .agents/instructions/a.mdc name", {f"{R}c": SCOPED}, {f"{R}c": None, CURSORS: SCOPED}),
+    pitfall(
         "suffix",
         "never-loads .github/instructions/a.md name",
         {".github/instructions/a.md": "x"},
         {".github/instructions/a.md": None, ".github/instructions/README.md": "x"},
     ),
-    trap(
+    pitfall(
         "subfolder",
         "never-loads .agents/instructions/x/b.md folder hint",
         {".agents/instructions/x/b.md": "x"},
         {R: "See x/b.md.", ".claude/rules/x/c.md": "x"},
     ),
-    trap("dangling link", f"never-loads {R} link", {R: Path("../../gone.md")}, {"gone.md": "x"}),
-    trap(
+    pitfall("dangling link", f"never-loads {R} link", {R: Path("../../gone.md")}, {"gone.md": "x"}),
+    pitfall(
         "link out",
         f"outside-import {R} link",
         {R: Path("../../../x.md"), "../x.md": "x"},
         {R: Path("../../x.md"), "x.md": "x"},
     ),
-    trap("headless skill", f"skill-dropped {S}:1 no-front-matter hint", {S: "Do it."}, {S: skill()}),
-    trap(
+    pitfall("headless skill", f"skill-dropped {S}:1 no-front-matter hint", {S: "Do it."}, {S: skill()}),
+    pitfall(
         "deep skill",
         "never-loads .agents/skills/a/b/SKILL.md folder hint",
         {".agents/skills/a/b/SKILL.md": skill("b")},
         {S: skill()},
     ),
-    trap(
+    pitfall(
         "namesake",
         f"shadowed {S} by:.claude/skills/b/SKILL.md",
         {S: skill(), ".claude/skills/b/SKILL.md": skill(body="No.")},
         {".claude/skills/b/SKILL.md": skill()},
     ),
-    trap(
+    pitfall(
         "unknown context",
         f"never-loads {P}:3 type:context",
         SOLUTION | {P: definition("context: code")},
         {P: definition("context: modeling")},
     ),
-    trap(
+    pitfall(
         "no context",
         f"never-loads {P}:1 missing:context hint",
         SOLUTION | {P: definition("icon: x")},
         {P: definition()},
     ),
-    trap(
+    pitfall(
         "broken definition",
         f"never-loads {P}:3 yaml hint",
         SOLUTION | {P: definition("context: a: b")},
         {P: definition()},
     ),
-    trap("broken solution", "ignored-setting intent/Shop.isln:1 syntax", {"intent/Shop.isln": "<solution>"}, SOLUTION),
+    pitfall(
+        "broken solution", "ignored-setting intent/Shop.isln:1 syntax", {"intent/Shop.isln": "<solution>"}, SOLUTION
+    ),
     in_solution(
         "definition's name",
         "never-loads intent/.agents/agents/a.md name",
@@ -153,8 +155,8 @@ TRAPS = [
         "x",
         "intent/.agents/INTENT.md",
     ),
-    trap("rule in the root", f"never-loads {R} folder", SOLUTION | {R: "x"}, {"intent/.agents": Path("../.agents")}),
-    trap(
+    pitfall("rule in the root", f"never-loads {R} folder", SOLUTION | {R: "x"}, {"intent/.agents": Path("../.agents")}),
+    pitfall(
         "AGENTS.md in the root",
         "never-loads AGENTS.md folder hint",
         SOLUTION | {"AGENTS.md": "x"},
@@ -163,14 +165,9 @@ TRAPS = [
 ]
 
 
-@pytest.mark.parametrize("case", TRAPS)
-def test_a_trap_is_flagged(box, case):
-    assert raised(box, "intent-coding", case) == [case.problem]
-
-
-@pytest.mark.parametrize("case", TRAPS)
-def test_its_near_miss_is_not(box, case):
-    assert raised_by_near_miss(box, "intent-coding", case) == []
+@pytest.mark.parametrize("case", with_near_misses(PITFALLS))
+def test_pitfalls_and_near_misses(box, case):
+    assert_case(box, "intent-coding", case)
 
 
 def test_modeling_wants_its_main_file_inside_dot_agents(box):

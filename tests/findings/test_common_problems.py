@@ -1,4 +1,4 @@
-"""One fault is one finding, in the same words, whichever agent meets it."""
+"""Tests that one mistake is the same problem for every agent that meets it."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ MAIN_FILES = dict.fromkeys(AGENTS, "AGENTS.md") | {
     "intent-modeling": ".agents/AGENTS.md",
     "automaker": ".automaker/context/a.md",
 }
-SHELVES = {agent: ".agents/skills" for agent in AGENTS if agent not in ("praisonai", "automaker")} | {
+SKILL_FOLDERS = {agent: ".agents/skills" for agent in AGENTS if agent not in ("praisonai", "automaker")} | {
     "claude-code": ".claude/skills"
 }
 RULE_FOLDERS = {
@@ -37,41 +37,43 @@ UNSCOPED_BY_GLOBS = {
 }
 
 
-def raised(box, agent, files, **scenario):
+def reported(box, agent, files, **scenario):
     return problems_of(box, agent, files | (SOLUTION if agent == "intent-modeling" else {}), **scenario)
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_latin_1_text_is_a_flaw_on_its_line(box, agent):
+def test_latin_1_text_is_a_problem_on_its_line(box, agent):
     path = MAIN_FILES[agent]
-    assert not raised(box, agent, {path: "Rules\ncafé\n"})
+    assert not reported(box, agent, {path: "Rules\ncafé\n"})
     code = "never-loads" if agent == "praisonai" else "garbled-text"
     is_assumed = agent == "cursor" or agent.startswith("intent")
-    found = raised(box, agent, {path: "Rules\ncafé\n".encode("latin-1")})
-    assert list(map(summary, found)) == [f"{code} {path}:2 encoding" + " hint" * is_assumed]
+    problems = reported(box, agent, {path: "Rules\ncafé\n".encode("latin-1")})
+    assert [(each.code, each.path, each.line, each.key, each.is_hint) for each in problems] == [
+        (code, path, 2, "encoding", is_assumed)
+    ]
 
 
-@pytest.mark.parametrize("agent", SHELVES)
-def test_a_skill_folder_that_links_out_is_one_flaw_at_the_link(box, agent):
-    link = f"{SHELVES[agent]}/a"
+@pytest.mark.parametrize("agent", SKILL_FOLDERS)
+def test_a_skill_folder_that_links_out_is_one_problem_at_the_link(box, agent):
+    link = f"{SKILL_FOLDERS[agent]}/a"
     files = {"~/elsewhere/a/SKILL.md": skill(), link: Path(box.path("~/elsewhere/a"))}
-    found = [(summary(problem), problem.fix) for problem in raised(box, agent, files, home=True)]
-    assert found == [(f"outside-import {link} link", "Replace the link with what it leads to.")]
+    problems = [(summary(problem), problem.fix) for problem in reported(box, agent, files, home=True)]
+    assert problems == [(f"outside-import {link} link", "Replace the link with what it leads to.")]
 
 
 @pytest.mark.parametrize("agent", RULE_FOLDERS)
 def test_notes_in_a_rule_folder_are_not_advised_into_the_prompt(box, agent):
     folder, ending = RULE_FOLDERS[agent]
     names = (f"CHANGELOG.{ending}", f"_template.{ending}", f"README.{ending}", "README.rst", f"style.{ending}")
-    found = raised(box, agent, {f"{folder}/{name}": "Some words." for name in names})
-    assert list(map(summary, found)) == [f"never-loads {folder}/style.{ending} name"]
-    assert found[0].message.startswith("This file does not load, because only names that end in `.")
+    problems = reported(box, agent, {f"{folder}/{name}": "Some words." for name in names})
+    assert list(map(summary, problems)) == [f"never-loads {folder}/style.{ending} name"]
+    assert problems[0].cause.startswith("only names that end in `.")
 
 
 @pytest.mark.parametrize("agent", UNSCOPED_BY_GLOBS)
 def test_a_pattern_for_every_file_scopes_nothing_and_so_loses_nothing(box, agent):
     path = UNSCOPED_BY_GLOBS[agent]
     for everything in ("**/*.*", "*.*", "**/**", "**/*", "**", "*"):
-        assert not raised(box, agent, {path: rule(f'globs: ["{everything}"]')}), everything
-    [problem] = raised(box, agent, {path: rule('globs: ["src/**/*.ts"]')})
+        assert not reported(box, agent, {path: rule(f'globs: ["{everything}"]')}), everything
+    [problem] = reported(box, agent, {path: rule('globs: ["src/**/*.ts"]')})
     assert (problem.code, problem.line) == ("unscoped-rule", 2)

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from problem_cases import problems_of, raised, raised_by_near_miss, rule, skill, summary, trap
+from problem_cases import assert_case, pitfall, problems_of, rule, skill, summary, with_near_misses
 
 R = ".github/instructions/a.instructions.md"
 C = ".claude/rules/a.md"
@@ -12,16 +12,16 @@ CHAIN = {"AGENTS.md": "@1.md"} | {f"{n}.md": f"@{n + 1}.md" for n in range(1, 9)
 HOME_SETTINGS = "~/.copilot/settings.json"
 
 
-def of_rule(name, problem, text, mended=SCOPED):
+def of_rule(name, problem, text, corrected=SCOPED):
     code, rest = problem.split(" ", 1)
-    return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended})
+    return pitfall(name, f"{code} {R}:{rest}", {R: text}, {R: corrected})
 
 
-def of_skill(name, problem, text, mended=None):
-    return trap(name, f"skill-dropped {S}:{problem}", {S: text}, {S: mended or skill()})
+def of_skill(name, problem, text, corrected=None):
+    return pitfall(name, f"skill-dropped {S}:{problem}", {S: text}, {S: corrected or skill()})
 
 
-TRAPS = [
+PITFALLS = [
     of_rule("no applyTo", "unscoped-rule 1 missing:applyTo hint", rule("description: x"), rule("applyTo: '**'")),
     of_rule("unquoted item", "unscoped-rule 3 yaml", rule("applyTo:", "  - **/*.ts"), rule("applyTo: **/*.ts")),
     of_rule("wrong key", "unscoped-rule 2 key:globs", rule("globs: src/**"), rule("paths: src/**")),
@@ -35,68 +35,68 @@ TRAPS = [
         rule("applyTo: a", "excludeAgent: code-review"),
     ),
     of_rule("negation", "wide-glob 2 pattern:!*.test.ts", rule("applyTo: '*.ts, !*.test.ts'")),
-    trap("claude's rule", f"unscoped-rule {C}:3 yaml hint", {C: rule("paths:", "  - **/*.ts")}, {C: "Always."}),
-    trap(
+    pitfall("claude's rule", f"unscoped-rule {C}:3 yaml hint", {C: rule("paths:", "  - **/*.ts")}, {C: "Always."}),
+    pitfall(
         "a package's pattern",
         f"dead-glob web/{R}:2 pattern:src/**",
         {f"web/{R}": SCOPED, "web/src/a.ts": ""},
         {f"web/{R}": rule("applyTo: web/src/**")},
     ),
-    trap(
+    pitfall(
         "suffix",
         "never-loads .github/instructions/b.md name",
         {".github/instructions/b.md": "x"},
         {".github/instructions/b.md": None, ".github/instructions/README.md": "x"},
     ),
-    trap(
+    pitfall(
         "linked subfolder",
         "never-loads .github/instructions/x link",
         {".github/instructions/x": Path("../../docs"), "docs/a.md": "x"},
         {".github/instructions/x": None, ".github/instructions": Path("../docs")},
     ),
-    trap(
+    pitfall(
         ".claude/CLAUDE.md", "never-loads .claude/CLAUDE.md folder hint", {".claude/CLAUDE.md": "x"}, {"AGENTS.md": "y"}
     ),
-    trap(
+    pitfall(
         "missing import",
         "broken-import AGENTS.md:2 import:docs/a.md",
         {"AGENTS.md": "x\n@docs/a.md"},
         {"AGENTS.md": "@acme/ui, a@b.md, @user, @next.js and `@a.md`"},
     ),
-    trap(
+    pitfall(
         "anchor",
         "broken-import AGENTS.md:1 import:a.md#x",
         {"AGENTS.md": "@a.md#x", "a.md": "x"},
         {"AGENTS.md": "@a.md."},
     ),
-    trap(
+    pitfall(
         "import from home",
         "outside-import AGENTS.md:1 import:~/a.md",
         {"AGENTS.md": "@~/a.md"},
         {"AGENTS.md": "`@~/a.md`"},
     ),
-    trap(
+    pitfall(
         "import from above",
         "outside-import AGENTS.md:1 import:../a.md",
         {"AGENTS.md": "@../a.md"},
         {"AGENTS.md": "@./a.md", "a.md": "x"},
     ),
-    trap("ninth level", "broken-import 8.md:1 import:9.md", CHAIN, {"AGENTS.md": "@2.md"}),
-    trap(
+    pitfall("ninth level", "broken-import 8.md:1 import:9.md", CHAIN, {"AGENTS.md": "@2.md"}),
+    pitfall(
         "import in GEMINI.md",
         "broken-import GEMINI.md:1 import:a.md hint",
         {"GEMINI.md": "@a.md", "a.md": "x"},
         {"AGENTS.md": "@a.md"},
     ),
-    trap(
+    pitfall(
         "import in a rule",
         f"broken-import {R}:4 import:../a.md hint",
         {R: rule("applyTo: '**'", body="@../a.md"), ".github/a.md": "x"},
         {".github/a.md": None},
     ),
-    trap("utf-16", "garbled-text AGENTS.md:1 utf-16", {"AGENTS.md": "é".encode("utf-16")}, {"AGENTS.md": "é"}),
-    trap("latin-1", "garbled-text GEMINI.md:1 encoding", {"GEMINI.md": "é".encode("latin-1")}, {"GEMINI.md": "é"}),
-    trap(
+    pitfall("utf-16", "garbled-text AGENTS.md:1 utf-16", {"AGENTS.md": "é".encode("utf-16")}, {"AGENTS.md": "é"}),
+    pitfall("latin-1", "garbled-text GEMINI.md:1 encoding", {"GEMINI.md": "é".encode("latin-1")}, {"GEMINI.md": "é"}),
+    pitfall(
         "nested link out",
         "outside-import web/AGENTS.md link",
         {"web/AGENTS.md": Path("../../a.md"), "../a.md": "x"},
@@ -113,71 +113,68 @@ TRAPS = [
     of_skill("late front matter", "1 front-matter-position", "\n" + skill()),
     of_skill("long name", "2 key:name", skill("a" * 65), skill("a" * 64)),
     of_skill("long description", "2 size", rule("description: " + "x" * 1025), rule("description: " + "x" * 1024)),
-    trap(
+    pitfall(
         "claude's command",
         "skill-dropped .claude/commands/a.md:2 type:argument-hint hint",
         {".claude/commands/a.md": rule("argument-hint: [file]")},
         {".claude/commands/a.md": "Do it."},
     ),
-    trap(
+    pitfall(
         "namesake",
         f"shadowed .github/skills/b/SKILL.md by:{S}",
         {S: skill(), ".github/skills/b/SKILL.md": skill(body="No.")},
         {".github/skills/b/SKILL.md": None, ".claude/skills/a/SKILL.md": skill(body="No.")},
     ),
-    trap(
+    pitfall(
         "loose SKILL.md",
         f"shadowed {S} by:.github/skills/SKILL.md",
         {S: skill(), ".github/skills/SKILL.md": skill("b")},
         {".github/skills/SKILL.md": None, ".github/skills/a/b/SKILL.md": skill("b")},
     ),
-    trap("agent without a description", f"never-loads {P}:1 missing:description", {P: rule("name: a")}, {P: skill()}),
-    trap("agent that links to nothing", f"never-loads {P} link", {P: Path("../../a.md")}, {"a.md": skill()}),
-    trap(
+    pitfall(
+        "agent without a description", f"never-loads {P}:1 missing:description", {P: rule("name: a")}, {P: skill()}
+    ),
+    pitfall("agent that links to nothing", f"never-loads {P} link", {P: Path("../../a.md")}, {"a.md": skill()}),
+    pitfall(
         "agent that links out",
         f"outside-import {P} link",
         {P: Path("../../../a.md"), "../a.md": skill()},
         {P: Path("../../a.md"), "a.md": skill()},
     ),
-    trap(
+    pitfall(
         "imported data in utf-16",
         "never-loads a.json:1 unreadable",
         {"AGENTS.md": "@a.json", "a.json": "{}".encode("utf-16")},
         {"a.json": "{}"},
     ),
-    trap(
+    pitfall(
         "personal agent",
         f"shadowed {P} by:~/.copilot/agents/a.md",
         {P: skill(), "~/.copilot/agents/a.md": skill(body="No.")},
         {"~/.copilot/agents/a.md": None, ".claude/agents/a.md": skill(body="No.")},
         home=True,
     ),
-    trap(
+    pitfall(
         "tilde",
         f"ignored-setting {HOME_SETTINGS} pattern:~/a",
         {HOME_SETTINGS: '{"skillDirectories": ["~/a"]}'},
         {HOME_SETTINGS: '{"skillDirectories": ["a"]}'},
         home=True,
     ),
-    trap(
+    pitfall(
         "broken settings",
         f"ignored-setting {HOME_SETTINGS}:1 syntax",
         {HOME_SETTINGS: '{"disabledSkills": "a"}'},
         {HOME_SETTINGS: "{}"},
         home=True,
     ),
-    trap("add-dir", "agent-refuses more key:add-dir", {}, {"more/a": ""}, options={"add-dir": "more"}),
+    pitfall("add-dir", "agent-refuses more key:add-dir", {}, {"more/a": ""}, options={"add-dir": "more"}),
 ]
 
 
-@pytest.mark.parametrize("case", TRAPS)
-def test_a_trap_is_flagged(box, case):
-    assert raised(box, "copilot-cli", case) == [case.problem]
-
-
-@pytest.mark.parametrize("case", TRAPS)
-def test_its_near_miss_is_not(box, case):
-    assert raised_by_near_miss(box, "copilot-cli", case) == []
+@pytest.mark.parametrize("case", with_near_misses(PITFALLS))
+def test_pitfalls_and_near_misses(box, case):
+    assert_case(box, "copilot-cli", case)
 
 
 @pytest.mark.parametrize(("count", "dropped"), [(13, []), (14, ["skill-dropped .github/skills/s13/SKILL.md budget"])])
@@ -188,7 +185,8 @@ def test_the_index_ends_at_its_budget(box, count, dropped):
 
 def test_an_import_written_from_the_root_names_the_path_that_was_tried(box):
     (problem,) = problems_of(box, "copilot-cli", {".github/copilot-instructions.md": "@docs/a.md", "docs/a.md": "x"})
-    assert "there is no .github/docs/a.md" in problem.message
+    assert problem.key == "import:docs/a.md"
+    assert ".github/docs/a.md" in problem.message
     assert problem.fix == "Write `@../docs/a.md`."
 
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from problem_cases import problems_of, raised, raised_by_near_miss, rule, summary, trap
+from problem_cases import assert_case, lines, pitfall, problems_of, rule, summary, with_near_misses
 
 R = ".praisonai/rules/a.md"
 CONFIG = ".praisonai/config.yaml"
@@ -10,24 +10,20 @@ CHAIN = {"AGENTS.md": "@1.md"} | {f"{n}.md": f"x @{n + 1}.md" for n in range(1, 
 JSON = {"surface": "run-json"}
 
 
-def lines(count):
-    return f"{'x' * 99}\n" * count
-
-
-def of_rule(name, problem, text, mended=SCOPED, **scenario):
+def of_rule(name, problem, text, corrected=SCOPED, **scenario):
     code, rest = problem.split(" ", 1)
-    return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended}, **scenario)
+    return pitfall(name, f"{code} {R}:{rest}", {R: text}, {R: corrected}, **scenario)
 
 
-TRAPS = [
+PITFALLS = [
     of_rule("string globs", "never-loads 3 type:globs", rule("activation: glob", "globs: src/*.py")),
-    trap(
+    pitfall(
         "cursor's rule",
         "never-loads .cursor/rules/a.mdc:2 type:globs hint",
         {".cursor/rules/a.mdc": rule("globs: src/**")},
         {".cursor/rules/a.mdc": rule("globs: [src/**]", "alwaysApply: true")},
     ),
-    trap(
+    pitfall(
         "claude's rule",
         "unscoped-rule .claude/rules/a.md:2 key:paths hint",
         {".claude/rules/a.md": rule("paths: src/**")},
@@ -65,93 +61,93 @@ TRAPS = [
     of_rule("latin-1", "never-loads 2 encoding", "a\né".encode("latin-1"), "a\né"),
     of_rule("rule's size", "truncated 120 size", lines(121), lines(90)),
     of_rule("system copy", "truncated 100 size hint", lines(110), lines(90)),
-    trap(
+    pitfall(
         "left out",
         f"truncated {R}:1 budget",
         {"AGENTS.md": "x" * 9956, R: "Be brief."},
         {"AGENTS.md": "x"},
         options={"surface": "code"},
     ),
-    trap(
+    pitfall(
         "subfolder",
         "never-loads .praisonai/rules/x/a.md folder",
         {".praisonai/rules/x/a.md": "x"},
         {".praisonai/rules/x/a.md": None, ".claude/rules/x/a.md": "x"},
     ),
-    trap(
+    pitfall(
         "ending",
         "never-loads .praisonai/rules/a.markdown name",
         {".praisonai/rules/a.markdown": "x"},
         {".praisonai/rules/a.markdown": None, R: "x"},
     ),
-    trap(
+    pitfall(
         "namesake",
         f"shadowed {R} by:.praisonai/rules/a.txt",
         {R: "x", ".praisonai/rules/a.txt": "y"},
         {".praisonai/rules/a.txt": "x"},
     ),
-    trap(
+    pitfall(
         "wrong base",
         f"broken-import {R}:1 import:notes/b.txt",
         {R: "@notes/b.txt", ".praisonai/rules/notes/b.txt": "x"},
         {R: "@./notes/b.txt, a@b.org and @acme/ui"},
     ),
-    trap(
+    pitfall(
         "full stop",
         "broken-import AGENTS.md:1 import:a.md.",
         {"AGENTS.md": "See @a.md.", "a.md": "x"},
         {"AGENTS.md": "See @a.md, then."},
     ),
-    trap(
+    pitfall(
         "import from home",
         "outside-import AGENTS.md:1 import:~/a.md",
         {"AGENTS.md": "@~/a.md"},
         {"AGENTS.md": "`@~/a.md`"},
     ),
-    trap("seventh level", "broken-import 6.md:1 import:7.md", CHAIN, {"AGENTS.md": "@2.md"}),
-    trap(
+    pitfall("seventh level", "broken-import 6.md:1 import:7.md", CHAIN, {"AGENTS.md": "@2.md"}),
+    pitfall(
         "link out",
         "outside-import AGENTS.md link",
         {"AGENTS.md": Path("../a.md")},
         {"AGENTS.md": Path("a.md"), "a.md": "x"},
     ),
-    trap(
+    pitfall(
         "global file",
         "never-loads ~/.praisonai/AGENTS.md folder",
         {"~/.praisonai/AGENTS.md": "x"},
         {"~/.praisonai/rules/a.md": "@~/.praisonai/AGENTS.md"},
         home=True,
     ),
-    trap(
+    pitfall(
         "folder between",
         "never-loads web/AGENTS.md folder hint",
         {"web/AGENTS.md": "x"},
         {"web/AGENTS.md": None, "api/AGENTS.md": "x"},
         start="web/src",
     ),
-    trap("the root's rules", f"never-loads {R} folder hint", {R: "x"}, {R: None, "PRAISON.md": "x"}, start="web"),
-    trap(
+    pitfall("the root's rules", f"never-loads {R} folder hint", {R: "x"}, {R: None, "PRAISON.md": "x"}, start="web"),
+    pitfall(
         "unused instructions",
         f"ignored-setting {CONFIG}:1 key:instructions hint",
         {CONFIG: "instructions: a.md"},
         {CONFIG: "model: a"},
     ),
-    trap(
+    pitfall(
         "missing instructions",
         f"broken-import {CONFIG}:1 import:a.md",
         {CONFIG: "instructions: a.md"},
         {"a.md": "x"},
         options=JSON,
     ),
-    trap(
+    pitfall(
         "url",
         f"outside-import {CONFIG}:1 import:https://a.example/a",
         {CONFIG: "instructions: https://a.example/a"},
         {CONFIG: "instructions: []"},
         options=JSON,
     ),
-    trap("broken settings", f"ignored-setting {CONFIG}:1 syntax", {CONFIG: "a: b: c"}, {CONFIG: "a: b"}),
-    trap(
+    pitfall("broken settings", f"ignored-setting {CONFIG}:1 syntax", {CONFIG: "a: b: c"}, {CONFIG: "a: b"}),
+    pitfall(
         "max_chars",
         "ignored-setting .praisonai/config.toml type:max_chars",
         {".praisonai/config.toml": "[rules]\nmax_chars = '9'"},
@@ -161,25 +157,20 @@ TRAPS = [
 ]
 
 
-@pytest.mark.parametrize("case", TRAPS)
-def test_a_trap_is_flagged(box, case):
-    assert raised(box, "praisonai", case) == [case.problem]
-
-
-@pytest.mark.parametrize("case", TRAPS)
-def test_its_near_miss_is_not(box, case):
-    assert raised_by_near_miss(box, "praisonai", case) == []
+@pytest.mark.parametrize("case", with_near_misses(PITFALLS))
+def test_pitfalls_and_near_misses(box, case):
+    assert_case(box, "praisonai", case)
 
 
 @pytest.mark.parametrize(("surface", "expected"), [("code", ["agent-refuses . key:no_rules"]), ("run", [])])
 def test_a_flag_that_the_command_lacks_is_refused(box, surface, expected):
-    found = problems_of(box, "praisonai", {}, options={"surface": surface, "no_rules": "true"})
-    assert list(map(summary, found)) == expected
+    problems = problems_of(box, "praisonai", {}, options={"surface": surface, "no_rules": "true"})
+    assert list(map(summary, problems)) == expected
 
 
 def test_the_library_fails_on_a_file_that_is_not_utf8(box):
-    found = problems_of(box, "praisonai", {"AGENTS.md": "é".encode("utf-16")}, options={"surface": "library"})
-    assert list(map(summary, found)) == ["never-loads AGENTS.md:1 utf-16", "agent-refuses AGENTS.md encoding"]
+    problems = problems_of(box, "praisonai", {"AGENTS.md": "é".encode("utf-16")}, options={"surface": "library"})
+    assert list(map(summary, problems)) == ["never-loads AGENTS.md:1 utf-16", "agent-refuses AGENTS.md encoding"]
 
 
 def test_an_example_or_an_address_is_no_broken_import(box):

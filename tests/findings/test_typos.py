@@ -1,16 +1,16 @@
-"""Lines and names that look right, and are not."""
+"""Tests lines and file names that look right, but have a typo."""
 
 import shutil
 from pathlib import Path
 
 import pytest
-from auditing import found
+from auditing import findings_of
 
 from whatloads.checks.audit import audit
 from whatloads.cli import main
 
 RULE = ".claude/rules/x.md"
-SLIPS = [
+TYPOS = [
     ('{}:\xa0"src/**"', "no-break space (U+00A0)"),
     ('\u200b{}: "src/**"', "zero width space (U+200B)"),
     ('{}\uff1a"src/**"', "fullwidth colon (U+FF1A)"),
@@ -24,7 +24,7 @@ def rule(header):
     return f"---\n{header}\n---\nUse tabs.\n"
 
 
-@pytest.mark.parametrize(("line", "words"), SLIPS)
+@pytest.mark.parametrize(("line", "words"), TYPOS)
 @pytest.mark.parametrize(
     ("agent", "path", "key", "severity"),
     [
@@ -33,40 +33,40 @@ def rule(header):
         ("intent-coding", ".agents/instructions/x.md", "appliesTo", "hint"),
     ],
 )
-def test_a_slip_that_unscopes_a_rule_is_named(box, agent, path, key, severity, line, words):
-    [finding] = found(box, {path: rule(line.format(key)), "src/a.ts": ""}, agent, code="unscoped-rule")
+def test_a_typo_that_unscopes_a_rule_is_named(box, agent, path, key, severity, line, words):
+    [finding] = findings_of(box, {path: rule(line.format(key)), "src/a.ts": ""}, agent, code="unscoped-rule")
     assert (finding.severity, finding.line) == (severity, 2)
     assert words in finding.message
     assert words in box.context(agent).file_statuses[path].reason
 
 
-def test_a_slip_is_named_where_the_rule_waits_either_way(box):
-    [finding] = found(box, {".cursor/rules/a.mdc": rule("\u200bglobs: src/**"), "src/a.ts": ""}, "cursor")
+def test_a_typo_is_named_where_the_rule_waits_either_way(box):
+    [finding] = findings_of(box, {".cursor/rules/a.mdc": rule("\u200bglobs: src/**"), "src/a.ts": ""}, "cursor")
     assert (finding.code, finding.severity, "U+200B" in finding.message) == ("never-loads", "hint", True)
 
 
-def test_a_slip_in_a_list_is_named(box):
-    [finding] = found(box, {RULE: rule('paths:\n\xa0\xa0- "src/**"'), "src/a.ts": ""}, "claude-code")
+def test_a_typo_in_a_list_is_named(box):
+    [finding] = findings_of(box, {RULE: rule('paths:\n\xa0\xa0- "src/**"'), "src/a.ts": ""}, "claude-code")
     assert (finding.code, finding.line, "U+00A0" in finding.message) == ("unscoped-rule", 3, True)
 
 
 @pytest.mark.parametrize(
     "header", ['description: Attention\xa0: oui\npaths: "src/**"', "paths are relative to the root", "description: A"]
 )
-def test_prose_is_no_slip(box, header):
-    assert found(box, {RULE: rule(header), "src/a.ts": ""}, "claude-code") == []
+def test_prose_is_no_typo(box, header):
+    assert findings_of(box, {RULE: rule(header), "src/a.ts": ""}, "claude-code") == []
 
 
-def test_a_slip_is_nothing_to_an_agent_that_reads_no_front_matter(box):
-    assert found(box, {"AGENTS.md": rule("paths src/**")}, "codex") == []
+def test_a_typo_is_nothing_to_an_agent_that_reads_no_front_matter(box):
+    assert findings_of(box, {"AGENTS.md": rule("paths src/**")}, "codex") == []
 
 
-def test_a_hint_for_an_agent_that_is_not_recorded_says_that_it_is_a_guess(box):
+def test_a_hint_for_an_agent_that_is_not_recorded_says_that_it_is_assumed(box):
     files = {
         ".cursor/rules/a.mdc": rule("alwaysapply: true"),
         ".github/instructions/a.instructions.md": rule("applyto: src/**"),
     }
-    [guess], [known] = (found(box, {**files, "src/a.ts": ""}, agent) for agent in ("cursor", "copilot-cli"))
+    [guess], [known] = (findings_of(box, {**files, "src/a.ts": ""}, agent) for agent in ("cursor", "copilot-cli"))
     assert (guess.severity, "wrong letter case (a guess" in guess.message) == ("hint", True)
     assert (known.severity, "guess" in known.message) == ("warning", False)
 
@@ -87,7 +87,9 @@ def test_a_hint_for_an_agent_that_is_not_recorded_says_that_it_is_a_guess(box):
     ],
 )
 def test_a_misspelt_main_file(box, path, right, severity):
-    [finding] = (finding for finding in found(box, {"AGENTS.md": "Top\n", path: "Use tabs.\n"}) if finding.path == path)
+    [finding] = (
+        finding for finding in findings_of(box, {"AGENTS.md": "Top\n", path: "Use tabs.\n"}) if finding.path == path
+    )
     assert (finding.code, finding.severity) == ("never-loads", severity)
     assert finding.fix.endswith(f" {right}.")
 
@@ -102,23 +104,23 @@ def test_a_misspelt_main_file(box, path, right, severity):
         {"templates/CLAUDE.md.txt": "For new projects."},
     ],
 )
-def test_a_like_name_that_is_no_slip(box, files):
-    assert found(box, {"AGENTS.md": "Top\n", **files}, code="never-loads") == []
+def test_a_like_name_that_is_no_typo(box, files):
+    assert findings_of(box, {"AGENTS.md": "Top\n", **files}, code="never-loads") == []
 
 
 def test_an_empty_override_is_one_finding(box):
     files = {"AGENTS.md": "Top\n", "AGENTS.override.md": "", "web/AGENTS.md": "Web\n"}
-    assert [finding.code for finding in found(box, files, "codex")] == ["shadowed"]
+    assert [finding.code for finding in findings_of(box, files, "codex")] == ["shadowed"]
 
 
 def test_trust_is_given_in_the_settings(box):
-    [finding] = found(box, {".codex/config.toml": 'developer_instructions = "Hi"\n'}, "codex", home=True)
+    [finding] = findings_of(box, {".codex/config.toml": 'developer_instructions = "Hi"\n'}, "codex", home=True)
     assert 'trust_level = "trusted"' in finding.fix
     assert "--trust" not in finding.fix
 
 
-def test_the_exclusion_that_a_fix_offers_works(box):
-    [finding] = found(box, {".claudeignore": "old/\n", "CLAUDE.md": "Top", "old/CLAUDE.md": "Old"}, "claude-code")
+def test_the_exclusion_that_a_fix_suggests_works(box):
+    [finding] = findings_of(box, {".claudeignore": "old/\n", "CLAUDE.md": "Top", "old/CLAUDE.md": "Old"}, "claude-code")
     box.write({".claude/settings.json": f'{{"claudeMdExcludes": [{finding.fix.split()[1]}]}}', "old/a.ts": "a"})
     assert box.context(attach=["old/a.ts"]).file_statuses["old/CLAUDE.md"].status == "excluded"
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from problem_cases import problems_of, raised, raised_by_near_miss, rule, skill, summary, trap
+from problem_cases import assert_case, pitfall, problems_of, rule, skill, summary, with_near_misses
 
 R = ".cursor/rules/a.mdc"
 MD = ".cursor/rules/b.md"
@@ -10,27 +10,27 @@ SCOPED = rule("globs: src/**")
 MANUAL = rule("description:", "globs:", "alwaysApply: false")
 
 
-def of_rule(name, problem, text, mended=SCOPED):
+def of_rule(name, problem, text, corrected=SCOPED):
     code, rest = problem.split(" ", 1)
-    return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended})
+    return pitfall(name, f"{code} {R}:{rest}", {R: text}, {R: corrected})
 
 
-TRAPS = [
-    trap(".md", f"never-loads {MD} name", {MD: SCOPED}, {MD: None, ".cursor/rules/README.md": "x"}),
-    trap(
+PITFALLS = [
+    pitfall(".md", f"never-loads {MD} name", {MD: SCOPED}, {MD: None, ".cursor/rules/README.md": "x"}),
+    pitfall(
         ".md that no rule names",
         f"never-loads {MD} name",
         {MD: "x", R: SCOPED},
         {R: rule("globs: a", body="See @b.md")},
     ),
-    trap(
+    pitfall(
         "RULE.md",
         "never-loads .cursor/rules/a/RULE.md name",
         {".cursor/rules/a/RULE.md": SCOPED, ".cursor/rules/a/more.md": "x"},
         {R: SCOPED},
     ),
     of_rule("no front matter", "never-loads 1 no-front-matter", "Be brief.", MANUAL),
-    trap("among manual rules", f"never-loads {R}:1 no-front-matter hint", {R: "x", f"{MD}c": MANUAL}, {R: MANUAL}),
+    pitfall("among manual rules", f"never-loads {R}:1 no-front-matter hint", {R: "x", f"{MD}c": MANUAL}, {R: MANUAL}),
     of_rule("blank line", "never-loads 1 front-matter-position", "\n" + SCOPED, "\ufeff" + SCOPED),
     of_rule(
         "second header",
@@ -52,7 +52,7 @@ TRAPS = [
         "quoted true", "never-loads 2 type:alwaysApply hint", rule('alwaysApply: "true"'), rule("alwaysApply: true")
     ),
     of_rule("unclosed", "never-loads 1 yaml hint", "---\nglobs: a\nBe brief."),
-    trap(
+    pitfall(
         "top only",
         f"dead-glob {R}:2 pattern:*.ts hint",
         {R: rule("globs: *.ts"), "a.ts": "", "a.config.js": ""},
@@ -60,27 +60,27 @@ TRAPS = [
     ),
     of_rule("list", "never-loads 2 type:globs hint", rule('globs: ["src/**"]')),
     of_rule("negation", "wide-glob 2 pattern:!b/** hint", rule("globs: a/**,!b/**")),
-    trap(
+    pitfall(
         "skill, top only",
         f"dead-glob {S}:4 pattern:*.ts hint",
         {S: skill("a", "paths: '*.ts'"), "a.ts": ""},
         {S: skill("a", "paths: '**/*.ts'")},
     ),
-    trap(
+    pitfall(
         "namesake",
         f"shadowed {S} by:.agents/skills/a/SKILL.md hint",
         {S: skill(), ".agents/skills/a/SKILL.md": skill(body="No.")},
         {S: skill(body="No.")},
     ),
-    trap(
+    pitfall(
         "subagent",
         "shadowed .cursor/agents/b.md by:.cursor/agents/a.md",
         {".cursor/agents/a.md": skill(), ".cursor/agents/b.md": skill(body="No.")},
         {".cursor/agents/b.md": None, ".claude/agents/a.md": skill(body="No.")},
     ),
-    trap("dangling link", "never-loads CLAUDE.md link", {"CLAUDE.md": Path("AGENTS.md")}, {"AGENTS.md": "x"}),
-    trap("dangling skill", f"skill-dropped {S} link", {S: Path("text.md")}, {".cursor/skills/a/text.md": skill()}),
-    trap(
+    pitfall("dangling link", "never-loads CLAUDE.md link", {"CLAUDE.md": Path("AGENTS.md")}, {"AGENTS.md": "x"}),
+    pitfall("dangling skill", f"skill-dropped {S} link", {S: Path("text.md")}, {".cursor/skills/a/text.md": skill()}),
+    pitfall(
         "dangling subagent",
         "never-loads .cursor/agents/a.md link",
         {".cursor/agents/a.md": Path("a.txt")},
@@ -89,14 +89,9 @@ TRAPS = [
 ]
 
 
-@pytest.mark.parametrize("case", TRAPS)
-def test_a_trap_is_flagged(box, case):
-    assert raised(box, "cursor", case) == [case.problem]
-
-
-@pytest.mark.parametrize("case", TRAPS)
-def test_its_near_miss_is_not(box, case):
-    assert raised_by_near_miss(box, "cursor", case) == []
+@pytest.mark.parametrize("case", with_near_misses(PITFALLS))
+def test_pitfalls_and_near_misses(box, case):
+    assert_case(box, "cursor", case)
 
 
 def test_packages_may_each_have_their_own_version_of_a_skill(box):

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from problem_cases import problems_of, raised, raised_by_near_miss, rule, skill, summary, trap
+from problem_cases import assert_case, pitfall, problems_of, rule, skill, summary, with_near_misses
 
 R = ".github/instructions/a.instructions.md"
 C = ".claude/rules/a.md"
@@ -14,14 +14,14 @@ DEEP = ".github/skills/x/a/SKILL.md"
 NAMED = '{\n"github.copilot.chat.codeGeneration.instructions": [{"file": "%s"}]}'
 
 
-def of_rule(name, problem, text, mended=SCOPED, **scenario):
+def of_rule(name, problem, text, corrected=SCOPED, **scenario):
     code, rest = problem.split(" ", 1)
-    return trap(name, f"{code} {R}:{rest}", {R: text}, {R: mended}, **scenario)
+    return pitfall(name, f"{code} {R}:{rest}", {R: text}, {R: corrected}, **scenario)
 
 
-TRAPS = [
+PITFALLS = [
     of_rule("no applyTo", "never-loads 1 missing:applyTo", "Be brief."),
-    trap(
+    pitfall(
         "description only",
         f"never-loads {R}:1 missing:applyTo hint",
         {R: rule("description: x")},
@@ -44,122 +44,122 @@ TRAPS = [
     of_rule("two strings", "never-loads 2 yaml", rule('applyTo: "a", "b"'), rule('applyTo: "a, b"')),
     of_rule("negation", "wide-glob 2 pattern:!b/**", rule("applyTo: 'a/**, !b/**'")),
     of_rule("everything too", "unscoped-rule 2 pattern:** hint", rule("applyTo: '**, *.ts'"), rule("applyTo: '**'")),
-    trap(
+    pitfall(
         "not anchored",
         f"wide-glob {R}:2 pattern:lib/** hint",
         {R: SCOPED, "lib/a.ts": ""},
         {R: rule("applyTo: '**/lib/**'")},
         attach=["web/lib/a.ts"],
     ),
-    trap("claude's rule, wrong key", f"unscoped-rule {C}:2 key:applyTo hint", {C: SCOPED}, {C: "Always."}),
-    trap(
+    pitfall("claude's rule, wrong key", f"unscoped-rule {C}:2 key:applyTo hint", {C: SCOPED}, {C: "Always."}),
+    pitfall(
         "claude's rule, bom",
         f"unscoped-rule {C}:1 bom hint",
         {C: "\ufeff" + rule("paths: a/**")},
         {C: "\ufeff" + rule("description: x")},
     ),
-    trap(
+    pitfall(
         "suffix",
         "never-loads .github/instructions/b.md name",
         {".github/instructions/b.md": "x"},
         {R: rule("applyTo: a", body="See b.md.")},
     ),
-    trap(
+    pitfall(
         "deep skill",
         f"never-loads {DEEP} folder",
         {DEEP: skill()},
         {SETTINGS: '{"chat.agentSkillsLocations": {".github/skills/x": true}}'},
     ),
-    trap(
+    pitfall(
         "deep agent",
         "never-loads .github/agents/x/a.agent.md folder",
         {".github/agents/x/a.agent.md": "x"},
         {".github/agents/x/a.agent.md": None, ".github/agents/x/notes.md": "x", ".claude/agents/x/a.md": "x"},
     ),
-    trap("utf-16", f"garbled-text {MAIN}:1 utf-16", {MAIN: "é".encode("utf-16")}, {MAIN: "\ufeffé"}),
-    trap("latin-1", f"garbled-text {MAIN}:2 encoding", {MAIN: "a\né".encode("latin-1")}, {MAIN: "a\né"}),
-    trap(
+    pitfall("utf-16", f"garbled-text {MAIN}:1 utf-16", {MAIN: "é".encode("utf-16")}, {MAIN: "\ufeffé"}),
+    pitfall("latin-1", f"garbled-text {MAIN}:2 encoding", {MAIN: "a\né".encode("latin-1")}, {MAIN: "a\né"}),
+    pitfall(
         "import",
         "broken-import CLAUDE.md:1 import:docs/a.md hint",
         {"CLAUDE.md": "@docs/a.md", "docs/a.md": "x"},
         {"CLAUDE.md": "@AGENTS.md\n@acme/ui a@b.md", "AGENTS.md": "x"},
     ),
-    trap("dead link", f"broken-import {MAIN}:1 import:a.md", LINKS_ON | {MAIN: "[a](a.md)"}, {SETTINGS: None}),
-    trap(
+    pitfall("dead link", f"broken-import {MAIN}:1 import:a.md", LINKS_ON | {MAIN: "[a](a.md)"}, {SETTINGS: None}),
+    pitfall(
         "anchor",
         f"broken-import {MAIN}:1 import:a.md#top",
         LINKS_ON | {MAIN: "[a](a.md#top)", ".github/a.md": "x"},
         {MAIN: "[a](a.md) [b](#top) [c](https://x.example/c.md)"},
     ),
-    trap(
+    pitfall(
         "link out",
         f"outside-import {MAIN}:1 import:../../a.md",
         LINKS_ON | {MAIN: "[a](../../a.md)"},
         {MAIN: "[a](../a.md)", "a.md": "x"},
     ),
-    trap(
+    pitfall(
         "no description",
         f"skill-dropped {S}:1 missing:description",
         {S: rule("name: a")},
         {S: rule("disable-model-invocation: true")},
     ),
-    trap("skill with a bom", f"skill-dropped {S}:1 bom", {S: "\ufeff" + skill()}, {S: skill()}),
-    trap(
+    pitfall("skill with a bom", f"skill-dropped {S}:1 bom", {S: "\ufeff" + skill()}, {S: skill()}),
+    pitfall(
         "description as a list",
         f"skill-dropped {S}:2 type:description",
         {S: rule("description: [a]")},
         {S: rule("description: '[a]'")},
     ),
-    trap(
+    pitfall(
         "long description",
         f"truncated {S}:2 size",
         {S: rule("description: " + "x" * 1025)},
         {S: rule("description: " + "x" * 1024)},
     ),
-    trap(
+    pitfall(
         "tags",
         f"garbled-text {S}:2 key:description hint",
         {S: rule("description: For <Button>.")},
         {S: rule("description: For a > b.")},
     ),
-    trap(
+    pitfall(
         "namesake",
         f"shadowed {S} by:.agents/skills/a/SKILL.md",
         {S: skill(), ".agents/skills/a/SKILL.md": skill(body="No.")},
         {S: None, ".claude/skills/a/SKILL.md": skill()},
     ),
-    trap(
+    pitfall(
         "broken settings",
         f"ignored-setting {SETTINGS}:1 syntax",
         {SETTINGS: '{"chat.useAgentSkills" true}'},
         {SETTINGS: '{"chat.useAgentSkills": true, /* on */}'},
     ),
-    trap(
+    pitfall(
         "locations as a list",
         f"ignored-setting {SETTINGS}:1 type:chat.agentFilesLocations",
         {SETTINGS: '{"chat.agentFilesLocations": ["a"]}'},
         {SETTINGS: '{"chat.agentFilesLocations": {"a": true}}'},
     ),
-    trap(
+    pitfall(
         "glob as a location",
         f"ignored-setting {SETTINGS}:1 pattern:a/*",
         {SETTINGS: '{"chat.agentSkillsLocations": {"a/*": true}}'},
         {SETTINGS: '{"chat.instructionsFilesLocations": {"a/*": true}}'},
     ),
-    trap(
+    pitfall(
         "location outside",
         f"outside-import {SETTINGS}:1 import:~/a",
         {SETTINGS: '{"chat.agentSkillsLocations": {"~/a": true}}'},
         {SETTINGS: '{"chat.agentSkillsLocations": {"~/.claude/skills": false}}'},
     ),
-    trap("named file", f"broken-import {SETTINGS}:2 import:a.md", {SETTINGS: NAMED % "a.md"}, {"a.md": "x"}),
-    trap(
+    pitfall("named file", f"broken-import {SETTINGS}:2 import:a.md", {SETTINGS: NAMED % "a.md"}, {"a.md": "x"}),
+    pitfall(
         "named file outside",
         f"outside-import {SETTINGS}:2 import:../a.md",
         {SETTINGS: NAMED % "../a.md"},
         {SETTINGS: "{}"},
     ),
-    trap(
+    pitfall(
         "main file links out",
         "outside-import AGENTS.md link",
         {"AGENTS.md": Path("../a.md")},
@@ -168,14 +168,9 @@ TRAPS = [
 ]
 
 
-@pytest.mark.parametrize("case", TRAPS)
-def test_a_trap_is_flagged(box, case):
-    assert raised(box, "copilot-vscode", case) == [case.problem]
-
-
-@pytest.mark.parametrize("case", TRAPS)
-def test_its_near_miss_is_not(box, case):
-    assert raised_by_near_miss(box, "copilot-vscode", case) == []
+@pytest.mark.parametrize("case", with_near_misses(PITFALLS))
+def test_pitfalls_and_near_misses(box, case):
+    assert_case(box, "copilot-vscode", case)
 
 
 def test_the_index_has_a_budget_only_with_the_skill_tool(box):
