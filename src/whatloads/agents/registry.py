@@ -28,13 +28,12 @@ _PACKAGES = (
 """Each declares `PROFILES` in its `__init__.py` and `AGENTS` in its `agent.py`. Agents are shown in this order."""
 _PREFERRED_IN_A_TIE = ("claude-code", "copilot-vscode")
 
-_PACKAGE_OF: dict[Profile, str] = {
-    profile: f"whatloads.agents.{package}"
-    for package in _PACKAGES
-    for profile in importlib.import_module(f"whatloads.agents.{package}").PROFILES
+_PROFILES_BY_PACKAGE: dict[str, Sequence[Profile]] = {
+    package: importlib.import_module(f"whatloads.agents.{package}").PROFILES for package in _PACKAGES
 }
-PROFILES = {profile.id: profile for profile in _PACKAGE_OF}
-NAMES = {profile.id: profile.name for profile in _PACKAGE_OF}
+_PACKAGE_OF = {profile.id: package for package, profiles in _PROFILES_BY_PACKAGE.items() for profile in profiles}
+PROFILES = {profile.id: profile for profiles in _PROFILES_BY_PACKAGE.values() for profile in profiles}
+NAMES = {profile.id: profile.name for profile in PROFILES.values()}
 SOURCES = SourceTable(PROFILES.values())
 
 
@@ -46,7 +45,7 @@ class _LazyAgents(Mapping[str, Agent]):
 
     def __getitem__(self, name: str) -> Agent:
         if name not in self._imported:
-            module = importlib.import_module(f"{_PACKAGE_OF[PROFILES[name]]}.agent")
+            module = importlib.import_module(f"whatloads.agents.{_PACKAGE_OF[name]}.agent")
             self._imported.update((agent.id, agent) for agent in module.AGENTS)
         return self._imported[name]
 

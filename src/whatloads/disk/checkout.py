@@ -1,6 +1,7 @@
 """What git knows about the files of a checkout: which belong to it, which are tracked, and which are private."""
 
 import os
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing, suppress
 from functools import cached_property
@@ -12,6 +13,8 @@ from whatloads.disk.store import Listing, RealStore
 from whatloads.disk.tree import Membership
 
 _SUBMODULE_MODE = "160000"
+_ORDINARY_RECORD = "H 100"
+"""How `git ls-files -v --stage` begins the record of a regular file that git watches, as nearly all are."""
 
 
 class Checkout(Membership):
@@ -26,7 +29,7 @@ class Checkout(Membership):
         self._variables = variables
         self._without_git = IgnoreFiles(RealStore(), root)
         self._repositories: dict[str, _Repository | None] = {}
-        """By folder: the innermost repository that holds it, which is the checkout or one of its submodules."""
+        """The checkout and the submodules that have been opened, each by its top folder."""
         self.problem = ""
         """Why git could not be asked, unless there is simply no git or no repository."""
 
@@ -60,16 +63,16 @@ class Checkout(Membership):
                 ignored |= (repository or self._without_git).ignored(own_listings)
             except GitError as error:
                 self.problem = str(error)
-                self._repositories = dict.fromkeys(self._repositories)
+                self._repositories = {"": None}
                 return self._without_git.ignored(listings)
         return ignored
 
     def is_other_worktree(self, folder: str) -> bool:
         return self.is_known_to_git and is_linked_worktree(paths.child(self._root, folder))
 
-    def not_checked_out(self, folder: str) -> Listing:
+    def not_checked_out(self, folder: str) -> Listing | None:
         repository = self._repository_of(folder)
-        return repository.sparse_listings.get(folder, Listing()) if repository else Listing()
+        return repository.sparse_listings.get(folder) if repository else None
 
     def is_tracked(self, path: str) -> bool:
         """Return whether a file is committed or staged."""
@@ -92,17 +95,18 @@ class Checkout(Membership):
         return filtered
 
     def _repository_of(self, folder: str) -> "_Repository | None":
-        unknown = []
-        ancestor = folder
-        while ancestor and ancestor not in self._repositories:
-            unknown.append(ancestor)
-            ancestor = paths.parent(ancestor)
-        if ancestor not in self._repositories:
-            self._repositories[""] = self._open("")
-        for inner in reversed(unknown):
-            outer = self._repositories[paths.parent(inner)]
-            self._repositories[inner] = self._open(inner) if outer and inner in outer.submodules else outer
-        return self._repositories[folder]
+        """Return the innermost repository that holds a folder."""
+        repository = self._repository_at("")
+        if repository and repository.submodules:
+            for step in reversed(paths.upward(folder)):
+                if repository and step in repository.submodules:
+                    repository = self._repository_at(step)
+        return repository
+
+    def _repository_at(self, top: str) -> "_Repository | None":
+        if top not in self._repositories:
+            self._repositories[top] = self._open(top)
+        return self._repositories[top]
 
     def _open(self, folder: str) -> "_Repository | None":
         top = paths.join(self._root, folder)
@@ -124,37 +128,42 @@ class _Repository:
         self._git = git
         self._prefix = paths.child(folder, "")
         self._variables = variables
-        self.tracked_files: set[str] = set()
+        records = git.records("ls-files", "-z", "-v", "--stage")
+        self.tracked_files = {self._prefix + record.partition("\t")[2] for record in records}
         self.submodules: set[str] = set()
         self._unwatched_blobs: dict[str, str] = {}
         """The blob of each file whose edits git has been told to overlook."""
         skipped = []
-        for record in git.records("ls-files", "-z", "-v", "--stage"):
+        for record in records:
+            if record.startswith(_ORDINARY_RECORD):
+                continue
             fields, _, name = record.partition("\t")
             tag, mode, blob, _stage = fields.split(" ")
             path = self._prefix + name
             if mode == _SUBMODULE_MODE:
                 self.submodules.add(path)
                 continue
-            self.tracked_files.add(path)
             if tag in "Ss":  # skip-worktree, which a sparse checkout sets too
                 skipped.append(path)
             if tag == "S" or tag.islower():  # a lower-case tag means assume-unchanged
                 self._unwatched_blobs[path] = blob
-        self._tracked_folders = _folders_of(self.tracked_files | self.submodules) | self.submodules
+        self._tracked_folders = _folders_of(self.tracked_files) | self.submodules
+        self.tracked_files -= self.submodules
         self.sparse_listings = _listings_of(skipped)
 
     def ignored(self, listings: Mapping[str, Listing]) -> dict[str, Collection[str]]:
-        ignored: dict[str, set[str]] = {folder: set() for folder in listings}
+        ignored: dict[str, set[str]] = defaultdict(set)
         untracked: list[str] = []
         for folder, listing in listings.items():
             prefix = paths.child(folder, "")
-            untracked += [path for name in listing.files if (path := prefix + name) not in self.tracked_files]
+            for name in listing.files:
+                if prefix + name not in self.tracked_files:
+                    untracked.append(prefix + name)
             for name in listing.folders:
                 path = prefix + name
-                on_disk = paths.child(self._git.root, self._own(path))
                 if path in self._tracked_folders:
                     continue
+                on_disk = paths.child(self._git.root, self._own(path))
                 if _is_repository(on_disk):  # git lists none of the files of a nested repository
                     ignored[folder].add(name)
                 else:
@@ -163,7 +172,7 @@ class _Repository:
         for path in self._git.ignored(map(self._own, untracked)):
             folder, _, name = (self._prefix + path.removesuffix("/")).rpartition("/")
             ignored[folder].add(name)
-        return dict(ignored)
+        return {folder: ignored.get(folder, ()) for folder in listings}
 
     def is_private_edit(self, path: str, data: bytes) -> bool:
         if path not in self._unwatched_blobs:
@@ -223,14 +232,17 @@ def _git_folder(folder: str) -> str:
 
 
 def _folders_of(files: Iterable[str]) -> set[str]:
+    """Return every folder on the way to these files."""
     folders: set[str] = set()
-    for path in files:
-        while (path := path.rpartition("/")[0]) and path not in folders:
-            folders.add(path)
+    for folder in {path.rpartition("/")[0] for path in files}:
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
     return folders
 
 
 def _listings_of(files: Collection[str]) -> dict[str, Listing]:
+    """Return the listing of each folder, as it would be if only these files existed."""
     subfolders: dict[str, list[str]] = {}
     names: dict[str, list[str]] = {}
     for entries, paths_of_kind in ((subfolders, _folders_of(files)), (names, files)):

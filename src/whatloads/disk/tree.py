@@ -29,9 +29,9 @@ class Membership(ABC):
         """Return whether an ignored folder is another checkout, whose instruction files are only copies."""
         return False
 
-    def not_checked_out(self, folder: str) -> Listing:
+    def not_checked_out(self, folder: str) -> Listing | None:
         """Return the entries of a folder that belong to the project though a sparse checkout may lack them."""
-        return Listing()
+        return None
 
     @property
     def git_files(self) -> frozenset[str]:
@@ -49,6 +49,8 @@ class Interest(NamedTuple):
 
 
 class Folder(NamedTuple):
+    """What the file list holds of one folder. Its entries are given by name."""
+
     folders: tuple[str, ...]
     files: tuple[str, ...]
     candidate_files: tuple[str, ...]
@@ -142,6 +144,8 @@ class Tree:
 
 
 class Scanner:
+    """Makes a `Tree` by walking a store, and keeps it current."""
+
     def __init__(self, store: Store, root: str, interest: Interest, membership: Membership) -> None:
         self._store = store
         self._root = root
@@ -201,7 +205,8 @@ class Scanner:
             below: list[str] = []
             for path, folder in self._read(level, folders).items():
                 folders[path] = folder
-                below += [paths.child(path, name) for name in folder.folders]
+                for name in folder.folders:
+                    below.append(paths.child(path, name))
                 entries += len(folder.files) + 1
                 if entries > MOST_FILES:
                     return False
@@ -231,12 +236,15 @@ class Scanner:
             worktrees = {name for name in ignored if self._membership.is_other_worktree(paths.child(path, name))}
             subfolders = tuple(name for name in subfolders if name not in worktrees)
             ignored = {name for name in (*subfolders, *candidate_files) if name in ignored}
-        sparse = self._membership.not_checked_out(path)
-        absent = tuple(name for name in sparse.files if name not in listing.files)
-        if absent or sparse.folders:
+        absent_candidates: tuple[str, ...] = ()
+        if sparse := self._membership.not_checked_out(path):
+            absent = tuple(sorted(set(sparse.files) - set(listing.files)))
+            absent_candidates = self._interest.pick(path, absent)
             files = tuple(sorted({*files, *absent}))
             subfolders = tuple(sorted({*subfolders, *sparse.folders} - {*listing.files}))
-        return Folder(subfolders, files, candidate_files, False, ignored or (), gap, self._interest.pick(path, absent))
+        return Folder(
+            subfolders, files, candidate_files, ignored_names=ignored or (), gap=gap, not_checked_out=absent_candidates
+        )
 
     def _ignored_folder(self, path: str, listing: Listing, gap: str) -> Folder:
         """Look once into an ignored folder, which finds a private CLAUDE.md without walking a node_modules."""

@@ -39,10 +39,6 @@ class _Row(NamedTuple):
     beginning: str
     """The plain text with which the pattern begins, in lower case."""
 
-    def matches_at_any_depth(self, place: str) -> bool:
-        # The beginning rules most rows out, so that their expressions are never compiled.
-        return place.lower().startswith(self.beginning) and re.fullmatch(self.any_depth, place, re.DOTALL) is not None
-
 
 class SourceTable:
     def __init__(self, profiles: Iterable[Profile]) -> None:
@@ -51,16 +47,16 @@ class SourceTable:
             (profile.id, source)
             for profile in self._profiles.values()
             for source in profile.sources
-            if source.roots & Root.PROJECT and source.kind is not FileKind.SETTINGS
+            if source.kind is not FileKind.SETTINGS and source.roots & Root.PROJECT
         ]
-        self._rows = [_row(agent, source) for agent, source in in_project if source.kind is not FileKind.SOLUTION]
+        self._sources = [(agent, source) for agent, source in in_project if source.kind is not FileKind.SOLUTION]
         self._solution_endings = [
             (agent, source.pattern.removeprefix("*"))
             for agent, source in in_project
             if source.kind is FileKind.SOLUTION and source.ownership is Ownership.OWNED
         ]
         self.agent_folders = frozenset(
-            row.source.pattern.partition("/")[0] for row in self._rows if "/" in row.source.pattern
+            source.pattern.partition("/")[0] for _, source in self._sources if "/" in source.pattern
         )
         """The names of the folders that hold agents' files, such as `.claude`."""
         # Every context asks about the same paths, and a monorepo has thousands of them.
@@ -121,11 +117,17 @@ class SourceTable:
             kind = next(miss.kind for miss in near_misses.NEAR_MISSES if re.fullmatch(miss.pattern, place, re.DOTALL))
             return Candidate(absolute, base, kind)
         # An agent that searches the folder counts as a reader at any depth, so that it can say why a file is too deep.
-        rows = [row for row in self._rows if row.matches_at_any_depth(place)]
+        rows = self._rows_at_any_depth(place)
         owners = tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.OWNED))
         likely_users = tuple(dict.fromkeys(row.agent for row in rows if row.source.ownership is Ownership.SHARED))
         readers = tuple(dict.fromkeys([*owners, *likely_users, *(row.agent for row in rows)]))
         return Candidate(absolute, base, rows[0].source.kind, readers, owners, likely_users)
+
+    def _rows_at_any_depth(self, place: str) -> list[_Row]:
+        # The beginning rules most rows out, so that their expressions are never compiled.
+        lower_case = place.lower()
+        likely_rows = [row for row in self._rows if lower_case.startswith(row.beginning)]
+        return [row for row in likely_rows if re.fullmatch(row.any_depth, place, re.DOTALL)]
 
     def _candidate_names(self, folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
         """This runs for every folder of the repository, so it rules most names out by their ending alone."""
@@ -139,10 +141,14 @@ class SourceTable:
         )
 
     @cached_property
+    def _rows(self) -> list[_Row]:
+        return [_row(agent, source) for agent, source in self._sources]
+
+    @cached_property
     def _endings(self) -> tuple[str, ...]:
         extensions = set(near_misses.EXTENSIONS)
-        for row in self._rows:
-            extensions.update(row.source.pattern.rpartition(".")[2].strip("{}").lower().split(","))
+        for _, source in self._sources:
+            extensions.update(source.pattern.rpartition(".")[2].strip("{}").lower().split(","))
         return (*(f".{extension}" for extension in extensions), *(ending for _, ending in self._solution_endings))
 
     @cached_property
