@@ -41,10 +41,11 @@ def test_after_other_questions_the_answer_is_that_of_steps_taken_afresh(agent, a
     assert shared == [project.context(scenario, audit=audit) for scenario in questions(agent)]
 
 
-def test_a_full_memo_drops_what_has_been_out_of_use_longest():
+def test_a_memo_keeps_only_what_the_latest_prompts_needed():
     kept = memo.Memo()
-    for key in "ab":
-        kept.keep(key, key, memo.MOST_RECORDS // 2)
-    kept.get("a")
-    kept.keep("c", "c", 1)
-    assert [kept.get(key) for key in "abc"] == ["a", None, "c"]
+    kept.get("used once", lambda: "old")
+    for _ in range(memo.PROMPTS_REMEMBERED + 1):
+        kept.get("used always", lambda: "old")
+        kept.start_prompt()
+    assert kept.get("used once", lambda: "new") == "new"
+    assert kept.get("used always", lambda: "new") == "old"

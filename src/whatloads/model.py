@@ -1,10 +1,11 @@
 """The answer to a scenario, as frozen values. Its paths are written as they are shown; see `paths.Naming`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 
 from whatloads.formats.tokens import count_tokens
 from whatloads.paths import Naming, child
@@ -73,39 +74,53 @@ class Code(StrEnum):
     CREDENTIAL = "credential"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Part:
-    """A stretch of the prompt, with the agent's frame around it and the separator after it."""
+    """A stretch of the prompt, with the agent's frame around it and the separator after it.
+
+    A part that a shared step made stands in many prompts, so it keeps its token count.
+    """
 
     text: str
     owner: Owner
     layer: str
     path: str | None = None
     label: str = ""
-    """What to call a part that is no file's."""
+    """The name to show in place of the path, or for a part that comes from no file."""
     note: str = ""
     depth: int = 0
     """How many imports or links lie between this part and the file that the agent looked for."""
     trigger: str | None = None
     """The attachment that loaded it."""
     cut: str = ""
-    """What is lost at its end."""
+    """A clause that says what is cut from its end, or an empty string."""
     is_entry: bool = False
     """Whether it is a line of an index rather than the file's own text."""
     stands_for: int | None = None
     """The tokens of the text for which this part is a placeholder. It is 0 for a built-in prompt of unknown size."""
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return count_tokens(self.text) if self.stands_for is None else self.stands_for
+
+    @cached_property
+    def user_tokens(self) -> int:
+        """What it adds to the tokens from the user's files."""
+        return self.tokens if self.owner is Owner.USER else 0
 
     @property
     def title(self) -> str:
         return self.label or self.path or ""
 
 
+def _user_tokens(parts: Iterable[Part]) -> int:
+    return sum(map(attrgetter("user_tokens"), parts))
+
+
 @dataclass(frozen=True, slots=True)
 class Layer:
+    """A run of the user's parts that the agent sends for the same reason, such as the skill index."""
+
     title: str
     parts: tuple[Part, ...]
 
@@ -259,6 +274,25 @@ class Attachment:
 
 
 @dataclass(frozen=True)
+class Measurement:
+    """A prompt without the explanations that a `Context` has. This is all that the budget needs."""
+
+    agent: str
+    scenario: Scenario
+    naming: Naming
+    parts: tuple[Part, ...]
+    lookups: tuple[Lookup, ...]
+    attachments: tuple[str, ...]
+    limits_hit: tuple[LimitHit, ...]
+    """Where whatloads gave up. Unless this is empty, the token count may be wrong."""
+
+    @cached_property
+    def tokens(self) -> int:
+        """The tokens from the user's files."""
+        return _user_tokens(self.parts)
+
+
+@dataclass(frozen=True)
 class Context:
     """What one agent is given in one scenario, and why."""
 
@@ -298,10 +332,12 @@ class Context:
 
     @cached_property
     def tokens(self) -> int:
-        return sum(layer.tokens for layer in self.layers)
+        """The tokens from the user's files."""
+        return _user_tokens(self.parts)
 
     @cached_property
     def vendor_tokens(self) -> int | None:
+        """The tokens of the built-in prompt, or None if its size is unknown."""
         parts = self.owned_by(Owner.BUILTIN)
         return None if any(part.stands_for == 0 for part in parts) else sum(part.tokens for part in parts)
 
@@ -335,19 +371,20 @@ class Context:
 
     def counted(self) -> "Context":
         """Count now everything that a screen will ask for, so that drawing never waits."""
-        _ = self.tokens, self.vendor_tokens, self.chat_tokens, self.file_statuses
+        _ = self.layers, self.tokens, self.vendor_tokens, self.chat_tokens, self.file_statuses
         return self
 
     def owned_by(self, owner: Owner) -> list[Part]:
         return [part for part in self.parts if part.owner is owner]
 
     def parts_of(self, path: str) -> list[Part]:
+        """Return a file's parts, including those that stand under the name of a symlink to it."""
         file_status = self.file_statuses.get(path)
         return self._parts_by_path.get(file_status.link if file_status and file_status.link else path, [])
 
     def tokens_of(self, path: str) -> int:
         """Return the tokens that a file adds to the user's own total."""
-        return sum(part.tokens for part in self.parts_of(path) if part.owner is Owner.USER)
+        return _user_tokens(self.parts_of(path))
 
     def triggered_by(self, attachment: str) -> list[Part]:
         return [part for part in self.parts if part.trigger == attachment and part.owner is Owner.USER]

@@ -1,6 +1,7 @@
 """A folder under inspection. It keeps what it has read, so the next scenario is cheap. It is not thread-safe."""
 
 import os
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
@@ -11,6 +12,7 @@ from whatloads.agents.registry import SOURCES
 from whatloads.disk import overlay
 from whatloads.disk.cache import CachedStore
 from whatloads.disk.checkout import Checkout
+from whatloads.disk.deduplicating import DeduplicatingStore
 from whatloads.disk.disk import Disk
 from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.store import Kind, RealStore, Store
@@ -20,7 +22,7 @@ from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.memo import Memo
 from whatloads.engine.recorder import Surroundings
 from whatloads.errors import UsageError
-from whatloads.model import Context, Notice
+from whatloads.model import Context, Measurement, Notice
 from whatloads.scenario import Machine, Scenario
 from whatloads.wording import series
 
@@ -36,9 +38,10 @@ class Project:
         """With a `source`, `folder` is a path of that store, and `checkout` is the real folder that the store shows."""
         self.machine = machine
         self.source = source or RealStore()
-        self.store = CachedStore(self.source)
+        self._contents = DeduplicatingStore(self.source)
+        self.store = CachedStore(self._contents)
         self._disks: dict[tuple[bool, tuple[str, ...]], Disk] = {}
-        self._memo = Memo()
+        self._memos: defaultdict[str, Memo] = defaultdict(Memo)
         self._tree: Tree | None = None
         disk = self.disk()
         try:
@@ -66,7 +69,7 @@ class Project:
     def locate(self, path: str | os.PathLike[str]) -> str:
         """Make a path from the shell absolute. If it reaches the repository through a link, that link is resolved."""
         written = os.fspath(path)
-        if "\\" in written and not os.path.lexists(written):  # a script from Windows means the same everywhere
+        if "\\" in written and not os.path.lexists(written):  # A script from Windows must work everywhere.
             written = written.replace("\\", "/")
         absolute = paths.from_system(self.naming.locate(written) if written.startswith("~/") else written)
         absolute = self.disk().spelt(absolute)
@@ -77,15 +80,17 @@ class Project:
         return absolute
 
     def disk(self, scenario: Scenario | None = None) -> Disk:
+        """Return the files as a scenario sees them. Without a scenario, nothing is hidden or added."""
         key = (scenario.home, scenario.without) if scenario else (True, ())
         if key not in self._disks:
-            home, gone = key
-            store = overlay.without(self.store, frozenset(self.disk().own_path(path) for path in gone))
-            self._disks[key] = Disk(store if home else overlay.fenced(store, self.root))
+            sees_home, hidden = key
+            store = overlay.without(self.store, frozenset(self.disk().own_path(path) for path in hidden))
+            self._disks[key] = Disk(store if sees_home else overlay.fenced(store, self.root))
         return self._disks[key].with_drafts(scenario.unsaved if scenario else ())
 
     @property
     def scanned(self) -> Tree | None:
+        """The file list, or None if nothing has needed it yet."""
         return self._tree
 
     def tree(self) -> Tree:
@@ -117,60 +122,74 @@ class Project:
         return registry.with_agent(scenario, registry.agent_named(name)), because
 
     def context(
-        self,
-        scenario: Scenario,
-        *,
-        explain_unread: bool = True,
-        audit: bool = False,
-        only_counted: bool = False,
-        probe: CostProbe | None = None,
+        self, scenario: Scenario, *, explain_unread: bool = True, audit: bool = False, probe: CostProbe | None = None
     ) -> Context:
         """Answer a scenario.
 
         With `explain_unread`, the files that the agent never reaches get a status too. With `audit`, problems are
-        reported.
-        With `only_counted`, only the parts are complete.
+        reported. The agent fills in the `probe`, if there is one.
         """
-        ask = partial(
-            self._assembled, explain_unread=explain_unread, audit=audit, only_counted=only_counted, probe=probe
-        )
-        context = ask(scenario)
-        if only_counted or not (explain_unread or audit):
+        build = partial(self._build_context, explain_unread=explain_unread, audit=audit)
+        context = build(scenario, probe=probe)
+        if not (explain_unread or audit):
             return context
-        return typo_trials.explained(context, self.disk(context.scenario), ask, audit=audit)
+        return typo_trials.explained(context, self.disk(context.scenario), build, audit=audit)
 
-    def _assembled(
-        self, scenario: Scenario, *, explain_unread: bool, audit: bool, only_counted: bool, probe: CostProbe | None
+    def measure(self, scenario: Scenario, probe: CostProbe | None = None) -> Measurement:
+        """Build only the prompt of a scenario. The agent fills in the `probe`, if there is one."""
+        scenario, _ = self.choose(scenario)
+        builder = self._assemble(scenario, explain_unread=False, audit=False, probe=probe)
+        self._record_limits_of_the_file_list(builder)
+        return builder.measure()
+
+    def _build_context(
+        self, scenario: Scenario, *, explain_unread: bool, audit: bool, probe: CostProbe | None = None
     ) -> Context:
-        scenario, because = self.choose(scenario)
+        scenario, chosen_because = self.choose(scenario)
+        builder = self._assemble(scenario, explain_unread=explain_unread, audit=audit, probe=probe)
+        if explain_unread or audit:
+            builder.explain_later(self._record_limits_of_the_file_list, builder)
+        if explain_unread:
+            builder.explain_later(self._explain_gaps_in_the_file_list, builder)
+        builder.explain_later(self._explain_missing_hidden_files, builder)
+        return builder.finish(chosen_because)
+
+    def _assemble(
+        self, scenario: Scenario, *, explain_unread: bool, audit: bool, probe: CostProbe | None
+    ) -> ContextBuilder:
+        """Run the agent's code for a scenario that has been through `choose`."""
         disk = self.disk(scenario)
         if not disk.is_folder(scenario.working_dir):
             raise UsageError(f"The working directory {self.naming.show(scenario.working_dir)} is gone.")
         agent = registry.AGENTS[scenario.agent or ""]
         machine = self.machine if scenario.home else replace(self.machine, home=None, variables={})
-        candidate_files = partial(self._candidate_files, scenario)
+        memo = None
+        if not scenario.unsaved:  # A scenario with drafts has a disk of its own, so it can share no step.
+            memo = self._memos[agent.id]
+            memo.start_prompt()
         builder = ContextBuilder(
             Surroundings(agent, machine, disk, self.naming, SOURCES, sees_home=scenario.home),
             scenario,
-            candidate_files,
+            partial(self._candidate_files, scenario),
             explain_unread=explain_unread,
             audit=audit,
-            only_counted=only_counted,
             probe=probe,
-            memo=None if scenario.unsaved else self._memo,  # each draft has a disk of its own
+            memo=memo,
         )
         agent.assemble(builder)
-        if explain_unread or audit or only_counted:
-            self._record_limits_of_the_file_list(builder)
-        for folder, cause in self.tree().gaps if explain_unread else ():
+        return builder
+
+    def _explain_gaps_in_the_file_list(self, builder: ContextBuilder) -> None:
+        for folder, cause in self.tree().gaps:
             if not builder.status_of(folder):
                 builder.notice(f"The files in this folder are not listed: {cause}.", folder)
-        for notice in self.file_list_notices() if explain_unread else ():
+        for notice in self.file_list_notices():
             builder.notice(notice.text)
-        for path in scenario.without:
+
+    def _explain_missing_hidden_files(self, builder: ContextBuilder) -> None:
+        for path in builder.scenario.without:
             if self.disk().kind(path) is None:
                 builder.notice("--without names it, but there is no such file.", path)
-        return builder.finish(because)
 
     def _record_limits_of_the_file_list(self, builder: ContextBuilder) -> None:
         """Record where the list ends early, because a nested file or an attachment may lie beyond."""
@@ -181,15 +200,19 @@ class Project:
                 builder.give_up(folder, f"it lies below the {DEEPEST_FOLDER} levels of folders that whatloads lists")
 
     def _candidate_files(self, scenario: Scenario) -> list[str]:
+        """Return the candidate files of the file list, and the scenario's imaginary files, as paths from the root."""
+        if not scenario.imagined:
+            return self.tree().candidate_files
         inside = (paths.relative(path, self.root) for path, _ in scenario.imagined if paths.is_within(path, self.root))
-        return sorted({*self.tree().candidate_files, *inside}) if scenario.imagined else self.tree().candidate_files
+        return sorted({*self.tree().candidate_files, *inside})
 
     def changed(self, changed: Collection[str]) -> bool:
         """Take note of paths that changed on disk, and return whether any answer may differ."""
         outdated = self.store.forget(changed)
         if outdated:
             self._disks.clear()
-            self._memo.clear()
+            self._contents.clear()
+            self._memos.clear()
         before = self._tree
         if before is not None:
             self._tree = self._scanner.update(before, changed)

@@ -93,7 +93,7 @@ def test_a_file_past_a_limit_is_unknown_and_fails_a_test(box, agent, path, text)
     assert hit.explanation in context.file_statuses[path].reason
     assert [notice.text for notice in context.notices if notice.path == path] == [hit.explanation]
     for _ in range(2):  # the second time, shared steps come from the memo
-        assert project.context(asked, explain_unread=False, only_counted=True).limits_hit == (hit,)
+        assert project.measure(asked).limits_hit == (hit,)
 
     findings = findings_of(box, {}, agent, **scenario)
     assert [finding.code for finding in findings if finding.path == path] == ["limit-reached"]
@@ -147,7 +147,7 @@ def test_a_folder_too_deep_for_a_search_or_for_the_file_list_is_named(box):
 def test_an_incomplete_file_list_is_named_for_the_budget(box, monkeypatch):
     monkeypatch.setattr(tree, "MOST_FILES", 3)
     project, asked = box.write({f"a/{number}/f": "" for number in range(9)}).ask()
-    assert [hit.path for hit in project.context(asked, explain_unread=False, only_counted=True).limits_hit] == ["."]
+    assert [hit.path for hit in project.measure(asked).limits_hit] == ["."]
 
 
 def test_too_many_imports_are_named(box, monkeypatch):

@@ -25,6 +25,7 @@ from whatloads.scenario import Scenario
 
 _IMPORT_OR_LINK = re.compile(rb"@|\]\(|\]:|#file:")
 _SMALL_FILE_BYTES = 8 * 1024
+_FIRST_BATCH = 32
 _IN_THE_PROMPT = (Status.LOADED, Status.TRUNCATED, Status.LISTED)
 
 _FilesByFolder = Mapping[str, Sequence[str]]
@@ -60,8 +61,11 @@ def probe_scenarios(project: Project, asked: Context, progress: Progress) -> Ite
     rules = _new_rules(project, asked, seen_rules)
     yield ProbedScenario(asked, rules)
     folders = _subfolders_with_agent_files(project, asked)
-    for context in _with_attachments(project, asked, folders, rules, progress):
-        yield ProbedScenario(context)
+    if folders or rules:
+        probe = CostProbe()
+        project.measure(_with_empty_chat(asked.scenario), probe)
+        for context in _with_attachments(project, asked, probe, folders, rules, progress):
+            yield ProbedScenario(context)
     yield from _from_subfolders(project, asked, folders, seen_rules, progress)
 
 
@@ -111,15 +115,16 @@ def _from_subfolders(
             continue
         shown = project.naming.show(folder)
         progress(f"{NAMES[asked.agent]}, from {shown}")
+        from_folder, probe = replace(scenario, working_dir=folder), CostProbe()
         try:
-            context = project.context(replace(scenario, working_dir=folder), explain_unread=False, audit=True)
+            context = project.context(from_folder, explain_unread=False, audit=True, probe=probe)
         except UsageError:  # An option names something that is not found from there.
             continue
         if layout and not any(paths.is_within(problem.path, shown) for problem in context.problems):
             harmless_layouts.add(layout)
         rules = _new_rules(project, context, seen_rules)
         yield ProbedScenario(context, rules, other_dir=shown)
-        for attached in _with_attachments(project, context, {}, rules, progress):
+        for attached in _with_attachments(project, context, probe, {}, rules, progress):
             yield ProbedScenario(attached, other_dir=shown)
 
 
@@ -146,13 +151,18 @@ def _package_layout(project: Project, asked: Context, folders: _FilesByFolder, f
 
 
 def _with_attachments(
-    project: Project, base: Context, folders: _FilesByFolder, rules: Sequence[Rule], progress: Progress
+    project: Project,
+    base: Context,
+    probe: CostProbe,
+    folders: _FilesByFolder,
+    rules: Sequence[Rule],
+    progress: Progress,
 ) -> Iterator[Context]:
     """Attach a file for every waiting file at once. Then attach alone each one that the others may have affected."""
     if not folders and not rules:
         return
     scenario = _with_empty_chat(base.scenario)
-    chooser = _AttachmentChooser(project, base)
+    chooser = _AttachmentChooser(project, base, probe)
     triggers = [*chooser.for_folders(folders), *chooser.for_rules(rules, progress)]
     if not triggers:
         return
@@ -186,12 +196,12 @@ def _may_be_affected_by_others(project: Project, together: Context, trigger: _Tr
 class _AttachmentChooser:
     """Chooses the files to attach so that the files which are waiting in `base` load."""
 
-    def __init__(self, project: Project, base: Context) -> None:
+    def __init__(self, project: Project, base: Context, probe: CostProbe) -> None:
+        """The agent has recorded in `probe` which files it may read in a new chat."""
         self._project = project
         self._base = base
         self._index = index_of(project.tree())
-        self._probe = CostProbe()  # The agent records in it which files it may read.
-        project.context(_with_empty_chat(base.scenario), explain_unread=False, only_counted=True, probe=self._probe)
+        self._probe = probe
 
     def for_folders(self, folders: _FilesByFolder) -> Iterator[_Trigger]:
         """Choose a file in each folder with waiting files. The deepest come first, and load all on their way."""
@@ -230,11 +240,16 @@ class _AttachmentChooser:
     def _readable(self, files: FileSet) -> Iterator[str]:
         """Yield the absolute paths of the files that the agent may read, outside fixtures and vendored code."""
         probe, working_dir = self._probe, self._project.naming.show(self._base.scenario.working_dir)
-        for path in self._index.paths(files):
+        for path in self._paths_on_demand(files):
             absolute = paths.child(self._project.root, path)
             is_in_reach = absolute.startswith(probe.reach) and not is_in_skipped_folder(path, working_dir)
             if is_in_reach and not (probe.refuses and probe.refuses(absolute)):
                 yield absolute
+
+    def _paths_on_demand(self, files: FileSet) -> Iterator[str]:
+        """A pattern may match the whole repository, while one of its first files nearly always serves."""
+        yield from self._index.paths(files, limit=_FIRST_BATCH)
+        yield from self._index.paths(files)[_FIRST_BATCH:]
 
     def _first_ordinary(self, files: Iterable[str]) -> str | None:
         """Return the first small text file that is no link or agent file. An agent may load less for any other."""

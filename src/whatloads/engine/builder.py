@@ -1,7 +1,8 @@
 """Builds one agent's context for one scenario."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import TypeVar, TypeVarTuple
 
 from whatloads import paths
@@ -12,7 +13,18 @@ from whatloads.engine.recorder import STATUS_RANK, Recorder, Surroundings
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
 from whatloads.formats import kinds
-from whatloads.model import AgentDefinition, Attachment, Code, Context, FileStatus, Notice, Part, Problem, Status
+from whatloads.model import (
+    AgentDefinition,
+    Attachment,
+    Code,
+    Context,
+    FileStatus,
+    Measurement,
+    Notice,
+    Part,
+    Problem,
+    Status,
+)
 from whatloads.scenario import Scenario
 from whatloads.wording import did_you_mean
 
@@ -21,7 +33,10 @@ Inputs = TypeVarTuple("Inputs")
 
 
 class ContextBuilder(Recorder):
-    """An agent's `assemble` reads the scenario from it, and appends the prompt's parts to `parts` in order."""
+    """An agent's `assemble` reads the scenario from it, and appends the prompt's parts to `parts` in order.
+
+    Afterwards, `finish` gives the whole context. A caller that needs only the prompt's size calls `measure` instead.
+    """
 
     def __init__(
         self,
@@ -31,11 +46,10 @@ class ContextBuilder(Recorder):
         *,
         explain_unread: bool,
         audit: bool,
-        only_counted: bool = False,
         memo: Memo | None = None,
         probe: CostProbe | None = None,
     ) -> None:
-        super().__init__(surroundings, audit=audit, only_counted=only_counted)
+        super().__init__(surroundings, audit=audit)
         self.scenario = scenario
         self.working_dir = scenario.working_dir
         self.options = scenario.options
@@ -54,29 +68,32 @@ class ContextBuilder(Recorder):
         self._candidate_files = candidate_files
         self._memo = memo
         self._why_no_effect: dict[str, str] = {}
+        self._explanations: list[Callable[[], None]] = []
         self._checks: list[Callable[[], None]] = []
 
     def shared(self, step: Callable[[Recorder, *Inputs], T], *inputs: *Inputs) -> T:
-        """Run a step over many files once for all scenarios, until a file changes.
+        """Run a step over many files once, rather than for each scenario that needs it.
 
         The step gets a recorder of its own, whose records are added here each time. `inputs` must be hashable, and
         the caller must not change the result.
         """
         if self._memo is None:
             return step(self, *inputs)
-        key = (self.disk, self.agent.id, self.audit, self.only_counted, step, inputs)
-        remembered: tuple[Recorder, T] | None = self._memo.get(key)
-        if remembered is None:
-            recorder = Recorder(self.surroundings, audit=self.audit, only_counted=self.only_counted)
-            remembered = recorder, step(recorder, *inputs)
-            sizes = [len(value) for value in (remembered[1], *inputs) if isinstance(value, Sized)]
-            self._memo.keep(key, remembered, max([recorder.record_count, *sizes]))
-        recorder, result = remembered
+
+        def run() -> tuple[Recorder, T]:
+            recorder = Recorder(self.surroundings, audit=self.audit)
+            return recorder, step(recorder, *inputs)
+
+        recorder, result = self._memo.get((self.disk, self.audit, step, inputs), run)
         self.add_records_of(recorder)
         return result
 
+    def explain_later(self, explain: Callable[[*Inputs], None], *inputs: *Inputs) -> None:
+        """Leave work to `finish`, so that `measure` is spared it. It must not change the parts or the probe."""
+        self._explanations.append(lambda: explain(*inputs))
+
     def check_later(self, check: Callable[[*Inputs], None], *inputs: *Inputs) -> None:
-        """Run a check after the prompt is whole, and only if problems are wanted. It may only report problems."""
+        """Run a check after all explanations, and only if problems are wanted. It may only report problems."""
         if self.audit:
             self._checks.append(lambda: check(*inputs))
 
@@ -110,30 +127,37 @@ class ContextBuilder(Recorder):
     def unknown_skill(self, name: str, usable: Iterable[str]) -> None:
         self.notice(f'No skill "{name}" can be used here, so nothing loads. {did_you_mean(name, usable)}')
 
-    def overrule_fixes(self, is_wanted: Callable[[Problem], bool], fix: str) -> None:
-        for key, problem in self._problems.items():
-            if is_wanted(problem):
-                self._problems[key] = replace(problem, fix=fix)
-
     def credit_link_targets(self) -> None:
         """Give a file that is loaded through a symlink that link's status. Call it before explaining unread files."""
-        for path, link in list(self._file_statuses.items()):
-            target = self.disk.real(path)
-            if target == path or not link.status.reaches_the_model or not self.is_in_repository(target):
+        for path, target in self._link_targets.items():
+            link = self._file_statuses[path]
+            if not link.status.reaches_the_model or not self.is_in_repository(target):
                 continue
             earlier = self._file_statuses.get(target)
             if earlier is None or STATUS_RANK[link.status] < STATUS_RANK[earlier.status]:
                 reason = f"the agent reaches it through the link {link.path}, whose status it shares."
                 self._file_statuses[target] = replace(link, path=self.show(target), reason=reason, link=link.path)
 
+    def measure(self) -> Measurement:
+        self._drop_deferred_work()
+        return Measurement(
+            agent=self.agent.id,
+            scenario=self.scenario,
+            naming=self.naming,
+            parts=tuple(self.parts),
+            lookups=tuple(self._lookups.values()),
+            attachments=tuple(map(self.show, self.scenario.attachments)),
+            limits_hit=tuple(self._limits_hit),
+        )
+
     def finish(self, chosen_because: str) -> Context:
-        for check in self._checks:
-            check()
-        if not self.only_counted:
-            self._point_out_text_links()
+        for deferred in (*self._explanations, *self._checks):
+            deferred()
+        self._drop_deferred_work()
+        self._report_text_links()
         if unread := tuple(self.unread_candidates()):
             self.shared(_mark_ignored, unread)
-        triggers = {part.trigger for part in self.parts}
+        triggers = {part.trigger for part in self.parts} if self.scenario.attachments else set()
         attachments = tuple(self._attachment(path, triggers) for path in self.scenario.attachments)
         notices = [notice for notice in self._notices if notice.path not in self._unparsed]
         problems = [problem for problem in self._problems.values() if problem.path not in self._unparsed]
@@ -150,7 +174,7 @@ class ContextBuilder(Recorder):
             base=self.show(self.base),
             scope=self.scope,
             parts=tuple(self.parts),
-            files=tuple(sorted(self._file_statuses.values(), key=lambda file_status: file_status.path)),
+            files=tuple(sorted(self._file_statuses.values(), key=attrgetter("path"))),
             lookups=tuple(self._lookups.values()),
             skills=tuple(self.skills),
             agent_definitions=tuple(self.agent_definitions),
@@ -162,9 +186,14 @@ class ContextBuilder(Recorder):
             limits_hit=tuple(self._limits_hit),
         )
 
+    def _drop_deferred_work(self) -> None:
+        """It refers back to this builder, which would keep the prompt in memory until the next garbage collection."""
+        self._explanations.clear()
+        self._checks.clear()
+
     def _problems_of_unreadable_files(self, reported: Sequence[Problem]) -> list[Problem]:
         """Describe each file that could not be read, unless the agent has reported it or the import that names it."""
-        if not self.audit:
+        if not self.audit or not self._unreadable:
             return []
         explained = {problem.path for problem in reported}
         explained |= {problem.related for problem in reported if problem.related and problem.code is Code.BROKEN_IMPORT}
@@ -184,13 +213,37 @@ class ContextBuilder(Recorder):
             problems.append(Problem(code, shown, key, effect, fix, cause=cause, is_vague=True))
         return problems
 
-    def _point_out_text_links(self) -> None:
-        read = [
-            path
-            for path, file_status in self._file_statuses.items()
-            if file_status.status is Status.BROKEN or file_status.status.reaches_the_model
-        ]
-        text_links.point_out(self, read, [(path, bool(names)) for _, path, names in self._lookups])
+    def _report_text_links(self) -> None:
+        for link in dict.fromkeys(self._text_links_met()):
+            shown = self.show(link.path)
+            fix = link.fix(shown)
+            self.notice(f"{link.explanation} {fix}", link.path)
+            self.report(Code.NEVER_LOADS, link.path, "text-link", link.explanation, fix)
+            if link.is_by_git:
+                # Git would commit an edit of this file as the link's new target, so no fix may advise one.
+                for key, problem in self._problems.items():
+                    if self._is_fixed_by_editing(shown, problem):
+                        self._problems[key] = replace(problem, fix=fix)
+
+    def _text_links_met(self) -> Iterator[text_links.TextLink]:
+        """Yield the text links among the files that the agent read, and at the locations where it looked."""
+        for path, link in self._text_links.items():
+            status = self._file_statuses[path].status
+            if status.reaches_the_model or status is Status.BROKEN:
+                yield link
+        for (_, path, names), lookup in self._lookups.items():
+            if not lookup.present:
+                if link_above := text_links.on_the_way_to(self.disk, self.naming.root, path):
+                    yield link_above
+            elif names:
+                yield from self.shared(_text_links_in, path)
+
+    def _is_fixed_by_editing(self, shown: str, problem: Problem) -> bool:
+        """Whether a problem lies in this file, or in a file that it shadows."""
+        if problem.path == shown:
+            return True
+        loser = self.status_of(self.naming.locate(problem.path)) if problem.code is Code.SHADOWED else None
+        return loser is not None and loser.cause == shown
 
     def _attachment(self, path: str, triggers: set[str | None]) -> Attachment:
         shown = self.show(path)
@@ -202,6 +255,10 @@ class ContextBuilder(Recorder):
             why_no_effect = self._why_no_effect.get(path, "no scoped rule or nested file covers it")
             self._notices[Notice(f"This attachment pulls in nothing: {why_no_effect}.", shown, is_routine=True)] = None
         return Attachment(shown, exists, why_no_effect)
+
+
+def _text_links_in(recorder: Recorder, folder: str) -> list[text_links.TextLink]:
+    return text_links.in_place_of_folders(recorder.disk, recorder.naming.root, folder)
 
 
 def _mark_ignored(recorder: Recorder, candidates: Iterable[Candidate]) -> None:

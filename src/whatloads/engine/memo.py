@@ -1,33 +1,43 @@
-"""Keeps the results of shared steps for later scenarios; see `ContextBuilder.shared`."""
+"""Keeps the results of one agent's shared steps for its later prompts; see `ContextBuilder.shared`."""
 
-from collections import OrderedDict
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-MOST_RECORDS = 30_000
-"""A record is a status, a part or the like, and may hold a file's whole text."""
-_LEAST_WEIGHT = 20
+T = TypeVar("T")
+
+PROMPTS_REMEMBERED = 8
+
+
+@dataclass(slots=True)
+class _Entry:
+    value: Any
+    last_used: int
+    """The number of the last prompt that needed it."""
 
 
 class Memo:
-    """When it is full, it drops what has been out of use for longest."""
+    """It keeps what the latest prompts needed, and nothing else.
+
+    So a step over any number of files stays while it is in use, and a run through many working directories holds
+    the texts of only a few at a time.
+    """
 
     def __init__(self) -> None:
-        self._known: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
-        self._weight = 0
+        self._entries: dict[Hashable, _Entry] = {}
+        self._prompt_number = 0
 
-    def get(self, key: Hashable) -> Any:
-        if (known := self._known.get(key)) is None:
-            return None
-        self._known.move_to_end(key)
-        return known[0]
+    def start_prompt(self) -> None:
+        self._prompt_number += 1
+        oldest_kept = self._prompt_number - PROMPTS_REMEMBERED
+        for key in [key for key, entry in self._entries.items() if entry.last_used < oldest_kept]:
+            del self._entries[key]
 
-    def keep(self, key: Hashable, value: object, records: int) -> None:
-        self._known[key] = value, (weight := max(records, _LEAST_WEIGHT))
-        self._weight += weight
-        while self._weight > MOST_RECORDS:
-            self._weight -= self._known.popitem(last=False)[1][1]
-
-    def clear(self) -> None:
-        self._known.clear()
-        self._weight = 0
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Return the value that is kept for a key. If there is none, compute it and keep it."""
+        entry = self._entries.get(key)
+        if entry is None:
+            entry = self._entries[key] = _Entry(compute(), self._prompt_number)
+        entry.last_used = self._prompt_number
+        value: T = entry.value
+        return value

@@ -8,6 +8,7 @@ from typing import TypeVar
 from whatloads import paths
 from whatloads.disk.disk import DEEPEST_SEARCH, Disk
 from whatloads.disk.store import Content, Kind
+from whatloads.engine import text_links
 from whatloads.engine.agent import Agent
 from whatloads.engine.source_table import SourceTable
 from whatloads.formats import front_matter, kinds
@@ -39,7 +40,7 @@ class Recorder:
     serve every scenario; see `ContextBuilder.shared`.
     """
 
-    def __init__(self, surroundings: Surroundings, *, audit: bool, only_counted: bool = False) -> None:
+    def __init__(self, surroundings: Surroundings, *, audit: bool) -> None:
         self.surroundings = surroundings
         self.agent = surroundings.agent
         self.machine = surroundings.machine
@@ -48,16 +49,19 @@ class Recorder:
         self.sources = surroundings.sources
         self.audit = audit
         """Whether problems are wanted."""
-        self.only_counted = only_counted
-        """Whether only the parts are wanted, for the budget."""
         self.skills: list[Skill] = []
         self._file_statuses: dict[str, FileStatus] = {}
+        self._link_targets: dict[str, str] = {}
+        """The real path of each file that reaches the model through a symlink."""
+        self._text_links: dict[str, text_links.TextLink] = {}
+        """The files that the agent reads, or fails to read, and that hold only the path of another."""
         self._lookups: dict[tuple[str, str, str], Lookup] = {}
+        """The keys are the group, the absolute path and the names."""
         self._notices: dict[Notice, None] = {}
         self._assumptions: dict[str, None] = {}
         self._problems: dict[tuple[Code, str, str], Problem] = {}
         self._limits_hit: dict[LimitHit, int | None] = {}
-        """Each has its line."""
+        """The limits of whatloads that were hit, each with its line."""
         self._unreadable: dict[str, str] = {}
         """The files and folders that could not be read, each with the cause."""
         self._unparsed: set[str] = set()
@@ -155,6 +159,15 @@ class Recorder:
         self._file_statuses[on_disk] = FileStatus(
             self.naming.show(on_disk), status, reason, evidence or self.agent.evidence, line, shown_cause, text
         )
+        self._note_links(on_disk, status)
+
+    def _note_links(self, path: str, status: Status) -> None:
+        """Look for links as each status is set, so that a shared step does this once for all scenarios."""
+        if status.reaches_the_model and (target := self.disk.real(path)) != path:
+            self._link_targets[path] = target
+        is_read = status.reaches_the_model or status is Status.BROKEN
+        if is_read and (link := text_links.at(self.disk, self.naming.root, path)):
+            self._text_links[path] = link
 
     def report(
         self,
@@ -242,20 +255,18 @@ class Recorder:
 
     # Sharing records between scenarios
 
-    @property
-    def record_count(self) -> int:
-        return max(len(self._file_statuses), len(self.skills))
-
     def add_records_of(self, other: "Recorder") -> None:
         """Add what another recorder holds, as if it had been recorded here just now."""
         own, added = self._file_statuses, other._file_statuses
-        kept = {
+        outranking = {
             path: own[path]
             for path in own.keys() & added.keys()
             if STATUS_RANK[own[path].status] <= STATUS_RANK[added[path].status]
         }
         own |= added
-        own |= kept
+        own |= outranking
+        self._link_targets |= other._link_targets
+        self._text_links |= other._text_links
         self._lookups |= other._lookups
         self._notices |= other._notices
         self._assumptions |= other._assumptions
@@ -263,5 +274,6 @@ class Recorder:
         self._unreadable |= other._unreadable
         self._unparsed |= other._unparsed
         self.skills += other.skills
-        for key, problem in other._problems.items():
-            self._problems.setdefault(key, problem)
+        reported_first = {key: self._problems[key] for key in self._problems.keys() & other._problems.keys()}
+        self._problems |= other._problems
+        self._problems |= reported_first

@@ -61,9 +61,8 @@ def assemble(builder: ContextBuilder) -> None:
     for name in builder.scenario.skills:
         builder.parts += chat.use_skill(name)
 
-    if not builder.only_counted:
-        unread.explain(builder, launch, instructions, skills)
-        skills.record()
+    builder.explain_later(unread.explain, builder, launch, instructions, skills)
+    builder.explain_later(skills.record)
     if probe := builder.probe:
         probe.reach = (paths.child(builder.working_dir, ""),)
         probe.nested_names = PROFILE.nested_names

@@ -48,10 +48,6 @@ class _StartSkills:
     naming_working_dir: tuple[str, ...]
     """The real paths of the skills whose body differs between working directories."""
 
-    def __len__(self) -> int:
-        """Tell the cache of shared steps how many files this holds."""
-        return len(self.names.files)
-
 
 class Skills:
     """It holds only what one chat changes. A read can rename a skill, so each is identified by its real path."""

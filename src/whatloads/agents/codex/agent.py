@@ -48,11 +48,11 @@ def assemble(builder: ContextBuilder) -> None:
     builder.parts += prompt.attachments(builder, config)
     for name in builder.scenario.skills:
         builder.parts += skill_use.read_by_model(name)
-    skill_use.record()
 
-    builder.credit_link_targets()
+    builder.explain_later(skill_use.record)
+    builder.explain_later(builder.credit_link_targets)
+    builder.explain_later(unread.explain, builder, config)
     builder.check_later(checks.check_all, builder, config, skills, index)
-    unread.explain(builder, config)
 
 
 AGENT = Agent(
@@ -62,7 +62,7 @@ AGENT = Agent(
     options=(
         Option("trust", "count the project as trusted, as codex exec --trust does", switch=True),
         Option("profile", "add the settings in <name>.config.toml of the Codex home, as --profile does"),
-        Option("model", "the model, which decides the size of the vendor's text"),
+        Option("model", "the model, which decides the size of the built-in prompt"),
     ),
     definition_option=None,
     message_hint="$skill-name anywhere",

@@ -84,9 +84,6 @@ class SkillSet:
         self.roots = tuple(roots)
         """The roots in the order in which they are searched."""
 
-    def __len__(self) -> int:
-        return len(self.all)
-
     def first_named(self, name: str) -> CodexSkill | None:
         """Return the first skill of a name, even if it is disabled."""
         return next((skill for skill in self.all if skill.name == name), None)

@@ -131,9 +131,8 @@ class _Walk:
         chat = self._search.new_chat(paths.join(self._project.root, folder))
         costliest = self._search.costliest(chat)
         if folder == self._own_folder and self._scenario.attachments:
-            asked = self._project.context(self._scenario, explain_unread=False)
-            self._search.limits_hit.update(dict.fromkeys(asked.limits_hit))
-            costliest = max(costliest, asked, key=lambda context: context.tokens)
+            asked = self._search.measure(self._scenario)
+            costliest = max(costliest, asked, key=lambda prompt: prompt.tokens)
         return cost_of(chat, costliest)
 
     def _cost_above(self, folder: str, tokens: int) -> Cost | None:

@@ -33,16 +33,16 @@ class PlainFolder:
     """What the new chat of one working directory says about the plain folders beside and below it."""
 
     def __init__(self, chat: NewChat, disk: Disk) -> None:
-        self.tokens = chat.context.tokens
+        self.tokens = chat.prompt.tokens
         self._disk = disk
-        self._folder = chat.context.scenario.working_dir
+        self._folder = chat.prompt.scenario.working_dir
         self._probe = replace(chat.probe, refuses=None)  # That function would keep the whole prompt alive.
         self._has_relative_patterns = any(scoped.base == self._folder for scoped in chat.probe.scoped_files)
         self._special_folders = _with_parents(frozenset(chat.probe.landmarks))
         self._sought_names = {name.partition("/")[0].lower() for name in chat.probe.nested_names}
         self._sought_globs: set[str] = set()
-        own_path = chat.context.naming.show(self._folder)
-        for lookup in chat.context.lookups:
+        own_path = chat.prompt.naming.show(self._folder)
+        for lookup in chat.prompt.lookups:
             if lookup.path == own_path and lookup.names:
                 self._sought_globs.add(lookup.names.partition("/")[0])
             elif paths.is_within(lookup.path, own_path):

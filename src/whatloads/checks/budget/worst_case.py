@@ -18,7 +18,7 @@ from whatloads.checks.finding import Cost
 from whatloads.engine.cost_probe import CostProbe, ScopedFile
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.file_set import FileSet
-from whatloads.model import Context, LimitHit, Owner
+from whatloads.model import LimitHit, Measurement, Owner
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.wording import series
@@ -29,7 +29,7 @@ _FILES_NAMED = 3
 class NewChat(NamedTuple):
     """The prompt in one working directory with nothing attached, and what the agent says its size depends on."""
 
-    context: Context
+    prompt: Measurement
     probe: CostProbe
 
 
@@ -46,18 +46,18 @@ class _Best:
     """The state of the search in one working directory."""
 
     chat: NewChat
-    context: Context
+    prompt: Measurement
     tokens: int
     """What a case must exceed to be of interest."""
 
-    def consider(self, context: Context) -> None:
-        if context.tokens > self.tokens:
-            self.context, self.tokens = context, context.tokens
+    def consider(self, prompt: Measurement) -> None:
+        if prompt.tokens > self.tokens:
+            self.prompt, self.tokens = prompt, prompt.tokens
 
     @property
     def room(self) -> int:
         """How many tokens an attachment can add without being of interest."""
-        return self.tokens - self.chat.context.tokens
+        return self.tokens - self.chat.prompt.tokens
 
 
 class Search:
@@ -76,11 +76,11 @@ class Search:
         probe = CostProbe()
         return NewChat(self._build(working_dir, (), probe), probe)
 
-    def costliest(self, chat: NewChat, above: int = 0) -> Context:
+    def costliest(self, chat: NewChat, above: int = 0) -> Measurement:
         """Return the most expensive prompt. If none has more tokens than `above`, return any."""
-        best = _Best(chat, chat.context, max(chat.context.tokens, above))
+        best = _Best(chat, chat.prompt, max(chat.prompt.tokens, above))
         weights = self._weights(chat.probe.scoped_files)
-        plain_files, regions = self._split(chat.probe, chat.context.scenario.working_dir)
+        plain_files, regions = self._split(chat.probe, chat.prompt.scenario.working_dir)
         self._try_groups(best, plain_files, 0, weights)
 
         measured = [(region, self._nested_cost(best, region, weights)) for region in regions]
@@ -92,8 +92,8 @@ class Search:
                 self._try_groups(best, region.files, nested.tokens, weights)
 
         for link in self._readable(chat, self._links(chat.probe)):
-            best.consider(self._build(chat.context.scenario.working_dir, (link,), None))
-        return best.context
+            best.consider(self._build(chat.prompt.scenario.working_dir, (link,), None))
+        return best.prompt
 
     def may_add_more_than(self, tokens: int, probe: CostProbe, working_dir: str) -> bool:
         """Tell, without building a prompt, whether an attachment could add more than this many tokens."""
@@ -129,7 +129,7 @@ class Search:
         return [link for link in self._layout.links if disk.real(paths.child(root, link)).startswith(probe.reach)]
 
     def _nested_cost(self, best: _Best, region: Region, weights: Weights) -> _NestedCost:
-        probe, working_dir = best.chat.probe, best.chat.context.scenario.working_dir
+        probe, working_dir = best.chat.probe, best.chat.prompt.scenario.working_dir
         if probe.nested_cost_key is None:
             return self._measure(best, region, weights)
         start = paths.child(paths.relative(working_dir, self._layout.index.root), "")
@@ -145,12 +145,12 @@ class Search:
         if path is None:
             return _NestedCost(0)
         probe = CostProbe(skips_scoped_files=True)
-        context = self._build(chat.context.scenario.working_dir, (path,), probe)
+        prompt = self._build(chat.prompt.scenario.working_dir, (path,), probe)
         known = set(chat.probe.scoped_files) if probe.scoped_files else set()
         scoped_files = tuple(scoped for scoped in probe.scoped_files if scoped not in known)
         if not scoped_files and not weights.heaviest(self._layout.index.of([path])):
-            best.consider(context)  # No pattern matches this file anyway, so this is its real prompt.
-        return _NestedCost(UNKNOWN if probe.is_partial else context.tokens - chat.context.tokens, scoped_files)
+            best.consider(prompt)  # No pattern matches this file anyway, so this is its real prompt.
+        return _NestedCost(UNKNOWN if probe.is_partial else prompt.tokens - chat.prompt.tokens, scoped_files)
 
     def _try_groups(self, best: _Best, files: FileSet, nested_tokens: int, weights: Weights) -> None:
         for group, scoped_tokens in weights.groups(files, above=best.room - nested_tokens):
@@ -158,7 +158,7 @@ class Search:
                 return
             for path in self._readable(best.chat, self._layout.plainest_first(group)):
                 probe = CostProbe()
-                best.consider(self._build(best.chat.context.scenario.working_dir, (path,), probe))
+                best.consider(self._build(best.chat.prompt.scenario.working_dir, (path,), probe))
                 if not probe.is_partial:
                     break
 
@@ -181,26 +181,30 @@ class Search:
                 self.limits_hit[LimitHit(self._project.naming.show(scoped.path), error.limit)] = None
         return Weights(weights, onto)
 
-    def _build(self, working_dir: str, attachments: Sequence[str], probe: CostProbe | None) -> Context:
+    def _build(self, working_dir: str, attachments: Sequence[str], probe: CostProbe | None) -> Measurement:
         self._tick()
         attached = tuple(paths.child(self._layout.index.root, path) for path in attachments)
         scenario = replace(self._scenario, working_dir=working_dir, attachments=attached)
-        context = self._project.context(scenario, explain_unread=False, only_counted=True, probe=probe)
-        self.limits_hit.update(dict.fromkeys(context.limits_hit))
-        return context
+        return self.measure(scenario, probe)
+
+    def measure(self, scenario: Scenario, probe: CostProbe | None = None) -> Measurement:
+        """Build a prompt, and keep the limits that it hits."""
+        prompt = self._project.measure(scenario, probe)
+        self.limits_hit.update(dict.fromkeys(prompt.limits_hit))
+        return prompt
 
 
-def cost_of(chat: NewChat, costliest: Context) -> Cost:
+def cost_of(chat: NewChat, costliest: Measurement) -> Cost:
     """Keep only the figures, so that the prompts can be freed."""
-    tokens_by_file: Counter[str] = Counter()
-    for part in costliest.owned_by(Owner.USER):
-        if part.path:
-            tokens_by_file[part.path] += part.tokens
+    tokens_by_file: dict[str, int] = {}
+    for part in costliest.parts:
+        if part.path and part.owner is Owner.USER:
+            tokens_by_file[part.path] = tokens_by_file.get(part.path, 0) + part.tokens
     return Cost(
         agent=costliest.agent,
-        start=costliest.naming.show(chat.context.scenario.working_dir),
-        at_start=chat.context.tokens,
+        start=costliest.naming.show(chat.prompt.scenario.working_dir),
+        at_start=chat.prompt.tokens,
         worst=costliest.tokens,
-        attachment=series(attached.path for attached in costliest.attachments) or None,
-        costliest=tuple(tokens_by_file.most_common(_FILES_NAMED)),
+        attachment=series(costliest.attachments) or None,
+        costliest=tuple(Counter(tokens_by_file).most_common(_FILES_NAMED)),
     )
