@@ -145,6 +145,13 @@ def test_agents_and_version(run):
     assert run("--version")[:2] == (0, f"whatloads {whatloads.__version__}\n")
 
 
+def test_the_demos_counts_do_not_depend_on_its_folders_random_name(run):
+    answers = [json.loads(run("demo", "--format", "json")[1]) for _ in range(5)]
+    assert len({json.dumps(answer["layers"]) for answer in answers}) == len(answers)  # the name is in the prompt
+    assert len({answer["tokens"] for answer in answers}) == 1
+    assert {count_tokens(f"{number:03}") for number in range(1000)} == {1}
+
+
 def test_the_demo_shows_every_status(run):
     answer = json.loads(run("demo", "--format", "json")[1])
     assert {file["status"] for file in answer["files"]} == set(Status)
