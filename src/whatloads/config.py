@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from whatloads import paths
@@ -17,25 +16,41 @@ from whatloads.wording import did_you_mean
 
 FILE_NAME = ".whatloads.toml"
 
-_Shape = tuple[str, Callable[[Any], bool]]
-_STRINGS: _Shape = ("a list of strings", lambda v: isinstance(v, list) and all(isinstance(i, str) for i in v))
-_TOP: Mapping[str, _Shape] = {
-    "agents": _STRINGS,
-    "budget": ("a whole number of tokens", lambda v: type(v) is int and v >= 0),
-    "ignore": _STRINGS,
-    "expect": ("[[expect]] tables", lambda v: isinstance(v, list) and all(isinstance(i, dict) for i in v)),
-}
-_EXPECT: Mapping[str, _Shape] = {
-    **dict.fromkeys(("agents", "attach", "loads", "skips"), _STRINGS),
-    "start": ("a string", lambda v: isinstance(v, str)),
-}
 _ESCAPES = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
-_TABLE = re.compile(r"""(?m)^[ \t]*\[\[[ \t]*["']?expect["']?[ \t]*\]\]""")
+_BACKSLASH_BETWEEN_FOLDERS = re.compile(r"\\(?![][{}()!?# \\])")
+"""Any other backslash keeps a bracket or the like from being glob syntax."""
+_TABLE_HEADER = re.compile(r"""(?m)^[ \t]*\[\[[ \t]*["']?expect["']?[ \t]*\]\]""")
+_INLINE_TABLE = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?P<brace>\{)""")
+"""Comments and strings match too, so that a brace in them is passed over."""
 _AFTER_A_KEY = r"""["']?[ \t]*="""
-# After a blank line and as the file's last key, it was most likely appended for the whole file.
 _AGENTS_AT_THE_END = re.compile(r"\n[ \t\r]*+\n(?:#.*+\n)*+(agents)[ \t]*+=[^=]*+\Z")
+"""As the file's last key, and after a blank line, `agents` was most likely meant for the whole file."""
 _MOVE_IT_UP = "If it is meant for the whole file, move it to the top, above the first [[expect]]."
-_INLINE_TABLE = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(\{)""")
+
+
+class _ValueType(NamedTuple):
+    description: str
+    accepts: Callable[[object], bool]
+
+
+def _is_list_of(item_type: type, value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, item_type) for item in value)
+
+
+_STRINGS = _ValueType("a list of strings", lambda value: _is_list_of(str, value))
+_TOP_LEVEL_KEYS = {
+    "agents": _STRINGS,
+    "budget": _ValueType("a whole number of tokens", lambda value: type(value) is int and value >= 0),
+    "ignore": _STRINGS,
+    "expect": _ValueType("[[expect]] tables", lambda value: _is_list_of(dict, value)),
+}
+_EXPECT_KEYS = {
+    "agents": _STRINGS,
+    "attach": _STRINGS,
+    "loads": _STRINGS,
+    "skips": _STRINGS,
+    "start": _ValueType("a string", lambda value: isinstance(value, str)),
+}
 
 
 class Expectation(NamedTuple):
@@ -53,7 +68,7 @@ class Expectation(NamedTuple):
 class Ignore(NamedTuple):
     code: str
     pattern: str
-    """Empty for every file."""
+    """It is empty if the code is ignored in every file."""
 
 
 class Config(NamedTuple):
@@ -67,6 +82,7 @@ class Config(NamedTuple):
 
 
 def load(disk: Disk, root: str) -> Config:
+    """Return the settings, or the defaults if there is no file. Raises `UsageError` for a mistake in the file."""
     path = paths.child(root, FILE_NAME)
     if disk.kind(path) is None:
         return Config()
@@ -76,103 +92,136 @@ def load(disk: Disk, root: str) -> Config:
         raise UsageError(f"{FILE_NAME} cannot be read: {error.strerror}.") from None
 
 
+class _Lines:
+    """Finds keys and tables again in the file's text, because the TOML parser keeps no positions."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._lines = text.split("\n")
+
+    def of_word(self, word: str, first_line: int = 1) -> int | None:
+        """Return the first line, from `first_line` on, that holds the word outside a comment."""
+        return self._first_match(word, "", first_line)
+
+    def of_key(self, key: str, first_line: int = 1) -> int | None:
+        return self._first_match(key, _AFTER_A_KEY, first_line)
+
+    def of_tables(self, count: int) -> Sequence[int | None]:
+        """Return the line of each `expect` table. If the text does not show `count` of them, no line is known."""
+        offsets = [match.end() for match in _TABLE_HEADER.finditer(self._text)]
+        if not offsets:
+            offsets = [match.end() for match in _INLINE_TABLE.finditer(self._text) if match["brace"]]
+        if len(offsets) != count:
+            return [None] * count
+        return [line_at(self._text, offset) for offset in offsets]
+
+    def text_of(self, line: int | None) -> str:
+        """Return a line's text, or that of the last line if the number is unknown or past the end."""
+        return "".join(self._lines[:line][-1:])
+
+    def _first_match(self, word: str, followed_by: str, first_line: int) -> int | None:
+        pattern = re.compile(rf"[^#]*?(?<![\w-]){re.escape(word)}(?![\w-]){followed_by}")
+        for index in range(first_line - 1, len(self._lines)):
+            if pattern.match(self._lines[index]):
+                return index + 1
+        return None
+
+
 def _parse(data: bytes) -> Config:
-    text, top = decode(data), toml(data)
-    if isinstance(top, ParseError):
-        hint = " Write paths with /, or in single quotes." * ("\\" in "".join(text.split("\n")[: top.line][-1:]))
-        raise UsageError(f"{FILE_NAME}{f':{top.line}' if top.line else ''}: {top.cause}.{hint}")
-    _check(top, _TOP, text, first_line=1)
-    tables, ignore = top.get("expect", ()), tuple(map(_ignore, top.get("ignore", ())))
-    table_lines = _table_lines(text, len(tables))
-    for table, line in zip(tables, table_lines, strict=True):
-        _check(table, _EXPECT, text, first_line=line or 1)
-    expect = tuple(_expectation(table, line, text) for table, line in zip(tables, table_lines, strict=True))
-    notices = list(dict.fromkeys(_without_effect(ignore, expect, text)))
-    if "agents" not in top and expect and (appended := _AGENTS_AT_THE_END.search(text)):
+    text = decode(data)
+    lines = _Lines(text)
+    top_level = toml(data)
+    if isinstance(top_level, ParseError):
+        raise _syntax_error(top_level, lines)
+    _validate(top_level, _TOP_LEVEL_KEYS, lines, first_line=1)
+
+    tables = top_level.get("expect", ())
+    expect = []
+    for table, line in zip(tables, lines.of_tables(len(tables)), strict=True):
+        _validate(table, _EXPECT_KEYS, lines, first_line=line or 1)
+        expect.append(_expectation(table, line, lines))
+    ignore = tuple(map(_ignore, top_level.get("ignore", ())))
+
+    notices = list(dict.fromkeys(_entries_without_effect(ignore, expect, lines)))
+    if "agents" not in top_level and expect and (appended := _AGENTS_AT_THE_END.search(text)):
         cause = "This agents key stands below [[expect]], so it holds for that test alone."
         notices.append(Notice(f"{cause} {_MOVE_IT_UP}", FILE_NAME, line_at(text, appended.start(1))))
     return Config(
-        agents=tuple(top.get("agents", ())),
-        budget=top.get("budget"),
-        budget_line=_line(text, "budget", then=_AFTER_A_KEY),
+        agents=tuple(top_level.get("agents", ())),
+        budget=top_level.get("budget"),
+        budget_line=lines.of_key("budget"),
         ignore=ignore,
-        expect=expect,
+        expect=tuple(expect),
         notices=tuple(notices),
     )
 
 
-def _expectation(table: Mapping[str, Any], line: int | None, text: str) -> Expectation:
-    attach, loads, skips = (tuple(map(_unescaped, table.get(key, ()))) for key in ("attach", "loads", "skips"))
-    key_lines = {key: _line(text, key, then=_AFTER_A_KEY, first_line=line) for key in table} if line else {}
-    start = _unescaped(table.get("start", "."))
-    return Expectation(line, key_lines, tuple(table.get("agents", ())), start, attach, loads, skips)
+def _syntax_error(error: ParseError, lines: _Lines) -> UsageError:
+    location = f"{FILE_NAME}:{error.line}" if error.line else FILE_NAME
+    message = f"{location}: {error.cause}."
+    if "\\" in lines.text_of(error.line):
+        message += " Write paths with /, or in single quotes."
+    return UsageError(message)
 
 
-def _unescaped(path: str) -> str:
-    r"""To TOML, "src\test.ts" holds a tab, and no one who wrote it meant that."""
+def _expectation(table: Mapping[str, Any], line: int | None, lines: _Lines) -> Expectation:
+    def paths_at(key: str) -> tuple[str, ...]:
+        return tuple(map(_as_typed, table.get(key, ())))
+
+    return Expectation(
+        line=line,
+        key_lines={key: lines.of_key(key, line) for key in table} if line else {},
+        agents=tuple(table.get("agents", ())),
+        start=_as_typed(table.get("start", ".")),
+        attach=paths_at("attach"),
+        loads=paths_at("loads"),
+        skips=paths_at("skips"),
+    )
+
+
+def _as_typed(path: str) -> str:
+    r"""Undo TOML's escapes. To TOML, "src\test.ts" holds a tab, which its author did not mean."""
     return path.translate(_ESCAPES)
 
 
 def _ignore(entry: str) -> Ignore:
-    """A backslash parts folders, unless it keeps a bracket or the like from being a glob's."""
-    code, _, pattern = re.sub(r"\\(?![][{}()!?# \\])", "/", _unescaped(entry)).partition(":")
+    code, _, pattern = _BACKSLASH_BETWEEN_FOLDERS.sub("/", _as_typed(entry)).partition(":")
     return Ignore(code.strip(), pattern.strip())
 
 
-def _table_lines(text: str, count: int) -> Sequence[int | None]:
-    """The parser keeps no positions, so the tables are found again in the text."""
-    starts = [match.end() for match in _TABLE.finditer(text)]
-    starts = starts or [match.end() for match in _INLINE_TABLE.finditer(text) if match[1]]
-    return [line_at(text, at) for at in starts] if len(starts) == count else [None] * count
-
-
-def _without_effect(ignore: Sequence[Ignore], expect: Sequence[Expectation], text: str) -> Iterator[Notice]:
+def _entries_without_effect(ignore: Sequence[Ignore], expect: Sequence[Expectation], lines: _Lines) -> Iterator[Notice]:
     codes = [code.value for code in Code]
-    for code, _ in ignore:
-        if code not in codes:
-            cause = f'There is no code "{code}", so this entry ignores nothing. {did_you_mean(code, codes)}'
-            yield Notice(cause, FILE_NAME, _line(text, code))
+    for entry in ignore:
+        if entry.code not in codes:
+            cause = f'There is no code "{entry.code}", so this entry ignores nothing.'
+            yield Notice(f"{cause} {did_you_mean(entry.code, codes)}", FILE_NAME, lines.of_word(entry.code))
     for test in expect:
         if not test.loads and not test.skips:
             yield Notice("This [[expect]] has neither loads nor skips, so it tests nothing.", FILE_NAME, test.line)
 
 
-def _check(table: Mapping[str, Any], shapes: Mapping[str, _Shape], text: str, first_line: int) -> None:
+def _validate(table: Mapping[str, Any], known_keys: Mapping[str, _ValueType], lines: _Lines, first_line: int) -> None:
     """Raise `UsageError` for the first mistake in a table that begins on `first_line`."""
 
     def error(word: str, cause: str) -> UsageError:
-        line = _line(text, word, then=_AFTER_A_KEY, first_line=first_line) or _line(text, word, first_line=first_line)
+        line = lines.of_key(word, first_line) or lines.of_word(word, first_line)
         return UsageError(Notice(cause, FILE_NAME, line).message)
 
     for key, value in table.items():
-        if key not in shapes:
-            raise error(key, _why_unknown(key, shapes))
-        wanted, fits = shapes[key]
-        if not fits(value):
-            raise error(key, f"{key} must be {wanted}.")
+        if key not in known_keys:
+            raise error(key, _why_unknown(key, known_keys))
+        if not known_keys[key].accepts(value):
+            raise error(key, f"{key} must be {known_keys[key].description}.")
     for name in table.get("agents", ()):
         if name not in NAMES:
             raise error(name, f'there is no agent "{name}". {did_you_mean(name, NAMES)}')
 
 
-def _why_unknown(key: str, shapes: Mapping[str, _Shape]) -> str:
-    if key in _TOP:
+def _why_unknown(key: str, known_keys: Mapping[str, _ValueType]) -> str:
+    if key in _TOP_LEVEL_KEYS:
         return f"{key} stands below [[expect]], so TOML makes it a key of that test. {_MOVE_IT_UP}"
-    if key in _EXPECT:
+    if key in _EXPECT_KEYS:
         return f"{key} is a key of a test. Write [[expect]] on a line above it."
     if key in ("tool", "whatloads"):
         return "the keys stand at the top of this file, under no header. Remove this line."
-    return f'there is no key "{key}". {did_you_mean(key, shapes)}'
-
-
-def _line(text: str, word: str, then: str = "", first_line: int = 1) -> int | None:
-    """Return the first line, from `first_line` on, that holds the word outside a comment."""
-    pattern = re.compile(rf"[^#]*?(?<![\w-]){re.escape(word)}(?![\w-]){then}")
-    lines = _lines(text)
-    return next((index + 1 for index in range(first_line - 1, len(lines)) if pattern.match(lines[index])), None)
-
-
-@lru_cache(maxsize=1)
-def _lines(text: str) -> list[str]:
-    """The text is split only once, although a line is looked up for every key of every test."""
-    return text.split("\n")
+    return f'there is no key "{key}". {did_you_mean(key, known_keys)}'
