@@ -126,7 +126,7 @@ def test_many_findings_and_folders_fold_unless_asked_for(box, check, monkeypatch
     box.write({f"pk/p{n:02}/CLAUDE.md": f"Package {n}" for n in range(20)})
     folded = check()[1]
     assert "24 more of this kind" in folded
-    assert "and 10 folders no dearer" in folded
+    assert "and 10 folders no more expensive" in folded
     assert check("--fail-on", "warning")[1].count("Fix:") == 30
     monkeypatch.setattr(budget, "MOST_UNASKED_STARTS", 5)
     assert budget.COSTS_LEFT_OUT in check()[1]

@@ -5,7 +5,6 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 WINDOWS_TOP = re.compile(r"[A-Za-z]:[/\\]|[/\\]{2}[^/\\]+[/\\][^/\\]+[/\\]?|/")
 _TOP = WINDOWS_TOP if os.name == "nt" else re.compile("/")
@@ -20,13 +19,15 @@ def from_system(path: str | os.PathLike[str]) -> str:
     """Make a path from the user or the system absolute, counting from the shell's folder."""
     whole = os.path.abspath(path)
     if _drive(whole):
-        allow_share(whole := with_slashes(whole))
+        whole = with_slashes(whole)
+        allow_share(whole)
     return join("/", whole)
 
 
 def allow_share(path: str) -> None:
     """Allow access to the network share that holds this path, if it is on one."""
-    if (top := _drive(with_slashes(path))).startswith("//"):
+    top = _drive(with_slashes(path))
+    if top.startswith("//"):
         _named_shares.setdefault(top.lower(), top)
 
 
@@ -45,8 +46,14 @@ def is_absolute(path: str) -> bool:
 
 
 def is_on_strange_share(path: str) -> bool:
-    """Whether a path is on a share that the user has not named. Windows would sign in there on a file's word."""
-    return path.startswith("//") and (top := _drive(path)) != "" and top.lower() not in _named_shares
+    """Whether a path is on a share that the user has not named.
+
+    Windows signs in to a share on the first access, so a path that a repository's file gives must not lead there.
+    """
+    if not path.startswith("//"):
+        return False
+    share = _drive(path)
+    return share != "" and share.lower() not in _named_shares
 
 
 def join(folder: str, path: str) -> str:
@@ -58,10 +65,16 @@ def join(folder: str, path: str) -> str:
         return f"{folder}/{path}"
     if drive := _drive(path if folder == "/" else folder):
         path = with_slashes(path)
-        whole = path if _drive(path) else drive + path if path.startswith("/") else child(folder, path)
+        if _drive(path):
+            whole = path
+        elif path.startswith("/"):
+            whole = drive + path
+        else:
+            whole = child(folder, path)
         top = _drive(whole)
     else:
-        whole, top = path if path.startswith("/") else child(folder, path), "/"
+        whole = path if path.startswith("/") else child(folder, path)
+        top = "/"
         assert whole.startswith(top), whole
     return top + posixpath.normpath("/" + whole[len(top) :].lstrip("/"))[1:]
 
@@ -76,15 +89,17 @@ def _drive(path: str) -> str:
 
 
 def child(folder: str, name: str) -> str:
+    """Append a name as it is. Unlike `join`, this folds nothing away, and the folder may be relative or empty."""
     return folder + name if folder.endswith("/") or not folder else f"{folder}/{name}"
 
 
 def parent(path: str) -> str:
     """Return the folder that holds `path`. The top of the file system is its own parent."""
-    if (last := path.rfind("/")) > 2 and path[1] not in "/\\":  # past any top but a share
-        return path[:last]
+    last_slash = path.rfind("/")
+    if last_slash > len("C:") and path[1] not in "/\\":  # the slash lies beyond the top, and the top is not a share
+        return path[:last_slash]
     top = _TOP.match(path)
-    return path[: max(last, top.end() if top else 0)]
+    return path[: max(last_slash, top.end() if top else 0)]
 
 
 def name(path: str) -> str:
@@ -98,7 +113,10 @@ def extension(path: str) -> str:
 
 
 def is_within(path: str, folder: str) -> bool:
-    return path.startswith(folder) and (path[len(folder) : len(folder) + 1] in ("", "/") or folder[-1:] in ("", "/"))
+    """Whether the path is the folder or lies below it. The empty folder holds every path."""
+    if not path.startswith(folder):
+        return False
+    return len(path) == len(folder) or path[len(folder)] == "/" or not folder or folder.endswith("/")
 
 
 def relative(path: str, folder: str) -> str:
@@ -114,7 +132,10 @@ def relative_if_within(path: str, folder: str) -> str:
 def upward(folder: str, stop: str | None = None) -> list[str]:
     """Return `folder` and its parents, nearest first, up to and including `stop` or the top."""
     folders = [folder]
-    while folder != stop and (folder := parent(folder)) != folders[-1]:
+    while folder != stop:
+        folder = parent(folder)
+        if folder == folders[-1]:
+            break
         folders.append(folder)
     return folders
 
@@ -127,7 +148,8 @@ def common_folder(files: Sequence[str]) -> str:
 
 def between(top: str, path: str) -> list[str]:
     """Return the folders below `top` on the way to `path`, outermost first."""
-    return upward(parent(path), top)[-2::-1]
+    folders = upward(parent(path), top)[:-1]
+    return folders[::-1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,14 +179,9 @@ class Naming:
 
     def locate(self, shown: str, base: str | None = None) -> str:
         """Make a shown path absolute. With `base`, a relative path counts from that folder."""
-        return _located(shown, base or self.root, self.home)
-
-
-@lru_cache(maxsize=8192)
-def _located(shown: str, base: str, home: str | None) -> str:
-    if home and (is_within(shown, "~") or (shown.startswith("~\\") and _drive(home))):
-        return join(home, shown[2:])
-    return join(base, shown)
+        if self.home and (is_within(shown, "~") or (shown.startswith("~\\") and _drive(self.home))):
+            return join(self.home, shown[2:])
+        return join(base or self.root, shown)
 
 
 def is_outside(shown: str) -> bool:

@@ -28,19 +28,20 @@ def ask(
     home: bool = True,
     env: Mapping[str, str] | None = None,
 ) -> tuple[Project, Scenario]:
+    """Open the project that holds `folder`, and make the paths of the other arguments absolute."""
     if os.name == "nt":
         with suppress(OSError, ValueError):
-            paths.allow_share(os.path.realpath(folder))  # the folder may be a link to one
+            paths.allow_share(os.path.realpath(folder))  # the folder may be a link to a network share
     project = Project(folder, Machine.current(env))
     scenario = Scenario(
         working_dir=project.working_dir,
         agent=agent,
-        attachments=tuple(dict.fromkeys(map(project.locate, _several(attach)))),
-        skills=tuple(_several(use_skills)),
+        attachments=tuple(dict.fromkeys(map(project.locate, _as_list(attach)))),
+        skills=tuple(_as_list(use_skills)),
         message=message,
         persona=persona,
-        settings=tuple(map(_setting, settings)),
-        without=tuple(map(project.locate, _several(without))),
+        settings=tuple(map(_parse_setting, settings)),
+        without=tuple(map(project.locate, _as_list(without))),
         home=home,
     )
     return project, scenario
@@ -60,13 +61,14 @@ def portable(project: Project, scenario: Scenario) -> tuple[Project, Scenario]:
     return Project(moved.working_dir, Machine(), store, project.checkout), moved
 
 
-def _several(values: Iterable[T]) -> Iterable[T]:
+def _as_list(values: Iterable[T]) -> Iterable[T]:
+    """Refuse a single string or path, which would be taken for a list of its characters."""
     if isinstance(values, str | os.PathLike):
         raise UsageError(f"Give a list, such as [{os.fspath(values)!r}], not a single value.")
     return values
 
 
-def _setting(written: str) -> Setting:
+def _parse_setting(written: str) -> Setting:
     name, equals, value = written.partition("=")
     if not equals:
         raise UsageError(f'--set takes [AGENT:]KEY=VALUE, and "{written}" has no "=".')

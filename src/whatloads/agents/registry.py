@@ -27,6 +27,7 @@ _PACKAGES = (
 )
 """Each declares `PROFILES` in its `__init__.py` and `AGENTS` in its `agent.py`. Agents are shown in this order."""
 _PREFERRED_IN_A_TIE = ("claude-code", "copilot-vscode")
+_MAX_DIGITS = 15
 
 _PROFILES_BY_PACKAGE: dict[str, Sequence[Profile]] = {
     package: importlib.import_module(f"whatloads.agents.{package}").PROFILES for package in _PACKAGES
@@ -90,10 +91,11 @@ def with_agent(scenario: Scenario, agent: Agent) -> Scenario:
         if agent.definition_option is None:
             raise UsageError(f"{agent.name} has no way to choose an agent definition.")
         settings.append(Setting(agent.id, agent.definition_option, scenario.persona))
-    return replace(scenario, agent=agent.id, persona=None, settings=tuple(_checked(settings, agent)))
+    return replace(scenario, agent=agent.id, persona=None, settings=tuple(_checked_settings(settings, agent)))
 
 
-def _checked(settings: list[Setting], chosen: Agent) -> Iterable[Setting]:
+def _checked_settings(settings: list[Setting], chosen: Agent) -> Iterable[Setting]:
+    """Return one setting for each option. The values of a list add up, and otherwise the last one counts."""
     values: dict[tuple[str, str], str] = {}
     for setting in settings:
         agent = agent_named(setting.agent) if setting.agent else chosen
@@ -111,10 +113,12 @@ def _checked_value(option: Option, written: str) -> str:
     value = written.strip().lower() if option.switch else written
     if option.switch and value not in ("true", "false"):
         raise UsageError(f'The option {option.key} is a switch: give true or false, not "{written}".')
-    if option.is_number and not (value.strip().isdecimal() and len(value) < 16):
+    if option.is_number and not (value.strip().isdecimal() and len(value) <= _MAX_DIGITS):
         raise UsageError(f'The option {option.key} takes a whole number, not "{written}".')
+    if not option.members:
+        return value
     members = filter(None, map(str.strip, value.split(","))) if option.is_list else [value]
-    for member in members if option.members else ():
+    for member in members:
         if member not in option.members:
             raise UsageError(f'The option {option.key} cannot hold "{member}". {did_you_mean(member, option.members)}')
     return value

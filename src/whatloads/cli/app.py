@@ -1,4 +1,4 @@
-"""`whatloads [DIR]`: the app, or what `show` prints where there is no terminal."""
+"""`whatloads [DIR]` opens the app. Where there is no terminal, it prints what `show` prints."""
 
 import argparse
 import os
@@ -25,9 +25,9 @@ def run(options: argparse.Namespace) -> None:
     open_or_show(*question(options), options.format)
 
 
-def open_or_show(project: Project, scenario: Scenario, form: str | None) -> None:
-    if form or not has_terminal():
-        show(project, scenario, form)
+def open_or_show(project: Project, scenario: Scenario, output_format: str | None) -> None:
+    if output_format or not has_terminal():
+        show(project, scenario, output_format)
         return
     # Mistakes in the configuration or the flags are reported before the app takes over the terminal.
     # Only options need a context to be checked, so the usual start waits for no scan.

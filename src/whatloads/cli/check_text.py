@@ -175,7 +175,7 @@ def _grid_headings(agents: Sequence[str]) -> tuple[str, str]:
 
 def _print_hidden_folder_count(count: int) -> None:
     if count:
-        log_line(dim(f"  and {plural(count, 'folder')} no dearer than these; --all lists them"))
+        log_line(dim(f"  and {plural(count, 'folder')} no more expensive than these; --all lists them"))
 
 
 def _worst_case_cell(cost: Cost, budget: int | None) -> Styled:

@@ -110,7 +110,7 @@ def _print_headline(answer: Answer) -> None:
     elif answer.elsewhere:
         line(no, f": it is only in ordinary files, which {agent} does not load by itself.")
     else:
-        line(no, f": it is in no file that steers an agent ({plural(answer.searched, 'file')} searched).")
+        line(no, f": it is in no instruction file ({plural(answer.searched, 'file')} searched).")
 
 
 def _print_matches(hits: Sequence[Hit], phrase: str) -> None:
@@ -118,7 +118,7 @@ def _print_matches(hits: Sequence[Hit], phrase: str) -> None:
         _print_group(list(same_file_and_reason), phrase)
     if hidden_count := len(hits[_MAX_MATCHES:]):
         line()
-        line(dim(f"and {plural(hidden_count, 'more line')} with this fate; --format json lists all"))
+        line(dim(f"and {plural(hidden_count, 'more line')} like these; --format json lists all"))
 
 
 def _print_group(hits: Sequence[Hit], phrase: str) -> None:

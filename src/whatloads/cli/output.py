@@ -35,8 +35,8 @@ class Styled(NamedTuple):
     """A key of `_ANSI_CODES`, or an empty string for plain text."""
 
 
-Span = str | tuple[str, str]
-"""A piece of a line. It is plain text, or a pair like `Styled`."""
+Span = str | Styled
+"""A piece of a line. It is plain or styled text."""
 
 JsonObject = dict[str, object]
 
@@ -121,7 +121,7 @@ def drop_the_rest() -> None:
 
 
 def _as_styled(span: Span) -> Styled:
-    return Styled(span, "") if isinstance(span, str) else Styled(*span)
+    return Styled(span, "") if isinstance(span, str) else span
 
 
 def _disarm_workflow_commands(text: str) -> str:

@@ -1,11 +1,13 @@
-"""`whatloads tour [N]`: the lessons."""
+"""`whatloads tour [N]` runs the lessons in the app, or lists them."""
 
 import argparse
 
 from whatloads.cli.arguments import Flags
-from whatloads.cli.output import as_json, has_terminal, line
+from whatloads.cli.output import as_json, dim, has_terminal, line
 from whatloads.errors import UsageError
 from whatloads.tour.lesson import builtin_lessons
+
+_MAX_DIGITS = 8
 
 
 def declare(flags: Flags) -> None:
@@ -16,7 +18,9 @@ def declare(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> int:
     lessons = builtin_lessons()
-    if not (options.number.isdecimal() and len(options.number) < 9 and 1 <= int(options.number) <= len(lessons)):
+    if not (
+        options.number.isdecimal() and len(options.number) <= _MAX_DIGITS and 1 <= int(options.number) <= len(lessons)
+    ):
         raise UsageError(f"There is no lesson {options.number}. Choose from 1 to {len(lessons)}; --list names them.")
     if options.format == "json":
         as_json(
@@ -25,8 +29,8 @@ def run(options: argparse.Namespace) -> int:
         return 0
     if options.list or options.format or not has_terminal():
         for lesson in lessons:
-            line((f"Lesson {lesson.number:<2}  ", "dim"), lesson.title)
-        line(("In a terminal, whatloads tour N begins with lesson N.", "dim"))
+            line(dim(f"Lesson {lesson.number:<2}  "), lesson.title)
+        line(dim("In a terminal, whatloads tour N begins with lesson N."))
         return 0
 
     from whatloads.cli.app import run_app

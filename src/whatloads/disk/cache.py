@@ -36,8 +36,10 @@ class CachedStore:
         return self._contents[path]
 
     def _check_room(self, size: int) -> None:
-        held = (len(content.data) for content in self._contents.values())
-        if size <= LARGEST_FILE and size + sum(each for each in held if each > LARGE_FILE) > MOST_IN_LARGE_FILES:
+        """Raise `OSError` if a large file of this size would take the large files past their shared limit."""
+        sizes = (len(content.data) for content in self._contents.values())
+        taken = sum(other for other in sizes if other > LARGE_FILE)
+        if size <= LARGEST_FILE and taken + size > MOST_IN_LARGE_FILES:
             cause = f"other large files have taken the {MOST_IN_LARGE_FILES >> 20} MiB that whatloads reads of such"
             raise OSError(errno.EFBIG, cause)
 
@@ -52,11 +54,11 @@ class CachedStore:
         return [path for path, node in self._nodes.items() if node and node.kind is Kind.LINK]
 
     def folders_asked(self) -> set[str]:
-        """Every answer given so far lies directly in one of these folders."""
+        """Return the folders in which a change could alter an answer that has been given."""
         return {paths.parent(path) for path in self._nodes} | self._listings.keys()
 
     def forget(self, changed: Iterable[str]) -> bool:
-        """Drop the answers that these paths bear on; false if there were none."""
+        """Drop the answers that these changed paths affect, and return whether there were any."""
         dropped = False
         folders = []
         for path in self._with_other_spellings(changed):
@@ -77,15 +79,19 @@ class CachedStore:
     def _with_other_spellings(self, changed: Iterable[str]) -> set[str]:
         """Where letter case does not count, a new claude.md changes the answer for CLAUDE.md too."""
         reported = set(changed)
+        if not reported:
+            return reported
         alike = set(map(folded, reported))
-        return reported | {path for path in self._nodes if folded(path) in alike} if reported else reported
+        return reported | {path for path in self._nodes if folded(path) in alike}
 
     def outdated(self) -> set[str]:
-        """Ask every question again, for when changes may have gone unreported."""
+        """Ask every question again, and return the paths whose answers differ. It finds unreported changes."""
         changed = set()
         for path, known in self._nodes.items():
             now = self._store.node(path)
-            if not (now and known and now.kind is known.kind is Kind.FOLDER) and now != known:
+            # A folder's times change with any of its entries, and those are compared below.
+            is_still_a_folder = now and known and now.kind is known.kind is Kind.FOLDER
+            if now != known and not is_still_a_folder:
                 changed.add(path)
         for folder, listing in self._listings.items():
             try:

@@ -7,12 +7,11 @@ from contextlib import closing, suppress
 from functools import cached_property
 
 from whatloads import paths
-from whatloads.disk.git import Git, GitError, NoRepositoryError
+from whatloads.disk.git import SUBMODULE_MODE, Git, GitError, NoRepositoryError
 from whatloads.disk.ignore import IgnoreFiles
 from whatloads.disk.store import Listing, RealStore
 from whatloads.disk.tree import Membership
 
-_SUBMODULE_MODE = "160000"
 _ORDINARY_RECORD = "H 100"
 """How `git ls-files -v --stage` begins the record of a regular file that git watches, as nearly all are."""
 
@@ -140,7 +139,7 @@ class _Repository:
             fields, _, name = record.partition("\t")
             tag, mode, blob, _stage = fields.split(" ")
             path = self._prefix + name
-            if mode == _SUBMODULE_MODE:
+            if mode == SUBMODULE_MODE:
                 self.submodules.add(path)
                 continue
             if tag in "Ss":  # skip-worktree, which a sparse checkout sets too

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.overlay import DraftStore
-from whatloads.disk.store import Content, Kind, Node, Store
+from whatloads.disk.store import Content, Kind, Listing, Node, Store
 
 MOST_HOPS = 40
 MOST_FOLDERS = 20_000
 DEEPEST_SEARCH = 64
 _MOST_NAMES_IN_A_PATH = 200
-_NEVER_OF_AGENTS = (".git", "node_modules")
+_NEVER_SEARCHED = (".git", "node_modules")
 _TOO_DEEP = f"whatloads searches only {DEEPEST_SEARCH} levels deep"
 _TOO_MANY_FOLDERS = f"whatloads searches only {MOST_FOLDERS:,} of its folders"
 
@@ -69,7 +69,10 @@ class Disk:
         """Return what the path leads to. That is `LINK` only for a link that leads nowhere."""
         if path not in self._kinds:
             node = self._resolve(path)[1]
-            self._kinds[path] = node.kind if node else Kind.LINK if self.is_link(path) else None
+            if node:
+                self._kinds[path] = node.kind
+            else:
+                self._kinds[path] = Kind.LINK if self.is_link(path) else None
         return self._kinds[path]
 
     def is_file(self, path: str) -> bool:
@@ -109,12 +112,13 @@ class Disk:
         return self._children[folder]
 
     def names(self, folder: str) -> list[str]:
+        """Return the names of a folder's entries, sorted. An absent or unreadable folder has none."""
         if folder not in self._names:
             try:
-                listing = self._store.listing(self.real(folder)) if self.is_folder(folder) else ((), ())
+                listing = self._store.listing(self.real(folder)) if self.is_folder(folder) else Listing()
             except OSError:
                 return []
-            self._names[folder] = sorted(listing[0] + listing[1])
+            self._names[folder] = sorted(listing.folders + listing.files)
         return list(self._names[folder])
 
     def subfolders(self, folder: str) -> list[str]:
@@ -135,10 +139,10 @@ class Disk:
 
     def gaps(self, folder: str, names: str) -> tuple[Gap, ...]:
         """Return the folders in which a search for `names`, a glob, would miss files, each with the cause."""
-        key = folder, DEEPEST_SEARCH if "**" in names else names.count("/")
-        if key not in self._gaps:
-            self._gaps[key] = tuple(self._find_gaps(*key))
-        return self._gaps[key]
+        depth = DEEPEST_SEARCH if "**" in names else names.count("/")
+        if (folder, depth) not in self._gaps:
+            self._gaps[folder, depth] = tuple(self._find_gaps(folder, depth))
+        return self._gaps[folder, depth]
 
     def _find_gaps(self, top: str, depth: int) -> Iterator[Gap]:
         pending, entered = [(top, 0)], {self.real(top)}
@@ -147,14 +151,13 @@ class Disk:
                 yield Gap(folder, cause.lower(), is_our_limit=False)
             elif level < depth or depth == DEEPEST_SEARCH:
                 for path, kind in self.children(folder):
-                    if kind is Kind.FOLDER and paths.name(path) not in _NEVER_OF_AGENTS:
-                        if self.real(path) in entered:
-                            continue
-                        entered.add(self.real(path))
-                        if level < depth:
-                            pending.append((path, level + 1))
-                        else:
-                            yield Gap(path, _TOO_DEEP, is_our_limit=True)
+                    if kind is not Kind.FOLDER or paths.name(path) in _NEVER_SEARCHED or self.real(path) in entered:
+                        continue
+                    entered.add(self.real(path))
+                    if level < depth:
+                        pending.append((path, level + 1))
+                    else:
+                        yield Gap(path, _TOO_DEEP, is_our_limit=True)
             if len(entered) > MOST_FOLDERS:
                 yield Gap(top, _TOO_MANY_FOLDERS, is_our_limit=True)
                 return
@@ -172,7 +175,7 @@ class Disk:
         """
         entered: set[str] = set()
 
-        def enter(current: str, left: int) -> Iterator[str]:
+        def enter(current: str, levels_left: int) -> Iterator[str]:
             real = self.real(current)
             if real in entered:
                 return
@@ -185,8 +188,8 @@ class Disk:
                     yield path
                 elif paths.name(path) in skip:
                     continue
-                elif left:
-                    yield from enter(path, left - 1)
+                elif levels_left:
+                    yield from enter(path, levels_left - 1)
                 elif depth == DEEPEST_SEARCH and self.real(path) not in entered:
                     on_limit(path, _TOO_DEEP)
 
@@ -197,13 +200,17 @@ class Disk:
 
     def nearest_with(self, folder: str, markers: Sequence[str]) -> str | None:
         """Return the nearest folder, from this one up, that holds an entry of one of these names."""
-        return next((up for up in paths.upward(folder) if any(self.kind(paths.child(up, m)) for m in markers)), None)
+        for ancestor in paths.upward(folder):
+            if any(self.kind(paths.child(ancestor, marker)) for marker in markers):
+                return ancestor
+        return None
 
     def _link_target(self, path: str) -> str:
         node = self._own_node(path)[1]
         return node.target if node else ""
 
     def _own_node(self, path: str, hops: int = 0) -> tuple[str, Node | None]:
+        """Return where the path's last name really lies, and what is there. A link in that place is not followed."""
         above = paths.parent(path)
         if above == path:
             return path, self._store.node(path)
@@ -211,17 +218,19 @@ class Disk:
             return path, None
         if above not in self._resolved and paths.parent(above) not in self._resolved:
             # From the top down: by recursion alone, a chain of long links would overflow the stack.
-            for outer in paths.upward(above)[:0:-1]:
+            for outer in reversed(paths.upward(above)[1:]):
                 self._resolve(outer, hops)
         real_above, folder = self._resolve(above, hops)
         own = paths.child(real_above, paths.name(path))
         node = self._store.node(own) if folder and folder.kind is Kind.FOLDER else None
         if node and node.name:
             self._names_on_disk[path] = node.name
-            node = self._store.node(own := paths.child(real_above, node.name))
+            own = paths.child(real_above, node.name)
+            node = self._store.node(own)
         return own, node
 
     def _resolve(self, path: str, hops: int = 0) -> tuple[str, Node | None]:
+        """Return where the path leads once every link is followed, and what is there."""
         if known := self._resolved.get(path):
             return known
         if hops > MOST_HOPS:

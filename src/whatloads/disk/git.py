@@ -14,6 +14,9 @@ from whatloads.disk.store import LARGEST_FILE, Kind, RealStore
 from whatloads.disk.tree import Interest, Scanner
 from whatloads.errors import UsageError
 
+LINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
+
 # The empty value matters: git up to 2.35.1 takes `false` for the name of a program.
 _GUARDS = (
     *("--no-pager", "--no-optional-locks", "--work-tree=."),
@@ -35,6 +38,7 @@ _UNSET_VARIABLES = (
 _READ_BY_GIT = (".gitignore", ".gitattributes")
 MOST_SECONDS = 60
 _SECONDS_TO_SUSPICION = 2
+"""If git takes longer than this, whatloads looks for a file on which it may be stuck."""
 _DEEPEN = "This clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0."
 _COMPLETE = (
     "whatloads fetches nothing. In a partial clone, run git fetch --refetch --no-filter, or clone without --filter."
@@ -42,7 +46,7 @@ _COMPLETE = (
 
 
 class GitError(UsageError):
-    """No `OSError`, which would pass for one unreadable file and so for a change."""
+    """git failed. This is not an `OSError`, which would be taken for one unreadable file, and so for a change."""
 
 
 class NoRepositoryError(GitError):
@@ -53,7 +57,7 @@ class Object(NamedTuple):
     id: str
     size: int
     data: bytes | None
-    """None for one that is too large to read."""
+    """It is None if the object is too large to read."""
 
 
 class Git:
@@ -69,15 +73,16 @@ class Git:
         self._is_shallow = self.output("rev-parse", "--is-shallow-repository").strip() == b"true"
 
     def resolve(self, revision: str) -> str:
-        """The id of a commit, or else of a tree. The name goes to git's input, where it cannot be an option."""
-        if revision.isprintable() and revision.strip() and (named := self.read(revision)):
+        """Return the id of a commit, or else of a tree. The name goes to git's input, where it cannot be an option."""
+        can_be_a_name = revision.isprintable() and bool(revision.strip())
+        if can_be_a_name and (named := self.read(revision)):
             if peeled := self.read(f"{named.id}^{{commit}}") or self.read(f"{named.id}^{{tree}}"):
                 return peeled.id
             raise GitError(f'"{revision}" is a file, not a revision.')
         if not self.read("HEAD") and not self.output("for-each-ref", "--count=1"):
             raise GitError("This repository has no commits yet, so there is nothing to compare with.")
         unknown = f'There is no revision "{revision}" here.'
-        if revision.isprintable() and revision.strip() and self.read(f"origin/{revision}"):
+        if can_be_a_name and self.read(f"origin/{revision}"):
             raise GitError(f"{unknown} Did you mean origin/{revision}?")
         if self._is_shallow:
             raise GitError(f"{unknown} {_DEEPEN}")
@@ -88,11 +93,12 @@ class Git:
     def merge_base(self, one: str, other: str) -> str:
         done = self._run("merge-base", self.resolve(one), self.resolve(other))
         if done.returncode:
-            raise GitError(f"{one} and {other} have no commit in common here. {_DEEPEN * self._is_shallow}".strip())
+            message = f"{one} and {other} have no commit in common here."
+            raise GitError(f"{message} {_DEEPEN}" if self._is_shallow else message)
         return done.stdout.decode().strip()
 
     def tree(self, object_id: str) -> list[str]:
-        """A record `mode type id<tab>path` for each file. Sizes are left out, since they would need every blob."""
+        """Return a record `mode type id<tab>path` for each file. Sizes would need every blob, and are left out."""
         done = self._run("ls-tree", "-r", "-z", "--full-tree", object_id)
         if done.returncode:
             raise self.missing(f"the file list of {object_id[:7]}")
@@ -120,7 +126,7 @@ class Git:
         return attributes
 
     def read(self, name: str) -> Object | None:
-        """None if git has no such object."""
+        """Return the object of this name, or None if git has none."""
         if self._batch is None:
             self._batch = self._start("cat-file", "--batch", stdin=subprocess.PIPE, errors=subprocess.DEVNULL)
         assert self._batch.stdin and self._batch.stdout
@@ -128,15 +134,20 @@ class Git:
             self._batch.stdin.write(os.fsencode(name) + b"\n")
             self._batch.stdin.flush()
         header = self._batch.stdout.readline().split()
-        if header and not header[-1].isdigit():
+        if not header:  # git ends at some names that it does not know, and at an object that it may not fetch
+            self.close()
             return None
-        if header and (size := int(header[-1])) > LARGEST_FILE:
-            self.close()  # quicker than reading it to its end
-            return Object(header[0].decode(), size, None)
-        if header and len(data := self._batch.stdout.read(size + 1)) > size:
-            return Object(header[0].decode(), size, data[:-1])
-        self.close()  # git ends at some names that it does not know, and at an object that it may not fetch
-        return None
+        if not header[-1].isdigit():  # it says "missing" or "ambiguous" in place of a size
+            return None
+        object_id, size = header[0].decode(), int(header[-1])
+        if size > LARGEST_FILE:
+            self.close()  # starting git again is quicker than reading the object to its end
+            return Object(object_id, size, None)
+        data = self._batch.stdout.read(size + len("\n"))
+        if len(data) <= size:
+            self.close()
+            return None
+        return Object(object_id, size, data[:size])
 
     def missing(self, what: str) -> GitError:
         return GitError(f"This clone lacks {what}, and {_COMPLETE}")
@@ -215,7 +226,7 @@ class Git:
 
 
 def _program() -> str:
-    """Never from the current folder, where Windows looks first and the repository could have put one."""
+    """Find git, but never in the current folder, where Windows looks first and the repository could have put one."""
     for folder in filter(os.path.isabs, os.get_exec_path()):
         program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
         if os.path.isfile(program) and os.access(program, os.X_OK):

@@ -68,7 +68,7 @@ class IgnoreFiles(Membership):
 
 
 def is_ignored_folder(disk: Disk, folder: str) -> bool:
-    """Answer for an agent's own code, which may be looking at a git revision or at a draft."""
+    """Return whether git ignores a folder. It reads `disk` alone, so it holds for a revision or a draft too."""
     root = disk.git_root(paths.parent(folder))
     if root is None:
         return False
@@ -86,6 +86,7 @@ def is_ignored_folder(disk: Disk, folder: str) -> bool:
 
 
 def _with_file(outer: _InForce, folder: str, read: Callable[[], IgnoreFile]) -> _InForce:
+    """Put a folder's ignore file before those of the folders around it, if it can be read."""
     try:
         return ((paths.child(folder, ""), read()), *outer)
     except OSError:
@@ -94,8 +95,10 @@ def _with_file(outer: _InForce, folder: str, read: Callable[[], IgnoreFile]) -> 
 
 def _ignored_names(in_force: _InForce, folder: str, names: Sequence[str], *, are_folders: bool) -> set[str]:
     """Return the entries that are ignored, given that their folder is not. `folder` ends in a slash, or is empty."""
+    if not names:
+        return set()
     decisions: dict[str, bool] = {}
-    for base, file in in_force if names else ():
+    for base, file in in_force:
         if weaker := file.decide(folder[len(base) :], names, are_folders=are_folders):
             decisions = weaker | decisions
     return {name for name, is_ignored in decisions.items() if is_ignored}

@@ -1,7 +1,7 @@
 """Files that lie only in memory."""
 
 import errno
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from whatloads import paths
 from whatloads.disk.store import Content, Kind, Listing, Node
@@ -9,7 +9,7 @@ from whatloads.disk.store import Content, Kind, Listing, Node
 
 class MemoryStore:
     def __init__(self, files: Mapping[str, str]) -> None:
-        """By their absolute paths."""
+        """`files` maps absolute paths to their texts."""
         self._files = {path: text.encode() for path, text in files.items()}
         self._folders = {folder for path in files for folder in paths.upward(paths.parent(path))}
 
@@ -19,12 +19,15 @@ class MemoryStore:
         return Node(Kind.FOLDER) if path in self._folders else None
 
     def listing(self, folder: str) -> Listing:
-        def inside(entries: set[str]) -> tuple[str, ...]:
-            return tuple(sorted(paths.name(path) for path in entries if path != folder == paths.parent(path)))
-
-        return Listing(inside(self._folders), inside(set(self._files)))
+        return Listing(names_in(folder, self._folders), names_in(folder, self._files))
 
     def content(self, path: str) -> Content:
         if path not in self._files:
             raise FileNotFoundError(errno.ENOENT, "it does not exist")
         return Content(self._files[path])
+
+
+def names_in(folder: str, absolute_paths: Iterable[str]) -> tuple[str, ...]:
+    """Return the sorted names of those paths that lie directly in the folder."""
+    inside = (path for path in absolute_paths if path != folder and paths.parent(path) == folder)
+    return tuple(sorted(map(paths.name, inside)))

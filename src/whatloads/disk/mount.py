@@ -12,7 +12,8 @@ _GIT = f"{ROOT}/.git"
 class MountedStore:
     """`.git` is an empty folder: what it holds, and whether it is a file, differs between clones.
 
-    Letter case counts on every disk, as it does in git: what loads only where it does not is lost to part of a team.
+    Letter case counts on every disk, as it does in git. A file that loads only on macOS and Windows, because its name
+    is in the wrong case, does not load for the rest of a team.
     """
 
     def __init__(self, store: Store, root: str) -> None:
@@ -31,15 +32,17 @@ class MountedStore:
         if not paths.is_within(path, ROOT) or path.startswith(f"{_GIT}/"):
             return None
         node = self._store.node(self._real(path))
-        if not node or node.name:
+        if not node or node.name:  # a node has a name only if the disk spells it in another way
             return None
         if path == _GIT:
             return Node(Kind.FOLDER)
         return node._replace(target=self._target(node.target)) if node.kind is Kind.LINK else node
 
     def listing(self, folder: str) -> Listing:
-        if folder in ("/", _GIT):
-            return Listing(folders=(paths.name(ROOT),)) if folder == "/" else Listing()
+        if folder == "/":
+            return Listing(folders=(paths.name(ROOT),))
+        if folder == _GIT:
+            return Listing()
         return self._store.listing(self._real(folder))
 
     def content(self, path: str) -> Content:

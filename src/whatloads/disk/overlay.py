@@ -1,8 +1,9 @@
 """Stores that hide or change some of another store's files."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 from whatloads import paths
+from whatloads.disk.memory import names_in
 from whatloads.disk.store import Content, Kind, Listing, Node, Store
 
 
@@ -41,17 +42,18 @@ class DraftStore:
         if folder not in self._folders:
             return self._store.listing(folder)
 
-        def joined(names: tuple[str, ...], added: Iterable[str]) -> tuple[str, ...]:
-            return tuple(sorted({*names, *(paths.name(p) for p in added if p != folder == paths.parent(p))}))
-
-        folders, files = self._store.listing(folder) if self._store.node(folder) else Listing()
-        return Listing(joined(folders, self._folders), joined(files, self._drafts))
+        stored = self._store.listing(folder) if self._store.node(folder) else Listing()
+        return Listing(
+            folders=tuple(sorted({*stored.folders, *names_in(folder, self._folders)})),
+            files=tuple(sorted({*stored.files, *names_in(folder, self._drafts)})),
+        )
 
     def content(self, path: str) -> Content:
         return self._drafts.get(path) or self._store.content(path)
 
 
 def without(store: Store, gone: frozenset[str]) -> Store:
+    """Hide the files at these paths."""
     return MaskedStore(store, gone.__contains__) if gone else store
 
 

@@ -10,14 +10,12 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from whatloads import paths
-from whatloads.disk.git import Git
-from whatloads.disk.store import LARGEST_FILE, Content, Kind, Listing, Node, RealStore
+from whatloads.disk.git import LINK_MODE, SUBMODULE_MODE, Git
+from whatloads.disk.store import Content, Kind, Listing, Node, RealStore, too_large
 from whatloads.disk.stored_form import filter_of
 from whatloads.formats.globs.gitignore import IgnoreFile
 from whatloads.formats.text import decode
 
-LINK_MODE = "120000"
-SUBMODULE_MODE = "160000"
 _ATTRIBUTES_FILE = ".gitattributes"
 
 
@@ -28,7 +26,7 @@ class MissingBlobError(Exception):
 class Blob(NamedTuple):
     size: int
     content: Content | None
-    """None if it is too large to read."""
+    """It is None if the blob is too large to read."""
 
 
 class Blobs:
@@ -235,10 +233,6 @@ def system_name(name: str) -> str:
 
 def link_node(target: bytes) -> Node:
     return Node(Kind.LINK, target=target.decode("utf-8", "surrogateescape"))
-
-
-def too_large() -> OSError:
-    return OSError(errno.EFBIG, f"it is larger than the {LARGEST_FILE >> 20} MiB that whatloads reads")
 
 
 def _can_be_checked_out(path: str) -> bool:

@@ -11,12 +11,12 @@ _OTHER_CASE = str.maketrans(string.ascii_letters, string.ascii_letters.swapcase(
 
 
 def folded(text: str) -> str:
-    """The same for spellings that such a disk takes for one: in another letter case, or with accents written apart."""
+    """Return a form that is equal for names that differ only in letter case, or in how their accents are encoded."""
     return text.lower() if text.isascii() else unicodedata.normalize("NFD", text).casefold()
 
 
 def other_spelling(path: str) -> str:
-    """For a path that exists: its last name as the folder lists it, if that differs."""
+    """Return the last name of an existing path as its folder lists it, or nothing if it is spelt that way."""
     folder, name = paths.parent(path), paths.name(path)
     # The disk is asked, not the system: Linux mounts Windows' drives, and macOS has disks of both kinds.
     if not name or not os.path.lexists(paths.child(folder, name.translate(_OTHER_CASE))):
@@ -40,4 +40,5 @@ def other_spelling(path: str) -> str:
 
 @lru_cache(maxsize=256)
 def _names(folder: str, *_version: int) -> frozenset[str]:
+    """List a folder once for all its files. `_version` only keeps a changed folder from getting the old answer."""
     return frozenset(os.listdir(folder))

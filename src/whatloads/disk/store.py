@@ -56,6 +56,7 @@ class Content:
         self._parsed: dict[Callable[[Any], Any], Any] = {}
 
     def parsed(self, parser: Callable[[bytes], T]) -> T:
+        """Return what the parser makes of the bytes. Each parser runs once."""
         if parser not in self._parsed:
             self._parsed[parser] = parser(self.data)
         result: T = self._parsed[parser]
@@ -106,18 +107,29 @@ class RealStore:
                 is_folder = entry.is_dir(follow_symlinks=False)
                 if _WINDOWS and is_folder:
                     is_folder = not _is_junction(entry.path, entry.stat(follow_symlinks=False))
-                (folders if is_folder else files).append(entry.name)
+                if is_folder:
+                    folders.append(entry.name)
+                else:
+                    files.append(entry.name)
         return Listing(tuple(sorted(folders)), tuple(sorted(files)))
 
     def content(self, path: str) -> Content:
-        # Without blocking: the file may have been swapped for a pipe since it was looked at.
-        with open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0))) as file:
+        with open(path, "rb", opener=_open_without_blocking) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 raise OSError(errno.EINVAL, "not a regular file")
             if status.st_size > LARGEST_FILE:
-                raise OSError(errno.EFBIG, f"it is larger than the {LARGEST_FILE >> 20} MiB that whatloads reads")
+                raise too_large()
             return Content(file.read(status.st_size))
+
+
+def too_large() -> OSError:
+    return OSError(errno.EFBIG, f"it is larger than the {LARGEST_FILE >> 20} MiB that whatloads reads")
+
+
+def _open_without_blocking(path: str, flags: int) -> int:
+    """The file may have been swapped for a pipe since it was looked at, and opening that would wait for a writer."""
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))
 
 
 def _is_junction(path: str, status: os.stat_result) -> bool:

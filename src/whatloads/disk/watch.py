@@ -1,6 +1,9 @@
-"""Watching folders. On Linux one by one: a recursive watch cannot be pruned, and follows links out of the repository.
+"""Watches folders for changes.
 
-Starting a watch holds the interpreter's lock, so a big tree is watched by a child process that runs this module.
+On Linux they are watched one by one, because a recursive watch cannot be pruned, and follows links out of the
+repository. Starting a watch holds the interpreter's lock, so a big tree is watched by a child process that runs this
+module.
+
 macOS and Windows watch a whole tree at no cost, and Windows cannot rename a folder while one inside it is watched.
 """
 
@@ -25,8 +28,15 @@ _SHORTEST_POLL_MS = 300
 _LARGEST_TRUSTED_BATCH = 2000
 """After more changes at once the system may have dropped some, so the watch starts again."""
 
-Batch = list[tuple[str, bool]]
-"""Changed paths, each with whether it came or went. An empty batch says that the watch has started."""
+
+class Change(NamedTuple):
+    path: str
+    came_or_went: bool
+    """Whether the path was created or removed, rather than modified."""
+
+
+Batch = list[Change]
+"""An empty batch says that the watch has started."""
 
 
 class Listener(NamedTuple):
@@ -40,8 +50,10 @@ class Listener(NamedTuple):
 class Watcher:
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self._near: _Watch | None = None
-        self._far: _Watch | None = None
+        self._tree_watch: _Watch | None = None
+        """It covers the file list, either recursively or from a child process. A small list needs none."""
+        self._folder_watch: _Watch | None = None
+        """It covers all other folders one by one, and is cheap to replace."""
         self._in_tree: set[str] = set()
         self._faults: dict[_Source, str] = {}
         self._faults_lock = threading.Lock()
@@ -49,36 +61,41 @@ class Watcher:
     def cover(self, asked: set[str], tree: frozenset[str]) -> None:
         """Watch the folders that answers depend on, and those of the file list."""
         if WATCHES_WHOLE_TREES and tree:
-            self._cover_from(min(tree, key=len), asked | tree)
+            self._cover_recursively(min(tree, key=len), asked | tree)
             return
-        rest = tree - self._far.alive if self._far else tree
+        rest = tree - self._tree_watch.alive if self._tree_watch else tree
         if len(rest) > MOST_IN_PROCESS:
-            self._far, rest = self._replace(self._far, set(tree), _from_child), frozenset()
-        if not (self._near and asked <= self._near.alive and rest <= self._near.alive):
-            self._near = self._replace(self._near, asked | rest, _batches)
+            self._tree_watch = self._replace(self._tree_watch, set(tree), _from_child)
+            rest = frozenset()
+        watch = self._folder_watch
+        if not (watch and asked <= watch.alive and rest <= watch.alive):
+            self._folder_watch = self._replace(watch, asked | rest, _batches)
 
     def stop(self) -> None:
-        for watch in filter(None, (self._near, self._far)):
+        for watch in filter(None, (self._folder_watch, self._tree_watch)):
             watch.stop.set()
             watch.thread.join(2)
 
-    def _cover_from(self, root: str, folders: set[str]) -> None:
+    def _cover_recursively(self, root: str, folders: set[str]) -> None:
         inside = {folder for folder in folders if paths.is_within(folder, root)}
-        added, self._in_tree = inside - self._in_tree, inside
-        if not (self._far and self._far.alive):
-            self._far = self._replace(self._far, {root}, self._from_tree)
+        added = inside - self._in_tree
+        self._in_tree = inside
+        if not (self._tree_watch and self._tree_watch.alive):
+            self._tree_watch = self._replace(self._tree_watch, {root}, self._from_tree)
         elif added:
             self._listener.started(added)
         outside = folders - inside
-        if not (self._near and outside <= self._near.alive and root not in self._near.alive):
-            self._near = self._replace(self._near, outside, _batches)
+        watch = self._folder_watch
+        if not (watch and outside <= watch.alive and root not in watch.alive):
+            self._folder_watch = self._replace(watch, outside, _batches)
 
     def _from_tree(self, roots: list[str], stop: threading.Event) -> Generator[Batch, None, None]:
         for batch in _batches(roots, stop, recursive=True):
             folders = self._in_tree
             if not batch:
                 self._listener.started(folders)
-            elif wanted := [change for change in batch if paths.parent(change[0]) in folders or change[0] in roots]:
+            wanted = [change for change in batch if paths.parent(change.path) in folders or change.path in roots]
+            if wanted:
                 yield wanted
 
     def _replace(self, old: "_Watch | None", folders: set[str], source: "_Source") -> "_Watch":
@@ -151,9 +168,10 @@ class _Watch:
             self.stop.wait(min(2 ** (self._failures - _MOST_FAILED_STARTS), _MOST_SECONDS_BETWEEN_TRIES))
 
     def _report(self, batch: Batch) -> None:
-        if gone := tuple(paths.child(path, "") for path, moved in batch if moved and path in self.alive):
+        replaced = (change.path for change in batch if change.came_or_went and change.path in self.alive)
+        if gone := tuple(paths.child(folder, "") for folder in replaced):
             self.alive = frozenset(folder for folder in self.alive if not paths.child(folder, "").startswith(gone))
-        self._listener.changed({path for path, _ in batch})
+        self._listener.changed({change.path for change in batch})
 
 
 def _is_watchable(folder: str) -> bool:
@@ -181,9 +199,9 @@ def _batches(folders: list[str], stop: threading.Event, *, recursive: bool = Fal
     for count, changes in enumerate(events):
         if count == 0:
             yield []
-        batch = [(path.replace(os.sep, "/"), change != watchfiles.Change.modified) for change, path in changes]
+        batch = [Change(path.replace(os.sep, "/"), kind != watchfiles.Change.modified) for kind, path in changes]
         # Windows and polling call a folder modified when an entry is, and all of the folder would be read again.
-        batch = [(path, moved) for path, moved in batch if moved or not os.path.isdir(path)]
+        batch = [change for change in batch if change.came_or_went or not os.path.isdir(change.path)]
         if batch:
             yield batch
 
@@ -210,7 +228,7 @@ def _from_child(folders: list[str], stop: threading.Event) -> Generator[Batch, N
                 if isinstance(message, dict):
                     error_class = FileNotFoundError if message["is_missing"] else OSError
                     raise error_class(message["error"])
-                yield [(path, moved) for path, moved in message]
+                yield [Change(*fields) for fields in message]
         finally:
             child.kill()
     if not stop.is_set():
@@ -218,6 +236,7 @@ def _from_child(folders: list[str], stop: threading.Event) -> Generator[Batch, N
 
 
 def _serve() -> None:
+    """Be the child process: read the folders from stdin, and print each batch as a line of JSON."""
     folders = json.loads(sys.stdin.readline())
     stop = threading.Event()
 

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.disk import stored_form
 from whatloads.disk.checkout import is_linked_worktree
+from whatloads.disk.git import LINK_MODE, SUBMODULE_MODE
 from whatloads.disk.revision import (
-    LINK_MODE,
-    SUBMODULE_MODE,
     Blobs,
     CommittedFile,
     Doubt,

@@ -1,4 +1,4 @@
-"""o200k token counts, offline. tiktoken's own loaders download, so the encoding is built from the shipped file."""
+"""Counts o200k tokens offline. tiktoken's own loaders download, so the encoding is built from the shipped file."""
 
 import itertools
 import threading
@@ -36,7 +36,8 @@ _loading = threading.Lock()
 
 
 def count_tokens(text: str) -> int:
-    key = (len(text), hash(text))  # not the text itself, which would keep every old version of a file alive
+    """Return the number of tokens. Counts are remembered, because every prompt repeats most parts of the last."""
+    key = (len(text), hash(text))  # the text itself would keep every old version of a file alive
     count = _known_counts.get(key)
     if count is None:
         if len(_known_counts) > _MOST_REMEMBERED:
@@ -46,12 +47,13 @@ def count_tokens(text: str) -> int:
 
 
 def load_vocabulary() -> "Encoding":
+    """Return the encoding. The first call takes about a quarter of a second, and other threads wait for it."""
     with _loading:
         return _encoding()
 
 
 def ranked_tokens() -> list[bytes]:
-    """Return the tokens by rank. The file parts them by a separator, which is twice as quick to read as base64."""
+    """Return the tokens by rank. The file joins them by a separator, which is twice as quick to read as base64."""
     import gzip
 
     return gzip.decompress(_VOCABULARY.read_bytes()).split(_SEPARATOR)
@@ -64,7 +66,7 @@ def _count(text: str) -> int:
     try:
         return len(encode(text))
     except ValueError:  # a million blanks in a row overflow the splitter; slices are off by a token each at most
-        return sum(len(encode(text[at : at + _SLICE])) for at in range(0, len(text), _SLICE))
+        return sum(len(encode(text[start : start + _SLICE])) for start in range(0, len(text), _SLICE))
 
 
 @cache
