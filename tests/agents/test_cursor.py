@@ -86,7 +86,9 @@ def test_a_mention_brings_each_rule_of_that_name_once(box, message, count):
 def test_the_model_cannot_ask_for_a_skill_that_is_not_listed(box):
     context = box.write({".cursor/skills/s/SKILL.md": skill("s", paths="src/**")}).context("cursor", skills=["s"])
     assert "body of s" not in context.prompt
-    assert "It is not listed" in notices(context)
+    assert [(notice.path, notice.is_assumption) for notice in context.notices if notice.path] == [
+        (".cursor/skills/s/SKILL.md", True)
+    ]
 
 
 def test_of_two_skills_the_first_folder_wins_as_a_guess(box):

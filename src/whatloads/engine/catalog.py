@@ -1,13 +1,13 @@
-"""Skills, commands and agent definitions, which go by name: choosing among namesakes, and recording the outcome."""
+"""Skills, commands and agent definitions go by name. This module chooses among those that share one."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from dataclasses import KW_ONLY, dataclass
+from typing import Generic, Protocol, TypeVar
 
-from whatloads.engine import steps
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
-from whatloads.model import Skill
+from whatloads.formats.front_matter import NO_HEADER, Header
+from whatloads.model import Evidence, Skill, Status
 
 T = TypeVar("T")
 
@@ -21,6 +21,20 @@ class Definition(Generic[T]):
     description: str
     details: T
     """Whatever else the agent knows about it."""
+    _: KW_ONLY
+    header: Header = NO_HEADER
+    body: str = ""
+    """The text that the file adds to a prompt when it is used."""
+    evidence: Evidence | None = None
+    """The evidence for its status, if that differs from the agent's."""
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def path(self) -> str: ...
 
 
 class Catalog(Generic[T]):
@@ -46,6 +60,9 @@ class Catalog(Generic[T]):
     def names(self) -> list[str]:
         return [winner.name for winner in self._winners.values()]
 
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and self.get(name) is not None
+
     def get(self, name: str) -> Definition[T] | None:
         return self._winners.get(self._key(name))
 
@@ -60,16 +77,58 @@ class Catalog(Generic[T]):
             if winner := self.winner_over(definition):
                 yield definition, winner
 
+    def losers_by_winner(self) -> dict[Definition[T], list[Definition[T]]]:
+        """Return every winner, with the definitions that it beats."""
+        beaten: dict[Definition[T], list[Definition[T]]] = {winner: [] for winner in self._winners.values()}
+        for loser, winner in self.losers():
+            beaten[winner].append(loser)
+        return beaten
 
-def mark_shadowed(recorder: Recorder, loser: Definition[T], winner: Definition[T], why: str = "is found first") -> None:
-    steps.shadow(recorder, loser.path, winner.path, loser.name, why)
+
+def mark_shadowed(
+    recorder: Recorder,
+    loser: Named,
+    winner: Named,
+    why: str = "is found first",
+    *,
+    evidence: Evidence | None = None,
+    text: str | None = None,
+) -> None:
+    """`why` reads on from "The winner has the same name, and"."""
+    reason = f'{recorder.show(winner.path)} has the same name, "{loser.name}", and {why}.'
+    recorder.set_status(loser.path, Status.SHADOWED, reason, evidence=evidence, cause=winner.path, text=text)
 
 
-def mark_losers(recorder: Recorder, catalog: Catalog[T], noun: str, why: str = "is found first") -> None:
-    """Give each loser its status, and report those whose text is lost. `noun` is "skill", for example."""
+def mark_losers(
+    recorder: Recorder,
+    catalog: Catalog[T],
+    noun: str,
+    why: str = "is found first",
+    *,
+    is_intended: Callable[[Definition[T], Definition[T]], bool] | None = None,
+) -> None:
+    """Give each loser its status, and report those whose text is lost. `noun` is "skill", for example.
+
+    `is_intended` takes a loser and its winner, and tells whether the one overrides the other on purpose.
+    """
     for loser, winner in catalog.losers():
         mark_shadowed(recorder, loser, winner, why)
-        report_namesake(recorder, loser.path, winner.path, noun)
+        if not (is_intended and is_intended(loser, winner)):
+            report_namesake(recorder, loser.path, winner.path, noun)
+
+
+def mark_unlisted(
+    recorder: Recorder,
+    definition: Definition[T],
+    why: str,
+    *,
+    other_way: str = "",
+    line: int | None = None,
+    cause: str | None = None,
+) -> None:
+    """Mark a definition that is left out of its index. `other_way` is a clause on how it can still be used."""
+    reason = f"{why}, so it is not listed; {other_way}." if other_way else f"{why}, so it is not listed."
+    recorder.set_status(definition.path, Status.EXCLUDED, reason, line=line, cause=cause, text=definition.body)
 
 
 def record_skill(

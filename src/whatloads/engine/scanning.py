@@ -41,10 +41,6 @@ class FileFormat(Generic[T]):
     """A pure function, whose result is kept for as long as the file's bytes are."""
     decoding: Decoding = Decoding.BY_PARSER
 
-    @property
-    def code_if_lost(self) -> Code:
-        return Code.SKILL_DROPPED if self.kind is FileKind.SKILL else Code.NEVER_LOADS
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ScannedFile(Generic[T]):
@@ -64,6 +60,13 @@ def scan(
     return builder.shared(_scan_folder, folder, source.names, file_format)
 
 
+def scan_sources(
+    builder: ContextBuilder, group: str, sources: Iterable[Source], root: str, file_format: FileFormat[T]
+) -> tuple[ScannedFile[T], ...]:
+    """Scan several sources under one root, in their order."""
+    return tuple(file for source in sources for file in scan(builder, group, source, root, file_format))
+
+
 def matching_files(recorder: Recorder, folder: str, names: str) -> list[str]:
     """Return the files in a folder that match a pattern such as `*.md`, `*/SKILL.md` or `**/*.md`."""
     if names.startswith("*/"):
@@ -77,9 +80,17 @@ def matching_files(recorder: Recorder, folder: str, names: str) -> list[str]:
 
 
 def read_all(
-    recorder: Recorder, files: Iterable[str], folder: str, file_format: FileFormat[T]
+    recorder: Recorder,
+    files: Iterable[str],
+    folder: str,
+    file_format: FileFormat[T],
+    *,
+    why_excluded: str | None = None,
 ) -> tuple[ScannedFile[T], ...]:
-    """Read the files that an agent with its own way of searching has found in a folder."""
+    """Read the files that an agent with its own way of searching has found in a folder, unless they are excluded."""
+    if why_excluded:
+        exclude_all(recorder, files, why_excluded)
+        return ()
     scanned = []
     for path in files:
         value = read_file(recorder, path, file_format)
@@ -90,13 +101,13 @@ def read_all(
 
 def read_file(recorder: Recorder, path: str, file_format: FileFormat[T]) -> T | None:
     """Return None if the file is absent, or if the agent cannot use it. Then it has a status and a problem."""
-    report_link(recorder, path, file_format.code_if_lost)
+    report_link(recorder, path, _code_if_lost(file_format.kind))
     content = recorder.read(path)
     if content is None:
         return None
     value = recorder.parse(path, content, file_format.parse)
     if isinstance(value, ParseError):
-        _mark_unparsed(recorder, path, value, file_format)
+        mark_dropped(recorder, path, file_format.kind, value)
         return None
     if file_format.decoding is Decoding.UTF8:
         steps.mark_if_garbled(recorder, path, content.data)
@@ -105,13 +116,21 @@ def read_file(recorder: Recorder, path: str, file_format: FileFormat[T]) -> T | 
     return value
 
 
+def exclude_all(recorder: Recorder, files: Iterable[str], why: str) -> None:
+    """Mark files that the agent finds but does not read. `why` is a clause."""
+    for path in files:
+        recorder.set_status(path, Status.EXCLUDED, f"{why}.")
+
+
+def mark_dropped(recorder: Recorder, path: str, kind: FileKind, error: ParseError) -> None:
+    """Give a file that the agent refuses its status and its problem."""
+    recorder.set_status(path, Status.BROKEN, f"{error}, so the {kind} is dropped.", line=error.line)
+    parse_errors.report(recorder, _code_if_lost(kind), path, parse_errors.bad_yaml(error), f"This {kind} is dropped")
+
+
 def _scan_folder(recorder: Recorder, folder: str, names: str, file_format: FileFormat[T]) -> tuple[ScannedFile[T], ...]:
     return read_all(recorder, matching_files(recorder, folder, names), folder, file_format)
 
 
-def _mark_unparsed(recorder: Recorder, path: str, error: ParseError, file_format: FileFormat[T]) -> None:
-    kind = file_format.kind
-    recorder.set_status(path, Status.BROKEN, f"{error}, so the {kind} is dropped.", line=error.line)
-    parse_errors.report(
-        recorder, file_format.code_if_lost, path, parse_errors.bad_yaml(error), f"This {kind} is dropped"
-    )
+def _code_if_lost(kind: FileKind) -> Code:
+    return Code.SKILL_DROPPED if kind is FileKind.SKILL else Code.NEVER_LOADS

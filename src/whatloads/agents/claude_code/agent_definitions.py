@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from whatloads import paths
 from whatloads.agents.claude_code import SUBAGENTS, definition_files, lookup_groups
@@ -11,9 +10,10 @@ from whatloads.agents.claude_code.document import DefinitionFile, parse_definiti
 from whatloads.agents.claude_code.launch import DefinitionFolder, Launch
 from whatloads.agents.claude_code.settings import Denial, Origin
 from whatloads.engine import steps
+from whatloads.engine.agent_definition_steps import describe_agent, send_selected
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.catalog import Catalog, Definition, mark_shadowed
+from whatloads.engine.catalog import Catalog, Definition, mark_shadowed, mark_unlisted
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, matching_files
 from whatloads.engine.sources import FileKind
@@ -37,13 +37,7 @@ _AGENT_TOOL = ("Agent", "Task")
 """The tool that dispatches a subagent goes by both names."""
 
 
-class _Details(NamedTuple):
-    location: DefinitionFolder
-    header: Header
-    body: str
-
-
-_Subagent = Definition[_Details]
+_Subagent = Definition[DefinitionFolder]
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +76,7 @@ def _folders(recorder: Recorder, launch: Launch) -> tuple[DefinitionFolder, ...]
     return tuple(definition_files.with_switches(launch, folder, "subagents") for folder in folders)
 
 
-def _read_subagents(recorder: Recorder, folders: tuple[DefinitionFolder, ...]) -> Catalog[_Details]:
+def _read_subagents(recorder: Recorder, folders: tuple[DefinitionFolder, ...]) -> Catalog[DefinitionFolder]:
     subagents: dict[str, _Subagent] = {}
     for folder in folders:
         file_format = _PLUGIN_SUBAGENT_FILE if folder.origin is Origin.PLUGIN else _SUBAGENT_FILE
@@ -92,7 +86,7 @@ def _read_subagents(recorder: Recorder, folders: tuple[DefinitionFolder, ...]) -
                 subagents.setdefault(path, subagent)
     catalog = Catalog(subagents.values())
     for subagent in catalog.definitions:
-        header = subagent.details.header
+        header = subagent.header
         if winner := catalog.winner_over(subagent):
             _mark_loser(recorder, subagent, winner)
         elif header.values.get("omitClaudeMd") is True:
@@ -110,15 +104,21 @@ def _read_subagents(recorder: Recorder, folders: tuple[DefinitionFolder, ...]) -
 
 
 def _define(recorder: Recorder, folder: DefinitionFolder, path: str, parsed: DefinitionFile) -> _Subagent | None:
-    header, details = parsed.header, _Details(folder, parsed.header, parsed.body)
+    header = parsed.header
     name, description = header.string("name") or "", header.string("description") or ""
     if folder.origin is Origin.PLUGIN:
         *subfolders, file_name = paths.relative(path, folder.path).split("/")
         name = ":".join((folder.owner, *subfolders, name or file_name.removesuffix(".md")))
-        return Definition(name, path, folder.path, description or f"Agent from {folder.owner} plugin", details)
-    error = _error_in(header)
-    if not error:
-        return Definition(name, path, folder.path, description.replace("\\n", "\n"), details)
+        description = description or f"Agent from {folder.owner} plugin"
+    elif error := _error_in(header):
+        _mark_skipped(recorder, path, header, error)
+        return None
+    else:
+        description = description.replace("\\n", "\n")
+    return Definition(name, path, folder.path, description, folder, header=header, body=parsed.body)
+
+
+def _mark_skipped(recorder: Recorder, path: str, header: Header, error: ParseError) -> None:
     is_hint = not header.present  # It may be a note that lies among the subagents.
     if is_utf16(recorder.peek(path)):
         error, is_hint = ParseError(1, "it is saved as UTF-16", "utf-16", "Save the file as UTF-8."), False
@@ -127,7 +127,6 @@ def _define(recorder: Recorder, folder: DefinitionFolder, path: str, parsed: Def
     recorder.report(
         Code.NEVER_LOADS, path, error.key, effect, error.fix, cause=error.cause, line=error.line, hint=is_hint
     )
-    return None
 
 
 def _error_in(header: Header) -> ParseError | None:
@@ -149,9 +148,9 @@ def _error_in(header: Header) -> ParseError | None:
 
 
 def _mark_loser(recorder: Recorder, loser: _Subagent, winner: _Subagent) -> None:
-    mark_shadowed(recorder, loser, winner, definition_files.why_wins(winner.details.location, loser.details.location))
+    mark_shadowed(recorder, loser, winner, definition_files.why_wins(winner.details, loser.details))
     # One in another folder is overridden on purpose.
-    if winner.details.location == loser.details.location and winner.details.body != loser.details.body:
+    if winner.details == loser.details and winner.body != loser.body:
         shown = recorder.show(winner.path)
         recorder.report(
             Code.SHADOWED,
@@ -160,7 +159,7 @@ def _mark_loser(recorder: Recorder, loser: _Subagent, winner: _Subagent) -> None
             "This subagent is never offered",
             "Give it a `name` of its own.",
             cause=f'{shown} has the same name, "{winner.name}"',
-            line=loser.details.header.lines.get("name"),
+            line=loser.header.lines.get("name"),
             related=winner.path,
         )
 
@@ -186,20 +185,19 @@ def _chosen_name(builder: ContextBuilder, launch: Launch) -> str:
     return ""
 
 
-def _header_of(catalog: Catalog[_Details], name: str) -> Header:
+def _header_of(catalog: Catalog[DefinitionFolder], name: str) -> Header:
     subagent = catalog.get(name)
-    return subagent.details.header if subagent else _BUILT_IN.get(name, Header())
+    return subagent.header if subagent else _BUILT_IN.get(name, Header())
 
 
-def _system_prompt(builder: ContextBuilder, catalog: Catalog[_Details], name: str) -> Part | None:
+def _system_prompt(builder: ContextBuilder, catalog: Catalog[DefinitionFolder], name: str) -> Part | None:
     chosen = catalog.get(name)
     if not chosen:
         return placeholder(f'Prompt of the built-in agent "{name}"') if name else None
     if builder.options.get("system-prompt"):
         builder.notice("The option system-prompt takes the place of this subagent's body.", chosen.path)
         return None
-    builder.set_status(chosen.path, Status.LOADED, "it is the chosen agent, so its body replaces the base prompt.")
-    return builder.part("Agent definition", chosen.path, f"{trim(chosen.details.body)}\n\n")
+    return send_selected(builder, chosen, f"{trim(chosen.body)}\n\n", "replaces the base prompt")
 
 
 def _why_no_tool(launch: Launch, chosen: Header, chosen_name: str, tool_names: tuple[str, ...]) -> str | None:
@@ -219,7 +217,7 @@ def _why_no_tool(launch: Launch, chosen: Header, chosen_name: str, tool_names: t
 
 def _listing(
     recorder: Recorder,
-    catalog: Catalog[_Details],
+    catalog: Catalog[DefinitionFolder],
     chosen_name: str,
     why_no_tool: str | None,
     denials: tuple[Denial, ...],
@@ -234,10 +232,10 @@ def _listing(
         elif callable_names and subagent.name not in callable_names:
             why_not = f"the chosen agent, {chosen_name}, may call only {series(callable_names)}"
         if why_not:
-            recorder.set_status(subagent.path, Status.EXCLUDED, f"{why_not}, so it is not listed.")
+            mark_unlisted(recorder, subagent, why_not)
             continue
-        header = subagent.details.header
-        recorder.set_status(subagent.path, Status.LISTED, _why_listed(header), text=subagent.details.body)
+        header = subagent.header
+        recorder.set_status(subagent.path, Status.LISTED, _why_listed(header), text=subagent.body)
         entry = f"- {subagent.name}: {subagent.description} (Tools: {_tools_in_words(header)})\n"
         entries.append(recorder.entry("Subagent index", subagent.path, entry, subagent.name))
     if why_no_tool:
@@ -277,23 +275,25 @@ def _tools_in_words(header: Header) -> str:
     return f"All tools except {', '.join(disallowed)}" if disallowed else "All tools"
 
 
-def _describe_all(recorder: Recorder, catalog: Catalog[_Details], chosen_name: str) -> list[AgentDefinition]:
+def _describe_all(recorder: Recorder, catalog: Catalog[DefinitionFolder], chosen_name: str) -> list[AgentDefinition]:
     """Describe the winners, then the losers, then the built-in agents that no file overrides."""
-
-    def describe(subagent: _Subagent) -> AgentDefinition:
-        path, tools = recorder.show(subagent.path), _tool_names(subagent.details.header, "tools")
-        return AgentDefinition(subagent.name, path, subagent.description, tools=tools, body=subagent.details.body)
-
-    losers = [loser for loser, _ in catalog.losers()]
     definitions = []
-    for winner in catalog.winners:
-        overridden = [recorder.show(loser.path) for loser in losers if loser.name == winner.name]
+    for winner, losers in catalog.losers_by_winner().items():
+        overridden = [recorder.show(loser.path) for loser in losers]
         if winner.name in _BUILT_IN:
             overridden.append(f"the built-in {winner.name}")
         definitions.append(
-            replace(describe(winner), overrides=series(overridden) or None, selected=winner.name == chosen_name)
+            describe_agent(
+                recorder,
+                winner,
+                tools=_tool_names(winner.header, "tools"),
+                overrides=series(overridden) or None,
+                selectable=True,
+                selected=winner.name == chosen_name,
+            )
         )
-    definitions += [replace(describe(loser), selectable=False) for loser in losers]
+    for loser, _ in catalog.losers():
+        definitions.append(describe_agent(recorder, loser, tools=_tool_names(loser.header, "tools")))
     for name, header in _BUILT_IN.items():
         if not catalog.get(name):
             tools = _tool_names(header, "tools")

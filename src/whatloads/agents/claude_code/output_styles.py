@@ -26,7 +26,7 @@ def chosen(builder: ContextBuilder, launch: Launch) -> list[Part]:
     if style := catalog.get(name):
         reason = f"outputStyle in {launch.settings.strongest_file('outputStyle').name} picks it."
         builder.set_status(style.path, Status.LOADED, reason)
-        return [builder.part("Output style", style.path, style.details)]
+        return [builder.part("Output style", style.path, style.body)]
     if name not in _BUILT_IN and not launch.safe_switch:
         builder.notice(f'outputStyle is "{name}", and no style has that name. {did_you_mean(name, catalog.names)}')
         launch.settings.report_unknown_name(builder, "outputStyle", "output style", (*catalog.names, *_BUILT_IN))
@@ -43,19 +43,18 @@ def _folders(recorder: Recorder, launch: Launch) -> tuple[DefinitionFolder, ...]
     return tuple(definition_files.with_switches(launch, folder, "output styles") for folder in reversed(folders))
 
 
-def _read_styles(recorder: Recorder, folders: tuple[DefinitionFolder, ...]) -> Catalog[str]:
-    """A style's `details` is its text as it is sent."""
-    styles: dict[str, Definition[str]] = {}
+def _read_styles(recorder: Recorder, folders: tuple[DefinitionFolder, ...]) -> Catalog[None]:
+    styles: dict[str, Definition[None]] = {}
     for folder in folders:
         for path in matching_files(recorder, folder.path, OUTPUT_STYLES.names):
             if parsed := definition_files.read(recorder, folder, path, _STYLE_FILE):
                 name = parsed.header.scalar("name") or paths.name(path).removesuffix(".md")
                 text = f"# Output Style: {name}\n{trim(parsed.body)}\n\n"
-                styles.setdefault(path, Definition(name, path, folder.path, description="", details=text))
+                styles.setdefault(path, Definition(name, path, folder.path, description="", details=None, body=text))
     catalog = Catalog(styles.values())
     for loser, winner in catalog.losers():
         mark_shadowed(recorder, loser, winner)
     for style in catalog.winners:
         reason = f'it is sent once the setting outputStyle is "{style.name}".'
-        recorder.set_status(style.path, Status.WAITING, reason, text=style.details)
+        recorder.set_status(style.path, Status.WAITING, reason, text=style.body)
     return catalog

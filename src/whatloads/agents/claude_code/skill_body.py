@@ -13,7 +13,7 @@ _INLINE_COMMAND = re.compile(r"(?<!\S)!`([^`\n]+)`|```!\s*([^`]+)```")
 
 def render(skill: SkillFile, arguments: str, working_dir: str) -> str:
     folder = paths.parent(skill.path)
-    body = skill.details.body
+    body = skill.body
     if "$" in body or arguments:
         body = _with_arguments(skill, arguments).replace("${" + _PROJECT_DIR + "}", working_dir)
     if skill.location.origin is Origin.PLUGIN:
@@ -24,7 +24,7 @@ def render(skill: SkillFile, arguments: str, working_dir: str) -> str:
 
 
 def may_name_working_dir(skill: SkillFile) -> bool:
-    return _PROJECT_DIR in skill.details.body
+    return _PROJECT_DIR in skill.body
 
 
 def inline_commands(body: str) -> list[str]:
@@ -38,25 +38,29 @@ def _with_arguments(skill: SkillFile, arguments: str) -> str:
         words = shlex.split(arguments)
     except ValueError:
         words = arguments.split()
-    written = " ".join(skill.header.strings("arguments") or ())
-    names = [name for name in written.split() if not name.isdecimal()]
-    named = "".join(rf"|{re.escape(name)}(?![\w\[])" for name in names)
-    filled = False
+    declared = " ".join(skill.header.strings("arguments") or ()).split()
+    names = [name for name in declared if not name.isdecimal()]
+    named_values = dict(zip(names, words, strict=False)) | {"ARGUMENTS": arguments}
+    has_placeholder = False
 
     def fill(match: re.Match[str]) -> str:
-        nonlocal filled
+        nonlocal has_placeholder
+        position = match["index"] or match["position"]
         if match["escape"]:
-            return match[0][1:]
-        index = match["index"] or match["short"]
-        if index and int(index) >= len(words):
+            return match[0].removeprefix("\\")
+        if position and int(position) >= len(words):
             return match[0]
-        filled = True
-        if index or match["name"] == "ARGUMENTS":
-            return words[int(index)] if index else arguments
-        return dict(zip(names, words, strict=False)).get(match["name"], "")
+        has_placeholder = True
+        return words[int(position)] if position else named_values.get(match["name"], "")
 
-    placeholders = (
-        rf"(?P<escape>\\)?\$(?:ARGUMENTS\[(?P<index>\d{{1,6}})\]|(?P<short>\d{{1,6}})(?!\w)|(?P<name>ARGUMENTS{named}))"
-    )
-    body = re.sub(placeholders, fill, skill.details.body)
-    return body if filled or not arguments else f"{body}\nARGUMENTS: {arguments}"
+    body = re.sub(_placeholder_pattern(names), fill, skill.body)
+    if arguments and not has_placeholder:
+        return f"{body}\nARGUMENTS: {arguments}"
+    return body
+
+
+def _placeholder_pattern(names: list[str]) -> str:
+    by_index = r"ARGUMENTS\[(?P<index>\d{1,6})\]"
+    by_position = r"(?P<position>\d{1,6})(?!\w)"
+    by_name = "|".join(["ARGUMENTS", *(rf"{re.escape(name)}(?![\w\[])" for name in names)])
+    return rf"(?P<escape>\\)?\$(?:{by_index}|{by_position}|(?P<name>{by_name}))"

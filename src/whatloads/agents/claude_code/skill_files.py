@@ -13,6 +13,7 @@ from whatloads.engine import steps
 from whatloads.engine.catalog import Definition
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, matching_files
+from whatloads.engine.skill_steps import HIDING_KEY
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import Header
 from whatloads.formats.text import dictionary_order, js_head, js_length, trim
@@ -36,10 +37,6 @@ class SkillFile(Definition[DefinitionFile]):
     """What the listing adds about the folder that it belongs to."""
 
     @property
-    def header(self) -> Header:
-        return self.details.header
-
-    @property
     def has_folder(self) -> bool:
         return not self.is_command or paths.name(self.path) == "SKILL.md"
 
@@ -54,7 +51,7 @@ class SkillFile(Definition[DefinitionFile]):
 
 
 def hides_from_model(header: Header) -> bool:
-    return as_switch(header.scalar("disable-model-invocation") or "") is True
+    return as_switch(header.scalar(HIDING_KEY) or "") is True
 
 
 def hides_from_user(header: Header) -> bool:
@@ -111,6 +108,8 @@ def _define(
         folder=folder.path,
         description=_description(parsed, default="Custom command" if is_command else "Skill"),
         details=parsed,
+        header=parsed.header,
+        body=parsed.body,
         real_path=recorder.disk.real(path),
         location=folder,
         is_command=is_command,

@@ -6,6 +6,7 @@ from whatloads import paths
 from whatloads.agents.codex import ROLES, lookup_groups, role_file
 from whatloads.agents.codex.config import Config, Layer, in_dot_folder
 from whatloads.agents.codex.role_file import RoleFile, text_at
+from whatloads.engine.agent_definition_steps import describe_agent
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, Definition, mark_shadowed
@@ -13,11 +14,11 @@ from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.scanning import FileFormat, matching_files, read_all, read_file
+from whatloads.engine.scanning import FileFormat, exclude_all, matching_files, read_all, read_file
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings
-from whatloads.model import AgentDefinition, Code, Part, Status
+from whatloads.model import Code, Part, Status
 
 _BUILT_IN_ROLES = ("default", "explorer", "worker")
 _DECLARED_FILE = FileFormat(FileKind.AGENT_DEFINITION, role_file.parse_declared)
@@ -63,7 +64,7 @@ def _declared_role(builder: ContextBuilder, layer: Layer, name: str, table: Sett
     """The table may name a file, whose own name and description then win."""
     description, written = text_at(table, "description"), text_at(table, "config_file")
     if not written:
-        return Definition(name, layer.path, layer.folder, description, RoleFile())
+        return _define(RoleFile(), layer.path, layer.folder, name, description)
     path, line = builder.naming.locate(written, layer.folder), layer.line(name)
     is_outside = leads_out(builder, written, layer.folder)
     if is_outside:
@@ -79,7 +80,7 @@ def _declared_role(builder: ContextBuilder, layer: Layer, name: str, table: Sett
     file = read_file(builder, path, _DECLARED_FILE)
     if file is None:
         return None
-    return Definition(file.name or name, path, layer.folder, file.description or description, file)
+    return _define(file, path, layer.folder, name, description)
 
 
 def _standalone_roles(builder: ContextBuilder, dot_folder: str, declared: list[_Role]) -> list[_Role]:
@@ -92,10 +93,14 @@ def _standalone_roles(builder: ContextBuilder, dot_folder: str, declared: list[_
 
 def _read_folder(recorder: Recorder, folder: str, skipped: frozenset[str]) -> list[_Role]:
     files = sorted(set(matching_files(recorder, folder, ROLES.names)) - skipped)
-    return [
-        Definition(file.value.name, file.path, folder, file.value.description, file.value)
-        for file in read_all(recorder, files, folder, _STANDALONE_FILE)
-    ]
+    return [_define(file.value, file.path, folder) for file in read_all(recorder, files, folder, _STANDALONE_FILE)]
+
+
+def _define(file: RoleFile, path: str, folder: str, name: str = "", description: str = "") -> _Role:
+    """`name` and `description` stand in for those that the file leaves out."""
+    return Definition(
+        file.name or name, path, folder, file.description or description, file, body=file.developer_instructions
+    )
 
 
 def _first_of_each_name(recorder: Recorder, roles: list[_Role]) -> list[_Role]:
@@ -129,18 +134,14 @@ def _exclude_untrusted(builder: ContextBuilder, config: Config) -> None:
 
 
 def _exclude_folder(recorder: Recorder, folder: str, why: str) -> None:
-    for path in matching_files(recorder, folder, ROLES.names):
-        recorder.set_status(path, Status.EXCLUDED, f"{why}.")
+    exclude_all(recorder, matching_files(recorder, folder, ROLES.names), why)
 
 
 def _list(builder: ContextBuilder, role: _Role, overrides: str | None) -> list[Part]:
-    name, body = role.name, role.details.developer_instructions
+    name = role.name
     reason = f'the description of the role "{name}" is in the spawn_agent tool; only a subagent gets the rest.'
-    builder.set_status(role.path, Status.LISTED, reason, text=body or None)
-    shown_path = builder.show(role.path)
-    builder.agent_definitions.append(
-        AgentDefinition(name, shown_path, role.description, body=body, overrides=overrides, selectable=False)
-    )
+    builder.set_status(role.path, Status.LISTED, reason, text=role.body or None)
+    builder.agent_definitions.append(describe_agent(builder, role, overrides=overrides))
     parts = [builder.entry("Agent index", role.path, f"{name}: {{\n{role.description}\n}}\n", name)]
     if role.details.sets_model:
         parts.append(placeholder(f"Note on the model of {name}", 25))

@@ -7,16 +7,18 @@ from whatloads.agents.copilot_cli import GITHUB_AGENTS, PROJECT_AGENTS, USER_AGE
 from whatloads.agents.copilot_cli.document import AllowedTypes, Document
 from whatloads.agents.copilot_cli.layout import Layout, in_home, project_roots
 from whatloads.engine import steps
+from whatloads.engine.agent_definition_steps import STILL_SELECTABLE, describe_agent, list_agent, send_selected
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.catalog import Catalog, Definition, mark_shadowed
+from whatloads.engine.catalog import Catalog, Definition, mark_shadowed, mark_unlisted
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, matching_files, read_all
+from whatloads.engine.skill_steps import HIDING_KEY
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
-from whatloads.model import AgentDefinition, Part, Status
+from whatloads.model import AgentDefinition, Part
 
 _AGENT_FILE = FileFormat(FileKind.AGENT_DEFINITION, document.parse, Decoding.UTF8)
 _ALLOWED_TYPES: AllowedTypes = {
@@ -32,7 +34,6 @@ _TASK_TOOL_NAMES = frozenset(("*", "task", "agent", "custom-agent"))
 
 
 class _Details(NamedTuple):
-    document: Document
     label: str
     """The name that the model sees. The definition's own `name` is its id, which comes from its path."""
     tools: tuple[str, ...] | None
@@ -84,8 +85,11 @@ def _read_folder(recorder: Recorder, folder: str) -> list[_CustomAgent]:
             document.mark_dropped(recorder, file.path, FileKind.AGENT_DEFINITION, header, error)
             continue
         agent_id = paths.relative(file.path, folder).removesuffix(".md").removesuffix(".agent").replace("/", "--")
-        details = _Details(file.value, header.string("name") or agent_id, header.words("tools"))
-        agents.append(Definition(agent_id, file.path, folder, header.string("description") or "", details))
+        details = _Details(header.string("name") or agent_id, header.words("tools"))
+        description = header.string("description") or ""
+        agents.append(
+            Definition(agent_id, file.path, folder, description, details, header=header, body=file.value.body)
+        )
     return agents
 
 
@@ -107,15 +111,15 @@ def _select(
     if wanted and selected is None:
         raise steps.unknown_agent_definition(recorder, wanted, (agent.name for agent in usable))
 
-    overridden = _mark_losers(recorder, catalog, copilot_home)
+    _mark_losers(recorder, catalog, copilot_home)
+    losers = catalog.losers_by_winner()
     definitions = [
-        AgentDefinition(
-            agent.name,
-            recorder.show(agent.path),
-            agent.description,
+        describe_agent(
+            recorder,
+            agent,
             tools=agent.details.tools,
-            body=agent.details.document.body,
-            overrides=overridden.get(agent.name),
+            overrides=recorder.show(losers[agent][0].path) if losers[agent] else None,
+            selectable=True,
             selected=agent is selected,
         )
         for agent in usable
@@ -124,11 +128,10 @@ def _select(
     if selected is None:
         return CustomAgents(definitions, index, instructions=[], why_cannot_view=None)
 
-    recorder.set_status(selected.path, Status.LOADED, "it is the selected agent, so its body follows all instructions.")
     instructions = [
         tag("<agent_instructions>\n"),
         placeholder("Preamble of the selected agent", 36),
-        recorder.part("Agent definition", selected.path, f"{selected.details.document.body.strip()}\n"),
+        send_selected(recorder, selected, f"{selected.body.strip()}\n", "follows all instructions"),
         tag("</agent_instructions>\n"),
     ]
     why_cannot_view = None
@@ -137,37 +140,31 @@ def _select(
     return CustomAgents(definitions, index, instructions, why_cannot_view)
 
 
-def _mark_losers(recorder: Recorder, catalog: Catalog[_Details], copilot_home: str | None) -> dict[str, str]:
-    """Mark the agents that lose, and return the shown path of the first loser with each id."""
-    overridden: dict[str, str] = {}
+def _mark_losers(recorder: Recorder, catalog: Catalog[_Details], copilot_home: str | None) -> None:
     for loser, winner in catalog.losers():
-        overridden.setdefault(loser.name, recorder.show(loser.path))
         is_personal = copilot_home is not None and paths.is_within(winner.path, copilot_home)
         mark_shadowed(recorder, loser, winner, "the user's agents come first" if is_personal else "is found first")
         if is_personal or paths.parent(loser.path) == paths.parent(winner.path):
             report_namesake(recorder, loser.path, winner.path, "agent definition")
-    return overridden
 
 
 def _index(recorder: Recorder, agents: list[_CustomAgent], selected: _CustomAgent | None) -> list[Part]:
     entries = []
     for agent in agents:
-        body, label = agent.details.document.body, agent.details.label
         if why := _why_unlisted(agent, selected):
-            reason = f"{why}, so it is not listed; it can still be selected."
-            recorder.set_status(agent.path, Status.EXCLUDED, reason, text=body)
-            continue
-        reason = "its name and description are in the task tool; selecting it sends its body."
-        recorder.set_status(agent.path, Status.LISTED, reason, text=body)
-        entries.append(recorder.entry("Agent index", agent.path, f"- **{label}**: {agent.description}\n\n", label))
+            mark_unlisted(recorder, agent, why, other_way=STILL_SELECTABLE)
+        else:
+            label = agent.details.label
+            entry = f"- **{label}**: {agent.description}\n\n"
+            entries.append(list_agent(recorder, agent, "Agent index", entry, is_selectable=True, label=label))
     return [tag("User-provided custom agents:\n"), *entries] if entries else []
 
 
 def _why_unlisted(agent: _CustomAgent, selected: _CustomAgent | None) -> str | None:
-    header = agent.details.document.header
-    is_disabled = header.values.get("disable-model-invocation")
+    header = agent.header
+    is_disabled = header.values.get(HIDING_KEY)
     if is_disabled is True:
-        return f"disable-model-invocation is true (line {header.lines['disable-model-invocation']})"
+        return f"{HIDING_KEY} is true (line {header.lines[HIDING_KEY]})"
     if is_disabled is None and header.values.get("infer") is False:
         return f"infer is false (line {header.lines['infer']})"
     if selected and not selected.details.has_tool(_TASK_TOOL_NAMES):

@@ -61,7 +61,6 @@ _LOCATION_IN_INDEX = {
 
 
 class SkillDetails(NamedTuple):
-    document: Document
     kind: FileKind
     tier: Tier
     entry: str
@@ -122,7 +121,7 @@ def read_folder(recorder: Recorder, folder: SkillFolder) -> list[SkillDefinition
     if folder.kind is FileKind.COMMAND:
         default_names = {path: paths.name(path)[: -len(".md")] for path in _command_files(recorder, folder.path)}
     else:
-        default_names = {path: steps.folder_name(path) for path in _skill_files(recorder, folder.path, set())}
+        default_names = {path: steps.folder_name(path) for path in _skill_files(recorder, folder.path)}
     skills = [_read(recorder, path, folder, default_name) for path, default_name in default_names.items()]
     return [skill for skill in skills if skill]
 
@@ -133,17 +132,20 @@ def _command_files(recorder: Recorder, folder: str) -> Iterator[str]:
             yield path
 
 
-def _skill_files(recorder: Recorder, folder: str, entered: set[str]) -> Iterator[str]:
+def _skill_files(recorder: Recorder, top: str) -> Iterator[str]:
     """Search in depth, but not below a folder that has a SKILL.md."""
-    if (real_path := recorder.disk.real(folder)) in entered:
-        return
-    entered.add(real_path)
-    if "SKILL.md" in recorder.disk.names(folder):
-        yield paths.child(folder, "SKILL.md")
-        return
-    for path, kind in recorder.disk.children(folder):
-        if kind is Kind.FOLDER and not paths.name(path).startswith("."):
-            yield from _skill_files(recorder, path, entered)
+    entered: set[str] = set()
+    stack = [top]
+    while stack:
+        folder = stack.pop()
+        if (real_path := recorder.disk.real(folder)) in entered:
+            continue
+        entered.add(real_path)
+        if "SKILL.md" in recorder.disk.names(folder):
+            yield paths.child(folder, "SKILL.md")
+            continue
+        subfolders = [path for path, kind in recorder.disk.children(folder) if kind is Kind.FOLDER]
+        stack += [path for path in reversed(subfolders) if not paths.name(path).startswith(".")]
 
 
 def _read(recorder: Recorder, path: str, folder: SkillFolder, default_name: str) -> SkillDefinition | None:
@@ -162,14 +164,15 @@ def _read(recorder: Recorder, path: str, folder: SkillFolder, default_name: str)
         f"<skill>\n  <name>{name}</name>\n  <description>{document.escape_xml(parsed.description)}</description>\n"
         f"  <location>{_LOCATION_IN_INDEX[folder.tier]}</location>\n</skill>\n"
     )
-    details = SkillDetails(parsed.document, folder.kind, folder.tier, entry, frame_body(name, path, parsed.document))
-    return Definition(name, path, folder.path, parsed.description, details)
+    body = parsed.document.body
+    details = SkillDetails(folder.kind, folder.tier, entry, frame_body(name, path, body))
+    return Definition(name, path, folder.path, parsed.description, details, header=header, body=body)
 
 
-def frame_body(name: str, path: str, skill: Document, related_files: str = "") -> str:
+def frame_body(name: str, path: str, body: str, related_files: str = "") -> str:
     return (
         f'<skill-context name="{name}">\nBase directory for this skill: {paths.parent(path)}\n\n'
-        f"{related_files}{skill.body.lstrip()}\n</skill-context>\n"
+        f"{related_files}{body.lstrip()}\n</skill-context>\n"
     )
 
 

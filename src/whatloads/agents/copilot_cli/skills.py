@@ -1,7 +1,7 @@
 """The index of skills and commands, and the body that is sent when the model loads one."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import groupby
 
 from whatloads import paths
@@ -9,21 +9,23 @@ from whatloads.agents.copilot_cli import skill_files
 from whatloads.agents.copilot_cli.layout import Layout, UserSettings
 from whatloads.agents.copilot_cli.skill_files import SkillDefinition, SkillDetails, Tier
 from whatloads.disk.store import Kind
+from whatloads.engine import skill_steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.catalog import Catalog, mark_shadowed, record_skill
+from whatloads.engine.catalog import Catalog, mark_losers, record_skill
 from whatloads.engine.problems.files import report_crowded_out
-from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.skill_steps import HIDING_KEY, send_skill
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import js_length
 from whatloads.model import Part, Status
 from whatloads.wording import series
 
 _INDEX_BUDGET = 15_000
-_HIDING_KEY = "disable-model-invocation"
 _MAX_RELATED_FILES = 100
 _MAX_LISTED_FOLDER_SIZE = 50
+
+_Listing = skill_steps.SkillIndex[SkillDetails]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +41,15 @@ _BUILT_IN_SKILLS = (_BuiltInSkill("customize-cloud-agent", 444, 95), _BuiltInSki
 @dataclass(frozen=True, slots=True, eq=False)
 class SkillIndex:
     definitions: tuple[SkillDefinition, ...]
-    catalog: Catalog[SkillDetails]
-    """All definitions except the commands that lose to a built-in skill."""
-    settings: UserSettings
+    listing: _Listing
     built_in: list[_BuiltInSkill]
     """The built-in skills that are neither replaced nor disabled."""
-    parts: list[Part] = field(default_factory=list)
-    entries: dict[str, str] = field(default_factory=dict)
-    """The text in the index for each path that is listed."""
+    parts: list[Part]
+
+    @property
+    def catalog(self) -> Catalog[SkillDetails]:
+        """All definitions except the commands that lose to a built-in skill."""
+        return self.listing.catalog
 
 
 def build_index(builder: ContextBuilder, layout: Layout) -> SkillIndex:
@@ -69,126 +72,110 @@ def _index(recorder: Recorder, definitions: tuple[SkillDefinition, ...], setting
             commands.append(command)
     enabled = [skill for skill in built_in.values() if skill.name not in settings.disabled_skills]
 
-    index = SkillIndex(definitions, Catalog(skills + commands), settings, enabled)
-    for loser, winner in index.catalog.losers():
-        mark_shadowed(recorder, loser, winner)
-        # A subfolder's skill overrides the one above it on purpose.
-        if loser.details.tier is winner.details.tier or winner.details.tier is not Tier.WORKING_DIR:
-            report_namesake(recorder, loser.path, winner.path, "skill")
-    _fill(recorder, index, [*_listable(recorder, index, skills), *enabled, *_listable(recorder, index, commands)])
-    return index
+    listing = skill_steps.SkillIndex(Catalog(skills + commands))
+    mark_losers(recorder, listing.catalog, "skill", is_intended=_overrides_from_working_dir)
+    in_order: list[SkillDefinition | _BuiltInSkill] = [
+        *_listable(recorder, listing, skills, settings),
+        *enabled,
+        *_listable(recorder, listing, commands, settings),
+    ]
+    return SkillIndex(definitions, listing, enabled, list(_index_parts(recorder, listing, in_order)))
 
 
-def _listable(recorder: Recorder, index: SkillIndex, skills: Iterable[SkillDefinition]) -> list[SkillDefinition]:
+def _overrides_from_working_dir(loser: SkillDefinition, winner: SkillDefinition) -> bool:
+    return winner.details.tier is Tier.WORKING_DIR and loser.details.tier is not Tier.WORKING_DIR
+
+
+def _listable(
+    recorder: Recorder, listing: _Listing, skills: Iterable[SkillDefinition], settings: UserSettings
+) -> list[SkillDefinition]:
     """Return the skills that the index holds, in its order. Hidden and disabled ones get their status."""
     listable = []
     for skill in skills:
-        if index.catalog.winner_over(skill):
+        if listing.catalog.winner_over(skill):
             continue
-        if why := _why_unlisted(recorder, skill, index.settings):
-            is_disabled = skill.name in index.settings.disabled_skills
-            recorder.set_status(
-                skill.path,
-                Status.EXCLUDED,
-                f"{why}, so it is not listed and the model cannot load it.",
-                line=None if is_disabled else skill.details.document.header.lines[_HIDING_KEY],
-                cause=index.settings.path if is_disabled else None,
-                text=skill.details.document.body,
-            )
+        if settings.path and skill.name in settings.disabled_skills:
+            why = f"disabledSkills in {recorder.show(settings.path)} names it"
+            listing.leave_out(recorder, skill, why, cause=settings.path)
+        elif skill.header.values.get(HIDING_KEY) is True:
+            line = skill.header.lines[HIDING_KEY]
+            listing.leave_out(recorder, skill, f"{HIDING_KEY} is true (line {line})", line=line)
         else:
             listable.append(skill)
     tiers = groupby(listable, lambda skill: skill.details.tier)
     return [skill for _, tier in tiers for skill in sorted(tier, key=lambda skill: skill.name)]
 
 
-def _why_unlisted(recorder: Recorder, skill: SkillDefinition, settings: UserSettings) -> str | None:
-    header = skill.details.document.header
-    if settings.path and skill.name in settings.disabled_skills:
-        return f"disabledSkills in {recorder.show(settings.path)} names it"
-    if header.values.get(_HIDING_KEY) is True:
-        return f"{_HIDING_KEY} is true (line {header.lines[_HIDING_KEY]})"
-    return None
-
-
-def _fill(recorder: Recorder, index: SkillIndex, skills: list[SkillDefinition | _BuiltInSkill]) -> None:
-    """Add whole entries until one passes the budget, and only the names from there on."""
-    index.parts.append(tag("<available_skills>\n"))
+def _index_parts(
+    recorder: Recorder, listing: _Listing, skills: list[SkillDefinition | _BuiltInSkill]
+) -> Iterator[Part]:
+    """Yield whole entries until one passes the budget, and only the names from there on."""
+    yield tag("<available_skills>\n")
     room = _INDEX_BUDGET
     separator = "Additional skills available (invoke by name): "
-    for skill in skills:
-        room -= skill.entry_length if isinstance(skill, _BuiltInSkill) else js_length(skill.details.entry)
-        if room >= 0:
-            index.parts.append(_whole_entry(recorder, index, skill))
-        else:
-            index.parts.append(_name_only(recorder, index, skill, separator))
-            separator = ", "
-    index.parts.append(tag("</available_skills>\n" if room >= 0 else "\n</available_skills>\n"))
-
-
-def _whole_entry(recorder: Recorder, index: SkillIndex, skill: SkillDefinition | _BuiltInSkill) -> Part:
-    if isinstance(skill, _BuiltInSkill):
-        return placeholder(f"Built-in skill {skill.name}", skill.entry_tokens)
-    index.entries[skill.path] = skill.details.entry
-    reason = "its name and description are in the index; its body is sent when the model loads it."
-    recorder.set_status(skill.path, Status.LISTED, reason, text=skill.details.document.body)
-    return recorder.entry("Skill index", skill.path, skill.details.entry, skill.name)
-
-
-def _name_only(recorder: Recorder, index: SkillIndex, skill: SkillDefinition | _BuiltInSkill, separator: str) -> Part:
-    text = separator + skill.name
-    if isinstance(skill, _BuiltInSkill):
-        return tag(text)
-    index.entries[skill.path] = text
     cut = f"the index is over its budget of {_INDEX_BUDGET:,} characters, so only its name is sent"
-    reason = f"{cut}; the model can still load it."
-    recorder.set_status(skill.path, Status.TRUNCATED, reason, text=skill.details.document.body)
-    report_crowded_out(recorder, skill.path, _INDEX_BUDGET)
-    return recorder.entry("Skill index", skill.path, text, skill.name, cut=cut)
+    for skill in skills:
+        if isinstance(skill, _BuiltInSkill):
+            room -= skill.entry_length
+            if room >= 0:
+                yield placeholder(f"Built-in skill {skill.name}", skill.entry_tokens)
+            else:
+                yield tag(separator + skill.name)
+        else:
+            room -= js_length(skill.details.entry)
+            if room >= 0:
+                yield listing.add(recorder, skill, skill.details.entry)
+            else:
+                report_crowded_out(recorder, skill.path, _INDEX_BUDGET)
+                yield listing.add(recorder, skill, separator + skill.name, cut=cut)
+        if room < 0:
+            separator = ", "
+    yield tag("</available_skills>\n" if room >= 0 else "\n</available_skills>\n")
 
 
 def use_requested(builder: ContextBuilder, index: SkillIndex) -> list[Part]:
     """Return the bodies of the skills that the scenario uses, and add every skill to the context's list."""
-    parts, used_paths = [], set()
+    parts, active = [], set()
     for name in builder.scenario.skills:
         if any(skill.name == name for skill in index.built_in):
             parts.append(placeholder(f"Body of the built-in skill {name}"))
-        elif skill := _find_usable(builder, index, name):
-            used_paths.add(skill.path)
+        elif skill := _find_usable(builder, index.listing, name):
+            active.add(skill)
+            text = skill_files.frame_body(
+                skill.name, skill.path, skill.body, _related_files(builder, paths.parent(skill.path))
+            )
             reason = "the model loads the skill, which sends its body without front matter."
-            builder.set_status(skill.path, Status.LOADED, reason)
-            related_files = _related_files(builder, paths.parent(skill.path))
-            text = skill_files.frame_body(skill.name, skill.path, skill.details.document, related_files)
-            parts.append(builder.part("Skills in use", skill.path, text, label=skill.name))
-    builder.shared(_record_skills, index, frozenset(used_paths))
+            parts.append(send_skill(builder, skill, text, reason))
+    builder.shared(_record_skills, index, frozenset(active))
     return parts
 
 
-def _find_usable(builder: ContextBuilder, index: SkillIndex, name: str) -> SkillDefinition | None:
+def _find_usable(builder: ContextBuilder, listing: _Listing, name: str) -> SkillDefinition | None:
     """Return the one listed skill with this name in any letter case. If there is none, add a notice that says why."""
-    named = [skill for skill in index.catalog.winners if skill.name.lower() == name.lower()]
-    usable = [skill for skill in named if skill.path in index.entries]
+    named = [skill for skill in listing.catalog.winners if skill.name.lower() == name.lower()]
+    usable = [skill for skill in named if skill in listing.entries]
     if len(usable) == 1:
         return usable[0]
-    refusal = f'The model cannot load the skill "{name}"'
     if usable:
-        builder.notice(f"{refusal}: {series(sorted(skill.name for skill in usable))} differ only in letter case.")
+        names = series(sorted(skill.name for skill in usable))
+        builder.notice(f'The model cannot use the skill "{name}": {names} differ only in letter case.')
     elif named:
-        builder.notice(f"{refusal}: {_why_unlisted(builder, named[0], index.settings)}.", named[0].path)
+        listing.explain_unlisted(builder, named[0])
     else:
-        builder.unknown_skill(name, (skill.name for skill in index.catalog.winners if skill.path in index.entries))
+        builder.unknown_skill(name, (skill.name for skill in listing.entries))
     return None
 
 
-def _record_skills(recorder: Recorder, index: SkillIndex, used_paths: frozenset[str]) -> None:
+def _record_skills(recorder: Recorder, index: SkillIndex, active: frozenset[SkillDefinition]) -> None:
     for skill in index.definitions:
-        winner = index.catalog.get(skill.name)
+        winner, entry = index.catalog.get(skill.name), index.listing.entries.get(skill)
         record_skill(
             recorder,
             skill,
             body=skill.details.framed_body,
-            entry=index.entries.get(skill.path, ""),
-            by_model=skill.path in index.entries,
-            active=skill.path in used_paths,
+            entry=entry.text if entry else "",
+            by_model=entry is not None,
+            active=skill in active,
             has_folder=skill.details.kind is FileKind.SKILL,
             beaten_by=None if winner is skill else winner,
         )
@@ -198,24 +185,21 @@ def _related_files(recorder: Recorder, skill_folder: str) -> str:
     """Return the list of a skill's other files, which comes before its body."""
     files: list[str] = []
     summaries: list[str] = []
-    entered: set[str] = set()
+    entered = {recorder.disk.real(skill_folder)}
+    stack = list(recorder.disk.children(skill_folder))[::-1]
+    while stack and len(files) <= _MAX_RELATED_FILES:
+        path, kind = stack.pop()
+        if kind is not Kind.FOLDER:
+            if paths.name(path) != "SKILL.md":
+                files.append(path)
+        elif paths.name(path) in ("node_modules", ".git") or recorder.disk.real(path) in entered:
+            continue
+        elif (count := len(recorder.disk.names(path))) > _MAX_LISTED_FOLDER_SIZE:
+            summaries.append(f"  - {paths.relative(path, skill_folder)}/ ({count} items)")
+        else:
+            entered.add(recorder.disk.real(path))
+            stack += list(recorder.disk.children(path))[::-1]
 
-    def enter(folder: str) -> None:
-        entered.add(recorder.disk.real(folder))
-        for path, kind in recorder.disk.children(folder):
-            if len(files) > _MAX_RELATED_FILES:
-                return
-            if kind is not Kind.FOLDER:
-                if paths.name(path) != "SKILL.md":
-                    files.append(path)
-            elif paths.name(path) in ("node_modules", ".git") or recorder.disk.real(path) in entered:
-                continue
-            elif (count := len(recorder.disk.names(path))) > _MAX_LISTED_FOLDER_SIZE:
-                summaries.append(f"  - {paths.relative(path, skill_folder)}/ ({count} items)")
-            else:
-                enter(path)
-
-    enter(skill_folder)
     lines = []
     if summaries:
         lines += ["Summarized directories:", *summaries]

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from whatloads.agents.copilot_vscode import document
+from whatloads.agents.copilot_vscode import definition_files
 from whatloads.agents.copilot_vscode.document import Document, Obstacle
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.engine import steps
+from whatloads.engine.agent_definition_steps import STILL_SELECTABLE, describe_agent, list_agent, send_selected
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.catalog import Catalog, Definition
+from whatloads.engine.catalog import Catalog, Definition, mark_unlisted
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import FileKind
@@ -21,6 +22,8 @@ _TERMINAL_TOOLS = ("execute", "execute/runInTerminal", "runInTerminal", "runComm
 _READING_TOOLS = frozenset(("*", *_FILE_TOOLS, *_TERMINAL_TOOLS))
 _SUBAGENT_TOOLS = frozenset(("*", "agent", "agent/runSubagent", "runSubagent", "custom-agent", "Task"))
 
+_Agent = Definition[Document]
+
 
 class AgentParts(NamedTuple):
     index_entries: list[Part]
@@ -30,8 +33,7 @@ class AgentParts(NamedTuple):
 
 
 def collect(builder: ContextBuilder, workspace: Workspace) -> AgentParts:
-    kind = FileKind.AGENT_DEFINITION
-    catalog = builder.shared(document.read_catalog, workspace.files(kind), kind)
+    catalog = builder.shared(definition_files.read_agents, workspace.files(FileKind.AGENT_DEFINITION))
     builder.choices["agent"] = tuple(catalog.names)
     selected = None
     if wanted := builder.options.get("agent"):
@@ -41,10 +43,8 @@ def collect(builder: ContextBuilder, workspace: Workspace) -> AgentParts:
 
     mode_instructions, why_no_index = [], None
     if selected:
-        reason = "it is the selected agent, so its body follows all instructions."
-        builder.set_status(selected.path, Status.LOADED, reason)
-        text = f"<modeInstructions>\n{trim(selected.details.body)}\n</modeInstructions>\n"
-        mode_instructions.append(builder.part("Agent definition", selected.path, text))
+        text = f"<modeInstructions>\n{trim(selected.body)}\n</modeInstructions>\n"
+        mode_instructions.append(send_selected(builder, selected, text, "follows all instructions"))
         if not _has_any_tool(selected, _READING_TOOLS):
             why_no_index = f"the selected agent, {selected.name}, has no tool that reads files"
             notice = "Its tools allow neither reading files nor the terminal, so no rule or skill is indexed."
@@ -53,16 +53,12 @@ def collect(builder: ContextBuilder, workspace: Workspace) -> AgentParts:
     return AgentParts(builder.shared(_index, catalog, selected), mode_instructions, why_no_index)
 
 
-def _describe_all(
-    recorder: Recorder, catalog: Catalog[Document], selected: Definition[Document] | None
-) -> list[AgentDefinition]:
+def _describe_all(recorder: Recorder, catalog: Catalog[Document], selected: _Agent | None) -> list[AgentDefinition]:
     return [
-        AgentDefinition(
-            agent.name,
-            recorder.show(agent.path),
-            agent.description,
+        describe_agent(
+            recorder,
+            agent,
             tools=_tools(agent),
-            body=agent.details.body,
             selectable=catalog.winner_over(agent) is None,
             selected=agent is selected,
         )
@@ -70,54 +66,51 @@ def _describe_all(
     ]
 
 
-def _index(recorder: Recorder, catalog: Catalog[Document], selected: Definition[Document] | None) -> list[Part]:
+def _index(recorder: Recorder, catalog: Catalog[Document], selected: _Agent | None) -> list[Part]:
     """Agents that share a name are all listed."""
     entries = []
     for agent in catalog.definitions:
-        path, file = agent.path, agent.details
         if why := _why_unlisted(agent, selected):
-            reason = f"{why}, so it is not listed; it can still be selected."
-            recorder.set_status(path, Status.EXCLUDED, reason, text=file.body)
+            mark_unlisted(recorder, agent, why, other_way=STILL_SELECTABLE)
             continue
-        reason = "its name and description are in the index; selecting it sends its body."
-        if file.hidden_by is Obstacle.BOM:
+        if agent.details.hidden_by is Obstacle.BOM:
             reason = "a BOM hides its front matter, so only its file's name is in the index; selecting it sends all."
+            recorder.set_status(agent.path, Status.LISTED, reason, text=agent.body)
             effect = "Its name, description and tools have no effect"
-            parse_errors.report_borrowed(recorder, Code.IGNORED_SETTING, path, parse_errors.BEHIND_BOM, effect)
-        recorder.set_status(path, Status.LISTED, reason, text=file.body)
+            parse_errors.report_borrowed(recorder, Code.IGNORED_SETTING, agent.path, parse_errors.BEHIND_BOM, effect)
         fields = {
             "name": agent.name,
             "description": agent.description,
-            "argumentHint": file.header.string("argument-hint"),
+            "argumentHint": agent.header.string("argument-hint"),
         }
         lines = "".join(f"<{tag}>{value}</{tag}>\n" for tag, value in fields.items() if value)
-        entries.append(recorder.entry("Agent index", path, f"<agent>\n{lines}</agent>\n", agent.name))
+        entries.append(list_agent(recorder, agent, "Agent index", f"<agent>\n{lines}</agent>\n", is_selectable=True))
     return entries
 
 
-def _tools(agent: Definition[Document]) -> tuple[str, ...] | None:
+def _tools(agent: _Agent) -> tuple[str, ...] | None:
     """Return None if the definition does not limit its tools."""
-    names = agent.details.header.words("tools")
+    names = agent.header.words("tools")
     return None if names is None else tuple(name.strip("'\"") for name in names)
 
 
-def _has_any_tool(agent: Definition[Document], names: frozenset[str]) -> bool:
+def _has_any_tool(agent: _Agent, names: frozenset[str]) -> bool:
     tools = _tools(agent)
     return tools is None or not names.isdisjoint(tools)
 
 
-def _why_unlisted(agent: Definition[Document], selected: Definition[Document] | None) -> str | None:
+def _why_unlisted(agent: _Agent, selected: _Agent | None) -> str | None:
     if selected:
         if not _has_any_tool(selected, _SUBAGENT_TOOLS):
             return f"the selected agent, {selected.name}, has no subagent tool"
-        header = selected.details.header
+        header = selected.header
         allowed = header.strings("agents") if isinstance(header.values.get("agents"), list) else None
         if allowed is not None and "*" not in allowed:
             if agent.name in allowed:
                 return None
             callable_agents = f"only {series(allowed, most=3)}" if allowed else "no other"
             return f"the selected agent, {selected.name}, may call {callable_agents}"
-    header = agent.details.header
+    header = agent.header
     if header.string("infer") == "false":
         return "infer is false"
     if header.string("infer") != "true" and header.string("disable-model-invocation") == "true":

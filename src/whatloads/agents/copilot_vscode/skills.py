@@ -2,21 +2,21 @@
 
 import math
 import re
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from whatloads.agents.copilot_vscode import checks, document
+from whatloads.agents.copilot_vscode import checks, definition_files
 from whatloads.agents.copilot_vscode.document import Document
 from whatloads.agents.copilot_vscode.instructions_block import Inclusion, as_attachment
 from whatloads.agents.copilot_vscode.workspace import Switch, Workspace
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.catalog import Catalog, Definition, mark_losers, record_skill
+from whatloads.engine.catalog import Catalog, Definition, mark_losers
 from whatloads.engine.problems.files import report_crowded_out, report_long_skill
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.skill_steps import HIDING_KEY, SkillIndex, record_commands, send_skill
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import js_head, js_length, line_count, trim
-from whatloads.model import Part, Status
+from whatloads.model import Part
 
 _LONGEST_DESCRIPTION = 1024
 _INDEX_BUDGET = 15_000
@@ -25,7 +25,8 @@ _NAMES_BUDGET = 5000
 _NAME_SEPARATOR = ",\n"
 _LINES_PER_READ = 2000
 _SLASH_COMMAND = re.compile(r"\s*/([\w.:-]+)(?!\S)")
-_LAYER = "Skills in use"
+
+_Skill = Definition[Document]
 
 
 class SlashCommand(NamedTuple):
@@ -35,27 +36,18 @@ class SlashCommand(NamedTuple):
     files: list[Inclusion]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class _Index:
-    entries: dict[str, Part] = field(default_factory=dict)
-    """Each listed skill's entry, by the skill's name."""
-
-
 class Skills:
-    """Call `index` before `read_by_model`, and `record` last."""
+    """Call `record` last."""
 
     def __init__(self, builder: ContextBuilder, workspace: Workspace, why_no_index: str | None) -> None:
         self._builder = builder
-        self._workspace = workspace
-        self._why_no_index = why_no_index
-        self._skills = builder.shared(document.read_catalog, workspace.skill_files(), FileKind.SKILL)
-        self._prompts = builder.shared(document.read_catalog, workspace.files(FileKind.COMMAND), FileKind.COMMAND)
-        self._index = _Index()
-        self._active_paths: set[str] = set()
+        self._skills = builder.shared(definition_files.read_skills, workspace.skill_files())
+        self._prompts = builder.shared(definition_files.read_prompt_files, workspace.files(FileKind.COMMAND))
+        has_budget = workspace.is_on(Switch.SKILL_TOOL)
+        self._index = builder.shared(_build_index, self._skills, self._prompts, has_budget, why_no_index)
+        self._active: set[_Skill] = set()
 
     def index(self) -> list[Part]:
-        has_budget = self._workspace.is_on(Switch.SKILL_TOOL)
-        self._index = self._builder.shared(_build_index, self._skills, has_budget, self._why_no_index)
         return list(self._index.entries.values())
 
     def slash_command(self) -> SlashCommand:
@@ -68,46 +60,49 @@ class Skills:
         if command is None:
             builder.unknown_skill(name, dict.fromkeys(self._skills.names + self._prompts.names))
             return SlashCommand([], [])
-        self._active_paths.add(command.path)
+        self._active.add(command)
         reason = f"the message begins with /{name}, so its body is attached."
-        builder.set_status(command.path, Status.LOADED, reason)
-        part = builder.part(_LAYER, command.path, _text_when_typed(command), label=name)
+        part = send_skill(builder, command, _text_when_typed(command), reason)
         return SlashCommand([part], [Inclusion(command.path, reason)])
 
     def read_by_model(self, name: str) -> list[Part]:
         builder = self._builder
         skill = self._skills.get(name)
         if skill is None:
-            builder.unknown_skill(name, self._index.entries)
+            builder.unknown_skill(name, (listed.name for listed in self._index.entries))
             return []
-        if name not in self._index.entries:
-            why = _why_unlisted(skill) or self._why_no_index or "the index is full"
-            builder.notice(f'The model cannot find the skill "{name}": {why}. Typing /{name} sends it.', skill.path)
+        if skill not in self._index.entries:
+            self._index.explain_unlisted(builder, skill)
             return []
-        self._active_paths.add(skill.path)
-        builder.set_status(skill.path, Status.LOADED, "the model reads the file, front matter included.")
-        whole = skill.details.whole
-        kept = "\n".join(whole.split("\n")[:_LINES_PER_READ])
+        self._active.add(skill)
+        kept = "\n".join(skill.body.split("\n")[:_LINES_PER_READ])
         cut = ""
-        if kept != whole:
+        if kept != skill.body:
             limit = f"one read gives {_LINES_PER_READ:,} lines"
-            cut = steps.mark_truncated(builder, skill.path, whole, kept, limit)
+            cut = steps.mark_truncated(builder, skill.path, skill.body, kept, limit)
             report_long_skill(builder, skill.path, limit, cut, line_count(kept))
-        return [builder.part(_LAYER, skill.path, f"{kept}\n", label=name, cut=cut)]
+        return [send_skill(builder, skill, f"{kept}\n", "the model reads the file, front matter included.", cut=cut)]
 
     def record(self) -> None:
-        self._builder.shared(_record_all, self._skills, self._prompts, self._index, frozenset(self._active_paths))
+        self._builder.shared(_record_all, self._index, self._prompts, frozenset(self._active))
 
 
-def _build_index(recorder: Recorder, skills: Catalog[Document], has_budget: bool, why_no_index: str | None) -> _Index:
+def _build_index(
+    recorder: Recorder,
+    skills: Catalog[Document],
+    prompts: Catalog[Document],
+    has_budget: bool,
+    why_no_index: str | None,
+) -> SkillIndex[Document]:
+    mark_losers(recorder, skills, "skill")
+    mark_losers(recorder, prompts, "prompt file")
+    # A prompt file takes its name from a skill.
+    index = SkillIndex(skills, typed_names=frozenset(skills.names) - frozenset(prompts.names))
     room = _INDEX_BUDGET if has_budget else math.inf
     room_for_names = _NAMES_BUDGET + len(_NAME_SEPARATOR)  # The last name needs no separator.
-    index = _Index()
     for skill in skills.winners:
-        name, path, file = skill.name, skill.path, skill.details
         if why := _why_unlisted(skill) or why_no_index:
-            reason = f"{why}, so it is not listed; typing /{name} still sends it."
-            recorder.set_status(path, Status.EXCLUDED, reason, text=file.whole)
+            index.leave_out(recorder, skill, why)
             checks.check_unlisted_skill(recorder, skill)
             continue
 
@@ -116,77 +111,41 @@ def _build_index(recorder: Recorder, skills: Catalog[Document], has_budget: bool
         cut = ""
         if description != skill.description:
             cut = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters"
-        text = f"<skill>\n<name>{name}</name>\n<description>{description}</description>\n"
-        text += f"<file>{path}</file>\n</skill>\n"
+        entry = f"<skill>\n<name>{skill.name}</name>\n<description>{description}</description>\n"
+        entry += f"<file>{skill.path}</file>\n</skill>\n"
 
-        room -= js_length(text)
+        room -= js_length(entry)
         if room < 0:
-            report_crowded_out(recorder, path, _INDEX_BUDGET)
+            report_crowded_out(recorder, skill.path, _INDEX_BUDGET)
             over_budget = f"the index is over its budget of {_INDEX_BUDGET:,} characters"
-            text, cut = name + _NAME_SEPARATOR, f"{over_budget}, so only its name is sent"
-            room_for_names -= len(text)
+            entry, cut = skill.name + _NAME_SEPARATOR, f"{over_budget}, so only its name is sent"
+            room_for_names -= len(entry)
             if room_for_names < 0:
-                recorder.set_status(path, Status.EXCLUDED, f"{over_budget}, and the list of further names is full too.")
+                index.leave_out(recorder, skill, f"{over_budget} and the list of further names is full too")
                 continue
-
-        if cut:
-            recorder.set_status(path, Status.TRUNCATED, f"{cut}.", line=file.header.lines.get("description"))
-        else:
-            reason = f"its name and description are in the index; the model reads the file, or the user types /{name}."
-            recorder.set_status(path, Status.LISTED, reason, text=file.whole)
-        index.entries[name] = recorder.entry("Skill index", path, text, name, cut=cut)
+        index.add(recorder, skill, entry, cut=cut, line=skill.header.lines.get("description"))
     return index
 
 
 def _record_all(
-    recorder: Recorder,
-    skills: Catalog[Document],
-    prompts: Catalog[Document],
-    index: _Index,
-    active_paths: frozenset[str],
+    recorder: Recorder, index: SkillIndex[Document], prompts: Catalog[Document], active: frozenset[_Skill]
 ) -> None:
-    mark_losers(recorder, skills, "skill")
-    for skill in skills.definitions:
-        winner = skills.winner_over(skill)
-        entry = None if winner else index.entries.get(skill.name)
-        record_skill(
-            recorder,
-            skill,
-            body=f"{skill.details.whole}\n" if entry else _text_when_typed(skill),
-            entry=entry.text if entry else "",
-            by_model=entry is not None,
-            by_typing=winner is None and prompts.get(skill.name) is None,
-            active=skill.path in active_paths,
-            beaten_by=winner,
-        )
+    def body_of(skill: _Skill) -> str:
+        return f"{skill.body}\n" if skill in index.entries else _text_when_typed(skill)
 
-    mark_losers(recorder, prompts, "prompt file")
-    for prompt in prompts.definitions:
-        winner = prompts.winner_over(prompt)
-        if winner is None:
-            reason = f"a prompt file is sent only when the message begins with /{prompt.name}."
-            recorder.set_status(prompt.path, Status.WAITING, reason, text=prompt.details.body)
-        record_skill(
-            recorder,
-            prompt,
-            body=_text_when_typed(prompt),
-            has_folder=False,
-            by_typing=winner is None,
-            active=prompt.path in active_paths,
-            beaten_by=winner,
-        )
+    index.record(recorder, body_of, active)
+    record_commands(recorder, prompts, _text_when_typed, active)
 
 
-def _text_when_typed(command: Definition[Document]) -> str:
+def _text_when_typed(command: _Skill) -> str:
     return as_attachment(command.path, trim(command.details.body))
 
 
-def _why_unlisted(skill: Definition[Document]) -> str | None:
-    header = skill.details.header
+def _why_unlisted(skill: _Skill) -> str | None:
     if skill.details.hidden_by:
         return f"{skill.details.hidden_by} before the first --- hides its description"
     if not skill.description:
         return "it has no description"
-    if header.string("disable-model-invocation") == "true":
-        return f"disable-model-invocation is true (line {header.lines['disable-model-invocation']})"
+    if skill.header.string(HIDING_KEY) == "true":
+        return f"{HIDING_KEY} is true (line {skill.header.lines[HIDING_KEY]})"
     return None

@@ -8,9 +8,10 @@ from whatloads.agents.gemini_cli.agent_file import AgentFile, parse_agent
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.engine import steps
+from whatloads.engine.agent_definition_steps import describe_agent, list_agent
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.catalog import Catalog, Definition, mark_losers
+from whatloads.engine.catalog import Catalog, Definition, mark_losers, mark_unlisted
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, matching_files, read_all
 from whatloads.engine.sources import FileKind
@@ -58,12 +59,11 @@ class Subagents:
 
     def mark_unlisted(self, system_prompt: str, why: str) -> None:
         """Record that a custom system prompt has no place for the index."""
-        builder, reason = self._builder, f"{why}, so it is not listed."
         for subagent in self._usable:
-            builder.set_status(subagent.path, Status.EXCLUDED, reason, cause=system_prompt, text=subagent.details.body)
+            mark_unlisted(self._builder, subagent, why, cause=system_prompt)
         if self._usable:
             effect, fix = "The model is told of no agent definition", "Add `${SubAgents}` to it."
-            builder.report(Code.NEVER_LOADS, system_prompt, "missing:SubAgents", effect, fix, cause=why)
+            self._builder.report(Code.NEVER_LOADS, system_prompt, "missing:SubAgents", effect, fix, cause=why)
 
     def _collect(self, folder: str, *, is_project: bool = False) -> list[_Subagent]:
         """Add a folder's definitions to the context, and return those that are enabled."""
@@ -73,17 +73,13 @@ class Subagents:
             why_excluded = self._session.why_refuses_to_start
         enabled = []
         for subagent in builder.shared(_read_folder, folder, why_excluded):
-            name, path, file = subagent.name, subagent.path, subagent.details
-            builder.agent_definitions.append(
-                AgentDefinition(
-                    name, builder.show(path), file.description, tools=file.tools, body=file.body, selectable=False
-                )
-            )
+            name, file = subagent.name, subagent.details
+            builder.agent_definitions.append(describe_agent(builder, subagent, tools=file.tools))
             why_disabled = self._session.settings.why_off(f"agents.overrides.{name}.enabled")
             if is_project and not why_disabled:
                 why_disabled = self._why_not_accepted(file)
             if why_disabled:
-                builder.set_status(path, Status.EXCLUDED, f"{why_disabled}.", text=file.body)
+                builder.set_status(subagent.path, Status.EXCLUDED, f"{why_disabled}.", text=subagent.body)
             elif name in _BUILT_IN:
                 _mark_shadowed_by_built_in(builder, subagent)
             else:
@@ -100,18 +96,14 @@ class Subagents:
 
 
 def _read_folder(recorder: Recorder, folder: str, why_excluded: str | None) -> list[_Subagent]:
-    files = list(_find_files(recorder, folder))
-    if why_excluded:
-        for path in files:
-            recorder.set_status(path, Status.EXCLUDED, f"{why_excluded}.")
-        return []
     subagents = []
-    for file in read_all(recorder, files, folder, _AGENT_FILE):
-        if file.value.is_remote:
+    for file in read_all(recorder, _find_files(recorder, folder), folder, _AGENT_FILE, why_excluded=why_excluded):
+        parsed = file.value
+        if parsed.is_remote:
             reason = "it is a remote agent, whose card whatloads does not fetch."
             recorder.set_status(file.path, Status.EXCLUDED, reason, evidence=Evidence.ASSUMED)
         else:
-            subagents.append(Definition(file.value.name, file.path, folder, file.value.description, file.value))
+            subagents.append(Definition(parsed.name, file.path, folder, parsed.description, parsed, body=parsed.body))
     return subagents
 
 
@@ -132,7 +124,7 @@ def _find_files(recorder: Recorder, folder: str) -> Iterator[str]:
 
 def _mark_shadowed_by_built_in(recorder: Recorder, subagent: _Subagent) -> None:
     reason = f'a built-in agent has the same name, "{subagent.name}".'
-    recorder.set_status(subagent.path, Status.SHADOWED, reason, text=subagent.details.body)
+    recorder.set_status(subagent.path, Status.SHADOWED, reason, text=subagent.body)
     effect, cause = "This agent is never offered", f'a built-in one has the name "{subagent.name}"'
     recorder.report(Code.SHADOWED, subagent.path, "by:built-in", effect, "Give it another `name`.", cause=cause)
 
@@ -140,8 +132,6 @@ def _mark_shadowed_by_built_in(recorder: Recorder, subagent: _Subagent) -> None:
 def _list_subagents(recorder: Recorder, subagents: tuple[_Subagent, ...], layer: str) -> list[Part]:
     entries = []
     for subagent in subagents:
-        reason = "its name and description are in the index; only the subagent itself gets the body."
-        recorder.set_status(subagent.path, Status.LISTED, reason, text=subagent.details.body)
         fields = f"    <name>{subagent.name}</name>\n    <description>{subagent.description}</description>\n"
-        entries.append(recorder.entry(layer, subagent.path, f"  <subagent>\n{fields}  </subagent>\n", subagent.name))
+        entries.append(list_agent(recorder, subagent, layer, f"  <subagent>\n{fields}  </subagent>\n"))
     return entries

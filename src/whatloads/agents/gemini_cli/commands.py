@@ -12,10 +12,11 @@ from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.catalog import Catalog, Definition, mark_losers, record_skill
+from whatloads.engine.catalog import Catalog, Definition, mark_losers
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, matching_files, read_all
+from whatloads.engine.skill_steps import record_commands
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import OverLimit, ParseError
 from whatloads.formats.settings import toml
@@ -33,13 +34,8 @@ class _CommandFile(NamedTuple):
     description: str
 
 
-class _Details(NamedTuple):
-    prompt: str
-    prefix: str
-    """What goes before the name if another command has the same one."""
-
-
-_Command = Definition[_Details]
+_Command = Definition[str]
+"""Its `details` is what goes before its name if another command has the same one."""
 
 
 def _parse_command(data: bytes) -> _CommandFile | ParseError:
@@ -60,7 +56,7 @@ _COMMAND_FILE = FileFormat(FileKind.COMMAND, _parse_command)
 class Commands:
     def __init__(self, builder: ContextBuilder, session: Session, extensions: list[Extension]) -> None:
         self._builder = builder
-        self._invoked: _Command | None = None
+        self._invoked: set[_Command] = set()
         prefixes = {COMMANDS.folder_in(builder.working_dir): "workspace."}
         if session.home:
             prefixes[COMMANDS.folder_in(session.home)] = "user."
@@ -88,20 +84,20 @@ class Commands:
                 builder.unknown_skill(name, self._catalog.names)
             return []
 
-        self._invoked = command
+        self._invoked.add(command)
         reason = f"the message begins with /{name}, so its prompt is sent instead."
         builder.set_status(command.path, Status.LOADED, reason)
-        if "!{" in command.details.prompt:
+        if "!{" in command.body:
             text = "Gemini CLI would run the shell command in !{...} and send its output instead."
             builder.notice(text, command.path)
         parts = list(_prompt_parts(builder, chat, command, arguments))
-        if arguments and _ARGUMENTS not in command.details.prompt:
+        if arguments and _ARGUMENTS not in command.body:
             parts.append(builder.chat(f"\n{message}\n"))
         return parts
 
     def record(self) -> None:
         """Add the commands to the context. Call it once the prompt is whole."""
-        self._builder.shared(_record_commands, self._catalog, self._invoked)
+        self._builder.shared(_record_commands, self._catalog, frozenset(self._invoked))
 
 
 def _read_folder(recorder: Recorder, folder: str, prefix: str, why_excluded: str | None) -> list[_Command]:
@@ -116,16 +112,17 @@ def _read_folder(recorder: Recorder, folder: str, prefix: str, why_excluded: str
     for file in read_all(recorder, files, folder, _COMMAND_FILE):
         stem = paths.relative(file.path, folder).removesuffix(".toml")
         name = _UNSAFE_IN_NAME.sub("_", stem).replace("/", ":")
-        details = _Details(file.value.prompt, prefix)
-        commands.append(Definition(name, file.path, folder, file.value.description, details))
+        commands.append(
+            Definition(name, file.path, folder, file.value.description, details=prefix, body=file.value.prompt)
+        )
     return commands
 
 
-def _resolve_names(recorder: Recorder, commands: tuple[_Command, ...]) -> Catalog[_Details]:
+def _resolve_names(recorder: Recorder, commands: tuple[_Command, ...]) -> Catalog[str]:
     """Commands that share a name each get their prefix. If the names still clash, the first wins."""
     counts = Counter(command.name for command in commands)
     catalog = Catalog(
-        replace(command, name=command.details.prefix + command.name) if counts[command.name] > 1 else command
+        replace(command, name=command.details + command.name) if counts[command.name] > 1 else command
         for command in commands
     )
     mark_losers(recorder, catalog, "command")
@@ -138,7 +135,7 @@ def _prompt_parts(builder: ContextBuilder, chat: Chat, command: _Command, argume
     def own_part(text: str) -> Part:
         return builder.part(_LAYER, command.path, text.replace(_ARGUMENTS, arguments), label=command.name)
 
-    prompt = f"{command.details.prompt}\n"
+    prompt = f"{command.body}\n"
     position = injected_characters = 0
     for count, injection in enumerate(_INJECTION.finditer(prompt)):
         if count >= imports.MOST_IMPORTS or injected_characters > imports.MOST_CHARACTERS:
@@ -159,17 +156,5 @@ def _prompt_parts(builder: ContextBuilder, chat: Chat, command: _Command, argume
     yield own_part(prompt[position:])
 
 
-def _record_commands(recorder: Recorder, catalog: Catalog[_Details], invoked: _Command | None) -> None:
-    for command in catalog.definitions:
-        reason = f"a command is sent only when the message begins with /{command.name}."
-        recorder.set_status(command.path, Status.WAITING, reason, text=command.details.prompt)
-        winner = catalog.winner_over(command)
-        record_skill(
-            recorder,
-            command,
-            body=f"{command.details.prompt}\n",
-            has_folder=False,
-            by_typing=winner is None,
-            active=command is invoked,
-            beaten_by=winner,
-        )
+def _record_commands(recorder: Recorder, catalog: Catalog[str], invoked: frozenset[_Command]) -> None:
+    record_commands(recorder, catalog, lambda command: f"{command.body}\n", invoked)

@@ -12,10 +12,11 @@ from whatloads.agents.gemini_cli.skill_file import SkillFile, parse_skill
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.catalog import Catalog, Definition, mark_losers, record_skill
+from whatloads.engine.catalog import Catalog, Definition, mark_losers, mark_unlisted
 from whatloads.engine.problems.files import report_encoding, report_skill_links
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, matching_files, read_all
+from whatloads.engine.skill_steps import IN_USE_LAYER, SkillIndex
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import is_utf16
 from whatloads.model import Code, Part, Status
@@ -42,7 +43,6 @@ class _Selection:
 class Skills:
     def __init__(self, builder: ContextBuilder, session: Session, extensions: list[Extension]) -> None:
         self._builder = builder
-        self._is_indexed = False
         self._activated: set[_Skill] = set()
 
         why_off = session.settings.why_off("skills.enabled")
@@ -51,6 +51,7 @@ class Skills:
             skills += builder.shared(_read_folder, folder, why_excluded)
         disabled = {name.lower(): path for name, path in session.settings.combined_list("skills.disabled").items()}
         self._selection = builder.shared(_select, tuple(skills), tuple(disabled.items()))
+        self._index: SkillIndex[SkillFile] | None = None
 
         self._built_in = []
         if not why_off:
@@ -62,21 +63,20 @@ class Skills:
     def index(self, layer: str) -> list[Part]:
         if not self.names:
             return []
-        self._is_indexed = True
+        self._index = self._builder.shared(_build_index, self._selection, layer)
         return [
             tag("# Available Agent Skills\n\n"),
             placeholder("Preamble of the skill index, and built-in skills", 51 + 100 * len(self._built_in)),
             tag("<available_skills>\n"),
-            *self._builder.shared(_list_skills, self._selection, layer),
+            *self._index.entries.values(),
             tag("</available_skills>\n\n"),
         ]
 
     def mark_unlisted(self, system_prompt: str, why: str) -> None:
         """Record that a custom system prompt has no place for the index."""
         builder, usable = self._builder, self._selection.usable
-        reason = f"{why}, so it is not listed; the model can still activate it by name."
         for skill in usable.values():
-            builder.set_status(skill.path, Status.EXCLUDED, reason, cause=system_prompt, text=skill.details.body)
+            mark_unlisted(builder, skill, why, other_way="the model can still activate it by name", cause=system_prompt)
         if usable:
             effect, fix = "The model gets no skill's description", "Add `${AgentSkills}` to it."
             builder.report(Code.SKILL_DROPPED, system_prompt, "missing:AgentSkills", effect, fix, cause=why)
@@ -99,12 +99,12 @@ class Skills:
             self._builder.unknown_skill(name, self.names)
             return []
         self._activated.add(skill)
-        return send_as_result(self._builder, "Skills in use", [_body(skill), *_AFTER_THE_BODY])
+        return send_as_result(self._builder, IN_USE_LAYER, [_body(skill), *_AFTER_THE_BODY])
 
     def record(self) -> None:
         """Add the skills to the context. Call it once the prompt is whole."""
         builder = self._builder
-        builder.shared(_record_skills, self._selection, self._is_indexed, frozenset(self._activated))
+        builder.shared(_record_skills, self._selection, self._index, frozenset(self._activated))
         builder.check_later(lambda: builder.shared(_check_skills, self._selection))
 
 
@@ -122,18 +122,18 @@ def _folders(
 
 def _read_folder(recorder: Recorder, folder: str, why_excluded: str | None) -> list[_Skill]:
     files = list(_find_files(recorder, folder))
-    if why_excluded:
-        for path in files:
-            recorder.set_status(path, Status.EXCLUDED, f"{why_excluded}.")
-        return []
-    report_skill_links(recorder, folder)
-    scanned = read_all(recorder, files, folder, _SKILL_FILE)
+    if not why_excluded:
+        report_skill_links(recorder, folder)
+    scanned = read_all(recorder, files, folder, _SKILL_FILE, why_excluded=why_excluded)
     if len(scanned) > 1:
         recorder.assume(steps.SORTED_ORDER)
+    skills = []
     for file in scanned:
         if not is_utf16(recorder.peek(file.path)):  # Unlike a context file, a skill may be saved as UTF-16.
             report_encoding(recorder, file.path)
-    return [Definition(file.value.name, file.path, folder, file.value.description, file.value) for file in scanned]
+        parsed = file.value
+        skills.append(Definition(parsed.name, file.path, folder, parsed.description, parsed, body=parsed.body))
+    return skills
 
 
 def _find_files(recorder: Recorder, folder: str) -> Iterator[str]:
@@ -161,41 +161,30 @@ def _select(recorder: Recorder, skills: tuple[_Skill, ...], disabled: tuple[tupl
     for skill in catalog.winners:
         if settings_file := disabled_in.get(skill.name.lower()):
             reason = f'skills.disabled in {recorder.show(settings_file)} names "{skill.name}".'
-            recorder.set_status(skill.path, Status.EXCLUDED, reason, cause=settings_file, text=skill.details.body)
+            recorder.set_status(skill.path, Status.EXCLUDED, reason, cause=settings_file, text=skill.body)
         else:
             usable[skill.name] = skill
     return _Selection(catalog, usable)
 
 
-def _list_skills(recorder: Recorder, selection: _Selection, layer: str) -> list[Part]:
-    entries = []
+def _build_index(recorder: Recorder, selection: _Selection, layer: str) -> SkillIndex[SkillFile]:
+    index = SkillIndex(selection.catalog, layer=layer)
     for skill in selection.usable.values():
         cut = ""
         if line := skill.details.comment_line:
             cut = f'an unquoted " #" on line {line} cuts its description'
-            recorder.set_status(skill.path, Status.TRUNCATED, f"{cut}.", line=line, text=skill.details.body)
             effect, cause = "The model gets only the start of the description", 'an unquoted " #" begins a comment'
             fix = "Put the description in quotes."
             recorder.report(Code.TRUNCATED, skill.path, "comment", effect, fix, cause=cause, line=line)
-        else:
-            reason = "its name and description are in the index; the model gets the body by activating it."
-            recorder.set_status(skill.path, Status.LISTED, reason, text=skill.details.body)
-        entries.append(recorder.entry(layer, skill.path, _entry(skill), skill.name, cut=cut))
-    return entries
+        index.add(recorder, skill, _entry(skill), cut=cut, line=line)
+    return index
 
 
-def _record_skills(recorder: Recorder, selection: _Selection, is_indexed: bool, activated: frozenset[_Skill]) -> None:
-    for skill in selection.catalog.definitions:
-        is_usable = selection.usable.get(skill.name) is skill
-        record_skill(
-            recorder,
-            skill,
-            body=_body(skill).framed,
-            entry=_entry(skill) if is_usable and is_indexed else "",
-            by_model=is_usable,
-            active=skill in activated,
-            beaten_by=selection.catalog.winner_over(skill),
-        )
+def _record_skills(
+    recorder: Recorder, selection: _Selection, index: SkillIndex[SkillFile] | None, activated: frozenset[_Skill]
+) -> None:
+    index = index or SkillIndex(selection.catalog)
+    index.record(recorder, lambda skill: _body(skill).framed, activated, for_model=set(selection.usable.values()))
 
 
 def _check_skills(recorder: Recorder, selection: _Selection) -> None:

@@ -9,16 +9,16 @@ from whatloads.agents.opencode.declarations import SETTINGS_ONLY, Declaration
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.read_tool import ReadTool
 from whatloads.agents.opencode.settings import Config
-from whatloads.agents.opencode.skills import BUILT_IN_SKILL, Skills
+from whatloads.agents.opencode.skills import BUILT_IN_COMMANDS, BUILT_IN_SKILL, Skills
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
 from whatloads.engine.catalog import Definition, record_skill
 from whatloads.engine.problems.rivals import report_namesake
+from whatloads.engine.skill_steps import mark_waiting_command
 from whatloads.formats.settings import Settings, merged
 from whatloads.formats.text import trim
 from whatloads.model import Code, Evidence, Part, Status
 
-_BUILT_IN = ("init", "review")
 _SLASH_COMMAND = re.compile(r"\s*/(\S+)\s*(.*)", re.DOTALL)
 _ARGUMENT = re.compile(r""""([^"]*+)"|'([^']*+)'|([^\s"']+)""")
 _POSITION = re.compile(r"\$([0-9]{1,9})")
@@ -36,8 +36,7 @@ class Commands:
         self._declared: dict[str, list[Declaration]] = {}
         for declaration in config.commands:
             self._declared.setdefault(declaration.name, []).append(declaration)
-        self.names = frozenset((*_BUILT_IN, *self._declared))
-        """The commands' names. A skill with such a name cannot be typed."""
+        self.names = skills.command_names
         self.typed = ""
         """The command or skill with which the message begins, if any."""
         self._arguments = ""
@@ -76,10 +75,10 @@ class Commands:
         if name in self._declared:
             path = self._config.file_of(self._declared[name][-1], "template")
             template = self._typed_values["template"]
-        elif name not in _BUILT_IN and (skill := self._skills.catalog.get(name)):
+        elif name not in BUILT_IN_COMMANDS and (skill := self._skills.catalog.get(name)):
             path = skill.path
-            self._skills.active_paths.add(path)
-            template = f"{skill.details.body}\n\nBase directory for this skill: {paths.parent(path)}\n"
+            self._skills.active.add(skill)
+            template = f"{skill.body}\n\nBase directory for this skill: {paths.parent(path)}\n"
             template += "[A line on relative paths]"
         else:
             arguments = [builder.chat(f"{self._arguments}\n")] if self._arguments else []
@@ -116,14 +115,13 @@ class Commands:
         command = self._as_definition(declaration)
         if command is None:
             return
-        name, path, template = command.name, command.path, declaration.values["template"]
+        name, path, template = command.name, command.path, command.body
         is_winner = declaration is winner
         beaten_by = None if is_winner else self._as_definition(winner)
         if declaration.in_settings and path == declaration.path:
             builder.set_status(path, Status.IGNORED, SETTINGS_ONLY)
         elif is_winner:
-            reason = f"a command is never listed; it is sent when the message begins with /{name}."
-            builder.set_status(path, Status.WAITING, reason, text=template)
+            mark_waiting_command(builder, command)
         elif beaten_by:
             reason = f"{builder.show(beaten_by.path)} defines /{name} later."
             builder.set_status(path, Status.SHADOWED, reason, cause=beaten_by.path, text=template)
@@ -145,7 +143,8 @@ class Commands:
         path = self._config.file_of(declaration, "template")
         if path is None:
             return None
-        return Definition(declaration.name, path, paths.parent(path), declaration.values.get("description", ""), None)
+        description, template = declaration.values.get("description", ""), declaration.values["template"]
+        return Definition(declaration.name, path, paths.parent(path), description, details=None, body=template)
 
     def _mentioned_file(self, mention: str, path: str, command_file: str | None, read_tool: ReadTool) -> list[Part]:
         builder = self._builder

@@ -12,11 +12,11 @@ from whatloads.engine.catalog import Catalog, Definition
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_link, report_skill_links
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.scanning import Decoding, FileFormat, read_all
+from whatloads.engine.scanning import Decoding, FileFormat, exclude_all, read_all
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.text import is_utf16
-from whatloads.model import Code, Status
+from whatloads.model import Code
 from whatloads.wording import series
 
 SkillDefinition: TypeAlias = Definition[Document]
@@ -67,8 +67,7 @@ def _other_agents_folders(builder: ContextBuilder, layout: Layout) -> list[_Skil
         for source, disabled_by in layout.skills_disabled_by.items():
             folder = _SkillFolder(source.folder_in(root), enters_dot_folders=True)
             if disabled_by:
-                for path in _skill_files(builder, folder):
-                    builder.set_status(path, Status.EXCLUDED, f"{disabled_by} is set.")
+                exclude_all(builder, _skill_files(builder, folder), f"{disabled_by} is set")
             else:
                 folders.append(folder)
     return folders
@@ -123,7 +122,9 @@ def _read_catalog(recorder: Recorder, folders: tuple[_SkillFolder, ...]) -> Cata
         for file in read_all(recorder, new_files, folder.path, _SKILL_FILE):
             header = file.value.header
             name, description = header.string("name") or "", header.string("description") or ""
-            skills.append(Definition(name, file.path, file.folder, description, file.value))
+            skills.append(
+                Definition(name, file.path, file.folder, description, file.value, header=header, body=file.value.body)
+            )
     return Catalog(skills, last_wins=True)
 
 

@@ -16,14 +16,16 @@ from whatloads.agents.opencode.skill_files import SkillDefinition
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.catalog import Catalog, mark_shadowed, record_skill
+from whatloads.engine.catalog import Catalog, mark_shadowed, mark_unlisted, record_skill
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_long_skill
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.skill_steps import SkillIndex, send_skill
 from whatloads.formats.text import dictionary_order, line_count, trim
 from whatloads.model import Code, Evidence, Part, Status
 
 BUILT_IN_SKILL = "customize-opencode"
+BUILT_IN_COMMANDS = ("init", "review")
 _PREAMBLE_TOKENS = 27
 _BUILT_IN_ENTRY_TOKENS = 120
 _CUT_NOTE_TOKENS = 85
@@ -55,9 +57,11 @@ class _CutFile(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class _Index:
-    parts: tuple[Part, ...] = ()
-    denied: frozenset[str] = frozenset()
-    """The names of the skills that a permission keeps from the model."""
+    skills: SkillIndex[Document]
+    parts: list[Part]
+    """The entries, with that of the built-in skill among them."""
+    allowed: frozenset[SkillDefinition]
+    """The skills that no permission keeps from the model, whether or not they are listed."""
 
 
 class Skills:
@@ -72,11 +76,13 @@ class Skills:
             most_lines=min(limits.get("max_lines", read_tool.MOST_LINES), sys.maxsize),
             most_bytes=limits.get("max_bytes", read_tool.MOST_BYTES),
         )
-        self.active_paths: set[str] = set()
-        self._index = _Index()
+        self.command_names = frozenset((*BUILT_IN_COMMANDS, *(command.name for command in config.commands)))
+        """A skill with one of these names cannot be typed."""
+        self.active: set[SkillDefinition] = set()
+        self._index = _Index(SkillIndex(self.catalog), parts=[], allowed=frozenset())
 
     def index(self, permissions: Permissions) -> list[Part]:
-        self._index = self._builder.shared(_build_index, self.catalog, permissions.written)
+        self._index = self._builder.shared(_build_index, self.catalog, permissions.written, self.command_names)
         if permissions.removing_rule("skill"):
             return []
         preamble = placeholder("Preamble of the skill index", _PREAMBLE_TOKENS)
@@ -101,28 +107,30 @@ class Skills:
         if skill is None:
             return [placeholder("The built-in skill")]
 
-        self.active_paths.add(skill.path)
-        builder.set_status(skill.path, Status.LOADED, "the model asks for it, and the skill tool returns its body.")
+        self.active.add(skill)
+        reason = "the model asks for it, and the skill tool returns its body."
         whole = _tool_result(builder, skill)
         kept = self._limit.apply(whole)
         if kept == whole:
-            return [builder.part("Skills in use", skill.path, f"{kept}\n", label=name)]
+            return [send_skill(builder, skill, f"{kept}\n", reason)]
         cut = "the lines after its body are lost"
         if file := _as_cut_file(skill, kept):
             cut = steps.mark_truncated(builder, skill.path, file.whole, file.sent, str(self._limit))
-        part = builder.part("Skills in use", skill.path, f"{kept}\n", label=name, cut=cut)
-        return [part, placeholder("Note on the cut", _CUT_NOTE_TOKENS)]
+        return [
+            send_skill(builder, skill, f"{kept}\n", reason, cut=cut),
+            placeholder("Note on the cut", _CUT_NOTE_TOKENS),
+        ]
 
-    def record(self, command_names: frozenset[str]) -> None:
+    def record(self, _command_names: frozenset[str]) -> None:
         builder = self._builder
-        builder.shared(_record_all, self.catalog, self._index, self._limit, command_names, frozenset(self.active_paths))
+        builder.shared(_record_all, self._index, self._limit, frozenset(self.active))
         if not self._cached:
             return
         known_paths = {skill.path for skill in self.catalog.definitions}
         reason = "it is a cached copy, used only while an index in skills.urls names it, and none is fetched here."
         for skill in self._cached:
             if skill.path not in known_paths:
-                builder.set_status(skill.path, Status.WAITING, reason, text=skill.details.body)
+                builder.set_status(skill.path, Status.WAITING, reason, text=skill.body)
                 record_skill(builder, skill, body=f"{self._limit.apply(_tool_result(builder, skill))}\n")
 
     def _explain_unknown(self, name: str) -> None:
@@ -130,82 +138,65 @@ class Skills:
         if any(skill.name == name for skill in self._cached):
             builder.notice(f'The skill "{name}" is only in the cache, and its index is not fetched, so nothing loads.')
         else:
-            builder.unknown_skill(name, (known for known in self.catalog.names if known not in self._index.denied))
+            builder.unknown_skill(name, (known.name for known in self.catalog.winners if known in self._index.allowed))
 
 
-def _build_index(recorder: Recorder, catalog: Catalog[Document], rules: tuple[Permission, ...]) -> _Index:
+def _build_index(
+    recorder: Recorder, catalog: Catalog[Document], rules: tuple[Permission, ...], command_names: frozenset[str]
+) -> _Index:
+    for loser, winner in catalog.losers():
+        _mark_loser(recorder, loser, winner)
     permissions = Permissions(rules)
-    parts, denied = [], set()
+    index = SkillIndex(catalog, typed_names=frozenset(catalog.names) - command_names)
+    parts, allowed = [], set()
     for name in sorted({BUILT_IN_SKILL, *catalog.names}, key=dictionary_order):
         why_denied = permissions.why_denied("skill", name)
         skill = catalog.get(name)
         if skill is None:
             if not why_denied:
                 parts.append(placeholder("The built-in skill's entry", _BUILT_IN_ENTRY_TOKENS))
-            continue
-        path, body = skill.path, skill.details.body
-        if why_denied:
-            denied.add(name)
-            recorder.set_status(path, Status.EXCLUDED, f"{why_denied}; typing /{name} still sends it.", text=body)
-        elif not _has_description_key(skill):
-            reason = "it has no description, so it is not listed; it still loads by name."
-            recorder.set_status(path, Status.EXCLUDED, reason, text=body)
-            error = parse_errors.missing(1, "it has no description", "description")
-            parse_errors.report(recorder, Code.SKILL_DROPPED, path, error, "The model is not told of this skill")
+        elif why_denied:
+            index.leave_out(recorder, skill, why_denied)
         else:
-            text = f"  <skill>\n    <name>{name}</name>\n    <description>{skill.description}</description>\n"
-            text += f"    <location>{escape(path)}</location>\n  </skill>\n"
-            parts.append(recorder.entry("Skill index", path, text, name))
-            reason = f"its name and description are in the index; the skill tool or /{name} sends its body."
-            recorder.set_status(path, Status.LISTED, reason, text=body)
-    return _Index(tuple(parts), frozenset(denied))
+            allowed.add(skill)
+            if "description" in skill.header.values:  # An empty one is enough.
+                parts.append(index.add(recorder, skill, _entry(skill)))
+            else:
+                error = parse_errors.missing(1, "it has no description", "description")
+                mark_unlisted(recorder, skill, error.cause, other_way="it still loads by name")
+                parse_errors.report(
+                    recorder, Code.SKILL_DROPPED, skill.path, error, "The model is not told of this skill"
+                )
+    return _Index(index, parts, frozenset(allowed))
 
 
-def _has_description_key(skill: SkillDefinition) -> bool:
-    """An empty description is enough for a skill to be listed."""
-    return "description" in skill.details.header.values
+def _entry(skill: SkillDefinition) -> str:
+    return (
+        f"  <skill>\n    <name>{skill.name}</name>\n    <description>{skill.description}</description>\n"
+        f"    <location>{escape(skill.path)}</location>\n  </skill>\n"
+    )
 
 
-def _record_all(
-    recorder: Recorder,
-    catalog: Catalog[Document],
-    index: _Index,
-    limit: _OutputLimit,
-    command_names: frozenset[str],
-    active_paths: frozenset[str],
-) -> None:
-    entries = {part.label: part.text for part in index.parts if part.is_entry}
-    for skill in catalog.definitions:
-        kept = limit.apply(_tool_result(recorder, skill))
-        if winner := catalog.winner_over(skill):
-            _mark_loser(recorder, skill, winner)
-            record_skill(recorder, skill, body=f"{kept}\n", beaten_by=winner)
-            continue
-        is_allowed = skill.name not in index.denied
-        if is_allowed and (file := _as_cut_file(skill, kept)):
+def _record_all(recorder: Recorder, index: _Index, limit: _OutputLimit, active: frozenset[SkillDefinition]) -> None:
+    results = {skill: limit.apply(_tool_result(recorder, skill)) for skill in index.skills.catalog.definitions}
+    for skill, kept in results.items():
+        if skill in index.allowed and (file := _as_cut_file(skill, kept)):
             line = line_count(file.sent)
             report_long_skill(recorder, skill.path, str(limit), f"all after line {line:,} is lost", line)
-        record_skill(
-            recorder,
-            skill,
-            body=f"{kept}\n",
-            entry=entries.get(skill.name, ""),
-            by_model=is_allowed,
-            by_typing=skill.name not in command_names,
-            active=skill.path in active_paths,
-        )
+    index.skills.record(recorder, lambda skill: f"{results[skill]}\n", active, for_model=index.allowed)
 
 
 def _mark_loser(recorder: Recorder, skill: SkillDefinition, winner: SkillDefinition) -> None:
     """OpenCode reads its skills concurrently, so the last of a name is only the likely winner."""
-    path, body = skill.path, skill.details.body
-    has_same_description = skill.details.header.string("description") == winner.details.header.string("description")
-    if has_same_description and body == winner.details.body:
+    path = skill.path
+    has_same_description = skill.header.string("description") == winner.header.string("description")
+    if has_same_description and skill.body == winner.body:
         mark_shadowed(recorder, skill, winner, "the same text")
         return
     shown = recorder.show(winner.path)
-    reason = f'{shown} has the same name, "{skill.name}", and is the likelier winner of a race.'
-    recorder.set_status(path, Status.SHADOWED, reason, evidence=Evidence.ASSUMED, cause=winner.path, text=body)
+    mark_shadowed(
+        recorder, skill, winner, "is the likelier winner of a race", evidence=Evidence.ASSUMED, text=skill.body
+    )
     recorder.notice(f'It shares the name "{skill.name}" with {shown}. Which one OpenCode keeps is a race.', path)
     effect = f"Chance decides whether the model gets this skill or its namesake, {shown}"
     fix = "Rename one of the two, or make one a link to the other."
@@ -217,7 +208,7 @@ def _tool_result(recorder: Recorder, skill: SkillDefinition) -> str:
     support_files = (path for path in recorder.walk(folder) if not path.endswith("/SKILL.md"))
     listing = "\n".join(f"<file>{path}</file>" for path in islice(support_files, _MOST_FILES))
     return (
-        f'<skill_content name="{skill.name}">\n# Skill: {skill.name}\n\n{trim(skill.details.body)}\n\n'
+        f'<skill_content name="{skill.name}">\n# Skill: {skill.name}\n\n{trim(skill.body)}\n\n'
         f"Base directory for this skill: {folder}\n[A line on relative paths]\n[A line on the list of files]\n\n"
         f"<skill_files>\n{listing}\n</skill_files>\n</skill_content>"
     )
@@ -225,7 +216,7 @@ def _tool_result(recorder: Recorder, skill: SkillDefinition) -> str:
 
 def _as_cut_file(skill: SkillDefinition, kept_result: str) -> _CutFile | None:
     """Return None if the kept part of the tool's result holds the skill's whole body."""
-    body = trim(skill.details.body)
+    body = trim(skill.body)
     sent = "".join(kept_result.split("\n", _HEADING_LINES)[_HEADING_LINES:])
     if len(sent) >= len(body):
         return None

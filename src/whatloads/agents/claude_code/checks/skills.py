@@ -43,8 +43,8 @@ def check(builder: ContextBuilder, launch: Launch, skills: Skills, sent_at_start
             continue
         _check_front_matter(builder, skill)
         _check_placeholders(builder, skill)
-        if "@" in skill.details.body:
-            for word in dict.fromkeys(MENTION.findall(skill.details.body)):
+        if "@" in skill.body:
+            for word in dict.fromkeys(MENTION.findall(skill.body)):
                 _check_mention(builder, skill, word.partition("#")[0], sent_at_start)
 
 
@@ -63,7 +63,7 @@ def _check_for_deeper_skills(builder: ContextBuilder, folder: str, known_real_pa
 
 
 def _check_loser(builder: ContextBuilder, loser: SkillFile, winner: SkillFile) -> None:
-    if trim(loser.details.body) == trim(winner.details.body):
+    if trim(loser.body) == trim(winner.body):
         return
     is_personal = winner.location.origin is Origin.USER and loser.location.origin is Origin.PROJECT
     skill_beats_command = loser.is_command and not winner.is_command and loser.location.origin is winner.location.origin
@@ -90,7 +90,7 @@ def _check_front_matter(builder: ContextBuilder, skill: SkillFile) -> None:
 
 
 def _check_placeholders(builder: ContextBuilder, skill: SkillFile) -> None:
-    body, keys = skill.details.body, skill.header.values
+    body, keys = skill.body, skill.header.values
     takes_arguments = "$ARGUMENTS" in body or "argument-hint" in keys or "arguments" in keys
     if takes_arguments and (match := _NOT_A_PLACEHOLDER.search(body)):
         sign, line = match[1] or match[2], line_with(builder, skill.path, match[0])
@@ -112,19 +112,16 @@ def _check_mention(builder: ContextBuilder, skill: SkillFile, word: str, sent_at
     target = builder.naming.locate(word, working_dir)
     beside = builder.naming.locate(word, paths.parent(skill.path))
     if not builder.disk.kind(target) and builder.disk.is_file(beside) and paths.extension(word):
-        right = (
-            f"@${{CLAUDE_SKILL_DIR}}/{word.removeprefix('./')}"
-            if skill.has_folder
-            else import_line_for(beside, working_dir)
-        )
+        if skill.has_folder:
+            right = f"@${{CLAUDE_SKILL_DIR}}/{word.removeprefix('./')}"
+        else:
+            right = import_line_for(beside, working_dir)
         cause = "it counts from the working directory, not from this file's folder"
         report(Code.BROKEN_IMPORT, f"`@{word}` loads nothing", f"Write `{right}`.", cause=cause)
     elif is_projects and builder.is_in_repository(skill.path) and is_meant_outside(builder, word, target):
         effect = f"`@{word}` leads out of the repository, so using this sends whatever lies there on each machine"
         report(Code.OUTSIDE_IMPORT, effect, "Copy the file into the repository, or drop the `@`.")
     elif builder.disk.real(target) in sent_at_start:
-        effect, cause = (
-            f"Using this sends {builder.show(target)} a second time",
-            f"`@{word}` mentions a file that is loaded",
-        )
+        effect = f"Using this sends {builder.show(target)} a second time"
+        cause = f"`@{word}` mentions a file that is loaded"
         report(Code.DUPLICATE_TEXT, effect, "Drop the `@`.", cause=cause, hint=True)
