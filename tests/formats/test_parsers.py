@@ -4,7 +4,7 @@ import pytest
 
 from whatloads.formats import front_matter, markdown, vscode_front_matter
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.settings import json_with_comments, strict_json
+from whatloads.formats.settings import commented_json, json_with_comments, strict_json
 from whatloads.formats.text import dictionary_order, js_length, visible, visible_line, whole_lines
 
 
@@ -16,7 +16,7 @@ def test_yaml_values_are_those_of_version_1_2():
 
 
 @pytest.mark.parametrize(
-    ("block", "fault"),
+    ("block", "error"),
     [
         (
             "a: b\nglobs: *.ts\n",
@@ -29,8 +29,8 @@ def test_yaml_values_are_those_of_version_1_2():
         ("just text\n", ParseError(2, "it holds no `key: value` lines")),
     ],
 )
-def test_a_yaml_fault_has_its_line_and_a_plain_cause(block, fault):
-    assert front_matter.parse_yaml(block).error == fault
+def test_a_yaml_error_has_its_line_and_a_plain_cause(block, error):
+    assert front_matter.parse_yaml(block).error == error
 
 
 def test_aliases_and_nesting_do_not_explode():
@@ -123,3 +123,16 @@ def test_nothing_that_is_shown_takes_effect():
 
 def test_a_line_shows_a_space_of_no_width_and_leaves_an_emoji_whole():
     assert visible_line("src/\u200b** 👩\u200d💻") == "src/<U+200B>** 👩\u200d💻"
+
+
+@pytest.mark.parametrize(
+    ("data", "result"),
+    [
+        (b'{"a": 1} // note', {"a": 1}),
+        (b'// note\n{"a": 1,}', ParseError(2, "a trailing comma is not allowed")),
+        (b"// note\n", ParseError(1, "an empty file is not JSON")),
+        (b"\xef\xbb\xbf{}", ParseError(1, "a BOM or UTF-16 is not JSON")),
+    ],
+)
+def test_json_that_may_have_comments_but_no_trailing_comma(data, result):
+    assert commented_json(data) == result

@@ -1,4 +1,4 @@
-"""Recognising secrets: files by their names, and credentials by their well-known forms."""
+"""Recognises secrets: files by their names, and credentials by their well-known forms."""
 
 import re
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ WITHHELD = "[withheld]"
 _INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z0-9])(?<!\\[nrt])(?<!%[0-9A-Fa-f]{2})\w")
 """No credential begins here. One does begin after an escaped line break, or after an escape in a URL."""
 _BREAK = r"(?:[\s\"',>#]|\\[nr]){1,80}"
-"""What parts the lines of a key that is quoted, indented, commented out or escaped."""
+"""What separates the lines of a key that is quoted, indented, commented out or escaped."""
 _BASE64 = "[A-Za-z0-9+/=]"
 
 
@@ -156,16 +156,16 @@ def masked(text: str) -> str:
 
 
 def _matches(text: str) -> Iterator[Credential]:
-    if "\0" in text:  # an agent that reads UTF-16 as UTF-8 puts a NUL after each character
+    if "\0" in text:  # An agent that reads UTF-16 as UTF-8 puts a NUL after each character.
         places = [place for place, character in enumerate(text) if character != "\0"]
         for each in _matches(text.replace("\0", "")):
             yield each._replace(start=places[each.start], end=places[each.end - 1] + 1)
         return
     lower_case = text.lower()
-    for kind, clues, pattern in _FORMS:
-        if not any(clue in lower_case for clue in clues):
+    for form in _FORMS:
+        if not any(clue in lower_case for clue in form.clues):
             continue
-        for match in re.finditer(pattern, text, re.ASCII):
+        for match in re.finditer(form.pattern, text, re.ASCII):
             groups = match.groupdict()
             start, end = match.span("secret" if "secret" in groups else 0)
             secret = text[start:end]
@@ -174,4 +174,5 @@ def _matches(text: str) -> Iterator[Credential]:
             # A plain word, such as "password" or YOUR_TOKEN, only shows where the secret goes.
             is_word = re.fullmatch(r"[a-z_-]+|[A-Z_-]+", secret) is not None and "secret" in groups
             is_local = "host" in groups and _MADE_UP_HOST.fullmatch(groups["host"]) is not None
-            yield Credential(kind, start, end, is_word or is_local or _MADE_UP.search(secret) is not None)
+            is_made_up = is_word or is_local or _MADE_UP.search(secret) is not None
+            yield Credential(form.kind, start, end, is_made_up)

@@ -1,7 +1,6 @@
-"""Front matter: where it lies in a file, and its keys as YAML 1.2 reads them."""
+"""Finds the front matter of a file, and reads its keys as YAML 1.2 does."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeAlias
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from whatloads.formats.text import decode
 
 if TYPE_CHECKING:
-    from yaml import Node
+    from yaml import MappingNode, MarkedYAMLError, Node
 
 Value: TypeAlias = "str | bool | float | list[Value] | dict[str, Value] | None"
 
@@ -24,7 +23,7 @@ _ANY_FENCED = re.compile(r"\s*+---[^\r\n]*+[\r\n](.*?)[\r\n]---", re.DOTALL)
 _FENCED = re.compile(r"---[ \t]*+(?:\r\n?|\n)(.*?)(?<=[\r\n])---[ \t]*+(?:\r\n?|\n|\Z)", re.DOTALL)
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  # only PyYAML refuses them
 _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?")
-_WORDS: dict[str, Value] = {
+_KEYWORDS: dict[str, Value] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
@@ -62,14 +61,14 @@ class _OverLimitError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Header:
-    """Lines count from the top of the file."""
+    """The front matter of a file. `lines` has the line of each key, counted from the top of the file."""
 
     values: Mapping[str, Value] = field(default_factory=dict)
     lines: Mapping[str, int] = field(default_factory=dict)
     error: ParseError | None = None
     present: bool = True
     repeated: frozenset[str] = frozenset()
-    """Keys that are written twice; the last stands in `values`."""
+    """The keys that are written twice. `values` has the last value of each."""
 
     def string(self, key: str) -> str | None:
         value = self.values.get(key)
@@ -79,7 +78,7 @@ class Header:
         return as_text(self.values.get(key))
 
     def strings(self, key: str) -> list[str] | None:
-        """A list's plain items, or a lone value as a list of one."""
+        """Return the plain items of a list, or a single value as a list of one."""
         value = self.values.get(key)
         if value is None or isinstance(value, dict):
             return None
@@ -87,7 +86,7 @@ class Header:
         return [item for item in items if item is not None]
 
     def words(self, key: str) -> tuple[str, ...] | None:
-        """A list, or a string of names parted by commas outside parentheses."""
+        """Return the names in a list or a string. Commas separate names, except inside parentheses."""
         items = self.strings(key)
         if items is None:
             return None
@@ -107,13 +106,13 @@ def as_text(value: Value) -> str | None:
 
 
 def split(text: str) -> tuple[Header, str]:
-    """The usual form: a block between two `---` lines at the very top. Returns it and the body."""
+    """Return the front matter and the body. Front matter is a block between two `---` lines at the very top."""
     match = _FENCED.match(text)
     return (parse_yaml(match[1]), text[match.end() :]) if match else (NO_HEADER, text)
 
 
 def read(data: bytes) -> tuple[Header, str]:
-    """The usual form, however the file is saved, with its body trimmed."""
+    """Like `split`, for a file in any encoding. The body is trimmed."""
     header, body = split(decode(data))
     return header, body.strip()
 
@@ -131,9 +130,10 @@ def over_limit(data: bytes) -> OverLimit | None:
 
 
 def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = False) -> Header:
-    """Reads nodes rather than values: PyYAML builds YAML 1.1 values, and follows aliases without limit.
+    """Parse a block of YAML that begins on `first_line` of its file.
 
-    With `strict_indentation` a quoted or bracketed value may not go on at the margin, which PyYAML allows.
+    The values are built here from PyYAML's nodes, because its own follow YAML 1.1 and expand aliases without limit.
+    With `strict_indentation`, a quoted or bracketed value may not continue at the margin, which PyYAML allows.
     """
     import yaml
 
@@ -141,57 +141,82 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
         return Header(error=OverLimit(first_line, TOO_LONG))
     block = re.sub(r"\r\n?", "\n", block)
     try:
-        top = compose(_CONTROLS.sub("\ufffd", block))
+        top = _compose(_CONTROLS.sub("\ufffd", block))
+    except _OverLimitError as error:
+        return Header(error=OverLimit(first_line, str(error)))
     except yaml.MarkedYAMLError as error:
-        if error.problem == TOO_DEEP or "nesting depth" in (error.problem or ""):  # a newer libyaml has a limit too
-            return Header(error=OverLimit(first_line, TOO_DEEP))
-        line = min(error.problem_mark.line if error.problem_mark else 0, block.rstrip().count("\n"))
-        return Header(error=_syntax_error(first_line + line, block.split("\n")[line], error.problem))
+        return Header(error=_syntax_error(block, first_line, error))
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         return Header(error=ParseError(first_line, str(error).partition("\n")[0]))
     if top is None:
         return Header()
     if not isinstance(top, yaml.MappingNode):
         return Header(error=ParseError(first_line, "it holds no `key: value` lines"))
+    if strict_indentation and (unindented := _unindented_value(top, block, first_line)):
+        return Header(error=unindented)
+    return _header_of(top, first_line)
+
+
+def _header_of(top: "MappingNode", first_line: int) -> Header:
     reader = _NodeReader()
-    pairs = [(key, value) for key, value in top.value if key.id == "scalar"]
-    if strict_indentation and not top.flow_style:
-        lines = block.split("\n")
-        for _, value in pairs:
-            if getattr(value, "flow_style", False) or getattr(value, "style", "") in ("'", '"'):
-                rest = lines[value.start_mark.line + 1 : value.end_mark.line + 1]
-                if any(re.match(r"[^\s\]}#]", line) for line in rest):
-                    return Header(
-                        error=ParseError(first_line + value.start_mark.line, "a value goes on without indentation")
-                    )
-    try:
-        values = {key.value: reader.value(value, depth=1) for key, value in pairs}
-    except _OverLimitError as error:
-        return Header(error=OverLimit(first_line, str(error)))
-    return Header(
-        values,
-        {key.value: first_line + key.start_mark.line for key, _ in pairs},
-        repeated=frozenset(key for key, count in Counter(key.value for key, _ in pairs).items() if count > 1),
-    )
+    values, lines, repeated = {}, {}, set()
+    for key, node in top.value:
+        if key.id != "scalar":
+            continue
+        if key.value in values:
+            repeated.add(key.value)
+        try:
+            values[key.value] = reader.value(node, depth=1)
+        except _OverLimitError as error:
+            return Header(error=OverLimit(first_line, str(error)))
+        lines[key.value] = first_line + key.start_mark.line
+    return Header(values, lines, repeated=frozenset(repeated))
+
+
+def _unindented_value(top: "MappingNode", block: str, first_line: int) -> ParseError | None:
+    """Find a quoted or bracketed value that continues at the margin."""
+    if top.flow_style:
+        return None
+    lines = block.split("\n")
+    for key, node in top.value:
+        is_delimited = getattr(node, "flow_style", False) or getattr(node, "style", "") in ("'", '"')
+        if key.id == "scalar" and is_delimited:
+            later_lines = lines[node.start_mark.line + 1 : node.end_mark.line + 1]
+            if any(re.match(r"[^\s\]}#]", line) for line in later_lines):
+                return ParseError(first_line + node.start_mark.line, "a value goes on without indentation")
+    return None
 
 
 def compose(block: str) -> "Node | None":
-    """Raises `yaml.YAMLError`. The depth is measured first: libyaml's composer overflows the stack of the process."""
+    """Return PyYAML's nodes for a block. Raise `yaml.YAMLError` if it is invalid or is nested too deeply."""
+    import yaml
+
+    try:
+        return _compose(block)
+    except _OverLimitError as error:
+        raise yaml.YAMLError(str(error)) from None
+
+
+def _compose(block: str) -> "Node | None":
+    """The depth is measured first, because libyaml's composer would overflow the stack of the process."""
     import yaml
 
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     if _may_be_too_deep(block):
         depth = 0
         for event in yaml.parse(block, loader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             if depth > DEEPEST_NESTING:
-                raise yaml.MarkedYAMLError(problem=TOO_DEEP)
+                raise _OverLimitError(TOO_DEEP)
     top: Node | None = yaml.compose(block, loader)
     return top
 
 
 def _may_be_too_deep(block: str) -> bool:
-    """Each level of nesting takes one of these signs."""
+    """Rule out deep nesting cheaply: each level takes at least one of these characters."""
     return sum(map(block.count, "[{-?:")) > DEEPEST_NESTING
 
 
@@ -204,12 +229,16 @@ def repeated_key(line: int | None, key: str) -> ParseError:
     return ParseError(line, f"the key {key} is written twice", fix="Write the key once.")
 
 
-def _syntax_error(number: int, line: str, problem: str | None) -> ParseError:
+def _syntax_error(block: str, first_line: int, error: "MarkedYAMLError") -> ParseError:
+    if "nesting depth" in (error.problem or ""):  # A newer libyaml has a limit too, and names it only in its message.
+        return OverLimit(first_line, TOO_DEEP)
+    index = min(error.problem_mark.line if error.problem_mark else 0, block.rstrip().count("\n"))
+    number, line = first_line + index, block.split("\n")[index]
     if re.match(r"\s*(?:-|[\w-]+:)\s+\[?\*", line):
         return needs_quotes(number, "a value that starts with *")
     if re.match(r"[\w-]+:\s+[^'\"\s].*: ", line):
         return needs_quotes(number, 'a value that holds ": "')
-    return ParseError(number, problem or "not YAML")
+    return ParseError(number, error.problem or "not YAML")
 
 
 class _NodeReader:
@@ -238,7 +267,9 @@ class _NodeReader:
         if isinstance(node, yaml.ScalarNode):
             text: str = node.value
             self._size += len(text) or 1
-            return text if node.style else _WORDS.get(text, float(text) if _NUMBER.fullmatch(text) else text)
+            if node.style:  # It is quoted, or is a block of text.
+                return text
+            return float(text) if _NUMBER.fullmatch(text) else _KEYWORDS.get(text, text)
         if depth >= DEEPEST_NESTING:
             raise _OverLimitError(TOO_DEEP)
         self._size += 1

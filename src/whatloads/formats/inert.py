@@ -20,6 +20,7 @@ def inert(text: str) -> str:
 
 
 def code_span(text: str) -> str:
+    """Return the text as a Markdown code span that nothing in it can close."""
     text = for_markdown_code(text)
     ticks = "`" * (longest_ticks(text) + 1)
     pad = "" if text == text.strip("` ") else " "
@@ -27,7 +28,7 @@ def code_span(text: str) -> str:
 
 
 def for_markdown_code(text: str) -> str:
-    """GitHub's parser knows no code span of more than 80 backticks, so a long run must not call for one."""
+    """Like `inert`, and replace long runs of backticks, because GitHub knows no delimiter of more than 80."""
     return re.sub("`{20,}", lambda run: f"<{len(run[0]):,} backticks>", inert(text))
 
 

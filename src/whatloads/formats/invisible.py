@@ -18,9 +18,10 @@ _BLACK_FLAG = "\U0001f3f4"
 # A region's code, as in the flag of Wales, is too short to carry a message.
 _REGION = re.compile("[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,4}\U000e007f")
 _RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-# Arabic to Myanmar, Khmer and Mongolian: scripts that are spelt with joiners, or part their words invisibly.
+# Arabic to Myanmar, Khmer and Mongolian: scripts that are spelt with joiners, or separate their words invisibly.
 _SHAPED_SCRIPT = re.compile("[\u0590-\u061b\u061d-\u109f\u1780-\u180d\u1810-\u18af\ufb1d-\ufdff\ufe70-\ufefc]")
 _NEAR = 200
+"""A direction mark is ordinary if right-to-left text stands within this many characters of it, on its line."""
 
 
 def invisible_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -46,7 +47,10 @@ def spelt_in_tags(run: str) -> str:
 
 
 def _is_ordinary(text: str, start: int, end: int) -> bool:
-    run, before, after = text[start:end], text[start - 1 : start] if start else "", text[end : end + 1]
+    """Whether an emoji, a flag or a script needs the invisible characters between `start` and `end`."""
+    run = text[start:end]
+    before = text[start - 1] if start else ""
+    after = text[end : end + 1]
     if before == _BLACK_FLAG and _REGION.fullmatch(run):
         return True
     if len(run) > 3:

@@ -1,4 +1,4 @@
-"""Kinds of file, by their ending as `paths.extension` gives it."""
+"""Lists the extensions of each kind of file, in the form that `paths.extension` returns."""
 
 MARKDOWN = ("md", "mdc", "mdx", "markdown")
 PROSE = (*MARKDOWN, "txt", "rst", "adoc")

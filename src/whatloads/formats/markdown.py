@@ -1,4 +1,4 @@
-"""What agents take from Markdown: Claude Code's comments and `@` imports, and VS Code's links."""
+"""Finds what agents take from Markdown: Claude Code's comments and `@` imports, and VS Code's links."""
 
 import re
 from bisect import bisect_left
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 MOST_PARSED_LINES = 100_000
 MOST_PARSED_INLINE = 500_000
-"""In characters of the blocks that may hold an import."""
+"""This limit counts the characters of the blocks that may hold an import."""
 DEEPEST_BLOCK = 40
 """A quote adds one level, and a list adds two."""
 _TOO_LONG = f"it has more than the {MOST_PARSED_LINES:,} lines of Markdown that whatloads parses"
@@ -39,7 +39,7 @@ class Reference(NamedTuple):
 
 class ClaudeText(NamedTuple):
     text: str
-    """Without its top-level comments."""
+    """The text without its top-level comments."""
     imports: tuple[Reference, ...]
     limit: str | None = None
     """The limit of whatloads that kept a part of the text from being parsed."""
@@ -49,12 +49,16 @@ def claude_text(text: str, first_line: int) -> ClaudeText:
     """Strip the comments that Claude Code strips, and find its imports in order."""
     if "<!--" not in text and not ("@" in text and _MAY_IMPORT.search(text)):
         return ClaudeText(text, ())
-    unix = re.sub(r"\r\n?", "\n", text)
-    rest = "".join(unix.split("\n", MOST_PARSED_LINES)[MOST_PARSED_LINES:])
-    parsed = unix[: len(unix) - len(rest)]
+    with_lf = re.sub(r"\r\n?", "\n", text)
+    rest = "".join(with_lf.split("\n", MOST_PARSED_LINES)[MOST_PARSED_LINES:])
+    parsed = with_lf[: len(with_lf) - len(rest)]
     definitions: dict[str, Any] = {}
     tokens = block_parser().parse(parsed, definitions)
-    limit = _TOO_LONG if rest else _TOO_DEEP if is_too_deep(tokens) else None
+    limit = None
+    if rest:
+        limit = _TOO_LONG
+    elif is_too_deep(tokens):
+        limit = _TOO_DEEP
     imports: dict[str, Reference] = {}
     room = MOST_PARSED_INLINE
     for block, is_item in _blocks_with_mentions(tokens):
@@ -71,7 +75,7 @@ def claude_text(text: str, first_line: int) -> ClaudeText:
 
 
 def vscode_links(body: str, first_line: int) -> Iterator[Reference]:
-    """`[text](path)` and `#file:path`, outside images, code spans and fences."""
+    """Yield each `[text](path)` and `#file:path` outside images, code spans and fences."""
     for number, line in _outside_fences(body, first_line):
         if "](" in line or "#file:" in line.lower():
             yield from (Reference(path, number) for path in _links_in(line))
@@ -96,7 +100,7 @@ def _links_in(line: str) -> Iterator[str]:
 
 
 def _index(line: str, wanted: str, start: int) -> int:
-    """Return the length of the line if it does not hold `wanted`."""
+    """Like `str.find`, but return the length of the line if it does not hold `wanted`."""
     index = line.find(wanted, start)
     return index if index >= 0 else len(line)
 
@@ -123,7 +127,7 @@ def block_parser() -> "MarkdownIt":
 
 
 def is_too_deep(tokens: "list[Token]") -> bool:
-    """Whether the block parser has skipped text, which it does without a word below its deepest level."""
+    """Whether the block parser has skipped text, which it does silently below its deepest level."""
     return any(token.level + 1 >= DEEPEST_BLOCK and token.type in _CONTAINERS for token in tokens)
 
 
@@ -155,20 +159,20 @@ def _blocks_with_mentions(tokens: "list[Token]") -> "Iterator[tuple[Token, bool]
 
 def _mentions(block: "Token", definitions: dict[str, Any], *, is_item: bool) -> Iterator[tuple[str, int]]:
     """Yield what follows each `@` in running text, and how many lines stand above it."""
-    above = (block.map or [0])[0]
+    lines_above = block.map[0] if block.map else 0
     line_ends = [match.start() for match in re.finditer("\n", block.content)]
     position = 0
     for run in _runs_of_text(block, definitions, is_item=is_item):
         for match in _AT_PATH.finditer(run):
             position = max(block.content.find(match[0], position), position)
-            yield match[1], above + bisect_left(line_ends, position)
+            yield match[1], lines_above + bisect_left(line_ends, position)
 
 
 def _runs_of_text(token: "Token", definitions: dict[str, Any], *, is_item: bool) -> Iterator[str]:
     if _is_comment(token):
         yield without_spans(token.content, "<!--", "-->")
         return
-    if is_item:  # a list item's raw text is scanned too
+    if is_item:  # Claude Code scans the raw text of a list item too.
         yield token.content
     for is_text, run in groupby(inline_tokens(token, definitions), _is_plain_text):
         if is_text:

@@ -1,8 +1,9 @@
-"""Settings files in JSON, strict or with comments, and in TOML."""
+"""Parses settings files in JSON, with or without comments, and in TOML."""
 
 import codecs
 import json
 import re
+import string
 from collections.abc import Callable
 from typing import Any
 
@@ -20,40 +21,38 @@ _DOTTED_KEY = re.compile(
     rf"(?:^|[{{,])[ \t]*+\[{{0,2}}(?:[ \t]*+{_TOML_NAME}[ \t]*+\.){{{DEEPEST_NESTING}}}", re.MULTILINE
 )
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
+_BOM_IN_JSON = ParseError(1, "a BOM or UTF-16 is not JSON")
+_EMPTY_JSON = ParseError(1, "an empty file is not JSON")
 
 
 def strict_json(data: bytes) -> Settings | ParseError:
-    text = decode(data)
-    found = _object(text)
-    if isinstance(found, ParseError) and not isinstance(_object(_relaxed(text)), ParseError):
-        return ParseError(found.line, "a comment or a trailing comma is not JSON")
-    return found
+    """Parse JSON in any encoding. An empty file has no settings."""
+    return _parse_strictly(decode(data), cause_if_only_loose="a comment or a trailing comma is not JSON")
 
 
 def node_json(data: bytes) -> Settings | ParseError:
-    """As `JSON.parse` takes a file read as UTF-8."""
-    if data.startswith(codecs.BOM_UTF8) or is_utf16(data):
-        return ParseError(1, "a BOM or UTF-16 is not JSON")
-    return strict_json(data)
+    """Like `strict_json`, but a BOM is an error, as it is when `JSON.parse` gets a file that was read as UTF-8."""
+    return _BOM_IN_JSON if _has_bom(data) else strict_json(data)
 
 
 def plain_json(data: bytes) -> Settings | ParseError:
-    """As `node_json`, for an agent that does not pass over an empty file."""
-    return node_json(data) if data.strip() else ParseError(1, "an empty file is not JSON")
+    """Like `node_json`, but an empty file is an error too."""
+    return node_json(data) if data.strip() else _EMPTY_JSON
 
 
 def commented_json(data: bytes) -> Settings | ParseError:
-    """As `plain_json` once comments are gone: a trailing comma is still a fault."""
-    if is_utf16(data):
-        return plain_json(data)
-    found = plain_json(_uncommented(as_utf8(data)).encode())
-    if isinstance(found, ParseError) and "trailing comma" in found.cause:
-        return ParseError(found.line, "a trailing comma is not allowed")
-    return found
+    """Like `plain_json`, but comments are allowed. A trailing comma is still an error."""
+    if _has_bom(data):
+        return _BOM_IN_JSON
+    text = _without_comments(as_utf8(data))
+    if not text.strip(string.whitespace):
+        return _EMPTY_JSON
+    return _parse_strictly(text, cause_if_only_loose="a trailing comma is not allowed")
 
 
 def json_with_comments(data: bytes) -> Settings | ParseError:
-    return _object(_relaxed(decode(data)))
+    """Parse JSON that may have comments and trailing commas."""
+    return _parse_json(_as_strict_json(decode(data)))
 
 
 def toml(data: bytes) -> Settings | ParseError:
@@ -77,7 +76,7 @@ def _parse_toml(data: bytes, loads: Callable[[str], Settings]) -> Settings | Par
     if key := _DOTTED_KEY.search(text):  # The parsers' time and memory grow with the square of a key's length.
         return OverLimit(line_at(text, key.start()), TOO_DEEP)
     try:
-        return _shallow(loads(text))
+        return _unless_too_deep(loads(text))
     except RecursionError:
         return OverLimit(None, TOO_DEEP)
     except ValueError as error:
@@ -98,7 +97,7 @@ def _invisible_cause(text: str, number: int) -> str | None:
 
 
 def merged(weaker: Settings, stronger: Settings) -> Settings:
-    """Tables merge key by key, and a key keeps its first place; any other value is replaced."""
+    """Merge tables key by key. A key keeps its first position, and any value but a table is replaced."""
     result = dict(weaker)
     for key, value in stronger.items():
         known = result.get(key)
@@ -107,49 +106,71 @@ def merged(weaker: Settings, stronger: Settings) -> Settings:
 
 
 def line_of_key(data: bytes, key: str) -> int | None:
-    before, found, _ = decode(data).partition(json.dumps(key, ensure_ascii=False))
-    return before.count("\n") + 1 if found else None
+    """Return the first line of a JSON file that holds the key in quotes."""
+    text = decode(data)
+    offset = text.find(json.dumps(key, ensure_ascii=False))
+    return line_at(text, offset) if offset >= 0 else None
 
 
 def dig(value: object, *keys: str) -> Any:
+    """Follow keys through nested tables. Return None if one is missing."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
 
 
-def _uncommented(text: str) -> str:
-    """Comments go but their line breaks stay, so that faults keep their line."""
+def _has_bom(data: bytes) -> bool:
+    return data.startswith(codecs.BOM_UTF8) or is_utf16(data)
+
+
+def _without_comments(text: str) -> str:
+    """Remove the comments but keep their line breaks, so that an error keeps its line."""
     return _COMMENT.sub(lambda match: match[1] or " " + "\n" * match[0].count("\n"), text)
 
 
-def _relaxed(text: str) -> str:
-    return _TRAILING_COMMA.sub(lambda match: match[1] or "", _uncommented(text))
+def _as_strict_json(text: str) -> str:
+    return _TRAILING_COMMA.sub(lambda match: match[1] or "", _without_comments(text))
 
 
-def _object(text: str) -> Settings | ParseError:
+def _parse_strictly(text: str, cause_if_only_loose: str) -> Settings | ParseError:
+    """Parse JSON, and give a cause of our own if nothing but comments or trailing commas is wrong."""
+    result = _parse_json(text)
+    if isinstance(result, ParseError) and not isinstance(_parse_json(_as_strict_json(text)), ParseError):
+        return ParseError(result.line, cause_if_only_loose)
+    return result
+
+
+def _parse_json(text: str) -> Settings | ParseError:
     if not text.strip():
         return {}
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
-        # Python points at a trailing comma from 3.13 on, and before that at the bracket after it.
-        if (rest := text[error.pos :].removeprefix(",").lstrip()).startswith(("}", "]")):
-            before = text[: len(text) - len(rest)]
-            if before.rstrip().endswith(","):
-                return ParseError(before.count("\n") + 1, f"not JSON (a comma stands before {rest[0]})")
-        return ParseError(error.lineno, f"not JSON ({error.msg.lower()})")
+        return _json_error(text, error)
     except RecursionError:
         return OverLimit(None, TOO_DEEP)
     except ValueError:
         return OverLimit(None, "a number in it is longer than whatloads reads")
-    return _shallow(value) if isinstance(value, dict) else ParseError(1, "not a JSON object")
+    return _unless_too_deep(value) if isinstance(value, dict) else ParseError(1, "not a JSON object")
 
 
-def _shallow(top: Settings) -> Settings | ParseError:
-    """Whatever merges or prints the values may then recurse."""
+def _json_error(text: str, error: json.JSONDecodeError) -> ParseError:
+    # Python points at a trailing comma from 3.13 on, and before that at the bracket after it.
+    rest = text[error.pos :].removeprefix(",").lstrip()
+    offset = len(text) - len(rest)
+    if rest.startswith(("}", "]")) and text[:offset].rstrip().endswith(","):
+        return ParseError(line_at(text, offset), f"not JSON (a comma stands before {rest[0]})")
+    return ParseError(error.lineno, f"not JSON ({error.msg.lower()})")
+
+
+def _unless_too_deep(top: Settings) -> Settings | ParseError:
+    """Refuse settings that are nested too deeply, so that code which merges or prints them may recurse."""
     level: list[Any] = [top]
     for _ in range(DEEPEST_NESTING):
-        inner = (value for outer in level for value in (outer.values() if isinstance(outer, dict) else outer))
-        if not (level := [value for value in inner if isinstance(value, dict | list)]):
+        children: list[Any] = []
+        for container in level:
+            children += container.values() if isinstance(container, dict) else container
+        level = [child for child in children if isinstance(child, dict | list)]
+        if not level:
             return top
     return OverLimit(None, TOO_DEEP)

@@ -69,7 +69,8 @@ def line_at(text: str, offset: int) -> int:
 
 
 def line_count(text: str) -> int:
-    return text.count("\n") + (not text.endswith("\n"))
+    line_breaks = text.count("\n")
+    return line_breaks if text.endswith("\n") else line_breaks + 1
 
 
 @lru_cache(maxsize=8192)

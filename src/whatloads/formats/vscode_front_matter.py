@@ -1,4 +1,4 @@
-"""Front matter as VS Code reads it: like YAML, but every value is text and nothing is rejected."""
+"""Reads front matter as VS Code does. It is like YAML, but every value is text and nothing is rejected."""
 
 import re
 import textwrap
@@ -15,6 +15,7 @@ from whatloads.formats.front_matter import (
     Value,
 )
 
+_END_OF_TEXT = -1
 _FENCE = r"---[^\S\r\n]*+(?:\r\n?|\n|\Z)"
 _HEADER = re.compile(rf"{_FENCE}(.*?)(?:(?<=[\r\n]){_FENCE}|\Z)", re.DOTALL)
 _QUOTED = r"""\"(?:[^"\\]|\\.)*+"?|'(?:[^']|'')*+'?"""
@@ -33,44 +34,48 @@ _ESCAPED = dict(zip('ntr0abevf_ "/\\', '\n\t\r\0\a\b\x1b\v\f\xa0 "/\\', strict=T
 
 
 def split(text: str) -> tuple[Header, str]:
-    """The header and the body. An unclosed header runs to the end of the file."""
+    """Return the front matter and the body. Front matter that is never closed runs to the end of the file."""
     match = _HEADER.match(text)
     if not match:
         return NO_HEADER, text
     reader = _Reader(re.sub(r"\r\n?", "\n", match[1][:LARGEST_HEADER]) + "\n")
     lines: dict[str, int] = {}
-    values = reader.mapping(reader.next_indent(), 0, lines)
-    lost = None if reader.next_indent() < 0 else ParseError(reader.line, "leftover text, so every later key is lost")
+    values = reader.mapping(reader.next_indent(), depth=0, lines=lines)
+    error: ParseError | None = None
     if len(match[1]) > LARGEST_HEADER:
-        lost = OverLimit(2, TOO_LONG)
+        error = OverLimit(2, TOO_LONG)
     elif reader.is_too_deep:
-        lost = OverLimit(2, TOO_DEEP)
-    return Header(values, lines, lost), text[match.end() :]
+        error = OverLimit(2, TOO_DEEP)
+    elif reader.next_indent() != _END_OF_TEXT:
+        error = ParseError(reader.line, "leftover text, so every later key is lost")
+    return Header(values, lines, error), text[match.end() :]
 
 
 class _Reader:
-    """Stops for good at the first text that is neither a key nor an item."""
+    """Reads keys and values from the top, and stops at the first text that is neither a key nor an item."""
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._at = 0
+        self._position = 0
         self.is_too_deep = False
-        self._counted, self._line = 0, 2
+        self._line = 2
+        self._line_counted_to = 0
 
     @property
     def line(self) -> int:
-        self._line += self._text.count("\n", self._counted, self._at)
-        self._counted = self._at
+        self._line += self._text.count("\n", self._line_counted_to, self._position)
+        self._line_counted_to = self._position
         return self._line
 
     def next_indent(self) -> int:
-        """Skips blank lines and comments. -1 at the end; 0 in the middle of a line."""
+        """Skip blank lines and comments, and return the indentation that follows. It is 0 in the middle of a line."""
         self._take(_BLANK_LINES)
-        if self._at >= len(self._text):
-            return -1
-        return len(self._peek(_INDENT)) if self._text[self._at - 1] == "\n" else 0
+        if self._position >= len(self._text):
+            return _END_OF_TEXT
+        return len(self._peek(_INDENT)) if self._text[self._position - 1] == "\n" else 0
 
     def mapping(self, indent: int, depth: int, lines: dict[str, int] | None = None) -> dict[str, Value]:
+        """Read keys and their values, and record the line of each key in `lines`. The first of two keys wins."""
         values: dict[str, Value] = {}
         while self.next_indent() >= max(indent, 0) and (match := self._take(_KEY)):
             key = _unquote(match[2])
@@ -104,22 +109,22 @@ class _Reader:
             self._take(_INDENT)
         if may_list and self._peek(_DASH):
             return self._items(0, depth + 1)
-        if self._text.startswith(("[", "{"), self._at):
+        if self._text.startswith(("[", "{"), self._position):
             return self._flow()
-        if self._text.startswith(("'", '"'), self._at):
+        if self._text.startswith(("'", '"'), self._position):
             return _unquote(self._token())
         if sign := self._take(_BLOCK_SIGN):
             return self._block(indent, folded=sign[1] == ">", stripped="-" in sign[2])
         return self._plain(indent)
 
     def _plain(self, indent: int) -> str:
-        """A plain value goes on in lines that are indented further and are no key."""
+        """Read an unquoted value, which continues on lines that are indented further and hold no key."""
         value = self._rest_of_line()
-        while gap := _CONTINUATION.match(self._text, self._at):
+        while gap := _CONTINUATION.match(self._text, self._position):
             if len(gap[2]) <= indent or _KEY.match(self._text, gap.end()):
                 break
-            self._at = gap.end()
-            line = _unquote(self._token()) if self._text[self._at] in "'\"" else self._rest_of_line()
+            self._position = gap.end()
+            line = _unquote(self._token()) if self._text[self._position] in "'\"" else self._rest_of_line()
             value += ("\n" * (gap[1].count("\n") - 1) or " ") + line
         return value
 
@@ -131,34 +136,37 @@ class _Reader:
         return text if stripped or not text else text + "\n"
 
     def _flow(self) -> Value:
-        """A list's own plain items. Of a map, and of what is nested, only the extent matters."""
+        """Read a value in brackets or braces. A list keeps its own plain items, and everything else is skipped."""
         is_list = self._token() == "["
         items: list[Value] = []
         depth = 1
-        while depth and self._at < len(self._text):
+        while depth and self._position < len(self._text):
             token = self._token().strip()
-            depth += (token in ("[", "{")) - (token in ("]", "}"))
+            if token in ("[", "{"):
+                depth += 1
+            elif token in ("]", "}"):
+                depth -= 1
             if depth == 1 and token and token[0] not in "]},#":
                 items.append(_unquote(token))
         return items if is_list else {}
 
     def _rest_of_line(self) -> str:
-        match = self._peek(_PLAIN)
-        self._at += len(match)
-        return match.strip(" \t")
+        text = self._peek(_PLAIN)
+        self._position += len(text)
+        return text.strip(" \t")
 
     def _token(self) -> str:
-        match = self._peek(_FLOW_TOKEN)
-        self._at += len(match)
-        return match
+        token = self._peek(_FLOW_TOKEN)
+        self._position += len(token)
+        return token
 
     def _peek(self, pattern: re.Pattern[str]) -> str:
-        match = pattern.match(self._text, self._at)
+        match = pattern.match(self._text, self._position)
         return match[0] if match else ""
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if match := pattern.match(self._text, self._at):
-            self._at = match.end()
+        if match := pattern.match(self._text, self._position):
+            self._position = match.end()
         return match
 
 
