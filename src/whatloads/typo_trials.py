@@ -1,132 +1,216 @@
-"""Names the typo over which an agent misreads a file.
+"""Names the typo that makes an agent misread a file.
 
-Agents forgive different typos, so the agent is asked again with the file corrected. Only a difference is told.
+Agents forgive different typos, so the context is built again with the typos corrected. A typo is reported only if
+its correction makes a difference to that agent.
 """
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS, SOURCES
 from whatloads.disk.disk import Disk
-from whatloads.engine.problems import typos
+from whatloads.engine.problems import parse_errors, typos
+from whatloads.engine.problems.headers import SENT_ON_EVERY_TURN
 from whatloads.engine.problems.typos import Typo
 from whatloads.engine.scoping import Reach, Role
 from whatloads.errors import UsageError
 from whatloads.formats import kinds
-from whatloads.model import Code, Context, Evidence, Notice, Problem, Status
+from whatloads.model import Code, Context, Evidence, FileStatus, Notice, Problem, Status
 from whatloads.scenario import Scenario
 
-_SETTINGS = tuple(f".{ending}" for ending in kinds.SETTINGS)
-_WORDS_OF = {
-    "front-matter-position": re.compile(r"blank line|space stands|stands? (?:above|before)|open on line 1"),
-    "key-case": re.compile("letter case"),
-    "line-ends": re.compile("lone CR"),
-    "key-space": re.compile("its colon"),
-    "key-colon": re.compile("no colon follows|no space follows"),
-    "odd-character": re.compile(r"\(U\+[0-9A-F]{4}\)"),
-}
-"""How an agent's own status or problem shows that it names the typo already."""
-_A_GUESS = " (a guess, since the agent has not been recorded and its documents do not say)"
+_SETTINGS_ENDINGS = tuple(f".{ending}" for ending in kinds.SETTINGS)
+_ASSUMPTION = "(a guess, since the agent has not been recorded and its documents do not say)"
+
+_files_without_typos: WeakKeyDictionary[Disk, set[str]] = WeakKeyDictionary()
+"""The shown paths that need no second look. A `Disk` is replaced when a file changes, and its entry goes with it."""
+
+
+@dataclass(frozen=True, slots=True)
+class _MisreadFile:
+    """A file with a typo that makes a difference to the agent."""
+
+    path: str
+    typo: Typo
+    loses_its_scope: bool
+    """Whether it is a rule that always loads because of the typo."""
+    problems_once_corrected: Sequence[Problem]
 
 
 def explained(context: Context, disk: Disk, ask: Callable[[Scenario], Context], *, audit: bool) -> Context:
-    """`ask` gives a context as `context` was made."""
-    typo_of = dict(_typos(context, disk))
-    # A settings file bears on all others, so each is tried alone.
-    trials = [[path for path in typo_of if not path.endswith(_SETTINGS)]]
-    trials += ([path] for path in typo_of if path.endswith(_SETTINGS))
-    told = context
-    for files in filter(None, trials):
-        drafts = tuple((context.naming.locate(path), typo_of[path].corrected) for path in files)
-        try:
-            corrected = ask(replace(context.scenario, drafts=context.scenario.drafts + drafts))
-        except UsageError:
-            continue
-        for path in files:
-            read, meant = _scopes(context, disk, path, typo_of[path])
-            is_unscoped = read[0] is Reach.ALWAYS and meant[0] is Reach.MATCHING
-            if read != meant or _effect(context, path) != _effect(corrected, path):
-                told = _in_the_file_status(told, path, typo_of[path])
-                told = _in_a_problem(told, corrected, path, typo_of[path], is_unscoped=is_unscoped) if audit else told
-    return told
-
-
-def _typos(context: Context, disk: Disk) -> Iterator[tuple[str, Typo]]:
-    judged = (
-        file_status.path
-        for file_status in context.files
-        if file_status.status is not Status.IGNORED and not file_status.link
+    """Return the context with its typos named. `ask` must build a context in the way that `context` was built."""
+    misread_files = [
+        file for trial in _trials(_find_typos(context, disk)) for file in _try_correcting(context, disk, ask, trial)
+    ]
+    if not misread_files:
+        return context
+    typo_by_path = {file.path: file.typo for file in misread_files}
+    statuses = (_with_typo(file_status, typo_by_path.get(file_status.path)) for file_status in context.files)
+    notices = (
+        Notice(f"A setting has no effect: {_without_backticks(typo.cause)}.", path, typo.line)
+        for path, typo in typo_by_path.items()
+        if path not in context.file_statuses
     )
-    settings = (lookup.path for lookup in context.lookups if lookup.present and lookup.path.endswith(_SETTINGS))
-    given_up = {hit.path for hit in context.limits_hit}
-    for path in dict.fromkeys(path for path in (*settings, *judged) if path not in given_up):
-        parser = typos.in_settings if path.endswith(_SETTINGS) else typos.in_header
-        try:
-            if typo := disk.content(context.naming.locate(path)).parsed(parser):
-                yield path, typo
-        except OSError:
+    return replace(
+        context,
+        files=tuple(statuses),
+        notices=(*context.notices, *notices),
+        problems=_problems_with_typos(context, misread_files) if audit else context.problems,
+    )
+
+
+# Finding the typos that make a difference
+
+
+def _find_typos(context: Context, disk: Disk) -> dict[str, Typo]:
+    """Return the typos in the files that the agent reads, by their shown paths."""
+    clean = _files_without_typos.setdefault(disk, set())
+    settings_files = [
+        lookup.path for lookup in context.lookups if lookup.present and lookup.path.endswith(_SETTINGS_ENDINGS)
+    ]
+    other_files = [
+        file.path
+        for file in context.files
+        if file.path not in clean and file.status is not Status.IGNORED and not file.link
+    ]
+    over_a_limit = {hit.path for hit in context.limits_hit}
+    typo_by_path = {}
+    for path in (*settings_files, *other_files):
+        if path in clean or path in over_a_limit:
             continue
+        if typo := _typo_in(disk, context.naming.locate(path)):
+            typo_by_path[path] = typo
+        else:
+            clean.add(path)
+    return typo_by_path
 
 
-def _effect(context: Context, path: str) -> object:
-    """Less the typo itself, which shows wherever front matter is sent as it is."""
-    if path.endswith(_SETTINGS):
+def _typo_in(disk: Disk, path: str) -> Typo | None:
+    try:
+        content = disk.content(path)
+    except OSError:
+        return None
+    return content.parsed(typos.in_settings if _is_settings_file(path) else typos.in_header)
+
+
+def _trials(typo_by_path: Mapping[str, Typo]) -> Iterator[dict[str, Typo]]:
+    """Yield the typos that can be corrected together. A settings file affects all other files, so it is tried alone."""
+    if in_front_matter := {path: typo for path, typo in typo_by_path.items() if not _is_settings_file(path)}:
+        yield in_front_matter
+    for path, typo in typo_by_path.items():
+        if _is_settings_file(path):
+            yield {path: typo}
+
+
+def _try_correcting(
+    context: Context, disk: Disk, ask: Callable[[Scenario], Context], typo_by_path: Mapping[str, Typo]
+) -> Iterator[_MisreadFile]:
+    drafts = tuple((context.naming.locate(path), typo.corrected) for path, typo in typo_by_path.items())
+    try:
+        corrected = ask(replace(context.scenario, drafts=context.scenario.drafts + drafts))
+    except UsageError:
+        return
+    remaining_problems = _by_path(corrected.problems)
+    for path, typo in typo_by_path.items():
+        has_other_scope = loses_its_scope = False
+        absolute = context.naming.locate(path)
+        scoping = AGENTS[context.agent].scoping
+        if scoping and _is_rule(context, path):
+            written = scoping.read(absolute, disk.content(absolute).data)
+            meant = scoping.read(absolute, typo.corrected)
+            has_other_scope = written.reach is not meant.reach or written.patterns != meant.patterns
+            loses_its_scope = written.reach is Reach.ALWAYS and meant.reach is Reach.MATCHING
+        if has_other_scope or _outcome(context, path) != _outcome(corrected, path):
+            yield _MisreadFile(path, typo, loses_its_scope, remaining_problems[path])
+
+
+def _is_rule(context: Context, path: str) -> bool:
+    scoping = AGENTS[context.agent].scoping
+    if scoping is None or path not in context.file_statuses:
+        return False
+    location = scoping.standing(context, context.naming.locate(path))
+    return location is not None and location.role is Role.RULE
+
+
+def _outcome(context: Context, path: str) -> object:
+    """Return a value that differs between two contexts if the file has a different effect in them.
+
+    Front matter is sometimes sent as it is written, so the characters of the typo itself are left out.
+    """
+    if _is_settings_file(path):
         return context.prompt.lower(), [file_status.status for file_status in context.files]
     file_status = context.file_statuses.get(path)
-    texts = [part.text for part in context.parts_of(path)] or [(file_status and file_status.text) or ""]
-    return file_status and file_status.status, re.sub(
-        r"[\s:=]+", "", typos.without_odd_characters("".join(texts)).lower()
-    )
+    if file_status is None:
+        return None
+    parts = context.parts_of(path)
+    text = "".join(part.text for part in parts) if parts else file_status.text or ""
+    return file_status.status, re.sub(r"[\s:=]+", "", typos.without_odd_characters(text).lower())
 
 
-def _scopes(context: Context, disk: Disk, path: str, typo: Typo) -> list[tuple[Reach | None, tuple[str, ...]]]:
-    """A rule's reach and patterns, as it is written and as it was meant."""
-    scoping, absolute = AGENTS[context.agent].scoping, context.naming.locate(path)
-    standing = scoping.standing(context, absolute) if scoping and path in context.file_statuses else None
-    if not scoping or not standing or standing.role is not Role.RULE:
-        return [(None, ())] * 2
-    scopes = (scoping.read(absolute, data) for data in (disk.content(absolute).data, typo.corrected))
-    return [(scope.reach, scope.patterns) for scope in scopes]
+# Naming them
 
 
-def _in_the_file_status(context: Context, path: str, typo: Typo) -> Context:
-    cause = typo.cause.replace("`", "")
-    if not (file_status := context.file_statuses.get(path)):
-        notice = Notice(f"A setting has no effect: {cause}.", path, typo.line)
-        return replace(context, notices=(*context.notices, notice))
-    if _WORDS_OF[typo.kind].search(file_status.reason):
-        return context
-    told = replace(file_status, reason=f"{file_status.reason} It is misread because {cause} (line {typo.line}).")
-    return replace(context, files=tuple(told if each is file_status else each for each in context.files))
+def _with_typo(file_status: FileStatus, typo: Typo | None) -> FileStatus:
+    if typo is None:
+        return file_status
+    if typo.key == parse_errors.LATE.key:
+        # Many agents give this cause themselves. The fix names the typo too, and does not repeat them.
+        remark = typo.fix
+    else:
+        remark = f"It is misread because {typo.cause} (line {typo.line})."
+    return replace(file_status, reason=f"{file_status.reason} {_without_backticks(remark)}")
 
 
-def _in_a_problem(context: Context, corrected: Context, path: str, typo: Typo, *, is_unscoped: bool) -> Context:
-    """A problem that the typo causes gets the true cause and fix; without one, the typo is a problem of its own."""
-    staying = {(problem.code, problem.key) for problem in corrected.problems if problem.path == path}
-    caused = [
-        problem for problem in context.problems if problem.path == path and (problem.code, problem.key) not in staying
-    ]
-    if any(_WORDS_OF[typo.kind].search(problem.message + problem.fix) for problem in caused):
-        return context
-    owners = () if paths.is_outside(path) else SOURCES.meant_for(context.naming.root, path)
-    is_borrowed = bool(owners) and context.agent not in owners
-    lost = "A setting" if path.endswith(_SETTINGS) else "Its front matter, or a part of it,"
-    own = Problem(Code.IGNORED_SETTING, path, typo.kind, f"{lost} has no effect.", "", is_hint=is_borrowed)
-    to_reword = caused or [own]
-    if is_unscoped:
-        to_reword = [replace(own, code=Code.UNSCOPED_RULE, effect="This rule is sent on every turn")]
-    is_assumption = AGENTS[context.agent].evidence in (Evidence.DOCUMENTED, Evidence.ASSUMED)
-    others = (problem for problem in context.problems if problem not in caused)
-    return replace(
-        context, problems=(*others, *(_traced_to(typo, problem, is_assumption=is_assumption) for problem in to_reword))
-    )
+def _problems_with_typos(context: Context, misread_files: Iterable[_MisreadFile]) -> tuple[Problem, ...]:
+    """Give the true cause and fix to each problem that a typo causes."""
+    reported = _by_path(context.problems)
+    replaced: set[Problem] = set()
+    traced = []
+    for file in misread_files:
+        remaining = {(problem.code, problem.key) for problem in file.problems_once_corrected}
+        caused = [problem for problem in reported[file.path] if (problem.code, problem.key) not in remaining]
+        if any(problem.key == file.typo.key for problem in caused):
+            continue  # The agent has found the typo itself.
+        replaced.update(caused)
+        consequences = [_own_problem(context, file)] if file.loses_its_scope or not caused else caused
+        traced += [_traced_to(context, file.typo, problem) for problem in consequences]
+    return (*(problem for problem in context.problems if problem not in replaced), *traced)
 
 
-def _traced_to(typo: Typo, problem: Problem, *, is_assumption: bool) -> Problem:
-    effect = problem.effect.removesuffix(".").partition(", because ")[0]
-    cause = typo.cause + _A_GUESS if is_assumption else typo.cause
-    return replace(
-        problem, effect=effect, cause=cause, fix=typo.fix, line=typo.line, is_hint=problem.is_hint or is_assumption
-    )
+def _own_problem(context: Context, file: _MisreadFile) -> Problem:
+    """Describe what a typo does, without the agent's help."""
+    if file.loses_its_scope:
+        code, effect = Code.UNSCOPED_RULE, SENT_ON_EVERY_TURN
+    elif _is_settings_file(file.path):
+        code, effect = Code.IGNORED_SETTING, "A setting has no effect"
+    else:
+        code, effect = Code.IGNORED_SETTING, "Its front matter, or a part of it, has no effect"
+    owners = () if paths.is_outside(file.path) else SOURCES.meant_for(context.naming.root, file.path)
+    is_for_other_agents = bool(owners) and context.agent not in owners
+    return Problem(code, file.path, file.typo.key, effect, file.typo.fix, is_hint=is_for_other_agents)
+
+
+def _traced_to(context: Context, typo: Typo, problem: Problem) -> Problem:
+    traced = replace(problem, cause=typo.cause, fix=typo.fix, line=typo.line)
+    if AGENTS[context.agent].evidence in (Evidence.DOCUMENTED, Evidence.ASSUMED):
+        return replace(traced, cause=f"{typo.cause} {_ASSUMPTION}", is_hint=True)
+    return traced
+
+
+def _by_path(problems: Iterable[Problem]) -> defaultdict[str, list[Problem]]:
+    grouped = defaultdict(list)
+    for problem in problems:
+        grouped[problem.path].append(problem)
+    return grouped
+
+
+def _is_settings_file(path: str) -> bool:
+    return path.endswith(_SETTINGS_ENDINGS)
+
+
+def _without_backticks(text: str) -> str:
+    """Problems mark code with backticks, whereas reasons and notices are plain text."""
+    return text.replace("`", "")

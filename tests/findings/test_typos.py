@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 from auditing import findings_of
+from problem_cases import problems_of
 
+from whatloads import typo_trials
 from whatloads.checks.audit import audit
 from whatloads.cli import main
 
@@ -145,3 +147,44 @@ def test_globs_keeps_rules_that_are_always_on_apart(box, capsys):
     assert "everything" not in scoped + always
     assert "path (line 2) does nothing" in always
     assert "plain.md" not in scoped + always
+
+
+def test_each_file_is_searched_for_typos_once_and_nothing_is_rebuilt_without_one(box, monkeypatch):
+    files = {f".claude/rules/r{number}.md": rule("paths: src/**") for number in range(3)}
+    project, scenario = box.write(files).ask("claude-code", home=False)
+    context = project.context(scenario)
+    disk = project.disk(scenario)
+    monkeypatch.setattr(disk, "content", lambda path: pytest.fail(f"{path} was read again"))
+    unchanged = typo_trials.explained(context, disk, lambda _: pytest.fail("it was rebuilt"), audit=True)
+    assert unchanged is context
+
+
+def test_a_typo_that_is_saved_later_is_found(box):
+    project, scenario = box.write({RULE: rule("paths: src/**"), "src/a.ts": ""}).ask("claude-code", home=False)
+    assert project.context(scenario, audit=True).problems == ()
+    box.write({RULE: rule("paths = src/**")})
+    project.changed([box.path(RULE)])
+    [problem] = project.context(scenario, audit=True).problems
+    assert (problem.code, problem.line, problem.key) == ("unscoped-rule", 2, "key-colon")
+
+
+@pytest.mark.parametrize("agent", ["claude-code", "copilot-cli", "intent-coding", "praisonai"])
+def test_a_blank_line_above_the_front_matter_is_named_for_every_agent(box, agent):
+    [problem] = problems_of(box, agent, {RULE: "\n" + rule('paths: ["src/**"]')})
+    assert (problem.code, problem.line, problem.key) == ("unscoped-rule", 1, "front-matter-position")
+    assert "blank line" in box.context(agent).file_statuses[RULE].reason
+
+
+@pytest.mark.parametrize(
+    ("name", "renamed"),
+    [
+        ("api.md", "api.instructions.md"),
+        ("api.instruction.md", "api.instructions.md"),
+        ("api.instructions.txt", "api.instructions.md"),
+        ("api.md.txt", "api.instructions.md"),
+        ("api.v2.md", "api.v2.instructions.md"),
+    ],
+)
+def test_the_suggested_name_keeps_all_of_the_old_one_but_its_ending(box, name, renamed):
+    [problem] = problems_of(box, "copilot-cli", {f".github/instructions/{name}": "Use tabs."})
+    assert problem.fix == f"Rename it to {renamed}."

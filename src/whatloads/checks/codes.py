@@ -17,7 +17,7 @@ ABOUT: Mapping[Code, str] = {
     Code.HIDDEN_TEXT: "The model gets text that a reviewer does not see.",
     Code.OUTSIDE_IMPORT: "An import leads out of the repository, or to a file that looks like a secret.",
     Code.AGENT_REFUSES: "The agent would refuse to start.",
-    Code.OVER_BUDGET: "In the worst case the team's own text exceeds the token budget.",
+    Code.OVER_BUDGET: "In the worst case the text from your files exceeds the token budget.",
     Code.EXPECTATION: "An [[expect]] test in .whatloads.toml fails.",
     Code.WIDE_GLOB: "A pattern matches more than it seems to.",
     Code.GARBLED_TEXT: "A file is sent, but not as it was written.",

@@ -11,7 +11,7 @@ from whatloads.model import Code, Problem
 from whatloads.wording import plural
 
 Progress = Callable[[str], None]
-"""A callback that is often told what is being done next. It may raise an exception to abandon the work."""
+"""A callback that is called often, with a few words on the next step. It may raise an exception to abandon the work."""
 
 
 class Severity(StrEnum):

@@ -22,7 +22,7 @@ _CONSEQUENCES = (
     Code.TRUNCATED,
     Code.GARBLED_TEXT,
 )
-"""The codes that say what becomes of a faulty file, rather than what its fault is."""
+"""The codes that say what becomes of a file with a mistake, rather than what the mistake is."""
 
 
 def merge_agents(problems: Mapping[str, Sequence[Problem]], is_ignored: Callable[[Finding], bool]) -> list[Finding]:

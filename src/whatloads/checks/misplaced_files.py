@@ -24,29 +24,28 @@ _TEXT_EXTENSION = r"(?i:\.(?:md|mdc|markdown|txt))"
 _AGENT_FOLDER = r"(?P<own>\.(?:claude|github|agents|cursor|codex|gemini|opencode))"
 _NEAR_GITHUB = r"(?:\.github/(?:(?:rules|instruction|copilot|agent|prompt|chatmodes)/)?|\.vscode/|\.copilot/)?"
 
-_MISTAKES = (
-    (rf"{_ANY_FOLDER}{_AGENT_FOLDER}/skills/{_STEM}/(?i:skill\.md)", r"\g<at>\g<own>/skills/\g<stem>/SKILL.md"),
-    (rf"{_ANY_FOLDER}{_AGENT_FOLDER}/(?:skills?/)?(?i:skill\.md)", r"\g<at>\g<own>/skills/<name>/SKILL.md"),
-    (rf"{_ANY_FOLDER}{_AGENT_FOLDER}/skills/{_STEM}\.md", r"\g<at>\g<own>/skills/\g<stem>/SKILL.md"),
-    (rf"{_ANY_FOLDER}{_AGENT_FOLDER}/(?:skill/|Skills/)?{_STEM}/SKILL\.md", r"\g<at>\g<own>/skills/\g<stem>/SKILL.md"),
-    (rf"{_ANY_FOLDER}\.claude/rules/(?P<stem>.+){_TEXT_EXTENSION}", r"\g<at>.claude/rules/\g<stem>.md"),
-    (rf"{_ANY_FOLDER}\.cursor/rules/(?P<stem>.+){_TEXT_EXTENSION}", r"\g<at>.cursor/rules/\g<stem>.mdc"),
-    (rf"{_ANY_FOLDER}\.cursor/(?:rule/)?{_STEM}\.mdc", r"\g<at>.cursor/rules/\g<stem>.mdc"),
-    (rf"{_ANY_FOLDER}\.cursorrules/{_STEM}\.mdc", r"\g<at>.cursor/rules/\g<stem>.mdc"),
-    (
-        rf"{_ANY_FOLDER}\.github/instructions/(?P<stem>.+?)(?i:[-_.]instructions?)?{_TEXT_EXTENSION}",
-        r"\g<at>.github/instructions/\g<stem>.instructions.md",
+_MISTAKES = {
+    rf"{_ANY_FOLDER}{_AGENT_FOLDER}/skills/{_STEM}/(?i:skill\.md)": r"\g<at>\g<own>/skills/\g<stem>/SKILL.md",
+    rf"{_ANY_FOLDER}{_AGENT_FOLDER}/(?:skills?/)?(?i:skill\.md)": r"\g<at>\g<own>/skills/<name>/SKILL.md",
+    rf"{_ANY_FOLDER}{_AGENT_FOLDER}/skills/{_STEM}\.md": r"\g<at>\g<own>/skills/\g<stem>/SKILL.md",
+    rf"{_ANY_FOLDER}{_AGENT_FOLDER}/(?:skill/|Skills/)?{_STEM}/SKILL\.md": r"\g<at>\g<own>/skills/\g<stem>/SKILL.md",
+    rf"{_ANY_FOLDER}\.claude/rules/(?P<stem>.+){_TEXT_EXTENSION}": r"\g<at>.claude/rules/\g<stem>.md",
+    rf"{_ANY_FOLDER}\.cursor/rules/(?P<stem>.+){_TEXT_EXTENSION}": r"\g<at>.cursor/rules/\g<stem>.mdc",
+    rf"{_ANY_FOLDER}\.cursor/(?:rule/)?{_STEM}\.mdc": r"\g<at>.cursor/rules/\g<stem>.mdc",
+    rf"{_ANY_FOLDER}\.cursorrules/{_STEM}\.mdc": r"\g<at>.cursor/rules/\g<stem>.mdc",
+    rf"{_ANY_FOLDER}\.github/instructions/(?P<stem>.+?)(?i:[-_.]instructions?)?{_TEXT_EXTENSION}": (
+        r"\g<at>.github/instructions/\g<stem>.instructions.md"
     ),
-    (rf"{_ANY_FOLDER}\.agents/instructions/(?P<stem>.+){_TEXT_EXTENSION}", r"\g<at>.agents/instructions/\g<stem>.md"),
-    (rf"{_ANY_FOLDER}\.agents/agents/(?:.+/)?{_STEM}(?:\.agent)?\.md", r"\g<at>.agents/agents/\g<stem>.agent.md"),
-    (rf"{_NEAR_GITHUB}(?i:copilot-instructions\.md)", ".github/copilot-instructions.md"),
-    (rf"{_NEAR_GITHUB}{_STEM}\.instructions\.md", r".github/instructions/\g<stem>.instructions.md"),
-    (rf"{_NEAR_GITHUB}{_STEM}\.agent\.md", r".github/agents/\g<stem>.agent.md"),
-    (rf"\.github/(?:prompt/)?{_STEM}\.prompt\.md", r".github/prompts/\g<stem>.prompt.md"),
-    (rf"{_ANY_FOLDER}(?P<stem>AGENTS|GEMINI)\.(?:local|override)\.md", r"\g<at>\g<stem>.md"),
-    (rf"{_ANY_FOLDER}{re.escape(OTHER_TOOLS_FILE)}", r"\g<at>AGENTS.md"),
-    (r"INTENT\.md", ".agents/INTENT.md"),
-)
+    rf"{_ANY_FOLDER}\.agents/instructions/(?P<stem>.+){_TEXT_EXTENSION}": r"\g<at>.agents/instructions/\g<stem>.md",
+    rf"{_ANY_FOLDER}\.agents/agents/(?:.+/)?{_STEM}(?:\.agent)?\.md": r"\g<at>.agents/agents/\g<stem>.agent.md",
+    rf"{_NEAR_GITHUB}(?i:copilot-instructions\.md)": ".github/copilot-instructions.md",
+    rf"{_NEAR_GITHUB}{_STEM}\.instructions\.md": r".github/instructions/\g<stem>.instructions.md",
+    rf"{_NEAR_GITHUB}{_STEM}\.agent\.md": r".github/agents/\g<stem>.agent.md",
+    rf"\.github/(?:prompt/)?{_STEM}\.prompt\.md": r".github/prompts/\g<stem>.prompt.md",
+    rf"{_ANY_FOLDER}(?P<stem>AGENTS|GEMINI)\.(?:local|override)\.md": r"\g<at>\g<stem>.md",
+    rf"{_ANY_FOLDER}{re.escape(OTHER_TOOLS_FILE)}": r"\g<at>AGENTS.md",
+    r"INTENT\.md": ".agents/INTENT.md",
+}
 """Each usual mistake as a pattern for a path from the root, with the path that was meant. The first match wins."""
 
 
@@ -87,7 +86,7 @@ def _path_that_was_meant(path: str) -> str | None:
     if corrected := with_right_name(path):
         candidate = SOURCES.classify("/", corrected)
         return corrected if candidate and candidate.readers else _path_that_was_meant(corrected)
-    for pattern, replacement in _MISTAKES:
+    for pattern, replacement in _MISTAKES.items():
         if match := re.fullmatch(pattern, path):
             return match.expand(replacement)
     return None

@@ -30,5 +30,6 @@ def problems(disk: Disk, context: Context) -> Iterator[Problem]:
             effect = f"{real} lies outside the repository, so the model gets text that differs by machine"
             fix = "Move that text into the repository, or import it from a personal file."
         mention = find_mention(disk, context.naming.locate(importer), target) if importer != target else None
-        line, written = mention or (None, target)
-        yield Problem(Code.OUTSIDE_IMPORT, importer, f"import:{written}", effect, fix, line, related=target)
+        key = f"import:{mention.written if mention else target}"
+        line = mention.line if mention else None
+        yield Problem(Code.OUTSIDE_IMPORT, importer, key, effect, fix, line, related=target)

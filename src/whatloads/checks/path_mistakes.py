@@ -1,6 +1,6 @@
 """Finds mistakes in the paths of `--attach` and `[[expect]]`.
 
-A mistyped attachment loads nothing, so a test or a budget would pass without having checked anything.
+An attachment with a typo loads nothing, so a test or a budget would pass without having checked anything.
 """
 
 import re

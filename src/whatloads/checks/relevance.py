@@ -134,6 +134,4 @@ class _Relevance:
 
 def _competing_file(problem: Problem) -> str | None:
     """Return the file that wins over the problem's own, or that sends its text again."""
-    if problem.key.startswith("by:"):
-        return problem.related or problem.key.removeprefix("by:")
-    return problem.related if problem.code is Code.DUPLICATE_TEXT else None
+    return problem.related if problem.code in (Code.SHADOWED, Code.DUPLICATE_TEXT) else None

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
+from whatloads.disk.store import Content
 from whatloads.engine.problems.parse_errors import bad_yaml
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
@@ -51,23 +52,24 @@ def problems(disk: Disk, path: str, shown: str) -> Iterator[Problem]:
         content = disk.content(path)
     except OSError:
         return
-    header, violations = content.parsed(_check_contents)
-    folder_names = (paths.name(paths.parent(path)), paths.name(paths.parent(disk.real(path))))
-    for violation in (*violations, *_check_name(header, folder_names)):
+    header, _ = content.parsed(front_matter.read)
+    violations = content.derived(_check_contents)
+    folder, real_folder = paths.name(paths.parent(path)), paths.name(paths.parent(disk.real(path)))
+    for violation in (*violations, *_check_name(header, folder, real_folder)):
         yield Problem(Code.SKILL_FORMAT, shown, **violation._asdict())
 
 
-def _check_contents(data: bytes) -> tuple[Header, list[_Violation]]:
-    text = decode(data)
-    header, _ = front_matter.split(text)
-    violations = [*_check_encoding(data), *_check_front_matter(text, header)]
+def _check_contents(content: Content) -> list[_Violation]:
+    text = decode(content.data)
+    header, _ = content.parsed(front_matter.read)
+    violations = [*_check_encoding(content.data), *_check_front_matter(text, header)]
     if header.present and not header.error:
         violations += [*_check_strings(header), *_check_optional_values(header), *_check_unknown_keys(header)]
     if (lines := line_count(text)) > _MOST_LINES:
         effect = f"All of its {lines:,} lines are sent on each use, where the format advises under {_MOST_LINES}"
         fix = "Move details into files that the skill points to."
         violations.append(_Violation(LENGTH_KEY, cause="", fix=fix, line=None, effect=effect, is_hint=True))
-    return header, violations
+    return violations
 
 
 def _check_encoding(data: bytes) -> Iterator[_Violation]:
@@ -137,13 +139,13 @@ def _check_unknown_keys(header: Header) -> Iterator[_Violation]:
                 yield _Violation(f"key:{key}", cause="", fix=fix, line=header.lines[key], effect=effect, is_hint=True)
 
 
-def _check_name(header: Header, folder_names: tuple[str, str]) -> Iterator[_Violation]:
-    """`folder_names` has the name of the skill's folder as the agent finds it, and with links followed."""
+def _check_name(header: Header, folder: str, real_folder: str) -> Iterator[_Violation]:
+    """`folder` is the name of the skill's folder as the agent finds it, and `real_folder` with links followed."""
     name = unicodedata.normalize("NFKC", header.string("name") or "").strip()
     if not name or len(name) > _MOST_CHARACTERS["name"]:
         return
     line = header.lines["name"]
-    folder, real_folder = (unicodedata.normalize("NFKC", folder_name) for folder_name in folder_names)
+    folder, real_folder = (unicodedata.normalize("NFKC", folder_name) for folder_name in (folder, real_folder))
     if not _is_well_formed(name):
         if _is_well_formed(folder):
             fix = f"Write `name: {folder}`."

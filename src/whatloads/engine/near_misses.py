@@ -1,4 +1,4 @@
-"""Names and places that look as if an agent reads them, though none does."""
+"""Lists the names and places that look as if an agent reads them, though none does."""
 
 import re
 from typing import NamedTuple

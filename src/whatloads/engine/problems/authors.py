@@ -1,4 +1,4 @@
-"""What a file's author meant it to be, and for which agent."""
+"""Works out what a file's author meant it to be, and for which agent."""
 
 import re
 

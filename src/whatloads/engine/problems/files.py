@@ -1,4 +1,4 @@
-"""Problems of a whole file: where its link leads, how it is saved, and how long it is."""
+"""Reports the problems of a whole file: where its link leads, how it is saved, and how long it is."""
 
 from whatloads import paths
 from whatloads.disk.store import Kind

@@ -1,8 +1,7 @@
-"""What the author wrote in a file's front matter, whether or not the agent can read it."""
+"""Reads front matter as its author meant it, whether or not the agent can, and reports rules that lose their scope."""
 
 import re
 from collections.abc import Container, Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads.engine.problems import parse_errors
@@ -11,23 +10,30 @@ from whatloads.formats.front_matter import LARGEST_HEADER, ParseError
 from whatloads.formats.text import decode, line_at
 from whatloads.model import Code
 
+SENT_ON_EVERY_TURN = "This rule is sent on every turn"
+
 _PATTERN_KEY = re.compile(r"(?i)appl(?:y|ies)[-_]?to|paths?|globs?")
-_ON_EVERY_TURN = "This rule is sent on every turn"
-_EVERYTHING = ("**", "**/*", "*", "**/**", "**/*.*", "*.*")
-# Above it may stand blank lines, a comment or a title; after any prose, `---` is a ruler.
-_BLOCK = re.compile(r"(?P<above>(?:\s|<!--(?s:.*?)-->|# [^\n]*+\n)*+)---[ \t]*+\n(?=\s*+(?:#|[\w-]++:))")
-_KEY = re.compile(r"^([\w-]++):(.*+(?:\n[ \t-].*+)*+)", re.MULTILINE)
+_PATTERN = re.compile(r"[^\s,'\"\[\]]+")
+_MATCH_EVERYTHING = ("**", "**/*", "*", "**/**", "**/*.*", "*.*")
+_OPENING = re.compile(r"(?P<above>(?:\s|<!--(?s:.*?)-->|# [^\n]*+\n)*+)---[ \t]*+\n(?=\s*+(?:#|[\w-]++:))")
+"""Blank lines, a comment or a title may stand above front matter. After any prose, `---` is a horizontal rule."""
+_KEY = re.compile(r"^(?P<name>[\w-]++):(?P<value>.*+(?:\n[ \t-].*+)*+)", re.MULTILINE)
+_DASH_COMMENT_OR_LINE_BREAK = re.compile(r"\n[ \t]*+-\s|\s#.*|\n")
 
 
 class Key(NamedTuple):
     name: str
     value: str
+    """The value as it is written, on one line and without comments."""
     line: int
 
 
 class Written(NamedTuple):
+    """Front matter as a person would read it."""
+
     keys: tuple[Key, ...] = ()
     misplaced: ParseError | None = None
+    """The mistake, if the front matter does not open the file or is never closed."""
 
     def key(self, name: str) -> Key | None:
         return next((key for key in self.keys if key.name == name), None)
@@ -37,59 +43,84 @@ class Written(NamedTuple):
         return any(key.name == "alwaysApply" and key.value == "true" for key in self.keys)
 
     def scope(self, but: Container[str] = ()) -> Key | None:
-        """A key, in any agent's spelling, with which the author narrowed the file to some paths."""
-        keys = (key for key in self.keys if key.name not in but and _PATTERN_KEY.fullmatch(key.name))
-        return next((key for key in keys if is_narrow(re.findall(r"[^\s,'\"\[\]]+", key.value))), None)
+        """Return a key, in any agent's spelling, that narrows the file to some paths. Names in `but` do not count."""
+        return next((key for key in self._pattern_keys(but) if is_narrow(_PATTERN.findall(key.value))), None)
 
     def pattern_key(self, but: Container[str] = ()) -> Key | None:
-        """As `scope`, but it may cover every file."""
-        keys = (key for key in self.keys if key.name not in but and _PATTERN_KEY.fullmatch(key.name))
-        return next((key for key in keys if key.value.strip("'\"[] ")), None)
+        """Like `scope`, but the key's patterns may match every file."""
+        return next((key for key in self._pattern_keys(but) if key.value.strip("'\"[] ")), None)
+
+    def _pattern_keys(self, left_out: Container[str]) -> list[Key]:
+        return [key for key in self.keys if key.name not in left_out and _PATTERN_KEY.fullmatch(key.name)]
 
 
 def of(recorder: Recorder, path: str) -> Written:
-    return written(recorder.peek(path))
+    """Return the front matter of a file. A file that cannot be read has none."""
+    try:
+        return recorder.disk.content(path).parsed(written)
+    except OSError:
+        return Written()
 
 
-@lru_cache(maxsize=4096)
 def written(data: bytes) -> Written:
     text = re.sub(r"\r\n?", "\n", decode(data)[:LARGEST_HEADER])
-    if not (opening := _BLOCK.match(text)):
+    opening = _OPENING.match(text)
+    if opening is None:
         return Written()
-    block, closing, _ = text[opening.end() - 1 :].partition("\n---")
-    keys, line, counted = [], line_at(text, opening.end() - 1), 0
-    for key in _KEY.finditer(block if closing else block.partition("\n\n")[0]):
-        line, counted = line + block.count("\n", counted, key.start()), key.start()
-        keys.append(Key(key[1], re.sub(r"\n[ \t]*+-\s|\s#.*|\n", " ", key[2]).strip(), line))
+    start = opening.end() - 1
+    block, closing, _ = text[start:].partition("\n---")
+    if not closing:
+        block = block.partition("\n\n")[0]
+    keys = _keys_in(block, line_at(text, start))
     if not keys:
         return Written()
-    return Written(tuple(keys), parse_errors.LATE if opening["above"] else None if closing else parse_errors.UNCLOSED)
+    if opening["above"]:
+        return Written(keys, misplaced=parse_errors.LATE)
+    return Written(keys, misplaced=None if closing else parse_errors.UNCLOSED)
+
+
+def _keys_in(block: str, first_line: int) -> tuple[Key, ...]:
+    keys = []
+    line, previous_start = first_line, 0
+    for match in _KEY.finditer(block):
+        line += block.count("\n", previous_start, match.start())
+        previous_start = match.start()
+        keys.append(Key(match["name"], _DASH_COMMENT_OR_LINE_BREAK.sub(" ", match["value"]).strip(), line))
+    return tuple(keys)
 
 
 def is_narrow(patterns: Iterable[str]) -> bool:
+    """Whether there are patterns, and none of them matches every file."""
     listed = [pattern for pattern in patterns if pattern not in ("null", "~")]
-    return bool(listed) and not any(pattern in _EVERYTHING for pattern in listed)
+    return bool(listed) and not any(pattern in _MATCH_EVERYTHING for pattern in listed)
 
 
 def report_unscoped(recorder: Recorder, path: str, why: ParseError, *, hint: bool = False) -> None:
-    parse_errors.report_borrowed(recorder, Code.UNSCOPED_RULE, path, why, _ON_EVERY_TURN, hint=hint)
+    parse_errors.report_borrowed(recorder, Code.UNSCOPED_RULE, path, why, SENT_ON_EVERY_TURN, hint=hint)
 
 
 def report_any_scope(recorder: Recorder, path: str, fix: str) -> None:
-    """For an agent without scoped rules. It was told to read the file, so it matters not for whom that was written."""
+    """Report a file with patterns, for an agent that has no scoped rules.
+
+    Someone pointed this agent at the file, so it is a warning even if the file was written for another agent.
+    """
     header = of(recorder, path)
     if (key := header.scope()) and not header.always_applies:
-        parse_errors.report(
-            recorder, Code.UNSCOPED_RULE, path, parse_errors.not_scoping(key.line, key.name, fix), _ON_EVERY_TURN
-        )
+        error = parse_errors.not_scoping(key.line, key.name, fix)
+        parse_errors.report(recorder, Code.UNSCOPED_RULE, path, error, SENT_ON_EVERY_TURN)
 
 
 def wrong_key(path: str, key: Key, right: str) -> ParseError:
-    fix = f"Rename `{key.name}` to `{right}`."
-    if key.name == _folders_key(path):
+    """Describe patterns that stand under `key`, for an agent that reads them only under `right`."""
+    if key.name == _native_pattern_key(path):  # Another agent needs this key, so it has to stay.
         fix = f"Give the same patterns under `{right}` too."
+    else:
+        fix = f"Rename `{key.name}` to `{right}`."
     return parse_errors.not_scoping(key.line, key.name, fix)
 
 
-def _folders_key(path: str) -> str:
-    return "paths" if "/.claude/rules/" in path else "globs" if "/.cursor/rules/" in path else "applyTo"
+def _native_pattern_key(path: str) -> str:
+    """Return the key that scopes a rule for the agent in whose folder it lies."""
+    if "/.claude/rules/" in path:
+        return "paths"
+    return "globs" if "/.cursor/rules/" in path else "applyTo"

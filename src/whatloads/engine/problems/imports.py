@@ -1,19 +1,15 @@
-"""Problems of a path by which one file names another."""
+"""Reports the problems of a path by which one file names another."""
 
 import posixpath
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import authors
 from whatloads.engine.problems.text import whole_text
 from whatloads.engine.recorder import Recorder
+from whatloads.formats.markdown import Reference, claude_text
 from whatloads.formats.text import decode
 from whatloads.model import Code, Status
-
-if TYPE_CHECKING:
-    from whatloads.formats.markdown import Reference
 
 _SENT = (Status.LOADED, Status.TRUNCATED)
 _WITHIN_REACH = (*_SENT, Status.SHADOWED, Status.WAITING, Status.LISTED)
@@ -32,13 +28,10 @@ def path_from(folder: str, target: str) -> str:
     return posixpath.relpath(f"/{target}", f"/{folder}")
 
 
-@lru_cache(maxsize=1024)
-def mentions(data: bytes) -> "tuple[Reference, ...]":
+def mentions(data: bytes) -> tuple[Reference, ...]:
     """Return each `@path` that begins a word, outside code."""
     if b"@" not in data:
         return ()
-    from whatloads.formats.markdown import claude_text
-
     return claude_text(decode(data), 1).imports
 
 
@@ -62,12 +55,16 @@ def report_plain_imports(builder: ContextBuilder, path: str, fix: str = "", *, i
     A target that loads anyway is no loss. If it `is_assumption` that an import was meant, neither is one that may
     load later.
     """
-    references = mentions(builder.peek(path))
+    try:
+        references = builder.disk.content(path).parsed(mentions)
+    except OSError:
+        return
     if not references:
         return
     lines = whole_text(builder, path).split("\n")
     harmless_statuses = _WITHIN_REACH if is_assumption else _SENT
-    for written, line in references:
+    for reference in references:
+        written, line = reference.path, reference.line
         target = paths.join(paths.parent(path), written)
         file_statuses = filter(None, map(builder.status_of, (target, builder.disk.real(target))))
         loads_anyway = any(file_status.status in harmless_statuses for file_status in file_statuses)

@@ -1,4 +1,4 @@
-"""Problems of files that an agent passes over because of their name or their folder."""
+"""Reports files that an agent skips because of their name or their folder."""
 
 from collections.abc import Iterable, Sequence
 
@@ -45,10 +45,21 @@ def report_misplaced(recorder: Recorder, path: str, key: str, cause: str, fix: s
 def report_wrong_ending(
     recorder: Recorder, path: str, endings: Sequence[str], fix: str = "", *, hint: bool = False
 ) -> None:
-    """Without a `fix`, it advises renaming the file to the first of the endings."""
+    """Report a file whose name has none of the endings. The default fix renames it to the first of them."""
     cause = f"only names that end in {series((f'`{ending}`' for ending in endings), 'or')} count in this folder"
-    stem = paths.name(path).rsplit(".", endings[0].count("."))[0]
-    report_misplaced(recorder, path, "name", cause, fix or f"Rename it to {stem}{endings[0]}.", hint=hint)
+    fix = fix or f"Rename it to {_with_ending(paths.name(path), endings[0])}."
+    report_misplaced(recorder, path, "name", cause, fix, hint=hint)
+
+
+def _with_ending(name: str, ending: str) -> str:
+    """Replace a name's extension. An attempt at the first half of an ending such as `.agent.md` is replaced too."""
+    import difflib
+
+    stem = name.rsplit(".", 1)[0]
+    before, _, last_word = stem.rpartition(".")
+    if before and difflib.get_close_matches(last_word.lower(), ending.split(".")[1:]):
+        stem = before
+    return stem + ending
 
 
 def report_wrong_case(recorder: Recorder, path: str, right: str, *, hint: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""The mistakes in a file's text that agents have in common, and how they are reported as problems."""
+"""Describes the mistakes in a file's text that agents have in common, and reports them as problems."""
 
 from whatloads.engine.problems.authors import is_about_its_folder, is_for_others
 from whatloads.engine.problems.text import has_front_matter
@@ -30,6 +30,7 @@ def no_front_matter(cause: str, text: str) -> ParseError:
 
 
 def bad_yaml(error: ParseError) -> ParseError:
+    """Give an error in front matter its key and fix, unless it has them."""
     if error.key:
         return error
     fix = error.fix or "Correct the YAML here; quotes around the value often help."
@@ -37,6 +38,7 @@ def bad_yaml(error: ParseError) -> ParseError:
 
 
 def bad_syntax(error: ParseError) -> ParseError:
+    """Give an error in a settings file its key and fix, unless it has them."""
     if error.key:
         return error
     fix = f"Correct the syntax on line {error.line}." if error.line else "Correct the syntax of this file."
@@ -48,11 +50,9 @@ def bad_encoding(line: int, cause: str, key: str) -> ParseError:
 
 
 def missing(line: int | None, cause: str, key: str) -> ParseError:
-    fix = (
-        "Add a `description` that says when to use it."
-        if key == "description"
-        else f"Add the key `{key}`, with a value."
-    )
+    fix = f"Add the key `{key}`, with a value."
+    if key == "description":
+        fix = "Add a `description` that says when to use it."
     return ParseError(line, cause, f"missing:{key}", fix)
 
 
@@ -85,7 +85,7 @@ def report_borrowed(
 
 
 def report_refusal(recorder: Recorder, path: str | None, error: ParseError, *, hint: bool = False) -> None:
-    """Report that the agent would not start. If no file is at fault, the problem is placed at the repository's root."""
+    """Report that the agent would not start. If no file causes that, the problem is placed at the repository's root."""
     path, cause = path or recorder.naming.root, " ".join(error.cause.split())
     effect = "The agent refuses to start"
     recorder.report(Code.AGENT_REFUSES, path, error.key, effect, error.fix, cause=cause, line=error.line, hint=hint)

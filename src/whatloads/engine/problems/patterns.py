@@ -1,14 +1,16 @@
-"""Problems of patterns that match some files, but not the files that they seem to match."""
+"""Reports patterns that match some files, but not the files that they seem to match."""
 
 import re
 from collections.abc import Callable, Sequence
 
 from whatloads.engine.problems import authors
+from whatloads.engine.problems.headers import SENT_ON_EVERY_TURN
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Code
 
 _BY_ENDING = re.compile(r"\*(?!.*config)\.[^/*]+")
+"""A pattern such as `*.ts`. One such as `*.config.js` is left out, because those files do lie at the top."""
 
 
 def plain_negations(
@@ -19,7 +21,7 @@ def plain_negations(
         if pattern.startswith("!"):
             effect = f"`{pattern}` takes no file out, so the rule is sent for the files that it was to leave out"
             fix = f"Delete `{pattern}`, and narrow the other patterns instead."
-            authors.report(recorder, Code.WIDE_GLOB, path, f"pattern:{pattern}", effect, fix, line, hint)
+            authors.report(recorder, Code.WIDE_GLOB, path, f"pattern:{pattern}", effect, fix, line, hint=hint)
 
 
 def top_only(
@@ -50,6 +52,6 @@ def top_only(
 
 def voided(recorder: Recorder, path: str, key: str, line: int | None, *, hint: bool = False) -> None:
     """Report patterns that `alwaysApply` overrides."""
-    effect, cause = "This rule is sent on every turn", f"`alwaysApply: true` makes its `{key}` void"
+    effect, cause = SENT_ON_EVERY_TURN, f"`alwaysApply: true` makes its `{key}` void"
     fix = f"Set `alwaysApply` to false, or delete `{key}` if the rule is meant for every turn."
-    authors.report(recorder, Code.UNSCOPED_RULE, path, "key:alwaysApply", effect, fix, line, hint, cause=cause)
+    authors.report(recorder, Code.UNSCOPED_RULE, path, "key:alwaysApply", effect, fix, line, hint=hint, cause=cause)

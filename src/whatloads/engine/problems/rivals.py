@@ -1,4 +1,4 @@
-"""Problems of files that lose to another."""
+"""Reports files that lose to another file."""
 
 import re
 

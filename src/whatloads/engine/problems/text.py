@@ -1,4 +1,4 @@
-"""A file's text as its author sees it. Nothing here gives a status, and a file that cannot be read is empty."""
+"""Reads a file's text as its author sees it. Nothing here gives a status, and a file that cannot be read is empty."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Problems that show only in work that the scenario does not call for."""
+"""Finds problems that show only in work that the scenario does not call for."""
 
 from collections.abc import Callable
 

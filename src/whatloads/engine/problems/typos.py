@@ -1,130 +1,178 @@
-"""Mistypes in a rule, a skill or a settings file, and the file's bytes without them."""
+"""Finds typos in front matter and in settings files, and corrects them."""
 
 import re
 import unicodedata
 from codecs import BOM_UTF8
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
-from whatloads.formats.front_matter import LARGEST_HEADER
+from whatloads.engine.problems import parse_errors
+from whatloads.formats.front_matter import LARGEST_HEADER, ParseError
 from whatloads.formats.text import line_at
 
-_HEADER_KEYS = """
+
+def _by_lower_case(keys: str) -> dict[bytes, bytes]:
+    return {key.lower(): key for key in keys.encode().split()}
+
+
+_KNOWN_HEADER_KEYS = _by_lower_case("""
     name description paths applyTo appliesTo globs alwaysApply activation priority tools mode when_to_use
     disable-model-invocation user-invocable excludeAgent
-"""
-_SETTINGS_KEYS = """
+""")
+_KNOWN_SETTINGS_KEYS = _by_lower_case("""
     claudeMdExcludes permissions deny outputStyle context fileName instructions autoLoadClaudeMd files description
     disabledSkills skillDirectories project_doc_max_bytes project_doc_fallback_filenames project_root_markers
     developer_instructions prompt name rules max_chars chat.useClaudeMdFile chat.useAgentsMdFile
     chat.useNestedAgentsMdFiles chat.instructionsFilesLocations chat.agentSkillsLocations chat.agentFilesLocations
-"""
-_IN_HEADERS = {key.lower().encode(): key.encode() for key in _HEADER_KEYS.split()}
-_IN_SETTINGS = {key.lower().encode(): key.encode() for key in _SETTINGS_KEYS.split()}
-_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(\s*+)---[ \t]*+\r?\n(?=[\w-]++ *+:)(.*?)\n---", re.DOTALL)
-_HEADER_KEY = re.compile(rb"^([\w-]++)( *+):", re.MULTILINE)
-_BLOCK = re.compile(rb"(?:\xef\xbb\xbf)?[^\n\w-]{0,12}---[^\n\w-]*+\n.*?\n---", re.DOTALL)
-_ODD_SPACES = "\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
-_UNSEEN = "\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
-_ODD = re.compile(f"[{_ODD_SPACES}{_UNSEEN}\uff1a]")
-_GAP = f"[ \t{_ODD_SPACES}{_UNSEEN}]*+"
-# What gives a line its shape: its indentation, then dashes, or a key and its colon. A value may hold any character.
-_SHAPE = re.compile(f"^{_GAP}(?:-++{_GAP}|(?P<key>[\\w{_UNSEEN}-]++){_GAP}[:\uff1a]{_GAP})", re.MULTILINE)
-# So that no prose is taken for a key, a value must look like patterns or a switch, or stand in a list below.
-_VALUE = rb"""(?=["'\[]|[^\s*/]*+[*/]|(?:true|false)\s)"""
-_WITHOUT_COLON = re.compile(
-    rb"^([\w-]++)(?: *+= *+| ++(?!:)" + _VALUE + rb"| *+(?=\r?\n *+- )|(?P<tight>:)(?=\S))", re.MULTILINE
+""")
+
+_HEADER = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?P<above>\s*+)---[ \t]*+\r?\n(?=[\w-]++ *+:)(?P<keys>.*?)\n---",
+    re.DOTALL,
 )
-_SETTINGS_KEY = re.compile(rb'(?<![\w.-])([\w.-]++)"?[ \t]*+[:=]')
+_LOOSE_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[^\n\w-]{0,12}---[^\n\w-]*+\n.*?\n---", re.DOTALL)
+"""Unlike `_HEADER`, this allows stray characters around the opening dashes, and needs no well-formed key."""
+_HEADER_KEY = re.compile(rb"^(?P<name>[\w-]++)(?P<space> *+):", re.MULTILINE)
+_SETTINGS_KEY = re.compile(rb'(?<![\w.-])(?P<name>[\w.-]++)"?[ \t]*+[:=]')
+
+_ODD_SPACES = "\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
+_INVISIBLE = "\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
+_WIDE_COLON = "\uff1a"
+_ODD_CHARACTER = re.compile(f"[{_ODD_SPACES}{_INVISIBLE}{_WIDE_COLON}]")
+_GAP = f"[ \t{_ODD_SPACES}{_INVISIBLE}]*+"
+_LINE_START = re.compile(
+    f"^{_GAP}(?:-++{_GAP}|(?P<key>[\\w{_INVISIBLE}-]++){_GAP}[:{_WIDE_COLON}]{_GAP})", re.MULTILINE
+)
+"""A line's indentation, and then its dashes or its key and colon. The value that follows may hold any character."""
+
+_BEFORE_A_VALUE = rb"""(?=["'\[]|[^\s*/]*+[*/]|(?:true|false)\s)"""
+_KEY_WITHOUT_COLON = re.compile(
+    rb"^(?P<name>[\w-]++)(?: *+= *+| ++(?!:)" + _BEFORE_A_VALUE + rb"| *+(?=\r?\n *+- )|(?P<colon>:)(?=\S))",
+    re.MULTILINE,
+)
+"""So that prose is not taken for a key, a bare word must be followed by patterns, by true or false, or by a list."""
 
 
-class Typo(NamedTuple):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Typo(ParseError):
     """The first typo in a file."""
 
-    line: int
-    cause: str
-    """A clause."""
-    fix: str
-    kind: str
     corrected: bytes
-    """The file with all typos of that kind corrected."""
+    """The whole file, with every typo of the same kind corrected."""
 
 
 def in_header(data: bytes) -> Typo | None:
-    if data.startswith(b"---\r") and not data.startswith(b"---\r\n"):
-        corrected = re.sub(rb"\r\n?", b"\n", data)
-        return Typo(1, "its lines end in a lone CR", "Save it with LF line ends.", "line-ends", corrected)
-    block = _BLOCK.match(data, 0, LARGEST_HEADER)
-    if block and (typo := _odd_character(data, block.end()) or _without_colon(data, block.end())):
+    if typo := _lone_carriage_returns(data):
         return typo
-    if not (header := _HEADER.match(data, 0, LARGEST_HEADER)):
+    block = _LOOSE_HEADER.match(data, 0, LARGEST_HEADER)
+    if block and (typo := _odd_character(data, block.end()) or _missing_colon(data, block.end())):
+        return typo
+    header = _HEADER.match(data, 0, LARGEST_HEADER)
+    if header is None:
         return None
-    if header[1]:
-        what = "a blank line" if b"\n" in header[1] else "a space"
-        corrected = data[: header.start(1)] + data[header.end(1) :]
-        return Typo(1, f"{what} stands before its first `---`", "Remove it.", "front-matter-position", corrected)
-    keys = list(_HEADER_KEY.finditer(data, *header.span(2)))
-    if typo := _in_another_case(data, keys, _IN_HEADERS):
-        return typo
-    if spaced := next((key for key in keys if key[2] and key[1].lower() in _IN_HEADERS), None):
-        corrected = data[: header.start(2)] + _HEADER_KEY.sub(rb"\1:", header[2]) + data[header.end(2) :]
-        cause = f"a space stands between `{spaced[1].decode()}` and its colon"
-        return Typo(_line(data, spaced), cause, "Remove the space.", "key-space", corrected)
-    return None
+    keys = list(_HEADER_KEY.finditer(data, *header.span("keys")))
+    return (
+        _white_space_above(data, header)
+        or _wrong_letter_case(data, keys, _KNOWN_HEADER_KEYS)
+        or _space_before_colon(data, header, keys)
+    )
 
 
 def in_settings(data: bytes) -> Typo | None:
-    return _in_another_case(data, list(_SETTINGS_KEY.finditer(data)), _IN_SETTINGS)
+    return _wrong_letter_case(data, _SETTINGS_KEY.finditer(data), _KNOWN_SETTINGS_KEYS)
 
 
 def without_odd_characters(text: str) -> str:
-    return text if text.isascii() else _ODD.sub(lambda odd: _plain(odd[0]), text)
+    """Replace each character that only looks like a space, a colon or nothing with what it looks like."""
+    return text if text.isascii() else _ODD_CHARACTER.sub(lambda match: _looks_like(match[0]), text)
 
 
-def _plain(odd: str) -> str:
-    return ":" if odd == "\uff1a" else " " * odd.isspace()
+def _looks_like(character: str) -> str:
+    if character == _WIDE_COLON:
+        return ":"
+    return " " if character.isspace() else ""
 
 
-def _odd_character(data: bytes, end: int) -> Typo | None:
-    """One that looks like a space, a colon or nothing, in front matter that ends at `end`."""
-    start = len(BOM_UTF8) * data.startswith(BOM_UTF8)
-    if data[start:end].isascii():
+def _lone_carriage_returns(data: bytes) -> Typo | None:
+    if not data.startswith(b"---\r") or data.startswith(b"---\r\n"):
         return None
-    text = data[start:end].decode(errors="surrogateescape")
-    for shape in _SHAPE.finditer(text):
-        key = without_odd_characters(shape["key"] or "")
-        if (odd := _ODD.search(shape[0])) and (not key or key.lower().encode() in _IN_HEADERS):
-            name = f"{unicodedata.name(odd[0]).lower()} (U+{ord(odd[0]):04X})"
-            cause = f"the line of `{key}` holds a {name}" if key else f"a line of its front matter holds a {name}"
-            fix = {"": f"Delete the {name}.", " ": f"Replace the {name} with a plain space."}.get(_plain(odd[0]))
-            block = _SHAPE.sub(lambda each: without_odd_characters(each[0].replace("\uff1a", ": ")), text)
-            corrected = data[:start] + block.encode(errors="surrogateescape") + data[end:]
-            line = line_at(text, shape.start())
-            return Typo(line, cause, fix or f"Write `{key}: `, with a plain colon.", "odd-character", corrected)
+    corrected = re.sub(rb"\r\n?", b"\n", data)
+    return Typo(1, "its lines end in a lone CR", "line-ends", "Save it with LF line ends.", corrected=corrected)
+
+
+def _odd_character(data: bytes, header_end: int) -> Typo | None:
+    """Find a character that only looks like a space, a colon or nothing, at the start of a line of front matter."""
+    start = len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0
+    if data[start:header_end].isascii():
+        return None
+    text = data[start:header_end].decode(errors="surrogateescape")
+    for line_start in _LINE_START.finditer(text):
+        key = without_odd_characters(line_start["key"] or "")
+        odd = _ODD_CHARACTER.search(line_start[0])
+        if odd is None or (key and key.lower().encode() not in _KNOWN_HEADER_KEYS):
+            continue
+        character = odd[0]
+        name = f"{unicodedata.name(character).lower()} (U+{ord(character):04X})"
+        cause = f"the line of `{key}` holds a {name}" if key else f"a line of its front matter holds a {name}"
+        if character == _WIDE_COLON:
+            fix = f"Write `{key}: `, with a plain colon."
+        elif character.isspace():
+            fix = f"Replace the {name} with a plain space."
+        else:
+            fix = f"Delete the {name}."
+        header = _LINE_START.sub(lambda match: without_odd_characters(match[0].replace(_WIDE_COLON, ": ")), text)
+        corrected = data[:start] + header.encode(errors="surrogateescape") + data[header_end:]
+        return Typo(line_at(text, line_start.start()), cause, "odd-character", fix, corrected=corrected)
     return None
 
 
-def _without_colon(data: bytes, end: int) -> Typo | None:
-    """Or without the space after it, which YAML needs as much."""
-    keys = [key for key in _WITHOUT_COLON.finditer(data, 0, end) if key[1] in _IN_HEADERS.values()]
-    if not keys:
+def _missing_colon(data: bytes, header_end: int) -> Typo | None:
+    """Find a key that lacks its colon, or the space that YAML needs after the colon."""
+
+    def is_known(key: re.Match[bytes]) -> bool:
+        return key["name"] in _KNOWN_HEADER_KEYS.values()
+
+    first = next(filter(is_known, _KEY_WITHOUT_COLON.finditer(data, 0, header_end)), None)
+    if first is None:
         return None
-    block = _WITHOUT_COLON.sub(lambda key: key[1] + b": " if key[1] in _IN_HEADERS.values() else key[0], data[:end])
-    name = keys[0][1].decode()
-    cause = f"no space follows the colon of `{name}`" if keys[0]["tight"] else f"no colon follows `{name}`"
+    header = _KEY_WITHOUT_COLON.sub(lambda key: key["name"] + b": " if is_known(key) else key[0], data[:header_end])
+    name = first["name"].decode()
+    cause = f"no space follows the colon of `{name}`" if first["colon"] else f"no colon follows `{name}`"
     fix = f"Put a colon and a space between `{name}` and its value."
-    return Typo(_line(data, keys[0]), cause, fix, "key-colon", block + data[end:])
+    return Typo(_line_of(first), cause, "key-colon", fix, corrected=header + data[header_end:])
 
 
-def _in_another_case(data: bytes, keys: list[re.Match[bytes]], known: dict[bytes, bytes]) -> Typo | None:
-    if not (wrong := [key for key in keys if known.get(key[1].lower(), key[1]) != key[1]]):
+def _white_space_above(data: bytes, header: re.Match[bytes]) -> Typo | None:
+    if not header["above"]:
+        return None
+    what = "blank line" if b"\n" in header["above"] else "space"
+    cause, fix = f"a {what} stands before its first `---`", f"Remove the {what} at the top of the file."
+    corrected = data[: header.start("above")] + data[header.end("above") :]
+    return Typo(1, cause, parse_errors.LATE.key, fix, corrected=corrected)
+
+
+def _wrong_letter_case(data: bytes, keys: Iterable[re.Match[bytes]], known: Mapping[bytes, bytes]) -> Typo | None:
+    wrong_keys = [key for key in keys if known.get(key["name"].lower(), key["name"]) != key["name"]]
+    if not wrong_keys:
         return None
     corrected = bytearray(data)
-    for key in wrong:
-        corrected[key.start(1) : key.end(1)] = known[key[1].lower()]
-    written, meant = wrong[0][1].decode(), known[wrong[0][1].lower()].decode()
-    cause = f"the key `{written}` is in the wrong letter case"
-    return Typo(_line(data, wrong[0]), cause, f"Write `{meant}`.", "key-case", bytes(corrected))
+    for key in wrong_keys:
+        corrected[key.start("name") : key.end("name")] = known[key["name"].lower()]
+    first = wrong_keys[0]
+    cause = f"the key `{first['name'].decode()}` is in the wrong letter case"
+    fix = f"Write `{known[first['name'].lower()].decode()}`."
+    return Typo(_line_of(first), cause, "key-case", fix, corrected=bytes(corrected))
 
 
-def _line(data: bytes, key: re.Match[bytes]) -> int:
-    return data.count(b"\n", 0, key.start()) + 1
+def _space_before_colon(data: bytes, header: re.Match[bytes], keys: Iterable[re.Match[bytes]]) -> Typo | None:
+    first = next((key for key in keys if key["space"] and key["name"].lower() in _KNOWN_HEADER_KEYS), None)
+    if first is None:
+        return None
+    start, end = header.span("keys")
+    corrected = data[:start] + _HEADER_KEY.sub(rb"\g<name>:", header["keys"]) + data[end:]
+    cause = f"a space stands between `{first['name'].decode()}` and its colon"
+    return Typo(_line_of(first), cause, "key-space", "Remove the space.", corrected=corrected)
+
+
+def _line_of(key: re.Match[bytes]) -> int:
+    return key.string.count(b"\n", 0, key.start()) + 1
