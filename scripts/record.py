@@ -10,13 +10,17 @@ from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 
+import yaml
+
 from whatloads.errors import UsageError
 from whatloads.verify import cases
 from whatloads.verify.cases import Case
 from whatloads.verify.drivers import LAUNCHABLE, driver_for
 from whatloads.verify.launcher import AgentLauncher, open_launcher
+from whatloads.wording import series
 
 CASES = Path(__file__).parent.parent / "tests" / "conformance" / "cases"
+REQUIRED_KEYS = ("id", "agent", "about", "files")
 
 
 class CaseStatus(StrEnum):
@@ -63,7 +67,7 @@ def main() -> int:
                     file.write_text(cases.write(cases_by_file[file]), encoding="utf-8")
 
     if not counts:
-        print("No case fits.")
+        print("No case matches the arguments.")
         return 1
     print(", ".join(f"{count} {status}" for status, count in sorted(counts.items())))
     has_unsaved_changes = CaseStatus.MOVED in counts and not options.write
@@ -74,7 +78,21 @@ def read_cases(paths: list[Path]) -> dict[Path, list[Case]]:
     files: list[Path] = []
     for path in paths:
         files += sorted(path.rglob("*.yaml")) if path.is_dir() else [path]
-    return {file: cases.read(file.read_text(encoding="utf-8")) for file in files}
+    return {file: read_file(file) for file in files}
+
+
+def read_file(file: Path) -> list[Case]:
+    try:
+        file_cases = cases.read(file.read_text(encoding="utf-8"))
+    except (UnicodeError, yaml.YAMLError) as error:
+        raise UsageError(f"{file} cannot be read: {error}") from None
+    if not isinstance(file_cases, list):
+        raise UsageError(f"{file} must hold a list of cases.")
+    for number, case in enumerate(file_cases, start=1):
+        missing_keys = [key for key in REQUIRED_KEYS if not isinstance(case, dict) or key not in case]
+        if missing_keys:
+            raise UsageError(f"{file}: case {number} lacks {series(missing_keys)}.")
+    return file_cases
 
 
 def record(launcher: AgentLauncher, case: Case, version: str, dump_folder: Path | None) -> CaseStatus:

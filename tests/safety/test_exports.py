@@ -76,6 +76,12 @@ def test_a_report_that_fails_leaves_the_earlier_one_whole(clone, monkeypatch, ca
     assert (result.code, everything(clone)) == (2, before)
 
 
+def test_an_export_is_refused_in_the_git_folder_in_any_letter_case(clone):
+    os.makedirs(".GIT", exist_ok=True)  # On macOS and Windows, this is the repository's own .git.
+    with pytest.raises(SaveError, match="git's own files"):
+        Export(clone.box.ask()[0], ".GIT/page.html")
+
+
 def test_a_report_can_go_to_a_device(clone):
     assert clone.run("report", "-o", os.devnull).code == 0
     assert not os.path.isfile(os.devnull)

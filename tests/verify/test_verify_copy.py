@@ -5,11 +5,16 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from sandbox import with_header
+from sandbox import Sandbox, with_header
 from verify.launching import ROOT, copy_of
 
 from whatloads.formats import front_matter
-from whatloads.verify.drivers import LAUNCHABLE
+from whatloads.project import Project
+from whatloads.scenario import Machine, Scenario
+from whatloads.verify import cases
+from whatloads.verify.copied_files import CopiedFile
+from whatloads.verify.copying import make_copy
+from whatloads.verify.drivers import LAUNCHABLE, driver_for
 from whatloads.verify.launch_setup import MovedStore, Symlink
 
 HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "DANGER"}]}]}}
@@ -219,3 +224,35 @@ def test_trust_moves_with_the_project(box):
     box.write({"~/.codex/config.toml": f'[projects."{box.repo.as_posix()}"]\ntrust_level = "trusted"'})
     trust = tomllib.loads(text(copy_of(box, "codex"), "home/.codex/config.toml"))
     assert trust == {"projects": {f"{ROOT}/repo": {"trust_level": "trusted"}}}
+
+
+@pytest.mark.parametrize("parent", ["plain", "skills", "skillful", "commands"])
+def test_the_folders_above_the_project_do_not_change_the_copy(tmp_path, parent):
+    box = Sandbox(tmp_path.resolve() / parent)
+    write(box, {"CLAUDE.md": "Text.", ".mcp.json": SERVER, "~/.cursor/rules/team/r.mdc": "Rule."})
+    project = Project(box.repo, Machine(box.path("~/").rstrip("/")))
+    scenario = Scenario(project.working_dir, "claude-code")
+    copy = make_copy(project, scenario, driver_for("claude-code"), ROOT, lambda: None)
+    assert sorted(copy.texts.values()) == [b"Rule.", b"Text."]
+    assert ".mcp.json" in {change.name for change in copy.changes}
+
+
+@pytest.mark.parametrize("repository", ["/case/shop", "/case/skills", "/case/agents/shop"])
+def test_a_definition_is_named_by_its_path_inside_the_repository(repository):
+    def names(path):
+        return CopiedFile(f"{repository}/{path}", b"Text.", repository).names
+
+    assert (names("CLAUDE.md"), names(".claude/commands/ship.md")) == (set(), {"ship"})
+
+
+@pytest.mark.parametrize("through_a_link", [False, True])
+def test_a_case_cannot_write_outside_its_folder(box, through_a_link):
+    outside = box.root / "outside"
+    outside.mkdir()
+    files = {f"../other{outside.as_posix()}/new": "Text."}
+    if through_a_link:
+        files = {"a": {"symlink": outside.as_posix()}, "b": {"symlink": "a"}, "b/new": {"symlink": "anywhere"}}
+    setup = cases.setup_of({"agent": "codex", "files": files}, ROOT)
+    with pytest.raises(OSError, match="outside"):
+        setup.write_files(box.root / "copy")
+    assert list(outside.iterdir()) == []

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -17,6 +18,8 @@ from verify.launching import need_namespaces, on_linux, pose_as_claude, without_
 from whatloads.agents.registry import AGENTS
 from whatloads.cli import main
 from whatloads.errors import UsageError
+from whatloads.project import Project
+from whatloads.scenario import Machine, Scenario
 from whatloads.verify import cases
 from whatloads.verify.drivers import LAUNCHABLE
 from whatloads.verify.launch_setup import MovedStore
@@ -111,6 +114,22 @@ def test_a_difference_is_shown_and_saved_as_a_case_without_prose(box, run, monke
     project, scenario = setup.open_project(MovedStore(box.root / "case", "/case"))
     assert case["expect"]["instructions"] == ["MARK_f2", "MARK_f1"]
     assert cases.differing_marks(case, project.context(scenario).prompt) == {"instructions": ["MARK_f2"]}
+
+
+@on_linux
+@pytest.mark.parametrize("with_home", [True, False])
+def test_a_saved_case_does_not_name_the_user(box, monkeypatch, with_home):
+    pose_as_claude(box, monkeypatch, HONEST)
+    home = box.root / "users" / "annlee"
+    memory_folder = re.sub(r"[^A-Za-z0-9]", "-", f"{home}/shop")
+    files = {"shop/CLAUDE.md": TEXT, f".claude/projects/{memory_folder}/memory/MEMORY.md": "A note that is not sent."}
+    box.write({f"../users/annlee/{name}": text for name, text in {**files, "shop/.git/HEAD": ""}.items()})
+    project = Project(home / "shop", Machine(home.as_posix()))
+    scenario = Scenario(project.working_dir, "claude-code", home=with_home)
+    result = verify(project, scenario, progress=lambda doing: None, with_case=True)
+    assert result.agrees is not with_home
+    assert "users/xxxxxx/shop" in result.case
+    assert "annlee" not in result.case
 
 
 @on_linux

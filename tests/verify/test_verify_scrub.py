@@ -1,5 +1,7 @@
 """Marks and filler keep what decides loading, and none of the words."""
 
+import pytest
+
 from whatloads.verify import cases, scrub
 
 
@@ -48,3 +50,13 @@ def test_the_name_of_the_home_folder_becomes_filler():
         "cwd": "home/x.xxx/shop",
         "files": {"home/x.xxx/.claude/projects/-case-home-x-xxx-shop/a.md": {"parts": ["@/home/a.leeway/b.md"]}},
     }
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['"description": Secret plan', "'owner': Secret", "  description: Secret plan", "my notes: Secret", "Secret plan"],
+)
+def test_prose_below_a_key_that_affects_loading_is_replaced(line):
+    result = scrubbed(f"---\npaths:\n- a/**\n  - b/**\nname: ship\n{line}\n---\n")
+    assert result.startswith("---\npaths:\n- a/**\n  - b/**\nname: ship\n")
+    assert "Secret" not in result

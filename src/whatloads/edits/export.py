@@ -59,8 +59,7 @@ class Export:
             target = paths.from_system(os.path.realpath(self._name))
             if _is_instruction_file(target) or _is_instruction_file(paths.from_system(self._name)):
                 raise safe_write.RefusedError("agents read a file of that name as instructions")
-            if ".git" in target.split("/"):
-                raise safe_write.RefusedError("it lies among git's own files")
+            safe_write.refuse_git_folder(target)
             if not os.path.exists(self._name) or _is_stream(self._name):
                 return None
             earlier = Path(target).read_bytes()

@@ -37,9 +37,14 @@ def save_within(root: str, path: str, before: bytes | None, after: bytes) -> Sav
         target = paths.from_system(os.path.realpath(path))
         if not paths.is_within(target, root):
             raise RefusedError(f"{paths.native(target)} lies outside the repository")
-        if ".git" in paths.relative(target, root).lower().split("/"):
-            raise RefusedError("it lies among git's own files")
+        refuse_git_folder(paths.relative(target, root))
     return save(path, before, after)
+
+
+def refuse_git_folder(path: str) -> None:
+    """Raise `RefusedError` for a path inside `.git`. Letter case is ignored, as it is on macOS and Windows."""
+    if ".git" in path.lower().split("/"):
+        raise RefusedError("it lies among git's own files")
 
 
 def save(path: str, before: bytes | None, after: bytes) -> Saved:

@@ -31,6 +31,8 @@ class CopiedFile:
     path: str
     """The path in the copy, with symlinks resolved."""
     data: bytes
+    repository: str
+    """The path of the repository in the copy. The names of the folders above it say nothing about a file."""
     is_settings: bool = False
     aliases: set[str] = field(default_factory=set)
     """These other paths lead to the file through symlinks."""
@@ -66,7 +68,7 @@ class CopiedFile:
         for path in self.all_paths:
             if paths.name(path).upper() == "SKILL.MD":
                 names.add(paths.name(paths.parent(path)))
-            elif match := _DEFINITION_NAME.search(path):
+            elif match := _DEFINITION_NAME.search(f"/{paths.relative_if_within(path, self.repository)}"):
                 names.update(match[1].replace("/", separator) for separator in ("/", ":", "--"))
         return names - {""}
 
@@ -114,7 +116,7 @@ class CopiedFiles:
         self._locate = context.naming.locate
         self._original_naming = original_naming
         self._by_path = {
-            path: CopiedFile(path, data, is_settings=path in copy.settings_files)
+            path: CopiedFile(path, data, copy.repository, is_settings=path in copy.settings_files)
             for path, data in sorted(copy.texts.items())
         }
         self.all = list(self._by_path.values())

@@ -21,6 +21,7 @@ from whatloads.verify.path_map import PathMap, Rename
 from whatloads.verify.result import CopyChange
 
 _FOLDER_OF_PROGRAMS = re.compile(r"/\.\w+/(?:hooks|plugins?|tools?|extensions)\Z")
+_IN_SKILLS_FOLDER = re.compile(r"(?:\A|/)skills?/")
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class ScratchCopy:
     """The files and folders that `original_context` depends on."""
     original_context: Context
     """The prediction for the real project."""
+
+    @property
+    def repository(self) -> str:
+        """The path of the repository in the copy."""
+        return self.path_map.to_copy(self.path_map.repository)
 
 
 def make_copy(
@@ -142,7 +148,7 @@ class _Copier:
             if is_used:
                 self._files[copy_path] = b""
                 self._changes[shown_path] = "emptied, as such a file can run something or hold a secret"
-            elif "/skill" not in path:
+            elif not _IN_SKILLS_FOLDER.search(shown_path):  # A skill's support files are too many to name.
                 self._changes[shown_path] = "left out"
             return
         try:

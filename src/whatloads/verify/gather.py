@@ -153,11 +153,11 @@ class GatheredFiles:
                 if PROSE_FILE.search(path) or _SETTINGS_NAME.fullmatch(name):
                     self._add(path)
             elif _DEFINITIONS_FOLDER.fullmatch(name):
-                self._add_definitions(path, ancestors=set())
+                self._add_definitions(path, ancestors=set(), holds_skills=name in ("skill", "skills"))
             elif _SETTINGS_NAME.fullmatch(name):
                 self._add(path)
 
-    def _add_definitions(self, folder: str, ancestors: set[str]) -> None:
+    def _add_definitions(self, folder: str, ancestors: set[str], *, holds_skills: bool) -> None:
         """Adds a folder of rules, skills, commands or agent definitions, with its subfolders.
 
         `ancestors` are the real paths of the folders that this search has entered on its way to `folder`.
@@ -169,12 +169,12 @@ class GatheredFiles:
         self._add(folder)
         if is_cycle or links_to_known_folder:
             return
-        in_a_skill = is_subfolder and "/skill" in folder
+        in_a_skill = is_subfolder and holds_skills
         for path, kind in self.disk.children(folder):
             name = paths.name(path)
             if kind is Kind.FOLDER:
                 if name not in _SKIPPED_FOLDERS and len(ancestors) <= DEEPEST_SEARCH:
-                    self._add_definitions(path, ancestors | {real_path})
+                    self._add_definitions(path, ancestors | {real_path}, holds_skills=holds_skills)
             elif name.upper() == "SKILL.MD" or (not in_a_skill and _DEFINITION_SUFFIX.search(name)):
                 self._add(path)
 

@@ -43,11 +43,18 @@ class LaunchSetup:
     message: str = DEFAULT_MESSAGE
 
     def write_files(self, folder: Path) -> None:
-        """Creates the files below `folder`, which takes the place of `root`."""
+        """Creates the files below `folder`, which takes the place of `root`.
+
+        It raises `OSError` for a path that leads out of the folder, as one in a case from a bug report could.
+        """
+        real_folder = folder.resolve()
         entries = {self.working_dir: None, self.home: None, **self.files}
         # Symlinks are created last, so that nothing is written through one.
         for path, entry in sorted(entries.items(), key=lambda item: isinstance(item[1], Symlink)):
             destination = folder / paths.relative(path, self.root)
+            is_inside = Path(os.path.realpath(destination)).is_relative_to(real_folder)
+            if not paths.is_within(path, self.root) or not is_inside:
+                raise OSError(f"{path} lies outside the scratch folder")
             destination.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(entry, Symlink):
                 destination.symlink_to(entry.target.replace("/", os.sep), target_is_directory=entry.to_folder)

@@ -83,7 +83,7 @@ def verify(
         )
         if with_case:
             progress("Recording the case, with marks for its prose")
-            case = record_case(launcher, copy, comparison.sent_paths, result)
+            case = record_case(launcher, copy, comparison.sent_paths, result, project.machine.home)
             result = replace(result, case=case.yaml, case_differs=case.differs_from_prediction)
         launcher.check_stopped()
         return result

@@ -36,10 +36,17 @@ class SavedCase:
 
 
 def record_case(
-    launcher: AgentLauncher, copy: ScratchCopy, sent_paths: Collection[str], result: VerificationResult
+    launcher: AgentLauncher,
+    copy: ScratchCopy,
+    sent_paths: Collection[str],
+    result: VerificationResult,
+    real_home: str | None,
 ) -> SavedCase:
-    """Builds the case and launches the agent on it. This replaces the files in the scratch folder."""
-    home = paths.relative(copy.setup.home, copy.setup.root)
+    """Builds the case and launches the agent on it. This replaces the files in the scratch folder.
+
+    The name of `real_home` is hidden even if the copy has no home folder, because the project can lie below it.
+    """
+    home = paths.relative(copy.path_map.to_copy(real_home), copy.setup.root) if real_home else ""
     inputs: Case = scrub.without_user_name(_CaseBuilder(copy, sent_paths).build(), home)
     setup = cases.setup_of(inputs, launcher.root)
     launcher.prepare(setup)
@@ -53,7 +60,7 @@ def record_case(
     case = {
         "id": f"{result.agent}-saved-{digest}",
         "agent": result.agent,
-        "about": f"{NAMES[result.agent]} {summary}.",
+        "about": scrub.without_user_name(f"{NAMES[result.agent]} {summary}.", home),
         **inputs,
     }
     ordered = _has_fixed_order(context, launcher.driver)
@@ -163,7 +170,8 @@ class _CaseBuilder:
     def _scrub_document(self, path: str, data: bytes) -> object:
         # Identical files get the same marks and so stay identical, because some agents drop the second one.
         mark_name = self._mark_names_by_content.setdefault(data, f"f{len(self._mark_names_by_content) + 1}")
-        is_skill_or_command = paths.name(path) == "SKILL.md" or re.search(r"/commands?/", path)
+        folder_names = paths.relative_if_within(path, self._copy.repository).split("/")[:-1]
+        is_skill_or_command = paths.name(path) == "SKILL.md" or "command" in folder_names or "commands" in folder_names
         mark_prefix = "BODY" if is_skill_or_command else "MARK"
         text = decode(data) if is_utf16(data) else data.decode("utf-8", "replace")
         pieces = [

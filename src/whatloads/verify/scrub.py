@@ -22,7 +22,8 @@ Piece: TypeAlias = str | RepeatedText
 """A conformance case writes a long file as a list of pieces."""
 
 _FRONT_MATTER = re.compile(r"\ufeff?\s*+---\s*?\n.*?\n---[ \t]*(?:\r?\n|\Z)", re.DOTALL)
-_KEY_LINE = re.compile(r"([\w-]+)([ \t]*:.*)", re.DOTALL)
+_KEY_LINE = re.compile(r"""(?P<indent>[ \t]*)["']?(?P<key>[\w-]+)["']?(?P<value>[ \t]*:.*)""", re.DOTALL)
+_CONTINUES_VALUE = re.compile(r"[\s#\]}-]")
 _KEY_THAT_AFFECTS_LOADING = re.compile(
     r"name|paths|globs|appl(?:y|ies)to|alwaysapply|excludeagent|(?:allowed-|disallowed)?tools|model|mode|kind|agent"
     r"|context|target|permission|skills|arguments|disable[\w-]*|user-invocable|infer|hidden|subtask|omitclaudemd",
@@ -124,11 +125,14 @@ def _scrub_front_matter(text: str, description_mark: str) -> Iterator[str]:
     current_key = ""
     is_description_marked = False
     for line in text.splitlines(keepends=True):
-        # A line without a key continues the value of the last key.
         key, value = "", line
-        if match := _KEY_LINE.fullmatch(line):
-            key, value = match[1], match[2]
-            current_key = key
+        match = _KEY_LINE.fullmatch(line)
+        # An indented key is part of the last key's value, unless it holds prose and was indented by mistake.
+        if match and (not match["indent"] or match["key"] in PROSE_KEYS):
+            key, value = line[: match.start("value")], match["value"]
+            current_key = match["key"]
+        elif not _CONTINUES_VALUE.match(line):
+            current_key = ""
         affects_loading = _KEY_THAT_AFFECTS_LOADING.fullmatch(current_key) and "#" not in value
         if affects_loading or (key and _VALUE_WITHOUT_PROSE.fullmatch(value)):
             yield line
