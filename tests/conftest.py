@@ -11,7 +11,17 @@ from diff_repository import Repository  # noqa: E402
 from real_git import Clone  # noqa: E402
 from sandbox import Sandbox  # noqa: E402
 
-STEERING = ("CLAUDE_", "ANTHROPIC_", "SLASH_COMMAND_", "CODEX_", "GEMINI_", "OPENCODE_", "COPILOT_", "PRAISON", "XDG_")
+AGENT_VARIABLE_PREFIXES = (
+    "CLAUDE_",
+    "ANTHROPIC_",
+    "SLASH_COMMAND_",
+    "CODEX_",
+    "GEMINI_",
+    "OPENCODE_",
+    "COPILOT_",
+    "PRAISON",
+    "XDG_",
+)
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +30,7 @@ def scratch_home(tmp_path, monkeypatch):
     home = tmp_path.resolve() / "home"
     home.mkdir()
     for name in list(os.environ):
-        if name.startswith((*STEERING, "GIT_")):
+        if name.startswith((*AGENT_VARIABLE_PREFIXES, "GIT_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
@@ -50,7 +60,7 @@ def repo(clone, capsys, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def off_linux(request, monkeypatch, scratch_home):
-    """After `scratch_home`, since pytest makes a link beside each temporary folder."""
+    """This runs after `scratch_home`, because pytest makes a link beside each temporary folder."""
     if sys.platform != "linux":
         other_systems.skip_what_cannot_be_made(monkeypatch)
         if request.path.parent.name != "systems":

@@ -1,4 +1,4 @@
-"""Running on macOS or Windows the tests whose expectations were recorded on Linux."""
+"""Lets the tests whose expectations were recorded on Linux run on macOS and Windows."""
 
 import os
 import re
@@ -15,9 +15,15 @@ _NO_NAME_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]')
 
 
 def take_linux_rules(monkeypatch):
-    """Letter case counts, frames have `/`, and an editor is found as there."""
-    node = RealStore.node
-    monkeypatch.setattr(RealStore, "node", lambda *asked: None if (found := node(*asked)) and found.name else found)
+    """Behave as on Linux: letter case counts, prompts write paths with `/`, and the editor is found in the same way."""
+    real_node = RealStore.node
+
+    def case_sensitive_node(store, path):
+        node = real_node(store, path)
+        is_spelt_differently = node and node.name
+        return None if is_spelt_differently else node
+
+    monkeypatch.setattr(RealStore, "node", case_sensitive_node)
     monkeypatch.setattr(paths, "native", lambda path: path)
     monkeypatch.setattr(editor, "_WINDOWS", False)
 

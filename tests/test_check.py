@@ -15,7 +15,7 @@ from whatloads.checks.budget import budget
 from whatloads.cli import main
 
 UNSCOPED = with_header("Use parameters.", globs='"**/*.ts"')
-SOUND = {
+VALID_FILES = {
     "CLAUDE.md": "Top",
     "src/api/a.ts": "code",
     "src/api/CLAUDE.md": "Nested words. " * 20,
@@ -25,7 +25,7 @@ SOUND = {
 
 @pytest.fixture
 def check(box, capsys, monkeypatch):
-    monkeypatch.chdir(box.write(SOUND).repo)
+    monkeypatch.chdir(box.write(VALID_FILES).repo)
 
     def run(*words):
         try:
@@ -38,7 +38,7 @@ def check(box, capsys, monkeypatch):
     return run
 
 
-def test_a_sound_repository_passes_and_shows_its_costs(check):
+def test_a_valid_repository_passes_and_shows_its_costs(check):
     code, out, err = check("--fail-on", "hint")
     assert (code, err) == (0, "")
     assert out.startswith("Checked for claude-code, because the repository has files for it.\n")
@@ -66,14 +66,14 @@ def test_the_budget_holds_to_the_token(check):
     assert "src/api/CLAUDE.md" in finding["fix"]
 
 
-def test_the_teams_budget_is_blamed_at_its_line_and_the_flag_beats_it(box, check):
+def test_the_teams_budget_is_reported_at_its_line_and_the_flag_overrides_it(box, check):
     box.write({".whatloads.toml": '# the budget\nignore = ["over-budget:old/**"]\nbudget = 0\n'})
     (finding,) = check("--format", "json")[1]["findings"]
     assert (finding["path"], finding["line"]) == (".whatloads.toml", 3)
     assert check("--budget", "9000")[0] == 0
 
 
-def test_the_worst_start_folder_is_named_and_agents_with_one_cause_share_a_finding(box, check):
+def test_the_worst_working_directory_is_named_and_agents_with_one_cause_share_a_finding(box, check):
     box.write({"AGENTS.md": "Top", "web/AGENTS.md": "Many words. " * 500})
     _, answer, _ = check("--agent", "codex", "--agent", "opencode", "--budget", "900", "--format", "json")
     (finding,) = (each for each in answer["findings"] if each["code"] == "over-budget")
@@ -142,7 +142,7 @@ def launch(folder, *words, **options):
 def test_a_closed_pipe_does_not_hide_a_failure(box):
     reader, writer = os.pipe()
     os.close(reader)
-    process = launch(box.write(SOUND).repo, "check", "--budget", "1", stdout=writer, stderr=subprocess.PIPE)
+    process = launch(box.write(VALID_FILES).repo, "check", "--budget", "1", stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (process.communicate()[1], process.returncode) == (b"", 1)
 

@@ -19,14 +19,14 @@ RULE = ".claude/rules/api.md"
 def test_files_start_and_stop_loading(repo):
     repo.commit({"AGENTS.md": "Shared\n", "docs/style.md": "Use tabs\n"})
     repo.commit({"CLAUDE.md": "See @docs/style.md\n"})
-    found = repo.claude("HEAD~", "HEAD")
-    assert moves(found) == {
+    answer = repo.claude("HEAD~", "HEAD")
+    assert moves(answer) == {
         "AGENTS.md": ("loaded", "shadowed"),
         "CLAUDE.md": (None, "loaded"),
         "docs/style.md": ("ignored", "loaded"),
     }
-    assert edits(found)["docs/style.md", "prompt"] == ["+Use tabs"]
-    assert edits(found)["AGENTS.md", "prompt"] == ["-Shared"]
+    assert edits(answer)["docs/style.md", "prompt"] == ["+Use tabs"]
+    assert edits(answer)["AGENTS.md", "prompt"] == ["-Shared"]
     assert moves(repo.claude("HEAD", "HEAD~"))["CLAUDE.md"] == ("loaded", None)
     assert "2 files start loading, 1 file stops loading" in repo.text("HEAD~", "HEAD")
 
@@ -36,11 +36,11 @@ def test_a_revision_and_a_clean_tree_are_what_show_sees(repo, capsys):
     repo.commit({name: text for name, text in shop.items() if not name.startswith(".git")})
     repo.write({"~/.claude/CLAUDE.md": "Mine"})
     everyone = [word for agent in AGENTS for word in ("--agent", agent)]
-    found = repo.json("HEAD", "--home", *everyone)
-    assert not found["changed"]
+    answer = repo.json("HEAD", "--home", *everyone)
+    assert not answer["changed"]
     main(["compare", "--all", "--format", "json"])
     shown = json.loads(capsys.readouterr().out)["agents"]
-    assert [agent["tokens_before"] for agent in found["agents"]] == [agent["tokens"] for agent in shown]
+    assert [agent["tokens_before"] for agent in answer["agents"]] == [agent["tokens"] for agent in shown]
     assert repo.text("HEAD", *everyone).count("\n") == 1
 
 
@@ -68,12 +68,12 @@ def test_text_that_waits_is_compared_and_text_that_is_stripped_is_not(repo):
 
     repo.commit(files("old"))
     repo.write(files("new"))
-    assert edits(found := repo.claude("HEAD")) == {
+    assert edits(answer := repo.claude("HEAD")) == {
         (RULE, "later"): ["-Rule old", "+Rule new"],
         (skill, "later"): ["-Body old", "+Body new"],
         (skill, "index"): ["-- ship: Ships old", "+- ship: Ships new"],
     }
-    assert moves(found) == {RULE: ("waiting", "waiting"), skill: ("listed", "listed")}
+    assert moves(answer) == {RULE: ("waiting", "waiting"), skill: ("listed", "listed")}
     assert (RULE, "prompt") in edits(repo.claude("HEAD", "--attach", "src/a.ts"))
 
 
@@ -109,13 +109,13 @@ def test_a_new_scope_is_a_change_though_no_file_fits_it_yet(repo):
 def test_an_always_on_rule_begins_to_wait(repo):
     repo.commit({RULE: "Check input\n", "a/x.ts": "", "b/y.ts": ""})
     repo.write({RULE: with_header("Check input", paths="a/**")})
-    found = repo.claude("HEAD")
-    assert (moves(found), edits(found)) == ({RULE: ("loaded", "waiting")}, {})
-    assert found["rules"][0]["lost"] == ["b/y.ts"]
-    assert found["tokens_after"] == 0 < found["tokens_before"]
+    answer = repo.claude("HEAD")
+    assert (moves(answer), edits(answer)) == ({RULE: ("loaded", "waiting")}, {})
+    assert answer["rules"][0]["lost"] == ["b/y.ts"]
+    assert answer["tokens_after"] == 0 < answer["tokens_before"]
 
 
-def test_agents_with_the_same_changes_are_told_once(repo):
+def test_agents_with_the_same_changes_are_reported_once(repo):
     repo.commit({"AGENTS.md": "Use tabs\n"})
     repo.write({"AGENTS.md": "Use spaces\n", "docs/x.instructions.md": "Astray"})
     out = repo.text("HEAD", "--agent", "codex", "--agent", "cursor", "--agent", "gemini-cli")
@@ -193,13 +193,13 @@ def test_odd_names_and_big_blobs(repo):
     assert not repo.json("HEAD")["changed"]
 
 
-def test_a_side_may_lack_the_start_folder_or_the_agent_definition(repo):
+def test_a_side_may_lack_the_working_directory_or_the_agent_definition(repo):
     repo.commit({"AGENTS.md": "Top"})
     repo.commit({"pkg/AGENTS.md": "Package", ".claude/agents/critic.md": with_header(name="critic", description="d")})
     shutil.rmtree("pkg")
-    found = repo.json("HEAD~", "HEAD", "--dir", "pkg", "--agent", "codex")
-    assert moves(found["agents"][0])["pkg/AGENTS.md"] == (None, "loaded")
-    assert "pkg does not exist in HEAD~" in found["notices"][0]["message"]
+    answer = repo.json("HEAD~", "HEAD", "--dir", "pkg", "--agent", "codex")
+    assert moves(answer["agents"][0])["pkg/AGENTS.md"] == (None, "loaded")
+    assert "pkg does not exist in HEAD~" in answer["notices"][0]["message"]
     assert "no folder nowhere" in repo.error("HEAD", "--dir", "nowhere")
     assert "critic" in repo.json("HEAD~", "--persona", "critic", *CLAUDE)["notices"][0]["message"]
     assert "nobody" in repo.error("HEAD~", "--persona", "nobody", *CLAUDE)
@@ -317,31 +317,31 @@ def test_markdown_fits_a_comment(repo):
     assert MarkdownIt().parse(out)[-1].content == "</details>\n"
 
 
-def test_a_file_that_waits_is_priced_on_its_trigger(repo):
+def test_a_file_that_waits_reports_the_tokens_of_its_trigger(repo):
     repo.commit({"CLAUDE.md": "Top\n", "web/CLAUDE.md": "Use tabs\n"})
     repo.write({"web/CLAUDE.md": "Use tabs\n" + "word\n" * 100})
     [change] = repo.claude("HEAD")["changes"]
     assert change["trigger_tokens_after"] - change["trigger_tokens_before"] == 200
-    told = repo.text("HEAD", *CLAUDE)
-    assert "1 edited, +200 tokens on a trigger" in told
-    assert "edited (waiting), +200 tokens on a trigger" in told
+    output = repo.text("HEAD", *CLAUDE)
+    assert "1 edited, +200 tokens on a trigger" in output
+    assert "edited (waiting), +200 tokens on a trigger" in output
 
 
-def test_a_change_that_counts_only_from_another_folder_is_told(repo):
+def test_a_change_that_counts_only_from_another_folder_is_reported(repo):
     codex = ("--agent", "codex")
     repo.commit({"AGENTS.md": "Top\n", "web/AGENTS.md": "Use tabs\n", "api/AGENTS.md": "Stays\n"})
     repo.write({"web/CLAUDE.md": "Not for it\n", "tests/fixtures/a/AGENTS.md": "Test data\n"})
     assert not repo.json("HEAD", *codex)["changed"]
     repo.write({"web/AGENTS.md": "Use tabs\n" + "word\n" * 8000, "new/AGENTS.md": "Fresh\n"})
-    found = repo.json("HEAD", *codex)
-    assert found["changed"]
-    assert {other["start"]: moves(other) for other in found["agents"][0]["other_starts"]} == {
+    answer = repo.json("HEAD", *codex)
+    assert answer["changed"]
+    assert {other["start"]: moves(other) for other in answer["agents"][0]["other_starts"]} == {
         "new": {"new/AGENTS.md": (None, "loaded")},
         "web": {"web/AGENTS.md": ("loaded", "truncated")},
     }
-    told = repo.text("HEAD", *codex)
-    assert "2 files change from another working directory" in told
-    assert "web/AGENTS.md  when started in web: loaded → truncated, +" in told
+    output = repo.text("HEAD", *codex)
+    assert "2 files change from another working directory" in output
+    assert "web/AGENTS.md  when started in web: loaded → truncated, +" in output
     assert "`web/AGENTS.md`, when started in `web`" in repo.text("HEAD", *codex, "--format", "markdown")
 
 

@@ -47,7 +47,7 @@ def test_every_agent_sends_its_own_file_and_not_a_stray_one(box, find, agent):
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_every_line_of_a_skill_has_the_fate_that_the_prompt_shows(box, find, agent):
+def test_every_line_of_a_skill_is_sent_when_the_prompt_shows_it(box, find, agent):
     path = SKILL if agent == "claude-code" else ".agents/skills/ship/SKILL.md"
     box.write({path: with_header("Ship it & go", name="ship", description="'Ship it & go'")})
     fates = {line: fate for _, line, fate, _ in find("ship it & go", agent=agent)}
@@ -65,7 +65,7 @@ def test_the_same_line_in_a_comment_and_outside_it(box, find):
     assert {hit[2] for hit in find("use tabs", agent="opencode")} == {"now"}
 
 
-def test_the_agents_frame_does_not_vouch_for_a_line(box, find):
+def test_a_phrase_in_the_agents_own_words_does_not_count_for_a_file(box, find):
     box.write({"CLAUDE.md": "Top\n\n<!-- The contents of the box -->\n"})
     assert ("CLAUDE.md", 3, "lost", "comment") in find("contents of")
 
@@ -159,8 +159,8 @@ def test_the_first_line_answers(box, run):
 
 def test_only_a_line_of_a_file_that_is_sent_is_lost(box, run):
     box.write({"AGENTS.md": "Top", "web/AGENTS.md": "Use tabs\n" + "filler\n" * 5000 + "Far down\n"})
-    told = run("use tabs", agent="codex")
-    assert "Not sent: " in told
-    assert "Starting in web/ would load it." in told
+    output = run("use tabs", agent="codex")
+    assert "Not sent: " in output
+    assert "Starting in web/ would load it." in output
     assert "would load it" not in run("far down", agent="codex")
     assert "Lost: it lies past a cut" in run("far down", "web", agent="codex")

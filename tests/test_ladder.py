@@ -19,7 +19,7 @@ def ladder(box, capsys, *flags):
     return capsys.readouterr().out
 
 
-def test_each_location_is_found_absent_or_beaten(box, capsys):
+def test_each_location_is_present_absent_or_shadowed(box, capsys):
     box.write({"AGENTS.md": "Team", "AGENTS.override.md": "Mine"})
     steps = json.loads(ladder(box, capsys, "--agent", "codex", "--format", "json"))["steps"]
     lookups = {lookup["place"]: (lookup["state"], lookup["beaten_by"]) for step in steps for lookup in step["rungs"]}
@@ -66,14 +66,14 @@ def test_the_ladder_of_the_demo_fits_a_slide(agent, capsys, tmp_path, monkeypatc
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_an_imaginary_file_lands_at_its_location_and_is_sound(agent):
+def test_an_imaginary_file_lands_at_its_location_and_is_valid(agent):
     project, scenario = demo_question(agent=agent, attachments=("/home/you/shop/src/api/orders.ts",))
     context = project.context(scenario)
-    steps = ladder_of(context)
-    for location in (
-        location for location in steps.locations if location.is_empty and location.group.holds is not Holds.SETTINGS
-    ):
-        path, data = what_if.file_for(context, steps, location)
+    precedence = ladder_of(context)
+    for location in precedence.locations:
+        if not location.is_empty or location.group.holds is Holds.SETTINGS:
+            continue
+        path, data = what_if.file_for(context, precedence, location)
         imagined = project.context(what_if.imagine(scenario, path, data))
         now = ladder_of(imagined).location_at(location.lookup.group, location.lookup.place)
         assert now.state is not State.ABSENT, path
@@ -83,7 +83,7 @@ def test_an_imaginary_file_lands_at_its_location_and_is_sound(agent):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_whatever_is_sent_at_the_start_has_a_location(agent, tmp_path):
-    titles = {step.title for step in AGENTS[agent].lookup_groups}
+    titles = {group.title for group in AGENTS[agent].lookup_groups}
     plain = (
         case
         for case in CASES
@@ -94,6 +94,5 @@ def test_whatever_is_sent_at_the_start_has_a_location(agent, tmp_path):
         project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path / case["id"], RECORDED_ROOT))
         context = project.context(scenario)
         assert {lookup.group for lookup in context.lookups} <= titles, case["id"]
-        assert [context.parts[index].path for index in ladder_of(context).given if context.parts[index].path] == [], (
-            case["id"]
-        )
+        without_location = [context.parts[index] for index in ladder_of(context).given]
+        assert [part.path for part in without_location if part.path] == [], case["id"]

@@ -103,7 +103,7 @@ def test_many_files_fold(box, report):
 
 
 def test_an_empty_repository(report):
-    assert "holds no file that steers an agent" in report().text
+    assert "has no instruction files" in report().text
 
 
 @pytest.mark.parametrize("output", ["gone/page.html", "repo"])

@@ -1,4 +1,4 @@
-"""The sample project. It is one text file, so that no agent working on whatloads takes it for instructions."""
+"""Provides the sample project. It is stored as one text file, so that no agent that works on whatloads loads it."""
 
 import os
 import re
@@ -19,13 +19,13 @@ _ARCHIVE = Path(__file__).parent / "data" / "demo.txt"
 
 
 def files() -> dict[str, str]:
-    """By path from the home folder. In the archive, each follows a line `==> path <==`."""
+    """Return each file's text by its path from the home folder. In the archive, `==> path <==` starts a file."""
     _, *pieces = re.split(r"(?m)^==> (.+) <==\n", _ARCHIVE.read_text(encoding="utf-8"))
     return {**_GIT, **dict(zip(pieces[::2], pieces[1::2], strict=True))}
 
 
 def write(home: str) -> str:
-    """Lay it out, and return the project's folder."""
+    """Write the files below `home`, and return the project's folder."""
     for name, text in files().items():
         path = Path(home, name)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -34,12 +34,12 @@ def write(home: str) -> str:
 
 
 def written_in(home: str) -> Project:
-    """Nothing outside `home` is read: the temporary folder may well lie inside the user's own."""
+    """Open the written project. Nothing outside `home` is read, because it may lie inside the real home folder."""
     real = paths.from_system(os.path.realpath(home))
     return Project(paths.child(real, FOLDER), Machine(real), overlay.fenced(RealStore(), real))
 
 
 def in_memory(files: Mapping[str, str]) -> Project:
-    """Frames hold absolute paths, so only a project at a fixed place always has the same counts."""
+    """Return a project at a fixed path. Prompts contain absolute paths, so this keeps the token counts the same."""
     store = MemoryStore({f"{HOME}/{name}": text for name, text in {**_GIT, **files}.items()})
     return Project(f"{HOME}/{FOLDER}", Machine(HOME), store)

@@ -1,4 +1,4 @@
-"""Small pieces of English that messages share."""
+"""These helpers build the small pieces of English that many messages need."""
 
 from collections.abc import Iterable
 

@@ -249,7 +249,7 @@ def test_nothing_changes_but_the_value(seed):
             line.format(n) + "\n" for n, line in enumerate(rng.choices(NEIGHBOURS + NOT_YAML * (not is_yaml), k=4))
         ]
         cut = rng.randint(0, 4)
-        value = re.sub("©", lambda found: rng.choice(["", f" # note{found.start()}."]), rng.choice(VALUES)) + "\n"
+        value = re.sub("©", lambda match: rng.choice(["", f" # note{match.start()}."]), rng.choice(VALUES)) + "\n"
         parts = ["---\nactivation: glob\n" + "".join(others[:cut]) + "KEY:", value, "".join(others[cut:]) + "---"]
         parts[2] += rng.choice(["", "\n", "\nBody\n---\nKEY: body\n---\né"])
         ends = rng.choice([["\n"], ["\r\n"], ["\n", "\r\n"]])
@@ -279,7 +279,7 @@ def test_nothing_changes_but_the_value(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_lone_yaml_reader_understands_any_patterns(seed):
+def test_a_single_yaml_reader_understands_any_patterns(seed):
     rng = random.Random(seed)
     for _ in range(100):
         data, patterns = rule("applyTo:" + rng.choice(VALUES).replace("©", " # note")), some_patterns(rng)

@@ -58,7 +58,7 @@ def test_save_and_undo(file, folder):
 
 
 @posix
-def test_one_who_is_reading_sees_the_old_file_whole(file):
+def test_a_reader_sees_the_old_file_whole(file):
     with file.open("rb") as reader:
         save(str(file), OLD, NEW)
         assert reader.read() == OLD
@@ -169,7 +169,7 @@ def test_a_changed_file_is_refused(file, folder, other):
 
 
 @pytest.mark.parametrize(("name", "before"), [("a.md", OLD), ("new.md", None)])
-def test_one_who_writes_during_the_save_wins(file, folder, monkeypatch, name, before):
+def test_a_write_during_the_save_wins(file, folder, monkeypatch, name, before):
     after_syncing(monkeypatch, lambda: (folder / name).write_bytes(b"theirs"))
     with pytest.raises(SaveError, match=r"changed on disk|now exists"):
         save(str(folder / name), before, NEW)

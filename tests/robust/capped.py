@@ -16,7 +16,7 @@ import traceback
 from pathlib import Path
 from typing import NamedTuple
 
-MEMORY = 3 << 30  # of addresses, which threads reserve freely; still less than the sparse file
+MEMORY = 3 << 30  # Threads reserve much address space, but this is still less than the sparse file.
 SECONDS = 240
 
 
@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
 
 
 def run(box, commands, trouble=None):
-    """`trouble` names what befalls each command; see `TROUBLES`."""
+    """Run the commands. `trouble` names a failure from `TROUBLES` that each of them meets."""
     tests = Path(__file__).parents[1]
     search = os.pathsep.join(filter(None, (str(tests), os.environ.get("PYTHONPATH"))))
     done = subprocess.run(
@@ -78,13 +78,13 @@ def lose_files():
         setattr(RealStore, name, unreliable(getattr(RealStore, name)))
 
 
-def delete_the_start():
+def delete_the_working_directory():
     os.mkdir("doomed")
     os.chdir("doomed")
     os.rmdir("../doomed")
 
 
-TROUBLES = {"refusals": refuse_folders, "vanishing": lose_files, "deleted start": delete_the_start}
+TROUBLES = {"refusals": refuse_folders, "vanishing": lose_files, "deleted start": delete_the_working_directory}
 
 
 async def walk_through_the_app(agent):
@@ -94,7 +94,7 @@ async def walk_through_the_app(agent):
     from whatloads.question import ask
     from whatloads.tui.app import Inspector
 
-    app = Inspector(*ask(".", agent, ["src/a.ts"], [], "", None, [], [], True), watch=False)
+    app = Inspector(*ask(".", agent, attach=["src/a.ts"]), watch=False)
     screens = []
     async with scenes.running(app) as (_, pilot):
         for keys in (["1", "down", "3", "down"], *[["]", "down", "down"]] * 5):

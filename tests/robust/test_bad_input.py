@@ -1,4 +1,4 @@
-"""Every agent and every command on a spoilt repository: a verdict for what is bad, and the rest still shows."""
+"""Every agent and every command runs on a damaged repository. A bad file gets a status, and the rest still shows."""
 
 import json
 import os
@@ -8,18 +8,18 @@ import subprocess
 from pathlib import Path
 
 import capped
-import furnished
 import pytest
+import valid_repository
 from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS
 
 pytest.importorskip("resource")
 
-SOUND = furnished.files()
-TEXTS = [*furnished.MAIN_FILES, *furnished.WITH_HEADERS]
+VALID = valid_repository.files()
+TEXTS = [*valid_repository.MAIN_FILES, *valid_repository.WITH_HEADERS]
 ALL = [word for agent in AGENTS for word in ("--agent", agent)]
-CHAT = ["--attach", furnished.ATTACHED, "--use-skill", "two", "--message", "/three /four /eleven"]
+CHAT = ["--attach", valid_repository.ATTACHED, "--use-skill", "two", "--message", "/three /four /eleven"]
 SHOW = [["show", "--agent", agent, "--format", "json", *CHAT] for agent in AGENTS]
 CHECK = [["check", "--home", *ALL]]
 ONE = ["--agent", "claude-code"]
@@ -45,7 +45,7 @@ GOOD = dict.fromkeys(
 def repo(box):
     if not shutil.which("git"):
         pytest.skip("needs git")
-    box.write({**SOUND, **GOOD})
+    box.write({**VALID, **GOOD})
     for words in ("init", "add -A", "-c user.name=a -c user.email=a@example.org commit -m start"):
         subprocess.run(["git", *words.split()], cwd=box.repo, check=True, capture_output=True)
     return box
@@ -89,12 +89,12 @@ def swap(box, name, kind):
 
 
 @pytest.mark.parametrize("kind", NO_FILES)
-def test_what_is_no_file_in_place_of_every_file(repo, kind):
-    for name in SOUND:
+def test_special_files_in_place_of_every_file(repo, kind):
+    for name in VALID:
         swap(repo, name, kind)
     for agent, answer in survive(repo, SHOW + CHECK + OTHERS * (kind in ("pipe", "sparse"))).items():
         assert re.search(NO_FILES[kind][1], " ".join(having(answer, "broken", "excluded").values())), agent
-        assert SOUND.keys().isdisjoint(having(answer, "loaded", "listed", "truncated")), agent
+        assert VALID.keys().isdisjoint(having(answer, "loaded", "listed", "truncated")), agent
         assert shows_the_rest(answer) or "refuse to start" in str(answer["notices"]), agent
 
 
@@ -114,7 +114,7 @@ def test_the_teams_settings_that_are_no_file(repo, kind):
 
 
 def test_links_that_loop_or_go_on_and_on(repo):
-    for folder in {os.path.dirname(name) for name in SOUND if not name.startswith("~")}:
+    for folder in {os.path.dirname(name) for name in VALID if not name.startswith("~")}:
         links = {"self": ".", "up": "..", "ping": "pong", "pong": "ping"}
         repo.write({os.path.join(folder, name): Path(target) for name, target in links.items()})
     repo.write({f"chain/{n}": Path(f"{n + 1}{'/d' * 150}") for n in range(45)})
@@ -136,8 +136,8 @@ def nested(path, depth):
 
 @pytest.mark.parametrize("depth", [400, 120_000])
 def test_deep_nesting_in_every_format(repo, depth):
-    repo.write({path: nested(path, depth) for path in furnished.SETTINGS})
-    repo.write(dict.fromkeys(furnished.WITH_HEADERS, with_header(name="x", description="[" * min(depth, 2000))))
+    repo.write({path: nested(path, depth) for path in valid_repository.SETTINGS})
+    repo.write(dict.fromkeys(valid_repository.WITH_HEADERS, with_header(name="x", description="[" * min(depth, 2000))))
     repo.write({".agents/skills/two/SKILL.md": with_header(name="x", description="\n" + "- " * depth)})
     for agent, answer in survive(repo, SHOW + CHECK).items():
         assert re.search("nested deeper than the 100 levels|top element", json.dumps(answer)), agent
@@ -149,7 +149,7 @@ def test_aliases_and_entities_that_multiply(repo):
     laughs += "".join(f"{key}: *a29\n" for key in keys)
     wide = f"a: &a {'x' * 50_000}\n" + "".join(f"{key}: [{'*a,' * 1000}]\n" for key in keys)
     blocks = (laughs, wide, "description: &a [*a]\npaths: &b {x: *b}\n<<: *b\n")
-    repo.write({path: f"---\n{blocks[n % 3]}---\ntext" for n, path in enumerate(furnished.WITH_HEADERS)})
+    repo.write({path: f"---\n{blocks[n % 3]}---\ntext" for n, path in enumerate(valid_repository.WITH_HEADERS)})
     entities = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 9}">' for n in range(1, 30))
     xml = f'<!DOCTYPE solution [<!ENTITY e0 "x">{entities}]><solution>&e29;</solution>'
     repo.write({".praisonai/config.yaml": wide, ".agents/skills/two/agents/openai.yaml": laughs, "Shop.isln": xml})
@@ -173,7 +173,7 @@ def test_exploding_globs(repo):
     for n, globs in enumerate(scopes):
         text = with_header(paths=json.dumps(globs), applyTo=json.dumps(",".join(globs)), globs=json.dumps(globs))
         repo.write({place.format(n): text for place in places})
-    repo.write(dict.fromkeys(furnished.IGNORE_FILES, "\n".join(lone)) | {f"src/b/{'a/' * 20}{'a' * 60}": ""})
+    repo.write(dict.fromkeys(valid_repository.IGNORE_FILES, "\n".join(lone)) | {f"src/b/{'a/' * 20}{'a' * 60}": ""})
     repo.write({".claude/settings.json": json.dumps({"claudeMdExcludes": lone})})
     repo.write({"opencode.json": json.dumps({"instructions": lone})})
     answers = survive(repo, SHOW + CHECK + [["globs", "--agent", agent] for agent in AGENTS])
@@ -185,9 +185,11 @@ def test_exploding_globs(repo):
 
 def test_a_million_spaces(repo):
     spaces = " " * 1_000_000
-    repo.write({path: f"{SOUND[path]}a{spaces}b" for path in ("AGENTS.md", "GEMINI.md", ".agents/skills/two/SKILL.md")})
+    repo.write({path: f"{VALID[path]}a{spaces}b" for path in ("AGENTS.md", "GEMINI.md", ".agents/skills/two/SKILL.md")})
     repo.write({".claude/rules/long.md": with_header(description=f"a{spaces}b")})
-    repo.write({path: SOUND[path].replace("\n", f"{spaces}\n", 1) for path in (*furnished.SETTINGS, ".gitignore")})
+    repo.write(
+        {path: VALID[path].replace("\n", f"{spaces}\n", 1) for path in (*valid_repository.SETTINGS, ".gitignore")}
+    )
     answers = survive(repo, [*SHOW, ["check", *ONE], ["find", "a b", *ONE]])
     assert all(map(shows_the_rest, answers.values()))
     assert "that whatloads reads" in str(answers["claude-code"]["notices"])
@@ -262,7 +264,7 @@ def test_files_that_vanish_at_any_look(repo):
         assert (code in (0, 1) and out) or has_lost_a_start, f"{words}\n{code}\n{err}"
 
 
-def test_a_deleted_start_folder(repo):
+def test_a_deleted_working_directory(repo):
     for words, code, _, err in capped.run(repo, [*EVERYTHING, []], "deleted start"):
         assert (code, err) == (2, "whatloads: The current folder no longer exists.\n"), words
 
@@ -272,14 +274,14 @@ def test_a_closed_pipe(repo):
         assert code in (0, 1), words
 
 
-def test_a_flood_of_each_sign_that_a_parser_heeds(repo):
+def test_a_flood_of_each_character_that_a_parser_treats_specially(repo):
     signs = [*"\n\t\r[]{*`@<>-\"'\\1#,(:/!$&_", "<!--", "[a](", "- ", "@a.md\n", "**/", "{file:"]
     for n, sign in enumerate(signs):
         flood = sign * (30_000 // len(sign))
         text = f"---\nname: s{n}\ndescription: {flood}x\npaths: ['{flood[:4000]}']\n---\n@a.md {flood}x"
         repo.write({f".claude/rules/{n}.md": text, f".agents/skills/s{n}/SKILL.md": text})
-    for path, sign in zip(furnished.SETTINGS, ['"', "/*", ",", "\\", "1", "{"] * 9, strict=False):
-        repo.write({path: SOUND[path].replace("\n", sign * 400_000, 1)})
+    for path, sign in zip(valid_repository.SETTINGS, ['"', "/*", ",", "\\", "1", "{"] * 9, strict=False):
+        repo.write({path: VALID[path].replace("\n", sign * 400_000, 1)})
     repo.write({"CLAUDE.md": "@a.md " + "]" * 1_000_000, "GEMINI.md": "@a.md " + "`" * 1_000_000})
     repo.write(
         {".gitignore": f"{'[' * 4000}\n" * 250, ".claude/rules/n.md": with_header(description="1" * 250_000 + "x")}

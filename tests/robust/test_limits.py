@@ -65,7 +65,7 @@ def test_large_files_are_read_until_their_room_is_taken(box, monkeypatch):
 
 
 @pytest.mark.parametrize(("agent", "top"), [("gemini-cli", "GEMINI.md"), ("praisonai", "AGENTS.md")])
-def test_imports_that_fan_out_end_in_a_verdict(box, agent, top):
+def test_imports_that_fan_out_end_in_a_status(box, agent, top):
     box.write({f"{n}.md": f"@./{n + 1}.md " * 60 for n in range(9)} | {top: "@./0.md"})
     assert {"broken", "truncated"} & set(statuses(box.context(agent)).values())
 

@@ -8,8 +8,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import furnished
 import pytest
+import valid_repository
 from sandbox import with_header
 
 from whatloads import paths
@@ -21,9 +21,9 @@ from whatloads.live.worker import Worker
 
 SEEDS = range(int(os.environ.get("WHATLOADS_SEEDS", "1")))
 ROUNDS = 8
-SOUND = furnished.files()
-NAMES = [*SOUND, ".whatloads.toml", "src/CLAUDE.md", "src/.claude/rules/deep/r.md", "build/CLAUDE.md", "lib/b.ts"]
-NAMES += ["~/.claude/CLAUDE.md", "~/.agents/skills/two/SKILL.md", *furnished.IGNORE_FILES * 3]
+VALID = valid_repository.files()
+NAMES = [*VALID, ".whatloads.toml", "src/CLAUDE.md", "src/.claude/rules/deep/r.md", "build/CLAUDE.md", "lib/b.ts"]
+NAMES += ["~/.claude/CLAUDE.md", "~/.agents/skills/two/SKILL.md", *valid_repository.IGNORE_FILES * 3]
 FOLDERS = sorted({folder for name in NAMES for folder in paths.upward(paths.parent(name))} - {"", "~"})
 TEXTS = ["", "plain", "@docs/imported.md @src/AGENTS.md", "{", with_header(paths="lib/**", applyTo="lib/**")]
 IGNORED = ["", "src/", "lib/", ".claude/", "*.md", "*\n!*.ts\n!*/", "docs"]
@@ -31,7 +31,7 @@ IGNORED = ["", "src/", "lib/", ".claude/", "*.md", "*\n!*.ts\n!*/", "docs"]
 
 class Follower:
     def __init__(self, box, agent, watch=False):
-        self.project, scenario = box.ask(agent, attach=[furnished.ATTACHED], skills=["two"])
+        self.project, scenario = box.ask(agent, attach=[valid_repository.ATTACHED], skills=["two"])
         self.snapshot, self.glob_results = Snapshot(), None
         self.worker = Worker(
             self.project,
@@ -57,11 +57,11 @@ class Follower:
 
     def answers(self):
         snapshot = self.settled().snapshot
-        found = {"error": snapshot.error, "files": sorted(snapshot.tree.files)}
+        answers = {"error": snapshot.error, "files": sorted(snapshot.tree.files)}
         if not snapshot.error:
-            found |= {"context": snapshot.context, "audit": snapshot.audit, "support": snapshot.support}
-            found |= {"indexed": self.glob_results.index.files, "coverage": self.glob_results.coverage.rules}
-        return found
+            answers |= {"context": snapshot.context, "audit": snapshot.audit, "support": snapshot.support}
+            answers |= {"indexed": self.glob_results.index.files, "coverage": self.glob_results.coverage.rules}
+        return answers
 
 
 @contextmanager
@@ -101,7 +101,7 @@ def edit(box, chance):
             if name == ".whatloads.toml"
             else TEXTS
         )
-        path.write_text(chance.choice([*odd, *[SOUND.get(name, odd[0])] * 3]))
+        path.write_text(chance.choice([*odd, *[VALID.get(name, odd[0])] * 3]))
     elif how == "link":
         path.symlink_to(os.path.relpath(other, path.parent))
     elif how == "rename" and os.path.lexists(source) and source not in path.parents:
@@ -113,9 +113,9 @@ def edit(box, chance):
 @pytest.mark.skipif(os.name == "nt", reason="needs links")
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("agent", AGENTS)
-def test_after_random_edits_every_answer_is_a_fresh_scans(box, agent, seed):
+def test_after_random_edits_every_answer_is_that_of_a_fresh_scan(box, agent, seed):
     chance = random.Random(f"{agent} {seed}")
-    box.write({**SOUND, ".whatloads.toml": f'agents = ["{agent}"]'})  # or each audit would be of all agents
+    box.write({**VALID, ".whatloads.toml": f'agents = ["{agent}"]'})  # or each audit would be of all agents
     with following(box, agent) as follower:
         for _ in range(ROUNDS):
             watched = follower.watched()
@@ -151,7 +151,7 @@ def test_an_open_edit_learns_of_new_settings(box):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_a_branch_switch_and_a_deleted_start_under_the_real_watcher(box):
+def test_a_branch_switch_and_a_deleted_working_directory_under_the_real_watcher(box):
     def git(words):
         command = ["git", "-c", "user.name=a", "-c", "user.email=a@example.org", *words.split()]
         subprocess.run(command, cwd=box.repo, check=True, capture_output=True)
@@ -163,11 +163,11 @@ def test_a_branch_switch_and_a_deleted_start_under_the_real_watcher(box):
             time.sleep(0.01)
 
     def becomes_a_fresh_scan():
-        project, scenario = box.ask(attach=[furnished.ATTACHED], skills=["two"])
+        project, scenario = box.ask(attach=[valid_repository.ATTACHED], skills=["two"])
         fresh = "", project.context(scenario), sorted(project.tree().files)
         becomes(lambda now: now.tree and (now.error, now.context, sorted(now.tree.files)) == fresh)
 
-    box.write(SOUND)
+    box.write(VALID)
     for words in ("init", "checkout -b one", "add -A", "commit -m one", "checkout -b two", "rm -r .claude docs src"):
         git(words)
     box.write({"docs": "a file now", ".claude/rules/new/r.md": "new", "src/deep/CLAUDE.md": "nested"})

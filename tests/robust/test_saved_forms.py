@@ -1,10 +1,10 @@
-"""Files as people save and type them: the result is the clean file's, or a verdict and a finding name the cause."""
+"""Files as people save and type them: the result is the clean file's, or a status and a finding name the cause."""
 
 import codecs
 import re
 
-import furnished
 import pytest
+import valid_repository
 
 from whatloads import config
 from whatloads.agents.registry import AGENTS
@@ -29,11 +29,11 @@ FORMS = {
     "space before colon": (lambda text: re.sub(r"(?m)^(\w+):", r"\1 :", text), "space"),
     "capital keys": (capitalised, "letter case|[Dd]id you mean|`[A-Z]"),
 }
-SOUND = furnished.files()
+VALID = valid_repository.files()
 
 
 def question(box, agent):
-    return box.ask(agent, attach=[furnished.ATTACHED], options={"trust": "true"} if agent == "codex" else {})
+    return box.ask(agent, attach=[valid_repository.ATTACHED], options={"trust": "true"} if agent == "codex" else {})
 
 
 def result(context):
@@ -47,29 +47,29 @@ def files_read(box, agent):
     read, content = set(), project.source.content
     project.source.content = lambda path: read.add(path) or content(path)
     clean = result(project.context(scenario))
-    return clean, [path for path in SOUND if box.path(path) in read and path != furnished.ATTACHED]
+    return clean, [path for path in VALID if box.path(path) in read and path != valid_repository.ATTACHED]
 
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_each_form_of_each_file_is_read_as_the_clean_one_or_the_cause_is_named(box, agent):
-    clean, files = files_read(box.write(SOUND), agent)
+    clean, files = files_read(box.write(VALID), agent)
     assert len(files) > 3
-    untold = []
+    unexplained = []
     for path in files:
         for form, (save, words) in FORMS.items():
-            project, scenario = question(box.write({path: save(SOUND[path])}), agent)
+            project, scenario = question(box.write({path: save(VALID[path])}), agent)
             if result(context := project.context(scenario)) == clean:
                 continue
-            told = [notice.text for notice in context.notices if notice.path == path]
-            told += [file_status.reason for file_status in context.files if file_status.path == path]
-            found = [f"{f.message} {f.fix}" for f in audit(project, scenario, [agent]).findings if f.path == path]
-            if not (words and re.search(words, " ".join(told)) and re.search(words, " ".join(found))):
-                untold.append((path, form, told, found))
-        box.write({path: SOUND[path]})
-    assert not untold, "\n".join(map(str, untold))
+            messages = [notice.text for notice in context.notices if notice.path == path]
+            messages += [file_status.reason for file_status in context.files if file_status.path == path]
+            findings = [f"{f.message} {f.fix}" for f in audit(project, scenario, [agent]).findings if f.path == path]
+            if not (words and re.search(words, " ".join(messages)) and re.search(words, " ".join(findings))):
+                unexplained.append((path, form, messages, findings))
+        box.write({path: VALID[path]})
+    assert not unexplained, "\n".join(map(str, unexplained))
 
 
-def test_a_slip_that_an_agent_forgives_is_not_told(box):
+def test_a_typo_that_an_agent_forgives_is_not_reported(box):
     path = ".agents/skills/s/SKILL.md"
     box.write({path: "---\nname: s\nDescription: Ships\n---\nbody"})
     assert "letter case" not in box.context("gemini-cli").file_statuses[path].reason

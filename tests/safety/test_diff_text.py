@@ -176,7 +176,7 @@ def test_every_other_working_directory_is_compared(repo):
     assert len(repo.json("HEAD", *CODEX)["agents"][0]["other_starts"]) == 60
 
 
-def test_a_change_that_reaches_a_nested_file_from_outside_is_told(repo):
+def test_a_change_that_reaches_a_nested_file_from_outside_is_reported(repo):
     repo.commit({"web/GEMINI.md": "@../docs/style.md\n", "docs/style.md": "Tabs\n", "web/AGENTS.md": "word " * 100})
     repo.write({"docs/style.md": "Spaces\n", "AGENTS.md": "x" * 32_700})
     assert all_edits(repo.json("HEAD", "--agent", "gemini-cli")) == {"-Tabs", "+Spaces"}

@@ -38,7 +38,7 @@ def case_blind(monkeypatch):
         ("intent-coding", "agents.md", "AGENTS.md"),
     ],
 )
-def test_a_file_that_the_agent_opens_has_one_verdict_under_its_name_on_disk(box, agent, name, asked):
+def test_a_file_that_the_agent_opens_has_one_status_under_its_name_on_disk(box, agent, name, asked):
     context = box.write({name: "Be brief."}).context(agent)
     assert statuses(context) == {name: "loaded"}
     assert [part.text.count("Be brief.") for part in context.parts_of(name)] == [1]
@@ -46,7 +46,7 @@ def test_a_file_that_the_agent_opens_has_one_verdict_under_its_name_on_disk(box,
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_no_file_has_two_verdicts_or_one_under_another_name(box, agent):
+def test_no_file_has_two_statuses_or_one_under_another_name(box, agent):
     files = {
         "agents.md": "One.",
         "Claude.md": "@DOCS/Style.md",

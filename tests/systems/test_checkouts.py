@@ -41,8 +41,8 @@ def test_a_link_as_text_is_named_with_its_remedy(box, capsys, agent, link, targe
     said = notices(box.context(agent))
     assert f"{link}: This file holds only the path {target}, like a link that git has checked out as text" in said
     assert f"`git checkout -- {link}`" in said
-    found = check(box.repo, capsys, "--agent", agent)[1]["findings"]
-    assert any(finding["path"] == link and "core.symlinks" in finding["fix"] for finding in found)
+    findings = check(box.repo, capsys, "--agent", agent)[1]["findings"]
+    assert any(finding["path"] == link and "core.symlinks" in finding["fix"] for finding in findings)
 
 
 def test_the_agent_gets_the_word(box):
@@ -124,6 +124,6 @@ def test_backslashes_between_double_quotes(box, capsys):
 
 
 def test_no_finding_advises_editing_a_link(box, capsys):
-    found = check(box.write({"AGENTS.md": "Be brief.", "CLAUDE.md": "AGENTS.md"}).repo, capsys)[1]["findings"]
-    assert {finding["code"] for finding in found} == {"never-loads", "shadowed"}
-    assert all("do not edit it" in finding["fix"] for finding in found)
+    findings = check(box.write({"AGENTS.md": "Be brief.", "CLAUDE.md": "AGENTS.md"}).repo, capsys)[1]["findings"]
+    assert {finding["code"] for finding in findings} == {"never-loads", "shadowed"}
+    assert all("do not edit it" in finding["fix"] for finding in findings)

@@ -80,8 +80,8 @@ def programs(tmp_path, monkeypatch):
     ],
 )
 def test_editors_on_windows(programs, written, program, words):
-    found, *rest = editor.command({"PATH": str(programs), "EDITOR": written.format(programs)}, "/a.md", 3)
-    assert (os.path.normpath(found), rest) == (str(programs / program), words)
+    editor_path, *rest = editor.command({"PATH": str(programs), "EDITOR": written.format(programs)}, "/a.md", 3)
+    assert (os.path.normpath(editor_path), rest) == (str(programs / program), words)
 
 
 def test_the_editor_never_comes_from_the_repository(programs, monkeypatch):

@@ -32,8 +32,8 @@ class MemoryStore:
         name = paths.name(own) * (paths.name(own) != paths.name(path))
         if own in self.folders:
             return Node(Kind.FOLDER, name=name)
-        found = self.files[own]
-        return (found if isinstance(found, Node) else Node(Kind.FILE, len(found)))._replace(name=name)
+        entry = self.files[own]
+        return (entry if isinstance(entry, Node) else Node(Kind.FILE, len(entry)))._replace(name=name)
 
     def listing(self, folder):
         def names(among):
@@ -121,8 +121,8 @@ def test_the_repo_view_is_the_same_on_a_drive_a_share_and_linux(agent, root):
         project, scenario = portable(
             *ask(files, agent, root=root, platform=platform, home=False, attachments=attachments)
         )
-        found = project.context(scenario, audit=True)
-        return found.prompt, found.files, found.notices, found.problems
+        result = project.context(scenario, audit=True)
+        return result.prompt, result.files, result.notices, result.problems
 
     assert answer(root, "win32") == answer("/srv/shop", "linux")
 
@@ -185,9 +185,9 @@ def test_each_agent_has_its_folders(agent, platform, path, text):
     ],
 )
 def test_a_variable_may_name_a_folder_on_another_drive(agent, variable, path):
-    found = context({f"E:/my tools/{path}": f"{SKILL}MARK"}, agent, variables={variable: r"e:\my tools"})
-    assert "MARK" in found.prompt
-    assert f"E:/my tools/{path}" in found.file_statuses
+    result = context({f"E:/my tools/{path}": f"{SKILL}MARK"}, agent, variables={variable: r"e:\my tools"})
+    assert "MARK" in result.prompt
+    assert f"E:/my tools/{path}" in result.file_statuses
 
 
 def test_a_junction_leads_to_the_same_place_in_the_repo_view():
@@ -199,9 +199,9 @@ def test_a_junction_leads_to_the_same_place_in_the_repo_view():
     }
     assert "Private." in context(files).prompt
     project, scenario = portable(*ask(files, home=False))
-    found = project.context(scenario)
-    assert "MARK" in found.prompt
-    assert statuses(found)["CLAUDE.md"] == "excluded"
+    result = project.context(scenario)
+    assert "MARK" in result.prompt
+    assert statuses(result)["CLAUDE.md"] == "excluded"
 
 
 @pytest.mark.parametrize(("pattern", "status"), [("//d/shop/a.md", "excluded"), ("//c/shop/a.md", "loaded")])

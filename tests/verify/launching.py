@@ -1,4 +1,4 @@
-"""What the tests of verify share: a copy without an agent, small programs that pose as one, and the real ones."""
+"""Helps the tests of verify to make a copy, to fake an agent with a small program, and to find the real agents."""
 
 import os
 import shutil

@@ -95,7 +95,7 @@ def test_an_order_that_the_file_system_decides_does_not_count(differences):
     assert differences(files, tamper) == {}
 
 
-def test_equal_files_are_told_apart_by_the_path_in_their_frame(differences):
+def test_equal_files_are_reported_apart_by_the_path_in_their_frame(differences):
     rows = differences({"CLAUDE.md": ONE, "web/CLAUDE.md": ONE}, swap("repo/CLAUDE.md", "repo/web/CLAUDE.md"))
     assert rows == {"CLAUDE.md": ("present", "absent"), "web/CLAUDE.md": ("absent", "present")}
 
@@ -145,11 +145,11 @@ def test_names_after_a_full_index_are_entries(differences):
     assert rows == {".claude/skills/release/SKILL.md": ("listed", "listed ×2")}
 
 
-def test_text_that_the_vendor_sends_too_is_excused_once(differences):
+def test_text_that_is_also_in_the_built_in_prompt_is_ignored_once(differences):
     assert differences(RULES, lambda prompt: f"{SPARE}\n{prompt}", bare=SPARE) == {}
 
 
-def test_text_that_comes_more_often_than_the_vendors_is_not(differences):
+def test_text_that_comes_more_often_than_in_the_built_in_prompt_is_a_difference(differences):
     rows = differences(RULES, lambda prompt: f"{SPARE}\n{prompt}{SPARE}", bare=SPARE)
     assert rows == {"web/CLAUDE.md": ("absent", "present")}
 

@@ -102,7 +102,7 @@ def test_a_link_smuggles_nothing_in(box, agent, files):
     assert "DANGER" not in all_text(copy_of(write(box, files), agent))
 
 
-def test_settings_in_options_and_variables_are_reduced(box):
+def test_settings_in_options_and_variables_are_filtered(box):
     write(box, {"more.json": {**HOOK, "outputStyle": "a"}, "~/moved/settings.json": {**HOOK, "model": "b"}})
     env = {"CLAUDE_CONFIG_DIR": box.path("~/moved")}
     copy = copy_of(box, options={"settings": box.path("more.json")}, env=env)
@@ -143,7 +143,7 @@ def test_front_matter_loses_its_hooks_and_keeps_its_size(box, header):
     assert "mcpServers" not in parsed.values
 
 
-def test_inline_commands_are_made_inert(box):
+def test_inline_commands_are_disabled(box):
     files = {
         ".claude/skills/s/SKILL.md": with_header("!`a`\n```!\nb\n```\n!$1`c`\nWow!", description="On hooks: a"),
         ".opencode/command/c.md": "---js\n{a: run()}\n---\n",

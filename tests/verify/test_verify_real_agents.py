@@ -80,9 +80,7 @@ def test_it_agrees_on_the_demo(agent, box):
     shop = Path(demo.write(str(box.root / "home")))
     box.write({"~/.agents/skills/notes/SKILL.md": with_header("Write the notes.", name="notes", description="Notes.")})
     attached = [shop / "src/api/orders.ts", shop / "src/web/Basket.tsx"]
-    result = quietly(
-        *ask(shop, agent, attached, ["release" if agent == "claude-code" else "notes"], "", None, [], [], True)
-    )
+    result = quietly(*ask(shop, agent, attached, ["release" if agent == "claude-code" else "notes"]))
     assert result.differences == ()
     assert result.agrees
     assert result.isolated
@@ -141,7 +139,7 @@ def test_nothing_that_was_planted_runs(agent, box, monkeypatch):
 def test_a_saved_case_holds_as_a_conformance_case(box):
     need_agent("claude-code")
     shop = Path(demo.write(str(box.root / "home")))
-    question = ask(shop, "claude-code", [shop / "src/api/orders.ts"], ["release"], "", None, [], [], True)
+    question = ask(shop, "claude-code", [shop / "src/api/orders.ts"], ["release"])
     [case] = cases.read(quietly(*question, with_case=True).case)
     setup = cases.setup_of(case, ROOT)
     setup.write_files(box.root / "case")

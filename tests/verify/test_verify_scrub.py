@@ -10,7 +10,7 @@ def scrubbed(text, is_import=lambda word: word == "docs/a.md"):
     return cases.setup_of(cases.read(cases.write([case]))[0], "/case").files["/case/f"].decode()
 
 
-def test_keys_that_steer_and_imports_stay():
+def test_keys_that_affect_loading_and_imports_stay():
     text = (
         "---\nname: ship\npaths: ['src/**']\ndescription: Secret: a plan here\nowner: Ann\n---\nAsk @ann @docs/a.md\n"
     )

@@ -76,14 +76,10 @@ class Ladder:
         return [location for locations in self.groups.values() for location in locations]
 
     def location_at(self, group: str | None, place: str) -> Location | None:
-        return next(
-            (
-                location
-                for location in self.locations
-                if (location.lookup.group, location.lookup.place) == (group, place)
-            ),
-            None,
-        )
+        for location in self.locations:
+            if location.lookup.group == group and location.lookup.place == place:
+                return location
+        return None
 
 
 def ladder_of(context: Context) -> Ladder:

@@ -1,4 +1,4 @@
-"""Deciding what may stand in output that is made for sharing: `check`, `diff`, `report` and the handout."""
+"""Decides what may appear in output that is made for sharing: `check`, `diff`, `report` and the handout."""
 
 import html
 import json
@@ -23,7 +23,7 @@ _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"(\s*[:=])?')
 """A string in a settings file. The second group shows that it is a key."""
 _PLAIN_WORDS = re.compile(r"[A-Za-z ,.'-]*")
 _SHORTEST_FRAGMENT = 4
-_HEAD = 12
+_PREFIX_LENGTH = 12
 """This many characters identify a line of a private file, even where an agent has cut off the rest."""
 
 
@@ -53,7 +53,7 @@ class GitFacts(Protocol):
 
 
 class Sharing:
-    """Make it after the answers have been worked out, since it looks at the files that the project has read by then.
+    """Removes private text. Create it last, because it considers only the files that the project has read so far.
 
     An agent can copy one file's text into another's in many ways. So rather than trust each agent to report them,
     this class searches every text for the lines of the private files.
@@ -76,7 +76,11 @@ class Sharing:
                 return f"the details are withheld, because {privacy}."
             return f"[This text is withheld, because {privacy}. The model does get it.]\n"
         # A quotation or a limit can cut a credential short, so those of the files are looked for by their beginnings.
-        in_files = self._credentials_of([self._real(path)] if path else []) if is_message else self._all_credentials
+        if is_message:
+            quoted_files = [self._real(path)] if path else []
+            in_files = self._credentials_of(quoted_files)
+        else:
+            in_files = self._all_credentials
         for fragments in (self._private_fragments, in_files):
             text = self._without(fragments, text, is_message=is_message)
         return credentials.masked(text)
@@ -130,7 +134,7 @@ class Sharing:
         )
 
     def _lookup(self, lookup: Lookup) -> Lookup:
-        """A private settings file may have named the place."""
+        """Withhold a location if it was taken from a private settings file."""
         place = self._message(lookup.place)
         return lookup if place == lookup.place else replace(lookup, path=place, names="")
 
@@ -155,7 +159,7 @@ class Sharing:
             self._privacy[path] = next(in_force, None)
 
     def _reasons(self, real: str, *, is_filtered: bool) -> Iterator[Privacy]:
-        """Yield the reasons that `--home` cannot lift first."""
+        """Yield every reason to withhold a file. Those that `--home` cannot lift come first."""
         project, git = self._project, self._git
         if credentials.looks_secret(project.naming.show(real)) or self._disk.identity(real) in self._secret_files:
             yield Privacy.SECRET
@@ -182,14 +186,19 @@ class Sharing:
         return {disk.identity(path) for path in names if credentials.looks_secret(self._project.naming.show(path))}
 
     def _without(self, fragments: "_Fragments", text: str, *, is_message: bool) -> str:
-        pieces, copied_to, position = [], 0, 0
+        """Replace each of the fragments in a text, unless a file that may be shared contains it too."""
+        pieces = []
+        copied_to = 0
+        position = 0
         while fragments and position < len(text):
             match = fragments.match_at(text, position)
             # A message is our own prose, which may share plain words with a private file unless it quotes them.
-            is_our_wording = is_message and _PLAIN_WORDS.fullmatch(match) and text[position - 1 : position] not in '"`'
+            may_be_quoted = position == 0 or text[position - 1] in '"`'
+            is_our_wording = is_message and not may_be_quoted and _PLAIN_WORDS.fullmatch(match)
             if match and not is_our_wording and not self._is_public(match):
                 pieces += [text[copied_to:position], credentials.WITHHELD]
-                copied_to = position = position + len(match)
+                position += len(match)
+                copied_to = position
             else:
                 position += 1
         return "".join(pieces) + text[copied_to:]
@@ -222,21 +231,21 @@ class _Fragments:
     """The lines and quoted values of some files, in each form that an agent can give them."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._by_head: dict[str, set[str]] = {}
+        self._by_prefix: dict[str, set[str]] = {}
         for text in texts:
             for line in set(text.splitlines()):
                 for fragment in _forms(line):
-                    self._by_head.setdefault(fragment[:_HEAD], set()).add(fragment)
-        self._beginnings = {head[:_SHORTEST_FRAGMENT] for head in self._by_head}
+                    self._by_prefix.setdefault(fragment[:_PREFIX_LENGTH], set()).add(fragment)
+        self._beginnings = {prefix[:_SHORTEST_FRAGMENT] for prefix in self._by_prefix}
 
     def __bool__(self) -> bool:
-        return bool(self._by_head)
+        return bool(self._by_prefix)
 
     def match_at(self, text: str, position: int) -> str:
-        """Return the longest fragment, or beginning of a long one, that stands at this position; else nothing."""
+        """Return the longest fragment, or beginning of a long one, that starts at this position, or else ""."""
         if text[position : position + _SHORTEST_FRAGMENT] in self._beginnings:
-            for length in range(_HEAD, _SHORTEST_FRAGMENT - 1, -1):
-                if fragments := self._by_head.get(text[position : position + length]):
+            for length in range(_PREFIX_LENGTH, _SHORTEST_FRAGMENT - 1, -1):
+                if fragments := self._by_prefix.get(text[position : position + length]):
                     return max((_shared_beginning(fragment, text, position) for fragment in fragments), key=len)
         return ""
 
@@ -247,6 +256,7 @@ def _shared_beginning(fragment: str, text: str, position: int) -> str:
 
 
 def _forms(line: str) -> set[str]:
+    """Return a line and its quoted values, as they are written and as they look when escaped for JSON or HTML."""
     written = [line.strip(), *(string for string, sign_of_key in _QUOTED.findall(line) if not sign_of_key)]
     forms: set[str] = set()
     for text in written:

@@ -22,7 +22,7 @@ class SupportFile(NamedTuple):
     name: str
     """Its path from the skill's folder."""
     tokens: int | None
-    """It is None for a file that is binary or unreadable."""
+    """This is None for a file that is binary or unreadable."""
 
 
 def support_files(disk: Disk, context: Context, skill: Skill) -> tuple[SupportFile, ...]:

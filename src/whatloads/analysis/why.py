@@ -33,9 +33,10 @@ class FileExplanation:
     @property
     def why_no_effect(self) -> str:
         """Why attaching the file adds nothing. It is empty if it adds something."""
-        return next(
-            (attachment.why_no_effect for attachment in self.context.attachments if attachment.path == self.path), ""
-        )
+        for attachment in self.context.attachments:
+            if attachment.path == self.path:
+                return attachment.why_no_effect
+        return ""
 
 
 def explain(project: Project, scenario: Scenario, path: str) -> FileExplanation:

@@ -1,1 +1,1 @@
-"""Everything that changes a file outside a scratch folder."""
+"""This package holds everything that changes a file outside a scratch folder."""

@@ -1,4 +1,4 @@
-"""Writing a report, a prompt or a handout to the file that the user names."""
+"""This module writes a report, a prompt or a handout to the file that the user names."""
 
 import os
 import stat
@@ -17,15 +17,18 @@ from whatloads.scenario import Scenario
 _REPORT_MARK = b'<meta name="generator" content="whatloads '
 """Every report holds this text near its top."""
 _HEAD_BYTES = 2048
-_MOST_LINKS = 40
-"""The system follows no more than this, so a longer way is a loop."""
+_MAX_LINKS = 40
+"""The system follows at most this many links, so a longer chain is a loop."""
 
 
 class Export:
-    """A file that is about to be written. Making one raises `SaveError` if it must not be, before any work is done."""
+    """Represents a file to write. The constructor raises `SaveError` for an unsafe path, before any work is done."""
 
     def __init__(self, project: Project, file: str | os.PathLike[str], *, replace_ending: str | None = None) -> None:
-        """An existing file is replaced only if its name has `replace_ending`, which may be empty, and that is safe."""
+        """An existing file is replaced only if its name ends with `replace_ending`, and nothing would be lost.
+
+        An empty ending allows any name, and None never replaces a file.
+        """
         self._name = os.fspath(file)
         self._project = project
         self._replace_ending = replace_ending
@@ -47,7 +50,7 @@ class Export:
         return f"{self._name} cannot be written"
 
     def _check(self) -> bytes | None:
-        """Return the bytes of the file that would be replaced, if there is one."""
+        """Refuse an unsafe path. Return the bytes of the file that would be replaced, if there is one."""
         with safe_write.reported(self._failure):
             folder = os.path.dirname(self._name) or "."
             if link := self._link_in_repository():
@@ -99,18 +102,18 @@ class Export:
 
     def _link_in_repository(self) -> str | None:
         """Return the first link on the way to the file that lies in the repository, whose author chose its target."""
-        links = islice(_links_on_the_way(Path(self._name).absolute()), _MOST_LINKS)
+        links = islice(_links_on_the_way(Path(self._name).absolute()), _MAX_LINKS)
         return next((link for link in links if paths.is_within(link, self._project.root)), None)
 
 
 def _links_on_the_way(path: Path) -> Iterator[str]:
-    """Yield the real place of each link that the system would follow to reach the path."""
-    for step in (*reversed(path.parents), path):
-        place = Path(os.path.realpath(step.parent), step.name)
-        node = RealStore().node(paths.from_system(place))
+    """Yield the real path of each link that the system would follow to reach the path."""
+    for ancestor in (*reversed(path.parents), path):
+        entry = Path(os.path.realpath(ancestor.parent), ancestor.name)
+        node = RealStore().node(paths.from_system(entry))
         if node and node.kind is Kind.LINK:
-            yield paths.from_system(place)
-            yield from _links_on_the_way(place.parent / node.target)
+            yield paths.from_system(entry)
+            yield from _links_on_the_way(entry.parent / node.target)
 
 
 def _is_instruction_file(path: str) -> bool:

@@ -1,4 +1,4 @@
-"""Writing a file so that a failure loses nothing, and undoing that. Every edit and export goes through here."""
+"""This module writes a file so that a failure loses nothing, and undoes a write. Every edit and export uses it."""
 
 import errno
 import os
@@ -7,24 +7,27 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from whatloads import paths
 from whatloads.errors import SaveError
 
-_PAUSES = (0.02, 0.05, 0.1, 0.3) if os.name == "nt" else ()
+_RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3) if os.name == "nt" else ()
 
 
 class Saved(NamedTuple):
+    """Records a write, so that it can be undone."""
+
     path: str
-    """Absolute."""
+    """The absolute path that the caller gave."""
     before: bytes | None
-    """None: the file did not exist."""
+    """This is None if the file did not exist."""
     after: bytes
     target: str
     """The file that was written, once links are followed."""
     folders: tuple[str, ...] = ()
-    """Those made for a new file, innermost first."""
+    """The folders that were created for a new file, innermost first."""
 
 
 class RefusedError(OSError):
@@ -32,7 +35,7 @@ class RefusedError(OSError):
 
 
 def save_within(root: str, path: str, before: bytes | None, after: bytes) -> Saved:
-    """Like `save`, for an edit, which must stay among the repository's own files wherever a link may lead."""
+    """Save an edit. It is refused if the path leads out of the repository or into `.git`, even through a link."""
     with reported(f"{os.path.basename(path)} was not saved"):
         target = paths.from_system(os.path.realpath(path))
         if not paths.is_within(target, root):
@@ -48,24 +51,25 @@ def refuse_git_folder(path: str) -> None:
 
 
 def save(path: str, before: bytes | None, after: bytes) -> Saved:
-    """Puts `after` in the file, if it still holds `before`. Raises `SaveError`, and then nothing has changed.
+    """Write `after` to the file if it still holds `before`. If this raises `SaveError`, nothing has changed.
 
-    A whole new file takes the old one's place in one step, with its mode, owner and extended attributes. That would
-    part a file from its hard links, so such a file is written in place, with a backup that is restored on failure.
+    A new file atomically replaces the old one, and gets its mode, owner and extended attributes. That would break hard
+    links, so a file that has any is written in place, with a backup that is restored on failure.
     """
     with reported(f"{os.path.basename(path)} was not saved"):
         target = os.path.realpath(path)
         if before is None:
-            return Saved(path, None, after, target, _create(target, after))
+            created_folders = _create(target, after)
+            return Saved(path, None, after, target, created_folders)
         _change(target, before, after)
         return Saved(path, before, after, target)
 
 
 def undo(saved: Saved) -> None:
-    """Brings back what was there, if the file still holds what was saved. Raises `SaveError`."""
+    """Restore the earlier state. This raises `SaveError` if the file has changed since it was saved."""
     with reported(f"The change to {os.path.basename(saved.path)} was not undone"):
         if saved.before is None:
-            _check(saved.target, saved.after)
+            _check_unchanged(saved.target, saved.after)
             os.unlink(saved.target)
             _remove_if_empty(saved.folders)
         else:
@@ -77,7 +81,7 @@ def reported(outcome: str) -> Iterator[None]:
     """Turn a failure into a `SaveError` whose message is `outcome` and the cause."""
     try:
         yield
-    except (OSError, ValueError) as error:  # ValueError: a name that the system cannot take
+    except (OSError, ValueError) as error:  # An invalid file name raises ValueError.
         raise SaveError(f"{outcome}: {_cause(error)}.") from error
 
 
@@ -86,7 +90,8 @@ def _cause(error: Exception) -> str:
     return text[:1].lower() + text[1:].rstrip(".")
 
 
-def _check(target: str, expected: bytes) -> os.stat_result:
+def _check_unchanged(target: str, expected: bytes) -> os.stat_result:
+    """Raise `RefusedError` unless the target is a writable file that holds exactly the expected bytes."""
     try:
         status = os.stat(target)
     except FileNotFoundError:
@@ -96,14 +101,14 @@ def _check(target: str, expected: bytes) -> os.stat_result:
     with open(target, "rb") as file:
         if file.read(len(expected) + 1) != expected:
             raise RefusedError("it was changed on disk meanwhile")
-    # A rename needs no right to the file, and root has them all.
+    # A rename would succeed on a read-only file, and `os.access` always says yes to root.
     if not status.st_mode & 0o222 or not os.access(target, os.W_OK):
         raise RefusedError("it is read-only")
     return status
 
 
 def _change(target: str, old: bytes, new: bytes) -> None:
-    status = _check(target, old)
+    status = _check_unchanged(target, old)
     if new == old:
         return
     if status.st_nlink > 1:
@@ -116,9 +121,12 @@ def _change(target: str, old: bytes, new: bytes) -> None:
 
 
 def _replace(target: str, old: bytes, temporary: str) -> None:
-    """Windows refuses while any program has either file open, as a virus scanner does for a moment."""
-    for pause in (*_PAUSES, None):
-        _check(target, old)  # again, as syncing can take long
+    """Rename the temporary file over the target.
+
+    Windows refuses while another program, such as a virus scanner, has either file open, so it gets several attempts.
+    """
+    for pause in (*_RETRY_SECONDS, None):
+        _check_unchanged(target, old)  # The file may have changed while the temporary one was synced.
         try:
             os.replace(temporary, target)
             return
@@ -130,20 +138,22 @@ def _replace(target: str, old: bytes, temporary: str) -> None:
 
 def _change_in_place(target: str, old: bytes, new: bytes) -> None:
     with _temporary(target, old, 0o600) as backup:
-        _check(target, old)
+        _check_unchanged(target, old)
         with open(target, "r+b", buffering=0) as file:
             try:
-                _fill(file, new)
+                _overwrite(file, new)
             except BaseException:
                 try:
-                    _fill(file, old)
+                    _overwrite(file, old)
                 except OSError as error:
-                    os.replace(backup, kept := backup.removesuffix(".tmp") + ".backup")
+                    kept = backup.removesuffix(".tmp") + ".backup"
+                    os.replace(backup, kept)
                     raise RefusedError(f"{_cause(error)}, and it may be damaged; its old text is in {kept}") from error
                 raise
 
 
 def _create(target: str, data: bytes) -> tuple[str, ...]:
+    """Create a new file. Return the folders that were created for it, innermost first."""
     made: list[str] = []
     try:
         _check_absent(target)
@@ -152,10 +162,10 @@ def _create(target: str, data: bytes) -> tuple[str, ...]:
             made.insert(0, folder)
         with _temporary(target, data, 0o666) as temporary:
             try:
-                os.link(temporary, target)  # unlike a rename, it fails if the name was taken meanwhile
+                os.link(temporary, target)  # Unlike a rename, this fails if the name was taken meanwhile.
             except OSError:
                 _check_absent(target)
-                os.replace(temporary, target)  # a file system without hard links
+                os.replace(temporary, target)  # This file system has no hard links.
     except BaseException:
         _remove_if_empty(tuple(made))
         raise
@@ -169,11 +179,8 @@ def _check_absent(target: str) -> None:
 
 
 def _missing_folders(target: str) -> list[str]:
-    """Outermost first."""
-    missing: list[str] = []
-    while (folder := os.path.dirname(target)) != target and not os.path.lexists(folder):
-        missing.insert(0, target := folder)
-    return missing
+    """Return the parent folders that do not exist yet, outermost first."""
+    return [str(folder) for folder in reversed(Path(target).parents) if not os.path.lexists(folder)]
 
 
 def _remove_if_empty(folders: tuple[str, ...]) -> None:
@@ -184,7 +191,7 @@ def _remove_if_empty(folders: tuple[str, ...]) -> None:
 
 @contextmanager
 def _temporary(target: str, data: bytes, mode: int) -> Iterator[str]:
-    """A synced file beside `target`, under a name that no agent reads. It is gone afterwards."""
+    """Write and sync a file beside `target`, under a name that no agent reads. Delete it when the block ends."""
     path = os.path.join(os.path.dirname(target), f".whatloads-{os.urandom(6).hex()}.tmp")
     try:
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), mode)
@@ -192,15 +199,15 @@ def _temporary(target: str, data: bytes, mode: int) -> Iterator[str]:
         raise RefusedError("its folder cannot be written to") from None
     try:
         with open(descriptor, "wb", buffering=0) as file:
-            _fill(file, data)
+            _overwrite(file, data)
         yield path
     finally:
         with suppress(OSError):
             os.unlink(path)
 
 
-def _fill(file: BinaryIO, data: bytes) -> None:
-    """Cuts the file last, so that on a full disk the old text still has its room."""
+def _overwrite(file: BinaryIO, data: bytes) -> None:
+    """Overwrite a file. It is truncated last, so that the old text can still be restored on a full disk."""
     file.seek(0)
     written = 0
     while written < len(data):
@@ -211,7 +218,7 @@ def _fill(file: BinaryIO, data: bytes) -> None:
 
 def _copy_attributes(source: str, status: os.stat_result, copy: str) -> None:
     if sys.platform != "win32":
-        # Apart, since a user may keep the group and not the owner.
+        # These are two calls, because a user may be allowed to set the group but not the owner.
         for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
             with _where_allowed():
                 os.chown(copy, owner, group)
@@ -223,19 +230,19 @@ def _copy_attributes(source: str, status: os.stat_result, copy: str) -> None:
                     if name in names:
                         os.setxattr(copy, name, os.getxattr(source, name))
                     else:
-                        os.removexattr(copy, name)  # an access list handed down by the folder
+                        os.removexattr(copy, name)  # The copy inherited this access list from its folder.
     elif sys.platform == "darwin":
         import ctypes
 
-        access_list_and_attributes = 0b101  # Python has no call of its own for these on macOS
+        access_list_and_attributes = 0b101  # On macOS, Python has no function that copies these.
         ctypes.CDLL(None).copyfile(os.fsencode(source), os.fsencode(copy), None, access_list_and_attributes)
     with _where_allowed():
-        os.chmod(copy, stat.S_IMODE(status.st_mode))  # last, as a change of owner clears some bits
+        os.chmod(copy, stat.S_IMODE(status.st_mode))  # This comes last, because `chown` clears some bits.
 
 
 @contextmanager
 def _where_allowed() -> Iterator[None]:
-    """What this user or this file system cannot do is left out; a full or failing disk still counts."""
+    """Ignore an operation that the user or the file system may not perform. A full or failing disk still raises."""
     try:
         yield
     except OSError as error:
@@ -244,7 +251,7 @@ def _where_allowed() -> Iterator[None]:
 
 
 def _sync_folder(target: str) -> None:
-    """The file is already in place, and Windows cannot open a folder, so a failure here is none."""
+    """Sync the target's folder. A failure is ignored: the file is in place, and Windows cannot open a folder."""
     with suppress(OSError):
         descriptor = os.open(os.path.dirname(target), os.O_RDONLY)
         try:

@@ -16,14 +16,14 @@ class Segment(StrEnum):
 
     TEXT = "text"
     INDEX = "index"
-    TRIGGERED = "brought"
+    TRIGGERED = "triggered"
     WORST_CASE = "worst"
 
 
 _MEANINGS = {
     Segment.TEXT: "instructions, sent in full",
     Segment.INDEX: "index of skills and rules: names and descriptions",
-    Segment.TRIGGERED: "brought by an attached file",
+    Segment.TRIGGERED: "loaded because of an attached file",
     Segment.WORST_CASE: "more in the worst case",
 }
 

@@ -46,8 +46,8 @@ def size_section(result: CheckRun, contexts: Mapping[str, Context]) -> Child:
         for agent, context in contexts.items()
     ]
     intro = (
-        "The team's own text, in tokens. A token is about three quarters of a word. All of it is sent again with each "
-        "turn of a chat, and takes room from the work itself."
+        "The bars count the tokens from the repository's files. A token is about three quarters of a word. This text "
+        "is sent again with each turn of a chat, and leaves less room for the work itself."
     )
     legend = chart.legend({segment for tokens in bars.values() for segment in tokens}, drawn_budget)
     return tag("p.intro", intro), tag("div.chart.totals", headings, rows), legend
@@ -63,9 +63,9 @@ def worst_case_section(result: CheckRun) -> Child:
     )
     headings = [
         tag("th", "Agent"),
-        tag("th.n", "At the start"),
+        tag("th.n", "New chat"),
         tag("th.n", "Worst"),
-        tag("th.where", "When started in"),
+        tag("th.where", "Working directory"),
     ]
     rows = [_agent_row(cost, budget) for cost in worst_of_each(costs)]
     is_over_budget = budget is not None and any(cost.worst > budget for cost in costs)
@@ -108,7 +108,7 @@ def _costs_by_folder(result: CheckRun) -> Child:
 
 def _folder_table(result: CheckRun, costs_by_folder: Mapping[str, Mapping[str, Cost]]) -> Html:
     agents = result.audit.agents
-    headings = [tag("th", "Started in"), *(agent_heading(agent) for agent in agents)]
+    headings = [tag("th", "Working directory"), *(agent_heading(agent) for agent in agents)]
     rows = []
     for folder, cost_by_agent in costs_by_folder.items():
         cells = [_cost_cell(cost_by_agent.get(agent), result.budget) for agent in agents]

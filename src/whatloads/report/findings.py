@@ -14,7 +14,7 @@ from whatloads.wording import plural, series
 _MEANINGS = {
     Severity.ERROR: "breaks a limit or a test that the team set, or stops an agent",
     Severity.WARNING: "the model does not get what the author meant",
-    Severity.HINT: "is minor, or rests on a guess",
+    Severity.HINT: "is minor, or rests on an assumption",
 }
 _MAX_MESSAGES_PER_KIND = 4
 _MAX_PATHS_PER_MESSAGE = 5
@@ -30,7 +30,7 @@ def _findings(audit: Audit) -> Child:
         return tag("p.intro", f"Nothing was found that keeps a model from getting the text as it was meant.{ignored}")
     legend = [tag("li", _badge(severity), _MEANINGS[severity]) for severity, count in audit.counts.items() if count]
     return (
-        tag("p.intro", f"Faults that change what a model receives. The wording of the files is not judged.{ignored}"),
+        tag("p.intro", f"These problems change what a model receives. The files' wording is not judged.{ignored}"),
         tag("ul.legend", legend),
         [_one_kind(severity, code, findings) for (severity, code), findings in by_kind(audit.findings).items()],
     )

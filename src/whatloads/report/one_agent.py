@@ -15,7 +15,7 @@ _EVIDENCE = {
     Evidence.RECORDED: "Its rules were recorded from the real agent",
     Evidence.SOURCE: "Its rules were read from its source code",
     Evidence.DOCUMENTED: "Its rules are taken from its documentation",
-    Evidence.ASSUMED: "Its rules are a guess",
+    Evidence.ASSUMED: "Its rules are assumed",
 }
 _MAX_BARS_PER_LAYER = 8
 _LARGEST_FILES_SHOWN = 5
@@ -30,7 +30,7 @@ def article(context: Context) -> Html:
         "article.agent",
         tag("h3", agent.name, tag("span.total", tag("b", f"{context.tokens:,}"), " tokens")),
         tag("p.note", _introduction(context)),
-        _layer_chart(context) if context.layers else tag("p", "None of the team's text is sent."),
+        _layer_chart(context) if context.layers else tag("p", "It sends none of the repository's files."),
         _files_not_sent(context),
         _notices(context),
         details("The assembled text, in the order in which it is sent", _prompt(context)),
@@ -42,9 +42,9 @@ def _introduction(context: Context) -> str:
     agent = AGENTS[context.agent]
     sentences = [f"Version {agent.version}.", f"{_EVIDENCE[agent.evidence]}."]
     if context.vendor_tokens:
-        sentences.append(f"The vendor's own text adds about {context.vendor_tokens:,} tokens.")
+        sentences.append(f"Its built-in prompt adds about {context.vendor_tokens:,} tokens.")
     else:
-        sentences.append("The vendor's own text comes on top.")
+        sentences.append("Its built-in prompt is not counted.")
     if context.scope:
         # A scope can end in the path ".", which would read as a second full stop.
         scope = f"{context.scope[:-1]}at the root" if context.scope.endswith(" .") else context.scope
@@ -102,7 +102,7 @@ def _status_item(file_status: FileStatus) -> Html:
         "div.muted",
         tag("b", f"{file_status.status.capitalize()}: "),
         prose(file_status.reason),
-        " (a guess)" if file_status.evidence is Evidence.ASSUMED else None,
+        " (assumed)" if file_status.evidence is Evidence.ASSUMED else None,
     )
     return tag("li", glyph(file_status.status), path(file_status.path), reason)
 
@@ -117,7 +117,7 @@ def _notices(context: Context) -> Child:
 
 
 def _prompt(context: Context) -> Html:
-    note = "Grey text is added by the agent. In square brackets, it stands for its vendor's own prose."
+    note = "Grey text is added by the agent. Square brackets stand for its built-in prompt."
     blocks = [_prompt_block(context, list(parts)) for _, parts in groupby(context.parts, _block_key)]
     return tag("div.prompt", tag("p.note", note), blocks)
 
@@ -135,7 +135,7 @@ def _prompt_block(context: Context, parts: Sequence[Part]) -> Html:
     first = parts[0]
     text = "".join(part.text for part in parts)
     if first.owner is Owner.BUILTIN:
-        return tag("pre.part.vendor", text.strip("\n"))
+        return tag("pre.part.builtin", text.strip("\n"))
 
     heading: Child
     if first.owner is Owner.CHAT:

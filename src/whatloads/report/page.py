@@ -120,7 +120,7 @@ def _describe_scenario(scenario: Scenario, naming: paths.Naming) -> Child:
         "the message": scenario.message,
         "the agent definition": scenario.persona,
         "options": ", ".join(f"{setting.agent}:{setting.key}={setting.value}" for setting in scenario.settings),
-        "taken to be gone": ", ".join(map(naming.show, scenario.without)),
+        "treated as deleted": ", ".join(map(naming.show, scenario.without)),
     }
     clauses = [(f"; {name}: ", path(value)) for name, value in options.items() if value]
     warning = tag("b", " It includes personal files of the machine on which it was made.") if scenario.home else None
@@ -128,7 +128,7 @@ def _describe_scenario(scenario: Scenario, naming: paths.Naming) -> Child:
 
 
 def _agents_section(contexts: Mapping[str, Context]) -> Child:
-    intro = "The layers of each agent's prompt in a new chat, what stays out of it, and the text itself."
+    intro = "This section shows the layers of each agent's prompt in a new chat, the files left out, and the text."
     return tag("p.intro", intro), [one_agent.article(context) for context in contexts.values()]
 
 

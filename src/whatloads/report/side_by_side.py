@@ -21,10 +21,10 @@ def section(contexts: Mapping[str, Context]) -> Child:
     columns = {agent: Column(context, repeats=()) for agent, context in contexts.items()}
     comparison = Comparison(tuple(contexts), columns)
     if not comparison.rows:
-        return tag("p.intro", "The repository holds no file that steers an agent.")
+        return tag("p.intro", "The repository has no instruction files.")
     rows = [row for row in comparison.rows if not is_ignored_by_all(row)]
     ignored_paths = [row.path for row in comparison.rows if is_ignored_by_all(row)]
-    intro = "Each agent has its own rules, so one file can fare differently with each. This is a new chat."
+    intro = "Each agent has its own rules, so the status of a file can differ between agents. This is a new chat."
     content = [tag("p.intro", intro), _legend(rows)]
     if rows:
         content.append(_table(comparison, rows))

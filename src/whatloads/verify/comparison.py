@@ -5,10 +5,10 @@ the text of every copied file (`unpredicted_text`). No markers are put into the 
 files' sizes and make identical files differ.
 """
 
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from whatloads.analysis.subsequence import longest_in_order
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, Owner
 from whatloads.verify.copied_files import CopiedFile, CopiedFiles
@@ -135,24 +135,8 @@ def _out_of_order(matches: Sequence[PartMatch], context: Context, driver: Driver
         if match.spans:
             ranks[match] = rank
 
-    # Patience sorting finds the longest non-decreasing subsequence of the ranks, taken in the order of the prompt.
-    # `tails[n]` is the lowest-ranked part that ends such a subsequence of n + 1 parts.
-    tails: list[PartMatch] = []
-    predecessors: dict[PartMatch, PartMatch | None] = {}
-    for match in sorted(ranks, key=lambda match: match.spans[0]):
-        position = bisect_right(tails, ranks[match], key=lambda tail: ranks[tail])
-        predecessors[match] = tails[position - 1] if position else None
-        if position == len(tails):
-            tails.append(match)
-        else:
-            tails[position] = match
-
-    out_of_order = set(ranks)
-    in_order = tails[-1] if tails else None
-    while in_order:
-        out_of_order.remove(in_order)
-        in_order = predecessors[in_order]
-    return out_of_order
+    in_prompt_order = sorted(ranks, key=lambda match: match.spans[0])
+    return set(ranks) - set(longest_in_order(in_prompt_order, key=lambda match: ranks[match]))
 
 
 def _describe_order(match: PartMatch, matches: Sequence[PartMatch], display_name: Callable[[PartMatch], str]) -> str:
@@ -188,7 +172,7 @@ def _text_details(evidence: _FileEvidence, files: CopiedFiles) -> list[str]:
             details.append("other text is mixed into it")
     for extra in evidence.extras:
         subject = "an index" if extra.is_entry else "the prompt"
-        verb = "holds also" if evidence.matches else "holds"
+        verb = "also holds" if evidence.matches else "holds"
         detail = f"{subject} {verb} {_quote(extra.text)}"
         if extra.duplicates:
             detail += f", which {series(files.display_path(file.path) for file in extra.duplicates)} has too"

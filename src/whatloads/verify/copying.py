@@ -138,7 +138,7 @@ class _Copier:
             if paths.name(path) == ".git":
                 self._replace_git_folder(path)
             elif _FOLDER_OF_PROGRAMS.search(path) and self._disk.names(path):
-                self._changes[self._naming.show(path)] = "left out whatever in this folder could run"
+                self._changes[self._naming.show(path)] = "left out everything in this folder that could run"
 
     def _copy_file(self, path: str) -> None:
         copy_path, shown_path = self._path_map.to_copy(path), self._naming.show(path)
@@ -147,14 +147,16 @@ class _Copier:
         if filters is None:
             if is_used:
                 self._files[copy_path] = b""
-                self._changes[shown_path] = "emptied, as such a file can run something or hold a secret"
+                self._changes[shown_path] = "emptied, because such a file can run something or hold a secret"
             elif not _IN_SKILLS_FOLDER.search(shown_path):  # A skill's support files are too many to name.
                 self._changes[shown_path] = "left out"
             return
         try:
             data = self._disk.content(path).data
         except OSError as error:
-            self._changes[shown_path] = f"left out, as it cannot be read ({(error.strerror or str(error)).lower()})"
+            self._changes[shown_path] = (
+                f"left out, because it cannot be read ({(error.strerror or str(error)).lower()})"
+            )
             return
 
         file_status = self._gathered.context.file_statuses.get(shown_path)
@@ -236,7 +238,7 @@ class _Copier:
             if copy_path in self._texts:
                 del self._texts[copy_path]
                 self._files[copy_path] = b""
-                self._changes[self._naming.show(path)] = "emptied, as only settings that are left out name it"
+                self._changes[self._naming.show(path)] = "emptied, because only settings that were left out refer to it"
 
     def _new_filter_state(self, path: str, *, is_broken: bool = False) -> FilterState:
         def is_copied_folder(folder: str) -> bool:

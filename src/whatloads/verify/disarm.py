@@ -41,7 +41,7 @@ def inline_commands(text: str, state: FilterState) -> str:
     """Replaces the `!` of everything that could become an inline command with `?`."""
     disarmed = _COMMAND_MARKER.sub(lambda match: f"{match[1] or ''}?", text)
     if disarmed != text:
-        state.add_note("what may be an inline command is made inert")
+        state.add_note("disabled what may be an inline command")
     return disarmed
 
 
@@ -56,7 +56,7 @@ def _disarm_front_matter(original: str, state: FilterState) -> str:
         text = _YAML_ESCAPE.sub("/", text)
     if text != original:
         subject = series(unsafe_keys) or "what may name a hook or a server"
-        state.add_note(f"{subject} in its front matter is made inert")
+        state.add_note(f"disabled {subject} in its front matter")
     return text
 
 

@@ -172,7 +172,7 @@ def settings_file(
         kept = values if isinstance(values, ParseError) else value_filter(values, state)
         # Dropping the key that breaks a file must not repair the file.
         if isinstance(kept, ParseError) or (state.is_broken and state.has_dropped_keys):
-            state.add_note("it is broken, so a broken stand-in takes its place")
+            state.add_note("it is broken, so the copy has an unparsable file in its place")
             return UNPARSABLE
         return write(kept if isinstance(kept, dict) else {})
 

@@ -45,7 +45,7 @@ def verify(
             _refuse_unfiltered_settings(launcher, project)
         version = launcher.installed_version()
 
-        progress("Copying what could load")
+        progress("Copying the files that could load")
         copy = make_copy(project, scenario, driver, launcher.root, launcher.check_stopped)
         launcher.prepare(copy.setup)
         # The prediction comes before the launch, because an agent writes to the folders that it reads.
@@ -60,7 +60,7 @@ def verify(
             context = copied_project.context(replace(copied_scenario, without=race_losers), explain_unread=False)
 
         def record_builtin_prompt() -> str:
-            progress(f"Asking {agent.name} for its own text alone")
+            progress(f"Asking {agent.name} for its built-in prompt")
             empty_setup = launcher.empty_setup()
             launcher.prepare(empty_setup)
             return launcher.record(empty_setup).prompt
@@ -82,7 +82,7 @@ def verify(
             why_not_isolated=why_not_isolated,
         )
         if with_case:
-            progress("Recording the case, with marks for its prose")
+            progress("Recording the case, with marks in place of its text")
             case = record_case(launcher, copy, comparison.sent_paths, result, project.machine.home)
             result = replace(result, case=case.yaml, case_differs=case.differs_from_prediction)
         launcher.check_stopped()
@@ -94,7 +94,7 @@ def _untested_files(copy: ScratchCopy, context: Context, files: CopiedFiles) -> 
     loaded_in_copy = {files.display_path(context.naming.locate(part.path)) for part in context.parts if part.path}
     loaded_in_project = {part.path for part in copy.original_context.owned_by(Owner.USER) if part.path}
     untested = sorted(loaded_in_project - loaded_in_copy)
-    return [CopyChange(path, "not tested, as it does not load in the copy") for path in untested]
+    return [CopyChange(path, "not tested, because it does not load in the copy") for path in untested]
 
 
 def _refuse_unfiltered_settings(launcher: AgentLauncher, project: Project) -> None:

@@ -40,7 +40,7 @@ class FileChange(NamedTuple):
     edited: bool
     """Whether the file's own text differs."""
     trigger_tokens_before: int
-    """What it holds back until a trigger."""
+    """The tokens that the file would add after a trigger."""
     trigger_tokens_after: int
     moved_from: str | None
     """The deleted file that had this new file's text."""
@@ -175,7 +175,7 @@ class Differ:
     def _compare(self, old: Texts, new: Texts, known_skills: Collection[str]) -> Comparison:
         before, after = old.context, new.context
         rules = tuple(self._source_files.changes(before, after))
-        rescoped = {rule.path: (*rule.scopes[0], *rule.scopes[1]) for rule in rules if rule.scopes}
+        rescoped = {rule.path: (*rule.scopes.before, *rule.scopes.after) for rule in rules if rule.scopes}
         pairs = list(text_pairs(old, new, rescoped))
         resent = {pair.path for pair in pairs}
         skills = [skill for path, skill in skills_of(before, after).items() if path not in known_skills]
@@ -221,13 +221,10 @@ class Differ:
         shown = asked[1].naming.show(folder)
         texts = []
         for side, context in zip(self._sides, asked, strict=True):
-            start = next(filter(side.disk.is_folder, paths.upward(folder)))
+            working_dir = next(filter(side.disk.is_folder, paths.upward(folder)))
+            scenario = replace(context.scenario, working_dir=working_dir)
             try:
-                texts.append(
-                    Texts(
-                        side, side.project.context(replace(context.scenario, working_dir=start), explain_unread=False)
-                    )
-                )
+                texts.append(Texts(side, side.project.context(scenario, explain_unread=False)))
             except GitError:
                 raise
             except UsageError as error:
@@ -244,7 +241,7 @@ class Differ:
         return replace(comparison.only(further_paths), start=shown)
 
     def _contexts(self, agent: str) -> tuple[list[Context], list[str]]:
-        """A side that lacks the chosen agent definition or application is asked without it."""
+        """Return both contexts and any caveats. A side that rejects the scenario options is built without them."""
         contexts: list[Context] = []
         caveats: list[str] = []
         for side in self._sides:
@@ -301,6 +298,7 @@ def _file_changes(old: Texts, new: Texts, resent: set[str], origins: dict[str, s
 
 
 def _is_out_of_reach(path: str, asked: Sequence[Context]) -> bool:
+    """Whether the agent reads a file on neither side, from the working directory that was asked for."""
     file_statuses = filter(None, (context.file_statuses.get(path) for context in asked))
     return all(file_status.status is Status.IGNORED for file_status in file_statuses)
 

@@ -1,11 +1,11 @@
-"""A line diff that stays small and quick on long and on repetitive texts. difflib is quadratic on both."""
+"""Compares two texts line by line. Unlike difflib, it stays quick on long texts and on repetitive ones."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
+
+from whatloads.analysis.subsequence import longest_in_order
 
 GAP = "@@"
 _CONTEXT_LINES = 2
@@ -21,7 +21,6 @@ class Match(NamedTuple):
     new: int
 
 
-@lru_cache(maxsize=1024)  # Most agents send the same text, and a long reordered one takes about a second.
 def line_diff(old_text: str, new_text: str) -> tuple[str, ...]:
     """Return lines that start with `+`, `-` or a space, with a `GAP` line where unchanged lines are left out."""
     old, new = _lines(old_text), _lines(new_text)
@@ -85,19 +84,8 @@ def _anchors(old: list[str], new: list[str]) -> list[Match]:
     """Return the longest series of lines that occur once in each text, in the same order."""
     old_counts, new_counts = Counter(old), Counter(new)
     new_index_of = {line: index for index, line in enumerate(new) if new_counts[line] == old_counts[line] == 1}
-    series_ends: list[Match] = []
-    predecessors: dict[Match, Match] = {}
-    for old_index, line in enumerate(old):
-        if line in new_index_of:
-            match = Match(old_index, new_index_of[line])
-            length = bisect_left(series_ends, match.new, key=lambda end: end.new)
-            if length:
-                predecessors[match] = series_ends[length - 1]
-            series_ends[length : length + 1] = [match]
-    anchors = series_ends[-1:]
-    while anchors and anchors[-1] in predecessors:
-        anchors.append(predecessors[anchors[-1]])
-    return anchors[::-1]
+    matches = [Match(index, new_index_of[line]) for index, line in enumerate(old) if line in new_index_of]
+    return longest_in_order(matches, key=lambda match: match.new)
 
 
 class _Path(NamedTuple):
@@ -123,13 +111,20 @@ def _search(old: list[str], new: list[str], start: Match, end: Match, most_edits
     for _ in range(most_edits):
         if (best.old, best.new) == end:
             break
-        steps: dict[int, tuple[int, _Path]] = {}
+        # A diagonal is the old position minus the new one. Each keeps only the edit that gets furthest along it.
+        furthest: dict[int, int] = {}
+        extended: dict[int, _Path] = {}
         for diagonal, path in frontier.items():
-            if path.old < end.old and path.old + 1 > steps.get(diagonal + 1, (-1,))[0]:
-                steps[diagonal + 1] = path.old + 1, path
-            if path.new < end.new and path.old > steps.get(diagonal - 1, (-1,))[0]:
-                steps[diagonal - 1] = path.old, path
-        frontier = {diagonal: slide(index, index - diagonal, path) for diagonal, (index, path) in steps.items()}
+            if path.old < end.old and path.old + 1 > furthest.get(diagonal + 1, -1):  # A line is deleted.
+                furthest[diagonal + 1] = path.old + 1
+                extended[diagonal + 1] = path
+            if path.new < end.new and path.old > furthest.get(diagonal - 1, -1):  # A line is inserted.
+                furthest[diagonal - 1] = path.old
+                extended[diagonal - 1] = path
+        frontier = {
+            diagonal: slide(old_index, old_index - diagonal, extended[diagonal])
+            for diagonal, old_index in furthest.items()
+        }
         best = max(frontier.values(), key=lambda path: path.old + path.new)
 
     matches: list[Match] = []

@@ -16,8 +16,13 @@ from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule, rules_of
 from whatloads.model import Context, Status
 
-Span = Rule | str | None
+AppliesTo = Rule | str | None
 """Where a file applies: by a rule's patterns, below a nested file's folder (from the root), or nowhere."""
+
+
+class PatternChange(NamedTuple):
+    before: Patterns
+    after: Patterns
 
 
 class RuleChange(NamedTuple):
@@ -27,8 +32,8 @@ class RuleChange(NamedTuple):
     lost: tuple[str, ...]
     new_files: tuple[str, ...]
     """The new files to which it applies."""
-    scopes: tuple[Patterns, Patterns] | None
-    """Its patterns before and after, if they differ. That counts even where no file of today is touched."""
+    scopes: PatternChange | None
+    """Its patterns before and after, if they differ. That is a change even if no existing file is affected."""
 
 
 class SourceFiles:
@@ -46,7 +51,7 @@ class SourceFiles:
         """The rules whose patterns could not be matched, by path."""
 
     def changes(self, before: Context, after: Context) -> Iterator[RuleChange]:
-        old, new = dict(_spans(self._sides[0], before)), dict(_spans(self._sides[1], after))
+        old, new = dict(_where_files_apply(self._sides[0], before)), dict(_where_files_apply(self._sides[1], after))
         for path in sorted(old.keys() | new.keys()):
             was, now = old.get(path), new.get(path)
             if _is_scoped(was) or _is_scoped(now):
@@ -54,7 +59,7 @@ class SourceFiles:
                 if change.gained or change.lost or change.new_files or change.scopes:
                     yield change
 
-    def _change(self, path: str, was: Span, now: Span) -> RuleChange:
+    def _change(self, path: str, was: AppliesTo, now: AppliesTo) -> RuleChange:
         gained: list[str] = []
         lost: list[str] = []
         if _what_decides_matches(was) != _what_decides_matches(now):
@@ -70,14 +75,14 @@ class SourceFiles:
             path, _sorted_without(gained, path), _sorted_without(lost, path), new_files, _scopes(was, now)
         )
 
-    def _select(self, index: FileIndex, span: Span) -> FileSet:
-        if not isinstance(span, Rule):
-            return FileSet() if span is None else index.under(span)
+    def _select(self, index: FileIndex, applies_to: AppliesTo) -> FileSet:
+        if not isinstance(applies_to, Rule):
+            return FileSet() if applies_to is None else index.under(applies_to)
         try:
-            return span.select(index)
+            return applies_to.select(index)
         except GlobError as error:
             reason = f"The files that gain or lose this rule are unknown, because {error}."
-            self.given_up[span.path] = NotCompared(span.path, Cause.LIMIT, None, reason)
+            self.given_up[applies_to.path] = NotCompared(applies_to.path, Cause.LIMIT, None, reason)
             return FileSet()
 
     @cached_property
@@ -95,7 +100,7 @@ class SourceFiles:
         return FileIndex(self._root, list(self._moves.values()))
 
 
-def _spans(side: Side, context: Context) -> Iterator[tuple[str, Span]]:
+def _where_files_apply(side: Side, context: Context) -> Iterator[tuple[str, AppliesTo]]:
     """Yield each nested instruction file and each rule, with where it applies."""
     for file_status in context.files:
         waits = file_status.status is Status.WAITING or any(part.trigger for part in context.parts_of(file_status.path))
@@ -105,19 +110,25 @@ def _spans(side: Side, context: Context) -> Iterator[tuple[str, Span]]:
     yield from ((rule.path, rule) for rule in rules_of(side.project, context, with_tokens=False))
 
 
-def _is_scoped(span: Span) -> bool:
-    return not span.loads_anyway if isinstance(span, Rule) else span is not None
+def _is_scoped(applies_to: AppliesTo) -> bool:
+    return not applies_to.loads_anyway if isinstance(applies_to, Rule) else applies_to is not None
 
 
-def _what_decides_matches(span: Span) -> object:
-    if isinstance(span, Rule):
-        return span.scope.patterns, span.scope.reach, span.base, span.nested_in, span.matches_in
-    return span
+def _what_decides_matches(applies_to: AppliesTo) -> object:
+    if isinstance(applies_to, Rule):
+        return (
+            applies_to.scope.patterns,
+            applies_to.scope.reach,
+            applies_to.base,
+            applies_to.nested_in,
+            applies_to.matches_in,
+        )
+    return applies_to
 
 
-def _scopes(was: Span, now: Span) -> tuple[Patterns, Patterns] | None:
+def _scopes(was: AppliesTo, now: AppliesTo) -> PatternChange | None:
     if isinstance(was, Rule) and isinstance(now, Rule) and was.scope.patterns != now.scope.patterns:
-        return was.scope.patterns, now.scope.patterns
+        return PatternChange(was.scope.patterns, now.scope.patterns)
     return None
 
 

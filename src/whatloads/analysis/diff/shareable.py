@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from whatloads.analysis.diff.differ import AgentDiff, Comparison
-from whatloads.analysis.diff.rules import RuleChange
+from whatloads.analysis.diff.rules import PatternChange, RuleChange
 from whatloads.analysis.diff.sides import Side
 from whatloads.analysis.diff.text import TextChange
 from whatloads.analysis.sharing import Sharing
@@ -12,7 +12,7 @@ from whatloads.disk.checkout import Checkout
 
 
 class SharedDiffs:
-    """Make it after all agents have been compared, and while the sides are still open."""
+    """Removes private text. Create it after all agents have been compared, while the sides are still open."""
 
     def __init__(self, before: Side, after: Side, checkout: Checkout | None) -> None:
         self._before, self._after = (
@@ -47,7 +47,7 @@ class SharedDiffs:
             tuple(dict.fromkeys(sharing.share(pattern, rule.path).strip() for pattern in patterns))
             for sharing, patterns in zip((self._before, self._after), rule.scopes, strict=True)
         )
-        return rule._replace(scopes=(old, new))
+        return rule._replace(scopes=PatternChange(old, new))
 
     def _text(self, change: TextChange) -> TextChange:
         for sharing in (self._after, self._before):

@@ -75,8 +75,8 @@ def opened(project: Project, scenario: Scenario, first: str, second: str | None)
         old_snapshot, new_snapshot = Repositories(stack).snapshots(versions, project.root)
         old_store, new_store = RevisionStore(git, old.name, old_snapshot), RevisionStore(git, new.name, new_snapshot)
         if not any(Disk(store).is_folder(scenario.working_dir) for store in (old_store, new_store)):
-            start = project.naming.show(scenario.working_dir)
-            raise UsageError(f"There is no folder {start} in {old.name} or in {new.name}.")
+            working_dir = project.naming.show(scenario.working_dir)
+            raise UsageError(f"There is no folder {working_dir} in {old.name} or in {new.name}.")
         yield _side(project, scenario, old_store, old.commit), _side(project, scenario, new_store, new.commit)
 
 
@@ -138,10 +138,8 @@ def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str |
     notices = []
     if (kind := Disk(store).kind(scenario.working_dir)) is not Kind.FOLDER:
         store.add_folder(paths.relative(scenario.working_dir, real.root))
-        start = real.naming.show(scenario.working_dir)
-        notices.append(
-            f"{start} {'is no folder' if kind else 'does not exist'} in {store.name}, so it counts as empty."
-        )
+        problem = "is no folder" if kind else "does not exist"
+        notices.append(f"{real.naming.show(scenario.working_dir)} {problem} in {store.name}, so it counts as empty.")
     try:
         team = config.load(Disk(store), real.root).agents
     except UsageError as error:

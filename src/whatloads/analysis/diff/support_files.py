@@ -68,8 +68,15 @@ def support_changes(before: Texts, after: Texts, skills: Collection[Skill]) -> I
             if changed and tracked_path not in seen:
                 seen.add(tracked_path)
                 binary = _is_binary(before, path) or _is_binary(after, path)
-                tokens = count_tokens(pair.old), count_tokens(pair.new)
-                yield SupportChange(tracked_path, side.file(skill.path), edit, binary, *tokens), pair
+                change = SupportChange(
+                    path=tracked_path,
+                    skill=side.file(skill.path),
+                    change=edit,
+                    binary=binary,
+                    tokens_before=count_tokens(pair.old),
+                    tokens_after=count_tokens(pair.new),
+                )
+                yield change, pair
 
 
 def _differs(before: Texts, after: Texts, path: str) -> bool | None:

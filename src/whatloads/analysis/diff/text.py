@@ -43,10 +43,10 @@ class TextChange(NamedTuple):
     path: str
     """The file, or the label of a part that belongs to no file."""
     file: str
-    """The same, with links resolved."""
+    """This is `path` with its links resolved."""
     sent: Sent
     lines: tuple[str, ...]
-    """See `line_diff`."""
+    """These lines come from `line_diff`."""
 
     @property
     def edits(self) -> frozenset[str]:
@@ -57,7 +57,9 @@ class Texts:
     """One side's text, by file and by how it is sent."""
 
     def __init__(self, side: Side, context: Context) -> None:
-        self.side, self.context, self.disk = side, context, side.disk
+        self.side = side
+        self.context = context
+        self.disk = side.disk
         self.now: dict[tuple[str, Sent], str] = {}
         for part in context.owned_by(Owner.USER):
             key = (part.path or part.label or part.layer, Sent.INDEX if part.is_entry else Sent.PROMPT)
@@ -204,7 +206,7 @@ def _edited_pair(pair: TextPair, before: Texts, after: Texts) -> TextPair | None
 
 
 def _is_only_the_frame(pair: TextPair, before: Texts, after: Texts) -> bool:
-    """An agent's closing tag, for example, goes with whichever file comes last."""
+    """Whether only the agent's text around the file differs, such as a closing tag that follows the last file."""
     own = before.own(pair.path)
     if not own or own != after.own(pair.path):
         return False

@@ -34,7 +34,7 @@ class Fate(StrEnum):
 
 
 class Cause(StrEnum):
-    """Why a line has its fate, as a stable word for programs. Where the whole file decides, its status is used."""
+    """Why a line is or is not sent, as a stable word for programs. A file's status can be the cause too."""
 
     SENT = "sent"
     INDEX = "index"
@@ -49,7 +49,7 @@ class Cause(StrEnum):
 
 
 class Hit(NamedTuple):
-    """One place where the phrase stands."""
+    """One occurrence of the phrase."""
 
     path: str | None
     line: int | None
@@ -77,7 +77,7 @@ class _Delivery(NamedTuple):
 
 
 class _SearchedFile:
-    """A file's text, and where the phrase stands in it."""
+    """A file's text, and the occurrences of the phrase in it."""
 
     def __init__(self, path: str, text: str, phrase: Phrase) -> None:
         self.path = path
@@ -118,7 +118,7 @@ class _SearchedFile:
         return self._excerpts[span]
 
 
-class FateFinder:
+class HitFinder:
     """Finds the hits of one phrase in the files of one context."""
 
     def __init__(self, project: Project, context: Context, phrase: Phrase, support_files: Mapping[str, Skill]) -> None:
@@ -131,8 +131,8 @@ class FateFinder:
         self._held_back = held_back(context)
         self._skills = {skill.path: skill for skill in context.skills}
         self._limits_hit = {hit.path: hit for hit in context.limits_hit}
-        self._after_reading_in: dict[str, Context] = {}
-        self._started_in: dict[str, Context] = {}
+        self._contexts_after_a_read: dict[str, Context] = {}
+        self._contexts_by_working_dir: dict[str, Context] = {}
 
     def hits_in(self, path: str) -> Iterator[Hit]:
         """Yield a hit for each occurrence of the phrase in a file, in the file's order."""
@@ -197,11 +197,11 @@ class FateFinder:
         folder = nested_folder(self._context, path) if is_unopened else None
         if not folder:
             return []
-        if folder not in self._after_reading_in:
+        if folder not in self._contexts_after_a_read:
             scenario, attachment = self._context.scenario, paths.child(folder, ANY_FILE)
             scenario = replace(scenario, attachments=(attachment,), drafts=(*scenario.drafts, (attachment, b"text\n")))
-            self._after_reading_in[folder] = self._project.context(scenario, explain_unread=False)
-        return self._after_reading_in[folder].parts_of(path)
+            self._contexts_after_a_read[folder] = self._project.context(scenario, explain_unread=False)
+        return self._contexts_after_a_read[folder].parts_of(path)
 
     def _why_lost(self, file: _SearchedFile, occurrence: Occurrence, parts: Sequence[Part]) -> _Explanation:
         path = file.path
@@ -243,11 +243,11 @@ class FateFinder:
         if not candidate or context.agent not in candidate.readers or candidate.base == context.scenario.working_dir:
             return None
         folder = candidate.base
-        if folder not in self._started_in:
+        if folder not in self._contexts_by_working_dir:
             with suppress(UsageError):  # An option may name something that is not found from there.
                 scenario = replace(context.scenario, working_dir=folder)
-                self._started_in[folder] = self._project.context(scenario, explain_unread=False)
-        parts = self._started_in[folder].parts_of(path) if folder in self._started_in else []
+                self._contexts_by_working_dir[folder] = self._project.context(scenario, explain_unread=False)
+        parts = self._contexts_by_working_dir[folder].parts_of(path) if folder in self._contexts_by_working_dir else []
         if not self._phrase.is_in("".join(part.text for part in parts)):
             return None
         return "the root" if folder == context.naming.root else f"{context.naming.show(folder)}/"

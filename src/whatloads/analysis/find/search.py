@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
 from whatloads.analysis import support
-from whatloads.analysis.find.fate import Cause, Fate, FateFinder, Hit
+from whatloads.analysis.find.fate import Cause, Fate, Hit, HitFinder
 from whatloads.analysis.find.phrase import Phrase, fold
 from whatloads.analysis.own_text import as_text, real_path
 from whatloads.disk.disk import Disk
@@ -22,7 +22,7 @@ _FATE_RANK = {fate: rank for rank, fate in enumerate(Fate)}
 class Answer:
     context: Context
     hits: list[Hit]
-    """Those with the best fate come first."""
+    """The hits that reach the model come first."""
     elsewhere: list[tuple[str, int]]
     """The paths and lines of the phrase in ordinary files, which are searched only if there is no hit."""
     searched: int
@@ -47,7 +47,7 @@ def search(project: Project, scenario: Scenario, written: str) -> Answer:
     for path in dict.fromkeys((*context.file_statuses, *in_prompt, *support_files, *_personal_files(disk, context))):
         names_by_file.setdefault(real_path(disk, context, path), []).append(path)
 
-    finder = FateFinder(project, context, phrase, support_files)
+    finder = HitFinder(project, context, phrase, support_files)
     hits = [hit for real, names in names_by_file.items() for hit in _hits_under_any_name(finder, real, names)]
     if not any(hit.fate is Fate.NOW for hit in hits):
         hits += _hits_without_a_line(context, phrase)
@@ -60,8 +60,8 @@ def search(project: Project, scenario: Scenario, written: str) -> Answer:
     return Answer(context, hits, elsewhere, len(names_by_file), list(limits_hit))
 
 
-def _hits_under_any_name(finder: FateFinder, real: str, names: list[str]) -> Iterator[Hit]:
-    """Give each occurrence its best fate, because a line is not lost if a link to its file loads it."""
+def _hits_under_any_name(finder: HitFinder, real: str, names: list[str]) -> Iterator[Hit]:
+    """Take the best hit for each occurrence, because a line is not lost if a link to its file loads it."""
     links = tuple(name for name in names if name != real)
     if not links:
         yield from finder.hits_in(real)

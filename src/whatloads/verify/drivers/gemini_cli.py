@@ -65,7 +65,7 @@ def _rewrite_folder(text: str, state: FilterState) -> str:
 
 def _disarm_prompt(text: str, state: FilterState) -> str:
     if "!{" in text:
-        state.add_note("its inline commands are made inert")
+        state.add_note("disabled its inline commands")
     return text.replace("!{", "?{")
 
 

@@ -1,4 +1,4 @@
-"""A repository with one sound file of each kind for every agent. The tests spoil it."""
+"""Builds a repository with one valid file of each kind for every agent. The tests then damage it."""
 
 HEADER = """\
 ---
@@ -69,8 +69,8 @@ def header(path):
 
 
 def files():
-    found = {path: f"# Notes\nThe words of {path}.\n" for path in MAIN_FILES}
+    texts = {path: f"# Notes\nThe words of {path}.\n" for path in MAIN_FILES}
     for path in ("CLAUDE.md", "GEMINI.md"):
-        found[path] += "\n@docs/imported.md\n"
-    found |= {path: f"{header(path)}The words of {name}.\n" for path, name in WITH_HEADERS.items()}
-    return {**found, **SETTINGS, **dict.fromkeys(IGNORE_FILES, "build/\n*.log\n"), ATTACHED: "export {}\n"}
+        texts[path] += "\n@docs/imported.md\n"
+    texts |= {path: f"{header(path)}The words of {name}.\n" for path, name in WITH_HEADERS.items()}
+    return {**texts, **SETTINGS, **dict.fromkeys(IGNORE_FILES, "build/\n*.log\n"), ATTACHED: "export {}\n"}

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.parametrize("bridge", ["@AGENTS.md", Path("AGENTS.md")])
-def test_a_nested_agents_md_that_its_claude_md_brings_waits_for_a_read(box, bridge):
-    box.write({"CLAUDE.md": "top", "web/CLAUDE.md": bridge, "web/AGENTS.md": "web", "api/AGENTS.md": "api"})
+@pytest.mark.parametrize("claude_md", ["@AGENTS.md", Path("AGENTS.md")])
+def test_a_nested_agents_md_that_its_claude_md_imports_waits_for_a_read(box, claude_md):
+    box.write({"CLAUDE.md": "top", "web/CLAUDE.md": claude_md, "web/AGENTS.md": "web", "api/AGENTS.md": "api"})
     before, after = (box.context(attach=attached).file_statuses for attached in ([], ["web/a.ts"]))
     assert (before["web/AGENTS.md"].status, after["web/AGENTS.md"].status) == ("waiting", "loaded")
     assert before["api/AGENTS.md"].status == "shadowed"

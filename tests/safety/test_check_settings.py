@@ -134,7 +134,7 @@ MISNAMED = """
         ("package.json", '{"whatloads": {"budget": 1}}'),
     ],
 )
-def test_settings_that_would_not_be_read_stop_the_gate(check, path, text):
+def test_settings_that_would_not_be_read_stop_check(check, path, text):
     exit_code, _, err = check(PROJECT | {path: text})
     assert (exit_code, path in err) == (2, True)
 
