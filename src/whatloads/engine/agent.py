@@ -59,6 +59,25 @@ class LookupGroup(NamedTuple):
     """A file that would load here, with `{name}` for its name; needed only where a line of prose would not do."""
 
 
+_USUAL_GROUPS = {
+    "Global": (Holds.INSTRUCTIONS, "your own habits, in every project"),
+    "Memory": (Holds.INSTRUCTIONS, "the agent's own notes on this project"),
+    "Project": (Holds.INSTRUCTIONS, "what every session in this project must know"),
+    "Rules": (Holds.RULES, "one topic, or one kind of file"),
+    "On an attachment": (Holds.INSTRUCTIONS, "what matters only in one folder"),
+    "Skills": (Holds.SKILLS, "know-how that loads only when it is needed"),
+    "Commands": (Holds.COMMANDS, "a prompt that you send by typing /name"),
+    "Agent definitions": (Holds.AGENT_DEFINITIONS, "an agent with a prompt and tools of its own"),
+    "Settings": (Holds.SETTINGS, "changing what loads"),
+}
+
+
+def usual_group(title: str, combine: Combine, sentence: str, *, purpose: str = "", sample: str = "") -> LookupGroup:
+    """Make one of the groups that most agents have. Its title decides what it holds, and its default purpose."""
+    holds, usual_purpose = _USUAL_GROUPS[title]
+    return LookupGroup(title, holds, combine, sentence, purpose or usual_purpose, sample)
+
+
 @dataclass(frozen=True, slots=True)
 class Agent:
     profile: Profile

@@ -1,69 +1,28 @@
 """The groups of locations in which Claude Code looks for files, as the Precedence tab shows them."""
 
-from whatloads.engine.agent import Combine, Holds, LookupGroup
+from whatloads.engine.agent import Combine, usual_group
 
-GLOBAL = LookupGroup(
-    "Global",
-    Holds.INSTRUCTIONS,
-    Combine.ADD,
-    "All add up: first your organization's files, then your own.",
-    "your own habits, in every project",
+GLOBAL = usual_group("Global", Combine.ADD, "All add up: first your organization's files, then your own.")
+PROJECT = usual_group(
+    "Project", Combine.ADD, "All add up, outermost folder first; any CLAUDE file turns AGENTS.md off."
 )
-PROJECT = LookupGroup(
-    "Project",
-    Holds.INSTRUCTIONS,
-    Combine.ADD,
-    "All add up, outermost folder first; any CLAUDE file turns AGENTS.md off.",
-    "what every session in this project must know",
+RULES = usual_group("Rules", Combine.ADD, 'All add up; a rule with "paths" waits until a matching file is read.')
+ATTACHMENT = usual_group(
+    "On an attachment", Combine.ADD, "Reading a file adds the files of each folder on the way down to it."
 )
-RULES = LookupGroup(
-    "Rules",
-    Holds.RULES,
-    Combine.ADD,
-    'All add up; a rule with "paths" waits until a matching file is read.',
-    "one topic, or one kind of file",
+MEMORY = usual_group("Memory", Combine.BUDGET, "Only the first 200 lines are sent, and at most 25,000 characters.")
+SKILLS = usual_group("Skills", Combine.FIRST, "The first of a name wins, so your own skill beats the project's.")
+COMMANDS = usual_group(
+    "Commands", Combine.FIRST, "The first of a name wins, and any skill of that name beats them all."
 )
-ATTACHMENT = LookupGroup(
-    "On an attachment",
-    Holds.INSTRUCTIONS,
-    Combine.ADD,
-    "Reading a file adds the files of each folder on the way down to it.",
-    "what matters only in one folder",
+AGENT_DEFINITIONS = usual_group(
+    "Agent definitions", Combine.FIRST, "The first of a name wins, so here the project's beats your own."
 )
-MEMORY = LookupGroup(
-    "Memory",
-    Holds.INSTRUCTIONS,
-    Combine.BUDGET,
-    "Only the first 200 lines are sent, and at most 25,000 characters.",
-    "the agent's own notes on this project",
-)
-SKILLS = LookupGroup(
-    "Skills",
-    Holds.SKILLS,
-    Combine.FIRST,
-    "The first of a name wins, so your own skill beats the project's.",
-    "know-how that loads only when it is needed",
-)
-COMMANDS = LookupGroup(
-    "Commands",
-    Holds.COMMANDS,
-    Combine.FIRST,
-    "The first of a name wins, and any skill of that name beats them all.",
-    "a prompt that you send by typing /name",
-)
-AGENT_DEFINITIONS = LookupGroup(
-    "Agent definitions",
-    Holds.AGENT_DEFINITIONS,
-    Combine.FIRST,
-    "The first of a name wins, so here the project's beats your own.",
-    "a subagent with a prompt and tools of its own",
-)
-SETTINGS = LookupGroup(
+SETTINGS = usual_group(
     "Settings",
-    Holds.SETTINGS,
     Combine.LAST,
     'The last wins, but lists add up; "outputStyle" picks one style file.',
-    "keeping files out, or choosing an output style",
+    purpose="keeping files out, or choosing an output style",
 )
 
 ALL = (GLOBAL, PROJECT, RULES, ATTACHMENT, MEMORY, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

@@ -1,7 +1,7 @@
 """The groups of locations that the Precedence tab shows for Intent."""
 
 from whatloads.agents.intent.contexts import MODELING, IntentContext
-from whatloads.engine.agent import Combine, Holds, LookupGroup
+from whatloads.engine.agent import Combine, Holds, LookupGroup, usual_group
 
 PROJECT = "Project"
 RULES = "Rules"
@@ -17,34 +17,19 @@ def for_context(context: IntentContext) -> tuple[LookupGroup, ...]:
     )
     subject = "the designs" if context is MODELING else "one application's code"
     return (
-        LookupGroup(
+        usual_group(
             PROJECT,
-            Holds.INSTRUCTIONS,
             Combine.ADD,
             f"All add up; only the {context.root_name} counts, no folder above or below it.",
-            f"what always holds for {subject}",
+            purpose=f"what always holds for {subject}",
         ),
-        LookupGroup(
-            RULES,
-            Holds.RULES,
-            Combine.ADD,
-            "All add up; one with patterns waits for a match, unless alwaysApply is true.",
-            "one topic, or one kind of file",
-        ),
-        LookupGroup(
-            SKILLS,
-            Holds.SKILLS,
-            Combine.FIRST,
-            "All are listed, but of two skills with one name the first wins.",
-            "a procedure that is needed now and then",
-        ),
-        LookupGroup(
+        usual_group(RULES, Combine.ADD, "All add up; one with patterns waits for a match, unless alwaysApply is true."),
+        usual_group(SKILLS, Combine.FIRST, "All are listed, but of two skills with one name the first wins."),
+        usual_group(
             AGENT_DEFINITIONS,
-            Holds.AGENT_DEFINITIONS,
             Combine.FIRST,
             "Only the chosen one is sent; a file replaces the built-in agent of its name.",
-            "an agent with its own prompt and tools",
-            sample_definition,
+            sample=sample_definition,
         ),
         LookupGroup(
             SOLUTION,

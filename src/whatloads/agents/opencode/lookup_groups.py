@@ -1,20 +1,10 @@
 """The groups in which the Precedence tab shows the places where OpenCode looks."""
 
-from whatloads.engine.agent import Combine, Holds, LookupGroup
+from whatloads.engine.agent import Combine, Holds, LookupGroup, usual_group
 
-GLOBAL = LookupGroup(
-    "Global",
-    Holds.INSTRUCTIONS,
-    Combine.FIRST,
-    "The first that exists wins, even if it is empty.",
-    "your own habits, in every project",
-)
-PROJECT = LookupGroup(
-    "Project",
-    Holds.INSTRUCTIONS,
-    Combine.FIRST,
-    "The first name found wins; all files of that name add up, nearest first.",
-    "what the team wants in every session here",
+GLOBAL = usual_group("Global", Combine.FIRST, "The first that exists wins, even if it is empty.")
+PROJECT = usual_group(
+    "Project", Combine.FIRST, "The first name found wins; all files of that name add up, nearest first."
 )
 RULES = LookupGroup(
     "Rules",
@@ -23,40 +13,19 @@ RULES = LookupGroup(
     'All files that "instructions" in opencode.json names add up, always.',
     "more files that should load in every session",
 )
-ON_ATTACHMENT = LookupGroup(
-    "On an attachment",
-    Holds.INSTRUCTIONS,
-    Combine.FIRST,
-    "Each folder above an attached file adds its AGENTS.md, else its CLAUDE.md.",
-    "what matters in one folder only",
+ON_ATTACHMENT = usual_group(
+    "On an attachment", Combine.FIRST, "Each folder above an attached file adds its AGENTS.md, else its CLAUDE.md."
 )
-SKILLS = LookupGroup(
-    "Skills",
-    Holds.SKILLS,
-    Combine.LAST,
-    "All are listed; two of one name race, and the last usually wins.",
-    "know-how that is read only when it is needed",
+SKILLS = usual_group("Skills", Combine.LAST, "All are listed; two of one name race, and the last usually wins.")
+COMMANDS = usual_group("Commands", Combine.LAST, "The last of a name wins, and takes /name from a skill.")
+AGENT_DEFINITIONS = usual_group(
+    "Agent definitions", Combine.LAST, "Those of one name merge, and the last wins, key by key."
 )
-COMMANDS = LookupGroup(
-    "Commands",
-    Holds.COMMANDS,
-    Combine.LAST,
-    "The last of a name wins, and takes /name from a skill.",
-    "a prompt that you send by typing /name",
-)
-AGENT_DEFINITIONS = LookupGroup(
-    "Agent definitions",
-    Holds.AGENT_DEFINITIONS,
-    Combine.LAST,
-    "Those of one name merge, and the last wins, key by key.",
-    "another main agent, or a subagent for the model",
-)
-SETTINGS = LookupGroup(
+SETTINGS = usual_group(
     "Settings",
-    Holds.SETTINGS,
     Combine.LAST,
     'The last wins, key by key; only the "instructions" lists add up.',
-    "more instruction files, and permissions",
+    purpose="more instruction files, and permissions",
 )
 ALL = (GLOBAL, PROJECT, RULES, ON_ATTACHMENT, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)
 

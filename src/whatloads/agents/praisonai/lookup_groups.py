@@ -1,6 +1,6 @@
 """The groups of locations that the Precedence tab shows. Project, Rules and Global spend one budget, in that order."""
 
-from whatloads.engine.agent import Combine, Holds, LookupGroup
+from whatloads.engine.agent import Combine, Holds, LookupGroup, usual_group
 
 CONTEXT = LookupGroup(
     "Context files",
@@ -9,20 +9,10 @@ CONTEXT = LookupGroup(
     "All add up in this order; a session keeps only the first 8,000 characters.",
     "Python sessions and runs with JSON output",
 )
-PROJECT = LookupGroup(
-    "Project",
-    Holds.INSTRUCTIONS,
-    Combine.BUDGET,
-    "They fill the system message's 10,000 characters; a priority key reorders.",
-    "what the whole team needs on every turn",
+PROJECT = usual_group(
+    "Project", Combine.BUDGET, "They fill the system message's 10,000 characters; a priority key reorders."
 )
-RULES = LookupGroup(
-    "Rules",
-    Holds.RULES,
-    Combine.BUDGET,
-    'They get what is left of the 10,000; only "activation: glob" scopes one.',
-    "one topic, or one kind of file",
-)
+RULES = usual_group("Rules", Combine.BUDGET, 'They get what is left of the 10,000; only "activation: glob" scopes one.')
 GLOBAL = LookupGroup(
     "Global",
     Holds.RULES,
@@ -30,18 +20,13 @@ GLOBAL = LookupGroup(
     "They come last, so they are the first to be cut at 10,000 characters.",
     "your own habits, in every project",
 )
-ON_ATTACHMENT = LookupGroup(
-    "On an attachment",
-    Holds.INSTRUCTIONS,
-    Combine.ADD,
-    "A read adds the AGENTS.md files above it, but not in run, chat or code.",
-    "what holds only for one folder",
+ON_ATTACHMENT = usual_group(
+    "On an attachment", Combine.ADD, "A read adds the AGENTS.md files above it, but not in run, chat or code."
 )
-SETTINGS = LookupGroup(
+SETTINGS = usual_group(
     "Settings",
-    Holds.SETTINGS,
     Combine.ADD,
     "Your own file and the first of the project's both count; lists add up.",
-    "naming more files for runs with JSON output",
+    purpose="naming more files for runs with JSON output",
 )
 ALL = (CONTEXT, PROJECT, RULES, GLOBAL, ON_ATTACHMENT, SETTINGS)
