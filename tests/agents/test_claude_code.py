@@ -117,8 +117,8 @@ def test_why_nested_and_misplaced_files_are_out(box):
     assert reasons["p/a/.claude/skills/s/SKILL.md"].startswith("waiting")
     assert "beside the working directory" in reasons["q/CLAUDE.md"]
     assert "letter case" in reasons["p/claude.md"]
-    assert "end in .md" in reasons["p/.claude/rules/r.mdc"]
-    assert "never load" in reasons["p/a/.claude/commands/c.md"]
+    assert "only .md files" in reasons["p/.claude/rules/r.mdc"]
+    assert "only in the working directory and above" in reasons["p/a/.claude/commands/c.md"]
     assert "exactly one folder" in reasons["p/.claude/skills/g/s/SKILL.md"]
 
 

@@ -154,9 +154,9 @@ def test_a_nested_link_brings_a_file_of_the_start_again(box):
         (".claude/CLAUDE.md", "ignored", "every folder but"),
         (".github/AGENTS.md", "ignored", "not looked for in .github"),
         (f"m/{RULE}", "ignored", "never load"),
-        (".github/instructions/plain.md", "ignored", "must end in .instructions.md"),
+        (".github/instructions/plain.md", "ignored", "only .instructions.md files"),
         (".claude/rules/.hidden.md", "ignored", "start with a dot"),
-        (f"m/c/below/{SKILL}", "ignored", "only from the working directory and its parents"),
+        (f"m/c/below/{SKILL}", "ignored", "only in the working directory and above"),
         (".github/skills/s/skill.md", "ignored", "letter case"),
         (".claude/commands/sub/c.md", "ignored", "subfolders"),
         ("other/Gemini.md", "waiting", "a file below other"),
@@ -300,3 +300,10 @@ def test_a_bad_file_is_broken(box, path, kind):
 def test_an_exploding_pattern_is_broken(box, pattern):
     context = context_of(box, {RULE: with_header(applyTo=f"'{pattern}'"), "a": "x"}, attach=["a"])
     assert statuses(context)[RULE] == "broken"
+
+
+def test_a_nested_claude_rule_waits_in_any_letter_case(box):
+    rule = "web/.claude/rules/style.MD"
+    box.write({rule: "Words.\n", "web/a.ts": ""})
+    assert box.context("copilot-cli").file_statuses[rule].status == "waiting"
+    assert box.context("copilot-cli", attach=["web/a.ts"]).file_statuses[rule].status == "loaded"

@@ -145,7 +145,7 @@ def test_files_out_of_reach_say_why(box):
         "a/b/c/AGENTS.md": "a read attaches nothing",
         "a/GEMINI.md": "only in the working directory and the git root",
         RULE: "skipped when PraisonAI starts in a subfolder",
-        ".claude/rules/x/y.md": "in depth",
+        ".claude/rules/x/y.md": "subfolders of .claude/rules are not searched",
         ".claude/skills/s/SKILL.md": "skills=",
     }
     context = context_of(box, dict.fromkeys(causes, "text"), start="a/b", skills=["s"])

@@ -6,9 +6,10 @@ from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.problems import parse_errors
+from whatloads.engine.unread import mark_ignored
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import node_json
-from whatloads.model import Evidence, Part, Status
+from whatloads.model import Evidence, Part
 
 _AUTO_LOAD = "autoLoadClaudeMd"
 
@@ -44,8 +45,8 @@ def assemble(builder: ContextBuilder) -> None:
         "The text is shown for Automaker's default provider; its Cursor and OpenCode providers never pass it on."
     )
     builder.credit_link_targets()
-    _explain_unread(builder)
-
+    for candidate in builder.unread_candidates():
+        mark_ignored(builder, candidate)
     builder.check_later(checks.check_files, builder, files)
     if not auto_load and not (files and is_chat):
         builder.check_later(checks.check_root_files, builder, files)
@@ -64,14 +65,6 @@ def _what_turns_on_auto_load(builder: ContextBuilder) -> str | None:
 
 def _section(title: str, parts: list[Part], *, preamble_tokens: int) -> list[Part]:
     return [tag(f"# {title}\n\n"), placeholder("Preamble", preamble_tokens), tag("\n---\n\n"), *parts]
-
-
-def _explain_unread(builder: ContextBuilder) -> None:
-    for candidate in builder.unread_candidates():
-        if PROFILE.id in candidate.readers and candidate.base != builder.working_dir:
-            other_readers = builder.sources.who_reads(PROFILE.id, candidate.readers)
-            reason = f"only the working directory's .automaker is read{other_readers}"
-            builder.set_status(candidate.path, Status.IGNORED, reason)
 
 
 AGENT = Agent(

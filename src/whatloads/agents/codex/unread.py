@@ -10,6 +10,7 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.misplaced import report_in_dot_folder, report_misplaced, report_wrong_case
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
+from whatloads.engine.unread import mark_ignored
 from whatloads.model import Code, Status
 
 _SKILL_FOLDERS = (f"{OWN_SKILLS.folder}/", f"{SHARED_SKILLS.folder}/")
@@ -17,7 +18,6 @@ _TOO_DEEP = re.compile(rf"\.(?:agents|codex)/skills/(?:[^./][^/]*+/){{{SEARCH_DE
 
 
 def explain(builder: ContextBuilder, config: Config) -> None:
-    """A file that gets no status here gets the general one, which says that Codex does not read its place."""
     candidates = list(builder.unread_candidates())
     if builder.working_dir == builder.naming.root and not instructions.sent_project_files(builder):
         _report_missing_root_file(builder, config, candidates)
@@ -28,8 +28,8 @@ def explain(builder: ContextBuilder, config: Config) -> None:
         is_instruction_file = paths.name(path) in names and paths.parent(path) == folder
         if is_instruction_file or (PROFILE.id in candidate.readers and folder not in config.folders):
             builder.set_status(path, Status.IGNORED, _why_out_of_reach(builder, config, folder))
-        elif folder in config.folders and (reason := _why_never_read(candidate)):
-            builder.set_status(path, Status.IGNORED, reason + builder.sources.who_reads(PROFILE.id, candidate.readers))
+        else:
+            mark_ignored(builder, candidate, _why_never_read(candidate) if folder in config.folders else None)
 
 
 def _why_out_of_reach(builder: ContextBuilder, config: Config, folder: str) -> str:
@@ -41,16 +41,10 @@ def _why_out_of_reach(builder: ContextBuilder, config: Config, folder: str) -> s
 
 
 def _why_never_read(candidate: Candidate) -> str | None:
-    name = paths.name(candidate.path)
-    if _is_top_level_instructions(candidate):
-        if name.lower() == "agents.md":
-            return "the name must be AGENTS.md, in that letter case"
+    name, relative_path = paths.name(candidate.path), paths.relative(candidate.path, candidate.base)
+    if _is_top_level_instructions(candidate) and name.lower() != "agents.md":
         return f"Codex reads {name} only if project_doc_fallback_filenames names it"
-    if _is_role_of_wrong_type(candidate):
-        return "a role must be a .toml file"
-    if candidate.kind is FileKind.SKILL and paths.relative(candidate.path, candidate.base).startswith(_SKILL_FOLDERS):
-        if name != "SKILL.md":
-            return "a skill's file must be named SKILL.md"
+    if name == "SKILL.md" and relative_path.startswith(_SKILL_FOLDERS):
         return f"the search for skills skips folders that start with a dot, and goes only {SEARCH_DEPTH} folders deep"
     return None
 

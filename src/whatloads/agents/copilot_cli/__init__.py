@@ -15,7 +15,7 @@ USER_INSTRUCTIONS = Source(FileKind.INSTRUCTIONS, ".copilot/copilot-instructions
 GITHUB_RULES = Source(
     FileKind.RULE, ".github/instructions/**/*.instructions.md", Root.PROJECT, Ownership.OWNED, any_case=True
 )
-CLAUDE_RULES = Source(FileKind.RULE, ".claude/rules/**/*.md", Root.PROJECT)
+CLAUDE_RULES = Source(FileKind.RULE, ".claude/rules/**/*.md", Root.PROJECT, any_case=True)
 PROJECT_RULES = (GITHUB_RULES, CLAUDE_RULES)
 USER_RULES = Source(FileKind.RULE, ".copilot/instructions/**/*.instructions.md", Root.HOME)
 

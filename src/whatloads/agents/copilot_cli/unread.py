@@ -1,15 +1,14 @@
 """Explains the files that the agent has not read: which of them a view would load, and why the rest never load."""
 
 from whatloads import paths
-from whatloads.agents.copilot_cli import DOT_CLAUDE_MD, GITHUB_RULES, checks, rules
+from whatloads.agents.copilot_cli import DOT_CLAUDE_MD, checks, rules
 from whatloads.agents.copilot_cli.attachments import exclude_if_outside
 from whatloads.agents.copilot_cli.layout import INSTRUCTIONS_OFF, Layout
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
+from whatloads.engine.unread import mark_ignored
 from whatloads.model import Status
-
-_PLURALS = {FileKind.SKILL: "skills", FileKind.COMMAND: "commands", FileKind.AGENT_DEFINITION: "agents"}
 
 
 def explain(builder: ContextBuilder, layout: Layout) -> None:
@@ -18,12 +17,11 @@ def explain(builder: ContextBuilder, layout: Layout) -> None:
         if candidate.base == layout.root:
             builder.check_later(checks.check_unread, builder, candidate)
         is_source = builder.agent.id in candidate.readers
-        why = _why_skipped(builder, layout, candidate, read_at_start) if is_source else _why_misnamed(candidate)
-        if why:
-            readers = builder.sources.who_reads(builder.agent.id, candidate.readers)
-            builder.set_status(candidate.path, Status.IGNORED, why + readers)
-        elif is_source and candidate.kind in (FileKind.INSTRUCTIONS, FileKind.RULE):
+        why = _why_skipped(builder, layout, candidate, read_at_start) if is_source else None
+        if is_source and not why and candidate.kind in (FileKind.INSTRUCTIONS, FileKind.RULE):
             _explain_nested(builder, layout, candidate)
+        else:
+            mark_ignored(builder, candidate, why)
 
 
 def _explain_nested(builder: ContextBuilder, layout: Layout, candidate: Candidate) -> None:
@@ -44,16 +42,6 @@ def _explain_nested(builder: ContextBuilder, layout: Layout, candidate: Candidat
         builder.set_status(path, Status.WAITING, reason, line=rule.parsed.line, text=rule.parsed.document.text)
 
 
-def _why_misnamed(candidate: Candidate) -> str | None:
-    """Explain a file that matches none of the agent's sources only because of its name."""
-    if paths.relative(candidate.path, candidate.base).startswith(f"{GITHUB_RULES.folder}/"):
-        return f"a rule's name must end in {rules.suffix_of(GITHUB_RULES)}"
-    name = paths.name(candidate.path)
-    if name.lower() == "skill.md" and name != "SKILL.md":
-        return "a skill's file must be named SKILL.md, in that letter case"
-    return None
-
-
 def _why_skipped(builder: ContextBuilder, layout: Layout, candidate: Candidate, read_at_start: set[str]) -> str | None:
     """Explain a file that matches one of the agent's sources, and still never loads."""
     base = candidate.base
@@ -66,13 +54,9 @@ def _why_skipped(builder: ContextBuilder, layout: Layout, candidate: Candidate, 
     if candidate.kind is FileKind.RULE:
         is_between = base in read_at_start and base not in (layout.root, builder.working_dir)
         return "the rules of a folder between the working directory and the git root never load" if is_between else None
-    if base not in read_at_start:
-        return (
-            f"{_PLURALS[candidate.kind]} come only from the working directory and its parents, even after a read here"
-        )
-    if candidate.kind is FileKind.SKILL:
+    if candidate.kind is FileKind.SKILL and base in read_at_start:
         return "a SKILL.md in a folder above it hides it"
-    return "commands in subfolders are not read" if candidate.kind is FileKind.COMMAND else None
+    return None
 
 
 def _why_main_file_is_skipped(candidate: Candidate, read_at_start: set[str]) -> str | None:

@@ -8,7 +8,8 @@ from whatloads.engine.problems.authors import is_about_its_folder, is_inside_a_s
 from whatloads.engine.problems.misplaced import report_misnamed_instructions
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
-from whatloads.model import Code, Status
+from whatloads.engine.unread import mark_ignored
+from whatloads.model import Code
 
 _RULE_FOLDER = ".github/instructions"
 _WHERE_FILES_MUST_LIE = {
@@ -22,17 +23,13 @@ def explain(builder: ContextBuilder, workspace: Workspace) -> None:
     for candidate in builder.unread_candidates():
         if candidate.base in workspace.roots:
             builder.check_later(_check_skipped_file, builder, candidate)
-        if reason := _why_ignored(builder, workspace, candidate):
-            who_reads = builder.sources.who_reads(builder.agent.id, candidate.readers)
-            builder.set_status(candidate.path, Status.IGNORED, reason + who_reads)
+        mark_ignored(builder, candidate, _why_ignored(builder, workspace, candidate))
 
 
 def _why_ignored(builder: ContextBuilder, workspace: Workspace, candidate: Candidate) -> str | None:
-    """Return None where the engine's general reason will do."""
+    """Return None where the declared sources explain it."""
     path, base, kind = candidate.path, candidate.base, candidate.kind
     if builder.agent.id not in candidate.readers:
-        if f"/{_RULE_FOLDER}/" in path:
-            return "a rule's name must end in .instructions.md, in that letter case"
         return None
     if base not in workspace.roots:
         if paths.is_within(builder.working_dir, base):

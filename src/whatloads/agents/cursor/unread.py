@@ -1,15 +1,15 @@
 """Explains the files that no attachment has triggered, and those that Cursor does not read."""
 
 from whatloads import paths
-from whatloads.agents.cursor import CLAUDE_MD, PROFILE, RULES
+from whatloads.agents.cursor import CLAUDE_MD, PROFILE
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.unread import mark_ignored
 from whatloads.model import Evidence, Status
 
 _UNDOCUMENTED = ("CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules/")
 
 
 def explain(builder: ContextBuilder) -> None:
-    """A file that gets no status here gets the general one, which says that Cursor does not read its place."""
     working_dir, nested_names = builder.working_dir, PROFILE.nested_names
     for candidate in builder.unread_candidates():
         path, folder = candidate.path, candidate.base
@@ -24,6 +24,5 @@ def explain(builder: ContextBuilder) -> None:
         elif (is_source and is_above) or (folder == working_dir and name.startswith(_UNDOCUMENTED)):
             reason = "Cursor's documents do not name this place, so it is left out, though it may load."
             builder.set_status(path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
-        elif not is_source and name.startswith(f"{RULES.folder}/"):
-            other_readers = builder.sources.who_reads(PROFILE.id, candidate.readers)
-            builder.set_status(path, Status.IGNORED, f"only .mdc files are rules{other_readers}")
+        else:
+            mark_ignored(builder, candidate)

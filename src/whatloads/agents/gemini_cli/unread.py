@@ -12,10 +12,9 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
+from whatloads.engine.unread import mark_ignored
 from whatloads.formats.text import trim
 from whatloads.model import Status
-
-_WORKING_DIR_ONLY = "only the working directory's own {} are read, not those of a folder above or below it"
 
 
 def explain(builder: ContextBuilder, session: Session) -> None:
@@ -23,15 +22,13 @@ def explain(builder: ContextBuilder, session: Session) -> None:
         return
     unread_settings = checks.settings_files_above(builder, session)
     for path in unread_settings:
-        builder.set_status(path, Status.IGNORED, f"{_WORKING_DIR_ONLY.format('settings')}.")
+        builder.set_status(path, Status.IGNORED, "only the working directory's own settings are read.")
 
     for candidate in builder.unread_candidates():
         if folder := _folder_if_context_file(session, candidate.path):
             _explain_context_file(builder, session, candidate.path, folder)
-        elif why := _why_never_read(builder, candidate, unread_settings):
-            other_readers = builder.sources.who_reads(builder.agent.id, candidate.readers)
-            builder.set_status(candidate.path, Status.IGNORED, why + other_readers)
-
+        else:
+            mark_ignored(builder, candidate, _why_never_read(builder, candidate, unread_settings))
     # The candidates have only the names that some agent reads by default, so other names take a search.
     custom_names = [name for name in session.file_names if not builder.sources.classify(builder.naming.root, name)]
     if not custom_names:
@@ -94,21 +91,14 @@ def _mark_waiting(builder: ContextBuilder, session: Session, path: str, folder: 
 
 
 def _why_never_read(builder: ContextBuilder, candidate: Candidate, unread_settings: list[str]) -> str | None:
-    """Return a clause, or None if the general reason says enough."""
+    """Return a clause, or None where the declared sources explain it."""
     path, name, kind = candidate.path, paths.name(candidate.path), candidate.kind
     if f"/{EXTENSIONS.folder}/" in path:
         return "extensions are read only from the home folder"
-    if builder.agent.id in candidate.readers and kind is not FileKind.INSTRUCTIONS:
-        if candidate.base != builder.working_dir:
-            return _WORKING_DIR_ONLY.format("agents" if kind is FileKind.AGENT_DEFINITION else f"{kind}s")
-        if kind is FileKind.SKILL:
-            return "a skill must lie one folder below the skills folder, not in a group"
-        return None
     if path.endswith(f"/{SYSTEM_PROMPT.pattern}"):
         return "GEMINI_SYSTEM_MD=1 takes only the working directory's system.md"
-    if name.lower() == DEFAULT_NAME.lower() or (name.lower() == "skill.md" and name != "SKILL.md"):
-        return "letter case counts in its name"
-    if kind is FileKind.INSTRUCTIONS and paths.parent(path) == candidate.base:
+    is_at_top = paths.parent(path) == candidate.base
+    if kind is FileKind.INSTRUCTIONS and is_at_top and name.lower() != DEFAULT_NAME.lower():
         why = f"the setting context.fileName does not name {name}"
         if unread_settings:
             why += f", and {builder.show(unread_settings[0])} counts only for a start in its folder"

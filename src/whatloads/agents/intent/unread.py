@@ -7,6 +7,7 @@ from whatloads.agents.intent.roots import Roots
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
+from whatloads.engine.unread import mark_ignored
 from whatloads.model import Evidence, Status
 from whatloads.wording import series
 
@@ -18,8 +19,9 @@ def explain(builder: ContextBuilder, context: IntentContext, roots: Roots) -> No
         if _is_too_deep_skill(candidate.path, context, roots.root):
             reason = "skills probably count only one folder below skills/."
             builder.set_status(candidate.path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
-        elif why := _why_unread(builder, context, roots, candidate, application_names.get(candidate.base)):
-            builder.set_status(candidate.path, Status.IGNORED, why)
+        else:
+            application = application_names.get(candidate.base)
+            mark_ignored(builder, candidate, _why_unread(builder, context, roots, candidate, application))
 
 
 def _is_too_deep_skill(path: str, context: IntentContext, root: str) -> bool:
@@ -32,25 +34,24 @@ def _is_too_deep_skill(path: str, context: IntentContext, root: str) -> bool:
 def _why_unread(
     builder: ContextBuilder, context: IntentContext, roots: Roots, candidate: Candidate, application: str | None
 ) -> str | None:
-    """`application` names the application in whose output folder the file lies. None leaves the general reason."""
+    """`application` names the application in whose output folder the file lies."""
     path, base, readers = candidate.path, candidate.base, candidate.readers
-    other_readers = builder.sources.who_reads(builder.agent.id, readers)
     if candidate.kind is FileKind.AGENT_DEFINITION and path.endswith(agent_definitions.SUFFIX):
         folder = builder.show(AGENT_DEFINITIONS.folder_in(roots.solution_folder))
-        return f"agent definitions are read only from {folder}{other_readers}"
+        return f"agent definitions are read only from {folder}"
     if base == roots.root:
         if paths.name(path) not in ("AGENTS.md", "INTENT.md"):
             return None
         root = _describe_root(builder, context, roots)
-        return f"{context.name} reads only {series(context.main_files)} at the top of {root}{other_readers}"
+        return f"{context.name} reads only {series(context.main_files)} at the top of {root}"
     if base == roots.solution_folder and MODELING.profile.id in readers:
-        return f"it belongs to the modeling context, which coding never sees{other_readers}"
+        return "it belongs to the modeling context, which coding never sees"
     if application is not None and CODING.profile.id in readers:
         if context is CODING:
-            return f"it belongs to another application, {application}; the option application picks that one."
-        return f"it belongs to the coding context of {application}, which modeling never sees{other_readers}"
+            return f"it belongs to another application, {application}; the option application picks that one"
+        return f"it belongs to the coding context of {application}, which modeling never sees"
     if builder.agent.id in readers:
-        return f"such files are read only at the top of {_describe_root(builder, context, roots)}{other_readers}"
+        return f"such files are read only at the top of {_describe_root(builder, context, roots)}"
     return None
 
 

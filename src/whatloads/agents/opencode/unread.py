@@ -8,13 +8,8 @@ from whatloads.engine.problems.misplaced import report_in_dot_folder
 from whatloads.engine.problems.trials import try_out
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
+from whatloads.engine.unread import mark_ignored
 from whatloads.model import Status
-
-_WHY_SKIPPED = {
-    FileKind.SKILL: "dot folders are skipped among OpenCode's own skills",
-    FileKind.AGENT_DEFINITION: "a mode must lie directly in the modes folder",
-}
-"""Why a file is not found although its folder is searched."""
 
 
 def explain(builder: ContextBuilder, layout: Layout) -> None:
@@ -41,9 +36,8 @@ def _explain_candidate(builder: ContextBuilder, layout: Layout, candidate: Candi
             builder.check_later(_check_as_if_loaded, builder, layout, path)
     elif layout.project_disabled_by and base in layout.upward and builder.agent.id in candidate.owners:
         builder.set_status(path, Status.EXCLUDED, f"{layout.project_disabled_by} is set.")
-    elif reason := _why_ignored(builder, layout, candidate):
-        who_reads = builder.sources.who_reads(builder.agent.id, candidate.readers)
-        builder.set_status(path, Status.IGNORED, reason + who_reads)
+    else:
+        mark_ignored(builder, candidate, _why_ignored(builder, layout, candidate))
 
 
 def _explain_nested_file(builder: ContextBuilder, path: str) -> None:
@@ -65,7 +59,7 @@ def _check_as_if_loaded(builder: ContextBuilder, layout: Layout, path: str) -> N
 
 
 def _why_ignored(builder: ContextBuilder, layout: Layout, candidate: Candidate) -> str | None:
-    """Return None where the engine's general reason will do."""
+    """Return None where the declared sources explain it."""
     folder, name = paths.parent(candidate.path), paths.name(candidate.path)
     if name in INSTRUCTION_NAMES:
         if layout.is_nested(folder):
@@ -74,9 +68,7 @@ def _why_ignored(builder: ContextBuilder, layout: Layout, candidate: Candidate) 
     if builder.agent.id not in candidate.readers:
         if candidate.kind is FileKind.RULE:
             return "OpenCode has no rule folders, and no instructions entry in opencode.json matches it"
-        if candidate.kind is FileKind.SKILL and name != "SKILL.md":
-            return "a skill's file must be named SKILL.md, in that letter case"
         return None
     if candidate.base not in layout.upward:
         return "only the working directory and its parents up to the git root are searched, even after a read here"
-    return _WHY_SKIPPED.get(candidate.kind)
+    return "dot folders are skipped among OpenCode's own skills" if candidate.kind is FileKind.SKILL else None

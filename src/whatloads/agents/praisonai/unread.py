@@ -6,7 +6,6 @@ from whatloads.agents.praisonai import (
     CONTEXT_FILES,
     OWN_RULES,
     ROOT_FILES,
-    RULE_SUFFIXES,
     context_files,
 )
 from whatloads.agents.praisonai.launch import Launch
@@ -14,10 +13,11 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
+from whatloads.engine.unread import mark_ignored
 from whatloads.model import Code, Status
 
 _LOADER = "the context loader (--set surface=session or library)"
-_RULE_FOLDERS = tuple(source.folder for source in (OWN_RULES, *BORROWED_RULES))
+_RULE_FOLDERS = tuple(f"{source.folder}/" for source in (OWN_RULES, *BORROWED_RULES))
 
 
 def explain(builder: ContextBuilder, launch: Launch) -> None:
@@ -26,13 +26,11 @@ def explain(builder: ContextBuilder, launch: Launch) -> None:
     for candidate in builder.unread_candidates():
         if launch.has_attacher and paths.name(candidate.path) in CONTEXT_FILES:
             _explain_nested(builder, launch, candidate.path)
-        elif why := _why_skipped(builder, launch, candidate):
-            is_source = builder.agent.id in candidate.readers
-            ending = "." if is_source else builder.sources.who_reads(builder.agent.id, candidate.readers)
-            builder.set_status(candidate.path, Status.IGNORED, why + ending)
-            is_above = candidate.base != builder.working_dir and paths.is_within(builder.working_dir, candidate.base)
-            if is_above and not launch.has_loader:
-                _report_skipped_above(builder, candidate)
+            continue
+        mark_ignored(builder, candidate, _why_skipped(builder, launch, candidate))
+        is_above = candidate.base != builder.working_dir and paths.is_within(builder.working_dir, candidate.base)
+        if is_above and not launch.has_loader:
+            _report_skipped_above(builder, candidate)
 
 
 def _explain_global_file(builder: ContextBuilder) -> None:
@@ -41,10 +39,8 @@ def _explain_global_file(builder: ContextBuilder) -> None:
         return
     reason = f"no command reads it, only {_LOADER}; ~/.praisonai/rules/ reaches them all."
     builder.set_status(path, Status.IGNORED, reason)
-    cause, fix = (
-        "no command reads it; only the Python session and library do",
-        "Move it into the folder rules/ beside it.",
-    )
+    cause = "no command reads it; only the Python session and library do"
+    fix = "Move it into the folder rules/ beside it."
     builder.report(Code.NEVER_LOADS, path, "folder", "This file never loads", fix, cause=cause)
 
 
@@ -65,20 +61,13 @@ def _why_skipped(builder: ContextBuilder, launch: Launch, candidate: Candidate) 
     if candidate.kind is FileKind.SKILL:
         return "PraisonAI lists a skill only for an Agent that is given skills= in Python"
     relative_path = paths.relative(candidate.path, candidate.base)
-    rule_folder = next((folder for folder in _RULE_FOLDERS if paths.is_within(relative_path, folder)), None)
     is_root_file = relative_path in ROOT_FILES
     is_on_the_way = paths.is_within(builder.working_dir, candidate.base)
     if launch.surface == "library":
-        is_rule = rule_folder is not None or is_root_file
+        is_rule = is_root_file or relative_path.startswith(_RULE_FOLDERS)
         return "it is not a context file, and the surface library leaves out the rules engine" if is_rule else None
-    if rule_folder:
-        if paths.parent(relative_path) != rule_folder:
-            return "PraisonAI does not search a rule folder in depth"
-        if not relative_path.endswith(RULE_SUFFIXES):
-            return "a rule's name must end in .md, .mdc or .txt, in that letter case"
-        if is_on_the_way:
-            return f"the git root's {OWN_RULES.folder} is skipped when PraisonAI starts in a subfolder"
-        return "a rule folder counts only in the working directory and above, even with a file read here"
+    if is_on_the_way and paths.parent(relative_path) == OWN_RULES.folder:
+        return f"the git root's {OWN_RULES.folder} is skipped when PraisonAI starts in a subfolder"
     if relative_path in CONTEXT_FILES:
         command = launch.entry_point.name
         if not is_on_the_way:
