@@ -5,12 +5,10 @@ from functools import lru_cache
 
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.settings import read_settings as read_settings
 from whatloads.errors import UsageError
-from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs.engine import GlobError
-from whatloads.formats.settings import Settings
 from whatloads.formats.text import as_utf8, decode, is_binary, is_utf16, line_count
 from whatloads.model import Part, Status
 from whatloads.wording import did_you_mean, nearest, plural, series
@@ -42,25 +40,6 @@ def utf8_text(recorder: Recorder, path: str) -> str | None:
         return None
     mark_if_garbled(recorder, path, content.data)
     return content.parsed(as_utf8)
-
-
-def read_settings(
-    recorder: Recorder,
-    path: str,
-    parser: Callable[[bytes], Settings | ParseError],
-    consequence: str = "the whole file is ignored",
-) -> Settings | ParseError | None:
-    """Return None if the file is absent. If it cannot be used, it gets a status, and the caller reports the error."""
-    if not recorder.record_lookup("Settings", path):
-        return None
-    content = recorder.read(path)
-    if content is None:
-        return ParseError(None, "this file cannot be read", "unreadable", "Make it a plain file that can be read.")
-    settings = recorder.parse(path, content, parser)
-    if isinstance(settings, ParseError):
-        recorder.set_status(path, Status.BROKEN, f"{settings}, so {consequence}.", line=settings.line)
-        return parse_errors.bad_syntax(settings)
-    return settings
 
 
 def mark_truncated(recorder: Recorder, path: str, whole: str, kept: str, limit: str) -> str:

@@ -1,11 +1,11 @@
 """Builds Automaker's own system text. Automaker hands that to another agent, whose loading is not shown here."""
 
 from whatloads.agents.automaker import PROFILE, SETTINGS, checks, context_files, lookup_groups, memory
-from whatloads.engine import steps
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.problems import parse_errors
+from whatloads.engine.settings import read_settings
 from whatloads.engine.unread import mark_ignored
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import node_json
@@ -55,7 +55,7 @@ def assemble(builder: ContextBuilder) -> None:
 def _what_turns_on_auto_load(builder: ContextBuilder) -> str | None:
     """Name the place that turns the setting on, for use in a sentence. The project's file beats the option."""
     path = SETTINGS.folder_in(builder.working_dir)
-    settings = steps.read_settings(builder, path, node_json)
+    settings = read_settings(builder, path, node_json)
     if isinstance(settings, ParseError):
         parse_errors.report_void_settings(builder, path, settings)
     elif settings and _AUTO_LOAD in settings:

@@ -9,6 +9,7 @@ from whatloads.agents.claude_code import MANAGED_FOLDER, settings
 from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.settings import LayeredSettings, Origin
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.settings import comma_list
 from whatloads.engine.sources import Source
 from whatloads.formats.settings import dig, strict_json
 from whatloads.formats.text import decode
@@ -69,8 +70,7 @@ class Launch:
         plugin_dirs = self._folders_in_option(recorder, "plugin-dir")
         self._plugin_names = {folder: _plugin_name(recorder, folder) for folder in plugin_dirs}
 
-        written_sources = self.options.get("setting-sources", ",".join(SETTING_SOURCES))
-        self._setting_sources = [word.strip() for word in written_sources.split(",")]
+        self._setting_sources = comma_list(self.options.get("setting-sources", ",".join(SETTING_SOURCES)))
         self.settings = self._read_settings(recorder)
         self.exclusions = Exclusions(recorder, self.settings, working_dir)
         self.variables = dict(recorder.machine.variables)
@@ -134,7 +134,7 @@ class Launch:
         return _read_json(recorder, self._state_file) if self._state_file else None
 
     def _folders_in_option(self, recorder: Recorder, key: str) -> list[str]:
-        written = filter(None, map(str.strip, self.options.get(key, "").split(",")))
+        written = comma_list(self.options.get(key, ""))
         folders = list(dict.fromkeys(recorder.naming.locate(folder, self.working_dir) for folder in written))
         for folder in folders:
             if not recorder.disk.is_folder(folder):

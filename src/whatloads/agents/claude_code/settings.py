@@ -1,52 +1,49 @@
 """Reads Claude Code's settings files. A file with one mistake in it is ignored as a whole."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents.claude_code import lookup_groups
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.settings import (
+    ANY,
+    NUMBER,
+    SWITCH,
+    TEXT,
+    TEXTS,
+    ValueType,
+    list_of,
+    map_of,
+    one_of,
+    read_or_ignore,
+    strongest_layer,
+)
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, line_of_key, strict_json
-from whatloads.model import Code, Status
+from whatloads.model import Code
 
-
-class _Type(NamedTuple):
-    description: str
-    accepts: Callable[[Any], bool]
-
-
-_OVERRIDES = ("on", "name-only", "user-invocable-only", "off")
-_MODES = ("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
-_TEXT = _Type("a string", lambda value: isinstance(value, str))
-_SWITCH = _Type("true or false", lambda value: isinstance(value, bool))
-_NUMBER = _Type("a number", lambda value: type(value) in (int, float))
-_OBJECT = _Type("an object", lambda value: isinstance(value, dict))
-_LIST = _Type("a list", lambda value: isinstance(value, list))
-_TEXTS = _Type(
-    "a list of strings", lambda value: isinstance(value, list) and all(isinstance(item, str) for item in value)
-)
-_KNOWN_KEYS: dict[str, _Type] = {
-    **dict.fromkeys(("agent", "apiKeyHelper", "autoMemoryDirectory", "claudeMd", "language", "model"), _TEXT),
-    **dict.fromkeys(("alwaysThinkingEnabled", "autoMemoryEnabled", "enableAllProjectMcpServers"), _SWITCH),
-    **dict.fromkeys(("disableAllHooks", "includeCoAuthoredBy", "respectGitignore"), _SWITCH),
-    **dict.fromkeys(("cleanupPeriodDays", "skillListingMaxDescChars"), _NUMBER),
+_OVERRIDE = one_of("on", "name-only", "user-invocable-only", "off")
+_OBJECT = map_of(ANY, "an object")
+_KNOWN_KEYS: dict[str, ValueType] = {
+    **dict.fromkeys(("agent", "apiKeyHelper", "autoMemoryDirectory", "claudeMd", "language", "model"), TEXT),
+    **dict.fromkeys(("alwaysThinkingEnabled", "autoMemoryEnabled", "enableAllProjectMcpServers"), SWITCH),
+    **dict.fromkeys(("disableAllHooks", "includeCoAuthoredBy", "respectGitignore"), SWITCH),
+    **dict.fromkeys(("cleanupPeriodDays", "skillListingMaxDescChars"), NUMBER),
     **dict.fromkeys(("enabledPlugins", "env", "permissions", "pluginConfigs", "statusLine"), _OBJECT),
-    **dict.fromkeys(("permissions.allow", "permissions.ask", "permissions.deny"), _LIST),
-    "outputStyle": _TEXT,
-    "skillListingBudgetFraction": _Type(
-        "a number above 0 and up to 1", lambda value: type(value) in (int, float) and 0 < value <= 1
+    **dict.fromkeys(("permissions.allow", "permissions.ask", "permissions.deny"), list_of(ANY, "a list")),
+    "outputStyle": TEXT,
+    "skillListingBudgetFraction": ValueType(
+        "a number above 0 and up to 1", lambda value: NUMBER.accepts(value) and 0 < value <= 1
     ),
-    "permissions.defaultMode": _Type(f"one of {', '.join(_MODES)}", lambda value: value in _MODES),
-    "claudeMdExcludes": _TEXTS,
-    "permissions.additionalDirectories": _TEXTS,
-    "skillOverrides": _Type(
-        f"an object of {', '.join(_OVERRIDES)}",
-        lambda value: isinstance(value, dict) and all(item in _OVERRIDES for item in value.values()),
+    "permissions.defaultMode": one_of(
+        "acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"
     ),
+    "claudeMdExcludes": TEXTS,
+    "permissions.additionalDirectories": TEXTS,
+    "skillOverrides": map_of(_OVERRIDE, f"an object whose values are {_OVERRIDE.description}"),
 }
 
 
@@ -99,8 +96,8 @@ class LayeredSettings:
                 yield value, file
 
     def strongest(self, *keys: str) -> Any:
-        values = [value for value, _ in self.each(*keys)]
-        return values[-1] if values else None
+        file = strongest_layer(self.files, *keys)
+        return dig(file.values, *keys) if file else None
 
     def strongest_file(self, *keys: str) -> SettingsFile:
         """Return the file whose value counts. The key must be set."""
@@ -131,19 +128,8 @@ class LayeredSettings:
 
 def from_file(recorder: Recorder, origin: Origin, path: str) -> SettingsFile | None:
     """Return None if the file is absent, or if Claude Code ignores it."""
-    if not recorder.record_lookup(lookup_groups.SETTINGS.title, path) or not (content := recorder.read(path)):
-        return None
-    values = recorder.parse(path, content, parse)
-    if not isinstance(values, ParseError):
-        return SettingsFile(origin, path, recorder.show(path), values)
-    recorder.set_status(path, Status.BROKEN, f"{values}, so the whole file is ignored.", line=values.line)
-    cause = f"the whole file is ignored: {values.cause}"
-    if values.key:
-        error = values.worded(cause)
-    else:
-        error = ParseError(values.line, cause, "syntax", "Make it plain JSON, without comments or trailing commas.")
-    parse_errors.report_void_settings(recorder, path, error)
-    return None
+    values = read_or_ignore(recorder, path, parse)
+    return None if values is None else SettingsFile(origin, path, recorder.show(path), values)
 
 
 def from_option(recorder: Recorder, value: str, working_dir: str) -> SettingsFile | None:
@@ -168,7 +154,7 @@ def from_option(recorder: Recorder, value: str, working_dir: str) -> SettingsFil
 def parse(data: bytes) -> Settings | ParseError:
     values = strict_json(data)
     if isinstance(values, ParseError):
-        return values
+        return replace(values, key="syntax", fix="Make it plain JSON, without comments or trailing commas.")
     for key, expected in _KNOWN_KEYS.items():
         *outer, last = key.split(".")
         table = dig(values, *outer)

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 from whatloads import paths
 from whatloads.agents.codex import PROFILE, ROLES, SETTINGS, lookup_groups, schema
 from whatloads.disk.store import Kind
-from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.settings import read_settings, refuse_to_start, strongest_layer
 from whatloads.engine.sources import Source
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, toml_1_1
@@ -91,7 +91,7 @@ class Config:
 
     def layer_with(self, key: str) -> Layer | None:
         """Return the strongest layer that sets a dotted key."""
-        return next((layer for layer in reversed(self.layers) if schema.value_of(layer.values, key) is not None), None)
+        return strongest_layer(self.layers, *key.split("."))
 
     def why_not_trusted(self, dot_folder: str) -> str | None:
         level = self._trust_level_of(dot_folder)
@@ -100,9 +100,7 @@ class Config:
         return None if level else "the project is not trusted yet; --set trust=true shows it trusted"
 
     def refuse(self, error: ParseError, path: str | None = None) -> None:
-        """Record that Codex would not start. The prompt is still built, as if the error were fixed."""
-        self._builder.notice(f"{REFUSAL}: {error.cause}.", path, error.line)
-        parse_errors.report_refusal(self._builder, path, error)
+        refuse_to_start(self._builder, error, path)
 
     def _find_codex_home(self) -> str | None:
         builder = self._builder
@@ -195,10 +193,9 @@ class Config:
         """Leave out whatever would stop Codex, so that the rest can still be shown."""
         builder = self._builder
         report_link(builder, path, Code.IGNORED_SETTING)
-        values = steps.read_settings(builder, path, toml_1_1, REFUSAL)
+        values = read_settings(builder, path, toml_1_1, REFUSAL)
         if isinstance(values, ParseError) and builder.disk.kind(path) in (Kind.FILE, Kind.FOLDER):
-            builder.notice(f"{REFUSAL}: this file cannot be read as TOML.", path)
-            parse_errors.report_refusal(builder, path, values)
+            self.refuse(values, path)
         if not isinstance(values, dict):
             return Layer(path, {})
         data = builder.peek(path)

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from whatloads import paths
 from whatloads.agents.copilot_cli import USER_SETTINGS
-from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.settings import TEXTS, comma_list, read_or_ignore
 from whatloads.engine.sources import Source
 from whatloads.formats import settings
 from whatloads.formats.front_matter import ParseError
@@ -82,9 +81,8 @@ def project_roots(builder: ContextBuilder, layout: Layout, source: Source) -> li
     return layout.project_folders
 
 
-def _split_folders(builder: ContextBuilder, comma_list: str) -> list[str]:
-    names = [name.strip() for name in comma_list.split(",")]
-    return list(dict.fromkeys(paths.join(builder.working_dir, name) for name in names if name))
+def _split_folders(builder: ContextBuilder, text: str) -> list[str]:
+    return list(dict.fromkeys(paths.join(builder.working_dir, name) for name in comma_list(text)))
 
 
 def _added_folders(builder: ContextBuilder) -> list[str]:
@@ -116,10 +114,8 @@ def _custom_skill_folders(builder: ContextBuilder, user_settings: UserSettings) 
 
 
 def _read_settings(recorder: Recorder, path: str) -> UserSettings:
-    values = steps.read_settings(recorder, path, _parse_settings)
-    if isinstance(values, ParseError) and values.key == "syntax":
-        parse_errors.report_void_settings(recorder, path, values)
-    if not isinstance(values, dict):
+    values = read_or_ignore(recorder, path, _parse_settings)
+    if values is None:
         return UserSettings(path)
     skill_folders = tuple(filter(None, values.get("skillDirectories") or ()))
     return UserSettings(path, skill_folders, frozenset(values.get("disabledSkills") or ()))
@@ -129,6 +125,6 @@ def _parse_settings(data: bytes) -> settings.Settings | ParseError:
     values = settings.json_with_comments(data)
     for key in ("skillDirectories", "disabledSkills"):
         value = settings.dig(values, key)
-        if value is not None and not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
+        if value is not None and not TEXTS.accepts(value):
             return ParseError(settings.line_of_key(data, key), f"{key} is not a list of strings")
     return values

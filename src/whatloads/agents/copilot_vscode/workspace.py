@@ -16,11 +16,10 @@ from whatloads.agents.copilot_vscode import (
 )
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import matching_files
+from whatloads.engine.settings import read_or_ignore
 from whatloads.engine.sources import FileKind, Root
-from whatloads.formats.front_matter import ParseError
 from whatloads.formats.globs import vscode
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.settings import json_with_comments
@@ -160,18 +159,9 @@ class Workspace:
         return tuple(enabled)
 
     def _add_settings(self, path: str) -> None:
-        builder = self._builder
-        if not builder.record_lookup(lookup_groups.SETTINGS.title, path) or not (content := builder.read(path)):
-            return
-        settings = builder.parse(path, content, json_with_comments)
-        if isinstance(settings, ParseError):
-            reason = f"{settings}, so none of its settings is applied here."
-            builder.set_status(path, Status.BROKEN, reason, line=settings.line)
-            # Without a setting for the chat, a broken file changes nothing for the model.
-            parse_errors.report_void_settings(
-                builder, path, parse_errors.bad_syntax(settings), hint=b"chat." not in content.data
-            )
-            return
+        # Without a setting for the chat, a broken file changes nothing for the model.
+        is_about_chat = b"chat." in self._builder.peek(path)
+        settings = read_or_ignore(self._builder, path, json_with_comments, hint=not is_about_chat) or {}
         for key, value in settings.items():
             earlier = self._settings.get(key)
             self._settings[key] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.gemini_cli import ENABLED_EXTENSIONS, EXTENSIONS, lookup_groups
-from whatloads.agents.gemini_cli.config_files import read_json, strings
+from whatloads.agents.gemini_cli.config_files import strings
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import matching_files
+from whatloads.engine.settings import comma_list, read_settings
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, plain_json
 from whatloads.model import Code, Evidence, Status
@@ -56,7 +57,7 @@ def _read_installed(recorder: Recorder, folder: str) -> list[Extension]:
 
 
 def _read_manifest(recorder: Recorder, path: str) -> Extension | ParseError:
-    manifest = read_json(recorder, path, plain_json, "the extension is skipped")
+    manifest = read_settings(recorder, path, plain_json, "the extension is skipped") or {}
     if isinstance(manifest, ParseError):
         return manifest
     for key in ("name", "version"):
@@ -80,7 +81,7 @@ def _requested_names(builder: ContextBuilder, installed: list[Extension]) -> lis
     """Return the names in the option `extensions`, in lower case."""
     installed_names = [extension.name for extension in installed]
     builder.choices["extensions"] = (*installed_names, "none")
-    requested = [name.strip().lower() for name in builder.options.get("extensions", "").split(",") if name.strip()]
+    requested = comma_list(builder.options.get("extensions", "").lower())
     for name in requested:
         if name not in map(str.lower, builder.choices["extensions"]):
             builder.notice(f'No extension "{name}" is installed. {did_you_mean(name, installed_names)}')

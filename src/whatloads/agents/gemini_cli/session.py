@@ -5,11 +5,12 @@ from collections.abc import Mapping
 
 from whatloads import paths
 from whatloads.agents.gemini_cli import CONTEXT_FILE, ENV_FILES, PROFILE, lookup_groups, trust
-from whatloads.agents.gemini_cli.config_files import env_file, read_json, strings, with_variables
+from whatloads.agents.gemini_cli.config_files import env_file, strings, with_variables
 from whatloads.agents.gemini_cli.settings import load_settings
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.imports import leads_out, report_outside
+from whatloads.engine.settings import read_settings, refuse_to_start
 from whatloads.engine.sources import Source
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, line_of_key, plain_json
@@ -84,7 +85,7 @@ class Session:
         if not self.home:
             return {}
         path = paths.child(self.home, source.pattern)
-        values = read_json(self._builder, path, plain_json, "the whole file is ignored")
+        values = read_settings(self._builder, path, plain_json) or {}
         if isinstance(values, ParseError):
             parse_errors.report_void_settings(self._builder, path, values)
             return {}
@@ -147,8 +148,7 @@ class Session:
         if builder.disk.is_folder(folder):
             return builder.disk.real(folder)
         if builder.scenario.home or not is_outside:  # With --no-home, a folder outside may only be hidden.
-            builder.notice("Gemini CLI would refuse to start: this included folder does not exist.", folder)
             cause = f"the included folder {builder.show(folder)} does not exist"
             error = ParseError(line, cause, f"import:{written}", "Correct the path, or remove it.")
-            parse_errors.report_refusal(builder, settings_file, error)
+            refuse_to_start(builder, error, settings_file)
         return None

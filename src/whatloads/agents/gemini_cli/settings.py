@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from whatloads import paths
 from whatloads.agents.gemini_cli import SETTINGS, trust
-from whatloads.agents.gemini_cli.config_files import read_json, strings
+from whatloads.agents.gemini_cli.config_files import strings
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.settings import read_settings, refuse_to_start, strongest_layer
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, commented_json, dig, line_of_key, merged
 from whatloads.model import Code, Status
@@ -48,10 +48,8 @@ class LayeredSettings:
         return f"{key} is false in {self._recorder.show(path)}"
 
     def deciding_file(self, key: str) -> str | None:
-        for file in reversed(self._files):
-            if dig(file.values, *key.split(".")) is not None:
-                return file.path
-        return None
+        file = strongest_layer(self._files, *key.split("."))
+        return file.path if file else None
 
     def combined_list(self, key: str) -> dict[str, str]:
         """Return the items of a list to which every file adds, each with the path of its file."""
@@ -99,13 +97,12 @@ def _system_paths(builder: ContextBuilder) -> tuple[str, str]:
 
 def _read(recorder: Recorder, path: str) -> _SettingsFile:
     report_link(recorder, path, Code.IGNORED_SETTING)
-    values = read_json(recorder, path, commented_json, "Gemini CLI does not start")
+    values = read_settings(recorder, path, commented_json, "Gemini CLI does not start") or {}
     if not isinstance(values, ParseError):
         return _SettingsFile(path, values, has_problem=_report_misspelt_keys(recorder, path, values))
     if not recorder.disk.is_file(path) and not recorder.disk.is_folder(path):
         return _SettingsFile(path, {})  # A link that leads nowhere counts as no file.
-    recorder.notice("Gemini CLI would refuse to start: it cannot read these settings.", path)
-    parse_errors.report_refusal(recorder, path, values)
+    refuse_to_start(recorder, values, path)
     return _SettingsFile(path, {}, has_problem=True)
 
 

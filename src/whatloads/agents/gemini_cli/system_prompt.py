@@ -11,10 +11,10 @@ from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag, tagged
-from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.text import lines_matching
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.settings import refuse_to_start
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.text import as_utf8, trim
@@ -88,10 +88,9 @@ def _check_custom_prompt(builder: ContextBuilder, session: Session, path: str, v
     is_missing = not builder.record_lookup(lookup_groups.SETTINGS.title, path) or builder.disk.is_folder(path)
     may_be_hidden = is_outside and not builder.scenario.home
     if is_missing and not may_be_hidden:
-        builder.notice(f"Gemini CLI would refuse to start: {_VARIABLE} names this file, which is missing.", path)
         cause = f"{_VARIABLE} names {builder.show(path)}, which is missing"
         error = ParseError(line, cause, f"variable:{_VARIABLE}", "Create the file, or unset the variable.")
-        parse_errors.report_refusal(builder, env_file, error)
+        refuse_to_start(builder, error, env_file)
 
 
 def _custom_prompt(builder: ContextBuilder, path: str, text: str, subagents: Subagents, skills: Skills) -> list[Part]:

@@ -2,10 +2,10 @@
 
 from whatloads import paths
 from whatloads.agents.gemini_cli import TRUSTED_FOLDERS
-from whatloads.agents.gemini_cli.config_files import read_json
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.settings import read_settings, refuse_to_start
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import commented_json
@@ -45,9 +45,9 @@ def why_untrusted(builder: ContextBuilder, home: str | None, *, is_folder_trust_
 
 def _read_levels(recorder: Recorder, path: str) -> dict[str, str]:
     """Return the level of trust of each folder that has a valid one."""
-    entries = read_json(recorder, path, commented_json, "Gemini CLI does not start")
+    entries = read_settings(recorder, path, commented_json, "Gemini CLI does not start") or {}
     if isinstance(entries, ParseError):
-        _report_refusal(recorder, path, entries)
+        refuse_to_start(recorder, entries, path)
         return {}
     levels = {}
     for folder, level in entries.items():
@@ -55,13 +55,8 @@ def _read_levels(recorder: Recorder, path: str) -> dict[str, str]:
             levels[folder] = level
         else:
             recorder.set_status(path, Status.BROKEN, f"the entry for {folder} holds no known level of trust.")
-            _report_refusal(recorder, path, parse_errors.wrong_type(None, folder, series(_LEVELS, "or")))
+            refuse_to_start(recorder, parse_errors.wrong_type(None, folder, series(_LEVELS, "or")), path)
     return levels
-
-
-def _report_refusal(recorder: Recorder, path: str, error: ParseError) -> None:
-    recorder.notice("Gemini CLI would refuse to start: it cannot read this file.", path)
-    parse_errors.report_refusal(recorder, path, error)
 
 
 def _covers_working_dir(builder: ContextBuilder, written: str, level: str) -> bool:

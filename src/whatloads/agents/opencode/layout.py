@@ -5,6 +5,7 @@ from whatloads.agents.opencode import AGENTS_SKILLS, CLAUDE_SKILLS, PROFILE
 from whatloads.disk.store import Kind
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import parse_errors
+from whatloads.engine.settings import refuse_to_start
 
 INSTRUCTION_NAMES = PROFILE.nested_names
 """The names of a folder's instruction file, in order of precedence."""
@@ -90,8 +91,7 @@ class Layout:
                 first_on = first_on or variable
             elif value and value not in _OFF:
                 error = parse_errors.wrong_type(None, variable, "true or false, in lower case")
-                self._builder.notice(f"OpenCode would refuse to start: {error.cause}.")
-                parse_errors.report_refusal(self._builder, None, error)
+                refuse_to_start(self._builder, error)
         return first_on
 
     def _xdg_folder(self, variable: str, default: str) -> str | None:

@@ -1,23 +1,17 @@
 """Checks the types that OpenCode requires of the settings that affect the prompt, and of every key of an agent."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from whatloads.engine.problems import parse_errors
+from whatloads.engine.settings import ANY, NUMBER, SWITCH, TEXT, TEXTS, map_of, one_of
+from whatloads.engine.settings import ValueType as ValueType
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings
 
-_ACTIONS = ("allow", "ask", "deny")
 _COLOR = re.compile("#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info")
-
-
-class ValueType(NamedTuple):
-    accepts: Callable[[Any], bool]
-    description: str
-    """It reads on from "must be"."""
-    fix: str = ""
 
 
 class Violation(NamedTuple):
@@ -29,56 +23,48 @@ class Violation(NamedTuple):
         return replace(self.error, line=line)
 
 
-def _map_of(value: object, accepts: Callable[[Any], bool]) -> bool:
-    return isinstance(value, dict) and all(map(accepts, value.values()))
-
-
-def _is_rule(value: object) -> bool:
-    return value in _ACTIONS or _map_of(value, _ACTIONS.__contains__)
-
-
-def is_permission(value: object) -> bool:
-    return value in _ACTIONS or _map_of(value, _is_rule)
-
-
-_TEXT = ValueType(lambda value: isinstance(value, str), "text")
-_TEXTS = ValueType(lambda value: isinstance(value, list) and all(map(_TEXT.accepts, value)), "a list of texts")
-_SWITCH = ValueType(lambda value: isinstance(value, bool), "true or false")
-_NUMBER = ValueType(lambda value: type(value) in (int, float), "a number")
-_COUNT = ValueType(lambda value: _NUMBER.accepts(value) and value > 0 and value % 1 == 0, "a whole number above 0")
-_MAP = ValueType(lambda value: isinstance(value, dict), "a map")
-_MAPS = ValueType(lambda value: _map_of(value, _MAP.accepts), "a map of names to maps")
-_TOOLS = ValueType(
-    lambda value: _map_of(value, _SWITCH.accepts),
-    "a map of tools to true or false",
-    "Write `tools` as a map, with entries such as `read: true`.",
+_COUNT = ValueType("a whole number above 0", lambda value: NUMBER.accepts(value) and value > 0 and value % 1 == 0)
+_MAP = map_of(ANY, "a map")
+_MAPS = map_of(_MAP, "a map of names to maps")
+_TOOLS = map_of(SWITCH, "a map of tools to true or false")._replace(
+    fix="Write `tools` as a map, with entries such as `read: true`."
 )
-_PERMISSION = ValueType(is_permission, "allow, ask or deny, or a map of those")
+
+
+def _action_or_map_of(item_type: ValueType) -> ValueType:
+    table = map_of(item_type, "a map")
+    return ValueType(
+        "allow, ask or deny, or a map of those", lambda value: _ACTION.accepts(value) or table.accepts(value)
+    )
+
+
+_ACTION = one_of("allow", "ask", "deny")
+PERMISSION = _action_or_map_of(_action_or_map_of(_ACTION))
 
 AGENT = {
-    **dict.fromkeys(("model", "variant", "prompt", "description"), _TEXT),
-    **dict.fromkeys(("temperature", "top_p"), _NUMBER),
-    **dict.fromkeys(("disable", "hidden"), _SWITCH),
+    **dict.fromkeys(("model", "variant", "prompt", "description"), TEXT),
+    **dict.fromkeys(("temperature", "top_p"), NUMBER),
+    **dict.fromkeys(("disable", "hidden"), SWITCH),
     **dict.fromkeys(("steps", "maxSteps"), _COUNT),
-    "mode": ValueType(lambda value: value in ("subagent", "primary", "all"), "primary, subagent or all"),
+    "mode": one_of("primary", "subagent", "all"),
     "color": ValueType(
-        lambda value: bool(_TEXT.accepts(value) and _COLOR.fullmatch(value)), '"#RRGGBB" or a theme\'s colour'
+        '"#RRGGBB" or a theme\'s colour', lambda value: bool(TEXT.accepts(value) and _COLOR.fullmatch(value))
     ),
     "options": _MAP,
     "tools": _TOOLS,
-    "permission": _PERMISSION,
+    "permission": PERMISSION,
 }
-COMMAND = {**dict.fromkeys(("template", "description", "agent", "model", "variant"), _TEXT), "subtask": _SWITCH}
+COMMAND = {**dict.fromkeys(("template", "description", "agent", "model", "variant"), TEXT), "subtask": SWITCH}
 SETTINGS = {
-    **dict.fromkeys(("model", "default_agent"), _TEXT),
+    **dict.fromkeys(("model", "default_agent"), TEXT),
     **dict.fromkeys(("skills", "tool_output"), _MAP),
     **dict.fromkeys(("agent", "mode", "command"), _MAPS),
-    "instructions": _TEXTS,
-    "permissions": ValueType(lambda value: False, "written permission, without the s", "Rename it to `permission`."),
+    "instructions": TEXTS,
+    "permissions": ValueType("written permission, without the s", lambda value: False, "Rename it to `permission`."),
     "tools": _TOOLS,
-    "permission": _PERMISSION,
+    "permission": PERMISSION,
 }
-SECTIONS = {"skills": {"paths": _TEXTS, "urls": _TEXTS}, "tool_output": {"max_lines": _COUNT, "max_bytes": _COUNT}}
+SECTIONS = {"skills": {"paths": TEXTS, "urls": TEXTS}, "tool_output": {"max_lines": _COUNT, "max_bytes": _COUNT}}
 _AGENT_SPELLINGS = {key: key for key in ("description", "mode", "hidden")} | {"system": "prompt", "disabled": "disable"}
 _COMMAND_SPELLINGS = {key: key for key in ("template", "description", "agent", "subtask")}
 
@@ -110,7 +96,7 @@ def settings_violation(values: Settings) -> Violation | None:
 def in_usual_spelling(values: Settings) -> Settings:
     """Translate the spellings of OpenCode's second engine, which count if they are valid. The usual spelling wins."""
     result = dict(values)
-    if _TEXTS.accepts(values.get("skills")):
+    if TEXTS.accepts(values.get("skills")):
         urls = [entry for entry in values["skills"] if entry.lower().startswith(("http://", "https://"))]
         result["skills"] = {"paths": [entry for entry in values["skills"] if entry not in urls], "urls": urls}
     if isinstance(model := values.get("model"), dict):

@@ -16,8 +16,9 @@ from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.text import whole_text
+from whatloads.engine.settings import refuse_to_start, strongest_layer
 from whatloads.formats.front_matter import OverLimit, ParseError
-from whatloads.formats.settings import Settings, dig, json_with_comments, line_of_key, merged, strict_json
+from whatloads.formats.settings import Settings, json_with_comments, line_of_key, merged, strict_json
 from whatloads.formats.text import as_utf8, is_utf16, trim
 from whatloads.model import Code
 
@@ -67,11 +68,8 @@ class Config:
 
     def skill_entries(self, key: str) -> list[PathEntry]:
         """Return `skills.paths` or `skills.urls`. The strongest layer's list replaces the others."""
-        for layer in reversed(self.layers):
-            items = dig(layer.values, "skills", key)
-            if items is not None:
-                return [PathEntry(item, layer) for item in dict.fromkeys(items)]
-        return []
+        layer = strongest_layer(self.layers, "skills", key)
+        return [PathEntry(item, layer) for item in dict.fromkeys(layer.values["skills"][key])] if layer else []
 
     def file_of(self, declaration: Declaration, key: str) -> str | None:
         """Return the file in which a declaration's value is written, following a `{file:}` reference."""
@@ -142,10 +140,7 @@ class _Loader:
             builder.hit_limit(builder.naming.root, f"${INLINE_CONFIG} is too complex ({layer.cause})")
         elif isinstance(layer, ParseError):
             cause = f"in ${INLINE_CONFIG}, {layer.cause}"
-            builder.notice(f"OpenCode would refuse to start: {cause}.")
-            parse_errors.report_refusal(
-                builder, None, ParseError(None, cause, f"variable:{INLINE_CONFIG}", "Fix the variable.")
-            )
+            refuse_to_start(builder, ParseError(None, cause, f"variable:{INLINE_CONFIG}", "Fix the variable."))
         else:
             self._add(layer)
 
@@ -155,7 +150,7 @@ class _Loader:
         permission = values.get("permission", {})
         if text := builder.machine.variables.get("OPENCODE_PERMISSION"):
             extra = strict_json(text.encode(errors="replace"))
-            if isinstance(extra, ParseError) or not schema.is_permission(extra):
+            if isinstance(extra, ParseError) or not schema.PERMISSION.accepts(extra):
                 builder.notice("$OPENCODE_PERMISSION is not a JSON map of permissions, so it is skipped.")
                 error = parse_errors.wrong_type(None, "OPENCODE_PERMISSION", "a JSON map of permissions")
                 parse_errors.report(

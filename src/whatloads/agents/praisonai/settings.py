@@ -7,10 +7,9 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.praisonai import LEGACY_SETTINGS, YAML_SETTINGS, lookup_groups
 from whatloads.agents.praisonai.files import resolve_from_working_dir
-from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.settings import read_or_ignore
 from whatloads.engine.sources import Root
 from whatloads.formats import settings
 from whatloads.formats.front_matter import Header, ParseError, parse_yaml
@@ -70,7 +69,7 @@ def _rule_settings(builder: ContextBuilder) -> dict[str, _Setting]:
     """Return the keys of `[rules]`. A variable beats the project's file, which beats the user's."""
     rule_settings = {"auto": _Setting(True), "max_chars": _Setting(EXTRA_COPY_BUDGET)}
     for path in _toml_files(builder):
-        table = settings.dig(_read_toml(builder, path), "rules")
+        table = settings.dig(read_or_ignore(builder, path, settings.toml), "rules")
         if isinstance(table, dict):
             rule_settings |= {key: _Setting(value, path) for key, value in table.items()}
     for key in ("auto", "max_chars"):
@@ -128,7 +127,7 @@ def _user_settings(recorder: Recorder) -> _SettingsFile | None:
     if yaml_file := _first_yaml_with_keys(recorder, [paths.join(home, name) for name in _USER_YAML_FILES]):
         return yaml_file
     legacy_file = LEGACY_SETTINGS.folder_in(home)
-    values = _read_toml(recorder, legacy_file)
+    values = read_or_ignore(recorder, legacy_file, settings.toml)
     return _SettingsFile(legacy_file, Header(values)) if values else None
 
 
@@ -143,13 +142,8 @@ def _project_settings(builder: ContextBuilder) -> _SettingsFile | None:
 def _first_yaml_with_keys(recorder: Recorder, files: list[str]) -> _SettingsFile | None:
     present = [path for path in files if recorder.record_lookup(lookup_groups.SETTINGS.title, path)]
     for path in present:
-        if not (content := recorder.read(path)):
-            continue
-        keys = recorder.parse(path, content, _parse_yaml)
-        if isinstance(keys, ParseError):
-            recorder.set_status(path, Status.BROKEN, f"{keys}, so the whole file is ignored.", line=keys.line)
-            parse_errors.report_void_settings(recorder, path, parse_errors.bad_syntax(keys))
-        elif keys.values:
+        keys = read_or_ignore(recorder, path, _parse_yaml)
+        if keys and keys.values:
             return _SettingsFile(path, keys)
     return None
 
@@ -157,10 +151,3 @@ def _first_yaml_with_keys(recorder: Recorder, files: list[str]) -> _SettingsFile
 def _parse_yaml(data: bytes) -> Header | ParseError:
     keys = parse_yaml(decode(data), first_line=1)
     return keys.error or keys
-
-
-def _read_toml(recorder: Recorder, path: str) -> settings.Settings | None:
-    values = steps.read_settings(recorder, path, settings.toml)
-    if isinstance(values, ParseError) and values.key == "syntax":
-        parse_errors.report_void_settings(recorder, path, values)
-    return values if isinstance(values, dict) else None

@@ -1,0 +1,105 @@
+"""Reads settings files, checks the types of their values, and says what an agent does about a bad one."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from whatloads.engine.problems import parse_errors
+from whatloads.engine.recorder import Recorder
+from whatloads.formats.front_matter import ParseError
+from whatloads.formats.settings import Settings, dig
+from whatloads.model import Status
+from whatloads.wording import series
+
+T = TypeVar("T")
+_GROUP = "Settings"
+_IGNORED = "the whole file is ignored"
+
+
+def read_settings(
+    recorder: Recorder, path: str, parser: Callable[[bytes], T | ParseError], consequence: str = _IGNORED
+) -> T | ParseError | None:
+    """Return None if the file is absent. If it cannot be used, it gets a status, and the caller reports the error.
+
+    The clause `consequence` ends the reason of a file that does not parse.
+    """
+    if not recorder.record_lookup(_GROUP, path):
+        return None
+    content = recorder.read(path)
+    if content is None:
+        return ParseError(None, "this file cannot be read", "unreadable", "Make it a plain file that can be read.")
+    settings = recorder.parse(path, content, parser)
+    if isinstance(settings, ParseError):
+        recorder.set_status(path, Status.BROKEN, f"{settings}, so {consequence}.", line=settings.line)
+        return parse_errors.bad_syntax(settings)
+    return settings
+
+
+def read_or_ignore(
+    recorder: Recorder, path: str, parser: Callable[[bytes], T | ParseError], *, hint: bool = False
+) -> T | None:
+    """Read a file that the agent passes over if it is bad. Then it has a status and a problem, and None is returned."""
+    settings = read_settings(recorder, path, parser)
+    if not isinstance(settings, ParseError):
+        return settings
+    if settings.key != "unreadable":  # The builder reports every file that cannot be read.
+        parse_errors.report_void_settings(recorder, path, settings, hint=hint)
+    return None
+
+
+def refuse_to_start(recorder: Recorder, error: ParseError, path: str | None = None) -> None:
+    """Record that the agent would not start. The prompt is still built, as if the error were fixed."""
+    recorder.notice(f"{recorder.agent.name} would refuse to start: {error.cause}.", path, error.line)
+    parse_errors.report_refusal(recorder, path, error)
+
+
+def comma_list(text: str) -> list[str]:
+    """Split the value of an option or a variable, and leave out blank items."""
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+# Layers
+
+
+class Layer(Protocol):
+    """One of several settings files, of which a later one wins key by key."""
+
+    @property
+    def values(self) -> Settings: ...
+
+
+LayerT = TypeVar("LayerT", bound=Layer)
+
+
+def strongest_layer(layers: Sequence[LayerT], *keys: str) -> LayerT | None:
+    """Return the last layer that sets a nested key."""
+    return next((layer for layer in reversed(layers) if dig(layer.values, *keys) is not None), None)
+
+
+# Types of values
+
+
+class ValueType(NamedTuple):
+    description: str
+    """Words that read on from "must be"."""
+    accepts: Callable[[Any], bool]
+    fix: str = ""
+    """Advice for a wrong value, where the description is not enough."""
+
+
+def one_of(*words: str) -> ValueType:
+    return ValueType(series((f'"{word}"' for word in words), "or"), lambda value: value in words)
+
+
+def list_of(item_type: ValueType, description: str) -> ValueType:
+    return ValueType(description, lambda value: isinstance(value, list) and all(map(item_type.accepts, value)))
+
+
+def map_of(item_type: ValueType, description: str) -> ValueType:
+    return ValueType(description, lambda value: isinstance(value, dict) and all(map(item_type.accepts, value.values())))
+
+
+ANY = ValueType("anything", lambda value: True)
+TEXT = ValueType("a string", lambda value: isinstance(value, str))
+TEXTS = list_of(TEXT, "a list of strings")
+SWITCH = ValueType("true or false", lambda value: isinstance(value, bool))
+NUMBER = ValueType("a number", lambda value: type(value) in (int, float))
