@@ -30,6 +30,11 @@ def test_a_rule_that_never_applies_says_why(box, text, cause):
     assert cause in file_status.reason
 
 
+def test_a_nested_agents_md_is_described_by_its_folder_as_it_is_spelt(box):
+    context = context_of(box, {"bob's/AGENTS.md": "Words."}, {"chat.useNestedAgentsMdFiles": True})
+    assert "<description>Instructions for folder 'bob's'</description>" in context.prompt
+
+
 def test_a_rule_is_indexed_and_then_sent_whole(box):
     text = with_header("body", description="d", applyTo="src/**")
     context = context_of(box, {RULE: text}, attach=["src/a.ts", "src/b.ts"])

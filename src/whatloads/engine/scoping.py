@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
@@ -27,7 +26,7 @@ class Scope(NamedTuple):
     why: str = ""
     """Why patterns do not decide, as a clause: "applyTo (line 2) is a list, where only a string counts".
 
-    With `MATCHING` it is empty, unless something other than an attachment is held against the patterns.
+    With `MATCHING` it is empty, unless the patterns are matched against something other than attachments.
     """
 
 
@@ -36,7 +35,7 @@ class Role(StrEnum):
     SKILL = "skill"
     """A match adds its line to the index of skills."""
     MAIN_FILE = "main file"
-    """One such as AGENTS.md, which the agent would scope too if it had patterns."""
+    """A file such as AGENTS.md, which the agent scopes too if it has patterns."""
 
 
 class RuleLocation(NamedTuple):
@@ -46,38 +45,34 @@ class RuleLocation(NamedTuple):
     nested_in: str = ""
     """The absolute folder below which a file must lie for the agent to find this one at all."""
     matches_in: str = ""
-    """The absolute folder outside which the agent holds no file against patterns."""
+    """The absolute folder outside which the agent matches no file against the patterns."""
 
 
 class Scoping(NamedTuple):
     dialect: Dialect
     read: Callable[[str, bytes], Scope]
-    """From a rule's absolute path and its bytes, by the agent's own parser. It never raises."""
+    """It parses a rule, given its absolute path and its bytes, as the agent does. It never raises."""
     base: Callable[[Context, str], str]
-    """The absolute folder from which the patterns of the rule at an absolute path count."""
+    """It returns the absolute folder from which the patterns of the rule at an absolute path count."""
     new_rule: str
     """Where a new rule goes, from the agent's root, with `{}` for its name."""
     standing: Callable[[Context, str], RuleLocation | None]
-    """Of the file at an absolute path, given that the agent reads it. None if no pattern could scope it."""
+    """It says what a file that the agent reads is, given its absolute path, or None if no pattern can scope it."""
     caveat: str = ""
-    """A sentence for an agent that holds patterns against something other than attachments."""
+    """A sentence for an agent that matches patterns against something other than attachments."""
 
 
 def agents_root(context: Context, _path: str = "") -> str:
+    """Return the absolute folder from which the agent's own paths count. It can serve as a `Scoping.base`."""
     return context.naming.locate(context.base)
 
 
-def looked_in(context: Context, path: str, *steps: str) -> bool:
-    """Whether an absolute path lies in a folder that the agent searches in one of these steps."""
-    return any(f"{path}/".startswith(context.searched.get(step, ())) for step in steps)
+def looked_in(context: Context, path: str, *groups: str) -> bool:
+    """Whether an absolute path lies in a folder that the agent searches for one of these groups of lookups."""
+    return any(f"{path}/".startswith(context.searched.get(group, ())) for group in groups)
 
 
 def holder(path: str, folders: Iterable[str]) -> str | None:
-    """The folder from which the innermost of these, such as `.claude/rules`, hangs on the way to an absolute path."""
-    return _holder(path, tuple(folders))
-
-
-@lru_cache(maxsize=4096)
-def _holder(path: str, folders: tuple[str, ...]) -> str | None:
+    """Return the folder that holds the innermost of `folders` in a path: `/web` for `/web/.claude/rules/a.md`."""
     offsets = [at for folder in folders if (at := path.rfind(f"/{folder}/")) >= 0]
     return paths.parent(path[: max(offsets) + 2]) if offsets else None

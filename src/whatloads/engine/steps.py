@@ -1,7 +1,6 @@
 """Steps that several agents take in the same way."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
@@ -68,7 +67,7 @@ def first_match(
             if pattern := match(attachment):
                 if first:
                     builder.explain_no_effect(
-                        attachment, f"it fits {builder.show(rule)}, which {builder.show(first[0])} already brought"
+                        attachment, f"it fits {builder.show(rule)}, which {builder.show(first[0])} already loaded"
                     )
                 first = first or (attachment, pattern)
     except GlobError as error:
@@ -87,11 +86,6 @@ def skip_pattern(recorder: Recorder, settings: str | None, line: int | None, err
 
 
 def quoted(patterns: Iterable[str]) -> str:
-    return _quoted(tuple(patterns))
-
-
-@lru_cache(maxsize=4096)
-def _quoted(patterns: tuple[str, ...]) -> str:
     return series((f'"{pattern}"' for pattern in dict.fromkeys(patterns)), "or", most=4)
 
 

@@ -7,17 +7,18 @@ from whatloads import paths
 from whatloads.agents.automaker import CONTEXT, METADATA, lookup_groups
 from whatloads.disk.store import Content, Kind
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.instruction_files import (
+    PLAIN_TEXT,
+)
 from whatloads.engine.problems.text import text_of
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.scanning import Decoding, FileFormat, read_file
-from whatloads.engine.sources import FileKind
+from whatloads.engine.scanning import read_file
 from whatloads.formats.settings import dig, node_json
 from whatloads.formats.text import BOM, as_utf8, is_utf16
 from whatloads.model import Code, Part, Status
 
 ENDINGS = (".md", ".txt")
 SEPARATOR = "\n\n---\n\n"
-_CONTEXT_FILE = FileFormat(FileKind.INSTRUCTIONS, as_utf8, Decoding.UTF8)
 
 
 class ContextFile(NamedTuple):
@@ -33,7 +34,7 @@ def read(builder: ContextBuilder) -> list[ContextFile]:
     texts: dict[str, str | None] = {}
     for path, kind in builder.disk.children(folder):
         if path.lower().endswith(ENDINGS):
-            texts[path] = read_file(builder, path, _CONTEXT_FILE)
+            texts[path] = read_file(builder, path, PLAIN_TEXT)
         elif kind is Kind.FOLDER:
             for nested in builder.walk(path):
                 builder.set_status(nested, Status.IGNORED, f"subfolders of {CONTEXT.folder} are not searched.")

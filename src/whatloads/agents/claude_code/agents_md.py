@@ -12,6 +12,9 @@ from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import InstructionFile, Reader
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.engine.agent import LookupGroup
+from whatloads.engine.instruction_files import (
+    mark_same_text,
+)
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.text import trim
 from whatloads.model import Status
@@ -38,8 +41,8 @@ class AgentsMd:
     @property
     def why_read(self) -> str:
         if self.mode == _BOTH:
-            return f"the mode {_BOTH} reads AGENTS.md too."
-        return "AGENTS.md is read because no CLAUDE file loads at the start."
+            return f"the mode {_BOTH} reads AGENTS.md too"
+        return "AGENTS.md is read because no CLAUDE file loads at the start"
 
     def read_at_start(self, reader: Reader, folders: Iterable[str]) -> FilesByFolder:
         return {folder: self._read(reader, lookup_groups.PROJECT, folder, self.claude_files) for folder in folders}
@@ -78,7 +81,7 @@ class AgentsMd:
         if claude_files and self.mode != _BOTH:
             names = series(map(recorder.show, claude_files), most=2)
             verb = "turns" if len(claude_files) == 1 else "turn"
-            reason = f"{names} {verb} AGENTS.md off; an import in a CLAUDE file would bring it back."
+            reason = f"{names} {verb} AGENTS.md off; an import in a CLAUDE file would load it."
             recorder.set_status(path, Status.SHADOWED, reason, cause=claude_files[0])
             reader.log.turned_off.setdefault(path, claude_files)
             return False
@@ -86,8 +89,8 @@ class AgentsMd:
 
     def _has_new_text(self, recorder: Recorder, file: InstructionFile) -> bool:
         twin = self.texts.get(trim(file.document.text))
-        if twin and twin != file.path:
-            recorder.set_status(file.path, Status.SHADOWED, f"{recorder.show(twin)} has the same text.", cause=twin)
+        if twin:
+            mark_same_text(recorder, file.path, twin)
         return twin is None
 
 

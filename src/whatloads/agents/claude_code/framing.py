@@ -9,6 +9,10 @@ from whatloads.agents.claude_code.reader import InstructionFile
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.engine import steps
 from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.instruction_files import (
+    import_note,
+    imported_by,
+)
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.text import js_head, js_length, line_count, trim, whole_lines
 from whatloads.model import Code, Part, Status
@@ -30,7 +34,8 @@ class Load(NamedTuple):
     """A file that is to be sent."""
 
     file: InstructionFile
-    reason: str
+    why: str
+    """A clause such as "it lies in the working directory"."""
 
 
 class FileAccess(NamedTuple):
@@ -56,13 +61,13 @@ def as_reminder(file: InstructionFile) -> str:
 def why_unscoped(document: Document) -> str:
     header = document.header
     if error := document.header_error:
-        return f"its front matter is lost ({error}), so nothing scopes it and it always loads."
+        return f"its front matter is lost ({error}), so nothing scopes it and it always loads"
     if "paths" in header.values:
-        return f"paths (line {header.lines['paths']}) names no pattern but **, so it always loads."
+        return f"paths (line {header.lines['paths']}) names no pattern but **, so it always loads"
     for key, value in header.values.items():
         if value and key in _KEYS_MISTAKEN_FOR_PATHS:
-            return f"it always loads: only paths scopes a rule here, and {key} (line {header.lines[key]}) does nothing."
-    return "it is a rule without paths, so it always loads."
+            return f"it always loads: only paths scopes a rule here, and {key} (line {header.lines[key]}) does nothing"
+    return "it is a rule without paths, so it always loads"
 
 
 def at_start(recorder: Recorder, loads: tuple[Load, ...]) -> list[Part]:
@@ -125,21 +130,23 @@ def _part(
     recorder: Recorder, file: InstructionFile, text: str, access: FileAccess | None = None, cut: str = ""
 ) -> Part:
     layer, trigger = (access.layer, access.path) if access else (ALWAYS_LOADED, None)
-    note = f"imported, line {file.imported.line}" if file.imported else ""
+    note = import_note(file.imported.line) if file.imported else ""
     return recorder.part(layer, file.path, text, note=note, depth=file.depth, trigger=trigger, cut=cut)
 
 
 def _mark_loaded(recorder: Recorder, load: Load, access: FileAccess | None = None) -> None:
-    file, reason = load
+    file, why = load
     cause = access.path if access else None
     if file.imported:
         cause = file.imported.importer
         if not file.scope:
-            reason = f"{recorder.show(cause)} imports it on line {file.imported.line}."
+            why = imported_by(recorder, cause, file.imported.line)
     elif file.is_rule and (error := file.document.header_error):
         recorder.notice(f"Its front matter is lost ({error.cause}), so the rule always loads.", file.path, error.line)
     _point_out_dead_imports(recorder, file)
-    recorder.set_status(file.path, Status.LOADED, reason, line=file.scope_line if file.is_rule else None, cause=cause)
+    recorder.set_status(
+        file.path, Status.LOADED, f"{why}.", line=file.scope_line if file.is_rule else None, cause=cause
+    )
 
 
 def _point_out_dead_imports(recorder: Recorder, file: InstructionFile) -> None:

@@ -73,8 +73,8 @@ class Instructions:
         for rules, base in self._candidates(path, is_global=True):
             loads += self._matching(rules, base, path)
         for folder, files in nested.items():
-            reason = f"{builder.show(path)} lies under {builder.show(folder)}/, whose files come with a read there."
-            loads += [Load(file, reason) for file in files if not file.scope]
+            why = f"{builder.show(path)} lies under {builder.show(folder)}/, whose files come with a read there"
+            loads += [Load(file, why) for file in files if not file.scope]
             rules = [file for file in files if file.scope]
             if builder.probe:
                 builder.probe.scoped_files += [_for_probe(rule, folder) for rule in rules]
@@ -125,7 +125,7 @@ class Instructions:
             try:
                 if line := gitignore.claude_match(tuple(rule.scope), relative_path):
                     yield Load(
-                        rule, f'paths "{rule.scope[line]}" (line {rule.scope_line}) matches {builder.show(path)}.'
+                        rule, f'paths "{rule.scope[line]}" (line {rule.scope_line}) matches {builder.show(path)}'
                     )
             except GlobError as error:
                 steps.give_up(builder, rule.path, rule.scope_line, error)

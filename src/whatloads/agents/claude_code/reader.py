@@ -13,6 +13,8 @@ from whatloads.agents.claude_code.settings import Origin
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.agent import LookupGroup
+from whatloads.engine.instruction_files import imported_by
+from whatloads.engine.instruction_files import mark_same_file as mark_same_file
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Status
@@ -174,8 +176,7 @@ class Reader:
         self.log.tried[file.path] = None
         self.log.landmarks.update((file.path, real))
         if first := self._first_paths.get(real):
-            if first != file.path:
-                mark_same_file(recorder, file.path, first)
+            mark_same_file(recorder, file.path, first)
             return []
         if self._leaves_working_dir(file, real):
             file = file._replace(is_external=True)
@@ -224,9 +225,7 @@ class Reader:
         importer = file.imported.importer if file.imported else None
         self.log.skipped.setdefault((file.path, importer), skip)
         if file.imported:
-            reason = (
-                f"{self.recorder.show(file.imported.importer)} imports it (line {file.imported.line}), but {reason}"
-            )
+            reason = f"{imported_by(self.recorder, file.imported.importer, file.imported.line)}, but {reason}"
         status = Status.BROKEN if skip.reason is SkipReason.EXTENSION else Status.EXCLUDED
         cause = skip.exclusion.settings_file if skip.exclusion else importer
         self.recorder.set_status(file.path, status, reason, cause=cause)
@@ -269,15 +268,11 @@ class Reader:
         return None
 
 
-def mark_same_file(recorder: Recorder, path: str, first: str) -> None:
-    recorder.set_status(path, Status.SHADOWED, f"it is the same file as {recorder.show(first)}.", cause=first)
-
-
 def peek_document(recorder: Recorder, path: str) -> Document:
     """Parse a file without giving it a status. A file that the agent could not read is empty."""
     try:
-        return (
-            recorder.disk.content(path).parsed(parse_document) if recorder.disk.size(path) <= LARGEST_FILE else _EMPTY
-        )
+        if recorder.disk.size(path) > LARGEST_FILE:
+            return _EMPTY
+        return recorder.disk.content(path).parsed(parse_document)
     except OSError:
         return _EMPTY

@@ -18,7 +18,7 @@ def _read_scope(path: str, data: bytes) -> Scope:
         return scope
     if _is_skill(path) and not parsed.header.error:
         return scope._replace(reach=Reach.ALWAYS, why="paths does not narrow it, so it is always listed")
-    return scope._replace(reach=Reach.ALWAYS, why=framing.why_unscoped(parse_document(data)).removesuffix("."))
+    return scope._replace(reach=Reach.ALWAYS, why=framing.why_unscoped(parse_document(data)))
 
 
 def _base(context: Context, path: str) -> str:

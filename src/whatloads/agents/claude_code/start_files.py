@@ -112,7 +112,7 @@ class _StartPass:
 
     def _global_file(self, origin: Origin, folder: str) -> Loads:
         files = self._reader.file(lookup_groups.GLOBAL, paths.child(folder, CLAUDE_MD.pattern), origin)
-        return tuple(Load(file, f"it is the {origin} file, which every session gets.") for file in files)
+        return tuple(Load(file, f"it is the {origin} file, which every session gets") for file in files)
 
     def _global_rules(self, origin: Origin, folder: str) -> Loads:
         files = self._reader.rules(lookup_groups.GLOBAL, folder, origin)
@@ -127,9 +127,9 @@ class _StartPass:
                 self._recorder.record_lookup(lookup_groups.PROJECT.title, path)
         self._set_aside_scoped(files, folder, is_global=False)
         where = "in the working directory" if folder == launch.working_dir else "above the working directory"
-        reason = f"it lies {where}, and all such files add up."
+        why = f"it lies {where}, and all such files add up"
         return tuple(
-            Load(file, why_unscoped(file.document) if file.is_rule else reason) for file in files if not file.scope
+            Load(file, why_unscoped(file.document) if file.is_rule else why) for file in files if not file.scope
         )
 
     def _added_folder(self, folder: str) -> Loads:
@@ -144,7 +144,7 @@ class _StartPass:
             if file.scope:
                 recorder.set_status(file.path, Status.IGNORED, "an added folder's scoped rules never load.")
             else:
-                loads.append(Load(file, f"it lies in an added folder, and {ADDED_VARIABLE} is on."))
+                loads.append(Load(file, f"it lies in an added folder, and {ADDED_VARIABLE} is on"))
         return tuple(loads)
 
     def _files_in(self, reader: Reader, folder: str, origin: Origin) -> list[InstructionFile]:

@@ -9,21 +9,23 @@ from whatloads.disk.store import Content, Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import tag
+from whatloads.engine.instruction_files import (
+    PLAIN_TEXT,
+    mark_empty,
+)
 from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.engine.problems.rivals import adds_to, report_empty_winner
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.scanning import Decoding, FileFormat, read_file
-from whatloads.engine.sources import FileKind
+from whatloads.engine.scanning import read_file
 from whatloads.formats.text import as_utf8, line_count
 from whatloads.model import Code, Evidence, Part, Status
-from whatloads.wording import plural, series
+from whatloads.wording import capitalised, plural, series
 
 _PROJECT_LAYER = "Project instructions"
 _DEFAULT_NAMES = (OVERRIDE_MD.pattern, AGENTS_MD.pattern)
 _FALLBACKS_KEY = "project_doc_fallback_filenames"
 _BUDGET_KEY = "project_doc_max_bytes"
 _DEFAULT_BUDGET = 32_768
-_GLOBAL_FILE = FileFormat(FileKind.INSTRUCTIONS, as_utf8, Decoding.UTF8)
 
 
 class _SentFile(NamedTuple):
@@ -38,6 +40,7 @@ class _Loss(NamedTuple):
 
     path: str
     effect: str
+    """A clause, which begins in lower case."""
     cause: str
     earlier_files: tuple[_SentFile, ...]
     line: int = 1
@@ -81,7 +84,7 @@ def _global_file(recorder: Recorder, codex_home: str) -> _SentFile | None:
         path = paths.child(codex_home, name)
         if not recorder.record_lookup(lookup_groups.GLOBAL.title, path):
             continue
-        text = read_file(recorder, path, _GLOBAL_FILE)
+        text = read_file(recorder, path, PLAIN_TEXT)
         if text is None:
             continue
         if winner:
@@ -92,7 +95,7 @@ def _global_file(recorder: Recorder, codex_home: str) -> _SentFile | None:
             recorder.set_status(path, Status.LOADED, reason)
             winner = _SentFile(path, text.strip())
         else:
-            recorder.set_status(path, Status.EXCLUDED, "it is empty.")
+            mark_empty(recorder, path)
     return winner
 
 
@@ -163,18 +166,18 @@ def _within_budget(builder: ContextBuilder, config: Config, files: dict[str, Con
             reason = "the user's settings mark the working directory as untrusted."
             builder.set_status(path, Status.EXCLUDED, reason, text=whole)
         elif not whole.strip():
-            builder.set_status(path, Status.EXCLUDED, "it is empty.")
+            mark_empty(builder, path)
         elif not budget:
             reason = f"{_BUDGET_KEY} is 0, which turns the project's files off."
             builder.set_status(path, Status.EXCLUDED, reason, text=whole)
         elif not bytes_left:
             cause = f"{limit}, and {builder.show(sent[-1].path)} took the last of them"
             builder.set_status(path, Status.EXCLUDED, f"{cause}.", cause=sent[-1].path, text=whole)
-            losses.append(_Loss(path, "All of this file is lost", cause, tuple(sent)))
+            losses.append(_Loss(path, "all of this file is lost", cause, tuple(sent)))
         elif not kept.strip():
             cause = f"{limit}, and only white space of it fits"
             builder.set_status(path, Status.EXCLUDED, f"{cause}.", evidence=Evidence.SOURCE, text=whole)
-            losses.append(_Loss(path, "All of this file is lost", cause, tuple(sent)))
+            losses.append(_Loss(path, "all of this file is lost", cause, tuple(sent)))
         else:
             # The encoding matters only for a file that is sent, so `read_file` would report too much.
             steps.mark_if_garbled(builder, path, content.data)
@@ -183,7 +186,7 @@ def _within_budget(builder: ContextBuilder, config: Config, files: dict[str, Con
             if kept != whole:
                 cause = f"{limit}, of which {bytes_left:,} are left for it" if sent else limit
                 cut = steps.mark_truncated(builder, path, whole, kept, cause)
-                effect = f"This file is cut without notice ({cut})"
+                effect = f"this file is cut without notice ({cut})"
                 losses.append(_Loss(path, effect, cause, tuple(sent), line_count(kept)))
             builder.set_status(path, Status.LOADED, _why_loaded(config, path))
             sent.append(_SentFile(path, kept, cut))
@@ -196,9 +199,9 @@ def _within_budget(builder: ContextBuilder, config: Config, files: dict[str, Con
 def _report_loss(recorder: Recorder, config: Config, loss: _Loss) -> None:
     """This runs after `check_as_if_trusted`. While trust is awaited, a loss that is still unreported ends with it."""
     files = series([*(recorder.show(file.path) for file in loss.earlier_files), "this file"], "or", most=3)
-    effect, is_hint = loss.effect, bool(config.awaiting_trust)
+    effect, is_hint = capitalised(loss.effect), bool(config.awaiting_trust)
     if config.awaiting_trust:
-        effect = f"Until a user trusts the project, {effect[0].lower()}{effect[1:]}"
+        effect = f"Until a user trusts the project, {loss.effect}"
         remedy = "have everyone trust the project"
     else:
         remedy = f"raise `{_BUDGET_KEY}` in .codex/config.toml, which counts once a user trusts the project"

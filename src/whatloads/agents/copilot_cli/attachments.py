@@ -13,6 +13,10 @@ from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.cost_probe import ScopedFile
+from whatloads.engine.instruction_files import (
+    mark_empty,
+    mark_same_file,
+)
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs import copilot_cli as globs
@@ -137,7 +141,7 @@ class Viewer:
         builder = self._builder
         if not (sent := self._sent_by_real_path.get(builder.disk.real(path))):
             return False
-        rules.mark_same_file(builder, path, sent.path)
+        mark_same_file(builder, path, sent.path)
         builder.explain_no_effect(trigger, f"{builder.show(sent.trigger)} already loaded {builder.show(sent.path)}")
         return True
 
@@ -150,7 +154,7 @@ class Viewer:
     def _send(self, pieces: list[Piece], label: str, trigger: str, why: str, line: int | None = None) -> list[Part]:
         builder, path = self._builder, pieces[0].path
         if not pieces[0].text.strip():
-            builder.set_status(path, Status.EXCLUDED, "it is empty.")
+            mark_empty(builder, path)
             return []
         self._sent_by_real_path[builder.disk.real(path)] = _SentFile(path, trigger)
         builder.set_status(path, Status.LOADED, f"{why}.", line=line, cause=trigger)

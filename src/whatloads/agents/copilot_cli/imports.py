@@ -7,13 +7,16 @@ from whatloads import paths
 from whatloads.agents.copilot_cli import document
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.instruction_files import (
+    exclude_too_deep,
+)
 from whatloads.engine.problems import authors
-from whatloads.engine.problems.imports import leads_out, path_from, report_too_deep
+from whatloads.engine.problems.imports import leads_out, path_from
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import is_utf16
-from whatloads.model import Code, Status
+from whatloads.model import Code
 
 MAX_DEPTH = 8
 _TAG = "imported_custom_instruction"
@@ -41,7 +44,7 @@ class Piece(NamedTuple):
     text: str
     depth: int = 0
     importer: str | None = None
-    import_line: int | None = None
+    import_line: int = 0
 
 
 def parse(data: bytes) -> TextWithMentions:
@@ -114,7 +117,10 @@ class _Expansion:
             if target is None or mention.end <= consumed:
                 continue
             if file.depth == MAX_DEPTH:
-                self._mark_too_deep(file.path, mention, target)
+                is_lost = target not in self._seen
+                exclude_too_deep(
+                    self._builder, target, file.path, mention.written, mention.line, deepest=MAX_DEPTH, is_lost=is_lost
+                )
             elif target in self._seen:
                 pending += text[consumed : mention.end] + f'\n\n<{_TAG} source="{target}" skipped="already-loaded" />'
                 consumed = mention.end
@@ -146,15 +152,6 @@ class _Expansion:
             effect, cause = "This file does not reach the model as written", "it is saved as UTF-16 and read as UTF-8"
             builder.report(Code.NEVER_LOADS, path, "unreadable", effect, "Save the file as UTF-8.", cause=cause, line=1)
         return content.parsed(parse)
-
-    def _mark_too_deep(self, importer: str, mention: Mention, target: str) -> None:
-        builder = self._builder
-        reason = (
-            f"{builder.show(importer)} (line {mention.line}) imports it, but imports stop after {MAX_DEPTH} levels."
-        )
-        builder.set_status(target, Status.EXCLUDED, reason, cause=importer)
-        if target not in self._seen:
-            report_too_deep(builder, importer, mention.written, mention.line, MAX_DEPTH)
 
     def _resolve(self, importer: str, mention: Mention, folder: str) -> str | None:
         """Return the real path of the file that a mention imports, if it imports one."""

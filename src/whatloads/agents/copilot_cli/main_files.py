@@ -17,10 +17,15 @@ from whatloads.agents.copilot_cli import (
 )
 from whatloads.agents.copilot_cli.imports import Piece
 from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS_VARIABLE, INSTRUCTIONS_OFF, Layout, in_home
-from whatloads.agents.copilot_cli.rules import mark_same_file
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.instruction_files import (
+    import_note,
+    imported_by,
+    mark_same_file,
+    mark_same_text,
+)
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import read_file
 from whatloads.model import Part, Status
@@ -51,8 +56,7 @@ def at_start(builder: ContextBuilder, layout: Layout) -> list[Part]:
             continue
         text = "".join(piece.text for piece in pieces)
         if winner := first_with_text.get(text):
-            reason = f"{builder.show(winner)} already loaded the same text."
-            builder.set_status(path, Status.SHADOWED, reason, cause=winner, text=text)
+            mark_same_text(builder, path, winner, text)
             continue
         first_with_text[text] = path
         reason = f"{why_loaded}." if text.strip() else "it is empty, and still sent as an empty block."
@@ -87,9 +91,10 @@ def extra_folder_table(builder: ContextBuilder, layout: Layout) -> list[Part]:
     """Return the table that names the AGENTS.md of each extra folder."""
     rows = []
     for folder in layout.extra_folders:
-        if folder == layout.root or not (
-            path := find(builder, lookup_groups.PROJECT.title, AGENTS_MD.folder_in(folder))
-        ):
+        if folder == layout.root:
+            continue
+        path = find(builder, lookup_groups.PROJECT.title, AGENTS_MD.folder_in(folder))
+        if path is None:
             continue
         if layout.instructions_off:
             builder.set_status(path, Status.EXCLUDED, f"{INSTRUCTIONS_OFF}.")
@@ -137,8 +142,8 @@ def as_parts(recorder: Recorder, layer: str, pieces: list[Piece], trigger: str |
     for piece in pieces:
         note = ""
         if piece.importer:
-            note = f"imported, line {piece.import_line}"
-            reason = f"{recorder.show(piece.importer)} imports it (line {piece.import_line})."
+            note = import_note(piece.import_line)
+            reason = f"{imported_by(recorder, piece.importer, piece.import_line)}."
             recorder.set_status(piece.path, Status.LOADED, reason, cause=piece.importer)
         if piece.path in started:
             note = "continued"

@@ -15,6 +15,9 @@ from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.instruction_files import (
+    mark_same_file,
+)
 from whatloads.engine.problems import authors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
@@ -173,12 +176,6 @@ def _read_folders(recorder: Recorder, folders: tuple[_RuleFolder, ...], instruct
                 rules.append(rule)
             first_with_real_path.setdefault(real_path, path)
     return tuple(rules)
-
-
-def mark_same_file(recorder: Recorder, path: str, winner: str) -> None:
-    if winner != path:
-        reason = f"it is the same file as {recorder.show(winner)}, which is found first."
-        recorder.set_status(path, Status.SHADOWED, reason, cause=winner)
 
 
 def read(recorder: Recorder, path: str, label: str) -> Rule | None:

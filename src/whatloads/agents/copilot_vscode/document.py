@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.copilot_vscode import PROFILE
+from whatloads.engine import steps
 from whatloads.engine.catalog import Catalog, Definition
 from whatloads.engine.problems.authors import is_document
 from whatloads.engine.recorder import Recorder
@@ -15,7 +16,7 @@ from whatloads.formats import kinds, markdown, vscode_front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.markdown import Reference
 from whatloads.formats.text import BOM, as_utf8, is_utf16, trim, without_spans
-from whatloads.model import Code, Status
+from whatloads.model import Code
 
 _AGENT_FOLDERS = tuple(
     f"/{source.folder}" for source in PROFILE.sources_of(FileKind.AGENT_DEFINITION) if source.names == "*.md"
@@ -81,12 +82,11 @@ def read(recorder: Recorder, path: str) -> Document | None:
 
 
 def _mark_garbled_source(recorder: Recorder, path: str) -> None:
-    cause = "it is saved as UTF-16 and read as UTF-8"
-    recorder.set_status(path, Status.BROKEN, f"line 1: {cause}, so the model gets noise; save it as UTF-8.", line=1)
+    steps.mark_if_garbled(recorder, path, recorder.peek(path))
     # Users' lists of ignored findings rest on these codes and keys.
     is_settings = paths.extension(path) in kinds.SETTINGS
     code, key = (Code.IGNORED_SETTING, "syntax") if is_settings else (Code.NEVER_LOADS, "unreadable")
-    effect = "This file does not reach the model as written"
+    effect, cause = "This file does not reach the model as written", "it is saved as UTF-16 and read as UTF-8"
     recorder.report(code, path, key, effect, "Save the file as UTF-8.", cause=cause, line=1)
 
 

@@ -8,6 +8,10 @@ from whatloads import paths
 from whatloads.agents.copilot_vscode import checks, document
 from whatloads.agents.copilot_vscode.workspace import Switch, Workspace
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.instruction_files import (
+    mark_empty,
+    mark_same_text,
+)
 from whatloads.model import Part, Status
 
 _URL = re.compile(r"[A-Za-z]+:/")
@@ -76,14 +80,13 @@ class InstructionsBlock:
     def _add_text(self, layer: str, inclusion: Inclusion, text: str) -> None:
         builder, path, trigger = self._builder, inclusion.path, inclusion.trigger
         if not text:
-            builder.set_status(path, Status.EXCLUDED, "it is empty.")
+            mark_empty(builder, path)
             return
         first = self._first_with_text.setdefault(text, path)
         if first != path:
-            shown = builder.show(first)
-            builder.set_status(path, Status.SHADOWED, f"{shown} has the same text, and is already sent.", cause=first)
+            mark_same_text(builder, path, first)
             if trigger:
-                why = f"it matches {builder.show(path)}, whose text is already sent from {shown}"
+                why = f"it matches {builder.show(path)}, whose text is already sent from {builder.show(first)}"
                 builder.explain_no_effect(trigger, why)
             return
         cause = inclusion.linked_from or trigger

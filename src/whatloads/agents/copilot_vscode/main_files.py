@@ -8,6 +8,9 @@ from whatloads.agents.copilot_vscode import PROFILE, document, lookup_groups, se
 from whatloads.agents.copilot_vscode.instructions_block import Inclusion
 from whatloads.agents.copilot_vscode.workspace import INLINE_INSTRUCTIONS, Switch, Workspace
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.instruction_files import (
+    mark_same_file,
+)
 from whatloads.engine.sources import FileKind, Root
 from whatloads.formats.text import dictionary_order
 from whatloads.model import Part, Status
@@ -83,8 +86,7 @@ def _without_duplicate_links(builder: ContextBuilder, files: list[str]) -> list[
     for path in sorted(files, key=builder.disk.is_link):
         first = first_by_target.setdefault(builder.disk.real(path), path)
         if first != path and builder.disk.is_link(path):
-            reason = f"it is a link to the same file as {builder.show(first)}."
-            builder.set_status(path, Status.SHADOWED, reason, cause=first)
+            mark_same_file(builder, path, first)
             duplicates.add(path)
     return [path for path in files if path not in duplicates]
 

@@ -53,7 +53,7 @@ def _nested_agents_md_entries(builder: ContextBuilder, workspace: Workspace) -> 
         if paths.is_within(path, builder.working_dir):
             builder.record_lookup(lookup_groups.PROJECT.title, path)
             folder = paths.relative(paths.parent(path), builder.working_dir)
-            place = f"folder {folder!r}" if folder else "the workspace"
+            place = f"folder '{folder}'" if folder else "the workspace"
             entries.append(_entry(builder, path, f"Instructions for {place}"))
             reason = f"{Switch.NESTED_AGENTS_MD} indexes its path; its text is never sent."
             builder.set_status(path, Status.LISTED, reason)

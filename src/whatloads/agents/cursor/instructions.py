@@ -3,6 +3,7 @@
 from whatloads.agents.cursor import CLAUDE_MD, LEGACY_RULES, RULES, lookup_groups, rules
 from whatloads.agents.cursor.locations import Location
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.instruction_files import mark_empty
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind, Root, Source
 from whatloads.formats.text import decode
@@ -22,7 +23,7 @@ def load(builder: ContextBuilder, location: Location) -> list[Part]:
         if text is None:
             continue
         if not text.strip():
-            builder.set_status(path, Status.EXCLUDED, "it is empty.")
+            mark_empty(builder, path)
             continue
         if location.trigger:
             reason = f"{builder.show(location.trigger)} lies under {builder.show(location.folder)}/."

@@ -11,6 +11,9 @@ from whatloads.agents.gemini_cli.pieces import Piece, send
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.engine.agent import LookupGroup
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.instruction_files import (
+    mark_same_file,
+)
 from whatloads.formats.settings import dig
 from whatloads.model import Code, Part, Status
 
@@ -149,8 +152,7 @@ class ContextFiles:
             if first == path:
                 claimed.append(path)
             else:
-                reason = f"it is the same file as {self._builder.show(first)}, which is found first."
-                self._builder.set_status(path, Status.SHADOWED, reason, cause=first)
+                mark_same_file(self._builder, path, first)
         return claimed
 
     def _expand(self, files: list[str], reason_for: Callable[[str], str], *, is_flat: bool) -> list[Piece]:

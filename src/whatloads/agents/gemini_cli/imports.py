@@ -7,7 +7,12 @@ from whatloads.agents.gemini_cli import import_checks
 from whatloads.agents.gemini_cli.import_syntax import URL, Document, Import, document
 from whatloads.agents.gemini_cli.pieces import Piece
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.imports import report_too_deep
+from whatloads.engine.instruction_files import (
+    exclude_too_deep,
+    import_note,
+    imported_by,
+    mark_empty,
+)
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import trim
@@ -45,7 +50,7 @@ def expand(builder: ContextBuilder, path: str, boundary: str, reason: str, *, is
     expansion.report_failures(is_flat=is_flat)
 
     if not any(piece.framed for piece in pieces):
-        builder.set_status(path, Status.EXCLUDED, "it is blank.")
+        mark_empty(builder, path)
         return []
     pieces[0].opening = f"--- Context from: {path} ---\n{pieces[0].opening}"
     pieces[-1].closing += f"\n--- End of Context from: {path} ---"
@@ -159,9 +164,9 @@ class _Expansion:
             _target(importer.path, word),
             text="",
             whole_text=imported.text,
-            reason=f"{self._builder.show(importer.path)} imports it on line {word.line}.",
+            reason=f"{imported_by(self._builder, importer.path, word.line)}.",
             depth=importer.depth + 1,
-            note=f"imported, line {word.line}",
+            note=import_note(word.line),
             cause=importer.path,
         )
 
@@ -203,8 +208,7 @@ class _Expansion:
                 break
             target = _target(path, word)
             if self._builder.disk.is_file(target):
-                self._exclude(target, path, f"imports it on line {word.line}, but imports nest only {_DEEPEST} deep")
-                report_too_deep(self._builder, path, word.written, word.line, _DEEPEST)
+                exclude_too_deep(self._builder, target, path, word.written, word.line, deepest=_DEEPEST)
 
     def _exclude(self, target: str, importer: str, what_importer_does: str) -> None:
         reason = f"{self._builder.show(importer)} {what_importer_does}."

@@ -11,18 +11,19 @@ from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag, tagged
+from whatloads.engine.instruction_files import (
+    PLAIN_TEXT,
+)
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.text import lines_matching
-from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.scanning import read_file
 from whatloads.engine.settings import refuse_to_start
-from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.text import as_utf8, trim
+from whatloads.formats.text import trim
 from whatloads.model import Code, Part, Status
 
 MOST_INDEXES = 100
 
-_PROMPT_FILE = FileFormat(FileKind.INSTRUCTIONS, as_utf8, Decoding.UTF8)
 _AGENT_INDEX = "${SubAgents}"
 _SKILL_INDEX = "${AgentSkills}"
 _ANY_INDEX = re.compile(f"({re.escape(_AGENT_INDEX)}|{re.escape(_SKILL_INDEX)})")
@@ -35,7 +36,7 @@ def instruction(
     builder: ContextBuilder, session: Session, at_start: LoadedAtStart, subagents: Subagents, skills: Skills
 ) -> list[Part]:
     path = _find_custom_prompt(builder, session)
-    text = read_file(builder, path, _PROMPT_FILE) if path else None
+    text = read_file(builder, path, PLAIN_TEXT) if path else None
     if path and text is not None:
         parts = _custom_prompt(builder, path, text, subagents, skills)
     else:

@@ -9,6 +9,9 @@ from whatloads.agents.gemini_cli.import_syntax import document
 from whatloads.agents.gemini_cli.refusals import why_refused
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.instruction_files import (
+    mark_empty,
+)
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
@@ -81,7 +84,7 @@ def _mark_waiting(builder: ContextBuilder, session: Session, path: str, folder: 
         return
     text = content.parsed(document).text
     if not trim(text):
-        builder.set_status(path, Status.EXCLUDED, "it is blank.")
+        mark_empty(builder, path)
     reason = f"it arrives once the model lists {builder.show(folder)}/, or reads or writes a file there."
     if paths.name(folder) == PROFILE.dot_folder:
         reason = f"a project's .gemini is not searched at the start; {reason}"

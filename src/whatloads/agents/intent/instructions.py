@@ -222,7 +222,7 @@ def _why_just_missed(pattern: str, path: str) -> str | None:
         if "**/" in pattern and any(dialect.matches(variant, path) for variant in _without_globstars(pattern)):
             return "**/ needs a folder in its place"
         if "/" not in pattern and dialect.matches(pattern, paths.name(path)):
-            return "a pattern is held against the whole path, not the file's name"
+            return "a pattern is matched against the whole path, not the file's name"
     except GlobError:
         pass  # The match itself has already reported this limit, if it matters.
     return None

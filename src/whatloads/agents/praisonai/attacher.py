@@ -8,6 +8,10 @@ from whatloads.agents.praisonai.files import NotUtf8Error, read_context_file
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Origin, Piece, SizeLimit, join_files, text_of, truncate
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.instruction_files import (
+    mark_empty,
+    mark_same_text,
+)
 from whatloads.model import Status
 
 _TRUNCATION_MARKER = "\n... [subtree context truncated]"
@@ -81,7 +85,7 @@ class Attacher:
             if (text := read_context_file(builder, path)) is None:
                 continue
             if not text.strip():
-                builder.set_status(path, Status.EXCLUDED, "it is empty.")
+                mark_empty(builder, path)
             if same_file := self._paths_by_identity.get(builder.disk.identity(path)):
                 self._mark_duplicate(path, text, same_file)
             elif text in new_by_text:
@@ -96,9 +100,12 @@ class Attacher:
 
     def _mark_duplicate(self, path: str, text: str, winner: str | None) -> None:
         """`winner` is None if the text loaded at the start."""
-        if winner != path and text.strip():
-            subject = f"{self._builder.show(winner)} already loaded" if winner else "what loaded at the start holds"
-            self._builder.set_status(path, Status.SHADOWED, f"{subject} the same text.", cause=winner)
+        if not text.strip():
+            return
+        if winner:
+            mark_same_text(self._builder, path, winner)
+        else:
+            self._builder.set_status(path, Status.SHADOWED, "what loaded at the start holds the same text.")
 
     def _within_budget(self, pieces: list[Piece]) -> list[Piece]:
         if self._room is None:

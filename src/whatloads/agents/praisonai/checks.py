@@ -35,11 +35,8 @@ def _check_always_on(recorder: Recorder, rule: Rule) -> None:
     """Report an always-on rule whose author probably meant to scope it."""
     path, file = rule.path, rule.file
     as_written = headers.of(recorder, path)
-    scope_key, activation, always_apply = (
-        as_written.scope(),
-        as_written.key("activation"),
-        as_written.key("alwaysApply"),
-    )
+    scope_key = as_written.scope()
+    activation, always_apply = as_written.key("activation"), as_written.key("alwaysApply")
     hidden_header = parse_errors.BEHIND_BOM if file.has_header_behind_bom else as_written.misplaced
     if hidden_header:
         if scope_key or (activation and activation.value.strip("'\"") in ("glob", "manual")):
@@ -72,19 +69,15 @@ def _check_globs(recorder: Recorder, rule: Rule, matches_first_message: bool) ->
         key = f"pattern:{pattern}"
         folder, globstar, name = pattern.partition("**/")
         if _is_invalid(pattern):
-            effect, cause = (
-                "A request that names a file fails",
-                f"`{pattern}` is read as a regular expression and is invalid",
-            )
+            effect = "A request that names a file fails"
+            cause = f"`{pattern}` is read as a regular expression and is invalid"
             fix = "Take the brackets or other signs out of the pattern."
             recorder.report(
                 Code.AGENT_REFUSES, path, key, effect, fix, cause=cause, line=line, hint=not matches_first_message
             )
         elif folder and globstar and not re.search(r"[/{]", name):
-            effect, cause = (
-                f"`{pattern}` matches files outside {folder} too",
-                f"`{name}` is also tried on the name alone",
-            )
+            effect = f"`{pattern}` matches files outside {folder} too"
+            cause = f"`{name}` is also tried on the name alone"
             fix = f"Write `{folder}*{name.removeprefix('*')}`, in which `*` crosses folders."
             authors.report(recorder, Code.WIDE_GLOB, path, key, effect, fix, line, cause=cause)
 

@@ -9,6 +9,10 @@ from whatloads.agents.praisonai.files import NotUtf8Error, read_context_file, re
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Origin, Piece, SizeLimit, join_files, text_of, truncate
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.instruction_files import (
+    mark_empty,
+    mark_same_file,
+)
 from whatloads.engine.recorder import Recorder
 from whatloads.model import Status
 
@@ -61,10 +65,9 @@ def read_each_once(recorder: Recorder, files: Iterable[WantedFile]) -> list[Orig
             continue
         first = by_identity.setdefault(recorder.disk.identity(path), Origin(path, text, why_loaded))
         if first.path != path:
-            reason = f"it is the same physical file as {recorder.show(first.path)}, which is read first."
-            recorder.set_status(path, Status.SHADOWED, reason, cause=first.path)
+            mark_same_file(recorder, path, first.path)
         elif not text.strip():
-            recorder.set_status(path, Status.EXCLUDED, "it is empty.")
+            mark_empty(recorder, path)
     return list(by_identity.values())
 
 

@@ -128,9 +128,9 @@ def _data_folder(builder: ContextBuilder) -> str | None:
         if folder and builder.disk.kind(folder):
             return folder
     xdg_data = builder.machine.variables.get("XDG_DATA_HOME", "")
-    return (
-        paths.child(paths.join(builder.working_dir, xdg_data), "praisonai") if paths.is_absolute(xdg_data) else default
-    )
+    if paths.is_absolute(xdg_data):
+        return paths.child(paths.join(builder.working_dir, xdg_data), "praisonai")
+    return default
 
 
 def _choose(recorder: Recorder, earlier: Rule, later: Rule) -> Rule:
@@ -141,7 +141,8 @@ def _choose(recorder: Recorder, earlier: Rule, later: Rule) -> Rule:
         reason = f"it links to the same file as {recorder.show(winner.path)}, and so has the same name and loads once."
         recorder.set_status(link.path, Status.SHADOWED, reason, cause=winner.path)
         return winner
-    steps.shadow(recorder, earlier.path, later.path, later.name, "replaces it, being found later")
+    reason = f'{recorder.show(later.path)} has the same name, "{later.name}", and replaces it, being found later.'
+    recorder.set_status(earlier.path, Status.SHADOWED, reason, cause=later.path)
     report_namesake(recorder, earlier.path, later.path, "rule")
     return later
 

@@ -9,7 +9,12 @@ from whatloads.agents.praisonai.files import decode, mark_not_utf8, resolve, res
 from whatloads.agents.praisonai.pieces import Origin, Piece
 from whatloads.agents.praisonai.rule_file import Rule
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.imports import report_too_deep
+from whatloads.engine.instruction_files import (
+    exclude_too_deep,
+    import_note,
+    imported_by,
+    mark_empty,
+)
 from whatloads.formats.front_matter import ParseError
 from whatloads.model import Status
 
@@ -17,9 +22,8 @@ MAX_RULE_LENGTH = 12_000
 MOST_IMPORTS = 20_000
 """A limit of whatloads, not of the agent."""
 _MAX_DEPTH = 6
-_MENTION = re.compile(
-    r"@(?<!`@)((?:~/)?[\w./-]+)(?!`)"
-)  # The search is quick because the pattern starts with a literal.
+# The search is quick because the pattern starts with a literal.
+_MENTION = re.compile(r"@(?<!`@)((?:~/)?[\w./-]+)(?!`)")
 
 
 def expand(builder: ContextBuilder, rule: Rule, origin: Origin, start: int, end: int) -> list[Piece]:
@@ -87,21 +91,17 @@ class _Expansion:
                 why = "the full stop counts as part of it" if has_full_stop else f"{builder.show(path)} is not there"
                 builder.notice(f"The import @{written} stays as text: {why}.", importer.path, line)
             return None
-        why_loaded = f"{builder.show(importer.path)} imports it on line {line}"
         if importer.depth >= _MAX_DEPTH:
-            reason = f"{why_loaded}, past the {_MAX_DEPTH} levels that are inlined."
-            builder.set_status(path, Status.EXCLUDED, reason, cause=importer.path)
-            if path not in self._seen:
-                report_too_deep(builder, importer.path, written, line, _MAX_DEPTH)
+            is_lost = path not in self._seen
+            exclude_too_deep(builder, path, importer.path, written, line, deepest=_MAX_DEPTH, is_lost=is_lost)
             return None
         if path in self._seen and self._length > MAX_RULE_LENGTH:
             return None
         self._seen.add(path)
+        why_loaded = imported_by(builder, importer.path, line)
         if (text := self._read(path, why_loaded)) is None:
             return None
-        return Origin(
-            path, text, why_loaded, note=f"imported, line {line}", depth=importer.depth + 1, cause=importer.path
-        )
+        return Origin(path, text, why_loaded, note=import_note(line), depth=importer.depth + 1, cause=importer.path)
 
     def _read(self, path: str, why_loaded: str) -> str | None:
         builder = self._builder
@@ -112,7 +112,7 @@ class _Expansion:
             mark_not_utf8(builder, path, text, "its import stays as text")
             return None
         if not text.strip():
-            builder.set_status(path, Status.EXCLUDED, "it is empty.")
+            mark_empty(builder, path)
         elif not _MENTION.sub("", text).strip():
             builder.set_status(path, Status.SHADOWED, f"{why_loaded}, and it holds nothing but imports of its own.")
         return text

@@ -10,6 +10,9 @@ from whatloads.agents.praisonai.pieces import Origin, Piece, SizeLimit, strip, t
 from whatloads.agents.praisonai.rule_file import Rule
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.instruction_files import (
+    mark_same_file,
+)
 from whatloads.engine.problems import authors, parse_errors
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
@@ -91,9 +94,7 @@ class RulesEngine:
         for rule in self._scoped:
             if why := self._why_triggered(rule, words):
                 first = by_real_path.setdefault(builder.disk.real(rule.path), _Triggered(rule, why)).rule
-                if first.path != rule.path:
-                    reason = f"it is the same file as {builder.show(first.path)}, which is found first."
-                    builder.set_status(rule.path, Status.SHADOWED, reason, cause=first.path)
+                mark_same_file(builder, rule.path, first.path)
         pieces: list[Piece] = []
         for rule, why in sorted(by_real_path.values(), key=lambda triggered: -triggered.rule.priority):
             origin = Origin(rule.path, rule.file.text, why, line=rule.file.lines.get("globs"))
