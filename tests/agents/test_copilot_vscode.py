@@ -43,7 +43,7 @@ def test_a_rule_is_indexed_and_then_sent_whole(box):
         f"<instruction>\n<file>{path}</file>\n<description>d</description>\n<applyTo>src/**</applyTo>\n</instruction>\n",
         f'<attachment filePath="{path}">\n{text.strip()}\n</attachment>\n',
     ]
-    assert context.attachments[1].why_no_effect == f"it fits {RULE}, which src/a.ts already brought"
+    assert context.attachments[1].why_no_effect == f"it fits {RULE}, which src/a.ts already loaded"
     assert context.vendor_tokens is None
 
 

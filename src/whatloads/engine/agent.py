@@ -14,13 +14,15 @@ if TYPE_CHECKING:
 
 
 class Option(NamedTuple):
+    """Something that `--set KEY=VALUE` can change about an agent."""
+
     key: str
     help: str
     switch: bool = False
     is_list: bool = False
     """Whether it is a comma list, to which a second `--set` adds."""
     members: tuple[str, ...] = ()
-    """All that the value, or the list, may hold, where that is fixed."""
+    """The allowed values, if they are fixed. For a list, these are the allowed items."""
     is_number: bool = False
 
 
@@ -80,6 +82,8 @@ def usual_group(title: str, combine: Combine, sentence: str, *, purpose: str = "
 
 @dataclass(frozen=True, slots=True)
 class Agent:
+    """One agent: its profile, its options, and the function that builds its prompt."""
+
     profile: Profile
     version: str
     evidence: Evidence

@@ -1,6 +1,8 @@
 """Steps that several agents take in the same way."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
@@ -14,6 +16,11 @@ from whatloads.wording import did_you_mean, nearest, plural, series
 
 LONGEST_ATTACHMENT = 1024 * 1024
 SORTED_ORDER = "Within one folder the agent takes files in the file system's order; here they are sorted by name."
+
+
+class Match(NamedTuple):
+    attachment: str
+    pattern: str
 
 
 def folder_name(skill_file: str) -> str:
@@ -59,17 +66,17 @@ def _ends_in_mid_line(whole: str, kept: str) -> bool:
 
 def first_match(
     builder: ContextBuilder, rule: str, line: int | None, match: Callable[[str], str | None]
-) -> tuple[str, str] | None:
+) -> Match | None:
     """Return the first attachment that a rule matches, and the pattern that `match` gave for it."""
-    first = None
+    first: Match | None = None
     try:
         for attachment in builder.scenario.attachments:
-            if pattern := match(attachment):
-                if first:
-                    builder.explain_no_effect(
-                        attachment, f"it fits {builder.show(rule)}, which {builder.show(first[0])} already loaded"
-                    )
-                first = first or (attachment, pattern)
+            pattern = match(attachment)
+            if pattern and first:
+                why = f"it fits {builder.show(rule)}, which {builder.show(first.attachment)} already loaded"
+                builder.explain_no_effect(attachment, why)
+            elif pattern:
+                first = Match(attachment, pattern)
     except GlobError as error:
         give_up(builder, rule, line, error)
     return first
@@ -86,6 +93,7 @@ def skip_pattern(recorder: Recorder, settings: str | None, line: int | None, err
 
 
 def quoted(patterns: Iterable[str]) -> str:
+    """Write patterns for a sentence, each in quotes, with "or" before the last."""
     return series((f'"{pattern}"' for pattern in dict.fromkeys(patterns)), "or", most=4)
 
 
@@ -93,25 +101,23 @@ def attached_text(recorder: Recorder, path: str) -> str | None:
     """Return an attachment's own contents, or None unless it is a text file of a size that a chat would take."""
     if not recorder.disk.is_file(path):
         return None
-    try:
-        if recorder.disk.size(path) <= LONGEST_ATTACHMENT and not is_binary(
-            (content := recorder.disk.content(path)).data
-        ):
-            return content.parsed(decode)
-    except OSError:
-        pass
+    with suppress(OSError):
+        if recorder.disk.size(path) <= LONGEST_ATTACHMENT:
+            content = recorder.disk.content(path)
+            if not is_binary(content.data):
+                return content.parsed(decode)
     recorder.notice("Its own contents are not counted: it is unreadable, binary or over 1 MiB.", path)
     return None
 
 
 def attachments_in_tags(builder: ContextBuilder, opening: str) -> list[Part]:
     """Return the attachments' own contents, for an agent that sends them whole. `opening` has `{}` for the path."""
-    texts = ((path, attached_text(builder, path)) for path in builder.scenario.attachments)
-    return [
-        builder.chat(f"{opening.format(path)}\n{text}\n</attachment>\n", path)
-        for path, text in texts
-        if text is not None
-    ]
+    parts = []
+    for path in builder.scenario.attachments:
+        text = attached_text(builder, path)
+        if text is not None:
+            parts.append(builder.chat(f"{opening.format(path)}\n{text}\n</attachment>\n", path))
+    return parts
 
 
 def unknown_agent_definition(recorder: Recorder, name: str, known: Iterable[str]) -> UsageError:

@@ -22,6 +22,11 @@ def mark_ignored(builder: ContextBuilder, candidate: Candidate, why: str | None 
         builder.set_status(candidate.path, Status.IGNORED, why + other_readers)
 
 
+def endings_of(source: Source) -> tuple[str, ...]:
+    """Return the endings that count in a source's folder, such as `.md` and `.mdc` for `*.{md,mdc}`."""
+    return tuple(_alternatives(source.pattern.rpartition("*")[2]))
+
+
 def _why_by_sources(builder: ContextBuilder, candidate: Candidate) -> str | None:
     is_reader = builder.agent.id in candidate.readers
     path = f"/{builder.show(candidate.path)}"
@@ -51,7 +56,7 @@ def _why_misnamed(name: str, source: Source, place: str) -> str | None:
         return f"a skill must be a folder with a file named {wanted}{letter_case}"
     if not wanted.startswith("*"):
         return f"the name must be {wanted}{letter_case}"
-    endings = series(_alternatives(wanted.removeprefix("*")), "or")
+    endings = series(endings_of(source), "or")
     return f"only {endings} files count in {place}{letter_case}"
 
 

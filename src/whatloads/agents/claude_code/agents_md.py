@@ -81,7 +81,7 @@ class AgentsMd:
         if claude_files and self.mode != _BOTH:
             names = series(map(recorder.show, claude_files), most=2)
             verb = "turns" if len(claude_files) == 1 else "turn"
-            reason = f"{names} {verb} AGENTS.md off; an import in a CLAUDE file would load it."
+            reason = f"{names} {verb} AGENTS.md off; an import in a CLAUDE file would bring it back."
             recorder.set_status(path, Status.SHADOWED, reason, cause=claude_files[0])
             reader.log.turned_off.setdefault(path, claude_files)
             return False

@@ -124,9 +124,8 @@ class Instructions:
         for rule in rules:
             try:
                 if line := gitignore.claude_match(tuple(rule.scope), relative_path):
-                    yield Load(
-                        rule, f'paths "{rule.scope[line]}" (line {rule.scope_line}) matches {builder.show(path)}'
-                    )
+                    why = f'paths "{rule.scope[line]}" (line {rule.scope_line}) matches {builder.show(path)}'
+                    yield Load(rule, why)
             except GlobError as error:
                 steps.give_up(builder, rule.path, rule.scope_line, error)
 
@@ -198,9 +197,8 @@ def _mark_waiting(recorder: Recorder, rule: InstructionFile, base: str) -> None:
     if rule.document.was_repaired and (rule.document.header.string("paths") or "").startswith("["):
         recorder.notice("paths is not a valid list, so it is taken as one string, brackets included.", rule.path, line)
     under = "" if base == recorder.naming.root else f" under {recorder.show(base)}/"
-    reason = (
-        f"it loads once a file{under} that matches paths {steps.quoted(rule.scope.values())} (line {line}) is read."
-    )
+    patterns = steps.quoted(rule.scope.values())
+    reason = f"it loads once a file{under} that matches paths {patterns} (line {line}) is read."
     recorder.set_status(rule.path, Status.WAITING, reason, line=line, text=framing.as_reminder(rule))
 
 

@@ -16,7 +16,10 @@ COMMANDS = usual_group(
     "Commands", Combine.FIRST, "The first of a name wins, and any skill of that name beats them all."
 )
 AGENT_DEFINITIONS = usual_group(
-    "Agent definitions", Combine.FIRST, "The first of a name wins, so here the project's beats your own."
+    "Agent definitions",
+    Combine.FIRST,
+    "The first of a name wins, so here the project's beats your own.",
+    purpose="a subagent with a prompt and tools of its own",
 )
 SETTINGS = usual_group(
     "Settings",

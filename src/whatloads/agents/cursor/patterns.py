@@ -17,7 +17,7 @@ def first_match(
     *,
     line: int | None,
     text: str | None = None,
-) -> tuple[str, str] | None:
+) -> steps.Match | None:
     """Return the first attachment that matches, and the pattern that it matches.
 
     `text` is what a match adds to the prompt, if that is known. It saves the budget's search from building the prompt.

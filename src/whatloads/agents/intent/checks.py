@@ -2,7 +2,6 @@
 
 from whatloads import paths
 from whatloads.agents.intent import scoping
-from whatloads.agents.intent.contexts import endings_of
 from whatloads.agents.intent.scoping import PATTERN_KEYS, Pattern
 from whatloads.engine.problems import headers, parse_errors
 from whatloads.engine.problems import patterns as pattern_problems
@@ -10,6 +9,7 @@ from whatloads.engine.problems.authors import is_for_others
 from whatloads.engine.problems.misplaced import report_in_subfolder, report_wrong_ending, strays_in
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import Ownership, Source
+from whatloads.engine.unread import endings_of
 from whatloads.formats.front_matter import Header, ParseError
 from whatloads.formats.globs import intent as dialect
 from whatloads.model import Code

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from whatloads.agents import intent
-from whatloads.engine.sources import FileKind, Profile, Source
+from whatloads.engine.sources import FileKind, Profile
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,9 +23,3 @@ class IntentContext:
 
 MODELING = IntentContext(intent.MODELING, "modeling", "solution folder", built_in_agents=("agent", "ask", "plan"))
 CODING = IntentContext(intent.CODING, "coding", "output folder", built_in_agents=("coding",))
-
-
-def endings_of(source: Source) -> tuple[str, ...]:
-    """Return the endings that count in a rule folder, such as `.md` and `.mdc` for `*.{md,mdc}`."""
-    extensions = source.names.removeprefix("*.").strip("{}").split(",")
-    return tuple(f".{extension}" for extension in extensions)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from whatloads import paths
 from whatloads.agents.intent import checks, lookup_groups, scoping
-from whatloads.agents.intent.contexts import IntentContext, endings_of
+from whatloads.agents.intent.contexts import IntentContext
 from whatloads.agents.intent.scoping import Pattern
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
@@ -13,6 +13,7 @@ from whatloads.engine.cost_probe import ScopedFile
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind, Source
+from whatloads.engine.unread import endings_of
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import dialects

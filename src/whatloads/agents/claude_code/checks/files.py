@@ -17,6 +17,8 @@ from whatloads.engine.scoping import holder
 from whatloads.formats import kinds
 from whatloads.model import Code
 
+_GLOBAL_FILE_IS_LOST = "Your global file never loads"
+
 
 def check(builder: ContextBuilder, launch: Launch, log: ReadLog) -> None:
     for path in log.tried:
@@ -58,9 +60,7 @@ def _report_skip(builder: ContextBuilder, launch: Launch, skip: Skip, *, is_firs
         builder.report(Code.NEVER_LOADS, path, "switch", effect, fix, cause=skip.clause, hint=True)
     elif reason in (SkipReason.SETTING_SOURCES, SkipReason.EXCLUDED) and is_global:
         fix = "Narrow the pattern to the files it is for." if skip.exclusion else "Add `user` to setting-sources."
-        builder.report(
-            Code.NEVER_LOADS, path, "global", "Your global file never loads", fix, cause=skip.clause, hint=True
-        )
+        builder.report(Code.NEVER_LOADS, path, "global", _GLOBAL_FILE_IS_LOST, fix, cause=skip.clause, hint=True)
     elif reason is SkipReason.DENIED and skip.exclusion:
         _report_denied(builder, launch, path, skip.exclusion)
     elif (
@@ -126,9 +126,7 @@ def _check_global_file(builder: ContextBuilder, launch: Launch, config_dir: str)
     replaced = paths.child(launch.replaced_config_dir, CLAUDE_MD.pattern) if launch.replaced_config_dir else None
     if replaced and disk.is_file(replaced) and not disk.kind(path):
         cause, fix = "CLAUDE_CONFIG_DIR replaces its folder", f"Copy or link it to {builder.show(path)}."
-        builder.report(
-            Code.NEVER_LOADS, replaced, "folder", "Your global file never loads", fix, cause=cause, hint=True
-        )
+        builder.report(Code.NEVER_LOADS, replaced, "folder", _GLOBAL_FILE_IS_LOST, fix, cause=cause, hint=True)
     if disk.size(path) <= LARGEST_FILE and whole_text(builder, path).strip() and not peek_document(builder, path).text:
         effect, cause = "Your global file gives the model nothing", "all of it is front matter or comments"
         fix = "Move the text out of the comments."

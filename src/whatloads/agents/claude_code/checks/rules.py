@@ -129,9 +129,8 @@ def _check_negations(builder: ContextBuilder, rule: InstructionFile) -> None:
             examples.append(example)
             if "." not in paths.name(wanted):
                 examples.append(f"{wanted}/{example}")
-        if still_matched := next(
-            (path for path in examples if _matches((negated,), path) and _matches(lines, path)), None
-        ):
+        still_matched = next((path for path in examples if _matches((negated,), path) and _matches(lines, path)), None)
+        if still_matched:
             effect = f"`{written}` does not take back {still_matched}, so this rule loads for such files too"
             fix = "Make every pattern end in a file's name, as in `src/**/*.ts` and `!src/old/**/*.ts`."
             builder.report(Code.WIDE_GLOB, rule.path, f"pattern:{written}", effect, fix, line=rule.scope_line)
