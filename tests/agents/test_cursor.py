@@ -138,3 +138,11 @@ def test_the_silent_traps_are_explained(box):
     assert "only .mdc files" in file_statuses[".cursor/rules/r.md"].reason
     assert "no front matter" in file_statuses[RULE].reason
     assert "globs void" in file_statuses[void].reason
+
+
+@pytest.mark.parametrize("skills", [[], ["s"]], ids=["listed", "loaded"])
+@pytest.mark.parametrize(("name", "evidence"), [("s", "documented"), ("other", "assumed")])
+def test_the_status_of_a_malformed_skill_is_an_assumption_even_in_use(box, skills, name, evidence):
+    path = ".cursor/skills/s/SKILL.md"
+    context = box.write({path: skill(name)}).context("cursor", skills=skills)
+    assert context.file_statuses[path].evidence == evidence
