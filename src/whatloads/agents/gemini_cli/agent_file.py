@@ -2,11 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from whatloads.agents.gemini_cli.skill_file import missing_keys_error, split_front_matter
 from whatloads.engine.problems import parse_errors
+from whatloads.engine.settings import NUMBER, TEXT, ValueType, map_of
 from whatloads.formats.front_matter import Header, ParseError, Value, repeated_key
 from whatloads.formats.text import as_utf8, is_utf16
 
@@ -17,37 +18,25 @@ _TOOL = re.compile(
     r"|update_topic|get_internal_docs|enter_plan_mode|exit_plan_mode|read_mcp_resource|list_mcp_resources"
     r"|tracker_(?:create_task|update_task|get_task|list_tasks|add_dependency|visualize)"
 )
-
-
-def _is_text(value: Value) -> bool:
-    return isinstance(value, str)
-
-
-def _is_count(value: Value) -> bool:
-    return isinstance(value, float) and value > 0 and value.is_integer()
-
-
-def _is_slug(value: Value) -> bool:
-    return isinstance(value, str) and re.fullmatch("[a-z0-9_-]+", value) is not None
-
-
-def _is_table_of_tables(value: Value) -> bool:
-    return isinstance(value, dict) and all(isinstance(server, dict) for server in value.values())
-
-
-_KEYS: dict[str, tuple[Callable[[Value], bool], str]] = {
-    "name": (_is_slug, "text of lower-case letters, digits, - and _"),
-    "description": (lambda value: _is_text(value) and value != "", "text"),
-    "kind": (lambda value: value == "local", "local or remote"),
-    "display_name": (_is_text, "text"),
-    "tools": (lambda value: isinstance(value, list), "a list"),
-    "mcp_servers": (_is_table_of_tables, "a table of servers"),
-    "model": (_is_text, "text"),
-    "temperature": (lambda value: isinstance(value, float), "a number"),
-    "max_turns": (_is_count, "a whole number above 0"),
-    "timeout_mins": (_is_count, "a whole number above 0"),
+_COUNT = ValueType(
+    "a whole number above 0", lambda value: isinstance(value, float) and value > 0 and value.is_integer()
+)
+_SLUG = ValueType(
+    "text of lower-case letters, digits, - and _",
+    lambda value: isinstance(value, str) and re.fullmatch("[a-z0-9_-]+", value) is not None,
+)
+_ALLOWED_KEYS = {
+    "name": _SLUG,
+    "description": ValueType("text", lambda value: isinstance(value, str) and value != ""),
+    "kind": ValueType("local or remote", lambda value: value == "local"),
+    "display_name": TEXT,
+    "tools": ValueType("a list", lambda value: isinstance(value, list)),
+    "mcp_servers": map_of(ValueType("a table", lambda value: isinstance(value, dict)), "a table of servers"),
+    "model": TEXT,
+    "temperature": NUMBER,
+    "max_turns": _COUNT,
+    "timeout_mins": _COUNT,
 }
-"""Each key that is allowed, with a test for its value and a phrase that describes a valid one."""
 
 
 class AgentFile(NamedTuple):
@@ -89,11 +78,10 @@ def _first_error(header: Header) -> ParseError | None:
         line = header.lines[key]
         if key in header.repeated:
             return repeated_key(line, key)
-        if key not in _KEYS:
+        if key not in _ALLOWED_KEYS:
             return parse_errors.wrong_key(line, f"the key {key} is not allowed", key)
-        is_valid, description = _KEYS[key]
-        if not is_valid(value):
-            return parse_errors.wrong_type(line, key, description)
+        if not _ALLOWED_KEYS[key].accepts(value):
+            return parse_errors.wrong_type(line, key, _ALLOWED_KEYS[key].description)
         if key == "tools" and isinstance(value, list) and (error := _unknown_tool_error(value, line)):
             return error
     return missing_keys_error(header.values)
