@@ -99,6 +99,16 @@ def test_agreement(box, run, monkeypatch, either_way):
 
 
 @on_linux
+def test_the_agent_does_not_see_the_folder_where_services_listen(box, run, monkeypatch):
+    need_namespaces()
+    if not os.listdir("/run"):
+        pytest.skip("/run is empty on this system anyway")
+    pose_as_claude(box, monkeypatch, 'send(framed("CLAUDE.md") + f"Entries: {len(os.listdir(\'/run\'))}.")')
+    run("--save-prompt", box.root / "prompt.txt")
+    assert "Entries: 0." in (box.root / "prompt.txt").read_text()
+
+
+@on_linux
 def test_a_difference_is_shown_and_saved_as_a_case_without_prose(box, run, monkeypatch):
     pose_as_claude(box, monkeypatch, READS_BOTH)
     code, out, err = run("--save-case", box.root / "case.yaml")

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 _COPY_MOUNT_POINT = "/case"
 _PORT = 18080  # Nothing else uses the new network namespace, so any port is free.
+_SERVICE_SOCKETS = "/run"
+"""The system's services listen in this folder, and a network namespace does not cut off such sockets."""
 _SETUP_TIMEOUT_SECONDS = 30
 _EXIT_TIMEOUT_SECONDS = 10
 _OUTPUT_TAIL_BYTES = 4000
@@ -62,7 +64,7 @@ class ProcessSandbox:
         entries_of_tmp = {"/".join(path.split("/")[:3]) for path in needed if path.startswith("/tmp/")}
         hidden_folders = [
             folder
-            for folder in private_folders
+            for folder in (*private_folders, _SERVICE_SOCKETS)
             if folder != "/tmp" and not any(paths.is_within(path, folder) for path in needed)
         ]
         self._mounts: MountSpec = {
