@@ -27,12 +27,6 @@ def folder_name(skill_file: str) -> str:
     return paths.name(paths.parent(skill_file))
 
 
-def shadow(recorder: Recorder, path: str, winner: str, name: str, why: str = "is found first") -> None:
-    recorder.set_status(
-        path, Status.SHADOWED, f'{recorder.show(winner)} has the same name, "{name}", and {why}.', cause=winner
-    )
-
-
 def mark_if_garbled(recorder: Recorder, path: str, data: bytes) -> None:
     """Mark a UTF-16 file as broken, for an agent that reads every file as UTF-8."""
     if is_utf16(data):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.copilot_vscode import PROFILE, document, lookup_groups, settings_checks
+from whatloads.agents.copilot_vscode import PROFILE, checks, document, lookup_groups
 from whatloads.agents.copilot_vscode.instructions_block import Inclusion
 from whatloads.agents.copilot_vscode.workspace import INLINE_INSTRUCTIONS, Switch, Workspace
 from whatloads.engine.builder import ContextBuilder
@@ -113,7 +113,7 @@ def from_settings(builder: ContextBuilder, workspace: Workspace) -> list[Part]:
 
 def _named_file(builder: ContextBuilder, settings_file: str, written: str, *, is_for_one_language: bool) -> list[Part]:
     path, shown_settings = paths.join(builder.working_dir, written), builder.show(settings_file)
-    builder.check_later(settings_checks.check_named_file, builder, settings_file, written, path)
+    builder.check_later(checks.check_named_file, builder, settings_file, written, path)
     if not builder.record_lookup(lookup_groups.PROJECT.title, path):
         builder.notice(f"{INLINE_INSTRUCTIONS} names {builder.show(path)}, which does not exist.", settings_file)
         return []

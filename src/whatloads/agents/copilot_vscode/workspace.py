@@ -10,9 +10,9 @@ from whatloads.agents.copilot_vscode import (
     PROFILE,
     USER_DATA,
     WORKSPACE_SETTINGS,
+    checks,
     document,
     lookup_groups,
-    settings_checks,
 )
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
@@ -188,7 +188,7 @@ class Workspace:
                 elif written in locations and state == "false":
                     locations[written] = False
         elif setting:
-            settings_checks.report_not_a_map(self._builder, self._set_in[search.setting], search.setting)
+            checks.report_not_a_map(self._builder, self._set_in[search.setting], search.setting)
         return locations
 
     def _locations(self, kind: FileKind) -> _Locations:
@@ -201,9 +201,9 @@ class Workspace:
                 if takes_plain_paths_only and (paths.is_absolute(written) or _GLOB_OR_BACKSLASH.search(written)):
                     text = f'{search.setting} takes no absolute path or glob, so "{written}" is skipped.'
                     builder.notice(text, settings_file)
-                    settings_checks.report_refused_location(builder, settings_file, search.setting, written)
+                    checks.report_refused_location(builder, settings_file, search.setting, written)
                     continue
-                builder.check_later(settings_checks.check_location, builder, settings_file, written)
+                builder.check_later(checks.check_location, builder, settings_file, written)
             if not written.startswith("~/"):
                 locations.workspace.extend(_Location(paths.join(root, written), is_on) for root in self.roots)
             elif builder.machine.home:
