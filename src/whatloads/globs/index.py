@@ -61,10 +61,10 @@ class FileIndex:
         return FileSet(matches)
 
     def first_matches(self, dialect: Dialect, patterns: Patterns, base: str, limit: int) -> list[str]:
-        """Return the first matches, or as many of them as a few milliseconds reveal. Raises `GlobError`."""
-        with suppress(Interrupted):
-            return self.paths(self.select(dialect, patterns, base, should_stop=_stop_after(_PREVIEW_SECONDS)), limit)
-        # A pattern that is slow to count usually matches many files, so the start of the list holds some.
+        """Return the first matches, or as many of them as a few milliseconds reveal. Raises `GlobError`.
+
+        A pattern that is slow to count usually matches many files, so the start of the list holds some.
+        """
         matches = []
         deadline = self._deadline(_stop_after(_PREVIEW_SECONDS))
         with suppress(Interrupted):
@@ -103,7 +103,7 @@ class FileIndex:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.files, self._table.file_names.folded_names)
+        return Vocabulary(self.files, self._table.file_names)
 
     def _number(self, path: str) -> int | None:
         number = bisect_left(self.files, path)

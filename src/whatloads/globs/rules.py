@@ -74,7 +74,8 @@ class Rule(NamedTuple):
         if patterns and patterns[0] in self.scope.patterns:
             # A caller that passes the rule's own patterns one by one must not evade the limit on their total.
             check_count(self.scope.patterns)
-        return index.select(self.dialect, patterns, self.base, should_stop=should_stop) & self.reachable(index)
+        matches = index.select(self.dialect, patterns, self.base, should_stop=should_stop)
+        return matches & self.reachable(index) if self.matches_in or self.nested_in else matches
 
     def reachable(self, index: FileIndex) -> FileSet:
         """Return the files that the agent matches against the rule's patterns."""

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from string import ascii_lowercase
 
+from whatloads.globs.search.names import NameList
+
 _WELL_KNOWN = (
     "bash c cc cjs cpp cs csproj css csv cts cxx dart ex exs fs fsproj go h hpp hs htm html java js json jsonc jsonl "
     "jsx kt kts less lua m md mdc mdx mjs mm mts php pl ps1 psd1 psm1 py pyi r rb rs sass scala scss sh sln slnx sql "
@@ -19,14 +21,16 @@ _LETTERS = ascii_lowercase + "-_."
 class Vocabulary:
     """The folder names, file names and extensions of a repository, in lower case, with their numbers of files."""
 
-    def __init__(self, files: Sequence[str], lower_file_names: Sequence[str]) -> None:
-        self.file_names = Counter(lower_file_names)
-        self.extensions = Counter([name.rpartition(".")[2] for name in lower_file_names if "." in name])
+    def __init__(self, files: Sequence[str], file_names: NameList) -> None:
+        self._file_names = file_names
+        self._is_file_name: dict[str, bool] = {}
+        """Advice asks about the same few words many times, and each new word takes a search of all names."""
+        self.extensions = Counter(name.rpartition(".")[2] for name in file_names.folded_names() if "." in name)
         self.folder_names = Counter[str]()
         self.folder_spelling: dict[str, str] = {}
         """This maps a folder name in lower case to the first spelling that the repository has."""
         as_written = Counter[str]()
-        for folder, count in Counter([path.rpartition("/")[0] for path in files]).items():
+        for folder, count in Counter(path.rpartition("/")[0] for path in files).items():
             if folder:
                 for name in folder.split("/"):
                     as_written[name] += count
@@ -36,19 +40,24 @@ class Vocabulary:
 
     def has(self, name: str) -> bool:
         """Return whether a folder or a file has this name, in any letter case."""
-        return name.lower() in self.folder_names or name.lower() in self.file_names
+        name = name.lower()
+        if name in self.folder_names:
+            return True
+        if name not in self._is_file_name:
+            self._is_file_name[name] = self._file_names.has_folded(name)
+        return self._is_file_name[name]
 
     def similar_names(self, typed: str, *, include_files: bool) -> list[str]:
         """Return the names that `typed` may be a typo of, the most common first."""
         typed = typed.lower()
-        similar = {
-            name
-            for name in _one_typo_away(typed)
-            if name in self.folder_names or (include_files and name in self.file_names)
-        }
+        variants = _one_typo_away(typed)
+        file_counts = Counter[str]()
+        if include_files:
+            file_counts.update(name for name in self._file_names.folded_names() if name in variants)
+        similar = {name for name in variants if name in self.folder_names or name in file_counts}
         if not similar:
             similar = {name for name in self.folder_names if name[:2] == typed[:2] and _is_long_and_alike(typed, name)}
-        return sorted(similar, key=lambda name: (-self.folder_names[name] - self.file_names[name], name))
+        return sorted(similar, key=lambda name: (-self.folder_names[name] - file_counts[name], name))
 
     def similar_extensions(self, typed: str) -> list[str]:
         """Return the extensions that `typed` may be a typo of, the most common first."""

@@ -1,5 +1,6 @@
 """The workbench computes what the app's Globs tab shows, in steps that the next keystroke can interrupt."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -27,6 +28,8 @@ from whatloads.model import Context
 from whatloads.project import Project
 
 _FIRST_MATCHES = 40
+_SECONDS_BEFORE_PREVIEW = 0.05
+"""Drawing a preview delays the count, so a search that ends sooner than this shows none."""
 _MOST_EXPLAINED_FILES = 3
 
 
@@ -132,15 +135,16 @@ class Workbench:
         return Trial(draft, data=data, warnings=(*notes, *warnings.values()), own_warnings=(*notes, *own_warnings))
 
     def _search_with_preview(self, trial: Trial, rule: Rule, patterns: Patterns) -> Trial:
-        """Return the trial with its matches. The first few are published early unless the index has the answer."""
+        """Return the trial with its matches. If the search is slow, the first few are published meanwhile."""
         index = self._results.index
+        preview_at: float | None = time.monotonic() + _SECONDS_BEFORE_PREVIEW
 
         def preview_and_ask_to_stop() -> bool:
-            nonlocal trial
-            if not trial.first_matches:
+            nonlocal preview_at
+            if preview_at is not None and time.monotonic() >= preview_at:
+                preview_at = None
                 first_matches = index.first_matches(rule.dialect, patterns, rule.base, _FIRST_MATCHES)
-                trial = replace(trial, first_matches=tuple(first_matches))
-                self._show(trial)
+                self._show(replace(trial, first_matches=tuple(first_matches)))
             return self._should_stop()
 
         selected = rule.matching(index, patterns, preview_and_ask_to_stop)

@@ -31,17 +31,9 @@ def patterns(value: str) -> list[str]:
 
 def first_match(value: str, path: str) -> str | None:
     """Return the first pattern of an `applyTo` value that matches the path. Raises `GlobError`."""
-    for pattern in _checked_patterns(value):
-        if matches(pattern, path):
-            return pattern
-    return None
-
-
-@lru_cache(maxsize=4096)  # Every rule's value is needed again for each attachment.
-def _checked_patterns(value: str) -> list[str]:
     rule_patterns = patterns(value)
     check_count(rule_patterns)
-    return rule_patterns
+    return next((pattern for pattern in rule_patterns if matches(pattern, path)), None)
 
 
 def matches(pattern: str, path: str) -> bool:

@@ -23,7 +23,7 @@ from whatloads.globs.vocabulary import WELL_KNOWN_EXTENSIONS, Vocabulary
 _LENIENT = CLAUDE
 """This dialect ignores letter case, knows braces and classes, and matches all files below a matching folder."""
 _MOST_SUGGESTIONS = 5
-_MOST_GUESSES = 3
+_MOST_CANDIDATES = 3
 _MOST_CACHED_FIXES = 512
 _MOST_EXAMPLES = 200
 _MOST_FILES_FOR_COMPLETION = 5000
@@ -105,7 +105,7 @@ def _fix_by_example(matcher: RuleMatcher, pattern: str, normalised: str, *, assu
     # Files in the very folder that the pattern names are the likeliest.
     named_folder = "/".join(takewhile(syntax.is_literal, normalised.split("/")))
     examples = (examples & index.under(paths.child(folder, named_folder))) or examples
-    shallowest = sorted(index.paths(examples, _MOST_EXAMPLES), key=lambda path: path.count("/"))[:_MOST_GUESSES]
+    shallowest = sorted(index.paths(examples, _MOST_EXAMPLES), key=lambda path: path.count("/"))[:_MOST_CANDIDATES]
     targets = (TargetFile(matcher, paths.child(index.root, path)) for path in shallowest)
     fixes = (cheapest_fix(pattern, target, may_add_file_type=False) for target in targets)
     return min((fix for fix in fixes if fix), key=lambda fix: fix.cost, default=None)
@@ -127,7 +127,7 @@ def _loosen(pattern: str, vocabulary: Vocabulary, assume_typo: bool) -> str | No
             if not (respellings and assume_typo):
                 return None
             has_typo = True
-            segment = "{" + ",".join(respellings[:_MOST_GUESSES]) + "}"
+            segment = "{" + ",".join(respellings[:_MOST_CANDIDATES]) + "}"
         elif "[" in segment and vocabulary.has(segment) and not (is_last and _wildcard_extension(segment)):
             segment = dialect_features.escape(_LENIENT, segment)
         segment = re.sub(r"[@+]?\(([^()]*\|[^()]*)\)", alternatives_as_braces, segment)
@@ -180,7 +180,7 @@ def _complete(matcher: RuleMatcher, pattern: str) -> PatternFix | None:
     elif syntax.is_literal(typed) and len(typed) > 1:
         completions = [(vocabulary.folder_spelling[name], "/**") for name, _ in vocabulary.folder_names.most_common()]
     longer = ((name, suffix) for name, suffix in completions if name.startswith(typed) and name != typed)
-    for name, suffix in islice(longer, _MOST_GUESSES):
+    for name, suffix in islice(longer, _MOST_CANDIDATES):
         completed = head + matcher.escape(name) + suffix
         if matcher.select((completed,)):
             return PatternFix(Cost.SPELLING, (f"{quote(typed)} may be the start of {quote(name)}",), (completed,))

@@ -6,17 +6,19 @@ It first narrows the names down with string searches, and runs a regular express
 import fnmatch
 import re
 from array import array
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
-from itertools import compress, count, repeat
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain, compress, count, islice, pairwise, repeat
 from operator import contains
 from typing import NamedTuple
 
 from whatloads.formats.globs.engine import SIMPLE_CLASS, compile_globs
-from whatloads.globs.search.limits import Deadline
+from whatloads.globs.search.limits import BATCH_SIZE, Deadline
 
-_RARE = 40
-"""If fewer than one name in this many contains a text, searching the joined names is faster than testing each name."""
+_RARE_SHARE = 1 / 40
+"""If at most this share of the names contains a text, searching the joined names is faster than testing each name."""
+_LARGE_SHARE = 1 / 4
+"""If more than this share of the names is needed, splitting all of them is faster than cutting out each."""
 
 
 class NameGlob(NamedTuple):
@@ -41,33 +43,98 @@ def fold_case(text: str) -> str:
 
 
 class NameList:
-    """A list of names that is prepared for searching. Results are positions in the list."""
+    """A list of names that is prepared for searching. Results are positions in the list.
+
+    The names are kept in one string, with a slash before and after each. A string for each would take four times the
+    memory.
+    """
 
     def __init__(self, names: Sequence[str]) -> None:
-        joined = "/" + "/".join(names) + "/"
-        folded = fold_case(joined)
-        self._names = names
-        self.folded_names = folded.split("/")[1 : len(names) + 1]
-        self._exact = _TextSearch(names, joined)
-        self._folded = _TextSearch(self.folded_names, folded)
+        self._exact = "/".join(["", *names, ""])
+        self._folded = fold_case(self._exact)
+        self._slashes = array("I", accumulate((len(name) + 1 for name in names), initial=0))
+        """Item `n` is the offset of the slash before name `n`. Folding the letter case moves no slash."""
+
+    def __len__(self) -> int:
+        return len(self._slashes) - 1
+
+    def folded_names(self) -> Iterator[str]:
+        """Yield every name as `fold_case` gives it."""
+        return self._all_names(self._folded)
+
+    def has_folded(self, name: str) -> bool:
+        """Return whether the name is among `folded_names`."""
+        return "/" not in name and f"/{name}/" in self._folded
 
     def matching(self, glob: NameGlob, deadline: Deadline, among: Iterable[int] | None = None) -> list[int]:
-        """Return the positions of the names that match, in ascending order. `among` limits the positions tried."""
+        """Return the positions of the names that match, in ascending order.
+
+        If `among` is given, only those positions are tried. They must be in ascending order too.
+        """
         literals = _literals(glob)
-        search = self._folded if glob.ignore_case else self._exact
+        joined = self._folded if glob.ignore_case else self._exact
         positions = None if among is None else list(among)
         for needle in literals.needles:
             deadline.check()
-            positions = search.containing(needle, positions)
+            positions = self._containing(joined, needle, positions)
         if positions is None:
-            positions = list(range(len(self._names)))
+            positions = list(range(len(self)))
         if literals.are_sufficient or not positions:
             return positions
         test = glob.compile()
+        names = self._names_at(self._exact, positions)
         matches: list[int] = []
         for batch in deadline.batches(positions):
-            matches += compress(batch, map(test, map(self._names.__getitem__, batch)))
+            matches += compress(batch, map(test, islice(names, len(batch))))
         return matches
+
+    def _containing(self, joined: str, needle: str, among: list[int] | None) -> list[int]:
+        """Return the positions of the names that contain a needle, as `_Literals` defines it."""
+        test, text = _test_for(needle), needle.strip("/")
+        # `map` and `compress` keep the loop over the names out of Python code.
+        if among is not None:
+            return list(compress(among, map(test, self._names_at(joined, among), repeat(text))))
+        positions = self._find_if_rare(joined, needle)
+        if positions is None:
+            return list(compress(count(), map(test, self._all_names(joined), repeat(text))))
+        return positions
+
+    def _all_names(self, joined: str) -> Iterator[str]:
+        """Split the names in batches, which is several times faster than making all the strings at once."""
+        bounds = [*self._slashes[:-1:BATCH_SIZE], self._slashes[-1]]
+        return chain.from_iterable(joined[start + 1 : end].split("/") for start, end in pairwise(bounds))
+
+    def _names_at(self, joined: str, positions: list[int]) -> Iterator[str]:
+        """Yield the names at these ascending positions."""
+        if len(positions) <= len(self) * _LARGE_SHARE:
+            return (joined[self._slashes[position] + 1 : self._slashes[position + 1]] for position in positions)
+        is_wanted = bytearray(len(self))
+        for position in positions:
+            is_wanted[position] = True
+        return compress(self._all_names(joined), is_wanted)
+
+    def _find_if_rare(self, joined: str, needle: str) -> list[int] | None:
+        """Jump from one occurrence to the next, and return None as soon as the needle turns out to be common."""
+        most_positions = len(self) * _RARE_SHARE
+        positions: list[int] = []
+        offset = joined.find(needle)
+        while offset >= 0:
+            if len(positions) > most_positions:
+                return None
+            position = bisect_right(self._slashes, offset) - 1
+            positions.append(position)
+            offset = joined.find(needle, self._slashes[position + 1])
+        return positions
+
+
+def _test_for(needle: str) -> Callable[[str, str], bool]:
+    """Return the function that takes a name and the needle without its slashes."""
+    at_start, at_end = needle.startswith("/"), needle.endswith("/")
+    if at_start and at_end:
+        return str.__eq__
+    if at_start:
+        return str.startswith
+    return str.endswith if at_end else contains
 
 
 class _Literals(NamedTuple):
@@ -97,70 +164,3 @@ def _literals(glob: NameGlob) -> _Literals:
     texts[-1] += "/"
     needles = [text for text in texts if text.strip("/")]
     return _Literals(sorted(set(needles), key=len, reverse=True), has_only_stars and len(needles) <= 1)
-
-
-class _TextSearch:
-    """This finds the names that contain a needle, as `_Literals` defines it."""
-
-    def __init__(self, names: Sequence[str], joined: str) -> None:
-        """`joined` holds the names with a slash before and after each."""
-        self._names = names
-        self._joined = joined
-        self._initials: str | None = None
-        self._sorted_by_initial: dict[str, Sequence[int]] = {}
-
-    def containing(self, needle: str, among: list[int] | None) -> list[int]:
-        text = needle.strip("/")
-        at_start, at_end = needle.startswith("/"), needle.endswith("/")
-        if among is None and at_start:
-            among = self._starting_with(text)
-        if among is None:
-            positions = self._find_if_rare(needle)
-            if positions is not None:
-                return positions
-        test: Callable[[str, str], bool]
-        if at_start and at_end:
-            test = str.__eq__
-        elif at_start:
-            test = str.startswith
-        elif at_end:
-            test = str.endswith
-        else:
-            test = contains
-        # `map` and `compress` keep the loop over the names out of Python code.
-        if among is None:
-            return list(compress(count(), map(test, self._names, repeat(text))))
-        return list(compress(among, map(test, map(self._names.__getitem__, among), repeat(text))))
-
-    def _starting_with(self, text: str) -> list[int]:
-        """Only the names with the same initial are sorted, because sorting all of them would delay a keystroke."""
-        names, initial = self._names, text[0]
-        if initial not in self._sorted_by_initial:
-            if self._initials is None:
-                self._initials = "".join([name[:1] or "/" for name in names])
-            positions = (match.start() for match in re.finditer(re.escape(initial), self._initials))
-            self._sorted_by_initial[initial] = array("I", sorted(positions, key=names.__getitem__))
-        ordered = self._sorted_by_initial[initial]
-        start = bisect_left(ordered, text, key=names.__getitem__)
-        stop = bisect_right(ordered, text, start, key=lambda position: names[position][: len(text)])
-        return sorted(ordered[start:stop])
-
-    def _find_if_rare(self, needle: str) -> list[int] | None:
-        """Search the joined names, and return None as soon as the needle turns out to be common."""
-        name_ends = []
-        offset = 0
-        for _ in range(len(self._names) // _RARE + 1):
-            offset = self._joined.find(needle, offset)
-            if offset < 0:
-                break
-            offset = self._joined.find("/", offset + 1)
-            name_ends.append(offset)
-        else:
-            return None
-        positions = []
-        slashes = counted_up_to = 0
-        for name_end in name_ends:
-            slashes += self._joined.count("/", counted_up_to, name_end)
-            counted_up_to = name_end
-            positions.append(slashes - 1)
-        return positions
