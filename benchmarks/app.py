@@ -13,6 +13,10 @@ from benchmarks.results import latency, medians, ratio, row
 from benchmarks.setting import WHATLOADS, Setting
 from benchmarks.terminal import Terminal, terminal
 from whatloads.agents.registry import NAMES
+from whatloads.formats.globs.dialects import CLAUDE
+from whatloads.globs.rules import index_of
+from whatloads.project import Project
+from whatloads.scenario import Machine
 
 _EMPTY_APP = """
 from textual.app import App
@@ -35,6 +39,7 @@ _COUNTS = r"yours ≈[\d,]+"
 _GROWN = r"tokens \+\d"
 _UP, _HOME = "\x1b[A", "\x1b[H"
 _TYPED = "packages/*/**/*Order*.ts"
+_UNTIMED_KEYS = len("packages/")
 _SAMPLES = 12
 _REFRESHES = 1000
 _MOST_MEGABYTES = 250
@@ -63,7 +68,7 @@ def keys(setting: Setting) -> None:
         screen.rest(2)
         latency("attach a file", _attachments(screen, setting), 50)
         latency("switch the agent", _switches(screen), 150)
-        latency("a key in a glob, to its count", _typing(screen), 50)
+        latency("a key in a glob, to its count", _typing(screen, setting), 50)
 
 
 def saves(setting: Setting) -> None:
@@ -145,16 +150,22 @@ def _switches(screen: Terminal) -> list[float]:
     return samples
 
 
-def _typing(screen: Terminal) -> list[float]:
+def _typing(screen: Terminal, setting: Setting) -> list[float]:
+    """Time each key that changes the count. The old count is redrawn with the key, so only the new one is accepted."""
+    project = Project(setting.big, Machine())
+    index = index_of(project.tree())
+    counts = [len(index.select(CLAUDE, (_TYPED[:length],), project.root)) for length in range(len(_TYPED) + 1)]
     screen.press("]]")
     screen.until("Scoped rules")
     screen.rest(1)
-    screen.press("n" + _TYPED[:9])
+    screen.press("n" + _TYPED[:_UNTIMED_KEYS])
     screen.rest(1)
     samples = []
-    for key in _TYPED[9:]:
-        screen.press(key)
-        samples.append(screen.until(r"\d files?\b"))
+    for position in range(_UNTIMED_KEYS, len(_TYPED)):
+        screen.press(_TYPED[position])
+        count = counts[position + 1]
+        if count != counts[position]:
+            samples.append(screen.until(rf"(?<![\d,]){count:,} files?\b"))
         screen.rest(0.6)
     return samples
 
