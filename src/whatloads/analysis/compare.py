@@ -50,12 +50,17 @@ class Comparison:
     agents: tuple[str, ...] = ()
     columns: Mapping[str, Column] = field(default_factory=dict)
     """The columns that have been worked out so far, by agent."""
-    faults: Mapping[str, str] = field(default_factory=dict)
+    errors: Mapping[str, str] = field(default_factory=dict)
     """For each agent that has no column, the error that says why."""
 
     @property
+    def faults(self) -> Mapping[str, str]:
+        """`presentation/grid.py` reads the errors by this name."""
+        return self.errors
+
+    @property
     def is_complete(self) -> bool:
-        return all(agent in self.columns or agent in self.faults for agent in self.agents)
+        return all(agent in self.columns or agent in self.errors for agent in self.agents)
 
     @cached_property
     def rows(self) -> list[Row]:

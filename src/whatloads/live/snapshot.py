@@ -46,6 +46,11 @@ class Snapshot:
         """The error that keeps every result out of date until it is fixed, such as a broken configuration file."""
         return self.error if self.rejected_scenario is None else ""
 
+    def differs_only_in_extras(self, other: "Snapshot") -> bool:
+        """Return whether the two have the same context, file list, changes and blocking error."""
+        has_same_results = self.context is other.context and self.tree is other.tree and self.changes is other.changes
+        return has_same_results and self.blocking_error == other.blocking_error
+
     @cached_property
     def ladder(self) -> Ladder:
         """The context's lookups in order of precedence. They are cached because each move of the cursor needs them."""

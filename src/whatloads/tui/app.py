@@ -28,7 +28,7 @@ from whatloads.tui.repeats import RepeatFilter
 from whatloads.tui.screens.modal import Palette
 from whatloads.tui.screens.unsaved import ConfirmDiscard, describe_unsaved
 from whatloads.tui.tabs import Tab
-from whatloads.tui.theme import DARK, LIGHT
+from whatloads.tui.theme import DARK, LIGHT, missing_variables
 from whatloads.wording import did_you_mean
 
 if TYPE_CHECKING:
@@ -83,8 +83,7 @@ class Shell(App[None]):
         self.theme = self._wanted_theme if self._wanted_theme in self.available_themes else DARK.name
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
-        """Supply the one variable that Textual's own themes lack."""
-        return {"text-shadowed": "ansi_magenta" if self.current_theme.ansi else "#b76fd4"}
+        return missing_variables(self.current_theme)
 
     def run_in_terminal(self) -> str:
         """Run the app. If it ended without asking about an unsaved pattern, return a message that quotes it."""

@@ -3,6 +3,7 @@
 import time
 from enum import IntEnum
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
@@ -60,6 +61,8 @@ class Button(Label):
 class Header(Widget):
     snapshot: var[Snapshot] = var(Snapshot())
     tab: var[Tab] = var(Tab.PROMPT)
+    chosen_because: var[str] = var("")
+    verification: var[Content] = var(Content())
 
     def __init__(self, *, is_watching: bool) -> None:
         super().__init__()
@@ -77,8 +80,6 @@ class Header(Widget):
         self._error = Button(action="reread", id="error")
         for button in (self._error, self._what_if, self._verification):
             button.display = False
-        self.chosen_because = ""
-        """This says why whatloads chose the agent. It is empty if the user did."""
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="status"):
@@ -103,10 +104,13 @@ class Header(Widget):
     def watch_snapshot(self) -> None:
         self._redraw()
 
+    def watch_chosen_because(self) -> None:
+        self._redraw()
+
     def on_resize(self) -> None:
         self._redraw()
 
-    def show_verification(self, content: Content) -> None:
+    def watch_verification(self, content: Content) -> None:
         self._verification.show(content)
         self._redraw()
 
@@ -133,9 +137,9 @@ class Header(Widget):
             totals = _totals_text(context, self.snapshot.changes.total, detail)
             watch_state = self._watch_state_text(detail)
             room = self.size.width - fixed_width - _width_of(totals, watch_state) - _LABEL_PADDING
-            if room >= min(len(directory), _PREFERRED_DIRECTORY_WIDTH):
+            if room >= min(cell_len(directory), _PREFERRED_DIRECTORY_WIDTH):
                 break
-        if room < min(len(directory), _MIN_DIRECTORY_WIDTH):
+        if room < min(cell_len(directory), _MIN_DIRECTORY_WIDTH):
             self._directory.show(Content(""))
         else:
             self._directory.show(Content(shorten(directory, room, in_middle=True)))
@@ -151,7 +155,7 @@ class Header(Widget):
         text, *later_facts = (visible_line(fact) for fact in self._scope_facts(context))
         for fact in later_facts:
             longer_text = f"{text} · {fact}"
-            if len(longer_text) <= room:
+            if cell_len(longer_text) <= room:
                 text = longer_text
         self._scope.show(Content(text))
 

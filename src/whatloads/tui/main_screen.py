@@ -9,6 +9,7 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
+from textual.content import Content
 from textual.message import Message
 from textual.reactive import var
 from textual.screen import Screen
@@ -73,6 +74,10 @@ class MainScreen(Screen[None]):
     """The tree marks the files that this rule matches."""
     picked_file: var[str | None] = var(None, init=False)
     """This is the file, other than an instruction file, that was chosen last in the tree."""
+    chosen_because: var[str] = var("", init=False)
+    """This says why whatloads chose the agent. It is empty if the user did."""
+    verification: var[Content] = var(Content(), init=False)
+    """The header shows this progress or result of `verify`."""
 
     def __init__(
         self,
@@ -90,7 +95,7 @@ class MainScreen(Screen[None]):
         self.panes = PaneSet(project.source, keymap)
         self._keymap = keymap
         self._stop_requested = stop_requested or threading.Event()
-        self._verifier = Verifier(self, project, self.header.show_verification)
+        self._verifier = Verifier(self, project, self._show_verification)
         self._handoff = Handoff(self.panes.preview, project)
         self._pending_selection: Selection | None = None
         self._dismissed_changes: Changes | None = None
@@ -103,7 +108,9 @@ class MainScreen(Screen[None]):
         panes = self.panes
         self._set_initial_breakpoints()
         self.activate(panes.files if self.has_class("-wide") else panes.layers)
-        yield self.header.data_bind(MainScreen.snapshot, MainScreen.tab)
+        yield self.header.data_bind(
+            MainScreen.snapshot, MainScreen.tab, MainScreen.chosen_because, MainScreen.verification
+        )
         side = Container(
             panes.files.data_bind(MainScreen.snapshot, MainScreen.glob_results, MainScreen.highlighted_rule),
             panes.attached.data_bind(MainScreen.snapshot),
@@ -149,7 +156,7 @@ class MainScreen(Screen[None]):
     def watch_scenario(self, previous: Scenario, scenario: Scenario) -> None:
         self.worker.set_scenario(scenario)
         if scenario.agent != previous.agent:
-            self.header.chosen_because = ""
+            self.chosen_because = ""
 
     def _post_snapshot(self, snapshot: Snapshot) -> None:
         self.post_message(_NewSnapshot(snapshot))
@@ -183,7 +190,7 @@ class MainScreen(Screen[None]):
 
     def _pin_agent(self, first_context: Context) -> None:
         """Keep the agent that was chosen at the start, and tie each option to the agent that it was given for."""
-        self.header.chosen_because = first_context.chosen_because
+        self.chosen_because = first_context.chosen_because
         settings = first_context.scenario.settings
         pinned = replace(self.scenario, agent=first_context.agent, settings=settings, persona=None)
         self.set_reactive(MainScreen.scenario, pinned)
@@ -305,13 +312,13 @@ class MainScreen(Screen[None]):
 
     async def action_switch_tab(self, step: int) -> None:
         """Open the next or the previous tab. In a narrow window the side is the first tab, which is None here."""
-        stops: list[Tab | None] = list(Tab)
+        order: list[Tab | None] = list(Tab)
         current: Tab | None = self.tab
         if self.has_class("-narrow"):
-            stops.insert(0, None)
+            order.insert(0, None)
             if self.panes.is_side_in_use:
                 current = None
-        target = stops[(stops.index(current) + step) % len(stops)]
+        target = order[(order.index(current) + step) % len(order)]
         if target is None:
             self.focus_pane(self.panes.files)
         else:
@@ -371,6 +378,9 @@ class MainScreen(Screen[None]):
     def action_verify(self) -> None:
         if context := self.snapshot.context:
             self._verifier.toggle(context)
+
+    def _show_verification(self, content: Content) -> None:
+        self.verification = content
 
     def action_notices(self) -> None:
         self.focus_pane(self.panes.layers)

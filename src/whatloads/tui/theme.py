@@ -6,13 +6,17 @@ from whatloads.checks.finding import Severity
 from whatloads.model import Status
 from whatloads.presentation.status_colours import STATUS_COLOURS
 
+_DARK_TEAL = "#5cc8d6"
+_DARK_YELLOW = "#e3c05c"
+_VIOLET_IN_OTHER_THEMES = "#b76fd4"
+
 DARK = Theme(
     name="whatloads-dark",
     primary="#6ea8fe",
-    secondary="#5cc8d6",
+    secondary=_DARK_TEAL,
     accent="#f0a35e",
     success="#63c584",
-    warning="#e3c05c",
+    warning=_DARK_YELLOW,
     error="#f2707a",
     foreground="#d7dce5",
     background="#14171f",
@@ -22,10 +26,10 @@ DARK = Theme(
         "text-muted": "#939aa7",
         "text-shadowed": "#d79bf0",
         "text-primary": "#7fb2ff",
-        "text-secondary": "#5cc8d6",
+        "text-secondary": _DARK_TEAL,
         "text-accent": "#f5ad6b",
         "text-success": "#6fd190",
-        "text-warning": "#e3c05c",
+        "text-warning": _DARK_YELLOW,
         "text-error": "#ff7d87",
     },
 )
@@ -55,6 +59,11 @@ LIGHT = Theme(
 )
 
 SEVERITY_TONES = {Severity.ERROR: Status.BROKEN, Severity.WARNING: Status.TRUNCATED, Severity.HINT: Status.LISTED}
+
+
+def missing_variables(theme: Theme) -> dict[str, str]:
+    """Return the one variable that Textual's own themes lack."""
+    return {"text-shadowed": "ansi_magenta" if theme.ansi else _VIOLET_IN_OTHER_THEMES}
 
 
 def colour_of(status: Status) -> str:

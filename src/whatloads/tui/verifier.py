@@ -59,8 +59,8 @@ class Verifier:
         if message:
             self._screen.notify(message, title="Not verified", severity="error" if is_error else "warning", timeout=12)
 
-    def _show_progress(self, step: str) -> None:
-        self._show(Content.styled(f"◌ {shorten(visible_line(step), _PROGRESS_WIDTH)}", "$text-accent"))
+    def _show_progress(self, activity: str) -> None:
+        self._show(Content.styled(f"◌ {shorten(visible_line(activity), _PROGRESS_WIDTH)}", "$text-accent"))
 
     def _finish(self, result: "VerificationResult") -> None:
         self._result = result
@@ -83,7 +83,7 @@ class Verifier:
             result = verify(
                 project,
                 context.scenario,
-                progress=lambda step: call_on_screen(lambda: self._show_progress(step)),
+                progress=lambda activity: call_on_screen(lambda: self._show_progress(activity)),
                 stop=stop,
             )
             call_on_screen(lambda: self._finish(result))

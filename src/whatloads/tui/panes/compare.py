@@ -138,7 +138,7 @@ class Compare(TabPane):
     def rows(self) -> Iterator[Row]:
         comparison, filter_text = self.snapshot.comparison, self.search_text.lower()
         shown, unread = self._visible_agents(), set(comparison.unread)
-        for agent, error in comparison.faults.items():
+        for agent, error in comparison.errors.items():
             yield Row(agent, error, Selection("text", detail=error), glyph="!", glyph_tone="broken")
         repeats = [
             Row(repeat, grid.repeat_sentence(repeat), Selection("cell", repeat.paths[0], agent=repeat.agent), depth=2)

@@ -33,8 +33,9 @@ class FileMarks:
         cost = coverage.cost(path) if coverage and self.shows_cost else 0
         cells = [(f" +{cost:,}", "excluded")] if cost else []
         if now or before:
-            signs = {(True, True): (" ◆", "waiting"), (True, False): (" +", "loaded"), (False, True): (" −", "broken")}
-            cells.append(signs.get((index.contains(now, path), index.contains(before, path)), ("  ", "")))
+            cells.append(
+                _match_sign(matches_now=index.contains(now, path), matched_before=index.contains(before, path))
+            )
         return cells
 
     def _matches(self, glob_results: "GlobResults") -> tuple[FileSet, FileSet]:
@@ -48,3 +49,9 @@ class FileMarks:
             (covered.selected for covered in rules if covered.rule.path == self.highlighted_rule), FileSet()
         )
         return selected, selected
+
+
+def _match_sign(*, matches_now: bool, matched_before: bool) -> tuple[str, str]:
+    if matches_now:
+        return (" ◆", "waiting") if matched_before else (" +", "loaded")
+    return (" −", "broken") if matched_before else ("  ", "")

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from whatloads.globs.workbench import GlobResults
 
 _MOST_MATCHES = 2000
+_ROWS_BELOW_WORKING_DIR = 8
 
 
 class Files(ListPane):
@@ -73,21 +74,20 @@ class Files(ListPane):
         self.redraw()
 
     def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
-        if context := snapshot.context:
-            self._row_builder = FileRows(
-                snapshot,
-                context,
-                Disk(CachedStore(self._store)).with_drafts(context.scenario.unsaved),
-                self.outline.is_open,
-            )
+        context = snapshot.context
+        if self._row_builder and snapshot.differs_only_in_extras(previous):
+            return
+        if context:
+            disk = Disk(CachedStore(self._store)).with_drafts(context.scenario.unsaved)
+            self._row_builder = FileRows(snapshot, context, disk, self.outline.is_open)
         if self.search_text and (snapshot.tree is not previous.tree or self._only_instruction_files):
             self.apply_search()
         self.redraw()
         if context and not previous.tree:
-            start = self.outline.index_of(paths.relative(context.scenario.working_dir, context.naming.root)) or 0
-            if not previous.context or self.outline.cursor == start:
-                self.outline.cursor = start
-                self.outline.bring_into_view(start, min(start + 8, len(self.outline.rows) - 1))
+            index = self.outline.index_of(paths.relative(context.scenario.working_dir, context.naming.root)) or 0
+            if not previous.context or self.outline.cursor == index:
+                self.outline.cursor = index
+                self.outline.bring_into_view(index, min(index + _ROWS_BELOW_WORKING_DIR, len(self.outline.rows) - 1))
 
     def apply_search(self) -> None:
         typed, snapshot, only_instruction_files = self.search_text, self.snapshot, self._only_instruction_files

@@ -138,11 +138,9 @@ class Globs(TabPane):
         glob_results, context, width = self.glob_results, self.snapshot.context, self.content_size.width or 60
         if self.editor.draft:
             trial = self.editor.trial
-            return (
-                TrialRows(glob_results.index, trial, self.outline.is_open, width).all()
-                if glob_results and trial
-                else ()
-            )
+            if not (glob_results and trial):
+                return ()
+            return TrialRows(glob_results.index, trial, self.outline.is_open, width).all()
         if context and not AGENTS[context.agent].scoping:
             sentence = f"{AGENTS[context.agent].name} has no rules that patterns scope. Press a for another agent."
             return sentence_rows(sentence, 0, width)
@@ -165,7 +163,8 @@ class Globs(TabPane):
 
     def _begin(self, draft: Draft) -> None:
         self.action_end_search()
-        self._edited_path, self.outline.cursor = draft.path, 0
+        self._edited_path = draft.path
+        self.outline.cursor = 0
         self.editor.begin(draft)
         self._show_or_hide_editor()
 

@@ -22,7 +22,9 @@ from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
 
 _MOST_UNFOLDED = 2
-_NARROWEST_WITH_ONE_LINE_STEPS = 100
+"""A longer run of empty locations is folded into one row."""
+_MOST_UNFOLDED_IN_AN_EMPTY_GROUP = 4
+_NARROWEST_WITH_ONE_LINE_GROUPS = 100
 
 
 class Ladder(TabPane):
@@ -43,10 +45,10 @@ class Ladder(TabPane):
 
     def reveal(self, path: str) -> Selection | None:
         """Unfold the rows above the path first, so that an empty location can be revealed too."""
-        for step, locations in self.snapshot.ladder.groups.items():
+        for group, locations in self.snapshot.ladder.groups.items():
             for run in runs(locations):
                 if any(location.lookup.place == path for location in run):
-                    self.outline.pin_open([step, _run_key(run)])
+                    self.outline.pin_open([group, _run_key(run)])
         self.redraw()
         return super().reveal(path)
 
@@ -56,13 +58,12 @@ class Ladder(TabPane):
             return
         ladder = self.snapshot.ladder
         location = ladder.location_at(row.selection.layer, row.selection.detail)
-        if row.is_open is False and (location is None or row.selection.kind == "empty_places"):
+        is_heading = location is None or row.selection.kind == "empty_places"
+        if is_heading and row.is_open is False:
             self.outline.toggle_fold()
             self.outline.action_step(1)
             self.notify("Choose one of these places, and press i again.")
-        elif (
-            location is None or row.selection.kind == "empty_places" or not (location.is_empty or location.lookup.names)
-        ):
+        elif is_heading or location is None or not (location.is_empty or location.lookup.names):
             self.notify("Move to an empty place first.", severity="warning")
         elif imagined := what_if.file_for(context, ladder, location):
             self.outline.pin_open(self.outline.ancestors_of_cursor())
@@ -81,46 +82,45 @@ class Ladder(TabPane):
         if not (context := self.snapshot.context):
             return
         ladder = self.snapshot.ladder
-        for step, locations in ladder.groups.items():
+        for group, locations in ladder.groups.items():
             if wanted := self.search_text.lower():
                 yield from (
-                    self._stop(context, location, 0)
+                    self._location_row(context, location, 0)
                     for location in locations
                     if wanted in location.lookup.place.lower()
                 )
             else:
-                yield from self._step(context, ladder, step)
+                yield from self._group_rows(context, ladder, group)
 
-    def _step(self, context: Context, ladder: model.Ladder, step: LookupGroup) -> Iterator[Row]:
-        locations, width = ladder.groups[step], self.content_size.width or 80
-        has_no_instructions = step.holds is Holds.SETTINGS or all(location.is_empty for location in locations)
+    def _group_rows(self, context: Context, ladder: model.Ladder, group: LookupGroup) -> Iterator[Row]:
+        locations = ladder.groups[group]
+        width = self.content_size.width or 80
+        has_no_instructions = group.holds is Holds.SETTINGS or all(location.is_empty for location in locations)
         # With nothing loaded at all, the question is where to put the first file.
-        is_open = self.outline.is_open(
-            step, not has_no_instructions or not (context.layers or step.holds is Holds.SETTINGS)
-        )
-        is_wide = width >= _NARROWEST_WITH_ONE_LINE_STEPS
-        note = step.sentence if is_wide else f"for {step.purpose}"
-        title = step.title.ljust(max(len(other.title) for other in ladder.groups)) if is_wide else step.title
-        badge = None if is_open or is_wide else (f" {step.combine}", "listed")
+        is_first_file_wanted = not context.layers and group.holds is not Holds.SETTINGS
+        is_open = self.outline.is_open(group, is_first_file_wanted or not has_no_instructions)
+        is_wide = width >= _NARROWEST_WITH_ONE_LINE_GROUPS
+        note = group.sentence if is_wide else f"for {group.purpose}"
+        title = group.title.ljust(max(len(other.title) for other in ladder.groups)) if is_wide else group.title
+        badge = None if is_open or is_wide else (f" {group.combine}", "listed")
         yield Row(
-            step, title, Selection("lookup", layer=step.title), is_open=is_open, tone="strong", note=note, badge=badge
+            group, title, Selection("lookup", layer=group.title), is_open=is_open, tone="strong", note=note, badge=badge
         )
         if not is_open:
             return
         if not is_wide:
-            yield from sentence_rows(step.sentence, 1, width, tone="listed")
+            yield from sentence_rows(group.sentence, 1, width, tone="listed")
         if not locations:
             yield Row(None, f"({ladder_text.NO_PLACES})", depth=1, tone="dim")
+        most_unfolded = _MOST_UNFOLDED_IN_AN_EMPTY_GROUP if has_no_instructions else _MOST_UNFOLDED
         for run in runs(locations):
-            is_outside = len(locations) > len(run) > 1 and all(
-                paths.is_outside(location.lookup.path) for location in run
-            )
-            if is_outside or len(run) > _MOST_UNFOLDED * (2 if has_no_instructions else 1):
-                yield from self._run(context, ladder, run)
+            is_outside = all(paths.is_outside(location.lookup.path) for location in run)
+            if len(run) > most_unfolded or (is_outside and len(locations) > len(run) > 1):
+                yield from self._run_rows(context, ladder, run)
             else:
                 yield from (row for location in run for row in self._with_files(context, location))
 
-    def _run(self, context: Context, ladder: model.Ladder, run: Sequence[Location]) -> Iterator[Row]:
+    def _run_rows(self, context: Context, ladder: model.Ladder, run: Sequence[Location]) -> Iterator[Row]:
         """Yield one foldable row for a run of consecutive empty locations."""
         key, first = _run_key(run), run[0]
         # A run stays open while the cursor is in it, though a what-if has just changed where it begins.
@@ -130,10 +130,10 @@ class Ladder(TabPane):
         selection = Selection("empty_places", layer=first.lookup.group, detail=first.lookup.place)
         yield Row(key, title, selection, depth=1, is_open=is_open, tone="dim")
         if is_open:
-            yield from (self._stop(context, location, 2) for location in run)
+            yield from (self._location_row(context, location, 2) for location in run)
 
     def _with_files(self, context: Context, location: Location) -> Iterator[Row]:
-        row = self._stop(context, location, 1)
+        row = self._location_row(context, location, 1)
         yield row
         if not (location.lookup.names and (location.files or location.hidden)):
             return
@@ -154,7 +154,7 @@ class Ladder(TabPane):
                 change=self.snapshot.changes.files.get(path),
             )
 
-    def _stop(self, context: Context, location: Location, depth: int) -> Row:
+    def _location_row(self, context: Context, location: Location, depth: int) -> Row:
         files = _paths_at(location)
         changes = [self.snapshot.changes.files[path] for path in files if path in self.snapshot.changes.files]
         is_absent = location.state is State.ABSENT

@@ -22,6 +22,8 @@ from whatloads.tui.views.view import View, prompt_blocks
 from whatloads.tui.widgets.document import Block, Document
 
 _LINES_ABOVE_THE_MARK = 2
+_MOST_REMARKS = 2
+_NO_BREAK_SPACE = "\u00a0"
 
 
 class Preview(SearchablePane):
@@ -135,8 +137,8 @@ def _explanation(view: View) -> Content:
         pieces.append((f"{GLYPHS[view.status]} {view.status.capitalize()}: ", f"bold {colour_of(view.status)}"))
     pieces.append(visible_line(view.sentence))
     if view.evidence:
-        pieces.append((f"  {EVIDENCE[view.evidence].replace(' ', chr(0xA0))}", "italic $text-muted"))
+        pieces.append((f"  {EVIDENCE[view.evidence].replace(' ', _NO_BREAK_SPACE)}", "italic $text-muted"))
     if view.fix:
         pieces += [("\nFix: ", "bold $text-success"), visible_line(view.fix)]
-    pieces += [(f"\n⚠ {visible_line(remark)}", "$text-warning") for remark in view.remarks[:2]]
+    pieces += [(f"\n⚠ {visible_line(remark)}", "$text-warning") for remark in view.remarks[:_MOST_REMARKS]]
     return Content.assemble(*pieces)

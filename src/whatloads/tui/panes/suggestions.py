@@ -35,9 +35,8 @@ def suggest(typed: str, context: Context, files: list[str], disk: Disk) -> list[
         return _distinct([*_mentions(typed, files, context), as_message, *_files(text, files, context)[:3], as_path])
     matches = _files(text, files, context)
     # A whole name that no file has is a file that does not exist yet, not a misspelling of a longer one.
-    is_new = paths.extension(text) and not any(
-        f"/{match.text}".lower().endswith(f"/{text.lower()}") for match in matches
-    )
+    has_that_name = any(f"/{match.text}".lower().endswith(f"/{text.lower()}") for match in matches)
+    is_new = bool(paths.extension(text)) and not has_that_name
     as_typed = [] if kind else [as_path]
     if is_new:
         return _distinct([*as_typed, *matches, as_message])

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from whatloads.analysis.ladder import Location
-from whatloads.engine.agent import Holds
+from whatloads.analysis.ladder import Ladder, Location
+from whatloads.engine.agent import Holds, LookupGroup
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
 from whatloads.presentation import ladder_text
@@ -16,20 +16,17 @@ from whatloads.tui.widgets.document import Block
 
 def lookup_view(selection: Selection, snapshot: Snapshot, context: Context) -> View:
     ladder = snapshot.ladder
-    step = next((step for step in ladder.groups if step.title == selection.layer), None)
-    if step is None:
+    group = next((group for group in ladder.groups if group.title == selection.layer), None)
+    if group is None:
         return View("This agent has no such step.", keeps_scroll=True)
-    earlier = [
-        location for other in takewhile(lambda other: other != step, ladder.groups) for location in ladder.groups[other]
-    ]
-    if location := ladder.location_at(step.title, selection.detail):
-        earlier += ladder.groups[step][: ladder.groups[step].index(location) + 1]
-        view = _describe(location, selection.path, snapshot, context)
-        if selection.kind == "empty_places":
-            view = View(f"Nothing is in these places. Their step is for {step.purpose}. → lists them.")
+    location = ladder.location_at(group.title, selection.detail)
+    if location is None:
+        view = View(f"For {group.purpose}. {group.sentence}", speaker=group.title)
+    elif selection.kind == "empty_places":
+        view = View(f"Nothing is in these places. Their step is for {group.purpose}. → lists them.")
     else:
-        view = View(f"For {step.purpose}. {step.sentence}", speaker=step.title)
-    built = sorted([*ladder.given, *(index for other in earlier for index in other.parts)])
+        view = _describe(location, selection.path, snapshot, context)
+    built = _parts_up_to(ladder, group, location)
     added = _added_parts(context, location, selection.path) if location else set()
     prompt = prompt_blocks(snapshot, context)
     so_far = sum(context.parts[index].tokens for index in built)
@@ -40,6 +37,16 @@ def lookup_view(selection: Selection, snapshot: Snapshot, context: Context) -> V
         keeps_scroll=bool(built) and not added,
         caption=f"so far {about(so_far)} of {about(context.tokens)}",
     )
+
+
+def _parts_up_to(ladder: Ladder, group: LookupGroup, last: Location | None) -> list[int]:
+    """Return the indexes of the parts that the prompt has before the group, or after its location `last`."""
+    locations: list[Location] = []
+    for earlier_group in takewhile(lambda other: other != group, ladder.groups):
+        locations += ladder.groups[earlier_group]
+    if last:
+        locations += ladder.groups[group][: ladder.groups[group].index(last) + 1]
+    return sorted([*ladder.given, *(index for location in locations for index in location.parts)])
 
 
 def _added_parts(context: Context, location: Location, path: str | None) -> set[int]:

@@ -74,9 +74,9 @@ def _overview(context: Context) -> View:
 def _where_it_looked(context: Context) -> View:
     agent = AGENTS[context.agent]
     blocks = []
-    for step, lookups in lookups_by_step(context).items():
+    for group, lookups in lookups_by_step(context).items():
         text = "".join(f"{'✓' if lookup.present else ' '} {lookup.place}\n" for lookup in lookups)
-        blocks.append(Block(step, text, "dim", step))
+        blocks.append(Block(group, text, "dim", group))
     if context.layers:
         return View(f"{agent.name} looks in these places; ✓ marks those that exist.", blocks=blocks)
     advice = f"Create {first_file(context)} to begin, or press a to try another agent."
@@ -109,8 +109,8 @@ def _folder(folder: str, context: Context) -> View:
     )
     counts = Counter(file_status.status for file_status in inside)
     summary = series(f"{counts[status]:,} {status}" for status in Status if counts[status]) or "none"
-    is_start = context.naming.locate(folder) == context.scenario.working_dir
-    hint = "The agent starts here." if is_start else "In Files, d makes it the working directory."
+    is_working_dir = context.naming.locate(folder) == context.scenario.working_dir
+    hint = "The agent starts here." if is_working_dir else "In Files, d makes it the working directory."
     name = paths.name(context.naming.root) if folder == "." else folder
     return View(f"Agents' files under {name}/: {summary}. {hint}", keeps_scroll=True)
 
@@ -154,9 +154,9 @@ def _file(selection: Selection, context: Context, disk: Disk) -> View:
         is_known = disk.kind(context.naming.locate(path)) or any(other.path == path for other in context.attachments)
         return _attachment(path, context) if is_known else View(f"{path} is gone.", keeps_scroll=True)
     parts = context.parts_of(path)
-    selected_parts = [part for part in parts if part.layer == selection.layer] or [
-        part for part in parts if not part.is_entry
-    ]
+    selected_parts = [part for part in parts if part.layer == selection.layer]
+    if not selected_parts:
+        selected_parts = [part for part in parts if not part.is_entry]
     if not selected_parts and file_status.status in (Status.LISTED, Status.TRUNCATED):
         selected_parts = parts
     remarks = [

@@ -79,7 +79,8 @@ def hidden_sentence(path: str, snapshot: Snapshot) -> str:
         for other in snapshot.changes.files
         if other in file_statuses and file_statuses[other].status in _IN_THE_PROMPT
     ]
-    takes_over = (
-        f" Now {series(replacements, most=2)} {'loads' if len(replacements) == 1 else 'load'}." if replacements else ""
-    )
+    takes_over = ""
+    if replacements:
+        verb = "loads" if len(replacements) == 1 else "load"
+        takes_over = f" Now {series(replacements, most=2)} {verb}."
     return f"{path} is hidden, as if it were gone.{takes_over} x brings it back."

@@ -12,6 +12,9 @@ from textual.scrollbar import ScrollBar
 
 from whatloads.tui.widgets.tones import Tones
 
+_ALL_THE_WAY = 1_000_000_000
+"""No list has this many lines."""
+
 
 class Lines(ScrollView, can_focus=True):
     ALLOW_SELECT = False
@@ -20,8 +23,8 @@ class Lines(ScrollView, can_focus=True):
         Binding("up,k", "step(-1)", "up", show=False, id="up"),
         Binding("pagedown,ctrl+d", "page(1)", "page down", show=False, id="page-down"),
         Binding("pageup,ctrl+u", "page(-1)", "page up", show=False, id="page-up"),
-        Binding("g,home", "step(-1000000000)", "top", show=False, id="top"),
-        Binding("G,end", "step(1000000000)", "bottom", show=False, id="bottom"),
+        Binding("g,home", f"step({-_ALL_THE_WAY})", "top", show=False, id="top"),
+        Binding("G,end", f"step({_ALL_THE_WAY})", "bottom", show=False, id="bottom"),
     ]
 
     @cached_property
