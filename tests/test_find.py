@@ -153,7 +153,7 @@ def test_the_first_line_answers(box, run):
     assert "\x1b" not in answers["set up"]
     assert "ordinary files" in answers["only here"]
     assert "README.md:2" in answers["only here"]
-    assert "in no file" in answers["pnpm"]
+    assert "in no instruction file" in answers["pnpm"]
     assert main(["find", " "]) == 2
 
 
