@@ -104,7 +104,7 @@ def test_a_listed_skill_loads_and_a_listed_rule_does_not(box, failed):
     assert "it is listed" in failed(("cursor",), loads=[".cursor/rules/ask.mdc"])[0].message
 
 
-def test_only_the_first_test_and_those_that_fail_survey_the_repository(box, failed, monkeypatch):
+def test_only_the_first_test_and_those_that_fail_explain_the_unread_files(box, failed, monkeypatch):
     passing = f'[[expect]]\nattach = ["src/api/a.ts"]\nloads = ["{API}"]\nskips = ["{WEB}"]\n'
     box.write({".whatloads.toml": passing * 5 + '[[expect]]\nloads = ["src/api/CLAUDE.md"]\n'})
     project, scenario = box.ask(None, home=False)

@@ -1,6 +1,9 @@
 """The budget's search shares work between packages and folders. Its figures must be those of brute force."""
 
+import cProfile
+import pstats
 import random
+import shutil
 
 import pytest
 from sandbox import with_header
@@ -52,6 +55,30 @@ def test_folders_without_agent_files_take_no_prompts(box, agent):
     before = prompts_built(box, agent)
     box.write({f"src/m{number}/deep/a.ts": "" for number in range(20)})
     assert prompts_built(box, agent) == before
+
+
+def python_calls(box, agent, packages, skills):
+    """Count the calls that the costs take, once the caches that outlive a project are full."""
+    box.write({f"p/p{number}/{name}": "text" for number in range(packages) for name in (*NAMES, "src/a.ts")})
+    for folder in (".agents", ".claude"):
+        texts = {name: with_header(name=name, description="Does a job") for name in map("s{}".format, range(skills))}
+        box.write({f"{folder}/skills/{name}/SKILL.md": text for name, text in texts.items()})
+    budget.cost_table(*box.ask(agent, home=False), [agent])
+    with cProfile.Profile(builtins=False) as profile:
+        budget.cost_table(*box.ask(agent, home=False), [agent])
+    return pstats.Stats(profile).total_calls
+
+
+# Intent, Gemini CLI and Cursor still go through the skills in each working directory.
+@pytest.mark.parametrize("agent", [agent for agent in AGENTS if not agent.startswith(("intent", "gemini", "cursor"))])
+def test_a_further_package_takes_no_call_for_each_skill(box, agent):
+    def calls_for_four_more_packages(skills):
+        shutil.rmtree(box.repo / "p", ignore_errors=True)
+        before = python_calls(box, agent, 2, skills)
+        return python_calls(box, agent, 6, skills) - before
+
+    with_few = calls_for_four_more_packages(skills=2)
+    assert calls_for_four_more_packages(skills=22) - with_few < 4 * 20
 
 
 def test_many_rules_take_few_prompts(box):

@@ -37,8 +37,25 @@ def questions(agent):
 def test_after_other_questions_the_answer_is_that_of_steps_taken_afresh(agent, audit, monkeypatch):
     project = demo.in_memory(FILES)
     shared = [project.context(scenario, audit=audit) for scenario in questions(agent)]
-    monkeypatch.setattr(ContextBuilder, "shared", lambda a, step, *inputs: step(a, *inputs))
+    monkeypatch.setattr(ContextBuilder, "shared", lambda builder, step, *inputs: step(builder, *inputs))
     assert shared == [project.context(scenario, audit=audit) for scenario in questions(agent)]
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_measurement_has_the_parts_of_the_whole_context(agent):
+    project = demo.in_memory(FILES)
+    for scenario in questions(agent):
+        measured, context = project.measure(scenario), project.context(scenario)
+        assert (measured.parts, measured.tokens) == (context.parts, sum(layer.tokens for layer in context.layers))
+
+
+def test_copies_of_a_file_share_what_is_parsed_from_them():
+    files = {"a/AGENTS.md": "Same.", "b/AGENTS.md": "Same.", "c/AGENTS.md": "Other."}
+    disk = demo.in_memory({f"{demo.FOLDER}/{name}": text for name, text in files.items()}).disk()
+    parsed = []
+    for name in files:
+        disk.content(f"{ROOT}/{name}").parsed(parsed.append)
+    assert parsed == [b"Same.", b"Other."]
 
 
 def test_a_memo_keeps_only_what_the_latest_prompts_needed():

@@ -94,7 +94,7 @@ def _notices_caused_by_flags(project: Project, scenario: Scenario, agents: Seque
         return []
     agent_counts: Counter[Notice] = Counter()
     for agent in agents:
-        usual = project.context(several.for_agent(unflagged, agent), explain_unread=False)
+        usual = set(project.context(several.for_agent(unflagged, agent), explain_unread=False).notices)
         asked = project.context(several.for_agent(scenario, agent), explain_unread=False)
-        agent_counts.update(notice for notice in asked.notices if notice not in usual.notices)
+        agent_counts.update(notice for notice in asked.notices if notice not in usual)
     return [notice for notice, count in agent_counts.items() if count == len(agents) or not notice.is_routine]

@@ -63,7 +63,12 @@ class _FileChecks:
 
     def in_sent_text(self, context: Context) -> Iterator[Problem]:
         """Check a file while it waits for a trigger, and again once it is known which of its text is sent."""
-        for sent in sent_texts(context):
+        unsettled = [
+            file
+            for file in context.files
+            if file.path not in self._checked_as_sent or (file.status is Status.WAITING and not file.text)
+        ]
+        for sent in sent_texts(replace(context, files=tuple(unsettled))):
             checked = self._checked_unread if sent.text is None else self._checked_as_sent
             if sent.path not in checked:
                 checked.add(sent.path)

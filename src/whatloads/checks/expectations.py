@@ -121,8 +121,8 @@ class _TestRunner:
         self._project = project
         self._scenario = replace(scenario, attachments=(), skills=(), message="")
         self._disk = project.disk(scenario)
-        self._survey_is_within_limits = False
-        """Whether a survey of the repository has been made, and the latest one reached no limit of whatloads."""
+        self._is_known_to_be_within_limits = False
+        """Whether a context with the unread files has been built, and the latest one hit no limit of whatloads."""
 
     def run(self, test: Expectation) -> Iterator[_Failure]:
         project = self._project
@@ -164,18 +164,18 @@ class _TestRunner:
                     )
 
     def _check(self, test: Expectation, scenario: Scenario) -> list[_Failure]:
-        """Check `loads` and `skips`, without a survey of the repository where that is enough to pass.
+        """Check `loads` and `skips`, without explaining the unread files where that is enough to pass.
 
-        A survey does not change the prompt. It is needed to explain a failure, to list the files of a folder, and,
-        once, to learn whether the repository is within the limits of whatloads.
+        Explaining them does not change the prompt. It is needed to word a failure, to list the files of a folder,
+        and, once, to learn whether the repository is within the limits of whatloads.
         """
         listed = (locate(self._project, written) for written in (*test.loads, *test.skips))
-        if self._survey_is_within_limits and not any(map(self._disk.is_folder, listed)):
+        if self._is_known_to_be_within_limits and not any(map(self._disk.is_folder, listed)):
             context = self._project.context(scenario, explain_unread=False)
             if not any(_failures_in(self._project, context, test)):
                 return []
         context = self._project.context(scenario)
-        self._survey_is_within_limits = not context.limits_hit
+        self._is_known_to_be_within_limits = not context.limits_hit
         return list(_failures_in(self._project, context, test))
 
 

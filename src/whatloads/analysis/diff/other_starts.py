@@ -19,13 +19,15 @@ class Skipped(NamedTuple):
 
 
 class OtherStarts:
+    """The folders that hold an agent's files on either side. `contexts` has that agent's context for each side."""
+
     def __init__(self, sides: Sequence[Side], contexts: Sequence[Context]) -> None:
         self._context = contexts[-1]
-        self._start = paths.relative(self._context.scenario.working_dir, self._context.naming.root)
+        self._working_dir = paths.relative(self._context.scenario.working_dir, self._context.naming.root)
         folders: set[str] = set()
         for side, context in zip(sides, contexts, strict=True):
             folders |= folders_with_agent_files(side.project.tree(), side.disk, context)
-        self._folders = folders - {self._start}
+        self._folders = folders - {self._working_dir}
 
     def to_compare(self) -> list[str]:
         """Return absolute paths, the shallowest first."""
@@ -35,7 +37,9 @@ class OtherStarts:
     def skipped(self, changed_files: Sequence[str]) -> Iterator[Skipped]:
         """Yield those of the changed files that belong to the agent in a folder that is not compared."""
         reasons = {folder: reason for folder in self._folders if (reason := self._why_skipped(folder))}
-        for path in changed_files if reasons else ():
+        if not reasons:
+            return
+        for path in changed_files:
             folder = self._folder_served_by(path)
             if folder in reasons:
                 yield Skipped(path, reasons[folder])
@@ -43,7 +47,7 @@ class OtherStarts:
     def _why_skipped(self, folder: str) -> str:
         if any(map(SOURCES.is_agents_folder, folder.split("/"))):
             return "It lies inside an agent's own folder, where no agent is started."
-        if skipped := skipped_folder_of(f"{folder}/", self._start or "."):
+        if skipped := skipped_folder_of(f"{folder}/", self._working_dir or "."):
             return f"It lies in {skipped.reason}. Give its folder to --dir to compare it."
         return ""
 

@@ -1,8 +1,9 @@
 """Works out what the user's files cost in the worst case, and whether that is within the budget."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from whatloads import config, paths
@@ -61,8 +62,8 @@ def cost_table(
 def are_cheap(project: Project, agents: Sequence[str]) -> bool:
     """Whether the costs take so little work that they are worth having without a budget."""
     candidates = filter(None, (SOURCES.classify(project.root, path) for path in project.tree().candidate_files))
-    starts = {(file.base, agent) for file in candidates for agent in file.readers if agent in agents}
-    return len(starts) <= MOST_UNASKED_STARTS
+    working_dirs = {(file.base, agent) for file in candidates for agent in file.readers if agent in agents}
+    return len(working_dirs) <= MOST_UNASKED_STARTS
 
 
 class _Walk:
@@ -73,23 +74,25 @@ class _Walk:
         self._scenario = scenario
         self._disk = project.disk(scenario)
         self._own_folder = paths.relative(scenario.working_dir, project.root)
-        self._surveyed = project.context(replace(scenario, attachments=()))
+        self._asked = project.context(replace(scenario, attachments=()))
         self._index = index = index_of(project.tree())
-        self._listed = folders_with_agent_files(project.tree(), self._disk, self._surveyed) | {self._own_folder}
+        self._listed = folders_with_agent_files(project.tree(), self._disk, self._asked) | {self._own_folder}
+        """The folders that may get a row in the table."""
         self._exempt = _exempt_files(project, index, self._listed, self._own_folder)
         self._activity = ""
         layout = Layout(project.tree(), index, self._disk, index.everything - self._exempt)
         self._search = Search(project, scenario, layout, lambda: progress(self._activity))
         self._may_share = may_share(project, scenario)
         self._plain_below: dict[str, PlainFolder] = {}
-        """For a folder, what stands for its plain subfolders."""
+        """For each folder, the new chat that stands for its plain subfolders."""
 
     def costs(self) -> list[Cost]:
+        """A folder without a row of its own competes with the nearest row above, and with the others below that."""
         rows: dict[str, Cost] = {}
         costliest_below: dict[str, Cost] = {}
         nearest_row: dict[str, str] = {}
         for folder in self._working_dirs():
-            self._activity = f"{NAMES[self._surveyed.agent]}, the cost from {folder or 'the root'}"
+            self._activity = f"{NAMES[self._asked.agent]}, the cost from {folder or 'the root'}"
             above = nearest_row[folder] = nearest_row.get(folder.rpartition("/")[0], "")
             rival = costliest_below.get(above) or rows.get(above)
             try:
@@ -106,7 +109,7 @@ class _Walk:
         return sorted(every_row, key=lambda cost: (cost.start != ".", cost.start.split("/")))
 
     def limits_hit(self) -> list[LimitHit]:
-        limits = {**dict.fromkeys(self._surveyed.limits_hit), **self._search.limits_hit}
+        limits = {**dict.fromkeys(self._asked.limits_hit), **self._search.limits_hit}
         # A file that the search met is loaded from some folder that counts, even if the file itself is exempt.
         return [
             limit
@@ -115,17 +118,21 @@ class _Walk:
         ]
 
     def _working_dirs(self) -> list[str]:
+        with_exempt_files: set[str] = set()
+        for parent in {path.rpartition("/")[0] for path in self._index.paths(self._exempt)}:
+            with_exempt_files.update(_folders_down_to(parent))
         folders = {"", self._own_folder}
         for path, folder in self._project.tree().folders.items():
-            files = self._index.under(path)
-            is_exempt = bool(files) and not files - self._exempt
-            if (files or not folder.ignored) and not is_exempt:
+            # A folder that is ignored or has exempt files counts only if it holds a file that can be attached.
+            needs_a_file = folder.ignored or path in with_exempt_files
+            if not needs_a_file or self._index.under(path) - self._exempt:
                 folders.add(path)
         return sorted(folders, key=lambda folder: folder.split("/"))
 
     def _has_row(self, folder: str) -> bool:
-        is_in_agents_folder = any(map(SOURCES.is_agents_folder, folder.split("/")))
-        return folder == self._own_folder or (folder in self._listed and not is_in_agents_folder)
+        if folder == self._own_folder:
+            return True
+        return folder in self._listed and not any(map(SOURCES.is_agents_folder, folder.split("/")))
 
     def _cost(self, folder: str) -> Cost:
         chat = self._search.new_chat(paths.join(self._project.root, folder))
@@ -153,9 +160,15 @@ class _Walk:
         return cost_of(chat, costliest) if costliest.tokens > tokens else None
 
 
-def _exempt_files(project: Project, index: FileIndex, folders: Iterable[str], start: str) -> FileSet:
+def _folders_down_to(folder: str) -> Iterator[str]:
+    """For `a/b`, yield `a` and `a/b`."""
+    return accumulate(folder.split("/"), lambda above, name: f"{above}/{name}")
+
+
+def _exempt_files(project: Project, index: FileIndex, folders: Iterable[str], working_dir: str) -> FileSet:
     """Return the files beside a fixture's instruction files, and those that `ignore` names for this code."""
-    files = FileSet.union(index.under(at) for at in folders if is_in_skipped_folder(f"{at}/", start or "."))
+    skipped = [folder for folder in folders if is_in_skipped_folder(f"{folder}/", working_dir or ".")]
+    files = FileSet.union(map(index.under, skipped))
     for code, pattern in config.load(project.disk(), project.root).ignore:
         if code == Code.OVER_BUDGET and pattern:
             with suppress(GlobError):  # A pattern that cannot be used exempts nothing.
@@ -189,8 +202,8 @@ def over_budget(costs: Sequence[Cost], budget: int, project: Project) -> list[Fi
     team = config.load(project.disk(), project.root)
     findings = []
     for costliest, over in by_costliest_file.items():
-        is_teams = team.budget == budget or not costliest
-        path, line = (config.FILE_NAME, team.budget_line) if is_teams else (costliest, None)
+        points_at_config = team.budget == budget or not costliest
+        path, line = (config.FILE_NAME, team.budget_line) if points_at_config else (costliest, None)
         agents = tuple(cost.agent for cost in over)
         worst, *others = sorted(over, key=lambda cost: -cost.worst)
         problem = Problem(Code.OVER_BUDGET, path, f"by:{costliest}", _effect(worst, others, budget), _fix(worst), line)
@@ -213,7 +226,7 @@ def _effect(cost: Cost, others: Sequence[Cost], budget: int) -> str:
     where = "the root" if cost.start == "." else cost.start
     effect = (
         f"Started in {where} with {cost.attachment or 'nothing'} attached, {NAMES[cost.agent]} gets {cost.worst:,} "
-        f"tokens of the team's text, {cost.worst - budget:,} over the budget of {budget:,}"
+        f"tokens from your files, {cost.worst - budget:,} over the budget of {budget:,}"
     )
     rest = series((f"{NAMES[other.agent]} gets up to {other.worst:,}" for other in others), most=len(NAMES))
     return f"{effect}; {rest}" if rest else effect

@@ -4,7 +4,7 @@ Paths count from the root.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -31,6 +31,8 @@ class Region(NamedTuple):
 
 
 class Regions:
+    """Splits the attachable files into one `Region` for each of some folders."""
+
     def __init__(self, index: FileIndex, folders: Iterable[str], attachable: FileSet) -> None:
         self._folders = sorted({"", *(paths.child(folder, "") for folder in folders)})
         self._by_folder: dict[str, Region] = {}
@@ -41,7 +43,8 @@ class Regions:
             self._by_folder[folder] = Region(tuple(above for above in _way_to(folder) if above in known), files)
 
     def starting_with(self, prefix: str) -> list[Region]:
-        return [self._by_folder[self._folders[number]] for number in _starting_with(self._folders, prefix)]
+        first, end = bisect_left(self._folders, prefix), bisect_left(self._folders, prefix + _LAST_CHARACTER)
+        return [self._by_folder[folder] for folder in self._folders[first:end]]
 
     def on_the_way(self, folder: str) -> list[Region]:
         """Return the regions of this folder and of those above it."""
@@ -49,16 +52,18 @@ class Regions:
 
 
 class Layout:
+    """Answers the search's questions about the repository's files. It is the same for every working directory."""
+
     def __init__(self, tree: Tree, index: FileIndex, disk: Disk, attachable: FileSet) -> None:
         self.index = index
         self.attachable = attachable
         self._tree = tree
         self._disk = disk
-        self._candidate_files = frozenset(tree.candidate_files)
         self._regions: dict[tuple[str, ...], Regions] = {}
         self._matching = lru_cache(maxsize=4096)(self._select)
 
     def regions(self, nested_names: tuple[str, ...]) -> Regions:
+        """Return the regions of the folders that hold one of these names."""
         if nested_names not in self._regions:
             self._regions[nested_names] = Regions(self.index, self._folders_with(nested_names), self.attachable)
         return self._regions[nested_names]
@@ -82,17 +87,31 @@ class Layout:
         tokens = UNKNOWN if scoped.text is None else count_tokens(scoped.text)
         return Weight(self._matching(scoped.dialect, scoped.patterns, scoped.base), tokens)
 
-    def plainest_first(self, files: FileSet) -> list[str]:
-        """Order the files so that a report names an ordinary source file where several cost the same."""
-        return sorted(
-            self.index.paths(files), key=lambda path: (path in self._candidate_files, "/." in f"/{path}", len(path))
-        )
+    def plainest_first(self, files: FileSet) -> Iterator[str]:
+        """Order the files so that a report names an ordinary source file where several cost the same.
+
+        The search mostly takes only the first, so a large set is never listed in full.
+        """
+        for equally_plain in self._files_by_plainness:
+            if some := files & equally_plain:
+                yield from self.index.paths(some)
+
+    @cached_property
+    def _files_by_plainness(self) -> list[FileSet]:
+        candidate_files = frozenset(self._tree.candidate_files)
+        groups: dict[tuple[bool, bool, int], list[str]] = {}
+        for path in self.index.paths(self.attachable):
+            is_hidden = "/." in f"/{path}"
+            groups.setdefault((path in candidate_files, is_hidden, len(path)), []).append(path)
+        return [self.index.of(groups[key]) for key in sorted(groups)]
 
     def _folders_with(self, names: tuple[str, ...]) -> Iterator[str]:
         """The disk is asked, because the file list lacks ignored files, which agents read all the same."""
+        if not names:
+            return
         first_names = {name.partition("/")[0].lower() for name in names}
         is_every_folder = not first_names.isdisjoint((".", ".."))
-        for path, folder in self._tree.folders.items() if names else ():
+        for path, folder in self._tree.folders.items():
             if not folder.ignored or self.index.under(path):
                 entries = self._disk.names(paths.join(self.index.root, path))
                 if is_every_folder or not first_names.isdisjoint(map(str.lower, entries)):
@@ -104,10 +123,6 @@ class Layout:
         if any("!" in pattern or not pattern.strip("*/") for pattern in patterns):
             return self.index.select(dialect, patterns, base)
         return FileSet.union(self.index.select(dialect, (pattern,), base) for pattern in patterns)
-
-
-def _starting_with(sorted_paths: Sequence[str], prefix: str) -> range:
-    return range(bisect_left(sorted_paths, prefix), bisect_left(sorted_paths, prefix + _LAST_CHARACTER))
 
 
 def _way_to(folder: str) -> list[str]:

@@ -4,8 +4,8 @@ A folder is plain if it holds nothing that the agent looks for. Plain folders be
 start with the same prompt. They differ only in which files lie within the agent's reach.
 """
 
+import fnmatch
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from whatloads import paths
@@ -19,7 +19,10 @@ from whatloads.scenario import Scenario
 
 
 def may_share(project: Project, scenario: Scenario) -> bool:
-    """Options, a message, a skill or a variable can hold a path that counts from the working directory."""
+    """Whether one plain folder may stand for others.
+
+    It may not if an option, a message, a skill or a variable could hold a path that counts from the working directory.
+    """
     if scenario.options or scenario.persona or scenario.message or scenario.skills:
         return False
     if not scenario.home:
@@ -52,7 +55,7 @@ class PlainFolder:
         """Whether a folder is plain. Only a plain folder's new chat can stand for others."""
         if self._probe.varies_by_folder or folder in self._special_folders:
             return False
-        return not any(map(self._may_be_read, self._disk.names(folder)))
+        return not self._may_read_any(tuple(self._disk.names(folder)))
 
     def probe_in(self, folder: str) -> CostProbe | None:
         """Return what the agent would record in another plain folder, or None if its attachments cost the same."""
@@ -68,14 +71,16 @@ class PlainFolder:
     def _moved(self, prefix: str, folder: str) -> str:
         return folder + prefix.removeprefix(self._folder) if paths.is_within(prefix, self._folder) else prefix
 
-    def _may_be_read(self, name: str) -> bool:
-        if name.startswith(".") or name.lower() in self._sought_names or _is_instruction_file(name):
+    def _may_read_any(self, names: tuple[str, ...]) -> bool:
+        if any(name.startswith(".") or name.lower() in self._sought_names for name in names):
             return True
-        return any(fnmatchcase(name, glob) for glob in self._sought_globs)
+        if any(fnmatch.filter(names, glob) for glob in self._sought_globs):
+            return True
+        return any(map(_is_instruction_file_or_solution, SOURCES.interest.pick("", names)))
 
 
-def _is_instruction_file(name: str) -> bool:
-    candidate = SOURCES.classify("/", name) if SOURCES.interest.pick("", (name,)) else None
+def _is_instruction_file_or_solution(name: str) -> bool:
+    candidate = SOURCES.classify("/", name)
     return bool(SOURCES.solution_owners(name)) or (candidate is not None and candidate.kind is FileKind.INSTRUCTIONS)
 
 
