@@ -7,9 +7,7 @@ from whatloads import paths
 from whatloads.agents.automaker import CONTEXT, METADATA, lookup_groups
 from whatloads.disk.store import Content, Kind
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    PLAIN_TEXT,
-)
+from whatloads.engine.instruction_files import PLAIN_TEXT
 from whatloads.engine.problems.text import text_of
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import read_file

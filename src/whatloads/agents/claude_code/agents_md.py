@@ -12,9 +12,7 @@ from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import InstructionFile, Reader
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.engine.agent import LookupGroup
-from whatloads.engine.instruction_files import (
-    mark_same_text,
-)
+from whatloads.engine.instruction_files import mark_same_text
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.text import trim
 from whatloads.model import Status

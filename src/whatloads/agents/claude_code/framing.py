@@ -9,10 +9,7 @@ from whatloads.agents.claude_code.reader import InstructionFile
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.engine import steps
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.instruction_files import (
-    import_note,
-    imported_by,
-)
+from whatloads.engine.instruction_files import import_note, imported_by
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.text import js_head, js_length, line_count, trim, whole_lines
 from whatloads.model import Code, Part, Status

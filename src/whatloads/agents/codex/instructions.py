@@ -9,10 +9,7 @@ from whatloads.disk.store import Content, Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import tag
-from whatloads.engine.instruction_files import (
-    PLAIN_TEXT,
-    mark_empty,
-)
+from whatloads.engine.instruction_files import PLAIN_TEXT, mark_empty
 from whatloads.engine.problems.files import report_encoding, report_link
 from whatloads.engine.problems.rivals import adds_to, report_empty_winner
 from whatloads.engine.recorder import Recorder

@@ -13,10 +13,7 @@ from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.cost_probe import ScopedFile
-from whatloads.engine.instruction_files import (
-    mark_empty,
-    mark_same_file,
-)
+from whatloads.engine.instruction_files import mark_empty, mark_same_file
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs import copilot_cli as globs

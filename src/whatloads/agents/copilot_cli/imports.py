@@ -7,9 +7,7 @@ from whatloads import paths
 from whatloads.agents.copilot_cli import document
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    exclude_too_deep,
-)
+from whatloads.engine.instruction_files import exclude_too_deep
 from whatloads.engine.problems import authors
 from whatloads.engine.problems.imports import leads_out, path_from
 from whatloads.engine.recorder import Recorder

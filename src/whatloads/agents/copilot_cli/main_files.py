@@ -20,12 +20,7 @@ from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS_VARIABLE, INSTRUCT
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.instruction_files import (
-    import_note,
-    imported_by,
-    mark_same_file,
-    mark_same_text,
-)
+from whatloads.engine.instruction_files import import_note, imported_by, mark_same_file, mark_same_text
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import read_file
 from whatloads.model import Part, Status

@@ -15,9 +15,7 @@ from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.instruction_files import (
-    mark_same_file,
-)
+from whatloads.engine.instruction_files import mark_same_file
 from whatloads.engine.problems import authors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_file

@@ -8,10 +8,7 @@ from whatloads import paths
 from whatloads.agents.copilot_vscode import checks, document
 from whatloads.agents.copilot_vscode.workspace import Switch, Workspace
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    mark_empty,
-    mark_same_text,
-)
+from whatloads.engine.instruction_files import mark_empty, mark_same_text
 from whatloads.model import Part, Status
 
 _URL = re.compile(r"[A-Za-z]+:/")

@@ -8,9 +8,7 @@ from whatloads.agents.copilot_vscode import PROFILE, checks, document, lookup_gr
 from whatloads.agents.copilot_vscode.instructions_block import Inclusion
 from whatloads.agents.copilot_vscode.workspace import INLINE_INSTRUCTIONS, Switch, Workspace
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    mark_same_file,
-)
+from whatloads.engine.instruction_files import mark_same_file
 from whatloads.engine.sources import FileKind, Root
 from whatloads.formats.text import dictionary_order
 from whatloads.model import Part, Status

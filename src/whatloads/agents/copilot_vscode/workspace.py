@@ -6,14 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents.copilot_vscode import (
-    PROFILE,
-    USER_DATA,
-    WORKSPACE_SETTINGS,
-    checks,
-    document,
-    lookup_groups,
-)
+from whatloads.agents.copilot_vscode import PROFILE, USER_DATA, WORKSPACE_SETTINGS, checks, document, lookup_groups
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.recorder import Recorder

@@ -11,9 +11,7 @@ from whatloads.agents.gemini_cli.pieces import Piece, send
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.engine.agent import LookupGroup
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    mark_same_file,
-)
+from whatloads.engine.instruction_files import mark_same_file
 from whatloads.formats.settings import dig
 from whatloads.model import Code, Part, Status
 

@@ -7,12 +7,7 @@ from whatloads.agents.gemini_cli import import_checks
 from whatloads.agents.gemini_cli.import_syntax import URL, Document, Import, document
 from whatloads.agents.gemini_cli.pieces import Piece
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    exclude_too_deep,
-    import_note,
-    imported_by,
-    mark_empty,
-)
+from whatloads.engine.instruction_files import exclude_too_deep, import_note, imported_by, mark_empty
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import trim

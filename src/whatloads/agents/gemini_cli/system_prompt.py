@@ -11,9 +11,7 @@ from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag, tagged
-from whatloads.engine.instruction_files import (
-    PLAIN_TEXT,
-)
+from whatloads.engine.instruction_files import PLAIN_TEXT
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.text import lines_matching
 from whatloads.engine.scanning import read_file

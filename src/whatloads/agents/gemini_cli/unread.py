@@ -9,9 +9,7 @@ from whatloads.agents.gemini_cli.import_syntax import document
 from whatloads.agents.gemini_cli.refusals import why_refused
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    mark_empty,
-)
+from whatloads.engine.instruction_files import mark_empty
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind

@@ -8,10 +8,7 @@ from whatloads.agents.praisonai.files import NotUtf8Error, read_context_file
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Origin, Piece, SizeLimit, join_files, text_of, truncate
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    mark_empty,
-    mark_same_text,
-)
+from whatloads.engine.instruction_files import mark_empty, mark_same_text
 from whatloads.model import Status
 
 _TRUNCATION_MARKER = "\n... [subtree context truncated]"

@@ -9,10 +9,7 @@ from whatloads.agents.praisonai.files import NotUtf8Error, read_context_file, re
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.agents.praisonai.pieces import Origin, Piece, SizeLimit, join_files, text_of, truncate
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    mark_empty,
-    mark_same_file,
-)
+from whatloads.engine.instruction_files import mark_empty, mark_same_file
 from whatloads.engine.recorder import Recorder
 from whatloads.model import Status
 

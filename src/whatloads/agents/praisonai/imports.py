@@ -9,12 +9,7 @@ from whatloads.agents.praisonai.files import decode, mark_not_utf8, resolve, res
 from whatloads.agents.praisonai.pieces import Origin, Piece
 from whatloads.agents.praisonai.rule_file import Rule
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    exclude_too_deep,
-    import_note,
-    imported_by,
-    mark_empty,
-)
+from whatloads.engine.instruction_files import exclude_too_deep, import_note, imported_by, mark_empty
 from whatloads.formats.front_matter import ParseError
 from whatloads.model import Status
 

@@ -10,9 +10,7 @@ from whatloads.agents.praisonai.pieces import Origin, Piece, SizeLimit, strip, t
 from whatloads.agents.praisonai.rule_file import Rule
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.instruction_files import (
-    mark_same_file,
-)
+from whatloads.engine.instruction_files import mark_same_file
 from whatloads.engine.problems import authors, parse_errors
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder

@@ -1,13 +1,7 @@
 """Explains the files that PraisonAI has not read on this surface."""
 
 from whatloads import paths
-from whatloads.agents.praisonai import (
-    BORROWED_RULES,
-    CONTEXT_FILES,
-    OWN_RULES,
-    ROOT_FILES,
-    context_files,
-)
+from whatloads.agents.praisonai import BORROWED_RULES, CONTEXT_FILES, OWN_RULES, ROOT_FILES, context_files
 from whatloads.agents.praisonai.launch import Launch
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.recorder import Recorder
