@@ -75,7 +75,9 @@ class Rule(NamedTuple):
             # A caller that passes the rule's own patterns one by one must not evade the limit on their total.
             check_count(self.scope.patterns)
         matches = index.select(self.dialect, patterns, self.base, should_stop=should_stop)
-        return matches & self.reachable(index) if self.matches_in or self.nested_in else matches
+        reachable = self.reachable(index)
+        # The index's own set is returned where possible, so that a rule's coverage holds no copy of it.
+        return matches if reachable == index.everything else matches & reachable
 
     def reachable(self, index: FileIndex) -> FileSet:
         """Return the files that the agent matches against the rule's patterns."""

@@ -19,6 +19,8 @@ class Work:
     watch_error: str | None = None
     """This says why watching has failed. It is empty if watching works again, and None if there is no news."""
     needs_extras: bool = False
+    has_new_extras: bool = False
+    """Whether the screen now waits for other extras than those that the worker may be computing."""
     has_new_draft: bool = False
 
     @property
@@ -72,7 +74,8 @@ class Inbox:
         pending = self._pending
         # A change on disk interrupts only once in a row, or a busy folder would hold up the extras for ever.
         has_urgent_change = bool(pending.changed_paths) and not self._was_interrupted_by_disk
-        if not (pending.scenario or has_urgent_change or pending.has_new_draft or self.is_closed):
+        has_request = pending.scenario is not None or pending.has_new_draft or pending.has_new_extras
+        if not (has_request or has_urgent_change or self.is_closed):
             return False
         with self.posting() as work:
             work.needs_extras = True

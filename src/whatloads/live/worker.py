@@ -84,6 +84,8 @@ class Worker:
             with self._inbox.posting() as work:
                 self._extras = wanted
                 work.needs_extras = True
+                # If nothing else is wanted, the last tab's extras are finished, and are ready when the user returns.
+                work.has_new_extras = wanted != Extras()
 
     def set_draft(self, draft: "Draft | None") -> None:
         """Build every context as if the edited pattern were saved. None ends the edit."""
@@ -140,10 +142,15 @@ class Worker:
         if self._is_blocked:
             return  # The extras would meet the same error. They are computed with the next context.
         if scenario is not None or work.needs_extras or work.has_new_draft:
-            if self._extras.coverage or self._draft or self._draft_files or work.has_new_draft:
+            if self._extras.coverage or self._has_open_edit() or work.has_new_draft:
                 self._update_glob_results()
             with suppress(_Interrupted):
                 self._update_extras()
+
+    def _has_open_edit(self) -> bool:
+        """Return whether a pattern is being edited, or the context has not yet caught up with the end of an edit."""
+        context = self._snapshot.context
+        return bool(self._draft or self._draft_files or (context and context.scenario.drafts))
 
     def _update_context(self, scenario: Scenario, *, is_requested: bool) -> None:
         """Build and publish the scenario's context. `is_requested` is false if a change on disk is the cause."""

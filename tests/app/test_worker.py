@@ -1,0 +1,65 @@
+"""The worker drops what a closed tab needed as soon as another tab waits, and loses no request by that."""
+
+import queue
+import threading
+
+from whatloads import demo
+from whatloads.globs.trial import Draft
+from whatloads.globs.workbench import Workbench
+from whatloads.live import extras
+from whatloads.live.extras import Extras
+from whatloads.live.worker import Worker
+from whatloads.scenario import Scenario
+
+PATIENCE = 60
+
+
+class Running:
+    def __enter__(self):
+        project = demo.in_memory({f"{demo.FOLDER}/CLAUDE.md": "Be brief.\n", f"{demo.FOLDER}/a.ts": ""})
+        self._snapshots = queue.Queue()
+        self.worker = Worker(project, self._snapshots.put, watch=False)
+        self.worker.set_scenario(Scenario(project.working_dir, "claude-code"))
+        self.worker.start()
+        self.until(lambda snapshot: snapshot.tree)
+        return self
+
+    def __exit__(self, *_):
+        self.worker.stop()
+
+    def until(self, is_wanted):
+        while not is_wanted(snapshot := self._snapshots.get(timeout=PATIENCE)):
+            pass
+        return snapshot
+
+
+def test_another_tab_does_not_wait_for_the_findings(monkeypatch):
+    has_begun, has_left = threading.Event(), threading.Event()
+
+    def run_audit(project, scenario, checkpoint):
+        has_begun.set()
+        has_left.wait(PATIENCE)
+        checkpoint()
+
+    monkeypatch.setattr(extras, "run_audit", run_audit)
+    with Running() as running:
+        running.worker.set_extras(Extras(audit=True))
+        assert has_begun.wait(PATIENCE)
+        running.worker.set_extras(Extras(comparison=True))
+        has_left.set()
+        assert running.until(lambda snapshot: snapshot.comparison.agents).audited_context is None
+
+
+def test_a_discarded_pattern_leaves_the_prompt_though_another_tab_interrupts(monkeypatch):
+    try_out = Workbench.try_out
+    with Running() as running:
+
+        def try_out_and_switch_tab(workbench, context, draft):
+            try_out(workbench, context, draft)
+            running.worker.set_extras(Extras(comparison=True))
+
+        running.worker.set_draft(Draft(".claude/rules/new.md", None, "*.ts"))
+        running.until(lambda snapshot: snapshot.context.scenario.drafts)
+        monkeypatch.setattr(Workbench, "try_out", try_out_and_switch_tab)
+        running.worker.set_draft(None)
+        assert running.until(lambda snapshot: snapshot.comparison.agents).context.scenario.drafts == ()
