@@ -35,6 +35,8 @@ REACHES_THE_MODEL = frozenset((Status.LOADED, Status.TRUNCATED, Status.LISTED, S
 
 
 class Evidence(StrEnum):
+    """How whatloads knows what an agent does, from the most certain down."""
+
     RECORDED = "recorded"
     SOURCE = "source"
     DOCUMENTED = "documented"
@@ -163,6 +165,8 @@ class Lookup:
 
 @dataclass(frozen=True, slots=True)
 class Notice:
+    """A remark for the user that no file's status conveys."""
+
     text: str
     path: str | None = None
     line: int | None = None
@@ -227,6 +231,8 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Skill:
+    """A skill or command that the agent has found, as it stands at the end of the chat."""
+
     name: str
     path: str
     source: str
@@ -238,8 +244,11 @@ class Skill:
     has_folder: bool = True
     """This is false for a command, which is a single file without support files."""
     by_model: bool = False
+    """Whether the model can choose to use it."""
     by_typing: bool = False
+    """Whether the user can invoke it in a message."""
     active: bool = False
+    """Whether this scenario uses it."""
     shadowed_by: str | None = None
 
     @property
@@ -301,7 +310,7 @@ class Context:
     scenario: Scenario
     naming: Naming
     base: str
-    """The folder that the agent's own paths count from."""
+    """The folder from which the agent's own paths count."""
     scope: str
     """A few words on how `base` was found, if it is not simply the working directory."""
     parts: tuple[Part, ...]

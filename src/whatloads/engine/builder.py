@@ -135,7 +135,7 @@ class ContextBuilder(Recorder):
                 continue
             earlier = self._file_statuses.get(target)
             if earlier is None or STATUS_RANK[link.status] < STATUS_RANK[earlier.status]:
-                reason = f"the agent reaches it through the link {link.path}, whose status it shares."
+                reason = f"the agent reads it through the symlink {link.path}, so it has the same status."
                 self._file_statuses[target] = replace(link, path=self.show(target), reason=reason, link=link.path)
 
     def measure(self) -> Measurement:

@@ -34,7 +34,7 @@ class Surroundings:
 
 
 class Recorder:
-    """Its methods take absolute paths, and its records hold shown ones.
+    """Collects statuses, lookups, notices and problems. Its methods take absolute paths; its records hold shown ones.
 
     A step that takes a `Recorder` rather than a `ContextBuilder` cannot depend on the scenario, so its result can
     serve every scenario; see `ContextBuilder.shared`.

@@ -50,7 +50,10 @@ class _StartSkills:
 
 
 class Skills:
-    """It holds only what one chat changes. A read can rename a skill, so each is identified by its real path."""
+    """The skills of one chat. It holds only what that chat changes in the shared `_StartSkills`.
+
+    A read can rename a skill, so each is identified by its real path.
+    """
 
     def __init__(self, builder: ContextBuilder, launch: Launch, why_no_tool: str | None) -> None:
         self._builder = builder

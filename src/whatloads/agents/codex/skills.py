@@ -43,7 +43,7 @@ BUNDLED = {
 
 @dataclass(frozen=True, eq=False)
 class CodexSkill:
-    """It keeps the texts that it derives from the file, so that every scenario refers to the same copy."""
+    """A skill that Codex has read. It keeps the texts that it derives, so that all scenarios share one copy."""
 
     name: str
     path: str
