@@ -100,6 +100,8 @@ class Part:
     """Whether it is a line of an index rather than the file's own text."""
     stands_for: int | None = None
     """The tokens of the text for which this part is a placeholder. It is 0 for a built-in prompt of unknown size."""
+    matched_by: str | None = None
+    """The pattern in the agent's settings that selected this file, where the file system decides the order."""
 
     @cached_property
     def tokens(self) -> int:
@@ -191,13 +193,17 @@ class LimitHit:
     """A clause that names the limit and reads on from "because"."""
 
     @property
+    def effect(self) -> str:
+        return f"whatloads gave up on it because {self.limit}, so the result is unknown"
+
+    @property
     def explanation(self) -> str:
-        """A sentence about the path, for its status, its notice and its finding."""
-        return f"whatloads gave up on it because {self.limit}, so the result is unknown."
+        """A sentence about the path, for its status and its notice."""
+        return f"{self.effect}."
 
     def as_problem(self, line: int | None = None) -> "Problem":
         fix = "Make it smaller or simpler, so that whatloads can check it."
-        return Problem(Code.LIMIT_REACHED, self.path, "limit", self.explanation, fix, line)
+        return Problem(Code.LIMIT_REACHED, self.path, "limit", self.effect, fix, line)
 
 
 @dataclass(frozen=True, slots=True)
@@ -225,8 +231,7 @@ class Problem:
 
     @property
     def message(self) -> str:
-        effect = self.effect.removesuffix(".")
-        return f"{effect}, because {self.cause}." if self.cause else f"{effect}."
+        return f"{self.effect}, because {self.cause}." if self.cause else f"{self.effect}."
 
 
 @dataclass(frozen=True, slots=True)

@@ -217,8 +217,8 @@ class ContextBuilder(Recorder):
         for link in dict.fromkeys(self._text_links_met()):
             shown = self.show(link.path)
             fix = link.fix(shown)
-            self.notice(f"{link.explanation} {fix}", link.path)
-            self.report(Code.NEVER_LOADS, link.path, "text-link", link.explanation, fix)
+            self.notice(f"{link.effect}. {fix}", link.path)
+            self.report(Code.NEVER_LOADS, link.path, "text-link", link.effect, fix)
             if link.is_by_git:
                 # Git would commit an edit of this file as the link's new target, so no fix may advise one.
                 for key, problem in self._problems.items():

@@ -9,6 +9,7 @@ from whatloads import paths
 from whatloads.disk.disk import Disk
 
 _GLOB_SYNTAX = {"**/": "(?:.+/)?", "*": "[^/]+", "{": "(?:", ",": "|", "}": ")"}
+_BRACES = re.compile(r"\{(.*?)\}")
 _GLOB_TOKEN = re.compile(r"\*\*/|.")
 
 
@@ -76,6 +77,16 @@ class Source:
         """The rest of the pattern, which is empty for a single file."""
         return paths.relative(self.pattern, self.folder)
 
+    @property
+    def folders(self) -> list[str]:
+        """The same as `folder`, with its braces expanded."""
+        return _alternatives(self.folder)
+
+    @property
+    def endings(self) -> tuple[str, ...]:
+        """The endings that count in the folder, such as `.md` and `.mdc` for `*.{md,mdc}`."""
+        return tuple(_alternatives(self.pattern.rpartition("*")[2]))
+
     def folder_in(self, root: str) -> str:
         return paths.join(root, self.folder)
 
@@ -106,3 +117,11 @@ class Profile:
 def glob_as_regex(pattern: str) -> str:
     """Translate a source's pattern, or a part of one."""
     return _GLOB_TOKEN.sub(lambda token: _GLOB_SYNTAX.get(token[0]) or re.escape(token[0]), pattern)
+
+
+def _alternatives(pattern: str) -> list[str]:
+    """Expand the one pair of braces that a source's folder or name may have."""
+    braces = _BRACES.search(pattern)
+    if braces is None:
+        return [pattern]
+    return [pattern.replace(braces[0], choice) for choice in braces[1].split(",")]

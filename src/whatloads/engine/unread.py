@@ -9,8 +9,6 @@ from whatloads.engine.sources import FileKind, Root, Source, glob_as_regex
 from whatloads.model import Status
 from whatloads.wording import series
 
-_BRACES = re.compile(r"\{(.*?)\}")
-
 
 def mark_ignored(builder: ContextBuilder, candidate: Candidate, why: str | None = None) -> None:
     """Give an unread file its status. `why` is a clause for a reason that is particular to the agent.
@@ -20,11 +18,6 @@ def mark_ignored(builder: ContextBuilder, candidate: Candidate, why: str | None 
     if why := why or _why_by_sources(builder, candidate):
         other_readers = builder.sources.who_reads(builder.agent.id, candidate.readers)
         builder.set_status(candidate.path, Status.IGNORED, why + other_readers)
-
-
-def endings_of(source: Source) -> tuple[str, ...]:
-    """Return the endings that count in a source's folder, such as `.md` and `.mdc` for `*.{md,mdc}`."""
-    return tuple(_alternatives(source.pattern.rpartition("*")[2]))
 
 
 def _why_by_sources(builder: ContextBuilder, candidate: Candidate) -> str | None:
@@ -44,7 +37,7 @@ def _place_of(source: Source, path: str) -> str | None:
     """Return the source's folder that holds a file, or its single file if the path names that in any letter case."""
     if not source.names:
         return source.pattern if path.lower().endswith(f"/{source.pattern.lower()}") else None
-    return next((folder for folder in _alternatives(source.folder) if f"/{folder}/" in path), None)
+    return next((folder for folder in source.folders if f"/{folder}/" in path), None)
 
 
 def _why_misnamed(name: str, source: Source, place: str) -> str | None:
@@ -56,7 +49,7 @@ def _why_misnamed(name: str, source: Source, place: str) -> str | None:
         return f"a skill must be a folder with a file named {wanted}{letter_case}"
     if not wanted.startswith("*"):
         return f"the name must be {wanted}{letter_case}"
-    endings = series(endings_of(source), "or")
+    endings = series(source.endings, "or")
     return f"only {endings} files count in {place}{letter_case}"
 
 
@@ -78,11 +71,3 @@ def _why_too_deep(candidate: Candidate, source: Source, place: str) -> str | Non
     if source.kind is FileKind.SKILL:
         return f"a skill must lie exactly one folder below {place}, not in a group of skills"
     return f"the subfolders of {place} are not searched"
-
-
-def _alternatives(pattern: str) -> list[str]:
-    """Expand the one pair of braces that a source's folder or name may have."""
-    braces = _BRACES.search(pattern)
-    if braces is None:
-        return [pattern]
-    return [pattern.replace(braces[0], choice) for choice in braces[1].split(",")]

@@ -38,7 +38,7 @@ def _findings(audit: Audit) -> Child:
 
 def _one_kind(severity: Severity, code: Code, findings: Sequence[Finding]) -> Html:
     label = f"{code} × {len(findings):,}" if len(findings) > 1 else code
-    heading = tag("h3", _badge(severity), tag("span.what", ABOUT[code].removesuffix(".")), tag("code", label))
+    heading = tag("h3", _badge(severity), tag("span.what", ABOUT[code]), tag("code", label))
     shown_groups, other_groups = split_off_rest(alike(findings), _MAX_MESSAGES_PER_KIND)
     messages = [_one_message(group) for group in shown_groups]
     if other_groups:

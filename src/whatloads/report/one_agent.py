@@ -46,9 +46,7 @@ def _introduction(context: Context) -> str:
     else:
         sentences.append("Its built-in prompt is not counted.")
     if context.scope:
-        # A scope can end in the path ".", which would read as a second full stop.
-        scope = f"{context.scope[:-1]}at the root" if context.scope.endswith(" .") else context.scope
-        sentences.append(f"{capitalised(scope)}.")
+        sentences.append(f"{capitalised(context.scope)}.")
     return " ".join(sentences)
 
 

@@ -11,12 +11,11 @@ from whatloads.engine.instruction_files import PLAIN_TEXT
 from whatloads.engine.problems.text import text_of
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import read_file
-from whatloads.engine.unread import endings_of
 from whatloads.formats.settings import dig, node_json
 from whatloads.formats.text import BOM, as_utf8, is_utf16
 from whatloads.model import Code, Part, Status
 
-ENDINGS = endings_of(CONTEXT)
+ENDINGS = CONTEXT.endings
 SEPARATOR = "\n\n---\n\n"
 
 

@@ -11,11 +11,10 @@ from whatloads.engine.builtin_parts import placeholder
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind
-from whatloads.engine.unread import endings_of
 from whatloads.formats.text import js_head, trim
 from whatloads.model import Code, Part, Status
 
-ENDINGS = endings_of(MEMORY)
+ENDINGS = MEMORY.endings
 ALWAYS_CHOSEN = "gotchas.md"
 NEVER_SENT = "_index.md"
 _MEMORY_FILE = FileFormat(FileKind.INSTRUCTIONS, memory_file.parse, Decoding.UTF8)

@@ -13,8 +13,7 @@ from whatloads.agents.claude_code.settings import Origin
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.agent import LookupGroup
-from whatloads.engine.instruction_files import imported_by
-from whatloads.engine.instruction_files import mark_same_file as mark_same_file
+from whatloads.engine.instruction_files import imported_by, mark_same_file
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Status

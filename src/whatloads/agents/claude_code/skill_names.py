@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from whatloads.agents.claude_code import definition_files
 from whatloads.agents.claude_code.launch import Launch
-from whatloads.agents.claude_code.reader import mark_same_file
 from whatloads.agents.claude_code.settings import Denial, Origin
 from whatloads.agents.claude_code.skill_files import SkillFile, hides_from_model, hides_from_user
 from whatloads.engine.catalog import mark_shadowed
+from whatloads.engine.instruction_files import mark_same_file
 from whatloads.engine.recorder import Recorder
 from whatloads.model import Status
 

@@ -39,10 +39,6 @@ class StartFiles:
     names_known_to_agents_md: frozenset[str]
     log: ReadLog
 
-    def __len__(self) -> int:
-        """Tell the cache of shared steps how many files this holds."""
-        return len(self.log.tried)
-
 
 def read(recorder: Recorder, launch: Launch) -> StartFiles:
     return _StartPass(recorder, launch).run()

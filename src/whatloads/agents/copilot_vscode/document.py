@@ -1,13 +1,11 @@
 """Reads a file as VS Code does, and tells from its path what kind of file it is."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.copilot_vscode import PROFILE
 from whatloads.engine import steps
-from whatloads.engine.catalog import Catalog, Definition
 from whatloads.engine.problems.authors import is_document
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
@@ -15,7 +13,7 @@ from whatloads.engine.sources import FileKind
 from whatloads.formats import kinds, markdown, vscode_front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.markdown import Reference
-from whatloads.formats.text import BOM, as_utf8, is_utf16, trim, without_spans
+from whatloads.formats.text import BOM, as_utf8, is_utf16, trim
 from whatloads.model import Code
 
 _AGENT_FOLDERS = tuple(
@@ -90,25 +88,6 @@ def _mark_garbled_source(recorder: Recorder, path: str) -> None:
     recorder.report(code, path, key, effect, "Save the file as UTF-8.", cause=cause, line=1)
 
 
-def read_catalog(recorder: Recorder, files: Iterable[str], kind: FileKind) -> Catalog[Document]:
-    """Read skills, prompt files or agent definitions. The first of each name wins."""
-    definitions = []
-    for path in files:
-        file = read(recorder, path)
-        if file is None:
-            continue
-        folder = paths.parent(path)
-        if kind is FileKind.SKILL:
-            name, folder = paths.name(folder), paths.parent(folder)
-        else:
-            name = file.header.string("name") or _stem(path)
-        description = file.header.string("description") or ""
-        if kind is not FileKind.AGENT_DEFINITION:
-            description = without_spans(description, "<", ">")
-        definitions.append(Definition(name, path, folder, description, file))
-    return Catalog(definitions)
-
-
 def kind_of(path: str) -> FileKind | None:
     """VS Code calls a command a prompt file. Any JSON file counts as settings."""
     name = paths.name(path)
@@ -131,8 +110,3 @@ def kind_of(path: str) -> FileKind | None:
 
 def is_claude_rule(path: str) -> bool:
     return "/.claude/rules/" in path
-
-
-def _stem(path: str) -> str:
-    name = paths.name(path).removesuffix(".md")
-    return name.rpartition(".")[0] if name.endswith((".agent", ".chatmode", ".prompt")) else name

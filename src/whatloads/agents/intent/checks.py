@@ -9,7 +9,6 @@ from whatloads.engine.problems.authors import is_for_others
 from whatloads.engine.problems.misplaced import report_in_subfolder, report_wrong_ending, strays_in
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import Ownership, Source
-from whatloads.engine.unread import endings_of
 from whatloads.formats.front_matter import Header, ParseError
 from whatloads.formats.globs import intent as dialect
 from whatloads.model import Code
@@ -17,7 +16,7 @@ from whatloads.model import Code
 
 def check_rule_folder(recorder: Recorder, source: Source, root: str) -> None:
     """Report the files that are skipped for their name or depth, unless the folder's own agent reads them."""
-    folder, endings = source.folder_in(root), endings_of(source)
+    folder, endings = source.folder_in(root), source.endings
     is_own = source.ownership is Ownership.OWNED
     is_copilots = source.folder.startswith(".github/")  # Copilot requires the same ending.
     for path in strays_in(recorder, folder, endings):

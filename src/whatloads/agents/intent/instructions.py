@@ -13,7 +13,6 @@ from whatloads.engine.cost_probe import ScopedFile
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind, Source
-from whatloads.engine.unread import endings_of
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import dialects
@@ -90,7 +89,7 @@ def _read_files(recorder: Recorder, context: IntentContext, root: str) -> tuple[
 
 def _find_rules(recorder: Recorder, source: Source, root: str) -> Iterator[str]:
     """Yield the rules in a source's folder, and explain why its other text files are ignored."""
-    folder, endings = source.folder_in(root), endings_of(source)
+    folder, endings = source.folder_in(root), source.endings
     recorder.record_lookup(lookup_groups.RULES, folder, source.names)
     for path in recorder.walk(folder):
         if path.endswith(endings) and paths.parent(path) == folder:

@@ -37,7 +37,7 @@ def find_roots(builder: ContextBuilder, context: IntentContext) -> Roots:
         _point_to_other_solutions(builder)
         return Roots(builder.working_dir, builder.working_dir)
     if context is MODELING:
-        builder.scope = f"solution folder {builder.show(nearest.folder)}"
+        builder.scope = f"solution folder {_where(builder, nearest.folder)}"
         return Roots(nearest.folder, nearest.folder, applications)
     if not applications:
         builder.notice("The solution has no usable application, so the working directory serves as the output folder.")
@@ -45,7 +45,7 @@ def find_roots(builder: ContextBuilder, context: IntentContext) -> Roots:
 
     builder.choices["application"] = tuple(dict.fromkeys(application.name for application in applications))
     name, output_folder = requested or _default_application(builder, applications)
-    builder.scope = f"application {name}, output folder {builder.show(output_folder)}"
+    builder.scope = f"application {name}, output folder {_where(builder, output_folder)}"
     if not builder.disk.is_folder(output_folder):
         builder.notice(f"The output folder of {name}, {builder.show(output_folder)}, does not exist.")
     return Roots(output_folder, nearest.folder, applications)
@@ -55,6 +55,10 @@ def solution_folders(builder: ContextBuilder) -> list[str]:
     """Return every folder of the repository that holds a solution."""
     files = builder.find(lambda name: name.endswith(solution.SUFFIX))
     return list(dict.fromkeys(map(paths.parent, files)))
+
+
+def _where(builder: ContextBuilder, folder: str) -> str:
+    return "at the root" if folder == builder.naming.root else builder.show(folder)
 
 
 def _find_solution(builder: ContextBuilder) -> solution.Solution | None:

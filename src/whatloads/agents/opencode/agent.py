@@ -52,7 +52,7 @@ def assemble(builder: ContextBuilder) -> None:
     for name in builder.scenario.skills:
         builder.parts += skills.use(name, selected.permissions)
 
-    skills.record(commands.names)
+    skills.record()
     commands.record()
     agents.record(selected)
     builder.credit_link_targets()

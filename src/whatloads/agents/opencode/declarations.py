@@ -12,6 +12,7 @@ from whatloads.engine.catalog import Catalog, Definition, mark_losers
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, ScannedFile, matching_files, read_all
+from whatloads.engine.settings import ValueType
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError, as_text
 from whatloads.formats.settings import Settings
@@ -39,7 +40,7 @@ class _FileType:
     names: str
     body_key: str
     """The key for which the file's body stands."""
-    value_types: Mapping[str, schema.ValueType]
+    value_types: Mapping[str, ValueType]
 
 
 _AGENT = _FileType("agent", lookup_groups.AGENT_DEFINITIONS.title, "**/*.md", "prompt", schema.AGENT)

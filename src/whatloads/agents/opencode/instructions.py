@@ -1,6 +1,7 @@
 """Loads the instruction files of the system prompt: the global one, the project's, and those that the settings name."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
@@ -103,11 +104,12 @@ class SystemInstructions:
             else:
                 self._add_entry(entry)
 
-    def _add(self, layer: str, path: str, why: str, cause: str | None = None) -> None:
+    def _add(self, layer: str, path: str, why: str, entry: PathEntry | None = None) -> None:
         if path not in self.paths:
             self.paths.add(path)
-            if text := load_file(self._builder, self._layout, path, why, cause):
-                self.parts.append(self._builder.part(layer, path, f"{text}\n"))
+            if text := load_file(self._builder, self._layout, path, why, entry.settings_file if entry else None):
+                part = self._builder.part(layer, path, f"{text}\n")
+                self.parts.append(replace(part, matched_by=entry.text) if entry else part)
 
     def _look_for(self, group: str, path: str) -> bool:
         if self._builder.record_lookup(group, path):
@@ -197,7 +199,6 @@ class SystemInstructions:
         """Return whether the pattern matches any file."""
         builder = self._builder
         declared_in = builder.show(entry.settings_file) if entry.settings_file else f"${INLINE_CONFIG}"
-        # `verify` lets files with the same reason come in any order, so this must not name the matched file.
         why = f'the instructions entry "{entry.text}" in {declared_in} matches it'
         has_match = False
         for folder in folders:
@@ -207,7 +208,7 @@ class SystemInstructions:
                     builder.assume(steps.SORTED_ORDER)
                 for path in matches:
                     has_match = True
-                    self._add(lookup_groups.SETTINGS_LAYER, path, why, entry.settings_file)
+                    self._add(lookup_groups.SETTINGS_LAYER, path, why, entry)
         return has_match
 
     def _diagnose(self, entry: PathEntry, folders: list[str]) -> Diagnosis | None:

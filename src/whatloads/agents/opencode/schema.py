@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from whatloads.engine.problems import parse_errors
-from whatloads.engine.settings import ANY, NUMBER, SWITCH, TEXT, TEXTS, map_of, one_of
-from whatloads.engine.settings import ValueType as ValueType
+from whatloads.engine.settings import ANY, NUMBER, SWITCH, TEXT, TEXTS, ValueType, map_of, one_of
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings
 

@@ -121,7 +121,7 @@ class Skills:
             placeholder("Note on the cut", _CUT_NOTE_TOKENS),
         ]
 
-    def record(self, _command_names: frozenset[str]) -> None:
+    def record(self) -> None:
         builder = self._builder
         builder.shared(_record_all, self._index, self._limit, frozenset(self.active))
         if not self._cached:

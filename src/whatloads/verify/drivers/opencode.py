@@ -175,9 +175,7 @@ class OpenCode(Driver):
         yield ConfigLocation(paths.child(machine.system_root, self.system_folders[0]), ".opencode")
 
     def unordered_group(self, context: Context, part: Part) -> str | None:
-        """Groups the files that one glob in the settings matches. They have a cause, and they share their reason."""
-        file_status = context.file_statuses.get(part.path or "")
-        return file_status.reason if file_status and file_status.cause and not part.is_entry else None
+        return part.matched_by
 
     def race_losers(self, context: Context, disk: Disk, prompt: str) -> Iterator[str]:
         """Returns the skills that lost to another of the same name. The one that OpenCode reads last wins."""
