@@ -1,4 +1,4 @@
-"""The worker drops what a closed tab needed as soon as another tab waits, and loses no request by that."""
+"""The worker's slow work gives way to what the user is waiting for, and nothing is lost by that."""
 
 import queue
 import threading
@@ -7,9 +7,12 @@ from whatloads import demo
 from whatloads.globs.trial import Draft
 from whatloads.globs.workbench import Workbench
 from whatloads.live import extras
+from whatloads.live.change_monitor import ChangeMonitor
 from whatloads.live.extras import Extras
+from whatloads.live.inbox import Inbox, Work
 from whatloads.live.worker import Worker
-from whatloads.scenario import Scenario
+from whatloads.project import Project
+from whatloads.scenario import Machine, Scenario
 
 PATIENCE = 60
 
@@ -63,3 +66,18 @@ def test_a_discarded_pattern_leaves_the_prompt_though_another_tab_interrupts(mon
         monkeypatch.setattr(Workbench, "try_out", try_out_and_switch_tab)
         running.worker.set_draft(None)
         assert running.until(lambda snapshot: snapshot.comparison.agents).context.scenario.drafts == ()
+
+
+def test_a_poll_gives_way_to_the_user_and_then_finds_the_change(tmp_path):
+    file = tmp_path / "CLAUDE.md"
+    file.write_text("Be brief.\n")
+    project, inbox = Project(tmp_path, Machine()), Inbox()
+    scenario = Scenario(project.working_dir, "claude-code")
+    project.context(scenario)
+    monitor = ChangeMonitor(project, inbox, watch=True)
+    file.write_text("Be very brief.\n")
+    with inbox.posting() as work:
+        work.scenario = scenario
+    assert monitor.collect_changes(Work(needs_poll=True)) == set()
+    assert monitor.collect_changes(inbox.take(timeout=0)) == set()
+    assert f"{project.working_dir}/CLAUDE.md" in monitor.collect_changes(Work())

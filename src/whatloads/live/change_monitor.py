@@ -3,6 +3,7 @@
 An edit through another hard link raises no event in the watched folder, and some network mounts raise none at all.
 """
 
+import math
 import os
 import time
 from collections.abc import Collection
@@ -77,7 +78,7 @@ class ChangeMonitor:
         for path in self._stamps.keys() & {*work.changed_paths, *map(paths.parent, work.changed_paths)}:
             self._stamps[path] = _stamp(path)
         # The user's request goes first, and the poll follows at once.
-        is_due = self.seconds_until_poll == 0 and not (work.scenario or work.has_new_draft)
+        is_due = self.seconds_until_poll == 0 and not work.has_user_request
         if work.needs_poll or is_due:
             return work.changed_paths | self._poll()
         return work.changed_paths
@@ -102,10 +103,18 @@ class ChangeMonitor:
             work.watch_error = cause
 
     def _poll(self) -> set[str]:
-        """Compare everything that was read with the disk, and return the paths that differ."""
+        """Compare everything that was read with the disk, and return the paths that differ.
+
+        A poll of a large tree is slow, so it gives way to a request of the user, and is then due again at once.
+        """
         started = self._polled_at = time.monotonic()
         sources = self._file_list_sources()
-        stamps = {path: _stamp(path) for path in sources.folders | sources.files}
+        stamps = {}
+        for path in sources.folders | sources.files:
+            if self._inbox.has_user_request:
+                self._polled_at = -math.inf
+                return set()
+            stamps[path] = _stamp(path)
         differing = {path for path, stamp in stamps.items() if self._differs(path, stamp)}
         changed = self._project.store.outdated()
         for path in differing | (self._to_read_again & stamps.keys()):
@@ -127,7 +136,13 @@ class ChangeMonitor:
 
     def _file_list_sources(self) -> _FileListSources:
         tree = self._project.scanned
-        if tree and tree is not self._sources.tree:
+        known = self._sources.tree
+        if tree is None or tree is known:
+            return self._sources
+        if known and tree.folders.keys() == known.folders.keys() and tree.git_files == known.git_files:
+            # Most saves give a new tree with the same folders, because the editor writes a temporary file first.
+            self._sources = self._sources._replace(tree=tree)
+        else:
             folders = frozenset(paths.child(tree.root, path) if path else tree.root for path in tree.folders)
             ignore_files = {paths.child(folder, ".gitignore") for folder in folders}
             self._sources = _FileListSources(tree, folders, tree.git_files | ignore_files)

@@ -27,6 +27,11 @@ class Work:
     def is_empty(self) -> bool:
         return self == Work()
 
+    @property
+    def has_user_request(self) -> bool:
+        """Whether the user has pressed a key and is waiting for its result."""
+        return self.scenario is not None or self.has_new_draft or self.has_new_extras
+
 
 class Inbox:
     """Holds the pending `Work`. Any thread may post to it, and only the worker takes from it."""
@@ -42,6 +47,10 @@ class Inbox:
     def is_idle(self) -> bool:
         with self._condition:
             return not self._is_worker_busy and self._pending.is_empty
+
+    @property
+    def has_user_request(self) -> bool:
+        return self._pending.has_user_request
 
     @contextmanager
     def posting(self) -> Iterator[Work]:
@@ -74,8 +83,7 @@ class Inbox:
         pending = self._pending
         # A change on disk interrupts only once in a row, or a busy folder would hold up the extras for ever.
         has_urgent_change = bool(pending.changed_paths) and not self._was_interrupted_by_disk
-        has_request = pending.scenario is not None or pending.has_new_draft or pending.has_new_extras
-        if not (has_request or has_urgent_change or self.is_closed):
+        if not (pending.has_user_request or has_urgent_change or self.is_closed):
             return False
         with self.posting() as work:
             work.needs_extras = True
