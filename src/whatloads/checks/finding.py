@@ -51,7 +51,7 @@ class Finding:
         return self.problem.line
 
     @property
-    def cause(self) -> str:
+    def key(self) -> str:
         """The problem's key. With the code and the path, it identifies a finding even after lines have moved."""
         return self.problem.key
 

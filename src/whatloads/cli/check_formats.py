@@ -82,7 +82,7 @@ def sarif(result: CheckRun, naming: paths.Naming) -> JsonObject:
 
 def _digest(finding: Finding) -> str:
     """Identify a finding across runs. The line is left out, so that an alert outlives edits above it."""
-    identity = ascii((finding.code.value, finding.path, finding.cause))
+    identity = ascii((finding.code.value, finding.path, finding.key))
     return hashlib.sha256(identity.encode()).hexdigest()[:32]
 
 

@@ -1,12 +1,12 @@
 """Reads settings files, checks the types of their values, and says what an agent does about a bad one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.settings import Settings, dig
+from whatloads.formats.settings import Settings, dig, line_of_key
 from whatloads.model import Status
 from whatloads.wording import series
 
@@ -50,6 +50,18 @@ def refuse_to_start(recorder: Recorder, error: ParseError, path: str | None = No
     """Record that the agent would not start. The prompt is still built, as if the error were fixed."""
     recorder.notice(f"{recorder.agent.name} would refuse to start: {error.cause}.", path, error.line)
     parse_errors.report_refusal(recorder, path, error)
+
+
+def name_unmodelled(recorder: Recorder, path: str, values: Settings, effects: Mapping[str, str]) -> None:
+    """Give a notice for each key of a settings file that affects loading, and that whatloads does not model.
+
+    `effects` maps such keys, with dots between the levels, to words that read on from "it can". Values are not shown.
+    """
+    for key, effect in effects.items():
+        if key in values or dig(values, *key.split(".")) is not None:
+            written = key if key in values else key.rpartition(".")[2]
+            text = f"whatloads does not model the setting {key}. It can {effect}, so the real prompt may differ."
+            recorder.notice(text, path, line_of_key(recorder.peek(path), written))
 
 
 def comma_list(text: str) -> list[str]:

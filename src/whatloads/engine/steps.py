@@ -7,7 +7,6 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.settings import read_settings as read_settings
 from whatloads.errors import UsageError
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import as_utf8, decode, is_binary, is_utf16, line_count

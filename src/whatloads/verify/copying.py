@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from whatloads import paths
+from whatloads.engine import interactive
 from whatloads.model import Context, Status
 from whatloads.project import Project
 from whatloads.scenario import Machine, Scenario
@@ -88,6 +89,8 @@ class _Copier:
         filtered_options = self._filter_values(scenario.options, self._driver.option_filters, label_prefix="--set ")
         message = self._filter_message()
         self._empty_files_of_dropped_settings()
+        options = {**scenario.options, **filtered_options}
+        options.pop(interactive.OPTION.key, None)  # It is no flag of the agent: every launch is in print mode.
         setup = LaunchSetup(
             agent=self._driver.agent,
             root=self._path_map.root,
@@ -95,7 +98,7 @@ class _Copier:
             home=to_copy(self._machine.home) if self._machine.home else f"{self._path_map.root}/no-home",
             files=self._files,
             variables=variables,
-            options={**scenario.options, **filtered_options},
+            options=options,
             attachments=tuple(map(to_copy, scenario.attachments)),
             skills=scenario.skills,
             message=message,

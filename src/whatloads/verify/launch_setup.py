@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from whatloads import paths
+from whatloads.agents.registry import AGENTS
 from whatloads.disk.store import Content, Kind, Listing, Node, RealStore, Store
+from whatloads.engine import interactive
 from whatloads.project import Project
 from whatloads.scenario import Machine, Scenario, Setting
 
@@ -64,7 +66,7 @@ class LaunchSetup:
                 destination.write_bytes(entry)
 
     def open_project(self, store: Store, platform: str = "linux") -> tuple[Project, Scenario]:
-        """Returns what is needed to predict the prompt of this launch. `store` must show the written files."""
+        """Returns what predicts this launch, which is in print mode. `store` must show the written files."""
         machine = Machine(self.home, {"HOME": self.home, **self.variables}, platform, self.root)
         project = Project(self.working_dir, machine, store)
         scenario = Scenario(
@@ -75,7 +77,7 @@ class LaunchSetup:
             message=self.message,
             settings=tuple(Setting(None, key, value) for key, value in self.options.items()),
         )
-        return project, scenario
+        return project, interactive.in_print_mode(scenario, AGENTS[self.agent])
 
 
 def empty_git_folder(path: str) -> dict[str, FileEntry]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
+from whatloads.engine import interactive
 from whatloads.errors import UsageError
 from whatloads.model import Context, Owner
 from whatloads.project import Project
@@ -36,6 +37,7 @@ def verify(
     """
     scenario, _ = project.choose(scenario)
     agent = AGENTS[scenario.agent or ""]
+    scenario = interactive.in_print_mode(scenario, agent)
     driver = driver_for(agent.id)
     progress(f"Looking for {agent.name}")
     private_folders = [folder for folder in (project.root, project.machine.home) if folder]

@@ -10,12 +10,12 @@ from whatloads.agents.codex.skill_file import LONGEST_NAME, Policy, SkillFile
 from whatloads.agents.codex.skills import BUNDLED, CodexSkill, Origin, SkillRoot, SkillSet
 from whatloads.disk.disk import MOST_FOLDERS
 from whatloads.disk.store import Kind
-from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_skill_links
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, read_file
+from whatloads.engine.settings import read_settings
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import dig, strict_json
@@ -190,7 +190,7 @@ class _PluginPrefixes:
         path = self._manifest_in(folder)
         if path is None:
             return None
-        manifest = steps.read_settings(self._recorder, path, strict_json, "it gives skills no prefix")
+        manifest = read_settings(self._recorder, path, strict_json, "it gives skills no prefix")
         if isinstance(manifest, ParseError):
             parse_errors.report(
                 self._recorder, Code.IGNORED_SETTING, path, manifest, "The plugin's skills get no prefix"

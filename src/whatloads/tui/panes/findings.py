@@ -94,7 +94,7 @@ class Findings(TabPane):
         for finding in group:
             selection = Selection("finding", finding.path, line=finding.line, finding=finding)
             yield Row(
-                (code, finding.path, finding.cause, finding.agents),
+                (code, finding.path, finding.key, finding.agents),
                 finding.place,
                 selection,
                 depth=2,
