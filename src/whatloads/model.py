@@ -165,6 +165,10 @@ class Lookup:
         return f"{self.path}/{self.names}".removeprefix("./") if self.names else self.path
 
 
+def marked_as_assumed(text: str) -> str:
+    return f"{text} (a guess)"
+
+
 @dataclass(frozen=True, slots=True)
 class Notice:
     """A remark for the user that no file's status conveys."""
@@ -178,7 +182,7 @@ class Notice:
 
     @property
     def message(self) -> str:
-        text = f"{self.text} (a guess)" if self.is_assumption else self.text
+        text = marked_as_assumed(self.text) if self.is_assumption else self.text
         if self.line:
             return f"{self.path}:{self.line}: {text}"
         return f"{self.path}: {text}" if self.path else text
@@ -284,7 +288,9 @@ class Attachment:
     path: str
     exists: bool
     why_no_effect: str
-    """Why it loads nothing. This is empty if it loads something."""
+    """Why it loads nothing, with the mark of an assumption if it is one. This is empty if it loads something."""
+    is_assumed: bool = False
+    """Whether `why_no_effect` rests on an assumption."""
 
 
 @dataclass(frozen=True)

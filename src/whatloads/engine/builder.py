@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
-from typing import TypeVar, TypeVarTuple
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from whatloads import paths
 from whatloads.engine import text_links
@@ -24,12 +24,20 @@ from whatloads.model import (
     Part,
     Problem,
     Status,
+    marked_as_assumed,
 )
 from whatloads.scenario import Scenario
 from whatloads.wording import did_you_mean
 
 T = TypeVar("T")
 Inputs = TypeVarTuple("Inputs")
+
+
+class _NoEffect(NamedTuple):
+    """Why an attachment loads nothing."""
+
+    why: str = "no scoped rule or nested file covers it"
+    is_assumed: bool = False
 
 
 class ContextBuilder(Recorder):
@@ -67,7 +75,7 @@ class ContextBuilder(Recorder):
         """The values that each option can take in this project."""
         self._candidate_files = candidate_files
         self._memo = memo
-        self._why_no_effect: dict[str, str] = {}
+        self._why_no_effect: dict[str, _NoEffect] = {}
         self._explanations: list[Callable[[], None]] = []
         self._checks: list[Callable[[], None]] = []
 
@@ -120,9 +128,9 @@ class ContextBuilder(Recorder):
             if candidate and candidate.path not in self._file_statuses and candidate.path not in self.scenario.without:
                 yield candidate
 
-    def explain_no_effect(self, attachment: str, why: str) -> None:
+    def explain_no_effect(self, attachment: str, why: str, *, assumed: bool = False) -> None:
         """Say why an attachment loads nothing, in case that is the outcome. The first reason is kept."""
-        self._why_no_effect.setdefault(attachment, why)
+        self._why_no_effect.setdefault(attachment, _NoEffect(why, assumed))
 
     def unknown_skill(self, name: str, usable: Iterable[str]) -> None:
         self.notice(f'No skill "{name}" can be used here, so nothing loads. {did_you_mean(name, usable)}')
@@ -250,11 +258,12 @@ class ContextBuilder(Recorder):
         exists = self.disk.kind(path) is not None
         if not exists:
             self._notices[Notice("This attachment does not exist yet.", shown, is_routine=True)] = None
-        why_no_effect = ""
-        if shown not in triggers:
-            why_no_effect = self._why_no_effect.get(path, "no scoped rule or nested file covers it")
-            self._notices[Notice(f"This attachment pulls in nothing: {why_no_effect}.", shown, is_routine=True)] = None
-        return Attachment(shown, exists, why_no_effect)
+        if shown in triggers:
+            return Attachment(shown, exists, why_no_effect="")
+        why, is_assumed = self._why_no_effect.get(path, _NoEffect())
+        text = f"This attachment pulls in nothing: {why}."
+        self._notices[Notice(text, shown, is_assumption=is_assumed, is_routine=True)] = None
+        return Attachment(shown, exists, marked_as_assumed(why) if is_assumed else why, is_assumed)
 
 
 def _text_links_in(recorder: Recorder, folder: str) -> list[text_links.TextLink]:
