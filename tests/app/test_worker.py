@@ -4,6 +4,7 @@ import queue
 import threading
 
 from whatloads import demo
+from whatloads.disk import watch
 from whatloads.globs.trial import Draft
 from whatloads.globs.workbench import Workbench
 from whatloads.live import extras
@@ -81,3 +82,14 @@ def test_a_poll_gives_way_to_the_user_and_then_finds_the_change(tmp_path):
     assert monitor.collect_changes(Work(needs_poll=True)) == set()
     assert monitor.collect_changes(inbox.take(timeout=0)) == set()
     assert f"{project.working_dir}/CLAUDE.md" in monitor.collect_changes(Work())
+
+
+def test_every_folder_is_watched_once(tmp_path, monkeypatch):
+    (tmp_path / "src" / "deep").mkdir(parents=True)
+    covered = []
+    monkeypatch.setattr(watch, "WATCHES_WHOLE_TREES", False)
+    monkeypatch.setattr(watch.Watcher, "cover", lambda _, asked, listed: covered.extend([*asked, *listed]))
+    project = Project(tmp_path, Machine())
+    project.context(Scenario(project.working_dir, "claude-code"))
+    ChangeMonitor(project, Inbox(), watch=True).update_watches()
+    assert [covered.count(f"{project.root}{folder}") for folder in ("", "/src", "/src/deep")] == [1, 1, 1]

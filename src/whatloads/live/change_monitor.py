@@ -10,6 +10,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from whatloads import paths
+from whatloads.disk import watch as disk_watch
 from whatloads.disk.tree import Tree
 from whatloads.disk.watch import Listener, Watcher
 from whatloads.live.inbox import Inbox, Work
@@ -88,7 +89,12 @@ class ChangeMonitor:
         if self._watcher and not self._inbox.is_closed:
             tree = self._project.scanned
             git_folders = {_nearest_folder(path) for path in tree.git_files} if tree else set()
-            self._watcher.cover(self._project.store.folders_asked() | git_folders, self._file_list_sources().folders)
+            asked = self._project.store.folders_asked() | git_folders
+            listed = self._file_list_sources().folders
+            if not disk_watch.WATCHES_WHOLE_TREES:
+                # A folder in both sets would be watched twice, and each save in it would rebuild the context twice.
+                listed -= asked
+            self._watcher.cover(asked, listed)
 
     def stop(self) -> None:
         if self._watcher:
