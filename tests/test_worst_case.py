@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,8 @@ from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS
 from whatloads.checks.budget import budget
+from whatloads.engine.source_table import as_regex
+from whatloads.engine.sources import FileKind, Root
 
 SEEDS = range(int(os.environ.get("WORST_CASE_SEEDS", "2")))
 FOLDERS = ["api/", "api/v1/", "api/v1/deep/", "web/", "web/ui/", "web/lib/", "web-old/", "docs/", "app/templates/"]
@@ -64,6 +67,7 @@ def add_instructions(rng, files, folder):
         files[f"{folder}CLAUDE.md"] = Path("AGENTS.md")
     if rng.random() < 0.2:
         files[f"{folder}.automaker/context/notes.md"] = prose(rng)
+        files[f"{folder}.agents/AGENTS.md"] = "Model the domain first."
 
 
 def add_rule(rng, files, folder, name):
@@ -179,6 +183,16 @@ def test_the_worst_case_is_that_of_brute_force(box, agent, seed):
         box.write(dict(rng.sample(USER_SETTINGS, 4)))
     options = rng.choice(OPTIONS[agent]) if agent in OPTIONS and rng.random() < 0.3 else {}
     assert_equals_brute_force(box, agent, home=home, options=options)
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_the_random_repositories_hold_files_of_each_kind_that_an_agent_reads(agent):
+    """Without them, brute force would agree with any search."""
+    written = {path for seed in range(10) for path in random_repository(random.Random(seed))}
+    for kind in (FileKind.INSTRUCTIONS, FileKind.RULE, FileKind.SKILL):
+        sources = [source for source in AGENTS[agent].profile.sources_of(kind) if source.roots & Root.PROJECT]
+        patterns = [rf"(?:.*/)?{as_regex(source)}" for source in sources]
+        assert not sources or any(re.fullmatch(pattern, path) for pattern in patterns for path in written), kind
 
 
 LONG = "word " * 200

@@ -18,13 +18,13 @@ FILE_NAME = ".whatloads.toml"
 
 _ESCAPES = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 _BACKSLASH_BETWEEN_FOLDERS = re.compile(r"\\(?![][{}()!?# \\])")
-"""Any other backslash keeps a bracket or the like from being glob syntax."""
+"""A backslash as Windows writes it in a path. One before a bracket or other glob syntax is an escape, and stays."""
 _TABLE_HEADER = re.compile(r"""(?m)^[ \t]*\[\[[ \t]*["']?expect["']?[ \t]*\]\]""")
 _INLINE_TABLE = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?P<brace>\{)""")
 """Comments and strings match too, so that a brace in them is passed over."""
 _AFTER_A_KEY = r"""["']?[ \t]*="""
 _AGENTS_AT_THE_END = re.compile(r"\n[ \t\r]*+\n(?:#.*+\n)*+(agents)[ \t]*+=[^=]*+\Z")
-"""As the file's last key, and after a blank line, `agents` was most likely meant for the whole file."""
+"""A blank line, any comments, and then `agents` as the last key. It was most likely meant for the whole file."""
 _MOVE_IT_UP = "If it is meant for the whole file, move it to the top, above the first [[expect]]."
 
 
@@ -117,7 +117,9 @@ class _Lines:
 
     def text_of(self, line: int | None) -> str:
         """Return a line's text, or that of the last line if the number is unknown or past the end."""
-        return "".join(self._lines[:line][-1:])
+        if line is None or line > len(self._lines):
+            return self._lines[-1]
+        return self._lines[line - 1]
 
     def _first_match(self, word: str, followed_by: str, first_line: int) -> int | None:
         pattern = re.compile(rf"[^#]*?(?<![\w-]){re.escape(word)}(?![\w-]){followed_by}")
@@ -140,7 +142,7 @@ def _parse(data: bytes) -> Config:
     for table, line in zip(tables, lines.of_tables(len(tables)), strict=True):
         _validate(table, _EXPECT_KEYS, lines, first_line=line or 1)
         expect.append(_expectation(table, line, lines))
-    ignore = tuple(map(_ignore, top_level.get("ignore", ())))
+    ignore = tuple(map(_parse_ignore, top_level.get("ignore", ())))
 
     notices = list(dict.fromkeys(_entries_without_effect(ignore, expect, lines)))
     if "agents" not in top_level and expect and (appended := _AGENTS_AT_THE_END.search(text)):
@@ -166,26 +168,26 @@ def _syntax_error(error: ParseError, lines: _Lines) -> UsageError:
 
 def _expectation(table: Mapping[str, Any], line: int | None, lines: _Lines) -> Expectation:
     def paths_at(key: str) -> tuple[str, ...]:
-        return tuple(map(_as_typed, table.get(key, ())))
+        return tuple(map(_undo_escapes, table.get(key, ())))
 
     return Expectation(
         line=line,
         key_lines={key: lines.of_key(key, line) for key in table} if line else {},
         agents=tuple(table.get("agents", ())),
-        start=_as_typed(table.get("start", ".")),
+        start=_undo_escapes(table.get("start", ".")),
         attach=paths_at("attach"),
         loads=paths_at("loads"),
         skips=paths_at("skips"),
     )
 
 
-def _as_typed(path: str) -> str:
+def _undo_escapes(path: str) -> str:
     r"""Undo TOML's escapes. To TOML, "src\test.ts" holds a tab, which its author did not mean."""
     return path.translate(_ESCAPES)
 
 
-def _ignore(entry: str) -> Ignore:
-    code, _, pattern = _BACKSLASH_BETWEEN_FOLDERS.sub("/", _as_typed(entry)).partition(":")
+def _parse_ignore(entry: str) -> Ignore:
+    code, _, pattern = _BACKSLASH_BETWEEN_FOLDERS.sub("/", _undo_escapes(entry)).partition(":")
     return Ignore(code.strip(), pattern.strip())
 
 

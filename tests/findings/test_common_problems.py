@@ -8,15 +8,18 @@ from problem_cases import problems_of, rule, skill, summary
 from whatloads.agents.registry import AGENTS
 
 SOLUTION = {"Shop.isln": "<solution><applications /></solution>"}
+# The file that each agent sends at the start.
 MAIN_FILES = dict.fromkeys(AGENTS, "AGENTS.md") | {
     "claude-code": "CLAUDE.md",
     "gemini-cli": "GEMINI.md",
     "intent-modeling": ".agents/AGENTS.md",
     "automaker": ".automaker/context/a.md",
 }
+# A folder of skills, for each agent that has skills.
 SKILL_FOLDERS = {agent: ".agents/skills" for agent in AGENTS if agent not in ("praisonai", "automaker")} | {
     "claude-code": ".claude/skills"
 }
+# A folder of rules, and an ending that does not count there.
 RULE_FOLDERS = {
     "claude-code": (".claude/rules", "mdc"),
     "cursor": (".cursor/rules", "md"),
@@ -27,6 +30,7 @@ RULE_FOLDERS = {
     "praisonai": (".praisonai/rules", "markdown"),
     "automaker": (".automaker/context", "mdc"),
 }
+# A file that the agent always sends although it has the key `globs`.
 UNSCOPED_BY_GLOBS = {
     "claude-code": ".claude/rules/a.md",
     "copilot-cli": ".github/instructions/a.instructions.md",

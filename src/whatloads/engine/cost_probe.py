@@ -18,6 +18,13 @@ class ScopedFile(NamedTuple):
     text: str | None
     """The most that a match adds to the prompt. If it is None, the search builds the prompt to find out."""
 
+    def matching_pattern(self, attachment: str) -> str | None:
+        """Return a pattern that matches an attachment. All of them decide together, since one can negate another."""
+        if not self.dialect.matches(self.patterns, self.base, attachment):
+            return None
+        matching = (pattern for pattern in self.patterns if self.dialect.matches((pattern,), self.base, attachment))
+        return next(matching, self.patterns[0])
+
 
 @dataclass(slots=True)
 class CostProbe:

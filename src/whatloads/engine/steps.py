@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.cost_probe import ScopedFile
 from whatloads.engine.recorder import Recorder
 from whatloads.errors import UsageError
 from whatloads.formats.globs.engine import GlobError
@@ -73,6 +74,20 @@ def first_match(
     except GlobError as error:
         give_up(builder, rule, line, error)
     return first
+
+
+def match_scoped_file(
+    builder: ContextBuilder, scoped: ScopedFile, line: int | None, match: Callable[[str], str | None] | None = None
+) -> Match | None:
+    """Return the first attachment that loads a scoped file, and tell the budget's search about its patterns.
+
+    `match` is as for `first_match`. Without it, the file's dialect decides.
+    """
+    if builder.probe:
+        builder.probe.scoped_files.append(scoped)
+        if builder.probe.skips_scoped_files:
+            return None
+    return first_match(builder, scoped.path, line, match or scoped.matching_pattern)
 
 
 def give_up(recorder: Recorder, path: str, line: int | None, error: GlobError) -> None:

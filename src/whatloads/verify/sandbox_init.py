@@ -5,7 +5,8 @@ JSON from standard input, and its only argument is the descriptor of a control s
 a socket that listens on the namespace's loopback, or an error message. When whatloads closes the control socket, every
 process in the namespaces ends.
 
-The program has no network but loopback. It sees the system read-only, an empty /tmp, and the copy at a fixed path.
+The program has no network but loopback. It sees an empty /tmp, the scratch copy of the project at a fixed path, and
+the rest of the system, which is read-only from Linux 5.12 on.
 """
 
 import ctypes
@@ -73,7 +74,7 @@ def main() -> None:
             control.close()
             _, status = os.waitpid(child_pid, 0)
             os._exit(_exit_code(status))
-        # Listening needs an import, so it comes first: the new root may hide the folder where Python is installed.
+        # Listening imports `fcntl`, so it comes first: the new root may hide the folder where Python is installed.
         with _listen_on_loopback(spec["port"]) as listener:
             _change_root(spec["mounts"])
             socket.send_fds(control, [b"ready"], [listener.fileno()])
@@ -110,7 +111,10 @@ def _run_program(spec: SandboxSpec) -> int:
 def _exit_code(status: int) -> int:
     """Converts a wait status as a shell does, so death by signal N gives 128 + N."""
     code = os.waitstatus_to_exitcode(status)
-    return code if code >= 0 else 128 - code
+    if code < 0:
+        signal_number = -code
+        return 128 + signal_number
+    return code
 
 
 def _enter_namespaces() -> None:
@@ -160,6 +164,7 @@ def _change_root(mounts: MountSpec) -> None:
         # A container that masks parts of /proc does not allow a fresh mount of it.
         _mount("/proc", f"{new_root}/proc", flags=_MS_BIND | _MS_REC)
     os.chdir(new_root)
+    # This stacks the old root on top of the new one, from where it can be detached; see pivot_root(2).
     _call_libc("pivot_root", b".", b".")
     _call_libc("umount2", b".", _MNT_DETACH)
     os.chdir("/")

@@ -15,6 +15,9 @@ _MIN_EXCERPT_LENGTH = 40
 _MIN_SUMMARY_LENGTH = 20
 _SUMMARY_PREFIX_LENGTH = 80
 _MAX_FRAME_LENGTH = 300
+"""The frame is the agent's own wording around a file's text, which often holds the file's path."""
+_LINES_OF_AN_ENTRY = 3
+_LINES_ABOVE_A_TEXT = 4
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ def find_unpredicted(
     """Claims and returns all unclaimed text that comes from one of `files`, in prompt order."""
     # If several files contain a text, one that was not predicted is the more likely origin, so those come first.
     files = sorted(files, key=lambda file: file in predicted_files)
+    # Each search claims what it finds, so the more exact ones run first.
     extras = list(_find_excerpts(files, prompt))
     extras += _find_summaries(files, prompt)
     listed_files = {extra.file for extra in extras if extra.is_entry}
@@ -64,7 +68,7 @@ def _find_excerpts(files: Sequence[CopiedFile], prompt: Transcript) -> Iterator[
         run = lines[index : index + longest]
         text = "\n".join(line.text for line in run)
         best_files = [file for file, length in run_lengths.items() if length == longest]
-        origins = [file for file in best_files if text in (file.body, file.text)]
+        origins = [file for file in best_files if _is_all_of(file, text)]
         if not origins and len(text) >= _MIN_EXCERPT_LENGTH:
             origins = best_files
         if origins and re.search(r"\w", text):
@@ -72,6 +76,11 @@ def _find_excerpts(files: Sequence[CopiedFile], prompt: Transcript) -> Iterator[
             index += longest
         else:
             index += 1
+
+
+def _is_all_of(file: CopiedFile, text: str) -> bool:
+    """Whether the text is the whole file, with or without its front matter."""
+    return text in {file.body, file.text}
 
 
 def _count_equal_lines(
@@ -135,9 +144,11 @@ def _claim(
     """Claims a span for one of the files that contain its text, preferring a file whose path stands near it."""
     # Agents put the path below the description in an index entry, and above a file's content.
     if is_entry:
-        nearby_lines = prompt.text[span.start : span.end + _MAX_FRAME_LENGTH].split("\n")[:3]
+        nearby_lines = prompt.text[span.start : span.end + _MAX_FRAME_LENGTH].split("\n")[:_LINES_OF_AN_ENTRY]
     else:
-        nearby_lines = prompt.text[max(span.start - _MAX_FRAME_LENGTH, 0) : span.start].split("\n")[-4:]
+        nearby_lines = prompt.text[max(span.start - _MAX_FRAME_LENGTH, 0) : span.start].split("\n")[
+            -_LINES_ABOVE_A_TEXT:
+        ]
     nearby_text = "\n".join(nearby_lines)
     named_files = [file for file in origins if file.has_path_in(nearby_text)]
     origin, *duplicates = named_files or origins
