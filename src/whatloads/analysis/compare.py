@@ -54,11 +54,6 @@ class Comparison:
     """For each agent that has no column, the error that says why."""
 
     @property
-    def faults(self) -> Mapping[str, str]:
-        """`presentation/grid.py` reads the errors by this name."""
-        return self.errors
-
-    @property
     def is_complete(self) -> bool:
         return all(agent in self.columns or agent in self.errors for agent in self.agents)
 

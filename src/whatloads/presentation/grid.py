@@ -49,6 +49,6 @@ def repeat_sentence(repeat: Repeat) -> str:
 
 def _total(comparison: Comparison, agent: str) -> str:
     if agent not in comparison.columns:
-        return "?" if agent in comparison.faults else "…"
+        return "?" if agent in comparison.errors else "…"
     tokens = comparison.columns[agent].context.tokens
     return f"{tokens:,}" if tokens < 100_000 else f"{round(tokens / 1000):,}k"

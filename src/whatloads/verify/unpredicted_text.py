@@ -146,9 +146,8 @@ def _claim(
     if is_entry:
         nearby_lines = prompt.text[span.start : span.end + _MAX_FRAME_LENGTH].split("\n")[:_LINES_OF_AN_ENTRY]
     else:
-        nearby_lines = prompt.text[max(span.start - _MAX_FRAME_LENGTH, 0) : span.start].split("\n")[
-            -_LINES_ABOVE_A_TEXT:
-        ]
+        text_above = prompt.text[max(span.start - _MAX_FRAME_LENGTH, 0) : span.start]
+        nearby_lines = text_above.split("\n")[-_LINES_ABOVE_A_TEXT:]
     nearby_text = "\n".join(nearby_lines)
     named_files = [file for file in origins if file.has_path_in(nearby_text)]
     origin, *duplicates = named_files or origins
