@@ -1,10 +1,14 @@
 import json
+import random
 from pathlib import Path
 
 import pytest
 from sandbox import with_header
 
 from whatloads.agents.registry import AGENTS
+from whatloads.analysis.find import ignored_folders
+from whatloads.analysis.find.phrase import Phrase
+from whatloads.analysis.find.reading import fold, without_markup
 from whatloads.cli import main
 
 SKILL = ".claude/skills/ship/SKILL.md"
@@ -50,12 +54,12 @@ def test_every_agent_sends_its_own_file_and_not_a_stray_one(box, find, agent):
 def test_every_line_of_a_skill_is_sent_when_the_prompt_shows_it(box, find, agent):
     path = SKILL if agent == "claude-code" else ".agents/skills/ship/SKILL.md"
     box.write({path: with_header("Ship it & go", name="ship", description="'Ship it & go'")})
-    fates = {line: fate for _, line, fate, _ in find("ship it & go", agent=agent)}
+    outcomes = {line: fate for _, line, fate, _ in find("ship it & go", agent=agent)}
     if agent in ("praisonai", "automaker"):
-        assert fates == {3: "lost", 5: "lost"}
+        assert outcomes == {3: "lost", 5: "lost"}
     else:
         # Codex lists a skill without its description, and sends the whole file on use.
-        assert fates == {3: "later" if agent == "codex" else "now", 5: "later"}
+        assert outcomes == {3: "later" if agent == "codex" else "now", 5: "later"}
         assert (path, 5, "now", "sent") in find("ship it & go", "--use-skill", "ship", agent=agent)
 
 
@@ -164,3 +168,124 @@ def test_only_a_line_of_a_file_that_is_sent_is_lost(box, run):
     assert "Starting in web/ would load it." in output
     assert "would load it" not in run("far down", agent="codex")
     assert "Lost: it lies past a cut" in run("far down", "web", agent="codex")
+
+
+SAME_WHEN_READ = [
+    ("Don\u2019t say \u201cdone\u201d", 'don\'t say "done"'),
+    ("**Never** log a *card*.", "never log a card."),
+    ("Do __not__ _ever_ ~~push~~ it", "do not ever push it"),
+    ("Be ***very** sure* and **quite *calm*** now", "be very sure and quite calm now"),
+    ("**Note:**read (**all**) of it", "note:read (all) of it"),
+    ("Run **`npm test`** on `Order`s", "run npm test on orders"),
+    ("Use `**/*.ts` and `a_b` *here*", "use **/*.ts and a_b here"),
+    ("Skip **/tests/** and src/**/*.ts in `ci`", "skip **/tests/** and src/**/*.ts in ci"),
+    ("Keep **src/** and **.env** clean", "keep src/ and .env clean"),
+    ("Edit `__init__.py` *last*", "edit `__init__.py` last"),
+    ("Wait \u2014 then go\u2026 on", "wait -- then go... on"),
+    ("Read 1\u20133, non\u2011stop", "read 1-3, non-stop"),
+    ("No\u00a0de\u00adbug\u200b lo\u2060gs", "no debug logs"),
+    (r"Name it my\_file\* or \[x\]", "name it my_file* or [x]"),
+    ('See [the **guide**](docs/a_(1).md "Title") and [it][ref] now', "see the guide and it now"),
+    ("Open <https://example.org> first", "open https://example.org first"),
+    ("Press <kbd>Q</kbd>&nbsp;&amp;<br>leave", "press q & leave"),
+    ("Keep **it\n> > short**", "keep it short"),
+    ("Always:\n  - test\n  2. ship\\\n  now", "always: test ship now"),
+]
+
+
+@pytest.mark.parametrize(("marked_up", "plain"), SAME_WHEN_READ)
+def test_markup_and_typography_hide_nothing_on_either_side(box, run, marked_up, plain):
+    for text, phrase in ((marked_up, plain), (plain, marked_up), (marked_up, marked_up)):
+        box.write({"CLAUDE.md": f"# Stra\u00dfe\u2026\n\n{text}\n\n<!-- {text} -->\n"})
+        sent, stripped = json.loads(run(phrase, "--format", "json"))["matches"]
+        assert (sent["line"], sent["last_line"], sent["fate"]) == (3, 3 + text.count("\n"), "now")
+        assert sent["text"] == " ".join(line.strip() for line in text.split("\n"))
+        assert stripped["cause"] == "comment"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "holds_it", "lacks_it"),
+    [
+        ("snake_case", "Use _snake_case_.", "snakecase or snake case"),
+        ("snakecase", "snakecase", "snake_case_name"),
+        ("**/*.ts", "globs: **/*.ts,**/*.js", "src/a.ts, /.ts and src/*.ts"),
+        ("**/tests/**", "Skip `**/tests/**`", "src/tests/a.ts"),
+        ("*.ts,*.js", "*.ts,*.js", ".ts,.js"),
+        ("__init__.py", "Edit __init__.py", "init.py"),
+        ("--force", "`--force`", "brute-force"),
+        ("2 3", "2 **3**", "2 * 3"),
+        ("docs/a.md", "[guide](docs/a.md)", "[docs](a.md)"),
+        ("**", "**a**", "a"),
+    ],
+)
+def test_signs_that_are_no_markup_count(phrase, holds_it, lacks_it):
+    assert len(Phrase(phrase).occurrences(fold(holds_it))) >= 1
+    assert Phrase(phrase).occurrences(fold(lacks_it)) == []
+
+
+def test_any_stretch_of_a_text_is_found_as_written_and_markup_keeps_the_lines():
+    chance = random.Random(1)
+    pieces = [*"*_`[]()\\<>-\n\n  ab", "**", "](", "&amp;", "&#10;", "<b>", "</b>", "\u2026", "- "]
+    for _ in range(300):
+        text = fold("".join(chance.choices(pieces, k=25)))
+        assert [len(line) for line in without_markup(text).split("\n")] == [len(line) for line in text.split("\n")]
+        phrase = Phrase(text[chance.randrange(10) : chance.randrange(10, 25)])
+        assert phrase.is_empty or phrase.occurrences(text)
+
+
+def test_the_excerpt_of_a_long_line_shows_the_phrase(box, run):
+    box.write({"CLAUDE.md": "Never mind\u2026 " * 200 + "**Never** log a card. " + "More. " * 200})
+    assert "**Never** log a card." in run("never log a card")
+
+
+@pytest.mark.parametrize("folder", ["web", "repos/api", "node_modules/a/b"])
+def test_what_an_attachment_would_load_is_known_even_where_git_ignores_it(box, find, folder):
+    files = {
+        "CLAUDE.md": "Mask cards\n@docs/a.md",
+        "docs/a.md": "Mask cards\n@b.md",
+        "docs/b.md": "Mask cards\n\n<!-- Mask cards -->",
+        ".claude/rules/r.md": "Mask cards",
+    }
+    box.write({".gitignore": "repos/\nnode_modules\n", **{f"{folder}/{name}": text for name, text in files.items()}})
+    assert find("mask cards") == [
+        (f"{folder}/.claude/rules/r.md", 1, "later", "waiting"),
+        (f"{folder}/CLAUDE.md", 1, "later", "waiting"),
+        (f"{folder}/docs/a.md", 1, "later", "waiting"),
+        (f"{folder}/docs/b.md", 1, "later", "waiting"),
+        (f"{folder}/docs/b.md", 3, "lost", "comment"),
+    ]
+    assert (f"{folder}/CLAUDE.md", 1, "lost", "ignored") in find("mask cards", agent="codex")
+
+
+@pytest.mark.parametrize(
+    ("agent", "folder"),
+    [("claude-code", "web/.claude"), ("cursor", "web/.cursor"), ("cursor", "repos/a/b/.cursor")],
+)
+def test_the_support_file_of_a_nested_skill_is_known(box, find, agent, folder):
+    notes, skill = f"{folder}/skills/s/notes.txt", with_header(name="s", description="d")
+    box.write({".gitignore": "repos/\n", f"{folder}/skills/s/SKILL.md": skill, notes: "Mask cards"})
+    assert find("mask cards", agent=agent) == [(notes, 1, "later", "support-file")]
+
+
+@pytest.mark.parametrize(("agent", "name"), [("claude-code", "CLAUDE.md"), ("gemini-cli", "GEMINI.md")])
+def test_an_import_of_a_nested_file_is_known(box, find, agent, name):
+    box.write({f"web/{name}": "@./a.md", "web/a.md": "@./b.md", "web/b.md": "Mask cards"})
+    assert find("mask cards", agent=agent) == [("web/b.md", 1, "later", "waiting")]
+
+
+def test_the_limit_on_ignored_folders_is_named(box, run, monkeypatch):
+    box.write({".gitignore": "repos/\n", "repos/a/b/c/CLAUDE.md": "Mask cards"})
+    monkeypatch.setattr(ignored_folders, "MOST_FOLDERS", 2)
+    assert run("mask cards").startswith("Unknown")
+    assert "folders that git ignores" in run("mask cards", "--format", "json")
+
+
+@pytest.mark.parametrize("path", ["~/.claude/CLAUDE.md", "web/.cursorrules", ".claude/CLAUDE.md", ".cursor/rules/a.md"])
+def test_a_file_that_is_out_has_the_cause_and_the_assumption_of_why(box, run, capsys, path):
+    box.write({path: "Mask cards"})
+    (match,) = json.loads(run("mask cards", "--format", "json", agent="cursor"))["matches"]
+    assert main(["why", path, "--agent", "cursor", "--format", "json"]) == 0
+    why = json.loads(capsys.readouterr().out)
+    assert why["reason"] in match["reason"]
+    assert (match["cause"], match["assumed"]) == (why["status"], why["evidence"] == "assumed")
+    assert run("mask cards", agent="cursor").partition("\n")[0].endswith(")") is match["assumed"]

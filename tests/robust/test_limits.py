@@ -8,7 +8,7 @@ from whatloads.agents.gemini_cli import imports as gemini
 from whatloads.agents.gemini_cli import system_prompt
 from whatloads.agents.opencode import globbing
 from whatloads.agents.praisonai import imports as praisonai
-from whatloads.analysis.find import phrase
+from whatloads.analysis.find import ignored_folders, phrase
 from whatloads.disk import cache, disk, git, store, tree
 from whatloads.engine import steps
 from whatloads.formats import front_matter, markdown, settings
@@ -38,6 +38,7 @@ STATED = {
     "the imports of one PraisonAI": [praisonai.MOST_IMPORTS],
     "the Markdown": [markdown.MOST_PARSED_LINES, markdown.MOST_PARSED_INLINE, markdown.DEEPEST_BLOCK],
     "the places in one file": [phrase.MOST_PAIRS],
+    "the search of the folders that git ignores": [ignored_folders.MOST_FOLDERS],
 }
 
 

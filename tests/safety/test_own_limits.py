@@ -276,7 +276,7 @@ def test_a_support_file_that_cannot_be_read_in_full_is_named(box, monkeypatch):
 
 def test_find_does_not_say_no_about_a_file_that_was_given_up(box, capsys):
     box.write({RULE: with_header("Use tabs.", paths=json.dumps([LONG_PATTERN]))})
-    assert [(hit.fate, hit.cause) for hit in search(*box.ask(), "use tabs").hits] == [("unknown", "limit")]
+    assert [(hit.outcome, hit.cause) for hit in search(*box.ask(), "use tabs").hits] == [("unknown", "limit")]
     assert main(["find", "use tabs", str(box.repo), "--agent", "claude-code"]) == 0
     assert capsys.readouterr().out.startswith("Unknown")
 

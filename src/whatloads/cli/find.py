@@ -6,23 +6,30 @@ from dataclasses import replace
 from itertools import groupby
 
 from whatloads.agents.registry import NAMES
-from whatloads.analysis.find.fate import Fate, Hit
+from whatloads.analysis.find.hits import Hit, Outcome
+from whatloads.analysis.find.phrase import Phrase
 from whatloads.analysis.find.search import Answer, search
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import JsonObject, Styled, as_json, bold, dim, line, log_line
 from whatloads.cli.progress import progress_line
-from whatloads.model import Context, Notice, Status
+from whatloads.model import Context, Evidence, Notice, Status
+from whatloads.presentation.signs import EVIDENCE
 from whatloads.wording import plural, series
 
 _GLYPH_STATUSES = {
-    Fate.NOW: Status.LOADED,
-    Fate.LATER: Status.WAITING,
-    Fate.UNKNOWN: Status.BROKEN,
-    Fate.LOST: Status.SHADOWED,
+    Outcome.NOW: Status.LOADED,
+    Outcome.LATER: Status.WAITING,
+    Outcome.UNKNOWN: Status.BROKEN,
+    Outcome.LOST: Status.SHADOWED,
 }
 """Each match borrows the glyph of a file status."""
-_LABELS = {Fate.NOW: "Reaches the model", Fate.LATER: "On a trigger", Fate.UNKNOWN: "Unknown", Fate.LOST: "Not sent"}
+_LABELS = {
+    Outcome.NOW: "Reaches the model",
+    Outcome.LATER: "On a trigger",
+    Outcome.UNKNOWN: "Unknown",
+    Outcome.LOST: "Not sent",
+}
 _CAUSES_OF_LOSS = ("cut", "comment", "front-matter", "left-out")
 """For these causes the file is sent, but the line is not."""
 _MAX_MATCHES = 20
@@ -30,7 +37,7 @@ _MAX_EXCERPT_LENGTH = 160
 
 
 def declare(flags: Flags) -> None:
-    flags.add_argument("text", metavar="TEXT", help="the phrase; letter case and white space do not count")
+    flags.add_argument("text", metavar="TEXT", help="the phrase; letter case, white space and markup do not count")
     flags.folder()
     flags.formats()
     flags.scenario()
@@ -47,8 +54,8 @@ def run(options: argparse.Namespace) -> None:
     else:
         _print_headline(answer)
         common.print_heading(context)
-        for fate in Fate:
-            _print_matches([hit for hit in answer.hits if hit.fate is fate], phrase)
+        for outcome in Outcome:
+            _print_matches([hit for hit in answer.hits if hit.outcome is outcome], Phrase(phrase))
         _print_matches_in_ordinary_files(answer)
     common.print_notices(context)
 
@@ -73,7 +80,7 @@ def _json(context: Context, answer: Answer, phrase: str) -> JsonObject:
     return {
         **common.context_json(context),
         "text": phrase,
-        "reaches": answer.fate is Fate.NOW,
+        "reaches": answer.outcome is Outcome.NOW,
         "matches": [_match_json(context, hit) for hit in answer.hits],
         "elsewhere": [{"path": path, "line": line_number} for path, line_number in answer.elsewhere],
     }
@@ -86,11 +93,12 @@ def _match_json(context: Context, hit: Hit) -> JsonObject:
         "line": hit.line,
         "last_line": hit.last_line,
         "text": hit.text,
-        "fate": hit.fate,
+        "fate": hit.outcome,
         "cause": hit.cause,
         "reason": hit.reason,
+        "assumed": hit.is_assumption,
         "links": hit.links,
-        "reaches": hit.fate is Fate.NOW,
+        "reaches": hit.outcome is Outcome.NOW,
         "file_status": file_status.status if file_status else None,
     }
 
@@ -98,22 +106,27 @@ def _match_json(context: Context, hit: Hit) -> JsonObject:
 def _print_headline(answer: Answer) -> None:
     agent = NAMES[answer.context.agent]
     no = Styled("No", "red")
-    if answer.fate is Fate.NOW:
-        line(Styled("Yes", "green"), f": {agent} sends it to the model.")
-    elif answer.fate is Fate.LATER:
-        line(Styled("No, not yet", "blue"), f": {agent} sends it only on a trigger.")
-    elif answer.fate is Fate.UNKNOWN or answer.limits_hit:
+    mark = _assumption_mark(answer.is_assumption)
+    if answer.outcome is Outcome.NOW:
+        line(Styled("Yes", "green"), f": {agent} sends it to the model.", mark)
+    elif answer.outcome is Outcome.LATER:
+        line(Styled("No, not yet", "blue"), f": {agent} sends it only on a trigger.", mark)
+    elif answer.outcome is Outcome.UNKNOWN or answer.limits_hit:
         reason = f"whatloads reached a limit of its own, so it cannot tell whether {agent} sends it"
         line(Styled("Unknown", "yellow"), f": {reason}.")
-    elif answer.fate is Fate.LOST:
-        line(no, f": it is written down, but {agent} does not send it.")
+    elif answer.outcome is Outcome.LOST:
+        line(no, f": it is written down, but {agent} does not send it.", mark)
     elif answer.elsewhere:
         line(no, f": it is only in ordinary files, which {agent} does not load by itself.")
     else:
         line(no, f": it is in no instruction file ({plural(answer.searched, 'file')} searched).")
 
 
-def _print_matches(hits: Sequence[Hit], phrase: str) -> None:
+def _assumption_mark(is_assumption: bool) -> Styled:
+    return dim(f" ({EVIDENCE[Evidence.ASSUMED]})" if is_assumption else "")
+
+
+def _print_matches(hits: Sequence[Hit], phrase: Phrase) -> None:
     for _, same_file_and_reason in groupby(hits[:_MAX_MATCHES], lambda hit: (hit.path, hit.reason)):
         _print_group(list(same_file_and_reason), phrase)
     if hidden_count := len(hits[_MAX_MATCHES:]):
@@ -121,17 +134,17 @@ def _print_matches(hits: Sequence[Hit], phrase: str) -> None:
         line(dim(f"and {plural(hidden_count, 'more line')} like these; --format json lists all"))
 
 
-def _print_group(hits: Sequence[Hit], phrase: str) -> None:
+def _print_group(hits: Sequence[Hit], phrase: Phrase) -> None:
     """Print matches that share a file and a reason."""
     first = hits[0]
     location = first.path or "The prompt"
     if first.line:
         location += ":" + ", ".join(str(hit.line) for hit in hits)
     other_names = f"  also as {series(first.links, most=3)}" if first.links else ""
-    label = "Lost" if first.cause in _CAUSES_OF_LOSS else _LABELS[first.fate]
+    label = "Lost" if first.cause in _CAUSES_OF_LOSS else _LABELS[first.outcome]
     line()
-    log_line(common.glyph(_GLYPH_STATUSES[first.fate]), bold(location), dim(other_names))
-    log_line(f"  {label}: {first.reason}")
+    log_line(common.glyph(_GLYPH_STATUSES[first.outcome]), bold(location), dim(other_names))
+    log_line(f"  {label}: {first.reason}", _assumption_mark(first.is_assumption))
     if first.line:
         for hit in hits:
             log_line(dim(f"{hit.line:>7} │ "), _excerpt(hit.text, phrase))
@@ -146,14 +159,10 @@ def _print_matches_in_ordinary_files(answer: Answer) -> None:
         line(dim(f"  and {hidden_count:,} more; --format json lists all"))
 
 
-def _excerpt(text: str, phrase: str) -> str:
+def _excerpt(text: str, phrase: Phrase) -> str:
     """Return the line with its white space collapsed. Cut a long line down to the stretch around the phrase."""
     text = " ".join(text.split())
-    words = phrase.lower().split()
-    position = text.lower().find(" ".join(words))
-    if position < 0:  # The phrase may continue on the next line.
-        position = text.lower().find(words[0])
-    preferred_start = position - _MAX_EXCERPT_LENGTH // 4
+    preferred_start = phrase.offset_in(text) - _MAX_EXCERPT_LENGTH // 4
     latest_start = len(text) - _MAX_EXCERPT_LENGTH
     start = max(min(preferred_start, latest_start), 0)
     end = start + _MAX_EXCERPT_LENGTH

@@ -1,24 +1,28 @@
 """Finds a phrase in a file, and tells which of its occurrences are in a text that an agent made from that file.
 
-Texts are compared in two forms. A *folded* text ignores letter case and Unicode form, and keeps its lines. A
+Texts are compared in two forms. A *folded* text ignores letter case and typography, and keeps its lines. A
 *squeezed* text is a folded one without any white space.
 """
 
 import html
 import json
 import re
-import unicodedata
+from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Collection, Container, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
+
+from whatloads.analysis.find.reading import BLANK, fold, may_hold, without_markup
 
 MOST_PAIRS = 200_000
 """How many pairs of an occurrence in the file and one in the sent text are compared before whatloads gives up."""
 
 _UNSPACED_SCRIPTS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Their lines may wrap between any two letters.
 _WORD = re.compile(rf"[^\W{_UNSPACED_SCRIPTS}]+")
-_SPACE = re.compile(r"(?:\n[ \t]*+>|\s)")  # A quoted paragraph goes on after the `>` of its next line.
+_OPENING_MARKERS = re.compile(r"\A\s*(?:>\s*|[-*+]\s+)+")
+_SPECIAL_NAME = re.compile(r"\S*__\w+__\S*")
+"""A phrase that is nothing but a name such as `__init__.py`, which Markdown would read as bold."""
 _JSON_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 _LINE_NUMBER = re.compile(r"(?m)^ *\d+ ?[\t→:|]")
 _VALUE_START = re.compile(r"""[:=]["'\[]*""")
@@ -33,43 +37,79 @@ class Occurrence(NamedTuple):
     last_line: int
     offset: int
     """Where it begins in the folded text."""
+    end: int
     squeezed_offset: int
+    squeezed_end: int
 
 
-def fold(text: str) -> str:
-    if "\r" in text:
-        text = re.sub(r"\r\n?", "\n", text)
-    return unicodedata.normalize("NFC", text).casefold()
+class _Wording:
+    """A run of words and signs, which is found however its lines are wrapped."""
+
+    def __init__(self, folded: str) -> None:
+        pieces: list[str] = re.findall(rf"{_WORD.pattern}|\S", folded)
+        self.longest_word = max(
+            (word for piece in pieces for word in re.findall(r"[^\W_]+", piece)), key=len, default=""
+        )
+        pattern = [_with_blanks(pieces[0])]
+        for previous, piece in pairwise(pieces):
+            # Some space must stand between two words, or "pn pm" would be found in "pnpm".
+            if _WORD.match(previous) and _WORD.match(piece):
+                pattern.append(rf"{BLANK}*+\s")
+            pattern += [rf"[\s{BLANK}]*+", _with_blanks(piece)]
+        self.pattern = re.compile("".join(pattern))
+
+
+def _with_blanks(piece: str) -> str:
+    """Return a pattern for a word that markup may interrupt, as in "`Order`s"."""
+    return f"{BLANK}*+".join(map(re.escape, piece))
 
 
 class Phrase:
-    """What the user looks for. It matches in any letter case, and however its lines are wrapped."""
+    """What the user looks for. It is found as it is written, and also as it reads without the markup of either side."""
 
     def __init__(self, written: str) -> None:
-        folded = fold(f"\n{written}")
-        self.squeezed = _squeezed(folded)
-        self.pieces: list[str] = re.findall(rf"{_WORD.pattern}|\S", _SPACE.sub(" ", folded))
-        """Its words and its other characters, without the space between them."""
-        self._longest_piece = max(self.pieces, key=len, default="")
-        pattern = [re.escape(piece) for piece in self.pieces[:1]]
-        for previous, piece in pairwise(self.pieces):
-            # Some space must stand between two words, or "pn pm" would be found in "pnpm".
-            needs_space = _WORD.match(previous) and _WORD.match(piece)
-            pattern += [_SPACE.pattern, "+" if needs_space else "*", re.escape(piece)]
-        self._pattern = re.compile("".join(pattern))
+        folded = fold(written).strip()
+        forms = [folded]
+        if not _SPECIAL_NAME.fullmatch(folded):
+            forms.append(without_markup(_OPENING_MARKERS.sub("", folded)))
+        forms = [form.replace(BLANK, "").strip() for form in forms]
+        self._wordings = [_Wording(form) for form in dict.fromkeys(forms) if form]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._wordings
 
     def occurrences(self, folded: str) -> list[Occurrence]:
-        if self._longest_piece not in folded:  # This is much quicker than the pattern.
-            return []
         occurrences = []
-        line, offset, squeezed_offset = 1, 0, 0
-        for match in self._pattern.finditer(folded):
-            since_previous = folded[offset : match.start()]
+        line, previous_end, squeezed_end = 1, 0, 0
+        for start, end in self._spans(folded):
+            if start < previous_end:
+                continue  # This place has been found in another form.
+            since_previous, matched = folded[previous_end:start], folded[start:end]
             line += since_previous.count("\n")
-            offset = match.start()
-            squeezed_offset += len(_squeezed(since_previous))
-            occurrences.append(Occurrence(line, line + match[0].count("\n"), offset, squeezed_offset))
+            last_line = line + matched.count("\n")
+            squeezed_start = squeezed_end + len(_squeezed(since_previous))
+            squeezed_end = squeezed_start + len(_squeezed(matched))
+            occurrences.append(Occurrence(line, last_line, start, end, squeezed_start, squeezed_end))
+            line, previous_end = last_line, end
         return occurrences
+
+    def _spans(self, folded: str) -> list[tuple[int, int]]:
+        wordings = [wording for wording in self._wordings if may_hold(folded, wording.longest_word)]
+        if not wordings:
+            return []
+        texts = {folded, without_markup(folded)}
+        return sorted(
+            {match.span() for text in texts for wording in wordings for match in wording.pattern.finditer(text)}
+        )
+
+    def offset_in(self, excerpt: str) -> int:
+        """Return where the phrase begins in the text of a hit, which is not folded and has its lines joined."""
+        folded = fold(excerpt)
+        spans = self._spans(folded)
+        # A list marker is not recognized once the lines are joined, so one word may have to stand for the phrase.
+        folded_offset = spans[0][0] if spans else max(folded.find(self._wordings[-1].longest_word), 0)
+        return bisect_right(range(len(excerpt)), folded_offset, key=lambda index: len(fold(excerpt[: index + 1])))
 
     def is_in(self, sent: str) -> bool:
         return any(self.occurrences(fold(text)) for text in _unescaped_forms(sent))
@@ -104,7 +144,7 @@ class Aligner:
 
     def __init__(self, phrase: Phrase, folded: str, occurrences: Sequence[Occurrence], lines_with_keys: int) -> None:
         """In the first `lines_with_keys` lines, text is a key's value, which is sent without its key and quotes."""
-        self._phrase = phrase.squeezed
+        self._phrase = phrase
         self._folded = folded
         self._squeezed = _squeezed(folded)
         self._occurrences = occurrences
@@ -116,7 +156,7 @@ class Aligner:
         """Return the file's occurrences that are in `sent`. `likely` settles only what the surroundings leave open."""
         best = _Alignment(set(), is_complete=True)
         for text in _unescaped_forms(sent):
-            alignment = self._align(_squeezed(fold(text)), likely)
+            alignment = self._align(fold(text), likely)
             if not best.occurrences or len(alignment.occurrences) > len(best.occurrences):
                 best = alignment
             if len(best.occurrences) == len(self._occurrences):
@@ -129,11 +169,12 @@ class Aligner:
         # First pair up the occurrences whose surroundings are exactly equal.
         by_surroundings: dict[_Surroundings, deque[Occurrence]] = defaultdict(deque)
         for occurrence in sorted(self._occurrences, key=lambda occurrence: occurrence not in likely):
-            by_surroundings[self._surroundings(self._squeezed, occurrence.squeezed_offset)].append(occurrence)
+            by_surroundings[_surroundings(self._squeezed, occurrence)].append(occurrence)
         matched = set()
         left_in_sent = []
-        for match in re.finditer(re.escape(self._phrase), sent):
-            surroundings = self._surroundings(sent, match.start())
+        squeezed_sent = _squeezed(sent)
+        for sent_occurrence in self._phrase.occurrences(sent):
+            surroundings = _surroundings(squeezed_sent, sent_occurrence)
             if equal := by_surroundings.get(surroundings):
                 matched.add(equal.popleft())
             else:
@@ -153,14 +194,9 @@ class Aligner:
                 taken_indexes.add(pair.sent_index)
         return _Alignment(matched, is_complete=len(left_in_sent) <= most_compared)
 
-    def _surroundings(self, squeezed: str, start: int) -> _Surroundings:
-        end = start + len(self._phrase)
-        before = squeezed[max(start - _SURROUNDING_LENGTH, 0) : start]
-        return _Surroundings(before[::-1], squeezed[end : end + _SURROUNDING_LENGTH])
-
     def _similar_pairs(self, occurrence: Occurrence, in_sent: Sequence[_Surroundings]) -> Iterator[_Pair]:
         """Pair an occurrence with each in the sent text where the rest of its line, or a long stretch, is equal."""
-        in_file = self._surroundings(self._squeezed, occurrence.squeezed_offset)
+        in_file = _surroundings(self._squeezed, occurrence)
         line_before, line_after = self._rest_of_line(occurrence)
         needed_before = min(len(line_before), _CONVINCING_LENGTH)
         needed_after = min(len(line_after), _CONVINCING_LENGTH)
@@ -172,15 +208,19 @@ class Aligner:
 
     def _rest_of_line(self, occurrence: Occurrence) -> tuple[str, str]:
         """Return the squeezed text before and after an occurrence on its lines. Of a long line, only some is taken."""
-        offset, margin = occurrence.offset, 200
-        before = _squeezed(self._folded[max(offset - margin, 0) : offset].rpartition("\n")[2]).lstrip(">")
-        following_lines = self._folded[offset : offset + 4 * len(self._phrase) + margin].split("\n")
-        own_lines = following_lines[: occurrence.last_line - occurrence.line + 1]
-        after = _squeezed("\n".join(own_lines))[len(self._phrase) :]
+        start, end, margin = occurrence.offset, occurrence.end, 200
+        before = _squeezed(self._folded[max(start - margin, 0) : start].rpartition("\n")[2]).lstrip(">")
+        after = _squeezed(self._folded[end : end + margin].partition("\n")[0])
         if occurrence.line <= self._lines_with_keys:
             before = _VALUE_START.split(before)[-1]
             after = re.split(r"""["'\\]""", after)[0]
         return before, after
+
+
+def _surroundings(squeezed: str, occurrence: Occurrence) -> _Surroundings:
+    start, end = occurrence.squeezed_offset, occurrence.squeezed_end
+    before = squeezed[max(start - _SURROUNDING_LENGTH, 0) : start]
+    return _Surroundings(before[::-1], squeezed[end : end + _SURROUNDING_LENGTH])
 
 
 def _best_pairs_first(pair: _Pair, likely: Container[Occurrence]) -> tuple[int, bool, int, Occurrence, int]:
@@ -199,8 +239,6 @@ def _common_prefix_length(first: str, second: str) -> int:
 
 
 def _squeezed(text: str) -> str:
-    if ">" in text:
-        text = _SPACE.sub("", text)
     return "".join(text.split())
 
 

@@ -1,21 +1,24 @@
 """Searches every file of an agent for a phrase. The answer rests on the text as sent, so it needs no agent's rules."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
 from whatloads.analysis import support
-from whatloads.analysis.find.fate import Cause, Fate, Hit, HitFinder
-from whatloads.analysis.find.phrase import Phrase, fold
-from whatloads.analysis.own_text import as_text, real_path
+from whatloads.analysis.find import ignored_folders, nested_files
+from whatloads.analysis.find.hits import Cause, Hit, HitFinder, Outcome
+from whatloads.analysis.find.phrase import Phrase
+from whatloads.analysis.find.reading import fold
+from whatloads.analysis.own_text import as_text, own_text, real_path
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.model import Context, LimitHit, Owner, Skill, Status
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 
-_FATE_RANK = {fate: rank for rank, fate in enumerate(Fate)}
+_RANK = {outcome: rank for rank, outcome in enumerate(Outcome)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,44 +34,95 @@ class Answer:
     """Where whatloads gave up, so that the phrase may reach the model in a way that is not among the hits."""
 
     @property
-    def fate(self) -> Fate | None:
-        return self.hits[0].fate if self.hits else None
+    def outcome(self) -> Outcome | None:
+        return self.hits[0].outcome if self.hits else None
+
+    @property
+    def is_assumption(self) -> bool:
+        """Whether an assumption about the agent decides the outcome."""
+        deciding = [hit.is_assumption for hit in self.hits if hit.outcome is self.outcome]
+        if self.outcome in (Outcome.NOW, Outcome.LATER):
+            return all(deciding)
+        return any(deciding)
 
 
 def search(project: Project, scenario: Scenario, written: str) -> Answer:
     phrase = Phrase(written)
-    if not phrase.pieces:
+    if phrase.is_empty:
         raise UsageError("There is no text to find. Give a few words, in quotes.")
-    context = project.context(scenario)
+    as_asked = project.context(scenario)
+    unlisted = ignored_folders.unlisted_files(project)
+    context = _with_statuses_for(project, as_asked, unlisted.files)
     disk = project.disk(context.scenario)
     support_files = _support_files(disk, context)
+    indirect = nested_files.loaded_indirectly(project, context)
     in_prompt = (part.path for part in context.parts if part.path)
+    known = (*context.file_statuses, *in_prompt, *support_files, *indirect, *_personal_files(disk, context))
     names_by_file: dict[str, list[str]] = {}
-    for path in dict.fromkeys((*context.file_statuses, *in_prompt, *support_files, *_personal_files(disk, context))):
+    for path in dict.fromkeys(known):
         names_by_file.setdefault(real_path(disk, context, path), []).append(path)
 
     finder = HitFinder(project, context, phrase, support_files)
-    hits = [hit for real, names in names_by_file.items() for hit in _hits_under_any_name(finder, real, names)]
-    if not any(hit.fate is Fate.NOW for hit in hits):
+    indirect_hits = _hits_after_an_attachment(project, context, phrase, indirect)
+    hits = [hit for real, names in names_by_file.items() for hit in _best_hits(finder, real, names, indirect_hits)]
+    if not any(hit.outcome is Outcome.NOW for hit in hits):
         hits += _hits_without_a_line(context, phrase)
-    hits = sorted(dict.fromkeys(hits), key=lambda hit: (_FATE_RANK[hit.fate], hit.path or "", hit.line or 0))
+    hits = sorted(dict.fromkeys(hits), key=lambda hit: (_RANK[hit.outcome], hit.path or "", hit.line or 0))
 
-    limits_hit = dict.fromkeys(context.limits_hit)
+    limits_hit = dict.fromkeys((*context.limits_hit, *unlisted.limits_hit))
     for skill in context.skills:
         limits_hit |= dict.fromkeys(support.limits_hit(disk, context, skill))
     elsewhere = [] if hits else list(_in_ordinary_files(project, disk, phrase))
+    context = replace(context, scenario=as_asked.scenario, chosen_because=as_asked.chosen_because)
     return Answer(context, hits, elsewhere, len(names_by_file), list(limits_hit))
 
 
-def _hits_under_any_name(finder: HitFinder, real: str, names: list[str]) -> Iterator[Hit]:
-    """Take the best hit for each occurrence, because a line is not lost if a link to its file loads it."""
+def _with_statuses_for(project: Project, context: Context, unlisted: Sequence[str]) -> Context:
+    """The agent explains only the files of the file list and imaginary ones, so these are passed as imaginary."""
+    disk, scenario = project.disk(context.scenario), context.scenario
+    files = []
+    for path in unlisted:
+        with suppress(OSError):
+            files.append((path, disk.content(path).data))
+    return project.context(replace(scenario, imagined=(*scenario.imagined, *files))) if files else context
+
+
+def _hits_after_an_attachment(
+    project: Project, context: Context, phrase: Phrase, folders: Mapping[str, str]
+) -> dict[str, list[Hit]]:
+    """Return the hits in each of these files, as they are once a file in its folder is attached."""
+    disk = project.disk(context.scenario)
+    files_by_folder: dict[str, list[str]] = {}
+    for path, folder in folders.items():
+        if phrase.occurrences(fold(own_text(disk, context, path))):
+            files_by_folder.setdefault(folder, []).append(path)
+    hits = {}
+    for folder, files in files_by_folder.items():
+        attached = nested_files.with_a_file_in(project, context, [folder])
+        finder = HitFinder(project, attached, phrase, _support_files(disk, attached))
+        for path in files:
+            hits[path] = [_once_attached(hit, attached, folder) for hit in finder.hits_in(path)]
+    return hits
+
+
+def _once_attached(hit: Hit, attached: Context, folder: str) -> Hit:
+    condition = f"once a file under {attached.naming.show(folder)}/ is attached or read"
+    if hit.outcome is not Outcome.NOW:
+        return hit._replace(reason=f"{condition}, {hit.reason}")
+    file_status = attached.file_statuses.get(hit.path or "")
+    reason = f"it loads {condition}."
+    if file_status and file_status.cause in attached.file_statuses:
+        reason = f"it loads through {file_status.cause}, {condition}."
+    return hit._replace(outcome=Outcome.LATER, cause=Status.WAITING, reason=reason)
+
+
+def _best_hits(finder: HitFinder, real: str, names: list[str], indirect_hits: Mapping[str, list[Hit]]) -> Iterator[Hit]:
+    """Take the best hit for each occurrence, because a line is not lost if a link or a nested file loads it."""
     links = tuple(name for name in names if name != real)
-    if not links:
-        yield from finder.hits_in(real)
-        return
     links_first = (*links, real) if real in names else links
-    for alternatives in zip(*map(finder.hits_in, links_first), strict=True):
-        best = min(alternatives, key=lambda hit: (_FATE_RANK[hit.fate], hit.cause is Status.IGNORED))
+    hit_lists = [*map(finder.hits_in, links_first), *(indirect_hits[name] for name in names if name in indirect_hits)]
+    for alternatives in zip(*hit_lists, strict=True):
+        best = min(alternatives, key=lambda hit: (_RANK[hit.outcome], hit.cause is Status.IGNORED))
         yield best._replace(path=real, links=links)
 
 
@@ -94,7 +148,9 @@ def _hits_without_a_line(context: Context, phrase: Phrase) -> Iterator[Hit]:
     for part in context.owned_by(Owner.USER):
         if phrase.is_in(part.text):
             reason = f"it is in the prompt, under {part.layer}, as the agent words it or takes it from a setting."
-            yield Hit(part.path, line=None, last_line=None, text="", fate=Fate.NOW, cause=Cause.SENT, reason=reason)
+            yield Hit(
+                part.path, line=None, last_line=None, text="", outcome=Outcome.NOW, cause=Cause.SENT, reason=reason
+            )
 
 
 def _in_ordinary_files(project: Project, disk: Disk, phrase: Phrase) -> Iterator[tuple[str, int]]:

@@ -11,12 +11,15 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.registry import NAMES, SOURCES
-from whatloads.analysis.deferred_files import ANY_FILE, held_back, nested_folder
-from whatloads.analysis.find.phrase import MOST_PAIRS, Aligner, Occurrence, Phrase, fold
+from whatloads.analysis import why
+from whatloads.analysis.deferred_files import held_back, nested_folder
+from whatloads.analysis.find.nested_files import with_a_file_in
+from whatloads.analysis.find.phrase import MOST_PAIRS, Aligner, Occurrence, Phrase
+from whatloads.analysis.find.reading import fold
 from whatloads.analysis.own_text import own_text
 from whatloads.errors import UsageError
 from whatloads.formats import kinds
-from whatloads.model import Context, LimitHit, Owner, Part, Skill, Status
+from whatloads.model import Context, Evidence, FileStatus, LimitHit, Owner, Part, Skill, Status
 from whatloads.project import Project
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n.*?^---[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -24,7 +27,7 @@ _COMMENT = re.compile(r"<!(?=--).*?(?:-->|\Z)", re.DOTALL)
 _TOO_MANY_PLACES = f"the phrase stands in so many places that they make more than {MOST_PAIRS:,} pairs to compare"
 
 
-class Fate(StrEnum):
+class Outcome(StrEnum):
     """Whether a line reaches the model. The members are in order, with the best first."""
 
     NOW = "now"
@@ -56,15 +59,17 @@ class Hit(NamedTuple):
     """It is None if the phrase is in the prompt but on no line of a file. The path may then be None too."""
     last_line: int | None
     text: str
-    fate: Fate
+    outcome: Outcome
     cause: Cause | Status
     reason: str
+    is_assumption: bool = False
+    """Whether the outcome rests on an assumption about the agent."""
     links: tuple[str, ...] = ()
     """The other names of the file."""
 
 
 class _Explanation(NamedTuple):
-    fate: Fate
+    outcome: Outcome
     cause: Cause | Status
     reason: str
 
@@ -131,6 +136,7 @@ class HitFinder:
         self._held_back = held_back(context)
         self._skills = {skill.path: skill for skill in context.skills}
         self._limits_hit = {hit.path: hit for hit in context.limits_hit}
+        self._statuses_outside: dict[str, FileStatus | None] = {}
         self._contexts_after_a_read: dict[str, Context] = {}
         self._contexts_by_working_dir: dict[str, Context] = {}
 
@@ -159,29 +165,46 @@ class HitFinder:
             if occurrence in delivered:
                 explanation = delivered[occurrence]
             elif limit:
-                explanation = _Explanation(Fate.UNKNOWN, Cause.LIMIT, limit.explanation)
+                explanation = _Explanation(Outcome.UNKNOWN, Cause.LIMIT, limit.explanation)
             else:
                 explanation = self._why_lost(file, occurrence, all_parts)
-            yield Hit(path, occurrence.line, occurrence.last_line, file.excerpt(occurrence), *explanation)
+            excerpt = file.excerpt(occurrence)
+            is_assumption = explanation.cause not in (Cause.ATTACHED, Cause.LIMIT) and self._is_assumed(path)
+            yield Hit(path, occurrence.line, occurrence.last_line, excerpt, *explanation, is_assumption)
+
+    def _status_of(self, path: str) -> FileStatus | None:
+        """Return the status that `why` gives, which also explains the files outside the repository."""
+        if path in self._context.file_statuses or not paths.is_outside(path):
+            return self._context.file_statuses.get(path)
+        if path not in self._statuses_outside:
+            explanation = why.explain(self._project, self._context.scenario, self._context.naming.locate(path))
+            self._statuses_outside[path] = explanation.file_status
+        return self._statuses_outside[path]
+
+    def _is_assumed(self, path: str) -> bool:
+        skill = self._skill_supported_by(path)
+        file_status = self._status_of(skill.path if skill else path)
+        return file_status is not None and file_status.evidence is Evidence.ASSUMED
 
     def _sent_later(self, file: _SearchedFile, parts_after_a_read: Sequence[Part]) -> Iterator[_Delivery]:
         file_status = self._context.file_statuses.get(file.path)
         if file_status is None or file.path not in self._held_back:
-            if (skill := self._skill_supported_by(file.path)) and skill.is_usable:
+            skill = self._skill_supported_by(file.path)
+            if skill and (skill.is_usable or skill.path in self._held_back):
                 reason = f"it is sent only if the model reads this file, which lies in the skill {skill.name}."
-                yield _Delivery(file.text, _Explanation(Fate.LATER, Cause.SUPPORT_FILE, reason))
+                yield _Delivery(file.text, _Explanation(Outcome.LATER, Cause.SUPPORT_FILE, reason))
             return
         name_for_agent = file_status.link or file.path
         skill = self._skills.get(name_for_agent)
         reason = self._context.file_statuses.get(name_for_agent, file_status).reason
         is_waiting = file_status.status is Status.WAITING
         if skill and not is_waiting:
-            yield _Delivery(skill.body, _Explanation(Fate.LATER, Cause.ON_REQUEST, _when_skill_is_sent(skill)))
+            yield _Delivery(skill.body, _Explanation(Outcome.LATER, Cause.ON_REQUEST, _when_skill_is_sent(skill)))
         elif parts_after_a_read:
             text = "".join(part.text for part in parts_after_a_read)
-            yield _Delivery(text, _Explanation(Fate.LATER, Status.WAITING, reason))
+            yield _Delivery(text, _Explanation(Outcome.LATER, Status.WAITING, reason))
         else:
-            explanation = _Explanation(Fate.LATER, Status.WAITING if is_waiting else Cause.ON_REQUEST, reason)
+            explanation = _Explanation(Outcome.LATER, Status.WAITING if is_waiting else Cause.ON_REQUEST, reason)
             held_text = self._held_back[file.path]
             yield _Delivery(file.text if held_text is None else held_text, explanation)
             if skill and skill.has_folder:
@@ -198,17 +221,19 @@ class HitFinder:
         if not folder:
             return []
         if folder not in self._contexts_after_a_read:
-            scenario, attachment = self._context.scenario, paths.child(folder, ANY_FILE)
-            scenario = replace(scenario, attachments=(attachment,), drafts=(*scenario.drafts, (attachment, b"text\n")))
-            self._contexts_after_a_read[folder] = self._project.context(scenario, explain_unread=False)
+            self._contexts_after_a_read[folder] = with_a_file_in(self._project, self._context, [folder])
         return self._contexts_after_a_read[folder].parts_of(path)
 
     def _why_lost(self, file: _SearchedFile, occurrence: Occurrence, parts: Sequence[Part]) -> _Explanation:
         path = file.path
-        file_status = self._context.file_statuses.get(path)
+        file_status = self._status_of(path)
         sends_its_text = any(not part.is_entry for part in parts) or path in self._held_back
         if not sends_its_text and (skill := self._skill_supported_by(path)):
-            return _lost(Cause.SUPPORT_FILE, f"it lies in the skill {skill.name}, which cannot be used here.")
+            skill_status = self._status_of(skill.path)
+            why_unusable = f": {skill_status.reason}" if skill_status else "."
+            return _lost(
+                Cause.SUPPORT_FILE, f"it lies in the skill {skill.name}, which cannot be used here{why_unusable}"
+            )
         if file_status is None and not parts:
             return _lost(Status.IGNORED, f"{NAMES[self._context.agent]} does not read this place.")
         if file_status and (file_status.status is Status.BROKEN or not (sends_its_text or parts)):
@@ -258,11 +283,11 @@ def _sent_now(parts: Sequence[Part]) -> list[_Delivery]:
     texts: dict[_Explanation, str] = {}
     for part in sorted(parts, key=lambda part: (part.is_entry, part.owner is not Owner.USER)):
         if part.owner is Owner.CHAT:
-            explanation = _Explanation(Fate.NOW, Cause.ATTACHED, "it is in the chat, as the file's own contents.")
+            explanation = _Explanation(Outcome.NOW, Cause.ATTACHED, "it is in the chat, as the file's own contents.")
         else:
             place = f"{part.layer}, triggered by {part.trigger}" if part.trigger else part.layer
             cause = Cause.INDEX if part.is_entry else Cause.SENT
-            explanation = _Explanation(Fate.NOW, cause, f"it is in the prompt, under {place}.")
+            explanation = _Explanation(Outcome.NOW, cause, f"it is in the prompt, under {place}.")
         texts[explanation] = texts.get(explanation, "") + part.text
     return [_Delivery(text, explanation) for explanation, text in texts.items()]
 
@@ -282,4 +307,4 @@ def _when_skill_is_sent(skill: Skill) -> str:
 
 
 def _lost(cause: Cause | Status, reason: str) -> _Explanation:
-    return _Explanation(Fate.LOST, cause, reason)
+    return _Explanation(Outcome.LOST, cause, reason)
