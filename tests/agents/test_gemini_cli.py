@@ -19,6 +19,7 @@ SKILL = ".gemini/skills/s/SKILL.md"
 AGENT = ".gemini/agents/a.md"
 A_SKILL = with_header("body", name="s", description="d")
 AN_AGENT = with_header("body", name="a", description="d")
+PRINT_MODE = {"interactive": "false"}
 REFUSAL = "would refuse to start"
 
 
@@ -89,7 +90,7 @@ def test_settings_of_the_wrong_type_fall_back(box, value):
 def test_a_start_below_the_root_explains_what_it_misses(box):
     files = {PROJECT: naming("AGENTS.md"), "AGENTS.md": "a", SKILL: A_SKILL, "b/GEMINI.md": "b", "a/n/GEMINI.md": "n"}
     file_statuses = context_of(box, files, start="a").file_statuses
-    assert f"{PROJECT} counts only for a start in its folder" in file_statuses["AGENTS.md"].reason
+    assert f"{PROJECT} counts only if its folder is the working directory" in file_statuses["AGENTS.md"].reason
     assert "only the working directory's own skills" in file_statuses[SKILL].reason
     assert (file_statuses["b/GEMINI.md"].status, file_statuses["a/n/GEMINI.md"].status) == ("ignored", "waiting")
 
@@ -108,7 +109,7 @@ def test_a_start_below_the_root_explains_what_it_misses(box):
 def test_trust(box, entries, env, trusted):
     stored = {box.root.as_posix() + key: level for key, level in entries.items()}
     files = {"~/.gemini/trustedFolders.json": stored, "GEMINI.md": "g", "a/GEMINI.md": "a", AGENT: AN_AGENT}
-    context = context_of(box, files | {SKILL: A_SKILL}, options={"trusted": "stored"}, env=env)
+    context = context_of(box, files | {SKILL: A_SKILL}, options={"trusted": "stored", **PRINT_MODE}, env=env)
     assert set(statuses(context).values()) == ({"loaded", "waiting", "listed"} if trusted else {"excluded"})
     assert (REFUSAL in notices(context)) is not trusted
 
@@ -266,9 +267,150 @@ def test_a_command_takes_the_place_of_the_message(box):
     context = context_of(box, files, message="/go this")
     assert context.prompt.endswith("</session_context>\nDo this after !{ls}\n")
     assert "would run the shell command" in notices(context)
-    assert "activates no skill" in notices(context_of(box, {}, message="/s"))
+    assert "activates no skill" in notices(context_of(box, {}, message="/s", options=PRINT_MODE))
 
 
 def test_without_a_home_only_the_project_counts(box):
     context = context_of(box, {"~/.gemini/GEMINI.md": "g", "GEMINI.md": "p"}, home=False)
     assert statuses(context) == {"GEMINI.md": "loaded"}
+
+
+# Interactive chats
+
+TRUST_FILE = "~/.gemini/trustedFolders.json"
+
+
+def test_a_chat_assumes_trust_and_names_only_the_files_that_need_it(box):
+    assert not context_of(box, {"~/.gemini/GEMINI.md": "g", "~/.agents/skills/s/SKILL.md": A_SKILL}).notices
+    context = context_of(box, {"GEMINI.md": "g", "a/GEMINI.md": "a"})
+    assert statuses(context)["GEMINI.md"] == "loaded"
+    assert notices(context).endswith("which decides GEMINI.md and a/GEMINI.md.")
+    assert not context_of(box, {}, options=PRINT_MODE).notices
+    assert not context_of(box, {}, options={"trusted": "true"}).notices
+
+
+@pytest.mark.parametrize(("level", "status"), [("TRUST_FOLDER", "loaded"), ("DO_NOT_TRUST", "excluded")])
+def test_a_stored_answer_decides_a_chat(box, level, status):
+    context = context_of(box, {TRUST_FILE: {box.repo.as_posix(): level}, "GEMINI.md": "g", "~/.gemini/GEMINI.md": "u"})
+    assert statuses(context) == {"GEMINI.md": status, "~/.gemini/GEMINI.md": "loaded"}
+    assert not context.notices
+
+
+def test_a_chat_asks_about_an_agent_until_its_present_text_is_accepted(box):
+    accepted = {box.repo.as_posix(): {"a": hashlib.sha256(AN_AGENT.encode()).hexdigest()}}
+    files = {TRUST_FILE: {box.repo.as_posix(): "TRUST_FOLDER"}, "~/.gemini/acknowledgments/agents.json": accepted}
+    assert not context_of(box, files | {AGENT: AN_AGENT}).notices
+    context = context_of(box, {AGENT: AN_AGENT + "more"})
+    assert statuses(context)[AGENT] == "listed"
+    assert notices(context).endswith(f"which decides {AGENT}.")
+
+
+def test_the_built_in_prompt_of_a_chat_is_larger(box):
+    chat, printed = (
+        sum(part.stands_for or 0 for part in context_of(box, {}, options=o).parts) for o in ({}, PRINT_MODE)
+    )
+    assert chat - printed == 2100
+
+
+@pytest.mark.parametrize(
+    ("message", "options", "status"),
+    [("/s", {}, "loaded"), ("/s now", {}, "loaded"), ("use /s", {}, "listed"), ("/s", PRINT_MODE, "listed")],
+)
+def test_a_chat_activates_the_skill_that_begins_the_message(box, message, options, status):
+    context = context_of(box, {SKILL: A_SKILL}, message=message, options=options)
+    assert statuses(context)[SKILL] == status
+    assert context.skills[0].by_typing is (options != PRINT_MODE)
+
+
+@pytest.mark.parametrize(
+    ("message", "loaded"),
+    [
+        ("/s", []),
+        ("/s1", [SKILL]),
+        ("/workspace.s", [".gemini/commands/s.toml"]),
+        ("/plan", []),
+        ("/workspace.plan", [".gemini/commands/plan.toml"]),
+        ("/t", []),
+        ("/e:t", ["~/.gemini/extensions/e/skills/t/SKILL.md"]),
+    ],
+)
+def test_skills_and_commands_are_renamed_to_keep_their_names_apart(box, message, loaded):
+    files = {
+        SKILL: A_SKILL,
+        **dict.fromkeys((".gemini/commands/s.toml", ".gemini/commands/plan.toml"), 'prompt = "p"'),
+        "~/.gemini/extensions/e/gemini-extension.json": {"name": "e", "version": "1"},
+        "~/.gemini/extensions/e/skills/t/SKILL.md": with_header(name="t", description="d"),
+    }
+    context = context_of(box, files, message=message)
+    assert [path for path, status in statuses(context).items() if status == "loaded"] == loaded
+    assert ("renames it" in notices(context)) is (not loaded)
+
+
+# Causes and settings
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "cause"),
+    [
+        ("@my notes.md", "my notes.md", "first space"),
+        ("@my\\ notes.md", "my notes.md", "first space"),
+        ('@"my notes.md"', "my notes.md", "first space"),
+        ('@"notes.md"', "notes.md", "quotes"),
+        ("(@notes.md)", "notes.md", 'follows "("'),
+        ("**@notes.md**", "notes.md", 'follows "*"'),
+        ("@notes.md\u3002", "notes.md", "counts as part of the path"),
+        ("@docs\\notes.md", "docs/notes.md", "only / separates"),
+        ("@\xe9t\xe9.md", "\xe9t\xe9.md", "ASCII letter"),
+    ],
+)
+def test_a_missed_import_gives_its_target_the_cause(box, text, target, cause):
+    project, scenario = box.write({"GEMINI.md": f"See {text} first.", target: "x"}).ask("gemini-cli")
+    file_status = project.context(scenario).file_statuses[target]
+    assert (file_status.status, file_status.cause) == ("excluded", "GEMINI.md")
+    assert cause in file_status.reason
+    problems = project.context(scenario, audit=True).problems
+    assert [(problem.code, problem.related) for problem in problems] == [("broken-import", target)]
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "cause"),
+    [
+        ({"../GEMINI.md": "x"}, "../GEMINI.md", "where the search for context files ends"),
+        ({".gemini/commands/a.md": A_SKILL}, ".gemini/commands/a.md", "must be a .toml file"),
+        ({".gemini/agents/x/a.md": AN_AGENT}, ".gemini/agents/x/a.md", "subfolders"),
+        ({"AGENTS.md": "x", PROJECT: naming("agents.md")}, "AGENTS.md", "only agents.md"),
+        ({"AGENTS.md": "x", PROJECT: {"contextFileName": "AGENTS.md"}}, "AGENTS.md", '"contextFileName"'),
+    ],
+)
+def test_an_ignored_file_has_its_own_cause(box, files, path, cause):
+    context = context_of(box, files)
+    file_status = context.file_statuses[context.naming.show(os.path.normpath(box.path(path)))]
+    assert file_status.status == "ignored"
+    assert cause in file_status.reason
+
+
+def test_a_disabled_name_that_is_only_the_skills_folder_is_pointed_out(box):
+    files = {".gemini/skills/ship/SKILL.md": A_SKILL, PROJECT: {"skills": {"disabled": ["Ship", "other"]}}}
+    context = context_of(box, files, options=PRINT_MODE)
+    assert [(notice.path, notice.line) for notice in context.notices] == [(PROJECT, 1)]
+
+
+@pytest.mark.parametrize(
+    ("files", "named"),
+    [
+        ({USER: {"policyPaths": ["p"]}}, [USER]),
+        ({PROJECT: {"experimental": {"autoMemory": True}}}, [PROJECT]),
+        ({USER: {"experimental": {"autoMemory": False}, "ui": {"theme": "x"}, "model": {"name": "pro"}}}, []),
+        ({"~/.gemini/policies/a.toml": '[[rule]]\ndecision = "deny"'}, ["~/.gemini/policies/a.toml"]),
+        ({"~/.gemini/policies/a.toml": '[[rule]]\ndecision = "allow"'}, []),
+    ],
+)
+def test_what_is_not_modelled_is_named(box, files, named):
+    assert [notice.path for notice in context_of(box, files, options=PRINT_MODE).notices] == named
+
+
+def test_a_missing_tool_is_the_cause_of_what_stays_out(box):
+    files = {PROJECT: {"tools": {"core": ["glob"]}}, AGENT: AN_AGENT, "a/GEMINI.md": "g", "a/x.ts": ""}
+    context = context_of(box, files, attach=["a/x.ts"])
+    assert "tools.core" in context.file_statuses[AGENT].reason
+    assert "tools.core" in context.attachments[0].why_no_effect

@@ -104,7 +104,8 @@ START = [
         home=True,
     ),
     near_miss("own prompt", {**OWN_PROMPT, ".gemini/system.md": "${AgentSkills}", SKILL: skill()}),
-    pitfall("untrusted", "agent-refuses . trust", {}, home=True, options={"trusted": "stored"}),
+    pitfall("untrusted", "agent-refuses . trust", {}, home=True, options={"trusted": "stored", "interactive": "false"}),
+    near_miss("an untrusted chat goes on", {}, home=True, options={"trusted": "stored"}),
     near_miss("trust is out of sight", {G: "x"}, options={"trusted": "stored"}),
     pitfall(
         "trust file",

@@ -19,6 +19,7 @@ ENV_FILES = (
 )
 PROJECT_LIST = Source(FileKind.SETTINGS, ".gemini/projects.json", Root.HOME)
 TRUSTED_FOLDERS = Source(FileKind.SETTINGS, ".gemini/trustedFolders.json", Root.HOME)
+POLICIES = Source(FileKind.SETTINGS, ".gemini/policies/*.toml", Root.HOME)
 ACCEPTED_AGENTS = Source(FileKind.SETTINGS, ".gemini/acknowledgments/agents.json", Root.HOME)
 EXTENSIONS = Source(FileKind.SETTINGS, ".gemini/extensions/*/gemini-extension.json", Root.HOME)
 ENABLED_EXTENSIONS = Source(FileKind.SETTINGS, ".gemini/extensions/extension-enablement.json", Root.HOME)
@@ -41,6 +42,7 @@ PROFILE = Profile(
         *ENV_FILES,
         PROJECT_LIST,
         TRUSTED_FOLDERS,
+        POLICIES,
         ACCEPTED_AGENTS,
         EXTENSIONS,
         ENABLED_EXTENSIONS,

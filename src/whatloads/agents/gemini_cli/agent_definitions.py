@@ -6,6 +6,7 @@ from whatloads import paths
 from whatloads.agents.gemini_cli import ACCEPTED_AGENTS, AGENT_DEFINITIONS, lookup_groups
 from whatloads.agents.gemini_cli.agent_file import AgentFile, parse_agent
 from whatloads.agents.gemini_cli.extensions import Extension
+from whatloads.agents.gemini_cli.pieces import collapse_blank_lines
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.engine import steps
 from whatloads.engine.agent_definition_steps import describe_agent, list_agent
@@ -22,6 +23,7 @@ _Subagent = Definition[AgentFile]
 
 _AGENT_FILE = FileFormat(FileKind.AGENT_DEFINITION, parse_agent)
 _BUILT_IN = ("codebase_investigator", "cli_help", "generalist")
+_ACCEPTED_OPTION = "agents_acknowledged"
 
 
 class Subagents:
@@ -29,12 +31,14 @@ class Subagents:
         self._builder = builder
         self._session = session
         self._why_off = session.settings.why_off("experimental.enableAgents")
+        self._why_off = self._why_off or session.settings.why_tool_is_missing("invoke_agent")
         if not self._why_off:
             builder.agent_definitions += [AgentDefinition(name, None, selectable=False) for name in _BUILT_IN]
 
-        enabled = []
+        self._of_project: list[_Subagent] = []
         if not session.is_in_home:
-            enabled += self._collect(AGENT_DEFINITIONS.folder_in(builder.working_dir), is_project=True)
+            self._of_project = self._collect(AGENT_DEFINITIONS.folder_in(builder.working_dir), is_project=True)
+        enabled = list(self._of_project)
         if session.home:
             enabled += self._collect(AGENT_DEFINITIONS.folder_in(session.home))
         for extension in extensions:
@@ -65,18 +69,24 @@ class Subagents:
             effect, fix = "The model is told of no agent definition", "Add `${SubAgents}` to it."
             self._builder.report(Code.NEVER_LOADS, system_prompt, "missing:SubAgents", effect, fix, cause=why)
 
+    def not_yet_accepted(self) -> list[str]:
+        """Return the project's definitions that count only because the user is assumed to accept them."""
+        if _ACCEPTED_OPTION in self._builder.options:
+            return []
+        return [subagent.path for subagent in self._of_project if self._why_not_accepted(subagent.details)]
+
     def _collect(self, folder: str, *, is_project: bool = False) -> list[_Subagent]:
         """Add a folder's definitions to the context, and return those that are enabled."""
         builder = self._builder
         why_excluded = self._why_off
         if is_project and not why_excluded:
-            why_excluded = self._session.why_refuses_to_start
+            why_excluded = self._session.why_restricted
         enabled = []
         for subagent in builder.shared(_read_folder, folder, why_excluded):
             name, file = subagent.name, subagent.details
             builder.agent_definitions.append(describe_agent(builder, subagent, tools=file.tools))
             why_disabled = self._session.settings.why_off(f"agents.overrides.{name}.enabled")
-            if is_project and not why_disabled:
+            if is_project and not why_disabled and builder.options.get(_ACCEPTED_OPTION) == "false":
                 why_disabled = self._why_not_accepted(file)
             if why_disabled:
                 builder.set_status(subagent.path, Status.EXCLUDED, f"{why_disabled}.", text=subagent.body)
@@ -87,8 +97,6 @@ class Subagents:
         return enabled
 
     def _why_not_accepted(self, file: AgentFile) -> str | None:
-        if self._builder.options.get("agents_acknowledged") != "false":
-            return None
         accepted_digest = dig(self._session.read_state(ACCEPTED_AGENTS), self._builder.working_dir, file.name)
         if not accepted_digest:
             return "the user has not accepted this project agent"
@@ -133,5 +141,6 @@ def _list_subagents(recorder: Recorder, subagents: tuple[_Subagent, ...], layer:
     entries = []
     for subagent in subagents:
         fields = f"    <name>{subagent.name}</name>\n    <description>{subagent.description}</description>\n"
-        entries.append(list_agent(recorder, subagent, layer, f"  <subagent>\n{fields}  </subagent>\n"))
+        entry = collapse_blank_lines(f"  <subagent>\n{fields}  </subagent>\n")
+        entries.append(list_agent(recorder, subagent, layer, entry))
     return entries

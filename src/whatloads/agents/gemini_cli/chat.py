@@ -59,7 +59,7 @@ class Chat:
     def read(self, path: str) -> list[Part]:
         """Return the tool result for a read: the file's own text, and then the context files that it triggers."""
         builder = self._builder
-        if why := self._why_unreadable(path):
+        if why := self._why_read_fails(path):
             builder.explain_no_effect(path, f"the read fails, as {why}")
             return []
         real_path = builder.disk.real(path)
@@ -80,12 +80,12 @@ class Chat:
         return parts
 
     def cannot_read(self, path: str) -> bool:
-        return self._why_unreadable(path) is not None
+        return self._why_read_fails(path) is not None
 
     def find_readable(self, written: str) -> str | None:
         """Return the file of the workspace that a path names, if it may be read."""
         path = self._find(written)
-        return None if path is None or self.cannot_read(path) else path
+        return None if path is None or self._why_unreadable(path) else path
 
     def excerpt(self, path: str) -> Excerpt:
         try:
@@ -142,6 +142,9 @@ class Chat:
         if already_loaded:
             return f"{self._builder.show(already_loaded)} covers it, and is not sent twice"
         return "no context file lies in a folder between the working directory and it"
+
+    def _why_read_fails(self, path: str) -> str | None:
+        return self._session.settings.why_tool_is_missing("read_file") or self._why_unreadable(path)
 
     def _why_unreadable(self, path: str) -> str | None:
         disk = self._builder.disk

@@ -28,7 +28,8 @@ def schedule(builder: ContextBuilder, session: Session, *, has_project_files: bo
         return
     if not session.is_in_home:
         report_in_dot_folder(builder, paths.child(session.project_folder, DEFAULT_NAME))
-        builder.check_later(_check_project_folder, builder, builder.working_dir)
+        if builder.explain_unread or builder.audit:
+            builder.explain_later(_explain_project_folder, builder, builder.working_dir)
     builder.check_later(_check_settings_above, builder, session)
     for candidate in builder.unread_candidates():
         if candidate.base != builder.working_dir:
@@ -56,22 +57,28 @@ def settings_files_above(builder: ContextBuilder, session: Session) -> list[str]
     return [path for path in files if builder.disk.kind(path)]
 
 
-def _check_project_folder(recorder: Recorder, working_dir: str) -> None:
+def _explain_project_folder(recorder: Recorder, working_dir: str) -> None:
+    """Give the misplaced files in the project's `.gemini` their status and their problem."""
     for path in matching_files(recorder, EXTENSIONS.folder_in(working_dir), EXTENSIONS.names):
         if recorder.disk.is_file(path):
+            cause = "extensions are read only from the home folder"
+            recorder.set_status(path, Status.IGNORED, f"{cause}.")
             fix = "Install it with `gemini extensions link`, or move its files into the project."
-            report_misplaced(recorder, path, "folder", "extensions come only from the home folder", fix)
+            report_misplaced(recorder, path, "folder", cause, fix)
 
     agents_folder = AGENT_DEFINITIONS.folder_in(working_dir)
     for path in matching_files(recorder, agents_folder, "**/*.md"):
         is_switched_off = any(name.startswith("_") for name in paths.relative(path, agents_folder).split("/"))
         if paths.parent(path) != agents_folder and not is_switched_off and has_front_matter(recorder, path):
+            reason = f"the subfolders of {recorder.show(agents_folder)} are not searched."
+            recorder.set_status(path, Status.IGNORED, reason)
             report_in_subfolder(recorder, path, agents_folder)
 
     for path in matching_files(recorder, COMMANDS.folder_in(working_dir), "**/*.md"):
         if has_front_matter(recorder, path) and not recorder.disk.kind(f"{path.removesuffix('.md')}.toml"):
-            fix = "Write it as a .toml file, with its text under `prompt`."
-            report_misplaced(recorder, path, "name", "a command must be a .toml file", fix)
+            cause = "a command must be a .toml file"
+            recorder.set_status(path, Status.IGNORED, f"{cause}.")
+            report_misplaced(recorder, path, "name", cause, "Write it as a .toml file, with its text under `prompt`.")
 
 
 def _check_settings_above(builder: ContextBuilder, session: Session) -> None:

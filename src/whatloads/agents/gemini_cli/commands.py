@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,8 +11,11 @@ from whatloads.agents.gemini_cli import COMMANDS, imports, lookup_groups
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.extensions import Extension
 from whatloads.agents.gemini_cli.session import Session
+from whatloads.agents.gemini_cli.skills import Skills
+from whatloads.agents.gemini_cli.slash_names import BUILT_IN_COMMANDS, SlashNames
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Catalog, Definition, mark_losers
+from whatloads.engine.interactive import is_interactive
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, matching_files, read_all
@@ -21,6 +24,7 @@ from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import OverLimit, ParseError
 from whatloads.formats.settings import toml
 from whatloads.model import Evidence, Part, Status
+from whatloads.wording import series
 
 _LAYER = "Command"
 _ARGUMENTS = "{{args}}"
@@ -53,35 +57,41 @@ def _parse_command(data: bytes) -> _CommandFile | ParseError:
 _COMMAND_FILE = FileFormat(FileKind.COMMAND, _parse_command)
 
 
-class Commands:
-    def __init__(self, builder: ContextBuilder, session: Session, extensions: list[Extension]) -> None:
-        self._builder = builder
-        self._invoked: set[_Command] = set()
-        prefixes = {COMMANDS.folder_in(builder.working_dir): "workspace."}
-        if session.home:
-            prefixes[COMMANDS.folder_in(session.home)] = "user."
-        for extension in extensions:
-            prefixes[paths.child(extension.folder, "commands")] = f"{extension.name}:"
-        commands: list[_Command] = []
-        for folder, prefix in prefixes.items():
-            commands += builder.shared(_read_folder, folder, prefix, session.why_refuses_to_start)
-        self._catalog = builder.shared(_resolve_names, tuple(commands))
+def read_commands(builder: ContextBuilder, session: Session, extensions: list[Extension]) -> Catalog[str]:
+    """Return the commands under the names of their files, before any clash is settled."""
+    prefixes = {COMMANDS.folder_in(builder.working_dir): "workspace."}
+    if session.home:
+        prefixes[COMMANDS.folder_in(session.home)] = "user."
+    for extension in extensions:
+        prefixes[paths.child(extension.folder, "commands")] = f"{extension.name}:"
+    commands: list[_Command] = []
+    for folder, prefix in prefixes.items():
+        commands += builder.shared(_read_folder, folder, prefix, session.why_restricted)
+    return builder.shared(_as_catalog, tuple(commands))
 
-    def expand(self, chat: Chat, skill_names: Container[str]) -> list[Part]:
-        """Return the prompt of the command that the message invokes, or nothing if it invokes none."""
+
+class Commands:
+    def __init__(self, builder: ContextBuilder, as_read: Catalog[str], skills: Skills) -> None:
+        self._builder = builder
+        self._skills = skills
+        self._invoked: set[_Command] = set()
+        self._as_read = as_read
+        self._catalog = builder.shared(_resolve_names, as_read, skills.slash_names)
+
+    def expand(self, chat: Chat) -> list[Part]:
+        """Return what is sent for a message that invokes a command or a skill, or nothing if it invokes neither."""
         builder = self._builder
         message = builder.scenario.message.strip()
         invocation = _INVOCATION.fullmatch(message)
         if invocation is None:
             return []
         name, arguments = invocation["name"], " ".join(invocation["arguments"].split())
+        if skill := self._skills.slash_names.skills.get(name):
+            request = arguments or f"Use the skill {skill}"
+            return [*self._skills.activate(skill, typed_as=name), builder.chat(f"{request}\n")]
         command = self._catalog.get(name)
         if command is None:
-            if name in skill_names:
-                text = f"Headless, /{name} activates no skill and is sent as text; in the interactive app it does."
-                builder.notice(text)
-            elif "/" not in name:
-                builder.unknown_skill(name, self._catalog.names)
+            self._explain_unknown(name)
             return []
 
         self._invoked.add(command)
@@ -98,6 +108,22 @@ class Commands:
     def record(self) -> None:
         """Add the commands to the context. Call it once the prompt is whole."""
         self._builder.shared(_record_commands, self._catalog, frozenset(self._invoked))
+
+    def _explain_unknown(self, name: str) -> None:
+        builder, typed_skills = self._builder, self._skills.slash_names.skills
+        other_names = [typed for typed, skill in typed_skills.items() if skill == name]
+        if name in self._as_read:
+            files = {command.path for command in self._as_read.definitions if command.name == name}
+            other_names += [command.name for command in self._catalog.winners if command.path in files]
+        if other_names:
+            choices = series((f"/{other}" for other in other_names), "or")
+            builder.notice(f"/{name} loads nothing, as Gemini CLI renames it to keep names apart. Type {choices}.")
+        elif name in BUILT_IN_COMMANDS:
+            builder.notice(f"/{name} is a built-in command, whose effect whatloads does not model.")
+        elif name in self._skills.names and not is_interactive(builder):
+            builder.notice(f"In print mode, /{name} activates no skill and is sent as text; in a chat it does.")
+        elif "/" not in name:
+            builder.unknown_skill(name, [*self._catalog.names, *typed_skills])
 
 
 def _read_folder(recorder: Recorder, folder: str, prefix: str, why_excluded: str | None) -> list[_Command]:
@@ -118,12 +144,17 @@ def _read_folder(recorder: Recorder, folder: str, prefix: str, why_excluded: str
     return commands
 
 
-def _resolve_names(recorder: Recorder, commands: tuple[_Command, ...]) -> Catalog[str]:
-    """Commands that share a name each get their prefix. If the names still clash, the first wins."""
-    counts = Counter(command.name for command in commands)
+def _as_catalog(recorder: Recorder, commands: tuple[_Command, ...]) -> Catalog[str]:
+    return Catalog(commands)
+
+
+def _resolve_names(recorder: Recorder, as_read: Catalog[str], slash_names: SlashNames) -> Catalog[str]:
+    """A command gets its prefix if anything else has its name. If the names still clash, the first wins."""
+    counts = Counter(command.name for command in as_read.definitions)
+    counts.update(BUILT_IN_COMMANDS | slash_names.claimed)
     catalog = Catalog(
         replace(command, name=command.details + command.name) if counts[command.name] > 1 else command
-        for command in commands
+        for command in as_read.definitions
     )
     mark_losers(recorder, catalog, "command")
     return catalog

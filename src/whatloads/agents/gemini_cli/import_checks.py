@@ -4,7 +4,9 @@ import re
 
 from whatloads import paths
 from whatloads.agents.gemini_cli.import_syntax import URL, Import, near_misses
+from whatloads.engine import missed_imports
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.missed_imports import MissedImport
 from whatloads.engine.problems.authors import is_document
 from whatloads.engine.problems.imports import leads_out, path_from
 from whatloads.engine.recorder import Recorder
@@ -14,17 +16,30 @@ from whatloads.wording import series
 _SYSTEM_PATH = re.compile("/(?:etc|home|Users|root|opt|usr|var|tmp)/")
 
 
-def check_near_misses(recorder: Recorder, path: str, text: str) -> None:
-    """Report the paths that Gemini CLI does not take for imports because of their first character."""
+def explain_near_misses(builder: ContextBuilder, path: str, text: str) -> None:
+    """Point out the paths that Gemini CLI does not take for imports, and give the files that stay out a status."""
     for word in near_misses(text):
-        intended = word.intended_path
-        target = paths.join(paths.parent(path), intended)
-        if intended.startswith("~/") and is_document(intended):
+        if word.intended_path.startswith("~/") and is_document(word.intended_path):
             fix = "Copy the file beside this one, and import the copy."
-            _report(recorder, path, word, "a path cannot begin with ~", fix)
-        elif recorder.disk.is_file(target):
-            cause = "a path must begin with a letter, a dot or a slash"
-            _report(recorder, path, word, cause, f"Write `@./{intended}`.", related=target)
+            _report(builder, path, word, "a path cannot begin with ~", fix)
+        elif missed := _near_miss(builder, paths.parent(path), text, word):
+            missed_imports.explain(builder, path, word.line, missed)
+
+
+def _near_miss(recorder: Recorder, folder: str, text: str, word: Import) -> MissedImport | None:
+    preceding = text[word.start - 1] if word.start else " "
+    missed = missed_imports.find(recorder, folder, text, word.start + 1)
+    written = missed.written if missed else word.intended_path
+    target = missed.target if missed else paths.join(folder, written)
+    if not recorder.disk.is_file(target):
+        return None
+    if missed and (" " in path_from(folder, target) or written.startswith(("'", '"'))):
+        return missed
+    if preceding not in " \t\r\n":
+        cause = f'the @ follows "{preceding}" rather than white space'
+        return MissedImport(written, target, cause, "Put white space before the @ and after the path.")
+    cause = "a path must begin with an ASCII letter, a dot or a slash"
+    return MissedImport(written, target, cause, f"Write `@./{written}`.")
 
 
 def check_failures(builder: ContextBuilder, path: str, failed: list[Import], boundary: str, is_flat: bool) -> None:

@@ -9,7 +9,7 @@ from whatloads.formats.text import as_utf8
 URL = re.compile("(?:file|https?)://")
 
 _IMPORT = re.compile(r"@(?<![^ \t\r\n]@)([A-Za-z./][^ \t\r\n]*)")
-_NEAR_MISS = re.compile(r"@(?<![^ \t\r\n]@)([^A-Za-z./ \t\r\n][^ \t\r\n]*)")
+_NEAR_MISS = re.compile(r"@(?:(?<![^ \t\r\n]@)(?![A-Za-z./])|(?<=[^ \t\r\nA-Za-z0-9\\/]@))([^ \t\r\n]+)")
 
 
 class Import(NamedTuple):
@@ -40,7 +40,7 @@ def document(data: bytes) -> Document:
 
 
 def near_misses(text: str) -> tuple[Import, ...]:
-    """Return the `@words` that stay text because of their first character."""
+    """Return the `@words` that stay text because of their first character, or of the one before the `@`."""
     return _outside_code(text, _NEAR_MISS)
 
 

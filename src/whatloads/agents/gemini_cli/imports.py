@@ -6,6 +6,7 @@ from whatloads import paths
 from whatloads.agents.gemini_cli import import_checks
 from whatloads.agents.gemini_cli.import_syntax import URL, Document, Import, document
 from whatloads.agents.gemini_cli.pieces import Piece
+from whatloads.engine import missed_imports
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.instruction_files import exclude_too_deep, import_note, imported_by, mark_empty
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
@@ -28,6 +29,8 @@ class _Failure(NamedTuple):
     cause: str
     agents_error: str
     """What Gemini CLI writes into the prompt in the import's place."""
+    is_explained: bool = False
+    """Whether it has a notice and a problem of its own."""
 
 
 def expand(builder: ContextBuilder, path: str, boundary: str, reason: str, *, is_flat: bool) -> list[Piece]:
@@ -58,7 +61,7 @@ def expand(builder: ContextBuilder, path: str, boundary: str, reason: str, *, is
 def _read(builder: ContextBuilder, path: str) -> Document | None:
     parsed = read_file(builder, path, _CONTEXT_FILE)
     if parsed is not None:
-        builder.check_later(import_checks.check_near_misses, builder, path, parsed.text)
+        builder.explain_later(import_checks.explain_near_misses, builder, path, parsed.text)
     return parsed
 
 
@@ -102,7 +105,7 @@ class _Expansion:
             if target in chain:
                 piece.text += f"<!-- File already processed: {word.written} -->"
                 continue
-            imported = self._open(path, word)
+            imported = self._open(piece, word)
             if isinstance(imported, _Failure):
                 piece.text += f"<!-- Import failed: {word.written} - {imported.agents_error} -->"
                 continue
@@ -126,7 +129,7 @@ class _Expansion:
             target = _target(importer.path, word)
             if target in by_label:
                 continue
-            imported = self._open(importer.path, word)
+            imported = self._open(importer, word)
             if not isinstance(imported, _Failure):
                 by_label[target] = self._first_piece(importer, word, imported)
                 pending += [(by_label[target], inner_word) for inner_word in imported.imports]
@@ -165,15 +168,16 @@ class _Expansion:
             cause=importer.path,
         )
 
-    def _open(self, importer: str, word: Import) -> Document | _Failure:
+    def _open(self, importer: Piece, word: Import) -> Document | _Failure:
         result = self._read_target(importer, word)
-        if isinstance(result, _Failure):
-            self._failures.setdefault(importer, {})[word] = result
-        else:
+        if not isinstance(result, _Failure):
             self._characters_left -= len(result.text)
+        elif not result.is_explained:
+            self._failures.setdefault(importer.path, {})[word] = result
         return result
 
-    def _read_target(self, importer: str, word: Import) -> Document | _Failure:
+    def _read_target(self, piece: Piece, word: Import) -> Document | _Failure:
+        importer = piece.path
         builder, disk, target = self._builder, self._builder.disk, _target(importer, word)
         if URL.match(word.written):
             return _Failure("a URL is not fetched", "Path traversal attempt")
@@ -190,12 +194,16 @@ class _Expansion:
         elif imported := _read(builder, target):
             return imported
 
+        error = f"ENOENT: no such file or directory, access '{target}'"
         cause = "it cannot be read" if disk.kind(target) else "no such file"
         intended = paths.join(paths.parent(importer), word.intended_path)
         if word.punctuation and disk.is_file(intended):
             cause = f'"{word.punctuation}" counts as part of the path'
             self._exclude(intended, importer, f"tries to import it on line {word.line}, but {cause}")
-        return _Failure(cause, f"ENOENT: no such file or directory, access '{target}'")
+        elif missed := missed_imports.find(builder, paths.parent(importer), piece.whole_text, word.start + 1):
+            builder.explain_later(missed_imports.explain, builder, importer, word.line, missed)
+            return _Failure(missed.cause, error, is_explained=True)
+        return _Failure(cause, error)
 
     def _exclude_too_deep(self, path: str, file: Document) -> None:
         for word in file.imports:

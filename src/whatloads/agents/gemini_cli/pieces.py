@@ -3,6 +3,7 @@
 Nested context files and skills arrive in a tool result, which Gemini CLI cuts at a fixed size.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -59,6 +60,11 @@ class Piece:
             cause=self.cause,
             follows_an_import=True,
         )
+
+
+def collapse_blank_lines(text: str) -> str:
+    """Shrink each run of blank lines to one, as happens to everything in the system instruction."""
+    return re.sub("\n{3,}", "\n\n", text)
 
 
 def send(recorder: Recorder, layer: str, pieces: list[Piece], trigger: str | None = None) -> list[Part]:

@@ -64,19 +64,32 @@ def _ignored_by(builder: ContextBuilder, session: Session, path: str, *, is_fold
     working_dir, settings = builder.working_dir, session.settings
     if path == working_dir or not paths.is_within(path, working_dir):
         return None
-    uses_git = settings.is_on("context.fileFiltering.respectGitIgnore") and bool(builder.disk.git_root(working_dir))
-    gemini_files, git_files = [], []
-    if settings.is_on("context.fileFiltering.respectGeminiIgnore"):
-        gemini_files.append(_IgnoreFile(paths.child(working_dir, ".geminiignore"), working_dir))
-    if uses_git:
-        git_files.append(_IgnoreFile(paths.child(working_dir, ".git/info/exclude"), working_dir))
+    respects_git = settings.is_on("context.fileFiltering.respectGitIgnore")
+    uses_git = respects_git and bool(builder.disk.git_root(working_dir))
+    custom_names = list(settings.combined_list("context.fileFiltering.customIgnoreFilePaths"))
+    gemini_names = [".geminiignore"] if settings.is_on("context.fileFiltering.respectGeminiIgnore") else []
 
+    def search(names: list[str], *, with_git: bool) -> _Match | None:
+        files = [_IgnoreFile(paths.join(working_dir, name.lstrip("/")), working_dir) for name in names]
+        return _search(builder, files, path, is_folder=is_folder, with_git=with_git)
+
+    if respects_git and gemini_names:
+        return search(custom_names + gemini_names, with_git=uses_git)
+    # With either switch off, the kinds of file are asked apart, so one cannot take back what another ignores.
+    return search(custom_names, with_git=False) or search(gemini_names, with_git=uses_git)
+
+
+def _search(
+    builder: ContextBuilder, own_files: list[_IgnoreFile], path: str, *, is_folder: bool, with_git: bool
+) -> _Match | None:
+    """The first file that has a matching line decides, and Gemini CLI's own files come before git's."""
+    working_dir = builder.working_dir
+    git_files = [_IgnoreFile(paths.child(working_dir, ".git/info/exclude"), working_dir)] if with_git else []
     for current in (*paths.between(working_dir, path), path):
         parent = paths.parent(current)
-        if uses_git and builder.disk.is_file(gitignore := paths.child(parent, ".gitignore")):
+        if with_git and builder.disk.is_file(gitignore := paths.child(parent, ".gitignore")):
             git_files.insert(0, _IgnoreFile(gitignore, parent))
-        # The first file that has a matching line decides, so .geminiignore can take back what git ignores.
-        for ignore_file in gemini_files + git_files:
+        for ignore_file in own_files + git_files:
             match = _last_match(builder, ignore_file, current, is_folder=is_folder or current != path)
             if match is None:
                 continue

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from whatloads import paths
 from whatloads.agents.gemini_cli import CONTEXT_FILE, ENV_FILES, PROFILE, lookup_groups, trust
 from whatloads.agents.gemini_cli.config_files import env_file, strings, with_variables
-from whatloads.agents.gemini_cli.settings import load_settings
+from whatloads.agents.gemini_cli.settings import load_settings, name_denying_policies
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.interactive import is_interactive
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.settings import read_settings, refuse_to_start
@@ -22,16 +23,19 @@ class Session:
     def __init__(self, builder: ContextBuilder) -> None:
         self._builder = builder
         self.variables: Mapping[str, str] = builder.machine.variables
-        self.settings, self.why_untrusted = load_settings(builder, self.home)
-        self.why_refuses_to_start = self.why_untrusted if self.settings.is_on("security.folderTrust.enabled") else None
+        self.settings, self.why_untrusted, self.is_trust_unanswered = load_settings(builder, self.home)
+        self.why_restricted = self.why_untrusted if self.settings.is_on("security.folderTrust.enabled") else None
         """Like `why_untrusted`, unless folder trust is off. Commands and agent definitions go by this one."""
-        if self.why_refuses_to_start:
-            self._report_refusal(self.why_refuses_to_start)
+        if self.why_restricted and not is_interactive(builder):
+            self._report_refusal(self.why_restricted)
+        builder.explain_later(self.settings.name_unmodelled)
+        if self.home:
+            builder.explain_later(name_denying_policies, builder, self.home)
 
         # In an untrusted folder an env file sets nothing that bears on the prompt.
         self.env_file = None if self.why_untrusted else self._find_env_file()
-        if self.env_file and (content := builder.read(self.env_file)):
-            self.variables = {**content.parsed(env_file), **self.variables}
+        if self.env_file:
+            self.variables = {**self._read_env_file(self.env_file), **self.variables}
 
         self.file_names = self._context_file_names()
         """The names that context files have."""
@@ -93,23 +97,34 @@ class Session:
 
     def _report_refusal(self, why: str) -> None:
         builder = self._builder
-        builder.notice(f"Headless, Gemini CLI would refuse to start: {why}. This is the interactive prompt.")
+        builder.notice(f"In print mode, Gemini CLI would refuse to start: {why}. A chat goes on with these files.")
         # Without the home folder trust is unknown, and with trusted=false the refusal is what was asked for.
         if builder.scenario.home and trust.trusted_option(builder) != "false":
             fix = "Trust the folder in the interactive app, or set GEMINI_CLI_TRUST_WORKSPACE=true."
-            parse_errors.report_refusal(builder, None, ParseError(None, f"it runs headless and {why}", "trust", fix))
+            parse_errors.report_refusal(
+                builder, None, ParseError(None, f"it runs in print mode and {why}", "trust", fix)
+            )
 
     def _find_env_file(self) -> str | None:
         builder = self._builder
         folders = paths.upward(builder.working_dir)
         if self.home:
             folders = [*folders, self.home]
-        places = (paths.child(folder, source.pattern) for folder in folders for source in ENV_FILES)
+        places = [paths.child(folder, source.pattern) for folder in folders for source in ENV_FILES]
+        if self.settings.get("advanced.ignoreLocalEnv"):
+            places = [path for path in places if _is_in_dot_folder(path) or paths.parent(path) == self.home]
         present = [path for path in places if builder.record_lookup(lookup_groups.SETTINGS.title, path)]
         # A folder named .env is usually a Python environment. It ends the search, and is not a problem.
         if not present or builder.disk.is_folder(present[0]):
             return None
         return present[0]
+
+    def _read_env_file(self, path: str) -> dict[str, str]:
+        content = self._builder.read(path)
+        if content is None:
+            return {}
+        excluded = {} if _is_in_dot_folder(path) else self.settings.combined_list("advanced.excludedEnvVars")
+        return {name: value for name, value in content.parsed(env_file).items() if name not in excluded}
 
     def _context_file_names(self) -> list[str]:
         names = []
@@ -152,3 +167,7 @@ class Session:
             error = ParseError(line, cause, f"import:{written}", "Correct the path, or remove it.")
             refuse_to_start(builder, error, settings_file)
         return None
+
+
+def _is_in_dot_folder(path: str) -> bool:
+    return paths.name(paths.parent(path)) == PROFILE.dot_folder

@@ -4,23 +4,39 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents.gemini_cli import SETTINGS, trust
+from whatloads.agents.gemini_cli import POLICIES, SETTINGS, lookup_groups, trust
 from whatloads.agents.gemini_cli.config_files import strings
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.settings import read_settings, refuse_to_start, strongest_layer
+from whatloads.engine.scanning import matching_files
+from whatloads.engine.settings import name_unmodelled, read_settings, refuse_to_start, strongest_layer
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.settings import Settings, commented_json, dig, line_of_key, merged
+from whatloads.formats.settings import Settings, commented_json, dig, line_of_key, merged, toml
 from whatloads.model import Code, Status
 
 _MISSPELT_FILE_NAME_KEYS = ("contextfilename", "context.filename", "filename", "filenames")
+_DENY_TOOLS = "deny the tools that read files, activate skills or call subagents"
+_MANAGE_CONTEXT = "shorten or summarise what the model has read"
+_UNMODELLED = {
+    "policyPaths": _DENY_TOOLS,
+    "adminPolicyPaths": _DENY_TOOLS,
+    "security.allowedExtensions": "keep extensions from loading",
+    "security.blockGitExtensions": "keep extensions from loading",
+    "experimental.autoMemory": "add memories and skills that are drawn from earlier chats",
+    "experimental.contextManagement": _MANAGE_CONTEXT,
+    "experimental.generalistProfile": _MANAGE_CONTEXT,
+    "experimental.powerUserProfile": _MANAGE_CONTEXT,
+}
+"""These keys do nothing while they are false or empty."""
 
 
 class _SettingsFile(NamedTuple):
     path: str
     values: Settings
-    has_problem: bool = False
+    lost_key: str | None = None
+    """A key that was meant as `context.fileName`, which the file lacks."""
+    is_broken: bool = False
 
 
 class LayeredSettings:
@@ -31,7 +47,7 @@ class LayeredSettings:
         self._files = files
         self._merged: Settings = reduce(merged, (file.values for file in files), {})
         self.is_empty = not self._merged
-        self.has_problem = any(file.has_problem for file in files)
+        self.has_problem = any(file.is_broken or file.lost_key for file in files)
 
     def get(self, key: str) -> Any:
         return dig(self._merged, *key.split("."))
@@ -55,10 +71,37 @@ class LayeredSettings:
         """Return the items of a list to which every file adds, each with the path of its file."""
         return {item: file.path for file in self._files for item in strings(dig(file.values, *key.split(".")))}
 
+    def why_tool_is_missing(self, tool: str) -> str | None:
+        """Return a clause that names the setting which takes a tool from the model, or None if the model has it."""
+        return self.why_excluded(tool) or self.why_not_in_core(tool)
+
+    def why_excluded(self, tool: str) -> str | None:
+        path = self.combined_list("tools.exclude").get(tool)
+        return f"tools.exclude in {self._recorder.show(path)} removes the tool {tool}" if path else None
+
+    def why_not_in_core(self, tool: str) -> str | None:
+        path, allowed = self.deciding_file("tools.core"), self.get("tools.core")
+        if path and isinstance(allowed, list) and tool not in (entry.partition("(")[0] for entry in strings(allowed)):
+            return f"tools.core in {self._recorder.show(path)} leaves out the tool {tool}"
+        return None
+
+    def misspelt_file_name_key(self) -> str | None:
+        """Return a clause about a key that was meant as `context.fileName`, if there is one."""
+        for file in self._files:
+            if file.lost_key:
+                return f'the key "{file.lost_key}" in {self._recorder.show(file.path)} does nothing'
+        return None
+
+    def name_unmodelled(self) -> None:
+        for file in self._files:
+            in_effect = {key: effect for key, effect in _UNMODELLED.items() if dig(file.values, *key.split("."))}
+            name_unmodelled(self._recorder, file.path, file.values, in_effect)
+
 
 class LoadedSettings(NamedTuple):
     settings: LayeredSettings
     why_untrusted: str | None
+    is_trust_unanswered: bool = False
 
 
 def load_settings(builder: ContextBuilder, home: str | None) -> LoadedSettings:
@@ -73,13 +116,25 @@ def load_settings(builder: ContextBuilder, home: str | None) -> LoadedSettings:
     is_home = project_path == user_path
     outside_project = LayeredSettings(builder, [file for file in files if file.path != project_path or is_home])
     is_folder_trust_on = outside_project.get("security.folderTrust.enabled") is not False
-    why = trust.why_untrusted(builder, home, is_folder_trust_on=is_folder_trust_on)
-    if why is None:
-        return LoadedSettings(LayeredSettings(builder, files), None)
-    why_untrusted = f"the folder is not trusted ({why})"
+    decision = trust.decide(builder, home, is_folder_trust_on=is_folder_trust_on)
+    if decision.why_not is None:
+        return LoadedSettings(LayeredSettings(builder, files), None, decision.is_unanswered)
+    why_untrusted = f"the folder is not trusted ({decision.why_not})"
     if not is_home and builder.disk.kind(project_path):
         builder.set_status(project_path, Status.EXCLUDED, f"{why_untrusted}.")
     return LoadedSettings(outside_project, why_untrusted)
+
+
+def name_denying_policies(recorder: Recorder, home: str) -> None:
+    """Give a notice for each of the user's policies that denies something, as whatloads does not evaluate them."""
+    folder = POLICIES.folder_in(home)
+    if not recorder.record_lookup(lookup_groups.SETTINGS.title, folder, POLICIES.names):
+        return
+    for path in matching_files(recorder, folder, POLICIES.names):
+        rules = dig(toml(recorder.peek(path)), "rule")
+        if isinstance(rules, list) and any(dig(rule, "decision") == "deny" for rule in rules):
+            text = f"whatloads does not model policies. This one can {_DENY_TOOLS}, so the real prompt may differ."
+            recorder.notice(text, path)
 
 
 def _system_paths(builder: ContextBuilder) -> tuple[str, str]:
@@ -99,15 +154,15 @@ def _read(recorder: Recorder, path: str) -> _SettingsFile:
     report_link(recorder, path, Code.IGNORED_SETTING)
     values = read_settings(recorder, path, commented_json, "Gemini CLI does not start") or {}
     if not isinstance(values, ParseError):
-        return _SettingsFile(path, values, has_problem=_report_misspelt_keys(recorder, path, values))
+        return _SettingsFile(path, values, lost_key=_report_misspelt_keys(recorder, path, values))
     if not recorder.disk.is_file(path) and not recorder.disk.is_folder(path):
         return _SettingsFile(path, {})  # A link that leads nowhere counts as no file.
     refuse_to_start(recorder, values, path)
-    return _SettingsFile(path, {}, has_problem=True)
+    return _SettingsFile(path, {}, is_broken=True)
 
 
-def _report_misspelt_keys(recorder: Recorder, path: str, values: Settings) -> bool:
-    """Point out keys that were meant as `context.fileName`. Return whether any file is lost by that."""
+def _report_misspelt_keys(recorder: Recorder, path: str, values: Settings) -> str | None:
+    """Point out keys that were meant as `context.fileName`. Return the first, if files are lost by that."""
     keys = list(values)
     if isinstance(section := values.get("context"), dict):
         keys += [key for key in section if key != "fileName"]
@@ -121,4 +176,4 @@ def _report_misspelt_keys(recorder: Recorder, path: str, values: Settings) -> bo
             effect, cause = f"The files that `{key}` names do not load", "there is no such key"
             fix = 'Write `"context": {"fileName": ...}`.'
             recorder.report(Code.IGNORED_SETTING, path, f"key:{key}", effect, fix, cause=cause, line=line)
-    return bool(misspelt) and not has_right_key
+    return misspelt[0] if misspelt and not has_right_key else None

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from whatloads import paths
 from whatloads.agents.gemini_cli import SKILLS, lookup_groups
 from whatloads.agents.gemini_cli.extensions import Extension
-from whatloads.agents.gemini_cli.pieces import Piece, report_if_skill_is_cut, send_as_result
+from whatloads.agents.gemini_cli.pieces import Piece, collapse_blank_lines, report_if_skill_is_cut, send_as_result
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skill_file import SkillFile, parse_skill
+from whatloads.agents.gemini_cli.slash_names import NO_SLASH_NAMES, SlashNames, name_skills
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, Definition, mark_losers, mark_unlisted
+from whatloads.engine.disabled_names import note_near_misses
+from whatloads.engine.interactive import is_interactive
 from whatloads.engine.problems.files import report_encoding, report_skill_links
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, matching_files, read_all
@@ -26,6 +29,7 @@ _Skill = Definition[SkillFile]
 _SKILL_FILE = FileFormat(FileKind.SKILL, parse_skill)
 _NAMES = SKILLS[0].names
 _BUILT_IN = ("skill-creator", "antigravity-support")
+_BY_THE_MODEL = "the model activates it"
 _AFTER_THE_BODY = (
     tag("\n  <available_resources>\n"),
     placeholder("Tree of the skill's folder, at least", 30),
@@ -41,29 +45,39 @@ class _Selection:
 
 
 class Skills:
-    def __init__(self, builder: ContextBuilder, session: Session, extensions: list[Extension]) -> None:
+    def __init__(
+        self, builder: ContextBuilder, session: Session, extensions: list[Extension], command_names: frozenset[str]
+    ) -> None:
         self._builder = builder
         self._activated: set[_Skill] = set()
+        self._why_no_tool = session.settings.why_excluded("activate_skill")
 
         why_off = session.settings.why_off("skills.enabled")
         skills: list[_Skill] = []
         for folder, why_excluded in _folders(builder, session, extensions, why_off).items():
             skills += builder.shared(_read_folder, folder, why_excluded)
-        disabled = {name.lower(): path for name, path in session.settings.combined_list("skills.disabled").items()}
+        disabled = session.settings.combined_list("skills.disabled")
         self._selection = builder.shared(_select, tuple(skills), tuple(disabled.items()))
         self._index: SkillIndex[SkillFile] | None = None
 
         self._built_in = []
         if not why_off:
             catalog = self._selection.catalog
-            self._built_in = [name for name in _BUILT_IN if name not in disabled and not catalog.get(name)]
+            self._built_in = [
+                name for name in _BUILT_IN if name not in map(str.lower, disabled) and not catalog.get(name)
+            ]
         self.names = [*self._built_in, *self._selection.usable]
         """The names of the skills that the model can activate."""
+        if self._selection.usable and (why := session.settings.why_not_in_core("activate_skill")):
+            builder.notice(f"{why}, so skills can be activated only if tools.allowed names it.", assumed=True)
+        self.slash_names = NO_SLASH_NAMES
+        if is_interactive(builder):
+            self.slash_names = builder.shared(_name_for_typing, self._selection, tuple(extensions), command_names)
 
     def index(self, layer: str) -> list[Part]:
         if not self.names:
             return []
-        self._index = self._builder.shared(_build_index, self._selection, layer)
+        self._index = self._builder.shared(_build_index, self._selection, layer, self.slash_names)
         return [
             tag("# Available Agent Skills\n\n"),
             placeholder("Preamble of the skill index, and built-in skills", 51 + 100 * len(self._built_in)),
@@ -82,16 +96,13 @@ class Skills:
             builder.report(Code.SKILL_DROPPED, system_prompt, "missing:AgentSkills", effect, fix, cause=why)
 
     def names_in_tool_schema(self) -> list[Part]:
-        """The tool that activates skills names each one in its description, and again among its values."""
-        names = self._selection.usable
-        if not names:
-            return []
-        in_description = ", ".join(f"'{name}'" for name in names)
-        in_values = ",".join(f'"{name}"' for name in names)
-        text = f"{in_description}\n{in_values}\n"
-        return [self._builder.part("Skill names in the tools", None, text, label="activate_skill")]
+        return [] if self._why_no_tool else self._builder.shared(_names_in_tool_schema, self._selection)
 
-    def activate(self, name: str) -> list[Part]:
+    def activate(self, name: str, *, typed_as: str | None = None) -> list[Part]:
+        """Return the result of the tool, which the model calls unless the user has typed the skill's command."""
+        if self._why_no_tool:
+            self._builder.notice(f'The skill "{name}" cannot be activated, as {self._why_no_tool}.')
+            return []
         if name in self._built_in:
             return [placeholder(f"The built-in skill {name}")]
         skill = self._selection.usable.get(name)
@@ -99,7 +110,8 @@ class Skills:
             self._builder.unknown_skill(name, self.names)
             return []
         self._activated.add(skill)
-        return send_as_result(self._builder, IN_USE_LAYER, [_body(skill), *_AFTER_THE_BODY])
+        event = f"the message begins with /{typed_as}" if typed_as else _BY_THE_MODEL
+        return send_as_result(self._builder, IN_USE_LAYER, [_body(skill, event), *_AFTER_THE_BODY])
 
     def record(self) -> None:
         """Add the skills to the context. Call it once the prompt is whole."""
@@ -153,10 +165,10 @@ def _find_files(recorder: Recorder, folder: str) -> Iterator[str]:
 
 
 def _select(recorder: Recorder, skills: tuple[_Skill, ...], disabled: tuple[tuple[str, str], ...]) -> _Selection:
-    """`disabled` pairs each disabled name, in lower case, with the settings file that disables it."""
+    """`disabled` pairs each disabled name with the settings file that disables it."""
     catalog = Catalog(skills, last_wins=True)
     mark_losers(recorder, catalog, "skill", "is loaded later, which replaces it")
-    disabled_in = dict(disabled)
+    disabled_in = {name.lower(): settings_file for name, settings_file in disabled}
     usable = {}
     for skill in catalog.winners:
         if settings_file := disabled_in.get(skill.name.lower()):
@@ -164,11 +176,33 @@ def _select(recorder: Recorder, skills: tuple[_Skill, ...], disabled: tuple[tupl
             recorder.set_status(skill.path, Status.EXCLUDED, reason, cause=settings_file, text=skill.body)
         else:
             usable[skill.name] = skill
+    for name, settings_file in disabled:
+        note_near_misses(recorder, settings_file, "skills.disabled", [name], catalog, key=str.lower)
     return _Selection(catalog, usable)
 
 
-def _build_index(recorder: Recorder, selection: _Selection, layer: str) -> SkillIndex[SkillFile]:
-    index = SkillIndex(selection.catalog, layer=layer)
+def _name_for_typing(
+    recorder: Recorder, selection: _Selection, extensions: tuple[Extension, ...], command_names: frozenset[str]
+) -> SlashNames:
+    extension_names = {extension.folder: extension.name for extension in extensions}
+    owners = {name: extension_names.get(paths.parent(skill.folder)) for name, skill in selection.usable.items()}
+    return name_skills(owners, command_names)
+
+
+def _names_in_tool_schema(recorder: Recorder, selection: _Selection) -> list[Part]:
+    """The tool that activates skills names each one in its description, and again among its values."""
+    if not selection.usable:
+        return []
+    in_description = ", ".join(f"'{name}'" for name in selection.usable)
+    in_values = ",".join(f'"{name}"' for name in selection.usable)
+    return [recorder.part("Skill names in the tools", None, f"{in_description}\n{in_values}\n", label="activate_skill")]
+
+
+def _build_index(
+    recorder: Recorder, selection: _Selection, layer: str, slash_names: SlashNames
+) -> SkillIndex[SkillFile]:
+    typed_names = {typed for typed, name in slash_names.skills.items() if typed == name}
+    index = SkillIndex(selection.catalog, typed_names, layer=layer)
     for skill in selection.usable.values():
         cut = ""
         if line := skill.details.comment_line:
@@ -193,7 +227,7 @@ def _check_skills(recorder: Recorder, selection: _Selection) -> None:
 
 
 def _entry(skill: _Skill) -> str:
-    return (
+    return collapse_blank_lines(
         "  <skill>\n"
         f"    <name>{skill.name}</name>\n"
         f"    <description>{skill.description}</description>\n"
@@ -202,13 +236,13 @@ def _entry(skill: _Skill) -> str:
     )
 
 
-def _body(skill: _Skill) -> Piece:
+def _body(skill: _Skill, event: str = _BY_THE_MODEL) -> Piece:
     file = skill.details
     return Piece(
         skill.path,
         text=file.body,
         whole_text=file.whole_text,
-        reason="the model activates it, which sends its body without the front matter.",
+        reason=f"{event}, which sends its body without the front matter.",
         line=file.body_line,
         opening=f'<activated_skill name="{skill.name}">\n  <instructions>\n    ',
         closing="\n  </instructions>\n",

@@ -7,11 +7,13 @@ from whatloads import paths
 from whatloads.agents.gemini_cli import SYSTEM_PROMPT, lookup_groups
 from whatloads.agents.gemini_cli.agent_definitions import Subagents
 from whatloads.agents.gemini_cli.context_files import LoadedAtStart
+from whatloads.agents.gemini_cli.pieces import collapse_blank_lines
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag, tagged
 from whatloads.engine.instruction_files import PLAIN_TEXT
+from whatloads.engine.interactive import is_interactive
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.text import lines_matching
 from whatloads.engine.scanning import read_file
@@ -39,12 +41,12 @@ def instruction(
         parts = _custom_prompt(builder, path, text, subagents, skills)
     else:
         parts = _base_prompt(builder, subagents, skills)
-    parts += _user_context(session, at_start)
-    return [_collapse_blank_lines(part) for part in parts]
+    return parts + [replace(part, text=collapse_blank_lines(part.text)) for part in _user_context(session, at_start)]
 
 
 def _base_prompt(builder: ContextBuilder, subagents: Subagents, skills: Skills) -> list[Part]:
-    parts = [placeholder("Base prompt", 2400), *subagents.index("Agent index"), *skills.index("Skill index")]
+    opening = placeholder("Base prompt", 2420 if is_interactive(builder) else 2400)
+    parts = [opening, *subagents.index("Agent index"), *skills.index("Skill index")]
     parts.append(placeholder("Base prompt, continued", 2742))
     if builder.disk.git_root(builder.working_dir):
         parts.append(placeholder("Base prompt on git", 379))
@@ -67,6 +69,8 @@ def _find_custom_prompt(builder: ContextBuilder, session: Session) -> str | None
         state = "names another file"
     elif value:
         state = "is off"
+    elif session.why_untrusted:
+        state = f"is not set; no env file can set it, as {session.why_untrusted}"
     else:
         state = "is not set"
     reason = f"it replaces the base prompt only with {_VARIABLE}=1, and that {state}."
@@ -93,7 +97,7 @@ def _check_custom_prompt(builder: ContextBuilder, session: Session, path: str, v
 
 
 def _custom_prompt(builder: ContextBuilder, path: str, text: str, subagents: Subagents, skills: Skills) -> list[Part]:
-    stretches = _ANY_INDEX.split(f"{trim(text)}\n\n", maxsplit=MOST_INDEXES)
+    stretches = _ANY_INDEX.split(collapse_blank_lines(f"{trim(text)}\n\n"), maxsplit=MOST_INDEXES)
     if _ANY_INDEX.search(stretches[-1]):
         builder.give_up(path, f"it holds more than the {MOST_INDEXES} indexes that whatloads fills in")
     parts: list[Part] = []
@@ -126,9 +130,3 @@ def _user_context(session: Session, at_start: LoadedAtStart) -> list[Part]:
         return []
     heading = tag(f"# Contextual Instructions ({', '.join(session.file_names)})\n")
     return [heading, placeholder("Text on precedence", 161), *tagged("loaded_context", at_start.user)]
-
-
-def _collapse_blank_lines(part: Part) -> Part:
-    if "\n\n\n" not in part.text:
-        return part
-    return replace(part, text=re.sub("\n{3,}", "\n\n", part.text))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from whatloads import paths
 from whatloads.agents.gemini_cli import EXTENSIONS, PROFILE, SYSTEM_PROMPT, checks
+from whatloads.agents.gemini_cli.config_files import strings
 from whatloads.agents.gemini_cli.import_syntax import document
 from whatloads.agents.gemini_cli.refusals import why_refused
 from whatloads.agents.gemini_cli.session import DEFAULT_NAME, Session
@@ -16,6 +17,7 @@ from whatloads.engine.sources import FileKind
 from whatloads.engine.unread import mark_ignored
 from whatloads.formats.text import trim
 from whatloads.model import Status
+from whatloads.wording import series
 
 
 def explain(builder: ContextBuilder, session: Session) -> None:
@@ -29,13 +31,23 @@ def explain(builder: ContextBuilder, session: Session) -> None:
         if folder := _folder_if_context_file(session, candidate.path):
             _explain_context_file(builder, session, candidate.path, folder)
         else:
-            mark_ignored(builder, candidate, _why_never_read(builder, candidate, unread_settings))
+            mark_ignored(builder, candidate, _why_never_read(builder, session, candidate, unread_settings))
+    _explain_files_above(builder, session)
     # The candidates have only the names that some agent reads by default, so other names take a search.
     custom_names = [name for name in session.file_names if not builder.sources.classify(builder.naming.root, name)]
     if not custom_names:
         return
     for folder in _readable_subfolders(builder, session):
         for name in custom_names:
+            path = paths.join(folder, name)
+            if builder.disk.is_file(path) and not builder.status_of(path):
+                _explain_context_file(builder, session, path, folder)
+
+
+def _explain_files_above(builder: ContextBuilder, session: Session) -> None:
+    """Explain the context files above the repository, which are not among the candidates."""
+    for folder in paths.upward(builder.naming.root)[1:]:
+        for name in session.file_names:
             path = paths.join(folder, name)
             if builder.disk.is_file(path) and not builder.status_of(path):
                 _explain_context_file(builder, session, path, folder)
@@ -91,7 +103,9 @@ def _mark_waiting(builder: ContextBuilder, session: Session, path: str, folder: 
     builder.set_status(path, Status.WAITING, reason, text=text)
 
 
-def _why_never_read(builder: ContextBuilder, candidate: Candidate, unread_settings: list[str]) -> str | None:
+def _why_never_read(
+    builder: ContextBuilder, session: Session, candidate: Candidate, unread_settings: list[str]
+) -> str | None:
     """Return a clause, or None where the declared sources explain it."""
     path, name, kind = candidate.path, paths.name(candidate.path), candidate.kind
     if f"/{EXTENSIONS.folder}/" in path:
@@ -101,7 +115,11 @@ def _why_never_read(builder: ContextBuilder, candidate: Candidate, unread_settin
     is_at_top = paths.parent(path) == candidate.base
     if kind is FileKind.INSTRUCTIONS and is_at_top and name.lower() != DEFAULT_NAME.lower():
         why = f"the setting context.fileName does not name {name}"
-        if unread_settings:
-            why += f", and {builder.show(unread_settings[0])} counts only for a start in its folder"
+        if named := strings(session.settings.get("context.fileName")):
+            why += f", only {series(named, most=5)}"
+        elif misspelt := session.settings.misspelt_file_name_key():
+            why += f", as {misspelt}"
+        elif unread_settings:
+            why += f", and {builder.show(unread_settings[0])} counts only if its folder is the working directory"
         return why
     return None

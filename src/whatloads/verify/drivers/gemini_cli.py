@@ -1,4 +1,4 @@
-"""Launches Gemini CLI in headless mode. What the launch needs is merged into the copy of the user's settings."""
+"""Launches Gemini CLI in print mode. What the launch needs is merged into the copy of the user's settings."""
 
 import hashlib
 import re
@@ -77,13 +77,15 @@ def _filter_env_file(data: bytes, state: FilterState) -> bytes:
 
 _ENABLED_ONLY = table(keep_keys("enabled"))
 _CONTEXT_KEYS = {
-    **keep_keys("fileName", "importFormat", "memoryBoundaryMarkers"),
+    **keep_keys("fileName", "importFormat", "memoryBoundaryMarkers", "includeDirectoryTree"),
     "includeDirectories": map_strings(_rewrite_folder),
-    "fileFiltering": table(keep_keys("respectGitIgnore", "respectGeminiIgnore")),
+    "fileFiltering": table(keep_keys("respectGitIgnore", "respectGeminiIgnore", "customIgnoreFilePaths")),
 }
 _ALLOWED_SETTINGS = {
     "context": table(_CONTEXT_KEYS),
     "skills": table(keep_keys("enabled", "disabled")),
+    "tools": table(keep_keys("core", "exclude")),
+    "advanced": table(keep_keys("ignoreLocalEnv", "excludedEnvVars")),
     "experimental": table(keep_keys("enableAgents")),
     "agents": table({"overrides": table_of(_ENABLED_ONLY)}),
     "security": table({"folderTrust": _ENABLED_ONLY}),
