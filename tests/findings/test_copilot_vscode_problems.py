@@ -7,6 +7,7 @@ R = ".github/instructions/a.instructions.md"
 C = ".claude/rules/a.md"
 S = ".github/skills/a/SKILL.md"
 MAIN = ".github/copilot-instructions.md"
+AGENT = ".github/agents/a.agent.md"
 SETTINGS = ".vscode/settings.json"
 SCOPED = rule("applyTo: 'lib/**'")
 LINKS_ON = {SETTINGS: '{"chat.includeReferencedInstructions": true}'}
@@ -43,6 +44,64 @@ PITFALLS = [
     ),
     of_rule("two strings", "never-loads 2 yaml", rule('applyTo: "a", "b"'), rule('applyTo: "a, b"')),
     of_rule("negation", "wide-glob 2 pattern:!b/**", rule("applyTo: 'a/**, !b/**'")),
+    of_rule("nothing but a negation", "dead-glob 2 pattern:!b/**", rule("applyTo: '!b/**'")),
+    of_rule("rule in utf-16", "garbled-text 1 utf-16", SCOPED.encode("utf-16")),
+    pitfall("skill in utf-16", f"garbled-text {S}:1 utf-16", {S: skill().encode("utf-16")}, {S: skill()}),
+    pitfall(
+        "agent linked into two folders",
+        f"duplicate-text .claude/agents/a.md entry:{AGENT} hint",
+        {"a.md": skill(), AGENT: Path("../../a.md"), ".claude/agents/a.md": Path("../../a.md")},
+        {SETTINGS: '{"chat.agentFilesLocations": {".claude/agents": false}}'},
+    ),
+    pitfall(
+        "copied agent",
+        f"duplicate-text .github/agents/b.agent.md entry:{AGENT}",
+        {AGENT: skill(), ".github/agents/b.agent.md": skill()},
+        {AGENT: skill("other")},
+    ),
+    pitfall(
+        "rule linked into two folders",
+        f"duplicate-text {C} entry:{R} hint",
+        {R: rule("description: x", "applyTo: a", "paths: a"), C: Path(f"../../{R}")},
+        {C: None},
+    ),
+    pitfall(
+        "prompt file with a built-in's name",
+        "shadowed .github/prompts/fix.prompt.md by:/fix",
+        {".github/prompts/fix.prompt.md": "x"},
+        {".github/prompts/fix.prompt.md": rule("name: review")},
+    ),
+    pitfall(
+        "hidden skill with a built-in's name",
+        "shadowed .github/skills/debug/SKILL.md by:/debug",
+        {".github/skills/debug/SKILL.md": skill("debug", "disable-model-invocation: true")},
+        {".github/skills/debug/SKILL.md": skill("debug")},
+    ),
+    pitfall(
+        "prompt file names an agent by its file",
+        "ignored-setting .github/prompts/p.prompt.md:2 key:agent",
+        {AGENT: skill("Auditor"), ".github/prompts/p.prompt.md": rule("agent: a")},
+        {".github/prompts/p.prompt.md": rule("agent: Auditor"), ".github/prompts/q.prompt.md": rule("agent: Mine")},
+    ),
+    pitfall(
+        "old folder of chat modes",
+        "never-loads .github/chatmodes/a.chatmode.md folder",
+        {".github/chatmodes/a.chatmode.md": "x"},
+        {SETTINGS: '{"chat.agentFilesLocations": {".github/chatmodes": true}}'},
+    ),
+    pitfall(
+        "glob that ends at a folder",
+        f"ignored-setting {SETTINGS}:1 pattern:pkg/*/ai",
+        {SETTINGS: '{"chat.instructionsFilesLocations": {"pkg/*/ai": true}}', "pkg/a/ai/a.instructions.md": SCOPED},
+        {SETTINGS: '{"chat.instructionsFilesLocations": {"pkg/*/ai/**/*.instructions.md": true}}'},
+        mentions="pkg/*/ai/**/*.instructions.md",
+    ),
+    pitfall(
+        "mistyped location",
+        f"ignored-setting {SETTINGS}:1 pattern:docs/rule hint",
+        {SETTINGS: '{"chat.instructionsFilesLocations": {"docs/rule": true}}', "docs/rules/a.instructions.md": SCOPED},
+        {SETTINGS: '{"chat.instructionsFilesLocations": {"docs/rules": true, "not/here/yet": true}}'},
+    ),
     of_rule("everything too", "unscoped-rule 2 pattern:** hint", rule("applyTo: '**, *.ts'"), rule("applyTo: '**'")),
     pitfall(
         "not anchored",

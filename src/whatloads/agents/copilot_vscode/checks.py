@@ -7,6 +7,7 @@ from whatloads import paths
 from whatloads.agents.copilot_vscode import WORKSPACE_SETTINGS
 from whatloads.agents.copilot_vscode.document import Document, Obstacle
 from whatloads.agents.copilot_vscode.scoping import Rule, catch_all_in
+from whatloads.agents.copilot_vscode.workspace_file import folder_of
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Definition
 from whatloads.engine.problems import authors, headers, parse_errors, patterns
@@ -19,6 +20,7 @@ from whatloads.formats.globs import vscode
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.markdown import Reference
 from whatloads.formats.settings import line_of_key
+from whatloads.formats.text import is_utf16
 from whatloads.model import Code, Status
 from whatloads.wording import clipped
 
@@ -29,33 +31,39 @@ _URL_OR_ANCHOR = re.compile(r"[A-Za-z]+:|#")
 # Rules
 
 
-def check_rules(builder: ContextBuilder, rules: tuple[Rule, ...]) -> None:
+def check_rules(builder: ContextBuilder, rules: tuple[Rule, ...], roots: tuple[str, ...]) -> None:
     if not rules:
         return
-    builder.shared(_check_scopes, rules, builder.working_dir)
+    builder.shared(_check_scopes, rules, roots)
     if builder.scenario.attachments:
         for rule in rules:
             if rule.scope.reach is Reach.MATCHING:
                 for pattern in rule.scope.patterns:
                     with suppress(GlobError):
-                        _check_unanchored(builder, rule, pattern)
+                        _check_unanchored(builder, rule, pattern, roots)
 
 
-def _check_scopes(recorder: Recorder, rules: tuple[Rule, ...], workspace: str) -> None:
+def _check_scopes(recorder: Recorder, rules: tuple[Rule, ...], roots: tuple[str, ...]) -> None:
+    first_by_file: dict[str, str] = {}
     for rule in rules:
+        first = first_by_file.setdefault(recorder.disk.real(rule.path), rule.path)
+        if first != rule.path and rule.document.header.string("description"):
+            report_listed_twice(recorder, rule.path, first, "This rule", hint=True)
+        if is_utf16(recorder.peek(rule.path)):
+            continue  # Its keys are lost to its encoding, which is reported where the file is read.
         if rule.scope.reach is Reach.NEVER:
-            _report_never_applied(recorder, rule, workspace)
+            _report_never_applied(recorder, rule, roots)
         elif rule.scope.patterns:
             _check_patterns(recorder, rule)
         else:
             _check_unscoped(recorder, rule)
 
 
-def _report_never_applied(recorder: Recorder, rule: Rule, workspace: str) -> None:
+def _report_never_applied(recorder: Recorder, rule: Rule, roots: tuple[str, ...]) -> None:
     header, key = rule.document.header, rule.scope.key
     error, hint = _why_patterns_are_lost(recorder, rule), False
     if error is None:
-        if _is_named_elsewhere(recorder, rule.path, workspace):
+        if any(_is_named_elsewhere(recorder, rule.path, root) for root in roots):
             return
         # With a description, the author may mean the model to fetch it on request.
         hint = bool(header.string("description")) or not rule.document.body.strip()
@@ -117,7 +125,12 @@ def _check_unscoped(recorder: Recorder, rule: Rule) -> None:
 
 def _check_patterns(recorder: Recorder, rule: Rule) -> None:
     path, scope = rule.path, rule.scope
-    patterns.plain_negations(recorder, path, scope.patterns, scope.line)
+    if all(pattern.startswith("!") for pattern in scope.patterns):
+        effect, cause = "This rule is never applied", "`!` is an ordinary character here, and negates nothing"
+        fix, key = "List the files that the rule is for instead.", f"pattern:{scope.patterns[0]}"
+        authors.report(recorder, Code.DEAD_GLOB, path, key, effect, fix, line=scope.line, cause=cause)
+    else:
+        patterns.plain_negations(recorder, path, scope.patterns, scope.line)
     catch_all = catch_all_in(scope.patterns)
     if catch_all and any(headers.is_narrow([pattern]) and not pattern.startswith("!") for pattern in scope.patterns):
         cause, fix = f"`{catch_all}` makes its other patterns void", f"Delete `{catch_all}`, or the others."
@@ -130,16 +143,16 @@ def _check_patterns(recorder: Recorder, rule: Rule) -> None:
         authors.report(recorder, Code.NEVER_LOADS, path, "yaml", effect, fix, line=scope.line, cause=cause)
 
 
-def _check_unanchored(builder: ContextBuilder, rule: Rule, pattern: str) -> None:
+def _check_unanchored(builder: ContextBuilder, rule: Rule, pattern: str, roots: tuple[str, ...]) -> None:
     """Report a pattern that begins with a folder of the workspace, but matches an attachment elsewhere."""
-    workspace = builder.working_dir
+    workspace = folder_of(rule.path, roots) or builder.base
     first_segment = re.match(r"([\w-]+)/", pattern)
     if not first_segment or not builder.disk.is_folder(paths.child(workspace, first_segment[1])):
         return
     for attachment in builder.scenario.attachments:
-        if not paths.is_within(attachment, workspace) or not vscode.matches(pattern, attachment):
+        if not folder_of(attachment, roots) or not vscode.matches(pattern, attachment):
             continue
-        relative_path = paths.relative(attachment, workspace)
+        relative_path = paths.relative_if_within(attachment, workspace)
         if not any(vscode.matches_from_top(other, relative_path) for other in rule.scope.patterns):
             authors.report(
                 builder,
@@ -155,17 +168,30 @@ def _check_unanchored(builder: ContextBuilder, rule: Rule, pattern: str) -> None
             return
 
 
+# Indexes
+
+
+def report_listed_twice(recorder: Recorder, path: str, first: str, subject: str, *, hint: bool = False) -> None:
+    """Report a file whose entry in an index repeats that of `first`."""
+    shown = recorder.show(first)
+    is_link = recorder.disk.real(path) == recorder.disk.real(first)
+    cause = f"{shown} is the same file" if is_link else f"{shown} has the same name and description"
+    fix = "Keep one of the two, or turn one of their folders off in the location settings."
+    effect, key = f"{subject} is listed twice in every prompt", f"entry:{shown}"
+    authors.report(recorder, Code.DUPLICATE_TEXT, path, key, effect, fix, hint=hint, cause=cause, related=first)
+
+
 # Links and imports
 
 
-def check_link(builder: ContextBuilder, source: str, link: Reference, target: str) -> None:
+def check_link(builder: ContextBuilder, source: str, link: Reference, target: str, folders: tuple[str, ...]) -> None:
     """Check a link that the settings ask VS Code to follow."""
     written, line = link
     if _URL_OR_ANCHOR.match(written):
         return
     key, without_anchor = f"import:{written}", written.partition("#")[0]
     is_absolute = written.startswith("/")
-    from_workspace = paths.join(builder.working_dir, without_anchor.lstrip("/"))
+    from_workspace = paths.join(folder_of(source, folders) or builder.base, without_anchor.lstrip("/"))
     is_meant_from_workspace = is_absolute and builder.disk.is_file(from_workspace)
     if builder.is_in_repository(source) and leads_out(builder, target) and not is_meant_from_workspace:
         if not is_absolute or is_document(without_anchor):  # Otherwise it is probably a route of a web site.
@@ -192,7 +218,7 @@ def check_main_file(builder: ContextBuilder, path: str) -> None:
 
 def check_unlisted_skill(recorder: Recorder, skill: Definition[Document]) -> None:
     """Report a skill that lacks a readable description, unless its author hides it from the model on purpose."""
-    if skill.description:
+    if skill.description or is_utf16(recorder.peek(skill.path)):  # The encoding is reported where it is read.
         return
     header, written = skill.details.header, headers.of(recorder, skill.path)
     opt_out = written.key("disable-model-invocation")
@@ -262,8 +288,9 @@ def report_refused_location(builder: ContextBuilder, settings_file: str, key: st
     )
 
 
-def check_location(builder: ContextBuilder, settings_file: str, written: str) -> None:
-    if written.startswith("~/") or leads_out(builder, paths.join(builder.working_dir, written)):
+def check_location(builder: ContextBuilder, settings_file: str, written: str, folders: tuple[str, ...]) -> None:
+    """A folder that itself lies outside the repository is reported with the workspace file."""
+    if any(leads_out(builder, written, folder) for folder in folders if builder.is_in_repository(folder)):
         _report_outside(builder, settings_file, written)
 
 

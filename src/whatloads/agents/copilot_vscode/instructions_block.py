@@ -1,12 +1,14 @@
 """Collects the files inside `<instructions>`. Each is sent whole, and equal text is sent only once."""
 
+import html
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.copilot_vscode import checks, document
-from whatloads.agents.copilot_vscode.workspace import Switch, Workspace
+from whatloads.agents.copilot_vscode.settings import Switch
+from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.instruction_files import mark_empty, mark_same_text
 from whatloads.model import Part, Status
@@ -30,10 +32,19 @@ def as_attachment(path: str, text: str) -> str:
     return f'<attachment filePath="{path}">\n{text}\n</attachment>\n'
 
 
+def index_entry(tag: str, **fields: str | None) -> str:
+    """Write an entry of an index, without its empty fields. All but a path is escaped."""
+    lines = [f"<{tag}>"]
+    for name, value in fields.items():
+        if value:
+            lines.append(f"<{name}>{value if name == 'file' else html.escape(value, quote=False)}</{name}>")
+    return "\n".join((*lines, f"</{tag}>\n"))
+
+
 class InstructionsBlock:
     def __init__(self, builder: ContextBuilder, workspace: Workspace) -> None:
         self._builder = builder
-        self._follows_links = workspace.is_on(Switch.FOLLOW_LINKS)
+        self._workspace = workspace
         self._added_paths: set[str] = set()
         self._first_with_text: dict[str, str] = {}
         self.parts: list[Part] = []
@@ -46,7 +57,7 @@ class InstructionsBlock:
 
     def add_linked_files(self, layer: str, sources: list[Inclusion]) -> None:
         """Add what these files link to, if the settings ask for that. Only VS Code's own kinds of file link further."""
-        if not self._follows_links:
+        if not self._workspace.settings.is_on(Switch.FOLLOW_LINKS):
             return
         builder = self._builder
         pending = list(sources)
@@ -58,7 +69,7 @@ class InstructionsBlock:
                 continue
             for link in content.parsed(document.links):
                 path = paths.join(paths.parent(source.path), link.path)
-                builder.check_later(checks.check_link, builder, source.path, link, path)
+                builder.check_later(checks.check_link, builder, source.path, link, path, self._workspace.folders)
                 if _URL.match(link.path) or path in seen or not builder.disk.is_file(path):
                     continue
                 seen.add(path)
@@ -87,7 +98,8 @@ class InstructionsBlock:
                 builder.explain_no_effect(trigger, why)
             return
         cause = inclusion.linked_from or trigger
-        builder.set_status(path, Status.LOADED, inclusion.reason, line=inclusion.line, cause=cause)
+        evidence = self._workspace.evidence
+        builder.set_status(path, Status.LOADED, inclusion.reason, evidence=evidence, line=inclusion.line, cause=cause)
         framed = as_attachment(path, text)
         self.parts.append(
             builder.part(layer, path, framed, note=inclusion.note, depth=inclusion.depth, trigger=trigger)

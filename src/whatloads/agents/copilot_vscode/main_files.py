@@ -6,7 +6,8 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.copilot_vscode import PROFILE, checks, document, lookup_groups
 from whatloads.agents.copilot_vscode.instructions_block import Inclusion
-from whatloads.agents.copilot_vscode.workspace import INLINE_INSTRUCTIONS, Switch, Workspace
+from whatloads.agents.copilot_vscode.settings import INLINE_INSTRUCTIONS, Switch
+from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.instruction_files import mark_same_file
 from whatloads.engine.sources import FileKind, Root
@@ -34,6 +35,15 @@ class _Location(NamedTuple):
     exists: bool
 
 
+class _Instruction(NamedTuple):
+    """An entry of the setting for instructions."""
+
+    value: str
+    """A file's path as it is written, or a text."""
+    settings_file: str
+    is_for_one_language: bool
+
+
 def discover(builder: ContextBuilder, workspace: Workspace) -> MainFiles:
     locations = list(_locations(builder, workspace))
     for location in sorted(locations, key=_prompt_order):
@@ -42,10 +52,10 @@ def discover(builder: ContextBuilder, workspace: Workspace) -> MainFiles:
 
     enabled = {}
     for location in locations:
-        if location.exists and workspace.is_on(location.switch):
+        if location.exists and workspace.settings.is_on(location.switch):
             enabled[location.path] = location
         elif location.exists:
-            workspace.mark_turned_off(location.path, location.switch)
+            workspace.settings.mark_turned_off(location.path, location.switch)
 
     main_files = MainFiles([], [])
     kept = [enabled[path] for path in _without_duplicate_links(builder, list(enabled))]
@@ -91,35 +101,52 @@ def _without_duplicate_links(builder: ContextBuilder, files: list[str]) -> list[
 
 def from_settings(builder: ContextBuilder, workspace: Workspace) -> list[Part]:
     """Return the files that the settings name, and then the texts that they hold."""
-    value = workspace.value(INLINE_INSTRUCTIONS)
-    if not isinstance(value, list):
-        return []
-    entries = [entry for entry in value if isinstance(entry, dict)]
-    settings_file = workspace.file_that_sets(INLINE_INSTRUCTIONS)
     parts = []
-    for entry in entries:
-        written = entry.get("file")
-        if isinstance(written, str):
-            parts += _named_file(builder, settings_file, written, is_for_one_language=bool(entry.get("language")))
-    for entry in entries:
-        text = entry.get("text")
-        if isinstance(text, str) and text.strip() and not entry.get("language"):
+    for instruction in _instructions(workspace, "file"):
+        parts += _named_file(builder, workspace, instruction)
+    for text, settings_file, is_for_one_language in _instructions(workspace, "text"):
+        if text.strip() and not is_for_one_language:
             builder.set_status(settings_file, Status.LOADED, f"{INLINE_INSTRUCTIONS} holds text of its own.")
             parts.append(builder.part("From settings", settings_file, f"{text.strip()}\n"))
     return parts
 
 
-def _named_file(builder: ContextBuilder, settings_file: str, written: str, *, is_for_one_language: bool) -> list[Part]:
-    path, shown_settings = paths.join(builder.working_dir, written), builder.show(settings_file)
-    builder.check_later(checks.check_named_file, builder, settings_file, written, path)
-    if not builder.record_lookup(lookup_groups.PROJECT.title, path):
-        builder.notice(f"{INLINE_INSTRUCTIONS} names {builder.show(path)}, which does not exist.", settings_file)
-        return []
-    if is_for_one_language:
-        builder.set_status(path, Status.EXCLUDED, f"its entry in {shown_settings} is for one language only.")
-        return []
-    file = document.read(builder, path)
-    if file is None or not file.whole:
-        return []
-    builder.set_status(path, Status.LOADED, f"{INLINE_INSTRUCTIONS} in {shown_settings} names it.", cause=settings_file)
-    return [builder.part("From settings", path, f"{file.whole}\n")]
+def named_files(builder: ContextBuilder, workspace: Workspace) -> list[str]:
+    """Return the files that the settings name, without reading them."""
+    targets = (path for named in _instructions(workspace, "file") for path in _targets(workspace, named))
+    return list(filter(builder.disk.is_file, targets))
+
+
+def _instructions(workspace: Workspace, field: str) -> list[_Instruction]:
+    """Unlike other settings, the workspace's list does not replace the user's. Equal entries count once."""
+    instructions: dict[str, _Instruction] = {}
+    for layer in reversed(workspace.settings.layers):
+        entries = layer.values.get(INLINE_INSTRUCTIONS)
+        for entry in entries if isinstance(entries, list) else ():
+            if isinstance(entry, dict) and isinstance(value := entry.get(field), str):
+                instructions.setdefault(value, _Instruction(value, layer.path, bool(entry.get("language"))))
+    return list(instructions.values())
+
+
+def _targets(workspace: Workspace, instruction: _Instruction) -> list[str]:
+    return list(dict.fromkeys(paths.join(folder, instruction.value) for folder in workspace.folders))
+
+
+def _named_file(builder: ContextBuilder, workspace: Workspace, instruction: _Instruction) -> list[Part]:
+    """The path is tried in each folder of the workspace."""
+    settings_file, targets = instruction.settings_file, _targets(workspace, instruction)
+    shown_settings = builder.show(settings_file)
+    existing = [path for path in targets if builder.record_lookup(lookup_groups.PROJECT.title, path)]
+    for path in existing or targets[:1]:
+        builder.check_later(checks.check_named_file, builder, settings_file, instruction.value, path)
+        if not existing:
+            builder.notice(f"{INLINE_INSTRUCTIONS} names {builder.show(path)}, which does not exist.", settings_file)
+    parts = []
+    for path in existing:
+        if instruction.is_for_one_language:
+            builder.set_status(path, Status.EXCLUDED, f"its entry in {shown_settings} is for one language only.")
+        elif (file := document.read(builder, path)) and file.whole:
+            reason = f"{INLINE_INSTRUCTIONS} in {shown_settings} names it."
+            builder.set_status(path, Status.LOADED, reason, evidence=workspace.evidence, cause=settings_file)
+            parts.append(builder.part("From settings", path, f"{file.whole}\n"))
+    return parts

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents.copilot_vscode import document, lookup_groups
+from whatloads.agents.copilot_vscode import document, lookup_groups, workspace_file
 from whatloads.agents.copilot_vscode.document import Document
-from whatloads.engine.scoping import Reach, Role, RuleLocation, Scope, Scoping, agents_root, looked_in
+from whatloads.engine.scoping import Reach, Role, RuleLocation, Scope, Scoping, agents_root, holder, looked_in
 from whatloads.engine.sources import FileKind
 from whatloads.formats.globs import dialects, vscode
 from whatloads.model import Context
@@ -80,4 +80,11 @@ def _location(context: Context, path: str) -> RuleLocation | None:
     return RuleLocation(Role.RULE)
 
 
-SCOPING = Scoping(dialects.VSCODE, _read_scope, agents_root, ".github/instructions/{}.instructions.md", _location)
+def _base(context: Context, path: str) -> str:
+    """Patterns match anywhere, but advice on them counts from the workspace folder for which the rule was written."""
+    if context.scenario.options.get(workspace_file.OPTION.key) and paths.is_within(path, context.naming.root):
+        return holder(path, (".github/instructions", ".claude/rules")) or agents_root(context)
+    return agents_root(context)
+
+
+SCOPING = Scoping(dialects.VSCODE, _read_scope, _base, ".github/instructions/{}.instructions.md", _location)

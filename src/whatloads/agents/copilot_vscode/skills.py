@@ -1,21 +1,20 @@
-"""Handles skills and prompt files: the skill index, a typed slash command, and a skill that the model reads."""
+"""Builds the index of skills, and sends a skill that the model reads."""
 
 import math
-import re
-from typing import NamedTuple
 
-from whatloads.agents.copilot_vscode import checks, definition_files
+from whatloads.agents.copilot_vscode import builtin, checks, slash_commands
+from whatloads.agents.copilot_vscode.definition_files import command_name
 from whatloads.agents.copilot_vscode.document import Document
-from whatloads.agents.copilot_vscode.instructions_block import Inclusion, as_attachment
-from whatloads.agents.copilot_vscode.workspace import Switch, Workspace
+from whatloads.agents.copilot_vscode.instructions_block import index_entry
+from whatloads.agents.copilot_vscode.settings import Switch
+from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Catalog, Definition, mark_losers
 from whatloads.engine.problems.files import report_crowded_out, report_long_skill
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.skill_steps import HIDING_KEY, SkillIndex, record_commands, send_skill
-from whatloads.engine.sources import FileKind
-from whatloads.formats.text import js_head, js_length, line_count, trim
+from whatloads.engine.skill_steps import HIDING_KEY, SkillIndex, send_skill
+from whatloads.formats.text import js_head, js_length, line_count
 from whatloads.model import Part
 
 _LONGEST_DESCRIPTION = 1024
@@ -24,46 +23,33 @@ _NAMES_BUDGET = 5000
 """Once the index is full, further skills are listed by name alone, within this many characters."""
 _NAME_SEPARATOR = ",\n"
 _LINES_PER_READ = 2000
-_SLASH_COMMAND = re.compile(r"\s*/([\w.:-]+)(?!\S)")
 
 _Skill = Definition[Document]
-
-
-class SlashCommand(NamedTuple):
-    """Both lists are empty unless the message begins with a known command."""
-
-    parts: list[Part]
-    files: list[Inclusion]
 
 
 class Skills:
     """Call `record` last."""
 
-    def __init__(self, builder: ContextBuilder, workspace: Workspace, why_no_index: str | None) -> None:
+    def __init__(
+        self,
+        builder: ContextBuilder,
+        workspace: Workspace,
+        skills: Catalog[Document],
+        prompts: Catalog[Document],
+        why_no_index: str | None,
+    ) -> None:
         self._builder = builder
-        self._skills = builder.shared(definition_files.read_skills, workspace.skill_files())
-        self._prompts = builder.shared(definition_files.read_prompt_files, workspace.files(FileKind.COMMAND))
-        has_budget = workspace.is_on(Switch.SKILL_TOOL)
-        self._index = builder.shared(_build_index, self._skills, self._prompts, has_budget, why_no_index)
+        self._workspace = workspace
+        self._skills = skills
+        self._prompts = prompts
+        self._has_built_in_skills = workspace.settings.is_on(Switch.SKILLS) and not why_no_index
+        has_budget = workspace.settings.is_on(Switch.SKILL_TOOL)
+        self._index = builder.shared(_build_index, skills, prompts, has_budget, why_no_index)
         self._active: set[_Skill] = set()
 
     def index(self) -> list[Part]:
-        return list(self._index.entries.values())
-
-    def slash_command(self) -> SlashCommand:
-        builder = self._builder
-        match = _SLASH_COMMAND.match(builder.scenario.message)
-        if match is None:
-            return SlashCommand([], [])
-        name = match[1]
-        command = self._prompts.get(name) or self._skills.get(name)
-        if command is None:
-            builder.unknown_skill(name, dict.fromkeys(self._skills.names + self._prompts.names))
-            return SlashCommand([], [])
-        self._active.add(command)
-        reason = f"the message begins with /{name}, so its body is attached."
-        part = send_skill(builder, command, _text_when_typed(command), reason)
-        return SlashCommand([part], [Inclusion(command.path, reason)])
+        entries = list(self._index.entries.values())
+        return [*entries, builtin.SKILL_ENTRIES] if self._has_built_in_skills else entries
 
     def read_by_model(self, name: str) -> list[Part]:
         builder = self._builder
@@ -75,6 +61,8 @@ class Skills:
             self._index.explain_unlisted(builder, skill)
             return []
         self._active.add(skill)
+        if self._workspace.folder_of(skill.path) and not self._workspace.folder_of(builder.disk.real(skill.path)):
+            builder.notice("It links out of the workspace, so the model's read of it may need approval.", skill.path)
         kept = "\n".join(skill.body.split("\n")[:_LINES_PER_READ])
         cut = ""
         if kept != skill.body:
@@ -83,7 +71,10 @@ class Skills:
             report_long_skill(builder, skill.path, limit, cut, line_count(kept))
         return [send_skill(builder, skill, f"{kept}\n", "the model reads the file, front matter included.", cut=cut)]
 
-    def record(self) -> None:
+    def record(self, typed: _Skill | None) -> None:
+        """`typed` is the skill or prompt file that the message starts."""
+        if typed:
+            self._active.add(typed)
         self._builder.shared(_record_all, self._index, self._prompts, frozenset(self._active))
 
 
@@ -95,15 +86,16 @@ def _build_index(
     why_no_index: str | None,
 ) -> SkillIndex[Document]:
     mark_losers(recorder, skills, "skill")
-    mark_losers(recorder, prompts, "prompt file")
-    # A prompt file takes its name from a skill.
-    index = SkillIndex(skills, typed_names=frozenset(skills.names) - frozenset(prompts.names))
+    free_names = (name for name in skills.names if name not in prompts and name not in builtin.COMMANDS)
+    index = SkillIndex(skills, typed_names=frozenset(name for name in free_names if name == command_name(name)))
     room = _INDEX_BUDGET if has_budget else math.inf
     room_for_names = _NAMES_BUDGET + len(_NAME_SEPARATOR)  # The last name needs no separator.
     for skill in skills.winners:
         if why := _why_unlisted(skill) or why_no_index:
             index.leave_out(recorder, skill, why)
             checks.check_unlisted_skill(recorder, skill)
+            if skill.name in builtin.COMMANDS and skill.header.string(HIDING_KEY) == "true":
+                slash_commands.report_taken_name(recorder, skill, "Rename the skill's folder.")
             continue
 
         description = js_head(skill.description, _LONGEST_DESCRIPTION)
@@ -111,8 +103,7 @@ def _build_index(
         cut = ""
         if description != skill.description:
             cut = f"its description is cut at {_LONGEST_DESCRIPTION:,} characters"
-        entry = f"<skill>\n<name>{skill.name}</name>\n<description>{description}</description>\n"
-        entry += f"<file>{skill.path}</file>\n</skill>\n"
+        entry = index_entry("skill", name=skill.name, description=description, file=skill.path)
 
         room -= js_length(entry)
         if room < 0:
@@ -131,14 +122,10 @@ def _record_all(
     recorder: Recorder, index: SkillIndex[Document], prompts: Catalog[Document], active: frozenset[_Skill]
 ) -> None:
     def body_of(skill: _Skill) -> str:
-        return f"{skill.body}\n" if skill in index.entries else _text_when_typed(skill)
+        return f"{skill.body}\n" if skill in index.entries else slash_commands.text_when_typed(skill)
 
     index.record(recorder, body_of, active)
-    record_commands(recorder, prompts, _text_when_typed, active)
-
-
-def _text_when_typed(command: _Skill) -> str:
-    return as_attachment(command.path, trim(command.details.body))
+    slash_commands.record_prompt_files(recorder, prompts, active)
 
 
 def _why_unlisted(skill: _Skill) -> str | None:
@@ -147,5 +134,6 @@ def _why_unlisted(skill: _Skill) -> str | None:
     if not skill.description:
         return "it has no description"
     if skill.header.string(HIDING_KEY) == "true":
-        return f"{HIDING_KEY} is true (line {skill.header.lines[HIDING_KEY]})"
+        why = f"{HIDING_KEY} is true (line {skill.header.lines[HIDING_KEY]})"
+        return f"/{skill.name} is a built-in command, and {why}" if skill.name in builtin.COMMANDS else why
     return None
