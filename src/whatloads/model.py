@@ -293,6 +293,20 @@ class Attachment:
     """Whether `why_no_effect` rests on an assumption."""
 
 
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What a chat is about, for an agent whose chats each belong to one solution or application.
+
+    Only the files under the context's `base` count as its source files.
+    """
+
+    solution: str | None = None
+    """The solution's folder, or None if the repository has no solution."""
+    application: str | None = None
+    is_arbitrary: bool = False
+    """Whether it is only the first of several, because nothing in the scenario determines one."""
+
+
 @dataclass(frozen=True)
 class Measurement:
     """A prompt without the explanations that a `Context` has. This is all that the budget needs."""
@@ -339,6 +353,7 @@ class Context:
     """There are none unless an audit was asked for."""
     limits_hit: tuple[LimitHit, ...] = ()
     """Where whatloads gave up. Unless this is empty, the prompt and its token count may be wrong."""
+    target: Target | None = None
 
     @cached_property
     def layers(self) -> tuple[Layer, ...]:

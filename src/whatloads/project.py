@@ -112,7 +112,7 @@ class Project:
         """Return the scenario with an agent and checked options, and why that agent was chosen if none was named."""
         team = config.load(self.disk(), self.root).agents
         if scenario.agent is not None:
-            name, because = scenario.agent, ""
+            name, because = scenario.agent, scenario.chosen_because
         elif team:
             name, because = team[0], f"{config.FILE_NAME} names it"
         else:

@@ -66,6 +66,8 @@ class Scenario:
     """Files that count as if they were saved with these bytes."""
     imagined: tuple[tuple[str, bytes], ...] = ()
     """Files that a what-if has placed."""
+    chosen_because: str = field(default="", compare=False)
+    """Why `agent` was chosen, if the user named only its family or no agent at all."""
 
     @property
     def unsaved(self) -> tuple[tuple[str, bytes], ...]:

@@ -24,6 +24,7 @@ from whatloads.model import (
     Part,
     Problem,
     Status,
+    Target,
     marked_as_assumed,
 )
 from whatloads.scenario import Scenario
@@ -69,6 +70,7 @@ class ContextBuilder(Recorder):
         """The folder from which the agent's own paths count."""
         self.scope = ""
         """A few words on how `base` was found, if it is not simply the working directory."""
+        self.target: Target | None = None
         self.parts: list[Part] = []
         self.agent_definitions: list[AgentDefinition] = []
         self.choices: dict[str, tuple[str, ...]] = {}
@@ -181,6 +183,7 @@ class ContextBuilder(Recorder):
             naming=self.naming,
             base=self.show(self.base),
             scope=self.scope,
+            target=self.target,
             parts=tuple(self.parts),
             files=tuple(sorted(self._file_statuses.values(), key=attrgetter("path"))),
             lookups=tuple(self._lookups.values()),
