@@ -1,14 +1,16 @@
 """Finds the front matter of a file, and reads its keys as YAML 1.2 does."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from whatloads.formats import yaml_dialects
 from whatloads.formats.text import decode
+from whatloads.formats.yaml_dialects import YAML_1_2, Dialect
 
 if TYPE_CHECKING:
-    from yaml import MappingNode, MarkedYAMLError, Node
+    from yaml import MappingNode, MarkedYAMLError, Node, ScalarNode
 
 Value: TypeAlias = "str | bool | float | list[Value] | dict[str, Value] | None"
 
@@ -21,7 +23,8 @@ _TOO_MANY_ALIASES = f"its aliases expand past the {MOST_ALIASED:,} characters th
 # Agents disagree on what may stand above the front matter and on what closes it, so this takes the widest reading.
 _ANY_FENCED = re.compile(r"\s*+---[^\r\n]*+[\r\n](.*?)[\r\n]---", re.DOTALL)
 _FENCED = re.compile(r"---[ \t]*+(?:\r\n?|\n)(.*?)(?<=[\r\n])---[ \t]*+(?:\r\n?|\n|\Z)", re.DOTALL)
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  # only PyYAML refuses them
+_MOST_REPAIRS = 100
+_GLUED_COMMENT = re.compile(r"[|>][-+\d]*+#")
 _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?")
 _KEYWORDS: dict[str, Value] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -57,6 +60,13 @@ class OverLimit(ParseError):
 
 class _OverLimitError(Exception):
     """Its message names the limit."""
+
+
+class _RefusedError(Exception):
+    """libyaml has read a node that the agent's own parser refuses."""
+
+    def __init__(self, error: ParseError) -> None:
+        self.error = error
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,10 +115,10 @@ def as_text(value: Value) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def split(text: str) -> tuple[Header, str]:
+def split(text: str, dialect: Dialect = YAML_1_2) -> tuple[Header, str]:
     """Return the front matter and the body. Front matter is a block between two `---` lines at the very top."""
     match = _FENCED.match(text)
-    return (parse_yaml(match[1]), text[match.end() :]) if match else (NO_HEADER, text)
+    return (parse_yaml(match[1], dialect=dialect), text[match.end() :]) if match else (NO_HEADER, text)
 
 
 def read(data: bytes) -> tuple[Header, str]:
@@ -129,7 +139,9 @@ def over_limit(data: bytes) -> OverLimit | None:
     return error if isinstance(error, OverLimit) else None
 
 
-def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = False) -> Header:
+def parse_yaml(
+    block: str, first_line: int = 2, *, dialect: Dialect = YAML_1_2, strict_indentation: bool = False
+) -> Header:
     """Parse a block of YAML that begins on `first_line` of its file.
 
     The values are built here from PyYAML's nodes, because its own follow YAML 1.1 and expand aliases without limit.
@@ -140,8 +152,11 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
     if len(block) > LARGEST_HEADER:
         return Header(error=OverLimit(first_line, TOO_LONG))
     block = re.sub(r"\r\n?", "\n", block)
+    if (offset := yaml_dialects.first_refused_control(block, dialect)) is not None:
+        return Header(error=_control_character(first_line + block.count("\n", 0, offset)))
+    masked = yaml_dialects.masked(block, dialect)
     try:
-        top = _compose(_CONTROLS.sub("\ufffd", block))
+        top = _compose(masked) if dialect.is_libyaml else _compose_with_repairs(masked)
     except _OverLimitError as error:
         return Header(error=OverLimit(first_line, str(error)))
     except yaml.MarkedYAMLError as error:
@@ -154,23 +169,12 @@ def parse_yaml(block: str, first_line: int = 2, *, strict_indentation: bool = Fa
         return Header(error=ParseError(first_line, "it holds no `key: value` lines"))
     if strict_indentation and (unindented := _unindented_value(top, block, first_line)):
         return Header(error=unindented)
-    return _header_of(top, first_line)
-
-
-def _header_of(top: "MappingNode", first_line: int) -> Header:
-    reader = _NodeReader()
-    values, lines, repeated = {}, {}, set()
-    for key, node in top.value:
-        if key.id != "scalar":
-            continue
-        if key.value in values:
-            repeated.add(key.value)
-        try:
-            values[key.value] = reader.value(node, depth=1)
-        except _OverLimitError as error:
-            return Header(error=OverLimit(first_line, str(error)))
-        lines[key.value] = first_line + key.start_mark.line
-    return Header(values, lines, repeated=frozenset(repeated))
+    try:
+        return _NodeReader(block, first_line, dialect).header(top)
+    except _OverLimitError as error:
+        return Header(error=OverLimit(first_line, str(error)))
+    except _RefusedError as refusal:
+        return Header(error=refusal.error)
 
 
 def _unindented_value(top: "MappingNode", block: str, first_line: int) -> ParseError | None:
@@ -192,12 +196,33 @@ def compose(block: str) -> "Node | None":
     import yaml
 
     try:
-        return _compose(block)
+        return _compose(block, allows_reused_anchors=False)
     except _OverLimitError as error:
         raise yaml.YAMLError(str(error)) from None
 
 
-def _compose(block: str) -> "Node | None":
+def _compose_with_repairs(block: str) -> "Node | None":
+    """Rewrite each line that libyaml refuses although YAML 1.2 allows it, and try again."""
+    import yaml
+
+    for _ in range(_MOST_REPAIRS):
+        try:
+            return _compose(block)
+        except yaml.MarkedYAMLError as error:
+            lines, mark, start = block.split("\n"), error.problem_mark, error.context_mark
+            if mark is None or mark.line >= len(lines):
+                raise
+            is_block_scalar = start is not None and lines[start.line].startswith(("|", ">"), start.column)
+            repair = yaml_dialects.with_tab_as_text if is_block_scalar else yaml_dialects.repaired
+            line = repair(lines[mark.line], mark.column)
+            if line is None:
+                raise
+            lines[mark.line] = line
+            block = "\n".join(lines)
+    raise _OverLimitError(f"it has more than the {_MOST_REPAIRS} unusual tabs and colons that whatloads reads")
+
+
+def _compose(block: str, *, allows_reused_anchors: bool = True) -> "Node | None":
     """The depth is measured first, because libyaml's composer would overflow the stack of the process."""
     import yaml
 
@@ -211,8 +236,33 @@ def _compose(block: str) -> "Node | None":
                 depth -= 1
             if depth > DEEPEST_NESTING:
                 raise _OverLimitError(TOO_DEEP)
-    top: Node | None = yaml.compose(block, loader)
+    try:
+        top: Node | None = yaml.compose(block, loader)
+    except yaml.composer.ComposerError:
+        if not allows_reused_anchors or block.count("&") < 2:
+            raise
+        top = _compose_with_reused_anchors(block, loader)
     return top
+
+
+def _compose_with_reused_anchors(block: str, loader: Any) -> "Node | None":
+    """YAML lets a later anchor take an earlier one's name, which only PyYAML's composers refuse."""
+    import yaml
+
+    class Composer(yaml.composer.Composer):
+        def __init__(self) -> None:
+            super().__init__()
+            events = loader(block)
+            self.check_event, self.peek_event, self.get_event = events.check_event, events.peek_event, events.get_event
+            self.resolve = events.resolve
+            self.descend_resolver, self.ascend_resolver = events.descend_resolver, events.ascend_resolver
+
+        def compose_node(self, parent: "Node | None", index: Any) -> Any:
+            if not self.check_event(yaml.AliasEvent):
+                self.anchors.pop(self.peek_event().anchor, None)
+            return super().compose_node(parent, index)
+
+    return Composer().get_single_node()
 
 
 def _may_be_too_deep(block: str) -> bool:
@@ -229,6 +279,10 @@ def repeated_key(line: int | None, key: str) -> ParseError:
     return ParseError(line, f"the key {key} is written twice", fix="Write the key once.")
 
 
+def _control_character(line: int) -> ParseError:
+    return ParseError(line, "YAML allows no control character", "yaml", "Remove the control character.")
+
+
 def _syntax_error(block: str, first_line: int, error: "MarkedYAMLError") -> ParseError:
     if "nesting depth" in (error.problem or ""):  # A newer libyaml has a limit too, and names it only in its message.
         return OverLimit(first_line, TOO_DEEP)
@@ -242,11 +296,25 @@ def _syntax_error(block: str, first_line: int, error: "MarkedYAMLError") -> Pars
 
 
 class _NodeReader:
-    """Builds values, and raises `_OverLimitError` if aliases make them too large or too deep."""
+    """Builds values. It raises `_OverLimitError` if aliases make them too large or too deep, or `_RefusedError`."""
 
-    def __init__(self) -> None:
+    def __init__(self, block: str, first_line: int, dialect: Dialect) -> None:
+        self._lines = block.split("\n")
+        self._first_line = first_line
+        self._dialect = dialect
         self._size = 0
         self._built: dict[tuple[Node, int], tuple[Value, int]] = {}
+
+    def header(self, top: "MappingNode") -> Header:
+        values, lines, repeated = {}, {}, set()
+        for name, line, node in self._entries(top):
+            if name in values:
+                repeated.add(name)
+            values[name], lines[name] = self.value(node, depth=1), line
+        merged = values.get("<<")
+        if isinstance(merged, dict) and not self._dialect.is_libyaml:
+            values, lines = merged | values, dict.fromkeys(merged, lines["<<"]) | lines
+        return Header(values, lines, repeated=frozenset(repeated))
 
     def value(self, node: "Node", depth: int) -> Value:
         """A node is built once for each depth, and each alias of it adds its size again."""
@@ -265,7 +333,7 @@ class _NodeReader:
         import yaml
 
         if isinstance(node, yaml.ScalarNode):
-            text: str = node.value
+            text = self._text(node)
             self._size += len(text) or 1
             if node.style:  # It is quoted, or is a block of text.
                 return text
@@ -275,4 +343,30 @@ class _NodeReader:
         self._size += 1
         if isinstance(node, yaml.SequenceNode):
             return [self.value(item, depth + 1) for item in node.value]
-        return {key.value: self.value(item, depth + 1) for key, item in node.value if key.id == "scalar"}
+        return {name: self.value(item, depth + 1) for name, _, item in self._entries(node)}
+
+    def _entries(self, mapping: "Node") -> Iterator[tuple[str, int, "Node"]]:
+        """Yield the name, the line and the value of each key that is text."""
+        seen = set()
+        for key, node in mapping.value:
+            if key.id != "scalar":
+                continue
+            name, line = self._text(key), self._first_line + key.start_mark.line
+            if name in seen and self._dialect.refuses_repeated_keys:
+                raise _RefusedError(repeated_key(line, name))
+            seen.add(name)
+            yield name, line, node
+
+    def _text(self, node: "ScalarNode") -> str:
+        dialect, mark = self._dialect, node.start_mark
+        line = self._first_line + mark.line
+        if dialect.refuses_controls and node.style not in ("'", '"') and yaml_dialects.holds_control(node.value):
+            raise _RefusedError(_control_character(line))
+        is_strict_block = node.style in ("|", ">") and not dialect.is_libyaml
+        if is_strict_block and _GLUED_COMMENT.match(self._lines[mark.line], mark.column):
+            raise _RefusedError(ParseError(line, "a comment needs a space before its #", fix="Add the space."))
+        try:
+            return yaml_dialects.unmasked(node.value, node.style, dialect)
+        except UnicodeDecodeError:
+            error = ParseError(line, "a \\u escape is half of a character", fix="Write the character itself.")
+            raise _RefusedError(error) from None

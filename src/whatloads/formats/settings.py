@@ -20,6 +20,7 @@ _TOML_NAME = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _DOTTED_KEY = re.compile(
     rf"(?:^|[{{,])[ \t]*+\[{{0,2}}(?:[ \t]*+{_TOML_NAME}[ \t]*+\.){{{DEEPEST_NESTING}}}", re.MULTILINE
 )
+_TOML_LINE = re.compile(rf"[ \t]*+(\[{{0,2}})((?:[ \t]*+{_TOML_NAME}[ \t]*+\.?)++)[\]=]")
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
 _BOM_IN_JSON = ParseError(1, "a BOM or UTF-16 is not JSON")
 _EMPTY_JSON = ParseError(1, "an empty file is not JSON")
@@ -106,10 +107,36 @@ def merged(weaker: Settings, stronger: Settings) -> Settings:
 
 
 def line_of_key(data: bytes, key: str) -> int | None:
-    """Return the first line of a JSON file that holds the key in quotes."""
+    """Return the first line of a JSON file that holds the key in quotes, or the line that sets it in a TOML file."""
     text = decode(data)
+    if not text.lstrip().startswith(("{", "/")) and (line := line_of_toml_key(data, key)):
+        return line
     offset = text.find(json.dumps(key, ensure_ascii=False))
     return line_at(text, offset) if offset >= 0 else None
+
+
+def line_of_toml_key(data: bytes, key: str) -> int | None:
+    """Return the first line that sets a dotted key, or opens it as a table.
+
+    If there is none, as when the key stands in the wrong table, return the first line that sets its last name.
+    """
+    wanted = key.split(".")
+    table: list[str] = []
+    line_of_namesake = None
+    for number, line in enumerate(decode(data).split("\n"), 1):
+        match = _TOML_LINE.match(line)
+        if not match:
+            continue
+        names = [name.strip("\"'") for name in re.findall(_TOML_NAME, match[2])]
+        is_header = bool(match[1])
+        full_key = names if is_header else table + names
+        if is_header:
+            table = names
+        if full_key[: len(wanted)] == wanted:
+            return number
+        if line_of_namesake is None and wanted[-1] in names:
+            line_of_namesake = number
+    return line_of_namesake
 
 
 def dig(value: object, *keys: str) -> Any:

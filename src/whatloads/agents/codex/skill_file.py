@@ -8,11 +8,10 @@ from whatloads.engine.problems import parse_errors
 from whatloads.formats.front_matter import Header, ParseError, parse_yaml, repeated_key
 from whatloads.formats.settings import dig
 from whatloads.formats.text import BOM, decode, is_utf16
+from whatloads.formats.yaml_dialects import LIBYAML
 
 LONGEST_NAME = 64
-_ANCHOR = re.compile(r"^([\w -]++: ++)&[\w-]++", re.MULTILINE)
 _COMMENT = re.compile(r"(?<!\S)#")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
 
 
 class SkillFile(NamedTuple):
@@ -57,7 +56,7 @@ def parse(data: bytes) -> SkillFile | ParseError:
 
 
 def parse_policy(data: bytes) -> Policy | ParseError:
-    header = parse_yaml(decode(data), 1)
+    header = parse_yaml(decode(data), 1, dialect=LIBYAML)
     if header.error:
         return header.error
     for key in ("interface", "dependencies", "policy"):
@@ -83,19 +82,11 @@ def _front_matter(text: str) -> list[str] | ParseError:
     for number, line in enumerate(lines[1:], 1):
         if line.strip() == "---":
             return [line.removesuffix("\r") for line in lines[1:number]]
-        if _CONTROL.search(line):
-            return ParseError(number + 1, "YAML allows no control character", "yaml", "Remove the control character.")
     return parse_errors.UNCLOSED.worded("no --- closes its front matter")
 
 
 def _header(lines: list[str]) -> Header:
-    block = "\n".join(lines)
-    header = parse_yaml(block)
-    if header.error and "*" not in block:
-        # Unlike Codex, PyYAML refuses an anchor that is set twice. Where no alias uses them, anchors can go.
-        without_anchors = parse_yaml(_ANCHOR.sub(r"\1", block))
-        if not without_anchors.error:
-            header = without_anchors
+    header = parse_yaml("\n".join(lines), dialect=LIBYAML)
     error = header.error or _schema_error(header, lines)
     return Header(error=error) if error else header
 
@@ -149,7 +140,7 @@ def _needs_quotes(value: str) -> bool:
         return False
     if re.search(r":\s", value):
         return True
-    return value[0] in "[{@`" and parse_yaml(f"key: {value}").error is not None
+    return value[0] in "[{@`" and parse_yaml(f"key: {value}", dialect=LIBYAML).error is not None
 
 
 def _as_written(header: Header, key: str, lines: list[str]) -> str:

@@ -4,19 +4,11 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from whatloads.formats.front_matter import (
-    NO_HEADER,
-    Header,
-    ParseError,
-    compose,
-    needs_quotes,
-    parse_yaml,
-    repeated_key,
-)
+from whatloads.formats.front_matter import NO_HEADER, Header, needs_quotes, parse_yaml
 from whatloads.formats.text import BOM, as_utf8
+from whatloads.formats.yaml_dialects import JS_YAML
 
 _ENTRY = re.compile(r"^([A-Za-z_]\w*+)[ \t]*+:(.*)", re.MULTILINE | re.ASCII)
-_INDENTED_KEY = re.compile(r"^( ++[^:\n]++):", re.MULTILINE)
 _UNKNOWN_TAG = re.compile(r"^[\w-]++:[ \t]++![^!\s]", re.MULTILINE)
 _DATE = re.compile(r"^(name|description):[ \t]+\d{4}-\d\d-\d\d[ \t\r]*$", re.MULTILINE)
 
@@ -67,44 +59,12 @@ def _rewrite_values_with_colons(block: str) -> tuple[str, dict[int, int]]:
 def _header(block: str) -> Header:
     """Parse YAML as js-yaml does."""
     block += "\n"  # js-yaml adds it, so a block scalar at the end keeps its line break.
-    header = parse_yaml(block)
+    header = parse_yaml(block, dialect=JS_YAML)
     if header.error and "\n\t" in block:
         block = re.sub(r"\n\t+", "\n", block)  # js-yaml skips tabs at the margin, so such a key is a top-level one.
-        header = parse_yaml(block)
+        header = parse_yaml(block, dialect=JS_YAML)
     if tagged := _UNKNOWN_TAG.search(block):
         line = block.count("\n", 0, tagged.start()) + 2
         return Header(error=needs_quotes(line, "a value that starts with !"))
-    if header.repeated:
-        key = min(header.repeated)
-        return Header(error=repeated_key(header.lines[key], key))
-    if not header.error and (error := _nested_duplicate_key(block)):
-        return Header(error=error)
     # js-yaml reads an unquoted date as a date rather than as text.
     return replace(header, values={**header.values, **dict.fromkeys(_DATE.findall(block))})
-
-
-def _nested_duplicate_key(block: str) -> ParseError | None:
-    """Return an error if a key is written twice in an indented map."""
-    keys = _INDENTED_KEY.findall(block)
-    if len(keys) == len(set(keys)):
-        return None
-    import yaml
-
-    try:
-        pending = [compose(block)]
-    except yaml.YAMLError:
-        return None
-    visited: set[int] = set()
-    while pending:
-        node = pending.pop()
-        if isinstance(node, yaml.MappingNode) and id(node) not in visited:
-            visited.add(id(node))
-            seen: set[str] = set()
-            for key, value in node.value:
-                if key.id != "scalar":
-                    continue
-                if key.value in seen:
-                    return repeated_key(key.start_mark.line + 2, key.value)
-                seen.add(key.value)
-                pending.append(value)
-    return None
