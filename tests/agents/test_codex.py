@@ -14,6 +14,7 @@ PROJECT = ".codex/config.toml"
 SKILL = ".agents/skills/s/SKILL.md"
 ROLE = ".codex/agents/r.toml"
 TRUST = {"trust": "true"}
+PRINT_MODE = {"interactive": "false"}
 DESCRIBE = "[features]\nomit_skill_descriptions = false\n"
 
 
@@ -74,10 +75,18 @@ def test_a_nested_file_needs_another_start_folder(box):
     assert "project_doc_fallback_filenames" in context.file_statuses["CLAUDE.md"].reason
 
 
-def test_project_settings_wait_for_trust(box):
+def test_in_print_mode_project_settings_wait_for_trust(box):
     files = {USER: 'developer_instructions = "u"', PROJECT: 'developer_instructions = "p"', ROLE: role()}
-    assert statuses(context_of(box, files)) == {USER: "loaded", PROJECT: "excluded", ROLE: "excluded"}
-    assert statuses(context_of(box, {}, options=TRUST)) == {USER: "shadowed", PROJECT: "loaded", ROLE: "listed"}
+    assert statuses(context_of(box, files, options=PRINT_MODE)) == {
+        USER: "loaded",
+        PROJECT: "excluded",
+        ROLE: "excluded",
+    }
+    assert statuses(context_of(box, {}, options=PRINT_MODE | TRUST)) == {
+        USER: "shadowed",
+        PROJECT: "loaded",
+        ROLE: "listed",
+    }
 
 
 @pytest.mark.parametrize(
@@ -101,7 +110,7 @@ def test_a_refusal_is_a_notice_and_the_rest_still_shows(box, files, scenario):
 
 
 def test_broken_settings_are_harmless_without_trust(box):
-    assert notices(context_of(box, {PROJECT: "= broken"})) == ""
+    assert notices(context_of(box, {PROJECT: "= broken"}, options=PRINT_MODE)) == ""
 
 
 def test_the_trust_flag_is_refused_in_an_untrusted_project(box):
@@ -248,7 +257,7 @@ def test_a_linked_skill_file_is_skipped_and_a_linked_root_is_followed(box):
 
 def test_mentions_by_path_come_first_then_the_order_of_the_index(box):
     files = {f".agents/skills/{name}/SKILL.md": skill() for name in "abs"} | {"~/.agents/skills/s/SKILL.md": skill()}
-    context = context_of(box, files, message=f"$b $s $a [$s]({box.path(SKILL)}) $nothing")
+    context = context_of(box, files, message=f"$b $s $a [$s]({box.path(SKILL)}) $nothing", options=PRINT_MODE)
     bodies = context.layers[-1].parts
     assert [part.label for part in bodies] == ["s", "a", "b"]
     assert bodies[0].text == f"<skill>\n<name>s</name>\n<path>{box.path(SKILL)}</path>\n{skill()}\n</skill>\n"
@@ -289,3 +298,107 @@ def test_a_pipe_is_one_broken_verdict(box, name):
     path.parent.mkdir(parents=True, exist_ok=True)
     os.mkfifo(path)
     assert statuses(context_of(box, {}, options=TRUST)) == {name: "broken"}
+
+
+# Chats
+
+
+@pytest.mark.parametrize(
+    ("level", "options", "status", "is_asked"),
+    [
+        (None, {}, "listed", True),
+        (None, PRINT_MODE, "excluded", False),
+        (None, {"trust": "false"}, "excluded", False),
+        (None, TRUST, "listed", False),
+        ("trusted", {}, "listed", False),
+        ("untrusted", {}, "excluded", False),
+    ],
+)
+def test_a_chat_trusts_the_project_unless_an_answer_is_stored(box, level, options, status, is_asked):
+    context = context_of(box, {USER: trust(box, level) if level else "", ROLE: role()}, start="a", options=options)
+    assert statuses(context)[ROLE] == status
+    assert (f"assumes yes, which decides {ROLE}" in notices(context)) == is_asked
+
+
+def test_the_trust_dialog_is_not_named_if_no_file_depends_on_it(box):
+    assert context_of(box, {"AGENTS.md": "text", ".codex/skills/s/SKILL.md": skill()}).notices == ()
+
+
+def test_a_trusted_parent_does_not_spare_the_question(box):
+    files = {USER: f'[projects."{box.root.as_posix()}"]\ntrust_level = "trusted"', ROLE: role()}
+    assert "will ask" in notices(context_of(box, files))
+
+
+def test_outside_git_a_chat_asks_only_where_there_are_settings(box):
+    (box.repo / ".git").rmdir()
+    assert context_of(box, {}).vendor_tokens == context_of(box, {}, options=PRINT_MODE).vendor_tokens + 10 - 640
+    assert statuses(context_of(box, {ROLE: role()})) == {ROLE: "listed"}
+
+
+@pytest.mark.parametrize(("message", "namesakes"), [("$s: go", {}), ("$s", {"~/.codex/skills/s/SKILL.md": skill()})])
+def test_a_chat_takes_mentions_that_print_mode_misses(box, message, namesakes):
+    box.write({SKILL: skill()} | namesakes)
+    for options, expected in (({}, [SKILL]), (PRINT_MODE, [])):
+        context = box.context("codex", message=message, options=options)
+        assert [skill.path for skill in context.skills if skill.active] == expected
+
+
+@pytest.mark.parametrize(
+    ("message", "options", "status"),
+    [("/s and $s", {}, "listed"), ("/s and $s", PRINT_MODE, "loaded"), ("/usr/bin and $s", {}, "loaded")],
+)
+def test_a_chat_does_not_send_an_unknown_command(box, message, options, status):
+    assert statuses(context_of(box, {SKILL: skill()}, message=message, options=options)) == {SKILL: status}
+
+
+# Causes
+
+FALLBACK = 'project_doc_fallback_filenames = ["TEAM.md"]\n'
+SUMMARY = "~/.codex/memories/memory_summary.md"
+
+
+@pytest.mark.parametrize(
+    ("path", "files", "cause"),
+    [
+        ("TEAM.md", {USER: f"[tui]\n{FALLBACK}"}, "below a [tui] header"),
+        ("CLAUDE.md", {USER: 'project_doc_fallback_filename = ["CLAUDE.md"]'}, "no such key"),
+        ("TEAM.md", {PROJECT: FALLBACK}, "not trusted yet"),
+        ("team.md", {USER: FALLBACK}, "letter case"),
+        ("~/.codex/TEAM.md", {USER: FALLBACK}, "Codex home"),
+        ("docs/a.md", {USER: 'project_doc_fallback_filenames = ["docs/a.md"]'}, "slash"),
+        ("~/.codex/base.md", {USER: 'experimental_instructions_file = "base.md"'}, "no such key"),
+        ("docs/a.md", {"AGENTS.md": "@docs/a.md"}, "no imports"),
+        (".agents/skills/.old/s/SKILL.md", {}, "start with a dot"),
+        (".agents/skills/1/2/3/4/5/6/7/SKILL.md", {}, "6 folders deep"),
+        (SUMMARY, {}, "features.memories"),
+        ("~/.codex/agents/r.toml", {USER: "[agents]\nenabled = false"}, "agents.enabled"),
+    ],
+)
+def test_a_file_that_stays_out_has_its_cause(box, path, files, cause):
+    file_status = context_of(box, {path: role()} | files, options=PRINT_MODE).file_statuses[path]
+    assert not file_status.status.reaches_the_model
+    assert cause in file_status.reason
+
+
+def test_a_fallback_list_that_a_stronger_layer_replaces_is_the_cause(box):
+    context = context_of(box, {"TEAM.md": "x", USER: FALLBACK, PROJECT: "project_doc_fallback_filenames = []"})
+    assert f"{PROJECT} replaces" in context.file_statuses["TEAM.md"].reason
+
+
+def test_codex_home_is_named_by_the_usual_global_file(box):
+    context = context_of(box, {"~/.codex/AGENTS.md": "x", "~/other/a": ""}, env={"CODEX_HOME": box.path("~/other")})
+    assert "CODEX_HOME" in context.file_statuses["~/.codex/AGENTS.md"].reason
+
+
+def test_only_settings_that_affect_loading_are_named_as_unmodelled(box):
+    text = """model = "gpt-5.5"
+[tui]
+theme = "dark"
+[features]
+memories = true
+fast_mode = true
+child_agents_md = true
+[mcp_servers.docs]
+command = "docs"
+"""
+    assert sorted(notice.line for notice in context_of(box, {USER: text}).notices) == [7, 8]

@@ -10,6 +10,7 @@ SKILL = ".agents/skills/a/SKILL.md"
 ROLE = ".codex/agents/a.toml"
 GOOD_ROLE = 'name = "a"\ndescription = "d"\ndeveloper_instructions = "i"\n'
 DESCRIBED = "[features]\nomit_skill_descriptions = false\n"
+PRINT_MODE = {"interactive": "false"}
 ONLY_OURS = "[skills]\nbundled.enabled = false\n"
 
 INSTRUCTIONS = [
@@ -27,6 +28,7 @@ INSTRUCTIONS = [
         "cut until trusted",
         "truncated AGENTS.md:328 size hint",
         {"AGENTS.md": lines(400), CONFIG: "project_doc_max_bytes = 65536"},
+        options=PRINT_MODE,
     ),
     pitfall("cut even if trusted", "truncated AGENTS.md:328 size", {"AGENTS.md": lines(400), CONFIG: 'model = "m"'}),
     pitfall(
@@ -74,7 +76,25 @@ SETTINGS = [
     ),
     pitfall("folder", f"agent-refuses {CONFIG} unreadable", {f"{CONFIG}/x": ""}),
     near_miss("not trusted yet", {CONFIG: 'model = "m"', ROLE: GOOD_ROLE}),
-    pitfall("not trusted by this user", f"ignored-setting {CONFIG} trust hint", {CONFIG: 'model = "m"'}, home=True),
+    pitfall(
+        "not trusted by this user",
+        f"ignored-setting {CONFIG} trust hint",
+        {CONFIG: 'model = "m"'},
+        home=True,
+        options=PRINT_MODE,
+    ),
+    near_miss("a chat asks for trust", {CONFIG: 'model = "m"'}, home=True),
+    pitfall(
+        "retired key",
+        f"ignored-setting {CONFIG}:1 key:experimental_instructions_file",
+        {CONFIG: 'experimental_instructions_file = "a.md"'},
+    ),
+    pitfall(
+        "a fallback cannot stand beside AGENTS.md",
+        f"ignored-setting {CONFIG}:1 type:project_doc_fallback_filenames",
+        {"AGENTS.md": "x", CONFIG: 'project_doc_fallback_filenames = [".codex/CODEX.md"]'},
+        mentions="Copy the text into AGENTS.md",
+    ),
     near_miss("trusted", {CONFIG: 'model = "m"'}, home=True, options={"trust": "true"}),
     pitfall(
         "no base file",

@@ -21,11 +21,14 @@ PROFILE = Profile(
         OVERRIDE_MD,
         AGENTS_MD,
         Source(FileKind.INSTRUCTIONS, ".codex/AGENTS{,.override}.md", Root.HOME),
+        Source(FileKind.INSTRUCTIONS, ".codex/memories/memory_summary.md", Root.HOME),
         OWN_SKILLS,
         SHARED_SKILLS,
         SYSTEM_SKILLS,
         ROLES,
+        Source(FileKind.AGENT_DEFINITION, "etc/codex/agents/**/*.toml", Root.SYSTEM),
         SETTINGS,
+        Source(FileKind.SETTINGS, "etc/codex/{config,managed_config}.toml", Root.SYSTEM),
     ),
 )
 PROFILES = (PROFILE,)

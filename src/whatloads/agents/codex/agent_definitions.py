@@ -5,6 +5,7 @@ from dataclasses import replace
 from whatloads import paths
 from whatloads.agents.codex import ROLES, lookup_groups, role_file
 from whatloads.agents.codex.config import Config, Layer, in_dot_folder
+from whatloads.agents.codex.models import Model, why_no_subagents
 from whatloads.agents.codex.role_file import RoleFile, text_at
 from whatloads.engine.agent_definition_steps import describe_agent
 from whatloads.engine.builder import ContextBuilder
@@ -18,7 +19,7 @@ from whatloads.engine.scanning import FileFormat, exclude_all, matching_files, r
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings
-from whatloads.model import Code, Part, Status
+from whatloads.model import Code, Evidence, Part, Status
 
 _BUILT_IN_ROLES = ("default", "explorer", "worker")
 _DECLARED_FILE = FileFormat(FileKind.AGENT_DEFINITION, role_file.parse_declared)
@@ -27,7 +28,7 @@ _STANDALONE_FILE = FileFormat(FileKind.AGENT_DEFINITION, role_file.parse_standal
 _Role = Definition[RoleFile]
 
 
-def index(builder: ContextBuilder, config: Config) -> list[Part]:
+def index(builder: ContextBuilder, config: Config, model: Model) -> list[Part]:
     roles: dict[str, _Role] = {}
     overridden = {name: f"the built-in {name}" for name in _BUILT_IN_ROLES}
     searched_folders: set[str] = set()
@@ -47,9 +48,19 @@ def index(builder: ContextBuilder, config: Config) -> list[Part]:
                 _report_no_description(builder, role, layer)
     _exclude_untrusted(builder, config)
 
+    why_off = why_no_subagents(config, model)
     entries = []
-    for name in sorted(roles):
-        entries += _list(builder, roles[name], overrides=overridden.get(name))
+    for name, role in sorted(roles.items()):
+        if why_off:
+            reason = f'{why_off}, so no subagent can take the role "{name}".'
+            builder.set_status(role.path, Status.EXCLUDED, reason, text=role.body or None)
+            continue
+        builder.agent_definitions.append(describe_agent(builder, role, overrides=overridden.get(name)))
+        if model.defers_subagents:
+            reason = f'this model gets the role "{name}" only once it searches for the spawn_agent tool.'
+            builder.set_status(role.path, Status.WAITING, reason, evidence=Evidence.ASSUMED, text=role.body or None)
+        else:
+            entries += _list(builder, role)
     return [tag("Available roles:\n"), *entries, placeholder("Built-in roles", 500)] if entries else []
 
 
@@ -137,11 +148,10 @@ def _exclude_folder(recorder: Recorder, folder: str, why: str) -> None:
     exclude_all(recorder, matching_files(recorder, folder, ROLES.names), why)
 
 
-def _list(builder: ContextBuilder, role: _Role, overrides: str | None) -> list[Part]:
+def _list(builder: ContextBuilder, role: _Role) -> list[Part]:
     name = role.name
     reason = f'the description of the role "{name}" is in the spawn_agent tool; only a subagent gets the rest.'
     builder.set_status(role.path, Status.LISTED, reason, text=role.body or None)
-    builder.agent_definitions.append(describe_agent(builder, role, overrides=overrides))
     parts = [builder.entry("Agent index", role.path, f"{name}: {{\n{role.description}\n}}\n", name)]
     if role.details.sets_model:
         parts.append(placeholder(f"Note on the model of {name}", 25))

@@ -1,14 +1,14 @@
 """Finds the problems that take more work than the prompt does. These checks run only if problems are wanted."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents.codex import AGENTS_MD, instructions, schema, shell
-from whatloads.agents.codex.config import Config, Layer
+from whatloads.agents.codex import AGENTS_MD, instructions, shell
+from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_index import Index
 from whatloads.agents.codex.skills import CodexSkill, SkillSet
+from whatloads.agents.codex.void_settings import stray_keys
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.files import report_long_skill
 from whatloads.engine.problems.imports import report_plain_imports
@@ -18,14 +18,6 @@ from whatloads.engine.recorder import Recorder
 from whatloads.model import Code
 from whatloads.scenario import Setting
 
-_PROMPT_KEYS = (
-    "developer_instructions",
-    "model_instructions_file",
-    "project_doc_fallback_filenames",
-    "project_doc_max_bytes",
-    "project_root_markers",
-)
-_TABLES_WITH_OWN_SETTINGS = ("profiles", "agents")
 _VAGUE_NAME = re.compile(r"(?:my-?)?(?:skill|helper|util|tool|misc|common|general|default|main|example)s?[-_]?\d*")
 
 
@@ -48,45 +40,26 @@ def check_as_if_trusted(builder: ContextBuilder, config: Config) -> None:
 
 def check_all(builder: ContextBuilder, config: Config, skills: SkillSet, index: Index) -> None:
     for layer in config.layers:
-        _check_keys(builder, layer)
-    builder.shared(_check_skills, skills, index)
+        for stray in stray_keys(layer):
+            layer.report_no_effect(builder, stray.written, stray.cause, stray.fix)
+    builder.shared(_check_skills, skills, index, config.output_limit)
     for path in instructions.sent_project_files(builder):
         report_plain_imports(builder, path, "Copy the text in, or say in words when to read it.")
     _check_above_the_root(builder, config)
 
 
-def _check_keys(recorder: Recorder, layer: Layer) -> None:
-    """Report a key that shapes the prompt but is misspelt, or stands in a table by mistake."""
-    import difflib
-
-    for key in layer.values:
-        if key not in schema.SETTINGS and (similar := difflib.get_close_matches(key, _PROMPT_KEYS, n=1, cutoff=0.85)):
-            layer.report_no_effect(recorder, key, "there is no such key", f"Rename it to `{similar[0]}`.")
-    for table, values in layer.values.items():
-        if table in _TABLES_WITH_OWN_SETTINGS:
-            continue
-        for key in _keys_within(values):
-            if key in _PROMPT_KEYS:
-                layer.report_misplaced_key(recorder, key, table)
-
-
-def _keys_within(table: object, depth: int = 3) -> Iterator[str]:
-    if isinstance(table, dict) and depth:
-        for key, value in table.items():
-            yield key
-            yield from _keys_within(value, depth - 1)
-
-
-def _check_skills(recorder: Recorder, skills: SkillSet, index: Index) -> None:
+def _check_skills(recorder: Recorder, skills: SkillSet, index: Index, output_limit: int) -> None:
     for namesakes in skills.enabled_by_name.values():
         if len(namesakes) > 1:
             _report_namesakes(recorder, namesakes)
     for skill in index.entries:
         if skill.is_bundled:
             continue
-        output = skill.shell_output
+        output = shell.without_middle(skill.file.text, output_limit)
         if output.cut:
-            report_long_skill(recorder, skill.path, shell.OUTPUT_LIMIT, output.cut, output.first_lost_line)
+            report_long_skill(
+                recorder, skill.path, shell.describe_limit(output_limit), output.cut, output.first_lost_line
+            )
         if _VAGUE_NAME.fullmatch(skill.name) and skill not in index.described:
             effect = f'The model sees the name "{skill.name}" but no description, so it cannot tell when to use it'
             fix, line = "Give the skill a name that says what it is for.", skill.file.description_line
@@ -100,7 +73,10 @@ def _report_namesakes(recorder: Recorder, namesakes: list[CodexSkill]) -> None:
         rival, related, fix = "a bundled skill", None, "Rename this skill."
     else:
         rival, related, fix = recorder.show(first.path), first.path, "Rename one of the two, or delete one."
-    effect, cause = f"Typing `${first.name}` loads no skill", f"{rival} has the same name"
+    effect, cause = (
+        f"Typing `${first.name}` loads only one skill of that name, and none in print mode",
+        f"{rival} has the same name",
+    )
     for skill in others:
         recorder.report(
             Code.SHADOWED, skill.path, f"by:{rival}", effect, fix, cause=cause, hint=first.is_bundled, related=related

@@ -3,20 +3,23 @@
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents.codex import PROFILE, ROLES, SETTINGS, lookup_groups, schema
+from whatloads.agents.codex import PROFILE, ROLES, SETTINGS, lookup_groups, schema, shell
 from whatloads.disk.store import Kind
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.interactive import is_interactive, note_unanswered
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import matching_files
 from whatloads.engine.settings import read_settings, refuse_to_start, strongest_layer
 from whatloads.engine.sources import Source
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.settings import Settings, dig, toml_1_1
+from whatloads.formats.settings import Settings, dig, line_of_toml_key, toml_1_1
 from whatloads.formats.text import as_utf8
 from whatloads.model import Code, Status
 
 REFUSAL = "Codex would refuse to start"
+MOVE_TO_THE_TOP = "Move it above the file's first [header]."
 TRUSTED, UNTRUSTED = "trusted", "untrusted"
 _DEFAULT_ROOT_MARKERS = [".git"]
 _PROFILE_ENDING = ".config.toml"
@@ -34,15 +37,18 @@ class Layer(NamedTuple):
         return paths.parent(self.path)
 
     def line(self, key: str) -> int | None:
-        return schema.line_of(self.data, key)
+        return line_of_toml_key(self.data, key)
 
     def report_no_effect(self, recorder: Recorder, key: str, cause: str, fix: str) -> None:
         effect = f"`{key}` has no effect"
         recorder.report(Code.IGNORED_SETTING, self.path, f"key:{key}", effect, fix, cause=cause, line=self.line(key))
 
     def report_misplaced_key(self, recorder: Recorder, key: str, table: str) -> None:
-        cause = f"it stands below a [{table}] header and so belongs to that table"
-        self.report_no_effect(recorder, key, cause, "Move it above the file's first [header].")
+        self.report_no_effect(recorder, key, below_header(table), MOVE_TO_THE_TOP)
+
+
+def below_header(table: str) -> str:
+    return f"it stands below a [{table}] header and so belongs to that table"
 
 
 def in_dot_folder(dot_folder: str, source: Source) -> str:
@@ -56,8 +62,10 @@ class Config:
     def __init__(self, builder: ContextBuilder) -> None:
         self._builder = builder
         self.home = self._find_codex_home()
+        self.system_folder = builder.machine.system_folder("etc/codex", win32="ProgramData/OpenAI/Codex")
+        system_layers = self._read_system_layer("config.toml")
         self.user_layers = self._read_user_layers()
-        self.layers = list(self.user_layers)
+        self.layers = [*system_layers, *self.user_layers]
         """The weakest comes first. Each trusted `.codex` folder has a layer, even without a settings file."""
 
         markers = self.get("project_root_markers", _DEFAULT_ROOT_MARKERS)
@@ -72,17 +80,23 @@ class Config:
         if builder.probe:
             builder.probe.landmarks.update(self._trust_levels)
             builder.probe.varies_by_folder = markers != _DEFAULT_ROOT_MARKERS
-        self.is_distrusted = self._first_trust_level(builder.working_dir, self.root, self._git_root) == UNTRUSTED
+        stored_level = self._first_trust_level(builder.working_dir, self.root, self._git_root)
+        self.is_distrusted = stored_level == UNTRUSTED
         """Whether the user's settings mark the project as untrusted, so that `--trust` is refused."""
         self.has_trust_flag = builder.options.get("trust") == "true"
         if self.has_trust_flag:
             self._grant_trust()
+        elif stored_level is None and self._asks_for_trust():
+            self._answer_trust_dialog()
         self.trust_level = self._first_trust_level(builder.working_dir, self._git_root)
         """The level of the working directory, which decides for every AGENTS.md."""
         self.awaiting_trust: list[str] = []
         """The settings files and folders of roles that would count once the user trusts the project."""
         for dot_folder in self.dot_folders:
             self._add_project_layer(dot_folder)
+        self.layers += self._read_system_layer("managed_config.toml")
+        self.output_limit = shell.bytes_at_each_end(self.get("tool_output_token_limit"))
+        """How many bytes are kept at each end of a file that the model prints."""
 
     def get(self, key: str, default: Any = None) -> Any:
         """Return a dotted key's value, which has the type that the schema gives it."""
@@ -113,6 +127,12 @@ class Config:
             self.refuse(ParseError(None, cause, "variable:CODEX_HOME", "Create that folder, or unset the variable."))
         return builder.disk.real(home)
 
+    def _read_system_layer(self, name: str) -> list[Layer]:
+        """Most machines have no system folder, so its files show as locations only where it exists."""
+        if not self._builder.disk.is_folder(self.system_folder):
+            return []
+        return [self._read_layer(paths.child(self.system_folder, name))]
+
     def _read_user_layers(self) -> list[Layer]:
         builder = self._builder
         if not self.home:
@@ -136,9 +156,9 @@ class Config:
         return [user, profile]
 
     def _read_trust_levels(self) -> dict[str, str]:
-        """Return the level of each folder in the user's `[projects]` table."""
+        """Return the level of each folder in the `[projects]` tables of the layers so far."""
         levels = {}
-        for layer in self.user_layers:
+        for layer in self.layers:
             for folder, entry in layer.values.get("projects", {}).items():
                 if not isinstance(entry, dict):
                     continue
@@ -162,6 +182,21 @@ class Config:
             self.refuse(ParseError(None, cause, "trust", "Remove the project's entry from your own settings."))
         else:
             self._trust_levels[self._builder.working_dir] = self._trust_levels[self.root] = TRUSTED
+
+    def _asks_for_trust(self) -> bool:
+        """Whether a chat begins with the trust dialog, if no answer is stored. `--set trust=false` skips it."""
+        builder = self._builder
+        if not is_interactive(builder) or builder.options.get("trust") == "false":
+            return False
+        return bool(builder.disk.git_root(builder.working_dir)) or any(map(builder.disk.is_folder, self.dot_folders))
+
+    def _answer_trust_dialog(self) -> None:
+        """Trust is the only answer that starts a chat."""
+        builder = self._builder
+        undecided = [folder for folder in self.dot_folders if self._trust_level_of(folder) is None]
+        self._trust_levels[self._git_root or self.root] = TRUSTED
+        self._trust_levels[builder.working_dir] = TRUSTED
+        builder.explain_later(_note_trust_dialog, builder, undecided)
 
     def _trust_level_of(self, dot_folder: str) -> str | None:
         return self._first_trust_level(paths.parent(dot_folder), self.root, self._git_root)
@@ -200,11 +235,19 @@ class Config:
             return Layer(path, {})
         data = builder.peek(path)
         for key, expected in list(schema.wrong_types(values, schema.SETTINGS)):
-            line = schema.line_of(data, key)
+            line = line_of_toml_key(data, key)
             builder.set_status(path, Status.BROKEN, f"{key} must be {expected}, so {REFUSAL}.", line=line)
             self.refuse(parse_errors.wrong_type(line, key, expected), path)
             values = schema.without(values, key)
         return Layer(path, values, data)
+
+
+def _note_trust_dialog(recorder: Recorder, dot_folders: list[str]) -> None:
+    files: list[str] = []
+    for folder in filter(recorder.disk.is_folder, dot_folders):
+        files += filter(recorder.disk.is_file, [in_dot_folder(folder, SETTINGS)])
+        files += matching_files(recorder, in_dot_folder(folder, ROLES), ROLES.names)
+    note_unanswered(recorder, "whether to trust this project", "yes", files)
 
 
 def _git_root_for_trust(builder: ContextBuilder) -> str | None:

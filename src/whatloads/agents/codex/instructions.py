@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.codex import AGENTS_MD, OVERRIDE_MD, lookup_groups
+from whatloads.agents.codex import AGENTS_MD, OVERRIDE_MD, PROFILE, lookup_groups
 from whatloads.agents.codex.config import UNTRUSTED, Config
 from whatloads.disk.store import Content, Kind
 from whatloads.engine import steps
@@ -20,7 +20,7 @@ from whatloads.wording import capitalised, plural, series
 
 _PROJECT_LAYER = "Project instructions"
 _DEFAULT_NAMES = (OVERRIDE_MD.pattern, AGENTS_MD.pattern)
-_FALLBACKS_KEY = "project_doc_fallback_filenames"
+FALLBACKS_KEY = "project_doc_fallback_filenames"
 _BUDGET_KEY = "project_doc_max_bytes"
 _DEFAULT_BUDGET = 32_768
 
@@ -45,9 +45,12 @@ class _Loss(NamedTuple):
 
 def file_names(config: Config) -> list[str]:
     """Return the names that a project folder's file may have, the strongest first."""
-    fallbacks = [name.strip() for name in config.get(_FALLBACKS_KEY, [])]
-    valid_fallbacks = [name for name in fallbacks if name.strip(".") and "/" not in name]
-    return list(dict.fromkeys((*_DEFAULT_NAMES, *valid_fallbacks)))
+    return list(dict.fromkeys((*_DEFAULT_NAMES, *fallback_names(config))))
+
+
+def fallback_names(config: Config) -> list[str]:
+    names = [name.strip() for name in config.get(FALLBACKS_KEY, [])]
+    return [name for name in names if name.strip(".") and "/" not in name]
 
 
 def sent_project_files(builder: ContextBuilder) -> list[str]:
@@ -57,6 +60,7 @@ def sent_project_files(builder: ContextBuilder) -> list[str]:
 
 def load(builder: ContextBuilder, config: Config) -> list[Part]:
     global_file = _global_file(builder, config.home) if config.home else None
+    _explain_usual_home(builder, config)
     _report_invalid_fallbacks(builder, config)
     project_files = _within_budget(builder, config, _one_file_per_folder(builder, config))
     if not global_file and not project_files:
@@ -96,16 +100,33 @@ def _global_file(recorder: Recorder, codex_home: str) -> _SentFile | None:
     return winner
 
 
+def _explain_usual_home(recorder: Recorder, config: Config) -> None:
+    """Explain the global files in `~/.codex` if CODEX_HOME names another folder."""
+    if not recorder.machine.home or not config.home:
+        return
+    usual_home = paths.child(recorder.machine.home, PROFILE.dot_folder)
+    if recorder.disk.real(usual_home) == recorder.disk.real(config.home):
+        return
+    reason = f"CODEX_HOME moves the global file to {recorder.show(config.home)}."
+    for name in _DEFAULT_NAMES:
+        if recorder.disk.is_file(paths.child(usual_home, name)):
+            recorder.set_status(paths.child(usual_home, name), Status.IGNORED, reason)
+
+
 def _report_invalid_fallbacks(recorder: Recorder, config: Config) -> None:
-    layer = config.layer_with(_FALLBACKS_KEY)
-    with_slash = [name for name in config.get(_FALLBACKS_KEY, []) if "/" in name]
+    layer = config.layer_with(FALLBACKS_KEY)
+    with_slash = [name for name in config.get(FALLBACKS_KEY, []) if "/" in name]
     if not layer or not with_slash:
         return
-    names, line = steps.quoted(with_slash), layer.line(_FALLBACKS_KEY)
+    names, line = steps.quoted(with_slash), layer.line(FALLBACKS_KEY)
     recorder.notice(f"A fallback name cannot hold a slash, so Codex does not look for {names}.", layer.path, line)
     effect, cause = f"{names} is never looked for", "a fallback name cannot hold a slash"
     fix = "Give a plain file name, and move or link the file into the project's folder."
-    recorder.report(Code.IGNORED_SETTING, layer.path, f"type:{_FALLBACKS_KEY}", effect, fix, cause=cause, line=line)
+    for name in _DEFAULT_NAMES:
+        if recorder.disk.is_file(paths.child(config.root, name)):
+            fix = f"Copy the text into {name}: a fallback name counts only in a folder that lacks that file."
+            break
+    recorder.report(Code.IGNORED_SETTING, layer.path, f"type:{FALLBACKS_KEY}", effect, fix, cause=cause, line=line)
 
 
 def _one_file_per_folder(builder: ContextBuilder, config: Config) -> dict[str, Content]:
@@ -215,5 +236,5 @@ def _why_loaded(config: Config, path: str) -> str:
     else:
         reason = "it lies between the project root and the working directory"
     if paths.name(path) not in _DEFAULT_NAMES:
-        reason += f", and {_FALLBACKS_KEY} names it"
+        reason += f", and {FALLBACKS_KEY} names it"
     return f"{reason}."

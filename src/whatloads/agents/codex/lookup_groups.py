@@ -6,6 +6,9 @@ GLOBAL = usual_group("Global", Combine.FIRST, "The first that is not empty wins;
 PROJECT = usual_group(
     "Project", Combine.BUDGET, "Each folder gives its first file. They share a size limit, the root first."
 )
+MEMORY = usual_group(
+    "Memory", Combine.ADD, "The summary loads if features.memories is on.", purpose="Codex's own notes on earlier chats"
+)
 SKILLS = usual_group("Skills", Combine.ADD, "All are listed until the list is full, even two of one name.")
 AGENT_DEFINITIONS = usual_group(
     "Agent definitions",
@@ -19,4 +22,4 @@ SETTINGS = usual_group(
     "The last wins, key by key; a project's files need your trust.",
     purpose="the budget, other file names and trust",
 )
-ALL = (GLOBAL, PROJECT, SKILLS, AGENT_DEFINITIONS, SETTINGS)
+ALL = (GLOBAL, PROJECT, MEMORY, SKILLS, AGENT_DEFINITIONS, SETTINGS)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from whatloads.agents.codex.config import Config
 from whatloads.engine.builder import ContextBuilder
+from whatloads.formats.settings import dig
 
 CONTEXT_WINDOW = 272_000
 
@@ -14,6 +15,10 @@ class Model(NamedTuple):
     tools: int = 0
     base_prompt: int = 0
     multi_agent: int = 0
+    subagent_tools: int = 0
+    """The share of `tools` that goes when subagents are off."""
+    defers_subagents: bool = False
+    """Whether the model must search for the tool that starts a subagent. `features.multi_agent` then switches it."""
     skill_guide: int = 0
     skill_guide_without_aliases: int = 0
     largest_window: int = CONTEXT_WINDOW
@@ -22,9 +27,28 @@ class Model(NamedTuple):
 
 _DEFAULT = "gpt-6.3-astra"
 _MODELS = {
-    _DEFAULT: Model(tools=4850, base_prompt=3471, multi_agent=522, largest_window=872_000),
-    "gpt-5.5": Model(tools=1056, base_prompt=4397, skill_guide=553, skill_guide_without_aliases=645),
+    _DEFAULT: Model(tools=4850, base_prompt=3471, multi_agent=522, subagent_tools=1057, largest_window=872_000),
+    "gpt-5.5": Model(
+        tools=1056,
+        base_prompt=4397,
+        subagent_tools=56,
+        defers_subagents=True,
+        skill_guide=553,
+        skill_guide_without_aliases=645,
+    ),
 }
+
+
+def why_no_subagents(config: Config, model: Model) -> str | None:
+    """Return the setting that switches subagents off, as a clause."""
+    newer_switch = config.get("features.multi_agent_v2")
+    if newer_switch is True or dig(newer_switch, "enabled") is True:
+        return None
+    if not config.get("agents.enabled", True):
+        return "agents.enabled is false"
+    if model.defers_subagents and not config.get("features.multi_agent", True):
+        return "features.multi_agent is false"
+    return None
 
 
 def chosen(builder: ContextBuilder, config: Config) -> Model:

@@ -2,30 +2,36 @@
 
 from whatloads import paths
 from whatloads.agents.codex import instructions, lookup_groups, shell
-from whatloads.agents.codex.config import REFUSAL, Config, Layer
-from whatloads.agents.codex.models import Model
+from whatloads.agents.codex.config import REFUSAL, TRUSTED, Config, Layer
+from whatloads.agents.codex.models import Model, why_no_subagents
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
+from whatloads.engine.interactive import is_interactive
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_encoding
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.formats.front_matter import ParseError
 from whatloads.model import Part, Status
 
-_FILE_KEY = "model_instructions_file"
+BASE_FILE_KEY = "model_instructions_file"
 _INLINE_KEY = "instructions"
 _DEVELOPER_KEY = "developer_instructions"
 
 
+def tools(config: Config, model: Model) -> Part:
+    unused = model.subagent_tools if why_no_subagents(config, model) else 0
+    return placeholder("Tool definitions", model.tools - unused)
+
+
 def base_prompt(builder: ContextBuilder, config: Config, model: Model) -> Part:
-    file_layer, inline_layer = config.layer_with(_FILE_KEY), config.layer_with(_INLINE_KEY)
+    file_layer, inline_layer = config.layer_with(BASE_FILE_KEY), config.layer_with(_INLINE_KEY)
     from_file = _base_prompt_from_file(builder, config, file_layer) if file_layer else None
     if from_file and inline_layer:
-        text = f"{_INLINE_KEY} does nothing while {_FILE_KEY} is set."
+        text = f"{_INLINE_KEY} does nothing while {BASE_FILE_KEY} is set."
         builder.notice(text, inline_layer.path, inline_layer.line(_INLINE_KEY))
         inline_layer.report_no_effect(
-            builder, _INLINE_KEY, f"`{_FILE_KEY}` is set", f"Rename it to `{_DEVELOPER_KEY}`."
+            builder, _INLINE_KEY, f"`{BASE_FILE_KEY}` is set", f"Rename it to `{_DEVELOPER_KEY}`."
         )
     if from_file:
         return from_file
@@ -36,27 +42,27 @@ def base_prompt(builder: ContextBuilder, config: Config, model: Model) -> Part:
 
 
 def _base_prompt_from_file(builder: ContextBuilder, config: Config, layer: Layer) -> Part | None:
-    written, line = layer.values[_FILE_KEY], layer.line(_FILE_KEY)
+    written, line = layer.values[BASE_FILE_KEY], layer.line(BASE_FILE_KEY)
     path = builder.naming.locate(written, layer.folder)
     builder.record_lookup(lookup_groups.SETTINGS.title, path)
     text = (steps.utf8_text(builder, path) or "").strip()
     if leads_out(builder, written, layer.folder):
-        report_outside(builder, layer.path, written, f"`{_FILE_KEY}`", line)
+        report_outside(builder, layer.path, written, f"`{BASE_FILE_KEY}`", line)
         if not builder.scenario.home:
             return None
     if text:
         report_encoding(builder, path)
-        reason = f"{_FILE_KEY} in {builder.show(layer.path)} names it, so it replaces the base prompt."
+        reason = f"{BASE_FILE_KEY} in {builder.show(layer.path)} names it, so it replaces the base prompt."
         builder.set_status(path, Status.LOADED, reason, cause=layer.path)
         return builder.part("Base prompt", path, f"{text}\n")
     if builder.disk.is_file(path):
-        cause = f"{_FILE_KEY} names {builder.show(path)}, which is empty"
+        cause = f"{BASE_FILE_KEY} names {builder.show(path)}, which is empty"
         builder.notice(f"{REFUSAL}: {cause}.", layer.path, line)
         builder.set_status(path, Status.BROKEN, f"it is empty, so {REFUSAL}.", cause=layer.path)
         fix = "Write the base prompt, or remove the setting."
         parse_errors.report_refusal(builder, path, ParseError(None, cause, "empty", fix))
     else:
-        cause = f"{_FILE_KEY} names {builder.show(path)}, which is not a file"
+        cause = f"{BASE_FILE_KEY} names {builder.show(path)}, which is not a file"
         fix = "Name a file that exists, counted from the folder of this settings file."
         config.refuse(ParseError(line, cause, f"import:{written}", fix), layer.path)
     return None
@@ -80,15 +86,26 @@ def _mark_text_setting(builder: ContextBuilder, config: Config, winner: Layer, k
             builder.set_status(layer.path, Status.SHADOWED, reason, line=line, cause=winner.path, text=text)
 
 
-def builtin_rules(model: Model) -> list[Part]:
-    parts = [placeholder("Permissions", 799), placeholder("Deferred tools", 28)]
-    if model.multi_agent:
+def builtin_rules(builder: ContextBuilder, config: Config, model: Model) -> list[Part]:
+    parts = []
+    if config.get("include_permissions_instructions", True):
+        parts.append(placeholder("Permissions", _permissions_tokens(builder, config)))
+    parts.append(placeholder("Deferred tools", 38 if is_interactive(builder) else 28))
+    if model.multi_agent and not why_no_subagents(config, model):
         parts.append(placeholder("Multi-agent role and mode", model.multi_agent))
     return parts
 
 
-def environment(config: Config) -> Part:
-    return placeholder("Environment context", 217 if config.trust_level else 105)
+def _permissions_tokens(builder: ContextBuilder, config: Config) -> int:
+    tokens = 837 if config.trust_level == TRUSTED else 799
+    is_chat_outside_git = is_interactive(builder) and not builder.disk.git_root(builder.working_dir)
+    return tokens - 640 if is_chat_outside_git else tokens
+
+
+def environment(config: Config) -> list[Part]:
+    if not config.get("include_environment_context", True):
+        return []
+    return [placeholder("Environment context", 217 if config.trust_level else 105)]
 
 
 def attachments(builder: ContextBuilder, config: Config) -> list[Part]:
@@ -97,7 +114,7 @@ def attachments(builder: ContextBuilder, config: Config) -> list[Part]:
         builder.explain_no_effect(path, _why_no_effect(builder, config, path))
         text = steps.attached_text(builder, path)
         if text is not None:
-            output = shell.print_file(text)
+            output = shell.without_middle(text, config.output_limit)
             parts.append(builder.chat(f"{output.text}\n", path, cut=output.cut))
     return parts
 

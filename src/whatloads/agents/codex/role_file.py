@@ -5,7 +5,7 @@ from typing import NamedTuple
 from whatloads.agents.codex import schema
 from whatloads.engine.problems import parse_errors
 from whatloads.formats.front_matter import OverLimit, ParseError
-from whatloads.formats.settings import Settings, dig, toml_1_1
+from whatloads.formats.settings import Settings, dig, line_of_toml_key, toml_1_1
 
 
 class RoleFile(NamedTuple):
@@ -55,14 +55,14 @@ def text_at(values: Settings, key: str) -> str:
 def _first_error(values: Settings, data: bytes) -> ParseError | None:
     for key in values:
         if key not in schema.ROLE:
-            return parse_errors.wrong_key(schema.line_of(data, key), f"a role has no key {key}", key)
+            return parse_errors.wrong_key(line_of_toml_key(data, key), f"a role has no key {key}", key)
     for key, expected in schema.wrong_types(values, schema.ROLE):
-        return parse_errors.wrong_type(schema.line_of(data, key), key, expected)
+        return parse_errors.wrong_type(line_of_toml_key(data, key), key, expected)
     for name, server in values.get("mcp_servers", {}).items():
         if not (dig(server, "command") or dig(server, "url")):
             cause = f"the MCP server {name} needs a command or a url"
-            return parse_errors.missing(schema.line_of(data, name), cause, "command")
+            return parse_errors.missing(line_of_toml_key(data, name), cause, "command")
     for name, value in values.get("features", {}).items():
         if not isinstance(value, bool | dict):
-            return parse_errors.wrong_type(schema.line_of(data, name), f"features.{name}", "true or false")
+            return parse_errors.wrong_type(line_of_toml_key(data, name), f"features.{name}", "true or false")
     return None

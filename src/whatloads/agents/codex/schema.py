@@ -6,7 +6,6 @@ from typing import Any
 
 from whatloads.engine.settings import ANY, SWITCH, TEXT, TEXTS, ValueType, list_of, map_of, one_of
 from whatloads.formats.settings import Settings, dig
-from whatloads.formats.text import decode
 
 
 def _are_nicknames(value: Any) -> bool:
@@ -37,7 +36,8 @@ _KEYS_BY_TYPE = {
     SWITCH: """allow_login_shell include_permissions_instructions include_apps_instructions
         include_collaboration_mode_instructions include_environment_context hide_agent_reasoning
         show_raw_agent_reasoning suppress_unstable_features_warning check_for_update_on_startup disable_paste_burst
-        features.omit_skill_descriptions skills.include_instructions skills.bundled.enabled""",
+        features.omit_skill_descriptions skills.include_instructions skills.bundled.enabled
+        features.memories memories.use_memories agents.enabled features.multi_agent""",
     _TABLE: """features skills skills.bundled agents projects tools mcp_servers model_providers profiles permissions
         auto_review shell_environment_policy sandbox_workspace_write history tui audio realtime tool_suggest memories
         hooks plugins marketplaces ghost_snapshot analytics feedback apps desktop otel windows notice""",
@@ -80,9 +80,3 @@ def without(values: Settings, key: str) -> Settings:
 
 def value_of(values: Settings, key: str) -> object:
     return dig(values, *key.split("."))
-
-
-def line_of(data: bytes, key: str) -> int | None:
-    """Return the first line that sets a dotted key's last name, or opens it as a table."""
-    pattern = re.compile(rf"[ \t\[]*+(?:[\w-]++\.)*\"?{re.escape(key.rpartition('.')[2])}\"?[ \t]*+[=\].]")
-    return next((number for number, line in enumerate(decode(data).split("\n"), 1) if pattern.match(line)), None)

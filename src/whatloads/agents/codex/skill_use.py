@@ -4,10 +4,11 @@ import re
 
 from whatloads.agents.codex import shell
 from whatloads.agents.codex.skill_index import Index
-from whatloads.agents.codex.skills import BUNDLED, CodexSkill, SkillSet
+from whatloads.agents.codex.skills import BUNDLED, CodexSkill, Origin, SkillSet
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
 from whatloads.engine.catalog import Definition, record_skill
+from whatloads.engine.interactive import is_interactive
 from whatloads.engine.recorder import Recorder
 from whatloads.model import Part, Status
 from whatloads.wording import series
@@ -15,6 +16,7 @@ from whatloads.wording import series
 _NAME = re.compile(r"[A-Za-z0-9_:-]++")
 # A mention is either a link, `[$name](path)`, or a plain `$name`.
 _MENTION = re.compile(rf"\[\$({_NAME.pattern})\]\s*+\(\s*+([^)]{{1,4096}}+)\)|\$({_NAME.pattern})")
+_SLASH_COMMAND = re.compile(r"/([^\s/]++)(?!/)")
 _VARIABLES = ("PATH", "HOME", "USER", "SHELL", "PWD", "TMPDIR", "TEMP", "TMP", "LANG", "TERM", "XDG_CONFIG_HOME")
 """Codex takes these names for environment variables, in any letter case."""
 
@@ -22,13 +24,27 @@ _VARIABLES = ("PATH", "HOME", "USER", "SHELL", "PWD", "TMPDIR", "TEMP", "TMP", "
 class SkillUse:
     """Makes the parts for the skills that one scenario uses. Call `record` last."""
 
-    def __init__(self, builder: ContextBuilder, skills: SkillSet, index: Index) -> None:
+    def __init__(self, builder: ContextBuilder, skills: SkillSet, index: Index, output_limit: int) -> None:
         self._builder = builder
+        self._in_chat = is_interactive(builder)
+        self._output_limit = output_limit
         self._skills = skills
         self._index = index
         self._in_use: set[CodexSkill] = set()
 
-    def mentioned(self) -> list[Part]:
+    def message(self) -> list[Part]:
+        """Return the user's message, and the skills that it mentions."""
+        builder, message = self._builder, self._builder.scenario.message
+        command = _SLASH_COMMAND.match(message)
+        if command and self._in_chat:
+            text = f"A chat takes /{command[1]} for one of Codex's own commands, and refuses the message if it is none."
+            if self._skills.first_named(command[1]):
+                text += f" To use the skill, type ${command[1]}."
+            builder.notice(text)
+            return []
+        return [builder.chat(f"{message}\n"), *self._mentioned()] if message else []
+
+    def _mentioned(self) -> list[Part]:
         """Return the skills that the message links to, then those that it names, each in the order of the index."""
         linked: set[CodexSkill] = set()
         named: set[CodexSkill] = set()
@@ -52,13 +68,16 @@ class SkillUse:
             else:
                 builder.unknown_skill(name, (skill.name for skill in index.entries))
             return []
-        skill, output = listed[0], listed[0].shell_output
+        skill = listed[0]
+        output = shell.without_middle(skill.file.text, self._output_limit)
         if output.cut:
-            builder.set_status(skill.path, Status.TRUNCATED, f"{shell.OUTPUT_LIMIT}: {output.cut}.")
+            builder.set_status(
+                skill.path, Status.TRUNCATED, f"{shell.describe_limit(self._output_limit)}: {output.cut}."
+            )
         return [self._send(skill, f"{output.text}\n", "the model prints the file, front matter included.", output.cut)]
 
     def record(self) -> None:
-        self._builder.shared(_record_all, self._skills, self._index, frozenset(self._in_use))
+        self._builder.shared(_record_all, self._skills, self._index, frozenset(self._in_use), self._in_chat)
 
     def _linked_skills(self, name: str, target: str) -> list[CodexSkill]:
         if name.upper() in _VARIABLES:
@@ -70,14 +89,21 @@ class SkillUse:
         return skills
 
     def _named_skill(self, name: str) -> CodexSkill | None:
+        if self._in_chat and name not in self._skills.enabled_by_name:
+            name = name.rstrip(":") or name
         namesakes = self._skills.enabled_by_name.get(name, [])
         if name.upper() in _VARIABLES:
             if namesakes:
                 self._builder.notice(f"${name} loads nothing: Codex takes it for an environment variable.")
             return None
         if namesakes:
-            # A name that several skills share loads none of them, and gets its notice from `record`.
-            return namesakes[0] if len(namesakes) == 1 else None
+            origins = [skill.root.origin for skill in namesakes]
+            if self._in_chat and len(origins) > 1 and origins != [Origin.PROJECT, Origin.USER]:
+                text = (
+                    f"Which skill ${name} loads is not known; whatloads assumes the first of the project or the user."
+                )
+                self._builder.notice(text, assumed=True)
+            return self._skills.picked_by_name(name, in_chat=self._in_chat)
         if self._skills.first_named(name):
             self._builder.notice(f"${name} loads nothing: skills.config disables that skill.")
         elif not name.isdecimal():  # `$5` is hardly meant as a skill.
@@ -92,10 +118,15 @@ class SkillUse:
         return self._builder.part("Skills in use", skill.path, text, label=skill.name, cut=cut)
 
 
-def _record_all(recorder: Recorder, skills: SkillSet, index: Index, in_use: frozenset[CodexSkill]) -> None:
+def _record_all(
+    recorder: Recorder, skills: SkillSet, index: Index, in_use: frozenset[CodexSkill], in_chat: bool
+) -> None:
+    how_many = "only one" if in_chat else "none"
     for name, namesakes in skills.enabled_by_name.items():
         if len(namesakes) > 1:
-            recorder.notice(f'{_places(recorder, namesakes)} share the name "{name}", so ${name} loads none of them.')
+            recorder.notice(
+                f'{_places(recorder, namesakes)} share the name "{name}", so ${name} loads {how_many} of them.'
+            )
     for skill in skills.all:
         if skill.is_bundled:
             continue
@@ -106,14 +137,14 @@ def _record_all(recorder: Recorder, skills: SkillSet, index: Index, in_use: froz
             entry=index.entries.get(skill, ""),
             body=skill.text_with_newline if is_listed else skill.text_when_mentioned,
             by_model=is_listed,
-            by_typing=_can_be_typed(skill, skills),
+            by_typing=_can_be_typed(skill, skills, in_chat=in_chat),
             active=skill in in_use,
         )
 
 
-def _can_be_typed(skill: CodexSkill, skills: SkillSet) -> bool:
-    is_only_one = skills.enabled_by_name.get(skill.name) == [skill]
-    return is_only_one and _NAME.fullmatch(skill.name) is not None and skill.name.upper() not in _VARIABLES
+def _can_be_typed(skill: CodexSkill, skills: SkillSet, *, in_chat: bool) -> bool:
+    is_picked = skills.picked_by_name(skill.name, in_chat=in_chat) is skill
+    return is_picked and _NAME.fullmatch(skill.name) is not None and skill.name.upper() not in _VARIABLES
 
 
 def _places(recorder: Recorder, skills: list[CodexSkill]) -> str:

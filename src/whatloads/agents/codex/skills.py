@@ -6,7 +6,6 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from whatloads.agents.codex import shell
 from whatloads.agents.codex.skill_file import SkillFile
 
 
@@ -17,6 +16,9 @@ class Origin(IntEnum):
     SYSTEM = 1
     PROJECT = 2
     USER = 3
+
+
+_CHAT_PREFERENCE = (Origin.PROJECT, Origin.USER, Origin.BUNDLED, Origin.SYSTEM)
 
 
 class SkillRoot(NamedTuple):
@@ -66,10 +68,6 @@ class CodexSkill:
     def text_with_newline(self) -> str:
         return f"{self.file.text}\n"
 
-    @cached_property
-    def shell_output(self) -> shell.Output:
-        return shell.print_file(self.file.text)
-
 
 class SkillSet:
     """All the skills of a session, in the order of the index. Namesakes all stay: Codex chooses no winner."""
@@ -83,6 +81,13 @@ class SkillSet:
             self.enabled_by_name.setdefault(skill.name, []).append(skill)
         self.roots = tuple(roots)
         """The roots in the order in which they are searched."""
+
+    def picked_by_name(self, name: str, *, in_chat: bool) -> CodexSkill | None:
+        """Return the skill that `$name` loads. Of several, a chat picks the project's, and print mode none."""
+        namesakes = self.enabled_by_name.get(name, [])
+        if not namesakes or (len(namesakes) > 1 and not in_chat):
+            return None
+        return min(namesakes, key=lambda skill: _CHAT_PREFERENCE.index(skill.root.origin))
 
     def first_named(self, name: str) -> CodexSkill | None:
         """Return the first skill of a name, even if it is disabled."""

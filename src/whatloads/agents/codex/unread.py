@@ -7,6 +7,7 @@ from whatloads.agents.codex import AGENTS_MD, OWN_SKILLS, PROFILE, ROLES, SHARED
 from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.skill_search import SEARCH_DEPTH
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.plain_imports import mark_unimported, unimported_documents
 from whatloads.engine.problems.misplaced import report_in_dot_folder, report_misplaced, report_wrong_case
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
@@ -30,9 +31,14 @@ def explain(builder: ContextBuilder, config: Config) -> None:
             builder.set_status(path, Status.IGNORED, _why_out_of_reach(builder, config, folder))
         else:
             mark_ignored(builder, candidate, _why_never_read(candidate) if folder in config.folders else None)
+    for importer in instructions.sent_project_files(builder):
+        for path, line in unimported_documents(builder, importer).items():
+            mark_unimported(builder, path, importer, line)
 
 
 def _why_out_of_reach(builder: ContextBuilder, config: Config, folder: str) -> str:
+    if folder in config.dot_folders:
+        return "Codex looks for AGENTS.md in a project's own folders, and not in their .codex folders."
     if paths.is_within(config.root, folder):
         return f"it lies above the project root, {builder.show(config.root)}, where Codex stops looking."
     return (
@@ -45,7 +51,10 @@ def _why_never_read(candidate: Candidate) -> str | None:
     if _is_top_level_instructions(candidate) and name.lower() != "agents.md":
         return f"Codex reads {name} only if project_doc_fallback_filenames names it"
     if name == "SKILL.md" and relative_path.startswith(_SKILL_FOLDERS):
-        return f"the search for skills skips folders that start with a dot, and goes only {SEARCH_DEPTH} folders deep"
+        if _TOO_DEEP.fullmatch(relative_path):
+            return f"the search for skills goes only {SEARCH_DEPTH} folders deep"
+        if "/." in relative_path:
+            return "the search for skills skips folders that start with a dot"
     return None
 
 

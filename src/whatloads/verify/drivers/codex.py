@@ -12,6 +12,7 @@ from whatloads.formats import front_matter
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, strict_json, toml_1_1
 from whatloads.formats.text import decode
+from whatloads.formats.yaml_dialects import LIBYAML
 from whatloads.scenario import Machine
 from whatloads.verify.drivers.api import Responses, ToolCall
 from whatloads.verify.drivers.driver import (
@@ -33,7 +34,6 @@ from whatloads.verify.filters import (
     settings_file,
     table,
     table_by_folder,
-    table_of,
 )
 from whatloads.verify.launch_setup import LaunchSetup
 
@@ -51,10 +51,12 @@ _ROLE_KEYS = keep_keys("name", "description", "nickname_candidates")
 _ALLOWED_SETTINGS = {
     **keep_keys("developer_instructions", "instructions", "model", "model_context_window", "model_reasoning_effort"),
     **keep_keys("project_doc_fallback_filenames", "project_doc_max_bytes", "project_root_markers"),
+    **keep_keys("include_environment_context", "include_permissions_instructions", "tool_output_token_limit"),
     "model_instructions_file": PATH,
-    "features": table(keep_keys("omit_skill_descriptions")),
+    "features": table(keep_keys("omit_skill_descriptions", "memories", "multi_agent", "multi_agent_v2")),
+    "memories": table(keep_keys("use_memories")),
     "projects": table_by_folder(table(keep_keys("trust_level"))),
-    "agents": table_of(table({**_ROLE_KEYS, "config_file": PATH})),
+    "agents": table(keep_keys("enabled"), other_keys=table({**_ROLE_KEYS, "config_file": PATH})),
     "skills": table(
         {
             **keep_keys("include_instructions", "max_context_tokens"),
@@ -66,7 +68,7 @@ _ALLOWED_SETTINGS = {
 
 
 def _parse_yaml(data: bytes) -> Settings | ParseError:
-    header = front_matter.parse_yaml(decode(data), 1)
+    header = front_matter.parse_yaml(decode(data), 1, dialect=LIBYAML)
     return header.error or dict(header.values)
 
 
