@@ -1,12 +1,13 @@
-"""Builds the prompt that `opencode run` sends."""
+"""Builds the prompt that OpenCode sends."""
 
-from whatloads.agents.opencode import PROFILE, builtin, checks, lookup_groups, references, settings, unread
+from whatloads.agents.opencode import PROFILE, builtin, checks, lookup_groups, references, settings, unmodelled, unread
 from whatloads.agents.opencode.agent_definitions import AgentDefinitions
 from whatloads.agents.opencode.commands import Commands
 from whatloads.agents.opencode.instructions import SystemInstructions
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.read_tool import ReadTool
 from whatloads.agents.opencode.skills import Skills
+from whatloads.engine import interactive
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.model import Evidence
@@ -29,7 +30,7 @@ def assemble(builder: ContextBuilder) -> None:
     builder.parts += instructions.parts
     references.note_mcp_servers(builder, config)
     builder.parts += skills.index(selected.permissions)
-    builder.parts += builtin.tools(model, selected.permissions)
+    builder.parts += builtin.tools(model, selected.permissions, in_chat=interactive.is_interactive(builder))
     builder.parts += agents.index(selected)
 
     # The user's message
@@ -43,7 +44,7 @@ def assemble(builder: ContextBuilder) -> None:
     else:
         if user_attaches:
             builder.parts += user_reads.attachments()
-        builder.parts += commands.plain_message()
+        builder.parts += commands.plain_message(user_reads)
     builder.parts += builtin.reminder(selected.name)
 
     # The results of the model's tool calls
@@ -55,10 +56,11 @@ def assemble(builder: ContextBuilder) -> None:
     skills.record()
     commands.record()
     agents.record(selected)
+    unmodelled.name_settings(builder, config)
     builder.credit_link_targets()
     builder.check_later(checks.check_sent_instructions, builder)
     builder.check_later(checks.check_settings, builder, config)
-    unread.explain(builder, layout)
+    unread.explain(builder, layout, instructions.paths)
 
 
 AGENT = Agent(
@@ -66,6 +68,7 @@ AGENT = Agent(
     version="1.19.5",
     evidence=Evidence.RECORDED,
     options=(
+        interactive.OPTION,
         Option("agent", "the agent that is chosen with --agent"),
         Option("model", "the model's id, which picks the base prompt and the tools"),
         Option("attach", "read: the model reads the attachments; file: --file sends them", members=("read", "file")),

@@ -16,6 +16,7 @@ _BASE_PROMPTS = {
 }
 _OTHER_BASE_PROMPT = 1766
 _ALL_TOOLS, _ALL_GPT_TOOLS = 4707, 4412
+_QUESTION_TOOL = 390
 _TOOLS = {
     "bash": 1245,
     "edit": 656,
@@ -35,12 +36,14 @@ def base_prompt(model: str) -> Part:
     return placeholder("Base prompt", next(sizes, _OTHER_BASE_PROMPT))
 
 
-def tools(model: str, permissions: Permissions) -> list[Part]:
+def tools(model: str, permissions: Permissions, *, in_chat: bool) -> list[Part]:
     # GPT models get one patch tool in place of the two that edit.
     has_patch_tool = "gpt-" in model and "oss" not in model and "gpt-4" not in model
     total = _ALL_GPT_TOOLS if has_patch_tool else _ALL_TOOLS
     sizes = _TOOLS | {"edit": _TOOLS["edit"] - (_ALL_TOOLS - total)}
     left = total - sum(size for tool, size in sizes.items() if permissions.removing_rule(tool))
+    if in_chat and not permissions.removing_rule("question"):
+        left += _QUESTION_TOOL
     return [placeholder("Tool definitions", left)] if left > 0 else []
 
 

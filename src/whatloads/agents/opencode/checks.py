@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Container
-from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.opencode import PROFILE, lookup_groups, permissions
 from whatloads.agents.opencode.layout import Layout
+from whatloads.agents.opencode.missed_entries import Diagnosis
 from whatloads.agents.opencode.settings import Config, PathEntry, SettingsLayer
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import headers
@@ -18,17 +18,9 @@ from whatloads.engine.problems.text import has_front_matter, lines_matching, tex
 from whatloads.formats.settings import Settings, line_of_key
 from whatloads.model import Code, Owner
 
-_MEANT_AS_INSTRUCTIONS = ("instruction", "rules", "contextpaths", "instructions")
 _DENY_ALL = re.compile(r"""\*["']?\s*+:\s*+["']?deny""")
 _TOOLS_THAT_LOAD = ("skill", "task", "read")
 _PERSONAL_FILE = re.compile(r"\blocal\b", re.IGNORECASE)
-
-
-class Diagnosis(NamedTuple):
-    """Why an entry of `instructions` matches no file."""
-
-    cause: str
-    fix: str
 
 
 # Instruction files
@@ -95,17 +87,16 @@ def check_settings(builder: ContextBuilder, config: Config) -> None:
 
 
 def _check_misnamed_keys(builder: ContextBuilder, path: str, layer: SettingsLayer) -> None:
-    for key in layer.values:
-        if key != "instructions" and key.lower() in _MEANT_AS_INSTRUCTIONS:
-            builder.report(
-                Code.IGNORED_SETTING,
-                path,
-                f"key:{key}",
-                f"`{key}` loads nothing",
-                "Rename it to `instructions`.",
-                cause="there is no such key",
-                line=line_of_key(layer.data, key),
-            )
+    for key in layer.misnamed_keys:
+        builder.report(
+            Code.IGNORED_SETTING,
+            path,
+            f"key:{key}",
+            f"`{key}` loads nothing",
+            "Move its entries to `instructions`." if "instructions" in layer.values else "Rename it to `instructions`.",
+            cause="there is no such key",
+            line=line_of_key(layer.data, key),
+        )
 
 
 def _check_permission_order(builder: ContextBuilder, path: str, table: Settings) -> None:

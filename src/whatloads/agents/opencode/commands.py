@@ -4,6 +4,7 @@ import re
 from functools import reduce
 
 from whatloads import paths
+from whatloads.agents.opencode import lookup_groups
 from whatloads.agents.opencode.agent_definitions import AgentDefinitions, MergedAgent
 from whatloads.agents.opencode.declarations import SETTINGS_ONLY, Declaration
 from whatloads.agents.opencode.layout import Layout
@@ -13,6 +14,7 @@ from whatloads.agents.opencode.skills import BUILT_IN_COMMANDS, BUILT_IN_SKILL, 
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
 from whatloads.engine.catalog import Definition, record_skill
+from whatloads.engine.interactive import is_interactive
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.skill_steps import mark_waiting_command
 from whatloads.formats.settings import Settings, merged
@@ -62,13 +64,22 @@ class Commands:
             return selected
         return agent
 
-    def plain_message(self) -> list[Part]:
+    def plain_message(self, read_tool: ReadTool) -> list[Part]:
         builder, message = self._builder, self._builder.scenario.message
+        parts = [builder.chat(f"{message}\n")] if message else []
         for mention in _mentions(message):
-            path = self._layout.resolve(mention, self._layout.root)
-            if path and builder.disk.is_file(path):
+            path = self._layout.resolve(mention, builder.working_dir)
+            if not path or not builder.disk.is_file(path):
+                continue
+            if not is_interactive(builder):
                 builder.notice(f"@{mention} is plain text to opencode run; attach the file, with --set attach=file.")
-        return [builder.chat(f"{message}\n")] if message else []
+                continue
+            text = f"@{mention} is shown as picked from the completion list. If it is only pasted, it stays plain text."
+            builder.notice(text, assumed=True)
+            if result := read_tool.read(path):
+                parts.append(builder.chat(result.text, path, cut=result.cut))
+                parts += read_tool.nested_files(path, lookup_groups.NESTED_LAYER)
+        return parts
 
     def typed_message(self, read_tool: ReadTool, agents: AgentDefinitions) -> list[Part]:
         builder, name = self._builder, self.typed

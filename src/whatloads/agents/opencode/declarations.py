@@ -129,6 +129,8 @@ def _values(recorder: Recorder, file: ScannedFile[document.Document], file_type:
         effect = f"No key of this {noun} counts, and its front matter is sent as part of its {body_key}"
         parse_errors.report(recorder, Code.GARBLED_TEXT, path, parse_errors.bad_yaml(error), effect)
         body = file.value.whole
+    if header.values.get(body_key):
+        _report_replaced_by_body(recorder, path, body_key, header.lines[body_key])
     values: Settings = {**header.values, body_key: trim(body)}
     if violation := schema.first_violation(values, file_type.value_types):
         error = violation.at_line(header.lines.get(violation.key))
@@ -138,6 +140,13 @@ def _values(recorder: Recorder, file: ScannedFile[document.Document], file_type:
             mark_fatal(recorder, path, error)
         return None
     return values
+
+
+def _report_replaced_by_body(recorder: Recorder, path: str, key: str, line: int) -> None:
+    cause = "the file's body takes its place, even if that is empty"
+    recorder.notice(f"Its {key} key does nothing: {cause}.", path, line)
+    fix = "Put the text below the front matter, and delete the key."
+    recorder.report(Code.IGNORED_SETTING, path, f"key:{key}", f"`{key}` has no effect", fix, cause=cause, line=line)
 
 
 def _mark_dropped(recorder: Recorder, path: str, noun: str, error: ParseError) -> None:

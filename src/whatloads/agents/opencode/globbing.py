@@ -16,14 +16,15 @@ MOST_ENTRIES = 200_000
 _MAGIC = re.compile(r"[*?\[\\]|[+@!]\(")
 
 
-def search(disk: Disk, folder: str, pattern: str, *, dot: bool) -> Iterator[list[str]]:
+def search(disk: Disk, folder: str, pattern: str, *, dot: bool, ignore_case: bool = False) -> Iterator[list[str]]:
     """Yield a sorted list of files for each alternative of the pattern's braces. It may raise `GlobError`.
 
-    With `dot`, wildcards also match names that begin with a dot.
+    With `dot`, wildcards also match names that begin with a dot. OpenCode never ignores case; that serves to find
+    the files that a pattern misses.
     """
     engine.check_length(pattern)
     alternatives = engine.expand_braces(pattern) if "{" in pattern else (pattern,)
-    searcher = _Search(disk, dot)
+    searcher = _Search(disk, dot, ignore_case)
     for alternative in alternatives:
         if alternative and not alternative.endswith("/"):
             top = "/" if alternative.startswith("/") else folder
@@ -38,9 +39,10 @@ def split_at_wildcard(folder: str, pattern: str) -> tuple[str, str]:
 
 
 class _Search:
-    def __init__(self, disk: Disk, dot: bool) -> None:
+    def __init__(self, disk: Disk, dot: bool, ignore_case: bool) -> None:
         self._disk = disk
         self._dot = dot
+        self._ignore_case = ignore_case
         self._entries_left = MOST_ENTRIES
 
     def run(self, top: str, segments: tuple[str, ...]) -> set[str]:
@@ -50,10 +52,17 @@ class _Search:
             if segment == "**":
                 reached = self._below(reached, enters_link=index > 0, is_last=is_last)
             elif _MAGIC.search(segment):
-                matches = engine.compile_globs((segment,), ignore_case=False, extended="(" in segment)
+                matches = engine.compile_globs((segment,), ignore_case=self._ignore_case, extended="(" in segment)
                 with_dot_names = self._dot or segment.startswith(".")
                 entries = (path for folder in reached for path, _ in self._children(folder, with_dot_names))
                 reached = {path for path in entries if matches(paths.name(path))}
+            elif self._ignore_case and segment not in (".", ".."):
+                reached = {
+                    paths.child(folder, name)
+                    for folder in reached
+                    for name in self._disk.names(folder)
+                    if name.lower() == segment.lower()
+                }
             else:
                 reached = {paths.join(folder, segment) for folder in reached}
         return {path for path in reached if self._disk.kind(path) not in (None, Kind.FOLDER)}

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.opencode import PERSONAL_CLAUDE_MD, checks, globbing, lookup_groups
-from whatloads.agents.opencode.checks import Diagnosis
-from whatloads.agents.opencode.layout import INLINE_CONFIG, INSTRUCTION_NAMES, Layout
+from whatloads.agents.opencode.layout import INSTRUCTION_NAMES, Layout
+from whatloads.agents.opencode.missed_entries import MissedEntries
 from whatloads.agents.opencode.settings import Config, PathEntry
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.text import text_of
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.settings import TEXTS
 from whatloads.engine.sources import FileKind
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import BOM, as_utf8
@@ -90,6 +91,7 @@ class SystemInstructions:
     def __init__(self, builder: ContextBuilder, layout: Layout, config: Config) -> None:
         self._builder = builder
         self._layout = layout
+        self._missed = MissedEntries(builder, layout)
         self.parts: list[Part] = []
         self.paths: set[str] = set()
         """The files that OpenCode counts as loaded, including empty ones."""
@@ -103,6 +105,15 @@ class SystemInstructions:
                 builder.check_later(checks.check_url, builder, entry)
             else:
                 self._add_entry(entry)
+        self._explain_void_entries(config)
+
+    def _explain_void_entries(self, config: Config) -> None:
+        for entry in config.replaced_instructions.values():
+            self._missed.explain_void(entry, "instructions", "the list in a later global settings file replaces it")
+        for layer in config.layers:
+            for key in layer.misnamed_keys:
+                for text in layer.values[key] if TEXTS.accepts(layer.values[key]) else ():
+                    self._missed.explain_void(PathEntry(text, layer), key, "the key must be instructions")
 
     def _add(self, layer: str, path: str, why: str, entry: PathEntry | None = None) -> None:
         if path not in self.paths:
@@ -174,7 +185,7 @@ class SystemInstructions:
     def _add_entry(self, entry: PathEntry) -> None:
         builder, layout = self._builder, self._layout
         builder.check_later(checks.check_outside_entry, builder, entry, "instructions")
-        if _is_relative(entry):
+        if entry.is_relative:
             if builder.probe:
                 builder.probe.varies_by_folder = True
             folders, pattern = layout.upward, entry.text
@@ -186,8 +197,10 @@ class SystemInstructions:
                 return
             folders, pattern = [paths.parent(absolute)], paths.name(absolute)
         try:
-            if not self._add_matches(entry, folders, pattern):
-                diagnosis = self._diagnose(entry, folders)
+            if self._add_matches(entry, folders, pattern):
+                self._missed.explain_neighbours(entry, folders, self.paths)
+            else:
+                diagnosis = self._missed.diagnose(entry, folders)
                 detail = f": {diagnosis.cause}" if diagnosis else ""
                 text = f'The instructions entry "{entry.text}" matches no file{detail}.'
                 builder.notice(text, entry.settings_file, entry.line)
@@ -198,49 +211,14 @@ class SystemInstructions:
     def _add_matches(self, entry: PathEntry, folders: list[str], pattern: str) -> bool:
         """Return whether the pattern matches any file."""
         builder = self._builder
-        declared_in = builder.show(entry.settings_file) if entry.settings_file else f"${INLINE_CONFIG}"
-        why = f'the instructions entry "{entry.text}" in {declared_in} matches it'
+        why = f'the instructions entry "{entry.text}" in {entry.origin(builder)} matches it'
         has_match = False
         for folder in folders:
             builder.record_lookup(lookup_groups.RULES.title, *globbing.split_at_wildcard(folder, pattern))
-            for matches in globbing.search(builder.disk, folder, pattern, dot=_is_relative(entry)):
+            for matches in globbing.search(builder.disk, folder, pattern, dot=entry.is_relative):
                 if len(matches) > 1:
                     builder.assume(steps.SORTED_ORDER)
                 for path in matches:
                     has_match = True
                     self._add(lookup_groups.SETTINGS_LAYER, path, why, entry)
         return has_match
-
-    def _diagnose(self, entry: PathEntry, folders: list[str]) -> Diagnosis | None:
-        """Look for a common mistake in an entry that matches nothing."""
-        disk, text = self._builder.disk, entry.text
-        if not _is_relative(entry) and re.search(r"[*?\[{].*/", text):
-            cause = "in an entry that starts with / or ~/, only the last segment is a glob"
-            return Diagnosis(cause, "Give one entry for each folder, or end the entry in `/**`.")
-        if text and any(disk.is_folder(self._layout.resolve(text, folder) or "/") for folder in folders):
-            return Diagnosis("it names a folder, so add /*.md", "Add `/*.md` to the entry.")
-        if text.startswith("!"):
-            return Diagnosis("a leading ! excludes nothing", "Remove the entry, and narrow the others.")
-        if text.startswith("$"):
-            fix = "Write the variable as `{env:NAME}`, or begin with `~/`."
-            return Diagnosis("variables are written {env:NAME}", fix)
-        if _is_relative(entry) and entry.settings_file and paths.parent(entry.settings_file) not in folders:
-            return self._diagnose_wrong_base(text, entry.settings_file)
-        return None
-
-    def _diagnose_wrong_base(self, pattern: str, settings_file: str) -> Diagnosis | None:
-        """The author may have meant files beside the settings file. If there are any, they get a status too."""
-        builder = self._builder
-        searches = globbing.search(builder.disk, paths.parent(settings_file), pattern, dot=True)
-        missed = [path for matches in searches for path in matches]
-        if not missed:
-            return None
-        where = "in the global folder alone" if self._layout.project_disabled_by else "in the project"
-        cause = f"a relative entry is looked for {where}, never beside the settings file"
-        for path in missed:
-            builder.set_status(path, Status.IGNORED, f'"{pattern}" misses it: {cause}.', cause=settings_file)
-        return Diagnosis(cause, "Write the path from the project's root, or as an absolute one.")
-
-
-def _is_relative(entry: PathEntry) -> bool:
-    return not (entry.text.startswith("~/") or paths.is_absolute(entry.text))

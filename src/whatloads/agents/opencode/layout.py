@@ -75,6 +75,9 @@ class Layout:
         """Whether a folder is below the working directory. OpenCode compares text, so `api-docs` is below `api`."""
         return folder.startswith(self._builder.working_dir) and folder != self._builder.working_dir
 
+    def is_nested_instruction_file(self, path: str) -> bool:
+        return paths.name(path) in INSTRUCTION_NAMES and self.is_nested(paths.parent(path))
+
     def relative_to_root(self, path: str) -> str:
         for steps_up, folder in enumerate(paths.upward(self.root)):
             if paths.is_within(path, folder):

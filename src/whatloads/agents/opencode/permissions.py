@@ -4,6 +4,8 @@ import fnmatch
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.interactive import is_interactive, note_unanswered
 from whatloads.formats.settings import Settings
 
 
@@ -49,6 +51,24 @@ class Permissions:
         if tool not in self._by_tool:
             self._by_tool[tool] = [rule for rule in self._last_first if _matches(tool, rule.tool)]
         return self._by_tool[tool]
+
+
+def why_refused(
+    builder: ContextBuilder, permissions: Permissions, tool: str, name: str, path: str | None
+) -> str | None:
+    """Return why a call of a tool fails. If a rule asks first, a chat's user approves, and print mode rejects it.
+
+    `path` is the file that the call would send.
+    """
+    if why := permissions.why_denied(tool, name):
+        return why
+    rule = permissions.deciding_rule(tool, name)
+    if rule.action != "ask":
+        return None
+    if not is_interactive(builder):
+        return f"{rule} asks first, and opencode run rejects the call and stops"
+    note_unanswered(builder, f"for approval because of {rule}", "yes", [path] if path else [])
+    return None
 
 
 def as_table(permission: str | Settings) -> Settings:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.opencode import instructions, lookup_groups
 from whatloads.agents.opencode.layout import INSTRUCTION_NAMES, Layout
-from whatloads.agents.opencode.permissions import Permissions
+from whatloads.agents.opencode.permissions import Permissions, why_refused
 from whatloads.disk.store import Kind
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import tag
@@ -102,13 +102,12 @@ class ReadTool:
 
     def _why_refused(self, path: str) -> str | None:
         if self._permissions:
-            name = self._layout.relative_to_root(path)
-            if why := self._permissions.why_denied("read", name):
-                return f"the model may not read it, as {why}"
-            rule = self._permissions.deciding_rule("read", name)
-            if rule.action == "ask":
-                text = f"Shown as if you approve the read: {rule} asks first, and opencode run rejects it."
-                self._builder.notice(text, path)
+            calls = [("read", self._layout.relative_to_root(path))]
+            if not paths.is_within(path, self._layout.git_root or self._builder.working_dir):
+                calls.insert(0, ("external_directory", paths.child(paths.parent(path), "*")))
+            for tool, name in calls:
+                if why := why_refused(self._builder, self._permissions, tool, name, path):
+                    return f"the model may not read it, as {why}"
         if not self._layout.exists(path):
             return "reading a file that does not exist loads no nested file"
         if self._builder.disk.kind(path) is Kind.FOLDER:

@@ -21,7 +21,7 @@ class _Reference(NamedTuple):
 def index(builder: ContextBuilder, layout: Layout, config: Config) -> list[Part]:
     declared: dict[str, _Reference] = {}
     for layer in config.layers:
-        for name, value in layer.table("references").items():
+        for name, value in (layer.table("references") or layer.table("reference")).items():
             if name and not any(char in "/`," or char.isspace() for char in name):
                 declared[name] = _Reference(value, layer.path)
     entries = []

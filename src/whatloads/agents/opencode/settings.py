@@ -23,6 +23,7 @@ from whatloads.formats.text import as_utf8, is_utf16, trim
 from whatloads.model import Code
 
 FILE_NAMES = ("opencode.json", "opencode.jsonc")
+_MEANT_AS_INSTRUCTIONS = ("instruction", "rules", "contextpaths", "instructions")
 _ENV_REFERENCE = re.compile(r"\{env:([^}]{1,1000}+)\}")
 _FILE_REFERENCE = re.compile(r"\{file:([^}]{1,4096}+)\}")
 _PROSE_KEY = re.compile(r'"(?:prompt|system|template|description)"')
@@ -34,6 +35,11 @@ class SettingsLayer(NamedTuple):
     values: Settings
     data: bytes
     """The text, with its `{env:}` and `{file:}` references filled in."""
+
+    @property
+    def misnamed_keys(self) -> list[str]:
+        """The keys that OpenCode ignores, and that were probably meant as `instructions`."""
+        return [key for key in self.values if key != "instructions" and key.lower() in _MEANT_AS_INSTRUCTIONS]
 
     def table(self, key: str) -> Settings:
         value = self.values.get(key)
@@ -54,6 +60,14 @@ class PathEntry(NamedTuple):
     def line(self) -> int | None:
         return line_of_key(self.layer.data, self.text) if self.layer.path else None
 
+    @property
+    def is_relative(self) -> bool:
+        return not (self.text.startswith("~/") or paths.is_absolute(self.text))
+
+    def origin(self, builder: ContextBuilder) -> str:
+        """Return the file or the variable that holds the entry, as it is shown."""
+        return builder.show(self.settings_file) if self.settings_file else f"${INLINE_CONFIG}"
+
 
 @dataclass
 class Config:
@@ -61,6 +75,8 @@ class Config:
     values: Settings = field(default_factory=dict)
     """The merged values of `model`, `default_agent`, `tools`, `permission` and `tool_output`."""
     instructions: dict[str, PathEntry] = field(default_factory=dict)
+    replaced_instructions: dict[str, PathEntry] = field(default_factory=dict)
+    """The entries of a global settings file whose list a later global file replaces."""
     agents: list[Declaration] = field(default_factory=list)
     commands: list[Declaration] = field(default_factory=list)
     included_files: dict[tuple[str | None, str], str] = field(default_factory=dict)
@@ -168,9 +184,9 @@ class _Loader:
         limits = layer.table("tool_output")
         to_merge["tool_output"] = {key: int(limits[key]) for key in schema.SECTIONS["tool_output"] if key in limits}
         config.values = merged(config.values, to_merge)
-        if with_instructions:
-            for text in values.get("instructions", ()):
-                config.instructions.setdefault(text, PathEntry(text, layer))
+        entries = config.instructions if with_instructions else config.replaced_instructions
+        for text in values.get("instructions", ()):
+            entries.setdefault(text, PathEntry(text, layer))
         for name, agent in layer.table("agent").items():
             config.agents.append(declarations.agent(name, layer.path, agent, in_settings=True))
         for name, command in layer.table("command").items():

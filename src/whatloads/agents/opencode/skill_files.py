@@ -6,6 +6,7 @@ from whatloads import paths
 from whatloads.agents.opencode import checks, document, lookup_groups
 from whatloads.agents.opencode.document import Document
 from whatloads.agents.opencode.layout import Layout
+from whatloads.agents.opencode.missed_entries import MissedEntries
 from whatloads.agents.opencode.settings import Config
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Catalog, Definition
@@ -97,6 +98,7 @@ def _configured_folders(builder: ContextBuilder, layout: Layout, config: Config)
             text += "it counts from the working directory, and is not a glob."
             builder.notice(text, entry.settings_file, entry.line)
             builder.check_later(checks.check_missing_skill_folder, builder, entry)
+            MissedEntries(builder, layout).explain_skill_folder(entry)
         folders.append(_SkillFolder(folder))
     return folders
 

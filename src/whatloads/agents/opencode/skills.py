@@ -10,7 +10,7 @@ from whatloads import paths
 from whatloads.agents.opencode import read_tool, skill_files
 from whatloads.agents.opencode.document import Document
 from whatloads.agents.opencode.layout import Layout
-from whatloads.agents.opencode.permissions import Permission, Permissions
+from whatloads.agents.opencode.permissions import Permission, Permissions, why_refused
 from whatloads.agents.opencode.settings import Config
 from whatloads.agents.opencode.skill_files import SkillDefinition
 from whatloads.engine import steps
@@ -98,12 +98,9 @@ class Skills:
             self._explain_unknown(name)
             return []
         path = skill.path if skill else None
-        if why := permissions.why_denied("skill", name):
+        if why := why_refused(builder, permissions, "skill", name, path):
             builder.notice(f'The model cannot use the skill "{name}": {why}.', path)
             return []
-        rule = permissions.deciding_rule("skill", name)
-        if rule.action == "ask":
-            builder.notice(f"Shown as if you approve the skill: {rule} asks first, and opencode run rejects it.", path)
         if skill is None:
             return [placeholder("The built-in skill")]
 
