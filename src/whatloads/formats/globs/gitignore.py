@@ -16,6 +16,9 @@ from whatloads.formats.globs.engine import (
 )
 from whatloads.formats.text import decode
 
+_CLAUDE_PIECE = re.compile(r"\\.|\[(?P<members>[^\]]*)\]|[^\\\[]+|.+", re.DOTALL)
+"""An escape, a class, plain text, or the rest of a malformed pattern."""
+
 
 class IgnoreLine(NamedTuple):
     """One parsed line of a gitignore file."""
@@ -81,14 +84,31 @@ def claude_match(patterns: tuple[str, ...], path: str) -> str | None:
 def claude_lines(patterns: tuple[str, ...]) -> list[IgnoreLine]:
     """Parse patterns as Claude Code does, and return the last one first.
 
-    Unlike in git, a `!` or `^` that opens a class is an ordinary member of it, and a closing `\\*` is a wildcard.
+    Unlike in git, a closing `\\*` is a wildcard. A class ends at its first `]`, and `[`, `!` and `^` are ordinary
+    members of it. A class that this leaves empty, or ending in a backslash, matches nothing.
     """
+    lines = []
+    for pattern in reversed(patterns):
+        check_length(pattern)
+        git_line = _as_git_line(re.sub(r"\\\*$", "*", pattern))
+        if git_line and (line := parse_line(git_line)):
+            lines.append(line._replace(written=pattern))
+    return lines
 
-    def escape_negation(match: re.Match[str]) -> str:
-        return "[\\" + match[0][1:] if match[0].startswith(("[!", "[^")) else match[0]
 
-    lines = (parse_line(re.sub(r"\\\*$", "*", pattern)) for pattern in reversed(patterns))
-    return [line._replace(glob=CLASS_OR_ESCAPE.sub(escape_negation, line.glob)) for line in lines if line]
+def _as_git_line(pattern: str) -> str | None:
+    """Rewrite the classes of a pattern of Claude Code's. Return None if one of them matches nothing."""
+    pieces = []
+    for piece in _CLAUDE_PIECE.finditer(pattern):
+        members = piece["members"]
+        if members is None:
+            pieces.append(piece[0])
+        elif not members or (len(members) - len(members.rstrip("\\"))) % 2:
+            return None
+        else:
+            escaped = re.sub(r"(\\.)|(^[!^]|\[)", lambda match: match[1] or f"\\{match[2]}", members)
+            pieces.append(f"[{escaped}]")
+    return "".join(pieces)
 
 
 class IgnoreFile:
