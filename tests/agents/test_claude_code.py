@@ -24,8 +24,8 @@ def test_frames_and_totals(box):
         (f"Contents of {box.path('CLAUDE.md')} {label}:\n\nTop\n\n@docs/a.md\n\n", 0, ""),
         (f"Contents of {box.path('docs/a.md')} {label}:\n\nDeep\n\n", 1, "imported, line 3"),
     ]
-    assert "[Base prompt: about 1,550 tokens]\n" in context.prompt
-    assert 11_400 < context.vendor_tokens < 11_700
+    assert "[Base prompt: about 1,606 tokens]\n" in context.prompt
+    assert 12_700 < context.vendor_tokens < 13_000
     assert box.context(options={"model": "claude-sonnet-4-5"}).vendor_tokens > 18_000
     assert box.context(options={"model": "something-new"}).vendor_tokens is None
 
@@ -64,29 +64,11 @@ def test_each_dead_import_says_why(box):
     assert "hop 5" in context.file_statuses["5.md"].reason
     assert context.file_statuses["a.mdc"].status == "broken"
     assert "no approval" in context.file_statuses[(box.root / "out.md").as_posix()].reason
-    assert notices(context).splitlines() == [
+    assert sorted(notice.message for notice in context.notices if notice.path) == [
         ".claude/CLAUDE.md:1: @AGENTS.md imports nothing: there is no .claude/AGENTS.md.",
-        ".claude/CLAUDE.md:3: @../a.json, imports nothing: the punctuation after it counts as part of the name.",
+        ".claude/CLAUDE.md:3: @../a.json, imports nothing: "
+        "the punctuation counts as part of the name, and there is no a.json,.",
     ]
-
-
-@pytest.mark.parametrize(
-    ("text", "status", "notice"),
-    [
-        ("---\npaths: src/**\ntext", "loaded", "r.md:1: Its front matter is lost (no second --- closes it)"),
-        ("<!-- a -->\n---\npaths: src/**\n---\ntext", "loaded", "something stands above its first ---"),
-        (
-            "---\npaths:\n  - **/*.ts\n---\ntext",
-            "loaded",
-            "r.md:3: Its front matter is lost (a value that starts with *",
-        ),
-        ("---\npaths: [**/*.ts]\n---\ntext", "waiting", "r.md:2: paths is not a valid list"),
-    ],
-)
-def test_a_rule_whose_front_matter_goes_wrong_says_so(box, text, status, notice):
-    context = box.write({".claude/rules/r.md": text}).context()
-    assert context.files[0].status == status
-    assert notice in notices(context)
 
 
 def test_a_faulty_settings_file_is_broken_with_its_line(box):

@@ -18,6 +18,7 @@ GLOBAL = "~/.claude/CLAUDE.md"
 SHARED = {"AGENTS.md": "Use tabs.\n"}
 IMPORTED = {**SHARED, "CLAUDE.md": "@AGENTS.md\n"}
 ADDED = {"options": {"add-dir": "../lib"}, "env": {"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1"}}
+PRINT_MODE = {"interactive": "false"}
 HOPS = {"CLAUDE.md": "@1.md", **{f"{n}.md": f"@{n + 1}.md" for n in range(1, 5)}, "5.md": "end"}
 MODE = {"pluginConfigs": {"agents-md@builtin": {"options": {"instructionFiles": "claude-md-and-agents-md"}}}}
 
@@ -381,6 +382,14 @@ PITFALLS = [
         {"CLAUDE.md": "@a.md", "a.md": "A"},
         {"CLAUDE.md": "B"},
         message="@a.md",
+        options=PRINT_MODE,
+    ),
+    pitfall(
+        "passed as a system prompt too",
+        "duplicate-text AGENTS.md key:append-system-prompt-file",
+        SHARED,
+        {"CLAUDE.md": "Use tabs.\n"},
+        options={"append-system-prompt-file": "AGENTS.md"},
     ),
     # Rules
     pitfall(
@@ -570,6 +579,13 @@ PITFALLS = [
         f"duplicate-text {SKILL}:5 import:AGENTS.md hint",
         {**IMPORTED, SKILL: skill("Follow @AGENTS.md.")},
         {SKILL: skill("AGENTS.md")},
+        options=PRINT_MODE,
+    ),
+    pitfall(
+        "mention of an AGENTS.md that loads by itself",
+        f"duplicate-text {SKILL}:5 import:AGENTS.md hint",
+        {**SHARED, SKILL: skill("Follow @AGENTS.md.")},
+        IMPORTED,
     ),
     # Subagents
     pitfall(

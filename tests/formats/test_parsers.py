@@ -89,7 +89,7 @@ def test_our_parsers_take_any_text():
 
 
 def test_imports_carry_their_line():
-    text, imports, _ = markdown.claude_text("# Top\n\n<!-- gone -->\n\none\nsee @a.md, `@b.md`\n", 4)
+    text, imports, *_ = markdown.claude_text("# Top\n\n<!-- gone -->\n\none\nsee @a.md, `@b.md`\n", 4)
     assert text == "# Top\n\none\nsee @a.md, `@b.md`\n"
     assert imports == (("a.md", 9),)
 

@@ -26,7 +26,8 @@ _TOO_DEEP = f"its lists and quotes are nested deeper than the {DEEPEST_BLOCK} le
 
 _CONTAINERS = ("blockquote_open", "list_item_open")
 _AT_PATH = re.compile(r"(?:^|(?<=\s))@((?:[^\s\\]|\\ )+)")
-_MAY_IMPORT = re.compile(r"(?<![A-Za-z0-9])@[\w./~-]")
+_AT_SIGN = re.compile(r"(?<![A-Za-z0-9])@[\w./~\"'\u2018\u201c-][^\s@]*")
+_LONGEST_PATH = 300
 _PATH_START = re.compile(r"[A-Za-z0-9._-]|~/|/.")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})(.*)")
 _LINK_START = re.compile(r"`[^`]+`|(?P<bracket>!?\[)|(?i:#file:)(?P<file>[^\s#]+)")
@@ -37,17 +38,34 @@ class Reference(NamedTuple):
     line: int
 
 
+class AtSign(NamedTuple):
+    """An `@` in running text that may be meant as an import, whether or not it is one."""
+
+    before: str
+    """The character in front of it. It is empty at the start of a run of text, and for white space."""
+    after: str
+    """The text that follows it on its line."""
+    line: int
+
+    @property
+    def imported_path(self) -> str | None:
+        """The path that Claude Code takes from it."""
+        match = None if self.before else _AT_PATH.match(f"@{self.after}")
+        return _import_path(match[1]) if match else None
+
+
 class ClaudeText(NamedTuple):
     text: str
     """The text without its top-level comments."""
     imports: tuple[Reference, ...]
     limit: str | None = None
     """The limit of whatloads that kept a part of the text from being parsed."""
+    at_signs: tuple[AtSign, ...] = ()
 
 
 def claude_text(text: str, first_line: int) -> ClaudeText:
     """Strip the comments that Claude Code strips, and find its imports in order."""
-    if "<!--" not in text and not ("@" in text and _MAY_IMPORT.search(text)):
+    if "<!--" not in text and not ("@" in text and _AT_SIGN.search(text)):
         return ClaudeText(text, ())
     with_lf = re.sub(r"\r\n?", "\n", text)
     rest = "".join(with_lf.split("\n", MOST_PARSED_LINES)[MOST_PARSED_LINES:])
@@ -60,18 +78,23 @@ def claude_text(text: str, first_line: int) -> ClaudeText:
     elif is_too_deep(tokens):
         limit = _TOO_DEEP
     imports: dict[str, Reference] = {}
+    at_signs: list[AtSign] = []
     room = MOST_PARSED_INLINE
     for block, is_item in _blocks_with_mentions(tokens):
         room -= len(block.content)
         if room < 0:
             limit = limit or _TOO_MANY_MENTIONS
             break
-        for word, offset in _mentions(block, definitions, is_item=is_item):
-            if path := _import_path(word):
+        runs = list(_runs_of_text(block, definitions))
+        # Claude Code scans the raw text of a list item too.
+        scanned = [block.content, *runs] if is_item and not _is_comment(block) else runs
+        for match, offset in _matches(_AT_PATH, block, scanned):
+            if path := _import_path(match[1]):
                 imports.setdefault(path, Reference(path, first_line + offset))
+        at_signs += [_at_sign(match, first_line + offset) for match, offset in _matches(_AT_SIGN, block, runs)]
     if "<!--" in text:
         text = _without_comments(parsed, tokens) + rest
-    return ClaudeText(text, tuple(imports.values()), limit)
+    return ClaudeText(text, tuple(imports.values()), limit, tuple(at_signs))
 
 
 def vscode_links(body: str, first_line: int) -> Iterator[Reference]:
@@ -157,23 +180,27 @@ def _blocks_with_mentions(tokens: "list[Token]") -> "Iterator[tuple[Token, bool]
             yield token, enclosing[-2:] == ["li", "p"]
 
 
-def _mentions(block: "Token", definitions: dict[str, Any], *, is_item: bool) -> Iterator[tuple[str, int]]:
-    """Yield what follows each `@` in running text, and how many lines stand above it."""
+def _matches(pattern: re.Pattern[str], block: "Token", runs: list[str]) -> Iterator[tuple[re.Match[str], int]]:
+    """Yield each match in a block's runs of text, and how many lines stand above it."""
     lines_above = block.map[0] if block.map else 0
     line_ends = [match.start() for match in re.finditer("\n", block.content)]
     position = 0
-    for run in _runs_of_text(block, definitions, is_item=is_item):
-        for match in _AT_PATH.finditer(run):
+    for run in runs:
+        for match in pattern.finditer(run):
             position = max(block.content.find(match[0], position), position)
-            yield match[1], lines_above + bisect_left(line_ends, position)
+            yield match, lines_above + bisect_left(line_ends, position)
 
 
-def _runs_of_text(token: "Token", definitions: dict[str, Any], *, is_item: bool) -> Iterator[str]:
+def _at_sign(match: re.Match[str], line: int) -> AtSign:
+    run, start = match.string, match.start()
+    before = run[start - 1].strip() if start else ""
+    return AtSign(before, run[start + 1 : start + 1 + _LONGEST_PATH].partition("\n")[0], line)
+
+
+def _runs_of_text(token: "Token", definitions: dict[str, Any]) -> Iterator[str]:
     if _is_comment(token):
         yield without_spans(token.content, "<!--", "-->")
         return
-    if is_item:  # Claude Code scans the raw text of a list item too.
-        yield token.content
     for is_text, run in groupby(inline_tokens(token, definitions), _is_plain_text):
         if is_text:
             yield "".join(child.content for child in run)

@@ -40,6 +40,7 @@ PROFILE = Profile(
             for source in (CLAUDE_MD, RULES, SKILLS, COMMANDS, SUBAGENTS)
         ),
         Source(FileKind.SETTINGS, f"{MANAGED_FOLDER}/managed-settings.json", Root.SYSTEM),
+        Source(FileKind.SETTINGS, f"{MANAGED_FOLDER}/managed-settings.d/*.json", Root.SYSTEM),
     ),
 )
 PROFILES = (PROFILE,)

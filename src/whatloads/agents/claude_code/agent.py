@@ -9,36 +9,44 @@ from whatloads.agents.claude_code import (
     CLAUDE_MD,
     PROFILE,
     agent_definitions,
+    dialogs,
     lookup_groups,
     memory,
     output_styles,
+    system_prompt,
+    unmodelled,
     unread,
 )
-from whatloads.agents.claude_code.agent_definitions import Subagents
 from whatloads.agents.claude_code.chat import Chat
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import SETTING_SOURCES, Launch
 from whatloads.agents.claude_code.scoping import SCOPING
 from whatloads.agents.claude_code.skills import Skills
+from whatloads.engine import interactive
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.recorder import Recorder
 from whatloads.model import Evidence, Part
-
-_TOKENS_ON_MEMORY = 460
-"""The size of the part of the base prompt that explains auto memory."""
 
 
 def assemble(builder: ContextBuilder) -> None:
-    launch = builder.shared(Launch, builder.working_dir, tuple(builder.options.items()))
+    options = tuple(builder.options.items())
+    launch = builder.shared(Launch, builder.working_dir, options, interactive.is_interactive(builder))
+    subagents = agent_definitions.collect(builder, launch)
+    if subagents.model and not builder.options.get("model"):
+        launch = builder.shared(_with_model, launch, subagents.model)
+    if launch.model.assumed_like:
+        budgets = f"it is given the budgets and order of {launch.model.assumed_like}"
+        builder.notice(f"The model {launch.model.name} was not measured; {budgets}.", assumed=True)
     # What loads at the start is settled first, although the message's mentions come before it in the prompt.
     instructions = Instructions(builder, launch)
-    subagents = agent_definitions.collect(builder, launch)
     skills = Skills(builder, launch, subagents.why_no_skill_tool)
     chat = Chat(builder, launch, instructions, skills)
-    mentions, message = chat.message()
+    mentions, message = chat.message(subagents.chosen)
     listings = [
-        *_builtin(launch, "Environment, deferred tools and date", 322),
+        *_builtin(launch, "Environment, deferred tools and date", launch.builtin_tokens.environment),
+        *(_builtin(launch, "Language of the answers", 93) if launch.settings.strongest("language") else ()),
         *output_styles.chosen(builder, launch),
         *subagents.listing,
         *skills.first_listing(),
@@ -46,11 +54,10 @@ def assemble(builder: ContextBuilder) -> None:
     reminders = [
         *_reminder(placeholder("Preamble of the instruction files", 35), instructions.start_parts),
         *_reminder(placeholder("Preamble of the memory", 25), memory.load(builder, launch)),
-        *(_builtin(launch, "Git status", 125) if launch.git_root else ()),
-        *_builtin(launch, "Commit attribution", 134),
+        *_on_git(launch),
     ]
 
-    builder.parts += _system_prompt(builder, launch, subagents)
+    builder.parts += system_prompt.build(builder, launch, subagents, instructions.real_paths_sent_at_start)
     builder.parts += mentions
     if launch.model.listings_first:
         builder.parts += listings + reminders + message
@@ -63,6 +70,8 @@ def assemble(builder: ContextBuilder) -> None:
 
     builder.explain_later(unread.explain, builder, launch, instructions, skills)
     builder.explain_later(skills.record)
+    builder.explain_later(unmodelled.give_notices, builder, launch)
+    builder.explain_later(dialogs.note_unanswered, builder, launch, instructions)
     if probe := builder.probe:
         probe.reach = (paths.child(builder.working_dir, ""),)
         probe.nested_names = PROFILE.nested_names
@@ -71,17 +80,16 @@ def assemble(builder: ContextBuilder) -> None:
     builder.check_later(_run_checks, builder, launch, instructions, skills)
 
 
-def _system_prompt(builder: ContextBuilder, launch: Launch, subagents: Subagents) -> list[Part]:
-    def text_of_option(key: str) -> list[Part]:
-        text = builder.options.get(key)
-        return [builder.part("System prompt", None, f"{text}\n\n", label=key)] if text else []
+def _with_model(_recorder: Recorder, launch: Launch, name: str) -> Launch:
+    return launch.with_model(name)
 
-    base_tokens = 0 if launch.bare_switch else launch.model.base_tokens
-    if memory.turned_off_by(launch):
-        base_tokens = max(base_tokens - _TOKENS_ON_MEMORY, 0)
-    tool_tokens = 0 if launch.bare_switch or subagents.limits_tools else launch.model.tool_tokens
-    base = text_of_option("system-prompt") or [subagents.system_prompt or placeholder("Base prompt", base_tokens)]
-    return [*base, *text_of_option("append-system-prompt"), placeholder("Tool definitions", tool_tokens)]
+
+def _on_git(launch: Launch) -> list[Part]:
+    is_off = launch.is_on("CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS")
+    if is_off or (is_off is None and launch.settings.strongest("includeGitInstructions") is False):
+        return []
+    git_status = _builtin(launch, "Git status", 125) if launch.git_root else []
+    return [*git_status, *_builtin(launch, "Commit attribution", 134)]
 
 
 def _reminder(preamble: Part, parts: list[Part]) -> list[Part]:
@@ -112,10 +120,13 @@ AGENT = Agent(
         ),
         Option("settings", "further settings, as JSON or a file"),
         Option("system-prompt", "text in place of the base prompt"),
+        Option("system-prompt-file", "a file in place of the base prompt"),
         Option("append-system-prompt", "text after the base prompt"),
+        Option("append-system-prompt-file", "a file after the base prompt"),
         Option("safe-mode", "no instruction files, memory, skills or subagents", switch=True),
         Option("bare", "as safe-mode, and no mentions", switch=True),
         Option("disable-slash-commands", "no skills or commands", switch=True),
+        interactive.OPTION,
     ),
     definition_option="agent",
     message_hint="/skill-name at the start, @path anywhere",

@@ -10,7 +10,7 @@ from whatloads.agents.claude_code.document import DefinitionFile, parse_definiti
 from whatloads.agents.claude_code.launch import DefinitionFolder, Launch
 from whatloads.agents.claude_code.settings import Denial, Origin
 from whatloads.engine import steps
-from whatloads.engine.agent_definition_steps import describe_agent, send_selected
+from whatloads.engine.agent_definition_steps import describe_agent
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, Definition, mark_shadowed, mark_unlisted
@@ -18,7 +18,7 @@ from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, matching_files
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import Header, ParseError
-from whatloads.formats.text import dictionary_order, is_utf16, trim
+from whatloads.formats.text import dictionary_order, is_utf16
 from whatloads.model import AgentDefinition, Code, Part, Status
 from whatloads.wording import series
 
@@ -33,11 +33,12 @@ _BUILT_IN = {
     "Plan": Header({"disallowedTools": "Agent"}),
     "statusline-setup": Header({"tools": "Read, Edit"}),
 }
+_BUILT_IN_FOR_CHATS = {**_BUILT_IN, "claude-code-guide": Header()}
 _AGENT_TOOL = ("Agent", "Task")
 """The tool that dispatches a subagent goes by both names."""
 
 
-_Subagent = Definition[DefinitionFolder]
+Subagent = Definition[DefinitionFolder]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,27 +46,37 @@ class Subagents:
     """What the subagents mean for the rest of the prompt."""
 
     listing: Sequence[Part]
-    system_prompt: Part | None
-    """The chosen agent's body, which replaces the base prompt."""
+    chosen_name: str
+    """The agent that runs the main conversation. It is empty for the default."""
+    chosen: Subagent | None
+    """That agent's definition, unless it is built in."""
+    model: str | None
+    """The model that it asks for."""
     limits_tools: bool
     why_no_skill_tool: str | None
 
 
 def collect(builder: ContextBuilder, launch: Launch) -> Subagents:
     catalog = builder.shared(_read_subagents, _folders(builder, launch))
-    builder.choices["agent"] = tuple(dict.fromkeys((*catalog.names, *_BUILT_IN)))
+    builder.choices["agent"] = tuple(dict.fromkeys((*catalog.names, *_built_in(launch.is_interactive))))
     name = _chosen_name(builder, launch)
     header = _header_of(catalog, name)
-    system_prompt = _system_prompt(builder, catalog, name)
-    builder.agent_definitions += builder.shared(_describe_all, catalog, name)
+    model = header.string("model")
+    builder.agent_definitions += builder.shared(_describe_all, catalog, name, launch.is_interactive)
     why_no_agent_tool = _why_no_tool(launch, header, name, _AGENT_TOOL)
     denials = tuple(launch.settings.denials(*_AGENT_TOOL))
     return Subagents(
         listing=builder.shared(_listing, catalog, name, why_no_agent_tool, denials),
-        system_prompt=system_prompt,
+        chosen_name=name,
+        chosen=catalog.get(name),
+        model=None if model == "inherit" else model,
         limits_tools=_tool_names(header, "tools") not in (None, ("*",)) or bool(_tool_names(header, "disallowedTools")),
         why_no_skill_tool=_why_no_tool(launch, header, name, ("Skill",)),
     )
+
+
+def _built_in(is_interactive: bool) -> dict[str, Header]:
+    return _BUILT_IN_FOR_CHATS if is_interactive else _BUILT_IN
 
 
 def _folders(recorder: Recorder, launch: Launch) -> tuple[DefinitionFolder, ...]:
@@ -73,11 +84,11 @@ def _folders(recorder: Recorder, launch: Launch) -> tuple[DefinitionFolder, ...]
         launch.definition_folders(recorder, SUBAGENTS), key=lambda folder: _STRONGEST_FIRST.index(folder.origin)
     )
     folders = definition_files.existing(recorder, lookup_groups.AGENT_DEFINITIONS, SUBAGENTS, ordered)
-    return tuple(definition_files.with_switches(launch, folder, "subagents") for folder in folders)
+    return tuple(definition_files.with_switches(launch, folder, "subagents", "agents") for folder in folders)
 
 
 def _read_subagents(recorder: Recorder, folders: tuple[DefinitionFolder, ...]) -> Catalog[DefinitionFolder]:
-    subagents: dict[str, _Subagent] = {}
+    subagents: dict[str, Subagent] = {}
     for folder in folders:
         file_format = _PLUGIN_SUBAGENT_FILE if folder.origin is Origin.PLUGIN else _SUBAGENT_FILE
         for path in matching_files(recorder, folder.path, SUBAGENTS.names):
@@ -103,7 +114,7 @@ def _read_subagents(recorder: Recorder, folders: tuple[DefinitionFolder, ...]) -
     return catalog
 
 
-def _define(recorder: Recorder, folder: DefinitionFolder, path: str, parsed: DefinitionFile) -> _Subagent | None:
+def _define(recorder: Recorder, folder: DefinitionFolder, path: str, parsed: DefinitionFile) -> Subagent | None:
     header = parsed.header
     name, description = header.string("name") or "", header.string("description") or ""
     if folder.origin is Origin.PLUGIN:
@@ -147,7 +158,7 @@ def _error_in(header: Header) -> ParseError | None:
     return None
 
 
-def _mark_loser(recorder: Recorder, loser: _Subagent, winner: _Subagent) -> None:
+def _mark_loser(recorder: Recorder, loser: Subagent, winner: Subagent) -> None:
     mark_shadowed(recorder, loser, winner, definition_files.why_wins(winner.details, loser.details))
     # One in another folder is overridden on purpose.
     if winner.details == loser.details and winner.body != loser.body:
@@ -188,16 +199,6 @@ def _chosen_name(builder: ContextBuilder, launch: Launch) -> str:
 def _header_of(catalog: Catalog[DefinitionFolder], name: str) -> Header:
     subagent = catalog.get(name)
     return subagent.header if subagent else _BUILT_IN.get(name, Header())
-
-
-def _system_prompt(builder: ContextBuilder, catalog: Catalog[DefinitionFolder], name: str) -> Part | None:
-    chosen = catalog.get(name)
-    if not chosen:
-        return placeholder(f'Prompt of the built-in agent "{name}"') if name else None
-    if builder.options.get("system-prompt"):
-        builder.notice("The option system-prompt takes the place of this subagent's body.", chosen.path)
-        return None
-    return send_selected(builder, chosen, f"{trim(chosen.body)}\n\n", "replaces the base prompt")
 
 
 def _why_no_tool(launch: Launch, chosen: Header, chosen_name: str, tool_names: tuple[str, ...]) -> str | None:
@@ -275,12 +276,15 @@ def _tools_in_words(header: Header) -> str:
     return f"All tools except {', '.join(disallowed)}" if disallowed else "All tools"
 
 
-def _describe_all(recorder: Recorder, catalog: Catalog[DefinitionFolder], chosen_name: str) -> list[AgentDefinition]:
+def _describe_all(
+    recorder: Recorder, catalog: Catalog[DefinitionFolder], chosen_name: str, is_interactive: bool
+) -> list[AgentDefinition]:
     """Describe the winners, then the losers, then the built-in agents that no file overrides."""
+    built_in = _built_in(is_interactive)
     definitions = []
     for winner, losers in catalog.losers_by_winner().items():
         overridden = [recorder.show(loser.path) for loser in losers]
-        if winner.name in _BUILT_IN:
+        if winner.name in built_in:
             overridden.append(f"the built-in {winner.name}")
         definitions.append(
             describe_agent(
@@ -294,7 +298,7 @@ def _describe_all(recorder: Recorder, catalog: Catalog[DefinitionFolder], chosen
         )
     for loser, _ in catalog.losers():
         definitions.append(describe_agent(recorder, loser, tools=_tool_names(loser.header, "tools")))
-    for name, header in _BUILT_IN.items():
+    for name, header in built_in.items():
         if not catalog.get(name):
             tools = _tool_names(header, "tools")
             definitions.append(AgentDefinition(name, None, "built in", tools=tools, selected=name == chosen_name))

@@ -80,6 +80,8 @@ class AgentsMd:
             names = series(map(recorder.show, claude_files), most=2)
             verb = "turns" if len(claude_files) == 1 else "turn"
             reason = f"{names} {verb} AGENTS.md off; an import in a CLAUDE file would bring it back."
+            if miss := reader.log.missed.get(recorder.disk.real(path)):
+                reason = f"{names} {verb} AGENTS.md off, and {miss.explanation(recorder)}."
             recorder.set_status(path, Status.SHADOWED, reason, cause=claude_files[0])
             reader.log.turned_off.setdefault(path, claude_files)
             return False

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.claude_code import skill_body
+from whatloads.agents.claude_code.agent_definitions import Subagent
 from whatloads.agents.claude_code.framing import FileAccess
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import Launch
@@ -49,14 +50,22 @@ class Chat:
         self._instructions = instructions
         self._skills = skills
 
-    def message(self) -> tuple[list[Part], list[Part]]:
-        """Return what the message's mentions load, and then the message itself or the skill that it stands for."""
+    def message(self, chosen: Subagent | None) -> tuple[list[Part], list[Part]]:
+        """Return what the message's mentions load, and then the message itself or the skill that it stands for.
+
+        The chosen agent's `initialPrompt` goes in front of the message, and the two are handled as one text.
+        """
         builder = self._builder
-        text = builder.scenario.message
+        message = builder.scenario.message
+        initial_prompt = chosen.header.string("initialPrompt") if chosen else None
+        text = "\n\n".join(filter(None, (initial_prompt, message)))
         command = _COMMAND.match(text)
         skill = self._skills.typed(command["name"]) if command else None
         if not command or not skill:
-            return self._mentions(text, _MENTIONS_LAYER), [builder.chat(f"{text}\n")] if text else []
+            parts = [builder.chat(f"{message}\n")] if message else []
+            if chosen and initial_prompt:
+                parts.insert(0, builder.part("Initial prompt", chosen.path, f"{initial_prompt}\n\n"))
+            return self._mentions(text, _MENTIONS_LAYER), parts
         name, arguments = command["name"], (command["arguments"] or "").strip()
         tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>\n"
         if arguments:
@@ -103,7 +112,10 @@ class Chat:
         self._skills.sent_bodies[skill.real_path] = text
         if commands := skill_body.inline_commands(text):
             names = series((f"`{command}`" for command in commands), most=3)
-            builder.notice(f"Claude Code would run {names} and send the output in its place.", skill.path)
+            if self._launch.settings.strongest("disableSkillShellExecution") is True:
+                builder.notice(f"disableSkillShellExecution keeps Claude Code from running {names}.", skill.path)
+            else:
+                builder.notice(f"Claude Code would run {names} and send the output in its place.", skill.path)
         builder.set_status(skill.path, Status.LOADED, f"{why}, so its body is sent.")
         return [builder.part(layer, skill.path, text, label=skill.name)]
 
@@ -137,6 +149,10 @@ class Chat:
         if why := self._why_refused(path) or ("" if builder.disk.kind(path) else "it does not exist"):
             if is_typed:
                 builder.notice(f"The message mentions it, but its text is not sent: {why}.", path)
+            return []
+        if self._instructions.is_not_repeated(path):
+            if is_typed:
+                builder.notice("The message mentions it, but a chat does not send a start file again.", path)
             return []
         if builder.disk.is_folder(path):
             listing = "\n".join(builder.disk.names(path)[:_ENTRIES_OF_A_MENTIONED_FOLDER])
@@ -173,6 +189,8 @@ class Chat:
     def _why_refused(self, mentioned: str) -> str | None:
         if denial := self._launch.exclusions.denied(self._builder, mentioned):
             return denial.reason
+        if switch := self._launch.no_attachments_switch:
+            return f"{switch} turns mentions off"
         return "bare mode reads no mentions" if self._launch.bare_switch else None
 
     def _read_result(self, path: str) -> list[Part]:
@@ -199,6 +217,9 @@ class Chat:
         is_inside = paths.is_within(path, working_dir) and paths.is_within(builder.disk.real(path), working_dir)
         if path == working_dir or not is_inside:
             builder.explain_no_effect(path, "only a file under the working directory loads anything")
+            return [], []
+        if switch := self._launch.no_attachments_switch:
+            builder.explain_no_effect(path, f"{switch} keeps a read from loading anything")
             return [], []
         if switch := self._launch.no_files_switch:
             builder.explain_no_effect(path, f"{switch} turns all instruction files off")

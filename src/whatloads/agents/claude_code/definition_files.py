@@ -13,6 +13,7 @@ from whatloads.engine.sources import Source
 from whatloads.model import Code, Status
 
 _LARGEST_FILE = 1_048_576
+_PLUGINS_ONLY = "strictPluginOnlyCustomization"
 _WHOSE = {
     Origin.MANAGED: "the managed one",
     Origin.USER: "the user's",
@@ -32,12 +33,21 @@ def existing(
     return [folder for folder in folders if recorder.record_lookup(group.title, folder.path, source.names)]
 
 
-def with_switches(launch: Launch, folder: DefinitionFolder, plural_noun: str) -> DefinitionFolder:
-    """Fill in why a folder's files are not read, if an option or a variable turns them off."""
+def with_switches(launch: Launch, folder: DefinitionFolder, plural_noun: str, surface: str = "") -> DefinitionFolder:
+    """Fill in why a folder's files are not read, if an option, a variable or a managed setting turns them off.
+
+    `surface` is the word for such files in the setting strictPluginOnlyCustomization, if it has one.
+    """
     if launch.safe_switch:
         return folder._replace(why_off=f"{launch.safe_switch} turns {plural_noun} off")
+    policy = launch.settings.strongest_managed(_PLUGINS_ONLY)
+    if policy and surface and folder.origin not in (Origin.MANAGED, Origin.PLUGIN):
+        locked = policy.values[_PLUGINS_ONLY]
+        if locked is True or (isinstance(locked, list) and surface in locked):
+            why_off = f"{_PLUGINS_ONLY} in {policy.name} allows only managed {plural_noun} and those of plugins"
+            return folder._replace(why_off=why_off)
     origin = Origin.PROJECT if folder.origin is Origin.ADDED else folder.origin
-    return folder._replace(why_off=launch.why_left_out(origin))
+    return folder._replace(why_off=launch.why_left_out(origin) or folder.why_off)
 
 
 def why_wins(winner: DefinitionFolder, loser: DefinitionFolder) -> str:

@@ -7,7 +7,7 @@ from whatloads.formats import markdown
 from whatloads.formats.front_matter import NO_HEADER, Header, ParseError, parse_yaml
 from whatloads.formats.globs import claude
 from whatloads.formats.globs.engine import GlobError
-from whatloads.formats.markdown import Reference
+from whatloads.formats.markdown import AtSign, Reference
 from whatloads.formats.text import BOM, as_utf8, trim
 
 _OPENING = re.compile(r"---\s*\n")
@@ -38,6 +38,7 @@ class Document:
     text: str
     scope: dict[str, str] | GlobError
     imports: tuple[Reference, ...]
+    at_signs: tuple[AtSign, ...]
     header_error: ParseError | None
     """Why its front matter gives no keys, if the author meant it to."""
     was_repaired: bool
@@ -53,9 +54,11 @@ def parse_document(data: bytes) -> Document:
     whole = as_utf8(data).removeprefix(BOM)
     split = _split(whole)
     header, body = split.header, split.body
-    text, imports, limit = markdown.claude_text(body, 1 + whole.count("\n", 0, len(whole) - len(body)))
+    text, imports, limit, at_signs = markdown.claude_text(body, 1 + whole.count("\n", 0, len(whole) - len(body)))
     error = header.error or _misplaced_header(whole, header)
-    return Document(header, text if trim(text) else "", split.scope, imports, error, split.was_repaired, limit)
+    return Document(
+        header, text if trim(text) else "", split.scope, imports, at_signs, error, split.was_repaired, limit
+    )
 
 
 def _misplaced_header(text: str, header: Header) -> ParseError | None:

@@ -11,6 +11,8 @@ from whatloads.engine import steps
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.instruction_files import import_note, imported_by
 from whatloads.engine.recorder import Recorder
+from whatloads.formats.front_matter import Value
+from whatloads.formats.globs import claude
 from whatloads.formats.text import js_head, js_length, line_count, trim, whole_lines
 from whatloads.model import Code, Part, Status
 
@@ -60,11 +62,20 @@ def why_unscoped(document: Document) -> str:
     if error := document.header_error:
         return f"its front matter is lost ({error}), so nothing scopes it and it always loads"
     if "paths" in header.values:
-        return f"paths (line {header.lines['paths']}) names no pattern but **, so it always loads"
+        return f"paths (line {header.lines['paths']}) {_why_no_scope(header.values['paths'])}, so it always loads"
     for key, value in header.values.items():
         if value and key in _KEYS_MISTAKEN_FOR_PATHS:
             return f"it always loads: only paths scopes a rule here, and {key} (line {header.lines[key]}) does nothing"
     return "it is a rule without paths, so it always loads"
+
+
+def _why_no_scope(value: Value) -> str:
+    if patterns := claude.patterns(value):
+        return f"holds only {steps.quoted(patterns)}, which narrows nothing"
+    items = value if isinstance(value, list) else [value]
+    if all(item is None or isinstance(item, str) for item in items):
+        return "is empty"
+    return "is neither a string nor a list of strings"
 
 
 def at_start(recorder: Recorder, loads: tuple[Load, ...]) -> list[Part]:
@@ -148,15 +159,16 @@ def _mark_loaded(recorder: Recorder, load: Load, access: FileAccess | None = Non
 
 def _point_out_dead_imports(recorder: Recorder, file: InstructionFile) -> None:
     """Most `@word` text is not meant as an import, so only what looks like a file's name gets a notice."""
+    for miss in file.missed_imports:
+        if not miss.is_hint:
+            recorder.notice(f"@{miss.written} imports nothing: {miss.cause}.", file.path, miss.line)
+    explained = {miss.parsed_as for miss in file.missed_imports if not miss.is_hint}
     for reference in file.document.imports:
         word = reference.path
         target = recorder.naming.locate(word, paths.parent(recorder.disk.real(file.path)))
-        if recorder.disk.kind(target):
+        if word in explained or recorder.disk.kind(target):
             continue
-        without_punctuation = target.rstrip(".,;:!?)]}\"'")
-        if without_punctuation != target and recorder.disk.is_file(without_punctuation):
-            cause = "the punctuation after it counts as part of the name"
-        elif recorder.is_fenced_off(target) or (word.startswith("~/") and not recorder.machine.home):
+        if recorder.is_fenced_off(target) or (word.startswith("~/") and not recorder.machine.home):
             cause = "--no-home leaves it out"
         elif paths.extension(target) in ("md", "mdc", "txt") or word.startswith(("./", "../", "~/")):
             cause = f"there is no {recorder.show(target)}"

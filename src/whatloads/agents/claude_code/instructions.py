@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from whatloads import paths
 from whatloads.agents.claude_code import RULES, framing, lookup_groups, start_files
 from whatloads.agents.claude_code.framing import FileAccess, Load
 from whatloads.agents.claude_code.launch import Launch
-from whatloads.agents.claude_code.reader import InstructionFile, Reader, ReadLog
+from whatloads.agents.claude_code.reader import InstructionFile, Pass, Reader, ReadLog
 from whatloads.agents.claude_code.scope_index import ScopeIndex
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.agents.claude_code.start_files import CLAUDE_FILES, RuleGroup
@@ -18,6 +19,8 @@ from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs import claude, dialects, gitignore
 from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Part, Status
+
+_NOT_ON_A_WRITE = "a write or an edit without a read does not load it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ class Instructions:
         self._launch = launch
         self._start = start = builder.shared(start_files.read, launch)
         self._waiting = [builder.shared(_wait_for_match, group) for group in start.rule_groups]
+        if launch.no_attachments_switch:
+            self._mark_never_read(rule for group in start.rule_groups for rule in group.rules)
         if builder.probe:
             for rules in self._waiting:
                 builder.probe.scoped_files += rules.for_probe
@@ -53,8 +58,13 @@ class Instructions:
     def landmarks(self) -> set[str]:
         return self._start.log.landmarks | self._chat_log.landmarks
 
+    @cached_property
     def real_paths_sent_at_start(self) -> set[str]:
         return {self._builder.disk.real(file.path) for file in self._sent_at_start}
+
+    def is_not_repeated(self, path: str) -> bool:
+        """Whether a mention of this file sends nothing. Print mode repeats every file, and a chat only an AGENTS.md."""
+        return self._launch.is_interactive and path in self._start.names_without_agents_md
 
     def is_known(self, path: str) -> bool:
         return path in self._known
@@ -94,21 +104,31 @@ class Instructions:
         # An AGENTS.md that one of these files imports is waiting, whatever the pass over AGENTS.md makes of it.
         imported = {builder.disk.real(file.path) for files in nested.values() for file in files}
         for folder, own_files in nested.items():
-            reader = self._reader(for_agents_md=True, is_preview=True)
-            files = own_files + self._start.agents_md.read_nested(reader, {folder: own_files}, imported)[folder]
+            reader = self._reader(Pass.AGENTS_MD, is_preview=True)
+            agents_md = self._start.agents_md.read_nested(reader, {folder: own_files}, imported)[folder]
+            files = own_files + agents_md
+            if self._launch.no_attachments_switch:
+                self._mark_never_read(files)
             for rule in start_files.without_external_rules(builder, files):
                 _mark_waiting(builder, rule, folder)
-            for file in files:
-                if file.scope:
-                    continue
-                reason = f"it loads once a file under {builder.show(folder)}/ is read or mentioned."
-                if file.imported:
-                    reason = f"{builder.show(file.imported.importer)} imports it, and {reason}"
-                builder.set_status(file.path, Status.WAITING, reason, text=framing.as_reminder(file))
+            trigger = f"it loads once a file under {builder.show(folder)}/ is read or mentioned"
+            self._mark_waiting_for_folder(own_files, trigger)
+            self._mark_waiting_for_folder(agents_md, f"{trigger}; {_NOT_ON_A_WRITE}")
 
-    def _reader(self, *, for_agents_md: bool = False, is_preview: bool = False) -> Reader:
-        """After the start, only an AGENTS.md can still import an approved file from outside the working directory."""
-        return Reader(self._builder, self._launch, self._chat_log, heeds_approval=for_agents_md, is_preview=is_preview)
+    def _mark_waiting_for_folder(self, files: Iterable[InstructionFile], trigger: str) -> None:
+        for file in files:
+            if not file.scope:
+                importer = f"{self._builder.show(file.imported.importer)} imports it, and " if file.imported else ""
+                reason = f"{importer}{trigger}."
+                self._builder.set_status(file.path, Status.WAITING, reason, text=framing.as_reminder(file))
+
+    def _mark_never_read(self, files: Iterable[InstructionFile]) -> None:
+        reason = f"only a read would load it, and {self._launch.no_attachments_switch} turns that off."
+        for file in files:
+            self._builder.set_status(file.path, Status.EXCLUDED, reason)
+
+    def _reader(self, which: Pass = Pass.ON_READ, *, is_preview: bool = False) -> Reader:
+        return Reader(self._builder, self._launch, self._chat_log, which, is_preview=is_preview)
 
     def _candidates(self, path: str, *, is_global: bool) -> Iterator[tuple[list[InstructionFile], str]]:
         """Yield the waiting rules that may match a file, with the folder from which their patterns count."""
@@ -131,9 +151,10 @@ class Instructions:
 
     def _nested_agents_md(self, nested: dict[str, list[InstructionFile]], access: FileAccess) -> list[Part]:
         builder, agents_md = self._builder, self._start.agents_md
+        why = f"{agents_md.why_read}; {_NOT_ON_A_WRITE}"
         loads = [
-            Load(file, f"{builder.show(access.path)} lies under {builder.show(folder)}/, and {agents_md.why_read}")
-            for folder, files in agents_md.read_nested(self._reader(for_agents_md=True), nested).items()
+            Load(file, f"{builder.show(access.path)} lies under {builder.show(folder)}/, and {why}")
+            for folder, files in agents_md.read_nested(self._reader(Pass.AGENTS_MD), nested).items()
             for file in files
         ]
         if loads and not access.succeeds:
@@ -178,11 +199,11 @@ def _files_in(reader: Reader, folder: str) -> list[InstructionFile]:
 
 
 def _managed_text(recorder: Recorder, launch: Launch) -> Iterator[Part]:
-    for text, file in launch.settings.each("claudeMd"):
-        if text and file.path and file.origin is Origin.MANAGED and not launch.no_files_switch:
-            recorder.set_status(file.path, Status.LOADED, "its claudeMd text goes to every session.")
-            framed = framing.as_start_file("<managed-settings>", framing.LABELS[Origin.MANAGED], text)
-            yield recorder.part(framing.ALWAYS_LOADED, file.path, framed)
+    file = launch.settings.strongest_managed("claudeMd")
+    if file and file.path and file.values["claudeMd"] and not launch.no_files_switch:
+        recorder.set_status(file.path, Status.LOADED, "its claudeMd text goes to every session.")
+        framed = framing.as_start_file("<managed-settings>", framing.LABELS[Origin.MANAGED], file.values["claudeMd"])
+        yield recorder.part(framing.ALWAYS_LOADED, file.path, framed)
 
 
 def _wait_for_match(recorder: Recorder, group: RuleGroup) -> _WaitingRules:

@@ -1,11 +1,13 @@
 """Works out what is fixed when Claude Code starts: its folders, settings, variables, switches and model."""
 
+import copy
 import re
 from collections.abc import Iterator, Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.claude_code import MANAGED_FOLDER, settings
+from whatloads.agents.claude_code import MANAGED_FOLDER, models, settings
 from whatloads.agents.claude_code.exclusions import Exclusions
 from whatloads.agents.claude_code.settings import LayeredSettings, Origin
 from whatloads.engine.recorder import Recorder
@@ -17,21 +19,19 @@ from whatloads.model import Status
 
 SETTING_SOURCES = (Origin.USER.value, Origin.PROJECT.value, Origin.LOCAL.value)
 PROJECT_SETTINGS = ".claude/settings.json"
+UNTRUSTED = (
+    'a chat asks whether to trust this added folder, and the preselected "no" drops its files '
+    '(interactive=false shows the outcome of "yes")'
+)
 _SECONDS_IN_A_WEEK = 7 * 24 * 3600
-_SMALL_WINDOW = 200_000
-_LARGE_WINDOW = 1_000_000
 
 
-class Model(NamedTuple):
-    window: int
-    listings_first: bool
-    """Whether the listings of skills and subagents come before the instruction files."""
-    base_tokens: int = 0
-    tool_tokens: int = 0
+class Approval(Enum):
+    """The answer that is stored for the dialog about imports from outside the working directory."""
 
-    @property
-    def has_large_window(self) -> bool:
-        return self.window > _SMALL_WINDOW
+    GIVEN = auto()
+    DECLINED = auto()
+    UNANSWERED = auto()
 
 
 class DefinitionFolder(NamedTuple):
@@ -48,8 +48,11 @@ class DefinitionFolder(NamedTuple):
 class Launch:
     """Every chat with the same working directory and options shares one, so nothing may change it."""
 
-    def __init__(self, recorder: Recorder, working_dir: str, options: tuple[tuple[str, str], ...]) -> None:
+    def __init__(
+        self, recorder: Recorder, working_dir: str, options: tuple[tuple[str, str], ...], is_interactive: bool
+    ) -> None:
         self.working_dir = working_dir
+        self.is_interactive = is_interactive
         self.options = dict(options)
         self._home = home = recorder.machine.home
         moved_config = recorder.machine.variables.get("CLAUDE_CONFIG_DIR")
@@ -58,7 +61,7 @@ class Launch:
         self.replaced_config_dir = usual_config if usual_config != self.config_dir else None
         """It is ~/.claude if CLAUDE_CONFIG_DIR names another folder."""
         state_folder = self.config_dir if moved_config else home
-        self._state_file = paths.child(state_folder, ".claude.json") if state_folder else None
+        self.state_file = paths.child(state_folder, ".claude.json") if state_folder else None
         self.managed_dir = recorder.machine.system_folder(
             MANAGED_FOLDER, darwin="Library/Application Support/ClaudeCode", win32="Program Files/ClaudeCode"
         )
@@ -67,6 +70,8 @@ class Launch:
         self.project_dir = self._main_checkout or self.git_root or working_dir
         """The folder under which Claude Code keeps this project's memory and approvals."""
         self.added_dirs = self._folders_in_option(recorder, "add-dir")
+        self.untrusted_dirs = [folder for folder in self.added_dirs if self._asks_for_trust(recorder, folder)]
+        """The added folders about which a chat asks. The preselected answer drops all their files."""
         plugin_dirs = self._folders_in_option(recorder, "plugin-dir")
         self._plugin_names = {folder: _plugin_name(recorder, folder) for folder in plugin_dirs}
 
@@ -81,7 +86,19 @@ class Launch:
         self.bare_switch = self._switch("CLAUDE_CODE_SIMPLE", option="bare")
         self.safe_switch = self.bare_switch or self._switch("CLAUDE_CODE_SAFE_MODE", option="safe-mode")
         self.no_files_switch = self.safe_switch or self._switch("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
-        self.model = self._choose_model(recorder)
+        self.no_attachments_switch = self._switch("CLAUDE_CODE_DISABLE_ATTACHMENTS")
+        """With it, mentions and reads load nothing, and no skill is listed."""
+        name = self.options.get("model") or self.variables.get("ANTHROPIC_MODEL") or self.settings.strongest("model")
+        self.model = self._model_named(name or "opus")
+
+    def with_model(self, name: str) -> "Launch":
+        changed = copy.copy(self)
+        changed.model = self._model_named(name)
+        return changed
+
+    @property
+    def builtin_tokens(self) -> models.BuiltinTokens:
+        return self.model.in_chat if self.is_interactive else self.model.in_print_mode
 
     def is_on(self, variable: str) -> bool | None:
         return as_switch(self.variables.get(variable, "").strip())
@@ -111,12 +128,17 @@ class Launch:
             if parent == self.git_root and self._main_checkout and not recorder.disk.is_folder(folder):
                 yield DefinitionFolder(Origin.PROJECT, paths.child(self._main_checkout, source.folder))
         for added in self.added_dirs:
-            yield DefinitionFolder(Origin.ADDED, paths.child(added, source.folder), paths.name(added))
+            why_off = UNTRUSTED if added in self.untrusted_dirs else None
+            yield DefinitionFolder(Origin.ADDED, paths.child(added, source.folder), paths.name(added), why_off)
         for plugin, plugin_name in self._plugin_names.items():
             yield DefinitionFolder(Origin.PLUGIN, paths.child(plugin, name), plugin_name)
 
-    def approves_external_imports(self, recorder: Recorder) -> bool:
-        return dig(self._state(recorder), "projects", self.project_dir, "hasClaudeMdExternalIncludesApproved") is True
+    def approval_of_external_imports(self, recorder: Recorder) -> Approval:
+        project = dig(self._state(recorder), "projects", self.project_dir)
+        if dig(project, "hasClaudeMdExternalIncludesApproved") is True:
+            return Approval.GIVEN
+        was_asked = dig(project, "hasClaudeMdExternalIncludesWarningShown") is True
+        return Approval.DECLINED if was_asked else Approval.UNANSWERED
 
     def skill_usage(self, recorder: Recorder) -> Mapping[str, float]:
         """Return how often each skill was used. A count halves with each week since the last use, down to a tenth."""
@@ -131,7 +153,14 @@ class Launch:
 
     def _state(self, recorder: Recorder) -> object:
         """Read .claude.json only when it matters: Claude Code rewrites it all the time, and it would be watched."""
-        return _read_json(recorder, self._state_file) if self._state_file else None
+        return _read_json(recorder, self.state_file) if self.state_file else None
+
+    def _asks_for_trust(self, recorder: Recorder, folder: str) -> bool:
+        """The project itself is taken to be trusted, and trust in a folder covers the folders in it."""
+        if not self.is_interactive or paths.is_within(folder, self.git_root or self.working_dir):
+            return False
+        projects = dig(self._state(recorder), "projects")
+        return not any(dig(projects, parent, "hasTrustDialogAccepted") is True for parent in paths.upward(folder))
 
     def _folders_in_option(self, recorder: Recorder, key: str) -> list[str]:
         written = comma_list(self.options.get(key, ""))
@@ -150,8 +179,7 @@ class Launch:
         files = [settings.from_file(recorder, origin, path) for origin, path in places if not self.why_left_out(origin)]
         if value := self.options.get("settings"):
             files.append(settings.from_option(recorder, value, self.working_dir))
-        managed = paths.child(self.managed_dir, "managed-settings.json")
-        files.append(settings.from_file(recorder, Origin.MANAGED, managed))
+        files += settings.from_managed_folder(recorder, self.managed_dir)
 
         at_root = paths.child(self.git_root or self.working_dir, PROJECT_SETTINGS)
         if all(path != at_root for _, path in places) and recorder.disk.is_file(at_root):
@@ -164,20 +192,8 @@ class Launch:
             return option
         return variable if self.is_on(variable) else None
 
-    def _choose_model(self, recorder: Recorder) -> Model:
-        name = self.options.get("model") or self.variables.get("ANTHROPIC_MODEL") or self.settings.strongest("model")
-        name = (name or "opus").lower()
-        if name in ("opus", "default", "claude-opus-5-6"):
-            return Model(_LARGE_WINDOW, listings_first=False, base_tokens=1550, tool_tokens=7550)
-        is_older = re.search(r"claude-(?:3|\w+-4)", name) is not None
-        window = _SMALL_WINDOW if is_older and not name.endswith("[1m]") else _LARGE_WINDOW
-        if name.startswith("claude-sonnet-4-5"):
-            return Model(window, listings_first=True, base_tokens=5220, tool_tokens=11090)
-        similar = "claude-sonnet-4-5" if is_older else "the default model"
-        recorder.notice(
-            f"The model {name} was not measured; it is given the budgets and order of {similar}.", assumed=True
-        )
-        return Model(window, listings_first=is_older)
+    def _model_named(self, name: str) -> models.Model:
+        return models.named(name, allows_large_window=not self.is_on("CLAUDE_CODE_DISABLE_1M_CONTEXT"))
 
 
 def as_switch(word: str) -> bool | None:

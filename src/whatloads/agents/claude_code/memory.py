@@ -1,6 +1,7 @@
-"""Loads auto memory, which is the top of one MEMORY.md."""
+"""Loads auto memory and the memory of the chosen subagent. Each is the top of one MEMORY.md."""
 
 import re
+from collections.abc import Callable
 
 from whatloads import paths
 from whatloads.agents.claude_code import framing, lookup_groups
@@ -9,6 +10,7 @@ from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import NO_TEXT
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
+from whatloads.engine.instruction_files import PLAIN_TEXT, mark_empty
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import js_head, js_length, trim, whole_lines
@@ -43,11 +45,45 @@ def load(builder: ContextBuilder, launch: Launch) -> list[Part]:
     if not text:
         builder.set_status(path, Status.EXCLUDED, NO_TEXT)
         return []
-    kept = whole_lines("\n".join(text.split("\n", _MOST_LINES)[:_MOST_LINES]), _MOST_CHARACTERS)
-    framed = framing.as_start_file(path, _LABEL, "> " + kept.replace("\n", "\n> "))
     builder.set_status(path, Status.LOADED, "it is this project's auto memory.")
+    return _top_of(builder, "Memory", path, text, lambda kept: framing.as_start_file(path, _LABEL, _quoted(kept)))
+
+
+def of_subagent(builder: ContextBuilder, launch: Launch, name: str, scope: str | None) -> list[Part]:
+    """Return what the chosen subagent's `memory` adds to its body. This file keeps its front matter and comments."""
+    folders = {
+        "user": launch.config_dir and paths.child(launch.config_dir, "agent-memory"),
+        "project": paths.child(launch.working_dir, ".claude/agent-memory"),
+        "local": paths.child(launch.working_dir, ".claude/agent-memory-local"),
+    }
+    if scope is None or scope not in folders:
+        return []
+    switch = turned_off_by(launch)
+    guide = [] if switch else [placeholder("Guide to the subagent's memory", 2730)]
+    if not (folder := folders[scope]):
+        return guide
+    path = paths.child(folder, f"{re.sub(r'[^A-Za-z0-9_-]', '-', name)}/MEMORY.md")
+    if not builder.record_lookup(lookup_groups.MEMORY.title, path):
+        return guide
+    if switch:
+        builder.set_status(path, Status.EXCLUDED, f"{switch} turns auto memory off, and with it that of subagents.")
+        return guide
+    text = trim(read_file(builder, path, PLAIN_TEXT) or "")
+    if not text:
+        mark_empty(builder, path)
+        return guide
+    builder.set_status(path, Status.LOADED, f"it is the {scope} memory of the chosen agent, {name}.")
+    return guide + _top_of(builder, "Agent definition", path, text, lambda kept: f"## MEMORY.md\n\n{kept}\n\n")
+
+
+def _quoted(text: str) -> str:
+    return "> " + text.replace("\n", "\n> ")
+
+
+def _top_of(builder: ContextBuilder, layer: str, path: str, text: str, frame: Callable[[str], str]) -> list[Part]:
+    kept = whole_lines("\n".join(text.split("\n", _MOST_LINES)[:_MOST_LINES]), _MOST_CHARACTERS)
     if kept == text:
-        return [builder.part("Memory", path, framed)]
+        return [builder.part(layer, path, frame(kept))]
 
     limit = f"memory keeps {_MOST_LINES} lines and {_MOST_CHARACTERS:,} characters"
     cut = framing.mark_truncated(builder, path, text, kept, limit)
@@ -56,9 +92,9 @@ def load(builder: ContextBuilder, launch: Launch) -> list[Part]:
         head = js_head(first_lost, _LONGEST_QUOTE - 1)
         first_lost = (head.rpartition(" ")[0] or head) + "…"
     return [
-        builder.part("Memory", path, framed, cut=cut),
+        builder.part(layer, path, frame(kept), cut=cut),
         placeholder("Warning of the cut, which quotes the first lost line", 55),
-        builder.part("Memory", path, f'> "{first_lost}"\n', note="quoted in the warning"),
+        builder.part(layer, path, f'> "{first_lost}"\n', note="quoted in the warning"),
     ]
 
 

@@ -5,10 +5,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.claude_code import AGENTS_MD, RULES, lookup_groups
+from whatloads.agents.claude_code import AGENTS_MD, RULES, lookup_groups, missed_imports
 from whatloads.agents.claude_code.document import Document, parse_document
 from whatloads.agents.claude_code.exclusions import Exclusion
-from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.launch import Approval, Launch
+from whatloads.agents.claude_code.missed_imports import MissedImport
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
@@ -52,6 +53,7 @@ class InstructionFile(NamedTuple):
     """How many imports lead to it."""
     is_external: bool = False
     """Whether an import or a link on the way to it leaves the working directory."""
+    missed_imports: tuple[MissedImport, ...] = ()
 
     @property
     def scope(self) -> dict[str, str]:
@@ -84,6 +86,21 @@ class Skip(NamedTuple):
     clause: str
     """The reason in words."""
     exclusion: Exclusion | None = None
+    raises_dialog: bool = False
+    """Whether a chat asks for the approval that the file lacks."""
+
+
+class Pass(Enum):
+    """What a reader reads. This decides what becomes of a file from outside the working directory."""
+
+    START = auto()
+    """A chat asks for an approval, which lets such a file in."""
+    AGENTS_MD = auto()
+    """A stored approval counts, but no chat asks for one."""
+    DROPPED_FOLDER = auto()
+    """The files of an added folder are read only to give them a status."""
+    ON_READ = auto()
+    """Nothing lets such a file in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +117,8 @@ class ReadLog:
     """The files among those, and the targets of their links."""
     misnamed: dict[str, None] = field(default_factory=dict)
     """The files in rules folders whose names do not end in .md."""
+    missed: dict[str, MissedImport] = field(default_factory=dict)
+    """By real path, the files that an import was meant to load and just misses."""
     turned_off: dict[str, list[str]] = field(default_factory=dict)
     """Each AGENTS.md that is turned off, with the CLAUDE files that do it."""
 
@@ -115,6 +134,7 @@ class ReadLog:
             tried=self.tried | later.tried,
             landmarks=self.landmarks | later.landmarks,
             misnamed=self.misnamed | later.misnamed,
+            missed=self.missed | later.missed | self.missed,
             turned_off=self.turned_off | later.turned_off | self.turned_off,
         )
 
@@ -123,16 +143,13 @@ class Reader:
     """One pass over instruction files, in which each real file is taken once."""
 
     def __init__(
-        self, recorder: Recorder, launch: Launch, log: ReadLog, *, heeds_approval: bool, is_preview: bool = False
+        self, recorder: Recorder, launch: Launch, log: ReadLog, which: Pass, *, is_preview: bool = False
     ) -> None:
-        """With `heeds_approval`, the user's approval lets in files from outside the working directory.
-
-        A preview looks ahead at what a read would load, so it records no lookup of an empty location.
-        """
+        """A preview looks ahead at what a read would load, so it records no lookup of an empty location."""
         self.recorder = recorder
         self.launch = launch
         self.log = log
-        self._heeds_approval = heeds_approval
+        self._pass = which
         self._is_preview = is_preview
         self._first_paths: dict[str, str] = {}
         """For each real file, the path by which it was first read."""
@@ -189,6 +206,11 @@ class Reader:
         file = file._replace(document=content.parsed(parse_document))
         if not self._is_usable(file):
             return []
+        missed = missed_imports.find(recorder, file.path, file.document, file.origin, is_rule=file.is_rule)
+        file = file._replace(missed_imports=missed)
+        for miss in missed:
+            if miss.meant:
+                self.log.missed.setdefault(recorder.disk.real(miss.meant), miss)
         self.log.read.setdefault(real, file)
         files = [file]
         for reference in file.document.imports:
@@ -244,16 +266,27 @@ class Reader:
             return Skip(file, SkipReason.DEPTH, f"it is hop {file.depth}, and imports stop after {MOST_HOPS}")
         if (extension := paths.extension(file.name)) not in IMPORTABLE:
             return Skip(file, SkipReason.EXTENSION, f"Claude Code takes in no .{extension} file this way")
-        if file.is_external and file.origin is not Origin.USER:
-            outside = f"it {'lies' if file.path == real else 'leads'} outside the working directory"
-            if not self._heeds_approval:
-                return Skip(file, SkipReason.EXTERNAL, f"{outside}, and a read never loads such files")
-            if not launch.approves_external_imports(self.recorder):
-                return Skip(file, SkipReason.UNAPPROVED, f"{outside}, and this project has no approval for that")
+        if file.is_external and file.origin is not Origin.USER and (external := self._skip_external(file, real)):
+            return external
         if (size := disk.size(real)) > LARGEST_FILE:
             clause = f"it has {size:,} bytes, and a file over {LARGEST_FILE:,} is skipped without notice"
             return Skip(file, SkipReason.SIZE, clause)
         return None
+
+    def _skip_external(self, file: InstructionFile, real: str) -> Skip | None:
+        outside = f"it {'lies' if file.path == real else 'leads'} outside the working directory"
+        if self._pass is Pass.ON_READ:
+            return Skip(file, SkipReason.EXTERNAL, f"{outside}, and a read never loads such files")
+        approval = self.launch.approval_of_external_imports(self.recorder)
+        if approval is Approval.GIVEN:
+            return None
+        if approval is Approval.DECLINED:
+            clause = f"{outside}, and such files were declined for this project, so no chat asks again"
+            return Skip(file, SkipReason.UNAPPROVED, clause)
+        clause = f"{outside}, and this project has no approval for that"
+        if self._pass is Pass.AGENTS_MD:
+            clause += "; no chat asks for one on behalf of an AGENTS.md"
+        return Skip(file, SkipReason.UNAPPROVED, clause, raises_dialog=self._pass is Pass.START)
 
     def _skip_by_setting(self, file: InstructionFile) -> Skip | None:
         exclusions = self.launch.exclusions

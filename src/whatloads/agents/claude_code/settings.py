@@ -6,8 +6,10 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from whatloads import paths
+from whatloads.agents.claude_code import lookup_groups
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.scanning import matching_files
 from whatloads.engine.settings import (
     ANY,
     NUMBER,
@@ -103,6 +105,10 @@ class LayeredSettings:
         """Return the file whose value counts. The key must be set."""
         return [file for _, file in self.each(*keys)][-1]
 
+    def strongest_managed(self, key: str) -> SettingsFile | None:
+        """Return the file that decides a key which counts only in managed settings."""
+        return strongest_layer([file for file in self.files if file.origin is Origin.MANAGED], key)
+
     def denials(self, *tools: str) -> Iterator[Denial]:
         for rules, file in self.each("permissions", "deny"):
             for rule in rules:
@@ -130,6 +136,14 @@ def from_file(recorder: Recorder, origin: Origin, path: str) -> SettingsFile | N
     """Return None if the file is absent, or if Claude Code ignores it."""
     values = read_or_ignore(recorder, path, parse)
     return None if values is None else SettingsFile(origin, path, recorder.show(path), values)
+
+
+def from_managed_folder(recorder: Recorder, folder: str) -> list[SettingsFile | None]:
+    """Read managed-settings.json, and then the files of managed-settings.d by name, except hidden ones."""
+    files, drop_ins = [paths.child(folder, "managed-settings.json")], paths.child(folder, "managed-settings.d")
+    if recorder.record_lookup(lookup_groups.SETTINGS.title, drop_ins, "*.json"):
+        files += sorted(path for path in matching_files(recorder, drop_ins, "*.json") if paths.name(path)[0] != ".")
+    return [from_file(recorder, Origin.MANAGED, path) for path in files]
 
 
 def from_option(recorder: Recorder, value: str, working_dir: str) -> SettingsFile | None:

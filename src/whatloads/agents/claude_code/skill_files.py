@@ -70,7 +70,7 @@ def with_switches(launch: Launch, folders: Iterable[DefinitionFolder]) -> Iterat
         elif launch.bare_switch and folder.origin in (Origin.ADDED, Origin.PLUGIN):
             yield folder  # Its skills are never listed, but the user can still type them.
         else:
-            yield definition_files.with_switches(launch, folder, "skills and commands")
+            yield definition_files.with_switches(launch, folder, "skills and commands", "skills")
 
 
 def read_skills(recorder: Recorder, folder: DefinitionFolder) -> list[SkillFile]:

@@ -15,9 +15,14 @@ from whatloads.engine.recorder import Recorder
 from whatloads.formats.text import js_head, js_length
 from whatloads.model import Code, Part, Status
 
-BUNDLED_CHARACTERS = 6314
-"""How much of the first listing's budget Claude Code's own skills take."""
 _LONGEST_DESCRIPTION = 1536
+
+
+class Bundled(NamedTuple):
+    """What Claude Code's own skills take of the first listing."""
+
+    characters: int
+    tokens: int
 
 
 class _Line(NamedTuple):
@@ -57,6 +62,12 @@ class Overflow(NamedTuple):
     budget: int
     spent: int
     usage: tuple[tuple[str, float], ...]
+
+
+def bundled(launch: Launch) -> Bundled:
+    """Turning the bundled skills off leaves one of them."""
+    is_off = launch.settings.strongest("disableBundledSkills") is True
+    return Bundled(276, 67) if is_off or launch.is_on("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") else Bundled(6314, 1526)
 
 
 def longest_description(launch: Launch) -> int:

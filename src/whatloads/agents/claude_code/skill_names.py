@@ -29,6 +29,7 @@ class Permissions:
     """What the settings and the chosen agent allow. Each method returns a clause, or None if nothing is in the way."""
 
     why_no_tool: str | None
+    why_no_listing: str | None
     denials: tuple[Denial, ...]
     overrides: tuple[Override, ...]
     """They are ordered weakest first."""
@@ -40,19 +41,24 @@ class Permissions:
             for table, file in launch.settings.each("skillOverrides")
             for skill, value in table.items()
         )
-        return cls(why_no_tool, tuple(launch.settings.denials("Skill")), tuple(overrides))
+        switch = launch.no_attachments_switch
+        why_no_listing = why_no_tool or (f"{switch} leaves out the listing of skills" if switch else None)
+        return cls(why_no_tool, why_no_listing, tuple(launch.settings.denials("Skill")), tuple(overrides))
 
     def why_not_listed(self, skill: SkillFile) -> str | None:
+        return self._why_hidden(skill) or self.why_no_listing
+
+    def _why_hidden(self, skill: SkillFile) -> str | None:
         if hides_from_model(skill.header):
             return f"disable-model-invocation is on (line {skill.header.lines['disable-model-invocation']})"
-        return self.why_overridden(skill, "off", "user-invocable-only") or self.why_no_tool
+        return self.why_overridden(skill, "off", "user-invocable-only")
 
     def why_not_for_model(self, skill: SkillFile) -> str | None:
         for denial in self.denials:
             rule = (denial.argument or "").removeprefix("/")
             if rule == skill.name or (rule.endswith((":*", " *")) and skill.name.startswith(rule[:-2])):
                 return f"{denial.file_name} denies Skill({denial.argument})"
-        return self.why_not_listed(skill)
+        return self._why_hidden(skill) or self.why_no_tool
 
     def why_not_for_user(self, skill: SkillFile) -> str | None:
         return "user-invocable is false" if hides_from_user(skill.header) else self.why_overridden(skill, "off")

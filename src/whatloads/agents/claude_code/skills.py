@@ -18,7 +18,7 @@ from whatloads.agents.claude_code.launch import DefinitionFolder, Launch
 from whatloads.agents.claude_code.scope_index import ScopeIndex
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.agents.claude_code.skill_files import SkillFile
-from whatloads.agents.claude_code.skill_listing import BUNDLED_CHARACTERS, Draft, Listing
+from whatloads.agents.claude_code.skill_listing import Draft, Listing
 from whatloads.agents.claude_code.skill_names import Permissions, SkillNames, qualified
 from whatloads.disk.ignore import is_ignored_folder
 from whatloads.engine import steps
@@ -80,15 +80,16 @@ class Skills:
 
     def first_listing(self) -> list[Part]:
         builder, start = self._builder, self._start
-        if self._names.permissions.why_no_tool or skill_files.are_disabled(self._launch):
+        if self._names.permissions.why_no_listing or skill_files.are_disabled(self._launch):
             return []
+        bundled = skill_listing.bundled(self._launch)
         if self._names.changed_paths:  # A mention in the message has made more skills known.
-            entries = self._list([*start.names.to_list, *self._names.to_list], _INDEX_LAYER, spent=BUNDLED_CHARACTERS)
+            entries = self._list([*start.names.to_list, *self._names.to_list], _INDEX_LAYER, spent=bundled.characters)
         else:
-            overflow = skill_listing.overflow(builder, self._launch, start.draft, BUNDLED_CHARACTERS)
+            overflow = skill_listing.overflow(builder, self._launch, start.draft, bundled.characters)
             self._shared_listing = builder.shared(skill_listing.send, start.draft, overflow, _INDEX_LAYER, None)
             entries = list(self._shared_listing.parts)
-        return [*self._announce(_INDEX_LAYER), tag(_HEADING), *entries, placeholder("Bundled skills", 1526)]
+        return [*self._announce(_INDEX_LAYER), tag(_HEADING), *entries, placeholder("Bundled skills", bundled.tokens)]
 
     def listing_of_new(self, access: FileAccess) -> list[Part]:
         """List the skills that have become known since the last listing."""
@@ -122,6 +123,8 @@ class Skills:
                 self._unreached.append(skill)
                 reason = f"it is listed once a file under {builder.show(folder)}/ is read or mentioned."
                 builder.set_status(skill.path, Status.WAITING, reason, text=skill.details.body)
+                if why_not := self._names.permissions.why_no_listing:
+                    builder.set_status(skill.path, Status.EXCLUDED, f"{why_not}.", text=skill.details.body)
 
     def typed(self, name: str) -> SkillFile | None:
         """Return the skill that the user gets by typing `/name`, or say why there is none."""
@@ -295,6 +298,8 @@ def _mark_waiting(recorder: Recorder, start: _StartSkills, matched: frozenset[st
             patterns, line = steps.quoted(skill.scope.values()), skill.scope_line
             reason = f"it is listed once a file that matches paths {patterns} (line {line}) is read."
             recorder.set_status(skill.path, Status.WAITING, reason, line=line, text=skill.details.body)
+            if why_not := start.names.permissions.why_no_listing:
+                recorder.set_status(skill.path, Status.EXCLUDED, f"{why_not}.", text=skill.details.body)
 
 
 def _describe_start_skills(recorder: Recorder, start: _StartSkills, listing: Listing | None) -> Mapping[str, Skill]:

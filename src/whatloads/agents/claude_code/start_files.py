@@ -8,8 +8,8 @@ from whatloads.agents.claude_code import CLAUDE_MD, DOT_CLAUDE_MD, LOCAL_CLAUDE_
 from whatloads.agents.claude_code.agents_md import AgentsMd
 from whatloads.agents.claude_code.document import parse_document
 from whatloads.agents.claude_code.framing import Load, why_unscoped
-from whatloads.agents.claude_code.launch import Launch
-from whatloads.agents.claude_code.reader import InstructionFile, Reader, ReadLog
+from whatloads.agents.claude_code.launch import UNTRUSTED, Launch
+from whatloads.agents.claude_code.reader import InstructionFile, Pass, Reader, ReadLog
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.engine.recorder import Recorder
 from whatloads.model import Status
@@ -37,6 +37,8 @@ class StartFiles:
     rule_groups: tuple[RuleGroup, ...]
     agents_md: AgentsMd
     names_known_to_agents_md: frozenset[str]
+    names_without_agents_md: frozenset[str]
+    """The start files, except those that only the pass over AGENTS.md loads."""
     log: ReadLog
 
 
@@ -80,9 +82,10 @@ class _StartPass:
         loaded = [load.file for loads in (user, *by_folder.values()) for load in loads]
         fallback = AgentsMd(mode, self._claude_files(list(by_folder), loaded), texts={})
         fallback = fallback.with_texts_of(file for file in loaded if file.origin is not Origin.USER)
-        known = {file.name for file in loaded}
+        sent_names = frozenset(file.name for file in loaded)
+        known = set(sent_names)
         folders = [folder for folder in by_folder if not launch.is_outer_checkout(folder)]
-        for folder, files in fallback.read_at_start(self._new_reader(), folders).items():
+        for folder, files in fallback.read_at_start(self._new_reader(Pass.AGENTS_MD), folders).items():
             by_folder[folder] += tuple(Load(file, fallback.why_read) for file in files if file.name not in known)
             known.update(file.name for file in files)
             fallback = fallback.with_texts_of(files)
@@ -93,18 +96,19 @@ class _StartPass:
             for loads in others:
                 for load in loads:
                     recorder.set_status(load.file.path, Status.EXCLUDED, reason)
-            others = []
+            others, sent_names = [], frozenset()
         return StartFiles(
             managed_file=managed_file,
             loads=tuple(filter(None, (managed_rules, *others))),
             rule_groups=tuple(self._rule_groups),
             agents_md=fallback,
             names_known_to_agents_md=frozenset(known),
+            names_without_agents_md=frozenset(load.file.name for load in (*managed_file, *managed_rules)) | sent_names,
             log=self._log,
         )
 
-    def _new_reader(self) -> Reader:
-        return Reader(self._recorder, self._launch, self._log, heeds_approval=True)
+    def _new_reader(self, which: Pass = Pass.START) -> Reader:
+        return Reader(self._recorder, self._launch, self._log, which)
 
     def _global_file(self, origin: Origin, folder: str) -> Loads:
         files = self._reader.file(lookup_groups.GLOBAL, paths.child(folder, CLAUDE_MD.pattern), origin)
@@ -130,10 +134,14 @@ class _StartPass:
 
     def _added_folder(self, folder: str) -> Loads:
         recorder = self._recorder
+        why_off = UNTRUSTED if folder in self._launch.untrusted_dirs else None
         if not self._launch.is_on(ADDED_VARIABLE):
-            for file in self._files_in(self._new_reader(), folder, Origin.ADDED):
-                reason = f"an added folder's files load only with {ADDED_VARIABLE}=1."
-                recorder.set_status(file.path, Status.EXCLUDED, reason)
+            why_off = f"an added folder's files load only with {ADDED_VARIABLE}=1"
+        if why_off:
+            reader = self._new_reader(Pass.DROPPED_FOLDER)
+            for file in self._files_in(reader, folder, Origin.ADDED):
+                if not self._reader.has_read(file):
+                    recorder.set_status(file.path, Status.EXCLUDED, f"{why_off}.")
             return ()
         loads = []
         for file in self._files_in(self._reader, folder, Origin.ADDED):
@@ -147,11 +155,7 @@ class _StartPass:
         """Read a folder's CLAUDE files and rules."""
         main, dotted, local = (paths.child(folder, source.pattern) for source in CLAUDE_FILES)
         files: list[InstructionFile] = []
-        if self._launch.is_outer_checkout(folder):
-            reason = "from a worktree, the checkout around it gives only CLAUDE.local.md."
-            for path in filter(self._recorder.disk.is_file, (main, dotted)):
-                self._recorder.set_status(path, Status.IGNORED, reason)
-        else:
+        if not self._launch.is_outer_checkout(folder):
             files += reader.file(lookup_groups.PROJECT, main, origin)
             if paths.parent(dotted) != self._launch.replaced_config_dir:
                 files += reader.file(lookup_groups.PROJECT, dotted, origin)

@@ -50,8 +50,12 @@ _OFFLINE_SWITCHES = (
 _ALLOWED_VARIABLES = keep_keys(
     "ANTHROPIC_MODEL",
     "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD",
+    "CLAUDE_CODE_DISABLE_1M_CONTEXT",
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS",
     "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
+    "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS",
     "CLAUDE_CODE_DISABLE_CLAUDE_MDS",
+    "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS",
     "CLAUDE_CODE_SAFE_MODE",
     "CLAUDE_CODE_SIMPLE",
     "SLASH_COMMAND_TOOL_CHAR_BUDGET",
@@ -67,6 +71,7 @@ _ALLOWED_SETTINGS = table(
     {
         **keep_keys("agent", "autoMemoryEnabled", "claudeMd", "model", "outputStyle"),
         **keep_keys("skillListingBudgetFraction", "skillListingMaxDescChars"),
+        **keep_keys("disableBundledSkills", "includeGitInstructions", "language", "strictPluginOnlyCustomization"),
         "autoMemoryDirectory": PATH,
         "claudeMdExcludes": GLOB,
         "env": table(_ALLOWED_VARIABLES),
@@ -96,13 +101,15 @@ class ClaudeCode(Driver):
     program = "claude"
     api = Messages()
     settings_filters = {
-        r"\.claude/(?:managed-settings|settings|settings\.local)\.json": _filter_settings_file,
+        r"\.claude/(?:managed-settings(?:\.d/[^/]+)?|settings(?:\.local)?)\.json": _filter_settings_file,
         r"\.claude\.json": settings_file(strict_json, _ALLOWED_STATE),
         r"\.claude-plugin/plugin\.json": settings_file(strict_json, table(keep_keys("name"))),
     }
     variable_filters = _ALLOWED_VARIABLES | {"CLAUDE_CONFIG_DIR": PATH}
     option_filters = {
         "add-dir": COMMA_SEPARATED_PATHS,
+        "append-system-prompt-file": PATH,
+        "system-prompt-file": PATH,
         "plugin-dir": COMMA_SEPARATED_PATHS,
         "settings": _filter_settings_option,
     }

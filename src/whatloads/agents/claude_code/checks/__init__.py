@@ -9,9 +9,9 @@ from whatloads.engine.builder import ContextBuilder
 
 def run(builder: ContextBuilder, launch: Launch, instructions: Instructions, known_skills: Skills) -> None:
     log = instructions.log()
-    missed_by_imports = imports.check(builder, log)
+    missed_by_imports = imports.check(builder, launch, log)
     agents_md.check(builder, launch, log, missed_by_imports)
     files.check(builder, launch, log)
     rules.check(builder, log)
-    skills.check(builder, launch, known_skills, instructions.real_paths_sent_at_start())
+    skills.check(builder, launch, known_skills, instructions)
     settings.check(builder, launch, log)

@@ -5,8 +5,9 @@ from collections import Counter
 
 from whatloads import paths
 from whatloads.agents.claude_code import AGENTS_MD, CLAUDE_MD, LOCAL_CLAUDE_MD
-from whatloads.agents.claude_code.checks.imports import import_line_for, in_a_subfolder
+from whatloads.agents.claude_code.checks.imports import in_a_subfolder
 from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.missed_imports import import_line_for
 from whatloads.agents.claude_code.reader import ReadLog, peek_document
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.text import whole_text

@@ -15,7 +15,7 @@ from whatloads.engine.problems.misplaced import report_wrong_case, report_wrong_
 from whatloads.engine.problems.text import line_with, whole_text
 from whatloads.engine.scoping import holder
 from whatloads.formats import kinds
-from whatloads.model import Code
+from whatloads.model import Code, Status
 
 _GLOBAL_FILE_IS_LOST = "Your global file never loads"
 
@@ -95,7 +95,7 @@ def _check_misnamed_rule(builder: ContextBuilder, log: ReadLog, path: str) -> No
     if builder.disk.real(path) in log.read or builder.disk.kind(right):
         return
     fix = f"Rename it to `{paths.name(right)}`"
-    if b"\nglobs:" in builder.peek(path):
+    if b"\nglobs:" in builder.peek(path) and b"\npaths:" not in builder.peek(path):
         fix += ", and its `globs` to `paths`"
     report_wrong_ending(builder, path, [".md"], f"{fix}.", hint=extension not in kinds.MARKDOWN)
 
@@ -120,7 +120,8 @@ def _check_names(builder: ContextBuilder, log: ReadLog, folder: str) -> None:
 def _check_global_file(builder: ContextBuilder, launch: Launch, config_dir: str) -> None:
     disk = builder.disk
     path, local = paths.child(config_dir, CLAUDE_MD.pattern), paths.child(config_dir, LOCAL_CLAUDE_MD.pattern)
-    if disk.is_file(local) and not builder.status_of(local):
+    local_status = builder.status_of(local)
+    if local_status and local_status.status is Status.IGNORED:
         cause, fix = "there is no global CLAUDE.local.md", f"Move its text into {builder.show(path)}."
         builder.report(Code.NEVER_LOADS, local, "name", "This file never loads", fix, cause=cause)
     replaced = paths.child(launch.replaced_config_dir, CLAUDE_MD.pattern) if launch.replaced_config_dir else None

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.claude_code import AGENTS_MD
+from whatloads.agents.claude_code.launch import Approval, Launch
+from whatloads.agents.claude_code.missed_imports import PLACEHOLDER, PUNCTUATION, MissedImport
 from whatloads.agents.claude_code.reader import (
     IMPORTABLE,
     MOST_HOPS,
@@ -17,15 +18,12 @@ from whatloads.agents.claude_code.reader import (
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.disk.ignore import is_ignored_folder
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems.imports import path_from
 from whatloads.engine.problems.text import whole_text
 from whatloads.formats.kinds import PROSE
 from whatloads.model import Code
 
 # `@/components/Button` is a bundler's alias far more often than a path from the top of the disk.
 _SYSTEM_FOLDER = re.compile(r"/(?:Users|Volumes|etc|home|mnt|opt|private|proc|root|srv|tmp|usr|var)/")
-_PUNCTUATION = ".,;:!?)]}\"'\u2019\u201d"
-_PLACEHOLDER = re.compile(r"path/to/|[<>{}$`]|\.\.\.|^\.+/?$")
 _USUAL_FOLDER = re.compile(r"(?i)(?:doc|guide|guideline|instruction|note|rule|spec|standard)s?|documentation|src")
 _CORRECT_IT = "Correct the path, which counts from the importing file's folder, or remove the import."
 
@@ -40,29 +38,27 @@ class _Failure(NamedTuple):
     """The file that the author wanted, if it exists."""
 
 
-def check(builder: ContextBuilder, log: ReadLog) -> set[str]:
+def check(builder: ContextBuilder, launch: Launch, log: ReadLog) -> set[str]:
     """Return the real paths of the files that the reported imports were meant to load."""
-    missed = set()
+    missed = set(log.missed)
     for real, file in log.read.items():
+        for miss in file.missed_imports:
+            _report_miss(builder, log, miss)
+        explained = {miss.parsed_as for miss in file.missed_imports}
         lines = whole_text(builder, real).split("\n") if file.document.imports else []
         for reference in file.document.imports:
-            text = lines[reference.line - 1] if reference.line <= len(lines) else ""
-            if meant := _check_import(builder, file, Import(file.path, reference.line, reference.path), text):
-                missed.add(builder.disk.real(meant))
+            if reference.path not in explained:
+                text = lines[reference.line - 1] if reference.line <= len(lines) else ""
+                _check_import(builder, file, Import(file.path, reference.line, reference.path), text)
     for skip in log.skipped.values():
         real = builder.disk.real(skip.file.path)
         if skip.file.imported and log.is_lost(skip, real):
             if skip.reason in (SkipReason.UNAPPROVED, SkipReason.EXTERNAL):
-                _report_external(builder, skip, skip.file.imported)
+                _report_external(builder, launch, skip, skip.file.imported)
             elif failure := _failure_of_skip(builder, skip):
                 _report(builder, skip.file.imported, failure)
             missed.add(real)
     return missed
-
-
-def import_line_for(target: str, folder: str) -> str:
-    """Return the line with which a file in `folder` imports `target`."""
-    return "@" + path_from(folder, target).replace(" ", "\\ ")
 
 
 def in_a_subfolder(builder: ContextBuilder) -> str:
@@ -78,30 +74,34 @@ def is_meant_outside(builder: ContextBuilder, word: str, target: str) -> bool:
     return (word.startswith("~/") and not builder.machine.home) or ("/" in word and is_outside)
 
 
-def _check_import(builder: ContextBuilder, file: InstructionFile, written: Import, line_text: str) -> str | None:
-    """Report an import that fails, and return the file that it was meant to load, if that is known."""
+def _report_miss(builder: ContextBuilder, log: ReadLog, miss: MissedImport) -> None:
+    loaded = log.read.get(builder.disk.real(miss.meant)) if miss.meant else None
+    if loaded and not miss.parsed_as:
+        return  # The text is no import, and it may only name a file that loads anyway.
+    fix = miss.fix
+    if loaded and loaded.imported and loaded.imported.importer == miss.importer:
+        fix = f"Drop the `@`, because line {loaded.imported.line} already imports that file."
+    failure = _Failure(miss.cause, fix, miss.is_hint, miss.meant)
+    _report(builder, Import(miss.importer, miss.line, miss.written), failure)
+
+
+def _check_import(builder: ContextBuilder, file: InstructionFile, written: Import, line_text: str) -> None:
+    """Report an import that leads out of the repository, or that names nothing."""
     word, real = written.word, builder.disk.real(file.path)
     target = builder.naming.locate(word, paths.parent(real))
-    failure = None
-    if not builder.disk.is_file(target):
-        is_in_code_span = line_text.partition(f"@{word}")[0].count("`") % 2 == 1
-        if is_in_code_span or _PLACEHOLDER.search(word):
-            return None
-        failure = _near_miss(builder, file, word, target)
+    is_in_code_span = line_text.partition(f"@{word}")[0].count("`") % 2 == 1
+    if not builder.disk.is_file(target) and (is_in_code_span or PLACEHOLDER.search(word)):
+        return
     is_teams_file = builder.is_in_repository(real) and file.origin is not Origin.USER
-    if not failure and is_teams_file and is_meant_outside(builder, word, target):
+    if is_teams_file and is_meant_outside(builder, word, target):
         if file.origin is not Origin.LOCAL:  # A personal file may well import another.
             effect = f"`@{word}` leads out of the repository, so what the model gets differs from machine to machine"
             fix = "Copy the file into the repository, or move the import to CLAUDE.local.md and approve it when asked."
             builder.report(Code.OUTSIDE_IMPORT, real, f"import:{word}", effect, fix, line=written.line)
-        return None
-    if not failure and not builder.disk.kind(target):
+    elif not builder.disk.kind(target):
         is_alone = line_text.strip(" \t\r-*") == f"@{word}"
-        failure = _missing_file(builder, word, target, paths.parent(real), is_alone=is_alone)
-    if not failure:
-        return None
-    _report(builder, written, failure)
-    return failure.meant
+        if failure := _missing_file(builder, word, target, paths.parent(real), is_alone=is_alone):
+            _report(builder, written, failure)
 
 
 def _report(builder: ContextBuilder, written: Import, failure: _Failure) -> None:
@@ -124,74 +124,9 @@ def _file_to_edit(builder: ContextBuilder, path: str) -> str:
     return real if builder.is_in_repository(real) else path
 
 
-def _near_miss(builder: ContextBuilder, file: InstructionFile, word: str, target: str) -> _Failure | None:
-    """Explain a word that comes close to the name of a file that exists."""
-    disk = builder.disk
-    real = disk.real(file.path)
-    folder = paths.parent(real)
-    absent = (
-        "that leads out of the repository" if builder.is_fenced_off(target) else f"there is no {builder.show(target)}"
-    )
-    bare = re.sub(r"['\u2019]s$", "", word.rstrip(_PUNCTUATION))
-    if not bare.strip("./"):
-        return None
-    if bare != word and disk.is_file(meant := builder.naming.locate(bare, folder)):
-        cause = f"the punctuation counts as part of the name, and {absent}"
-        return _Failure(cause, f"Put a space after `@{bare}`.", meant=meant)
-    if disk.is_folder(target):
-        if word.endswith("/") or word.startswith(("./", "../")):
-            return _Failure(
-                f"{builder.show(target)} is a folder", "Import each file of it, or drop the `@`.", is_hint=True
-            )
-        return None
-
-    extension = paths.extension(bare)
-    if not extension:
-        meant = builder.naming.locate(f"{bare}.md", folder)
-        may_be_prose = "/" not in bare and not bare.isupper()
-        # A rule called `api.md` may well speak of an `@api` tag.
-        if not disk.is_file(meant) or meant == real or (may_be_prose and file.is_rule):
-            return None
-        return _Failure(
-            f"no extension is guessed, and {absent}", f"Write `@{bare}.md`.", is_hint=may_be_prose, meant=meant
-        )
-    if file.origin is Origin.USER and bare.removeprefix("./") == AGENTS_MD.pattern:
-        cause = f"in the global file it means {builder.show(target)}, not the project's AGENTS.md"
-        return _Failure(cause, "Move the line to the project's CLAUDE.md.")
-    for base in _likely_bases(builder, file, folder):
-        meant = paths.join(base, bare.lstrip("/"))
-        if not disk.is_file(meant) or meant == real:
-            continue
-        if not word.startswith("/"):
-            cause = f"an import counts from its own file's folder, and {absent}"
-        elif extension in PROSE:
-            cause = "a path that begins with / counts from the top of the disk"
-        else:
-            return None
-        return _Failure(
-            cause, f"Write `{import_line_for(meant, folder)}`.", is_hint=extension not in PROSE, meant=meant
-        )
-    if extension in PROSE:
-        for name in disk.names(paths.parent(target)):
-            if name != paths.name(target) and name.lower() == paths.name(target).lower():
-                meant = paths.child(paths.parent(target), name)
-                return _Failure(
-                    f"letter case counts, and {absent}", f"Write `{import_line_for(meant, folder)}`.", meant=meant
-                )
-    return None
-
-
-def _likely_bases(builder: ContextBuilder, file: InstructionFile, folder: str) -> list[str]:
-    """Return the folders from which the author may have thought that an import counts."""
-    if file.origin is Origin.USER:
-        return []
-    above = paths.upward(folder, builder.naming.root) if builder.is_in_repository(folder) else []
-    return [paths.parent(file.path), *above]
-
-
 def _missing_file(builder: ContextBuilder, word: str, target: str, folder: str, *, is_alone: bool) -> _Failure | None:
     """Explain a word that names nothing, if it looks like a path. `is_alone` means that it fills its line."""
-    extension = paths.extension(word.rstrip(_PUNCTUATION))
+    extension = paths.extension(word.rstrip(PUNCTUATION))
     if builder.is_fenced_off(target) or (word.startswith("~/") and not builder.machine.home):
         return None
     if word.startswith("/") and not (is_alone and extension in PROSE):
@@ -234,7 +169,7 @@ def _failure_of_skip(builder: ContextBuilder, skip: Skip) -> _Failure | None:
     return None
 
 
-def _report_external(builder: ContextBuilder, skip: Skip, written: Import) -> None:
+def _report_external(builder: ContextBuilder, launch: Launch, skip: Skip, written: Import) -> None:
     file = skip.file
     if skip.reason is SkipReason.EXTERNAL:
         cause = "a file that a read loads never imports from outside the working directory"
@@ -242,8 +177,14 @@ def _report_external(builder: ContextBuilder, skip: Skip, written: Import) -> No
     else:
         who = "this project" if builder.scenario.home else "a fresh clone"
         cause = f"an import from outside the working directory needs approval, and {who} has none"
-        fix = "Approve external imports when a session asks."
-        fix_in_subfolder = "Start sessions at the repository's root, or approve external imports when a session asks."
+        approve = "approve external imports when a session asks"
+        if launch.state_file and launch.approval_of_external_imports(builder) is Approval.DECLINED:
+            cause = "an import from outside the working directory needs approval, which was declined"
+            approve = f"set `hasClaudeMdExternalIncludesApproved` to true in {builder.show(launch.state_file)}"
+        elif not skip.raises_dialog and file.origin is not Origin.ADDED:
+            approve = "import AGENTS.md from a CLAUDE.md, so that a session asks for the approval"
+        fix = f"{approve[0].upper()}{approve[1:]}."
+        fix_in_subfolder = f"Start sessions at the repository's root, or {approve}."
     is_in_subfolder = builder.working_dir != builder.naming.root
     if is_in_subfolder and file.origin is not Origin.ADDED and builder.is_in_repository(builder.disk.real(file.path)):
         # This holds for every subfolder and every import of the file, so they all share one key.

@@ -85,10 +85,15 @@ def _check_unscoped(builder: ContextBuilder, rule: InstructionFile) -> None:
             (key for key, value in header.values.items() if _WRONG_KEY.fullmatch(key) and claude.patterns(value)), None
         )
         if key and headers.is_narrow(claude.patterns(header.values[key])):
-            error = parse_errors.not_scoping(header.lines[key], key, f"Rename `{key}` to `paths`.")
+            fix = f"Rename `{key}` to `paths`."
+            if "paths" in header.values:
+                fix = f"Move the patterns of `{key}` into `paths`, which is empty."
+            error = parse_errors.not_scoping(header.lines[key], key, fix)
             report(error, hint=key.lower() in ("files", "include"))
         elif not key and header.scalar("alwaysApply") == "false":
             cause, fix = "`alwaysApply: false` does not hold it back", "Give it `paths`, or make it a skill."
+            if "paths" in header.values:
+                cause, fix = f"its `paths` is empty and {cause}", "Add a pattern to `paths`, or make it a skill."
             report(ParseError(header.lines["alwaysApply"], cause, "key:alwaysApply", fix), hint=True)
 
 

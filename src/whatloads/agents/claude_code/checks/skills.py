@@ -5,8 +5,10 @@ import re
 from whatloads import paths
 from whatloads.agents.claude_code import COMMANDS, SKILLS, SUBAGENTS
 from whatloads.agents.claude_code.chat import MENTION
-from whatloads.agents.claude_code.checks.imports import import_line_for, is_meant_outside
+from whatloads.agents.claude_code.checks.imports import is_meant_outside
+from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.missed_imports import import_line_for
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.agents.claude_code.skill_files import SkillFile, hides_from_model, hides_from_user
 from whatloads.agents.claude_code.skills import Skills
@@ -25,8 +27,7 @@ from whatloads.model import Code
 _NOT_A_PLACEHOLDER = re.compile(r"\bawk\b[^\n|]{0,200}?(?<!\\)(\$[0-3])(?!\w)|(?<!\\)(\$[0-3])[.,]\d")
 
 
-def check(builder: ContextBuilder, launch: Launch, skills: Skills, sent_at_start: set[str]) -> None:
-    """`sent_at_start` holds the real paths of the instruction files that every chat gets."""
+def check(builder: ContextBuilder, launch: Launch, skills: Skills, instructions: Instructions) -> None:
     files = skills.all_files()
     real_paths = {skill.real_path for skill in files}
     for source in (COMMANDS, SUBAGENTS):
@@ -45,7 +46,7 @@ def check(builder: ContextBuilder, launch: Launch, skills: Skills, sent_at_start
         _check_placeholders(builder, skill)
         if "@" in skill.body:
             for word in dict.fromkeys(MENTION.findall(skill.body)):
-                _check_mention(builder, skill, word.partition("#")[0], sent_at_start)
+                _check_mention(builder, skill, word.partition("#")[0], instructions)
 
 
 def _check_for_deeper_skills(builder: ContextBuilder, folder: str, known_real_paths: set[str]) -> None:
@@ -98,7 +99,7 @@ def _check_placeholders(builder: ContextBuilder, skill: SkillFile) -> None:
         builder.report(Code.GARBLED_TEXT, skill.path, "placeholder", effect, f"Write `\\{sign}`.", line=line, hint=True)
 
 
-def _check_mention(builder: ContextBuilder, skill: SkillFile, word: str, sent_at_start: set[str]) -> None:
+def _check_mention(builder: ContextBuilder, skill: SkillFile, word: str, instructions: Instructions) -> None:
     def report(code: Code, effect: str, fix: str, *, cause: str = "", hint: bool = False) -> None:
         text = whole_text(builder, skill.path)
         match = re.search(rf"(?<!\S)@{re.escape(word)}", text)
@@ -121,7 +122,9 @@ def _check_mention(builder: ContextBuilder, skill: SkillFile, word: str, sent_at
     elif is_projects and builder.is_in_repository(skill.path) and is_meant_outside(builder, word, target):
         effect = f"`@{word}` leads out of the repository, so using this sends whatever lies there on each machine"
         report(Code.OUTSIDE_IMPORT, effect, "Copy the file into the repository, or drop the `@`.")
-    elif builder.disk.real(target) in sent_at_start:
+    elif builder.disk.real(target) in instructions.real_paths_sent_at_start and not instructions.is_not_repeated(
+        target
+    ):
         effect = f"Using this sends {builder.show(target)} a second time"
         cause = f"`@{word}` mentions a file that is loaded"
         report(Code.DUPLICATE_TEXT, effect, "Drop the `@`.", cause=cause, hint=True)

@@ -1,0 +1,51 @@
+"""Names the settings and variables that change what Claude Code loads, and that whatloads does not model."""
+
+from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.settings import Origin, SettingsFile
+from whatloads.engine.recorder import Recorder
+from whatloads.engine.settings import name_unmodelled
+from whatloads.formats.settings import dig
+
+_ADDS_SERVERS = "add the tools and instructions of MCP servers"
+_KEYS = {
+    "enabledPlugins": "add the skills, commands and subagents of plugins",
+    "hooks.SessionStart": "add text when a chat starts",
+    "hooks.UserPromptSubmit": "add text to each message",
+    "enableAllProjectMcpServers": _ADDS_SERVERS,
+    "enabledMcpjsonServers": _ADDS_SERVERS,
+    "availableModels": "change the model, and with it the budgets",
+}
+_MANAGED_KEYS = {
+    "allowManagedPermissionRulesOnly": "void the deny rules of other settings files",
+    "policyHelper": "replace the managed settings",
+}
+_VARIABLES = {
+    "ANTHROPIC_DEFAULT_OPUS_MODEL": "change the model, and with it the budgets",
+    "CLAUDE_CODE_DISABLE_POLICY_SKILLS": "turn the managed skills off",
+    "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS": "change where a file that is read or mentioned is cut",
+    "CLAUDE_CODE_MAX_CONTEXT_TOKENS": "change the window, and with it the budgets",
+}
+
+
+def give_notices(recorder: Recorder, launch: Launch) -> None:
+    for file in launch.settings.files:
+        effects = _KEYS | _MANAGED_KEYS if file.origin is Origin.MANAGED else _KEYS
+        in_use = {key: effect for key, effect in effects.items() if _is_in_use(file, key)}
+        if file.path:
+            name_unmodelled(recorder, file.path, file.values, in_use)
+        else:
+            for key, effect in in_use.items():
+                recorder.notice(_sentence(f"the setting {key}", effect))
+    for name, effect in _VARIABLES.items():
+        if launch.variables.get(name) and launch.is_on(name) is not False:
+            recorder.notice(_sentence(f"the variable {name}", effect))
+
+
+def _is_in_use(file: SettingsFile, key: str) -> bool:
+    """An empty list, `false`, and a table in which every plugin is off all change nothing."""
+    value = dig(file.values, *key.split("."))
+    return any(value.values()) if isinstance(value, dict) else bool(value)
+
+
+def _sentence(subject: str, effect: str) -> str:
+    return f"whatloads does not model {subject}. It can {effect}, so the real prompt may differ."
