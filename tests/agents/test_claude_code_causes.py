@@ -95,6 +95,7 @@ def test_a_skill_above_the_git_root_names_both_causes(box):
     ("path", "scenario", "cause"),
     [
         ("~/.claude/CLAUDE.local.md", {}, "no global"),
+        (".claude/CLAUDE.local.md", {}, "inside .claude"),
         ("~/.claude/AGENTS.md", {}, "no global"),
         ("~/.claude/skills/s/SKILL.md", {"env": {"CLAUDE_CONFIG_DIR": "~/other"}}, "CLAUDE_CONFIG_DIR"),
         ("../lib/AGENTS.md", {"options": {"add-dir": "../lib"}}, "added folder"),
@@ -103,6 +104,13 @@ def test_a_skill_above_the_git_root_names_both_causes(box):
 )
 def test_a_file_near_what_is_read_has_its_own_cause(box, path, scenario, cause):
     assert cause in reason_of(box.write({path: SKILL}), path, **scenario)
+
+
+def test_a_subagents_memory_waits_until_it_is_selected(box):
+    memory = ".claude/agent-memory/a/MEMORY.md"
+    box.write({".claude/agents/a.md": with_header(name="a", description="Does it.", memory="project"), memory: "Note"})
+    assert statuses(box.context())[memory] == "waiting"
+    assert statuses(box.context(options={"agent": "a"}))[memory] == "loaded"
 
 
 @pytest.mark.parametrize("pattern", ["src/\\*", "src/[!a]", "src/[[!]"])

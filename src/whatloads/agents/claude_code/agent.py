@@ -70,6 +70,7 @@ def assemble(builder: ContextBuilder) -> None:
 
     builder.explain_later(unread.explain, builder, launch, instructions, skills)
     builder.explain_later(skills.record)
+    builder.explain_later(memory.explain_other_subagents, builder, launch, subagents.winners)
     builder.explain_later(unmodelled.give_notices, builder, launch)
     builder.explain_later(dialogs.note_unanswered, builder, launch, instructions)
     if probe := builder.probe:

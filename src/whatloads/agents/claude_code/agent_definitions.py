@@ -45,6 +45,7 @@ Subagent = Definition[DefinitionFolder]
 class Subagents:
     """What the subagents mean for the rest of the prompt."""
 
+    winners: Sequence[Subagent]
     listing: Sequence[Part]
     chosen_name: str
     """The agent that runs the main conversation. It is empty for the default."""
@@ -66,6 +67,7 @@ def collect(builder: ContextBuilder, launch: Launch) -> Subagents:
     why_no_agent_tool = _why_no_tool(launch, header, name, _AGENT_TOOL)
     denials = tuple(launch.settings.denials(*_AGENT_TOOL))
     return Subagents(
+        winners=catalog.winners,
         listing=builder.shared(_listing, catalog, name, why_no_agent_tool, denials),
         chosen_name=name,
         chosen=catalog.get(name),

@@ -112,6 +112,8 @@ class Instructions:
             for rule in start_files.without_external_rules(builder, files):
                 _mark_waiting(builder, rule, folder)
             trigger = f"it loads once a file under {builder.show(folder)}/ is read or mentioned"
+            if paths.name(folder) == ".claude":
+                trigger = f"it is not looked for inside .claude at the start, so {trigger}"
             self._mark_waiting_for_folder(own_files, trigger)
             self._mark_waiting_for_folder(agents_md, f"{trigger}; {_NOT_ON_A_WRITE}")
 

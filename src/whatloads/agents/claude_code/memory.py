@@ -1,10 +1,11 @@
 """Loads auto memory and the memory of the chosen subagent. Each is the top of one MEMORY.md."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from whatloads import paths
 from whatloads.agents.claude_code import framing, lookup_groups
+from whatloads.agents.claude_code.agent_definitions import Subagent
 from whatloads.agents.claude_code.document import parse_document
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import NO_TEXT
@@ -21,6 +22,7 @@ _LABEL = "user's auto-memory, persists across conversations"
 _MOST_LINES = 200
 _MOST_CHARACTERS = 25_000
 _LONGEST_QUOTE = 80
+_SUBAGENT_FOLDERS = {"user": "agent-memory", "project": ".claude/agent-memory", "local": ".claude/agent-memory-local"}
 _VARIABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
@@ -49,31 +51,51 @@ def load(builder: ContextBuilder, launch: Launch) -> list[Part]:
     return _top_of(builder, "Memory", path, text, lambda kept: framing.as_start_file(path, _LABEL, _quoted(kept)))
 
 
-def of_subagent(builder: ContextBuilder, launch: Launch, name: str, scope: str | None) -> list[Part]:
+def of_subagent(builder: ContextBuilder, launch: Launch, subagent: Subagent) -> list[Part]:
     """Return what the chosen subagent's `memory` adds to its body. This file keeps its front matter and comments."""
-    folders = {
-        "user": launch.config_dir and paths.child(launch.config_dir, "agent-memory"),
-        "project": paths.child(launch.working_dir, ".claude/agent-memory"),
-        "local": paths.child(launch.working_dir, ".claude/agent-memory-local"),
-    }
-    if scope is None or scope not in folders:
+    scope = subagent.header.string("memory")
+    if scope not in _SUBAGENT_FOLDERS:
         return []
     switch = turned_off_by(launch)
     guide = [] if switch else [placeholder("Guide to the subagent's memory", 2730)]
-    if not (folder := folders[scope]):
-        return guide
-    path = paths.child(folder, f"{re.sub(r'[^A-Za-z0-9_-]', '-', name)}/MEMORY.md")
-    if not builder.record_lookup(lookup_groups.MEMORY.title, path):
+    path = _file_of_subagent(launch, subagent)
+    if not path or not builder.record_lookup(lookup_groups.MEMORY.title, path):
         return guide
     if switch:
-        builder.set_status(path, Status.EXCLUDED, f"{switch} turns auto memory off, and with it that of subagents.")
+        _mark_turned_off(builder, path, switch)
         return guide
     text = trim(read_file(builder, path, PLAIN_TEXT) or "")
     if not text:
         mark_empty(builder, path)
         return guide
-    builder.set_status(path, Status.LOADED, f"it is the {scope} memory of the chosen agent, {name}.")
+    builder.set_status(path, Status.LOADED, f"it is the {scope} memory of the chosen agent, {subagent.name}.")
     return guide + _top_of(builder, "Agent definition", path, text, lambda kept: f"## MEMORY.md\n\n{kept}\n\n")
+
+
+def explain_other_subagents(builder: ContextBuilder, launch: Launch, subagents: Iterable[Subagent]) -> None:
+    switch = turned_off_by(launch)
+    for subagent in subagents:
+        path = _file_of_subagent(launch, subagent)
+        if not path or not builder.disk.is_file(path):
+            continue
+        if switch:
+            _mark_turned_off(builder, path, switch)
+        else:
+            reason = f"it is the memory of {subagent.name}, and is sent once that subagent is selected or dispatched."
+            builder.set_status(path, Status.WAITING, reason)
+
+
+def _file_of_subagent(launch: Launch, subagent: Subagent) -> str | None:
+    scope = subagent.header.string("memory") or ""
+    base = launch.config_dir if scope == "user" else launch.working_dir
+    if scope not in _SUBAGENT_FOLDERS or not base:
+        return None
+    name = re.sub(r"[^A-Za-z0-9_-]", "-", subagent.name)
+    return paths.child(base, f"{_SUBAGENT_FOLDERS[scope]}/{name}/MEMORY.md")
+
+
+def _mark_turned_off(builder: ContextBuilder, path: str, switch: str) -> None:
+    builder.set_status(path, Status.EXCLUDED, f"{switch} turns auto memory off, and with it that of subagents.")
 
 
 def _quoted(text: str) -> str:

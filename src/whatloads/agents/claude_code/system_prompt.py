@@ -33,7 +33,7 @@ def build(builder: ContextBuilder, launch: Launch, subagents: Subagents, sent_at
 def _base(builder: ContextBuilder, launch: Launch, subagents: Subagents) -> list[Part]:
     if chosen := subagents.chosen:
         body = send_selected(builder, chosen, f"{trim(chosen.body)}\n\n", "replaces the base prompt")
-        return [body, *memory.of_subagent(builder, launch, chosen.name, chosen.header.string("memory"))]
+        return [body, *memory.of_subagent(builder, launch, chosen)]
     if subagents.chosen_name:
         return [placeholder(f'Prompt of the built-in agent "{subagents.chosen_name}"')]
     tokens = 0 if launch.bare_switch else launch.builtin_tokens.base_prompt
