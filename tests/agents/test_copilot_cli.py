@@ -12,6 +12,8 @@ from whatloads.errors import UsageError
 RULE = ".github/instructions/r.instructions.md"
 SKILL = ".github/skills/s/SKILL.md"
 AGENT = ".github/agents/a.agent.md"
+PROJECT_SETTINGS = ".github/copilot/settings.json"
+PRINT_MODE = {"interactive": "false"}
 SETTINGS = "~/.copilot/settings.json"
 
 
@@ -238,10 +240,10 @@ def test_hidden_disabled_and_shadowed_skills(box):
         ".claude/commands/off.md": "text",
         SETTINGS: json.dumps({"disabledSkills": ["off"]}),
     }
-    context = context_of(box, files, skills=["s", "off"], message="/s @.claude")
+    context = context_of(box, files, skills=["s", "off"], message="/s @.claude", options=PRINT_MODE)
     assert [statuses(context)[path] for path in list(files)[:3]] == ["excluded", "shadowed", "excluded"]
     assert [skill.shadowed_by for skill in context.skills] == [None, SKILL, None]
-    for told in ("disable-model-invocation is true", "disabledSkills in", "/s in a -p", "@.claude in a -p"):
+    for told in ("disable-model-invocation is true", "disabledSkills in", "/s in print", "@.claude in print"):
         assert told in notices(context)
 
 
@@ -307,3 +309,144 @@ def test_a_nested_claude_rule_waits_in_any_letter_case(box):
     box.write({rule: "Words.\n", "web/a.ts": ""})
     assert box.context("copilot-cli").file_statuses[rule].status == "waiting"
     assert box.context("copilot-cli", attach=["web/a.ts"]).file_statuses[rule].status == "loaded"
+
+
+# Interactive chats
+
+
+def skills_named(*names, **keys):
+    return {f".github/skills/{name}/SKILL.md": with_header(description="d", **keys) for name in names}
+
+
+def active_skills(context):
+    return [skill.name for skill in context.skills if skill.active]
+
+
+@pytest.mark.parametrize(
+    ("message", "sent"),
+    [
+        ("/a do it with /hidden", ["a", "hidden"]),
+        ("use /a, then /b. and /a", ["a", "b"]),
+        ("/a/x", ["a"]),
+        ("(/a) `/a` /a.md /a: /A x/a", []),
+        ("/off /private", []),
+    ],
+)
+def test_a_chat_sends_each_typed_skill_once_before_the_message(box, message, sent):
+    files = skills_named("a", "b", "off") | {SETTINGS: json.dumps({"disabledSkills": ["off"]})}
+    files |= skills_named("hidden", disable_model_invocation="true") | skills_named("private", user_invocable="false")
+    context = context_of(box, files, message=message)
+    assert [part.label for part in context.parts if part.layer == "Typed skills"] == sent
+    assert context.prompt.endswith(f"{message}\n")
+    assert [skill.name for skill in context.skills if skill.by_typing] == ["a", "b", "hidden"]
+    assert active_skills(context_of(box, {}, message=message, options=PRINT_MODE)) == []
+
+
+def test_a_mention_in_a_chat_sends_only_the_path(box):
+    context = context_of(box, {RULE: with_header(applyTo="a.ts"), "a.ts": "1\n2\n"}, message="see @a.ts, ok")
+    assert context.prompt.endswith(f"<tagged_files>\n* {box.path('a.ts')} (3 lines)\n</tagged_files>\n")
+    assert statuses(context)[RULE] == "waiting"
+    assert "Writing or editing" in context.file_statuses[RULE].reason
+
+
+def test_the_built_in_prompt_of_a_chat_is_larger(box):
+    def size(options):
+        return sum(part.stands_for or 0 for part in context_of(box, {}, options=options).parts)
+
+    assert size({}) - size(PRINT_MODE) == 2280
+
+
+@pytest.mark.parametrize("settings", [PROJECT_SETTINGS, ".github/copilot/settings.local.json"])
+def test_a_repository_disables_skills_only_in_a_chat(box, settings):
+    files = skills_named("s") | {settings: json.dumps({"disabledSkills": ["s"]})}
+    file_status = context_of(box, files, start="web").file_statuses[SKILL]
+    assert (file_status.status, file_status.cause) == ("excluded", settings)
+    printed = context_of(box, {}, options=PRINT_MODE)
+    assert statuses(printed)[SKILL] == "listed"
+    assert [notice.path for notice in printed.notices] == [settings]
+
+
+def test_only_the_folders_of_the_repositorys_settings_depend_on_trust(box):
+    assert not context_of(box, {"AGENTS.md": "x", **skills_named("s")}).notices
+    skill = "vendor/v/SKILL.md"
+    files = {PROJECT_SETTINGS: json.dumps({"skillDirectories": ["vendor"]}), skill: with_header(description="d")}
+    assert notices(context_of(box, files)).endswith(f"which decides {skill}.")
+    untrusted = {**PRINT_MODE, "trust-folder": "false"}
+    assert statuses(context_of(box, {}, options=untrusted))[skill] == "excluded"
+    stored = {"~/.copilot/config.json": "// state\n" + json.dumps({"trustedFolders": [box.repo.as_posix()]})}
+    assert not context_of(box, stored).notices
+    assert statuses(context_of(box, {}, options=untrusted))[skill] == "listed"
+
+
+# Causes and settings
+
+
+def test_a_preloaded_skill_names_the_agent_and_a_missing_one_is_pointed_out(box):
+    files = skills_named("s") | {AGENT: with_header(description="d", skills="[s, nothing]")}
+    context = context_of(box, files, persona="a")
+    assert (statuses(context)[SKILL], context.file_statuses[SKILL].cause) == ("loaded", AGENT)
+    assert [notice.path for notice in context.notices] == [AGENT]
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "cause"),
+    [
+        ("@my notes.md", "my notes.md", "first space"),
+        ("@./my notes.md", "my notes.md", "first space"),
+        ("**@notes.md**", "notes.md", '"*" counts'),
+        ("\u201c@notes.md\u201d", "notes.md", "counts as part of the path"),
+        ("@notes.md#top", "notes.md", "anchor"),
+        ("@docs\\notes.md", "docs/notes.md", "only / separates"),
+    ],
+)
+def test_a_missed_import_gives_its_target_the_cause(box, text, target, cause):
+    project, scenario = box.write({"AGENTS.md": f"See {text} first.", target: "x"}).ask("copilot-cli")
+    file_status = project.context(scenario).file_statuses[target]
+    assert (file_status.status, file_status.cause) == ("excluded", "AGENTS.md")
+    assert cause in file_status.reason
+    assert [problem.code for problem in project.context(scenario, audit=True).problems] == ["broken-import"]
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("../AGENTS.md", "above the git root"),
+        ("../.github/skills/s/SKILL.md", "above the git root"),
+        ("~/.agents/AGENTS.md", "only from ~/.copilot/copilot-instructions.md"),
+        ("~/.claude/CLAUDE.md", "only from ~/.copilot/copilot-instructions.md"),
+        ("~/added/AGENTS.md", "add-dir adds only"),
+        ("~/extra/CLAUDE.md", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS adds only"),
+    ],
+)
+def test_a_file_outside_the_repository_has_its_own_cause(box, path, cause):
+    scenario = {"options": {"add-dir": box.path("~/added")}}
+    scenario["env"] = {"COPILOT_CUSTOM_INSTRUCTIONS_DIRS": box.path("~/extra")}
+    (file_status,) = context_of(box, {path: "x"}, **scenario).files
+    assert file_status.status == "ignored"
+    assert cause in file_status.reason
+
+
+@pytest.mark.parametrize(
+    ("path", "values", "key"),
+    [
+        (SETTINGS, {"disabledSkills": ["S", "other"]}, "name:S"),
+        (SETTINGS, {"subagents": {"disabledSubagents": ["a"]}}, "subagents.disabledSubagents:a"),
+        (SETTINGS, {"ignoredSkillsLocations": [".github/skills"]}, "ignoredSkillsLocations:.github/skills"),
+        (PROJECT_SETTINGS, {"agentDirectories": ["../x"]}, "agentDirectories:../x"),
+    ],
+)
+def test_an_entry_that_just_misses_is_reported(box, path, values, key):
+    files = skills_named("s") | {AGENT: with_header(name="Ann", description="d"), path: json.dumps(values)}
+    project, scenario = box.write(files).ask("copilot-cli")
+    context = project.context(scenario, audit=True)
+    assert [(problem.code, problem.path, problem.key) for problem in context.problems] == [
+        ("ignored-setting", path, key)
+    ]
+    assert [notice.path for notice in context.notices] == [path]
+
+
+@pytest.mark.parametrize(
+    ("values", "named"), [({"dynamicRetrieval": {"skills": True}}, [SETTINGS]), ({"theme": "dim", "model": "x"}, [])]
+)
+def test_a_setting_that_is_not_modelled_is_named(box, values, named):
+    assert [notice.path for notice in context_of(box, {SETTINGS: json.dumps(values)}).notices] == named

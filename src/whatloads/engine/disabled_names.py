@@ -1,6 +1,6 @@
 """Points out an entry in a list of disabled skills that just misses the skill that was meant."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TypeVar
 
 from whatloads import paths
@@ -16,27 +16,25 @@ def note_near_misses(
     recorder: Recorder,
     settings_file: str,
     setting: str,
-    entries: Iterable[str],
+    entry: str,
     skills: Catalog[T],
     *,
     key: Callable[[str], str] = str,
 ) -> None:
     """`key` gives the form in which the agent compares names. An entry that resembles no skill may be for elsewhere."""
-    names = set(map(key, skills.names))
-    for entry in entries:
-        if key(entry) in names:
+    if key(entry) in map(key, skills.names):
+        return
+    for skill in skills.winners:
+        if _loosely(entry) not in (_loosely(skill.name), _loosely(skill.path)):
             continue
-        for skill in skills.winners:
-            if _loosely(entry) not in (_loosely(skill.name), _loosely(paths.parent(skill.path))):
-                continue
-            line = line_of_key(recorder.peek(settings_file), entry)
-            effect = f'"{entry}" in {setting} disables nothing'
-            cause = f'the skill in {recorder.show(skill.path)} is named "{skill.name}"'
-            recorder.notice(f"{effect}, as {cause}.", settings_file, line)
-            fix = f'Write "{skill.name}".'
-            recorder.report(
-                Code.IGNORED_SETTING, settings_file, f"name:{entry}", effect, fix, cause=cause, line=line, hint=True
-            )
+        line = line_of_key(recorder.peek(settings_file), entry)
+        effect = f'"{entry}" in {setting} disables nothing'
+        cause = f'the skill in {recorder.show(skill.path)} is named "{skill.name}"'
+        recorder.notice(f"{effect}, as {cause}.", settings_file, line)
+        fix = f'Write "{skill.name}".'
+        recorder.report(
+            Code.IGNORED_SETTING, settings_file, f"name:{entry}", effect, fix, cause=cause, line=line, hint=True
+        )
 
 
 def _loosely(name_or_path: str) -> str:

@@ -30,6 +30,11 @@ PROJECT_AGENTS = (GITHUB_AGENTS, Source(FileKind.AGENT_DEFINITION, ".claude/agen
 USER_AGENTS = Source(FileKind.AGENT_DEFINITION, ".copilot/agents/**/*.md", Root.HOME)
 
 USER_SETTINGS = Source(FileKind.SETTINGS, ".copilot/settings.json", Root.HOME)
+USER_STATE = Source(FileKind.SETTINGS, ".copilot/config.json", Root.HOME)
+PROJECT_SETTINGS = (
+    Source(FileKind.SETTINGS, ".github/copilot/settings.json", Root.UPWARD),
+    Source(FileKind.SETTINGS, ".github/copilot/settings.local.json", Root.UPWARD),
+)
 
 PROFILE = Profile(
     id="copilot-cli",
@@ -47,6 +52,8 @@ PROFILE = Profile(
         *PROJECT_AGENTS,
         USER_AGENTS,
         USER_SETTINGS,
+        USER_STATE,
+        *PROJECT_SETTINGS,
     ),
 )
 PROFILES = (PROFILE,)

@@ -1,14 +1,12 @@
-"""GitHub Copilot CLI, given one `-p` prompt. An attachment is a file that the model views."""
+"""GitHub Copilot CLI. An attachment is a file that the model views."""
 
-import re
-
-from whatloads import paths
 from whatloads.agents.copilot_cli import (
     PROFILE,
     agent_definitions,
     checks,
     lookup_groups,
     main_files,
+    message,
     rules,
     skills,
     unread,
@@ -16,6 +14,8 @@ from whatloads.agents.copilot_cli import (
 from whatloads.agents.copilot_cli.attachments import Viewer
 from whatloads.agents.copilot_cli.layout import find_layout
 from whatloads.agents.copilot_cli.scoping import SCOPING
+from whatloads.agents.copilot_cli.skill_use import SkillUse
+from whatloads.engine import interactive
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
@@ -29,6 +29,7 @@ def assemble(builder: ContextBuilder) -> None:
     builder.check_later(checks.check_rules, builder, rule_set.rules, layout.root)
     extra_folder_table = main_files.extra_folder_table(builder, layout)
     skill_index = skills.build_index(builder, layout)
+    skill_use = SkillUse(builder, skill_index)
     custom_agents = agent_definitions.collect(builder, layout)
 
     builder.parts.append(placeholder("Base prompt", 4050))
@@ -38,32 +39,30 @@ def assemble(builder: ContextBuilder) -> None:
     builder.parts += extra_folder_table
     builder.parts += rule_set.table
     builder.parts.append(placeholder("Base prompt, continued", 540))
-    builder.parts += custom_agents.instructions
-    builder.parts.append(placeholder("Tool definitions", 5760))
+    builder.parts += agent_definitions.instructions(builder, custom_agents.selected, skill_use)
+    builder.parts.append(placeholder("Tool definitions", 8040 if interactive.is_interactive(builder) else 5760))
     builder.parts += custom_agents.entries
 
-    _add_message(builder, skill_index)
+    builder.parts += message.parts(builder, skill_use)
     viewer = Viewer(builder, layout, rule_set.scoped, custom_agents.why_cannot_view)
     for path in builder.scenario.attachments:
         builder.parts += viewer.view(path)
-    builder.parts += skills.use_requested(builder, skill_index)
+    for name in builder.scenario.skills:
+        builder.parts += skill_use.load(name)
 
+    skill_use.record()
     builder.credit_link_targets()
     unread.explain(builder, layout)
     builder.check_later(checks.check_unexpanded_imports, builder)
+    if layout.project_settings.is_trust_unanswered:
+        builder.explain_later(_note_unanswered_trust, builder, layout.project_settings.folders)
 
 
-def _add_message(builder: ContextBuilder, skill_index: skills.SkillIndex) -> None:
-    message = builder.scenario.message
-    if not message:
-        return
-    builder.parts.append(builder.chat(f"{message}\n"))
-    for mention in re.findall(r"(?<!\S)@(\S+)", message):
-        if builder.disk.kind(paths.join(builder.working_dir, mention)):
-            builder.notice(f"@{mention} in a -p prompt is plain text: it reads no file and loads no rule.")
-    command = re.match(r"\s*/(\S+)", message)
-    if command and skill_index.catalog.get(command[1]):
-        builder.notice(f"/{command[1]} in a -p prompt is plain text: only the model can load the skill.")
+def _note_unanswered_trust(builder: ContextBuilder, folders: tuple[str, ...]) -> None:
+    """Only the files of the folders that the repository's settings add depend on trust."""
+    statuses = {path: builder.status_of(path) for folder in folders for path in builder.disk.walk(folder)}
+    files = [path for path, file_status in statuses.items() if file_status and file_status.status.reaches_the_model]
+    interactive.note_unanswered(builder, "whether to trust this folder", "yes", files)
 
 
 AGENT = Agent(
@@ -71,14 +70,17 @@ AGENT = Agent(
     version="1.0.102",
     evidence=Evidence.RECORDED,
     options=(
+        interactive.OPTION,
         Option("agent", "the custom agent that is selected, by its id or name"),
         Option("add-dir", "further folders whose .github/skills and .github/agents count", is_list=True),
         Option("no-custom-instructions", "send no main file, rule or nested file", switch=True),
         Option("model", "the model; it changes nothing in what loads"),
-        Option("trust-folder", "trust the folder; it changes nothing in what loads", switch=True),
+        Option(
+            "trust-folder", "false, in print mode: the folders in the repository's settings do not count", switch=True
+        ),
     ),
     definition_option="agent",
-    message_hint="plain text: @path and /name load nothing in a -p prompt",
+    message_hint="/name sends a skill; @path sends only the path",
     first_file=".github/copilot-instructions.md",
     assemble=assemble,
     scoping=SCOPING,

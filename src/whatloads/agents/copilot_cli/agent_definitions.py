@@ -6,6 +6,8 @@ from whatloads import paths
 from whatloads.agents.copilot_cli import GITHUB_AGENTS, PROJECT_AGENTS, USER_AGENTS, document, lookup_groups
 from whatloads.agents.copilot_cli.document import AllowedTypes, Document
 from whatloads.agents.copilot_cli.layout import Layout, in_home, project_roots
+from whatloads.agents.copilot_cli.settings import Entry, report_ignored_entry
+from whatloads.agents.copilot_cli.skill_use import SkillUse
 from whatloads.engine import steps
 from whatloads.engine.agent_definition_steps import STILL_SELECTABLE, describe_agent, list_agent, send_selected
 from whatloads.engine.builder import ContextBuilder
@@ -15,6 +17,7 @@ from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, matching_files, read_all
+from whatloads.engine.settings import TEXTS
 from whatloads.engine.skill_steps import HIDING_KEY
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
@@ -23,12 +26,16 @@ from whatloads.model import AgentDefinition, Part
 _AGENT_FILE = FileFormat(FileKind.AGENT_DEFINITION, document.parse, Decoding.UTF8)
 _ALLOWED_TYPES: AllowedTypes = {
     "description": (str,),
-    "name": (str, type(None)),
-    "tools": (list, str, type(None)),
-    "infer": (bool, type(None)),
-    "user-invocable": (bool, type(None)),
-    "disable-model-invocation": (bool, type(None)),
+    "name": (str,),
+    "tools": (list, str),
+    "skills": (list,),
+    "model": (str, list),
+    "mcp-servers": (dict,),
+    "infer": (bool,),
+    "user-invocable": (bool,),
+    "disable-model-invocation": (bool,),
 }
+_LISTS_OF_NAMES = ("tools", "skills")
 _VIEW_TOOL_NAMES = frozenset(("*", "view", "read", "notebookread"))
 _TASK_TOOL_NAMES = frozenset(("*", "task", "agent", "custom-agent"))
 
@@ -50,9 +57,8 @@ class CustomAgents(NamedTuple):
     definitions: list[AgentDefinition]
     entries: list[Part]
     """The lines in the `task` tool."""
-    instructions: list[Part]
-    """The selected agent's prompt."""
-    why_cannot_view: str | None
+    selected: _CustomAgent | None = None
+    why_cannot_view: str | None = None
     """Why the model cannot view files, if it cannot."""
 
 
@@ -61,10 +67,25 @@ def collect(builder: ContextBuilder, layout: Layout) -> CustomAgents:
     for folder in _folders(builder, layout):
         if builder.record_lookup(lookup_groups.AGENT_DEFINITIONS.title, folder, GITHUB_AGENTS.names):
             agents += builder.shared(_read_folder, folder)
-    custom_agents = builder.shared(_select, tuple(agents), layout.copilot_home, builder.options.get("agent"))
+    disabled = layout.user_settings.disabled_subagents
+    custom_agents = builder.shared(_select, tuple(agents), layout.copilot_home, disabled, builder.options.get("agent"))
     builder.agent_definitions += custom_agents.definitions
     builder.choices["agent"] = tuple(definition.id for definition in custom_agents.definitions)
     return custom_agents
+
+
+def instructions(builder: ContextBuilder, selected: _CustomAgent | None, skills: SkillUse) -> list[Part]:
+    """Return the selected agent's prompt, which begins with the skills that it preloads."""
+    if selected is None:
+        return []
+    names = selected.header.strings("skills") or ()
+    return [
+        tag("<agent_instructions>\n"),
+        placeholder("Preamble of the selected agent", 36),
+        *(part for name in names for part in skills.preload(name, selected.path)),
+        send_selected(builder, selected, f"{selected.body.strip()}\n", "follows all instructions"),
+        tag("</agent_instructions>\n"),
+    ]
 
 
 def _folders(builder: ContextBuilder, layout: Layout) -> list[str]:
@@ -72,7 +93,7 @@ def _folders(builder: ContextBuilder, layout: Layout) -> list[str]:
     for source in PROJECT_AGENTS:
         folders += [paths.child(root, source.folder) for root in project_roots(builder, layout, source)]
     folders += [GITHUB_AGENTS.folder_in(root) for root in layout.added_folders]
-    return list(dict.fromkeys(folders))
+    return list(dict.fromkeys([*folders, *layout.project_settings.agent_folders]))
 
 
 def _read_folder(recorder: Recorder, folder: str) -> list[_CustomAgent]:
@@ -96,14 +117,24 @@ def _read_folder(recorder: Recorder, folder: str) -> list[_CustomAgent]:
 def _why_refused(agent: Document) -> ParseError | None:
     if not agent.header.present:
         return agent.missing_header
-    error = document.header_error(agent.header, _ALLOWED_TYPES)
-    if not error and "description" not in agent.header.values:
+    header = agent.header
+    if error := document.header_error(header, _ALLOWED_TYPES):
+        return error
+    for key in _LISTS_OF_NAMES:
+        value = header.values.get(key)
+        if isinstance(value, list) and not TEXTS.accepts(value):
+            return parse_errors.wrong_type(header.lines[key], key, TEXTS.description)
+    if "description" not in header.values:
         return parse_errors.missing(1, "it has no description", "description")
-    return error
+    return None
 
 
 def _select(
-    recorder: Recorder, agents: tuple[_CustomAgent, ...], copilot_home: str | None, wanted: str | None
+    recorder: Recorder,
+    agents: tuple[_CustomAgent, ...],
+    copilot_home: str | None,
+    disabled: tuple[Entry, ...],
+    wanted: str | None,
 ) -> CustomAgents:
     catalog = Catalog(agents)
     usable = sorted(catalog.winners, key=lambda agent: agent.details.label)
@@ -124,20 +155,23 @@ def _select(
         )
         for agent in usable
     ]
-    index = _index(recorder, usable, selected)
-    if selected is None:
-        return CustomAgents(definitions, index, instructions=[], why_cannot_view=None)
-
-    instructions = [
-        tag("<agent_instructions>\n"),
-        placeholder("Preamble of the selected agent", 36),
-        send_selected(recorder, selected, f"{selected.body.strip()}\n", "follows all instructions"),
-        tag("</agent_instructions>\n"),
-    ]
+    for entry in disabled:
+        _check_disabled(recorder, usable, entry)
     why_cannot_view = None
-    if not selected.details.has_tool(_VIEW_TOOL_NAMES):
+    if selected and not selected.details.has_tool(_VIEW_TOOL_NAMES):
         why_cannot_view = f"the selected agent, {selected.details.label}, has no tool that views files"
-    return CustomAgents(definitions, index, instructions, why_cannot_view)
+    return CustomAgents(definitions, _index(recorder, usable, selected, dict(disabled)), selected, why_cannot_view)
+
+
+def _check_disabled(recorder: Recorder, agents: list[_CustomAgent], entry: Entry) -> None:
+    """Point out an entry that has an agent's file name, or its name in another letter case."""
+    if any(agent.details.label == entry.text for agent in agents):
+        return
+    for agent in agents:
+        label = agent.details.label
+        if entry.text.lower() in (agent.name.lower(), label.lower()):
+            cause = f'the agent in {recorder.show(agent.path)} is named "{label}"'
+            report_ignored_entry(recorder, entry, "subagents.disabledSubagents", cause, f'Write "{label}".')
 
 
 def _mark_losers(recorder: Recorder, catalog: Catalog[_Details], copilot_home: str | None) -> None:
@@ -148,10 +182,15 @@ def _mark_losers(recorder: Recorder, catalog: Catalog[_Details], copilot_home: s
             report_namesake(recorder, loser.path, winner.path, "agent definition")
 
 
-def _index(recorder: Recorder, agents: list[_CustomAgent], selected: _CustomAgent | None) -> list[Part]:
+def _index(
+    recorder: Recorder, agents: list[_CustomAgent], selected: _CustomAgent | None, disabled_in: dict[str, str]
+) -> list[Part]:
     entries = []
     for agent in agents:
-        if why := _why_unlisted(agent, selected):
+        if file := disabled_in.get(agent.details.label):
+            why_disabled = f"subagents.disabledSubagents in {recorder.show(file)} names it"
+            mark_unlisted(recorder, agent, why_disabled, other_way=STILL_SELECTABLE, cause=file)
+        elif why := _why_unlisted(agent, selected):
             mark_unlisted(recorder, agent, why, other_way=STILL_SELECTABLE)
         else:
             label = agent.details.label

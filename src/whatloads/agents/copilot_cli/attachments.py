@@ -154,7 +154,7 @@ class Viewer:
             mark_empty(builder, path)
             return []
         self._sent_by_real_path[builder.disk.real(path)] = _SentFile(path, trigger)
-        builder.set_status(path, Status.LOADED, f"{why}.", line=line, cause=trigger)
+        builder.set_status(path, Status.LOADED, f"{why}. {rules.NOT_ON_A_WRITE}", line=line, cause=trigger)
         pieces = [piece._replace(text=escape_xml(piece.text)) for piece in pieces]
         pieces = imports.framed(rules.reminder_opening(label), pieces, rules.REMINDER_CLOSING)
         return main_files.as_parts(builder, "Loaded by attachments", pieces, trigger)
@@ -169,6 +169,7 @@ def _read_nested_rules(recorder: Recorder, files: tuple[str, ...], root: str) ->
             nested_rules.append(rule)
             if not rule.parsed.is_always_on:
                 reason = f"it is sent once the model views, counting from the git root, {rule.parsed.trigger}."
+                reason += f" {rules.NOT_ON_A_WRITE}"
                 recorder.set_status(path, Status.WAITING, reason, line=rule.parsed.line, text=rule.reminder)
     return tuple(nested_rules)
 

@@ -24,6 +24,12 @@ _TYPE_NAMES = {
     dict: "a map",
     type(None): "empty",
 }
+_FIX_BY_TYPE = {
+    str: "Make `{}` quoted text.",
+    bool: "Set `{}` to `true` or `false`.",
+    list: "Write `{}` as a list, such as `[a, b]`.",
+    dict: "Write `{}` as keys with values.",
+}
 _OPENING_FENCE = re.compile(r"---[ \t]*\r?\n")
 _CLOSING_FENCE = "\n---"
 _XML_ENTITIES = (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ('"', "&quot;"), ("'", "&apos;"))
@@ -83,7 +89,9 @@ def header_error(header: Header, allowed_types: AllowedTypes) -> ParseError | No
     for key, allowed in allowed_types.items():
         if key in header.values and not isinstance(header.values[key], allowed):
             cause = f"{key} is {_TYPE_NAMES[type(header.values[key])]} where it must be {_TYPE_NAMES[allowed[0]]}"
-            fix = f"Set `{key}` to `true` or `false`." if allowed[0] is bool else f"Make `{key}` quoted text."
+            fix = _FIX_BY_TYPE[allowed[0]].format(key)
+            if header.values[key] is None:
+                fix = f"Give `{key}` a value, or delete its line."
             return ParseError(header.lines[key], cause, f"type:{key}", fix)
     return None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.copilot_cli import document
-from whatloads.engine import steps
+from whatloads.engine import missed_imports, steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.instruction_files import exclude_too_deep
 from whatloads.engine.problems import authors
@@ -14,7 +14,7 @@ from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import is_utf16
-from whatloads.model import Code
+from whatloads.model import Code, Status
 
 MAX_DEPTH = 8
 _TAG = "imported_custom_instruction"
@@ -35,6 +35,8 @@ class Mention(NamedTuple):
 class TextWithMentions(NamedTuple):
     text: str
     mentions: tuple[Mention, ...]
+    other_words: tuple[Mention, ...] = ()
+    """The `@words` that have no `.` or `/`, and so are not taken for paths."""
 
 
 class Piece(NamedTuple):
@@ -50,7 +52,8 @@ def parse(data: bytes) -> TextWithMentions:
     text = document.decode(data)
     if "@" not in text:
         return TextWithMentions(text, ())
-    mentions, open_fence, offset = [], "", 0
+    mentions, other_words = [], []
+    open_fence, offset = "", 0
     for number, line in enumerate(text.split("\n"), 1):
         fence = _CODE_FENCE.match(line)
         if open_fence:
@@ -61,10 +64,13 @@ def parse(data: bytes) -> TextWithMentions:
         elif "@" in line:
             for match in _SPAN_OR_MENTION.finditer(line):
                 written = (match["path"] or "").rstrip(_TRAILING_PUNCTUATION)
+                mention = Mention(written, number, offset + match.start("path") + len(written))
                 if "." in written or "/" in written:
-                    mentions.append(Mention(written, number, offset + match.start("path") + len(written)))
+                    mentions.append(mention)
+                elif written:
+                    other_words.append(mention)
         offset += len(line) + 1
-    return TextWithMentions(text, tuple(mentions))
+    return TextWithMentions(text, tuple(mentions), tuple(other_words))
 
 
 INSTRUCTION_FILE = FileFormat(FileKind.INSTRUCTIONS, parse, Decoding.UTF8)
@@ -110,7 +116,11 @@ class _Expansion:
         text = parsed.text
         pieces: list[Piece] = []
         pending, consumed = "", 0
+        for word in parsed.other_words:
+            self._explain_if_missed(file.path, word, folder, text)
         for mention in parsed.mentions:
+            if self._explain_if_missed(file.path, mention, folder, text):
+                continue
             target = self._resolve(file.path, mention, folder)
             if target is None or mention.end <= consumed:
                 continue
@@ -129,6 +139,16 @@ class _Expansion:
         if pieces and not rest.strip():
             return framed("", pieces, rest)
         return [*pieces, file._replace(text=rest)]
+
+    def _explain_if_missed(self, importer: str, word: Mention, folder: str, text: str) -> bool:
+        """Return whether the word names no file only because of a space or a sign in or after the path."""
+        builder = self._builder
+        if "#" in word.written or builder.disk.kind(paths.join(folder, word.written)):
+            return False
+        missed = missed_imports.find(builder, folder, text, word.end - len(word.written))
+        if missed:
+            builder.explain_later(missed_imports.explain, builder, importer, word.line, missed)
+        return missed is not None
 
     def _import(self, target: str, importer: Piece, mention: Mention) -> list[Piece] | None:
         self._seen.add(target)
@@ -155,8 +175,11 @@ class _Expansion:
         """Return the real path of the file that a mention imports, if it imports one."""
         builder, written = self._builder, mention.written
         target = paths.join(folder, written)
+        without_anchor = paths.join(folder, written.partition("#")[0])
         if not _is_relative(written):
             why = "only relative paths expand"
+        elif not builder.disk.kind(target) and builder.disk.is_file(without_anchor):
+            target, why = without_anchor, "an anchor counts as part of the path"
         elif not builder.disk.kind(target):
             why = f"there is no {builder.show(target)}"
         elif builder.disk.is_folder(target) or written.endswith("/"):
@@ -167,6 +190,9 @@ class _Expansion:
             why = "it leads out of the repository"
         else:
             why = f"it leads out of {builder.show(self._boundary)}"
+        if builder.disk.is_file(target):
+            reason = f"{builder.show(importer)} tries to import it on line {mention.line}, but {why}."
+            builder.set_status(target, Status.EXCLUDED, reason, cause=importer)
         builder.check_later(_check_failed_import, builder, importer, mention, folder)
         if written.endswith(".md"):  # Anything else is more likely the name of a package or a person.
             builder.notice(f"@{written} imports nothing: {why}.", importer, mention.line)

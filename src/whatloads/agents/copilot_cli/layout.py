@@ -3,26 +3,21 @@
 from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents.copilot_cli import USER_SETTINGS
+from whatloads.agents.copilot_cli import USER_SETTINGS, USER_STATE
+from whatloads.agents.copilot_cli.settings import (
+    ProjectSettings,
+    UserSettings,
+    read_project_settings,
+    read_user_settings,
+)
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.recorder import Recorder
-from whatloads.engine.settings import TEXTS, comma_list, read_or_ignore
+from whatloads.engine.settings import comma_list
 from whatloads.engine.sources import Source
-from whatloads.formats import settings
-from whatloads.formats.front_matter import ParseError
 from whatloads.model import Code
 
 EXTRA_FOLDERS_VARIABLE = "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"
 INSTRUCTIONS_OFF = "the option no-custom-instructions is on"
 _DEFAULT_HOME = ".copilot"
-
-
-@dataclass(frozen=True, slots=True)
-class UserSettings:
-    path: str | None = None
-    skill_folders: tuple[str, ...] = ()
-    """The items of `skillDirectories`, as they are written."""
-    disabled_skills: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +34,8 @@ class Layout:
     added_folders: list[str]
     """The folders that `--add-dir` names."""
     custom_skill_folders: list[str]
-    settings: UserSettings
+    user_settings: UserSettings
+    project_settings: ProjectSettings
     instructions_off: bool
 
 
@@ -55,7 +51,10 @@ def find_layout(builder: ContextBuilder) -> Layout:
         copilot_home = paths.join(builder.working_dir, moved_home)
 
     added_folders = _added_folders(builder)
-    user_settings = _read_settings(builder, in_home(copilot_home, USER_SETTINGS)) if copilot_home else UserSettings()
+    user_settings, state_file = UserSettings(), None
+    if copilot_home:
+        user_settings = read_user_settings(builder, in_home(copilot_home, USER_SETTINGS))
+        state_file = in_home(copilot_home, USER_STATE)
     return Layout(
         root=builder.base,
         copilot_home=copilot_home,
@@ -64,7 +63,8 @@ def find_layout(builder: ContextBuilder) -> Layout:
         extra_folders=_split_folders(builder, variables.get(EXTRA_FOLDERS_VARIABLE, "")),
         added_folders=added_folders,
         custom_skill_folders=_custom_skill_folders(builder, user_settings),
-        settings=user_settings,
+        user_settings=user_settings,
+        project_settings=read_project_settings(builder, builder.base, state_file),
         instructions_off=builder.options.get("no-custom-instructions") == "true",
     )
 
@@ -100,31 +100,14 @@ def _added_folders(builder: ContextBuilder) -> list[str]:
 
 def _custom_skill_folders(builder: ContextBuilder, user_settings: UserSettings) -> list[str]:
     folders = _split_folders(builder, builder.machine.variables.get("COPILOT_SKILLS_DIRS", ""))
-    for written in user_settings.skill_folders:
+    for written, path in user_settings.skill_folders:
         folders.append(paths.join(builder.working_dir, written))
         if builder.probe and not paths.is_absolute(written):
             builder.probe.varies_by_folder = True
-        if written.startswith("~/") and (path := user_settings.path):
+        if written.startswith("~/"):
             builder.notice(f'The ~ of "{written}" in skillDirectories is not expanded; write the whole path.', path)
             effect, cause = f"No skill loads from `{written}`", "`~` is not expanded in `skillDirectories`"
             builder.report(
                 Code.IGNORED_SETTING, path, f"pattern:{written}", effect, "Write the whole path.", cause=cause
             )
     return folders
-
-
-def _read_settings(recorder: Recorder, path: str) -> UserSettings:
-    values = read_or_ignore(recorder, path, _parse_settings)
-    if values is None:
-        return UserSettings(path)
-    skill_folders = tuple(filter(None, values.get("skillDirectories") or ()))
-    return UserSettings(path, skill_folders, frozenset(values.get("disabledSkills") or ()))
-
-
-def _parse_settings(data: bytes) -> settings.Settings | ParseError:
-    values = settings.json_with_comments(data)
-    for key in ("skillDirectories", "disabledSkills"):
-        value = settings.dig(values, key)
-        if value is not None and not TEXTS.accepts(value):
-            return ParseError(settings.line_of_key(data, key), f"{key} is not a list of strings")
-    return values

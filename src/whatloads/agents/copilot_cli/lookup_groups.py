@@ -27,7 +27,7 @@ AGENT_DEFINITIONS = usual_group(
 SETTINGS = usual_group(
     "Settings",
     Combine.ADD,
-    "This one file can add folders of skills, and turn skills off by name.",
-    purpose="your own choice of skills",
+    "Each can add folders and turn skills off; a local list of folders replaces the shared one.",
+    purpose="further folders, and your own choice of skills",
 )
 ALL = (GLOBAL, PROJECT, RULES, ON_ATTACHMENT, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

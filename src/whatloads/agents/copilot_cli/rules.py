@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from whatloads.model import Code, Part, Status
 
 PATTERN_KEYS = ("applyTo", "paths")
 """The first of these keys that a rule has scopes it."""
+NOT_ON_A_WRITE = "Writing or editing a file does not send it."
 REMINDER_CLOSING = "\n</system_reminder>\n"
 _MATCH_ALL_PATTERNS = frozenset(globs.EVERYTHING)
 _EXCLUDING_AGENTS = ("coding-agent", "cloud-agent")
@@ -69,6 +70,8 @@ class Rule:
     label: str
     """The path that the model is told."""
     parsed: ParsedRule
+    is_in_table: bool = True
+    """Whether the table of rules names it, if it is scoped."""
 
     @cached_property
     def reminder(self) -> str:
@@ -90,6 +93,7 @@ class _RuleFolder(NamedTuple):
     suffix: str
     label_base: str | None = None
     """The folder from which the model is told a rule's path. Without one, it is told the absolute path."""
+    is_in_table: bool = True
 
 
 def suffix_of(source: Source) -> str:
@@ -113,7 +117,11 @@ def at_start(builder: ContextBuilder, layout: Layout) -> RuleSet:
         project_folders += _rule_folders_in(folder, label_base=folder)
     for folder in layout.extra_folders:
         project_folders += _rule_folders_in(folder)
-    project_folders += [_RuleFolder(folder, suffix_of(GITHUB_RULES)) for folder in layout.extra_folders]
+    suffix = suffix_of(GITHUB_RULES)
+    project_folders += [_RuleFolder(folder, suffix) for folder in layout.extra_folders]
+    project_folders += [
+        _RuleFolder(folder, suffix, is_in_table=False) for folder in layout.project_settings.rule_folders
+    ]
 
     # The user's rules are compared only with each other, so a link from there to a project's rule doubles it.
     rules: tuple[Rule, ...] = ()
@@ -171,7 +179,7 @@ def _read_folders(recorder: Recorder, folders: tuple[_RuleFolder, ...], instruct
             elif instructions_off:
                 recorder.set_status(path, Status.EXCLUDED, f"{INSTRUCTIONS_OFF}.")
             elif rule := read(recorder, path, label):
-                rules.append(rule)
+                rules.append(replace(rule, is_in_table=folder.is_in_table))
             first_with_real_path.setdefault(real_path, path)
     return tuple(rules)
 
@@ -233,11 +241,13 @@ def _parse_despite_invalid_yaml(rule_document: Document) -> ParsedRule:
 def _rule_set(recorder: Recorder, rules: tuple[Rule, ...]) -> RuleSet:
     always_on = [_always_on_part(recorder, rule) for rule in rules if rule.parsed.is_always_on]
     scoped = tuple(rule for rule in rules if not rule.parsed.is_always_on)
+    for rule in scoped:
+        _mark_waiting(recorder, rule)
     table = []
-    if scoped:
+    if rows := [_table_row(recorder, rule) for rule in scoped if rule.is_in_table]:
         table.append(placeholder("Preamble of the table of rules", 83))
         table.append(tag("| Pattern | File Path | Description |\n| ------- | --------- | ----------- |\n"))
-        table += [_table_row(recorder, rule) for rule in scoped]
+        table += rows
     return RuleSet(rules, scoped, always_on, table)
 
 
@@ -248,9 +258,13 @@ def _always_on_part(recorder: Recorder, rule: Rule) -> Part:
     return recorder.part("Always-on rules", rule.path, f"{rule.parsed.document.text}\n\n")
 
 
-def _table_row(recorder: Recorder, rule: Rule) -> Part:
-    reason = f"a table names it, and it is sent once the model views {rule.parsed.trigger}."
+def _mark_waiting(recorder: Recorder, rule: Rule) -> None:
+    table = "a table names it, and " if rule.is_in_table else ""
+    reason = f"{table}it is sent once the model views {rule.parsed.trigger}. {NOT_ON_A_WRITE}"
     recorder.set_status(rule.path, Status.WAITING, reason, line=rule.parsed.line, text=rule.reminder)
+
+
+def _table_row(recorder: Recorder, rule: Rule) -> Part:
     patterns = _table_cell(", ".join(rule.parsed.patterns))
     description = _table_cell(rule.parsed.document.header.string("description") or "")
     return recorder.entry("Rule index", rule.path, f"| {patterns} | '{rule.label}' | {description} |\n")

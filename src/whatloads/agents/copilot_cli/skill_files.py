@@ -18,12 +18,13 @@ from whatloads.agents.copilot_cli import (
 )
 from whatloads.agents.copilot_cli.document import AllowedTypes, Document
 from whatloads.agents.copilot_cli.layout import Layout, in_home, project_roots
+from whatloads.agents.copilot_cli.settings import Entry, report_ignored_entry
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.catalog import Definition
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.scanning import Decoding, FileFormat, exclude_all, read_file
 from whatloads.engine.sources import FileKind, Source
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.text import js_head, js_length
@@ -76,6 +77,7 @@ class SkillFolder(NamedTuple):
     path: str
     tier: Tier
     kind: FileKind = FileKind.SKILL
+    why_excluded: str | None = None
 
 
 class _ParsedSkill(NamedTuple):
@@ -90,6 +92,8 @@ def find_folders(builder: ContextBuilder, layout: Layout) -> tuple[SkillFolder, 
     for folder in _skill_folders(builder, layout):
         if builder.record_lookup(lookup_groups.SKILLS.title, folder.path, GITHUB_SKILLS.names):
             present.setdefault(folder.path, folder)
+    for entry in layout.user_settings.ignored_skill_folders:
+        present |= _ignored_by(builder, entry, present)
     command_folders = [
         folder
         for folder in _project_folders(builder, layout, COMMANDS)
@@ -98,11 +102,31 @@ def find_folders(builder: ContextBuilder, layout: Layout) -> tuple[SkillFolder, 
     return (*present.values(), *command_folders)
 
 
+def _ignored_by(builder: ContextBuilder, entry: Entry, folders: dict[str, SkillFolder]) -> dict[str, SkillFolder]:
+    """Return the folders that an item of `ignoredSkillsLocations` covers, each marked as excluded."""
+    key, home = "ignoredSkillsLocations", builder.machine.home
+    if home and paths.is_within(entry.text, "~"):
+        location = paths.join(home, entry.text[2:])
+    elif paths.is_absolute(entry.text):
+        location = paths.join(builder.working_dir, entry.text)
+    else:
+        report_ignored_entry(builder, entry, key, "a relative path matches nothing", "Write the whole path.")
+        return {}
+    if any(location != path and paths.is_within(location, path) for path in folders):
+        cause = "only a whole folder of skills can be ignored"
+        report_ignored_entry(builder, entry, key, cause, "Name the skill in `disabledSkills` instead.")
+    why = f'{key} in {builder.show(entry.file)} has "{entry.text}"'
+    covered = (folder for folder in folders.values() if paths.is_within(folder.path, location))
+    return {folder.path: folder._replace(why_excluded=why) for folder in covered}
+
+
 def _skill_folders(builder: ContextBuilder, layout: Layout) -> Iterator[SkillFolder]:
     for source in PROJECT_SKILLS:
         yield from _project_folders(builder, layout, source)
     for folder in layout.added_folders:
         yield SkillFolder(GITHUB_SKILLS.folder_in(folder), Tier.WORKING_DIR)
+    for folder in layout.project_settings.skill_folders:
+        yield SkillFolder(folder, Tier.WORKING_DIR)
     if layout.copilot_home:
         yield SkillFolder(in_home(layout.copilot_home, USER_SKILLS), Tier.USER)
     if builder.machine.home and not layout.is_home_moved:
@@ -118,6 +142,9 @@ def _project_folders(builder: ContextBuilder, layout: Layout, source: Source) ->
 
 
 def read_folder(recorder: Recorder, folder: SkillFolder) -> list[SkillDefinition]:
+    if folder.why_excluded:
+        exclude_all(recorder, _skill_files(recorder, folder.path), folder.why_excluded)
+        return []
     if folder.kind is FileKind.COMMAND:
         default_names = {path: paths.name(path)[: -len(".md")] for path in _command_files(recorder, folder.path)}
     else:

@@ -1,29 +1,27 @@
-"""The index of skills and commands, and the body that is sent when the model loads one."""
+"""The index of skills and commands."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from whatloads import paths
 from whatloads.agents.copilot_cli import skill_files
-from whatloads.agents.copilot_cli.layout import Layout, UserSettings
+from whatloads.agents.copilot_cli.layout import Layout
+from whatloads.agents.copilot_cli.settings import Entry
 from whatloads.agents.copilot_cli.skill_files import SkillDefinition, SkillDetails, Tier
-from whatloads.disk.store import Kind
 from whatloads.engine import skill_steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
-from whatloads.engine.catalog import Catalog, mark_losers, record_skill
+from whatloads.engine.catalog import Catalog, mark_losers
+from whatloads.engine.disabled_names import note_near_misses
+from whatloads.engine.interactive import is_interactive
 from whatloads.engine.problems.files import report_crowded_out
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.skill_steps import HIDING_KEY, send_skill
+from whatloads.engine.skill_steps import HIDING_KEY
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import js_length
 from whatloads.model import Part, Status
-from whatloads.wording import series
 
 _INDEX_BUDGET = 15_000
-_MAX_RELATED_FILES = 100
-_MAX_LISTED_FOLDER_SIZE = 50
 
 _Listing = skill_steps.SkillIndex[SkillDetails]
 
@@ -44,6 +42,8 @@ class SkillIndex:
     listing: _Listing
     built_in: list[_BuiltInSkill]
     """The built-in skills that are neither replaced nor disabled."""
+    why_disabled: dict[str, str]
+    """A clause for each name that a setting disables."""
     parts: list[Part]
 
     @property
@@ -56,10 +56,13 @@ def build_index(builder: ContextBuilder, layout: Layout) -> SkillIndex:
     definitions: list[SkillDefinition] = []
     for folder in skill_files.find_folders(builder, layout):
         definitions += builder.shared(skill_files.read_folder, folder)
-    return builder.shared(_index, tuple(definitions), layout.settings)
+    disabled = layout.user_settings.disabled_skills + layout.project_settings.disabled_skills
+    return builder.shared(_index, tuple(definitions), disabled, is_interactive(builder))
 
 
-def _index(recorder: Recorder, definitions: tuple[SkillDefinition, ...], settings: UserSettings) -> SkillIndex:
+def _index(
+    recorder: Recorder, definitions: tuple[SkillDefinition, ...], disabled: tuple[Entry, ...], can_type: bool
+) -> SkillIndex:
     # A skill beats a built-in skill of its name, and a built-in skill beats a command.
     skills = [skill for skill in definitions if skill.details.kind is FileKind.SKILL]
     skill_names = {skill.name for skill in skills}
@@ -70,16 +73,29 @@ def _index(recorder: Recorder, definitions: tuple[SkillDefinition, ...], setting
             recorder.set_status(command.path, Status.SHADOWED, f'a built-in skill has the same name, "{command.name}".')
         else:
             commands.append(command)
-    enabled = [skill for skill in built_in.values() if skill.name not in settings.disabled_skills]
+    disabled_in = dict(disabled)
+    enabled = [skill for skill in built_in.values() if skill.name not in disabled_in]
 
-    listing = skill_steps.SkillIndex(Catalog(skills + commands))
+    catalog = Catalog(skills + commands)
+    for name, file in disabled:
+        note_near_misses(recorder, file, "disabledSkills", name, catalog)
+    typed_names: set[str] = set()
+    if can_type:
+        invocable = (skill for skill in catalog.winners if skill.header.values.get("user-invocable") is not False)
+        typed_names = {skill.name for skill in invocable} - disabled_in.keys()
+    listing = skill_steps.SkillIndex(catalog, typed_names)
     mark_losers(recorder, listing.catalog, "skill", is_intended=_overrides_from_working_dir)
     in_order: list[SkillDefinition | _BuiltInSkill] = [
-        *_listable(recorder, listing, skills, settings),
+        *_listable(recorder, listing, skills, disabled_in),
         *enabled,
-        *_listable(recorder, listing, commands, settings),
+        *_listable(recorder, listing, commands, disabled_in),
     ]
-    return SkillIndex(definitions, listing, enabled, list(_index_parts(recorder, listing, in_order)))
+    why_disabled = {name: _why_disabled(recorder, file) for name, file in disabled}
+    return SkillIndex(definitions, listing, enabled, why_disabled, list(_index_parts(recorder, listing, in_order)))
+
+
+def _why_disabled(recorder: Recorder, settings_file: str) -> str:
+    return f"disabledSkills in {recorder.show(settings_file)} names it"
 
 
 def _overrides_from_working_dir(loser: SkillDefinition, winner: SkillDefinition) -> bool:
@@ -87,16 +103,15 @@ def _overrides_from_working_dir(loser: SkillDefinition, winner: SkillDefinition)
 
 
 def _listable(
-    recorder: Recorder, listing: _Listing, skills: Iterable[SkillDefinition], settings: UserSettings
+    recorder: Recorder, listing: _Listing, skills: Iterable[SkillDefinition], disabled_in: dict[str, str]
 ) -> list[SkillDefinition]:
     """Return the skills that the index holds, in its order. Hidden and disabled ones get their status."""
     listable = []
     for skill in skills:
         if listing.catalog.winner_over(skill):
             continue
-        if settings.path and skill.name in settings.disabled_skills:
-            why = f"disabledSkills in {recorder.show(settings.path)} names it"
-            listing.leave_out(recorder, skill, why, cause=settings.path)
+        if settings_file := disabled_in.get(skill.name):
+            listing.leave_out(recorder, skill, _why_disabled(recorder, settings_file), cause=settings_file)
         elif skill.header.values.get(HIDING_KEY) is True:
             line = skill.header.lines[HIDING_KEY]
             listing.leave_out(recorder, skill, f"{HIDING_KEY} is true (line {line})", line=line)
@@ -131,80 +146,3 @@ def _index_parts(
         if room < 0:
             separator = ", "
     yield tag("</available_skills>\n" if room >= 0 else "\n</available_skills>\n")
-
-
-def use_requested(builder: ContextBuilder, index: SkillIndex) -> list[Part]:
-    """Return the bodies of the skills that the scenario uses, and add every skill to the context's list."""
-    parts, active = [], set()
-    for name in builder.scenario.skills:
-        if any(skill.name == name for skill in index.built_in):
-            parts.append(placeholder(f"Body of the built-in skill {name}"))
-        elif skill := _find_usable(builder, index.listing, name):
-            active.add(skill)
-            text = skill_files.frame_body(
-                skill.name, skill.path, skill.body, _related_files(builder, paths.parent(skill.path))
-            )
-            reason = "the model loads the skill, which sends its body without front matter."
-            parts.append(send_skill(builder, skill, text, reason))
-    builder.shared(_record_skills, index, frozenset(active))
-    return parts
-
-
-def _find_usable(builder: ContextBuilder, listing: _Listing, name: str) -> SkillDefinition | None:
-    """Return the one listed skill with this name in any letter case. If there is none, add a notice that says why."""
-    named = [skill for skill in listing.catalog.winners if skill.name.lower() == name.lower()]
-    usable = [skill for skill in named if skill in listing.entries]
-    if len(usable) == 1:
-        return usable[0]
-    if usable:
-        names = series(sorted(skill.name for skill in usable))
-        builder.notice(f'The model cannot use the skill "{name}": {names} differ only in letter case.')
-    elif named:
-        listing.explain_unlisted(builder, named[0])
-    else:
-        builder.unknown_skill(name, (skill.name for skill in listing.entries))
-    return None
-
-
-def _record_skills(recorder: Recorder, index: SkillIndex, active: frozenset[SkillDefinition]) -> None:
-    for skill in index.definitions:
-        winner, entry = index.catalog.get(skill.name), index.listing.entries.get(skill)
-        record_skill(
-            recorder,
-            skill,
-            body=skill.details.framed_body,
-            entry=entry.text if entry else "",
-            by_model=entry is not None,
-            active=skill in active,
-            has_folder=skill.details.kind is FileKind.SKILL,
-            beaten_by=None if winner is skill else winner,
-        )
-
-
-def _related_files(recorder: Recorder, skill_folder: str) -> str:
-    """Return the list of a skill's other files, which comes before its body."""
-    files: list[str] = []
-    summaries: list[str] = []
-    entered = {recorder.disk.real(skill_folder)}
-    stack = list(recorder.disk.children(skill_folder))[::-1]
-    while stack and len(files) <= _MAX_RELATED_FILES:
-        path, kind = stack.pop()
-        if kind is not Kind.FOLDER:
-            if paths.name(path) != "SKILL.md":
-                files.append(path)
-        elif paths.name(path) in ("node_modules", ".git") or recorder.disk.real(path) in entered:
-            continue
-        elif (count := len(recorder.disk.names(path))) > _MAX_LISTED_FOLDER_SIZE:
-            summaries.append(f"  - {paths.relative(path, skill_folder)}/ ({count} items)")
-        else:
-            entered.add(recorder.disk.real(path))
-            stack += list(recorder.disk.children(path))[::-1]
-
-    lines = []
-    if summaries:
-        lines += ["Summarized directories:", *summaries]
-    if files:
-        lines += ["Related files (use view tool to read):", *(f"  - {path}" for path in files[:_MAX_RELATED_FILES])]
-    if len(files) > _MAX_RELATED_FILES:
-        lines.append("  ...and more files (listing truncated)")
-    return "\n".join(lines) + "\n\n" if lines else ""

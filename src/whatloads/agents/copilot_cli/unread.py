@@ -1,12 +1,27 @@
 """Explains the files that the agent has not read: which of them a view would load, and why the rest never load."""
 
+from collections.abc import Iterable
+
 from whatloads import paths
-from whatloads.agents.copilot_cli import DOT_CLAUDE_MD, checks, rules
+from whatloads.agents.copilot_cli import (
+    AGENTS_MD,
+    DOT_CLAUDE_MD,
+    GITHUB_AGENTS,
+    GITHUB_SKILLS,
+    MAIN_FILES,
+    PROJECT_AGENTS,
+    PROJECT_RULES,
+    PROJECT_SKILLS,
+    USER_INSTRUCTIONS,
+    checks,
+    rules,
+)
 from whatloads.agents.copilot_cli.attachments import exclude_if_outside
-from whatloads.agents.copilot_cli.layout import INSTRUCTIONS_OFF, Layout
+from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS_VARIABLE, INSTRUCTIONS_OFF, Layout, in_home
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.scanning import matching_files
 from whatloads.engine.source_table import Candidate
-from whatloads.engine.sources import FileKind
+from whatloads.engine.sources import FileKind, Source
 from whatloads.engine.unread import mark_ignored
 from whatloads.model import Status
 
@@ -22,6 +37,43 @@ def explain(builder: ContextBuilder, layout: Layout) -> None:
             _explain_nested(builder, layout, candidate)
         else:
             mark_ignored(builder, candidate, why)
+    if builder.explain_unread:
+        _explain_outside(builder, layout)
+
+
+def _explain_outside(builder: ContextBuilder, layout: Layout) -> None:
+    """Explain the files outside the repository that lie in or near a place where the agent looks."""
+    user_home = builder.machine.home
+    for folder in layout.extra_folders:
+        _ignore(
+            builder, folder, MAIN_FILES, f"{EXTRA_FOLDERS_VARIABLE} adds only a folder's rules, and names its AGENTS.md"
+        )
+    for folder in layout.added_folders:
+        sources = (*MAIN_FILES, *PROJECT_RULES, *PROJECT_SKILLS, *PROJECT_AGENTS)
+        unread = [source for source in sources if source not in (GITHUB_SKILLS, GITHUB_AGENTS)]
+        _ignore(builder, folder, unread, "add-dir adds only a folder's .github/skills and .github/agents")
+    if user_home and layout.copilot_home:
+        why = (
+            f"your own instructions are read only from {builder.show(in_home(layout.copilot_home, USER_INSTRUCTIONS))}"
+        )
+        _ignore(builder, user_home, MAIN_FILES, why)
+        for folder in (layout.copilot_home, paths.child(user_home, ".agents")):
+            _ignore(builder, folder, [AGENTS_MD], why)
+    top = (
+        "the git root" if builder.disk.git_root(layout.root) else "the working directory, which is in no git repository"
+    )
+    for folder in paths.upward(builder.naming.root)[1:]:
+        if folder != user_home:
+            _ignore(builder, folder, (*MAIN_FILES, *PROJECT_SKILLS, *PROJECT_AGENTS), f"it lies above {top}")
+
+
+def _ignore(builder: ContextBuilder, root: str, sources: Iterable[Source], why: str) -> None:
+    for source in sources:
+        place = source.folder_in(root)
+        if not builder.disk.kind(place):
+            continue
+        for path in matching_files(builder, place, source.names) if source.names else [place]:
+            builder.set_status(path, Status.IGNORED, f"{why}.")
 
 
 def _explain_nested(builder: ContextBuilder, layout: Layout, candidate: Candidate) -> None:
@@ -32,13 +84,14 @@ def _explain_nested(builder: ContextBuilder, layout: Layout, candidate: Candidat
     if layout.instructions_off:
         builder.set_status(path, Status.EXCLUDED, f"{INSTRUCTIONS_OFF}.")
     elif candidate.kind is FileKind.INSTRUCTIONS:
-        builder.set_status(path, Status.WAITING, f"it is sent once {view}.")
+        builder.set_status(path, Status.WAITING, f"it is sent once {view}. {rules.NOT_ON_A_WRITE}")
     elif rule := rules.read(builder, path, label=path):
         builder.check_later(checks.check_rule, builder, rule, layout.root)
         if rule.parsed.is_always_on:
             reason = f"it is sent once {view}, as {rule.parsed.why_always_on}."
         else:
             reason = f"it is found once {view}, and sent for, counting from the git root, {rule.parsed.trigger}."
+        reason += f" {rules.NOT_ON_A_WRITE}"
         builder.set_status(path, Status.WAITING, reason, line=rule.parsed.line, text=rule.parsed.document.text)
 
 

@@ -177,7 +177,7 @@ def _select(recorder: Recorder, skills: tuple[_Skill, ...], disabled: tuple[tupl
         else:
             usable[skill.name] = skill
     for name, settings_file in disabled:
-        note_near_misses(recorder, settings_file, "skills.disabled", [name], catalog, key=str.lower)
+        note_near_misses(recorder, settings_file, "skills.disabled", name, catalog, key=str.lower)
     return _Selection(catalog, usable)
 
 

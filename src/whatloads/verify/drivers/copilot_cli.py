@@ -26,14 +26,28 @@ from whatloads.verify.filters import (
 )
 from whatloads.verify.launch_setup import LaunchSetup
 
-_ALLOWED_SETTINGS = table({"skillDirectories": PATH, "disabledSkills": KEEP})
+_USER_SETTINGS = table(
+    {
+        "skillDirectories": PATH,
+        "ignoredSkillsLocations": PATH,
+        "disabledSkills": KEEP,
+        "subagents": table({"disabledSubagents": KEEP}),
+    }
+)
+_PROJECT_SETTINGS = table(
+    {"skillDirectories": PATH, "agentDirectories": PATH, "instructionDirectories": PATH, "disabledSkills": KEEP}
+)
 
 
 class CopilotCli(Driver):
     agent = "copilot-cli"
     program = "copilot"
     api = ChatCompletions()
-    settings_filters = {r"\.copilot/settings\.json": settings_file(json_with_comments, _ALLOWED_SETTINGS)}
+    settings_filters = {
+        r"\.copilot/settings\.json": settings_file(json_with_comments, _USER_SETTINGS),
+        r"\.copilot/config\.json": settings_file(json_with_comments, table({"trustedFolders": PATH})),
+        r"\.github/copilot/settings(?:\.local)?\.json": settings_file(json_with_comments, _PROJECT_SETTINGS),
+    }
     variable_filters = {
         "COPILOT_HOME": PATH,
         "COPILOT_CUSTOM_INSTRUCTIONS_DIRS": COMMA_SEPARATED_PATHS,
