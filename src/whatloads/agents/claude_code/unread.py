@@ -65,9 +65,9 @@ def _all_files(recorder: Recorder, sources: Iterable[Source], folder: str) -> li
 
 
 def _ignore(builder: ContextBuilder, files: Iterable[str], why: str, cause: str | None = None) -> None:
-    """Mark those of the files that exist, unless they have a status under this or their real path."""
+    """Mark those of the files that exist. Any status that they already have stands."""
     for path in files:
-        if builder.disk.is_file(path) and not builder.status_of(builder.disk.real(path)):
+        if builder.disk.is_file(path):
             builder.set_status(path, Status.IGNORED, f"{why}.", cause=cause)
 
 
