@@ -232,6 +232,8 @@ class Problem:
     """Whether it only says that the file is lost, so that another agent's more exact problem speaks for it."""
     working_dir: str | None = None
     """The other working directory from which it arises, if it does not arise from the one that was asked for."""
+    attachment: str | None = None
+    """A file that must be attached for it to arise."""
 
     @property
     def message(self) -> str:

@@ -168,7 +168,7 @@ class Project:
             memo = self._memos[agent.id]
             memo.start_prompt()
         builder = ContextBuilder(
-            Surroundings(agent, machine, disk, self.naming, SOURCES, sees_home=scenario.home),
+            Surroundings(agent, machine, disk, self.naming, SOURCES, sees_home=scenario.home, store=self.store),
             scenario,
             partial(self._candidate_files, scenario),
             explain_unread=explain_unread,

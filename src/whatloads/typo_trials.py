@@ -6,8 +6,9 @@ its correction makes a difference to that agent.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from whatloads import paths
@@ -15,7 +16,7 @@ from whatloads.agents.registry import AGENTS, SOURCES
 from whatloads.disk.disk import Disk
 from whatloads.engine.problems import parse_errors, typos
 from whatloads.engine.problems.headers import SENT_ON_EVERY_TURN
-from whatloads.engine.problems.typos import Typo
+from whatloads.engine.problems.typos import MisspeltKey, Typo
 from whatloads.engine.scoping import Reach, Role
 from whatloads.errors import UsageError
 from whatloads.formats import kinds
@@ -27,6 +28,13 @@ _ASSUMPTION = "(a guess, since the agent has not been recorded and its documents
 
 _files_without_typos: WeakKeyDictionary[Disk, set[str]] = WeakKeyDictionary()
 """The shown paths that need no second look. A `Disk` is replaced when a file changes, and its entry goes with it."""
+
+
+class _Scope(NamedTuple):
+    """What decides when a rule loads. A file that is no rule has neither."""
+
+    reach: Reach | None = None
+    patterns: Sequence[Sequence[str]] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +73,7 @@ def explained(context: Context, disk: Disk, ask: Callable[[Scenario], Context], 
 # Finding the typos that make a difference
 
 
-def _find_typos(context: Context, disk: Disk) -> dict[str, Typo]:
+def _find_typos(context: Context, disk: Disk) -> dict[str, list[Typo]]:
     """Return the typos in the files that the agent reads, by their shown paths."""
     clean = _files_without_typos.setdefault(disk, set())
     settings_files = [
@@ -77,54 +85,92 @@ def _find_typos(context: Context, disk: Disk) -> dict[str, Typo]:
         if file.path not in clean and file.status is not Status.IGNORED and not file.link
     ]
     over_a_limit = {hit.path for hit in context.limits_hit}
-    typo_by_path = {}
+    typos_by_path = {}
     for path in (*settings_files, *other_files):
         if path in clean or path in over_a_limit:
             continue
-        if typo := _typo_in(disk, context.naming.locate(path)):
-            typo_by_path[path] = typo
+        if in_the_file := _typos_in(disk, context.naming.locate(path)):
+            typos_by_path[path] = in_the_file
         else:
             clean.add(path)
-    return typo_by_path
+    return typos_by_path
 
 
-def _typo_in(disk: Disk, path: str) -> Typo | None:
+def _typos_in(disk: Disk, path: str) -> list[Typo]:
+    """Misspelt keys are looked for only in a file without another typo, which could hide their effect."""
     try:
         content = disk.content(path)
     except OSError:
-        return None
-    return content.parsed(typos.in_settings if _is_settings_file(path) else typos.in_header)
+        return []
+    is_settings_file = _is_settings_file(path)
+    if typo := content.parsed(typos.in_settings if is_settings_file else typos.in_header):
+        return [typo]
+    return content.parsed(typos.misspelt_in_settings if is_settings_file else typos.misspelt_in_header)
 
 
-def _trials(typo_by_path: Mapping[str, Typo]) -> Iterator[dict[str, Typo]]:
-    """Yield the typos that can be corrected together. A settings file affects all other files, so it is tried alone."""
-    if in_front_matter := {path: typo for path, typo in typo_by_path.items() if not _is_settings_file(path)}:
-        yield in_front_matter
-    for path, typo in typo_by_path.items():
-        if _is_settings_file(path):
-            yield {path: typo}
+def _trials(typos_by_path: Mapping[str, Sequence[Typo]]) -> list[dict[str, Typo]]:
+    """Group the typos that can be corrected together. A settings file affects all other files, so it is tried alone."""
+    in_front_matter: defaultdict[int, dict[str, Typo]] = defaultdict(dict)
+    in_settings = []
+    for path, in_the_file in typos_by_path.items():
+        for position, typo in enumerate(in_the_file):
+            if _is_settings_file(path):
+                in_settings.append({path: typo})
+            else:
+                in_front_matter[position][path] = typo
+    return [*in_front_matter.values(), *in_settings]
 
 
 def _try_correcting(
     context: Context, disk: Disk, ask: Callable[[Scenario], Context], typo_by_path: Mapping[str, Typo]
-) -> Iterator[_MisreadFile]:
-    drafts = tuple((context.naming.locate(path), typo.corrected) for path, typo in typo_by_path.items())
-    try:
-        corrected = ask(replace(context.scenario, drafts=context.scenario.drafts + drafts))
-    except UsageError:
-        return
+) -> list[_MisreadFile]:
+    corrected = _with_contents(context, ask, {path: typo.corrected for path, typo in typo_by_path.items()})
+    if corrected is None:
+        return []
     remaining_problems = _by_path(corrected.problems)
+    misread_files = []
     for path, typo in typo_by_path.items():
-        has_other_scope = loses_its_scope = False
-        absolute = context.naming.locate(path)
-        scoping = AGENTS[context.agent].scoping
-        if scoping and _is_rule(context, path):
-            written = scoping.read(absolute, disk.content(absolute).data)
-            meant = scoping.read(absolute, typo.corrected)
-            has_other_scope = written.reach is not meant.reach or written.patterns != meant.patterns
+        written = _scope(context, disk, path)
+        meant = _scope(context, disk, path, typo.corrected)
+        if written != meant or _outcome(context, path, typo) != _outcome(corrected, path, typo):
             loses_its_scope = written.reach is Reach.ALWAYS and meant.reach is Reach.MATCHING
-        if has_other_scope or _outcome(context, path) != _outcome(corrected, path):
-            yield _MisreadFile(path, typo, loses_its_scope, remaining_problems[path])
+            misread_files.append(_MisreadFile(path, typo, loses_its_scope, remaining_problems[path]))
+    real_keys = _with_real_keys(context, disk, ask, misread_files)
+    return [file for file in misread_files if file.path not in real_keys]
+
+
+def _with_real_keys(
+    context: Context, disk: Disk, ask: Callable[[Scenario], Context], files: Iterable[_MisreadFile]
+) -> set[str]:
+    """Return the files whose suspected key has an effect as it is written, and so is no typo."""
+    keys = {file.path: file.typo for file in files if isinstance(file.typo, MisspeltKey)}
+    if not keys:
+        return set()
+    without = _with_contents(context, ask, {path: key.meaningless for path, key in keys.items()})
+    return {
+        path
+        for path, key in keys.items()
+        if without is None
+        or _scope(context, disk, path) != _scope(context, disk, path, key.meaningless)
+        or _outcome(context, path, key) != _outcome(without, path, key)
+    }
+
+
+def _with_contents(context: Context, ask: Callable[[Scenario], Context], files: Mapping[str, bytes]) -> Context | None:
+    drafts = tuple((context.naming.locate(path), data) for path, data in files.items())
+    try:
+        return ask(replace(context.scenario, drafts=context.scenario.drafts + drafts))
+    except UsageError:
+        return None
+
+
+def _scope(context: Context, disk: Disk, path: str, data: bytes | None = None) -> _Scope:
+    """Return the scope of a rule, or the one that it would have if it held `data`."""
+    scoping, absolute = AGENTS[context.agent].scoping, context.naming.locate(path)
+    if scoping is None or not _is_rule(context, path):
+        return _Scope()
+    scope = scoping.read(absolute, disk.content(absolute).data if data is None else data)
+    return _Scope(scope.reach, scope.patterns)
 
 
 def _is_rule(context: Context, path: str) -> bool:
@@ -135,19 +181,28 @@ def _is_rule(context: Context, path: str) -> bool:
     return location is not None and location.role is Role.RULE
 
 
-def _outcome(context: Context, path: str) -> object:
+def _outcome(context: Context, path: str, typo: Typo) -> object:
     """Return a value that differs between two contexts if the file has a different effect in them.
 
     Front matter is sometimes sent as it is written, so the characters of the typo itself are left out.
     """
     if _is_settings_file(path):
-        return context.prompt.lower(), [file_status.status for file_status in context.files]
+        return _with_right_keys(context.prompt, typo).lower(), [file_status.status for file_status in context.files]
     file_status = context.file_statuses.get(path)
     if file_status is None:
         return None
     parts = context.parts_of(path)
     text = "".join(part.text for part in parts) if parts else file_status.text or ""
-    return file_status.status, re.sub(r"[\s:=]+", "", typos.without_odd_characters(text).lower())
+    text = typos.without_odd_characters(_with_right_keys(text, typo))
+    uses = [(skill.by_model, skill.by_typing) for skill in context.skills if skill.path == path]
+    limits = [(each.tools, each.selectable) for each in context.agent_definitions if each.path == path]
+    return file_status.status, re.sub(r"[\s:=]+", "", text.lower()), uses, limits
+
+
+def _with_right_keys(text: str, typo: Typo) -> str:
+    if not isinstance(typo, MisspeltKey):
+        return text
+    return re.sub(rf"\b(?:{re.escape(typo.name)}|{typos.MEANINGLESS_KEY})\b", typo.right_name, text)
 
 
 # Naming them

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from whatloads.agents.registry import AGENTS
-from whatloads.model import Owner, Status
+from whatloads.checks import misplaced_files
+from whatloads.model import Code, Owner, Status
 from whatloads.verify import cases
 from whatloads.verify.launch_setup import MovedStore
 
@@ -54,6 +55,17 @@ def test_every_broken_or_truncated_file_has_a_problem(case, tmp_path):
     attached = {attachment.path for attachment in context.attachments}
     lost = {file.path for file in context.files if file.status in (Status.BROKEN, Status.TRUNCATED) and not file.link}
     assert lost - attached <= explained
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_a_file_with_a_known_cause_never_has_the_general_reason(case, tmp_path):
+    lay_out(case, tmp_path, RECORDED_ROOT)
+    project, scenario = question(case, RECORDED_ROOT, MovedStore(tmp_path, RECORDED_ROOT))
+    context = project.context(scenario, audit=True)
+
+    problems = [*context.problems, *(problem for _, problem in misplaced_files.problems(project, [context]))]
+    lost = {problem.path for problem in problems if problem.code in (Code.NEVER_LOADS, Code.SKILL_DROPPED)}
+    assert [file for file in context.files if file.path in lost and "does not read this place" in file.reason] == []
 
 
 def test_every_agent_has_cases():

@@ -65,7 +65,14 @@ def problems_of(box, agent, files, *, home=False, **scenario):
             assert "\n" not in sentence
             assert NAMES[agent] not in sentence
             assert has_folder_outside or box.root.as_posix() not in sentence
+    assert lost_without_a_cause(audited) == []
     return audited.problems
+
+
+def lost_without_a_cause(context):
+    """Return the files that have the general reason, though a problem says why they are lost."""
+    lost = {problem.path for problem in context.problems if problem.code in ("never-loads", "skill-dropped")}
+    return [file.path for file in context.files if file.path in lost and "does not read this place" in file.reason]
 
 
 def summary(problem):

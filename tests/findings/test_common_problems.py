@@ -71,7 +71,7 @@ def test_notes_in_a_rule_folder_are_not_advised_into_the_prompt(box, agent):
     names = (f"CHANGELOG.{ending}", f"_template.{ending}", f"README.{ending}", "README.rst", f"style.{ending}")
     problems = reported(box, agent, {f"{folder}/{name}": "Some words." for name in names})
     assert list(map(summary, problems)) == [f"never-loads {folder}/style.{ending} name"]
-    assert problems[0].cause.startswith("only names that end in `.")
+    assert problems[0].cause.startswith("only .")
 
 
 @pytest.mark.parametrize("agent", UNSCOPED_BY_GLOBS)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from whatloads import paths
 from whatloads.agents import registry
 from whatloads.agents.registry import SOURCES
+from whatloads.engine.unread import why_outside
 from whatloads.model import Context, FileStatus, Part, Status
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -39,8 +40,9 @@ class FileExplanation:
         return ""
 
 
-def explain(project: Project, scenario: Scenario, path: str) -> FileExplanation:
-    context = project.context(scenario)
+def explain(project: Project, scenario: Scenario, path: str, *, audit: bool = False) -> FileExplanation:
+    """With `audit`, the explanation's context has its problems."""
+    context = project.context(scenario, audit=audit)
     shown = context.naming.show(path)
     if file_status := context.file_statuses.get(shown) or _status_outside_the_repository(project, context, path):
         return FileExplanation(shown, context, file_status)
@@ -48,7 +50,7 @@ def explain(project: Project, scenario: Scenario, path: str) -> FileExplanation:
     exists = project.disk(context.scenario).kind(path) is not None
     lookalikes = () if exists else _with_similar_name(context, paths.name(path))
     attachments = tuple(dict.fromkeys((*scenario.attachments, path)))
-    attached = project.context(replace(scenario, attachments=attachments))
+    attached = project.context(replace(scenario, attachments=attachments), audit=audit)
     return FileExplanation(shown, attached, file_status=None, group=group, exists=exists, lookalikes=lookalikes)
 
 
@@ -68,5 +70,10 @@ def _status_outside_the_repository(project: Project, context: Context, path: str
     if not candidate or paths.is_within(path, project.root) or not project.disk(context.scenario).is_file(path):
         return None
     agent = registry.AGENTS[context.agent]
-    reason = SOURCES.not_read_here(agent.id, candidate.readers)
+    if mistake := SOURCES.mistake_in(agent.id, paths.relative(path, system_root)):
+        reason = f"{mistake.cause}."
+    elif why := why_outside(agent.profile, candidate, context.naming):
+        reason = f"{why}."
+    else:
+        reason = SOURCES.not_read_here(agent.id, candidate.readers)
     return FileStatus(context.naming.show(path), Status.IGNORED, reason, agent.evidence)

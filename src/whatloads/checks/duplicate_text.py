@@ -11,6 +11,7 @@ from whatloads.agents.registry import SOURCES
 from whatloads.analysis.own_text import TextLine, normalized, own_lines, own_text
 from whatloads.checks.importers import importer_of
 from whatloads.disk.disk import Disk
+from whatloads.engine.problems.circumstances import with_circumstances
 from whatloads.model import Code, Context, Owner, Part, Problem
 from whatloads.wording import plural
 
@@ -36,6 +37,34 @@ class _SentFile:
 
 def problems(disk: Disk, context: Context) -> Iterator[Problem]:
     """Yield the duplicates in a prompt. Files that only different attachments load are not compared."""
+    for problem in (*_in_texts(disk, context), *_in_indexes(disk, context)):
+        yield with_circumstances(context, problem)
+
+
+def _in_indexes(disk: Disk, context: Context) -> Iterator[Problem]:
+    """Yield a problem for each skill or agent definition that an index lists again, from a copy or through a link."""
+    reported_by_agent = {problem.path for problem in context.problems if problem.code is Code.DUPLICATE_TEXT}
+    paths_by_entry: dict[tuple[str, str, str | None], set[str]] = {}
+    for part in context.owned_by(Owner.USER):
+        if part.is_entry and part.path and part.label:
+            paths_by_entry.setdefault((part.layer, part.label, part.trigger), set()).add(part.path)
+    for namesakes in paths_by_entry.values():
+        if len(namesakes) < 2 or not reported_by_agent.isdisjoint(namesakes):
+            continue
+        first_with_text: dict[str, str] = {}
+        for path in sorted(namesakes, key=lambda path: (not paths.is_outside(path), path)):
+            original = first_with_text.setdefault(own_text(disk, context, path), path)
+            if original != path:
+                effect, cause = (
+                    "This definition is listed twice in one prompt",
+                    f"{original} has the same name and text",
+                )
+                fix = "Keep it in one of the two folders, unless another agent needs both."
+                key = f"by:{original}"
+                yield Problem(Code.DUPLICATE_TEXT, path, key, effect, fix, is_hint=True, cause=cause, related=original)
+
+
+def _in_texts(disk: Disk, context: Context) -> Iterator[Problem]:
     files = list(_sent_files(disk, context))
     times_sent = {file.path: file.times for file in files}
     reported_by_agent = {problem.path for problem in context.problems if problem.code is Code.DUPLICATE_TEXT}

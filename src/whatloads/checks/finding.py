@@ -64,8 +64,13 @@ class Finding:
     @property
     def message(self) -> str:
         sentences = [self.problem.message]
+        conditions = []
         if self.problem.working_dir:
-            sentences.append(f"This happens when the agent starts in {self.problem.working_dir}/.")
+            conditions.append(f"the agent starts in {self.problem.working_dir}/")
+        if self.problem.attachment:
+            conditions.append(f"a file such as {self.problem.attachment} is attached")
+        if conditions:
+            sentences.append(f"This happens when {' and '.join(conditions)}.")
         return _on_one_line(" ".join((*sentences, *self.remarks)))
 
     @property

@@ -23,6 +23,18 @@ _CONSEQUENCES = (
     Code.GARBLED_TEXT,
 )
 """The codes that say what becomes of a file with a mistake, rather than what the mistake is."""
+_WHOLE_OUTCOMES = (Code.AGENT_REFUSES, Code.SKILL_DROPPED, Code.NEVER_LOADS, Code.UNSCOPED_RULE)
+"""With these codes the outcome is the same for every agent, however it is worded."""
+_KEYS_OF_AN_AGENTS_RULES = ("name", "folder", "size", "budget", "by")
+"""The cause of a problem with one of these keys is a rule of the agent's, rather than a fact about the file."""
+
+
+def _claim(problem: Problem) -> Hashable:
+    """Return what a problem says that may be false of another agent. Only problems with equal claims are merged."""
+    is_about_the_file = problem.key.partition(":")[0] not in _KEYS_OF_AN_AGENTS_RULES
+    if problem.code in _WHOLE_OUTCOMES and is_about_the_file:
+        return problem.working_dir
+    return problem.effect, problem.cause, problem.working_dir, problem.attachment is None
 
 
 def merge_agents(problems: Mapping[str, Sequence[Problem]], is_ignored: Callable[[Finding], bool]) -> list[Finding]:
@@ -63,7 +75,7 @@ class _Group:
         has_same_line = ours.line is not None and ours.line == theirs.line
         if theirs.is_vague:
             return (has_same_code or has_same_line) and not ours.is_hint
-        return has_same_code and has_same_line
+        return has_same_code and has_same_line and _claim(ours) == _claim(theirs)
 
 
 def _group_by_key(problems: Mapping[str, Sequence[Problem]]) -> list[_Group]:
@@ -73,12 +85,12 @@ def _group_by_key(problems: Mapping[str, Sequence[Problem]]) -> list[_Group]:
         for problem in agents_problems
         if problem.code is Code.SKILL_FORMAT and problem.key in skill_format.UNREADABLE_KEYS
     }
-    groups: dict[tuple[Code, str, str], _Group] = {}
+    groups: dict[Hashable, _Group] = {}
     for agent, agents_problems in problems.items():
         for problem in agents_problems:
             if header_problem := unreadable_headers.get(problem.path):
                 problem = _traced_to_front_matter(problem, header_problem)
-            group = groups.setdefault((problem.code, problem.path, problem.key), _Group([], set()))
+            group = groups.setdefault((problem.code, problem.path, problem.key, _claim(problem)), _Group([], set()))
             group.problems.append(problem)
             group.agents.add(agent)
     return list(groups.values())
@@ -150,10 +162,16 @@ class FileMerger:
 
     def merge_links(self, findings: Iterable[Finding]) -> list[Finding]:
         """Report a problem that links share with their target once, at the target."""
-        by_file: dict[tuple[Code, str, str], list[Finding]] = {}
+        by_file: dict[tuple[Code, str, str], list[list[Finding]]] = {}
         for finding in findings:
-            by_file.setdefault((finding.code, finding.problem.key, self._real(finding.path)), []).append(finding)
-        return [self._as_one(sorted(group, key=self._is_behind_a_link)) for group in by_file.values()]
+            groups = by_file.setdefault((finding.code, finding.problem.key, self._real(finding.path)), [])
+            if group := next((group for group in groups if _may_stand_for(group[0], finding)), None):
+                group.append(finding)
+            else:
+                groups.append([finding])
+        return [
+            self._as_one(sorted(group, key=self._is_behind_a_link)) for groups in by_file.values() for group in groups
+        ]
 
     def merge_copies(self, findings: Iterable[Finding]) -> list[Finding]:
         """Report once what many generated copies share, and what affects many files together."""
@@ -204,7 +222,8 @@ class FileMerger:
             return finding
         candidate = SOURCES.classify(self._naming.root, problem.path)
         path_in_package = paths.relative(candidate.path, candidate.base) if candidate else problem.path
-        return problem.code, problem.key, path_in_package, data
+        what_it_says = problem.effect if problem.code not in _WHOLE_OUTCOMES else None
+        return problem.code, problem.key, what_it_says, path_in_package, data
 
     def _is_collective(self, problem: Problem) -> bool:
         if other_file := duplicate_text.file_with_same_text(problem):
@@ -223,6 +242,11 @@ class FileMerger:
 
     def _real(self, shown: str) -> str:
         return self._disk.real(self._naming.locate(shown))
+
+
+def _may_stand_for(finding: Finding, other: Finding) -> bool:
+    """Whether one finding's words are true of the agents of another, which is about the same file."""
+    return finding.agents == other.agents or _claim(finding.problem) == _claim(other.problem)
 
 
 def _in_order(agents: set[str], order: Iterable[str]) -> tuple[str, ...]:

@@ -1,52 +1,24 @@
-"""Finds files that look like instruction files, but have a name or lie in a folder where no agent looks."""
+"""Reports the files that an agent misses because of a mistake in their name or folder.
 
-import re
+`SourceTable.mistake_in` finds the mistake, for the file's status as well. This module judges whether it matters.
+"""
+
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
 from whatloads.disk.disk import Disk
-from whatloads.engine.near_misses import OTHER_TOOLS_FILE, with_right_name
+from whatloads.engine.lookalikes import oddity
+from whatloads.engine.near_misses import OTHER_TOOLS_FILE, Mistake
 from whatloads.engine.problems.authors import is_about_its_folder
-from whatloads.engine.source_table import Candidate
-from whatloads.engine.sources import FileKind
-from whatloads.formats import front_matter
+from whatloads.engine.sources import FileKind, Root
+from whatloads.formats import front_matter, kinds
 from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 
 KEYS = ("name", "folder")
 """The keys of problems about where a file lies. Agents use them too, for the mistakes that they know of."""
-
-_ANY_FOLDER = r"(?P<at>(?:[^/]+/)*?)"
-_STEM = r"(?P<stem>[^/]+?)"
-_TEXT_EXTENSION = r"(?i:\.(?:md|mdc|markdown|txt))"
-_AGENT_FOLDER = r"(?P<own>\.(?:claude|github|agents|cursor|codex|gemini|opencode))"
-_NEAR_GITHUB = r"(?:\.github/(?:(?:rules|instruction|copilot|agent|prompt|chatmodes)/)?|\.vscode/|\.copilot/)?"
-
-_MISTAKES = {
-    rf"{_ANY_FOLDER}{_AGENT_FOLDER}/skills/{_STEM}/(?i:skill\.md)": r"\g<at>\g<own>/skills/\g<stem>/SKILL.md",
-    rf"{_ANY_FOLDER}{_AGENT_FOLDER}/(?:skills?/)?(?i:skill\.md)": r"\g<at>\g<own>/skills/<name>/SKILL.md",
-    rf"{_ANY_FOLDER}{_AGENT_FOLDER}/skills/{_STEM}\.md": r"\g<at>\g<own>/skills/\g<stem>/SKILL.md",
-    rf"{_ANY_FOLDER}{_AGENT_FOLDER}/(?:skill/|Skills/)?{_STEM}/SKILL\.md": r"\g<at>\g<own>/skills/\g<stem>/SKILL.md",
-    rf"{_ANY_FOLDER}\.claude/rules/(?P<stem>.+){_TEXT_EXTENSION}": r"\g<at>.claude/rules/\g<stem>.md",
-    rf"{_ANY_FOLDER}\.cursor/rules/(?P<stem>.+){_TEXT_EXTENSION}": r"\g<at>.cursor/rules/\g<stem>.mdc",
-    rf"{_ANY_FOLDER}\.cursor/(?:rule/)?{_STEM}\.mdc": r"\g<at>.cursor/rules/\g<stem>.mdc",
-    rf"{_ANY_FOLDER}\.cursorrules/{_STEM}\.mdc": r"\g<at>.cursor/rules/\g<stem>.mdc",
-    rf"{_ANY_FOLDER}\.github/instructions/(?P<stem>.+?)(?i:[-_.]instructions?)?{_TEXT_EXTENSION}": (
-        r"\g<at>.github/instructions/\g<stem>.instructions.md"
-    ),
-    rf"{_ANY_FOLDER}\.agents/instructions/(?P<stem>.+){_TEXT_EXTENSION}": r"\g<at>.agents/instructions/\g<stem>.md",
-    rf"{_ANY_FOLDER}\.agents/agents/(?:.+/)?{_STEM}(?:\.agent)?\.md": r"\g<at>.agents/agents/\g<stem>.agent.md",
-    rf"{_NEAR_GITHUB}(?i:copilot-instructions\.md)": ".github/copilot-instructions.md",
-    rf"{_NEAR_GITHUB}{_STEM}\.instructions\.md": r".github/instructions/\g<stem>.instructions.md",
-    rf"{_NEAR_GITHUB}{_STEM}\.agent\.md": r".github/agents/\g<stem>.agent.md",
-    rf"\.github/(?:prompt/)?{_STEM}\.prompt\.md": r".github/prompts/\g<stem>.prompt.md",
-    rf"{_ANY_FOLDER}(?P<stem>AGENTS|GEMINI)\.(?:local|override)\.md": r"\g<at>\g<stem>.md",
-    rf"{_ANY_FOLDER}{re.escape(OTHER_TOOLS_FILE)}": r"\g<at>AGENTS.md",
-    r"INTENT\.md": ".agents/INTENT.md",
-}
-"""Each usual mistake as a pattern for a path from the root, with the path that was meant. The first match wins."""
 
 
 def is_misplaced(problem: Problem) -> bool:
@@ -56,40 +28,17 @@ def is_misplaced(problem: Problem) -> bool:
 
 def problems(project: Project, asked: Sequence[Context]) -> Iterator[tuple[str, Problem]]:
     """Yield the id of each agent that misses a file which was meant for it, with the problem."""
-    for path in project.tree().candidate_files:
-        candidate = SOURCES.classify(project.root, path)
-        if candidate is None:
-            continue
-        is_misspelt = with_right_name(path) is not None
-        if not is_misspelt and (candidate.readers or is_about_its_folder(path)):
-            continue
-        missing_it = [context for context in asked if not _is_read(context, path)]
-        if len(missing_it) < len(asked) and not candidate.readers:  # A setting points one agent at it.
-            continue
-        meant_path = _path_that_was_meant(path)
-        meant = SOURCES.classify(project.root, meant_path) if meant_path else None
-        if meant_path is None or meant is None:
-            continue
-        readers = SOURCES.meant_for(project.root, meant_path) or meant.readers
-        is_main_file = is_misspelt or paths.name(path) == OTHER_TOOLS_FILE
-        for context in missing_it:
-            disk, working_dir = project.disk(context.scenario), context.scenario.working_dir
-            if is_main_file and (context.agent in candidate.readers or _is_harmless(disk, candidate, meant)):
+    for context in asked:
+        disk = project.disk(context.scenario)
+        for file in context.files:
+            if file.status is not Status.IGNORED:
                 continue
-            is_in_reach = paths.is_within(meant.base, working_dir) or paths.is_within(working_dir, meant.base)
-            if context.agent in readers and is_in_reach and disk.is_file(candidate.path):
-                yield context.agent, _problem(disk, candidate, path, meant_path, is_taken=disk.is_file(meant.path))
-
-
-def _path_that_was_meant(path: str) -> str | None:
-    """Return None where the file may just as well be a document, or an entry in a collection of examples."""
-    if corrected := with_right_name(path):
-        candidate = SOURCES.classify("/", corrected)
-        return corrected if candidate and candidate.readers else _path_that_was_meant(corrected)
-    for pattern, replacement in _MISTAKES.items():
-        if match := re.fullmatch(pattern, path):
-            return match.expand(replacement)
-    return None
+            missed = _MissedFile.at(disk, context, file.path)
+            if missed is None or not missed.was_meant_to_load():
+                continue
+            is_read_by_another = any(_is_read(other, file.path) for other in asked)
+            if not is_read_by_another or (missed.is_main_file and missed.is_a_source):
+                yield context.agent, missed.problem()
 
 
 def _is_read(context: Context, path: str) -> bool:
@@ -97,60 +46,118 @@ def _is_read(context: Context, path: str) -> bool:
     return file_status is not None and file_status.status is not Status.IGNORED
 
 
-def _is_harmless(disk: Disk, misnamed: Candidate, meant: Candidate) -> bool:
-    """Whether a file with nearly the name of a main instruction file loses nothing by being unread.
+class _MissedFile:
+    """A file with a mistake in its path, as one agent sees it."""
 
-    That holds for a skill's support file, an agent definition, and a file that the rightly named one covers.
-    """
-    folders = paths.parent(misnamed.path).split("/")
-    if any(SOURCES.is_agents_folder(name) and below == "skills" for name, below in pairwise(folders)):
-        return True
-    try:
-        content = disk.content(misnamed.path)
-        header, _ = content.parsed(front_matter.read)
-        if "name" in header.values:
+    def __init__(self, disk: Disk, context: Context, shown: str, root: str, mistake: Mistake) -> None:
+        self._disk = disk
+        self._context = context
+        self._shown = shown
+        self._root = root
+        self._mistake = mistake
+        self._path = context.naming.locate(shown)
+        self._name = paths.name(shown)
+        self._meant = paths.child(root, mistake.meant)
+        candidate = SOURCES.classify(root, paths.relative(self._path, root))
+        self.is_a_source = candidate is not None and bool(candidate.readers)
+        """Whether some other agent reads the file as it is."""
+        self.is_main_file = mistake.kind is FileKind.INSTRUCTIONS
+
+    @classmethod
+    def at(cls, disk: Disk, context: Context, shown: str) -> "_MissedFile | None":
+        if not paths.is_outside(shown):
+            root, mistake = context.naming.root, SOURCES.mistake_in(context.agent, shown)
+        elif context.naming.home and shown.startswith("~/"):
+            root = context.naming.home
+            mistake = SOURCES.speller(context.agent, Root.HOME).mistake_in(shown.removeprefix("~/"))
+        else:
+            return None
+        return cls(disk, context, shown, root, mistake) if mistake else None
+
+    def was_meant_to_load(self) -> bool:
+        mistake, working_dir = self._mistake, self._context.scenario.working_dir
+        base = paths.join(self._root, mistake.base)
+        is_on_the_way = paths.is_within(working_dir, base) or paths.is_outside(self._shown)
+        if not (is_on_the_way or paths.is_within(base, working_dir)) or not self._disk.is_file(self._path):
+            return False
+        owners = SOURCES.meant_for(self._root, mistake.meant)
+        if owners and self._context.agent not in owners:
+            return False
+        if mistake.may_be_a_page and not is_on_the_way:
+            return False
+        if self.is_main_file:
+            return not self._is_harmless_beside_the_main_file()
+        if is_about_its_folder(self._path) or self._is_part_of_a_skill():
+            return False
+        return self._has_front_matter() or not mistake.may_be_notes
+
+    def problem(self) -> Problem:
+        mistake, right_name = self._mistake, paths.name(self._meant)
+        meant = self._context.naming.show(self._meant)
+        is_taken = self._disk.is_file(self._meant) and self._disk.identity(self._meant) != self._disk.identity(
+            self._path
+        )
+        key = "name" if paths.parent(self._meant) == paths.parent(self._path) else "folder"
+        if is_taken:
+            fix = f"Move its text into {meant}."
+        elif paths.extension(right_name) in kinds.SETTINGS and mistake.may_be_notes:
+            fix = f"Rewrite it as {right_name}, in that format."
+        else:
+            fix = f"Rename it to {right_name}." if key == "name" else f"Move it to {meant}."
+        if not is_taken and oddity(self._name):
+            fix += " Type the name rather than paste it."
+
+        effect, cause = "This file is never sent", mistake.cause
+        if self._name == OTHER_TOOLS_FILE:
+            effect = f"None of these agents reads a file named {OTHER_TOOLS_FILE}, though some other tools do"
+            cause = ""
+        elif mistake.differs_in_case_alone:
+            effect = "This file does not load where letter case counts"
+        elif mistake.kind is FileKind.SETTINGS:
+            effect = "These settings have no effect"
+
+        is_unread_personal_file = ".local." in self._name and ".local." not in right_name
+        is_flat_note = mistake.kind is FileKind.SKILL and not self._is_named_skill() and not self._has_front_matter()
+        may_be_a_spare = is_taken and mistake.kind in (FileKind.INSTRUCTIONS, FileKind.SETTINGS) and key == "name"
+        is_hint = is_unread_personal_file or is_flat_note or may_be_a_spare or self._name == OTHER_TOOLS_FILE
+        code = Code.IGNORED_SETTING if mistake.kind is FileKind.SETTINGS else Code.NEVER_LOADS
+        return Problem(code, self._shown, key, effect, fix, is_hint=is_hint, cause=cause)
+
+    def _is_harmless_beside_the_main_file(self) -> bool:
+        """Whether a file with nearly the name of a main instruction file loses nothing by being unread.
+
+        That holds for a skill's support file, an agent definition, and a file that the rightly named one covers.
+        """
+        folders = paths.parent(self._shown).split("/")
+        if any(SOURCES.is_agents_folder(name) and below == "skills" for name, below in pairwise(folders)):
             return True
-        meant_text = disk.content(meant.path).data
-    except OSError:
-        return False
-    text = content.data.strip()
-    is_repeated_there = text in meant_text
-    is_named_there = paths.name(misnamed.path).encode() in meant_text
-    is_only_an_import = text == b"@" + paths.name(meant.path).encode()
-    return is_repeated_there or is_named_there or is_only_an_import
+        try:
+            content = self._disk.content(self._path)
+            header, _ = content.parsed(front_matter.read)
+            if "name" in header.values and self._mistake.is_misspelt:
+                return True
+            meant_text = self._disk.content(self._meant).data
+        except OSError:
+            return False
+        text = content.data.strip()
+        is_repeated_there = text in meant_text
+        is_named_there = self._name.encode(errors="replace") in meant_text
+        is_only_an_import = text == b"@" + paths.name(self._meant).encode()
+        return is_repeated_there or is_named_there or is_only_an_import
 
+    def _is_part_of_a_skill(self) -> bool:
+        if self._mistake.kind is not FileKind.SKILL:
+            return False
+        folders = paths.upward(paths.parent(self._path), paths.join(self._root, self._mistake.base))[:-1]
+        skill_files = (paths.child(folder, "SKILL.md") for folder in folders)
+        return any(path != self._path and self._disk.is_file(path) for path in skill_files)
 
-def _problem(disk: Disk, candidate: Candidate, path: str, meant_path: str, *, is_taken: bool) -> Problem:
-    """`is_taken` says whether there already is a file at `meant_path`."""
-    if paths.parent(meant_path) == paths.parent(path):
-        key, where, fix = "name", "of this name", f"Rename it to {paths.name(meant_path)}."
-    else:
-        key, where, fix = "folder", "in this place", f"Move it to {meant_path}."
-    if is_taken:
-        fix = f"Move its text into {meant_path}."
+    def _is_named_skill(self) -> bool:
+        return paths.name(paths.parent(self._meant)) in (paths.name(paths.parent(self._path)), "<name>")
 
-    is_for_other_tools = paths.name(path) == OTHER_TOOLS_FILE
-    if is_for_other_tools:
-        effect, cause = f"None of these agents reads a file named {OTHER_TOOLS_FILE}, though some other tools do", ""
-    elif candidate.readers:
-        effect = "This file does not load where letter case counts"
-        cause = f"its name is not `{paths.name(meant_path)}`"
-    else:
-        effect, cause = "This file is never sent", f"no agent looks for one {where}"
-
-    is_personal = ".local." in paths.name(path)
-    may_be_a_spare = is_taken and with_right_name(path) is not None
-    may_be_notes = candidate.kind is FileKind.SKILL and _may_be_notes(disk, candidate.path)
-    may_be_intended = is_personal or is_for_other_tools or may_be_a_spare or may_be_notes
-    return Problem(Code.NEVER_LOADS, path, key, effect, fix, is_hint=may_be_intended, cause=cause)
-
-
-def _may_be_notes(disk: Disk, path: str) -> bool:
-    """Whether a file among skills has neither a skill's name nor front matter."""
-    if paths.name(path).lower() == "skill.md":
-        return False
-    try:
-        header, _ = disk.content(path).parsed(front_matter.read)
-    except OSError:
-        return True
-    return not header.present
+    def _has_front_matter(self) -> bool:
+        try:
+            header, _ = self._disk.content(self._path).parsed(front_matter.read)
+        except OSError:
+            return False
+        return header.present

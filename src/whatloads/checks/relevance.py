@@ -14,7 +14,7 @@ from whatloads.analysis.skipped_folders import is_build_output, is_in_skipped_fo
 from whatloads.checks import duplicate_text, hidden_text
 from whatloads.checks.misplaced_files import is_misplaced
 from whatloads.checks.sent_text import SentText, sent_texts
-from whatloads.engine.near_misses import with_right_name
+from whatloads.engine.sources import FileKind
 from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 
@@ -38,6 +38,8 @@ def relevant_problems(
     relevant: dict[str, list[Problem]] = {agent: [] for agent in problems}
     for agent, problem in visible:
         if _identity(problem) in kept:
+            if problem.working_dir == project.naming.show(asked[agent].scenario.working_dir):
+                problem = replace(problem, working_dir=None)  # The reader is there already.
             relevant[agent].append(replace(problem, is_hint=True) if relevance.is_minor(agent, problem) else problem)
     return relevant
 
@@ -63,7 +65,7 @@ class _Relevance:
     def matters(self, agent: str, problem: Problem) -> bool:
         """Whether the problem is more than a sign that the file was written for another of the checked agents."""
         owners = self._owners(problem.path)
-        if agent in owners or with_right_name(problem.path):
+        if agent in owners or self._is_misspelt_main_file(problem.path):
             return True
         if problem.code in _GLOB_DIALECT_CODES:
             return not any(owner in self._asked for owner in owners)
@@ -79,6 +81,11 @@ class _Relevance:
             or self._is_comment_in_a_skill_template(agent, problem)
             or (agent not in self._agents_in_use and self._involves_another_agents_file(agent, problem))
         )
+
+    def _is_misspelt_main_file(self, path: str) -> bool:
+        candidate = SOURCES.classify(self._project.root, path)
+        is_main_file = candidate is not None and candidate.kind is FileKind.INSTRUCTIONS
+        return is_main_file and SOURCES.with_right_name(self._project.root, path) is not None
 
     def _is_named_in_a_prompt(self, path: str) -> bool:
         """Whether another file may tell the model to read this one, which then need not load by itself."""

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Content
+from whatloads.engine.lookalikes import oddity, plain
 from whatloads.engine.problems.parse_errors import bad_yaml
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
@@ -102,7 +103,15 @@ def _check_strings(header: Header) -> Iterator[_Violation]:
     for key, most in _MOST_CHARACTERS.items():
         value, line = header.values.get(key), header.lines.get(key, 1)
         if value is None or (isinstance(value, str) and not value.strip()):
-            if key in _REQUIRED:
+            if key not in _REQUIRED:
+                if key in header.values:
+                    effect = "Agents that follow the format may skip this skill"
+                    fix = f"Give `{key}` a value, or delete the key."
+                    yield _Violation(f"size:{key}", f"`{key}` is empty", fix, line, effect)
+            elif key in header.values:
+                fix = f"Give `{key}` a value: {_REQUIRED[key]}."
+                yield _Violation(f"missing:{key}", f"its `{key}` is empty", fix, line)
+            else:
                 yield _Violation(f"missing:{key}", f"it has no `{key}`", f"Add `{key}`, with {_REQUIRED[key]}.", line)
         elif not isinstance(value, str):
             yield _Violation(f"type:{key}", f"`{key}` is not a string", "Write it as text in quotes.", line)
@@ -115,8 +124,9 @@ def _check_strings(header: Header) -> Iterator[_Violation]:
 def _check_optional_values(header: Header) -> Iterator[_Violation]:
     """These are hints, because the format's reference validator lets them pass."""
     wanted_types = {}
-    metadata = header.values.get("metadata") or {}
-    if not isinstance(metadata, dict) or not all(map(_is_text_or_absent, metadata.values())):
+    metadata = header.values.get("metadata")
+    is_map_of_strings = isinstance(metadata, dict) and all(isinstance(value, str) for value in metadata.values())
+    if metadata is not None and not is_map_of_strings:
         wanted_types["metadata"] = "a map of strings"
     if not _is_text_or_absent(header.values.get("allowed-tools")):
         wanted_types["allowed-tools"] = "one string of names separated by spaces"
@@ -152,13 +162,19 @@ def _check_name(header: Header, folder: str, real_folder: str) -> Iterator[_Viol
         else:
             suggestion = re.sub(r"[\W_]+", "-", name.lower()).strip("-") or "my-skill"
             fix = f"Write `name: {suggestion}`, and give the folder the same name."
-        yield _Violation("value:name", "`name` may hold only lower-case letters, digits and single hyphens", fix, line)
+        cause = "`name` may hold only lower-case letters, digits and single hyphens"
+        if not name.isascii() and (odd := oddity(header.string("name") or "")):
+            cause += f", and it holds {odd}"
+        yield _Violation("value:name", cause, fix, line)
     elif name not in (folder, real_folder):
         fix = f"Rename the folder to {name}."
         if _is_well_formed(folder):
             fix = f"Write `name: {folder}`, or rename the folder to {name}."
         effect = "Agents differ on what this skill is called, or skip it"
-        yield _Violation("value:name", f'the name "{name}" is not that of its folder', fix, line, effect)
+        cause = f'the name "{name}" is not that of its folder'
+        if plain(folder) == name:
+            cause += f", which holds {oddity(folder)}"
+        yield _Violation("value:name", cause, fix, line, effect)
     elif not name.isascii():
         fix = "Spell the name and its folder with a to z, digits and `-`."
         effect = "Not every agent accepts this skill"

@@ -25,7 +25,7 @@ def result_json(result: CheckRun) -> JsonObject:
     return {
         "agents": audit.agents,
         "chosen_because": result.chosen_because or None,
-        "findings": [_finding_json(finding) for finding in audit.findings],
+        "findings": [finding_json(finding) for finding in audit.findings],
         "counts": audit.counts,
         "ignored": audit.ignored,
         "tests": result.tests,
@@ -38,7 +38,7 @@ def result_json(result: CheckRun) -> JsonObject:
     }
 
 
-def _finding_json(finding: Finding) -> JsonObject:
+def finding_json(finding: Finding) -> JsonObject:
     return {
         "code": finding.code,
         "severity": finding.severity,

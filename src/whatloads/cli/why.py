@@ -4,8 +4,11 @@ import argparse
 from dataclasses import replace
 
 from whatloads.analysis.why import FileExplanation, explain
+from whatloads.checks.finding import Finding
+from whatloads.checks.one_file import findings_about
 from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
+from whatloads.cli.check_formats import finding_json
 from whatloads.cli.output import JsonObject, as_json, bold, dim, line
 from whatloads.cli.progress import progress_line
 from whatloads.formats.tokens import count_tokens
@@ -24,10 +27,11 @@ def declare(flags: Flags) -> None:
 def run(options: argparse.Namespace) -> None:
     project, scenario = question(options)
     with progress_line():
-        explanation = explain(project, scenario, project.locate(options.path))
+        explanation = explain(project, scenario, project.locate(options.path), audit=True)
+        findings = findings_about(project, explanation.context, explanation.path)
     context = _context_with_relevant_notices(explanation)
     if options.format == "json":
-        as_json({**common.context_json(context), **_json(explanation)})
+        as_json({**common.context_json(context), **_json(explanation), "findings": list(map(finding_json, findings))})
     else:
         common.print_heading(context)
         line()
@@ -37,6 +41,8 @@ def run(options: argparse.Namespace) -> None:
             _print_attachment(explanation)
             # The routine notices about an attachment would repeat the answer.
             context = replace(context, notices=tuple(context.warnings))
+        for finding in findings:
+            _print_finding(finding)
     common.print_notices(context)
 
 
@@ -71,6 +77,13 @@ def _print_file_status(explanation: FileExplanation, file_status: FileStatus) ->
         line(f"  {about(part.tokens)} tokens in {part.layer or 'the chat'}")
     if file_status.text:
         line(f"  {about(count_tokens(file_status.text))} tokens if its text loads")
+
+
+def _print_finding(finding: Finding) -> None:
+    line()
+    line("  ", bold(f"{finding.severity} {finding.code}"), dim(f"  {finding.place}"))
+    line(f"    {finding.message}")
+    line(f"    Fix: {finding.fix}")
 
 
 def _print_attachment(explanation: FileExplanation) -> None:

@@ -6,9 +6,10 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from whatloads import paths
-from whatloads.engine import text_links
+from whatloads.engine import symlinks, text_links, unread
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.memo import Memo
+from whatloads.engine.problems.circumstances import with_circumstances, with_fitting_fix
 from whatloads.engine.recorder import STATUS_RANK, Recorder, Surroundings
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
@@ -18,6 +19,7 @@ from whatloads.model import (
     Attachment,
     Code,
     Context,
+    Evidence,
     FileStatus,
     Measurement,
     Notice,
@@ -141,12 +143,14 @@ class ContextBuilder(Recorder):
         """Give a file that is loaded through a symlink that link's status. Call it before explaining unread files."""
         for path, target in self._link_targets.items():
             link = self._file_statuses[path]
-            if not link.status.reaches_the_model or not self.is_in_repository(target):
+            if not link.status.reaches_the_model or link.link:
                 continue
-            earlier = self._file_statuses.get(target)
-            if earlier is None or STATUS_RANK[link.status] < STATUS_RANK[earlier.status]:
-                reason = f"the agent reads it through the symlink {link.path}, so it has the same status."
-                self._file_statuses[target] = replace(link, path=self.show(target), reason=reason, link=link.path)
+            reason = f"the agent reads it through the symlink {link.path}, so it has the same status."
+            other_names = (*symlinks.names_on_the_way(self.disk, self.surroundings.store, path), target)
+            for name in filter(self.is_in_repository, other_names):
+                earlier = self._file_statuses.get(name)
+                if earlier is None or STATUS_RANK[link.status] < STATUS_RANK[earlier.status]:
+                    self._file_statuses[name] = replace(link, path=self.show(name), reason=reason, link=link.path)
 
     def measure(self) -> Measurement:
         self._drop_deferred_work()
@@ -165,8 +169,8 @@ class ContextBuilder(Recorder):
             deferred()
         self._drop_deferred_work()
         self._report_text_links()
-        if unread := tuple(self.unread_candidates()):
-            self.shared(_mark_ignored, unread)
+        if self.explain_unread:
+            self._explain_the_rest()
         triggers = {part.trigger for part in self.parts} if self.scenario.attachments else set()
         attachments = tuple(self._attachment(path, triggers) for path in self.scenario.attachments)
         notices = [notice for notice in self._notices if notice.path not in self._unparsed]
@@ -176,7 +180,7 @@ class ContextBuilder(Recorder):
             notices.append(Notice(hit.explanation, hit.path, line))
             if self.audit:
                 problems.append(hit.as_problem(line))
-        return Context(
+        context = Context(
             agent=self.agent.id,
             chosen_because=chosen_because,
             scenario=self.scenario,
@@ -193,9 +197,58 @@ class ContextBuilder(Recorder):
             notices=tuple(notices),
             assumptions=tuple(self._assumptions),
             choices=self.choices,
-            problems=tuple(problems),
             limits_hit=tuple(self._limits_hit),
         )
+        if not problems:
+            return context
+        with_fixes = (with_fitting_fix(self.disk, self.naming.locate(problem.path), problem) for problem in problems)
+        return replace(context, problems=tuple(with_circumstances(context, problem) for problem in with_fixes))
+
+    def _explain_the_rest(self) -> None:
+        """Give every file that still lacks one a status, and let a link's fate explain the file behind it."""
+        if candidates := tuple(self.unread_candidates()):
+            self.shared(unread.mark_the_rest, unread.Position(self.working_dir, self.base), candidates)
+        link_targets = dict(self._link_targets)
+        for folder in self._agent_folders_searched():
+            for path, reason in self.shared(unread.mistakes_beyond_the_list, folder).items():
+                self.set_status(path, Status.IGNORED, reason)
+                link_targets[path] = self.disk.real(path)
+        for path, target in link_targets.items():
+            link = self._file_statuses[self.disk.spelt_as_seen(path)]
+            if target != path and not link.status.reaches_the_model and self.is_in_repository(target):
+                reason = f"the agent finds it only as {link.path}, which is {link.status}: {link.reason}"
+                self._explain_ignored(target, reason, link.evidence)
+        ignored = (path for path, file in self._file_statuses.items() if file.status is Status.IGNORED)
+        for skill in list(symlinks.unlinked_skills(self.disk, link_targets, ignored)):
+            self._explain_unlinked(skill)
+
+    def _agent_folders_searched(self) -> list[str]:
+        """Return the folders such as `.claude`, in the repository and at home, in which the agent has looked."""
+        folders = set()
+        for _, path, _ in self._lookups:
+            root = self.naming.root if self.is_in_repository(path) else self.machine.home
+            if root and path != root and paths.is_within(path, root):
+                names = paths.relative(path, root).split("/")
+                depth = next((depth for depth, name in enumerate(names, 1) if name.startswith(".")), 0)
+                if depth == 1 or (depth and root == self.naming.root):
+                    folders.add(paths.child(root, "/".join(names[:depth])))
+        return sorted(folders)
+
+    def _explain_ignored(self, path: str, reason: str, evidence: Evidence) -> None:
+        """Give a better reason to a file that is ignored, or has no status."""
+        earlier = self._file_statuses.get(path)
+        if earlier is None or earlier.status is Status.IGNORED:
+            self._file_statuses[path] = FileStatus(self.show(path), Status.IGNORED, reason, evidence)
+
+    def _explain_unlinked(self, skill: symlinks.UnlinkedSkill) -> None:
+        link, folder = self.show(skill.link), self.show(paths.parent(skill.path))
+        cause = f"{paths.parent(link)} has links to other skills of its folder, but none to this one"
+        self._explain_ignored(skill.path, f"{cause}.", self.agent.evidence)
+        is_in_a_catalogue = not any(map(self.sources.is_agents_folder, folder.split("/")))
+        if skill.is_the_exception or not is_in_a_catalogue:
+            effect, fix = "This skill is not found", f"Add {link} as a symlink to {folder}."
+            is_hint = is_in_a_catalogue or not skill.is_the_exception
+            self.report(Code.NEVER_LOADS, skill.path, "no-link", effect, fix, cause=cause, hint=is_hint)
 
     def _drop_deferred_work(self) -> None:
         """It refers back to this builder, which would keep the prompt in memory until the next garbage collection."""
@@ -271,9 +324,3 @@ class ContextBuilder(Recorder):
 
 def _text_links_in(recorder: Recorder, folder: str) -> list[text_links.TextLink]:
     return text_links.in_place_of_folders(recorder.disk, recorder.naming.root, folder)
-
-
-def _mark_ignored(recorder: Recorder, candidates: Iterable[Candidate]) -> None:
-    for candidate in candidates:
-        reason = recorder.sources.not_read_here(recorder.agent.id, candidate.readers)
-        recorder.set_status(candidate.path, Status.IGNORED, reason)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from whatloads import paths
 from whatloads.disk.disk import DEEPEST_SEARCH, Disk
-from whatloads.disk.store import Content, Kind
+from whatloads.disk.store import Content, Kind, Store
 from whatloads.engine import text_links
 from whatloads.engine.agent import Agent
 from whatloads.engine.source_table import SourceTable
@@ -31,6 +31,8 @@ class Surroundings:
     naming: paths.Naming
     sources: SourceTable
     sees_home: bool
+    store: Store
+    """What lies under `disk`. Only this tells where a link in the middle of a chain leads."""
 
 
 class Recorder:
@@ -52,7 +54,7 @@ class Recorder:
         self.skills: list[Skill] = []
         self._file_statuses: dict[str, FileStatus] = {}
         self._link_targets: dict[str, str] = {}
-        """The real path of each file that reaches the model through a symlink."""
+        """The real path of each file that the agent finds through a symlink."""
         self._text_links: dict[str, text_links.TextLink] = {}
         """The files that the agent reads, or fails to read, and that hold only the path of another."""
         self._lookups: dict[tuple[str, str, str], Lookup] = {}
@@ -163,7 +165,7 @@ class Recorder:
 
     def _note_links(self, path: str, status: Status) -> None:
         """Look for links as each status is set, so that a shared step does this once for all scenarios."""
-        if status.reaches_the_model and (target := self.disk.real(path)) != path:
+        if status is not Status.IGNORED and (target := self.disk.real(path)) != path:
             self._link_targets[path] = target
         is_read = status.reaches_the_model or status is Status.BROKEN
         if is_read and (link := text_links.at(self.disk, self.naming.root, path)):

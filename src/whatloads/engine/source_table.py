@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.disk.tree import Interest
 from whatloads.engine import near_misses
+from whatloads.engine.misspellings import Speller
+from whatloads.engine.near_misses import Mistake
 from whatloads.engine.sources import FileKind, Ownership, Profile, Root, Source, glob_as_regex
+from whatloads.formats import kinds
 from whatloads.wording import series
 
 
@@ -61,6 +64,8 @@ class SourceTable:
         """The names of the folders that hold agents' files, such as `.claude`."""
         # Every context asks about the same paths, and a monorepo has thousands of them.
         self.classify = lru_cache(maxsize=65536)(self._classify)
+        self.mistake_in = lru_cache(maxsize=65536)(self._mistake_in)
+        self.speller = lru_cache(maxsize=None)(self._speller)
 
     @property
     def interest(self) -> Interest:
@@ -78,13 +83,21 @@ class SourceTable:
         """Return the agents that own any of these files. With `shared`, a file such as AGENTS.md counts too."""
         agents: set[str] = set()
         for path in files:
-            if candidate := self.classify(root, near_misses.with_right_name(path) or path):
+            if candidate := self.classify(root, self.with_right_name(root, path) or path):
                 agents.update(candidate.owners)
                 if shared:
                     agents.update(candidate.likely_users)
             else:
                 agents.update(self.solution_owners(path))
         return tuple(agent for agent in self._profiles if agent in agents)
+
+    def with_right_name(self, root: str, path: str) -> str | None:
+        """Return the path that was meant, if this one can hardly be anything but a misspelling of it."""
+        candidate = self.classify(root, path)
+        if candidate is None or (candidate.readers and path.endswith((".md", ".mdc", ".toml"))):
+            return None
+        mistake = self.mistake_in(None, path)
+        return mistake.meant if mistake and not (mistake.may_be_a_page or mistake.may_be_notes) else None
 
     def meant_for(self, root: str, path: str) -> tuple[str, ...]:
         """Return the agents for which a file was written, by its place or its folder; none if it is shared."""
@@ -108,11 +121,12 @@ class SourceTable:
 
     def _classify(self, root: str, path: str) -> Candidate | None:
         """`path` counts from `root`. If it fits several sources, those that begin furthest left count."""
-        match = self._any_candidate.fullmatch(path)
+        absolute, match = paths.child(root, path), self._any_candidate.fullmatch(path)
+        if (match is None or match["source"] is None) and (mistake := self.speller(None).mistake_in(path)):
+            return Candidate(absolute, paths.join(root, mistake.base), mistake.kind)
         if match is None:
             return None
-        absolute, base = paths.child(root, path), paths.join(root, path[: match.start("place")])
-        place = match["place"]
+        base, place = paths.join(root, path[: match.start("place")]), match["place"]
         if match["source"] is None:
             kind = next(miss.kind for miss in near_misses.NEAR_MISSES if re.fullmatch(miss.pattern, place, re.DOTALL))
             return Candidate(absolute, base, kind)
@@ -123,6 +137,35 @@ class SourceTable:
         readers = tuple(dict.fromkeys([*owners, *likely_users, *(row.agent for row in rows)]))
         return Candidate(absolute, base, rows[0].source.kind, readers, owners, likely_users)
 
+    def _speller(self, agent: str | None, roots: Root = Root.PROJECT) -> Speller:
+        """Return the speller for an agent's sources. Without an agent, it knows every source as its owner has it."""
+        profiles = [self._profiles[agent]] if agent else self._profiles.values()
+        sources = [source for profile in profiles for source in profile.sources if source.roots & roots]
+        if agent is None:
+            owned = {source.folder.lower() for source in sources if source.ownership is not Ownership.BORROWED}
+            sources = [
+                replace(source, any_case=False)
+                for source in sources
+                if source.ownership is not Ownership.BORROWED or source.folder.lower() not in owned
+            ]
+        return Speller(dict.fromkeys(sources))
+
+    def _mistake_in(self, agent: str | None, path: str) -> Mistake | None:
+        """Say what keeps an agent, or every agent, from a file that was meant for it. `path` counts from the root."""
+        mistake = self.speller(agent).mistake_in(path)
+        candidate = self.classify("/", path)
+        if candidate is None or candidate.readers or (meant_path := near_misses.right_place(path)) is None:
+            return mistake
+        meant = self.classify("/", meant_path)
+        if meant is None or (agent and agent not in meant.readers) or (mistake and mistake.meant == meant_path):
+            return mistake
+        if paths.parent(meant.path) == paths.parent(candidate.path):
+            cause = f"no agent looks for this name, only for {paths.name(meant_path)}"
+        else:
+            cause = f"it lies in the wrong folder, and counts only as {meant_path}"
+        base = meant.base.removeprefix("/")
+        return Mistake(kind=meant.kind, base=base, meant=meant_path, cause=cause, is_misspelt=False)
+
     def _rows_at_any_depth(self, place: str) -> list[_Row]:
         # The beginning rules most rows out, so that their expressions are never compiled.
         lower_case = place.lower()
@@ -131,14 +174,12 @@ class SourceTable:
 
     def _candidate_names(self, folder: str, names: tuple[str, ...]) -> tuple[str, ...]:
         """This runs for every folder of the repository, so it rules most names out by their ending alone."""
-        suspects = [name for name in names if name.lower().endswith(self._endings)]
+        suspects = [name for name in names if name.lower().endswith(self._endings) or not name.isascii()]
         if not suspects:
             return ()
         # Outside the agents' folders only a file's own name can make it a candidate.
-        prefix = "" if self.agent_folders.isdisjoint(folder.split("/")) else f"{folder}/"
-        return tuple(
-            name for name in suspects if self._any_candidate.fullmatch(prefix + name) or self.solution_owners(name)
-        )
+        prefix = f"{folder}/" if self.speller(None).is_near_a_folder(folder) else ""
+        return tuple(name for name in suspects if self.classify("/", prefix + name) or self.solution_owners(name))
 
     @cached_property
     def _rows(self) -> list[_Row]:
@@ -146,10 +187,12 @@ class SourceTable:
 
     @cached_property
     def _endings(self) -> tuple[str, ...]:
-        extensions = set(near_misses.EXTENSIONS)
+        extensions = {*near_misses.EXTENSIONS, *kinds.SETTINGS}
         for _, source in self._sources:
             extensions.update(source.pattern.rpartition(".")[2].strip("{}").lower().split(","))
-        return (*(f".{extension}" for extension in extensions), *(ending for _, ending in self._solution_endings))
+        solution_endings = (ending for _, ending in self._solution_endings)
+        stray_characters = (" ", ".", "\t", "\r", "\n")
+        return (*extensions, *solution_endings, *stray_characters)
 
     @cached_property
     def _any_candidate(self) -> re.Pattern[str]:

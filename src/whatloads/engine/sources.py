@@ -83,6 +83,11 @@ class Source:
         return _alternatives(self.folder)
 
     @property
+    def patterns(self) -> list[str]:
+        """The same as `pattern`, with its braces expanded."""
+        return _alternatives(self.pattern)
+
+    @property
     def endings(self) -> tuple[str, ...]:
         """The endings that count in the folder, such as `.md` and `.mdc` for `*.{md,mdc}`."""
         return tuple(_alternatives(self.pattern.rpartition("*")[2]))

@@ -31,7 +31,8 @@ class TextLink(NamedTuple):
             return f"Replace it with a link to {self.target}, or with a copy."
         return (
             f"If git has it as a link, do not edit it: run `git config core.symlinks true`, then "
-            f"`git checkout -- {shown_path}` at the root. Windows needs Developer Mode for links."
+            f"`git checkout -- {shown_path}` at the root. Windows needs Developer Mode for links. "
+            f"If git has it as a plain file, replace it with a link to {self.target}, or with a copy."
         )
 
 

@@ -1,35 +1,104 @@
 """Says why an agent does not read a file, as far as the sources that it declares explain that."""
 
-import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
 from whatloads import paths
-from whatloads.engine.builder import ContextBuilder
+from whatloads.disk.store import Kind
+from whatloads.engine.recorder import Recorder
 from whatloads.engine.source_table import Candidate
-from whatloads.engine.sources import FileKind, Root, Source, glob_as_regex
+from whatloads.engine.sources import FileKind, Profile, Root, Source
 from whatloads.model import Status
-from whatloads.wording import series
+
+if TYPE_CHECKING:
+    from whatloads.engine.builder import ContextBuilder
+
+_DEEPEST_NEAR_MISS = 4
+"""How many levels below an agent's folder are searched where the file list does not reach."""
 
 
-def mark_ignored(builder: ContextBuilder, candidate: Candidate, why: str | None = None) -> None:
+class Position(NamedTuple):
+    """Where the agent works."""
+
+    working_dir: str
+    base: str
+    """The folder from which the agent's own paths count."""
+
+
+def mark_ignored(builder: "ContextBuilder", candidate: Candidate, why: str | None = None) -> None:
     """Give an unread file its status. `why` is a clause for a reason that is particular to the agent.
 
-    Without one, the file's name, depth or folder may explain it. Otherwise it gets the general reason in the end.
+    A clear mistake in the file's name or folder comes before it, since `check` reports that one. Without either, the
+    file's depth or folder may explain it. Otherwise it gets the general reason in the end.
     """
-    if why := why or _why_by_sources(builder, candidate):
-        other_readers = builder.sources.who_reads(builder.agent.id, candidate.readers)
-        builder.set_status(candidate.path, Status.IGNORED, why + other_readers)
+    if reason := _reason(builder, Position(builder.working_dir, builder.base), candidate, why):
+        builder.set_status(candidate.path, Status.IGNORED, reason)
 
 
-def _why_by_sources(builder: ContextBuilder, candidate: Candidate) -> str | None:
-    is_reader = builder.agent.id in candidate.readers
-    path = f"/{builder.show(candidate.path)}"
-    for source in builder.agent.profile.sources_of(candidate.kind):
-        place = _place_of(source, path) if source.roots & Root.PROJECT else None
-        if place is None:
+def mark_the_rest(recorder: Recorder, position: Position, candidates: Iterable[Candidate]) -> None:
+    """Give a status to the files that the agent's own code has not explained."""
+    for candidate in candidates:
+        reason = _reason(recorder, position, candidate, None)
+        reason = reason or recorder.sources.not_read_here(recorder.agent.id, candidate.readers)
+        recorder.set_status(candidate.path, Status.IGNORED, reason)
+
+
+def mistakes_beyond_the_list(recorder: Recorder, top: str) -> dict[str, str]:
+    """Return the misspelt files in an agent's folder that the file list lacks, each with the reason for its status.
+
+    The list holds nothing from the home folder, and nothing that lies behind a linked folder.
+    """
+    disk, is_personal = recorder.disk, not recorder.is_in_repository(top)
+    speller = recorder.sources.speller(recorder.agent.id, Root.HOME if is_personal else Root.PROJECT)
+    root = paths.parent(top)
+    reasons = {}
+    pending = [(top, 0)]
+    for folder, depth in pending:
+        is_listed = not is_personal and disk.real(folder) == folder
+        is_skill = depth > 1 and disk.is_file(paths.child(folder, "SKILL.md"))
+        if is_skill:
             continue
-        if not is_reader:
-            return _why_misnamed(paths.name(path), source, place)
-        return _why_out_of_reach(builder, candidate, source, place) or _why_too_deep(candidate, source, place)
+        for path, kind in disk.children(folder):
+            from_root = paths.relative(path, root)
+            if kind is Kind.FOLDER:
+                is_loop = paths.is_within(disk.real(folder), disk.real(path))
+                if depth < _DEEPEST_NEAR_MISS and not is_loop and speller.may_hold_files(from_root):
+                    pending.append((path, depth + 1))
+            elif not is_listed and (mistake := speller.mistake_in(from_root)):
+                reasons[path] = f"{mistake.cause}."
+    return reasons
+
+
+def why_outside(profile: Profile, candidate: Candidate, naming: paths.Naming) -> str | None:
+    """Return a clause on a file outside the repository that lies at one of the agent's sources, and is not read."""
+    if profile.id not in candidate.readers:
+        return None
+    for source in profile.sources_of(candidate.kind):
+        place = _place_of(source, candidate.path)
+        is_searched = candidate.base == naming.home and Root.HOME in source.roots
+        if place and is_searched and (why := _why_too_deep(candidate, source, place)):
+            return why
+    kind = candidate.kind
+    if paths.is_within(naming.root, candidate.base):
+        return f"it lies above the git root, and {profile.name} does not look for this {kind} above the repository"
+    return "it lies outside the repository, in a folder that is neither the working directory nor above it"
+
+
+def _reason(recorder: Recorder, position: Position, candidate: Candidate, why: str | None) -> str | None:
+    agent, sources = recorder.agent.id, recorder.sources
+    path = paths.relative(candidate.path, recorder.naming.root)
+    mistake = sources.mistake_in(agent, path)
+    if mistake and not (why and mistake.may_be_notes):
+        why = mistake.cause
+    elif not why and agent in candidate.readers:
+        why = _why_by_sources(recorder.agent.profile, position, candidate, f"/{path}")
+    return why + sources.who_reads(agent, candidate.readers) if why else None
+
+
+def _why_by_sources(profile: Profile, position: Position, candidate: Candidate, path: str) -> str | None:
+    for source in profile.sources_of(candidate.kind):
+        if source.roots & Root.PROJECT and (place := _place_of(source, path)):
+            return _why_out_of_reach(position, candidate, source, place) or _why_too_deep(candidate, source, place)
     return None
 
 
@@ -40,26 +109,13 @@ def _place_of(source: Source, path: str) -> str | None:
     return next((folder for folder in source.folders if f"/{folder}/" in path), None)
 
 
-def _why_misnamed(name: str, source: Source, place: str) -> str | None:
-    wanted = paths.name(source.pattern)
-    if re.fullmatch(glob_as_regex(wanted), name, re.IGNORECASE if source.any_case else re.NOFLAG):
-        return None
-    letter_case = "" if source.any_case else ", in that letter case"
-    if source.kind is FileKind.SKILL:
-        return f"a skill must be a folder with a file named {wanted}{letter_case}"
-    if not wanted.startswith("*"):
-        return f"the name must be {wanted}{letter_case}"
-    endings = series(source.endings, "or")
-    return f"only {endings} files count in {place}{letter_case}"
-
-
-def _why_out_of_reach(builder: ContextBuilder, candidate: Candidate, source: Source, place: str) -> str | None:
-    if Root.NESTED in source.roots or candidate.base == builder.base:
+def _why_out_of_reach(position: Position, candidate: Candidate, source: Source, place: str) -> str | None:
+    if Root.NESTED in source.roots or candidate.base == position.base:
         return None
     if Root.PARENTS not in source.roots:
         what = f"{source.kind}s in {place} are" if source.names else f"{place} is"
         return f"only the working directory's own {what} read, and no folder above or below it counts"
-    if not paths.is_within(builder.working_dir, candidate.base):
+    if not paths.is_within(position.working_dir, candidate.base):
         return f"{place} counts only in the working directory and above it, even after a read here"
     return None
 

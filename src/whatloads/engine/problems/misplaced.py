@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.near_misses import Mistake
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.authors import is_about_its_folder, is_document
 from whatloads.engine.recorder import Recorder
@@ -47,8 +48,27 @@ def report_wrong_ending(
 ) -> None:
     """Report a file whose name has none of the endings. The default fix renames it to the first of them."""
     cause = f"only names that end in {series((f'`{ending}`' for ending in endings), 'or')} count in this folder"
-    fix = fix or f"Rename it to {_with_ending(paths.name(path), endings[0])}."
+    right_name = _with_ending(paths.name(path), endings[0])
+    if mistake := _misspelling(recorder, path):
+        cause, right_name = mistake.cause, paths.name(mistake.meant)
+    fix = fix or _fix_if_taken(recorder, path, right_name) or f"Rename it to {right_name}."
     report_misplaced(recorder, path, "name", cause, fix, hint=hint)
+
+
+def _misspelling(recorder: Recorder, path: str) -> Mistake | None:
+    """Return the mistake in a file's own name that its status gives, so that a finding gives the same."""
+    if not recorder.is_in_repository(path):
+        return None
+    shown = recorder.show(path)
+    mistake = recorder.sources.mistake_in(recorder.agent.id, shown)
+    return mistake if mistake and paths.parent(f"/{mistake.meant}") == paths.parent(f"/{shown}") else None
+
+
+def _fix_if_taken(recorder: Recorder, path: str, right_name: str) -> str | None:
+    """Return the fix for a file that cannot be renamed, because another file has the right name."""
+    if right_name in recorder.disk.names(paths.parent(path)):
+        return f"Move its text into {right_name}, and delete it."
+    return None
 
 
 def _with_ending(name: str, ending: str) -> str:
@@ -64,7 +84,10 @@ def _with_ending(name: str, ending: str) -> str:
 
 def report_wrong_case(recorder: Recorder, path: str, right: str, *, hint: bool = False) -> None:
     effect, cause = "This file does not load where letter case counts", f"its name is not `{right}`"
-    recorder.report(Code.NEVER_LOADS, path, "name", effect, f"Rename it to `{right}`.", cause=cause, hint=hint)
+    if mistake := _misspelling(recorder, path):
+        cause = mistake.cause
+    fix = _fix_if_taken(recorder, path, right) or f"Rename it to `{right}`."
+    recorder.report(Code.NEVER_LOADS, path, "name", effect, fix, cause=cause, hint=hint)
 
 
 def report_in_subfolder(recorder: Recorder, path: str, folder: str, *, hint: bool = False) -> None:

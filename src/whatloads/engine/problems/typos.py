@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from whatloads.engine.problems import parse_errors
@@ -17,14 +17,21 @@ def _by_lower_case(keys: str) -> dict[bytes, bytes]:
 
 _KNOWN_HEADER_KEYS = _by_lower_case("""
     name description paths applyTo appliesTo globs alwaysApply activation priority tools mode when_to_use
-    disable-model-invocation user-invocable excludeAgent
+    disable-model-invocation user-invocable excludeAgent disallowedTools omitClaudeMd skills hidden disable
 """)
 _KNOWN_SETTINGS_KEYS = _by_lower_case("""
     claudeMdExcludes permissions deny outputStyle context fileName instructions autoLoadClaudeMd files description
     disabledSkills skillDirectories project_doc_max_bytes project_doc_fallback_filenames project_root_markers
     developer_instructions prompt name rules max_chars chat.useClaudeMdFile chat.useAgentsMdFile
     chat.useNestedAgentsMdFiles chat.instructionsFilesLocations chat.agentSkillsLocations chat.agentFilesLocations
+    skillOverrides autoMemoryEnabled includeDirectories loadMemoryFromIncludeDirectories memoryBoundaryMarkers
+    model_instructions_file default_agent skills disabled chat.useAgentSkills chat.includeApplyingInstructions
+    chat.includeReferencedInstructions chat.promptFilesLocations github.copilot.chat.codeGeneration.useInstructionFiles
 """)
+_OTHER_REAL_KEYS = frozenset((b"model", b"models"))
+"""These are one step from a known key, and so common that they are spared a trial."""
+MEANINGLESS_KEY = "no_agent_knows_this"
+_LONGEST_SHORT_KEY = 4
 
 _HEADER = re.compile(
     rb"(?:\xef\xbb\xbf)?(?P<above>\s*+)---[ \t]*+\r?\n(?=[\w-]++ *+:)(?P<keys>.*?)\n---",
@@ -59,6 +66,27 @@ class Typo(ParseError):
 
     corrected: bytes
     """The whole file, with every typo of the same kind corrected."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MisspeltKey(Typo):
+    """A key that is one step from a known one. It may be a real key too, so each is tried by itself."""
+
+    name: str
+    right_name: str
+    meaningless: bytes
+    """The whole file with `MEANINGLESS_KEY` in its place. An agent that ignores the key makes the same of this."""
+
+
+def misspelt_in_header(data: bytes) -> list[Typo]:
+    header = _HEADER.match(data, 0, LARGEST_HEADER)
+    if header is None:
+        return []
+    return _misspelt_keys(data, list(_HEADER_KEY.finditer(data, *header.span("keys"))), _KNOWN_HEADER_KEYS)
+
+
+def misspelt_in_settings(data: bytes) -> list[Typo]:
+    return _misspelt_keys(data, list(_SETTINGS_KEY.finditer(data)), _KNOWN_SETTINGS_KEYS)
 
 
 def in_header(data: bytes) -> Typo | None:
@@ -162,6 +190,54 @@ def _wrong_letter_case(data: bytes, keys: Iterable[re.Match[bytes]], known: Mapp
     cause = f"the key `{first['name'].decode()}` is in the wrong letter case"
     fix = f"Write `{known[first['name'].lower()].decode()}`."
     return Typo(_line_of(first), cause, "key-case", fix, corrected=bytes(corrected))
+
+
+def _misspelt_keys(data: bytes, keys: Sequence[re.Match[bytes]], known: Mapping[bytes, bytes]) -> list[Typo]:
+    """Find the keys that are one step from a known key, which the file lacks."""
+    written = dict.fromkeys(key["name"] for key in keys)
+    unknown = [name for name in written if name.lower() not in known and name not in _OTHER_REAL_KEYS]
+    misspelt: list[Typo] = []
+    for right in known.values():
+        wrong = None if right in written else next((name for name in unknown if _is_one_step_from(name, right)), None)
+        if wrong is None:
+            continue
+        places = [key for key in keys if key["name"] == wrong]
+        name, right_name = wrong.decode(), right.decode()
+        misspelt.append(
+            MisspeltKey(
+                _line_of(places[0]),
+                f"the key `{name}` is a misspelling of `{right_name}`",
+                f"key:{name}",
+                f"Rename `{name}` to `{right_name}`.",
+                corrected=_renamed(data, places, right),
+                name=name,
+                right_name=right_name,
+                meaningless=_renamed(data, places, MEANINGLESS_KEY.encode()),
+            )
+        )
+    return misspelt
+
+
+def _renamed(data: bytes, keys: Sequence[re.Match[bytes]], name: bytes) -> bytes:
+    renamed = bytearray(data)
+    for key in reversed(keys):
+        renamed[key.start("name") : key.end("name")] = name
+    return bytes(renamed)
+
+
+def _is_one_step_from(name: bytes, right: bytes) -> bool:
+    """Whether two keys differ in their separators and letter case, and in one edit or one swap at most."""
+    name, right = name.lower().translate(None, b"-_"), right.lower().translate(None, b"-_")
+    if abs(len(name) - len(right)) > 1:
+        return False
+    ours, theirs = name, right
+    while ours and ours[:1] == theirs[:1]:
+        ours, theirs = ours[1:], theirs[1:]
+    is_swapped = ours[:2] == theirs[:2][::-1] and ours[2:] == theirs[2:]
+    if ours in (theirs, theirs[1:], theirs + b"s") or is_swapped:
+        return True
+    # A short key with another letter is usually another word, as `code` is beside `mode`.
+    return len(right) > _LONGEST_SHORT_KEY and ours[1:] in (theirs, theirs[1:])
 
 
 def _space_before_colon(data: bytes, header: re.Match[bytes], keys: Iterable[re.Match[bytes]]) -> Typo | None:
