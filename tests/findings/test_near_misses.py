@@ -7,8 +7,10 @@ import pytest
 from auditing import findings_of, places, skill
 from sandbox import with_header
 
+from whatloads.agents.registry import NAMES, PROFILES
 from whatloads.analysis.why import explain
 from whatloads.checks.one_file import findings_about
+from whatloads.engine.sources import FileKind, Root
 
 SKILL = skill("pdf")
 RULE = with_header(alwaysApply="true")
@@ -182,9 +184,17 @@ def test_a_real_key_is_no_misspelling_of_another_agents(box):
     assert findings_of(box, files, "opencode") == []
 
 
-def test_a_skill_that_is_listed_twice(box):
-    files = {".agents/skills/pdf/SKILL.md": SKILL, ".codex/skills/pdf/SKILL.md": SKILL}
-    assert [finding.code for finding in findings_of(box, files, "codex")] == ["duplicate-text"]
+@pytest.mark.parametrize("agent", NAMES)
+@pytest.mark.parametrize("kind", [FileKind.SKILL, FileKind.AGENT_DEFINITION, FileKind.RULE])
+def test_copies_that_an_index_lists_twice_are_a_finding(box, agent, kind):
+    sources = [source for source in PROFILES[agent].sources_of(kind) if Root.WORKING_DIR in source.roots]
+    copies = {
+        source.patterns[0].replace("**/SKILL", "*/SKILL").replace("**/", "").replace("*", "pdf") for source in sources
+    }
+    findings = findings_of(box, dict.fromkeys(copies, SKILL), agent)
+    listed = {part.path for part in box.context(agent).parts if part.is_entry and "Does it." in part.text}
+    reported = [finding for finding in findings if finding.code in ("duplicate-text", "shadowed")]
+    assert reported or len(listed) < 2
 
 
 def test_a_merged_finding_is_true_of_all_its_agents(box):

@@ -43,7 +43,8 @@ def problems(disk: Disk, context: Context) -> Iterator[Problem]:
 
 def _in_indexes(disk: Disk, context: Context) -> Iterator[Problem]:
     """Yield a problem for each skill or agent definition that an index lists again, from a copy or through a link."""
-    reported_by_agent = {problem.path for problem in context.problems if problem.code is Code.DUPLICATE_TEXT}
+    about_namesakes = (Code.DUPLICATE_TEXT, Code.SHADOWED)
+    reported_by_agent = {problem.path for problem in context.problems if problem.code in about_namesakes}
     paths_by_entry: dict[tuple[str, str, str | None], set[str]] = {}
     for part in context.owned_by(Owner.USER):
         if part.is_entry and part.path and part.label:

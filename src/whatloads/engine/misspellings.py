@@ -180,6 +180,9 @@ def _wrong_name(name: str, right: str, place: _Place) -> str:
     letter_case = ", in that letter case" if name.lower() == right.lower() else ""
     if place.source.kind is FileKind.SKILL:
         return f"a skill must be a folder with a file named {right}{letter_case}"
+    if place.name.startswith("*") and not right.endswith(TEXT_ENDINGS) and not letter_case:
+        article = "an" if place.source.kind[0] in "aeiou" else "a"
+        return f"{article} {place.source.kind} must be a {place.name.removeprefix('*')} file"
     if place.name.startswith("*"):
         return f"only {series(place.source.endings, 'or')} files count in {'/'.join(place.folders)}{letter_case}"
     return f"the name must be {right}{letter_case}"

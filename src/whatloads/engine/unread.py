@@ -81,6 +81,10 @@ def why_outside(profile: Profile, candidate: Candidate, naming: paths.Naming) ->
     kind = candidate.kind
     if paths.is_within(naming.root, candidate.base):
         return f"it lies above the git root, and {profile.name} does not look for this {kind} above the repository"
+    if naming.home and paths.is_within(candidate.path, naming.home):
+        top = paths.relative(candidate.path, naming.home).partition("/")[0]
+        if top.startswith("."):  # This is another agent's personal folder, and no project.
+            return None
     return "it lies outside the repository, in a folder that is neither the working directory nor above it"
 
 
