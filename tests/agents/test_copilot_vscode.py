@@ -92,6 +92,7 @@ def test_with_the_skill_tool_the_index_has_a_budget(box):
     assert set(statuses(context_of(box, files)).values()) == {"listed"}
     context = context_of(box, files, {"github.copilot.chat.skillTool.enabled": True})
     assert (context.files[0].status, context.files[-1].status) == ("listed", "truncated")
+    assert context.files[-1].evidence == "source"
     assert context.skills[-1].entry == "s19,\n"
 
 

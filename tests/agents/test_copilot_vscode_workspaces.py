@@ -174,3 +174,10 @@ def test_check_finds_a_dead_pattern_in_a_folder_of_the_workspace(box):
     project, scenario = with_scoped_rule(box, "./src/*.js")
     (finding,) = audit(project, scenario, [AGENT]).findings
     assert (finding.code, finding.path) == ("dead-glob", RULE)
+
+
+def test_a_pattern_that_reaches_into_another_folder_is_told_how_to_stay_in_its_own(box):
+    with_scoped_rule(box, "src/**")
+    (problem,) = opened(box, {}, attach=["api/src/a.ts"]).problems
+    assert (problem.code, problem.is_hint) == ("wide-glob", True)
+    assert "`web/src/**`" in problem.fix

@@ -154,13 +154,16 @@ def _check_unanchored(builder: ContextBuilder, rule: Rule, pattern: str, roots: 
             continue
         relative_path = paths.relative_if_within(attachment, workspace)
         if not any(vscode.matches_from_top(other, relative_path) for other in rule.scope.patterns):
+            fix = "Add a folder or an ending to the pattern that only the intended files have."
+            if not paths.is_within(attachment, workspace):
+                fix = f"Write `{paths.name(workspace)}/{pattern}`, to keep the rule to its own folder."
             authors.report(
                 builder,
                 Code.WIDE_GLOB,
                 rule.path,
                 f"pattern:{pattern}",
                 f"`{pattern}` also matches {builder.show(attachment)}",
-                "Add a folder or an ending to the pattern that only the intended files have.",
+                fix,
                 line=rule.scope.line,
                 hint=True,
                 cause="it may begin anywhere in a file's path",

@@ -26,8 +26,7 @@ def read_skills(recorder: Recorder, files: Iterable[str], evidence: Evidence | N
 
 
 def read_prompt_files(recorder: Recorder, files: Iterable[str], evidence: Evidence | None) -> Catalog[Document]:
-    prompts = map(_without_tags, _read(recorder, files, evidence))
-    return Catalog(replace(prompt, name=command_name(prompt.name)) for prompt in prompts)
+    return Catalog(map(_as_command, map(_without_tags, _read(recorder, files, evidence))))
 
 
 def read_agents(recorder: Recorder, files: Iterable[str]) -> Catalog[Document]:
@@ -47,6 +46,11 @@ def _read(recorder: Recorder, files: Iterable[str], evidence: Evidence | None = 
             yield Definition(
                 name, path, paths.parent(path), description, file, header=file.header, body=file.body, evidence=evidence
             )
+
+
+def _as_command(prompt: Definition[Document]) -> Definition[Document]:
+    name = command_name(prompt.name)
+    return prompt if name == prompt.name else replace(prompt, name=name, evidence=Evidence.SOURCE)
 
 
 def _without_tags(definition: Definition[Document]) -> Definition[Document]:

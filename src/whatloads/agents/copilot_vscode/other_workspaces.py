@@ -25,7 +25,11 @@ def explain(builder: ContextBuilder, workspace: Workspace, unread: Iterable[Cand
                 f"and the chat takes its settings from {workspace.shown_settings}."
             )
             _mark(builder, _files_found(builder, folder), reason, workspace.file.path)
-    _explain_closed_files(builder, workspace, workspace_file.nearby(builder, (file.base for file in unread)))
+    _explain_closed_files(
+        builder,
+        workspace,
+        workspace_file.nearby(builder, (file.base for file in unread if builder.agent.id in file.readers)),
+    )
     if workspace.settings.is_on(Switch.PARENT_FOLDERS):
         _explain_above_git_root(builder, workspace)
 

@@ -15,7 +15,7 @@ from whatloads.engine.problems.files import report_crowded_out, report_long_skil
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.skill_steps import HIDING_KEY, SkillIndex, send_skill
 from whatloads.formats.text import js_head, js_length, line_count
-from whatloads.model import Part
+from whatloads.model import Evidence, Part, Status
 
 _LONGEST_DESCRIPTION = 1024
 _INDEX_BUDGET = 15_000
@@ -114,6 +114,7 @@ def _build_index(
             if room_for_names < 0:
                 index.leave_out(recorder, skill, f"{over_budget} and the list of further names is full too")
                 continue
+            recorder.set_status(skill.path, Status.TRUNCATED, f"{cut}.", evidence=Evidence.SOURCE, text=skill.body)
         index.add(recorder, skill, entry, cut=cut, line=skill.header.lines.get("description"))
     return index
 

@@ -62,9 +62,11 @@ def open_chosen(builder: ContextBuilder) -> WorkspaceFile | None:
 
 
 def nearby(builder: ContextBuilder, more_folders: Iterable[str] = ()) -> list[str]:
-    """Return the workspace files in or just below the working directory, its parents, and some more folders."""
-    folders = dict.fromkeys((*paths.upward(builder.working_dir, builder.naming.root), *more_folders))
-    return sorted(builder.shared(_files_near, tuple(folders)))
+    """Return the workspace files in or just below the working directory and its parents, and in some more folders."""
+    files = set(builder.shared(_files_in, tuple(dict.fromkeys(more_folders))))
+    for folder in paths.upward(builder.working_dir, builder.naming.root):
+        files.update(builder.shared(_files_in_or_just_below, folder))
+    return sorted(files)
 
 
 def as_option_value(builder: ContextBuilder, path: str) -> str:
@@ -73,15 +75,15 @@ def as_option_value(builder: ContextBuilder, path: str) -> str:
     return shown if _locate(builder, shown) == path else path_from(builder.working_dir, path)
 
 
-def _files_near(recorder: Recorder, folders: Iterable[str]) -> set[str]:
-    searched = set(folders)
-    for folder in folders:
-        searched.update(path for path in recorder.disk.subfolders(folder) if paths.name(path) not in _NOT_SEARCHED)
-    files: set[str] = set()
-    for folder in searched:
-        names = (name for name in recorder.disk.names(folder) if name.endswith(WORKSPACE_FILE.endings))
-        files.update(paths.child(folder, name) for name in names)
-    return set(filter(recorder.disk.is_file, files))
+def _files_in_or_just_below(recorder: Recorder, folder: str) -> list[str]:
+    subfolders = (path for path in recorder.disk.subfolders(folder) if paths.name(path) not in _NOT_SEARCHED)
+    return _files_in(recorder, (folder, *subfolders))
+
+
+def _files_in(recorder: Recorder, folders: Iterable[str]) -> list[str]:
+    disk, endings = recorder.disk, WORKSPACE_FILE.endings
+    named = (paths.child(folder, name) for folder in folders for name in disk.names(folder) if name.endswith(endings))
+    return [path for path in named if disk.is_file(path)]
 
 
 def _locate(builder: ContextBuilder, written: str) -> str | None:
