@@ -21,6 +21,22 @@ def test_links_resolve_as_the_system_resolves_them(box):
     assert [disk.kind(box.path(name)) for name in ("loop", "dead", "nowhere")] == [Kind.LINK, Kind.LINK, None]
 
 
+def test_the_file_list_knows_which_files_are_links(box):
+    box.write({".gitignore": "ignored\n", "a/f": "", "a/link": Path("f"), "up": Path("a"), "ignored": Path("a/f")})
+    project, _ = box.ask()
+    assert sorted(project.tree().possible_links) == ["a/link", "up"]
+    (box.repo / "a/f").unlink()
+    box.write({"a/f": Path("nowhere")})
+    assert project.changed([box.path("a/f")])
+    assert sorted(project.tree().possible_links) == ["a/f", "a/link", "up"]
+
+
+def test_the_file_list_knows_where_it_leaves_names_out(box):
+    box.write({".gitignore": "*.log\n", "whole/f": "", "logs/a.log": "", "inner/.git": "", "inner/f": ""})
+    folders = box.ask()[0].tree().folders
+    assert [folders[name].differs_from_disk for name in ("whole", "logs", "inner")] == [False, True, True]
+
+
 def test_paths_are_shown_from_the_root_or_from_home():
     naming = paths.Naming("/home/u/repo", "/home/u")
     shown = {"/home/u/repo/a": "a", "/home/u/repo": ".", "/home/u/repo2/a": "~/repo2/a", "/etc/a": "/etc/a"}

@@ -82,6 +82,9 @@ class Disk:
         return self.kind(path) is Kind.FOLDER
 
     def is_link(self, path: str) -> bool:
+        real, target = self._resolved.get(path, ("", None))
+        if target and real == path:  # It is known to lead to itself.
+            return False
         node = self._own_node(path)[1]
         return node is not None and node.kind is Kind.LINK
 
@@ -221,7 +224,8 @@ class Disk:
             for outer in reversed(paths.upward(above)[1:]):
                 self._resolve(outer, hops)
         real_above, folder = self._resolve(above, hops)
-        own = paths.child(real_above, paths.name(path))
+        # Without a link on the way, all caches share one string for the path.
+        own = path if real_above == above else paths.child(real_above, paths.name(path))
         node = self._store.node(own) if folder and folder.kind is Kind.FOLDER else None
         if node and node.name:
             self._names_on_disk[path] = node.name

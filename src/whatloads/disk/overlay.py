@@ -46,6 +46,7 @@ class DraftStore:
         return Listing(
             folders=tuple(sorted({*stored.folders, *names_in(folder, self._folders)})),
             files=tuple(sorted({*stored.files, *names_in(folder, self._drafts)})),
+            possible_links=stored.possible_links,
         )
 
     def content(self, path: str) -> Content:

@@ -200,7 +200,8 @@ class RevisionStore:
             raise self._git.missing(f"{inside} as it is in {self.name}") from None
 
     def _listing(self, folder: str) -> Listing:
-        return Listing(tuple(sorted(self._subfolders[folder])), tuple(sorted(self._names.get(folder, ()))))
+        files = tuple(sorted(self._names.get(folder, ())))
+        return Listing(tuple(sorted(self._subfolders[folder])), files, possible_links=files)
 
 
 def commit_snapshot(blobs: Blobs, object_id: str) -> Snapshot:

@@ -44,6 +44,8 @@ class Listing(NamedTuple):
     folders: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     """The names of all other entries, links included."""
+    possible_links: tuple[str, ...] = ()
+    """Those of `files` that may be links. The others are known not to be, which saves asking about each."""
 
 
 class Content:
@@ -102,6 +104,7 @@ class RealStore:
     def listing(self, folder: str) -> Listing:
         folders: list[str] = []
         files: list[str] = []
+        possible_links: list[str] = []
         with os.scandir(folder) as entries:
             for entry in entries:
                 is_folder = entry.is_dir(follow_symlinks=False)
@@ -111,7 +114,9 @@ class RealStore:
                     folders.append(entry.name)
                 else:
                     files.append(entry.name)
-        return Listing(tuple(sorted(folders)), tuple(sorted(files)))
+                    if not entry.is_file(follow_symlinks=False):
+                        possible_links.append(entry.name)
+        return Listing(tuple(sorted(folders)), tuple(sorted(files)), tuple(sorted(possible_links)))
 
     def content(self, path: str) -> Content:
         with open(path, "rb", opener=_open_without_blocking) as file:

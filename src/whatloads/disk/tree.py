@@ -62,6 +62,10 @@ class Folder(NamedTuple):
     """Why what it holds is not listed."""
     not_checked_out: tuple[str, ...] = ()
     """The files that an agent would read, and that a sparse checkout lacks."""
+    possible_links: tuple[str, ...] = ()
+    """The files that may be links. The others are known not to be."""
+    differs_from_disk: bool = False
+    """Whether its names are not exactly those on disk, as when an ignored file is left out."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +114,10 @@ class Tree:
     @cached_property
     def files(self) -> list[str]:
         return [paths.child(path, name) for path, folder in self.folders.items() for name in folder.files]
+
+    @cached_property
+    def possible_links(self) -> list[str]:
+        return [paths.child(path, name) for path, folder in self.folders.items() for name in folder.possible_links]
 
     @cached_property
     def git_files(self) -> frozenset[str]:
@@ -215,21 +223,25 @@ class Scanner:
 
     def _read(self, level: list[str], known: Mapping[str, Folder]) -> dict[str, Folder]:
         """Read these folders, whose parents are `known`."""
-        listings: dict[str, Listing] = {}
+        on_disk: dict[str, Listing] = {}
         gaps: dict[str, str] = {}
         for path in level:
-            listings[path], gaps[path] = self._listing(path)
+            on_disk[path], gaps[path] = self._listing(path)
+        listings = {path: _without_git(listing) for path, listing in on_disk.items()}
         ignored = self._membership.ignored({path: listings[path] for path in level if not _is_ignored(path, known)})
         folders = {}
         for path, listing in listings.items():
             if path in ignored:
-                folders[path] = self._project_folder(path, listing, ignored[path], gaps[path])
+                folder = self._project_folder(path, listing, ignored[path], gaps[path])
             else:
-                folders[path] = self._ignored_folder(path, listing, gaps[path])
+                folder = self._ignored_folder(path, listing, gaps[path])
+            if gaps[path] or folder.folders != on_disk[path].folders or folder.files != on_disk[path].files:
+                folder = folder._replace(differs_from_disk=True)
+            folders[path] = folder
         return folders
 
     def _project_folder(self, path: str, listing: Listing, ignored: Collection[str], gap: str) -> Folder:
-        subfolders, files = listing
+        subfolders, files = listing.folders, listing.files
         candidate_files = self._interest.pick(path, files)
         if ignored:
             files = tuple(name for name in files if name not in ignored or name in candidate_files)
@@ -243,7 +255,13 @@ class Scanner:
             files = tuple(sorted({*files, *absent}))
             subfolders = tuple(sorted({*subfolders, *sparse.folders} - {*listing.files}))
         return Folder(
-            subfolders, files, candidate_files, ignored_names=ignored or (), gap=gap, not_checked_out=absent_candidates
+            subfolders,
+            files,
+            candidate_files,
+            ignored_names=ignored or (),
+            gap=gap,
+            not_checked_out=absent_candidates,
+            possible_links=_among(listing.possible_links, files),
         )
 
     def _ignored_folder(self, path: str, listing: Listing, gap: str) -> Folder:
@@ -256,10 +274,17 @@ class Scanner:
             if (is_agents_folder or name in wanted) and not self._membership.is_other_worktree(paths.child(path, name))
         )
         candidate_files = self._interest.pick(path, listing.files)
-        return Folder(entered, candidate_files, candidate_files, ignored=True, gap=gap if is_agents_folder else "")
+        return Folder(
+            entered,
+            candidate_files,
+            candidate_files,
+            ignored=True,
+            gap=gap if is_agents_folder else "",
+            possible_links=_among(listing.possible_links, candidate_files),
+        )
 
     def _listing(self, folder: str) -> tuple[Listing, str]:
-        """Return a folder's entries without `.git`, or the reason why they cannot be listed."""
+        """Return a folder's entries, or the reason why they cannot be listed."""
         if _depth(folder) > DEEPEST_FOLDER:
             return Listing(), f"it lies over {DEEPEST_FOLDER} folders deep"
         try:
@@ -268,9 +293,17 @@ class Scanner:
             return Listing(), ""
         except OSError as error:
             return Listing(), (error.strerror or str(error)).lower()
-        if ".git" in listing.folders or ".git" in listing.files:
-            listing = Listing(*(tuple(name for name in names if name != ".git") for names in listing))
         return listing, ""
+
+
+def _without_git(listing: Listing) -> Listing:
+    if ".git" in listing.folders or ".git" in listing.files:
+        return Listing(*(tuple(name for name in names if name != ".git") for names in listing))
+    return listing
+
+
+def _among(names: tuple[str, ...], listed: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(sorted(set(names).intersection(listed))) if names else ()
 
 
 def _depth(folder: str) -> int:

@@ -1,6 +1,6 @@
 """Turns the revisions that the user typed into the two sides of a diff, each with a project of its own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -12,29 +12,30 @@ from whatloads.disk.disk import Disk
 from whatloads.disk.git import Git, GitError
 from whatloads.disk.overlay import without
 from whatloads.disk.revision import Blobs, Doubt, RevisionStore, utf8_name
-from whatloads.disk.store import Kind
+from whatloads.disk.store import Kind, Store
 from whatloads.disk.submodules import Repositories, Version
 from whatloads.disk.tree import Folder, Tree
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.question import portable
-from whatloads.scenario import Scenario
+from whatloads.scenario import Machine, Scenario
 
 _WORKING_TREE = "the working tree"
 
 
-class _RevisionProject(Project):
+class RevisionProject(Project):
     """A project with exactly the files of a revision. Each counts, even if a line of a .gitignore matches it."""
 
-    def __init__(self, project: Project, store: RevisionStore) -> None:
-        super().__init__(project.working_dir, project.machine, project.source)
-        folders = {
-            path: Folder(*listing, SOURCES.interest.pick(path, listing.files)) for path, listing in store.listings()
-        }
+    def __init__(self, working_dir: str, machine: Machine, source: Store, folders: Mapping[str, Folder]) -> None:
+        super().__init__(working_dir, machine, source)
         self._whole_tree = Tree(self.root, folders, complete=True)
 
     def tree(self) -> Tree:
         return self._whole_tree
+
+    def reading_from(self, source: Store) -> "RevisionProject":
+        """Return a project with the same file list, which has read nothing yet."""
+        return RevisionProject(self.working_dir, self.machine, source, self._whole_tree.folders)
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Side:
     store: RevisionStore
     commit: str | None
     """It is None for the working tree."""
-    project: Project
+    project: RevisionProject
     scenario: Scenario
     team: tuple[str, ...]
     notices: tuple[str, ...]
@@ -149,6 +150,14 @@ def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str |
         notices.append(f"The team's settings in {store.name} are left out: {error}")
     # With the team known, the file is hidden, so that an error in an old revision cannot stop the diff.
     source = without(store, frozenset((paths.child(real.root, config.FILE_NAME),)))
-    project, scenario = portable(Project(scenario.working_dir, real.machine, source), scenario)
-    project = _RevisionProject(project, store)
+    mounted, scenario = portable(Project(scenario.working_dir, real.machine, source), scenario)
+    project = RevisionProject(mounted.working_dir, mounted.machine, mounted.source, _folders_of(store))
     return Side(store, commit, project, replace(scenario, working_dir=project.working_dir), team, tuple(notices))
+
+
+def _folders_of(store: RevisionStore) -> dict[str, Folder]:
+    folders = {}
+    for path, listing in store.listings():
+        candidate_files = SOURCES.interest.pick(path, listing.files)
+        folders[path] = Folder(listing.folders, listing.files, candidate_files, possible_links=listing.possible_links)
+    return folders

@@ -80,8 +80,9 @@ class _Walk:
         """The folders that may get a row in the table."""
         self._exempt = _exempt_files(project, index, self._listed, self._own_folder)
         self._activity = ""
-        layout = Layout(project.tree(), index, self._disk, index.everything - self._exempt)
-        self._search = Search(project, scenario, layout, lambda: progress(self._activity))
+        attachable = index.everything - self._exempt
+        self._layout = Layout(project.tree(), index, self._disk, attachable, has_drafts=bool(scenario.unsaved))
+        self._search = Search(project, scenario, self._layout, lambda: progress(self._activity))
         self._may_share = may_share(project, scenario)
         self._plain_below: dict[str, PlainFolder] = {}
         """For each folder, the new chat that stands for its plain subfolders."""
@@ -154,7 +155,7 @@ class _Walk:
         chat = self._search.new_chat(working_dir)
         costliest = self._search.costliest(chat, above=tokens)
         if self._may_share and not plain:
-            plain = PlainFolder(chat, self._disk)
+            plain = PlainFolder(chat, self._layout)
             if plain.stands_for(working_dir):
                 self._plain_below[parent] = self._plain_below[folder] = plain
         return cost_of(chat, costliest) if costliest.tokens > tokens else None

@@ -54,11 +54,12 @@ class Regions:
 class Layout:
     """Answers the search's questions about the repository's files. It is the same for every working directory."""
 
-    def __init__(self, tree: Tree, index: FileIndex, disk: Disk, attachable: FileSet) -> None:
+    def __init__(self, tree: Tree, index: FileIndex, disk: Disk, attachable: FileSet, *, has_drafts: bool) -> None:
         self.index = index
         self.attachable = attachable
         self._tree = tree
         self._disk = disk
+        self._has_drafts = has_drafts
         self._regions: dict[tuple[str, ...], Regions] = {}
         self._matching = lru_cache(maxsize=4096)(self._select)
 
@@ -67,6 +68,16 @@ class Layout:
         if nested_names not in self._regions:
             self._regions[nested_names] = Regions(self.index, self._folders_with(nested_names), self.attachable)
         return self._regions[nested_names]
+
+    def names_in(self, path: str) -> tuple[str, ...]:
+        """Return a folder's entries, with the ignored ones, which agents read all the same.
+
+        The disk keeps every answer, so it is asked only where the file list cannot tell.
+        """
+        folder = self._tree.folders.get(path)
+        if folder is None or folder.differs_from_disk or self._has_drafts:
+            return tuple(self._disk.names(paths.join(self.index.root, path)))
+        return folder.folders + folder.files
 
     def from_root(self, prefixes: Iterable[str]) -> list[str]:
         """Turn the beginnings of absolute paths into beginnings of paths from the root, the longest first."""
@@ -79,7 +90,7 @@ class Layout:
 
     @cached_property
     def links(self) -> list[str]:
-        files = self.index.paths(self.attachable)
+        files = self.index.paths(self.index.of(self._tree.possible_links) & self.attachable)
         return [path for path in files if self._disk.is_link(paths.child(self.index.root, path))]
 
     def weight(self, scoped: ScopedFile) -> Weight:
@@ -106,16 +117,15 @@ class Layout:
         return [self.index.of(groups[key]) for key in sorted(groups)]
 
     def _folders_with(self, names: tuple[str, ...]) -> Iterator[str]:
-        """The disk is asked, because the file list lacks ignored files, which agents read all the same."""
         if not names:
             return
         first_names = {name.partition("/")[0].lower() for name in names}
         is_every_folder = not first_names.isdisjoint((".", ".."))
         for path, folder in self._tree.folders.items():
-            if not folder.ignored or self.index.under(path):
-                entries = self._disk.names(paths.join(self.index.root, path))
-                if is_every_folder or not first_names.isdisjoint(map(str.lower, entries)):
-                    yield path
+            if folder.ignored and not self.index.under(path):
+                continue
+            if is_every_folder or not first_names.isdisjoint(map(str.lower, self.names_in(path))):
+                yield path
 
     def _select(self, dialect: Dialect, patterns: Patterns, base: str) -> FileSet:
         """Match pattern by pattern where that gives the same files, since the index already holds those answers."""

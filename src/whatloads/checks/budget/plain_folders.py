@@ -10,8 +10,8 @@ from functools import lru_cache
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
+from whatloads.checks.budget.layout import Layout
 from whatloads.checks.budget.worst_case import NewChat
-from whatloads.disk.disk import Disk
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.sources import FileKind
 from whatloads.project import Project
@@ -35,9 +35,9 @@ def may_share(project: Project, scenario: Scenario) -> bool:
 class PlainFolder:
     """What the new chat of one working directory says about the plain folders beside and below it."""
 
-    def __init__(self, chat: NewChat, disk: Disk) -> None:
+    def __init__(self, chat: NewChat, layout: Layout) -> None:
         self.tokens = chat.prompt.tokens
-        self._disk = disk
+        self._layout = layout
         self._folder = chat.prompt.scenario.working_dir
         self._probe = replace(chat.probe, refuses=None)  # That function would keep the whole prompt alive.
         self._has_relative_patterns = any(scoped.base == self._folder for scoped in chat.probe.scoped_files)
@@ -55,7 +55,7 @@ class PlainFolder:
         """Whether a folder is plain. Only a plain folder's new chat can stand for others."""
         if self._probe.varies_by_folder or folder in self._special_folders:
             return False
-        return not self._may_read_any(tuple(self._disk.names(folder)))
+        return not self._may_read_any(self._layout.names_in(paths.relative(folder, self._layout.index.root)))
 
     def probe_in(self, folder: str) -> CostProbe | None:
         """Return what the agent would record in another plain folder, or None if its attachments cost the same."""
