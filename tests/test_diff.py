@@ -10,6 +10,7 @@ from sandbox import with_header
 
 from whatloads import demo
 from whatloads.agents.registry import AGENTS
+from whatloads.analysis.diff.differ import Differ
 from whatloads.cli import main
 from whatloads.disk.store import LARGEST_FILE
 
@@ -343,6 +344,68 @@ def test_a_change_that_counts_only_from_another_folder_is_reported(repo):
     assert "2 files change from another working directory" in output
     assert "web/AGENTS.md  when started in web: loaded → truncated, +" in output
     assert "`web/AGENTS.md`, when started in `web`" in repo.text("HEAD", *codex, "--format", "markdown")
+
+
+PACKAGES = {
+    "AGENTS.md": "Top\n",
+    "api/AGENTS.md": "Stays\n",
+    "api/main.ts": "1\n",
+    "docs/style.md": "Use tabs\n",
+    **{f"{name}/AGENTS.md": Path("../docs/style.md") for name in ("ui", "web")},
+    "web/AGENTS.override.md": Path("../docs/new.md"),
+    "tools/.agents/skills/deploy/SKILL.md": "---\nname: deploy\ndescription: Deploys\n---\nRun it.\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "affected"),
+    [
+        ({"api/main.ts": "2\n"}, set()),
+        ({"docs/style.md": "Use TABS\n"}, {"ui", "web"}),
+        ({"docs/new.md": "New\n"}, {"web"}),
+        ({"docs/style.md": None}, {"ui", "web"}),
+    ],
+)
+def test_a_change_outside_a_folder_is_reported_wherever_it_reaches(repo, change, affected):
+    repo.commit(PACKAGES)
+    for path, text in change.items():
+        if text is None:
+            (repo.box.repo / path).unlink()
+        else:
+            repo.write({path: text})
+    [answer] = repo.json("HEAD", "--agent", "codex")["agents"]
+    assert {other["start"] for other in answer["other_starts"]} == affected
+
+
+@pytest.mark.parametrize(
+    ("changed", "unaffected"),
+    [
+        ("api/main.ts", ["tools", "ui", "web"]),
+        ("docs/style.md", ["api", "tools"]),
+        ("AGENTS.md", []),
+    ],
+)
+def test_only_the_folders_that_a_change_may_reach_are_built_on_both_sides(repo, monkeypatch, changed, unaffected):
+    compared = []
+    monkeypatch.setattr(Differ, "_compare_from", lambda _, folder, *rest: compared.append(Path(folder).name))
+    repo.commit(PACKAGES)
+    repo.write({changed: "Other\n"})
+    repo.json("HEAD", "--agent", "codex")
+    assert sorted({"api", "tools", "ui", "web"} - set(compared)) == unaffected
+
+
+def test_a_support_file_that_links_out_of_its_package_is_compared(repo):
+    skill = ".agents/skills/deploy"
+    repo.commit(
+        {
+            "script.sh": "true\n",
+            f"tools/{skill}/SKILL.md": "---\nname: deploy\ndescription: Deploys\n---\nRun it.\n",
+            f"tools/{skill}/run.sh": Path("../../../../script.sh"),
+        }
+    )
+    repo.write({"script.sh": "exit\n"})
+    [other] = repo.json("HEAD", "--agent", "codex")["agents"][0]["other_starts"]
+    assert list(edits(other).values()) == [["-true", "+exit"]]
 
 
 def test_a_file_whose_own_text_is_the_same_is_not_edited(repo):

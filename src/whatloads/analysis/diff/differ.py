@@ -12,6 +12,7 @@ from whatloads.analysis.diff.rules import RuleChange, SourceFiles
 from whatloads.analysis.diff.sides import Side, changed_files, differs
 from whatloads.analysis.diff.support_files import SupportChange, skills_of, support_changes
 from whatloads.analysis.diff.text import Sent, TextChange, Texts, is_reordered, renames, text_changes, text_pairs
+from whatloads.analysis.diff.unaffected import UnaffectedFolders
 from whatloads.analysis.several import for_agent
 from whatloads.disk.git import GitError
 from whatloads.errors import UsageError
@@ -130,11 +131,11 @@ class Differ:
         contexts, caveats = self._contexts(agent)
         before, after = contexts
         old, new = Texts(self._sides[0], before), Texts(self._sides[1], after)
-        here = self._compare(old, new, known_skills=())
+        here = self._compare(old, new, known_skills=(), reported=())
         other_starts = OtherStarts(self._sides, contexts)
         known_skills = skills_of(before, after)
         elsewhere = []
-        for folder in other_starts.to_compare() if self._changed_files else ():
+        for folder in self._maybe_affected(other_starts.to_compare(), contexts):
             comparison = self._compare_from(folder, contexts, here, known_skills)
             if comparison and comparison.has_changes:
                 elsewhere.append(comparison)
@@ -157,6 +158,15 @@ class Differ:
         by_path |= {omission.path: omission for omission in not_compared(*self._sides)}
         return sorted(by_path.values())
 
+    def _maybe_affected(self, folders: list[str], asked: Sequence[Context]) -> list[str]:
+        """Leave out the working directories from which the agent is certain to meet no change."""
+        if not self._changed_files:
+            return []
+        if self._source_files.has_moves:
+            return folders
+        unaffected = UnaffectedFolders(self._sides, asked, self._changed_files)
+        return [folder for folder in folders if not unaffected.includes(folder)]
+
     def _unusable_skills(self, before: Context, after: Context) -> Iterator[str]:
         """Yield why a `--use-skill` loads nothing on both sides, or a mistyped name would pass for no change."""
         if not after.scenario.skills:
@@ -172,7 +182,8 @@ class Differ:
                 if notice not in without_skill.notices and notice in before.notices:
                     yield notice.message
 
-    def _compare(self, old: Texts, new: Texts, known_skills: Collection[str]) -> Comparison:
+    def _compare(self, old: Texts, new: Texts, known_skills: Collection[str], reported: Collection[str]) -> Comparison:
+        """The lines of the `reported` files are not compared again."""
         before, after = old.context, new.context
         rules = tuple(self._source_files.changes(before, after))
         rescoped = {rule.path: (*rule.scopes.before, *rule.scopes.after) for rule in rules if rule.scopes}
@@ -196,7 +207,7 @@ class Differ:
             files=tuple(_file_changes(old, new, resent, origins)),
             rules=rules,
             support_files=tuple(support_files),
-            texts=tuple(text_changes(old, new, pairs)),
+            texts=tuple(text_changes(old, new, (pair for pair in pairs if pair.path not in reported))),
         )
 
     def _record_limits(self, side: Texts, skills: Sequence[Skill]) -> None:
@@ -233,7 +244,7 @@ class Differ:
                     self._not_compared[shown] = NotCompared(shown, Cause.OPTION, None, reason)
                 return None
         old, new = texts
-        comparison = self._compare(old, new, known_skills)
+        comparison = self._compare(old, new, known_skills, reported=here.paths)
         further_paths = comparison.paths - here.paths
         if old.context.scenario.working_dir != new.context.scenario.working_dir:
             # The files that are read from both folders differ only because the two sides start in different ones.

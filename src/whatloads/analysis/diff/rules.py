@@ -50,6 +50,11 @@ class SourceFiles:
         self.given_up: dict[str, NotCompared] = {}
         """The rules whose patterns could not be matched, by path."""
 
+    @property
+    def has_moves(self) -> bool:
+        """Whether a file has moved, which can make it gain or lose a rule that has not changed."""
+        return bool(self._moves)
+
     def changes(self, before: Context, after: Context) -> Iterator[RuleChange]:
         old, new = dict(_where_files_apply(self._sides[0], before)), dict(_where_files_apply(self._sides[1], after))
         for path in sorted(old.keys() | new.keys()):
