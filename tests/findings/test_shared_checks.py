@@ -7,6 +7,9 @@ import pytest
 from auditing import findings_of, places, skill
 from sandbox import with_header
 
+from whatloads.checks import credentials
+from whatloads.checks.sent_text import sent_texts
+
 RULE_OF_COPILOT = ".github/instructions/a.instructions.md"
 APPROVED = "hasClaudeMdExternalIncludesApproved"
 PASSAGE = "".join(f"- Rule number {n} says to keep every function short and every name plain.\n" for n in range(5))
@@ -144,6 +147,21 @@ def test_a_harmless_pattern_is_not_dead(box, patterns):
 
 def test_a_rule_in_home_is_not_held_to_this_repository(box):
     assert findings_of(box, {"~/.claude/rules/go.md": with_header(paths='"**/*.go"')}, "claude-code", home=True) == []
+
+
+def test_a_credential_is_found_in_each_copy_and_where_the_agent_has_rewritten_it(box):
+    token = "_aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz1A2"
+    files = {
+        ".claude/rules/one.md": f"Use ghp{token}\n",
+        ".claude/rules/two.md": f"Use ghp{token}\n",
+        ".claude/skills/s/SKILL.md": f'---\nname: s\ndescription: "Use \\x67hp{token}"\n---\nDo it.\n',
+    }
+    project, scenario = box.write(files).ask(agent="claude-code")
+    context = project.context(scenario)
+    problems = [
+        problem for sent in sent_texts(context) for problem in credentials.problems(project.disk(), context, sent)
+    ]
+    assert {problem.path for problem in problems} == set(files)
 
 
 def test_an_imported_secret_is_named_and_never_quoted(box):

@@ -57,22 +57,27 @@ def problems(disk: Disk, context: Context, sent: SentText) -> Iterator[Problem]:
         content = disk.content(context.naming.locate(sent.path))
     except OSError:
         return
-    may_quote = not looks_secret(sent.path)
     if runs := _runs_that_are_sent(content.parsed(_invisible_runs), sent.text):
-        yield _invisible_problem(sent.path, runs, may_quote=may_quote)
+        yield _invisible_problem(sent.path, runs)
     if not sent.text or "!--" not in sent.text or paths.extension(sent.path) not in _MARKDOWN_EXTENSIONS:
         return
     if comments := _comments_that_are_sent(content.parsed(_meaningful_comments), sent.text):
-        yield _comment_problem(sent.path, comments, may_quote=may_quote)
+        yield _comment_problem(sent.path, comments)
 
 
 def in_support_files(disk: Disk, context: Context, skill: Skill) -> Iterator[Problem]:
     """Check the other files of a skill, which the model reads as they are written."""
     for path in support.support_paths(disk, context, skill):
-        if text := support.parse_file(disk, path, _as_text):
+        if text := support.parse_file(disk, path, _text_that_may_hide_something):
             yield from problems(disk, context, SentText(context.naming.show(path), text))
     for hit in support.limits_hit(disk, context, skill):
         yield hit.as_problem()
+
+
+def _text_that_may_hide_something(data: bytes) -> str | None:
+    """The result is kept with the file, so this spares most files both a copy of their text and the checks."""
+    text = _as_text(data)
+    return text if text and ("!--" in text or any(invisible_spans(text))) else None
 
 
 # Invisible characters
@@ -103,7 +108,7 @@ def _without_leading_bom(run: str) -> str:
     return run.lstrip(BOM) or BOM
 
 
-def _invisible_problem(path: str, runs: list[_Run], *, may_quote: bool) -> Problem:
+def _invisible_problem(path: str, runs: list[_Run]) -> Problem:
     worst = max(runs, key=lambda run: (bool(spelt_in_tags(run.text)), _can_mislead(run.text)))
     count = sum(len(run.text) for run in runs)
     amount = plural(count, "invisible character")
@@ -112,7 +117,7 @@ def _invisible_problem(path: str, runs: list[_Run], *, may_quote: bool) -> Probl
 
     hidden_words = spelt_in_tags(worst.text).strip()
     character = f"U+{ord(worst.text[0]):04X} {unicodedata.name(worst.text[0], '').lower()}".rstrip()
-    if hidden_words and may_quote:
+    if hidden_words and not looks_secret(path):
         detail = f"which spell {_quoted(hidden_words)}"
     elif count > 1:
         detail = f"such as {character}"
@@ -165,14 +170,14 @@ def _comparable(text: str) -> str:
     return "".join(html.unescape(html.unescape(text)).split())
 
 
-def _comment_problem(path: str, comments: list[Comment], *, may_quote: bool) -> Problem:
+def _comment_problem(path: str, comments: list[Comment]) -> Problem:
     first = comments[0]
     if len(comments) == 1:
         amount, example = "an HTML comment", f": {_quoted(first.text)}"
     else:
         amount, example = f"{len(comments):,} HTML comments", f", the first being {_quoted(first.text)}"
     effect = f"The model gets {amount} that the rendered page does not show"
-    if may_quote:
+    if not looks_secret(path):
         effect += example
     fix = "Make it plain text if it is meant for the model, and delete it if not."
     return Problem(Code.HIDDEN_TEXT, path, "comment", effect, fix, first.line)

@@ -1,7 +1,7 @@
 """Recognises secrets: files by their names, and credentials by their well-known forms."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from whatloads.formats.text import decode
@@ -97,6 +97,7 @@ _FORMS = (
         rf"(?:{_BREAK}{_BASE64}+(?={_BREAK}(?:-----END|=)))*+)",  # a short last line
     ),
 )
+_CLUES = frozenset(clue for form in _FORMS for clue in form.clues)
 _VARIABLE = re.compile(r"^[$<{\[*]|^%(?![2-7][0-9A-Fa-f])|\$\{")
 _MADE_UP = re.compile(r"(?i)example|placeholder|your[-_]|changeme|redacted|dummy|([x0*.])\1{5}")
 _MADE_UP_HOST = re.compile(
@@ -121,10 +122,21 @@ def looks_secret(path: str) -> bool:
     return bool(_SECRET_FILE.search(path)) and not _HARMLESS_FILE.search(path)
 
 
-def credentials_in(text: str) -> list[Credential]:
-    """Return the credentials in the order of the text. None overlaps another."""
+def clues_in(text: str) -> frozenset[str]:
+    """Return the fragments in a text that a credential could hold, such as `ghp_`. None spans two lines."""
+    lower_case = text.replace("\0", "").lower()
+    return frozenset(clue for clue in _CLUES if clue in lower_case)
+
+
+def credentials_in(text: str, clues: Collection[str] | None = None) -> list[Credential]:
+    """Return the credentials in the order of the text. None overlaps another.
+
+    Finding the clues is most of the work. A caller that has them can pass them, and may include further ones.
+    """
+    if clues is None:
+        clues = clues_in(text)
     credentials: list[Credential] = []
-    for credential in sorted(_matches(text), key=lambda each: (each.start, -each.end)):
+    for credential in sorted(_matches(text, clues), key=lambda each: (each.start, -each.end)):
         if credentials and credential.start < credentials[-1].end:
             credentials[-1] = credentials[-1]._replace(end=max(credential.end, credentials[-1].end))
         else:
@@ -155,15 +167,14 @@ def masked(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
-def _matches(text: str) -> Iterator[Credential]:
+def _matches(text: str, clues: Collection[str]) -> Iterator[Credential]:
     if "\0" in text:  # An agent that reads UTF-16 as UTF-8 puts a NUL after each character.
         places = [place for place, character in enumerate(text) if character != "\0"]
-        for each in _matches(text.replace("\0", "")):
+        for each in _matches(text.replace("\0", ""), clues):
             yield each._replace(start=places[each.start], end=places[each.end - 1] + 1)
         return
-    lower_case = text.lower()
     for form in _FORMS:
-        if not any(clue in lower_case for clue in form.clues):
+        if not any(clue in clues for clue in form.clues):
             continue
         for match in re.finditer(form.pattern, text, re.ASCII):
             groups = match.groupdict()
