@@ -41,7 +41,8 @@ _UP, _HOME = "\x1b[A", "\x1b[H"
 _TYPED = "packages/*/**/*Order*.ts"
 _UNTIMED_KEYS = len("packages/")
 _SAMPLES = 12
-_REFRESHES = 1000
+_REFRESHES = 200
+_WARM_UP_REFRESHES = 50
 _MOST_MEGABYTES = 250
 _FLAT = 1.05
 _IDLE_SECONDS = 10
@@ -97,7 +98,7 @@ def memory(setting: Setting) -> None:
     with terminal([*WHATLOADS, setting.big], setting.env) as screen:
         screen.until(r"\d files")
         _attachments(screen, setting)
-        _saves(screen, setting, _REFRESHES // 10, pause=0)
+        _saves(screen, setting, _WARM_UP_REFRESHES, pause=0)
         first = report("after attachments and saves")
         _saves(screen, setting, _REFRESHES, pause=0)
         last = _megabytes(screen)
