@@ -21,8 +21,8 @@ def with_a_file_in(project: Project, context: Context, folders: Iterable[str]) -
 
 def loaded_indirectly(project: Project, context: Context) -> dict[str, str]:
     """Map the shown path of each such file to the absolute folder in which the attachment would lie."""
-    unopened = [file.path for file in context.files if file.status is Status.WAITING and file.text is None]
-    folder_of = {path: folder for path in unopened if (folder := _own_folder(context, path))}
+    waiting = [file.path for file in context.files if file.status is Status.WAITING]
+    folder_of = {path: folder for path in waiting if (folder := _nested_folder(context, path))}
     if not folder_of:
         return {}
     try:
@@ -45,9 +45,12 @@ def loaded_indirectly(project: Project, context: Context) -> dict[str, str]:
     return {path: folder for path, folder in indirect.items() if not _is_accounted_for(context, path)}
 
 
-def _own_folder(context: Context, path: str) -> str | None:
+def _nested_folder(context: Context, path: str) -> str | None:
+    """Return the folder to which an agent's file belongs, unless the agent starts in that folder or below it."""
     candidate = None if paths.is_outside(path) else SOURCES.classify(context.naming.root, path)
-    return candidate.base if candidate else None
+    if candidate is None or paths.is_within(context.scenario.working_dir, candidate.base):
+        return None
+    return candidate.base
 
 
 def _is_accounted_for(context: Context, path: str) -> bool:
