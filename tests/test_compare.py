@@ -71,7 +71,8 @@ def test_disagreements_and_files_that_no_agent_reads(box, compare):
 @pytest.mark.parametrize(
     ("agent", "files", "paths"),
     [
-        ("cursor", {"AGENTS.md": "Use tabs.", "CLAUDE.md": Path("AGENTS.md")}, ["AGENTS.md", "CLAUDE.md"]),
+        ("cursor", {"AGENTS.md": "Use tabs.", "CLAUDE.md": Path("AGENTS.md")}, None),
+        ("cursor", {"AGENTS.md": "Use tabs.", ".cursorrules": Path("AGENTS.md")}, ["AGENTS.md", ".cursorrules"]),
         ("cursor", {"AGENTS.md": "Use tabs.", "CLAUDE.md": "Use tabs.\r\n"}, ["AGENTS.md", "CLAUDE.md"]),
         ("praisonai", {"AGENTS.md": "Use tabs."}, ["AGENTS.md"]),
         ("copilot-cli", {"AGENTS.md": "Use <tabs>.", "CLAUDE.md": "Also this.\n@AGENTS.md"}, ["AGENTS.md"]),

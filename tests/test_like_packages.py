@@ -69,8 +69,8 @@ def python_calls(box, agent, packages, skills):
     return pstats.Stats(profile).total_calls
 
 
-# Intent and Cursor still go through the skills in each working directory.
-@pytest.mark.parametrize("agent", [agent for agent in AGENTS if not agent.startswith(("intent", "cursor"))])
+# Intent still goes through the skills in each working directory.
+@pytest.mark.parametrize("agent", [agent for agent in AGENTS if not agent.startswith("intent")])
 def test_a_further_package_takes_no_call_for_each_skill(box, agent):
     def calls_for_four_more_packages(skills):
         shutil.rmtree(box.repo / "p", ignore_errors=True)

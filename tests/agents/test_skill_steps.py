@@ -6,6 +6,7 @@ import pytest
 from sandbox import statuses, with_header
 
 from whatloads.agents.cursor import skills as cursor_skills
+from whatloads.engine import plain_skills
 from whatloads.engine.plain_skills import SkillStyle
 
 SKILL = ".agents/skills/ship/SKILL.md"
@@ -52,7 +53,10 @@ def test_in_opencode_a_reason_offers_typing_only_if_no_command_takes_the_name(bo
     ],
 )
 def test_a_style_alone_decides_how_skills_are_listed_and_sent(box, monkeypatch, style, message, status, texts):
-    monkeypatch.setattr(cursor_skills, "_STYLE", style)
+    def collect(builder, found, locations, command_names):
+        return plain_skills.offer(builder, found.catalog, style, plain_skills.requests(builder, style, message))
+
+    monkeypatch.setattr(cursor_skills, "collect", collect)
     context = box.write({SKILL: ship(disabled="true")}).context("cursor", message=message)
 
     assert statuses(context)[SKILL] == status

@@ -48,7 +48,7 @@ def rule(header):
         (CURSOR, "globs: [ab]*.c", ("*.ts",), "globs: *.ts"),
         (CURSOR, "globs:*.c", ("*.ts",), "globs: *.ts"),
         (CURSOR, "globs: \nalwaysApply: false", ("*.ts",), "globs: *.ts\nalwaysApply: false"),
-        (CURSOR, "globs: *.c # why", ("*.h # why",), "globs: *.h # why"),
+        (CURSOR, "globs: *.c # why", ("*.h",), "globs: *.h # why"),
         # They change for a reader, or for YAML.
         (COPILOT, "applyTo: x", ("**/*.ts",), 'applyTo: "**/*.ts"'),
         (GITHUB("copilot-vscode"), "applyTo: **/*.c", ("**/*.ts",), 'applyTo: "**/*.ts"'),
@@ -182,7 +182,6 @@ def test_a_pattern_for_everything_is_no_misreading():
             "paths: n\napplyTo: y",
             'copilot-cli reads applyTo, not paths, and will go by "y".',
         ),
-        (CURSOR, "globs: x # why", ("n",), "globs: n # why", 'cursor will read the patterns as "n # why".'),
     ],
 )
 def test_warnings(readers, before, patterns, after, warning):

@@ -31,7 +31,14 @@ PITFALLS = [
     ),
     of_rule("no front matter", "never-loads 1 no-front-matter", "Be brief.", MANUAL),
     pitfall("among manual rules", f"never-loads {R}:1 no-front-matter hint", {R: "x", f"{MD}c": MANUAL}, {R: MANUAL}),
-    of_rule("blank line", "never-loads 1 front-matter-position", "\n" + SCOPED, "\ufeff" + SCOPED),
+    of_rule("title above", "never-loads 1 front-matter-position", "# Title\n" + SCOPED, "\ufeff\n" + SCOPED),
+    pitfall(
+        "cursorignore",
+        "never-loads AGENTS.md cursorignore hint",
+        {"AGENTS.md": "x", ".cursorignore": "*.md"},
+        {".cursorignore": "AGENTS.md"},
+    ),
+    pitfall("too long", "truncated AGENTS.md:1 size", {"AGENTS.md": "x" * 102_401}, {"AGENTS.md": "x" * 102_400}),
     of_rule(
         "second header",
         "never-loads 1 front-matter-position hint",

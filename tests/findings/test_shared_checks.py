@@ -17,7 +17,7 @@ OTHER = "".join(f"- Another matter, number {n}, is the order of the imports in a
 
 
 def test_a_copy_is_duplicate_text(box):
-    [finding] = findings_of(box, {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "Use tabs.\n"}, "copilot-vscode", "cursor")
+    [finding] = findings_of(box, {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "Use tabs.\n\n"}, "copilot-vscode", "cursor")
     assert (finding.code, finding.path, finding.severity) == ("duplicate-text", "CLAUDE.md", "warning")
     assert finding.problem.related == "AGENTS.md"
 
@@ -43,9 +43,12 @@ def test_an_agent_that_repeats_every_file_is_one_hint(box):
     assert (finding.code, finding.severity, len(finding.copies)) == ("duplicate-text", "hint", 5)
 
 
-@pytest.mark.parametrize(("claude_md", "agent"), [("@AGENTS.md\n", "copilot-cli"), (Path("AGENTS.md"), "cursor")])
-def test_an_import_or_link_that_another_agent_needs_is_no_warning(box, claude_md, agent):
-    findings = findings_of(box, {"AGENTS.md": PASSAGE, "CLAUDE.md": claude_md}, "claude-code", agent)
+@pytest.mark.parametrize(
+    ("files", "agent"),
+    [({"CLAUDE.md": "@AGENTS.md\n"}, "copilot-cli"), ({"CLAUDE.local.md": Path("AGENTS.md")}, "cursor")],
+)
+def test_an_import_or_link_that_another_agent_needs_is_no_warning(box, files, agent):
+    findings = findings_of(box, {"AGENTS.md": PASSAGE, **files}, "claude-code", agent)
     assert [(finding.code, finding.severity, finding.agents) for finding in findings] == [
         ("duplicate-text", "hint", (agent,))
     ]
@@ -72,7 +75,7 @@ def test_an_import_that_doubles_a_file_is_reported_whatever_else_is_there(box, o
 
 def test_many_links_that_one_agent_sends_twice_are_one_hint(box):
     for number in range(5):
-        box.write({f"p{number}/AGENTS.md": f"Package {number}.\n", f"p{number}/CLAUDE.md": Path("AGENTS.md")})
+        box.write({f"p{number}/AGENTS.md": f"Package {number}.\n", f"p{number}/CLAUDE.local.md": Path("AGENTS.md")})
     [finding] = findings_of(box, {}, "claude-code", "cursor")
     assert (finding.severity, finding.agents, len(finding.copies)) == ("hint", ("cursor",), 4)
 

@@ -1,13 +1,27 @@
 """Builds the prompt of Cursor's Agent chat and CLI, as documented. The working directory is the project's root."""
 
 from whatloads import paths
-from whatloads.agents.cursor import PROFILE, agent_definitions, instructions, lookup_groups, rules, skills, unread
+from whatloads.agents.cursor import (
+    PROFILE,
+    agent_definitions,
+    commands,
+    cursorignore,
+    instructions,
+    lookup_groups,
+    message,
+    rules,
+    settings,
+    skill_search,
+    skills,
+    unread,
+)
 from whatloads.agents.cursor.locations import find_locations
 from whatloads.agents.cursor.scoping import SCOPING
 from whatloads.engine import steps
 from whatloads.engine.agent import Agent
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tagged
+from whatloads.engine.sources import Root
 from whatloads.model import Evidence, Part
 
 
@@ -24,27 +38,34 @@ def assemble(builder: ContextBuilder) -> None:
     applied: list[Part] = []
     all_rules: list[rules.Rule] = []
     for location in locations:
-        applied += instructions.load(builder, location)
-        local_rules = rules.find(builder, location)
+        ignore_files = cursorignore.NONE
+        if location.root is not Root.HOME:
+            ignore_files = cursorignore.in_force(builder, builder.working_dir, location.folder)
+        applied += instructions.load(builder, location, ignore_files)
+        local_rules = rules.find(builder, location, ignore_files)
         applied += rules.apply(builder, local_rules)
         all_rules += local_rules
     builder.parts += tagged("always_applied_workspace_rules", applied)
     builder.parts += tagged("agent_requestable_workspace_rules", rules.index(builder, all_rules))
 
-    skill_parts = skills.collect(builder, locations)
+    found_skills = skill_search.find(builder, locations)
+    found_commands = commands.find(builder, locations)
+    skill_parts = skills.collect(builder, found_skills, locations, command_names=found_commands)
     builder.parts += tagged("available_skills", [*skill_parts.entries, placeholder("Cursor's own skills")])
 
     builder.parts += steps.attachments_in_tags(builder, '<attachment path="{}">')
     if builder.scenario.message:
         builder.parts.append(builder.chat(f"{builder.scenario.message}\n"))
-    builder.parts += rules.mentioned(builder, all_rules, applied)
+    builder.parts += rules.mentioned(builder, all_rules, applied, skill_names=found_skills.catalog)
     builder.parts += skill_parts.bodies
+    builder.parts += commands.send(builder, found_commands, message.names_after("/", builder.scenario.message))
 
     builder.notice(
         "User Rules in the settings and Team Rules on the dashboard are not files, so they cannot be seen here."
     )
     builder.assume("No order among files is documented, and the frame around each is not published.")
     builder.assume("An attachment stands for any file in context: attached, read by the model, or open in a tab.")
+    builder.explain_later(settings.name_unmodelled_keys, builder)
     builder.credit_link_targets()
     unread.explain(builder)
 
@@ -55,7 +76,7 @@ AGENT = Agent(
     evidence=Evidence.DOCUMENTED,
     options=(),
     definition_option=None,
-    message_hint="@rule-name and /skill-name anywhere",
+    message_hint="@rule, /skill and /command anywhere",
     first_file="AGENTS.md",
     assemble=assemble,
     scoping=SCOPING,

@@ -1,4 +1,4 @@
-"""Finds the problems that the prompt does not reveal. These checks run only if problems are wanted.
+"""Finds the problems that the prompt does not reveal.
 
 A problem is only a hint if it rests on users' reports, or on something that Cursor's documents leave open.
 """
@@ -60,25 +60,24 @@ def _check_types(recorder: Recorder, files: _RuleFiles, base: str) -> None:
         path, file = scanned.path, scanned.value
         if not file.body:
             continue
-        written = headers.of(recorder, path)
-        always_apply = written.key("alwaysApply")
-        if file.type is RuleType.ALWAYS:
+        if not file.has_front_matter:
+            headless = replace(parse_errors.HEADLESS, fix=f"Begin it with front matter that has {_ANY_TYPE_KEY}.")
+            error = headers.of(recorder, path).misplaced or headless
+            is_hint = paths.parent(path) in reference_folders
+            parse_errors.report(recorder, Code.NEVER_LOADS, path, error, "This rule never loads", hint=is_hint)
+        elif file.type is RuleType.ALWAYS:
             if headers.is_narrow(file.patterns):
                 patterns.voided(recorder, path, "globs", file.key_lines["alwaysApply"])
-        elif file.key_lines and always_apply and looks_true(always_apply.value):
-            cause = f"`alwaysApply` is {always_apply.value} rather than true"
-            effect, fix = "This rule is probably not sent on every turn", "Write `alwaysApply: true`."
-            line = always_apply.line
-            recorder.report(Code.NEVER_LOADS, path, "type:alwaysApply", effect, fix, cause=cause, line=line, hint=True)
+        elif untrue := _untrue_always_apply(recorder, path):
+            effect = "This rule is probably not sent on every turn"
+            parse_errors.report(recorder, Code.NEVER_LOADS, path, untrue, effect, hint=True)
         elif file.type is RuleType.ON_MATCH:
             _check_globs(recorder, path, file, base)
-        elif file.key_lines and (other_key := written.pattern_key(but=("globs",))):
-            error = headers.wrong_key(path, other_key, "globs")
-            parse_errors.report(recorder, Code.NEVER_LOADS, path, error, "No file triggers this rule")
-        elif file.type is RuleType.MANUAL and (error_of_type := _why_manual(file, written)):
-            is_hint = bool(file.key_lines) or paths.parent(path) in reference_folders
+        elif wrong_key := _wrong_pattern_key(recorder, path):
+            parse_errors.report(recorder, Code.NEVER_LOADS, path, wrong_key, "No file triggers this rule")
+        elif file.type is RuleType.MANUAL and (no_type := _missing_type(file)):
             effect = "This rule loads only when the message names it"
-            parse_errors.report(recorder, Code.NEVER_LOADS, path, error_of_type, effect, hint=is_hint)
+            parse_errors.report(recorder, Code.NEVER_LOADS, path, no_type, effect, hint=True)
 
 
 def _check_globs(recorder: Recorder, path: str, file: RuleFile, base: str) -> None:
@@ -91,12 +90,29 @@ def _check_globs(recorder: Recorder, path: str, file: RuleFile, base: str) -> No
         recorder.report(Code.NEVER_LOADS, path, "type:globs", effect, fix, cause=cause, line=line, hint=True)
 
 
-def _why_manual(file: RuleFile, written: headers.Written) -> ParseError | None:
-    """Return None if the rule is manual on purpose. Cursor's editor writes such a rule with empty keys."""
-    if not file.key_lines:
-        return written.misplaced or replace(
-            parse_errors.HEADLESS, fix=f"Begin it with front matter that has {_ANY_TYPE_KEY}."
-        )
+def mistake_in_type(recorder: Recorder, path: str, file: RuleFile) -> ParseError | None:
+    """Return the mistake that makes a rule wait for a request, or None if it does not, or does so on purpose."""
+    if file.type in (RuleType.ALWAYS, RuleType.ON_MATCH):
+        return None
+    no_type = _missing_type(file) if file.type is RuleType.MANUAL else None
+    return _untrue_always_apply(recorder, path) or _wrong_pattern_key(recorder, path) or no_type
+
+
+def _untrue_always_apply(recorder: Recorder, path: str) -> ParseError | None:
+    key = headers.of(recorder, path).key("alwaysApply")
+    if key is None or key.value == "true" or not looks_true(key.value):
+        return None
+    cause = f"`alwaysApply` is {key.value} rather than true"
+    return ParseError(key.line, cause, "type:alwaysApply", "Write `alwaysApply: true`.")
+
+
+def _wrong_pattern_key(recorder: Recorder, path: str) -> ParseError | None:
+    key = headers.of(recorder, path).pattern_key(but=("globs",))
+    return headers.wrong_key(path, key, "globs") if key else None
+
+
+def _missing_type(file: RuleFile) -> ParseError | None:
+    """Empty keys are no mistake, because Cursor's editor writes a manual rule with them."""
     second_block = headers.written(file.body.encode(errors="replace"))
     if any(key.name in _TYPE_KEYS and key.value not in ("", "false") for key in second_block.keys):
         fix = "Merge the two blocks of front matter into the first."
@@ -110,6 +126,6 @@ def _why_manual(file: RuleFile, written: headers.Written) -> ParseError | None:
 
 def _folders_of_manual_rules(files: _RuleFiles) -> set[str]:
     """Return the folders in which every rule with front matter is manual. The rest there probably are on purpose."""
-    with_front_matter = [file for file in files if file.value.key_lines]
+    with_front_matter = [file for file in files if file.value.has_front_matter]
     with_other_types = {paths.parent(file.path) for file in with_front_matter if file.value.type is not RuleType.MANUAL}
     return {paths.parent(file.path) for file in with_front_matter} - with_other_types

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from whatloads import paths
-from whatloads.agents.cursor import PROFILE
+from whatloads.agents.cursor import CLAUDE_LOCAL_MD, PROFILE
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.sources import FileKind, Root, Source
 
@@ -19,6 +19,12 @@ class Location:
 
     def sources_of(self, kind: FileKind) -> list[Source]:
         return [source for source in PROFILE.sources_of(kind) if self.root in source.roots]
+
+
+def is_known_only_from_the_sdk(source: Source, root: Root) -> bool:
+    """Whether Cursor's SDK reads a source under this root, though its documents do not say so."""
+    is_nested_claude_skill = source.folder == ".claude/skills" and root is Root.NESTED
+    return is_nested_claude_skill or source is CLAUDE_LOCAL_MD or source.folder.startswith(".grok/")
 
 
 def find_locations(builder: ContextBuilder) -> list[Location]:

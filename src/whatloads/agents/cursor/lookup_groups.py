@@ -2,7 +2,7 @@
 
 from whatloads.engine.agent import Combine, usual_group
 
-PROJECT = usual_group("Project", Combine.ADD, "All add up, even where two say the same.")
+PROJECT = usual_group("Project", Combine.ADD, "All add up, but a CLAUDE.md that equals AGENTS.md is sent once.")
 RULES = usual_group(
     "Rules",
     Combine.ADD,
@@ -12,8 +12,16 @@ RULES = usual_group(
 ON_ATTACHMENT = usual_group(
     "On an attachment", Combine.ADD, "An attached file adds the files, rules and skills of each folder above it."
 )
-SKILLS = usual_group("Skills", Combine.FIRST, "All are listed; of two with one folder name, the first is taken to win.")
+SKILLS = usual_group("Skills", Combine.FIRST, "All are listed; of two with one folder name, the first probably wins.")
 AGENT_DEFINITIONS = usual_group(
     "Agent definitions", Combine.FIRST, "The first of a name wins, and only its description reaches the main chat."
 )
-ALL = (PROJECT, RULES, ON_ATTACHMENT, SKILLS, AGENT_DEFINITIONS)
+COMMANDS = usual_group("Commands", Combine.FIRST, "None is listed; of two with one name, the first probably wins.")
+SETTINGS = usual_group(
+    "Settings",
+    Combine.ADD,
+    "A rule or an instruction file that .cursorignore covers does not load.",
+    purpose="keeping files from the agent",
+    sample="AGENTS.md\n",
+)
+ALL = (PROJECT, RULES, ON_ATTACHMENT, SKILLS, COMMANDS, AGENT_DEFINITIONS, SETTINGS)

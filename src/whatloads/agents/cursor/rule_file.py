@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from whatloads.formats.text import decode
 
 _KEY_AND_VALUE = re.compile(r"([\w-]+):(.*)")
 _LIST_ITEM = re.compile(r"\s*-\s+(.*)")
+_COMMENT = re.compile(r"(?<!\S)#.*")
+_BLOCK_SCALAR = re.compile(r"[>|][\d+-]{0,2}")
 
 
 class RuleType(Enum):
@@ -40,36 +42,46 @@ class RuleFile:
     patterns: tuple[str, ...] = ()
     description: str = ""
     key_lines: Mapping[str, int] = field(default_factory=dict)
-    """The line of each key. It is empty if the file has no front matter."""
+    """The line of each key."""
     assumptions: tuple[Assumption, ...] = ()
+    has_front_matter: bool = True
     is_unclosed: bool = False
+    is_loosely_written: bool = False
+    """Whether its front matter has a comment, or white space above it. Only the SDK shows that Cursor skips them."""
 
 
 def parse(data: bytes) -> RuleFile:
     lines = re.split(r"\r\n?|\n", decode(data))
-    if lines[0].strip() != "---":
-        return RuleFile("\n".join(lines).strip())
-    end = next((index for index in range(1, len(lines)) if lines[index].strip() == "---"), None)
+    start = next((index for index, line in enumerate(lines) if line.strip()), 0)
+    if lines[start].strip() != "---":
+        return RuleFile("\n".join(lines).strip(), has_front_matter=False)
+    end = next((index for index in range(start + 1, len(lines)) if lines[index].strip() == "---"), None)
     if end is None:
         return RuleFile("", is_unclosed=True)
-    return _with_front_matter(lines[1:end], body="\n".join(lines[end + 1 :]).strip())
+    file = _with_front_matter(lines[start + 1 : end], start + 2, body="\n".join(lines[end + 1 :]).strip())
+    return file if lines[0].startswith("---") else replace(file, is_loosely_written=True)
 
 
-def _with_front_matter(lines: list[str], body: str) -> RuleFile:
+def _with_front_matter(lines: list[str], first_number: int, body: str) -> RuleFile:
     values: dict[str, str] = {}
     key_lines: dict[str, int] = {}
     glob_items: list[str] = []
+    description_lines: list[str] = []
     key = ""
-    for number, line in enumerate(lines, 2):
+    for number, line in enumerate(lines, first_number):
         if pair := _KEY_AND_VALUE.match(line):
             key = pair[1]
             values[key], key_lines[key] = pair[2].strip(), number
         elif key == "globs" and (item := _LIST_ITEM.match(line)):
-            glob_items.append(item[1])
+            glob_items.append(_without_comment(item[1]))
+        elif key == "description" and line[:1].isspace() and line.strip():
+            description_lines.append(line.strip())
 
-    always_apply = values.get("alwaysApply", "")
-    description = _unquoted(values.get("description", ""))
-    patterns, is_bare_text = _patterns(values.get("globs", ""), glob_items)
+    written_always_apply, written_globs = values.get("alwaysApply", ""), values.get("globs", "")
+    always_apply, globs = _without_comment(written_always_apply), _without_comment(written_globs)
+    has_comment = always_apply != written_always_apply or globs != written_globs
+    description = _description(values.get("description", ""), description_lines)
+    patterns, is_bare_text = _patterns(globs, glob_items)
 
     assumptions = []
     if patterns and not is_bare_text:
@@ -90,7 +102,21 @@ def _with_front_matter(lines: list[str], body: str) -> RuleFile:
         rule_type = RuleType.ON_REQUEST
     else:
         rule_type = RuleType.MANUAL
-    return RuleFile(body, rule_type, patterns, description, key_lines, tuple(assumptions))
+    if rule_type is RuleType.ON_REQUEST and description_lines:
+        text = "The front matter is not YAML, so a description on several lines may break; it is assumed to work."
+        assumptions.append(Assumption(key_lines["description"], text))
+    return RuleFile(
+        body, rule_type, patterns, description, key_lines, tuple(assumptions), is_loosely_written=has_comment
+    )
+
+
+def _without_comment(value: str) -> str:
+    return _COMMENT.sub("", value).strip()
+
+
+def _description(value: str, further_lines: list[str]) -> str:
+    first_line = "" if _BLOCK_SCALAR.fullmatch(value) else value
+    return _unquoted(" ".join((first_line, *further_lines)).strip())
 
 
 def looks_true(value: str) -> bool:

@@ -3,8 +3,9 @@
 from whatloads import paths
 from whatloads.agents.cursor import PROFILE, RULES, rule_file, skill_file
 from whatloads.agents.cursor.rule_file import RuleFile, RuleType
-from whatloads.agents.cursor.skill_file import HIDING_KEY, SkillFile
+from whatloads.agents.cursor.skill_file import SkillFile
 from whatloads.engine.scoping import Reach, Role, RuleLocation, Scope, Scoping, holder
+from whatloads.engine.skill_steps import HIDING_KEY
 from whatloads.engine.sources import FileKind, Root
 from whatloads.formats.globs import dialects
 from whatloads.model import Context
@@ -19,6 +20,8 @@ def _read_scope(path: str, data: bytes) -> Scope:
 def _rule_scope(file: RuleFile) -> Scope:
     if file.is_unclosed:
         reach, why = Reach.NEVER, "no second --- closes its front matter"
+    elif not file.has_front_matter:
+        reach, why = Reach.NEVER, "it has no front matter, so it is dropped"
     elif file.type is RuleType.ALWAYS:
         reach, why = Reach.ALWAYS, f"alwaysApply is true (line {file.key_lines['alwaysApply']})"
     elif file.type is RuleType.ON_MATCH:

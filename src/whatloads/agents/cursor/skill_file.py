@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from whatloads.agents.cursor import lenient_yaml
+from whatloads.engine.skill_steps import HIDING_KEY
 from whatloads.formats.front_matter import Header
 from whatloads.formats.globs import cursor as dialect
 
-HIDING_KEY = "disable-model-invocation"
+INVOCABLE_KEY = "user-invocable"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,10 @@ class SkillFile:
     @property
     def pattern_line(self) -> int | None:
         return self.header.lines.get(self.pattern_key)
+
+    @property
+    def is_user_invocable(self) -> bool:
+        return self.header.values.get(INVOCABLE_KEY) is not False
 
     @property
     def is_scoped(self) -> bool:
