@@ -13,22 +13,25 @@ from whatloads.disk.store import Kind
 from whatloads.formats.globs import engine
 
 MOST_ENTRIES = 200_000
+_MOST_ENTRIES_IN_BRIEF = 5_000
 _MAGIC = re.compile(r"[*?\[\\]|[+@!]\(")
 
 
-def search(disk: Disk, folder: str, pattern: str, *, dot: bool, ignore_case: bool = False) -> Iterator[list[str]]:
+def search(disk: Disk, folder: str, pattern: str, *, dot: bool) -> Iterator[list[str]]:
     """Yield a sorted list of files for each alternative of the pattern's braces. It may raise `GlobError`.
 
-    With `dot`, wildcards also match names that begin with a dot. OpenCode never ignores case; that serves to find
-    the files that a pattern misses.
+    With `dot`, wildcards also match names that begin with a dot.
     """
-    engine.check_length(pattern)
-    alternatives = engine.expand_braces(pattern) if "{" in pattern else (pattern,)
-    searcher = _Search(disk, dot, ignore_case)
-    for alternative in alternatives:
-        if alternative and not alternative.endswith("/"):
-            top = "/" if alternative.startswith("/") else folder
-            yield sorted(searcher.run(top, tuple(filter(None, alternative.split("/")))))
+    return _Search(disk, MOST_ENTRIES, dot=dot, ignore_case=False).alternatives(folder, pattern)
+
+
+def search_briefly(disk: Disk, folder: str, pattern: str, *, ignore_case: bool) -> list[str]:
+    """Search for files that OpenCode itself does not look for. A pattern that is too costly finds nothing."""
+    searcher = _Search(disk, _MOST_ENTRIES_IN_BRIEF, dot=True, ignore_case=ignore_case)
+    try:
+        return [path for matches in searcher.alternatives(folder, pattern) for path in matches]
+    except engine.GlobError:
+        return []
 
 
 def split_at_wildcard(folder: str, pattern: str) -> tuple[str, str]:
@@ -39,13 +42,20 @@ def split_at_wildcard(folder: str, pattern: str) -> tuple[str, str]:
 
 
 class _Search:
-    def __init__(self, disk: Disk, dot: bool, ignore_case: bool) -> None:
+    def __init__(self, disk: Disk, most_entries: int, *, dot: bool, ignore_case: bool) -> None:
         self._disk = disk
         self._dot = dot
         self._ignore_case = ignore_case
-        self._entries_left = MOST_ENTRIES
+        self._most_entries = self._entries_left = most_entries
 
-    def run(self, top: str, segments: tuple[str, ...]) -> set[str]:
+    def alternatives(self, folder: str, pattern: str) -> Iterator[list[str]]:
+        engine.check_length(pattern)
+        for alternative in engine.expand_braces(pattern) if "{" in pattern else (pattern,):
+            if alternative and not alternative.endswith("/"):
+                top = "/" if alternative.startswith("/") else folder
+                yield sorted(self._run(top, tuple(filter(None, alternative.split("/")))))
+
+    def _run(self, top: str, segments: tuple[str, ...]) -> set[str]:
         reached = {top}
         for index, segment in enumerate(segments):
             is_last = index == len(segments) - 1
@@ -88,5 +98,5 @@ class _Search:
         children = self._disk.children(folder)
         self._entries_left -= len(children) + 1
         if self._entries_left < 0:
-            raise engine.GlobError(f"it searches more than {MOST_ENTRIES:,} files")
+            raise engine.GlobError(f"it searches more than {self._most_entries:,} files")
         return [(path, kind) for path, kind in children if with_dot_names or not paths.name(path).startswith(".")]

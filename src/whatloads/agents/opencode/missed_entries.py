@@ -9,7 +9,6 @@ from whatloads.agents.opencode import globbing
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import PathEntry
 from whatloads.engine.builder import ContextBuilder
-from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Status
 
 _GLOB_IN_FOLDER = re.compile(r"[*?\[{].*/")
@@ -119,7 +118,7 @@ class MissedEntries:
         return self._search(reading.pattern, bases, ignore_case=reading.ignore_case)
 
     def _search(self, pattern: str, folders: list[str], *, ignore_case: bool = False) -> list[str]:
-        """Match any pattern as a relative one is matched. One that is too costly finds nothing."""
+        """Match any pattern as a relative one is matched."""
         if pattern.startswith("~/"):
             home = self._layout.in_home("")
             pattern, folders = pattern[2:], [home] if home else []
@@ -127,12 +126,8 @@ class MissedEntries:
             top = paths.upward(pattern)[-1]
             pattern, folders = paths.relative(pattern, top), [top]
         files = []
-        try:
-            for folder in folders:
-                for matches in globbing.search(self._builder.disk, folder, pattern, dot=True, ignore_case=ignore_case):
-                    files += matches
-        except GlobError:
-            return []
+        for folder in folders:
+            files += globbing.search_briefly(self._builder.disk, folder, pattern, ignore_case=ignore_case)
         return files
 
     def _mark(self, files: list[str], entry: PathEntry, key: str, cause: str) -> None:
