@@ -116,7 +116,8 @@ def test_an_empty_override_is_one_finding(box):
 
 
 def test_trust_is_given_in_the_settings(box):
-    [finding] = findings_of(box, {".codex/config.toml": 'developer_instructions = "Hi"\n'}, "codex", home=True)
+    files = {".codex/config.toml": 'developer_instructions = "Hi"\n'}
+    [finding] = findings_of(box, files, "codex", home=True, options={"interactive": "false"})
     assert 'trust_level = "trusted"' in finding.fix
     assert "--trust" not in finding.fix
 
