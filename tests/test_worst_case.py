@@ -91,11 +91,11 @@ def add_rule(rng, files, folder, name):
         files[f"{folder}{owner}/skills/{skill_name}/SKILL.md"] = skill
 
 
-def add_intent_solution(files, outputs):
+def add_intent_solution(files, outputs, folder="intent"):
     listed = "".join(f'<application name="A{n}" relativePath="a{n}.config"/>' for n in range(len(outputs)))
-    files["intent/s.isln"] = f"<solution><applications>{listed}</applications></solution>"
+    files[f"{folder}/s.isln"] = f"<solution><applications>{listed}</applications></solution>"
     for number, output in enumerate(outputs):
-        files[f"intent/a{number}.config"] = f'<application location="../{output}"/>'
+        files[f"{folder}/a{number}.config"] = f'<application location="../{output}"/>'
 
 
 def random_repository(rng):
@@ -125,6 +125,14 @@ def random_repository(rng):
     return files
 
 
+def counted_tokens(project, scenario):
+    """Where a chat is about one application or solution, a file outside its root is not counted."""
+    context = project.context(scenario, explain_unread=False)
+    root = context.naming.locate(context.base)
+    is_outside = any(not Path(path).is_relative_to(root) for path in context.scenario.attachments)
+    return 0 if context.target and is_outside else context.tokens
+
+
 def brute_force(box, project, scenario):
     """Return the tokens of every chat by working directory. The folders and files come straight from the disk."""
     folders, attachments = [], []
@@ -136,7 +144,9 @@ def brute_force(box, project, scenario):
     chats = [(), *((path,) for path in attachments)]
     return {
         project.naming.show(folder): [
-            project.context(replace(scenario, working_dir=folder, attachments=chat), explain_unread=False).tokens
+            counted_tokens(
+                project.context(replace(scenario, working_dir=folder, attachments=chat), explain_unread=False)
+            )
             for chat in chats
         ]
         for folder in folders
@@ -193,6 +203,21 @@ def test_the_random_repositories_hold_files_of_each_kind_that_an_agent_reads(age
         sources = [source for source in AGENTS[agent].profile.sources_of(kind) if source.roots & Root.PROJECT]
         patterns = [rf"(?:.*/)?{as_regex(source)}" for source in sources]
         assert not sources or any(re.fullmatch(pattern, path) for pattern in patterns for path in written), kind
+
+
+@pytest.mark.parametrize("agent", ["intent-coding", "intent-modeling"])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_attachments_that_pick_among_solutions_and_nested_applications(box, agent, seed):
+    rng = random.Random(seed)
+    files = {f"{folder}{name}": "x" for folder in ("api/", "api/v1/", "web/", "one/", "two/") for name in SOURCES[:2]}
+    for folder in ("api/", "api/v1/", "web/", "one/", "two/"):
+        files[f"{folder}.agents/instructions/all.md"] = prose(rng)
+        files[f"{folder}.agents/instructions/r.md"] = with_header(prose(rng), globs=rng.choice(['"**.py"', '"*.ts"']))
+    add_intent_solution(files, rng.sample(["api", "api/v1"], 2), "one")
+    add_intent_solution(files, ["web", "api/v1"], "two")
+    box.write(files)
+    assert_equals_brute_force(box, agent)
+    assert_equals_brute_force(box, agent, options={"application": "A0"})
 
 
 LONG = "word " * 200

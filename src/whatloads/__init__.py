@@ -34,7 +34,7 @@ def inspect(
     Relative paths count from the current folder. `env` replaces the process's environment, and with it
     the home folder. Raises `UsageError` where the command would exit with 2.
     """
-    from whatloads.question import ask
+    from whatloads.question import ask, with_one_agent
 
     settings = [
         f"{key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in (options or {}).items()
@@ -51,4 +51,4 @@ def inspect(
         home=home,
         env=env,
     )
-    return project.context(scenario)
+    return project.context(with_one_agent(project, scenario))

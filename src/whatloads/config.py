@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from whatloads import paths
-from whatloads.agents.registry import NAMES
+from whatloads.agents.registry import FAMILIES, NAMES, expanded
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
@@ -79,6 +79,8 @@ class Config(NamedTuple):
     expect: tuple[Expectation, ...] = ()
     notices: tuple[Notice, ...] = ()
     """What is valid in the file but has no effect."""
+    first_agent: str | None = None
+    """The first of `agents` as it is written, which may be a family's name."""
 
 
 def load(disk: Disk, root: str) -> Config:
@@ -149,7 +151,8 @@ def _parse(data: bytes) -> Config:
         cause = "This agents key stands below [[expect]], so it holds for that test alone."
         notices.append(Notice(f"{cause} {_MOVE_IT_UP}", FILE_NAME, line_at(text, appended.start(1))))
     return Config(
-        agents=tuple(top_level.get("agents", ())),
+        agents=expanded(top_level.get("agents", ())),
+        first_agent=next(iter(top_level.get("agents", ())), None),
         budget=top_level.get("budget"),
         budget_line=lines.of_key("budget"),
         ignore=ignore,
@@ -173,7 +176,7 @@ def _expectation(table: Mapping[str, Any], line: int | None, lines: _Lines) -> E
     return Expectation(
         line=line,
         key_lines={key: lines.of_key(key, line) for key in table} if line else {},
-        agents=tuple(table.get("agents", ())),
+        agents=expanded(table.get("agents", ())),
         start=_undo_escapes(table.get("start", ".")),
         attach=paths_at("attach"),
         loads=paths_at("loads"),
@@ -215,7 +218,7 @@ def _validate(table: Mapping[str, Any], known_keys: Mapping[str, _ValueType], li
         if not known_keys[key].accepts(value):
             raise error(key, f"{key} must be {known_keys[key].description}.")
     for name in table.get("agents", ()):
-        if name not in NAMES:
+        if name not in NAMES and name not in FAMILIES:
             raise error(name, f'there is no agent "{name}". {did_you_mean(name, NAMES)}')
 
 

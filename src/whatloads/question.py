@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
-from whatloads import paths
+from whatloads import config, paths
+from whatloads.agents import registry
 from whatloads.disk.mount import MountedStore
 from whatloads.errors import UsageError
 from whatloads.project import Project
@@ -40,11 +42,41 @@ def ask(
         skills=tuple(_as_list(use_skills)),
         message=message,
         persona=persona,
-        settings=tuple(map(_parse_setting, settings)),
+        settings=tuple(setting for written in settings for setting in _parse_setting(written)),
         without=tuple(map(project.locate, _as_list(without))),
         home=home,
     )
     return project, scenario
+
+
+def with_one_agent(project: Project, scenario: Scenario, about: Iterable[AnyPath] = ()) -> Scenario:
+    """If the scenario leads to a family such as `intent`, choose the member that fits it.
+
+    The files that the question is `about` count like attachments.
+    """
+    files = (*scenario.attachments, *map(project.locate, about))
+    family = _family_meant(project, scenario, has_files=bool(files))
+    if family is None:
+        return scenario
+    chosen = registry.family_named(family).choose(
+        project.disk(scenario), replace(scenario, attachments=files), partial(candidate_paths, project)
+    )
+    return replace(scenario, agent=chosen.agent, chosen_because=chosen.because)
+
+
+def candidate_paths(project: Project) -> list[str]:
+    """Return the absolute paths of the repository's candidate files."""
+    return [paths.child(project.root, path) for path in project.tree().candidate_files]
+
+
+def _family_meant(project: Project, scenario: Scenario, *, has_files: bool) -> str | None:
+    name = scenario.agent or config.load(project.disk(), project.root).first_agent
+    if name is not None:
+        return name if name in registry.FAMILIES else None
+    if not has_files and not scenario.settings:
+        return None  # `Project.choose` goes by the working directory too, and the app need not wait for it.
+    likeliest, _ = project.choose(replace(scenario, persona=None, settings=()))
+    return registry.family_of(likeliest.agent or "")
 
 
 def portable(project: Project, scenario: Scenario) -> tuple[Project, Scenario]:
@@ -68,9 +100,10 @@ def _as_list(values: Iterable[T]) -> Iterable[T]:
     return values
 
 
-def _parse_setting(written: str) -> Setting:
+def _parse_setting(written: str) -> list[Setting]:
+    """A setting for a family becomes one for each of its members."""
     name, equals, value = written.partition("=")
     if not equals:
         raise UsageError(f'--set takes [AGENT:]KEY=VALUE, and "{written}" has no "=".')
     agent, _, key = name.rpartition(":")
-    return Setting(agent.strip() or None, key.strip(), value)
+    return [Setting(member or None, key.strip(), value) for member in registry.expanded([agent.strip()])]

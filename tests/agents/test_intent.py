@@ -78,7 +78,9 @@ def test_each_context_says_whose_the_other_files_are(box):
     coding = box.context("intent-coding")
     assert "modeling context" in coding.file_statuses["intent/.agents/AGENTS.md"].reason
     assert "another application, Web" in coding.file_statuses["Web/AGENTS.md"].reason
-    assert "Showing the first application, Api. The option application picks another: Web." in notices(coding)
+    assert "Showing the first application, Api. An attachment or the option application picks another: Web." in notices(
+        coding
+    )
     assert "coding context of Web" in box.context("intent-modeling").file_statuses["Web/AGENTS.md"].reason
 
 
@@ -98,10 +100,10 @@ def test_an_unknown_application_is_an_error(box):
         box.write(solution(Api=".")).context("intent-coding", options={"application": "Apo"})
 
 
-def test_solutions_elsewhere_in_the_repository_are_pointed_to(box):
+def test_a_solution_elsewhere_in_the_repository_is_found(box):
     context = box.write({"Modules/A.isln": "<solution/>"}).context(None)
     assert context.agent == "intent-coding"
-    assert "start in its folder: Modules" in notices(context)
+    assert box.context("intent-modeling").base == "Modules"
     assert box.context(None, start="Modules").agent == "intent-modeling"
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from whatloads.disk.disk import Disk
 from whatloads.engine.agent import Agent, Option
+from whatloads.engine.family import Family
 from whatloads.engine.source_table import SourceTable
 from whatloads.engine.sources import Profile
 from whatloads.errors import UsageError
@@ -36,6 +37,12 @@ _PACKAGE_OF = {profile.id: package for package, profiles in _PROFILES_BY_PACKAGE
 PROFILES = {profile.id: profile for profiles in _PROFILES_BY_PACKAGE.values() for profile in profiles}
 NAMES = {profile.id: profile.name for profile in PROFILES.values()}
 SOURCES = SourceTable(PROFILES.values())
+FAMILIES = {
+    package: tuple(profile.id for profile in profiles)
+    for package, profiles in _PROFILES_BY_PACKAGE.items()
+    if len(profiles) > 1
+}
+"""The names that stand for several agents, each with its members."""
 
 
 class _LazyAgents(Mapping[str, Agent]):
@@ -65,8 +72,24 @@ AGENTS: Mapping[str, Agent] = _LazyAgents()
 
 def agent_named(name: str) -> Agent:
     if name not in AGENTS:
-        raise UsageError(f'There is no agent "{name}". {did_you_mean(name, AGENTS)}')
+        raise UsageError(f'There is no agent "{name}". {did_you_mean(name, [*AGENTS, *FAMILIES])}')
     return AGENTS[name]
+
+
+def expanded(names: Iterable[str]) -> tuple[str, ...]:
+    """Replace each family's name by its members, and drop repeats."""
+    return tuple(dict.fromkeys(member for name in names for member in FAMILIES.get(name, (name,))))
+
+
+def family_of(name: str) -> str | None:
+    """Return the family that an agent belongs to. A family's own name stands for itself."""
+    package = _PACKAGE_OF.get(name, name)
+    return package if package in FAMILIES else None
+
+
+def family_named(name: str) -> Family:
+    family: Family = importlib.import_module(f"whatloads.agents.{name}.family").FAMILY
+    return family
 
 
 def likeliest(disk: Disk, root: str, working_dir: str, candidate_files: Sequence[str]) -> tuple[str, str]:

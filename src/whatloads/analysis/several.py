@@ -30,7 +30,7 @@ def chosen(
 ) -> Covered:
     """Choose the first there are of: the named agents, the team's, those that the repository has files for, all."""
     if named:
-        return Covered(tuple(registry.agent_named(name).id for name in dict.fromkeys(named)))
+        return Covered(tuple(registry.agent_named(name).id for name in registry.expanded(named)))
     agents = tuple(dict.fromkeys(team)) or SOURCES.agents_with_files(root, candidate_files())
     if not agents:
         return Covered(tuple(registry.AGENTS), "no agent has files of its own here")
@@ -41,7 +41,8 @@ def chosen(
 def for_agent(scenario: Scenario, agent: str) -> Scenario:
     """Return the scenario for one agent. It loses its agent definition if that agent cannot choose one."""
     can_choose_definition = registry.agent_named(agent).definition_option is not None
-    return replace(scenario, agent=agent, persona=scenario.persona if can_choose_definition else None)
+    persona = scenario.persona if can_choose_definition else None
+    return replace(scenario, agent=agent, chosen_because="", persona=persona)
 
 
 def spread_options(scenario: Scenario, agents: Sequence[str]) -> Scenario:

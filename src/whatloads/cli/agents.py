@@ -2,11 +2,12 @@
 
 import argparse
 
-from whatloads.agents.registry import AGENTS
+from whatloads.agents.registry import AGENTS, FAMILIES
 from whatloads.cli.arguments import Flags
 from whatloads.cli.output import JsonObject, as_json, bold, dim, line
 from whatloads.engine.agent import Agent
 from whatloads.presentation.signs import EVIDENCE
+from whatloads.wording import series
 
 
 def declare(flags: Flags) -> None:
@@ -24,6 +25,9 @@ def run(options: argparse.Namespace) -> None:
         for option in agent.options:
             usage = f"{option.key}={'true' if option.switch else '…'}"
             line(f"  --set {usage:29}", dim(option.help))
+    for family, members in FAMILIES.items():
+        line()
+        line(bold(f"{family:17}"), f"{series(members)}; a command about one agent takes the one that fits")
 
 
 def _agent_json(agent: Agent) -> JsonObject:

@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 def run(options: argparse.Namespace) -> None:
     if not os.path.lexists(options.dir) and nearest(options.dir, COMMANDS):
         raise UsageError(f"{options.dir}: no such folder or command. {did_you_mean(options.dir, COMMANDS)}")
-    open_or_show(*question(options), options.format)
+    open_or_show(*question(options), options)
 
 
-def open_or_show(project: Project, scenario: Scenario, output_format: str | None) -> None:
-    if output_format or not has_terminal():
-        show(project, scenario, output_format)
+def open_or_show(project: Project, scenario: Scenario, options: argparse.Namespace) -> None:
+    if options.format or options.all or not has_terminal():
+        show(project, scenario, options.format, all_applications=options.all)
         return
     # Mistakes in the configuration or the flags are reported before the app takes over the terminal.
     # Only options need a context to be checked, so the usual start waits for no scan.

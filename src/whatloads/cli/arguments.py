@@ -130,9 +130,9 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
 
 def question(options: argparse.Namespace, env: Mapping[str, str] | None = None) -> "tuple[Project, Scenario]":
     """Return the project and the scenario that DIR and the scenario options describe."""
-    from whatloads.question import ask
+    from whatloads.question import ask, with_one_agent
 
-    return ask(
+    project, scenario = ask(
         folder=options.dir,
         agent=options.agent,
         attach=options.attach,
@@ -144,6 +144,9 @@ def question(options: argparse.Namespace, env: Mapping[str, str] | None = None) 
         home=options.home,
         env=env,
     )
+    if "agents" in options:
+        return project, scenario
+    return project, with_one_agent(project, scenario, about=[options.path] if "path" in options else [])
 
 
 def _top_level_parser() -> Flags:

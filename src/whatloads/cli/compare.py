@@ -14,8 +14,9 @@ from whatloads.cli.progress import counted, progress_line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice, Status
 from whatloads.presentation import grid
-from whatloads.presentation.signs import GLYPHS
+from whatloads.presentation.signs import GLYPHS, Fold, fold
 from whatloads.presentation.status_colours import STATUS_COLOURS
+from whatloads.wording import plural
 
 _MIN_PATH_WIDTH = 14
 _MIN_SCREEN_WIDTH = 120
@@ -45,6 +46,7 @@ def run(options: argparse.Namespace) -> None:
     if options.format == "json":
         as_json(_json(comparison, rows, agents_by_notice))
     else:
+        _print_targets(comparison)
         _print_table(comparison, rows)
         _print_unread_and_repeated(comparison)
     _print_notices(agents_by_notice, agents)
@@ -86,6 +88,16 @@ def _row_json(comparison: Comparison, row: Row) -> JsonObject:
     return {"path": row.path, "disagree": row.disagrees, "verdicts": statuses}
 
 
+def _print_targets(comparison: Comparison) -> None:
+    """Say which solution or application a column is about."""
+    contexts = [column.context for column in comparison.columns.values()]
+    in_a_solution = [context for context in contexts if context.target and context.target.solution and context.scope]
+    for context in in_a_solution:
+        line(dim(f"{AGENTS[context.agent].name}: {context.scope}."))
+    if in_a_solution:
+        line()
+
+
 def _print_table(comparison: Comparison, rows: Sequence[Row]) -> None:
     agents = comparison.agents
     # The files that every agent ignores can be many, so they are listed below the table.
@@ -123,8 +135,14 @@ def _print_legend(statuses: Collection[Status]) -> None:
 def _print_unread_and_repeated(comparison: Comparison) -> None:
     if comparison.unread:
         section(f"Read by none of these agents ({len(comparison.unread):,})")
-    for path in comparison.unread:
-        line(f"  {path}")
+    unread = [comparison.file_status(comparison.agents[0], path) for path in comparison.unread]
+    # Beside one application's files, those of all the others would fill the screen.
+    is_one_target = all(column.context.target for column in comparison.columns.values())
+    for item in fold(unread) if is_one_target else unread:
+        if isinstance(item, Fold):
+            line(f"  {item.folder}/  ", dim(plural(len(item.file_statuses), "file")))
+        else:
+            line(f"  {item.path}")
     if comparison.repeats:
         section("Sent more than once")
     for repeat in comparison.repeats:

@@ -12,13 +12,14 @@ from whatloads import demo
 from whatloads.cli import signals
 from whatloads.cli.app import open_or_show
 from whatloads.cli.arguments import Flags, question
+from whatloads.cli.show import declare_output
 
 _HOME = "USERPROFILE" if os.name == "nt" else "HOME"
 _RANDOM_DIGITS = 18
 
 
 def declare(flags: Flags) -> None:
-    flags.formats("prompt")
+    declare_output(flags)
     flags.scenario()
 
 
@@ -32,7 +33,7 @@ def run(options: argparse.Namespace) -> None:
         with contextlib.chdir(demo.write(home)):
             project = demo.written_in(home)
             _, scenario = question(argparse.Namespace(**vars(options), dir="."), {_HOME: home})
-        open_or_show(project, scenario, options.format)
+        open_or_show(project, scenario, options)
 
 
 @contextlib.contextmanager

@@ -15,7 +15,7 @@ from whatloads.errors import UsageError
 from whatloads.globs.advice.dead_patterns import diagnose
 from whatloads.globs.coverage import Coverage, CoverageFlag, RuleCoverage, measure
 from whatloads.globs.index import FileIndex
-from whatloads.globs.rules import Rule, index_of, rules_of
+from whatloads.globs.rules import Rule, counted_folder, index_below, rules_of
 from whatloads.model import Context, Notice
 from whatloads.presentation.signs import sentence
 from whatloads.wording import plural, series
@@ -52,7 +52,7 @@ def run(options: argparse.Namespace) -> None:
             rules: Sequence[Rule] = [_trial_rule(context, value) for value in options.pattern]
         else:
             rules = rules_of(project, context)
-        index = index_of(project.tree())
+        index = index_below(project.tree(), counted_folder(context))
         results = [measure(index, rule, project.tree()) for rule in counted(set_activity, "Rule", rules)]
         coverage = None
         if not options.pattern:

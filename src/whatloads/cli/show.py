@@ -1,9 +1,13 @@
 """`whatloads show` prints the layers of the prompt and the status of every file, or the prompt itself."""
 
 import argparse
+from collections.abc import Callable
+from functools import partial
 
 from whatloads.agents.registry import AGENTS
-from whatloads.cli import common
+from whatloads.analysis import applications
+from whatloads.analysis.descriptions import description_of
+from whatloads.cli import common, overview
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import JsonObject, Styled, as_json, as_prompt, bold, dim, line, section
 from whatloads.cli.progress import progress_line
@@ -13,36 +17,55 @@ from whatloads.presentation import signs
 from whatloads.presentation.signs import Fold, about
 from whatloads.project import Project
 from whatloads.scenario import Scenario
-from whatloads.wording import plural, series
+from whatloads.wording import clipped, plural, series
 
 _BAR_WIDTH = 20
+_LONGEST_DESCRIPTION = 100
+
+_Describe = Callable[[str], str | None]
+"""Returns the description of the file at a shown path."""
 
 
 def declare(flags: Flags) -> None:
     flags.folder()
-    flags.formats("prompt")
+    declare_output(flags)
     flags.scenario()
+
+
+def declare_output(flags: Flags) -> None:
+    flags.formats("prompt")
+    flags.add_argument("--all", action="store_true", help="list all of Intent Architect's solutions and applications")
 
 
 def run(options: argparse.Namespace) -> None:
     project, scenario = question(options)
-    show(project, scenario, options.format)
+    show(project, scenario, options.format, all_applications=options.all)
 
 
-def show(project: Project, scenario: Scenario, output_format: str | None) -> None:
+def show(project: Project, scenario: Scenario, output_format: str | None, *, all_applications: bool = False) -> None:
     is_prompt = output_format == "prompt"
     with progress_line():
         context = project.context(scenario, explain_unread=not is_prompt)
+        rows = []
+        wants_overview = all_applications or output_format == "json"
+        if context.target and not is_prompt and (wants_overview or context.target.is_arbitrary):
+            rows = applications.overview(project, context.scenario)
+    describe = partial(description_of, project.disk(context.scenario), context)
     if is_prompt:
         as_prompt(context.prompt)
     elif output_format == "json":
-        as_json(_json(context))
+        answer = _json(context, describe)
+        if context.target:
+            answer["applications"] = [overview.application_json(row) for row in rows]
+        as_json(answer)
     else:
-        _print_text(context)
+        if rows:
+            overview.print_overview(rows, unfold=all_applications)
+        _print_text(context, describe)
     common.print_notices(context, explain_agent=is_prompt)
 
 
-def _json(context: Context) -> JsonObject:
+def _json(context: Context, describe: _Describe) -> JsonObject:
     return {
         **common.context_json(context),
         "tokenizer": TOKENIZER,
@@ -53,20 +76,23 @@ def _json(context: Context) -> JsonObject:
             {"title": layer.title, "tokens": layer.tokens, "parts": [common.part_json(part) for part in layer.parts]}
             for layer in context.layers
         ],
-        "files": [common.file_status_json(context, file_status) for file_status in context.files],
+        "files": [
+            {**common.file_status_json(context, file_status), "description": describe(file_status.path)}
+            for file_status in context.files
+        ],
         "guesses": context.assumptions,
     }
 
 
-def _print_text(context: Context) -> None:
+def _print_text(context: Context, describe: _Describe) -> None:
     common.print_heading(context)
     _print_totals(context)
     if context.layers:
-        _print_layers(context)
+        _print_layers(context, describe)
     else:
         _print_where_the_agent_looked(context)
     _print_attachments(context)
-    _print_not_loaded(context)
+    _print_not_loaded(context, describe)
     if context.assumptions:
         section("Guesses")
     for assumption in context.assumptions:
@@ -80,13 +106,15 @@ def _print_totals(context: Context) -> None:
     line(bold(f"yours {about(context.tokens)} tokens"), other_totals)
 
 
-def _print_layers(context: Context) -> None:
+def _print_layers(context: Context, describe: _Describe) -> None:
     largest_layer_tokens = max(layer.tokens for layer in context.layers)
     for layer in context.layers:
         bar = signs.bar(layer.tokens, largest_layer_tokens, _BAR_WIDTH)
         section(f"{layer.tokens:>8,}  {layer.title:23} ", Styled(bar, "blue"))
         for part in layer.parts:
             _print_part(context, part)
+            if part.path and not part.is_entry:  # The description is all that an index entry holds.
+                _print_description(describe(part.path), indent=12 + 2 * part.depth)
 
 
 def _print_part(context: Context, part: Part) -> None:
@@ -118,7 +146,7 @@ def _print_attachments(context: Context) -> None:
         line(f"  {attachment.path}  ", dim(effect))
 
 
-def _print_not_loaded(context: Context) -> None:
+def _print_not_loaded(context: Context, describe: _Describe) -> None:
     considered, ignored = signs.not_loaded(context)
     if considered or ignored:
         section(f"Not loaded ({len(considered) + len(ignored):,})")
@@ -128,6 +156,13 @@ def _print_not_loaded(context: Context) -> None:
             line("  ", common.glyph(Status.IGNORED), f"ignored   {item.folder}/  ", dim(file_count))
         else:
             _print_file_status(item)
+            if item.status is Status.WAITING:
+                _print_description(describe(item.path), indent=14)
+
+
+def _print_description(description: str | None, *, indent: int) -> None:
+    if description:
+        line(" " * indent, dim(f'"{clipped(description, _LONGEST_DESCRIPTION)}"'))
 
 
 def _print_file_status(file_status: FileStatus) -> None:

@@ -13,7 +13,7 @@ from whatloads.disk.disk import Disk
 from whatloads.disk.store import Content
 from whatloads.disk.tree import Tree
 from whatloads.engine.problems import typos
-from whatloads.engine.scoping import Reach, Role, Scope, Scoping
+from whatloads.engine.scoping import Reach, Role, Scope, Scoping, agents_root
 from whatloads.errors import UsageError
 from whatloads.formats import front_matter
 from whatloads.formats.globs.dialects import Dialect, Patterns
@@ -112,6 +112,18 @@ def index_of(tree: Tree) -> FileIndex:
         _INDEXES[id(tree)] = FileIndex(tree.root, [path for path in tree.files if path not in tree.ignored_files])
         weakref.finalize(tree, _INDEXES.pop, id(tree))
     return _INDEXES[id(tree)]
+
+
+def counted_folder(context: Context) -> str:
+    """Return the absolute folder whose files count for a context, or "" if all the repository's do."""
+    return agents_root(context) if context.target else ""
+
+
+def index_below(tree: Tree, folder: str) -> FileIndex:
+    """Return the index of the files in a `counted_folder`. Its paths still count from the repository's root."""
+    whole = index_of(tree)
+    files = _files_below(whole, folder)
+    return whole if files == whole.everything else FileIndex(tree.root, whole.paths(files))
 
 
 def rules_of(project: Project, context: Context, *, with_tokens: bool = True) -> list[Rule]:

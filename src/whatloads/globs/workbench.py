@@ -50,6 +50,7 @@ class Workbench:
         self._publish = publish
         self._should_stop = should_stop
         self._tree: Tree | None = None
+        self._counted_folder = ""
         self._results = GlobResults(FileIndex(project.root, ()))
         self._covered_rules: list[Rule] | None = None
         self._fixes: FixCache = {}
@@ -60,7 +61,7 @@ class Workbench:
 
     def try_out(self, context: Context, draft: Draft | None) -> None:
         """Publish the draft's matches first, and then the other agents' matches and the advice. None ends the edit."""
-        self._update_index()
+        self._update_index(context)
         if draft is None:
             self.drafts = ()
             self._show(None)
@@ -82,10 +83,11 @@ class Workbench:
             self._publish(self._results)
             _ = index.vocabulary  # It is built now, so that the first keystroke of an edit does not wait for it.
 
-    def _update_index(self) -> None:
-        tree = self._project.tree()
-        if self._tree is None or not _has_same_files(tree, self._tree):
-            self._results = GlobResults(rules.index_of(tree))
+    def _update_index(self, context: Context) -> None:
+        tree, folder = self._project.tree(), rules.counted_folder(context)
+        if self._tree is None or folder != self._counted_folder or not _has_same_files(tree, self._tree):
+            self._counted_folder = folder
+            self._results = GlobResults(rules.index_below(tree, folder))
             self._covered_rules = None
             self._fixes = {}
         self._tree = tree

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
+from whatloads.analysis.applications import Application
 from whatloads.engine.agent import Holds
 from whatloads.model import AgentDefinition, Context, Evidence, FileStatus, Lookup, Part, Status
 from whatloads.wording import series
@@ -148,6 +149,14 @@ def supposition(context: Context, quote: Callable[[str], str] = str) -> str:
 def first_file(context: Context) -> str:
     """Return the path of the file that the user should create if nothing loads."""
     return paths.child(context.base, AGENTS[context.agent].first_file).removeprefix("./")
+
+
+def solution_title(application: Application) -> str:
+    return "Solution at the root" if application.solution == "." else f"Solution in {application.solution}"
+
+
+def application_title(application: Application) -> str:
+    return "modeling" if application.name is None else application.name
 
 
 def persona_facts(definition: AgentDefinition) -> list[str]:

@@ -2,7 +2,16 @@
 
 from functools import partial
 
-from whatloads.agents.intent import agent_definitions, instructions, lookup_groups, misplaced, scoping, skills, unread
+from whatloads.agents.intent import (
+    agent_definitions,
+    costs,
+    instructions,
+    lookup_groups,
+    misplaced,
+    scoping,
+    skills,
+    unread,
+)
 from whatloads.agents.intent.contexts import CODING, MODELING, IntentContext
 from whatloads.agents.intent.roots import find_roots
 from whatloads.engine import steps
@@ -15,6 +24,8 @@ from whatloads.model import Evidence
 def assemble(context: IntentContext, builder: ContextBuilder) -> None:
     roots = find_roots(builder, context)
     builder.base = roots.root
+    if builder.probe and not builder.scenario.attachments:
+        costs.record(builder, builder.probe, context, roots)
 
     system_prompt, message = agent_definitions.choose(builder, context, roots.solution_folder)
     builder.parts.append(system_prompt)
@@ -44,7 +55,7 @@ def _agent(context: IntentContext) -> Agent:
         evidence=Evidence.DOCUMENTED,
         options=(
             Option("persona", f"the agent definition, by its id (default: {context.built_in_agents[0]})"),
-            Option("application", "the application, by its name in the .isln"),
+            Option("application", "the application, by its name in the .isln or its configuration file"),
         ),
         definition_option="persona",
         message_hint="/skill-name anywhere, /agent-id at the start",

@@ -148,7 +148,7 @@ def _note_missing_keys(recorder: Recorder, path: str, header: Header) -> None:
 
 def _report_problems(recorder: Recorder, path: str, header: Header, contexts: Container[str]) -> None:
     may_be_lost = "This agent definition may not be offered"
-    missing = [key for key in _missing_keys(header) if key != "description"]
+    missing = _missing_keys(header)
     if not any(name in contexts for name in _ALL_CONTEXTS):
         effect, cause = "This agent definition is offered in no chat", "its `context` is neither coding nor modeling"
         fix = "Set `context` to `coding`, `modeling` or a list of both."
@@ -160,5 +160,5 @@ def _report_problems(recorder: Recorder, path: str, header: Header, contexts: Co
     elif missing:
         keys = series(f"`{key}`" for key in missing)
         cause, fix = f"it lacks the required {keys}", f"Add {keys} to its front matter."
-        key = f"missing:{missing[0]}"
+        key = f"missing:{min(missing, key=lambda name: name == 'description')}"  # the first other key, if any
         recorder.report(Code.NEVER_LOADS, path, key, may_be_lost, fix, cause=cause, line=1, hint=True)

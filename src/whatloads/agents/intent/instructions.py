@@ -66,14 +66,22 @@ def collect(builder: ContextBuilder, context: IntentContext, root: str) -> list[
 
     for attachment in builder.scenario.attachments:
         why = "no instruction file has a pattern that fits it"
-        if not paths.is_within(attachment, root):
+        is_outside = not paths.is_within(attachment, root)
+        if is_outside:
             why = f"it lies outside the {context.root_name}, and {why}"
-        builder.explain_no_effect(attachment, why)
+        # It is only assumed how a file outside the root is matched, and what a pattern of another dialect means.
+        is_assumed = any(is_outside or pattern.is_assumed for file in files for pattern in file.patterns)
+        builder.explain_no_effect(attachment, why, assumed=is_assumed)
     builder.check_later(lambda: builder.shared(_check_files, files, root))
     return parts
 
 
 # What is the same in every scenario
+
+
+def patterns_by_file(recorder: Recorder, context: IntentContext, root: str) -> dict[str, tuple[str, ...]]:
+    files = _read_files(recorder, context, root)
+    return {file.path: tuple(pattern.text for pattern in file.patterns) for file in files if file.patterns}
 
 
 def _read_files(recorder: Recorder, context: IntentContext, root: str) -> tuple[_File, ...]:
@@ -212,7 +220,7 @@ def _explain_near_misses(builder: ContextBuilder, file: _File, root: str) -> Non
             text = f'"{pattern.text}" misses {builder.show(attachment)}: {why}.'
             builder.notice(text, file.path, pattern.line, assumed=True)
             why_no_effect = f'"{pattern.text}" in {builder.show(file.path)} just misses it, as {why}'
-            builder.explain_no_effect(attachment, why_no_effect)
+            builder.explain_no_effect(attachment, why_no_effect, assumed=True)
             builder.check_later(checks.check_near_miss, builder, file.path, pattern, attachment)
 
 

@@ -47,7 +47,7 @@ class _Checker:
         self._builder = builder
         self._context = context
         self._roots = roots
-        self._output_folders = {application.output_folder for application in roots.applications}
+        self._output_folders = roots.pool.by_output_folder
 
     def check(self, candidate: Candidate) -> None:
         roots, path, base = self._roots, candidate.path, candidate.base
@@ -56,7 +56,7 @@ class _Checker:
             self._check_skill(path, inside)
         elif base == roots.solution_folder and paths.is_within(inside, AGENT_DEFINITIONS.folder):
             self._check_definition_name(path)
-        elif not roots.applications:
+        elif not roots.pool.applications:
             return
         elif base == roots.root and self._context is MODELING:
             self._check_in_solution_folder(path, inside)

@@ -1,99 +1,189 @@
 """Finds the solution and the application, which decide the folder from which a context reads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from whatloads import paths
 from whatloads.agents.intent import lookup_groups, solution
 from whatloads.agents.intent.contexts import MODELING, IntentContext
+from whatloads.agents.intent.solution import Application, Solution, XmlReader
+from whatloads.disk.disk import Disk
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.recorder import Recorder
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
-from whatloads.model import Code, Status
+from whatloads.model import Code, Status, Target
+from whatloads.scenario import Scenario
 from whatloads.wording import capitalised, did_you_mean, series
 
 T = TypeVar("T")
 
+_MOST_NAMED = 3
 
-class Application(NamedTuple):
-    name: str
-    output_folder: str
+
+class Pool:
+    """The solutions and applications from which a context is chosen."""
+
+    def __init__(self, solution_folders: Iterable[str], applications: Iterable[Application]) -> None:
+        self.solution_folders = {folder: folder for folder in solution_folders}
+        self.applications = tuple(applications)
+        self.names = tuple(dict.fromkeys(application.name for application in self.applications))
+        self.by_output_folder: dict[str, Application] = {}
+        """If several applications share an output folder, the first one stands for it."""
+        for application in self.applications:
+            self.by_output_folder.setdefault(application.output_folder, application)
+
+    @classmethod
+    def read(cls, disk: Disk, solutions: Sequence[Solution], read_xml: XmlReader) -> "Pool":
+        applications = []
+        for each in solutions:
+            applications += solution.applications_of(disk, each, read_xml)
+        return cls((each.folder for each in solutions), applications)
+
+    def application_at(self, path: str) -> Application | None:
+        return _innermost(self.by_output_folder, path)
+
+    def solution_folder_at(self, path: str) -> str | None:
+        return _innermost(self.solution_folders, path)
+
+    def solution_for(self, path: str) -> str | None:
+        """Return the solution folder that holds a path, or else that of the application which holds it."""
+        application = self.application_at(path)
+        return self.solution_folder_at(path) or (application.solution_folder if application else None)
 
 
 class Roots(NamedTuple):
     root: str
     """The solution folder for modeling, and the chosen application's output folder for coding."""
     solution_folder: str
-    applications: tuple[Application, ...] = ()
+    pool: Pool
+    rivals: tuple[str, ...] = ()
+    """The roots from which an attachment can pick, if there are several."""
+
+
+def deciding_attachments(scenario: Scenario) -> list[str]:
+    """Return the attachments that may pick an application, which are those below the working directory."""
+    return [path for path in scenario.attachments if paths.is_within(path, scenario.working_dir)]
 
 
 def find_roots(builder: ContextBuilder, context: IntentContext) -> Roots:
-    nearest = _find_solution(builder)
-    applications = builder.shared(_read_applications, nearest.files) if nearest else ()
-    requested = _requested_application(builder, applications)
-    if nearest is None:
+    pool = builder.shared(_read_pool, _find_solutions(builder))
+    allowed = _narrowed_by_option(builder, pool)
+    if not pool.solution_folders:
+        builder.target = Target()
         builder.scope = f"the working directory is in no solution, so it serves as the {context.root_name}"
-        _point_to_other_solutions(builder)
-        return Roots(builder.working_dir, builder.working_dir)
+        return Roots(builder.working_dir, builder.working_dir, pool)
+    if builder.probe:
+        builder.probe.landmarks.update(pool.by_output_folder, pool.solution_folders)
     if context is MODELING:
-        builder.scope = f"solution folder {_where(builder, nearest.folder)}"
-        return Roots(nearest.folder, nearest.folder, applications)
-    if not applications:
-        builder.notice("The solution has no usable application, so the working directory serves as the output folder.")
-        return Roots(builder.working_dir, nearest.folder)
-
-    builder.choices["application"] = tuple(dict.fromkeys(application.name for application in applications))
-    name, output_folder = requested or _default_application(builder, applications)
-    builder.scope = f"application {name}, output folder {_where(builder, output_folder)}"
-    if not builder.disk.is_folder(output_folder):
-        builder.notice(f"The output folder of {name}, {builder.show(output_folder)}, does not exist.")
-    return Roots(output_folder, nearest.folder, applications)
+        return _modeling_roots(builder, pool, allowed)
+    if pool.applications:
+        return _coding_roots(builder, pool, allowed)
+    solution_folder = next(iter(pool.solution_folders))
+    builder.target = Target(builder.show(solution_folder))
+    builder.notice("The solution has no usable application, so the working directory serves as the output folder.")
+    return Roots(builder.working_dir, solution_folder, pool)
 
 
 def solution_folders(builder: ContextBuilder) -> list[str]:
     """Return every folder of the repository that holds a solution."""
-    files = builder.find(lambda name: name.endswith(solution.SUFFIX))
-    return list(dict.fromkeys(map(paths.parent, files)))
+    return [each.folder for each in _all_solutions(builder)]
+
+
+def _modeling_roots(builder: ContextBuilder, pool: Pool, allowed: Pool) -> Roots:
+    folders = tuple(allowed.solution_folders)
+    picked = next(filter(None, map(allowed.solution_for, _deciding_paths(builder))), None)
+    # The default is the solution of coding's default, so that the two contexts belong together.
+    folder = picked or (allowed.applications[0].solution_folder if allowed.applications else folders[0])
+    is_arbitrary = picked is None and len(folders) > 1
+    if is_arbitrary:
+        others = series((builder.show(other) for other in folders if other != folder), most=_MOST_NAMED)
+        advice = f"An attachment or the working directory picks another: {others}."
+        builder.notice(f"Showing the first solution, in {builder.show(folder)}. {advice}")
+    builder.target = Target(builder.show(folder), is_arbitrary=is_arbitrary)
+    builder.scope = f"solution folder {_where(builder, folder)}"
+    return Roots(folder, folder, pool, rivals=folders if len(folders) > 1 else ())
+
+
+def _coding_roots(builder: ContextBuilder, pool: Pool, allowed: Pool) -> Roots:
+    builder.choices["application"] = pool.names
+    deciding_path = next(filter(allowed.application_at, _deciding_paths(builder)), None)
+    application = (deciding_path and allowed.application_at(deciding_path)) or allowed.applications[0]
+    name, output_folder = application.name, application.output_folder
+    has_choice = len(allowed.applications) > 1
+    is_arbitrary = has_choice and deciding_path is None
+
+    builder.target = Target(builder.show(application.solution_folder), name, is_arbitrary)
+    builder.scope = f"application {name}, output folder {_where(builder, output_folder)}"
+    if has_choice and deciding_path in builder.scenario.attachments:
+        builder.scope += ", which holds the attachment"
+    if is_arbitrary:
+        builder.explain_later(_name_other_applications, builder, allowed)
+    if not builder.disk.is_folder(output_folder):
+        builder.notice(f"The output folder of {name}, {builder.show(output_folder)}, does not exist.")
+    for attachment in builder.scenario.attachments:
+        owner = pool.application_at(attachment)
+        if owner and not paths.is_within(attachment, output_folder):
+            builder.notice(f"It belongs to the application {owner.name}, but this chat is about {name}.", attachment)
+    rivals = tuple(allowed.by_output_folder) if has_choice else ()
+    return Roots(output_folder, application.solution_folder, pool, rivals)
+
+
+def _deciding_paths(builder: ContextBuilder) -> list[str]:
+    return [*deciding_attachments(builder.scenario), builder.working_dir]
+
+
+def _name_other_applications(builder: ContextBuilder, allowed: Pool) -> None:
+    first, *others = allowed.applications
+    if builder.options.get("application"):
+        files = series((builder.show(other.config_file) for other in others), "or", most=_MOST_NAMED)
+        text = f"Several applications are named {first.name}. For another, give the option its file: {files}."
+    else:
+        names = series((other.name for other in others), most=_MOST_NAMED)
+        advice = f"An attachment or the option application picks another: {names}."
+        text = f"Showing the first application, {first.name}. {advice}"
+    builder.notice(text)
+
+
+def _innermost(by_folder: Mapping[str, T], path: str) -> T | None:
+    return next((by_folder[folder] for folder in paths.upward(path) if folder in by_folder), None)
 
 
 def _where(builder: ContextBuilder, folder: str) -> str:
     return "at the root" if folder == builder.naming.root else builder.show(folder)
 
 
-def _find_solution(builder: ContextBuilder) -> solution.Solution | None:
+def _find_solutions(builder: ContextBuilder) -> tuple[Solution, ...]:
+    """Return the nearest solution or, if there is none, all those of the repository."""
     nearest = solution.find(builder.disk, builder.working_dir)
     for folder in solution.search_order(builder.disk, builder.working_dir):
         if nearest and folder == nearest.folder:
-            for path in nearest.files:
-                builder.record_lookup(lookup_groups.SOLUTION, path)
+            _record_lookups(builder, [nearest])
         else:
             builder.record_lookup(lookup_groups.SOLUTION, folder, f"*{solution.SUFFIX}")
-    return nearest
+    if nearest:
+        return (nearest,)
+    solutions = _all_solutions(builder)
+    _record_lookups(builder, solutions)
+    return solutions
 
 
-def _read_applications(recorder: Recorder, solution_files: tuple[str, ...]) -> tuple[Application, ...]:
-    by_config_file: dict[str, Application] = {}
-    for solution_file in solution_files:
-        entries = _read_xml(recorder, solution_file, solution.applications, "its applications are skipped")
-        for entry in entries or ():
-            name = entry.get("name", "")
-            config_file = _resolve(solution_file, entry.get("relativePath", ""))
-            if config_file in by_config_file:
-                continue
-            location = _read_xml(recorder, config_file, solution.location, f"the application {name} is skipped")
-            if location:
-                by_config_file[config_file] = Application(name, recorder.disk.real(_resolve(config_file, location)))
-    return tuple(by_config_file.values())
+def _record_lookups(recorder: Recorder, solutions: Sequence[Solution]) -> None:
+    for each in solutions:
+        for path in each.files:
+            recorder.record_lookup(lookup_groups.SOLUTION, path)
 
 
-def _resolve(file: str, written: str) -> str:
-    """Make a path that is written in an XML file absolute. It may hold backslashes."""
-    return paths.join(paths.parent(file), written.replace("\\", "/"))
+def _all_solutions(builder: ContextBuilder) -> tuple[Solution, ...]:
+    return solution.among(builder.disk, builder.find(lambda name: name.endswith(solution.SUFFIX)))
+
+
+def _read_pool(recorder: Recorder, solutions: tuple[Solution, ...]) -> Pool:
+    return Pool.read(recorder.disk, solutions, partial(_read_xml, recorder))
 
 
 def _read_xml(recorder: Recorder, path: str, parser: Callable[[bytes], T | ParseError], consequence: str) -> T | None:
-    """Return None if the file cannot be used. `consequence` is a clause that says what is then lost."""
     content = recorder.read(path)
     if content is None:
         recorder.notice(f"It is missing or unreadable, so {consequence}.", path)
@@ -109,34 +199,13 @@ def _read_xml(recorder: Recorder, path: str, parser: Callable[[bytes], T | Parse
     return None
 
 
-def _requested_application(builder: ContextBuilder, applications: tuple[Application, ...]) -> Application | None:
-    name = builder.options.get("application")
-    if not name:
-        return None
-    for application in applications:
-        if application.name == name:
-            return application
-    suggestion = did_you_mean(name, (application.name for application in applications))
-    raise UsageError(f'There is no application "{name}". {suggestion}')
-
-
-def _default_application(builder: ContextBuilder, applications: tuple[Application, ...]) -> Application:
-    """Return the innermost application that holds the working directory, or else the first."""
-    if builder.probe:
-        builder.probe.landmarks.update(application.output_folder for application in applications)
-    enclosing = [
-        application for application in applications if paths.is_within(builder.working_dir, application.output_folder)
-    ]
-    if enclosing:
-        return max(enclosing, key=lambda application: len(application.output_folder))
-    first, *others = applications
-    if others:
-        names = series(other.name for other in others)
-        builder.notice(f"Showing the first application, {first.name}. The option application picks another: {names}.")
-    return first
-
-
-def _point_to_other_solutions(builder: ContextBuilder) -> None:
-    if builder.explain_unread and (folders := solution_folders(builder)):
-        shown = series(map(builder.show, folders))
-        builder.notice(f"The repository's solutions lie elsewhere. To inspect one, start in its folder: {shown}.")
+def _narrowed_by_option(builder: ContextBuilder, pool: Pool) -> Pool:
+    """The option holds a name, which several applications may have, or the path of a configuration file."""
+    wanted = builder.options.get("application")
+    if not wanted:
+        return pool
+    config_file = paths.join(builder.naming.root, wanted)
+    named = [each for each in pool.applications if each.name == wanted or each.config_file == config_file]
+    if not named:
+        raise UsageError(f'There is no application "{wanted}". {did_you_mean(wanted, pool.names)}')
+    return Pool((application.solution_folder for application in named), named)

@@ -85,7 +85,7 @@ def _usual_key(path: str) -> str:
 def _locate(intent_context: IntentContext, context: Context, path: str) -> RuleLocation | None:
     root = agents_root(context)
     if any(path == paths.child(root, name) for name in intent_context.main_files):
-        return RuleLocation(Role.MAIN_FILE)
+        return RuleLocation(Role.MAIN_FILE, matches_in=root)
     if any(paths.parent(path) == source.folder_in(root) for source in intent_context.profile.sources_of(FileKind.RULE)):
-        return RuleLocation(Role.RULE)
+        return RuleLocation(Role.RULE, matches_in=root)
     return None

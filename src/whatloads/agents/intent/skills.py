@@ -1,5 +1,7 @@
 """Skills. Every one is listed in the manifest, and its body is sent after `use_skill` or `/name`."""
 
+from itertools import chain
+
 from whatloads import paths
 from whatloads.agents.intent import lookup_groups
 from whatloads.engine import plain_skills, steps
@@ -8,7 +10,7 @@ from whatloads.engine.catalog import Catalog, Definition, mark_losers
 from whatloads.engine.plain_skills import SkillParts, SkillStyle
 from whatloads.engine.problems import headers, parse_errors
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.scanning import FileFormat, ScannedFile, scan_sources
+from whatloads.engine.scanning import FileFormat, ScannedFile, scan
 from whatloads.engine.sources import FileKind
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import Header
@@ -24,7 +26,7 @@ _Skill = Definition[None]
 
 
 def collect(builder: ContextBuilder, root: str, message: str) -> SkillParts:
-    catalog = builder.shared(_catalog, _scan_all(builder, root), root)
+    catalog = builder.shared(_catalog, *_scan_all(builder, root))
     requested = []
     for request in plain_skills.requests(builder, _STYLE, message):
         name = request.name
@@ -35,31 +37,37 @@ def collect(builder: ContextBuilder, root: str, message: str) -> SkillParts:
     return plain_skills.offer(builder, catalog, _STYLE, requested)
 
 
-def _scan_all(builder: ContextBuilder, root: str) -> tuple[_File, ...]:
+def _scan_all(builder: ContextBuilder, root: str) -> tuple[tuple[_File, ...], tuple[_File, ...]]:
+    """Return the root's own skills, and those of the repository's root, which only the release notes mention."""
     sources = builder.agent.profile.sources_of(FileKind.SKILL)
-    files = list(scan_sources(builder, lookup_groups.SKILLS, sources, root, _SKILL_FILE))
-    # Only the release notes say that the repository's root is searched too.
+
+    def scan_in(top: str) -> tuple[_File, ...]:
+        folders = [scan(builder, lookup_groups.SKILLS, source, top, _SKILL_FILE) for source in sources]
+        return tuple(chain.from_iterable(folders))
+
     git_root = builder.disk.git_root(root)
-    if git_root and git_root != root:
-        real_paths = {builder.disk.real(file.path) for file in files}
-        for file in scan_sources(builder, lookup_groups.SKILLS, sources, git_root, _SKILL_FILE):
-            if builder.disk.real(file.path) not in real_paths:
-                real_paths.add(builder.disk.real(file.path))
-                files.append(file)
-    return tuple(files)
+    return scan_in(root), scan_in(git_root) if git_root and git_root != root else ()
 
 
-def _catalog(recorder: Recorder, files: tuple[_File, ...], root: str) -> Catalog[None]:
+def _catalog(recorder: Recorder, own: tuple[_File, ...], inherited: tuple[_File, ...]) -> Catalog[None]:
+    """It does not depend on the root, so all applications without skills of their own share one catalog."""
+    own_paths = {file.path for file in own}
+
     def application_overrides_repository(loser: _Skill, winner: _Skill) -> bool:
-        return not paths.is_within(loser.path, root) and loser.folder != winner.folder
+        return loser.path not in own_paths and loser.folder != winner.folder
 
-    skills = [_define(recorder, file, root) for file in files]
+    skills = [_define(recorder, file, is_inherited=False) for file in own]
+    real_paths = set(map(recorder.disk.real, own_paths))
+    for file in inherited:
+        if (real_path := recorder.disk.real(file.path)) not in real_paths:
+            real_paths.add(real_path)
+            skills.append(_define(recorder, file, is_inherited=True))
     catalog = Catalog(filter(None, skills), key=str.lower)
     mark_losers(recorder, catalog, "skill", is_intended=application_overrides_repository)
     return catalog
 
 
-def _define(recorder: Recorder, file: _File, root: str) -> _Skill | None:
+def _define(recorder: Recorder, file: _File, *, is_inherited: bool) -> _Skill | None:
     path, (header, body) = file.path, file.value
     if not header.present:
         reason = "line 1: it has no front matter, so it is probably skipped."
@@ -83,5 +91,5 @@ def _define(recorder: Recorder, file: _File, root: str) -> _Skill | None:
         fields["description"],
         details=None,
         body=f'<skill name="{name}" folder="{folder}">\n{body}\n</skill>\n',
-        evidence=Evidence.ASSUMED if missing or not paths.is_within(path, root) else None,
+        evidence=Evidence.ASSUMED if missing or is_inherited else None,
     )

@@ -13,15 +13,12 @@ from whatloads.wording import series
 
 
 def explain(builder: ContextBuilder, context: IntentContext, roots: Roots) -> None:
-    # If two applications share an output folder, the first one is named.
-    application_names = {application.output_folder: application.name for application in reversed(roots.applications)}
     for candidate in builder.unread_candidates():
         if _is_too_deep_skill(candidate.path, context, roots.root):
             reason = "skills probably count only one folder below skills/."
             builder.set_status(candidate.path, Status.IGNORED, reason, evidence=Evidence.ASSUMED)
         else:
-            application = application_names.get(candidate.base)
-            mark_ignored(builder, candidate, _why_unread(builder, context, roots, candidate, application))
+            mark_ignored(builder, candidate, _why_unread(builder, context, roots, candidate))
 
 
 def _is_too_deep_skill(path: str, context: IntentContext, root: str) -> bool:
@@ -31,10 +28,7 @@ def _is_too_deep_skill(path: str, context: IntentContext, root: str) -> bool:
     return any(paths.is_within(path, folder) and paths.relative(path, folder).count("/") > 1 for folder in folders)
 
 
-def _why_unread(
-    builder: ContextBuilder, context: IntentContext, roots: Roots, candidate: Candidate, application: str | None
-) -> str | None:
-    """`application` names the application in whose output folder the file lies."""
+def _why_unread(builder: ContextBuilder, context: IntentContext, roots: Roots, candidate: Candidate) -> str | None:
     path, base, readers = candidate.path, candidate.base, candidate.readers
     if candidate.kind is FileKind.AGENT_DEFINITION and path.endswith(agent_definitions.SUFFIX):
         folder = builder.show(AGENT_DEFINITIONS.folder_in(roots.solution_folder))
@@ -46,10 +40,14 @@ def _why_unread(
         return f"{context.name} reads only {series(context.main_files)} at the top of {root}"
     if base == roots.solution_folder and MODELING.profile.id in readers:
         return "it belongs to the modeling context, which coding never sees"
+    if base in roots.pool.solution_folders and MODELING.profile.id in readers:
+        return f"it belongs to the modeling context of another solution, in {builder.show(base)}"
+    application = roots.pool.by_output_folder.get(base)
     if application is not None and CODING.profile.id in readers:
         if context is CODING:
-            return f"it belongs to another application, {application}; the option application picks that one"
-        return f"it belongs to the coding context of {application}, which modeling never sees"
+            advice = "an attachment or the option application picks that one"
+            return f"it belongs to another application, {application.name}; {advice}"
+        return f"it belongs to the coding context of {application.name}, which modeling never sees"
     if builder.agent.id in readers:
         return f"such files are read only at the top of {_describe_root(builder, context, roots)}"
     return None

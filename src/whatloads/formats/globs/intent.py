@@ -27,14 +27,18 @@ def rule_matches(rule_patterns: Patterns, base: str, path: str) -> bool:
 
 def query(pattern: str) -> Query:
     """Describe the files that `rule_matches` accepts for one pattern."""
+    inside = query_inside_base(pattern)
+    return AnyOf([inside, inside._replace(subject=Subject.ABSOLUTE_PATH_OUTSIDE_BASE)])
+
+
+def query_inside_base(pattern: str) -> Globs:
     check_length(pattern)
     first, *others = (re.sub(r"([\[\]\\])", r"\\\1", text) for text in re.split(r"\*\*+", pattern))
     globs = [first]
     for text in others:
         # The characters of a `**` lie within one name, or they run from one name over any folders into another.
         globs = [glob + wildcard + text for glob in globs for wildcard in ("*", "*/**/*")]
-    inside = Globs([glob for glob in globs if "//" not in glob], ignore_case=True)
-    return AnyOf([inside, inside._replace(subject=Subject.ABSOLUTE_PATH_OUTSIDE_BASE)])
+    return Globs([glob for glob in globs if "//" not in glob], ignore_case=True)
 
 
 def foreign_syntax(pattern: str) -> str | None:

@@ -1,0 +1,168 @@
+"""Intent Architect as a whole: picking an application, the overview, the name `intent`, and descriptions."""
+
+import json
+
+import pytest
+from sandbox import notices, with_header
+
+import whatloads
+from whatloads.analysis import applications
+from whatloads.cli import main
+from whatloads.model import Target
+
+RULE = ".agents/instructions/cs.md"
+
+
+def solution(folder, *applications):
+    """Each application is its name and its output folder, which counts from the repository's root."""
+    up = "../" * (folder.count("/") + 1)
+    files, entries = {f"{folder}/.agents/AGENTS.md": f"The model in {folder}."}, ""
+    for number, (name, output) in enumerate(applications):
+        entries += f'<application name="{name}" relativePath="{number}.application.config"/>'
+        files[f"{folder}/{number}.application.config"] = f'<application location="{up}{output}"/>'
+        files[f"{output}/{RULE}"] = with_header(f"Rule of {output}.", applyTo='"**/*.cs"', description="C# style")
+        files[f"{output}/AGENTS.md"] = f"About {output}."
+        files[f"{output}/src/Order.cs"] = ""
+    return files | {f"{folder}/S.isln": f"<solution><applications>{entries}</applications></solution>"}
+
+
+TWO_SOLUTIONS = {
+    **solution("bank/intent", ("Api", "bank/Api")),
+    **solution("shop/intent", ("Api", "shop/Api"), ("Billing", "shop/Billing"), ("Jobs", "shop/Billing/Jobs")),
+    "README.md": "",
+}
+
+
+@pytest.fixture
+def run(box, capsys, monkeypatch):
+    monkeypatch.chdir(box.write(TWO_SOLUTIONS).repo)
+
+    def run(*arguments, as_json=True):
+        main([*arguments, *(["--format", "json"] if as_json else [])])
+        output = capsys.readouterr().out
+        return json.loads(output) if as_json else output
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("scenario", "root", "is_arbitrary"),
+    [
+        ({}, "bank/Api", True),
+        ({"attach": ["README.md"]}, "bank/Api", True),
+        ({"attach": ["shop/Billing/src/Order.cs", "shop/Api/src/Order.cs"]}, "shop/Billing", False),
+        ({"attach": ["shop/Billing/Jobs/New.cs"], "start": "shop"}, "shop/Billing/Jobs", False),
+        ({"attach": ["shop/Billing/src/Order.cs"], "start": "shop/Api"}, "shop/Api", False),
+        ({"attach": ["shop/Api/src/Order.cs"], "options": {"application": "Billing"}}, "shop/Billing", False),
+        ({"attach": ["shop/Api/src/Order.cs"], "options": {"application": "Api"}}, "shop/Api", False),
+        ({"options": {"application": "Api"}}, "bank/Api", True),
+        ({"options": {"application": "shop/intent/0.application.config"}}, "shop/Api", False),
+    ],
+)
+def test_which_application_is_picked(box, scenario, root, is_arbitrary):
+    box.write(TWO_SOLUTIONS)
+    coding = box.context("intent-coding", **scenario)
+    assert (coding.base, coding.target.is_arbitrary) == (root, is_arbitrary)
+    assert box.context("intent-modeling", **scenario).base == coding.target.solution
+
+
+def test_an_attachment_of_another_application_is_pointed_out(box):
+    context = box.write(TWO_SOLUTIONS).context("intent-coding", start="shop/Api", attach=["shop/Billing/src/Order.cs"])
+    assert "belongs to the application Billing" in notices(context)
+
+
+def test_a_miss_that_rests_on_an_assumption_is_marked(box):
+    context = box.write(TWO_SOLUTIONS).context("intent-coding", attach=["shop/Api/Program.cs", "shop/Api/src/a.ts"])
+    assert [attachment.is_assumed for attachment in context.attachments] == [True, False]
+
+
+def test_every_row_of_the_overview_leads_to_its_own_context(box):
+    awkward = solution("odd", ("Twin", "odd/a"), ("Twin", "odd/a"), ("Far", "shop/Far"), ("Here", "odd"))
+    project, scenario = box.write(TWO_SOLUTIONS | awkward).ask("intent-coding", options={"application": "Billing"})
+    rows = applications.overview(project, scenario)
+    assert len(rows) == 3 + 8
+    for row in rows:
+        context = project.context(applications.switched_to(row, scenario))
+        assert (context.target, context.base, context.tokens) == (Target(row.solution, row.name), row.root, row.tokens)
+
+
+def test_show_has_the_overview_only_for_intent(run):
+    rows = run("show", "--agent", "intent")["applications"]
+    assert [(row["solution"], row["name"], row["root"]) for row in rows[:3]] == [
+        ("bank/intent", None, "bank/intent"),
+        ("bank/intent", "Api", "bank/Api"),
+        ("shop/intent", None, "shop/intent"),
+    ]
+    assert rows[1]["tokens"] == run("show", "bank/Api")["tokens"] > 0
+    assert "applications" not in run("show", "--agent", "codex")
+
+
+def test_show_leads_with_the_overview_while_no_application_is_determined(run, box):
+    assert run("show", as_json=False).startswith("4 applications in 2 solutions")
+    assert run("show", "shop/Api", as_json=False).startswith("Intent Architect (coding)")
+    box.write(solution("many", *((f"App{number}", f"many/{number}") for number in range(20))))
+    assert run("show", as_json=False).partition("\n\n")[0].count("App") == 1
+    assert run("show", "--all", as_json=False).partition("\n\n")[0].count("App") == 20
+
+
+@pytest.mark.parametrize(
+    ("arguments", "agent"),
+    [
+        (["show"], "intent-coding"),
+        (["show", "shop/intent"], "intent-modeling"),
+        (["show", "--attach", "shop/intent/S.isln"], "intent-modeling"),
+        (["show", "--persona", "plan"], "intent-modeling"),
+        (["show", "shop/intent", "--set", "intent:application=Billing"], "intent-coding"),
+        (["why", "shop/intent/.agents/AGENTS.md"], "intent-modeling"),
+        (["globs", "shop/Api"], "intent-coding"),
+    ],
+)
+def test_the_name_intent_chooses_one_context_with_a_reason(run, arguments, agent):
+    answer = run(*arguments, "--agent", "intent")
+    assert answer["agent"] == agent
+    assert answer["chosen_because"]
+
+
+def test_the_name_intent_stands_for_both_contexts_where_several_agents_fit(run):
+    answer = run("compare", "--agent", "intent", "--set", "intent:application=Billing")
+    assert [column["agent"] for column in answer["agents"]] == ["intent-coding", "intent-modeling"]
+    loaded = [row["path"] for row in answer["files"] if "loaded" in [c["status"] for c in row["verdicts"].values()]]
+    assert loaded == ["shop/Billing/AGENTS.md", "shop/intent/.agents/AGENTS.md"]
+
+
+def test_the_name_intent_in_the_configuration_and_in_python(run, box):
+    test = f'agents = ["intent-coding"]\nattach = ["shop/Billing/src/Order.cs"]\nloads = ["shop/Billing/{RULE}"]'
+    box.write({".whatloads.toml": f'agents = ["intent"]\n[[expect]]\n{test}\n'})
+    assert main(["check"]) == 0
+    assert whatloads.inspect("shop/intent").agent == "intent-modeling"
+    assert whatloads.inspect(agent="intent", attach=["shop/Billing/src/Order.cs"]).base == "shop/Billing"
+
+
+def test_globs_count_only_the_files_under_the_root(run):
+    answer = run("globs", "shop/Api", "--agent", "intent-coding")
+    assert (answer["files"], answer["rules"][0]["matches"]) == (3, ["shop/Api/src/Order.cs"])
+    assert run("globs", "shop/Api", "--pattern", "**/*.cs")["rules"][0]["count"] == 1
+
+
+@pytest.mark.parametrize(
+    ("agent", "path", "text", "description"),
+    [
+        ("intent-coding", f"bank/Api/{RULE}", with_header(description=">\n  Two\n  lines"), "Two lines"),
+        ("cursor", ".cursor/rules/a.mdc", with_header(description='"Loose"', globs="*.ts"), "Loose"),
+        ("claude-code", ".claude/rules/a.md", b"\xef\xbb\xbf---\r\ndescription: Saved\r\n---\r\nx", "Saved"),
+        ("codex", ".codex/agents/a.toml", 'name = "a"\ndescription = "A role"\n', "A role"),
+        ("claude-code", "CLAUDE.md", "description: only prose", None),
+    ],
+)
+def test_a_file_has_its_description(run, box, agent, path, text, description):
+    box.write({path: text})
+    files = run("show", "--agent", agent)["files"]
+    assert [file["description"] for file in files if file["path"] == path] == [description]
+
+
+def test_a_description_stays_text_and_is_not_shared(run, box):
+    box.write({"~/.claude/rules/a.md": with_header(description='"Private \\e[31m words"')})
+    assert "Private" in (text := run("show", "--agent", "claude-code", as_json=False))
+    assert "\x1b" not in text
+    run("report", "--agent", "claude-code", "--output", "page.html", as_json=False)
+    assert "Private" not in (box.repo / "page.html").read_text(encoding="utf-8")
