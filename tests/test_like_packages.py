@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from sandbox import with_header
-from test_worst_case import assert_equals_brute_force, prose
+from test_worst_case import add_intent_solution, assert_equals_brute_force, prose
 
 from whatloads.agents.registry import AGENTS
 from whatloads.checks.budget import budget
@@ -63,14 +63,17 @@ def python_calls(box, agent, packages, skills):
     for folder in (".agents", ".claude"):
         texts = {name: with_header(name=name, description="Does a job") for name in map("s{}".format, range(skills))}
         box.write({f"{folder}/skills/{name}/SKILL.md": text for name, text in texts.items()})
+    if agent.startswith("intent"):
+        solution = {}
+        add_intent_solution(solution, [f"p/p{number}" for number in range(packages)])
+        box.write(solution)
     budget.cost_table(*box.ask(agent, home=False), [agent])
     with cProfile.Profile(builtins=False) as profile:
         budget.cost_table(*box.ask(agent, home=False), [agent])
     return pstats.Stats(profile).total_calls
 
 
-# Intent still goes through the skills in each working directory.
-@pytest.mark.parametrize("agent", [agent for agent in AGENTS if not agent.startswith("intent")])
+@pytest.mark.parametrize("agent", AGENTS)
 def test_a_further_package_takes_no_call_for_each_skill(box, agent):
     def calls_for_four_more_packages(skills):
         shutil.rmtree(box.repo / "p", ignore_errors=True)

@@ -144,10 +144,7 @@ def brute_force(box, project, scenario):
     chats = [(), *((path,) for path in attachments)]
     return {
         project.naming.show(folder): [
-            counted_tokens(
-                project.context(replace(scenario, working_dir=folder, attachments=chat), explain_unread=False)
-            )
-            for chat in chats
+            counted_tokens(project, replace(scenario, working_dir=folder, attachments=chat)) for chat in chats
         ]
         for folder in folders
     }

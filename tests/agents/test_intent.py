@@ -6,6 +6,7 @@ import pytest
 from sandbox import notices, statuses, with_header
 
 from whatloads import UsageError
+from whatloads.model import Target
 
 RULE = ".agents/instructions/r.md"
 
@@ -81,6 +82,7 @@ def test_each_context_says_whose_the_other_files_are(box):
     assert "Showing the first application, Api. An attachment or the option application picks another: Web." in notices(
         coding
     )
+    assert coding.target == Target("intent", "Api", is_arbitrary=True)
     assert "coding context of Web" in box.context("intent-modeling").file_statuses["Web/AGENTS.md"].reason
 
 

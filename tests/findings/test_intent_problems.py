@@ -17,7 +17,7 @@ SCOPED = rule("appliesTo: ['src/**']")
 
 
 def definition(context="context: coding"):
-    return rule("name: A", context, "tools: [glob]")
+    return rule("name: A", context, "tools: [glob]", "description: Helps")
 
 
 def in_solution(name, problem, path, text, proper):
@@ -115,6 +115,12 @@ PITFALLS = [
         f"never-loads {P}:3 type:context",
         SOLUTION | {P: definition("context: code")},
         {P: definition("context: modeling")},
+    ),
+    pitfall(
+        "no description",
+        f"never-loads {P}:1 missing:description hint",
+        SOLUTION | {P: rule("name: A", "context: coding", "tools: [glob]")},
+        {P: definition()},
     ),
     pitfall(
         "no context",
