@@ -25,6 +25,7 @@ SCENES = {
     "ladder": ("dark", WIDE, ["L", *["down"] * 6]),
     "what-if": ("light", WIDE, ["L", *["down"] * 6, "x"]),
     "picker": ("dark", WIDE, ["a"]),
+    "applications": ("dark", WIDE, ["I"]),
     "help": ("light", WIDE, ["question_mark"]),
     "narrow": ("dark", NARROW, ["down", "down", "down", "down"]),
     "narrow-compare": ("light", NARROW, ["]", "]", "]", "A", "down", *["right"] * 6]),

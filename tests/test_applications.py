@@ -82,7 +82,7 @@ def test_every_row_of_the_overview_leads_to_its_own_context(box):
     rows = applications.overview(project, scenario)
     assert len(rows) == 3 + 8
     for row in rows:
-        context = project.context(applications.switched_to(row, scenario))
+        context = project.context(applications.switched_to(row.destination, scenario))
         assert (context.target, context.base, context.tokens) == (Target(row.solution, row.name), row.root, row.tokens)
 
 

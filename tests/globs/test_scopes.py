@@ -98,10 +98,12 @@ def test_a_rule_selects_exactly_the_files_that_load_it(box, case, start):
     assert set(rules) <= set(written)
     assert any(0 < len(selection & set(files)) < len(files) for selection in selections.values())
     for file in files:
-        file_statuses = box.context(agent, start=start, attach=[file]).file_statuses
+        context = box.context(agent, start=start, attach=[file])
+        file_statuses = context.file_statuses
+        is_counted = not context.target or start == "." or file.startswith(f"{start}/")
         for path in written:
             applied = Status.LISTED if path.endswith("SKILL.md") else Status.LOADED
-            is_applied = path in file_statuses and file_statuses[path].status is applied
+            is_applied = is_counted and path in file_statuses and file_statuses[path].status is applied
             assert (file in selections.get(path, ())) == is_applied, (file, rules.get(path), file_statuses.get(path))
 
 

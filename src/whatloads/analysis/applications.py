@@ -32,6 +32,13 @@ class Application:
         return (target.solution, target.application) == (self.solution, self.name)
 
 
+def has_any(project: Project, context: Context) -> bool:
+    """Whether the repository has a solution, or the context belongs to one above it."""
+    if context.target and context.target.solution:
+        return True
+    return any(map(registry.SOURCES.solution_owners, project.tree().candidate_files))
+
+
 def listed(project: Project, scenario: Scenario) -> Iterator[Application]:
     """Yield the rows without their tokens, each solution's own before its applications."""
     show, disk = project.naming.show, project.disk(scenario)
@@ -42,16 +49,15 @@ def listed(project: Project, scenario: Scenario) -> Iterator[Application]:
 
 def measured(project: Project, scenario: Scenario, application: Application) -> Application:
     new_chat = replace(scenario, attachments=(), skills=(), message="")
-    return replace(application, tokens=project.measure(switched_to(application, new_chat)).tokens)
+    return replace(application, tokens=project.measure(switched_to(application.destination, new_chat)).tokens)
 
 
 def overview(project: Project, scenario: Scenario) -> list[Application]:
     return [measured(project, scenario, application) for application in listed(project, scenario)]
 
 
-def switched_to(application: Application, scenario: Scenario) -> Scenario:
+def switched_to(destination: Destination, scenario: Scenario) -> Scenario:
     """Return the scenario of another chat. It loses the options and the attachments that belong to the last one."""
-    destination = application.destination
     family = registry.family_of(destination.agent)
     other_agents_settings = [
         setting for setting in scenario.settings if setting.agent and registry.family_of(setting.agent) != family

@@ -1,7 +1,9 @@
 """This module holds the pieces of text and JSON that several commands print."""
 
 from whatloads.agents.registry import AGENTS
+from whatloads.analysis.descriptions import description_of
 from whatloads.cli.output import JsonObject, Styled, bold, dim, line, warn
+from whatloads.disk.disk import Disk
 from whatloads.model import Context, FileStatus, Notice, Part, Status
 from whatloads.presentation.signs import EVIDENCE, GLYPHS
 from whatloads.presentation.status_colours import STATUS_COLOURS
@@ -61,6 +63,10 @@ def file_status_json(context: Context, file_status: FileStatus) -> JsonObject:
         "cause": file_status.cause,
         "tokens": context.tokens_of(file_status.path),
     }
+
+
+def described_file_json(disk: Disk, context: Context, file_status: FileStatus) -> JsonObject:
+    return {**file_status_json(context, file_status), "description": description_of(disk, context, file_status.path)}
 
 
 def notice_json(notice: Notice) -> JsonObject:

@@ -11,6 +11,7 @@ from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import JsonObject, Span, Styled, as_json, bold, dim, line, section, warn
 from whatloads.cli.progress import counted, progress_line
+from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice, Status
 from whatloads.presentation import grid
@@ -44,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
     rows = [row for row in comparison.rows if row.disagrees or not options.disagree]
     agents_by_notice = _agents_by_notice(comparison)
     if options.format == "json":
-        as_json(_json(comparison, rows, agents_by_notice))
+        as_json(_json(comparison, rows, agents_by_notice, project.disk(scenario)))
     else:
         _print_targets(comparison)
         _print_table(comparison, rows)
@@ -64,14 +65,16 @@ def _agents_by_notice(comparison: Comparison) -> dict[Notice, list[str]]:
     }
 
 
-def _json(comparison: Comparison, rows: Sequence[Row], agents_by_notice: Mapping[Notice, list[str]]) -> JsonObject:
+def _json(
+    comparison: Comparison, rows: Sequence[Row], agents_by_notice: Mapping[Notice, list[str]], disk: Disk
+) -> JsonObject:
     return {
         "tokenizer": TOKENIZER,
         "agents": [
             {"agent": agent, "tokens": column.context.tokens, "vendor_tokens": column.context.vendor_tokens}
             for agent, column in comparison.columns.items()
         ],
-        "files": [_row_json(comparison, row) for row in rows],
+        "files": [_row_json(comparison, row, disk) for row in rows],
         "unread": comparison.unread,
         "repeated": [
             {"agent": repeat.agent, "paths": repeat.paths, "times": repeat.times} for repeat in comparison.repeats
@@ -80,9 +83,9 @@ def _json(comparison: Comparison, rows: Sequence[Row], agents_by_notice: Mapping
     }
 
 
-def _row_json(comparison: Comparison, row: Row) -> JsonObject:
+def _row_json(comparison: Comparison, row: Row, disk: Disk) -> JsonObject:
     statuses = {
-        agent: common.file_status_json(column.context, comparison.file_status(agent, row.path))
+        agent: common.described_file_json(disk, column.context, comparison.file_status(agent, row.path))
         for agent, column in comparison.columns.items()
     }
     return {"path": row.path, "disagree": row.disagrees, "verdicts": statuses}

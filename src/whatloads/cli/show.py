@@ -1,8 +1,6 @@
 """`whatloads show` prints the layers of the prompt and the status of every file, or the prompt itself."""
 
 import argparse
-from collections.abc import Callable
-from functools import partial
 
 from whatloads.agents.registry import AGENTS
 from whatloads.analysis import applications
@@ -11,6 +9,7 @@ from whatloads.cli import common, overview
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import JsonObject, Styled, as_json, as_prompt, bold, dim, line, section
 from whatloads.cli.progress import progress_line
+from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Context, Evidence, FileStatus, Part, Status
 from whatloads.presentation import signs
@@ -21,9 +20,6 @@ from whatloads.wording import clipped, plural, series
 
 _BAR_WIDTH = 20
 _LONGEST_DESCRIPTION = 100
-
-_Describe = Callable[[str], str | None]
-"""Returns the description of the file at a shown path."""
 
 
 def declare(flags: Flags) -> None:
@@ -50,22 +46,22 @@ def show(project: Project, scenario: Scenario, output_format: str | None, *, all
         wants_overview = all_applications or output_format == "json"
         if context.target and not is_prompt and (wants_overview or context.target.is_arbitrary):
             rows = applications.overview(project, context.scenario)
-    describe = partial(description_of, project.disk(context.scenario), context)
+    disk = project.disk(context.scenario)
     if is_prompt:
         as_prompt(context.prompt)
     elif output_format == "json":
-        answer = _json(context, describe)
+        answer = _json(context, disk)
         if context.target:
             answer["applications"] = [overview.application_json(row) for row in rows]
         as_json(answer)
     else:
         if rows:
             overview.print_overview(rows, unfold=all_applications)
-        _print_text(context, describe)
+        _print_text(context, disk)
     common.print_notices(context, explain_agent=is_prompt)
 
 
-def _json(context: Context, describe: _Describe) -> JsonObject:
+def _json(context: Context, disk: Disk) -> JsonObject:
     return {
         **common.context_json(context),
         "tokenizer": TOKENIZER,
@@ -76,23 +72,20 @@ def _json(context: Context, describe: _Describe) -> JsonObject:
             {"title": layer.title, "tokens": layer.tokens, "parts": [common.part_json(part) for part in layer.parts]}
             for layer in context.layers
         ],
-        "files": [
-            {**common.file_status_json(context, file_status), "description": describe(file_status.path)}
-            for file_status in context.files
-        ],
+        "files": [common.described_file_json(disk, context, file_status) for file_status in context.files],
         "guesses": context.assumptions,
     }
 
 
-def _print_text(context: Context, describe: _Describe) -> None:
+def _print_text(context: Context, disk: Disk) -> None:
     common.print_heading(context)
     _print_totals(context)
     if context.layers:
-        _print_layers(context, describe)
+        _print_layers(context, disk)
     else:
         _print_where_the_agent_looked(context)
     _print_attachments(context)
-    _print_not_loaded(context, describe)
+    _print_not_loaded(context, disk)
     if context.assumptions:
         section("Guesses")
     for assumption in context.assumptions:
@@ -106,7 +99,7 @@ def _print_totals(context: Context) -> None:
     line(bold(f"yours {about(context.tokens)} tokens"), other_totals)
 
 
-def _print_layers(context: Context, describe: _Describe) -> None:
+def _print_layers(context: Context, disk: Disk) -> None:
     largest_layer_tokens = max(layer.tokens for layer in context.layers)
     for layer in context.layers:
         bar = signs.bar(layer.tokens, largest_layer_tokens, _BAR_WIDTH)
@@ -114,7 +107,7 @@ def _print_layers(context: Context, describe: _Describe) -> None:
         for part in layer.parts:
             _print_part(context, part)
             if part.path and not part.is_entry:  # The description is all that an index entry holds.
-                _print_description(describe(part.path), indent=12 + 2 * part.depth)
+                _print_description(description_of(disk, context, part.path), indent=12 + 2 * part.depth)
 
 
 def _print_part(context: Context, part: Part) -> None:
@@ -146,7 +139,7 @@ def _print_attachments(context: Context) -> None:
         line(f"  {attachment.path}  ", dim(effect))
 
 
-def _print_not_loaded(context: Context, describe: _Describe) -> None:
+def _print_not_loaded(context: Context, disk: Disk) -> None:
     considered, ignored = signs.not_loaded(context)
     if considered or ignored:
         section(f"Not loaded ({len(considered) + len(ignored):,})")
@@ -157,7 +150,7 @@ def _print_not_loaded(context: Context, describe: _Describe) -> None:
         else:
             _print_file_status(item)
             if item.status is Status.WAITING:
-                _print_description(describe(item.path), indent=14)
+                _print_description(description_of(disk, context, item.path), indent=14)
 
 
 def _print_description(description: str | None, *, indent: int) -> None:

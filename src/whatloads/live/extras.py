@@ -6,8 +6,9 @@ Each function calls its `checkpoint` often. That raises an exception when more u
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from whatloads.agents.registry import AGENTS
-from whatloads.analysis import compare, several, support
+from whatloads.agents.registry import AGENTS, FAMILIES, expanded
+from whatloads.analysis import applications, compare, several, support
+from whatloads.analysis.applications import Application
 from whatloads.analysis.compare import Comparison
 from whatloads.analysis.support import SupportFile
 from whatloads.checks.finding import Audit
@@ -29,14 +30,20 @@ class Extras:
     comparison: bool = False
     all_agents: bool = False
     """Whether the comparison includes the agents that have no files in the repository."""
+    both_contexts: bool = False
+    """Whether the comparison has only the contexts of a solution."""
     audit: bool = False
+    applications: bool = False
 
 
 def compare_agents(
-    project: Project, scenario: Scenario, previous: Comparison, checkpoint: Checkpoint, *, all_agents: bool
+    project: Project, scenario: Scenario, previous: Comparison, checkpoint: Checkpoint, wanted: Extras
 ) -> Iterator[Comparison]:
     """Yield the comparison each time that it gains a column, and when it is complete."""
-    agents = tuple(AGENTS) if all_agents else _agents_in_use(project, scenario)
+    if wanted.both_contexts:
+        agents = expanded(FAMILIES)
+    else:
+        agents = tuple(AGENTS) if wanted.all_agents else _agents_in_use(project, scenario)
     # The previous columns stay until they are replaced, so that the grid does not flicker.
     columns = {agent: column for agent, column in previous.columns.items() if agent in agents}
     errors = {}
@@ -53,6 +60,20 @@ def compare_agents(
             comparison = Comparison(agents, dict(columns), dict(errors))
             _ = comparison.unread  # It is cached now, so that the screen does not have to compute it.
             yield comparison
+
+
+def list_applications(
+    project: Project, scenario: Scenario, previous: tuple[Application, ...] | None, checkpoint: Checkpoint
+) -> Iterator[tuple[Application, ...]]:
+    """Yield the list at once, with the tokens that were known before, and again when all are counted."""
+    known = {row.destination: row for row in previous or ()}
+    rows = tuple(known.get(row.destination, row) for row in applications.listed(project, scenario))
+    yield rows
+    measured = []
+    for row in rows:
+        checkpoint()
+        measured.append(applications.measured(project, scenario, row))
+    yield tuple(measured)
 
 
 def find_support_files(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from whatloads.analysis.applications import Application
 from whatloads.analysis.changes import Changes
 from whatloads.analysis.compare import Comparison
 from whatloads.analysis.ladder import Ladder, ladder_of
@@ -25,11 +26,15 @@ class Snapshot:
     """This is the time at which a change on disk last altered the prompt."""
     message_parts: tuple[Part, ...] = ()
     """These parts of the user's files are in the prompt only because of the message."""
+    has_solutions: bool = False
+    """Whether there are solutions and applications to choose from."""
 
     support: Mapping[str, tuple[SupportFile, ...]] = field(default_factory=dict)
     """This maps each skill's path to its support files."""
     comparison: Comparison = field(default_factory=Comparison)
     """The comparison fills in agent by agent."""
+    applications: tuple[Application, ...] | None = None
+    """These are listed first, and get their tokens afterwards."""
     audit: Audit | None = None
     audited_context: Context | None = None
     """This context was current when the audit ran."""

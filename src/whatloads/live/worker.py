@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from whatloads import paths
-from whatloads.analysis import changes
+from whatloads.analysis import applications, changes
 from whatloads.analysis.changes import Changes
 from whatloads.errors import UsageError
 from whatloads.formats.tokens import load_vocabulary
@@ -191,6 +191,7 @@ class Worker:
                 tree=self._project.tree(),
                 changes=latest_changes,
                 message_parts=self._message_parts(context),
+                has_solutions=applications.has_any(self._project, context),
                 error="",
                 rejected_scenario=None,
                 changed_at=changed_at,
@@ -246,13 +247,18 @@ class Worker:
         if context is None:
             return
         wanted = self._extras
+        if wanted.applications:
+            previous = self._snapshot.applications
+            for rows in extras.list_applications(self._project, context.scenario, previous, self._checkpoint):
+                if rows != self._snapshot.applications:
+                    self._publish(replace(self._snapshot, applications=rows))
         if wanted.comparison:
             for comparison in extras.compare_agents(
                 self._project,
                 context.scenario,
                 self._snapshot.comparison,
                 self._checkpoint,
-                all_agents=wanted.all_agents,
+                wanted,
             ):
                 self._publish(replace(self._snapshot, comparison=comparison))
         if wanted.support:

@@ -23,7 +23,7 @@ from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.tui import terminal
 from whatloads.tui.keys import parse_keymap
-from whatloads.tui.main_screen import MainScreen
+from whatloads.tui.main_screen import SOLUTION_ACTIONS, MainScreen
 from whatloads.tui.repeats import RepeatFilter
 from whatloads.tui.screens.modal import Palette
 from whatloads.tui.screens.unsaved import ConfirmDiscard, describe_unsaved
@@ -50,6 +50,8 @@ _COMMANDS = {
     "What if: hide the selected file, or bring it back": "hide",
     "What if: reset": "reset",
     "Verify: check the prediction against the installed agent": "verify",
+    "Intent Architect: pick a solution or an application": "pick_application",
+    "Intent Architect: both contexts side by side": "both_contexts",
     "Go: Files": "focus_files",
     "Go: Attached": "focus_attached",
     **{f"Go: {tab.title}": tab.action for tab in Tab},
@@ -184,7 +186,8 @@ class Shell(App[None]):
                     if choice.value:
                         yield SystemCommand(f"{topic}: {choice.title}", "", choice.value)
         for title, action in _COMMANDS.items():
-            yield SystemCommand(title, "", partial(self.main.run_action, action))
+            if action not in SOLUTION_ACTIONS or self.main.check_action(action, ()):
+                yield SystemCommand(title, "", partial(self.main.run_action, action))
 
 
 class Inspector(Shell):

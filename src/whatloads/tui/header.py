@@ -75,7 +75,7 @@ class Header(Widget):
         self._watch_state = Button(action="reread", id="liveness")
         self._files_tab = Button("Files", action="focus_files", id="tab-files")
         self._tabs = {tab: Button(tab.title, action=tab.action, id=f"tab-{tab.pane_id}") for tab in Tab}
-        self._scope = Button(action="pick_agent", id="scope")
+        self._scope = Button(action="pick_scope", id="scope")
         self._what_if = Button(action="reset", id="what-if")
         self._error = Button(action="reread", id="error")
         for button in (self._error, self._what_if, self._verification):

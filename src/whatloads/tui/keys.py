@@ -11,6 +11,8 @@ Keymap = Mapping[str, str]
 
 SCREEN_BINDINGS: list[Binding] = [
     Binding("a", "pick_agent", "agent", id="agent", tooltip="switch the agent, or set its options"),
+    Binding("I", "pick_application", "applications", id="applications", tooltip="Intent Architect's applications"),
+    Binding("B", "both_contexts", "Intent Architect's two contexts side by side", show=False, id="both-contexts"),
     Binding("x", "hide", "hide", id="hide", tooltip="what if this file were gone? Again brings it back"),
     Binding("right_square_bracket", "switch_tab(1)", "next tab", id="next-tab"),
     Binding("left_square_bracket", "switch_tab(-1)", "previous tab", show=False, id="previous-tab"),

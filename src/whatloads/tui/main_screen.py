@@ -16,8 +16,9 @@ from textual.screen import Screen
 from textual.widget import AwaitMount
 from textual.widgets import Static
 
-from whatloads.analysis import what_if
+from whatloads.analysis import applications, what_if
 from whatloads.analysis.changes import Changes
+from whatloads.engine.family import Destination
 from whatloads.live.change_monitor import POLL_SECONDS
 from whatloads.live.snapshot import Snapshot
 from whatloads.live.worker import Worker
@@ -33,6 +34,7 @@ from whatloads.tui.header import Header
 from whatloads.tui.keys import SCREEN_BINDINGS, Keymap
 from whatloads.tui.panes.pane import Pane, TabPane
 from whatloads.tui.panes.pane_set import PaneSet
+from whatloads.tui.screens.applications import ApplicationPicker
 from whatloads.tui.selection import Selection
 from whatloads.tui.tabs import Tab
 from whatloads.tui.verifier import Verifier
@@ -44,6 +46,8 @@ if TYPE_CHECKING:
 MIN_WIDTH = 50
 MIN_HEIGHT = 14
 _FULL_WIDTH = 100  # From this width, all four panes are shown at once.
+SOLUTION_ACTIONS = ("pick_application", "both_contexts")
+"""These actions are offered only where there is a solution."""
 
 
 @dataclass
@@ -99,6 +103,7 @@ class MainScreen(Screen[None]):
         self._handoff = Handoff(self.panes.preview, project)
         self._pending_selection: Selection | None = None
         self._dismissed_changes: Changes | None = None
+        self._application_picker: ApplicationPicker | None = None
 
     @property
     def tab_pane(self) -> TabPane:
@@ -184,6 +189,10 @@ class MainScreen(Screen[None]):
         if snapshot.changes is self._dismissed_changes:
             snapshot = replace(snapshot, changes=Changes())
         self.snapshot = snapshot
+        if snapshot.has_solutions != previous.has_solutions:
+            self.refresh_bindings()
+        if self._application_picker and snapshot.applications is not previous.applications:
+            self._application_picker.show(snapshot)
         if self._pending_selection and context is not previous.context:
             self.selection = self._pending_selection
             self._pending_selection = None
@@ -192,7 +201,7 @@ class MainScreen(Screen[None]):
         """Keep the agent that was chosen at the start, and tie each option to the agent that it was given for."""
         self.chosen_because = first_context.chosen_because
         settings = first_context.scenario.settings
-        pinned = replace(self.scenario, agent=first_context.agent, settings=settings, persona=None)
+        pinned = replace(self.scenario, agent=first_context.agent, settings=settings, persona=None, chosen_because="")
         self.set_reactive(MainScreen.scenario, pinned)
 
     def _leave_rejected_scenario(self, shown: Context) -> None:
@@ -241,7 +250,7 @@ class MainScreen(Screen[None]):
         extras = self.tab_pane.extras
         if self.panes.files.marks.shows_cost:
             extras = replace(extras, coverage=True)
-        self.worker.set_extras(extras)
+        self.worker.set_extras(replace(extras, applications=self._application_picker is not None))
 
     @on(messages.HighlightRule)
     def _highlight_rule(self, message: messages.HighlightRule) -> None:
@@ -353,6 +362,38 @@ class MainScreen(Screen[None]):
         elif self.snapshot.changes:
             self._dismissed_changes = self.snapshot.changes
             self.snapshot = replace(self.snapshot, changes=Changes())
+
+    # Solutions and applications
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action not in SOLUTION_ACTIONS or self.snapshot.has_solutions
+
+    def action_pick_application(self) -> None:
+        if self.is_active:
+            self._application_picker = ApplicationPicker(self.snapshot)
+            self.app.push_screen(self._application_picker, self._switch_to)
+            self._request_extras()
+
+    def _switch_to(self, destination: Destination | None) -> None:
+        self._application_picker = None
+        self._request_extras()
+        if destination:
+            self.edit_scenario(partial(applications.switched_to, destination))
+            self.chosen_because = ""
+
+    async def action_both_contexts(self) -> None:
+        from whatloads.tui.panes.compare import Compare
+
+        await self.open_tab(Tab.COMPARE)
+        self.query_one(Compare).show_both_contexts()
+
+    def action_pick_scope(self) -> None:
+        """The header's summary of the scenario leads to the picker that can change it."""
+        context = self.snapshot.context
+        if context and context.target and self.check_action("pick_application", ()):
+            self.action_pick_application()
+        else:
+            self.action_pick_agent()
 
     # Other actions
 

@@ -46,6 +46,7 @@ class Compare(TabPane):
     def __init__(self, store: Store, own_tab: Tab) -> None:
         super().__init__(store, own_tab)
         self._all_agents = False
+        self._both_contexts = False
         self._only_disagreeing = False
         self._agent: str | None = None
         self._first_shown = 0
@@ -57,7 +58,7 @@ class Compare(TabPane):
 
     @property
     def extras(self) -> Extras:
-        return Extras(comparison=True, all_agents=self._all_agents)
+        return Extras(comparison=True, all_agents=self._all_agents, both_contexts=self._both_contexts)
 
     def watch_snapshot(self, previous: Snapshot, snapshot: Snapshot) -> None:
         if snapshot.comparison.agents or snapshot.error != previous.error:
@@ -105,7 +106,12 @@ class Compare(TabPane):
         self.redraw()
 
     def action_toggle_all(self) -> None:
-        self._all_agents = not self._all_agents
+        self._all_agents = not (self._all_agents or self._both_contexts)
+        self._both_contexts = False
+        self.post_message(ExtrasChanged())
+
+    def show_both_contexts(self) -> None:
+        self._both_contexts = True
         self.post_message(ExtrasChanged())
 
     def redraw(self) -> None:
@@ -133,6 +139,8 @@ class Compare(TabPane):
         disagreeing = f"{sum(row.disagrees for row in comparison.rows):,} of {plural(len(comparison.rows), 'file')}"
         if self._only_disagreeing:
             return f"only the {disagreeing} on which they disagree"
+        if self._both_contexts:
+            return f"the two contexts differ on {disagreeing}; A shows the other agents"
         return f"agents disagree on {disagreeing}"
 
     def rows(self) -> Iterator[Row]:

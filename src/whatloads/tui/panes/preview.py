@@ -20,8 +20,10 @@ from whatloads.tui.theme import colour_of
 from whatloads.tui.views.selection import view_of
 from whatloads.tui.views.view import View, prompt_blocks
 from whatloads.tui.widgets.document import Block, Document
+from whatloads.wording import clipped
 
 _LINES_ABOVE_THE_MARK = 2
+_LONGEST_DESCRIPTION = 160
 _MOST_REMARKS = 2
 _NO_BREAK_SPACE = "\u00a0"
 
@@ -138,6 +140,8 @@ def _explanation(view: View) -> Content:
     pieces.append(visible_line(view.sentence))
     if view.evidence:
         pieces.append((f"  {EVIDENCE[view.evidence].replace(' ', _NO_BREAK_SPACE)}", "italic $text-muted"))
+    if view.description:
+        pieces.append((f"\n“{visible_line(clipped(view.description, _LONGEST_DESCRIPTION))}”", "italic $text-muted"))
     if view.fix:
         pieces += [("\nFix: ", "bold $text-success"), visible_line(view.fix)]
     pieces += [(f"\n⚠ {visible_line(remark)}", "$text-warning") for remark in view.remarks[:_MOST_REMARKS]]

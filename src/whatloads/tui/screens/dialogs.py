@@ -17,6 +17,8 @@ from whatloads.tui.widgets.entry import Entry
 
 T = TypeVar("T")
 
+_WIDEST_TITLE_COLUMN = 56
+
 
 class Choice(NamedTuple, Generic[T]):
     title: str
@@ -24,6 +26,12 @@ class Choice(NamedTuple, Generic[T]):
     value: T | None
     """This is None for a heading, which cannot be chosen."""
     is_current: bool = False
+    keywords: str = ""
+    """Typing searches these in place of the title."""
+
+    def fits(self, typed: str) -> bool:
+        searched = (self.keywords or self.title).lower()
+        return all(word in searched for word in typed.lower().split())
 
 
 class Picker(Dialog[T | None]):
@@ -42,6 +50,7 @@ class Picker(Dialog[T | None]):
         self._title = title
         self._all = self._shown = choices
         self._filtered = filtered
+        self._typed = ""
         self._list = OptionList(compact=True)
         self._list.can_focus = not filtered
 
@@ -58,9 +67,18 @@ class Picker(Dialog[T | None]):
 
     @on(Input.Changed)
     def _filter_choices(self, event: Input.Changed) -> None:
-        self._shown = [choice for choice in self._all if event.value.lower() in choice.title.lower()]
-        self._shown = self._shown or [Choice("No match.", "", None)]
+        self._typed = event.value
         self._fill()
+
+    def replace_choices(self, choices: Sequence[Choice[T]]) -> None:
+        """Keep what is typed, and the highlighted value if it is still there."""
+        highlighted = self._list.highlighted
+        value = None if highlighted is None else self._shown[highlighted].value
+        self._all = choices
+        self._fill()
+        values = [choice.value for choice in self._shown]
+        if value is not None and value in values:
+            self._list.highlighted = values.index(value)
 
     @on(Input.Submitted)
     def _choose_highlighted(self) -> None:
@@ -81,7 +99,12 @@ class Picker(Dialog[T | None]):
             self.dismiss(value)
 
     def _fill(self) -> None:
+        self._shown = self._all
+        if any(choice.value is not None for choice in self._all):  # Otherwise a heading says why there is none.
+            fitting = [choice for choice in self._all if choice.fits(self._typed)]
+            self._shown = fitting or [Choice("No match.", "", None)]
         width = max((len(choice.title) for choice in self._shown if choice.value is not None), default=0)
+        width = min(width, _WIDEST_TITLE_COLUMN)
         self._list.set_options([Option(_label(choice, width), disabled=choice.value is None) for choice in self._shown])
         usable = [index for index, choice in enumerate(self._shown) if choice.value is not None]
         current = [index for index in usable if self._shown[index].is_current]
@@ -90,7 +113,7 @@ class Picker(Dialog[T | None]):
 
 def _label(choice: Choice[T], width: int) -> Content:
     if choice.value is None:
-        return Content.styled(choice.title, "bold $text-primary")
+        return Content.styled(visible_line(choice.title), "bold $text-primary")
     mark = "● " if choice.is_current else "  "
     return Content.assemble(mark, visible_line(f"{choice.title:{width}}  "), (visible_line(choice.note), "dim"))
 

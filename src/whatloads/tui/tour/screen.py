@@ -15,7 +15,7 @@ from whatloads.live.snapshot import Snapshot
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 from whatloads.tour.lesson import LETTERS, Lesson, Turn
-from whatloads.tui.main_screen import MIN_HEIGHT, MainScreen
+from whatloads.tui.main_screen import MIN_HEIGHT, SOLUTION_ACTIONS, MainScreen
 from whatloads.tui.panes.pane import Pane
 from whatloads.tui.selection import Selection
 from whatloads.tui.tabs import Tab
@@ -98,7 +98,7 @@ class LessonScreen(MainScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "demonstrate":
             return self.phase is Phase.ACT
-        if action in _NEED_REAL_FILES:
+        if action in (*_NEED_REAL_FILES, *SOLUTION_ACTIONS):
             return False
         return self.phase is not Phase.PREDICT or action in _WHILE_PREDICTING
 

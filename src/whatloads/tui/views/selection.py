@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
+from whatloads.analysis.descriptions import description_of
 from whatloads.disk.disk import Disk
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Owner, Part, Status
@@ -68,7 +69,13 @@ def _overview(context: Context) -> View:
         f"{AGENTS[context.agent].name} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
     )
     general = [notice.message for notice in context.warnings if not notice.path]
-    return View(f"{text} Select a file to see why it is in or out.", remarks=general)
+    return View(f"{text} {_how_to_choose(context) or 'Select a file to see why it is in or out.'}", remarks=general)
+
+
+def _how_to_choose(context: Context) -> str:
+    if context.target and context.target.is_arbitrary:
+        return "Press I to choose a solution or an application, or attach one of its files."
+    return ""
 
 
 def _where_it_looked(context: Context) -> View:
@@ -79,7 +86,7 @@ def _where_it_looked(context: Context) -> View:
         blocks.append(Block(group, text, "dim", group))
     if context.layers:
         return View(f"{agent.name} looks in these places; ✓ marks those that exist.", blocks=blocks)
-    advice = f"Create {first_file(context)} to begin, or press a to try another agent."
+    advice = _how_to_choose(context) or f"Create {first_file(context)} to begin, or press a to try another agent."
     return View(f"Nothing of yours loads. {advice} {agent.name} looked here:", blocks=blocks)
 
 
@@ -165,6 +172,8 @@ def _file(selection: Selection, context: Context, disk: Disk) -> View:
         if notice.path == path
     ]
     view = View(file_status.reason, file_status.status, file_status.evidence, remarks)
+    if not any(part.is_entry for part in parts):  # An index entry shows the description anyway.
+        view = replace(view, description=description_of(disk, context, path))
     if selected_parts:
         return replace(view, marked=_indices(context, lambda part: any(part is other for other in selected_parts)))
     return replace(view, blocks=[on_disk(path, context, disk)])

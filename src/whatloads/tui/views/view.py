@@ -31,6 +31,8 @@ class View:
     speaker: str = ""
     """This name is shown before the sentence, such as the agent of a column in the Compare tab."""
     fix: str = ""
+    description: str | None = None
+    """The selected file describes itself with this."""
     caption: str = "not the prompt"
     """The caption says what `blocks` show."""
 

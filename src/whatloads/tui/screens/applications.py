@@ -1,0 +1,34 @@
+"""The picker of solutions and applications. It opens at once, and fills in as the worker lists and counts them."""
+
+from collections.abc import Iterator
+
+from whatloads.engine.family import Destination
+from whatloads.live.snapshot import Snapshot
+from whatloads.presentation.signs import application_title, solution_title
+from whatloads.tui.screens.dialogs import Choice, Picker
+
+
+class ApplicationPicker(Picker[Destination]):
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__("Applications, with the tokens of a new chat", list(_choices(snapshot)), filtered=True)
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.replace_choices(list(_choices(snapshot)))
+
+
+def _choices(snapshot: Snapshot) -> Iterator[Choice[Destination]]:
+    if not snapshot.applications:
+        is_waiting = snapshot.applications is None
+        yield Choice("Reading the solutions…" if is_waiting else "The repository has no solution.", "", None)
+    for row in snapshot.applications or ():
+        if row.name is None:
+            yield Choice(solution_title(row), "", None)
+        tokens = "…" if row.tokens is None else f"{row.tokens:,}"
+        title = application_title(row)
+        yield Choice(
+            f"{tokens:>7}  {title}",
+            row.root,
+            row.destination,
+            is_current=snapshot.context is not None and row.is_shown_by(snapshot.context),
+            keywords=f"{title} {row.root} {row.solution}",
+        )
