@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from auditing import findings_of
 from problem_cases import assert_case, lines, near_miss, pitfall, problems_of, skill
 from sandbox import statuses
 
@@ -187,3 +188,10 @@ def test_a_nested_file_of_the_projects_own_name_waits_and_is_audited(box):
         ("broken-import", "a/b/TEAM.md")
     ]
     assert statuses(box.context("gemini-cli")) == {"a/b/TEAM.md": "waiting"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_skill_in_utf16_is_sent_as_written_and_is_not_called_garbled(box, encoding):
+    files = {SKILL: f"\ufeff{skill(body='Tag the release.')}".replace("\n", "\r\n").encode(encoding)}
+    assert "garbled-text" not in [finding.code for finding in findings_of(box, files, "gemini-cli")]
+    assert "Tag the release." in box.context("gemini-cli", skills=["a"]).prompt

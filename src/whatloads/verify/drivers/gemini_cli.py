@@ -43,6 +43,7 @@ _SYSTEM_FOLDERS = ("etc/gemini-cli", "Library/Application Support/GeminiCli", "P
 _SYSTEM_SETTINGS = "GEMINI_CLI_SYSTEM_SETTINGS_PATH"
 _SYSTEM_DEFAULTS = "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"
 _TRUST_VARIABLE = "GEMINI_CLI_TRUST_WORKSPACE"
+_TRUST_FILE = "GEMINI_CLI_TRUSTED_FOLDERS_PATH"
 _AGENT_NAME = re.compile(r"""^name: *["']?([\w-]+)""", re.MULTILINE)
 _FLAGS_BY_OPTION = {"extensions": "--extensions", "include_directories": "--include-directories"}
 _LAUNCH_SETTINGS: Settings = {
@@ -111,6 +112,7 @@ class GeminiCli(Driver):
     variable_filters = {
         **dict.fromkeys(("GEMINI_CLI_HOME", "GEMINI_SYSTEM_MD", _SYSTEM_SETTINGS, _SYSTEM_DEFAULTS), PATH),
         _TRUST_VARIABLE: KEEP,
+        _TRUST_FILE: PATH,
     }
     option_filters = {"include_directories": COMMA_SEPARATED_PATHS}
     system_folders = _SYSTEM_FOLDERS
@@ -142,6 +144,8 @@ class GeminiCli(Driver):
         if gemini_home:
             yield ConfigLocation(paths.child(gemini_home, ".gemini"), ".gemini")
         yield ConfigLocation(paths.child(machine.system_root, _SYSTEM_FOLDERS[0]), ".gemini")
+        if trust_file := resolve_path(machine, working_dir, machine.variables.get(_TRUST_FILE)):
+            yield ConfigLocation(trust_file, ".gemini/trustedFolders.json")
         for name in (_SYSTEM_SETTINGS, _SYSTEM_DEFAULTS):
             if file := resolve_path(machine, working_dir, machine.variables.get(name)):
                 yield ConfigLocation(file, ".gemini/settings.json")
