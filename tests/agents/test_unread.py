@@ -9,7 +9,7 @@ TEXT = "---\nname: x\ndescription: Does it.\n---\nWords.\n"
     ("agent", "path", "words"),
     [
         ("claude-code", "claude.md", "must be CLAUDE.md, in that letter case"),
-        ("codex", ".codex/agents/a.md", "only .toml files count in .codex/agents"),
+        ("codex", ".codex/agents/a.md", "must be a .toml file"),
         ("praisonai", ".claude/rules/a.MD", "only .md, .mdc or .txt files"),
         ("opencode", ".opencode/skills/a/skill.md", "a file named SKILL.md"),
         ("copilot-vscode", ".claude/skills/loose.md", "a file named SKILL.md"),

@@ -77,6 +77,27 @@ def test_a_misspelt_path_has_one_cause_everywhere(box, agent, path, text, cause)
     assert [each.problem for each in findings] == [finding.problem]
 
 
+def test_a_main_file_in_a_misspelt_folder_only_waits(box):
+    [finding] = findings_of(box, {".Claude/CLAUDE.md": "Rules."}, "claude-code")
+    file_status = status_of(box, "claude-code", finding.path)
+    assert file_status.status == "waiting"
+    assert finding.problem.cause in file_status.reason
+
+
+@pytest.mark.parametrize(
+    ("agent", "path"),
+    [
+        ("cursor", ".cursor/agents/team/a.md"),
+        ("praisonai", ".praisonai/rules/team/a.md"),
+        ("automaker", ".automaker/memory/team/a.md"),
+    ],
+)
+def test_a_file_that_lies_too_deep(box, agent, path):
+    [finding] = findings_of(box, {path: DEFINITION}, agent)
+    assert "subfolders" in finding.message
+    assert "subfolders" in status_of(box, agent, path).reason
+
+
 def test_a_misspelt_folder_shows_which_agent_to_check(box):
     [finding] = findings_of(box, {".gemini/Skills/pdf/SKILL.md": SKILL})
     assert finding.agents == ("gemini-cli",)
@@ -89,6 +110,10 @@ def test_a_misspelt_folder_shows_which_agent_to_check(box):
         "public/agents.txt",
         "docs/agent.md",
         "docs/context.md",
+        "docs/_sources/agents.md.txt",
+        ".cursor/rules/claude.mdc",
+        ".cursor/rules/AGENTS.mdc",
+        ".claude/skills/AGENTS.md",
         "claude/rules/a.md",
         ".claude/commands/notes.txt",
         ".claude/skills/README.md",
@@ -100,7 +125,7 @@ def test_a_misspelt_folder_shows_which_agent_to_check(box):
     ],
 )
 def test_an_ordinary_file_is_no_near_miss(box, path):
-    files = {path: "Some words.", ".claude/skills/pdf/SKILL.md": SKILL}
+    files = {path: "Some words.", ".claude/skills/pdf/SKILL.md": SKILL, "AGENTS.md": "Rules."}
     assert findings_of(box, files, "claude-code", "codex", "copilot-vscode", "opencode") == []
 
 

@@ -3,6 +3,7 @@
 import posixpath
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -42,27 +43,24 @@ def problems(disk: Disk, context: Context) -> Iterator[Problem]:
 
 
 def _in_indexes(disk: Disk, context: Context) -> Iterator[Problem]:
-    """Yield a problem for each skill or agent definition that an index lists again, from a copy or through a link."""
+    """Yield a problem for each file that an index lists again, from a copy or through a link."""
     about_namesakes = (Code.DUPLICATE_TEXT, Code.SHADOWED)
     reported_by_agent = {problem.path for problem in context.problems if problem.code in about_namesakes}
-    paths_by_entry: dict[tuple[str, str, str | None], set[str]] = {}
+    paths_by_entry: dict[tuple[str, str, str | None, bytes], set[str]] = {}
     for part in context.owned_by(Owner.USER):
-        if part.is_entry and part.path and part.label:
-            paths_by_entry.setdefault((part.layer, part.label, part.trigger), set()).add(part.path)
-    for namesakes in paths_by_entry.values():
-        if len(namesakes) < 2 or not reported_by_agent.isdisjoint(namesakes):
+        if part.is_entry and part.path:
+            with suppress(OSError):
+                data = disk.content(context.naming.locate(part.path)).data
+                paths_by_entry.setdefault((part.layer, part.label, part.trigger, data), set()).add(part.path)
+    for copies in paths_by_entry.values():
+        if len(copies) < 2 or not reported_by_agent.isdisjoint(copies):
             continue
-        first_with_text: dict[str, str] = {}
-        for path in sorted(namesakes, key=lambda path: (not paths.is_outside(path), path)):
-            original = first_with_text.setdefault(own_text(disk, context, path), path)
-            if original != path:
-                effect, cause = (
-                    "This definition is listed twice in one prompt",
-                    f"{original} has the same name and text",
-                )
-                fix = "Keep it in one of the two folders, unless another agent needs both."
-                key = f"by:{original}"
-                yield Problem(Code.DUPLICATE_TEXT, path, key, effect, fix, is_hint=True, cause=cause, related=original)
+        original, *others = sorted(copies, key=lambda path: (not paths.is_outside(path), path))
+        effect, cause = "This file is listed twice in one prompt", f"{original} is the same"
+        fix = "Keep it in one of the two folders, unless another agent needs both."
+        for path in others:
+            key = f"by:{original}"
+            yield Problem(Code.DUPLICATE_TEXT, path, key, effect, fix, is_hint=True, cause=cause, related=original)
 
 
 def _in_texts(disk: Disk, context: Context) -> Iterator[Problem]:

@@ -31,7 +31,8 @@ def problems(project: Project, asked: Sequence[Context]) -> Iterator[tuple[str, 
     for context in asked:
         disk = project.disk(context.scenario)
         for file in context.files:
-            if file.status is not Status.IGNORED:
+            only_waits = file.status is Status.WAITING and SOURCES.misspelt_folder(context.agent, file.path)
+            if file.status is not Status.IGNORED and not only_waits:
                 continue
             missed = _MissedFile.at(disk, context, file.path)
             if missed is None or not missed.was_meant_to_load():
@@ -89,6 +90,9 @@ class _MissedFile:
             return not self._is_harmless_beside_the_main_file()
         if is_about_its_folder(self._path) or self._is_part_of_a_skill():
             return False
+        is_switched_off = mistake.is_too_deep and "/_" in self._path.removeprefix(paths.parent(self._meant))
+        if is_switched_off:
+            return False
         return self._has_front_matter() or not mistake.may_be_notes
 
     def problem(self) -> Problem:
@@ -100,7 +104,7 @@ class _MissedFile:
         key = "name" if paths.parent(self._meant) == paths.parent(self._path) else "folder"
         if is_taken:
             fix = f"Move its text into {meant}."
-        elif paths.extension(right_name) in kinds.SETTINGS and mistake.may_be_notes:
+        elif paths.extension(right_name) in kinds.SETTINGS and mistake.may_be_notes and key == "name":
             fix = f"Rewrite it as {right_name}, in that format."
         else:
             fix = f"Rename it to {right_name}." if key == "name" else f"Move it to {meant}."
@@ -111,6 +115,8 @@ class _MissedFile:
         if self._name == OTHER_TOOLS_FILE:
             effect = f"None of these agents reads a file named {OTHER_TOOLS_FILE}, though some other tools do"
             cause = ""
+        elif _is_read(self._context, self._shown):
+            effect = "This file is not sent at the start"
         elif mistake.differs_in_case_alone:
             effect = "This file does not load where letter case counts"
         elif mistake.kind is FileKind.SETTINGS:
@@ -120,6 +126,7 @@ class _MissedFile:
         is_flat_note = mistake.kind is FileKind.SKILL and not self._is_named_skill() and not self._has_front_matter()
         may_be_a_spare = is_taken and mistake.kind in (FileKind.INSTRUCTIONS, FileKind.SETTINGS) and key == "name"
         is_hint = is_unread_personal_file or is_flat_note or may_be_a_spare or self._name == OTHER_TOOLS_FILE
+        is_hint = is_hint or mistake.is_too_deep  # A subfolder may hold drafts or an archive.
         code = Code.IGNORED_SETTING if mistake.kind is FileKind.SETTINGS else Code.NEVER_LOADS
         return Problem(code, self._shown, key, effect, fix, is_hint=is_hint, cause=cause)
 

@@ -208,6 +208,10 @@ class ContextBuilder(Recorder):
         """Give every file that still lacks one a status, and let a link's fate explain the file behind it."""
         if candidates := tuple(self.unread_candidates()):
             self.shared(unread.mark_the_rest, unread.Position(self.working_dir, self.base), candidates)
+        for path, file in self._file_statuses.items():
+            if file.status is Status.WAITING and (mistake := self.sources.misspelt_folder(self.agent.id, file.path)):
+                reason = f"{file.reason} It does not count as {mistake.meant}, because {mistake.cause}."
+                self._file_statuses[path] = replace(file, reason=reason)
         link_targets = dict(self._link_targets)
         for folder in self._agent_folders_searched():
             for path, reason in self.shared(unread.mistakes_beyond_the_list, folder).items():

@@ -72,7 +72,11 @@ class Speller:
                 continue
             written = names[start:]
             place, meant = min(fitting, key=lambda pair: (pair[1] != written, len(set(pair[1]) - set(written))))
-            return None if meant == written else _describe(place, names[:start], written, meant)
+            return (
+                _too_deep(place, names[:start], written)
+                if meant == written
+                else _describe(place, names[:start], written, meant)
+            )
         return None
 
 
@@ -128,7 +132,12 @@ def _is_like_the_name(name: str, place: _Place) -> bool:
     if "." not in name or _name_key(name) != _name_key(place.name):
         return False
     # Outside an agent's folder, `agents.txt` and `agent.md` are ordinary files.
-    return bool(place.folders) or name.lower().startswith(place.name.lower()) or name[:3] == place.name[:3]
+    return bool(place.folders) or f"{name.lower()}.".startswith(f"{place.name.lower()}.") or _begins_alike(name, place)
+
+
+def _begins_alike(name: str, place: _Place) -> bool:
+    """Whether a name begins in the right letter case, as `AGENTS.txt` does and `agents.txt` does not."""
+    return plain(name)[:3] == place.name[:3]
 
 
 def _with_ending(name: str, place: _Place) -> str | None:
@@ -143,6 +152,27 @@ def _with_ending(name: str, place: _Place) -> str | None:
     return re.sub(rf"[-_. ]{first_word}s?\Z", "", stem, flags=re.IGNORECASE) + ending
 
 
+def _too_deep(place: _Place, above: Sequence[str], written: Sequence[str]) -> Mistake | None:
+    """Describe a well-spelt file that lies in a subfolder which is not searched."""
+    names = place.source.names
+    depth = names.count("/") + 1
+    if not names or "**" in names or len(written) <= len(place.folders) + depth:
+        return None
+    folder = "/".join(place.folders)
+    cause = f"the subfolders of {folder} are not searched"
+    if place.source.kind is FileKind.SKILL:
+        cause = f"a skill must lie exactly one folder below {folder}, not in a group of skills"
+    return Mistake(
+        kind=place.source.kind,
+        base="/".join(above),
+        meant="/".join((*above, *place.folders, *written[-depth:])),
+        cause=cause,
+        is_misspelt=False,
+        is_too_deep=True,
+        may_be_notes=True,
+    )
+
+
 def _describe(place: _Place, above: Sequence[str], written: Sequence[str], meant: Sequence[str]) -> Mistake:
     causes = [_wrong_folder(name, right) for name, right in zip(written, place.folders, strict=False) if name != right]
     name, is_flat_skill = written[-1], len(meant) > len(written)
@@ -153,14 +183,13 @@ def _describe(place: _Place, above: Sequence[str], written: Sequence[str], meant
 
     differs_in_case_alone = "/".join(written).lower() == "/".join(meant).lower()
     has_another_type = place.name.startswith("*") and not plain(name).lower().startswith(meant[-1].lower())
-    stem, right_stem = name.rpartition(".")[0], meant[-1].rpartition(".")[0]
     return Mistake(
         kind=place.source.kind,
         base="/".join(above),
         meant="/".join((*above, *meant)),
         cause=", and ".join(causes),
         differs_in_case_alone=differs_in_case_alone,
-        may_be_a_page=differs_in_case_alone and not place.folders and stem != right_stem,
+        may_be_a_page=not place.folders and not _begins_alike(name, place),
         may_be_notes=name == OTHER_TOOLS_FILE or (has_another_type and place.source.kind is not FileKind.RULE),
     )
 

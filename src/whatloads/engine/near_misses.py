@@ -26,6 +26,7 @@ class Mistake:
     """A clause that reads on from "because"."""
     is_misspelt: bool = True
     """This is false for a well-known name in a place where it does not count."""
+    is_too_deep: bool = False
     differs_in_case_alone: bool = False
     may_be_a_page: bool = False
     """Whether it is named like a page about an agent, as `docs/claude.md` is."""

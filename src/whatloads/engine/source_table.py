@@ -99,6 +99,12 @@ class SourceTable:
         mistake = self.mistake_in(None, path)
         return mistake.meant if mistake and not (mistake.may_be_a_page or mistake.may_be_notes) else None
 
+    def misspelt_folder(self, agent: str, path: str) -> Mistake | None:
+        """Return the mistake in a path such as `.Claude/CLAUDE.md`, which the agent takes for a nested file's."""
+        mistake = self.mistake_in(agent, path) if "/" in path and not paths.is_outside(path) else None
+        is_main_file = mistake is not None and mistake.kind is FileKind.INSTRUCTIONS and mistake.is_misspelt
+        return mistake if mistake and is_main_file and paths.name(mistake.meant) == paths.name(path) else None
+
     def meant_for(self, root: str, path: str) -> tuple[str, ...]:
         """Return the agents for which a file was written, by its place or its folder; none if it is shared."""
         candidate = self.classify(root, path)
@@ -154,6 +160,8 @@ class SourceTable:
         """Say what keeps an agent, or every agent, from a file that was meant for it. `path` counts from the root."""
         mistake = self.speller(agent).mistake_in(path)
         candidate = self.classify("/", path)
+        if mistake and candidate and candidate.readers and (mistake.is_too_deep or mistake.kind is not candidate.kind):
+            return None  # It lies where another agent wants it, or where its owner's own code explains it.
         if candidate is None or candidate.readers or (meant_path := near_misses.right_place(path)) is None:
             return mistake
         meant = self.classify("/", meant_path)

@@ -78,13 +78,11 @@ def why_outside(profile: Profile, candidate: Candidate, naming: paths.Naming) ->
         is_searched = candidate.base == naming.home and Root.HOME in source.roots
         if place and is_searched and (why := _why_too_deep(candidate, source, place)):
             return why
-    kind = candidate.kind
+    from_home = paths.relative_if_within(candidate.path, naming.home) if naming.home else ""
+    if from_home.startswith("."):  # This is an agent's personal folder, and no project.
+        return None
     if paths.is_within(naming.root, candidate.base):
-        return f"it lies above the git root, and {profile.name} does not look for this {kind} above the repository"
-    if naming.home and paths.is_within(candidate.path, naming.home):
-        top = paths.relative(candidate.path, naming.home).partition("/")[0]
-        if top.startswith("."):  # This is another agent's personal folder, and no project.
-            return None
+        return f"it lies above the git root, where {profile.name} does not look for this {candidate.kind}"
     return "it lies outside the repository, in a folder that is neither the working directory nor above it"
 
 
