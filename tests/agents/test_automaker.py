@@ -102,3 +102,32 @@ def test_auto_load_drops_memory_only_once_a_context_file_loads(box, context_file
 def test_the_projects_setting_beats_the_option_unless_it_is_broken(box, settings, status):
     box.write({f"{CONTEXT}/CLAUDE.md": "text", ".automaker/settings.json": settings})
     assert box.context("automaker", options=AUTO_LOAD).file_statuses[f"{CONTEXT}/CLAUDE.md"].status == status
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "status", "cause"),
+    [
+        (f"{MEMORY}/a.txt", "text", "ignored", "end in .md"),
+        (f"{MEMORY}/old/a.md", "text", "ignored", "subfolders"),
+        (f"{MEMORY}/a.md", "---\ntags:\n  - login\n---\ntext", "waiting", "list on one line"),
+        (f"{MEMORY}/a.md", with_header(importance='"0.95"'), "waiting", "in quotes"),
+        ("AGENTS.md", "text", "ignored", CONTEXT),
+        ("CLAUDE.md", "text", "ignored", "autoLoadClaudeMd"),
+    ],
+)
+def test_a_file_that_is_out_has_the_cause_that_check_knows(box, path, text, status, cause):
+    context = box.write({path: text}).context("automaker", options={"mode": "feature"}, message="login")
+    assert context.file_statuses[path].status == status
+    assert cause in context.file_statuses[path].reason
+
+
+def test_in_a_chat_it_is_an_assumption_whether_claude_md_is_sent(box):
+    assert box.write({"CLAUDE.md": "text"}).context("automaker").file_statuses["CLAUDE.md"].evidence == "assumed"
+
+
+@pytest.mark.parametrize(
+    ("settings", "count"), [('{"customSubagents": {"a": {}}}', 1), ('{"theme": "dark", "customSubagents": {}}', 0)]
+)
+def test_a_setting_that_is_not_modelled_is_named(box, settings, count):
+    context = box.write({".automaker/settings.json": settings}).context("automaker")
+    assert sum(notice.path == ".automaker/settings.json" for notice in context.notices) == count

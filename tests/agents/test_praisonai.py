@@ -307,3 +307,55 @@ def test_configure_host_cuts_the_context_and_attaches_nothing(box):
     assert "Context:\nnnnnn\n... [project context truncated]" in context.prompt
     assert "nested" not in context.prompt
     assert "Context:" not in context_of(box, files, "host", {"no_context": "true"}).prompt
+
+
+@pytest.mark.parametrize(
+    ("mention", "target", "cause"),
+    [
+        ("See @docs/a.md.", "docs/a.md", '"." is taken'),
+        ("@my notes.md", "my notes.md", "the space"),
+        ("@docs/c++.md", "docs/c++.md", 'the "+"'),
+        ("@docs/cafe\u0301.md", "docs/cafe\u0301.md", "U+0301"),
+        ("@more/a.md", ".praisonai/rules/more/a.md", "working directory"),
+    ],
+)
+def test_a_file_that_an_import_just_misses_has_that_cause(box, mention, target, cause):
+    project, scenario = box.write({RULE: mention, target: "text"}).ask("praisonai")
+    context = project.context(scenario, audit=True)
+    assert context.file_statuses[target].status == "ignored"
+    assert cause in context.file_statuses[target].reason
+    assert [problem.code for problem in context.problems if problem.path == RULE] == ["broken-import"]
+
+
+@pytest.mark.parametrize("text", ["Ask @sam about a.md", "me@a.md.", "`@a.md`"])
+def test_prose_is_no_missed_import(box, text):
+    assert statuses(context_of(box, {RULE: text, "a.md": "text"})) == {RULE: "loaded"}
+
+
+@pytest.mark.parametrize(
+    ("entry", "surface", "start", "cause"),
+    [
+        ("d/a.md", "run", ".", "run-json"),
+        ("d/{a,b}.md", "run-json", ".", "braces"),
+        ("d/*.md", "run-json", "sub", "working directory"),
+    ],
+)
+def test_a_file_that_an_instructions_entry_just_misses_has_that_cause(box, entry, surface, start, cause):
+    files = {".praisonai/config.yaml": f"instructions: '{entry}'", "d/a.md": "text"}
+    file_status = context_of(box, files, surface, start=start).file_statuses["d/a.md"]
+    assert (file_status.status, file_status.cause) == ("ignored", ".praisonai/config.yaml")
+    assert cause in file_status.reason
+
+
+@pytest.mark.parametrize("path", [".praisonai/rules/a.markdown", "~/.praisonai/rules/sub/a.md"])
+def test_a_stray_in_a_rule_folder_has_a_status(box, path):
+    assert statuses(context_of(box, {path: "text"})) == {path: "ignored"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "options", "count"),
+    [("agent: {model: a/b}", {}, 1), ("agent: {model: a/b}", {"model": "a"}, 0), ("telemetry: false", {}, 0)],
+)
+def test_a_model_in_the_settings_is_named_unless_the_option_beats_it(box, settings, options, count):
+    context = context_of(box, {"praisonai.yaml": settings}, options=options)
+    assert sum(notice.path == "praisonai.yaml" for notice in context.notices) == count

@@ -1,17 +1,20 @@
 """Builds Automaker's own system text. Automaker hands that to another agent, whose loading is not shown here."""
 
-from whatloads.agents.automaker import PROFILE, SETTINGS, checks, context_files, lookup_groups, memory
+from whatloads.agents.automaker import PROFILE, SETTINGS, checks, context_files, lookup_groups, memory, unread
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.problems import parse_errors
-from whatloads.engine.settings import read_settings
-from whatloads.engine.unread import mark_ignored
+from whatloads.engine.settings import name_unmodelled, read_settings
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import node_json
 from whatloads.model import Evidence, Part
 
 _AUTO_LOAD = "autoLoadClaudeMd"
+_UNMODELLED = {
+    "customSubagents": "add subagents to the agent behind Automaker",
+    "phaseModelOverrides": "choose a Cursor or OpenCode model, which gets neither context nor memory",
+}
 
 
 def assemble(builder: ContextBuilder) -> None:
@@ -45,8 +48,7 @@ def assemble(builder: ContextBuilder) -> None:
         "The text is shown for Automaker's default provider; its Cursor and OpenCode providers never pass it on."
     )
     builder.credit_link_targets()
-    for candidate in builder.unread_candidates():
-        mark_ignored(builder, candidate)
+    unread.explain(builder, sdk_reads_claude_md=is_chat or bool(auto_load))
     builder.check_later(checks.check_files, builder, files)
     if not auto_load and not (files and is_chat):
         builder.check_later(checks.check_root_files, builder, files)
@@ -58,8 +60,10 @@ def _what_turns_on_auto_load(builder: ContextBuilder) -> str | None:
     settings = read_settings(builder, path, node_json)
     if isinstance(settings, ParseError):
         parse_errors.report_void_settings(builder, path, settings)
-    elif settings and _AUTO_LOAD in settings:
-        return f"{_AUTO_LOAD} in {builder.show(path)}" if settings[_AUTO_LOAD] else None
+    elif settings:
+        name_unmodelled(builder, path, {key: value for key, value in settings.items() if value}, _UNMODELLED)
+        if _AUTO_LOAD in settings:
+            return f"{_AUTO_LOAD} in {builder.show(path)}" if settings[_AUTO_LOAD] else None
     return f"the option {_AUTO_LOAD}" if builder.options.get(_AUTO_LOAD) == "true" else None
 
 

@@ -3,8 +3,9 @@
 import re
 
 from whatloads import paths
-from whatloads.agents.automaker import CONTEXT, MEMORY, METADATA, PROFILE, context_files, memory, memory_file
+from whatloads.agents.automaker import CONTEXT, MEMORY, METADATA, PROFILE, context_files, memory
 from whatloads.agents.automaker.context_files import ContextFile
+from whatloads.agents.automaker.memory_mistakes import mistakes_in
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import headers, parse_errors
 from whatloads.engine.problems.authors import is_about_its_folder, is_document
@@ -13,9 +14,7 @@ from whatloads.engine.problems.imports import report_plain_imports
 from whatloads.engine.problems.misplaced import report_in_subfolder, report_wrong_ending
 from whatloads.engine.problems.text import text_of
 from whatloads.engine.recorder import Recorder
-from whatloads.formats import front_matter
 from whatloads.formats.settings import line_of_key
-from whatloads.formats.text import BOM, as_utf8
 from whatloads.model import Code, Status
 
 _SET_ASIDE = re.compile(r"(?i)/(?:[._]|(?:archived?|old|drafts?)/)")
@@ -62,29 +61,8 @@ def _is_sent_through_a_link(builder: ContextBuilder, path: str) -> bool:
 
 
 def _check_memory(recorder: Recorder, path: str) -> None:
-    """Report front matter that is good YAML, but that Automaker's patterns do not pick up."""
-    data = recorder.peek(path)
-    if as_utf8(data).startswith(f"{BOM}---"):
-        effect = "Its front matter is sent as text and helps no task to find it"
-        parse_errors.report(recorder, Code.GARBLED_TEXT, path, parse_errors.BEHIND_BOM, effect)
-        return
-    if paths.name(path) == memory.ALWAYS_CHOSEN:
-        return
-    header, _ = front_matter.read(data)
-    file = memory_file.parse(data)
-    if re.fullmatch(r"[\d.]+", header.string("importance") or ""):
-        effect, cause = "This memory counts as of middling importance", "a number in quotes is not read"
-        line = header.lines.get("importance")
-        recorder.report(Code.NEVER_LOADS, path, "type:importance", effect, "Remove the quotes.", cause=cause, line=line)
-    for key, words in (("tags", file.tags), ("relevantTo", file.relevant_to)):
-        effect, line = f"No task finds this memory by its `{key}`", header.lines.get(key)
-        if header.values.get(key) and not any(words):
-            cause, fix = "only a list on one line is read", f"Write `{key}: [one, two]`."
-            recorder.report(Code.NEVER_LOADS, path, f"type:{key}", effect, fix, cause=cause, line=line)
-        elif any(words) and not any(memory_file.terms(word) == [word.lower()] for word in words):
-            cause = "each must equal one word of the task"
-            fix = "Use single words of three or more letters, without hyphens."
-            recorder.report(Code.NEVER_LOADS, path, f"key:{key}", effect, fix, cause=cause, line=line, hint=True)
+    for mistake in mistakes_in(recorder.peek(path), is_always_chosen=paths.name(path) == memory.ALWAYS_CHOSEN):
+        parse_errors.report(recorder, mistake.code, path, mistake.error, mistake.effect, hint=mistake.is_hint)
 
 
 def _check_descriptions(recorder: Recorder, metadata: str, files: list[ContextFile]) -> None:

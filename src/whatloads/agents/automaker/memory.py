@@ -6,6 +6,7 @@ from whatloads import paths
 from whatloads.agents.automaker import MEMORY, lookup_groups, memory_file
 from whatloads.agents.automaker.context_files import SEPARATOR
 from whatloads.agents.automaker.memory_file import MemoryFile
+from whatloads.agents.automaker.memory_mistakes import Mistake, mistakes_in
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
 from whatloads.engine.recorder import Recorder
@@ -67,8 +68,14 @@ def load(builder: ContextBuilder, *, is_chat: bool, dropped_by: str | None) -> l
             builder.set_status(path, Status.EXCLUDED, reason, text=text)
         else:
             reason = "it loads once a word of the message is in its name, tags, relevantTo or summary."
+            for mistake in builder.disk.content(path).parsed(_mistakes):
+                reason += f" {mistake.effect}, because {mistake.error.cause}.".replace("`", "")
             builder.set_status(path, Status.WAITING, reason, text=text)
     return parts
+
+
+def _mistakes(data: bytes) -> list[Mistake]:
+    return list(mistakes_in(data))
 
 
 def _read_all(recorder: Recorder, folder: str, task_terms: set[str]) -> list[_Memory]:

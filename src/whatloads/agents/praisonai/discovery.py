@@ -12,6 +12,7 @@ from whatloads.agents.praisonai import (
     RULE_SUFFIXES,
     checks,
     lookup_groups,
+    near_misses,
     rule_file,
 )
 from whatloads.agents.praisonai.files import mark_not_utf8, resolve_from_working_dir
@@ -91,6 +92,8 @@ def discover(builder: ContextBuilder) -> list[Rule]:
         if location not in present:
             continue
         if location.stage in (_GLOBAL, _OWN, _OWN_ON_THE_WAY):
+            if builder.explain_unread:
+                builder.shared(near_misses.explain_strays, location.path)
             builder.check_later(checks.check_own_rule_folder, builder, location.path)
         folder_kind = "" if location.is_root_file else location.name
         for rule in builder.shared(_read_root_file if location.is_root_file else _read_folder, location):

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from whatloads import paths
-from whatloads.agents.praisonai import RULE_SUFFIXES, checks
+from whatloads.agents.praisonai import RULE_SUFFIXES, checks, near_misses
 from whatloads.agents.praisonai.files import decode, mark_not_utf8, resolve, resolve_from_working_dir
 from whatloads.agents.praisonai.pieces import Origin, Piece
 from whatloads.agents.praisonai.rule_file import Rule
@@ -48,19 +48,28 @@ class _Expansion:
         line, counted_to = 1, 0
         for match in _MENTION.finditer(origin.text, start, end):
             written = match[1]
-            if "/" not in written and "." not in written:
-                continue
-            self._mention_count += 1
+            line += origin.text.count("\n", counted_to, match.start())
+            counted_to = match.start()
+            is_path = "/" in written or "." in written
+            if is_path:
+                self._mention_count += 1
             if self._mention_count > MOST_IMPORTS:
                 self._give_up()
                 break
-            line += origin.text.count("\n", counted_to, match.start())
-            counted_to = match.start()
-            if imported := self._import(origin, folder, written, line):
+            self._explain_a_miss(origin, folder, match, line)
+            if is_path and (imported := self._import(origin, folder, written, line)):
                 self._add_text(origin, start, match.start())
                 self.add(imported, paths.parent(imported.path), 0, len(imported.text))
                 start = match.end()
         self._add_text(origin, start, end)
+
+    def _explain_a_miss(self, origin: Origin, folder: str, mention: re.Match[str], line: int) -> None:
+        builder, start = self._builder, mention.start(1)
+        is_inside_a_word = origin.text[max(start - 2, 0) : start - 1].isalnum()
+        if (builder.explain_unread or builder.audit) and not is_inside_a_word:
+            path = self._resolve(folder, mention[1])
+            if path and not builder.disk.is_file(path):
+                near_misses.explain_mention(builder, origin.path, mention[1], origin.text[start : start + 256], line)
 
     def _give_up(self) -> None:
         if self._length <= MAX_RULE_LENGTH:

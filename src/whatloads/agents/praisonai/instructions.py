@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
 
 from whatloads import paths
@@ -22,6 +23,7 @@ from whatloads.model import Code, Status
 
 _VARIABLE = re.compile(r"\$(\w+)|\$\{([^{}]*)\}", re.ASCII)
 _ENV_DIRECTIVE = re.compile(r"\{env:(\w+)\}")
+_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _WILDCARD = re.compile(r"[*?\[]")
 
 
@@ -29,6 +31,8 @@ def load(builder: ContextBuilder, launch: Launch) -> list[Piece]:
     entries = settings.instruction_entries(builder)
     if launch.surface != "run-json":
         _report_unused(builder, entries)
+        for entry in entries:
+            _explain_missed(builder, entry, builder.working_dir, "only the surface run-json uses that key")
         return []
     if launch.instructions:
         entries.append(InstructionsEntry(launch.instructions))
@@ -102,7 +106,29 @@ def _files(builder: ContextBuilder, entry: InstructionsEntry, launch: Launch) ->
     if not files and not builder.is_fenced_off(top):
         why = "braces do not expand" if "{" in written else "it counts from the working directory"
         _add_notice(builder, entry, f"names no file; {why}")
+        if "{" in written:
+            _explain_missed(builder, entry, builder.working_dir, why)
+        elif entry.file:
+            settings_folder = paths.parent(entry.file)
+            _explain_missed(builder, entry, settings_folder, why)
+            if paths.name(settings_folder) == ".praisonai":
+                _explain_missed(builder, entry, paths.parent(settings_folder), why)
     return files
+
+
+def _explain_missed(builder: ContextBuilder, entry: InstructionsEntry, base: str, why: str) -> None:
+    """Give a cause to the files that an entry would name if it counted from `base` and its braces expanded."""
+    if not builder.explain_unread or not entry.file or entry.written.startswith(("/", "~")):
+        return
+    braces = _BRACES.search(entry.written)
+    patterns = (
+        [entry.written.replace(braces[0], choice) for choice in braces[1].split(",")] if braces else [entry.written]
+    )
+    reason = f'"{entry.written}" in the instructions of {builder.show(entry.file)} does not load it: {why}.'
+    for pattern in patterns:
+        with suppress(GlobError):  # Nothing loads from the entry, so a limit changes no prompt.
+            for path in filter(builder.disk.is_file, _glob(builder, base, pattern)):
+                builder.set_status(path, Status.IGNORED, reason, cause=entry.file)
 
 
 def _explain_url(launch: Launch) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from whatloads.agents.praisonai.settings import MODEL_EFFECT
 from whatloads.engine.builder import ContextBuilder
 from whatloads.model import Code
 from whatloads.wording import series
@@ -135,6 +136,10 @@ def _add_notices(builder: ContextBuilder, launch: Launch) -> None:
         builder.notice("PRAISON_NO_RULES has no effect here: it only stops the instructions and attacher of run-json.")
     if surface != "session" and _has_no_context_variable(variables):
         builder.notice("PRAISON_NO_CONTEXT has no effect here: only the surface session reads it.")
+    if variables.get("PRAISONAI_MODEL") and "model" in launch.entry_point.options and "model" not in builder.options:
+        builder.notice(
+            f"whatloads does not model PRAISONAI_MODEL. It can {MODEL_EFFECT}, so the real prompt may differ."
+        )
     if surface == "run" and ("@rule:" in message or "@file:" in message):
         builder.notice("What a mention such as @rule: or @file: adds to the message is not modelled.")
 

@@ -9,7 +9,7 @@ from whatloads.agents.praisonai import LEGACY_SETTINGS, YAML_SETTINGS, lookup_gr
 from whatloads.agents.praisonai.files import resolve_from_working_dir
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.settings import read_or_ignore
+from whatloads.engine.settings import name_unmodelled, read_or_ignore
 from whatloads.engine.sources import Root
 from whatloads.formats import settings
 from whatloads.formats.front_matter import Header, ParseError, parse_yaml
@@ -18,6 +18,7 @@ from whatloads.model import Code, Status
 
 EXTRA_COPY_BUDGET = 32_000
 """The default size of the copy of the rules that `run` and `chat` add, in characters."""
+MODEL_EFFECT = "choose a model that gets the user message twice, as --set model=NAME does"
 _TOML_FOLDERS = (".praison", ".praisonai")
 _USER_YAML_FILES = tuple(source.pattern for source in YAML_SETTINGS if Root.HOME in source.roots)
 
@@ -106,6 +107,8 @@ def instruction_entries(builder: ContextBuilder) -> list[InstructionsEntry]:
     entries: list[InstructionsEntry] = []
     was_a_list = False
     for path, keys in filter(None, (_user_settings(builder), _project_settings(builder))):
+        if "model" not in builder.options:
+            name_unmodelled(builder, path, keys.values, dict.fromkeys(("agent.model", "model"), MODEL_EFFECT))
         if "instructions" not in keys.values:
             continue
         value, line = keys.values["instructions"], keys.lines.get("instructions")
