@@ -108,7 +108,7 @@ def instruction_entries(builder: ContextBuilder) -> list[InstructionsEntry]:
     was_a_list = False
     for path, keys in filter(None, (_user_settings(builder), _project_settings(builder))):
         if "model" not in builder.options:
-            name_unmodelled(builder, path, keys.values, dict.fromkeys(("agent.model", "model"), MODEL_EFFECT))
+            name_unmodelled(builder, path, dict(keys.values), dict.fromkeys(("agent.model", "model"), MODEL_EFFECT))
         if "instructions" not in keys.values:
             continue
         value, line = keys.values["instructions"], keys.lines.get("instructions")
