@@ -44,7 +44,8 @@ _ENCLOSURES = (
 _EMPHASIS_OR_BLANK_LINE = re.compile(r"\*+|_+|~~|\n[ \t]*+\n")
 _SPELLED_OUT = re.compile(r"&#?\w{1,10};|<br ?/?>|(?<=\w)-{2,3}(?=[\w\s])|(?<=\s)-{2,3}(?=\s)")
 """An entity, a line break or a dash that is written with several characters."""
-_POSSIBLE_MARKUP = re.compile(rf"{_LINK_TARGET}|</?(?:{_INLINE_TAGS})\b[^<>]{{0,2000}}+>|[*_~`\[!]")
+_POSSIBLE_MARKUP = (re.compile(_LINK_TARGET), re.compile(rf"</?(?:{_INLINE_TAGS})\b[^<>]{{0,2000}}+>"))
+"""These are kept apart because `re` is much quicker with a pattern that begins with one plain character."""
 
 _Span = tuple[int, int]
 
@@ -69,9 +70,17 @@ def without_markup(folded: str) -> str:
 
 def may_hold(folded: str, word: str) -> bool:
     """Whether a run of letters and digits can be in the text without its markup. This is much quicker to tell."""
-    if word in folded or word in _POSSIBLE_MARKUP.sub("", folded):
+    if word in folded or word in _without_possible_markup(folded):
         return True
-    return "&" in folded and word in _POSSIBLE_MARKUP.sub("", fold(html.unescape(folded)))
+    return "&" in folded and word in _without_possible_markup(fold(html.unescape(folded)))
+
+
+def _without_possible_markup(text: str) -> str:
+    for pattern in _POSSIBLE_MARKUP:
+        text = pattern.sub("", text)
+    for sign in "*_~`[!":
+        text = text.replace(sign, "")
+    return text
 
 
 def _as_one_character(match: re.Match[str]) -> str:
