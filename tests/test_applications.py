@@ -66,6 +66,12 @@ def test_which_application_is_picked(box, scenario, root, is_arbitrary):
     assert box.context("intent-modeling", **scenario).base == coding.target.solution
 
 
+def test_an_application_that_two_solutions_list_belongs_to_the_one_that_holds_it(box):
+    entry = '<application name="Billing" relativePath="../shop/intent/1.application.config"/>'
+    box.write(TWO_SOLUTIONS | {"all/All.isln": f"<solution><applications>{entry}</applications></solution>"})
+    assert box.context("intent-coding", options={"application": "Billing"}).target == Target("shop/intent", "Billing")
+
+
 def test_an_attachment_of_another_application_is_pointed_out(box):
     context = box.write(TWO_SOLUTIONS).context("intent-coding", start="shop/Api", attach=["shop/Billing/src/Order.cs"])
     assert "belongs to the application Billing" in notices(context)

@@ -25,7 +25,8 @@ def print_overview(rows: Sequence[Application], *, unfold: bool) -> None:
     """A long list is folded to each solution's modeling context and its most expensive application."""
     solutions = [list(group) for _, group in groupby(rows, lambda row: row.solution)]
     is_folded = not unfold and len(rows) > _MOST_ROWS_UNFOLDED
-    counts = f"{plural(len(rows) - len(solutions), 'application')} in {plural(len(solutions), 'solution')}"
+    distinct = {(row.name, row.root) for row in rows if row.name is not None}  # Solutions may share an application.
+    counts = f"{plural(len(distinct), 'application')} in {plural(len(solutions), 'solution')}"
     line(bold(counts), dim(", with the tokens of a new chat"))
     shown = solutions[:_MOST_SOLUTIONS_FOLDED] if is_folded else solutions
     for modeling, *applications in shown:

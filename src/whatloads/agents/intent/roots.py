@@ -36,10 +36,14 @@ class Pool:
 
     @classmethod
     def read(cls, disk: Disk, solutions: Sequence[Solution], read_xml: XmlReader) -> "Pool":
-        applications = []
+        """An application that several solutions list belongs to the one whose folder holds it, or else the first."""
+        by_config_file: dict[str, Application] = {}
         for each in solutions:
-            applications += solution.applications_of(disk, each, read_xml)
-        return cls((each.folder for each in solutions), applications)
+            for application in solution.applications_of(disk, each, read_xml):
+                config_file = application.config_file
+                if config_file not in by_config_file or paths.is_within(config_file, each.folder):
+                    by_config_file[config_file] = application
+        return cls((each.folder for each in solutions), by_config_file.values())
 
     def application_at(self, path: str) -> Application | None:
         return _innermost(self.by_output_folder, path)

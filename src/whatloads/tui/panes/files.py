@@ -83,9 +83,11 @@ class Files(ListPane):
         if self.search_text and (snapshot.tree is not previous.tree or self._only_instruction_files):
             self.apply_search()
         self.redraw()
-        if context and not previous.tree:
+        working_dir_before = previous.context.scenario.working_dir if previous.context else None
+        has_switched = context and context.target and context.scenario.working_dir != working_dir_before
+        if context and (has_switched or not previous.tree):
             index = self.outline.index_of(paths.relative(context.scenario.working_dir, context.naming.root)) or 0
-            if not previous.context or self.outline.cursor == index:
+            if has_switched or not previous.context or self.outline.cursor == index:
                 self.outline.cursor = index
                 self.outline.bring_into_view(index, min(index + _ROWS_BELOW_WORKING_DIR, len(self.outline.rows) - 1))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from whatloads import paths
 from whatloads.engine.family import Destination
 from whatloads.live.snapshot import Snapshot
 from whatloads.presentation.signs import application_title, solution_title
@@ -27,7 +28,7 @@ def _choices(snapshot: Snapshot) -> Iterator[Choice[Destination]]:
         title = application_title(row)
         yield Choice(
             f"{tokens:>7}  {title}",
-            row.root,
+            row.root if paths.is_within(row.root, row.solution) else f"{row.solution} → {row.root}",
             row.destination,
             is_current=snapshot.context is not None and row.is_shown_by(snapshot.context),
             keywords=f"{title} {row.root} {row.solution}",

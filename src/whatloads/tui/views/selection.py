@@ -9,7 +9,7 @@ from whatloads.agents.registry import AGENTS
 from whatloads.analysis.descriptions import description_of
 from whatloads.disk.disk import Disk
 from whatloads.live.snapshot import Snapshot
-from whatloads.model import Context, Owner, Part, Status
+from whatloads.model import Context, Owner, Part, Status, marked_as_assumed
 from whatloads.presentation.signs import about, first_file, lookups_by_step, persona_facts, signed
 from whatloads.tui.selection import Selection
 from whatloads.tui.views.finding import finding_view
@@ -128,15 +128,23 @@ def _attachment(path: str, context: Context) -> View:
         return View(
             f"{path} is not attached. In Files, Space attaches it and shows what it pulls in.", keeps_scroll=True
         )
+    remarks = _remarks_about(path, context)
     if attachment.why_no_effect:
         marked = _indices(context, lambda part: part.path == path and part.owner is Owner.CHAT)
         return View(
             f"Attaching {paths.name(path)} pulls in nothing: {attachment.why_no_effect}.",
+            remarks=remarks,
             marked=marked,
             keeps_scroll=not marked,
         )
     marked = _indices(context, lambda part: part.trigger == path)
-    return View(f"Attaching {paths.name(path)} pulls in {_summary(context.triggered_by(path))}.", marked=marked)
+    sentence = f"Attaching {paths.name(path)} pulls in {_summary(context.triggered_by(path))}."
+    return View(sentence, remarks=remarks, marked=marked)
+
+
+def _remarks_about(path: str, context: Context) -> list[str]:
+    notices = (notice for notice in context.warnings if notice.path == path)
+    return [marked_as_assumed(notice.text) if notice.is_assumption else notice.text for notice in notices]
 
 
 def _message(context: Context, loaded_parts: Sequence[Part]) -> View:
@@ -166,12 +174,7 @@ def _file(selection: Selection, context: Context, disk: Disk) -> View:
         selected_parts = [part for part in parts if not part.is_entry]
     if not selected_parts and file_status.status in (Status.LISTED, Status.TRUNCATED):
         selected_parts = parts
-    remarks = [
-        f"{notice.text} (a guess)" if notice.is_assumption else notice.text
-        for notice in context.warnings
-        if notice.path == path
-    ]
-    view = View(file_status.reason, file_status.status, file_status.evidence, remarks)
+    view = View(file_status.reason, file_status.status, file_status.evidence, _remarks_about(path, context))
     if not any(part.is_entry for part in parts):  # An index entry shows the description anyway.
         view = replace(view, description=description_of(disk, context, path))
     if selected_parts:
