@@ -55,7 +55,7 @@ DEAD = [
     ((INTENT, PRAISONAI), "**/*.{ts,tsx", APP, "never closed; braces are plain", ["**/*.ts", "**/*.tsx"]),
     ((INTENT,), "**/*.[ch]", C_FILE, "Brackets are plain", ["**/*.c", "**/*.h"]),
     (but(INTENT, CLAUDE), "app/[id]/*.tsx", PAGE, '"[id]" is read as a class', ["app/[[]id[]]/*.tsx"]),
-    ((CLAUDE,), "app/[id]/*.tsx", PAGE, '"[id]" is read as a class', [r"app/\[id\]/*.tsx"]),
+    ((CLAUDE,), "app/[id]/*.tsx", PAGE, '"[id]" is read as a class', ["app/[[]id]/*.tsx"]),
     ((VSCODE, CURSOR), r"app/\[id\]/*.tsx", PAGE, "escapes nothing", ["app/[[]id[]]/*.tsx"]),
     ((INTENT,), r"app/\[id\]/*.tsx", PAGE, "escapes nothing", ["app/[id]/*.tsx"]),
     ((INTENT,), "app/[[]id[]]/*.tsx", PAGE, "need no escape", ["app/[id]/*.tsx"]),

@@ -27,6 +27,7 @@ _MOST_CANDIDATES = 3
 _MOST_CACHED_FIXES = 512
 _MOST_EXAMPLES = 200
 _MOST_FILES_FOR_COMPLETION = 5000
+_ESCAPED_BRACKET = re.compile(r"\[([][])\]")
 _SEPARATOR_BETWEEN_PATTERNS = re.compile(r"(?<=[\w*])[,; ]+(?=\S*\*)(?![^{]*\})")
 
 FixCache = dict[tuple[Dialect, str, Patterns], PatternFix | None]
@@ -130,6 +131,8 @@ def _loosen(pattern: str, vocabulary: Vocabulary, assume_typo: bool) -> str | No
             segment = "{" + ",".join(respellings[:_MOST_CANDIDATES]) + "}"
         elif "[" in segment and vocabulary.has(segment) and not (is_last and _wildcard_extension(segment)):
             segment = dialect_features.escape(_LENIENT, segment)
+        elif _ESCAPED_BRACKET.search(segment) and vocabulary.has(name := _ESCAPED_BRACKET.sub(r"\1", segment)):
+            segment = dialect_features.escape(_LENIENT, name)
         segment = re.sub(r"[@+]?\(([^()]*\|[^()]*)\)", alternatives_as_braces, segment)
         is_only_stars = not segment.strip("*")
         if loose[-1] != "**" and (is_only_stars or (is_last and "*" in segment)):

@@ -13,6 +13,7 @@ _ESCAPE_STYLES = (
     (r"[*?]", r"[\g<0>]"),
     (r"[*?\[\]{}]", r"[\g<0>]"),
     (r"[*?\[\]{}()+|]", r"[\g<0>]"),
+    (r"[*?\[{}]", r"[\g<0>]"),
     (r"[*?\[\]{}\\]", r"\\\g<0>"),
 )
 """Each pair holds the arguments of `re.sub` for one way of escaping. The lightest comes first."""
