@@ -102,6 +102,8 @@ class Part:
     """The tokens of the text for which this part is a placeholder. It is 0 for a built-in prompt of unknown size."""
     matched_by: str | None = None
     """The pattern in the agent's settings that selected this file, where the file system decides the order."""
+    plugin: str | None = None
+    """The id of the plugin that it comes from."""
 
     @cached_property
     def tokens(self) -> int:
@@ -283,6 +285,43 @@ class AgentDefinition:
     by_typing: bool = False
     """Whether `/id` in the message switches to it."""
     selected: bool = False
+    is_subagent: bool = False
+    """Whether the main chat can delegate to it, so that its id is a value for `Scenario.subagent`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plugin:
+    """A plugin that is installed or enabled. One that is off has a status that does not reach the model."""
+
+    id: str
+    status: Status
+    reason: str
+    path: str | None
+    """The folder of the copy that is read, if there is one."""
+    files: tuple[str, ...] = ()
+    """Its skills, commands, agent definitions and other files that can add text."""
+
+
+class UnmeasuredKind(StrEnum):
+    MCP = "mcp"
+    HOOK = "hook"
+    SETTING = "setting"
+    REMOTE = "remote"
+
+
+@dataclass(frozen=True, slots=True)
+class Unmeasured:
+    """A source of text that files cannot tell. It holds no part of the declaration, where secrets may stand."""
+
+    kind: UnmeasuredKind
+    name: str
+    """A server's name, a hook's event, or a setting's key."""
+    path: str | None
+    """The file that declares it."""
+    effect: str
+    """What it can do, and when, in words that read on from "It can"."""
+    max_tokens: int | None = None
+    """The most that it can add, if the agent has a limit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -356,6 +395,12 @@ class Context:
     limits_hit: tuple[LimitHit, ...] = ()
     """Where whatloads gave up. Unless this is empty, the prompt and its token count may be wrong."""
     target: Target | None = None
+    plugins: tuple[Plugin, ...] = ()
+    unmeasured: tuple[Unmeasured, ...] = ()
+    model: str | None = None
+    """The name of the language model that gets the prompt, if it is known."""
+    context_window: int | None = None
+    """That model's window in its own tokens, if the agent sets one."""
 
     @cached_property
     def layers(self) -> tuple[Layer, ...]:

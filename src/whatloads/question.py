@@ -29,6 +29,8 @@ def ask(
     without: Iterable[AnyPath] = (),
     home: bool = True,
     env: Mapping[str, str] | None = None,
+    subagent: str | None = None,
+    compacted: bool = False,
 ) -> tuple[Project, Scenario]:
     """Open the project that holds `folder`, and make the paths of the other arguments absolute."""
     if os.name == "nt":
@@ -43,6 +45,8 @@ def ask(
         message=message,
         persona=persona,
         settings=tuple(setting for written in settings for setting in _parse_setting(written)),
+        subagent=subagent,
+        compacted=compacted,
         without=tuple(map(project.locate, _as_list(without))),
         home=home,
     )

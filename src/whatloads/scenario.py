@@ -60,6 +60,10 @@ class Scenario:
     message: str = ""
     persona: str | None = None
     settings: tuple[Setting, ...] = ()
+    subagent: str | None = None
+    """The subagent to which the main chat delegates at once. It reads the attachments and uses the skills."""
+    compacted: bool = False
+    """Whether the chat has been summarised after its reads and its use of skills."""
     without: tuple[str, ...] = ()
     home: bool = True
     drafts: tuple[tuple[str, bytes], ...] = ()

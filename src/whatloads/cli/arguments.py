@@ -85,6 +85,8 @@ class Flags(argparse.ArgumentParser):
         add_repeated("--without", metavar="PATH", help="as if this file were gone; repeats")
         add("--message", metavar="TEXT", default="", help="what the user types")
         add("--persona", metavar="ID", help="the chosen agent definition")
+        add("--subagent", metavar="NAME", help="the prompt of this subagent, in place of the main chat's")
+        add("--compacted", action="store_true", help="the prompt after the chat has been compacted")
         add_repeated("--set", metavar="[AGENT:]KEY=VALUE", help="an agent's own option; repeats")
         home_help = f"with all that lies outside the repository (default: {'with' if home else 'without'})"
         add("--home", action=argparse.BooleanOptionalAction, default=home, help=home_help)
@@ -139,6 +141,8 @@ def question(options: argparse.Namespace, env: Mapping[str, str] | None = None) 
         use_skills=options.use_skill,
         message=options.message,
         persona=options.persona,
+        subagent=options.subagent,
+        compacted=options.compacted,
         settings=options.set,
         without=options.without,
         home=options.home,

@@ -100,6 +100,10 @@ class Agent:
     """The groups of lookups, in the order of the precedence view. Every lookup must belong to one of them."""
     scoping: "Scoping | None" = None
     """How it scopes rules by patterns, if it does."""
+    models_subagents: bool = False
+    """Whether `assemble` honours `builder.chat_kind.subagent`."""
+    models_compaction: bool = False
+    """Whether `assemble` honours `builder.chat_kind.is_compacted`."""
 
     @property
     def id(self) -> str:

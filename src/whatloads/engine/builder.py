@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from whatloads import paths
 from whatloads.engine import symlinks, text_links, unread
+from whatloads.engine.chat_kinds import chat_kind
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.memo import Memo
 from whatloads.engine.problems.circumstances import with_circumstances, with_fitting_fix
@@ -64,6 +65,10 @@ class ContextBuilder(Recorder):
         self.scenario = scenario
         self.working_dir = scenario.working_dir
         self.options = scenario.options
+        self.chat_kind = chat_kind(self.agent, scenario)
+        self.model: str | None = None
+        self.context_window: int | None = None
+        """See `Context.model` and `Context.context_window`."""
         self.explain_unread = explain_unread
         """Whether the files that the agent never reaches get a status too, which takes a scan of the repository."""
         self.probe = probe
@@ -168,6 +173,8 @@ class ContextBuilder(Recorder):
         for deferred in (*self._explanations, *self._checks):
             deferred()
         self._drop_deferred_work()
+        if self.chat_kind.why_not_as_asked:
+            self.notice(self.chat_kind.why_not_as_asked)
         self._report_text_links()
         if self.explain_unread:
             self._explain_the_rest()
@@ -188,7 +195,7 @@ class ContextBuilder(Recorder):
             base=self.show(self.base),
             scope=self.scope,
             target=self.target,
-            parts=tuple(self.parts),
+            parts=self._parts_with_their_plugins(),
             files=tuple(sorted(self._file_statuses.values(), key=attrgetter("path"))),
             lookups=tuple(self._lookups.values()),
             skills=tuple(self.skills),
@@ -197,6 +204,10 @@ class ContextBuilder(Recorder):
             notices=tuple(notices),
             assumptions=tuple(self._assumptions),
             choices=self.choices,
+            plugins=tuple(self._plugins.values()),
+            unmeasured=tuple(self._unmeasured),
+            model=self.model,
+            context_window=self.context_window,
             limits_hit=tuple(self._limits_hit),
         )
         if not problems:
@@ -253,6 +264,12 @@ class ContextBuilder(Recorder):
             effect, fix = "This skill is not found", f"Add {link} as a symlink to {folder}."
             is_hint = is_in_a_catalogue or not skill.is_the_exception
             self.report(Code.NEVER_LOADS, skill.path, "no-link", effect, fix, cause=cause, hint=is_hint)
+
+    def _parts_with_their_plugins(self) -> tuple[Part, ...]:
+        plugin_of = {path: plugin.id for plugin in self._plugins.values() for path in plugin.files}
+        if not plugin_of:
+            return tuple(self.parts)
+        return tuple(replace(part, plugin=plugin_of.get(part.path or "")) for part in self.parts)
 
     def _drop_deferred_work(self) -> None:
         """It refers back to this builder, which would keep the prompt in memory until the next garbage collection."""

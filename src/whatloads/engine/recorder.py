@@ -1,7 +1,7 @@
 """Reads files for an agent and records what becomes of them. It knows nothing of the scenario."""
 
 import errno
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -12,7 +12,22 @@ from whatloads.engine import text_links
 from whatloads.engine.agent import Agent
 from whatloads.engine.source_table import SourceTable
 from whatloads.formats import front_matter, kinds
-from whatloads.model import Code, Evidence, FileStatus, LimitHit, Lookup, Notice, Owner, Part, Problem, Skill, Status
+from whatloads.model import (
+    Code,
+    Evidence,
+    FileStatus,
+    LimitHit,
+    Lookup,
+    Notice,
+    Owner,
+    Part,
+    Plugin,
+    Problem,
+    Skill,
+    Status,
+    Unmeasured,
+    UnmeasuredKind,
+)
 from whatloads.scenario import Machine
 
 T = TypeVar("T")
@@ -60,6 +75,8 @@ class Recorder:
         self._lookups: dict[tuple[str, str, str], Lookup] = {}
         """The keys are the group, the absolute path and the names."""
         self._notices: dict[Notice, None] = {}
+        self._plugins: dict[str, Plugin] = {}
+        self._unmeasured: dict[Unmeasured, None] = {}
         self._assumptions: dict[str, None] = {}
         self._problems: dict[tuple[Code, str, str], Problem] = {}
         self._limits_hit: dict[LimitHit, int | None] = {}
@@ -198,6 +215,19 @@ class Recorder:
         """Record an assumption that bears on the whole prompt rather than on one file."""
         self._assumptions[text] = None
 
+    def record_plugin(
+        self, plugin_id: str, status: Status, reason: str, folder: str | None = None, files: Iterable[str] = ()
+    ) -> None:
+        """Record what becomes of a plugin. The parts of its `files` are credited to it in the end."""
+        shown_folder = self.show(folder) if folder else None
+        self._plugins[plugin_id] = Plugin(plugin_id, status, reason, shown_folder, tuple(map(self.show, files)))
+
+    def record_unmeasured(
+        self, kind: UnmeasuredKind, name: str, path: str | None, effect: str, *, max_tokens: int | None = None
+    ) -> None:
+        """Record a source of unknown text; `Unmeasured` describes the arguments."""
+        self._unmeasured[Unmeasured(kind, name, self.show(path) if path else None, effect, max_tokens)] = None
+
     # Limits of whatloads
 
     def hit_limit(self, path: str, limit: str, line: int | None = None) -> LimitHit:
@@ -271,6 +301,8 @@ class Recorder:
         self._text_links |= other._text_links
         self._lookups |= other._lookups
         self._notices |= other._notices
+        self._plugins |= other._plugins
+        self._unmeasured |= other._unmeasured
         self._assumptions |= other._assumptions
         self._limits_hit |= other._limits_hit
         self._unreadable |= other._unreadable

@@ -7,7 +7,7 @@ from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, line_of_key
-from whatloads.model import Status
+from whatloads.model import Status, UnmeasuredKind
 from whatloads.wording import series
 
 T = TypeVar("T")
@@ -60,8 +60,16 @@ def name_unmodelled(recorder: Recorder, path: str, values: Settings, effects: Ma
     for key, effect in effects.items():
         if key in values or dig(values, *key.split(".")) is not None:
             written = key if key in values else key.rpartition(".")[2]
-            text = f"whatloads does not model the setting {key}. It can {effect}, so the real prompt may differ."
-            recorder.notice(text, path, line_of_key(recorder.peek(path), written))
+            note_unmodelled(recorder, key, effect, path, line_of_key(recorder.peek(path), written))
+
+
+def note_unmodelled(
+    recorder: Recorder, name: str, effect: str, path: str | None = None, line: int | None = None
+) -> None:
+    """Name one setting, or one variable such as `$NAME`, that affects loading and that whatloads does not model."""
+    subject = name if name.startswith("$") else f"the setting {name}"
+    recorder.notice(f"whatloads does not model {subject}. It can {effect}, so the real prompt may differ.", path, line)
+    recorder.record_unmeasured(UnmeasuredKind.SETTING, name, path, effect)
 
 
 def comma_list(text: str) -> list[str]:

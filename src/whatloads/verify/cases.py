@@ -46,6 +46,8 @@ def setup_of(case: Case, root: str) -> LaunchSetup:
         attachments=tuple(paths.join(root, name) for name in case.get("attach", [])),
         skills=tuple(case.get("use_skills", [])),
         message=case.get("message", DEFAULT_MESSAGE),
+        subagent=case.get("subagent"),
+        compacted=case.get("compacted", False),
     )
 
 

@@ -43,6 +43,8 @@ class LaunchSetup:
     attachments: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     message: str = DEFAULT_MESSAGE
+    subagent: str | None = None
+    compacted: bool = False
 
     def write_files(self, folder: Path) -> None:
         """Creates the files below `folder`, which takes the place of `root`.
@@ -75,6 +77,8 @@ class LaunchSetup:
             attachments=tuple(map(project.locate, self.attachments)),
             skills=self.skills,
             message=self.message,
+            subagent=self.subagent,
+            compacted=self.compacted,
             settings=tuple(Setting(None, key, value) for key, value in self.options.items()),
         )
         return project, interactive.in_print_mode(scenario, AGENTS[self.agent])
