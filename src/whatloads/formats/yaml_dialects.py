@@ -24,6 +24,7 @@ class Dialect(NamedTuple):
 
 YAML_1_2 = Dialect()
 LIBYAML = Dialect(is_libyaml=True, refuses_controls=True)
+BUN = Dialect(refuses_lone_surrogates=True)
 JS_YAML = Dialect(refuses_controls=True, refuses_repeated_keys=True)
 
 _BACKSLASH, _TAB, _COLON, _CONTROL = "\ufdd0\ufdd1\ufdd2\ufdd3"

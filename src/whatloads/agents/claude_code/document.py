@@ -9,6 +9,7 @@ from whatloads.formats.globs import claude
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.markdown import AtSign, Reference
 from whatloads.formats.text import BOM, as_utf8, trim
+from whatloads.formats.yaml_dialects import BUN
 
 _OPENING = re.compile(r"---\s*\n")
 _STRAY_HEADER = re.compile(r"^---\s*\n(?:[\w-]+:.*\n)*?paths:", re.MULTILINE)
@@ -74,10 +75,10 @@ def _split(text: str) -> DefinitionFile:
     if not opening or (end := text.find("---", opening.end())) < 0:
         return DefinitionFile(NO_HEADER, text, {})
     block, first_line = text[opening.end() : end], 1 + opening[0].count("\n")
-    header = parse_yaml(block, first_line, strict_indentation=True)
+    header = parse_yaml(block, first_line, dialect=BUN, strict_indentation=True)
     was_repaired = header.error is not None
     if header.error:
-        repaired = parse_yaml(_repair(block), first_line, strict_indentation=True)
+        repaired = parse_yaml(_repair(block), first_line, dialect=BUN, strict_indentation=True)
         header = Header(error=_plainer(header.error, repaired.error)) if repaired.error else repaired
     try:
         scope: dict[str, str] | GlobError = claude.scope(header.values.get("paths"))

@@ -9,10 +9,12 @@ from whatloads.engine.problems import headers, parse_errors
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.sources import FileKind
 from whatloads.formats import front_matter
-from whatloads.formats.front_matter import Header, ParseError, repeated_key
+from whatloads.formats.front_matter import Header, ParseError
 from whatloads.formats.text import BOM, as_utf8, is_utf16
+from whatloads.formats.yaml_dialects import LIBYAML
 from whatloads.model import Code, Status
 
+_YAML = LIBYAML._replace(refuses_repeated_keys=True)
 AllowedTypes = Mapping[str, tuple[type, ...]]
 """The types that each key's value may have. Messages name the first."""
 
@@ -61,8 +63,8 @@ def decode(data: bytes) -> str:
 
 def parse(data: bytes) -> Document:
     text = decode(data)
-    header, body = front_matter.split(text)
-    return Document(_reject_repeated_keys(header), body, text)
+    header, body = front_matter.split(text, _YAML)
+    return Document(header, body, text)
 
 
 def parse_rule(data: bytes) -> Document:
@@ -71,15 +73,8 @@ def parse_rule(data: bytes) -> Document:
     opening = _OPENING_FENCE.match(text)
     if not opening or (end := text.find(_CLOSING_FENCE, opening.end() - 1)) < 0:
         return Document(front_matter.NO_HEADER, text, text)
-    header = front_matter.parse_yaml(text[opening.end() : end + 1])
-    return Document(_reject_repeated_keys(header), text[end + len(_CLOSING_FENCE) :], text)
-
-
-def _reject_repeated_keys(header: Header) -> Header:
-    if not header.repeated:
-        return header
-    key = min(header.repeated)
-    return replace(header, values={}, error=repeated_key(header.lines[key], key))
+    header = front_matter.parse_yaml(text[opening.end() : end + 1], dialect=_YAML)
+    return Document(header, text[end + len(_CLOSING_FENCE) :], text)
 
 
 def header_error(header: Header, allowed_types: AllowedTypes) -> ParseError | None:

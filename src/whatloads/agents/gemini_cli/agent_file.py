@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whatloads.agents.gemini_cli.skill_file import missing_keys_error, split_front_matter
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.settings import NUMBER, TEXT, ValueType, map_of
-from whatloads.formats.front_matter import Header, ParseError, Value, repeated_key
+from whatloads.formats.front_matter import Header, ParseError, Value
 from whatloads.formats.text import as_utf8, is_utf16
 
 _TOOL = re.compile(
@@ -76,8 +76,6 @@ def _first_error(header: Header) -> ParseError | None:
         return header.error
     for key, value in header.values.items():
         line = header.lines[key]
-        if key in header.repeated:
-            return repeated_key(line, key)
         if key not in _ALLOWED_KEYS:
             return parse_errors.wrong_key(line, f"the key {key} is not allowed", key)
         if not _ALLOWED_KEYS[key].accepts(value):

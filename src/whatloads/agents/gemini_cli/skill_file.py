@@ -7,6 +7,7 @@ from typing import NamedTuple
 from whatloads.engine.problems import parse_errors
 from whatloads.formats.front_matter import Header, ParseError, parse_yaml
 from whatloads.formats.text import decode, line_at, trim
+from whatloads.formats.yaml_dialects import JS_YAML
 
 _FRONT_MATTER = re.compile(r"\ufeff?---[ \t]*+\r?\n(.*?)\r?\n---[ \t]*+(?:\r?\n|\Z)", re.DOTALL)
 _REQUIRED_KEY = re.compile(r"(?P<indent>[ \t]*+)(?P<key>name|description)[ \t]*+:(?P<value>.*)", re.IGNORECASE)
@@ -43,7 +44,8 @@ def split_front_matter(text: str) -> SplitFile | ParseError:
             return parse_errors.UNCLOSED.worded("no --- line closes its front matter")
         return parse_errors.no_front_matter("white space stands before the first ---", text)
     body = trim(text[match.end() :])
-    return SplitFile(match[1], parse_yaml(f"{match[1]}\n"), body, line_at(text, text.find(body, match.end())))
+    header = parse_yaml(f"{match[1]}\n", dialect=JS_YAML)
+    return SplitFile(match[1], header, body, line_at(text, text.find(body, match.end())))
 
 
 def missing_keys_error(present: Container[str]) -> ParseError | None:
@@ -61,7 +63,7 @@ def parse_skill(data: bytes) -> SkillFile | ParseError:
         return file
     lines = re.split(r"\r?\n", file.front_matter)
     name, description = file.header.string("name"), file.header.string("description")
-    if name is None or description is None or file.header.repeated:
+    if name is None or description is None:
         values = _parse_by_line(lines)
         if error := missing_keys_error(values):
             return error
