@@ -50,9 +50,9 @@ class UnaffectedFolders:
 
     def __init__(self, sides: tuple[Side, Side], asked: Sequence[Context], changed_files: Sequence[str]) -> None:
         before, after = sides
-        changed = {paths.child(after.project.root, path) for path in changed_files}
-        self._folders_with_changes = {folder for path in changed for folder in paths.upward(path)}
-        self._store = _ComparingStore(before.project.source, after.project.source, changed)
+        self._changed_files = {paths.child(after.project.root, path) for path in changed_files}
+        self._folders_with_changes = {folder for path in self._changed_files for folder in paths.upward(path)}
+        self._store = _ComparingStore(before.project.source, after.project.source, self._changed_files)
         self._project = after.project.reading_from(self._store)
         self._scenario = asked[1].scenario
         self._known_skills = skills_of(*asked)
@@ -75,15 +75,16 @@ class UnaffectedFolders:
             raise
         except UsageError:
             return False
-        self._look_at_files_for_later(context)
-        return not self._store.met_a_change and not context.limits_hit
+        return not (context.limits_hit or self._holds_back_a_change(context) or self._store.met_a_change)
 
-    def _look_at_files_for_later(self, context: Context) -> None:
+    def _holds_back_a_change(self, context: Context) -> bool:
         """A comparison also covers files that the agent has not read yet: waiting files, and skills' support files."""
         disk = self._project.disk(context.scenario)
         files = [context.naming.locate(file_status.path) for file_status in context.files]
         for path, skill in skills_of(context).items():
             if path not in self._known_skills:
+                # A limit may end the search of the skill's folder before it meets the change.
+                if disk.real(paths.parent(context.naming.locate(path))) in self._folders_with_changes:
+                    return True
                 files += support_paths(disk, context, skill)
-        for path in files:
-            disk.kind(path)
+        return any(disk.real(path) in self._changed_files for path in files)
