@@ -10,14 +10,14 @@ from whatloads.agents.claude_code import (
     PROFILE,
     agent_definitions,
     dialogs,
+    layout,
     lookup_groups,
     memory,
-    output_styles,
-    system_prompt,
     unmodelled,
     unread,
 )
 from whatloads.agents.claude_code.chat import Chat
+from whatloads.agents.claude_code.compaction import CompactedChat
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import SETTING_SOURCES, Launch
 from whatloads.agents.claude_code.scoping import SCOPING
@@ -25,52 +25,38 @@ from whatloads.agents.claude_code.skills import Skills
 from whatloads.engine import interactive
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.recorder import Recorder
-from whatloads.model import Evidence, Part
+from whatloads.model import Evidence
 
 
 def assemble(builder: ContextBuilder) -> None:
     options = tuple(builder.options.items())
     launch = builder.shared(Launch, builder.working_dir, options, interactive.is_interactive(builder))
     subagents = agent_definitions.collect(builder, launch)
-    if subagents.model and not builder.options.get("model"):
-        launch = builder.shared(_with_model, launch, subagents.model)
+    role = subagents.role
+    if subagents.main.model and not builder.options.get("model"):
+        launch = builder.shared(_with_model, launch, subagents.main.model)
+    if role.is_dispatched and role.model:
+        launch = builder.shared(_with_model, launch, role.model)
+    builder.model, builder.context_window = launch.model.name, launch.model.window
     if launch.model.assumed_like:
         budgets = f"it is given the budgets and order of {launch.model.assumed_like}"
         builder.notice(f"The model {launch.model.name} was not measured; {budgets}.", assumed=True)
     # What loads at the start is settled first, although the message's mentions come before it in the prompt.
-    instructions = Instructions(builder, launch)
-    skills = Skills(builder, launch, subagents.why_no_skill_tool)
-    chat = Chat(builder, launch, instructions, skills)
-    mentions, message = chat.message(subagents.chosen)
-    listings = [
-        *_builtin(launch, "Environment, deferred tools and date", launch.builtin_tokens.environment),
-        *(_builtin(launch, "Language of the answers", 93) if launch.settings.strongest("language") else ()),
-        *output_styles.chosen(builder, launch),
-        *subagents.listing,
-        *skills.first_listing(),
-    ]
-    reminders = [
-        *_reminder(placeholder("Preamble of the instruction files", 35), instructions.start_parts),
-        *_reminder(placeholder("Preamble of the memory", 25), memory.load(builder, launch)),
-        *_on_git(launch),
-    ]
-
-    builder.parts += system_prompt.build(builder, launch, subagents, instructions.real_paths_sent_at_start)
-    builder.parts += mentions
-    if launch.model.listings_first:
-        builder.parts += listings + reminders + message
+    instructions = Instructions(builder, launch, role.why_no_start_files)
+    skills = Skills(builder, launch, role.why_no_tool(launch, "Skill"))
+    chat: Chat
+    if builder.chat_kind.is_compacted:
+        chat = CompactedChat(builder, launch, instructions, skills, role)
+        builder.parts += layout.compacted_chat(chat, subagents)
     else:
-        builder.parts += reminders + message + listings
-    for path in builder.scenario.attachments:
-        builder.parts += chat.read(path)
-    for name in builder.scenario.skills:
-        builder.parts += chat.use_skill(name)
+        chat = Chat(builder, launch, instructions, skills, role)
+        lay_out = layout.subagent_chat if role.is_dispatched else layout.main_chat
+        builder.parts += lay_out(chat, subagents)
 
     builder.explain_later(unread.explain, builder, launch, instructions, skills)
     builder.explain_later(skills.record)
-    builder.explain_later(memory.explain_other_subagents, builder, launch, subagents.winners)
+    builder.explain_later(memory.explain_other_subagents, builder, launch, subagents.catalog.winners)
     builder.explain_later(unmodelled.give_notices, builder, launch)
     builder.explain_later(dialogs.note_unanswered, builder, launch, instructions)
     if probe := builder.probe:
@@ -83,22 +69,6 @@ def assemble(builder: ContextBuilder) -> None:
 
 def _with_model(_recorder: Recorder, launch: Launch, name: str) -> Launch:
     return launch.with_model(name)
-
-
-def _on_git(launch: Launch) -> list[Part]:
-    is_off = launch.is_on("CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS")
-    if is_off or (is_off is None and launch.settings.strongest("includeGitInstructions") is False):
-        return []
-    git_status = _builtin(launch, "Git status", 125) if launch.git_root else []
-    return [*git_status, *_builtin(launch, "Commit attribution", 134)]
-
-
-def _reminder(preamble: Part, parts: list[Part]) -> list[Part]:
-    return [tag("<system-reminder>\n"), preamble, *parts, tag("</system-reminder>\n")] if parts else []
-
-
-def _builtin(launch: Launch, label: str, tokens: int) -> list[Part]:
-    return [] if launch.bare_switch else [placeholder(label, tokens)]
 
 
 def _run_checks(builder: ContextBuilder, launch: Launch, instructions: Instructions, skills: Skills) -> None:
@@ -134,6 +104,8 @@ AGENT = Agent(
     first_file=CLAUDE_MD.pattern,
     assemble=assemble,
     scoping=SCOPING,
+    models_subagents=True,
+    models_compaction=True,
     lookup_groups=lookup_groups.ALL,
 )
 AGENTS = (AGENT,)

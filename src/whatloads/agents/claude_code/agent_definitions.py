@@ -1,19 +1,21 @@
-"""Lists the subagents, and finds the one that is chosen to run the main conversation."""
+"""Lists the subagents, and finds the agent that runs the chat."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.claude_code import SUBAGENTS, definition_files, lookup_groups
+from whatloads.agents.claude_code import SUBAGENTS, definition_files, lookup_groups, roles
 from whatloads.agents.claude_code.document import DefinitionFile, parse_definition
 from whatloads.agents.claude_code.launch import DefinitionFolder, Launch
+from whatloads.agents.claude_code.roles import AGENT_TOOL, FORK, Role, Subagent, tool_names
 from whatloads.agents.claude_code.settings import Denial, Origin
 from whatloads.engine import steps
 from whatloads.engine.agent_definition_steps import describe_agent
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, Definition, mark_shadowed, mark_unlisted
+from whatloads.engine.chat_kinds import UnknownSubagentError
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, matching_files
 from whatloads.engine.sources import FileKind
@@ -26,59 +28,71 @@ from whatloads.wording import series
 _SUBAGENT_FILE = FileFormat(FileKind.AGENT_DEFINITION, parse_definition)
 _PLUGIN_SUBAGENT_FILE = FileFormat(FileKind.AGENT_DEFINITION, parse_definition, Decoding.UTF8)
 _STRONGEST_FIRST = (Origin.MANAGED, Origin.PROJECT, Origin.ADDED, Origin.USER, Origin.PLUGIN)
-_BUILT_IN = {
-    "claude": Header(),
-    "Explore": Header({"disallowedTools": "Agent"}),
-    "general-purpose": Header(),
-    "Plan": Header({"disallowedTools": "Agent"}),
-    "statusline-setup": Header({"tools": "Read, Edit"}),
-}
-_BUILT_IN_FOR_CHATS = {**_BUILT_IN, "claude-code-guide": Header()}
-_AGENT_TOOL = ("Agent", "Task")
-"""The tool that dispatches a subagent goes by both names."""
 
 
-Subagent = Definition[DefinitionFolder]
+class _Access(NamedTuple):
+    """What decides which subagents an agent can call."""
+
+    caller: Role
+    why_no_tool: str | None
+    denials: tuple[Denial, ...]
+
+    @classmethod
+    def of(cls, launch: Launch, caller: Role) -> "_Access":
+        return cls(caller, caller.why_no_tool(launch, *AGENT_TOOL), tuple(launch.settings.denials(*AGENT_TOOL)))
+
+    def why_not_callable(self, name: str) -> str | None:
+        for denial in reversed(self.denials):
+            if denial.argument == name:
+                return f"{denial.file_name} denies Agent({name})"
+        callable_names = self.caller.callable_names
+        if callable_names and name not in callable_names:
+            return f"{self.caller.subject} may call only {series(callable_names)}"
+        return self.why_no_tool
 
 
 @dataclass(frozen=True, slots=True)
 class Subagents:
     """What the subagents mean for the rest of the prompt."""
 
-    winners: Sequence[Subagent]
-    listing: Sequence[Part]
-    chosen_name: str
-    """The agent that runs the main conversation. It is empty for the default."""
-    chosen: Subagent | None
-    """That agent's definition, unless it is built in."""
-    model: str | None
-    """The model that it asks for."""
-    limits_tools: bool
-    why_no_skill_tool: str | None
+    catalog: Catalog[DefinitionFolder]
+    main: Role
+    """The agent of the main chat."""
+    role: Role
+    """The agent whose prompt is built. It is `main` unless the scenario asks for a subagent."""
+
+    def listing(self, builder: ContextBuilder, launch: Launch) -> Sequence[Part]:
+        return builder.shared(_listing, self.catalog, _Access.of(launch, self.role))
+
+    def explain_no_listing_yet(self, builder: ContextBuilder, launch: Launch) -> None:
+        """A subagent is told about the others only after its first tool call."""
+        reason = "a subagent is told about it only after its first tool call, such as the read of an attachment."
+        for subagent in _callable(builder, self.catalog, _Access.of(launch, self.role)):
+            builder.set_status(subagent.path, Status.WAITING, reason, text=subagent.body)
 
 
 def collect(builder: ContextBuilder, launch: Launch) -> Subagents:
     catalog = builder.shared(_read_subagents, _folders(builder, launch))
-    builder.choices["agent"] = tuple(dict.fromkeys((*catalog.names, *_built_in(launch.is_interactive))))
+    builder.choices["agent"] = tuple(dict.fromkeys((*catalog.names, *roles.built_in(launch.is_interactive))))
     name = _chosen_name(builder, launch)
-    header = _header_of(catalog, name)
-    model = header.string("model")
-    builder.agent_definitions += builder.shared(_describe_all, catalog, name, launch.is_interactive)
-    why_no_agent_tool = _why_no_tool(launch, header, name, _AGENT_TOOL)
-    denials = tuple(launch.settings.denials(*_AGENT_TOOL))
-    return Subagents(
-        winners=catalog.winners,
-        listing=builder.shared(_listing, catalog, name, why_no_agent_tool, denials),
-        chosen_name=name,
-        chosen=catalog.get(name),
-        model=None if model == "inherit" else model,
-        limits_tools=_tool_names(header, "tools") not in (None, ("*",)) or bool(_tool_names(header, "disallowedTools")),
-        why_no_skill_tool=_why_no_tool(launch, header, name, ("Skill",)),
-    )
+    main = Role(name, catalog.get(name))
+    access = _Access.of(launch, main)
+    builder.agent_definitions += builder.shared(_describe_all, catalog, access, launch.is_interactive)
+    return Subagents(catalog, main, _dispatched(builder, catalog, access) or main)
 
 
-def _built_in(is_interactive: bool) -> dict[str, Header]:
-    return _BUILT_IN_FOR_CHATS if is_interactive else _BUILT_IN
+def _dispatched(builder: ContextBuilder, catalog: Catalog[DefinitionFolder], access: _Access) -> Role | None:
+    name, known = builder.chat_kind.subagent, builder.choices["agent"]
+    if name is None:
+        return None
+    if name == FORK and name not in known:
+        builder.notice(f"The subagent {FORK} continues the main chat, so it has all that the main chat has.")
+        return None
+    if name not in known:
+        raise UnknownSubagentError(builder.agent, name, known)
+    if why_not := access.why_not_callable(name):
+        builder.notice(f"The main chat cannot dispatch {name}, because {why_not}. This is what it would get.")
+    return Role(name, catalog.get(name), is_dispatched=True)
 
 
 def _folders(recorder: Recorder, launch: Launch) -> tuple[DefinitionFolder, ...]:
@@ -198,70 +212,27 @@ def _chosen_name(builder: ContextBuilder, launch: Launch) -> str:
     return ""
 
 
-def _header_of(catalog: Catalog[DefinitionFolder], name: str) -> Header:
-    subagent = catalog.get(name)
-    return subagent.header if subagent else _BUILT_IN.get(name, Header())
-
-
-def _why_no_tool(launch: Launch, chosen: Header, chosen_name: str, tool_names: tuple[str, ...]) -> str | None:
-    """Say why the model lacks a tool, which may have several names."""
-    tool = tool_names[0]
-    if launch.bare_switch:
-        return f"{launch.bare_switch} leaves out the {tool} tool"
-    for denial in launch.settings.denials(*tool_names):
-        if denial.argument is None:
-            return f"{denial.file_name} denies the {tool} tool"
-    granted = _tool_names(chosen, "tools")
-    is_granted = granted is None or any(word == "*" or word.partition("(")[0] in tool_names for word in granted)
-    if not is_granted or set(tool_names) & set(_tool_names(chosen, "disallowedTools") or ()):
-        return f"the chosen agent, {chosen_name}, has no {tool} tool"
-    return None
-
-
-def _listing(
-    recorder: Recorder,
-    catalog: Catalog[DefinitionFolder],
-    chosen_name: str,
-    why_no_tool: str | None,
-    denials: tuple[Denial, ...],
-) -> list[Part]:
-    denied_by = {denial.argument: denial.file_name for denial in denials}
-    callable_names = _callable_names(_header_of(catalog, chosen_name))
-    entries = []
+def _callable(recorder: Recorder, catalog: Catalog[DefinitionFolder], access: _Access) -> list[Subagent]:
+    """Return the subagents that can be called, by name, and give the others their status."""
+    subagents = []
     for subagent in sorted(catalog.winners, key=lambda subagent: dictionary_order(subagent.name)):
-        why_not = why_no_tool
-        if subagent.name in denied_by:
-            why_not = f"{denied_by[subagent.name]} denies Agent({subagent.name})"
-        elif callable_names and subagent.name not in callable_names:
-            why_not = f"the chosen agent, {chosen_name}, may call only {series(callable_names)}"
-        if why_not:
+        if why_not := access.why_not_callable(subagent.name):
             mark_unlisted(recorder, subagent, why_not)
-            continue
+        else:
+            subagents.append(subagent)
+    return subagents
+
+
+def _listing(recorder: Recorder, catalog: Catalog[DefinitionFolder], access: _Access) -> list[Part]:
+    entries = []
+    for subagent in _callable(recorder, catalog, access):
         header = subagent.header
         recorder.set_status(subagent.path, Status.LISTED, _why_listed(header), text=subagent.body)
         entry = f"- {subagent.name}: {subagent.description} (Tools: {_tools_in_words(header)})\n"
         entries.append(recorder.entry("Subagent index", subagent.path, entry, subagent.name))
-    if why_no_tool:
+    if access.why_no_tool:
         return []
     return [tag("Available agent types for the Agent tool:\n"), *entries, placeholder("Built-in subagents", 332)]
-
-
-def _callable_names(header: Header) -> list[str]:
-    """Return the names in a grant such as `Agent(a, b)`. An empty list means that any subagent may be called."""
-    names = []
-    for grant in _tool_names(header, "tools") or ():
-        tool, _, arguments = grant.partition("(")
-        if tool in _AGENT_TOOL and arguments:
-            names += [name.strip() for name in arguments[:-1].split(",")]
-    return names
-
-
-def _tool_names(header: Header, key: str) -> tuple[str, ...] | None:
-    """Return None if the key is not set. Spaces separate names as commas do."""
-    words = header.words(key)
-    if words is None:
-        return None
-    return tuple(name for word in words for name in re.findall(r"(?:\([^()]*\)|\S)+", word))
 
 
 def _why_listed(header: Header) -> str:
@@ -272,36 +243,43 @@ def _why_listed(header: Header) -> str:
 
 
 def _tools_in_words(header: Header) -> str:
-    tools, disallowed = _tool_names(header, "tools"), _tool_names(header, "disallowedTools") or ()
+    tools, disallowed = tool_names(header, "tools"), tool_names(header, "disallowedTools") or ()
     if tools and tools != ("*",):
         return ", ".join(tool for tool in tools if tool not in disallowed) or "None"
     return f"All tools except {', '.join(disallowed)}" if disallowed else "All tools"
 
 
 def _describe_all(
-    recorder: Recorder, catalog: Catalog[DefinitionFolder], chosen_name: str, is_interactive: bool
+    recorder: Recorder, catalog: Catalog[DefinitionFolder], access: _Access, is_interactive: bool
 ) -> list[AgentDefinition]:
     """Describe the winners, then the losers, then the built-in agents that no file overrides."""
-    built_in = _built_in(is_interactive)
+    built_in, chosen_name = roles.built_in(is_interactive), access.caller.name
     definitions = []
     for winner, losers in catalog.losers_by_winner().items():
         overridden = [recorder.show(loser.path) for loser in losers]
         if winner.name in built_in:
             overridden.append(f"the built-in {winner.name}")
-        definitions.append(
-            describe_agent(
-                recorder,
-                winner,
-                tools=_tool_names(winner.header, "tools"),
-                overrides=series(overridden) or None,
-                selectable=True,
-                selected=winner.name == chosen_name,
-            )
+        described = describe_agent(
+            recorder,
+            winner,
+            tools=tool_names(winner.header, "tools"),
+            overrides=series(overridden) or None,
+            selectable=True,
+            selected=winner.name == chosen_name,
         )
+        definitions.append(replace(described, is_subagent=not access.why_not_callable(winner.name)))
     for loser, _ in catalog.losers():
-        definitions.append(describe_agent(recorder, loser, tools=_tool_names(loser.header, "tools")))
-    for name, header in built_in.items():
+        definitions.append(describe_agent(recorder, loser, tools=tool_names(loser.header, "tools")))
+    for name, agent in built_in.items():
         if not catalog.get(name):
-            tools = _tool_names(header, "tools")
-            definitions.append(AgentDefinition(name, None, "built in", tools=tools, selected=name == chosen_name))
+            definitions.append(
+                AgentDefinition(
+                    name,
+                    None,
+                    "built in",
+                    tools=tool_names(agent.header, "tools"),
+                    selected=name == chosen_name,
+                    is_subagent=not access.why_not_callable(name),
+                )
+            )
     return definitions

@@ -3,15 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.claude_code import skill_body
-from whatloads.agents.claude_code.agent_definitions import Subagent
+from whatloads.agents.claude_code import framing, skill_body
 from whatloads.agents.claude_code.framing import FileAccess
-from whatloads.agents.claude_code.instructions import Instructions
+from whatloads.agents.claude_code.instructions import Instructions, Triggered
 from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.roles import Role, Subagent
 from whatloads.agents.claude_code.skill_files import SkillFile
 from whatloads.agents.claude_code.skills import Skills
 from whatloads.engine import steps
@@ -33,7 +33,8 @@ _ENTRIES_OF_A_MENTIONED_FOLDER = 1000
 _FIRST_PAGE_OF_A_READ = 85_000
 _PICTURES = ("gif", "jpeg", "jpg", "pdf", "png", "webp")
 _BINARIES = ("7z", "bin", "class", "dat", "dll", "docx", "exe", "gz", "jar", "o", "pyc", "so", "tar", "xlsx", "zip")
-_SKILLS_LAYER = "Skills in use"
+SKILLS_LAYER = "Skills in use"
+READS_LAYER = "Loaded by attachments"
 _MENTIONS_LAYER = "Loaded by mentions"
 
 
@@ -43,85 +44,118 @@ class _Mention(NamedTuple):
     last_line: int | None
 
 
+@dataclass
 class Chat:
-    def __init__(self, builder: ContextBuilder, launch: Launch, instructions: Instructions, skills: Skills) -> None:
-        self._builder = builder
-        self._launch = launch
-        self._instructions = instructions
-        self._skills = skills
+    builder: ContextBuilder
+    launch: Launch
+    instructions: Instructions
+    skills: Skills
+    role: Role
 
-    def message(self, chosen: Subagent | None) -> tuple[list[Part], list[Part]]:
+    def message(self) -> tuple[list[Part], list[Part]]:
         """Return what the message's mentions load, and then the message itself or the skill that it stands for.
 
         The chosen agent's `initialPrompt` goes in front of the message, and the two are handled as one text.
         """
-        builder = self._builder
-        message = builder.scenario.message
+        builder = self.builder
+        message, chosen = builder.scenario.message, self.role.definition
         initial_prompt = chosen.header.string("initialPrompt") if chosen else None
         text = "\n\n".join(filter(None, (initial_prompt, message)))
         command = _COMMAND.match(text)
-        skill = self._skills.typed(command["name"]) if command else None
+        skill = self.skills.typed(command["name"]) if command else None
         if not command or not skill:
             parts = [builder.chat(f"{message}\n")] if message else []
             if chosen and initial_prompt:
                 parts.insert(0, builder.part("Initial prompt", chosen.path, f"{initial_prompt}\n\n"))
             return self._mentions(text, _MENTIONS_LAYER), parts
         name, arguments = command["name"], (command["arguments"] or "").strip()
-        tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>\n"
-        if arguments:
-            tags += f"<command-args>{arguments}</command-args>\n"
         body = self._send_body(skill, arguments, f"the message begins with /{name}", "Typed command")
-        return self._mentions("".join(part.text for part in body), _MENTIONS_LAYER), [builder.chat(tags), *body]
+        return self._mentions("".join(part.text for part in body), _MENTIONS_LAYER), [
+            builder.chat(_command_tags(name, arguments)),
+            *body,
+        ]
+
+    def leave_message_to_parent(self) -> None:
+        """A subagent gets nothing of the user's message, except that the skills which its mentions find are listed."""
+        builder = self.builder
+        for mention in self._parse_mentions(builder.scenario.message):
+            if builder.disk.is_file(mention.path) and not self._why_refused(mention.path):
+                reason = "the message mentions it, but a subagent gets nothing of the main chat."
+                builder.explain_later(self._mark_unless_known, mention.path, reason)
+                if not self.loads_nothing_for(mention.path):
+                    self.skills.discover(mention.path)
+        self.skills.skip_announcements()
+
+    def preload(self, subagent: Subagent) -> list[Part]:
+        """Return the bodies of a dispatched subagent's `skills`, each framed as a typed command."""
+        parts = []
+        for name in dict.fromkeys(subagent.header.words("skills") or ()):
+            if skill := self.skills.preload(subagent, name):
+                text = skill_body.render(skill, "", self.builder.working_dir)
+                self._note_inline_commands(skill, text)
+                why = f"the subagent {subagent.name} names it under skills"
+                parts += [tag(_command_tags(skill.name, "")), self._send_skill(skill, text, why, "Preloaded skills")]
+        return parts
 
     def read(self, path: str) -> list[Part]:
         """Return the result of the model's read of an attachment, and all that the read loads."""
-        builder = self._builder
-        if denial := self._launch.exclusions.denied(builder, path):
+        builder = self.builder
+        if denial := self.launch.exclusions.denied(builder, path):
             builder.explain_no_effect(path, f"{denial.reason}, so the read is refused")
+            return []
+        if self.role.is_dispatched and (why := self.role.why_lacks("Read")):
+            builder.explain_no_effect(path, why)
             return []
         result = self._read_result(path)
         is_picture = paths.extension(path) in _PICTURES and builder.disk.is_file(path)
-        access = FileAccess(path, "Loaded by attachments", "tool.call", succeeds=bool(result) or is_picture)
+        access = FileAccess(path, READS_LAYER, "tool.call", succeeds=bool(result) or is_picture)
         files, agents_md = self._triggered_by(access)
-        return [*result, *files, *agents_md, *self._skills.listing_of_new(access)]
+        return [*result, *files, *agents_md, *self._list_new_skills(access)]
 
     def loads_nothing_for(self, path: str) -> bool:
         """Whether a read of this file is denied, or leads out of the working directory."""
-        is_inside = paths.is_within(self._builder.disk.real(path), self._builder.working_dir)
-        return not is_inside or self._launch.exclusions.denied(self._builder, path) is not None
+        is_inside = paths.is_within(self.builder.disk.real(path), self.builder.working_dir)
+        return not is_inside or self.launch.exclusions.denied(self.builder, path) is not None
 
     def use_skill(self, name: str) -> list[Part]:
-        skill = self._skills.asked_for(name.removeprefix("/"))
+        skill = self.skills.asked_for(name.removeprefix("/"))
         if skill is None:
             return []
         launching = tag(f"Launching skill: {name}\n")
-        if skill_body.render(skill, "", self._builder.working_dir) == self._skills.sent_bodies.get(skill.real_path):
-            return [launching, placeholder("Note that the skill is already loaded", 12)]
-        body = self._send_body(skill, "", "the model asks for it with the Skill tool", _SKILLS_LAYER)
-        mentioned = self._mentions("".join(part.text for part in body), _SKILLS_LAYER)
-        new_skills = self._skills.listing_of_new(FileAccess(skill.path, _SKILLS_LAYER, hook=""))
+        if skill_body.render(skill, "", self.builder.working_dir) == self.skills.sent_bodies.get(skill.real_path):
+            return [launching, *self._use_again(skill)]
+        body = self._send_body(skill, "", "the model asks for it with the Skill tool", SKILLS_LAYER)
+        mentioned = self._mentions("".join(part.text for part in body), SKILLS_LAYER)
+        new_skills = self._list_new_skills(FileAccess(skill.path, SKILLS_LAYER, hook=""))
         return [launching, *mentioned, *body, *new_skills]
 
     def _send_body(self, skill: SkillFile, arguments: str, why: str, layer: str) -> list[Part]:
-        builder = self._builder
+        builder = self.builder
         if skill.header.string("context") == "fork":
             notice = "Its context is fork, so its body goes to a subagent and not into this prompt."
             builder.notice(notice, skill.path, skill.header.lines["context"])
             return []
         text = skill_body.render(skill, arguments, builder.working_dir)
-        self._skills.sent_bodies[skill.real_path] = text
+        self.skills.sent_bodies[skill.real_path] = text
+        self._note_inline_commands(skill, text)
+        return [self._send_skill(skill, text, why, layer)]
+
+    def _note_inline_commands(self, skill: SkillFile, text: str) -> None:
+        builder = self.builder
         if commands := skill_body.inline_commands(text):
             names = series((f"`{command}`" for command in commands), most=3)
-            if self._launch.settings.strongest("disableSkillShellExecution") is True:
+            if self.launch.settings.strongest("disableSkillShellExecution") is True:
                 builder.notice(f"disableSkillShellExecution keeps Claude Code from running {names}.", skill.path)
             else:
                 builder.notice(f"Claude Code would run {names} and send the output in its place.", skill.path)
-        builder.set_status(skill.path, Status.LOADED, f"{why}, so its body is sent.")
-        return [builder.part(layer, skill.path, text, label=skill.name)]
+
+    def _mark_unless_known(self, path: str, reason: str) -> None:
+        if not self.builder.status_of(path):
+            self.builder.set_status(path, Status.EXCLUDED, reason)
 
     def _mentions(self, text: str, layer: str) -> list[Part]:
         """Return the files that a message or a skill's body mentions, followed by what those mentions load."""
-        builder = self._builder
+        builder = self.builder
         typed = set(self._parse_mentions(builder.scenario.message))
         parts: list[Part] = []
         accesses = []
@@ -142,15 +176,15 @@ class Chat:
             if match := _PATH_AND_LINES.match(word):
                 first = int(match["first"]) if match["first"] else None
                 last = int(match["last"]) if match["last"] else first
-                yield _Mention(self._builder.naming.locate(match["path"], self._builder.working_dir), first, last)
+                yield _Mention(self.builder.naming.locate(match["path"], self.builder.working_dir), first, last)
 
     def _contents_of(self, mention: _Mention, *, is_typed: bool) -> list[Part]:
-        builder, path = self._builder, mention.path
+        builder, path = self.builder, mention.path
         if why := self._why_refused(path) or ("" if builder.disk.kind(path) else "it does not exist"):
             if is_typed:
                 builder.notice(f"The message mentions it, but its text is not sent: {why}.", path)
             return []
-        if self._instructions.is_not_repeated(path):
+        if self.instructions.is_not_repeated(path):
             if is_typed:
                 builder.notice("The message mentions it, but a chat does not send a start file again.", path)
             return []
@@ -164,16 +198,20 @@ class Chat:
             return []
         first = max(mention.first_line or 1, 1)
         lines = text.split("\n")[first - 1 : mention.last_line]
-        cut = ""
+        parts = self._send_mention(path, lines, first, is_typed=is_typed)
+        self._note_read(path)
+        return parts
+
+    def _send_mention(self, path: str, lines: list[str], first: int, *, is_typed: bool) -> list[Part]:
+        builder, cut = self.builder, ""
         if js_length("\n".join(lines)) > _LONGEST_WHOLE and len(lines) > _LINES_OF_A_LONG_MENTION:
             cut = self._mark_truncated(path, lost_lines=len(lines) - _LINES_OF_A_LONG_MENTION)
             del lines[_LINES_OF_A_LONG_MENTION:]
-        if self._instructions.is_known(path):
+        if self.instructions.is_known(path):
             builder.notice("It is mentioned though the model has it already, so it is sent twice.", path)
             if is_typed:
                 effect, cause = "The model gets this file twice", "the message mentions it though it is loaded"
                 builder.report(Code.DUPLICATE_TEXT, path, "mention", effect, "Name it without the `@`.", cause=cause)
-        self._instructions.mark_known(path)
         mentioner = "the message" if is_typed else "a skill in use"
         builder.set_status(path, Status.LOADED, f"{mentioner} mentions it with @.")
         return [builder.chat(_as_tool_call("Read", {"file_path": path}, _numbered(lines, first)), path, cut=cut)]
@@ -181,26 +219,26 @@ class Chat:
     def _mark_truncated(self, path: str, lost_lines: int) -> str:
         cut = f"{plural(lost_lines, 'line')} lost after line {_LINES_OF_A_LONG_MENTION:,}"
         limit = f"over {_LONGEST_WHOLE:,} characters: {cut}"
-        self._builder.set_status(path, Status.TRUNCATED, f"it is mentioned and {limit}.")
+        self.builder.set_status(path, Status.TRUNCATED, f"it is mentioned and {limit}.")
         effect, fix = "A mention of this file is cut", "Mention a range of lines, as in `#L1-500`."
-        self._builder.report(Code.TRUNCATED, path, "size", effect, fix, cause=f"it has {limit}")
+        self.builder.report(Code.TRUNCATED, path, "size", effect, fix, cause=f"it has {limit}")
         return cut
 
     def _why_refused(self, mentioned: str) -> str | None:
-        if denial := self._launch.exclusions.denied(self._builder, mentioned):
+        if denial := self.launch.exclusions.denied(self.builder, mentioned):
             return denial.reason
-        if switch := self._launch.no_attachments_switch:
+        if switch := self.launch.no_attachments_switch:
             return f"{switch} turns mentions off"
-        return "bare mode reads no mentions" if self._launch.bare_switch else None
+        return "bare mode reads no mentions" if self.launch.bare_switch else None
 
     def _read_result(self, path: str) -> list[Part]:
-        builder = self._builder
+        builder = self.builder
         if builder.disk.size(path) > _LARGEST_READ:
             builder.notice("It is over 256 KiB, so Claude Code refuses to read it whole.", path)
             return []
         if (text := self._text(path)) is None:
             return []
-        self._instructions.mark_known(path)
+        self._note_read(path)
         kept = whole_lines(text, _FIRST_PAGE_OF_A_READ) if js_length(text) > _LONGEST_WHOLE else text
         cut = f"a read ends after about {line_count(kept):,} lines" if kept != text else ""
         call = f"Read({json.dumps({'file_path': path}, ensure_ascii=False)})\n"
@@ -209,22 +247,48 @@ class Chat:
     def _text(self, path: str) -> str | None:
         if paths.extension(path) in _PICTURES + _BINARIES:
             return None
-        text = steps.attached_text(self._builder, path)
+        text = steps.attached_text(self.builder, path)
         return None if text is None else text.replace("\r\n", "\n")
 
     def _triggered_by(self, access: FileAccess) -> tuple[list[Part], list[Part]]:
-        builder, path, working_dir = self._builder, access.path, self._builder.working_dir
+        builder, path, working_dir = self.builder, access.path, self.builder.working_dir
         is_inside = paths.is_within(path, working_dir) and paths.is_within(builder.disk.real(path), working_dir)
         if path == working_dir or not is_inside:
             builder.explain_no_effect(path, "only a file under the working directory loads anything")
             return [], []
-        if switch := self._launch.no_attachments_switch:
+        if switch := self.launch.no_attachments_switch:
             builder.explain_no_effect(path, f"{switch} keeps a read from loading anything")
             return [], []
-        if switch := self._launch.no_files_switch:
+        if switch := self.launch.no_files_switch:
             builder.explain_no_effect(path, f"{switch} turns all instruction files off")
-        self._skills.discover(path)
-        return self._instructions.triggered_by(access)
+        self.skills.discover(path)
+        return self._send_triggered(self.instructions.triggered_by(access), access)
+
+    # `CompactedChat` overrides these, and `_send_mention`.
+
+    def _send_triggered(self, triggered: Triggered, access: FileAccess) -> tuple[list[Part], list[Part]]:
+        """Return the CLAUDE files and rules, and apart from them the AGENTS.md files."""
+        builder = self.builder
+        files = [part for load in triggered.files for part in framing.on_read(builder, self.launch, load, access)]
+        return files, [part for load in triggered.agents_md for part in framing.as_hook_output(builder, load, access)]
+
+    def _note_read(self, path: str) -> None:
+        self.instructions.mark_known(path)
+
+    def _send_skill(self, skill: SkillFile, text: str, why: str, layer: str) -> Part:
+        self.builder.set_status(skill.path, Status.LOADED, f"{why}, so its body is sent.")
+        return self.builder.part(layer, skill.path, text, label=skill.name)
+
+    def _use_again(self, skill: SkillFile) -> list[Part]:
+        return [placeholder("Note that the skill is already loaded", 12)]
+
+    def _list_new_skills(self, access: FileAccess) -> list[Part]:
+        return self.skills.listing_of_new(access)
+
+
+def _command_tags(name: str, arguments: str) -> str:
+    tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>\n"
+    return f"{tags}<command-args>{arguments}</command-args>\n" if arguments else tags
 
 
 def _as_part_of_skill(part: Part, layer: str) -> Part:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.claude_code import RULES, framing, lookup_groups, start_files
@@ -30,12 +31,23 @@ class _WaitingRules:
     for_probe: list[ScopedFile]
 
 
+class Triggered(NamedTuple):
+    """What a read or a mention loads."""
+
+    files: list[Load]
+    """The CLAUDE files and rules."""
+    agents_md: list[Load]
+
+
 class Instructions:
-    def __init__(self, builder: ContextBuilder, launch: Launch) -> None:
+    def __init__(self, builder: ContextBuilder, launch: Launch, why_no_start_files: str | None) -> None:
+        """`why_no_start_files` is a clause, for a subagent that gets only the managed ones."""
         self._builder = builder
         self._launch = launch
         self._start = start = builder.shared(start_files.read, launch)
         self._waiting = [builder.shared(_wait_for_match, group) for group in start.rule_groups]
+        for group in start.rule_groups:
+            builder.explain_later(_explain_waiting, builder, group)
         if launch.no_attachments_switch:
             self._mark_never_read(rule for group in start.rule_groups for rule in group.rules)
         if builder.probe:
@@ -43,9 +55,13 @@ class Instructions:
                 builder.probe.scoped_files += rules.for_probe
 
         self.start_parts = [*framing.at_start(builder, start.managed_file), *_managed_text(builder, launch)]
+        self._sent_at_start = [load.file for load in start.managed_file]
         for loads in start.loads:
-            self.start_parts += builder.shared(framing.at_start, loads)
-        self._sent_at_start = [load.file for loads in (start.managed_file, *start.loads) for load in loads]
+            if why_no_start_files and loads[0].file.origin is not Origin.MANAGED:
+                builder.shared(_leave_out, loads, why_no_start_files)
+            else:
+                self.start_parts += builder.shared(framing.at_start, loads)
+                self._sent_at_start += [load.file for load in loads]
         self._known = {file.name for file in self._sent_at_start}
         """The files that the model has, because they were sent, read or mentioned."""
         self._known_to_agents_md = set(start.names_known_to_agents_md)
@@ -62,9 +78,12 @@ class Instructions:
     def real_paths_sent_at_start(self) -> set[str]:
         return {self._builder.disk.real(file.path) for file in self._sent_at_start}
 
+    def is_start_file(self, path: str) -> bool:
+        return self._builder.disk.real(path) in self.real_paths_sent_at_start
+
     def is_not_repeated(self, path: str) -> bool:
         """Whether a mention of this file sends nothing. Print mode repeats every file, and a chat only an AGENTS.md."""
-        return self._launch.is_interactive and path in self._start.names_without_agents_md
+        return self._launch.is_interactive and path in self._start.names_without_agents_md and self.is_known(path)
 
     def is_known(self, path: str) -> bool:
         return path in self._known
@@ -74,8 +93,7 @@ class Instructions:
         self._known.add(path)
         self._known_to_agents_md.add(path)
 
-    def triggered_by(self, access: FileAccess) -> tuple[list[Part], list[Part]]:
-        """Return the CLAUDE files and rules that a read or a mention loads, and apart from them the AGENTS.md files."""
+    def triggered_by(self, access: FileAccess) -> Triggered:
         builder, path = self._builder, access.path
         reader = self._reader()
         nested = {folder: _files_in(reader, folder) for folder in paths.between(builder.working_dir, path)}
@@ -91,11 +109,7 @@ class Instructions:
             loads += self._matching(rules, folder, path)
         for rules, base in self._candidates(path, is_global=False):
             loads += self._matching([rule for rule in rules if not reader.has_read(rule)], base, path)
-
-        parts = []
-        for load in self._not_yet_known(loads, access, self._known):
-            parts += framing.on_read(builder, self._launch, load, access)
-        return parts, self._nested_agents_md(nested, access)
+        return Triggered(list(self._not_yet_known(loads, access, self._known)), self._nested_agents_md(nested, access))
 
     def preview(self, folders: list[str]) -> None:
         """Give a status to the files that a read in these folders would load."""
@@ -151,7 +165,7 @@ class Instructions:
             except GlobError as error:
                 steps.give_up(builder, rule.path, rule.scope_line, error)
 
-    def _nested_agents_md(self, nested: dict[str, list[InstructionFile]], access: FileAccess) -> list[Part]:
+    def _nested_agents_md(self, nested: dict[str, list[InstructionFile]], access: FileAccess) -> list[Load]:
         builder, agents_md = self._builder, self._start.agents_md
         why = f"{agents_md.why_read}; {_NOT_ON_A_WRITE}"
         loads = [
@@ -165,10 +179,7 @@ class Instructions:
             if builder.probe:
                 builder.probe.is_partial = True
             return []
-        parts = []
-        for load in self._not_yet_known(loads, access, self._known_to_agents_md):
-            parts += framing.as_hook_output(builder, load, access)
-        return parts
+        return list(self._not_yet_known(loads, access, self._known_to_agents_md))
 
     def _not_yet_known(self, loads: list[Load], access: FileAccess, known: set[str]) -> Iterator[Load]:
         """Yield the files that are not in `known`, and add them to it."""
@@ -208,9 +219,22 @@ def _managed_text(recorder: Recorder, launch: Launch) -> Iterator[Part]:
         yield recorder.part(framing.ALWAYS_LOADED, file.path, framed)
 
 
-def _wait_for_match(recorder: Recorder, group: RuleGroup) -> _WaitingRules:
+def _leave_out(recorder: Recorder, loads: Iterable[Load], why: str) -> None:
+    for load in loads:
+        recorder.set_status(load.file.path, Status.EXCLUDED, f"{why}.", text=load.file.document.text)
+
+
+def _explain_waiting(builder: ContextBuilder, group: RuleGroup) -> None:
+    """This comes after the chat, so that a rule which a compaction loses keeps that reason."""
+    builder.shared(_mark_all_waiting, group)
+
+
+def _mark_all_waiting(recorder: Recorder, group: RuleGroup) -> None:
     for rule in group.rules:
         _mark_waiting(recorder, rule, group.base)
+
+
+def _wait_for_match(_recorder: Recorder, group: RuleGroup) -> _WaitingRules:
     index = ScopeIndex(group.rules, (rule.scope for rule in group.rules))
     return _WaitingRules(group, index, [_for_probe(rule, group.base) for rule in group.rules])
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 
 from whatloads import paths
 from whatloads.agents.claude_code import framing, lookup_groups
-from whatloads.agents.claude_code.agent_definitions import Subagent
 from whatloads.agents.claude_code.document import parse_document
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.reader import NO_TEXT
+from whatloads.agents.claude_code.roles import Subagent
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
 from whatloads.engine.instruction_files import PLAIN_TEXT, mark_empty
@@ -34,7 +34,8 @@ def turned_off_by(launch: Launch) -> str | None:
     return launch.safe_switch or (_VARIABLE if variable else None)
 
 
-def load(builder: ContextBuilder, launch: Launch) -> list[Part]:
+def load(builder: ContextBuilder, launch: Launch, why_left_out: str | None) -> list[Part]:
+    """`why_left_out` is a clause, for a subagent that gets no auto memory."""
     folder = _folder(builder, launch)
     if not folder or not builder.record_lookup(lookup_groups.MEMORY.title, path := paths.child(folder, "MEMORY.md")):
         return []
@@ -47,12 +48,15 @@ def load(builder: ContextBuilder, launch: Launch) -> list[Part]:
     if not text:
         builder.set_status(path, Status.EXCLUDED, NO_TEXT)
         return []
+    if why_left_out:
+        builder.set_status(path, Status.EXCLUDED, f"{why_left_out}.", text=text)
+        return []
     builder.set_status(path, Status.LOADED, "it is this project's auto memory.")
     return _top_of(builder, "Memory", path, text, lambda kept: framing.as_start_file(path, _LABEL, _quoted(kept)))
 
 
 def of_subagent(builder: ContextBuilder, launch: Launch, subagent: Subagent) -> list[Part]:
-    """Return what the chosen subagent's `memory` adds to its body. This file keeps its front matter and comments."""
+    """Return what a subagent's `memory` adds to its body. This file keeps its front matter and comments."""
     scope = subagent.header.string("memory")
     if scope not in _SUBAGENT_FOLDERS:
         return []
@@ -68,7 +72,7 @@ def of_subagent(builder: ContextBuilder, launch: Launch, subagent: Subagent) -> 
     if not text:
         mark_empty(builder, path)
         return guide
-    builder.set_status(path, Status.LOADED, f"it is the {scope} memory of the chosen agent, {subagent.name}.")
+    builder.set_status(path, Status.LOADED, f"it is the {scope} memory of {subagent.name}, which runs this chat.")
     return guide + _top_of(builder, "Agent definition", path, text, lambda kept: f"## MEMORY.md\n\n{kept}\n\n")
 
 

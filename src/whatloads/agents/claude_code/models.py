@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+_DEFAULT = "claude-opus-5-6"
 _SMALL_WINDOW = 200_000
 _LARGE_WINDOW = 1_000_000
 
@@ -31,11 +32,11 @@ class Model(NamedTuple):
 
 
 def named(name: str, *, allows_large_window: bool) -> Model:
-    name = name.lower()
+    name = _DEFAULT if name.lower() in ("opus", "default") else name.lower()
     is_older = re.search(r"claude-(?:3|\w+-4)", name) is not None
     is_large = allows_large_window and (not is_older or name.endswith("[1m]"))
     model = Model(name, _LARGE_WINDOW if is_large else _SMALL_WINDOW, listings_first=is_older)
-    if name in ("opus", "default", "claude-opus-5-6"):
+    if name == _DEFAULT:
         return model._replace(in_print_mode=BuiltinTokens(1550, 7550), in_chat=BuiltinTokens(1606, 8292, 861))
     if name.startswith("claude-sonnet-4-5"):
         # Only the sum of what a chat adds was measured for this model. Its tools are taken to grow as the default's do.

@@ -18,12 +18,16 @@ _STYLE_FILE = FileFormat(FileKind.OUTPUT_STYLE, parse_definition, Decoding.UTF8)
 _BUILT_IN = ("default", "Explanatory", "Learning")
 
 
-def chosen(builder: ContextBuilder, launch: Launch) -> list[Part]:
+def chosen(builder: ContextBuilder, launch: Launch, *, is_for_subagent: bool) -> list[Part]:
     catalog = builder.shared(_read_styles, _folders(builder, launch))
     name = launch.settings.strongest("outputStyle")
     if not name:
         return []
     if style := catalog.get(name):
+        if is_for_subagent:
+            reason = "it is the main chat's output style, and a subagent gets none."
+            builder.set_status(style.path, Status.EXCLUDED, reason, text=style.body)
+            return []
         reason = f"outputStyle in {launch.settings.strongest_file('outputStyle').name} picks it."
         builder.set_status(style.path, Status.LOADED, reason)
         return [builder.part("Output style", style.path, style.body)]

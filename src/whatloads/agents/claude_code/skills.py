@@ -15,9 +15,10 @@ from whatloads.agents.claude_code import (
 )
 from whatloads.agents.claude_code.framing import FileAccess
 from whatloads.agents.claude_code.launch import DefinitionFolder, Launch
+from whatloads.agents.claude_code.roles import Subagent
 from whatloads.agents.claude_code.scope_index import ScopeIndex
 from whatloads.agents.claude_code.settings import Origin
-from whatloads.agents.claude_code.skill_files import SkillFile
+from whatloads.agents.claude_code.skill_files import SkillFile, hides_from_model
 from whatloads.agents.claude_code.skill_listing import Draft, Listing
 from whatloads.agents.claude_code.skill_names import Permissions, SkillNames, qualified
 from whatloads.disk.ignore import is_ignored_folder
@@ -74,6 +75,7 @@ class Skills:
         self._nested_by_name: dict[str, list[str]] = {}
         self._to_announce: list[str] = []
         self._unreached: list[SkillFile] = []
+        self._preloaded: set[str] = set()
         self.sent_bodies: dict[str, str] = {}
         if builder.probe and self._start.scoped.items:
             builder.probe.scoped_files += builder.shared(_for_probe, self._start, builder.working_dir)
@@ -83,7 +85,7 @@ class Skills:
         if self._names.permissions.why_no_listing or skill_files.are_disabled(self._launch):
             return []
         bundled = skill_listing.bundled(self._launch)
-        if self._names.changed_paths:  # A mention in the message has made more skills known.
+        if self._names.changed_paths:  # A mention, or a read before a compaction, has made more skills known.
             entries = self._list([*start.names.to_list, *self._names.to_list], _INDEX_LAYER, spent=bundled.characters)
         else:
             overflow = skill_listing.overflow(builder, self._launch, start.draft, bundled.characters)
@@ -140,6 +142,34 @@ class Skills:
         why_not = names.permissions.why_not_for_model(skill) if skill else None
         return self._usable(name, skill, why_not, names.for_model)
 
+    def named_by(self, subagent: Subagent, name: str) -> SkillFile | None:
+        """Return the skill that an item of a subagent's `skills` means. A plugin's subagent may omit its prefix."""
+        names, candidates = self._names, [name]
+        if subagent.details.origin is Origin.PLUGIN:
+            candidates.append(f"{subagent.details.owner}:{name}")
+        for candidate in candidates:
+            if skill := names.for_model.get(candidate) or names.for_user.get(candidate) or names.aliases.get(candidate):
+                return skill
+        return None
+
+    def preload(self, subagent: Subagent, name: str) -> SkillFile | None:
+        """Return a skill that a dispatched subagent starts with, or say why it is skipped."""
+        skill = self.named_by(subagent, name)
+        if skill and not hides_from_model(skill.header):
+            self._preloaded.add(skill.real_path)
+            return skill
+        why_not = "it has disable-model-invocation" if skill else "no skill of that name is known"
+        line = subagent.header.lines["skills"]
+        self._builder.notice(f'The skill "{name}" is not preloaded: {why_not}.', subagent.path, line)
+        return None
+
+    def skip_announcements(self) -> None:
+        """The next listing starts a chat, so the skills that are known by then are not named as new."""
+        self._to_announce = []
+
+    def is_listed(self, skill: SkillFile) -> bool:
+        return not self._names.permissions.why_not_listed(skill)
+
     def all_files(self) -> list[SkillFile]:
         return [*self._names.files.values(), *self._unreached]
 
@@ -155,10 +185,11 @@ class Skills:
             builder.shared(_mark_waiting, start, frozenset[str]())
         described = dict(builder.shared(_describe_start_skills, start, self._shared_listing))
         shared_entries = self._shared_listing.entries if self._shared_listing else {}
-        for real_path in (*self._names.changed_paths, *self._entries, *self.sent_bodies, *start.naming_working_dir):
+        active = dict.fromkeys((*self.sent_bodies, *sorted(self._preloaded)))
+        for real_path in (*self._names.changed_paths, *self._entries, *active, *start.naming_working_dir):
             entry = self._entries.get(real_path) or shared_entries.get(real_path, "")
             skill = _describe(builder, self._names, self._names.files[real_path], entry, builder.working_dir)
-            described[real_path] = replace(skill, active=real_path in self.sent_bodies)
+            described[real_path] = replace(skill, active=real_path in active)
         builder.skills += described.values()
         builder.skills += [_describe(builder, self._names, skill, "", builder.working_dir) for skill in self._unreached]
 

@@ -2,8 +2,8 @@
 
 from whatloads import paths
 from whatloads.agents.claude_code import lookup_groups, memory
-from whatloads.agents.claude_code.agent_definitions import Subagents
 from whatloads.agents.claude_code.launch import Launch
+from whatloads.agents.claude_code.roles import DEFAULT_TOOL_TOKENS, Role, built_in
 from whatloads.engine.agent_definition_steps import send_selected
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
@@ -17,25 +17,48 @@ _TOKENS_ON_MEMORY = 460
 """The size of the part of the base prompt that explains auto memory."""
 
 
-def build(builder: ContextBuilder, launch: Launch, subagents: Subagents, sent_at_start: set[str]) -> list[Part]:
+def build(builder: ContextBuilder, launch: Launch, role: Role, sent_at_start: set[str]) -> list[Part]:
     """`sent_at_start` holds the real paths of the instruction files that every chat gets."""
     base = _from_options(builder, "system-prompt", sent_at_start)
-    if base and subagents.chosen:
-        builder.notice("The option system-prompt takes the place of this subagent's body.", subagents.chosen.path)
-    tool_tokens = 0 if launch.bare_switch or subagents.limits_tools else launch.builtin_tokens.tools
+    if base and role.definition:
+        builder.notice("The option system-prompt takes the place of this subagent's body.", role.definition.path)
+    tool_tokens = 0 if launch.bare_switch or role.limits_tools else launch.builtin_tokens.tools
     return [
-        *(base or _base(builder, launch, subagents)),
+        *(base or _base(builder, launch, role)),
         *_from_options(builder, "append-system-prompt", sent_at_start),
         placeholder("Tool definitions", tool_tokens),
     ]
 
 
-def _base(builder: ContextBuilder, launch: Launch, subagents: Subagents) -> list[Part]:
-    if chosen := subagents.chosen:
+def of_subagent(builder: ContextBuilder, launch: Launch, role: Role) -> list[Part]:
+    """Return the system prompt of a dispatched subagent, on which no option bears."""
+    for option in ("system-prompt-file", "append-system-prompt-file"):
+        written = builder.options.get(option)
+        if written and builder.disk.is_file(path := builder.naming.locate(written, builder.working_dir)):
+            builder.set_status(path, Status.EXCLUDED, f"the option {option} reaches the main chat, and no subagent.")
+    if subagent := role.definition:
+        builder.set_status(
+            subagent.path, Status.LOADED, "it is the dispatched subagent, so its body is the system prompt."
+        )
+        return [
+            builder.part("Agent definition", subagent.path, f"{trim(subagent.body)}\n\n"),
+            *memory.of_subagent(builder, launch, subagent),
+            placeholder("Notes for a subagent", 400),
+            placeholder("Tool definitions", 0 if role.limits_tools else DEFAULT_TOOL_TOKENS),
+        ]
+    sizes = built_in(launch.is_interactive)[role.name]
+    return [
+        placeholder(f'Prompt of the built-in subagent "{role.name}"', sizes.system_tokens),
+        placeholder("Tool definitions", sizes.tool_tokens),
+    ]
+
+
+def _base(builder: ContextBuilder, launch: Launch, role: Role) -> list[Part]:
+    if chosen := role.definition:
         body = send_selected(builder, chosen, f"{trim(chosen.body)}\n\n", "replaces the base prompt")
         return [body, *memory.of_subagent(builder, launch, chosen)]
-    if subagents.chosen_name:
-        return [placeholder(f'Prompt of the built-in agent "{subagents.chosen_name}"')]
+    if role.name:
+        return [placeholder(f'Prompt of the built-in agent "{role.name}"')]
     tokens = 0 if launch.bare_switch else launch.builtin_tokens.base_prompt
     if memory.turned_off_by(launch):
         tokens = max(tokens - _TOKENS_ON_MEMORY, 0)

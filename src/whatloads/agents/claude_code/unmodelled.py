@@ -3,7 +3,7 @@
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.settings import Origin, SettingsFile
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.settings import name_unmodelled
+from whatloads.engine.settings import name_unmodelled, note_unmodelled
 from whatloads.formats.settings import dig
 
 _ADDS_SERVERS = "add the tools and instructions of MCP servers"
@@ -24,6 +24,7 @@ _VARIABLES = {
     "CLAUDE_CODE_DISABLE_POLICY_SKILLS": "turn the managed skills off",
     "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS": "change where a file that is read or mentioned is cut",
     "CLAUDE_CODE_MAX_CONTEXT_TOKENS": "change the window, and with it the budgets",
+    "CLAUDE_CODE_SUBAGENT_MODEL": "change the model of subagents, and with it their budgets",
 }
 
 
@@ -35,17 +36,13 @@ def give_notices(recorder: Recorder, launch: Launch) -> None:
             name_unmodelled(recorder, file.path, file.values, in_use)
         else:
             for key, effect in in_use.items():
-                recorder.notice(_sentence(f"the setting {key}", effect))
+                note_unmodelled(recorder, key, effect)
     for name, effect in _VARIABLES.items():
         if launch.variables.get(name) and launch.is_on(name) is not False:
-            recorder.notice(_sentence(f"the variable {name}", effect))
+            note_unmodelled(recorder, f"${name}", effect)
 
 
 def _is_in_use(file: SettingsFile, key: str) -> bool:
     """An empty list, `false`, and a table in which every plugin is off all change nothing."""
     value = dig(file.values, *key.split("."))
     return any(value.values()) if isinstance(value, dict) else bool(value)
-
-
-def _sentence(subject: str, effect: str) -> str:
-    return f"whatloads does not model {subject}. It can {effect}, so the real prompt may differ."
