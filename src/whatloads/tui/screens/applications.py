@@ -21,14 +21,18 @@ def _choices(snapshot: Snapshot) -> Iterator[Choice[Destination]]:
     if not snapshot.applications:
         is_waiting = snapshot.applications is None
         yield Choice("Reading the solutions…" if is_waiting else "The repository has no solution.", "", None)
-    for row in snapshot.applications or ():
+    rows = snapshot.applications or ()
+    has_several_solutions = len({row.solution for row in rows}) > 1
+    for row in rows:
         if row.name is None:
             yield Choice(solution_title(row), "", None)
         tokens = "…" if row.tokens is None else f"{row.tokens:,}"
         title = application_title(row)
+        # A filter hides the headings, and two solutions may list the same application.
+        names_solution = has_several_solutions and not paths.is_within(row.root, row.solution)
         yield Choice(
             f"{tokens:>7}  {title}",
-            row.root if paths.is_within(row.root, row.solution) else f"{row.solution} → {row.root}",
+            f"{row.solution} → {row.root}" if names_solution else row.root,
             row.destination,
             is_current=snapshot.context is not None and row.is_shown_by(snapshot.context),
             keywords=f"{title} {row.root} {row.solution}",
