@@ -159,7 +159,7 @@ async def test_skills_are_used_and_agent_definitions_picked():
 
 async def test_the_picker_switches_agent_and_options_and_each_agent_keeps_its_own():
     async with running() as (app, pilot):
-        await press(pilot, "a", "end", "up", "up", "up", "enter")
+        await press(pilot, "a", "end", *["up"] * 4, "enter")
         assert context(app).tokens == 0
         await press(pilot, "a", "up", "enter")
         assert context(app).agent == "intent-modeling"
