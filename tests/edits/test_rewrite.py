@@ -302,3 +302,17 @@ def test_noise_is_rewritten_or_refused(seed):
             assert "(line " in str(error)
         else:
             assert after.startswith(b"---\nd: 1\n") and after.endswith(b"---\nBody")
+
+
+@pytest.mark.parametrize("space", [b"\n", b" \r\n\t\r\n", b"  ", codecs.BOM_UTF8 + b"\n"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("globs: x", "globs: a/**"), ("# why\ndescription: d", "# why\ndescription: d\nglobs: a/**")],
+)
+def test_space_above_the_front_matter_stays_for_an_agent_that_skips_it(space, before, after):
+    assert rewrite(space + rule(before), "globs", ("a/**",), CURSOR) == (space + rule(after), {})
+
+
+def test_space_above_the_front_matter_is_a_warning_for_another_reader():
+    readers = CURSOR | reading(".cursor/rules/a.mdc", "praisonai")
+    assert list(rewrite(b"\n" + rule("globs: x"), "globs", ("a/**",), readers).warnings) == ["praisonai"]

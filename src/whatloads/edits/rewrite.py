@@ -55,12 +55,16 @@ def rewrite(data: bytes, key: str, patterns: Patterns, readers: Mapping[str, Cal
     if not best_rank.suits_selected_agent:
         best_rank = _Rank(suits_selected_agent=False, agents_suited=-1, is_well_formed=False)
     if best_rank != perfect:
-        for candidate, is_well_formed in _candidates(RuleText.decode(data), key, patterns):
+        source = RuleText.decode(data)
+        for candidate, is_well_formed in _candidates(source, key, patterns):
             candidate_rank = rank(candidate, is_well_formed)
             if candidate_rank > best_rank:
                 best, best_rank = candidate, candidate_rank
             if candidate_rank == perfect:
                 break
+        if source.leading_space and scopes_of[best][0].line is None and patterns:
+            cause = "blank space stands before the front matter, which must open the file"
+            raise source.error(len(source.leading_space), cause)
     warnings = {
         name: _warning(name, scope, key)
         for name, scope in zip(readers, scopes_of[best], strict=True)

@@ -11,7 +11,7 @@ LINE_END = re.compile(r"\r\n?|\n")
 _ENCODINGS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _FENCE = re.compile(r"---[ \t]*+(?:\r\n?|\n|\Z)")
 _DASHES_AT_LINE_START = re.compile(r"(?<=[\r\n])---")
-_SPACE_BEFORE_FRONT_MATTER = re.compile(r"\s++(?=---[ \t]*+[\r\n]++[\w-]++:)")
+_SPACE_BEFORE_FRONT_MATTER = re.compile(r"\s++(?=---[ \t]*+[\r\n](?:\s++|#[^\r\n]*+)*+[\w-]++:)")
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
 _NOT_ASCII = re.compile("[^\x00-\x7f\ud800-\udfff]")
 
@@ -54,24 +54,28 @@ class RuleText(NamedTuple):
         if character and not self.bom and _UNDECODED_BYTE.search(self.text) and not _NOT_ASCII.search(self.text):
             raise self.error(offset, f'the file is not UTF-8, so it cannot hold "{character[0]}"')
 
+    @property
+    def leading_space(self) -> str:
+        """The white space above the front matter. Some agents skip it, and to others it hides the front matter."""
+        space = _SPACE_BEFORE_FRONT_MATTER.match(self.text)
+        return space[0] if space else ""
+
     def split(self) -> RuleParts:
         """Split the text at its front matter. A file that has none gets an empty one.
 
         Raises `SaveError` if it is unclear where the front matter lies.
         """
         text = self.text
-        opening = _FENCE.match(text)
+        opening = _FENCE.match(text, len(self.leading_space))
         if not opening:
             if "\0" in text[:8]:
                 raise self.error(text.index("\0"), "the file is neither UTF-8 nor UTF-16 with a BOM")
-            if space := _SPACE_BEFORE_FRONT_MATTER.match(text):
-                raise self.error(space.end(), "blank space stands before the front matter, which must open the file")
             line_end = LINE_END.search(text)
             fence = "---" + (line_end[0] if line_end else "\n")
             return RuleParts(fence, "", fence + text)
         closing = _DASHES_AT_LINE_START.search(text, opening.end())
         if not closing:
-            raise self.error(0, "no second --- closes the front matter")
+            raise self.error(opening.start(), "no second --- closes the front matter")
         start, end = opening.end(), closing.start()
         if not _FENCE.match(text, end):
             raise self.error(end, "more follows the ---, so agents differ on where the front matter ends")

@@ -11,7 +11,7 @@ from whatloads.formats.text import decode
 
 _KEY_AND_VALUE = re.compile(r"([\w-]+):(.*)")
 _LIST_ITEM = re.compile(r"\s*-\s+(.*)")
-_COMMENT = re.compile(r"(?<!\S)#.*")
+_QUOTED_OR_COMMENT = re.compile(r"""(?<![^\s,\[])("[^"]*+"|'[^']*+')|(?<!\S)#.*""")
 _BLOCK_SCALAR = re.compile(r"[>|][\d+-]{0,2}")
 
 
@@ -111,7 +111,7 @@ def _with_front_matter(lines: list[str], first_number: int, body: str) -> RuleFi
 
 
 def _without_comment(value: str) -> str:
-    return _COMMENT.sub("", value).strip()
+    return _QUOTED_OR_COMMENT.sub(lambda match: match[1] or "", value).strip()
 
 
 def _description(value: str, further_lines: list[str]) -> str:
