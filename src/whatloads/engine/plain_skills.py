@@ -1,7 +1,7 @@
 """Lists and sends skills for an agent whose way of doing so fits in a `SkillStyle`, which is plain data."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -48,53 +48,23 @@ def requests(builder: ContextBuilder, style: SkillStyle, message: str) -> list[R
     ]
 
 
-def offer(
-    builder: ContextBuilder,
-    catalog: Catalog[T],
-    style: SkillStyle,
-    requested: Iterable[Request],
-    *,
-    waiting: frozenset[Definition[T]] = frozenset(),
-    triggers: Mapping[Definition[T], str] | None = None,
-) -> SkillParts:
-    """List a catalog's winners, send those that are requested, and add all its skills to the context.
-
-    The `waiting` skills are not listed yet, and the caller gives them their status. `triggers` has the attachment for
-    each skill that one has made known.
-    """
-    # The shared index names no attachment, so that it serves them all. These statuses come first, and so they stand.
-    triggered = _new_index(catalog, style)
-    for skill, attachment in (triggers or {}).items():
-        _add(builder, triggered, style, skill, attachment)
-    index = builder.shared(_build_index, catalog, style, waiting)
-
+def offer(builder: ContextBuilder, catalog: Catalog[T], style: SkillStyle, requested: Iterable[Request]) -> SkillParts:
+    """List a catalog's winners, send those that are requested, and add all its skills to the context."""
+    index = builder.shared(_build_index, catalog, style)
     bodies = _send_requested(builder, index, style, requested)
     builder.shared(_record_all, index, style, frozenset(bodies))
-    return SkillParts(list((index.entries | triggered.entries).values()), list(bodies.values()))
+    return SkillParts(list(index.entries.values()), list(bodies.values()))
 
 
-def _new_index(catalog: Catalog[T], style: SkillStyle) -> SkillIndex[T]:
-    return SkillIndex(catalog, typed_names=catalog if style.command else ())
-
-
-def _build_index(
-    recorder: Recorder, catalog: Catalog[T], style: SkillStyle, waiting: frozenset[Definition[T]]
-) -> SkillIndex[T]:
-    index = _new_index(catalog, style)
+def _build_index(recorder: Recorder, catalog: Catalog[T], style: SkillStyle) -> SkillIndex[T]:
+    index = SkillIndex(catalog, typed_names=catalog if style.command else ())
     for skill in catalog.winners:
-        if skill not in waiting:
-            _add(recorder, index, style, skill, trigger=None)
+        if style.hiding_key and skill.header.values.get(style.hiding_key) is True:
+            line = skill.header.lines[style.hiding_key]
+            index.leave_out(recorder, skill, f"{style.hiding_key} is true (line {line})", line=line)
+        else:
+            index.add(recorder, skill, _fill_in(style.entry, skill))
     return index
-
-
-def _add(
-    recorder: Recorder, index: SkillIndex[T], style: SkillStyle, skill: Definition[T], trigger: str | None
-) -> None:
-    if style.hiding_key and skill.header.values.get(style.hiding_key) is True:
-        line = skill.header.lines[style.hiding_key]
-        index.leave_out(recorder, skill, f"{style.hiding_key} is true (line {line})", line=line)
-    else:
-        index.add(recorder, skill, _fill_in(style.entry, skill), trigger=trigger)
 
 
 def _send_requested(

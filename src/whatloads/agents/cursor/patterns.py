@@ -4,7 +4,6 @@ from whatloads import paths
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.cost_probe import ScopedFile
-from whatloads.formats.globs import cursor as dialect
 from whatloads.formats.globs import dialects
 from whatloads.formats.globs.engine import check_count
 
@@ -22,24 +21,17 @@ def first_match(
 
     `text` is what a match adds to the prompt, if that is known. It saves the budget's search from building the prompt.
     """
-    if builder.probe:
-        builder.probe.scoped_files.append(ScopedFile(path, dialects.CURSOR, patterns, base, text))
-        if builder.probe.skips_scoped_files:
-            return None
+    scoped = ScopedFile(path, dialects.CURSOR, patterns, base, text)
 
     def matching_pattern(attachment: str) -> str | None:
         if not paths.is_within(attachment, base):
             return None
         check_count(patterns)
-        if pattern := _first_pattern(patterns, paths.relative(attachment, base)):
+        if pattern := scoped.matching_pattern(attachment):
             return pattern
-        if pattern := _first_pattern(patterns, paths.name(attachment)):
+        if pattern := scoped.matching_pattern(paths.child(base, paths.name(attachment))):
             why = f'"{pattern}" in {builder.show(path)} fits only files at the top; "**/{pattern}" would fit this one'
             builder.explain_no_effect(attachment, why)
         return None
 
-    return steps.first_match(builder, path, line, matching_pattern)
-
-
-def _first_pattern(patterns: tuple[str, ...], relative_path: str) -> str | None:
-    return next((pattern for pattern in patterns if dialect.matches(pattern, relative_path)), None)
+    return steps.match_scoped_file(builder, scoped, line, matching_pattern)
