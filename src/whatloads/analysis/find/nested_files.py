@@ -13,10 +13,11 @@ from whatloads.project import Project
 
 
 def with_a_file_in(project: Project, context: Context, folders: Iterable[str]) -> Context:
-    """Build the context in which an imaginary file in each of these folders is attached."""
+    """Build the context in which an imaginary file in each of these folders is attached, after any compaction."""
     attachments = tuple(paths.child(folder, ANY_FILE) for folder in folders)
     drafts = (*context.scenario.drafts, *((attachment, b"text\n") for attachment in attachments))
-    return project.context(replace(context.scenario, attachments=attachments, drafts=drafts), explain_unread=False)
+    scenario = replace(context.scenario, attachments=attachments, drafts=drafts, compacted=False)
+    return project.context(scenario, explain_unread=False)
 
 
 def loaded_indirectly(project: Project, context: Context) -> dict[str, str]:

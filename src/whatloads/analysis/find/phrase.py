@@ -47,9 +47,7 @@ class _Wording:
 
     def __init__(self, folded: str) -> None:
         pieces: list[str] = re.findall(rf"{_WORD.pattern}|\S", folded)
-        self.longest_word = max(
-            (word for piece in pieces for word in re.findall(r"[^\W_]+", piece)), key=len, default=""
-        )
+        self.words: list[str] = [word for piece in pieces for word in re.findall(r"[^\W_]+", piece)]
         pattern = [_with_blanks(pieces[0])]
         for previous, piece in pairwise(pieces):
             # Some space must stand between two words, or "pn pm" would be found in "pnpm".
@@ -95,7 +93,7 @@ class Phrase:
         return occurrences
 
     def _spans(self, folded: str) -> list[tuple[int, int]]:
-        wordings = [wording for wording in self._wordings if may_hold(folded, wording.longest_word)]
+        wordings = [wording for wording in self._wordings if may_hold(folded, wording.words)]
         if not wordings:
             return []
         texts = {folded, without_markup(folded)}
@@ -108,7 +106,8 @@ class Phrase:
         folded = fold(excerpt)
         spans = self._spans(folded)
         # A list marker is not recognized once the lines are joined, so one word may have to stand for the phrase.
-        folded_offset = spans[0][0] if spans else max(folded.find(self._wordings[-1].longest_word), 0)
+        longest_word = max(self._wordings[-1].words, key=len, default="")
+        folded_offset = spans[0][0] if spans else max(folded.find(longest_word), 0)
         return bisect_right(range(len(excerpt)), folded_offset, key=lambda index: len(fold(excerpt[: index + 1])))
 
     def is_in(self, sent: str) -> bool:

@@ -7,12 +7,12 @@ import html
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 BLANK = "\0"
 """It stands in for each character of markup, so that the other characters keep their offsets."""
 
-_PLAIN_CHARACTERS = str.maketrans(
+_PLAIN_CHARACTERS = (
     dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u2039\u203a\u02bc\u00b4", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u201f\u2033\u00ab\u00bb", '"')
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
@@ -56,7 +56,9 @@ def fold(text: str) -> str:
         text = re.sub(r"\r\n?", "\n", text)
     if text.isascii():
         return text.lower()
-    text = _INVISIBLE.sub("", text).translate(_PLAIN_CHARACTERS)
+    text = _INVISIBLE.sub("", text)
+    for typographic, plain in _PLAIN_CHARACTERS.items():  # This is many times quicker than `str.translate`.
+        text = text.replace(typographic, plain)
     return unicodedata.normalize("NFKC", text).casefold()
 
 
@@ -68,11 +70,21 @@ def without_markup(folded: str) -> str:
     return "".join(characters)
 
 
-def may_hold(folded: str, word: str) -> bool:
-    """Whether a run of letters and digits can be in the text without its markup. This is much quicker to tell."""
-    if word in folded or word in _without_possible_markup(folded):
-        return True
-    return "&" in folded and word in _without_possible_markup(fold(html.unescape(folded)))
+def may_hold(folded: str, words: Iterable[str]) -> bool:
+    """Whether each run of letters and digits can be in the text without its markup. This is much quicker to tell."""
+    missing = list(words)
+    for reading in _possible_readings(folded):
+        missing = [word for word in missing if word not in reading]
+        if not missing:
+            return True
+    return False
+
+
+def _possible_readings(folded: str) -> Iterator[str]:
+    yield folded
+    yield _without_possible_markup(folded)
+    if "&" in folded and (unescaped := html.unescape(folded)) != folded:
+        yield _without_possible_markup(fold(unescaped))
 
 
 def _without_possible_markup(text: str) -> str:
