@@ -359,3 +359,18 @@ def test_a_stray_in_a_rule_folder_has_a_status(box, path):
 def test_a_model_in_the_settings_is_named_unless_the_option_beats_it(box, settings, options, count):
     context = context_of(box, {"praisonai.yaml": settings}, options=options)
     assert sum(notice.path == "praisonai.yaml" for notice in context.notices) == count
+
+
+def test_each_url_is_a_source_of_unknown_text_with_its_limit(box):
+    files = {"praisonai.yaml": "instructions: ['https://rules.invalid/a.md', 'https://rules.invalid/b.md']"}
+    sources = context_of(box, files, "run-json").unmeasured
+    assert [(source.kind, source.path, source.max_tokens) for source in sources] == [
+        ("remote", "praisonai.yaml", 65_536)
+    ] * 2
+    assert context_of(box, {}, "run-json", {"no_rules": "true"}).unmeasured == ()
+
+
+def test_the_model_is_known_only_from_the_option(box):
+    assert context_of(box, {}, options={"model": "openai/gpt-5"}).model == "openai/gpt-5"
+    context = context_of(box, {}, env={"PRAISONAI_MODEL": "x"})
+    assert (context.model, [source.name for source in context.unmeasured]) == (None, ["$PRAISONAI_MODEL"])

@@ -19,12 +19,14 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.imports import leads_out
 from whatloads.engine.recorder import Recorder
 from whatloads.formats.globs.engine import GlobError, check_length
-from whatloads.model import Code, Status
+from whatloads.model import Code, Status, UnmeasuredKind
 
 _VARIABLE = re.compile(r"\$(\w+)|\$\{([^{}]*)\}", re.ASCII)
 _ENV_DIRECTIVE = re.compile(r"\{env:(\w+)\}")
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _WILDCARD = re.compile(r"[*?\[]")
+_MOST_REMOTE_TOKENS = 256 * 1024 // 4
+"""PraisonAI fetches up to 256 KiB, and a token is taken to be four characters."""
 
 
 def load(builder: ContextBuilder, launch: Launch) -> list[Piece]:
@@ -37,11 +39,10 @@ def load(builder: ContextBuilder, launch: Launch) -> list[Piece]:
     if launch.instructions:
         entries.append(InstructionsEntry(launch.instructions))
     files = []
-    for entry in entries:
+    for number, entry in enumerate(entries, 1):
         source = f"the instructions of {builder.show(entry.file)}" if entry.file else "--instructions"
-        files += [
-            WantedFile(path, f'"{entry.written}" in {source} names it') for path in _files(builder, entry, launch)
-        ]
+        named = _files(builder, entry, number, launch)
+        files += [WantedFile(path, f'"{entry.written}" in {source} names it') for path in named]
     if launch.opt_out:
         for file in files:
             builder.set_status(file.path, Status.EXCLUDED, f"{launch.opt_out} turns off the instructions that name it.")
@@ -71,12 +72,15 @@ def _report_unused(builder: ContextBuilder, entries: list[InstructionsEntry]) ->
         )
 
 
-def _files(builder: ContextBuilder, entry: InstructionsEntry, launch: Launch) -> list[str]:
+def _files(builder: ContextBuilder, entry: InstructionsEntry, number: int, launch: Launch) -> list[str]:
     """Return the files that an entry names. If there are none, a notice says why."""
     written = _expand_variables(builder, entry)
     if written.startswith(("http://", "https://")):
         _report_outside(builder, entry)
         _add_notice(builder, entry, _explain_url(launch))
+        if not launch.opt_out:
+            name, effect = f"instructions entry {number}", "add the text of a URL to the project instructions"
+            builder.record_unmeasured(UnmeasuredKind.REMOTE, name, entry.file, effect, max_tokens=_MOST_REMOTE_TOKENS)
         return []
     if entry.file and "{file:" in written:
         _add_notice(builder, entry, "is filled in from another file, which is not modelled")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whatloads.agents.praisonai.settings import MODEL_EFFECT
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.settings import note_unmodelled
 from whatloads.model import Code
 from whatloads.wording import series
 
@@ -82,6 +83,7 @@ def read_launch(builder: ContextBuilder) -> Launch:
         context_paths=options["context_paths"].split(",") if "context_paths" in options else None,
         walk_up=options.get("walk_up") != "false",
     )
+    builder.model = model or None
     _add_notices(builder, launch)
     return launch
 
@@ -137,9 +139,7 @@ def _add_notices(builder: ContextBuilder, launch: Launch) -> None:
     if surface != "session" and _has_no_context_variable(variables):
         builder.notice("PRAISON_NO_CONTEXT has no effect here: only the surface session reads it.")
     if variables.get("PRAISONAI_MODEL") and "model" in launch.entry_point.options and "model" not in builder.options:
-        builder.notice(
-            f"whatloads does not model PRAISONAI_MODEL. It can {MODEL_EFFECT}, so the real prompt may differ."
-        )
+        note_unmodelled(builder, "$PRAISONAI_MODEL", MODEL_EFFECT)
     if surface == "run" and ("@rule:" in message or "@file:" in message):
         builder.notice("What a mention such as @rule: or @file: adds to the message is not modelled.")
 
