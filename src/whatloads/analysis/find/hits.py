@@ -24,6 +24,7 @@ from whatloads.project import Project
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n.*?^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _COMMENT = re.compile(r"<!(?=--).*?(?:-->|\Z)", re.DOTALL)
+_KEY_OF_PROGRAMS = re.compile(r"(?i)(?:hooks|mcp[-_]?servers):")
 _TOO_MANY_PLACES = f"the phrase stands in so many places that they make more than {MOST_PAIRS:,} pairs to compare"
 
 
@@ -110,10 +111,19 @@ class _SearchedFile:
         edges = [edge for comment in _COMMENT.finditer(self.folded) for edge in comment.span()]
         return {occurrence for occurrence in self.occurrences if bisect_right(edges, occurrence.offset) % 2 == 1}
 
+    @cached_property
+    def declares_programs(self) -> bool:
+        """Whether its front matter declares hooks or MCP servers."""
+        return any(map(_KEY_OF_PROGRAMS.match, self.lines[: self.front_matter_lines]))
+
     def key_at(self, occurrence: Occurrence) -> str:
         """Return the key of the front matter in whose value an occurrence stands."""
         keys: list[str] = re.findall(r"(?m)^([\w-]+):", self.folded[: occurrence.offset])
         return keys[-1] if keys else ""
+
+    def matched_words(self, occurrence: Occurrence) -> str:
+        """Return an occurrence without the rest of its lines, where a server's or a hook's secrets may stand."""
+        return " ".join(self.folded[occurrence.offset : occurrence.end].split())
 
     def excerpt(self, occurrence: Occurrence) -> str:
         """Return the lines of an occurrence as one. It is kept, because one long line may hold thousands of them."""
@@ -161,6 +171,7 @@ class HitFinder:
 
         limit = LimitHit(path, _TOO_MANY_PLACES) if aligner.has_given_up else self._limits_hit.get(path)
         all_parts = [*parts, *parts_after_a_read]
+        is_settings = self._is_settings_file(path)
         for occurrence in file.occurrences:
             if occurrence in delivered:
                 explanation = delivered[occurrence]
@@ -168,9 +179,15 @@ class HitFinder:
                 explanation = _Explanation(Outcome.UNKNOWN, Cause.LIMIT, limit.explanation)
             else:
                 explanation = self._why_lost(file, occurrence, all_parts)
-            excerpt = file.excerpt(occurrence)
+            is_private = is_settings or (file.declares_programs and occurrence in file.in_front_matter)
+            excerpt = file.matched_words(occurrence) if is_private else file.excerpt(occurrence)
             is_assumption = explanation.cause not in (Cause.ATTACHED, Cause.LIMIT) and self._is_assumed(path)
             yield Hit(path, occurrence.line, occurrence.last_line, excerpt, *explanation, is_assumption)
+
+    def _is_settings_file(self, path: str) -> bool:
+        """A command in TOML is none, and neither is a JSON file in a skill's folder."""
+        has_the_ending = paths.extension(path) in (*kinds.SETTINGS, "code-workspace")
+        return has_the_ending and path not in self._skills and path not in self._support_files
 
     def _status_of(self, path: str) -> FileStatus | None:
         """Return the status that `why` gives, which also explains the files outside the repository."""
