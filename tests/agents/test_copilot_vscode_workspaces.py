@@ -145,7 +145,8 @@ def test_a_file_that_is_not_open_is_named_in_a_notice_the_choices_and_the_reason
     assert FILE in notices(context)
     assert {file.path for file in context.files if file.cause == FILE} == {API, WEB, rule}
     assert f"--set workspace={FILE}" in context.file_statuses[API].reason
-    assert (set(statuses(context).values()), context.problems) == ({"ignored"}, ())
+    assert set(statuses(context).values()) == {"ignored"}
+    assert [(problem.path, problem.key, problem.is_hint) for problem in context.problems] == [(FILE, "not-open", True)]
 
 
 def test_every_choice_opens_its_own_file(box):
@@ -181,3 +182,8 @@ def test_a_pattern_that_reaches_into_another_folder_is_told_how_to_stay_in_its_o
     (problem,) = opened(box, {}, attach=["api/src/a.ts"]).problems
     assert (problem.code, problem.is_hint) == ("wide-glob", True)
     assert "`web/src/**`" in problem.fix
+
+
+def test_a_workspace_file_that_changes_nothing_is_no_finding(box):
+    context = opened(box, {"AGENTS.md": "Top.", FILE: workspace(".", **{"editor.tabSize": 2})}, options={})
+    assert problems(context) == []

@@ -10,6 +10,7 @@ from whatloads.agents.copilot_vscode import (
     lookup_groups,
     main_files,
     rules,
+    servers_and_hooks,
     slash_commands,
     unread,
     workspace_file,
@@ -71,6 +72,7 @@ def assemble(builder: ContextBuilder) -> None:
     for file in copilot_files + other_main_files:
         builder.check_later(checks.check_main_file, builder, file.path)
     builder.check_later(builder.shared, agent_definitions.check_prompt_files, prompts, all_agents)
+    builder.explain_later(servers_and_hooks.record, builder, workspace, locations.plugins, agents.selected)
     builder.explain_later(unread.explain, builder, workspace, locations)
 
 

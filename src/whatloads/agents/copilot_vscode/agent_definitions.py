@@ -28,6 +28,7 @@ _File = Definition[Document]
 
 
 class AgentParts(NamedTuple):
+    selected: _File | None
     index_entries: list[Part]
     mode_instructions: list[Part]
     why_no_index: str | None
@@ -71,11 +72,14 @@ def collect(builder: ContextBuilder, catalog: Catalog[Document], prompt: _File |
         notice = "Its tools allow neither reading files nor the terminal, so no rule or skill is indexed."
         builder.notice(notice, file.path)
     builder.agent_definitions += builder.shared(_describe_all, catalog, selected)
-    return AgentParts(builder.shared(_index, catalog, selection), mode_instructions, why_no_index)
+    return AgentParts(selected, builder.shared(_index, catalog, selection), mode_instructions, why_no_index)
 
 
 def check_prompt_files(recorder: Recorder, prompts: Catalog[Document], agents: Catalog[Document]) -> None:
-    """Report a prompt file that just misses an agent. Any other name may be that of a personal agent."""
+    """Report a prompt file that just misses an agent. Any other name may be that of a personal agent.
+
+    VS Code compares the name exactly, and the name of an agent's file counts only if that file has no `name`.
+    """
     for prompt in prompts.winners:
         key, name = _agent_named_by(prompt)
         if name and name not in agents and not _is_built_in(name) and (meant := _agent_meant_by(name, agents)):

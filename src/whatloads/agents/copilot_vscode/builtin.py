@@ -49,6 +49,7 @@ COMMANDS = {
 def chosen_model(builder: ContextBuilder) -> Model:
     builder.choices[MODEL_OPTION.key] = tuple(_MODELS)
     name = builder.options.get(MODEL_OPTION.key) or _DEFAULT_MODEL
+    builder.model = name
     if name not in _MODELS:
         builder.assume(f"The model {name} has not been recorded; it is assumed to get the prompt for unknown models.")
     return _MODELS.get(name, _OTHER_MODEL)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.copilot_vscode import PLUGINS, PROFILE, USER_DATA, checks, document, lookup_groups
+from whatloads.agents.copilot_vscode.plugins import Plugins
 from whatloads.agents.copilot_vscode.settings import LOCATION_SETTINGS, Switch
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.disk.disk import MOST_FOLDERS
@@ -29,14 +30,13 @@ class _Search(NamedTuple):
 
     group: str
     names: str
-    plugin_folder: str = ""
 
 
 SEARCHES = {
-    FileKind.RULE: _Search(lookup_groups.RULES.title, "*.instructions.md", "rules"),
-    FileKind.SKILL: _Search(lookup_groups.SKILLS.title, "*/SKILL.md", "skills"),
+    FileKind.RULE: _Search(lookup_groups.RULES.title, "*.instructions.md"),
+    FileKind.SKILL: _Search(lookup_groups.SKILLS.title, "*/SKILL.md"),
     FileKind.COMMAND: _Search(lookup_groups.COMMANDS.title, "*.prompt.md"),
-    FileKind.AGENT_DEFINITION: _Search(lookup_groups.AGENT_DEFINITIONS.title, "*.{agent,chatmode}.md", "agents"),
+    FileKind.AGENT_DEFINITION: _Search(lookup_groups.AGENT_DEFINITIONS.title, "*.{agent,chatmode}.md"),
 }
 
 
@@ -80,6 +80,7 @@ class Locations:
         self._builder = builder
         self._workspace = workspace
         self._settings = workspace.settings
+        self.plugins = Plugins(builder, workspace.settings)
         self.added: list[AddedLocation] = []
         """What the settings add for the kinds of file that have been asked for."""
 
@@ -93,6 +94,7 @@ class Locations:
                 enabled |= dict.fromkeys(files)
             else:
                 turned_off |= dict.fromkeys(files, location)
+        enabled |= dict.fromkeys(self.plugins.files(kind))
         for path, location in turned_off.items():
             if path not in enabled:
                 self._settings.mark_turned_off(path, LOCATION_SETTINGS[kind], location.written)
@@ -107,39 +109,26 @@ class Locations:
         in_workspace: list[_Location] = []
         personal: list[_Location] = []
         for written, is_on in self._written_locations(kind).items():
-            places = self._places(written)
+            places = self._workspace.places(written)
             if is_on and written not in _DEFAULT_LOCATIONS[kind] and not self._add(kind, written, places):
                 continue
             locations = personal if written.startswith("~/") else in_workspace
             locations.extend(_Location(place, is_on, written) for place in places)
         if kind is FileKind.SKILL:
-            return [*in_workspace, *personal, *self._in_plugins(kind)]
+            return [*in_workspace, *personal]
         if self._settings.user_data:
             personal.append(_Location(paths.child(self._settings.user_data, "prompts")))
-        return [*personal, *in_workspace, *self._in_plugins(kind)]
+        return [*personal, *in_workspace]
 
     def _written_locations(self, kind: FileKind) -> dict[str, bool]:
         """Return the default locations and those that the settings add, each with whether it is on."""
-        key, locations = LOCATION_SETTINGS[kind], dict.fromkeys(_DEFAULT_LOCATIONS[kind], True)
+        key = LOCATION_SETTINGS[kind]
         setting = self._settings.value(key)
-        if isinstance(setting, dict):
-            for entry, value in setting.items():
-                written, state = entry.strip(), str(value).strip().lower()
-                if written and state == "true":
-                    locations[written] = True
-                elif written in locations and state == "false":
-                    locations[written] = False
-        elif setting:
+        if setting and not isinstance(setting, dict):
             settings_file = self._settings.file_that_sets(key)
             self._builder.notice(f"{key} is not a map, so it adds no folder.", settings_file)
             checks.report_not_a_map(self._builder, settings_file, key)
-        return locations
-
-    def _places(self, written: str) -> tuple[str, ...]:
-        if written.startswith("~/"):
-            return (self._builder.naming.locate(written),) if self._builder.machine.home else ()
-        roots = (self._builder.working_dir,) if paths.is_absolute(written) else self._workspace.roots
-        return tuple(dict.fromkeys(paths.join(root, written) for root in roots))
+        return self._settings.locations(key, _DEFAULT_LOCATIONS[kind])
 
     def _add(self, kind: FileKind, written: str, places: tuple[str, ...]) -> bool:
         """Record an entry of the settings, and return whether VS Code accepts it."""
@@ -154,15 +143,6 @@ class Locations:
         else:
             builder.check_later(checks.check_location, builder, settings_file, written, self._workspace.folders)
         return not is_refused
-
-    def _in_plugins(self, kind: FileKind) -> list[_Location]:
-        """Return the folders of the plugins that Copilot CLI has installed."""
-        disk, home, name = self._builder.disk, self._builder.machine.home, SEARCHES[kind].plugin_folder
-        if not (home and name):
-            return []
-        markets = [path for path, _ in disk.children(paths.child(home, PLUGINS))]
-        folders = [paths.child(plugin, name) for market in markets for plugin, _ in disk.children(market)]
-        return [_Location(folder) for folder in folders if disk.is_folder(folder)]
 
     def _files_at(self, location: str, kind: FileKind) -> Sequence[str]:
         builder, search = self._builder, SEARCHES[kind]

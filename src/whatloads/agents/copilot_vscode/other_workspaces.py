@@ -10,7 +10,7 @@ from whatloads.agents.copilot_vscode.settings import Switch
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.source_table import Candidate
-from whatloads.model import Evidence, Status
+from whatloads.model import Code, Evidence, Status
 from whatloads.scenario import Setting
 from whatloads.wording import series
 
@@ -52,7 +52,13 @@ def _explain_closed_files(builder: ContextBuilder, workspace: Workspace, files: 
         flag = f"--set {_OPTION}={value}"
         _mark(builder, [path], f"this workspace is not open; {flag} opens it.", None)
         reason = f"it is read in the workspace {builder.show(path)}, which is not open; {flag} opens it."
-        _mark(builder, _files_found(builder, builder.working_dir, opened=path), reason, path)
+        found = _files_found(builder, builder.working_dir, opened=path)
+        makes_a_difference = b'"chat.' in builder.peek(path) or not all(map(builder.status_of, found))
+        _mark(builder, found, reason, path)
+        if makes_a_difference and not builder.options.get(_OPTION):
+            effect, cause = "This workspace was not checked", "only the working directory is taken to be open"
+            fix = f"If you open it, check it with `--set {builder.agent.id}:{_OPTION}={value}`."
+            builder.report(Code.IGNORED_SETTING, path, "not-open", effect, fix, cause=cause, hint=True)
 
 
 def _explain_above_git_root(builder: ContextBuilder, workspace: Workspace) -> None:

@@ -26,6 +26,9 @@ class Switch(StrEnum):
     PARENT_FOLDERS = "chat.useCustomizationsInParentRepositories"
     SKILLS = "chat.useAgentSkills"
     SKILL_TOOL = "github.copilot.chat.skillTool.enabled"
+    PLUGINS = "chat.plugins.enabled"
+    HOOKS = "chat.useHooks"
+    CLAUDE_HOOKS = "chat.useClaudeHooks"
 
 
 LOCATION_SETTINGS = {
@@ -35,10 +38,17 @@ LOCATION_SETTINGS = {
     FileKind.AGENT_DEFINITION: "chat.agentFilesLocations",
 }
 """The settings that add locations, or turn the default ones off."""
+HOOK_LOCATIONS = "chat.hookFilesLocations"
 INLINE_INSTRUCTIONS = "github.copilot.chat.codeGeneration.instructions"
 
-_MODELLED = (*Switch, *LOCATION_SETTINGS.values(), INLINE_INSTRUCTIONS)
-_OFF_BY_DEFAULT = (Switch.FOLLOW_LINKS, Switch.NESTED_AGENTS_MD, Switch.PARENT_FOLDERS, Switch.SKILL_TOOL)
+_MODELLED = (*Switch, *LOCATION_SETTINGS.values(), HOOK_LOCATIONS, INLINE_INSTRUCTIONS)
+_OFF_BY_DEFAULT = (
+    Switch.FOLLOW_LINKS,
+    Switch.NESTED_AGENTS_MD,
+    Switch.PARENT_FOLDERS,
+    Switch.SKILL_TOOL,
+    Switch.CLAUDE_HOOKS,
+)
 _RELATIVE_TO_WORKSPACE = (*LOCATION_SETTINGS.values(), Switch.NESTED_AGENTS_MD, INLINE_INSTRUCTIONS)
 """The user's settings that name different files in each working directory."""
 _USER_DATA_BY_PLATFORM = {"darwin": "Library/Application Support/Code/User", "win32": "AppData/Roaming/Code/User"}
@@ -60,11 +70,9 @@ _UNMODELLED = {
     "chat.useClaudeSkills": _Unmodelled("turn skills off, as the earlier name of chat.useAgentSkills", True),
     "chat.modeFilesLocations": _Unmodelled("add folders of agent definitions"),
     "chat.customAgentInSubagent.enabled": _Unmodelled("take the agents out of the index", True),
-    "chat.plugins.enabled": _Unmodelled("turn off the rules, skills and agents of plugins", True),
     "chat.plugins.paths": _Unmodelled("add the rules, skills and agents of plugins"),
     "chat.pluginLocations": _Unmodelled("add the rules, skills and agents of plugins"),
-    "chat.hookFilesLocations": _Unmodelled("add hooks, whose output is sent"),
-    "chat.useClaudeHooks": _Unmodelled("run Claude Code's hooks, whose output is sent", False),
+    "chat.mcp.discovery.enabled": _Unmodelled("add the MCP servers of other applications", False),
     "github.copilot.chat.organizationInstructions.enabled": _Unmodelled("add an organisation's instructions", False),
     "github.copilot.chat.organizationCustomAgents.enabled": _Unmodelled("add an organisation's agents", False),
 }
@@ -112,9 +120,22 @@ class EditorSettings:
     def is_on(self, switch: Switch) -> bool:
         return bool(self._values.get(switch, switch not in _OFF_BY_DEFAULT))
 
+    def locations(self, key: str, defaults: Iterable[str]) -> dict[str, bool]:
+        """Return the default locations and those that a setting adds, each with whether it is on."""
+        locations, setting = dict.fromkeys(defaults, True), self.value(key)
+        for entry, value in setting.items() if isinstance(setting, dict) else ():
+            written, state = entry.strip(), str(value).strip().lower()
+            if written and state == "true":
+                locations[written] = True
+            elif written in locations and state == "false":
+                locations[written] = False
+        return locations
+
+    def why_turned_off(self, key: str, entry: str = "") -> str:
+        return f"{key} in {self._builder.show(self.file_that_sets(key, entry))} turns it off."
+
     def mark_turned_off(self, path: str, key: str, entry: str = "") -> None:
-        settings_file = self.file_that_sets(key, entry)
-        reason = f"{key} in {self._builder.show(settings_file)} turns it off."
+        reason, settings_file = self.why_turned_off(key, entry), self.file_that_sets(key, entry)
         self._builder.set_status(path, Status.EXCLUDED, reason, cause=settings_file)
 
     def name_search_filters(self) -> None:
@@ -172,7 +193,9 @@ class EditorSettings:
 
 def _unmodelled_effects(values: Settings) -> Iterable[tuple[str, str]]:
     for key, setting in _UNMODELLED.items():
-        if values.get(key) not in (None, setting.harmless_value, {}, []):
+        value = values.get(key)
+        is_all_off = isinstance(value, dict) and not any(value.values())
+        if not is_all_off and value not in (None, setting.harmless_value, []):
             yield key, setting.effect
 
 

@@ -30,6 +30,13 @@ class Workspace:
     def folder_of(self, path: str) -> str | None:
         return workspace_file.folder_of(path, self.folders)
 
+    def places(self, written: str) -> tuple[str, ...]:
+        """Return the absolute path or glob that a location of the settings names in each root."""
+        if written.startswith("~/"):
+            return (self._builder.naming.locate(written),) if self._builder.machine.home else ()
+        roots = (self._builder.working_dir,) if paths.is_absolute(written) else self.roots
+        return tuple(dict.fromkeys(paths.join(root, written) for root in roots))
+
     def _describe(self, file: WorkspaceFile) -> None:
         builder = self._builder
         builder.base = self.folder_of(builder.working_dir) or next(iter(self.folders), builder.working_dir)

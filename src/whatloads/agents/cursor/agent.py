@@ -10,6 +10,7 @@ from whatloads.agents.cursor import (
     lookup_groups,
     message,
     rules,
+    servers_and_hooks,
     settings,
     skill_search,
     skills,
@@ -66,6 +67,7 @@ def assemble(builder: ContextBuilder) -> None:
     builder.assume("No order among files is documented, and the frame around each is not published.")
     builder.assume("An attachment stands for any file in context: attached, read by the model, or open in a tab.")
     builder.explain_later(settings.name_unmodelled_keys, builder)
+    builder.explain_later(servers_and_hooks.record, builder)
     builder.credit_link_targets()
     unread.explain(builder)
 
