@@ -272,3 +272,11 @@ def test_the_users_instructions_add_to_the_workspaces(box):
 def test_only_settings_that_can_change_the_prompt_are_named(box, settings, named):
     context = context_of(box, {}, settings)
     assert [key for key in settings if key in notices(context)] == named
+
+
+@pytest.mark.parametrize("glob", ["cache/**", "cache/*/*/*.instructions.md"])
+def test_a_glob_among_the_locations_finds_what_git_ignores(box, glob):
+    rule = "cache/team/go/a.instructions.md"
+    settings = json.dumps({"chat.instructionsFilesLocations": {glob: True}})
+    box.write({".gitignore": "cache/\n", ".vscode/settings.json": settings, rule: with_header(applyTo="'**'")})
+    assert statuses(box.context("copilot-vscode")) == {rule: "loaded"}

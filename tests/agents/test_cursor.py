@@ -277,3 +277,9 @@ def test_a_command_is_sent_when_it_is_typed(box):
 def test_a_setting_that_is_not_modelled_is_named_unless_it_is_harmless(box, path, text, is_named):
     context = box.write({path: text}).context("cursor")
     assert any(notice.path == path for notice in context.notices) is is_named
+
+
+@pytest.mark.parametrize("path", ["pkg/AGENTS.md", "pkg/.cursor/rules/a.mdc"])
+def test_an_attachment_names_the_ignore_file_that_keeps_it_from_loading_anything(box, path):
+    box.write({".cursorignore": "*.md\n*.mdc\n", path: with_header(alwaysApply="true"), "pkg/a.ts": "x"})
+    assert f".cursorignore covers {path}" in notices(box.context("cursor", attach=["pkg/a.ts"]))

@@ -9,7 +9,7 @@ from whatloads.agents.copilot_vscode import PLUGINS, PROFILE, USER_DATA, checks,
 from whatloads.agents.copilot_vscode.plugins import Plugins
 from whatloads.agents.copilot_vscode.settings import LOCATION_SETTINGS, Switch
 from whatloads.agents.copilot_vscode.workspace import Workspace
-from whatloads.disk.disk import MOST_FOLDERS
+from whatloads.disk.disk import DEEPEST_SEARCH, MOST_FOLDERS
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
@@ -182,11 +182,22 @@ def as_glob(recorder: Recorder, location: str) -> Glob | None:
 
 def files_matching(builder: ContextBuilder, glob: Glob) -> list[str]:
     try:
-        files = files_below(builder, glob.folder, lambda name: name.endswith(".md"))
+        files = files_below(builder, glob.folder, _is_markdown)
+        if not files and glob.folder != builder.naming.root and builder.is_in_repository(glob.folder):
+            files = builder.shared(_markdown_on_disk, glob)  # The file list leaves out most of what git ignores.
         return [path for path in files if vscode.matches_from_top(glob.pattern, paths.relative(path, glob.folder))]
     except GlobError as error:
         steps.skip_pattern(builder, glob.folder, None, error)
         return []
+
+
+def _is_markdown(name: str) -> bool:
+    return name.endswith(".md")
+
+
+def _markdown_on_disk(recorder: Recorder, glob: Glob) -> list[str]:
+    depth = DEEPEST_SEARCH if "**" in glob.pattern else glob.pattern.count("/")
+    return list(filter(_is_markdown, recorder.walk(glob.folder, depth, _NOT_SEARCHED)))
 
 
 def files_below(builder: ContextBuilder, folder: str, is_wanted: Callable[[str], bool]) -> list[str]:

@@ -46,6 +46,8 @@ def assemble(builder: ContextBuilder) -> None:
         local_rules = rules.find(builder, location, ignore_files)
         applied += rules.apply(builder, local_rules)
         all_rules += local_rules
+        if ignore_files.lines:
+            builder.explain_later(cursorignore.explain_attachment, builder, location)
     builder.parts += tagged("always_applied_workspace_rules", applied)
     builder.parts += tagged("agent_requestable_workspace_rules", rules.index(builder, all_rules))
 

@@ -3,10 +3,13 @@
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.cursor import IGNORE_FILE, lookup_groups
+from whatloads.agents.cursor import IGNORE_FILE, RULES, lookup_groups
+from whatloads.agents.cursor.locations import Location
 from whatloads.engine import steps
+from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.authors import is_for_others
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.sources import FileKind
 from whatloads.formats.globs.engine import GlobError, may_match
 from whatloads.formats.globs.gitignore import IgnoreLine, parse_line
 from whatloads.formats.text import decode
@@ -71,6 +74,18 @@ def in_force(recorder: Recorder, project_root: str, folder: str) -> IgnoreFiles:
                 else:
                     lines.append(_Line(path, number, pattern))
     return IgnoreFiles(project_root, tuple(lines))
+
+
+def explain_attachment(builder: ContextBuilder, location: Location) -> None:
+    """Say so if an ignore file keeps out what an attachment would load from a folder, in case it loads nothing."""
+    if location.trigger is None:
+        return
+    files = [source.folder_in(location.folder) for source in location.sources_of(FileKind.INSTRUCTIONS)]
+    for path in (*files, *builder.walk(RULES.folder_in(location.folder))):
+        file_status = builder.status_of(path)
+        if file_status and file_status.status is Status.EXCLUDED and file_status.cause:
+            why = f"{file_status.cause} covers {file_status.path}"
+            builder.explain_no_effect(location.trigger, why, assumed=file_status.evidence is Evidence.ASSUMED)
 
 
 def _parse(data: bytes) -> list[tuple[int, IgnoreLine | GlobError]]:
