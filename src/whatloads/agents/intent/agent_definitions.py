@@ -160,5 +160,7 @@ def _report_problems(recorder: Recorder, path: str, header: Header, contexts: Co
     elif missing:
         keys = series(f"`{key}`" for key in missing)
         cause, fix = f"it lacks the required {keys}", f"Add {keys} to its front matter."
-        key = f"missing:{min(missing, key=lambda name: name == 'description')}"  # the first other key, if any
+        # The key names the description only if nothing else is missing, which keeps earlier fingerprints.
+        others = [name for name in missing if name != "description"]
+        key = f"missing:{(others or missing)[0]}"
         recorder.report(Code.NEVER_LOADS, path, key, may_be_lost, fix, cause=cause, line=1, hint=True)
