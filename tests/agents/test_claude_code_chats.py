@@ -91,8 +91,7 @@ def test_only_a_nested_agents_md_says_that_a_write_does_not_load_it(box):
 @pytest.mark.parametrize(
     ("values", "named"),
     [
-        ({"enabledPlugins": {"a@b": True}}, "enabledPlugins"),
-        ({"hooks": {"SessionStart": [{"hooks": []}]}}, "hooks.SessionStart"),
+        ({"availableModels": ["haiku"]}, "availableModels"),
         ({"env": {"CLAUDE_CODE_MAX_CONTEXT_TOKENS": "9000"}}, "CLAUDE_CODE_MAX_CONTEXT_TOKENS"),
         ({"enabledPlugins": {"a@b": False}, "theme": "dark", "hooks": {"Stop": [{}]}, "policyHelper": {"a": 1}}, None),
     ],

@@ -13,6 +13,8 @@ from whatloads.agents.claude_code import (
     layout,
     lookup_groups,
     memory,
+    plugins,
+    programs,
     unmodelled,
     unread,
 )
@@ -32,6 +34,9 @@ from whatloads.model import Evidence
 def assemble(builder: ContextBuilder) -> None:
     options = tuple(builder.options.items())
     launch = builder.shared(Launch, builder.working_dir, options, interactive.is_interactive(builder))
+    known_plugins = plugins.collect(builder, launch)
+    if known_plugins.on:
+        launch = builder.shared(_with_plugins, launch, known_plugins)
     subagents = agent_definitions.collect(builder, launch)
     role = subagents.role
     if subagents.main.model and not builder.options.get("model"):
@@ -54,6 +59,8 @@ def assemble(builder: ContextBuilder) -> None:
         lay_out = layout.subagent_chat if role.is_dispatched else layout.main_chat
         builder.parts += lay_out(chat, subagents)
 
+    builder.explain_later(plugins.explain, builder, launch, known_plugins)
+    builder.explain_later(programs.record, builder, launch, role, skills.active())
     builder.explain_later(unread.explain, builder, launch, instructions, skills)
     builder.explain_later(skills.record)
     builder.explain_later(memory.explain_other_subagents, builder, launch, subagents.catalog.winners)
@@ -63,18 +70,22 @@ def assemble(builder: ContextBuilder) -> None:
         probe.reach = (paths.child(builder.working_dir, ""),)
         probe.nested_names = PROFILE.nested_names
         probe.refuses = chat.loads_nothing_for
-        probe.landmarks |= instructions.landmarks()
-    builder.check_later(_run_checks, builder, launch, instructions, skills)
+        probe.landmarks |= instructions.landmarks() | known_plugins.projects
+    builder.check_later(_run_checks, chat, subagents)
+
+
+def _with_plugins(_recorder: Recorder, launch: Launch, known_plugins: plugins.Plugins) -> Launch:
+    return launch.with_plugins(known_plugins.on)
 
 
 def _with_model(_recorder: Recorder, launch: Launch, name: str) -> Launch:
     return launch.with_model(name)
 
 
-def _run_checks(builder: ContextBuilder, launch: Launch, instructions: Instructions, skills: Skills) -> None:
+def _run_checks(chat: Chat, subagents: agent_definitions.Subagents) -> None:
     from whatloads.agents.claude_code import checks  # Most commands never need these modules.
 
-    checks.run(builder, launch, instructions, skills)
+    checks.run(chat, subagents)
 
 
 AGENT = Agent(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.claude_code import SUBAGENTS, definition_files, lookup_groups, roles
+from whatloads.agents.claude_code import SUBAGENTS, definition_files, lookup_groups, roles, skill_body
 from whatloads.agents.claude_code.document import DefinitionFile, parse_definition
 from whatloads.agents.claude_code.launch import DefinitionFolder, Launch
 from whatloads.agents.claude_code.roles import AGENT_TOOL, FORK, Role, Subagent, tool_names
@@ -17,9 +17,10 @@ from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, Definition, mark_shadowed, mark_unlisted
 from whatloads.engine.chat_kinds import UnknownSubagentError
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.scanning import Decoding, FileFormat, matching_files
+from whatloads.engine.scanning import Decoding, FileFormat
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import Header, ParseError
+from whatloads.formats.settings import dig, line_of_key, strict_json
 from whatloads.formats.text import dictionary_order, is_utf16
 from whatloads.model import AgentDefinition, Code, Part, Status
 from whatloads.wording import series
@@ -107,7 +108,7 @@ def _read_subagents(recorder: Recorder, folders: tuple[DefinitionFolder, ...]) -
     subagents: dict[str, Subagent] = {}
     for folder in folders:
         file_format = _PLUGIN_SUBAGENT_FILE if folder.origin is Origin.PLUGIN else _SUBAGENT_FILE
-        for path in matching_files(recorder, folder.path, SUBAGENTS.names):
+        for path in definition_files.files_in(recorder, SUBAGENTS, folder):
             parsed = definition_files.read(recorder, folder, path, file_format)
             if parsed and (subagent := _define(recorder, folder, path, parsed)):
                 subagents.setdefault(path, subagent)
@@ -134,7 +135,7 @@ def _define(recorder: Recorder, folder: DefinitionFolder, path: str, parsed: Def
     header = parsed.header
     name, description = header.string("name") or "", header.string("description") or ""
     if folder.origin is Origin.PLUGIN:
-        *subfolders, file_name = paths.relative(path, folder.path).split("/")
+        *subfolders, file_name = definition_files.path_in(folder, path).split("/")
         name = ":".join((folder.owner, *subfolders, name or file_name.removesuffix(".md")))
         description = description or f"Agent from {folder.owner} plugin"
     elif error := _error_in(header):
@@ -142,7 +143,8 @@ def _define(recorder: Recorder, folder: DefinitionFolder, path: str, parsed: Def
         return None
     else:
         description = description.replace("\\n", "\n")
-    return Definition(name, path, folder.path, description, folder, header=header, body=parsed.body)
+    body = skill_body.with_plugin_folders(parsed.body, folder)
+    return Definition(name, path, folder.path, description, folder, header=header, body=body)
 
 
 def _mark_skipped(recorder: Recorder, path: str, header: Header, error: ParseError) -> None:
@@ -195,7 +197,9 @@ def _chosen_name(builder: ContextBuilder, launch: Launch) -> str:
     """Return the name of the agent that runs the main conversation. It is empty for the default."""
     option, known, switch = builder.options.get("agent"), builder.choices["agent"], launch.safe_switch
     name: str = option or launch.settings.strongest("agent") or ""
-    if not name or name in known:
+    if not name:
+        return _chosen_by_plugin(builder, launch, known)
+    if name in known:
         return name
     if not option:
         file = launch.settings.strongest_file("agent")
@@ -209,6 +213,23 @@ def _chosen_name(builder: ContextBuilder, launch: Launch) -> str:
         builder.report(Code.AGENT_REFUSES, builder.working_dir, "key:agent", "No session starts", fix, cause=cause)
     else:
         raise steps.unknown_agent_definition(builder, name, known)
+    return ""
+
+
+def _chosen_by_plugin(recorder: Recorder, launch: Launch, known: Sequence[str]) -> str:
+    """A plugin's own settings.json can choose an agent. It is the weakest of all settings."""
+    for plugin in reversed(launch.plugins):
+        path = paths.child(plugin.folder, "settings.json")
+        content = recorder.read(path)
+        written = dig(content.parsed(strict_json), "agent") if content else None
+        name = next((name for name in (written, f"{plugin.name}:{written}") if name in known), None)
+        if written and name:
+            effect = f"The plugin {plugin.id} puts its agent {name} in place of the base prompt"
+            line = line_of_key(recorder.peek(path), "agent")
+            recorder.notice(f"{effect}.", path, line)
+            fix = "Turn the plugin off or set `agent` in your settings, unless that is meant."
+            recorder.report(Code.SHADOWED, path, "key:agent", effect, fix, line=line, hint=True)
+            return name
     return ""
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from whatloads import paths
+from whatloads.agents.claude_code import SKILLS
 from whatloads.agents.claude_code.document import DefinitionFile
 from whatloads.agents.claude_code.launch import DefinitionFolder, Launch
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.engine.agent import LookupGroup
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.scanning import FileFormat, read_file
+from whatloads.engine.scanning import FileFormat, matching_files, read_file
 from whatloads.engine.sources import Source
 from whatloads.model import Code, Status
 
@@ -30,7 +31,37 @@ def existing(
 
     Working directories that see the same folders can then share the step that reads them.
     """
-    return [folder for folder in folders if recorder.record_lookup(group.title, folder.path, source.names)]
+    present = []
+    for folder in folders:
+        path, names = folder.path, source.names
+        if folder.plugin and (single_file := _single_file(recorder, source, path)):
+            path, names = single_file, ""
+        if recorder.record_lookup(group.title, path, names):
+            present.append(folder)
+    return present
+
+
+def files_in(recorder: Recorder, source: Source, folder: DefinitionFolder) -> list[str]:
+    if folder.plugin:
+        return files_at(recorder, source, folder.path)
+    return matching_files(recorder, folder.path, source.names)
+
+
+def files_at(recorder: Recorder, source: Source, place: str) -> list[str]:
+    """Return the files at a place of a plugin."""
+    single_file = _single_file(recorder, source, place)
+    return [single_file] if single_file else matching_files(recorder, place, source.names)
+
+
+def path_in(folder: DefinitionFolder, path: str) -> str:
+    """Return the part of a file's path that names it."""
+    return paths.name(path) if path == folder.path else paths.relative(path, folder.path)
+
+
+def _single_file(recorder: Recorder, source: Source, place: str) -> str | None:
+    """A plugin may name one Markdown file, or the folder of one skill."""
+    path = paths.child(place, "SKILL.md") if source is SKILLS else place
+    return path if path.endswith(".md") and recorder.disk.is_file(path) else None
 
 
 def with_switches(launch: Launch, folder: DefinitionFolder, plural_noun: str, surface: str = "") -> DefinitionFolder:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from whatloads import paths
 from whatloads.agents.claude_code import MANAGED_FOLDER, models, settings
 from whatloads.agents.claude_code.exclusions import Exclusions
+from whatloads.agents.claude_code.plugin_manifest import Plugin
 from whatloads.agents.claude_code.settings import LayeredSettings, Origin
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.settings import comma_list
@@ -35,7 +36,7 @@ class Approval(Enum):
 
 
 class DefinitionFolder(NamedTuple):
-    """A folder of skills, commands, subagents or output styles."""
+    """A folder of skills, commands, subagents or output styles. A plugin may name a single file instead."""
 
     origin: Origin
     path: str
@@ -43,6 +44,9 @@ class DefinitionFolder(NamedTuple):
     """The name of the added folder or the plugin."""
     why_off: str | None = None
     """Why its files are not read, if they are not."""
+    plugin: Plugin | None = None
+    plugin_data: str = ""
+    """The folder in which the plugin keeps its data."""
 
 
 class Launch:
@@ -72,8 +76,9 @@ class Launch:
         self.added_dirs = self._folders_in_option(recorder, "add-dir")
         self.untrusted_dirs = [folder for folder in self.added_dirs if self._asks_for_trust(recorder, folder)]
         """The added folders about which a chat asks. The preselected answer drops all their files."""
-        plugin_dirs = self._folders_in_option(recorder, "plugin-dir")
-        self._plugin_names = {folder: _plugin_name(recorder, folder) for folder in plugin_dirs}
+        self.plugin_dirs = self._folders_in_option(recorder, "plugin-dir")
+        self.plugins: tuple[Plugin, ...] = ()
+        """The plugins that are on. They depend on the rest, so `with_plugins` adds them."""
 
         self._setting_sources = comma_list(self.options.get("setting-sources", ",".join(SETTING_SOURCES)))
         self.settings = self._read_settings(recorder)
@@ -81,6 +86,9 @@ class Launch:
         self.variables = dict(recorder.machine.variables)
         for table, _ in self.settings.each("env"):
             self.variables |= {name: str(value) for name, value in table.items()}
+        self.plugin_store = paths.child(self.config_dir, "plugins") if self.config_dir else None
+        if moved_store := self.variables.get("CLAUDE_CODE_PLUGIN_CACHE_DIR"):
+            self.plugin_store = recorder.naming.locate(moved_store, working_dir)
 
         # Each of these is the name of the option or variable that is on, or None. Each implies the next.
         self.bare_switch = self._switch("CLAUDE_CODE_SIMPLE", option="bare")
@@ -94,6 +102,11 @@ class Launch:
     def with_model(self, name: str) -> "Launch":
         changed = copy.copy(self)
         changed.model = self._model_named(name)
+        return changed
+
+    def with_plugins(self, plugins: tuple[Plugin, ...]) -> "Launch":
+        changed = copy.copy(self)
+        changed.plugins = plugins
         return changed
 
     @property
@@ -130,8 +143,17 @@ class Launch:
         for added in self.added_dirs:
             why_off = UNTRUSTED if added in self.untrusted_dirs else None
             yield DefinitionFolder(Origin.ADDED, paths.child(added, source.folder), paths.name(added), why_off)
-        for plugin, plugin_name in self._plugin_names.items():
-            yield DefinitionFolder(Origin.PLUGIN, paths.child(plugin, name), plugin_name)
+        for plugin in self.plugins:
+            data = f"{self.plugin_store}/data/{re.sub(r'[^A-Za-z0-9_-]', '-', plugin.id)}" if self.plugin_store else ""
+            for place in plugin.places:
+                if place.source is source:
+                    yield DefinitionFolder(Origin.PLUGIN, place.path, plugin.name, plugin=plugin, plugin_data=data)
+
+    def trusts_project(self, recorder: Recorder) -> bool:
+        """Every chat has had a "yes" to its dialog. Print mode knows only the answer that is stored."""
+        if self.is_interactive:
+            return True
+        return dig(self._state(recorder), "projects", self.project_dir, "hasTrustDialogAccepted") is True
 
     def approval_of_external_imports(self, recorder: Recorder) -> Approval:
         project = dig(self._state(recorder), "projects", self.project_dir)
@@ -152,7 +174,6 @@ class Launch:
         return usage
 
     def _state(self, recorder: Recorder) -> object:
-        """Read .claude.json only when it matters: Claude Code rewrites it all the time, and it would be watched."""
         return _read_json(recorder, self.state_file) if self.state_file else None
 
     def _asks_for_trust(self, recorder: Recorder, folder: str) -> bool:
@@ -212,11 +233,6 @@ def _main_checkout(recorder: Recorder, git_root: str | None) -> str | None:
     git_dir = paths.join(git_root, pointer[1].strip().replace("\\", "/")) if pointer else ""
     match = re.fullmatch(r"(.+)/\.git/worktrees/[^/]+", git_dir)
     return recorder.disk.real(match[1]) if match else None
-
-
-def _plugin_name(recorder: Recorder, folder: str) -> str:
-    name = dig(_read_json(recorder, paths.child(folder, ".claude-plugin/plugin.json")), "name")
-    return name if isinstance(name, str) else paths.name(folder)
 
 
 def _read_json(recorder: Recorder, path: str) -> object:

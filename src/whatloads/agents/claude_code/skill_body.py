@@ -4,7 +4,7 @@ import re
 import shlex
 
 from whatloads import paths
-from whatloads.agents.claude_code.settings import Origin
+from whatloads.agents.claude_code.launch import DefinitionFolder
 from whatloads.agents.claude_code.skill_files import SkillFile
 
 _PROJECT_DIR = "CLAUDE_PROJECT_DIR"
@@ -16,11 +16,18 @@ def render(skill: SkillFile, arguments: str, working_dir: str) -> str:
     body = skill.body
     if "$" in body or arguments:
         body = _with_arguments(skill, arguments).replace("${" + _PROJECT_DIR + "}", working_dir)
-    if skill.location.origin is Origin.PLUGIN:
-        body = body.replace("${CLAUDE_PLUGIN_ROOT}", paths.parent(skill.folder))
+    body = with_plugin_folders(body, skill.location)
     if not skill.has_folder:
         return f"{body}\n"
     return f"Base directory for this skill: {paths.native(folder)}\n\n{body.replace('${CLAUDE_SKILL_DIR}', folder)}\n"
+
+
+def with_plugin_folders(body: str, location: DefinitionFolder) -> str:
+    if location.plugin:
+        body = body.replace("${CLAUDE_PLUGIN_ROOT}", location.plugin.folder)
+    if location.plugin_data:
+        body = body.replace("${CLAUDE_PLUGIN_DATA}", location.plugin_data)
+    return body
 
 
 def may_name_working_dir(skill: SkillFile) -> bool:

@@ -12,7 +12,7 @@ from whatloads.agents.claude_code.settings import Origin
 from whatloads.engine import steps
 from whatloads.engine.catalog import Definition
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.scanning import Decoding, FileFormat, matching_files
+from whatloads.engine.scanning import Decoding, FileFormat
 from whatloads.engine.skill_steps import HIDING_KEY
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import Header
@@ -74,26 +74,31 @@ def with_switches(launch: Launch, folders: Iterable[DefinitionFolder]) -> Iterat
 
 
 def read_skills(recorder: Recorder, folder: DefinitionFolder) -> list[SkillFile]:
-    files = matching_files(recorder, folder.path, SKILLS.names)
+    files = definition_files.files_in(recorder, SKILLS, folder)
     skills = []
     for path in sorted(files, key=lambda path: dictionary_order(steps.folder_name(path))):
         if parsed := definition_files.read(recorder, folder, path, _SKILL_FILE, _LARGEST_SKILL):
-            skills.append(_define(recorder, folder, path, steps.folder_name(path), parsed, is_command=False))
+            name = steps.folder_name(path)
+            if (
+                folder.plugin and paths.parent(path) == folder.plugin.folder
+            ):  # That folder may be named after a version.
+                name = parsed.header.scalar("name") or name
+            skills.append(_define(recorder, folder, path, name, parsed, is_command=False))
     return skills
 
 
 def read_commands(recorder: Recorder, folder: DefinitionFolder) -> Iterator[SkillFile]:
-    files = matching_files(recorder, folder.path, COMMANDS.names)
+    files = definition_files.files_in(recorder, COMMANDS, folder)
     # A folder that holds a SKILL.md is one command, and its other files are not commands.
     skill_folders = {paths.parent(path) for path in files if paths.name(path) == "SKILL.md"} - {folder.path}
     for path in files:
-        stem = path.removesuffix(".md")
+        stem = definition_files.path_in(folder, path).removesuffix(".md")
         if paths.parent(path) in skill_folders:
             if paths.name(path) != "SKILL.md":
                 continue
-            stem = paths.parent(path)
+            stem = stem.removesuffix("/SKILL")
         if parsed := definition_files.read(recorder, folder, path, _COMMAND_FILE):
-            name = paths.relative(stem, folder.path).replace("/", ":")
+            name = stem.replace("/", ":")
             yield _define(recorder, folder, path, name, parsed, is_command=True)
 
 

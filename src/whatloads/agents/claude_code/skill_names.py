@@ -64,8 +64,9 @@ class Permissions:
         return "user-invocable is false" if hides_from_user(skill.header) else self.why_overridden(skill, "off")
 
     def why_overridden(self, skill: SkillFile, *values: str) -> str | None:
+        """`skillOverrides` does nothing for a plugin's skill."""
         override = self._overrides_by_name.get(skill.name)
-        if override and override.value in values:
+        if override and override.value in values and not skill.location.plugin:
             return f'skillOverrides in {override.file_name} sets it to "{override.value}"'
         return None
 
@@ -159,6 +160,8 @@ def qualified(skill: SkillFile, folder: str, relation: str) -> SkillFile:
 
 
 def _why_wins(winner: SkillFile, loser: SkillFile, *, is_late: bool) -> str:
+    if winner.location.plugin and winner.is_command and not loser.is_command:
+        return "in a plugin a command beats a skill"
     if loser.is_command and not winner.is_command:
         return "a skill beats a command"
     return "is known already" if is_late else definition_files.why_wins(winner.location, loser.location)

@@ -1,7 +1,8 @@
 """Tracks which skills and commands the model and the user know at each turn of a chat."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from whatloads import paths
 from whatloads.agents.claude_code import (
@@ -131,7 +132,7 @@ class Skills:
     def typed(self, name: str) -> SkillFile | None:
         """Return the skill that the user gets by typing `/name`, or say why there is none."""
         names = self._names
-        skill = names.for_user.get(name) or names.aliases.get(name)
+        skill = names.for_user.get(name) or names.aliases.get(name) or self._of_plugin_by_name_field(name)
         why_not = names.permissions.why_not_for_user(skill) if skill else None
         return self._usable(name, skill, why_not, names.for_user)
 
@@ -170,6 +171,10 @@ class Skills:
     def is_listed(self, skill: SkillFile) -> bool:
         return not self._names.permissions.why_not_listed(skill)
 
+    def active(self) -> list[SkillFile]:
+        """Return the skills whose bodies are in the prompt."""
+        return [self._names.files[path] for path in dict.fromkeys((*self.sent_bodies, *sorted(self._preloaded)))]
+
     def all_files(self) -> list[SkillFile]:
         return [*self._names.files.values(), *self._unreached]
 
@@ -185,13 +190,18 @@ class Skills:
             builder.shared(_mark_waiting, start, frozenset[str]())
         described = dict(builder.shared(_describe_start_skills, start, self._shared_listing))
         shared_entries = self._shared_listing.entries if self._shared_listing else {}
-        active = dict.fromkeys((*self.sent_bodies, *sorted(self._preloaded)))
+        active = dict.fromkeys(skill.real_path for skill in self.active())
         for real_path in (*self._names.changed_paths, *self._entries, *active, *start.naming_working_dir):
             entry = self._entries.get(real_path) or shared_entries.get(real_path, "")
             skill = _describe(builder, self._names, self._names.files[real_path], entry, builder.working_dir)
             described[real_path] = replace(skill, active=real_path in active)
         builder.skills += described.values()
         builder.skills += [_describe(builder, self._names, skill, "", builder.working_dir) for skill in self._unreached]
+
+    def _of_plugin_by_name_field(self, name: str) -> SkillFile | None:
+        """The user may leave out a plugin's prefix, but only before the `name` of a skill's front matter."""
+        skills = (skill for skill in self._names.for_user.values() if skill.location.plugin)
+        return next((skill for skill in skills if skill.alias == f"{skill.location.owner}:{name}"), None)
 
     def _start_folders(self, group: LookupGroup, source: Source) -> tuple[DefinitionFolder, ...]:
         folders = self._launch.definition_folders(self._builder, source)
@@ -277,15 +287,15 @@ def _read_start_skills(
     permissions: Permissions,
     longest_description: int,
 ) -> _StartSkills:
-    strongest_first = [skill for folder in skill_folders for skill in skill_files.read_skills(recorder, folder)]
-    strongest_first += [
-        command for folder in command_folders for command in skill_files.read_commands(recorder, folder)
-    ]
+    skills = [skill for folder in skill_folders for skill in skill_files.read_skills(recorder, folder)]
+    commands = [command for folder in command_folders for command in skill_files.read_commands(recorder, folder)]
+    strongest_first = [skill for skill in (*skills, *commands) if not skill.location.plugin]
+    strongest_first += [*_of_plugins(commands), *_of_plugins(skills)]
     names, scoped = SkillNames(permissions), []
     for skill in strongest_first:
         if not names.is_new_file(recorder, skill):
             continue
-        if skill.is_command or not skill.details.scope:
+        if skill.is_command or skill.location.plugin or not skill.details.scope:
             names.add(recorder, skill)
         elif isinstance(skill.details.scope, GlobError):
             steps.give_up(recorder, skill.path, skill.scope_line, skill.details.scope)
@@ -299,6 +309,13 @@ def _read_start_skills(
         scoped=ScopeIndex(scoped, (skill.scope for skill in scoped)),
         naming_working_dir=tuple(path for path, skill in names.files.items() if skill_body.may_name_working_dir(skill)),
     )
+
+
+def _of_plugins(skills: list[SkillFile]) -> Iterator[SkillFile]:
+    """Yield those that plugins give. The plugins keep their order, and the skills of each are sorted by name."""
+    for plugin, its_skills in groupby(skills, lambda skill: skill.location.plugin):
+        if plugin:
+            yield from sorted(its_skills, key=lambda skill: dictionary_order(skill.name))
 
 
 def _first_listing_order(skill: SkillFile) -> tuple[int, object]:

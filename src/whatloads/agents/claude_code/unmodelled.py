@@ -4,15 +4,10 @@ from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.settings import Origin, SettingsFile
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.settings import name_unmodelled, note_unmodelled
-from whatloads.formats.settings import dig
 
-_ADDS_SERVERS = "add the tools and instructions of MCP servers"
 _KEYS = {
-    "enabledPlugins": "add the skills, commands and subagents of plugins",
-    "hooks.SessionStart": "add text when a chat starts",
-    "hooks.UserPromptSubmit": "add text to each message",
-    "enableAllProjectMcpServers": _ADDS_SERVERS,
-    "enabledMcpjsonServers": _ADDS_SERVERS,
+    "allowedMcpServers": "keep MCP servers from starting",
+    "deniedMcpServers": "keep MCP servers from starting",
     "availableModels": "change the model, and with it the budgets",
 }
 _MANAGED_KEYS = {
@@ -43,6 +38,5 @@ def give_notices(recorder: Recorder, launch: Launch) -> None:
 
 
 def _is_in_use(file: SettingsFile, key: str) -> bool:
-    """An empty list, `false`, and a table in which every plugin is off all change nothing."""
-    value = dig(file.values, *key.split("."))
-    return any(value.values()) if isinstance(value, dict) else bool(value)
+    """An empty list and `false` change nothing."""
+    return bool(file.values.get(key))

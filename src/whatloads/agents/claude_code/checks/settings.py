@@ -87,13 +87,16 @@ def _check_root_settings(builder: ContextBuilder, launch: Launch) -> None:
     if not builder.disk.is_file(path):
         return
     values = parse(whole_text(builder, path).encode("utf-8", "replace"))
-    for key in _BEAR_ON_LOADING:
-        if dig(values, key) and launch.settings.strongest(key) is None:
-            effect = f"{in_a_subfolder(builder)}, this `{key}` has no effect"
-            fix = "Start sessions at the repository's root, or repeat it in the subfolder's .claude/settings.json."
-            builder.report(
-                Code.IGNORED_SETTING, path, "subfolder", effect, fix, line=line_with(builder, path, f'"{key}"')
-            )
+    lost_keys = [key for key in _BEAR_ON_LOADING if dig(values, key) and launch.settings.strongest(key) is None]
+    switches = dig(values, "enabledPlugins") or {}
+    if any(
+        value is True and launch.settings.strongest("enabledPlugins", name) is None for name, value in switches.items()
+    ):
+        lost_keys.append("enabledPlugins")
+    for key in lost_keys:
+        effect = f"{in_a_subfolder(builder)}, this `{key}` has no effect"
+        fix = "Start sessions at the repository's root, or repeat it in the subfolder's .claude/settings.json."
+        builder.report(Code.IGNORED_SETTING, path, "subfolder", effect, fix, line=line_with(builder, path, f'"{key}"'))
 
 
 def _check_claudeignore(builder: ContextBuilder, log: ReadLog) -> None:

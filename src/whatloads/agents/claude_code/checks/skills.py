@@ -1,6 +1,7 @@
 """Reports skills and commands that are out of reach, or that send something other than what was written."""
 
 import re
+from collections.abc import Iterable
 
 from whatloads import paths
 from whatloads.agents.claude_code import COMMANDS, SKILLS, SUBAGENTS
@@ -9,6 +10,7 @@ from whatloads.agents.claude_code.checks.imports import is_meant_outside
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.agents.claude_code.missed_imports import import_line_for
+from whatloads.agents.claude_code.roles import Subagent
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.agents.claude_code.skill_files import SkillFile, hides_from_model, hides_from_user
 from whatloads.agents.claude_code.skills import Skills
@@ -22,6 +24,7 @@ from whatloads.engine.problems.rivals import report_namesake
 from whatloads.engine.problems.text import line_with, whole_text
 from whatloads.formats.text import line_at, trim
 from whatloads.model import Code
+from whatloads.wording import nearest
 
 # This finds a field of awk or a price. Neither is meant for the command's arguments.
 _NOT_A_PLACEHOLDER = re.compile(r"\bawk\b[^\n|]{0,200}?(?<!\\)(\$[0-3])(?!\w)|(?<!\\)(\$[0-3])[.,]\d")
@@ -34,6 +37,8 @@ def check(builder: ContextBuilder, launch: Launch, skills: Skills, instructions:
         for folder in launch.definition_folders(builder, source):
             report_link(builder, folder.path)
     for folder in launch.definition_folders(builder, SKILLS):
+        if folder.plugin and builder.disk.is_file(paths.child(folder.path, "SKILL.md")):
+            continue  # This is one skill, and not a folder of skills.
         report_skill_links(builder, folder.path)
         for path, kind in builder.disk.children(folder.path):
             if kind is Kind.FOLDER:
@@ -47,6 +52,32 @@ def check(builder: ContextBuilder, launch: Launch, skills: Skills, instructions:
         if "@" in skill.body:
             for word in dict.fromkeys(MENTION.findall(skill.body)):
                 _check_mention(builder, skill, word.partition("#")[0], instructions)
+
+
+def check_preloads(builder: ContextBuilder, skills: Skills, subagents: Iterable[Subagent]) -> None:
+    """An unknown name may be a personal skill's or a plugin's, so it counts only if it is close to a known one."""
+    names = list(dict.fromkeys(skill.name for skill in skills.all_files()))
+    for subagent in subagents:
+        for name in subagent.header.words("skills") or ():
+            skill = skills.named_by(subagent, name)
+            if skill and hides_from_model(skill.header):
+                cause = "it has `disable-model-invocation`"
+                fix = f"Remove that key from {builder.show(skill.path)}, or the name from `skills`."
+            elif not skill and name not in names and ":" not in name and (meant := nearest(name, names)):
+                cause, fix = "no skill has that name", f"Write `{meant[0]}`, if that is meant."
+            else:
+                continue
+            effect, line = f'The skill "{name}" is not preloaded', subagent.header.lines["skills"]
+            builder.report(
+                Code.SKILL_DROPPED,
+                subagent.path,
+                f"preload:{name}",
+                effect,
+                fix,
+                cause=cause,
+                line=line,
+                hint=not skill,
+            )
 
 
 def _check_for_deeper_skills(builder: ContextBuilder, folder: str, known_real_paths: set[str]) -> None:
@@ -68,7 +99,7 @@ def _check_loser(builder: ContextBuilder, loser: SkillFile, winner: SkillFile) -
         return
     is_personal = winner.location.origin is Origin.USER and loser.location.origin is Origin.PROJECT
     skill_beats_command = loser.is_command and not winner.is_command and loser.location.origin is winner.location.origin
-    if is_personal or skill_beats_command:
+    if is_personal or skill_beats_command or loser.location.plugin:
         report_namesake(
             builder, loser.path, winner.path, "command" if loser.is_command else "skill", hint=not is_personal
         )
