@@ -47,6 +47,10 @@ class Checkout(Membership):
                     files |= repository.own_files
         return frozenset(files)
 
+    def open_git(self) -> Git | None:
+        """Return git for the top repository, or None if git does not know this folder. The caller closes it."""
+        return Git(self._root, self._variables) if self.is_known_to_git else None
+
     def refresh(self) -> None:
         self._repositories.clear()
         self._without_git.refresh()

@@ -70,7 +70,7 @@ class Git:
         if is_git_folder:
             self._variables["GIT_DIR"] = root
         self._batch: subprocess.Popen[bytes] | None = None
-        self._is_shallow = self.output("rev-parse", "--is-shallow-repository").strip() == b"true"
+        self.is_shallow = self.output("rev-parse", "--is-shallow-repository").strip() == b"true"
 
     def resolve(self, revision: str) -> str:
         """Return the id of a commit, or else of a tree. The name goes to git's input, where it cannot be an option."""
@@ -84,7 +84,7 @@ class Git:
         unknown = f'There is no revision "{revision}" here.'
         if can_be_a_name and self.read(f"origin/{revision}"):
             raise GitError(f"{unknown} Did you mean origin/{revision}?")
-        if self._is_shallow:
+        if self.is_shallow:
             raise GitError(f"{unknown} {_DEEPEN}")
         if revision and os.path.isdir(revision):
             raise GitError(f"{unknown} Write --dir {revision} to start in that folder.")
@@ -94,7 +94,7 @@ class Git:
         done = self._run("merge-base", self.resolve(one), self.resolve(other))
         if done.returncode:
             message = f"{one} and {other} have no commit in common here."
-            raise GitError(f"{message} {_DEEPEN}" if self._is_shallow else message)
+            raise GitError(f"{message} {_DEEPEN}" if self.is_shallow else message)
         return done.stdout.decode().strip()
 
     def tree(self, object_id: str) -> list[str]:
