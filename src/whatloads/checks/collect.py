@@ -7,6 +7,7 @@ from whatloads import paths
 from whatloads.checks import (
     credentials,
     duplicate_text,
+    forgotten_scopes,
     hidden_text,
     outside_imports,
     skill_format,
@@ -48,6 +49,7 @@ def collect_problems(project: Project, asked: Context, dead_globs: DeadGlobs, pr
         add(dead_globs.problems(context, probed.new_rules))
         add(file_checks.in_support_files(context))
         add(untracked_imports.problems(project, context))
+    add(forgotten_scopes.problems(project, asked))
     return list(problems.values())
 
 
