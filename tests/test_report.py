@@ -99,7 +99,7 @@ def test_many_files_fold(box, report):
     page = report()
     assert "60 files in .claude/skills/" in page.text
     assert "55 smaller ones" in page.text
-    assert sum(name == "tr" for name, _ in page.elements) < 10
+    assert sum(name == "tr" for name, _ in page.elements) < 15
 
 
 def test_an_empty_repository(report):

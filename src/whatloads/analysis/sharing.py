@@ -1,4 +1,4 @@
-"""Decides what may appear in output that is made for sharing: `check`, `diff`, `report` and the handout."""
+"""Decides what may appear in output that is made for sharing: `check`, `cost`, `diff`, `report` and the handout."""
 
 import html
 import json

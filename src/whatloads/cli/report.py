@@ -9,6 +9,8 @@ from whatloads.checks.shareable import shareable
 from whatloads.cli import check, check_formats
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_json, log_line
+from whatloads.cost.breakdown import break_down
+from whatloads.cost.shareable import shareable_breakdown
 from whatloads.edits.export import Export
 from whatloads.report import page
 from whatloads.wording import plural, series
@@ -32,6 +34,7 @@ def run(options: argparse.Namespace) -> None:
     export = Export(project, options.output, replace_ending=".html")
     project, result = check.run_checks(project, scenario, options, can_show_costs=True)
     contexts = {agent: project.context(several.for_agent(result.scenario, agent)) for agent in result.audit.agents}
+    breakdowns = [break_down(project, context) for context in contexts.values()]
     if options.title is None:
         title = page.find_title(project, result.scenario)
     else:
@@ -41,9 +44,10 @@ def run(options: argparse.Namespace) -> None:
     sharing = Sharing(project, with_home=scenario.home)
     result = shareable(result, sharing)
     contexts = {agent: sharing.context(context) for agent, context in contexts.items()}
+    breakdowns = [shareable_breakdown(breakdown, sharing) for breakdown in breakdowns]
     is_title_private = title.source_file is not None and sharing.privacy_of(title.source_file) is not None
     title_text = "" if is_title_private else sharing.share(title.text)
-    byte_count = export.write(page.render(title_text, result, contexts))
+    byte_count = export.write(page.render(title_text, result, contexts, breakdowns))
 
     if options.format == "json":
         tokens = {agent: context.tokens for agent, context in contexts.items()}

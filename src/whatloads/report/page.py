@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +11,12 @@ from typing import NamedTuple
 from whatloads import __version__, paths
 from whatloads.agents.registry import NAMES
 from whatloads.checks.check_run import CheckRun
+from whatloads.cost.result import Breakdown
 from whatloads.formats.text import decode, visible_line
 from whatloads.model import Context
 from whatloads.presentation.status_colours import STATUS_COLOURS
 from whatloads.project import Project
-from whatloads.report import costs, findings, headline, one_agent, side_by_side
+from whatloads.report import costs, findings, headline, one_agent, savings, side_by_side
 from whatloads.report.markup import Child, Html, path, style_sheet, tag
 from whatloads.scenario import Scenario
 from whatloads.wording import series
@@ -55,11 +56,12 @@ def find_title(project: Project, scenario: Scenario) -> Title:
     return Title("", source_file=None)
 
 
-def render(title: str, result: CheckRun, contexts: Mapping[str, Context]) -> str:
+def render(title: str, result: CheckRun, contexts: Mapping[str, Context], breakdowns: Sequence[Breakdown]) -> str:
     """Return the whole page. The arguments must hold only text that may be shared."""
     sections = [
         _Section("size", "Size", "How much each agent sends", costs.size_section(result, contexts)),
         _Section("findings", "Findings", "Findings", findings.section(result.audit)),
+        _Section("savings", "Cost", "What it costs, and how to pay less", savings.section(breakdowns)),
         _Section("files", "Side by side", "Which agent reads which file", side_by_side.section(contexts)),
         _Section("costs", "Worst case", "The worst case", costs.worst_case_section(result)),
         _Section("agents", "Each agent", "What each agent sends", _agents_section(contexts)),
