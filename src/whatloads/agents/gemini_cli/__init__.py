@@ -23,6 +23,7 @@ POLICIES = Source(FileKind.SETTINGS, ".gemini/policies/*.toml", Root.HOME)
 ACCEPTED_AGENTS = Source(FileKind.SETTINGS, ".gemini/acknowledgments/agents.json", Root.HOME)
 EXTENSIONS = Source(FileKind.SETTINGS, ".gemini/extensions/*/gemini-extension.json", Root.HOME)
 ENABLED_EXTENSIONS = Source(FileKind.SETTINGS, ".gemini/extensions/extension-enablement.json", Root.HOME)
+ENABLED_SERVERS = Source(FileKind.SETTINGS, ".gemini/mcp-server-enablement.json", Root.HOME)
 
 PROFILE = Profile(
     id="gemini-cli",
@@ -46,6 +47,7 @@ PROFILE = Profile(
         ACCEPTED_AGENTS,
         EXTENSIONS,
         ENABLED_EXTENSIONS,
+        ENABLED_SERVERS,
         Source(FileKind.INSTRUCTIONS, ".gemini/extensions/*/GEMINI.md", Root.HOME),
         Source(FileKind.SKILL, ".gemini/extensions/*/skills/*/SKILL.md", Root.HOME),
         Source(FileKind.AGENT_DEFINITION, ".gemini/extensions/*/agents/*.md", Root.HOME),

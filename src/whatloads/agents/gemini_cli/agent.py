@@ -1,55 +1,87 @@
 """Builds the prompt that Gemini CLI sends."""
 
 from whatloads import paths
-from whatloads.agents.gemini_cli import PROFILE, checks, dialogs, lookup_groups, system_prompt, unread
+from whatloads.agents.gemini_cli import (
+    PROFILE,
+    checks,
+    compaction,
+    dialogs,
+    lookup_groups,
+    programs,
+    subagent,
+    system_prompt,
+    unread,
+)
 from whatloads.agents.gemini_cli.agent_definitions import Subagents
 from whatloads.agents.gemini_cli.chat import Chat
 from whatloads.agents.gemini_cli.commands import Commands, read_commands
 from whatloads.agents.gemini_cli.context_files import ContextFiles
-from whatloads.agents.gemini_cli.extensions import active_extensions
+from whatloads.agents.gemini_cli.extensions import active_extensions, record_active
 from whatloads.agents.gemini_cli.session import Session
 from whatloads.agents.gemini_cli.skills import Skills
-from whatloads.engine import interactive
+from whatloads.engine import interactive, main_chat
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.builtin_parts import placeholder, tag, tagged
+from whatloads.engine.builtin_parts import placeholder, tagged
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.model import Evidence, Part
 
 
 def assemble(builder: ContextBuilder) -> None:
+    if builder.chat_kind.is_compacted:
+        compaction.mark_lost(builder)
     session = Session(builder)
     extensions = active_extensions(builder, session)
     context_files = ContextFiles(builder, session)
     at_start = context_files.load_at_start(extensions)
-    command_files = read_commands(builder, session, extensions)
-    skills = Skills(builder, session, extensions, frozenset(command_files.names))
     subagents = Subagents(builder, session, extensions)
+    delegate = subagent.dispatched(builder, subagents)
+    command_files = read_commands(builder, session, extensions)
+    why_no_skills = delegate.why_tool_is_missing("activate_skill") if delegate else None
+    skills = Skills(builder, session, extensions, frozenset(command_files.names), why_no_skills)
     commands = Commands(builder, command_files, skills)
-    chat = Chat(builder, session, context_files)
+    chat = Chat(builder, session, context_files, delegate.why_tool_is_missing("read_file") if delegate else None)
+    builder.model = session.model(delegate.model if delegate else None)
     if builder.probe:
         _fill_probe(builder.probe, session, chat)
 
-    builder.parts += system_prompt.instruction(builder, session, at_start, subagents, skills)
-    tool_tokens = 3768 if interactive.is_interactive(builder) else 1688
-    builder.parts += [placeholder("Tool definitions", tool_tokens), *skills.names_in_tool_schema()]
+    workspace_context = tagged("extension_context", at_start.extensions) + tagged("project_context", at_start.project)
+    loaded_context = tagged("loaded_context", workspace_context)
+    if delegate:
+        builder.parts += subagent.system_parts(builder, session, delegate, at_start, subagents, skills)
+        builder.parts += loaded_context
+        builder.explain_later(subagent.explain_missing, builder, delegate, skills)
+    else:
+        builder.parts += system_prompt.instruction(builder, session, at_start, subagents, skills)
+        tool_tokens = 3768 if interactive.is_interactive(builder) else 1688
+        builder.parts += [placeholder("Tool definitions", tool_tokens), *skills.names_in_tool_schema()]
+        builder.parts += tagged("session_context", [_environment(session), *loaded_context])
 
-    builder.parts += [tag("<session_context>\n"), _environment(session)]
-    loaded = tagged("extension_context", at_start.extensions) + tagged("project_context", at_start.project)
-    builder.parts += [*tagged("loaded_context", loaded), tag("</session_context>\n")]
-
-    builder.parts += commands.expand(chat) or chat.message()
-    for path in builder.scenario.attachments:
-        builder.parts += chat.read(path)
-    for name in builder.scenario.skills:
-        builder.parts += skills.activate(name)
+    if builder.chat_kind.is_compacted:
+        _add_summary(builder, skills)
+    else:
+        if not delegate:
+            builder.parts += commands.expand(chat) or chat.message()
+        for path in builder.scenario.attachments:
+            builder.parts += chat.read(path)
+        for name in builder.scenario.skills:
+            builder.parts += skills.activate(name)
 
     skills.record()
     commands.record()
     builder.credit_link_targets()
     checks.schedule(builder, session, has_project_files=bool(at_start.project))
     unread.explain(builder, session)
+    builder.explain_later(record_active, builder, extensions)
+    builder.explain_later(programs.record, builder, session, extensions, delegate)
     builder.explain_later(dialogs.note, builder, session, subagents)
+
+
+def _add_summary(builder: ContextBuilder, skills: Skills) -> None:
+    builder.parts.append(main_chat.summary(builder))
+    for name in builder.scenario.skills:
+        if name not in skills.names:
+            builder.unknown_skill(name, skills.names)
 
 
 def _environment(session: Session) -> Part:
@@ -83,5 +115,7 @@ AGENT = Agent(
     first_file="GEMINI.md",
     assemble=assemble,
     lookup_groups=lookup_groups.ALL,
+    models_subagents=True,
+    models_compaction=True,
 )
 AGENTS = (AGENT,)

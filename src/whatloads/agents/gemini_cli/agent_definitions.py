@@ -1,6 +1,8 @@
 """Agent definitions, which Gemini CLI runs as subagents. Only their names and descriptions reach the main chat."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from whatloads import paths
 from whatloads.agents.gemini_cli import ACCEPTED_AGENTS, AGENT_DEFINITIONS, lookup_groups
@@ -13,17 +15,20 @@ from whatloads.engine.agent_definition_steps import describe_agent, list_agent
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, Definition, mark_losers, mark_unlisted
+from whatloads.engine.chat_kinds import UnknownSubagentError
+from whatloads.engine.problems.text import lines_matching
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import FileFormat, matching_files, read_all
 from whatloads.engine.sources import FileKind
 from whatloads.formats.settings import dig
-from whatloads.model import AgentDefinition, Code, Evidence, Part, Status
+from whatloads.model import AgentDefinition, Code, Evidence, Part, Status, UnmeasuredKind
 
-_Subagent = Definition[AgentFile]
+AgentFileDefinition = Definition[AgentFile]
 
 _AGENT_FILE = FileFormat(FileKind.AGENT_DEFINITION, parse_agent)
 _BUILT_IN = ("codebase_investigator", "cli_help", "generalist")
 _ACCEPTED_OPTION = "agents_acknowledged"
+_UNKNOWN_VARIABLE = re.compile(r"\$\{(?!(?:query|cliVersion|activeModel|today)\})\w+\}", re.ASCII)
 
 
 class Subagents:
@@ -32,10 +37,10 @@ class Subagents:
         self._session = session
         self._why_off = session.settings.why_off("experimental.enableAgents")
         self._why_off = self._why_off or session.settings.why_tool_is_missing("invoke_agent")
-        if not self._why_off:
-            builder.agent_definitions += [AgentDefinition(name, None, selectable=False) for name in _BUILT_IN]
+        self._built_in = [name for name in _BUILT_IN if not self._why_off and not self._why_disabled(name)]
+        self._found: list[AgentFileDefinition] = []
 
-        self._of_project: list[_Subagent] = []
+        self._of_project: list[AgentFileDefinition] = []
         if not session.is_in_home:
             self._of_project = self._collect(AGENT_DEFINITIONS.folder_in(builder.working_dir), is_project=True)
         enabled = list(self._of_project)
@@ -50,6 +55,15 @@ class Subagents:
         two_share_a_folder = len({subagent.folder for subagent in self._usable}) < len(self._usable)
         if two_share_a_folder:
             builder.assume(steps.SORTED_ORDER)
+        self._describe()
+        builder.check_later(_check_variables, builder, self._usable)
+
+    def find(self, name: str) -> AgentFileDefinition | None:
+        """Return the definition that the main chat delegates to under a name, or None if that one is built in."""
+        by_name = {subagent.name: subagent for subagent in self._usable}
+        if name not in by_name and name not in self._built_in:
+            raise UnknownSubagentError(self._builder.agent, name, [*self._built_in, *by_name])
+        return by_name.get(name)
 
     def index(self, layer: str) -> list[Part]:
         if self._why_off:
@@ -75,8 +89,19 @@ class Subagents:
             return []
         return [subagent.path for subagent in self._of_project if self._why_not_accepted(subagent.details)]
 
-    def _collect(self, folder: str, *, is_project: bool = False) -> list[_Subagent]:
-        """Add a folder's definitions to the context, and return those that are enabled."""
+    def _describe(self) -> None:
+        builder, usable = self._builder, set(self._usable)
+        for name in self._built_in:
+            builder.agent_definitions.append(AgentDefinition(name, None, selectable=False, is_subagent=True))
+        for subagent in self._found:
+            described = describe_agent(builder, subagent, tools=subagent.details.tools)
+            builder.agent_definitions.append(replace(described, is_subagent=subagent in usable))
+
+    def _why_disabled(self, name: str) -> str | None:
+        return self._session.settings.why_off(f"agents.overrides.{name}.enabled")
+
+    def _collect(self, folder: str, *, is_project: bool = False) -> list[AgentFileDefinition]:
+        """Read a folder's definitions, and return those that are enabled."""
         builder = self._builder
         why_excluded = self._why_off
         if is_project and not why_excluded:
@@ -84,8 +109,8 @@ class Subagents:
         enabled = []
         for subagent in builder.shared(_read_folder, folder, why_excluded):
             name, file = subagent.name, subagent.details
-            builder.agent_definitions.append(describe_agent(builder, subagent, tools=file.tools))
-            why_disabled = self._session.settings.why_off(f"agents.overrides.{name}.enabled")
+            self._found.append(subagent)
+            why_disabled = self._why_disabled(name)
             if is_project and not why_disabled and builder.options.get(_ACCEPTED_OPTION) == "false":
                 why_disabled = self._why_not_accepted(file)
             if why_disabled:
@@ -103,13 +128,15 @@ class Subagents:
         return None if accepted_digest == file.digest else "it has changed since the user accepted it"
 
 
-def _read_folder(recorder: Recorder, folder: str, why_excluded: str | None) -> list[_Subagent]:
+def _read_folder(recorder: Recorder, folder: str, why_excluded: str | None) -> list[AgentFileDefinition]:
     subagents = []
     for file in read_all(recorder, _find_files(recorder, folder), folder, _AGENT_FILE, why_excluded=why_excluded):
         parsed = file.value
         if parsed.is_remote:
             reason = "it is a remote agent, whose card whatloads does not fetch."
             recorder.set_status(file.path, Status.EXCLUDED, reason, evidence=Evidence.ASSUMED)
+            effect = "add the description from a remote agent's card to the index of agents"
+            recorder.record_unmeasured(UnmeasuredKind.REMOTE, parsed.name or paths.name(file.path), file.path, effect)
         else:
             subagents.append(Definition(parsed.name, file.path, folder, parsed.description, parsed, body=parsed.body))
     return subagents
@@ -130,14 +157,27 @@ def _find_files(recorder: Recorder, folder: str) -> Iterator[str]:
             yield path
 
 
-def _mark_shadowed_by_built_in(recorder: Recorder, subagent: _Subagent) -> None:
+def _check_variables(recorder: Recorder, subagents: list[AgentFileDefinition]) -> None:
+    """Gemini CLI fills in a body as a template when it dispatches the subagent, and fails on a name that it lacks."""
+    for subagent in subagents:
+        if variable := _UNKNOWN_VARIABLE.search(subagent.body):
+            effect = "This agent fails whenever it is dispatched"
+            cause = f"`{variable[0]}` in its body is read as a variable, and there is none of that name"
+            line = max(lines_matching(recorder, subagent.path, re.compile(re.escape(variable[0]))), default=None)
+            fix = "Write it without the braces or without the `$`."
+            recorder.report(
+                Code.NEVER_LOADS, subagent.path, f"variable:{variable[0]}", effect, fix, cause=cause, line=line
+            )
+
+
+def _mark_shadowed_by_built_in(recorder: Recorder, subagent: AgentFileDefinition) -> None:
     reason = f'a built-in agent has the same name, "{subagent.name}".'
     recorder.set_status(subagent.path, Status.SHADOWED, reason, text=subagent.body)
     effect, cause = "This agent is never offered", f'a built-in one has the name "{subagent.name}"'
     recorder.report(Code.SHADOWED, subagent.path, "by:built-in", effect, "Give it another `name`.", cause=cause)
 
 
-def _list_subagents(recorder: Recorder, subagents: tuple[_Subagent, ...], layer: str) -> list[Part]:
+def _list_subagents(recorder: Recorder, subagents: tuple[AgentFileDefinition, ...], layer: str) -> list[Part]:
     entries = []
     for subagent in subagents:
         fields = f"    <name>{subagent.name}</name>\n    <description>{subagent.description}</description>\n"

@@ -47,6 +47,8 @@ class AgentFile(NamedTuple):
     digest: str
     """The hash that Gemini CLI stores when the user accepts this version of the file."""
     is_remote: bool
+    model: str | None
+    server_names: tuple[str, ...]
 
 
 def parse_agent(data: bytes) -> AgentFile | ParseError:
@@ -61,6 +63,7 @@ def parse_agent(data: bytes) -> AgentFile | ParseError:
     if not is_remote and (error := _first_error(header)):
         return error
     tools = header.strings("tools")
+    servers = header.values.get("mcp_servers")
     return AgentFile(
         name=header.string("name") or "",
         description=header.string("description") or "",
@@ -68,6 +71,8 @@ def parse_agent(data: bytes) -> AgentFile | ParseError:
         body=file.body,
         digest=hashlib.sha256(text.encode()).hexdigest(),
         is_remote=is_remote,
+        model=header.string("model"),
+        server_names=tuple(servers) if isinstance(servers, dict) else (),
     )
 
 

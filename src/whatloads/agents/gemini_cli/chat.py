@@ -32,7 +32,11 @@ class Excerpt(NamedTuple):
 
 
 class Chat:
-    def __init__(self, builder: ContextBuilder, session: Session, context_files: ContextFiles) -> None:
+    def __init__(
+        self, builder: ContextBuilder, session: Session, context_files: ContextFiles, why_no_tool: str | None
+    ) -> None:
+        """`why_no_tool` says why a subagent lacks the tool that reads files, if it does."""
+        self._why_no_tool = session.settings.why_tool_is_missing("read_file") or why_no_tool
         self._builder = builder
         self._session = session
         self._context_files = context_files
@@ -144,7 +148,7 @@ class Chat:
         return "no context file lies in a folder between the working directory and it"
 
     def _why_read_fails(self, path: str) -> str | None:
-        return self._session.settings.why_tool_is_missing("read_file") or self._why_unreadable(path)
+        return self._why_no_tool or self._why_unreadable(path)
 
     def _why_unreadable(self, path: str) -> str | None:
         disk = self._builder.disk

@@ -17,6 +17,7 @@ from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, line_of_key, plain_json
 
 DEFAULT_NAME = CONTEXT_FILE.pattern
+_MODEL_ALIASES = ("auto", "pro", "flash", "flash-lite")
 
 
 class Session:
@@ -68,6 +69,12 @@ class Session:
         has_user_folder = self.user_folder is not None and self._builder.disk.kind(self.user_folder) is not None
         has_variables = any(name.startswith(("GEMINI_CLI_", "GEMINI_SYSTEM_")) for name in self.variables)
         return has_user_folder or has_variables or not self.settings.is_empty
+
+    def model(self, of_subagent: str | None) -> str:
+        """Return the model's name. Which version an alias such as `pro` stands for depends on the account."""
+        choices = (of_subagent, self.variables.get("GEMINI_MODEL"), self.settings.get("model.name"))
+        name = next((name for name in strings(list(choices)) if name not in ("", "inherit")), "auto")
+        return f"gemini-{name}" if name in _MODEL_ALIASES else name
 
     def boundary(self, folder: str) -> str:
         """Return the folder at which the search upward for context files ends, and which imports may not leave."""

@@ -10,7 +10,7 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems.files import report_link
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import matching_files
-from whatloads.engine.settings import name_unmodelled, read_settings, refuse_to_start, strongest_layer
+from whatloads.engine.settings import name_unmodelled, note_unmodelled, read_settings, refuse_to_start, strongest_layer
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, commented_json, dig, line_of_key, merged, toml
 from whatloads.model import Code, Status
@@ -70,6 +70,14 @@ class LayeredSettings:
     def combined_list(self, key: str) -> dict[str, str]:
         """Return the items of a list to which every file adds, each with the path of its file."""
         return {item: file.path for file in self._files for item in strings(dig(file.values, *key.split(".")))}
+
+    def lists(self, key: str) -> list[list[str]]:
+        """Return each file's own list under a key."""
+        return [strings(dig(file.values, *key.split("."))) for file in self._files]
+
+    def tables(self, key: str) -> list[tuple[str, Settings]]:
+        """Return each file's own table under a top-level key, with the file's path. The weakest comes first."""
+        return [(file.path, file.values[key]) for file in self._files if isinstance(file.values.get(key), dict)]
 
     def why_tool_is_missing(self, tool: str) -> str | None:
         """Return a clause that names the setting which takes a tool from the model, or None if the model has it."""
@@ -133,8 +141,7 @@ def name_denying_policies(recorder: Recorder, home: str) -> None:
     for path in matching_files(recorder, folder, POLICIES.names):
         rules = dig(toml(recorder.peek(path)), "rule")
         if isinstance(rules, list) and any(dig(rule, "decision") == "deny" for rule in rules):
-            text = f"whatloads does not model policies. This one can {_DENY_TOOLS}, so the real prompt may differ."
-            recorder.notice(text, path)
+            note_unmodelled(recorder, "rule.decision", _DENY_TOOLS, path)
 
 
 def _system_paths(builder: ContextBuilder) -> tuple[str, str]:

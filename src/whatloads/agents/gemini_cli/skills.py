@@ -46,11 +46,17 @@ class _Selection:
 
 class Skills:
     def __init__(
-        self, builder: ContextBuilder, session: Session, extensions: list[Extension], command_names: frozenset[str]
+        self,
+        builder: ContextBuilder,
+        session: Session,
+        extensions: list[Extension],
+        command_names: frozenset[str],
+        why_no_tool: str | None,
     ) -> None:
+        """`why_no_tool` says why a subagent lacks the tool that activates skills, if it does."""
         self._builder = builder
         self._activated: set[_Skill] = set()
-        self._why_no_tool = session.settings.why_excluded("activate_skill")
+        self.why_no_tool = session.settings.why_excluded("activate_skill") or why_no_tool
 
         why_off = session.settings.why_off("skills.enabled")
         skills: list[_Skill] = []
@@ -96,12 +102,12 @@ class Skills:
             builder.report(Code.SKILL_DROPPED, system_prompt, "missing:AgentSkills", effect, fix, cause=why)
 
     def names_in_tool_schema(self) -> list[Part]:
-        return [] if self._why_no_tool else self._builder.shared(_names_in_tool_schema, self._selection)
+        return [] if self.why_no_tool else self._builder.shared(_names_in_tool_schema, self._selection)
 
     def activate(self, name: str, *, typed_as: str | None = None) -> list[Part]:
         """Return the result of the tool, which the model calls unless the user has typed the skill's command."""
-        if self._why_no_tool:
-            self._builder.notice(f'The skill "{name}" cannot be activated, as {self._why_no_tool}.')
+        if self.why_no_tool:
+            self._builder.notice(f'The skill "{name}" cannot be activated, as {self.why_no_tool}.')
             return []
         if name in self._built_in:
             return [placeholder(f"The built-in skill {name}")]
@@ -116,7 +122,7 @@ class Skills:
     def record(self) -> None:
         """Add the skills to the context. Call it once the prompt is whole."""
         builder = self._builder
-        builder.shared(_record_skills, self._selection, self._index, frozenset(self._activated))
+        builder.shared(_record_skills, self._selection, self._index, frozenset(self._activated), not self.why_no_tool)
         builder.check_later(lambda: builder.shared(_check_skills, self._selection))
 
 
@@ -215,10 +221,15 @@ def _build_index(
 
 
 def _record_skills(
-    recorder: Recorder, selection: _Selection, index: SkillIndex[SkillFile] | None, activated: frozenset[_Skill]
+    recorder: Recorder,
+    selection: _Selection,
+    index: SkillIndex[SkillFile] | None,
+    activated: frozenset[_Skill],
+    has_tool: bool,
 ) -> None:
     index = index or SkillIndex(selection.catalog)
-    index.record(recorder, lambda skill: _body(skill).framed, activated, for_model=set(selection.usable.values()))
+    for_model = set(selection.usable.values()) if has_tool else set()
+    index.record(recorder, lambda skill: _body(skill).framed, activated, for_model=for_model)
 
 
 def _check_skills(recorder: Recorder, selection: _Selection) -> None:

@@ -23,11 +23,11 @@ from whatloads.formats.text import trim
 from whatloads.model import Code, Part, Status
 
 MOST_INDEXES = 100
+CUSTOM_LAYER = "System prompt"
 
 _AGENT_INDEX = "${SubAgents}"
 _SKILL_INDEX = "${AgentSkills}"
 _ANY_INDEX = re.compile(f"({re.escape(_AGENT_INDEX)}|{re.escape(_SKILL_INDEX)})")
-_CUSTOM_LAYER = "System prompt"
 _VARIABLE = "GEMINI_SYSTEM_MD"
 _SETS_VARIABLE = re.compile(rf"^\s*+(?:export\s++)?{_VARIABLE}\b")
 
@@ -35,18 +35,22 @@ _SETS_VARIABLE = re.compile(rf"^\s*+(?:export\s++)?{_VARIABLE}\b")
 def instruction(
     builder: ContextBuilder, session: Session, at_start: LoadedAtStart, subagents: Subagents, skills: Skills
 ) -> list[Part]:
+    parts = opening(builder, session, subagents, skills)
+    return parts + [replace(part, text=collapse_blank_lines(part.text)) for part in user_context(session, at_start)]
+
+
+def opening(builder: ContextBuilder, session: Session, subagents: Subagents, skills: Skills) -> list[Part]:
+    """Return the base prompt or the custom one, with the indexes in it."""
     path = _find_custom_prompt(builder, session)
     text = read_file(builder, path, PLAIN_TEXT) if path else None
     if path and text is not None:
-        parts = _custom_prompt(builder, path, text, subagents, skills)
-    else:
-        parts = _base_prompt(builder, subagents, skills)
-    return parts + [replace(part, text=collapse_blank_lines(part.text)) for part in _user_context(session, at_start)]
+        return _custom_prompt(builder, path, text, subagents, skills)
+    return _base_prompt(builder, subagents, skills)
 
 
 def _base_prompt(builder: ContextBuilder, subagents: Subagents, skills: Skills) -> list[Part]:
-    opening = placeholder("Base prompt", 2420 if is_interactive(builder) else 2400)
-    parts = [opening, *subagents.index("Agent index"), *skills.index("Skill index")]
+    start = placeholder("Base prompt", 2420 if is_interactive(builder) else 2400)
+    parts = [start, *subagents.index("Agent index"), *skills.index("Skill index")]
     parts.append(placeholder("Base prompt, continued", 2742))
     if builder.disk.git_root(builder.working_dir):
         parts.append(placeholder("Base prompt on git", 379))
@@ -103,20 +107,20 @@ def _custom_prompt(builder: ContextBuilder, path: str, text: str, subagents: Sub
     parts: list[Part] = []
     for stretch in filter(None, stretches):
         if stretch == _AGENT_INDEX:
-            parts += subagents.index(_CUSTOM_LAYER)
+            parts += subagents.index(CUSTOM_LAYER)
         elif stretch == _SKILL_INDEX:
-            parts += skills.index(_CUSTOM_LAYER)
+            parts += skills.index(CUSTOM_LAYER)
         else:
-            parts.append(builder.part(_CUSTOM_LAYER, path, stretch, note="continued" if parts else ""))
+            parts.append(builder.part(CUSTOM_LAYER, path, stretch, note="continued" if parts else ""))
     builder.set_status(path, Status.LOADED, f"{_VARIABLE} puts it in place of the base prompt.")
     if _AGENT_INDEX not in text:
         subagents.mark_unlisted(path, f"the system prompt {builder.show(path)} holds no {_AGENT_INDEX}")
-    if _SKILL_INDEX not in text:
+    if _SKILL_INDEX not in text and not builder.chat_kind.subagent:  # A subagent gets an index of its own.
         skills.mark_unlisted(path, f"the system prompt {builder.show(path)} holds no {_SKILL_INDEX}")
     return parts
 
 
-def _user_context(session: Session, at_start: LoadedAtStart) -> list[Part]:
+def user_context(session: Session, at_start: LoadedAtStart) -> list[Part]:
     """Frame the user's own context files. The frame differs when there is a private memory too."""
     if at_start.private_memory:
         private_memory = [

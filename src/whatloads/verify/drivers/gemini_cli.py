@@ -8,7 +8,7 @@ from typing import Any
 from whatloads import paths
 from whatloads.agents.gemini_cli.config_files import env_file, with_variables
 from whatloads.disk.disk import Disk
-from whatloads.formats.settings import Settings, commented_json, merged, plain_json, toml
+from whatloads.formats.settings import Settings, commented_json, dig, merged, plain_json, toml
 from whatloads.formats.text import as_utf8
 from whatloads.model import Context, Part
 from whatloads.scenario import Machine
@@ -76,6 +76,14 @@ def _filter_env_file(data: bytes, state: FilterState) -> bytes:
     return "".join(f"{name}={value}\n" for name, value in kept.items()).encode()
 
 
+def _filter_install_record(data: bytes, state: FilterState) -> bytes:
+    """Keeps the folder of a linked extension. Any other source may be a URL with a token in it."""
+    is_linked = dig(plain_json(data), "type") == "link"
+    if not is_linked:
+        return as_json({"type": "local", "source": "."})
+    return settings_file(plain_json, table({"type": KEEP, "source": PATH}))(data, state)
+
+
 _ENABLED_ONLY = table(keep_keys("enabled"))
 _CONTEXT_KEYS = {
     **keep_keys("fileName", "importFormat", "memoryBoundaryMarkers", "includeDirectoryTree"),
@@ -104,7 +112,8 @@ class GeminiCli(Driver):
         r"\.gemini/acknowledgments/agents\.json": settings_file(plain_json, table_by_folder(table_of(KEEP))),
         r"extension-enablement\.json": settings_file(plain_json, table_of(table({"overrides": GLOB}))),
         r"gemini-extension\.json": settings_file(plain_json, table(keep_keys("name", "version", "contextFileName"))),
-        r"\.gemini/(?:.+/)?commands/.+\.toml": settings_file(
+        r"\.gemini-extension-install\.json": _filter_install_record,
+        r"commands/.+\.toml": settings_file(
             toml, table({"description": KEEP, "prompt": map_strings(_disarm_prompt)}), as_toml
         ),
         r"\.env": _filter_env_file,
