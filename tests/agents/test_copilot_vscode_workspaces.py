@@ -187,3 +187,19 @@ def test_a_pattern_that_reaches_into_another_folder_is_told_how_to_stay_in_its_o
 def test_a_workspace_file_that_changes_nothing_is_no_finding(box):
     context = opened(box, {"AGENTS.md": "Top.", FILE: workspace(".", **{"editor.tabSize": 2})}, options={})
     assert problems(context) == []
+
+
+def test_a_workspace_file_is_named_at_any_depth(box):
+    path = "tools/editors/code/all.code-workspace"
+    context = opened(box, MAIN_FILES | {path: workspace("../../../api")}, start="web", options={})
+    assert context.choices["workspace"] == (path,)
+    assert context.file_statuses[API].cause == path
+    assert problems(context) == [("ignored-setting", path, None, "not-open")]
+
+
+@pytest.mark.parametrize(("other", "severity"), [("api", "warning"), ("../backend", "hint")])
+def test_a_pattern_may_be_for_a_folder_outside_the_repository(box, other, severity):
+    files = {RULE: with_header(applyTo="'**/*.go'"), "api/a.txt": "", "../backend/a.go": ""}
+    project, scenario = box.write(files | {FILE: workspace("web", other)}).ask(AGENT, options=OPEN)
+    findings = audit(project, scenario, [AGENT]).findings
+    assert [finding.severity for finding in findings if finding.code == "dead-glob"] == [severity]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from whatloads.checks.finding import Progress
+from whatloads.engine.problems.imports import OUTSIDE_FOLDER_KEY
 from whatloads.formats.globs.engine import GlobError, check_count
 from whatloads.formats.globs.praisonai import InvalidExpressionError
 from whatloads.formats.text import decode
@@ -38,12 +39,19 @@ class DeadGlobs:
             return
         assumed = {notice.path for notice in context.notices if notice.is_assumption}
         assumed.update(file.path for file in context.files if file.evidence is Evidence.ASSUMED)
+        has_outside_folder = any(
+            problem.code is Code.OUTSIDE_IMPORT and problem.key.startswith(OUTSIDE_FOLDER_KEY)
+            for problem in context.problems
+        )
         for rule in rules:
             if rule.scope.why:  # Its patterns do not decide whether it loads.
                 continue
             self._progress(rule.path)
             for problem in self._in_rule(rule):
-                yield replace(problem, is_hint=True) if rule.path in assumed else problem
+                if has_outside_folder and problem.code is Code.DEAD_GLOB:
+                    yield _for_the_repository_alone(problem)
+                else:
+                    yield replace(problem, is_hint=True) if rule.path in assumed else problem
 
     def _in_rule(self, rule: Rule) -> Iterator[Problem]:
         """A dead pattern beside a live one is often there for future files, so it counts only if it has a typo."""
@@ -120,6 +128,12 @@ class DeadGlobs:
             if pattern in line:
                 lengths[number] = len(line.strip())
         return min(lengths, key=lambda number: lengths[number], default=rule.scope.line)
+
+
+def _for_the_repository_alone(problem: Problem) -> Problem:
+    """A pattern may be meant for a folder of the project whose files are not listed."""
+    effect = "A pattern of this rule matches no file of the repository, and the folders outside it were not searched"
+    return replace(problem, effect=effect, is_hint=True)
 
 
 def _matches_more_files(index: FileIndex, rule: Rule, fix: PatternFix) -> bool:

@@ -53,11 +53,9 @@ class SourceTable:
             if source.kind is not FileKind.SETTINGS and source.roots & Root.PROJECT
         ]
         self._sources = [(agent, source) for agent, source in in_project if source.kind is not FileKind.SOLUTION]
-        self._solution_endings = [
-            (agent, source.pattern.removeprefix("*"))
-            for agent, source in in_project
-            if source.kind is FileKind.SOLUTION and source.ownership is Ownership.OWNED
-        ]
+        solutions = [(agent, source) for agent, source in in_project if source.kind is FileKind.SOLUTION]
+        self._solution_endings = tuple(ending for _, source in solutions for ending in source.endings)
+        self._owned_solutions = [(agent, source) for agent, source in solutions if source.ownership is Ownership.OWNED]
         self.agent_folders = frozenset(
             source.pattern.partition("/")[0] for _, source in self._sources if "/" in source.pattern
         )
@@ -77,7 +75,7 @@ class SourceTable:
 
     def solution_owners(self, path: str) -> tuple[str, ...]:
         """Return the agents for which this file marks the top of a solution."""
-        return tuple(agent for agent, ending in self._solution_endings if path.endswith(ending))
+        return tuple(agent for agent, source in self._owned_solutions if path.endswith(source.endings))
 
     def agents_with_files(self, root: str, files: Sequence[str], *, shared: bool = True) -> tuple[str, ...]:
         """Return the agents that own any of these files. With `shared`, a file such as AGENTS.md counts too."""
@@ -187,7 +185,8 @@ class SourceTable:
             return ()
         # Outside the agents' folders only a file's own name can make it a candidate.
         prefix = f"{folder}/" if self.speller(None).is_near_a_folder(folder) else ""
-        return tuple(name for name in suspects if self.classify("/", prefix + name) or self.solution_owners(name))
+        solutions = self._solution_endings
+        return tuple(name for name in suspects if self.classify("/", prefix + name) or name.endswith(solutions))
 
     @cached_property
     def _rows(self) -> list[_Row]:
@@ -198,9 +197,8 @@ class SourceTable:
         extensions = {*near_misses.EXTENSIONS, *kinds.SETTINGS}
         for _, source in self._sources:
             extensions.update(source.pattern.rpartition(".")[2].strip("{}").lower().split(","))
-        solution_endings = (ending for _, ending in self._solution_endings)
         stray_characters = (" ", ".", "\t", "\r", "\n")
-        return (*extensions, *solution_endings, *stray_characters)
+        return (*extensions, *self._solution_endings, *stray_characters)
 
     @cached_property
     def _any_candidate(self) -> re.Pattern[str]:

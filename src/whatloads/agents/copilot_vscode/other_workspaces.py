@@ -9,7 +9,6 @@ from whatloads.agents.copilot_vscode.locations import SEARCHES, Locations
 from whatloads.agents.copilot_vscode.settings import Switch
 from whatloads.agents.copilot_vscode.workspace import Workspace
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.source_table import Candidate
 from whatloads.model import Code, Evidence, Status
 from whatloads.scenario import Setting
 from whatloads.wording import series
@@ -17,7 +16,7 @@ from whatloads.wording import series
 _OPTION = workspace_file.OPTION.key
 
 
-def explain(builder: ContextBuilder, workspace: Workspace, unread: Iterable[Candidate]) -> None:
+def explain(builder: ContextBuilder, workspace: Workspace) -> None:
     if workspace.file:
         for folder in workspace.settings.mark_folder_settings(workspace.file):
             reason = (
@@ -25,11 +24,7 @@ def explain(builder: ContextBuilder, workspace: Workspace, unread: Iterable[Cand
                 f"and the chat takes its settings from {workspace.shown_settings}."
             )
             _mark(builder, _files_found(builder, folder), reason, workspace.file.path)
-    _explain_closed_files(
-        builder,
-        workspace,
-        workspace_file.nearby(builder, (file.base for file in unread if builder.agent.id in file.readers)),
-    )
+    _explain_closed_files(builder, workspace, workspace_file.find_all(builder))
     if workspace.settings.is_on(Switch.PARENT_FOLDERS):
         _explain_above_git_root(builder, workspace)
 

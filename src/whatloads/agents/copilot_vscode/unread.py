@@ -23,7 +23,7 @@ _OLD_FOLDER_CAUSE = f"{_OLD_AGENT_FOLDER} is no longer searched"
 
 def explain(builder: ContextBuilder, workspace: Workspace, locations: Locations) -> None:
     """A file keeps the first reason that it gets, so the most specific causes come first."""
-    other_workspaces.explain(builder, workspace, builder.unread_candidates())
+    other_workspaces.explain(builder, workspace)
     if not builder.explain_unread:
         return
     unread = list(builder.unread_candidates())

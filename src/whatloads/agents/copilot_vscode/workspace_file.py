@@ -9,7 +9,7 @@ from whatloads.agents.copilot_vscode import WORKSPACE_FILE
 from whatloads.engine.agent import Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import parse_errors
-from whatloads.engine.problems.imports import path_from
+from whatloads.engine.problems.imports import OUTSIDE_FOLDER_KEY, path_from
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.settings import read_settings
 from whatloads.errors import UsageError
@@ -61,9 +61,14 @@ def open_chosen(builder: ContextBuilder) -> WorkspaceFile | None:
     return WorkspaceFile(path, _folders(builder, path, values["folders"]), _settings(builder, path, values))
 
 
-def nearby(builder: ContextBuilder, more_folders: Iterable[str] = ()) -> list[str]:
-    """Return the workspace files in or just below the working directory and its parents, and in some more folders."""
-    files = set(builder.shared(_files_in, tuple(dict.fromkeys(more_folders))))
+def find_all(builder: ContextBuilder) -> list[str]:
+    """Return the repository's workspace files.
+
+    Without the file list, only those in or just below the working directory and its parents are found.
+    """
+    files: set[str] = set()
+    if builder.explain_unread:
+        files.update(filter(builder.disk.is_file, builder.find(lambda name: name.endswith(WORKSPACE_FILE.endings))))
     for folder in paths.upward(builder.working_dir, builder.naming.root):
         files.update(builder.shared(_files_in_or_just_below, folder))
     return sorted(files)
@@ -75,13 +80,9 @@ def as_option_value(builder: ContextBuilder, path: str) -> str:
     return shown if _locate(builder, shown) == path else path_from(builder.working_dir, path)
 
 
-def _files_in_or_just_below(recorder: Recorder, folder: str) -> list[str]:
-    subfolders = (path for path in recorder.disk.subfolders(folder) if paths.name(path) not in _NOT_SEARCHED)
-    return _files_in(recorder, (folder, *subfolders))
-
-
-def _files_in(recorder: Recorder, folders: Iterable[str]) -> list[str]:
-    disk, endings = recorder.disk, WORKSPACE_FILE.endings
+def _files_in_or_just_below(recorder: Recorder, top: str) -> list[str]:
+    subfolders = (path for path in recorder.disk.subfolders(top) if paths.name(path) not in _NOT_SEARCHED)
+    disk, endings, folders = recorder.disk, WORKSPACE_FILE.endings, (top, *subfolders)
     named = (paths.child(folder, name) for folder in folders for name in disk.names(folder) if name.endswith(endings))
     return [path for path in named if disk.is_file(path)]
 
@@ -100,7 +101,7 @@ def _no_such_file(builder: ContextBuilder, written: str) -> UsageError:
     problem = f'There is no workspace file "{written}".'
     if builder.is_fenced_off(builder.naming.locate(written, builder.working_dir)):
         problem = f'Only the repository is read, so give the workspace file "{written}" by its path from the root.'
-    known = [as_option_value(builder, path) for path in nearby(builder)]
+    known = [as_option_value(builder, path) for path in find_all(builder)]
     return UsageError(f"{problem} {did_you_mean(written, known)}")
 
 
@@ -145,7 +146,7 @@ def _folders(recorder: Recorder, path: str, entries: list[object]) -> tuple[Fold
 
 
 def _existing_folder(recorder: Recorder, path: str, written: str, *, is_uri: bool) -> str | None:
-    line, key = _line(recorder, path, written), f"import:{written}"
+    line, key = _line(recorder, path, written), f"{OUTSIDE_FOLDER_KEY}{written}"
     if is_uri and not written.startswith(f"{_FILE_SCHEME}/"):
         recorder.notice(f"The folder `{written}` is not on this machine, so its files are not counted.", path, line)
         return None

@@ -13,6 +13,8 @@ from whatloads.model import Code, Status
 
 _SENT = (Status.LOADED, Status.TRUNCATED)
 _WITHIN_REACH = (*_SENT, Status.SHADOWED, Status.WAITING, Status.LISTED)
+OUTSIDE_FOLDER_KEY = "folder:"
+"""This begins the key of an `outside-import` for a folder of the project that lies outside the repository."""
 
 
 def leads_out(builder: ContextBuilder, written: str, base: str | None = None) -> bool:
