@@ -289,3 +289,9 @@ def test_a_file_that_is_out_has_the_cause_and_the_assumption_of_why(box, run, ca
     assert why["reason"] in match["reason"]
     assert (match["cause"], match["assumed"]) == (why["status"], why["evidence"] == "assumed")
     assert run("mask cards", agent="cursor").partition("\n")[0].endswith(")") is match["assumed"]
+
+
+def test_a_no_names_the_sources_that_cannot_be_searched(box, run):
+    box.write({"AGENTS.md": "Use tabs.", ".cursor/mcp.json": '{"mcpServers": {"tracker": {"command": "x"}}}'})
+    assert "the MCP server tracker" in run("mask cards", agent="cursor")
+    assert "cannot be searched" not in run("use tabs", agent="cursor")

@@ -13,7 +13,7 @@ from whatloads.cli import common
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import JsonObject, Styled, as_json, bold, dim, line, log_line
 from whatloads.cli.progress import progress_line
-from whatloads.model import Context, Evidence, Notice, Status
+from whatloads.model import Context, Evidence, Notice, Status, UnmeasuredKind
 from whatloads.presentation.signs import EVIDENCE
 from whatloads.wording import plural, series
 
@@ -32,6 +32,11 @@ _LABELS = {
 }
 _CAUSES_OF_LOSS = ("cut", "comment", "front-matter", "left-out")
 """For these causes the file is sent, but the line is not."""
+_SOURCE_LABELS = {
+    UnmeasuredKind.MCP: "the MCP server",
+    UnmeasuredKind.HOOK: "the hook",
+    UnmeasuredKind.REMOTE: "the remote",
+}
 _MAX_MATCHES = 20
 _MAX_EXCERPT_LENGTH = 160
 
@@ -57,6 +62,7 @@ def run(options: argparse.Namespace) -> None:
         for outcome in Outcome:
             _print_matches([hit for hit in answer.hits if hit.outcome is outcome], Phrase(phrase))
         _print_matches_in_ordinary_files(answer)
+        _print_what_cannot_be_searched(answer)
     common.print_notices(context)
 
 
@@ -157,6 +163,18 @@ def _print_matches_in_ordinary_files(answer: Answer) -> None:
         log_line(common.glyph(Status.IGNORED), f"{path}:{line_number}")
     if hidden_count := len(answer.elsewhere[_MAX_MATCHES:]):
         line(dim(f"  and {hidden_count:,} more; --format json lists all"))
+
+
+def _print_what_cannot_be_searched(answer: Answer) -> None:
+    """A setting that is not modelled has a notice already."""
+    names = dict.fromkeys(
+        f"{_SOURCE_LABELS[source.kind]} {source.name}"
+        for source in answer.context.unmeasured
+        if source.kind in _SOURCE_LABELS
+    )
+    if names and answer.outcome is not Outcome.NOW:
+        line()
+        line(dim(f"It may still come from {series(names, 'or', most=4)}, whose text cannot be searched."))
 
 
 def _excerpt(text: str, phrase: Phrase) -> str:
