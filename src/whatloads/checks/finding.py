@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from whatloads.analysis.skipped_folders import SkippedFolder
 from whatloads.checks.codes import ERRORS
+from whatloads.edits.file_changes import FileChange
 from whatloads.model import Code, Problem
 from whatloads.wording import plural
 
@@ -37,6 +38,12 @@ class Finding:
     """The other files that it stands for: links to this one, identical copies, or the rest of a full index."""
     remarks: tuple[str, ...] = ()
     """Whole sentences that follow the problem's own in the message."""
+    changes: tuple[FileChange, ...] = ()
+    """What `--fix` does to its files, if that removes the finding. Other fixes in those files are included."""
+
+    @property
+    def is_fixable(self) -> bool:
+        return bool(self.changes)
 
     @property
     def code(self) -> Code:
@@ -111,6 +118,8 @@ class Audit:
     """How many findings `.whatloads.toml` leaves out."""
     skipped: tuple[SkippedFolder, ...] = ()
     """The folders whose instruction files neither the checks nor the budget count."""
+    changes: tuple[FileChange, ...] = ()
+    """All that `--fix` does."""
 
     @property
     def counts(self) -> dict[Severity, int]:

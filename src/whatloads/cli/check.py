@@ -10,7 +10,7 @@ from whatloads.checks import stray_config
 from whatloads.checks.check_run import CheckRun, run_check
 from whatloads.checks.finding import Severity
 from whatloads.checks.shareable import shareable
-from whatloads.cli import check_formats, check_text
+from whatloads.cli import check_formats, check_text, fixing
 from whatloads.cli.arguments import Flags, question
 from whatloads.cli.output import as_bare_json, as_json, drop_the_rest, warn
 from whatloads.cli.progress import progress_line
@@ -44,6 +44,7 @@ def declare(flags: Flags) -> None:
     levels = [severity.value for severity in Severity]
     flags.add_argument("--fail-on", choices=levels, default="error", help="the least that fails (default: error)")
     flags.add_argument("--all", action="store_true", help="fold nothing, and give the costs however long they take")
+    fixing.declare(flags)
     flags.scenario(several_agents=True, home=False)
 
 
@@ -54,7 +55,13 @@ def declare_budget(flags: Flags) -> None:
 
 def run(options: argparse.Namespace) -> int:
     project, scenario = question(options)
-    project, result = run_checks(project, scenario, options, can_show_costs=options.format not in ("sarif", "github"))
+    root, can_show_costs = project.root, options.format not in ("sarif", "github") and not options.diff
+    project, result = run_checks(project, scenario, options, can_show_costs=can_show_costs)
+    if options.diff:
+        return fixing.print_patch(result.audit, Sharing(project, with_home=options.home), options)
+    if options.fix and result.audit.changes:
+        fixing.write_fixes(result.audit, root, options)
+        project, result = run_checks(*question(options), options, can_show_costs=can_show_costs)
     result = shareable(result, Sharing(project, with_home=options.home))
     fail_on = Severity(options.fail_on)
     try:
@@ -92,6 +99,7 @@ def run_checks(
         costs = True
     else:
         costs = None  # They are worked out only if that is quick.
+    root = project.root
     try:
         stray_config.check_parent_folders(project)
         project, scenario = portable(project, scenario)
@@ -100,6 +108,7 @@ def run_checks(
     except UsageError as error:  # The message may quote the repository, and end up in a CI log.
         raise UsageError(inert(masked(str(error)))) from None
 
+    result = replace(result, audit=fixing.without_unwritable_fixes(result.audit, root))
     notices = [*result.notices, *project.file_list_notices()]
     # Line ends are worth a notice only if something could fail because of them.
     if result.budget is not None or result.tests or result.audit.findings:

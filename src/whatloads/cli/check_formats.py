@@ -25,7 +25,7 @@ def result_json(result: CheckRun) -> JsonObject:
     return {
         "agents": audit.agents,
         "chosen_because": result.chosen_because or None,
-        "findings": [finding_json(finding) for finding in audit.findings],
+        "findings": [{**finding_json(finding), "fixable": finding.is_fixable} for finding in audit.findings],
         "counts": audit.counts,
         "ignored": audit.ignored,
         "tests": result.tests,

@@ -49,6 +49,8 @@ def print_summary(result: CheckRun, fail_on: Severity) -> None:
     """Print the last line, which says whether the run passed and counts the findings."""
     label = Styled("Failed", "red") if result.audit.fails(fail_on) else Styled("Passed", "green")
     tests = f"; {plural(result.tests, 'test')} of {config.FILE_NAME} run" if result.tests else ""
+    if fixable := sum(finding.is_fixable for finding in result.audit.findings):
+        log_line(f"--fix can correct {plural(fixable, 'finding')}; --diff shows how.")
     log_line(label, f": {result.audit.tally}{tests}.")
 
 
@@ -73,7 +75,7 @@ def _print_locations(findings: Sequence[Finding], *, show_all: bool) -> None:
     shown, hidden = split_off_rest(findings, None if show_all else _MAX_PATHS)
     for finding in shown:
         copies = f"  and {plural(len(finding.copies), 'other')} like it" if finding.copies else ""
-        log_line("  ", Styled(finding.place, "cyan"), dim(copies))
+        log_line("  ", Styled(finding.place, "cyan"), dim(copies), dim("  (fixable)" if finding.is_fixable else ""))
         if show_all:
             for path in finding.copies:
                 log_line("  ", dim(path))
