@@ -92,6 +92,7 @@ def test_source_files_gain_and_lose_rules(repo):
     repo.commit({RULE: with_header(paths="lib/**"), "web/new.ts": "", "api/CLAUDE.md": "Nested"})
     rules = {rule.pop("path"): rule for rule in repo.claude("HEAD~..HEAD")["rules"]}
     assert [rule.pop("scopes") for rule in rules.values()] == [[["api/**"], ["lib/**"]], None, None]
+    assert all(20 < rule.pop("tokens") < 30 for rule in rules.values())
     assert rules == {
         RULE: {"gained": ["lib/b.ts"], "lost": ["api/a.ts", "web/moved.ts"], "new_files": []},
         steady: {"gained": ["web/moved.ts"], "lost": [], "new_files": ["web/new.ts"]},

@@ -11,7 +11,7 @@ from whatloads.model import Code
 
 
 def shareable(run: CheckRun, sharing: Sharing) -> CheckRun:
-    findings = tuple(_finding(finding, sharing) for finding in run.audit.findings)
+    findings = tuple(shareable_finding(finding, sharing) for finding in run.audit.findings)
     return replace(
         run,
         audit=replace(run.audit, findings=findings),
@@ -20,7 +20,7 @@ def shareable(run: CheckRun, sharing: Sharing) -> CheckRun:
     )
 
 
-def _finding(finding: Finding, sharing: Sharing) -> Finding:
+def shareable_finding(finding: Finding, sharing: Sharing) -> Finding:
     """A message may quote anything in its file, so a finding in a private file keeps only its code and place."""
     problem = finding.problem
     privacy = sharing.privacy_of(finding.path)

@@ -50,7 +50,7 @@ def declare(flags: Flags) -> None:
 
 def declare_budget(flags: Flags) -> None:
     budget_help = "most tokens from your files, in the worst case (default: that of .whatloads.toml)"
-    flags.add_argument("--budget", metavar="N", type=_parse_budget, help=budget_help)
+    flags.add_argument("--budget", metavar="N", type=parse_tokens, help=budget_help)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -121,7 +121,7 @@ def print_notices(result: CheckRun) -> None:
         warn(inert(f"notice: {notice.message}"))
 
 
-def _parse_budget(text: str) -> int:
+def parse_tokens(text: str) -> int:
     if not text.isdecimal() or len(text) > _MAX_BUDGET_DIGITS:
         raise argparse.ArgumentTypeError(f'give a whole number of tokens, such as 8000, not "{text}"')
     return int(text)

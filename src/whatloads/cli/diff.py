@@ -2,22 +2,24 @@
 
 import argparse
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
 from whatloads import paths
-from whatloads.agents.registry import NAMES
-from whatloads.analysis import several
-from whatloads.analysis.diff import omissions, sides
-from whatloads.analysis.diff.differ import AgentDiff, Comparison, Differ, FileChange
+from whatloads.analysis.diff import sides
+from whatloads.analysis.diff.differ import AgentDiff, Comparison, FileChange
 from whatloads.analysis.diff.rules import RuleChange
-from whatloads.analysis.diff.shareable import SharedDiffs
 from whatloads.analysis.diff.sides import Side
 from whatloads.analysis.diff.support_files import SupportChange
+from whatloads.checks.changes.price import Price
+from whatloads.checks.changes.review import Gate, review
 from whatloads.cli import common, diff_markdown, diff_text
 from whatloads.cli.arguments import Flags, question
+from whatloads.cli.check import parse_tokens
+from whatloads.cli.check_formats import finding_json
 from whatloads.cli.diff_summary import DiffSummary
-from whatloads.cli.output import JsonObject, as_json, as_markdown, warn
+from whatloads.cli.output import JsonObject, as_json, as_markdown, drop_the_rest, warn
 from whatloads.cli.progress import progress_line
 from whatloads.errors import UsageError
 from whatloads.formats.credentials import masked
@@ -33,28 +35,34 @@ def declare(flags: Flags) -> None:
     flags.add_argument("after", metavar="REV", nargs="?", help="the newer revision (default: the working tree)")
     flags.add_argument("--dir", metavar="DIR", default=".", help="where the agent starts (default: .)")
     flags.formats("markdown")
+    growth_help = "exit with 1 if a new chat, or a chat with any one file attached, grows by more than N tokens"
+    flags.add_argument("--max-growth", metavar="N", type=parse_tokens, help=growth_help)
     flags.scenario(several_agents=True, home=False)
 
 
-def run(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> int:
     try:
-        before, after, summary = _compare(options)
+        before, after, summary, notices = _compare(options)
     except UsageError as error:  # The message may quote the repository, and end up in a CI log.
         raise UsageError(inert(masked(str(error)))) from None
-    caveats = [f"{diff.agent}: {caveat}" for diff in summary.diffs for caveat in diff.caveats]
-    notices = list(dict.fromkeys([*before.notices, *after.notices, *omissions.notices(before, after), *caveats]))
-    if options.format == "json":
-        as_json(_json(summary, before, after, notices))
-    elif options.format == "markdown":
-        as_markdown(diff_markdown.render(summary, notices))
-    else:
-        diff_text.print_diff(summary)
-    for notice in notices:
-        warn(f"notice: {inert(notice)}")
+    try:
+        if options.format == "json":
+            as_json(_json(summary, before, after, notices))
+        elif options.format == "markdown":
+            as_markdown(diff_markdown.render(summary, notices))
+        else:
+            diff_text.print_diff(summary)
+        sys.stdout.flush()
+        for notice in notices:
+            warn(f"notice: {inert(notice)}")
+    except BrokenPipeError:
+        # A reader that leaves early, such as `head`, must not turn a failure into a pass.
+        drop_the_rest()
+    return 1 if summary.gate and not summary.gate.has_passed else 0
 
 
-def _compare(options: argparse.Namespace) -> tuple[Side, Side, DiffSummary]:
-    """Return the two sides, and a summary that holds only text that may be shared."""
+def _compare(options: argparse.Namespace) -> tuple[Side, Side, DiffSummary, list[str]]:
+    """Return the two sides, a summary that holds only text that may be shared, and the notices."""
     project, scenario = _project_and_scenario(options)
     with (
         progress_line() as set_activity,
@@ -62,24 +70,27 @@ def _compare(options: argparse.Namespace) -> tuple[Side, Side, DiffSummary]:
     ):
         set_activity("Listing files")
         agents, chosen_because = sides.agents_of((before, after), options.agents)
-        differ = Differ(before, after, several.spread_options(scenario, agents).settings)
-        diffs = []
-        for agent in agents:
-            set_activity(f"Comparing for {NAMES[agent]}")
-            diffs.append(differ.of(agent))
-        not_compared = differ.not_compared()
-
-        # `SharedDiffs` considers the files that have been read so far, so it must be made last.
-        sharing = SharedDiffs(before, after, project.checkout)
-        summary = DiffSummary(
-            before_label=_label(before),
-            after_label=_label(after),
-            working_dir=after.project.naming.show(after.scenario.working_dir),
-            chosen_because=chosen_because,
-            diffs=[sharing.agent(diff) for diff in diffs],
-            not_compared=[item._replace(reason=sharing.message(item.reason)) for item in not_compared],
+        result = review(
+            (before, after),
+            agents,
+            project.checkout,
+            set_activity,
+            are_named=bool(options.agents),
+            max_growth=options.max_growth,
         )
-        return before, after, summary
+    summary = DiffSummary(
+        before_label=_label(before),
+        after_label=_label(after),
+        working_dir=after.project.naming.show(after.scenario.working_dir),
+        chosen_because=chosen_because,
+        diffs=result.diffs,
+        not_compared=result.not_compared,
+        prices=result.prices,
+        findings=result.findings,
+        gate=result.gate,
+    )
+    caveats = [f"{diff.agent}: {caveat}" for diff in result.diffs for caveat in diff.caveats]
+    return before, after, summary, list(dict.fromkeys([*before.notices, *after.notices, *result.notices, *caveats]))
 
 
 def _project_and_scenario(options: argparse.Namespace) -> tuple[Project, Scenario]:
@@ -115,7 +126,12 @@ def _json(summary: DiffSummary, before: Side, after: Side, notices: Sequence[str
         "tokenizer": TOKENIZER,
         "chosen_because": summary.chosen_because or None,
         "changed": summary.has_changed,
-        "agents": [_agent_json(diff) for diff in summary.diffs],
+        "agents": [_agent_json(diff, summary.prices[diff.agent]) for diff in summary.diffs],
+        "findings": {
+            "new": [finding_json(finding) for finding in summary.findings.new],
+            "fixed": [finding_json(finding) for finding in summary.findings.fixed],
+        },
+        "max_growth": _gate_json(summary.gate) if summary.gate else None,
         "not_compared": [
             {"path": item.path, "cause": item.cause, "changed": item.changed, "reason": item.reason}
             for item in summary.not_compared
@@ -125,20 +141,45 @@ def _json(summary: DiffSummary, before: Side, after: Side, notices: Sequence[str
     }
 
 
-def _agent_json(diff: AgentDiff) -> JsonObject:
+def _gate_json(gate: Gate) -> JsonObject:
     return {
-        "agent": diff.agent,
-        **_comparison_json(diff.here),
-        "reordered": diff.is_reordered,
-        "new_notices": [common.notice_json(notice) for notice in diff.notices],
-        "other_starts": [{"start": comparison.start, **_comparison_json(comparison)} for comparison in diff.elsewhere],
+        "limit": gate.max_growth,
+        "passed": gate.has_passed,
+        "largest": [
+            {"agent": agent, "start": price.working_dir, **_growth_json(price)} for agent, price in gate.largest.items()
+        ],
+        "not_checked": [{"path": item.path, "reason": item.reason} for item in gate.unchecked],
     }
 
 
-def _comparison_json(comparison: Comparison) -> JsonObject:
+def _growth_json(price: Price) -> JsonObject:
+    return {"tokens": price.growth.tokens, "attachment": price.growth.attachment}
+
+
+def _price_json(price: Price) -> JsonObject:
+    files = [{"tokens": each.tokens, "files": each.file_count, "example": each.example} for each in price.files]
+    return {"new_chat": price.new_chat, "attachments": files, "exact": price.is_exact}
+
+
+def _agent_json(diff: AgentDiff, prices: Sequence[Price]) -> JsonObject:
+    return {
+        "agent": diff.agent,
+        **_comparison_json(diff.here, prices[0]),
+        "reordered": diff.is_reordered,
+        "new_notices": [common.notice_json(notice) for notice in diff.notices],
+        "other_starts": [
+            {"start": comparison.start, **_comparison_json(comparison, price)}
+            for comparison, price in zip(diff.elsewhere, prices[1:], strict=True)
+        ],
+    }
+
+
+def _comparison_json(comparison: Comparison, price: Price) -> JsonObject:
     return {
         "tokens_before": comparison.tokens_before,
         "tokens_after": comparison.tokens_after,
+        "growth": _growth_json(price),
+        "price": _price_json(price),
         "changes": [_file_json(file) for file in comparison.files],
         "rules": [_rule_json(rule) for rule in comparison.rules],
         "support_files": [_support_file_json(file) for file in comparison.support_files],
@@ -172,6 +213,7 @@ def _rule_json(rule: RuleChange) -> JsonObject:
         "lost": rule.lost,
         "new_files": rule.new_files,
         "scopes": rule.scopes,
+        "tokens": rule.tokens,
     }
 
 

@@ -7,6 +7,8 @@ are shortened so that the comment stays within GitHub's size limit.
 from collections.abc import Iterator, Sequence
 
 from whatloads.agents.registry import NAMES
+from whatloads.checks.finding import Finding
+from whatloads.cli.diff_price import gate_sentences, price_rows
 from whatloads.cli.diff_summary import AgentGroup, DiffSummary, FileRow, RuleRow, TextEdit, change_in_tokens
 from whatloads.formats.inert import code_span, for_markdown_code, longest_ticks
 from whatloads.wording import plural
@@ -28,13 +30,17 @@ def render(summary: DiffSummary, notices: Sequence[str]) -> str:
     if summary.working_dir != ".":
         revisions += f" (starting in {code_span(summary.working_dir)})"
     if summary.is_no_change:
-        return "\n\n".join([MARKER, f"No change {revisions} {summary.no_change_ending}", *_remarks(summary, notices)])
+        no_change = f"No change {revisions} {summary.no_change_ending}"
+        return "\n\n".join([MARKER, no_change, *_gate(summary), *_findings(summary), *_remarks(summary, notices)])
 
     blocks = [
         MARKER,
         "### What the agents are given",
+        *_price(summary),
+        *_gate(summary),
         _totals_table(summary),
-        f"≈ Tokens of the team's own text, {revisions}.",
+        f"≈ Tokens from your files in a new chat, {revisions}.",
+        *_findings(summary),
         *_remarks(summary, notices),
         *_file_lists(summary),
     ]
@@ -44,6 +50,35 @@ def render(summary: DiffSummary, notices: Sequence[str]) -> str:
         file_count = len({edit.path for edit in summary.text_edits})
         blocks.append(_details(f"Changed text in {plural(file_count, 'file')}", "\n\n".join(edits)))
     return "\n\n".join(blocks)
+
+
+def _price(summary: DiffSummary) -> Iterator[str]:
+    if items := [f"- **{row.effect}** {row.details(code_span)}" for row in price_rows(summary.prices)]:
+        yield "\n".join(_shortened(items, _MAX_BYTES_PER_REMARK, "line"))
+
+
+def _gate(summary: DiffSummary) -> list[str]:
+    if summary.gate is None:
+        return []
+    label = "**Passed:**" if summary.gate.has_passed else "**Failed:**"
+    sentences = [f"{label} {sentence}" for sentence in gate_sentences(summary.gate, code_span)]
+    return _shortened(sentences, _MAX_BYTES_PER_REMARK, "failure")
+
+
+def _findings(summary: DiffSummary) -> Iterator[str]:
+    """New findings are never collapsed."""
+    new, fixed = summary.findings
+    if new:
+        items = [f"{_finding_item(finding)} Fix: {code_span(finding.fix)}" for finding in new]
+        yield f"**{plural(len(new), 'new finding')}**"
+        yield "\n".join(_shortened(items, _MAX_BYTES_PER_REMARK, "finding"))
+    if fixed:
+        items = _shortened([_finding_item(finding) for finding in fixed], _MAX_BYTES_PER_REMARK, "finding")
+        yield _details(plural(len(fixed), "fixed finding"), "\n".join(items))
+
+
+def _finding_item(finding: Finding) -> str:
+    return f"- {code_span(finding.place)}, {finding.severity} `{finding.code}`: {code_span(finding.message)}"
 
 
 def _totals_table(summary: DiffSummary) -> str:

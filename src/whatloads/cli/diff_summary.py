@@ -15,8 +15,11 @@ from whatloads.analysis.diff.other_starts import Skipped
 from whatloads.analysis.diff.rules import RuleChange
 from whatloads.analysis.diff.support_files import Edit, SupportChange
 from whatloads.analysis.diff.text import Sent, TextChange
+from whatloads.checks.changes.findings import FindingChanges
+from whatloads.checks.changes.price import Price
+from whatloads.checks.changes.review import Gate
 from whatloads.model import Status
-from whatloads.presentation.signs import signed
+from whatloads.presentation.signs import signed, token_change
 from whatloads.wording import plural, series
 
 _STATUSES_THAT_NEED_A_REASON = (Status.BROKEN, Status.TRUNCATED, Status.SHADOWED, Status.EXCLUDED)
@@ -89,11 +92,17 @@ class DiffSummary:
     """Why these agents were compared. It is empty if the user named them."""
     diffs: Sequence[AgentDiff]
     not_compared: Sequence[NotCompared]
+    prices: dict[str, list[Price]]
+    findings: FindingChanges
+    gate: Gate | None
 
     @property
     def has_changed(self) -> bool:
         """Whether anything changed for an agent, or is known to have changed but could not be compared."""
-        return any(diff.has_changed for diff in self.diffs) or any(item.changed for item in self.not_compared)
+        return any(map(self.has_changed_for, self.diffs)) or any(item.changed for item in self.not_compared)
+
+    def has_changed_for(self, diff: AgentDiff) -> bool:
+        return diff.has_changed or not self.prices[diff.agent][0].is_free
 
     @property
     def is_no_change(self) -> bool:
@@ -164,7 +173,7 @@ class DiffSummary:
 
     def overview(self, diff: AgentDiff) -> str:
         """Return a few words on what changed for one agent. They never quote the repository."""
-        if diff.has_changed:
+        if self.has_changed_for(diff):
             return ", ".join(_overview_clauses(diff)) or "its text changed"
         return "the same as far as it was compared" if self.not_compared else "no change"
 
@@ -381,12 +390,7 @@ def _trigger_token_growth(file: FileChange) -> int:
 
 def _token_range(changes: Sequence[int]) -> str:
     """Return a text such as "+3 tokens" or "+3 to +5 tokens". It is empty if every change is 0."""
-    if not any(changes):
-        return ""
-    least, greatest = min(changes), max(changes)
-    if least != greatest:
-        return f"{signed(least)} to {signed(greatest)} tokens"
-    return f"{signed(least)} {'token' if abs(least) == 1 else 'tokens'}"
+    return token_change(min(changes), max(changes)) if any(changes) else ""
 
 
 def _files_with_verb(count: int, verb: str) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from whatloads.agents.registry import NAMES
+from whatloads.checks.finding import Finding
 from whatloads.cli import common
+from whatloads.cli.diff_price import gate_sentences, price_rows
 from whatloads.cli.diff_summary import AgentGroup, DiffSummary, FileRow, RuleRow, TextEdit, change_in_tokens
 from whatloads.cli.output import Styled, bold, dim, line, log_line, section
 from whatloads.wording import plural
@@ -13,9 +15,21 @@ _MAX_FILES = 10
 _SAMPLE_SIZE = 3
 """A list of more than `_MAX_FILES` files shows only this many."""
 _MAX_LINES_PER_EDIT = 200
+_MAX_FINDINGS = 20
 
 
 def print_diff(summary: DiffSummary) -> None:
+    _print_changes(summary)
+    _print_findings("New findings", summary.findings.new, with_fix=True)
+    _print_findings("Fixed findings", summary.findings.fixed, with_fix=False)
+    if gate := summary.gate:
+        line()
+        label = Styled("Passed", "green") if gate.has_passed else Styled("Failed", "red")
+        for sentence in gate_sentences(gate, quote=str):
+            log_line(label, f": {sentence}")
+
+
+def _print_changes(summary: DiffSummary) -> None:
     revisions = f"from {summary.before_label} to {summary.after_label}"
     if summary.working_dir != ".":
         revisions += f" (starting in {summary.working_dir})"
@@ -27,6 +41,10 @@ def print_diff(summary: DiffSummary) -> None:
     log_line(bold(f"{'Changes' if summary.has_changed else 'Possible changes'} {revisions}"))
     if summary.chosen_because:
         line(dim(f"These agents are covered because {summary.chosen_because}; --agent picks others."))
+    if rows := price_rows(summary.prices):
+        line()
+        for row in rows:
+            log_line(bold(row.effect), f" {row.details(quote=str)}")
     _print_totals(summary)
     if summary.not_compared:
         section("Not compared")
@@ -43,14 +61,27 @@ def print_diff(summary: DiffSummary) -> None:
 
 
 def _print_totals(summary: DiffSummary) -> None:
-    heading = "your tokens ≈"
+    heading = "a new chat ≈"
     name_width = max(len(heading), *(len(NAMES[diff.agent]) for diff in summary.diffs))
     line()
     line(dim(f"{heading:{name_width}} {'before':>8} {'after':>8} {'change':>8}"))
     for diff in summary.diffs:
         totals = f"{NAMES[diff.agent]:{name_width}} {diff.here.tokens_before:>8,} {diff.here.tokens_after:>8,} "
         overview = f"  {summary.overview(diff)}"
-        line(totals, bold(f"{change_in_tokens(diff):>8}"), overview if diff.has_changed else dim(overview))
+        line(totals, bold(f"{change_in_tokens(diff):>8}"), overview if summary.has_changed_for(diff) else dim(overview))
+
+
+def _print_findings(title: str, findings: Sequence[Finding], *, with_fix: bool) -> None:
+    if not findings:
+        return
+    section(title)
+    for finding in findings[:_MAX_FINDINGS]:
+        log_line("  ", Styled(finding.place, "cyan"), dim(f"  {finding.severity} {finding.code}"))
+        log_line(f"    {finding.message}")
+        if with_fix:
+            log_line(f"    Fix: {finding.fix}")
+    if hidden_count := len(findings[_MAX_FINDINGS:]):
+        line(dim(f"  and {hidden_count:,} more; --format json lists all"))
 
 
 def _print_skipped(summary: DiffSummary) -> None:

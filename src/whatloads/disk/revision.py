@@ -164,6 +164,17 @@ class RevisionStore:
         """Yield every folder by its path from the root."""
         return ((folder, self._listing(folder)) for folder in self._subfolders)
 
+    def links(self) -> Iterator[str]:
+        """Yield every symlink by its path from the root."""
+        for path, file in self.files.items():
+            if isinstance(file, CommittedFile):
+                is_link = file.mode == LINK_MODE  # Its node would need the blob.
+            else:
+                node = file.node()
+                is_link = node is not None and node.kind is Kind.LINK
+            if is_link:
+                yield path
+
     def node(self, path: str) -> Node | None:
         if not paths.is_within(path, self._root):
             return self._real.node(path)

@@ -70,6 +70,14 @@ def signed(change: int) -> str:
     return f"{change:+,}".replace("-", "−")
 
 
+def token_change(least: int, greatest: int | None = None) -> str:
+    """Return a text such as "+3 tokens" or "+3 to +5 tokens". A range of savings begins with the smallest saving."""
+    if greatest is None or greatest == least:
+        return f"{signed(least)} {'token' if abs(least) == 1 else 'tokens'}"
+    first, last = (greatest, least) if greatest < 0 else (least, greatest)
+    return f"{signed(first)} to {signed(last)} tokens"
+
+
 def bar(tokens: int, most: int, width: int) -> str:
     """Return a bar that is `width` characters long for `most` tokens. Any count above 0 gets at least half of one."""
     if not tokens or not most:

@@ -126,10 +126,12 @@ class Differ:
         self._source_files = SourceFiles(before, after)
         self._changed_files = changed_files(before, after)
         self._not_compared: dict[str, NotCompared] = {}
+        self.asked: dict[str, Sequence[Context]] = {}
+        """For each agent that has been compared, its context on both sides from the asked working directory."""
 
     def of(self, agent: str) -> AgentDiff:
         contexts, caveats = self._contexts(agent)
-        before, after = contexts
+        before, after = self.asked[agent] = contexts
         old, new = Texts(self._sides[0], before), Texts(self._sides[1], after)
         here = self._compare(old, new, known_skills=(), reported=())
         other_starts = OtherStarts(self._sides, contexts)
@@ -185,7 +187,7 @@ class Differ:
     def _compare(self, old: Texts, new: Texts, known_skills: Collection[str], reported: Collection[str]) -> Comparison:
         """The lines of the `reported` files are not compared again."""
         before, after = old.context, new.context
-        rules = tuple(self._source_files.changes(before, after))
+        rules = tuple(self._source_files.changes(old, new))
         rescoped = {rule.path: (*rule.scopes.before, *rule.scopes.after) for rule in rules if rule.scopes}
         pairs = list(text_pairs(old, new, rescoped))
         resent = {pair.path for pair in pairs}

@@ -5,8 +5,7 @@ from contextlib import suppress
 from enum import StrEnum
 from typing import NamedTuple
 
-from whatloads import paths
-from whatloads.agents.registry import SOURCES
+from whatloads.analysis.diff.relevance import may_concern_an_agent
 from whatloads.analysis.diff.sides import Side, differs
 from whatloads.disk.revision import Doubt, MissingBlobError
 from whatloads.wording import series
@@ -37,7 +36,7 @@ def not_compared(before: Side, after: Side) -> Iterator[NotCompared]:
         if omission := _file(before, after, path):
             yield omission
     for path in sorted(after.store.snapshot.new_filtered):
-        if path in consulted or _may_concern_an_agent(after, path):
+        if path in consulted or may_concern_an_agent(after, path):
             reason = "It is new and has a git filter, which whatloads does not run. Stage it to count its stored form."
             yield NotCompared(path, Cause.FILTER, True, reason)
 
@@ -105,13 +104,3 @@ def _file(before: Side, after: Side, path: str) -> NotCompared | None:
         except OSError as error:
             return NotCompared(path, Cause.LIMIT, True, f"It changed, but it cannot be read: {error.strerror}.")
     return None
-
-
-def _may_concern_an_agent(side: Side, path: str) -> bool:
-    """Whether a file is named like an instruction file, or lies in an agent's or a skill's folder."""
-    folders = paths.upward(paths.parent(path))
-    return (
-        SOURCES.classify(side.project.root, path) is not None
-        or any(SOURCES.is_agents_folder(paths.name(folder)) for folder in folders)
-        or any(paths.child(folder, "SKILL.md") in side.store.files for folder in folders)
-    )

@@ -18,6 +18,15 @@ class Skipped(NamedTuple):
     reason: str
 
 
+def why_no_agent_starts_in(folder: str, working_dir: str) -> str:
+    """Return a sentence about a file in the folder, or nothing if it is compared. Both paths count from the root."""
+    if any(map(SOURCES.is_agents_folder, folder.split("/"))):
+        return "It lies inside an agent's own folder, where no agent is started."
+    if skipped := skipped_folder_of(f"{folder}/", working_dir or "."):
+        return f"It lies in {skipped.reason}. Give its folder to --dir to compare it."
+    return ""
+
+
 class OtherStarts:
     """The folders that hold an agent's files on either side. `contexts` has that agent's context for each side."""
 
@@ -45,11 +54,7 @@ class OtherStarts:
                 yield Skipped(path, reasons[folder])
 
     def _why_skipped(self, folder: str) -> str:
-        if any(map(SOURCES.is_agents_folder, folder.split("/"))):
-            return "It lies inside an agent's own folder, where no agent is started."
-        if skipped := skipped_folder_of(f"{folder}/", self._working_dir or "."):
-            return f"It lies in {skipped.reason}. Give its folder to --dir to compare it."
-        return ""
+        return why_no_agent_starts_in(folder, self._working_dir)
 
     def _folder_served_by(self, path: str) -> str | None:
         """Return the folder in which the agent would have to start in order to read the file."""

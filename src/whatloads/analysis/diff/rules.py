@@ -9,6 +9,7 @@ from whatloads import paths
 from whatloads.analysis.deferred_files import nested_folder
 from whatloads.analysis.diff.omissions import Cause, NotCompared
 from whatloads.analysis.diff.sides import Side
+from whatloads.analysis.diff.text import Texts
 from whatloads.formats.globs.dialects import Patterns
 from whatloads.formats.globs.engine import GlobError
 from whatloads.globs.file_set import FileSet
@@ -34,6 +35,8 @@ class RuleChange(NamedTuple):
     """The new files to which it applies."""
     scopes: PatternChange | None
     """Its patterns before and after, if they differ. That is a change even if no existing file is affected."""
+    tokens: int
+    """What it adds when it applies, or added if it no longer does."""
 
 
 class SourceFiles:
@@ -55,14 +58,14 @@ class SourceFiles:
         """Whether a file has moved, which can make it gain or lose a rule that has not changed."""
         return bool(self._moves)
 
-    def changes(self, before: Context, after: Context) -> Iterator[RuleChange]:
-        old, new = dict(_where_files_apply(self._sides[0], before)), dict(_where_files_apply(self._sides[1], after))
+    def changes(self, before: Texts, after: Texts) -> Iterator[RuleChange]:
+        old, new = (dict(_where_files_apply(texts.side, texts.context)) for texts in (before, after))
         for path in sorted(old.keys() | new.keys()):
             was, now = old.get(path), new.get(path)
             if _is_scoped(was) or _is_scoped(now):
                 change = self._change(path, was, now)
                 if change.gained or change.lost or change.new_files or change.scopes:
-                    yield change
+                    yield change._replace(tokens=_tokens(after, path) or _tokens(before, path))
 
     def _change(self, path: str, was: AppliesTo, now: AppliesTo) -> RuleChange:
         gained: list[str] = []
@@ -77,7 +80,7 @@ class SourceFiles:
             lost += [file for file, origin in self._moves.items() if origin in left and file not in arrived]
         new_files = _sorted_without(arrived - self._moves.keys(), path)
         return RuleChange(
-            path, _sorted_without(gained, path), _sorted_without(lost, path), new_files, _scopes(was, now)
+            path, _sorted_without(gained, path), _sorted_without(lost, path), new_files, _scopes(was, now), tokens=0
         )
 
     def _select(self, index: FileIndex, applies_to: AppliesTo) -> FileSet:
@@ -113,6 +116,10 @@ def _where_files_apply(side: Side, context: Context) -> Iterator[tuple[str, Appl
         if folder and not paths.is_within(context.scenario.working_dir, folder):
             yield file_status.path, paths.relative(folder, context.naming.root)
     yield from ((rule.path, rule) for rule in rules_of(side.project, context, with_tokens=False))
+
+
+def _tokens(side: Texts, path: str) -> int:
+    return side.tokens_later(path) or side.context.tokens_of(path)
 
 
 def _is_scoped(applies_to: AppliesTo) -> bool:

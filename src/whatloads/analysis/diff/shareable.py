@@ -15,7 +15,7 @@ class SharedDiffs:
     """Removes private text. Create it after all agents have been compared, while the sides are still open."""
 
     def __init__(self, before: Side, after: Side, checkout: Checkout | None) -> None:
-        self._before, self._after = (
+        self.before, self.after = (
             Sharing(side.project, with_home=side.scenario.home, git=_GitFactsOfSide(side, checkout))
             for side in (before, after)
         )
@@ -25,12 +25,12 @@ class SharedDiffs:
             diff,
             here=self._comparison(diff.here),
             elsewhere=tuple(map(self._comparison, diff.elsewhere)),
-            notices=tuple(dict.fromkeys(map(self._after.notice, diff.notices))),
+            notices=tuple(dict.fromkeys(map(self.after.notice, diff.notices))),
             caveats=tuple(map(self.message, diff.caveats)),
         )
 
     def message(self, text: str, path: str | None = None) -> str:
-        return self._after.share(self._before.share(text, is_message=True), path, is_message=True)
+        return self.after.share(self.before.share(text, is_message=True), path, is_message=True)
 
     def _comparison(self, comparison: Comparison) -> Comparison:
         return replace(
@@ -45,12 +45,12 @@ class SharedDiffs:
             return rule
         old, new = (
             tuple(dict.fromkeys(sharing.share(pattern, rule.path).strip() for pattern in patterns))
-            for sharing, patterns in zip((self._before, self._after), rule.scopes, strict=True)
+            for sharing, patterns in zip((self.before, self.after), rule.scopes, strict=True)
         )
         return rule._replace(scopes=PatternChange(old, new))
 
     def _text(self, change: TextChange) -> TextChange:
-        for sharing in (self._after, self._before):
+        for sharing in (self.after, self.before):
             if sharing.privacy_of(change.path):
                 return change._replace(lines=(" " + sharing.share("".join(change.lines), change.path).strip(),))
         return change._replace(lines=tuple(map(self._line, change.lines)))
@@ -58,9 +58,9 @@ class SharedDiffs:
     def _line(self, line: str) -> str:
         sign, text = line[0], line[1:]
         if sign != "+":
-            text = self._before.share(text)
+            text = self.before.share(text)
         if sign != "-":
-            text = self._after.share(text)
+            text = self.after.share(text)
         return sign + text
 
 

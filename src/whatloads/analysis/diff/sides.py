@@ -46,6 +46,7 @@ class Side:
     project: RevisionProject
     scenario: Scenario
     team: tuple[str, ...]
+    ignore: tuple[config.Ignore, ...]
     notices: tuple[str, ...]
 
     @property
@@ -142,17 +143,19 @@ def _side(real: Project, scenario: Scenario, store: RevisionStore, commit: str |
         problem = "is no folder" if kind else "does not exist"
         notices.append(f"{real.naming.show(scenario.working_dir)} {problem} in {store.name}, so it counts as empty.")
     try:
-        team = config.load(Disk(store), real.root).agents
+        settings = config.load(Disk(store), real.root)
+        team, ignore = settings.agents, settings.ignore
     except UsageError as error:
         if commit is None or isinstance(error, GitError):
             raise
-        team = ()
+        team, ignore = (), ()
         notices.append(f"The team's settings in {store.name} are left out: {error}")
     # With the team known, the file is hidden, so that an error in an old revision cannot stop the diff.
     source = without(store, frozenset((paths.child(real.root, config.FILE_NAME),)))
     mounted, scenario = portable(Project(scenario.working_dir, real.machine, source), scenario)
     project = RevisionProject(mounted.working_dir, mounted.machine, mounted.source, _folders_of(store))
-    return Side(store, commit, project, replace(scenario, working_dir=project.working_dir), team, tuple(notices))
+    scenario = replace(scenario, working_dir=project.working_dir)
+    return Side(store, commit, project, scenario, team, ignore, tuple(notices))
 
 
 def _folders_of(store: RevisionStore) -> dict[str, Folder]:

@@ -78,7 +78,7 @@ class _Walk:
         self._index = index = index_of(project.tree())
         self._listed = folders_with_agent_files(project.tree(), self._disk, self._asked) | {self._own_folder}
         """The folders that may get a row in the table."""
-        self._exempt = _exempt_files(project, index, self._listed, self._own_folder)
+        self._exempt = exempt_files(project, index, self._listed, self._own_folder)
         self._activity = ""
         attachable = index.everything - self._exempt
         self._layout = Layout(project.tree(), index, self._disk, attachable, has_drafts=bool(scenario.unsaved))
@@ -166,7 +166,7 @@ def _folders_down_to(folder: str) -> Iterator[str]:
     return accumulate(folder.split("/"), lambda above, name: f"{above}/{name}")
 
 
-def _exempt_files(project: Project, index: FileIndex, folders: Iterable[str], working_dir: str) -> FileSet:
+def exempt_files(project: Project, index: FileIndex, folders: Iterable[str], working_dir: str) -> FileSet:
     """Return the files beside a fixture's instruction files, and those that `ignore` names for this code."""
     skipped = [folder for folder in folders if is_in_skipped_folder(f"{folder}/", working_dir or ".")]
     files = FileSet.union(map(index.under, skipped))

@@ -66,7 +66,7 @@ class Layout:
     def regions(self, nested_names: tuple[str, ...]) -> Regions:
         """Return the regions of the folders that hold one of these names."""
         if nested_names not in self._regions:
-            self._regions[nested_names] = Regions(self.index, self._folders_with(nested_names), self.attachable)
+            self._regions[nested_names] = Regions(self.index, self.folders_with(nested_names), self.attachable)
         return self._regions[nested_names]
 
     def names_in(self, path: str) -> tuple[str, ...]:
@@ -93,10 +93,14 @@ class Layout:
         files = self.index.paths(self.index.of(self._tree.possible_links) & self.attachable)
         return [path for path in files if self._disk.is_link(paths.child(self.index.root, path))]
 
+    def matching(self, scoped: ScopedFile) -> FileSet:
+        """Raises `GlobError`."""
+        return self._matching(scoped.dialect, scoped.patterns, scoped.base)
+
     def weight(self, scoped: ScopedFile) -> Weight:
         """Raises `GlobError`."""
         tokens = UNKNOWN if scoped.text is None else count_tokens(scoped.text)
-        return Weight(self._matching(scoped.dialect, scoped.patterns, scoped.base), tokens)
+        return Weight(self.matching(scoped), tokens)
 
     def plainest_first(self, files: FileSet) -> Iterator[str]:
         """Order the files so that a report names an ordinary source file where several cost the same.
@@ -116,7 +120,8 @@ class Layout:
             groups.setdefault((path in candidate_files, is_hidden, len(path)), []).append(path)
         return [self.index.of(groups[key]) for key in sorted(groups)]
 
-    def _folders_with(self, names: tuple[str, ...]) -> Iterator[str]:
+    def folders_with(self, names: tuple[str, ...]) -> Iterator[str]:
+        """Yield the folders that hold one of these names, in any letter case."""
         if not names:
             return
         first_names = {name.partition("/")[0].lower() for name in names}

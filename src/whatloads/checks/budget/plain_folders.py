@@ -40,7 +40,7 @@ class PlainFolder:
         self._layout = layout
         self._folder = chat.prompt.scenario.working_dir
         self._probe = replace(chat.probe, refuses=None)  # That function would keep the whole prompt alive.
-        self._has_relative_patterns = any(scoped.base == self._folder for scoped in chat.probe.scoped_files)
+        self.has_relative_patterns = any(scoped.base == self._folder for scoped in chat.probe.scoped_files)
         self._special_folders = _with_parents(frozenset(chat.probe.landmarks))
         self._sought_names = {name.partition("/")[0].lower() for name in chat.probe.nested_names}
         self._sought_globs: set[str] = set()
@@ -60,7 +60,7 @@ class PlainFolder:
     def probe_in(self, folder: str) -> CostProbe | None:
         """Return what the agent would record in another plain folder, or None if its attachments cost the same."""
         reach = tuple(self._moved(prefix, folder) for prefix in self._probe.reach)
-        if not self._has_relative_patterns:
+        if not self.has_relative_patterns:
             return None if reach == self._probe.reach else replace(self._probe, reach=reach)
         scoped_files = [
             scoped._replace(base=folder) if scoped.base == self._folder else scoped

@@ -1,0 +1,140 @@
+"""Compares two sides for several agents, and adds the price of the change, its findings and the gate on growth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents.registry import NAMES
+from whatloads.analysis import several
+from whatloads.analysis.diff import omissions
+from whatloads.analysis.diff.differ import AgentDiff, Differ
+from whatloads.analysis.diff.omissions import NotCompared
+from whatloads.analysis.diff.relevance import Relevance
+from whatloads.analysis.diff.shareable import SharedDiffs
+from whatloads.analysis.diff.sides import Side
+from whatloads.checks.changes.findings import FindingChanges, compare_findings
+from whatloads.checks.changes.price import Price
+from whatloads.checks.changes.pricing import Pricing
+from whatloads.checks.finding import Progress
+from whatloads.checks.shareable import shareable_finding
+from whatloads.disk.checkout import Checkout
+from whatloads.disk.git import GitError
+from whatloads.globs.rules import rules_of
+from whatloads.model import Context
+
+
+class Unchecked(NamedTuple):
+    """Something that kept the gate from checking every chat."""
+
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    max_growth: int
+    largest: dict[str, Price]
+    """For each agent, the price in the working directory where a chat grows most."""
+    unchecked: tuple[Unchecked, ...]
+
+    @property
+    def exceeded(self) -> dict[str, Price]:
+        return {agent: price for agent, price in self.largest.items() if price.growth.tokens > self.max_growth}
+
+    @property
+    def has_passed(self) -> bool:
+        return not self.exceeded and not self.unchecked
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """It holds only text that may be shared."""
+
+    diffs: Sequence[AgentDiff]
+    prices: dict[str, list[Price]]
+    """For each agent, the price for `AgentDiff.here`, followed by those for `AgentDiff.elsewhere`."""
+    findings: FindingChanges
+    not_compared: Sequence[NotCompared]
+    notices: Sequence[str]
+    gate: Gate | None
+
+
+def review(
+    sides: tuple[Side, Side],
+    agents: Sequence[str],
+    checkout: Checkout | None,
+    progress: Progress,
+    *,
+    are_named: bool,
+    max_growth: int | None,
+) -> Review:
+    before, after = sides
+    settings = several.spread_options(after.scenario, agents).settings
+    differ = Differ(before, after, settings)
+    diffs = []
+    for agent in agents:
+        progress(f"Comparing for {NAMES[agent]}")
+        diffs.append(differ.of(agent))
+    # These three go by the files that the agents have read, to which the price and the findings will add.
+    not_compared = differ.not_compared()
+    notices = list(omissions.notices(before, after))
+    relevance = Relevance.of(before, after)
+
+    prices = {diff.agent: _prices_of_new_chats(diff) for diff in diffs}
+    largest = {agent: own[0] for agent, own in prices.items()}
+    unchecked = [Unchecked(item.path, item.reason) for item in not_compared]
+    findings = FindingChanges()
+    try:
+        for diff in diffs:
+            pricing = Pricing(sides, differ.asked[diff.agent], relevance, progress)
+            if max_growth is not None and relevance.changed:
+                everywhere = list(pricing.everywhere())
+                largest[diff.agent] = max(everywhere, key=lambda price: price.growth.tokens)
+                by_working_dir = {price.working_dir: price for price in everywhere}
+                prices[diff.agent] = [by_working_dir.get(price.working_dir, price) for price in prices[diff.agent]]
+                unchecked += [Unchecked(hit.path, hit.explanation) for price in everywhere for hit in price.limits_hit]
+            elif relevance.may_change_tokens:
+                prices[diff.agent] = [pricing.quickly(_as_folder(price.working_dir)) for price in prices[diff.agent]]
+        if _may_change_findings(after, [differ.asked[agent][1] for agent in agents], relevance):
+            findings = compare_findings(sides, agents, settings, progress, are_named=are_named or bool(after.team))
+    except GitError as error:
+        if max_growth is not None:
+            raise
+        prices = {agent: [replace(price, is_exact=False) for price in own] for agent, own in prices.items()}
+        notices.append(f"The price of attachments and the findings may be incomplete: {error}")
+    if estimated := [NAMES[agent] for agent, own in prices.items() if not all(price.is_exact for price in own)]:
+        notices.append(f"The price is an estimate for {', '.join(estimated)}. With --max-growth it is exact.")
+
+    # `SharedDiffs` considers the files that have been read so far, so it must be made last.
+    sharing = SharedDiffs(before, after, checkout)
+    shared_unchecked = {item.path: item._replace(reason=sharing.message(item.reason)) for item in reversed(unchecked)}
+    return Review(
+        diffs=[sharing.agent(diff) for diff in diffs],
+        prices=prices,
+        findings=FindingChanges(
+            new=tuple(shareable_finding(finding, sharing.after) for finding in findings.new),
+            fixed=tuple(shareable_finding(finding, sharing.before) for finding in findings.fixed),
+        ),
+        not_compared=[item._replace(reason=sharing.message(item.reason)) for item in not_compared],
+        notices=notices,
+        gate=None if max_growth is None else Gate(max_growth, largest, tuple(sorted(shared_unchecked.values()))),
+    )
+
+
+def _prices_of_new_chats(diff: AgentDiff) -> list[Price]:
+    return [Price(each.start, each.tokens_after - each.tokens_before) for each in (diff.here, *diff.elsewhere)]
+
+
+def _as_folder(shown: str) -> str:
+    return "" if shown == "." else shown
+
+
+def _may_change_findings(after: Side, contexts: Sequence[Context], relevance: Relevance) -> bool:
+    """A new or deleted source file matters to the checks of patterns, and a Markdown file may be a misplaced rule."""
+    added_or_removed = relevance.added | relevance.removed
+    if relevance.agent_files or any(paths.extension(path) in ("md", "mdc") for path in added_or_removed):
+        return True
+    if not added_or_removed:
+        return False
+    return any(rule.scope.patterns for each in contexts for rule in rules_of(after.project, each, with_tokens=False))
