@@ -61,3 +61,17 @@ def test_a_toml_key_is_found_in_its_table(key, line):
 
 def test_the_line_of_a_key_is_found_in_json_and_toml():
     assert line_of_key(b'{\n"a": 1}', "a") == line_of_key(b'b = "a"\na = 1', "a") == 2
+
+
+@pytest.mark.parametrize("name", ["a.b", "é"])
+def test_an_anchor_may_have_any_name(name):
+    assert parse_yaml(f"a: &{name} [x]\nb: *{name}\nc: '*{name}'").values == {"a": ["x"], "b": ["x"], "c": f"*{name}"}
+
+
+def test_a_glob_is_not_taken_for_an_alias():
+    assert "needs quotes" in parse_yaml("a: &x 1\nb: *.ts").error.cause
+
+
+@pytest.mark.parametrize("value", ["!!int 0x1F", "!!float .inf", "._", "1_000"])
+def test_numbers_pass_the_check_of_their_tags(value):
+    assert not parse_yaml(f"a: {value}", dialect=JS_YAML).error

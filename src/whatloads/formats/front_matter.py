@@ -156,7 +156,7 @@ def parse_yaml(
         return Header(error=_control_character(first_line + block.count("\n", 0, offset)))
     masked = yaml_dialects.masked(block, dialect)
     try:
-        top = _compose(masked) if dialect.is_libyaml else _compose_with_repairs(masked)
+        top = _compose(masked) if dialect.is_libyaml else _compose_with_repairs(masked, dialect)
     except _OverLimitError as error:
         return Header(error=OverLimit(first_line, str(error)))
     except yaml.MarkedYAMLError as error:
@@ -201,10 +201,11 @@ def compose(block: str) -> "Node | None":
         raise yaml.YAMLError(str(error)) from None
 
 
-def _compose_with_repairs(block: str) -> "Node | None":
-    """Rewrite each line that libyaml refuses although YAML 1.2 allows it, and try again."""
+def _compose_with_repairs(original: str, dialect: Dialect) -> "Node | None":
+    """Rewrite each line that libyaml refuses although the dialect allows it, and try again."""
     import yaml
 
+    block = original
     for _ in range(_MOST_REPAIRS):
         try:
             return _compose(block)
@@ -212,14 +213,18 @@ def _compose_with_repairs(block: str) -> "Node | None":
             lines, mark, start = block.split("\n"), error.problem_mark, error.context_mark
             if mark is None or mark.line >= len(lines):
                 raise
-            is_block_scalar = start is not None and lines[start.line].startswith(("|", ">"), start.column)
-            repair = yaml_dialects.with_tab_as_text if is_block_scalar else yaml_dialects.repaired
-            line = repair(lines[mark.line], mark.column)
+            opening = lines[start.line][start.column : start.column + 1] if start else ""
+            if opening in ("|", ">"):
+                line = yaml_dialects.with_tab_as_text(lines[mark.line], mark.column)
+            elif opening in ("&", "*") and start and start.line == mark.line:
+                line = yaml_dialects.with_plain_anchor(lines[mark.line], start.column, original)
+            else:
+                line = yaml_dialects.repaired(lines[mark.line], mark.column, dialect)
             if line is None:
                 raise
             lines[mark.line] = line
             block = "\n".join(lines)
-    raise _OverLimitError(f"it has more than the {_MOST_REPAIRS} unusual tabs and colons that whatloads reads")
+    raise _OverLimitError(f"it has more than the {_MOST_REPAIRS} unusual forms that whatloads reads")
 
 
 def _compose(block: str, *, allows_reused_anchors: bool = True) -> "Node | None":
@@ -295,6 +300,11 @@ def _syntax_error(block: str, first_line: int, error: "MarkedYAMLError") -> Pars
     return ParseError(number, error.problem or "not YAML")
 
 
+def _has_wrong_number_tag(node: "ScalarNode") -> bool:
+    """Every form of a number holds a digit, or is `.inf` or `.nan`. PyYAML also takes a plain `._` for one."""
+    return node.tag.endswith((":int", ":float")) and not re.search(r"(?i)\d|\.(?:inf|nan|_)", node.value)
+
+
 class _NodeReader:
     """Builds values. It raises `_OverLimitError` if aliases make them too large or too deep, or `_RefusedError`."""
 
@@ -362,6 +372,8 @@ class _NodeReader:
         line = self._first_line + mark.line
         if dialect.refuses_controls and node.style not in ("'", '"') and yaml_dialects.holds_control(node.value):
             raise _RefusedError(_control_character(line))
+        if dialect.checks_number_tags and _has_wrong_number_tag(node):
+            raise _RefusedError(ParseError(line, "a value with a number's tag is no number", fix="Remove the tag."))
         is_strict_block = node.style in ("|", ">") and not dialect.is_libyaml
         if is_strict_block and _GLUED_COMMENT.match(self._lines[mark.line], mark.column):
             raise _RefusedError(ParseError(line, "a comment needs a space before its #", fix="Add the space."))

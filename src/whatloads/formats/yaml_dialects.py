@@ -20,12 +20,18 @@ class Dialect(NamedTuple):
     """Unless it is libyaml, such a parser still allows the controls from DEL on within quotes."""
     refuses_repeated_keys: bool = False
     refuses_lone_surrogates: bool = False
+    checks_number_tags: bool = False
+    """Whether it refuses a value such as `!!int a`."""
+    allows_empty_items: bool = False
+    """Whether it reads `[a,,b]`, which YAML does not allow."""
+    allows_empty_keys: bool = False
 
 
 YAML_1_2 = Dialect()
-LIBYAML = Dialect(is_libyaml=True, refuses_controls=True)
-BUN = Dialect(refuses_lone_surrogates=True)
-JS_YAML = Dialect(refuses_controls=True, refuses_repeated_keys=True)
+LIBYAML = Dialect(is_libyaml=True, refuses_controls=True, checks_number_tags=True)
+BUN = Dialect(refuses_lone_surrogates=True, allows_empty_keys=True)
+JS_YAML = Dialect(refuses_controls=True, refuses_repeated_keys=True, checks_number_tags=True)
+JS_YAML_3 = JS_YAML._replace(allows_empty_items=True)
 
 _BACKSLASH, _TAB, _COLON, _CONTROL = "\ufdd0\ufdd1\ufdd2\ufdd3"
 _OLD_LINE_BREAKS = {"\x85": "\ufdd4", "\u2028": "\ufdd5", "\u2029": "\ufdd6"}
@@ -39,6 +45,7 @@ _ORIGINALS = str.maketrans(
 _UNPRINTABLE = re.compile(f"[{_C0_CONTROLS}{_HIGH_CONTROLS}{_MASKS}]")
 # An escaped backslash is matched too, so that its second half does not begin an escape.
 _SURROGATE_ESCAPE = re.compile(r"(\\\\)|\\(?=u[dD][89a-fA-F][0-9a-fA-F]{2})")
+_ANCHOR_NAME = re.compile(r"[^\s,\[\]{}]+")
 _MASKED_ESCAPE = re.compile(f"{_BACKSLASH}u([0-9a-fA-F]{{4}})")
 
 
@@ -76,20 +83,35 @@ def unmasked(scalar: str, style: str | None, dialect: Dialect) -> str:
     return scalar.translate(_ORIGINALS)
 
 
-def repaired(line: str, column: int) -> str | None:
-    """Rewrite a line at which libyaml stopped, or return None if YAML 1.2 has an error there too."""
+def repaired(line: str, column: int, dialect: Dialect) -> str | None:
+    """Rewrite a line at which libyaml stopped, or return None if the dialect has an error there too."""
     before, character, after = line[:column], line[column : column + 1], line[column + 1 :]
     if character == "\t":
         if not line.strip(" \t"):
             return ""
         if before.rstrip(" ").endswith("-"):
             return f"{before} {after}"
+    elif character == "," and dialect.allows_empty_items and before.rstrip(" ").endswith(("[", ",")):
+        return f"{before}~,{after}"
+    elif character == ":" and dialect.allows_empty_keys and not before.strip(" ") and not after[:1].strip():
+        return f'{before}"":{after}'
     elif character == ":" and after[:1].strip():
         if after[0] in ",]}":  # `[a:, b]`
             return f"{before}: {after}"
         if before.rstrip(" ").endswith(("[", ",")):  # `[:a]`
             return before + _COLON + after
     return None
+
+
+def with_plain_anchor(line: str, column: int, block: str) -> str | None:
+    """Respell the anchor or alias at a column in the letters and digits that libyaml wants.
+
+    Return None for a value such as `*.ts`, which names no anchor of the original `block`.
+    """
+    name = _ANCHOR_NAME.match(line, column + 1)
+    if name is None or f"&{name[0]}" not in block or re.fullmatch(r"[\w-]+", name[0], re.ASCII):
+        return None
+    return f"{line[: name.start()]}x{name[0].encode(errors='replace').hex()}{line[name.end() :]}"
 
 
 def with_tab_as_text(line: str, column: int) -> str | None:

@@ -11,6 +11,7 @@ from whatloads.formats.text import BOM, decode, is_utf16
 from whatloads.formats.yaml_dialects import LIBYAML
 
 LONGEST_NAME = 64
+_YAML = LIBYAML._replace(checks_number_tags=False)  # Codex skips the values of keys that it does not know.
 _COMMENT = re.compile(r"(?<!\S)#")
 
 
@@ -56,7 +57,7 @@ def parse(data: bytes) -> SkillFile | ParseError:
 
 
 def parse_policy(data: bytes) -> Policy | ParseError:
-    header = parse_yaml(decode(data), 1, dialect=LIBYAML)
+    header = parse_yaml(decode(data), 1, dialect=_YAML)
     if header.error:
         return header.error
     for key in ("interface", "dependencies", "policy"):
@@ -86,7 +87,7 @@ def _front_matter(text: str) -> list[str] | ParseError:
 
 
 def _header(lines: list[str]) -> Header:
-    header = parse_yaml("\n".join(lines), dialect=LIBYAML)
+    header = parse_yaml("\n".join(lines), dialect=_YAML)
     error = header.error or _schema_error(header, lines)
     return Header(error=error) if error else header
 
@@ -140,7 +141,7 @@ def _needs_quotes(value: str) -> bool:
         return False
     if re.search(r":\s", value):
         return True
-    return value[0] in "[{@`" and parse_yaml(f"key: {value}", dialect=LIBYAML).error is not None
+    return value[0] in "[{@`" and parse_yaml(f"key: {value}", dialect=_YAML).error is not None
 
 
 def _as_written(header: Header, key: str, lines: list[str]) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whatloads.formats.front_matter import NO_HEADER, Header, needs_quotes, parse_yaml
 from whatloads.formats.text import BOM, as_utf8
-from whatloads.formats.yaml_dialects import JS_YAML
+from whatloads.formats.yaml_dialects import JS_YAML_3
 
 _ENTRY = re.compile(r"^([A-Za-z_]\w*+)[ \t]*+:(.*)", re.MULTILINE | re.ASCII)
 _UNKNOWN_TAG = re.compile(r"^[\w-]++:[ \t]++![^!\s]", re.MULTILINE)
@@ -59,10 +59,10 @@ def _rewrite_values_with_colons(block: str) -> tuple[str, dict[int, int]]:
 def _header(block: str) -> Header:
     """Parse YAML as js-yaml does."""
     block += "\n"  # js-yaml adds it, so a block scalar at the end keeps its line break.
-    header = parse_yaml(block, dialect=JS_YAML)
+    header = parse_yaml(block, dialect=JS_YAML_3)
     if header.error and "\n\t" in block:
         block = re.sub(r"\n\t+", "\n", block)  # js-yaml skips tabs at the margin, so such a key is a top-level one.
-        header = parse_yaml(block, dialect=JS_YAML)
+        header = parse_yaml(block, dialect=JS_YAML_3)
     if tagged := _UNKNOWN_TAG.search(block):
         line = block.count("\n", 0, tagged.start()) + 2
         return Header(error=needs_quotes(line, "a value that starts with !"))
