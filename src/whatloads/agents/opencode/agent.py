@@ -1,6 +1,16 @@
 """Builds the prompt that OpenCode sends."""
 
-from whatloads.agents.opencode import PROFILE, builtin, checks, lookup_groups, references, settings, unmodelled, unread
+from whatloads.agents.opencode import (
+    PROFILE,
+    builtin,
+    checks,
+    lookup_groups,
+    references,
+    settings,
+    unmeasured,
+    unmodelled,
+    unread,
+)
 from whatloads.agents.opencode.agent_definitions import AgentDefinitions
 from whatloads.agents.opencode.commands import Commands
 from whatloads.agents.opencode.instructions import SystemInstructions
@@ -10,7 +20,8 @@ from whatloads.agents.opencode.skills import Skills
 from whatloads.engine import interactive
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
-from whatloads.model import Evidence
+from whatloads.engine.chat_summary import SUMMARY
+from whatloads.model import Evidence, Part
 
 
 def assemble(builder: ContextBuilder) -> None:
@@ -22,45 +33,72 @@ def assemble(builder: ContextBuilder) -> None:
     agents = AgentDefinitions(builder, config)
     selected = commands.select_agent(agents)
     model = builder.options.get("model") or selected.values.get("model") or config.values.get("model", "")
+    subagent = builder.chat_kind.subagent
+    if subagent is not None:
+        selected = agents.dispatch(subagent, selected)
+        model = selected.values.get("model") or model
+    builder.model = model or None
+
+    user_reads = ReadTool(builder, layout, instructions.paths, permissions=None)
+    model_reads = ReadTool(builder, layout, instructions.paths, selected.permissions)
+    if builder.chat_kind.is_compacted:
+        commands.lose_to_compaction(user_reads)
+        for path in builder.scenario.attachments:
+            (user_reads if _user_attaches(builder) else model_reads).lose_to_compaction(path)
+        for name in builder.scenario.skills:
+            skills.lose_to_compaction(name)
 
     # The system prompt and the tools
     builder.parts += agents.prompt(selected) or [builtin.base_prompt(model)]
     builder.parts.append(builtin.ENVIRONMENT)
     builder.parts += references.index(builder, layout, config)
     builder.parts += instructions.parts
-    references.note_mcp_servers(builder, config)
     builder.parts += skills.index(selected.permissions)
     builder.parts += builtin.tools(model, selected.permissions, in_chat=interactive.is_interactive(builder))
     builder.parts += agents.index(selected)
 
-    # The user's message
-    user_attaches = builder.options.get("attach") == "file"
-    user_reads = ReadTool(builder, layout, instructions.paths, permissions=None)
-    if commands.typed:
-        builder.parts += commands.typed_message(user_reads, agents)
-        if user_attaches:
-            for path in builder.scenario.attachments:
-                builder.explain_no_effect(path, "opencode run drops --file when it runs a command")
+    # The conversation
+    if builder.chat_kind.is_compacted:
+        builder.parts.append(SUMMARY)
     else:
-        if user_attaches:
-            builder.parts += user_reads.attachments()
-        builder.parts += commands.plain_message(user_reads)
-    builder.parts += builtin.reminder(selected.name)
-
-    # The results of the model's tool calls
-    if not user_attaches:
-        builder.parts += ReadTool(builder, layout, instructions.paths, selected.permissions).attachments()
-    for name in builder.scenario.skills:
-        builder.parts += skills.use(name, selected.permissions)
+        builder.parts += _first_message(builder, commands, agents, user_reads)
+        builder.parts += builtin.reminder(selected.name)
+        if not _user_attaches(builder):
+            builder.parts += model_reads.attachments()
+        for name in builder.scenario.skills:
+            builder.parts += skills.use(name, selected.permissions)
 
     skills.record()
     commands.record()
     agents.record(selected)
     unmodelled.name_settings(builder, config)
+    builder.explain_later(unmeasured.record_mcp_servers, builder, config, selected.permissions)
+    builder.explain_later(unmeasured.record_plugin_files, builder, layout)
     builder.credit_link_targets()
     builder.check_later(checks.check_sent_instructions, builder)
     builder.check_later(checks.check_settings, builder, config)
     unread.explain(builder, layout, instructions.paths)
+
+
+def _user_attaches(builder: ContextBuilder) -> bool:
+    """Whether the attachments are part of the user's message. A subagent always reads them itself."""
+    return builder.options.get("attach") == "file" and builder.chat_kind.subagent is None
+
+
+def _first_message(
+    builder: ContextBuilder, commands: Commands, agents: AgentDefinitions, user_reads: ReadTool
+) -> list[Part]:
+    if builder.chat_kind.subagent is not None and not commands.runs_in_this_subagent:
+        commands.keep_in_main_chat()
+        return []
+    if not commands.typed:
+        attached = user_reads.attachments() if _user_attaches(builder) else []
+        return attached + commands.plain_message(user_reads)
+    parts = commands.typed_message(user_reads, agents)
+    if _user_attaches(builder):
+        for path in builder.scenario.attachments:
+            builder.explain_no_effect(path, "opencode run drops --file when it runs a command")
+    return parts
 
 
 AGENT = Agent(
@@ -78,5 +116,7 @@ AGENT = Agent(
     first_file="AGENTS.md",
     assemble=assemble,
     lookup_groups=lookup_groups.ALL,
+    models_subagents=True,
+    models_compaction=True,
 )
 AGENTS = (AGENT,)

@@ -1,6 +1,6 @@
 """Merges the declarations of each agent, selects the main agent, and lists the subagents for the task tool."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from whatloads.agents.opencode.permissions import Permission, Permissions, rules
 from whatloads.agents.opencode.settings import Config
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
+from whatloads.engine.chat_kinds import UnknownSubagentError
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.rivals import report_namesake
 from whatloads.formats.front_matter import ParseError
@@ -34,7 +35,10 @@ _BUILT_IN = {
     "explore": _BuiltIn({"mode": "subagent"}, _EXPLORE_PERMISSION),
     **dict.fromkeys(_INTERNAL, _BuiltIn({"mode": "primary", "hidden": True}, {"*": "deny"})),
 }
-_WITH_OWN_PROMPT = (*_INTERNAL, "explore")
+_OWN_PROMPT_TOKENS = {**dict.fromkeys(_INTERNAL, 0), "explore": 170}
+"""The built-in agents that replace the base prompt. A size of 0 has not been measured."""
+_MAIN_CHAT_TOOLS = ("task", "todowrite")
+"""A subagent has one of these only if a permission names it."""
 _NO_DESCRIPTION = "[A line that says that only the user calls it]"
 
 
@@ -45,6 +49,8 @@ class MergedAgent:
     values: Settings
     inherited_rules: list[Permission]
     declarations: list[Declaration] = field(default_factory=list)
+    parent: "MergedAgent | None" = None
+    """The agent of the main chat, if this one runs as its subagent."""
 
     @property
     def name(self) -> str:
@@ -56,7 +62,15 @@ class MergedAgent:
 
     @cached_property
     def permissions(self) -> Permissions:
-        return Permissions(self.inherited_rules + rules_of(self.values.get("permission", {}), f"agent {self.name}"))
+        own = Permissions(self.inherited_rules + rules_of(self.values.get("permission", {}), f"agent {self.name}"))
+        if self.parent is None:
+            return own
+        withheld = {tool: "deny" for tool in _MAIN_CHAT_TOOLS if not own.names(tool)} | {"question": "deny"}
+        return Permissions([*own.written, *rules_of(withheld, "built into every subagent")])
+
+    def can_delegate_to(self, other: "MergedAgent") -> bool:
+        is_subagent = other.mode != "primary" and not other.values.get("disable")
+        return is_subagent and not self.permissions.why_denied("task", other.name)
 
 
 class AgentDefinitions:
@@ -85,18 +99,27 @@ class AgentDefinitions:
                 self._builder.notice(f'There is no agent "{wanted}", {fallback} {did_you_mean(wanted, self._visible)}')
         return default
 
+    def dispatch(self, name: str, main: MergedAgent) -> MergedAgent:
+        """Return the subagent to which the main chat delegates."""
+        subagents = {agent.id: agent for agent in self.enabled.values() if main.can_delegate_to(agent)}
+        if name not in subagents:
+            raise UnknownSubagentError(self._builder.agent, name, sorted(subagents, key=dictionary_order))
+        return replace(subagents[name], parent=main)
+
     def prompt(self, selected: MergedAgent) -> list[Part]:
         """Return what replaces the base prompt, which is nothing if the base prompt is sent."""
         builder = self._builder
         declaration = last_with(selected.declarations, "prompt")
         if declaration is None:
-            return [placeholder(f"Prompt of the agent {selected.id}")] if selected.id in _WITH_OWN_PROMPT else []
+            tokens = _OWN_PROMPT_TOKENS.get(selected.id)
+            return [] if tokens is None else [placeholder(f"Prompt of the agent {selected.id}", tokens)]
         text = declaration.values["prompt"]
         if not text:
             return []
         path = self._config.file_of(declaration, "prompt")
         if path:
-            reason = f"it holds the prompt of the chosen agent, {selected.name}, which replaces the base prompt."
+            role = "subagent" if selected.parent else "chosen agent"
+            reason = f"it holds the prompt of the {role}, {selected.name}, which replaces the base prompt."
             builder.set_status(path, Status.LOADED, reason)
         return [builder.part("Agent definition", path, f"{text}\n", label="" if path else selected.name)]
 
@@ -104,7 +127,7 @@ class AgentDefinitions:
         builder = self._builder
         parts = []
         for agent in sorted(self.enabled.values(), key=lambda agent: dictionary_order(agent.name)):
-            if agent.mode == "primary" or selected.permissions.why_denied("task", agent.name):
+            if not selected.can_delegate_to(agent):
                 continue
             described = last_with(agent.declarations, "description")
             if described is None and agent.id in _BUILT_IN:
@@ -122,7 +145,7 @@ class AgentDefinitions:
 
     def record(self, selected: MergedAgent) -> None:
         """Add every agent to the context, and give a status to the files that are not in the prompt."""
-        builder = self._builder
+        builder, main = self._builder, selected.parent or selected
         for agent in self._all.values():
             if not agent.declarations and agent.id in _INTERNAL:
                 continue
@@ -142,7 +165,8 @@ class AgentDefinitions:
                     body=agent.values.get("prompt", ""),
                     overrides=overrides,
                     selectable=agent.id in self._selectable,
-                    selected=agent is selected,
+                    selected=agent is main,
+                    is_subagent=main.can_delegate_to(agent),
                 )
             )
 
@@ -168,11 +192,27 @@ class AgentDefinitions:
         self._builder.notice(f"OpenCode would refuse to start: {error.cause}.")
         parse_errors.report_refusal(self._builder, path, error, hint=hint)
 
+    def _why_only_in_main_chat(self, agent: MergedAgent, declaration: Declaration, selected: MergedAgent) -> str | None:
+        """Return the reason for a declaration that the main chat gets, if this is a subagent that does not."""
+        main = selected.parent
+        if main is None or declaration.path in self._listed_files:
+            return None
+        if agent is main and declaration is last_with(agent.declarations, "prompt"):
+            return f"it holds the prompt of the main chat's agent, which the subagent {selected.name} does not get."
+        if main.can_delegate_to(agent) and selected.permissions.removing_rule("task"):
+            return (
+                f"only the main chat lists it: the subagent {selected.name} has no task tool, "
+                "unless its permission.task allows it."
+            )
+        return None
+
     def _explain_unsent(self, agent: MergedAgent, declaration: Declaration, selected: MergedAgent) -> None:
         builder = self._builder
         path = self._config.file_of(declaration, "prompt")
         if path is None:
             return
+        if why := self._why_only_in_main_chat(agent, declaration, selected):
+            builder.set_status(path, Status.EXCLUDED, why, text=declaration.values.get("prompt"))
         if declaration.in_settings and declaration.path:
             builder.set_status(declaration.path, Status.IGNORED, SETTINGS_ONLY)
         if path in self._listed_files or (declaration.in_settings and path == declaration.path):

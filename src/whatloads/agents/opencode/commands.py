@@ -51,6 +51,12 @@ class Commands:
         typed_declarations = self._declared.get(self.typed, []) if self.typed else []
         self._typed_values: Settings = reduce(merged, (declaration.values for declaration in typed_declarations), {})
         self._subtask_agent: str | None = None
+        self._is_sent = False
+
+    @property
+    def runs_in_this_subagent(self) -> bool:
+        """Whether the typed command is the task of the subagent whose prompt is built. Call `select_agent` first."""
+        return self._subtask_agent is not None and self._subtask_agent == self._builder.chat_kind.subagent
 
     def select_agent(self, agents: AgentDefinitions) -> MergedAgent:
         """A typed command's agent overrides the `agent` option, unless the command runs in a session of its own."""
@@ -60,7 +66,7 @@ class Commands:
             self._builder.notice(f'/{self.typed} would fail: it names the agent "{wanted}", which does not exist.')
         agent = agents.enabled.get(wanted or "", selected)
         if self._typed_values.get("subtask", agent.mode == "subagent"):
-            self._subtask_agent = agent.name
+            self._subtask_agent = agent.id
             return selected
         return agent
 
@@ -84,7 +90,7 @@ class Commands:
     def typed_message(self, read_tool: ReadTool, agents: AgentDefinitions) -> list[Part]:
         builder, name = self._builder, self.typed
         if name in self._declared:
-            path = self._config.file_of(self._declared[name][-1], "template")
+            path = self._typed_file()
             template = self._typed_values["template"]
         elif name not in BUILT_IN_COMMANDS and (skill := self._skills.catalog.get(name)):
             path = skill.path
@@ -94,12 +100,13 @@ class Commands:
         else:
             arguments = [builder.chat(f"{self._arguments}\n")] if self._arguments else []
             return [placeholder(f"The built-in /{name}"), *arguments]
-        if self._subtask_agent:
+        if self._subtask_agent and not self.runs_in_this_subagent:
             reason = f"/{name} runs as a subtask, so its text goes to a separate session of {self._subtask_agent}."
             builder.notice(reason, path)
             if path:
                 builder.set_status(path, Status.EXCLUDED, reason, evidence=Evidence.SOURCE, text=template)
             return []
+        self._is_sent = True
         text = trim(_fill_in(template, self._arguments))
         if path:
             reason = f"the message begins with /{name}, so its text becomes the message."
@@ -115,11 +122,36 @@ class Commands:
                 parts.append(placeholder(f"Request to call the agent {mention}", 20))
         return parts
 
+    def lose_to_compaction(self, read_tool: ReadTool) -> None:
+        """Explain what the message had loaded. Call this before the skills are listed."""
+        builder, name = self._builder, self.typed
+        if name in self._declared:
+            reason = f"its text was the message, which the compaction drops; typing /{name} sends it again."
+            if path := self._typed_file():
+                builder.set_status(path, Status.WAITING, reason, text=self._typed_values["template"])
+        elif name and name not in BUILT_IN_COMMANDS:
+            self._skills.lose_to_compaction(name)
+        elif not name and is_interactive(builder):
+            for mention in _mentions(builder.scenario.message):
+                path = self._layout.resolve(mention, builder.working_dir)
+                if path and builder.disk.is_file(path):
+                    read_tool.lose_to_compaction(path)
+
+    def keep_in_main_chat(self) -> None:
+        """Explain the typed command in a subagent's chat, which does not get the user's message."""
+        if self.typed in self._declared and (path := self._typed_file()):
+            reason = "the message goes to the main chat, so the subagent does not get it; "
+            reason += "with agent and subtask, a command runs in a subagent."
+            self._builder.set_status(path, Status.EXCLUDED, reason, text=self._typed_values["template"])
+
     def record(self) -> None:
         """Add every command to the context, and give a status to the files that are not in the prompt."""
         for declarations in self._declared.values():
             for declaration in declarations:
                 self._record(declaration, winner=declarations[-1])
+
+    def _typed_file(self) -> str | None:
+        return self._config.file_of(self._declared[self.typed][-1], "template")
 
     def _record(self, declaration: Declaration, winner: Declaration) -> None:
         builder = self._builder
@@ -145,7 +177,7 @@ class Commands:
             body=f"{template}\n",
             has_folder=False,
             by_typing=is_winner,
-            active=is_winner and name == self.typed and not self._subtask_agent,
+            active=is_winner and name == self.typed and self._is_sent,
             beaten_by=beaten_by,
         )
 

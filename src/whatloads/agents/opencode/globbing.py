@@ -26,12 +26,9 @@ def search(disk: Disk, folder: str, pattern: str, *, dot: bool) -> Iterator[list
 
 
 def search_briefly(disk: Disk, folder: str, pattern: str, *, ignore_case: bool) -> list[str]:
-    """Search for files that OpenCode itself does not look for. A pattern that is too costly finds nothing."""
+    """Search for files that OpenCode itself does not look for. It gives up sooner, with a `GlobError`."""
     searcher = _Search(disk, _MOST_ENTRIES_IN_BRIEF, dot=True, ignore_case=ignore_case)
-    try:
-        return [path for matches in searcher.alternatives(folder, pattern) for path in matches]
-    except engine.GlobError:
-        return []
+    return [path for matches in searcher.alternatives(folder, pattern) for path in matches]
 
 
 def split_at_wildcard(folder: str, pattern: str) -> tuple[str, str]:

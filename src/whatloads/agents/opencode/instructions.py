@@ -17,7 +17,7 @@ from whatloads.engine.settings import TEXTS
 from whatloads.engine.sources import FileKind
 from whatloads.formats.globs.engine import GlobError
 from whatloads.formats.text import BOM, as_utf8
-from whatloads.model import Code, Part, Status
+from whatloads.model import Code, Part, Status, UnmeasuredKind
 from whatloads.wording import series
 
 EMPTY_FILE = "it is empty, yet it counts as found."
@@ -99,9 +99,11 @@ class SystemInstructions:
         self._add_project_files()
         for entry in config.instructions.values():
             if entry.text.startswith(("http://", "https://")):
-                text = f"{entry.text} is not fetched, so its text is missing here. "
+                text = f"{entry.address} is not fetched, so its text is missing here. "
                 text += "OpenCode fetches it for every request, adds it after the files, and keeps no cache of it."
                 builder.notice(text, entry.settings_file, entry.line)
+                effect = "add its text to every request"
+                builder.record_unmeasured(UnmeasuredKind.REMOTE, entry.address, entry.settings_file, effect)
                 builder.check_later(checks.check_url, builder, entry)
             else:
                 self._add_entry(entry)

@@ -9,6 +9,7 @@ from whatloads.agents.opencode import globbing
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.settings import PathEntry
 from whatloads.engine.builder import ContextBuilder
+from whatloads.formats.globs.engine import GlobError
 from whatloads.model import Status
 
 _GLOB_IN_FOLDER = re.compile(r"[*?\[{].*/")
@@ -46,7 +47,7 @@ class MissedEntries:
     def diagnose(self, entry: PathEntry, folders: list[str]) -> Diagnosis | None:
         """Look for a common mistake in an `instructions` entry that matches nothing in `folders`."""
         for reading in (*self._misspellings(entry, folders), *_wider_readings(entry)):
-            files = self._files(reading, folders)
+            files = self._files(entry, reading, folders)
             self._mark(files, entry, "instructions", reading.diagnosis.cause)
             if files or reading.is_certain:
                 return reading.diagnosis
@@ -56,12 +57,12 @@ class MissedEntries:
         """Explain the other files in a folder of rules, of which an entry matches only some."""
         if self._builder.explain_unread and "*" in entry.text and _FOLDER_OF_RULES.search(entry.text):
             for reading in _wider_readings(entry):
-                files = [path for path in self._files(reading, folders) if path not in matched]
+                files = [path for path in self._files(entry, reading, folders) if path not in matched]
                 self._mark(files, entry, "instructions", reading.diagnosis.cause)
 
     def explain_void(self, entry: PathEntry, key: str, why: str) -> None:
         """Explain the files of an entry that OpenCode does not use at all."""
-        self._mark(self._search(entry.text, self._layout.upward), entry, key, why)
+        self._mark(self._search(entry, entry.text, self._layout.upward), entry, key, why)
 
     def explain_skill_folder(self, entry: PathEntry) -> None:
         """Explain the skills that a `skills.paths` entry was meant for, though it names no folder."""
@@ -69,9 +70,9 @@ class MissedEntries:
         if entry.text.endswith("/SKILL.md"):
             pattern = entry.text
         own_folder = [paths.parent(entry.settings_file)] if entry.settings_file else []
-        files = self._search(pattern, [self._builder.working_dir])
+        files = self._search(entry, pattern, [self._builder.working_dir])
         self._mark(files, entry, "skills.paths", "an entry must name a folder, and is not a glob")
-        files = self._search(pattern, [*self._layout.upward[1:], *own_folder])
+        files = self._search(entry, pattern, [*self._layout.upward[1:], *own_folder])
         self._mark(files, entry, "skills.paths", "a relative entry counts from the working directory")
 
     def _misspellings(self, entry: PathEntry, folders: list[str]) -> Iterator[_Reading]:
@@ -111,13 +112,13 @@ class MissedEntries:
         if text and not paths.extension(text) and not text.endswith("*"):
             yield _Reading(f"{text}.md", Diagnosis("it lacks the ending .md", f"Write `{text}.md`."))
 
-    def _files(self, reading: _Reading, folders: list[str]) -> list[str]:
+    def _files(self, entry: PathEntry, reading: _Reading, folders: list[str]) -> list[str]:
         bases = [reading.folder] if reading.folder else self._layout.upward
         if self._layout.project_disabled_by and not reading.folder:
             bases = folders
-        return self._search(reading.pattern, bases, ignore_case=reading.ignore_case)
+        return self._search(entry, reading.pattern, bases, ignore_case=reading.ignore_case)
 
-    def _search(self, pattern: str, folders: list[str], *, ignore_case: bool = False) -> list[str]:
+    def _search(self, entry: PathEntry, pattern: str, folders: list[str], *, ignore_case: bool = False) -> list[str]:
         """Match any pattern as a relative one is matched."""
         if pattern.startswith("~/"):
             home = self._layout.in_home("")
@@ -127,7 +128,12 @@ class MissedEntries:
             pattern, folders = paths.relative(pattern, top), [top]
         files = []
         for folder in folders:
-            files += globbing.search_briefly(self._builder.disk, folder, pattern, ignore_case=ignore_case)
+            try:
+                files += globbing.search_briefly(self._builder.disk, folder, pattern, ignore_case=ignore_case)
+            except GlobError as error:
+                # The prompt does not depend on this search, so the limit must not fail a budget.
+                text = f'whatloads stopped looking for files that the entry "{entry.text}" just misses: {error}.'
+                self._builder.notice(text, entry.settings_file, entry.line)
         return files
 
     def _mark(self, files: list[str], entry: PathEntry, key: str, cause: str) -> None:

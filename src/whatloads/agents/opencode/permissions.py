@@ -37,6 +37,15 @@ class Permissions:
         last = self._rules_for(tool)[0]
         return last if (last.pattern, last.action) == ("*", "deny") else None
 
+    def names(self, tool: str) -> bool:
+        """Whether a rule is written for this very tool."""
+        return any(rule.tool == tool for rule in self.written)
+
+    def leaves_a_tool_of(self, prefix: str) -> bool:
+        """Whether any tool whose name has a prefix may be left, if the names are not known."""
+        tools = [f"{prefix}*", *(rule.tool for rule in self.written if rule.tool.startswith(prefix))]
+        return not all(map(self.removing_rule, tools))
+
     def why_denied(self, tool: str, name: str) -> str | None:
         """Return a clause that says why the model may not use a tool on a name, or None if it may."""
         if rule := self.removing_rule(tool):

@@ -1,4 +1,4 @@
-"""The settings also add described references and the instructions of MCP servers to the system prompt."""
+"""The settings also add described references to the system prompt."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,6 @@ from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.formats.settings import dig
 from whatloads.formats.text import dictionary_order
 from whatloads.model import Evidence, Part, Status
-from whatloads.wording import series
 
 
 class _Reference(NamedTuple):
@@ -44,15 +43,3 @@ def index(builder: ContextBuilder, layout: Layout, config: Config) -> list[Part]
         return []
     opening = [placeholder("Preamble of the references", 12), tag("<available_references>\n")]
     return [*opening, *entries, tag("</available_references>\n")]
-
-
-def note_mcp_servers(builder: ContextBuilder, config: Config) -> None:
-    enabled: dict[str, bool] = {}
-    for layer in config.layers:
-        for name, server in layer.table("mcp").items():
-            switch = dig(server, "enabled")
-            enabled[name] = switch if isinstance(switch, bool) else enabled.get(name, True)
-    if names := [name for name, is_on in enabled.items() if is_on]:
-        builder.notice(
-            f"MCP servers are not started, so their tools and instructions are missing here: {series(names)}."
-        )

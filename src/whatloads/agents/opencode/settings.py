@@ -26,6 +26,7 @@ FILE_NAMES = ("opencode.json", "opencode.jsonc")
 _MEANT_AS_INSTRUCTIONS = ("instruction", "rules", "contextpaths", "instructions")
 _ENV_REFERENCE = re.compile(r"\{env:([^}]{1,1000}+)\}")
 _FILE_REFERENCE = re.compile(r"\{file:([^}]{1,4096}+)\}")
+_SECRET_IN_URL = re.compile(r"(?<=://)[^/?#]*@|[?#].*", re.DOTALL)
 _PROSE_KEY = re.compile(r'"(?:prompt|system|template|description)"')
 
 
@@ -63,6 +64,11 @@ class PathEntry(NamedTuple):
     @property
     def is_relative(self) -> bool:
         return not (self.text.startswith("~/") or paths.is_absolute(self.text))
+
+    @property
+    def address(self) -> str:
+        """The URL without the parts that may hold a secret: the user, the password, the query and the fragment."""
+        return _SECRET_IN_URL.sub("", self.text)
 
     def origin(self, builder: ContextBuilder) -> str:
         """Return the file or the variable that holds the entry, as it is shown."""

@@ -17,7 +17,7 @@ from whatloads.engine.scanning import Decoding, FileFormat, exclude_all, read_al
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.text import is_utf16
-from whatloads.model import Code
+from whatloads.model import Code, UnmeasuredKind
 from whatloads.wording import series
 
 SkillDefinition: TypeAlias = Definition[Document]
@@ -56,8 +56,9 @@ def discover_cached(builder: ContextBuilder, layout: Layout, config: Config) -> 
     else:
         about_cache = "OpenCode's cache lies outside the repository."
     for entry in urls:
-        text = f"The skill index at {entry.text} is not fetched, so its skills are not counted. {about_cache}"
+        text = f"The skill index at {entry.address} is not fetched, so its skills are not counted. {about_cache}"
         builder.notice(text, entry.settings_file, entry.line)
+        builder.record_unmeasured(UnmeasuredKind.REMOTE, entry.address, entry.settings_file, "add skills to the index")
         builder.check_later(checks.check_url, builder, entry)
     return skills
 

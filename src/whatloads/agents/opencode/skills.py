@@ -82,7 +82,9 @@ class Skills:
         self._index = _Index(SkillIndex(self.catalog), parts=[], allowed=frozenset())
 
     def index(self, permissions: Permissions) -> list[Part]:
-        self._index = self._builder.shared(_build_index, self.catalog, permissions.written, self.command_names)
+        builder = self._builder
+        subagent = builder.chat_kind.subagent
+        self._index = builder.shared(_build_index, self.catalog, permissions.written, self.command_names, subagent)
         if permissions.removing_rule("skill"):
             return []
         preamble = placeholder("Preamble of the skill index", _PREAMBLE_TOKENS)
@@ -118,6 +120,15 @@ class Skills:
             placeholder("Note on the cut", _CUT_NOTE_TOKENS),
         ]
 
+    def lose_to_compaction(self, name: str) -> None:
+        """Explain a skill that was used. Call this before `index`, because the first reason for a status is kept."""
+        skill = self.catalog.get(name)
+        if skill:
+            reason = "the compaction drops its body, which returns when the skill is used again; it is still listed."
+            self._builder.set_status(skill.path, Status.LISTED, reason, text=skill.body)
+        elif name != BUILT_IN_SKILL:
+            self._builder.unknown_skill(name, self.catalog.names)
+
     def record(self) -> None:
         builder = self._builder
         builder.shared(_record_all, self._index, self._limit, frozenset(self.active))
@@ -139,12 +150,17 @@ class Skills:
 
 
 def _build_index(
-    recorder: Recorder, catalog: Catalog[Document], rules: tuple[Permission, ...], command_names: frozenset[str]
+    recorder: Recorder,
+    catalog: Catalog[Document],
+    rules: tuple[Permission, ...],
+    command_names: frozenset[str],
+    subagent: str | None,
 ) -> _Index:
     for loser, winner in catalog.losers():
         _mark_loser(recorder, loser, winner)
     permissions = Permissions(rules)
-    index = SkillIndex(catalog, typed_names=frozenset(catalog.names) - command_names)
+    typed_names = frozenset() if subagent else frozenset(catalog.names) - command_names
+    index = SkillIndex(catalog, typed_names=typed_names)
     parts, allowed = [], set()
     for name in sorted({BUILT_IN_SKILL, *catalog.names}, key=dictionary_order):
         why_denied = permissions.why_denied("skill", name)
@@ -152,6 +168,8 @@ def _build_index(
         if skill is None:
             if not why_denied:
                 parts.append(placeholder("The built-in skill's entry", _BUILT_IN_ENTRY_TOKENS))
+        elif why_denied and subagent:
+            index.leave_out(recorder, skill, f"permission.skill of the subagent {subagent} keeps it out ({why_denied})")
         elif why_denied:
             index.leave_out(recorder, skill, why_denied)
         else:

@@ -1,13 +1,14 @@
 """Names the settings and variables that change OpenCode's prompt, and that whatloads does not model."""
 
 from whatloads.agents.opencode.settings import Config
+from whatloads.agents.opencode.unmeasured import PLUGIN_EFFECT
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.settings import name_unmodelled
+from whatloads.engine.settings import name_unmodelled, note_unmodelled
 from whatloads.formats.settings import dig
 
 _SETTINGS = {
-    "plugin": "add skills and tools, and rewrite any part of the prompt",
-    "plugins": "add skills and tools, and rewrite any part of the prompt",
+    "plugin": PLUGIN_EFFECT,
+    "plugins": PLUGIN_EFFECT,
     "experimental.batch_tool": "add a tool",
 }
 _VARIABLES = {
@@ -25,4 +26,4 @@ def name_settings(recorder: Recorder, config: Config) -> None:
             name_unmodelled(recorder, layer.path, layer.values, effects)
     for variable, effect in _VARIABLES.items():
         if recorder.machine.variables.get(variable, "").lower() in ("1", "true"):
-            recorder.notice(f"whatloads does not model ${variable}. It can {effect}, so the real prompt may differ.")
+            note_unmodelled(recorder, f"${variable}", effect)
