@@ -149,7 +149,7 @@ def test_settings_are_toml_1_1(box, text, expected):
 
 def test_a_role_is_toml_1_1(box):
     text = 'name = "r"\ndescription = "\\x41"\ndeveloper_instructions = "Do it."'
-    assert [role.description for role in context_of(box, {ROLE: text}, options=TRUST).agent_definitions] == ["A"]
+    assert context_of(box, {ROLE: text}, options=TRUST).agent_definitions[0].description == "A"
 
 
 @pytest.mark.parametrize(
@@ -401,4 +401,4 @@ child_agents_md = true
 [mcp_servers.docs]
 command = "docs"
 """
-    assert sorted(notice.line for notice in context_of(box, {USER: text}).notices) == [7, 8]
+    assert sorted(notice.line for notice in context_of(box, {USER: text}).notices) == [7]

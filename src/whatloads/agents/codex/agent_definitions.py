@@ -11,6 +11,7 @@ from whatloads.engine.agent_definition_steps import describe_agent
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Catalog, Definition, mark_shadowed
+from whatloads.engine.chat_kinds import UnknownSubagentError
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.rivals import report_namesake
@@ -19,16 +20,56 @@ from whatloads.engine.scanning import FileFormat, exclude_all, matching_files, r
 from whatloads.engine.sources import FileKind
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings
-from whatloads.model import Code, Evidence, Part, Status
+from whatloads.model import AgentDefinition, Code, Evidence, Part, Status
 
-_BUILT_IN_ROLES = ("default", "explorer", "worker")
+DEFAULT_ROLE = "default"
+_BUILT_IN_ROLES = (DEFAULT_ROLE, "explorer", "worker")
 _DECLARED_FILE = FileFormat(FileKind.AGENT_DEFINITION, role_file.parse_declared)
 _STANDALONE_FILE = FileFormat(FileKind.AGENT_DEFINITION, role_file.parse_standalone)
 
 _Role = Definition[RoleFile]
 
 
-def index(builder: ContextBuilder, config: Config, model: Model) -> list[Part]:
+class Roles:
+    """Creating one reads the roles of all layers."""
+
+    def __init__(self, builder: ContextBuilder, config: Config, model: Model) -> None:
+        self._builder = builder
+        self._why_off = why_no_subagents(config, model)
+        self._roles, self._overridden = _read_layers(builder, config)
+        _exclude_untrusted(builder, config)
+
+    def dispatch(self, name: str) -> _Role | None:
+        """Return the role that a subagent takes, or None for a built-in one."""
+        names = [] if self._why_off else [*sorted(self._roles), *_BUILT_IN_ROLES]
+        if name not in names:
+            raise UnknownSubagentError(self._builder.agent, name, names)
+        return self._roles.get(name)
+
+    def index(self, model: Model) -> list[Part]:
+        builder = self._builder
+        entries = []
+        for name, role in sorted(self._roles.items()):
+            text = role.body or None
+            if self._why_off:
+                reason = f'{self._why_off}, so no subagent can take the role "{name}".'
+                builder.set_status(role.path, Status.EXCLUDED, reason, text=text)
+                continue
+            definition = describe_agent(builder, role, overrides=self._overridden.get(name))
+            builder.agent_definitions.append(replace(definition, is_subagent=True))
+            if model.defers_subagents:
+                reason = f'this model gets the role "{name}" only once it searches for the spawn_agent tool.'
+                builder.set_status(role.path, Status.WAITING, reason, evidence=Evidence.ASSUMED, text=text)
+            else:
+                entries += _list(builder, role)
+        for name in _BUILT_IN_ROLES:
+            if name not in self._roles and not self._why_off:
+                builder.agent_definitions.append(AgentDefinition(name, None, selectable=False, is_subagent=True))
+        return [tag("Available roles:\n"), *entries, placeholder("Built-in roles", 500)] if entries else []
+
+
+def _read_layers(builder: ContextBuilder, config: Config) -> tuple[dict[str, _Role], dict[str, str]]:
+    """Return the winner of each name, and what each name overrides."""
     roles: dict[str, _Role] = {}
     overridden = {name: f"the built-in {name}" for name in _BUILT_IN_ROLES}
     searched_folders: set[str] = set()
@@ -46,22 +87,7 @@ def index(builder: ContextBuilder, config: Config, model: Model) -> list[Part]:
                 roles[role.name] = role
             else:
                 _report_no_description(builder, role, layer)
-    _exclude_untrusted(builder, config)
-
-    why_off = why_no_subagents(config, model)
-    entries = []
-    for name, role in sorted(roles.items()):
-        if why_off:
-            reason = f'{why_off}, so no subagent can take the role "{name}".'
-            builder.set_status(role.path, Status.EXCLUDED, reason, text=role.body or None)
-            continue
-        builder.agent_definitions.append(describe_agent(builder, role, overrides=overridden.get(name)))
-        if model.defers_subagents:
-            reason = f'this model gets the role "{name}" only once it searches for the spawn_agent tool.'
-            builder.set_status(role.path, Status.WAITING, reason, evidence=Evidence.ASSUMED, text=role.body or None)
-        else:
-            entries += _list(builder, role)
-    return [tag("Available roles:\n"), *entries, placeholder("Built-in roles", 500)] if entries else []
+    return roles, overridden
 
 
 def _declared_roles(builder: ContextBuilder, layer: Layer) -> list[_Role]:

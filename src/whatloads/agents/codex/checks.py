@@ -52,6 +52,7 @@ def _check_skills(recorder: Recorder, skills: SkillSet, index: Index, output_lim
     for namesakes in skills.enabled_by_name.values():
         if len(namesakes) > 1:
             _report_namesakes(recorder, namesakes)
+    _report_repeats_in_plugins(recorder, index)
     for skill in index.entries:
         if skill.is_bundled:
             continue
@@ -60,10 +61,25 @@ def _check_skills(recorder: Recorder, skills: SkillSet, index: Index, output_lim
             report_long_skill(
                 recorder, skill.path, shell.describe_limit(output_limit), output.cut, output.first_lost_line
             )
-        if _VAGUE_NAME.fullmatch(skill.name) and skill not in index.described:
+        if _VAGUE_NAME.fullmatch(skill.name) and not index.lengths[skill]:
             effect = f'The model sees the name "{skill.name}" but no description, so it cannot tell when to use it'
             fix, line = "Give the skill a name that says what it is for.", skill.file.description_line
             recorder.report(Code.TRUNCATED, skill.path, "name", effect, fix, line=line, hint=True)
+
+
+def _report_repeats_in_plugins(recorder: Recorder, index: Index) -> None:
+    """A plugin's prefix keeps its skill apart from another of the same name, so both are listed."""
+    first_by_name: dict[str, CodexSkill] = {}
+    for skill in sorted(index.entries, key=lambda skill: skill.root.plugin is not None):
+        name = skill.name.rpartition(":")[2]
+        first = first_by_name.setdefault(name, skill)
+        if skill.root.plugin and first.name != skill.name and not first.is_bundled:
+            shown = recorder.show(first.path)
+            effect, cause = f'The index lists two skills called "{name}"', f"{shown} has that name too"
+            fix = "If they do the same, disable one with [[skills.config]]."
+            recorder.report(
+                Code.DUPLICATE_TEXT, skill.path, f"by:{shown}", effect, fix, cause=cause, hint=True, related=first.path
+            )
 
 
 def _report_namesakes(recorder: Recorder, namesakes: list[CodexSkill]) -> None:

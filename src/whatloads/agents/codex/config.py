@@ -21,6 +21,7 @@ from whatloads.model import Code, Status
 REFUSAL = "Codex would refuse to start"
 MOVE_TO_THE_TOP = "Move it above the file's first [header]."
 TRUSTED, UNTRUSTED = "trusted", "untrusted"
+HOOKS_FILE = "hooks.json"
 _DEFAULT_ROOT_MARKERS = [".git"]
 _PROFILE_ENDING = ".config.toml"
 
@@ -245,7 +246,7 @@ class Config:
 def _note_trust_dialog(recorder: Recorder, dot_folders: list[str]) -> None:
     files: list[str] = []
     for folder in filter(recorder.disk.is_folder, dot_folders):
-        files += filter(recorder.disk.is_file, [in_dot_folder(folder, SETTINGS)])
+        files += filter(recorder.disk.is_file, [in_dot_folder(folder, SETTINGS), paths.child(folder, HOOKS_FILE)])
         files += matching_files(recorder, in_dot_folder(folder, ROLES), ROLES.names)
     note_unanswered(recorder, "whether to trust this project", "yes", files)
 

@@ -7,6 +7,7 @@ from whatloads.agents.codex.models import Model, why_no_subagents
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
+from whatloads.engine.chat_summary import SUMMARY
 from whatloads.engine.interactive import is_interactive
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_encoding
@@ -16,7 +17,7 @@ from whatloads.model import Part, Status
 
 BASE_FILE_KEY = "model_instructions_file"
 _INLINE_KEY = "instructions"
-_DEVELOPER_KEY = "developer_instructions"
+DEVELOPER_KEY = "developer_instructions"
 
 
 def tools(config: Config, model: Model) -> Part:
@@ -31,13 +32,15 @@ def base_prompt(builder: ContextBuilder, config: Config, model: Model) -> Part:
         text = f"{_INLINE_KEY} does nothing while {BASE_FILE_KEY} is set."
         builder.notice(text, inline_layer.path, inline_layer.line(_INLINE_KEY))
         inline_layer.report_no_effect(
-            builder, _INLINE_KEY, f"`{BASE_FILE_KEY}` is set", f"Rename it to `{_DEVELOPER_KEY}`."
+            builder, _INLINE_KEY, f"`{BASE_FILE_KEY}` is set", f"Rename it to `{DEVELOPER_KEY}`."
         )
     if from_file:
         return from_file
     if inline_layer:
         _mark_text_setting(builder, config, inline_layer, _INLINE_KEY, effect="replaces the base prompt")
         return builder.part("Base prompt", inline_layer.path, f"{inline_layer.values[_INLINE_KEY]}\n", note=_INLINE_KEY)
+    if config.get("personality") == "none":
+        return placeholder("Base prompt", model.base_prompt_without_personality)
     return placeholder("Base prompt", model.base_prompt)
 
 
@@ -68,12 +71,14 @@ def _base_prompt_from_file(builder: ContextBuilder, config: Config, layer: Layer
     return None
 
 
-def developer_instructions(builder: ContextBuilder, config: Config) -> list[Part]:
-    layer, text = config.layer_with(_DEVELOPER_KEY), config.get(_DEVELOPER_KEY)
+def developer_instructions(
+    builder: ContextBuilder, config: Config, title: str = "Developer instructions"
+) -> list[Part]:
+    layer, text = config.layer_with(DEVELOPER_KEY), config.get(DEVELOPER_KEY)
     if not layer or not text:
         return []
-    _mark_text_setting(builder, config, layer, _DEVELOPER_KEY, effect="follows the base prompt")
-    return [builder.part("Developer instructions", layer.path, f"{text}\n", note=_DEVELOPER_KEY)]
+    _mark_text_setting(builder, config, layer, DEVELOPER_KEY, effect="follows the base prompt")
+    return [builder.part(title, layer.path, f"{text}\n", note=DEVELOPER_KEY)]
 
 
 def _mark_text_setting(builder: ContextBuilder, config: Config, winner: Layer, key: str, *, effect: str) -> None:
@@ -112,11 +117,15 @@ def attachments(builder: ContextBuilder, config: Config) -> list[Part]:
     parts = []
     for path in builder.scenario.attachments:
         builder.explain_no_effect(path, _why_no_effect(builder, config, path))
-        text = steps.attached_text(builder, path)
+        text = None if builder.chat_kind.is_compacted else steps.attached_text(builder, path)
         if text is not None:
             output = shell.without_middle(text, config.output_limit)
             parts.append(builder.chat(f"{output.text}\n", path, cut=output.cut))
     return parts
+
+
+def summary() -> list[Part]:
+    return [placeholder("Preamble of the summary", 77), SUMMARY]
 
 
 def _why_no_effect(builder: ContextBuilder, config: Config, attachment: str) -> str:

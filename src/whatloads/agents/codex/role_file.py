@@ -7,12 +7,18 @@ from whatloads.engine.problems import parse_errors
 from whatloads.formats.front_matter import OverLimit, ParseError
 from whatloads.formats.settings import Settings, dig, line_of_toml_key, toml_1_1
 
+_UNMODELLED_KEYS = ("skills", "features", "mcp_servers", "plugins")
+
 
 class RoleFile(NamedTuple):
     name: str = ""
     description: str = ""
     developer_instructions: str = ""
+    model: str = ""
     sets_model: bool = False
+    """Whether it sets the model or its reasoning effort."""
+    unmodelled_keys: tuple[str, ...] = ()
+    """Its settings that can change the subagent's prompt in ways that are not modelled."""
 
 
 def parse_declared(data: bytes) -> RoleFile | ParseError:
@@ -26,7 +32,9 @@ def parse_declared(data: bytes) -> RoleFile | ParseError:
         name=text_at(values, "name"),
         description=text_at(values, "description"),
         developer_instructions=text_at(values, "developer_instructions"),
+        model=text_at(values, "model"),
         sets_model="model" in values or "model_reasoning_effort" in values,
+        unmodelled_keys=tuple(key for key in _UNMODELLED_KEYS if values.get(key)),
     )
 
 

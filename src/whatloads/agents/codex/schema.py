@@ -37,7 +37,8 @@ _KEYS_BY_TYPE = {
         include_collaboration_mode_instructions include_environment_context hide_agent_reasoning
         show_raw_agent_reasoning suppress_unstable_features_warning check_for_update_on_startup disable_paste_burst
         features.omit_skill_descriptions skills.include_instructions skills.bundled.enabled
-        features.memories memories.use_memories agents.enabled features.multi_agent""",
+        features.memories memories.use_memories agents.enabled features.multi_agent
+        features.plugins features.hooks""",
     _TABLE: """features skills skills.bundled agents projects tools mcp_servers model_providers profiles permissions
         auto_review shell_environment_policy sandbox_workspace_write history tui audio realtime tool_suggest memories
         hooks plugins marketplaces ghost_snapshot analytics feedback apps desktop otel windows notice""",

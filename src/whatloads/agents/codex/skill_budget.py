@@ -1,6 +1,7 @@
 """Fits the lines of the skill index into a budget of tokens, as Codex does."""
 
 from bisect import bisect_right
+from collections import Counter
 from typing import NamedTuple
 
 from whatloads import paths
@@ -58,18 +59,31 @@ def best_layout(
     lines = [Line(skill, skill.path, with_description=with_descriptions) for skill in skills]
     absolute = Layout(lines, _share_out(lines, budget))
 
-    roots_in_use = {skill.root for skill in skills}
-    aliases = {root: f"r{number}" for number, root in enumerate(root for root in roots if root in roots_in_use)}
-    table = "### Skill roots\n" + "".join(f"- `{alias}` = `{root.path}`\n" for root, alias in aliases.items())
+    folders = _aliased_folders(skills, roots)
+    aliases = {folder: f"r{number}" for number, folder in enumerate(dict.fromkeys(folders.values()))}
+    table = "### Skill roots\n" + "".join(f"- `{alias}` = `{folder}`\n" for folder, alias in aliases.items())
     table_cost = _table_cost(table, with_descriptions=with_descriptions)
     if table_cost >= budget:
         return absolute
     lines = []
     for skill in skills:
-        location = f"{aliases[skill.root]}/{paths.relative(skill.path, skill.root.path)}"
+        folder = folders[skill.root]
+        location = f"{aliases[folder]}/{paths.relative(skill.path, folder)}"
         lines.append(Line(skill, location, with_description=with_descriptions))
     aliased = Layout(lines, _share_out(lines, budget - table_cost), table, table_cost)
     return aliased if aliased.merit() > absolute.merit() else absolute
+
+
+def _aliased_folders(skills: list[CodexSkill], roots: tuple[SkillRoot, ...]) -> dict[SkillRoot, str]:
+    """Return the folder that gets each root's alias. Plugins with a single skill share their marketplace's."""
+    roots_in_use = {skill.root for skill in skills}
+    skill_counts = Counter(skill.root.plugin for skill in skills)
+    folders = {}
+    for root in roots:
+        if root in roots_in_use:
+            plugin = root.plugin
+            folders[root] = plugin.marketplace_folder if plugin and skill_counts[plugin] == 1 else root.path
+    return folders
 
 
 def _table_cost(table: str, *, with_descriptions: bool) -> int:

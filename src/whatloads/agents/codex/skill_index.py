@@ -1,10 +1,11 @@
 """Builds the list of skills that the model sees, and gives each skill its status."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from whatloads.agents.codex.config import Config
-from whatloads.agents.codex.models import CONTEXT_WINDOW, Model
+from whatloads.agents.codex.models import Model, context_window
 from whatloads.agents.codex.skill_budget import LONGEST_DESCRIPTION, Line, best_layout
 from whatloads.agents.codex.skills import BUNDLED, CodexSkill, Origin, SkillSet
 from whatloads.engine.builder import ContextBuilder
@@ -46,11 +47,11 @@ class Index:
     parts: list[Part] = field(default_factory=list)
     entries: dict[CodexSkill, str] = field(default_factory=dict)
     """The line of each skill that is listed."""
-    described: set[CodexSkill] = field(default_factory=set)
-    """The listed skills whose line has at least a part of their description."""
     why_unlisted: dict[CodexSkill, str] = field(default_factory=dict)
     dropped_for_budget: list[CodexSkill] = field(default_factory=list)
     cuts: dict[CodexSkill, _Cut] = field(default_factory=dict)
+    lengths: dict[CodexSkill, int] = field(default_factory=dict)
+    """How many characters of its description each listed skill keeps."""
 
 
 def build(builder: ContextBuilder, config: Config, model: Model, skills: SkillSet) -> Index:
@@ -61,6 +62,9 @@ def build(builder: ContextBuilder, config: Config, model: Model, skills: SkillSe
         model=model,
     )
     index = builder.shared(_build, skills, options)
+    # This waits, so that a skill which a compaction has dropped gets that reason first.
+    builder.explain_later(builder.shared, _set_statuses, skills, index, options)
+    builder.check_later(builder.shared, _report_crowding_plugins, skills, index, options)
     # This runs after `check_as_if_trusted`. While trust is awaited, a loss that is still unreported ends with it.
     builder.check_later(lambda: builder.shared(_report_losses, index, bool(config.awaiting_trust)))
     return index
@@ -70,8 +74,7 @@ def _budget(config: Config, model: Model) -> int:
     chosen: int | None = config.get("skills.max_context_tokens")
     if chosen:
         return min(chosen, _LARGEST_BUDGET)
-    window: int = min(config.get("model_context_window", CONTEXT_WINDOW), model.largest_window)
-    return max(1, window * _PERCENT_OF_WINDOW // 100)
+    return max(1, context_window(config, model) * _PERCENT_OF_WINDOW // 100)
 
 
 def _build(recorder: Recorder, skills: SkillSet, options: _Options) -> Index:
@@ -81,9 +84,9 @@ def _build(recorder: Recorder, skills: SkillSet, options: _Options) -> Index:
         if skill in skills.disabled:
             index.why_unlisted[skill] = "skills.config disables it"
         elif not options.is_on:
-            _leave_out(recorder, index, skill, "skills.include_instructions is false")
+            index.why_unlisted[skill] = "skills.include_instructions is false"
         elif not skill.allows_implicit_use:
-            _leave_out(recorder, index, skill, "its agents/openai.yaml sets allow_implicit_invocation to false")
+            index.why_unlisted[skill] = "its agents/openai.yaml sets allow_implicit_invocation to false"
         else:
             offered.append(skill)
     if not offered:
@@ -94,29 +97,31 @@ def _build(recorder: Recorder, skills: SkillSet, options: _Options) -> Index:
     for line in layout.lines:
         skill, length = line.skill, layout.lengths.get(line)
         if length is None:
-            _leave_out(recorder, index, skill, options.over_budget)
+            index.why_unlisted[skill] = options.over_budget
             index.dropped_for_budget.append(skill)
             continue
         index.entries[skill] = line.text(length)
-        if length:
-            index.described.add(skill)
+        index.lengths[skill] = length
         if skill.is_bundled:
             entries.append(_bundled_entry(line, length))
             continue
         if cut := _cut_of(line, length, options):
             index.cuts[skill] = cut
-        _mark_listed(recorder, line, cut)
         lost = cut.clause if cut else ""
         entries.append(recorder.entry("Skill index", skill.path, index.entries[skill], skill.name, cut=lost))
     index.parts = _framed(entries, layout.alias_table, options.model)
     return index
 
 
-def _leave_out(recorder: Recorder, index: Index, skill: CodexSkill, why: str) -> None:
-    index.why_unlisted[skill] = why
-    if not skill.is_bundled:
-        reason = f"{why}, so it is not listed; only a mention in the message sends it."
-        recorder.set_status(skill.path, Status.EXCLUDED, reason, text=skill.file.text)
+def _set_statuses(recorder: Recorder, skills: SkillSet, index: Index, options: _Options) -> None:
+    for skill in skills.enabled:
+        if skill.is_bundled:
+            continue
+        if skill in index.entries:
+            _mark_listed(recorder, skill, index.cuts.get(skill), options)
+        else:
+            reason = f"{index.why_unlisted[skill]}, so it is not listed; only a mention in the message sends it."
+            recorder.set_status(skill.path, Status.EXCLUDED, reason, text=skill.file.text)
 
 
 def _bundled_entry(line: Line, length: int) -> Part:
@@ -137,12 +142,12 @@ def _cut_of(line: Line, length: int, options: _Options) -> _Cut | None:
     return None
 
 
-def _mark_listed(recorder: Recorder, line: Line, cut: _Cut | None) -> None:
-    skill, file = line.skill, line.skill.file
+def _mark_listed(recorder: Recorder, skill: CodexSkill, cut: _Cut | None, options: _Options) -> None:
+    file = skill.file
     if cut:
         recorder.set_status(skill.path, Status.TRUNCATED, f"{cut.clause}.", line=file.description_line, text=file.text)
         return
-    if line.description:
+    if options.with_descriptions:
         reason = f'its name, "{skill.name}", and its description are in the index.'
     else:
         reason = f'only its name, "{skill.name}", and path are in the index; features.omit_skill_descriptions is on.'
@@ -174,3 +179,21 @@ def _report_losses(recorder: Recorder, index: Index, is_hint: bool) -> None:
     for skill, cut in index.cuts.items():
         line = skill.file.description_line
         recorder.report(Code.TRUNCATED, skill.path, cut.key, capitalised(cut.clause), cut.fix, line=line, hint=is_hint)
+
+
+def _report_crowding_plugins(recorder: Recorder, skills: SkillSet, index: Index, options: _Options) -> None:
+    """Report the listed plugins if, without plugins, the index would hold more of the other skills."""
+    counts = Counter(skill.root.plugin for skill in index.entries if skill.root.plugin)
+    if not counts or not (index.cuts or index.dropped_for_budget):
+        return
+    offered = {*index.entries, *index.dropped_for_budget}
+    others = [skill for skill in skills.all if skill in offered and not skill.root.plugin]
+    roomier = best_layout(others, skills.roots, options.budget, with_descriptions=options.with_descriptions)
+    losers = [line for line, length in roomier.lengths.items() if length > index.lengths.get(line.skill, -1)]
+    if not losers:
+        return
+    for plugin, count in counts.items():
+        effect = f"Plugins cut or drop the index entries of {plural(len(losers), 'other skill')}"
+        cause = f"{options.over_budget}, and {plugin.id} adds {plural(count, 'skill')} to it"
+        fix = "Disable the plugins that you do not need, or raise `skills.max_context_tokens`, to 10,000 at most."
+        recorder.report(Code.TRUNCATED, plugin.manifest_path, "budget", effect, fix, cause=cause, hint=True)

@@ -4,8 +4,9 @@ from collections import deque
 from typing import NamedTuple
 
 from whatloads import paths
-from whatloads.agents.codex import OWN_SKILLS, SHARED_SKILLS, SYSTEM_SKILLS, lookup_groups, skill_file
+from whatloads.agents.codex import OWN_SKILLS, SHARED_SKILLS, SYSTEM_SKILLS, lookup_groups, plugin_manifest, skill_file
 from whatloads.agents.codex.config import Config, in_dot_folder
+from whatloads.agents.codex.plugins import ActivePlugin
 from whatloads.agents.codex.skill_file import LONGEST_NAME, Policy, SkillFile
 from whatloads.agents.codex.skills import BUNDLED, CodexSkill, Origin, SkillRoot, SkillSet
 from whatloads.disk.disk import MOST_FOLDERS
@@ -23,7 +24,6 @@ from whatloads.model import Code, Status
 
 SEARCH_DEPTH = 6
 _SKILL_FILE = FileFormat(FileKind.SKILL, skill_file.parse)
-_MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
 
 
 class _Switch(NamedTuple):
@@ -35,9 +35,9 @@ class _Switch(NamedTuple):
     settings_file: str
 
 
-def discover(builder: ContextBuilder, config: Config) -> SkillSet:
+def discover(builder: ContextBuilder, config: Config, plugins: list[ActivePlugin]) -> SkillSet:
     """Each root is searched and read once, and working directories with the same roots get the same `SkillSet`."""
-    roots = tuple(root for root in _roots(builder, config) if _look_up(builder, root))
+    roots = tuple(root for root in _roots(builder, config, plugins) if _look_up(builder, root))
     files_per_root = builder.shared(_drop_repeated_files, tuple(builder.shared(_search, root) for root in roots))
     skills_per_root = tuple(
         builder.shared(_read_skills, root, files) for root, files in zip(roots, files_per_root, strict=True)
@@ -45,7 +45,7 @@ def discover(builder: ContextBuilder, config: Config) -> SkillSet:
     return builder.shared(_combine, roots, skills_per_root, _switches(builder, config))
 
 
-def _roots(builder: ContextBuilder, config: Config) -> list[SkillRoot]:
+def _roots(builder: ContextBuilder, config: Config, plugins: list[ActivePlugin]) -> list[SkillRoot]:
     """Return the roots in the order in which Codex searches them."""
     roots = [SkillRoot(in_dot_folder(folder, OWN_SKILLS), Origin.PROJECT) for folder in reversed(config.dot_folders)]
     if config.home:
@@ -56,6 +56,7 @@ def _roots(builder: ContextBuilder, config: Config) -> list[SkillRoot]:
         roots.append(SkillRoot(paths.child(config.home or "~/.codex", "skills/.system"), Origin.BUNDLED))
     system_folder = builder.machine.system_folder(SYSTEM_SKILLS.folder, win32="ProgramData/OpenAI/Codex/skills")
     roots.append(SkillRoot(system_folder, Origin.SYSTEM))
+    roots += [root for plugin in plugins for root in plugin.skill_roots if builder.disk.kind(root.path)]
     roots += [SkillRoot(SHARED_SKILLS.folder_in(folder), Origin.PROJECT) for folder in config.folders]
     first_by_path: dict[str, SkillRoot] = {}
     for root in roots:
@@ -152,7 +153,8 @@ def _read_skill(recorder: Recorder, root: SkillRoot, path: str, plugins: "_Plugi
     if not policy.is_for_codex:
         recorder.set_status(path, Status.EXCLUDED, "policy.products in its agents/openai.yaml leaves Codex out.")
         return None
-    name = plugins.prefix(folder) + (file.name or " ".join(paths.name(folder).split()))
+    prefix = f"{root.plugin.name}:" if root.plugin else plugins.prefix(folder)
+    name = prefix + (file.name or " ".join(paths.name(folder).split()))
     return CodexSkill(name, path, real_path, root, file, policy.allows_implicit_use)
 
 
@@ -187,7 +189,7 @@ class _PluginPrefixes:
         return self._prefixes[folder]
 
     def _plugin_name(self, folder: str) -> str | None:
-        path = self._manifest_in(folder)
+        path = None if self._recorder.is_fenced_off(folder) else plugin_manifest.find(self._recorder.disk, folder)
         if path is None:
             return None
         manifest = read_settings(self._recorder, path, strict_json, "it gives skills no prefix")
@@ -199,15 +201,6 @@ class _PluginPrefixes:
         if not isinstance(name, str):
             return None
         return name if name.strip() else paths.name(folder)
-
-    def _manifest_in(self, folder: str) -> str | None:
-        if self._recorder.is_fenced_off(folder):
-            return None
-        for name in _MANIFEST_FOLDERS:
-            path = paths.child(folder, f"{name}/plugin.json")
-            if self._recorder.disk.kind(paths.parent(path)) and self._recorder.disk.is_file(path):
-                return path
-        return None
 
 
 def _switches(recorder: Recorder, config: Config) -> tuple[_Switch, ...]:

@@ -6,10 +6,11 @@ from whatloads.agents.codex import shell
 from whatloads.agents.codex.skill_index import Index
 from whatloads.agents.codex.skills import BUNDLED, CodexSkill, Origin, SkillSet
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.builtin_parts import placeholder
+from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.catalog import Definition, record_skill
 from whatloads.engine.interactive import is_interactive
 from whatloads.engine.recorder import Recorder
+from whatloads.engine.skill_steps import IN_USE_LAYER
 from whatloads.model import Part, Status
 from whatloads.wording import series
 
@@ -31,9 +32,10 @@ class SkillUse:
         self._skills = skills
         self._index = index
         self._in_use: set[CodexSkill] = set()
+        self._layer = IN_USE_LAYER
 
-    def message(self) -> list[Part]:
-        """Return the user's message, and the skills that it mentions."""
+    def message(self, *, is_summarised: bool) -> list[Part]:
+        """Return the user's message, and the skills that it mentions. A compaction keeps only the message."""
         builder, message = self._builder, self._builder.scenario.message
         command = _SLASH_COMMAND.match(message)
         if command and self._in_chat:
@@ -42,9 +44,18 @@ class SkillUse:
                 text += f" To use the skill, type ${command[1]}."
             builder.notice(text)
             return []
-        return [builder.chat(f"{message}\n"), *self._mentioned()] if message else []
+        parts = [builder.chat(f"{message}\n")] if message else []
+        for skill in self._mentioned():
+            if is_summarised:
+                self._mark_lost(skill)
+            else:
+                reason = "the message mentions it, so the whole file follows, front matter included."
+                parts.append(self._send(skill, skill.text_when_mentioned, reason))
+        if self._in_use and builder.chat_kind.subagent is not None:
+            self._layer = "Skills that the subagent reads"  # The role's text stands between the two layers.
+        return parts
 
-    def _mentioned(self) -> list[Part]:
+    def _mentioned(self) -> list[CodexSkill]:
         """Return the skills that the message links to, then those that it names, each in the order of the index."""
         linked: set[CodexSkill] = set()
         named: set[CodexSkill] = set()
@@ -54,9 +65,7 @@ class SkillUse:
             elif skill := self._named_skill(name):
                 named.add(skill)
         position = self._skills.enabled.index
-        skills = sorted(linked, key=position) + sorted(named - linked, key=position)
-        reason = "the message mentions it, so the whole file follows, front matter included."
-        return [self._send(skill, skill.text_when_mentioned, reason) for skill in skills]
+        return sorted(linked, key=position) + sorted(named - linked, key=position)
 
     def read_by_model(self, name: str) -> list[Part]:
         """Return the skill that the model prints. It can find only one that is listed."""
@@ -69,12 +78,16 @@ class SkillUse:
                 builder.unknown_skill(name, (skill.name for skill in index.entries))
             return []
         skill = listed[0]
+        if builder.chat_kind.is_compacted:
+            self._mark_lost(skill)
+            return []
         output = shell.without_middle(skill.file.text, self._output_limit)
         if output.cut:
             builder.set_status(
                 skill.path, Status.TRUNCATED, f"{shell.describe_limit(self._output_limit)}: {output.cut}."
             )
-        return [self._send(skill, f"{output.text}\n", "the model prints the file, front matter included.", output.cut)]
+        body = self._send(skill, f"{output.text}\n", "the model prints the file, front matter included.", output.cut)
+        return [tag(f"cat {skill.path}\n"), body]
 
     def record(self) -> None:
         self._builder.shared(_record_all, self._skills, self._index, frozenset(self._in_use), self._in_chat)
@@ -110,12 +123,27 @@ class SkillUse:
             self._builder.unknown_skill(name, self._skills.enabled_by_name)
         return None
 
+    def _mark_lost(self, skill: CodexSkill) -> None:
+        if skill.is_bundled:
+            return
+        if self._builder.chat_kind.is_compacted:
+            reason = "the compaction drops its body"
+        else:
+            reason = "the subagent does not get its body, as the role's model key makes Codex compact the chat"
+        if skill in self._index.entries:
+            status = Status.LISTED
+            reason += f"; it returns with a new mention of ${skill.name}, or when the model prints the file."
+        else:
+            status = Status.EXCLUDED
+            reason += f", and it is not listed; only a new mention of ${skill.name} sends it again."
+        self._builder.set_status(skill.path, status, reason, text=skill.file.text)
+
     def _send(self, skill: CodexSkill, text: str, reason: str, cut: str = "") -> Part:
         if skill.is_bundled:
             return placeholder(f"Body of the bundled skill {skill.name}", BUNDLED[skill.name].body_tokens)
         self._in_use.add(skill)
         self._builder.set_status(skill.path, Status.LOADED, reason)
-        return self._builder.part("Skills in use", skill.path, text, label=skill.name, cut=cut)
+        return self._builder.part(self._layer, skill.path, text, label=skill.name, cut=cut)
 
 
 def _record_all(

@@ -6,6 +6,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from whatloads import paths
 from whatloads.agents.codex.skill_file import SkillFile
 
 
@@ -21,11 +22,26 @@ class Origin(IntEnum):
 _CHAT_PREFERENCE = (Origin.PROJECT, Origin.USER, Origin.BUNDLED, Origin.SYSTEM)
 
 
+class PluginCopy(NamedTuple):
+    """The copy of an installed plugin that Codex reads."""
+
+    id: str
+    name: str
+    """It stands before the name of each of its skills."""
+    folder: str
+    manifest_path: str
+
+    @property
+    def marketplace_folder(self) -> str:
+        return paths.parent(paths.parent(self.folder))
+
+
 class SkillRoot(NamedTuple):
     """A folder that Codex searches for skills."""
 
     path: str
     origin: Origin
+    plugin: PluginCopy | None = None
 
 
 class BundledSizes(NamedTuple):

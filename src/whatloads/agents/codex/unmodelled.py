@@ -6,13 +6,10 @@ from whatloads import paths
 from whatloads.agents.codex import schema
 from whatloads.agents.codex.config import Config
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.settings import name_unmodelled
+from whatloads.engine.settings import name_unmodelled, note_unmodelled
 from whatloads.formats.settings import Settings
 
 _EFFECTS = {
-    "hooks": "add text to a chat",
-    "mcp_servers": "add tools and their instructions",
-    "plugins": "add skills and tools",
     "apps": "add tools and their instructions",
     "model_catalog_json": "replace the base prompt, and change the skill index's budget",
 }
@@ -23,10 +20,11 @@ def name_settings(recorder: Recorder, config: Config) -> None:
     for layer in config.layers:
         effects = {key: effect for key, effect in _EFFECTS.items() if layer.values.get(key)}
         name_unmodelled(recorder, layer.path, layer.values, effects | _unknown_switches(layer.values))
+    if config.get("personality") == "pragmatic" and (winner := config.layer_with("personality")):
+        name_unmodelled(recorder, winner.path, winner.values, {"personality": "change the size of the base prompt"})
     requirements = paths.child(config.system_folder, "requirements.toml")
     if recorder.disk.is_file(requirements):
-        text = "whatloads does not model this file. It can overrule any setting, so the real prompt may differ."
-        recorder.notice(text, requirements)
+        note_unmodelled(recorder, paths.name(requirements), "overrule any other setting", requirements)
 
 
 def _unknown_switches(values: Settings) -> dict[str, str]:

@@ -10,7 +10,7 @@ from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.formats import front_matter
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.settings import Settings, strict_json, toml_1_1
+from whatloads.formats.settings import Settings, plain_json, toml_1_1
 from whatloads.formats.text import decode
 from whatloads.formats.yaml_dialects import LIBYAML
 from whatloads.scenario import Machine
@@ -34,6 +34,7 @@ from whatloads.verify.filters import (
     settings_file,
     table,
     table_by_folder,
+    table_of,
 )
 from whatloads.verify.launch_setup import LaunchSetup
 
@@ -41,7 +42,7 @@ _DISABLED_SETTINGS = (
     "analytics.enabled",
     "feedback.enabled",
     "check_for_update_on_startup",
-    "features.plugins",
+    "features.remote_plugin",
     "features.apps",
     "features.api_key_model_discovery",
     "features.daemon_auto_start",
@@ -50,10 +51,12 @@ _DISABLED_SETTINGS = (
 _ROLE_KEYS = keep_keys("name", "description", "nickname_candidates")
 _ALLOWED_SETTINGS = {
     **keep_keys("developer_instructions", "instructions", "model", "model_context_window", "model_reasoning_effort"),
+    **keep_keys("personality"),
     **keep_keys("project_doc_fallback_filenames", "project_doc_max_bytes", "project_root_markers"),
     **keep_keys("include_environment_context", "include_permissions_instructions", "tool_output_token_limit"),
     "model_instructions_file": PATH,
-    "features": table(keep_keys("omit_skill_descriptions", "memories", "multi_agent", "multi_agent_v2")),
+    "features": table(keep_keys("omit_skill_descriptions", "memories", "multi_agent", "multi_agent_v2", "plugins")),
+    "plugins": table_of(table(keep_keys("enabled"))),
     "memories": table(keep_keys("use_memories")),
     "projects": table_by_folder(table(keep_keys("trust_level"))),
     "agents": table(keep_keys("enabled"), other_keys=table({**_ROLE_KEYS, "config_file": PATH})),
@@ -78,7 +81,7 @@ class Codex(Driver):
     api = Responses()
     settings_filters = {
         r"\.codex/.+\.toml": settings_file(toml_1_1, table(_ALLOWED_SETTINGS | _ROLE_KEYS), as_toml),
-        r"\.(?:codex|claude|cursor)-plugin/plugin\.json": settings_file(strict_json, table(keep_keys("name"))),
+        r"\.(?:codex|claude|cursor)-plugin/plugin\.json": settings_file(plain_json, table(keep_keys("name", "skills"))),
         r"agents/openai\.yaml": settings_file(
             _parse_yaml, table({"policy": table(keep_keys("allow_implicit_invocation", "products"))})
         ),
@@ -92,11 +95,17 @@ class Codex(Driver):
         provider = f'{{name="loopback", base_url="{url}/v1", env_key="LOOPBACK_KEY", stream_max_retries=0}}'
         overrides = ["model_provider=loopback", f"model_providers.loopback={provider}"]
         overrides += [f"{key}=false" for key in _DISABLED_SETTINGS]
+        variables = {"LOOPBACK_KEY": DUMMY_KEY}
+        # With plugins on, Codex tries to download its list of plugins. As a proxy, the recorder refuses that.
+        if any("/plugins/cache/" in path for path in setup.files):
+            variables |= {"https_proxy": url, "HTTPS_PROXY": url}
+        else:
+            overrides.append("features.plugins=false")
         arguments = ["exec", "--skip-git-repo-check", "--ephemeral"]
         for override in overrides:
             arguments += ["-c", override]
         arguments += options_as_flags(setup.options, switches=["trust"])
-        return Invocation([*arguments, "--", setup.message], {"LOOPBACK_KEY": DUMMY_KEY})
+        return Invocation([*arguments, "--", setup.message], variables)
 
     def tool_call(self, action: ModelAction, prompt: str) -> ToolCall:
         # Codex has no tool for files or skills, so the model reads both with a shell command.
