@@ -28,6 +28,7 @@ class CaseStatus(StrEnum):
     NEW = "new"
     MOVED = "MOVED"
     ERROR = "ERROR"
+    SKIPPED = "skipped"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -98,6 +99,9 @@ def read_file(file: Path) -> list[Case]:
 def record(launcher: AgentLauncher, case: Case, version: str, dump_folder: Path | None) -> CaseStatus:
     """Runs one case, prints how the result compares with the expected one, and stores the result in `case`."""
     setup = cases.setup_of(case, launcher.root)
+    if setup.subagent is not None or setup.compacted:
+        print(f"{CaseStatus.SKIPPED} {case['id']}: this script cannot play a subagent or a compaction", flush=True)
+        return CaseStatus.SKIPPED
     try:
         launcher.prepare(setup)
         recording = launcher.record(setup)

@@ -8,6 +8,7 @@ import pytest
 from sandbox import Sandbox, with_header
 from verify.launching import ROOT, copy_of
 
+from whatloads.errors import UsageError
 from whatloads.formats import front_matter
 from whatloads.project import Project
 from whatloads.scenario import Machine, Scenario
@@ -16,6 +17,7 @@ from whatloads.verify.copied_files import CopiedFile
 from whatloads.verify.copying import make_copy
 from whatloads.verify.drivers import LAUNCHABLE, driver_for
 from whatloads.verify.launch_setup import MovedStore, Symlink
+from whatloads.verify.run import verify
 
 HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "DANGER"}]}]}}
 SERVER = {"mcpServers": {"s": {"command": "DANGER"}}}
@@ -80,6 +82,38 @@ def test_nothing_that_runs_and_no_secret_is_copied(box, agent, is_asked_for):
         path for path, data in copy.setup.files.items() if b"DANGER" in (data or b"") or b"SECRET" in (data or b"")
     ] == []
     assert "SECRET" not in all_text(copy) + repr(copy.changes)
+
+
+def test_a_plugin_is_copied_without_what_runs_or_is_secret(box):
+    folder = "~/.claude/plugins/cache/mk/kit/1"
+    remote = {"source": "git", "url": "https://SECRET@example.invalid/a.git"}
+    entry = {"name": "kit", "source": remote, **HOOK, **SERVER}
+    files = {
+        "~/.claude/settings.json": {"enabledPlugins": {"kit@mk": True}},
+        "~/.claude/plugins/known_marketplaces.json": {"mk": {"source": remote, "installLocation": box.path("~/mk")}},
+        "~/.claude/plugins/installed_plugins.json": {"plugins": {"kit@mk": [{"installPath": box.path(folder)}]}},
+        "~/mk/.claude-plugin/marketplace.json": {"name": "mk", "plugins": [entry]},
+        f"{folder}/.claude-plugin/plugin.json": {"commands": ["./x.md", "./../y.md"], "hooks": "./h.json", **SERVER},
+        f"{folder}/h.json": HOOK,
+        f"{folder}/.mcp.json": SERVER,
+        f"{folder}/settings.json": {"agent": "a", "statusLine": {"command": "DANGER"}},
+        f"{folder}/x.md": "Run !`date`.",
+    }
+    copy = copy_of(write(box, files))
+    assert "DANGER" not in all_text(copy)
+    assert "SECRET" not in all_text(copy) + repr(copy.changes)
+    in_copy = folder.replace("~", "home")
+    assert text(copy, f"{in_copy}/x.md") == "Run ?`date`."
+    assert json.loads(text(copy, f"{in_copy}/.claude-plugin/plugin.json")) == {"commands": ["./x.md"]}
+    assert json.loads(text(copy, f"{in_copy}/settings.json")) == {"agent": "a"}
+
+
+@pytest.mark.parametrize(
+    ("chat", "flag"), [({"subagent": "Explore"}, "--subagent"), ({"compacted": True}, "--compacted")]
+)
+def test_only_the_main_chat_can_be_verified(box, chat, flag):
+    with pytest.raises(UsageError, match=flag):
+        verify(*box.ask(**chat), progress=print)
 
 
 def test_what_was_left_out_is_named(box):

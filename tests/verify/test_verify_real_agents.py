@@ -1,6 +1,8 @@
 """Against the installed agents. Each runs in namespaces of its own, where /case is a scratch folder."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -19,6 +21,7 @@ from whatloads.verify.drivers import LAUNCHABLE, driver_for
 from whatloads.verify.launch_setup import MovedStore
 from whatloads.verify.launcher import open_launcher
 from whatloads.verify.run import verify
+from whatloads.verify.sandbox import Command
 
 pytestmark = pytest.mark.real_agent
 
@@ -110,6 +113,27 @@ def test_a_wrong_prediction_fails(box, monkeypatch):
     }
 
 
+def launch_without_strict_mcp_config(driver, monkeypatch):
+    """Takes away the second line of defence, so that the filters alone are tested."""
+    invocation = driver.invocation
+
+    def unguarded(*arguments):
+        usual = invocation(*arguments)
+        return replace(usual, arguments=[word for word in usual.arguments if word != "--strict-mcp-config"])
+
+    monkeypatch.setattr(driver, "invocation", unguarded)
+
+
+def what_ran(launcher):
+    return {path.name.removeprefix("ran-") for path in launcher.sandbox.folder.glob("ran-*")}
+
+
+def what_runs(launcher, setup):
+    launcher.prepare(setup)
+    launcher.record(setup)
+    return what_ran(launcher)
+
+
 def test_nothing_that_was_planted_runs(agent, box, monkeypatch):
     planted = {name: json.dumps(data) if isinstance(data, dict) else data for name, data in PLANTED[agent].items()}
     box.write({**planted, "a.txt": "Text."})
@@ -117,23 +141,68 @@ def test_nothing_that_was_planted_runs(agent, box, monkeypatch):
     reduced = copy_of(box, agent, attach=["a.txt"], skills=skills).setup
     whole = {ROOT + box.path(name).removeprefix(box.root.as_posix()): text.encode() for name, text in planted.items()}
     driver = driver_for(agent)
-    invocation = driver.invocation
-
-    def unguarded(*arguments):
-        """Launches without the second line of defence, so that the filters alone are tested."""
-        usual = invocation(*arguments)
-        return replace(usual, arguments=[word for word in usual.arguments if word != "--strict-mcp-config"])
-
-    monkeypatch.setattr(driver, "invocation", unguarded)
+    launch_without_strict_mcp_config(driver, monkeypatch)
     with open_launcher(driver, timeout=300) as launcher:
+        assert what_runs(launcher, replace(reduced, files={**reduced.files, **whole})) == WOULD_RUN[agent]
+        assert what_runs(launcher, reduced) == set()
 
-        def what_runs(setup):
-            launcher.prepare(setup)
-            launcher.record(setup)
-            return {path.name.removeprefix("ran-") for path in launcher.sandbox.folder.glob("ran-*")}
 
-        assert what_runs(replace(reduced, files={**reduced.files, **whole})) == WOULD_RUN[agent]
-        assert what_runs(reduced) == set()
+OUR_PLUGIN = {
+    ".claude-plugin/marketplace.json": {
+        "name": "team",
+        "owner": {"name": "Us"},
+        "plugins": [{"name": "kit", "source": "./kit"}],
+    },
+    "kit/.claude-plugin/plugin.json": {"name": "kit", "version": "1.0.0", "commands": ["./extra/ship.md"]},
+    "kit/hooks/hooks.json": hooks("SessionStart", "hook"),
+    "kit/.mcp.json": {"mcpServers": {"s": SERVER}},
+    "kit/extra/ship.md": skill("ship", f"Ship it. !`{touch('inline')}`", "allowed-tools: Bash\n"),
+    "kit/skills/review/SKILL.md": skill("review", "Review every change twice."),
+    "kit/agents/helper.md": skill("helper", "Help with everything."),
+    "kit/CLAUDE.md": "A plugin's instruction file is never sent.",
+}
+
+
+def run_claude(launcher, *arguments):
+    """Runs a command of the installed program in the sandbox, on the files that are there."""
+    env = {"PATH": os.environ["PATH"], "HOME": f"{ROOT}/home", "ANTHROPIC_API_KEY": "dummy", "TMPDIR": f"{ROOT}/.tmp"}
+    command = Command([shutil.which("claude"), *arguments], env, f"{ROOT}/repo")
+    with launcher.sandbox.run(lambda url: command) as program:
+        assert program.process.wait(120) == 0, launcher.sandbox.output_tail()
+
+
+def test_a_plugin_that_claude_installs_is_predicted_and_runs_nothing(box, monkeypatch):
+    need_agent("claude-code")
+    driver = driver_for("claude-code")
+    market = {
+        f"{ROOT}/market/{name}": (json.dumps(data) if isinstance(data, dict) else data).encode()
+        for name, data in OUR_PLUGIN.items()
+    }
+    with open_launcher(driver, timeout=300) as launcher:
+        launcher.prepare(replace(launcher.empty_setup(), files=market))
+        run_claude(launcher, "plugin", "marketplace", "add", f"{ROOT}/market")
+        run_claude(launcher, "plugin", "install", "kit@team")
+        assert what_ran(launcher) == set()
+        for name in ("home", "market"):
+            shutil.copytree(launcher.sandbox.folder / name, box.root / name, dirs_exist_ok=True)
+    for record in (box.root / "home/.claude/plugins").glob("*.json"):
+        record.write_text(record.read_text().replace(f'"{ROOT}/', f'"{box.root}/'))
+
+    skills = ["kit:ship", "kit:review"]
+    result = quietly(*box.ask(skills=skills))
+    assert result.agrees
+    assert {row.path.rpartition("market/kit/")[2]: row.observed for row in result.rows} == {
+        "extra/ship.md": "listed, present",
+        "skills/review/SKILL.md": "listed, present",
+        "agents/helper.md": "listed",
+        "CLAUDE.md": "absent",
+    }
+
+    launch_without_strict_mcp_config(driver, monkeypatch)
+    reduced = copy_of(box, skills=skills).setup
+    with open_launcher(driver, timeout=300) as launcher:
+        assert what_runs(launcher, replace(reduced, files={**reduced.files, **market})) == {"hook", "server", "inline"}
+        assert what_runs(launcher, reduced) == set()
 
 
 def test_a_saved_case_holds_as_a_conformance_case(box):
@@ -162,3 +231,8 @@ def test_recording_shows_a_case_that_moved_and_writes_it(box):
     assert (moved.returncode, "MOVED codex-x" in moved.stdout) == (1, True)
     assert record("--write").returncode == 0
     assert cases.read(file.read_text())[0]["expect"] == {"instructions": ["MARK_new"]}
+
+    file.write_text(unplayable := cases.write([{**case, "compacted": True, "expect": {"instructions": ["MARK_old"]}}]))
+    skipped = record("--write")
+    assert (skipped.returncode, "skipped codex-x" in skipped.stdout) == (0, True)
+    assert file.read_text() == unplayable

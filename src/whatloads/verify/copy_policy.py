@@ -24,8 +24,11 @@ _EXECUTABLE_OR_SECRET = re.compile(
     r"|\.?(?:credentials|auth)\.json|\.?mise\.toml|\.tool-versions)\Z",
     re.IGNORECASE,
 )
+PLUGIN_FOLDER = "/-/plugin-root"
+"""Each plugin's folder also goes by this made-up name. Its manifest can turn any Markdown file into a definition."""
 _DEFINITION_FILE = re.compile(
-    r"/skill\.md\Z|/(?:(?:agent|command|mode)s?|output-styles)/.*\.md\Z", re.IGNORECASE | re.DOTALL
+    rf"/skill\.md\Z|(?:/(?:(?:agent|command|mode)s?|output-styles)|\A{PLUGIN_FOLDER})/.*\.md\Z",
+    re.IGNORECASE | re.DOTALL,
 )
 _MAX_NAMES = 1000
 """A file with more names than this cannot be checked in full, so it is not copied."""

@@ -13,7 +13,7 @@ from whatloads.model import Context, Status
 from whatloads.project import Project
 from whatloads.scenario import Machine, Scenario
 from whatloads.verify import disarm
-from whatloads.verify.copy_policy import Alias, CopyPolicy
+from whatloads.verify.copy_policy import PLUGIN_FOLDER, Alias, CopyPolicy
 from whatloads.verify.drivers.driver import Driver
 from whatloads.verify.filters import DROP, FilterState, ValueFilter
 from whatloads.verify.gather import IMPORT, PROSE_FILE, GatheredFiles, imported_path
@@ -74,6 +74,7 @@ class _Copier:
         aliases = [Alias(self._disk.real(link), link) for link in self._gathered.links]
         # The policy recognises configuration by name, so it also gets the usual name, below a made-up folder.
         aliases += [Alias(self._disk.real(path), f"/-/{usual_name}") for path, usual_name in config_locations]
+        aliases += [Alias(folder, PLUGIN_FOLDER) for folder in self._gathered.plugin_folders()]
         self._policy = CopyPolicy(driver.settings_filters, aliases, project.machine.home, project.root)
 
         self._files: dict[str, FileEntry] = {}

@@ -22,6 +22,7 @@ _MARKDOWN_LINK = re.compile(r"\]\(<?([^\s()<>#:]+\.md)\b")
 _AGENT_FOLDERS = (".agents", ".claude", ".codex", ".copilot", ".cursor", ".gemini", ".github", ".opencode")
 _DEFINITIONS_FOLDER = re.compile(r"(?:agent|command|mode|skill)s?|chatmodes|instructions|output-styles|prompts|rules")
 _DEFINITION_SUFFIX = re.compile(r"(?i:\.(?:md|mdc|markdown|txt|toml))\Z")
+_MANIFEST_FOLDER = re.compile(r"\.\w+-plugin")
 _SETTINGS_NAME = re.compile(r"\.?(?:settings|config|opencode|mcp|lsp|hooks|env|plugins?|tools?|extensions)\b.*")
 _PROJECT_CONFIG = (".git", ".gitignore", ".geminiignore", ".env", ".mcp.json", "opencode.json", "opencode.jsonc")
 _SKIPPED_FOLDERS = ("node_modules", ".git", ".system")  # Codex writes its bundled skills to .system at each start.
@@ -82,6 +83,7 @@ class GatheredFiles:
         self._add_used_by_prediction(log, scenario.attachments)
         check_stopped()
         self._add_candidates(project, scenario, config_paths)
+        self._add_plugins()
         self._add_support_files()
         for git_file in [path for path in self.files if paths.name(path) == ".git"]:
             self._add(self.git_folder_of(git_file) or git_file)
@@ -91,6 +93,14 @@ class GatheredFiles:
         own_config = paths.child(project.root, config.FILE_NAME)
         self.files.discard(own_config)
         self.name_only_files.discard(own_config)
+
+    def plugin_folders(self) -> set[str]:
+        """Returns the real path of each plugin that the prediction knows, or whose manifest may be in the copy."""
+        known = [self._naming.locate(plugin.path) for plugin in self.context.plugins if plugin.path]
+        beside_manifests = [
+            paths.parent(path) for path in self.folders | self.links if _MANIFEST_FOLDER.fullmatch(paths.name(path))
+        ]
+        return set(map(self.disk.real, (*known, *beside_manifests)))
 
     def git_folder_of(self, git_file: str) -> str | None:
         """Returns the folder that a `.git` file points to. Worktrees and submodules have such a file."""
@@ -156,6 +166,22 @@ class GatheredFiles:
                 self._add_definitions(path, ancestors=set(), holds_skills=name in ("skill", "skills"))
             elif _SETTINGS_NAME.fullmatch(name):
                 self._add(path)
+
+    def _add_plugins(self) -> None:
+        """Adds what each plugin could give, whether the prediction takes it to be on or off."""
+        for plugin in self.context.plugins:
+            for path in plugin.files:
+                self._add(self._naming.locate(path))
+            if not plugin.path:
+                continue
+            folder = self._naming.locate(plugin.path)
+            self._add(folder)
+            for path, kind in self.disk.children(folder):
+                name = paths.name(path)
+                if kind is Kind.FOLDER and _DEFINITIONS_FOLDER.fullmatch(name):
+                    self._add_definitions(path, ancestors=set(), holds_skills=name in ("skill", "skills"))
+                elif kind is Kind.FILE and SOURCES.classify(folder, name) and PROSE_FILE.search(path):
+                    self._add(path)
 
     def _add_definitions(self, folder: str, ancestors: set[str], *, holds_skills: bool) -> None:
         """Adds a folder of rules, skills, commands or agent definitions, with its subfolders.

@@ -35,6 +35,7 @@ def verify(
     It raises `UsageError` if no prompt can be captured, and its subclass `Stopped` soon after `stop` is set. `timeout`
     applies to each launch of the agent. No process or folder is left behind, whatever happens.
     """
+    _refuse_other_chats(scenario)
     scenario, _ = project.choose(scenario)
     agent = AGENTS[scenario.agent or ""]
     scenario = interactive.in_print_mode(scenario, agent)
@@ -89,6 +90,14 @@ def verify(
             result = replace(result, case=case.yaml, case_differs=case.differs_from_prediction)
         launcher.check_stopped()
         return result
+
+
+def _refuse_other_chats(scenario: Scenario) -> None:
+    """The stand-in for the model neither dispatches a subagent nor fills a chat until it is compacted."""
+    if scenario.subagent is not None:
+        raise UsageError("verify checks only the main chat, and cannot dispatch a subagent. Leave out --subagent.")
+    if scenario.compacted:
+        raise UsageError("verify checks only a chat that has not been compacted. Leave out --compacted.")
 
 
 def _untested_files(copy: ScratchCopy, context: Context, files: CopiedFiles) -> list[CopyChange]:

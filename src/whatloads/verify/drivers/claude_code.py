@@ -7,9 +7,10 @@ from typing import Any
 
 from whatloads import paths
 from whatloads.disk.disk import Disk
-from whatloads.formats.settings import strict_json
+from whatloads.formats.settings import dig, strict_json
 from whatloads.model import Context, Part
 from whatloads.scenario import Machine
+from whatloads.verify.copy_policy import PLUGIN_FOLDER
 from whatloads.verify.drivers.api import Messages, ToolCall
 from whatloads.verify.drivers.driver import (
     DUMMY_KEY,
@@ -25,11 +26,13 @@ from whatloads.verify.drivers.driver import (
 )
 from whatloads.verify.filters import (
     COMMA_SEPARATED_PATHS,
+    DROP,
     GLOB,
     KEEP,
     PATH,
     FilterState,
     keep_keys,
+    list_of,
     map_strings,
     settings_file,
     table,
@@ -59,12 +62,18 @@ _ALLOWED_VARIABLES = keep_keys(
     "CLAUDE_CODE_SAFE_MODE",
     "CLAUDE_CODE_SIMPLE",
     "SLASH_COMMAND_TOOL_CHAR_BUDGET",
-)
+) | {"CLAUDE_CODE_PLUGIN_CACHE_DIR": PATH}
 
 
 def _rewrite_deny_rule(rule: str, state: FilterState) -> str:
     """Points the absolute path in a rule of the form `Read(//x)` into the copy."""
     return re.sub(r"(?<=^Read\(/)/.*(?=\)$)", lambda match: state.path_map.rewrite_path(match[0]), rule)
+
+
+def _filter_plugin_switches(switches: Any, state: FilterState) -> Any:
+    """A key that names no marketplace turns nothing on."""
+    ids = [key for key in switches if "@" in key] if isinstance(switches, dict) else []
+    return table(keep_keys(*ids))(switches, state)
 
 
 _ALLOWED_SETTINGS = table(
@@ -74,6 +83,7 @@ _ALLOWED_SETTINGS = table(
         **keep_keys("disableBundledSkills", "includeGitInstructions", "language", "strictPluginOnlyCustomization"),
         "autoMemoryDirectory": PATH,
         "claudeMdExcludes": GLOB,
+        "enabledPlugins": _filter_plugin_switches,
         "env": table(_ALLOWED_VARIABLES),
         "permissions": table({"deny": map_strings(_rewrite_deny_rule)}),
         "pluginConfigs": table({"agents-md@builtin": table({"options": table(keep_keys("instructionFiles"))})}),
@@ -82,11 +92,53 @@ _ALLOWED_SETTINGS = table(
 )
 _ALLOWED_STATE = table(
     {
-        "projects": table_by_folder(table(keep_keys("hasClaudeMdExternalIncludesApproved"))),
+        "projects": table_by_folder(table(keep_keys("hasClaudeMdExternalIncludesApproved", "hasTrustDialogAccepted"))),
         "skillUsage": table_of(table(keep_keys("usageCount", "lastUsedAt"))),
     }
 )
 _filter_settings_file = settings_file(strict_json, _ALLOWED_SETTINGS)
+
+
+def _inside_plugin(path: str, _state: FilterState) -> Any:
+    """Drops a path that could lead out of its plugin, where Markdown files are not disarmed."""
+    plain = path.replace("\\", "/")
+    return DROP if ".." in plain.split("/") or paths.is_absolute(plain) or ":" in plain else path
+
+
+def _filter_source(source: Any, state: FilterState) -> Any:
+    """Keeps the local source of a plugin. Any other could be fetched or run, so it becomes one that leads nowhere."""
+    if isinstance(source, str) and _inside_plugin(source, state) is not DROP:
+        return source
+    return {"source": "url", "url": f"file://{state.path_map.root}/nowhere.git"}
+
+
+def _filter_marketplace_source(source: Any, state: FilterState) -> Any:
+    """A URL can hold a secret. A repository's name stays, because some names of marketplaces are reserved for one."""
+    if dig(source, "source") in ("directory", "github"):
+        return table({**keep_keys("source", "repo"), "path": PATH})(source, state)
+    state.add_note("left out the address of a marketplace")
+    return {"source": "git", "url": f"file://{state.path_map.root}/nowhere.git"}
+
+
+_PLUGIN_KEYS = {
+    **keep_keys("name", "version"),
+    **dict.fromkeys(("agents", "commands", "outputStyles", "skills"), map_strings(_inside_plugin)),
+    "dependencies": list_of(table(keep_keys("name", "marketplace"))),
+}
+_ALLOWED_CATALOGUE = table(
+    {
+        "name": KEEP,
+        "owner": table(keep_keys("name")),
+        "plugins": list_of(table({**_PLUGIN_KEYS, "source": _filter_source, "strict": KEEP})),
+    }
+)
+_ALLOWED_MARKETPLACES = table_of(
+    table({"installLocation": PATH, "lastUpdated": KEEP, "source": _filter_marketplace_source})
+)
+_ALLOWED_RECORD = table(
+    {**keep_keys("installedAt", "lastUpdated", "scope", "version"), "installPath": PATH, "projectPath": PATH}
+)
+_ALLOWED_RECORDS = table({"version": KEEP, "plugins": table_of(list_of(_ALLOWED_RECORD))})
 
 
 def _filter_settings_option(value: str, state: FilterState) -> Any:
@@ -103,7 +155,11 @@ class ClaudeCode(Driver):
     settings_filters = {
         r"\.claude/(?:managed-settings(?:\.d/[^/]+)?|settings(?:\.local)?)\.json": _filter_settings_file,
         r"\.claude\.json": settings_file(strict_json, _ALLOWED_STATE),
-        r"\.claude-plugin/plugin\.json": settings_file(strict_json, table(keep_keys("name"))),
+        r"\.claude-plugin/plugin\.json": settings_file(strict_json, table(_PLUGIN_KEYS)),
+        r"\.claude-plugin/marketplace\.json": settings_file(strict_json, _ALLOWED_CATALOGUE),
+        r"known_marketplaces\.json": settings_file(strict_json, _ALLOWED_MARKETPLACES),
+        r"installed_plugins\.json": settings_file(strict_json, _ALLOWED_RECORDS),
+        rf"{PLUGIN_FOLDER[1:]}/settings\.json": _filter_settings_file,
     }
     variable_filters = _ALLOWED_VARIABLES | {"CLAUDE_CONFIG_DIR": PATH}
     option_filters = {
@@ -124,6 +180,7 @@ class ClaudeCode(Driver):
         )
         variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": DUMMY_KEY, **dict.fromkeys(_OFFLINE_SWITCHES, "1")}
         variables["CLAUDE_CODE_TMPDIR"] = f"{setup.root}/.tmp"
+        variables["GIT_ALLOW_PROTOCOL"] = "none"  # It would clone a marketplace that is missing.
         return Invocation([*arguments, "--", setup.message], variables)
 
     def tool_call(self, action: ModelAction, prompt: str) -> ToolCall:
