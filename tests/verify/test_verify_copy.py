@@ -93,7 +93,12 @@ def test_a_plugin_is_copied_without_what_runs_or_is_secret(box):
         "~/.claude/plugins/known_marketplaces.json": {"mk": {"source": remote, "installLocation": box.path("~/mk")}},
         "~/.claude/plugins/installed_plugins.json": {"plugins": {"kit@mk": [{"installPath": box.path(folder)}]}},
         "~/mk/.claude-plugin/marketplace.json": {"name": "mk", "plugins": [entry]},
-        f"{folder}/.claude-plugin/plugin.json": {"commands": ["./x.md", "./../y.md"], "hooks": "./h.json", **SERVER},
+        f"{folder}/.claude-plugin/plugin.json": {
+            "name": "kit",
+            "commands": ["./x.md", "./../y.md"],
+            "hooks": "./h.json",
+            **SERVER,
+        },
         f"{folder}/h.json": HOOK,
         f"{folder}/.mcp.json": SERVER,
         f"{folder}/settings.json": {"agent": "a", "statusLine": {"command": "DANGER"}},
@@ -104,7 +109,7 @@ def test_a_plugin_is_copied_without_what_runs_or_is_secret(box):
     assert "SECRET" not in all_text(copy) + repr(copy.changes)
     in_copy = folder.replace("~", "home")
     assert text(copy, f"{in_copy}/x.md") == "Run ?`date`."
-    assert json.loads(text(copy, f"{in_copy}/.claude-plugin/plugin.json")) == {"commands": ["./x.md"]}
+    assert json.loads(text(copy, f"{in_copy}/.claude-plugin/plugin.json")) == {"name": "kit", "commands": ["./x.md"]}
     assert json.loads(text(copy, f"{in_copy}/settings.json")) == {"agent": "a"}
 
 

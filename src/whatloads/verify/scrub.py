@@ -26,7 +26,8 @@ _KEY_LINE = re.compile(r"""(?P<indent>[ \t]*)["']?(?P<key>[\w-]+)["']?(?P<value>
 _CONTINUES_VALUE = re.compile(r"[\s#\]}-]")
 _KEY_THAT_AFFECTS_LOADING = re.compile(
     r"name|paths|globs|appl(?:y|ies)to|alwaysapply|excludeagent|(?:allowed-|disallowed)?tools|model|mode|kind|agent"
-    r"|context|target|permission|skills|arguments|disable[\w-]*|user-invocable|infer|hidden|subtask|omitclaudemd",
+    r"|context|target|permission|skills|arguments|disable[\w-]*|user-invocable|infer|hidden|subtask|omitclaudemd"
+    r"|memory|force-for-plugin",
     re.IGNORECASE,
 )
 _VALUE_WITHOUT_PROSE = re.compile(r"[ \t]*:[ \t]*(?:true|false|null|[\d.]+)?\s*")

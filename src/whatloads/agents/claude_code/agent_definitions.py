@@ -199,8 +199,9 @@ def _chosen_name(builder: ContextBuilder, launch: Launch) -> str:
     name: str = option or launch.settings.strongest("agent") or ""
     if not name:
         return _chosen_by_plugin(builder, launch, known)
-    if name in known:
-        return name
+    for full_name in (name, *(f"{plugin.name}:{name}" for plugin in launch.plugins)):
+        if full_name in known:
+            return full_name
     if not option:
         file = launch.settings.strongest_file("agent")
         builder.notice(f'{file.name} names the agent "{name}", and there is none of that name.')
@@ -260,6 +261,8 @@ def _why_listed(header: Header) -> str:
     gets = "no instruction files" if header.values.get("omitClaudeMd") is True else "the start files"
     if skills := header.words("skills"):
         gets += f" and the skills {series(skills, most=3)}"
+    if header.string("memory"):
+        gets += ", and its own memory after about 2,700 tokens of built-in text"
     return f"only its description is sent; once dispatched, it gets its body, {gets}."
 
 

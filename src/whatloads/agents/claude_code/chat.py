@@ -69,11 +69,11 @@ class Chat:
                 parts.insert(0, builder.part("Initial prompt", chosen.path, f"{initial_prompt}\n\n"))
             return self._mentions(text, _MENTIONS_LAYER), parts
         name, arguments = command["name"], (command["arguments"] or "").strip()
+        tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>\n"
+        if arguments:
+            tags += f"<command-args>{arguments}</command-args>\n"
         body = self._send_body(skill, arguments, f"the message begins with /{name}", "Typed command")
-        return self._mentions("".join(part.text for part in body), _MENTIONS_LAYER), [
-            builder.chat(_command_tags(name, arguments)),
-            *body,
-        ]
+        return self._mentions("".join(part.text for part in body), _MENTIONS_LAYER), [builder.chat(tags), *body]
 
     def leave_message_to_parent(self) -> None:
         """A subagent gets nothing of the user's message, except that the skills which its mentions find are listed."""
@@ -87,14 +87,15 @@ class Chat:
         self.skills.skip_announcements()
 
     def preload(self, subagent: Subagent) -> list[Part]:
-        """Return the bodies of a dispatched subagent's `skills`, each framed as a typed command."""
+        """Return the bodies of a dispatched subagent's `skills`. What they mention does not load."""
         parts = []
         for name in dict.fromkeys(subagent.header.words("skills") or ()):
             if skill := self.skills.preload(subagent, name):
                 text = skill_body.render(skill, "", self.builder.working_dir)
                 self._note_inline_commands(skill, text)
                 why = f"the subagent {subagent.name} names it under skills"
-                parts += [tag(_command_tags(skill.name, "")), self._send_skill(skill, text, why, "Preloaded skills")]
+                tags = f"<command-message>{name}</command-message>\n<command-name>{name}</command-name>\n"
+                parts += [tag(tags), self._send_skill(skill, text, why, "Preloaded skills")]
         return parts
 
     def read(self, path: str) -> list[Part]:
@@ -284,11 +285,6 @@ class Chat:
 
     def _list_new_skills(self, access: FileAccess) -> list[Part]:
         return self.skills.listing_of_new(access)
-
-
-def _command_tags(name: str, arguments: str) -> str:
-    tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>\n"
-    return f"{tags}<command-args>{arguments}</command-args>\n" if arguments else tags
 
 
 def _as_part_of_skill(part: Part, layer: str) -> Part:

@@ -47,6 +47,8 @@ class DefinitionFolder(NamedTuple):
     plugin: Plugin | None = None
     plugin_data: str = ""
     """The folder in which the plugin keeps its data."""
+    command_name: str = ""
+    """The name that a plugin's manifest gives to this one file."""
 
 
 class Launch:
@@ -147,7 +149,9 @@ class Launch:
             data = f"{self.plugin_store}/data/{re.sub(r'[^A-Za-z0-9_-]', '-', plugin.id)}" if self.plugin_store else ""
             for place in plugin.places:
                 if place.source is source:
-                    yield DefinitionFolder(Origin.PLUGIN, place.path, plugin.name, plugin=plugin, plugin_data=data)
+                    yield DefinitionFolder(
+                        Origin.PLUGIN, place.path, plugin.name, plugin=plugin, plugin_data=data, command_name=place.name
+                    )
 
     def trusts_project(self, recorder: Recorder) -> bool:
         """Every chat has had a "yes" to its dialog. Print mode knows only the answer that is stored."""

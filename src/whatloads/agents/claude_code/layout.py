@@ -25,8 +25,8 @@ def main_chat(chat: Chat, subagents: Subagents) -> list[Part]:
 def subagent_chat(chat: Chat, subagents: Subagents) -> list[Part]:
     builder, launch, role = chat.builder, chat.launch, chat.role
     chat.leave_message_to_parent()
-    gets_git_status = role.definition or not role.why_no_start_files
-    opening = [*_start_files(chat), *(_on_git(launch) if gets_git_status else ()), _TASK]
+    gets_git_status = bool(role.definition) or not role.why_no_start_files
+    opening = [*_start_files(chat), *_on_git(launch, with_status=gets_git_status), _TASK]
     if role.definition:
         opening += chat.preload(role.definition)
     listings = [*_environment(chat), *chat.skills.first_listing()]
@@ -91,11 +91,11 @@ def _environment(chat: Chat) -> list[Part]:
     return parts + output_styles.chosen(chat.builder, launch, is_for_subagent=is_subagent)
 
 
-def _on_git(launch: Launch) -> list[Part]:
+def _on_git(launch: Launch, *, with_status: bool = True) -> list[Part]:
     is_off = launch.is_on("CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS")
     if is_off or (is_off is None and launch.settings.strongest("includeGitInstructions") is False):
         return []
-    git_status = _builtin(launch, "Git status", 125) if launch.git_root else []
+    git_status = _builtin(launch, "Git status", 125) if launch.git_root and with_status else []
     return [*git_status, *_builtin(launch, "Commit attribution", 134)]
 
 

@@ -22,6 +22,8 @@ class Place(NamedTuple):
 
     source: Source
     path: str
+    name: str = ""
+    """The name of a command that the manifest lists in a table."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,19 +47,23 @@ class Plugin:
         return replace(self, places=tuple(place for place in self.places if place != Place(SKILLS, self.folder)))
 
 
-def read(recorder: Recorder, folder: str, marketplace: str, entry_name: str = "", only_skills: object = None) -> Plugin:
-    """Describe the plugin in a folder. `only_skills` is the list of a marketplace's entry that picks its skills."""
+def read(recorder: Recorder, folder: str, marketplace: str, entry: Settings | None = None) -> Plugin:
+    """Describe the plugin in a folder. `entry` is what its marketplace says about it, and may add further places."""
+    entry = entry or {}
     parsed = _load(recorder, folder)
     error, values = (parsed, {}) if isinstance(parsed, ParseError) else (None, parsed)
-    name = values.get("name") or entry_name or paths.name(folder)
-    places = [Place(SKILLS, path) for path in _skill_places(recorder, folder, values, only_skills)]
-    for source in (COMMANDS, SUBAGENTS, OUTPUT_STYLES):
-        written = values.get(_KEYS_OF_PARTS[source], f"./{paths.name(source.folder)}")
-        if isinstance(written, dict):
-            written = [dig(command, "source") for command in written.values()]
-        places += [Place(source, path) for path in paths_in(folder, written)]
-    present = tuple(place for place in places if recorder.disk.kind(place.path))
-    return Plugin(f"{entry_name or name}@{marketplace}", name, folder, present, _dependencies(values), error)
+    name = values.get("name") or entry.get("name") or paths.name(folder)
+    places = []
+    for source, key in _KEYS_OF_PARTS.items():
+        if source is not SKILLS:
+            places += _places(source, folder, values.get(key, f"./{paths.name(source.folder)}"))
+        elif not (
+            entry.get("source") == "./" and entry.get(key)
+        ):  # Such an entry picks among the marketplace's skills.
+            places += _skill_places(recorder, folder, values)
+        places += _places(source, folder, entry.get(key))
+    present = tuple(place for place in dict.fromkeys(places) if recorder.disk.kind(place.path))
+    return Plugin(f"{entry.get('name') or name}@{marketplace}", name, folder, present, _dependencies(values), error)
 
 
 def value_of(recorder: Recorder, plugin: Plugin, key: str) -> object:
@@ -86,10 +92,10 @@ def _parse(data: bytes) -> Settings | ParseError:
     values = strict_json(data)
     if isinstance(values, ParseError):
         return parse_errors.bad_syntax(values)
-    if not data.strip():
-        return ParseError(1, "this file is empty", "syntax", "Give it a `name` in a JSON object, or delete it.")
-    if not isinstance(values.get("name", ""), str):
-        return parse_errors.wrong_type(line_of_key(data, "name"), "name", "a string")
+    if not values.get("name"):
+        return parse_errors.missing(1, "it has no name", "name")
+    if not isinstance(values["name"], str) or " " in values["name"]:
+        return parse_errors.wrong_type(line_of_key(data, "name"), "name", "a string without spaces")
     for key in (*_KEYS_OF_PARTS.values(), *_KEYS_OF_PROGRAMS):
         for item in as_list(values.get(key)):
             if wanted := _what_is_wanted(key, item):
@@ -112,13 +118,18 @@ def _what_is_wanted(key: str, item: object) -> str | None:
     return None
 
 
-def _skill_places(recorder: Recorder, folder: str, values: Settings, only_skills: object) -> list[str]:
-    if only_skills:
-        return paths_in(folder, only_skills)
-    usual, added = paths.child(folder, "skills"), paths_in(folder, values.get("skills"))
+def _places(source: Source, folder: str, written: object) -> list[Place]:
+    if isinstance(written, dict):
+        named = ((name, paths_in(folder, dig(command, "source"))) for name, command in written.items())
+        return [Place(source, path, name) for name, files in named for path in files]
+    return [Place(source, path) for path in paths_in(folder, written)]
+
+
+def _skill_places(recorder: Recorder, folder: str, values: Settings) -> list[Place]:
+    usual, added = paths.child(folder, "skills"), _places(SKILLS, folder, values.get("skills"))
     if not added and not recorder.disk.is_folder(usual) and recorder.disk.is_file(paths.child(folder, "SKILL.md")):
-        return [folder]
-    return list(dict.fromkeys((usual, *added)))
+        return [Place(SKILLS, folder)]
+    return [Place(SKILLS, usual), *added]
 
 
 def _dependencies(values: Settings) -> tuple[str, ...]:

@@ -85,8 +85,7 @@ class PluginStore:
             return folder
         if not recorder.disk.is_folder(folder):
             return Unavailable(f"its folder, {recorder.show(folder)}, is gone", f"Restore the folder, or {install}")
-        picks_skills = entry.get("source") == "./" and entry.get("strict") is False
-        return plugin_manifest.read(recorder, folder, marketplace_name, name, picks_skills and entry.get("skills"))
+        return plugin_manifest.read(recorder, folder, marketplace_name, entry)
 
     def _folder_of(self, plugin_id: str, marketplace: _Marketplace, source: object) -> str | Unavailable:
         if marketplace.is_local and (in_place := plugin_manifest.paths_in(marketplace.folder, source)):
@@ -148,7 +147,7 @@ def _parse_records(data: bytes) -> Mapping[str, list[_Record]] | ParseError:
         for installation in as_list(installations):
             if folder := _absolute(dig(installation, "installPath")):
                 is_for_one_project = dig(installation, "scope") in ("project", "local")
-                project = _absolute(dig(installation, "projectPath")) or "" if is_for_one_project else None
+                project = (_absolute(dig(installation, "projectPath")) or "") if is_for_one_project else None
                 records.setdefault(plugin_id, []).append(_Record(folder, project))
     return records
 

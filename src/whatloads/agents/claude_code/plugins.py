@@ -207,7 +207,8 @@ def _drop_for_dependencies(recorder: Recorder, plugin: Plugin, missing: list[str
 def _record(recorder: Recorder, outcome: _Outcome) -> list[str]:
     """Record a plugin, and return its files."""
     plugin = outcome.plugin
-    files = [path for place in plugin.places for path in files_at(recorder, *place)] if plugin else []
+    places = plugin.places if plugin else ()
+    files = [path for place in places for path in files_at(recorder, place.source, place.path)]
     recorder.record_plugin(outcome.id, outcome.status, f"{outcome.why}.", plugin.folder if plugin else None, files)
     return files
 

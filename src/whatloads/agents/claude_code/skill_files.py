@@ -79,9 +79,7 @@ def read_skills(recorder: Recorder, folder: DefinitionFolder) -> list[SkillFile]
     for path in sorted(files, key=lambda path: dictionary_order(steps.folder_name(path))):
         if parsed := definition_files.read(recorder, folder, path, _SKILL_FILE, _LARGEST_SKILL):
             name = steps.folder_name(path)
-            if (
-                folder.plugin and paths.parent(path) == folder.plugin.folder
-            ):  # That folder may be named after a version.
+            if paths.parent(path) == folder.path:  # A plugin names the folder of this one skill.
                 name = parsed.header.scalar("name") or name
             skills.append(_define(recorder, folder, path, name, parsed, is_command=False))
     return skills
@@ -98,7 +96,7 @@ def read_commands(recorder: Recorder, folder: DefinitionFolder) -> Iterator[Skil
                 continue
             stem = stem.removesuffix("/SKILL")
         if parsed := definition_files.read(recorder, folder, path, _COMMAND_FILE):
-            name = stem.replace("/", ":")
+            name = folder.command_name or stem.replace("/", ":")
             yield _define(recorder, folder, path, name, parsed, is_command=True)
 
 

@@ -312,9 +312,9 @@ def _read_start_skills(
 
 
 def _of_plugins(skills: list[SkillFile]) -> Iterator[SkillFile]:
-    """Yield those that plugins give. The plugins keep their order, and the skills of each are sorted by name."""
-    for plugin, its_skills in groupby(skills, lambda skill: skill.location.plugin):
-        if plugin:
+    """Yield those that plugins give. Their folders keep their order, and the skills of each are sorted by name."""
+    for location, its_skills in groupby(skills, lambda skill: skill.location):
+        if location.plugin:
             yield from sorted(its_skills, key=lambda skill: dictionary_order(skill.name))
 
 
