@@ -90,3 +90,8 @@ def test_the_limit_of_the_search_for_missed_files_is_named(box, monkeypatch):
     context = context_of(box, {f"docs/a/{name}.md": "x" for name in "abcd"}, {"instructions": ["docs/*.md"]})
     assert "more than 3 files" in notices(context)
     assert context.limits_hit == ()
+
+
+def test_a_compaction_drops_a_typed_command_and_the_files_that_it_names(box):
+    context = context_of(box, {COMMAND: "see @notes.md", "notes.md": "x"}, compacted=True, message="/go")
+    assert (statuses(context), context.tokens) == ({COMMAND: "waiting", "notes.md": "waiting"}, 0)

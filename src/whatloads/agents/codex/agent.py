@@ -21,7 +21,7 @@ from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.plugins import Plugins
 from whatloads.agents.codex.skill_use import SkillUse
 from whatloads.agents.codex.subagent import Subagent
-from whatloads.engine import interactive
+from whatloads.engine import interactive, main_chat
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
 from whatloads.model import Evidence
@@ -62,11 +62,12 @@ def assemble(builder: ContextBuilder) -> None:
 
     skill_use = SkillUse(builder, skills, index, config.output_limit)
     builder.parts += skill_use.message(is_summarised=is_summarised)
-    if is_summarised:
-        builder.parts += prompt.summary()
     if subagent:
         builder.parts += subagent.handover()
-    builder.parts += prompt.attachments(builder, config)
+    if builder.chat_kind.is_compacted:
+        builder.parts += [prompt.SUMMARY_PREAMBLE, main_chat.summary(builder)]
+    else:
+        builder.parts += prompt.attachments(builder, config)
     for name in builder.scenario.skills:
         builder.parts += skill_use.read_by_model(name)
 

@@ -7,7 +7,6 @@ from whatloads.agents.codex.models import Model, why_no_subagents
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
-from whatloads.engine.chat_summary import SUMMARY
 from whatloads.engine.interactive import is_interactive
 from whatloads.engine.problems import parse_errors
 from whatloads.engine.problems.files import report_encoding
@@ -18,6 +17,7 @@ from whatloads.model import Part, Status
 BASE_FILE_KEY = "model_instructions_file"
 _INLINE_KEY = "instructions"
 DEVELOPER_KEY = "developer_instructions"
+SUMMARY_PREAMBLE = placeholder("Preamble of the summary", 77)
 
 
 def tools(config: Config, model: Model) -> Part:
@@ -117,15 +117,11 @@ def attachments(builder: ContextBuilder, config: Config) -> list[Part]:
     parts = []
     for path in builder.scenario.attachments:
         builder.explain_no_effect(path, _why_no_effect(builder, config, path))
-        text = None if builder.chat_kind.is_compacted else steps.attached_text(builder, path)
+        text = steps.attached_text(builder, path)
         if text is not None:
             output = shell.without_middle(text, config.output_limit)
             parts.append(builder.chat(f"{output.text}\n", path, cut=output.cut))
     return parts
-
-
-def summary() -> list[Part]:
-    return [placeholder("Preamble of the summary", 77), SUMMARY]
 
 
 def _why_no_effect(builder: ContextBuilder, config: Config, attachment: str) -> str:

@@ -4,6 +4,7 @@ from whatloads.agents.opencode import (
     PROFILE,
     builtin,
     checks,
+    compaction,
     lookup_groups,
     references,
     settings,
@@ -17,10 +18,9 @@ from whatloads.agents.opencode.instructions import SystemInstructions
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.read_tool import ReadTool
 from whatloads.agents.opencode.skills import Skills
-from whatloads.engine import interactive
+from whatloads.engine import interactive, main_chat
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.chat_summary import SUMMARY
 from whatloads.model import Evidence, Part
 
 
@@ -39,14 +39,8 @@ def assemble(builder: ContextBuilder) -> None:
         model = selected.values.get("model") or model
     builder.model = model or None
 
-    user_reads = ReadTool(builder, layout, instructions.paths, permissions=None)
-    model_reads = ReadTool(builder, layout, instructions.paths, selected.permissions)
     if builder.chat_kind.is_compacted:
-        commands.lose_to_compaction(user_reads)
-        for path in builder.scenario.attachments:
-            (user_reads if _user_attaches(builder) else model_reads).lose_to_compaction(path)
-        for name in builder.scenario.skills:
-            skills.lose_to_compaction(name)
+        compaction.mark_lost_files(builder, commands.typed_skill)
 
     # The system prompt and the tools
     builder.parts += agents.prompt(selected) or [builtin.base_prompt(model)]
@@ -59,12 +53,13 @@ def assemble(builder: ContextBuilder) -> None:
 
     # The conversation
     if builder.chat_kind.is_compacted:
-        builder.parts.append(SUMMARY)
+        builder.parts.append(main_chat.summary(builder))
     else:
+        user_reads = ReadTool(builder, layout, instructions.paths, permissions=None)
         builder.parts += _first_message(builder, commands, agents, user_reads)
         builder.parts += builtin.reminder(selected.name)
         if not _user_attaches(builder):
-            builder.parts += model_reads.attachments()
+            builder.parts += ReadTool(builder, layout, instructions.paths, selected.permissions).attachments()
         for name in builder.scenario.skills:
             builder.parts += skills.use(name, selected.permissions)
 

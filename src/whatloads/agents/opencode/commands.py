@@ -10,7 +10,8 @@ from whatloads.agents.opencode.declarations import SETTINGS_ONLY, Declaration
 from whatloads.agents.opencode.layout import Layout
 from whatloads.agents.opencode.read_tool import ReadTool
 from whatloads.agents.opencode.settings import Config
-from whatloads.agents.opencode.skills import BUILT_IN_COMMANDS, BUILT_IN_SKILL, Skills
+from whatloads.agents.opencode.skill_files import SkillDefinition
+from whatloads.agents.opencode.skills import BUILT_IN_SKILL, Skills
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
 from whatloads.engine.catalog import Definition, record_skill
@@ -26,7 +27,7 @@ _ARGUMENT = re.compile(r""""([^"]*+)"|'([^']*+)'|([^\s"']+)""")
 _POSITION = re.compile(r"\$([0-9]{1,9})")
 _MENTION = re.compile(r"(?<![A-Za-z0-9_`])@(\.?[^\s`,.]*+(?:\.[^\s`,.]++)*+)")
 _SHELL_COMMAND = re.compile(r"!`([^`]++)`")
-_LAYER = "Typed command"
+TYPED_LAYER = "Typed command"
 
 
 class Commands:
@@ -57,6 +58,11 @@ class Commands:
     def runs_in_this_subagent(self) -> bool:
         """Whether the typed command is the task of the subagent whose prompt is built. Call `select_agent` first."""
         return self._subtask_agent is not None and self._subtask_agent == self._builder.chat_kind.subagent
+
+    @property
+    def typed_skill(self) -> SkillDefinition | None:
+        """The skill with which the message begins, unless a command has its name."""
+        return self._skills.catalog.get(self.typed) if self.typed and self.typed not in self.names else None
 
     def select_agent(self, agents: AgentDefinitions) -> MergedAgent:
         """A typed command's agent overrides the `agent` option, unless the command runs in a session of its own."""
@@ -92,7 +98,7 @@ class Commands:
         if name in self._declared:
             path = self._typed_file()
             template = self._typed_values["template"]
-        elif name not in BUILT_IN_COMMANDS and (skill := self._skills.catalog.get(name)):
+        elif skill := self.typed_skill:
             path = skill.path
             self._skills.active.add(skill)
             template = f"{skill.body}\n\nBase directory for this skill: {paths.parent(path)}\n"
@@ -113,7 +119,7 @@ class Commands:
             builder.set_status(path, Status.LOADED, reason)
         for command in _SHELL_COMMAND.findall(text):
             builder.notice(f"OpenCode would run `{command}` and send its output; here it is not run.", path)
-        parts = [builder.part(_LAYER, path, f"{text}\n", label=f"/{name}")]
+        parts = [builder.part(TYPED_LAYER, path, f"{text}\n", label=f"/{name}")]
         for mention in _mentions(text):
             target = self._layout.resolve(mention, self._layout.root)
             if target and self._layout.exists(target):
@@ -121,21 +127,6 @@ class Commands:
             elif mention in agents.enabled:
                 parts.append(placeholder(f"Request to call the agent {mention}", 20))
         return parts
-
-    def lose_to_compaction(self, read_tool: ReadTool) -> None:
-        """Explain what the message had loaded. Call this before the skills are listed."""
-        builder, name = self._builder, self.typed
-        if name in self._declared:
-            reason = f"its text was the message, which the compaction drops; typing /{name} sends it again."
-            if path := self._typed_file():
-                builder.set_status(path, Status.WAITING, reason, text=self._typed_values["template"])
-        elif name and name not in BUILT_IN_COMMANDS:
-            self._skills.lose_to_compaction(name)
-        elif not name and is_interactive(builder):
-            for mention in _mentions(builder.scenario.message):
-                path = self._layout.resolve(mention, builder.working_dir)
-                if path and builder.disk.is_file(path):
-                    read_tool.lose_to_compaction(path)
 
     def keep_in_main_chat(self) -> None:
         """Explain the typed command in a subagent's chat, which does not get the user's message."""
@@ -195,7 +186,7 @@ class Commands:
         if result is None:
             return []
         if f"@{mention}" in self._arguments:
-            return [builder.chat(result.text, path, cut=result.cut), *read_tool.nested_files(path, _LAYER)]
+            return [builder.chat(result.text, path, cut=result.cut), *read_tool.nested_files(path, TYPED_LAYER)]
         if result.cut:
             why = f"/{self.typed} names it, and one read is limited: {result.cut}"
             builder.set_status(path, Status.TRUNCATED, f"{why}.", cause=command_file)
@@ -204,7 +195,10 @@ class Commands:
         else:
             reason = f"/{self.typed} names it as @{mention}, counted from the git root."
             builder.set_status(path, Status.LOADED, reason, cause=command_file)
-        return [builder.part(_LAYER, path, result.text, depth=1, cut=result.cut), *read_tool.nested_files(path, _LAYER)]
+        return [
+            builder.part(TYPED_LAYER, path, result.text, depth=1, cut=result.cut),
+            *read_tool.nested_files(path, TYPED_LAYER),
+        ]
 
 
 def _mentions(text: str) -> list[str]:

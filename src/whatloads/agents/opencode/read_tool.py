@@ -100,18 +100,6 @@ class ReadTool:
             builder.explain_no_effect(path, "only a file in a folder below the working directory loads nested files")
         return [tag("\n<system-reminder>\n"), *parts, tag("</system-reminder>\n")] if parts else []
 
-    def lose_to_compaction(self, path: str) -> None:
-        """Explain a file that was read before a compaction, and the nested files that came with it."""
-        builder = self._builder
-        if self.read(path) is None:
-            return
-        builder.explain_no_effect(path, "the compaction drops what was read, and the nested files that came with it")
-        reason = f"it came with {builder.show(path)}, and the compaction drops what was read; "
-        reason += "the next read in its folder probably sends it again."
-        for file in self._take_undelivered(path):
-            if builder.disk.is_file(file) and builder.disk.size(file):
-                builder.set_status(file, Status.WAITING, reason, cause=path)
-
     def _why_refused(self, path: str) -> str | None:
         if self._permissions:
             calls = [("read", self._layout.relative_to_root(path))]

@@ -120,15 +120,6 @@ class Skills:
             placeholder("Note on the cut", _CUT_NOTE_TOKENS),
         ]
 
-    def lose_to_compaction(self, name: str) -> None:
-        """Explain a skill that was used. Call this before `index`, because the first reason for a status is kept."""
-        skill = self.catalog.get(name)
-        if skill:
-            reason = "the compaction drops its body, which returns when the skill is used again; it is still listed."
-            self._builder.set_status(skill.path, Status.LISTED, reason, text=skill.body)
-        elif name != BUILT_IN_SKILL:
-            self._builder.unknown_skill(name, self.catalog.names)
-
     def record(self) -> None:
         builder = self._builder
         builder.shared(_record_all, self._index, self._limit, frozenset(self.active))
