@@ -12,6 +12,7 @@ from whatloads.analysis.applications import Application
 from whatloads.analysis.compare import Comparison
 from whatloads.analysis.support import SupportFile
 from whatloads.checks.finding import Audit
+from whatloads.cost.result import Breakdown
 from whatloads.errors import UsageError
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context
@@ -33,6 +34,7 @@ class Extras:
     both_contexts: bool = False
     """Whether the comparison has only the contexts of a solution."""
     audit: bool = False
+    breakdown: bool = False
     applications: bool = False
 
 
@@ -92,6 +94,12 @@ def run_audit(project: Project, scenario: Scenario, checkpoint: Checkpoint) -> A
     from whatloads.checks.audit import audit
 
     return audit(project, scenario, _agents_in_use(project, scenario), costs=True, progress=lambda _: checkpoint())
+
+
+def break_down_costs(project: Project, context: Context, checkpoint: Checkpoint) -> Breakdown:
+    from whatloads.cost.breakdown import break_down
+
+    return break_down(project, context, progress=lambda _: checkpoint())
 
 
 def _agents_in_use(project: Project, scenario: Scenario) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from whatloads.analysis.compare import Comparison
 from whatloads.analysis.ladder import Ladder, ladder_of
 from whatloads.analysis.support import SupportFile
 from whatloads.checks.finding import Audit
+from whatloads.cost.result import Breakdown
 from whatloads.disk.tree import Tree
 from whatloads.model import Context, Part
 from whatloads.scenario import Scenario
@@ -39,6 +40,10 @@ class Snapshot:
     audited_context: Context | None = None
     """This context was current when the audit ran."""
     audit_error: str = ""
+    breakdown: Breakdown | None = None
+    broken_down_context: Context | None = None
+    """This context was current when the costs were broken down."""
+    breakdown_error: str = ""
 
     error: str = ""
     """If this is set, `context` is out of date, and this says why no new one could be built."""

@@ -272,6 +272,15 @@ class Worker:
                 self._publish(replace(self._snapshot, audit=None, audited_context=context, audit_error=str(error)))
             else:
                 self._publish(replace(self._snapshot, audit=audit, audited_context=context, audit_error=""))
+        if wanted.breakdown and self._snapshot.broken_down_context is not context:
+            self._update_breakdown(context)
+
+    def _update_breakdown(self, context: Context) -> None:
+        try:
+            breakdown, error = extras.break_down_costs(self._project, context, self._checkpoint), ""
+        except UsageError as cause:
+            breakdown, error = None, str(cause)
+        self._publish(replace(self._snapshot, breakdown=breakdown, broken_down_context=context, breakdown_error=error))
 
     def _checkpoint(self) -> None:
         if self._inbox.should_interrupt():

@@ -18,6 +18,7 @@ SCREEN_BINDINGS: list[Binding] = [
     Binding("left_square_bracket", "switch_tab(-1)", "previous tab", show=False, id="previous-tab"),
     Binding("F", Tab.FINDINGS.action, "the Findings tab", show=False, id="findings"),
     Binding("L", Tab.LADDER.action, "the Ladder tab", show=False, id="ladder"),
+    Binding("dollar_sign", Tab.COST.action, "the Cost tab", show=False, id="cost-tab"),
     Binding("X", "reset", "end every what-if", show=False, id="reset"),
     Binding("v", "verify", "check the prediction against the installed agent", show=False, id="verify"),
     Binding("e", "edit", "edit", id="edit", tooltip="open the file in $VISUAL or $EDITOR, at the line"),

@@ -14,6 +14,7 @@ Kind = Literal[
     "skill",
     "agent_definition",
     "text",
+    "line",
     "lookups",
     "lookup",
     "empty_places",

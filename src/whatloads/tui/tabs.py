@@ -47,6 +47,12 @@ def _ladder() -> "type[TabPane]":
     return Ladder
 
 
+def _cost() -> "type[TabPane]":
+    from whatloads.tui.panes.cost import Cost
+
+    return Cost
+
+
 class Tab(Enum):
     """The tabs, from left to right. Each has a title, the id of its pane, and a function that imports the pane."""
 
@@ -56,6 +62,7 @@ class Tab(Enum):
     COMPARE = ("Compare", "compare", _compare)
     FINDINGS = ("Findings", "findings", _findings)
     LADDER = ("Ladder", "ladder", _ladder)
+    COST = ("Cost", "cost", _cost)
 
     def __init__(self, title: str, pane_id: str, pane_class: "Callable[[], type[TabPane]]") -> None:
         self.title = title

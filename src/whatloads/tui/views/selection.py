@@ -13,6 +13,7 @@ from whatloads.model import Context, Owner, Part, Status, marked_as_assumed
 from whatloads.presentation.signs import about, first_file, lookups_by_step, persona_facts, signed
 from whatloads.tui.selection import Selection
 from whatloads.tui.views.finding import finding_view
+from whatloads.tui.views.line import line_view
 from whatloads.tui.views.view import View, hidden_sentence, on_disk, outside_prompt
 from whatloads.tui.widgets.document import Block
 from whatloads.wording import capitalised, plural, series
@@ -30,6 +31,8 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
             return replace(view, speaker=AGENTS[context.agent].name)
         case "finding" if selection.finding:
             return finding_view(selection.finding, context, disk)
+        case "line" if selection.path:
+            return line_view(selection.detail, selection.path, selection.line, "loaded", context, disk)
         case "lookup" | "empty_places":
             from whatloads.tui.views.lookup import lookup_view
 
