@@ -12,6 +12,7 @@ PARTS = {
     "start": commands.start,
     "show": commands.show,
     "check": commands.check,
+    "cost": commands.cost,
     "budget-growth": growth.budget,
     "expect-growth": growth.expectations,
     "launch": app.launches,

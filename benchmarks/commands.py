@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+from benchmarks import repository
 from benchmarks.process import Command
 from benchmarks.results import medians, peak_memory, ratio
 from benchmarks.setting import WHATLOADS, Setting
@@ -51,6 +52,15 @@ def check(setting: Setting) -> None:
     ratio("`check` of three agents with a budget, against `show`", seconds["check"], seconds["show"], 6)
     _report_growth("check", seconds)
     peak_memory("that `check`", jobs["check"].peak_megabytes)
+
+
+def cost(setting: Setting) -> None:
+    repository.add_history(setting.big, setting.sources)
+    jobs = {
+        name: Command([*WHATLOADS, name, setting.big, "--agent=claude-code"], setting.env) for name in ("cost", "check")
+    }
+    seconds = medians(jobs, setting.slow_rounds)
+    ratio("`cost`, against `check` of the same agent", seconds["cost"], seconds["check"], 2)
 
 
 def _in_both_sizes(setting: Setting, name: str, *flags: str) -> dict[str, Command]:

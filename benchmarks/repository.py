@@ -13,6 +13,8 @@ WORDS = [
 ENDINGS = [".ts", ".ts", ".tsx", ".cs", ".cs", ".py", ".md", ".json", ".test.ts", "Controller.cs"]
 FILES_FOR_EACH_RULE = 200
 _FILES_IN_A_PACKAGE = 2500
+_COMMITS = 200
+_FILES_IN_A_COMMIT = 8
 _IGNORED = "node_modules/\ndist/\ncoverage/\n*.log\n*.pyc\n__pycache__/\n.env\n.env.*\n!.env.example\n/tmp/\n[Bb]in/\n"
 _PROSE = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8").split()
 
@@ -75,6 +77,27 @@ def write_checkout(root: Path, files: Mapping[str, str]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (root / name).write_text(text, encoding="utf-8")
+    _git(root, "init", "--quiet")
+    _git(root, "add", "--all")
+
+
+def add_history(root: Path, sources: list[str]) -> None:
+    """Commit the tracked files, and then changes to a few sources at a time. The working tree stays as it is."""
+    rng = random.Random(0)
+    branch, tree = _git(root, "symbolic-ref", "HEAD"), _git(root, "write-tree")
+    header = f"commit {branch}\ncommitter Benchmark <benchmark@example.org> 0 +0000\ndata 0\n"
+    stream = [f'{header}M 040000 {tree} ""\n']
+    for number in range(_COMMITS):
+        stream.append(header)
+        stream += [
+            f"M 100644 inline {path}\ndata <<END\n{number}\nEND\n" for path in rng.sample(sources, _FILES_IN_A_COMMIT)
+        ]
+    _git(root, "fast-import", "--quiet", stdin="".join(stream))
+
+
+def _git(root: Path, *words: str, stdin: str = "") -> str:
     without_configuration = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
-    for words in (("init", "--quiet"), ("add", "--all")):
-        subprocess.run(["git", *words], cwd=root, env=without_configuration, check=True)
+    done = subprocess.run(
+        ["git", *words], cwd=root, env=without_configuration, input=stdin, stdout=subprocess.PIPE, text=True, check=True
+    )
+    return done.stdout.strip()
