@@ -4,6 +4,7 @@ import os
 
 import pytest
 from sandbox import statuses, with_header
+from test_worst_case import assert_equals_brute_force
 
 from whatloads.engine.chat_kinds import UnknownSubagentError
 from whatloads.model import Code, Evidence, Status
@@ -113,3 +114,10 @@ def test_a_skill_that_does_not_fit_is_skipped_and_an_older_shorter_one_still_com
     assert [part.label for part in context.parts if part.path and not part.is_entry] == [*"dcba", "half", "short"]
     assert [statuses(context)[skill(name)] for name in ("a", "lost")] == [Status.TRUNCATED, Status.LISTED]
     assert {each.name for each in context.skills if not each.active} == {"lost"}
+
+
+@pytest.mark.parametrize("chat", [{"subagent": "claude"}, {"subagent": "Explore"}, {"compacted": True}])
+def test_the_budget_finds_the_worst_case_of_each_kind_of_chat(box, chat):
+    rules = {f".claude/rules/{n}.md": with_header("word " * 10 * n, paths='"*.ts"') for n in range(1, 7)}
+    others = {"a.py": "x", "src/CLAUDE.md": "Nested.", "src/a.ts": "x", "src/b.ts": "x", "docs/deep/c.txt": "x"}
+    assert_equals_brute_force(box.write({OWN: subagent(), **rules, **others}), "claude-code", **chat)

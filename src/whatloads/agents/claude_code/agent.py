@@ -22,12 +22,15 @@ from whatloads.agents.claude_code.chat import Chat
 from whatloads.agents.claude_code.compaction import CompactedChat
 from whatloads.agents.claude_code.instructions import Instructions
 from whatloads.agents.claude_code.launch import SETTING_SOURCES, Launch
+from whatloads.agents.claude_code.roles import AGENT_TOOL
 from whatloads.agents.claude_code.scoping import SCOPING
 from whatloads.agents.claude_code.skills import Skills
 from whatloads.engine import interactive
 from whatloads.engine.agent import Agent, Option
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.cost_probe import CostProbe, ScopedFile
 from whatloads.engine.recorder import Recorder
+from whatloads.formats.globs import dialects
 from whatloads.model import Evidence
 
 
@@ -66,12 +69,28 @@ def assemble(builder: ContextBuilder) -> None:
     builder.explain_later(memory.explain_other_subagents, builder, launch, subagents.catalog.winners)
     builder.explain_later(unmodelled.give_notices, builder, launch)
     builder.explain_later(dialogs.note_unanswered, builder, launch, instructions)
-    if probe := builder.probe:
-        probe.reach = (paths.child(builder.working_dir, ""),)
-        probe.nested_names = PROFILE.nested_names
-        probe.refuses = chat.loads_nothing_for
-        probe.landmarks |= instructions.landmarks() | known_plugins.projects
+    if builder.probe:
+        _fill_in(builder.probe, chat, subagents, known_plugins)
     builder.check_later(_run_checks, chat, subagents)
+
+
+def _fill_in(
+    probe: CostProbe, chat: Chat, subagents: agent_definitions.Subagents, known_plugins: plugins.Plugins
+) -> None:
+    builder = chat.builder
+    probe.nested_names = PROFILE.nested_names
+    probe.landmarks |= chat.instructions.landmarks() | known_plugins.projects
+    if not (chat.role.is_dispatched and subagents.catalog.winners) or chat.role.why_no_tool(chat.launch, *AGENT_TOOL):
+        probe.reach = (paths.child(builder.working_dir, ""),)
+        probe.refuses = chat.loads_nothing_for
+        return
+    # A subagent's first read brings the listing of subagents, wherever the file lies and even if it is refused.
+    # The second pattern tells apart the files under the working directory, which alone can load more.
+    for base in (builder.naming.root, builder.working_dir):
+        probe.scoped_files.append(ScopedFile(subagents.catalog.winners[0].path, dialects.CLAUDE, ("*",), base, None))
+    for path in builder.scenario.attachments:
+        if paths.is_within(path, builder.working_dir) and chat.loads_nothing_for(path):
+            probe.is_partial = True
 
 
 def _with_plugins(_recorder: Recorder, launch: Launch, known_plugins: plugins.Plugins) -> Launch:
