@@ -1,9 +1,6 @@
 """The Findings tab lists the findings by kind, and the cost from each working directory."""
 
 from collections.abc import Iterable, Iterator
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
 
 from whatloads.agents.registry import NAMES
 from whatloads.checks.codes import ABOUT
@@ -11,9 +8,8 @@ from whatloads.checks.finding import Audit, Cost, Finding, Severity
 from whatloads.checks.grouping import by_kind
 from whatloads.live.extras import Extras
 from whatloads.presentation.signs import SEVERITY_GLYPHS, about
-from whatloads.tui.messages import RevealFile
 from whatloads.tui.panes.chat_rows import sentence_rows
-from whatloads.tui.panes.pane import FOLD, TabPane
+from whatloads.tui.panes.file_link import FileLinkPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.theme import SEVERITY_TONES
 from whatloads.tui.widgets.outline import Row
@@ -23,30 +19,13 @@ _MOST_IN_AN_OPEN_GROUP = 8
 _COSTS = "Cost from each folder"
 
 
-class Findings(TabPane):
+class Findings(FileLinkPane):
     TITLE = "3 Findings"
     HELP = "What keeps the model from getting what the authors meant, for all the agents that are in use here."
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "jump", "go there", id="go-there", tooltip="show the file, at the line", priority=True),
-        FOLD,
-    ]
 
     @property
     def extras(self) -> Extras:
         return Extras(audit=True)
-
-    def redraw(self) -> None:
-        super().redraw()
-        if self.outline.has_focus:
-            self.outline.announce()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return not self.entry.has_focus if action == "jump" else super().check_action(action, parameters)
-
-    def action_jump(self) -> None:
-        row = self.outline.current
-        if not self.outline.toggle_fold() and row and row.selection and row.selection.path:
-            self.post_message(RevealFile(row.selection.path))
 
     def status(self) -> str:
         audit = self.snapshot.audit
