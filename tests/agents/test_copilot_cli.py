@@ -270,10 +270,11 @@ def test_agents_are_chosen_by_id_or_name(box):
     for wanted in ("s--c", "Label"):
         context = context_of(box, files, persona=wanted)
         assert [statuses(context)[path] for path in files] == ["shadowed", "listed", "loaded", "broken"]
-        assert [(persona.id, persona.selected, persona.overrides) for persona in context.agent_definitions] == [
-            ("s--c", True, None),
-            ("a", False, AGENT),
-        ]
+        custom = [persona for persona in context.agent_definitions if persona.path]
+    assert [(persona.id, persona.selected, persona.overrides) for persona in custom] == [
+        ("s--c", True, None),
+        ("a", False, AGENT),
+    ]
     with pytest.raises(UsageError, match="s--c"):
         context_of(box, {}, persona="bare")
 

@@ -35,6 +35,7 @@ PROJECT_SETTINGS = (
     Source(FileKind.SETTINGS, ".github/copilot/settings.json", Root.UPWARD),
     Source(FileKind.SETTINGS, ".github/copilot/settings.local.json", Root.UPWARD),
 )
+CLAUDE_SETTINGS = Source(FileKind.SETTINGS, ".claude/settings.json", Root.UPWARD)
 
 PROFILE = Profile(
     id="copilot-cli",
@@ -54,6 +55,7 @@ PROFILE = Profile(
         USER_SETTINGS,
         USER_STATE,
         *PROJECT_SETTINGS,
+        CLAUDE_SETTINGS,
     ),
 )
 PROFILES = (PROFILE,)

@@ -6,8 +6,10 @@ from whatloads import paths
 from whatloads.agents.copilot_cli import USER_SETTINGS, USER_STATE
 from whatloads.agents.copilot_cli.settings import (
     ProjectSettings,
+    SettingsFile,
     UserSettings,
     read_project_settings,
+    read_state,
     read_user_settings,
 )
 from whatloads.engine.builder import ContextBuilder
@@ -35,6 +37,8 @@ class Layout:
     """The folders that `--add-dir` names."""
     custom_skill_folders: list[str]
     user_settings: UserSettings
+    state: SettingsFile | None
+    """The agent's own `config.json`."""
     project_settings: ProjectSettings
     instructions_off: bool
 
@@ -51,10 +55,10 @@ def find_layout(builder: ContextBuilder) -> Layout:
         copilot_home = paths.join(builder.working_dir, moved_home)
 
     added_folders = _added_folders(builder)
-    user_settings, state_file = UserSettings(), None
+    user_settings, state = UserSettings(), None
     if copilot_home:
         user_settings = read_user_settings(builder, in_home(copilot_home, USER_SETTINGS))
-        state_file = in_home(copilot_home, USER_STATE)
+        state = read_state(builder, in_home(copilot_home, USER_STATE))
     return Layout(
         root=builder.base,
         copilot_home=copilot_home,
@@ -64,7 +68,8 @@ def find_layout(builder: ContextBuilder) -> Layout:
         added_folders=added_folders,
         custom_skill_folders=_custom_skill_folders(builder, user_settings),
         user_settings=user_settings,
-        project_settings=read_project_settings(builder, builder.base, state_file),
+        state=state,
+        project_settings=read_project_settings(builder, builder.base, state),
         instructions_off=builder.options.get("no-custom-instructions") == "true",
     )
 

@@ -16,7 +16,7 @@ from whatloads.agents.copilot_cli import (
     lookup_groups,
 )
 from whatloads.agents.copilot_cli.imports import Piece
-from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS_VARIABLE, INSTRUCTIONS_OFF, Layout, in_home
+from whatloads.agents.copilot_cli.layout import EXTRA_FOLDERS_VARIABLE, Layout, in_home
 from whatloads.engine import steps
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder, tag
@@ -33,14 +33,15 @@ class _MainFile(NamedTuple):
     why_loaded: str
 
 
-def at_start(builder: ContextBuilder, layout: Layout) -> list[Part]:
+def at_start(builder: ContextBuilder, layout: Layout, why_withheld: str | None) -> list[Part]:
+    """`why_withheld` is a clause, if this chat gets no main file."""
     parts: list[Part] = []
     first_with_real_path: dict[tuple[str, str], str] = {}
     first_with_text: dict[str, str] = {}
     first_sender: dict[str, str] = {}
     for path, boundary, why_loaded in _in_prompt_order(builder, layout):
-        if layout.instructions_off:
-            builder.set_status(path, Status.EXCLUDED, f"{INSTRUCTIONS_OFF}.")
+        if why_withheld:
+            builder.set_status(path, Status.EXCLUDED, f"{why_withheld}.")
             continue
         identity = boundary, builder.disk.real(path)  # The user's file is compared with the project's only by text.
         if winner := first_with_real_path.get(identity):
@@ -82,7 +83,7 @@ def _in_prompt_order(builder: ContextBuilder, layout: Layout) -> Iterator[_MainF
             yield _MainFile(path, layout.root, f"it is a main file of {owner}")
 
 
-def extra_folder_table(builder: ContextBuilder, layout: Layout) -> list[Part]:
+def extra_folder_table(builder: ContextBuilder, layout: Layout, why_withheld: str | None) -> list[Part]:
     """Return the table that names the AGENTS.md of each extra folder."""
     rows = []
     for folder in layout.extra_folders:
@@ -91,8 +92,8 @@ def extra_folder_table(builder: ContextBuilder, layout: Layout) -> list[Part]:
         path = find(builder, lookup_groups.PROJECT.title, AGENTS_MD.folder_in(folder))
         if path is None:
             continue
-        if layout.instructions_off:
-            builder.set_status(path, Status.EXCLUDED, f"{INSTRUCTIONS_OFF}.")
+        if why_withheld:
+            builder.set_status(path, Status.EXCLUDED, f"{why_withheld}.")
             continue
         reason = f"its folder is in {EXTRA_FOLDERS_VARIABLE}, so a table names it; its text is not sent."
         builder.set_status(path, Status.LISTED, reason)

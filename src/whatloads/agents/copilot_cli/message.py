@@ -16,7 +16,7 @@ def parts(builder: ContextBuilder, skills: SkillUse) -> list[Part]:
     message = builder.scenario.message
     if not message:
         return []
-    typed_names = dict.fromkeys(name.rstrip(".") for name in _TYPED_SKILL.findall(message))
+    typed_names = _slash_words(message)
     words = (word.rstrip(".,;:!?") for word in _MENTION.findall(message))
     mentions = [word for word in words if word and builder.disk.kind(paths.join(builder.working_dir, word))]
 
@@ -31,6 +31,15 @@ def parts(builder: ContextBuilder, skills: SkillUse) -> list[Part]:
         builder.notice(f"@{mention} sends only the path. No rule or nested file loads until the model views the file.")
     typed = [part for name in typed_names for part in skills.send_typed(name)]
     return [*typed, builder.chat(f"{message}\n{_tagged_files(builder, mentions)}")]
+
+
+def typed_skills(builder: ContextBuilder) -> list[str]:
+    """Return the words of the message that may send a skill."""
+    return _slash_words(builder.scenario.message) if is_interactive(builder) else []
+
+
+def _slash_words(message: str) -> list[str]:
+    return list(dict.fromkeys(name.rstrip(".") for name in _TYPED_SKILL.findall(message)))
 
 
 def _tagged_files(builder: ContextBuilder, mentions: list[str]) -> str:

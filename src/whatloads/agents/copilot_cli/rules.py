@@ -18,7 +18,7 @@ from whatloads.engine.builtin_parts import placeholder, tag
 from whatloads.engine.instruction_files import mark_same_file
 from whatloads.engine.problems import authors
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.scanning import Decoding, FileFormat, read_file
+from whatloads.engine.scanning import Decoding, FileFormat, exclude_all, read_file
 from whatloads.engine.sources import FileKind, Source
 from whatloads.formats.globs import copilot_cli as globs
 from whatloads.model import Code, Part, Status
@@ -108,7 +108,8 @@ def label_for(real_path: str, base: str) -> str:
     return paths.relative(real_path, base) if paths.is_within(real_path, base) else posixpath.relpath(real_path, base)
 
 
-def at_start(builder: ContextBuilder, layout: Layout) -> RuleSet:
+def at_start(builder: ContextBuilder, layout: Layout, why_withheld: str | None) -> RuleSet:
+    """`why_withheld` is a clause, if this chat gets neither the always-on rules nor the table."""
     user_folders = []
     if layout.copilot_home:
         user_folders.append(_RuleFolder(in_home(layout.copilot_home, USER_RULES), suffix_of(USER_RULES)))
@@ -128,7 +129,7 @@ def at_start(builder: ContextBuilder, layout: Layout) -> RuleSet:
     for folders in (user_folders, project_folders):
         present = _look_for(builder, lookup_groups.RULES.title, folders)
         rules += builder.shared(_read_folders, present, layout.instructions_off)
-    return builder.shared(_rule_set, rules)
+    return builder.shared(_rule_set, rules, why_withheld)
 
 
 def nested_rule_files(builder: ContextBuilder, folder: str) -> Iterator[str]:
@@ -238,8 +239,13 @@ def _parse_despite_invalid_yaml(rule_document: Document) -> ParsedRule:
     return ParsedRule(rule_document, PATTERN_KEYS[0], None, ())
 
 
-def _rule_set(recorder: Recorder, rules: tuple[Rule, ...]) -> RuleSet:
-    always_on = [_always_on_part(recorder, rule) for rule in rules if rule.parsed.is_always_on]
+def _rule_set(recorder: Recorder, rules: tuple[Rule, ...], why_withheld: str | None) -> RuleSet:
+    always_on_rules = [rule for rule in rules if rule.parsed.is_always_on]
+    if why_withheld:
+        exclude_all(recorder, (rule.path for rule in always_on_rules), why_withheld)
+        always_on_rules = []
+        rules = tuple(replace(rule, is_in_table=False) for rule in rules)
+    always_on = [_always_on_part(recorder, rule) for rule in always_on_rules]
     scoped = tuple(rule for rule in rules if not rule.parsed.is_always_on)
     for rule in scoped:
         _mark_waiting(recorder, rule)

@@ -35,6 +35,10 @@ class SettingsFile(NamedTuple):
         value = dig(self.values, *keys)
         return tuple(item for item in value if item and isinstance(item, str)) if isinstance(value, list) else ()
 
+    def table(self, key: str) -> Settings:
+        value = self.values.get(key)
+        return value if isinstance(value, dict) else {}
+
 
 class Entry(NamedTuple):
     """An item of a list in a settings file."""
@@ -45,6 +49,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class UserSettings:
+    file: SettingsFile | None = None
     skill_folders: tuple[Entry, ...] = ()
     ignored_skill_folders: tuple[Entry, ...] = ()
     disabled_skills: tuple[Entry, ...] = ()
@@ -53,12 +58,15 @@ class UserSettings:
 
 @dataclass(frozen=True, slots=True)
 class ProjectSettings:
+    is_trusted: bool
+    files: tuple[SettingsFile, ...] = ()
+    """The weakest comes first. An untrusted folder has none."""
     skill_folders: tuple[str, ...] = ()
     agent_folders: tuple[str, ...] = ()
     rule_folders: tuple[str, ...] = ()
     disabled_skills: tuple[Entry, ...] = ()
     is_trust_unanswered: bool = False
-    """Whether a chat has yet to ask for the trust on which the folders depend."""
+    """Whether a chat has yet to ask whether to trust the folder."""
 
     @property
     def folders(self) -> tuple[str, ...]:
@@ -70,6 +78,7 @@ def read_user_settings(recorder: Recorder, path: str) -> UserSettings:
     in_effect = {key: effect for key, effect in _UNMODELLED.items() if file.values.get(key)}
     name_unmodelled(recorder, path, file.values, in_effect)
     return UserSettings(
+        file=file,
         skill_folders=_entries(file, "skillDirectories"),
         ignored_skill_folders=_entries(file, "ignoredSkillsLocations"),
         disabled_skills=_entries(file, "disabledSkills"),
@@ -77,8 +86,14 @@ def read_user_settings(recorder: Recorder, path: str) -> UserSettings:
     )
 
 
-def read_project_settings(builder: ContextBuilder, root: str, state_file: str | None) -> ProjectSettings:
-    """`state_file` is where the agent stores the folders that the user trusts."""
+def read_state(recorder: Recorder, path: str) -> SettingsFile | None:
+    """Read the file in which the agent keeps the trusted folders and the installed plugins."""
+    if not recorder.disk.kind(path):
+        return None
+    return SettingsFile(path, read_or_ignore(recorder, path, _parse_state) or {})
+
+
+def read_project_settings(builder: ContextBuilder, root: str, state: SettingsFile | None) -> ProjectSettings:
     files = []
     for source in PROJECT_SETTINGS:
         path = source.folder_in(root)
@@ -93,14 +108,16 @@ def read_project_settings(builder: ContextBuilder, root: str, state_file: str | 
 
     folders = {key: _project_folders(builder, files, key, root) for key in _FILES_BY_FOLDER_KEY}
     trust_option = builder.options.get("trust-folder")
-    lacks_trust = any(folders.values()) and trust_option != "true" and not _is_trust_stored(builder, state_file)
+    lacks_trust = trust_option != "true" and not _is_trust_stored(builder, state)
     if lacks_trust and trust_option == "false" and not is_interactive(builder):  # A chat does not start without trust.
         for key, names in _FILES_BY_FOLDER_KEY.items():
             for folder in folders[key]:
                 why = f"the repository's {key} counts only in a trusted folder"
                 exclude_all(builder, matching_files(builder, folder, names), why)
-        return ProjectSettings()
+        return ProjectSettings(is_trusted=False)
     return ProjectSettings(
+        is_trusted=True,
+        files=tuple(files),
         skill_folders=folders["skillDirectories"],
         agent_folders=folders["agentDirectories"],
         rule_folders=folders["instructionDirectories"],
@@ -136,11 +153,16 @@ def _project_folders(recorder: Recorder, files: list[SettingsFile], key: str, ro
     return tuple(folders)
 
 
-def _is_trust_stored(builder: ContextBuilder, state_file: str | None) -> bool:
-    if state_file is None:
-        return False
-    file = SettingsFile(state_file, read_or_ignore(builder, state_file, json_with_comments, hint=True) or {})
-    return any(paths.is_within(builder.working_dir, folder.rstrip("/")) for folder in file.strings("trustedFolders"))
+def _is_trust_stored(builder: ContextBuilder, state: SettingsFile | None) -> bool:
+    folders = state.strings("trustedFolders") if state else ()
+    return any(paths.is_within(builder.working_dir, folder.rstrip("/")) for folder in folders)
+
+
+def _parse_state(data: bytes) -> Settings | ParseError:
+    values = json_with_comments(data)
+    if not isinstance(dig(values, "installedPlugins"), list | None):
+        return ParseError(line_of_key(data, "installedPlugins"), "installedPlugins is not a list")
+    return values
 
 
 def _parse_user_settings(data: bytes) -> Settings | ParseError:

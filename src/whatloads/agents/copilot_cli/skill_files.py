@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple, TypeAlias
@@ -18,6 +19,7 @@ from whatloads.agents.copilot_cli import (
 )
 from whatloads.agents.copilot_cli.document import AllowedTypes, Document
 from whatloads.agents.copilot_cli.layout import Layout, in_home, project_roots
+from whatloads.agents.copilot_cli.plugin_manifest import Plugin
 from whatloads.agents.copilot_cli.settings import Entry, report_ignored_entry
 from whatloads.disk.store import Kind
 from whatloads.engine import steps
@@ -50,6 +52,7 @@ class Tier(Enum):
     USER = auto()
     USER_SHARED = auto()
     CUSTOM = auto()
+    PLUGIN = auto()
 
 
 _LOCATION_IN_INDEX = {
@@ -58,6 +61,7 @@ _LOCATION_IN_INDEX = {
     Tier.USER: "user",
     Tier.USER_SHARED: "user",
     Tier.CUSTOM: "custom",
+    Tier.PLUGIN: "plugin",
 }
 
 
@@ -68,6 +72,7 @@ class SkillDetails(NamedTuple):
     """Its whole entry in the index."""
     framed_body: str
     """What loading it sends, apart from the list of its other files."""
+    plugin: str | None
 
 
 SkillDefinition: TypeAlias = Definition[SkillDetails]
@@ -78,6 +83,7 @@ class SkillFolder(NamedTuple):
     tier: Tier
     kind: FileKind = FileKind.SKILL
     why_excluded: str | None = None
+    plugin: Plugin | None = None
 
 
 class _ParsedSkill(NamedTuple):
@@ -86,10 +92,10 @@ class _ParsedSkill(NamedTuple):
     error: ParseError | None
 
 
-def find_folders(builder: ContextBuilder, layout: Layout) -> tuple[SkillFolder, ...]:
+def find_folders(builder: ContextBuilder, layout: Layout, plugins: list[Plugin]) -> tuple[SkillFolder, ...]:
     """Return the folders of skills and commands that exist, in order of precedence."""
     present: dict[str, SkillFolder] = {}
-    for folder in _skill_folders(builder, layout):
+    for folder in _skill_folders(builder, layout, plugins):
         if builder.record_lookup(lookup_groups.SKILLS.title, folder.path, GITHUB_SKILLS.names):
             present.setdefault(folder.path, folder)
     for entry in layout.user_settings.ignored_skill_folders:
@@ -99,6 +105,7 @@ def find_folders(builder: ContextBuilder, layout: Layout) -> tuple[SkillFolder, 
         for folder in _project_folders(builder, layout, COMMANDS)
         if builder.record_lookup(lookup_groups.COMMANDS.title, folder.path, COMMANDS.names)
     ]
+    command_folders += [SkillFolder(plugin.folder, Tier.PLUGIN, FileKind.COMMAND, plugin=plugin) for plugin in plugins]
     return (*present.values(), *command_folders)
 
 
@@ -120,7 +127,7 @@ def _ignored_by(builder: ContextBuilder, entry: Entry, folders: dict[str, SkillF
     return {folder.path: folder._replace(why_excluded=why) for folder in covered}
 
 
-def _skill_folders(builder: ContextBuilder, layout: Layout) -> Iterator[SkillFolder]:
+def _skill_folders(builder: ContextBuilder, layout: Layout, plugins: list[Plugin]) -> Iterator[SkillFolder]:
     for source in PROJECT_SKILLS:
         yield from _project_folders(builder, layout, source)
     for folder in layout.added_folders:
@@ -133,6 +140,9 @@ def _skill_folders(builder: ContextBuilder, layout: Layout) -> Iterator[SkillFol
         yield SkillFolder(SHARED_SKILLS.folder_in(builder.machine.home), Tier.USER_SHARED)
     for folder in layout.custom_skill_folders:
         yield SkillFolder(folder, Tier.CUSTOM)
+    for plugin in plugins:
+        for folder in plugin.skill_folders:
+            yield SkillFolder(folder, Tier.PLUGIN, plugin=plugin)
 
 
 def _project_folders(builder: ContextBuilder, layout: Layout, source: Source) -> Iterator[SkillFolder]:
@@ -143,12 +153,13 @@ def _project_folders(builder: ContextBuilder, layout: Layout, source: Source) ->
 
 def read_folder(recorder: Recorder, folder: SkillFolder) -> list[SkillDefinition]:
     if folder.why_excluded:
-        exclude_all(recorder, _skill_files(recorder, folder.path), folder.why_excluded)
+        exclude_all(recorder, find_skill_files(recorder, folder.path), folder.why_excluded)
         return []
     if folder.kind is FileKind.COMMAND:
-        default_names = {path: paths.name(path)[: -len(".md")] for path in _command_files(recorder, folder.path)}
+        files = folder.plugin.command_files if folder.plugin else _command_files(recorder, folder.path)
+        default_names = {path: paths.name(path)[: -len(".md")] for path in files}
     else:
-        default_names = {path: steps.folder_name(path) for path in _skill_files(recorder, folder.path)}
+        default_names = {path: steps.folder_name(path) for path in find_skill_files(recorder, folder.path)}
     skills = [_read(recorder, path, folder, default_name) for path, default_name in default_names.items()]
     return [skill for skill in skills if skill]
 
@@ -159,7 +170,7 @@ def _command_files(recorder: Recorder, folder: str) -> Iterator[str]:
             yield path
 
 
-def _skill_files(recorder: Recorder, top: str) -> Iterator[str]:
+def find_skill_files(recorder: Recorder, top: str) -> Iterator[str]:
     """Search in depth, but not below a folder that has a SKILL.md."""
     entered: set[str] = set()
     stack = [top]
@@ -187,13 +198,23 @@ def _read(recorder: Recorder, path: str, folder: SkillFolder, default_name: str)
     if error:
         document.mark_dropped(recorder, path, folder.kind, header, error)
         return None
-    entry = (
-        f"<skill>\n  <name>{name}</name>\n  <description>{document.escape_xml(parsed.description)}</description>\n"
-        f"  <location>{_LOCATION_IN_INDEX[folder.tier]}</location>\n</skill>\n"
-    )
-    body = parsed.document.body
-    details = SkillDetails(folder.kind, folder.tier, entry, frame_body(name, path, body))
+    body, plugin = parsed.document.body, folder.plugin.name if folder.plugin else None
+    entry = _entry(name, parsed.description, folder.tier)
+    details = SkillDetails(folder.kind, folder.tier, entry, frame_body(name, path, body), plugin)
     return Definition(name, path, folder.path, parsed.description, details, header=header, body=body)
+
+
+def with_plugin_prefix(skill: SkillDefinition) -> SkillDefinition:
+    name = f"{skill.details.plugin}:{skill.name}"
+    entry, framed_body = _entry(name, skill.description, Tier.PLUGIN), frame_body(name, skill.path, skill.body)
+    return replace(skill, name=name, details=skill.details._replace(entry=entry, framed_body=framed_body))
+
+
+def _entry(name: str, description: str, tier: Tier) -> str:
+    return (
+        f"<skill>\n  <name>{name}</name>\n  <description>{document.escape_xml(description)}</description>\n"
+        f"  <location>{_LOCATION_IN_INDEX[tier]}</location>\n</skill>\n"
+    )
 
 
 def frame_body(name: str, path: str, body: str, related_files: str = "") -> str:

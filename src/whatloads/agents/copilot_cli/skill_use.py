@@ -1,5 +1,7 @@
 """Sends the bodies of skills: those that the selected agent preloads, the user types, or the model loads."""
 
+from collections.abc import Iterable
+
 from whatloads import paths
 from whatloads.agents.copilot_cli import skill_files
 from whatloads.agents.copilot_cli.skill_files import SkillDefinition
@@ -9,7 +11,7 @@ from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
 from whatloads.engine.catalog import record_skill
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.skill_steps import IN_USE_LAYER
+from whatloads.engine.skill_steps import IN_USE_LAYER, send_skill
 from whatloads.engine.sources import FileKind
 from whatloads.model import Part, Status
 from whatloads.wording import did_you_mean, series
@@ -27,12 +29,20 @@ class SkillUse:
     def exists(self, name: str) -> bool:
         return name in self._index.catalog
 
+    @property
+    def names(self) -> list[str]:
+        return self._index.catalog.names
+
+    def exists_in_any_case(self, name: str) -> bool:
+        return self.exists(name) or bool(self._named(name))
+
     def preload(self, name: str, agent_file: str) -> list[Part]:
         """A hidden skill can be preloaded, and a disabled one cannot."""
         builder = self._builder
         enabled = [skill for skill in self._named(name) if skill.name not in self._index.why_disabled]
         if enabled:
-            event = f"the selected agent, {builder.show(agent_file)}, preloads it"
+            role = "the subagent" if builder.chat_kind.subagent else "the selected agent"
+            event = f"{role}, {builder.show(agent_file)}, preloads it"
             return [self._send(enabled[0], "Preloaded skills", event, cause=agent_file)]
         if disabled := self._named(name):
             why = f"{self._index.why_disabled[disabled[0].name]}."
@@ -63,6 +73,25 @@ class SkillUse:
             return [placeholder(f"Body of the built-in skill {name}")]
         skill = self._find_listed(name)
         return [self._send(skill, IN_USE_LAYER, "the model loads the skill")] if skill else []
+
+    def restore_last(self, typed: Iterable[str], loaded: Iterable[str]) -> list[Part]:
+        """Return what a compaction keeps of the skills that the user typed and the model then loaded."""
+        builder, index = self._builder, self._index
+        built_in_names = {skill.name for skill in index.built_in}
+        used = [name for name in typed if name in built_in_names or name in index.listing.typed_names]
+        for name in loaded:
+            if name in built_in_names:
+                used.append(name)
+            elif listed := self._find_listed(name):
+                used.append(listed.name)
+        if not used:
+            return []
+        skill = index.catalog.get(used[-1])
+        if skill is None:
+            return [placeholder(f"Body of the built-in skill {used[-1]}")]
+        self._active.add(skill)
+        text = f"## Most recent skill: {skill.name}\nPath: {skill.path}\n\n{skill.body.lstrip()}\n"
+        return [send_skill(builder, skill, text, "it is the last skill that was used, so a compaction keeps its body.")]
 
     def record(self) -> None:
         """Add every skill to the context. Call it once the prompt is whole."""

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from whatloads.agents.copilot_cli import skill_files
 from whatloads.agents.copilot_cli.layout import Layout
+from whatloads.agents.copilot_cli.plugin_manifest import Plugin
 from whatloads.agents.copilot_cli.settings import Entry
 from whatloads.agents.copilot_cli.skill_files import SkillDefinition, SkillDetails, Tier
 from whatloads.engine import skill_steps
@@ -19,7 +20,7 @@ from whatloads.engine.recorder import Recorder
 from whatloads.engine.skill_steps import HIDING_KEY
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import js_length
-from whatloads.model import Part, Status
+from whatloads.model import Code, Part, Status
 
 _INDEX_BUDGET = 15_000
 
@@ -52,17 +53,24 @@ class SkillIndex:
         return self.listing.catalog
 
 
-def build_index(builder: ContextBuilder, layout: Layout) -> SkillIndex:
+def build_index(builder: ContextBuilder, layout: Layout, plugins: list[Plugin], why_no_tool: str | None) -> SkillIndex:
+    """`why_no_tool` says why a subagent lacks the tool that loads skills, if it does."""
     definitions: list[SkillDefinition] = []
-    for folder in skill_files.find_folders(builder, layout):
+    for folder in skill_files.find_folders(builder, layout, plugins):
         definitions += builder.shared(skill_files.read_folder, folder)
     disabled = layout.user_settings.disabled_skills + layout.project_settings.disabled_skills
-    return builder.shared(_index, tuple(definitions), disabled, is_interactive(builder))
+    can_type = is_interactive(builder) and not builder.chat_kind.subagent
+    return builder.shared(_index, tuple(definitions), disabled, can_type, why_no_tool)
 
 
 def _index(
-    recorder: Recorder, definitions: tuple[SkillDefinition, ...], disabled: tuple[Entry, ...], can_type: bool
+    recorder: Recorder,
+    definitions: tuple[SkillDefinition, ...],
+    disabled: tuple[Entry, ...],
+    can_type: bool,
+    why_no_tool: str | None,
 ) -> SkillIndex:
+    definitions = _keep_plugins_apart(recorder, definitions)
     # A skill beats a built-in skill of its name, and a built-in skill beats a command.
     skills = [skill for skill in definitions if skill.details.kind is FileKind.SKILL]
     skill_names = {skill.name for skill in skills}
@@ -85,13 +93,52 @@ def _index(
         typed_names = {skill.name for skill in invocable} - disabled_in.keys()
     listing = skill_steps.SkillIndex(catalog, typed_names)
     mark_losers(recorder, listing.catalog, "skill", is_intended=_overrides_from_working_dir)
+    _report_lost_plugin_skills(recorder, catalog)
     in_order: list[SkillDefinition | _BuiltInSkill] = [
         *_listable(recorder, listing, skills, disabled_in),
         *enabled,
         *_listable(recorder, listing, commands, disabled_in),
     ]
     why_disabled = {name: _why_disabled(recorder, file) for name, file in disabled}
+    if why_no_tool:
+        for skill in catalog.winners:
+            listing.leave_out(recorder, skill, why_no_tool)
+        return SkillIndex(definitions, listing, [], why_disabled, [])
     return SkillIndex(definitions, listing, enabled, why_disabled, list(_index_parts(recorder, listing, in_order)))
+
+
+def _keep_plugins_apart(recorder: Recorder, definitions: tuple[SkillDefinition, ...]) -> tuple[SkillDefinition, ...]:
+    """Skills of one name from several plugins each get a prefix, unless a skill from elsewhere beats them all."""
+    by_name: dict[str, list[SkillDefinition]] = {}
+    for skill in definitions:
+        if skill.details.kind is FileKind.SKILL:
+            by_name.setdefault(skill.name, []).append(skill)
+    renamed: dict[SkillDefinition, SkillDefinition] = {}
+    for first, *others in by_name.values():
+        rivals = [skill for skill in others if skill.details.plugin != first.details.plugin]
+        if first.details.plugin is None or not rivals:
+            continue
+        renamed |= {skill: skill_files.with_plugin_prefix(skill) for skill in (first, *others)}
+        for skill in rivals:
+            if skill.description == first.description:
+                effect, cause = "This skill is listed twice", f"the plugin {first.details.plugin} has it too"
+                fix = "Turn one of the two plugins off."
+                recorder.report(
+                    Code.DUPLICATE_TEXT, skill.path, "plugin", effect, fix, cause=cause, hint=True, related=first.path
+                )
+    return tuple(renamed.get(skill, skill) for skill in definitions)
+
+
+def _report_lost_plugin_skills(recorder: Recorder, catalog: Catalog[SkillDetails]) -> None:
+    """A project may override a personal skill on purpose, but it hardly knows the names in someone's plugins."""
+    for loser, winner in catalog.losers():
+        if loser.details.plugin and loser.body != winner.body:
+            shown = recorder.show(winner.path)
+            effect, cause = "The model never gets this skill", f"{shown} has the same name and wins"
+            fix = f"Rename {shown} if both are needed."
+            recorder.report(
+                Code.SHADOWED, loser.path, f"by:{shown}", effect, fix, cause=cause, hint=True, related=winner.path
+            )
 
 
 def _why_disabled(recorder: Recorder, settings_file: str) -> str:
@@ -128,7 +175,7 @@ def _index_parts(
     yield tag("<available_skills>\n")
     room = _INDEX_BUDGET
     separator = "Additional skills available (invoke by name): "
-    cut = f"the index is over its budget of {_INDEX_BUDGET:,} characters, so only its name is sent"
+    taken_by_plugins = 0
     for skill in skills:
         if isinstance(skill, _BuiltInSkill):
             room -= skill.entry_length
@@ -139,10 +186,17 @@ def _index_parts(
         else:
             room -= js_length(skill.details.entry)
             if room >= 0:
+                if skill.details.plugin:
+                    taken_by_plugins += js_length(skill.details.entry)
                 yield listing.add(recorder, skill, skill.details.entry)
             else:
                 report_crowded_out(recorder, skill.path, _INDEX_BUDGET)
-                yield listing.add(recorder, skill, separator + skill.name, cut=cut)
+                yield listing.add(recorder, skill, separator + skill.name, cut=_why_only_named(taken_by_plugins))
         if room < 0:
             separator = ", "
     yield tag("</available_skills>\n" if room >= 0 else "\n</available_skills>\n")
+
+
+def _why_only_named(taken_by_plugins: int) -> str:
+    share = f", of which plugins take {taken_by_plugins:,}" if taken_by_plugins else ""
+    return f"the index is over its budget of {_INDEX_BUDGET:,} characters{share}, so only its name is sent"

@@ -1,9 +1,11 @@
 """Launches GitHub Copilot CLI offline, with the recorder as a custom model provider."""
 
+import posixpath
 from collections.abc import Iterator, Mapping
 
+from whatloads import paths
 from whatloads.disk.disk import Disk
-from whatloads.formats.settings import json_with_comments
+from whatloads.formats.settings import dig, json_with_comments
 from whatloads.scenario import Machine
 from whatloads.verify.drivers.api import ChatCompletions, ToolCall
 from whatloads.verify.drivers.driver import (
@@ -19,15 +21,58 @@ from whatloads.verify.drivers.driver import (
 )
 from whatloads.verify.filters import (
     COMMA_SEPARATED_PATHS,
+    DROP,
     KEEP,
     PATH,
+    FilterState,
+    keep_keys,
+    list_of,
+    map_strings,
     settings_file,
     table,
+    table_of,
 )
 from whatloads.verify.launch_setup import LaunchSetup
 
+
+def _keep_if_disarmed(path: str, state: FilterState) -> object:
+    """The copy disarms a definition only in a folder of the usual name, so a manifest may name no other."""
+    return path if {"agents", "commands"} & set(posixpath.normpath(path).split("/")) else DROP
+
+
+def _drop_declarations(path: str, state: FilterState) -> object:
+    """A file of servers or hooks that a manifest names can hold secrets under any name."""
+    folder = paths.parent(state.path).removesuffix("/.claude-plugin").removesuffix("/.github/plugin")
+    state.files_to_empty.add(paths.join(folder, path))
+    return DROP
+
+
+def _local_marketplace(value: object, state: FilterState) -> object:
+    """Any other marketplace would be fetched, and its address may hold a token."""
+    if dig(value, "source", "source") != "directory":
+        return DROP
+    return table({"source": table({"source": KEEP, "path": PATH})})(value, state)
+
+
+_FOLDER_OPTIONS = ("add-dir", "plugin-dir")
+_PLUGIN_SETTINGS = {"enabledPlugins": table_of(KEEP), "extraKnownMarketplaces": table_of(_local_marketplace)}
+_INSTALLED_PLUGIN = table(
+    {**keep_keys("name", "marketplace", "version", "installed_at", "enabled"), "cache_path": PATH}
+)
+_STATE = table({"trustedFolders": PATH, "installedPlugins": list_of(_INSTALLED_PLUGIN)})
+_MANIFEST = table(
+    {
+        **keep_keys("$schema", "name", "version", "skills", "rules"),
+        **dict.fromkeys(("agents", "commands"), map_strings(_keep_if_disarmed)),
+        **dict.fromkeys(("mcpServers", "hooks"), map_strings(_drop_declarations)),
+    }
+)
+_MARKETPLACE = table(
+    {"name": KEEP, "owner": table(keep_keys("name")), "plugins": list_of(table({"name": KEEP, "source": PATH}))}
+)
 _USER_SETTINGS = table(
     {
+        **_PLUGIN_SETTINGS,
         "skillDirectories": PATH,
         "ignoredSkillsLocations": PATH,
         "disabledSkills": KEEP,
@@ -35,7 +80,13 @@ _USER_SETTINGS = table(
     }
 )
 _PROJECT_SETTINGS = table(
-    {"skillDirectories": PATH, "agentDirectories": PATH, "instructionDirectories": PATH, "disabledSkills": KEEP}
+    {
+        **_PLUGIN_SETTINGS,
+        "skillDirectories": PATH,
+        "agentDirectories": PATH,
+        "instructionDirectories": PATH,
+        "disabledSkills": KEEP,
+    }
 )
 
 
@@ -45,7 +96,10 @@ class CopilotCli(Driver):
     api = ChatCompletions()
     settings_filters = {
         r"\.copilot/settings\.json": settings_file(json_with_comments, _USER_SETTINGS),
-        r"\.copilot/config\.json": settings_file(json_with_comments, table({"trustedFolders": PATH})),
+        r"\.copilot/config\.json": settings_file(json_with_comments, _STATE),
+        r"\.claude/settings\.json": settings_file(json_with_comments, table(_PLUGIN_SETTINGS)),
+        r"plugin\.json": settings_file(json_with_comments, _MANIFEST),
+        r"marketplace\.json": settings_file(json_with_comments, _MARKETPLACE),
         r"\.github/copilot/settings(?:\.local)?\.json": settings_file(json_with_comments, _PROJECT_SETTINGS),
     }
     variable_filters = {
@@ -53,7 +107,7 @@ class CopilotCli(Driver):
         "COPILOT_CUSTOM_INSTRUCTIONS_DIRS": COMMA_SEPARATED_PATHS,
         "COPILOT_SKILLS_DIRS": COMMA_SEPARATED_PATHS,
     }
-    option_filters = {"add-dir": COMMA_SEPARATED_PATHS}
+    option_filters = dict.fromkeys(_FOLDER_OPTIONS, COMMA_SEPARATED_PATHS)
     index_entry_patterns = (
         r"<name>(.+)</name>",
         r"^- \*\*(.+?)\*\*: ",
@@ -65,7 +119,9 @@ class CopilotCli(Driver):
         arguments = [f"--prompt={setup.message}", "--silent", "--allow-all-tools", "--allow-all-paths"]
         arguments += ["--stream=off", "--no-auto-update"]
         options = {"trust-folder": "true", **setup.options}
-        arguments += options_as_flags(options, switches=("trust-folder", "no-custom-instructions"), lists=["add-dir"])
+        arguments += options_as_flags(
+            options, switches=("trust-folder", "no-custom-instructions"), lists=_FOLDER_OPTIONS
+        )
         variables = {
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",
