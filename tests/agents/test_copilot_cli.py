@@ -451,3 +451,9 @@ def test_an_entry_that_just_misses_is_reported(box, path, values, key):
 )
 def test_a_setting_that_is_not_modelled_is_named(box, values, named):
     assert [notice.path for notice in context_of(box, {SETTINGS: json.dumps(values)}).notices] == named
+
+
+@pytest.mark.parametrize("text", ["@src/AGENTS.md#style", '@"src/AGENTS.md"'])
+def test_a_nested_file_still_waits_when_an_import_just_misses_it(box, text):
+    context = context_of(box, {"AGENTS.md": text, "src/AGENTS.md": "nested"})
+    assert statuses(context)["src/AGENTS.md"] == "waiting"

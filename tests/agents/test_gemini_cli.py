@@ -414,3 +414,8 @@ def test_a_missing_tool_is_the_cause_of_what_stays_out(box):
     context = context_of(box, files, attach=["a/x.ts"])
     assert "tools.core" in context.file_statuses[AGENT].reason
     assert "tools.core" in context.attachments[0].why_no_effect
+
+
+def test_a_nested_file_still_waits_when_an_import_just_misses_it(box):
+    context = context_of(box, {"GEMINI.md": "See @src/GEMINI.md.", "src/GEMINI.md": "nested"})
+    assert statuses(context)["src/GEMINI.md"] == "waiting"

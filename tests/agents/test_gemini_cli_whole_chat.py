@@ -62,6 +62,7 @@ def test_a_linked_extension_is_read_at_its_source(box):
     assert problems(context) == {("never-loads", record, "link")}
     context = context_of(box, {"~/kit/gemini-extension.json": {"name": "kit", "version": "1"}, "~/kit/GEMINI.md": "x"})
     assert [part.plugin for part in context.parts_of("~/kit/GEMINI.md")] == ["kit"]
+    assert "trust" not in notices(context)
 
 
 def test_an_extensions_agents_md_is_reported_only_if_nothing_is_sent_in_its_place(box):

@@ -59,12 +59,19 @@ def find(recorder: Recorder, folder: str, text: str, start: int) -> MissedImport
 def explain(builder: ContextBuilder, importer: str, line: int, missed: MissedImport) -> None:
     """Give the file that stays out its status, and report the import. Call it once the prompt is whole."""
     file_status = builder.status_of(missed.target)
-    if file_status and file_status.status is Status.LOADED:
+    if file_status and file_status.status in (Status.LOADED, Status.TRUNCATED):
         return
-    reason = f"{builder.show(importer)} tries to import it on line {line}, but {missed.cause}."
-    builder.set_status(missed.target, Status.EXCLUDED, reason, cause=importer)
+    mark_not_imported(builder, missed.target, importer, line, missed.cause)
     key, effect = f"import:{missed.written}", f"`@{missed.written}` imports nothing"
     builder.notice(f"{effect}, because {missed.cause}.", importer, line)
     authors.report(
         builder, Code.BROKEN_IMPORT, importer, key, effect, missed.fix, line, cause=missed.cause, related=missed.target
     )
+
+
+def mark_not_imported(builder: ContextBuilder, target: str, importer: str, line: int, cause: str) -> None:
+    """A file that reaches the model in another way keeps its status. Call it once the prompt is whole."""
+    file_status = builder.status_of(target)
+    if not file_status or not file_status.status.reaches_the_model:
+        reason = f"{builder.show(importer)} tries to import it on line {line}, but {cause}."
+        builder.set_status(target, Status.EXCLUDED, reason, cause=importer)

@@ -14,7 +14,7 @@ from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import is_utf16
-from whatloads.model import Code, Status
+from whatloads.model import Code
 
 MAX_DEPTH = 8
 _TAG = "imported_custom_instruction"
@@ -191,8 +191,7 @@ class _Expansion:
         else:
             why = f"it leads out of {builder.show(self._boundary)}"
         if builder.disk.is_file(target):
-            reason = f"{builder.show(importer)} tries to import it on line {mention.line}, but {why}."
-            builder.set_status(target, Status.EXCLUDED, reason, cause=importer)
+            builder.explain_later(missed_imports.mark_not_imported, builder, target, importer, mention.line, why)
         builder.check_later(_check_failed_import, builder, importer, mention, folder)
         if written.endswith(".md"):  # Anything else is more likely the name of a package or a person.
             builder.notice(f"@{written} imports nothing: {why}.", importer, mention.line)

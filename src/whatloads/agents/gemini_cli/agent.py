@@ -74,7 +74,7 @@ def assemble(builder: ContextBuilder) -> None:
     unread.explain(builder, session)
     builder.explain_later(record_active, builder, extensions)
     builder.explain_later(programs.record, builder, session, extensions, delegate)
-    builder.explain_later(dialogs.note, builder, session, subagents)
+    builder.explain_later(dialogs.note, builder, session, subagents, extensions)
 
 
 def _add_summary(builder: ContextBuilder, skills: Skills) -> None:

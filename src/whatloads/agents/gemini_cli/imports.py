@@ -12,7 +12,6 @@ from whatloads.engine.instruction_files import exclude_too_deep, import_note, im
 from whatloads.engine.scanning import Decoding, FileFormat, read_file
 from whatloads.engine.sources import FileKind
 from whatloads.formats.text import trim
-from whatloads.model import Status
 from whatloads.wording import series
 
 MOST_IMPORTS = 5000
@@ -185,7 +184,7 @@ class _Expansion:
             boundary = "the repository" if self._boundary == builder.naming.root else builder.show(self._boundary)
             cause = f"imports may not leave {boundary}, even through a link"
             if disk.is_file(target):
-                self._exclude(target, importer, f"imports it on line {word.line}, but {cause}")
+                builder.explain_later(missed_imports.mark_not_imported, builder, target, importer, word.line, cause)
             return _Failure(cause, "Path traversal attempt")
         if disk.is_folder(target):
             return _Failure("it is a folder", "EISDIR: illegal operation on a directory, read")
@@ -199,7 +198,7 @@ class _Expansion:
         intended = paths.join(paths.parent(importer), word.intended_path)
         if word.punctuation and disk.is_file(intended):
             cause = f'"{word.punctuation}" counts as part of the path'
-            self._exclude(intended, importer, f"tries to import it on line {word.line}, but {cause}")
+            builder.explain_later(missed_imports.mark_not_imported, builder, intended, importer, word.line, cause)
         elif missed := missed_imports.find(builder, paths.parent(importer), piece.whole_text, word.start + 1):
             builder.explain_later(missed_imports.explain, builder, importer, word.line, missed)
             return _Failure(missed.cause, error, is_explained=True)
@@ -212,10 +211,6 @@ class _Expansion:
             target = _target(path, word)
             if self._builder.disk.is_file(target):
                 exclude_too_deep(self._builder, target, path, word.written, word.line, deepest=_DEEPEST)
-
-    def _exclude(self, target: str, importer: str, what_importer_does: str) -> None:
-        reason = f"{self._builder.show(importer)} {what_importer_does}."
-        self._builder.set_status(target, Status.EXCLUDED, reason, cause=importer)
 
     def _count_against_limit(self, path: str, word: Import) -> bool:
         """Return whether whatloads can follow one more import. If not, it gives up on the top file."""

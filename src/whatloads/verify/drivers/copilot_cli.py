@@ -54,6 +54,12 @@ def _local_marketplace(value: object, state: FilterState) -> object:
     return table({"source": table({"source": KEEP, "path": PATH})})(value, state)
 
 
+def _claude_settings(values: object, state: FilterState) -> object:
+    """Only the repository's file is read, and not the user's."""
+    is_projects = paths.is_within(state.path, state.path_map.repository)
+    return table(_PLUGIN_SETTINGS if is_projects else {})(values, state)
+
+
 _FOLDER_OPTIONS = ("add-dir", "plugin-dir")
 _PLUGIN_SETTINGS = {"enabledPlugins": table_of(KEEP), "extraKnownMarketplaces": table_of(_local_marketplace)}
 _INSTALLED_PLUGIN = table(
@@ -97,7 +103,7 @@ class CopilotCli(Driver):
     settings_filters = {
         r"\.copilot/settings\.json": settings_file(json_with_comments, _USER_SETTINGS),
         r"\.copilot/config\.json": settings_file(json_with_comments, _STATE),
-        r"\.claude/settings\.json": settings_file(json_with_comments, table(_PLUGIN_SETTINGS)),
+        r"\.claude/settings\.json": settings_file(json_with_comments, _claude_settings),
         r"plugin\.json": settings_file(json_with_comments, _MANIFEST),
         r"marketplace\.json": settings_file(json_with_comments, _MARKETPLACE),
         r"\.github/copilot/settings(?:\.local)?\.json": settings_file(json_with_comments, _PROJECT_SETTINGS),
