@@ -69,6 +69,7 @@ class Code(StrEnum):
     OVER_BUDGET = "over-budget"
     EXPECTATION = "expectation"
     WIDE_GLOB = "wide-glob"
+    NARROW_GLOB = "narrow-glob"
     GARBLED_TEXT = "garbled-text"
     IGNORED_SETTING = "ignored-setting"
     NO_INSTRUCTIONS = "no-instructions"

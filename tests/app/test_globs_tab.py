@@ -198,3 +198,32 @@ async def test_an_agent_without_scoped_rules_says_so(box):
     async with running(Inspector(*box.ask("codex"), watch=False)) as (app, pilot):
         await press(pilot, "]", "]", "n", "enter")
         assert "Codex has no rules that patterns scope" in screen_text(app)
+
+
+async def test_an_edit_leads_with_its_price(app):
+    async with running(app) as (_, pilot):
+        await press(pilot, *EDIT)
+        tokens = app.main.glob_results.coverage.rules[0].rule.tokens
+        await retype(pilot, "**/*.ts")
+        assert app.main.glob_results.trial.price == (tokens, 1, 0, 0)
+        assert shows(app, rf"(?s)\+{tokens} tokens on 1 file .*4 files: 1 gained")
+        await retype(pilot, "**/a.ts")
+        assert f"−{tokens} tokens on 2 files" in screen_text(app)
+
+
+async def test_a_rule_without_patterns_is_priced_for_a_new_chat(box):
+    box.write({".claude/rules/a.md": "---\npaths: docs/**\n---\nBe brief.\n", **dict.fromkeys(CODE, "")})
+    async with running(Inspector(*box.ask("claude-code"), watch=False)) as (app, pilot):
+        await press(pilot, *EDIT, "ctrl+u")
+        price = app.main.glob_results.trial.price
+        assert price.in_a_new_chat == price.tokens > 0
+        assert f"+{price.tokens} tokens in a new chat" in screen_text(app)
+
+
+async def test_a_long_list_of_files_is_grouped(app, box):
+    box.write({f"tests/Case{number}Tests.cs": "" for number in range(12)})
+    async with running(app) as (_, pilot):
+        await press(pilot, *EDIT)
+        await retype(pilot, "**/*.cs")
+        assert shows(app, r"\*Tests\.cs +12")
+        assert "Case0Tests.cs" not in screen_text(app)

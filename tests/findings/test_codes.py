@@ -67,6 +67,13 @@ CASES = [
         {RULE: with_header(paths="src/**"), "web/src/b.ts": ""},
         {RULE: with_header(paths="src/**"), "web/b.ts": ""},
     ),
+    (
+        "narrow-glob",
+        "claude-code",
+        RULE,
+        {RULE: with_header(paths="Tests/*.cs"), "Tests/Base.cs": "", **{f"Tests/a/{n}Tests.cs": "" for n in "ABCDE"}},
+        {RULE: with_header(paths="Tests/*.cs"), "Tests/Base.cs": "", **{f"Tests/a/{n}Mock.cs": "" for n in "ABCDE"}},
+    ),
     ("garbled-text", "codex", "AGENTS.md", {"AGENTS.md": "Rules.".encode("utf-16")}, {"AGENTS.md": "\ufeffRules."}),
     (
         "ignored-setting",

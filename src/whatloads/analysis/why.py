@@ -1,12 +1,16 @@
 """Answers `whatloads why`: gives a file's status, or says what attaching the file would load."""
 
 import difflib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from whatloads import paths
 from whatloads.agents import registry
 from whatloads.agents.registry import SOURCES
+from whatloads.analysis.find.ignored_folders import with_statuses_for
 from whatloads.engine.unread import why_outside
+from whatloads.globs.advice.near_misses import NearMiss, near_miss
+from whatloads.globs.rules import index_of, rules_of
 from whatloads.model import Context, FileStatus, Part, Status
 from whatloads.project import Project
 from whatloads.scenario import Scenario
@@ -25,6 +29,8 @@ class FileExplanation:
     exists: bool = True
     lookalikes: tuple[str, ...] = ()
     """For a file that does not exist, the files with a status that may have been meant."""
+    near_misses: tuple[NearMiss, ...] = ()
+    """The rules that nearly match the file, the nearest first. For a rule, the attachments that it nearly matches."""
 
     @property
     def triggered(self) -> list[Part]:
@@ -44,14 +50,43 @@ def explain(project: Project, scenario: Scenario, path: str, *, audit: bool = Fa
     """With `audit`, the explanation's context has its problems."""
     context = project.context(scenario, audit=audit)
     shown = context.naming.show(path)
+    if shown not in context.file_statuses and _is_deep_in_an_ignored_folder(project, path):
+        with_the_file = with_statuses_for(project, context, [path], audit=audit)
+        context = replace(with_the_file, scenario=context.scenario, chosen_because=context.chosen_because)
     if file_status := context.file_statuses.get(shown) or _status_outside_the_repository(project, context, path):
-        return FileExplanation(shown, context, file_status)
+        only_this_file = replace(context, files=(file_status,))
+        near_misses = _near_misses(project, only_this_file, context.scenario.attachments)
+        return FileExplanation(shown, context, file_status, near_misses=near_misses)
     group = next((lookup.group for lookup in context.lookups if lookup.present and lookup.place == shown), None)
     exists = project.disk(context.scenario).kind(path) is not None
     lookalikes = () if exists else _with_similar_name(context, paths.name(path))
     attachments = tuple(dict.fromkeys((*scenario.attachments, path)))
     attached = project.context(replace(scenario, attachments=attachments), audit=audit)
-    return FileExplanation(shown, attached, file_status=None, group=group, exists=exists, lookalikes=lookalikes)
+    return FileExplanation(
+        shown,
+        attached,
+        file_status=None,
+        group=group,
+        exists=exists,
+        lookalikes=lookalikes,
+        near_misses=_near_misses(project, attached, [path]),
+    )
+
+
+def _is_deep_in_an_ignored_folder(project: Project, path: str) -> bool:
+    """Whether an agent may read the file, although the file list leaves it out."""
+    if not paths.is_within(path, project.root):
+        return False
+    inside = paths.relative(path, project.root)
+    return SOURCES.classify(project.root, inside) is not None and inside not in project.tree().candidate_files
+
+
+def _near_misses(project: Project, context: Context, attachments: Sequence[str]) -> tuple[NearMiss, ...]:
+    disk = project.disk(context.scenario)
+    files = [path for path in attachments if paths.is_within(path, project.root) and not disk.is_folder(path)]
+    rules = rules_of(project, context, with_tokens=False) if files else []
+    misses = (near_miss(index_of(project.tree()), rule, path) for rule in rules for path in files)
+    return tuple(sorted(filter(None, misses), key=lambda miss: miss.fix.cost))
 
 
 def _with_similar_name(context: Context, name: str) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ ABOUT: Mapping[Code, str] = {
     Code.OVER_BUDGET: "In the worst case the text from your files exceeds the token budget.",
     Code.EXPECTATION: "An [[expect]] test in .whatloads.toml fails.",
     Code.WIDE_GLOB: "A pattern matches more than it seems to.",
+    Code.NARROW_GLOB: "A pattern misses most of the files that its rule seems to be about.",
     Code.GARBLED_TEXT: "A file is sent, but not as it was written.",
     Code.IGNORED_SETTING: "A setting that bears on what loads has no effect.",
     Code.NO_INSTRUCTIONS: "A subagent or mode gets none of the instruction files.",

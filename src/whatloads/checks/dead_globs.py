@@ -1,4 +1,4 @@
-"""Finds patterns that match no file, and suggests the pattern that was probably meant."""
+"""Finds patterns that match no file or miss their target, and suggests the pattern that was probably meant."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +12,7 @@ from whatloads.globs import syntax
 from whatloads.globs.advice.dead_patterns import find_fix
 from whatloads.globs.advice.fixes import PatternFix
 from whatloads.globs.advice.mistakes import Cost
+from whatloads.globs.advice.near_misses import MissedTarget, missed_targets
 from whatloads.globs.advice.suggestion import join_causes, quote
 from whatloads.globs.coverage import ignored_prefix
 from whatloads.globs.index import FileIndex
@@ -73,6 +74,7 @@ class DeadGlobs:
                     yield self._problem(
                         rule, pattern.text, fix, rule_can_load=rule_can_load, is_one_choice=is_one_choice
                     )
+            yield from (self._narrow_problem(target) for target in missed_targets(index, rule))
         except InvalidExpressionError:  # The agent fails on it too, and reports that itself.
             return
         except GlobError as error:
@@ -112,6 +114,25 @@ class DeadGlobs:
             fix=advice,
             line=self._line_of(rule, pattern),
             is_hint=rule_can_load and fix is not None and fix.cost > Cost.NOTATION,
+        )
+
+    def _narrow_problem(self, target: MissedTarget) -> Problem:
+        miss = target.miss
+        example = self._project.naming.show(miss.file)
+        corrected = quote(miss.suggested_pattern, 2 * _LONGEST_QUOTE)
+        matched = f"only {target.matched_count:,}" if target.matched_count else "none"
+        effect = (
+            f"{quote(miss.pattern, _LONGEST_QUOTE)} misses {target.missed_count:,} files named {target.shape} in "
+            f"subfolders, such as {example}; the rule loads for {matched} of the files named so"
+        )
+        return Problem(
+            Code.NARROW_GLOB,
+            miss.rule.path,
+            key=f"pattern:{miss.pattern}",
+            effect=effect,
+            fix=f"If the rule is meant for them, write {corrected}: {miss.cause}.",
+            line=self._line_of(miss.rule, miss.pattern),
+            is_hint=True,
         )
 
     def _line_of(self, rule: Rule, pattern: str) -> int | None:

@@ -18,7 +18,7 @@ from whatloads.engine.sources import FileKind
 from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 
-_GLOB_DIALECT_CODES = (Code.DEAD_GLOB, Code.WIDE_GLOB, Code.UNSCOPED_RULE)
+_GLOB_DIALECT_CODES = (Code.DEAD_GLOB, Code.WIDE_GLOB, Code.NARROW_GLOB, Code.UNSCOPED_RULE)
 """A rule can have these problems for one agent only because it is written in another agent's dialect."""
 
 

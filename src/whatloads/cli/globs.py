@@ -14,9 +14,11 @@ from whatloads.engine.scoping import Reach, Scope, agents_root
 from whatloads.errors import UsageError
 from whatloads.globs.advice.dead_patterns import diagnose
 from whatloads.globs.coverage import Coverage, CoverageFlag, RuleCoverage, measure
+from whatloads.globs.file_groups import FileGroup, FileGrouper, FileGroups
 from whatloads.globs.index import FileIndex
 from whatloads.globs.rules import Rule, counted_folder, index_below, rules_of
 from whatloads.model import Context, Notice
+from whatloads.presentation.file_groups import titled
 from whatloads.presentation.signs import sentence
 from whatloads.wording import plural, series
 
@@ -66,8 +68,9 @@ def run(options: argparse.Namespace) -> None:
     else:
         common.print_heading(context)
         if options.pattern:
+            grouper = FileGrouper(index)
             for value, result in zip(options.pattern, results, strict=True):
-                _print_trial(index, value, result)
+                _print_trial(grouper, value, result)
         elif coverage:
             _print_rules(context, coverage, results, show_all=options.all)
     common.print_notices(context)
@@ -102,6 +105,7 @@ def _notices(context: Context, results: Sequence[RuleCoverage]) -> list[Notice]:
 
 
 def _json(context: Context, index: FileIndex, results: Sequence[RuleCoverage], coverage: Coverage | None) -> JsonObject:
+    grouper = FileGrouper(index)
     unreached, costliest = None, None
     if coverage:
         unreached = {
@@ -112,13 +116,13 @@ def _json(context: Context, index: FileIndex, results: Sequence[RuleCoverage], c
     return {
         **common.context_json(context),
         "files": len(index.files),
-        "rules": [_rule_json(index, result) for result in results],
+        "rules": [_rule_json(grouper, result) for result in results],
         "unreached": unreached,
         "dearest": costliest,
     }
 
 
-def _rule_json(index: FileIndex, result: RuleCoverage) -> JsonObject:
+def _rule_json(grouper: FileGrouper, result: RuleCoverage) -> JsonObject:
     rule = result.rule
     return {
         "path": rule.path or None,
@@ -130,13 +134,21 @@ def _rule_json(index: FileIndex, result: RuleCoverage) -> JsonObject:
         "tokens": rule.tokens if rule.path else None,
         "flag": result.flag,
         "note": result.note or None,
-        "matches": index.paths(result.selected),
+        "matches": grouper.index.paths(result.selected),
+        **({} if rule.path else {"groups": _groups_json(grouper.group(result.selected))}),
     }
 
 
-def _print_trial(index: FileIndex, value: str, result: RuleCoverage) -> None:
+def _groups_json(groups: FileGroups) -> JsonObject:
+    def listed(some: Sequence[FileGroup]) -> list[JsonObject]:
+        return [{"label": each.label or None, "count": each.file_count, "rest": each.is_remainder} for each in some]
+
+    return {"by_name": listed(groups.by_name), "by_folder": listed(groups.by_folder)}
+
+
+def _print_trial(grouper: FileGrouper, value: str, result: RuleCoverage) -> None:
     """Print what the value of one `--pattern` matches."""
-    match_count = len(result.selected)
+    index, match_count = grouper.index, len(result.selected)
     flag = Styled(f"  [{result.flag}]", _FLAG_COLOURS[result.flag]) if result.flag else ""
     section(value or '""', f"  {match_count:,} of {plural(len(index.files), 'file')}", flag)
     if len(result.counts) > 1:
@@ -145,10 +157,22 @@ def _print_trial(index: FileIndex, value: str, result: RuleCoverage) -> None:
         line(dim(f"  {result.note}"))
     else:
         _print_suggestions(index, value, result)
-    for path in index.paths(result.selected, _MAX_MATCHES):
-        line(f"  {path}")
     if match_count > _MAX_MATCHES:
-        line(dim(f"  and {match_count - _MAX_MATCHES:,} more; --format json lists all"))
+        _print_groups(grouper.group(result.selected))
+    else:
+        for path in index.paths(result.selected):
+            line(f"  {path}")
+
+
+def _print_groups(groups: FileGroups) -> None:
+    by_name, by_folder = titled(groups)
+    line(dim(f"  {by_name.heading}"))
+    for title, group in by_name.groups.items():
+        line(f"{group.file_count:>8,}  {title}", dim(f"  such as {group.first_paths[0]}"))
+    line(dim(f"  {by_folder.heading}"))
+    for title, group in by_folder.groups.items():
+        line(f"{group.file_count:>8,}  {title}")
+    line(dim("  --format json lists every file."))
 
 
 def _print_suggestions(index: FileIndex, value: str, result: RuleCoverage) -> None:

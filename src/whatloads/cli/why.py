@@ -16,6 +16,8 @@ from whatloads.model import Context, FileStatus
 from whatloads.presentation.signs import EVIDENCE, about, glyph_status, sentence
 from whatloads.wording import series
 
+_MAX_NEAR_MISSES = 3
+
 
 def declare(flags: Flags) -> None:
     flags.add_argument("path", metavar="PATH", help="an instruction file, or any file to attach")
@@ -31,7 +33,8 @@ def run(options: argparse.Namespace) -> None:
         findings = findings_about(project, explanation.context, explanation.path)
     context = _context_with_relevant_notices(explanation)
     if options.format == "json":
-        as_json({**common.context_json(context), **_json(explanation), "findings": list(map(finding_json, findings))})
+        answer = {**common.context_json(context), **_json(explanation), **_near_misses_json(explanation)}
+        as_json({**answer, "findings": list(map(finding_json, findings))})
     else:
         common.print_heading(context)
         line()
@@ -41,6 +44,7 @@ def run(options: argparse.Namespace) -> None:
             _print_attachment(explanation)
             # The routine notices about an attachment would repeat the answer.
             context = replace(context, notices=tuple(context.warnings))
+        _print_near_misses(explanation)
         for finding in findings:
             _print_finding(finding)
     common.print_notices(context)
@@ -68,6 +72,34 @@ def _json(explanation: FileExplanation) -> JsonObject:
         "tokens": sum(part.tokens for part in explanation.triggered),
         "loads": loads,
     }
+
+
+def _near_misses_json(explanation: FileExplanation) -> JsonObject:
+    misses = explanation.near_misses
+    return {
+        "suggested_pattern": misses[0].suggested_pattern if misses else None,
+        "near_misses": [
+            {
+                "rule": miss.rule.path,
+                "attachment": explanation.context.naming.show(miss.file),
+                "pattern": miss.pattern,
+                "suggested_pattern": miss.suggested_pattern,
+                "reason": miss.cause,
+            }
+            for miss in misses
+        ],
+    }
+
+
+def _print_near_misses(explanation: FileExplanation) -> None:
+    for miss in explanation.near_misses[:_MAX_NEAR_MISSES]:
+        file = explanation.context.naming.show(miss.file) if explanation.file_status else "it"
+        line()
+        line(bold(miss.rule.path), f" nearly matches {file}.")
+        line(f'  "{miss.pattern}" misses it, because {miss.cause}.')
+        line("  If the rule is meant for this file, write ", bold(f'"{miss.suggested_pattern}"'), ".")
+    if hidden_count := len(explanation.near_misses[_MAX_NEAR_MISSES:]):
+        line(dim(f"and {hidden_count:,} more; --format json lists all"))
 
 
 def _print_file_status(explanation: FileExplanation, file_status: FileStatus) -> None:

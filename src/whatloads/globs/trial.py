@@ -1,5 +1,6 @@
 """These values describe the patterns that the user is typing, and what they would do once saved."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from whatloads.formats import front_matter
 from whatloads.formats.globs import copilot_cli
 from whatloads.formats.globs.dialects import Patterns
 from whatloads.globs.advice.suggestion import PatternSuggestion
+from whatloads.globs.file_groups import FileGroups
 from whatloads.globs.file_set import FileSet
 from whatloads.globs.rules import Rule
 
@@ -51,6 +53,18 @@ class AgentMatches(NamedTuple):
     """This sentence says why the files differ from those of the selected agent."""
 
 
+class DraftPrice(NamedTuple):
+    """What saving a draft would do to the size of chats."""
+
+    tokens: int
+    """The rule adds this many tokens when it applies."""
+    gained: int
+    """The number of files that would load the rule and do not now."""
+    lost: int
+    in_a_new_chat: int
+    """This is the change in tokens if the rule starts or stops loading without any attachment, and 0 otherwise."""
+
+
 @dataclass(frozen=True, eq=False)
 class Trial:
     """The result of trying a draft. It is published several times, and its fields fill in from top to bottom."""
@@ -69,12 +83,24 @@ class Trial:
     selected: FileSet | None = None
     before: FileSet = field(default_factory=FileSet)
     """The rule matches these files as it is saved now."""
+    price: DraftPrice | None = None
+    """This is None for a new rule, whose text is not written yet, and for a draft that cannot be saved."""
+    groups: Mapping[FileSet, FileGroups] = field(default_factory=dict)
+    """This sums up each long list of gained, lost or matched files."""
     by_agent: tuple[AgentMatches, ...] = ()
     """The selected agent comes first."""
     corrections: tuple[PatternSuggestion, ...] = ()
     suggestions: tuple[PatternSuggestion, ...] = ()
     """These patterns cover the attached files."""
     is_complete: bool = False
+
+    @property
+    def gained(self) -> FileSet:
+        return FileSet() if self.selected is None or self.draft.saved is None else self.selected - self.before
+
+    @property
+    def lost(self) -> FileSet:
+        return FileSet() if self.selected is None else self.before - self.selected
 
 
 def as_typed(patterns: Patterns) -> str:

@@ -20,10 +20,11 @@ from whatloads.globs.advice.from_files import suggest
 from whatloads.globs.advice.missed_file import explain
 from whatloads.globs.advice.suggestion import PatternSuggestion
 from whatloads.globs.coverage import Coverage
+from whatloads.globs.file_groups import MOST_UNGROUPED, FileGrouper
 from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex, Interrupted, ShouldStop
 from whatloads.globs.rules import Rule
-from whatloads.globs.trial import AgentMatches, Draft, Trial
+from whatloads.globs.trial import AgentMatches, Draft, DraftPrice, Trial
 from whatloads.model import Context
 from whatloads.project import Project
 
@@ -31,6 +32,8 @@ _FIRST_MATCHES = 40
 _SECONDS_BEFORE_PREVIEW = 0.05
 """Drawing a preview delays the count, so a search that ends sooner than this shows none."""
 _MOST_EXPLAINED_FILES = 3
+_MOST_GROUPED_AT_ONCE = 2000
+"""Grouping more files than this takes long enough to be seen, so their count is published first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,7 @@ class Workbench:
         self._tree: Tree | None = None
         self._counted_folder = ""
         self._results = GlobResults(FileIndex(project.root, ()))
+        self._grouper = FileGrouper(self._results.index)
         self._covered_rules: list[Rule] | None = None
         self._fixes: FixCache = {}
         self._readers: list[Rule] = []
@@ -68,6 +72,9 @@ class Workbench:
             return
         with suppress(Interrupted):
             trial = self._match(context, draft)
+            if len(trial.before | (trial.selected or FileSet())) > _MOST_GROUPED_AT_ONCE:
+                self._show(trial)
+            trial = self._with_groups(trial)
             self._show(trial)
             if trial.selected is not None:
                 self._show(self._with_advice(context, trial))
@@ -88,6 +95,7 @@ class Workbench:
         if self._tree is None or folder != self._counted_folder or not _has_same_files(tree, self._tree):
             self._counted_folder = folder
             self._results = GlobResults(rules.index_below(tree, folder))
+            self._grouper = FileGrouper(self._results.index)
             self._covered_rules = None
             self._fixes = {}
         self._tree = tree
@@ -108,6 +116,7 @@ class Workbench:
         if last and last.draft.path == draft.path:
             # The rows of the last keystroke stay until they are replaced, so that the list does not jump.
             trial = replace(trial, by_agent=last.by_agent, corrections=last.corrections, suggestions=last.suggestions)
+            trial = replace(trial, groups=last.groups)
 
         new_rule = saved_rule.reread(path, trial.data)
         # If another key overrules the patterns, a warning says so, and the typed patterns are counted all the same.
@@ -115,11 +124,34 @@ class Workbench:
         patterns = new_rule.scope.patterns if follows_patterns else draft.patterns
         try:
             if patterns or draft.is_blank:
-                return self._search_with_preview(trial, saved_rule, patterns)
-            return replace(trial, selected=new_rule.select(self._results.index))
+                trial = self._search_with_preview(trial, saved_rule, patterns)
+            else:
+                trial = replace(trial, selected=new_rule.select(self._results.index))
+            return replace(trial, price=self._price(trial, saved_rule, new_rule))
         except GlobError as error:
             self.drafts = ()
             return Trial(draft, error=f"whatloads gave up on this pattern, as {error}.")
+
+    def _price(self, trial: Trial, saved_rule: Rule, new_rule: Rule) -> DraftPrice | None:
+        """This goes by what the agent would do, even where another key overrules the typed patterns."""
+        if trial.draft.saved is None or trial.error:
+            return None
+        after = new_rule.select(self._results.index, self._should_stop)
+        tokens = saved_rule.tokens
+        in_a_new_chat = 0
+        if new_rule.loads_anyway != saved_rule.loads_anyway:
+            in_a_new_chat = tokens if new_rule.loads_anyway else -tokens
+        return DraftPrice(tokens, len(after - trial.before), len(trial.before - after), in_a_new_chat)
+
+    def _with_groups(self, trial: Trial) -> Trial:
+        """Raises `Interrupted`."""
+        long_lists = {
+            files for files in (trial.gained, trial.lost, trial.selected) if files and len(files) > MOST_UNGROUPED
+        }
+        groups = {
+            files: trial.groups.get(files) or self._grouper.group(files, self._stop_if_asked) for files in long_lists
+        }
+        return replace(trial, groups=groups)
 
     def _rewrite(self, draft: Draft, path: str) -> Trial:
         """Return the trial with the bytes that saving would write, and with the warnings about them."""

@@ -1,11 +1,14 @@
 """Searches the depths of the folders that git ignores, which the file list leaves out to keep other commands quick."""
 
 from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from whatloads import paths
 from whatloads.agents.registry import SOURCES
-from whatloads.model import LimitHit
+from whatloads.model import Context, LimitHit
 from whatloads.project import Project
 
 MOST_FOLDERS = 100_000
@@ -40,3 +43,13 @@ def unlisted_files(project: Project) -> UnlistedFiles:
         pending += [subfolder for subfolder in subfolders if subfolder not in tree.folders]
     unfinished = sorted({folder.partition("/")[0] for folder in pending})
     return UnlistedFiles(files, [LimitHit(folder, _TOO_MANY_FOLDERS) for folder in unfinished])
+
+
+def with_statuses_for(project: Project, context: Context, unlisted: Sequence[str], *, audit: bool = False) -> Context:
+    """The agent explains only the files of the file list and imaginary ones, so these are passed as imaginary."""
+    disk, scenario = project.disk(context.scenario), context.scenario
+    files = []
+    for path in unlisted:
+        with suppress(OSError):
+            files.append((path, disk.content(path).data))
+    return project.context(replace(scenario, imagined=(*scenario.imagined, *files)), audit=audit) if files else context

@@ -1,7 +1,6 @@
 """Searches every file of an agent for a phrase. The answer rests on the text as sent, so it needs no agent's rules."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from whatloads import paths
@@ -52,7 +51,7 @@ def search(project: Project, scenario: Scenario, written: str) -> Answer:
         raise UsageError("There is no text to find. Give a few words, in quotes.")
     as_asked = project.context(scenario)
     unlisted = ignored_folders.unlisted_files(project)
-    context = _with_statuses_for(project, as_asked, unlisted.files)
+    context = ignored_folders.with_statuses_for(project, as_asked, unlisted.files)
     disk = project.disk(context.scenario)
     support_files = _support_files(disk, context)
     indirect = nested_files.loaded_indirectly(project, context)
@@ -75,16 +74,6 @@ def search(project: Project, scenario: Scenario, written: str) -> Answer:
     elsewhere = [] if hits else list(_in_ordinary_files(project, disk, phrase))
     context = replace(context, scenario=as_asked.scenario, chosen_because=as_asked.chosen_because)
     return Answer(context, hits, elsewhere, len(names_by_file), list(limits_hit))
-
-
-def _with_statuses_for(project: Project, context: Context, unlisted: Sequence[str]) -> Context:
-    """The agent explains only the files of the file list and imaginary ones, so these are passed as imaginary."""
-    disk, scenario = project.disk(context.scenario), context.scenario
-    files = []
-    for path in unlisted:
-        with suppress(OSError):
-            files.append((path, disk.content(path).data))
-    return project.context(replace(scenario, imagined=(*scenario.imagined, *files))) if files else context
 
 
 def _hits_after_an_attachment(

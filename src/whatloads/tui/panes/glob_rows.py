@@ -1,7 +1,7 @@
 """Builds the rows that the Globs tab shows while no pattern is being edited."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from whatloads import paths
@@ -36,11 +36,16 @@ def text_selection(sentence: str) -> Selection:
 def file_rows(
     index: FileIndex, selected: FileSet, key: Key, depth: int, glyph: str = "", tone: str = ""
 ) -> Iterator[Row]:
-    for path in index.paths(selected, MOST_LISTED):
+    return path_rows(index.paths(selected, MOST_LISTED), len(selected), key, depth, glyph, tone)
+
+
+def path_rows(first_paths: Sequence[str], count: int, key: Key, depth: int, glyph: str, tone: str) -> Iterator[Row]:
+    """Yield a row for each of the first of `count` files, and one for the rest."""
+    for path in first_paths:
         yield Row(
             Key(key.rule, key.group, path), path, Selection("file", path), depth=depth, glyph=glyph, glyph_tone=tone
         )
-    if (more := len(selected) - MOST_LISTED) > 0:
+    if (more := count - len(first_paths)) > 0:
         yield Row(None, f"and {more:,} more; the tree marks them all", depth=depth, tone="dim")
 
 

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from whatloads.agents.registry import NAMES
 from whatloads.engine.scoping import Reach
 from whatloads.globs.advice.suggestion import PatternSuggestion
+from whatloads.globs.file_groups import MOST_UNGROUPED
 from whatloads.globs.file_set import FileSet
 from whatloads.globs.index import FileIndex
-from whatloads.globs.trial import AgentMatches, Trial, as_typed
+from whatloads.globs.trial import AgentMatches, DraftPrice, Trial, as_typed
+from whatloads.presentation.file_groups import GroupList, titled
+from whatloads.presentation.signs import token_change
 from whatloads.tui.panes.chat_rows import sentence_rows
-from whatloads.tui.panes.glob_rows import IsOpen, Key, file_rows, text_selection
+from whatloads.tui.panes.glob_rows import IsOpen, Key, file_rows, path_rows, text_selection
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
 
 SUMMARY = "summary"
-_MOST_IN_AN_OPEN_GROUP = 5
+_ENTER_ATTACHES = "Enter on a file attaches it, so that the prompt shows what it would load."
 
 
 class TrialRows:
@@ -27,7 +30,10 @@ class TrialRows:
 
     def all(self) -> Iterator[Row]:
         trial, path = self._trial, self._trial.draft.path
-        yield Row(SUMMARY, self._summary(), Selection("file", path), tone="strong")
+        price_lines = list(_price_clauses(trial.price)) if trial.price else []
+        headline, *other_lines = [*price_lines, self._summary()]
+        yield Row(SUMMARY, headline, Selection("file", path), tone="strong")
+        yield from (Row(None, text) for text in other_lines)
         for sentence in filter(None, (trial.error, *trial.own_warnings)):
             yield from sentence_rows(f"⚠ {sentence}", 0, self._width, tone="excluded")
         for suggestion in trial.corrections:
@@ -42,10 +48,9 @@ class TrialRows:
         if len(trial.by_agent) > 1:
             for agent_matches in trial.by_agent:
                 yield from self._agent_matches(agent_matches)
-        if trial.draft.saved is not None:
-            yield from self._files("Gained", trial.selected - trial.before, "+", "loaded")
-            yield from self._files("Lost", trial.before - trial.selected, "−", "broken")
-        yield from self._files("Matches", trial.selected, "", "", always_open=True)
+        yield from self._files("Gained", trial.gained, "+", "loaded")
+        yield from self._files("Lost", trial.lost, "−", "broken")
+        yield from self._files("Matches", trial.selected, "", "")
 
     def _summary(self) -> str:
         trial = self._trial
@@ -54,7 +59,7 @@ class TrialRows:
         if trial.selected is None:
             return "No count" if trial.error else "Counting…"
         text = plural(len(trial.selected), "file")
-        gained, lost = len(trial.selected - trial.before), len(trial.before - trial.selected)
+        gained, lost = len(trial.gained), len(trial.lost)
         if trial.draft.saved is None:
             return text
         return f"{text}: {gained:,} gained and {lost:,} lost" if gained or lost else f"{text}, the same as saved"
@@ -91,13 +96,41 @@ class TrialRows:
             yield from file_rows(self._index, more, key, 2, "+", "loaded")
             yield from file_rows(self._index, fewer, key, 2, "−", "broken")
 
-    def _files(
-        self, title: str, selected: FileSet, glyph: str, tone: str, *, always_open: bool = False
-    ) -> Iterator[Row]:
-        if count := len(selected):
-            key = Key(self._trial.draft.path, title)
-            is_open = self._is_open(key, always_open or count <= _MOST_IN_AN_OPEN_GROUP)
-            sentence = "Enter on a file attaches it, so that the prompt shows what it would pull in."
-            yield Row(key, f"{title} ({count:,})", text_selection(sentence), is_open=is_open, tone="strong")
+    def _files(self, title: str, selected: FileSet, glyph: str, tone: str) -> Iterator[Row]:
+        if not selected:
+            return
+        key = Key(self._trial.draft.path, title)
+        is_open = self._is_open(key, True)
+        yield Row(key, f"{title} ({len(selected):,})", text_selection(_ENTER_ATTACHES), is_open=is_open, tone="strong")
+        if not is_open:
+            return
+        if len(selected) <= MOST_UNGROUPED:
+            yield from file_rows(self._index, selected, key, 2, glyph, tone)
+        elif groups := self._trial.groups.get(selected):
+            for group_list in titled(groups):
+                yield from self._groups(group_list, key, glyph, tone)
+        else:
+            yield Row(None, "Grouping…", depth=1, tone="dim")
+
+    def _groups(self, group_list: GroupList, list_key: Key, glyph: str, tone: str) -> Iterator[Row]:
+        yield Row(None, group_list.heading, depth=1, tone="dim")
+        for title, group in group_list.groups.items():
+            key = Key(list_key.rule, f"{list_key.group} {group_list.heading} {title}")
+            is_open = self._is_open(key, False)
+            sentence = f"{title}: {plural(group.file_count, 'file')}, such as {group.first_paths[0]}. Enter lists them."
+            yield Row(
+                key, title, text_selection(sentence), depth=1, is_open=is_open, figures=(f"{group.file_count:,}",)
+            )
             if is_open:
-                yield from file_rows(self._index, selected, key, 2, glyph, tone)
+                yield from path_rows(group.first_paths, group.file_count, key, 3, glyph, tone)
+
+
+def _price_clauses(price: DraftPrice) -> Iterator[str]:
+    """Yield texts such as "+1,840 tokens on 594 files", the one that concerns the most files first."""
+    if price.in_a_new_chat:
+        yield f"{token_change(price.in_a_new_chat)} in a new chat"
+        return
+    changes = [(price.gained, price.tokens), (price.lost, -price.tokens)]
+    for file_count, tokens in sorted(changes, reverse=True):
+        if file_count:
+            yield f"{token_change(tokens)} on {plural(file_count, 'file')}"
