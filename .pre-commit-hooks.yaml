@@ -1,6 +1,6 @@
 - id: whatloads
   name: whatloads check
-  description: Check what AI coding agents are given, the token budget and the tests in .whatloads.toml.
+  description: Check what AI coding agents are given, the token budgets and the tests in .whatloads.toml.
   entry: whatloads check
   language: python
   # Any commit can change the answer: renaming a source file can leave a pattern with nothing to match.

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from whatloads import paths
@@ -9,22 +11,23 @@ from whatloads.agents.registry import FAMILIES, NAMES, expanded
 from whatloads.disk.disk import Disk
 from whatloads.errors import UsageError
 from whatloads.formats.front_matter import ParseError
-from whatloads.formats.settings import toml
+from whatloads.formats.settings import line_of_toml_key, toml
 from whatloads.formats.text import decode, line_at
 from whatloads.model import Code, Notice
-from whatloads.wording import did_you_mean
+from whatloads.wording import did_you_mean, series
 
 FILE_NAME = ".whatloads.toml"
 
 _ESCAPES = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 _BACKSLASH_BETWEEN_FOLDERS = re.compile(r"\\(?![][{}()!?# \\])")
 """A backslash as Windows writes it in a path. One before a bracket or other glob syntax is an escape, and stays."""
+_TEST_HEADER = "[[expect]]"
 _TABLE_HEADER = re.compile(r"""(?m)^[ \t]*\[\[[ \t]*["']?expect["']?[ \t]*\]\]""")
 _INLINE_TABLE = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?P<brace>\{)""")
 """Comments and strings match too, so that a brace in them is passed over."""
 _AFTER_A_KEY = r"""["']?[ \t]*="""
-_AGENTS_AT_THE_END = re.compile(r"\n[ \t\r]*+\n(?:#.*+\n)*+(agents)[ \t]*+=[^=]*+\Z")
-"""A blank line, any comments, and then `agents` as the last key. It was most likely meant for the whole file."""
+_APPENDED_KEY = re.compile(r"\n[ \t\r]*+\n(?:#.*+\n)*+(agents|budget)[ \t]*+=[^=]*+\Z")
+"""A blank line, any comments, and then the last key. It was most likely meant for the whole file."""
 _MOVE_IT_UP = "If it is meant for the whole file, move it to the top, above the first [[expect]]."
 
 
@@ -37,20 +40,37 @@ def _is_list_of(item_type: type, value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, item_type) for item in value)
 
 
+def _is_filled_string(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
 _STRINGS = _ValueType("a list of strings", lambda value: _is_list_of(str, value))
+_TOKENS = _ValueType("a whole number of tokens", lambda value: type(value) is int and value >= 0)
+_LIMIT_KEYS = {"budget": _TOKENS, "start_budget": _TOKENS}
 _TOP_LEVEL_KEYS = {
     "agents": _STRINGS,
-    "budget": _ValueType("a whole number of tokens", lambda value: type(value) is int and value >= 0),
+    **_LIMIT_KEYS,
+    "fail_on": _ValueType('"error", "warning" or "hint"', lambda value: value in ("error", "warning", "hint")),
     "ignore": _STRINGS,
+    "agent": _ValueType(
+        'tables such as [agent.codex]. To choose the agents, write agents = ["codex"]',
+        lambda value: isinstance(value, dict) and _is_list_of(dict, list(value.values())),
+    ),
     "expect": _ValueType("[[expect]] tables", lambda value: _is_list_of(dict, value)),
 }
 _EXPECT_KEYS = {
     "agents": _STRINGS,
     "attach": _STRINGS,
+    "each": _ValueType('one pattern, such as "**/*.test.ts"', _is_filled_string),
     "loads": _STRINGS,
     "skips": _STRINGS,
+    "budget": _TOKENS,
     "start": _ValueType("a string", lambda value: isinstance(value, str)),
+    "subagent": _ValueType("the name of a subagent", _is_filled_string),
+    "compacted": _ValueType("true or false", lambda value: isinstance(value, bool)),
 }
+_KEYS_THAT_ALLOW_A_BUDGET = ("each", "subagent", "compacted")
+"""In any other test, `budget` is most likely the file's own, appended in the wrong place."""
 
 
 class Expectation(NamedTuple):
@@ -63,6 +83,41 @@ class Expectation(NamedTuple):
     attach: tuple[str, ...] = ()
     loads: tuple[str, ...] = ()
     skips: tuple[str, ...] = ()
+    each: str | None = None
+    """A pattern. The test must hold for every file that it matches, attached alone."""
+    budget: int | None = None
+    subagent: str | None = None
+    compacted: bool = False
+
+    @property
+    def tests_anything(self) -> bool:
+        return bool(self.loads or self.skips) or self.budget is not None
+
+
+class Limit(NamedTuple):
+    tokens: int
+    line: int | None = None
+    is_from_a_flag: bool = False
+
+
+class Limits(NamedTuple):
+    """The most tokens from the user's files that an agent may get."""
+
+    budget: Limit | None = None
+    """The limit with the most expensive single attachment."""
+    start_budget: Limit | None = None
+    """The limit with nothing attached."""
+
+    @property
+    def has_any(self) -> bool:
+        return self.budget is not None or self.start_budget is not None
+
+    def over(self, weaker: "Limits") -> "Limits":
+        return Limits(self.budget or weaker.budget, self.start_budget or weaker.start_budget)
+
+    def is_exceeded(self, *, worst: int = 0, at_start: int = 0) -> bool:
+        is_over_budget = self.budget is not None and worst > self.budget.tokens
+        return is_over_budget or (self.start_budget is not None and at_start > self.start_budget.tokens)
 
 
 class Ignore(NamedTuple):
@@ -73,14 +128,36 @@ class Ignore(NamedTuple):
 
 class Config(NamedTuple):
     agents: tuple[str, ...] = ()
-    budget: int | None = None
-    budget_line: int | None = None
+    limits: Limits = Limits()
+    agent_limits: Mapping[str, Limits] = MappingProxyType({})
+    """The `[agent.ID]` tables. A family's table stands under each of its members."""
+    fail_on: str = "error"
     ignore: tuple[Ignore, ...] = ()
     expect: tuple[Expectation, ...] = ()
     notices: tuple[Notice, ...] = ()
     """What is valid in the file but has no effect."""
     first_agent: str | None = None
     """The first of `agents` as it is written, which may be a family's name."""
+
+    @property
+    def budget(self) -> int | None:
+        return self.limits.budget.tokens if self.limits.budget else None
+
+    def with_flags(self, budget: int | None, start_budget: int | None) -> "Config":
+        """Return these settings with the limits of the command line, which win for every agent."""
+        flags = Limits(_from_flag(budget, self.limits.budget), _from_flag(start_budget, self.limits.start_budget))
+        agent_limits = {agent: flags.over(limits) for agent, limits in self.agent_limits.items()}
+        return self._replace(limits=flags.over(self.limits), agent_limits=agent_limits)
+
+    def limits_of(self, agent: str) -> Limits:
+        return self.agent_limits.get(agent, Limits()).over(self.limits)
+
+
+def _from_flag(tokens: int | None, in_the_file: Limit | None) -> Limit | None:
+    """A flag that repeats the file's value keeps its line."""
+    if tokens is None:
+        return None
+    return in_the_file if in_the_file and in_the_file.tokens == tokens else Limit(tokens, is_from_a_flag=True)
 
 
 def load(disk: Disk, root: str) -> Config:
@@ -143,22 +220,43 @@ def _parse(data: bytes) -> Config:
     expect = []
     for table, line in zip(tables, lines.of_tables(len(tables)), strict=True):
         _validate(table, _EXPECT_KEYS, lines, first_line=line or 1)
+        _validate_combination(table, lines, first_line=line or 1)
         expect.append(_expectation(table, line, lines))
     ignore = tuple(map(_parse_ignore, top_level.get("ignore", ())))
 
     notices = list(dict.fromkeys(_entries_without_effect(ignore, expect, lines)))
-    if "agents" not in top_level and expect and (appended := _AGENTS_AT_THE_END.search(text)):
-        cause = "This agents key stands below [[expect]], so it holds for that test alone."
+    appended = _APPENDED_KEY.search(text)
+    if appended and expect and appended[1] in tables[-1] and appended[1] not in top_level:
+        cause = f"This {appended[1]} key stands below [[expect]], so it holds for that test alone."
         notices.append(Notice(f"{cause} {_MOVE_IT_UP}", FILE_NAME, line_at(text, appended.start(1))))
     return Config(
         agents=expanded(top_level.get("agents", ())),
         first_agent=next(iter(top_level.get("agents", ())), None),
-        budget=top_level.get("budget"),
-        budget_line=lines.of_key("budget"),
+        limits=_limits(top_level, lambda key: line_of_toml_key(data, key)),
+        agent_limits=_agent_limits(top_level.get("agent", {}), data, lines),
+        fail_on=top_level.get("fail_on", "error"),
         ignore=ignore,
         expect=tuple(expect),
         notices=tuple(notices),
     )
+
+
+def _limits(table: Mapping[str, Any], line_of: Callable[[str], int | None]) -> Limits:
+    return Limits(**{key: Limit(table[key], line_of(key)) for key in _LIMIT_KEYS if key in table})
+
+
+def _agent_limits(tables: Mapping[str, Mapping[str, Any]], data: bytes, lines: _Lines) -> dict[str, Limits]:
+    """Read the `[agent.ID]` tables. Those of families come first, so that a member's own table wins."""
+    by_agent: dict[str, Limits] = {}
+    for name in sorted(tables, key=lambda name: name not in FAMILIES):
+        first_line = line_of_toml_key(data, f"agent.{name}") or lines.of_word(name) or 1
+        if name not in NAMES and name not in FAMILIES:
+            raise _mistake(_no_such_agent(name), first_line)
+        _validate(tables[name], _LIMIT_KEYS, lines, first_line, header=f"[agent.{name}]")
+        limits = _limits(tables[name], partial(lines.of_key, first_line=first_line))
+        for agent in expanded([name]):
+            by_agent[agent] = limits.over(by_agent.get(agent, Limits()))
+    return by_agent
 
 
 def _syntax_error(error: ParseError, lines: _Lines) -> UsageError:
@@ -181,6 +279,10 @@ def _expectation(table: Mapping[str, Any], line: int | None, lines: _Lines) -> E
         attach=paths_at("attach"),
         loads=paths_at("loads"),
         skips=paths_at("skips"),
+        each=_as_pattern(table["each"]) if "each" in table else None,
+        budget=table.get("budget"),
+        subagent=table.get("subagent"),
+        compacted=table.get("compacted", False),
     )
 
 
@@ -189,8 +291,12 @@ def _undo_escapes(path: str) -> str:
     return path.translate(_ESCAPES)
 
 
+def _as_pattern(written: str) -> str:
+    return _BACKSLASH_BETWEEN_FOLDERS.sub("/", _undo_escapes(written)).strip()
+
+
 def _parse_ignore(entry: str) -> Ignore:
-    code, _, pattern = _BACKSLASH_BETWEEN_FOLDERS.sub("/", _undo_escapes(entry)).partition(":")
+    code, _, pattern = _as_pattern(entry).partition(":")
     return Ignore(code.strip(), pattern.strip())
 
 
@@ -201,30 +307,62 @@ def _entries_without_effect(ignore: Sequence[Ignore], expect: Sequence[Expectati
             cause = f'There is no code "{entry.code}", so this entry ignores nothing.'
             yield Notice(f"{cause} {did_you_mean(entry.code, codes)}", FILE_NAME, lines.of_word(entry.code))
     for test in expect:
-        if not test.loads and not test.skips:
+        if not test.tests_anything:
             yield Notice("This [[expect]] has neither loads nor skips, so it tests nothing.", FILE_NAME, test.line)
 
 
-def _validate(table: Mapping[str, Any], known_keys: Mapping[str, _ValueType], lines: _Lines, first_line: int) -> None:
+def _validate(
+    table: Mapping[str, Any],
+    known_keys: Mapping[str, _ValueType],
+    lines: _Lines,
+    first_line: int,
+    header: str = _TEST_HEADER,
+) -> None:
     """Raise `UsageError` for the first mistake in a table that begins on `first_line`."""
 
     def error(word: str, cause: str) -> UsageError:
-        line = lines.of_key(word, first_line) or lines.of_word(word, first_line)
-        return UsageError(Notice(cause, FILE_NAME, line).message)
+        return _mistake(cause, lines.of_key(word, first_line) or lines.of_word(word, first_line))
 
     for key, value in table.items():
         if key not in known_keys:
-            raise error(key, _why_unknown(key, known_keys))
+            raise error(key, _why_unknown(key, known_keys, header))
+        if key == "agents" and isinstance(value, dict):
+            raise error(key, "agents must be a list of strings. One agent's limits stand under [agent.ID], with no s.")
         if not known_keys[key].accepts(value):
             raise error(key, f"{key} must be {known_keys[key].description}.")
     for name in table.get("agents", ()):
         if name not in NAMES and name not in FAMILIES:
-            raise error(name, f'there is no agent "{name}". {did_you_mean(name, NAMES)}')
+            raise error(name, _no_such_agent(name))
 
 
-def _why_unknown(key: str, known_keys: Mapping[str, _ValueType]) -> str:
-    if key in _TOP_LEVEL_KEYS:
-        return f"{key} stands below [[expect]], so TOML makes it a key of that test. {_MOVE_IT_UP}"
+def _validate_combination(test: Mapping[str, Any], lines: _Lines, first_line: int) -> None:
+    """Raise `UsageError` if the keys of a test do not go together."""
+    if "each" in test and "attach" in test:
+        cause = "each attaches every file alone, so this test cannot have attach too."
+        raise _mistake(cause, lines.of_key("attach", first_line))
+    if "budget" in test and not any(key in test for key in _KEYS_THAT_ALLOW_A_BUDGET):
+        when = f"A test has a budget of its own only with {series(_KEYS_THAT_ALLOW_A_BUDGET, 'or')}."
+        raise _mistake(f"{_below_a_test('budget')} {when}", lines.of_key("budget", first_line))
+
+
+def _mistake(cause: str, line: int | None) -> UsageError:
+    return UsageError(Notice(cause, FILE_NAME, line).message)
+
+
+def _no_such_agent(name: str) -> str:
+    return f'there is no agent "{name}". {did_you_mean(name, NAMES)}'
+
+
+def _below_a_test(key: str) -> str:
+    return f"{key} stands below [[expect]], so TOML makes it a key of that test. {_MOVE_IT_UP}"
+
+
+def _why_unknown(key: str, known_keys: Mapping[str, _ValueType], header: str) -> str:
+    if key in _TOP_LEVEL_KEYS and header != _TEST_HEADER:
+        cause = f"{key} stands below {header}, which takes only {series(known_keys)}."
+        return f"{cause} If it is meant for the whole file, move it to the top."
+    if key in _TOP_LEVEL_KEYS and key != "agent":  # In a test, `agent` is a typo for `agents`.
+        return _below_a_test(key)
     if key in _EXPECT_KEYS:
         return f"{key} is a key of a test. Write [[expect]] on a line above it."
     if key in ("tool", "whatloads"):

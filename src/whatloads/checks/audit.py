@@ -26,18 +26,18 @@ def audit(
     agents: Sequence[str],
     *,
     budget: int | None = None,
+    start_budget: int | None = None,
     costs: bool = False,
     are_named: bool = False,
     progress: Progress = lambda _: None,
 ) -> Audit:
     """Check the files, the `[[expect]]` tests and the budget.
 
-    `budget` overrides the one in `.whatloads.toml`. Without a budget, costs are worked out only if `costs` is true.
+    The two budgets override those in `.whatloads.toml`. Without any, costs are worked out only if `costs` is true.
     If the agents `are_named` by the user or by `.whatloads.toml`, each gets the findings that it would get alone.
     """
-    team = config.load(project.disk(), project.root)
-    if budget is None:
-        budget = team.budget
+    team = config.load(project.disk(), project.root).with_flags(budget, start_budget)
+    limits = {agent: team.limits_of(agent) for agent in agents}
     asked = {}
     for agent in agents:
         progress(NAMES[agent])
@@ -51,12 +51,11 @@ def audit(
     about_files = merger.merge_links(merge_agents(problems, is_ignored_under_any_path))
     kept_about_files = [finding for finding in about_files if not is_ignored_under_any_path(finding)]
 
-    wants_costs = costs or budget is not None
+    wants_costs = costs or any(own.has_any for own in limits.values())
     table = cost_table(project, scenario, agents if wants_costs else (), progress)
     failures = expectations.failures(project, scenario, agents, progress)
-    if budget is not None:
-        failures += over_budget(table.costs, budget, project)
-        failures += not_checked_in_full(table, budget)
+    failures += over_budget(table, limits)
+    failures += not_checked_in_full(table, limits)
     # A pattern after `over-budget` has already exempted its files. It must not also silence the budget as a whole.
     entries = [entry for entry in team.ignore if not (entry.code == Code.OVER_BUDGET and entry.pattern)]
     kept_failures = [finding for finding in failures if not is_ignored(finding, entries)]

@@ -1,20 +1,21 @@
 """Runs an audit for `check` and `report`, and keeps what their readers need to know about how it was run."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from whatloads import config, paths
 from whatloads.analysis import several
-from whatloads.checks import expectations, stray_config
+from whatloads.checks import baseline, expectations, stray_config
 from whatloads.checks.audit import audit
 from whatloads.checks.budget.budget import are_cheap
-from whatloads.checks.finding import Audit, Progress
+from whatloads.checks.finding import Audit, Progress, Severity
 from whatloads.checks.path_mistakes import mistake_in_attachment
 from whatloads.errors import UsageError
 from whatloads.model import Notice
 from whatloads.project import Project
 from whatloads.scenario import Scenario
+from whatloads.wording import series
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,10 +24,32 @@ class CheckRun:
     scenario: Scenario
     chosen_because: str
     """Why these agents were checked. It is empty if the user named them."""
-    budget: int | None
+    limits: Mapping[str, config.Limits]
+    """The limits that hold for each agent."""
+    fail_on: Severity
+    """The level that `.whatloads.toml` sets."""
     tests: int
     """How many `[[expect]]` tables were run."""
     notices: tuple[Notice, ...]
+    stale_entries: int = 0
+    """How many entries of the baseline match no finding."""
+
+    @property
+    def has_limits(self) -> bool:
+        return any(limits.has_any for limits in self.limits.values())
+
+    @property
+    def shared_limits(self) -> config.Limits:
+        """The limits that are the same for all agents."""
+        budgets = [limits.budget for limits in self.limits.values()]
+        start_budgets = [limits.start_budget for limits in self.limits.values()]
+        return config.Limits(_if_all_equal(budgets), _if_all_equal(start_budgets))
+
+    @property
+    def budget(self) -> int | None:
+        """The budget, if it is the same for all agents."""
+        limit = self.shared_limits.budget
+        return limit.tokens if limit else None
 
     @property
     def why_these(self) -> str:
@@ -41,34 +64,80 @@ def run_check(
     budget: int | None,
     costs: bool | None,
     progress: Progress,
+    *,
+    start_budget: int | None = None,
+    uses_baseline: bool = True,
 ) -> CheckRun:
     """Audit the `named` agents, or those that the repository uses.
 
     A budget always needs the costs. Otherwise `costs` decides, and None leaves them out where they are slow.
     """
-    team = config.load(project.disk(), project.root)
-    if budget is None:
-        budget = team.budget
+    team = config.load(project.disk(), project.root).with_flags(budget, start_budget)
     notices = [*team.notices, *stray_config.check(project)]
-    notices += _check_attachments(project, scenario, has_budget=budget is not None)
+    entries = baseline.load(project, scenario) if uses_baseline else ()
     agents, chosen_because = _agents_to_check(project, team, named)
+    limits = {agent: team.limits_of(agent) for agent in agents}
+    notices += _check_attachments(project, scenario, has_budget=any(own.budget for own in limits.values()))
     scenario = several.spread_options(scenario, agents)
     if costs is None:
         costs = are_cheap(project, agents)
-    result = audit(project, scenario, agents, budget=budget, costs=costs, are_named=bool(named), progress=progress)
-    tests = [test for test in team.expect if (test.loads or test.skips) and expectations.agents_of(test, agents)]
+    result = audit(
+        project,
+        scenario,
+        agents,
+        budget=budget,
+        start_budget=start_budget,
+        costs=costs,
+        are_named=bool(named),
+        progress=progress,
+    )
+    tests = [test for test in team.expect if test.tests_anything and expectations.agents_of(test, agents)]
     notices += expectations.not_run(team.expect, agents)
+    if not named:
+        notices += _limits_without_effect(team, agents)
     notices += _notices_caused_by_flags(project, scenario, agents)
-    return CheckRun(result, scenario, chosen_because, budget, len(tests), tuple(notices))
+    run = CheckRun(result, scenario, chosen_because, limits, Severity(team.fail_on), len(tests), tuple(notices))
+    return with_baseline(project, run, entries)
+
+
+def with_baseline(project: Project, run: CheckRun, entries: Sequence[baseline.Entry]) -> CheckRun:
+    """Take out the findings that the entries accept."""
+    if not entries:
+        return run
+    outcome = baseline.apply(project, entries, run.audit.findings)
+    # If the user has named the agents, the entries of the others were not looked for.
+    stale = [entry for entry in outcome.unused if run.chosen_because or set(entry.agents) <= set(run.audit.agents)]
+    remaining = replace(run.audit, findings=outcome.new, baselined=len(run.audit.findings) - len(outcome.new))
+    return replace(run, audit=remaining, stale_entries=len(stale))
+
+
+def _if_all_equal(limits: Sequence[config.Limit | None]) -> config.Limit | None:
+    return limits[0] if len({limit.tokens if limit else None for limit in limits}) == 1 else None
 
 
 def _agents_to_check(project: Project, team: config.Config, named: Sequence[str]) -> several.Covered:
     chosen = several.covered(project, named)
+    if named or team.agents:
+        return chosen
     # An agent that a test names is checked too, or the test would stop running just when the agent's last file is lost.
-    only_tested = dict.fromkeys(agent for test in team.expect for agent in test.agents if agent not in chosen.agents)
-    if only_tested and not named and not team.agents:
-        return several.Covered((*chosen.agents, *only_tested), "the repository has files or tests for them")
-    return chosen
+    tested = [agent for test in team.expect for agent in test.agents if agent not in chosen.agents]
+    limited = [agent for agent in team.agent_limits if agent not in chosen.agents]
+    if not tested and not limited:
+        return chosen
+    because = f"the repository has files{', tests or limits' if limited else ' or tests'} for them"
+    return several.Covered(tuple(dict.fromkeys((*chosen.agents, *tested, *limited))), because)
+
+
+def _limits_without_effect(team: config.Config, agents: Sequence[str]) -> list[Notice]:
+    left_out = [agent for agent in team.agent_limits if agent not in agents]
+    if not left_out:
+        return []
+    return [
+        Notice(
+            f"The limits for {series(left_out)} were not checked, because `agents` does not list them.",
+            config.FILE_NAME,
+        )
+    ]
 
 
 def _check_attachments(project: Project, scenario: Scenario, *, has_budget: bool) -> list[Notice]:
@@ -89,7 +158,7 @@ def _notices_caused_by_flags(project: Project, scenario: Scenario, agents: Seque
 
     A routine notice, such as that an attachment loads nothing, is returned only if every agent gives it.
     """
-    unflagged = replace(scenario, attachments=(), skills=(), message="", without=())
+    unflagged = replace(scenario, attachments=(), skills=(), message="", without=(), subagent=None, compacted=False)
     if unflagged == scenario:
         return []
     agent_counts: Counter[Notice] = Counter()

@@ -2,21 +2,31 @@
 
 import difflib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from whatloads import config, paths
-from whatloads.agents.registry import NAMES
+from whatloads.agents.registry import AGENTS, NAMES
 from whatloads.analysis import several
+from whatloads.checks.each_file import EachFile, files_matching
 from whatloads.checks.finding import Finding, Progress
 from whatloads.checks.path_mistakes import locate, mistake_in_attachment, mistake_in_path
 from whatloads.config import Expectation
-from whatloads.model import Code, Context, FileStatus, LimitHit, Notice, Problem, Status
+from whatloads.engine.chat_kinds import UnknownSubagentError, chat_kind
+from whatloads.engine.cost_probe import CostProbe
+from whatloads.formats.globs.engine import GlobError
+from whatloads.model import Code, Context, FileStatus, LimitHit, Notice, Owner, Problem, Status
 from whatloads.project import Project
 from whatloads.scenario import Scenario
-from whatloads.wording import series
+from whatloads.wording import did_you_mean, plural, series
+
+FILES_NAMED = 5
+"""How many of the files for which `each` fails are named in the message."""
 
 _SENT = (Status.TRUNCATED, Status.LOADED)
+_LEAVE_THE_AGENT_OUT = "If the subagent belongs to another agent, name that one in `agents`."
+_CANNOT_RUN = "This test cannot run"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +45,8 @@ class _WrongStatus:
 class _Failure:
     """One way in which a test fails for one agent."""
 
-    key: str
-    """The key in the test, the path and its status. Agents that agree on these share a finding."""
+    subject: str
+    """The key in the test, and the path if there is one."""
     fix: str
     effect: str = ""
     cause: str = ""
@@ -44,6 +54,22 @@ class _Failure:
     """If this is given, it takes the place of the effect and the cause."""
     line: int | None = None
     """The line of the key at fault, if the test itself is wrong."""
+    is_unchecked: bool = True
+    """Whether the test could not be checked, rather than that it does not hold."""
+    excess: int = 0
+    """The tokens over the test's budget."""
+    failing_files: tuple[str, ...] = ()
+    """The files of `each` for which it fails. The other fields describe one of them."""
+    matching_files: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"{self.subject}:{self.wrong_status.status}" if self.wrong_status else self.subject
+
+    @property
+    def claim(self) -> Hashable:
+        """Agents whose failures have the same claim share a finding."""
+        return self.key, self.failing_files, self.effect, self.cause
 
     @property
     def is_unread(self) -> bool:
@@ -55,20 +81,20 @@ def failures(
     project: Project, scenario: Scenario, agents: Sequence[str], progress: Progress = lambda _: None
 ) -> list[Finding]:
     """Run every test. A test has its own working directory and chat, and takes the rest from `scenario`."""
-    runners = {agent: _TestRunner(project, several.for_agent(scenario, agent)) for agent in agents}
+    runners = {agent: _TestRunner(project, several.for_agent(scenario, agent), progress) for agent in agents}
     findings = []
     for test in config.load(project.disk(), project.root).expect:
         tested = agents_of(test, agents)
-        by_key: dict[str, dict[str, _Failure]] = {}
+        by_claim: dict[Hashable, dict[str, _Failure]] = {}
         without_the_files = set()
         for agent in tested:
             progress(f"{agent}: the test at line {test.line}")
             for failure in runners[agent].run(test):
-                by_key.setdefault(failure.key, {})[agent] = failure
+                by_claim.setdefault(failure.claim, {})[agent] = failure
                 if failure.is_unread:
                     without_the_files.add(agent)
         readers = [agent for agent in tested if agent not in without_the_files]
-        findings += [_finding(test, by_agent, readers) for by_agent in by_key.values()]
+        findings += [_finding(test, by_agent, readers) for by_agent in by_claim.values()]
     return findings
 
 
@@ -108,18 +134,44 @@ def _finding(test: Expectation, by_agent: Mapping[str, _Failure], readers: Seque
         fix = f"Add {setting} to this test; without it, it holds for all."
         if test.agents:
             fix = f"Write {setting} in this test."
-    key = f"{failure.key} from:{test.start} with:{','.join(test.attach)}"
+    if failure.failing_files:
+        remarks.append(_about_failing_files(test, failure))
+    key = f"{failure.key} {_identity(test)}"
     line = failure.line or test.line
-    problem = Problem(Code.EXPECTATION, config.FILE_NAME, key, effect, fix, line, cause=failure.cause)
-    return Finding(problem, tuple(by_agent), remarks=tuple(remarks))
+    return Finding(
+        Problem(Code.EXPECTATION, config.FILE_NAME, key, effect, fix, line, cause=failure.cause),
+        tuple(by_agent),
+        remarks=tuple(remarks),
+        failing_files=failure.failing_files,
+        excess=tuple((agent, own.excess) for agent, own in by_agent.items() if own.excess),
+        is_unchecked=failure.is_unchecked,
+    )
+
+
+def _identity(test: Expectation) -> str:
+    """Return the words that tell a test's chat from those of other tests."""
+    words = [f"from:{test.start}", f"with:{','.join(test.attach)}"]
+    if test.each:
+        words.append(f"each:{test.each}")
+    if test.subagent:
+        words.append(f"subagent:{test.subagent}")
+    if test.compacted:
+        words.append("compacted")
+    return " ".join(words)
+
+
+def _about_failing_files(test: Expectation, failure: _Failure) -> str:
+    share = f"{len(failure.failing_files):,} of {plural(failure.matching_files, 'file')}"
+    return f'The test fails for {share} matching "{test.each}": {series(failure.failing_files, most=FILES_NAMED)}.'
 
 
 class _TestRunner:
     """Runs tests for one agent."""
 
-    def __init__(self, project: Project, scenario: Scenario) -> None:
+    def __init__(self, project: Project, scenario: Scenario, progress: Progress) -> None:
         self._project = project
         self._scenario = replace(scenario, attachments=(), skills=(), message="")
+        self._progress = progress
         self._disk = project.disk(scenario)
         self._is_known_to_be_within_limits = False
         """Whether a context with the unread files has been built, and the latest one hit no limit of whatloads."""
@@ -129,8 +181,8 @@ class _TestRunner:
         working_dir = self._disk.real(locate(project, test.start))
         if not paths.is_within(working_dir, project.root) or not self._disk.is_folder(working_dir):
             yield _Failure(
-                key="start",
-                effect="This test cannot run",
+                subject="start",
+                effect=_CANNOT_RUN,
                 cause=f'its start "{test.start}" is no folder of the repository',
                 fix="Give `start` a folder, counted from the repository's root.",
                 line=test.key_lines.get("start"),
@@ -140,12 +192,71 @@ class _TestRunner:
             yield from mistakes
             return
         attachments = tuple(dict.fromkeys(locate(project, written) for written in test.attach))
-        scenario = replace(self._scenario, working_dir=working_dir, attachments=attachments)
+        scenario = replace(
+            self._scenario,
+            working_dir=working_dir,
+            attachments=attachments,
+            subagent=test.subagent,
+            compacted=test.compacted,
+        )
+        if unknown_chat := _unknown_chat(test, scenario):
+            yield unknown_chat
+            return
+        try:
+            yield from self._run_each(test, test.each, scenario) if test.each else self._run_once(test, scenario)
+        except UnknownSubagentError as error:
+            cause = f'{error.agent.name} has no subagent "{test.subagent}" here'
+            fix = f"{did_you_mean(test.subagent or '', error.known)} {_LEAVE_THE_AGENT_OUT}"
+            yield _Failure("subagent", fix, _CANNOT_RUN, cause, line=test.key_lines.get("subagent"))
+
+    def _run_once(self, test: Expectation, scenario: Scenario) -> Iterator[_Failure]:
         yield from self._check(test, scenario)
         # For some agents a missing file loads nothing, so `skips` would pass whatever the patterns say.
-        missing = tuple((path, b"text\n") for path in attachments if self._disk.kind(path) is None)
+        missing = tuple((path, b"text\n") for path in scenario.attachments if self._disk.kind(path) is None)
         if missing and test.skips:
-            yield from self._check(test._replace(loads=()), replace(scenario, drafts=(*scenario.drafts, *missing)))
+            with_the_files = replace(scenario, drafts=(*scenario.drafts, *missing))
+            yield from self._check(test._replace(loads=(), budget=None), with_the_files)
+
+    def _run_each(self, test: Expectation, pattern: str, scenario: Scenario) -> Iterator[_Failure]:
+        """Yield one failure for each part of the test that does not hold, with all the files for which it does not."""
+        project, line = self._project, test.key_lines.get("each")
+        try:
+            files = files_matching(project.tree().files, pattern)
+        except GlobError as error:
+            yield _Failure(
+                "each", "Write a simpler pattern.", _CANNOT_RUN, f"`each` is too complex: {error}", line=line
+            )
+            return
+        if not files:
+            fix = "Correct the pattern. It is read as a line of a .gitignore at the repository's root."
+            yield _Failure("each", fix, _CANNOT_RUN, f'"{pattern}" in `each` matches no file', line=line)
+            return
+        if limits_hit := project.context(scenario).limits_hit:
+            yield from map(_not_checked, limits_hit)
+            return
+
+        listed = [locate(project, written) for written in (*test.loads, *test.skips)]
+        needs_unread_files = any(map(self._disk.is_folder, listed))
+
+        def attach(file: str, probe: CostProbe | None = None, *, explain_unread: bool = needs_unread_files) -> Context:
+            self._progress(f"{scenario.agent}: the test at line {test.line}")
+            chat = replace(scenario, attachments=(paths.child(project.root, file),))
+            return project.context(chat, explain_unread=explain_unread, probe=probe)
+
+        unexplained: dict[str, _Failure] = {}
+        files_by_subject: dict[str, dict[str, int]] = {}  # Each file has the tokens by which it is over the budget.
+        for context, alike in EachFile(project, scenario, listed, attach).chats(files):
+            for failure in _failures_in(project, context, test):
+                unexplained.setdefault(failure.subject, failure)
+                files_by_subject.setdefault(failure.subject, {}).update(dict.fromkeys(alike, failure.excess))
+        for subject, excess_by_file in files_by_subject.items():
+            failing = tuple(sorted(excess_by_file))
+            example = attach(max(failing, key=excess_by_file.__getitem__), explain_unread=True)
+            explained = {failure.subject: failure for failure in _failures_in(project, example, test)}
+            failure = explained.get(subject, unexplained[subject])
+            if not failure.is_unchecked:
+                failure = replace(failure, failing_files=failing, matching_files=len(files))
+            yield failure
 
     def _path_mistakes(self, test: Expectation, working_dir: str) -> Iterator[_Failure]:
         for key, listed in (("attach", test.attach), ("loads", test.loads), ("skips", test.skips)):
@@ -156,8 +267,8 @@ class _TestRunner:
                     mistake = mistake_in_path(self._project, written)
                 if mistake:
                     yield _Failure(
-                        key=f"{key}:{written}",
-                        effect="This test cannot run",
+                        subject=f"{key}:{written}",
+                        effect=_CANNOT_RUN,
                         cause=f'"{written}" in `{key}` {mistake.cause}',
                         fix=mistake.fix,
                         line=test.key_lines.get(key),
@@ -179,15 +290,37 @@ class _TestRunner:
         return list(_failures_in(self._project, context, test))
 
 
+def _unknown_chat(test: Expectation, scenario: Scenario) -> _Failure | None:
+    """Return a failure if whatloads would have to test another chat than the one that the test is about."""
+    agent = AGENTS[scenario.agent or ""]
+    known = chat_kind(agent, scenario)
+    if known.subagent != scenario.subagent:
+        key, what = "subagent", f"what a subagent of {agent.name} gets"
+    elif known.is_compacted == scenario.compacted:
+        return None
+    elif scenario.subagent:
+        key, what = "compacted", "what survives a subagent's own compaction"
+    else:
+        key, what = "compacted", f"what survives a compaction in {agent.name}"
+    fix = f"Remove `{key}` from this test, or give `agents` only the agents for which that is known."
+    return _Failure(key, fix, "This test cannot be checked", f"it is not known {what}", line=test.key_lines.get(key))
+
+
 def _failures_in(project: Project, context: Context, test: Expectation) -> Iterator[_Failure]:
     if context.limits_hit:
         yield from map(_not_checked, context.limits_hit)
         return
     conditions = ""
-    if test.attach:
-        conditions += f" with {series(test.attach, most=3)} attached"
+    if attached := test.attach or tuple(map(project.naming.show, context.scenario.attachments)):
+        conditions += f" with {series(attached, most=3)} attached"
     if context.scenario.working_dir != project.root:
         conditions += f" from {project.naming.show(context.scenario.working_dir)}"
+    if test.subagent:
+        conditions += f" in the subagent {test.subagent}"
+    if test.compacted:
+        conditions += " after a compaction"
+    if test.budget is not None and context.tokens > test.budget:
+        yield _over_budget(context, test.budget, conditions)
     for check, listed in ((_check_loads, test.loads), (_check_skips, test.skips)):
         for written in dict.fromkeys(listed):
             for path in _files_at(project, context, locate(project, written)):
@@ -195,9 +328,28 @@ def _failures_in(project: Project, context: Context, test: Expectation) -> Itera
                     yield failure
 
 
+def _over_budget(context: Context, budget: int, conditions: str) -> _Failure:
+    tokens_by_file: Counter[str] = Counter()
+    for part in context.owned_by(Owner.USER):
+        if part.path:
+            tokens_by_file[part.path] += part.tokens
+    files = series(f"{path} ({tokens:,})" for path, tokens in tokens_by_file.most_common(3))
+    excess = context.tokens - budget
+    return _Failure(
+        subject="budget",
+        effect=(
+            f"{NAMES[context.agent]} gets {context.tokens:,} tokens from your files{conditions}, "
+            f"{excess:,} over this test's budget of {budget:,}"
+        ),
+        fix=f"Shorten or scope {files}, or raise the test's budget.",
+        is_unchecked=False,
+        excess=excess,
+    )
+
+
 def _not_checked(hit: LimitHit) -> _Failure:
     return _Failure(
-        key=f"limit:{hit.path}",
+        subject=f"limit:{hit.path}",
         effect=f"This test cannot be checked: whatloads gave up on {hit.path}",
         cause=hit.limit,
         fix=f"Make {hit.path} smaller or simpler, so that whatloads can check it.",
@@ -221,7 +373,7 @@ def _check_loads(project: Project, context: Context, path: str, conditions: str)
         return None
     wrong = _wrong_status(f"{shown} should load{conditions}", shown, file_status)
     fix = "Fix what keeps it out, or narrow the test with `agents` or `start`."
-    return _Failure(f"loads:{shown}:{wrong.status}", fix, wrong_status=wrong)
+    return _Failure(f"loads:{shown}", fix, wrong_status=wrong, is_unchecked=False)
 
 
 def _check_skips(project: Project, context: Context, path: str, conditions: str) -> _Failure | None:
@@ -235,7 +387,7 @@ def _check_skips(project: Project, context: Context, path: str, conditions: str)
         return None
     wrong = _wrong_status(f"{shown} should stay out{conditions}", shown, file_status)
     fix = "Narrow what loads it, or take it out of `skips`."
-    return _Failure(f"skips:{shown}:{wrong.status}", fix, wrong_status=wrong)
+    return _Failure(f"skips:{shown}", fix, wrong_status=wrong, is_unchecked=False)
 
 
 def _wrong_status(expected: str, shown: str, file_status: FileStatus | None) -> _WrongStatus:

@@ -38,6 +38,12 @@ class Finding:
     """The other files that it stands for: links to this one, identical copies, or the rest of a full index."""
     remarks: tuple[str, ...] = ()
     """Whole sentences that follow the problem's own in the message."""
+    failing_files: tuple[str, ...] = ()
+    """The files for which a test with `each` fails."""
+    excess: tuple[tuple[str, int], ...] = ()
+    """For a budget, each agent with the tokens by which it is over."""
+    is_unchecked: bool = False
+    """Whether it says that a budget or a test could not be checked, rather than that it does not hold."""
     changes: tuple[FileChange, ...] = ()
     """What `--fix` does to its files, if that removes the finding. Other fixes in those files are included."""
 
@@ -118,6 +124,8 @@ class Audit:
     """How many findings `.whatloads.toml` leaves out."""
     skipped: tuple[SkippedFolder, ...] = ()
     """The folders whose instruction files neither the checks nor the budget count."""
+    baselined: int = 0
+    """How many findings the baseline accepts. They are not among `findings`."""
     changes: tuple[FileChange, ...] = ()
     """All that `--fix` does."""
 
@@ -131,6 +139,8 @@ class Audit:
         text = ", ".join(plural(count, severity) for severity, count in self.counts.items() if count) or "no findings"
         if self.ignored:
             text += f" ({self.ignored:,} ignored by .whatloads.toml)"
+        if self.baselined:
+            text += f" ({self.baselined:,} accepted by the baseline)"
         return text
 
     def fails(self, level: Severity) -> bool:

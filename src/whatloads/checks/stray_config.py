@@ -18,7 +18,9 @@ _OTHER_FORMAT_FILE_NAME = re.compile(
     rf"\.{_NAME}(?:rc)?|\.?{_NAME}(?:rc|[-_./](?:config|settings))?\.(?:ya?ml|json[c5]?|ini|cfg|conf|config|txt)",
     re.IGNORECASE,
 )
-_CONFIG_KEY = re.compile(r"""^[ \t{"'\[]*(?:agents|budget|ignore|expect)["']?[ \t]*[:=\]]""", re.MULTILINE)
+_CONFIG_KEY = re.compile(
+    r"""^[ \t{"'\[]*(?:agents|budget|start_budget|fail_on|ignore|expect)["']?[ \t]*[:=\]]""", re.MULTILINE
+)
 _SECTION = re.compile(r"""^[ \t]*\[+[ \t]*(?:tool[.:])?["']?whatloads["']?[ \t]*[.\]]""", re.MULTILINE)
 _SECTIONS_BY_FILE = {
     **dict.fromkeys(("pyproject.toml", "setup.cfg", "tox.ini"), _SECTION),

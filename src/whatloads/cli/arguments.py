@@ -29,6 +29,7 @@ COMMANDS = {
     "compare": "files against agents, side by side",
     "globs": "what each scoped rule matches, or what given patterns would",
     "cost": "what every chat pays for, and how to pay less",
+    "init": "write a .whatloads.toml that passes today",
     "check": "what is wrong and how to fix it; a gate for CI",
     "diff": "how the prompt changed between git revisions",
     "report": "one HTML page to share",

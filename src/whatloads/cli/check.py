@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from whatloads.analysis.line_ends import crlf_notices
 from whatloads.analysis.sharing import Sharing
-from whatloads.checks import stray_config
-from whatloads.checks.check_run import CheckRun, run_check
+from whatloads.checks import baseline, stray_config
+from whatloads.checks.check_run import CheckRun, run_check, with_baseline
 from whatloads.checks.finding import Severity
 from whatloads.checks.shareable import shareable
 from whatloads.cli import check_formats, check_text, fixing
 from whatloads.cli.arguments import Flags, question
-from whatloads.cli.output import as_bare_json, as_json, drop_the_rest, warn
+from whatloads.cli.output import as_bare_json, as_json, drop_the_rest, log_line, warn
 from whatloads.cli.progress import progress_line
 from whatloads.errors import UsageError
 from whatloads.formats.credentials import masked
@@ -20,16 +20,22 @@ from whatloads.formats.inert import inert
 from whatloads.project import Project
 from whatloads.question import portable
 from whatloads.scenario import Scenario
+from whatloads.wording import plural
 
 _CONFIG_EXAMPLE = """\
-.whatloads.toml, at the repository's root, is optional:
+whatloads init writes .whatloads.toml at the repository's root. The file is optional:
   agents = ["claude-code", "codex"]      # the agents to check
   budget = 8000                          # most tokens, in the worst case
+  start_budget = 4000                    # most tokens, in a new chat
+  fail_on = "warning"                    # the least that fails
   ignore = ["dead-glob:docs/**"]         # a code, perhaps with a pattern
+
+  [agent.codex]                          # limits for one agent
+  budget = 6000
 
   [[expect]]                             # a test; repeats
   agents = ["claude-code"]               # default: all that are checked
-  attach = ["src/api/orders.ts"]
+  attach = ["src/api/orders.ts"]         # or each = "src/api/**"
   loads = [".claude/rules/api.md"]
   skips = [".claude/rules/frontend.md"]"""
 _MAX_BUDGET_DIGITS = 15
@@ -42,7 +48,8 @@ def declare(flags: Flags) -> None:
     flags.formats("sarif", "github")
     declare_budget(flags)
     levels = [severity.value for severity in Severity]
-    flags.add_argument("--fail-on", choices=levels, default="error", help="the least that fails (default: error)")
+    flags.add_argument("--fail-on", choices=levels, help="the least that fails (default: fail_on, else error)")
+    flags.add_argument("--write-baseline", action="store_true", help=f"accept today's findings in {baseline.FILE_NAME}")
     flags.add_argument("--all", action="store_true", help="fold nothing, and give the costs however long they take")
     fixing.declare(flags)
     flags.scenario(several_agents=True, home=False)
@@ -51,9 +58,16 @@ def declare(flags: Flags) -> None:
 def declare_budget(flags: Flags) -> None:
     budget_help = "most tokens from your files, in the worst case (default: that of .whatloads.toml)"
     flags.add_argument("--budget", metavar="N", type=parse_tokens, help=budget_help)
+    start_help = "most tokens from your files, in a new chat (default: that of .whatloads.toml)"
+    flags.add_argument("--start-budget", metavar="N", type=parse_tokens, help=start_help)
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.write_baseline and (options.home or options.diff):
+        why = (
+            "--home, because a baseline must hold on every machine" if options.home else "--diff, which writes nothing"
+        )
+        raise UsageError(f"--write-baseline cannot be combined with {why}.")
     project, scenario = question(options)
     root, can_show_costs = project.root, options.format not in ("sarif", "github") and not options.diff
     project, result = run_checks(project, scenario, options, can_show_costs=can_show_costs)
@@ -62,8 +76,10 @@ def run(options: argparse.Namespace) -> int:
     if options.fix and result.audit.changes:
         fixing.write_fixes(result.audit, root, options)
         project, result = run_checks(*question(options), options, can_show_costs=can_show_costs)
+    if options.write_baseline:
+        result = _write_baseline(project, result, root, options)
     result = shareable(result, Sharing(project, with_home=options.home))
-    fail_on = Severity(options.fail_on)
+    fail_on = Severity(options.fail_on or result.fail_on)
     try:
         if options.format == "json":
             as_json(
@@ -104,16 +120,43 @@ def run_checks(
         stray_config.check_parent_folders(project)
         project, scenario = portable(project, scenario)
         with progress_line() as set_activity:
-            result = run_check(project, scenario, options.agents, options.budget, costs, set_activity)
+            result = run_check(
+                project,
+                scenario,
+                options.agents,
+                options.budget,
+                costs,
+                set_activity,
+                start_budget=options.start_budget,
+                uses_baseline=not getattr(options, "write_baseline", False),
+            )
     except UsageError as error:  # The message may quote the repository, and end up in a CI log.
         raise UsageError(inert(masked(str(error)))) from None
 
     result = replace(result, audit=fixing.without_unwritable_fixes(result.audit, root))
     notices = [*result.notices, *project.file_list_notices()]
     # Line ends are worth a notice only if something could fail because of them.
-    if result.budget is not None or result.tests or result.audit.findings:
+    if result.has_limits or result.tests or result.audit.findings:
         notices += crlf_notices(project, result.audit.agents)
     return project, replace(result, notices=tuple(notices))
+
+
+def _write_baseline(project: Project, result: CheckRun, root: str, options: argparse.Namespace) -> CheckRun:
+    """Write the baseline into the real folder `root`, and return the result that the next run will have."""
+    entries = baseline.entries_for(project, result.audit.findings, Sharing(project, with_home=False))
+    written = baseline.write(root, entries, result.audit.agents if options.agents else None)
+    result = with_baseline(project, result, written)
+    sentence = f"Wrote {baseline.FILE_NAME}, which accepts {plural(result.audit.baselined, 'finding')}."
+    if result.audit.findings:
+        sentence += (
+            f" It leaves out {len(result.audit.findings):,}, because a baseline never accepts a credential, a finding "
+            "in a personal file, or something that could not be checked."
+        )
+    if options.format in (None, "text"):
+        log_line(sentence)
+    else:
+        warn(sentence)
+    return result
 
 
 def print_notices(result: CheckRun) -> None:

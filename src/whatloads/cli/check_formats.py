@@ -10,6 +10,7 @@ from whatloads.checks.codes import ABOUT, ERRORS
 from whatloads.checks.finding import Cost, Finding, Severity
 from whatloads.cli.common import notice_json
 from whatloads.cli.output import JsonObject, line
+from whatloads.config import Limits
 from whatloads.formats.text import visible_line
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Code
@@ -25,11 +26,14 @@ def result_json(result: CheckRun) -> JsonObject:
     return {
         "agents": audit.agents,
         "chosen_because": result.chosen_because or None,
-        "findings": [{**finding_json(finding), "fixable": finding.is_fixable} for finding in audit.findings],
+        "findings": [_checked_finding_json(finding) for finding in audit.findings],
         "counts": audit.counts,
         "ignored": audit.ignored,
+        "baselined": audit.baselined,
+        "stale_baseline_entries": result.stale_entries,
         "tests": result.tests,
-        "budget": result.budget,
+        **_limits_json(result.shared_limits),
+        "limits": {agent: _limits_json(limits) for agent, limits in result.limits.items()},
         "tokenizer": TOKENIZER,
         "costs": [_cost_json(cost) for cost in audit.costs],
         "costs_left_out": not audit.costs,
@@ -49,6 +53,14 @@ def finding_json(finding: Finding) -> JsonObject:
         "fix": finding.fix,
         "copies": finding.copies,
     }
+
+
+def _checked_finding_json(finding: Finding) -> JsonObject:
+    return {**finding_json(finding), "fixable": finding.is_fixable, "failing_files": finding.failing_files}
+
+
+def _limits_json(limits: Limits) -> JsonObject:
+    return {key: limit.tokens if limit else None for key, limit in limits._asdict().items()}
 
 
 def _cost_json(cost: Cost) -> JsonObject:

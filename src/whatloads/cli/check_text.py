@@ -3,15 +3,18 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from whatloads import config
 from whatloads.agents.registry import PROFILES
+from whatloads.checks import baseline
 from whatloads.checks.budget.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
 from whatloads.checks.check_run import CheckRun
+from whatloads.checks.expectations import FILES_NAMED
 from whatloads.checks.finding import Cost, Finding, Severity
 from whatloads.checks.grouping import alike, by_kind
 from whatloads.cli.output import Styled, bold, dim, log_line
+from whatloads.config import Limits
 from whatloads.presentation.lists import split_off_rest
 from whatloads.wording import plural, series
 
@@ -32,7 +35,9 @@ def print_result(result: CheckRun, fail_on: Severity, *, show_all: bool) -> None
         log_line()
         log_line(Styled(severity, _SEVERITY_COLOURS[severity]), " ", bold(code), dim(count))
         # Findings that fail the run are always shown in full.
-        _print_findings_of_one_kind(findings, show_all=show_all or findings[0].is_at_least(fail_on))
+        _print_findings_of_one_kind(
+            findings, show_all=show_all or findings[0].is_at_least(fail_on), lists_files=show_all
+        )
     _print_skipped_folders(result, show_all=show_all)
     log_line()
     _print_costs(result, show_all=show_all)
@@ -51,10 +56,13 @@ def print_summary(result: CheckRun, fail_on: Severity) -> None:
     tests = f"; {plural(result.tests, 'test')} of {config.FILE_NAME} run" if result.tests else ""
     if fixable := sum(finding.is_fixable for finding in result.audit.findings):
         log_line(f"--fix can correct {plural(fixable, 'finding')}; --diff shows how.")
+    if stale := result.stale_entries:
+        entries = "1 stale entry, which matches" if stale == 1 else f"{stale:,} stale entries, which match"
+        log_line(f"{baseline.FILE_NAME} has {entries} no finding; --write-baseline updates it.")
     log_line(label, f": {result.audit.tally}{tests}.")
 
 
-def _print_findings_of_one_kind(findings: Sequence[Finding], *, show_all: bool) -> None:
+def _print_findings_of_one_kind(findings: Sequence[Finding], *, show_all: bool, lists_files: bool) -> None:
     """Print each message once, below the files that it applies to."""
     shown_groups, other_groups = split_off_rest(alike(findings), None if show_all else _MAX_MESSAGES_PER_KIND)
     for index, group in enumerate(shown_groups):
@@ -62,6 +70,7 @@ def _print_findings_of_one_kind(findings: Sequence[Finding], *, show_all: bool) 
             log_line()
         _print_locations(group, show_all=show_all)
         _print_prose(group[0].message, indent=4)
+        _print_failing_files(group[0], show_all=lists_files)
         _print_prose(f"Fix: {group[0].fix}", indent=4)
         _print_prose(f"Agents: {', '.join(group[0].agents)}", indent=4, style="dim")
     if other_groups:
@@ -69,6 +78,14 @@ def _print_findings_of_one_kind(findings: Sequence[Finding], *, show_all: bool) 
         log_line()
         log_line(dim(f"  {len(other_findings):,} more of this kind; --all gives each in full:"))
         _print_locations(other_findings, show_all=False)
+
+
+def _print_failing_files(finding: Finding, *, show_all: bool) -> None:
+    """The message names the first few files itself."""
+    if len(finding.failing_files) <= FILES_NAMED + 1:
+        return
+    for path in finding.failing_files if show_all else ["--all lists them"]:
+        log_line("      ", dim(path))
 
 
 def _print_locations(findings: Sequence[Finding], *, show_all: bool) -> None:
@@ -107,26 +124,39 @@ def _print_prose(text: str, *, indent: int = 0, style: str = "") -> None:
 
 
 def _print_costs(result: CheckRun, *, show_all: bool) -> None:
-    costs, budget, agents = result.audit.costs, result.budget, result.audit.agents
+    costs, limits, agents = result.audit.costs, result.limits, result.audit.agents
     if not costs:
         _print_prose(f"{COSTS_LEFT_OUT} Run with --all or --budget to get it.", style="dim")
         return
-    log_line(bold("Tokens of the team's own text"), f", against a budget of {budget:,}" if budget is not None else "")
+    log_line(bold("Tokens of the team's own text"), _against(result))
     if len(costs) <= _MAX_COST_ROWS or (show_all and len(agents) == 1):
-        _print_cost_table(costs, budget)
+        _print_cost_table(costs, limits)
     elif len(agents) == 1:
         costliest_folders = by_folder(costs, _MAX_COST_ROWS)
-        _print_cost_table([cost for cost in costs if cost.start in costliest_folders], budget)
+        _print_cost_table([cost for cost in costs if cost.start in costliest_folders], limits)
         _print_hidden_folder_count(len(costs) - len(costliest_folders))
     else:
-        _print_cost_table(worst_of_each(costs), budget)
+        _print_cost_table(worst_of_each(costs), limits)
         log_line()
         _print_cost_grid(result, show_all=show_all)
-    if budget is not None and any(cost.worst > budget for cost in costs):
+    if any(limits[cost.agent].is_exceeded(worst=cost.worst, at_start=cost.at_start) for cost in costs):
         log_line(dim("  ! marks a cost over the budget."))
 
 
-def _print_cost_table(costs: Sequence[Cost], budget: int | None) -> None:
+def _against(result: CheckRun) -> str:
+    """Return the words that name the limits after the table's title."""
+    descriptions = {_describe(limits) for limits in result.limits.values()}
+    if len(descriptions) > 1:
+        return ", against each agent's own limits"
+    return f", against {descriptions.pop()}" if result.has_limits else ""
+
+
+def _describe(limits: Limits) -> str:
+    named = (("a budget", limits.budget), ("a start budget", limits.start_budget))
+    return series(f"{name} of {limit.tokens:,}" for name, limit in named if limit)
+
+
+def _print_cost_table(costs: Sequence[Cost], limits: Mapping[str, Limits]) -> None:
     """Print a row for each agent and working directory. An agent is named only on its first row."""
     agent_width = max(len(cost.agent) for cost in costs)
     folder_width = min(max(len("started in"), *(len(cost.start) for cost in costs)), _MAX_FOLDER_WIDTH)
@@ -137,8 +167,12 @@ def _print_cost_table(costs: Sequence[Cost], budget: int | None) -> None:
         agent = "" if cost.agent == previous_agent else cost.agent
         previous_agent = cost.agent
         folder = _shorten_in_the_middle(cost.start, folder_width)
-        first_columns = f"  {agent:{agent_width}}  {folder:{folder_width}}  {cost.at_start:8,} "
-        log_line(first_columns, _worst_case_cell(cost, budget), " ", dim(cost.attachment or ""))
+        own = limits[cost.agent]
+        at_start = Styled(f"{cost.at_start:8,} ", "")
+        if own.is_exceeded(at_start=cost.at_start):
+            at_start = Styled(f"{cost.at_start:8,}!", "red")
+        first_columns = f"  {agent:{agent_width}}  {folder:{folder_width}}  "
+        log_line(first_columns, at_start, _worst_case_cell(cost, own), " ", dim(cost.attachment or ""))
 
 
 def _print_cost_grid(result: CheckRun, *, show_all: bool) -> None:
@@ -156,7 +190,7 @@ def _print_cost_grid(result: CheckRun, *, show_all: bool) -> None:
             log_line("  ", folder)
             label = ""
         cells = [
-            _worst_case_cell(cost_by_agent[agent], result.budget) if agent in cost_by_agent else empty_cell
+            _worst_case_cell(cost_by_agent[agent], result.limits[agent]) if agent in cost_by_agent else empty_cell
             for agent in agents
         ]
         log_line(f"  {label:{folder_width}}", *cells)
@@ -180,9 +214,9 @@ def _print_hidden_folder_count(count: int) -> None:
         log_line(dim(f"  and {plural(count, 'folder')} no more expensive than these; --all lists them"))
 
 
-def _worst_case_cell(cost: Cost, budget: int | None) -> Styled:
+def _worst_case_cell(cost: Cost, limits: Limits) -> Styled:
     figure = f"{cost.worst:>{_CELL_WIDTH},}"
-    if budget is not None and cost.worst > budget:
+    if limits.is_exceeded(worst=cost.worst):
         return Styled(f"{figure} !", "red")
     return Styled(f"{figure}  ", "")
 

@@ -43,3 +43,5 @@ class UnknownSubagentError(UsageError):
         if names:
             sentences.append(f"It has {series(names, most=40)}.")
         super().__init__(" ".join(sentences))
+        self.agent = agent
+        self.known = names

@@ -6,6 +6,7 @@ from whatloads.agents.registry import NAMES
 from whatloads.checks.budget.budget import COSTS_LEFT_OUT, by_folder, worst_of_each
 from whatloads.checks.check_run import CheckRun
 from whatloads.checks.finding import Cost
+from whatloads.config import Limits
 from whatloads.model import Context, Owner
 from whatloads.report import chart
 from whatloads.report.chart import Segment
@@ -41,7 +42,9 @@ def size_section(result: CheckRun, contexts: Mapping[str, Context]) -> Child:
             tag("a", NAMES[agent], href=f"#{agent}"),
             chart.bar(bars[agent], full_width_tokens, drawn_budget),
             tag("b.n", f"{context.tokens:,}"),
-            tag("span.n", _worst_case_figure(worst_cases[agent], result.budget) if agent in worst_cases else None),
+            tag(
+                "span.n", _worst_case_figure(worst_cases[agent], result.limits[agent]) if agent in worst_cases else None
+            ),
         )
         for agent, context in contexts.items()
     ]
@@ -54,7 +57,7 @@ def size_section(result: CheckRun, contexts: Mapping[str, Context]) -> Child:
 
 
 def worst_case_section(result: CheckRun) -> Child:
-    costs, budget = result.audit.costs, result.budget
+    costs, limits = result.audit.costs, result.limits
     if not costs:
         return tag("p.intro", f"{COSTS_LEFT_OUT} To get it, make this page with ", tag("code", "--all"), ".")
     intro = (
@@ -67,8 +70,8 @@ def worst_case_section(result: CheckRun) -> Child:
         tag("th.n", "Worst"),
         tag("th.where", "Working directory"),
     ]
-    rows = [_agent_row(cost, budget) for cost in worst_of_each(costs)]
-    is_over_budget = budget is not None and any(cost.worst > budget for cost in costs)
+    rows = [_agent_row(cost, limits[cost.agent]) for cost in worst_of_each(costs)]
+    is_over_budget = any(limits[cost.agent].is_exceeded(worst=cost.worst) for cost in costs)
     return (
         tag("p.intro", intro),
         table("plain", headings, rows),
@@ -77,13 +80,13 @@ def worst_case_section(result: CheckRun) -> Child:
     )
 
 
-def _agent_row(cost: Cost, budget: int | None) -> Html:
+def _agent_row(cost: Cost, limits: Limits) -> Html:
     attachment = tag("div.muted", "with ", path(cost.attachment)) if cost.attachment else None
     return tag(
         "tr",
         tag("th", NAMES[cost.agent], scope="row"),
         tag("td.n", f"{cost.at_start:,}"),
-        tag("td.n", tag("b", _worst_case_figure(cost, budget))),
+        tag("td.n", tag("b", _worst_case_figure(cost, limits))),
         tag("td.where", _folder_name(cost.start), attachment),
     )
 
@@ -111,24 +114,24 @@ def _folder_table(result: CheckRun, costs_by_folder: Mapping[str, Mapping[str, C
     headings = [tag("th", "Working directory"), *(agent_heading(agent) for agent in agents)]
     rows = []
     for folder, cost_by_agent in costs_by_folder.items():
-        cells = [_cost_cell(cost_by_agent.get(agent), result.budget) for agent in agents]
+        cells = [_cost_cell(cost_by_agent.get(agent), result.limits[agent]) for agent in agents]
         rows.append(tag("tr", tag("th", _folder_name(folder), scope="row"), cells))
     return table("matrix.figures", headings, rows)
 
 
-def _cost_cell(cost: Cost | None, budget: int | None) -> Html:
+def _cost_cell(cost: Cost | None, limits: Limits) -> Html:
     if cost is None:
         return tag("td.muted", "·")
     without_attachment = tag("small", f"{cost.at_start:,}") if cost.at_start != cost.worst else None
     tooltip = f"with {cost.attachment}" if cost.attachment else None
-    return tag("td", _worst_case_figure(cost, budget), without_attachment, title=tooltip)
+    return tag("td", _worst_case_figure(cost, limits), without_attachment, title=tooltip)
 
 
 def _folder_name(folder: str) -> Child:
     return "the root" if folder == "." else path(f"{folder}/")
 
 
-def _worst_case_figure(cost: Cost, budget: int | None) -> Child:
-    if budget is not None and cost.worst > budget:
+def _worst_case_figure(cost: Cost, limits: Limits) -> Child:
+    if limits.is_exceeded(worst=cost.worst):
         return tag("span.error", f"▲ {cost.worst:,}", title="over the budget")
     return f"{cost.worst:,}"

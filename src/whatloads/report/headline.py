@@ -29,17 +29,19 @@ def _new_chat_tile(contexts: Collection[Context]) -> Html:
 
 
 def _worst_case_tile(result: CheckRun) -> Html:
-    cost = max(result.audit.costs, key=lambda cost: cost.worst)
+    """Show the most expensive of the chats that are over their budget, or else of all."""
+    over = [cost for cost in result.audit.costs if result.limits[cost.agent].is_exceeded(worst=cost.worst)]
+    cost = max(over or result.audit.costs, key=lambda cost: cost.worst)
     caption = f"to {NAMES[cost.agent]}"
     css_class = ""
-    if result.budget is not None:
-        if cost.worst > result.budget:
-            caption += f"; over the budget of {result.budget:,}"
+    if budget := result.limits[cost.agent].budget:
+        if over:
+            caption += f"; over the budget of {budget.tokens:,}"
             css_class = "error"
-        elif any(finding.code is Code.OVER_BUDGET for finding in result.audit.findings):
-            caption += f"; the budget of {result.budget:,} could not be checked in full"
+        elif any(finding.code is Code.OVER_BUDGET and finding.is_unchecked for finding in result.audit.findings):
+            caption += f"; the budget of {budget.tokens:,} could not be checked in full"
         else:
-            caption += f"; within the budget of {result.budget:,}"
+            caption += f"; within the budget of {budget.tokens:,}"
     return _tile("In the worst case", cost.worst, "tokens", caption, section_id="costs", css_class=css_class)
 
 
@@ -56,7 +58,7 @@ def _files_tile(contexts: Collection[Context]) -> Html:
 def _findings_tile(audit: Audit) -> Html:
     severities = [severity for severity, count in audit.counts.items() if count]  # The most severe comes first.
     css_class = severities[0].value if severities else "sound"
-    caption = audit.tally if audit.findings or audit.ignored else "nothing to fix"
+    caption = audit.tally if audit.findings or audit.ignored or audit.baselined else "nothing to fix"
     unit = "finding" if len(audit.findings) == 1 else "findings"
     return _tile("To look at", len(audit.findings), unit, caption, section_id="findings", css_class=css_class)
 

@@ -1,6 +1,6 @@
 """Works out what the user's files cost in the worst case, and whether that is within the budget."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
@@ -13,9 +13,10 @@ from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.skipped_folders import is_in_skipped_folder
 from whatloads.checks.budget.layout import Layout
 from whatloads.checks.budget.plain_folders import PlainFolder, may_share
-from whatloads.checks.budget.worst_case import Search, cost_of
+from whatloads.checks.budget.worst_case import NewChat, Search, cost_of
 from whatloads.checks.finding import Cost, Finding, Progress
 from whatloads.checks.ignore_list import gitignore_lines
+from whatloads.config import Limit, Limits
 from whatloads.errors import UsageError
 from whatloads.formats.globs.dialects import CLAUDE
 from whatloads.formats.globs.engine import GlobError
@@ -39,6 +40,8 @@ class CostTable(NamedTuple):
     costs: tuple[Cost, ...]
     limits_hit: dict[LimitHit, list[str]]
     """The limits of whatloads that kept it from counting everything, each with the agents that it affects."""
+    new_chats: tuple[Cost, ...]
+    """Each agent's most expensive chat with nothing attached. Its working directory need not have a row."""
 
 
 def cost_table(
@@ -50,13 +53,15 @@ def cost_table(
     the agent's. If other folders below one of those cost more than it does, the most expensive of them has a row too.
     """
     costs: list[Cost] = []
+    new_chats: list[Cost] = []
     limits_hit: dict[LimitHit, list[str]] = {}
     for agent in agents:
         walk = _Walk(project, several.for_agent(scenario, agent), progress)
         costs += walk.costs()
+        new_chats += worst_of_each(walk.new_chats)
         for limit in walk.limits_hit():
             limits_hit.setdefault(limit, []).append(agent)
-    return CostTable(tuple(costs), limits_hit)
+    return CostTable(tuple(costs), limits_hit, tuple(new_chats))
 
 
 def are_cheap(project: Project, agents: Sequence[str]) -> bool:
@@ -86,6 +91,8 @@ class _Walk:
         self._may_share = may_share(project, scenario)
         self._plain_below: dict[str, PlainFolder] = {}
         """For each folder, the new chat that stands for its plain subfolders."""
+        self.new_chats: list[Cost] = []
+        """Each new chat that cost more than all before it. A plain folder's costs the same as one that was built."""
 
     def costs(self) -> list[Cost]:
         """A folder without a row of its own competes with the nearest row above, and with the others below that."""
@@ -135,8 +142,14 @@ class _Walk:
             return True
         return folder in self._listed and not any(map(SOURCES.is_agents_folder, folder.split("/")))
 
+    def _new_chat(self, working_dir: str) -> NewChat:
+        chat = self._search.new_chat(working_dir)
+        if not self.new_chats or chat.prompt.tokens > self.new_chats[-1].at_start:
+            self.new_chats.append(cost_of(chat, chat.prompt))
+        return chat
+
     def _cost(self, folder: str) -> Cost:
-        chat = self._search.new_chat(paths.join(self._project.root, folder))
+        chat = self._new_chat(paths.join(self._project.root, folder))
         costliest = self._search.costliest(chat)
         if folder == self._own_folder and self._scenario.attachments:
             asked = self._search.measure(self._scenario)
@@ -152,7 +165,7 @@ class _Walk:
             probe = plain.probe_in(working_dir)
             if probe is None or not self._search.may_add_more_than(tokens - plain.tokens, probe, working_dir):
                 return None
-        chat = self._search.new_chat(working_dir)
+        chat = self._new_chat(working_dir)
         costliest = self._search.costliest(chat, above=tokens)
         if self._may_share and not plain:
             plain = PlainFolder(chat, self._layout)
@@ -194,45 +207,70 @@ def by_folder(costs: Sequence[Cost], most: int | None = None) -> dict[str, dict[
     return {start: rows[start] for start in sorted(ranked[:most], key=lambda start: (start != ".", start.split("/")))}
 
 
-def over_budget(costs: Sequence[Cost], budget: int, project: Project) -> list[Finding]:
-    """Return the findings for agents over the budget. Agents with the same most expensive file share one."""
-    by_costliest_file: dict[str, list[Cost]] = {}
-    for cost in worst_of_each(costs):
-        if cost.worst > budget:
-            by_costliest_file.setdefault(next((path for path, _ in cost.costliest), ""), []).append(cost)
-    team = config.load(project.disk(), project.root)
-    findings = []
-    for costliest, over in by_costliest_file.items():
-        points_at_config = team.budget == budget or not costliest
-        path, line = (config.FILE_NAME, team.budget_line) if points_at_config else (costliest, None)
-        agents = tuple(cost.agent for cost in over)
+class _BudgetKind(NamedTuple):
+    name: str
+    key: str
+    """The first word of its findings' keys."""
+
+
+_BUDGET = _BudgetKind("budget", "by")
+_START_BUDGET = _BudgetKind("start budget", "start")
+
+
+def over_budget(table: CostTable, limits: Mapping[str, Limits]) -> list[Finding]:
+    """Return the findings for the agents that are over one of their limits."""
+    budgets = {agent: own.budget for agent, own in limits.items()}
+    start_budgets = {agent: own.start_budget for agent, own in limits.items()}
+    return [
+        *_over_limit(_BUDGET, worst_of_each(table.costs), budgets),
+        *_over_limit(_START_BUDGET, table.new_chats, start_budgets),
+    ]
+
+
+def _over_limit(kind: _BudgetKind, costs: Sequence[Cost], limits: Mapping[str, Limit | None]) -> Iterator[Finding]:
+    """Agents with the same limit and the same most expensive file share a finding."""
+    groups: dict[tuple[Limit, str], list[Cost]] = {}
+    for cost in costs:
+        limit = limits[cost.agent]
+        if limit and cost.worst > limit.tokens:
+            groups.setdefault((limit, next((path for path, _ in cost.costliest), "")), []).append(cost)
+    for (limit, costliest), over in groups.items():
+        path = costliest if limit.is_from_a_flag and costliest else config.FILE_NAME
         worst, *others = sorted(over, key=lambda cost: -cost.worst)
-        problem = Problem(Code.OVER_BUDGET, path, f"by:{costliest}", _effect(worst, others, budget), _fix(worst), line)
-        findings.append(Finding(problem, agents))
-    return findings
+        effect = _effect(worst, others, kind, limit.tokens)
+        problem = Problem(Code.OVER_BUDGET, path, f"{kind.key}:{costliest}", effect, _fix(worst, kind), limit.line)
+        excess = tuple((cost.agent, cost.worst - limit.tokens) for cost in over)
+        yield Finding(problem, tuple(cost.agent for cost in over), excess=excess)
 
 
-def not_checked_in_full(table: CostTable, budget: int) -> list[Finding]:
+def not_checked_in_full(table: CostTable, limits: Mapping[str, Limits]) -> list[Finding]:
     """A budget fails wherever whatloads gave up, because the text that it did not count may exceed it."""
     findings = []
     for hit, agents in table.limits_hit.items():
-        effect = f"The budget of {budget:,} could not be checked in full for {hit.path}"
-        fix = "Bring it within that limit, so that its tokens can be counted."
-        problem = Problem(Code.OVER_BUDGET, hit.path, f"limit:{hit.limit}", effect, fix, cause=hit.limit)
-        findings.append(Finding(problem, tuple(agents)))
+        agents_by_budget: dict[tuple[_BudgetKind, int], list[str]] = {}
+        for agent in agents:
+            own = limits[agent]
+            if limit := own.budget or own.start_budget:
+                kind = _BUDGET if own.budget else _START_BUDGET
+                agents_by_budget.setdefault((kind, limit.tokens), []).append(agent)
+        for (kind, tokens), affected in agents_by_budget.items():
+            effect = f"The {kind.name} of {tokens:,} could not be checked in full for {hit.path}"
+            fix = "Bring it within that limit, so that its tokens can be counted."
+            problem = Problem(Code.OVER_BUDGET, hit.path, f"limit:{hit.limit}", effect, fix, cause=hit.limit)
+            findings.append(Finding(problem, tuple(affected), is_unchecked=True))
     return findings
 
 
-def _effect(cost: Cost, others: Sequence[Cost], budget: int) -> str:
+def _effect(cost: Cost, others: Sequence[Cost], kind: _BudgetKind, budget: int) -> str:
     where = "the root" if cost.start == "." else cost.start
     effect = (
         f"Started in {where} with {cost.attachment or 'nothing'} attached, {NAMES[cost.agent]} gets {cost.worst:,} "
-        f"tokens from your files, {cost.worst - budget:,} over the budget of {budget:,}"
+        f"tokens from your files, {cost.worst - budget:,} over the {kind.name} of {budget:,}"
     )
     rest = series((f"{NAMES[other.agent]} gets up to {other.worst:,}" for other in others), most=len(NAMES))
     return f"{effect}; {rest}" if rest else effect
 
 
-def _fix(cost: Cost) -> str:
+def _fix(cost: Cost, kind: _BudgetKind) -> str:
     files = series(f"{path} ({tokens:,})" for path, tokens in cost.costliest)
-    return f"Shorten or scope {files}, or raise the budget." if files else "Raise the budget."
+    return f"Shorten or scope {files}, or raise the {kind.name}." if files else f"Raise the {kind.name}."

@@ -1,0 +1,175 @@
+"""Drafts the `.whatloads.toml` that `init` writes: the agents in use, budgets a little above today's, and a test."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from whatloads import paths
+from whatloads.agents import registry
+from whatloads.agents.registry import FAMILIES, SOURCES
+from whatloads.analysis import several
+from whatloads.analysis.sharing import Sharing
+from whatloads.checks.budget.budget import CostTable, cost_table, worst_of_each
+from whatloads.checks.finding import Progress
+from whatloads.model import Notice, Owner, Status
+from whatloads.project import Project
+from whatloads.scenario import Scenario
+
+_HEADROOM_PERCENT = 10
+_ROUNDED_TO = 100
+
+_TOP = """\
+# Settings for `whatloads check`. Keys for the whole file stand above the first [table].
+
+# The agents to check.
+{agents}
+
+# The least severe finding that fails the check: "error", "warning" or "hint".
+# To fail only on new warnings, first run `whatloads check --write-baseline`.
+fail_on = "error"
+
+# Findings to leave out: a code, perhaps with a pattern.
+# ignore = ["dead-glob:docs/**"]
+
+# Limits on the tokens from your files, in the most expensive working directory.
+# start_budget is for a new chat; budget is for a chat with any one file attached.
+"""
+_EXAMPLE_LIMITS = "# start_budget = 4000\n# budget = 8000\n"
+_ABOUT_TESTS = """\
+# A test fails if a file stops loading, or starts to. Add as many as you like.
+# each = "**/*.test.ts" in place of attach tests every matching file, and may have a budget.
+"""
+_EXAMPLE_TEST = """\
+# [[expect]]
+# attach = ["src/api/orders.ts"]
+# loads = [".claude/rules/api.md"]
+# skips = [".claude/rules/frontend.md"]
+"""
+
+
+class Today(NamedTuple):
+    """What one agent gets at most."""
+
+    agent: str
+    at_start: int
+    worst: int
+
+    @property
+    def start_budget(self) -> int:
+        return _with_headroom(self.at_start)
+
+    @property
+    def budget(self) -> int:
+        return _with_headroom(self.worst)
+
+
+class Draft(NamedTuple):
+    text: str
+    limits: tuple[Today, ...]
+    notices: tuple[Notice, ...]
+
+
+class _Test(NamedTuple):
+    agent: str
+    attachment: str | None
+    loads: str
+
+
+def draft(project: Project, scenario: Scenario, progress: Progress) -> Draft:
+    agents = _agents_in_use(project, scenario)
+    table = cost_table(project, scenario, agents, progress)
+    # A budget or a test that cannot be checked in full would fail.
+    unmeasured = {agent for affected in table.limits_hit.values() for agent in affected}
+    notices = [
+        Notice(f"{hit.explanation} So {', '.join(affected)} got no budget.", hit.path)
+        for hit, affected in table.limits_hit.items()
+    ]
+    at_start = {cost.agent: cost.at_start for cost in table.new_chats}
+    limits = tuple(
+        Today(cost.agent, at_start[cost.agent], cost.worst)
+        for cost in worst_of_each(table.costs)
+        if cost.agent not in unmeasured
+    )
+    test = _example_test(project, scenario, table, [today.agent for today in limits])
+
+    agents_line = f"agents = {_as_toml(_with_family_names(agents))}" if agents else '# agents = ["claude-code"]'
+    text = _TOP.format(agents=agents_line) + _limits_text(limits, is_one_agent=len(agents) == 1)
+    text += f"\n{_ABOUT_TESTS}{_test_text(test) if test else _EXAMPLE_TEST}"
+    return Draft(text, limits, tuple(notices))
+
+
+def _agents_in_use(project: Project, scenario: Scenario) -> list[str]:
+    """The other commands show the first of `agents`, so the one that they show today comes first."""
+    agents = SOURCES.agents_with_files(project.root, project.tree().candidate_files)
+    shown_today, _ = project.choose(scenario)
+    return sorted(agents, key=lambda agent: agent != shown_today.agent)
+
+
+def _with_family_names(agents: Sequence[str]) -> list[str]:
+    """A family's name lets the other commands choose the member that fits."""
+    names = []
+    for agent in agents:
+        family = registry.family_of(agent)
+        names.append(family if family and set(FAMILIES[family]) <= set(agents) else agent)
+    return list(dict.fromkeys(names))
+
+
+def _with_headroom(tokens: int) -> int:
+    wanted = tokens + tokens * _HEADROOM_PERCENT // 100 + 1
+    return math.ceil(wanted / _ROUNDED_TO) * _ROUNDED_TO
+
+
+def _limits_text(limits: Sequence[Today], *, is_one_agent: bool) -> str:
+    tables = []
+    for today in limits:
+        header = "" if is_one_agent else f"\n[agent.{today.agent}]\n"
+        tables.append(
+            f"{header}start_budget = {today.start_budget}  # it was {today.at_start:,} when this file was written\n"
+            f"budget = {today.budget}  # it was {today.worst:,}\n"
+        )
+    return "".join(tables) or _EXAMPLE_LIMITS
+
+
+def _example_test(project: Project, scenario: Scenario, table: CostTable, agents: Sequence[str]) -> _Test | None:
+    """Return a test that holds today and in any clone. One in which an attachment loads a file is preferred."""
+    tests = [test for agent in agents for test in _true_tests(project, several.for_agent(scenario, agent), table)]
+    sharing = Sharing(project, with_home=False)
+
+    def can_be_named(path: str) -> bool:
+        is_plain_name = path.isprintable() and "\\" not in path and not path.startswith("~")
+        is_file = project.disk().is_file(project.naming.locate(path))
+        return is_plain_name and is_file and sharing.privacy_of(path) is None
+
+    usable = (test for test in tests if can_be_named(test.loads) and can_be_named(test.attachment or test.loads))
+    return min(usable, key=lambda test: test.attachment is None, default=None)
+
+
+def _true_tests(project: Project, scenario: Scenario, table: CostTable) -> Iterator[_Test]:
+    agent = scenario.agent or ""
+    attachment = next(cost.attachment for cost in table.costs if cost.agent == agent and cost.start == ".")
+    at_start = _loaded_files(project, scenario)
+    if attachment:
+        with_attachment = replace(scenario, attachments=(paths.child(project.root, attachment),))
+        triggered = [path for path in _loaded_files(project, with_attachment) if path not in at_start]
+        yield from (_Test(agent, attachment, path) for path in triggered)
+    yield from (_Test(agent, None, path) for path in at_start)
+
+
+def _loaded_files(project: Project, scenario: Scenario) -> list[str]:
+    context = project.context(scenario)
+    if context.limits_hit:
+        return []
+    loaded = {file_status.path for file_status in context.files if file_status.status is Status.LOADED}
+    return [part.path for part in context.owned_by(Owner.USER) if part.path and part.path in loaded]
+
+
+def _test_text(test: _Test) -> str:
+    attach = f"attach = {_as_toml([test.attachment])}\n" if test.attachment else ""
+    return f"[[expect]]\nagents = {_as_toml([test.agent])}\n{attach}loads = {_as_toml([test.loads])}\n"
+
+
+def _as_toml(strings: Sequence[str]) -> str:
+    """For printable text, a JSON list of strings is also TOML."""
+    return json.dumps(list(strings), ensure_ascii=False)
