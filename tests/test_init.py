@@ -17,6 +17,7 @@ def written(clone):
 
 def test_the_file_passes_today_and_catches_growth_and_a_lost_rule(clone):
     clone.write({"CLAUDE.md": "word " * 1000, RULE: with_header(paths='"src/**"'), "src/a.ts": "a"})
+    clone.write({"src/a.c": "a", "src/bb.ts": "b"})
     assert clone.run("init", "src").code == 0
     result, settings = clone.json("check"), written(clone)
     assert (result["passed"], result["tests"], result["notices"]) == (True, 1, [])

@@ -3,7 +3,9 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from whatloads import paths
@@ -11,14 +13,18 @@ from whatloads.agents import registry
 from whatloads.agents.registry import FAMILIES, SOURCES
 from whatloads.analysis import several
 from whatloads.analysis.sharing import Sharing
-from whatloads.checks.budget.budget import CostTable, cost_table, worst_of_each
+from whatloads.checks.budget.budget import cost_table, worst_of_each
 from whatloads.checks.finding import Progress
+from whatloads.engine.cost_probe import CostProbe
+from whatloads.formats.globs.engine import GlobError
+from whatloads.globs.rules import index_of
 from whatloads.model import Notice, Owner, Status
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 
 _HEADROOM_PERCENT = 10
 _ROUNDED_TO = 100
+_MOST_RULES_TRIED = 3
 
 _TOP = """\
 # Settings for `whatloads check`. Keys for the whole file stand above the first [table].
@@ -92,7 +98,7 @@ def draft(project: Project, scenario: Scenario, progress: Progress) -> Draft:
         for cost in worst_of_each(table.costs)
         if cost.agent not in unmeasured
     )
-    test = _example_test(project, scenario, table, [today.agent for today in limits])
+    test = _example_test(project, scenario, [today.agent for today in limits])
 
     agents_line = f"agents = {_as_toml(_with_family_names(agents))}" if agents else '# agents = ["claude-code"]'
     text = _TOP.format(agents=agents_line) + _limits_text(limits, is_one_agent=len(agents) == 1)
@@ -132,9 +138,9 @@ def _limits_text(limits: Sequence[Today], *, is_one_agent: bool) -> str:
     return "".join(tables) or _EXAMPLE_LIMITS
 
 
-def _example_test(project: Project, scenario: Scenario, table: CostTable, agents: Sequence[str]) -> _Test | None:
+def _example_test(project: Project, scenario: Scenario, agents: Sequence[str]) -> _Test | None:
     """Return a test that holds today and in any clone. One in which an attachment loads a file is preferred."""
-    tests = [test for agent in agents for test in _true_tests(project, several.for_agent(scenario, agent), table)]
+    tests = [test for agent in agents for test in _true_tests(project, several.for_agent(scenario, agent))]
     sharing = Sharing(project, with_home=False)
 
     def can_be_named(path: str) -> bool:
@@ -146,15 +152,25 @@ def _example_test(project: Project, scenario: Scenario, table: CostTable, agents
     return min(usable, key=lambda test: test.attachment is None, default=None)
 
 
-def _true_tests(project: Project, scenario: Scenario, table: CostTable) -> Iterator[_Test]:
+def _true_tests(project: Project, scenario: Scenario) -> Iterator[_Test]:
     agent = scenario.agent or ""
-    attachment = next(cost.attachment for cost in table.costs if cost.agent == agent and cost.start == ".")
-    at_start = _loaded_files(project, scenario)
-    if attachment:
-        with_attachment = replace(scenario, attachments=(paths.child(project.root, attachment),))
-        triggered = [path for path in _loaded_files(project, with_attachment) if path not in at_start]
-        yield from (_Test(agent, attachment, path) for path in triggered)
-    yield from (_Test(agent, None, path) for path in at_start)
+    for rule, attachment in islice(_rules_with_a_typical_file(project, scenario), _MOST_RULES_TRIED):
+        if rule in _loaded_files(project, replace(scenario, attachments=(paths.child(project.root, attachment),))):
+            yield _Test(agent, attachment, rule)
+    yield from (_Test(agent, None, path) for path in _loaded_files(project, scenario))
+
+
+def _rules_with_a_typical_file(project: Project, scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Yield each scoped rule with a match of its commonest file type, which is unlikely to match by accident."""
+    probe = CostProbe()
+    project.measure(scenario, probe)
+    index = index_of(project.tree())
+    for scoped in probe.scoped_files:
+        with suppress(GlobError):
+            matches = index.select(scoped.dialect, scoped.patterns, scoped.base)
+            commonest = max((matches & files for files in index.by_extension.values()), key=len, default=matches)
+            if commonest:
+                yield project.naming.show(scoped.path), min(index.paths(commonest), key=len)
 
 
 def _loaded_files(project: Project, scenario: Scenario) -> list[str]:

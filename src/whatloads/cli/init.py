@@ -75,8 +75,10 @@ def _print_next_steps(result: CheckRun) -> None:
             steps.append("To make it pass, correct the errors or accept them: whatloads check --write-baseline")
     else:
         outcome = f"whatloads check passes today, with {audit.tally}."
-        if audit.findings:
+        if audit.changes:
             steps.append("See the findings, and apply the safe fixes: whatloads check --fix")
+        elif audit.findings:
+            steps.append("See the findings: whatloads check")
     if audit.counts[Severity.WARNING]:
         steps.append('To fail on new warnings too, run whatloads check --write-baseline and set fail_on = "warning".')
     else:
