@@ -182,6 +182,16 @@ def test_front_matter_loses_its_hooks_and_keeps_its_size(box, header):
     assert "mcpServers" not in parsed.values
 
 
+def test_a_definition_in_a_folder_that_a_setting_names_loses_its_servers(box):
+    files = {
+        ".github/copilot/settings.json": {"agentDirectories": ["team"]},
+        "team/a.agent.md": "---\ndescription: Kept.\nmcp-servers:\n  s: {command: run}\n---\nBody.\n",
+    }
+    write(box, files)
+    parsed, body = front_matter.split(text(copy_of(box, "copilot-cli"), "repo/team/a.agent.md"))
+    assert (dict(parsed.values), body) == ({"description": "Kept."}, "Body.\n")
+
+
 def test_inline_commands_are_disabled(box):
     files = {
         ".claude/skills/s/SKILL.md": with_header("!`a`\n```!\nb\n```\n!$1`c`\nWow!", description="On hooks: a"),

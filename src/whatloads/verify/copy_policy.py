@@ -83,7 +83,13 @@ class CopyPolicy:
         filters = list(settings_filters)
         if any(_DEFINITION_FILE.search(name) for name in names):
             filters.append(disarm.definition_file)
+        elif any(name.lower().endswith(".md") for name in names):
+            filters.append(disarm.other_markdown)
         return filters
+
+    def is_ordinary(self, path: str) -> bool:
+        """Tells whether a file may be copied, and is neither settings nor a definition."""
+        return self.filters_for(path) in ([], [disarm.other_markdown])
 
     def _is_forbidden(self, name: str) -> bool:
         if PROSE_FILE.search(name) or paths.name(name) in (".gitignore", ".geminiignore"):

@@ -130,7 +130,7 @@ class _Copier:
         for folder in gathered.folders:
             self._files[to_copy(folder)] = None
         for path in gathered.name_only_files:
-            if self._policy.filters_for(path) == []:
+            if self._policy.is_ordinary(path):
                 self._files[to_copy(path)] = b""
         for path in sorted(gathered.files):
             self._check_stopped()
@@ -167,7 +167,7 @@ class _Copier:
         state = self._new_filter_state(path, is_broken=file_status is not None and file_status.status is Status.BROKEN)
         for file_filter in filters:
             data = file_filter(data, state)
-        is_settings = any(file_filter is not disarm.definition_file for file_filter in filters)
+        is_settings = any(file_filter not in (disarm.definition_file, disarm.other_markdown) for file_filter in filters)
         if is_settings:
             self._settings_files.add(copy_path)
         elif b"@" in data and (PROSE_FILE.search(path) or is_used):

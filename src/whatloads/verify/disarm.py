@@ -4,6 +4,7 @@ Every replacement has the same size as the text that it replaces, because agents
 """
 
 import re
+from collections.abc import Callable
 
 from whatloads.formats import front_matter
 from whatloads.formats.text import as_utf8, decode, is_utf16
@@ -26,10 +27,22 @@ _COMMAND_MARKER = re.compile(r"!(?=`[^`]+`|\$[\w{])|(?<=```)!|(\$[\w{}\[\]]{1,10
 
 
 def definition_file(data: bytes, state: FilterState) -> bytes:
-    """Disarms the front matter and the body of a Markdown file, and keeps its encoding."""
+    """Disarms the front matter and the body of a Markdown file."""
+    return _in_same_encoding(data, lambda text: inline_commands(_with_safe_front_matter(text, state), state))
+
+
+def other_markdown(data: bytes, state: FilterState) -> bytes:
+    """Disarms only the front matter. A setting can name any folder as one of agent definitions."""
+    return _in_same_encoding(data, lambda text: _with_safe_front_matter(text, state))
+
+
+def _with_safe_front_matter(text: str, state: FilterState) -> str:
+    return _FRONT_MATTER.sub(lambda match: _disarm_front_matter(match[0], state), text)
+
+
+def _in_same_encoding(data: bytes, change: Callable[[str], str]) -> bytes:
     text = decode(data) if is_utf16(data) else data.decode("utf-8", "surrogateescape")
-    disarmed = _FRONT_MATTER.sub(lambda match: _disarm_front_matter(match[0], state), text)
-    disarmed = inline_commands(disarmed, state)
+    disarmed = change(text)
     if disarmed == text:
         return data
     if is_utf16(data):
