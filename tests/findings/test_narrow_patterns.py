@@ -6,7 +6,10 @@ import pytest
 from auditing import findings_of
 from sandbox import with_header
 
+from whatloads.analysis.why import explain
 from whatloads.cli import main
+from whatloads.globs.advice.near_misses import near_miss
+from whatloads.globs.rules import index_of, rules_of
 
 RULE = ".claude/rules/api-tests.md"
 TESTS = {f"app/Tests/{name}/{name}Tests.cs": "x" for name in ("Cart", "Order", "User", "Tax", "Mail")}
@@ -49,6 +52,14 @@ def test_why_gives_the_corrected_pattern_for_the_file_and_for_the_rule(repo, ask
     if suggested:
         repo.write({RULE: rule(suggested)})
         assert [part["path"] for part in ask("why", A_TEST)["loads"]] == [RULE]
+
+
+def test_why_suggests_no_pattern_for_an_agent_that_does_not_match_attachments(box):
+    box.write({**TESTS, ".praisonai/rules/a.md": with_header(globs='["Tests/*.cs"]', activation="glob")})
+    project, scenario = box.ask("praisonai")
+    [praisonai_rule] = rules_of(project, project.context(scenario))
+    assert near_miss(index_of(project.tree()), praisonai_rule, box.path(A_TEST))
+    assert explain(project, scenario, box.path(A_TEST)).near_misses == ()
 
 
 def test_why_and_find_agree_on_a_file_deep_in_an_ignored_folder(repo, ask):

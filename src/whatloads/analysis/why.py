@@ -82,6 +82,9 @@ def _is_deep_in_an_ignored_folder(project: Project, path: str) -> bool:
 
 
 def _near_misses(project: Project, context: Context, attachments: Sequence[str]) -> tuple[NearMiss, ...]:
+    scoping = registry.AGENTS[context.agent].scoping
+    if not scoping or scoping.caveat:  # No pattern would make an attachment load a rule.
+        return ()
     disk = project.disk(context.scenario)
     files = [path for path in attachments if paths.is_within(path, project.root) and not disk.is_folder(path)]
     rules = rules_of(project, context, with_tokens=False) if files else []
