@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
+from whatloads.formats.corrections import Correction
 from whatloads.formats.tokens import count_tokens
 from whatloads.paths import Naming, child
 from whatloads.scenario import Scenario
@@ -237,6 +238,10 @@ class Problem:
     """The other working directory from which it arises, if it does not arise from the one that was asked for."""
     attachment: str | None = None
     """A file that must be attached for it to arise."""
+    correction: Correction | None = None
+    """The edit that `fix` calls for, if only one can be meant. It is tried on a draft before it is offered."""
+    is_quirk: bool = False
+    """Whether the front matter is valid YAML, so that the cause lies in this agent's parser."""
 
     @property
     def message(self) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -65,6 +65,13 @@ class Project:
     def reopened(self) -> "Project":
         """Return the same folder with nothing read yet, for use on another thread."""
         return Project(self.working_dir, self.machine, self.source)
+
+    def with_files(self, written: Mapping[str, bytes], removed: Collection[str]) -> "Project":
+        """Return the project as it would be after these changes to real paths. It shares what has been read."""
+        store = overlay.DraftStore(overlay.without(self.store, frozenset(removed)), written)
+        project = Project(self.working_dir, self.machine, store, self.checkout)
+        project._tree = project._scanner.update(self.tree(), {*written, *removed})
+        return project
 
     def locate(self, path: str | os.PathLike[str]) -> str:
         """Make a path from the shell absolute. If it reaches the repository through a link, that link is resolved."""

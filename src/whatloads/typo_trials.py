@@ -20,6 +20,7 @@ from whatloads.engine.problems.typos import MisspeltKey, Typo
 from whatloads.engine.scoping import Reach, Role
 from whatloads.errors import UsageError
 from whatloads.formats import kinds
+from whatloads.formats.corrections import CorrectTypo
 from whatloads.model import Code, Context, Evidence, FileStatus, Notice, Problem, Status
 from whatloads.scenario import Scenario
 
@@ -46,6 +47,7 @@ class _MisreadFile:
     loses_its_scope: bool
     """Whether it is a rule that always loads because of the typo."""
     problems_once_corrected: Sequence[Problem]
+    correction: CorrectTypo | None
 
 
 def explained(context: Context, disk: Disk, ask: Callable[[Scenario], Context], *, audit: bool) -> Context:
@@ -134,9 +136,19 @@ def _try_correcting(
         meant = _scope(context, disk, path, typo.corrected)
         if written != meant or _outcome(context, path, typo) != _outcome(corrected, path, typo):
             loses_its_scope = written.reach is Reach.ALWAYS and meant.reach is Reach.MATCHING
-            misread_files.append(_MisreadFile(path, typo, loses_its_scope, remaining_problems[path]))
+            correction = _correction(disk, context.naming.locate(path), typo)
+            misread_files.append(_MisreadFile(path, typo, loses_its_scope, remaining_problems[path], correction))
     real_keys = _with_real_keys(context, disk, ask, misread_files)
     return [file for file in misread_files if file.path not in real_keys]
+
+
+def _correction(disk: Disk, path: str, typo: Typo) -> CorrectTypo | None:
+    """Keys of settings are found by their looks alone. If several are wrong, some may not be keys at all."""
+    if _is_settings_file(path):
+        written, meant = (re.split(rb"[:=]", data) for data in (disk.content(path).data, typo.corrected))
+        if sum(old != new for old, new in zip(written, meant, strict=True)) != 1:
+            return None
+    return CorrectTypo(typo.corrected)
 
 
 def _with_real_keys(
@@ -231,7 +243,7 @@ def _problems_with_typos(context: Context, misread_files: Iterable[_MisreadFile]
             continue  # The agent has found the typo itself.
         replaced.update(caused)
         consequences = [_own_problem(context, file)] if file.loses_its_scope or not caused else caused
-        traced += [_traced_to(context, file.typo, problem) for problem in consequences]
+        traced += [_traced_to(context, file, problem) for problem in consequences]
     return (*(problem for problem in context.problems if problem not in replaced), *traced)
 
 
@@ -248,8 +260,11 @@ def _own_problem(context: Context, file: _MisreadFile) -> Problem:
     return Problem(code, file.path, file.typo.key, effect, file.typo.fix, is_hint=is_for_other_agents)
 
 
-def _traced_to(context: Context, typo: Typo, problem: Problem) -> Problem:
-    traced = replace(problem, cause=typo.cause, fix=typo.fix, line=typo.line)
+def _traced_to(context: Context, file: _MisreadFile, problem: Problem) -> Problem:
+    typo = file.typo
+    traced = replace(
+        problem, cause=typo.cause, fix=typo.fix, line=typo.line, correction=file.correction, is_quirk=False
+    )
     if AGENTS[context.agent].evidence in (Evidence.DOCUMENTED, Evidence.ASSUMED):
         return replace(traced, cause=f"{typo.cause} {_ASSUMPTION}", is_hint=True)
     return traced

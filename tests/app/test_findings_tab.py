@@ -34,3 +34,19 @@ async def test_the_budget_and_the_costs(box):
         await press(pilot, "F", "end", "right", "down")
         assert "over-budget (1)" in screen_text(app)
         assert "Claude Code is given ≈" in reason(app)
+
+
+async def test_a_fix_is_shown_saved_and_undone(box):
+    wrong = '---\nglobs: "*.ts"\n---\nUse types.\n'
+    rules = box.repo / ".claude/rules"
+    async with running(on(box, {"CLAUDE.md": "Hi", "a.ts": "", ".claude/rules/a.mdc": wrong})) as (app, pilot):
+        await press(pilot, "F", "down", "f")
+        assert '+paths: "*.ts"' in screen_text(app)
+        await press(pilot, "escape")
+        assert [path.name for path in rules.iterdir()] == ["a.mdc"]
+        await press(pilot, "f", "enter")
+        assert {path.name: path.read_text() for path in rules.iterdir()} == {"a.md": wrong.replace("globs", "paths")}
+        assert "Nothing is wrong" in screen_text(app)
+        await press(pilot, "u")
+        assert {path.name: path.read_text() for path in rules.iterdir()} == {"a.mdc": wrong}
+        assert "fixable" in screen_text(app)

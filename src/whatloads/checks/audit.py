@@ -1,21 +1,18 @@
 """Runs every check on one repository for several agents."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from whatloads import config
-from whatloads.agents.registry import NAMES
-from whatloads.analysis import several
 from whatloads.analysis.agent_folders import folders_with_agent_files
 from whatloads.analysis.skipped_folders import SkippedFolder, skipped_folder_of
-from whatloads.checks import expectations, misplaced_files
+from whatloads.checks import expectations
 from whatloads.checks.budget.budget import cost_table, not_checked_in_full, over_budget
-from whatloads.checks.collect import collect_problems
-from whatloads.checks.dead_globs import DeadGlobs
-from whatloads.checks.finding import Audit, Finding, Progress
+from whatloads.checks.finding import Audit, Progress
 from whatloads.checks.ignore_list import is_ignored
-from whatloads.checks.merge import FileMerger, in_display_order, merge_agents
-from whatloads.checks.relevance import relevant_problems
-from whatloads.model import Code, Context, Problem
+from whatloads.checks.inspection import Inspection
+from whatloads.checks.merge import in_display_order
+from whatloads.edits.file_changes import FileChange
+from whatloads.model import Code, Context
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 
@@ -29,27 +26,19 @@ def audit(
     start_budget: int | None = None,
     costs: bool = False,
     are_named: bool = False,
+    with_fixes: bool = True,
     progress: Progress = lambda _: None,
 ) -> Audit:
     """Check the files, the `[[expect]]` tests and the budget.
 
     The two budgets override those in `.whatloads.toml`. Without any, costs are worked out only if `costs` is true.
     If the agents `are_named` by the user or by `.whatloads.toml`, each gets the findings that it would get alone.
+    Without `with_fixes`, no correction is tried, and so no finding is fixable.
     """
     team = config.load(project.disk(), project.root).with_flags(budget, start_budget)
     limits = {agent: team.limits_of(agent) for agent in agents}
-    asked = {}
-    for agent in agents:
-        progress(NAMES[agent])
-        asked[agent] = project.context(several.for_agent(scenario, agent), audit=True)
-    merger = FileMerger(project.disk(scenario), project.naming, agents)
-
-    def is_ignored_under_any_path(finding: Finding) -> bool:
-        return is_ignored(finding, team.ignore) or is_ignored(merger.with_tracked_paths(finding), team.ignore)
-
-    problems = _problems_by_agent(project, scenario, asked, progress, each_alone=are_named or bool(team.agents))
-    about_files = merger.merge_links(merge_agents(problems, is_ignored_under_any_path))
-    kept_about_files = [finding for finding in about_files if not is_ignored_under_any_path(finding)]
+    inspection = Inspection(project, scenario, agents, progress, each_alone=are_named or bool(team.agents))
+    merger, about_files, kept_about_files = inspection.merger, inspection.all_findings(), inspection.findings()
 
     wants_costs = costs or any(own.has_any for own in limits.values())
     table = cost_table(project, scenario, agents if wants_costs else (), progress)
@@ -60,33 +49,22 @@ def audit(
     entries = [entry for entry in team.ignore if not (entry.code == Code.OVER_BUDGET and entry.pattern)]
     kept_failures = [finding for finding in failures if not is_ignored(finding, entries)]
 
-    findings = merger.merge_copies(kept_about_files) + kept_failures
+    findings = merger.merge_copies(kept_about_files)
+    changes: tuple[FileChange, ...] = ()
+    if with_fixes and any(finding.problem.correction for finding in kept_about_files):
+        from whatloads.checks.fixes.plan import Plan
+
+        plan = Plan(inspection)
+        findings, changes = list(map(plan.with_changes, findings)), plan.changes
+    findings += kept_failures
     return Audit(
         agents=tuple(agents),
         findings=in_display_order(map(merger.with_tracked_paths, findings)),
         costs=table.costs,
         ignored=len(about_files) - len(kept_about_files) + len(failures) - len(kept_failures),
-        skipped=_skipped_folders(project, scenario, asked.values()),
+        skipped=_skipped_folders(project, scenario, map(inspection.context, agents)),
+        changes=changes,
     )
-
-
-def _problems_by_agent(
-    project: Project, scenario: Scenario, asked: Mapping[str, Context], progress: Progress, *, each_alone: bool
-) -> dict[str, list[Problem]]:
-    """Return the problems that concern the team. `asked` has each agent's context for the user's own scenario."""
-    dead_globs = DeadGlobs(project, scenario, progress)
-    collected = {agent: collect_problems(project, context, dead_globs, progress) for agent, context in asked.items()}
-    progress("Misplaced files")
-    groups = [{agent: context} for agent, context in asked.items()] if each_alone else [asked]
-    relevant: dict[str, list[Problem]] = {}
-    for group in groups:
-        problems = {agent: list(collected[agent]) for agent in group}
-        explained = {problem.path for agent in group for problem in collected[agent]}
-        for agent, problem in misplaced_files.problems(project, list(group.values())):
-            if problem.path not in explained:
-                problems[agent].append(problem)
-        relevant |= relevant_problems(project, group, problems)
-    return relevant
 
 
 def _skipped_folders(project: Project, scenario: Scenario, contexts: Iterable[Context]) -> tuple[SkippedFolder, ...]:

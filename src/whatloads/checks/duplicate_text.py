@@ -39,7 +39,7 @@ class _SentFile:
 def problems(disk: Disk, context: Context) -> Iterator[Problem]:
     """Yield the duplicates in a prompt. Files that only different attachments load are not compared."""
     for problem in (*_in_texts(disk, context), *_in_indexes(disk, context)):
-        yield with_circumstances(context, problem)
+        yield with_circumstances(disk, context, problem)
 
 
 def _in_indexes(disk: Disk, context: Context) -> Iterator[Problem]:

@@ -31,7 +31,7 @@ _KEYS_OF_AN_AGENTS_RULES = ("name", "folder", "size", "budget", "by")
 
 def _claim(problem: Problem) -> Hashable:
     """Return what a problem says that may be false of another agent. Only problems with equal claims are merged."""
-    is_about_the_file = problem.key.partition(":")[0] not in _KEYS_OF_AN_AGENTS_RULES
+    is_about_the_file = problem.key.partition(":")[0] not in _KEYS_OF_AN_AGENTS_RULES and not problem.is_quirk
     if problem.code in _WHOLE_OUTCOMES and is_about_the_file:
         return problem.working_dir
     return problem.effect, problem.cause, problem.working_dir, problem.attachment is None
@@ -43,7 +43,7 @@ def merge_agents(problems: Mapping[str, Sequence[Problem]], is_ignored: Callable
     A finding is as severe as it would be for any one of its agents alone.
     """
     groups = _join_same_mistakes(_group_by_key(problems))
-    findings = [Finding(group.clearest, _in_order(group.agents, problems)) for group in groups]
+    findings = [Finding(group.clearest_with_correction, _in_order(group.agents, problems)) for group in groups]
     return _without_explained_format_errors(findings, is_ignored)
 
 
@@ -65,6 +65,13 @@ class _Group:
     def clearest(self) -> Problem:
         """The problem that words the finding and sets its severity, so a hint never speaks for a warning."""
         return min(self.problems, key=lambda problem: (problem.is_hint, problem.is_vague, problem.line is None))
+
+    @property
+    def clearest_with_correction(self) -> Problem:
+        """Another agent's problem may name the correction, since the mistake is the same."""
+        clearest = self.clearest
+        corrections = filter(None, (problem.correction for problem in (clearest, *self.problems)))
+        return replace(clearest, correction=next(corrections, None))
 
     def has_same_mistake(self, other: "_Group") -> bool:
         """Whether `other` has different agents' words for the same mistake in the same file."""
@@ -99,7 +106,14 @@ def _group_by_key(problems: Mapping[str, Sequence[Problem]]) -> list[_Group]:
 def _traced_to_front_matter(problem: Problem, header_problem: Problem) -> Problem:
     """Give the true cause's key to an agent that only misses the keys of front matter that cannot be read."""
     if problem.code is Code.SKILL_DROPPED and (problem.is_vague or problem.key.startswith("missing:")):
-        return replace(problem, key=header_problem.key, fix=header_problem.fix, line=header_problem.line, is_vague=True)
+        return replace(
+            problem,
+            key=header_problem.key,
+            fix=header_problem.fix,
+            correction=header_problem.correction,
+            line=header_problem.line,
+            is_vague=True,
+        )
     return problem
 
 

@@ -11,9 +11,11 @@ from whatloads.agents.registry import SOURCES
 from whatloads.disk.disk import Disk
 from whatloads.engine.lookalikes import oddity
 from whatloads.engine.near_misses import OTHER_TOOLS_FILE, Mistake
+from whatloads.engine.problems import correctable
 from whatloads.engine.problems.authors import is_about_its_folder
 from whatloads.engine.sources import FileKind, Root
 from whatloads.formats import front_matter, kinds
+from whatloads.formats.corrections import RenameFile
 from whatloads.model import Code, Context, Problem, Status
 from whatloads.project import Project
 
@@ -128,7 +130,15 @@ class _MissedFile:
         is_hint = is_unread_personal_file or is_flat_note or may_be_a_spare or self._name == OTHER_TOOLS_FILE
         is_hint = is_hint or mistake.is_too_deep  # A subfolder may hold drafts or an archive.
         code = Code.IGNORED_SETTING if mistake.kind is FileKind.SETTINGS else Code.NEVER_LOADS
-        return Problem(code, self._shown, key, effect, fix, is_hint=is_hint, cause=cause)
+        correction = self._rename() if key == "name" and mistake.is_misspelt and not is_hint else None
+        return Problem(code, self._shown, key, effect, fix, is_hint=is_hint, cause=cause, correction=correction)
+
+    def _rename(self) -> RenameFile | None:
+        try:
+            data = self._disk.content(self._path).data
+        except OSError:
+            return None
+        return correctable.rename(data, self._name, paths.name(self._meant), may_be_notes=self._mistake.may_be_notes)
 
     def _is_harmless_beside_the_main_file(self) -> bool:
         """Whether a file with nearly the name of a main instruction file loses nothing by being unread.

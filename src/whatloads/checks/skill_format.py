@@ -14,8 +14,11 @@ from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.disk.store import Content
 from whatloads.engine.lookalikes import oddity, plain
+from whatloads.engine.problems.correctable import correction_for
 from whatloads.engine.problems.parse_errors import bad_yaml
+from whatloads.engine.problems.typos import is_one_step_from
 from whatloads.formats import front_matter
+from whatloads.formats.corrections import Correction, RenameKey
 from whatloads.formats.front_matter import Header
 from whatloads.formats.text import decode, is_utf16, line_count
 from whatloads.model import Code, Problem
@@ -46,6 +49,7 @@ class _Violation(NamedTuple):
     line: int | None = 1
     effect: str = _SKIPPED
     is_hint: bool = False
+    correction: Correction | None = None
 
 
 def problems(disk: Disk, path: str, shown: str) -> Iterator[Problem]:
@@ -57,7 +61,8 @@ def problems(disk: Disk, path: str, shown: str) -> Iterator[Problem]:
     violations = content.derived(_check_contents)
     folder, real_folder = paths.name(paths.parent(path)), paths.name(paths.parent(disk.real(path)))
     for violation in (*violations, *_check_name(header, folder, real_folder)):
-        yield Problem(Code.SKILL_FORMAT, shown, **violation._asdict())
+        correction = violation.correction or correction_for(violation.key)
+        yield Problem(Code.SKILL_FORMAT, shown, **violation._replace(correction=correction)._asdict())
 
 
 def _check_contents(content: Content) -> list[_Violation]:
@@ -146,7 +151,18 @@ def _check_unknown_keys(header: Header) -> Iterator[_Violation]:
             if meant not in header.values and meant not in _REQUIRED:  # A missing key has a finding of its own.
                 effect = f"`{key}` is not a key of the format, and may be a typo for `{meant}`"
                 fix = f"Rename `{key}` to `{meant}`."
-                yield _Violation(f"key:{key}", cause="", fix=fix, line=header.lines[key], effect=effect, is_hint=True)
+                correction = (
+                    RenameKey(key, meant) if is_one_step_from(key.encode(errors="replace"), meant.encode()) else None
+                )
+                yield _Violation(
+                    f"key:{key}",
+                    cause="",
+                    fix=fix,
+                    line=header.lines[key],
+                    effect=effect,
+                    is_hint=True,
+                    correction=correction,
+                )
 
 
 def _check_name(header: Header, folder: str, real_folder: str) -> Iterator[_Violation]:

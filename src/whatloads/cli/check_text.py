@@ -72,6 +72,9 @@ def _print_findings_of_one_kind(findings: Sequence[Finding], *, show_all: bool, 
         _print_prose(group[0].message, indent=4)
         _print_failing_files(group[0], show_all=lists_files)
         _print_prose(f"Fix: {group[0].fix}", indent=4)
+        if fixable := sum(finding.is_fixable for finding in group):
+            which = "this" if fixable == len(group) else f"{fixable:,} of these"
+            _print_prose(f"--fix can correct {which}.", indent=4, style="dim")
         _print_prose(f"Agents: {', '.join(group[0].agents)}", indent=4, style="dim")
     if other_groups:
         other_findings = [finding for group in other_groups for finding in group]
@@ -92,7 +95,7 @@ def _print_locations(findings: Sequence[Finding], *, show_all: bool) -> None:
     shown, hidden = split_off_rest(findings, None if show_all else _MAX_PATHS)
     for finding in shown:
         copies = f"  and {plural(len(finding.copies), 'other')} like it" if finding.copies else ""
-        log_line("  ", Styled(finding.place, "cyan"), dim(copies), dim("  (fixable)" if finding.is_fixable else ""))
+        log_line("  ", Styled(finding.place, "cyan"), dim(copies))
         if show_all:
             for path in finding.copies:
                 log_line("  ", dim(path))

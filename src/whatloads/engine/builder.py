@@ -11,6 +11,7 @@ from whatloads.engine.chat_kinds import chat_kind
 from whatloads.engine.cost_probe import CostProbe
 from whatloads.engine.memo import Memo
 from whatloads.engine.problems.circumstances import with_circumstances, with_fitting_fix
+from whatloads.engine.problems.correctable import with_correction
 from whatloads.engine.recorder import STATUS_RANK, Recorder, Surroundings
 from whatloads.engine.source_table import Candidate
 from whatloads.engine.sources import FileKind
@@ -213,7 +214,10 @@ class ContextBuilder(Recorder):
         if not problems:
             return context
         with_fixes = (with_fitting_fix(self.disk, self.naming.locate(problem.path), problem) for problem in problems)
-        return replace(context, problems=tuple(with_circumstances(context, problem) for problem in with_fixes))
+        with_corrections = (with_correction(self, problem) for problem in with_fixes)
+        return replace(
+            context, problems=tuple(with_circumstances(self.disk, context, each) for each in with_corrections)
+        )
 
     def _explain_the_rest(self) -> None:
         """Give every file that still lacks one a status, and let a link's fate explain the file behind it."""

@@ -12,6 +12,7 @@ from whatloads.engine import text_links
 from whatloads.engine.agent import Agent
 from whatloads.engine.source_table import SourceTable
 from whatloads.formats import front_matter, kinds
+from whatloads.formats.corrections import Correction
 from whatloads.model import (
     Code,
     Evidence,
@@ -200,12 +201,22 @@ class Recorder:
         line: int | None = None,
         hint: bool = False,
         related: str | None = None,
+        correction: Correction | None = None,
     ) -> None:
         """Record a problem; `Problem` describes the arguments. The first with a given code, path and key is kept."""
         if self.audit and (code, path, key) not in self._problems:
             shown_related = self.show(related) if related else None
             self._problems[code, path, key] = Problem(
-                code, self.show(path), key, effect, fix, line, is_hint=hint, cause=cause, related=shown_related
+                code,
+                self.show(path),
+                key,
+                effect,
+                fix,
+                line,
+                is_hint=hint,
+                cause=cause,
+                related=shown_related,
+                correction=correction,
             )
 
     def notice(self, text: str, path: str | None = None, line: int | None = None, *, assumed: bool = False) -> None:

@@ -32,12 +32,12 @@ def compare_findings(
     def findings_of(side: Side) -> list[Finding]:
         scenario = replace(side.scenario, settings=settings)
         try:
-            result = audit(side.project, scenario, agents, are_named=are_named, progress=progress)
+            result = audit(side.project, scenario, agents, are_named=are_named, with_fixes=False, progress=progress)
         except GitError:
             raise
         except UsageError:  # The comparison has left out the options on this side too, and says so.
             scenario = replace(scenario, persona=None, settings=())
-            result = audit(side.project, scenario, agents, are_named=are_named, progress=progress)
+            result = audit(side.project, scenario, agents, are_named=are_named, with_fixes=False, progress=progress)
         return [finding for finding in result.findings if not is_ignored(finding, sides[1].ignore)]
 
     before, after = map(findings_of, sides)

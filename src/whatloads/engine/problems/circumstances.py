@@ -4,14 +4,17 @@ from dataclasses import replace
 
 from whatloads.disk.disk import Disk
 from whatloads.engine.problems import headers
+from whatloads.formats import front_matter
 from whatloads.model import Code, Context, Problem
 
 _DEPEND_ON_OTHER_FILES = (Code.DUPLICATE_TEXT, Code.TRUNCATED, Code.SHADOWED, Code.AGENT_REFUSES)
 """With other codes the file itself is at fault, from wherever it is loaded."""
 
 
-def with_circumstances(context: Context, problem: Problem) -> Problem:
-    """Name the working directory and the attachment that it takes to see a problem."""
+def with_circumstances(disk: Disk, context: Context, problem: Problem) -> Problem:
+    """Name what it takes to see a problem: the working directory, the attachment, or this agent's own parser."""
+    if problem.key == "yaml" and _has_valid_front_matter(disk, context.naming.locate(problem.path)):
+        problem = replace(problem, is_quirk=True)
     if problem.code not in _DEPEND_ON_OTHER_FILES and problem.key != "budget":
         return problem
     working_dir = None
@@ -22,6 +25,14 @@ def with_circumstances(context: Context, problem: Problem) -> Problem:
         parts = [part for part in parts if part.cut]
     attachment = next((part.trigger for part in parts if part.trigger), None)
     return replace(problem, working_dir=working_dir, attachment=attachment)
+
+
+def _has_valid_front_matter(disk: Disk, path: str) -> bool:
+    try:
+        header, _ = disk.content(path).parsed(front_matter.read)
+    except OSError:
+        return False
+    return header.present and not header.error
 
 
 def with_fitting_fix(disk: Disk, path: str, problem: Problem) -> Problem:

@@ -51,7 +51,7 @@ class Written(NamedTuple):
         return next((key for key in self._pattern_keys(but) if key.value.strip("'\"[] ")), None)
 
     def _pattern_keys(self, left_out: Container[str]) -> list[Key]:
-        return [key for key in self.keys if key.name not in left_out and _PATTERN_KEY.fullmatch(key.name)]
+        return [key for key in self.keys if key.name not in left_out and is_pattern_key(key.name)]
 
 
 def of(recorder: Recorder, path: str) -> Written:
@@ -87,6 +87,11 @@ def _keys_in(block: str, first_line: int) -> tuple[Key, ...]:
         previous_start = match.start()
         keys.append(Key(match["name"], _DASH_COMMENT_OR_LINE_BREAK.sub(" ", match["value"]).strip(), line))
     return tuple(keys)
+
+
+def is_pattern_key(name: str) -> bool:
+    """Whether some agent scopes a rule by this key, or by one that is spelt nearly like it."""
+    return _PATTERN_KEY.fullmatch(name) is not None
 
 
 def is_narrow(patterns: Iterable[str]) -> bool:

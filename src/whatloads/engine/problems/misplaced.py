@@ -5,14 +5,18 @@ from collections.abc import Iterable, Sequence
 from whatloads import paths
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.near_misses import Mistake
-from whatloads.engine.problems import parse_errors
+from whatloads.engine.problems import correctable, parse_errors
 from whatloads.engine.problems.authors import is_about_its_folder, is_document
 from whatloads.engine.recorder import Recorder
+from whatloads.formats.corrections import RenameFile
 from whatloads.formats.front_matter import ParseError
 from whatloads.model import Code
 from whatloads.wording import series
 
 _MAIN_FILES = ("agents.md", "claude.md")
+_NAMED_BY_ITS_FOLDER = "RULE.md"
+"""Such a rule must move out of its folder, so a new ending is not enough."""
+_DOES_NOT_LOAD = "This file does not load"
 
 
 def strays(recorder: Recorder, skipped: Iterable[str], read: Iterable[str]) -> list[str]:
@@ -40,7 +44,7 @@ def strays_in(recorder: Recorder, folder: str, endings: tuple[str, ...]) -> list
 
 def report_misplaced(recorder: Recorder, path: str, key: str, cause: str, fix: str, *, hint: bool = False) -> None:
     error = ParseError(None, cause, key, fix)
-    parse_errors.report(recorder, Code.NEVER_LOADS, path, error, "This file does not load", hint=hint)
+    parse_errors.report(recorder, Code.NEVER_LOADS, path, error, _DOES_NOT_LOAD, hint=hint)
 
 
 def report_wrong_ending(
@@ -48,11 +52,17 @@ def report_wrong_ending(
 ) -> None:
     """Report a file whose name has none of the endings. The default fix renames it to the first of them."""
     cause = f"only names that end in {series((f'`{ending}`' for ending in endings), 'or')} count in this folder"
-    right_name = _with_ending(paths.name(path), endings[0])
+    name = paths.name(path)
+    right_name = _with_ending(name, endings[0])
     if mistake := _misspelling(recorder, path):
+        if paths.name(mistake.meant) != right_name:
+            fix = ""  # It only replaces the last ending, which would make `a.md.md` of `a.md.txt`.
         cause, right_name = mistake.cause, paths.name(mistake.meant)
     fix = fix or _fix_if_taken(recorder, path, right_name) or f"Rename it to {right_name}."
-    report_misplaced(recorder, path, "name", cause, fix, hint=hint)
+    correction = None
+    if name != _NAMED_BY_ITS_FOLDER:
+        correction = correctable.rename(recorder.peek(path), name, right_name, may_be_notes=hint)
+    recorder.report(Code.NEVER_LOADS, path, "name", _DOES_NOT_LOAD, fix, cause=cause, hint=hint, correction=correction)
 
 
 def _misspelling(recorder: Recorder, path: str) -> Mistake | None:
@@ -87,7 +97,8 @@ def report_wrong_case(recorder: Recorder, path: str, right: str, *, hint: bool =
     if mistake := _misspelling(recorder, path):
         cause = mistake.cause
     fix = _fix_if_taken(recorder, path, right) or f"Rename it to `{right}`."
-    recorder.report(Code.NEVER_LOADS, path, "name", effect, fix, cause=cause, hint=hint)
+    correction = None if hint else RenameFile(right)
+    recorder.report(Code.NEVER_LOADS, path, "name", effect, fix, cause=cause, hint=hint, correction=correction)
 
 
 def report_in_subfolder(recorder: Recorder, path: str, folder: str, *, hint: bool = False) -> None:

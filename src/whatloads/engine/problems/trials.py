@@ -24,4 +24,5 @@ def try_out(
             line=problem.line,
             hint=problem.is_hint,
             related=builder.naming.locate(problem.related) if problem.related else None,
+            correction=problem.correction,
         )

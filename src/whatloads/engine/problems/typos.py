@@ -34,7 +34,7 @@ MEANINGLESS_KEY = "no_agent_knows_this"
 _LONGEST_SHORT_KEY = 4
 
 _HEADER = re.compile(
-    rb"(?:\xef\xbb\xbf)?(?P<above>\s*+)---[ \t]*+\r?\n(?=[\w-]++ *+:)(?P<keys>.*?)\n---",
+    rb"(?:\xef\xbb\xbf)?(?P<above>\s*+)---[ \t]*+\r?\n(?=(?:#[^\n]*+\n)*+[\w-]++ *+:)(?P<keys>.*?)\n---",
     re.DOTALL,
 )
 _LOOSE_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[^\n\w-]{0,12}---[^\n\w-]*+\n.*?\n---", re.DOTALL)
@@ -198,7 +198,7 @@ def _misspelt_keys(data: bytes, keys: Sequence[re.Match[bytes]], known: Mapping[
     unknown = [name for name in written if name.lower() not in known and name not in _OTHER_REAL_KEYS]
     misspelt: list[Typo] = []
     for right in known.values():
-        wrong = None if right in written else next((name for name in unknown if _is_one_step_from(name, right)), None)
+        wrong = None if right in written else next((name for name in unknown if is_one_step_from(name, right)), None)
         if wrong is None:
             continue
         places = [key for key in keys if key["name"] == wrong]
@@ -225,7 +225,7 @@ def _renamed(data: bytes, keys: Sequence[re.Match[bytes]], name: bytes) -> bytes
     return bytes(renamed)
 
 
-def _is_one_step_from(name: bytes, right: bytes) -> bool:
+def is_one_step_from(name: bytes, right: bytes) -> bool:
     """Whether two keys differ in their separators and letter case, and in one edit or one swap at most."""
     name, right = name.lower().translate(None, b"-_"), right.lower().translate(None, b"-_")
     if abs(len(name) - len(right)) > 1:

@@ -1,16 +1,22 @@
 """The Findings tab lists the findings by kind, and the cost from each working directory."""
 
 from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
 
 from whatloads.agents.registry import NAMES
 from whatloads.checks.codes import ABOUT
 from whatloads.checks.finding import Audit, Cost, Finding, Severity
 from whatloads.checks.grouping import by_kind
+from whatloads.disk.store import Store
 from whatloads.live.extras import Extras
 from whatloads.presentation.signs import SEVERITY_GLYPHS, about
+from whatloads.tui.fixing import Fixer
 from whatloads.tui.panes.chat_rows import sentence_rows
 from whatloads.tui.panes.file_link import FileLinkPane
 from whatloads.tui.selection import Selection
+from whatloads.tui.tabs import Tab
 from whatloads.tui.theme import SEVERITY_TONES
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural, series
@@ -22,10 +28,43 @@ _COSTS = "Cost from each folder"
 class Findings(FileLinkPane):
     TITLE = "3 Findings"
     HELP = "What keeps the model from getting what the authors meant, for all the agents that are in use here."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f", "fix", "fix", id="fix", tooltip="show the correction of a fixable finding, and save it"),
+        Binding("u", "undo", "undo fix", id="undo-fix", tooltip="take back the last fix"),
+    ]
+
+    def __init__(self, store: Store, own_tab: Tab) -> None:
+        super().__init__(store, own_tab)
+        self._fixer = Fixer(self)
 
     @property
     def extras(self) -> Extras:
         return Extras(audit=True)
+
+    def redraw(self) -> None:
+        super().redraw()
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "undo":
+            return self._fixer.can_undo
+        if action == "fix":
+            return self.snapshot.audit is not None and bool(self.snapshot.audit.changes)
+        return super().check_action(action, parameters)
+
+    def action_fix(self) -> None:
+        row, context = self.outline.current, self.snapshot.context
+        finding = row.selection.finding if row and row.selection else None
+        if finding is None or context is None:
+            self.notify("Select a finding that is marked as fixable.")
+        elif self.snapshot.audited_context is not context:
+            self.notify("The files are still being checked. Try again in a moment.")
+        else:
+            self._fixer.fix(finding, context.naming.root)
+
+    def action_undo(self) -> None:
+        if context := self.snapshot.context:
+            self._fixer.undo(context.naming.root)
 
     def status(self) -> str:
         audit = self.snapshot.audit
@@ -78,6 +117,7 @@ class Findings(FileLinkPane):
                 selection,
                 depth=2,
                 note=_gist(finding),
+                badge=(" fixable", "loaded") if finding.is_fixable else None,
             )
 
     def _costs(self, costs: tuple[Cost, ...]) -> Iterable[Row]:
