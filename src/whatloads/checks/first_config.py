@@ -165,9 +165,10 @@ def _rules_with_a_typical_file(project: Project, scenario: Scenario) -> Iterator
     probe = CostProbe()
     project.measure(scenario, probe)
     index = index_of(project.tree())
+    source_files = index.of(path for path in index.files if "/." not in f"/{path}")
     for scoped in probe.scoped_files:
         with suppress(GlobError):
-            matches = index.select(scoped.dialect, scoped.patterns, scoped.base)
+            matches = index.select(scoped.dialect, scoped.patterns, scoped.base) & source_files
             commonest = max((matches & files for files in index.by_extension.values()), key=len, default=matches)
             if commonest:
                 yield project.naming.show(scoped.path), min(index.paths(commonest), key=len)
