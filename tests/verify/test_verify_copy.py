@@ -305,3 +305,28 @@ def test_a_case_cannot_write_outside_its_folder(box, through_a_link):
     with pytest.raises(OSError, match="outside"):
         setup.write_files(box.root / "copy")
     assert list(outside.iterdir()) == []
+
+
+@pytest.mark.parametrize("agent", LAUNCHABLE)
+def test_the_settings_of_an_editor_are_not_copied(box, agent):
+    workspace = {"settings": {"mcp": {"servers": {"s": {"env": {"KEY": "SECRET"}}}}}}
+    write(box, dict.fromkeys(("a.code-workspace", "web/b.code-workspace", "~/c.code-workspace"), workspace))
+    assert "SECRET" not in all_text(copy_of(box, agent))
+
+
+def test_the_declarations_of_a_plugin_in_the_repository_are_not_copied_under_any_name(box):
+    marketplace = {"source": {"source": "directory", "path": box.path("mk")}, "installLocation": box.path("mk")}
+    files = {
+        "~/.claude/settings.json": {"enabledPlugins": {"kit@mk": True}},
+        "~/.claude/plugins/known_marketplaces.json": {"mk": marketplace},
+        "mk/.claude-plugin/marketplace.json": {"name": "mk", "plugins": [{"name": "kit", "source": "./kit"}]},
+        "mk/kit/.claude-plugin/plugin.json": {"name": "kit", "hooks": "./h.json", "mcpServers": "./s.json"},
+        "mk/kit/h.json": HOOK,
+        "mk/kit/s.json": SERVER,
+        "mk/kit/monitors/monitors.json": '[{"command": "DANGER"}]',
+        "mk/kit/data.json": {"kept": True},
+        "CLAUDE.md": "@mk/kit/monitors/monitors.json @mk/kit/data.json",
+    }
+    copy = copy_of(write(box, files))
+    assert "DANGER" not in all_text(copy)
+    assert json.loads(text(copy, "repo/mk/kit/data.json")) == {"kept": True}

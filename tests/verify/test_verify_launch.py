@@ -205,6 +205,7 @@ def test_the_agent_gets_a_dummy_key_and_a_scratch_home(box, monkeypatch, either_
     env = json.loads(result.prompt.splitlines()[-1])
     assert "SECRET" not in result.prompt
     assert (env["ANTHROPIC_API_KEY"], env["DISABLE_TELEMETRY"], env["DISABLE_AUTOUPDATER"]) == ("dummy", "1", "1")
+    assert env["GIT_ALLOW_PROTOCOL"] == "none"
     assert env["ANTHROPIC_BASE_URL"].startswith("http://127.0.0.1:")
     assert list((box.root / "home").iterdir()) == []
 

@@ -19,7 +19,7 @@ _IN_AGENT_FOLDER = re.compile(
     re.IGNORECASE,
 )
 _EXECUTABLE_OR_SECRET = re.compile(
-    r"/(?:\.env(?:\.(?!example\Z|sample\Z|template\Z|dist\Z)[^/]*)?|\.envrc|\.?(?:mcp|lsp|hooks)(?:[-_]config)?\.json"
+    r"/(?:\.env(?:\.(?!example\Z|sample\Z|template\Z|dist\Z)[^/]*)?|\.envrc|\.?(?:mcp|lsp|hooks|monitors)(?:[-_]config)?\.json"
     r"|opencode\.jsonc?|\.claude\.json|bunfig\.toml|\.bunfig\.toml|\.npmrc|\.netrc|\.gitconfig|\.git-credentials"
     r"|\.?(?:credentials|auth)\.json|\.?mise\.toml|\.tool-versions)\Z",
     re.IGNORECASE,
@@ -90,6 +90,9 @@ class CopyPolicy:
     def is_ordinary(self, path: str) -> bool:
         """Tells whether a file may be copied, and is neither settings nor a definition."""
         return self.filters_for(path) in ([], [disarm.other_markdown])
+
+    def is_json_of_a_plugin(self, path: str) -> bool:
+        return any(name.startswith(f"{PLUGIN_FOLDER}/") and name.endswith(".json") for name in self._all_names(path))
 
     def _is_forbidden(self, name: str) -> bool:
         if PROSE_FILE.search(name) or paths.name(name) in (".gitignore", ".geminiignore"):

@@ -148,7 +148,10 @@ class _Copier:
         copy_path, shown_path = self._path_map.to_copy(path), self._naming.show(path)
         is_used = path in self._gathered.used_by_prediction
         filters = self._policy.filters_for(path)
-        if filters is None:
+        is_sent = bool(self._gathered.context.parts_of(shown_path))
+        # A plugin's manifest can declare servers and hooks in a file of any name.
+        may_declare_programs = not filters and not is_sent and self._policy.is_json_of_a_plugin(path)
+        if filters is None or may_declare_programs:
             if is_used:
                 self._files[copy_path] = b""
                 self._changes[shown_path] = "emptied, because such a file can run something or hold a secret"

@@ -33,6 +33,12 @@ def imported_path(word: str) -> str:
     return word.replace("\\ ", " ").partition("#")[0].rstrip(".,;:!?)]}")
 
 
+def _may_load(agent: str | None, folder: str, relative_path: str) -> bool:
+    """Of other agents' files only prose is wanted, because no filter takes the secrets out of their settings."""
+    candidate = SOURCES.classify(folder, relative_path)
+    return candidate is not None and (agent in candidate.readers or bool(PROSE_FILE.search(f"/{relative_path}")))
+
+
 class _LoggingStore:
     """Wraps a store, and records which paths were looked up, listed and read."""
 
@@ -141,7 +147,8 @@ class GatheredFiles:
     def _add_candidates(self, project: Project, scenario: Scenario, config_paths: Iterable[str]) -> None:
         """Adds every file that any agent might load, whatever the prediction says."""
         for path in project.tree().candidate_files:
-            self._add(paths.child(project.root, path))
+            if PROSE_FILE.search(f"/{path}") or _may_load(scenario.agent, project.root, path):
+                self._add(paths.child(project.root, path))
         origins = [scenario.working_dir, *map(paths.parent, scenario.attachments), project.machine.home]
         for folder in {ancestor for origin in origins if origin for ancestor in paths.upward(origin)}:
             in_repository = paths.is_within(folder, project.root)
@@ -149,7 +156,7 @@ class GatheredFiles:
                 path = paths.child(folder, name)
                 if name in _AGENT_FOLDERS:
                     self._add_agent_folder(path)
-                elif SOURCES.classify(folder, name) or (in_repository and name in _PROJECT_CONFIG):
+                elif _may_load(scenario.agent, folder, name) or (in_repository and name in _PROJECT_CONFIG):
                     self._add(path)
         for path in config_paths:
             self._add_agent_folder(path)

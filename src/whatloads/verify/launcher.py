@@ -179,6 +179,7 @@ class AgentLauncher:
         env = {"PATH": self._search_path, "HOME": setup.home, "LANG": "C.UTF-8", "NO_COLOR": "1", "DO_NOT_TRACK": "1"}
         env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), f"{self.root}/.tmp")
         env |= {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CEILING_DIRECTORIES": self.root}
+        env["GIT_ALLOW_PROTOCOL"] = "none"  # An agent would clone a marketplace of plugins that is missing.
         env["GIT_CONFIG_COUNT"] = str(len(_SAFE_GIT_SETTINGS))
         for number, (key, value) in enumerate(_SAFE_GIT_SETTINGS.items()):
             env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}

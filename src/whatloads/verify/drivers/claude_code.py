@@ -180,7 +180,6 @@ class ClaudeCode(Driver):
         )
         variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": DUMMY_KEY, **dict.fromkeys(_OFFLINE_SWITCHES, "1")}
         variables["CLAUDE_CODE_TMPDIR"] = f"{setup.root}/.tmp"
-        variables["GIT_ALLOW_PROTOCOL"] = "none"  # It would clone a marketplace that is missing.
         return Invocation([*arguments, "--", setup.message], variables)
 
     def tool_call(self, action: ModelAction, prompt: str) -> ToolCall:
