@@ -295,3 +295,19 @@ def test_a_no_names_the_sources_that_cannot_be_searched(box, run):
     box.write({"AGENTS.md": "Use tabs.", ".cursor/mcp.json": '{"mcpServers": {"tracker": {"command": "x"}}}'})
     assert "the MCP server tracker" in run("mask cards", agent="cursor")
     assert "cannot be searched" not in run("use tabs", agent="cursor")
+
+
+@pytest.mark.parametrize("agent", ["claude-code", "opencode"])
+def test_a_nested_file_comes_only_later_after_a_compaction(box, find, agent):
+    box.write({"AGENTS.md": "Use tabs.", "src/AGENTS.md": "Mask cards.", "src/a.ts": "x"})
+    chat = ("--attach", "src/a.ts")
+    assert find("mask cards", *chat, agent=agent) == [("src/AGENTS.md", 1, "now", "sent")]
+    assert find("mask cards", *chat, "--compacted", agent=agent) == [("src/AGENTS.md", 1, "later", "waiting")]
+    assert find("use tabs", *chat, "--compacted", agent=agent) == [("AGENTS.md", 1, "now", "sent")]
+
+
+def test_a_compaction_loses_the_end_of_a_long_skill(box, find):
+    box.write({SKILL: with_header("Use tabs.\n" + "word\n" * 5000 + "Mask cards.", description="Ships.")})
+    chat = ("--use-skill", "ship", "--compacted")
+    assert find("use tabs", *chat) == [(SKILL, 4, "now", "sent")]
+    assert find("mask cards", *chat) == [(SKILL, 5005, "lost", "cut")]

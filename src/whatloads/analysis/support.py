@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from whatloads import paths
 from whatloads.disk.disk import Disk
 from whatloads.formats import kinds
+from whatloads.formats.secrets import without_declarations
 from whatloads.formats.text import decode, is_binary
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context, LimitHit, Skill
@@ -68,8 +69,14 @@ def total(files: tuple[SupportFile, ...]) -> int:
 
 
 def file_text(disk: Disk, path: str) -> str | None:
-    """Return a file's text for a preview, or None if it is binary, unreadable or over 1 MiB."""
+    """Return a file's text, or None if it is binary, unreadable or over 1 MiB."""
     return parse_file(disk, path, _text) if disk.size(path) <= LARGEST_FILE else None
+
+
+def preview_text(disk: Disk, path: str) -> str | None:
+    """Like `file_text`, but without any declarations of MCP servers and hooks."""
+    text = file_text(disk, path)
+    return text and without_declarations(path, text)
 
 
 def file_tokens(disk: Disk, path: str) -> int | None:

@@ -1,6 +1,5 @@
 """Finds the problems that take more work than the prompt does. These run through `ContextBuilder.check_later`."""
 
-import json
 import re
 from collections.abc import Container
 
@@ -125,7 +124,7 @@ def check_url(builder: ContextBuilder, entry: PathEntry) -> None:
     if path and builder.is_in_repository(path):
         effect = "The model gets text from a URL, which can change without any change to the repository"
         fix = "Keep a copy of the text in the repository."
-        builder.report(Code.OUTSIDE_IMPORT, path, f"import:{entry.text}", effect, fix, line=entry.line, hint=True)
+        builder.report(Code.OUTSIDE_IMPORT, path, f"import:{entry.address}", effect, fix, line=entry.line, hint=True)
 
 
 def check_outside_entry(builder: ContextBuilder, entry: PathEntry, key: str) -> None:
@@ -135,7 +134,7 @@ def check_outside_entry(builder: ContextBuilder, entry: PathEntry, key: str) -> 
 
 def check_unmatched_entry(builder: ContextBuilder, entry: PathEntry, diagnosis: Diagnosis | None) -> None:
     path, text = entry.settings_file, entry.text
-    if not path or _is_filled_in(builder, path, text):
+    if not path or entry.is_filled_in:
         return
     if diagnosis is None:
         # The user's own entries are meant for many projects, and a personal file need not exist.
@@ -149,8 +148,8 @@ def check_unmatched_entry(builder: ContextBuilder, entry: PathEntry, diagnosis: 
     builder.report(
         Code.DEAD_GLOB,
         path,
-        f"pattern:{text}",
-        f'The instructions entry "{text}" loads nothing',
+        f"pattern:{entry.address}",
+        f'The instructions entry "{entry.address}" loads nothing',
         diagnosis.fix if diagnosis else "Correct the entry, or remove it.",
         cause=f"it matches no file: {diagnosis.cause}" if diagnosis else "it matches no file",
         line=entry.line,
@@ -161,7 +160,7 @@ def check_missing_skill_folder(builder: ContextBuilder, entry: PathEntry) -> Non
     path, text = entry.settings_file, entry.text
     if not path or not builder.is_in_repository(path):
         return
-    if _is_filled_in(builder, path, text) or _leaves_the_repository(builder, entry):
+    if entry.is_filled_in or _leaves_the_repository(builder, entry):
         return
     parents = paths.upward(builder.working_dir, builder.naming.root)
     works_further_up = any(builder.disk.is_folder(paths.join(parent, text)) for parent in parents)
@@ -169,27 +168,20 @@ def check_missing_skill_folder(builder: ContextBuilder, entry: PathEntry) -> Non
         key, cause = f"start-folder:{text}", "it counts from the working directory"
         fix = "Move the skills to .agents/skills, or link that folder to them."
     else:
-        key, cause = f"pattern:{text}", "it names no folder"
+        key, cause = f"pattern:{entry.address}", "it names no folder"
         fix = "Name a folder, without wildcards, counted from the working directory."
-    effect = f'The `skills.paths` entry "{text}" loads no skill'
+    effect = f'The `skills.paths` entry "{entry.address}" loads no skill'
     builder.report(Code.IGNORED_SETTING, path, key, effect, fix, cause=cause, line=entry.line, hint=works_further_up)
 
 
 def _leaves_the_repository(builder: ContextBuilder, entry: PathEntry) -> bool:
     """Whether the entry is in the repository's own settings, and names something outside it."""
     path = entry.settings_file
-    if not path or not builder.is_in_repository(path) or _is_filled_in(builder, path, entry.text):
+    if not path or not builder.is_in_repository(path) or entry.is_filled_in:
         return False
     folder = paths.parent(path)
     base = paths.parent(folder) if paths.name(folder) == PROFILE.dot_folder else folder
     return leads_out(builder, entry.text, base)
-
-
-def _is_filled_in(builder: ContextBuilder, settings_file: str, text: str) -> bool:
-    """Whether a variable or a file supplied an entry's text, which may then differ on another machine."""
-    written = text_of(builder, settings_file)
-    has_references = "{env:" in written or "{file:" in written
-    return has_references and json.dumps(text, ensure_ascii=False) not in written
 
 
 def _matches_from_a_subfolder(builder: ContextBuilder, text: str) -> bool:

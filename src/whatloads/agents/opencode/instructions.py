@@ -204,7 +204,7 @@ class SystemInstructions:
             else:
                 diagnosis = self._missed.diagnose(entry, folders)
                 detail = f": {diagnosis.cause}" if diagnosis else ""
-                text = f'The instructions entry "{entry.text}" matches no file{detail}.'
+                text = f'The instructions entry "{entry.address}" matches no file{detail}.'
                 builder.notice(text, entry.settings_file, entry.line)
                 builder.check_later(checks.check_unmatched_entry, builder, entry, diagnosis)
         except GlobError as error:

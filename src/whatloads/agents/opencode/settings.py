@@ -18,6 +18,7 @@ from whatloads.engine.problems.imports import leads_out, report_outside
 from whatloads.engine.problems.text import whole_text
 from whatloads.engine.settings import refuse_to_start, strongest_layer
 from whatloads.formats.front_matter import OverLimit, ParseError
+from whatloads.formats.secrets import public_address
 from whatloads.formats.settings import Settings, json_with_comments, line_of_key, merged, strict_json
 from whatloads.formats.text import as_utf8, is_utf16, trim
 from whatloads.model import Code
@@ -26,7 +27,7 @@ FILE_NAMES = ("opencode.json", "opencode.jsonc")
 _MEANT_AS_INSTRUCTIONS = ("instruction", "rules", "contextpaths", "instructions")
 _ENV_REFERENCE = re.compile(r"\{env:([^}]{1,1000}+)\}")
 _FILE_REFERENCE = re.compile(r"\{file:([^}]{1,4096}+)\}")
-_SECRET_IN_URL = re.compile(r"(?<=://)[^/?#]*@|[?#].*", re.DOTALL)
+_URL_PATH = re.compile(r"(?<=[^:/])/.*", re.DOTALL)
 _PROSE_KEY = re.compile(r'"(?:prompt|system|template|description)"')
 
 
@@ -36,6 +37,8 @@ class SettingsLayer(NamedTuple):
     values: Settings
     data: bytes
     """The text, with its `{env:}` and `{file:}` references filled in."""
+    written: str
+    """The text before that."""
 
     @property
     def misnamed_keys(self) -> list[str]:
@@ -67,8 +70,16 @@ class PathEntry(NamedTuple):
 
     @property
     def address(self) -> str:
-        """The URL without the parts that may hold a secret: the user, the password, the query and the fragment."""
-        return _SECRET_IN_URL.sub("", self.text)
+        """The entry as it is shown. A URL loses what may be a secret, which includes a path that was filled in."""
+        address = public_address(self.text)
+        return _URL_PATH.sub("/…", address) if "://" in address and self.is_filled_in else address
+
+    @property
+    def is_filled_in(self) -> bool:
+        """Whether a variable or a file supplied its text, which may then differ on another machine."""
+        written = self.layer.written
+        has_references = "{env:" in written or "{file:" in written
+        return has_references and json.dumps(self.text, ensure_ascii=False) not in written
 
     def origin(self, builder: ContextBuilder) -> str:
         """Return the file or the variable that holds the entry, as it is shown."""
@@ -245,7 +256,7 @@ class _Loader:
         data = text.encode(errors="replace")
         # If no reference changed the text, the file's cached result serves every scenario.
         values = content.parsed(_parse_json) if content and content.data == data else _parse_json(data)
-        return values if isinstance(values, ParseError) else SettingsLayer(path, values, data)
+        return values if isinstance(values, ParseError) else SettingsLayer(path, values, data, written)
 
     def _include_files(self, path: str | None, text: str) -> str | ParseError:
         """Replace each `{file:}` reference outside a comment line with that file's text."""

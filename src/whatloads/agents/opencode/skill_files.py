@@ -95,7 +95,7 @@ def _configured_folders(builder: ContextBuilder, layout: Layout, config: Config)
         if folder is None or builder.is_fenced_off(folder):
             continue
         if not builder.disk.is_folder(folder):
-            text = f'The skills.paths entry "{entry.text}" names no folder; '
+            text = f'The skills.paths entry "{entry.address}" names no folder; '
             text += "it counts from the working directory, and is not a glob."
             builder.notice(text, entry.settings_file, entry.line)
             builder.check_later(checks.check_missing_skill_folder, builder, entry)

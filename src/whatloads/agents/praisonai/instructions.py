@@ -42,7 +42,7 @@ def load(builder: ContextBuilder, launch: Launch) -> list[Piece]:
     for number, entry in enumerate(entries, 1):
         source = f"the instructions of {builder.show(entry.file)}" if entry.file else "--instructions"
         named = _files(builder, entry, number, launch)
-        files += [WantedFile(path, f'"{entry.written}" in {source} names it') for path in named]
+        files += [WantedFile(path, f'"{entry.shown}" in {source} names it') for path in named]
     if launch.opt_out:
         for file in files:
             builder.set_status(file.path, Status.EXCLUDED, f"{launch.opt_out} turns off the instructions that name it.")
@@ -56,7 +56,7 @@ def load(builder: ContextBuilder, launch: Launch) -> list[Piece]:
 
 def _report_unused(builder: ContextBuilder, entries: list[InstructionsEntry]) -> None:
     for file, line in dict.fromkeys((entry.file, entry.line) for entry in entries):
-        named = steps.quoted(entry.written for entry in entries if entry.file == file)
+        named = steps.quoted(entry.shown for entry in entries if entry.file == file)
         builder.notice(
             f"Nothing loads from its instructions ({named}): only the surface run-json uses them.", file, line
         )
@@ -128,7 +128,7 @@ def _explain_missed(builder: ContextBuilder, entry: InstructionsEntry, base: str
     patterns = (
         [entry.written.replace(braces[0], choice) for choice in braces[1].split(",")] if braces else [entry.written]
     )
-    reason = f'"{entry.written}" in the instructions of {builder.show(entry.file)} does not load it: {why}.'
+    reason = f'"{entry.shown}" in the instructions of {builder.show(entry.file)} does not load it: {why}.'
     for pattern in patterns:
         with suppress(GlobError):  # Nothing loads from the entry, so a limit changes no prompt.
             for path in filter(builder.disk.is_file, _glob(builder, base, pattern)):
@@ -145,23 +145,23 @@ def _explain_url(launch: Launch) -> str:
 
 
 def _add_notice(recorder: Recorder, entry: InstructionsEntry, predicate: str) -> None:
-    recorder.notice(f'The instructions entry "{entry.written}" {predicate}.', entry.file, entry.line)
+    recorder.notice(f'The instructions entry "{entry.shown}" {predicate}.', entry.file, entry.line)
 
 
 def _report_outside(recorder: Recorder, entry: InstructionsEntry) -> None:
     if entry.file and recorder.is_in_repository(entry.file):
-        effect = f"`{entry.written}` lies outside the repository, so it can change what the model gets without a commit"
+        effect = f"`{entry.shown}` lies outside the repository, so it can change what the model gets without a commit"
         fix = "Copy the text into the repository."
-        recorder.report(Code.OUTSIDE_IMPORT, entry.file, f"import:{entry.written}", effect, fix, line=entry.line)
+        recorder.report(Code.OUTSIDE_IMPORT, entry.file, f"import:{entry.shown}", effect, fix, line=entry.line)
 
 
 def _report_missing(recorder: Recorder, entry: InstructionsEntry, top: str) -> None:
     if entry.file:
-        effect = f"`{entry.written}` in `instructions` loads nothing"
+        effect = f"`{entry.shown}` in `instructions` loads nothing"
         cause = f"no such file is found at {recorder.show(top)}"
         fix = "Correct the path, which counts from the working directory and takes no braces."
         recorder.report(
-            Code.BROKEN_IMPORT, entry.file, f"import:{entry.written}", effect, fix, cause=cause, line=entry.line
+            Code.BROKEN_IMPORT, entry.file, f"import:{entry.shown}", effect, fix, cause=cause, line=entry.line
         )
 
 

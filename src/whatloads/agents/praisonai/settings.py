@@ -13,6 +13,7 @@ from whatloads.engine.settings import name_unmodelled, read_or_ignore
 from whatloads.engine.sources import Root
 from whatloads.formats import settings
 from whatloads.formats.front_matter import Header, ParseError, parse_yaml
+from whatloads.formats.secrets import public_address
 from whatloads.formats.text import decode
 from whatloads.model import Code, Status
 
@@ -28,6 +29,10 @@ class InstructionsEntry(NamedTuple):
     file: str | None = None
     """The settings file that holds it, or None for the value of `--instructions`."""
     line: int | None = None
+
+    @property
+    def shown(self) -> str:
+        return public_address(self.written)
 
 
 class _Setting(NamedTuple):

@@ -18,13 +18,12 @@ from whatloads.analysis.find.phrase import MOST_PAIRS, Aligner, Occurrence, Phra
 from whatloads.analysis.find.reading import fold
 from whatloads.analysis.own_text import own_text
 from whatloads.errors import UsageError
-from whatloads.formats import kinds
+from whatloads.formats import kinds, secrets
 from whatloads.model import Context, Evidence, FileStatus, LimitHit, Owner, Part, Skill, Status
 from whatloads.project import Project
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n.*?^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _COMMENT = re.compile(r"<!(?=--).*?(?:-->|\Z)", re.DOTALL)
-_KEY_OF_PROGRAMS = re.compile(r"(?i)(?:hooks|mcp[-_]?servers):")
 _TOO_MANY_PLACES = f"the phrase stands in so many places that they make more than {MOST_PAIRS:,} pairs to compare"
 
 
@@ -113,8 +112,7 @@ class _SearchedFile:
 
     @cached_property
     def declares_programs(self) -> bool:
-        """Whether its front matter declares hooks or MCP servers."""
-        return any(map(_KEY_OF_PROGRAMS.match, self.lines[: self.front_matter_lines]))
+        return secrets.declares_programs(self.path, self.text)
 
     def key_at(self, occurrence: Occurrence) -> str:
         """Return the key of the front matter in whose value an occurrence stands."""
@@ -171,7 +169,7 @@ class HitFinder:
 
         limit = LimitHit(path, _TOO_MANY_PLACES) if aligner.has_given_up else self._limits_hit.get(path)
         all_parts = [*parts, *parts_after_a_read]
-        is_settings = self._is_settings_file(path)
+        is_settings = self._is_settings_file(file)
         for occurrence in file.occurrences:
             if occurrence in delivered:
                 explanation = delivered[occurrence]
@@ -184,10 +182,10 @@ class HitFinder:
             is_assumption = explanation.cause not in (Cause.ATTACHED, Cause.LIMIT) and self._is_assumed(path)
             yield Hit(path, occurrence.line, occurrence.last_line, excerpt, *explanation, is_assumption)
 
-    def _is_settings_file(self, path: str) -> bool:
-        """A command in TOML is none, and neither is a JSON file in a skill's folder."""
-        has_the_ending = paths.extension(path) in (*kinds.SETTINGS, "code-workspace")
-        return has_the_ending and path not in self._skills and path not in self._support_files
+    def _is_settings_file(self, file: _SearchedFile) -> bool:
+        """A command in TOML or a JSON file in a skill's folder is one only if it declares servers or hooks."""
+        is_part_of_a_skill = file.path in self._skills or file.path in self._support_files
+        return secrets.is_settings(file.path) and (not is_part_of_a_skill or file.declares_programs)
 
     def _status_of(self, path: str) -> FileStatus | None:
         """Return the status that `why` gives, which also explains the files outside the repository."""

@@ -1,6 +1,6 @@
 """Builds the view of a file with one line marked."""
 
-from whatloads.analysis.support import file_text
+from whatloads.analysis.support import preview_text
 from whatloads.disk.disk import Disk
 from whatloads.model import Context
 from whatloads.tui.views.view import View
@@ -9,7 +9,7 @@ from whatloads.tui.widgets.document import Block
 
 def line_view(sentence: str, path: str, line: int | None, tone: str, context: Context, disk: Disk) -> View:
     """Show a sentence above a file as it is saved, with the line marked in this tone."""
-    text = file_text(disk, context.naming.locate(path)) or "(no text to show)"
+    text = preview_text(disk, context.naming.locate(path)) or "(no text to show)"
     lines = [f"{text_line}\n" for text_line in text.removesuffix("\n").split("\n")]
     blocks, marked = [], []
     if line and line <= len(lines):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from whatloads.analysis.support import file_text
+from whatloads.analysis.support import preview_text
 from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import count_tokens
 from whatloads.live.snapshot import Snapshot
@@ -66,7 +66,7 @@ def prompt_blocks(snapshot: Snapshot, context: Context) -> list[Block]:
 
 
 def on_disk(path: str, context: Context, disk: Disk) -> Block:
-    text = file_text(disk, context.naming.locate(path))
+    text = preview_text(disk, context.naming.locate(path))
     return outside_prompt(path, f"{path}, not in the prompt", "(no text to show)" if text is None else text)
 
 
