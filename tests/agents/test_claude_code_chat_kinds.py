@@ -121,3 +121,17 @@ def test_the_budget_finds_the_worst_case_of_each_kind_of_chat(box, chat):
     rules = {f".claude/rules/{n}.md": with_header("word " * 10 * n, paths='"*.ts"') for n in range(1, 7)}
     others = {"a.py": "x", "src/CLAUDE.md": "Nested.", "src/a.ts": "x", "src/b.ts": "x", "docs/deep/c.txt": "x"}
     assert_equals_brute_force(box.write({OWN: subagent(), **rules, **others}), "claude-code", **chat)
+
+
+@pytest.mark.parametrize(("home", "audit"), [(False, False), (True, True)])
+def test_what_a_check_sees_does_not_depend_on_modification_times(box, home, audit):
+    sources = [f"src/{number}.ts" for number in range(4)]
+    box.write({RULE: with_header(paths='"*.ts"'), "src/CLAUDE.md": "Nested.", **dict.fromkeys(sources, "x")})
+    outcomes = []
+    for oldest_first in ([RULE, *sources, "src/CLAUDE.md"], ["src/CLAUDE.md", *sources, RULE]):
+        for time, name in enumerate(oldest_first, 1):
+            os.utime(box.path(name), (time, time))
+        project, scenario = box.ask(attach=sources, compacted=True, home=home)
+        outcomes.append(statuses(project.context(scenario, audit=audit)))
+    assert outcomes[0] == outcomes[1]
+    assert sorted(outcomes[0].values()) == [Status.LOADED, Status.WAITING]

@@ -93,3 +93,22 @@ def test_every_folder_is_watched_once(tmp_path, monkeypatch):
     project.context(Scenario(project.working_dir, "claude-code"))
     ChangeMonitor(project, Inbox(), watch=True).update_watches()
     assert [covered.count(f"{project.root}{folder}") for folder in ("", "/src", "/src/deep")] == [1, 1, 1]
+
+
+def test_a_rewrite_of_claude_codes_state_is_one_quiet_rebuild(box):
+    project, scenario = box.write({"CLAUDE.md": "Be brief.", "~/.claude.json": '{"numStartups": 1}'}).ask()
+    snapshots = queue.Queue()
+    worker = Worker(project, snapshots.put, watch=False)
+    worker.set_scenario(scenario)
+    worker.start()
+    try:
+        while not (before := snapshots.get(timeout=PATIENCE)).tree:
+            pass
+        box.write({"~/.claude.json": '{"numStartups": 2}'})
+        worker.report_changes({box.path("~/.claude.json")})
+        after = snapshots.get(timeout=PATIENCE)
+    finally:
+        worker.stop()
+    assert after.tree is before.tree
+    assert (after.context.parts, after.changed_at, after.error) == (before.context.parts, before.changed_at, "")
+    assert not after.changes

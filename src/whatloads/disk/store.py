@@ -38,6 +38,8 @@ class Node(NamedTuple):
     """The device and the inode, where the file system has them."""
     name: str = ""
     """Its name on disk, if it was asked for in another spelling and the disk let that pass."""
+    modified_ns: int | None = None
+    """When a file was last changed. Only the file system keeps that, so a revision's or a draft's file has none."""
 
 
 class Listing(NamedTuple):
@@ -99,7 +101,7 @@ class RealStore:
             return Node(Kind.FOLDER, stamp=stamp, name=name)
         kind = Kind.FILE if stat.S_ISREG(status.st_mode) else Kind.OTHER
         inode = (status.st_dev, status.st_ino) if status.st_ino else None
-        return Node(kind, status.st_size, stamp=stamp, inode=inode, name=name)
+        return Node(kind, status.st_size, stamp=stamp, inode=inode, name=name, modified_ns=status.st_mtime_ns)
 
     def listing(self, folder: str) -> Listing:
         folders: list[str] = []

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from whatloads.engine.builder import ContextBuilder
 from whatloads.model import Owner, Part, Status
 
+SUMMARY = Part("[The model's own summary of the chat: size not known]\n", Owner.CHAT, "", label="Summary of the chat")
+
 
 class Loss(NamedTuple):
     """What becomes of the files of one layer in a compaction."""
@@ -39,7 +41,7 @@ def summary(builder: ContextBuilder) -> Part:
     """Return the part that takes the conversation's place, and with it that of the attachments."""
     for path in builder.scenario.attachments:
         builder.explain_no_effect(path, "the compaction replaced the read, and all that it loaded, with a summary")
-    return Part("[The model's own summary of the chat: size not known]\n", Owner.CHAT, "", label="Summary of the chat")
+    return SUMMARY
 
 
 def _parts(builder: ContextBuilder) -> list[Part]:

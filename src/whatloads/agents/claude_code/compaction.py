@@ -8,12 +8,10 @@ from whatloads.agents.claude_code.chat import SKILLS_LAYER, Chat
 from whatloads.agents.claude_code.framing import FileAccess, Load
 from whatloads.agents.claude_code.instructions import Triggered
 from whatloads.agents.claude_code.skill_files import SkillFile
-from whatloads.disk.modified import modified_at
 from whatloads.engine.builtin_parts import placeholder
 from whatloads.formats.text import js_head, js_length
-from whatloads.model import Evidence, Owner, Part, Status
+from whatloads.model import Evidence, Part, Status
 
-SUMMARY = Part("[Summary of the chat, which the model writes]\n", Owner.CHAT, "", label="Summary of the chat")
 _FILES_LAYER = "Restored after the compaction"
 _MOST_FILES = 5
 _LONGEST_SKILL = 20_000
@@ -23,6 +21,10 @@ _NOTICE_OF_A_CUT = 100
 _TIMES_ASSUMED = (
     "A compaction restores the five files that were modified last. whatloads goes by the times on disk now; "
     "each file that the chat edits pushes an older one out."
+)
+_ORDER_ASSUMED = (
+    "A compaction restores the five files that were modified last. Times differ between checkouts, so whatloads takes "
+    "the files that were read to be the newest, and then the instruction files in the order in which they load."
 )
 
 
@@ -52,13 +54,15 @@ class CompactedChat(Chat):
         seen.sort(key=lambda file: (-self._time_of(file), file.load is not None))
         kept, lost = seen[:_MOST_FILES], seen[_MOST_FILES:]
         if lost and any(file.load for file in seen):
-            builder.assume(_TIMES_ASSUMED)
+            builder.assume(_TIMES_ASSUMED if self._uses_times else _ORDER_ASSUMED)
             if builder.probe:
                 builder.probe.is_partial = True
         evidence = Evidence.ASSUMED if lost else None
         for file in lost:
             if file.load:
                 why = f"only the {_MOST_FILES} most recently modified of the {len(seen)} files in the chat are restored"
+                if not self._uses_times:
+                    why += ", and it is assumed to be older than those"
                 self._mark_lost(file.load, file.access, why, evidence)
         return [part for file in kept for part in self._restore(file, evidence)]
 
@@ -73,8 +77,15 @@ class CompactedChat(Chat):
                 self._mark_skill_lost(skill)
         return parts
 
+    @property
+    def _uses_times(self) -> bool:
+        """Findings, budgets and any answer without the home folder must be the same in every checkout."""
+        builder = self.builder
+        return builder.scenario.home and not builder.audit and builder.probe is None
+
     def _time_of(self, file: _SeenFile) -> int:
-        return modified_at(self.builder.surroundings.store, self.builder.disk.real(file.path)) or 0
+        node = self.builder.surroundings.store.node(self.builder.disk.real(file.path)) if self._uses_times else None
+        return (node.modified_ns or 0) if node else 0
 
     def _restore(self, file: _SeenFile, evidence: Evidence | None) -> list[Part]:
         builder = self.builder

@@ -5,9 +5,10 @@ from dataclasses import replace
 from whatloads.agents.claude_code import memory, output_styles, system_prompt
 from whatloads.agents.claude_code.agent_definitions import Subagents
 from whatloads.agents.claude_code.chat import READS_LAYER, SKILLS_LAYER, Chat
-from whatloads.agents.claude_code.compaction import SUMMARY, CompactedChat
+from whatloads.agents.claude_code.compaction import CompactedChat
 from whatloads.agents.claude_code.launch import Launch
 from whatloads.engine.builtin_parts import placeholder, tag
+from whatloads.engine.main_chat import SUMMARY
 from whatloads.model import Owner, Part
 
 _TASK = Part("[The task, which the main chat writes]\n", Owner.CHAT, "", label="The task")

@@ -6,12 +6,12 @@ from whatloads.agents.codex.config import Config
 from whatloads.agents.codex.models import Model
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.builtin_parts import placeholder
+from whatloads.engine.main_chat import SUMMARY
 from whatloads.engine.settings import note_unmodelled
-from whatloads.model import Owner, Part, Status
+from whatloads.model import Part, Status
 
 _LAYER = "Role instructions"
 _MODEL_SWITCH_FRAME_TOKENS = 27
-_SUMMARY = Part("[The model's own summary of the main chat]\n", Owner.CHAT, "", label="Summary of the chat")
 
 
 class Subagent:
@@ -51,7 +51,7 @@ class Subagent:
         """Return what stands between the history and the subagent's own work."""
         task = placeholder("Heading of the delegated task", 20)
         if self.is_summarised:
-            return [prompt.SUMMARY_PREAMBLE, _SUMMARY, task]
+            return [prompt.SUMMARY_PREAMBLE, SUMMARY, task]
         parts = [placeholder("Note to a new subagent", 67), *self._role_text()]
         if self._changes_model:
             parts.append(self._model_switch())
