@@ -85,7 +85,7 @@ def test_a_plugin_that_is_off_keeps_its_files_out_and_is_no_problem(box, files, 
 
 def test_a_plugin_that_is_not_installed_is_reported_only_with_the_home_folder(box):
     write(box, {".claude/settings.json": ENABLED})
-    assert problems(audit(box)) == {(Code.IGNORED_SETTING, ".claude/settings.json", "plugin:kit@mk")}
+    assert problems(audit(box)) == {(Code.NEVER_LOADS, ".claude/settings.json", "plugin:kit@mk")}
     without_home = audit(box, home=False)
     assert (problems(without_home), plugins(without_home)) == (set(), {"kit@mk": Status.EXCLUDED})
 

@@ -82,7 +82,7 @@ def test_a_broken_store_is_one_status(box):
 def test_what_a_plugin_never_sends_is_explained(box):
     context = context_of(box, INSTALLED | {f"{KIT}/AGENTS.md": "x", f"{KIT}/agents/a.md": "x"})
     assert statuses(context) == {KIT_SKILL: "listed", f"{KIT}/AGENTS.md": "ignored", f"{KIT}/agents/a.md": "ignored"}
-    assert problems(context) == {("never-loads", f"{KIT}/AGENTS.md", "in-plugin")}
+    assert problems(context) == {("never-loads", f"{KIT}/AGENTS.md", "plugin")}
 
 
 def test_a_plugin_that_repeats_a_skill_gets_a_hint(box):

@@ -1,6 +1,6 @@
 """Names the MCP servers and hooks that JSON files declare. No value is kept, because values can hold secrets."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from whatloads.engine.problems import parse_errors
@@ -8,7 +8,7 @@ from whatloads.engine.recorder import Recorder
 from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, json_with_comments
 from whatloads.formats.text import decode
-from whatloads.model import Status, UnmeasuredKind
+from whatloads.model import Code, Status, UnmeasuredKind
 
 _SERVER_EFFECT = "add its instructions and its tools' definitions to every request, while it is switched on"
 
@@ -19,16 +19,19 @@ class ServerTable(NamedTuple):
     """The value that should map each server's name to its declaration."""
 
 
-def read(recorder: Recorder, path: str) -> Settings:
+def read(
+    recorder: Recorder, path: str, parser: Callable[[bytes], Settings | ParseError] = json_with_comments
+) -> Settings:
     """A file that is absent or broken declares nothing. Few projects have these files, so no lookup is recorded."""
     content = recorder.read(path)
     if content is None:
         return {}
-    values = recorder.parse(path, content, json_with_comments)
+    values = recorder.parse(path, content, parser)
     if isinstance(values, ParseError):
-        reason = f"{values}, so its servers and hooks are not known."
+        reason = f"{values}, so nothing that it declares is used."
         recorder.set_status(path, Status.BROKEN, reason, line=values.line)
-        parse_errors.report_void_settings(recorder, path, parse_errors.bad_syntax(values))
+        error = parse_errors.bad_syntax(values)
+        parse_errors.report(recorder, Code.IGNORED_SETTING, path, error, "Nothing that this file declares is used")
         return {}
     return values
 

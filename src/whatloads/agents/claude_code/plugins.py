@@ -13,6 +13,7 @@ from whatloads.agents.claude_code.plugin_store import PluginStore, Unavailable
 from whatloads.agents.claude_code.settings import Origin, SettingsFile
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import parse_errors
+from whatloads.engine.problems.plugins import NO_INSTRUCTION_FILES, report_instruction_file, report_missing
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import matching_files
 from whatloads.formats.settings import line_of_key
@@ -133,13 +134,10 @@ def _from_marketplaces(
 
 
 def _report_unavailable(recorder: Recorder, plugin_id: str, switch: _Switch, why: Unavailable) -> None:
-    if not why.fix:
-        return
-    path, effect = switch.file.path, f"The plugin {plugin_id} is enabled and adds nothing"
-    line = line_of_key(recorder.peek(path), plugin_id) if path else None
-    recorder.notice(f"{effect}, because {why.cause}.", path, line)
-    if path:
-        recorder.report(Code.IGNORED_SETTING, path, f"plugin:{plugin_id}", effect, why.fix, cause=why.cause, line=line)
+    if why.fix:
+        path = switch.file.path
+        line = line_of_key(recorder.peek(path), plugin_id) if path else None
+        report_missing(recorder, plugin_id, path, line, why.cause, why.fix)
 
 
 def _among_skills(
@@ -193,13 +191,13 @@ def _with_dependencies_met(recorder: Recorder, outcomes: list[_Outcome], *, know
 
 
 def _drop_for_dependencies(recorder: Recorder, plugin: Plugin, missing: list[str], *, knows_store: bool) -> _Outcome:
-    cause = f"it depends on {series(missing)}, which no enabled plugin provides"
+    cause = f"it depends on {series(missing, most=5)}, which no enabled plugin provides"
     if not knows_store:
-        why = f"it depends on {series(missing)}, and --no-home leaves out the installed plugins"
+        why = f"it depends on {series(missing, most=5)}, and --no-home leaves out the installed plugins"
         return _Outcome(plugin.id, Status.EXCLUDED, why, plugin)
     path, line = plugin.manifest, line_of_key(recorder.peek(plugin.manifest), "dependencies")
     recorder.set_status(path, Status.BROKEN, f"{cause}, so the whole plugin is dropped.", line=line)
-    effect, fix = f"The whole plugin {plugin.id} is dropped", f"Install and enable {series(missing)}."
+    effect, fix = f"The whole plugin {plugin.id} is dropped", f"Install and enable {series(missing, most=5)}."
     recorder.report(Code.NEVER_LOADS, path, "key:dependencies", effect, fix, cause=cause, line=line)
     return _Outcome(plugin.id, Status.BROKEN, cause, plugin)
 
@@ -219,12 +217,9 @@ def _explain_instruction_files(recorder: Recorder, plugin: Plugin, is_below_work
     files = list(filter(recorder.disk.is_file, named))
     for folder in ("rules", RULES.folder):
         files += matching_files(recorder, paths.child(plugin.folder, folder), RULES.names)
-    cause = "a plugin's instruction files and rules are never sent"
     for path in files:
         if not is_below_working_dir:
-            recorder.set_status(path, Status.IGNORED, f"it belongs to the plugin {plugin.id}, and {cause}.")
-        effect, fix = (
-            f"The plugin {plugin.id} does not give the model this file",
-            "Move what the model needs to a skill.",
-        )
-        recorder.report(Code.NEVER_LOADS, path, "plugin", effect, fix, cause=cause, hint=True)
+            recorder.set_status(
+                path, Status.IGNORED, f"it belongs to the plugin {plugin.id}, and {NO_INSTRUCTION_FILES}."
+            )
+        report_instruction_file(recorder, plugin.id, path)

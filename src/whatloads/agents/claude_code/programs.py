@@ -13,12 +13,11 @@ from whatloads.agents.claude_code.plugin_manifest import Plugin, as_list
 from whatloads.agents.claude_code.roles import Role, Subagent
 from whatloads.agents.claude_code.settings import Origin
 from whatloads.agents.claude_code.skill_files import SkillFile
+from whatloads.engine import json_declarations
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
-from whatloads.formats.front_matter import ParseError
-from whatloads.formats.settings import dig, strict_json
-from whatloads.model import Code, Status, UnmeasuredKind
+from whatloads.formats.settings import Settings, dig, strict_json
+from whatloads.model import UnmeasuredKind
 
 _SERVERS_FILE = ".mcp.json"
 _CHARACTERS_PER_TOKEN = 4
@@ -214,13 +213,5 @@ def _plugin_declarations(recorder: Recorder, plugin: Plugin, key: str, usual_fil
         yield _Declaration(path, dig(table, key) or table)
 
 
-def _read(recorder: Recorder, path: str) -> object:
-    """Return None if the file is absent or broken. The parser's errors quote nothing of the file."""
-    content = recorder.read(path)
-    values = recorder.parse(path, content, strict_json) if content else None
-    if not isinstance(values, ParseError):
-        return values
-    recorder.set_status(path, Status.BROKEN, f"{values}, so nothing that it declares is used.", line=values.line)
-    error = parse_errors.bad_syntax(values)
-    parse_errors.report(recorder, Code.IGNORED_SETTING, path, error, "Nothing that this file declares is used")
-    return None
+def _read(recorder: Recorder, path: str) -> Settings:
+    return json_declarations.read(recorder, path, strict_json)

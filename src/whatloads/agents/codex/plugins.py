@@ -12,6 +12,7 @@ from whatloads.agents.codex.skills import Origin, PluginCopy, SkillRoot, SkillSe
 from whatloads.disk.store import Kind
 from whatloads.engine.builder import ContextBuilder
 from whatloads.engine.problems import parse_errors
+from whatloads.engine.problems.plugins import NO_INSTRUCTION_FILES, report_instruction_file, report_missing
 from whatloads.engine.problems.text import text_of
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import exclude_all, matching_files
@@ -119,9 +120,7 @@ class Plugins:
     def _report_missing(self, plugin_id: str, layer: Layer, cause: str, fix: str) -> None:
         builder, line = self._builder, layer.line(f"plugins.{plugin_id}")
         builder.record_plugin(plugin_id, Status.EXCLUDED, f"{builder.show(layer.path)} enables it, but {cause}.")
-        effect = f"The plugin {plugin_id} adds nothing"
-        builder.notice(f"{effect}: {cause}.", layer.path, line)
-        builder.report(Code.NEVER_LOADS, layer.path, f"plugin:{plugin_id}", effect, fix, cause=cause, line=line)
+        report_missing(builder, plugin_id, layer.path, line, cause, fix)
 
 
 def _switches(config: Config) -> dict[str, _Switch]:
@@ -193,10 +192,8 @@ def _explain_unsent_files(recorder: Recorder, copy: PluginCopy) -> None:
     for name in ("AGENTS.md", "CLAUDE.md"):
         path = paths.child(copy.folder, name)
         if text_of(recorder, path):
-            cause = "a plugin's instruction files are never sent"
-            recorder.set_status(path, Status.IGNORED, f"{cause}.")
-            effect, fix = "This file does not reach the model", "Copy what should hold into an AGENTS.md of your own."
-            recorder.report(Code.NEVER_LOADS, path, "in-plugin", effect, fix, cause=cause, hint=True)
+            recorder.set_status(path, Status.IGNORED, f"{NO_INSTRUCTION_FILES}.")
+            report_instruction_file(recorder, copy.id, path)
     for name, reason in _UNSENT_FOLDERS.items():
         for path, _ in recorder.disk.children(paths.child(copy.folder, name)):
             if path.endswith((".md", ".toml")):

@@ -7,13 +7,11 @@ from whatloads import paths
 from whatloads.agents.codex import shell
 from whatloads.agents.codex.config import HOOKS_FILE, Config
 from whatloads.agents.codex.plugins import ActivePlugin
+from whatloads.engine import json_declarations
 from whatloads.engine.builder import ContextBuilder
-from whatloads.engine.problems import parse_errors
 from whatloads.engine.recorder import Recorder
-from whatloads.engine.settings import read_settings
-from whatloads.formats.front_matter import ParseError
 from whatloads.formats.settings import Settings, dig, node_json
-from whatloads.model import Code, Status, UnmeasuredKind
+from whatloads.model import Status, UnmeasuredKind
 
 _LONGEST_SERVER_INSTRUCTIONS = 250
 _MOMENTS = {
@@ -61,7 +59,7 @@ def _record_servers(recorder: Recorder, config: Config, plugins: list[ActivePlug
 def _record_hooks(builder: ContextBuilder, config: Config, plugins: list[ActivePlugin]) -> None:
     files = [_Declarations(layer.path, layer.values) for layer in config.layers]
     for folder in dict.fromkeys(layer.folder for layer in config.layers):
-        files += _read(builder, paths.child(folder, HOOKS_FILE))
+        files.append(_read(builder, paths.child(folder, HOOKS_FILE)))
     for plugin in plugins:
         files += _in_plugin(builder, plugin, "hooks", f"hooks/{HOOKS_FILE}")
     moments = _MOMENTS if builder.chat_kind.subagent is None else _MOMENTS_IN_A_SUBAGENT
@@ -84,12 +82,8 @@ def _in_plugin(recorder: Recorder, plugin: ActivePlugin, key: str, usual_file: s
         yield _Declarations(plugin.copy.manifest_path, inline)
         return
     for written in plugin.manifest.paths_at(key) or [usual_file]:
-        yield from _read(recorder, paths.join(plugin.copy.folder, written))
+        yield _read(recorder, paths.join(plugin.copy.folder, written))
 
 
-def _read(recorder: Recorder, path: str) -> list[_Declarations]:
-    """Most set-ups have no such file, so it shows as a location only where it exists."""
-    values = read_settings(recorder, path, node_json) if recorder.disk.kind(path) else None
-    if isinstance(values, ParseError):
-        parse_errors.report(recorder, Code.IGNORED_SETTING, path, values, "Nothing that this file declares is used")
-    return [_Declarations(path, values)] if isinstance(values, dict) else []
+def _read(recorder: Recorder, path: str) -> _Declarations:
+    return _Declarations(path, json_declarations.read(recorder, path, node_json))

@@ -8,9 +8,10 @@ from whatloads.agents.copilot_cli.layout import Layout
 from whatloads.agents.copilot_cli.plugin_manifest import Plugin
 from whatloads.agents.copilot_cli.settings import SettingsFile
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.plugins import report_missing
 from whatloads.engine.settings import comma_list, read_or_ignore
 from whatloads.formats.settings import dig, json_with_comments, line_of_key
-from whatloads.model import Code, Status
+from whatloads.model import Status
 
 _MARKETPLACE_FILES = ("marketplace.json", ".github/plugin/marketplace.json", ".claude-plugin/marketplace.json")
 
@@ -127,10 +128,9 @@ class _Store:
 
     def _report_missing(self, plugin_id: str, file: str, cause: str) -> None:
         builder = self._builder
-        builder.record_plugin(plugin_id, Status.BROKEN, f"it is enabled, but {cause}.")
-        effect, fix = f"The plugin {plugin_id} adds nothing", "Install the plugin, or turn it off."
+        builder.record_plugin(plugin_id, Status.EXCLUDED, f"it is enabled, but {cause}.")
         line = line_of_key(builder.peek(file), plugin_id)
-        builder.report(Code.NEVER_LOADS, file, f"plugin:{plugin_id}", effect, fix, cause=cause, line=line)
+        report_missing(builder, plugin_id, file, line, cause, "Install the plugin, or turn it off.")
 
 
 def _records(state: SettingsFile) -> dict[str, _Record]:

@@ -5,9 +5,10 @@ from whatloads.agents.copilot_cli import plugin_manifest, skill_files
 from whatloads.agents.copilot_cli.plugin_manifest import Plugin
 from whatloads.agents.copilot_cli.plugin_store import FoundPlugin
 from whatloads.engine.builder import ContextBuilder
+from whatloads.engine.problems.plugins import NO_INSTRUCTION_FILES, report_instruction_file
 from whatloads.engine.recorder import Recorder
 from whatloads.engine.scanning import exclude_all
-from whatloads.model import Code, Status
+from whatloads.model import Status
 
 _INSTRUCTION_LOCATIONS = ("AGENTS.md", "CLAUDE.md", "rules", "instructions")
 
@@ -38,12 +39,10 @@ def _explain_instructions(builder: ContextBuilder, plugin: Plugin) -> None:
         locations += plugin_manifest.named_paths(builder, plugin.folder, plugin.manifest, "rules", rules)
     instruction_files = plugin_manifest.markdown_files(builder, locations, "**/*.md")
     unsent = [path for path in instruction_files if not reaches_the_model(builder, path)]
-    cause = "a plugin's instruction files and rules are not read"
     for path in unsent:
-        builder.set_status(path, Status.IGNORED, f"{cause}.")
+        builder.set_status(path, Status.IGNORED, f"{NO_INSTRUCTION_FILES}.")
     if unsent:
-        effect, fix = "This file is never sent", "Make it a skill, or copy it into the project."
-        builder.report(Code.NEVER_LOADS, unsent[0], "plugin", effect, fix, cause=cause, hint=True)
+        report_instruction_file(builder, plugin.id, unsent[0])
 
 
 def reaches_the_model(builder: ContextBuilder, path: str) -> bool:
