@@ -24,6 +24,8 @@ SCENES = {
     "findings": ("dark", WIDE, ["F", "down"]),
     "ladder": ("dark", WIDE, ["L", *["down"] * 6]),
     "what-if": ("light", WIDE, ["L", *["down"] * 6, "x"]),
+    "subagent": ("dark", WIDE, ["S", "down", "down", "enter", "3", "down", "down"]),
+    "compacted": ("light", NARROW, ["2", *"orders.ts", "enter", "escape", "K", "3"]),
     "picker": ("dark", WIDE, ["a"]),
     "applications": ("dark", WIDE, ["I"]),
     "help": ("light", WIDE, ["question_mark"]),

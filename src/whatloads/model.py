@@ -1,5 +1,6 @@
 """The answer to a scenario, as frozen values. Its paths are written as they are shown; see `paths.Naming`."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,6 +9,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from whatloads.formats.corrections import Correction
+from whatloads.formats.model_tokens import ModelTokens, estimate
 from whatloads.formats.tokens import count_tokens
 from whatloads.paths import Naming, child
 from whatloads.scenario import Scenario
@@ -432,6 +434,20 @@ class Context:
     @cached_property
     def chat_tokens(self) -> int:
         return sum(part.tokens for part in self.owned_by(Owner.CHAT))
+
+    @cached_property
+    def model_tokens(self) -> ModelTokens | None:
+        """What the agent's model counts for `tokens`, or None if the model or its tokenizer is unknown."""
+        return estimate(self.tokens, self.model, self.context_window) if self.model else None
+
+    @cached_property
+    def plugin_tokens(self) -> Counter[str]:
+        """What each plugin adds to `tokens`, by its id."""
+        tokens: Counter[str] = Counter()
+        for part in self.parts:
+            if part.plugin:
+                tokens[part.plugin] += part.user_tokens
+        return tokens
 
     @cached_property
     def warnings(self) -> list[Notice]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from whatloads import config
 from whatloads.agents import registry
 from whatloads.agents.registry import SOURCES
+from whatloads.engine.chat_kinds import UnknownSubagentError
 from whatloads.errors import UsageError
 from whatloads.project import Project
 from whatloads.scenario import Scenario, Setting
@@ -36,6 +37,27 @@ def chosen(
         return Covered(tuple(registry.AGENTS), "no agent has files of its own here")
     them = "it" if len(agents) == 1 else "them"
     return Covered(agents, f"{config.FILE_NAME} names {them}" if team else f"the repository has files for {them}")
+
+
+def lacking_subagent(project: Project, scenario: Scenario, agents: Sequence[str]) -> dict[str, str]:
+    """Return the agents to leave out because they lack the scenario's subagent, each with a sentence that says so.
+
+    If no agent has it, none is left out, so that the command fails with the list of the real ones.
+    """
+    if scenario.subagent is None:
+        return {}
+    modelled = [agent for agent in map(registry.agent_named, agents) if agent.models_subagents]
+    lacking = {}
+    for agent in modelled:
+        try:
+            project.context(for_agent(scenario, agent.id), explain_unread=False)
+        except UnknownSubagentError:
+            lacking[agent.id] = left_out(agent.id, scenario)
+    return lacking if len(lacking) < len(modelled) else {}
+
+
+def left_out(agent: str, scenario: Scenario) -> str:
+    return f'{registry.NAMES[agent]} has no subagent "{scenario.subagent}" here, so it is left out.'
 
 
 def for_agent(scenario: Scenario, agent: str) -> Scenario:

@@ -11,10 +11,11 @@ from itertools import takewhile
 from typing import Protocol
 
 from whatloads import paths
+from whatloads.analysis import private_plugins
 from whatloads.disk.disk import Disk
 from whatloads.formats import credentials
 from whatloads.formats.text import as_utf8, decode
-from whatloads.model import Context, FileStatus, Lookup, Notice, Part
+from whatloads.model import Context, FileStatus, Lookup, Notice, Part, Plugin, Unmeasured
 from whatloads.project import Project
 from whatloads.scenario import Scenario
 
@@ -97,6 +98,11 @@ class Sharing:
 
     def context(self, context: Context) -> Context:
         """Return a context whose texts may be shared, and whose token counts are still the real ones."""
+        context = private_plugins.withheld(
+            context,
+            [plugin for plugin in context.plugins if self._is_private_plugin(plugin)],
+            [source for source in context.unmeasured if source.path and self.privacy_of(source.path)],
+        )
         message = self._message
         return replace(
             context,
@@ -107,6 +113,9 @@ class Sharing:
             lookups=tuple(map(self._lookup, context.lookups)),
             notices=tuple(dict.fromkeys(map(self.notice, context.notices))),
             assumptions=tuple(map(message, context.assumptions)),
+            plugins=tuple(replace(plugin, reason=message(plugin.reason)) for plugin in context.plugins),
+            unmeasured=tuple(map(self._unmeasured, context.unmeasured)),
+            model=context.model if context.model and message(context.model) == context.model else None,
             # No shared output shows these.
             skills=(),
             agent_definitions=(),
@@ -132,6 +141,20 @@ class Sharing:
             note="" if is_private else self._message(part.note),
             cut=self._message(part.cut),
         )
+
+    def _is_private_plugin(self, plugin: Plugin) -> bool:
+        """A plugin is the team's if the repository holds it, or if it is not installed and a shared file names it."""
+        if self._with_home:
+            return False
+        if plugin.path is None:
+            return not any(plugin.id in text for text in self._public_texts)
+        folder, root = self._real(plugin.path), self._project.root
+        return not paths.is_within(folder, root) or bool(
+            self._project.tree().ignored_part(paths.relative(folder, root))
+        )
+
+    def _unmeasured(self, source: Unmeasured) -> Unmeasured:
+        return replace(source, name=self._message(source.name), effect=self._message(source.effect))
 
     def _lookup(self, lookup: Lookup) -> Lookup:
         """Withhold a location if it was taken from a private settings file."""
@@ -222,9 +245,12 @@ class Sharing:
     @cached_property
     def _public_text(self) -> str:
         """The text of the files that may be shared, and the names of all files that were read."""
+        return "\n".join([*self._public_texts, *self._contents])
+
+    @cached_property
+    def _public_texts(self) -> list[str]:
         public = (content for path, content in self._contents.items() if not self._privacy[path])
-        texts = [credentials.masked(decode(content.data)) for content in public]
-        return "\n".join([*texts, *self._contents])
+        return [credentials.masked(decode(content.data)) for content in public]
 
 
 class _Fragments:
@@ -256,8 +282,12 @@ def _shared_beginning(fragment: str, text: str, position: int) -> str:
 
 
 def _forms(line: str) -> set[str]:
-    """Return a line and its quoted values, as they are written and as they look when escaped for JSON or HTML."""
-    written = [line.strip(), *(string for string, sign_of_key in _QUOTED.findall(line) if not sign_of_key)]
+    """Return a line and its quoted values, as they are written and as they look when escaped for JSON or HTML.
+
+    A key is no value, unless it is a plugin's id, such as `name@marketplace`.
+    """
+    values = (string for string, sign_of_key in _QUOTED.findall(line) if not sign_of_key or "@" in string)
+    written = [line.strip(), *values]
     forms: set[str] = set()
     for text in written:
         if len(text) >= _SHORTEST_FRAGMENT and any(map(str.isalnum, text)):

@@ -30,9 +30,9 @@ def open_or_show(project: Project, scenario: Scenario, options: argparse.Namespa
         show(project, scenario, options.format, all_applications=options.all)
         return
     # Mistakes in the configuration or the flags are reported before the app takes over the terminal.
-    # Only options need a context to be checked, so the usual start waits for no scan.
+    # Only options and a subagent need a context to be checked, so the usual start waits for no scan.
     config.load(project.disk(), project.root)
-    if scenario.settings or scenario.persona is not None:
+    if scenario.settings or scenario.persona is not None or scenario.subagent is not None:
         project.context(scenario, explain_unread=False)
     elif scenario.agent is not None:
         project.choose(scenario)

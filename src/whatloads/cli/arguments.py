@@ -132,8 +132,14 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
     return module, parser.parse(argv)
 
 
-def question(options: argparse.Namespace, env: Mapping[str, str] | None = None) -> "tuple[Project, Scenario]":
-    """Return the project and the scenario that DIR and the scenario options describe."""
+def question(
+    options: argparse.Namespace, env: Mapping[str, str] | None = None, *, keep_agents: bool = False
+) -> "tuple[Project, Scenario]":
+    """Return the project and the scenario that DIR and the scenario options describe.
+
+    For a command with several agents, those that lack the subagent are taken out of `options.agents` with a notice.
+    A command that reports them itself passes `keep_agents`.
+    """
     from whatloads.question import ask, with_one_agent
 
     project, scenario = ask(
@@ -151,8 +157,24 @@ def question(options: argparse.Namespace, env: Mapping[str, str] | None = None) 
         env=env,
     )
     if "agents" in options:
+        if scenario.subagent is not None and not keep_agents:
+            options.agents = _agents_with_subagent(project, scenario, options.agents)
         return project, scenario
     return project, with_one_agent(project, scenario, about=[options.path] if "path" in options else [])
+
+
+def _agents_with_subagent(project: "Project", scenario: "Scenario", named: Sequence[str]) -> Sequence[str]:
+    from whatloads.analysis import several
+    from whatloads.errors import UsageError
+
+    try:
+        agents = several.covered(project, named).agents
+        lacking = several.lacking_subagent(project, several.spread_options(scenario, agents), agents)
+    except UsageError:
+        return named  # The command meets the same error, and words it for the place where its output goes.
+    for sentence in lacking.values():
+        warn(f"notice: {sentence}")
+    return [agent for agent in agents if agent not in lacking] if lacking else named
 
 
 def _top_level_parser() -> Flags:

@@ -1,10 +1,14 @@
 """This module holds the pieces of text and JSON that several commands print."""
 
+from dataclasses import asdict
+
 from whatloads.agents.registry import AGENTS
+from whatloads.analysis.chat_losses import kind_of
 from whatloads.analysis.descriptions import description_of
 from whatloads.cli.output import JsonObject, Styled, bold, dim, line, warn
 from whatloads.disk.disk import Disk
 from whatloads.model import Context, FileStatus, Notice, Part, Status
+from whatloads.presentation.chat_text import chat_title
 from whatloads.presentation.signs import EVIDENCE, GLYPHS
 from whatloads.presentation.status_colours import STATUS_COLOURS
 from whatloads.wording import capitalised
@@ -16,10 +20,12 @@ def glyph(status: Status) -> Styled:
 
 
 def print_heading(context: Context) -> None:
-    """Print which agent the answer is for, and in which working directory."""
+    """Print which agent the answer is for, in which working directory, and for which chat."""
     agent = AGENTS[context.agent]
     working_dir = context.naming.from_home(context.scenario.working_dir)
     line(bold(agent.name), f" ({agent.id} {agent.version}, {EVIDENCE[agent.evidence]}) in {working_dir}")
+    if title := chat_title(context):
+        line(Styled(title, "magenta"))
     if context.chosen_because:
         line(dim(f"Chosen because {context.chosen_because}; --agent picks another."))
     if context.scope:
@@ -39,7 +45,22 @@ def context_json(context: Context) -> JsonObject:
     return {
         "agent": context.agent,
         "chosen_because": context.chosen_because or None,
+        **chat_json(context),
         "notices": [notice_json(notice) for notice in context.notices],
+    }
+
+
+def chat_json(context: Context) -> JsonObject:
+    """Say which chat was built. It is the main one if the agent's rules for the requested one are not known."""
+    kind = kind_of(context)
+    return {"subagent": kind.subagent, "compacted": kind.is_compacted}
+
+
+def beside_the_total_json(context: Context) -> JsonObject:
+    """Return what a reader of `tokens` also needs: the model's own count, and the sources that `tokens` lacks."""
+    return {
+        "model_tokens": asdict(context.model_tokens) if context.model_tokens else None,
+        "unmeasured": [asdict(source) for source in context.unmeasured],
     }
 
 
@@ -50,6 +71,7 @@ def part_json(part: Part) -> JsonObject:
         "text": part.text,
         "trigger": part.trigger,
         "cut": part.cut or None,
+        "plugin": part.plugin,
     }
 
 

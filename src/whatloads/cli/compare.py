@@ -15,14 +15,16 @@ from whatloads.disk.disk import Disk
 from whatloads.formats.tokens import TOKENIZER
 from whatloads.model import Notice, Status
 from whatloads.presentation import grid
+from whatloads.presentation.chat_text import chat_title
 from whatloads.presentation.signs import GLYPHS, Fold, fold
 from whatloads.presentation.status_colours import STATUS_COLOURS
-from whatloads.wording import plural
+from whatloads.wording import plural, series
 
 _MIN_PATH_WIDTH = 14
 _MIN_SCREEN_WIDTH = 120
 """The table may be this wide even in a narrower terminal."""
 _MAX_NOTICES_PER_AGENT = 3
+_MAIN_CHAT = "Main chat"
 
 
 def declare(flags: Flags) -> None:
@@ -36,20 +38,26 @@ def declare(flags: Flags) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    project, scenario = question(options)
+    project, scenario = question(options, keep_agents=True)
     with progress_line() as set_activity:
         agents = tuple(AGENTS) if options.all else several.covered(project, options.agents).agents
         scenario = several.spread_options(scenario, agents)
+        lacking = several.lacking_subagent(project, scenario, agents)
+        agents = tuple(agent for agent in agents if agent not in lacking)
         columns = {agent: compare.column(project, scenario, agent) for agent in counted(set_activity, "Agent", agents)}
     comparison = Comparison(agents, columns)
     rows = [row for row in comparison.rows if row.disagrees or not options.disagree]
     agents_by_notice = _agents_by_notice(comparison)
+    left_out = {Notice(sentence): [agent] for agent, sentence in lacking.items()}
     if options.format == "json":
-        as_json(_json(comparison, rows, agents_by_notice, project.disk(scenario)))
+        as_json(_json(comparison, rows, left_out | agents_by_notice, project.disk(scenario)))
     else:
+        _print_chat(comparison)
         _print_targets(comparison)
         _print_table(comparison, rows)
         _print_unread_and_repeated(comparison)
+    for notice in left_out:
+        warn(f"notice: {notice.message}")
     _print_notices(agents_by_notice, agents)
 
 
@@ -71,7 +79,13 @@ def _json(
     return {
         "tokenizer": TOKENIZER,
         "agents": [
-            {"agent": agent, "tokens": column.context.tokens, "vendor_tokens": column.context.vendor_tokens}
+            {
+                "agent": agent,
+                **common.chat_json(column.context),
+                "tokens": column.context.tokens,
+                "vendor_tokens": column.context.vendor_tokens,
+                **common.beside_the_total_json(column.context),
+            }
             for agent, column in comparison.columns.items()
         ],
         "files": [_row_json(comparison, row, disk) for row in rows],
@@ -89,6 +103,17 @@ def _row_json(comparison: Comparison, row: Row, disk: Disk) -> JsonObject:
         for agent, column in comparison.columns.items()
     }
     return {"path": row.path, "disagree": row.disagrees, "verdicts": statuses}
+
+
+def _print_chat(comparison: Comparison) -> None:
+    """Say which columns are about a subagent or a compacted chat. The others have the main chat."""
+    agents_by_title: dict[str, list[str]] = {}
+    for agent, column in comparison.columns.items():
+        agents_by_title.setdefault(chat_title(column.context) or _MAIN_CHAT, []).append(AGENTS[agent].name)
+    if list(agents_by_title) != [_MAIN_CHAT]:
+        for title, names in agents_by_title.items():
+            line(Styled(title, "magenta"), f": {series(names, most=len(names))}")
+        line()
 
 
 def _print_targets(comparison: Comparison) -> None:
@@ -124,6 +149,8 @@ def _print_table(comparison: Comparison, rows: Sequence[Row]) -> None:
     line(bold(f"{'your tokens ≈':{path_width}} {grid.totals(comparison, agents)}"))
     line()
     _print_legend({status for row in rows for status in row.statuses.values()})
+    if any(column.context.unmeasured for column in comparison.columns.values()):
+        line(dim("+ marks a total that leaves out unknown text, such as that of MCP servers and hooks."))
     line(dim("whatloads why PATH --agent ID gives the reason for a cell."))
 
 

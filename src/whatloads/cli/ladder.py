@@ -13,7 +13,7 @@ from whatloads.cli.output import JsonObject, Styled, as_json, as_markdown, bold,
 from whatloads.cli.progress import progress_line
 from whatloads.formats.text import visible_line
 from whatloads.model import Context
-from whatloads.presentation import ladder_text
+from whatloads.presentation import chat_text, ladder_text
 from whatloads.presentation.signs import about
 from whatloads.wording import plural
 
@@ -85,6 +85,8 @@ def _print_text(context: Context, ladder: Ladder, *, show_all: bool) -> None:
             else:
                 _print_location(context, row[0], width)
     line(bold(f"Your text: {about(context.tokens)} tokens."), dim(f" {ladder_text.ABSENT} marks empty places."))
+    if context.unmeasured:
+        line(dim(f"The total leaves out {chat_text.unknown_text(context.unmeasured)}."))
 
 
 def _print_empty_locations(text: str, width: int) -> None:

@@ -84,6 +84,7 @@ def _agent_definition_json(context: Context, definition: AgentDefinition) -> Jso
         "tools": definition.tools,
         "overrides": definition.overrides,
         "selected": definition.selected,
+        "subagent": definition.is_subagent,
         "body_tokens": count_tokens(definition.body) if definition.path else None,
     }
 

@@ -13,6 +13,7 @@ from whatloads.analysis.compare import Comparison
 from whatloads.analysis.support import SupportFile
 from whatloads.checks.finding import Audit
 from whatloads.cost.result import Breakdown
+from whatloads.engine.chat_kinds import UnknownSubagentError
 from whatloads.errors import UsageError
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import Context
@@ -56,7 +57,8 @@ def compare_agents(
             columns[agent] = compare.column(project, scenario, agent)
             columns[agent].context.counted()
         except UsageError as error:
-            errors[agent] = str(error)
+            is_lacking = isinstance(error, UnknownSubagentError)
+            errors[agent] = several.left_out(agent, scenario) if is_lacking else str(error)
             columns.pop(agent, None)
         if is_new or agent == agents[-1]:
             comparison = Comparison(agents, dict(columns), dict(errors))
@@ -93,7 +95,10 @@ def find_support_files(
 def run_audit(project: Project, scenario: Scenario, checkpoint: Checkpoint) -> Audit:
     from whatloads.checks.audit import audit
 
-    return audit(project, scenario, _agents_in_use(project, scenario), costs=True, progress=lambda _: checkpoint())
+    in_use = _agents_in_use(project, scenario)
+    lacking = several.lacking_subagent(project, scenario, in_use)
+    agents = [agent for agent in in_use if agent not in lacking]
+    return audit(project, scenario, agents, costs=True, progress=lambda _: checkpoint())
 
 
 def break_down_costs(project: Project, context: Context, checkpoint: Checkpoint) -> Breakdown:

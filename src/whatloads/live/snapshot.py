@@ -6,6 +6,7 @@ from functools import cached_property
 
 from whatloads.analysis.applications import Application
 from whatloads.analysis.changes import Changes
+from whatloads.analysis.chat_losses import ChatLosses
 from whatloads.analysis.compare import Comparison
 from whatloads.analysis.ladder import Ladder, ladder_of
 from whatloads.analysis.support import SupportFile
@@ -27,6 +28,8 @@ class Snapshot:
     """This is the time at which a change on disk last altered the prompt."""
     message_parts: tuple[Part, ...] = ()
     """These parts of the user's files are in the prompt only because of the message."""
+    chat_losses: ChatLosses | None = None
+    """This is what a subagent or a compacted chat lacks. It is None for the main chat."""
     has_solutions: bool = False
     """Whether there are solutions and applications to choose from."""
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from whatloads import paths
-from whatloads.analysis import applications, changes
+from whatloads.analysis import applications, changes, chat_losses
 from whatloads.analysis.changes import Changes
 from whatloads.errors import UsageError
 from whatloads.formats.tokens import load_vocabulary
@@ -191,6 +191,7 @@ class Worker:
                 tree=self._project.tree(),
                 changes=latest_changes,
                 message_parts=self._message_parts(context),
+                chat_losses=chat_losses.compared_with_main_chat(self._project, context),
                 has_solutions=applications.has_any(self._project, context),
                 error="",
                 rejected_scenario=None,

@@ -6,6 +6,7 @@ from itertools import groupby
 from whatloads.agents.registry import NAMES, PROFILES
 from whatloads.analysis.compare import Comparison, Repeat, Row
 from whatloads.model import Status
+from whatloads.presentation.chat_text import more_mark
 from whatloads.wording import series
 
 CELL = 7
@@ -50,5 +51,7 @@ def repeat_sentence(repeat: Repeat) -> str:
 def _total(comparison: Comparison, agent: str) -> str:
     if agent not in comparison.columns:
         return "?" if agent in comparison.errors else "…"
-    tokens = comparison.columns[agent].context.tokens
-    return f"{tokens:,}" if tokens < 100_000 else f"{round(tokens / 1000):,}k"
+    context = comparison.columns[agent].context
+    mark = more_mark(context)
+    in_full = f"{context.tokens:,}{mark}"
+    return in_full if len(in_full) < CELL else f"{round(context.tokens / 1000):,}k{mark}"

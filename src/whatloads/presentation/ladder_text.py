@@ -10,6 +10,7 @@ from whatloads.analysis.ladder import Ladder, Location, State, above, runs
 from whatloads.engine.agent import LookupGroup
 from whatloads.formats.inert import code_span
 from whatloads.model import Context, FileStatus, Status
+from whatloads.presentation.chat_text import chat_title, unknown_text
 from whatloads.presentation.signs import GLYPHS, about, supposition
 from whatloads.wording import plural
 
@@ -63,6 +64,8 @@ def empty_places(context: Context, ladder: Ladder, locations: Sequence[Location]
 def markdown(context: Context, ladder: Ladder) -> str:
     """Return the handout. Its table has one row for each group of locations, so that it fits a slide."""
     lines = [f"# Where {AGENTS[context.agent].name} looks", ""]
+    if title := chat_title(context):
+        lines += [f"Chat: {_table_code_span(title)}.", ""]
     if what_if := supposition(context, _table_code_span):
         lines += [f"What if: {what_if}.", ""]
     lines += [
@@ -71,6 +74,8 @@ def markdown(context: Context, ladder: Ladder) -> str:
         *(_markdown_row(context, ladder, group) for group in ladder.groups),
         f"| **Your text** | | | **{about(context.tokens)}** |",
     ]
+    if context.unmeasured:
+        lines += ["", f"The total leaves out {unknown_text(context.unmeasured)}."]
     return "\n".join(lines) + "\n"
 
 

@@ -8,7 +8,7 @@ from whatloads import paths
 from whatloads.agents.registry import AGENTS
 from whatloads.analysis.applications import Application
 from whatloads.engine.agent import Holds
-from whatloads.model import AgentDefinition, Context, Evidence, FileStatus, Lookup, Part, Status
+from whatloads.model import AgentDefinition, Context, Evidence, FileStatus, Lookup, Part, Plugin, Status
 from whatloads.wording import series
 
 GLYPHS = {
@@ -55,9 +55,9 @@ class NotLoaded(NamedTuple):
     ignored: list[FileStatus]
 
 
-def sentence(file_status: FileStatus) -> str:
-    """Return a file's status and its reason, as in "Shadowed: CLAUDE.md turns AGENTS.md off."."""
-    return f"{file_status.status.capitalize()}: {file_status.reason}"
+def sentence(subject: FileStatus | Plugin) -> str:
+    """Return a file's or a plugin's status and its reason, as in "Shadowed: CLAUDE.md turns AGENTS.md off."."""
+    return f"{subject.status.capitalize()}: {subject.reason}"
 
 
 def about(tokens: int | None) -> str:

@@ -8,6 +8,7 @@ from whatloads.checks.check_run import CheckRun
 from whatloads.checks.finding import Cost
 from whatloads.config import Limits
 from whatloads.model import Context, Owner
+from whatloads.presentation.chat_text import more_mark
 from whatloads.report import chart
 from whatloads.report.chart import Segment
 from whatloads.report.markup import Child, Html, details, path, table, tag
@@ -41,7 +42,7 @@ def size_section(result: CheckRun, contexts: Mapping[str, Context]) -> Child:
             "div.row",
             tag("a", NAMES[agent], href=f"#{agent}"),
             chart.bar(bars[agent], full_width_tokens, drawn_budget),
-            tag("b.n", f"{context.tokens:,}"),
+            tag("b.n", f"{context.tokens:,}{more_mark(context)}"),
             tag(
                 "span.n", _worst_case_figure(worst_cases[agent], result.limits[agent]) if agent in worst_cases else None
             ),
@@ -52,6 +53,8 @@ def size_section(result: CheckRun, contexts: Mapping[str, Context]) -> Child:
         "The bars count the tokens from the repository's files. A token is about three quarters of a word. This text "
         "is sent again with each turn of a chat, and leaves less room for the work itself."
     )
+    if any(context.unmeasured for context in contexts.values()):
+        intro += " A + marks a total that leaves out unknown text, such as that of MCP servers and hooks."
     legend = chart.legend({segment for tokens in bars.values() for segment in tokens}, drawn_budget)
     return tag("p.intro", intro), tag("div.chart.totals", headings, rows), legend
 

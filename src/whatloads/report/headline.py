@@ -23,6 +23,8 @@ def _new_chat_tile(contexts: Collection[Context]) -> Html:
     costliest = max(contexts, key=lambda context: context.tokens)
     fewest_tokens = min(context.tokens for context in contexts)
     caption = f"to {NAMES[costliest.agent]}"
+    if costliest.unmeasured:
+        caption += ", and some unknown text"
     if fewest_tokens != costliest.tokens:
         caption += f"; the least is {fewest_tokens:,}"
     return _tile("In a new chat", costliest.tokens, "tokens", caption, section_id="size")

@@ -4,8 +4,10 @@ from collections.abc import Hashable, Sequence
 from itertools import groupby
 
 from whatloads.agents.registry import AGENTS
+from whatloads.analysis.chat_losses import kind_of
 from whatloads.model import Context, Evidence, FileStatus, Layer, Owner, Part
-from whatloads.presentation.signs import glyph_status, not_loaded, part_remarks
+from whatloads.presentation import chat_text
+from whatloads.presentation.signs import glyph_status, not_loaded, part_remarks, sentence
 from whatloads.report import chart
 from whatloads.report.markup import Child, Html, details, more_item, path, prose, tag
 from whatloads.report.side_by_side import glyph
@@ -28,9 +30,15 @@ def article(context: Context) -> Html:
     agent = AGENTS[context.agent]
     return tag(
         "article.agent",
-        tag("h3", agent.name, tag("span.total", tag("b", f"{context.tokens:,}"), " tokens")),
+        tag(
+            "h3",
+            agent.name,
+            tag("span.total", tag("b", f"{context.tokens:,}{chat_text.more_mark(context)}"), " tokens"),
+        ),
         tag("p.note", _introduction(context)),
         _layer_chart(context) if context.layers else tag("p", "It sends none of the repository's files."),
+        _plugins(context),
+        _unmeasured(context),
         _files_not_sent(context),
         _notices(context),
         details("The assembled text, in the order in which it is sent", _prompt(context)),
@@ -41,6 +49,15 @@ def article(context: Context) -> Html:
 def _introduction(context: Context) -> str:
     agent = AGENTS[context.agent]
     sentences = [f"Version {agent.version}.", f"{_EVIDENCE[agent.evidence]}."]
+    kind = kind_of(context)
+    if kind.subagent is not None:
+        sentences.append(f"This is the prompt of its subagent {kind.subagent}.")
+    elif kind.is_compacted:
+        sentences.append("This is its prompt after a compaction.")
+    if context.model_tokens and context.tokens:
+        sentences.append(f"The total is {chat_text.model_count(context.model_tokens)}.")
+    if context.unmeasured:
+        sentences.append(f"The total leaves out {chat_text.unknown_text(context.unmeasured)}.")
     if context.vendor_tokens:
         sentences.append(f"Its built-in prompt adds about {context.vendor_tokens:,} tokens.")
     else:
@@ -84,6 +101,24 @@ def _part_label(context: Context, part: Part) -> Child:
     if remarks := part_remarks(part):
         label.append(tag("small", " ", "; ".join(remarks)))
     return label
+
+
+def _plugins(context: Context) -> Child:
+    items = []
+    for plugin in context.plugins:
+        tokens = context.plugin_tokens[plugin.id]
+        cost = f" {plural(tokens, 'token')}" if tokens else None
+        items.append(tag("li", glyph(plugin.status), path(plugin.id), cost, tag("div.muted", prose(sentence(plugin)))))
+    return details(plural(len(items), "plugin"), tag("ul.reasons", items)) if items else None
+
+
+def _unmeasured(context: Context) -> Child:
+    items = []
+    for source in context.unmeasured:
+        limit = f", at most {plural(source.max_tokens, 'token')}" if source.max_tokens is not None else None
+        title = capitalised(chat_text.source_title(source))
+        items.append(tag("li", title, limit, tag("div.muted", chat_text.source_sentence(source))))
+    return details(f"{plural(len(items), 'source')} of unknown text", tag("ul.remarks", items)) if items else None
 
 
 def _files_not_sent(context: Context) -> Child:

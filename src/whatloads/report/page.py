@@ -121,6 +121,8 @@ def _describe_scenario(scenario: Scenario, naming: paths.Naming) -> Child:
         "skills in use": ", ".join(scenario.skills),
         "the message": scenario.message,
         "the agent definition": scenario.persona,
+        "the subagent": scenario.subagent,
+        "the moment": "after a compaction" if scenario.compacted else "",
         "options": ", ".join(f"{setting.agent}:{setting.key}={setting.value}" for setting in scenario.settings),
         "treated as deleted": ", ".join(map(naming.show, scenario.without)),
     }

@@ -52,6 +52,8 @@ class Goal:
     skill: str = ""
     hide: str = ""
     imagine: str = ""
+    subagent: str = ""
+    compacted: bool = False
 
     def apply_if_reached(self, before: Scenario, current: Scenario, naming: Naming) -> Scenario | None:
         """Returns `before` with this goal's changes, or None if `current` does not have them all yet.
@@ -88,6 +90,14 @@ class Goal:
             if content is None:
                 return None
             result = replace(result, imagined=(*before.imagined, (path, content)))
+        if self.subagent:
+            if current.subagent != self.subagent:
+                return None
+            result = replace(result, subagent=self.subagent)
+        if self.compacted:
+            if not current.compacted:
+                return None
+            result = replace(result, compacted=True)
         return result
 
 

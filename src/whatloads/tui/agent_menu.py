@@ -1,4 +1,4 @@
-"""The agent menu switches the agent and sets its options, in the picker and in the command palette."""
+"""The agent menu switches the agent or its chat, and sets its options, in the picker and in the command palette."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -33,6 +33,20 @@ class AgentMenu:
         heading = f"Options of {AGENTS[self._context.agent].name}"
         choices = [*self.agents(), Choice("", "", None), Choice(heading, "", None), *self.options()]
         self._app.push_screen(Picker("Agent", choices), _run_chosen)
+
+    def open_chats(self) -> None:
+        """Offer the main chat and each subagent."""
+        current = self._context.scenario.subagent
+        subagents = {item.id: item for item in self._context.agent_definitions if item.is_subagent}
+
+        def choice(title: str, note: str, subagent: str | None) -> Choice[Action]:
+            action = partial(self._edit_scenario, edits.set_subagent(subagent))
+            return Choice(title, note, action, is_current=subagent == current)
+
+        choices = [choice("Main chat", "", None)]
+        for name in sorted(subagents, key=str.lower):
+            choices.append(choice(name, "subagent" if subagents[name].path else "built-in subagent", name))
+        self._app.push_screen(Picker("Chat", choices, filtered=len(choices) > _MOST_WITHOUT_FILTER), _run_chosen)
 
     def agents(self) -> Iterator[Choice[Action]]:
         for agent in AGENTS.values():

@@ -47,6 +47,8 @@ _COMMANDS = {
     "Prompt: save the selected part": "save(False)",
     "File: open in the editor": "edit",
     "File: copy its path": "copy_path",
+    "Chat: show a subagent's, or the main chat": "pick_chat",
+    "Chat: after a compaction, or before it": "toggle_compacted",
     "What if: hide the selected file, or bring it back": "hide",
     "What if: reset": "reset",
     "Verify: check the prediction against the installed agent": "verify",

@@ -33,7 +33,18 @@ def set_working_dir(folder: str) -> Edit:
 
 
 def switch_agent(agent: str) -> Edit:
-    return lambda scenario: replace(scenario, agent=agent)
+    """A subagent belongs to one agent, so another agent starts with its main chat."""
+    return lambda scenario: scenario if scenario.agent == agent else replace(scenario, agent=agent, subagent=None)
+
+
+def set_subagent(name: str | None) -> Edit:
+    """Show a subagent's chat, or the main chat for None. Either starts before any compaction."""
+    return lambda scenario: replace(scenario, subagent=name, compacted=False)
+
+
+def toggle_compacted(scenario: Scenario) -> Scenario:
+    """Only the main chat's compaction is known, so this leaves a subagent's chat."""
+    return replace(scenario, subagent=None, compacted=scenario.subagent is not None or not scenario.compacted)
 
 
 def toggle_home(scenario: Scenario) -> Scenario:

@@ -13,9 +13,11 @@ from textual.widgets import Label
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
+from whatloads.analysis.chat_losses import ChatLosses, kind_of
 from whatloads.formats.text import visible_line
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context
+from whatloads.presentation import chat_text
 from whatloads.presentation.signs import EVIDENCE, about, signed, supposition
 from whatloads.tui.tabs import Tab
 from whatloads.tui.widgets.lines import shorten
@@ -76,9 +78,10 @@ class Header(Widget):
         self._files_tab = Button("Files", action="focus_files", id="tab-files")
         self._tabs = {tab: Button(tab.title, action=tab.action, id=f"tab-{tab.pane_id}") for tab in Tab}
         self._scope = Button(action="pick_scope", id="scope")
+        self._chat = Button(action="pick_chat", id="chat")
         self._what_if = Button(action="reset", id="what-if")
         self._error = Button(action="reread", id="error")
-        for button in (self._error, self._what_if, self._verification):
+        for button in (self._error, self._chat, self._what_if, self._verification):
             button.display = False
 
     def compose(self) -> ComposeResult:
@@ -94,6 +97,7 @@ class Header(Widget):
             yield self._files_tab
             yield from self._tabs.values()
             yield self._scope
+        yield self._chat
         yield self._what_if
         yield self._error
 
@@ -122,6 +126,7 @@ class Header(Widget):
         if context := self.snapshot.context:
             self._show_first_line(context)
             self._show_scope(context)
+            self._chat.show(_chat_text(context, self.snapshot.chat_losses))
             self._what_if.show(_what_if_text(context))
 
     def _show_first_line(self, context: Context) -> None:
@@ -164,7 +169,10 @@ class Header(Widget):
         facts = [f"as if {paths.name(path)} were saved" for path, _ in scenario.drafts]
         if context.scope:
             facts.append(context.scope)
-        facts += [f"{key}={value}" for key, value in scenario.options.items() if f"{key} {value}," not in context.scope]
+        options = scenario.options
+        if context.target and context.target.application == options.get("application"):
+            options.pop("application", None)  # The scope names it.
+        facts += [f"{key}={value}" for key, value in options.items()]
         if not scenario.home:
             facts.append("no home")
         facts.append(f"{EVIDENCE[agent.evidence]} {agent.version}")
@@ -189,6 +197,15 @@ def _notices_text(count: int, *, is_narrow: bool) -> Content:
     return Content(f"⚠ {count if is_narrow else plural(count, 'notice')}")
 
 
+def _chat_text(context: Context, losses: ChatLosses | None) -> Content:
+    title = visible_line(chat_text.chat_title(context))
+    if not title:
+        return Content("")
+    way_back = "K undoes" if kind_of(context).is_compacted else "S changes"
+    summary = f": {chat_text.lost_share(losses)}" if losses else ""
+    return Content.assemble((title, "bold"), f" ({way_back}){summary}")
+
+
 def _what_if_text(context: Context) -> Content:
     description = supposition(context)
     if not description:
@@ -200,7 +217,7 @@ def _totals_text(context: Context, change: int, detail: _Detail) -> Content:
     pieces = []
     if detail >= _Detail.LABELS:
         pieces.append(("yours ", "$text-muted"))
-    pieces.append((about(context.tokens), "bold"))
+    pieces.append((about(context.tokens) + chat_text.more_mark(context), "bold"))
     if detail >= _Detail.UNIT:
         pieces.append((" tokens", "$text-muted"))
     if change:

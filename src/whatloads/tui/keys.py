@@ -13,6 +13,8 @@ SCREEN_BINDINGS: list[Binding] = [
     Binding("a", "pick_agent", "agent", id="agent", tooltip="switch the agent, or set its options"),
     Binding("I", "pick_application", "applications", id="applications", tooltip="Intent Architect's applications"),
     Binding("B", "both_contexts", "Intent Architect's two contexts side by side", show=False, id="both-contexts"),
+    Binding("S", "pick_chat", "show a subagent's chat, or the main chat", show=False, id="subagent"),
+    Binding("K", "toggle_compacted", "show the chat after a compaction, or before it", show=False, id="compacted"),
     Binding("x", "hide", "hide", id="hide", tooltip="what if this file were gone? Again brings it back"),
     Binding("right_square_bracket", "switch_tab(1)", "next tab", id="next-tab"),
     Binding("left_square_bracket", "switch_tab(-1)", "previous tab", show=False, id="previous-tab"),

@@ -16,6 +16,7 @@ from textual.screen import Screen
 from textual.widget import AwaitMount
 from textual.widgets import Static
 
+from whatloads.agents.registry import AGENTS
 from whatloads.analysis import applications, what_if
 from whatloads.analysis.changes import Changes
 from whatloads.engine.family import Destination
@@ -378,7 +379,7 @@ class MainScreen(Screen[None]):
         self._application_picker = None
         self._request_extras()
         if destination:
-            self.edit_scenario(partial(applications.switched_to, destination))
+            self.scenario = replace(applications.switched_to(destination, self.scenario), subagent=None)
             self.chosen_because = ""
 
     async def action_both_contexts(self) -> None:
@@ -405,6 +406,25 @@ class MainScreen(Screen[None]):
     def action_pick_agent(self) -> None:
         if menu := self.agent_menu():
             menu.open()
+
+    def action_pick_chat(self) -> None:
+        context, menu = self.snapshot.context, self.agent_menu()
+        if context is None or menu is None:
+            return
+        agent = AGENTS[context.agent]
+        if agent.models_subagents or context.scenario.subagent is not None:
+            menu.open_chats()
+        else:
+            self.notify(f"What a subagent of {agent.name} gets is not known.", severity="warning")
+
+    def action_toggle_compacted(self) -> None:
+        if (context := self.snapshot.context) is None:
+            return
+        agent = AGENTS[context.agent]
+        if agent.models_compaction or self.scenario.compacted:
+            self.edit_scenario(edits.toggle_compacted)
+        else:
+            self.notify(f"What survives a compaction in {agent.name} is not known.", severity="warning")
 
     def action_hide(self) -> None:
         context, path = self.snapshot.context, self.selection.file

@@ -13,6 +13,7 @@ Kind = Literal[
     "attachment",
     "skill",
     "agent_definition",
+    "plugin",
     "text",
     "line",
     "lookups",
@@ -30,7 +31,7 @@ class Selection:
     layer: str | None = None
     """This is a file's layer in the prompt, a lookup's group, or a skill's level (entry, body or support)."""
     detail: str = ""
-    """This is a part's label, a support file, an agent definition's id, a lookup's location, or the text to show."""
+    """This is a part's label, a support file, a definition's or a plugin's id, a location, or the text to show."""
     line: int | None = None
     agent: str | None = None
     """This is the column of a cell in the Compare tab."""

@@ -9,7 +9,18 @@ from textual.binding import Binding, BindingType
 from whatloads import paths
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Evidence, FileStatus, Layer, Owner, Part, Status
-from whatloads.presentation.signs import GLYPHS, Fold, about, fold, glyph_status, lookups_by_step, not_loaded
+from whatloads.presentation import chat_text
+from whatloads.presentation.signs import (
+    GLYPHS,
+    Fold,
+    about,
+    fold,
+    glyph_status,
+    lookups_by_step,
+    not_loaded,
+    sentence,
+    signed,
+)
 from whatloads.tui.panes.pane import FOLD, TabPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
@@ -57,21 +68,105 @@ class Layers(TabPane):
                 "Your text",
                 Selection(),
                 tone="strong",
-                note="the whole prompt",
+                note=_total_note(context),
                 share=(0, 0),
-                figures=(about(context.tokens),),
+                figures=(about(context.tokens) + chat_text.more_mark(context),),
                 figure_tone="strong",
                 change=self.snapshot.changes.total or None,
             )
+        yield from self._losses(context)
         layers = sorted(context.layers, key=lambda layer: -layer.tokens) if self._sorts_by_size else context.layers
         largest_tokens = max((layer.tokens for layer in layers), default=0)
         for layer in layers:
             yield from self._layer(context, layer, largest_tokens)
+        yield from self._plugins(context)
+        yield from self._unmeasured(context)
         yield from self._not_loaded(context)
         yield from self._notices(context)
         yield from self._not_from_files(context, Owner.CHAT, "Message and attachments", context.chat_tokens)
         yield from self._not_from_files(context, Owner.BUILTIN, "Vendor's own text", context.vendor_tokens)
         yield from self._lookups(context)
+
+    def _losses(self, context: Context) -> Iterable[Row]:
+        comparison = self.snapshot.chat_losses
+        if comparison is None or not comparison.losses:
+            return ()
+
+        def rows() -> Iterator[Row]:
+            for loss in comparison.losses:
+                title = chat_text.loss_title(loss)
+                if loss.paths and not loss.is_index:
+                    selection = Selection("file", loss.paths[0])
+                else:
+                    selection = Selection("text", detail=f"{title}: {loss.reason or 'this chat does not get it.'}")
+                yield Row(
+                    ("lost", loss.title),
+                    title,
+                    selection,
+                    depth=1,
+                    glyph=GLYPHS[loss.status],
+                    glyph_tone=loss.status,
+                    note=loss.reason,
+                    figures=(signed(-loss.tokens),),
+                )
+
+        head = Row(
+            "lost",
+            chat_text.losses_title(context),
+            Selection("text", detail=chat_text.losses_summary(context, comparison)),
+            tone="strong",
+            figures=(signed(-comparison.lost_tokens),),
+            figure_tone="strong",
+        )
+        return self._group(head, rows(), open_by_default=True)
+
+    def _plugins(self, context: Context) -> Iterable[Row]:
+        if not context.plugins:
+            return ()
+        rows = (
+            Row(
+                ("plugin", plugin.id),
+                plugin.id,
+                Selection("plugin", detail=plugin.id),
+                depth=1,
+                glyph=GLYPHS[plugin.status],
+                glyph_tone=plugin.status,
+                note="" if plugin.status.reaches_the_model else sentence(plugin),
+                figures=(f"{context.plugin_tokens[plugin.id]:,}" if context.plugin_tokens[plugin.id] else "-",),
+            )
+            for plugin in context.plugins
+        )
+        head = Row(
+            "plugins",
+            f"Plugins ({len(context.plugins):,})",
+            Selection("text", detail="Each plugin's tokens are its share of the layers above."),
+            tone="strong",
+            note="counted above",
+            figures=(f"{context.plugin_tokens.total():,}",),
+            figure_tone="dim",
+        )
+        return self._group(head, rows, open_by_default=True)
+
+    def _unmeasured(self, context: Context) -> Iterable[Row]:
+        if not context.unmeasured:
+            return ()
+        rows = (
+            Row(
+                source,
+                chat_text.source_title(source),
+                # The selection has no path, because the preview would show the declaration with its secrets.
+                Selection("text", detail=chat_text.source_sentence(source)),
+                depth=1,
+                glyph="?",
+                glyph_tone="dim",
+                note=source.path or "",
+                figures=(chat_text.source_size(source),),
+            )
+            for source in context.unmeasured
+        )
+        selection = Selection("text", detail=f"The totals leave out {chat_text.unknown_text(context.unmeasured)}.")
+        head = Row("unmeasured", f"Not measured ({len(context.unmeasured):,})", selection, tone="strong")
+        return self._group(head, rows, open_by_default=True)
 
     def _lookups(self, context: Context) -> Iterator[Row]:
         rows = (
@@ -221,6 +316,11 @@ class Layers(TabPane):
         selection = Selection("text", detail="What no verdict says, and what whatloads had to guess.")
         head = Row(NOTICES, title, selection, tone="strong" if context.warnings else "dim", note=note)
         return self._group(head, rows(), open_by_default=False) if context.warnings or context.assumptions else ()
+
+
+def _total_note(context: Context) -> str:
+    count = context.model_tokens
+    return f"{about(count.estimate)} for {count.model}" if count and context.tokens else "the whole prompt"
 
 
 def _part_note(context: Context, part: Part) -> str:

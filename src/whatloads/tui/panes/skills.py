@@ -25,6 +25,7 @@ class Skills(TabPane):
     HELP = "A skill costs its index entry always, its body once it is used, and a support file only if that is read."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "use", "use", id="use", tooltip="use the skill, or pick the agent definition; again to undo"),
+        Binding("d", "dispatch", "as subagent", id="dispatch", tooltip="show what this subagent gets; again to undo"),
         Binding("s", "sort", "sort by size", id="sort", tooltip="by size, or in the agent's order"),
     ]
 
@@ -41,14 +42,34 @@ class Skills(TabPane):
         row, context = self.outline.current, self.snapshot.context
         if not (row and row.selection and context):
             return
-        path, detail = row.selection.path, row.selection.detail
-        if row.selection.kind == "agent_definition":
-            definitions = {(definition.path, definition.id): definition for definition in context.agent_definitions}
-            self._pick(context, definitions[path, detail])
+        path = row.selection.path
+        if definition := self._definition_under_cursor(context):
+            self._pick(context, definition)
         elif skill := next((skill for skill in context.skills if skill.path == path), None):
             self._use(context, skill)
         elif path:
             self._refuse(context, path)
+
+    def action_dispatch(self) -> None:
+        if (context := self.snapshot.context) is None:
+            return
+        definition, agent = self._definition_under_cursor(context), AGENTS[context.agent]
+        if not agent.models_subagents:
+            self.notify(f"What a subagent of {agent.name} gets is not known.", severity="warning")
+        elif definition is None:
+            self.notify("Select an agent definition first.", severity="warning")
+        elif definition.is_subagent:
+            is_shown = context.scenario.subagent == definition.id
+            self.post_message(EditScenario(edits.set_subagent(None if is_shown else definition.id)))
+        else:
+            self.notify(f"The main chat cannot hand work to {definition.id}.", severity="warning")
+
+    def _definition_under_cursor(self, context: Context) -> AgentDefinition | None:
+        row = self.outline.current
+        if not (row and row.selection and row.selection.kind == "agent_definition"):
+            return None
+        definitions = {(definition.path, definition.id): definition for definition in context.agent_definitions}
+        return definitions[row.selection.path, row.selection.detail]
 
     def _use(self, context: Context, skill: Skill) -> None:
         scenario = context.scenario
@@ -63,7 +84,9 @@ class Skills(TabPane):
 
     def _pick(self, context: Context, definition: AgentDefinition) -> None:
         key = AGENTS[context.agent].definition_option
-        if key is None:
+        if definition.is_subagent and (key is None or not definition.selectable):
+            self.action_dispatch()
+        elif key is None:
             self.notify("This agent only hands work to its agent definitions; none can be chosen.", severity="warning")
         elif definition.selectable:
             is_set = context.scenario.options.get(key) == definition.id
@@ -90,7 +113,7 @@ class Skills(TabPane):
         yield _heading(f"Skills ({len(skills):,})", ("index", "body", "support"))
         for skill in skills:
             yield from self._skill(context, skill)
-        if not context.skills:
+        if not context.skills and not filter_text:
             locations = places_for(context, Holds.SKILLS)
             title = "None. The agent looked in:" if locations else "This agent does not read any."
             yield Row(None, title, depth=1, tone="dim")
@@ -163,8 +186,11 @@ class Skills(TabPane):
             return _figure(entry), _figure(count_tokens(definition.body)), ""
 
         facts = []
-        tone = "" if definition.selectable else "dim"
-        if definition.selected:
+        tone = "" if definition.selectable or definition.is_subagent else "dim"
+        if definition.is_subagent and definition.id == context.scenario.subagent:
+            facts.append("shown as subagent")
+            tone = "strong"
+        elif definition.selected:
             facts.append("chosen")
             tone = "strong"
         if not path:

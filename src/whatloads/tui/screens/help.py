@@ -37,6 +37,7 @@ _SEVERITIES = {
 }
 _WORDS = {
     "≈ tokens": "o200k tokens, which stand in for each vendor's own count",
+    "≈1,200+": "the total leaves out unknown text, such as that of MCP servers and hooks",
     "yours": "your files, with the frames that the agent puts around them",
     "recorded": "the rule was seen in what the real agent sent",
     "from source": "the rule was read in the agent's code",

@@ -10,6 +10,7 @@ from whatloads.analysis.descriptions import description_of
 from whatloads.disk.disk import Disk
 from whatloads.live.snapshot import Snapshot
 from whatloads.model import Context, Owner, Part, Status, marked_as_assumed
+from whatloads.presentation import chat_text
 from whatloads.presentation.signs import about, first_file, lookups_by_step, persona_facts, signed
 from whatloads.tui.selection import Selection
 from whatloads.tui.views.finding import finding_view
@@ -40,12 +41,12 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
         case "file" if selection.path and context.naming.locate(selection.path) in context.scenario.without:
             return View(hidden_sentence(selection.path, snapshot), blocks=[on_disk(selection.path, context, disk)])
         case "prompt":
-            return _overview(context) if context.layers else _where_it_looked(context)
+            return _overview(context) if _has_text(snapshot, context) else _where_it_looked(context)
         case "lookups":
             return _where_it_looked(context)
         case "layer":
             return _layer(selection, context)
-        case "folder" if selection.path == "." and not context.layers:
+        case "folder" if selection.path == "." and not _has_text(snapshot, context):
             return _where_it_looked(context)
         case "folder":
             return _folder(selection.path or ".", context)
@@ -55,11 +56,18 @@ def view_of(selection: Selection, snapshot: Snapshot, context: Context, disk: Di
             return _skill(selection, context, disk)
         case "agent_definition":
             return _agent_definition(selection, context, disk)
+        case "plugin":
+            return _plugin(selection.detail, context)
         case "text" if selection.path in context.file_statuses:
             return replace(_file(selection, context, disk), sentence=selection.detail, status=None, remarks=())
         case "text":
             return View(selection.detail, keeps_scroll=True)
     return _file(selection, context, disk)
+
+
+def _has_text(snapshot: Snapshot, context: Context) -> bool:
+    """Whether any of the user's text loads, in this chat or in the main chat."""
+    return bool(context.layers or (snapshot.chat_losses and snapshot.chat_losses.losses))
 
 
 def _indices(context: Context, is_wanted: Callable[[Part], bool]) -> list[int]:
@@ -71,6 +79,10 @@ def _overview(context: Context) -> View:
     text = (
         f"{AGENTS[context.agent].name} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
     )
+    if context.model_tokens and context.tokens:
+        text += f" That is {chat_text.model_count(context.model_tokens)}."
+    if context.unmeasured:
+        text += f" The total leaves out {chat_text.unknown_text(context.unmeasured)}."
     general = [notice.message for notice in context.warnings if not notice.path]
     return View(f"{text} {_how_to_choose(context) or 'Select a file to see why it is in or out.'}", remarks=general)
 
@@ -87,7 +99,7 @@ def _where_it_looked(context: Context) -> View:
     for group, lookups in lookups_by_step(context).items():
         text = "".join(f"{'✓' if lookup.present else ' '} {lookup.place}\n" for lookup in lookups)
         blocks.append(Block(group, text, "dim", group))
-    if context.layers:
+    if context.layers or chat_text.chat_title(context):
         return View(f"{agent.name} looks in these places; ✓ marks those that exist.", blocks=blocks)
     advice = _how_to_choose(context) or f"Create {first_file(context)} to begin, or press a to try another agent."
     return View(f"Nothing of yours loads. {advice} {agent.name} looked here:", blocks=blocks)
@@ -109,6 +121,15 @@ def _layer(selection: Selection, context: Context) -> View:
         )
     name = selection.path or selection.detail or selection.layer
     return View(f"{name}: {tokens} tokens in {plural(len(parts), 'part')}.", marked=marked)
+
+
+def _plugin(plugin_id: str, context: Context) -> View:
+    plugin = next((plugin for plugin in context.plugins if plugin.id == plugin_id), None)
+    if plugin is None:
+        return View(f"{plugin_id} is gone.", keeps_scroll=True)
+    marked = _indices(context, lambda part: part.plugin == plugin_id)
+    cost = f" It adds {about(context.plugin_tokens[plugin_id])} tokens." if marked else ""
+    return View(plugin.reason + cost, plugin.status, marked=marked, keeps_scroll=not marked)
 
 
 def _folder(folder: str, context: Context) -> View:

@@ -1,0 +1,86 @@
+"""This module words which chat is shown, what it lacks, the model's own count, and the text that cannot be measured."""
+
+from collections.abc import Sequence
+
+from whatloads.analysis.chat_losses import ChatLosses, Loss, kind_of
+from whatloads.formats.model_tokens import ModelTokens
+from whatloads.model import Context, Unmeasured, UnmeasuredKind
+from whatloads.presentation.signs import about
+from whatloads.wording import plural, series
+
+_SOURCE_NOUNS = {
+    UnmeasuredKind.MCP: "MCP server",
+    UnmeasuredKind.HOOK: "hook",
+    UnmeasuredKind.SETTING: "setting",
+    UnmeasuredKind.REMOTE: "remote source",
+}
+
+
+def chat_title(context: Context) -> str:
+    """Name the chat. The result is empty for the main chat before any compaction, which is the usual one."""
+    kind = kind_of(context)
+    if kind.subagent is not None:
+        return f"Subagent {kind.subagent}"
+    return "After a compaction" if kind.is_compacted else ""
+
+
+def losses_title(context: Context) -> str:
+    return "Lost in the compaction" if kind_of(context).is_compacted else "Only in the main chat"
+
+
+def losses_summary(context: Context, comparison: ChatLosses) -> str:
+    """Return a sentence such as "The subagent lacks ≈900 of the main chat's ≈1,200 tokens."."""
+    lost = about(comparison.lost_tokens) if comparison.losses else "none"
+    total = about(comparison.main_chat_tokens)
+    if kind_of(context).is_compacted:
+        return f"The chat has lost {lost} of the {total} tokens that it had."
+    return f"The subagent lacks {lost} of the main chat's {total} tokens."
+
+
+def lost_share(comparison: ChatLosses) -> str:
+    """Return the same in a few words, for the app's header."""
+    return f"{about(comparison.lost_tokens)} of {about(comparison.main_chat_tokens)} tokens are missing"
+
+
+def loss_title(loss: Loss) -> str:
+    return f"{loss.title} ({len(loss.paths):,})" if loss.is_index and loss.paths else loss.title
+
+
+def model_count(count: ModelTokens) -> str:
+    """Return words such as "≈7,140 (6,490 to 7,670) for claude-opus-5-6, 0.7% of its context window of 1,000,000"."""
+    text = about(count.estimate)
+    if count.low != count.high:
+        text += f" ({count.low:,} to {count.high:,})"
+    text += f" for {count.model}"
+    if count.window:
+        text += f", {_percentage(count.estimate / count.window)} of its context window of {count.window:,}"
+    return text
+
+
+def _percentage(share: float) -> str:
+    return "under 0.1%" if share < 0.001 else f"{share:.1%}"
+
+
+def source_title(source: Unmeasured) -> str:
+    return f"{_SOURCE_NOUNS[source.kind]} {source.name}"
+
+
+def source_size(source: Unmeasured) -> str:
+    return "?" if source.max_tokens is None else f"≤{source.max_tokens:,}"
+
+
+def source_sentence(source: Unmeasured) -> str:
+    declared = f" {source.path} declares it." if source.path else ""
+    return f"It can {source.effect}.{declared}"
+
+
+def unknown_text(sources: Sequence[Unmeasured]) -> str:
+    """Return words such as "unknown text from 2 hooks". Their limits do not add up, since a hook can run often."""
+    kinds = [source.kind for source in sources]
+    counts = (plural(kinds.count(kind), noun) for kind, noun in _SOURCE_NOUNS.items() if kind in kinds)
+    return f"unknown text from {series(counts)}"
+
+
+def more_mark(context: Context) -> str:
+    """Return the sign that follows a total to which unmeasured sources may add."""
+    return "+" if context.unmeasured else ""
