@@ -68,7 +68,7 @@ def test_a_fingerprint_outlives_an_edit_above_the_finding(box, check):
 
 def test_an_annotation_escapes_its_properties_and_its_text(box, check):
     box.write({ODD: UNSCOPED})
-    heading, annotation, summary = check("github").splitlines()
+    heading, annotation, *_, summary = check("github").splitlines()
     opening, text = annotation[2:].split("::")
     assert opening == "warning file=.claude/rules/a b%2Cü%250A#[x].md,line=2,title=whatloads unscoped-rule"
     assert [line.split()[0] for line in text.split("%0A")] == [".claude/rules/a", "Fix:", "Agents:"]
