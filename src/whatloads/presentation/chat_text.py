@@ -39,6 +39,8 @@ def losses_summary(context: Context, comparison: ChatLosses) -> str:
 
 def lost_share(comparison: ChatLosses) -> str:
     """Return the same in a few words, for the app's header."""
+    if not comparison.losses:
+        return "none of your text is missing"
     return f"{about(comparison.lost_tokens)} of {about(comparison.main_chat_tokens)} tokens are missing"
 
 

@@ -145,7 +145,7 @@ class Layers(TabPane):
             figures=(f"{context.plugin_tokens.total():,}",),
             figure_tone="dim",
         )
-        return self._group(head, rows, open_by_default=True)
+        return self._group(head, rows, open_by_default=bool(context.plugin_tokens))
 
     def _unmeasured(self, context: Context) -> Iterable[Row]:
         if not context.unmeasured:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from whatloads import paths
 from whatloads.agents.registry import AGENTS
+from whatloads.analysis.chat_losses import kind_of
 from whatloads.analysis.descriptions import description_of
 from whatloads.disk.disk import Disk
 from whatloads.live.snapshot import Snapshot
@@ -76,9 +77,9 @@ def _indices(context: Context, is_wanted: Callable[[Part], bool]) -> list[int]:
 
 def _overview(context: Context) -> View:
     files = len({part.path for part in context.owned_by(Owner.USER) if part.path})
-    text = (
-        f"{AGENTS[context.agent].name} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
-    )
+    subagent = kind_of(context).subagent
+    receiver = AGENTS[context.agent].name if subagent is None else f"The subagent {subagent}"
+    text = f"{receiver} is given {about(context.tokens)} tokens from {plural(files, 'file')} of yours."
     if context.model_tokens and context.tokens:
         text += f" That is {chat_text.model_count(context.model_tokens)}."
     if context.unmeasured:
