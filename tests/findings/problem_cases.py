@@ -8,6 +8,9 @@ from dataclasses import dataclass
 import pytest
 
 from whatloads.agents.registry import NAMES
+from whatloads.engine.problems.authors import is_document
+
+LOSSES = ("never-loads", "skill-dropped")
 
 
 @dataclass(frozen=True)
@@ -66,12 +69,14 @@ def problems_of(box, agent, files, *, home=False, **scenario):
             assert NAMES[agent] not in sentence
             assert has_folder_outside or box.root.as_posix() not in sentence
     assert lost_without_a_cause(audited) == []
+    lost_documents = {each.path for each in audited.problems if each.code in LOSSES and is_document(each.path)}
+    assert lost_documents <= audited.file_statuses.keys()
     return audited.problems
 
 
 def lost_without_a_cause(context):
     """Return the files that have the general reason, though a problem says why they are lost."""
-    lost = {problem.path for problem in context.problems if problem.code in ("never-loads", "skill-dropped")}
+    lost = {problem.path for problem in context.problems if problem.code in LOSSES}
     return [file.path for file in context.files if file.path in lost and "does not read this place" in file.reason]
 
 

@@ -160,3 +160,9 @@ def test_a_problem_that_arises_only_from_another_working_directory_carries_that_
     [finding] = findings_of(box, files, "codex")
     assert (finding.path, finding.severity, finding.problem.working_dir) == ("AGENTS.md", "hint", "web")
     assert finding.message.endswith("This happens when the agent starts in web/.")
+
+
+def test_agents_that_refuse_valid_yaml_for_different_reasons_are_not_merged(box):
+    files = {".agents/skills/a/SKILL.md": '---\nname: a\ndescription: Does it.\nx: 1\nx: "\x7f"\n---\nDo it.\n'}
+    findings = findings_of(box, files, "codex", "copilot-cli", "opencode", code="skill-dropped")
+    assert [finding.agents for finding in findings] == [("codex", "copilot-cli"), ("opencode",)]

@@ -137,6 +137,13 @@ def test_a_refused_fix_holds_no_other_back(box):
     assert [change.path for change in audit_of(box, files, "claude-code").changes] == [".claude/rules/b.md"]
 
 
+def test_a_skill_is_not_repaired_if_it_pushes_another_out_of_a_full_index(box):
+    skills = {f".github/skills/s{n}/SKILL.md": skill(f"s{n}", description="Word " * 200) for n in range(20)}
+    misspelt = {".github/skills/a/SKILL.md.txt": skill("a", description="Word " * 200)}
+    audit = audit_of(box, {**SOURCES, **skills, **misspelt, INSTRUCTIONS: WRONG_KEY}, "copilot-cli")
+    assert [change.path for change in audit.changes] == [INSTRUCTIONS]
+
+
 def test_of_two_files_only_one_gets_the_name(clone):
     clone.write({**SOURCES, ".claude/rules/a.mdc": GOOD_RULE, ".claude/rules/a.md.txt": GOOD_RULE + "More."})
     clone.run("check", "--fix")

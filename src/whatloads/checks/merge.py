@@ -31,9 +31,9 @@ _KEYS_OF_AN_AGENTS_RULES = ("name", "folder", "size", "budget", "by")
 
 def _claim(problem: Problem) -> Hashable:
     """Return what a problem says that may be false of another agent. Only problems with equal claims are merged."""
-    is_about_the_file = problem.key.partition(":")[0] not in _KEYS_OF_AN_AGENTS_RULES and not problem.is_quirk
+    is_about_the_file = problem.key.partition(":")[0] not in _KEYS_OF_AN_AGENTS_RULES
     if problem.code in _WHOLE_OUTCOMES and is_about_the_file:
-        return problem.working_dir
+        return problem.cause if problem.is_quirk else None, problem.working_dir
     return problem.effect, problem.cause, problem.working_dir, problem.attachment is None
 
 

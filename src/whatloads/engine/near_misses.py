@@ -48,6 +48,7 @@ NEAR_MISSES = (
     NearMiss(FileKind.INSTRUCTIONS, _COPILOT_INSTRUCTIONS),
     NearMiss(FileKind.INSTRUCTIONS, r"INTENT\.md"),
     NearMiss(FileKind.RULE, r"[^/]+\.(?i:instructions\.md|mdc)"),
+    NearMiss(FileKind.RULE, r"\.opencode/rules/(?:[^/]+/)*[^/]+\.md"),
     NearMiss(FileKind.AGENT_DEFINITION, r"[^/]+\.(?:agent|chatmode)\.md"),
     NearMiss(FileKind.COMMAND, r"[^/]+\.prompt\.md"),
 )
