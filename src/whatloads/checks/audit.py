@@ -37,7 +37,7 @@ def audit(
     """
     team = config.load(project.disk(), project.root).with_flags(budget, start_budget)
     limits = {agent: team.limits_of(agent) for agent in agents}
-    inspection = Inspection(project, scenario, agents, progress, each_alone=are_named or bool(team.agents))
+    inspection = Inspection(project, scenario, agents, progress, are_named=are_named or bool(team.agents))
     merger, about_files, kept_about_files = inspection.merger, inspection.all_findings(), inspection.findings()
 
     wants_costs = costs or any(own.has_any for own in limits.values())

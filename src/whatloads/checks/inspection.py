@@ -21,15 +21,15 @@ class Inspection:
     """The findings are those of `agents`. Any other agent is looked at only when it is asked about."""
 
     def __init__(
-        self, project: Project, scenario: Scenario, agents: Sequence[str], progress: Progress, *, each_alone: bool
+        self, project: Project, scenario: Scenario, agents: Sequence[str], progress: Progress, *, are_named: bool
     ) -> None:
-        """With `each_alone`, each agent gets the findings that it would get if it were the only one."""
+        """If the agents `are_named`, each gets the findings that it would get if it were the only one."""
         self.project = project
         self.scenario = scenario
         self.agents = agents
         self.progress = progress
         self.merger = FileMerger(project.disk(scenario), project.naming, agents)
-        self._each_alone = each_alone
+        self.are_named = are_named
         self._ignore_list = config.load(project.disk(), project.root).ignore
         self._dead_globs = DeadGlobs(project, scenario, progress)
         self._contexts: dict[str, Context] = {}
@@ -38,7 +38,7 @@ class Inspection:
 
     def of(self, project: Project) -> "Inspection":
         """Return the same inspection of other files."""
-        return Inspection(project, self.scenario, self.agents, self.progress, each_alone=self._each_alone)
+        return Inspection(project, self.scenario, self.agents, self.progress, are_named=self.are_named)
 
     def context(self, agent: str) -> Context:
         """Return an agent's context for the user's own scenario."""
@@ -71,7 +71,7 @@ class Inspection:
 
     def _relevant_problems(self) -> dict[str, list[Problem]]:
         asked = {agent: self.context(agent) for agent in self.agents}
-        groups = [{agent: context} for agent, context in asked.items()] if self._each_alone else [asked]
+        groups = [{agent: context} for agent, context in asked.items()] if self.are_named else [asked]
         relevant: dict[str, list[Problem]] = {}
         for group in groups:
             problems = {agent: list(self.problems(agent)) for agent in group}

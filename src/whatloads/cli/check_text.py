@@ -42,6 +42,8 @@ def print_result(result: CheckRun, fail_on: Severity, *, show_all: bool) -> None
     log_line()
     _print_costs(result, show_all=show_all)
     log_line()
+    if fixable := sum(finding.is_fixable for finding in result.audit.findings):
+        log_line(f"--fix can correct {plural(fixable, 'finding')}; --diff shows how.")
     print_summary(result, fail_on)
 
 
@@ -54,8 +56,6 @@ def print_summary(result: CheckRun, fail_on: Severity) -> None:
     """Print the last line, which says whether the run passed and counts the findings."""
     label = Styled("Failed", "red") if result.audit.fails(fail_on) else Styled("Passed", "green")
     tests = f"; {plural(result.tests, 'test')} of {config.FILE_NAME} run" if result.tests else ""
-    if fixable := sum(finding.is_fixable for finding in result.audit.findings):
-        log_line(f"--fix can correct {plural(fixable, 'finding')}; --diff shows how.")
     if stale := result.stale_entries:
         entries = "1 stale entry, which matches" if stale == 1 else f"{stale:,} stale entries, which match"
         log_line(f"{baseline.FILE_NAME} has {entries} no finding; --write-baseline updates it.")

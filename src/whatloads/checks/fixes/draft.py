@@ -50,9 +50,10 @@ class Draft:
 
     @cached_property
     def agents_in_use(self) -> set[str]:
-        """The checked agents, and those that the repository has files for."""
+        """The agents that someone has named, and those that the repository has files for."""
         project = self.project
-        return {*self.inspection.agents, *SOURCES.agents_with_files(project.root, project.tree().candidate_files)}
+        named = self.inspection.agents if self.inspection.are_named else ()
+        return {*named, *SOURCES.agents_with_files(project.root, project.tree().candidate_files)}
 
     @cached_property
     def identities(self) -> set[Identity]:
