@@ -218,3 +218,11 @@ def test_only_hooks_that_can_add_text_to_this_chat_are_named(box):
     assert unmeasured(box.context(subagent="Explore")) == {}
     assert unmeasured(box.context(options={"settings": '{"disableAllHooks": true}'})) == {}
     assert "SECRET" not in repr(audit(box))
+
+
+def test_a_plugin_is_dropped_with_the_one_that_it_depends_on(box):
+    needs = {"a": ["b"], "b": ["c@skills-dir"], "c": ["absent"], "d": ["e"], "e": ["d"]}
+    for name, dependencies in needs.items():
+        manifest = {"name": name, "dependencies": dependencies}
+        write(box, {f"~/.claude/skills/{name}/.claude-plugin/plugin.json": manifest})
+    assert list(plugins(box.context()).values()) == [Status.BROKEN] * 3 + [Status.LOADED] * 2

@@ -7,6 +7,7 @@ from sandbox import notices, statuses, with_header
 from verify.launching import ROOT, copy_of
 
 from whatloads.engine.chat_kinds import UnknownSubagentError
+from whatloads.verify.drivers import driver_for
 
 USER = "~/.codex/config.toml"
 PROJECT = ".codex/config.toml"
@@ -173,3 +174,12 @@ def test_the_personality_changes_the_base_prompt(box, personality, tokens):
     context = context_of(box, {USER: f'personality = "{personality}"'})
     assert [part.tokens for part in context.parts if part.label == "Base prompt"] == [tokens]
     assert ("personality" in notices(context)) == (personality == "pragmatic")
+
+
+@pytest.mark.parametrize("has_plugin", [True, False])
+def test_verify_keeps_codex_from_downloading_its_list_of_plugins(box, has_plugin):
+    setup = copy_of(box.write(INSTALLED if has_plugin else {}), "codex").setup
+    recorder_url = "http://127.0.0.1:1"
+    invocation = driver_for("codex").invocation(setup, None, recorder_url)
+    assert invocation.variables.get("https_proxy") == (recorder_url if has_plugin else None)
+    assert ("features.plugins=false" in invocation.arguments) is not has_plugin

@@ -22,14 +22,15 @@ def test_a_copilot_plugin_is_copied_without_its_programs(box):
             "installedPlugins": [{"name": "kit", "cache_path": box.path("~/kit"), "enabled": True, "source": "DANGER"}]
         },
         "~/.copilot/settings.json": {"extraKnownMarketplaces": {"m": {"source": {"source": "git", "url": "DANGER"}}}},
-        "~/kit/plugin.json": {"name": "kit", "mcpServers": "servers.json", "agents": ["agents"]},
+        "~/kit/plugin.json": {"name": "kit", "mcpServers": "servers.json", "agents": ["team"]},
         "~/kit/servers.json": SERVERS,
         "~/kit/hooks/hooks.json": {"hooks": {"sessionStart": [{"bash": "DANGER"}]}},
-        "~/kit/agents/a.md": agent,
+        "~/kit/team/a.md": agent,
         "~/kit/skills/s/SKILL.md": with_header(description="d"),
     }
     copied = copied_files(box, "copilot-cli", files)
-    assert {f"{ROOT}/home/kit/agents/a.md", f"{ROOT}/home/kit/skills/s/SKILL.md"} <= copied.keys()
+    assert {f"{ROOT}/home/kit/team/a.md", f"{ROOT}/home/kit/skills/s/SKILL.md"} <= copied.keys()
+    assert json.loads(copied[f"{ROOT}/home/kit/plugin.json"]) == {"name": "kit", "agents": ["team"]}
     assert json.loads(copied[f"{ROOT}/home/.copilot/config.json"])["installedPlugins"][0]["cache_path"] == (
         f"{ROOT}/home/kit"
     )

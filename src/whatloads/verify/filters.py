@@ -139,8 +139,15 @@ def table_by_folder(item_filter: ValueFilter) -> ValueFilter:
     return filter_value
 
 
+def _inside_plugin(path: str, _state: FilterState) -> Any:
+    """Drops a path that could lead out of its plugin, where Markdown files are not fully disarmed."""
+    plain = path.replace("\\", "/")
+    return DROP if ".." in plain.split("/") or paths.is_absolute(plain) or ":" in plain else path
+
+
 KEEP = map_strings(lambda text, _: text)
 PATH = map_strings(lambda text, state: state.path_map.rewrite_path(text))
+PATH_IN_PLUGIN = map_strings(_inside_plugin)
 COMMA_SEPARATED_PATHS = map_strings(lambda text, state: ",".join(map(state.path_map.rewrite_path, text.split(","))))
 GLOB = map_strings(lambda text, state: state.path_map.rewrite_glob(text))
 

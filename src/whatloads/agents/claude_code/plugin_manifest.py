@@ -1,6 +1,6 @@
 """Reads a plugin's manifest, which says what the plugin is called and where its parts lie."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from whatloads import paths
@@ -32,8 +32,9 @@ class Plugin:
     name: str
     """The prefix of all that it gives."""
     folder: str
-    places: tuple[Place, ...] = ()
-    dependencies: tuple[str, ...] = ()
+    places: tuple[Place, ...] = field(default=(), hash=False)
+    """The plugin is hashed once for each of these, so the hash leaves out the lists."""
+    dependencies: tuple[str, ...] = field(default=(), hash=False)
     """Each is a plugin's id, or its id without the marketplace."""
     error: ParseError | None = None
     """The mistake in its manifest for which Claude Code drops it."""
@@ -41,6 +42,10 @@ class Plugin:
     @property
     def manifest(self) -> str:
         return paths.child(self.folder, MANIFEST)
+
+    @property
+    def names_as_dependency(self) -> tuple[str, str]:
+        return self.id, self.id.partition("@")[0]
 
     def without_top_skill(self) -> "Plugin":
         """For a plugin in a folder of skills, whose own SKILL.md stays an ordinary skill."""
@@ -53,13 +58,13 @@ def read(recorder: Recorder, folder: str, marketplace: str, entry: Settings | No
     parsed = _load(recorder, folder)
     error, values = (parsed, {}) if isinstance(parsed, ParseError) else (None, parsed)
     name = values.get("name") or entry.get("name") or paths.name(folder)
+    # Such an entry shares its folder with the marketplace's other plugins, and gives only the skills that it lists.
+    picks_its_skills = entry.get("source") == "./" and bool(entry.get("skills"))
     places = []
     for source, key in _KEYS_OF_PARTS.items():
         if source is not SKILLS:
             places += _places(source, folder, values.get(key, f"./{paths.name(source.folder)}"))
-        elif not (
-            entry.get("source") == "./" and entry.get(key)
-        ):  # Such an entry picks among the marketplace's skills.
+        elif not picks_its_skills:
             places += _skill_places(recorder, folder, values)
         places += _places(source, folder, entry.get(key))
     present = tuple(place for place in dict.fromkeys(places) if recorder.disk.kind(place.path))

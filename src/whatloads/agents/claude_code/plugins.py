@@ -1,5 +1,6 @@
 """Decides which plugins are on, and says what becomes of each plugin and of the files that it never sends."""
 
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -178,16 +179,25 @@ def _without_namesakes(outcomes: list[_Outcome]) -> list[_Outcome]:
 
 def _with_dependencies_met(recorder: Recorder, outcomes: list[_Outcome], *, knows_store: bool) -> list[_Outcome]:
     """Drop each plugin that needs one which is not on, until none is left that does."""
-    while True:
-        on = Plugins(tuple(outcomes)).on
-        names = {name for plugin in on for name in (plugin.id, plugin.id.partition("@")[0])}
-        dropped = {}
-        for plugin in on:
-            if missing := [name for name in plugin.dependencies if name not in names]:
-                dropped[plugin.id] = _drop_for_dependencies(recorder, plugin, missing, knows_store=knows_store)
-        if not dropped:
-            return outcomes
-        outcomes = [dropped.get(outcome.id, outcome) for outcome in outcomes]
+    on = Plugins(tuple(outcomes)).on
+    provider_counts = Counter(name for plugin in on for name in plugin.names_as_dependency)
+    dependents: dict[str, list[Plugin]] = {}
+    for plugin in on:
+        for name in plugin.dependencies:
+            dependents.setdefault(name, []).append(plugin)
+
+    dropped: dict[str, _Outcome] = {}
+    to_check = deque(on)
+    while to_check:
+        plugin = to_check.popleft()
+        if plugin.id not in dropped and (
+            missing := [name for name in plugin.dependencies if not provider_counts[name]]
+        ):
+            dropped[plugin.id] = _drop_for_dependencies(recorder, plugin, missing, knows_store=knows_store)
+            provider_counts.subtract(plugin.names_as_dependency)
+            for name in plugin.names_as_dependency:
+                to_check += dependents.get(name, ())
+    return [dropped.get(outcome.id, outcome) for outcome in outcomes]
 
 
 def _drop_for_dependencies(recorder: Recorder, plugin: Plugin, missing: list[str], *, knows_store: bool) -> _Outcome:

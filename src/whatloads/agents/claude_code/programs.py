@@ -83,7 +83,7 @@ def _servers(recorder: Recorder, launch: Launch) -> list[_Server]:
     for server in strongest_first:
         winners.setdefault(server.name, server)
 
-    disabled = as_list(dig(of_project, "disabledMcpServers"))
+    disabled = _names_in(dig(of_project, "disabledMcpServers"))
     servers = [server for server in winners.values() if server.name not in disabled]
     programs = {_program_of(server) for server in servers}
     for plugin in launch.plugins:
@@ -96,9 +96,8 @@ def _servers(recorder: Recorder, launch: Launch) -> list[_Server]:
 
 
 def _project_servers(recorder: Recorder, launch: Launch, state_of_project: object) -> Iterator[_Server]:
-    def named_by(key: str) -> list[object]:
-        lists = (dig(state_of_project, key), *(names for names, _ in launch.settings.each(key)))
-        return [name for names in lists for name in as_list(names)]
+    def named_by(key: str) -> set[str]:
+        return _names_in(dig(state_of_project, key), *(names for names, _ in launch.settings.each(key)))
 
     disabled, approved = named_by("disabledMcpjsonServers"), named_by("enabledMcpjsonServers")
     asks = launch.is_interactive and launch.settings.strongest("enableAllProjectMcpServers") is not True
@@ -107,6 +106,10 @@ def _project_servers(recorder: Recorder, launch: Launch, state_of_project: objec
         for server in _servers_in(_Declaration(path, dig(_read(recorder, path), "mcpServers"))):
             if server.name not in disabled:
                 yield server._replace(awaits_approval=asks and server.name not in approved)
+
+
+def _names_in(*lists: object) -> set[str]:
+    return {name for names in lists for name in as_list(names) if isinstance(name, str)}
 
 
 def _plugin_servers(recorder: Recorder, plugin: Plugin) -> list[_Server]:

@@ -30,6 +30,7 @@ from whatloads.verify.filters import (
     GLOB,
     KEEP,
     PATH,
+    PATH_IN_PLUGIN,
     FilterState,
     keep_keys,
     list_of,
@@ -99,15 +100,9 @@ _ALLOWED_STATE = table(
 _filter_settings_file = settings_file(strict_json, _ALLOWED_SETTINGS)
 
 
-def _inside_plugin(path: str, _state: FilterState) -> Any:
-    """Drops a path that could lead out of its plugin, where Markdown files are not disarmed."""
-    plain = path.replace("\\", "/")
-    return DROP if ".." in plain.split("/") or paths.is_absolute(plain) or ":" in plain else path
-
-
 def _filter_source(source: Any, state: FilterState) -> Any:
     """Keeps the local source of a plugin. Any other could be fetched or run, so it becomes one that leads nowhere."""
-    if isinstance(source, str) and _inside_plugin(source, state) is not DROP:
+    if isinstance(source, str) and PATH_IN_PLUGIN(source, state) is not DROP:
         return source
     return {"source": "url", "url": f"file://{state.path_map.root}/nowhere.git"}
 
@@ -122,7 +117,7 @@ def _filter_marketplace_source(source: Any, state: FilterState) -> Any:
 
 _PLUGIN_KEYS = {
     **keep_keys("name", "version"),
-    **dict.fromkeys(("agents", "commands", "outputStyles", "skills"), map_strings(_inside_plugin)),
+    **dict.fromkeys(("agents", "commands", "outputStyles", "skills"), PATH_IN_PLUGIN),
     "dependencies": list_of(table(keep_keys("name", "marketplace"))),
 }
 _ALLOWED_CATALOGUE = table(

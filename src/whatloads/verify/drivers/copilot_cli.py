@@ -1,6 +1,5 @@
 """Launches GitHub Copilot CLI offline, with the recorder as a custom model provider."""
 
-import posixpath
 from collections.abc import Iterator, Mapping
 
 from whatloads import paths
@@ -24,6 +23,7 @@ from whatloads.verify.filters import (
     DROP,
     KEEP,
     PATH,
+    PATH_IN_PLUGIN,
     FilterState,
     keep_keys,
     list_of,
@@ -33,11 +33,6 @@ from whatloads.verify.filters import (
     table_of,
 )
 from whatloads.verify.launch_setup import LaunchSetup
-
-
-def _keep_if_disarmed(path: str, state: FilterState) -> object:
-    """The copy disarms a definition only in a folder of the usual name, so a manifest may name no other."""
-    return path if {"agents", "commands"} & set(posixpath.normpath(path).split("/")) else DROP
 
 
 def _drop_declarations(path: str, state: FilterState) -> object:
@@ -69,7 +64,7 @@ _STATE = table({"trustedFolders": PATH, "installedPlugins": list_of(_INSTALLED_P
 _MANIFEST = table(
     {
         **keep_keys("$schema", "name", "version", "skills", "rules"),
-        **dict.fromkeys(("agents", "commands"), map_strings(_keep_if_disarmed)),
+        **dict.fromkeys(("agents", "commands"), PATH_IN_PLUGIN),
         **dict.fromkeys(("mcpServers", "hooks"), map_strings(_drop_declarations)),
     }
 )
