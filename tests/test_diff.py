@@ -409,6 +409,16 @@ def test_a_support_file_that_links_out_of_its_package_is_compared(repo):
     assert list(edits(other).values()) == [["-true", "+exit"]]
 
 
+def test_a_support_file_that_declares_servers_is_named_without_its_text(repo):
+    skill, servers = ".claude/skills/kit", '{"mcpServers": {"s": {"env": {"KEY": "SECRET-%d"}}}}'
+    repo.commit({f"{skill}/SKILL.md": "---\ndescription: Does it.\n---\nRun it.\n", f"{skill}/.mcp.json": servers % 1})
+    repo.write({f"{skill}/.mcp.json": servers % 2, f"{skill}/new.json": servers % 3})
+    for output in repo.outputs("HEAD", "--agent", "claude-code"):
+        assert "SECRET" not in output
+        assert f"{skill}/.mcp.json" in output
+        assert f"{skill}/new.json" in output
+
+
 def test_a_file_whose_own_text_is_the_same_is_not_edited(repo):
     copilot = ("--agent", "copilot-cli")
     repo.commit({"AGENTS.md": "Shared\n", "CLAUDE.md": "@AGENTS.md\n"})

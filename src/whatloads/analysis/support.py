@@ -76,7 +76,7 @@ def file_text(disk: Disk, path: str) -> str | None:
 def preview_text(disk: Disk, path: str) -> str | None:
     """Like `file_text`, but without any declarations of MCP servers and hooks."""
     text = file_text(disk, path)
-    return text and without_declarations(path, text)
+    return None if text is None else without_declarations(path, text)
 
 
 def file_tokens(disk: Disk, path: str) -> int | None:

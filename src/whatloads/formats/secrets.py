@@ -37,7 +37,7 @@ def declares_programs(path: str, text: str) -> bool:
 
 def without_declarations(path: str, text: str) -> str:
     """Leave out the settings or the front matter that declare servers or hooks. Other lines keep their numbers."""
-    if not declares_programs(path, text):
+    if not text or not declares_programs(path, text):
         return text
     note = "not shown, because declarations of MCP servers and hooks can hold secrets"
     front_matter = None if is_settings(path) else _FRONT_MATTER.match(text)

@@ -9,6 +9,7 @@ from whatloads import paths
 from whatloads.analysis.diff.sides import differs
 from whatloads.analysis.diff.text import Sent, TextPair, Texts
 from whatloads.analysis.support import support_paths
+from whatloads.formats.secrets import without_declarations
 from whatloads.formats.text import is_binary
 from whatloads.formats.tokens import count_tokens
 from whatloads.model import REACHES_THE_MODEL, Context, Skill
@@ -59,7 +60,7 @@ def support_changes(before: Texts, after: Texts, skills: Collection[Skill]) -> I
             if is_read_anyway or changed is False:
                 continue
             # Reading the file also has it named as not compared, if it is too large or lies behind a filter.
-            pair = TextPair(path, Sent.LATER, before.own(path), after.own(path))
+            old, new = before.own(path), after.own(path)
             edit = Edit.EDITED if after.exists(path) else Edit.REMOVED
             if not before.exists(path):
                 edit = Edit.ADDED
@@ -73,10 +74,13 @@ def support_changes(before: Texts, after: Texts, skills: Collection[Skill]) -> I
                     skill=side.file(skill.path),
                     change=edit,
                     binary=binary,
-                    tokens_before=count_tokens(pair.old),
-                    tokens_after=count_tokens(pair.new),
+                    tokens_before=count_tokens(old),
+                    tokens_after=count_tokens(new),
                 )
-                yield change, pair
+                yield (
+                    change,
+                    TextPair(path, Sent.LATER, without_declarations(path, old), without_declarations(path, new)),
+                )
 
 
 def _differs(before: Texts, after: Texts, path: str) -> bool | None:
