@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from whatloads.cost.result import Breakdown, FileCost, Index, RuleCost, Suggestion
+from whatloads.cost.result import Breakdown, FileCost, Index, RuleCost, Suggestion, SuggestionKind
 from whatloads.live.extras import Extras
 from whatloads.presentation import cost_text
 from whatloads.presentation.signs import about
@@ -11,6 +11,14 @@ from whatloads.tui.panes.file_link import FileLinkPane
 from whatloads.tui.selection import Selection
 from whatloads.tui.widgets.outline import Row
 from whatloads.wording import plural
+
+_ACTIONS = {
+    SuggestionKind.SCOPE_RULE: "give it patterns",
+    SuggestionKind.NARROW_PATTERN: "narrow a pattern",
+    SuggestionKind.SHORTEN_DESCRIPTIONS: "shorten descriptions",
+    SuggestionKind.MOVE_SECTION: "move a section",
+    SuggestionKind.HALVE_RULE: "shorten it",
+}
 
 
 class Cost(FileLinkPane):
@@ -37,8 +45,8 @@ class Cost(FileLinkPane):
             return
         summary = " ".join(cost_text.summary(breakdown))
         about_savings = cost_text.ABOUT_SAVINGS if breakdown.suggestions else cost_text.NO_SUGGESTIONS
-        count = f"({len(breakdown.suggestions)})"
-        heading = _heading(cost_text.SUGGESTIONS, f"{summary} {about_savings}", note=count)
+        note = "tokens saved in an average chat" if breakdown.suggestions else "none"
+        heading = _heading(cost_text.SUGGESTIONS, f"{summary} {about_savings}", note=note)
         yield from self._group(heading, self._matching(map(_suggestion_row, breakdown.suggestions)))
 
         heading = _heading(cost_text.NEW_CHAT, summary, about(breakdown.start_tokens))
@@ -78,7 +86,8 @@ def _suggestion_row(suggestion: Suggestion) -> Row:
     sentence = f"Save {cost_text.saving(suggestion)} tokens: {suggestion.message}"
     selection = Selection("line", suggestion.path, detail=sentence, line=suggestion.line)
     key = (suggestion.kind, suggestion.place, suggestion.message)
-    return Row(key, suggestion.path, selection, depth=2, note=suggestion.kind, figures=(f"−{suggestion.saves:,}",))
+    action = _ACTIONS[suggestion.kind]
+    return Row(key, suggestion.path, selection, depth=2, note=action, figures=(f"−{suggestion.saves:,}",))
 
 
 def _file_row(file: FileCost) -> Row:
