@@ -95,3 +95,19 @@ def test_check_hints_at_a_rule_that_misses_the_files_it_is_named_after(box):
 def test_check_is_quiet_without_strong_evidence(box, files):
     everything = {**TESTS, **HELPERS, RULE: rule("**/Tests/*.cs"), **files}
     assert findings_of(box, everything, "claude-code", code="narrow-glob") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "is_hinted"),
+    [
+        ("testing", "tests/unit", True),
+        ("test-helpers", "tests/unit", False),
+        ("pytest-fixtures", "tests/unit", False),
+        ("conftest", "tests/unit", False),
+        ("testing", "tests/fixtures/project", False),
+    ],
+)
+def test_a_rule_for_helpers_and_the_tests_of_a_fixture_are_no_evidence(box, name, folder, is_hinted):
+    files = {f"{folder}/test_{letter}.py": "x" for letter in "abcde"}
+    files |= {"tests/conftest.py": "x", f".claude/rules/{name}.md": rule("tests/*.py")}
+    assert bool(findings_of(box, files, "claude-code", code="narrow-glob")) == is_hinted

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from whatloads.analysis.skipped_folders import is_in_skipped_folder
 from whatloads.checks.finding import Progress
 from whatloads.engine.problems.imports import OUTSIDE_FOLDER_KEY
 from whatloads.formats.globs.engine import GlobError, check_count
@@ -31,6 +32,7 @@ class DeadGlobs:
     def __init__(self, project: Project, scenario: Scenario, progress: Progress) -> None:
         self._project = project
         self._disk = project.disk(scenario)
+        self._working_dir = project.naming.show(scenario.working_dir)
         self._progress = progress
         self._fixes: dict[tuple[str, str, tuple[str, ...]], PatternFix | None] = {}
 
@@ -74,11 +76,14 @@ class DeadGlobs:
                     yield self._problem(
                         rule, pattern.text, fix, rule_can_load=rule_can_load, is_one_choice=is_one_choice
                     )
-            yield from (self._narrow_problem(target) for target in missed_targets(index, rule))
+            yield from (self._narrow_problem(target) for target in missed_targets(index, rule, self._is_skipped))
         except InvalidExpressionError:  # The agent fails on it too, and reports that itself.
             return
         except GlobError as error:
             yield LimitHit(rule.path, error.limit).as_problem(rule.scope.line)
+
+    def _is_skipped(self, path: str) -> bool:
+        return is_in_skipped_folder(path, self._working_dir)
 
     def _is_dead(self, index: FileIndex, rule: Rule, pattern: syntax.WrittenPattern) -> bool:
         # This is not `rule.matching`, because files beside the working directory count for those who start there.

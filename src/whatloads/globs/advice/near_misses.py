@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from whatloads import paths
@@ -20,6 +20,8 @@ from whatloads.globs.rules import Rule
 _MOST_PATTERNS = 64
 _FILES_IN_A_FOLDER = re.compile(r"(?P<folder>(?:.*/)?(?P<name>[^/*]+))/(?P<files>\*[^/*]*)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HELPER_WORDS = frozenset(("config", "conftest", "fixture", "helper", "root", "setup", "support", "top", "util"))
+"""One of these words in a rule's name shows that it may be meant only for the files beside the subfolders."""
 _FEWEST_MISSED = 5
 _LARGEST_MATCHED_SHARE = 1 / 5
 
@@ -72,12 +74,16 @@ def near_miss(index: FileIndex, rule: Rule, file: str, most_cost: int = Cost.SPE
     return min(misses, key=lambda miss: miss.fix.cost, default=None)
 
 
-def missed_targets(index: FileIndex, rule: Rule) -> Iterator[MissedTarget]:
+def missed_targets(index: FileIndex, rule: Rule, is_skipped: Callable[[str], bool]) -> Iterator[MissedTarget]:
     """Yield each pattern such as `Tests/*.cs` for which there is strong evidence that `Tests/**/*.cs` was meant.
 
     The evidence is that most of the files in the subfolders have a word in their names that the rule's name or the
-    folder's name has too, and that the rule matches few of the files which are named so.
+    folder's name has too, and that the rule matches few of the files which are named so. A file that `is_skipped`,
+    such as a fixture, is no evidence.
     """
+    rule_words = _words(paths.name(rule.path).partition(".")[0])
+    if rule_words & _HELPER_WORDS:
+        return
     matcher, patterns = RuleMatcher(index, rule.dialect, rule.base), rule.scope.patterns
     for position, pattern in syntax.as_written(patterns)[:_MOST_PATTERNS]:
         parts = _FILES_IN_A_FOLDER.fullmatch(pattern)
@@ -88,12 +94,12 @@ def missed_targets(index: FileIndex, rule: Rule) -> Iterator[MissedTarget]:
         missed = (matcher.select(syntax.replaced(patterns, position, (deeper,))) or FileSet()) - matched
         if len(missed) < _FEWEST_MISSED:
             continue
-        subjects = _words(paths.name(rule.path).partition(".")[0]) | _words(parts["name"])
-        missed_paths = index.paths(missed)
-        shape = _commonest_shape(missed_paths, subjects)
+        missed_paths = [path for path in index.paths(missed) if not is_skipped(path)]
+        shape = _commonest_shape(missed_paths, subjects=rule_words | _words(parts["name"]))
         targets = _with_shape(missed_paths, shape)
         matched_count = len(_with_shape(index.paths(matched), shape))
-        if len(targets) < max(_FEWEST_MISSED, len(missed) / 2) or matched_count > len(targets) * _LARGEST_MATCHED_SHARE:
+        are_most_named_so = len(targets) >= max(_FEWEST_MISSED, len(missed_paths) / 2)
+        if not are_most_named_so or matched_count > len(targets) * _LARGEST_MATCHED_SHARE:
             continue
         if miss := near_miss(index, rule, paths.child(index.root, targets[0])):
             yield MissedTarget(miss, shape, len(targets), matched_count)
@@ -104,7 +110,7 @@ def _commonest_shape(files: Sequence[str], subjects: set[str]) -> str:
     counts: Counter[str] = Counter()
     for path in files:
         shapes = shapes_of(paths.name(path))
-        counts.update({shapes.ending, shapes.beginning})
+        counts.update(sorted({shapes.ending, shapes.beginning}))
     fitting = (shape for shape, _ in counts.most_common() if _words(shape.rpartition(".")[0]) & subjects)
     return next(fitting, "")
 
